@@ -1,0 +1,10 @@
+add_library(harness OBJECT
+  command.c
+)
+target_link_libraries(harness PUBLIC PkgConfig::GLIB PkgConfig::JSONC PkgConfig::HWLOC)
+target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
+
+add_executable(poolbench main.c)
+target_link_libraries(poolbench PRIVATE harness)
+set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS poolbench)

@@ -1,0 +1,34 @@
+/* A subcommand of the program, and what all of them share. */
+#ifndef HARNESS_COMMAND_H
+#define HARNESS_COMMAND_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
+
+struct command {
+    const char *name;
+    const char *arguments; /* For the usage line. */
+    const char *summary;   /* NULL hides the command. */
+    /* argv[0] is the command's name. If it sets *error, the caller prints it. */
+    enum exit_status (*main)(int argc, char **argv, GError **error);
+};
+
+extern const struct command command_run;
+extern const struct command command_compare;
+extern const struct command command_plot;
+extern const struct command command_machine;
+extern const struct command command_list;
+extern const struct command command_trial;
+
+/* Parses the options and leaves the operands in argv[1..]. --help prints the usage, then details
+ * (which may be NULL), and exits. */
+bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
+                   int *argc, char ***argv, GError **error);
+
+/* The index of word in choices (which ends with NULL), in any letter case. Else -1, with an error
+ * such as "unknown WHAT 'word'; did you mean ...". */
+int command_choose(const char *what, const char *word, const char *const *choices, GError **error);
+
+#endif

@@ -1,0 +1,77 @@
+#include "harness/command.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command *const commands[] = {
+    NULL,
+};
+
+static void print_usage(FILE *out)
+{
+    fputs("poolbench measures thread pools and compares them.\n\n"
+          "Usage: poolbench COMMAND [OPTION...]\n\n",
+          out);
+    for (size_t i = 0; commands[i]; i++)
+        if (commands[i]->summary)
+            fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nStart with:\n"
+          "  poolbench run quick -o quick.json\n"
+          "  poolbench compare quick.json\n"
+          "  poolbench plot quick.json -o figures\n\n"
+          "'poolbench COMMAND --help' gives a command's options, and 'poolbench list' explains\n"
+          "every pool, workload, key and metric.\n\n"
+          "Exit status: 0 done; 1 a trial, check or gate failed; 2 bad usage or input;\n"
+          "130 interrupted.\n",
+          out);
+}
+
+static const struct command *find_command(const char *name, GError **error)
+{
+    const char *visible[G_N_ELEMENTS(commands)] = {NULL};
+    size_t count = 0;
+    for (size_t i = 0; commands[i]; i++) {
+        if (g_ascii_strcasecmp(name, commands[i]->name) == 0)
+            return commands[i];
+        if (commands[i]->summary)
+            visible[count++] = commands[i]->name;
+    }
+    command_choose("command", name, visible, error);
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    /* Text only: numbers are read and written with a point in every locale. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("poolbench " POOLBENCH_VERSION);
+        return EXIT_DONE;
+    }
+
+    g_autoptr(GError) error = NULL;
+    enum exit_status status = EXIT_USAGE;
+    const struct command *command = find_command(argv[1], &error);
+    if (command) {
+        g_autofree char *name = g_strconcat("poolbench ", command->name, NULL);
+        g_set_prgname(name);
+        status = command->main(argc - 1, argv + 1, &error);
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "poolbench: cannot write to standard output: %s\n", g_strerror(errno));
+        status = EXIT_USAGE;
+    }
+    if (error)
+        fprintf(stderr, "poolbench: %s\n", error->message);
+    return (int)status;
+}

@@ -1,0 +1,25 @@
+/* Which CPU each thread gets under a pin policy. */
+#ifndef HARNESS_PLACEMENT_H
+#define HARNESS_PLACEMENT_H
+
+#include "harness/topology.h"
+
+#include <stdbool.h>
+
+#define MAX_PRODUCERS 1024
+#define MAX_WORKERS 4096
+
+struct placement {
+    char *policy; /* As applied: none, compact, cores, spread or a CPU list. */
+    /* Of int: one OS CPU index for each thread. Both are empty under none. */
+    GArray *producers;
+    GArray *workers;
+    bool producers_alone; /* Each producer is pinned to a CPU that no other thread gets. */
+};
+
+/* A NULL policy means cores if every thread gets a core of its own, else none. */
+struct placement *placement_new(const struct topology *topology, const char *policy, int producers,
+                                int workers, GError **error);
+void placement_free(struct placement *placement);
+
+#endif

@@ -1,0 +1,41 @@
+/* A setting that a user can give by name. Each is declared once, as a row of a table; parsing,
+ * validation, help and the result file all come from that row. */
+#ifndef POOLS_KEY_H
+#define POOLS_KEY_H
+
+#include <stddef.h>
+
+/* How the text is read, and the C type of the field that receives it. */
+enum key_type {
+    KEY_COUNT,        /* int */
+    KEY_BYTES,        /* size_t */
+    KEY_DURATION,     /* int64_t, in nanoseconds */
+    KEY_DISTRIBUTION, /* struct key_distribution */
+    KEY_RATE,         /* double, per second */
+    KEY_PERCENT,      /* double, as a fraction */
+    KEY_SWITCH,       /* bool */
+    KEY_CHOICE,       /* an enum: the index into choices */
+    KEY_TEXT,         /* char * */
+};
+
+enum key_shape { KEY_CONSTANT, KEY_EXPONENTIAL, KEY_UNIFORM };
+
+/* A duration that may vary from task to task. */
+struct key_distribution {
+    enum key_shape shape;
+    double mean_ns;
+    double half_width_ns; /* KEY_UNIFORM only. */
+};
+
+/* A table ends with a row whose name is NULL. */
+struct key {
+    const char *name;
+    enum key_type type;
+    size_t offset;              /* Of the field, in the struct that the table describes. */
+    const char *fallback;       /* The default, as typed; NULL if it depends on other keys. */
+    double min, max;            /* Inclusive limits of a numeric key, in the field's unit. */
+    const char *const *choices; /* KEY_CHOICE only; ends with NULL. */
+    const char *help;
+};
+
+#endif

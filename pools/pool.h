@@ -1,0 +1,90 @@
+/* The interface that every pool shares: create, execute, destroy. */
+#ifndef POOLS_POOL_H
+#define POOLS_POOL_H
+
+#include "pools/key.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define POOL_UNBOUNDED INT32_MAX
+
+typedef void (*pool_task_fn)(void *arg);
+
+enum pool_queue { POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY, POOL_QUEUE_HANDOFF };
+enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDEST };
+
+struct pool_config {
+    int core;
+    int max;
+    int64_t keepalive_ns;
+    bool core_timeout;
+    bool prestart; /* Start the core threads on creation. */
+    size_t stack;  /* Bytes for each thread; 0 for the system's default. */
+    enum pool_queue queue;
+    int capacity; /* POOL_UNBOUNDED for no limit. The hand-off queue has none. */
+    bool fair;
+    enum pool_reject reject;
+    bool restart; /* single only: start a new worker once the last one has left. */
+
+    /* Optional. Called once for each task that execute accepted and that will never run. */
+    void (*release)(void *context, pool_task_fn task, void *arg);
+    void *context; /* Passed to every callback. */
+};
+
+/* The first member of every pool. */
+struct pool {
+    int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
+    const struct pool_design *design;
+};
+
+enum pool_ability {
+    POOL_SIZED = 1 << 0,   /* Its thread count follows core and max. */
+    POOL_THREADS = 1 << 1, /* Tasks run beside their submitter, so they may block. */
+    POOL_BOUNDED = 1 << 2, /* It rejects tasks once its queue is at capacity. */
+    POOL_GROWS = 1 << 3,   /* It starts one thread after another as tasks arrive. */
+};
+
+struct pool_design {
+    const char *name;
+    const char *summary;
+    const char *const *keys; /* The rows of pool_keys that it honours; ends with NULL. */
+    const char *defaults;    /* "key=value,..." where it departs from pool_keys, or NULL. */
+    unsigned abilities;      /* Of enum pool_ability. */
+    int (*create)(const struct pool_design *design, const struct pool_config *config,
+                  struct pool **pool);
+    void (*destroy)(struct pool *pool);
+};
+
+/* Every design in the library; ends with NULL. */
+extern const struct pool_design *const pool_designs[];
+/* The keys of struct pool_config. core and max have no fallback: the caller sizes the pool. */
+extern const struct key pool_keys[];
+
+/* NULL if there is no design of that name. */
+const struct pool_design *pool_design_find(const char *name);
+
+/* A fixed pool of that many workers, with every other key at its default. */
+struct pool_config pool_config_default(int workers);
+
+/* NULL if the settings agree with each other; else a static sentence with the cause and cure. */
+const char *pool_config_problem(const struct pool_config *config);
+
+/* Returns 0, -EINVAL if the configuration has a problem, or -ENOMEM. */
+int pool_create(const struct pool_design *design, const struct pool_config *config,
+                struct pool **pool);
+
+/* Safe from any thread, tasks included. 0 means that the pool now owns the task: it will run it
+ * or pass it to the release callback, exactly once. A negative errno means that it will do
+ * neither: -EAGAIN for a rejection, -EINVAL for a null task, -ENOMEM. */
+static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
+{
+    return pool->execute(pool, task, arg);
+}
+
+/* Runs what is queued, waits until every thread has ended, and frees the pool. Not for a task of
+ * this pool to call, and no other outside thread may still be using the pool. */
+void pool_destroy(struct pool *pool);
+
+#endif

@@ -1,0 +1,13 @@
+/* The one error domain: something that the user gave cannot be used. */
+#ifndef RESULTS_ERROR_H
+#define RESULTS_ERROR_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define INPUT_ERROR g_quark_from_static_string("poolbench-input")
+
+/* Sets *error to a message that names the cause, the place and the cure. Evaluates to false. */
+#define input_error(error, ...) (g_set_error((error), INPUT_ERROR, 0, __VA_ARGS__), false)
+
+#endif

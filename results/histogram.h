@@ -1,0 +1,32 @@
+/* An HDR histogram of durations: 1 ns to 1 hour, three significant digits. Not thread-safe: give
+ * each thread its own, and merge them afterwards. */
+#ifndef RESULTS_HISTOGRAM_H
+#define RESULTS_HISTOGRAM_H
+
+#include <glib.h>
+#include <stdint.h>
+
+struct histogram;
+
+/* Its pages are mapped on first use, so an idle histogram costs next to no memory. */
+struct histogram *histogram_new(void);
+void histogram_free(struct histogram *histogram);
+/* Maps every page now, so that no later record takes a page fault. */
+void histogram_prefault(struct histogram *histogram);
+void histogram_reset(struct histogram *histogram);
+
+/* Never allocates. A value outside the range is counted at the nearer end. */
+void histogram_record(struct histogram *histogram, int64_t ns);
+void histogram_merge(struct histogram *into, const struct histogram *from);
+
+int64_t histogram_count(const struct histogram *histogram);
+/* Exact for recorded values; from bucket midpoints for decoded ones. */
+double histogram_mean(const struct histogram *histogram);
+/* The top of the bucket that holds this percentile (0 to 100); 0 if empty. */
+int64_t histogram_percentile(const struct histogram *histogram, double percentile);
+
+/* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
+char *histogram_encode(const struct histogram *histogram);
+struct histogram *histogram_decode(const char *base64, GError **error);
+
+#endif

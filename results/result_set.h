@@ -1,0 +1,51 @@
+/* A result file in memory: its rows, grouped by case and pool. */
+#ifndef RESULTS_RESULT_SET_H
+#define RESULTS_RESULT_SET_H
+
+#include "results/histogram.h"
+
+#include <glib.h>
+#include <json.h>
+#include <stdbool.h>
+
+/* One pool on one case. */
+struct result_series {
+    char *name;          /* CASE/LABEL */
+    char *pool;          /* The label. */
+    bool reference;      /* It has no size, and stands beside a sweep over workers. */
+    size_t rounds;       /* The number of rows. */
+    json_object *sample; /* Its first row, for what every round shares, such as pool_params. */
+    char *status;        /* NULL, or the status of its failure; there may then be no rows. */
+    char *reason;
+};
+
+struct result_case {
+    char *name;
+    char *workload;
+    char *headline;
+    GPtrArray *series; /* Of struct result_series, in the order in which the pools were given. */
+};
+
+struct result_set {
+    char *path;
+    json_object *context;
+    GPtrArray *cases; /* Of struct result_case, in the order of the plan. */
+};
+
+/* NULL, with the cause and the cure in *error, for a file that cannot be used. */
+struct result_set *result_set_load(const char *path, GError **error);
+void result_set_free(struct result_set *set);
+
+/* The rounds merged, for "wait", "service" or "latency"; NULL if none. The caller frees it. */
+struct histogram *result_series_histogram(const struct result_series *series, const char *metric);
+
+/* One metric over the rounds of a series. */
+struct summary {
+    size_t count; /* 0 if no row has the metric. */
+    double median;
+    double low_quartile, high_quartile;
+};
+
+struct summary result_series_summary(const struct result_series *series, const char *metric);
+
+#endif

@@ -1,0 +1,10 @@
+/* Quantities as a person reads them. Each result is freed with g_free. */
+#ifndef RESULTS_UNITS_H
+#define RESULTS_UNITS_H
+
+/* Three significant digits: "3.21 ns", "47.0 us", "1.50 s". */
+char *units_duration(double ns);
+/* Three significant digits: "950", "12.5 k", "3.10 M". */
+char *units_count(double count);
+
+#endif
