@@ -1,5 +1,8 @@
 add_library(harness OBJECT
   command.c
+  commands/machine.c
+  placement.c
+  topology.c
 )
 target_link_libraries(harness PUBLIC PkgConfig::GLIB PkgConfig::JSONC PkgConfig::HWLOC)
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")

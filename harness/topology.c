@@ -1,0 +1,262 @@
+#include "harness/topology.h"
+
+#include "results/error.h"
+
+#include <errno.h>
+#include <hwloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define XML_CURE "write one with 'lstopo --of xml FILE.xml' on that machine"
+
+struct topology {
+    hwloc_topology_t hwloc;
+    bool this_system;
+    struct cpu *cpus;
+    int cpu_count;
+    int core_count;
+    int package_count;
+    int node_count;
+    char *allowed_text;
+};
+
+/* Reads no further than the limit, since the file may be a pipe or a device. */
+static char *xml_read(const char *path, GError **error)
+{
+    const size_t limit = (size_t)MAX_TOPOLOGY_MIB << 20;
+    g_autofree char *text = g_malloc(limit + 1);
+    FILE *file = fopen(path, "rb");
+    size_t size = file ? fread(text, 1, limit + 1, file) : 0;
+    int failure = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (failure || size > limit) {
+        g_set_error(error, INPUT_ERROR, 0, "cannot read the topology '%s': %s; " XML_CURE, path,
+                    failure ? g_strerror(failure)
+                            : "it is over the limit of " G_STRINGIFY(MAX_TOPOLOGY_MIB) " MiB");
+        return NULL;
+    }
+    text[size] = '\0';
+    /* hwloc's built-in parser takes no BOM, carriage return or leading blank line. */
+    const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+    return g_strchug(g_strdelimit(g_strdup(start), "\r", ' '));
+}
+
+static void xml_note_version(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+                             const char **names, const char **values, void *major_version,
+                             G_GNUC_UNUSED GError **error)
+{
+    for (size_t i = 0; names[i]; i++)
+        if (g_str_equal(element, "topology") && g_str_equal(names[i], "version"))
+            *(long *)major_version = strtol(values[i], NULL, 10);
+}
+
+static bool load_xml(hwloc_topology_t hwloc, const char *path, GError **error)
+{
+    g_autofree char *text = xml_read(path, error);
+    if (!text)
+        return false;
+
+    /* hwloc says only that a load failed. This pass finds the line, or the format's version. */
+    long version = 0;
+    const GMarkupParser parser = {.start_element = xml_note_version};
+    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &version, NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!g_markup_parse_context_parse(context, text, -1, &cause) ||
+        !g_markup_parse_context_end_parse(context, &cause))
+        return input_error(error, "'%s' is not well-formed UTF-8 XML (%.200s); " XML_CURE, path,
+                           cause->message);
+
+    if (hwloc_topology_set_xmlbuffer(hwloc, text, (int)strlen(text) + 1) == 0 &&
+        hwloc_topology_load(hwloc) == 0)
+        return true;
+    if (version > HWLOC_VERSION_MAJOR)
+        return input_error(error,
+                           "'%s' is in XML format %ld, which hwloc " HWLOC_VERSION " cannot read; "
+                           "write it with 'lstopo --of xml --export-xml-flags v2 FILE.xml'",
+                           path, version);
+    return input_error(error, "'%s' is not a topology that hwloc can load; " XML_CURE, path);
+}
+
+/* Left to itself, hwloc answers a bad HWLOC_SYNTHETIC or HWLOC_XMLFILE with the real machine. */
+static bool load_from_environment(hwloc_topology_t hwloc, GError **error)
+{
+    const char *synthetic = g_getenv("HWLOC_SYNTHETIC");
+    const char *xml_path = g_getenv("HWLOC_XMLFILE");
+    if (synthetic && *synthetic) {
+        if (hwloc_topology_set_synthetic(hwloc, synthetic) != 0)
+            return input_error(error,
+                               "HWLOC_SYNTHETIC='%.80s' describes no machine; unset it, or write "
+                               "it like 'pack:2 core:4 pu:2'",
+                               synthetic);
+    } else if (xml_path && *xml_path) {
+        if (load_xml(hwloc, xml_path, error))
+            return true;
+        g_prefix_error(error, "HWLOC_XMLFILE is set: ");
+        return false;
+    }
+    if (hwloc_topology_load(hwloc) != 0)
+        return input_error(error, "hwloc cannot read this machine: %s; check that /sys is mounted",
+                           g_strerror(errno));
+    return true;
+}
+
+/* hwloc hides what a cpuset forbids, but not what taskset does. */
+static bool restrict_to_affinity(hwloc_topology_t hwloc, GError **error)
+{
+    hwloc_bitmap_t mask = hwloc_bitmap_alloc();
+    bool done = hwloc_get_cpubind(hwloc, mask, HWLOC_CPUBIND_PROCESS) == 0 &&
+                hwloc_topology_restrict(hwloc, mask, 0) == 0;
+    hwloc_bitmap_free(mask);
+    if (!done)
+        return input_error(error, "hwloc sees none of the CPUs that this process may use; unset "
+                                  "any HWLOC_* variables");
+    return true;
+}
+
+/* A node with no CPUs of its own (CXL, say) claims all the CPUs of the object that it hangs from,
+ * so the nearest node is the first one met on the way up. */
+static hwloc_obj_t nearest_node(hwloc_obj_t object)
+{
+    while (object && !object->memory_first_child)
+        object = object->parent;
+    while (object && object->type != HWLOC_OBJ_NUMANODE)
+        object = object->memory_first_child;
+    return object;
+}
+
+static int kind_of(hwloc_topology_t hwloc, hwloc_obj_t pu)
+{
+    int index = hwloc_cpukinds_get_by_cpuset(hwloc, pu->cpuset, 0);
+    int rank = 0;
+    if (index >= 0)
+        hwloc_cpukinds_get_info(hwloc, (unsigned)index, NULL, &rank, NULL, NULL, 0);
+    return MAX(rank, 0);
+}
+
+/* Numbers objects in the order in which they are first seen. */
+static int number_of(GPtrArray *seen, hwloc_obj_t object)
+{
+    unsigned index = seen->len;
+    if (!g_ptr_array_find(seen, object, &index))
+        g_ptr_array_add(seen, object);
+    return (int)index;
+}
+
+static void list_cpus(struct topology *topology)
+{
+    hwloc_topology_t hwloc = topology->hwloc;
+    g_autoptr(GPtrArray) cores = g_ptr_array_new();
+    g_autoptr(GPtrArray) packages = g_ptr_array_new();
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    topology->cpu_count = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
+    topology->cpus = g_new0(struct cpu, topology->cpu_count);
+    for (int i = 0; i < topology->cpu_count; i++) {
+        hwloc_obj_t pu = hwloc_get_obj_by_type(hwloc, HWLOC_OBJ_PU, (unsigned)i);
+        hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_CORE, pu);
+        hwloc_obj_t package = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_PACKAGE, pu);
+        hwloc_obj_t node = nearest_node(pu);
+        struct cpu *cpu = &topology->cpus[i];
+        cpu->os_index = (int)pu->os_index;
+        cpu->core = number_of(cores, core ? core : pu); /* Some VMs report no cores. */
+        cpu->sibling = i > 0 && cpu[-1].core == cpu->core ? cpu[-1].sibling + 1 : 0;
+        cpu->package = number_of(packages, package);
+        cpu->node = node ? number_of(nodes, node) : -1;
+        cpu->kind = kind_of(hwloc, pu);
+    }
+    topology->core_count = (int)cores->len;
+    topology->package_count = (int)packages->len;
+    topology->node_count = (int)nodes->len;
+    hwloc_bitmap_list_asprintf(&topology->allowed_text, hwloc_topology_get_topology_cpuset(hwloc));
+}
+
+struct topology *topology_load(const char *xml_path, GError **error)
+{
+    hwloc_topology_t hwloc;
+    if (hwloc_topology_init(&hwloc) != 0)
+        g_error("out of memory");
+    struct topology *topology = g_new0(struct topology, 1);
+    topology->hwloc = hwloc;
+    /* Discovery would otherwise move this thread across every CPU, allowed by taskset or not. */
+    hwloc_topology_set_flags(hwloc, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+    bool loaded = xml_path ? load_xml(hwloc, xml_path, error) : load_from_environment(hwloc, error);
+    topology->this_system = loaded && !xml_path && hwloc_topology_is_thissystem(hwloc);
+    if (!loaded || (topology->this_system && !restrict_to_affinity(hwloc, error))) {
+        topology_free(topology);
+        return NULL;
+    }
+    list_cpus(topology);
+    return topology;
+}
+
+void topology_free(struct topology *topology)
+{
+    if (!topology)
+        return;
+    hwloc_topology_destroy(topology->hwloc);
+    free(topology->allowed_text);
+    g_free(topology->cpus);
+    g_free(topology);
+}
+
+int topology_cpu_count(const struct topology *topology)
+{
+    return topology->cpu_count;
+}
+
+int topology_core_count(const struct topology *topology)
+{
+    return topology->core_count;
+}
+
+const struct cpu *topology_cpus(const struct topology *topology)
+{
+    return topology->cpus;
+}
+
+bool topology_is_this_system(const struct topology *topology)
+{
+    return topology->this_system;
+}
+
+const char *topology_allowed_text(const struct topology *topology)
+{
+    return topology->allowed_text;
+}
+
+/* A fact that hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
+static json_object *describe_fact(const struct topology *topology, const char *name)
+{
+    const char *value = NULL;
+    hwloc_obj_t object = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0);
+    for (; object && !value; object = object->parent)
+        value = hwloc_obj_get_info_by_name(object, name);
+    g_autofree char *text = g_str_to_ascii(value ? value : "unknown", "C");
+    for (char *c = text; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    return json_object_new_string(g_strstrip(text));
+}
+
+json_object *topology_describe(const struct topology *topology)
+{
+    json_object *allowed = json_object_new_array();
+    hwloc_const_bitmap_t set = hwloc_topology_get_topology_cpuset(topology->hwloc);
+    int last = hwloc_bitmap_last(set);
+    for (int cpu = 0; cpu <= last; cpu++)
+        if (hwloc_bitmap_isset(set, (unsigned)cpu))
+            json_object_array_add(allowed, json_object_new_int(cpu));
+
+    json_object *machine = json_object_new_object();
+    json_object_object_add(machine, "cpu_model", describe_fact(topology, "CPUModel"));
+    json_object_object_add(machine, "architecture", describe_fact(topology, "Architecture"));
+    json_object_object_add(machine, "kernel", describe_fact(topology, "OSRelease"));
+    json_object_object_add(machine, "packages", json_object_new_int(topology->package_count));
+    json_object_object_add(machine, "numa_nodes", json_object_new_int(topology->node_count));
+    json_object_object_add(machine, "cores", json_object_new_int(topology->core_count));
+    json_object_object_add(machine, "cpus", json_object_new_int(topology->cpu_count));
+    json_object_object_add(machine, "allowed_cpus", allowed);
+    json_object_object_add(machine, "this_system", json_object_new_boolean(topology->this_system));
+    return machine;
+}
