@@ -28,5 +28,7 @@ int64_t histogram_percentile(const struct histogram *histogram, double percentil
 /* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
 char *histogram_encode(const struct histogram *histogram);
 struct histogram *histogram_decode(const char *base64, GError **error);
+/* The merge of an array of base64 strings. */
+struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error);
 
 #endif

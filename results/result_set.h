@@ -17,6 +17,7 @@ struct result_series {
     json_object *sample; /* Its first row, for what every round shares, such as pool_params. */
     char *status;        /* NULL, or the status of its failure; there may then be no rows. */
     char *reason;
+    struct series_store *store; /* Read it through the functions below. */
 };
 
 struct result_case {
@@ -24,6 +25,7 @@ struct result_case {
     char *workload;
     char *headline;
     GPtrArray *series; /* Of struct result_series, in the order in which the pools were given. */
+    char *baseline;    /* The first pool's label. An interrupted run may have no series for it. */
 };
 
 struct result_set {
@@ -32,9 +34,16 @@ struct result_set {
     GPtrArray *cases; /* Of struct result_case, in the order of the plan. */
 };
 
-/* NULL, with the cause and the cure in *error, for a file that cannot be used. */
+#define RESULT_JOURNAL_SUFFIX ".journal"
+enum { RESULT_FORMAT = 1, RESULT_FILE_LIMIT_MB = 512 };
+
+/* Reads a result file, or a journal if path names one or if only PATH.journal exists.
+ * NULL, with the cause and the cure in *error, for a file that cannot be used. */
 struct result_set *result_set_load(const char *path, GError **error);
 void result_set_free(struct result_set *set);
+
+/* False if the run was interrupted or is still going. */
+bool result_set_complete(const struct result_set *set);
 
 /* The rounds merged, for "wait", "service" or "latency"; NULL if none. The caller frees it. */
 struct histogram *result_series_histogram(const struct result_series *series, const char *metric);
@@ -47,5 +56,13 @@ struct summary {
 };
 
 struct summary result_series_summary(const struct result_series *series, const char *metric);
+
+struct round_value {
+    int round;
+    double value;
+};
+
+/* A struct round_value for each row that has the metric, by rising round. The caller unrefs it. */
+GArray *result_series_values(const struct result_series *series, const char *metric);
 
 #endif

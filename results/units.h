@@ -6,5 +6,7 @@
 char *units_duration(double ns);
 /* Three significant digits: "950", "12.5 k", "3.10 M". */
 char *units_count(double count);
+/* Three significant digits, in powers of 1024: "512 B", "3.50 MiB". */
+char *units_bytes(double bytes);
 
 #endif

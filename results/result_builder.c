@@ -1,0 +1,239 @@
+#include "results/result_builder.h"
+
+#include "results/error.h"
+#include "results/json_fields.h"
+
+#include <string.h>
+
+void result_builder_start(struct result_builder *builder, const char *path)
+{
+    builder->set = g_new0(struct result_set, 1);
+    builder->set->path = g_strdup(path);
+    builder->set->cases = g_ptr_array_new();
+    builder->cases = g_hash_table_new(g_str_hash, g_str_equal);
+    builder->series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->histograms =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+}
+
+bool result_builder_add_context(struct result_builder *builder, json_object *context,
+                                GError **error)
+{
+    json_object *ours = field_of_type(context, "poolbench", json_type_object);
+    if (!ours)
+        return input_error(error, "the context has no \"poolbench\" object");
+    double format = field_number(ours, "format");
+    if (format > RESULT_FORMAT)
+        return input_error(error, "the file has format %g, so it needs a newer poolbench", format);
+    if (format != RESULT_FORMAT)
+        return input_error(error, "context.poolbench.format is not the number %d", RESULT_FORMAT);
+    if (builder->set->context)
+        return input_error(error, "there is a second context");
+    builder->set->context = json_object_get(context);
+    return true;
+}
+
+static bool check_texts(json_object *object, const char *what, const char *const *keys,
+                        GError **error)
+{
+    if (!json_object_is_type(object, json_type_object))
+        return input_error(error, "a %s is not an object", what);
+    for (; *keys; keys++)
+        if (!field_text(object, *keys))
+            return input_error(error, "a %s has no text under \"%s\"", what, *keys);
+    return true;
+}
+
+bool result_row_check(json_object *row, GError **error)
+{
+    if (!check_texts(row, "row", (const char *[]){"name", "case", "pool", NULL}, error))
+        return false;
+    double time = field_number(row, "real_time");
+    if (!isfinite(time) || time < 0)
+        return input_error(error, "a row's \"real_time\" is not a number from 0 up");
+    const char *unit = field_text(row, "time_unit");
+    if (unit && strcmp(unit, "ns") != 0)
+        return input_error(error, "a row's \"time_unit\" is not \"ns\"");
+    double round = field_number(row, "repetition_index");
+    if (!(round >= 0 && round <= G_MAXINT && round == floor(round)))
+        return input_error(error, "a row's \"repetition_index\" is not a whole number from 0 up");
+    return true;
+}
+
+bool result_failure_check(json_object *failure, GError **error)
+{
+    return check_texts(failure, "failure", (const char *[]){"case", "pool", "status", NULL}, error);
+}
+
+static struct result_case *find_case(struct result_builder *builder, json_object *entry)
+{
+    const char *name = field_text(entry, "case");
+    struct result_case *found = g_hash_table_lookup(builder->cases, name);
+    if (found)
+        return found;
+    const char *workload = field_text(entry, "workload");
+    found = g_new0(struct result_case, 1);
+    found->name = g_strdup(name);
+    found->workload = workload ? g_strdup(workload) : g_strndup(name, strcspn(name, "/"));
+    found->series = g_ptr_array_new();
+    g_hash_table_insert(builder->cases, found->name, found);
+    g_ptr_array_add(builder->set->cases, found);
+    return found;
+}
+
+/* The length keeps case "a/b" with pool "c" apart from case "a" with pool "b/c". */
+static char *series_key(const char *case_name, const char *pool)
+{
+    return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
+}
+
+static struct result_series *find_series(struct result_builder *builder, struct result_case *owner,
+                                         const char *pool)
+{
+    g_autofree char *key = series_key(owner->name, pool);
+    struct result_series *series = g_hash_table_lookup(builder->series, key);
+    if (series)
+        return series;
+    series = g_new0(struct result_series, 1);
+    series->name = g_strconcat(owner->name, "/", pool, NULL);
+    series->pool = g_strdup(pool);
+    series->store = g_new0(struct series_store, 1);
+    series->store->cells = g_array_new(FALSE, FALSE, sizeof(struct series_cell));
+    series->store->rounds = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(builder->series, g_steal_pointer(&key), series);
+    g_ptr_array_add(owner->series, series);
+    return series;
+}
+
+bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error)
+{
+    if (!result_row_check(row, error))
+        return false;
+    struct result_case *owner = find_case(builder, row);
+    struct result_series *series = find_series(builder, owner, field_text(row, "pool"));
+    int round = (int)field_number(row, "repetition_index");
+    if (!g_hash_table_add(series->store->rounds, GINT_TO_POINTER(round)))
+        return input_error(error, "round %d of '%.200s' appears twice", round, series->name);
+    if (!owner->headline)
+        owner->headline = g_strdup(field_text(row, "headline"));
+    if (series->rounds++ == 0) {
+        series->sample = json_object_get(row);
+        series->reference =
+            json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
+    }
+    json_object_iter field;
+    json_object_object_foreachC(row, field)
+    {
+        double value = field_as_number(field.val);
+        if (isfinite(value)) {
+            struct series_cell cell = {g_quark_from_string(field.key), round, value};
+            g_array_append_val(series->store->cells, cell);
+        }
+    }
+    return true;
+}
+
+bool result_builder_add_failure(struct result_builder *builder, json_object *failure,
+                                GError **error)
+{
+    if (!result_failure_check(failure, error))
+        return false;
+    struct result_series *series =
+        find_series(builder, find_case(builder, failure), field_text(failure, "pool"));
+    if (!series->status) {
+        const char *reason = field_text(failure, "reason");
+        series->status = g_strdup(field_text(failure, "status"));
+        series->reason = g_strdup(reason ? reason : "no reason was recorded");
+    }
+    return true;
+}
+
+bool result_builder_add_histograms(struct result_builder *builder, const char *name,
+                                   json_object *histograms, GError **error)
+{
+    if (!json_object_is_type(histograms, json_type_object))
+        return input_error(error, "the histograms of '%.200s' are not an object", name);
+    GHashTable *by_metric = g_hash_table_lookup(builder->histograms, name);
+    if (!by_metric) {
+        by_metric = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                          (GDestroyNotify)g_ptr_array_unref);
+        g_hash_table_insert(builder->histograms, g_strdup(name), by_metric);
+    }
+    json_object_iter field;
+    json_object_object_foreachC(histograms, field)
+    {
+        if (!json_object_is_type(field.val, json_type_string))
+            return input_error(error, "a histogram of '%.200s' is not text", name);
+        GPtrArray *encoded = g_hash_table_lookup(by_metric, field.key);
+        if (!encoded) {
+            encoded = g_ptr_array_new_with_free_func(g_free);
+            g_hash_table_insert(by_metric, g_strdup(field.key), encoded);
+        }
+        g_ptr_array_add(encoded, g_strdup(json_object_get_string(field.val)));
+    }
+    return true;
+}
+
+/* Ranks count from 1, in the order of first mention. */
+static void rank_next(GHashTable *ranks, void *item)
+{
+    if (item && !g_hash_table_contains(ranks, item))
+        g_hash_table_insert(ranks, item, GUINT_TO_POINTER(g_hash_table_size(ranks) + 1));
+}
+
+/* What the plan does not mention has no rank, which wraps round to the last place. */
+static int by_rank(const void *left, const void *right, void *ranks)
+{
+    guint a = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, *(void *const *)left)) - 1;
+    guint b = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, *(void *const *)right)) - 1;
+    return (a > b) - (a < b);
+}
+
+static void rank_planned_case(struct result_builder *builder, json_object *entry, GHashTable *ranks)
+{
+    const char *name = field_text(entry, "case");
+    struct result_case *planned = name ? g_hash_table_lookup(builder->cases, name) : NULL;
+    json_object *pools = field_of_type(entry, "pools", json_type_array);
+    rank_next(ranks, planned);
+    for (size_t i = 0; planned && pools && i < json_object_array_length(pools); i++) {
+        const char *pool = json_object_get_string(json_object_array_get_idx(pools, i));
+        if (!pool)
+            continue;
+        g_autofree char *key = series_key(name, pool);
+        rank_next(ranks, g_hash_table_lookup(builder->series, key));
+        if (!planned->baseline)
+            planned->baseline = g_strdup(pool);
+    }
+}
+
+static void finish_case(struct result_builder *builder, struct result_case *each, GHashTable *ranks)
+{
+    g_ptr_array_sort_with_data(each->series, by_rank, ranks);
+    if (!each->headline)
+        each->headline = g_strdup("real_time");
+    for (guint i = 0; i < each->series->len; i++) {
+        struct result_series *series = each->series->pdata[i];
+        GHashTable *histograms = g_hash_table_lookup(builder->histograms, series->name);
+        if (histograms)
+            series->store->histograms = g_hash_table_ref(histograms);
+        if (!each->baseline)
+            each->baseline = g_strdup(series->pool);
+    }
+}
+
+struct result_set *result_builder_finish(struct result_builder *builder)
+{
+    struct result_set *set = builder->set;
+    json_object *ours = json_object_object_get(set->context, "poolbench");
+    json_object *plan = field_of_type(ours, "plan", json_type_array);
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; plan && i < json_object_array_length(plan); i++)
+        rank_planned_case(builder, json_object_array_get_idx(plan, i), ranks);
+    g_ptr_array_sort_with_data(set->cases, by_rank, ranks);
+    for (guint i = 0; i < set->cases->len; i++)
+        finish_case(builder, set->cases->pdata[i], ranks);
+    g_hash_table_unref(builder->cases);
+    g_hash_table_unref(builder->series);
+    g_hash_table_unref(builder->histograms);
+    return set;
+}

@@ -1,0 +1,43 @@
+/* Gathers a result set from the parts of a file, which may come in any order. The parts are
+ * borrowed. An error gives the cause alone, since only the reader knows the place. */
+#ifndef RESULTS_RESULT_BUILDER_H
+#define RESULTS_RESULT_BUILDER_H
+
+#include "results/result_set.h"
+
+struct result_builder {
+    struct result_set *set;
+    GHashTable *cases;      /* By name. */
+    GHashTable *series;     /* By case and pool. */
+    GHashTable *histograms; /* By the name of the series, which may not have been seen yet. */
+};
+
+void result_builder_start(struct result_builder *builder, const char *path);
+bool result_builder_add_context(struct result_builder *builder, json_object *context,
+                                GError **error);
+bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error);
+bool result_builder_add_failure(struct result_builder *builder, json_object *failure,
+                                GError **error);
+bool result_builder_add_histograms(struct result_builder *builder, const char *name,
+                                   json_object *histograms, GError **error);
+/* Puts the set in the order of its plan, hands it over, and frees the rest. */
+struct result_set *result_builder_finish(struct result_builder *builder);
+
+/* What every row and every failure must hold. The writer refuses what the reader would. */
+bool result_row_check(json_object *row, GError **error);
+bool result_failure_check(json_object *failure, GError **error);
+
+/* The rows of a series, in a fraction of the memory of their JSON trees. */
+struct series_store {
+    GArray *cells;          /* Of struct series_cell: every finite number of every row. */
+    GHashTable *rounds;     /* The set of rounds seen. */
+    GHashTable *histograms; /* NULL, or from a metric to a GPtrArray of base64 strings. */
+};
+
+struct series_cell {
+    GQuark metric;
+    int round;
+    double value;
+};
+
+#endif

@@ -1,0 +1,274 @@
+/* Reads result files and journals. json-c parses one row at a time, and this file walks the two
+ * levels above the rows, because the tree of a whole large file would take over a gigabyte. */
+#include "results/error.h"
+#include "results/json_fields.h"
+#include "results/result_builder.h"
+#include "results/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define FILE_LIMIT ((size_t)RESULT_FILE_LIMIT_MB << 20)
+
+struct reader {
+    const char *at, *end;
+    const char *place; /* Where the latest token or value starts, for messages. */
+    json_tokener *tokener;
+    struct result_builder builder;
+    bool has_benchmarks;
+};
+
+typedef bool member_reader(struct reader *reader, const char *key, GError **error);
+typedef bool part_adder(struct result_builder *builder, json_object *part, GError **error);
+
+static bool at_end(struct reader *reader)
+{
+    while (reader->at < reader->end && g_ascii_isspace(*reader->at))
+        reader->at++;
+    reader->place = reader->at;
+    return reader->at == reader->end;
+}
+
+static bool cut_short(struct reader *reader, GError **error)
+{
+    reader->place = reader->end - 1;
+    return input_error(error, "the file ends too soon, so it was truncated");
+}
+
+static bool accept(struct reader *reader, char token)
+{
+    if (at_end(reader) || *reader->at != token)
+        return false;
+    reader->at++;
+    return true;
+}
+
+static bool expect(struct reader *reader, char token, const char *what, GError **error)
+{
+    if (accept(reader, token))
+        return true;
+    return at_end(reader) ? cut_short(reader, error) : input_error(error, "expected %s", what);
+}
+
+/* JSON's null gives true, with NULL in *value. */
+static bool read_value(struct reader *reader, json_object **value, GError **error)
+{
+    *value = NULL;
+    if (at_end(reader))
+        return cut_short(reader, error);
+    json_tokener_reset(reader->tokener);
+    *value = json_tokener_parse_ex(reader->tokener, reader->at, (int)(reader->end - reader->at));
+    enum json_tokener_error status = json_tokener_get_error(reader->tokener);
+    reader->at += json_tokener_get_parse_end(reader->tokener);
+    if (status == json_tokener_success)
+        return true;
+    if (status == json_tokener_continue)
+        return cut_short(reader, error);
+    reader->place = reader->at;
+    return input_error(error, "this is not JSON (%s)", json_tokener_error_desc(status));
+}
+
+/* With no adder, the value is skipped. */
+static bool read_part(struct reader *reader, part_adder *add, GError **error)
+{
+    json_object *part = NULL;
+    bool ok = read_value(reader, &part, error) && (!add || add(&reader->builder, part, error));
+    json_object_put(part);
+    return ok;
+}
+
+static bool read_array(struct reader *reader, part_adder *add, GError **error)
+{
+    if (!expect(reader, '[', "a JSON array", error))
+        return false;
+    if (accept(reader, ']'))
+        return true;
+    do {
+        if (!read_part(reader, add, error))
+            return false;
+    } while (accept(reader, ','));
+    return expect(reader, ']', "',' or ']'", error);
+}
+
+static bool read_member(struct reader *reader, member_reader *read, GError **error)
+{
+    json_object *key = NULL;
+    bool ok = read_value(reader, &key, error);
+    if (ok && !json_object_is_type(key, json_type_string))
+        ok = input_error(error, "expected a key in quotes");
+    ok =
+        ok && expect(reader, ':', "':'", error) && read(reader, json_object_get_string(key), error);
+    json_object_put(key);
+    return ok;
+}
+
+static bool read_object(struct reader *reader, member_reader *read, GError **error)
+{
+    if (!expect(reader, '{', "a JSON object", error))
+        return false;
+    if (accept(reader, '}'))
+        return true;
+    do {
+        if (!read_member(reader, read, error))
+            return false;
+    } while (accept(reader, ','));
+    return expect(reader, '}', "',' or '}'", error);
+}
+
+static bool read_histograms(struct reader *reader, const char *name, GError **error)
+{
+    json_object *histograms = NULL;
+    bool ok = read_value(reader, &histograms, error) &&
+              result_builder_add_histograms(&reader->builder, name, histograms, error);
+    json_object_put(histograms);
+    return ok;
+}
+
+static bool read_section(struct reader *reader, const char *key, GError **error)
+{
+    if (strcmp(key, "context") == 0)
+        return read_part(reader, result_builder_add_context, error);
+    if (strcmp(key, "benchmarks") == 0) {
+        reader->has_benchmarks = true;
+        return read_array(reader, result_builder_add_row, error);
+    }
+    if (strcmp(key, "failures") == 0)
+        return read_array(reader, result_builder_add_failure, error);
+    if (strcmp(key, "histograms") == 0)
+        return read_object(reader, read_histograms, error);
+    return read_part(reader, NULL, error);
+}
+
+static bool read_document(struct reader *reader, GError **error)
+{
+    if (!read_object(reader, read_section, error))
+        return false;
+    if (!at_end(reader))
+        return input_error(error, "there is more text after the JSON object");
+    reader->place = NULL;
+    if (!reader->builder.set->context)
+        return input_error(error, "there is no \"context\"");
+    return reader->has_benchmarks || input_error(error, "there is no \"benchmarks\" array");
+}
+
+static bool add_journal_entry(struct result_builder *builder, json_object *entry, GError **error)
+{
+    json_object *failure = json_object_object_get(entry, "failure");
+    if (failure)
+        return result_builder_add_failure(builder, failure, error);
+    json_object *row = json_object_object_get(entry, "row");
+    json_object *histograms = json_object_object_get(entry, "histograms");
+    return result_builder_add_row(builder, row, error) &&
+           (!histograms ||
+            result_builder_add_histograms(builder, field_text(row, "name"), histograms, error));
+}
+
+static bool read_journal(struct reader *reader, GError **error)
+{
+    if (!read_part(reader, result_builder_add_context, error))
+        return false;
+    json_object *ours = json_object_object_get(reader->builder.set->context, "poolbench");
+    json_object_object_add(ours, "complete", json_object_new_boolean(false));
+    while (!at_end(reader))
+        if (!read_part(reader, add_journal_entry, error))
+            return false;
+    return true;
+}
+
+/* A run that is killed in the middle of an append leaves part of a line. */
+static void drop_torn_line(struct reader *reader)
+{
+    const char *newline = memrchr(reader->at, '\n', (size_t)(reader->end - reader->at));
+    if (!newline)
+        return;
+    json_object *last = json_tokener_parse(newline + 1);
+    if (!last)
+        reader->end = newline + 1;
+    json_object_put(last);
+}
+
+static bool read_text(struct reader *reader, bool journal, GError **error)
+{
+    if (g_str_has_prefix(reader->at, "\xef\xbb\xbf"))
+        reader->at += 3;
+    if (at_end(reader)) {
+        reader->place = NULL;
+        return input_error(error, "the file is empty");
+    }
+    if (journal)
+        drop_torn_line(reader);
+    if (!g_utf8_validate_len(reader->at, (size_t)(reader->end - reader->at), &reader->place))
+        return input_error(error,
+                           "this is not UTF-8 text (is it UTF-16, compressed or truncated?)");
+    return journal ? read_journal(reader, error) : read_document(reader, error);
+}
+
+static bool read_stream(FILE *file, GString *text, GError **error)
+{
+    struct stat status;
+    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > FILE_LIMIT;
+    char block[1 << 16];
+    /* A pipe has no size, so the limit is checked while reading too. */
+    while (!too_large && !feof(file)) {
+        size_t length = fread(block, 1, sizeof block, file);
+        if (ferror(file))
+            return input_error(error, "cannot read it: %s", g_strerror(errno));
+        too_large = text->len + length > FILE_LIMIT;
+        g_string_append_len(text, block, (gssize)length);
+    }
+    return !too_large ||
+           input_error(error, "the file is past the limit of %d MB", RESULT_FILE_LIMIT_MB);
+}
+
+static bool read_file(const char *path, GString *text, GError **error)
+{
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return input_error(error, "cannot read it: %s", g_strerror(errno));
+    bool ok = read_stream(file, text, error);
+    fclose(file);
+    return ok;
+}
+
+static void explain(const char *path, const char *text, const char *place, const GError *cause,
+                    GError **error)
+{
+    g_autoptr(GString) message = g_string_new(path);
+    if (place) {
+        size_t line = 1;
+        for (; text < place; text++)
+            line += *text == '\n';
+        g_string_append_printf(message, ", line %zu", line);
+    }
+    g_string_append_printf(message, ": %s; give a whole file as 'poolbench run' wrote it",
+                           cause->message);
+    g_autofree char *safe = text_for_terminal(message->str);
+    g_set_error_literal(error, INPUT_ERROR, 0, safe);
+}
+
+struct result_set *result_set_load(const char *path, GError **error)
+{
+    g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS))
+        path = journal;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) cause = NULL;
+    if (!read_file(path, text, &cause)) {
+        explain(path, NULL, NULL, cause, error);
+        return NULL;
+    }
+
+    struct reader reader = {
+        .at = text->str, .end = text->str + text->len, .tokener = json_tokener_new()};
+    result_builder_start(&reader.builder, path);
+    bool ok = read_text(&reader, g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX), &cause);
+    json_tokener_free(reader.tokener);
+    struct result_set *set = result_builder_finish(&reader.builder);
+    if (ok)
+        return set;
+    explain(path, text->str, reader.place, cause, error);
+    result_set_free(set);
+    return NULL;
+}

@@ -1,0 +1,95 @@
+#include "results/result_set.h"
+
+#include "results/json_fields.h"
+#include "results/result_builder.h"
+#include "results/statistics.h"
+#include "results/text.h"
+
+static void series_free(struct result_series *series)
+{
+    g_array_unref(series->store->cells);
+    g_hash_table_unref(series->store->rounds);
+    if (series->store->histograms)
+        g_hash_table_unref(series->store->histograms);
+    g_free(series->store);
+    json_object_put(series->sample);
+    g_free(series->name);
+    g_free(series->pool);
+    g_free(series->status);
+    g_free(series->reason);
+    g_free(series);
+}
+
+static void case_free(struct result_case *each)
+{
+    for (guint i = 0; i < each->series->len; i++)
+        series_free(each->series->pdata[i]);
+    g_ptr_array_unref(each->series);
+    g_free(each->name);
+    g_free(each->workload);
+    g_free(each->headline);
+    g_free(each->baseline);
+    g_free(each);
+}
+
+void result_set_free(struct result_set *set)
+{
+    if (!set)
+        return;
+    for (guint i = 0; i < set->cases->len; i++)
+        case_free(set->cases->pdata[i]);
+    g_ptr_array_unref(set->cases);
+    json_object_put(set->context);
+    g_free(set->path);
+    g_free(set);
+}
+
+bool result_set_complete(const struct result_set *set)
+{
+    json_object *ours = json_object_object_get(set->context, "poolbench");
+    json_object *complete = field_of_type(ours, "complete", json_type_boolean);
+    return !complete || json_object_get_boolean(complete);
+}
+
+struct histogram *result_series_histogram(const struct result_series *series, const char *metric)
+{
+    GHashTable *histograms = series->store->histograms;
+    const GPtrArray *encoded = histograms ? g_hash_table_lookup(histograms, metric) : NULL;
+    if (!encoded)
+        return NULL;
+    /* Decoded only here, since a table needs none and a large file has thousands. */
+    g_autoptr(GError) error = NULL;
+    struct histogram *histogram = histogram_decode_all(encoded, &error);
+    if (!histogram) {
+        g_autofree char *name = text_for_terminal(series->name);
+        g_printerr("poolbench: warning: leaving out the %s of %s: %s\n", metric, name,
+                   error->message);
+    }
+    return histogram;
+}
+
+static int by_round(const void *left, const void *right)
+{
+    const struct round_value *a = left, *b = right;
+    return (a->round > b->round) - (a->round < b->round);
+}
+
+GArray *result_series_values(const struct result_series *series, const char *metric)
+{
+    GArray *values = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    GQuark wanted = g_quark_try_string(metric);
+    const GArray *cells = series->store->cells;
+    for (guint i = 0; i < cells->len; i++) {
+        const struct series_cell *cell = &g_array_index(cells, struct series_cell, i);
+        if (cell->metric == wanted)
+            g_array_append_vals(values, &(struct round_value){cell->round, cell->value}, 1);
+    }
+    g_array_sort(values, by_round);
+    return values;
+}
+
+struct summary result_series_summary(const struct result_series *series, const char *metric)
+{
+    g_autoptr(GArray) values = result_series_values(series, metric);
+    return statistics_summary(values);
+}

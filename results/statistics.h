@@ -1,0 +1,15 @@
+/* Statistics over rounds. They are ranks, since timings are skewed and often have two humps. */
+#ifndef RESULTS_STATISTICS_H
+#define RESULTS_STATISTICS_H
+
+#include "results/result_set.h"
+
+/* Of an array of struct round_value. Quantiles interpolate between ranks, as numpy's do. */
+struct summary statistics_summary(const GArray *values);
+
+/* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
+ * order of round. Empty if the baseline is zero in any such round: to leave out only those rounds
+ * would drop the ones in which the baseline did best. The caller unrefs it. */
+GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);
+
+#endif

@@ -1,0 +1,84 @@
+#include "results/text.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+static bool moves_text(gunichar c)
+{
+    return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+char *text_for_terminal(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_iscntrl(c))
+            g_string_append_printf(out, "\\x%02x", c);
+        else if (moves_text(c))
+            g_string_append_printf(out, "\\u%04x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_for_markdown(const char *text)
+{
+    g_autofree char *line = text_for_terminal(text);
+    GString *out = g_string_new(NULL);
+    for (const char *at = line; *at; at++) {
+        if (strchr("\\`*_[]<>|&~#$@", *at))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_for_latex(const char *text)
+{
+    static const char *const spelled[128] = {
+        ['\\'] = "\\textbackslash{}", ['~'] = "\\textasciitilde{}", ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",       ['>'] = "\\textgreater{}",    ['|'] = "\\textbar{}",
+    };
+    g_autofree char *line = text_for_terminal(text);
+    GString *out = g_string_new(NULL);
+    for (const char *at = line; *at; at++) {
+        unsigned char c = (unsigned char)*at;
+        if (c < G_N_ELEMENTS(spelled) && spelled[c])
+            g_string_append(out, spelled[c]);
+        else if (strchr("#$%&_{}", c))
+            g_string_append_printf(out, "\\%c", c);
+        else if (strchr("[*", c)) /* After the \\ that ends a row, these would be its options. */
+            g_string_append_printf(out, "{%c}", c);
+        else
+            g_string_append_c(out, *at);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_for_csv(const char *text)
+{
+    g_autofree char *line = text_for_terminal(text);
+    GString *out = g_string_new(line);
+    char first = line[strspn(line, " ")];
+    if (first && strchr("=+-@", first))
+        g_string_prepend_c(out, '\'');
+    if (strpbrk(line, "\",;")) {
+        g_string_replace(out, "\"", "\"\"", 0);
+        g_string_append_c(g_string_prepend_c(out, '"'), '"');
+    }
+    return g_string_free(out, FALSE);
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+    }
+    return width;
+}

@@ -1,0 +1,15 @@
+/* Users' text, made inert for the place where it is shown. Each result is freed with g_free. */
+#ifndef RESULTS_TEXT_H
+#define RESULTS_TEXT_H
+
+/* Valid UTF-8 on one line, with control and direction characters spelled out, as in \x1b. */
+char *text_for_terminal(const char *text);
+char *text_for_markdown(const char *text);
+char *text_for_latex(const char *text);
+/* One cell, quoted if need be, that a spreadsheet does not take for a formula. */
+char *text_for_csv(const char *text);
+
+/* The terminal columns that valid UTF-8 takes. */
+int text_width(const char *text);
+
+#endif

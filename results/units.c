@@ -1,0 +1,37 @@
+#include "results/units.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdbool.h>
+
+/* The limits are where rounding adds a digit, so 999.7 ns is "1.00 us" and never "1000 ns". */
+static char *scale(double value, double step, const char *const *units, bool whole_stays_whole)
+{
+    if (!isfinite(value))
+        return g_strdup("-");
+    size_t unit = 0;
+    for (; fabs(value) >= 999.5 && units[unit + 1]; unit++)
+        value /= step;
+    double size = fabs(value);
+    if (size == 0 || (whole_stays_whole && unit == 0 && size == floor(size)))
+        return g_strdup_printf("%.0f%s", value, units[unit]);
+    if (size < 0.9995 || size >= 1e6)
+        return g_strdup_printf("%#.3g%s", value, units[unit]);
+    int decimals = size < 9.995 ? 2 : size < 99.95 ? 1 : 0;
+    return g_strdup_printf("%.*f%s", decimals, value, units[unit]);
+}
+
+char *units_duration(double ns)
+{
+    return scale(ns, 1000, (const char *[]){" ns", " us", " ms", " s", NULL}, false);
+}
+
+char *units_count(double count)
+{
+    return scale(count, 1000, (const char *[]){"", " k", " M", " G", " T", NULL}, true);
+}
+
+char *units_bytes(double bytes)
+{
+    return scale(bytes, 1024, (const char *[]){" B", " KiB", " MiB", " GiB", " TiB", NULL}, true);
+}
