@@ -11,3 +11,7 @@ add_executable(poolbench main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS poolbench)
+
+poolbench_test(placement LIBRARIES harness)
+poolbench_test(machine LIBRARIES PkgConfig::JSONC PkgConfig::HWLOC)
+add_dependencies(test-harness-machine poolbench)

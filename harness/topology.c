@@ -40,7 +40,11 @@ static char *xml_read(const char *path, GError **error)
     text[size] = '\0';
     /* hwloc's built-in parser takes no BOM, carriage return or leading blank line. */
     const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
-    return g_strchug(g_strdelimit(g_strdup(start), "\r", ' '));
+    GString *clean = g_string_new(NULL);
+    for (const char *c = start; *c; c++)
+        if (c[0] != '\r' || c[1] != '\n')
+            g_string_append_c(clean, *c == '\r' ? '\n' : *c);
+    return g_strchug(g_string_free(clean, FALSE));
 }
 
 static void xml_note_version(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
