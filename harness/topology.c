@@ -25,7 +25,7 @@ struct topology {
 static char *xml_read(const char *path, GError **error)
 {
     const size_t limit = (size_t)MAX_TOPOLOGY_MIB << 20;
-    g_autofree char *text = g_malloc(limit + 1);
+    g_autofree char *text = g_malloc0(limit + 1);
     FILE *file = fopen(path, "rb");
     size_t size = file ? fread(text, 1, limit + 1, file) : 0;
     int failure = !file || ferror(file) ? errno : 0;
@@ -37,7 +37,6 @@ static char *xml_read(const char *path, GError **error)
                             : "it is over the limit of " G_STRINGIFY(MAX_TOPOLOGY_MIB) " MiB");
         return NULL;
     }
-    text[size] = '\0';
     /* hwloc's built-in parser takes no BOM, carriage return or leading blank line. */
     const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
     GString *clean = g_string_new(NULL);
@@ -47,13 +46,35 @@ static char *xml_read(const char *path, GError **error)
     return g_strchug(g_string_free(clean, FALSE));
 }
 
-static void xml_note_version(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
-                             const char **names, const char **values, void *major_version,
-                             G_GNUC_UNUSED GError **error)
+static const char *xml_attribute(const char **names, const char **values, const char *name)
 {
     for (size_t i = 0; names[i]; i++)
-        if (g_str_equal(element, "topology") && g_str_equal(names[i], "version"))
-            *(long *)major_version = strtol(values[i], NULL, 10);
+        if (g_str_equal(names[i], name))
+            return values[i];
+    return NULL;
+}
+
+/* Notes the format's version, and refuses the gaps that crash hwloc or leave a CPU unnumbered. */
+static void xml_check_element(GMarkupParseContext *context, const char *element, const char **names,
+                              const char **values, void *data, GError **error)
+{
+    long *version = data;
+    if (g_str_equal(element, "topology") && xml_attribute(names, values, "version"))
+        *version = strtol(xml_attribute(names, values, "version"), NULL, 10);
+    if (*version != 2 || !g_str_equal(element, "object"))
+        return;
+    const char *const needs[][2] = {{"cpuset", "complete_cpuset"}, {"nodeset", "complete_nodeset"}};
+    const char *absent = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
+        if (xml_attribute(names, values, needs[i][0]) && !xml_attribute(names, values, needs[i][1]))
+            absent = needs[i][1];
+    if (g_strcmp0(xml_attribute(names, values, "type"), "PU") == 0 &&
+        !xml_attribute(names, values, "os_index"))
+        absent = "os_index";
+    int line = 0;
+    g_markup_parse_context_get_position(context, &line, NULL);
+    if (absent)
+        g_set_error(error, INPUT_ERROR, 0, "the object near line %d has no %s", line, absent);
 }
 
 static bool load_xml(hwloc_topology_t hwloc, const char *path, GError **error)
@@ -64,16 +85,16 @@ static bool load_xml(hwloc_topology_t hwloc, const char *path, GError **error)
 
     /* hwloc says only that a load failed. This pass finds the line, or the format's version. */
     long version = 0;
-    const GMarkupParser parser = {.start_element = xml_note_version};
+    const GMarkupParser parser = {.start_element = xml_check_element};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &version, NULL);
     g_autoptr(GError) cause = NULL;
     if (!g_markup_parse_context_parse(context, text, -1, &cause) ||
         !g_markup_parse_context_end_parse(context, &cause))
-        return input_error(error, "'%s' is not well-formed UTF-8 XML (%.200s); " XML_CURE, path,
-                           cause->message);
+        return input_error(error, "'%s' is damaged, or is not XML in UTF-8 (%.200s); " XML_CURE,
+                           path, cause->message);
 
     if (hwloc_topology_set_xmlbuffer(hwloc, text, (int)strlen(text) + 1) == 0 &&
-        hwloc_topology_load(hwloc) == 0)
+        hwloc_topology_load(hwloc) == 0 && hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU) > 0)
         return true;
     if (version > HWLOC_VERSION_MAJOR)
         return input_error(error,

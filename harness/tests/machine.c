@@ -97,6 +97,9 @@ static void test_xml(void)
     g_string_replace(xml, "\n", "\r\n", 0);
     g_string_prepend(xml, "\xef\xbb\xbf\r\n");
     expect_xml(xml->str, 0, "package 2, node 0: 4 5\n");
+    g_string_replace(xml, "complete_cpuset", "other", 1);
+    expect_xml(xml->str, 2, "has no complete_cpuset");
+    g_string_replace(xml, " other=", " complete_cpuset=", 1);
     expect_xml(g_string_truncate(xml, xml->len / 2)->str, 2, "on line");
     expect_xml("", 2, "lstopo");
     expect_xml("<html></html>", 2, "not a topology");
