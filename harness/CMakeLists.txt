@@ -1,10 +1,12 @@
 add_library(harness OBJECT
   command.c
+  commands/compare.c
   commands/machine.c
   placement.c
   topology.c
 )
 target_link_libraries(harness PUBLIC PkgConfig::GLIB PkgConfig::JSONC PkgConfig::HWLOC)
+target_link_libraries(harness PUBLIC results)
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(poolbench main.c)

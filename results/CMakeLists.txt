@@ -1,10 +1,16 @@
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
 add_library(results STATIC
+  compare_records.c
+  compare_tables.c
+  comparison.c
   histogram.c
+  journal.c
+  metrics.c
   result_builder.c
   result_reader.c
   result_set.c
+  result_writer.c
   statistics.c
   text.c
   units.c

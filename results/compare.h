@@ -1,0 +1,20 @@
+/* Prints a comparison. The caller checks the stream for errors. */
+#ifndef RESULTS_COMPARE_H
+#define RESULTS_COMPARE_H
+
+#include "results/comparison.h"
+
+#include <stdio.h>
+
+/* For people, in units. */
+void compare_print_text(const struct comparison *comparison, FILE *out);
+void compare_print_markdown(const struct comparison *comparison, FILE *out);
+void compare_print_latex(const struct comparison *comparison, FILE *out);
+/* For programs, in plain numbers. */
+void compare_print_json(const struct comparison *comparison, FILE *out);
+void compare_print_csv(const struct comparison *comparison, FILE *out);
+
+/* The text table of a file, with each case's own baseline and metric. */
+bool compare_print_file(const char *path, FILE *out, GError **error);
+
+#endif

@@ -1,0 +1,112 @@
+#include "results/journal.h"
+
+#include "results/error.h"
+#include "results/result_set.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct journal {
+    char *path;
+    int fd;
+    off_t length;
+};
+
+static bool cannot_write(const char *path, GError **error)
+{
+    return input_error(error, "cannot write '%s': %s; choose another place with -o", path,
+                       g_strerror(errno));
+}
+
+static bool check_replaceable(const char *path, bool force, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return errno == ENOENT || cannot_write(path, error);
+    if (S_ISDIR(status.st_mode))
+        return input_error(error, "'%s' is a directory; give -o the name of a file", path);
+    /* The final rename would put a plain file in the place of a device or a link. */
+    if (!S_ISREG(status.st_mode))
+        return input_error(error, "'%s' is a link or a special file; give -o a plain file", path);
+    if (!force)
+        return input_error(error, "'%s' exists; overwrite it with --force, or give -o another name",
+                           path);
+    return access(path, W_OK) == 0 || cannot_write(path, error);
+}
+
+static bool check_place(const char *path, const char *journal_path, bool force, GError **error)
+{
+    if (!*path)
+        return input_error(error, "the output's name is empty; give -o the name of a file");
+    if (g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX))
+        return input_error(error, "'%s' would be taken for a journal; give -o another name", path);
+    g_autofree char *directory = g_path_get_dirname(path);
+    if (access(directory, W_OK | X_OK) != 0)
+        return cannot_write(path, error);
+    return check_replaceable(path, force, error) && check_replaceable(journal_path, true, error);
+}
+
+static bool claim(struct journal *journal, bool force, GError **error)
+{
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | (force ? 0 : O_EXCL);
+    journal->fd = open(journal->path, flags, 0666);
+    if (journal->fd < 0 && errno == EEXIST)
+        return input_error(error,
+                           "'%s' holds a run that is unfinished or still going; overwrite it with "
+                           "--force, or give -o another name",
+                           journal->path);
+    if (journal->fd < 0)
+        return cannot_write(journal->path, error);
+    /* With no link left, a run that was just ending removed it between our open and our lock. */
+    struct stat status;
+    if ((flock(journal->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        (fstat(journal->fd, &status) == 0 && status.st_nlink == 0))
+        return input_error(error, "another run is writing '%s'; wait, or give -o another name",
+                           journal->path);
+    return ftruncate(journal->fd, 0) == 0 || cannot_write(journal->path, error);
+}
+
+struct journal *journal_open(const char *path, bool force, GError **error)
+{
+    struct journal *journal = g_new0(struct journal, 1);
+    journal->path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
+    journal->fd = -1;
+    if (check_place(path, journal->path, force, error) && claim(journal, force, error))
+        return journal;
+    journal_close(journal);
+    return NULL;
+}
+
+bool journal_append(struct journal *journal, const char *line, GError **error)
+{
+    g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
+    for (size_t done = 0; done < text->len;) {
+        ssize_t written =
+            pwrite(journal->fd, text->str + done, text->len - done, journal->length + (off_t)done);
+        if (written < 0) {
+            cannot_write(journal->path, error);
+            if (ftruncate(journal->fd, journal->length) != 0)
+                g_prefix_error(error, "the journal's last line is incomplete: ");
+            return false;
+        }
+        done += (size_t)written;
+    }
+    journal->length += (off_t)text->len;
+    return true;
+}
+
+void journal_remove(struct journal *journal)
+{
+    unlink(journal->path);
+}
+
+void journal_close(struct journal *journal)
+{
+    if (journal->fd >= 0)
+        close(journal->fd);
+    g_free(journal->path);
+    g_free(journal);
+}

@@ -1,0 +1,32 @@
+/* Writes a result file. Each trial goes at once to PATH.journal, as one line of JSON, so that a
+ * run that dies loses nothing; PATH itself is only ever replaced whole. */
+#ifndef RESULTS_RESULT_WRITER_H
+#define RESULTS_RESULT_WRITER_H
+
+#include <glib.h>
+#include <json.h>
+#include <stdbool.h>
+
+struct result_writer;
+
+/* Each function takes the JSON objects that it is given, also when it fails. Numbers that are not
+ * finite are left out. */
+
+/* Refuses, without harming what is there: an existing file or journal unless force is set, a
+ * journal that another run holds, anything but a regular file, and an unwritable place. */
+struct result_writer *result_writer_open(const char *path, bool force, json_object *context,
+                                         GError **error);
+
+/* The row needs name, case, pool, a finite real_time, and a repetition_index that is new for that
+ * name. histograms is NULL or {"wait": base64, ...} for this trial. */
+bool result_writer_add_row(struct result_writer *writer, json_object *row, json_object *histograms,
+                           GError **error);
+/* The failure needs case, pool and status. */
+bool result_writer_add_failure(struct result_writer *writer, json_object *failure, GError **error);
+
+/* Writes PATH, then removes the journal if the run is complete. */
+bool result_writer_finish(struct result_writer *writer, bool complete, GError **error);
+/* Without a finish, the journal stays unless it holds no trial. */
+void result_writer_free(struct result_writer *writer);
+
+#endif
