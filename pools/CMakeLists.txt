@@ -1,0 +1,28 @@
+add_library(pools STATIC
+  pool.c
+  inline.c
+  spawn.c
+  sync/crew.c
+  sync/parker.c)
+set_target_properties(pools PROPERTIES POSITION_INDEPENDENT_CODE ON OUTPUT_NAME poolbench-pools)
+# Without this, position-independent code may not inline a public function into its own file.
+target_compile_options(pools PRIVATE -fno-semantic-interposition)
+target_include_directories(pools INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/poolbench>)
+target_link_libraries(pools PUBLIC Threads::Threads)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/poolbench)
+write_basic_package_version_file(poolbench-config-version.cmake COMPATIBILITY SameMinorVersion)
+# The pkg-config file finds the headers from its own place, so that --prefix works at install time.
+file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)
+install(TARGETS pools EXPORT poolbench-targets)
+install(FILES key.h pool.h task.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
+install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
+install(FILES package/poolbench-config.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolbench-pools.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

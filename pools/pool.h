@@ -9,6 +9,8 @@
 #include <stdint.h>
 
 #define POOL_UNBOUNDED INT32_MAX
+#define POOL_MAX_THREADS 4096
+#define POOL_MAX_ARRAY_CAPACITY 16777216
 
 typedef void (*pool_task_fn)(void *arg);
 
@@ -55,6 +57,8 @@ struct pool_design {
     int (*create)(const struct pool_design *design, const struct pool_config *config,
                   struct pool **pool);
     void (*destroy)(struct pool *pool);
+    /* Optional. Like pool_config_problem, for settings that only this design refuses. */
+    const char *(*problem)(const struct pool_config *config);
 };
 
 /* Every design in the library; ends with NULL. */
@@ -70,6 +74,9 @@ struct pool_config pool_config_default(int workers);
 
 /* NULL if the settings agree with each other; else a static sentence with the cause and cure. */
 const char *pool_config_problem(const struct pool_config *config);
+
+/* The design's own objection if it has one, else pool_config_problem. */
+const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config);
 
 /* Returns 0, -EINVAL if the configuration has a problem, or -ENOMEM. */
 int pool_create(const struct pool_design *design, const struct pool_config *config,

@@ -1,0 +1,39 @@
+/* No pool at all: the submitter runs the task. What it costs is the cost of measuring. */
+#include "pools/designs.h"
+#include "pools/platform.h"
+
+#include <errno.h>
+
+static int inline_execute(struct pool *pool, pool_task_fn task, void *arg)
+{
+    (void)pool;
+    if (!task)
+        return -EINVAL;
+    task(arg);
+    return 0;
+}
+
+static int inline_create(const struct pool_design *design, const struct pool_config *config,
+                         struct pool **created)
+{
+    (void)config;
+    struct pool *pool = platform_alloc_lines(sizeof *pool);
+    if (!pool)
+        return -ENOMEM;
+    *pool = (struct pool){inline_execute, design};
+    *created = pool;
+    return 0;
+}
+
+static void inline_destroy(struct pool *pool)
+{
+    platform_free(pool);
+}
+
+const struct pool_design pool_inline = {
+    .name = "inline",
+    .summary = "The submitter runs the task: the harness's own cost",
+    .keys = (const char *const[]){NULL},
+    .create = inline_create,
+    .destroy = inline_destroy,
+};

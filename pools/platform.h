@@ -1,0 +1,118 @@
+/* All that the pools ask of the system: atomics, futexes, the clock, threads and memory. Nothing
+ * else in the library reaches these directly, so replacing this header runs the same source under
+ * another scheduler, clock or allocator. */
+#ifndef POOLS_PLATFORM_H
+#define POOLS_PLATFORM_H
+
+#include <linux/futex.h>
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Two 64-byte lines: x86 prefetches them in pairs, and some aarch64 lines are this long. */
+#define CACHE_LINE 128
+#define NS_PER_SECOND INT64_C(1000000000)
+/* As a timeout or as a deadline. */
+#define FOREVER INT64_MAX
+
+/* The storage class of the current thread's record. */
+#define PLATFORM_THREAD_LOCAL _Thread_local
+
+struct platform_thread {
+    pthread_t id;
+};
+
+static inline int64_t platform_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+/* Sleeps while *word is expected, at most until the deadline; may return early. Orders nothing. */
+static inline void platform_futex_wait(atomic_uint *word, unsigned expected, int64_t deadline)
+{
+    struct timespec until = {deadline / NS_PER_SECOND, deadline % NS_PER_SECOND};
+    syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected,
+            deadline == FOREVER ? NULL : &until, NULL, FUTEX_BITSET_MATCH_ANY);
+}
+
+/* Wakes one sleeper. The word is not read, so it may already have been freed. */
+static inline void platform_futex_wake(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+/* One round of a spin. There is no PAUSE instruction, as there is none in JDK 1.6 or 1.8: it takes
+ * up to 140 cycles, and would make their spin counts last many times longer. */
+static inline void platform_pause(void)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* Of the machine. The caller's affinity would mislead: it may be pinned while its peers are not. */
+static inline int platform_cpu_count(void)
+{
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+static inline size_t platform_min_stack(void)
+{
+    return (size_t)sysconf(_SC_THREAD_STACK_MIN);
+}
+
+/* Starts a joinable thread, which names itself with platform_thread_self. */
+static inline bool platform_thread_create(size_t stack, void *(*run)(void *), void *arg)
+{
+    pthread_t id;
+    if (stack == 0)
+        return pthread_create(&id, NULL, run, arg) == 0;
+
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, stack) == 0 &&
+                   pthread_create(&id, &attributes, run, arg) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+static inline struct platform_thread platform_thread_self(void)
+{
+    return (struct platform_thread){pthread_self()};
+}
+
+static inline void platform_thread_join(struct platform_thread thread)
+{
+    pthread_join(thread.id, NULL);
+}
+
+/* Joins the thread only if that needs no wait. */
+static inline bool platform_thread_try_join(struct platform_thread thread)
+{
+    return pthread_tryjoin_np(thread.id, NULL) == 0;
+}
+
+static inline void *platform_alloc(size_t size)
+{
+    return malloc(size);
+}
+
+/* Memory that shares no cache line with any other. */
+static inline void *platform_alloc_lines(size_t size)
+{
+    return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
+}
+
+static inline void platform_free(void *memory)
+{
+    free(memory);
+}
+
+#endif

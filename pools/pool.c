@@ -1,0 +1,139 @@
+/* The registry of designs, and the settings that they share. */
+#include "pools/designs.h"
+#include "pools/platform.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define QUOTE(text) #text
+#define TEXT_OF(macro) QUOTE(macro)
+#define FIELD(member) offsetof(struct pool_config, member)
+
+const struct pool_design *const pool_designs[] = {
+    &pool_spawn,
+    &pool_inline,
+    NULL,
+};
+
+static const char *const queue_names[] = {"linked", "array", "handoff", NULL};
+static const char *const reject_names[] = {"abort", "caller-runs", "discard", "discard-oldest",
+                                           NULL};
+
+const struct key pool_keys[] = {
+    {"core", KEY_COUNT, FIELD(core), NULL, 0, POOL_MAX_THREADS, NULL,
+     "Threads to start before any task is queued, and to keep when idle"},
+    {"max", KEY_COUNT, FIELD(max), NULL, 1, POOL_MAX_THREADS, NULL,
+     "Most threads; those past core start only when the queue is full"},
+    {"keepalive", KEY_DURATION, FIELD(keepalive_ns), "60s", 0, 86400e9, NULL,
+     "How long a spare thread waits for a task before it exits"},
+    {"core-timeout", KEY_SWITCH, FIELD(core_timeout), "no", 0, 0, NULL,
+     "Let core threads exit after keepalive too"},
+    {"prestart", KEY_SWITCH, FIELD(prestart), "no", 0, 0, NULL,
+     "Start the core threads when the pool is created"},
+    {"stack", KEY_BYTES, FIELD(stack), "0", 0, 1 << 30, NULL,
+     "Stack size of each thread; 0 for the system's default"},
+    {"queue", KEY_CHOICE, FIELD(queue), "linked", 0, 0, queue_names,
+     "A list with two locks, a ring with one, or direct hand-off to a waiting thread"},
+    {"capacity", KEY_COUNT, FIELD(capacity), "unbounded", 1, POOL_UNBOUNDED, NULL,
+     "Most tasks that the queue holds"},
+    {"fair", KEY_SWITCH, FIELD(fair), "no", 0, 0, NULL,
+     "Serve the threads that wait on an array or handoff queue in order of arrival"},
+    {"reject", KEY_CHOICE, FIELD(reject), "abort", 0, 0, reject_names,
+     "What becomes of a task when the queue is full and max threads are running"},
+    {"restart", KEY_SWITCH, FIELD(restart), "yes", 0, 0, NULL,
+     "Start a new worker once the last has left; with no, later tasks are stranded"},
+    {0},
+};
+
+const struct pool_design *pool_design_find(const char *name)
+{
+    for (const struct pool_design *const *design = pool_designs; *design; design++)
+        if (strcmp((*design)->name, name) == 0)
+            return *design;
+    return NULL;
+}
+
+struct pool_config pool_config_default(int workers)
+{
+    return (struct pool_config){
+        .core = workers,
+        .max = workers,
+        .keepalive_ns = 60 * NS_PER_SECOND,
+        .queue = POOL_QUEUE_LINKED,
+        .capacity = POOL_UNBOUNDED,
+        .reject = POOL_ABORT,
+        .restart = true,
+    };
+}
+
+static const char *thread_problem(const struct pool_config *config)
+{
+    if (config->core < 0)
+        return "core is negative; use 0 or more";
+    if (config->max < 1 || config->max > POOL_MAX_THREADS)
+        return "max is out of range; use 1 to " TEXT_OF(POOL_MAX_THREADS);
+    if (config->core > config->max)
+        return "core is above max; lower core or raise max";
+    if (config->keepalive_ns < 0)
+        return "keepalive is negative; use 0 or more";
+    if (config->keepalive_ns == 0 && config->core_timeout)
+        return "core-timeout needs a keepalive above 0; raise keepalive or set core-timeout=no";
+    if (config->stack != 0 && config->stack < platform_min_stack())
+        return "stack is below the system's minimum (16 KiB on x86-64, 128 KiB on aarch64); "
+               "raise it, or use 0 for the default";
+    return NULL;
+}
+
+static const char *queue_problem(const struct pool_config *config)
+{
+    if (config->queue != POOL_QUEUE_HANDOFF && config->capacity < 1)
+        return "capacity is below 1; raise it, or use queue=handoff to store no tasks";
+    switch (config->queue) {
+    case POOL_QUEUE_LINKED:
+        if (config->fair)
+            return "the linked queue has no fair mode; drop fair, or use queue=array or handoff";
+        return NULL;
+    case POOL_QUEUE_ARRAY:
+        if (config->capacity == POOL_UNBOUNDED)
+            return "the array queue needs a capacity; add one, such as capacity=1024";
+        if (config->capacity > POOL_MAX_ARRAY_CAPACITY)
+            return "capacity is too large for the array queue; use queue=linked, or at "
+                   "most " TEXT_OF(POOL_MAX_ARRAY_CAPACITY);
+        return NULL;
+    case POOL_QUEUE_HANDOFF:
+        if (config->capacity != POOL_UNBOUNDED)
+            return "the handoff queue stores no tasks; drop capacity, or use queue=linked or array";
+        if (config->reject == POOL_DISCARD_OLDEST)
+            return "the handoff queue has no oldest task to discard; use reject=discard or "
+                   "another queue";
+        return NULL;
+    }
+    return "queue is unknown; use linked, array or handoff";
+}
+
+const char *pool_config_problem(const struct pool_config *config)
+{
+    if ((unsigned)config->reject > POOL_DISCARD_OLDEST)
+        return "reject is unknown; use abort, caller-runs, discard or discard-oldest";
+    const char *problem = thread_problem(config);
+    return problem ? problem : queue_problem(config);
+}
+
+const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config)
+{
+    const char *problem = design->problem ? design->problem(config) : NULL;
+    return problem ? problem : pool_config_problem(config);
+}
+
+int pool_create(const struct pool_design *design, const struct pool_config *config,
+                struct pool **pool)
+{
+    if (pool_design_problem(design, config))
+        return -EINVAL;
+    return design->create(design, config, pool);
+}
+
+void pool_destroy(struct pool *pool)
+{
+    pool->design->destroy(pool);
+}

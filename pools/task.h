@@ -1,0 +1,12 @@
+/* A task as a value: what a queue holds. */
+#ifndef POOLS_TASK_H
+#define POOLS_TASK_H
+
+#include "pools/pool.h"
+
+struct pool_task {
+    pool_task_fn fn; /* NULL for "no task". */
+    void *arg;
+};
+
+#endif
