@@ -1,8 +1,16 @@
 add_library(pools STATIC
   pool.c
+  executor.c
   inline.c
+  jdk6.c
+  jdk8.c
+  single.c
   spawn.c
+  queues/array.c
+  queues/handoff.c
+  queues/linked.c
   sync/crew.c
+  sync/lock.c
   sync/parker.c)
 set_target_properties(pools PROPERTIES POSITION_INDEPENDENT_CODE ON OUTPUT_NAME poolbench-pools)
 # Without this, position-independent code may not inline a public function into its own file.
@@ -20,7 +28,7 @@ file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)
 install(TARGETS pools EXPORT poolbench-targets)
-install(FILES key.h pool.h task.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
+install(FILES executor.h key.h pool.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
 install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
 install(FILES package/poolbench-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})

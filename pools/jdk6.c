@@ -1,0 +1,312 @@
+/* ThreadPoolExecutor as designed in JDK 6 update 45: one lock around every change to the pool.
+ * jdk8.c has the same sections in the same order.
+ *
+ * Invariants
+ * - state and size are written under main_lock and read without it. state only rises.
+ * - size is the size of the set whenever main_lock is free. A thread is started inside the lock.
+ * - A worker that has decided to leave counts in size until it has left. So several can decide
+ *   together, and take the pool below core.
+ * - The last worker to leave a pool with queued tasks starts another, unless the state is STOP.
+ * - A worker holds its run lock around each task, and only shutdown_now interrupts it then.
+ *
+ * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
+ * Under main_lock, other run locks are only tried.
+ *
+ * state and size are sequentially consistent: execute offers and then reads them, while shutdown
+ * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
+#include "pools/executor_base.h"
+
+#include <errno.h>
+
+/* State */
+
+enum { RUNNING, SHUTDOWN, STOP, TERMINATED };
+
+struct jdk6 {
+    struct executor base;
+    atomic_int state;
+    atomic_int size;
+};
+
+struct jdk6_worker {
+    struct worker base;
+    struct reentrant_lock run_lock;
+};
+
+static void run_worker(struct crew_thread *thread);
+
+static int state_of(struct jdk6 *pool)
+{
+    return atomic_load(&pool->state);
+}
+
+static int size_of(struct jdk6 *pool)
+{
+    return atomic_load(&pool->size);
+}
+
+static int core_or_one(struct jdk6 *pool)
+{
+    int core = atomic_load(&pool->base.core);
+    return core > 1 ? core : 1;
+}
+
+/* With main_lock held. */
+static void raise_state(struct jdk6 *pool, int state)
+{
+    if (state_of(pool) < state)
+        atomic_store(&pool->state, state);
+}
+
+/* Adding a worker */
+
+/* With main_lock held. Unlike the original, it rolls back a thread that fails to start. */
+static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
+{
+    struct jdk6_worker *worker = platform_alloc_lines(sizeof *worker);
+    if (!worker)
+        return false;
+    *worker = (struct jdk6_worker){
+        .base = {.thread.run = run_worker, .executor = &pool->base, .first_task = first_task},
+    };
+    executor_enter_set(&pool->base, &worker->base);
+    int size = size_of(pool) + 1;
+    atomic_store(&pool->size, size);
+    if (crew_start(&pool->base.crew, &worker->base.thread)) {
+        executor_note_size(&pool->base, size);
+        return true;
+    }
+    executor_leave_set(&pool->base, &worker->base);
+    atomic_store(&pool->size, size - 1);
+    platform_free(worker);
+    return false;
+}
+
+static bool add_worker_below(struct jdk6 *pool, atomic_int *bound, struct pool_task first_task)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    bool added = size_of(pool) < atomic_load(bound) && state_of(pool) == RUNNING &&
+                 add_worker(pool, first_task);
+    reentrant_release(&pool->base.main_lock);
+    return added;
+}
+
+/* Termination */
+
+/* The run lock is reentrant, so a task that calls this would pass for idle: skip the caller. */
+static void interrupt_idle_workers(struct jdk6 *pool)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    for (struct worker *worker = pool->base.workers; worker; worker = worker->next) {
+        struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;
+        if (!reentrant_try(run_lock))
+            continue;
+        if (atomic_load(&worker->started) && &worker->thread.parker != parker_self())
+            parker_interrupt(&worker->thread.parker);
+        reentrant_release(run_lock);
+    }
+    reentrant_release(&pool->base.main_lock);
+}
+
+/* With main_lock held. */
+static void try_terminate(struct jdk6 *pool)
+{
+    if (size_of(pool) != 0)
+        return;
+    int state = state_of(pool);
+    if (state < STOP && !queue_is_empty(pool->base.queue)) {
+        add_worker(pool, (struct pool_task){0});
+    } else if (state == SHUTDOWN || state == STOP) {
+        atomic_store(&pool->state, TERMINATED);
+        condition_signal_all(&pool->base.termination, &pool->base.main_lock.lock);
+    }
+}
+
+/* The worker's life */
+
+static bool may_exit(struct jdk6 *pool)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    bool may = state_of(pool) >= STOP || queue_is_empty(pool->base.queue) ||
+               (atomic_load(&pool->base.core_timeout) && size_of(pool) > core_or_one(pool));
+    reentrant_release(&pool->base.main_lock);
+    return may;
+}
+
+static bool get_task(struct jdk6 *pool, struct pool_task *task)
+{
+    struct executor *base = &pool->base;
+    for (;;) {
+        int state = state_of(pool);
+        if (state >= STOP)
+            return false;
+
+        enum wait_result result;
+        if (state == SHUTDOWN)
+            result = queue_poll(base->queue, task) ? WAIT_DONE : WAIT_TIMED_OUT;
+        else if (size_of(pool) > atomic_load(&base->core) || atomic_load(&base->core_timeout))
+            result = queue_take(base->queue, task, atomic_load(&base->keepalive_ns));
+        else
+            result = queue_take(base->queue, task, FOREVER);
+        if (result == WAIT_DONE)
+            return true;
+
+        if (result == WAIT_TIMED_OUT && may_exit(pool)) {
+            if (state_of(pool) >= SHUTDOWN)
+                interrupt_idle_workers(pool);
+            return false;
+        }
+    }
+}
+
+static void run_task(struct jdk6 *pool, struct jdk6_worker *worker, struct pool_task task)
+{
+    struct parker *self = &worker->base.thread.parker;
+    reentrant_acquire(&worker->run_lock);
+    /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
+    if (state_of(pool) >= STOP || (parker_take_interrupt(self) && state_of(pool) >= STOP))
+        parker_interrupt(self);
+    task.fn(task.arg);
+    worker_count_task(&worker->base);
+    reentrant_release(&worker->run_lock);
+}
+
+static void exit_worker(struct jdk6 *pool, struct jdk6_worker *worker)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    executor_leave_set(&pool->base, &worker->base);
+    atomic_store(&pool->size, size_of(pool) - 1);
+    try_terminate(pool);
+    reentrant_release(&pool->base.main_lock);
+}
+
+static void run_worker(struct crew_thread *thread)
+{
+    struct jdk6_worker *worker = (struct jdk6_worker *)thread;
+    struct jdk6 *pool = (struct jdk6 *)worker->base.executor;
+    atomic_store(&worker->base.started, true);
+
+    struct pool_task task = worker->base.first_task;
+    if (task.fn)
+        run_task(pool, worker, task);
+    while (get_task(pool, &task))
+        run_task(pool, worker, task);
+    exit_worker(pool, worker);
+}
+
+/* Execute */
+
+/* The pool was shut down or lost its last worker while the task was being queued. */
+static int repair_after_offer(struct jdk6 *pool, struct pool_task task)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    int state = state_of(pool);
+    bool taken_back = state != RUNNING && queue_remove(pool->base.queue, task);
+    if (!taken_back && state < STOP && size_of(pool) < core_or_one(pool) &&
+        !queue_is_empty(pool->base.queue))
+        add_worker(pool, (struct pool_task){0});
+    reentrant_release(&pool->base.main_lock);
+    return taken_back ? executor_reject(&pool->base, task) : 0;
+}
+
+static int jdk6_execute(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct jdk6 *pool = (struct jdk6 *)handle;
+    struct executor *base = &pool->base;
+    struct pool_task task = {fn, arg};
+    if (!fn)
+        return -EINVAL;
+
+    if (size_of(pool) < atomic_load(&base->core) && add_worker_below(pool, &base->core, task))
+        return 0;
+
+    int offered = state_of(pool) == RUNNING ? queue_offer(base->queue, task) : -EAGAIN;
+    if (offered == 0)
+        return state_of(pool) != RUNNING || size_of(pool) == 0 ? repair_after_offer(pool, task) : 0;
+    if (offered != -EAGAIN)
+        return offered;
+
+    return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
+}
+
+/* The rest of the interface */
+
+static bool jdk6_prestart(struct executor *base)
+{
+    return add_worker_below((struct jdk6 *)base, &base->core, (struct pool_task){0});
+}
+
+static void jdk6_shutdown(struct executor *base)
+{
+    struct jdk6 *pool = (struct jdk6 *)base;
+    reentrant_acquire(&base->main_lock);
+    raise_state(pool, SHUTDOWN);
+    interrupt_idle_workers(pool);
+    try_terminate(pool);
+    reentrant_release(&base->main_lock);
+}
+
+static int jdk6_shutdown_now(struct executor *base, queue_sink_fn sink, void *context)
+{
+    struct jdk6 *pool = (struct jdk6 *)base;
+    reentrant_acquire(&base->main_lock);
+    raise_state(pool, STOP);
+    executor_interrupt_started(base);
+    int drained = queue_drain(base->queue, sink, context);
+    try_terminate(pool);
+    reentrant_release(&base->main_lock);
+    return drained;
+}
+
+static enum executor_phase jdk6_phase(struct executor *base)
+{
+    int state = state_of((struct jdk6 *)base);
+    if (state == RUNNING)
+        return EXECUTOR_RUNNING;
+    return state == TERMINATED ? EXECUTOR_TERMINATED : EXECUTOR_TERMINATING;
+}
+
+static int jdk6_pool_size(struct executor *base)
+{
+    return size_of((struct jdk6 *)base);
+}
+
+static bool jdk6_is_active(struct worker *worker)
+{
+    return lock_is_held(&((struct jdk6_worker *)worker)->run_lock.lock);
+}
+
+static void jdk6_init(struct executor *base)
+{
+    atomic_init(&((struct jdk6 *)base)->state, RUNNING);
+    atomic_init(&((struct jdk6 *)base)->size, 0);
+}
+
+static const struct executor_ops jdk6_ops = {
+    .size = sizeof(struct jdk6),
+    .allocation = QUEUE_ALLOCATE_LOCKED,
+    .abort_reads_counters = false,
+    .init = jdk6_init,
+    .execute = jdk6_execute,
+    .prestart = jdk6_prestart,
+    .shutdown = jdk6_shutdown,
+    .shutdown_now = jdk6_shutdown_now,
+    .phase = jdk6_phase,
+    .pool_size = jdk6_pool_size,
+    .is_active = jdk6_is_active,
+};
+
+static int jdk6_create(const struct pool_design *design, const struct pool_config *config,
+                       struct pool **created)
+{
+    return executor_create(&jdk6_ops, design, config, created);
+}
+
+const struct pool_design pool_jdk6 = {
+    .name = "jdk6",
+    .summary = "ThreadPoolExecutor of JDK 1.6: one lock around every change to the pool",
+    .keys = executor_keys,
+    .abilities = EXECUTOR_ABILITIES,
+    .create = jdk6_create,
+    .destroy = executor_destroy,
+};

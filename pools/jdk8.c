@@ -1,0 +1,378 @@
+/* ThreadPoolExecutor as designed in JDK 8: the run state and the worker count in one atomic word.
+ * jdk6.c has the same sections in the same order.
+ *
+ * Invariants
+ * - ctl changes atomically, mostly with no lock. The state in it only rises.
+ * - The count is reserved before a thread exists and given up before it ends, so it can differ
+ *   from the size of the set. A thread is started outside the lock.
+ * - A worker retires by a CAS from the ctl that it judged by. So they decide one at a time, and
+ *   stop at core.
+ * - A worker that leaves too few behind starts another, unless the state is STOP.
+ * - A worker holds its run lock around each task, and only shutdown_now interrupts it then.
+ *
+ * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
+ * Under main_lock, other run locks are only tried.
+ *
+ * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
+ * worker write it and then inspect the queue. One of the two must see the other. */
+#include "pools/executor_base.h"
+
+#include <errno.h>
+
+/* State */
+
+/* The state is the top three bits, so that a whole ctl compares with these. */
+enum {
+    COUNT_SPAN = 1 << 29,
+    RUNNING = -COUNT_SPAN,
+    SHUTDOWN = 0,
+    STOP = COUNT_SPAN,
+    TIDYING = 2 * COUNT_SPAN,
+    TERMINATED = 3 * COUNT_SPAN,
+};
+
+struct jdk8 {
+    struct executor base;
+    atomic_int ctl;
+};
+
+struct jdk8_worker {
+    struct worker base;
+    struct lock run_lock; /* Born held: until it starts, a worker is not idle, and so is active. */
+};
+
+static void run_worker(struct crew_thread *thread);
+static void try_terminate(struct jdk8 *pool);
+
+static int ctl_of(struct jdk8 *pool)
+{
+    return atomic_load(&pool->ctl);
+}
+
+static int state_in(int ctl)
+{
+    return ctl & -COUNT_SPAN;
+}
+
+static int count_in(int ctl)
+{
+    return ctl & (COUNT_SPAN - 1);
+}
+
+static bool change_ctl(struct jdk8 *pool, int seen, int wanted)
+{
+    return atomic_compare_exchange_strong(&pool->ctl, &seen, wanted);
+}
+
+static void raise_state(struct jdk8 *pool, int state)
+{
+    int ctl;
+    do
+        ctl = ctl_of(pool);
+    while (ctl < state && !change_ctl(pool, ctl, state | count_in(ctl)));
+}
+
+/* Adding a worker */
+
+static bool admits_worker(int ctl, struct pool_task first_task)
+{
+    return state_in(ctl) == RUNNING || (state_in(ctl) == SHUTDOWN && !first_task.fn);
+}
+
+static bool reserve_count(struct jdk8 *pool, atomic_int *bound, struct pool_task first_task)
+{
+    for (;;) {
+        int ctl = ctl_of(pool), state = state_in(ctl);
+        if (!admits_worker(ctl, first_task) ||
+            (state == SHUTDOWN && queue_is_empty(pool->base.queue)))
+            return false;
+        for (; state_in(ctl) == state; ctl = ctl_of(pool)) {
+            if (count_in(ctl) >= atomic_load(bound))
+                return false;
+            if (change_ctl(pool, ctl, ctl + 1))
+                return true;
+        }
+    }
+}
+
+static bool enter_set(struct jdk8 *pool, struct worker *worker)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    bool admitted = admits_worker(ctl_of(pool), worker->first_task);
+    if (admitted) {
+        executor_enter_set(&pool->base, worker);
+        executor_note_size(&pool->base, pool->base.set_size);
+    }
+    reentrant_release(&pool->base.main_lock);
+    return admitted;
+}
+
+/* For a worker whose count is reserved. */
+static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
+{
+    struct jdk8_worker *worker = platform_alloc_lines(sizeof *worker);
+    if (worker)
+        *worker = (struct jdk8_worker){
+            .base = {.thread.run = run_worker, .executor = &pool->base, .first_task = first_task},
+            .run_lock.word = LOCK_HELD,
+        };
+    bool in_set = worker && enter_set(pool, &worker->base);
+    if (in_set && crew_start(&pool->base.crew, &worker->base.thread))
+        return true;
+
+    reentrant_acquire(&pool->base.main_lock);
+    if (in_set)
+        executor_leave_set(&pool->base, &worker->base);
+    atomic_fetch_sub(&pool->ctl, 1);
+    try_terminate(pool);
+    reentrant_release(&pool->base.main_lock);
+    platform_free(worker);
+    return false;
+}
+
+static bool add_worker_below(struct jdk8 *pool, atomic_int *bound, struct pool_task first_task)
+{
+    return reserve_count(pool, bound, first_task) && start_worker(pool, first_task);
+}
+
+/* Termination */
+
+/* The run lock is not reentrant, so a task that calls this does not interrupt itself. */
+static void interrupt_idle_workers(struct jdk8 *pool, bool first_only)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    for (struct worker *worker = pool->base.workers; worker; worker = worker->next) {
+        struct lock *run_lock = &((struct jdk8_worker *)worker)->run_lock;
+        if (!parker_is_interrupted(&worker->thread.parker) && lock_try(run_lock)) {
+            parker_interrupt(&worker->thread.parker);
+            lock_release(run_lock);
+        }
+        if (first_only)
+            break;
+    }
+    reentrant_release(&pool->base.main_lock);
+}
+
+static void try_terminate(struct jdk8 *pool)
+{
+    for (bool terminated = false; !terminated;) {
+        int ctl = ctl_of(pool);
+        if (ctl < SHUTDOWN || ctl >= TIDYING || (ctl < STOP && !queue_is_empty(pool->base.queue)))
+            return;
+        if (count_in(ctl) != 0) {
+            interrupt_idle_workers(pool, true); /* Its exit wakes the next. */
+            return;
+        }
+        reentrant_acquire(&pool->base.main_lock);
+        terminated = change_ctl(pool, ctl, TIDYING);
+        if (terminated) {
+            atomic_store(&pool->ctl, TERMINATED);
+            condition_signal_all(&pool->base.termination, &pool->base.main_lock.lock);
+        }
+        reentrant_release(&pool->base.main_lock);
+    }
+}
+
+/* The worker's life */
+
+/* On false, the worker's count has been given up. */
+static bool get_task(struct jdk8 *pool, struct pool_task *task)
+{
+    struct executor *base = &pool->base;
+    bool timed_out = false;
+    for (;;) {
+        int ctl = ctl_of(pool), count = count_in(ctl);
+        if (ctl >= STOP || (ctl >= SHUTDOWN && queue_is_empty(base->queue))) {
+            atomic_fetch_sub(&pool->ctl, 1);
+            return false;
+        }
+
+        bool timed = atomic_load(&base->core_timeout) || count > atomic_load(&base->core);
+        bool surplus = count > atomic_load(&base->max) || (timed && timed_out);
+        if (surplus && (count > 1 || queue_is_empty(base->queue))) {
+            if (change_ctl(pool, ctl, ctl - 1))
+                return false;
+            continue;
+        }
+
+        enum wait_result result =
+            queue_take(base->queue, task, timed ? atomic_load(&base->keepalive_ns) : FOREVER);
+        if (result == WAIT_DONE)
+            return true;
+        timed_out = result == WAIT_TIMED_OUT;
+    }
+}
+
+static void run_task(struct jdk8 *pool, struct jdk8_worker *worker, struct pool_task task)
+{
+    struct parker *self = &worker->base.thread.parker;
+    lock_acquire(&worker->run_lock);
+    /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
+    if (ctl_of(pool) >= STOP || (parker_take_interrupt(self) && ctl_of(pool) >= STOP))
+        parker_interrupt(self);
+    task.fn(task.arg);
+    worker_count_task(&worker->base);
+    lock_release(&worker->run_lock);
+}
+
+static void exit_worker(struct jdk8 *pool, struct jdk8_worker *worker)
+{
+    struct executor *base = &pool->base;
+    reentrant_acquire(&base->main_lock);
+    executor_leave_set(base, &worker->base);
+    reentrant_release(&base->main_lock);
+    try_terminate(pool);
+
+    int ctl = ctl_of(pool);
+    if (ctl >= STOP)
+        return;
+    int needed = atomic_load(&base->core_timeout) ? 0 : atomic_load(&base->core);
+    if (needed == 0 && !queue_is_empty(base->queue))
+        needed = 1;
+    if (count_in(ctl) < needed)
+        add_worker_below(pool, &base->max, (struct pool_task){0});
+}
+
+static void run_worker(struct crew_thread *thread)
+{
+    struct jdk8_worker *worker = (struct jdk8_worker *)thread;
+    struct jdk8 *pool = (struct jdk8 *)worker->base.executor;
+    atomic_store(&worker->base.started, true);
+    lock_release(&worker->run_lock);
+
+    struct pool_task task = worker->base.first_task;
+    if (task.fn)
+        run_task(pool, worker, task);
+    while (get_task(pool, &task))
+        run_task(pool, worker, task);
+    exit_worker(pool, worker);
+}
+
+/* Execute */
+
+static bool remove_task(struct jdk8 *pool, struct pool_task task)
+{
+    bool removed = queue_remove(pool->base.queue, task);
+    try_terminate(pool);
+    return removed;
+}
+
+/* The pool may have been shut down or lost its last worker while the task was being queued. */
+static int recheck_after_offer(struct jdk8 *pool, struct pool_task task)
+{
+    int ctl = ctl_of(pool);
+    if (ctl >= SHUTDOWN && remove_task(pool, task))
+        return executor_reject(&pool->base, task);
+    if (count_in(ctl) == 0)
+        add_worker_below(pool, &pool->base.max, (struct pool_task){0});
+    return 0;
+}
+
+static int jdk8_execute(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct jdk8 *pool = (struct jdk8 *)handle;
+    struct executor *base = &pool->base;
+    struct pool_task task = {fn, arg};
+    if (!fn)
+        return -EINVAL;
+
+    int ctl = ctl_of(pool);
+    if (count_in(ctl) < atomic_load(&base->core)) {
+        if (add_worker_below(pool, &base->core, task))
+            return 0;
+        ctl = ctl_of(pool);
+    }
+
+    int offered = ctl < SHUTDOWN ? queue_offer(base->queue, task) : -EAGAIN;
+    if (offered == 0)
+        return recheck_after_offer(pool, task);
+    if (offered != -EAGAIN)
+        return offered;
+
+    return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
+}
+
+/* The rest of the interface */
+
+static bool jdk8_prestart(struct executor *base)
+{
+    return add_worker_below((struct jdk8 *)base, &base->core, (struct pool_task){0});
+}
+
+static void jdk8_shutdown(struct executor *base)
+{
+    struct jdk8 *pool = (struct jdk8 *)base;
+    reentrant_acquire(&base->main_lock);
+    raise_state(pool, SHUTDOWN);
+    interrupt_idle_workers(pool, false);
+    reentrant_release(&base->main_lock);
+    try_terminate(pool);
+}
+
+static int jdk8_shutdown_now(struct executor *base, queue_sink_fn sink, void *context)
+{
+    struct jdk8 *pool = (struct jdk8 *)base;
+    reentrant_acquire(&base->main_lock);
+    raise_state(pool, STOP);
+    executor_interrupt_started(base);
+    int drained = queue_drain(base->queue, sink, context);
+    reentrant_release(&base->main_lock);
+    try_terminate(pool);
+    return drained;
+}
+
+static enum executor_phase jdk8_phase(struct executor *base)
+{
+    int ctl = ctl_of((struct jdk8 *)base);
+    if (ctl < SHUTDOWN)
+        return EXECUTOR_RUNNING;
+    return ctl >= TERMINATED ? EXECUTOR_TERMINATED : EXECUTOR_TERMINATING;
+}
+
+/* Workers may still be in the set of a terminated pool, on their way out. */
+static int jdk8_pool_size(struct executor *base)
+{
+    reentrant_acquire(&base->main_lock);
+    int size = ctl_of((struct jdk8 *)base) >= TIDYING ? 0 : base->set_size;
+    reentrant_release(&base->main_lock);
+    return size;
+}
+
+static bool jdk8_is_active(struct worker *worker)
+{
+    return lock_is_held(&((struct jdk8_worker *)worker)->run_lock);
+}
+
+static void jdk8_init(struct executor *base)
+{
+    atomic_init(&((struct jdk8 *)base)->ctl, RUNNING);
+}
+
+static const struct executor_ops jdk8_ops = {
+    .size = sizeof(struct jdk8),
+    .allocation = QUEUE_ALLOCATE_FIRST,
+    .abort_reads_counters = true,
+    .init = jdk8_init,
+    .execute = jdk8_execute,
+    .prestart = jdk8_prestart,
+    .shutdown = jdk8_shutdown,
+    .shutdown_now = jdk8_shutdown_now,
+    .phase = jdk8_phase,
+    .pool_size = jdk8_pool_size,
+    .is_active = jdk8_is_active,
+};
+
+static int jdk8_create(const struct pool_design *design, const struct pool_config *config,
+                       struct pool **created)
+{
+    return executor_create(&jdk8_ops, design, config, created);
+}
+
+const struct pool_design pool_jdk8 = {
+    .name = "jdk8",
+    .summary = "ThreadPoolExecutor of JDK 1.8: state and worker count in one atomic word",
+    .keys = executor_keys,
+    .abilities = EXECUTOR_ABILITIES,
+    .create = jdk8_create,
+    .destroy = executor_destroy,
+};

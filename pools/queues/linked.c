@@ -1,0 +1,220 @@
+/* A list with a dummy head and a lock for each end, so producers and consumers meet only at the
+ * count. Lock order: put_lock, then take_lock. */
+#include "pools/queues/queue.h"
+
+#include <errno.h>
+
+struct node {
+    struct pool_task task;
+    struct node *next;
+};
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the ends apart. */
+struct linked {
+    struct queue queue;
+    int capacity;
+    enum queue_allocation allocation;
+
+    /* Raised after linking, which publishes the node to consumers. Sequentially consistent: a
+     * pool offers and then reads its state, against a shutdown that does the reverse. */
+    alignas(CACHE_LINE) atomic_int count;
+
+    alignas(CACHE_LINE) struct lock put_lock;
+    struct node *last; /* Guarded by put_lock. */
+
+    alignas(CACHE_LINE) struct lock take_lock;
+    struct node *head; /* The dummy. Guarded by take_lock. */
+    struct condition not_empty;
+};
+
+static struct node *node_create(struct pool_task task)
+{
+    struct node *node = platform_alloc(sizeof *node);
+    if (node)
+        *node = (struct node){task, NULL};
+    return node;
+}
+
+static void signal_not_empty(struct linked *linked)
+{
+    lock_acquire(&linked->take_lock);
+    condition_signal(&linked->not_empty, &linked->take_lock);
+    lock_release(&linked->take_lock);
+}
+
+/* The JDK locks to signal not-full whenever a full queue gains room. A pool has no producer
+ * waiting for that, but the locking is part of what a bounded queue costs. */
+static void signal_not_full(struct linked *linked)
+{
+    lock_acquire(&linked->put_lock);
+    lock_release(&linked->put_lock);
+}
+
+static bool is_full(struct linked *linked)
+{
+    return atomic_load(&linked->count) == linked->capacity;
+}
+
+static int linked_offer(struct queue *queue, struct pool_task task)
+{
+    struct linked *linked = (struct linked *)queue;
+    if (is_full(linked))
+        return -EAGAIN;
+    struct node *node = NULL;
+    if (linked->allocation == QUEUE_ALLOCATE_FIRST && !(node = node_create(task)))
+        return -ENOMEM;
+
+    lock_acquire(&linked->put_lock);
+    if (is_full(linked)) {
+        lock_release(&linked->put_lock);
+        platform_free(node);
+        return -EAGAIN;
+    }
+    if (!node && !(node = node_create(task))) {
+        lock_release(&linked->put_lock);
+        return -ENOMEM;
+    }
+    linked->last->next = node;
+    linked->last = node;
+    int before = atomic_fetch_add(&linked->count, 1);
+    lock_release(&linked->put_lock);
+
+    if (before == 0)
+        signal_not_empty(linked);
+    return 0;
+}
+
+/* With take_lock held and a task counted. Returns the old dummy, for the caller to free. */
+static struct node *unlink_first(struct linked *linked, struct pool_task *task)
+{
+    struct node *dummy = linked->head;
+    linked->head = dummy->next;
+    *task = linked->head->task;
+    return dummy;
+}
+
+static enum wait_result dequeue(struct linked *linked, struct pool_task *task, int64_t timeout_ns)
+{
+    lock_acquire(&linked->take_lock);
+    enum wait_result result =
+        queue_await_task(&linked->count, &linked->not_empty, &linked->take_lock, timeout_ns);
+    if (result != WAIT_DONE) {
+        lock_release(&linked->take_lock);
+        return result;
+    }
+    struct node *spent = unlink_first(linked, task);
+    int before = atomic_fetch_sub(&linked->count, 1);
+    if (before > 1)
+        condition_signal(&linked->not_empty, &linked->take_lock);
+    lock_release(&linked->take_lock);
+
+    if (before == linked->capacity)
+        signal_not_full(linked);
+    platform_free(spent);
+    return WAIT_DONE;
+}
+
+static int linked_size(struct queue *queue)
+{
+    return atomic_load(&((struct linked *)queue)->count);
+}
+
+static bool linked_poll(struct queue *queue, struct pool_task *task)
+{
+    return linked_size(queue) > 0 && dequeue((struct linked *)queue, task, 0) == WAIT_DONE;
+}
+
+static enum wait_result linked_take(struct queue *queue, struct pool_task *task, int64_t timeout_ns)
+{
+    if (parker_take_interrupt(parker_self()))
+        return WAIT_INTERRUPTED;
+    return dequeue((struct linked *)queue, task, timeout_ns);
+}
+
+static void lock_both_ends(struct linked *linked)
+{
+    lock_acquire(&linked->put_lock);
+    lock_acquire(&linked->take_lock);
+}
+
+static void unlock_both_ends(struct linked *linked)
+{
+    lock_release(&linked->take_lock);
+    lock_release(&linked->put_lock);
+}
+
+static bool linked_remove(struct queue *queue, struct pool_task task)
+{
+    struct linked *linked = (struct linked *)queue;
+    lock_both_ends(linked);
+    struct node *before = linked->head, *node;
+    while ((node = before->next) && (node->task.fn != task.fn || node->task.arg != task.arg))
+        before = node;
+    bool found = node != NULL;
+    if (found) {
+        before->next = node->next;
+        if (linked->last == node)
+            linked->last = before;
+        atomic_fetch_sub(&linked->count, 1);
+    }
+    unlock_both_ends(linked);
+    platform_free(node);
+    return found;
+}
+
+static int linked_drain(struct queue *queue, queue_sink_fn sink, void *context)
+{
+    struct linked *linked = (struct linked *)queue;
+    lock_both_ends(linked);
+    int count = atomic_exchange(&linked->count, 0);
+    for (int i = 0; i < count; i++) {
+        struct pool_task task;
+        platform_free(unlink_first(linked, &task));
+        sink(context, task.fn, task.arg);
+    }
+    unlock_both_ends(linked);
+    return count;
+}
+
+static int linked_remaining_capacity(struct queue *queue)
+{
+    return ((struct linked *)queue)->capacity - linked_size(queue);
+}
+
+static void linked_destroy(struct queue *queue)
+{
+    for (struct node *node = ((struct linked *)queue)->head, *next; node; node = next) {
+        next = node->next;
+        platform_free(node);
+    }
+    platform_free(queue);
+}
+
+static const struct queue_ops linked_ops = {
+    .offer = linked_offer,
+    .poll = linked_poll,
+    .take = linked_take,
+    .remove = linked_remove,
+    .drain = linked_drain,
+    .size = linked_size,
+    .remaining_capacity = linked_remaining_capacity,
+    .destroy = linked_destroy,
+};
+
+struct queue *queue_linked_create(int capacity, enum queue_allocation allocation)
+{
+    struct linked *linked = platform_alloc_lines(sizeof *linked);
+    struct node *dummy = linked ? node_create((struct pool_task){0}) : NULL;
+    if (!dummy) {
+        platform_free(linked);
+        return NULL;
+    }
+    *linked = (struct linked){
+        .queue.ops = &linked_ops,
+        .capacity = capacity,
+        .allocation = allocation,
+        .last = dummy,
+        .head = dummy,
+    };
+    return &linked->queue;
+}

@@ -1,0 +1,117 @@
+/* The queues of the JDK executors. Any thread may call anything. A pool only ever offers without
+ * blocking, so no queue has waiting producers. */
+#ifndef POOLS_QUEUES_QUEUE_H
+#define POOLS_QUEUES_QUEUE_H
+
+#include "pools/sync/lock.h"
+#include "pools/task.h"
+
+typedef void (*queue_sink_fn)(void *context, pool_task_fn task, void *arg);
+
+/* The first member of every queue. */
+struct queue {
+    const struct queue_ops *ops;
+};
+
+struct queue_ops {
+    /* Returns 0, -EAGAIN if there is no room, or -ENOMEM. */
+    int (*offer)(struct queue *queue, struct pool_task task);
+    /* Never waits, and ignores the interrupt flag. */
+    bool (*poll)(struct queue *queue, struct pool_task *task);
+    /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. */
+    enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
+    /* Takes out the first task that has this function and argument. */
+    bool (*remove)(struct queue *queue, struct pool_task task);
+    /* Empties the queue into sink, oldest first, with the queue locked. Returns how many. */
+    int (*drain)(struct queue *queue, queue_sink_fn sink, void *context);
+    int (*size)(struct queue *queue);
+    int (*remaining_capacity)(struct queue *queue);
+    void (*destroy)(struct queue *queue);
+};
+
+/* Where the linked queue allocates a node: its one difference between JDK 1.6 and 1.8. */
+enum queue_allocation { QUEUE_ALLOCATE_LOCKED, QUEUE_ALLOCATE_FIRST };
+
+/* Each returns NULL if memory is short. */
+struct queue *queue_linked_create(int capacity, enum queue_allocation allocation);
+struct queue *queue_array_create(int capacity, bool fair);
+struct queue *queue_handoff_create(bool fair);
+
+static inline struct queue *queue_create(const struct pool_config *config,
+                                         enum queue_allocation allocation)
+{
+    if (config->queue == POOL_QUEUE_LINKED)
+        return queue_linked_create(config->capacity, allocation);
+    if (config->queue == POOL_QUEUE_ARRAY)
+        return queue_array_create(config->capacity, config->fair);
+    return queue_handoff_create(config->fair);
+}
+
+static inline int queue_offer(struct queue *queue, struct pool_task task)
+{
+    return queue->ops->offer(queue, task);
+}
+
+static inline bool queue_poll(struct queue *queue, struct pool_task *task)
+{
+    return queue->ops->poll(queue, task);
+}
+
+static inline enum wait_result queue_take(struct queue *queue, struct pool_task *task,
+                                          int64_t timeout_ns)
+{
+    return queue->ops->take(queue, task, timeout_ns);
+}
+
+static inline bool queue_remove(struct queue *queue, struct pool_task task)
+{
+    return queue->ops->remove(queue, task);
+}
+
+static inline int queue_drain(struct queue *queue, queue_sink_fn sink, void *context)
+{
+    return queue->ops->drain(queue, sink, context);
+}
+
+static inline int queue_size(struct queue *queue)
+{
+    return queue->ops->size(queue);
+}
+
+static inline bool queue_is_empty(struct queue *queue)
+{
+    return queue_size(queue) == 0;
+}
+
+static inline int queue_remaining_capacity(struct queue *queue)
+{
+    return queue->ops->remaining_capacity(queue);
+}
+
+static inline void queue_destroy(struct queue *queue)
+{
+    queue->ops->destroy(queue);
+}
+
+/* For the queues that lock: with the lock held, waits until *count is not 0. The clock is read
+ * only if there is a wait. The load is sequentially consistent, as the linked queue needs. */
+static inline enum wait_result queue_await_task(atomic_int *count, struct condition *not_empty,
+                                                struct lock *lock, int64_t timeout_ns)
+{
+    if (atomic_load(count) > 0)
+        return WAIT_DONE;
+    if (timeout_ns <= 0)
+        return WAIT_TIMED_OUT;
+    int64_t deadline = parker_deadline(timeout_ns);
+    for (;;) {
+        enum wait_result result = condition_await(not_empty, lock, deadline);
+        if (result == WAIT_INTERRUPTED)
+            return result;
+        if (atomic_load(count) > 0)
+            return WAIT_DONE;
+        if (result == WAIT_TIMED_OUT)
+            return result;
+    }
+}
+
+#endif

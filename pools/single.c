@@ -1,0 +1,153 @@
+/* The minimal model: one lock, a flag and a queue, with one worker that leaves when idle.
+ *
+ * As first designed, the flag stays set when the worker leaves, and every later task is accepted
+ * and never runs; restart=no keeps that defect. The cure is to find the queue empty and clear the
+ * flag in one critical section, so that no task can arrive between the two.
+ *
+ * Lock order: lock, then the queue's locks. */
+#include "pools/designs.h"
+#include "pools/queues/queue.h"
+#include "pools/sync/crew.h"
+
+#include <errno.h>
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+struct single {
+    struct pool pool;
+    struct queue *queue;
+    struct pool_config config;
+    /* Sequentially consistent: destroy sets it and then inspects the queue, while the worker
+     * takes a task and then reads it. */
+    atomic_bool closing;
+
+    alignas(CACHE_LINE) struct lock lock;
+    bool started; /* Guarded by lock. */
+    struct crew crew;
+};
+
+struct single_worker {
+    struct crew_thread thread;
+    struct single *single;
+    struct pool_task first_task;
+};
+
+static bool may_exit(struct single *single)
+{
+    if (!single->config.restart)
+        return true;
+    lock_acquire(&single->lock);
+    bool idle = queue_is_empty(single->queue);
+    single->started = !idle;
+    lock_release(&single->lock);
+    return idle;
+}
+
+static bool get_task(struct single *single, struct pool_task *task)
+{
+    do {
+        int64_t timeout_ns = atomic_load(&single->closing) ? 0 : single->config.keepalive_ns;
+        if (queue_take(single->queue, task, timeout_ns) == WAIT_DONE)
+            return true;
+    } while (!may_exit(single));
+    return false;
+}
+
+static void run_worker(struct crew_thread *thread)
+{
+    struct single_worker *worker = (struct single_worker *)thread;
+    struct pool_task task = worker->first_task;
+    do
+        task.fn(task.arg);
+    while (get_task(worker->single, &task));
+}
+
+/* With the lock held. */
+static int start_worker(struct single *single, struct pool_task first_task)
+{
+    struct single_worker *worker = platform_alloc_lines(sizeof *worker);
+    if (!worker)
+        return -ENOMEM;
+    *worker = (struct single_worker){{.run = run_worker}, single, first_task};
+    single->started = crew_start(&single->crew, &worker->thread);
+    if (single->started)
+        return 0;
+    platform_free(worker);
+    return -EAGAIN;
+}
+
+static int single_execute(struct pool *pool, pool_task_fn fn, void *arg)
+{
+    struct single *single = (struct single *)pool;
+    struct pool_task task = {fn, arg};
+    if (!fn)
+        return -EINVAL;
+    lock_acquire(&single->lock);
+    int status = single->started ? queue_offer(single->queue, task) : start_worker(single, task);
+    lock_release(&single->lock);
+    return status;
+}
+
+static int single_create(const struct pool_design *design, const struct pool_config *config,
+                         struct pool **created)
+{
+    struct single *single = platform_alloc_lines(sizeof *single);
+    struct queue *queue = single ? queue_create(config, QUEUE_ALLOCATE_FIRST) : NULL;
+    if (!queue) {
+        platform_free(single);
+        return -ENOMEM;
+    }
+    *single = (struct single){
+        .pool = {single_execute, design},
+        .queue = queue,
+        .config = *config,
+        .crew.stack = config->stack,
+    };
+    *created = &single->pool;
+    return 0;
+}
+
+/* Queued to end the worker's wait. An interrupt would do that too, but could hit a task. */
+static void wake_up(void *unused)
+{
+    (void)unused;
+}
+
+static void release_stranded(void *config, pool_task_fn task, void *arg)
+{
+    if (task != wake_up)
+        pool_release(config, (struct pool_task){task, arg});
+}
+
+static void single_destroy(struct pool *pool)
+{
+    struct single *single = (struct single *)pool;
+    atomic_store(&single->closing, true);
+    lock_acquire(&single->lock);
+    /* Should memory be too short for this, the worker still leaves, at its timeout. */
+    if (single->started && queue_is_empty(single->queue))
+        queue_offer(single->queue, (struct pool_task){wake_up, NULL});
+    lock_release(&single->lock);
+
+    crew_join(&single->crew);
+    queue_drain(single->queue, release_stranded, &single->config);
+    queue_destroy(single->queue);
+    platform_free(single);
+}
+
+static const char *single_problem(const struct pool_config *config)
+{
+    if (config->queue == POOL_QUEUE_HANDOFF)
+        return "single needs a queue that stores tasks; use queue=linked or array";
+    return NULL;
+}
+
+const struct pool_design pool_single = {
+    .name = "single",
+    .summary = "The minimal model: one lock, one queue and one worker that leaves when idle",
+    .keys = (const char *const[]){"keepalive", "stack", "queue", "capacity", "restart", NULL},
+    .defaults = "keepalive=1s",
+    .abilities = POOL_THREADS | POOL_BOUNDED,
+    .create = single_create,
+    .destroy = single_destroy,
+    .problem = single_problem,
+};

@@ -1,0 +1,160 @@
+/* A thread that finds the lock held pushes itself on a stack in the lock's word. The holder moves
+ * that stack to a list of its own before it lets go, so the list needs no further guard, and a
+ * signal joins it with plain stores. Only the first of the list is ever woken, and it keeps its
+ * place until it has the lock. */
+#include "pools/sync/lock.h"
+
+#define LOCK_FLAGS ((uintptr_t)(LOCK_HELD | LOCK_WAKING))
+
+/* Lives on the stack of the waiting thread. */
+struct waiter {
+    struct waiter *next, *previous;
+    struct parker *parker;
+    /* For a condition: set by the first of a signal and the waiter giving up. Relaxed, as it only
+     * picks the winner; the lock orders the rest. */
+    atomic_bool claimed;
+    bool on_condition; /* Guarded by the lock. */
+};
+
+static void list_insert_after(struct waiter_list *list, struct waiter *place, struct waiter *waiter)
+{
+    struct waiter **forward = place ? &place->next : &list->first;
+    waiter->previous = place;
+    waiter->next = *forward;
+    *(waiter->next ? &waiter->next->previous : &list->last) = waiter;
+    *forward = waiter;
+}
+
+static void list_remove(struct waiter_list *list, struct waiter *waiter)
+{
+    *(waiter->previous ? &waiter->previous->next : &list->first) = waiter->next;
+    *(waiter->next ? &waiter->next->previous : &list->last) = waiter->previous;
+}
+
+/* Holder only. The stack has the newest on top, so inserting each at one place reverses it. */
+static void admit_arrivals(struct lock *lock)
+{
+    if (!(atomic_load_explicit(&lock->word, memory_order_relaxed) & ~LOCK_FLAGS))
+        return;
+    /* Acquire, paired with each waiter's push. */
+    uintptr_t word = atomic_fetch_and_explicit(&lock->word, LOCK_FLAGS, memory_order_acquire);
+    struct waiter *place = lock->waiters.last;
+    for (struct waiter *waiter = (struct waiter *)(word & ~LOCK_FLAGS), *older; waiter;
+         waiter = older) {
+        older = waiter->next;
+        list_insert_after(&lock->waiters, place, waiter);
+    }
+}
+
+/* For the first waiter, once woken: takes the lock, or asks its holder for another wake-up. */
+static bool retry_as_first(struct lock *lock)
+{
+    /* Acquire, to take the lock. Release, so that a holder who sees WAKING cleared grants its
+     * permit after the last one was consumed. */
+    uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(&lock->word, &word,
+                                                  (word | LOCK_HELD) & ~(uintptr_t)LOCK_WAKING,
+                                                  memory_order_acq_rel, memory_order_relaxed))
+        continue;
+    return !(word & LOCK_HELD);
+}
+
+/* For a waiter that has just consumed a permit. A fair lock came with that permit. */
+static void finish_acquire(struct lock *lock, struct waiter *waiter)
+{
+    while (!lock->fair && !retry_as_first(lock))
+        parker_park(waiter->parker);
+    list_remove(&lock->waiters, waiter);
+}
+
+void lock_acquire_contended(struct lock *lock)
+{
+    struct waiter waiter = {.parker = parker_self()};
+    uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
+    uintptr_t wanted;
+    /* Acquire if this takes the lock; release if it publishes the waiter. */
+    do {
+        waiter.next = (struct waiter *)(word & ~LOCK_FLAGS);
+        wanted = word & LOCK_HELD ? (uintptr_t)&waiter | (word & LOCK_FLAGS) : word | LOCK_HELD;
+    } while (!atomic_compare_exchange_weak_explicit(&lock->word, &word, wanted,
+                                                    memory_order_acq_rel, memory_order_relaxed));
+    if (word & LOCK_HELD) {
+        parker_park(waiter.parker);
+        finish_acquire(lock, &waiter);
+    }
+}
+
+void lock_release_contended(struct lock *lock)
+{
+    for (;;) {
+        admit_arrivals(lock);
+        struct parker *first = lock->waiters.first ? lock->waiters.first->parker : NULL;
+        if (first && lock->fair) {
+            parker_unpark(first);
+            return;
+        }
+        /* Expecting flags alone makes a new arrival fail the exchange. It releases the lock, and
+         * acquires from retry_as_first. */
+        uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed) & LOCK_FLAGS;
+        if (atomic_compare_exchange_weak_explicit(&lock->word, &word, first ? LOCK_WAKING : 0,
+                                                  memory_order_acq_rel, memory_order_relaxed)) {
+            if (first && !(word & LOCK_WAKING))
+                parker_unpark(first);
+            return;
+        }
+    }
+}
+
+static bool claim(struct waiter *waiter)
+{
+    return !atomic_exchange_explicit(&waiter->claimed, true, memory_order_relaxed);
+}
+
+void condition_signal_waiter(struct condition *condition, struct lock *lock)
+{
+    struct waiter *waiter;
+    while ((waiter = condition->waiters.first)) {
+        list_remove(&condition->waiters, waiter);
+        waiter->on_condition = false;
+        if (claim(waiter)) {
+            admit_arrivals(lock); /* They asked for the lock first. */
+            list_insert_after(&lock->waiters, lock->waiters.last, waiter);
+            return;
+        }
+    }
+}
+
+enum wait_result condition_await(struct condition *condition, struct lock *lock, int64_t deadline)
+{
+    struct waiter waiter = {.parker = parker_self(), .on_condition = true};
+    if (parker_take_interrupt(waiter.parker))
+        return WAIT_INTERRUPTED;
+    list_insert_after(&condition->waiters, condition->waiters.last, &waiter);
+    lock_release(lock);
+
+    enum wait_result result = parker_park_until(waiter.parker, deadline);
+    if (result != WAIT_DONE && claim(&waiter)) {
+        lock_acquire(lock);
+        if (waiter.on_condition)
+            list_remove(&condition->waiters, &waiter);
+        if (result == WAIT_INTERRUPTED)
+            parker_take_interrupt(waiter.parker);
+        return result;
+    }
+    if (result != WAIT_DONE)
+        parker_park(waiter.parker); /* A signal won, so a permit is on its way. */
+    finish_acquire(lock, &waiter);
+    return WAIT_DONE;
+}
+
+enum wait_result reentrant_await(struct condition *condition, struct reentrant_lock *lock,
+                                 int64_t deadline)
+{
+    int depth = lock->depth;
+    lock->depth = 0;
+    atomic_store_explicit(&lock->owner, NULL, memory_order_relaxed);
+    enum wait_result result = condition_await(condition, &lock->lock, deadline);
+    reentrant_enter(lock);
+    lock->depth = depth;
+    return result;
+}

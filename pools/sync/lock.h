@@ -1,0 +1,123 @@
+/* Locks and conditions that behave like Java's: waiters sleep in order of arrival and never spin,
+ * a newcomer may barge past them unless the lock is fair, and a signal moves a waiter to the lock
+ * instead of waking it. All zero is a free, barging lock, or a condition with no waiter. */
+#ifndef POOLS_SYNC_LOCK_H
+#define POOLS_SYNC_LOCK_H
+
+#include "pools/sync/parker.h"
+
+enum {
+    LOCK_HELD = 1,
+    LOCK_WAKING = 2, /* The first waiter has been woken and has not yet tried the lock. */
+};
+
+struct waiter_list {
+    struct waiter *first, *last;
+};
+
+struct lock {
+    /* The two flags, and a stack of the waiters that arrived since the last release. Taking HELD
+     * is an acquire, paired with the release that clears it. */
+    atomic_uintptr_t word;
+    struct waiter_list waiters; /* Guarded by the lock itself. */
+    bool fair;                  /* A release hands the lock to the first waiter. Constant. */
+};
+
+struct condition {
+    struct waiter_list waiters; /* Guarded by the lock that it is used with. */
+};
+
+struct reentrant_lock {
+    struct lock lock;
+    /* Relaxed: a thread only compares it with itself, a value that no other thread stores. */
+    _Atomic(struct parker *) owner;
+    int depth; /* Guarded by the lock. */
+};
+
+void lock_acquire_contended(struct lock *lock);
+void lock_release_contended(struct lock *lock);
+void condition_signal_waiter(struct condition *condition, struct lock *lock);
+
+static inline bool lock_try(struct lock *lock)
+{
+    return !(atomic_fetch_or_explicit(&lock->word, LOCK_HELD, memory_order_acquire) & LOCK_HELD);
+}
+
+static inline void lock_acquire(struct lock *lock)
+{
+    if (!lock_try(lock))
+        lock_acquire_contended(lock);
+}
+
+static inline void lock_release(struct lock *lock)
+{
+    uintptr_t alone = LOCK_HELD;
+    if (lock->waiters.first ||
+        !atomic_compare_exchange_strong_explicit(&lock->word, &alone, 0, memory_order_release,
+                                                 memory_order_relaxed))
+        lock_release_contended(lock);
+}
+
+/* A snapshot, for counters. Acquire, so that what the last holder counted is seen with it. */
+static inline bool lock_is_held(struct lock *lock)
+{
+    return atomic_load_explicit(&lock->word, memory_order_acquire) & LOCK_HELD;
+}
+
+/* Releases the lock, waits, and takes it again. A waiter that was signalled always gets WAIT_DONE,
+ * so no signal is lost to a timeout or an interrupt. WAIT_INTERRUPTED clears the flag. */
+enum wait_result condition_await(struct condition *condition, struct lock *lock, int64_t deadline);
+
+/* The caller holds the lock. */
+static inline void condition_signal(struct condition *condition, struct lock *lock)
+{
+    if (condition->waiters.first)
+        condition_signal_waiter(condition, lock);
+}
+
+static inline void condition_signal_all(struct condition *condition, struct lock *lock)
+{
+    while (condition->waiters.first)
+        condition_signal_waiter(condition, lock);
+}
+
+static inline bool reentrant_is_mine(struct reentrant_lock *lock)
+{
+    return atomic_load_explicit(&lock->owner, memory_order_relaxed) == parker_self();
+}
+
+static inline void reentrant_enter(struct reentrant_lock *lock)
+{
+    atomic_store_explicit(&lock->owner, parker_self(), memory_order_relaxed);
+    lock->depth++;
+}
+
+static inline bool reentrant_try(struct reentrant_lock *lock)
+{
+    if (!lock_try(&lock->lock) && !reentrant_is_mine(lock))
+        return false;
+    reentrant_enter(lock);
+    return true;
+}
+
+static inline void reentrant_acquire(struct reentrant_lock *lock)
+{
+    if (reentrant_try(lock))
+        return;
+    lock_acquire_contended(&lock->lock);
+    reentrant_enter(lock);
+}
+
+static inline void reentrant_release(struct reentrant_lock *lock)
+{
+    if (--lock->depth > 0)
+        return;
+    atomic_store_explicit(&lock->owner, NULL, memory_order_relaxed);
+    lock_release(&lock->lock);
+}
+
+/* condition_await, giving up every level of the lock meanwhile. */
+enum wait_result reentrant_await(struct condition *condition, struct reentrant_lock *lock,
+                                 int64_t deadline);
+
+#endif
