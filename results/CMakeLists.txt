@@ -16,3 +16,8 @@ add_library(results STATIC
   units.c
 )
 target_link_libraries(results PUBLIC PkgConfig::GLIB PkgConfig::JSONC m PRIVATE PkgConfig::GIO)
+
+poolbench_test(histogram LIBRARIES results PkgConfig::GIO)
+poolbench_test(files LIBRARIES results)
+poolbench_test(compare LIBRARIES results)
+add_dependencies(test-results-compare poolbench)
