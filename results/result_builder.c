@@ -48,6 +48,11 @@ bool result_row_check(json_object *row, GError **error)
 {
     if (!check_texts(row, "row", (const char *[]){"name", "case", "pool", NULL}, error))
         return false;
+    /* A slip in editing one of the three would quietly move the row to a series of its own. */
+    g_autofree char *name = g_strjoin("/", field_text(row, "case"), field_text(row, "pool"), NULL);
+    if (strcmp(name, field_text(row, "name")) != 0)
+        return input_error(error, "a row's \"name\" does not match its case and pool, '%.200s'",
+                           name);
     double time = field_number(row, "real_time");
     if (!isfinite(time) || time < 0)
         return input_error(error, "a row's \"real_time\" is not a number from 0 up");

@@ -17,8 +17,8 @@ struct result_writer;
 struct result_writer *result_writer_open(const char *path, bool force, json_object *context,
                                          GError **error);
 
-/* The row needs name, case, pool, a finite real_time, and a repetition_index that is new for that
- * name. histograms is NULL or {"wait": base64, ...} for this trial. */
+/* The row needs case, pool, name (CASE/POOL), a finite real_time, and a repetition_index new to
+ * that name. histograms is NULL or {"wait": base64, ...} for this trial. */
 bool result_writer_add_row(struct result_writer *writer, json_object *row, json_object *histograms,
                            GError **error);
 /* The failure needs case, pool and status. */

@@ -10,11 +10,28 @@
 #define ROW \
     "{\"name\":\"c/a\",\"case\":\"c\",\"pool\":\"a\",\"real_time\":1,\"repetition_index\":0}"
 
-/* GLib gives each test a directory of its own, and removes it. */
 static void enter_scratch(void)
 {
-    g_assert_cmpint(g_mkdir_with_parents(g_get_user_cache_dir(), 0700), ==, 0);
-    g_assert_cmpint(g_chdir(g_get_user_cache_dir()), ==, 0);
+    g_autofree char *scratch = g_dir_make_tmp("poolbench-XXXXXX", NULL);
+    g_assert_cmpint(g_chdir(scratch), ==, 0);
+}
+
+static void remove_scratch(void)
+{
+    g_autofree char *scratch = g_get_current_dir();
+    g_autoptr(GDir) directory = g_dir_open(scratch, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(directory));)
+        g_unlink(name);
+    g_assert_cmpint(g_chdir(".."), ==, 0);
+    g_assert_cmpint(g_rmdir(scratch), ==, 0);
+}
+
+static void run_in_scratch(const void *data)
+{
+    void (*const *test)(void) = data;
+    enter_scratch();
+    (*test)();
+    remove_scratch();
 }
 
 static char *read_all(const char *path)
@@ -91,7 +108,6 @@ static void check_run(const char *path, bool complete)
 
 static void test_round_trip(void)
 {
-    enter_scratch();
     finish_run("r.json", false);
     check_run("r.json", false);
     check_run("r.json.journal", false);
@@ -111,7 +127,6 @@ static void test_round_trip(void)
 
 static void test_journal_cut_anywhere(void)
 {
-    enter_scratch();
     result_writer_free(start_run("r.json"));
     check_run("r.json", false);
     g_autofree char *text = read_all("r.json.journal");
@@ -158,9 +173,9 @@ static void test_bad_files(void)
         {"{\"benchmarks\":[\nnull]}", "line 2: a row is not an object"},
         {"{\"benchmarks\":[\n" ROW ",\n" ROW "]}", "line 3: round 0 of 'c/a' appears twice"},
         {"{\"benchmarks\":[\n" ROW ",\n{\"na", "line 3: the file ends too soon"},
+        {"{\"benchmarks\":[{\"name\":\"c/a\",\"case\":\"C\",\"pool\":\"a\"}]}", "does not match"},
         {"{} {}", "more text"},
     };
-    enter_scratch();
     check_unreadable("bad.json", "No such file");
     check_unreadable(".", "directory");
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
@@ -173,7 +188,6 @@ static void test_bad_files(void)
 
 static void test_cut_or_damaged_file(void)
 {
-    enter_scratch();
     finish_run("r.json", true);
     g_autofree char *text = read_all("r.json");
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -200,7 +214,6 @@ static void check_unwritable(const char *path, bool force, const char *expected)
 
 static void test_refusals_harm_nothing(void)
 {
-    enter_scratch();
     finish_run("r.json", true);
     g_assert_cmpint(symlink("r.json", "link.json"), ==, 0);
     check_unwritable("r.json", false, "--force");
@@ -228,7 +241,6 @@ static void test_google_benchmark_reads_it(void)
         g_test_skip("needs Google Benchmark's compare.py and scipy");
         return;
     }
-    enter_scratch();
     finish_run("old.json", true);
     finish_run("new.json", true);
     g_autofree char *command =
@@ -241,12 +253,19 @@ static void test_google_benchmark_reads_it(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-    g_test_add_func("/files/google-benchmark-reads-it", test_google_benchmark_reads_it);
-    g_test_add_func("/files/round-trip", test_round_trip);
-    g_test_add_func("/files/journal-cut-anywhere", test_journal_cut_anywhere);
-    g_test_add_func("/files/bad-files", test_bad_files);
-    g_test_add_func("/files/cut-or-damaged-file", test_cut_or_damaged_file);
-    g_test_add_func("/files/refusals-harm-nothing", test_refusals_harm_nothing);
+    static const struct {
+        const char *path;
+        void (*run)(void);
+    } tests[] = {
+        {"/files/google-benchmark-reads-it", test_google_benchmark_reads_it},
+        {"/files/round-trip", test_round_trip},
+        {"/files/journal-cut-anywhere", test_journal_cut_anywhere},
+        {"/files/bad-files", test_bad_files},
+        {"/files/cut-or-damaged-file", test_cut_or_damaged_file},
+        {"/files/refusals-harm-nothing", test_refusals_harm_nothing},
+    };
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
+        g_test_add_data_func(tests[i].path, &tests[i].run, run_in_scratch);
     return g_test_run();
 }
