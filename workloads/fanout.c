@@ -1,0 +1,86 @@
+/* Binary trees of tasks. Producers submit only the roots; every other task comes from a task. */
+#include "workloads/task.h"
+#include "workloads/throttle.h"
+
+/* An id holds the tree's number below this bit, and above it the node's: 0 for the root, and
+ * 2n + 1 and 2n + 2 for the children of n. */
+enum { NODE_SHIFT = 40, TREES_IN_FLIGHT = 4 };
+
+static const struct key keys[] = {
+    {"depth", KEY_COUNT, WORKLOAD_FIELD(depth), "10", 0, 22, NULL,
+     "Levels below the root; a tree has 2^(depth+1) - 1 tasks"},
+    {0},
+};
+
+/* Set before any task exists. */
+static struct job *current;
+
+static int64_t tree_size(int depth)
+{
+    return (INT64_C(2) << depth) - 1;
+}
+
+static int levels_below(uint64_t id)
+{
+    return current->setting.params.depth - (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
+}
+
+static void reject_subtree(uint64_t id)
+{
+    ledger_reject(id, tree_size(levels_below(id)) - 1);
+}
+
+static int64_t completed_here(struct tally *own)
+{
+    return ledger_own_settled(own) - own->rejected - own->forfeited;
+}
+
+static void node(void *arg)
+{
+    uint64_t id = (uintptr_t)arg;
+    task_perform(id);
+    if (levels_below(id) > 0) {
+        struct tally *own = ledger_tally();
+        for (uint64_t child = 1; child <= 2; child++) {
+            int64_t before = completed_here(own);
+            job_submit(current, own, node, id + (((id >> NODE_SHIFT) + child) << NODE_SHIFT));
+            own->caller_ran += completed_here(own) != before;
+        }
+    }
+    ledger_complete(id);
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    return (struct workload_length){.granule = tree_size(setting->params.depth) *
+                                               setting->params.producers};
+}
+
+static void set_up(struct job *job)
+{
+    current = job;
+    job->on_rejection = reject_subtree;
+    job_create_pool(job);
+}
+
+static double run(struct job *job, int64_t tasks)
+{
+    /* Several trees at once, or the pool would stand idle while a producer wakes. */
+    int64_t size = tree_size(job->setting.params.depth);
+    int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
+    return throttle_run(job, (struct throttle_load){.task = node,
+                                                    .submissions = tasks / size,
+                                                    .tasks_each = size,
+                                                    .limit = MAX(trees * size, 4096)});
+}
+
+const struct workload workload_fanout = {
+    .name = "fanout",
+    .summary = "Tasks that each submit two more",
+    .operation = "time per task",
+    .keys = keys,
+    .length = length,
+    .set_up = set_up,
+    .run = run,
+    .tear_down = job_destroy_pool,
+};

@@ -1,0 +1,47 @@
+#include "workloads/gate.h"
+
+#include "workloads/ledger.h"
+
+#include <pthread.h>
+
+static struct bell full;
+static pthread_once_t full_is_ready = PTHREAD_ONCE_INIT;
+/* Held for writing while the gate is closed. Tasks pass as readers, so all leave at once. */
+static pthread_rwlock_t bar = PTHREAD_RWLOCK_INITIALIZER;
+/* Threads still to arrive. Shared, but touched once for a thread, not for each of many tasks. */
+static atomic_int vacancies;
+
+static void prepare_bell(void)
+{
+    bell_init(&full);
+}
+
+struct bell *gate_close(int threads)
+{
+    pthread_once(&full_is_ready, prepare_bell);
+    bell_silence(&full);
+    atomic_store(&vacancies, threads);
+    pthread_rwlock_wrlock(&bar);
+    return &full;
+}
+
+void gate_open(void)
+{
+    pthread_rwlock_unlock(&bar);
+}
+
+bool gate_is_full(void)
+{
+    return atomic_load(&vacancies) <= 0;
+}
+
+void gate_task(void *id)
+{
+    if (!ledger_on_producer()) {
+        if (atomic_fetch_sub(&vacancies, 1) == 1)
+            bell_ring(&full);
+        pthread_rwlock_rdlock(&bar);
+        pthread_rwlock_unlock(&bar);
+    }
+    ledger_complete((uintptr_t)id);
+}

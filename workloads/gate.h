@@ -1,0 +1,15 @@
+/* Tasks that hold their threads until the gate opens, to make a pool grow or keep it full. */
+#ifndef WORKLOADS_GATE_H
+#define WORKLOADS_GATE_H
+
+#include "workloads/timing.h"
+
+/* For when no gate task is outstanding. The bell rings once `threads` are held. */
+struct bell *gate_close(int threads);
+void gate_open(void);
+bool gate_is_full(void);
+
+/* On a producer it returns at once, since nobody would be left to open the gate. */
+void gate_task(void *id);
+
+#endif

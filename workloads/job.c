@@ -1,0 +1,240 @@
+#include "workloads/job.h"
+
+#include "workloads/task.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Past this, waking from a sleep is a small part of the wait. */
+    LONGEST_SPIN_NS = 20000000,
+    /* More than a sleep usually overshoots. */
+    GAP_SPIN_NS = 100000,
+};
+
+int64_t job_patience_ns(const struct workload_params *params)
+{
+    /* An exponential draw stays under 37 times its mean, and every producer may be ahead. */
+    return (int64_t)(2e9 + 50 * workload_task_ns(params) * params->producers);
+}
+
+void job_fail(struct job *job, enum job_status status, const char *format, ...)
+{
+    if (atomic_exchange(&job->failed, true))
+        return;
+    job->status = status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(job->reason, sizeof job->reason, format, arguments);
+    va_end(arguments);
+}
+
+void job_stall(struct job *job)
+{
+    if (!atomic_exchange(&job->failed, true))
+        job->stalled = true;
+}
+
+bool job_has_failed(struct job *job)
+{
+    /* Relaxed: it only cuts a loop short. */
+    return atomic_load_explicit(&job->failed, memory_order_relaxed);
+}
+
+void job_reject(struct job *job, uint64_t id)
+{
+    if (job->on_rejection)
+        job->on_rejection(id);
+    else
+        ledger_reject(id, 0);
+}
+
+static void release_task(void *context, pool_task_fn task, void *id)
+{
+    (void)task;
+    struct job *job = context;
+    /* What a stalled pool gives up when it is destroyed was stranded, not rejected. */
+    if (!job_has_failed(job))
+        job_reject(job, (uintptr_t)id);
+}
+
+void job_create_pool(struct job *job)
+{
+    struct pool_config config = job->setting.config;
+    config.release = release_task;
+    config.context = job;
+    int error = pool_create(job->setting.design, &config, &job->pool);
+    if (error) {
+        job->pool = NULL;
+        job_fail(job, JOB_CRASH, "the pool could not be created: %s", g_strerror(-error));
+    }
+}
+
+void job_destroy_pool(struct job *job)
+{
+    if (job->pool)
+        pool_destroy(job->pool);
+    job->pool = NULL;
+}
+
+bool job_begin(struct job *job, const struct workload *workload,
+               const struct workload_setting *setting, const struct job_host *host)
+{
+    *job = (struct job){.workload = workload, .setting = *setting, .host = *host};
+    const struct workload_params *params = &setting->params;
+    ledger_open(params->producers, setting->workers, workload->times_tasks);
+    task_configure(params, host->steps_per_us, host->seed);
+    job->team =
+        team_new(params->producers, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
+    if (job->team)
+        workload->set_up(job);
+    else
+        job_fail(job, JOB_CRASH, "could not start %d producer threads", params->producers);
+    return !job_has_failed(job);
+}
+
+bool job_renew(struct job *job, void (*between)(void))
+{
+    job->workload->tear_down(job);
+    between();
+    job->workload->set_up(job);
+    return !job_has_failed(job);
+}
+
+bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result)
+{
+    job->warming_up = warm_up;
+    job->run_seed = random_at(job->host.seed, warm_up);
+    job->operations = operations;
+    ledger_reset_timings();
+    struct ledger_totals before = ledger_totals();
+    result->real_time_ns = job->workload->run(job, operations);
+    if (job_has_failed(job))
+        return false;
+    struct ledger_totals after = ledger_totals();
+    result->operations = job->operations;
+    result->tasks = (struct ledger_totals){
+        .submitted = after.submitted - before.submitted,
+        .completed = after.completed - before.completed,
+        .rejected = after.rejected - before.rejected,
+        .caller_ran = after.caller_ran - before.caller_ran,
+    };
+    return true;
+}
+
+static void check_books(struct job *job)
+{
+    struct ledger_totals totals = ledger_totals();
+    int64_t missing = totals.submitted - totals.completed - totals.rejected;
+    /* A stall is only a symptom, and the books now give its cause. */
+    if (job->stalled)
+        atomic_store(&job->failed, false);
+    if (missing > 0)
+        job_fail(job, JOB_WRONG,
+                 "%" PRId64 " of %" PRId64 " tasks were stranded or lost: the pool accepted them "
+                 "and never ran them",
+                 missing, totals.submitted);
+    else if (missing < 0)
+        job_fail(job, JOB_WRONG,
+                 "%" PRId64 " tasks were submitted, but %" PRId64 " ran and %" PRId64
+                 " were rejected: some ran twice, or ran after being rejected",
+                 totals.submitted, totals.completed, totals.rejected);
+    else if (!totals.checksums_agree)
+        job_fail(job, JOB_WRONG,
+                 "the count of tasks is right but their checksum is not: some ran twice or with "
+                 "the wrong argument, and others never ran");
+    else if (job->stalled)
+        job_fail(job, JOB_HANG,
+                 "the pool finished no task for %.1f s although some were waiting, and ran them "
+                 "only later",
+                 (double)job_patience_ns(&job->setting.params) / 1e9);
+}
+
+enum job_status job_end(struct job *job)
+{
+    if (job->team) {
+        job->workload->tear_down(job);
+        team_free(job->team);
+        check_books(job);
+    }
+    ledger_close();
+    return job->status;
+}
+
+uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
+{
+    struct tally *own = ledger_tally();
+    uint64_t stride = (uint64_t)job->setting.params.producers;
+    uint64_t end = first + stride * (uint64_t)count;
+    for (uint64_t id = first; id != end; id += stride)
+        job_submit(job, own, task, id);
+    return end;
+}
+
+struct batch {
+    struct job *job;
+    pool_task_fn task;
+    uint64_t first_id;
+    int64_t count;
+};
+
+static void submit_share(void *context, int producer, int64_t start)
+{
+    (void)start;
+    const struct batch *batch = context;
+    job_submit_series(batch->job, batch->task, batch->first_id + producer,
+                      team_share(batch->count, batch->job->setting.params.producers, producer));
+}
+
+int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)
+{
+    struct batch batch = {job, task, job->expected, count};
+    job->expected += count;
+    return team_run(job->team, submit_share, &batch);
+}
+
+int64_t job_spin_ns(const struct job *job, int64_t ns)
+{
+    return job->host.producers_alone ? ns : 0;
+}
+
+bool job_await(struct job *job, bool promptly)
+{
+    int64_t spin_ns = promptly ? job_spin_ns(job, LONGEST_SPIN_NS) : 0;
+    while (!job_has_failed(job) && ledger_settled() < job->expected)
+        if (!ledger_await_progress(job->expected, spin_ns, job_patience_ns(&job->setting.params)))
+            job_stall(job);
+    return !job_has_failed(job);
+}
+
+bool job_await_bell(struct job *job, struct bell *bell)
+{
+    if (bell_wait(bell, job_spin_ns(job, LONGEST_SPIN_NS), job_patience_ns(&job->setting.params)))
+        return true;
+    job_stall(job);
+    return false;
+}
+
+void job_rest(const struct job *job)
+{
+    if (job->setting.params.gap_ns > 0)
+        timing_wait_until(timing_now() + job->setting.params.gap_ns, job_spin_ns(job, GAP_SPIN_NS));
+}
+
+void job_set_metering(const struct job *job, bool on)
+{
+    if (job->host.set_metering && !job->warming_up)
+        job->host.set_metering(job->host.context, on);
+}
+
+double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before)
+{
+    if (job_has_failed(job))
+        return 0;
+    job->operations = ledger_totals().completed - before.completed;
+    if (job->operations > 0)
+        return (double)elapsed_ns / (double)job->operations;
+    job_fail(job, JOB_WRONG, "the pool rejected every task, so there is nothing to time");
+    return 0;
+}

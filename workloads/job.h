@@ -1,0 +1,109 @@
+/* One workload running on one pool, and the proof that its tasks ran. One job per process at a
+ * time. The first half of this file is for the harness, the second for workloads. */
+#ifndef WORKLOADS_JOB_H
+#define WORKLOADS_JOB_H
+
+#include "workloads/ledger.h"
+#include "workloads/team.h"
+#include "workloads/workload.h"
+
+/* What the harness lends to a job. */
+struct job_host {
+    double steps_per_us;
+    uint64_t seed;
+    bool producers_alone; /* So they may spin. */
+    team_start_fn start_producer;
+    /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
+    void (*set_metering)(void *context, bool on);
+    void *context;
+};
+
+enum job_status { JOB_SOUND, JOB_HANG, JOB_CRASH, JOB_WRONG };
+
+struct job_result {
+    double real_time_ns;
+    int64_t operations; /* That real_time_ns is divided among. */
+    struct ledger_totals tasks;
+};
+
+struct job {
+    const struct workload *workload;
+    struct workload_setting setting;
+    struct job_host host;
+    struct team *team;
+    struct pool *pool;
+
+    /* Producer 0 writes these between rounds of the team. */
+    bool warming_up;
+    uint64_t run_seed;
+    int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
+    int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
+    /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
+    void (*on_rejection)(uint64_t id);
+
+    /* The thread that first sets `failed` writes the rest, which is read once the team is idle. */
+    atomic_bool failed;
+    enum job_status status;
+    char reason[256];
+    bool stalled;
+};
+
+/* Starts the producers and sets the workload up. Each of these three returns false if the job has
+ * failed; job_end must be called all the same. */
+bool job_begin(struct job *job, const struct workload *workload,
+               const struct workload_setting *setting, const struct job_host *host);
+/* Tears down and sets up again, calling between() while there is no pool. */
+bool job_renew(struct job *job, void (*between)(void));
+/* The ledger's timings cover the last run, and may be read until job_end. */
+bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result);
+/* Destroys the pool and checks the books. */
+enum job_status job_end(struct job *job);
+
+/* How long a job waits for any task to finish before it calls the rest stranded. */
+int64_t job_patience_ns(const struct workload_params *params);
+
+/* --- For workloads --- */
+
+/* Keeps the first failure. */
+void job_fail(struct job *job, enum job_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Fails because accepted tasks do not finish. job_end works out whether they were lost. */
+void job_stall(struct job *job);
+bool job_has_failed(struct job *job);
+
+/* The usual set-up and tear-down. */
+void job_create_pool(struct job *job);
+void job_destroy_pool(struct job *job);
+
+void job_reject(struct job *job, uint64_t id);
+
+static inline void job_submit(struct job *job, struct tally *own, pool_task_fn task, uint64_t id)
+{
+    ledger_submit(own, id);
+    if (pool_execute(job->pool, task, (void *)(uintptr_t)id) != 0)
+        job_reject(job, id);
+}
+
+/* Submits tasks with the ids first, first + producers, and so on; returns the next such id. */
+uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count);
+
+/* Has the producers submit `count` tasks between them, at once. Returns when they started. */
+int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count);
+
+/* ns if the producers have CPUs to themselves, else 0. */
+int64_t job_spin_ns(const struct job *job, int64_t ns);
+
+/* Waits until every expected task has settled. A short timed part asks for `promptly`, which spins
+ * where it may, since waking from a sleep would add to its time. */
+bool job_await(struct job *job, bool promptly);
+/* Waits for a task to ring, promptly. */
+bool job_await_bell(struct job *job, struct bell *bell);
+/* Leaves the pool idle for the workload's gap. */
+void job_rest(const struct job *job);
+
+void job_set_metering(const struct job *job, bool on);
+
+/* elapsed_ns divided among the tasks that ran since `before`, so that a pool gains nothing by
+ * rejecting tasks. */
+double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before);
+
+#endif

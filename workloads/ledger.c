@@ -1,0 +1,198 @@
+#include "workloads/ledger.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_TALLIES = 16384, /* Above the most threads that a trial may have. */
+    /* Workers whose histograms are mapped in advance. Each costs about 1 MB. */
+    PREFAULTED_WORKERS = 4,
+    /* Far longer than a store takes to become visible. */
+    RECHECK_NS = 200000,
+};
+
+#define NEVER INT64_MAX
+
+/* Producers hold the first ones. Pages are touched only up to `used`. */
+static struct tally tallies[MAX_TALLIES];
+/* Apart from the tallies, so that a search for a free one disturbs no running thread. */
+static atomic_bool held[MAX_TALLIES];
+static atomic_int used;
+static struct bell progress;
+/* Set while no other thread exists. */
+static int producer_count;
+static pthread_key_t holder_key;
+
+_Thread_local struct tally *ledger_own_tally;
+
+static void give_back(void *tally)
+{
+    ledger_own_tally = NULL;
+    /* Release, paired with the next holder's acquire: hands over the plain fields. */
+    atomic_store_explicit(&held[(struct tally *)tally - tallies], false, memory_order_release);
+}
+
+static struct histogram *timings_of(struct tally *tally, enum timing_kind kind)
+{
+    if (!tally->timings[kind])
+        tally->timings[kind] = histogram_new();
+    return tally->timings[kind];
+}
+
+void ledger_open(int producers, int workers, bool times_tasks)
+{
+    producer_count = producers;
+    atomic_store(&used, producers);
+    bell_init(&progress);
+    pthread_key_create(&holder_key, give_back);
+    for (int i = 0; times_tasks && i < MIN(workers, PREFAULTED_WORKERS); i++)
+        for (int kind = TIMING_WAIT; kind <= TIMING_LATENCY; kind++)
+            histogram_prefault(timings_of(&tallies[producers + i], kind));
+}
+
+void ledger_close(void)
+{
+    int touched = MAX(atomic_load(&used), producer_count + PREFAULTED_WORKERS);
+    for (int i = 0; i < touched; i++) {
+        for (int kind = 0; kind < TIMING_KINDS; kind++)
+            g_clear_pointer(&tallies[i].timings[kind], histogram_free);
+        memset(&tallies[i], 0, sizeof tallies[i]);
+        atomic_store(&held[i], false);
+    }
+    pthread_key_delete(holder_key);
+    ledger_own_tally = NULL;
+}
+
+void ledger_enter_producer(int index)
+{
+    ledger_own_tally = &tallies[index];
+}
+
+bool ledger_on_producer(void)
+{
+    return ledger_own_tally && ledger_own_tally < tallies + producer_count;
+}
+
+struct tally *ledger_claim(void)
+{
+    for (int i = producer_count; i < MAX_TALLIES; i++) {
+        /* Relaxed: only a hint. Acquire: see give_back. */
+        if (atomic_load_explicit(&held[i], memory_order_relaxed) ||
+            atomic_exchange_explicit(&held[i], true, memory_order_acquire))
+            continue;
+        int known = atomic_load(&used);
+        while (known <= i && !atomic_compare_exchange_weak(&used, &known, i + 1))
+            continue;
+        pthread_setspecific(holder_key, &tallies[i]);
+        return ledger_own_tally = &tallies[i];
+    }
+    fprintf(stderr, "poolbench: more than %d threads are running tasks\n", MAX_TALLIES);
+    abort();
+}
+
+void ledger_ring(struct tally *tally)
+{
+    /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */
+    atomic_store(&tally->ring_at, NEVER);
+    bell_ring(&progress);
+}
+
+void ledger_time(enum timing_kind kind, int64_t ns)
+{
+    histogram_record(timings_of(ledger_tally(), kind), ns);
+}
+
+static int64_t settled_of(int index)
+{
+    /* Acquire, paired with ledger_settle's release. */
+    return atomic_load_explicit(&tallies[index].settled, memory_order_acquire);
+}
+
+int64_t ledger_settled(void)
+{
+    int64_t settled = 0;
+    for (int i = 0, count = atomic_load(&used); i < count; i++)
+        settled += settled_of(i);
+    return settled;
+}
+
+/* Splits what is missing among the tallies in use: the target cannot be reached unless one of them
+ * does its share. A tally that has settled nothing yet rings at its first task.
+ * Returns how many tasks had settled. */
+static int64_t set_thresholds(int64_t target)
+{
+    static int64_t seen[MAX_TALLIES]; /* Only the one waiter uses it. */
+    int count = atomic_load(&used);
+    int64_t settled = 0;
+    int64_t active = 0;
+    for (int i = 0; i < count; i++) {
+        seen[i] = settled_of(i);
+        settled += seen[i];
+        active += seen[i] > 0;
+    }
+    if (settled >= target)
+        return settled;
+    int64_t share = active ? (target - settled + active - 1) / active : 1;
+    for (int i = 0; i < count; i++)
+        atomic_store(&tallies[i].ring_at, seen[i] ? seen[i] + share : 1);
+    return settled;
+}
+
+static bool threshold_reached(void)
+{
+    for (int i = 0, count = atomic_load(&used); i < count; i++)
+        if (settled_of(i) >= atomic_load(&tallies[i].ring_at))
+            return true;
+    return false;
+}
+
+bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
+{
+    bell_silence(&progress);
+    int64_t before = set_thresholds(target);
+    if (before >= target || threshold_reached())
+        return true;
+    /* A task that settled while the thresholds were being set may have missed them and been missed
+     * by the look above. That is cheaper to mend here than with a fence in every task. */
+    bool rung = spin_ns ? bell_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), 0)
+                        : bell_wait(&progress, 0, RECHECK_NS);
+    return rung || threshold_reached() || bell_wait(&progress, spin_ns, patience_ns) ||
+           ledger_settled() > before;
+}
+
+struct ledger_totals ledger_totals(void)
+{
+    struct ledger_totals totals = {0};
+    uint64_t balance = 0;
+    for (int i = 0, count = atomic_load(&used); i < count; i++) {
+        const struct tally *tally = &tallies[i];
+        int64_t completed = settled_of(i);
+        completed -= tally->rejected + tally->forfeited;
+        totals.submitted += tally->submitted;
+        totals.completed += completed;
+        totals.rejected += tally->rejected;
+        totals.caller_ran += i < producer_count ? completed : tally->caller_ran;
+        balance += tally->submitted_sum - tally->settled_sum;
+    }
+    totals.checksums_agree = balance == 0;
+    return totals;
+}
+
+void ledger_reset_timings(void)
+{
+    for (int i = 0, count = atomic_load(&used); i < count; i++)
+        for (int kind = 0; kind < TIMING_KINDS; kind++)
+            if (tallies[i].timings[kind])
+                histogram_reset(tallies[i].timings[kind]);
+}
+
+struct histogram *ledger_timings(enum timing_kind kind)
+{
+    struct histogram *merged = histogram_new();
+    for (int i = 0, count = atomic_load(&used); i < count; i++)
+        if (tallies[i].timings[kind])
+            histogram_merge(merged, tallies[i].timings[kind]);
+    return merged;
+}

@@ -1,0 +1,113 @@
+/* The books that prove that every task ran. Each thread writes only a tally of its own, so a task
+ * pays for no shared counter, lock or allocation. There is one ledger per process, because a task's
+ * only argument is its id. */
+#ifndef WORKLOADS_LEDGER_H
+#define WORKLOADS_LEDGER_H
+
+#include "results/histogram.h"
+#include "workloads/random.h"
+#include "workloads/timing.h"
+
+#include <stdatomic.h>
+
+enum timing_kind { TIMING_WAIT, TIMING_SERVICE, TIMING_LATENCY, TIMING_SUBMIT_LAG, TIMING_KINDS };
+
+/* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.
+ * A tally outlives its thread and passes to the next one that needs one. */
+struct tally {
+    /* Tasks that ran, were rejected or were forfeited. */
+    alignas(APART) _Atomic int64_t settled;
+    /* The holder rings the ledger's bell when settled reaches this. Set by the waiter. */
+    _Atomic int64_t ring_at;
+    uint64_t settled_sum;
+    int64_t submitted;
+    uint64_t submitted_sum;
+    int64_t rejected;
+    int64_t forfeited;  /* Never submitted, because the task that would have was rejected. */
+    int64_t caller_ran; /* On a worker. Whatever runs on a producer is run by its caller. */
+    struct histogram *timings[TIMING_KINDS];
+};
+
+struct ledger_totals {
+    int64_t submitted, completed, rejected, caller_ran;
+    bool checksums_agree;
+};
+
+void ledger_open(int producers, int workers, bool times_tasks);
+/* Every thread that held a tally, but the caller, must have ended. */
+void ledger_close(void);
+
+/* Each producer calls this once, before it submits. */
+void ledger_enter_producer(int index);
+bool ledger_on_producer(void);
+
+extern _Thread_local struct tally *ledger_own_tally;
+struct tally *ledger_claim(void);
+void ledger_ring(struct tally *tally);
+
+static inline struct tally *ledger_tally(void)
+{
+    struct tally *tally = ledger_own_tally;
+    return __builtin_expect(tally != NULL, 1) ? tally : ledger_claim();
+}
+
+/* Not linear, so that a task run twice does not cancel against others that were lost. */
+static inline uint64_t ledger_fingerprint(uint64_t id)
+{
+    uint64_t x = (id + 1) * RANDOM_STRIDE;
+    return x ^ (x >> 32);
+}
+
+static inline void ledger_submit(struct tally *tally, uint64_t id)
+{
+    tally->submitted++;
+    tally->submitted_sum += ledger_fingerprint(id);
+}
+
+static inline int64_t ledger_own_settled(struct tally *tally)
+{
+    /* Relaxed: only this thread writes it. */
+    return atomic_load_explicit(&tally->settled, memory_order_relaxed);
+}
+
+static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count)
+{
+    tally->settled_sum += ledger_fingerprint(id);
+    int64_t settled = ledger_own_settled(tally) + count;
+    /* Release, paired with ledger_settled's acquire: publishes the plain fields. */
+    atomic_store_explicit(&tally->settled, settled, memory_order_release);
+    /* Relaxed, and so it may miss a threshold that is being set; the waiter looks again soon. */
+    if (settled >= atomic_load_explicit(&tally->ring_at, memory_order_relaxed))
+        ledger_ring(tally);
+}
+
+/* The last thing that a task does. */
+static inline void ledger_complete(uint64_t id)
+{
+    ledger_settle(ledger_tally(), id, 1);
+}
+
+/* The task will never run, and neither will `forfeited` more that it would have submitted. */
+static inline void ledger_reject(uint64_t id, int64_t forfeited)
+{
+    struct tally *tally = ledger_tally();
+    tally->rejected++;
+    tally->forfeited += forfeited;
+    ledger_settle(tally, id, 1 + forfeited);
+}
+
+void ledger_time(enum timing_kind kind, int64_t ns);
+
+int64_t ledger_settled(void);
+
+/* For one waiter at a time. Returns true once `target` tasks have settled or a share of those
+ * missing has, and false if none settles for patience_ns. */
+bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
+
+/* These three are for when no task is running. */
+struct ledger_totals ledger_totals(void);
+void ledger_reset_timings(void);
+/* Every thread's, merged. The caller frees it. */
+struct histogram *ledger_timings(enum timing_kind kind);
+
+#endif

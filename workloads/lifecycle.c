@@ -1,0 +1,137 @@
+/* A new pool for every operation, with one phase of its life timed. */
+#include "workloads/gate.h"
+#include "workloads/job.h"
+#include "workloads/task.h"
+
+/* Long enough for a worker that has finished its task to park. */
+enum { PARKING_NS = 200000 };
+
+static const char *const phases[] = {"create", "grow", "shutdown", NULL};
+
+static const struct key keys[] = {
+    {"phase", KEY_CHOICE, WORKLOAD_FIELD(phase), "create", 0, 0, phases,
+     "create: until the first task has finished; grow: until every thread runs a task; "
+     "shutdown: destroying a grown, idle pool"},
+    {0},
+};
+
+/* How many threads the pool has once as many tasks block. */
+static int grown_size(const struct workload_setting *setting)
+{
+    const struct pool_config *config = &setting->config;
+    if (!(setting->design->abilities & POOL_SIZED))
+        return setting->design->abilities & POOL_GROWS ? setting->workers : 1;
+    return config->queue == POOL_QUEUE_HANDOFF ? config->max : MAX(config->core, 1);
+}
+
+static const char *unsupported(const struct workload_setting *setting)
+{
+    const struct workload_params *params = &setting->params;
+    if (params->producers > 1 && params->phase != PHASE_GROW)
+        return "only phase=grow has a use for several producers";
+    if (params->phase == PHASE_CREATE)
+        return NULL;
+    if (workload_task_ns(params) > 0)
+        return "only phase=create times a task, so work and sleep would be ignored";
+    if (!(setting->design->abilities & POOL_THREADS))
+        return "the pool has no threads";
+    if (params->phase == PHASE_GROW &&
+        (!(setting->design->abilities & POOL_GROWS) || setting->config.prestart))
+        return "the pool does not add threads as tasks arrive";
+    if (setting->config.prestart && setting->config.capacity < grown_size(setting))
+        return "prestarted threads may not all get a task through so small a queue";
+    return NULL;
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    return (struct workload_length){
+        .granule = setting->params.phase == PHASE_GROW ? grown_size(setting) : 1};
+}
+
+static int64_t time_creation(struct job *job)
+{
+    job_set_metering(job, true);
+    int64_t start = timing_now();
+    job_create_pool(job);
+    if (!job->pool)
+        return 0;
+    /* Without a task, a pool that puts off its threads would look free. */
+    job_submit(job, ledger_tally(), task_plain, job->expected++);
+    job_await(job, true);
+    int64_t elapsed = timing_now() - start;
+    job_set_metering(job, false);
+    return elapsed;
+}
+
+static int64_t time_growth(struct job *job, bool metered)
+{
+    job_create_pool(job);
+    if (!job->pool)
+        return 0;
+    int threads = grown_size(&job->setting);
+    struct bell *full = gate_close(threads);
+    int64_t settled = ledger_settled();
+    if (metered)
+        job_set_metering(job, true);
+    int64_t start = job_submit_together(job, gate_task, threads);
+    if (ledger_settled() == settled)
+        job_await_bell(job, full);
+    else
+        job_fail(job, JOB_WRONG, "the pool turned a task away before it had %d threads", threads);
+    int64_t elapsed = timing_now() - start;
+    if (metered)
+        job_set_metering(job, false);
+    gate_open();
+    job_await(job, false);
+    return elapsed;
+}
+
+static int64_t time_shutdown(struct job *job)
+{
+    time_growth(job, false);
+    timing_wait_until(timing_now() + PARKING_NS, 0);
+    job_set_metering(job, true);
+    int64_t start = timing_now();
+    job_destroy_pool(job);
+    int64_t elapsed = timing_now() - start;
+    job_set_metering(job, false);
+    return elapsed;
+}
+
+static double run(struct job *job, int64_t operations)
+{
+    enum lifecycle_phase phase = job->setting.params.phase;
+    int64_t granule = length(&job->setting).granule;
+    int64_t rejected = ledger_totals().rejected;
+    int64_t total_ns = 0;
+    job_set_metering(job, false);
+    for (int64_t done = 0; done < operations && !job_has_failed(job); done += granule) {
+        total_ns += phase == PHASE_CREATE ? time_creation(job)
+                    : phase == PHASE_GROW ? time_growth(job, true)
+                                          : time_shutdown(job);
+        job_destroy_pool(job);
+    }
+    job_set_metering(job, true);
+    if (ledger_totals().rejected != rejected)
+        job_fail(job, JOB_WRONG, "a new pool rejected its first task");
+    return (double)total_ns / (double)operations;
+}
+
+static void leave_to_run(struct job *job)
+{
+    (void)job;
+}
+
+const struct workload workload_lifecycle = {
+    .name = "lifecycle",
+    .summary = "Creating a pool, growing it, shutting it down",
+    .operation = "time per pool, or per thread when growing",
+    .keys = keys,
+    .fresh_pool = true,
+    .unsupported = unsupported,
+    .length = length,
+    .set_up = leave_to_run,
+    .run = run,
+    .tear_down = leave_to_run,
+};

@@ -1,0 +1,91 @@
+/* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
+ * arrival, so a producer that is held up cannot hide the delay. */
+#include "workloads/job.h"
+#include "workloads/task.h"
+
+/* A producer that woke late would add its lateness to every pool's latency. */
+enum { ARRIVAL_SPIN_NS = 10000000 };
+
+static const char *const arrivals[] = {"poisson", "constant", NULL};
+
+static const struct key keys[] = {
+    {"rate", KEY_RATE, WORKLOAD_FIELD(rate), "10000", 0.01, 1e8, NULL,
+     "Arrivals per second, from all the producers together"},
+    {"arrival", KEY_CHOICE, WORKLOAD_FIELD(arrival), "poisson", 0, 0, arrivals,
+     "Random or even gaps between arrivals"},
+    {"stall", KEY_DURATION, WORKLOAD_FIELD(stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+     "Hold the producers up for this long, once, half-way through"},
+    {0},
+};
+
+/* When the schedule began. Every producer stores the same value before its first task, and the pool
+ * orders that before the task, so relaxed accesses are enough. */
+static _Atomic int64_t epoch;
+
+static void serve(void *arg)
+{
+    uint64_t stamp = (uintptr_t)arg;
+    struct task_times times = task_perform_timed(stamp);
+    task_complete_timed(stamp, atomic_load_explicit(&epoch, memory_order_relaxed), times);
+}
+
+static void produce(void *context, int producer, int64_t start)
+{
+    struct job *job = context;
+    const struct workload_params *params = &job->setting.params;
+    const int64_t count = team_share(job->operations, params->producers, producer);
+    const int64_t spin_ns = job_spin_ns(job, ARRIVAL_SPIN_NS);
+    const double mean_gap_ns = 1e9 * params->producers / params->rate;
+    const bool poisson = params->arrival == ARRIVAL_POISSON;
+    const uint64_t seed = random_at(job->run_seed, producer);
+    struct tally *own = ledger_tally();
+    atomic_store_explicit(&epoch, start, memory_order_relaxed);
+
+    /* Even producers take turns, so that their merged arrivals are even too. */
+    double offset_ns = poisson ? 0 : -mean_gap_ns * producer / params->producers;
+    for (int64_t i = 0; i < count; i++) {
+        offset_ns += mean_gap_ns * (poisson ? random_exponential(random_at(seed, i)) : 1);
+        int64_t due = start + (int64_t)offset_ns;
+        bool stalls = i == count / 2 && !job->warming_up;
+        int64_t now = timing_wait_until(due + (stalls ? params->stall_ns : 0), spin_ns);
+        job_submit(job, own, serve, stamp_make(due - start, producer));
+        ledger_time(TIMING_SUBMIT_LAG, now - due);
+    }
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    double period_ns = 1e9 / setting->params.rate;
+    int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
+    return (struct workload_length){
+        .granule = 1,
+        .scheduled = tasks,
+        .paced_ns = (double)tasks * period_ns + (double)setting->params.stall_ns,
+    };
+}
+
+static double run(struct job *job, int64_t tasks)
+{
+    struct ledger_totals before = ledger_totals();
+    job->expected += tasks;
+    team_run(job->team, produce, job);
+    if (!job_await(job, false))
+        return 0;
+    struct histogram *latency = ledger_timings(TIMING_LATENCY);
+    double total_ns = histogram_mean(latency) * (double)histogram_count(latency);
+    histogram_free(latency);
+    return job_per_completed(job, llround(total_ns), before);
+}
+
+const struct workload workload_open = {
+    .name = "open",
+    .summary = "Latency at an offered rate",
+    .operation = "mean latency",
+    .headline = "latency_p99_ns",
+    .keys = keys,
+    .times_tasks = true,
+    .length = length,
+    .set_up = job_create_pool,
+    .run = run,
+    .tear_down = job_destroy_pool,
+};

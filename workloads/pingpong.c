@@ -1,0 +1,118 @@
+/* Each producer submits one task and waits for its answer before the next. */
+#include "workloads/job.h"
+#include "workloads/task.h"
+
+/* A guess at a round trip, used only to fit the schedule to the trial's time. */
+enum { NOMINAL_TRIP_NS = 20000 };
+
+static const struct key keys[] = {
+    {"gap", KEY_DURATION, WORKLOAD_FIELD(gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+     "Idle time before each task; 0 finds the worker hot, 1ms finds it parked"},
+    {0},
+};
+
+struct player {
+    struct bell answer;
+    bool rejected; /* Written before the answer rings. */
+    alignas(APART) int64_t trips_ns; /* Only its producer writes it. */
+};
+
+/* Set before any task exists. */
+static struct player *players;
+static int64_t epoch;
+
+static void answer(void *arg)
+{
+    uint64_t stamp = (uintptr_t)arg;
+    struct task_times times = task_perform_timed(stamp);
+    /* First, so that the book-keeping is no part of this trip. */
+    bell_ring(&players[stamp_producer(stamp)].answer);
+    task_complete_timed(stamp, epoch, times);
+}
+
+static void answer_rejection(uint64_t stamp)
+{
+    struct player *player = &players[stamp_producer(stamp)];
+    player->rejected = true;
+    bell_ring(&player->answer);
+    ledger_reject(stamp, 0);
+}
+
+static void play(void *context, int producer, int64_t start)
+{
+    (void)start;
+    struct job *job = context;
+    struct player *player = &players[producer];
+    struct tally *own = ledger_tally();
+    player->trips_ns = 0;
+    int64_t now = timing_now();
+    for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
+        if (job->setting.params.gap_ns > 0) {
+            job_rest(job);
+            now = timing_now();
+        }
+        int64_t sent = now;
+        job_submit(job, own, answer, stamp_make(sent - epoch, producer));
+        if (!job_await_bell(job, &player->answer))
+            return;
+        now = timing_now();
+        /* A rejection is quick, but it is no round trip. */
+        if (player->rejected)
+            player->rejected = false;
+        else
+            player->trips_ns += now - sent;
+    }
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    const struct workload_params *params = &setting->params;
+    struct workload_length length = {.granule = params->producers};
+    if (params->gap_ns > 0) {
+        double period_ns = (double)params->gap_ns + workload_task_ns(params) + NOMINAL_TRIP_NS;
+        int64_t trips = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 2e9);
+        length.scheduled = trips * params->producers;
+        length.paced_ns = (double)trips * period_ns;
+    }
+    return length;
+}
+
+static void set_up(struct job *job)
+{
+    players = g_aligned_alloc0(job->setting.params.producers, sizeof *players, APART);
+    for (int i = 0; i < job->setting.params.producers; i++)
+        bell_init(&players[i].answer);
+    epoch = timing_now();
+    job->on_rejection = answer_rejection;
+    job_create_pool(job);
+}
+
+static double run(struct job *job, int64_t trips)
+{
+    struct ledger_totals before = ledger_totals();
+    job->expected += trips;
+    team_run(job->team, play, job);
+    job_await(job, false);
+    int64_t total_ns = 0;
+    for (int i = 0; i < job->setting.params.producers; i++)
+        total_ns += players[i].trips_ns;
+    return job_per_completed(job, total_ns, before);
+}
+
+static void tear_down(struct job *job)
+{
+    job_destroy_pool(job);
+    g_aligned_free(players);
+}
+
+const struct workload workload_pingpong = {
+    .name = "pingpong",
+    .summary = "One task at a time, to a hot or a parked worker",
+    .operation = "one round trip, without the gap",
+    .keys = keys,
+    .times_tasks = true,
+    .length = length,
+    .set_up = set_up,
+    .run = run,
+    .tear_down = tear_down,
+};

@@ -1,0 +1,31 @@
+/* Seeded randomness with no state but a counter, so that a task can draw from its own id. */
+#ifndef WORKLOADS_RANDOM_H
+#define WORKLOADS_RANDOM_H
+
+#include <math.h>
+#include <stdint.h>
+
+#define RANDOM_STRIDE UINT64_C(0x9e3779b97f4a7c15)
+
+/* The index-th number of the SplitMix64 sequence that starts from seed. */
+static inline uint64_t random_at(uint64_t seed, uint64_t index)
+{
+    uint64_t x = seed + (index + 1) * RANDOM_STRIDE;
+    x = (x ^ (x >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ (x >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return x ^ (x >> 31);
+}
+
+/* In [0, 1). */
+static inline double random_fraction(uint64_t bits)
+{
+    return (double)(bits >> 11) * 0x1p-53;
+}
+
+/* With a mean of 1. */
+static inline double random_exponential(uint64_t bits)
+{
+    return -log1p(-random_fraction(bits));
+}
+
+#endif

@@ -1,0 +1,100 @@
+#include "workloads/task.h"
+
+#include "workloads/ledger.h"
+
+/* Written before any task exists, and read-only afterwards. */
+static struct {
+    alignas(APART) bool empty;
+    struct key_distribution work, sleep;
+    double steps_per_ns;
+    uint64_t seed;
+} cost;
+
+/* Carried from task to task, so that the CPU cannot overlap one task's work with the next's. */
+static _Thread_local uint64_t chain;
+
+/* Each step needs the one before and touches no memory, so its time depends only on the clock
+ * rate. Not inlined: the calibration must time the code that tasks run. */
+__attribute__((noinline, aligned(64))) static void compute(int64_t steps)
+{
+    uint64_t x = chain;
+    for (int64_t i = 0; i < steps; i++) {
+        x = x * RANDOM_STRIDE + 1;
+        __asm__ volatile("" : "+r"(x));
+    }
+    chain = x;
+}
+
+static int compare_durations(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+double task_calibrate(void)
+{
+    /* Batches short enough that most escape preemption; the median ignores the rest. */
+    enum { BATCHES = 201, STEPS = 100000 };
+    int64_t durations[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        int64_t start = timing_now();
+        compute(STEPS);
+        durations[i] = timing_now() - start;
+    }
+    qsort(durations, BATCHES, sizeof *durations, compare_durations);
+    int64_t median = durations[BATCHES / 2];
+    return STEPS * 1e3 / (double)median;
+}
+
+void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed)
+{
+    cost.empty = workload_task_ns(params) == 0;
+    cost.work = params->work;
+    cost.sleep = params->sleep;
+    cost.steps_per_ns = steps_per_us / 1e3;
+    cost.seed = seed;
+}
+
+static double draw_ns(const struct key_distribution *from, uint64_t seed, uint64_t id)
+{
+    switch (from->shape) {
+    case KEY_EXPONENTIAL:
+        return from->mean_ns * random_exponential(random_at(seed, id));
+    case KEY_UNIFORM:
+        return from->mean_ns + from->half_width_ns * (2 * random_fraction(random_at(seed, id)) - 1);
+    case KEY_CONSTANT:
+        break;
+    }
+    return from->mean_ns;
+}
+
+void task_perform(uint64_t id)
+{
+    if (cost.work.mean_ns > 0)
+        compute(llrint(draw_ns(&cost.work, cost.seed, id) * cost.steps_per_ns));
+    if (cost.sleep.mean_ns > 0)
+        timing_wait_until(timing_now() + llrint(draw_ns(&cost.sleep, ~cost.seed, id)), 0);
+}
+
+void task_plain(void *id)
+{
+    if (!cost.empty)
+        task_perform((uintptr_t)id);
+    ledger_complete((uintptr_t)id);
+}
+
+struct task_times task_perform_timed(uint64_t stamp)
+{
+    int64_t start = timing_now();
+    task_perform(stamp);
+    return (struct task_times){start, timing_now()};
+}
+
+void task_complete_timed(uint64_t stamp, int64_t epoch, struct task_times times)
+{
+    int64_t arrival = epoch + (int64_t)(stamp >> STAMP_PRODUCER_BITS);
+    ledger_time(TIMING_WAIT, times.start - arrival);
+    ledger_time(TIMING_SERVICE, times.finish - times.start);
+    ledger_time(TIMING_LATENCY, times.finish - arrival);
+    ledger_complete(stamp);
+}

@@ -1,0 +1,95 @@
+#include "workloads/team.h"
+
+#include "workloads/ledger.h"
+
+#include <sched.h>
+
+struct member {
+    struct bell go;
+    struct team *team;
+    int index;
+    pthread_t thread;
+};
+
+struct team {
+    struct bell finished; /* Rung once by each member. */
+    /* Producer 0 writes these before it rings `go`. A NULL body ends the members. */
+    team_body_fn body;
+    void *context;
+    int size;
+    int64_t spin_ns;
+    atomic_int ready;
+    _Atomic int64_t start; /* 0 until the last producer is ready. */
+    struct member members[];
+};
+
+/* Waking a thread takes tens of microseconds, which must pass before the clock starts. */
+static void take_part(struct team *team, int index)
+{
+    if (atomic_fetch_add(&team->ready, 1) + 1 == team->size)
+        atomic_store(&team->start, timing_now());
+    int64_t start;
+    while ((start = atomic_load(&team->start)) == 0)
+        sched_yield();
+    team->body(team->context, index, start);
+}
+
+static void *serve(void *arg)
+{
+    struct member *member = arg;
+    ledger_enter_producer(member->index);
+    while (bell_wait(&member->go, 0, BELL_FOREVER) && member->team->body) {
+        take_part(member->team, member->index);
+        bell_ring(&member->team->finished);
+    }
+    return NULL;
+}
+
+struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns)
+{
+    struct team *team =
+        g_aligned_alloc0(1, sizeof *team + producers * sizeof(struct member), APART);
+    team->spin_ns = spin_ns;
+    bell_init(&team->finished);
+    ledger_enter_producer(0);
+    for (team->size = 1; team->size < producers; team->size++) {
+        struct member *member = &team->members[team->size];
+        member->team = team;
+        member->index = team->size;
+        bell_init(&member->go);
+        if (start_thread(member->index, &member->thread, serve, member) != 0) {
+            team_free(team);
+            return NULL;
+        }
+    }
+    return team;
+}
+
+void team_free(struct team *team)
+{
+    team->body = NULL;
+    for (int i = 1; i < team->size; i++) {
+        bell_ring(&team->members[i].go);
+        pthread_join(team->members[i].thread, NULL);
+    }
+    g_aligned_free(team);
+}
+
+int64_t team_run(struct team *team, team_body_fn body, void *context)
+{
+    team->body = body;
+    team->context = context;
+    atomic_store(&team->ready, 0);
+    atomic_store(&team->start, 0);
+    for (int i = 1; i < team->size; i++)
+        bell_ring(&team->members[i].go);
+    take_part(team, 0);
+    for (int i = 1; i < team->size; i++)
+        bell_wait(&team->finished, team->spin_ns, BELL_FOREVER);
+    return atomic_load(&team->start);
+}
+
+int64_t team_share(int64_t total, int producers, int producer)
+{
+    return total / producers + (producer < total % producers);
+}

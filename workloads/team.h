@@ -1,0 +1,27 @@
+/* The producers. The thread that makes the team is producer 0; the others are started once and
+ * wait between rounds, so that their creation is never timed. */
+#ifndef WORKLOADS_TEAM_H
+#define WORKLOADS_TEAM_H
+
+#include <pthread.h>
+#include <stdint.h>
+
+/* Starts producer `index` (1 or more) in its place. Returns 0 or an errno. */
+typedef int (*team_start_fn)(int index, pthread_t *thread, void *(*body)(void *), void *arg);
+
+/* `start` is the moment at which all the producers were ready. */
+typedef void (*team_body_fn)(void *context, int producer, int64_t start);
+
+struct team;
+
+/* NULL if a thread cannot be started. */
+struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns);
+void team_free(struct team *team);
+
+/* Runs body on every producer at once, and waits for all of them. Returns their common start. */
+int64_t team_run(struct team *team, team_body_fn body, void *context);
+
+/* One producer's part of `total`; the parts differ by at most 1. */
+int64_t team_share(int64_t total, int producers, int producer);
+
+#endif

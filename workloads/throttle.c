@@ -1,0 +1,64 @@
+#include "workloads/throttle.h"
+
+struct throttle {
+    struct job *job;
+    struct throttle_load load;
+    uint64_t first_id;
+    /* Guards `granted`, and makes its holder the ledger's one waiter. It is taken once for a batch
+     * of tasks. */
+    pthread_mutex_t lock;
+    int64_t granted;
+};
+
+/* Room for between 1 and `most` submissions; 0 if the job has failed.
+ * When little is free it sleeps until about a quarter is: polling for each freed slot would keep
+ * pulling the workers' tallies out of their caches, and the other three quarters keep the workers
+ * busy while it wakes. It never spins, which would count as the pool's CPU time. */
+static int64_t take_room(struct throttle *throttle, int64_t most)
+{
+    struct job *job = throttle->job;
+    const int64_t unit = throttle->load.tasks_each;
+    const int64_t limit = throttle->load.limit;
+    const int64_t fair_share = MAX(1, limit / unit / job->setting.params.producers);
+    int64_t taken = 0;
+
+    pthread_mutex_lock(&throttle->lock);
+    for (int64_t enough = MAX(unit, limit / 8); !taken && !job_has_failed(job); enough = unit) {
+        int64_t room = limit - (throttle->granted - ledger_settled());
+        if (room >= enough)
+            taken = MIN(room / unit, MIN(most, fair_share));
+        else if (!ledger_await_progress(throttle->granted - limit + MAX(unit, limit / 4), 0,
+                                        job_patience_ns(&job->setting.params)))
+            job_stall(job);
+    }
+    throttle->granted += taken * unit;
+    pthread_mutex_unlock(&throttle->lock);
+    return taken;
+}
+
+static void produce(void *context, int producer, int64_t start)
+{
+    (void)start;
+    struct throttle *throttle = context;
+    int producers = throttle->job->setting.params.producers;
+    int64_t left = team_share(throttle->load.submissions, producers, producer);
+    uint64_t id = throttle->first_id + producer;
+    for (int64_t room; left > 0 && (room = take_room(throttle, left)) > 0; left -= room)
+        id = job_submit_series(throttle->job, throttle->load.task, id, room);
+}
+
+double throttle_run(struct job *job, struct throttle_load load)
+{
+    struct throttle throttle = {
+        .job = job,
+        .load = load,
+        .first_id = job->expected / load.tasks_each,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .granted = job->expected,
+    };
+    struct ledger_totals before = ledger_totals();
+    job->expected += load.submissions * load.tasks_each;
+    int64_t start = team_run(job->team, produce, &throttle);
+    job_await(job, false);
+    return job_per_completed(job, timing_now() - start, before);
+}

@@ -1,0 +1,18 @@
+/* Submits as fast as a limit on outstanding tasks allows, so that a fast producer measures the
+ * pool and not the growth of its queue. */
+#ifndef WORKLOADS_THROTTLE_H
+#define WORKLOADS_THROTTLE_H
+
+#include "workloads/job.h"
+
+struct throttle_load {
+    pool_task_fn task;
+    int64_t submissions;
+    int64_t tasks_each; /* How many tasks one submission leads to, itself included. */
+    int64_t limit;      /* In tasks. */
+};
+
+/* Returns the time per completed task, until the last has finished. */
+double throttle_run(struct job *job, struct throttle_load load);
+
+#endif
