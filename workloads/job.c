@@ -109,7 +109,9 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->operations = operations;
     ledger_reset_timings();
     struct ledger_totals before = ledger_totals();
+    job_set_metering(job, true);
     result->real_time_ns = job->workload->run(job, operations);
+    job_set_metering(job, false);
     if (job_has_failed(job))
         return false;
     struct ledger_totals after = ledger_totals();

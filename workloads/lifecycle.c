@@ -38,7 +38,8 @@ static const char *unsupported(const struct workload_setting *setting)
     if (params->phase == PHASE_GROW &&
         (!(setting->design->abilities & POOL_GROWS) || setting->config.prestart))
         return "the pool does not add threads as tasks arrive";
-    if (setting->config.prestart && setting->config.capacity < grown_size(setting))
+    int capacity = setting->config.queue == POOL_QUEUE_HANDOFF ? 0 : setting->config.capacity;
+    if (setting->config.prestart && capacity < grown_size(setting))
         return "prestarted threads may not all get a task through so small a queue";
     return NULL;
 }

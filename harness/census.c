@@ -1,0 +1,234 @@
+#include "harness/census.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <hwloc.h>
+#include <hwloc/glibc-sched.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* Beyond this a pool that makes a thread for each task is refused one, as if by the system. */
+enum { MAX_LIVE_THREADS = 2 * MAX_WORKERS + 1024 };
+
+typedef int (*create_fn)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+enum mask_state { MASK_UNREAD, MASK_READING, MASK_READ };
+
+struct seat {
+    atomic_int sitters;
+    atomic_int mask_state;
+    cpu_set_t mask; /* Written by the thread that moves mask_state to MASK_READING. */
+};
+
+/* What a new thread needs. Not from malloc: a thread's first call to free sets up its allocator
+ * cache, which would add to the cost of every thread. */
+struct ticket {
+    atomic_bool taken; /* Whoever sets it owns the rest, and hands it to the new thread. */
+    bool is_worker;
+    struct seat *seat;
+    void *(*body)(void *);
+    void *arg;
+};
+
+/* Set while the process has one thread. NULL outside a trial. */
+static const struct seating *seating;
+static struct seat producer_seats[MAX_PRODUCERS];
+static struct seat worker_seats[MAX_WORKERS];
+static struct ticket tickets[MAX_LIVE_THREADS + MAX_PRODUCERS];
+static atomic_uint next_ticket;
+static _Atomic int64_t created;
+static atomic_int live;
+static atomic_int peak;
+
+/* A sanitizer must see each thread start, and its interceptor may be linked in beside ours. */
+extern int __interceptor_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *),
+                                        void *) __attribute__((weak));
+
+static create_fn system_create;
+static pthread_once_t system_create_found = PTHREAD_ONCE_INIT;
+
+static void find_system_create(void)
+{
+    system_create = __interceptor_pthread_create;
+    if (!system_create)
+        *(void **)&system_create = dlsym(RTLD_NEXT, "pthread_create");
+}
+
+static void leave_seat(void *seat)
+{
+    atomic_fetch_sub(&((struct seat *)seat)->sitters, 1);
+    atomic_fetch_sub(&live, 1);
+}
+
+static void *sit(void *arg)
+{
+    struct ticket *ticket = arg;
+    bool is_worker = ticket->is_worker;
+    struct seat *seat = ticket->seat;
+    void *(*body)(void *) = ticket->body;
+    void *body_arg = ticket->arg;
+    atomic_store(&ticket->taken, false);
+
+    int unread = MASK_UNREAD;
+    if (atomic_compare_exchange_strong(&seat->mask_state, &unread, MASK_READING)) {
+        sched_getaffinity(0, sizeof seat->mask, &seat->mask);
+        atomic_store(&seat->mask_state, MASK_READ);
+    }
+    if (!is_worker)
+        return body(body_arg);
+    void *result;
+    pthread_cleanup_push(leave_seat, seat); /* The body may end with pthread_exit. */
+    result = body(body_arg);
+    pthread_cleanup_pop(true);
+    return result;
+}
+
+/* The caller's attributes are const and may be shared, so the CPU goes into a copy. */
+static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
+{
+    size_t size;
+    void *stack;
+    int value;
+    struct sched_param priority;
+    pthread_attr_getstack(from, &stack, &size);
+    if ((uintptr_t)stack + size != 0) /* glibc gives the top less the size, even with no top. */
+        pthread_attr_setstack(to, stack, size);
+    else if (size != 0)
+        pthread_attr_setstacksize(to, size);
+    pthread_attr_getguardsize(from, &size);
+    pthread_attr_setguardsize(to, size);
+    pthread_attr_getdetachstate(from, &value);
+    pthread_attr_setdetachstate(to, value);
+    pthread_attr_getinheritsched(from, &value);
+    if (value == PTHREAD_EXPLICIT_SCHED) {
+        pthread_attr_setinheritsched(to, value);
+        pthread_attr_getschedpolicy(from, &value);
+        pthread_attr_setschedpolicy(to, value);
+        pthread_attr_getschedparam(from, &priority);
+        pthread_attr_setschedparam(to, &priority);
+    }
+}
+
+static int start_on(int cpu, struct seat *seat, bool is_worker, pthread_t *thread,
+                    const pthread_attr_t *wanted, void *(*body)(void *), void *arg)
+{
+    struct ticket *ticket;
+    do
+        ticket = &tickets[atomic_fetch_add(&next_ticket, 1) % G_N_ELEMENTS(tickets)];
+    while (atomic_exchange(&ticket->taken, true));
+    ticket->is_worker = is_worker;
+    ticket->seat = seat;
+    ticket->body = body;
+    ticket->arg = arg;
+
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (wanted)
+        copy_attributes(wanted, &attributes);
+    /* Where nothing is pinned, every thread inherits the whole allowed set. */
+    if (cpu != ANY_CPU) {
+        cpu_set_t mask;
+        CPU_ZERO(&mask);
+        CPU_SET(cpu, &mask);
+        pthread_attr_setaffinity_np(&attributes, sizeof mask, &mask);
+    }
+    int error = system_create(thread, &attributes, sit, ticket);
+    pthread_attr_destroy(&attributes);
+    if (error)
+        atomic_store(&ticket->taken, false);
+    return error;
+}
+
+static int take_emptiest_seat(void)
+{
+    for (;;) {
+        int best = 0;
+        int fewest = atomic_load(&worker_seats[0].sitters);
+        for (int i = 1; i < seating->worker_count && fewest > 0; i++) {
+            int sitters = atomic_load(&worker_seats[i].sitters);
+            if (sitters < fewest) {
+                best = i;
+                fewest = sitters;
+            }
+        }
+        if (atomic_compare_exchange_strong(&worker_seats[best].sitters, &fewest, fewest + 1))
+            return best;
+    }
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
+                   void *arg)
+{
+    pthread_once(&system_create_found, find_system_create);
+    if (!seating)
+        return system_create(thread, attributes, body, arg);
+
+    int index = take_emptiest_seat();
+    int now_live = atomic_fetch_add(&live, 1) + 1;
+    /* Counted first, so that the count is complete by the time that the thread does anything. */
+    atomic_fetch_add(&created, 1);
+    int known = atomic_load(&peak);
+    while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
+        continue;
+    int error = now_live > MAX_LIVE_THREADS ? EAGAIN
+                                            : start_on(seating->workers[index], &worker_seats[index],
+                                                       true, thread, attributes, body, arg);
+    if (error) {
+        atomic_fetch_sub(&created, 1);
+        leave_seat(&worker_seats[index]);
+    }
+    return error;
+}
+
+void census_begin(const struct seating *trial_seating)
+{
+    pthread_once(&system_create_found, find_system_create);
+    seating = trial_seating;
+}
+
+int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
+{
+    return start_on(seating->producers[index], &producer_seats[index], false, thread, NULL, body,
+                    arg);
+}
+
+struct census_counts census_counts(void)
+{
+    return (struct census_counts){atomic_load(&created), atomic_load(&peak), atomic_load(&live)};
+}
+
+void census_restart(void)
+{
+    atomic_store(&created, 0);
+    atomic_store(&peak, atomic_load(&live));
+}
+
+static bool describe_seats(json_object *placement, const char *role, struct seat *seats,
+                           const int *cpus, int count)
+{
+    bool as_asked = true;
+    json_object *masks = json_object_new_array();
+    hwloc_bitmap_t bitmap = hwloc_bitmap_alloc();
+    for (int i = 0; i < count && atomic_load(&seats[i].mask_state) == MASK_READ; i++) {
+        hwloc_cpuset_from_glibc_sched_affinity(NULL, bitmap, &seats[i].mask, sizeof seats[i].mask);
+        as_asked &= cpus[i] == ANY_CPU ||
+                    (hwloc_bitmap_weight(bitmap) == 1 && hwloc_bitmap_first(bitmap) == cpus[i]);
+        char *text = NULL;
+        hwloc_bitmap_list_asprintf(&text, bitmap);
+        json_object_array_add(masks, json_object_new_string(text));
+        free(text);
+    }
+    hwloc_bitmap_free(bitmap);
+    json_object_object_add(placement, role, masks);
+    return as_asked;
+}
+
+bool census_describe(json_object *placement)
+{
+    bool producers = describe_seats(placement, "producers", producer_seats, seating->producers,
+                                    seating->producer_count);
+    bool workers =
+        describe_seats(placement, "workers", worker_seats, seating->workers, seating->worker_count);
+    return producers && workers;
+}

@@ -1,0 +1,39 @@
+/* Places and counts the threads of a trial. The program defines pthread_create itself, so every
+ * pool gets the same treatment without knowing of it. */
+#ifndef HARNESS_CENSUS_H
+#define HARNESS_CENSUS_H
+
+#include "harness/placement.h"
+
+#include <pthread.h>
+
+#define ANY_CPU (-1)
+
+/* An OS CPU index for each thread, or ANY_CPU. */
+struct seating {
+    int producer_count, worker_count;
+    int producers[MAX_PRODUCERS];
+    int workers[MAX_WORKERS];
+};
+
+/* From now on each new thread is a worker, and starts on the emptiest worker seat. Call it while
+ * the process has one thread; seating must outlive all the others. */
+void census_begin(const struct seating *seating);
+/* Starts a thread that is no worker. Returns 0 or an errno. */
+int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
+
+struct census_counts {
+    int64_t created;
+    int peak;
+    int live;
+};
+
+struct census_counts census_counts(void);
+/* Counts the next pool's threads from zero. */
+void census_restart(void);
+
+/* Adds "producers" and "workers": the mask that the kernel reported to the first thread on each
+ * seat. Returns false if one is not the CPU that the seat names. */
+bool census_describe(json_object *placement);
+
+#endif

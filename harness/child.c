@@ -1,0 +1,180 @@
+#include "harness/child.h"
+
+#include "harness/json_fields.h"
+#include "results/error.h"
+#include "results/units.h"
+#include "workloads/timing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* One file in memory carries the parent's pid and the request, and then the reply after them.
+ * Unlike a pipe it never fills, so the parent need not wake while the child measures. */
+enum { MAILBOX_FD = 3 };
+
+static sigset_t interrupts;
+static bool interrupted;
+
+void child_catch_interrupts(void)
+{
+    sigemptyset(&interrupts);
+    sigaddset(&interrupts, SIGINT);
+    sigaddset(&interrupts, SIGTERM);
+    struct sigaction on_hangup;
+    sigaction(SIGHUP, NULL, &on_hangup);
+    if (on_hangup.sa_handler != SIG_IGN) /* As under nohup. */
+        sigaddset(&interrupts, SIGHUP);
+    sigprocmask(SIG_BLOCK, &interrupts, NULL);
+}
+
+bool child_interrupted(void)
+{
+    interrupted |= sigtimedwait(&interrupts, NULL, &(struct timespec){0}) > 0;
+    return interrupted;
+}
+
+static GStrv child_environment(bool no_stack_cache)
+{
+    GStrv environment = g_get_environ();
+    /* Google Benchmark would take these for flags. */
+    g_auto(GStrv) names = g_listenv();
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, "BENCHMARK_"))
+            environment = g_environ_unsetenv(environment, *name);
+    if (no_stack_cache) {
+        g_autofree char *tunables =
+            g_strjoin(":", "glibc.pthread.stack_cache_size=0", g_getenv("GLIBC_TUNABLES"), NULL);
+        environment = g_environ_setenv(environment, "GLIBC_TUNABLES", tunables, true);
+    }
+    return environment;
+}
+
+/* Not GLib's spawn, which forks to set a process group, at a cost that grows with the parent. */
+static int spawn(const struct child_call *call, int mailbox, pid_t *pid)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, mailbox, MAILBOX_FD);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    /* Whatever a pool prints must not land among the results. */
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+
+    /* In a group of its own, Ctrl-C does not look like a crash, and one kill ends all of it. */
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+
+    g_auto(GStrv) environment = child_environment(call->no_stack_cache);
+    char *argv[] = {program_invocation_name, (char *)call->command->name, NULL};
+    /* This very file, even if a rebuild has replaced it since. */
+    int error = posix_spawn(pid, "/proc/self/exe", &files, &attributes, argv, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return error;
+}
+
+/* Leaves the child unreaped, so that its pid still names its group. */
+static bool await_exit(pid_t pid, double deadline_ns, const sigset_t *signals)
+{
+    int64_t start = timing_now();
+    for (;;) {
+        siginfo_t info = {0};
+        waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
+        double left = (deadline_ns - (double)(timing_now() - start)) / 1e9;
+        if (info.si_pid == pid || interrupted || left <= 0)
+            return info.si_pid == pid;
+        struct timespec timeout = {(time_t)left, (long)(fmod(left, 1) * 1e9)};
+        int signal = sigtimedwait(signals, NULL, &timeout);
+        interrupted |= signal > 0 && signal != SIGCHLD;
+    }
+}
+
+static G_GNUC_PRINTF(2, 3) json_object *failure(const char *status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *reason = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    json_object *reply = json_object_new_object();
+    json_put_text(reply, "status", status);
+    json_put_text(reply, "reason", reason);
+    return reply;
+}
+
+static json_object *collect(const struct child_call *call, int mailbox, bool exited, int status)
+{
+    if (!exited) {
+        g_autofree char *deadline = units_duration(call->deadline_ns);
+        return failure("hang", "it did not finish within its deadline of %s", deadline);
+    }
+    if (WIFSIGNALED(status))
+        return failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
+                       sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
+    lseek(mailbox, (off_t)(sizeof(pid_t) + call->request_size), SEEK_SET);
+    json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(mailbox) : NULL;
+    return reply ? reply
+                 : failure("crash", "the process exited with status %d and no result",
+                           WEXITSTATUS(status));
+}
+
+static json_object *run_with_mailbox(const struct child_call *call, int mailbox)
+{
+    sigset_t signals = interrupts;
+    sigaddset(&signals, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, children would reap themselves. */
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+
+    pid_t pid = getpid();
+    bool posted = write(mailbox, &pid, sizeof pid) > 0 &&
+                  write(mailbox, call->request, call->request_size) == (ssize_t)call->request_size;
+    int error = posted ? spawn(call, mailbox, &pid) : errno;
+    if (!posted || error)
+        return failure("crash", "could not start the process: %s", g_strerror(error));
+
+    bool exited = await_exit(pid, call->deadline_ns, &signals);
+    int status = 0;
+    kill(-pid, SIGKILL);
+    waitpid(pid, &status, 0);
+    return interrupted ? NULL : collect(call, mailbox, exited, status);
+}
+
+json_object *child_run(const struct child_call *call)
+{
+    if (child_interrupted())
+        return NULL;
+    int mailbox = memfd_create("poolbench", MFD_CLOEXEC);
+    if (mailbox < 0)
+        return failure("crash", "could not start the process: %s", g_strerror(errno));
+    json_object *reply = run_with_mailbox(call, mailbox);
+    close(mailbox);
+    return reply;
+}
+
+bool child_receive(void *request, size_t size, GError **error)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pid_t parent = 0;
+    /* The parent may have died before the line above. */
+    if (pread(MAILBOX_FD, &parent, sizeof parent, 0) < 0 || parent != getppid() ||
+        pread(MAILBOX_FD, request, size, sizeof parent) != (ssize_t)size)
+        return input_error(error, "this command is internal; see 'poolbench --help'");
+    return true;
+}
+
+enum exit_status child_reply(json_object *reply)
+{
+    int error = json_object_to_fd(MAILBOX_FD, reply, JSON_C_TO_STRING_PLAIN);
+    json_object_put(reply);
+    return error ? EXIT_FAILED : EXIT_DONE;
+}

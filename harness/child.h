@@ -1,0 +1,32 @@
+/* Runs a hidden command of this program in a fresh process, with a deadline. The request goes in
+ * as bytes and the reply comes back as JSON. */
+#ifndef HARNESS_CHILD_H
+#define HARNESS_CHILD_H
+
+#include "harness/command.h"
+
+#include <json.h>
+
+/* From now on Ctrl-C and its like do not end the process: child_run and child_interrupted report
+ * them. Call it while the process has one thread. */
+void child_catch_interrupts(void);
+bool child_interrupted(void);
+
+struct child_call {
+    const struct command *command;
+    const void *request;
+    size_t request_size;
+    double deadline_ns;
+    bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
+};
+
+/* The child's reply; or {"status": "hang" or "crash", "reason"}; or NULL if interrupted. Neither
+ * the child nor anything that it started is left running. */
+json_object *child_run(const struct child_call *call);
+
+/* For the child: ties its life to its parent's and reads the request. */
+bool child_receive(void *request, size_t size, GError **error);
+/* For the child: sends the reply and frees it. */
+enum exit_status child_reply(json_object *reply);
+
+#endif

@@ -1,0 +1,52 @@
+/* Specs and sweeps, checked against the registries and their key tables. */
+#ifndef HARNESS_CHOICE_H
+#define HARNESS_CHOICE_H
+
+#include "harness/spec.h"
+#include "workloads/workload.h"
+
+/* The keys of a pool's spec that the harness acts on itself. */
+struct pool_options {
+    const char *label;
+    int workers; /* 0 if not given. */
+    double handicap;
+};
+
+extern const struct key pool_option_keys[];
+
+/* `place` says where the user wrote it, for messages: "--pool jdk8" or "mine.ini:7". */
+struct pool_choice {
+    struct spec *spec;
+    const struct pool_design *design;
+    char *place;
+};
+
+struct workload_choice {
+    struct spec *spec;
+    const struct workload *workload;
+    char *place;
+};
+
+struct sweep_choice {
+    struct sweep *sweep;
+    bool of_pools; /* Else of workloads. */
+    char *place;
+};
+
+struct pool_choice *pool_choice_new(const char *text, const char *place, GError **error);
+struct workload_choice *workload_choice_new(const char *text, const char *place, GError **error);
+struct sweep_choice *sweep_choice_new(const char *text, int cpus, const char *place,
+                                      GError **error);
+void pool_choice_free(void *choice);
+void workload_choice_free(void *choice);
+void sweep_choice_free(void *choice);
+
+bool design_has_key(const struct pool_design *design, const char *name);
+/* NULL if the workload has no such key. */
+const struct key *workload_key(const struct workload *workload, const char *name);
+
+/* Stores one pool key's value in whichever of the two holds it. */
+bool pool_assign(const struct assignment *assignment, struct pool_config *config,
+                 struct pool_options *options, GError **error);
+
+#endif

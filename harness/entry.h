@@ -1,0 +1,38 @@
+/* One pool on one case: its keys resolved, and whether it can run. */
+#ifndef HARNESS_ENTRY_H
+#define HARNESS_ENTRY_H
+
+#include "harness/choice.h"
+
+#include <json.h>
+
+struct entry {
+    const struct pool_choice *choice;
+    char *label;
+    char *name; /* CASE/LABEL */
+    struct workload_setting setting;
+    struct workload_length length;
+    double handicap;
+    bool reference;     /* It has no size, and the case sweeps workers. */
+    char *unsupported;  /* NULL, or why it cannot run. */
+    bool misconfigured; /* The reason is that its own keys disagree. */
+
+    /* The run fills these in. */
+    int64_t operations; /* 0 until calibrated. */
+    bool failed;
+};
+
+/* `base` holds what the case's pools share; `swept` holds the case's pool keys. */
+struct entry *entry_new(const struct pool_choice *choice, const struct workload *workload,
+                        const struct workload_setting *base, const GArray *swept);
+void entry_free(void *entry);
+
+bool entry_can_run(const struct entry *entry);
+/* The most worker threads that it is meant to have at once. */
+int entry_threads(const struct entry *entry);
+/* About how long its timed part lasts if `threads` tasks run at once. */
+double entry_measured_ns(const struct entry *entry, int threads);
+/* A row's pool_params. */
+json_object *entry_describe(const struct entry *entry);
+
+#endif

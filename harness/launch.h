@@ -1,0 +1,11 @@
+/* Starts the process of one trial and waits for its reply. */
+#ifndef HARNESS_LAUNCH_H
+#define HARNESS_LAUNCH_H
+
+#include "harness/record.h"
+
+/* trial_run's reply, with the trial's overhead added to its row; NULL if interrupted. */
+json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
+                          const struct entry *entry, int round);
+
+#endif

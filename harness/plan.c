@@ -1,0 +1,337 @@
+#include "harness/plan.h"
+
+#include "harness/value.h"
+#include "results/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_ROUNDS = 15, DEFAULT_TIME_NS = 50000000 };
+
+/* Where a setting may come from, strongest first. */
+enum { FROM_COMMAND_LINE, FROM_SECTION, FROM_SUITE, FROM_DEFAULTS, LAYERS };
+
+struct planner {
+    struct plan *plan;
+    const struct topology *topology;
+    GHashTable *cases_by_name;
+    GHashTable *used_sweeps;
+    GHashTable *sound_pools; /* Choices whose keys agree in at least one case. */
+    int64_t trials;
+    int64_t visits; /* Cases expanded, repeats included. */
+};
+
+/* One section, with what it inherits. */
+struct experiment {
+    const GPtrArray *pools;
+    const GPtrArray *workloads;
+    GPtrArray *sweeps;
+    int rounds;
+    int64_t time_ns;
+    const struct section *pinned_by;
+};
+
+static struct experiment inherit(const struct section *const layers[LAYERS])
+{
+    struct experiment experiment = {.sweeps = g_ptr_array_new()};
+    for (int i = LAYERS - 1; i >= 0; i--) {
+        const struct section *layer = layers[i];
+        experiment.pools = layer->pools->len ? layer->pools : experiment.pools;
+        if (layer->workloads->len && i != FROM_COMMAND_LINE)
+            experiment.workloads = layer->workloads;
+        experiment.rounds = layer->rounds ? layer->rounds : experiment.rounds;
+        experiment.time_ns = layer->time_ns ? layer->time_ns : experiment.time_ns;
+        experiment.pinned_by = layer->pin ? layer : experiment.pinned_by;
+        for (guint j = 0; j < layer->sweeps->len; j++) {
+            const struct sweep_choice *choice = layer->sweeps->pdata[j];
+            bool replaced = false;
+            for (int stronger = 0; stronger < i; stronger++)
+                replaced |= section_sweep(layers[stronger], choice->sweep->key) != NULL;
+            if (!replaced && !g_ptr_array_find(experiment.sweeps, choice, NULL))
+                g_ptr_array_add(experiment.sweeps, layer->sweeps->pdata[j]);
+        }
+    }
+    return experiment;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
+}
+
+/* Letter case and spaces do not make a different case. */
+static char *case_name(const struct workload *workload, GArray *keys)
+{
+    g_array_sort(keys, compare_keys);
+    GString *name = g_string_new(workload->name);
+    for (guint i = 0; i < keys->len; i++)
+        g_string_append_printf(name, "/%s=%s", assignment_at(keys, i)->key,
+                               assignment_at(keys, i)->value);
+    g_string_replace(name, " ", "", 0);
+    return g_string_free(g_string_ascii_down(name), false);
+}
+
+static void case_free(void *plan_case)
+{
+    struct plan_case *self = plan_case;
+    g_free(self->name);
+    g_clear_pointer(&self->placement, placement_free);
+    g_ptr_array_unref(self->entries);
+    g_free(self);
+}
+
+static struct plan_case *case_new(const struct experiment *experiment,
+                                  const struct workload *workload, GArray *keys, int cpus)
+{
+    struct plan_case *self = g_new0(struct plan_case, 1);
+    self->name = case_name(workload, keys);
+    self->workload = workload;
+    self->rounds = experiment->rounds ? experiment->rounds : DEFAULT_ROUNDS;
+    self->pinned_by = experiment->pinned_by;
+    self->entries = g_ptr_array_new_with_free_func(entry_free);
+
+    struct workload_setting *setting = &self->setting;
+    struct pool_options options = {0};
+    value_set_fallbacks(workload_common_keys, &setting->params);
+    value_set_fallbacks(workload->keys, &setting->params);
+    for (guint i = 0; i < keys->len; i++) {
+        const struct assignment *given = assignment_at(keys, i);
+        const struct key *key = workload_key(workload, given->key);
+        if (key)
+            value_parse(key, given->value, &setting->params, NULL);
+        else
+            pool_assign(given, &(struct pool_config){0}, &options, NULL);
+    }
+    setting->workers =
+        options.workers ? options.workers : CLAMP(cpus - setting->params.producers, 1, MAX_WORKERS);
+    setting->time_is_set = experiment->time_ns != 0;
+    setting->time_ns = experiment->time_ns ? experiment->time_ns : DEFAULT_TIME_NS;
+    return self;
+}
+
+static const char *pin_policy(const struct plan_case *plan_case)
+{
+    return plan_case->pinned_by ? plan_case->pinned_by->pin : NULL;
+}
+
+/* Two sections that reach the same case share it, since rows are known by their names. */
+static struct plan_case *adopt_case(struct planner *planner, struct plan_case *fresh,
+                                    const char *place, GError **error)
+{
+    struct plan_case *known = g_hash_table_lookup(planner->cases_by_name, fresh->name);
+    if (!known) {
+        g_hash_table_insert(planner->cases_by_name, fresh->name, fresh);
+        g_ptr_array_add(planner->plan->cases, fresh);
+        return fresh;
+    }
+    bool alike = known->rounds == fresh->rounds &&
+                 known->setting.time_ns == fresh->setting.time_ns &&
+                 g_strcmp0(pin_policy(known), pin_policy(fresh)) == 0;
+    case_free(fresh);
+    if (!alike)
+        g_set_error(error, INPUT_ERROR, 0,
+                    "%s: an earlier section runs the case %s with other rounds, time or pin; make "
+                    "them agree, or use two runs",
+                    place, known->name);
+    return alike ? known : NULL;
+}
+
+static bool label_is_taken(const struct plan_case *plan_case, const char *label)
+{
+    for (guint i = 0; i < plan_case->entries->len; i++)
+        if (strcmp(((struct entry *)plan_case->entries->pdata[i])->label, label) == 0)
+            return true;
+    return false;
+}
+
+static bool spec_is_among(const struct plan_case *plan_case, guint count, const struct spec *spec)
+{
+    for (guint i = 0; i < count; i++)
+        if (strcmp(((struct entry *)plan_case->entries->pdata[i])->choice->spec->text,
+                   spec->text) == 0)
+            return true;
+    return false;
+}
+
+static void add_entry(struct plan_case *plan_case, struct entry *entry)
+{
+    g_autofree char *plain = g_strdup(entry->label);
+    for (int copy = 2; label_is_taken(plan_case, entry->label); copy++) {
+        g_free(entry->label);
+        entry->label = g_strdup_printf("%s#%d", plain, copy);
+    }
+    entry->name = g_strconcat(plan_case->name, "/", entry->label, NULL);
+    g_ptr_array_add(plan_case->entries, entry);
+}
+
+static bool add_case(struct planner *planner, const struct experiment *experiment,
+                     const struct workload_choice *choice, const GArray *swept, GError **error)
+{
+    g_autoptr(GArray) keys = assignments_new();
+    g_autoptr(GArray) pool_keys_swept = assignments_new();
+    for (guint i = 0; i < swept->len; i++) {
+        const struct assignment *one = assignment_at(swept, i);
+        assignments_add(keys, one->key, one->value);
+        if (!workload_key(choice->workload, one->key))
+            assignments_add(pool_keys_swept, one->key, one->value);
+    }
+    for (guint i = 0; i < choice->spec->assignments->len; i++) {
+        const struct assignment *one = assignment_at(choice->spec->assignments, i);
+        if (!assignments_get(swept, one->key))
+            assignments_add(keys, one->key, one->value);
+    }
+    int cpus = topology_cpu_count(planner->topology);
+    struct plan_case *plan_case = adopt_case(
+        planner, case_new(experiment, choice->workload, keys, cpus), choice->place, error);
+    if (!plan_case)
+        return false;
+
+    guint earlier = plan_case->entries->len;
+    for (guint i = 0; i < experiment->pools->len; i++) {
+        struct pool_choice *pool = experiment->pools->pdata[i];
+        if (spec_is_among(plan_case, earlier, pool->spec))
+            continue;
+        struct entry *entry =
+            entry_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
+        add_entry(plan_case, entry);
+        planner->trials += plan_case->rounds;
+        if (!entry->misconfigured)
+            g_hash_table_add(planner->sound_pools, pool);
+    }
+    return planner->trials <= MAX_TRIALS ||
+           input_error(error,
+                       "%s: the run has more than the limit of %d trials; use fewer rounds, pools "
+                       "or swept values",
+                       choice->place, MAX_TRIALS);
+}
+
+/* One case for each combination of the sweeps' values; the last sweep changes fastest. */
+static bool add_workload(struct planner *planner, const struct experiment *experiment,
+                         const struct workload_choice *choice, GError **error)
+{
+    g_autoptr(GPtrArray) sweeps = g_ptr_array_new();
+    int64_t combinations = 1;
+    for (guint i = 0; i < experiment->sweeps->len; i++) {
+        struct sweep_choice *sweep = experiment->sweeps->pdata[i];
+        if (!sweep->of_pools && !workload_key(choice->workload, sweep->sweep->key))
+            continue;
+        if (assignments_get(choice->spec->assignments, sweep->sweep->key))
+            fprintf(stderr, "poolbench: note: the sweep over %s replaces its value in '%s'\n",
+                    sweep->sweep->key, choice->spec->text);
+        g_hash_table_add(planner->used_sweeps, sweep);
+        g_ptr_array_add(sweeps, sweep->sweep);
+        combinations = MIN(combinations * sweep->sweep->values->len, MAX_CASES + 1);
+    }
+    planner->visits += combinations;
+    if (planner->visits > MAX_CASES)
+        return input_error(error,
+                           "%s: the sweeps make more than the limit of %d cases; use fewer values "
+                           "or split the run",
+                           choice->place, MAX_CASES);
+
+    for (int64_t index = 0; index < combinations; index++) {
+        g_autoptr(GArray) swept = assignments_new();
+        int64_t rest = index;
+        for (guint i = sweeps->len; i-- > 0;) {
+            const struct sweep *sweep = sweeps->pdata[i];
+            assignments_add(swept, sweep->key, sweep->values->pdata[rest % sweep->values->len]);
+            rest /= sweep->values->len;
+        }
+        if (!add_case(planner, experiment, choice, swept, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_experiment(struct planner *planner, const struct section *const layers[LAYERS],
+                           GPtrArray *every_sweep, GError **error)
+{
+    struct experiment experiment = inherit(layers);
+    g_autoptr(GPtrArray) sweeps = experiment.sweeps;
+    g_ptr_array_extend(every_sweep, sweeps, NULL, NULL);
+    for (guint i = 0; experiment.workloads && i < experiment.workloads->len; i++)
+        if (!add_workload(planner, &experiment, experiment.workloads->pdata[i], error))
+            return false;
+    return true;
+}
+
+static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray *sweeps,
+                                  GError **error)
+{
+    for (guint i = 0; i < sweeps->len; i++) {
+        const struct sweep_choice *choice = sweeps->pdata[i];
+        if (!g_hash_table_contains(planner->used_sweeps, choice))
+            return input_error(error,
+                               "%s: no workload here has the key '%s'; 'poolbench list workloads' "
+                               "shows which do",
+                               choice->place, choice->sweep->key);
+    }
+    return true;
+}
+
+/* Keys that disagree at some points of a sweep make those unsupported. Keys that never agree are
+ * a mistake. */
+static bool finish_case(const struct planner *planner, struct plan_case *plan_case, GError **error)
+{
+    int workers = 1;
+    for (guint i = 0; i < plan_case->entries->len; i++) {
+        const struct entry *entry = plan_case->entries->pdata[i];
+        if (!g_hash_table_contains(planner->sound_pools, entry->choice))
+            return input_error(error, "%s: on %s: %s", entry->choice->place, plan_case->name,
+                               entry->unsupported);
+        if (!entry->unsupported)
+            workers = MAX(workers, entry_threads(entry));
+    }
+    plan_case->placement = placement_new(planner->topology, pin_policy(plan_case),
+                                         plan_case->setting.params.producers, workers, error);
+    if (!plan_case->placement && plan_case->pinned_by)
+        g_prefix_error(error, "%s: ", plan_case->pinned_by->pin_place);
+    return plan_case->placement != NULL;
+}
+
+static bool expand(struct planner *planner, const struct suite *suite,
+                   const struct section *overrides, GError **error)
+{
+    g_autoptr(GPtrArray) sweeps = g_ptr_array_new();
+    const struct section *layers[LAYERS] = {overrides, overrides, suite->shared,
+                                            planner->plan->defaults};
+    for (guint i = 0; i <= suite->sections->len; i++) {
+        bool from_suite = i < suite->sections->len;
+        layers[FROM_SECTION] = from_suite ? suite->sections->pdata[i] : overrides;
+        if ((from_suite || overrides->workloads->len) &&
+            !add_experiment(planner, layers, sweeps, error))
+            return false;
+    }
+    if (!check_sweeps_are_used(planner, sweeps, error))
+        return false;
+    for (guint i = 0; i < planner->plan->cases->len; i++)
+        if (!finish_case(planner, planner->plan->cases->pdata[i], error))
+            return false;
+    return true;
+}
+
+struct plan *plan_new(const struct suite *suite, const struct section *overrides,
+                      const struct topology *topology, GError **error)
+{
+    struct plan *plan = g_new0(struct plan, 1);
+    plan->cases = g_ptr_array_new_with_free_func(case_free);
+    plan->defaults = section_new();
+    static const char *const default_pools[] = {"jdk6", "jdk8", "single"};
+    for (size_t i = 0; i < G_N_ELEMENTS(default_pools); i++)
+        section_add(plan->defaults, SECTION_POOL, default_pools[i], 1, default_pools[i], NULL);
+
+    g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) used_sweeps = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
+    struct planner planner = {plan, topology, cases_by_name, used_sweeps, sound_pools, 0, 0};
+    if (!expand(&planner, suite, overrides, error))
+        g_clear_pointer(&plan, plan_free);
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    g_ptr_array_unref(plan->cases);
+    section_free(plan->defaults);
+    g_free(plan);
+}

@@ -1,0 +1,33 @@
+/* A suite and the command line, expanded into cases. Everything that can be refused is refused
+ * here, before any trial runs. */
+#ifndef HARNESS_PLAN_H
+#define HARNESS_PLAN_H
+
+#include "harness/entry.h"
+#include "harness/placement.h"
+#include "harness/suite.h"
+
+enum { MAX_CASES = 10000, MAX_TRIALS = 1000000 };
+
+struct plan_case {
+    char *name;
+    const struct workload *workload;
+    struct workload_setting setting; /* With no pool. */
+    int rounds;
+    const struct section *pinned_by; /* NULL for the default policy. */
+    struct placement *placement;
+    GPtrArray *entries; /* Of struct entry. The first is the baseline. */
+};
+
+struct plan {
+    GPtrArray *cases;         /* Of struct plan_case. */
+    struct section *defaults; /* Owns the pools that run when none is named. */
+};
+
+/* What `overrides` gives takes the place of what the suite gives, and its workloads are added. The
+ * plan borrows from both. */
+struct plan *plan_new(const struct suite *suite, const struct section *overrides,
+                      const struct topology *topology, GError **error);
+void plan_free(struct plan *plan);
+
+#endif

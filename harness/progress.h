@@ -1,0 +1,27 @@
+/* Progress on standard error: a bar on a terminal, plain lines elsewhere. */
+#ifndef HARNESS_PROGRESS_H
+#define HARNESS_PROGRESS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct progress {
+    bool on_terminal;
+    int64_t start;
+    int64_t last_shown;
+    double done_ns; /* The estimates of the finished trials. */
+    double total_ns;
+};
+
+void progress_begin(struct progress *progress, double total_ns);
+/* Before a trial. `stage` is such as "round 3 of 15". */
+void progress_show(struct progress *progress, const char *stage, const char *name);
+/* A line that stays on the screen. */
+void progress_say(const struct progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void progress_end(const struct progress *progress);
+
+/* "12 s", "3 min 20 s", "1 h 05 min". Free it with g_free. */
+char *progress_clock_text(double ns);
+
+#endif

@@ -1,0 +1,22 @@
+/* The result file's context, rows and failures, as docs/result-file.md lays them out. */
+#ifndef HARNESS_RECORD_H
+#define HARNESS_RECORD_H
+
+#include "harness/plan.h"
+
+/* What every trial of a run shares. */
+struct run_basis {
+    const char *command_line;
+    uint64_t seed;
+    double steps_per_us;
+};
+
+json_object *record_context(const struct plan *plan, const struct topology *topology,
+                            const struct run_basis *basis);
+/* `measured` is the row of a trial's reply. */
+json_object *record_row(const struct plan_case *plan_case, const struct entry *entry, int round,
+                        json_object *measured);
+json_object *record_failure(const struct plan_case *plan_case, const struct entry *entry,
+                            const char *status, const char *reason);
+
+#endif

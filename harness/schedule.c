@@ -1,0 +1,100 @@
+#include "harness/schedule.h"
+
+#include "harness/progress.h"
+#include "harness/trial.h"
+#include "results/units.h"
+#include "workloads/job.h"
+
+#include <math.h>
+
+#define PROCESS_NS 8e6
+#define WITH_WARM_UP 1.1
+/* Google Benchmark's attempts add up to about this many times its last. */
+#define CALIBRATION_ATTEMPTS 1.5
+
+uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round)
+{
+    return random_at(random_at(run_seed, g_str_hash(plan_case->name)), round);
+}
+
+GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round)
+{
+    g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
+    for (guint i = 0; i < plan_case->entries->len; i++) {
+        struct entry *entry = plan_case->entries->pdata[i];
+        if (entry_can_run(entry) && (round != CALIBRATION_ROUND || entry->operations == 0))
+            g_ptr_array_add(shuffled, entry);
+    }
+    /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
+    guint count = shuffled->len;
+    guint turn = count && round > 0 ? round % count : 0;
+    uint64_t seed = schedule_seed(~run_seed, plan_case, round - (int)turn);
+    for (guint i = count; i > 1; i--) {
+        guint j = (guint)(random_at(seed, i) % i);
+        void *last = shuffled->pdata[i - 1];
+        shuffled->pdata[i - 1] = shuffled->pdata[j];
+        shuffled->pdata[j] = last;
+    }
+    GPtrArray *order = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(order, shuffled->pdata[(i + turn) % count]);
+    return order;
+}
+
+double schedule_estimate_ns(const struct entry *entry, int round)
+{
+    double measured_ns = entry_measured_ns(entry, entry_threads(entry));
+    if (round != CALIBRATION_ROUND)
+        return PROCESS_NS + WITH_WARM_UP * measured_ns;
+    if (measured_ns <= (double)entry->setting.time_ns)
+        measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
+    return PROCESS_NS + CALIBRATION_ATTEMPTS * measured_ns;
+}
+
+double schedule_deadline_ns(const struct entry *entry)
+{
+    /* The job's own patience comes first, since it can say what went wrong. A pool's time can
+     * move eightfold with the machine's state, and a task may cost a thread's creation. */
+    double least_tasks = (double)MAX(entry->length.scheduled, entry->length.granule);
+    return 5e9 + (double)job_patience_ns(&entry->setting.params) +
+           10 * entry_measured_ns(entry, 1) + 2e5 * least_tasks;
+}
+
+struct schedule_total schedule_total(const struct plan *plan)
+{
+    struct schedule_total total = {0};
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        total.rounds = MAX(total.rounds, plan_case->rounds);
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct entry *entry = plan_case->entries->pdata[j];
+            if (!entry_can_run(entry))
+                continue;
+            total.trials += plan_case->rounds;
+            total.estimate_ns += plan_case->rounds * schedule_estimate_ns(entry, 0);
+            if (entry->operations == 0)
+                total.estimate_ns += schedule_estimate_ns(entry, CALIBRATION_ROUND);
+        }
+    }
+    return total;
+}
+
+void schedule_print(const struct plan *plan, FILE *out)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct entry *entry = plan_case->entries->pdata[j];
+            g_autofree char *each = units_duration(schedule_estimate_ns(entry, 0));
+            if (entry->unsupported)
+                fprintf(out, "%-56s unsupported: %s\n", entry->name, entry->unsupported);
+            else
+                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", entry->name, plan_case->rounds, each,
+                        plan_case->placement->policy, entry->reference ? ", reference" : "");
+        }
+    }
+    struct schedule_total total = schedule_total(plan);
+    g_autofree char *estimate = progress_clock_text(total.estimate_ns);
+    fprintf(out, "\n%" G_GINT64_FORMAT " trials in %u cases; estimated time %s\n", total.trials,
+            plan->cases->len, estimate);
+}

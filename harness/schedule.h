@@ -1,0 +1,33 @@
+/* The order of the trials in a round, their seeds, and how long they should take. */
+#ifndef HARNESS_SCHEDULE_H
+#define HARNESS_SCHEDULE_H
+
+#include "harness/plan.h"
+
+#include <stdio.h>
+
+/* The round in which iteration counts are found. Its timings are discarded. */
+enum { CALIBRATION_ROUND = -1 };
+
+/* The same for every pool of the round, so that all get the same arrivals and task sizes. */
+uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
+
+/* The entries that the round runs, in order. Over as many rounds as there are entries, each comes
+ * once in every position. The array borrows them. */
+GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round);
+
+double schedule_estimate_ns(const struct entry *entry, int round);
+/* Far enough past the estimate that a busy machine does not look like a hang. */
+double schedule_deadline_ns(const struct entry *entry);
+
+struct schedule_total {
+    int rounds; /* Of the case that has most. */
+    int64_t trials;
+    double estimate_ns;
+};
+
+struct schedule_total schedule_total(const struct plan *plan);
+/* Lists the trials, for --dry-run. */
+void schedule_print(const struct plan *plan, FILE *out);
+
+#endif

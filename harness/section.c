@@ -1,0 +1,95 @@
+#include "harness/section.h"
+
+#include "harness/value.h"
+#include "results/error.h"
+
+#include <string.h>
+
+static const struct key rounds_key = {
+    .name = "rounds", KEY_COUNT, offsetof(struct section, rounds), NULL, 1, MAX_ROUNDS, NULL, NULL};
+static const struct key time_key = {
+    .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
+
+struct section *section_new(void)
+{
+    struct section *section = g_new0(struct section, 1);
+    section->pools = g_ptr_array_new_with_free_func(pool_choice_free);
+    section->workloads = g_ptr_array_new_with_free_func(workload_choice_free);
+    section->sweeps = g_ptr_array_new_with_free_func(sweep_choice_free);
+    return section;
+}
+
+void section_free(void *section)
+{
+    struct section *self = section;
+    g_ptr_array_unref(self->pools);
+    g_ptr_array_unref(self->workloads);
+    g_ptr_array_unref(self->sweeps);
+    g_free(self->pin);
+    g_free(self->pin_place);
+    g_free(self);
+}
+
+const struct sweep_choice *section_sweep(const struct section *section, const char *key)
+{
+    for (guint i = 0; i < section->sweeps->len; i++) {
+        const struct sweep_choice *choice = section->sweeps->pdata[i];
+        if (strcmp(choice->sweep->key, key) == 0)
+            return choice;
+    }
+    return NULL;
+}
+
+static bool append(GPtrArray *choices, void *choice)
+{
+    if (choice)
+        g_ptr_array_add(choices, choice);
+    return choice != NULL;
+}
+
+static bool add_sweep(struct section *section, const char *text, int cpus, const char *place,
+                      GError **error)
+{
+    struct sweep_choice *choice = sweep_choice_new(text, cpus, place, error);
+    if (!append(section->sweeps, choice))
+        return false;
+    return section_sweep(section, choice->sweep->key) == choice ||
+           input_error(error, "%s: '%s' is swept twice; put its values in one list", place,
+                       choice->sweep->key);
+}
+
+static bool set_number(struct section *section, const struct key *key, const char *text,
+                       const char *place, GError **error)
+{
+    bool parsed = value_parse(key, text, section, error);
+    if (!parsed)
+        g_prefix_error(error, "%s: ", place);
+    return parsed;
+}
+
+bool section_add(struct section *section, enum section_key key, const char *text, int cpus,
+                 const char *place, GError **error)
+{
+    if ((key == SECTION_ROUNDS && section->rounds) || (key == SECTION_TIME && section->time_ns) ||
+        (key == SECTION_PIN && section->pin))
+        return input_error(error, "%s: this setting already has a value; keep one", place);
+    switch (key) {
+    case SECTION_POOL:
+        if (section->pools->len == MAX_POOLS)
+            return input_error(error, "%s: more than the limit of %d pools; split the run", place,
+                               MAX_POOLS);
+        return append(section->pools, pool_choice_new(text, place, error));
+    case SECTION_WORKLOAD:
+        return append(section->workloads, workload_choice_new(text, place, error));
+    case SECTION_SWEEP:
+        return add_sweep(section, text, cpus, place, error);
+    case SECTION_ROUNDS:
+        return set_number(section, &rounds_key, text, place, error);
+    case SECTION_TIME:
+        return set_number(section, &time_key, text, place, error);
+    case SECTION_PIN:
+        section->pin = g_strdup(text);
+        section->pin_place = g_strdup(place);
+    }
+    return true;
+}

@@ -1,0 +1,39 @@
+/* One experiment, as a section of a suite or the command line gives it. */
+#ifndef HARNESS_SECTION_H
+#define HARNESS_SECTION_H
+
+#include "harness/choice.h"
+
+enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
+
+/* An empty array, 0 or NULL stands for "not given". */
+struct section {
+    GPtrArray *pools;     /* Of struct pool_choice. */
+    GPtrArray *workloads; /* Of struct workload_choice. */
+    GPtrArray *sweeps;    /* Of struct sweep_choice. */
+    int rounds;
+    int64_t time_ns;
+    char *pin;
+    char *pin_place;
+};
+
+enum section_key {
+    SECTION_POOL,
+    SECTION_WORKLOAD,
+    SECTION_SWEEP,
+    SECTION_ROUNDS,
+    SECTION_TIME,
+    SECTION_PIN,
+};
+
+struct section *section_new(void);
+void section_free(void *section);
+
+/* Adds one pool, workload or sweep, or sets one of the other keys. */
+bool section_add(struct section *section, enum section_key key, const char *text, int cpus,
+                 const char *place, GError **error);
+
+/* NULL if the section does not sweep that key. */
+const struct sweep_choice *section_sweep(const struct section *section, const char *key);
+
+#endif

@@ -1,0 +1,35 @@
+/* Google Benchmark, for C. It owns the iteration count, the timing loop and the CPU clock. */
+#ifndef HARNESS_SHIM_H
+#define HARNESS_SHIM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct shim_timer;
+
+/* Runs that many iterations and returns the seconds that they took, or a negative number to stop
+ * with an error. The CPU clock is paused on entry, and must be left so. */
+typedef double (*shim_body)(void *context, struct shim_timer *timer, int64_t iterations);
+
+struct shim_run {
+    int64_t iterations;
+    double real_ns, cpu_ns; /* For one iteration. The CPU time is the whole process's. */
+};
+
+/* Runs exactly `iterations`, or if that is 0, ever more until they take min_seconds. */
+bool shim_measure(shim_body body, void *context, int64_t iterations, double min_seconds,
+                  struct shim_run *run);
+void shim_timer_set(struct shim_timer *timer, bool running);
+
+/* The JSON that Google Benchmark writes for a run with no benchmarks. Free it with free. */
+char *shim_empty_report(const char *executable);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

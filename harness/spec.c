@@ -1,0 +1,213 @@
+#include "harness/spec.h"
+
+#include "results/error.h"
+
+#include <string.h>
+
+/* Put before a pattern, this keeps it from matching inside quotes or a distribution's brackets. */
+#define OUTSIDE_VALUES "(?:\"[^\"]*\"|(?i:uniform)\\s*\\([^)]*\\))(*SKIP)(*FAIL)|"
+
+static void assignment_clear(void *element)
+{
+    struct assignment *assignment = element;
+    g_free(assignment->key);
+    g_free(assignment->value);
+}
+
+GArray *assignments_new(void)
+{
+    GArray *assignments = g_array_new(false, false, sizeof(struct assignment));
+    g_array_set_clear_func(assignments, assignment_clear);
+    return assignments;
+}
+
+void assignments_add(GArray *assignments, const char *key, const char *value)
+{
+    struct assignment assignment = {g_ascii_strdown(key, -1), g_strdup(value)};
+    g_array_append_val(assignments, assignment);
+}
+
+const char *assignments_get(const GArray *assignments, const char *key)
+{
+    for (guint i = 0; i < assignments->len; i++)
+        if (g_ascii_strcasecmp(assignment_at(assignments, i)->key, key) == 0)
+            return assignment_at(assignments, i)->value;
+    return NULL;
+}
+
+static bool check_text(const char *text, GError **error)
+{
+    if (strlen(text) > MAX_SPEC_BYTES)
+        return input_error(error, "it is longer than the limit of %d bytes", MAX_SPEC_BYTES);
+    if (!g_utf8_validate(text, -1, NULL))
+        return input_error(error, "it is not UTF-8 text; retype it");
+    bool quoted = false;
+    for (const char *c = text; *c; c++) {
+        if (g_ascii_iscntrl(*c))
+            return input_error(error, "it holds a control character; remove that");
+        quoted ^= *c == '"';
+    }
+    return !quoted || input_error(error, "a double quote is not closed; add the second");
+}
+
+/* In place. */
+static char *unquote(char *text)
+{
+    size_t length = strlen(g_strstrip(text));
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"')
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
+static GStrv split_at_commas(const char *text)
+{
+    return g_regex_split_simple(OUTSIDE_VALUES ",", text, 0, 0);
+}
+
+bool assignments_parse(GArray *assignments, const char *text, GError **error)
+{
+    g_auto(GStrv) pieces = split_at_commas(text);
+    for (char **piece = pieces; *piece; piece++) {
+        if (!*g_strstrip(*piece))
+            continue;
+        char *equals = strchr(*piece, '=');
+        if (!equals || equals == *piece)
+            return input_error(error,
+                               "'%.60s' is not key=value; put a value that holds a comma in "
+                               "double quotes, and write decimals with a point",
+                               *piece);
+        *equals = '\0';
+        if (assignments_get(assignments, g_strstrip(*piece)))
+            return input_error(error, "'%.60s' is given twice; keep one", *piece);
+        assignments_add(assignments, *piece, unquote(equals + 1));
+    }
+    return true;
+}
+
+struct spec *spec_parse(const char *text, GError **error)
+{
+    if (!check_text(text, error))
+        return NULL;
+    struct spec *spec = g_new0(struct spec, 1);
+    spec->text = g_strstrip(g_strdup(text));
+    spec->assignments = assignments_new();
+    const char *colon = strchrnul(spec->text, ':');
+    spec->name = g_strstrip(g_strndup(spec->text, colon - spec->text));
+    if (*colon && !assignments_parse(spec->assignments, colon + 1, error))
+        g_clear_pointer(&spec, spec_free);
+    return spec;
+}
+
+void spec_free(struct spec *spec)
+{
+    g_free(spec->text);
+    g_free(spec->name);
+    g_array_unref(spec->assignments);
+    g_free(spec);
+}
+
+/* N, cpus, N*cpus or cpus/N; 0 for anything else. */
+static guint64 parse_bound(const char *text, int cpus)
+{
+    g_auto(GStrv) around = g_strsplit(text, "cpus", 2);
+    guint64 number = 0;
+    if (g_strv_length(around) < 2) {
+        g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT32, &number, NULL);
+        return number;
+    }
+    if (!*around[0] && !*around[1])
+        return cpus;
+    if (!*around[0] && *around[1] == '/' &&
+        g_ascii_string_to_unsigned(around[1] + 1, 10, 1, G_MAXINT32, &number, NULL))
+        return MAX(1, cpus / number);
+    if (!*around[1] && g_str_has_suffix(around[0], "*") &&
+        g_ascii_string_to_unsigned(g_strchomp(g_strdelimit(around[0], "*", ' ')), 10, 1, G_MAXINT32,
+                                   &number, NULL))
+        return number * cpus;
+    return 0;
+}
+
+static void add_value(struct sweep *sweep, char *value)
+{
+    if (g_ptr_array_find_with_equal_func(sweep->values, value, g_str_equal, NULL))
+        g_free(value);
+    else
+        g_ptr_array_add(sweep->values, value);
+}
+
+static bool add_values(struct sweep *sweep, const char *typed, int cpus, GError **error)
+{
+    g_autofree char *text = g_ascii_strdown(typed, -1);
+    if (!strstr(text, "..") && !strstr(text, "cpus")) {
+        add_value(sweep, g_steal_pointer(&text));
+        return true;
+    }
+    g_auto(GStrv) ends = g_strsplit(text, "..", 2);
+    guint64 first = parse_bound(g_strstrip(ends[0]), cpus);
+    guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), cpus) : first;
+    if (!first || !last || (first > last && !strstr(text, "cpus")))
+        return input_error(error,
+                           "'%.60s' is no range; write FROM..TO with rising whole numbers from 1, "
+                           "cpus, 2*cpus or cpus/2, or list the values with commas",
+                           typed);
+    for (guint64 value = first; value < last; value *= 2)
+        add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, value));
+    add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, last));
+    return true;
+}
+
+static bool read_values(struct sweep *sweep, const char *text, int cpus, GError **error)
+{
+    g_auto(GStrv) pieces = split_at_commas(text);
+    for (char **piece = pieces; *piece; piece++) {
+        if (*g_strstrip(*piece) && !add_values(sweep, unquote(*piece), cpus, error))
+            return false;
+        if (sweep->values->len > MAX_SWEEP_VALUES)
+            return input_error(error, "it has more than the limit of %d values; use fewer",
+                               MAX_SWEEP_VALUES);
+    }
+    return sweep->values->len > 0 || input_error(error, "it has no values; write KEY=V1,V2,...");
+}
+
+struct sweep *sweep_parse(const char *text, int cpus, GError **error)
+{
+    if (!check_text(text, error))
+        return NULL;
+    const char *equals = strchrnul(text, '=');
+    struct sweep *sweep = g_new0(struct sweep, 1);
+    sweep->key = g_strstrip(g_ascii_strdown(text, equals - text));
+    sweep->values = g_ptr_array_new_with_free_func(g_free);
+    if (!read_values(sweep, *equals ? equals + 1 : "", cpus, error))
+        g_clear_pointer(&sweep, sweep_free);
+    return sweep;
+}
+
+void sweep_free(struct sweep *sweep)
+{
+    g_free(sweep->key);
+    g_ptr_array_unref(sweep->values);
+    g_free(sweep);
+}
+
+static char *replace(const char *pattern, const char *text, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+    return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+}
+
+GStrv spec_split_list(const char *text, bool of_sweeps)
+{
+    g_autofree char *bare = replace(OUTSIDE_VALUES "(^|\\s)#.*", text, "");
+    g_autofree char *tight = replace(OUTSIDE_VALUES "\\s*([=:,]|\\.\\.)\\s*", bare, "\\1");
+    /* A comma starts a new sweep before KEY=, and a new spec before anything else. */
+    g_auto(GStrv) words =
+        g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w-]+=)"
+                                       : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",
+                             tight, 0, 0);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    for (char **word = words; *word; word++)
+        if (**word)
+            g_strv_builder_add(kept, *word);
+    return g_strv_builder_end(kept);
+}

@@ -1,0 +1,207 @@
+#include "harness/suite.h"
+
+#include "harness/command.h"
+#include "results/error.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_SUITE_BYTES = 1 << 20, DESCRIPTION = -1 };
+
+static const char *const key_names[] = {"pools",  "pool",   "workload", "workloads",   "sweep",
+                                        "sweeps", "rounds", "time",     "pin", "description", NULL};
+static const int key_meanings[] = {SECTION_POOL,  SECTION_POOL,  SECTION_WORKLOAD, SECTION_WORKLOAD,
+                                   SECTION_SWEEP, SECTION_SWEEP, SECTION_ROUNDS,   SECTION_TIME,
+                                   SECTION_PIN,   DESCRIPTION};
+
+struct reader {
+    struct suite *suite;
+    const char *origin;
+    int cpus;
+    GStrv lines;
+    int line;                /* The one that inih was given last, from 1. */
+    struct section *section; /* NULL before the first heading. */
+    int heading_line;
+    GError *error;
+};
+
+static G_GNUC_PRINTF(3, 4) void fail(struct reader *reader, int line, const char *format, ...)
+{
+    if (reader->error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    reader->error = g_error_new_valist(INPUT_ERROR, 0, format, arguments);
+    va_end(arguments);
+    g_prefix_error(&reader->error, "%s, line %d: ", reader->origin, line);
+}
+
+static void end_section(struct reader *reader)
+{
+    struct section *section = reader->section;
+    if (section && section != reader->suite->shared && section->workloads->len == 0 &&
+        reader->suite->shared->workloads->len == 0)
+        fail(reader, reader->heading_line,
+             "this section has no workload; add a line such as 'workload = flood'");
+}
+
+/* Headings are followed here, since inih reports neither an empty section nor a repeated one. */
+static void begin_section(struct reader *reader, const char *heading)
+{
+    end_section(reader);
+    reader->heading_line = reader->line;
+    if (g_regex_match_simple("^\\[\\s*suite\\s*\\]", heading, G_REGEX_CASELESS, 0)) {
+        reader->section = reader->suite->shared;
+    } else {
+        reader->section = section_new();
+        g_ptr_array_add(reader->suite->sections, reader->section);
+    }
+}
+
+static bool starts_with_key(const char *line)
+{
+    g_autofree char *word = g_strstrip(g_ascii_strdown(line, (gssize)strcspn(line, "=")));
+    return strchr(line, '=') && g_strv_contains(key_names, word);
+}
+
+/* inih would cut a long line silently, and take any indented line for more of the one before. */
+static char *feed_line(char *buffer, int size, void *stream)
+{
+    struct reader *reader = stream;
+    if (reader->error || !reader->lines[reader->line])
+        return NULL;
+    char *line = g_strchomp(g_strdelimit(reader->lines[reader->line++], "\t", ' '));
+    const char *bare = line + strspn(line, " ");
+    if (*bare == '#' || *bare == ';')
+        bare = "";
+    if (*bare == '[')
+        begin_section(reader, bare);
+    bool stands_alone = !*bare || *bare == '[' || starts_with_key(bare);
+    if (g_snprintf(buffer, size, "%s\n", stands_alone ? bare : line) >= size)
+        fail(reader, reader->line,
+             "the line is longer than the limit of %d bytes; continue it on an indented line",
+             size - 2);
+    return reader->error ? NULL : buffer;
+}
+
+static void read_setting(struct reader *reader, const char *name, const char *value)
+{
+    g_autofree char *place = g_strdup_printf("%s, line %d", reader->origin, reader->line);
+    int index = command_choose("setting", name, key_names, &reader->error);
+    if (index < 0) {
+        g_prefix_error(&reader->error, "%s: ", place);
+        return;
+    }
+    int key = key_meanings[index];
+    if (key == DESCRIPTION) {
+        g_free(reader->suite->description);
+        reader->suite->description = g_strdup(value);
+        return;
+    }
+    g_auto(GStrv) words = spec_split_list(value, key != SECTION_POOL && key != SECTION_WORKLOAD);
+    if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP) {
+        for (char **word = words; *word && !reader->error; word++)
+            section_add(reader->section, key, *word, reader->cpus, place, &reader->error);
+    } else {
+        g_autofree char *whole = g_strjoinv(" ", words);
+        section_add(reader->section, key, whole, reader->cpus, place, &reader->error);
+    }
+}
+
+static int take_setting(void *user, const char *heading, const char *name, const char *value)
+{
+    (void)heading;
+    struct reader *reader = user;
+    if (reader->section)
+        read_setting(reader, name, value);
+    else
+        fail(reader, reader->line, "'%.60s' is outside any section; put [suite] or [NAME] above it",
+             name);
+    return true;
+}
+
+struct suite *suite_new(void)
+{
+    struct suite *suite = g_new0(struct suite, 1);
+    suite->shared = section_new();
+    suite->sections = g_ptr_array_new_with_free_func(section_free);
+    return suite;
+}
+
+struct suite *suite_parse(const char *text, const char *origin, int cpus, GError **error)
+{
+    const char *byte_order_mark = "\xEF\xBB\xBF";
+    if (g_str_has_prefix(text, byte_order_mark))
+        text += strlen(byte_order_mark);
+    g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    struct reader reader = {.suite = suite_new(), .origin = origin, .cpus = cpus, .lines = lines};
+
+    /* inih reads on past a line that it cannot parse, so that line is the first fault. */
+    int malformed_line = ini_parse_stream(feed_line, &reader, take_setting, &reader);
+    if (malformed_line > 0) {
+        g_clear_error(&reader.error);
+        fail(&reader, malformed_line,
+             "expected [section] or key = value; start a comment with # or ;");
+    }
+    end_section(&reader);
+    if (reader.suite->sections->len == 0 && reader.suite->shared->workloads->len == 0)
+        fail(&reader, MAX(reader.line, 1),
+             "the suite has no workload; add a [section] with a line such as 'workload = flood'");
+    if (reader.error) {
+        g_propagate_error(error, reader.error);
+        g_clear_pointer(&reader.suite, suite_free);
+    } else if (reader.suite->sections->len == 0) {
+        g_ptr_array_add(reader.suite->sections, section_new());
+    }
+    return reader.suite;
+}
+
+/* Not g_file_get_contents: that would read a device or a pipe without end. */
+static bool read_file(const char *path, char *text, GError **error)
+{
+    FILE *file = fopen(path, "re");
+    size_t size = file ? fread(text, 1, MAX_SUITE_BYTES + 1, file) : 0;
+    int cause = !file || ferror(file) ? errno : 0;
+    if (file)
+        fclose(file);
+    if (cause)
+        return input_error(error, "cannot read the suite %s: %s; check the path", path,
+                           g_strerror(cause));
+    if (size > MAX_SUITE_BYTES)
+        return input_error(error, "%s is larger than the limit of 1 MB for a suite; split it",
+                           path);
+    const char *end;
+    if (g_utf8_validate_len(text, size, &end))
+        return true;
+    int line = 1;
+    for (const char *c = text; c < end; c++)
+        line += *c == '\n';
+    return input_error(error, "%s, line %d: this is not UTF-8 text; save the file as UTF-8", path,
+                       line);
+}
+
+struct suite *suite_load(const char *name, int cpus, GError **error)
+{
+    g_autoptr(GArray) names = g_array_new(true, false, sizeof(const char *));
+    for (const struct shipped_suite *shipped = shipped_suites; shipped->name; shipped++) {
+        if (g_ascii_strcasecmp(name, shipped->name) == 0)
+            return suite_parse(shipped->text, shipped->name, cpus, error);
+        g_array_append_val(names, shipped->name);
+    }
+    if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
+        command_choose("suite", name, (const char *const *)names->data, error);
+        return NULL;
+    }
+    g_autofree char *text = g_malloc0(MAX_SUITE_BYTES + 2);
+    return read_file(name, text, error) ? suite_parse(text, name, cpus, error) : NULL;
+}
+
+void suite_free(struct suite *suite)
+{
+    g_free(suite->description);
+    section_free(suite->shared);
+    g_ptr_array_unref(suite->sections);
+    g_free(suite);
+}

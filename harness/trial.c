@@ -1,0 +1,210 @@
+#include "harness/trial.h"
+
+#include "harness/json_fields.h"
+#include "harness/shim.h"
+#include "workloads/job.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+enum { WARM_UP_SHARE = 10 };
+/* Google Benchmark aims this far past the minimum time that it is given. */
+#define CALIBRATION_OVERSHOOT 1.4
+
+struct trial {
+    const struct trial_request *request;
+    const struct workload *workload;
+    int64_t granule;
+    struct job job;
+    struct shim_timer *timer;
+    struct job_result result;
+    int64_t busy_ns;
+    json_object *reply;
+};
+
+static void set_metering(void *context, bool on)
+{
+    struct trial *trial = context;
+    shim_timer_set(trial->timer, on);
+}
+
+/* Returns the wall time, or -1. */
+static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
+{
+    int64_t start = timing_now();
+    bool sound = job_run(&trial->job, operations, warm_up, &trial->result);
+    int64_t elapsed = timing_now() - start;
+    trial->busy_ns += elapsed;
+    return sound ? elapsed : -1;
+}
+
+/* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
+static double calibration_body(void *context, struct shim_timer *timer, int64_t granules)
+{
+    struct trial *trial = context;
+    trial->timer = timer;
+    return (double)run_job(trial, granules * trial->granule, false) / 1e9;
+}
+
+static void calibrate(struct trial *trial)
+{
+    double time_ns = (double)trial->request->setting.time_ns;
+    double min_seconds = fmin(time_ns, LONGEST_CALIBRATION_NS) / 1e9 / CALIBRATION_OVERSHOOT;
+    struct shim_run run;
+    if (run_job(trial, trial->granule, true) >= 0 &&
+        shim_measure(calibration_body, trial, 0, min_seconds, &run))
+        json_put_count(trial->reply, "operations",
+                       MAX(1, llround(time_ns / run.real_ns)) * trial->granule);
+}
+
+static double measurement_body(void *context, struct shim_timer *timer, int64_t operations)
+{
+    struct trial *trial = context;
+    trial->timer = timer;
+    /* The warm-up is in here so that the library's start-up does not cool the pool again. */
+    int64_t warm_up = MAX(1, operations / trial->granule / WARM_UP_SHARE) * trial->granule;
+    if (run_job(trial, warm_up, true) < 0 ||
+        (trial->workload->fresh_pool && !job_renew(&trial->job, census_restart)) ||
+        run_job(trial, operations, false) < 0)
+        return -1;
+    return trial->result.real_time_ns * (double)operations / 1e9;
+}
+
+static void put_timing(json_object *row, const char *name, const char *statistic, double ns)
+{
+    g_autofree char *key = g_strconcat(name, "_", statistic, "_ns", NULL);
+    json_put_number(row, key, ns);
+}
+
+static void report_timings(json_object *row, json_object *histograms)
+{
+    static const char *const names[TIMING_KINDS] = {"wait", "service", "latency", "submit_lag"};
+    static const struct {
+        const char *name;
+        double percentile;
+        bool of_lag;
+    } points[] = {{"p50", 50, false}, {"p90", 90, false},    {"p99", 99, true},
+                  {"p999", 99.9, false}, {"max", 100, true}};
+
+    for (int kind = 0; kind < TIMING_KINDS; kind++) {
+        struct histogram *merged = ledger_timings(kind);
+        bool is_lag = kind == TIMING_SUBMIT_LAG;
+        if (histogram_count(merged) > 0) {
+            put_timing(row, names[kind], "mean", histogram_mean(merged));
+            for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+                if (!is_lag || points[i].of_lag)
+                    put_timing(row, names[kind], points[i].name,
+                               (double)histogram_percentile(merged, points[i].percentile));
+            g_autofree char *encoded = is_lag ? NULL : histogram_encode(merged);
+            if (encoded)
+                json_put_text(histograms, names[kind], encoded);
+        }
+        histogram_free(merged);
+    }
+}
+
+/* Not getrusage, whose peak includes the parent's from before the exec. */
+static void report_peak_memory(json_object *row)
+{
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    if (line)
+        json_put_count(row, "peak_rss_bytes",
+                       g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
+}
+
+static void measure(struct trial *trial)
+{
+    struct shim_run run;
+    if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run))
+        return;
+    const struct job_result *result = &trial->result;
+    json_object *row = json_put_object(trial->reply, "row");
+    json_put_count(row, "iterations", run.iterations);
+    json_put_number(row, "real_time", run.real_ns);
+    json_put_number(row, "cpu_time",
+                    run.cpu_ns * (double)run.iterations / (double)result->operations);
+    json_put_count(row, "tasks_submitted", result->tasks.submitted);
+    json_put_count(row, "tasks_completed", result->tasks.completed);
+    json_put_count(row, "tasks_rejected", result->tasks.rejected);
+    json_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
+    if (trial->workload->times_tasks)
+        report_timings(row, json_put_object(trial->reply, "histograms"));
+    json_put_count(trial->reply, "busy_ns", trial->busy_ns);
+}
+
+static void report_failure(struct trial *trial, const char *status, const char *reason)
+{
+    json_object_put(trial->reply);
+    trial->reply = json_object_new_object();
+    json_put_text(trial->reply, "status", status);
+    json_put_text(trial->reply, "reason", reason);
+}
+
+static void report_threads(struct trial *trial, json_object *row)
+{
+    struct census_counts counts = census_counts();
+    json_put_count(row, "threads_created", counts.created);
+    json_put_count(row, "threads_peak", counts.peak);
+    report_peak_memory(row);
+    if (!census_describe(json_put_object(row, "placement")))
+        report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
+}
+
+static void *lead(void *arg)
+{
+    static const char *const statuses[] = {
+        [JOB_HANG] = "hang", [JOB_CRASH] = "crash", [JOB_WRONG] = "wrong"};
+    struct trial *trial = arg;
+    const struct trial_request *request = trial->request;
+    struct job_host host = {
+        .steps_per_us = request->steps_per_us,
+        .seed = request->seed,
+        .producers_alone = request->producers_alone,
+        .start_producer = census_start_producer,
+        .set_metering = set_metering,
+        .context = trial,
+    };
+    if (job_begin(&trial->job, trial->workload, &request->setting, &host))
+        (request->operations ? measure : calibrate)(trial);
+    enum job_status status = job_end(&trial->job);
+
+    json_object *row = json_object_object_get(trial->reply, "row");
+    if (status != JOB_SOUND)
+        report_failure(trial, statuses[status], trial->job.reason);
+    else if (row)
+        report_threads(trial, row);
+    else if (json_object_object_length(trial->reply) == 0)
+        report_failure(trial, "crash", "Google Benchmark did not run the trial");
+    return NULL;
+}
+
+json_object *trial_run(struct trial_request *request)
+{
+    request->setting.design = pool_design_find(request->design);
+    struct trial trial = {
+        .request = request,
+        .workload = workload_find(request->workload),
+        .reply = json_object_new_object(),
+    };
+    trial.granule = workload_length(trial.workload, &request->setting).granule;
+    /* The default slack would add 50 us to every sleep. New threads inherit this. */
+    prctl(PR_SET_TIMERSLACK, 1);
+
+    /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
+     * allowed set for any pool that asks how many CPUs the process has. */
+    census_begin(&request->seating);
+    pthread_t leader;
+    int error = census_start_producer(0, &leader, lead, &trial);
+    if (error) {
+        g_autofree char *reason =
+            g_strdup_printf("could not start the producer on its CPU: %s", g_strerror(error));
+        report_failure(&trial, "crash", reason);
+    } else {
+        pthread_join(leader, NULL);
+    }
+    return trial.reply;
+}

@@ -1,0 +1,29 @@
+/* What happens inside the process of one trial. */
+#ifndef HARNESS_TRIAL_H
+#define HARNESS_TRIAL_H
+
+#include "harness/census.h"
+#include "workloads/workload.h"
+
+/* Sent as it lies in memory, since both ends are this program. The setting's pointers are not
+ * valid on arrival, and the names stand in for them. */
+struct trial_request {
+    char design[64];
+    char workload[64];
+    struct workload_setting setting;
+    int64_t operations; /* 0 to calibrate. */
+    double steps_per_us;
+    uint64_t seed;
+    bool producers_alone;
+    struct seating seating;
+};
+
+/* The longest that Google Benchmark is asked to spend on finding a count; a longer trial scales
+ * the count up. */
+enum { LONGEST_CALIBRATION_NS = 100000000 };
+
+/* The reply has "status" and "reason" after a failure. Otherwise it has "operations" after a
+ * calibration; or "row", "histograms" and "busy_ns" (warm-up and timed part) after a trial. */
+json_object *trial_run(struct trial_request *request);
+
+#endif
