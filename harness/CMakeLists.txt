@@ -1,12 +1,35 @@
+# The shipped suites are compiled in, so that the program runs from anywhere.
+file(GLOB suite_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/workloads/suites/*.ini)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${suite_files})
+foreach(suite_file ${suite_files})
+  get_filename_component(name ${suite_file} NAME_WE)
+  file(READ ${suite_file} text)
+  string(REGEX REPLACE "([\\\\\"])" "\\\\\\1" text "${text}")
+  string(REGEX MATCH "^# ([^\n]*)" first_line "${text}")
+  string(REPLACE "\n" "\\n" text "${text}")
+  string(APPEND SHIPPED_SUITES "    {\"${name}\", \"${CMAKE_MATCH_1}\", \"${text}\"},\n")
+endforeach()
+configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
+
 add_library(harness OBJECT
-  command.c
+  census.c child.c choice.c command.c entry.c launch.c placement.c plan.c progress.c record.c
+  runner.c schedule.c section.c shim.cc spec.c suite.c topology.c trial.c value.c
+  ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   commands/compare.c
+  commands/list.c
   commands/machine.c
-  placement.c
-  topology.c
+  commands/run.c
+  commands/trial.c
 )
-target_link_libraries(harness PUBLIC PkgConfig::GLIB PkgConfig::JSONC PkgConfig::HWLOC)
-target_link_libraries(harness PUBLIC results)
+target_link_libraries(harness PUBLIC workloads results benchmark::benchmark PkgConfig::HWLOC
+                                     PkgConfig::INIH ${CMAKE_DL_LIBS})
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)
+string(REGEX REPLACE "[\\\\\"]" "" build_flags "${build_flags}")
+set_property(SOURCE record.c PROPERTY COMPILE_DEFINITIONS
+  BUILD_TYPE="${CMAKE_BUILD_TYPE}" BUILD_FLAGS="${build_flags}"
+  BUILD_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
+  BUILD_SANITIZERS="${POOLBENCH_SANITIZE}")
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(poolbench main.c)

@@ -171,9 +171,10 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     int known = atomic_load(&peak);
     while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
         continue;
-    int error = now_live > MAX_LIVE_THREADS ? EAGAIN
-                                            : start_on(seating->workers[index], &worker_seats[index],
-                                                       true, thread, attributes, body, arg);
+    int error = now_live > MAX_LIVE_THREADS
+                    ? EAGAIN
+                    : start_on(seating->workers[index], &worker_seats[index], true, thread,
+                               attributes, body, arg);
     if (error) {
         atomic_fetch_sub(&created, 1);
         leave_seat(&worker_seats[index]);

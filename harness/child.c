@@ -1,7 +1,7 @@
 #include "harness/child.h"
 
-#include "harness/json_fields.h"
 #include "results/error.h"
+#include "results/json_fields.h"
 #include "results/units.h"
 #include "workloads/timing.h"
 
@@ -50,8 +50,9 @@ static GStrv child_environment(bool no_stack_cache)
         if (g_str_has_prefix(*name, "BENCHMARK_"))
             environment = g_environ_unsetenv(environment, *name);
     if (no_stack_cache) {
-        g_autofree char *tunables =
-            g_strjoin(":", "glibc.pthread.stack_cache_size=0", g_getenv("GLIBC_TUNABLES"), NULL);
+        const char *others = g_getenv("GLIBC_TUNABLES");
+        g_autofree char *tunables = g_strconcat(others ? others : "", others ? ":" : "",
+                                                "glibc.pthread.stack_cache_size=0", NULL);
         environment = g_environ_setenv(environment, "GLIBC_TUNABLES", tunables, true);
     }
     return environment;
@@ -107,8 +108,8 @@ static G_GNUC_PRINTF(2, 3) json_object *failure(const char *status, const char *
     g_autofree char *reason = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     json_object *reply = json_object_new_object();
-    json_put_text(reply, "status", status);
-    json_put_text(reply, "reason", reason);
+    field_put_text(reply, "status", status);
+    field_put_text(reply, "reason", reason);
     return reply;
 }
 

@@ -25,8 +25,9 @@ static void assign_defaults(const char *text, struct entry *entry, struct pool_o
 static void resolve_size(struct pool_config *config, int workers, int case_workers)
 {
     if (config->core < 0)
-        config->core = workers ? workers : config->max < 0 ? case_workers
-                                                           : MIN(case_workers, config->max);
+        config->core = workers           ? workers
+                       : config->max < 0 ? case_workers
+                                         : MIN(case_workers, config->max);
     if (config->max < 0)
         config->max = workers ? workers : MAX(case_workers, config->core);
 }
@@ -74,9 +75,7 @@ static char *swept_key_problem(const struct entry *entry, const struct assignmen
 static const char *configuration_problem(const struct entry *entry)
 {
     const struct workload_setting *setting = &entry->setting;
-    const char *problem = pool_config_problem(&setting->config);
-    if (!problem && setting->design->problem)
-        problem = setting->design->problem(&setting->config);
+    const char *problem = pool_design_problem(setting->design, &setting->config);
     if (!problem && entry->handicap > 0 && setting->params.work.mean_ns == 0)
         problem = "a handicap adds to the work of a task, and there is none; give the workload "
                   "some, such as work=2us";

@@ -1,9 +1,9 @@
 #include "harness/launch.h"
 
 #include "harness/child.h"
-#include "harness/json_fields.h"
 #include "harness/schedule.h"
 #include "harness/trial.h"
+#include "results/json_fields.h"
 #include "workloads/timing.h"
 
 static void seat(int *seats, int count, const GArray *cpus)
@@ -39,7 +39,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
     });
     json_object *row = json_object_object_get(reply, "row");
     if (row)
-        json_put_number(row, "trial_overhead_ns",
-                        (double)(timing_now() - start) - json_number_at(reply, "busy_ns"));
+        field_put_number(row, "trial_overhead_ns",
+                         (double)(timing_now() - start) - field_number(reply, "busy_ns"));
     return reply;
 }

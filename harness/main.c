@@ -6,9 +6,7 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &command_compare,
-    &command_machine,
-    NULL,
+    &command_run, &command_compare, &command_machine, &command_list, &command_trial, NULL,
 };
 
 static void print_usage(FILE *out)

@@ -1,8 +1,8 @@
 #include "harness/record.h"
 
-#include "harness/json_fields.h"
 #include "harness/shim.h"
 #include "harness/value.h"
+#include "results/json_fields.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -32,11 +32,11 @@ static json_object *describe_plan(const struct plan *plan)
             const struct entry *entry = plan_case->entries->pdata[j];
             json_object_array_add(labels, json_object_new_string(entry->label));
         }
-        json_put_text(object, "case", plan_case->name);
+        field_put_text(object, "case", plan_case->name);
         json_object_object_add(object, "pools", labels);
-        json_put_count(object, "rounds", plan_case->rounds);
-        json_put_count(object, "time_ns", plan_case->setting.time_ns);
-        json_put_text(object, "pin", plan_case->placement->policy);
+        field_put_count(object, "rounds", plan_case->rounds);
+        field_put_count(object, "time_ns", plan_case->setting.time_ns);
+        field_put_text(object, "pin", plan_case->placement->policy);
         json_object_array_add(cases, object);
     }
     return cases;
@@ -46,20 +46,21 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
                             const struct run_basis *basis)
 {
     json_object *context = benchmark_context();
-    json_object *own = json_put_object(context, "poolbench");
+    json_object *own = field_put_object(context, "poolbench");
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, basis->seed);
-    json_put_count(own, "format", FORMAT_VERSION);
-    json_put_text(own, "version", POOLBENCH_VERSION);
-    json_put_text(own, "command", basis->command_line);
-    json_put_text(own, "seed", seed);
-    json_put_switch(own, "complete", false);
+    field_put_count(own, "format", FORMAT_VERSION);
+    field_put_text(own, "version", POOLBENCH_VERSION);
+    field_put_text(own, "command", basis->command_line);
+    field_put_text(own, "seed", seed);
+    field_put_switch(own, "complete", false);
 
-    json_object *build = json_put_object(own, "build");
-    json_put_text(build, "type", BUILD_TYPE);
-    json_put_text(build, "compiler", BUILD_COMPILER);
-    json_put_text(build, "flags", BUILD_FLAGS);
-    json_put_text(build, "sanitizers", BUILD_SANITIZERS);
-    json_put_number(json_put_object(own, "calibration"), "work_steps_per_us", basis->steps_per_us);
+    json_object *build = field_put_object(own, "build");
+    field_put_text(build, "type", BUILD_TYPE);
+    field_put_text(build, "compiler", BUILD_COMPILER);
+    field_put_text(build, "flags", BUILD_FLAGS);
+    field_put_text(build, "sanitizers", BUILD_SANITIZERS);
+    field_put_number(field_put_object(own, "calibration"), "work_steps_per_us",
+                     basis->steps_per_us);
     json_object_object_add(own, "machine", topology_describe(topology));
     json_object_object_add(own, "plan", describe_plan(plan));
     return context;
@@ -68,10 +69,10 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
 static json_object *identify(const struct plan_case *plan_case, const struct entry *entry)
 {
     json_object *object = json_object_new_object();
-    json_put_text(object, "name", entry->name);
-    json_put_text(object, "case", plan_case->name);
-    json_put_text(object, "workload", plan_case->workload->name);
-    json_put_text(object, "pool", entry->label);
+    field_put_text(object, "name", entry->name);
+    field_put_text(object, "case", plan_case->name);
+    field_put_text(object, "workload", plan_case->workload->name);
+    field_put_text(object, "pool", entry->label);
     return object;
 }
 
@@ -80,23 +81,24 @@ json_object *record_row(const struct plan_case *plan_case, const struct entry *e
 {
     const struct workload *workload = plan_case->workload;
     json_object *row = identify(plan_case, entry);
-    json_put_text(row, "design", entry->setting.design->name);
-    json_object *params = json_put_object(row, "params");
+    field_put_text(row, "design", entry->setting.design->name);
+    json_object *params = field_put_object(row, "params");
     for (const struct key *key = workload_common_keys; key->name; key++)
         value_describe(key, &entry->setting.params, params);
     for (const struct key *key = workload->keys; key && key->name; key++)
         value_describe(key, &entry->setting.params, params);
     json_object_object_add(row, "pool_params", entry_describe(entry));
-    json_put_count(row, "workers", entry->setting.workers);
-    json_put_switch(row, "reference", entry->reference);
-    json_put_count(row, "repetition_index", round);
-    json_put_text(row, "time_unit", "ns");
-    json_put_text(row, "headline", workload->headline ? workload->headline : "real_time");
+    field_put_count(row, "workers", entry->setting.workers);
+    field_put_switch(row, "reference", entry->reference);
+    field_put_count(row, "repetition_index", round);
+    field_put_text(row, "time_unit", "ns");
+    field_put_text(row, "headline", workload->headline ? workload->headline : "real_time");
 
     struct json_object_iter field;
     json_object_object_foreachC(measured, field)
         json_object_object_add(row, field.key, json_object_get(field.val));
-    json_put_text(json_object_object_get(row, "placement"), "policy", plan_case->placement->policy);
+    field_put_text(json_object_object_get(row, "placement"), "policy",
+                   plan_case->placement->policy);
     return row;
 }
 
@@ -104,7 +106,7 @@ json_object *record_failure(const struct plan_case *plan_case, const struct entr
                             const char *status, const char *reason)
 {
     json_object *failure = identify(plan_case, entry);
-    json_put_text(failure, "status", status);
-    json_put_text(failure, "reason", reason);
+    field_put_text(failure, "status", status);
+    field_put_text(failure, "reason", reason);
     return failure;
 }

@@ -1,10 +1,10 @@
 #include "harness/runner.h"
 
 #include "harness/child.h"
-#include "harness/json_fields.h"
 #include "harness/launch.h"
 #include "harness/progress.h"
 #include "harness/schedule.h"
+#include "results/json_fields.h"
 
 struct runner {
     const struct run_basis *basis;
@@ -33,10 +33,10 @@ static void record_unsupported(struct runner *runner, const struct plan_case *pl
 
 /* It gets no more rounds: each could cost a whole deadline, and one failure disqualifies it. */
 static void retire(struct runner *runner, const struct plan_case *plan_case, struct entry *entry,
-                   int round, const json_object *reply)
+                   int round, json_object *reply)
 {
-    const char *status = json_text_at(reply, "status");
-    const char *reason = json_text_at(reply, "reason");
+    const char *status = field_text(reply, "status");
+    const char *reason = field_text(reply, "reason");
     entry->failed = true;
     runner->failures++;
     runner->progress.total_ns -= (plan_case->rounds - 1 - round) * schedule_estimate_ns(entry, 0);
@@ -56,10 +56,10 @@ static void run_trial(struct runner *runner, const struct plan_case *plan_case, 
     if (!reply)
         return;
     runner->progress.done_ns += schedule_estimate_ns(entry, round);
-    if (json_text_at(reply, "status"))
+    if (field_text(reply, "status"))
         retire(runner, plan_case, entry, round, reply);
     else if (round == CALIBRATION_ROUND)
-        entry->operations = (int64_t)json_number_at(reply, "operations");
+        entry->operations = (int64_t)field_number(reply, "operations");
     else
         result_writer_add_row(
             runner->writer,

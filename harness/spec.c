@@ -201,10 +201,9 @@ GStrv spec_split_list(const char *text, bool of_sweeps)
     g_autofree char *bare = replace(OUTSIDE_VALUES "(^|\\s)#.*", text, "");
     g_autofree char *tight = replace(OUTSIDE_VALUES "\\s*([=:,]|\\.\\.)\\s*", bare, "\\1");
     /* A comma starts a new sweep before KEY=, and a new spec before anything else. */
-    g_auto(GStrv) words =
-        g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w-]+=)"
-                                       : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",
-                             tight, 0, 0);
+    g_auto(GStrv) words = g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w-]+=)"
+                                                         : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",
+                                               tight, 0, 0);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
     for (char **word = words; *word; word++)
         if (**word)

@@ -8,13 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_SUITE_BYTES = 1 << 20, DESCRIPTION = -1 };
+enum { MAX_SUITE_BYTES = 1 << 20 };
 
-static const char *const key_names[] = {"pools",  "pool",   "workload", "workloads",   "sweep",
-                                        "sweeps", "rounds", "time",     "pin", "description", NULL};
-static const int key_meanings[] = {SECTION_POOL,  SECTION_POOL,  SECTION_WORKLOAD, SECTION_WORKLOAD,
-                                   SECTION_SWEEP, SECTION_SWEEP, SECTION_ROUNDS,   SECTION_TIME,
-                                   SECTION_PIN,   DESCRIPTION};
+static const char *const key_names[] = {"pools",  "pool",   "workload", "workloads", "sweep",
+                                        "sweeps", "rounds", "time",     "pin",       NULL};
+static const int key_meanings[] = {SECTION_POOL,     SECTION_POOL,  SECTION_WORKLOAD,
+                                   SECTION_WORKLOAD, SECTION_SWEEP, SECTION_SWEEP,
+                                   SECTION_ROUNDS,   SECTION_TIME,  SECTION_PIN};
 
 struct reader {
     struct suite *suite;
@@ -95,11 +95,6 @@ static void read_setting(struct reader *reader, const char *name, const char *va
         return;
     }
     int key = key_meanings[index];
-    if (key == DESCRIPTION) {
-        g_free(reader->suite->description);
-        reader->suite->description = g_strdup(value);
-        return;
-    }
     g_auto(GStrv) words = spec_split_list(value, key != SECTION_POOL && key != SECTION_WORKLOAD);
     if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP) {
         for (char **word = words; *word && !reader->error; word++)
@@ -200,7 +195,6 @@ struct suite *suite_load(const char *name, int cpus, GError **error)
 
 void suite_free(struct suite *suite)
 {
-    g_free(suite->description);
     section_free(suite->shared);
     g_ptr_array_unref(suite->sections);
     g_free(suite);

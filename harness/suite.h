@@ -5,7 +5,6 @@
 #include "harness/section.h"
 
 struct suite {
-    char *description;
     struct section *shared; /* [suite]: what every section has unless it says otherwise. */
     GPtrArray *sections;    /* Of struct section. */
 };
@@ -13,6 +12,7 @@ struct suite {
 /* Compiled in from workloads/suites, so that the program needs no files. Ends with a NULL name. */
 extern const struct shipped_suite {
     const char *name;
+    const char *description; /* The comment on its first line. */
     const char *text;
 } shipped_suites[];
 

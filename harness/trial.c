@@ -1,7 +1,7 @@
 #include "harness/trial.h"
 
-#include "harness/json_fields.h"
 #include "harness/shim.h"
+#include "results/json_fields.h"
 #include "workloads/job.h"
 
 #include <math.h>
@@ -55,8 +55,8 @@ static void calibrate(struct trial *trial)
     struct shim_run run;
     if (run_job(trial, trial->granule, true) >= 0 &&
         shim_measure(calibration_body, trial, 0, min_seconds, &run))
-        json_put_count(trial->reply, "operations",
-                       MAX(1, llround(time_ns / run.real_ns)) * trial->granule);
+        field_put_count(trial->reply, "operations",
+                        MAX(1, llround(time_ns / run.real_ns)) * trial->granule);
 }
 
 static double measurement_body(void *context, struct shim_timer *timer, int64_t operations)
@@ -75,7 +75,7 @@ static double measurement_body(void *context, struct shim_timer *timer, int64_t 
 static void put_timing(json_object *row, const char *name, const char *statistic, double ns)
 {
     g_autofree char *key = g_strconcat(name, "_", statistic, "_ns", NULL);
-    json_put_number(row, key, ns);
+    field_put_number(row, key, ns);
 }
 
 static void report_timings(json_object *row, json_object *histograms)
@@ -85,8 +85,11 @@ static void report_timings(json_object *row, json_object *histograms)
         const char *name;
         double percentile;
         bool of_lag;
-    } points[] = {{"p50", 50, false}, {"p90", 90, false},    {"p99", 99, true},
-                  {"p999", 99.9, false}, {"max", 100, true}};
+    } points[] = {{"p50", 50, false},
+                  {"p90", 90, false},
+                  {"p99", 99, true},
+                  {"p999", 99.9, false},
+                  {"max", 100, true}};
 
     for (int kind = 0; kind < TIMING_KINDS; kind++) {
         struct histogram *merged = ledger_timings(kind);
@@ -99,7 +102,7 @@ static void report_timings(json_object *row, json_object *histograms)
                                (double)histogram_percentile(merged, points[i].percentile));
             g_autofree char *encoded = is_lag ? NULL : histogram_encode(merged);
             if (encoded)
-                json_put_text(histograms, names[kind], encoded);
+                field_put_text(histograms, names[kind], encoded);
         }
         histogram_free(merged);
     }
@@ -112,8 +115,8 @@ static void report_peak_memory(json_object *row)
     g_file_get_contents("/proc/self/status", &status, NULL, NULL);
     const char *line = status ? strstr(status, "VmHWM:") : NULL;
     if (line)
-        json_put_count(row, "peak_rss_bytes",
-                       g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
+        field_put_count(row, "peak_rss_bytes",
+                        g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
 }
 
 static void measure(struct trial *trial)
@@ -122,35 +125,35 @@ static void measure(struct trial *trial)
     if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run))
         return;
     const struct job_result *result = &trial->result;
-    json_object *row = json_put_object(trial->reply, "row");
-    json_put_count(row, "iterations", run.iterations);
-    json_put_number(row, "real_time", run.real_ns);
-    json_put_number(row, "cpu_time",
-                    run.cpu_ns * (double)run.iterations / (double)result->operations);
-    json_put_count(row, "tasks_submitted", result->tasks.submitted);
-    json_put_count(row, "tasks_completed", result->tasks.completed);
-    json_put_count(row, "tasks_rejected", result->tasks.rejected);
-    json_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
+    json_object *row = field_put_object(trial->reply, "row");
+    field_put_count(row, "iterations", run.iterations);
+    field_put_number(row, "real_time", run.real_ns);
+    field_put_number(row, "cpu_time",
+                     run.cpu_ns * (double)run.iterations / (double)result->operations);
+    field_put_count(row, "tasks_submitted", result->tasks.submitted);
+    field_put_count(row, "tasks_completed", result->tasks.completed);
+    field_put_count(row, "tasks_rejected", result->tasks.rejected);
+    field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
     if (trial->workload->times_tasks)
-        report_timings(row, json_put_object(trial->reply, "histograms"));
-    json_put_count(trial->reply, "busy_ns", trial->busy_ns);
+        report_timings(row, field_put_object(trial->reply, "histograms"));
+    field_put_count(trial->reply, "busy_ns", trial->busy_ns);
 }
 
 static void report_failure(struct trial *trial, const char *status, const char *reason)
 {
     json_object_put(trial->reply);
     trial->reply = json_object_new_object();
-    json_put_text(trial->reply, "status", status);
-    json_put_text(trial->reply, "reason", reason);
+    field_put_text(trial->reply, "status", status);
+    field_put_text(trial->reply, "reason", reason);
 }
 
 static void report_threads(struct trial *trial, json_object *row)
 {
     struct census_counts counts = census_counts();
-    json_put_count(row, "threads_created", counts.created);
-    json_put_count(row, "threads_peak", counts.peak);
+    field_put_count(row, "threads_created", counts.created);
+    field_put_count(row, "threads_peak", counts.peak);
     report_peak_memory(row);
-    if (!census_describe(json_put_object(row, "placement")))
+    if (!census_describe(field_put_object(row, "placement")))
         report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
 }
 

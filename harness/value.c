@@ -21,12 +21,12 @@ struct quantity {
 };
 
 static const struct unit plain_units[] = {{"", 1}, {0}};
-static const struct unit byte_units[] = {{"", 1},         {"b", 1},        {"k", 0x1p10},
-                                         {"kb", 0x1p10},  {"kib", 0x1p10}, {"m", 0x1p20},
-                                         {"mb", 0x1p20},  {"mib", 0x1p20}, {0}};
-static const struct unit duration_units[] = {{"ns", 1},    {"us", 1e3},   {"µs", 1e3}, {"μs", 1e3},
-                                             {"ms", 1e6},  {"s", 1e9},    {"m", 60e9},
-                                             {"min", 60e9}, {"h", 3600e9}, {0}};
+static const struct unit byte_units[] = {{"", 1},        {"b", 1},        {"k", 0x1p10},
+                                         {"kb", 0x1p10}, {"kib", 0x1p10}, {"m", 0x1p20},
+                                         {"mb", 0x1p20}, {"mib", 0x1p20}, {0}};
+static const struct unit duration_units[] = {{"ns", 1},     {"us", 1e3}, {"µs", 1e3}, {"μs", 1e3},
+                                             {"ms", 1e6},   {"s", 1e9},  {"m", 60e9}, {"min", 60e9},
+                                             {"h", 3600e9}, {0}};
 static const struct unit rate_units[] = {{"", 1}, {"/s", 1}, {"k", 1e3}, {"k/s", 1e3}, {0}};
 static const struct unit percent_units[] = {{"%", 0.01}, {0}};
 

@@ -1,9 +1,12 @@
-/* Typed look-ups in JSON that a user may have edited. The object may be NULL or of any type. */
+/* Typed access to JSON fields. A user may have edited the file, so the object that is looked in
+ * may be NULL or of any type. */
 #ifndef RESULTS_JSON_FIELDS_H
 #define RESULTS_JSON_FIELDS_H
 
+#include <glib.h>
 #include <json.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* NULL if the key is missing or holds another type. */
 static inline json_object *field_of_type(json_object *object, const char *key, json_type type)
@@ -27,6 +30,35 @@ static inline double field_as_number(json_object *value)
 static inline double field_number(json_object *object, const char *key)
 {
     return field_as_number(json_object_object_get(object, key));
+}
+
+static inline void field_put_text(json_object *object, const char *key, const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    json_object_object_add(object, key, json_object_new_string(valid));
+}
+
+static inline void field_put_count(json_object *object, const char *key, int64_t count)
+{
+    json_object_object_add(object, key, json_object_new_int64(count));
+}
+
+static inline void field_put_number(json_object *object, const char *key, double number)
+{
+    json_object_object_add(object, key, json_object_new_double(number));
+}
+
+static inline void field_put_switch(json_object *object, const char *key, bool on)
+{
+    json_object_object_add(object, key, json_object_new_boolean(on));
+}
+
+/* Adds an empty object, and returns it to be filled. */
+static inline json_object *field_put_object(json_object *object, const char *key)
+{
+    json_object *inner = json_object_new_object();
+    json_object_object_add(object, key, inner);
+    return inner;
 }
 
 #endif

@@ -13,7 +13,7 @@ static const struct key keys[] = {
 
 struct player {
     struct bell answer;
-    bool rejected; /* Written before the answer rings. */
+    bool rejected;                   /* Written before the answer rings. */
     alignas(APART) int64_t trips_ns; /* Only its producer writes it. */
 };
 

@@ -1,0 +1,129 @@
+#include "harness/command.h"
+#include "harness/suite.h"
+#include "harness/value.h"
+#include "results/error.h"
+#include "results/metrics.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { TERM_WIDTH = 26, PAGE_WIDTH = 100 };
+
+/* A term, and beside it a text that wraps between words. */
+static void print_entry(int indent, const char *term, const char *text)
+{
+    int column = printf("%*s%s", indent, "", term);
+    if (column >= TERM_WIDTH) {
+        putchar('\n');
+        column = 0;
+    }
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word; word++) {
+        if (column + 1 + (int)strlen(*word) > PAGE_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
+        column += printf("%*s %s", MAX(0, TERM_WIDTH - column), "", *word);
+    }
+    putchar('\n');
+}
+
+static void print_keys(int indent, const struct key *table)
+{
+    for (const struct key *key = table; key && key->name; key++) {
+        g_autofree char *syntax = key_syntax(key);
+        g_autofree char *term = g_strconcat(key->name, "=", syntax, NULL);
+        g_autofree char *text = key->fallback
+                                    ? g_strdup_printf("%s (default %s)", key->help, key->fallback)
+                                    : g_strdup(key->help);
+        print_entry(indent, term, text);
+    }
+}
+
+static void print_design(const struct pool_design *design)
+{
+    g_autoptr(GString) text = g_string_new("Keys:");
+    const struct key *tables[] = {pool_option_keys, pool_keys};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (const struct key *key = tables[i]; key->name; key++)
+            if (design_has_key(design, key->name))
+                g_string_append_printf(text, " %s", key->name);
+    if (design->defaults)
+        g_string_append_printf(text, ". Defaults: %s", design->defaults);
+    print_entry(2, design->name, design->summary);
+    print_entry(2, "", text->str);
+}
+
+static void list_pools(void)
+{
+    puts("Pools (--pool NAME[:key=value,...])");
+    for (size_t i = 0; pool_designs[i]; i++)
+        print_design(pool_designs[i]);
+    puts("\nPool keys");
+    print_keys(2, pool_option_keys);
+    print_keys(2, pool_keys);
+}
+
+static void list_workloads(void)
+{
+    puts("Workloads (--workload NAME[:key=value,...])");
+    for (size_t i = 0; workloads[i]; i++) {
+        const struct workload *workload = workloads[i];
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_string_printf(text, "%s. real_time is the %s", workload->summary, workload->operation);
+        if (workload->headline)
+            g_string_append_printf(text, "; compared by %s", workload->headline);
+        if (workload->pool_defaults)
+            g_string_append_printf(text, ". Pools default to %s", workload->pool_defaults);
+        print_entry(2, workload->name, text->str);
+        print_keys(4, workload->keys);
+    }
+    puts("\nKeys of every workload");
+    print_keys(2, workload_common_keys);
+}
+
+static void list_suites(void)
+{
+    puts("Suites (poolbench run NAME)");
+    for (const struct shipped_suite *shipped = shipped_suites; shipped->name; shipped++)
+        print_entry(2, shipped->name, shipped->description);
+}
+
+static void list_metrics(void)
+{
+    puts("Metrics (poolbench compare --metric NAME)");
+    for (const struct metric *metric = metrics; metric->name; metric++)
+        print_entry(2, metric->name, metric->help);
+}
+
+static enum exit_status list_main(int argc, char **argv, GError **error)
+{
+    static const char *const topics[] = {"pools", "workloads", "suites", "metrics", NULL};
+    static void (*const printers[])(void) = {list_pools, list_workloads, list_suites, list_metrics};
+    if (!command_parse(&command_list, (const GOptionEntry[]){{0}}, NULL, &argc, &argv, error))
+        return EXIT_USAGE;
+    if (argc > 2) {
+        g_set_error(error, INPUT_ERROR, 0, "list takes one topic, or none for all of them");
+        return EXIT_USAGE;
+    }
+    if (argc == 2) {
+        int topic = command_choose("topic", argv[1], topics, error);
+        if (topic < 0)
+            return EXIT_USAGE;
+        printers[topic]();
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; topics[i]; i++) {
+        if (i > 0)
+            putchar('\n');
+        printers[i]();
+    }
+    return EXIT_DONE;
+}
+
+const struct command command_list = {
+    .name = "list",
+    .arguments = "[pools|workloads|suites|metrics]",
+    .summary = "Explain every pool, workload, key, suite and metric",
+    .main = list_main,
+};
