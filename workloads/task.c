@@ -33,8 +33,9 @@ static int compare_durations(const void *a, const void *b)
 
 double task_calibrate(void)
 {
-    /* Batches short enough that most escape preemption; the median ignores the rest. */
-    enum { BATCHES = 201, STEPS = 100000 };
+    /* Preemption and dips in the clock rate only ever slow a batch, and a dip can outlast half of
+     * them. A low percentile finds the speed that the machine returns to. */
+    enum { BATCHES = 500, STEPS = 100000 };
     int64_t durations[BATCHES];
     for (int i = 0; i < BATCHES; i++) {
         int64_t start = timing_now();
@@ -42,8 +43,8 @@ double task_calibrate(void)
         durations[i] = timing_now() - start;
     }
     qsort(durations, BATCHES, sizeof *durations, compare_durations);
-    int64_t median = durations[BATCHES / 2];
-    return STEPS * 1e3 / (double)median;
+    int64_t undisturbed = durations[BATCHES / 20];
+    return STEPS * 1e3 / (double)undisturbed;
 }
 
 void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed)
@@ -76,11 +77,19 @@ void task_perform(uint64_t id)
         timing_wait_until(timing_now() + llrint(draw_ns(&cost.sleep, ~cost.seed, id)), 0);
 }
 
+__attribute__((noinline)) static void perform_and_complete(uint64_t id)
+{
+    task_perform(id);
+    ledger_complete(id);
+}
+
 void task_plain(void *id)
 {
-    if (!cost.empty)
-        task_perform((uintptr_t)id);
-    ledger_complete((uintptr_t)id);
+    /* Split so that an empty task makes no call, and so needs no stack frame. */
+    if (cost.empty && ledger_own_tally)
+        ledger_settle(ledger_own_tally, (uintptr_t)id, 1);
+    else
+        perform_and_complete((uintptr_t)id);
 }
 
 struct task_times task_perform_timed(uint64_t stamp)

@@ -4,7 +4,7 @@
 
 #include "workloads/workload.h"
 
-/* How many steps of computation this machine does in a microsecond. Takes about 30 ms. */
+/* How many steps of computation this machine does in a microsecond. Takes about 60 ms. */
 double task_calibrate(void);
 
 /* Call before any task exists. Tasks with the same seed and id cost the same. */
