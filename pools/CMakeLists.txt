@@ -34,3 +34,10 @@ install(FILES package/poolbench-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolbench-pools.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+foreach(test contract executor locks queues)
+  poolbench_test(${test} LIBRARIES pools)
+endforeach()
+foreach(symbol pthread_create pthread_join pthread_tryjoin_np malloc aligned_alloc)
+  target_link_options(test-pools-contract PRIVATE LINKER:--wrap=${symbol})
+endforeach()

@@ -16,8 +16,9 @@ struct waiter_list {
 };
 
 struct lock {
-    /* The two flags, and a stack of the waiters that arrived since the last release. Taking HELD
-     * is an acquire, paired with the release that clears it. */
+    /* The two flags, and a stack of the waiters that arrived since the last release. Trying and
+     * releasing are sequentially consistent: a shutdown writes the state and then tries a run
+     * lock, against a worker that releases that lock and then reads the state. */
     atomic_uintptr_t word;
     struct waiter_list waiters; /* Guarded by the lock itself. */
     bool fair;                  /* A release hands the lock to the first waiter. Constant. */
@@ -40,7 +41,7 @@ void condition_signal_waiter(struct condition *condition, struct lock *lock);
 
 static inline bool lock_try(struct lock *lock)
 {
-    return !(atomic_fetch_or_explicit(&lock->word, LOCK_HELD, memory_order_acquire) & LOCK_HELD);
+    return !(atomic_fetch_or(&lock->word, LOCK_HELD) & LOCK_HELD);
 }
 
 static inline void lock_acquire(struct lock *lock)
@@ -52,9 +53,7 @@ static inline void lock_acquire(struct lock *lock)
 static inline void lock_release(struct lock *lock)
 {
     uintptr_t alone = LOCK_HELD;
-    if (lock->waiters.first ||
-        !atomic_compare_exchange_strong_explicit(&lock->word, &alone, 0, memory_order_release,
-                                                 memory_order_relaxed))
+    if (lock->waiters.first || !atomic_compare_exchange_strong(&lock->word, &alone, 0))
         lock_release_contended(lock);
 }
 

@@ -1,0 +1,155 @@
+#include "pools/queues/queue.h"
+#include "pools/tests/support.h"
+
+enum { CAPACITY = 5, TASKS = 3000 };
+
+static struct pool_task numbered(int number)
+{
+    return (struct pool_task){count_task, GINT_TO_POINTER(number)};
+}
+
+static void expect_oldest(void *model, pool_task_fn task, void *arg)
+{
+    g_assert_true(task == count_task && arg == g_queue_pop_head(model));
+}
+
+static void test_against_model(const void *config)
+{
+    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_LOCKED);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    GQueue model = G_QUEUE_INIT;
+    for (int step = 0; step < 5000; step++) {
+        struct pool_task task = numbered(g_rand_int_range(random, 1, 6));
+        int choice = g_rand_int_range(random, 0, 20), size = (int)model.length;
+        if (choice < 11) {
+            g_assert_cmpint(queue_offer(queue, task), ==, size < CAPACITY ? 0 : -EAGAIN);
+            if (size < CAPACITY)
+                g_queue_push_tail(&model, task.arg);
+        } else if (choice < 15) {
+            g_assert_cmpint(queue_remove(queue, task), ==, g_queue_remove(&model, task.arg));
+        } else if (choice < 19) {
+            g_assert_cmpint(queue_poll(queue, &task), ==, size > 0);
+            if (size > 0)
+                expect_oldest(&model, task.fn, task.arg);
+        } else {
+            g_assert_cmpint(queue_drain(queue, expect_oldest, &model), ==, size);
+        }
+        g_assert_cmpint(queue_size(queue), ==, model.length);
+        g_assert_cmpint(queue_remaining_capacity(queue), ==, CAPACITY - model.length);
+    }
+    g_queue_clear(&model);
+    queue_destroy(queue);
+}
+
+static void test_timeout_and_interrupt(const void *config)
+{
+    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    struct pool_task task;
+    int64_t start = platform_now();
+    g_assert_cmpint(queue_take(queue, &task, MILLISECOND), ==, WAIT_TIMED_OUT);
+    g_assert_cmpint(platform_now() - start, >=, MILLISECOND);
+    queue_offer(queue, numbered(1));
+    parker_interrupt(parker_self());
+    g_assert_cmpint(queue_take(queue, &task, FOREVER), ==, WAIT_INTERRUPTED);
+    g_assert_false(executor_task_interrupted());
+    queue_destroy(queue);
+}
+
+struct traffic {
+    struct queue *queue;
+    atomic_int roles, offered, taken;
+    atomic_int counters[TASKS];
+};
+
+/* Two threads offer; the rest take, with timeouts so short that they race with the offers. */
+static void *offer_or_take(void *arg)
+{
+    struct traffic *traffic = arg;
+    if (traffic->roles++ < 2) {
+        for (int i; (i = traffic->offered++) < TASKS;)
+            while (
+                queue_offer(traffic->queue, (struct pool_task){count_task, &traffic->counters[i]}))
+                g_usleep(1);
+        return NULL;
+    }
+    for (int64_t round = 0; traffic->taken < TASKS; round++) {
+        struct pool_task task;
+        if (queue_take(traffic->queue, &task, round % 20 * 500) == WAIT_DONE) {
+            task.fn(task.arg);
+            traffic->taken++;
+        }
+    }
+    return NULL;
+}
+
+static void test_traffic(const void *config)
+{
+    struct traffic traffic = {.queue = queue_create(config, QUEUE_ALLOCATE_FIRST)};
+    run_threads(7, offer_or_take, &traffic);
+    for (int i = 0; i < TASKS; i++)
+        g_assert_cmpint(traffic.counters[i], ==, RAN);
+    queue_destroy(traffic.queue);
+}
+
+struct taker {
+    struct queue *queue;
+    struct parker parker;
+    struct pool_task task;
+    pthread_t thread;
+};
+
+static void *take_one(void *arg)
+{
+    struct taker *taker = arg;
+    parker_adopt(&taker->parker);
+    queue_take(taker->queue, &taker->task, FOREVER);
+    return NULL;
+}
+
+/* Of three waiters the middle one is interrupted, and the others are served in order. */
+static void test_waiter_order(const void *data)
+{
+    const struct pool_config *config = data;
+    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    struct taker takers[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        takers[i].queue = queue;
+        takers[i].thread = start_thread(take_one, &takers[i]);
+        WAIT_UNTIL(takers[i].parker.word & PARKER_ASLEEP);
+    }
+    parker_interrupt(&takers[1].parker);
+    pthread_join(takers[1].thread, NULL);
+    g_assert_null(takers[1].task.arg);
+    bool newest_first = config->queue == POOL_QUEUE_HANDOFF && !config->fair;
+    for (int turn = 0; turn < 2; turn++) {
+        struct taker *next = &takers[newest_first ? 2 - 2 * turn : 2 * turn];
+        g_assert_cmpint(queue_offer(queue, numbered(turn + 1)), ==, 0);
+        pthread_join(next->thread, NULL);
+        g_assert_cmpint(GPOINTER_TO_INT(next->task.arg), ==, turn + 1);
+    }
+    queue_destroy(queue);
+}
+
+int main(int argc, char **argv)
+{
+    static const struct {
+        const char *name;
+        struct pool_config config;
+    } kinds[] = {
+        {"linked", {.queue = POOL_QUEUE_LINKED, .capacity = CAPACITY}},
+        {"array", {.queue = POOL_QUEUE_ARRAY, .capacity = CAPACITY}},
+        {"fair-array", {.queue = POOL_QUEUE_ARRAY, .capacity = CAPACITY, .fair = true}},
+        {"handoff", {.queue = POOL_QUEUE_HANDOFF}},
+        {"fair-handoff", {.queue = POOL_QUEUE_HANDOFF, .fair = true}},
+    };
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        const struct pool_config *config = &kinds[i].config;
+        if (config->queue != POOL_QUEUE_HANDOFF)
+            add_case(kinds[i].name, "model", config, test_against_model);
+        add_case(kinds[i].name, "timeout-and-interrupt", config, test_timeout_and_interrupt);
+        add_case(kinds[i].name, "traffic", config, test_traffic);
+        add_case(kinds[i].name, "waiter-order", config, test_waiter_order);
+    }
+    return g_test_run();
+}
