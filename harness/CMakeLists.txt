@@ -18,10 +18,11 @@ add_library(harness OBJECT
   commands/compare.c
   commands/list.c
   commands/machine.c
+  commands/plot.c
   commands/run.c
   commands/trial.c
 )
-target_link_libraries(harness PUBLIC workloads results benchmark::benchmark PkgConfig::HWLOC
+target_link_libraries(harness PUBLIC plots workloads results benchmark::benchmark PkgConfig::HWLOC
                                      PkgConfig::INIH ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)

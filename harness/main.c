@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &command_run, &command_compare, &command_machine, &command_list, &command_trial, NULL,
+    &command_run,  &command_compare, &command_plot, &command_machine,
+    &command_list, &command_trial,   NULL,
 };
 
 static void print_usage(FILE *out)

@@ -1,0 +1,17 @@
+add_library(plots STATIC
+  caption.c
+  chart.c
+  figure.c
+  gnuplot.c
+  palette.c
+  scale.c
+  sweep.c
+  text.c
+  figures/burst.c
+  figures/creation.c
+  figures/efficiency.c
+  figures/latency_load.c
+  figures/latency_percentiles.c
+  figures/throughput.c
+)
+target_link_libraries(plots PUBLIC results m)

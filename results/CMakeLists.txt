@@ -4,6 +4,7 @@ add_library(results STATIC
   compare_records.c
   compare_tables.c
   comparison.c
+  derived.c
   histogram.c
   journal.c
   metrics.c

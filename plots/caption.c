@@ -1,0 +1,106 @@
+#include "plots/caption.h"
+
+#include "results/derived.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What one file's part of a sweep ran under. Defaults can change along a sweep: there are fewer
+ * workers beside more producers, and threads are pinned only while each has a core. */
+struct conditions {
+    double fewest_workers, most_workers;
+    size_t fewest_rounds, most_rounds; /* most_rounds is 0 if the file has no part. */
+    GPtrArray *policies;
+};
+
+static struct conditions find_conditions(const struct sweep *sweep, guint file)
+{
+    struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new()};
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        for (guint j = 0; line->file == file && j < line->steps->len; j++) {
+            const struct result_series *series = sweep_step_at(line, j)->series;
+            double workers = derived_number(series->sample, "/workers");
+            found.fewest_workers = fmin(found.fewest_workers, workers);
+            found.most_workers = fmax(found.most_workers, workers);
+            found.fewest_rounds = MIN(found.fewest_rounds, series->rounds);
+            found.most_rounds = MAX(found.most_rounds, series->rounds);
+            const char *policy = derived_text(series->sample, "/placement/policy");
+            if (*policy &&
+                !g_ptr_array_find_with_equal_func(found.policies, policy, g_str_equal, NULL))
+                g_ptr_array_add(found.policies, (char *)policy);
+        }
+    }
+    return found;
+}
+
+static void append_count(GString *text, double least, double most, const char *noun)
+{
+    if (isnan(most))
+        return;
+    g_string_append(text, ", ");
+    if (least < most)
+        g_string_append_printf(text, "%g to ", least);
+    g_string_append_printf(text, "%g %s%s", most, noun, most == 1 ? "" : "s");
+}
+
+static char *describe_source(const struct sweep *sweep, guint file, const struct conditions *found)
+{
+    const struct result_set *set = sweep->sets->pdata[file];
+    GString *text = g_string_new(NULL);
+    if (sweep->sets->len > 1)
+        g_string_printf(text, "[%u] %s: ", file + 1, set->path);
+    const char *model = derived_text(set->context, "/poolbench/machine/cpu_model");
+    g_string_append(text, *model ? model : "Unknown processor");
+    double cpus = derived_number(set->context, "/poolbench/machine/cpus");
+    append_count(text, cpus, cpus, "CPU");
+    const char *kernel = derived_text(set->context, "/poolbench/machine/kernel");
+    if (*kernel)
+        g_string_append_printf(text, ", kernel %s", kernel);
+    append_count(text, found->fewest_workers, found->most_workers, "worker");
+    for (guint i = 0; i < found->policies->len; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? ", pinning: " : " or ",
+                               (char *)found->policies->pdata[i]);
+    append_count(text, (double)found->fewest_rounds, (double)found->most_rounds, "round");
+    return g_string_free(text, FALSE);
+}
+
+static void add_source(struct chart *chart, const struct sweep *sweep, guint file)
+{
+    struct conditions found = find_conditions(sweep, file);
+    if (found.most_rounds > 0)
+        g_ptr_array_add(chart->sources, describe_source(sweep, file, &found));
+    if (found.fewest_workers < found.most_workers && g_strcmp0(sweep->key, "workers") != 0)
+        chart_add_finding(chart, "The number of workers also changes along this sweep.");
+    if (found.policies->len > 1)
+        chart_add_finding(chart, "The pin policy also changes along this sweep.");
+    g_ptr_array_unref(found.policies);
+}
+
+void caption_add(struct chart *chart, const struct sweep *sweep)
+{
+    g_auto(GStrv) parts = g_strsplit(sweep->fixed, "/", 2);
+    GString *subtitle = g_string_new(parts[0]);
+    if (parts[0] && parts[1]) {
+        g_string_append_printf(subtitle, ": %s", parts[1]);
+        g_string_replace(subtitle, "/", ", ", 0);
+    }
+    chart->subtitle = g_string_free(subtitle, FALSE);
+    for (guint i = 0; i < sweep->failures->len; i++)
+        chart_add_finding(chart, "%s", (char *)sweep->failures->pdata[i]);
+    for (guint file = 0; file < sweep->sets->len; file++)
+        add_source(chart, sweep, file);
+}
+
+void caption_add_rejections(struct chart *chart, const struct sweep *sweep)
+{
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        for (guint j = 0; j < line->steps->len; j++) {
+            const struct result_series *series = sweep_step_at(line, j)->series;
+            if (result_series_summary(series, "tasks_rejected").high_quartile > 0)
+                chart_add_finding(chart, "%s rejected tasks; only those that ran have a latency.",
+                                  line->label);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+#include "plots/chart.h"
+
+#include <math.h>
+
+static void curve_free(void *data)
+{
+    struct curve *curve = data;
+    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
+        g_array_unref(curve->points[panel]);
+    g_array_unref(curve->path);
+    g_free(curve->label);
+    g_free(curve);
+}
+
+static void mark_clear(void *data)
+{
+    g_free(((struct mark *)data)->label);
+}
+
+struct chart *chart_new(const char *title, struct axis x)
+{
+    struct chart *chart = g_new0(struct chart, 1);
+    chart->title = title;
+    chart->x = x;
+    chart->curves = g_ptr_array_new_with_free_func(curve_free);
+    chart->marks = g_array_new(FALSE, FALSE, sizeof(struct mark));
+    g_array_set_clear_func(chart->marks, mark_clear);
+    chart->findings = g_ptr_array_new_with_free_func(g_free);
+    chart->sources = g_ptr_array_new_with_free_func(g_free);
+    return chart;
+}
+
+void chart_free(struct chart *chart)
+{
+    g_ptr_array_unref(chart->curves);
+    g_array_unref(chart->marks);
+    g_ptr_array_unref(chart->findings);
+    g_ptr_array_unref(chart->sources);
+    g_free(chart->subtitle);
+    g_free(chart->name);
+    g_free(chart);
+}
+
+struct curve *chart_add_curve(struct chart *chart, const char *label, struct style style,
+                              guint file)
+{
+    struct curve *curve = g_new(struct curve, 1);
+    *curve = (struct curve){.label = g_strdup(label), .style = style, .file = file};
+    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
+        curve->points[panel] = g_array_new(FALSE, FALSE, sizeof(struct point));
+    curve->path = g_array_new(FALSE, FALSE, sizeof(struct point));
+    g_ptr_array_add(chart->curves, curve);
+    return curve;
+}
+
+void chart_add_finding(struct chart *chart, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(chart->findings, text, g_str_equal, NULL))
+        g_ptr_array_add(chart->findings, g_steal_pointer(&text));
+}
+
+void chart_add_mark(struct chart *chart, double x, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *label = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (guint i = 0; i < chart->marks->len; i++)
+        if (g_str_equal(g_array_index(chart->marks, struct mark, i).label, label))
+            return;
+    struct mark mark = {x, g_steal_pointer(&label)};
+    g_array_append_val(chart->marks, mark);
+}
+
+void chart_add_point(GArray *points, double x, struct summary y)
+{
+    if (y.count == 0 || y.low_quartile < 0 || !isfinite(y.median + y.high_quartile))
+        return;
+    struct point point = {x, y.median, y.low_quartile, y.high_quartile};
+    g_array_append_val(points, point);
+}
+
+bool chart_prune(struct chart *chart)
+{
+    guint in_panel[CHART_MAX_PANELS] = {0};
+    for (guint i = chart->curves->len; i-- > 0;) {
+        const struct curve *curve = chart->curves->pdata[i];
+        guint in_curve = curve->path->len;
+        in_panel[0] += curve->path->len;
+        for (guint panel = 0; panel < chart->panels; panel++) {
+            in_panel[panel] += curve->points[panel]->len;
+            in_curve += curve->points[panel]->len;
+        }
+        if (in_curve == 0)
+            g_ptr_array_remove_index(chart->curves, i);
+    }
+    for (guint panel = 0; panel < chart->panels; panel++)
+        if (in_panel[panel] == 0)
+            return false;
+    return true;
+}

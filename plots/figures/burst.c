@@ -1,0 +1,68 @@
+/* What it costs when the gap between bursts outlasts the workers' keep-alive. */
+#include "plots/figure.h"
+#include "plots/scale.h"
+#include "results/derived.h"
+
+#include <math.h>
+
+static struct summary threads_per_burst(const struct result_set *set,
+                                        const struct result_series *series)
+{
+    (void)set;
+    return derived_threads_per_burst(series);
+}
+
+static double keepalive_of(const struct sweep_line *line)
+{
+    return derived_number(sweep_step_at(line, 0)->series->sample, "/pool_params/keepalive");
+}
+
+static bool pools_share_keepalive(const struct sweep *sweep, double keepalive)
+{
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        double other = keepalive_of(sweep->lines->pdata[i]);
+        if (!isnan(other) && other != keepalive)
+            return false;
+    }
+    return true;
+}
+
+static void mark_keepalive(struct chart *chart, const struct sweep *sweep,
+                           const struct sweep_line *line)
+{
+    double keepalive = keepalive_of(line);
+    if (!isfinite(keepalive) || keepalive < 0)
+        return;
+    g_autofree char *time = scale_format(UNIT_DURATION, keepalive);
+    g_autofree char *label = pools_share_keepalive(sweep, keepalive)
+                                 ? g_strdup_printf("Keep-alive (%s)", time)
+                                 : g_strdup_printf("Keep-alive of %s (%s)", line->label, time);
+    if (keepalive > sweep_step_at(line, line->steps->len - 1)->x)
+        chart_add_finding(chart, "%s is longer than every gap.", label);
+    else if (keepalive < sweep_step_at(line, 0)->x)
+        chart_add_finding(chart, "%s is shorter than every gap.", label);
+    else
+        chart_add_mark(chart, keepalive, "%s", label);
+}
+
+static bool fill(struct chart *chart, const struct sweep *sweep)
+{
+    sweep_add_panel(sweep, chart, (struct axis){"Threads per burst", UNIT_COUNT},
+                    threads_per_burst);
+    sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
+    chart_add_finding(chart, "Threads per burst is all that a trial created, its first workers "
+                             "included, divided by its bursts.");
+    for (guint i = 0; i < sweep->lines->len; i++)
+        mark_keepalive(chart, sweep, sweep->lines->pdata[i]);
+    return true;
+}
+
+const struct figure figure_burst = {
+    .name = "burst",
+    .title = "Threads created and cost against the gap between bursts",
+    .needs =
+        "--pool jdk8:keepalive=2ms,core-timeout=yes --workload burst --sweep gap=500us,1ms,4ms",
+    .x = {"Gap between bursts", UNIT_DURATION},
+    .queries = {{.workload = "burst", .key = "gap"}},
+    .fill = fill,
+};

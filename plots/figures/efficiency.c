@@ -1,0 +1,39 @@
+/* How large a task must be before the pool's own cost stops mattering. */
+#include "plots/figure.h"
+#include "results/derived.h"
+
+/* Pools may have had different numbers of CPUs, so the legend gives each one's. */
+static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
+{
+    double fewest = G_MAXDOUBLE;
+    double most = 0;
+    for (guint i = 0; i < line->steps->len; i++) {
+        double cpus = derived_task_cpus(line->set, sweep_step_at(line, i)->series);
+        fewest = MIN(fewest, cpus);
+        most = MAX(most, cpus);
+    }
+    g_autofree char *label = curve->label;
+    curve->label = fewest < most
+                       ? g_strdup_printf("%s, of %g to %g CPUs", label, fewest, most)
+                       : g_strdup_printf("%s, of %g CPU%s", label, most, most == 1 ? "" : "s");
+}
+
+static bool fill(struct chart *chart, const struct sweep *sweep)
+{
+    sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
+    for (guint i = 0; i < sweep->lines->len; i++)
+        label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
+    chart_add_finding(chart, "Efficiency is the tasks' own computation, as a share of the time of "
+                             "the CPUs that the pool had for them.");
+    return true;
+}
+
+const struct figure figure_efficiency = {
+    .name = "efficiency",
+    .title = "Efficiency against task size",
+    .needs = "--workload flood --sweep work=1us,10us,100us",
+    .x = {"Computation per task", UNIT_DURATION},
+    .queries = {{.workload = "flood", .key = "work", .skip_zero = true},
+                {.workload = "fanout", .key = "work", .skip_zero = true}},
+    .fill = fill,
+};

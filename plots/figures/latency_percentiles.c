@@ -1,0 +1,80 @@
+/* The distribution of latency in one case, with its tail spread out. */
+#include "plots/caption.h"
+#include "plots/figure.h"
+#include "results/derived.h"
+
+#include <math.h>
+
+/* The line runs from about p30 to p99.9, in equal steps along the axis. */
+enum { STEPS_PER_DECADE = 20, FIRST_STEP = 3, LAST_STEP = 3 * STEPS_PER_DECADE };
+
+static const struct {
+    const char *metric;
+    double x;
+} markers[] = {
+    {"latency_p50_ns", 2},
+    {"latency_p90_ns", 10},
+    {"latency_p99_ns", 100},
+    {"latency_p999_ns", 1000},
+};
+
+static double percentile_at(double x)
+{
+    return 100 - 100 / x;
+}
+
+static void add_path(struct curve *curve, const struct histogram *merged)
+{
+    for (int step = FIRST_STEP; step <= LAST_STEP; step++) {
+        double x = pow(10, (double)step / STEPS_PER_DECADE);
+        if (!derived_percentile_is_backed((double)histogram_count(merged), percentile_at(x)))
+            return;
+        double ns = (double)histogram_percentile(merged, percentile_at(x));
+        chart_add_point(
+            curve->path, x,
+            (struct summary){.count = 1, .median = ns, .low_quartile = ns, .high_quartile = ns});
+    }
+}
+
+static void add_series(struct chart *chart, struct curve *curve, const struct result_series *series)
+{
+    struct histogram *merged = result_series_histogram(series, "latency");
+    if (!merged)
+        return;
+    add_path(curve, merged);
+    double samples = (double)histogram_count(merged);
+    histogram_free(merged);
+    for (size_t i = 0; i < G_N_ELEMENTS(markers); i++) {
+        if (derived_percentile_is_backed(samples, percentile_at(markers[i].x)))
+            chart_add_point(curve->points[0], markers[i].x,
+                            result_series_summary(series, markers[i].metric));
+        else
+            chart_add_finding(chart, "A curve stops where too few samples lie beyond it.");
+    }
+    if (curve->path->len == 0)
+        chart_add_finding(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
+}
+
+static bool fill(struct chart *chart, const struct sweep *sweep)
+{
+    chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
+    chart_add_finding(chart, "Lines merge all rounds, so one slow round can lift a line above its "
+                             "markers.");
+    for (guint i = 0; i < sweep->lines->len; i++)
+        add_series(chart, chart->curves->pdata[i],
+                   sweep_step_at(sweep->lines->pdata[i], 0)->series);
+    caption_add_rejections(chart, sweep);
+    return true;
+}
+
+const struct figure figure_latency_percentiles = {
+    .name = "latency-percentiles",
+    .title = "Latency by percentile",
+    .needs = "--workload open",
+    .x = {"Percentile", UNIT_PERCENTILE},
+    .queries = {{.workload = "open"},
+                {.workload = "pingpong"},
+                {.workload = "closed"},
+                {.workload = "trace"}},
+    .fill = fill,
+};

@@ -1,0 +1,49 @@
+/* Operations per second as threads are added: three figures that differ only in their words. */
+#include "plots/figure.h"
+#include "results/derived.h"
+
+static struct summary rate(const struct result_set *set, const struct result_series *series)
+{
+    (void)set;
+    return derived_rate(series);
+}
+
+static bool fill_tasks(struct chart *chart, const struct sweep *sweep)
+{
+    sweep_add_panel(sweep, chart, (struct axis){"Tasks per second", UNIT_COUNT}, rate);
+    return true;
+}
+
+static bool fill_rejections(struct chart *chart, const struct sweep *sweep)
+{
+    sweep_add_panel(sweep, chart, (struct axis){"Rejections per second", UNIT_COUNT}, rate);
+    return true;
+}
+
+const struct figure figure_throughput_workers = {
+    .name = "throughput-workers",
+    .title = "Throughput against workers",
+    .needs = "--workload flood --sweep workers=1,2,4",
+    .x = {"Workers", UNIT_COUNT},
+    .queries = {{.workload = "flood", .key = "workers"}, {.workload = "fanout", .key = "workers"}},
+    .fill = fill_tasks,
+};
+
+const struct figure figure_throughput_producers = {
+    .name = "throughput-producers",
+    .title = "Throughput against producers",
+    .needs = "--workload flood --sweep producers=1,2,4",
+    .x = {"Producers", UNIT_COUNT},
+    .queries = {{.workload = "flood", .key = "producers"},
+                {.workload = "fanout", .key = "producers"}},
+    .fill = fill_tasks,
+};
+
+const struct figure figure_rejections = {
+    .name = "rejections",
+    .title = "Rejections against producers",
+    .needs = "--workload saturate --sweep producers=1,2,4",
+    .x = {"Producers", UNIT_COUNT},
+    .queries = {{.workload = "saturate", .key = "producers"}},
+    .fill = fill_rejections,
+};

@@ -1,0 +1,79 @@
+#include "plots/palette.h"
+
+#include "results/derived.h"
+
+#include <string.h>
+
+/* Colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The commonest
+ * pools have hollow markers, which hide least. A slot without a design is for other labels. */
+static const struct slot {
+    const char *design;
+    struct style style;
+} slots[] = {
+    {"jdk6", {0xD55E00, 4}},   {"jdk8", {0x0072B2, 6}},     {"single", {0x009E73, 8}},
+    {"spawn", {0xCC79A7, 12}}, {"inline", {0x666666, 2}},   {"steal", {0x000000, 3}},
+    {"tbb", {0x882255, 5}},    {"glib", {0x999933, 7}},     {"libuv", {0x44AA99, 11}},
+    {"asio", {0xCC6677, 13}},  {"jvm-tpe", {0x117733, 15}}, {"jvm-forkjoin", {0xAA4499, 1}},
+    {NULL, {0xE69F00, 10}},    {NULL, {0x56B4E9, 14}},      {NULL, {0x332288, 9}},
+};
+enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = 12 };
+
+/* In order of precedence: a label that names its design, any other label of it, then the rest. */
+enum claim { CLAIM_BY_LABEL, CLAIM_BY_DESIGN, CLAIM_SPARE, CLAIMS };
+
+struct seating {
+    GHashTable *palette; /* From label to slot number. */
+    bool taken[SLOTS];
+    size_t next_spare;
+};
+
+static void seat_series(struct seating *seating, const struct result_series *series,
+                        enum claim claim)
+{
+    if (series->rounds == 0 || g_hash_table_contains(seating->palette, series->pool))
+        return;
+    if (claim == CLAIM_SPARE) {
+        g_hash_table_insert(seating->palette, series->pool,
+                            GSIZE_TO_POINTER(seating->next_spare++));
+        return;
+    }
+    const char *design = derived_text(series->sample, "/design");
+    if (claim == CLAIM_BY_LABEL && strcmp(series->pool, design) != 0)
+        return;
+    for (size_t i = 0; i < FIRST_SPARE; i++) {
+        if (!seating->taken[i] && strcmp(slots[i].design, design) == 0) {
+            seating->taken[i] = true;
+            g_hash_table_insert(seating->palette, series->pool, GSIZE_TO_POINTER(i));
+        }
+    }
+}
+
+static void seat_set(struct seating *seating, const struct result_set *set, enum claim claim)
+{
+    for (guint i = 0; i < set->cases->len; i++) {
+        const struct result_case *result_case = set->cases->pdata[i];
+        for (guint j = 0; j < result_case->series->len; j++)
+            seat_series(seating, result_case->series->pdata[j], claim);
+    }
+}
+
+GHashTable *palette_new(const GPtrArray *sets)
+{
+    struct seating seating = {.palette = g_hash_table_new(g_str_hash, g_str_equal),
+                              .next_spare = FIRST_SPARE};
+    for (enum claim claim = 0; claim < CLAIMS; claim++)
+        for (guint i = 0; i < sets->len; i++)
+            seat_set(&seating, sets->pdata[i], claim);
+    return seating.palette;
+}
+
+struct style palette_style(GHashTable *palette, const char *label)
+{
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(palette, label));
+    size_t lap = number / SLOTS;
+    if (lap == 0)
+        return slots[number].style;
+    /* Past the table, colours come round again with other markers, the rarer pools' first. */
+    size_t colour = (FIRST_SPARE - 1 + SLOTS - number % SLOTS) % SLOTS;
+    return (struct style){slots[colour].style.colour, slots[(colour + lap) % SLOTS].style.marker};
+}

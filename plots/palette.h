@@ -1,0 +1,16 @@
+/* The colour and the marker of each pool. */
+#ifndef PLOTS_PALETTE_H
+#define PLOTS_PALETTE_H
+
+#include <glib.h>
+
+struct style {
+    unsigned colour; /* 0xRRGGBB */
+    int marker;      /* A gnuplot point type. */
+};
+
+/* Styles every pool in sets (of struct result_set), which must outlive the palette. */
+GHashTable *palette_new(const GPtrArray *sets);
+struct style palette_style(GHashTable *palette, const char *label);
+
+#endif

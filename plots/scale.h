@@ -1,0 +1,24 @@
+/* The range and the tics of an axis, chosen to fit a chart's data. */
+#ifndef PLOTS_SCALE_H
+#define PLOTS_SCALE_H
+
+#include "plots/chart.h"
+
+struct scale {
+    bool log;
+    double min, max;
+    double zero;  /* Where a log axis draws the value 0; 0 if it has no such value. */
+    GArray *tics; /* Of double. The caller frees it. */
+};
+
+/* Always logarithmic, with tics at the measured values. */
+struct scale scale_for_x(const struct chart *chart);
+/* Linear from zero, unless that would flatten the lower curves. */
+struct scale scale_for_y(const struct chart *chart, guint panel);
+
+/* Where a value lies along a log axis, from 0 to 1. */
+double scale_fraction(const struct scale *scale, double value);
+/* A value without needless zeros, such as "1.5 us" or "p99". The caller frees it. */
+char *scale_format(enum unit unit, double value);
+
+#endif

@@ -1,0 +1,58 @@
+/* Finds the cases that differ in one key only, and starts a chart from them. */
+#ifndef PLOTS_SWEEP_H
+#define PLOTS_SWEEP_H
+
+#include "plots/chart.h"
+
+struct sweep_step {
+    double x; /* The swept key's value. */
+    const struct result_series *series;
+};
+
+/* One pool of one file, along a sweep. */
+struct sweep_line {
+    const struct result_set *set;
+    guint file;
+    const char *pool;
+    char *label;   /* The pool, and its file's number if there are several. */
+    GArray *steps; /* Of struct sweep_step, by rising x. Never empty. */
+};
+
+struct sweep {
+    const GPtrArray *sets;
+    const char *key;
+    char *fixed;         /* The case's name without the swept key. */
+    GPtrArray *lines;    /* Of struct sweep_line. */
+    GPtrArray *failures; /* Of text. */
+};
+
+struct sweep_query {
+    const char *workload;
+    const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
+    bool skip_zero;
+};
+
+/* The sweeps (struct sweep) in sets that have a line of two steps or more, or any line if the
+ * query has no key. They borrow from sets. */
+GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
+
+/* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in
+ * the same order. */
+struct chart *sweep_chart(const struct sweep *sweep, GHashTable *palette, const char *title,
+                          struct axis x);
+
+typedef struct summary sweep_measure(const struct result_set *set,
+                                     const struct result_series *series);
+/* The measure that is the rows' real_time. */
+sweep_measure sweep_real_time;
+
+/* Adds a panel that shows the measure at every step. */
+void sweep_add_panel(const struct sweep *sweep, struct chart *chart, struct axis y,
+                     sweep_measure *measure);
+
+static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)
+{
+    return &g_array_index(line->steps, struct sweep_step, index);
+}
+
+#endif

@@ -1,0 +1,137 @@
+#include "results/derived.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With ten samples beyond a percentile, their share is known to within about a third. */
+static const double SAMPLES_BEYOND = 10;
+
+static json_object *find(json_object *object, const char *pointer, json_type type)
+{
+    json_object *found = NULL;
+    if (!object || json_pointer_get(object, pointer, &found) != 0)
+        return NULL;
+    return json_object_is_type(found, type) ? found : NULL;
+}
+
+double derived_number(json_object *object, const char *pointer)
+{
+    json_object *number = find(object, pointer, json_type_int);
+    if (!number)
+        number = find(object, pointer, json_type_double);
+    return number ? json_object_get_double(number) : NAN;
+}
+
+const char *derived_text(json_object *object, const char *pointer)
+{
+    json_object *text = find(object, pointer, json_type_string);
+    return text ? json_object_get_string(text) : "";
+}
+
+/* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
+static struct summary divide_by_time(double numerator, const struct result_series *series)
+{
+    struct summary time = result_series_summary(series, "real_time");
+    if (time.count == 0 || time.low_quartile <= 0 || !isfinite(numerator))
+        return (struct summary){0};
+    return (struct summary){.count = time.count,
+                            .median = numerator / time.median,
+                            .low_quartile = numerator / time.high_quartile,
+                            .high_quartile = numerator / time.low_quartile};
+}
+
+struct summary derived_rate(const struct result_series *series)
+{
+    return divide_by_time(1e9, series);
+}
+
+/* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. */
+static double count_pinned_cpus(json_object *row)
+{
+    json_object *masks = find(row, "/placement/workers", json_type_array);
+    g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; masks && i < json_object_array_length(masks); i++) {
+        const char *mask = json_object_get_string(json_object_array_get_idx(masks, i));
+        if (!mask || strpbrk(mask, ",-"))
+            return 0;
+        g_hash_table_add(cpus, (char *)mask);
+    }
+    return g_hash_table_size(cpus);
+}
+
+double derived_task_cpus(const struct result_set *set, const struct result_series *series)
+{
+    json_object *row = series->sample;
+    double allowed = derived_number(set->context, "/poolbench/machine/cpus");
+    double threads = derived_number(row, "/workers");
+    if (!(allowed >= 1 && threads >= 1))
+        return 0;
+
+    /* fmax passes over the NAN of a key that the pool does not have. */
+    const char *design = derived_text(row, "/design");
+    threads = fmax(threads, derived_number(row, "/pool_params/workers"));
+    threads = fmax(threads, derived_number(row, "/pool_params/max"));
+    if (strcmp(design, "spawn") == 0)
+        threads = INFINITY;
+    double pinned = count_pinned_cpus(row);
+    double cpus = fmin(threads, pinned > 0 ? pinned : allowed);
+
+    double producers = fmax(1, derived_number(row, "/params/producers"));
+    if (strcmp(design, "inline") == 0)
+        cpus = fmax(cpus, producers);
+    else if (result_series_summary(series, "tasks_caller_ran").high_quartile > 0)
+        cpus += producers;
+    return fmin(cpus, allowed);
+}
+
+struct summary derived_efficiency(const struct result_set *set, const struct result_series *series)
+{
+    double cpus = derived_task_cpus(set, series);
+    if (cpus == 0)
+        return (struct summary){0};
+    return divide_by_time(100 * derived_number(series->sample, "/params/work") / cpus, series);
+}
+
+struct summary derived_threads_per_burst(const struct result_series *series)
+{
+    /* Every round of a series runs the same number of operations. */
+    double bursts = derived_number(series->sample, "/iterations") /
+                    derived_number(series->sample, "/params/size");
+    if (!isfinite(bursts) || bursts <= 0)
+        return (struct summary){0};
+    struct summary threads = result_series_summary(series, "threads_created");
+    threads.median /= bursts;
+    threads.low_quartile /= bursts;
+    threads.high_quartile /= bursts;
+    return threads;
+}
+
+bool derived_percentile_is_backed(double samples, double percentile)
+{
+    /* The slack keeps 10,000 samples at p99.9 from falling short by a rounding error. */
+    return samples * (100 - percentile) / 100 >= SAMPLES_BEYOND - 1e-6;
+}
+
+static double excess(const struct cost_pair *cost, double margin)
+{
+    return cost->creating - (1 + margin) * cost->reusing;
+}
+
+enum crossover derived_crossover(const struct cost_pair *costs, size_t count, double margin,
+                                 double *work)
+{
+    size_t first_under = count;
+    while (first_under > 0 && excess(&costs[first_under - 1], margin) < 0)
+        first_under--;
+    if (first_under == count)
+        return CROSSOVER_NEVER;
+    if (first_under == 0)
+        return CROSSOVER_ALWAYS;
+
+    /* A task costs an overhead plus its work, so costs are straight lines on linear axes. */
+    const struct cost_pair *over = &costs[first_under - 1];
+    const struct cost_pair *under = &costs[first_under];
+    double share = excess(over, margin) / (excess(over, margin) - excess(under, margin));
+    *work = over->work + share * (under->work - over->work);
+    return CROSSOVER_WITHIN;
+}

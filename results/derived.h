@@ -1,0 +1,38 @@
+/* Statistics that are worked out from a series' summaries. */
+#ifndef RESULTS_DERIVED_H
+#define RESULTS_DERIVED_H
+
+#include "results/result_set.h"
+
+/* The number, or the text, at a JSON pointer such as "/params/work". NAN, or "", if none. */
+double derived_number(json_object *object, const char *pointer);
+const char *derived_text(json_object *object, const char *pointer);
+
+/* Operations per second. */
+struct summary derived_rate(const struct result_series *series);
+
+/* The CPUs that a pool had for its tasks: those of the case's workers, and any others that this
+ * pool could reach. 0 if the file does not say. */
+double derived_task_cpus(const struct result_set *set, const struct result_series *series);
+/* The percentage of those CPUs' time that went into the tasks' own computation. */
+struct summary derived_efficiency(const struct result_set *set, const struct result_series *series);
+
+struct summary derived_threads_per_burst(const struct result_series *series);
+
+/* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
+bool derived_percentile_is_backed(double samples, double percentile);
+
+/* Two costs per task, at one task size. */
+struct cost_pair {
+    double work;
+    double creating, reusing;
+};
+
+enum crossover { CROSSOVER_NEVER, CROSSOVER_WITHIN, CROSSOVER_ALWAYS };
+
+/* Where creating comes to cost less than (1 + margin) times reusing, and stays so. costs is sorted
+ * by work, and count is at least 1. Sets *work for CROSSOVER_WITHIN alone. */
+enum crossover derived_crossover(const struct cost_pair *costs, size_t count, double margin,
+                                 double *work);
+
+#endif
