@@ -91,12 +91,10 @@ struct entry *entry_new(const struct pool_choice *choice, const struct workload 
     entry->setting.design = choice->design;
     resolve_keys(entry, workload, swept);
 
+    entry->unsupported = g_strdup(configuration_problem(entry));
+    entry->misconfigured = entry->unsupported != NULL;
     for (guint i = 0; i < swept->len && !entry->unsupported; i++)
         entry->unsupported = swept_key_problem(entry, assignment_at(swept, i));
-    if (!entry->unsupported) {
-        entry->unsupported = g_strdup(configuration_problem(entry));
-        entry->misconfigured = entry->unsupported != NULL;
-    }
     if (!entry->unsupported)
         entry->unsupported = g_strdup(workload_unsupported(workload, &entry->setting));
     entry->length = workload_length(workload, &entry->setting);

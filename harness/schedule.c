@@ -95,6 +95,7 @@ void schedule_print(const struct plan *plan, FILE *out)
     }
     struct schedule_total total = schedule_total(plan);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
-    fprintf(out, "\n%" G_GINT64_FORMAT " trials in %u cases; estimated time %s\n", total.trials,
-            plan->cases->len, estimate);
+    fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
+            total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",
+            estimate);
 }

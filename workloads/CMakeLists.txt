@@ -9,3 +9,6 @@ add_library(workloads STATIC
   saturate.c
 )
 target_link_libraries(workloads PUBLIC pools results Threads::Threads m)
+
+poolbench_test(contract LIBRARIES workloads)
+poolbench_test(proof LIBRARIES workloads)

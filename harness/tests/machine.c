@@ -1,34 +1,21 @@
-/* Drives the real program. */
-#include <glib.h>
+#include "harness/tests/program.h"
+
 #include <glib/gstdio.h>
 #include <hwloc.h>
-#include <json.h>
 #include <sched.h>
-#include <string.h>
-#include <sys/wait.h>
 
 #define FAKE "env 'HWLOC_SYNTHETIC=pack:2 core:2 pu:2'"
 
-/* Runs "WRAPPER poolbench machine OPTIONS". Returns its output, or its errors if status is not 0.
- */
 static char *run(const char *wrapper, const char *options, int status)
 {
-    g_autofree char *program = g_shell_quote(BUILD_DIR "/poolbench");
-    g_autofree char *line = g_strdup_printf("%s %s machine %s", wrapper, program, options);
-    g_autofree char *out = NULL;
-    g_autofree char *err = NULL;
-    int waited = 0;
-    g_assert_true(g_spawn_command_line_sync(line, &out, &err, &waited, NULL));
-    g_assert_true(WIFEXITED(waited));
-    g_assert_cmpint(WEXITSTATUS(waited), ==, status);
-    return g_strdup(status == 0 ? out : err);
+    g_autofree char *arguments = g_strconcat("machine ", options, NULL);
+    return program_run(wrapper, arguments, status);
 }
 
 static void expect_text(const char *wrapper, const char *options, int status, const char *part)
 {
     g_autofree char *text = run(wrapper, options, status);
-    if (!strstr(text, part))
-        g_error("'%s' is not in: %s", part, text);
+    assert_contains(text, part);
 }
 
 static void expect_key(const char *text, const char *key, const char *expected)

@@ -1,0 +1,200 @@
+/* From text to trials: values, specs, sweeps, suites and the order of a round. */
+#include "harness/schedule.h"
+#include "harness/tests/program.h"
+#include "harness/value.h"
+
+enum { CPUS = 6, SEED = 20240 };
+
+static struct topology *topology;
+
+/* Each entry as "NAME core max", or the error. */
+static char *expand(const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    struct section *overrides = section_new();
+    struct suite *suite = suite_parse(text, "test.ini", CPUS, &error);
+    struct plan *plan = suite ? plan_new(suite, overrides, topology, &error) : NULL;
+    g_assert_true((plan == NULL) == (error != NULL));
+    GString *lines = g_string_new(error ? error->message : "");
+    for (guint i = 0; plan && i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct entry *entry = plan_case->entries->pdata[j];
+            g_string_append_printf(lines, "%s %d %d%s\n", entry->name, entry->setting.config.core,
+                                   entry->setting.config.max, entry->unsupported ? " no" : "");
+        }
+    }
+    g_clear_pointer(&plan, plan_free);
+    g_clear_pointer(&suite, suite_free);
+    section_free(overrides);
+    return g_string_free(lines, false);
+}
+
+static void expect_plan(const char *text, const char *expected)
+{
+    g_autofree char *lines = expand(text);
+    g_assert_cmpstr(lines, ==, expected);
+}
+
+static void expect_error(const char *text, const char *part)
+{
+    g_autofree char *message = expand(text);
+    assert_contains(message, part);
+}
+
+static void test_durations(void)
+{
+    static const struct {
+        const char *name;
+        int64_t ns;
+    } units[] = {{"ns", 1}, {" US", 1000}, {"µs", 1000}, {"ms", 1000000}, {"s", 1000000000}};
+    const struct key key = {"gap", KEY_DURATION, 0, NULL, 0, 1e15, NULL, NULL};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int i = 0; i < 2000; i++) {
+        int unit = g_rand_int_range(random, 0, G_N_ELEMENTS(units));
+        int whole = g_rand_int_range(random, 0, 100000);
+        int thousandths = unit ? g_rand_int_range(random, 0, 1000) : 0;
+        g_autofree char *text = g_strdup_printf("%d.%03d%s", whole, thousandths, units[unit].name);
+        int64_t ns = -1;
+        g_assert_true(value_parse(&key, text, &ns, NULL));
+        g_assert_cmpint(ns, ==, whole * units[unit].ns + thousandths * units[unit].ns / 1000);
+    }
+    static const char *const bad[] = {"", "5", "-1ms", "nanms", "infs", "0x10ms", "1,5ms", "1e99s"};
+    for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
+        g_assert_false(value_parse(&key, bad[i], &(int64_t){0}, NULL));
+}
+
+static void test_fallbacks_match_the_library(void)
+{
+    struct pool_config parsed = {.core = 1, .max = 1};
+    struct pool_config library = pool_config_default(1);
+    value_set_fallbacks(pool_keys, &parsed);
+    g_autoptr(json_object) a = json_object_new_object();
+    g_autoptr(json_object) b = json_object_new_object();
+    for (const struct key *key = pool_keys; key->name; key++) {
+        value_describe(key, &parsed, a);
+        value_describe(key, &library, b);
+    }
+    g_assert_true(json_object_equal(a, b));
+}
+
+static void test_sizes_and_sweeps(void)
+{
+    expect_plan("[a]\nworkload = flood:producers=2\npools = jdk8 jdk8:max=2 jdk8:core=9 single",
+                "flood/producers=2/jdk8 4 4\nflood/producers=2/jdk8:max=2 2 2\n"
+                "flood/producers=2/jdk8:core=9 9 9\nflood/producers=2/single 1 1\n");
+    expect_plan("[a]\nworkload = flood\npools = jdk6\nsweep = workers=1..cpus,cpus/2,2*cpus,4",
+                "flood/workers=1/jdk6 1 1\nflood/workers=2/jdk6 2 2\nflood/workers=4/jdk6 4 4\n"
+                "flood/workers=6/jdk6 6 6\nflood/workers=3/jdk6 3 3\n"
+                "flood/workers=12/jdk6 12 12\n");
+    expect_plan("[a]\nworkload = flood burst\npools = jdk8:workers=2 spawn\n"
+                "sweep = gap=1ms capacity=8",
+                "flood/capacity=8/jdk8:workers=2 2 2\nflood/capacity=8/spawn 1 1 no\n"
+                "burst/capacity=8/gap=1ms/jdk8:workers=2 2 2\n"
+                "burst/capacity=8/gap=1ms/spawn 1 1 no\n");
+    expect_plan("[a]\nworkload = flood\npools = jdk8:workers=2,label=two\nsweep = workers=1,2",
+                "flood/workers=1/two 1 1 no\nflood/workers=2/two 2 2\n");
+    expect_plan("[a]\nworkload = open:work=\"uniform(1us,2us)\"\npools = jdk8:label=\"a, b\"",
+                "open/work=uniform(1us,2us)/a, b 5 5\n");
+}
+
+static void test_suites_as_people_type_them(void)
+{
+    g_autofree char *clean =
+        expand("[suite]\npools = jdk6 jdk8:core=1,max=3\n[a]\nworkload = flood\n"
+               "sweep = work=0,1us producers=1..2\n");
+    assert_contains(clean, "flood/producers=2/work=1us/jdk8:core=1,max=3 1 3\n");
+    expect_plan("\xEF\xBB\xBF; mine\r\n[ Suite ]\r\n\tPools: jdk6, jdk8:core=1, max=3 # two\r\n\r\n"
+                "  [a]\r\n  WORKLOAD=Flood\r\n  sweep = work = 0, 1US ; small\r\n"
+                "      producers = 1 .. 2",
+                clean);
+}
+
+static void test_suite_errors(void)
+{
+    expect_error("[suite]\n\nrounds\n[a]\nworkload = flood", "line 3: expected [section]");
+    expect_error("[a]\nworkload = flood\nswep = work=0", "line 3: unknown setting 'swep'");
+    expect_error("[a]\nworkload = flood\n[b]\n\n[c]\nworkload = flood", "line 3: this section");
+    expect_error("rounds = 3", "line 1: 'rounds' is outside any section");
+    expect_error("[a]\nworkload = flood:work=1", "line 2: work=1: the number has no unit");
+    expect_error("[a]\nworkload = flood\ntime = 1s\ntime = 2s", "line 4: this setting already");
+    expect_error("[a]\nworkload = flood\n[b]\nworkload = flood\nrounds = 2", "line 4: an earlier");
+    expect_error("[a]\nworkload = flood\npin = 99", "line 3: ");
+    expect_error("", "no workload");
+    g_autofree char *zeros = g_strnfill(100000, '0');
+    g_autofree char *long_line = g_strconcat("[a]\nworkload = flood:work=", zeros, "1us", NULL);
+    expect_error(long_line, "line 2: the line is longer");
+}
+
+/* Whatever a damaged suite holds, it is planned or refused with its place. */
+static void test_damaged_suites(void)
+{
+    static const char alphabet[] = "=,:\"[]()#;. \n0129*/cpus";
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    for (int i = 0; i < 300; i++) {
+        char text[] = "[suite]\npools = jdk6 jdk8:core=1,label=\"a,b\"\nrounds = 3\n[a]\n"
+                      "workload = open:work=uniform(1us,2us)\nsweep = workers=1..cpus rate=5,6\n";
+        for (int changes = g_rand_int_range(random, 1, 4); changes > 0; changes--)
+            text[g_rand_int_range(random, 0, sizeof text - 1)] =
+                alphabet[g_rand_int_range(random, 0, sizeof alphabet - 1)];
+        g_autofree char *result = expand(text);
+        if (!g_str_has_prefix(result, "open"))
+            assert_contains(result, "test.ini, line ");
+    }
+}
+
+static void test_rounds_are_balanced(void)
+{
+    enum { POOLS = 5 };
+    struct section *overrides = section_new();
+    struct suite *suite =
+        suite_parse("[a]\nworkload = open\npools = jdk6 jdk8 single spawn inline", "", CPUS, NULL);
+    struct plan *plan = plan_new(suite, overrides, topology, NULL);
+    const struct plan_case *plan_case = plan->cases->pdata[0];
+    int times_first_under_other_seeds[POOLS] = {0};
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        int seen[POOLS][POOLS] = {{0}};
+        for (int round = 0; round < 3 * POOLS; round++) {
+            g_autoptr(GPtrArray) order = schedule_round(seed, plan_case, round);
+            g_assert_cmpuint(order->len, ==, POOLS);
+            for (guint place = 0, pool; place < POOLS; place++) {
+                g_assert_true(g_ptr_array_find(plan_case->entries, order->pdata[place], &pool));
+                g_assert_cmpint(++seen[pool][place], ==, round / POOLS + 1);
+                times_first_under_other_seeds[pool] += round == 0 && place == 0;
+            }
+        }
+    }
+    for (int pool = 0; pool < POOLS; pool++)
+        g_assert_cmpint(times_first_under_other_seeds[pool], >, 0);
+    plan_free(plan);
+    suite_free(suite);
+    section_free(overrides);
+}
+
+static void test_shipped_suites(void)
+{
+    for (const struct shipped_suite *shipped = shipped_suites; shipped->name; shipped++) {
+        g_autofree char *lines = expand(shipped->text);
+        g_assert_null(strstr(lines, "test.ini"));
+        g_assert_cmpstr(shipped->description, !=, "");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_setenv("HWLOC_SYNTHETIC", "core:6 pu:1", true);
+    g_test_init(&argc, &argv, NULL);
+    topology = topology_load(NULL, NULL);
+    g_assert_cmpint(topology_cpu_count(topology), ==, CPUS);
+    g_test_add_func("/durations", test_durations);
+    g_test_add_func("/fallbacks", test_fallbacks_match_the_library);
+    g_test_add_func("/sizes-and-sweeps", test_sizes_and_sweeps);
+    g_test_add_func("/suites-as-typed", test_suites_as_people_type_them);
+    g_test_add_func("/suite-errors", test_suite_errors);
+    g_test_add_func("/damaged-suites", test_damaged_suites);
+    g_test_add_func("/balanced-rounds", test_rounds_are_balanced);
+    g_test_add_func("/shipped-suites", test_shipped_suites);
+    int status = g_test_run();
+    topology_free(topology);
+    return status;
+}

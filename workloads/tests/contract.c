@@ -1,0 +1,130 @@
+/* Every workload, on every pool. */
+#include "workloads/tests/fixture.h"
+
+#include <string.h>
+
+enum { LEAST_OPERATIONS = 60 };
+
+static struct job_result run_soundly(const struct workload *workload,
+                                     const struct workload_setting *setting)
+{
+    int64_t granule = workload_length(workload, setting).granule;
+    int64_t operations = (LEAST_OPERATIONS + granule - 1) / granule * granule;
+    struct job job;
+    struct job_result result = {0};
+    bool ran = job_begin(&job, workload, setting, &plain_host) &&
+               job_run(&job, granule, true, &result) && job_run(&job, operations, false, &result);
+    if (ran && workload->times_tasks) {
+        struct histogram *latency = ledger_timings(TIMING_LATENCY);
+        g_assert_cmpint(histogram_count(latency), ==, result.tasks.completed);
+        histogram_free(latency);
+    }
+    if (job_end(&job) != JOB_SOUND || !ran)
+        g_error("%s on %s: %s", workload->name, setting->design->name, job.reason);
+    g_assert_cmpfloat(result.real_time_ns, >, 0);
+    g_assert_cmpint(result.tasks.submitted, >, 0);
+    g_assert_cmpint(result.tasks.submitted, ==, result.tasks.completed + result.tasks.rejected);
+    return result;
+}
+
+static void test_every_pool(const void *data)
+{
+    const struct workload *workload = data;
+    int supported = 0;
+    for (size_t i = 0; pool_designs[i]; i++) {
+        for (int producers = 1; producers <= 3; producers += 2) {
+            struct workload_setting setting = small_setting(pool_designs[i], producers);
+            if (workload->pool_defaults)
+                setting.config.capacity = 1;
+            if (workload_unsupported(workload, &setting))
+                continue;
+            supported++;
+            struct job_result result = run_soundly(workload, &setting);
+            g_assert_cmpint(result.tasks.submitted, >=, LEAST_OPERATIONS);
+            g_assert_cmpint(result.tasks.rejected, ==,
+                            workload->pool_defaults ? result.tasks.submitted : 0);
+            g_assert_cmpint(result.tasks.caller_ran, ==,
+                            pool_designs[i]->abilities & POOL_THREADS ? 0 : result.tasks.submitted);
+        }
+    }
+    g_assert_cmpint(supported, >=, 3);
+}
+
+/* A pool this small turns tasks away all the time, and the books must still balance. */
+static void test_every_policy(const void *data)
+{
+    const struct workload *workload = data;
+    for (int queue = POOL_QUEUE_LINKED; queue <= POOL_QUEUE_HANDOFF; queue++) {
+        for (int reject = POOL_ABORT; reject <= POOL_DISCARD_OLDEST; reject++) {
+            struct workload_setting setting = small_setting(pool_design_find("jdk8"), 2);
+            /* With no thread at rest there is always room for a first task. */
+            setting.config.core = 0;
+            setting.config.keepalive_ns = 0;
+            setting.config.max = 2;
+            setting.config.queue = queue;
+            setting.config.capacity = queue == POOL_QUEUE_HANDOFF ? POOL_UNBOUNDED : 2;
+            setting.config.reject = reject;
+            if (pool_config_problem(&setting.config) || workload_unsupported(workload, &setting))
+                continue;
+            struct job job;
+            struct job_result result = {0};
+            int64_t operations = LEAST_OPERATIONS * workload_length(workload, &setting).granule;
+            bool ran = job_begin(&job, workload, &setting, &plain_host) &&
+                       job_run(&job, operations, false, &result);
+            if (job_end(&job) != JOB_SOUND || !ran)
+                g_error("%s, queue %d, policy %d: %s", workload->name, queue, reject, job.reason);
+            g_assert_cmpint(result.tasks.submitted, ==,
+                            result.tasks.completed + result.tasks.rejected);
+            if (reject == POOL_CALLER_RUNS)
+                g_assert_cmpint(result.tasks.rejected, ==, 0);
+            else
+                g_assert_cmpint(result.tasks.caller_ran, ==, 0);
+        }
+    }
+}
+
+static void test_lifecycle_phases(void)
+{
+    for (int phase = PHASE_GROW; phase <= PHASE_SHUTDOWN; phase++) {
+        struct workload_setting setting =
+            small_setting(pool_design_find("jdk6"), phase == PHASE_GROW ? 2 : 1);
+        setting.params.phase = phase;
+        struct job_result result = run_soundly(workload_find("lifecycle"), &setting);
+        g_assert_cmpint(result.tasks.completed, ==,
+                        phase == PHASE_GROW ? LEAST_OPERATIONS : 3 * LEAST_OPERATIONS);
+    }
+}
+
+/* A busy machine can only add to these times, so the lower bounds cannot flake. */
+static void test_time_runs_until_the_last_task_ends(void)
+{
+    struct workload_setting setting = small_setting(pool_design_find("single"), 1);
+    setting.params.sleep.mean_ns = 300e3;
+    g_assert_cmpfloat(run_soundly(workload_find("flood"), &setting).real_time_ns, >=, 300e3);
+    g_assert_cmpfloat(run_soundly(workload_find("burst"), &setting).real_time_ns, >=, 300e3);
+}
+
+static void test_a_stalled_producer_shows_in_latency(void)
+{
+    struct workload_setting setting = small_setting(pool_design_find("inline"), 1);
+    setting.params.arrival = ARRIVAL_CONSTANT;
+    setting.params.stall_ns = 20000000;
+    /* Half of the tasks were due in the first 0.6 ms of the stall. */
+    g_assert_cmpfloat(run_soundly(workload_find("open"), &setting).real_time_ns, >=, 9e6);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    for (size_t i = 0; workloads[i]; i++) {
+        g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
+        g_autofree char *policies = g_strconcat("/every-policy/", workloads[i]->name, NULL);
+        g_test_add_data_func(pools, workloads[i], test_every_pool);
+        if (strcmp(workloads[i]->name, "lifecycle") != 0)
+            g_test_add_data_func(policies, workloads[i], test_every_policy);
+    }
+    g_test_add_func("/lifecycle-phases", test_lifecycle_phases);
+    g_test_add_func("/until-the-last-task", test_time_runs_until_the_last_task_ends);
+    g_test_add_func("/stall", test_a_stalled_producer_shows_in_latency);
+    return g_test_run();
+}
