@@ -15,3 +15,6 @@ add_library(plots STATIC
   figures/throughput.c
 )
 target_link_libraries(plots PUBLIC results m)
+
+poolbench_test(figures LIBRARIES plots)
+add_dependencies(test-plots-figures poolbench)

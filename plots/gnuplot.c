@@ -141,10 +141,10 @@ static void put_surroundings(struct page *page)
     put_legend(page);
     page->y += 8;
     put_paragraphs(page, chart->findings, NOTE);
-    put_text(page,
-             "Markers are medians over the rounds and bars are quartiles, set slightly apart "
-             "sideways so that ties show.",
-             PAGE_MARGIN, "left", SMALL_PRINT);
+    g_autofree char *key =
+        g_strconcat("Markers are medians over the rounds, and bars are quartiles.",
+                    chart->steep ? "" : " Pools are set slightly apart so that ties show.", NULL);
+    put_text(page, key, PAGE_MARGIN, "left", SMALL_PRINT);
     if (page->x.zero > 0)
         put_text(page, "The x axis is logarithmic, with 0 added at its left end.", PAGE_MARGIN,
                  "left", SMALL_PRINT);
@@ -241,6 +241,8 @@ static void put_plot_command(struct page *page, guint panel)
 {
     const GPtrArray *curves = page->chart->curves;
     double step = fmin(DODGE_STEP, WIDEST_DODGE / curves->len) / (PLOT_RIGHT - PLOT_LEFT);
+    if (page->chart->steep)
+        step = 0;
     const char *block = PANEL_NAMES[panel];
     const char *separator = "plot ";
     for (guint n = 1; n <= curves->len; n++) {
@@ -305,7 +307,7 @@ char *gnuplot_script(const struct chart *chart, enum image_format format)
                            "unset key\n"
                            "set border 3 lc rgb \"#555555\"\n"
                            "set grid xtics ytics back lt 1 lw 0.8 lc rgb \"#e4e4e4\"\n"
-                           "set errorbars 0\n"
+                           "set errorbars 0\nset pointintervalbox 0\n"
                            "set lmargin at screen X(%d)\nset rmargin at screen X(%d)\n"
                            "set multiplot\n",
                            page.x.zero, PLOT_LEFT, PLOT_RIGHT);

@@ -45,7 +45,8 @@ struct summary derived_rate(const struct result_series *series)
     return divide_by_time(1e9, series);
 }
 
-/* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. */
+/* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. A worker that
+ * the pool never started has no mask, but its CPU was on offer and counts. */
 static double count_pinned_cpus(json_object *row)
 {
     json_object *masks = find(row, "/placement/workers", json_type_array);
@@ -56,7 +57,10 @@ static double count_pinned_cpus(json_object *row)
             return 0;
         g_hash_table_add(cpus, (char *)mask);
     }
-    return g_hash_table_size(cpus);
+    if (g_hash_table_size(cpus) == 0)
+        return 0;
+    double unstarted = derived_number(row, "/workers") - (double)json_object_array_length(masks);
+    return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
 double derived_task_cpus(const struct result_set *set, const struct result_series *series)

@@ -99,6 +99,7 @@ static void compare_with_pools(struct chart *chart, const struct sweep *sweep,
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
+    chart->steep = true;
     bool has_spawn = false;
     for (guint i = 0; i < sweep->lines->len; i++) {
         if (has_design(sweep->lines->pdata[i], "spawn")) {

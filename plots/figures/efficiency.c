@@ -18,6 +18,17 @@ static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
                        : g_strdup_printf("%s, of %g CPU%s", label, most, most == 1 ? "" : "s");
 }
 
+static bool passes_100_percent(const struct chart *chart)
+{
+    for (guint i = 0; i < chart->curves->len; i++) {
+        const GArray *points = ((struct curve *)chart->curves->pdata[i])->points[0];
+        for (guint j = 0; j < points->len; j++)
+            if (g_array_index(points, struct point, j).y > 100)
+                return true;
+    }
+    return false;
+}
+
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
@@ -25,6 +36,8 @@ static bool fill(struct chart *chart, const struct sweep *sweep)
         label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
     chart_add_finding(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                              "the CPUs that the pool had for them.");
+    if (passes_100_percent(chart))
+        chart_add_finding(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
     return true;
 }
 

@@ -1,0 +1,43 @@
+#include "results/derived.h"
+
+static void test_crossover_of_straight_lines(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 200; i++) {
+        double creating = g_rand_double_range(random, 5e3, 5e4);
+        double reusing = g_rand_double_range(random, 10, 1e3);
+        struct cost_pair costs[] = {{.work = 0}, {.work = 1e4}, {.work = 1e5}, {.work = 1e6}};
+        for (size_t j = 0; j < G_N_ELEMENTS(costs); j++) {
+            costs[j].creating = creating + costs[j].work;
+            costs[j].reusing = reusing + costs[j].work;
+        }
+        double work = 0;
+        g_assert_cmpint(derived_crossover(costs, 4, 0.1, &work), ==, CROSSOVER_WITHIN);
+        g_assert_cmpfloat_with_epsilon((creating + work) / (reusing + work), 1.1, 1e-9);
+    }
+}
+
+static void test_crossover_must_last(void)
+{
+    const struct cost_pair costs[] = {{1, 100, 100}, {2, 300, 200}, {3, 300, 300}};
+    double work = 0;
+    g_assert_cmpint(derived_crossover(costs, 1, 0.1, &work), ==, CROSSOVER_ALWAYS);
+    g_assert_cmpint(derived_crossover(costs, 2, 0.1, &work), ==, CROSSOVER_NEVER);
+    g_assert_cmpint(derived_crossover(costs, 3, 0.1, &work), ==, CROSSOVER_WITHIN);
+    g_assert_cmpfloat(work, >, 2);
+}
+
+static void test_backed_percentiles(void)
+{
+    g_assert_true(derived_percentile_is_backed(10000, 99.9));
+    g_assert_false(derived_percentile_is_backed(9999, 99.9));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/derived/crossover-of-straight-lines", test_crossover_of_straight_lines);
+    g_test_add_func("/derived/crossover-must-last", test_crossover_must_last);
+    g_test_add_func("/derived/backed-percentiles", test_backed_percentiles);
+    return g_test_run();
+}
