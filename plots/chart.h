@@ -45,7 +45,7 @@ struct chart {
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
-    bool steep; /* Curves rise so fast that moving them apart sideways would change their order. */
+    bool steep; /* Moving the lines apart sideways, as the markers are, would reorder them. */
     GPtrArray *curves;   /* Of struct curve. */
     GArray *marks;       /* Of struct mark. */
     GPtrArray *findings; /* Of text: what this figure's reader must know. */

@@ -141,10 +141,10 @@ static void put_surroundings(struct page *page)
     put_legend(page);
     page->y += 8;
     put_paragraphs(page, chart->findings, NOTE);
-    g_autofree char *key =
-        g_strconcat("Markers are medians over the rounds, and bars are quartiles.",
-                    chart->steep ? "" : " Pools are set slightly apart so that ties show.", NULL);
-    put_text(page, key, PAGE_MARGIN, "left", SMALL_PRINT);
+    put_text(page,
+             "Markers are medians over the rounds and bars are quartiles, set slightly apart "
+             "sideways so that ties show.",
+             PAGE_MARGIN, "left", SMALL_PRINT);
     if (page->x.zero > 0)
         put_text(page, "The x axis is logarithmic, with 0 added at its left end.", PAGE_MARGIN,
                  "left", SMALL_PRINT);
@@ -166,7 +166,7 @@ static void put_terminal(struct page *page, enum image_format format)
             2 * PAGE_WIDTH, 2 * page->y);
     else
         g_string_append_printf(out,
-                               "marker = 0.75\nset terminal pdfcairo size %gin,%gin fontscale 0.54",
+                               "marker = 1.0\nset terminal pdfcairo size %gin,%gin fontscale 0.54",
                                PAGE_WIDTH / 100.0, page->y / 100.0);
     g_string_append_printf(out,
                            " noenhanced font \"sans-serif,%d\" background \"#ffffff\"\n"
@@ -241,8 +241,6 @@ static void put_plot_command(struct page *page, guint panel)
 {
     const GPtrArray *curves = page->chart->curves;
     double step = fmin(DODGE_STEP, WIDEST_DODGE / curves->len) / (PLOT_RIGHT - PLOT_LEFT);
-    if (page->chart->steep)
-        step = 0;
     const char *block = PANEL_NAMES[panel];
     const char *separator = "plot ";
     for (guint n = 1; n <= curves->len; n++) {
@@ -251,16 +249,20 @@ static void put_plot_command(struct page *page, guint panel)
         bool has_path = panel == 0 && curve->path->len > 0;
         if (!has_path && curve->points[panel]->len == 0)
             continue;
-        g_string_append_printf(page->out,
-                               "%s$curve%u_%s using (place($1) * %.6f):2 with lines ls %u",
-                               separator, n, has_path ? "path" : block, dodge, n);
+        g_string_append_printf(
+            page->out, "%s$curve%u_%s using (place($1) * %.6f):2 with lines ls %u", separator, n,
+            has_path ? "path" : block, page->chart->steep ? 1 : dodge, n);
         separator = ", \\\n     ";
-        if (curve->points[panel]->len > 0)
-            g_string_append_printf(page->out,
-                                   "%s$curve%u_%s using (place($1) * %.6f):2:3:4 with yerrorbars "
-                                   "lc rgb \"#%06x\" pt %d ps marker lw 1.6",
-                                   separator, n, block, dodge, curve->style.colour,
-                                   curve->style.marker);
+        if (curve->points[panel]->len == 0)
+            continue;
+        /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
+        g_string_append_printf(page->out,
+                               "%s$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
+                               "with vectors nohead lc rgb \"#%06x\" lw 1.2",
+                               separator, n, block, dodge, curve->style.colour);
+        g_string_append_printf(page->out,
+                               "%s$curve%u_%s using (place($1) * %.6f):2 with points ls %u",
+                               separator, n, block, dodge, n);
     }
     g_string_append_c(page->out, '\n');
 }
@@ -307,7 +309,7 @@ char *gnuplot_script(const struct chart *chart, enum image_format format)
                            "unset key\n"
                            "set border 3 lc rgb \"#555555\"\n"
                            "set grid xtics ytics back lt 1 lw 0.8 lc rgb \"#e4e4e4\"\n"
-                           "set errorbars 0\nset pointintervalbox 0\n"
+
                            "set lmargin at screen X(%d)\nset rmargin at screen X(%d)\n"
                            "set multiplot\n",
                            page.x.zero, PLOT_LEFT, PLOT_RIGHT);
