@@ -1,5 +1,7 @@
 #include "harness/command.h"
 
+#include "results/text.h"
+
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
@@ -72,7 +74,9 @@ int main(int argc, char **argv)
         fprintf(stderr, "poolbench: cannot write to standard output: %s\n", g_strerror(errno));
         status = EXIT_USAGE;
     }
-    if (error)
-        fprintf(stderr, "poolbench: %s\n", error->message);
+    if (error) {
+        g_autofree char *message = text_for_terminal(error->message);
+        fprintf(stderr, "poolbench: %s\n", message);
+    }
     return (int)status;
 }

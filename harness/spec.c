@@ -50,8 +50,7 @@ static bool check_text(const char *text, GError **error)
     return !quoted || input_error(error, "a double quote is not closed; add the second");
 }
 
-/* In place. */
-static char *unquote(char *text)
+char *spec_unquote(char *text)
 {
     size_t length = strlen(g_strstrip(text));
     if (length < 2 || text[0] != '"' || text[length - 1] != '"')
@@ -80,7 +79,7 @@ bool assignments_parse(GArray *assignments, const char *text, GError **error)
         *equals = '\0';
         if (assignments_get(assignments, g_strstrip(*piece)))
             return input_error(error, "'%.60s' is given twice; keep one", *piece);
-        assignments_add(assignments, *piece, unquote(equals + 1));
+        assignments_add(assignments, *piece, spec_unquote(equals + 1));
     }
     return true;
 }
@@ -161,7 +160,7 @@ static bool read_values(struct sweep *sweep, const char *text, int cpus, GError 
 {
     g_auto(GStrv) pieces = split_at_commas(text);
     for (char **piece = pieces; *piece; piece++) {
-        if (*g_strstrip(*piece) && !add_values(sweep, unquote(*piece), cpus, error))
+        if (*g_strstrip(*piece) && !add_values(sweep, spec_unquote(*piece), cpus, error))
             return false;
         if (sweep->values->len > MAX_SWEEP_VALUES)
             return input_error(error, "it has more than the limit of %d values; use fewer",

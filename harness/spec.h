@@ -40,6 +40,9 @@ struct sweep {
 struct sweep *sweep_parse(const char *text, int cpus, GError **error);
 void sweep_free(struct sweep *sweep);
 
+/* Strips spaces and then a pair of double quotes, in place. Returns the new start. */
+char *spec_unquote(char *text);
+
 /* Splits a line of a suite file into its specs or sweeps. They are separated by spaces; a comma or
  * semicolon between them, spaces around their punctuation and a trailing # comment are allowed. */
 GStrv spec_split_list(const char *text, bool of_sweeps);

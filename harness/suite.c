@@ -95,8 +95,13 @@ static void read_setting(struct reader *reader, const char *name, const char *va
         return;
     }
     int key = key_meanings[index];
-    g_auto(GStrv) words = spec_split_list(value, key != SECTION_POOL && key != SECTION_WORKLOAD);
-    if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP) {
+    g_autofree char *copy = g_strdup(value);
+    g_auto(GStrv) words = spec_split_list(spec_unquote(copy), key == SECTION_SWEEP);
+    if (!words[0]) {
+        const char *next = reader->lines[reader->line];
+        if (!next || !g_regex_match_simple("^\\s+[^\\s\\[]", next, 0, 0) || starts_with_key(next))
+            fail(reader, reader->line, "'%s' has no value; give it one, or remove the line", name);
+    } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP) {
         for (char **word = words; *word && !reader->error; word++)
             section_add(reader->section, key, *word, reader->cpus, place, &reader->error);
     } else {

@@ -108,6 +108,9 @@ static void test_suites_as_people_type_them(void)
                 "  [a]\r\n  WORKLOAD=Flood\r\n  sweep = work = 0, 1US ; small\r\n"
                 "      producers = 1 .. 2",
                 clean);
+    expect_plan("[a]\nworkload = \"flood\"\nsweep = \"work=0,1us producers=1..2\"\n"
+                "pools =\n  jdk6\n  jdk8:core=1,max=3\n",
+                clean);
 }
 
 static void test_suite_errors(void)
@@ -120,6 +123,7 @@ static void test_suite_errors(void)
     expect_error("[a]\nworkload = flood\ntime = 1s\ntime = 2s", "line 4: this setting already");
     expect_error("[a]\nworkload = flood\n[b]\nworkload = flood\nrounds = 2", "line 4: an earlier");
     expect_error("[a]\nworkload = flood\npin = 99", "line 3: ");
+    expect_error("[a]\nworkload = flood\npools =\n", "line 3: 'pools' has no value");
     expect_error("", "no workload");
     g_autofree char *zeros = g_strnfill(100000, '0');
     g_autofree char *long_line = g_strconcat("[a]\nworkload = flood:work=", zeros, "1us", NULL);
