@@ -13,8 +13,8 @@ static const struct key keys[] = {
 
 struct player {
     struct bell answer;
-    bool rejected;                   /* Written before the answer rings. */
-    alignas(APART) int64_t trips_ns; /* Only its producer writes it. */
+    int64_t trips_ns; /* Only its producer writes it. */
+    bool rejected;    /* Written before the answer rings. */
 };
 
 /* Set before any task exists. */

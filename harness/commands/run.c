@@ -107,7 +107,7 @@ static bool read_overrides(const struct run_options *options, int cpus, struct s
             if (key >= SECTION_ROUNDS && text[1])
                 continue;
             g_autofree char *place = g_strdup_printf("--%s %.80s", section_flags[key], *text);
-            if (!section_add(overrides, key, *text, cpus, place, error))
+            if (!section_add(overrides, (enum section_key)key, *text, cpus, place, error))
                 return false;
         }
     }
