@@ -165,6 +165,7 @@ json_object *child_run(const struct child_call *call)
 bool child_receive(void *request, size_t size, GError **error)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "poolbench"); /* Or ps would call it "exe". */
     pid_t parent = 0;
     /* The parent may have died before the line above. */
     if (pread(MAILBOX_FD, &parent, sizeof parent, 0) < 0 || parent != getppid() ||

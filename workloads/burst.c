@@ -38,7 +38,7 @@ static double run(struct job *job, int64_t tasks)
     for (int64_t done = 0; done < tasks && !job_has_failed(job); done += job->setting.params.size) {
         if (done > 0)
             job_rest(job);
-        int64_t start = job_submit_together(job, task_plain, job->setting.params.size);
+        int64_t start = job_submit_together(job, task_untimed(), job->setting.params.size);
         job_await(job, true);
         busy_ns += timing_now() - start;
     }

@@ -9,7 +9,7 @@ static const struct key keys[] = {
 
 static double run(struct job *job, int64_t tasks)
 {
-    return throttle_run(job, (struct throttle_load){.task = task_plain,
+    return throttle_run(job, (struct throttle_load){.task = task_untimed(),
                                                     .submissions = tasks,
                                                     .tasks_each = 1,
                                                     .limit = job->setting.params.backlog});

@@ -166,19 +166,14 @@ enum job_status job_end(struct job *job)
 
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
 {
-    /* job_submit, with the books kept in registers: this loop is the floor under every pool. */
+    /* The books are kept outside the loop, which is the floor under every pool. */
     struct pool *pool = job->pool;
-    uint64_t sum = 0;
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
-    for (uint64_t id = first; id != end; id += stride) {
-        sum += ledger_fingerprint(id);
+    ledger_submit_series(first, stride, count);
+    for (uint64_t id = first; id != end; id += stride)
         if (__builtin_expect(pool_execute(pool, task, (void *)(uintptr_t)id) != 0, 0))
             job_reject(job, id);
-    }
-    struct tally *own = ledger_tally();
-    own->submitted += count;
-    own->submitted_sum += sum;
     return end;
 }
 

@@ -4,6 +4,7 @@
 #define WORKLOADS_JOB_H
 
 #include "workloads/ledger.h"
+#include "workloads/random.h"
 #include "workloads/team.h"
 #include "workloads/workload.h"
 

@@ -92,6 +92,19 @@ struct tally *ledger_claim(void)
     abort();
 }
 
+void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count)
+{
+    /* The sums of i and of i squared, for i below count. The divisions need the unwrapped value. */
+    __extension__ unsigned __int128 n = (uint64_t)count;
+    uint64_t sum = (uint64_t)(n * (n - 1) / 2);
+    uint64_t sum_of_squares = (uint64_t)(n * (n - 1) * (2 * n - 1) / 6);
+    struct tally *tally = ledger_tally();
+    tally->submitted += count;
+    tally->submitted_sum += (uint64_t)count * ledger_fingerprint(first) +
+                            (2 * first + FINGERPRINT_OFFSET) * stride * sum +
+                            stride * stride * sum_of_squares;
+}
+
 void ledger_ring(struct tally *tally)
 {
     /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */

@@ -5,7 +5,6 @@
 #define WORKLOADS_LEDGER_H
 
 #include "results/histogram.h"
-#include "workloads/random.h"
 #include "workloads/timing.h"
 
 #include <stdatomic.h>
@@ -41,7 +40,8 @@ void ledger_close(void);
 void ledger_enter_producer(int index);
 bool ledger_on_producer(void);
 
-extern _Thread_local struct tally *ledger_own_tally;
+/* Workloads are only ever linked into a program, where this model saves an instruction. */
+extern _Thread_local struct tally *ledger_own_tally __attribute__((tls_model("local-exec")));
 struct tally *ledger_claim(void);
 void ledger_ring(struct tally *tally);
 
@@ -51,12 +51,17 @@ static inline struct tally *ledger_tally(void)
     return __builtin_expect(tally != NULL, 1) ? tally : ledger_claim();
 }
 
-/* Not linear, so that a task run twice does not cancel against others that were lost. */
+/* Different for any two ids below 2^62, since this is odd. Not linear, so that tasks run twice do
+ * not cancel against others that were lost; yet simple enough to sum without a loop. */
+#define FINGERPRINT_OFFSET UINT64_C(0x6b43a9b5)
+
 static inline uint64_t ledger_fingerprint(uint64_t id)
 {
-    uint64_t x = (id + 1) * RANDOM_STRIDE;
-    return x ^ (x >> 32);
+    return id * (id + FINGERPRINT_OFFSET);
 }
+
+/* ledger_submit for `count` ids, `stride` apart. */
+void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count);
 
 static inline void ledger_submit(struct tally *tally, uint64_t id)
 {

@@ -49,7 +49,7 @@ static void set_up(struct job *job)
 static double run(struct job *job, int64_t rejections)
 {
     int64_t before = ledger_settled();
-    int64_t start = job_submit_together(job, task_plain, rejections);
+    int64_t start = job_submit_together(job, task_untimed(), rejections);
     int64_t elapsed = timing_now() - start;
     if (ledger_settled() - before != rejections)
         job_fail(job, JOB_WRONG, "the pool was full, but did not turn away a task for each one");

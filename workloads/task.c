@@ -1,11 +1,12 @@
 #include "workloads/task.h"
 
 #include "workloads/ledger.h"
+#include "workloads/random.h"
 
 /* Written before any task exists, and read-only afterwards. */
 static struct {
-    alignas(APART) bool empty;
-    struct key_distribution work, sleep;
+    alignas(APART) struct key_distribution work;
+    struct key_distribution sleep;
     double steps_per_ns;
     uint64_t seed;
 } cost;
@@ -49,7 +50,6 @@ double task_calibrate(void)
 
 void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed)
 {
-    cost.empty = workload_task_ns(params) == 0;
     cost.work = params->work;
     cost.sleep = params->sleep;
     cost.steps_per_ns = steps_per_us / 1e3;
@@ -77,19 +77,24 @@ void task_perform(uint64_t id)
         timing_wait_until(timing_now() + llrint(draw_ns(&cost.sleep, ~cost.seed, id)), 0);
 }
 
-__attribute__((noinline)) static void perform_and_complete(uint64_t id)
+__attribute__((noinline)) static void perform_and_complete(void *id)
 {
-    task_perform(id);
-    ledger_complete(id);
+    task_perform((uintptr_t)id);
+    ledger_complete((uintptr_t)id);
 }
 
-void task_plain(void *id)
+/* Only a thread's first task makes a call, so this needs no stack frame. */
+static void only_complete(void *id)
 {
-    /* Split so that an empty task makes no call, and so needs no stack frame. */
-    if (cost.empty && ledger_own_tally)
+    if (ledger_own_tally)
         ledger_settle(ledger_own_tally, (uintptr_t)id, 1);
     else
-        perform_and_complete((uintptr_t)id);
+        perform_and_complete(id);
+}
+
+pool_task_fn task_untimed(void)
+{
+    return cost.work.mean_ns > 0 || cost.sleep.mean_ns > 0 ? perform_and_complete : only_complete;
 }
 
 struct task_times task_perform_timed(uint64_t stamp)

@@ -13,8 +13,8 @@ void task_configure(const struct workload_params *params, double steps_per_us, u
 /* The work and the sleep alone. */
 void task_perform(uint64_t id);
 
-/* Performs and completes. Reads no clock. */
-void task_plain(void *id);
+/* The task that performs and completes, and reads no clock. */
+pool_task_fn task_untimed(void);
 
 /* The id of a timed task is a stamp: when it arrived, counted from an epoch, and from whom. */
 enum { STAMP_PRODUCER_BITS = 10 };
