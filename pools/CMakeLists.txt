@@ -28,7 +28,8 @@ file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)
 install(TARGETS pools EXPORT poolbench-targets)
-install(FILES executor.h key.h pool.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
+install(FILES executor.h future.h hooks.h invoke.h key.h pool.h
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
 install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
 install(FILES package/poolbench-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})

@@ -163,17 +163,17 @@ int executor_await_termination(struct executor *executor, int64_t timeout_ns)
 
 bool executor_is_shutdown(struct executor *executor)
 {
-    return executor->ops->phase(executor) != EXECUTOR_RUNNING;
+    return executor->ops->phase(executor) != PHASE_RUNNING;
 }
 
 bool executor_is_terminating(struct executor *executor)
 {
-    return executor->ops->phase(executor) == EXECUTOR_TERMINATING;
+    return executor->ops->phase(executor) == PHASE_TERMINATING;
 }
 
 bool executor_is_terminated(struct executor *executor)
 {
-    return executor->ops->phase(executor) == EXECUTOR_TERMINATED;
+    return executor->ops->phase(executor) == PHASE_TERMINATED;
 }
 
 int executor_pool_size(struct executor *executor)

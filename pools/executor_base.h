@@ -21,7 +21,7 @@ struct worker {
     _Atomic(int64_t) completed;
 };
 
-enum executor_phase { EXECUTOR_RUNNING, EXECUTOR_TERMINATING, EXECUTOR_TERMINATED };
+enum executor_phase { PHASE_RUNNING, PHASE_TERMINATING, PHASE_TERMINATED };
 
 struct executor_ops {
     size_t size; /* Of the design's struct. */

@@ -262,8 +262,8 @@ static enum executor_phase jdk6_phase(struct executor *base)
 {
     int state = state_of((struct jdk6 *)base);
     if (state == RUNNING)
-        return EXECUTOR_RUNNING;
-    return state == TERMINATED ? EXECUTOR_TERMINATED : EXECUTOR_TERMINATING;
+        return PHASE_RUNNING;
+    return state == TERMINATED ? PHASE_TERMINATED : PHASE_TERMINATING;
 }
 
 static int jdk6_pool_size(struct executor *base)

@@ -325,8 +325,8 @@ static enum executor_phase jdk8_phase(struct executor *base)
 {
     int ctl = ctl_of((struct jdk8 *)base);
     if (ctl < SHUTDOWN)
-        return EXECUTOR_RUNNING;
-    return ctl >= TERMINATED ? EXECUTOR_TERMINATED : EXECUTOR_TERMINATING;
+        return PHASE_RUNNING;
+    return ctl >= TERMINATED ? PHASE_TERMINATED : PHASE_TERMINATING;
 }
 
 /* Workers may still be in the set of a terminated pool, on their way out. */

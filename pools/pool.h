@@ -33,6 +33,8 @@ struct pool_config {
     /* Optional. Called once for each task that execute accepted and that will never run. */
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context; /* Passed to every callback. */
+
+    const struct executor_hooks *hooks; /* Optional, and for jdk6 and jdk8 only: see hooks.h. */
 };
 
 /* The first member of every pool. */
@@ -84,7 +86,8 @@ int pool_create(const struct pool_design *design, const struct pool_config *conf
 
 /* Safe from any thread, tasks included. 0 means that the pool now owns the task: it will run it
  * or pass it to the release callback, exactly once. A negative errno means that it will do
- * neither: -EAGAIN for a rejection, -EINVAL for a null task, -ENOMEM. */
+ * neither: -EAGAIN for a rejection, -EINVAL for a null task, -ENOMEM. The one positive status
+ * is EXECUTOR_TASK_FAILED, from executor.h: the caller ran the task, and it failed. */
 static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 {
     return pool->execute(pool, task, arg);
