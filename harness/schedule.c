@@ -43,11 +43,13 @@ GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, 
 
 double schedule_estimate_ns(const struct entry *entry, int round)
 {
-    double measured_ns = entry_measured_ns(entry, entry_threads(entry));
+    double measured_ns = entry_measured_ns(entry, workload_concurrency(&entry->setting));
+    /* One granule outlasts the time asked for, and the warm-up is another. */
+    if (!entry->length.scheduled && measured_ns > (double)entry->setting.time_ns)
+        return PROCESS_NS + 2 * measured_ns;
     if (round != CALIBRATION_ROUND)
         return PROCESS_NS + WITH_WARM_UP * measured_ns;
-    if (measured_ns <= (double)entry->setting.time_ns)
-        measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
+    measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
     return PROCESS_NS + CALIBRATION_ATTEMPTS * measured_ns;
 }
 

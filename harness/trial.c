@@ -150,7 +150,9 @@ static void report_failure(struct trial *trial, const char *status, const char *
 static void report_threads(struct trial *trial, json_object *row)
 {
     struct census_counts counts = census_counts();
-    field_put_count(row, "threads_created", counts.created);
+    /* For one pool, or lifecycle would count more threads the faster a pool is. */
+    field_put_count(row, "threads_created",
+                    llround((double)counts.created / (double)trial->job.pools));
     field_put_count(row, "threads_peak", counts.peak);
     report_peak_memory(row);
     if (!census_describe(field_put_object(row, "placement")))

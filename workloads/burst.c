@@ -6,7 +6,6 @@
 enum {
     /* A guess at a task's overhead, used only to fit the schedule to the trial's time. */
     NOMINAL_TASK_NS = 20000,
-    /* So that the first burst, which always finds no threads, is a small part of the whole. */
     ENOUGH_BURSTS = 10,
 };
 
@@ -31,16 +30,28 @@ static struct workload_length length(const struct workload_setting *setting)
     };
 }
 
+static int64_t run_burst(struct job *job)
+{
+    int64_t start = job_submit_together(job, task_untimed(), job->setting.params.size);
+    job_await(job, true);
+    return timing_now() - start;
+}
+
+/* The first burst follows no gap and always finds no threads. Its time is left out, or it would
+ * weigh more where a longer gap leaves room for fewer bursts. */
 static double run(struct job *job, int64_t tasks)
 {
+    int size = job->setting.params.size;
+    job_set_metering(job, false);
+    run_burst(job);
+    job_set_metering(job, true);
+    if (tasks == size || job_has_failed(job))
+        return 0; /* A warm-up. */
     struct ledger_totals before = ledger_totals();
     int64_t busy_ns = 0;
-    for (int64_t done = 0; done < tasks && !job_has_failed(job); done += job->setting.params.size) {
-        if (done > 0)
-            job_rest(job);
-        int64_t start = job_submit_together(job, task_untimed(), job->setting.params.size);
-        job_await(job, true);
-        busy_ns += timing_now() - start;
+    for (int64_t done = size; done < tasks && !job_has_failed(job); done += size) {
+        job_rest(job);
+        busy_ns += run_burst(job);
     }
     return job_per_completed(job, busy_ns, before);
 }

@@ -52,8 +52,11 @@ static void node(void *arg)
 
 static struct workload_length length(const struct workload_setting *setting)
 {
-    return (struct workload_length){.granule = tree_size(setting->params.depth) *
-                                               setting->params.producers};
+    /* A tree starts narrow, so the trial must be long beside the time that it takes to widen. */
+    enum { WAVES = 16 };
+    int64_t trees = tree_size(setting->params.depth) * setting->params.producers;
+    int64_t least = WAVES * workload_full_load(setting);
+    return (struct workload_length){.granule = (least + trees - 1) / trees * trees};
 }
 
 static void set_up(struct job *job)

@@ -7,6 +7,14 @@ static const struct key keys[] = {
     {0},
 };
 
+static struct workload_length length(const struct workload_setting *setting)
+{
+    int64_t threads = workload_concurrency(setting);
+    int64_t in_progress = MIN(threads, setting->params.backlog);
+    return (struct workload_length){
+        .granule = MAX(1, workload_full_load(setting) * in_progress / threads)};
+}
+
 static double run(struct job *job, int64_t tasks)
 {
     return throttle_run(job, (struct throttle_load){.task = task_untimed(),
@@ -20,6 +28,7 @@ const struct workload workload_flood = {
     .summary = "Throughput: submit as fast as possible",
     .operation = "time per completed task",
     .keys = keys,
+    .length = length,
     .set_up = job_create_pool,
     .run = run,
     .tear_down = job_destroy_pool,

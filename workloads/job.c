@@ -64,6 +64,7 @@ void job_create_pool(struct job *job)
     struct pool_config config = job->setting.config;
     config.release = release_task;
     config.context = job;
+    job->pools++;
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
@@ -98,6 +99,7 @@ bool job_renew(struct job *job, void (*between)(void))
 {
     job->workload->tear_down(job);
     between();
+    job->pools = 0;
     job->workload->set_up(job);
     return !job_has_failed(job);
 }

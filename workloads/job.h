@@ -39,6 +39,7 @@ struct job {
     uint64_t run_seed;
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
+    int64_t pools;      /* Created since the job began or was renewed. */
     /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
     void (*on_rejection)(uint64_t id);
 

@@ -15,20 +15,14 @@ static const struct key keys[] = {
     {0},
 };
 
-/* How many threads the pool has once as many tasks block. */
-static int grown_size(const struct workload_setting *setting)
-{
-    const struct pool_config *config = &setting->config;
-    if (!(setting->design->abilities & POOL_SIZED))
-        return setting->design->abilities & POOL_GROWS ? setting->workers : 1;
-    return config->queue == POOL_QUEUE_HANDOFF ? config->max : MAX(config->core, 1);
-}
-
 static const char *unsupported(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
+    const struct pool_config *config = &setting->config;
     if (params->producers > 1 && params->phase != PHASE_GROW)
         return "only phase=grow has a use for several producers";
+    if (config->prestart && (config->queue == POOL_QUEUE_HANDOFF || config->capacity < config->max))
+        return "prestarted threads may not yet be waiting, so the queue could reject their tasks";
     if (params->phase == PHASE_CREATE)
         return NULL;
     if (workload_task_ns(params) > 0)
@@ -36,18 +30,18 @@ static const char *unsupported(const struct workload_setting *setting)
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
     if (params->phase == PHASE_GROW &&
-        (!(setting->design->abilities & POOL_GROWS) || setting->config.prestart))
+        (!(setting->design->abilities & POOL_GROWS) || config->prestart))
         return "the pool does not add threads as tasks arrive";
-    int capacity = setting->config.queue == POOL_QUEUE_HANDOFF ? 0 : setting->config.capacity;
-    if (setting->config.prestart && capacity < grown_size(setting))
-        return "prestarted threads may not all get a task through so small a queue";
+    if (config->queue != POOL_QUEUE_HANDOFF && MAX(config->core, 1) < config->max)
+        return "tasks would be queued before the pool had max threads; use core=max or "
+               "queue=handoff";
     return NULL;
 }
 
 static struct workload_length length(const struct workload_setting *setting)
 {
     return (struct workload_length){
-        .granule = setting->params.phase == PHASE_GROW ? grown_size(setting) : 1};
+        .granule = setting->params.phase == PHASE_GROW ? workload_concurrency(setting) : 1};
 }
 
 static int64_t time_creation(struct job *job)
@@ -70,7 +64,7 @@ static int64_t time_growth(struct job *job, bool metered)
     job_create_pool(job);
     if (!job->pool)
         return 0;
-    int threads = grown_size(&job->setting);
+    int threads = workload_concurrency(&job->setting);
     struct bell *full = gate_close(threads);
     int64_t settled = ledger_settled();
     if (metered)

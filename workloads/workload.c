@@ -50,6 +50,34 @@ double workload_task_ns(const struct workload_params *params)
     return params->work.mean_ns + params->sleep.mean_ns;
 }
 
+int workload_concurrency(const struct workload_setting *setting)
+{
+    const struct pool_config *config = &setting->config;
+    unsigned abilities = setting->design->abilities;
+    if (!(abilities & POOL_THREADS))
+        return setting->params.producers;
+    if (abilities & POOL_SIZED) {
+        bool queue_fills = config->queue == POOL_QUEUE_HANDOFF || config->capacity < POOL_UNBOUNDED;
+        return queue_fills ? config->max : config->core > 0 ? config->core : 1;
+    }
+    if (!(abilities & POOL_GROWS))
+        return 1;
+    /* With a thread for each task, sleepers are limited by nothing but the backlog. */
+    return setting->params.sleep.mean_ns > 0 ? POOL_MAX_THREADS : setting->workers;
+}
+
+int64_t workload_full_load(const struct workload_setting *setting)
+{
+    /* While the longest of the last tasks ends, the other threads are idle. */
+    enum { WAVES_OF_UNEQUAL_TASKS = 32 };
+    const struct workload_params *params = &setting->params;
+    int threads = workload_concurrency(setting);
+    bool unequal = params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT;
+    if (workload_task_ns(params) == 0)
+        return 1;
+    return threads > 1 && unequal ? (int64_t)threads * WAVES_OF_UNEQUAL_TASKS : threads;
+}
+
 int64_t workload_periods(const struct workload_setting *setting, double period_ns, int64_t enough,
                          double longest_ns)
 {

@@ -80,6 +80,13 @@ struct workload_length workload_length(const struct workload *workload,
 /* The mean time for which one task occupies a thread. */
 double workload_task_ns(const struct workload_params *params);
 
+/* How many tasks the pool can have in progress at once. */
+int workload_concurrency(const struct workload_setting *setting);
+
+/* The fewest tasks whose time shows the pool's throughput, and not that of a pool left half empty:
+ * one for each thread, or many if they differ in length. */
+int64_t workload_full_load(const struct workload_setting *setting);
+
 /* How many periods fill a trial, at least two. Unless the user set the time, the trial is
  * stretched to `enough` periods, but not past longest_ns. */
 int64_t workload_periods(const struct workload_setting *setting, double period_ns, int64_t enough,

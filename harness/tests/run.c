@@ -64,6 +64,14 @@ static void test_fresh_pool_counts(void)
     g_assert_cmpfloat(field_number(row, "threads_created"), ==, field_number(row, "iterations"));
 }
 
+static void test_long_tasks_fill_the_pool(void)
+{
+    g_autoptr(json_object) results = program_results(
+        "", "--pool jdk8:workers=8 --workload flood:sleep=20ms --workload lifecycle" BRIEFLY, 0);
+    g_assert_cmpfloat(field_number(element_of(results, "benchmarks", 0), "iterations"), ==, 8);
+    g_assert_cmpfloat(field_number(element_of(results, "benchmarks", 1), "threads_created"), ==, 1);
+}
+
 static void test_masks(void)
 {
     int cpu = sched_getcpu();
@@ -213,6 +221,7 @@ int main(int argc, char **argv)
     g_test_add_func("/rows", test_rows);
     g_test_add_func("/every-workload", test_every_workload);
     g_test_add_func("/fresh-pool-counts", test_fresh_pool_counts);
+    g_test_add_func("/long-tasks", test_long_tasks_fill_the_pool);
     g_test_add_func("/masks", test_masks);
     g_test_add_func("/stranded-tasks", test_stranded_tasks);
     g_test_add_func("/interrupt", test_interrupt);
