@@ -1,11 +1,18 @@
 add_library(pools STATIC
   pool.c
   executor.c
+  future.c
+  hooks.c
   inline.c
+  invoke.c
   jdk6.c
+  jdk6_future.c
   jdk8.c
+  jdk8_future.c
+  settings.c
   single.c
   spawn.c
+  task.c
   queues/array.c
   queues/handoff.c
   queues/linked.c

@@ -1,4 +1,6 @@
+/* What the JDK designs share: creation, the worker set, the run state and the counters. */
 #include "pools/executor_base.h"
+#include "pools/future.h"
 
 #include <errno.h>
 
@@ -15,16 +17,21 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
         platform_free(executor);
         return -ENOMEM;
     }
+    struct executor_hooks hooks = config->hooks ? *config->hooks : (struct executor_hooks){0};
     *executor = (struct executor){
         .pool = {ops->execute, design},
         .ops = ops,
         .queue = queue,
         .config = *config,
+        .hooks = hooks,
+        .has_task_hooks = hooks.before || hooks.after,
         .core = config->core,
         .max = config->max,
         .keepalive_ns = config->keepalive_ns,
         .core_timeout = config->core_timeout,
-        .crew.stack = config->stack,
+        .policy = (int)config->reject,
+        .handler = hooks.handler,
+        .factory = hooks.factory,
     };
     ops->init(executor);
 
@@ -38,9 +45,18 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
     return 0;
 }
 
+void executor_drop(struct executor *executor, pool_task_fn task, void *arg)
+{
+    struct future *future = future_of(task, arg);
+    if (future)
+        future_drop(future);
+    else
+        pool_release(&executor->config, (struct pool_task){task, arg});
+}
+
 static void release_task(void *executor, pool_task_fn task, void *arg)
 {
-    pool_release(&((struct executor *)executor)->config, (struct pool_task){task, arg});
+    executor_drop(executor, task, arg);
 }
 
 /* Waits for the threads rather than for termination: they touch the pool after it, and it never
@@ -86,8 +102,7 @@ void executor_interrupt_started(struct executor *executor)
             parker_interrupt(&worker->thread.parker);
 }
 
-/* The counters that come from the set. With main_lock held. */
-static struct executor_counters count_workers(struct executor *executor)
+struct executor_counters executor_count_workers(struct executor *executor)
 {
     struct executor_counters counters = {.completed = executor->retired_completed};
     for (struct worker *worker = executor->workers; worker; worker = worker->next) {
@@ -97,40 +112,42 @@ static struct executor_counters count_workers(struct executor *executor)
     return counters;
 }
 
-/* The locking that JDK 1.8 does to word its exception. Nothing here needs the words. */
-static void gather_abort_statistics(struct executor *executor)
-{
-    reentrant_acquire(&executor->main_lock);
-    count_workers(executor);
-    reentrant_release(&executor->main_lock);
-    queue_size(executor->queue);
-}
-
-int executor_reject(struct executor *executor, struct pool_task task)
-{
-    enum pool_reject policy = executor->config.reject;
-    if (policy == POOL_ABORT) {
-        if (executor->ops->abort_reads_counters)
-            gather_abort_statistics(executor);
-        return -EAGAIN;
-    }
-    if (policy == POOL_DISCARD || executor_is_shutdown(executor)) {
-        pool_release(&executor->config, task);
-        return 0;
-    }
-    if (policy == POOL_CALLER_RUNS) {
-        task.fn(task.arg);
-        return 0;
-    }
-    struct pool_task oldest;
-    if (queue_poll(executor->queue, &oldest))
-        pool_release(&executor->config, oldest);
-    return pool_execute(&executor->pool, task.fn, task.arg);
-}
-
 struct executor *executor_of(struct pool *pool)
 {
     return pool->design->destroy == executor_destroy ? (struct executor *)pool : NULL;
+}
+
+struct pool *executor_pool(struct executor *executor)
+{
+    return &executor->pool;
+}
+
+bool executor_prestart(struct executor *executor)
+{
+    return executor->ops->prestart(executor);
+}
+
+int executor_prestart_all(struct executor *executor)
+{
+    int started = 0;
+    while (executor_prestart(executor))
+        started++;
+    return started;
+}
+
+void executor_note_removal(struct executor *executor)
+{
+    if (executor->ops->tasks_removed)
+        executor->ops->tasks_removed(executor);
+}
+
+bool executor_remove(struct executor *executor, pool_task_fn task, void *arg)
+{
+    bool removed = queue_remove(executor->queue, (struct pool_task){task, arg});
+    if (removed)
+        executor_drop(executor, task, arg);
+    executor_note_removal(executor);
+    return removed;
 }
 
 void executor_shutdown(struct executor *executor)
@@ -161,19 +178,41 @@ int executor_await_termination(struct executor *executor, int64_t timeout_ns)
     return terminated ? 0 : -ETIMEDOUT;
 }
 
+enum executor_state executor_run_state(struct executor *executor)
+{
+    return executor->ops->run_state(executor);
+}
+
+const char *executor_state_name(enum executor_state state)
+{
+    static const char *const names[] = {"RUNNING", "SHUTDOWN", "STOP", "TIDYING", "TERMINATED"};
+    return (unsigned)state <= EXECUTOR_TERMINATED ? names[state] : NULL;
+}
+
 bool executor_is_shutdown(struct executor *executor)
 {
-    return executor->ops->phase(executor) != PHASE_RUNNING;
+    return executor_run_state(executor) != EXECUTOR_RUNNING;
 }
 
 bool executor_is_terminating(struct executor *executor)
 {
-    return executor->ops->phase(executor) == PHASE_TERMINATING;
+    enum executor_state state = executor_run_state(executor);
+    return state != EXECUTOR_RUNNING && state != EXECUTOR_TERMINATED;
 }
 
 bool executor_is_terminated(struct executor *executor)
 {
-    return executor->ops->phase(executor) == PHASE_TERMINATED;
+    return executor_run_state(executor) == EXECUTOR_TERMINATED;
+}
+
+int executor_queue_size(struct executor *executor)
+{
+    return queue_size(executor->queue);
+}
+
+int executor_queue_room(struct executor *executor)
+{
+    return queue_remaining_capacity(executor->queue);
 }
 
 int executor_pool_size(struct executor *executor)
@@ -184,23 +223,11 @@ int executor_pool_size(struct executor *executor)
 struct executor_counters executor_read_counters(struct executor *executor)
 {
     reentrant_acquire(&executor->main_lock);
-    struct executor_counters counters = count_workers(executor);
+    struct executor_counters counters = executor_count_workers(executor);
     counters.pool_size = executor_pool_size(executor);
     counters.largest_pool_size = executor->largest;
     counters.queued = queue_size(executor->queue);
     reentrant_release(&executor->main_lock);
     counters.tasks = counters.completed + counters.active + counters.queued;
     return counters;
-}
-
-bool executor_task_interrupted(void)
-{
-    return parker_is_interrupted(parker_self());
-}
-
-int executor_task_sleep(int64_t duration_ns)
-{
-    struct parker *self = parker_self();
-    parker_park_until(self, parker_deadline(duration_ns));
-    return parker_take_interrupt(self) ? -EINTR : 0;
 }

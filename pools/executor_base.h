@@ -4,7 +4,8 @@
 #define POOLS_EXECUTOR_BASE_H
 
 #include "pools/designs.h"
-#include "pools/executor.h"
+#include "pools/failure.h"
+#include "pools/hooks.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/crew.h"
 
@@ -15,24 +16,31 @@ struct worker {
     struct crew_thread thread;
     struct executor *executor;
     struct pool_task first_task;
-    struct worker *next, *previous; /* The set. Guarded by main_lock. */
-    atomic_bool started;            /* Set once, by the worker. Until then it is not interrupted. */
+    struct executor_thread made;     /* By the factory. */
+    struct executor_failure failure; /* The worker's own. Once set, it ends the worker. */
+    struct worker *next, *previous;  /* The set. Guarded by main_lock. */
+    atomic_bool started; /* Set once, by the worker. Until then it is not interrupted. */
     /* Only the worker writes it, under its run lock. Relaxed: it is a statistic. */
     _Atomic(int64_t) completed;
 };
-
-enum executor_phase { PHASE_RUNNING, PHASE_TERMINATING, PHASE_TERMINATED };
 
 struct executor_ops {
     size_t size; /* Of the design's struct. */
     enum queue_allocation allocation;
     bool abort_reads_counters;
+    bool after_hook_sees_errors;
+    const struct future_ops *future;
     void (*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
+    void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
     int (*shutdown_now)(struct executor *executor, queue_sink_fn sink, void *context);
-    enum executor_phase (*phase)(struct executor *executor);
+    void (*set_core)(struct executor *executor, int core);
+    void (*set_max)(struct executor *executor, int max);
+    void (*waits_shortened)(struct executor *executor); /* Optional: by keep-alive or timeout. */
+    void (*tasks_removed)(struct executor *executor);   /* Optional: after remove and purge. */
+    enum executor_state (*run_state)(struct executor *executor);
     int (*pool_size)(struct executor *executor);
     bool (*is_active)(struct worker *worker);
 };
@@ -42,13 +50,18 @@ struct executor {
     struct pool pool;
     const struct executor_ops *ops;
     struct queue *queue;
-    struct pool_config config; /* As created. The four settings below are the ones in force. */
+    struct pool_config config;   /* As created. The settings below are the ones in force. */
+    struct executor_hooks hooks; /* Likewise. */
+    bool has_task_hooks;
 
     /* Read with no lock, and sequentially consistent like Java's volatile fields. */
     atomic_int core;
     atomic_int max;
     _Atomic(int64_t) keepalive_ns;
     atomic_bool core_timeout;
+    atomic_int policy;
+    _Atomic(executor_handler_fn) handler;
+    _Atomic(executor_factory_fn) factory;
 
     alignas(CACHE_LINE) struct reentrant_lock main_lock; /* Guards the next five. */
     struct condition termination;
@@ -71,9 +84,31 @@ void executor_enter_set(struct executor *executor, struct worker *worker);
 void executor_leave_set(struct executor *executor, struct worker *worker);
 void executor_note_size(struct executor *executor, int size);
 void executor_interrupt_started(struct executor *executor);
+struct executor_counters executor_count_workers(struct executor *executor);
+void executor_call_terminated_hook(struct executor *executor);
 
-/* Applies the rejection policy, with no lock held. Returns what execute should. */
+/* With no lock held. Rejecting calls the handler or the policy, and returns execute's status. */
 int executor_reject(struct executor *executor, struct pool_task task);
+bool executor_allows_policy(struct executor *executor, enum pool_reject policy);
+void executor_note_removal(struct executor *executor);
+
+/* Java's two steps: ask the factory, then start. A worker that does not start is abandoned, which
+ * frees it. One that starts belongs to its thread, and may be gone at once. */
+bool worker_make_thread(struct worker *worker);
+bool worker_start_thread(struct worker *worker);
+void worker_abandon(struct worker *worker);
+
+void worker_run_between_hooks(struct worker *worker, struct pool_task task);
+
+/* Under the run lock. False if the task or a hook failed. */
+static inline bool worker_run_task(struct worker *worker, struct pool_task task)
+{
+    if (worker->executor->has_task_hooks)
+        worker_run_between_hooks(worker, task);
+    else
+        task.fn(task.arg);
+    return !failure_is_set(worker->failure);
+}
 
 static inline void worker_count_task(struct worker *worker)
 {

@@ -8,6 +8,8 @@
 
 #include "pools/future.h"
 
+#define EXECUTOR_MAX_CALLS POOL_MAX_ARRAY_CAPACITY
+
 struct executor_call {
     future_fn function;
     void *arg;

@@ -3,11 +3,13 @@
  *
  * Invariants
  * - state and size are written under main_lock and read without it. state only rises.
- * - size is the size of the set whenever main_lock is free. A thread is started inside the lock.
+ * - size is the size of the set whenever main_lock is free. A thread is made and started inside
+ *   the lock.
  * - A worker that has decided to leave counts in size until it has left. So several can decide
  *   together, and take the pool below core.
  * - The last worker to leave a pool with queued tasks starts another, unless the state is STOP.
- * - A worker holds its run lock around each task, and only shutdown_now interrupts it then.
+ *   A worker that a failure ends is replaced only by that rule.
+ * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt it then.
  *
  * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
  * Under main_lock, other run locks are only tried.
@@ -15,12 +17,14 @@
  * state and size are sequentially consistent: execute offers and then reads them, while shutdown
  * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
 #include "pools/executor_base.h"
+#include "pools/future_base.h"
 
 #include <errno.h>
 
 /* State */
 
 enum { RUNNING, SHUTDOWN, STOP, TERMINATED };
+enum { EVERY_WORKER = INT32_MAX };
 
 struct jdk6 {
     struct executor base;
@@ -32,8 +36,6 @@ struct jdk6_worker {
     struct worker base;
     struct reentrant_lock run_lock;
 };
-
-static void run_worker(struct crew_thread *thread);
 
 static int state_of(struct jdk6 *pool)
 {
@@ -66,19 +68,21 @@ static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
     struct jdk6_worker *worker = platform_alloc_lines(sizeof *worker);
     if (!worker)
         return false;
-    *worker = (struct jdk6_worker){
-        .base = {.thread.run = run_worker, .executor = &pool->base, .first_task = first_task},
-    };
+    *worker = (struct jdk6_worker){.base = {.executor = &pool->base, .first_task = first_task}};
+    if (!worker_make_thread(&worker->base)) {
+        worker_abandon(&worker->base);
+        return false;
+    }
     executor_enter_set(&pool->base, &worker->base);
     int size = size_of(pool) + 1;
     atomic_store(&pool->size, size);
-    if (crew_start(&pool->base.crew, &worker->base.thread)) {
+    if (worker_start_thread(&worker->base)) {
         executor_note_size(&pool->base, size);
         return true;
     }
     executor_leave_set(&pool->base, &worker->base);
     atomic_store(&pool->size, size - 1);
-    platform_free(worker);
+    worker_abandon(&worker->base);
     return false;
 }
 
@@ -94,10 +98,11 @@ static bool add_worker_below(struct jdk6 *pool, atomic_int *bound, struct pool_t
 /* Termination */
 
 /* The run lock is reentrant, so a task that calls this would pass for idle: skip the caller. */
-static void interrupt_idle_workers(struct jdk6 *pool)
+static void interrupt_idle_workers(struct jdk6 *pool, int first_few)
 {
     reentrant_acquire(&pool->base.main_lock);
-    for (struct worker *worker = pool->base.workers; worker; worker = worker->next) {
+    for (struct worker *worker = pool->base.workers; worker && first_few-- > 0;
+         worker = worker->next) {
         struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;
         if (!reentrant_try(run_lock))
             continue;
@@ -119,6 +124,7 @@ static void try_terminate(struct jdk6 *pool)
     } else if (state == SHUTDOWN || state == STOP) {
         atomic_store(&pool->state, TERMINATED);
         condition_signal_all(&pool->base.termination, &pool->base.main_lock.lock);
+        executor_call_terminated_hook(&pool->base);
     }
 }
 
@@ -153,22 +159,25 @@ static bool get_task(struct jdk6 *pool, struct pool_task *task)
 
         if (result == WAIT_TIMED_OUT && may_exit(pool)) {
             if (state_of(pool) >= SHUTDOWN)
-                interrupt_idle_workers(pool);
+                interrupt_idle_workers(pool, EVERY_WORKER);
             return false;
         }
     }
 }
 
-static void run_task(struct jdk6 *pool, struct jdk6_worker *worker, struct pool_task task)
+/* False if the task or a hook failed. The task is then not counted. */
+static bool run_task(struct jdk6 *pool, struct jdk6_worker *worker, struct pool_task task)
 {
     struct parker *self = &worker->base.thread.parker;
     reentrant_acquire(&worker->run_lock);
     /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
     if (state_of(pool) >= STOP || (parker_take_interrupt(self) && state_of(pool) >= STOP))
         parker_interrupt(self);
-    task.fn(task.arg);
-    worker_count_task(&worker->base);
+    bool succeeded = worker_run_task(&worker->base, task);
+    if (succeeded)
+        worker_count_task(&worker->base);
     reentrant_release(&worker->run_lock);
+    return succeeded;
 }
 
 static void exit_worker(struct jdk6 *pool, struct jdk6_worker *worker)
@@ -180,17 +189,16 @@ static void exit_worker(struct jdk6 *pool, struct jdk6_worker *worker)
     reentrant_release(&pool->base.main_lock);
 }
 
-static void run_worker(struct crew_thread *thread)
+static void jdk6_run_worker(struct worker *base)
 {
-    struct jdk6_worker *worker = (struct jdk6_worker *)thread;
+    struct jdk6_worker *worker = (struct jdk6_worker *)base;
     struct jdk6 *pool = (struct jdk6 *)worker->base.executor;
     atomic_store(&worker->base.started, true);
 
     struct pool_task task = worker->base.first_task;
-    if (task.fn)
-        run_task(pool, worker, task);
-    while (get_task(pool, &task))
-        run_task(pool, worker, task);
+    bool succeeded = !task.fn || run_task(pool, worker, task);
+    while (succeeded && get_task(pool, &task))
+        succeeded = run_task(pool, worker, task);
     exit_worker(pool, worker);
 }
 
@@ -229,6 +237,35 @@ static int jdk6_execute(struct pool *handle, pool_task_fn fn, void *arg)
     return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
 }
 
+/* Setters */
+
+static void jdk6_set_core(struct executor *base, int core)
+{
+    struct jdk6 *pool = (struct jdk6 *)base;
+    reentrant_acquire(&base->main_lock);
+    int raised_by = core - atomic_exchange(&base->core, core);
+    if (raised_by > 0) {
+        for (int queued = queue_size(base->queue); raised_by > 0 && queued > 0;
+             raised_by--, queued--)
+            if (size_of(pool) >= core || !add_worker(pool, (struct pool_task){0}))
+                break;
+    } else if (size_of(pool) > core && queue_remaining_capacity(base->queue) == 0) {
+        interrupt_idle_workers(pool, -raised_by);
+    }
+    reentrant_release(&base->main_lock);
+}
+
+/* get_task never looks at max, so the interrupts only restart the workers' waits. */
+static void jdk6_set_max(struct executor *base, int max)
+{
+    struct jdk6 *pool = (struct jdk6 *)base;
+    reentrant_acquire(&base->main_lock);
+    int lowered_by = atomic_exchange(&base->max, max) - max;
+    if (size_of(pool) > max)
+        interrupt_idle_workers(pool, lowered_by);
+    reentrant_release(&base->main_lock);
+}
+
 /* The rest of the interface */
 
 static bool jdk6_prestart(struct executor *base)
@@ -241,7 +278,7 @@ static void jdk6_shutdown(struct executor *base)
     struct jdk6 *pool = (struct jdk6 *)base;
     reentrant_acquire(&base->main_lock);
     raise_state(pool, SHUTDOWN);
-    interrupt_idle_workers(pool);
+    interrupt_idle_workers(pool, EVERY_WORKER);
     try_terminate(pool);
     reentrant_release(&base->main_lock);
 }
@@ -258,12 +295,11 @@ static int jdk6_shutdown_now(struct executor *base, queue_sink_fn sink, void *co
     return drained;
 }
 
-static enum executor_phase jdk6_phase(struct executor *base)
+static enum executor_state jdk6_run_state(struct executor *base)
 {
-    int state = state_of((struct jdk6 *)base);
-    if (state == RUNNING)
-        return PHASE_RUNNING;
-    return state == TERMINATED ? PHASE_TERMINATED : PHASE_TERMINATING;
+    static const enum executor_state states[] = {EXECUTOR_RUNNING, EXECUTOR_SHUTDOWN, EXECUTOR_STOP,
+                                                 EXECUTOR_TERMINATED};
+    return states[state_of((struct jdk6 *)base)];
 }
 
 static int jdk6_pool_size(struct executor *base)
@@ -286,12 +322,19 @@ static const struct executor_ops jdk6_ops = {
     .size = sizeof(struct jdk6),
     .allocation = QUEUE_ALLOCATE_LOCKED,
     .abort_reads_counters = false,
+    .after_hook_sees_errors = false,
+    .future = &jdk6_future_ops,
     .init = jdk6_init,
     .execute = jdk6_execute,
+    .run_worker = jdk6_run_worker,
     .prestart = jdk6_prestart,
     .shutdown = jdk6_shutdown,
     .shutdown_now = jdk6_shutdown_now,
-    .phase = jdk6_phase,
+    .set_core = jdk6_set_core,
+    .set_max = jdk6_set_max,
+    .waits_shortened = NULL,
+    .tasks_removed = NULL,
+    .run_state = jdk6_run_state,
     .pool_size = jdk6_pool_size,
     .is_active = jdk6_is_active,
 };

@@ -4,11 +4,12 @@
  * Invariants
  * - ctl changes atomically, mostly with no lock. The state in it only rises.
  * - The count is reserved before a thread exists and given up before it ends, so it can differ
- *   from the size of the set. A thread is started outside the lock.
+ *   from the size of the set. A thread is made and started outside the lock.
  * - A worker retires by a CAS from the ctl that it judged by. So they decide one at a time, and
  *   stop at core.
  * - A worker that leaves too few behind starts another, unless the state is STOP.
- * - A worker holds its run lock around each task, and only shutdown_now interrupts it then.
+ *   So does any worker that a failure ends.
+ * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt it then.
  *
  * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
  * Under main_lock, other run locks are only tried.
@@ -16,6 +17,7 @@
  * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
  * worker write it and then inspect the queue. One of the two must see the other. */
 #include "pools/executor_base.h"
+#include "pools/future_base.h"
 
 #include <errno.h>
 
@@ -41,7 +43,6 @@ struct jdk8_worker {
     struct lock run_lock; /* Born held: until it starts, a worker is not idle, and so is active. */
 };
 
-static void run_worker(struct crew_thread *thread);
 static void try_terminate(struct jdk8 *pool);
 
 static int ctl_of(struct jdk8 *pool)
@@ -113,11 +114,11 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     struct jdk8_worker *worker = platform_alloc_lines(sizeof *worker);
     if (worker)
         *worker = (struct jdk8_worker){
-            .base = {.thread.run = run_worker, .executor = &pool->base, .first_task = first_task},
+            .base = {.executor = &pool->base, .first_task = first_task},
             .run_lock.word = LOCK_HELD,
         };
-    bool in_set = worker && enter_set(pool, &worker->base);
-    if (in_set && crew_start(&pool->base.crew, &worker->base.thread))
+    bool in_set = worker && worker_make_thread(&worker->base) && enter_set(pool, &worker->base);
+    if (in_set && worker_start_thread(&worker->base))
         return true;
 
     reentrant_acquire(&pool->base.main_lock);
@@ -126,7 +127,8 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     atomic_fetch_sub(&pool->ctl, 1);
     try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
-    platform_free(worker);
+    if (worker)
+        worker_abandon(&worker->base);
     return false;
 }
 
@@ -166,6 +168,7 @@ static void try_terminate(struct jdk8 *pool)
         reentrant_acquire(&pool->base.main_lock);
         terminated = change_ctl(pool, ctl, TIDYING);
         if (terminated) {
+            executor_call_terminated_hook(&pool->base);
             atomic_store(&pool->ctl, TERMINATED);
             condition_signal_all(&pool->base.termination, &pool->base.main_lock.lock);
         }
@@ -203,49 +206,53 @@ static bool get_task(struct jdk8 *pool, struct pool_task *task)
     }
 }
 
-static void run_task(struct jdk8 *pool, struct jdk8_worker *worker, struct pool_task task)
+/* False if the task or a hook failed. The task is counted all the same. */
+static bool run_task(struct jdk8 *pool, struct jdk8_worker *worker, struct pool_task task)
 {
     struct parker *self = &worker->base.thread.parker;
     lock_acquire(&worker->run_lock);
     /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
     if (ctl_of(pool) >= STOP || (parker_take_interrupt(self) && ctl_of(pool) >= STOP))
         parker_interrupt(self);
-    task.fn(task.arg);
+    bool succeeded = worker_run_task(&worker->base, task);
     worker_count_task(&worker->base);
     lock_release(&worker->run_lock);
+    return succeeded;
 }
 
-static void exit_worker(struct jdk8 *pool, struct jdk8_worker *worker)
+static int fewest_workers(struct executor *base)
+{
+    int fewest = atomic_load(&base->core_timeout) ? 0 : atomic_load(&base->core);
+    return fewest == 0 && !queue_is_empty(base->queue) ? 1 : fewest;
+}
+
+static void exit_worker(struct jdk8 *pool, struct jdk8_worker *worker, bool abrupt)
 {
     struct executor *base = &pool->base;
+    if (abrupt)
+        atomic_fetch_sub(&pool->ctl, 1);
     reentrant_acquire(&base->main_lock);
     executor_leave_set(base, &worker->base);
     reentrant_release(&base->main_lock);
     try_terminate(pool);
 
     int ctl = ctl_of(pool);
-    if (ctl >= STOP)
-        return;
-    int needed = atomic_load(&base->core_timeout) ? 0 : atomic_load(&base->core);
-    if (needed == 0 && !queue_is_empty(base->queue))
-        needed = 1;
-    if (count_in(ctl) < needed)
+    if (ctl < STOP && (abrupt || count_in(ctl) < fewest_workers(base)))
         add_worker_below(pool, &base->max, (struct pool_task){0});
 }
 
-static void run_worker(struct crew_thread *thread)
+static void jdk8_run_worker(struct worker *base)
 {
-    struct jdk8_worker *worker = (struct jdk8_worker *)thread;
+    struct jdk8_worker *worker = (struct jdk8_worker *)base;
     struct jdk8 *pool = (struct jdk8 *)worker->base.executor;
     atomic_store(&worker->base.started, true);
     lock_release(&worker->run_lock);
 
     struct pool_task task = worker->base.first_task;
-    if (task.fn)
-        run_task(pool, worker, task);
-    while (get_task(pool, &task))
-        run_task(pool, worker, task);
-    exit_worker(pool, worker);
+    bool succeeded = !task.fn || run_task(pool, worker, task);
+    while (succeeded && get_task(pool, &task))
+        succeeded = run_task(pool, worker, task);
+    exit_worker(pool, worker, !succeeded);
 }
 
 /* Execute */
@@ -292,7 +299,42 @@ static int jdk8_execute(struct pool *handle, pool_task_fn fn, void *arg)
     return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
 }
 
+/* Setters */
+
+static void jdk8_set_core(struct executor *base, int core)
+{
+    struct jdk8 *pool = (struct jdk8 *)base;
+    int raised_by = core - atomic_exchange(&base->core, core);
+    if (count_in(ctl_of(pool)) > core) {
+        interrupt_idle_workers(pool, false);
+    } else if (raised_by > 0) {
+        for (int queued = queue_size(base->queue); raised_by > 0 && queued > 0;
+             raised_by--, queued--)
+            if (!add_worker_below(pool, &base->core, (struct pool_task){0}) ||
+                queue_is_empty(base->queue))
+                break;
+    }
+}
+
+static void jdk8_set_max(struct executor *base, int max)
+{
+    struct jdk8 *pool = (struct jdk8 *)base;
+    atomic_store(&base->max, max);
+    if (count_in(ctl_of(pool)) > max)
+        interrupt_idle_workers(pool, false);
+}
+
+static void jdk8_waits_shortened(struct executor *base)
+{
+    interrupt_idle_workers((struct jdk8 *)base, false);
+}
+
 /* The rest of the interface */
+
+static void jdk8_tasks_removed(struct executor *base)
+{
+    try_terminate((struct jdk8 *)base);
+}
 
 static bool jdk8_prestart(struct executor *base)
 {
@@ -321,12 +363,9 @@ static int jdk8_shutdown_now(struct executor *base, queue_sink_fn sink, void *co
     return drained;
 }
 
-static enum executor_phase jdk8_phase(struct executor *base)
+static enum executor_state jdk8_run_state(struct executor *base)
 {
-    int ctl = ctl_of((struct jdk8 *)base);
-    if (ctl < SHUTDOWN)
-        return PHASE_RUNNING;
-    return ctl >= TERMINATED ? PHASE_TERMINATED : PHASE_TERMINATING;
+    return (enum executor_state)(state_in(ctl_of((struct jdk8 *)base)) / COUNT_SPAN + 1);
 }
 
 /* Workers may still be in the set of a terminated pool, on their way out. */
@@ -352,12 +391,19 @@ static const struct executor_ops jdk8_ops = {
     .size = sizeof(struct jdk8),
     .allocation = QUEUE_ALLOCATE_FIRST,
     .abort_reads_counters = true,
+    .after_hook_sees_errors = true,
+    .future = &jdk8_future_ops,
     .init = jdk8_init,
     .execute = jdk8_execute,
+    .run_worker = jdk8_run_worker,
     .prestart = jdk8_prestart,
     .shutdown = jdk8_shutdown,
     .shutdown_now = jdk8_shutdown_now,
-    .phase = jdk8_phase,
+    .set_core = jdk8_set_core,
+    .set_max = jdk8_set_max,
+    .waits_shortened = jdk8_waits_shortened,
+    .tasks_removed = jdk8_tasks_removed,
+    .run_state = jdk8_run_state,
     .pool_size = jdk8_pool_size,
     .is_active = jdk8_is_active,
 };

@@ -2,10 +2,12 @@
  *
  * As first designed, the flag stays set when the worker leaves, and every later task is accepted
  * and never runs; restart=no keeps that defect. The cure is to find the queue empty and clear the
- * flag in one critical section, so that no task can arrive between the two.
+ * flag in one critical section, so that no task can arrive between the two. A failing task ends the
+ * worker with the same defect; once cured, the worker goes on.
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs.h"
+#include "pools/failure.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/crew.h"
 
@@ -56,9 +58,13 @@ static void run_worker(struct crew_thread *thread)
 {
     struct single_worker *worker = (struct single_worker *)thread;
     struct pool_task task = worker->first_task;
+    struct executor_failure failure = {0};
+    if (!worker->single->config.restart)
+        failure_redirect(&failure);
     do
         task.fn(task.arg);
-    while (get_task(worker->single, &task));
+    while (!failure_is_set(failure) && get_task(worker->single, &task));
+    failure_redirect(NULL);
 }
 
 /* With the lock held. */

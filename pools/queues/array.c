@@ -96,6 +96,23 @@ static bool array_remove(struct queue *queue, struct pool_task task)
     return found;
 }
 
+static int array_remove_if(struct queue *queue, queue_filter_fn wants, void *context)
+{
+    struct array *array = (struct array *)queue;
+    int removed = 0;
+    lock_acquire(&array->lock);
+    for (int place = 0; place < count_of(array); place++) {
+        struct pool_task queued = array->ring[index_of(array, place)];
+        if (wants(context, queued))
+            removed++;
+        else
+            array->ring[index_of(array, place - removed)] = queued;
+    }
+    count_add(array, -removed);
+    lock_release(&array->lock);
+    return removed;
+}
+
 static int array_drain(struct queue *queue, queue_sink_fn sink, void *context)
 {
     struct array *array = (struct array *)queue;
@@ -133,6 +150,7 @@ static const struct queue_ops array_ops = {
     .poll = array_poll,
     .take = array_take,
     .remove = array_remove,
+    .remove_if = array_remove_if,
     .drain = array_drain,
     .size = array_size,
     .remaining_capacity = array_remaining_capacity,

@@ -1,7 +1,7 @@
 /* A queue that stores nothing: an offer succeeds only by giving its task to a waiting consumer.
  *
  * Consumers wait in a lock-free list, and an offer serves the first. They join at the front, which
- * makes it a stack, or in fair mode walk to the back. An offer and a consumer that gives up
+ * makes it a stack, or in fair mode at the back. An offer and a consumer that gives up
  * compete for one CAS, which marks the node dead. A dead node's link never changes again, and any
  * thread that meets the node unlinks and recycles it.
  *
@@ -47,6 +47,8 @@ struct handoff {
     _Atomic(struct node *) chunks[CHUNKS]; /* Each is set once. */
 
     alignas(CACHE_LINE) _Atomic(uint64_t) head;
+    /* Fair mode: a node, with the version that its link had when it joined. Only a hint. */
+    _Atomic(uint64_t) tail;
     _Atomic(uint64_t) spares; /* A stack of recycled nodes. */
     atomic_uint nodes_made;
 };
@@ -149,13 +151,20 @@ static bool cursor_find_live(struct handoff *handoff, struct cursor *at)
     return false;
 }
 
-/* Walks the whole list, which clears it of dead nodes, and returns its end. */
-static struct cursor sweep(struct handoff *handoff)
+/* Clears the list of dead nodes up to that live one, or all of it, and returns where it stopped. */
+static struct cursor sweep_to(struct handoff *handoff, unsigned last)
 {
     struct cursor at = cursor_at_head(handoff);
-    while (cursor_find_live(handoff, &at))
+    while (cursor_find_live(handoff, &at) && link_node(at.value) != last)
         at = (struct cursor){.link = &at.node->link, .value = at.node_value};
     return at;
+}
+
+/* For a node that was killed with that link. In fair mode a recycled successor rejoins behind it,
+ * so the sweep may stop there. In a stack it would rejoin in front. */
+static void sweep_past(struct handoff *handoff, uint64_t link)
+{
+    sweep_to(handoff, handoff->fair ? link_node(link) : NO_NODE);
 }
 
 static int handoff_offer(struct queue *queue, struct pool_task task)
@@ -172,9 +181,22 @@ static int handoff_offer(struct queue *queue, struct pool_task task)
         consumer->task = task;
         parker_unpark(consumer->parker);
         if (!cursor_unlink(handoff, &at))
-            sweep(handoff);
+            sweep_past(handoff, at.node_value);
         return 0;
     }
+}
+
+/* If the hinted link still has its version, its node is still alive, listed and last. */
+static struct cursor cursor_at_tail(struct handoff *handoff)
+{
+    uint64_t tail = atomic_load(&handoff->tail);
+    if (link_node(tail) != NO_NODE) {
+        struct cursor at = {.link = &node_at(handoff, link_node(tail))->link,
+                            .value = tail & ~LINK_NODE};
+        if (atomic_load(at.link) == at.value)
+            return at;
+    }
+    return sweep_to(handoff, NO_NODE);
 }
 
 static void enlist(struct handoff *handoff, unsigned number, struct consumer *consumer)
@@ -182,10 +204,14 @@ static void enlist(struct handoff *handoff, unsigned number, struct consumer *co
     struct node *node = node_at(handoff, number);
     atomic_store(&node->consumer, consumer);
     struct cursor at;
+    uint64_t link;
     do {
-        at = handoff->fair ? sweep(handoff) : cursor_at_head(handoff);
-        atomic_store(&node->link, link_to(atomic_load(&node->link), link_node(at.value)));
+        at = handoff->fair ? cursor_at_tail(handoff) : cursor_at_head(handoff);
+        link = link_to(atomic_load(&node->link), link_node(at.value));
+        atomic_store(&node->link, link);
     } while (!atomic_compare_exchange_strong(at.link, &at.value, link_to(at.value, number)));
+    if (handoff->fair)
+        atomic_store(&handoff->tail, link | number);
 }
 
 /* False if an offer got there first; the node may even belong to another consumer by now. */
@@ -198,7 +224,7 @@ static bool withdraw(struct handoff *handoff, unsigned number, struct consumer *
         if ((link & LINK_DEAD) || atomic_load(&node->consumer) != consumer)
             return false;
     } while (!node_kill(node, link));
-    sweep(handoff);
+    sweep_past(handoff, link);
     return true;
 }
 
@@ -207,7 +233,7 @@ static void spin_while_next(struct handoff *handoff, unsigned number, struct par
 {
     for (int spins = deadline == FOREVER ? UNTIMED_SPINS : TIMED_SPINS; spins > 0; spins--) {
         if (parker_is_ready(self) || link_node(atomic_load(&handoff->head)) != number ||
-            (deadline != FOREVER && platform_now() >= deadline))
+            parker_has_passed(deadline))
             return;
         platform_pause();
     }
@@ -261,6 +287,12 @@ static bool handoff_remove(struct queue *queue, struct pool_task task)
     return false;
 }
 
+static int handoff_remove_if(struct queue *queue, queue_filter_fn wants, void *context)
+{
+    (void)queue, (void)wants, (void)context;
+    return 0;
+}
+
 static int handoff_drain(struct queue *queue, queue_sink_fn sink, void *context)
 {
     (void)queue, (void)sink, (void)context;
@@ -285,6 +317,7 @@ static const struct queue_ops handoff_ops = {
     .poll = handoff_poll,
     .take = handoff_take,
     .remove = handoff_remove,
+    .remove_if = handoff_remove_if,
     .drain = handoff_drain,
     .size = handoff_zero,
     .remaining_capacity = handoff_zero,

@@ -143,6 +143,17 @@ static void unlock_both_ends(struct linked *linked)
     lock_release(&linked->put_lock);
 }
 
+/* With both ends locked. */
+static void remove_after(struct linked *linked, struct node *before)
+{
+    struct node *node = before->next;
+    before->next = node->next;
+    if (linked->last == node)
+        linked->last = before;
+    atomic_fetch_sub(&linked->count, 1);
+    platform_free(node);
+}
+
 static bool linked_remove(struct queue *queue, struct pool_task task)
 {
     struct linked *linked = (struct linked *)queue;
@@ -151,15 +162,27 @@ static bool linked_remove(struct queue *queue, struct pool_task task)
     while ((node = before->next) && (node->task.fn != task.fn || node->task.arg != task.arg))
         before = node;
     bool found = node != NULL;
-    if (found) {
-        before->next = node->next;
-        if (linked->last == node)
-            linked->last = before;
-        atomic_fetch_sub(&linked->count, 1);
+    if (found)
+        remove_after(linked, before);
+    unlock_both_ends(linked);
+    return found;
+}
+
+static int linked_remove_if(struct queue *queue, queue_filter_fn wants, void *context)
+{
+    struct linked *linked = (struct linked *)queue;
+    int removed = 0;
+    lock_both_ends(linked);
+    for (struct node *before = linked->head; before->next;) {
+        if (wants(context, before->next->task)) {
+            remove_after(linked, before);
+            removed++;
+        } else {
+            before = before->next;
+        }
     }
     unlock_both_ends(linked);
-    platform_free(node);
-    return found;
+    return removed;
 }
 
 static int linked_drain(struct queue *queue, queue_sink_fn sink, void *context)
@@ -195,6 +218,7 @@ static const struct queue_ops linked_ops = {
     .poll = linked_poll,
     .take = linked_take,
     .remove = linked_remove,
+    .remove_if = linked_remove_if,
     .drain = linked_drain,
     .size = linked_size,
     .remaining_capacity = linked_remaining_capacity,

@@ -7,6 +7,7 @@
 #include "pools/task.h"
 
 typedef void (*queue_sink_fn)(void *context, pool_task_fn task, void *arg);
+typedef bool (*queue_filter_fn)(void *context, struct pool_task task);
 
 /* The first member of every queue. */
 struct queue {
@@ -22,6 +23,9 @@ struct queue_ops {
     enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
     /* Takes out the first task that has this function and argument. */
     bool (*remove)(struct queue *queue, struct pool_task task);
+    /* Takes out each task that the filter wants, asking once for each, oldest first, with the queue
+     * locked. Returns how many. */
+    int (*remove_if)(struct queue *queue, queue_filter_fn wants, void *context);
     /* Empties the queue into sink, oldest first, with the queue locked. Returns how many. */
     int (*drain)(struct queue *queue, queue_sink_fn sink, void *context);
     int (*size)(struct queue *queue);
@@ -66,6 +70,11 @@ static inline enum wait_result queue_take(struct queue *queue, struct pool_task 
 static inline bool queue_remove(struct queue *queue, struct pool_task task)
 {
     return queue->ops->remove(queue, task);
+}
+
+static inline int queue_remove_if(struct queue *queue, queue_filter_fn wants, void *context)
+{
+    return queue->ops->remove_if(queue, wants, context);
 }
 
 static inline int queue_drain(struct queue *queue, queue_sink_fn sink, void *context)

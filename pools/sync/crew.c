@@ -41,6 +41,7 @@ static void *thread_main(void *arg)
     struct crew *crew = thread->crew;
     parker_adopt(&thread->parker);
     thread->run(thread);
+    parker_await_late_interrupts(&thread->parker);
 
     thread->handle = platform_thread_self();
     reap_without_waiting(crew);
@@ -49,12 +50,12 @@ static void *thread_main(void *arg)
     return NULL;
 }
 
-bool crew_start(struct crew *crew, struct crew_thread *thread)
+bool crew_start_with_stack(struct crew *crew, struct crew_thread *thread, size_t stack)
 {
     thread->crew = crew;
     /* Relaxed: the caller is either counted itself or done before crew_join begins. */
     atomic_fetch_add_explicit(&crew->working, 1, memory_order_relaxed);
-    if (platform_thread_create(crew->stack, thread_main, thread))
+    if (platform_thread_create(stack, thread_main, thread))
         return true;
     count_out(crew);
     return false;

@@ -26,7 +26,12 @@ struct crew {
 
 /* Runs thread->run on a new thread; the other members must be zero. On success the crew owns the
  * record, and frees it some time after run has returned. */
-bool crew_start(struct crew *crew, struct crew_thread *thread);
+bool crew_start_with_stack(struct crew *crew, struct crew_thread *thread, size_t stack);
+
+static inline bool crew_start(struct crew *crew, struct crew_thread *thread)
+{
+    return crew_start_with_stack(crew, thread, crew->stack);
+}
 
 /* Returns once every thread is gone. Meanwhile only the crew's own threads may start others. */
 void crew_join(struct crew *crew);

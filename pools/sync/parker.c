@@ -7,6 +7,8 @@ int64_t parker_deadline(int64_t timeout_ns)
     if (timeout_ns == FOREVER)
         return FOREVER;
     int64_t now = platform_now();
+    if (timeout_ns < 0)
+        return now; /* So that no difference from it can overflow. */
     return timeout_ns < FOREVER - now ? now + timeout_ns : FOREVER;
 }
 
@@ -16,7 +18,7 @@ static void sleep_until(struct parker *self, unsigned wanted, int64_t deadline)
     /* Relaxed throughout: leave() does the acquiring. */
     for (;;) {
         unsigned word = atomic_load_explicit(&self->word, memory_order_relaxed);
-        if ((word & wanted) || (deadline != FOREVER && platform_now() >= deadline))
+        if ((word & wanted) || parker_has_passed(deadline))
             return;
         if (atomic_compare_exchange_strong_explicit(&self->word, &word, word | PARKER_ASLEEP,
                                                     memory_order_relaxed, memory_order_relaxed))
@@ -60,4 +62,31 @@ void parker_unpark(struct parker *parker)
 void parker_interrupt(struct parker *parker)
 {
     notify(parker, PARKER_INTERRUPT);
+}
+
+void parker_interrupt_late(struct parker *parker)
+{
+    parker_interrupt(parker);
+    /* Release, paired with the wait below: this is the last access to the parker. */
+    atomic_fetch_add_explicit(&parker->late_arrived, 1, memory_order_release);
+    platform_futex_wake(&parker->late_arrived);
+}
+
+void parker_expect_late_interrupt(void)
+{
+    struct parker *self = parker_self();
+    self->late_expected++;
+    if (!parker_thread_record.adopted)
+        parker_await_late_interrupts(self);
+}
+
+/* More may have arrived than are expected yet, if one future runs inside another. */
+void parker_await_late_interrupts(struct parker *self)
+{
+    for (;;) {
+        unsigned arrived = atomic_load_explicit(&self->late_arrived, memory_order_acquire);
+        if ((int)(arrived - self->late_expected) >= 0)
+            return;
+        platform_futex_wait(&self->late_arrived, arrived, FOREVER);
+    }
 }

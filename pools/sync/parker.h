@@ -7,7 +7,10 @@
 #ifndef POOLS_SYNC_PARKER_H
 #define POOLS_SYNC_PARKER_H
 
+#include "pools/executor.h"
 #include "pools/platform.h"
+
+#include <errno.h>
 
 enum wait_result { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED };
 enum { PARKER_PERMIT = 1, PARKER_INTERRUPT = 2, PARKER_ASLEEP = 4 };
@@ -15,11 +18,15 @@ enum { PARKER_PERMIT = 1, PARKER_INTERRUPT = 2, PARKER_ASLEEP = 4 };
 /* All zero is a new parker. Any thread sets PERMIT and INTERRUPT; only the owner clears them. */
 struct parker {
     atomic_uint word;
+    atomic_uint late_arrived; /* Interrupts from parker_interrupt_late. */
+    unsigned late_expected;   /* Owner only. */
 };
 
 struct thread_record {
     struct parker *adopted; /* A pool thread's parker, which exists before the thread does. */
     struct parker own;      /* Any other thread's. */
+    struct executor_failure *failure_slot; /* See failure.h. */
+    struct executor_failure last_failure;
 };
 
 extern PLATFORM_THREAD_LOCAL struct thread_record parker_thread_record;
@@ -61,6 +68,19 @@ static inline bool parker_is_ready(struct parker *self)
 /* The deadline that lies timeout_ns from now. Reads no clock for FOREVER. */
 int64_t parker_deadline(int64_t timeout_ns);
 
+static inline bool parker_has_passed(int64_t deadline)
+{
+    return deadline != FOREVER && platform_now() >= deadline;
+}
+
+/* A result as the public interface words it. */
+static inline int wait_status(enum wait_result result)
+{
+    if (result == WAIT_DONE)
+        return 0;
+    return result == WAIT_TIMED_OUT ? -ETIMEDOUT : -EINTR;
+}
+
 /* Waits for the permit and consumes it. Leaves the interrupt flag as it is. */
 void parker_park(struct parker *self);
 
@@ -72,5 +92,13 @@ void parker_unpark(struct parker *parker);
 
 /* The caller must keep the parker alive, as a pool's main lock does for the workers in its set. */
 void parker_interrupt(struct parker *parker);
+
+/* An interrupt from a thread that cannot keep the parker alive. The owner does that instead: it
+ * calls parker_expect_late_interrupt once for each, before or after it arrives. */
+void parker_interrupt_late(struct parker *parker);
+
+/* A pool thread goes on at once, and waits before it exits. Any other thread waits here. */
+void parker_expect_late_interrupt(void);
+void parker_await_late_interrupts(struct parker *self);
 
 #endif

@@ -1,0 +1,57 @@
+/* What the futures of JDK 1.6 and 1.8 have in common: the task, its outcome and the references.
+ * Each design embeds this and adds its state word, its runner and its waiters. */
+#ifndef POOLS_FUTURE_BASE_H
+#define POOLS_FUTURE_BASE_H
+
+#include "pools/failure.h"
+#include "pools/future.h"
+#include "pools/task.h"
+
+struct future_outcome {
+    void *value;
+    struct executor_failure failure;
+};
+
+struct future_ops {
+    size_t size; /* Of the design's struct, whose own members start as zero. */
+    /* Called at most once. False if a cancel came first, so that the task did not run. */
+    bool (*run)(struct future *future);
+    bool (*cancel)(struct future *future, bool interrupt);
+    /* WAIT_DONE means that it is cancelled or its outcome can be read. */
+    enum wait_result (*await)(struct future *future, int64_t timeout_ns);
+    bool (*is_done)(struct future *future);
+    bool (*is_cancelled)(struct future *future);
+    void (*destroy)(struct future *future); /* Optional. Frees what the design allocated. */
+};
+
+struct future {
+    const struct future_ops *ops;
+    atomic_int references;
+
+    /* Constant once the future is executed. */
+    struct pool_task task; /* A converted future_fn if gives_value. */
+    bool gives_value;
+    void *fixed_value;
+    void (*release)(void *context, pool_task_fn task, void *arg);
+    void *context;
+    /* For invokeAny: told when the pool is finished with the future, by running or dropping it. */
+    void (*notify)(void *watcher, struct future *future, bool dropped);
+    void *watcher;
+
+    struct future_outcome outcome; /* Written by the runner, and published by the state word. */
+    struct future *next_purged;    /* Belongs to the purge that took it from the queue. */
+};
+
+extern const struct future_ops jdk6_future_ops;
+extern const struct future_ops jdk8_future_ops;
+
+/* With two references, the caller's and the one for the pool. NULL if memory is short. */
+struct future *future_create(struct executor *executor, future_fn function, void *arg);
+
+/* The function under which a pool holds a future. */
+void future_run(void *queued);
+
+/* Calls the task, and catches its failure. */
+struct future_outcome future_compute(struct future *future);
+
+#endif

@@ -1,0 +1,120 @@
+/* FutureTask as designed in JDK 6: one state word and a queue of waiters.
+ * jdk8_future.c has the same sections in the same order.
+ *
+ * Invariants
+ * - The state leaves READY and RUNNING by CAS, so exactly one of the runner and a cancel ends it.
+ * - A worker does not wait for a cancel's interrupt, which can therefore hit its next task.
+ * - Whichever of the runner and a cancel empties the runner slot has it. If that is the cancel, the
+ *   runner's thread stays alive until the interrupt has arrived.
+ *
+ * Lock order: the future's lock is taken last, and nothing is called under it.
+ *
+ * state and runner are sequentially consistent: the runner fills the slot and then reads the state,
+ * while a cancel writes the state and then empties the slot. One of the two must see the other. */
+#include "pools/future_base.h"
+#include "pools/sync/lock.h"
+
+/* State */
+
+enum { READY, RUNNING, RAN, CANCELLED };
+
+struct jdk6_future {
+    struct future base;
+    atomic_int state;
+    _Atomic(struct parker *) runner;
+    struct lock lock;
+    struct condition ended; /* The queue of waiters. Each wakes the next as it leaves the lock. */
+};
+
+static int state_of(struct jdk6_future *future)
+{
+    return atomic_load(&future->state);
+}
+
+static bool change_state(struct jdk6_future *future, int seen, int wanted)
+{
+    return atomic_compare_exchange_strong(&future->state, &seen, wanted);
+}
+
+static bool jdk6_is_done(struct future *base)
+{
+    return state_of((struct jdk6_future *)base) >= RAN;
+}
+
+static bool jdk6_is_cancelled(struct future *base)
+{
+    return state_of((struct jdk6_future *)base) == CANCELLED;
+}
+
+/* Waiters */
+
+static void wake_waiters(struct jdk6_future *future)
+{
+    lock_acquire(&future->lock);
+    condition_signal_all(&future->ended, &future->lock);
+    lock_release(&future->lock);
+}
+
+/* Looks at the interrupt flag before the state. */
+static enum wait_result jdk6_await(struct future *base, int64_t timeout_ns)
+{
+    struct jdk6_future *future = (struct jdk6_future *)base;
+    if (parker_take_interrupt(parker_self()))
+        return WAIT_INTERRUPTED;
+    if (jdk6_is_done(base))
+        return WAIT_DONE;
+    if (timeout_ns <= 0)
+        return WAIT_TIMED_OUT;
+
+    int64_t deadline = parker_deadline(timeout_ns);
+    lock_acquire(&future->lock);
+    enum wait_result result =
+        jdk6_is_done(base) ? WAIT_DONE : condition_await(&future->ended, &future->lock, deadline);
+    lock_release(&future->lock);
+    return result == WAIT_TIMED_OUT && jdk6_is_done(base) ? WAIT_DONE : result;
+}
+
+/* Running and cancelling */
+
+static bool jdk6_run(struct future *base)
+{
+    struct jdk6_future *future = (struct jdk6_future *)base;
+    if (!change_state(future, READY, RUNNING))
+        return false;
+    atomic_store(&future->runner, parker_self());
+    bool runs = state_of(future) == RUNNING;
+    if (runs) {
+        base->outcome = future_compute(base); /* Nobody reads it unless the state becomes RAN. */
+        if (change_state(future, RUNNING, RAN))
+            wake_waiters(future);
+    }
+    if (!atomic_exchange(&future->runner, NULL))
+        parker_expect_late_interrupt();
+    return runs;
+}
+
+static bool jdk6_cancel(struct future *base, bool interrupt)
+{
+    struct jdk6_future *future = (struct jdk6_future *)base;
+    int state;
+    do {
+        state = state_of(future);
+        if (state >= RAN)
+            return false;
+    } while (!change_state(future, state, CANCELLED));
+
+    struct parker *runner = interrupt ? atomic_exchange(&future->runner, NULL) : NULL;
+    if (runner)
+        parker_interrupt_late(runner);
+    wake_waiters(future);
+    return true;
+}
+
+const struct future_ops jdk6_future_ops = {
+    .size = sizeof(struct jdk6_future),
+    .run = jdk6_run,
+    .cancel = jdk6_cancel,
+    .await = jdk6_await,
+    .is_done = jdk6_is_done,
+    .is_cancelled = jdk6_is_cancelled,
+};
