@@ -73,10 +73,9 @@ void executor_destroy(struct pool *pool)
 
 void executor_enter_set(struct executor *executor, struct worker *worker)
 {
-    worker->next = executor->workers;
-    if (worker->next)
-        worker->next->previous = worker;
-    executor->workers = worker;
+    worker->previous = executor->newest_worker;
+    *(worker->previous ? &worker->previous->next : &executor->workers) = worker;
+    executor->newest_worker = worker;
     executor->set_size++;
 }
 
@@ -84,8 +83,7 @@ void executor_leave_set(struct executor *executor, struct worker *worker)
 {
     executor->retired_completed += atomic_load_explicit(&worker->completed, memory_order_relaxed);
     *(worker->previous ? &worker->previous->next : &executor->workers) = worker->next;
-    if (worker->next)
-        worker->next->previous = worker->previous;
+    *(worker->next ? &worker->next->previous : &executor->newest_worker) = worker->previous;
     executor->set_size--;
 }
 

@@ -63,9 +63,9 @@ struct executor {
     _Atomic(executor_handler_fn) handler;
     _Atomic(executor_factory_fn) factory;
 
-    alignas(CACHE_LINE) struct reentrant_lock main_lock; /* Guards the next five. */
+    alignas(CACHE_LINE) struct reentrant_lock main_lock; /* Guards the next six. */
     struct condition termination;
-    struct worker *workers;
+    struct worker *workers, *newest_worker; /* Oldest first; Java leaves the order open. */
     int set_size;
     int largest;
     int64_t retired_completed;
