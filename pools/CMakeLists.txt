@@ -43,9 +43,13 @@ install(FILES package/poolbench-config.cmake
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolbench-pools.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-foreach(test contract executor locks queues)
+add_executable(example-squares examples/squares.c)
+target_link_libraries(example-squares PRIVATE pools)
+
+foreach(test contract example executor futures hooks invoke locks queues setters)
   poolbench_test(${test} LIBRARIES pools)
 endforeach()
+add_dependencies(test-pools-example example-squares)
 foreach(symbol pthread_create pthread_join pthread_tryjoin_np malloc aligned_alloc)
   target_link_options(test-pools-contract PRIVATE LINKER:--wrap=${symbol})
 endforeach()
