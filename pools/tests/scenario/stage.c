@@ -309,13 +309,16 @@ static void end_scenario(struct stage *stage)
     for (int i = 0; i < stage->task_count; i++)
         future_unref(stage->tasks[i].future);
     stage->executor = NULL;
-    stage->task_count = stage->rejected = stage->before = stage->after = stage->terminated = 0;
+    stage->task_count = stage->rejected = 0;
+    stage->before = 0;
+    stage->after = 0;
+    stage->terminated = 0;
 }
 
 bool stage_play(const struct pool_design *design, FILE *input, FILE *output, GError **error)
 {
     g_autofree struct stage *stage = g_new0(struct stage, 1);
-    g_autoptr(GString) result = stage->result = g_string_new(NULL);
+    stage->result = g_string_new(NULL);
     struct script script = {.input = input};
     GError *problem = NULL;
     is_submitter = true;
@@ -330,6 +333,7 @@ bool stage_play(const struct pool_design *design, FILE *input, FILE *output, GEr
     }
     end_scenario(stage);
     script_clear(&script);
+    g_string_free(stage->result, true);
     if (!problem)
         return true;
     g_propagate_prefixed_error(error, problem, "line %" G_GINT64_FORMAT ": ", script.line);

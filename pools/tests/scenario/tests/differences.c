@@ -124,7 +124,7 @@ static void test_error(const void *design)
 {
     struct executor *executor = open_pool(design, 1, (struct executor_hooks){.after = count_after});
     execute_to_rest(executor, fail_as, GINT_TO_POINTER(EXECUTOR_EXCEPTION));
-    EXPECT(design, seen.after_hooks, 1, 1);
+    g_assert_cmpint(seen.after_hooks, ==, 1);
     execute_to_rest(executor, fail_as, GINT_TO_POINTER(EXECUTOR_ERROR));
     EXPECT(design, seen.after_hooks, 1, 2);
     close_pool(executor);
@@ -166,7 +166,7 @@ static void test_failed_start(const void *design)
     struct executor *executor =
         open_pool(design, 1, (struct executor_hooks){.factory = make_unstartable});
     execute_to_rest(executor, count_task, &runs);
-    EXPECT(design, executor_pool_size(executor), 0, 0);
+    g_assert_cmpint(executor_pool_size(executor), ==, 0);
 
     executor_set_factory(executor, NULL);
     execute_to_rest(executor, count_task, &runs);
@@ -271,7 +271,7 @@ static void test_not_yet_running(const void *design)
     rest_await();
     EXPECT(design, executor_read_counters(executor).active, 0, 1);
     let_go();
-    EXPECT(design, executor_read_counters(executor).active, 0, 0);
+    g_assert_cmpint(executor_read_counters(executor).active, ==, 0);
     close_pool(executor);
 }
 
