@@ -7,8 +7,8 @@
 #include "pools/tests/support.h"
 
 struct probe {
-    bool blocks; /* Until it is opened or interrupted. */
     struct executor_failure failure;
+    bool blocks; /* Until it is opened or interrupted. */
     atomic_bool open, interrupted;
     atomic_int fate; /* RAN as it begins, or RELEASED. */
 };
