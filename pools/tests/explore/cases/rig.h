@@ -1,0 +1,82 @@
+/* A pool with a ledger of its tasks, which the scripts share. Only one simulated thread runs at a
+ * time and the ledger has no scheduling point, so it needs no lock and hides no race. */
+#ifndef POOLS_TESTS_EXPLORE_CASES_RIG_H
+#define POOLS_TESTS_EXPLORE_CASES_RIG_H
+
+#include "pools/designs.h"
+#include "pools/hooks.h"
+#include "pools/invoke.h"
+#include "pools/tests/explore/cases/scripts.h"
+
+#include <errno.h>
+
+#define STRANDED "an accepted task is stranded"
+
+extern const struct subject both_ports[];
+extern const struct flavour every_queue[];
+extern const struct flavour storing_queues[];
+
+struct job {
+    struct rig *rig;
+    void (*body)(struct job *job); /* Optional. */
+    bool accepted;
+    int runs, releases;
+    struct future *future; /* Given up by rig_close. */
+};
+
+struct rig {
+    const struct pool_design *design;
+    struct pool_config config; /* For the script to change before rig_open. */
+    struct executor_hooks hooks;
+    struct pool *pool;
+    struct executor *executor;
+    struct job jobs[32];
+    int job_count;
+    int actors[8];
+    int actor_count;
+    int64_t completed; /* What the pool should have counted, going by its after hook. */
+    int threads_asked, threads_abandoned, terminations;
+    bool flag; /* For the script. */
+};
+
+/* A queue of 1 or 2 slots, and workers that never time out. */
+void rig_init(struct rig *rig, const struct explore_case *test, int core, int max);
+/* False only if a fault was injected. */
+bool rig_open(struct rig *rig);
+
+/* Starts a thread that gets the rig as its argument; rig_join waits for all of those. */
+void rig_spawn(struct rig *rig, void *(*actor)(void *rig));
+void rig_join(struct rig *rig);
+
+struct job *rig_job(struct rig *rig, void (*body)(struct job *job));
+/* A job as a task, and as a function whose value is the job. */
+void job_run(void *job);
+void *job_call(void *job);
+/* Bodies. */
+void job_fail(struct job *job);
+void job_await_interrupt(struct job *job);
+
+/* Enters in the ledger what execute or submit returned. */
+struct job *job_note(struct job *job, int status);
+struct job *rig_execute(struct rig *rig, void (*body)(struct job *job));
+struct job *rig_submit(struct rig *rig, void (*body)(struct job *job));
+/* An actor that executes one or two jobs. */
+void *rig_submitter(void *rig);
+/* Shuts down in either way. */
+void rig_stop(struct rig *rig);
+void rig_change_setting(struct rig *rig);
+
+/* Waits until nothing moves, and says whether jdk8's known way to strand tasks has occurred: a
+ * shutdown turned away the only worker, on whose reserved count another execute had relied. */
+bool rig_lost_reserved_worker(struct rig *rig);
+
+/* Waits until nothing moves. Every accepted job must have run or been released by then, and the
+ * counters must agree with the ledger. */
+void rig_settle(struct rig *rig);
+/* Settles, shuts down, requires termination, destroys the pool and audits the ledger. After a lost
+ * reserved worker, and only then, it first drains the queue with executor_shutdown_now. */
+void rig_close(struct rig *rig);
+/* The last two of those alone. */
+void rig_destroy(struct rig *rig);
+
+#endif

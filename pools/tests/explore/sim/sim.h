@@ -1,0 +1,75 @@
+/* A simulated machine on which one thread runs at a time. A seed decides every switch, timeout and
+ * fault, so the same seed gives the same run. Nothing here is shared between real threads. */
+#ifndef POOLS_TESTS_EXPLORE_SIM_SIM_H
+#define POOLS_TESTS_EXPLORE_SIM_SIM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The least that the clock jumps when nobody sleeps. A timeout this long can pass at any step. */
+#define SIM_TICK INT64_C(1000000)
+/* This many seeds in a row share a schedule, and fail each of its calls in each manner. */
+#define SIM_FAULT_CALLS 64
+#define SIM_FAULT_SEEDS (4 * SIM_FAULT_CALLS)
+
+struct sim_site {
+    const char *file;
+    int line;
+};
+#define SIM_HERE ((struct sim_site){__FILE__, __LINE__})
+
+struct sim_outcome {
+    char failure[256]; /* Empty if the run passed. */
+    uint64_t steps;
+    uint64_t trace; /* A hash of which thread took each step, when, and what its atomics read. */
+};
+
+/* Runs body as the first thread, until every thread has ended or something fails. */
+struct sim_outcome sim_run(void (*body)(const void *arg), const void *arg, uint64_t seed,
+                           bool faults);
+
+/* Whether any run so far has made the call on that line fail. */
+bool sim_site_has_failed(const char *file, int line);
+
+/* For simulated threads */
+
+_Noreturn void sim_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define CHECK(condition) \
+    ((condition) ? (void)0 : sim_fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
+
+/* A number below limit, from the seed. */
+int sim_choose(int limit);
+/* A point at which another thread may run, or time pass. */
+void sim_step(void);
+/* The same, for a thread that is waiting for another by spinning. */
+void sim_pause(void);
+int64_t sim_now(void);
+void sim_sleep(int64_t duration_ns);
+/* Returns once all other threads have ended or sleep with no deadline. */
+void sim_await_rest(void);
+
+int sim_thread_start(void *(*run)(void *), void *arg);
+int sim_thread_self(void);
+void sim_thread_join(int id);
+bool sim_thread_try_join(int id);
+
+void sim_futex_wait(const void *word, unsigned expected, int64_t deadline);
+void sim_futex_wake(const void *word);
+
+enum sim_operation { SIM_LOAD, SIM_EXCHANGE, SIM_ADD, SIM_SUB, SIM_OR, SIM_AND };
+/* Returns the value from before. */
+uint64_t sim_atomic(enum sim_operation operation, const void *object, size_t size,
+                    uint64_t operand);
+bool sim_compare_exchange(void *object, size_t size, void *expected, uint64_t wanted, bool weak);
+
+/* Whether the call at this site is one that the seed fails. */
+enum sim_resource { SIM_MEMORY = 1, SIM_THREAD = 2 };
+bool sim_fault(enum sim_resource resource, struct sim_site site);
+/* Whether this run has failed a call yet. */
+bool sim_has_faulted(void);
+
+void *sim_alloc(size_t size, size_t alignment, struct sim_site site);
+void sim_free(void *memory);
+
+#endif
