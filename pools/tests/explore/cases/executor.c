@@ -2,6 +2,7 @@
 #include "pools/tests/explore/cases/rig.h"
 
 #define BELOW_CORE "the pool fell below core"
+#define STALLED "the pool needed a second shutdown to terminate"
 #define LOST_WORKER "shutdown turned away the only worker, and a task stays queued"
 
 /* Built from the real source with the recheck after the offer taken out. */
@@ -34,7 +35,6 @@ static void race_shutdown(struct rig *rig)
     if (sim_choose(4) == 0)
         rig_stop(rig);
     CHECK(rig_execute(rig, NULL)->runs == 0);
-    rig_close(rig);
 }
 
 static void execute_shutdown(const struct explore_case *test)
@@ -43,6 +43,7 @@ static void execute_shutdown(const struct explore_case *test)
     rig_init(&rig, test, 1 + sim_choose(2), 2);
     rig.config.reject = sim_choose(POOL_DISCARD + 1);
     race_shutdown(&rig);
+    rig_close(&rig);
 }
 
 static void coreless_shutdown(const struct explore_case *test)
@@ -50,14 +51,28 @@ static void coreless_shutdown(const struct explore_case *test)
     struct rig rig;
     rig_init(&rig, test, 0, 1 + sim_choose(2));
     race_shutdown(&rig);
+    rig_close(&rig);
 }
 
+/* A quirk of the JDK 1.8 design: the policy may take the last task of a pool that has just been
+ * shut down, and nobody then tries to terminate. A second shutdown must. */
 static void discard_oldest_shutdown(const struct explore_case *test)
 {
     struct rig rig;
     rig_init(&rig, test, 1, 1 + sim_choose(2));
     rig.config.reject = POOL_DISCARD_OLDEST;
     race_shutdown(&rig);
+    sim_await_rest();
+    bool discarded = false;
+    for (int i = 0; i < rig.job_count; i++)
+        discarded |= rig.jobs[i].releases > 0;
+    bool stalled = discarded && executor_run_state(rig.executor) == EXECUTOR_SHUTDOWN &&
+                   executor_queue_size(rig.executor) == 0;
+    if (stalled)
+        executor_shutdown(rig.executor);
+    rig_close(&rig);
+    if (stalled)
+        sim_fail(STALLED);
 }
 
 /* A quirk of the JDK 1.8 design, which rig_close excuses in the other cases. */
@@ -270,11 +285,17 @@ static const struct subject only_jdk8_strands[] = {
     {0},
 };
 
+static const struct subject only_jdk8_stalls[] = {
+    {"jdk6", &pool_jdk6, NULL},
+    {"jdk8", &pool_jdk8, STALLED},
+    {0},
+};
+
 const struct script executor_scripts[] = {
     {"execute-shutdown", execute_shutdown, both_ports, every_queue, false},
     {"execute-shutdown", execute_shutdown, mutants, storing_queues, false},
     {"coreless-shutdown", coreless_shutdown, both_ports, every_queue, false},
-    {"discard-oldest-shutdown", discard_oldest_shutdown, both_ports, storing_queues, false},
+    {"discard-oldest-shutdown", discard_oldest_shutdown, only_jdk8_stalls, storing_queues, false},
     {"reserved-worker", reserved_worker, only_jdk8_strands, storing_queues, false},
     {"execute-timeout", execute_timeout, both_ports, every_queue, false},
     {"execute-timeout", execute_timeout, mutants, storing_queues, false},

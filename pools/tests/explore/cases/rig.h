@@ -51,7 +51,7 @@ void rig_join(struct rig *rig);
 struct job *rig_job(struct rig *rig, void (*body)(struct job *job));
 /* A job as a task, and as a function whose value is the job. */
 void job_run(void *job);
-void *job_call(void *job);
+void *job_call(void *arg);
 /* Bodies. */
 void job_fail(struct job *job);
 void job_await_interrupt(struct job *job);
