@@ -13,6 +13,7 @@ configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
 
 add_library(harness OBJECT
   census.c child.c choice.c command.c entry.c launch.c placement.c plan.c progress.c record.c
+  goal.c meters.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c topology.c trial.c value.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   commands/compare.c
@@ -22,7 +23,7 @@ add_library(harness OBJECT
   commands/run.c
   commands/trial.c
 )
-target_link_libraries(harness PUBLIC plots workloads results benchmark::benchmark PkgConfig::HWLOC
+target_link_libraries(harness PUBLIC plots workloads pools-counting results benchmark::benchmark PkgConfig::HWLOC
                                      PkgConfig::INIH ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)
@@ -47,4 +48,5 @@ poolbench_test(child LIBRARIES harness test-program)
 poolbench_test(machine LIBRARIES test-program PkgConfig::HWLOC)
 poolbench_test(placement LIBRARIES harness)
 poolbench_test(plan LIBRARIES harness test-program)
+poolbench_test(rounds LIBRARIES test-program)
 poolbench_test(run LIBRARIES test-program)

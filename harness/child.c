@@ -11,14 +11,13 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* One file in memory carries the parent's pid and the request, and then the reply after them.
- * Unlike a pipe it never fills, so the parent need not wake while the child measures. */
-enum { MAILBOX_FD = 3 };
+/* Two pipes: the parent's pid and the request go down one, and the reply comes up the other. Both
+ * hold their whole message, so the parent need not wake while the child measures. */
+enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REPLY_ROOM = 1 << 20 };
 
 static sigset_t interrupts;
 static bool interrupted;
@@ -59,12 +58,12 @@ static GStrv child_environment(bool no_stack_cache)
 }
 
 /* Not GLib's spawn, which forks to set a process group, at a cost that grows with the parent. */
-static int spawn(const struct child_call *call, int mailbox, pid_t *pid)
+static int spawn(const struct child_call *call, int request_fd, int reply_fd, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, mailbox, MAILBOX_FD);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&files, request_fd, REQUEST_FD);
+    posix_spawn_file_actions_adddup2(&files, reply_fd, REPLY_FD);
     /* Whatever a pool prints must not land among the results. */
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
@@ -113,7 +112,7 @@ static G_GNUC_PRINTF(2, 3) json_object *failure(const char *status, const char *
     return reply;
 }
 
-static json_object *collect(const struct child_call *call, int mailbox, bool exited, int status)
+static json_object *collect(const struct child_call *call, int reply_fd, bool exited, int status)
 {
     if (!exited) {
         g_autofree char *deadline = units_duration(call->deadline_ns);
@@ -122,43 +121,55 @@ static json_object *collect(const struct child_call *call, int mailbox, bool exi
     if (WIFSIGNALED(status))
         return failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
                        sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
-    lseek(mailbox, (off_t)(sizeof(pid_t) + call->request_size), SEEK_SET);
-    json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(mailbox) : NULL;
+    json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(reply_fd) : NULL;
     return reply ? reply
                  : failure("crash", "the process exited with status %d and no result",
                            WEXITSTATUS(status));
 }
 
-static json_object *run_with_mailbox(const struct child_call *call, int mailbox)
+/* Returns the end of the pipe on which the reply will be, or -1 with errno set. */
+static int start(const struct child_call *call, pid_t *pid)
 {
+    int down[2] = {-1, -1}, up[2] = {-1, -1};
+    pid_t parent = getpid();
+    bool posted = pipe2(down, O_CLOEXEC | O_NONBLOCK) == 0 && pipe2(up, O_CLOEXEC | O_NONBLOCK) == 0 &&
+                  fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 &&
+                  write(down[1], &parent, sizeof parent) > 0 &&
+                  write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
+    int error = posted ? spawn(call, down[0], up[1], pid) : errno;
+    close(down[0]);
+    close(down[1]);
+    close(up[1]);
+    if (posted && !error)
+        return up[0];
+    close(up[0]);
+    errno = error;
+    return -1;
+}
+
+json_object *child_run(const struct child_call *call, GError **error)
+{
+    if (child_interrupted())
+        return NULL;
     sigset_t signals = interrupts;
     sigaddset(&signals, SIGCHLD);
     signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, children would reap themselves. */
     sigprocmask(SIG_BLOCK, &signals, NULL);
 
-    pid_t pid = getpid();
-    bool posted = write(mailbox, &pid, sizeof pid) > 0 &&
-                  write(mailbox, call->request, call->request_size) == (ssize_t)call->request_size;
-    int error = posted ? spawn(call, mailbox, &pid) : errno;
-    if (!posted || error)
-        return failure("crash", "could not start the process: %s", g_strerror(error));
-
+    pid_t pid = 0;
+    int reply_fd = start(call, &pid);
+    if (reply_fd < 0) {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "cannot start a process: %s; check the limits on processes, files and memory",
+                    g_strerror(errno));
+        return NULL;
+    }
     bool exited = await_exit(pid, call->deadline_ns, &signals);
     int status = 0;
     kill(-pid, SIGKILL);
     waitpid(pid, &status, 0);
-    return interrupted ? NULL : collect(call, mailbox, exited, status);
-}
-
-json_object *child_run(const struct child_call *call)
-{
-    if (child_interrupted())
-        return NULL;
-    int mailbox = memfd_create("poolbench", MFD_CLOEXEC);
-    if (mailbox < 0)
-        return failure("crash", "could not start the process: %s", g_strerror(errno));
-    json_object *reply = run_with_mailbox(call, mailbox);
-    close(mailbox);
+    json_object *reply = child_interrupted() ? NULL : collect(call, reply_fd, exited, status);
+    close(reply_fd);
     return reply;
 }
 
@@ -167,16 +178,16 @@ bool child_receive(void *request, size_t size, GError **error)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "poolbench"); /* Or ps would call it "exe". */
     pid_t parent = 0;
-    /* The parent may have died before the line above. */
-    if (pread(MAILBOX_FD, &parent, sizeof parent, 0) < 0 || parent != getppid() ||
-        pread(MAILBOX_FD, request, size, sizeof parent) != (ssize_t)size)
+    /* The parent may have died before the signal was asked for. */
+    if (fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC) < 0 || read(REQUEST_FD, &parent, sizeof parent) < 0 ||
+        parent != getppid() || read(REQUEST_FD, request, size) != (ssize_t)size)
         return input_error(error, "this command is internal; see 'poolbench --help'");
     return true;
 }
 
 enum exit_status child_reply(json_object *reply)
 {
-    int error = json_object_to_fd(MAILBOX_FD, reply, JSON_C_TO_STRING_PLAIN);
+    int error = json_object_to_fd(REPLY_FD, reply, JSON_C_TO_STRING_PLAIN);
     json_object_put(reply);
     return error ? EXIT_FAILED : EXIT_DONE;
 }

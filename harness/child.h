@@ -20,9 +20,9 @@ struct child_call {
     bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
 };
 
-/* The child's reply; or {"status": "hang" or "crash", "reason"}; or NULL if interrupted. Neither
- * the child nor anything that it started is left running. */
-json_object *child_run(const struct child_call *call);
+/* The child's reply, or {"status": "hang" or "crash", "reason"}. NULL if interrupted, or with *error
+ * set if no process could be started. Nothing that the child started is left running. */
+json_object *child_run(const struct child_call *call, GError **error);
 
 /* For the child: ties its life to its parent's and reads the request. */
 bool child_receive(void *request, size_t size, GError **error);

@@ -1,6 +1,7 @@
 #include "harness/entry.h"
 
 #include "harness/value.h"
+#include "results/result_set.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,6 +88,7 @@ struct entry *entry_new(const struct pool_choice *choice, const struct workload 
 {
     struct entry *entry = g_new0(struct entry, 1);
     entry->choice = choice;
+    entry->headlines = g_array_new(false, false, sizeof(struct round_value));
     entry->setting = *base;
     entry->setting.design = choice->design;
     resolve_keys(entry, workload, swept);
@@ -105,6 +107,7 @@ struct entry *entry_new(const struct pool_choice *choice, const struct workload 
 void entry_free(void *entry)
 {
     struct entry *self = entry;
+    g_array_unref(self->headlines);
     g_free(self->label);
     g_free(self->name);
     g_free(self->unsupported);

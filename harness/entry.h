@@ -20,6 +20,8 @@ struct entry {
     /* The run fills these in. */
     int64_t operations; /* 0 until calibrated. */
     bool failed;
+    bool explained;
+    GArray *headlines; /* Of struct round_value: one for each round so far, from 0. */
 };
 
 /* `base` holds what the case's pools share; `swept` holds the case's pool keys. */

@@ -13,7 +13,7 @@ static void seat(int *seats, int count, const GArray *cpus)
 }
 
 json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
-                          const struct entry *entry, int round)
+                          const struct entry *entry, int round, GError **error)
 {
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
@@ -24,6 +24,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
     request->steps_per_us = basis->steps_per_us * (1 + entry->handicap);
     request->seed = schedule_seed(basis->seed, plan_case, round);
     request->producers_alone = plan_case->placement->producers_alone;
+    request->explain = round == EXPLAIN_ROUND;
     struct seating *seating = &request->seating;
     seating->producer_count = entry->setting.params.producers;
     seating->worker_count = entry_threads(entry);
@@ -36,7 +37,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
         .request_size = sizeof *request,
         .deadline_ns = schedule_deadline_ns(entry),
         .no_stack_cache = !entry->setting.params.stack_cache,
-    });
+    }, error);
     json_object *row = json_object_object_get(reply, "row");
     if (row)
         field_put_number(row, "trial_overhead_ns",

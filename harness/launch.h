@@ -4,8 +4,8 @@
 
 #include "harness/record.h"
 
-/* trial_run's reply, with the trial's overhead added to its row; NULL if interrupted. */
+/* trial_run's reply, with the trial's overhead added to its row; or NULL, as from child_run. */
 json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
-                          const struct entry *entry, int round);
+                          const struct entry *entry, int round, GError **error);
 
 #endif

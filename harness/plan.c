@@ -87,6 +87,7 @@ static struct plan_case *case_new(const struct experiment *experiment,
     self->name = case_name(workload, keys);
     self->workload = workload;
     self->rounds = experiment->rounds ? experiment->rounds : DEFAULT_ROUNDS;
+    self->max_rounds = self->rounds;
     self->pinned_by = experiment->pinned_by;
     self->entries = g_ptr_array_new_with_free_func(entry_free);
 

@@ -7,13 +7,14 @@
 #include "harness/placement.h"
 #include "harness/suite.h"
 
-enum { MAX_CASES = 10000, MAX_TRIALS = 1000000 };
+enum { MAX_CASES = 10000, MAX_TRIALS = 200000 /* So that the file can be read again. */ };
 
 struct plan_case {
     char *name;
     const struct workload *workload;
     struct workload_setting setting; /* With no pool. */
     int rounds;
+    int max_rounds; /* Above rounds only if the run has a goal. */
     const struct section *pinned_by; /* NULL for the default policy. */
     struct placement *placement;
     GPtrArray *entries; /* Of struct entry. The first is the baseline. */

@@ -55,8 +55,14 @@ void progress_show(struct progress *progress, const char *stage, const char *nam
     /* The estimates are corrected by the pace so far; the extra second steadies the start. */
     double pace = ((double)(now - progress->start) + 1e9) / (progress->done_ns + 1e9);
     double fraction = fmin(progress->done_ns / progress->total_ns, 1);
-    g_autofree char *left = progress_clock_text(progress->total_ns * (1 - fraction) * pace);
-    g_autofree char *status = g_strdup_printf("%3.0f%%  %s left  %s", fraction * 100, left, stage);
+    double left_ns = progress->total_ns * (1 - fraction) * pace;
+    if (progress->deadline) {
+        left_ns = fmax((double)(progress->deadline - now), 1);
+        fraction = 1 - left_ns / fmax((double)(progress->deadline - progress->start), left_ns);
+    }
+    g_autofree char *left = progress_clock_text(left_ns);
+    g_autofree char *status = g_strdup_printf("%3.0f%%  %s%s left  %s", fraction * 100,
+                                              progress->deadline ? "at most " : "", left, stage);
     if (progress->on_terminal)
         draw_bar(fraction, status, name);
     else

@@ -12,6 +12,7 @@ struct progress {
     int64_t last_shown;
     double done_ns; /* The estimates of the finished trials. */
     double total_ns;
+    int64_t deadline; /* If not 0, the run may go on until then, whatever the estimates say. */
 };
 
 void progress_begin(struct progress *progress, double total_ns);

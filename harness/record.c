@@ -28,13 +28,18 @@ static json_object *describe_plan(const struct plan *plan)
         const struct plan_case *plan_case = plan->cases->pdata[i];
         json_object *object = json_object_new_object();
         json_object *labels = json_object_new_array();
+        json_object *specs = json_object_new_array();
         for (guint j = 0; j < plan_case->entries->len; j++) {
             const struct entry *entry = plan_case->entries->pdata[j];
             json_object_array_add(labels, json_object_new_string(entry->label));
+            json_object_array_add(specs, json_object_new_string(entry->choice->spec->text));
         }
         field_put_text(object, "case", plan_case->name);
         json_object_object_add(object, "pools", labels);
+        json_object_object_add(object, "specs", specs);
         field_put_count(object, "rounds", plan_case->rounds);
+        if (plan_case->max_rounds > plan_case->rounds)
+            field_put_count(object, "max_rounds", plan_case->max_rounds);
         field_put_count(object, "time_ns", plan_case->setting.time_ns);
         field_put_text(object, "pin", plan_case->placement->policy);
         json_object_array_add(cases, object);
@@ -53,6 +58,11 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     field_put_text(own, "command", basis->command_line);
     field_put_text(own, "seed", seed);
     field_put_switch(own, "complete", false);
+
+    json_object *options = field_put_object(own, "options");
+    field_put_number(options, "precision", basis->goal.precision);
+    field_put_count(options, "budget_ns", basis->goal.budget_ns);
+    field_put_switch(options, "explain", basis->explain);
 
     json_object *build = field_put_object(own, "build");
     field_put_text(build, "type", BUILD_TYPE);
@@ -76,6 +86,15 @@ static json_object *identify(const struct plan_case *plan_case, const struct ent
     return object;
 }
 
+static void copy_fields(json_object *from, json_object *to)
+{
+    struct json_object_iter field;
+    json_object_object_foreachC(from, field)
+    {
+        json_object_object_add(to, field.key, json_object_get(field.val));
+    }
+}
+
 json_object *record_row(const struct plan_case *plan_case, const struct entry *entry, int round,
                         json_object *measured)
 {
@@ -92,14 +111,20 @@ json_object *record_row(const struct plan_case *plan_case, const struct entry *e
     field_put_switch(row, "reference", entry->reference);
     field_put_count(row, "repetition_index", round);
     field_put_text(row, "time_unit", "ns");
-    field_put_text(row, "headline", workload->headline ? workload->headline : "real_time");
+    field_put_text(row, "headline", workload_headline(workload));
 
-    struct json_object_iter field;
-    json_object_object_foreachC(measured, field)
-        json_object_object_add(row, field.key, json_object_get(field.val));
+    copy_fields(measured, row);
     field_put_text(json_object_object_get(row, "placement"), "policy",
                    plan_case->placement->policy);
     return row;
+}
+
+json_object *record_explanation(const struct plan_case *plan_case, const struct entry *entry,
+                                json_object *counted)
+{
+    json_object *explanation = identify(plan_case, entry);
+    copy_fields(counted, explanation);
+    return explanation;
 }
 
 json_object *record_failure(const struct plan_case *plan_case, const struct entry *entry,

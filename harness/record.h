@@ -2,13 +2,16 @@
 #ifndef HARNESS_RECORD_H
 #define HARNESS_RECORD_H
 
-#include "harness/plan.h"
+#include "harness/goal.h"
 
 /* What every trial of a run shares. */
 struct run_basis {
     const char *command_line;
     uint64_t seed;
     double steps_per_us;
+    struct goal goal;
+    bool explain;
+    int64_t start; /* On the monotonic clock; for a resumed run, as if it had never paused. */
 };
 
 json_object *record_context(const struct plan *plan, const struct topology *topology,
@@ -16,6 +19,8 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
 /* `measured` is the row of a trial's reply. */
 json_object *record_row(const struct plan_case *plan_case, const struct entry *entry, int round,
                         json_object *measured);
+json_object *record_explanation(const struct plan_case *plan_case, const struct entry *entry,
+                                json_object *counted);
 json_object *record_failure(const struct plan_case *plan_case, const struct entry *entry,
                             const char *status, const char *reason);
 

@@ -1,18 +1,30 @@
 #include "harness/runner.h"
 
 #include "harness/child.h"
+#include "harness/core_latency.h"
+#include "harness/fitness.h"
 #include "harness/launch.h"
 #include "harness/progress.h"
 #include "harness/schedule.h"
 #include "results/json_fields.h"
+#include "results/result_set.h"
+#include "results/result_writer.h"
+#include "workloads/timing.h"
 
 struct runner {
-    const struct run_basis *basis;
+    struct plan *plan;
+    const struct topology *topology;
+    struct run_basis basis;
     struct result_writer *writer;
+    struct fitness *fitness;
     struct progress progress;
-    int rounds;
-    int failures;
-    GError *error; /* From the writer; it ends the run. */
+    GHashTable *entries;       /* By name. */
+    GHashTable *failure_names; /* Of those in the file, unsupported ones included. */
+    double *round_ns;          /* For each case, what its last round took; 0 before the first. */
+    int64_t rows;
+    int64_t resumed_at_ns;
+    bool any_failed;
+    GError *error; /* It ends the run. */
 };
 
 static bool must_stop(const struct runner *runner)
@@ -20,82 +32,258 @@ static bool must_stop(const struct runner *runner)
     return runner->error || child_interrupted();
 }
 
-static void record_unsupported(struct runner *runner, const struct plan_case *plan_case)
+/* The three functions that follow keep the run's state, from new trials and resumed ones alike. */
+
+static void note_row(struct runner *runner, struct entry *entry, json_object *row)
 {
-    for (guint i = 0; i < plan_case->entries->len && !runner->error; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        if (entry->unsupported)
-            result_writer_add_failure(
-                runner->writer, record_failure(plan_case, entry, "unsupported", entry->unsupported),
-                &runner->error);
+    struct round_value value = {(int)field_number(row, "repetition_index"),
+                                field_number(row, field_text(row, "headline"))};
+    g_array_append_val(entry->headlines, value);
+    entry->operations = json_object_get_int64(json_object_object_get(row, "iterations"));
+    runner->rows++;
+    fitness_note_row(runner->fitness, row);
+}
+
+/* A pool that fails gets no more rounds: each could cost a whole deadline. */
+static void note_failure(struct runner *runner, struct entry *entry)
+{
+    g_hash_table_add(runner->failure_names, entry->name);
+    entry->failed = !entry->unsupported;
+    runner->any_failed |= entry->failed;
+}
+
+static void replay(void *data, json_object *line)
+{
+    struct runner *runner = data;
+    json_object *row = json_object_object_get(line, "row");
+    json_object *failure = json_object_object_get(line, "failure");
+    json_object *item = row ? row : failure ? failure : json_object_object_get(line, "explanation");
+    const char *name = field_text(item, "name");
+    struct entry *entry = name ? g_hash_table_lookup(runner->entries, name) : NULL;
+    if (entry && row && field_text(row, "headline")) {
+        note_row(runner, entry, row);
+        runner->resumed_at_ns = json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
+    } else if (entry && failure) {
+        note_failure(runner, entry);
+    } else if (entry) {
+        entry->explained = true;
     }
 }
 
-/* It gets no more rounds: each could cost a whole deadline, and one failure disqualifies it. */
-static void retire(struct runner *runner, const struct plan_case *plan_case, struct entry *entry,
-                   int round, json_object *reply)
+static void add_failure(struct runner *runner, const struct plan_case *plan_case,
+                        struct entry *entry, const char *status, const char *reason)
 {
-    const char *status = field_text(reply, "status");
-    const char *reason = field_text(reply, "reason");
-    entry->failed = true;
-    runner->failures++;
-    runner->progress.total_ns -= (plan_case->rounds - 1 - round) * schedule_estimate_ns(entry, 0);
-    progress_say(&runner->progress, "poolbench: %s failed (%s): %s", entry->name, status, reason);
+    note_failure(runner, entry);
     result_writer_add_failure(runner->writer, record_failure(plan_case, entry, status, reason),
                               &runner->error);
 }
 
-static void run_trial(struct runner *runner, const struct plan_case *plan_case, struct entry *entry,
-                      int round)
+static void add_unsupported(struct runner *runner, const struct plan_case *plan_case)
 {
-    g_autofree char *stage = round == CALIBRATION_ROUND
-                                 ? g_strdup("calibrating")
-                                 : g_strdup_printf("round %d of %d", round + 1, runner->rounds);
-    progress_show(&runner->progress, stage, entry->name);
-    json_object *reply = launch_trial(runner->basis, plan_case, entry, round);
+    for (guint i = 0; i < plan_case->entries->len && !runner->error; i++) {
+        struct entry *entry = plan_case->entries->pdata[i];
+        if (entry->unsupported && !g_hash_table_contains(runner->failure_names, entry->name))
+            add_failure(runner, plan_case, entry, "unsupported", entry->unsupported);
+    }
+}
+
+static void run_trial(struct runner *runner, const struct plan_case *plan_case, struct entry *entry,
+                      int round, double core_latency_ns)
+{
+    json_object *reply = launch_trial(&runner->basis, plan_case, entry, round, &runner->error);
     if (!reply)
         return;
     runner->progress.done_ns += schedule_estimate_ns(entry, round);
-    if (field_text(reply, "status"))
-        retire(runner, plan_case, entry, round, reply);
-    else if (round == CALIBRATION_ROUND)
+    const char *status = field_text(reply, "status");
+    if (status) {
+        const char *reason = field_text(reply, "reason");
+        int rounds_left = MAX(0, plan_case->rounds - 1 - (int)entry->headlines->len);
+        runner->progress.total_ns -= rounds_left * schedule_estimate_ns(entry, 0);
+        progress_say(&runner->progress, "poolbench: %s failed (%s): %s", entry->name, status,
+                     reason);
+        add_failure(runner, plan_case, entry, status, reason);
+    } else if (round == CALIBRATION_ROUND) {
         entry->operations = (int64_t)field_number(reply, "operations");
-    else
-        result_writer_add_row(
-            runner->writer,
-            record_row(plan_case, entry, round, json_object_object_get(reply, "row")),
-            json_object_get(json_object_object_get(reply, "histograms")), &runner->error);
+    } else if (round == EXPLAIN_ROUND) {
+        json_object *counted = json_object_object_get(reply, "explanation");
+        result_writer_add_explanation(runner->writer, record_explanation(plan_case, entry, counted),
+                                      &runner->error);
+    } else {
+        json_object *row = record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
+        field_put_number(row, "core_latency_ns", core_latency_ns);
+        field_put_count(row, "run_elapsed_ns", timing_now() - runner->basis.start);
+        note_row(runner, entry, row);
+        result_writer_add_row(runner->writer, row,
+                              json_object_get(json_object_object_get(reply, "histograms")),
+                              &runner->error);
+    }
     json_object_put(reply);
 }
 
-static void run_round(struct runner *runner, const struct plan_case *plan_case, int round)
+/* The fewest and most rounds that the case's running pools have; they differ only on resuming. */
+static bool round_is_next(const struct plan_case *plan_case, int round, bool *begun)
 {
-    g_autoptr(GPtrArray) order = schedule_round(runner->basis->seed, plan_case, round);
-    for (guint i = 0; i < order->len && !must_stop(runner); i++)
-        run_trial(runner, plan_case, order->pdata[i], round);
+    guint fewest = G_MAXUINT, most = 0;
+    for (guint i = 0; i < plan_case->entries->len; i++) {
+        const struct entry *entry = plan_case->entries->pdata[i];
+        fewest = entry_can_run(entry) ? MIN(fewest, entry->headlines->len) : fewest;
+        most = MAX(most, entry->headlines->len);
+    }
+    *begun = most > (guint)round;
+    return fewest == (guint)round;
 }
 
-enum exit_status runner_run(struct plan *plan, const struct run_basis *basis,
-                            struct result_writer *writer, GError **error)
+static bool wants_round(const struct runner *runner, const struct plan_case *plan_case, int round,
+                        double cost_ns)
 {
-    struct schedule_total total = schedule_total(plan);
-    struct runner runner = {.basis = basis, .writer = writer, .rounds = total.rounds};
-    progress_begin(&runner.progress, total.estimate_ns);
+    bool begun = false;
+    if (round >= 0 && !round_is_next(plan_case, round, &begun))
+        return false;
+    if (begun)
+        return true;
+    const struct goal *goal = &runner->basis.goal;
+    double spent_ns = (double)(timing_now() - runner->basis.start);
+    if (goal->budget_ns && spent_ns + cost_ns > (double)goal->budget_ns)
+        return false;
+    if (round == EXPLAIN_ROUND)
+        return runner->basis.explain;
+    return round < plan_case->rounds || (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
+                                         !goal_is_met(goal, plan_case));
+}
+
+static char *stage_text(const struct plan_case *plan_case, int round)
+{
+    if (round < 0)
+        return g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "counting events");
+    return round < plan_case->rounds
+               ? g_strdup_printf("round %d of %d", round + 1, plan_case->rounds)
+               : g_strdup_printf("round %d, until settled", round + 1);
+}
+
+static void run_round(struct runner *runner, guint case_index, int round)
+{
+    const struct plan_case *plan_case = runner->plan->cases->pdata[case_index];
+    g_autoptr(GPtrArray) order = schedule_round(runner->basis.seed, plan_case, round);
+    double estimate_ns = 0;
+    for (guint i = 0; i < order->len; i++)
+        estimate_ns += schedule_estimate_ns(order->pdata[i], round);
+    double *took_ns = &runner->round_ns[case_index];
+    if (order->len == 0 || !wants_round(runner, plan_case, round, *took_ns ? *took_ns : estimate_ns))
+        return;
+    if (round >= plan_case->rounds)
+        runner->progress.total_ns += estimate_ns;
+
+    int64_t start = timing_now();
+    g_autofree char *stage = stage_text(plan_case, round);
+    double core_latency_ns =
+        round < 0 ? NAN : core_latency_measure(runner->topology, plan_case->placement);
+    bool all_ran = round >= 0;
+    for (guint i = 0; i < order->len && !must_stop(runner); i++) {
+        struct entry *entry = order->pdata[i];
+        progress_show(&runner->progress, stage, entry->name);
+        run_trial(runner, plan_case, entry, round, core_latency_ns);
+        all_ran &= !entry->failed;
+    }
+    *took_ns = all_ran ? (double)(timing_now() - start) : 0;
+}
+
+/* Whether any pool has run this round, so that some case may want the next. */
+static bool round_was_run(const struct plan *plan, int round)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++)
+            if ((int)((struct entry *)plan_case->entries->pdata[j])->headlines->len > round)
+                return true;
+    }
+    return false;
+}
+
+static void report_unmet_goals(const struct runner *runner)
+{
+    const struct goal *goal = &runner->basis.goal;
+    guint unmet = 0;
+    for (guint i = 0; i < runner->plan->cases->len && (goal->precision || goal->budget_ns); i++)
+        unmet += !goal_is_met(goal, runner->plan->cases->pdata[i]);
+    if (unmet)
+        progress_say(&runner->progress,
+                     "poolbench: %u of %u cases were not settled %s; give a larger --budget", unmet,
+                     runner->plan->cases->len,
+                     goal->budget_ns ? "within the budget" : "by their last round");
+}
+
+static void run_rounds(struct runner *runner)
+{
+    const struct plan *plan = runner->plan;
+    progress_begin(&runner->progress, schedule_total(plan, runner->basis.explain).estimate_ns);
+    if (runner->basis.goal.budget_ns)
+        runner->progress.deadline = runner->basis.start + runner->basis.goal.budget_ns;
     for (guint i = 0; i < plan->cases->len; i++)
-        record_unsupported(&runner, plan->cases->pdata[i]);
-    for (int round = CALIBRATION_ROUND; round < total.rounds && !must_stop(&runner); round++) {
-        for (guint i = 0; i < plan->cases->len; i++) {
-            const struct plan_case *plan_case = plan->cases->pdata[i];
-            if (round < plan_case->rounds)
-                run_round(&runner, plan_case, round);
+        add_unsupported(runner, plan->cases->pdata[i]);
+    for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)
+        for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
+            run_round(runner, i, round);
+    progress_end(&runner->progress);
+    if (!must_stop(runner))
+        report_unmet_goals(runner);
+}
+
+static bool open_output(struct runner *runner, struct runner_output output, GError **error)
+{
+    if (output.resume) {
+        runner->writer = result_writer_resume(output.path, replay, runner, error);
+        runner->basis.start -= runner->resumed_at_ns;
+    } else {
+        json_object *context = record_context(runner->plan, runner->topology, &runner->basis);
+        fitness_record(runner->fitness, json_object_object_get(context, "poolbench"));
+        runner->writer = result_writer_open(output.path, output.force, context, error);
+    }
+    return runner->writer != NULL;
+}
+
+static enum exit_status finish(struct runner *runner, const char *path, GError **error)
+{
+    bool interrupted = child_interrupted();
+    fitness_record(runner->fitness,
+                   json_object_object_get(result_writer_context(runner->writer), "poolbench"));
+    if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
+        return interrupted ? EXIT_INTERRUPTED : runner->any_failed ? EXIT_FAILED : EXIT_DONE;
+    g_set_error(error, runner->error->domain, 0,
+                "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX
+                "'; mend that, then go on with --resume",
+                runner->error->message, path);
+    g_clear_error(&runner->error);
+    return EXIT_USAGE;
+}
+
+enum exit_status runner_run(struct plan *plan, const struct topology *topology,
+                            struct run_basis basis, struct runner_output output, GError **error)
+{
+    g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) failure_names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree double *round_ns = g_new0(double, plan->cases->len);
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            struct entry *entry = plan_case->entries->pdata[j];
+            g_hash_table_insert(entries, entry->name, entry);
         }
     }
-    progress_end(&runner.progress);
-
-    bool interrupted = child_interrupted();
-    if (runner.error || !result_writer_finish(writer, !interrupted, &runner.error)) {
-        g_propagate_error(error, runner.error);
-        return EXIT_USAGE;
+    struct runner runner = {
+        .plan = plan,
+        .topology = topology,
+        .basis = basis,
+        .fitness = fitness_begin(plan, topology),
+        .entries = entries,
+        .failure_names = failure_names,
+        .round_ns = round_ns,
+    };
+    enum exit_status status = EXIT_USAGE;
+    if (open_output(&runner, output, error)) {
+        run_rounds(&runner);
+        status = finish(&runner, output.path, error);
     }
-    return interrupted ? EXIT_INTERRUPTED : runner.failures ? EXIT_FAILED : EXIT_DONE;
+    result_writer_free(runner.writer);
+    fitness_free(runner.fitness);
+    return status;
 }

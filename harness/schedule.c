@@ -17,12 +17,21 @@ uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int
     return random_at(random_at(run_seed, g_str_hash(plan_case->name)), round);
 }
 
+static bool is_due(const struct entry *entry, int round)
+{
+    if (round == CALIBRATION_ROUND)
+        return entry->operations == 0;
+    if (entry->operations == 0)
+        return false; /* The budget left no time to calibrate it. */
+    return round == EXPLAIN_ROUND ? !entry->explained : entry->headlines->len <= (guint)round;
+}
+
 GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round)
 {
     g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
     for (guint i = 0; i < plan_case->entries->len; i++) {
         struct entry *entry = plan_case->entries->pdata[i];
-        if (entry_can_run(entry) && (round != CALIBRATION_ROUND || entry->operations == 0))
+        if (entry_can_run(entry))
             g_ptr_array_add(shuffled, entry);
     }
     /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
@@ -37,7 +46,8 @@ GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, 
     }
     GPtrArray *order = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(order, shuffled->pdata[(i + turn) % count]);
+        if (is_due(shuffled->pdata[(i + turn) % count], round))
+            g_ptr_array_add(order, shuffled->pdata[(i + turn) % count]);
     return order;
 }
 
@@ -62,7 +72,7 @@ double schedule_deadline_ns(const struct entry *entry)
            10 * entry_measured_ns(entry, 1) + 2e5 * least_tasks;
 }
 
-struct schedule_total schedule_total(const struct plan *plan)
+struct schedule_total schedule_total(const struct plan *plan, bool explain)
 {
     struct schedule_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
@@ -72,8 +82,10 @@ struct schedule_total schedule_total(const struct plan *plan)
             const struct entry *entry = plan_case->entries->pdata[j];
             if (!entry_can_run(entry))
                 continue;
-            total.trials += plan_case->rounds;
-            total.estimate_ns += plan_case->rounds * schedule_estimate_ns(entry, 0);
+            int trials = MAX(0, plan_case->rounds - (int)entry->headlines->len) +
+                         (explain && !entry->explained);
+            total.trials += trials;
+            total.estimate_ns += trials * schedule_estimate_ns(entry, 0);
             if (entry->operations == 0)
                 total.estimate_ns += schedule_estimate_ns(entry, CALIBRATION_ROUND);
         }
@@ -81,7 +93,7 @@ struct schedule_total schedule_total(const struct plan *plan)
     return total;
 }
 
-void schedule_print(const struct plan *plan, FILE *out)
+void schedule_print(const struct plan *plan, bool explain, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
@@ -95,7 +107,7 @@ void schedule_print(const struct plan *plan, FILE *out)
                         plan_case->placement->policy, entry->reference ? ", reference" : "");
         }
     }
-    struct schedule_total total = schedule_total(plan);
+    struct schedule_total total = schedule_total(plan, explain);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

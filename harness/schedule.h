@@ -6,14 +6,15 @@
 
 #include <stdio.h>
 
-/* The round in which iteration counts are found. Its timings are discarded. */
-enum { CALIBRATION_ROUND = -1 };
+/* Before round 0 come the one that finds iteration counts, and the instrumented one. The timings of
+ * both are discarded. */
+enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 
 /* The same for every pool of the round, so that all get the same arrivals and task sizes. */
 uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
-/* The entries that the round runs, in order. Over as many rounds as there are entries, each comes
- * once in every position. The array borrows them. */
+/* The entries that have yet to run the round, in order. Over as many rounds as there are entries,
+ * each comes once in every position. The array borrows them. */
 GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
 double schedule_estimate_ns(const struct entry *entry, int round);
@@ -26,8 +27,9 @@ struct schedule_total {
     double estimate_ns;
 };
 
-struct schedule_total schedule_total(const struct plan *plan);
+/* What is left of the rounds that every case gets. */
+struct schedule_total schedule_total(const struct plan *plan, bool explain);
 /* Lists the trials, for --dry-run. */
-void schedule_print(const struct plan *plan, FILE *out);
+void schedule_print(const struct plan *plan, bool explain, FILE *out);
 
 #endif

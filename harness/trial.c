@@ -1,12 +1,11 @@
 #include "harness/trial.h"
 
+#include "harness/meters.h"
 #include "harness/shim.h"
 #include "results/json_fields.h"
 #include "workloads/job.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 #include <sys/prctl.h>
 
 enum { WARM_UP_SHARE = 10 };
@@ -19,6 +18,7 @@ struct trial {
     int64_t granule;
     struct job job;
     struct shim_timer *timer;
+    struct meters meters;
     struct job_result result;
     int64_t busy_ns;
     json_object *reply;
@@ -27,7 +27,12 @@ struct trial {
 static void set_metering(void *context, bool on)
 {
     struct trial *trial = context;
+    /* Nested, so that the CPU clock does not count the reading of the others. */
+    if (on)
+        meters_start(&trial->meters);
     shim_timer_set(trial->timer, on);
+    if (!on)
+        meters_stop(&trial->meters);
 }
 
 /* Returns the wall time, or -1. */
@@ -108,32 +113,34 @@ static void report_timings(json_object *row, json_object *histograms)
     }
 }
 
-/* Not getrusage, whose peak includes the parent's from before the exec. */
-static void report_peak_memory(json_object *row)
-{
-    g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
-    if (line)
-        field_put_count(row, "peak_rss_bytes",
-                        g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
-}
-
 static void measure(struct trial *trial)
 {
     struct shim_run run;
     if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run))
         return;
     const struct job_result *result = &trial->result;
+    const struct workload_params *params = &trial->request->setting.params;
+    if (trial->request->explain) {
+        json_object *explanation = field_put_object(trial->reply, "explanation");
+        field_put_text(explanation, "operation",
+                       trial->workload->unit ? trial->workload->unit(params) : "task");
+        meters_explain(&trial->meters, result->operations, explanation);
+        return;
+    }
     json_object *row = field_put_object(trial->reply, "row");
+    double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
+    double tasks_per_operation = trial->workload->unit ? (double)result->tasks.submitted / (double)result->operations : 1;
     field_put_count(row, "iterations", run.iterations);
     field_put_number(row, "real_time", run.real_ns);
-    field_put_number(row, "cpu_time",
-                     run.cpu_ns * (double)run.iterations / (double)result->operations);
+    field_put_number(row, "cpu_time", cpu_ns);
+    field_put_number(row, "cpu_time_per_task_ns", cpu_ns / tasks_per_operation);
     field_put_count(row, "tasks_submitted", result->tasks.submitted);
     field_put_count(row, "tasks_completed", result->tasks.completed);
     field_put_count(row, "tasks_rejected", result->tasks.rejected);
     field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
+    /* Several producers' tasks reach the queue out of order, which the ideal one cannot follow. */
+    if (params->rate > 0 && params->producers == 1 && workload_concurrency(&trial->request->setting) == 1 && isfinite(ledger_ideal_wait_ns()))
+        field_put_number(row, "ideal_wait_mean_ns", ledger_ideal_wait_ns());
     if (trial->workload->times_tasks)
         report_timings(row, field_put_object(trial->reply, "histograms"));
     field_put_count(trial->reply, "busy_ns", trial->busy_ns);
@@ -154,7 +161,7 @@ static void report_threads(struct trial *trial, json_object *row)
     field_put_count(row, "threads_created",
                     llround((double)counts.created / (double)trial->job.pools));
     field_put_count(row, "threads_peak", counts.peak);
-    report_peak_memory(row);
+    meters_report(&trial->meters, row);
     if (!census_describe(field_put_object(row, "placement")))
         report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
 }
@@ -195,6 +202,8 @@ json_object *trial_run(struct trial_request *request)
         .workload = workload_find(request->workload),
         .reply = json_object_new_object(),
     };
+    if (request->explain)
+        request->setting.design = meters_instrument(&trial.meters, request->setting.design);
     trial.granule = workload_length(trial.workload, &request->setting).granule;
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);

@@ -15,6 +15,7 @@ struct trial_request {
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;
+    bool explain; /* Count events in place of timing. */
     struct seating seating;
 };
 
@@ -23,7 +24,8 @@ struct trial_request {
 enum { LONGEST_CALIBRATION_NS = 100000000 };
 
 /* The reply has "status" and "reason" after a failure. Otherwise it has "operations" after a
- * calibration; or "row", "histograms" and "busy_ns" (warm-up and timed part) after a trial. */
+ * calibration; "explanation" after an instrumented trial; or "row", "histograms" and "busy_ns"
+ * (warm-up and timed part) after a timed one. */
 json_object *trial_run(struct trial_request *request);
 
 #endif

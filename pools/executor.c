@@ -31,6 +31,7 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
         .core_timeout = config->core_timeout,
         .policy = (int)config->reject,
         .handler = hooks.handler,
+        .main_lock.lock.role = LOCK_OF_POOL,
         .factory = hooks.factory,
     };
     ops->init(executor);

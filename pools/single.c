@@ -106,6 +106,7 @@ static int single_create(const struct pool_design *design, const struct pool_con
         .pool = {single_execute, design},
         .queue = queue,
         .config = *config,
+        .lock.role = LOCK_OF_POOL,
         .crew.stack = config->stack,
     };
     *created = &single->pool;

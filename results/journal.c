@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,14 +50,14 @@ static bool check_place(const char *path, const char *journal_path, bool force, 
     return check_replaceable(path, force, error) && check_replaceable(journal_path, true, error);
 }
 
-static bool claim(struct journal *journal, bool force, GError **error)
+static bool claim(struct journal *journal, enum journal_mode mode, GError **error)
 {
-    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | (force ? 0 : O_EXCL);
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | (mode == JOURNAL_CREATE ? O_EXCL : 0);
     journal->fd = open(journal->path, flags, 0666);
     if (journal->fd < 0 && errno == EEXIST)
         return input_error(error,
-                           "'%s' holds a run that is unfinished or still going; overwrite it with "
-                           "--force, or give -o another name",
+                           "'%s' holds a run that is unfinished or still going; finish it with "
+                           "--resume, overwrite it with --force, or give -o another name",
                            journal->path);
     if (journal->fd < 0)
         return cannot_write(journal->path, error);
@@ -66,31 +67,42 @@ static bool claim(struct journal *journal, bool force, GError **error)
         (fstat(journal->fd, &status) == 0 && status.st_nlink == 0))
         return input_error(error, "another run is writing '%s'; wait, or give -o another name",
                            journal->path);
-    return ftruncate(journal->fd, 0) == 0 || cannot_write(journal->path, error);
+    return mode == JOURNAL_CONTINUE || ftruncate(journal->fd, 0) == 0 || cannot_write(journal->path, error);
 }
 
-struct journal *journal_open(const char *path, bool force, GError **error)
+struct journal *journal_open(const char *path, enum journal_mode mode, GError **error)
 {
     struct journal *journal = g_new0(struct journal, 1);
     journal->path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     journal->fd = -1;
-    if (check_place(path, journal->path, force, error) && claim(journal, force, error))
+    if (check_place(path, journal->path, mode != JOURNAL_CREATE, error) && claim(journal, mode, error))
         return journal;
     journal_close(journal);
     return NULL;
 }
 
+GStrv journal_read(struct journal *journal, GError **error)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(journal->path, &text, NULL, error))
+        return NULL;
+    char *last_newline = strrchr(text, '\n');
+    journal->length = last_newline ? last_newline + 1 - text : 0;
+    *(last_newline ? last_newline : text) = '\0';
+    return g_strsplit(text, "\n", -1);
+}
+
 bool journal_append(struct journal *journal, const char *line, GError **error)
 {
     g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
+    if (lseek(journal->fd, 0, SEEK_END) > journal->length &&
+        ftruncate(journal->fd, journal->length) != 0)
+        return cannot_write(journal->path, error);
     for (size_t done = 0; done < text->len;) {
         ssize_t written =
             pwrite(journal->fd, text->str + done, text->len - done, journal->length + (off_t)done);
         if (written < 0) {
-            cannot_write(journal->path, error);
-            if (ftruncate(journal->fd, journal->length) != 0)
-                g_prefix_error(error, "the journal's last line is incomplete: ");
-            return false;
+            return input_error(error, "cannot write '%s': %s", journal->path, g_strerror(errno));
         }
         done += (size_t)written;
     }

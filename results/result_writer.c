@@ -6,6 +6,7 @@
 #include "results/result_builder.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* The rows of one name. */
 struct family_member {
@@ -26,9 +27,11 @@ struct result_writer {
     json_object *context;
     GArray *rows;        /* Of struct written_row. */
     GPtrArray *failures; /* Of JSON text. */
+    GPtrArray *explanations; /* Of JSON text. */
     GTree *members;      /* By name. */
     size_t families;
-    bool finished;
+    bool replaying;  /* What is added is in the journal already. */
+    bool keep_journal;
 };
 
 static bool is_not_finite(json_object *value)
@@ -107,14 +110,9 @@ static json_object *our_context(json_object *context)
     return json_object_object_get(context, "poolbench");
 }
 
-struct result_writer *result_writer_open(const char *path, bool force, json_object *context,
-                                         GError **error)
+static struct result_writer *writer_new(const char *path, struct journal *journal,
+                                        json_object *context)
 {
-    struct journal *journal = journal_open(path, force, error);
-    if (!journal) {
-        json_object_put(context);
-        return NULL;
-    }
     struct result_writer *writer = g_new(struct result_writer, 1);
     *writer = (struct result_writer){
         .path = g_strdup(path),
@@ -122,17 +120,46 @@ struct result_writer *result_writer_open(const char *path, bool force, json_obje
         .context = context,
         .rows = g_array_new(FALSE, FALSE, sizeof(struct written_row)),
         .failures = g_ptr_array_new_with_free_func(g_free),
+        .explanations = g_ptr_array_new_with_free_func(g_free),
         .members = g_tree_new_full(by_name, NULL, g_free, member_free),
     };
     json_object *ours = our_context(context);
     json_object_object_add(ours, "format", json_object_new_int(RESULT_FORMAT));
     json_object_object_add(ours, "complete", json_object_new_boolean(false));
     add_planned_members(writer, field_of_type(ours, "plan", json_type_array));
+    return writer;
+}
+
+struct result_writer *result_writer_open(const char *path, bool force, json_object *context,
+                                         GError **error)
+{
+    struct journal *journal = journal_open(path, force ? JOURNAL_OVERWRITE : JOURNAL_CREATE, error);
+    if (!journal) {
+        json_object_put(context);
+        return NULL;
+    }
+    struct result_writer *writer = writer_new(path, journal, context);
     g_autofree char *line = strict_json(context);
     if (journal_append(journal, line, error))
         return writer;
     result_writer_free(writer);
     return NULL;
+}
+
+json_object *result_writer_context(struct result_writer *writer)
+{
+    return writer->context;
+}
+
+static bool write_line(struct result_writer *writer, const char *line, GError **error)
+{
+    if (writer->replaying)
+        return true;
+    if (!journal_append(writer->journal, line, error))
+        return false;
+    /* The file is now older than the journal, and would be read in its place after a kill. */
+    unlink(writer->path);
+    return writer->keep_journal = true;
 }
 
 /* Adds each histogram of a trial to the same metric's in merged. */
@@ -184,7 +211,7 @@ static bool record_row(struct result_writer *writer, json_object *row, json_obje
     g_autofree char *text = row_text(row);
     g_autofree char *encoded = strict_json(histograms);
     g_autofree char *line = g_strdup_printf("{\"row\":%s,\"histograms\":%s}", text, encoded);
-    if (!journal_append(writer->journal, line, error))
+    if (!write_line(writer, line, error))
         return false;
     g_hash_table_add(member->rounds, GINT_TO_POINTER(round));
     g_array_append_vals(writer->rows, &(struct written_row){member, g_steal_pointer(&text)}, 1);
@@ -204,15 +231,83 @@ bool result_writer_add_row(struct result_writer *writer, json_object *row, json_
     return ok;
 }
 
+static bool add_to_list(struct result_writer *writer, const char *kind, json_object *item,
+                        GPtrArray *list, GError **error)
+{
+    g_autofree char *text = strict_json(item);
+    g_autofree char *line = g_strdup_printf("{\"%s\":%s}", kind, text);
+    if (!write_line(writer, line, error))
+        return false;
+    g_ptr_array_add(list, g_steal_pointer(&text));
+    return true;
+}
+
 bool result_writer_add_failure(struct result_writer *writer, json_object *failure, GError **error)
 {
-    g_autofree char *text = strict_json(failure);
-    g_autofree char *line = g_strdup_printf("{\"failure\":%s}", text);
-    bool ok = result_failure_check(failure, error) && journal_append(writer->journal, line, error);
-    if (ok)
-        g_ptr_array_add(writer->failures, g_steal_pointer(&text));
+    bool ok = result_failure_check(failure, error) &&
+              add_to_list(writer, "failure", failure, writer->failures, error);
     json_object_put(failure);
     return ok;
+}
+
+bool result_writer_add_explanation(struct result_writer *writer, json_object *explanation,
+                                   GError **error)
+{
+    bool ok = add_to_list(writer, "explanation", explanation, writer->explanations, error);
+    json_object_put(explanation);
+    return ok;
+}
+
+static json_object *take_field(json_object *line, const char *key)
+{
+    return json_object_get(field_of_type(line, key, json_type_object));
+}
+
+static bool replay_line(struct result_writer *writer, json_object *line, GError **error)
+{
+    json_object *item;
+    if ((item = take_field(line, "row")))
+        return result_writer_add_row(writer, item, take_field(line, "histograms"), error);
+    if ((item = take_field(line, "failure")))
+        return result_writer_add_failure(writer, item, error);
+    if ((item = take_field(line, "explanation")))
+        return result_writer_add_explanation(writer, item, error);
+    return input_error(error, "this is no trial");
+}
+
+struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data,
+                                           GError **error)
+{
+    struct journal *journal = journal_open(path, JOURNAL_CONTINUE, error);
+    g_auto(GStrv) lines = journal ? journal_read(journal, error) : NULL;
+    json_object *context = lines && lines[0] ? json_tokener_parse(lines[0]) : NULL;
+    if (!field_of_type(context, "poolbench", json_type_object)) {
+        if (lines)
+            g_set_error(error, INPUT_ERROR, 0,
+                        "'%s" RESULT_JOURNAL_SUFFIX "' does not begin with a run's context; start "
+                        "again with --force",
+                        path);
+        json_object_put(context);
+        g_clear_pointer(&journal, journal_close);
+        return NULL;
+    }
+    struct result_writer *writer = writer_new(path, journal, context);
+    writer->keep_journal = writer->replaying = true;
+    for (size_t i = 1; lines[i]; i++) {
+        json_object *line = json_tokener_parse(lines[i]);
+        bool sound = replay_line(writer, line, error);
+        if (sound)
+            replay(data, line);
+        json_object_put(line);
+        if (!sound) {
+            g_prefix_error(error, "cannot resume until line %zu of '%s" RESULT_JOURNAL_SUFFIX
+                           "' and those after it are removed: ", i + 1, path);
+            result_writer_free(writer);
+            return NULL;
+        }
+    }
+    writer->replaying = false;
+    return writer;
 }
 
 /* Starts a line for the next item of an array or object. */
@@ -247,6 +342,16 @@ static gboolean append_histograms(void *name, void *data, void *out)
     return FALSE;
 }
 
+static void append_list(GString *out, const char *key, const GPtrArray *items)
+{
+    g_string_append_printf(out, ",\n\"%s\": [", key);
+    for (guint i = 0; i < items->len; i++) {
+        next_item(out);
+        g_string_append(out, items->pdata[i]);
+    }
+    g_string_append(out, "\n]");
+}
+
 bool result_writer_finish(struct result_writer *writer, bool complete, GError **error)
 {
     json_object_object_add(our_context(writer->context), "complete",
@@ -257,21 +362,19 @@ bool result_writer_finish(struct result_writer *writer, bool complete, GError **
     append_rows(out, writer->rows);
     g_string_append(out, "\n],\n\"histograms\": {");
     g_tree_foreach(writer->members, append_histograms, out);
-    g_string_append(out, "\n},\n\"failures\": [");
-    for (guint i = 0; i < writer->failures->len; i++) {
-        next_item(out);
-        g_string_append(out, writer->failures->pdata[i]);
-    }
-    g_string_append(out, "\n]\n}\n");
+    g_string_append(out, "\n}");
+    append_list(out, "failures", writer->failures);
+    if (writer->explanations->len > 0)
+        append_list(out, "explanations", writer->explanations);
+    g_string_append(out, "\n}\n");
 
     /* Durable, because the journal, which is the only other copy, goes next. */
     g_autoptr(GError) cause = NULL;
     if (!g_file_set_contents_full(writer->path, out->str, (gssize)out->len,
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
                                   0666, &cause))
-        return input_error(error, "%s; the trials are kept in '%s" RESULT_JOURNAL_SUFFIX "'",
-                           cause->message, writer->path);
-    writer->finished = true;
+        return input_error(error, "%s", cause->message);
+    writer->keep_journal = true;
     if (complete)
         journal_remove(writer->journal);
     return true;
@@ -281,13 +384,14 @@ void result_writer_free(struct result_writer *writer)
 {
     if (!writer)
         return;
-    if (!writer->finished && writer->rows->len == 0 && writer->failures->len == 0)
+    if (!writer->keep_journal)
         journal_remove(writer->journal);
     journal_close(writer->journal);
     for (guint i = 0; i < writer->rows->len; i++)
         g_free(g_array_index(writer->rows, struct written_row, i).text);
     g_array_unref(writer->rows);
     g_ptr_array_unref(writer->failures);
+    g_ptr_array_unref(writer->explanations);
     g_tree_unref(writer->members);
     json_object_put(writer->context);
     g_free(writer->path);

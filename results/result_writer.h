@@ -17,12 +17,23 @@ struct result_writer;
 struct result_writer *result_writer_open(const char *path, bool force, json_object *context,
                                          GError **error);
 
+/* Given each line of the journal after the first, once the writer has accepted it. */
+typedef void (*result_replay_fn)(void *data, json_object *line);
+/* Goes on from the journal of an unfinished run. Nothing changes on disk until a trial is added. */
+struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data,
+                                           GError **error);
+
+/* Borrowed. Changes reach the file, but not the journal. */
+json_object *result_writer_context(struct result_writer *writer);
+
 /* The row needs case, pool, name (CASE/POOL), a finite real_time, and a repetition_index new to
  * that name. histograms is NULL or {"wait": base64, ...} for this trial. */
 bool result_writer_add_row(struct result_writer *writer, json_object *row, json_object *histograms,
                            GError **error);
 /* The failure needs case, pool and status. */
 bool result_writer_add_failure(struct result_writer *writer, json_object *failure, GError **error);
+bool result_writer_add_explanation(struct result_writer *writer, json_object *explanation,
+                                   GError **error);
 
 /* Writes PATH, then removes the journal if the run is complete. */
 bool result_writer_finish(struct result_writer *writer, bool complete, GError **error);

@@ -1,5 +1,6 @@
 #include "workloads/ledger.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -117,6 +118,17 @@ void ledger_time(enum timing_kind kind, int64_t ns)
     histogram_record(timings_of(ledger_tally(), kind), ns);
 }
 
+void ledger_time_task(int64_t arrival, int64_t start, int64_t finish)
+{
+    ledger_time(TIMING_WAIT, start - arrival);
+    ledger_time(TIMING_SERVICE, finish - start);
+    ledger_time(TIMING_LATENCY, finish - arrival);
+    struct tally *tally = ledger_tally();
+    int64_t ideal_start = MAX(arrival, tally->ideal_free_at);
+    tally->ideal_wait_sum += ideal_start - arrival;
+    tally->ideal_free_at = ideal_start + finish - start;
+}
+
 static int64_t settled_of(int index)
 {
     /* Acquire, paired with ledger_settle's release. */
@@ -195,10 +207,26 @@ struct ledger_totals ledger_totals(void)
 
 void ledger_reset_timings(void)
 {
-    for (int i = 0, count = atomic_load(&used); i < count; i++)
+    for (int i = 0, count = atomic_load(&used); i < count; i++) {
+        tallies[i].ideal_wait_sum = 0;
         for (int kind = 0; kind < TIMING_KINDS; kind++)
             if (tallies[i].timings[kind])
                 histogram_reset(tallies[i].timings[kind]);
+    }
+}
+
+double ledger_ideal_wait_ns(void)
+{
+    double mean = NAN;
+    for (int i = 0, count = atomic_load(&used); i < count; i++) {
+        const struct histogram *waits = tallies[i].timings[TIMING_WAIT];
+        if (!waits || histogram_count(waits) == 0)
+            continue;
+        if (!isnan(mean))
+            return NAN;
+        mean = (double)tallies[i].ideal_wait_sum / (double)histogram_count(waits);
+    }
+    return mean;
 }
 
 struct histogram *ledger_timings(enum timing_kind kind)

@@ -25,6 +25,9 @@ struct tally {
     int64_t forfeited;  /* Never submitted, because the task that would have was rejected. */
     int64_t caller_ran; /* On a worker. Whatever runs on a producer is run by its caller. */
     struct histogram *timings[TIMING_KINDS];
+    /* A first-come server with no overhead, fed this thread's arrivals and service times. */
+    int64_t ideal_free_at;
+    int64_t ideal_wait_sum;
 };
 
 struct ledger_totals {
@@ -103,16 +106,21 @@ static inline void ledger_reject(uint64_t id, int64_t forfeited)
 
 void ledger_time(enum timing_kind kind, int64_t ns);
 
+/* Records a task's wait, service and latency. */
+void ledger_time_task(int64_t arrival, int64_t start, int64_t finish);
+
 int64_t ledger_settled(void);
 
 /* For one waiter at a time. Returns true once `target` tasks have settled or a share of those
  * missing has, and false if none settles for patience_ns. */
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
 
-/* These three are for when no task is running. */
+/* The rest are for when no task is running. */
 struct ledger_totals ledger_totals(void);
 void ledger_reset_timings(void);
 /* Every thread's, merged. The caller frees it. */
 struct histogram *ledger_timings(enum timing_kind kind);
+/* The mean wait in an ideal queue. NAN unless one thread ran every timed task. */
+double ledger_ideal_wait_ns(void);
 
 #endif

@@ -15,6 +15,11 @@ static const struct key keys[] = {
     {0},
 };
 
+static const char *unit(const struct workload_params *params)
+{
+    return params->phase == PHASE_GROW ? "thread" : "pool";
+}
+
 static const char *unsupported(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
@@ -124,6 +129,7 @@ const struct workload workload_lifecycle = {
     .operation = "time per pool, or per thread when growing",
     .keys = keys,
     .fresh_pool = true,
+    .unit = unit,
     .unsupported = unsupported,
     .length = length,
     .set_up = leave_to_run,

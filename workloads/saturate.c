@@ -5,6 +5,12 @@
 
 enum { THREAD_START_NS = 100000 };
 
+static const char *unit(const struct workload_params *params)
+{
+    (void)params;
+    return "rejection";
+}
+
 static const char *unsupported(const struct workload_setting *setting)
 {
     if (!(setting->design->abilities & POOL_BOUNDED))
@@ -69,6 +75,7 @@ const struct workload workload_saturate = {
     .summary = "The cost of a rejection, from a pool whose threads and queue are full",
     .operation = "time per rejection",
     .pool_defaults = "capacity=1,reject=discard",
+    .unit = unit,
     .unsupported = unsupported,
     .set_up = set_up,
     .run = run,

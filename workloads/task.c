@@ -107,8 +107,6 @@ struct task_times task_perform_timed(uint64_t stamp)
 void task_complete_timed(uint64_t stamp, int64_t epoch, struct task_times times)
 {
     int64_t arrival = epoch + (int64_t)(stamp >> STAMP_PRODUCER_BITS);
-    ledger_time(TIMING_WAIT, times.start - arrival);
-    ledger_time(TIMING_SERVICE, times.finish - times.start);
-    ledger_time(TIMING_LATENCY, times.finish - arrival);
+    ledger_time_task(arrival, times.start, times.finish);
     ledger_complete(stamp);
 }

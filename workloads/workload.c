@@ -33,6 +33,11 @@ const struct workload *workload_find(const char *name)
     return NULL;
 }
 
+const char *workload_headline(const struct workload *workload)
+{
+    return workload->headline ? workload->headline : "real_time";
+}
+
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting)
 {

@@ -55,6 +55,8 @@ struct workload {
     bool times_tasks;          /* It fills the wait, service and latency histograms. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
+    /* Optional. What one operation is, if not a "task". */
+    const char *(*unit)(const struct workload_params *params);
     /* Optional. NULL if it can run, else the reason. */
     const char *(*unsupported)(const struct workload_setting *setting);
     /* Optional; without it any calibrated count will do. */
@@ -72,6 +74,7 @@ extern const struct key workload_common_keys[];
 
 /* NULL if there is no workload of that name. */
 const struct workload *workload_find(const char *name);
+const char *workload_headline(const struct workload *workload);
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting);
 struct workload_length workload_length(const struct workload *workload,

@@ -12,13 +12,13 @@ static void test_deadline(void)
     child_catch_interrupts();
     unsigned seconds = 600;
     struct child_call call = {&sleeper, &seconds, sizeof seconds, .deadline_ns = 1e8};
-    g_autoptr(json_object) late = child_run(&call);
+    g_autoptr(json_object) late = child_run(&call, NULL);
     g_assert_cmpstr(field_text(late, "status"), ==, "hang");
     assert_contains(field_text(late, "reason"), "100 ms");
 
     seconds = 0;
     call.deadline_ns = 200e9;
-    g_autoptr(json_object) prompt = child_run(&call);
+    g_autoptr(json_object) prompt = child_run(&call, NULL);
     g_assert_null(field_text(prompt, "status"));
     g_assert_cmpfloat(field_number(prompt, "slept"), ==, 0);
 }

@@ -27,6 +27,23 @@ char *program_run(const char *wrapper, const char *arguments, int status)
     return g_strdup(status <= 1 ? out : err);
 }
 
+GPid program_start(char **argv)
+{
+    GPid pid;
+    g_assert_true(g_spawn_async(NULL, argv, NULL,
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+        NULL, &pid, NULL));
+    return pid;
+}
+
+GPid program_child_of(GPid pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", pid, pid);
+    g_autofree char *children = NULL;
+    g_assert_true(g_file_get_contents(path, &children, NULL, NULL));
+    return (GPid)g_ascii_strtoll(children, NULL, 10);
+}
+
 void assert_contains(const char *text, const char *part)
 {
     if (!text || !strstr(text, part))

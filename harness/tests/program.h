@@ -19,6 +19,11 @@ void program_expect(const char *arguments, int status, const char *part);
 /* Runs "poolbench run ARGUMENTS" into out.json, and returns that file. */
 json_object *program_results(const char *wrapper, const char *arguments, int status);
 
+/* Starts a command, silently, for the caller to reap. */
+GPid program_start(char **argv);
+/* 0 if it has no child at this moment. */
+GPid program_child_of(GPid pid);
+
 void assert_contains(const char *text, const char *part);
 
 /* The element of root[list] at index, which must exist. */

@@ -118,20 +118,12 @@ static GPid start_long_run(pid_t *trial)
                                       -1, NULL));
     g_remove("long.json");
     g_remove("long.json.journal");
-    GPid pid;
-    g_assert_true(g_spawn_async(
-        NULL, (char *[]){(PROGRAM), "run", "long.ini", "-o", "long.json", NULL}, NULL,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-        NULL, &pid, NULL));
-    g_autofree char *children_path = g_strdup_printf("/proc/%d/task/%d/children", pid, pid);
+    GPid pid = program_start((char *[]){(PROGRAM), "run", "long.ini", "-o", "long.json", NULL});
     for (*trial = 0; *trial == 0; g_usleep(5000)) {
         g_autofree char *journal = NULL;
-        g_autofree char *children = NULL;
         if (g_file_get_contents("long.json.journal", &journal, NULL, NULL) &&
-            strstr(journal, "real_time")) {
-            g_assert_true(g_file_get_contents(children_path, &children, NULL, NULL));
-            *trial = (pid_t)g_ascii_strtoll(children, NULL, 10);
-        }
+            strstr(journal, "real_time"))
+            *trial = program_child_of(pid);
     }
     return pid;
 }
@@ -186,7 +178,7 @@ static void test_bad_input(void)
         {"--workload burst --sweep size=1..99999 --sweep workers=1..4096 --sweep core=1..4096 "
          "--sweep producers=1..1024",
          "limit of 10000 cases"},
-        {"--rounds 100000", "limit of 1000000 trials"},
+        {"--rounds 100000", "limit of 200000 trials"},
         {"--pin 1023", "is not allowed"},
         {"--seed x", "whole number"},
         {"qick", "did you mean 'quick'"},

@@ -237,6 +237,8 @@ struct queue *queue_linked_create(int capacity, enum queue_allocation allocation
         .queue.ops = &linked_ops,
         .capacity = capacity,
         .allocation = allocation,
+        .put_lock.role = LOCK_OF_QUEUE,
+        .take_lock.role = LOCK_OF_QUEUE,
         .last = dummy,
         .head = dummy,
     };

@@ -72,6 +72,7 @@ void lock_acquire_contended(struct lock *lock)
     struct waiter waiter = {.parker = parker_self()};
     uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
     uintptr_t wanted;
+    LOCK_NOTE(lock, true);
     /* Acquire if this takes the lock; release if it publishes the waiter. */
     do {
         waiter.next = (struct waiter *)(word & ~LOCK_FLAGS);
@@ -143,6 +144,7 @@ enum wait_result condition_await(struct condition *condition, struct lock *lock,
     }
     if (result != WAIT_DONE)
         parker_park(waiter.parker); /* A signal won, so a permit is on its way. */
+    LOCK_NOTE(lock, false);
     finish_acquire(lock, &waiter);
     return WAIT_DONE;
 }

@@ -11,6 +11,12 @@ enum {
     LOCK_WAKING = 2, /* The first waiter has been woken and has not yet tried the lock. */
 };
 
+/* What a lock guards. Only the counting build looks at it, through LOCK_NOTE. */
+enum lock_role { LOCK_OTHER, LOCK_OF_POOL, LOCK_OF_QUEUE };
+#ifndef LOCK_NOTE
+#define LOCK_NOTE(lock, contended) ((void)0)
+#endif
+
 struct waiter_list {
     struct waiter *first, *last;
 };
@@ -22,6 +28,7 @@ struct lock {
     atomic_uintptr_t word;
     struct waiter_list waiters; /* Guarded by the lock itself. */
     bool fair;                  /* A release hands the lock to the first waiter. Constant. */
+    enum lock_role role;
 };
 
 struct condition {
@@ -46,6 +53,7 @@ static inline bool lock_try(struct lock *lock)
 
 static inline void lock_acquire(struct lock *lock)
 {
+    LOCK_NOTE(lock, false);
     if (!lock_try(lock))
         lock_acquire_contended(lock);
 }
@@ -101,10 +109,12 @@ static inline bool reentrant_try(struct reentrant_lock *lock)
 
 static inline void reentrant_acquire(struct reentrant_lock *lock)
 {
-    if (reentrant_try(lock))
-        return;
-    lock_acquire_contended(&lock->lock);
-    reentrant_enter(lock);
+    if (!reentrant_try(lock)) {
+        lock_acquire_contended(&lock->lock);
+        reentrant_enter(lock);
+    }
+    if (lock->depth == 1)
+        LOCK_NOTE(&lock->lock, false);
 }
 
 static inline void reentrant_release(struct reentrant_lock *lock)

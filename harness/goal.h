@@ -1,0 +1,23 @@
+/* --precision and --budget: which cases get more rounds than their first. */
+#ifndef HARNESS_GOAL_H
+#define HARNESS_GOAL_H
+
+#include "harness/plan.h"
+
+/* 0 stands for "not given". */
+struct goal {
+    double precision; /* An interval's half-width, as a share of its middle. */
+    int64_t budget_ns;
+};
+
+/* Either text may be NULL. */
+bool goal_parse(const char *precision, const char *budget, struct goal *goal, GError **error);
+
+/* Sets each case's max_rounds. The intervals are widened for every look up to then, so it must be
+ * fixed before the run. */
+void goal_set_horizons(const struct goal *goal, struct plan *plan);
+
+/* Whether every verdict of the case is decided, and every interval as narrow as asked. */
+bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case);
+
+#endif

@@ -1,0 +1,142 @@
+#include "harness/meters.h"
+
+#include "results/json_fields.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    uint64_t config;
+} hardware[HARDWARE_COUNTERS] = {
+    {"cycles", PERF_COUNT_HW_CPU_CYCLES},
+    {"instructions", PERF_COUNT_HW_INSTRUCTIONS},
+    {"cache_misses", PERF_COUNT_HW_CACHE_MISSES},
+    {"branch_misses", PERF_COUNT_HW_BRANCH_MISSES},
+};
+
+static const char *const pool_event_names[POOL_EVENTS] = {
+    [POOL_MAIN_LOCK] = "main_lock_acquisitions",
+    [POOL_MAIN_LOCK_CONTENDED] = "main_lock_contended",
+    [POOL_QUEUE_LOCK] = "queue_lock_acquisitions",
+    [POOL_QUEUE_LOCK_CONTENDED] = "queue_lock_contended",
+    [POOL_CAS_RETRY] = "cas_retries",
+    [POOL_PARK] = "parks",
+    [POOL_WAKEUP] = "wakeups",
+    [POOL_ALLOCATION] = "allocations",
+};
+
+static int open_counter(uint64_t config, bool user_only)
+{
+    struct perf_event_attr attributes = {
+        .type = PERF_TYPE_HARDWARE,
+        .size = sizeof attributes,
+        .config = config,
+        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+        .inherit = true,
+        .exclude_kernel = user_only,
+        .exclude_hv = true,
+    };
+    return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+const struct pool_design *meters_instrument(struct meters *meters, const struct pool_design *design)
+{
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
+        int fd = open_counter(hardware[i].config, meters->user_only);
+        /* An ordinary user may usually count user code alone. */
+        if (fd < 0 && i == 0 && (errno == EACCES || errno == EPERM)) {
+            meters->user_only = true;
+            fd = open_counter(hardware[i].config, true);
+        }
+        if (fd < 0)
+            meters->hardware_error = errno;
+        meters->hardware_fds[i] = MAX(fd, 0);
+    }
+    const struct pool_design *counting = pool_counting_design(design->name);
+    meters->counts_pool_events = counting != NULL;
+    return counting ? counting : design;
+}
+
+static double read_counter(int fd)
+{
+    struct {
+        uint64_t count, enabled_ns, running_ns;
+    } reading;
+    if (read(fd, &reading, sizeof reading) != sizeof reading)
+        return NAN;
+    /* With too few counters to go round, the kernel runs each for part of the time. */
+    return (double)reading.count * (double)reading.enabled_ns / (double)reading.running_ns;
+}
+
+static void add_readings(struct meters *meters, double sign)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    meters->totals[METER_VOLUNTARY] += sign * (double)usage.ru_nvcsw;
+    meters->totals[METER_INVOLUNTARY] += sign * (double)usage.ru_nivcsw;
+    for (int i = 0; i < HARDWARE_COUNTERS; i++)
+        if (meters->hardware_fds[i])
+            meters->totals[METER_HARDWARE + i] += sign * read_counter(meters->hardware_fds[i]);
+    for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
+        meters->totals[METER_POOL + i] += sign * (double)pool_counting_total(i);
+}
+
+void meters_start(struct meters *meters)
+{
+    add_readings(meters, -1);
+}
+
+void meters_stop(struct meters *meters)
+{
+    add_readings(meters, 1);
+}
+
+void meters_report(const struct meters *meters, json_object *row)
+{
+    field_put_count(row, "context_switches_voluntary", (int64_t)meters->totals[METER_VOLUNTARY]);
+    field_put_count(row, "context_switches_involuntary",
+                    (int64_t)meters->totals[METER_INVOLUNTARY]);
+    /* Not getrusage, whose peak includes the parent's from before the exec. */
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    const char *line = status ? strstr(status, "VmHWM:") : NULL;
+    if (line)
+        field_put_count(row, "peak_rss_bytes",
+                        g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
+}
+
+static const char *hardware_problem(int error)
+{
+    if (error == EACCES || error == EPERM)
+        return "the kernel forbids them; set kernel.perf_event_paranoid to 2 or less, and in a "
+               "container allow perf_event_open";
+    if (error == 0 || error == ENOENT || error == ENODEV || error == EOPNOTSUPP)
+        return "this CPU or hypervisor does not offer them";
+    return g_strerror(error);
+}
+
+void meters_explain(const struct meters *meters, int64_t operations, json_object *explanation)
+{
+    json_object *each = field_put_object(explanation, "per_operation");
+    for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
+        field_put_number(each, pool_event_names[i],
+                         meters->totals[METER_POOL + i] / (double)operations);
+    bool any_hardware = false;
+    for (int i = 0; i < HARDWARE_COUNTERS; i++) {
+        double total = meters->totals[METER_HARDWARE + i];
+        if (meters->hardware_fds[i] && isfinite(total)) {
+            field_put_number(each, hardware[i].name, total / (double)operations);
+            any_hardware = true;
+        }
+    }
+    if (any_hardware)
+        field_put_text(explanation, "hardware_scope", meters->user_only ? "user" : "user and kernel");
+    else
+        field_put_text(explanation, "hardware_unavailable",
+                       hardware_problem(meters->hardware_error));
+}

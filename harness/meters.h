@@ -1,0 +1,40 @@
+/* What a trial counts besides time: context switches and memory always, and under --explain the
+ * pool's own events and the CPU's counters. */
+#ifndef HARNESS_METERS_H
+#define HARNESS_METERS_H
+
+#include "pools/counting/events.h"
+
+#include <json.h>
+
+enum {
+    METER_VOLUNTARY,
+    METER_INVOLUNTARY,
+    METER_HARDWARE,
+    HARDWARE_COUNTERS = 4,
+    METER_POOL = METER_HARDWARE + HARDWARE_COUNTERS,
+    METERS = METER_POOL + POOL_EVENTS,
+};
+
+/* All zero is a set of meters with no instruments. */
+struct meters {
+    double totals[METERS];
+    bool counts_pool_events;
+    int hardware_fds[HARDWARE_COUNTERS]; /* 0 where the counter is not open. */
+    int hardware_error;
+    bool user_only; /* The counters leave the kernel out. */
+};
+
+/* Opens the hardware counters for every thread started from now on, and returns the counting build
+ * of the design, or the design itself if it has none. */
+const struct pool_design *meters_instrument(struct meters *meters,
+                                            const struct pool_design *design);
+
+/* The totals grow by what happens between a start and a stop. */
+void meters_start(struct meters *meters);
+void meters_stop(struct meters *meters);
+
+void meters_report(const struct meters *meters, json_object *row);
+void meters_explain(const struct meters *meters, int64_t operations, json_object *explanation);
+
+#endif

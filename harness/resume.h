@@ -1,0 +1,30 @@
+/* Decides whether a run on disk may be continued. */
+#ifndef HARNESS_RESUME_H
+#define HARNESS_RESUME_H
+
+#include "harness/record.h"
+
+enum resume_state {
+    RESUME_NOTHING, /* The run died before it saved anything, or never began. */
+    RESUME_UNFINISHED,
+    RESUME_FINISHED,
+};
+
+struct resumed_run {
+    enum resume_state state;
+    json_object *context; /* The caller frees it. NULL for RESUME_NOTHING. */
+    bool any_failed;
+};
+
+bool resume_find(const char *path, struct resumed_run *run, GError **error);
+
+/* The command that began the run, split into words. */
+GStrv resume_command(const struct resumed_run *run, const char *path, GError **error);
+
+/* Takes the run's calibration into basis, and its seed unless one was given. Refuses another plan,
+ * machine, build or seed, since their trials could not be compared with the saved ones. */
+bool resume_adopt(const struct resumed_run *run, const char *path, const struct plan *plan,
+                  const struct topology *topology, bool seed_given, struct run_basis *basis,
+                  GError **error);
+
+#endif

@@ -1,0 +1,121 @@
+#include "harness/run_options.h"
+
+#include "harness/command.h"
+#include "results/error.h"
+
+static const char *const section_flags[] = {
+    [SECTION_POOL] = "pool",     [SECTION_WORKLOAD] = "workload", [SECTION_SWEEP] = "sweep",
+    [SECTION_ROUNDS] = "rounds", [SECTION_TIME] = "time",         [SECTION_PIN] = "pin",
+};
+
+static const char details[] =
+    "A SPEC is NAME[:key=value,...], such as jdk8:core=2,max=8,queue=array,capacity=64.\n"
+    "'poolbench list' explains every pool, workload, key, suite and metric.\n"
+    "With neither a suite nor a workload, the quick suite runs.\n\n"
+    "Examples:\n"
+    "  poolbench run standard -o standard.json\n"
+    "  poolbench run --pool jdk6 --pool jdk8 --workload flood:work=1us --sweep workers=1..cpus\n";
+
+void run_options_clear(struct run_options *options)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(options->of_section); i++)
+        g_strfreev(options->of_section[i]);
+    g_free(options->suite);
+    g_free(options->seed);
+    g_free(options->precision);
+    g_free(options->budget);
+    g_free(options->output);
+    g_free(options->command_line);
+    *options = (struct run_options){0};
+}
+
+static char *quote_command_line(int argc, char **argv)
+{
+    GString *line = g_string_new("poolbench");
+    for (int i = 0; i < argc; i++) {
+        bool plain = g_regex_match_simple("^[\\w./=:,%+-]+$", argv[i], G_REGEX_RAW, 0);
+        g_autofree char *word = plain ? g_strdup(argv[i]) : g_shell_quote(argv[i]);
+        g_string_append_printf(line, " %s", word);
+    }
+    return g_string_free(line, false);
+}
+
+bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error)
+{
+#define SECTION_OPTION(key, help, argument)                                                     \
+    {                                                                                           \
+        section_flags[key], 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->of_section[key], help, \
+            argument                                                                            \
+    }
+    const GOptionEntry entries[] = {
+        SECTION_OPTION(SECTION_POOL,
+                       "A pool; repeat it. The first is the baseline. Replaces a suite's pools "
+                       "(jdk6, jdk8, single)",
+                       "SPEC"),
+        SECTION_OPTION(SECTION_WORKLOAD, "A workload; repeat it", "SPEC"),
+        SECTION_OPTION(SECTION_SWEEP, "Run each value of a key; 1..cpus doubles up to the CPUs",
+                       "KEY=V1,V2"),
+        SECTION_OPTION(SECTION_PIN,
+                       "none, compact, cores, spread or a CPU list (cores if there are enough)",
+                       "POLICY"),
+        SECTION_OPTION(SECTION_ROUNDS, "Trials of each pool on each case (15)", "N"),
+        SECTION_OPTION(SECTION_TIME, "The measured time of one trial (50ms)", "DURATION"),
+        {"precision", 0, 0, G_OPTION_ARG_FILENAME, &options->precision,
+         "Add rounds until each verdict is decided and each interval is this narrow", "2%"},
+        {"budget", 0, 0, G_OPTION_ARG_FILENAME, &options->budget,
+         "Add rounds until each verdict is decided, but end the run within this time", "DURATION"},
+        {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
+         "Also count locks, parks and allocations, in separate trials", NULL},
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
+         "Fixes the order of trials, the arrivals and the task sizes (random)", "N"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
+         "List the trials and estimate their time; run nothing", NULL},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume,
+         "Finish the run in the output file; -o is the only other option that it needs", NULL},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &options->force, "Overwrite the output", NULL},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+         "The result file (poolbench-DATE-TIME.json)", "FILE"},
+        {0},
+    };
+    options->command_line = quote_command_line(argc, argv);
+    if (!command_parse(&command_run, entries, details, &argc, &argv, error))
+        return false;
+    if (argc > 2)
+        return input_error(error,
+                           "run takes one suite, but got '%s' and '%s'; repeat --pool, --workload "
+                           "or --sweep for each value",
+                           argv[1], argv[2]);
+    options->suite = g_strdup(argc > 1 ? argv[1] : NULL);
+    if (options->resume && !options->output)
+        return input_error(error, "--resume needs to know which run; add -o FILE");
+    if (!options->output) {
+        g_autoptr(GDateTime) now = g_date_time_new_now_local();
+        options->output = g_date_time_format(now, "poolbench-%Y%m%d-%H%M%S.json");
+    }
+    return true;
+}
+
+bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
+                           GError **error)
+{
+    for (size_t key = 0; key < G_N_ELEMENTS(section_flags); key++) {
+        for (char **text = options->of_section[key]; text && *text; text++) {
+            /* As with any option, the last of a repeated single value wins. */
+            if (key >= SECTION_ROUNDS && text[1])
+                continue;
+            g_autofree char *place = g_strdup_printf("--%s %.80s", section_flags[key], *text);
+            if (!section_add(section, (enum section_key)key, *text, cpus, place, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool run_options_describe_plan(const struct run_options *options)
+{
+    bool given = options->suite || options->seed || options->precision || options->budget ||
+                 options->explain;
+    for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++)
+        given |= options->of_section[key] != NULL;
+    return given;
+}

@@ -1,0 +1,187 @@
+/* Runs that go on, stop early, die and resume. */
+#include "harness/tests/program.h"
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#define PLAN                                                                                       \
+    "--pool jdk6 --pool spawn --workload pingpong --workload saturate --rounds 4 --time 2ms "     \
+    "--explain -o out.json"
+enum { PLANNED_ROWS = 3 * 4 };
+
+static void assert_whole_run(void)
+{
+    g_autoptr(json_object) results = json_object_from_file("out.json");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, PLANNED_ROWS);
+    for (size_t i = 0; i < PLANNED_ROWS; i++) {
+        json_object *row = element_of(results, "benchmarks", i);
+        int round = (int)field_number(row, "repetition_index");
+        g_assert_cmpint(round, <, 4);
+        g_assert_true(
+            g_hash_table_add(seen, g_strdup_printf("%s %d", field_text(row, "name"), round)));
+    }
+    g_assert_cmpuint(length_of(results, "failures"), ==, 1);
+    g_assert_cmpuint(length_of(results, "explanations"), ==, 3);
+    g_assert_false(g_file_test("out.json.journal", G_FILE_TEST_EXISTS));
+}
+
+/* Leaves a journal that ends, mid-line, at that many bytes. */
+static void run_out_of_room(int bytes)
+{
+    g_remove("out.json");
+    g_autofree char *limit = g_strdup_printf("prlimit --fsize=%d", bytes);
+    g_autofree char *message = program_run(limit, "run --force " PLAN, 2);
+    assert_contains(message, "--resume");
+}
+
+static void test_full_disk(void)
+{
+    for (int bytes = 6000; bytes <= 18000; bytes += 6000) {
+        run_out_of_room(bytes);
+        g_autofree char *before = NULL;
+        g_assert_true(g_file_get_contents("out.json.journal", &before, NULL, NULL));
+        program_expect("compare out.json", 0, "pingpong");
+        g_free(program_run("", bytes == 6000 ? "run --resume -o out.json" : "run --resume " PLAN, 0));
+        assert_whole_run();
+
+        /* The first row was kept, not measured again. */
+        g_autofree char *after = NULL;
+        g_assert_true(g_file_get_contents("out.json", &after, NULL, NULL));
+        const char *first_time = strstr(before, "\"real_time\":");
+        g_autofree char *kept = g_strndup(first_time, strcspn(first_time, ","));
+        assert_contains(after, kept);
+    }
+    program_expect("run --resume -o out.json", 0, "pingpong");
+    assert_whole_run();
+}
+
+static void test_refusals(void)
+{
+    run_out_of_room(9000);
+    program_expect("run " PLAN, 2, "--resume");
+    program_expect("run --resume " PLAN " --rounds 5", 2, "plan[0].rounds was 4 and is now 5");
+    program_expect("run --resume " PLAN " --pool jdk8", 2, "different plan");
+    program_expect("run --resume " PLAN " --seed 1", 2, "seed was");
+    program_expect("run --resume " PLAN " --budget 1h", 2, "different plan");
+    program_expect("run --resume -o other.json", 2, "no run in 'other.json'");
+    program_expect("run --resume", 2, "-o FILE");
+
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents("out.json.journal", &text, NULL, NULL));
+    g_autoptr(GString) moved = g_string_new(text);
+    g_assert_cmpuint(g_string_replace(moved, "\"cpu_model\":\"", "\"cpu_model\":\"Other ", 1), ==, 1);
+    g_assert_true(g_file_set_contents("out.json.journal", moved->str, -1, NULL));
+    program_expect("run --resume " PLAN, 2, "different machine: machine.cpu_model was");
+}
+
+/* A dead process that nobody has reaped yet is still listed, but has no executable. */
+static bool is_alive(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static void test_kill_at_any_moment(void)
+{
+    g_remove("out.json");
+    g_remove("out.json.journal");
+    g_autofree char *program = g_shell_quote(PROGRAM);
+    g_autofree char *line = g_strconcat(program, " run --resume " PLAN, NULL);
+    g_auto(GStrv) argv = NULL;
+    g_assert_true(g_shell_parse_argv(line, NULL, &argv, NULL));
+    int status = SIGKILL;
+    for (gulong delay_us = 5000; WIFSIGNALED(status); delay_us += delay_us / 4) {
+        GPid pid = program_start(argv);
+        g_usleep(delay_us);
+        pid_t trial = program_child_of(pid);
+        kill(pid, SIGKILL);
+        g_assert_cmpint(waitpid(pid, &status, 0), ==, pid);
+        while (trial && is_alive(trial))
+            g_usleep(1000);
+    }
+    g_assert_cmpint(WEXITSTATUS(status), ==, 0);
+    assert_whole_run();
+}
+
+static void test_no_trial_outlives_its_parent(void)
+{
+    GPid pid = program_start((char *[]){(PROGRAM), "run", "--workload=open", "--time=1h", "--force",
+                                        "-o", "orphan.json", NULL});
+    pid_t trial;
+    while ((trial = program_child_of(pid)) == 0)
+        g_usleep(1000);
+    g_usleep(100000);
+    kill(pid, SIGKILL);
+    waitpid(pid, NULL, 0);
+    for (int waited_ms = 0; is_alive(trial); waited_ms++) {
+        g_assert_cmpint(waited_ms, <, 30000);
+        g_usleep(1000);
+    }
+}
+
+static void test_goals(void)
+{
+    /* Three rounds decide nothing, and a thousandfold difference needs few more. */
+    g_autoptr(json_object) decided = program_results(
+        "", "--pool inline --pool spawn --workload flood --rounds 3 --time 2ms --budget 200s", 0);
+    g_assert_cmpuint(length_of(decided, "benchmarks"), >, 6);
+    g_assert_cmpuint(length_of(decided, "benchmarks"), <, 60);
+    program_expect("compare out.json --format json", 0, "\"worse\"");
+
+    g_autoptr(json_object) spent = program_results(
+        "", "--pool jdk8 --pool jdk8 --workload flood --time 2ms --precision 0.01% --budget 400ms", 0);
+    g_assert_cmpuint(length_of(spent, "benchmarks"), <, 400 / 2);
+
+    g_autoptr(json_object) alone =
+        program_results("", "--pool inline --workload flood --rounds 2 --time 1ms --precision 100%", 0);
+    g_assert_cmpuint(length_of(alone, "benchmarks"), >, 2);
+    program_expect("run --precision 2", 2, "such as 5%");
+    program_expect("run --budget 5", 2, "has no unit");
+}
+
+static void test_explain(void)
+{
+    g_autoptr(json_object) results = program_results(
+        "", "--pool jdk6 --pool jdk8 --workload saturate --rounds 1 --time 2ms --explain", 0);
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 2);
+    for (size_t i = 0; i < 2; i++) {
+        json_object *explanation = element_of(results, "explanations", i);
+        json_object *each = json_object_object_get(explanation, "per_operation");
+        bool jdk6 = strcmp(field_text(explanation, "pool"), "jdk6") == 0;
+        g_assert_cmpstr(field_text(explanation, "operation"), ==, "rejection");
+        g_assert_cmpfloat(field_number(each, "main_lock_acquisitions"), ==, jdk6 ? 1 : 0);
+        g_assert_cmpfloat(field_number(each, "allocations"), ==, 0);
+        g_assert_true(field_text(explanation, "hardware_unavailable") ||
+                      field_text(explanation, "hardware_scope"));
+        json_object *row = element_of(results, "benchmarks", i);
+        g_assert_cmpfloat(field_number(row, "cpu_time_per_task_ns"), >, 0);
+        g_assert_cmpfloat(field_number(row, "context_switches_voluntary"), >=, 0);
+        g_assert_cmpfloat(field_number(row, "peak_rss_bytes"), >, 1e6);
+    }
+}
+
+/* Evenly spaced tasks that each outlast the spacing queue up by a known amount. */
+static void test_ideal_queue(void)
+{
+    g_autoptr(json_object) results = program_results(
+        "", "--pool jdk8:workers=1 --workload open:arrival=constant,rate=1000,sleep=3ms --rounds 1 "
+            "--time 11ms", 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "ideal_wait_mean_ns"), >=, 10e6);
+    g_assert_cmpfloat(field_number(row, "ideal_wait_mean_ns"), <, field_number(row, "wait_mean_ns"));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/full-disk", test_full_disk);
+    g_test_add_func("/refusals", test_refusals);
+    g_test_add_func("/kill-at-any-moment", test_kill_at_any_moment);
+    g_test_add_func("/no-orphans", test_no_trial_outlives_its_parent);
+    g_test_add_func("/goals", test_goals);
+    g_test_add_func("/explain", test_explain);
+    g_test_add_func("/ideal-queue", test_ideal_queue);
+    return program_run_tests();
+}

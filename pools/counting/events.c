@@ -1,0 +1,41 @@
+#include "pools/counting/instruments.h"
+
+#include "pools/sync/lock.h"
+
+/* Threads count on separate lines, so that counting adds no contention of its own. */
+enum { SHARDS = 64 };
+
+/* Relaxed throughout: these are statistics, and order nothing. */
+static struct {
+    alignas(CACHE_LINE) _Atomic(int64_t) counts[POOL_EVENTS];
+} shards[SHARDS];
+static atomic_uint threads_seen;
+
+void count_event(enum pool_event event)
+{
+    static _Thread_local unsigned number; /* From 1. */
+    if (number == 0)
+        number = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed) + 1;
+    atomic_fetch_add_explicit(&shards[number % SHARDS].counts[event], 1, memory_order_relaxed);
+}
+
+void count_lock(int role, bool contended)
+{
+    if (role == LOCK_OF_POOL)
+        count_event(contended ? POOL_MAIN_LOCK_CONTENDED : POOL_MAIN_LOCK);
+    else if (role == LOCK_OF_QUEUE)
+        count_event(contended ? POOL_QUEUE_LOCK_CONTENDED : POOL_QUEUE_LOCK);
+}
+
+const struct pool_design *pool_counting_design(const char *name)
+{
+    return pool_design_find(name);
+}
+
+int64_t pool_counting_total(enum pool_event event)
+{
+    int64_t total = 0;
+    for (int i = 0; i < SHARDS; i++)
+        total += atomic_load_explicit(&shards[i].counts[event], memory_order_relaxed);
+    return total;
+}
