@@ -13,10 +13,11 @@ configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
 
 add_library(harness OBJECT
   census.c child.c choice.c command.c entry.c launch.c placement.c plan.c progress.c record.c
-  goal.c meters.c resume.c run_options.c
+  catalog.c goal.c meters.c peers.c plugin.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c topology.c trial.c value.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   commands/compare.c
+  commands/describe.c
   commands/list.c
   commands/machine.c
   commands/plot.c
@@ -32,11 +33,16 @@ set_property(SOURCE record.c PROPERTY COMPILE_DEFINITIONS
   BUILD_TYPE="${CMAKE_BUILD_TYPE}" BUILD_FLAGS="${build_flags}"
   BUILD_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
   BUILD_SANITIZERS="${POOLBENCH_SANITIZE}")
+file(RELATIVE_PATH installed_peers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/poolbench)
+set_property(SOURCE peers.c PROPERTY COMPILE_DEFINITIONS INSTALLED_PEERS="${installed_peers}")
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(poolbench main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# So that a plug-in's calls reach census.c.
+target_link_options(poolbench PRIVATE LINKER:--export-dynamic-symbol=pthread_create
+                                      LINKER:--export-dynamic-symbol=thrd_create)
 install(TARGETS poolbench)
 
 add_library(test-program STATIC tests/program.c)

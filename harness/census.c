@@ -6,6 +6,7 @@
 #include <hwloc/glibc-sched.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <threads.h>
 
 /* Beyond this a pool that makes a thread for each task is refused one, as if by the system. */
 enum { MAX_LIVE_THREADS = 2 * MAX_WORKERS + 1024 };
@@ -180,6 +181,15 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
         leave_seat(&worker_seats[index]);
     }
     return error;
+}
+
+/* glibc's own would reach its pthread_create directly. */
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): as above.
+int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
+{
+    /* thrd_join keeps only the int of what the thread returns, so the two types call alike. */
+    void (*untyped)(void) = (void (*)(void))body;
+    return pthread_create(thread, NULL, (void *(*)(void *))untyped, arg) ? thrd_error : thrd_success;
 }
 
 void census_begin(const struct seating *trial_seating)

@@ -100,7 +100,7 @@ static bool await_exit(pid_t pid, double deadline_ns, const sigset_t *signals)
     }
 }
 
-static G_GNUC_PRINTF(2, 3) json_object *failure(const char *status, const char *format, ...)
+json_object *child_failure(const char *status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -116,14 +116,14 @@ static json_object *collect(const struct child_call *call, int reply_fd, bool ex
 {
     if (!exited) {
         g_autofree char *deadline = units_duration(call->deadline_ns);
-        return failure("hang", "it did not finish within its deadline of %s", deadline);
+        return child_failure("hang", "it did not finish within its deadline of %s", deadline);
     }
     if (WIFSIGNALED(status))
-        return failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
+        return child_failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
                        sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
     json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(reply_fd) : NULL;
     return reply ? reply
-                 : failure("crash", "the process exited with status %d and no result",
+                 : child_failure("crash", "the process exited with status %d and no result",
                            WEXITSTATUS(status));
 }
 

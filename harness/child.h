@@ -24,6 +24,9 @@ struct child_call {
  * set if no process could be started. Nothing that the child started is left running. */
 json_object *child_run(const struct child_call *call, GError **error);
 
+/* A reply that reports a failure. */
+json_object *child_failure(const char *status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* For the child: ties its life to its parent's and reads the request. */
 bool child_receive(void *request, size_t size, GError **error);
 /* For the child: sends the reply and frees it. */

@@ -17,11 +17,12 @@ const struct key pool_option_keys[] = {
     {0},
 };
 
-bool design_has_key(const struct pool_design *design, const char *name)
+bool source_has_key(const struct pool_source *source, const char *name)
 {
     if (strcmp(name, "workers") == 0)
-        return design->abilities & POOL_SIZED;
-    return key_find(pool_option_keys, name) || g_strv_contains(design->keys, name);
+        return source->design.abilities & POOL_SIZED;
+    return key_find(pool_option_keys, name) || g_strv_contains(source->design.keys, name) ||
+           key_find(catalog_own_keys(source), name);
 }
 
 const struct key *workload_key(const struct workload *workload, const char *name)
@@ -36,7 +37,8 @@ bool pool_assign(const struct assignment *assignment, struct pool_config *config
     const struct key *key = key_find(pool_option_keys, assignment->key);
     if (key)
         return value_parse(key, assignment->value, options, error);
-    return value_parse(key_find(pool_keys, assignment->key), assignment->value, config, error);
+    key = key_find(pool_keys, assignment->key);
+    return !key || value_parse(key, assignment->value, config, error);
 }
 
 /* A list of borrowed names that ends with NULL. */
@@ -56,11 +58,11 @@ static int names_choose(const char *what, const char *word, const GArray *names,
     return command_choose(what, word, (const char *const *)names->data, error);
 }
 
-/* Every key of the table, or those that `design` has if it is not NULL. */
-static void names_add_keys(GArray *names, const struct key *table, const struct pool_design *design)
+/* Every key of the table, or those that `source` has if it is not NULL. */
+static void names_add_keys(GArray *names, const struct key *table, const struct pool_source *source)
 {
     for (; table && table->name; table++)
-        if (!design || design_has_key(design, table->name))
+        if (!source || source_has_key(source, table->name))
             names_add(names, table->name);
 }
 
@@ -77,10 +79,14 @@ static bool is_pool_key(const char *name)
     return key_find(pool_option_keys, name) || key_find(pool_keys, name);
 }
 
-static bool refuse_key(const char *owner, const char *key, bool exists_elsewhere,
-                       const GArray *own_keys, GError **error)
+bool is_poolbench_key(const char *name)
 {
-    if (exists_elsewhere) {
+    return is_pool_key(name) || any_workload_key(name);
+}
+
+static bool refuse_key(const char *owner, const char *key, const GArray *own_keys, GError **error)
+{
+    if (is_poolbench_key(key)) {
         g_autofree char *all = g_strjoinv(", ", (char **)own_keys->data);
         return input_error(error, "%s has no key '%s'%s; its keys are: %s", owner, key,
                            is_pool_key(key) ? " (a key of some pools)" : " (a workload's key)",
@@ -92,23 +98,22 @@ static bool refuse_key(const char *owner, const char *key, bool exists_elsewhere
 
 static bool check_pool(struct pool_choice *choice, GError **error)
 {
-    g_autoptr(GArray) designs = names_new();
-    for (size_t i = 0; pool_designs[i]; i++)
-        names_add(designs, pool_designs[i]->name);
-    int index = names_choose("pool", choice->spec->name, designs, error);
-    if (index < 0)
+    const struct pool_source *source = choice->source = catalog_find(choice->spec->name, error);
+    if (!source)
         return false;
-    choice->design = pool_designs[index];
 
     g_autoptr(GArray) keys = names_new();
-    names_add_keys(keys, pool_option_keys, choice->design);
-    names_add_keys(keys, pool_keys, choice->design);
+    names_add_keys(keys, pool_option_keys, source);
+    names_add_keys(keys, pool_keys, source);
+    names_add_keys(keys, catalog_own_keys(source), source);
     const GArray *given = choice->spec->assignments;
+    bool sets_own_key = false;
     for (guint i = 0; i < given->len; i++) {
         const char *key = assignment_at(given, i)->key;
-        if (!design_has_key(choice->design, key))
-            return refuse_key(choice->design->name, key, is_pool_key(key) || any_workload_key(key),
-                              keys, error);
+        /* The keys of a pool that does not load are unknown, and that is the greater trouble. */
+        if (!source_has_key(source, key) && !source->broken && !source->absent)
+            return refuse_key(source->design.name, key, keys, error);
+        sets_own_key |= key_find(catalog_own_keys(source), key) != NULL;
         if (!pool_assign(assignment_at(given, i), &(struct pool_config){0},
                          &(struct pool_options){0}, error))
             return false;
@@ -116,7 +121,7 @@ static bool check_pool(struct pool_choice *choice, GError **error)
     if (assignments_get(given, "workers") && assignments_get(given, "core") &&
         assignments_get(given, "max"))
         return input_error(error, "core and max leave workers nothing to set; remove workers");
-    return true;
+    return !sets_own_key || catalog_check_settings(source, given, error);
 }
 
 static bool check_workload(struct workload_choice *choice, GError **error)
@@ -136,8 +141,7 @@ static bool check_workload(struct workload_choice *choice, GError **error)
         const struct assignment *given = assignment_at(choice->spec->assignments, i);
         const struct key *key = workload_key(choice->workload, given->key);
         if (!key)
-            return refuse_key(choice->workload->name, given->key,
-                              is_pool_key(given->key) || any_workload_key(given->key), keys, error);
+            return refuse_key(choice->workload->name, given->key, keys, error);
         if (!value_parse(key, given->value, &(struct workload_params){0}, error))
             return false;
     }
@@ -155,10 +159,11 @@ static bool check_sweep(struct sweep_choice *choice, GError **error)
     names_add_keys(keys, workload_common_keys, NULL);
     for (size_t i = 0; workloads[i]; i++)
         names_add_keys(keys, workloads[i]->keys, NULL);
+    catalog_add_own_key_names(keys);
     if (names_choose("key", sweep->key, keys, error) < 0)
         return false;
 
-    choice->of_pools = is_pool_key(sweep->key);
+    choice->of_pools = !any_workload_key(sweep->key);
     for (guint i = 0; i < sweep->values->len; i++) {
         struct assignment one = {sweep->key, sweep->values->pdata[i]};
         if (choice->of_pools

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHOICE_H
 #define HARNESS_CHOICE_H
 
-#include "harness/spec.h"
+#include "harness/catalog.h"
 #include "workloads/workload.h"
 
 /* The keys of a pool's spec that the harness acts on itself. */
@@ -17,7 +17,7 @@ extern const struct key pool_option_keys[];
 /* `place` says where the user wrote it, for messages: "--pool jdk8" or "mine.ini:7". */
 struct pool_choice {
     struct spec *spec;
-    const struct pool_design *design;
+    const struct pool_source *source;
     char *place;
 };
 
@@ -41,11 +41,13 @@ void pool_choice_free(void *choice);
 void workload_choice_free(void *choice);
 void sweep_choice_free(void *choice);
 
-bool design_has_key(const struct pool_design *design, const char *name);
+bool source_has_key(const struct pool_source *source, const char *name);
+/* Whether any workload or any design of the library has it. */
+bool is_poolbench_key(const char *name);
 /* NULL if the workload has no such key. */
 const struct key *workload_key(const struct workload *workload, const char *name);
 
-/* Stores one pool key's value in whichever of the two holds it. */
+/* Stores one pool key's value in whichever of the two holds it. A plug-in's own is in neither. */
 bool pool_assign(const struct assignment *assignment, struct pool_config *config,
                  struct pool_options *options, GError **error);
 

@@ -21,6 +21,7 @@ extern const struct command command_plot;
 extern const struct command command_machine;
 extern const struct command command_list;
 extern const struct command command_trial;
+extern const struct command command_describe;
 
 /* Parses the options and leaves the operands in argv[1..]. --help prints the usage, then details
  * (which may be NULL), and exits. */

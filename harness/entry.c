@@ -10,7 +10,7 @@
 static void assign_all(const GArray *assignments, struct entry *entry, struct pool_options *options)
 {
     for (guint i = 0; i < assignments->len; i++)
-        if (design_has_key(entry->setting.design, assignment_at(assignments, i)->key))
+        if (source_has_key(entry->choice->source, assignment_at(assignments, i)->key))
             pool_assign(assignment_at(assignments, i), &entry->setting.config, options, NULL);
 }
 
@@ -51,6 +51,8 @@ static void resolve_keys(struct entry *entry, const struct workload *workload, c
     if (config->queue == POOL_QUEUE_HANDOFF && !assignments_get(given, "capacity") &&
         !assignments_get(swept, "capacity"))
         config->capacity = POOL_UNBOUNDED;
+    if (entry->choice->source->capacity > 0)
+        config->capacity = entry->choice->source->capacity;
     entry->handicap = options.handicap;
     entry->reference = !sized && assignments_get(swept, "workers");
     entry->label = g_strdup(options.label ? options.label : entry->choice->spec->text);
@@ -61,7 +63,7 @@ static char *swept_key_problem(const struct entry *entry, const struct assignmen
 {
     const GArray *given = entry->choice->spec->assignments;
     bool is_workers = strcmp(swept->key, "workers") == 0;
-    if (!design_has_key(entry->setting.design, swept->key))
+    if (!source_has_key(entry->choice->source, swept->key))
         return is_workers ? NULL
                           : g_strdup_printf("%s has no key '%s', which the sweep sets",
                                             entry->setting.design->name, swept->key);
@@ -83,6 +85,24 @@ static const char *configuration_problem(const struct entry *entry)
     return problem;
 }
 
+static char *source_problem(const struct entry *entry)
+{
+    const struct pool_source *source = entry->choice->source;
+    if (source->max_workers > 0 && entry->setting.config.max > source->max_workers)
+        return g_strdup_printf("it takes at most %d workers", source->max_workers);
+    return g_strdup(source->absent);
+}
+
+static void keep_own_settings(struct entry *entry, const GArray *swept)
+{
+    for (const struct key *key = catalog_own_keys(entry->choice->source); key->name; key++) {
+        const char *value = assignments_get(entry->choice->spec->assignments, key->name);
+        value = value ? value : assignments_get(swept, key->name);
+        if (value || key->fallback)
+            assignments_add(entry->own_settings, key->name, value ? value : key->fallback);
+    }
+}
+
 struct entry *entry_new(const struct pool_choice *choice, const struct workload *workload,
                         const struct workload_setting *base, const GArray *swept)
 {
@@ -90,15 +110,22 @@ struct entry *entry_new(const struct pool_choice *choice, const struct workload 
     entry->choice = choice;
     entry->headlines = g_array_new(false, false, sizeof(struct round_value));
     entry->setting = *base;
-    entry->setting.design = choice->design;
+    entry->setting.design = &choice->source->design;
+    entry->own_settings = assignments_new();
     resolve_keys(entry, workload, swept);
+    keep_own_settings(entry, swept);
 
     entry->unsupported = g_strdup(configuration_problem(entry));
     entry->misconfigured = entry->unsupported != NULL;
+    if (!entry->unsupported)
+        entry->unsupported = source_problem(entry);
     for (guint i = 0; i < swept->len && !entry->unsupported; i++)
         entry->unsupported = swept_key_problem(entry, assignment_at(swept, i));
     if (!entry->unsupported)
         entry->unsupported = g_strdup(workload_unsupported(workload, &entry->setting));
+    /* Nothing is known of what it supports, and it must fail the run. */
+    if (choice->source->broken && !entry->misconfigured)
+        g_clear_pointer(&entry->unsupported, g_free);
     entry->length = workload_length(workload, &entry->setting);
     entry->operations = entry->length.scheduled;
     return entry;
@@ -108,6 +135,7 @@ void entry_free(void *entry)
 {
     struct entry *self = entry;
     g_array_unref(self->headlines);
+    g_array_unref(self->own_settings);
     g_free(self->label);
     g_free(self->name);
     g_free(self->unsupported);
@@ -146,8 +174,12 @@ json_object *entry_describe(const struct entry *entry)
     if (design->abilities & POOL_SIZED)
         json_object_object_add(object, "workers", json_object_new_int(config.max));
     for (const struct key *key = pool_keys; key->name; key++)
-        if (design_has_key(design, key->name))
+        if (source_has_key(entry->choice->source, key->name))
             value_describe(key, &config, object);
+    for (guint i = 0; i < entry->own_settings->len; i++) {
+        const struct assignment *own = assignment_at(entry->own_settings, i);
+        json_object_object_add(object, own->key, json_object_new_string(own->value));
+    }
     json_object_object_add(object, "handicap", json_object_new_double(entry->handicap));
     return object;
 }

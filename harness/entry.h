@@ -11,6 +11,7 @@ struct entry {
     char *label;
     char *name; /* CASE/LABEL */
     struct workload_setting setting;
+    GArray *own_settings; /* A plug-in's own keys, as struct assignment. */
     struct workload_length length;
     double handicap;
     bool reference;     /* It has no size, and the case sweeps workers. */

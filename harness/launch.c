@@ -17,7 +17,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
 {
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
-    g_strlcpy(request->design, entry->setting.design->name, sizeof request->design);
+    catalog_address(entry->choice->source, entry->own_settings, &request->pool);
     g_strlcpy(request->workload, plan_case->workload->name, sizeof request->workload);
     request->setting = entry->setting;
     request->operations = entry->operations;

@@ -44,7 +44,7 @@ static int open_counter(uint64_t config, bool user_only)
     return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-const struct pool_design *meters_instrument(struct meters *meters, const struct pool_design *design)
+void meters_open_hardware(struct meters *meters)
 {
     for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         int fd = open_counter(hardware[i].config, meters->user_only);
@@ -57,9 +57,18 @@ const struct pool_design *meters_instrument(struct meters *meters, const struct 
             meters->hardware_error = errno;
         meters->hardware_fds[i] = MAX(fd, 0);
     }
-    const struct pool_design *counting = pool_counting_design(design->name);
-    meters->counts_pool_events = counting != NULL;
-    return counting ? counting : design;
+}
+
+const struct pool_design *meters_instrument(struct meters *meters, const struct pool_design *design)
+{
+    const struct plugin *plugin = plugin_of(design);
+    meters->counts_pool_events = !plugin;
+    if (!plugin)
+        return pool_counting_design(design->name);
+    meters->plugin = &plugin->description;
+    const char *const *names = meters->plugin->counters;
+    meters->plugin_counters = names ? (int)MIN(g_strv_length((char **)names), MAX_PLUGIN_COUNTERS) : 0;
+    return design;
 }
 
 static double read_counter(int fd)
@@ -84,6 +93,8 @@ static void add_readings(struct meters *meters, double sign)
             meters->totals[METER_HARDWARE + i] += sign * read_counter(meters->hardware_fds[i]);
     for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
         meters->totals[METER_POOL + i] += sign * (double)pool_counting_total(i);
+    for (int i = 0; i < meters->plugin_counters; i++)
+        meters->totals[METER_PLUGIN + i] += sign * (double)meters->plugin->read_counter(i);
 }
 
 void meters_start(struct meters *meters)
@@ -126,6 +137,8 @@ void meters_explain(const struct meters *meters, int64_t operations, json_object
     for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
         field_put_number(each, pool_event_names[i],
                          meters->totals[METER_POOL + i] / (double)operations);
+    for (int i = 0; i < meters->plugin_counters; i++)
+        field_put_number(each, meters->plugin->counters[i], meters->totals[METER_PLUGIN + i] / (double)operations);
     bool any_hardware = false;
     for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         double total = meters->totals[METER_HARDWARE + i];

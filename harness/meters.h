@@ -3,6 +3,7 @@
 #ifndef HARNESS_METERS_H
 #define HARNESS_METERS_H
 
+#include "harness/plugin.h"
 #include "pools/counting/events.h"
 
 #include <json.h>
@@ -13,20 +14,24 @@ enum {
     METER_HARDWARE,
     HARDWARE_COUNTERS = 4,
     METER_POOL = METER_HARDWARE + HARDWARE_COUNTERS,
-    METERS = METER_POOL + POOL_EVENTS,
+    METER_PLUGIN = METER_POOL + POOL_EVENTS,
+    METERS = METER_PLUGIN + MAX_PLUGIN_COUNTERS,
 };
 
 /* All zero is a set of meters with no instruments. */
 struct meters {
     double totals[METERS];
     bool counts_pool_events;
+    const struct poolbench_description *plugin;
+    int plugin_counters;
     int hardware_fds[HARDWARE_COUNTERS]; /* 0 where the counter is not open. */
     int hardware_error;
     bool user_only; /* The counters leave the kernel out. */
 };
 
-/* Opens the hardware counters for every thread started from now on, and returns the counting build
- * of the design, or the design itself if it has none. */
+/* For every thread that the caller starts from now on. */
+void meters_open_hardware(struct meters *meters);
+/* Returns the counting build of the design, or a plug-in as it is, with its own counters. */
 const struct pool_design *meters_instrument(struct meters *meters,
                                             const struct pool_design *design);
 

@@ -290,6 +290,25 @@ static bool finish_case(const struct planner *planner, struct plan_case *plan_ca
     return plan_case->placement != NULL;
 }
 
+/* A plug-in that does not load fails its trials and leaves the other pools to run. If there are no
+ * others, it is plain bad input. */
+static bool check_pools_load(const struct planner *planner, GError **error)
+{
+    g_autoptr(GList) choices = g_hash_table_get_keys(planner->sound_pools);
+    bool any_loads = false;
+    for (const GList *item = choices; item; item = item->next)
+        any_loads |= !((struct pool_choice *)item->data)->source->broken;
+    for (const GList *item = choices; item; item = item->next) {
+        const struct pool_choice *choice = item->data;
+        if (!any_loads)
+            return input_error(error, "%s: %s", choice->place, choice->source->broken);
+        if (choice->source->broken)
+            fprintf(stderr, "poolbench: %s: %s. The other pools run without it\n", choice->place,
+                    choice->source->broken);
+    }
+    return true;
+}
+
 static bool expand(struct planner *planner, const struct suite *suite,
                    const struct section *overrides, GError **error)
 {
@@ -308,7 +327,7 @@ static bool expand(struct planner *planner, const struct suite *suite,
     for (guint i = 0; i < planner->plan->cases->len; i++)
         if (!finish_case(planner, planner->plan->cases->pdata[i], error))
             return false;
-    return true;
+    return check_pools_load(planner, error);
 }
 
 struct plan *plan_new(const struct suite *suite, const struct section *overrides,

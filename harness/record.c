@@ -47,6 +47,18 @@ static json_object *describe_plan(const struct plan *plan)
     return cases;
 }
 
+static void describe_plugins(const struct plan *plan, json_object *checksums)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct pool_choice *choice = ((struct entry *)plan_case->entries->pdata[j])->choice;
+            if (choice->source->checksum)
+                field_put_text(checksums, choice->spec->name, choice->source->checksum);
+        }
+    }
+}
+
 json_object *record_context(const struct plan *plan, const struct topology *topology,
                             const struct run_basis *basis)
 {
@@ -73,6 +85,7 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
                      basis->steps_per_us);
     json_object_object_add(own, "machine", topology_describe(topology));
     json_object_object_add(own, "plan", describe_plan(plan));
+    describe_plugins(plan, field_put_object(own, "plugins"));
     return context;
 }
 

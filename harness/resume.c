@@ -98,7 +98,7 @@ bool resume_adopt(const struct resumed_run *run, const char *path, const struct 
 {
     static const char *const must_agree[][2] = {
         {"machine", "machine"}, {"version", "build"}, {"build", "build"},
-        {"options", "plan"},    {"seed", "plan"},     {"plan", "plan"},
+        {"options", "plan"},    {"seed", "plan"},     {"plan", "plan"}, {"plugins", "build of a plug-in"},
     };
     json_object *saved = json_object_object_get(run->context, "poolbench");
     basis->steps_per_us =

@@ -45,10 +45,13 @@ static void note_row(struct runner *runner, struct entry *entry, json_object *ro
 }
 
 /* A pool that fails gets no more rounds: each could cost a whole deadline. */
-static void note_failure(struct runner *runner, struct entry *entry)
+static void note_failure(struct runner *runner, struct entry *entry, const char *status,
+                         const char *reason)
 {
     g_hash_table_add(runner->failure_names, entry->name);
-    entry->failed = !entry->unsupported;
+    entry->failed = g_strcmp0(status, "unsupported") != 0;
+    if (!entry->failed && !entry->unsupported)
+        entry->unsupported = g_strdup(reason ? reason : status);
     runner->any_failed |= entry->failed;
 }
 
@@ -64,7 +67,7 @@ static void replay(void *data, json_object *line)
         note_row(runner, entry, row);
         runner->resumed_at_ns = json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
     } else if (entry && failure) {
-        note_failure(runner, entry);
+        note_failure(runner, entry, field_text(failure, "status"), field_text(failure, "reason"));
     } else if (entry) {
         entry->explained = true;
     }
@@ -73,17 +76,22 @@ static void replay(void *data, json_object *line)
 static void add_failure(struct runner *runner, const struct plan_case *plan_case,
                         struct entry *entry, const char *status, const char *reason)
 {
-    note_failure(runner, entry);
+    note_failure(runner, entry, status, reason);
     result_writer_add_failure(runner->writer, record_failure(plan_case, entry, status, reason),
                               &runner->error);
 }
 
-static void add_unsupported(struct runner *runner, const struct plan_case *plan_case)
+static void add_known_failures(struct runner *runner, const struct plan_case *plan_case)
 {
     for (guint i = 0; i < plan_case->entries->len && !runner->error; i++) {
         struct entry *entry = plan_case->entries->pdata[i];
-        if (entry->unsupported && !g_hash_table_contains(runner->failure_names, entry->name))
+        const struct pool_source *source = entry->choice->source;
+        if (g_hash_table_contains(runner->failure_names, entry->name))
+            continue;
+        if (entry->unsupported)
             add_failure(runner, plan_case, entry, "unsupported", entry->unsupported);
+        else if (source->broken)
+            add_failure(runner, plan_case, entry, source->broken_status, source->broken);
     }
 }
 
@@ -99,7 +107,7 @@ static void run_trial(struct runner *runner, const struct plan_case *plan_case, 
         const char *reason = field_text(reply, "reason");
         int rounds_left = MAX(0, plan_case->rounds - 1 - (int)entry->headlines->len);
         runner->progress.total_ns -= rounds_left * schedule_estimate_ns(entry, 0);
-        progress_say(&runner->progress, "poolbench: %s failed (%s): %s", entry->name, status,
+        progress_say(&runner->progress, "poolbench: %s: %s: %s", entry->name, status,
                      reason);
         add_failure(runner, plan_case, entry, status, reason);
     } else if (round == CALIBRATION_ROUND) {
@@ -215,11 +223,11 @@ static void report_unmet_goals(const struct runner *runner)
 static void run_rounds(struct runner *runner)
 {
     const struct plan *plan = runner->plan;
+    for (guint i = 0; i < plan->cases->len; i++)
+        add_known_failures(runner, plan->cases->pdata[i]);
     progress_begin(&runner->progress, schedule_total(plan, runner->basis.explain).estimate_ns);
     if (runner->basis.goal.budget_ns)
         runner->progress.deadline = runner->basis.start + runner->basis.goal.budget_ns;
-    for (guint i = 0; i < plan->cases->len; i++)
-        add_unsupported(runner, plan->cases->pdata[i]);
     for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)
         for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
             run_round(runner, i, round);

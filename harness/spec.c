@@ -91,7 +91,12 @@ struct spec *spec_parse(const char *text, GError **error)
     struct spec *spec = g_new0(struct spec, 1);
     spec->text = g_strstrip(g_strdup(text));
     spec->assignments = assignments_new();
-    const char *colon = strchrnul(spec->text, ':');
+    /* A plug-in's path may itself hold colons. */
+    const char *suffix = strstr(spec->text, ".so:");
+    bool is_bare_path = g_str_has_suffix(spec->text, ".so") && !strchr(spec->text, '=');
+    const char *colon = suffix         ? suffix + strlen(".so")
+                        : is_bare_path ? strchr(spec->text, '\0')
+                                       : strchrnul(spec->text, ':');
     spec->name = g_strstrip(g_strndup(spec->text, colon - spec->text));
     if (*colon && !assignments_parse(spec->assignments, colon + 1, error))
         g_clear_pointer(&spec, spec_free);

@@ -1,5 +1,6 @@
 #include "harness/trial.h"
 
+#include "harness/child.h"
 #include "harness/meters.h"
 #include "harness/shim.h"
 #include "results/json_fields.h"
@@ -13,7 +14,7 @@ enum { WARM_UP_SHARE = 10 };
 #define CALIBRATION_OVERSHOOT 1.4
 
 struct trial {
-    const struct trial_request *request;
+    struct trial_request *request;
     const struct workload *workload;
     int64_t granule;
     struct job job;
@@ -149,9 +150,7 @@ static void measure(struct trial *trial)
 static void report_failure(struct trial *trial, const char *status, const char *reason)
 {
     json_object_put(trial->reply);
-    trial->reply = json_object_new_object();
-    field_put_text(trial->reply, "status", status);
-    field_put_text(trial->reply, "reason", reason);
+    trial->reply = child_failure(status, "%s", reason);
 }
 
 static void report_threads(struct trial *trial, json_object *row)
@@ -166,12 +165,31 @@ static void report_threads(struct trial *trial, json_object *row)
         report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
 }
 
+/* On a placed thread, since a plug-in may start its workers as it loads. */
+static bool open_pool(struct trial *trial)
+{
+    struct workload_setting *setting = &trial->request->setting;
+    g_autoptr(GError) error = NULL;
+    const char *status = NULL;
+    setting->design = catalog_open(&trial->request->pool, &status, &error);
+    if (!setting->design) {
+        report_failure(trial, status, error->message);
+        return false;
+    }
+    if (trial->request->explain)
+        setting->design = meters_instrument(&trial->meters, setting->design);
+    trial->granule = workload_length(trial->workload, setting).granule;
+    return true;
+}
+
 static void *lead(void *arg)
 {
     static const char *const statuses[] = {
-        [JOB_HANG] = "hang", [JOB_CRASH] = "crash", [JOB_WRONG] = "wrong"};
+        [JOB_HANG] = "hang", [JOB_CRASH] = "crash", [JOB_WRONG] = "wrong", [JOB_UNSUPPORTED] = "unsupported"};
     struct trial *trial = arg;
     const struct trial_request *request = trial->request;
+    if (!open_pool(trial))
+        return NULL;
     struct job_host host = {
         .steps_per_us = request->steps_per_us,
         .seed = request->seed,
@@ -196,15 +214,13 @@ static void *lead(void *arg)
 
 json_object *trial_run(struct trial_request *request)
 {
-    request->setting.design = pool_design_find(request->design);
     struct trial trial = {
         .request = request,
         .workload = workload_find(request->workload),
         .reply = json_object_new_object(),
     };
     if (request->explain)
-        request->setting.design = meters_instrument(&trial.meters, request->setting.design);
-    trial.granule = workload_length(trial.workload, &request->setting).granule;
+        meters_open_hardware(&trial.meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
 

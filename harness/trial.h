@@ -2,13 +2,14 @@
 #ifndef HARNESS_TRIAL_H
 #define HARNESS_TRIAL_H
 
+#include "harness/catalog.h"
 #include "harness/census.h"
 #include "workloads/workload.h"
 
 /* Sent as it lies in memory, since both ends are this program. The setting's pointers are not
  * valid on arrival, and the names stand in for them. */
 struct trial_request {
-    char design[64];
+    struct pool_address pool;
     char workload[64];
     struct workload_setting setting;
     int64_t operations; /* 0 to calibrate. */

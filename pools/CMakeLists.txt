@@ -35,7 +35,7 @@ file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)
 install(TARGETS pools EXPORT poolbench-targets)
-install(FILES executor.h future.h hooks.h invoke.h key.h pool.h
+install(FILES executor.h future.h hooks.h invoke.h key.h plugin.h pool.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
 install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
 install(FILES package/poolbench-config.cmake

@@ -48,6 +48,9 @@ enum pool_ability {
     POOL_THREADS = 1 << 1, /* Tasks run beside their submitter, so they may block. */
     POOL_BOUNDED = 1 << 2, /* It rejects tasks once its queue is at capacity. */
     POOL_GROWS = 1 << 3,   /* It starts one thread after another as tasks arrive. */
+    /* Limits that no design of the library has; plugin.h explains them. */
+    POOL_ONE_SUBMITTER = 1 << 4,
+    POOL_ONE_PER_PROCESS = 1 << 5,
 };
 
 struct pool_design {

@@ -82,6 +82,7 @@ const struct workload workload_fanout = {
     .summary = "Tasks that each submit two more",
     .operation = "time per task",
     .keys = keys,
+    .tasks_submit = true,
     .length = length,
     .set_up = set_up,
     .run = run,

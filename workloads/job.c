@@ -68,7 +68,8 @@ void job_create_pool(struct job *job)
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
-        job_fail(job, JOB_CRASH, "the pool could not be created: %s", g_strerror(-error));
+        job_fail(job, JOB_CRASH, "the pool could not be created: %s",
+                 error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
     }
 }
 

@@ -19,7 +19,7 @@ struct job_host {
     void *context;
 };
 
-enum job_status { JOB_SOUND, JOB_HANG, JOB_CRASH, JOB_WRONG };
+enum job_status { JOB_SOUND, JOB_HANG, JOB_CRASH, JOB_WRONG, JOB_UNSUPPORTED };
 
 struct job_result {
     double real_time_ns;

@@ -14,7 +14,7 @@ static const char *unit(const struct workload_params *params)
 static const char *unsupported(const struct workload_setting *setting)
 {
     if (!(setting->design->abilities & POOL_BOUNDED))
-        return "the pool never rejects a task";
+        return "the pool has no bounded queue to fill";
     if (setting->config.queue != POOL_QUEUE_HANDOFF && setting->config.capacity > 1 << 24)
         return "the queue is too large to fill; give it a capacity of at most 16777216";
     if (workload_task_ns(&setting->params) > 0 && setting->config.reject != POOL_CALLER_RUNS)

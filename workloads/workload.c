@@ -41,6 +41,11 @@ const char *workload_headline(const struct workload *workload)
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting)
 {
+    unsigned limits = setting->design->abilities;
+    if ((limits & POOL_ONE_SUBMITTER) && (setting->params.producers > 1 || workload->tasks_submit))
+        return "only the thread that created the pool may submit to it";
+    if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
+        return "its threads last as long as the process, so it cannot be created afresh";
     return workload->unsupported ? workload->unsupported(setting) : NULL;
 }
 

@@ -40,28 +40,43 @@ static void print_keys(int indent, const struct key *table)
     }
 }
 
-static void print_design(const struct pool_design *design)
+static void print_source(const char *name, const struct pool_source *source)
 {
+    print_entry(2, name, source->design.summary);
     g_autoptr(GString) text = g_string_new("Keys:");
     const struct key *tables[] = {pool_option_keys, pool_keys};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         for (const struct key *key = tables[i]; key->name; key++)
-            if (design_has_key(design, key->name))
+            if (source_has_key(source, key->name))
                 g_string_append_printf(text, " %s", key->name);
-    if (design->defaults)
-        g_string_append_printf(text, ". Defaults: %s", design->defaults);
-    print_entry(2, design->name, design->summary);
+    if (source->design.defaults)
+        g_string_append_printf(text, ". Defaults: %s", source->design.defaults);
+    if (source->absent || source->broken)
+        g_string_printf(text, "Unavailable: %s", source->absent ? source->absent : source->broken);
     print_entry(2, "", text->str);
+    print_keys(4, catalog_own_keys(source));
 }
 
 static void list_pools(void)
 {
     puts("Pools (--pool NAME[:key=value,...])");
-    for (size_t i = 0; pool_designs[i]; i++)
-        print_design(pool_designs[i]);
+    for (const char *const *name = catalog_names(); *name; name++)
+        print_source(*name, catalog_find(*name, NULL));
+    print_entry(2, "PATH.so", "Your own pool, as a plug-in; 'poolbench list PATH.so' describes it");
     puts("\nPool keys");
     print_keys(2, pool_option_keys);
     print_keys(2, pool_keys);
+}
+
+static enum exit_status list_plugin(const char *path, GError **error)
+{
+    const struct pool_source *source = catalog_find(path, NULL);
+    if (source->broken) {
+        g_set_error(error, INPUT_ERROR, 0, "%s: %s", path, source->broken);
+        return EXIT_USAGE;
+    }
+    print_source(source->design.name, source);
+    return EXIT_DONE;
 }
 
 static void list_workloads(void)
@@ -106,6 +121,8 @@ static enum exit_status list_main(int argc, char **argv, GError **error)
         g_set_error(error, INPUT_ERROR, 0, "list takes one topic, or none for all of them");
         return EXIT_USAGE;
     }
+    if (argc == 2 && catalog_is_plugin_path(argv[1]))
+        return list_plugin(argv[1], error);
     if (argc == 2) {
         int topic = command_choose("topic", argv[1], topics, error);
         if (topic < 0)
@@ -123,7 +140,7 @@ static enum exit_status list_main(int argc, char **argv, GError **error)
 
 const struct command command_list = {
     .name = "list",
-    .arguments = "[pools|workloads|suites|metrics]",
+    .arguments = "[pools|workloads|suites|metrics|PATH.so]",
     .summary = "Explain every pool, workload, key, suite and metric",
     .main = list_main,
 };

@@ -1,0 +1,183 @@
+#include "harness/catalog.h"
+
+#include "harness/child.h"
+#include "harness/peers.h"
+#include "harness/plugin.h"
+#include "results/error.h"
+#include "results/json_fields.h"
+#include "results/text.h"
+
+#include <string.h>
+
+#define DESCRIBE_DEADLINE_NS 10e9
+
+/* By the name as typed. Only the parent's one thread uses it. */
+static GHashTable *sources;
+
+const char *const *catalog_names(void)
+{
+    static GArray *names;
+    if (!names) {
+        names = g_array_new(true, false, sizeof(const char *));
+        for (size_t i = 0; pool_designs[i]; i++)
+            g_array_append_val(names, pool_designs[i]->name);
+        for (const struct peer *peer = peers; peer->name; peer++)
+            g_array_append_val(names, peer->name);
+    }
+    return (const char *const *)names->data;
+}
+
+bool catalog_is_plugin_path(const char *name)
+{
+    return g_str_has_suffix(name, ".so");
+}
+
+const struct key *catalog_own_keys(const struct pool_source *source)
+{
+    return (const struct key *)source->own_keys->data;
+}
+
+void catalog_add_own_key_names(GArray *names)
+{
+    g_autoptr(GList) all = sources ? g_hash_table_get_values(sources) : NULL;
+    for (const GList *source = all; source; source = source->next)
+        for (const struct key *key = catalog_own_keys(source->data); key->name; key++)
+            g_array_append_val(names, key->name);
+}
+
+void catalog_address(const struct pool_source *source, const GArray *settings,
+                     struct pool_address *address)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (const struct key *key = catalog_own_keys(source); key->name && settings; key++)
+        if (assignments_get(settings, key->name))
+            g_string_append_printf(lines, "%s=%s\n", key->name,
+                                   assignments_get(settings, key->name));
+    g_strlcpy(address->name, source->design.name, sizeof address->name);
+    g_strlcpy(address->path, source->path ? source->path : "", sizeof address->path);
+    g_strlcpy(address->settings, lines->str, sizeof address->settings);
+}
+
+/* The reply of `poolbench describe`, which is a failure if no child could be asked. */
+static json_object *ask(const struct pool_source *source, const GArray *settings)
+{
+    g_autofree struct pool_address *address = g_new0(struct pool_address, 1);
+    catalog_address(source, settings, address);
+    struct child_call call = {&command_describe, address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
+    g_autoptr(GError) cause = NULL;
+    json_object *reply = child_run(&call, &cause);
+    return reply ? reply : child_failure("crash", "%s", cause ? cause->message : "interrupted");
+}
+
+/* A plug-in's words go to terminals and files. NULL stays NULL. */
+static char *tame(json_object *object, const char *key)
+{
+    const char *text = field_text(object, key);
+    return text ? text_for_terminal(text) : NULL;
+}
+
+static void learn(struct pool_source *source, json_object *reply, bool is_peer)
+{
+    if (field_text(reply, "status")) {
+        g_autofree char *reason = tame(reply, "reason");
+        source->broken_status = tame(reply, "status");
+        source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
+        return;
+    }
+    if (!is_peer && field_text(reply, "name")) {
+        g_free((char *)source->design.name);
+        source->design.name = tame(reply, "name");
+    }
+    if (field_text(reply, "summary"))
+        source->design.summary = tame(reply, "summary");
+    source->design.abilities = (unsigned)field_number(reply, "abilities");
+    source->max_workers = (int)field_number(reply, "max_workers");
+    source->capacity = (int)field_number(reply, "capacity");
+    json_object *keys = json_object_object_get(reply, "keys");
+    for (size_t i = 0; i < json_object_array_length(keys); i++) {
+        json_object *given = json_object_array_get_idx(keys, i);
+        struct key key = {.name = tame(given, "name"),
+                          .type = KEY_TEXT,
+                          .fallback = tame(given, "fallback"),
+                          .help = tame(given, "help")};
+        g_array_append_val(source->own_keys, key);
+    }
+}
+
+static void probe(struct pool_source *source, bool is_peer)
+{
+    json_object *reply = ask(source, NULL);
+    learn(source, reply, is_peer);
+    json_object_put(reply);
+    g_autoptr(GMappedFile) file = source->broken ? NULL : g_mapped_file_new(source->path, 0, NULL);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    source->checksum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+}
+
+static struct pool_source *source_new(const char *name)
+{
+    static const char *const no_keys[] = {NULL};
+    struct pool_source *source = g_new0(struct pool_source, 1);
+    source->own_keys = g_array_new(true, true, sizeof(struct key));
+    const struct pool_design *design = pool_design_find(name);
+    if (design) {
+        source->design = *design;
+        return source;
+    }
+    const struct peer *peer = peers;
+    while (peer->name && strcmp(peer->name, name) != 0)
+        peer++;
+    source->design = (struct pool_design){
+        .name = g_path_get_basename(name),
+        .summary = peer->name ? peer->summary : "A plug-in",
+        .keys = no_keys,
+        .abilities = POOL_SIZED | POOL_THREADS,
+    };
+    /* With no slash, dlopen would search the system's folders in place of this one. */
+    source->path = peer->name          ? peers_locate(peer->file)
+                   : strchr(name, '/') ? g_strdup(name)
+                                       : g_strconcat("./", name, NULL);
+    if (source->path)
+        probe(source, peer->name != NULL);
+    else
+        source->absent = g_strdup_printf("it is missing from this build; install %s and build again",
+                                         peer->package);
+    return source;
+}
+
+const struct pool_source *catalog_find(const char *name, GError **error)
+{
+    if (!catalog_is_plugin_path(name)) {
+        g_autoptr(GError) cause = NULL;
+        int index = command_choose("pool", name, catalog_names(), &cause);
+        if (index < 0) {
+            g_set_error(error, INPUT_ERROR, 0, "%s, or a path that ends in .so", cause->message);
+            return NULL;
+        }
+        name = catalog_names()[index];
+    }
+    if (!sources)
+        sources = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(sources, name))
+        g_hash_table_insert(sources, g_strdup(name), source_new(name));
+    return g_hash_table_lookup(sources, name);
+}
+
+bool catalog_check_settings(const struct pool_source *source, const GArray *settings,
+                            GError **error)
+{
+    json_object *reply = ask(source, settings);
+    bool taken = !field_text(reply, "status") || input_error(error, "%s", field_text(reply, "reason"));
+    json_object_put(reply);
+    return taken;
+}
+
+const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
+                                       GError **error)
+{
+    if (!*address->path)
+        return pool_design_find(address->name);
+    const struct plugin *plugin = plugin_load(address->path, error);
+    *status = plugin ? "unsupported" : "crash";
+    return plugin && plugin_configure(plugin, address->settings, error) ? &plugin->design : NULL;
+}

@@ -1,0 +1,57 @@
+/* The process that loads a plug-in to say what it is. Only the catalog starts it. */
+#include "harness/catalog.h"
+#include "harness/child.h"
+#include "harness/choice.h"
+#include "harness/plugin.h"
+#include "results/json_fields.h"
+
+static void put_if_given(json_object *object, const char *key, const char *text)
+{
+    if (text)
+        field_put_text(object, key, text);
+}
+
+static json_object *describe(const struct plugin *plugin)
+{
+    const struct poolbench_description *description = &plugin->description;
+    for (const struct poolbench_key *key = description->keys; key && key->name; key++)
+        if (!g_regex_match_simple("^[a-z][a-z0-9_-]*$", key->name, G_REGEX_RAW, 0) ||
+            is_poolbench_key(key->name))
+            return child_failure("crash",
+                                 "its key '%s' is one of poolbench's, or not a lower-case word; "
+                                 "rename it",
+                                 key->name);
+
+    json_object *reply = json_object_new_object();
+    put_if_given(reply, "name", description->name);
+    put_if_given(reply, "summary", description->summary);
+    field_put_count(reply, "abilities", plugin->design.abilities);
+    field_put_count(reply, "max_workers", description->max_workers);
+    field_put_count(reply, "capacity", description->capacity);
+    json_object *keys = json_object_new_array();
+    json_object_object_add(reply, "keys", keys);
+    for (const struct poolbench_key *key = description->keys; key && key->name; key++) {
+        json_object *object = json_object_new_object();
+        field_put_text(object, "name", key->name);
+        field_put_text(object, "help", key->help ? key->help : "");
+        put_if_given(object, "fallback", key->fallback);
+        json_object_array_add(keys, object);
+    }
+    return reply;
+}
+
+static enum exit_status describe_main(int argc, char **argv, GError **error)
+{
+    (void)argc;
+    (void)argv;
+    static struct pool_address address;
+    if (!child_receive(&address, sizeof address, error))
+        return EXIT_USAGE;
+    g_autoptr(GError) cause = NULL;
+    const char *status = NULL;
+    const struct pool_design *design = catalog_open(&address, &status, &cause);
+    return child_reply(design ? describe(plugin_of(design))
+                              : child_failure(status, "%s", cause->message));
+}
+
+const struct command command_describe = {.name = "describe", .main = describe_main};

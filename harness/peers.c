@@ -1,0 +1,24 @@
+#include "harness/peers.h"
+
+#include <glib.h>
+
+const struct peer peers[] = {
+    {"tbb", "tbb.so", "libtbb-dev", "oneTBB's task arena"},
+    {"glib", "glib.so", "libglib2.0-dev", "GLib's GThreadPool"},
+    {"libuv", "libuv.so", "libuv1-dev", "libuv's work queue"},
+    {"asio", "asio.so", "libasio-dev", "Asio's thread_pool"},
+    {0},
+};
+
+char *peers_locate(const char *file)
+{
+    static const char *const folders[] = {"peers", INSTALLED_PEERS};
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *home = g_path_get_dirname(program ? program : ".");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(home, folders[i], file, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}

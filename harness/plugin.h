@@ -1,0 +1,27 @@
+/* Loads a plug-in as a design. For child processes only: its code may do anything. */
+#ifndef HARNESS_PLUGIN_H
+#define HARNESS_PLUGIN_H
+
+#include "pools/plugin.h"
+#include "pools/pool.h"
+
+#include <glib.h>
+
+enum { MAX_PLUGIN_COUNTERS = 16 };
+
+struct plugin {
+    struct pool_design design;
+    struct poolbench_description description; /* All zero if it gives none. */
+    void *(*create)(int workers);
+    int (*execute)(void *pool, void (*task)(void *), void *arg);
+    void (*destroy)(void *pool);
+};
+
+/* A process loads one plug-in, and keeps it. */
+const struct plugin *plugin_load(const char *path, GError **error);
+/* `settings` is lines of key=value. Keys that it does not name get their fallbacks. */
+bool plugin_configure(const struct plugin *plugin, const char *settings, GError **error);
+/* NULL for a design that is no plug-in. */
+const struct plugin *plugin_of(const struct pool_design *design);
+
+#endif

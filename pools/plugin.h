@@ -1,0 +1,67 @@
+/* The functions of a plug-in: a shared library that puts a pool before poolbench. Including this
+ * header is optional; it lets the compiler check the signatures, and declares the description. */
+#ifndef POOLS_PLUGIN_H
+#define POOLS_PLUGIN_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+/* A pool that can run that many tasks at once; NULL on failure. */
+void *poolbench_create(int workers);
+/* Called from several threads at once, and from tasks. Returns 0 if the task will run exactly
+ * once, and anything else if it never will. */
+int poolbench_execute(void *pool, void (*task)(void *), void *arg);
+/* Runs what is queued, joins the threads and frees the pool. */
+void poolbench_destroy(void *pool);
+
+enum { POOLBENCH_PLUGIN_VERSION = 1 };
+
+enum poolbench_trait {
+    /* It starts one thread after another as tasks arrive, up to `workers`. */
+    POOLBENCH_GROWS = 1 << 0,
+    /* Only the thread that created it may submit. */
+    POOLBENCH_ONE_SUBMITTER = 1 << 1,
+    /* A process has one such pool, whose size is fixed once and whose threads outlive destroy. */
+    POOLBENCH_ONE_PER_PROCESS = 1 << 2,
+};
+
+/* A setting of the plug-in's own, which specs and sweeps can give. */
+struct poolbench_key {
+    const char *name; /* Lower case, and not the name of one of poolbench's keys. */
+    const char *fallback;
+    const char *help;
+};
+
+/* Any field but version may be 0 or NULL. Later versions only add fields at the end. */
+struct poolbench_description {
+    int version; /* POOLBENCH_PLUGIN_VERSION */
+    const char *name;
+    const char *summary;
+    unsigned traits; /* Of enum poolbench_trait. */
+    int max_workers;
+    int capacity; /* It rejects tasks once this many are queued. */
+
+    const struct poolbench_key *keys; /* Ends with a NULL name. */
+    /* Called for each key before any pool is created. Returns NULL, or why the value is refused. */
+    const char *(*configure)(const char *key, const char *value);
+
+    const char *const *counters; /* Names for --explain, at most 16; ends with NULL. */
+    /* The total so far over every pool of the process. Called while tasks may be running. */
+    int64_t (*read_counter)(int index);
+};
+
+/* Optional. `version` is the newest that the caller knows; return that one or an older one. */
+const struct poolbench_description *poolbench_describe(int version);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
