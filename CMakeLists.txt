@@ -49,6 +49,14 @@ function(poolbench_test name)
   set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# poolbench_plugin(NAME FOLDER SOURCE...) builds the plug-in FOLDER/NAME.so in the build tree.
+function(poolbench_plugin name folder)
+  add_library(plugin-${name} MODULE ${ARGN})
+  target_link_libraries(plugin-${name} PRIVATE Threads::Threads)
+  set_target_properties(plugin-${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+                        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
 add_subdirectory(pools)
 add_subdirectory(results)
 add_subdirectory(plots)

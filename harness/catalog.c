@@ -140,8 +140,8 @@ static struct pool_source *source_new(const char *name)
     if (source->path)
         probe(source, peer->name != NULL);
     else
-        source->absent = g_strdup_printf("it is missing from this build; install %s and build again",
-                                         peer->package);
+        source->absent = g_strdup_printf(
+            "it is missing from this build; install %s and build again", peer->package);
     return source;
 }
 
@@ -167,7 +167,8 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
                             GError **error)
 {
     json_object *reply = ask(source, settings);
-    bool taken = !field_text(reply, "status") || input_error(error, "%s", field_text(reply, "reason"));
+    bool taken =
+        !field_text(reply, "status") || input_error(error, "%s", field_text(reply, "reason"));
     json_object_put(reply);
     return taken;
 }

@@ -189,7 +189,8 @@ int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
 {
     /* thrd_join keeps only the int of what the thread returns, so the two types call alike. */
     void (*untyped)(void) = (void (*)(void))body;
-    return pthread_create(thread, NULL, (void *(*)(void *))untyped, arg) ? thrd_error : thrd_success;
+    return pthread_create(thread, NULL, (void *(*)(void *))untyped, arg) ? thrd_error
+                                                                         : thrd_success;
 }
 
 void census_begin(const struct seating *trial_seating)

@@ -120,11 +120,11 @@ static json_object *collect(const struct child_call *call, int reply_fd, bool ex
     }
     if (WIFSIGNALED(status))
         return child_failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
-                       sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
+                             sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
     json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(reply_fd) : NULL;
     return reply ? reply
                  : child_failure("crash", "the process exited with status %d and no result",
-                           WEXITSTATUS(status));
+                                 WEXITSTATUS(status));
 }
 
 /* Returns the end of the pipe on which the reply will be, or -1 with errno set. */
@@ -132,10 +132,10 @@ static int start(const struct child_call *call, pid_t *pid)
 {
     int down[2] = {-1, -1}, up[2] = {-1, -1};
     pid_t parent = getpid();
-    bool posted = pipe2(down, O_CLOEXEC | O_NONBLOCK) == 0 && pipe2(up, O_CLOEXEC | O_NONBLOCK) == 0 &&
-                  fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 &&
-                  write(down[1], &parent, sizeof parent) > 0 &&
-                  write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
+    bool posted =
+        pipe2(down, O_CLOEXEC | O_NONBLOCK) == 0 && pipe2(up, O_CLOEXEC | O_NONBLOCK) == 0 &&
+        fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 && write(down[1], &parent, sizeof parent) > 0 &&
+        write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
     int error = posted ? spawn(call, down[0], up[1], pid) : errno;
     close(down[0]);
     close(down[1]);

@@ -20,8 +20,8 @@ struct child_call {
     bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
 };
 
-/* The child's reply, or {"status": "hang" or "crash", "reason"}. NULL if interrupted, or with *error
- * set if no process could be started. Nothing that the child started is left running. */
+/* The child's reply, or {"status": "hang" or "crash", "reason"}. NULL if interrupted, or with
+ * *error set if no process could be started. Nothing that the child started is left running. */
 json_object *child_run(const struct child_call *call, GError **error);
 
 /* A reply that reports a failure. */

@@ -60,8 +60,9 @@ bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case)
         const struct entry *entry = plan_case->entries->pdata[i];
         if (!entry_can_run(entry))
             continue;
-        struct verdict verdict = paired ? verdict_paired(entry->headlines, baseline->headlines, design)
-                                        : verdict_median(entry->headlines, design);
+        struct verdict verdict = paired
+                                     ? verdict_paired(entry->headlines, baseline->headlines, design)
+                                     : verdict_median(entry->headlines, design);
         if ((paired && verdict.kind == VERDICT_INCONCLUSIVE) || !is_precise(goal, verdict))
             return false;
     }

@@ -31,13 +31,15 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
     seat(seating->producers, seating->producer_count, plan_case->placement->producers);
     seat(seating->workers, seating->worker_count, plan_case->placement->workers);
 
-    json_object *reply = child_run(&(struct child_call){
-        .command = &command_trial,
-        .request = request,
-        .request_size = sizeof *request,
-        .deadline_ns = schedule_deadline_ns(entry),
-        .no_stack_cache = !entry->setting.params.stack_cache,
-    }, error);
+    json_object *reply = child_run(
+        &(struct child_call){
+            .command = &command_trial,
+            .request = request,
+            .request_size = sizeof *request,
+            .deadline_ns = schedule_deadline_ns(entry),
+            .no_stack_cache = !entry->setting.params.stack_cache,
+        },
+        error);
     json_object *row = json_object_object_get(reply, "row");
     if (row)
         field_put_number(row, "trial_overhead_ns",

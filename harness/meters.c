@@ -67,7 +67,8 @@ const struct pool_design *meters_instrument(struct meters *meters, const struct 
         return pool_counting_design(design->name);
     meters->plugin = &plugin->description;
     const char *const *names = meters->plugin->counters;
-    meters->plugin_counters = names ? (int)MIN(g_strv_length((char **)names), MAX_PLUGIN_COUNTERS) : 0;
+    meters->plugin_counters =
+        names ? (int)MIN(g_strv_length((char **)names), MAX_PLUGIN_COUNTERS) : 0;
     return design;
 }
 
@@ -138,7 +139,8 @@ void meters_explain(const struct meters *meters, int64_t operations, json_object
         field_put_number(each, pool_event_names[i],
                          meters->totals[METER_POOL + i] / (double)operations);
     for (int i = 0; i < meters->plugin_counters; i++)
-        field_put_number(each, meters->plugin->counters[i], meters->totals[METER_PLUGIN + i] / (double)operations);
+        field_put_number(each, meters->plugin->counters[i],
+                         meters->totals[METER_PLUGIN + i] / (double)operations);
     bool any_hardware = false;
     for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         double total = meters->totals[METER_HARDWARE + i];
@@ -148,7 +150,8 @@ void meters_explain(const struct meters *meters, int64_t operations, json_object
         }
     }
     if (any_hardware)
-        field_put_text(explanation, "hardware_scope", meters->user_only ? "user" : "user and kernel");
+        field_put_text(explanation, "hardware_scope",
+                       meters->user_only ? "user" : "user and kernel");
     else
         field_put_text(explanation, "hardware_unavailable",
                        hardware_problem(meters->hardware_error));

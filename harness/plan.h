@@ -14,7 +14,7 @@ struct plan_case {
     const struct workload *workload;
     struct workload_setting setting; /* With no pool. */
     int rounds;
-    int max_rounds; /* Above rounds only if the run has a goal. */
+    int max_rounds;                  /* Above rounds only if the run has a goal. */
     const struct section *pinned_by; /* NULL for the default policy. */
     struct placement *placement;
     GPtrArray *entries; /* Of struct entry. The first is the baseline. */

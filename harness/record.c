@@ -52,7 +52,8 @@ static void describe_plugins(const struct plan *plan, json_object *checksums)
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct pool_choice *choice = ((struct entry *)plan_case->entries->pdata[j])->choice;
+            const struct pool_choice *choice =
+                ((struct entry *)plan_case->entries->pdata[j])->choice;
             if (choice->source->checksum)
                 field_put_text(checksums, choice->spec->name, choice->source->checksum);
         }

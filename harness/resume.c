@@ -40,7 +40,8 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error)
     if (!field_of_type(run->context, "poolbench", json_type_object))
         return input_error(error, "'%s' is not from poolbench; give -o another name", path);
     return has_journal || complete ||
-           input_error(error, "cannot resume without '%s'; put it back, or start again with --force",
+           input_error(error,
+                       "cannot resume without '%s'; put it back, or start again with --force",
                        journal_path);
 }
 
@@ -97,14 +98,20 @@ bool resume_adopt(const struct resumed_run *run, const char *path, const struct 
                   GError **error)
 {
     static const char *const must_agree[][2] = {
-        {"machine", "machine"}, {"version", "build"}, {"build", "build"},
-        {"options", "plan"},    {"seed", "plan"},     {"plan", "plan"}, {"plugins", "build of a plug-in"},
+        {"machine", "machine"},
+        {"version", "build"},
+        {"build", "build"},
+        {"options", "plan"},
+        {"seed", "plan"},
+        {"plan", "plan"},
+        {"plugins", "build of a plug-in"},
     };
     json_object *saved = json_object_object_get(run->context, "poolbench");
     basis->steps_per_us =
         field_number(json_object_object_get(saved, "calibration"), "work_steps_per_us");
     if (!(basis->steps_per_us > 0) || !field_text(saved, "seed"))
-        return input_error(error, "'%s' has no calibration or seed; start again with --force", path);
+        return input_error(error, "'%s' has no calibration or seed; start again with --force",
+                           path);
     if (!seed_given)
         basis->seed = g_ascii_strtoull(field_text(saved, "seed"), NULL, 10);
 

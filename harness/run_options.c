@@ -96,7 +96,7 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
 }
 
 bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
-                           GError **error)
+                              GError **error)
 {
     for (size_t key = 0; key < G_N_ELEMENTS(section_flags); key++) {
         for (char **text = options->of_section[key]; text && *text; text++) {

@@ -65,7 +65,8 @@ static void replay(void *data, json_object *line)
     struct entry *entry = name ? g_hash_table_lookup(runner->entries, name) : NULL;
     if (entry && row && field_text(row, "headline")) {
         note_row(runner, entry, row);
-        runner->resumed_at_ns = json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
+        runner->resumed_at_ns =
+            json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
     } else if (entry && failure) {
         note_failure(runner, entry, field_text(failure, "status"), field_text(failure, "reason"));
     } else if (entry) {
@@ -107,8 +108,7 @@ static void run_trial(struct runner *runner, const struct plan_case *plan_case, 
         const char *reason = field_text(reply, "reason");
         int rounds_left = MAX(0, plan_case->rounds - 1 - (int)entry->headlines->len);
         runner->progress.total_ns -= rounds_left * schedule_estimate_ns(entry, 0);
-        progress_say(&runner->progress, "poolbench: %s: %s: %s", entry->name, status,
-                     reason);
+        progress_say(&runner->progress, "poolbench: %s: %s: %s", entry->name, status, reason);
         add_failure(runner, plan_case, entry, status, reason);
     } else if (round == CALIBRATION_ROUND) {
         entry->operations = (int64_t)field_number(reply, "operations");
@@ -117,7 +117,8 @@ static void run_trial(struct runner *runner, const struct plan_case *plan_case, 
         result_writer_add_explanation(runner->writer, record_explanation(plan_case, entry, counted),
                                       &runner->error);
     } else {
-        json_object *row = record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
+        json_object *row =
+            record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
         field_put_number(row, "core_latency_ns", core_latency_ns);
         field_put_count(row, "run_elapsed_ns", timing_now() - runner->basis.start);
         note_row(runner, entry, row);
@@ -155,8 +156,9 @@ static bool wants_round(const struct runner *runner, const struct plan_case *pla
         return false;
     if (round == EXPLAIN_ROUND)
         return runner->basis.explain;
-    return round < plan_case->rounds || (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
-                                         !goal_is_met(goal, plan_case));
+    return round < plan_case->rounds ||
+           (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
+            !goal_is_met(goal, plan_case));
 }
 
 static char *stage_text(const struct plan_case *plan_case, int round)
@@ -176,7 +178,8 @@ static void run_round(struct runner *runner, guint case_index, int round)
     for (guint i = 0; i < order->len; i++)
         estimate_ns += schedule_estimate_ns(order->pdata[i], round);
     double *took_ns = &runner->round_ns[case_index];
-    if (order->len == 0 || !wants_round(runner, plan_case, round, *took_ns ? *took_ns : estimate_ns))
+    if (order->len == 0 ||
+        !wants_round(runner, plan_case, round, *took_ns ? *took_ns : estimate_ns))
         return;
     if (round >= plan_case->rounds)
         runner->progress.total_ns += estimate_ns;

@@ -130,7 +130,8 @@ static void measure(struct trial *trial)
     }
     json_object *row = field_put_object(trial->reply, "row");
     double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
-    double tasks_per_operation = trial->workload->unit ? (double)result->tasks.submitted / (double)result->operations : 1;
+    double tasks_per_operation =
+        trial->workload->unit ? (double)result->tasks.submitted / (double)result->operations : 1;
     field_put_count(row, "iterations", run.iterations);
     field_put_number(row, "real_time", run.real_ns);
     field_put_number(row, "cpu_time", cpu_ns);
@@ -140,7 +141,8 @@ static void measure(struct trial *trial)
     field_put_count(row, "tasks_rejected", result->tasks.rejected);
     field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
     /* Several producers' tasks reach the queue out of order, which the ideal one cannot follow. */
-    if (params->rate > 0 && params->producers == 1 && workload_concurrency(&trial->request->setting) == 1 && isfinite(ledger_ideal_wait_ns()))
+    if (params->rate > 0 && params->producers == 1 &&
+        workload_concurrency(&trial->request->setting) == 1 && isfinite(ledger_ideal_wait_ns()))
         field_put_number(row, "ideal_wait_mean_ns", ledger_ideal_wait_ns());
     if (trial->workload->times_tasks)
         report_timings(row, field_put_object(trial->reply, "histograms"));
@@ -184,8 +186,10 @@ static bool open_pool(struct trial *trial)
 
 static void *lead(void *arg)
 {
-    static const char *const statuses[] = {
-        [JOB_HANG] = "hang", [JOB_CRASH] = "crash", [JOB_WRONG] = "wrong", [JOB_UNSUPPORTED] = "unsupported"};
+    static const char *const statuses[] = {[JOB_HANG] = "hang",
+                                           [JOB_CRASH] = "crash",
+                                           [JOB_WRONG] = "wrong",
+                                           [JOB_UNSUPPORTED] = "unsupported"};
     struct trial *trial = arg;
     const struct trial_request *request = trial->request;
     if (!open_pool(trial))

@@ -47,6 +47,8 @@ add_subdirectory(counting)
 
 add_executable(example-squares examples/squares.c)
 target_link_libraries(example-squares PRIVATE pools)
+poolbench_plugin(mutex-pool examples examples/mutex_pool.c)
+poolbench_plugin(inline-pool examples examples/inline_pool.c)
 
 foreach(test contract example executor futures hooks invoke locks queues setters)
   poolbench_test(${test} LIBRARIES pools)

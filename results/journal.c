@@ -67,7 +67,8 @@ static bool claim(struct journal *journal, enum journal_mode mode, GError **erro
         (fstat(journal->fd, &status) == 0 && status.st_nlink == 0))
         return input_error(error, "another run is writing '%s'; wait, or give -o another name",
                            journal->path);
-    return mode == JOURNAL_CONTINUE || ftruncate(journal->fd, 0) == 0 || cannot_write(journal->path, error);
+    return mode == JOURNAL_CONTINUE || ftruncate(journal->fd, 0) == 0 ||
+           cannot_write(journal->path, error);
 }
 
 struct journal *journal_open(const char *path, enum journal_mode mode, GError **error)
@@ -75,7 +76,8 @@ struct journal *journal_open(const char *path, enum journal_mode mode, GError **
     struct journal *journal = g_new0(struct journal, 1);
     journal->path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     journal->fd = -1;
-    if (check_place(path, journal->path, mode != JOURNAL_CREATE, error) && claim(journal, mode, error))
+    if (check_place(path, journal->path, mode != JOURNAL_CREATE, error) &&
+        claim(journal, mode, error))
         return journal;
     journal_close(journal);
     return NULL;

@@ -25,12 +25,12 @@ struct result_writer {
     char *path;
     struct journal *journal;
     json_object *context;
-    GArray *rows;        /* Of struct written_row. */
-    GPtrArray *failures; /* Of JSON text. */
+    GArray *rows;            /* Of struct written_row. */
+    GPtrArray *failures;     /* Of JSON text. */
     GPtrArray *explanations; /* Of JSON text. */
-    GTree *members;      /* By name. */
+    GTree *members;          /* By name. */
     size_t families;
-    bool replaying;  /* What is added is in the journal already. */
+    bool replaying; /* What is added is in the journal already. */
     bool keep_journal;
 };
 
@@ -300,8 +300,10 @@ struct result_writer *result_writer_resume(const char *path, result_replay_fn re
             replay(data, line);
         json_object_put(line);
         if (!sound) {
-            g_prefix_error(error, "cannot resume until line %zu of '%s" RESULT_JOURNAL_SUFFIX
-                           "' and those after it are removed: ", i + 1, path);
+            g_prefix_error(error,
+                           "cannot resume until line %zu of '%s" RESULT_JOURNAL_SUFFIX
+                           "' and those after it are removed: ",
+                           i + 1, path);
             result_writer_free(writer);
             return NULL;
         }

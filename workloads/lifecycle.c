@@ -78,7 +78,10 @@ static int64_t time_growth(struct job *job, bool metered)
     if (ledger_settled() == settled)
         job_await_bell(job, full);
     else
-        job_fail(job, JOB_UNSUPPORTED, "the pool rejects tasks, or runs them on their submitter, before it has %d threads", threads);
+        job_fail(
+            job, JOB_UNSUPPORTED,
+            "the pool rejects tasks, or runs them on their submitter, before it has %d threads",
+            threads);
     int64_t elapsed = timing_now() - start;
     if (metered)
         job_set_metering(job, false);

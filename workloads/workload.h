@@ -53,7 +53,7 @@ struct workload {
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool times_tasks;          /* It fills the wait, service and latency histograms. */
-    bool tasks_submit; /* Its tasks submit tasks. */
+    bool tasks_submit;         /* Its tasks submit tasks. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
     /* Optional. What one operation is, if not a "task". */

@@ -43,7 +43,8 @@ static bool read_basis(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;
     guint64 seed = g_random_int();
-    if (options->seed && !g_ascii_string_to_unsigned(options->seed, 10, 0, G_MAXUINT64, &seed, NULL))
+    if (options->seed &&
+        !g_ascii_string_to_unsigned(options->seed, 10, 0, G_MAXUINT64, &seed, NULL))
         return input_error(error, "--seed %.40s: write a whole number from 0 to 2^64 - 1",
                            options->seed);
     run->basis.seed = seed;
@@ -140,7 +141,8 @@ static enum exit_status carry_out(struct run *run, GError **error)
 static enum exit_status run_main(int argc, char **argv, GError **error)
 {
     struct run run = {.basis.start = timing_now()};
-    enum exit_status status = prepare(&run, argc, argv, error) ? carry_out(&run, error) : EXIT_USAGE;
+    enum exit_status status =
+        prepare(&run, argc, argv, error) ? carry_out(&run, error) : EXIT_USAGE;
     g_clear_pointer(&run.plan, plan_free);
     g_clear_pointer(&run.overrides, section_free);
     g_clear_pointer(&run.suite, suite_free);

@@ -5,8 +5,8 @@
 #include <signal.h>
 #include <sys/wait.h>
 
-#define PLAN                                                                                       \
-    "--pool jdk6 --pool spawn --workload pingpong --workload saturate --rounds 4 --time 2ms "     \
+#define PLAN                                                                                  \
+    "--pool jdk6 --pool spawn --workload pingpong --workload saturate --rounds 4 --time 2ms " \
     "--explain -o out.json"
 enum { PLANNED_ROWS = 3 * 4 };
 
@@ -43,7 +43,8 @@ static void test_full_disk(void)
         g_autofree char *before = NULL;
         g_assert_true(g_file_get_contents("out.json.journal", &before, NULL, NULL));
         program_expect("compare out.json", 0, "pingpong");
-        g_free(program_run("", bytes == 6000 ? "run --resume -o out.json" : "run --resume " PLAN, 0));
+        g_free(
+            program_run("", bytes == 6000 ? "run --resume -o out.json" : "run --resume " PLAN, 0));
         assert_whole_run();
 
         /* The first row was kept, not measured again. */
@@ -71,7 +72,8 @@ static void test_refusals(void)
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents("out.json.journal", &text, NULL, NULL));
     g_autoptr(GString) moved = g_string_new(text);
-    g_assert_cmpuint(g_string_replace(moved, "\"cpu_model\":\"", "\"cpu_model\":\"Other ", 1), ==, 1);
+    g_assert_cmpuint(g_string_replace(moved, "\"cpu_model\":\"", "\"cpu_model\":\"Other ", 1), ==,
+                     1);
     g_assert_true(g_file_set_contents("out.json.journal", moved->str, -1, NULL));
     program_expect("run --resume " PLAN, 2, "different machine: machine.cpu_model was");
 }
@@ -131,11 +133,12 @@ static void test_goals(void)
     program_expect("compare out.json --format json", 0, "\"worse\"");
 
     g_autoptr(json_object) spent = program_results(
-        "", "--pool jdk8 --pool jdk8 --workload flood --time 2ms --precision 0.01% --budget 400ms", 0);
+        "", "--pool jdk8 --pool jdk8 --workload flood --time 2ms --precision 0.01% --budget 400ms",
+        0);
     g_assert_cmpuint(length_of(spent, "benchmarks"), <, 400 / 2);
 
-    g_autoptr(json_object) alone =
-        program_results("", "--pool inline --workload flood --rounds 2 --time 1ms --precision 100%", 0);
+    g_autoptr(json_object) alone = program_results(
+        "", "--pool inline --workload flood --rounds 2 --time 1ms --precision 100%", 0);
     g_assert_cmpuint(length_of(alone, "benchmarks"), >, 2);
     program_expect("run --precision 2", 2, "such as 5%");
     program_expect("run --budget 5", 2, "has no unit");
@@ -166,11 +169,14 @@ static void test_explain(void)
 static void test_ideal_queue(void)
 {
     g_autoptr(json_object) results = program_results(
-        "", "--pool jdk8:workers=1 --workload open:arrival=constant,rate=1000,sleep=3ms --rounds 1 "
-            "--time 11ms", 0);
+        "",
+        "--pool jdk8:workers=1 --workload open:arrival=constant,rate=1000,sleep=3ms --rounds 1 "
+        "--time 11ms",
+        0);
     json_object *row = element_of(results, "benchmarks", 0);
     g_assert_cmpfloat(field_number(row, "ideal_wait_mean_ns"), >=, 10e6);
-    g_assert_cmpfloat(field_number(row, "ideal_wait_mean_ns"), <, field_number(row, "wait_mean_ns"));
+    g_assert_cmpfloat(field_number(row, "ideal_wait_mean_ns"), <,
+                      field_number(row, "wait_mean_ns"));
 }
 
 int main(int argc, char **argv)

@@ -23,10 +23,11 @@ static inline bool count_if_failed(bool exchanged)
 
 /* The compilers' own forms, since the standard names are macros that cannot call themselves. */
 #ifdef __clang__
-#define COUNTED_EXCHANGE(object, expected, wanted, success, failure)                               \
-    count_if_failed(__c11_atomic_compare_exchange_strong(object, expected, wanted, success, failure))
+#define COUNTED_EXCHANGE(object, expected, wanted, success, failure) \
+    count_if_failed(                                                 \
+        __c11_atomic_compare_exchange_strong(object, expected, wanted, success, failure))
 #else
-#define COUNTED_EXCHANGE(object, expected, wanted, success, failure)                               \
+#define COUNTED_EXCHANGE(object, expected, wanted, success, failure) \
     count_if_failed(__atomic_compare_exchange_n(object, expected, wanted, false, success, failure))
 #endif
 
@@ -34,7 +35,7 @@ static inline bool count_if_failed(bool exchanged)
 #undef atomic_compare_exchange_weak
 #undef atomic_compare_exchange_strong_explicit
 #undef atomic_compare_exchange_weak_explicit
-#define atomic_compare_exchange_strong(object, expected, wanted)                                                        \
+#define atomic_compare_exchange_strong(object, expected, wanted) \
     COUNTED_EXCHANGE(object, expected, wanted, memory_order_seq_cst, memory_order_seq_cst)
 #define atomic_compare_exchange_weak atomic_compare_exchange_strong
 #define atomic_compare_exchange_strong_explicit COUNTED_EXCHANGE

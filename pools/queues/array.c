@@ -162,6 +162,8 @@ struct queue *queue_array_create(int capacity, bool fair)
     struct array *array = platform_alloc_lines(sizeof *array + capacity * sizeof array->ring[0]);
     if (!array)
         return NULL;
-    *array = (struct array){.queue.ops = &array_ops, .capacity = capacity, .lock = {.fair = fair, .role = LOCK_OF_QUEUE}};
+    *array = (struct array){.queue.ops = &array_ops,
+                            .capacity = capacity,
+                            .lock = {.fair = fair, .role = LOCK_OF_QUEUE}};
     return &array->queue;
 }

@@ -1,0 +1,21 @@
+/* The `inline` pool as a plug-in. Their difference on `flood` is the cost of the boundary. */
+#include "pools/plugin.h"
+
+void *poolbench_create(int workers)
+{
+    (void)workers;
+    static char nothing;
+    return &nothing;
+}
+
+int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+{
+    (void)pool;
+    task(arg);
+    return 0;
+}
+
+void poolbench_destroy(void *pool)
+{
+    (void)pool;
+}
