@@ -16,6 +16,7 @@ add_library(pools STATIC
   queues/array.c
   queues/handoff.c
   queues/linked.c
+  queues/spares.c
   sync/crew.c
   sync/lock.c
   sync/parker.c)

@@ -1,13 +1,9 @@
 /* A list with a dummy head and a lock for each end, so producers and consumers meet only at the
  * count. Lock order: put_lock, then take_lock. */
 #include "pools/queues/queue.h"
+#include "pools/queues/spares.h"
 
 #include <errno.h>
-
-struct node {
-    struct pool_task task;
-    struct node *next;
-};
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the ends apart. */
 struct linked {
@@ -25,14 +21,13 @@ struct linked {
     alignas(CACHE_LINE) struct lock take_lock;
     struct node *head; /* The dummy. Guarded by take_lock. */
     struct condition not_empty;
+
+    struct spares spares;
 };
 
-static struct node *node_create(struct pool_task task)
+static struct node *node_allocate(void)
 {
-    struct node *node = platform_alloc(sizeof *node);
-    if (node)
-        *node = (struct node){task, NULL};
-    return node;
+    return platform_alloc(sizeof(struct node));
 }
 
 static void signal_not_empty(struct linked *linked)
@@ -55,25 +50,36 @@ static bool is_full(struct linked *linked)
     return atomic_load(&linked->count) == linked->capacity;
 }
 
+/* Takes put_lock and gets a node; on failure the lock is not held. Only 1.6 calls the allocator
+ * inside the lock. */
+static int lock_with_node(struct linked *linked, struct node **node)
+{
+    bool first = linked->allocation == QUEUE_ALLOCATE_FIRST;
+    for (bool in_stock = !first || spares_in_stock(&linked->spares);; in_stock = false) {
+        *node = in_stock ? NULL : node_allocate();
+        if (!in_stock && !*node)
+            return -ENOMEM;
+        lock_acquire(&linked->put_lock);
+        bool full = is_full(linked);
+        if (!full && (*node || (*node = spares_take(&linked->spares)) ||
+                      (!first && (*node = node_allocate()))))
+            return 0;
+        lock_release(&linked->put_lock);
+        platform_free(*node);
+        if (full || !first)
+            return full ? -EAGAIN : -ENOMEM;
+        /* Another producer took the last spare. */
+    }
+}
+
 static int linked_offer(struct queue *queue, struct pool_task task)
 {
     struct linked *linked = (struct linked *)queue;
-    if (is_full(linked))
-        return -EAGAIN;
-    struct node *node = NULL;
-    if (linked->allocation == QUEUE_ALLOCATE_FIRST && !(node = node_create(task)))
-        return -ENOMEM;
-
-    lock_acquire(&linked->put_lock);
-    if (is_full(linked)) {
-        lock_release(&linked->put_lock);
-        platform_free(node);
-        return -EAGAIN;
-    }
-    if (!node && !(node = node_create(task))) {
-        lock_release(&linked->put_lock);
-        return -ENOMEM;
-    }
+    struct node *node;
+    int error = is_full(linked) ? -EAGAIN : lock_with_node(linked, &node);
+    if (error)
+        return error;
+    *node = (struct node){task, NULL};
     linked->last->next = node;
     linked->last = node;
     int before = atomic_fetch_add(&linked->count, 1);
@@ -84,13 +90,13 @@ static int linked_offer(struct queue *queue, struct pool_task task)
     return 0;
 }
 
-/* With take_lock held and a task counted. Returns the old dummy, for the caller to free. */
-static struct node *unlink_first(struct linked *linked, struct pool_task *task)
+/* With take_lock held and a task counted. */
+static void unlink_first(struct linked *linked, struct pool_task *task)
 {
     struct node *dummy = linked->head;
     linked->head = dummy->next;
     *task = linked->head->task;
-    return dummy;
+    spares_retire(&linked->spares, dummy);
 }
 
 static enum wait_result dequeue(struct linked *linked, struct pool_task *task, int64_t timeout_ns)
@@ -102,7 +108,7 @@ static enum wait_result dequeue(struct linked *linked, struct pool_task *task, i
         lock_release(&linked->take_lock);
         return result;
     }
-    struct node *spent = unlink_first(linked, task);
+    unlink_first(linked, task);
     int before = atomic_fetch_sub(&linked->count, 1);
     if (before > 1)
         condition_signal(&linked->not_empty, &linked->take_lock);
@@ -110,7 +116,6 @@ static enum wait_result dequeue(struct linked *linked, struct pool_task *task, i
 
     if (before == linked->capacity)
         signal_not_full(linked);
-    platform_free(spent);
     return WAIT_DONE;
 }
 
@@ -192,7 +197,7 @@ static int linked_drain(struct queue *queue, queue_sink_fn sink, void *context)
     int count = atomic_exchange(&linked->count, 0);
     for (int i = 0; i < count; i++) {
         struct pool_task task;
-        platform_free(unlink_first(linked, &task));
+        unlink_first(linked, &task);
         sink(context, task.fn, task.arg);
     }
     unlock_both_ends(linked);
@@ -206,10 +211,8 @@ static int linked_remaining_capacity(struct queue *queue)
 
 static void linked_destroy(struct queue *queue)
 {
-    for (struct node *node = ((struct linked *)queue)->head, *next; node; node = next) {
-        next = node->next;
-        platform_free(node);
-    }
+    struct linked *linked = (struct linked *)queue;
+    spares_free_all(&linked->spares, linked->head);
     platform_free(queue);
 }
 
@@ -228,11 +231,12 @@ static const struct queue_ops linked_ops = {
 struct queue *queue_linked_create(int capacity, enum queue_allocation allocation)
 {
     struct linked *linked = platform_alloc_lines(sizeof *linked);
-    struct node *dummy = linked ? node_create((struct pool_task){0}) : NULL;
+    struct node *dummy = linked ? node_allocate() : NULL;
     if (!dummy) {
         platform_free(linked);
         return NULL;
     }
+    dummy->next = NULL;
     *linked = (struct linked){
         .queue.ops = &linked_ops,
         .capacity = capacity,
