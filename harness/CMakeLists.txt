@@ -43,6 +43,7 @@ set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 # So that a plug-in's calls reach census.c.
 target_link_options(poolbench PRIVATE LINKER:--export-dynamic-symbol=pthread_create
                                       LINKER:--export-dynamic-symbol=thrd_create)
+add_dependencies(poolbench peers)
 install(TARGETS poolbench)
 
 add_library(test-program STATIC tests/program.c)

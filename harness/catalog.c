@@ -1,8 +1,10 @@
 #include "harness/catalog.h"
 
+#include "harness/census.h"
 #include "harness/child.h"
 #include "harness/peers.h"
 #include "harness/plugin.h"
+#include "pools/peers/foreign.h"
 #include "results/error.h"
 #include "results/json_fields.h"
 #include "results/text.h"
@@ -93,6 +95,7 @@ static void learn(struct pool_source *source, json_object *reply, bool is_peer)
     source->design.abilities = (unsigned)field_number(reply, "abilities");
     source->max_workers = (int)field_number(reply, "max_workers");
     source->capacity = (int)field_number(reply, "capacity");
+    source->design.keys = (const char *const *)g_strsplit(field_text(reply, "pool_keys"), " ", -1);
     json_object *keys = json_object_object_get(reply, "keys");
     for (size_t i = 0; i < json_object_array_length(keys); i++) {
         json_object *given = json_object_array_get_idx(keys, i);
@@ -180,5 +183,26 @@ const struct pool_design *catalog_open(const struct pool_address *address, const
         return pool_design_find(address->name);
     const struct plugin *plugin = plugin_load(address->path, error);
     *status = plugin ? "unsupported" : "crash";
-    return plugin && plugin_configure(plugin, address->settings, error) ? &plugin->design : NULL;
+    return plugin && plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
+}
+
+static void *boot(void *foreign)
+{
+    return (void *)((const struct foreign_pool *)foreign)->boot();
+}
+
+const struct pool_design *catalog_start(const struct pool_address *address,
+                                        const struct pool_config *config, const char **status,
+                                        GError **error)
+{
+    const struct pool_design *design = catalog_open(address, status, error);
+    if (!design)
+        return NULL;
+    const char *problem = pool_design_problem(design, config);
+    *status = problem ? "unsupported" : "crash";
+    if (!problem && foreign_pool_of(design))
+        problem = census_run_service(boot, (void *)foreign_pool_of(design));
+    if (problem)
+        g_set_error_literal(error, INPUT_ERROR, 0, problem);
+    return problem ? NULL : design;
 }

@@ -15,6 +15,8 @@ typedef int (*create_fn)(pthread_t *, const pthread_attr_t *, void *(*)(void *),
 
 enum mask_state { MASK_UNREAD, MASK_READING, MASK_READ };
 
+enum role { ROLE_WORKER, ROLE_PRODUCER, ROLE_SERVICE };
+
 struct seat {
     atomic_int sitters;
     atomic_int mask_state;
@@ -25,7 +27,7 @@ struct seat {
  * cache, which would add to the cost of every thread. */
 struct ticket {
     atomic_bool taken; /* Whoever sets it owns the rest, and hands it to the new thread. */
-    bool is_worker;
+    enum role role;
     struct seat *seat;
     void *(*body)(void *);
     void *arg;
@@ -35,6 +37,9 @@ struct ticket {
 static const struct seating *seating;
 static struct seat producer_seats[MAX_PRODUCERS];
 static struct seat worker_seats[MAX_WORKERS];
+static struct seat service_seat;
+static cpu_set_t allowed;
+static _Thread_local enum role own_role;
 static struct ticket tickets[MAX_LIVE_THREADS + MAX_PRODUCERS];
 static atomic_uint next_ticket;
 static _Atomic int64_t created;
@@ -64,7 +69,7 @@ static void leave_seat(void *seat)
 static void *sit(void *arg)
 {
     struct ticket *ticket = arg;
-    bool is_worker = ticket->is_worker;
+    own_role = ticket->role;
     struct seat *seat = ticket->seat;
     void *(*body)(void *) = ticket->body;
     void *body_arg = ticket->arg;
@@ -75,7 +80,7 @@ static void *sit(void *arg)
         sched_getaffinity(0, sizeof seat->mask, &seat->mask);
         atomic_store(&seat->mask_state, MASK_READ);
     }
-    if (!is_worker)
+    if (own_role != ROLE_WORKER)
         return body(body_arg);
     void *result;
     pthread_cleanup_push(leave_seat, seat); /* The body may end with pthread_exit. */
@@ -110,14 +115,14 @@ static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
     }
 }
 
-static int start_on(int cpu, struct seat *seat, bool is_worker, pthread_t *thread,
+static int start_on(int cpu, struct seat *seat, enum role role, pthread_t *thread,
                     const pthread_attr_t *wanted, void *(*body)(void *), void *arg)
 {
     struct ticket *ticket;
     do
         ticket = &tickets[atomic_fetch_add(&next_ticket, 1) % G_N_ELEMENTS(tickets)];
     while (atomic_exchange(&ticket->taken, true));
-    ticket->is_worker = is_worker;
+    ticket->role = role;
     ticket->seat = seat;
     ticket->body = body;
     ticket->arg = arg;
@@ -132,6 +137,8 @@ static int start_on(int cpu, struct seat *seat, bool is_worker, pthread_t *threa
         CPU_ZERO(&mask);
         CPU_SET(cpu, &mask);
         pthread_attr_setaffinity_np(&attributes, sizeof mask, &mask);
+    } else if (role == ROLE_SERVICE) {
+        pthread_attr_setaffinity_np(&attributes, sizeof allowed, &allowed);
     }
     int error = system_create(thread, &attributes, sit, ticket);
     pthread_attr_destroy(&attributes);
@@ -164,6 +171,8 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     pthread_once(&system_create_found, find_system_create);
     if (!seating)
         return system_create(thread, attributes, body, arg);
+    if (own_role == ROLE_SERVICE)
+        return start_on(ANY_CPU, &service_seat, ROLE_SERVICE, thread, attributes, body, arg);
 
     int index = take_emptiest_seat();
     int now_live = atomic_fetch_add(&live, 1) + 1;
@@ -174,7 +183,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
         continue;
     int error = now_live > MAX_LIVE_THREADS
                     ? EAGAIN
-                    : start_on(seating->workers[index], &worker_seats[index], true, thread,
+                    : start_on(seating->workers[index], &worker_seats[index], ROLE_WORKER, thread,
                                attributes, body, arg);
     if (error) {
         atomic_fetch_sub(&created, 1);
@@ -196,13 +205,24 @@ int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
 void census_begin(const struct seating *trial_seating)
 {
     pthread_once(&system_create_found, find_system_create);
+    sched_getaffinity(0, sizeof allowed, &allowed);
     seating = trial_seating;
 }
 
 int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
-    return start_on(seating->producers[index], &producer_seats[index], false, thread, NULL, body,
+    return start_on(seating->producers[index], &producer_seats[index], ROLE_PRODUCER, thread, NULL, body,
                     arg);
+}
+
+void *census_run_service(void *(*body)(void *), void *arg)
+{
+    pthread_t thread;
+    void *result;
+    if (start_on(ANY_CPU, &service_seat, ROLE_SERVICE, &thread, NULL, body, arg) != 0)
+        g_error("cannot start a thread");
+    pthread_join(thread, &result);
+    return result;
 }
 
 struct census_counts census_counts(void)

@@ -22,6 +22,10 @@ void census_begin(const struct seating *seating);
 /* Starts a thread that is no worker. Returns 0 or an errno. */
 int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
+/* Runs body to its end on a thread that, like all that it starts, is no worker and may use every
+ * allowed CPU. For a runtime's compiler and collector. Returns what body does. */
+void *census_run_service(void *(*body)(void *), void *arg);
+
 struct census_counts {
     int64_t created;
     int peak;

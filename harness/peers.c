@@ -7,6 +7,8 @@ const struct peer peers[] = {
     {"glib", "glib.so", "libglib2.0-dev", "GLib's GThreadPool"},
     {"libuv", "libuv.so", "libuv1-dev", "libuv's work queue"},
     {"asio", "asio.so", "libasio-dev", "Asio's thread_pool"},
+    {"jvm-tpe", "jvm-tpe.so", "default-jdk-headless", "The JDK's ThreadPoolExecutor"},
+    {"jvm-forkjoin", "jvm-forkjoin.so", "default-jdk-headless", "The JDK's ForkJoinPool"},
     {0},
 };
 

@@ -1,5 +1,6 @@
 #include "harness/plugin.h"
 
+#include "pools/peers/foreign.h"
 #include "results/error.h"
 #include "workloads/timing.h"
 
@@ -88,13 +89,21 @@ const struct plugin *plugin_load(const char *path, GError **error)
                     "%s; check the path, and that it was built with -shared -fPIC", dlerror());
         return NULL;
     }
+    const struct foreign_pool *foreign = dlsym(library, "poolbench_foreign_pool");
+    if (foreign) {
+        loaded.design = &foreign->design;
+        loaded.description.summary = foreign->design.summary;
+        return &loaded;
+    }
     if (!find_function(library, "poolbench_create", &loaded.create, error) ||
         !find_function(library, "poolbench_execute", &loaded.execute, error) ||
         !find_function(library, "poolbench_destroy", &loaded.destroy, error) ||
         !read_description(library, error))
         return NULL;
     static const char *const no_keys[] = {NULL};
-    loaded.design = (struct pool_design){
+    static struct pool_design design;
+    loaded.design = &design;
+    design = (struct pool_design){
         .name = path,
         .keys = no_keys,
         .abilities = abilities_of(&loaded.description),
@@ -120,5 +129,5 @@ bool plugin_configure(const struct plugin *plugin, const char *settings, GError 
 
 const struct plugin *plugin_of(const struct pool_design *design)
 {
-    return design == &loaded.design ? &loaded : NULL;
+    return design == loaded.design ? &loaded : NULL;
 }

@@ -10,7 +10,7 @@
 enum { MAX_PLUGIN_COUNTERS = 16 };
 
 struct plugin {
-    struct pool_design design;
+    const struct pool_design *design;
     struct poolbench_description description; /* All zero if it gives none. */
     void *(*create)(int workers);
     int (*execute)(void *pool, void (*task)(void *), void *arg);

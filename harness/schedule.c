@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define PROCESS_NS 8e6
+#define JVM_PROCESS_NS 900e6
 #define WITH_WARM_UP 1.1
 /* Google Benchmark's attempts add up to about this many times its last. */
 #define CALIBRATION_ATTEMPTS 1.5
@@ -51,16 +52,21 @@ GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, 
     return order;
 }
 
+static double process_ns(const struct entry *entry)
+{
+    return entry->setting.design->abilities & POOL_FOREIGN ? JVM_PROCESS_NS : PROCESS_NS;
+}
+
 double schedule_estimate_ns(const struct entry *entry, int round)
 {
     double measured_ns = entry_measured_ns(entry, workload_concurrency(&entry->setting));
     /* One granule outlasts the time asked for, and the warm-up is another. */
     if (!entry->length.scheduled && measured_ns > (double)entry->setting.time_ns)
-        return PROCESS_NS + 2 * measured_ns;
+        return process_ns(entry) + 2 * measured_ns;
     if (round != CALIBRATION_ROUND)
-        return PROCESS_NS + WITH_WARM_UP * measured_ns;
+        return process_ns(entry) + WITH_WARM_UP * measured_ns;
     measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
-    return PROCESS_NS + CALIBRATION_ATTEMPTS * measured_ns;
+    return process_ns(entry) + CALIBRATION_ATTEMPTS * measured_ns;
 }
 
 double schedule_deadline_ns(const struct entry *entry)
@@ -69,7 +75,7 @@ double schedule_deadline_ns(const struct entry *entry)
      * move eightfold with the machine's state, and a task may cost a thread's creation. */
     double least_tasks = (double)MAX(entry->length.scheduled, entry->length.granule);
     return 5e9 + (double)job_patience_ns(&entry->setting.params) +
-           10 * entry_measured_ns(entry, 1) + 2e5 * least_tasks;
+           10 * (process_ns(entry) + entry_measured_ns(entry, 1)) + 2e5 * least_tasks;
 }
 
 struct schedule_total schedule_total(const struct plan *plan, bool explain)

@@ -46,6 +46,27 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
     return sound ? elapsed : -1;
 }
 
+/* A JIT compiler has settled once it has seen enough operations to reach its last tier and has then
+ * compiled nothing for a while. Timings could not tell: a noisy machine is never steady. */
+static bool warm_until_steady(struct trial *trial)
+{
+    enum { BATCH_NS = 25000000, QUIET_BATCHES = 6, HOT_OPERATIONS = 30000 };
+    const int64_t give_up = timing_now() + LONGEST_JIT_WARM_UP_NS;
+    int64_t batch = trial->granule, done = 0, compiled = -1;
+    for (int quiet = 0; (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
+        int64_t elapsed = run_job(trial, batch, true);
+        if (elapsed < 0)
+            return false;
+        done += batch;
+        int64_t before = compiled;
+        compiled = trial->job.foreign->compilation_ms();
+        quiet = compiled == before ? quiet + (elapsed >= BATCH_NS / 2) : 0;
+        if (elapsed < BATCH_NS / 2)
+            batch *= 2;
+    }
+    return true;
+}
+
 /* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
 static double calibration_body(void *context, struct shim_timer *timer, int64_t granules)
 {
@@ -173,7 +194,7 @@ static bool open_pool(struct trial *trial)
     struct workload_setting *setting = &trial->request->setting;
     g_autoptr(GError) error = NULL;
     const char *status = NULL;
-    setting->design = catalog_open(&trial->request->pool, &status, &error);
+    setting->design = catalog_start(&trial->request->pool, &setting->config, &status, &error);
     if (!setting->design) {
         report_failure(trial, status, error->message);
         return false;
@@ -202,7 +223,8 @@ static void *lead(void *arg)
         .set_metering = set_metering,
         .context = trial,
     };
-    if (job_begin(&trial->job, trial->workload, &request->setting, &host))
+    if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
+        (!trial->job.foreign || warm_until_steady(trial)))
         (request->operations ? measure : calibrate)(trial);
     enum job_status status = job_end(&trial->job);
 

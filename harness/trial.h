@@ -24,6 +24,8 @@ struct trial_request {
  * the count up. */
 enum { LONGEST_CALIBRATION_NS = 100000000 };
 
+#define LONGEST_JIT_WARM_UP_NS INT64_C(4000000000)
+
 /* The reply has "status" and "reason" after a failure. Otherwise it has "operations" after a
  * calibration; "explanation" after an instrumented trial; or "row", "histograms" and "busy_ns"
  * (warm-up and timed part) after a timed one. */

@@ -45,6 +45,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolbench-pools.pc
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 add_subdirectory(counting)
+add_subdirectory(peers)
 
 add_executable(example-squares examples/squares.c)
 target_link_libraries(example-squares PRIVATE pools)

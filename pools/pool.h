@@ -51,6 +51,7 @@ enum pool_ability {
     /* Limits that no design of the library has; plugin.h explains them. */
     POOL_ONE_SUBMITTER = 1 << 4,
     POOL_ONE_PER_PROCESS = 1 << 5,
+    POOL_FOREIGN = 1 << 6, /* A peer that brings its own tasks, in another language. */
 };
 
 struct pool_design {

@@ -84,6 +84,7 @@ const struct workload workload_fanout = {
     .keys = keys,
     .tasks_submit = true,
     .length = length,
+    .has_foreign_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,

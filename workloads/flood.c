@@ -29,6 +29,7 @@ const struct workload workload_flood = {
     .operation = "time per completed task",
     .keys = keys,
     .length = length,
+    .has_foreign_tasks = true,
     .set_up = job_create_pool,
     .run = run,
     .tear_down = job_destroy_pool,

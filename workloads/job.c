@@ -7,8 +7,6 @@
 #include <string.h>
 
 enum {
-    /* Past this, waking from a sleep is a small part of the wait. */
-    LONGEST_SPIN_NS = 20000000,
     /* More than a sleep usually overshoots. */
     GAP_SPIN_NS = 100000,
 };
@@ -80,6 +78,42 @@ void job_destroy_pool(struct job *job)
     job->pool = NULL;
 }
 
+static void *own_tally(void)
+{
+    return ledger_tally();
+}
+
+static void ring_for(void *tally)
+{
+    ledger_ring(tally);
+}
+
+static void configure_foreign_tasks(const struct job *job)
+{
+    static const struct foreign_books books = {
+        .own_tally = own_tally,
+        .ring = ring_for,
+        .fingerprint_offset = FINGERPRINT_OFFSET,
+        .tally_size = sizeof(struct tally),
+        .settled = offsetof(struct tally, settled),
+        .ring_at = offsetof(struct tally, ring_at),
+        .settled_sum = offsetof(struct tally, settled_sum),
+        .submitted = offsetof(struct tally, submitted),
+        .submitted_sum = offsetof(struct tally, submitted_sum),
+        .rejected = offsetof(struct tally, rejected),
+        .forfeited = offsetof(struct tally, forfeited),
+    };
+    const struct workload_params *params = &job->setting.params;
+    struct foreign_tasks tasks = {
+        .work = params->work,
+        .sleep = params->sleep,
+        .steps_per_ns = job->host.steps_per_us / 1e3,
+        .seed = job->host.seed,
+        .depth = job->workload->tasks_submit ? params->depth : 0,
+    };
+    job->foreign->configure(&books, &tasks);
+}
+
 bool job_begin(struct job *job, const struct workload *workload,
                const struct workload_setting *setting, const struct job_host *host)
 {
@@ -87,6 +121,9 @@ bool job_begin(struct job *job, const struct workload *workload,
     const struct workload_params *params = &setting->params;
     ledger_open(params->producers, setting->workers, workload->times_tasks);
     task_configure(params, host->steps_per_us, host->seed);
+    job->foreign = foreign_pool_of(setting->design);
+    if (job->foreign)
+        configure_foreign_tasks(job);
     job->team =
         team_new(params->producers, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->team)
@@ -174,6 +211,10 @@ uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, i
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);
+    if (job->foreign) {
+        job->foreign->submit(pool, (struct foreign_series){first, stride, count});
+        return end;
+    }
     for (uint64_t id = first; id != end; id += stride)
         if (__builtin_expect(pool_execute(pool, task, (void *)(uintptr_t)id) != 0, 0))
             job_reject(job, id);

@@ -3,6 +3,7 @@
 #ifndef WORKLOADS_JOB_H
 #define WORKLOADS_JOB_H
 
+#include "pools/peers/foreign.h"
 #include "workloads/ledger.h"
 #include "workloads/random.h"
 #include "workloads/team.h"
@@ -33,6 +34,7 @@ struct job {
     struct job_host host;
     struct team *team;
     struct pool *pool;
+    const struct foreign_pool *foreign; /* NULL unless the pool brings its own tasks. */
 
     /* Producer 0 writes these between rounds of the team. */
     bool warming_up;
@@ -90,6 +92,9 @@ uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, i
 
 /* Has the producers submit `count` tasks between them, at once. Returns when they started. */
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count);
+
+/* Past this, waking from a sleep is a small part of the wait. */
+enum { LONGEST_SPIN_NS = 20000000 };
 
 /* ns if the producers have CPUs to themselves, else 0. */
 int64_t job_spin_ns(const struct job *job, int64_t ns);

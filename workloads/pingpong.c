@@ -64,6 +64,37 @@ static void play(void *context, int producer, int64_t start)
     }
 }
 
+/* The foreign runtime plays and times the trips, and the books are made up after each batch. Its
+ * warm-up leaves out the gaps, or its compiler would never see enough trips. */
+static void play_foreign(void *context, int producer, int64_t start)
+{
+    (void)start;
+    struct job *job = context;
+    const struct workload_params *params = &job->setting.params;
+    struct foreign_trip trips[1024];
+    int64_t batch = params->gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
+    struct foreign_series series = {job->expected + producer, params->producers, 0};
+    players[producer].trips_ns = 0;
+    for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
+        if (!job->warming_up)
+            job_rest(job);
+        series.first += series.stride * series.count;
+        series.count = MIN(left, batch);
+        ledger_submit_series(series.first, series.stride, series.count);
+        if (!job->foreign->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
+                                job_patience_ns(params), trips)) {
+            job_stall(job);
+            return;
+        }
+        for (const struct foreign_trip *trip = trips; trip < trips + series.count; trip++) {
+            if (trip->start) {
+                ledger_time_task(trip->sent, trip->start, trip->finish);
+                players[producer].trips_ns += trip->answered - trip->sent;
+            }
+        }
+    }
+}
+
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
@@ -91,7 +122,7 @@ static double run(struct job *job, int64_t trips)
 {
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    team_run(job->team, play, job);
+    team_run(job->team, job->foreign ? play_foreign : play, job);
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)
@@ -112,6 +143,7 @@ const struct workload workload_pingpong = {
     .keys = keys,
     .times_tasks = true,
     .length = length,
+    .has_foreign_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

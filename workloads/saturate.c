@@ -77,6 +77,7 @@ const struct workload workload_saturate = {
     .pool_defaults = "capacity=1,reject=discard",
     .unit = unit,
     .unsupported = unsupported,
+    .has_foreign_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

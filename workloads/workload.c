@@ -46,6 +46,8 @@ const char *workload_unsupported(const struct workload *workload,
         return "only the thread that created the pool may submit to it";
     if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
         return "its threads last as long as the process, so it cannot be created afresh";
+    if ((limits & POOL_FOREIGN) && !workload->has_foreign_tasks)
+        return "this workload has no Java tasks, and calling C ones would time the calls";
     return workload->unsupported ? workload->unsupported(setting) : NULL;
 }
 

@@ -25,7 +25,9 @@ static json_object *describe(const struct plugin *plugin)
     json_object *reply = json_object_new_object();
     put_if_given(reply, "name", description->name);
     put_if_given(reply, "summary", description->summary);
-    field_put_count(reply, "abilities", plugin->design.abilities);
+    field_put_count(reply, "abilities", plugin->design->abilities);
+    g_autofree char *pool_keys_honoured = g_strjoinv(" ", (char **)plugin->design->keys);
+    field_put_text(reply, "pool_keys", pool_keys_honoured);
     field_put_count(reply, "max_workers", description->max_workers);
     field_put_count(reply, "capacity", description->capacity);
     json_object *keys = json_object_new_array();

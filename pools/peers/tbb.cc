@@ -1,0 +1,100 @@
+// A oneTBB arena with no slot kept for the submitter, so that it never runs tasks itself.
+#include "pools/plugin.h"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <memory>
+#include <mutex>
+
+namespace
+{
+
+// oneTBB's fixed limit on a small machine, less the submitter.
+constexpr int most_workers = 255;
+
+struct Pool {
+    explicit Pool(int count) : workers(count), arena(count, 0)
+    {
+    }
+
+    const int workers;
+    tbb::task_arena arena;
+    tbb::task_group group;
+};
+
+// Arenas share the process's workers, of which there are one fewer than the CPUs unless a
+// global_control allows more.
+struct Workers {
+    std::mutex mutex; // Guards the rest.
+    int wanted = 0;
+    std::unique_ptr<tbb::global_control> limit;
+    tbb::task_scheduler_handle scheduler;
+} shared;
+
+void change_workers(int change)
+{
+    std::lock_guard<std::mutex> guard(shared.mutex);
+    if (shared.wanted == 0)
+        shared.scheduler = tbb::task_scheduler_handle(tbb::attach());
+    shared.wanted += change;
+    if (shared.wanted > 0) {
+        shared.limit = std::make_unique<tbb::global_control>(
+            tbb::global_control::max_allowed_parallelism, shared.wanted + 1);
+        return;
+    }
+    shared.limit.reset();
+    tbb::finalize(shared.scheduler, std::nothrow); // Joins the workers.
+}
+
+// Of the task that this thread is running.
+__attribute__((tls_model("initial-exec"))) thread_local const Pool *current;
+
+} // namespace
+
+void *poolbench_create(int workers)
+try {
+    change_workers(workers);
+    auto *pool = new Pool(workers);
+    pool->arena.initialize();
+    return pool;
+} catch (const std::exception &) {
+    return nullptr;
+}
+
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
+try {
+    auto *pool = static_cast<Pool *>(handle);
+    auto call = [pool, task, arg] {
+        current = pool;
+        task(arg);
+        current = nullptr;
+    };
+    // From a task, run pushes on the worker's own deque, which is several times cheaper.
+    if (current == pool)
+        pool->group.run(call);
+    else
+        pool->arena.enqueue(pool->group.defer(call));
+    return 0;
+} catch (const std::bad_alloc &) {
+    return -1;
+}
+
+void poolbench_destroy(void *handle)
+{
+    auto *pool = static_cast<Pool *>(handle);
+    int workers = pool->workers;
+    pool->arena.execute([pool] { pool->group.wait(); });
+    delete pool;
+    change_workers(-workers);
+}
+
+const poolbench_description *poolbench_describe(int)
+{
+    static poolbench_description description;
+    description.version = POOLBENCH_PLUGIN_VERSION;
+    description.summary = "oneTBB's task arena: enqueue from outside, task_group::run from a task";
+    description.max_workers = most_workers;
+    return &description;
+}
