@@ -1,13 +1,20 @@
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
 add_library(results STATIC
+  causes.c
   compare_records.c
   compare_tables.c
   comparison.c
   derived.c
+  differences.c
+  findings.c
+  foreign_rows.c
   histogram.c
   journal.c
   metrics.c
+  page.c
+  pool_notes.c
+  ranks.c
   result_builder.c
   result_reader.c
   result_set.c
@@ -15,6 +22,7 @@ add_library(results STATIC
   statistics.c
   text.c
   units.c
+  verdict.c
 )
 target_link_libraries(results PUBLIC PkgConfig::GLIB PkgConfig::JSONC m PRIVATE PkgConfig::GIO)
 
@@ -22,4 +30,7 @@ poolbench_test(histogram LIBRARIES results PkgConfig::GIO)
 poolbench_test(files LIBRARIES results)
 poolbench_test(compare LIBRARIES results)
 add_dependencies(test-results-compare poolbench)
+poolbench_test(judging LIBRARIES results)
+add_dependencies(test-results-judging poolbench)
+poolbench_test(verdicts LIBRARIES results)
 poolbench_test(derived LIBRARIES results)

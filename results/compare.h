@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+#define COMPARE_DRIFT \
+    "The intervals cover the noise within each run, not the machine's drift between the two."
+
 /* For people, in units. */
 void compare_print_text(const struct comparison *comparison, FILE *out);
 void compare_print_markdown(const struct comparison *comparison, FILE *out);
@@ -14,7 +17,8 @@ void compare_print_latex(const struct comparison *comparison, FILE *out);
 void compare_print_json(const struct comparison *comparison, FILE *out);
 void compare_print_csv(const struct comparison *comparison, FILE *out);
 
-/* The text table of a file, with each case's own baseline and metric. */
+/* The text table of a file, with each case's own baseline and metric, for the end of a run, which
+ * has already given its warnings. */
 bool compare_print_file(const char *path, FILE *out, GError **error);
 
 #endif

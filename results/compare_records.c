@@ -1,5 +1,7 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
 #include "results/compare.h"
+#include "results/differences.h"
+#include "results/findings.h"
 #include "results/text.h"
 
 #include <math.h>
@@ -9,118 +11,177 @@ struct field {
     const char *key;
     const char *text;
     double number;
+    bool is_switch;
 };
 
-enum { FIELDS = 15 };
+enum { FIELDS = 23 };
 
 struct record {
     struct field fields[FIELDS];
 };
 
+#define TEXT(key, text)       \
+    {                         \
+        key, text, NAN, false \
+    }
+#define NUMBER(key, number)      \
+    {                            \
+        key, NULL, number, false \
+    }
+#define SWITCH(key, on)                         \
+    {                                           \
+        key, (on) ? "true" : "false", NAN, true \
+    }
+
 static struct record make_record(const struct compared_case *each, const struct compared_pool *pool)
 {
     const struct summary *value = &pool->value;
+    const struct verdict *verdict = &pool->verdict;
     const struct result_series *series = pool->series;
+    bool judged = each->baseline && !pool->baseline;
     return (struct record){{
-        {"case", each->name, NAN},
-        {"metric", each->metric.name, NAN},
-        {"unit", metric_unit_name(each->metric.unit), NAN},
-        {"baseline", each->baseline, NAN},
-        {"candidate", series->pool, NAN},
-        {"ratio", NULL, pool->ratio.count ? pool->ratio.median : NAN},
-        {"pairs", NULL, (double)pool->ratio.count},
-        {"rounds", NULL, (double)(value->count ? value->count : series->rounds)},
-        {"median", NULL, value->count ? value->median : NAN},
-        {"low_quartile", NULL, value->count > 1 ? value->low_quartile : NAN},
-        {"high_quartile", NULL, value->count > 1 ? value->high_quartile : NAN},
-        {"rejected_share", NULL, pool->rejected_share},
-        {"status", series->status ? series->status : "ok", NAN},
-        {"reason", series->reason, NAN},
-        {"note", pool->note, NAN},
+        TEXT("case", each->name),
+        TEXT("metric", each->metric.name),
+        TEXT("unit", metric_unit_name(each->metric.unit)),
+        TEXT("baseline", each->baseline),
+        TEXT("candidate", pool->label),
+        NUMBER("ratio", verdict->ratio),
+        NUMBER("low", verdict->low),
+        NUMBER("high", verdict->high),
+        TEXT("verdict", judged ? verdict_word(verdict->kind, each->metric.goal) : NULL),
+        NUMBER("more_rounds", verdict->more_rounds),
+        NUMBER("pairs", (double)verdict->pairs),
+        NUMBER("rounds", (double)(value->count ? value->count : series->rounds)),
+        NUMBER("median", value->count ? value->median : NAN),
+        NUMBER("low_quartile", value->count > 1 ? value->low_quartile : NAN),
+        NUMBER("high_quartile", value->count > 1 ? value->high_quartile : NAN),
+        NUMBER("rejected_share", pool->rejected_share),
+        SWITCH("two_humps", pool->humps.low > 0),
+        SWITCH("few_samples", pool->few_samples),
+        SWITCH("reference", series->reference),
+        TEXT("status", series->status ? series->status : "ok"),
+        TEXT("reason", series->reason),
+        TEXT("note", pool->note),
+        TEXT("causes", pool->causes),
     }};
 }
 
-static void print_json_text(const char *text, FILE *out)
+static void print_json_text(const char *before, const char *text, FILE *out)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     json_object *string = json_object_new_string(valid);
+    fputs(before, out);
     fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), out);
     json_object_put(string);
 }
 
-static void print_number(double number, const char *missing, FILE *out)
+static void print_number(double number, const char *otherwise, FILE *out)
 {
     if (isfinite(number))
         fprintf(out, "%.15g", number);
     else
-        fputs(missing, out);
+        fputs(otherwise, out);
 }
 
-static void print_json_record(const struct compared_case *each, const struct compared_pool *pool,
-                              FILE *out)
+static void print_json_record(const struct record *record, FILE *out)
 {
-    struct record record = make_record(each, pool);
     for (int i = 0; i < FIELDS; i++) {
-        const struct field *field = &record.fields[i];
+        const struct field *field = &record->fields[i];
         fprintf(out, "%s\"%s\": ", i ? ", " : "    {", field->key);
-        if (field->text)
-            print_json_text(field->text, out);
+        if (field->text && !field->is_switch)
+            print_json_text("", field->text, out);
         else
-            print_number(field->number, "null", out);
+            print_number(field->number, field->text ? field->text : "null", out);
     }
-    fprintf(out, ", \"reference\": %s}", pool->series->reference ? "true" : "false");
+    fputc('}', out);
 }
 
-static void print_json_records(const struct comparison *comparison, bool baselines, FILE *out)
+static void print_json_records(const char *key, const struct comparison *comparison, bool judged,
+                               FILE *out)
 {
     const char *separator = "\n";
+    fprintf(out, ",\n  \"%s\": [", key);
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
         for (size_t j = 0; j < each->pool_count; j++) {
-            if (each->pools[j].baseline != baselines)
+            if ((each->baseline && !each->pools[j].baseline) != judged)
                 continue;
+            struct record record = make_record(each, &each->pools[j]);
             fputs(separator, out);
-            print_json_record(each, &each->pools[j], out);
+            print_json_record(&record, out);
             separator = ",\n";
         }
     }
+    fputs("\n  ]", out);
+}
+
+static void print_json_lines(const char *key, const GPtrArray *lines, FILE *out)
+{
+    fprintf(out, ",\n  \"%s\": [", key);
+    for (guint i = 0; i < lines->len; i++)
+        print_json_text(i ? ",\n    " : "\n    ", lines->pdata[i], out);
+    fputs(lines->len ? "\n  ]" : "]", out);
+}
+
+static void print_json_runs(const struct comparison *comparison, FILE *out)
+{
+    print_json_text(",\n  \"old\": ", comparison->old->path, out);
+    print_json_text(",\n  \"new\": ", comparison->set->path, out);
+    print_json_text(",\n  \"caution\": ", COMPARE_DRIFT, out);
+    print_json_lines("differences", comparison->differences, out);
+    fputs(",\n  \"unmatched\": [", out);
+    for (guint i = 0; i < comparison->unmatched->len; i++) {
+        struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
+        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.name, out);
+        fprintf(out, ", \"file\": \"%s\"}", row.file);
+    }
+    fputs("\n  ]", out);
 }
 
 void compare_print_json(const struct comparison *comparison, FILE *out)
 {
-    fputs("{\n  \"machine\": ", out);
-    print_json_text(comparison->machine, out);
-    fputs(",\n  \"date\": ", out);
-    print_json_text(comparison->date, out);
+    g_autofree char *machine = differences_machine(comparison->set);
+    g_autoptr(GPtrArray) findings = findings_write(comparison);
+    print_json_text("{\n  \"machine\": ", machine, out);
+    print_json_text(",\n  \"date\": ", differences_date(comparison->set), out);
     fprintf(out, ",\n  \"complete\": %s", result_set_complete(comparison->set) ? "true" : "false");
-    fputs(",\n  \"comparisons\": [", out);
-    print_json_records(comparison, false, out);
-    fputs("\n  ],\n  \"baselines\": [", out);
-    print_json_records(comparison, true, out);
-    fputs("\n  ]\n}\n", out);
+    if (comparison->old)
+        print_json_runs(comparison, out);
+    print_json_lines("warnings", comparison->warnings, out);
+    print_json_records("comparisons", comparison, true, out);
+    print_json_records("baselines", comparison, false, out);
+    print_json_lines("findings", findings, out);
+    fputs("\n}\n", out);
 }
 
-static void print_csv_record(const struct record *record, FILE *out)
+static void print_csv_record(const struct compared_case *each, const struct compared_pool *pool,
+                             FILE *out)
 {
+    struct record record = make_record(each, pool);
     for (int i = 0; i < FIELDS; i++) {
-        const struct field *field = &record->fields[i];
-        g_autofree char *cell = text_for_csv(field->text ? field->text : "");
-        print_number(field->number, cell, out);
+        const struct field *field = &record.fields[i];
+        g_autofree char *cell = field->text ? text_for_csv(field->text) : NULL;
+        print_number(field->number, cell ? cell : "", out);
         fputc(i + 1 < FIELDS ? ',' : '\n', out);
     }
 }
 
 void compare_print_csv(const struct comparison *comparison, FILE *out)
 {
-    struct record blank = make_record(
-        &(struct compared_case){0}, &(struct compared_pool){.series = &(struct result_series){0}});
+    struct compared_case blank = {0};
+    struct result_series missing = {.status = "unmatched"};
+    struct compared_pool nobody = {
+        .series = &missing, .verdict = verdict_none, .rejected_share = NAN};
+    struct record keys = make_record(&blank, &nobody);
     for (int i = 0; i < FIELDS; i++)
-        fprintf(out, "%s%c", blank.fields[i].key, i + 1 < FIELDS ? ',' : '\n');
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
-        for (size_t j = 0; j < each->pool_count; j++) {
-            struct record record = make_record(each, &each->pools[j]);
-            print_csv_record(&record, out);
-        }
+        fprintf(out, "%s%c", keys.fields[i].key, i + 1 < FIELDS ? ',' : '\n');
+    for (size_t i = 0; i < comparison->case_count; i++)
+        for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
+            print_csv_record(&comparison->cases[i], &comparison->cases[i].pools[j], out);
+    for (guint i = 0; i < comparison->unmatched->len; i++) {
+        struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
+        blank.name = row.name;
+        nobody.label = row.file;
+        print_csv_record(&blank, &nobody, out);
     }
 }

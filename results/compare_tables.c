@@ -1,261 +1,243 @@
-/* The comparison as tables for people: the same cells for a terminal, Markdown and LaTeX. */
+/* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
 #include "results/compare.h"
-#include "results/text.h"
+#include "results/differences.h"
+#include "results/findings.h"
+#include "results/json_fields.h"
+#include "results/page.h"
+#include "results/units.h"
 
-#include <math.h>
 #include <string.h>
 
-enum column { POOL, ROUNDS, MEDIAN, QUARTILES, RATIO, NOTE, COLUMNS };
-enum { PAGE_WIDTH = 100, WIDEST_LABEL = 40, INDENT = 2, NOTE_INDENT = 6 };
+enum { RATIO = PAGE_FIGURES - 1, INTERVAL };
 
-static const char *const headings[COLUMNS] = {"pool", "rounds", "median", "quartiles", "ratio", ""};
-
-static char *format_ratio(const struct compared_pool *pool)
+static char *format_median(const struct compared_pool *pool, enum metric_unit unit)
 {
-    double ratio = pool->ratio.median;
-    if (pool->baseline)
-        return g_strdup("baseline");
-    if (pool->ratio.count == 0)
-        return g_strdup("-");
-    if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
-        return g_strdup_printf("%.3gx", ratio);
-    return g_strdup_printf("%.*fx", ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0, ratio);
+    return pool->value.count ? metric_format(unit, pool->value.median) : g_strdup("-");
 }
 
-static GStrv pool_cells(const struct compared_pool *pool, enum metric_unit unit)
+static char *format_quartiles(const struct compared_pool *pool, enum metric_unit unit)
 {
-    const struct summary *value = &pool->value;
-    g_autofree char *low = metric_format(unit, value->low_quartile);
-    g_autofree char *high = metric_format(unit, value->high_quartile);
-    GStrv cells = g_new0(char *, COLUMNS + 1);
-    cells[POOL] = g_strdup(pool->series->pool);
-    cells[ROUNDS] = g_strdup_printf("%zu", value->count ? value->count : pool->series->rounds);
-    cells[MEDIAN] = value->count ? metric_format(unit, value->median) : g_strdup("-");
+    g_autofree char *low = metric_format(unit, pool->value.low_quartile);
+    g_autofree char *high = metric_format(unit, pool->value.high_quartile);
     /* One round says nothing about the spread. */
-    cells[QUARTILES] = value->count > 1 ? g_strdup_printf("%s - %s", low, high) : g_strdup("-");
-    cells[RATIO] = format_ratio(pool);
-    cells[NOTE] = g_strdup(pool->note);
+    return pool->value.count > 1 ? g_strdup_printf("%s - %s", low, high) : g_strdup("-");
+}
+
+static size_t rounds_of(const struct compared_pool *pool)
+{
+    return pool->value.count ? pool->value.count : pool->series->rounds;
+}
+
+static char *format_verdict(const struct verdict *verdict, enum metric_goal goal)
+{
+    if (isnan(verdict->ratio))
+        return g_strdup("");
+    const char *word = verdict_word(verdict->kind, goal);
+    if (isnan(verdict->more_rounds))
+        return g_strdup(word);
+    /* An estimate, so two digits are plenty. */
+    double step = pow(10, fmax(0, floor(log10(verdict->more_rounds)) - 1));
+    return g_strdup_printf("%s (+%.0f)", word, ceil(verdict->more_rounds / step) * step);
+}
+
+/* The cells from the ratio on. */
+static GStrv verdict_cells(const struct compared_case *each, const struct compared_pool *pool)
+{
+    const struct verdict *verdict = &pool->verdict;
+    g_autofree char *ratio = units_ratio(verdict->ratio);
+    g_autofree char *low = units_ratio(verdict->low);
+    g_autofree char *high = units_ratio(verdict->high);
+    GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
+    cells[RATIO] = isnan(verdict->ratio) ? g_strdup(pool->baseline ? "baseline" : "-")
+                                         : g_strconcat(ratio, "x", NULL);
+    cells[INTERVAL] = isnan(verdict->low) ? g_strdup(pool->baseline ? "" : "-")
+                                          : g_strdup_printf("%s - %s", low, high);
+    cells[PAGE_WORD] = format_verdict(verdict, each->metric.goal);
     return cells;
 }
 
-static char *case_title(const struct compared_case *each)
+static void add_row(struct page *page, GStrv cells, const struct compared_pool *pool)
 {
-    return g_strdup_printf("%s (%s%s)", each->name, each->metric.name,
-                           each->metric.lower_is_better ? ", lower is better" : "");
+    g_autofree char *why = *pool->causes ? g_strconcat("why: ", pool->causes, NULL) : g_strdup("");
+    page_add_row(page, cells, why);
 }
 
-static GPtrArray *header_lines(const struct comparison *comparison)
+static void add_table(struct page *page, const char *name, struct metric metric,
+                      const char *const *headings)
 {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(lines, g_strconcat("Machine: ", comparison->machine, NULL));
-    g_ptr_array_add(lines, g_strconcat("Date: ", comparison->date, NULL));
-    for (guint i = 0; i < comparison->warnings->len; i++)
-        g_ptr_array_add(lines, g_strdup(comparison->warnings->pdata[i]));
-    return lines;
+    static const char *const goals[] = {[METRIC_NEITHER] = "",
+                                        [METRIC_LOWER] = ", lower is better",
+                                        [METRIC_HIGHER] = ", higher is better"};
+    g_autofree char *title = g_strdup_printf("%s (%s%s)", name, metric.name, goals[metric.goal]);
+    page_add_table(page, title, headings);
 }
 
-static GPtrArray *legend_lines(const struct comparison *comparison)
+static void add_case(struct page *page, const struct compared_case *each, const char *noun)
 {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) explained = g_hash_table_new(g_str_hash, g_str_equal);
-    bool reference = false, rejected = false;
+    add_table(page, each->name, each->metric,
+              (const char *[]){noun, "rounds", "median", "quartiles", "ratio", "interval",
+                               "verdict", "", NULL});
+    for (size_t i = 0; i < each->pool_count; i++) {
+        const struct compared_pool *pool = &each->pools[i];
+        GStrv cells = verdict_cells(each, pool);
+        cells[0] = g_strdup(pool->label);
+        cells[1] = g_strdup_printf("%zu", rounds_of(pool));
+        cells[2] = format_median(pool, each->metric.unit);
+        cells[3] = format_quartiles(pool, each->metric.unit);
+        cells[PAGE_NOTE] = g_strdup(pool->note);
+        add_row(page, cells, pool);
+    }
+}
+
+static char *join_notes(const struct compared_pool *old, const struct compared_pool *now)
+{
+    if (strcmp(old->note, now->note) == 0)
+        return g_strdup(now->note);
+    return g_strconcat(*old->note ? "old: " : "", old->note, *old->note && *now->note ? "; " : "",
+                       *now->note ? "new: " : "", now->note, NULL);
+}
+
+/* One line for each row, and a new table wherever the metric changes. */
+static void add_two_runs(struct page *page, const struct comparison *comparison)
+{
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
-        if (g_hash_table_add(explained, (char *)each->metric.name))
-            g_ptr_array_add(lines,
-                            g_strdup_printf("%s: %s.", each->metric.name, each->metric.help));
-        for (size_t j = 0; j < each->pool_count; j++) {
-            reference |= each->pools[j].series->reference;
-            rejected |= each->pools[j].rejected_share > 0;
-        }
+        const struct compared_pool *old = &each->pools[0], *now = &each->pools[1];
+        if (i == 0 || strcmp(each->metric.name, each[-1].metric.name) != 0)
+            add_table(page, "new against old", each->metric,
+                      (const char *[]){"name", "rounds", "old", "new", "ratio", "interval",
+                                       "verdict", "", NULL});
+        GStrv cells = verdict_cells(each, now);
+        cells[0] = g_strdup(each->name);
+        cells[1] = g_strdup_printf("%zu, %zu", rounds_of(old), rounds_of(now));
+        cells[2] = format_median(old, each->metric.unit);
+        cells[3] = format_median(now, each->metric.unit);
+        cells[PAGE_NOTE] = join_notes(old, now);
+        add_row(page, cells, now);
     }
-    if (comparison->case_count)
-        g_ptr_array_add(lines, g_strdup("ratio: The pool over the baseline in the same round; the "
-                                        "median of the rounds."));
-    if (reference)
-        g_ptr_array_add(lines, g_strdup("reference: The pool has no size, so the number of workers "
-                                        "does not apply to it."));
-    if (rejected)
-        g_ptr_array_add(lines, g_strdup("rejected: Those tasks never ran, which can make a pool "
-                                        "look faster than it is."));
-    return lines;
-}
-
-/* The end of the longest start of text that fits, at a space if there is one. */
-static const char *line_break(const char *text, int room)
-{
-    const char *space = NULL;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        char letter[8] = "";
-        g_utf8_strncpy(letter, at, 1);
-        if (*at == ' ')
-            space = at;
-        room -= text_width(letter);
-        if (room < 0)
-            return space ? space : at;
-    }
-    return text + strlen(text);
-}
-
-static void print_wrapped(const char *text, int indent, FILE *out)
-{
-    g_autofree char *safe = text_for_terminal(text);
-    for (const char *at = safe; *at; at += strspn(at, " ")) {
-        const char *end = line_break(at, PAGE_WIDTH - indent);
-        fprintf(out, "%*s%.*s\n", indent, "", (int)(end - at), at);
-        at = end;
+    page_add_gap(page);
+    for (guint i = 0; i < comparison->unmatched->len; i++) {
+        struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
+        page_add_line(page, "Only in the %s file: %s", row.file, row.name);
     }
 }
 
-static void print_text_lines(const GPtrArray *lines, FILE *out)
+static void add_lines(struct page *page, const char *prefix, const GPtrArray *lines)
 {
     for (guint i = 0; i < lines->len; i++)
-        print_wrapped(lines->pdata[i], 0, out);
+        page_add_line(page, "%s%s", prefix, (const char *)lines->pdata[i]);
 }
 
-/* A label or a note that does not fit gets lines of its own; nothing is cut off. */
-static void print_text_row(const char *const *cells, int label_width, FILE *out)
+static void add_header(struct page *page, const struct comparison *comparison)
 {
-    g_autofree char *label = text_for_terminal(cells[POOL]);
-    g_autofree char *note = text_for_terminal(cells[NOTE]);
-    if (text_width(label) > label_width) {
-        print_wrapped(label, INDENT, out);
-        label[0] = '\0';
-    }
-    g_autofree char *line = g_strdup_printf("%*s%s%*s  %6s  %9s  %19s  %8s", INDENT, "", label,
-                                            label_width - text_width(label), "", cells[ROUNDS],
-                                            cells[MEDIAN], cells[QUARTILES], cells[RATIO]);
-    if (*note && text_width(line) + 2 + text_width(note) <= PAGE_WIDTH) {
-        fprintf(out, "%s  %s\n", line, note);
+    const struct result_set *set = comparison->set, *old = comparison->old;
+    g_autofree char *machine = differences_machine(set);
+    if (old) {
+        g_autofree char *old_machine = differences_machine(old);
+        page_add_line(page, "Old: %s (%s; %s)", old->path, differences_date(old), old_machine);
+        page_add_line(page, "New: %s (%s; %s)", set->path, differences_date(set), machine);
+        add_lines(page, "Differs in ", comparison->differences);
+        if (comparison->differences->len == 0)
+            page_add_line(page, "The files record no difference of machine, build or calibration.");
+        page_add_line(page, "%s", COMPARE_DRIFT);
     } else {
-        fprintf(out, "%s\n", line);
-        print_wrapped(note, NOTE_INDENT, out);
+        page_add_line(page, "Machine: %s", machine);
+        page_add_line(page, "Date: %s", differences_date(set));
     }
+    add_lines(page, "Warning: ", comparison->warnings);
 }
 
-/* One width for all the cases, so that the eye can run down a column. */
-static int label_column_width(const struct comparison *comparison)
+/* Which of the legend's lines the tables call for. */
+struct seen {
+    bool ratio, inconclusive, reference, rejected, humps, causes;
+    const char *no_hardware;
+};
+
+static void add_legend(struct page *page, const struct comparison *comparison)
 {
-    int width = text_width(headings[POOL]);
+    g_autoptr(GHashTable) explained = g_hash_table_new(g_str_hash, g_str_equal);
+    struct seen seen = {0};
     for (size_t i = 0; i < comparison->case_count; i++) {
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++) {
-            g_autofree char *label = text_for_terminal(comparison->cases[i].pools[j].series->pool);
-            if (text_width(label) <= WIDEST_LABEL)
-                width = MAX(width, text_width(label));
+        const struct compared_case *each = &comparison->cases[i];
+        if (!comparison->set->foreign && g_hash_table_add(explained, (char *)each->metric.name))
+            page_add_line(page, "%s: %s.", each->metric.name, each->metric.help);
+        for (size_t j = 0; j < each->pool_count; j++) {
+            const struct compared_pool *pool = &each->pools[j];
+            seen.ratio |= !isnan(pool->verdict.ratio);
+            seen.inconclusive |= !isnan(pool->verdict.more_rounds);
+            seen.reference |= pool->series->reference;
+            seen.rejected |= pool->rejected_share > 0;
+            seen.humps |= pool->humps.low > 0;
+            seen.causes |= *pool->causes != '\0';
+            if (!seen.no_hardware)
+                seen.no_hardware = field_text(pool->series->explanation, "hardware_unavailable");
         }
     }
-    return width;
+    if (seen.ratio)
+        page_add_line(page, "ratio: %s, with its %g%% interval.",
+                      comparison->cases[0].paired
+                          ? "The median of the pool over the baseline in the same round"
+                          : "The median over all pairs of a round from each side",
+                      100 * (1 - VERDICT_RISK));
+    if (seen.inconclusive)
+        page_add_line(page, "inconclusive (+N): About N more rounds would settle it.");
+    if (seen.reference)
+        page_add_line(page, "reference: The pool has no size, so the number of workers does not "
+                            "apply to it.");
+    if (seen.rejected)
+        page_add_line(page, "rejected: Those tasks never ran, which can make a pool look faster "
+                            "than it is.");
+    if (seen.humps)
+        page_add_line(page, "two humps: The rounds fall in two groups, and the median speaks for "
+                            "the larger alone.");
+    if (seen.causes)
+        page_add_line(page, "why: The counts that differ most; they suggest a cause, and do not "
+                            "prove it.");
+    if (seen.no_hardware)
+        page_add_line(page, "There are no hardware counters: %s.", seen.no_hardware);
+}
+
+static void print_page(const struct comparison *comparison, enum page_format format, FILE *out)
+{
+    struct page *page = page_new();
+    add_header(page, comparison);
+    if (comparison->old)
+        add_two_runs(page, comparison);
+    for (size_t i = 0; !comparison->old && i < comparison->case_count; i++)
+        add_case(page, &comparison->cases[i], comparison->set->foreign ? "name" : "pool");
+    page_add_gap(page);
+    add_legend(page, comparison);
+    page_add_gap(page);
+    g_autoptr(GPtrArray) findings = findings_write(comparison);
+    add_lines(page, "", findings);
+    if (comparison->case_count && !comparison->cases[0].baseline)
+        page_add_line(page, "This file names no baseline. For ratios, give a second file or "
+                            "--baseline NAME.");
+    page_print(page, format, out);
 }
 
 void compare_print_text(const struct comparison *comparison, FILE *out)
 {
-    g_autoptr(GPtrArray) header = header_lines(comparison);
-    g_autoptr(GPtrArray) legend = legend_lines(comparison);
-    int label_width = label_column_width(comparison);
-    print_text_lines(header, out);
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
-        g_autofree char *title = case_title(each);
-        fputc('\n', out);
-        print_wrapped(title, 0, out);
-        print_text_row(headings, label_width, out);
-        for (size_t j = 0; j < each->pool_count; j++) {
-            g_auto(GStrv) cells = pool_cells(&each->pools[j], each->metric.unit);
-            print_text_row((const char *const *)cells, label_width, out);
-        }
-    }
-    if (legend->len)
-        fputc('\n', out);
-    print_text_lines(legend, out);
-}
-
-/* What a markup language puts around the text. */
-struct markup {
-    char *(*escape)(const char *text);
-    const char *line_start;
-    const char *title_start, *title_end;
-    const char *row_start, *between_cells, *row_end;
-    const char *under_headings, *table_end;
-};
-
-static void print_markup_lines(const struct markup *markup, const GPtrArray *lines, FILE *out)
-{
-    for (guint i = 0; i < lines->len; i++) {
-        g_autofree char *line = markup->escape(lines->pdata[i]);
-        fprintf(out, "%s%s\n\n", markup->line_start, line);
-    }
-}
-
-static void print_markup_row(const struct markup *markup, const char *const *cells, FILE *out)
-{
-    for (int column = 0; column < COLUMNS; column++) {
-        g_autofree char *cell = markup->escape(cells[column]);
-        fprintf(out, "%s%s", column ? markup->between_cells : markup->row_start, cell);
-    }
-    fputs(markup->row_end, out);
-}
-
-static void print_markup(const struct markup *markup, const struct comparison *comparison,
-                         FILE *out)
-{
-    g_autoptr(GPtrArray) header = header_lines(comparison);
-    g_autoptr(GPtrArray) legend = legend_lines(comparison);
-    print_markup_lines(markup, header, out);
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
-        g_autofree char *title = case_title(each);
-        g_autofree char *escaped = markup->escape(title);
-        fprintf(out, "%s%s%s", markup->title_start, escaped, markup->title_end);
-        print_markup_row(markup, headings, out);
-        fputs(markup->under_headings, out);
-        for (size_t j = 0; j < each->pool_count; j++) {
-            g_auto(GStrv) cells = pool_cells(&each->pools[j], each->metric.unit);
-            print_markup_row(markup, (const char *const *)cells, out);
-        }
-        fputs(markup->table_end, out);
-    }
-    print_markup_lines(markup, legend, out);
+    print_page(comparison, PAGE_TEXT, out);
 }
 
 void compare_print_markdown(const struct comparison *comparison, FILE *out)
 {
-    static const struct markup markdown = {
-        .escape = text_for_markdown,
-        .line_start = "",
-        .title_start = "### ",
-        .title_end = "\n\n",
-        .row_start = "| ",
-        .between_cells = " | ",
-        .row_end = " |\n",
-        .under_headings = "|---|--:|--:|--:|--:|---|\n",
-        .table_end = "\n",
-    };
-    print_markup(&markdown, comparison, out);
+    print_page(comparison, PAGE_MARKDOWN, out);
 }
 
-/* A fragment for \input that needs no package. */
 void compare_print_latex(const struct comparison *comparison, FILE *out)
 {
-    static const struct markup latex = {
-        .escape = text_for_latex,
-        .line_start = "\\noindent ",
-        .title_start = "\\medskip\\noindent\\textbf{",
-        .title_end = "}\\par\\nopagebreak\n\\noindent\\begin{tabular}{lrrrrp{0.25\\linewidth}}\n",
-        .row_start = "",
-        .between_cells = " & ",
-        .row_end = " \\\\\n",
-        .under_headings = "\\hline\n",
-        .table_end = "\\hline\n\\end{tabular}\n\n",
-    };
-    print_markup(&latex, comparison, out);
+    print_page(comparison, PAGE_LATEX, out);
 }
 
 bool compare_print_file(const char *path, FILE *out, GError **error)
 {
-    struct result_set *set = result_set_load(path, error);
+    struct result_set *set = result_set_load_numbers(path, error);
     if (!set)
         return false;
     struct comparison *comparison = comparison_new(set, NULL, NULL);
+    g_ptr_array_set_size(comparison->warnings, 0);
     compare_print_text(comparison, out);
     comparison_free(comparison);
     result_set_free(set);

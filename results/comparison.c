@@ -1,62 +1,11 @@
 #include "results/comparison.h"
 
+#include "results/causes.h"
+#include "results/differences.h"
 #include "results/json_fields.h"
-#include "results/statistics.h"
+#include "results/pool_notes.h"
 
 #include <string.h>
-
-static double total(const struct result_series *series, const char *metric)
-{
-    g_autoptr(GArray) values = result_series_values(series, metric);
-    double sum = 0;
-    for (guint i = 0; i < values->len; i++)
-        sum += g_array_index(values, struct round_value, i).value;
-    return sum;
-}
-
-static double rejected_share(const struct result_case *source, const struct result_series *series)
-{
-    double submitted = total(series, "tasks_submitted");
-    if (strcmp(source->workload, "saturate") == 0 || submitted <= 0)
-        return NAN;
-    return total(series, "tasks_rejected") / submitted;
-}
-
-static const char *why_no_ratio(const struct result_series *baseline, const GArray *values)
-{
-    if (!baseline)
-        return "the baseline did not run this case";
-    if (baseline->status)
-        return "the baseline has no result";
-    for (guint i = 0; i < values->len; i++)
-        if (g_array_index(values, struct round_value, i).value == 0)
-            return "the baseline is zero in one round or more";
-    return "no round is shared with the baseline";
-}
-
-static char *describe_pool(const struct compared_pool *pool, const char *no_ratio)
-{
-    const struct result_series *series = pool->series;
-    GString *note = g_string_new(NULL);
-    if (series->reference)
-        g_string_append(note, "; reference");
-    if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
-        g_string_append(note, "; rejected over 99.9% of tasks");
-    else if (pool->rejected_share > 0)
-        g_string_append_printf(note, "; rejected %.3g%% of tasks", 100 * pool->rejected_share);
-
-    if (g_strcmp0(series->status, "unsupported") == 0)
-        g_string_append_printf(note, "; unsupported: %s", series->reason);
-    else if (series->status)
-        g_string_append_printf(note, "; FAILED (%s): %s", series->status, series->reason);
-    else if (pool->value.count == 0)
-        g_string_append(note, "; not measured");
-    else if (!pool->baseline && pool->ratio.count == 0)
-        g_string_append_printf(note, "; no ratio: %s", no_ratio);
-    else if (!pool->baseline && pool->ratio.count < pool->value.count)
-        g_string_append_printf(note, "; ratio from %zu of the rounds", pool->ratio.count);
-    return g_string_free(g_string_erase(note, 0, note->len ? 2 : 0), FALSE);
-}
 
 static GArray *usable_values(const struct result_series *series, const char *metric)
 {
@@ -65,116 +14,197 @@ static GArray *usable_values(const struct result_series *series, const char *met
     return g_array_new(FALSE, FALSE, sizeof(struct round_value));
 }
 
-static const struct result_series *find_pool(const struct result_case *source, const char *label)
+/* Fills in the pools, each of which has its series, label and role. */
+static void judge_pools(struct compared_case *each, const char *workload,
+                        struct verdict_design design)
 {
-    for (guint i = 0; i < source->series->len; i++) {
-        const struct result_series *series = source->series->pdata[i];
-        if (strcmp(series->pool, label) == 0)
-            return series;
+    const struct compared_pool *baseline = NULL;
+    for (size_t i = 0; i < each->pool_count; i++)
+        baseline = each->pools[i].baseline ? &each->pools[i] : baseline;
+    g_autoptr(GArray) under = usable_values(baseline ? baseline->series : NULL, each->metric.name);
+    const char *no_ratio = pool_notes_why_no_ratio(baseline, under);
+    for (size_t i = 0; i < each->pool_count; i++) {
+        struct compared_pool *pool = &each->pools[i];
+        g_autoptr(GArray) values = usable_values(pool->series, each->metric.name);
+        pool->value = statistics_summary(values);
+        pool->humps = statistics_humps(values);
+        if (pool->baseline)
+            pool->verdict = verdict_none;
+        else if (each->paired)
+            pool->verdict = verdict_paired(values, under, design);
+        else
+            pool->verdict = verdict_unpaired(values, under, design.candidates);
+        pool_notes_write(pool, each, workload, no_ratio);
+        pool->causes = baseline && !isnan(pool->verdict.ratio)
+                           ? causes_describe(pool, baseline, workload)
+                           : g_strdup("");
     }
-    return NULL;
-}
-
-static struct metric describe_metric(const char *name)
-{
-    const struct metric *known = metric_find(name);
-    if (known)
-        return *known;
-    return (struct metric){name, g_str_has_suffix(name, "_ns") ? METRIC_NS : METRIC_COUNT, false,
-                           "A key that this release does not know"};
 }
 
 static struct compared_case compare_case(const struct result_case *source, const char *label,
-                                         const char *metric)
+                                         const char *metric, bool paired)
 {
-    struct compared_case result = {source->name, label, describe_metric(metric),
-                                   source->series->len,
-                                   g_new0(struct compared_pool, source->series->len)};
-    const struct result_series *baseline = find_pool(source, label);
-    g_autoptr(GArray) baseline_values = usable_values(baseline, metric);
-    const char *no_ratio = why_no_ratio(baseline, baseline_values);
-    for (size_t i = 0; i < result.pool_count; i++) {
-        struct compared_pool *pool = &result.pools[i];
-        pool->series = source->series->pdata[i];
-        pool->baseline = pool->series == baseline;
-        g_autoptr(GArray) values = usable_values(pool->series, metric);
-        pool->value = statistics_summary(values);
-        if (!pool->baseline) {
-            g_autoptr(GArray) ratios = statistics_paired_ratios(values, baseline_values);
-            pool->ratio = statistics_summary(ratios);
-        }
-        pool->rejected_share = rejected_share(source, pool->series);
-        pool->note = describe_pool(pool, no_ratio);
+    size_t count = source->series->len;
+    struct compared_case each = {source->name, label, metric_describe(metric),
+                                 paired,       count, g_new0(struct compared_pool, count)};
+    /* A pool that failed, or has yet to run, keeps its share of the risk. */
+    struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
+                                    source->max_rounds};
+    for (size_t i = 0; i < count; i++) {
+        const struct result_series *series = source->series->pdata[i];
+        each.pools[i] = (struct compared_pool){.series = series,
+                                               .label = series->pool,
+                                               .baseline = g_strcmp0(series->pool, label) == 0};
+        design.candidates -= series->status && !result_series_failed(series);
     }
-    return result;
+    judge_pools(&each, source->workload, design);
+    return each;
 }
 
-static char *describe_machine(json_object *machine)
+static void add_warnings(GPtrArray *warnings, const struct result_set *set, const char *prefix)
 {
-    const char *model = field_text(machine, "cpu_model");
-    const char *architecture = field_text(machine, "architecture");
-    const char *kernel = field_text(machine, "kernel");
-    double cores = field_number(machine, "cores"), cpus = field_number(machine, "cpus");
-    GString *text = g_string_new(model ? model : "unknown CPU");
-    if (cores > 0 && cpus > 0)
-        g_string_append_printf(text, ", %g CPU%s on %g core%s", cpus, cpus == 1 ? "" : "s", cores,
-                               cores == 1 ? "" : "s");
-    if (architecture)
-        g_string_append_printf(text, ", %s", architecture);
-    if (kernel)
-        g_string_append_printf(text, ", kernel %s", kernel);
-    return g_string_free(text, FALSE);
-}
-
-static GPtrArray *find_warnings(const struct result_set *set)
-{
-    GPtrArray *warnings = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *journal = g_strconcat(set->path, RESULT_JOURNAL_SUFFIX, NULL);
+    g_autofree char *state = NULL;
     if (g_str_has_suffix(set->path, RESULT_JOURNAL_SUFFIX))
-        g_ptr_array_add(warnings, g_strdup("The run was interrupted or is still going: these are "
-                                           "the trials in its journal."));
+        state = g_strdup("The run was interrupted or is still going: these are the trials in its "
+                         "journal.");
     else if (!result_set_complete(set))
-        g_ptr_array_add(warnings,
-                        g_strdup("The run was interrupted: these are the trials that finished."));
+        state = g_strdup("The run was interrupted: these are the trials that finished.");
     else if (g_file_test(journal, G_FILE_TEST_EXISTS))
-        g_ptr_array_add(warnings, g_strdup_printf("A later, unfinished run is in %s.", journal));
+        state = g_strdup_printf("A later, unfinished run is in %s.", journal);
+    if (state)
+        g_ptr_array_add(warnings, g_strconcat(prefix, state, NULL));
     if (set->cases->len == 0)
-        g_ptr_array_add(warnings, g_strdup("The file holds no trials."));
-    return warnings;
+        g_ptr_array_add(warnings, g_strconcat(prefix, "The file holds no trials.", NULL));
+
+    json_object *ours = json_object_object_get(set->context, "poolbench");
+    json_object *recorded = field_of_type(ours, "warnings", json_type_array);
+    for (size_t i = 0; recorded && i < json_object_array_length(recorded); i++) {
+        const char *message = field_text(json_object_array_get_idx(recorded, i), "message");
+        if (message)
+            g_ptr_array_add(warnings, g_strconcat(prefix, message, NULL));
+    }
+}
+
+static struct comparison *start_comparison(const struct result_set *set, size_t most_cases)
+{
+    struct comparison *comparison = g_new(struct comparison, 1);
+    *comparison = (struct comparison){
+        .set = set,
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .differences = g_ptr_array_new_with_free_func(g_free),
+        .unmatched = g_array_new(FALSE, FALSE, sizeof(struct unmatched_row)),
+        .cases = g_new(struct compared_case, most_cases),
+    };
+    return comparison;
 }
 
 struct comparison *comparison_new(const struct result_set *set, const char *baseline,
                                   const char *metric)
 {
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    const char *date = field_text(set->context, "date");
-    struct comparison *comparison = g_new(struct comparison, 1);
-    *comparison = (struct comparison){
-        .set = set,
-        .machine = describe_machine(json_object_object_get(ours, "machine")),
-        .date = g_strdup(date ? date : "unknown"),
-        .warnings = find_warnings(set),
-        .case_count = set->cases->len,
-        .cases = g_new(struct compared_case, set->cases->len),
-    };
+    struct comparison *comparison = start_comparison(set, set->cases->len);
+    add_warnings(comparison->warnings, set, "");
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *source = set->cases->pdata[i];
-        comparison->cases[i] = compare_case(source, baseline ? baseline : source->baseline,
-                                            metric ? metric : source->headline);
+        comparison->cases[comparison->case_count++] =
+            compare_case(source, baseline ? baseline : source->baseline,
+                         metric ? metric : source->headline, !set->foreign);
     }
+    return comparison;
+}
+
+struct located {
+    const struct result_case *owner;
+    const struct result_series *series;
+};
+
+static GArray *locate_all(const struct result_set *set)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located));
+    for (guint i = 0; i < set->cases->len; i++) {
+        const struct result_case *owner = set->cases->pdata[i];
+        for (guint j = 0; j < owner->series->len; j++)
+            g_array_append_vals(all, &(struct located){owner, owner->series->pdata[j]}, 1);
+    }
+    return all;
+}
+
+/* The defaults that follow the machine are not in a row's name. */
+static void note_changed_setting(struct compared_pool *pool, struct located old, struct located now)
+{
+    struct summary before = result_series_summary(old.series, "workers");
+    struct summary after = result_series_summary(now.series, "workers");
+    if (before.count && after.count && before.median != after.median)
+        pool_notes_add(pool, "workers changed from %g to %g", before.median, after.median);
+    if (old.owner->pin && now.owner->pin && strcmp(old.owner->pin, now.owner->pin) != 0)
+        pool_notes_add(pool, "pin changed from %s to %s", old.owner->pin, now.owner->pin);
+}
+
+static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
+{
+    const char *headline = (now.series->rounds ? now : old).owner->headline;
+    struct compared_case each = {now.series->name,
+                                 "old",
+                                 metric_describe(metric ? metric : headline),
+                                 false,
+                                 2,
+                                 g_new(struct compared_pool, 2)};
+    each.pools[0] = (struct compared_pool){.series = old.series, .label = "old", .baseline = true};
+    each.pools[1] = (struct compared_pool){.series = now.series, .label = "new"};
+    judge_pools(&each, now.owner->workload, (struct verdict_design){.candidates = 1});
+    note_changed_setting(&each.pools[1], old, now);
+    return each;
+}
+
+static void add_unmatched(struct comparison *comparison, struct located row, const char *file)
+{
+    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.series->name, file}, 1);
+}
+
+struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
+                                      const char *metric)
+{
+    g_autoptr(GArray) old_rows = locate_all(old);
+    g_autoptr(GArray) new_rows = locate_all(set);
+    struct comparison *comparison = start_comparison(set, new_rows->len);
+    comparison->old = old;
+    differences_find(old, set, comparison->differences, comparison->warnings);
+    add_warnings(comparison->warnings, old, "In the old run: ");
+    add_warnings(comparison->warnings, set, "In the new run: ");
+
+    g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < old_rows->len; i++) {
+        struct located *row = &g_array_index(old_rows, struct located, i);
+        g_hash_table_insert(waiting, row->series->name, row);
+    }
+    for (guint i = 0; i < new_rows->len; i++) {
+        struct located row = g_array_index(new_rows, struct located, i);
+        struct located *match = g_hash_table_lookup(waiting, row.series->name);
+        if (match && match->series) {
+            comparison->cases[comparison->case_count++] = compare_rows(*match, row, metric);
+            match->series = NULL;
+        } else {
+            add_unmatched(comparison, row, "new");
+        }
+    }
+    for (guint i = 0; i < old_rows->len; i++)
+        if (g_array_index(old_rows, struct located, i).series)
+            add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
     return comparison;
 }
 
 void comparison_free(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->case_count; i++) {
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
+        for (size_t j = 0; j < comparison->cases[i].pool_count; j++) {
             g_free(comparison->cases[i].pools[j].note);
+            g_free(comparison->cases[i].pools[j].causes);
+        }
         g_free(comparison->cases[i].pools);
     }
     g_free(comparison->cases);
     g_ptr_array_unref(comparison->warnings);
-    g_free(comparison->machine);
-    g_free(comparison->date);
+    g_ptr_array_unref(comparison->differences);
+    g_array_unref(comparison->unmatched);
     g_free(comparison);
 }

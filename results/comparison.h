@@ -1,40 +1,57 @@
-/* The pools of each case against its baseline. Every output format shows this one model. */
+/* The pools of each case against its baseline, or each row of a run against the same row of an
+ * older one. Every output format shows this one model. */
 #ifndef RESULTS_COMPARISON_H
 #define RESULTS_COMPARISON_H
 
-#include "results/metrics.h"
 #include "results/result_set.h"
+#include "results/statistics.h"
+#include "results/verdict.h"
 
 struct compared_pool {
     const struct result_series *series;
+    const char *label;
     bool baseline;
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct summary value;
-    struct summary ratio;  /* Of the rounds' ratios to the baseline; empty if there are none. */
+    struct verdict verdict;
+    struct humps humps;
+    bool few_samples;      /* Too few for the percentile that is compared. */
     double rejected_share; /* Of the tasks submitted. NAN where rejecting is the work itself. */
     char *note;            /* What to know before trusting the figures; may be "". */
+    char *causes;          /* How it differs most from the baseline; may be "". */
 };
 
 struct compared_case {
     const char *name;
-    const char *baseline;
+    const char *baseline; /* NULL if there is none, so that the pools are only listed. */
     struct metric metric;
+    bool paired;
     size_t pool_count;
     struct compared_pool *pools;
 };
 
+/* A row that only one of two files has. */
+struct unmatched_row {
+    const char *name;
+    const char *file; /* "old" or "new". */
+};
+
 struct comparison {
     const struct result_set *set;
-    char *machine;
-    char *date;
-    GPtrArray *warnings; /* Sentences about the whole run. */
+    /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
+    const struct result_set *old;
+    GPtrArray *warnings;    /* Sentences about a whole run. */
+    GPtrArray *differences; /* Between the two runs' machines, builds and calibrations. */
+    GArray *unmatched;      /* Of struct unmatched_row. */
     size_t case_count;
     struct compared_case *cases;
 };
 
-/* A NULL baseline or metric means each case's own. All three arguments must outlive the result. */
+/* A NULL baseline or metric means each case's own. All the arguments must outlive the result. */
 struct comparison *comparison_new(const struct result_set *set, const char *baseline,
                                   const char *metric);
+struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
+                                      const char *metric);
 void comparison_free(struct comparison *comparison);
 
 #endif

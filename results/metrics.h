@@ -5,11 +5,13 @@
 #include <stdbool.h>
 
 enum metric_unit { METRIC_NS, METRIC_COUNT, METRIC_BYTES };
+/* Which way is better. Some figures describe a trial, and do not rank it. */
+enum metric_goal { METRIC_NEITHER, METRIC_LOWER, METRIC_HIGHER };
 
 struct metric {
     const char *name;
     enum metric_unit unit;
-    bool lower_is_better; /* False for a figure that describes a trial and does not rank it. */
+    enum metric_goal goal;
     const char *help;
 };
 
@@ -18,6 +20,10 @@ extern const struct metric metrics[];
 
 /* NULL for a key that this release does not know. */
 const struct metric *metric_find(const char *name);
+/* Any key: what an unknown one is comes from the end of its name, which the result borrows. */
+struct metric metric_describe(const char *name);
+/* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
+double metric_percentile(const char *name);
 /* "ns", "count" or "bytes". */
 const char *metric_unit_name(enum metric_unit unit);
 /* The value as a person reads it. The caller frees it with g_free. */

@@ -1,12 +1,19 @@
 #include "results/result_builder.h"
 
 #include "results/error.h"
+#include "results/foreign_rows.h"
 #include "results/json_fields.h"
 
 #include <string.h>
 
-void result_builder_start(struct result_builder *builder, const char *path)
+static void put_json(void *object)
 {
+    json_object_put(object);
+}
+
+void result_builder_start(struct result_builder *builder, const char *path, bool keeps_samples)
+{
+    builder->keeps_samples = keeps_samples;
     builder->set = g_new0(struct result_set, 1);
     builder->set->path = g_strdup(path);
     builder->set->cases = g_ptr_array_new();
@@ -14,18 +21,19 @@ void result_builder_start(struct result_builder *builder, const char *path)
     builder->series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->histograms =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    builder->explanations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, put_json);
 }
 
 bool result_builder_add_context(struct result_builder *builder, json_object *context,
                                 GError **error)
 {
+    if (!json_object_is_type(context, json_type_object))
+        return input_error(error, "the context is not an object");
     json_object *ours = field_of_type(context, "poolbench", json_type_object);
-    if (!ours)
-        return input_error(error, "the context has no \"poolbench\" object");
     double format = field_number(ours, "format");
     if (format > RESULT_FORMAT)
         return input_error(error, "the file has format %g, so it needs a newer poolbench", format);
-    if (format != RESULT_FORMAT)
+    if (ours && format != RESULT_FORMAT)
         return input_error(error, "context.poolbench.format is not the number %d", RESULT_FORMAT);
     if (builder->set->context)
         return input_error(error, "there is a second context");
@@ -70,16 +78,14 @@ bool result_failure_check(json_object *failure, GError **error)
     return check_texts(failure, "failure", (const char *[]){"case", "pool", "status", NULL}, error);
 }
 
-static struct result_case *find_case(struct result_builder *builder, json_object *entry)
+static struct result_case *find_case(struct result_builder *builder, const char *name)
 {
-    const char *name = field_text(entry, "case");
     struct result_case *found = g_hash_table_lookup(builder->cases, name);
     if (found)
         return found;
-    const char *workload = field_text(entry, "workload");
     found = g_new0(struct result_case, 1);
     found->name = g_strdup(name);
-    found->workload = workload ? g_strdup(workload) : g_strndup(name, strcspn(name, "/"));
+    found->workload = g_strndup(name, strcspn(name, "/"));
     found->series = g_ptr_array_new();
     g_hash_table_insert(builder->cases, found->name, found);
     g_ptr_array_add(builder->set->cases, found);
@@ -92,49 +98,81 @@ static char *series_key(const char *case_name, const char *pool)
     return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
 }
 
-static struct result_series *find_series(struct result_builder *builder, struct result_case *owner,
-                                         const char *pool)
+struct result_series *result_builder_series(struct result_builder *builder, const char *case_name,
+                                            const char *pool)
 {
-    g_autofree char *key = series_key(owner->name, pool);
+    g_autofree char *key = series_key(case_name, pool);
     struct result_series *series = g_hash_table_lookup(builder->series, key);
     if (series)
         return series;
     series = g_new0(struct result_series, 1);
-    series->name = g_strconcat(owner->name, "/", pool, NULL);
+    series->name = builder->set->foreign ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
     series->pool = g_strdup(pool);
     series->store = g_new0(struct series_store, 1);
     series->store->cells = g_array_new(FALSE, FALSE, sizeof(struct series_cell));
     series->store->rounds = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(builder->series, g_steal_pointer(&key), series);
-    g_ptr_array_add(owner->series, series);
+    g_ptr_array_add(find_case(builder, case_name)->series, series);
     return series;
 }
 
-bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error)
+void result_builder_store(struct result_series *series, json_object *row, int round,
+                          double ns_per_unit)
 {
-    if (!result_row_check(row, error))
-        return false;
-    struct result_case *owner = find_case(builder, row);
-    struct result_series *series = find_series(builder, owner, field_text(row, "pool"));
-    int round = (int)field_number(row, "repetition_index");
-    if (!g_hash_table_add(series->store->rounds, GINT_TO_POINTER(round)))
-        return input_error(error, "round %d of '%.200s' appears twice", round, series->name);
-    if (!owner->headline)
-        owner->headline = g_strdup(field_text(row, "headline"));
-    if (series->rounds++ == 0) {
-        series->sample = json_object_get(row);
-        series->reference =
-            json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
-    }
     json_object_iter field;
     json_object_object_foreachC(row, field)
     {
         double value = field_as_number(field.val);
+        if (strcmp(field.key, "real_time") == 0 || strcmp(field.key, "cpu_time") == 0)
+            value *= ns_per_unit;
         if (isfinite(value)) {
             struct series_cell cell = {g_quark_from_string(field.key), round, value};
             g_array_append_val(series->store->cells, cell);
         }
     }
+    series->rounds++;
+}
+
+/* The first row tells whose file it is, since the context may come last. */
+static bool is_foreign(struct result_set *set, json_object *row)
+{
+    if (set->cases->len == 0)
+        set->foreign = field_text(row, "name") && !field_text(row, "case") &&
+                       !field_text(row, "pool") &&
+                       !field_of_type(set->context, "poolbench", json_type_object);
+    return set->foreign;
+}
+
+bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error)
+{
+    if (is_foreign(builder->set, row))
+        return foreign_row_add(builder, row, error);
+    if (!result_row_check(row, error))
+        return false;
+    struct result_case *owner = find_case(builder, field_text(row, "case"));
+    struct result_series *series =
+        result_builder_series(builder, owner->name, field_text(row, "pool"));
+    int round = (int)field_number(row, "repetition_index");
+    if (!g_hash_table_add(series->store->rounds, GINT_TO_POINTER(round)))
+        return input_error(error, "round %d of '%.200s' appears twice", round, series->name);
+    if (!owner->headline)
+        owner->headline = g_strdup(field_text(row, "headline"));
+    if (series->rounds == 0) {
+        series->sample = builder->keeps_samples ? json_object_get(row) : NULL;
+        series->reference =
+            json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
+    }
+    result_builder_store(series, row, round, 1);
+    return true;
+}
+
+bool result_builder_add_explanation(struct result_builder *builder, json_object *explanation,
+                                    GError **error)
+{
+    if (!check_texts(explanation, "count of events", (const char *[]){"name", NULL}, error))
+        return false;
+    g_hash_table_insert(builder->explanations, g_strdup(field_text(explanation, "name")),
+                        json_object_get(explanation));
     return true;
 }
 
@@ -144,7 +182,7 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
     if (!result_failure_check(failure, error))
         return false;
     struct result_series *series =
-        find_series(builder, find_case(builder, failure), field_text(failure, "pool"));
+        result_builder_series(builder, field_text(failure, "case"), field_text(failure, "pool"));
     if (!series->status) {
         const char *reason = field_text(failure, "reason");
         series->status = g_strdup(field_text(failure, "status"));
@@ -194,13 +232,25 @@ static int by_rank(const void *left, const void *right, void *ranks)
     return (a > b) - (a < b);
 }
 
+static int planned_count(json_object *entry, const char *key)
+{
+    return MAX(0, json_object_get_int(field_of_type(entry, key, json_type_int)));
+}
+
 static void rank_planned_case(struct result_builder *builder, json_object *entry, GHashTable *ranks)
 {
     const char *name = field_text(entry, "case");
     struct result_case *planned = name ? g_hash_table_lookup(builder->cases, name) : NULL;
     json_object *pools = field_of_type(entry, "pools", json_type_array);
+    if (!planned || !pools || planned->pools)
+        return;
     rank_next(ranks, planned);
-    for (size_t i = 0; planned && pools && i < json_object_array_length(pools); i++) {
+    planned->pools = (int)json_object_array_length(pools);
+    planned->rounds = planned_count(entry, "rounds");
+    planned->max_rounds = MAX(planned->rounds, planned_count(entry, "max_rounds"));
+    g_free(planned->pin);
+    planned->pin = g_strdup(field_text(entry, "pin"));
+    for (size_t i = 0; i < json_object_array_length(pools); i++) {
         const char *pool = json_object_get_string(json_object_array_get_idx(pools, i));
         if (!pool)
             continue;
@@ -221,7 +271,9 @@ static void finish_case(struct result_builder *builder, struct result_case *each
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, series->name);
         if (histograms)
             series->store->histograms = g_hash_table_ref(histograms);
-        if (!each->baseline)
+        series->explanation =
+            json_object_get(g_hash_table_lookup(builder->explanations, series->name));
+        if (!each->baseline && !builder->set->foreign)
             each->baseline = g_strdup(series->pool);
     }
 }
@@ -240,5 +292,6 @@ struct result_set *result_builder_finish(struct result_builder *builder)
     g_hash_table_unref(builder->cases);
     g_hash_table_unref(builder->series);
     g_hash_table_unref(builder->histograms);
+    g_hash_table_unref(builder->explanations);
     return set;
 }

@@ -7,12 +7,14 @@
 
 struct result_builder {
     struct result_set *set;
-    GHashTable *cases;      /* By name. */
-    GHashTable *series;     /* By case and pool. */
-    GHashTable *histograms; /* By the name of the series, which may not have been seen yet. */
+    GHashTable *cases;        /* By name. */
+    GHashTable *series;       /* By case and pool. */
+    GHashTable *histograms;   /* By the name of the series, which may not have been seen yet. */
+    GHashTable *explanations; /* Likewise. */
+    bool keeps_samples;
 };
 
-void result_builder_start(struct result_builder *builder, const char *path);
+void result_builder_start(struct result_builder *builder, const char *path, bool keeps_samples);
 bool result_builder_add_context(struct result_builder *builder, json_object *context,
                                 GError **error);
 bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error);
@@ -20,8 +22,17 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
                                 GError **error);
 bool result_builder_add_histograms(struct result_builder *builder, const char *name,
                                    json_object *histograms, GError **error);
+bool result_builder_add_explanation(struct result_builder *builder, json_object *explanation,
+                                    GError **error);
 /* Puts the set in the order of its plan, hands it over, and frees the rest. */
 struct result_set *result_builder_finish(struct result_builder *builder);
+
+/* For the reader of other programs' rows. */
+struct result_series *result_builder_series(struct result_builder *builder, const char *case_name,
+                                            const char *pool);
+/* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
+void result_builder_store(struct result_series *series, json_object *row, int round,
+                          double ns_per_unit);
 
 /* What every row and every failure must hold. The writer refuses what the reader would. */
 bool result_row_check(json_object *row, GError **error);

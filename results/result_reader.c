@@ -136,6 +136,8 @@ static bool read_section(struct reader *reader, const char *key, GError **error)
     }
     if (strcmp(key, "failures") == 0)
         return read_array(reader, result_builder_add_failure, error);
+    if (strcmp(key, "explanations") == 0)
+        return read_array(reader, result_builder_add_explanation, error);
     if (strcmp(key, "histograms") == 0)
         return read_object(reader, read_histograms, error);
     return read_part(reader, NULL, error);
@@ -148,8 +150,6 @@ static bool read_document(struct reader *reader, GError **error)
     if (!at_end(reader))
         return input_error(error, "there is more text after the JSON object");
     reader->place = NULL;
-    if (!reader->builder.set->context)
-        return input_error(error, "there is no \"context\"");
     return reader->has_benchmarks || input_error(error, "there is no \"benchmarks\" array");
 }
 
@@ -158,6 +158,9 @@ static bool add_journal_entry(struct result_builder *builder, json_object *entry
     json_object *failure = json_object_object_get(entry, "failure");
     if (failure)
         return result_builder_add_failure(builder, failure, error);
+    json_object *explanation = json_object_object_get(entry, "explanation");
+    if (explanation)
+        return result_builder_add_explanation(builder, explanation, error);
     json_object *row = json_object_object_get(entry, "row");
     json_object *histograms = json_object_object_get(entry, "histograms");
     return result_builder_add_row(builder, row, error) &&
@@ -169,7 +172,9 @@ static bool read_journal(struct reader *reader, GError **error)
 {
     if (!read_part(reader, result_builder_add_context, error))
         return false;
-    json_object *ours = json_object_object_get(reader->builder.set->context, "poolbench");
+    json_object *ours = field_of_type(reader->builder.set->context, "poolbench", json_type_object);
+    if (!ours)
+        return input_error(error, "the context has no \"poolbench\" object");
     json_object_object_add(ours, "complete", json_object_new_boolean(false));
     while (!at_end(reader))
         if (!read_part(reader, add_journal_entry, error))
@@ -242,13 +247,14 @@ static void explain(const char *path, const char *text, const char *place, const
             line += *text == '\n';
         g_string_append_printf(message, ", line %zu", line);
     }
-    g_string_append_printf(message, ": %s; give a whole file as 'poolbench run' wrote it",
-                           cause->message);
+    g_string_append_printf(
+        message, ": %s; give a whole file as 'poolbench run' or Google Benchmark wrote it",
+        cause->message);
     g_autofree char *safe = text_for_terminal(message->str);
     g_set_error_literal(error, INPUT_ERROR, 0, safe);
 }
 
-struct result_set *result_set_load(const char *path, GError **error)
+static struct result_set *load(const char *path, bool keeps_samples, GError **error)
 {
     g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS))
@@ -262,7 +268,7 @@ struct result_set *result_set_load(const char *path, GError **error)
 
     struct reader reader = {
         .at = text->str, .end = text->str + text->len, .tokener = json_tokener_new()};
-    result_builder_start(&reader.builder, path);
+    result_builder_start(&reader.builder, path, keeps_samples);
     bool ok = read_text(&reader, g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX), &cause);
     json_tokener_free(reader.tokener);
     struct result_set *set = result_builder_finish(&reader.builder);
@@ -271,4 +277,14 @@ struct result_set *result_set_load(const char *path, GError **error)
     explain(path, text->str, reader.place, cause, error);
     result_set_free(set);
     return NULL;
+}
+
+struct result_set *result_set_load(const char *path, GError **error)
+{
+    return load(path, true, error);
+}
+
+struct result_set *result_set_load_numbers(const char *path, GError **error)
+{
+    return load(path, false, error);
 }

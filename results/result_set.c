@@ -13,6 +13,7 @@ static void series_free(struct result_series *series)
         g_hash_table_unref(series->store->histograms);
     g_free(series->store);
     json_object_put(series->sample);
+    json_object_put(series->explanation);
     g_free(series->name);
     g_free(series->pool);
     g_free(series->status);
@@ -29,6 +30,7 @@ static void case_free(struct result_case *each)
     g_free(each->workload);
     g_free(each->headline);
     g_free(each->baseline);
+    g_free(each->pin);
     g_free(each);
 }
 
@@ -49,6 +51,12 @@ bool result_set_complete(const struct result_set *set)
     json_object *ours = json_object_object_get(set->context, "poolbench");
     json_object *complete = field_of_type(ours, "complete", json_type_boolean);
     return !complete || json_object_get_boolean(complete);
+}
+
+bool result_series_failed(const struct result_series *series)
+{
+    static const char *const harmless[] = {"unsupported", "skipped", RESULT_NO_TIMING, NULL};
+    return series->status && !g_strv_contains(harmless, series->status);
 }
 
 struct histogram *result_series_histogram(const struct result_series *series, const char *metric)

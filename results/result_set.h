@@ -10,12 +10,14 @@
 
 /* One pool on one case. */
 struct result_series {
-    char *name;          /* CASE/LABEL */
-    char *pool;          /* The label. */
-    bool reference;      /* It has no size, and stands beside a sweep over workers. */
-    size_t rounds;       /* The number of rows. */
-    json_object *sample; /* Its first row, for what every round shares, such as pool_params. */
-    char *status;        /* NULL, or the status of its failure; there may then be no rows. */
+    char *name;               /* CASE/LABEL */
+    char *pool;               /* The label. */
+    bool reference;           /* It has no size, and stands beside a sweep over workers. */
+    size_t rounds;            /* The number of rows. */
+    json_object *sample;      /* Its first row, for what every round shares, such as pool_params. */
+    json_object *explanation; /* NULL, or what --explain counted. */
+    const char *aggregate;    /* NULL, or "median" or "mean" if that is its one row. */
+    char *status;             /* NULL, or the status of its failure; there may then be no rows. */
     char *reason;
     struct series_store *store; /* Read it through the functions below. */
 };
@@ -26,24 +28,36 @@ struct result_case {
     char *headline;
     GPtrArray *series; /* Of struct result_series, in the order in which the pools were given. */
     char *baseline;    /* The first pool's label. An interrupted run may have no series for it. */
+    /* From the plan. 0, or NULL, where the file has none. */
+    int pools, rounds, max_rounds;
+    char *pin;
 };
 
 struct result_set {
     char *path;
     json_object *context;
     GPtrArray *cases; /* Of struct result_case, in the order of the plan. */
+    /* Another program wrote it with Google Benchmark. It has one case, with no baseline, and a
+     * series for each benchmark, whose rounds are repetitions that pair with nothing. */
+    bool foreign;
 };
 
+#define RESULT_NO_TIMING "no timing" /* The status of a foreign row such as a complexity fit. */
 #define RESULT_JOURNAL_SUFFIX ".journal"
 enum { RESULT_FORMAT = 1, RESULT_FILE_LIMIT_MB = 512 };
 
 /* Reads a result file, or a journal if path names one or if only PATH.journal exists.
  * NULL, with the cause and the cure in *error, for a file that cannot be used. */
 struct result_set *result_set_load(const char *path, GError **error);
+/* The same with no series' sample, which is most of the memory when series are many. */
+struct result_set *result_set_load_numbers(const char *path, GError **error);
 void result_set_free(struct result_set *set);
 
 /* False if the run was interrupted or is still going. */
 bool result_set_complete(const struct result_set *set);
+
+/* Whether its status is a fault, and not only that there is nothing to measure. */
+bool result_series_failed(const struct result_series *series);
 
 /* The rounds merged, for "wait", "service" or "latency"; NULL if none. The caller frees it. */
 struct histogram *result_series_histogram(const struct result_series *series, const char *metric);

@@ -4,6 +4,9 @@
 
 #include "results/result_set.h"
 
+/* The values of an array of struct round_value, rising. The caller frees them with g_free. */
+double *statistics_sorted(const GArray *values);
+
 /* Of an array of struct round_value. Quantiles interpolate between ranks, as numpy's do. */
 struct summary statistics_summary(const GArray *values);
 
@@ -11,5 +14,12 @@ struct summary statistics_summary(const GArray *values);
  * order of round. Empty if the baseline is zero in any such round: to leave out only those rounds
  * would drop the ones in which the baseline did best. The caller unrefs it. */
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);
+
+/* The medians of two groups of rounds that lie well apart. Both are 0 if there are no such. */
+struct humps {
+    double low, high;
+};
+
+struct humps statistics_humps(const GArray *values);
 
 #endif

@@ -35,3 +35,12 @@ char *units_bytes(double bytes)
 {
     return scale(bytes, 1024, (const char *[]){" B", " KiB", " MiB", " GiB", " TiB", NULL}, true);
 }
+
+char *units_ratio(double ratio)
+{
+    if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
+        return g_strdup_printf("%.3g", ratio);
+    /* Near the margin of a verdict, the third decimal decides. */
+    int decimals = fabs(ratio - 1) < 0.1 ? 3 : ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
+    return g_strdup_printf("%.*f", decimals, ratio);
+}

@@ -8,5 +8,7 @@ char *units_duration(double ns);
 char *units_count(double count);
 /* Three significant digits, in powers of 1024: "512 B", "3.50 MiB". */
 char *units_bytes(double bytes);
+/* "0.0142", "0.50", "1.025", "12.5". */
+char *units_ratio(double ratio);
 
 #endif

@@ -1,7 +1,10 @@
 #include "results/compare.h"
 #include "harness/command.h"
+#include "harness/value.h"
 #include "results/error.h"
 #include "results/text.h"
+
+#include <math.h>
 
 static const struct format {
     const char *name;
@@ -14,9 +17,22 @@ static const struct format {
 };
 
 static const char details[] =
-    "For each case, it shows each pool's median and quartiles over the rounds, and its ratio to\n"
-    "the baseline: the median of the ratios within each round. FILE may be the journal of an\n"
-    "unfinished run. 'poolbench list metrics' explains the metrics.\n";
+    "With one file, it shows each pool's median and quartiles, its ratio to the baseline with a\n"
+    "99% interval, and a verdict: better, worse, equivalent (within 2%) or inconclusive. With "
+    "two,\n"
+    "it compares each row of NEW with the same row of OLD. A file may be the journal of an\n"
+    "unfinished run, or any Google Benchmark JSON file. 'poolbench list metrics' explains the\n"
+    "metrics.\n";
+
+struct request {
+    char *baseline, *metric, *format_name, *fail_on;
+    const struct format *format;
+    double tolerance;
+    struct result_set *old, *set;
+};
+
+static const struct key fail_on_key = {
+    "fail-on", KEY_PERCENT, offsetof(struct request, tolerance), NULL, 0, 100, NULL, NULL};
 
 static const struct format *choose_format(const char *word, GError **error)
 {
@@ -27,12 +43,10 @@ static const struct format *choose_format(const char *word, GError **error)
     return index < 0 ? NULL : &formats[index];
 }
 
-static GPtrArray *all_series(const struct result_set *set)
+static void add_series(GPtrArray *all, const struct result_set *set)
 {
-    GPtrArray *all = g_ptr_array_new();
-    for (guint i = 0; i < set->cases->len; i++)
+    for (guint i = 0; set && i < set->cases->len; i++)
         g_ptr_array_extend(all, ((struct result_case *)set->cases->pdata[i])->series, NULL, NULL);
-    return all;
 }
 
 /* An exact match comes first, since two labels may differ only in letter case. */
@@ -74,73 +88,147 @@ static const char *choose_metric(const GPtrArray *all, const char *word, GError 
     if (is_measured(all, metrics[index].name))
         return metrics[index].name;
     g_set_error(error, INPUT_ERROR, 0,
-                "no trial in this file measured %s; choose another metric, or leave out --metric",
+                "no trial measured %s; choose another metric, or leave out --metric",
                 metrics[index].name);
     return NULL;
 }
 
-static bool print_set(const struct result_set *set, const char *baseline, const char *metric,
-                      const struct format *format, GError **error)
+static struct comparison *make_comparison(const struct request *request, GError **error)
 {
-    g_autoptr(GPtrArray) all = all_series(set);
-    const char *label = baseline && all->len ? choose_baseline(all, baseline, error) : baseline;
-    if (baseline && !label)
-        return false;
-    const char *key = metric ? choose_metric(all, metric, error) : NULL;
-    if (metric && !key)
-        return false;
-    struct comparison *comparison = comparison_new(set, label, key);
-    format->print(comparison, stdout);
-    for (guint i = 0; !format->shows_warnings && i < comparison->warnings->len; i++) {
-        g_autofree char *warning = text_for_terminal(comparison->warnings->pdata[i]);
-        fprintf(stderr, "poolbench: warning: %s\n", warning);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    add_series(all, request->old);
+    add_series(all, request->set);
+    const char *label = request->baseline;
+    if (label && all->len && !(label = choose_baseline(all, label, error)))
+        return NULL;
+    const char *metric = request->metric;
+    if (metric && !(metric = choose_metric(all, metric, error)))
+        return NULL;
+    if (metric && request->fail_on && metric_describe(metric).goal == METRIC_NEITHER) {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "--fail-on cannot judge %s, which is neither better nor worse for being lower; "
+                    "choose another metric",
+                    metric);
+        return NULL;
     }
-    comparison_free(comparison);
-    return true;
+    return request->old ? comparison_of_runs(request->old, request->set, metric)
+                        : comparison_new(request->set, label, metric);
 }
 
-static bool compare(int argc, char **argv, GError **error)
+G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
 {
-    g_autofree char *baseline = NULL;
-    g_autofree char *metric = NULL;
-    g_autofree char *format_name = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = text_for_terminal(message);
+    fflush(stdout);
+    fprintf(stderr, "poolbench: %s\n", safe);
+}
+
+static void say_cautions(const struct comparison *comparison)
+{
+    for (guint i = 0; i < comparison->differences->len; i++)
+        say("the runs differ in %s", (const char *)comparison->differences->pdata[i]);
+    if (comparison->old)
+        say("%s", COMPARE_DRIFT);
+    for (guint i = 0; i < comparison->warnings->len; i++)
+        say("warning: %s", (const char *)comparison->warnings->pdata[i]);
+}
+
+/* A gate that passes because it saw nothing says so. */
+static enum exit_status apply_gate(const struct comparison *comparison, double tolerance)
+{
+    size_t judged = 0, unjudged = comparison->unmatched->len, regressions = 0;
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct compared_case *each = &comparison->cases[i];
+        for (size_t j = 0; j < each->pool_count; j++) {
+            const struct compared_pool *pool = &each->pools[j];
+            judged += !isnan(pool->verdict.low);
+            unjudged += !pool->baseline && isnan(pool->verdict.low);
+            if (!verdict_regresses(pool->verdict, each->metric.goal, tolerance))
+                continue;
+            regressions++;
+            say("regression past %g%%: %s: %s is %.3f to %.3f times %s", 100 * tolerance,
+                each->name, pool->label, pool->verdict.low, pool->verdict.high, each->baseline);
+        }
+    }
+    if (unjudged || !judged)
+        say("warning: --fail-on judged %zu of %zu; the rest failed, match nothing or have too few "
+            "rounds",
+            judged, judged + unjudged);
+    return regressions ? EXIT_FAILED : EXIT_DONE;
+}
+
+static bool read_request(struct request *request, int argc, char **argv, GError **error)
+{
     const GOptionEntry options[] = {
-        {"baseline", 0, 0, G_OPTION_ARG_STRING, &baseline,
+        {"baseline", 0, 0, G_OPTION_ARG_STRING, &request->baseline,
          "The pool to compare against (default: each case's first)", "LABEL"},
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &metric,
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &request->metric,
          "What to compare (default: each case's headline metric)", "NAME"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+        {"fail-on", 0, 0, G_OPTION_ARG_STRING, &request->fail_on,
+         "Exit 1 if a whole interval is worse than this", "5%"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
          "text (the default), json, md, csv or latex", "FORMAT"},
         {0},
     };
     if (!command_parse(&command_compare, options, details, &argc, &argv, error))
         return false;
     /* GLib leaves "--" in place when a name after it starts with a dash. */
-    int first = argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1;
-    if (argc - first != 1)
-        return input_error(error, "compare takes one result file, as in 'poolbench compare "
+    int files = argc - (argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1);
+    if (files != 1 && files != 2)
+        return input_error(error, "compare takes one result file or two, as in 'poolbench compare "
                                   "quick.json'; 'poolbench run' writes one");
-    const struct format *format = choose_format(format_name, error);
-    struct result_set *set = format ? result_set_load(argv[first], error) : NULL;
-    bool ok = set && print_set(set, baseline, metric, format, error);
-    result_set_free(set);
-    return ok;
+    if (files == 2 && request->baseline)
+        return input_error(error, "with two files the first is the baseline; leave out --baseline, "
+                                  "or give one file");
+    if (request->fail_on && !value_parse(&fail_on_key, request->fail_on, request, error)) {
+        g_prefix_error(error, "--");
+        return false;
+    }
+    return (request->format = choose_format(request->format_name, error)) &&
+           (files == 1 || (request->old = result_set_load_numbers(argv[argc - 2], error))) &&
+           (request->set = result_set_load_numbers(argv[argc - 1], error));
+}
+
+static enum exit_status compare(const struct request *request, GError **error)
+{
+    struct comparison *comparison = make_comparison(request, error);
+    if (!comparison)
+        return EXIT_USAGE;
+    request->format->print(comparison, stdout);
+    if (!request->format->shows_warnings)
+        say_cautions(comparison);
+    enum exit_status status =
+        request->fail_on ? apply_gate(comparison, request->tolerance) : EXIT_DONE;
+    comparison_free(comparison);
+    return status;
 }
 
 static enum exit_status compare_main(int argc, char **argv, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (compare(argc, argv, &cause))
-        return EXIT_DONE;
-    /* The message may quote labels from the file. */
-    g_autofree char *message = text_for_terminal(cause->message);
-    g_set_error_literal(error, INPUT_ERROR, 0, message);
-    return EXIT_USAGE;
+    struct request request = {0};
+    enum exit_status status =
+        read_request(&request, argc, argv, &cause) ? compare(&request, &cause) : EXIT_USAGE;
+    if (cause) {
+        /* The message may quote labels from the file. */
+        g_autofree char *message = text_for_terminal(cause->message);
+        g_set_error_literal(error, INPUT_ERROR, 0, message);
+    }
+    result_set_free(request.old);
+    result_set_free(request.set);
+    g_free(request.baseline);
+    g_free(request.metric);
+    g_free(request.format_name);
+    g_free(request.fail_on);
+    return status;
 }
 
 const struct command command_compare = {
     .name = "compare",
-    .arguments = "FILE",
-    .summary = "Compare the pools in a result file",
+    .arguments = "FILE | OLD NEW",
+    .summary = "Compare the pools in a result file, or two runs",
     .main = compare_main,
 };

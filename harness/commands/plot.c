@@ -29,6 +29,11 @@ static bool load_sets(GPtrArray *sets, char **paths, GError **error)
         if (!set)
             return false;
         g_ptr_array_add(sets, set);
+        if (set->foreign)
+            return input_error(error,
+                               "'%s' is another program's file, and has no pools to draw; "
+                               "'poolbench compare' reads it",
+                               *paths);
     }
     return true;
 }

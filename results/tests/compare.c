@@ -60,12 +60,15 @@ static void test_ratios(void)
 static void test_table(void)
 {
     check_says("", 0, "Made-up CPU, 4 CPUs on 2 cores\n.*2026-01-02.*\n.*interrupted");
-    check_says("", 0, "base +3 +3.00 us +2.00 us - 11.5 us +baseline\n +paired .* 2.00x$");
-    check_says("", 0, "drops .* rejected 25% of tasks");
-    check_says("", 0, "crashes +1 +- +- +- +FAILED \\(crash\\): signal 11");
-    check_says("", 0, "0.50x +reference");
+    check_says("", 0,
+               "base +3 +3.00 us +2.00 us - 11.5 us +baseline\n +paired .* 2.00x +- +inconclusive "
+               "\\(\\+\\d+\\)$");
+    check_says("", 0, "drops .*\\s+rejected 25% of tasks");
+    check_says("", 0, "crashes +1 +- +- +- +-\\s+FAILED \\(crash\\): signal 11");
+    check_says("", 0, "0.50x .*\\s+reference");
     check_says("", 0, "saturate.*\n.*\n.*baseline\n.*\\s+no ratio: the baseline is zero");
-    check_says("", 0, "open \\(latency_p99_ns.*\n.*\n.*unsupported: it has no queue\n.*7.00 ms");
+    check_says("", 0,
+               "open \\(latency_p99_ns.*\n.*\n.*\\s+unsupported: it has no queue\n.*7.00 ms");
     g_autofree char *text = compare("", 0);
     g_assert_false(g_regex_match_simple(".{101}", text, 0, 0));
 }
@@ -82,9 +85,12 @@ static void test_bad_options(void)
 {
     check_says("--baseline pared", 2, "did you mean 'paired'");
     check_says("--metric realtime", 2, "did you mean 'real_time'");
-    check_says("--metric wait_p99_ns", 2, "no trial in this file measured");
+    check_says("--metric wait_p99_ns", 2, "no trial measured");
     check_says("--format jsn", 2, "did you mean 'json'");
-    check_says("second.json", 2, "one result file");
+    check_says("second.json third.json", 2, "one result file or two");
+    check_says("second.json --baseline base", 2, "leave out --baseline");
+    check_says("--fail-on 5", 2, "--fail-on.*%");
+    check_says("--fail-on 5% --metric repetition_index", 2, "cannot judge");
 }
 
 static void check_unit(char *text, const char *expected)

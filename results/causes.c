@@ -1,0 +1,189 @@
+#include "results/causes.h"
+
+#include "results/json_fields.h"
+#include "results/units.h"
+
+#include <string.h>
+
+enum { MOST_EVENTS = 3 };
+/* A difference is named if one side has this many times the other's count, and if it could account
+ * for this share of an operation's time. */
+static const double LEAST_FACTOR = 1.5, LEAST_SHARE = 0.01;
+static const double LEAST_MEMORY = 4 << 20;
+
+/* The costs are rough, in ns. They only put the differences in order, and are never shown. */
+static const struct event {
+    const char *key, *verb;
+    double cost;
+} explained[] =
+    {
+        {"main_lock_acquisitions", "takes mainLock", 20},
+        {"main_lock_contended", "finds mainLock held", 100},
+        {"queue_lock_acquisitions", "takes a queue lock", 20},
+        {"queue_lock_contended", "finds a queue lock held", 100},
+        {"cas_retries", "retries a CAS", 50},
+        {"parks", "parks", 2000},
+        {"wakeups", "wakes a thread", 1000},
+        {"allocations", "allocates", 20},
+        {"cycles", NULL, 0}, /* They restate the time. */
+        {"instructions", "runs an instruction", 0.3},
+        {"cache_misses", "misses the cache", 30},
+        {"branch_misses", "mispredicts a branch", 5},
+},
+  switches[] = {
+      {"context_switches_voluntary", "goes to sleep", 2000},
+      {"context_switches_involuntary", "is preempted", 2000},
+};
+static const double OTHER_COST = 20, THREAD_COST = 20000;
+
+struct cause {
+    double weight;
+    char *text;
+};
+
+struct inquiry {
+    const struct compared_pool *pools[2];
+    const char *operation;
+    double least_weight;
+    GArray *causes; /* Of struct cause. */
+};
+
+static double median(const struct inquiry *inquiry, int side, const char *metric)
+{
+    struct summary summary = result_series_summary(inquiry->pools[side]->series, metric);
+    return summary.count ? summary.median : NAN;
+}
+
+/* The side that has clearly more, or -1. */
+static int larger_side(const double values[2])
+{
+    for (int side = 0; side < 2; side++)
+        if (values[side] > 0 && values[side] >= LEAST_FACTOR * values[!side])
+            return side;
+    return -1;
+}
+
+static char *format_times(double count)
+{
+    if (count <= 0)
+        return g_strdup("never");
+    int decimals = MAX(0, 1 - (int)floor(log10(count * 1.005)));
+    return g_strdup_printf("%.*f times", decimals, count);
+}
+
+static void weigh_event(struct inquiry *inquiry, const char *verb, double cost,
+                        const double each[2])
+{
+    int more = larger_side(each);
+    double weight = cost * fabs(each[0] - each[1]);
+    if (more < 0 || !(weight > inquiry->least_weight))
+        return;
+    g_autofree char *often = format_times(each[more]);
+    g_autofree char *seldom = format_times(each[!more]);
+    struct cause cause = {
+        weight, g_strdup_printf("%s %s %s per %s, %s %s", inquiry->pools[more]->label, verb, often,
+                                inquiry->operation, inquiry->pools[!more]->label, seldom)};
+    g_array_append_val(inquiry->causes, cause);
+}
+
+static void weigh_explained(struct inquiry *inquiry, json_object *first, json_object *second)
+{
+    json_object_iter field;
+    json_object_object_foreachC(first, field)
+    {
+        g_autofree char *counts = g_strconcat("counts ", field.key, NULL);
+        struct event event = {field.key, counts, OTHER_COST};
+        for (size_t i = 0; i < G_N_ELEMENTS(explained); i++)
+            event = strcmp(explained[i].key, field.key) == 0 ? explained[i] : event;
+        weigh_event(inquiry, event.verb, event.cost,
+                    (double[]){field_as_number(field.val), field_number(second, field.key)});
+    }
+}
+
+static char *contrast(const struct inquiry *inquiry, const char *verb, const char *noun,
+                      char *(*format)(double), const double values[2])
+{
+    int more = values[1] > values[0];
+    g_autofree char *large = format(values[more]);
+    g_autofree char *small = format(values[!more]);
+    return g_strdup_printf("%s %s %s %s, %s %s", inquiry->pools[more]->label, verb, large, noun,
+                           inquiry->pools[!more]->label, small);
+}
+
+static void weigh_rows(struct inquiry *inquiry, bool parks_are_counted)
+{
+    double operations[2] = {median(inquiry, 0, "iterations"), median(inquiry, 1, "iterations")};
+    for (size_t i = parks_are_counted; i < G_N_ELEMENTS(switches); i++)
+        weigh_event(inquiry, switches[i].verb, switches[i].cost,
+                    (double[]){median(inquiry, 0, switches[i].key) / operations[0],
+                               median(inquiry, 1, switches[i].key) / operations[1]});
+    double threads[2] = {median(inquiry, 0, "threads_created"),
+                         median(inquiry, 1, "threads_created")};
+    int more = larger_side(threads);
+    double weight = more < 0 ? 0 : THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
+    if (weight > inquiry->least_weight) {
+        const char *noun = threads[more] == 1 ? "thread" : "threads";
+        struct cause cause = {weight, contrast(inquiry, "starts", noun, units_count, threads)};
+        g_array_append_val(inquiry->causes, cause);
+    }
+}
+
+/* What the time was bought with. CPU time that only follows the wall time says nothing new. */
+static void add_resources(const struct inquiry *inquiry, GPtrArray *texts)
+{
+    double cpu[2], busy[2], memory[2];
+    for (int side = 0; side < 2; side++) {
+        cpu[side] = median(inquiry, side, "cpu_time_per_task_ns");
+        busy[side] = cpu[side] / median(inquiry, side, "real_time");
+        memory[side] = median(inquiry, side, "peak_rss_bytes");
+    }
+    if (larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
+        g_ptr_array_add(texts, contrast(inquiry, "uses", "of CPU per task", units_duration, cpu));
+    if (larger_side(memory) >= 0 && fabs(memory[0] - memory[1]) >= LEAST_MEMORY)
+        g_ptr_array_add(texts, contrast(inquiry, "peaks at", "of memory", units_bytes, memory));
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    const struct cause *a = left, *b = right;
+    return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+static const char *operation_of(const struct result_series *series, const char *workload)
+{
+    if (field_text(series->explanation, "operation"))
+        return field_text(series->explanation, "operation");
+    if (strcmp(workload, "saturate") == 0)
+        return "rejection";
+    return strcmp(workload, "lifecycle") == 0 ? "operation" : "task";
+}
+
+char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,
+                      const char *workload)
+{
+    json_object *ours = field_of_type(pool->series->explanation, "per_operation", json_type_object);
+    json_object *theirs =
+        field_of_type(baseline->series->explanation, "per_operation", json_type_object);
+    bool differs = pool->verdict.kind == VERDICT_LOWER || pool->verdict.kind == VERDICT_HIGHER;
+    if (!differs && !(ours && theirs))
+        return g_strdup("");
+
+    g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
+    struct inquiry inquiry = {{pool, baseline}, operation_of(pool->series, workload), 0, causes};
+    inquiry.least_weight =
+        LEAST_SHARE * fmax(median(&inquiry, 0, "real_time"), median(&inquiry, 1, "real_time"));
+    if (ours && theirs)
+        weigh_explained(&inquiry, ours, theirs);
+    if (differs)
+        weigh_rows(&inquiry, !isnan(field_number(ours, "parks") + field_number(theirs, "parks")));
+    g_array_sort(causes, heaviest_first);
+
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < causes->len; i++)
+        g_ptr_array_add(texts, g_array_index(causes, struct cause, i).text);
+    g_ptr_array_set_size(texts, MIN((int)texts->len, MOST_EVENTS));
+    if (differs)
+        add_resources(&inquiry, texts);
+    g_ptr_array_add(texts, NULL);
+    return g_strjoinv("; ", (char **)texts->pdata);
+}

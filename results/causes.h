@@ -1,0 +1,11 @@
+/* Why one pool may differ from another: the counts in which they differ most. */
+#ifndef RESULTS_CAUSES_H
+#define RESULTS_CAUSES_H
+
+#include "results/comparison.h"
+
+/* Such as "jdk6 takes mainLock 1.0 times per rejection, jdk8 never", or "". Free it with g_free. */
+char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,
+                      const char *workload);
+
+#endif

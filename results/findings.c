@@ -1,0 +1,149 @@
+#include "results/findings.h"
+
+#include "results/units.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_EXAMPLES = 3, MOST_CANDIDATES = 12 };
+enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, FAILED, OUTCOMES };
+
+struct finding {
+    const struct compared_case *where;
+    const struct compared_pool *pool;
+};
+
+/* One candidate against one baseline, over all the cases. */
+struct match {
+    const char *candidate, *baseline;
+    size_t cases;
+    GArray *findings[OUTCOMES]; /* Of struct finding; NULL if there are none. */
+};
+
+static void match_free(void *data)
+{
+    struct match *match = data;
+    for (int i = 0; i < OUTCOMES; i++)
+        if (match->findings[i])
+            g_array_unref(match->findings[i]);
+    g_free(match);
+}
+
+/* OUTCOMES if there is nothing to say. */
+static enum outcome outcome_of(struct finding finding)
+{
+    static const enum outcome unranked[] = {[VERDICT_INCONCLUSIVE] = OPEN,
+                                            [VERDICT_EQUIVALENT] = TIED,
+                                            [VERDICT_LOWER] = LOWER,
+                                            [VERDICT_HIGHER] = HIGHER};
+    const struct verdict *verdict = &finding.pool->verdict;
+    if (result_series_failed(finding.pool->series))
+        return FAILED;
+    if (isnan(verdict->ratio))
+        return OUTCOMES;
+    int sign = verdict_sign(verdict->kind, finding.where->metric.goal);
+    return sign > 0 ? BETTER : sign < 0 ? WORSE : unranked[verdict->kind];
+}
+
+static void add_finding(GPtrArray *matches, GHashTable *by_labels, struct finding finding)
+{
+    enum outcome outcome = outcome_of(finding);
+    if (outcome == OUTCOMES || !finding.where->baseline)
+        return;
+    const char *candidate = finding.pool->label, *baseline = finding.where->baseline;
+    g_autofree char *key = g_strconcat(candidate, "\n", baseline, NULL);
+    struct match *match = g_hash_table_lookup(by_labels, key);
+    if (!match) {
+        match = g_new(struct match, 1);
+        *match = (struct match){.candidate = candidate, .baseline = baseline};
+        g_hash_table_insert(by_labels, g_steal_pointer(&key), match);
+        g_ptr_array_add(matches, match);
+    }
+    if (!match->findings[outcome])
+        match->findings[outcome] = g_array_new(FALSE, FALSE, sizeof finding);
+    g_array_append_val(match->findings[outcome], finding);
+    match->cases++;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    double a = fabs(log(((const struct finding *)left)->pool->verdict.ratio));
+    double b = fabs(log(((const struct finding *)right)->pool->verdict.ratio));
+    return (a < b) - (a > b);
+}
+
+static void append_size(GString *text, double ratio)
+{
+    double factor = fmax(ratio, 1 / ratio), percent = 100 * fabs(ratio - 1);
+    if (factor >= 2 && isfinite(factor))
+        g_string_append_printf(text, "%.*f times ", factor < 9.95, factor);
+    else
+        g_string_append_printf(text, "by %.*f%% ", percent < 9.95, percent);
+}
+
+static void append_examples(GString *text, GArray *findings, bool sized)
+{
+    if (sized)
+        g_array_sort(findings, largest_first);
+    guint shown = MIN(findings->len, MOST_EXAMPLES);
+    for (guint i = 0; i < shown; i++) {
+        struct finding finding = g_array_index(findings, struct finding, i);
+        g_string_append(text, i == 0 ? ": " : i + 1 == findings->len ? " and " : ", ");
+        if (sized)
+            append_size(text, finding.pool->verdict.ratio);
+        g_string_append_printf(text, "%s%s", sized ? "on " : "", finding.where->name);
+        if (sized && finding.pool->rejected_share > 0)
+            g_string_append(text, " (where it rejected tasks)");
+        else if (sized && finding.pool->few_samples)
+            g_string_append(text, " (from too few samples)");
+    }
+    if (shown < findings->len)
+        g_string_append_printf(text, " and %u more", findings->len - shown);
+}
+
+static char *describe_match(const struct match *match, const char *noun)
+{
+    static const char *const verbs[OUTCOMES] = {
+        [BETTER] = "is better than", [WORSE] = "is worse than", [LOWER] = "is lower than",
+        [HIGHER] = "is higher than", [TIED] = "ties with",      [OPEN] = "cannot yet be told from",
+        [FAILED] = "FAILED"};
+    GString *text = g_string_new(NULL);
+    for (int outcome = 0; outcome < OUTCOMES; outcome++) {
+        GArray *findings = match->findings[outcome];
+        if (!findings)
+            continue;
+        g_string_append_printf(text, "%s %s", text->len ? " It" : match->candidate, verbs[outcome]);
+        if (outcome != FAILED)
+            g_string_append_printf(text, " %s", match->baseline);
+        if (outcome == TIED)
+            g_string_append_printf(text, ", to within %g%%,", 100 * VERDICT_MARGIN);
+        size_t among = outcome == FAILED ? findings->len : match->cases;
+        g_string_append_printf(text, " in %u", findings->len);
+        if (outcome != FAILED)
+            g_string_append_printf(text, " of %zu", among);
+        g_string_append_printf(text, " %s%s", noun, among == 1 ? "" : "s");
+        if (outcome != OPEN)
+            append_examples(text, findings, outcome < TIED);
+        g_string_append_c(text, '.');
+    }
+    return g_string_free(text, FALSE);
+}
+
+GPtrArray *findings_write(const struct comparison *comparison)
+{
+    g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(match_free);
+    g_autoptr(GHashTable) by_labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct compared_case *each = &comparison->cases[i];
+        for (size_t j = 0; j < each->pool_count; j++)
+            add_finding(matches, by_labels, (struct finding){each, &each->pools[j]});
+    }
+    GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < MIN(matches->len, MOST_CANDIDATES); i++)
+        g_ptr_array_add(paragraphs,
+                        describe_match(matches->pdata[i], comparison->old ? "row" : "case"));
+    if (matches->len > MOST_CANDIDATES)
+        g_ptr_array_add(paragraphs, g_strdup_printf("The tables have %u more candidates.",
+                                                    matches->len - MOST_CANDIDATES));
+    return paragraphs;
+}

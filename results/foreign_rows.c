@@ -1,0 +1,110 @@
+#include "results/foreign_rows.h"
+
+#include "results/error.h"
+#include "results/json_fields.h"
+
+#include <string.h>
+
+#define ONLY_CASE "benchmarks"
+
+/* Files from before 2019 tell an aggregate by the end of its name alone. */
+static const char *aggregate_of(json_object *row)
+{
+    static const char *const known[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
+    const char *type = field_text(row, "run_type");
+    if (type && strcmp(type, "aggregate") != 0)
+        return NULL;
+    if (field_text(row, "aggregate_name"))
+        return field_text(row, "aggregate_name");
+    const char *suffix = strrchr(field_text(row, "name"), '_');
+    if (suffix && g_strv_contains(known, suffix + 1))
+        return suffix + 1;
+    return type;
+}
+
+static double ns_per_unit(json_object *row)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const char *unit = field_text(row, "time_unit");
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (!unit || g_ascii_strcasecmp(unit, units[i]) == 0)
+            return pow(1000, (double)i);
+    return NAN;
+}
+
+static void set_status(struct result_series *series, const char *status, const char *reason)
+{
+    g_free(series->status);
+    g_free(series->reason);
+    series->status = g_strdup(status);
+    series->reason = status ? g_strdup(reason ? reason : "no reason was recorded") : NULL;
+}
+
+static void set_name(struct result_series *series, const char *name)
+{
+    g_free(series->name);
+    g_free(series->pool);
+    series->name = g_strdup(name);
+    series->pool = g_strdup(name);
+}
+
+/* Repetitions stand before a median, and a median before a mean, in whatever order they come. */
+static void add_sample(struct result_series *series, json_object *row, const char *aggregate)
+{
+    if (aggregate && series->rounds && g_strcmp0(series->aggregate, "mean") != 0)
+        return;
+    if (series->aggregate) {
+        g_array_set_size(series->store->cells, 0);
+        series->rounds = 0;
+    }
+    series->aggregate = aggregate;
+    if (g_strcmp0(series->status, RESULT_NO_TIMING) == 0)
+        set_status(series, NULL, NULL);
+    result_builder_store(series, row, (int)series->rounds, ns_per_unit(row));
+}
+
+static bool is_set(json_object *row, const char *key)
+{
+    return json_object_get_boolean(field_of_type(row, key, json_type_boolean));
+}
+
+static char *benchmark_name(const char *name, const char *aggregate)
+{
+    g_autofree char *suffix = g_strconcat("_", aggregate, NULL);
+    bool cut = aggregate && g_str_has_suffix(name, suffix);
+    return g_strndup(name, strlen(name) - (cut ? strlen(suffix) : 0));
+}
+
+bool foreign_row_add(struct result_builder *builder, json_object *row, GError **error)
+{
+    const char *name = field_text(row, "name");
+    if (!name)
+        return input_error(error, "a row has no text under \"name\"");
+    if (isnan(ns_per_unit(row)))
+        return input_error(error, "a row's \"time_unit\" is none of ns, us, ms and s");
+    const char *aggregate = aggregate_of(row);
+    bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
+    g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
+    struct result_series *series = result_builder_series(builder, ONLY_CASE, benchmark);
+    if (is_set(row, "error_occurred")) {
+        set_status(series, "error", field_text(row, "error_message"));
+    } else if (is_set(row, "skipped")) {
+        set_status(series, "skipped", field_text(row, "skip_message"));
+    } else if (fit) {
+        set_status(series, RESULT_NO_TIMING, "it is a complexity fit");
+    } else if (!aggregate) {
+        add_sample(series, row, NULL);
+    } else if (strcmp(aggregate, "median") == 0) {
+        add_sample(series, row, "median");
+    } else if (strcmp(aggregate, "mean") == 0) {
+        add_sample(series, row, "mean");
+    } else if (series->rounds == 0 && !series->status) {
+        g_autofree char *reason = g_strconcat("the file has only its ", aggregate, NULL);
+        set_status(series, RESULT_NO_TIMING, reason);
+        set_name(series, name);
+    }
+    /* A series goes by its row's whole name only while that row is all it has. */
+    if (series->rounds && strcmp(series->name, benchmark) != 0)
+        set_name(series, benchmark);
+    return true;
+}

@@ -1,0 +1,222 @@
+#include "results/page.h"
+
+#include "results/text.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { PAGE_WIDTH = 100, NARROWEST_LABEL = 16, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2 };
+
+struct part {
+    enum { LINE, GAP, TABLE, ROW } kind;
+    char *text;  /* A line, a table's title or a row's detail. */
+    GStrv cells; /* A table's headings or a row's cells. */
+};
+
+struct page {
+    GArray *parts; /* Of struct part. */
+};
+
+struct page *page_new(void)
+{
+    struct page *page = g_new(struct page, 1);
+    page->parts = g_array_new(FALSE, FALSE, sizeof(struct part));
+    return page;
+}
+
+void page_add_line(struct page *page, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct part line = {LINE, g_strdup_vprintf(format, arguments), NULL};
+    va_end(arguments);
+    g_array_append_val(page->parts, line);
+}
+
+void page_add_gap(struct page *page)
+{
+    g_array_append_vals(page->parts, &(struct part){.kind = GAP}, 1);
+}
+
+void page_add_table(struct page *page, const char *title, const char *const *headings)
+{
+    page_add_gap(page);
+    g_array_append_vals(page->parts,
+                        &(struct part){TABLE, g_strdup(title), g_strdupv((char **)headings)}, 1);
+}
+
+void page_add_row(struct page *page, GStrv cells, const char *detail)
+{
+    g_array_append_vals(page->parts, &(struct part){ROW, g_strdup(detail), cells}, 1);
+}
+
+/* The end of the longest start of text that fits, at a space if there is one. */
+static const char *line_break(const char *text, int room)
+{
+    const char *space = NULL;
+    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
+        char letter[8] = "";
+        g_utf8_strncpy(letter, at, 1);
+        if (*at == ' ' && at != text)
+            space = at;
+        room -= text_width(letter);
+        if (room < 0)
+            return space ? space : at;
+    }
+    return text + strlen(text);
+}
+
+/* Lines after the first hang by `hang` more columns. */
+static void print_wrapped(const char *text, int indent, int hang, FILE *out)
+{
+    g_autofree char *safe = text_for_terminal(text);
+    for (const char *at = safe; *at; at += strspn(at, " ")) {
+        int margin = indent + (at == safe ? 0 : hang);
+        const char *end = line_break(at, PAGE_WIDTH - margin);
+        fprintf(out, "%*s%.*s\n", margin, "", (int)(end - at), at);
+        at = end;
+    }
+}
+
+/* One set of widths for all the tables, so that the eye can run down a column. */
+static void measure_columns(const GArray *parts, int *widths)
+{
+    int label_room = PAGE_WIDTH - INDENT;
+    for (int column = PAGE_WORD; column >= 0; column--) {
+        int limit = column ? PAGE_WIDTH : MAX(label_room, NARROWEST_LABEL);
+        widths[column] = 0;
+        for (guint i = 0; i < parts->len; i++) {
+            GStrv cells = g_array_index(parts, struct part, i).cells;
+            g_autofree char *cell = cells ? text_for_terminal(cells[column]) : NULL;
+            int width = cell ? text_width(cell) : 0;
+            if (width <= limit)
+                widths[column] = MAX(widths[column], width);
+        }
+        label_room -= GUTTER + widths[column];
+    }
+}
+
+/* A label or a note that does not fit gets lines of its own; nothing is cut off. */
+static void print_text_row(GStrv cells, const int *widths, FILE *out)
+{
+    g_autofree char *label = text_for_terminal(cells[0]);
+    g_autofree char *note = text_for_terminal(cells[PAGE_NOTE]);
+    if (text_width(label) > widths[0]) {
+        print_wrapped(label, INDENT, 0, out);
+        label[0] = '\0';
+    }
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%*s%s%*s", INDENT, "", label, widths[0] - text_width(label), "");
+    for (int column = 1; column <= PAGE_WORD; column++)
+        g_string_append_printf(line, "%*s%*s", GUTTER, "",
+                               column == PAGE_WORD ? -widths[column] : widths[column],
+                               cells[column]);
+    if (*note && text_width(line->str) + GUTTER + text_width(note) <= PAGE_WIDTH) {
+        fprintf(out, "%s%*s%s\n", line->str, GUTTER, "", note);
+    } else {
+        fprintf(out, "%s\n", g_strchomp(line->str));
+        print_wrapped(note, NOTE_INDENT, 0, out);
+    }
+}
+
+static void print_text(const GArray *parts, FILE *out)
+{
+    int widths[PAGE_COLUMNS];
+    measure_columns(parts, widths);
+    bool gap = false;
+    for (guint i = 0; i < parts->len; i++) {
+        const struct part *part = &g_array_index(parts, struct part, i);
+        if (gap && part->kind != GAP)
+            fputc('\n', out);
+        gap = part->kind == GAP;
+        if (part->kind == LINE || part->kind == TABLE)
+            print_wrapped(part->text, 0, INDENT, out);
+        if (part->cells)
+            print_text_row(part->cells, widths, out);
+        if (part->kind == ROW)
+            print_wrapped(part->text, NOTE_INDENT, INDENT, out);
+    }
+}
+
+/* What a markup language puts around the text. */
+struct markup {
+    char *(*escape)(const char *text);
+    const char *line_start;
+    const char *title_start, *title_end;
+    const char *row_start, *between_cells, *row_end;
+    const char *under_headings, *table_end;
+};
+
+static const struct markup markdown = {
+    .escape = text_for_markdown,
+    .line_start = "",
+    .title_start = "### ",
+    .title_end = "\n\n",
+    .row_start = "| ",
+    .between_cells = " | ",
+    .row_end = " |\n",
+    .under_headings = "|---|--:|--:|--:|--:|--:|---|---|\n",
+    .table_end = "\n",
+};
+
+/* A fragment for \input that needs no package. */
+static const struct markup latex = {
+    .escape = text_for_latex,
+    .line_start = "\\noindent ",
+    .title_start = "\\medskip\\noindent\\textbf{",
+    .title_end =
+        "}\\par\\nopagebreak\n\\noindent{\\scriptsize\\begin{tabular}{lrrrrrlp{0.2\\linewidth}}\n",
+    .row_start = "",
+    .between_cells = " & ",
+    .row_end = " \\\\\n",
+    .under_headings = "\\hline\n",
+    .table_end = "\\hline\n\\end{tabular}}\n\n",
+};
+
+static void print_escaped(const struct markup *markup, const char *before, const char *text,
+                          const char *after, FILE *out)
+{
+    g_autofree char *escaped = markup->escape(text);
+    fprintf(out, "%s%s%s", before, escaped, after);
+}
+
+static void print_markup_row(const struct markup *markup, GStrv cells, const char *detail,
+                             FILE *out)
+{
+    for (int column = 0; column < PAGE_COLUMNS; column++)
+        print_escaped(markup, column ? markup->between_cells : markup->row_start, cells[column], "",
+                      out);
+    print_escaped(markup, *detail && *cells[PAGE_NOTE] ? "; " : "", detail, markup->row_end, out);
+}
+
+static void print_markup(const struct markup *markup, const GArray *parts, FILE *out)
+{
+    for (guint i = 0; i < parts->len; i++) {
+        const struct part *part = &g_array_index(parts, struct part, i);
+        if (part->kind == LINE) {
+            print_escaped(markup, markup->line_start, part->text, "\n\n", out);
+        } else if (part->kind == TABLE) {
+            print_escaped(markup, markup->title_start, part->text, markup->title_end, out);
+            print_markup_row(markup, part->cells, "", out);
+            fputs(markup->under_headings, out);
+        } else if (part->kind == ROW) {
+            print_markup_row(markup, part->cells, part->text, out);
+        }
+        if (part->cells && (i + 1 == parts->len || part[1].kind != ROW))
+            fputs(markup->table_end, out);
+    }
+}
+
+void page_print(struct page *page, enum page_format format, FILE *out)
+{
+    if (format == PAGE_TEXT)
+        print_text(page->parts, out);
+    else
+        print_markup(format == PAGE_LATEX ? &latex : &markdown, page->parts, out);
+    for (guint i = 0; i < page->parts->len; i++) {
+        g_free(g_array_index(page->parts, struct part, i).text);
+        g_strfreev(g_array_index(page->parts, struct part, i).cells);
+    }
+    g_array_unref(page->parts);
+    g_free(page);
+}

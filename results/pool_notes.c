@@ -1,0 +1,97 @@
+#include "results/pool_notes.h"
+
+#include "results/derived.h"
+
+#include <math.h>
+#include <string.h>
+
+void pool_notes_add(struct compared_pool *pool, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *addition = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *before = pool->note;
+    pool->note = g_strconcat(before, *before ? "; " : "", addition, NULL);
+}
+
+const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, const GArray *values)
+{
+    if (!baseline)
+        return "the baseline did not run this case";
+    if (values->len == 0)
+        return "the baseline has no result";
+    for (guint i = 0; i < values->len; i++)
+        if (g_array_index(values, struct round_value, i).value == 0)
+            return "the baseline is zero in one round or more";
+    return "no round is shared with the baseline, or a value is negative";
+}
+
+static double total(const struct result_series *series, const char *metric)
+{
+    g_autoptr(GArray) values = result_series_values(series, metric);
+    double sum = 0;
+    for (guint i = 0; i < values->len; i++)
+        sum += g_array_index(values, struct round_value, i).value;
+    return sum;
+}
+
+static void note_rejections(struct compared_pool *pool, const char *workload)
+{
+    double submitted = total(pool->series, "tasks_submitted");
+    pool->rejected_share = strcmp(workload, "saturate") == 0 || submitted <= 0
+                               ? NAN
+                               : total(pool->series, "tasks_rejected") / submitted;
+    if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
+        pool_notes_add(pool, "rejected over 99.9%% of tasks");
+    else if (pool->rejected_share > 0)
+        pool_notes_add(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
+}
+
+static void note_sample(struct compared_pool *pool, struct metric metric)
+{
+    double percentile = metric_percentile(metric.name);
+    if (percentile > 0) {
+        struct summary samples = result_series_summary(pool->series, "tasks_completed");
+        pool->few_samples =
+            samples.count && !derived_percentile_is_backed(samples.median, percentile);
+        if (pool->few_samples)
+            pool_notes_add(pool, "too few samples for p%g (%.0f a round); raise --time", percentile,
+                           samples.median);
+    }
+    if (pool->humps.low > 0) {
+        g_autofree char *low = metric_format(metric.unit, pool->humps.low);
+        g_autofree char *high = metric_format(metric.unit, pool->humps.high);
+        pool_notes_add(pool, "two humps, at %s and %s", low, high);
+    }
+    if (pool->series->aggregate)
+        pool_notes_add(pool, "the file has only its %s", pool->series->aggregate);
+}
+
+static void note_verdict(struct compared_pool *pool, bool paired, const char *no_ratio)
+{
+    const struct verdict *verdict = &pool->verdict;
+    if (isnan(verdict->ratio))
+        pool_notes_add(pool, "no ratio: %s", no_ratio);
+    else if (paired && verdict->pairs < pool->value.count)
+        pool_notes_add(pool, "ratio from %zu of the rounds", verdict->pairs);
+}
+
+void pool_notes_write(struct compared_pool *pool, const struct compared_case *each,
+                      const char *workload, const char *no_ratio)
+{
+    const struct result_series *series = pool->series;
+    pool->note = g_strdup(series->reference ? "reference" : "");
+    note_rejections(pool, workload);
+    if (result_series_failed(series)) {
+        pool_notes_add(pool, "FAILED (%s): %s", series->status, series->reason);
+    } else if (series->status) {
+        pool_notes_add(pool, "%s: %s", series->status, series->reason);
+    } else if (pool->value.count == 0) {
+        pool_notes_add(pool, "not measured");
+    } else {
+        note_sample(pool, each->metric);
+        if (each->baseline && !pool->baseline)
+            note_verdict(pool, each->paired, no_ratio);
+    }
+}

@@ -1,0 +1,216 @@
+/* The statistics against scipy, and against simulated samples whose truth is known. */
+#include "results/ranks.h"
+#include "results/statistics.h"
+#include "results/verdict.h"
+
+#include <math.h>
+#include <string.h>
+
+static GArray *rounds_of(const double *values, size_t count)
+{
+    GArray *rounds = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    for (size_t i = 0; i < count; i++)
+        g_array_append_vals(rounds, &(struct round_value){(int)i, values[i]}, 1);
+    return rounds;
+}
+
+static GArray *recorded_rounds(GKeyFile *file, const char *group, const char *key)
+{
+    size_t count = 0;
+    g_autofree double *values = g_key_file_get_double_list(file, group, key, &count, NULL);
+    return rounds_of(values, count);
+}
+
+static void check_close(double actual, double expected)
+{
+    if (isnan(expected))
+        g_assert_true(isnan(actual));
+    else
+        g_assert_cmpfloat_with_epsilon(actual, expected, 1e-12);
+}
+
+static void test_against_scipy(void)
+{
+    g_autoptr(GKeyFile) file = g_key_file_new();
+    g_assert_true(
+        g_key_file_load_from_file(file, SOURCE_DIR "/results/tests/statistics.ini", 0, NULL));
+    g_auto(GStrv) groups = g_key_file_get_groups(file, NULL);
+    g_assert_cmpuint(g_strv_length(groups), ==, 14);
+    for (char **group = groups; *group; group++) {
+        g_autoptr(GArray) candidate = recorded_rounds(file, *group, "candidate");
+        g_autoptr(GArray) baseline = recorded_rounds(file, *group, "baseline");
+        g_autofree double *expected =
+            g_key_file_get_double_list(file, *group, "verdict", NULL, NULL);
+        int candidates = g_key_file_get_integer(file, *group, "candidates", NULL);
+        struct verdict verdict =
+            g_str_has_prefix(*group, "paired")
+                ? verdict_paired(candidate, baseline, (struct verdict_design){candidates, 0, 0})
+                : verdict_unpaired(candidate, baseline, candidates);
+        g_test_message("%s", *group);
+        check_close(verdict.ratio, expected[0]);
+        check_close(verdict.low, expected[1]);
+        check_close(verdict.high, expected[2]);
+    }
+    g_assert_cmpfloat_with_epsilon(ranks_normal_bound(0.01), 2.5758293035489, 1e-9);
+    g_assert_cmpfloat_with_epsilon(ranks_normal_bound(1e-7), 5.3267238863845, 1e-9);
+}
+
+static double normal(GRand *random)
+{
+    return sqrt(-2 * log(1 - g_rand_double(random))) * cos(2 * M_PI * g_rand_double(random));
+}
+
+enum shape { SKEWED, TWO_HUMPS, DRIFTING, SHAPES };
+
+static GArray *simulate(GRand *random, enum shape shape, int rounds, double factor)
+{
+    g_autofree double *values = g_new(double, rounds);
+    for (int i = 0; i < rounds; i++) {
+        double noise = exp(0.03 * normal(random));
+        if (shape == SKEWED)
+            values[i] = factor * (1 + 0.1 * exp(1.5 * normal(random)));
+        else if (shape == TWO_HUMPS)
+            values[i] = factor * noise * (g_rand_double(random) < 0.4 ? 4 : 1);
+        else
+            values[i] = factor * noise * (1 + 2.0 * i / rounds);
+    }
+    return rounds_of(values, (size_t)rounds);
+}
+
+static bool misses(struct verdict verdict, double truth)
+{
+    g_assert_true(isfinite(verdict.low) && isfinite(verdict.high));
+    return truth < verdict.low || truth > verdict.high;
+}
+
+/* Chance alone passes 1.5% in 4000 tries less than once in a thousand seeds. An interval that
+ * never missed would be wider than it need be. */
+static void test_coverage(void)
+{
+    enum { TRIES = 4000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (enum shape shape = 0; shape < SHAPES; shape++) {
+        int paired = 0, unpaired = 0;
+        for (int i = 0; i < TRIES; i++) {
+            int rounds = g_rand_int_range(random, 8, 30);
+            g_autoptr(GArray) baseline = simulate(random, shape, rounds, 1);
+            g_autoptr(GArray) candidate = simulate(random, shape, rounds, 1.1);
+            paired +=
+                misses(verdict_paired(candidate, baseline, (struct verdict_design){1, 0, 0}), 1.1);
+            unpaired += misses(verdict_unpaired(candidate, baseline, 1), 1.1);
+        }
+        g_test_message("shape %d: %d and %d misses in %d", shape, paired, unpaired, TRIES);
+        g_assert_cmpint(paired, <=, TRIES * 15 / 1000);
+        g_assert_cmpint(paired, >=, TRIES / 1000);
+        g_assert_cmpint(unpaired, <=, TRIES * 15 / 1000);
+    }
+}
+
+/* The share of coin walks that some look, from the 15th to the last, calls uneven. */
+static double false_alarms(int last, bool corrected)
+{
+    enum { FIRST = 15, WALKS = 20000 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autofree int *ranks = g_new0(int, last + 1);
+    for (int count = FIRST; count <= last; count++)
+        ranks[count] = ranks_of_median(count, corrected ? FIRST : 0, corrected ? last : 0, 0.01);
+    int alarms = 0;
+    for (int walk = 0; walk < WALKS; walk++) {
+        bool alarm = false;
+        for (int count = 1, below = 0; count <= last && !alarm; count++) {
+            below += g_rand_boolean(random);
+            alarm = MIN(below, count - below) < ranks[count];
+        }
+        alarms += alarm;
+    }
+    return (double)alarms / WALKS;
+}
+
+static void test_stopping_early(void)
+{
+    g_assert_cmpfloat(false_alarms(200, false), >, 0.03);
+    g_assert_cmpfloat_with_epsilon(false_alarms(200, true), 0.01, 0.002);
+    g_assert_cmpfloat_with_epsilon(false_alarms(30, true), 0.01, 0.002);
+}
+
+static struct verdict judge_evenly(double low, double high, int rounds)
+{
+    g_autofree double *values = g_new(double, rounds);
+    for (int i = 0; i < rounds; i++)
+        values[i] = low + (high - low) * i / (rounds - 1);
+    g_autoptr(GArray) ratios = rounds_of(values, (size_t)rounds);
+    return verdict_median(ratios, (struct verdict_design){1, 0, 0});
+}
+
+static void test_kinds(void)
+{
+    /* With 8 rounds the interval is the whole range. */
+    g_assert_cmpint(judge_evenly(1.001, 1.05, 8).kind, ==, VERDICT_HIGHER);
+    g_assert_cmpint(judge_evenly(0.90, 0.999, 8).kind, ==, VERDICT_LOWER);
+    g_assert_cmpint(judge_evenly(1.001, 1.019, 8).kind, ==, VERDICT_EQUIVALENT);
+    g_assert_cmpint(judge_evenly(1.001, 1.03, 8).kind, ==, VERDICT_INCONCLUSIVE);
+    g_assert_cmpint(judge_evenly(1, 1.5, 8).kind, ==, VERDICT_INCONCLUSIVE);
+    g_assert_cmpint(judge_evenly(2, 3, 7).kind, ==, VERDICT_INCONCLUSIVE);
+    g_assert_cmpfloat(judge_evenly(2, 3, 5).more_rounds, ==, 3);
+    g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_HIGHER), ==, "better");
+    g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_LOWER), ==, "worse");
+    g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_NEITHER), ==, "higher");
+}
+
+static void test_more_rounds(void)
+{
+    static const double ranges[][2] = {{0.95, 1.15}, {0.7, 1.2}, {0.9, 1.11}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
+        struct verdict early = judge_evenly(ranges[i][0], ranges[i][1], 20);
+        int total = 20 + (int)early.more_rounds;
+        g_assert_cmpint(early.kind, ==, VERDICT_INCONCLUSIVE);
+        g_assert_cmpint(judge_evenly(ranges[i][0], ranges[i][1], 2 * total).kind, !=,
+                        VERDICT_INCONCLUSIVE);
+        g_assert_cmpint(judge_evenly(ranges[i][0], ranges[i][1], total / 3).kind, ==,
+                        VERDICT_INCONCLUSIVE);
+    }
+}
+
+static void test_swapping_gives_the_reciprocal(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int i = 0; i < 200; i++) {
+        g_autoptr(GArray) a = simulate(random, SKEWED, g_rand_int_range(random, 8, 70), 1);
+        g_autoptr(GArray) b = simulate(random, TWO_HUMPS, g_rand_int_range(random, 8, 70), 1);
+        struct verdict_design design = {1, 0, 0};
+        struct verdict forth = i % 2 ? verdict_paired(a, b, design) : verdict_unpaired(a, b, 1);
+        struct verdict back = i % 2 ? verdict_paired(b, a, design) : verdict_unpaired(b, a, 1);
+        check_close(forth.ratio * back.ratio, 1);
+        check_close(forth.low * back.high, 1);
+    }
+}
+
+static void test_humps(void)
+{
+    enum { TRIES = 500 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    int found[SHAPES] = {0};
+    for (int i = 0; i < TRIES * SHAPES; i++) {
+        g_autoptr(GArray) values = simulate(random, i % SHAPES, 15, 1);
+        struct humps humps = statistics_humps(values);
+        found[i % SHAPES] += humps.low > 0;
+        if (i % SHAPES == TWO_HUMPS && humps.low > 0)
+            g_assert_cmpfloat_with_epsilon(humps.high / humps.low, 4, 0.5);
+    }
+    g_assert_cmpint(found[TWO_HUMPS], >=, TRIES * 9 / 10);
+    g_assert_cmpint(found[SKEWED], <=, TRIES / 8);
+    g_assert_cmpint(found[DRIFTING], ==, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/verdicts/scipy", test_against_scipy);
+    g_test_add_func("/verdicts/coverage", test_coverage);
+    g_test_add_func("/verdicts/stopping-early", test_stopping_early);
+    g_test_add_func("/verdicts/kinds", test_kinds);
+    g_test_add_func("/verdicts/more-rounds", test_more_rounds);
+    g_test_add_func("/verdicts/reciprocal", test_swapping_gives_the_reciprocal);
+    g_test_add_func("/verdicts/humps", test_humps);
+    return g_test_run();
+}

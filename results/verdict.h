@@ -1,0 +1,47 @@
+/* A ratio, its interval, and what they show. docs/verdicts.md has the method. Every GArray here
+ * holds struct round_value, in order of round. */
+#ifndef RESULTS_VERDICT_H
+#define RESULTS_VERDICT_H
+
+#include "results/metrics.h"
+
+#include <glib.h>
+
+#define VERDICT_RISK 0.01
+#define VERDICT_MARGIN 0.02
+
+/* What the risk is shared among. */
+struct verdict_design {
+    int candidates;
+    /* The run could stop after any number of rounds in this range. Both 0 if that is not known. */
+    int first_look, last_look;
+};
+
+enum verdict_kind { VERDICT_INCONCLUSIVE, VERDICT_EQUIVALENT, VERDICT_LOWER, VERDICT_HIGHER };
+
+struct verdict {
+    double ratio;     /* Candidate over baseline; NAN if there is none. */
+    double low, high; /* NAN if there are too few samples. */
+    enum verdict_kind kind;
+    size_t pairs; /* Of a paired verdict: the rounds that both have. */
+    /* Of an inconclusive ratio: about how many more rounds would settle it, if they are like these.
+     * Else NAN. */
+    double more_rounds;
+};
+
+extern const struct verdict verdict_none;
+
+struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
+                              struct verdict_design design);
+struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline, int candidates);
+/* The median of the values themselves, with its interval. */
+struct verdict verdict_median(const GArray *values, struct verdict_design design);
+
+/* "better", "worse", "equivalent" or "inconclusive"; "lower" or "higher" if neither is better. */
+const char *verdict_word(enum verdict_kind kind, enum metric_goal goal);
+/* 1 if the candidate is better, -1 if it is worse, else 0. */
+int verdict_sign(enum verdict_kind kind, enum metric_goal goal);
+/* Whether the whole interval is worse than the baseline by more than this fraction. */
+bool verdict_regresses(struct verdict verdict, enum metric_goal goal, double fraction);
+
+#endif
