@@ -15,6 +15,7 @@ add_library(harness OBJECT
   census.c child.c choice.c command.c entry.c launch.c placement.c plan.c progress.c record.c
   catalog.c goal.c meters.c peers.c plugin.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c topology.c trial.c value.c
+  conditions.c core_latency.c fitness.c known_answers.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   commands/compare.c
   commands/describe.c
@@ -22,6 +23,7 @@ add_library(harness OBJECT
   commands/machine.c
   commands/plot.c
   commands/run.c
+  commands/selftest.c
   commands/trial.c
 )
 target_link_libraries(harness PUBLIC plots workloads pools-counting results benchmark::benchmark PkgConfig::HWLOC
@@ -52,6 +54,8 @@ target_link_libraries(test-program PUBLIC PkgConfig::GLIB PkgConfig::JSONC)
 add_dependencies(test-program poolbench)
 
 poolbench_test(child LIBRARIES harness test-program)
+poolbench_test(fitness LIBRARIES harness test-program)
+poolbench_test(selftest LIBRARIES harness test-program)
 poolbench_test(machine LIBRARIES test-program PkgConfig::HWLOC)
 poolbench_test(placement LIBRARIES harness)
 poolbench_test(plan LIBRARIES harness test-program)

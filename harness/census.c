@@ -211,8 +211,8 @@ void census_begin(const struct seating *trial_seating)
 
 int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
-    return start_on(seating->producers[index], &producer_seats[index], ROLE_PRODUCER, thread, NULL, body,
-                    arg);
+    return start_on(seating->producers[index], &producer_seats[index], ROLE_PRODUCER, thread, NULL,
+                    body, arg);
 }
 
 void *census_run_service(void *(*body)(void *), void *arg)

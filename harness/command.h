@@ -19,6 +19,7 @@ extern const struct command command_run;
 extern const struct command command_compare;
 extern const struct command command_plot;
 extern const struct command command_machine;
+extern const struct command command_selftest;
 extern const struct command command_list;
 extern const struct command command_trial;
 extern const struct command command_describe;

@@ -8,8 +8,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &command_run,  &command_compare, &command_plot,     &command_machine,
-    &command_list, &command_trial,   &command_describe, NULL,
+    &command_run,     &command_compare,  &command_plot,
+    &command_machine, &command_selftest, &command_list,
+    &command_trial,   &command_describe, NULL,
 };
 
 static void print_usage(FILE *out)

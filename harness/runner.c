@@ -186,8 +186,7 @@ static void run_round(struct runner *runner, guint case_index, int round)
 
     int64_t start = timing_now();
     g_autofree char *stage = stage_text(plan_case, round);
-    double core_latency_ns =
-        round < 0 ? NAN : core_latency_measure(runner->topology, plan_case->placement);
+    double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
     bool all_ran = round >= 0;
     for (guint i = 0; i < order->len && !must_stop(runner); i++) {
         struct entry *entry = order->pdata[i];
@@ -239,6 +238,12 @@ static void run_rounds(struct runner *runner)
         report_unmet_goals(runner);
 }
 
+static void record_fitness(struct runner *runner, json_object *context)
+{
+    fitness_record(runner->fitness, conditions_read("", runner->topology),
+                   json_object_object_get(context, "poolbench"));
+}
+
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)
 {
     if (output.resume) {
@@ -246,7 +251,7 @@ static bool open_output(struct runner *runner, struct runner_output output, GErr
         runner->basis.start -= runner->resumed_at_ns;
     } else {
         json_object *context = record_context(runner->plan, runner->topology, &runner->basis);
-        fitness_record(runner->fitness, json_object_object_get(context, "poolbench"));
+        record_fitness(runner, context);
         runner->writer = result_writer_open(output.path, output.force, context, error);
     }
     return runner->writer != NULL;
@@ -255,8 +260,7 @@ static bool open_output(struct runner *runner, struct runner_output output, GErr
 static enum exit_status finish(struct runner *runner, const char *path, GError **error)
 {
     bool interrupted = child_interrupted();
-    fitness_record(runner->fitness,
-                   json_object_object_get(result_writer_context(runner->writer), "poolbench"));
+    record_fitness(runner, result_writer_context(runner->writer));
     if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
         return interrupted ? EXIT_INTERRUPTED : runner->any_failed ? EXIT_FAILED : EXIT_DONE;
     g_set_error(error, runner->error->domain, 0,
@@ -284,7 +288,7 @@ enum exit_status runner_run(struct plan *plan, const struct topology *topology,
         .plan = plan,
         .topology = topology,
         .basis = basis,
-        .fitness = fitness_begin(plan, topology),
+        .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
         .entries = entries,
         .failure_names = failure_names,
         .round_ns = round_ns,

@@ -53,7 +53,8 @@ static bool warm_until_steady(struct trial *trial)
     enum { BATCH_NS = 25000000, QUIET_BATCHES = 6, HOT_OPERATIONS = 30000 };
     const int64_t give_up = timing_now() + LONGEST_JIT_WARM_UP_NS;
     int64_t batch = trial->granule, done = 0, compiled = -1;
-    for (int quiet = 0; (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
+    for (int quiet = 0;
+         (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
         int64_t elapsed = run_job(trial, batch, true);
         if (elapsed < 0)
             return false;

@@ -1,0 +1,83 @@
+#include "harness/core_latency.h"
+
+#include "results/statistics.h"
+#include "workloads/timing.h"
+
+#include <math.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { BATCHES = 15, TRIPS = 100, PATIENCE_NS = 20000000, SPINS_PER_CLOCK = 1 << 14 };
+
+struct rally {
+    /* The server makes it odd, and the other thread even. It carries no data, so it is relaxed. */
+    alignas(APART) _Atomic int ball;
+    alignas(APART) int64_t deadline; /* These two are set before the threads start. */
+    int cpus[2];
+    GArray *batches; /* Of struct round_value. The server's alone, until it is joined. */
+};
+
+static bool move_to(int cpu)
+{
+    size_t size = CPU_ALLOC_SIZE(cpu + 1);
+    g_autofree cpu_set_t *mask = g_malloc0(MAX(size, sizeof *mask));
+    CPU_SET_S(cpu, size, mask);
+    return sched_setaffinity(0, size, mask) == 0;
+}
+
+static bool await_ball(struct rally *rally, int wanted)
+{
+    for (unsigned spins = 1; atomic_load_explicit(&rally->ball, memory_order_relaxed) != wanted;
+         spins++)
+        if (spins % SPINS_PER_CLOCK == 0 && timing_now() > rally->deadline)
+            return false;
+    return true;
+}
+
+static void *serve(void *data)
+{
+    struct rally *rally = data;
+    if (!move_to(rally->cpus[0]))
+        return NULL;
+    for (int batch = 0, ball = 0; batch < BATCHES; batch++) {
+        int64_t start = timing_now();
+        for (int trip = 0; trip < TRIPS; trip++, ball += 2) {
+            atomic_store_explicit(&rally->ball, ball + 1, memory_order_relaxed);
+            if (!await_ball(rally, ball + 2))
+                return NULL;
+        }
+        struct round_value one_way = {batch, (double)(timing_now() - start) / (2 * TRIPS)};
+        g_array_append_val(rally->batches, one_way);
+    }
+    return NULL;
+}
+
+static void *send_back(void *data)
+{
+    struct rally *rally = data;
+    if (move_to(rally->cpus[1]))
+        for (int ball = 1; ball < 2 * BATCHES * TRIPS && await_ball(rally, ball); ball += 2)
+            atomic_store_explicit(&rally->ball, ball + 1, memory_order_relaxed);
+    return NULL;
+}
+
+double core_latency_measure(const struct topology *topology)
+{
+    if (topology_core_count(topology) < 2)
+        return NAN;
+    const struct cpu *first = topology_cpus(topology), *second = first;
+    while (second->core == first->core)
+        second++;
+    g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    struct rally rally = {.deadline = timing_now() + PATIENCE_NS,
+                          .cpus = {first->os_index, second->os_index},
+                          .batches = batches};
+    /* Two new threads, since trials inherit this one's CPU mask. */
+    GThread *threads[] = {g_thread_try_new(NULL, send_back, &rally, NULL),
+                          g_thread_try_new(NULL, serve, &rally, NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
+        if (threads[i])
+            g_thread_join(threads[i]);
+    /* The median passes over the batches that waited for a thread to be scheduled. */
+    return batches->len == BATCHES ? statistics_summary(batches).median : NAN;
+}

@@ -1,0 +1,94 @@
+#include "harness/known_answers.h"
+
+#include <math.h>
+
+/* A hand-over between cores costs more than this, so a floor below it cannot hide one. */
+static const double HIGHEST_FLOOR_NS = 10;
+static const double MOST_HANDICAP_RATIO = 1.08, TOLERANCE = 0.10;
+
+static const struct compared_pool *last_pool(const struct compared_case *each)
+{
+    return &each->pools[each->pool_count - 1];
+}
+
+static bool judge_floor(const struct comparison *comparison, GString *saw)
+{
+    double ns = last_pool(&comparison->cases[0])->value.median;
+    g_string_printf(saw, "the harness costs %.1f ns per task; at most %g is allowed", ns,
+                    HIGHEST_FLOOR_NS);
+    return ns > 0 && ns <= HIGHEST_FLOOR_NS;
+}
+
+/* One false alarm in eight comes by chance in up to 8% of self-tests, and two in 0.3%. */
+static bool judge_identical(const struct comparison *comparison, GString *saw)
+{
+    size_t different = 0, judged = 0;
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct verdict *verdict = &last_pool(&comparison->cases[i])->verdict;
+        judged += !isnan(verdict->low);
+        different += verdict_sign(verdict->kind, METRIC_LOWER) != 0;
+    }
+    g_string_printf(saw,
+                    "one pool was called different from itself in %zu of %zu cases; at most 1 "
+                    "is allowed",
+                    different, judged);
+    return judged == comparison->case_count && different <= 1;
+}
+
+static bool judge_handicap(const struct comparison *comparison, GString *saw)
+{
+    const struct verdict *verdict = &last_pool(&comparison->cases[0])->verdict;
+    g_string_printf(saw,
+                    "5%% more work was called %s, at %.3f (%.3f - %.3f); it must be worse, and "
+                    "under %g",
+                    verdict_word(verdict->kind, METRIC_LOWER), verdict->ratio, verdict->low,
+                    verdict->high, MOST_HANDICAP_RATIO);
+    return verdict->kind == VERDICT_HIGHER && verdict->ratio < MOST_HANDICAP_RATIO;
+}
+
+/* A stall of 100 ms in 1 s of even arrivals delays a tenth of them, evenly from 100 ms down to 0.
+ * A harness that counted from the actual submission would see none of it. */
+static bool judge_stall(const struct comparison *comparison, GString *saw)
+{
+    static const double EXPECTED_MS = 90;
+    const struct result_series *series = last_pool(&comparison->cases[0])->series;
+    double tail_ms = result_series_summary(series, "latency_p99_ns").median / 1e6;
+    double middle_ms = result_series_summary(series, "latency_p50_ns").median / 1e6;
+    g_string_printf(saw,
+                    "a 100 ms stall gave a p99 of %.1f ms and a median of %.3f ms; they must "
+                    "be within 10%% of %g, and under %g",
+                    tail_ms, middle_ms, EXPECTED_MS, TOLERANCE * EXPECTED_MS);
+    return fabs(tail_ms / EXPECTED_MS - 1) <= TOLERANCE && middle_ms < TOLERANCE * EXPECTED_MS;
+}
+
+static bool judge_queue(const struct comparison *comparison, GString *saw)
+{
+    const struct result_series *series = last_pool(&comparison->cases[0])->series;
+    g_autoptr(GArray) measured = result_series_values(series, "wait_mean_ns");
+    g_autoptr(GArray) ideal = result_series_values(series, "ideal_wait_mean_ns");
+    double ratio = verdict_paired(measured, ideal, (struct verdict_design){0}).ratio;
+    g_string_printf(saw,
+                    "at 70%% load the mean wait was %.3f times an ideal queue's; it must be "
+                    "within 10%%",
+                    ratio);
+    return fabs(ratio - 1) <= TOLERANCE;
+}
+
+const struct known_answer known_answers[] = {
+    {"floor", "--pool inline --workload flood", judge_floor},
+    {"identical",
+     "--pool jdk8 --pool jdk8 --time 30ms --workload flood --workload flood:work=2us "
+     "--workload flood:producers=2 --workload fanout --workload pingpong --workload saturate "
+     "--workload lifecycle --workload open:rate=40000",
+     judge_identical},
+    {"handicap",
+     "--pool jdk8 --pool jdk8:handicap=5% --workload flood:work=2us --sweep workers=1 "
+     "--precision 1% --budget 15s",
+     judge_handicap},
+    {"stall",
+     "--pool jdk8 --workload open:rate=2000,arrival=constant,stall=100ms --time 1s --rounds 3",
+     judge_stall},
+    {"queue", "--pool jdk8:workers=1 --workload open:rate=700,work=1ms --time 4s --rounds 5",
+     judge_queue},
+    {0},
+};

@@ -1,0 +1,17 @@
+/* Runs whose results are known beforehand, by which `selftest` checks the instrument. */
+#ifndef HARNESS_KNOWN_ANSWERS_H
+#define HARNESS_KNOWN_ANSWERS_H
+
+#include "results/comparison.h"
+
+struct known_answer {
+    const char *name;
+    const char *arguments; /* For `poolbench run`. */
+    /* Says what it saw and what it wanted. The comparison has at least one case, and no failure. */
+    bool (*judge)(const struct comparison *comparison, GString *saw);
+};
+
+/* Ends with a NULL name. */
+extern const struct known_answer known_answers[];
+
+#endif
