@@ -39,7 +39,8 @@ static int check_sites_in(const char *path)
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     int sites = 0;
     for (int i = 0; lines[i]; i++) {
-        if (!strstr(lines[i], "platform_") ||
+        /* The counting build's macros wrap the calls, and are not calls themselves. */
+        if (!strstr(lines[i], "platform_") || g_str_has_prefix(lines[i], "#define platform_") ||
             !g_regex_match_simple("platform_(alloc\\w*|thread_create)\\(", lines[i], 0, 0))
             continue;
         sites++;
