@@ -25,11 +25,6 @@ struct linked {
     struct spares spares;
 };
 
-static struct node *node_allocate(void)
-{
-    return platform_alloc(sizeof(struct node));
-}
-
 static void signal_not_empty(struct linked *linked)
 {
     lock_acquire(&linked->take_lock);
@@ -56,13 +51,13 @@ static int lock_with_node(struct linked *linked, struct node **node)
 {
     bool first = linked->allocation == QUEUE_ALLOCATE_FIRST;
     for (bool in_stock = !first || spares_in_stock(&linked->spares);; in_stock = false) {
-        *node = in_stock ? NULL : node_allocate();
+        *node = in_stock ? NULL : platform_alloc(sizeof **node);
         if (!in_stock && !*node)
             return -ENOMEM;
         lock_acquire(&linked->put_lock);
         bool full = is_full(linked);
         if (!full && (*node || (*node = spares_take(&linked->spares)) ||
-                      (!first && (*node = node_allocate()))))
+                      (!first && (*node = platform_alloc(sizeof **node)))))
             return 0;
         lock_release(&linked->put_lock);
         platform_free(*node);
@@ -231,7 +226,7 @@ static const struct queue_ops linked_ops = {
 struct queue *queue_linked_create(int capacity, enum queue_allocation allocation)
 {
     struct linked *linked = platform_alloc_lines(sizeof *linked);
-    struct node *dummy = linked ? node_allocate() : NULL;
+    struct node *dummy = linked ? platform_alloc(sizeof *dummy) : NULL;
     if (!dummy) {
         platform_free(linked);
         return NULL;

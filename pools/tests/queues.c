@@ -1,4 +1,5 @@
 #include "pools/queues/queue.h"
+#include "pools/queues/spares.h"
 #include "pools/tests/support.h"
 
 enum { CAPACITY = 5, TASKS = 3000 };
@@ -130,6 +131,24 @@ static void test_waiter_order(const void *data)
     queue_destroy(queue);
 }
 
+static void test_spares_are_bounded(void)
+{
+    struct spares spares = {0};
+    struct node *head = calloc(1, sizeof *head);
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 3 * MOST_SPARES; i++) {
+            struct node *spent = head;
+            head = spent->next = calloc(1, sizeof *head);
+            spares_retire(&spares, spent);
+        }
+        int kept = 0;
+        for (struct node *node; (node = spares_take(&spares)); kept++)
+            free(node);
+        g_assert_cmpint(kept, ==, MOST_SPARES);
+    }
+    spares_free_all(&spares, head);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -151,5 +170,6 @@ int main(int argc, char **argv)
         add_case(kinds[i].name, "traffic", config, test_traffic);
         add_case(kinds[i].name, "waiter-order", config, test_waiter_order);
     }
+    g_test_add_func("/linked/spares-are-bounded", test_spares_are_bounded);
     return g_test_run();
 }

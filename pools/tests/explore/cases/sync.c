@@ -1,5 +1,6 @@
 /* The queues and locks on their own, with timeouts and interrupts against signals. */
 #include "pools/queues/queue.h"
+#include "pools/queues/spares.h"
 #include "pools/tests/explore/cases/rig.h"
 
 enum { CONSUMERS = 3, ITEMS = 4 };
@@ -85,6 +86,44 @@ static void offer_timeout(const struct explore_case *test)
     queue_destroy(exchange.queue);
 }
 
+static void pass_through(struct queue *queue, int count)
+{
+    int taken = 0;
+    for (int i = 0; i < count; i++)
+        CHECK(queue_offer(queue, (struct pool_task){job_run, &taken}) == 0);
+    CHECK(queue_drain(queue, take_item, NULL) == count && taken == count);
+}
+
+static void *offer_then_take(void *arg)
+{
+    struct exchange *exchange = arg;
+    struct pool_task task = {job_run, &exchange->taken[exchange->items++]};
+    CHECK(queue_offer(exchange->queue, task) == 0);
+    if (sim_choose(4) == 0 && queue_remove(exchange->queue, task))
+        take_item(NULL, task.fn, task.arg);
+    else if (queue_poll(exchange->queue, &task))
+        take_item(NULL, task.fn, task.arg);
+    return NULL;
+}
+
+/* Starts a few nodes short of both the last spare and the next batch's return. */
+static void recycle_nodes(const struct explore_case *test)
+{
+    (void)test;
+    struct exchange exchange = {.queue = queue_linked_create(POOL_UNBOUNDED, sim_choose(2))};
+    pass_through(exchange.queue, SPARE_BATCH);
+    pass_through(exchange.queue, SPARE_BATCH - 1 - sim_choose(ITEMS - 1));
+    int threads[ITEMS];
+    for (int i = 0; i < ITEMS; i++)
+        threads[i] = sim_thread_start(offer_then_take, &exchange);
+    for (int i = 0; i < ITEMS; i++)
+        sim_thread_join(threads[i]);
+    queue_drain(exchange.queue, take_item, NULL);
+    for (int i = 0; i < ITEMS; i++)
+        CHECK(exchange.taken[i] == 1);
+    queue_destroy(exchange.queue);
+}
+
 /* Locks */
 
 struct monitor {
@@ -163,6 +202,7 @@ static const struct flavour lock_flavours[] = {
 
 const struct script sync_scripts[] = {
     {"offer-timeout", offer_timeout, NULL, every_queue, false},
+    {"recycle-nodes", recycle_nodes, NULL, NULL, false},
     {"locks", locks, NULL, lock_flavours, false},
     {0},
 };
