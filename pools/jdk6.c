@@ -209,7 +209,7 @@ static int repair_after_offer(struct jdk6 *pool, struct pool_task task)
 {
     reentrant_acquire(&pool->base.main_lock);
     int state = state_of(pool);
-    bool taken_back = state != RUNNING && queue_remove(pool->base.queue, task);
+    bool taken_back = state != RUNNING && queue_take_back(pool->base.queue, task);
     if (!taken_back && state < STOP && size_of(pool) < core_or_one(pool) &&
         !queue_is_empty(pool->base.queue))
         add_worker(pool, (struct pool_task){0});

@@ -259,7 +259,7 @@ static void jdk8_run_worker(struct worker *base)
 
 static bool remove_task(struct jdk8 *pool, struct pool_task task)
 {
-    bool removed = queue_remove(pool->base.queue, task);
+    bool removed = queue_take_back(pool->base.queue, task);
     try_terminate(pool);
     return removed;
 }

@@ -8,6 +8,8 @@
 struct array {
     struct queue queue;
     int capacity;
+    /* Who offered each task in the ring. They follow it, on lines that consumers never read. */
+    const struct parker **offerers;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards all that follows. */
     struct condition not_empty;
@@ -41,13 +43,22 @@ static struct pool_task pop(struct array *array)
     return task;
 }
 
+static void move(struct array *array, int from_place, int to_place)
+{
+    int from = index_of(array, from_place), to = index_of(array, to_place);
+    array->ring[to] = array->ring[from];
+    array->offerers[to] = array->offerers[from];
+}
+
 static int array_offer(struct queue *queue, struct pool_task task)
 {
     struct array *array = (struct array *)queue;
     lock_acquire(&array->lock);
     bool has_room = count_of(array) < array->capacity;
     if (has_room) {
-        array->ring[index_of(array, count_of(array))] = task;
+        int index = index_of(array, count_of(array));
+        array->ring[index] = task;
+        array->offerers[index] = parker_self();
         count_add(array, 1);
         condition_signal(&array->not_empty, &array->lock);
     }
@@ -78,17 +89,19 @@ static enum wait_result array_take(struct queue *queue, struct pool_task *task, 
     return dequeue((struct array *)queue, task, timeout_ns);
 }
 
-static bool array_remove(struct queue *queue, struct pool_task task)
+static bool array_remove(struct queue *queue, struct pool_task task, const struct parker *offerer)
 {
     struct array *array = (struct array *)queue;
     bool found = false;
     lock_acquire(&array->lock);
     for (int place = 0; place < count_of(array); place++) {
-        struct pool_task queued = array->ring[index_of(array, place)];
+        int index = index_of(array, place);
+        struct pool_task queued = array->ring[index];
         if (found)
-            array->ring[index_of(array, place - 1)] = queued;
+            move(array, place, place - 1);
         else
-            found = queued.fn == task.fn && queued.arg == task.arg;
+            found = queued.fn == task.fn && queued.arg == task.arg &&
+                    (!offerer || array->offerers[index] == offerer);
     }
     if (found)
         count_add(array, -1);
@@ -106,7 +119,7 @@ static int array_remove_if(struct queue *queue, queue_filter_fn wants, void *con
         if (wants(context, queued))
             removed++;
         else
-            array->ring[index_of(array, place - removed)] = queued;
+            move(array, place, place - removed);
     }
     count_add(array, -removed);
     lock_release(&array->lock);
@@ -159,11 +172,13 @@ static const struct queue_ops array_ops = {
 
 struct queue *queue_array_create(int capacity, bool fair)
 {
-    struct array *array = platform_alloc_lines(sizeof *array + capacity * sizeof array->ring[0]);
+    size_t slot_size = sizeof(struct pool_task) + sizeof(const struct parker *);
+    struct array *array = platform_alloc_lines(sizeof *array + capacity * slot_size);
     if (!array)
         return NULL;
     *array = (struct array){.queue.ops = &array_ops,
                             .capacity = capacity,
+                            .offerers = (const struct parker **)(array->ring + capacity),
                             .lock = {.fair = fair, .role = LOCK_OF_QUEUE}};
     return &array->queue;
 }

@@ -281,9 +281,9 @@ static bool handoff_poll(struct queue *queue, struct pool_task *task)
     return false;
 }
 
-static bool handoff_remove(struct queue *queue, struct pool_task task)
+static bool handoff_remove(struct queue *queue, struct pool_task task, const struct parker *offerer)
 {
-    (void)queue, (void)task;
+    (void)queue, (void)task, (void)offerer;
     return false;
 }
 

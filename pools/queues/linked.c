@@ -74,7 +74,7 @@ static int linked_offer(struct queue *queue, struct pool_task task)
     int error = is_full(linked) ? -EAGAIN : lock_with_node(linked, &node);
     if (error)
         return error;
-    *node = (struct node){task, NULL};
+    *node = (struct node){task, NULL, parker_self()};
     linked->last->next = node;
     linked->last = node;
     int before = atomic_fetch_add(&linked->count, 1);
@@ -154,12 +154,13 @@ static void remove_after(struct linked *linked, struct node *before)
     platform_free(node);
 }
 
-static bool linked_remove(struct queue *queue, struct pool_task task)
+static bool linked_remove(struct queue *queue, struct pool_task task, const struct parker *offerer)
 {
     struct linked *linked = (struct linked *)queue;
     lock_both_ends(linked);
     struct node *before = linked->head, *node;
-    while ((node = before->next) && (node->task.fn != task.fn || node->task.arg != task.arg))
+    while ((node = before->next) && (node->task.fn != task.fn || node->task.arg != task.arg ||
+                                     (offerer && node->offerer != offerer)))
         before = node;
     bool found = node != NULL;
     if (found)

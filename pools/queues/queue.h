@@ -21,8 +21,9 @@ struct queue_ops {
     bool (*poll)(struct queue *queue, struct pool_task *task);
     /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. */
     enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
-    /* Takes out the first task that has this function and argument. */
-    bool (*remove)(struct queue *queue, struct pool_task task);
+    /* Takes out the first task that has this function and argument, and came from that thread
+     * unless offerer is NULL. */
+    bool (*remove)(struct queue *queue, struct pool_task task, const struct parker *offerer);
     /* Takes out each task that the filter wants, asking once for each, oldest first, with the queue
      * locked. Returns how many. */
     int (*remove_if)(struct queue *queue, queue_filter_fn wants, void *context);
@@ -69,7 +70,15 @@ static inline enum wait_result queue_take(struct queue *queue, struct pool_task 
 
 static inline bool queue_remove(struct queue *queue, struct pool_task task)
 {
-    return queue->ops->remove(queue, task);
+    return queue->ops->remove(queue, task, NULL);
+}
+
+/* Undoes the caller's own offer, if that task is still queued. Function and argument do not
+ * identify it: it may have run and freed its argument, and another thread's task may have that
+ * address. */
+static inline bool queue_take_back(struct queue *queue, struct pool_task task)
+{
+    return queue->ops->remove(queue, task, parker_self());
 }
 
 static inline int queue_remove_if(struct queue *queue, queue_filter_fn wants, void *context)

@@ -19,6 +19,7 @@ enum {
 struct node {
     struct pool_task task;
     struct node *next;
+    const struct parker *offerer; /* Only compared: the thread may be gone. */
 };
 
 /* All zero is a stock with no nodes. */

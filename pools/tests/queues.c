@@ -56,6 +56,26 @@ static void test_timeout_and_interrupt(const void *config)
     queue_destroy(queue);
 }
 
+static void *offer_first_task(void *queue)
+{
+    g_assert_cmpint(queue_offer(queue, numbered(1)), ==, 0);
+    return NULL;
+}
+
+/* The first removal shifts the other thread's task into a place that this thread had filled. */
+static void test_takes_back_only_its_own(const void *config)
+{
+    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    offer_first_task(queue);
+    run_threads(1, offer_first_task, queue);
+    offer_first_task(queue);
+    g_assert_true(queue_take_back(queue, numbered(1)));
+    g_assert_true(queue_take_back(queue, numbered(1)));
+    g_assert_false(queue_take_back(queue, numbered(1)));
+    g_assert_true(queue_remove(queue, numbered(1)));
+    queue_destroy(queue);
+}
+
 struct traffic {
     struct queue *queue;
     atomic_int roles, offered, taken;
@@ -164,8 +184,11 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         const struct pool_config *config = &kinds[i].config;
-        if (config->queue != POOL_QUEUE_HANDOFF)
+        if (config->queue != POOL_QUEUE_HANDOFF) {
             add_case(kinds[i].name, "model", config, test_against_model);
+            add_case(kinds[i].name, "takes-back-only-its-own", config,
+                     test_takes_back_only_its_own);
+        }
         add_case(kinds[i].name, "timeout-and-interrupt", config, test_timeout_and_interrupt);
         add_case(kinds[i].name, "traffic", config, test_traffic);
         add_case(kinds[i].name, "waiter-order", config, test_waiter_order);

@@ -255,6 +255,40 @@ static void timeout_together(const struct explore_case *test)
     rig_close(&rig);
 }
 
+/* An argument that a task gives back as it starts, like a block that it frees. */
+struct reused {
+    struct rig rig;
+    struct job *job;
+};
+
+static void run_reused(void *reused)
+{
+    job_run(((struct reused *)reused)->job);
+}
+
+static void execute_reused(struct reused *reused, void (*body)(struct job *job))
+{
+    struct job *job = reused->job = rig_job(&reused->rig, body);
+    job_note(job, pool_execute(reused->rig.pool, run_reused, reused));
+}
+
+static void reuse_and_shut_down(struct job *job)
+{
+    execute_reused((struct reused *)job->rig, NULL);
+    executor_shutdown(job->rig->executor);
+}
+
+/* The first execute may recheck after its task has run, and must not take back the second. */
+static void reused_argument(const struct explore_case *test)
+{
+    struct reused reused;
+    rig_init(&reused.rig, test, 1, 1);
+    reused.rig.config.prestart = true;
+    rig_open(&reused.rig);
+    execute_reused(&reused, reuse_and_shut_down);
+    rig_close(&reused.rig);
+}
+
 static const struct subject mutants[] = {
     {"jdk6-no-recheck", &mutant_jdk6, STRANDED},
     {"jdk8-no-recheck", &mutant_jdk8, STRANDED},
@@ -297,6 +331,7 @@ const struct script executor_scripts[] = {
     {"coreless-shutdown", coreless_shutdown, both_ports, every_queue, false},
     {"discard-oldest-shutdown", discard_oldest_shutdown, only_jdk8_stalls, storing_queues, false},
     {"reserved-worker", reserved_worker, only_jdk8_strands, storing_queues, false},
+    {"reused-argument", reused_argument, both_ports, storing_queues, false},
     {"execute-timeout", execute_timeout, both_ports, every_queue, false},
     {"execute-timeout", execute_timeout, mutants, storing_queues, false},
     {"coreless-timeout", coreless_timeout, both_ports, every_queue, false},
