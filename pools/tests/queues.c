@@ -153,7 +153,7 @@ static void test_waiter_order(const void *data)
 
 static void test_spares_are_bounded(void)
 {
-    struct spares spares = {0};
+    struct spares spares = {.batch = NULL};
     struct node *head = calloc(1, sizeof *head);
     for (int round = 0; round < 2; round++) {
         for (int i = 0; i < 3 * MOST_SPARES; i++) {

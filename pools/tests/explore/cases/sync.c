@@ -99,9 +99,8 @@ static void *offer_then_take(void *arg)
     struct exchange *exchange = arg;
     struct pool_task task = {job_run, &exchange->taken[exchange->items++]};
     CHECK(queue_offer(exchange->queue, task) == 0);
-    if (sim_choose(4) == 0 && queue_remove(exchange->queue, task))
-        take_item(NULL, task.fn, task.arg);
-    else if (queue_poll(exchange->queue, &task))
+    bool removed = sim_choose(4) == 0 && queue_remove(exchange->queue, task);
+    if (removed || queue_poll(exchange->queue, &task))
         take_item(NULL, task.fn, task.arg);
     return NULL;
 }
