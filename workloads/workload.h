@@ -54,7 +54,7 @@ struct workload {
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool times_tasks;          /* It fills the wait, service and latency histograms. */
     bool tasks_submit;         /* Its tasks submit tasks. */
-    bool has_foreign_tasks; /* The peers of peers/foreign.h can run it. */
+    bool has_foreign_tasks;    /* The peers of peers/foreign.h can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
     /* Optional. What one operation is, if not a "task". */

@@ -175,7 +175,7 @@ static void test_format_1(void)
 {
     g_autofree char *file = g_shell_quote(SOURCE_DIR "/results/tests/format-1.json");
     check(file, 0,
-          "open/[^ ]* \\(latency_p99_ns.* jdk6 2 .*saturate.* jdk8 2 .*why: .*mainLock.*"
+          "open \\(latency_p99_ns.* jdk6 2 .*saturate.* jdk8 2 .*why: .*mainLock.*"
           "unsupported: ");
 }
 

@@ -81,7 +81,8 @@ static void find_methods(JNIEnv *env)
     (*env)->RegisterNatives(env, harness, natives, sizeof natives / sizeof *natives);
     pool_class = (*env)->NewGlobalRef(env, (*env)->FindClass(env, "poolbench/Pool"));
     check(env);
-    methods.create = (*env)->GetStaticMethodID(env, pool_class, "create", "(ZIIJIIZ)Lpoolbench/Pool;");
+    methods.create =
+        (*env)->GetStaticMethodID(env, pool_class, "create", "(ZIIJIIZ)Lpoolbench/Pool;");
     methods.configure = (*env)->GetStaticMethodID(env, pool_class, "configure", "([J[D)V");
     methods.compilation_ms = (*env)->GetStaticMethodID(env, pool_class, "compilationMs", "()J");
     methods.execute = (*env)->GetMethodID(env, pool_class, "executeNative", "(JJ)Z");
@@ -109,7 +110,7 @@ static const char *boot(void)
     /* The serial collector has the cheapest write barrier and runs no thread beside the workers.
      * The heap is touched in advance, so that no timed allocation takes a page fault. */
     JavaVMOption options[] = {
-        {class_path, NULL}, {"-XX:+UseSerialGC", NULL},  {"-Xms64m", NULL},
+        {class_path, NULL}, {"-XX:+UseSerialGC", NULL},    {"-Xms64m", NULL},
         {"-Xmn32m", NULL},  {"-XX:+AlwaysPreTouch", NULL}, {"-XX:-UsePerfData", NULL},
         {"-Xrs", NULL},
     };
@@ -230,7 +231,8 @@ const struct foreign_pool poolbench_foreign_pool = {
             .abilities = POOL_FOREIGN | POOL_SIZED | POOL_THREADS,
 #else
             .summary = "The installed JDK's ThreadPoolExecutor, running Java tasks",
-            .keys = (const char *const[]){"core", "max", "keepalive", "queue", "capacity", "reject", NULL},
+            .keys = (const char *const[]){"core", "max", "keepalive", "queue", "capacity", "reject",
+                                          NULL},
             .abilities = POOL_FOREIGN | POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS,
 #endif
             .create = create,
