@@ -42,9 +42,11 @@ if(Java_FOUND)
   get_filename_component(java_home ${javac}/../.. ABSOLUTE)
   set(libjvm ${java_home}/lib/server/libjvm.so)
 endif()
-if(Java_FOUND AND EXISTS ${libjvm} AND EXISTS ${java_home}/include/jni.h)
+if(Java_FOUND AND EXISTS "${libjvm}" AND EXISTS "${java_home}/include/jni.h")
   include(UseJava)
-  set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all $<$<BOOL:${POOLBENCH_WERROR}>:-Werror>)
+  if(POOLBENCH_WERROR)
+    set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all -Werror)
+  endif()
   add_jar(jvm-classes OUTPUT_NAME jvm OUTPUT_DIR ${PROJECT_BINARY_DIR}/peers SOURCES
     jvm/Executor.java jvm/ForkJoin.java jvm/Harness.java jvm/Player.java jvm/Pool.java
     jvm/Settings.java jvm/Tally.java jvm/Work.java)
