@@ -9,6 +9,8 @@
 
 /* Shares of the allowed CPUs' time. The kernel counts in ticks, so short spells mean nothing. */
 static const double MOST_OTHER_LOAD = 0.05, MOST_STEAL = 0.02, LEAST_SECONDS = 0.2;
+/* On a large machine, a share this small can still fill the CPU of a worker. */
+static const int MOST_CPUS_SHARING = 4;
 static const double LATENCY_STEP = 1.6;
 static const double MOST_LAG_SHARE = 0.25, MOST_LATE_ROUNDS = 0.25;
 
@@ -24,7 +26,7 @@ struct fitness {
     GHashTable *lateness; /* By the name of a paced row. */
     struct {
         double lowest, highest;
-        double level; /* The reading after the latest change. */
+        double floor, ceiling; /* Of the readings since the latest change. */
         int changes;
         double first_change_ns;
     } latency;
@@ -35,7 +37,8 @@ static bool is_crowded(const struct plan_case *plan_case, int cpus)
 {
     for (guint i = 0; i < plan_case->entries->len; i++) {
         const struct entry *entry = plan_case->entries->pdata[i];
-        if (entry_can_run(entry) && entry->setting.params.producers + entry_threads(entry) > cpus)
+        int threads = entry->setting.design->abilities & POOL_THREADS ? entry_threads(entry) : 0;
+        if (entry_can_run(entry) && entry->setting.params.producers + threads > cpus)
             return true;
     }
     return false;
@@ -49,7 +52,7 @@ struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditio
         .start = start,
         .cases = plan->cases->len,
         .lateness = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .latency = {.lowest = NAN, .highest = NAN, .level = NAN},
+        .latency = {.lowest = NAN, .highest = NAN, .floor = NAN, .ceiling = NAN},
         .printed = g_hash_table_new(g_str_hash, g_str_equal),
     };
     for (guint i = 0; i < plan->cases->len; i++) {
@@ -70,12 +73,12 @@ void fitness_free(struct fitness *fitness)
 
 static void note_latency(struct fitness *fitness, double reading, double elapsed_ns)
 {
-    double level = fitness->latency.level;
-    bool changed = fmax(reading / level, level / reading) >= LATENCY_STEP;
+    bool changed = reading >= LATENCY_STEP * fitness->latency.floor ||
+                   fitness->latency.ceiling >= LATENCY_STEP * reading;
     if (changed && fitness->latency.changes++ == 0)
         fitness->latency.first_change_ns = elapsed_ns;
-    if (changed || isnan(level))
-        fitness->latency.level = reading;
+    fitness->latency.floor = changed ? reading : fmin(fitness->latency.floor, reading);
+    fitness->latency.ceiling = changed ? reading : fmax(fitness->latency.ceiling, reading);
     fitness->latency.lowest = fmin(fitness->latency.lowest, reading);
     fitness->latency.highest = fmax(fitness->latency.highest, reading);
 }
@@ -103,6 +106,7 @@ void fitness_note_row(struct fitness *fitness, json_object *row)
 struct report {
     struct fitness *fitness;
     json_object *readings, *warnings;
+    bool aloud;
 };
 
 /* Takes the place of an earlier warning of the kind. */
@@ -121,7 +125,7 @@ static void warn(struct report *report, const char *kind, const char *format, ..
     field_put_text(warning, "kind", kind);
     field_put_text(warning, "message", message);
     json_object_array_put_idx(report->warnings, place, warning);
-    if (g_hash_table_add(report->fitness->printed, (char *)kind)) {
+    if (report->aloud && g_hash_table_add(report->fitness->printed, (char *)kind)) {
         g_autofree char *safe = text_for_terminal(message);
         fprintf(stderr, "poolbench: warning: %s\n", safe);
     }
@@ -177,14 +181,15 @@ static void judge_load(struct report *report, const struct conditions *now)
     double stolen = now->stolen - start->stolen;
     put_reading(report, "other_load", other / offered);
     put_reading(report, "steal", stolen / offered);
-    if (other > MOST_OTHER_LOAD * offered && other >= LEAST_SECONDS)
+    double at_stake = (now->now - start->now) * MIN(report->fitness->cpus, MOST_CPUS_SHARING);
+    if (other > MOST_OTHER_LOAD * at_stake && other >= LEAST_SECONDS)
         warn(report, "load",
-             "Other programs used %.0f%% of the allowed CPUs during the run. Stop them, or choose "
+             "Other programs used %.1f%% of the allowed CPUs during the run. Stop them, or choose "
              "idle CPUs with taskset.",
              100 * other / offered);
-    if (stolen > MOST_STEAL * offered && stolen >= LEAST_SECONDS)
+    if (stolen > MOST_STEAL * at_stake && stolen >= LEAST_SECONDS)
         warn(report, "steal",
-             "The hypervisor took %.0f%% of the CPUs' time (steal time). Use dedicated cores, or "
+             "The hypervisor took %.1f%% of the CPUs' time (steal time). Use dedicated cores, or "
              "more rounds.",
              100 * stolen / offered);
 }
@@ -259,17 +264,39 @@ static void judge_latency(struct report *report)
             fitness->latency.lowest, fitness->latency.highest);
 }
 
-void fitness_record(struct fitness *fitness, struct conditions now, json_object *context)
+static json_object *judge_all(struct fitness *fitness, const struct conditions *now,
+                              json_object *context, bool aloud)
 {
-    if (!field_of_type(context, "warnings", json_type_array))
-        json_object_object_add(context, "warnings", json_object_new_array());
-    struct report report = {fitness, field_put_object(context, "fitness"),
-                            json_object_object_get(context, "warnings")};
+    json_object *found = json_object_new_object();
+    struct report report = {fitness, field_put_object(found, "fitness"), json_object_new_array(),
+                            aloud};
+    json_object_object_add(found, "warnings", report.warnings);
+    json_object *earlier = field_of_type(context, "warnings", json_type_array);
+    for (size_t i = 0; earlier && i < json_object_array_length(earlier); i++)
+        json_object_array_add(report.warnings,
+                              json_object_get(json_object_array_get_idx(earlier, i)));
     judge_build(&report, context);
-    judge_frequency(&report, &now);
-    judge_quota(&report, &now);
+    judge_frequency(&report, now);
+    judge_quota(&report, now);
     judge_crowding(&report);
-    judge_load(&report, &now);
+    judge_load(&report, now);
     judge_submitters(&report);
     judge_latency(&report);
+    return found;
+}
+
+json_object *fitness_so_far(struct fitness *fitness, struct conditions now, json_object *context)
+{
+    return judge_all(fitness, &now, context, false);
+}
+
+void fitness_record(struct fitness *fitness, struct conditions now, json_object *context)
+{
+    json_object *found = judge_all(fitness, &now, context, true);
+    json_object_iter field;
+    json_object_object_foreachC(found, field)
+    {
+        json_object_object_add(context, field.key, json_object_get(field.val));
+    }
+    json_object_put(found);
 }

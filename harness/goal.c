@@ -60,6 +60,8 @@ bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case)
         const struct entry *entry = plan_case->entries->pdata[i];
         if (!entry_can_run(entry))
             continue;
+        if ((int)entry->headlines->len < plan_case->rounds)
+            return false;
         struct verdict verdict = paired
                                      ? verdict_paired(entry->headlines, baseline->headlines, design)
                                      : verdict_median(entry->headlines, design);

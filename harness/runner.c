@@ -23,6 +23,7 @@ struct runner {
     double *round_ns;          /* For each case, what its last round took; 0 before the first. */
     int64_t rows;
     int64_t resumed_at_ns;
+    int64_t conditions_saved_at;
     bool any_failed;
     GError *error; /* It ends the run. */
 };
@@ -170,6 +171,19 @@ static char *stage_text(const struct plan_case *plan_case, int round)
                : g_strdup_printf("round %d, until settled", round + 1);
 }
 
+static void save_conditions(struct runner *runner)
+{
+    enum { EVERY_NS = 2000000000 };
+    if (timing_now() - runner->conditions_saved_at < EVERY_NS || must_stop(runner))
+        return;
+    runner->conditions_saved_at = timing_now();
+    json_object *ours = json_object_object_get(result_writer_context(runner->writer), "poolbench");
+    result_writer_add_conditions(
+        runner->writer,
+        fitness_so_far(runner->fitness, conditions_read("", runner->topology), ours),
+        &runner->error);
+}
+
 static void run_round(struct runner *runner, guint case_index, int round)
 {
     const struct plan_case *plan_case = runner->plan->cases->pdata[case_index];
@@ -195,6 +209,8 @@ static void run_round(struct runner *runner, guint case_index, int round)
         all_ran &= !entry->failed;
     }
     *took_ns = all_ran ? (double)(timing_now() - start) : 0;
+    if (round >= 0)
+        save_conditions(runner);
 }
 
 /* Whether any pool has run this round, so that some case may want the next. */
@@ -289,6 +305,7 @@ enum exit_status runner_run(struct plan *plan, const struct topology *topology,
         .topology = topology,
         .basis = basis,
         .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
+        .conditions_saved_at = timing_now(),
         .entries = entries,
         .failure_names = failure_names,
         .round_ns = round_ns,

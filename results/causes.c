@@ -45,6 +45,7 @@ struct inquiry {
     const struct compared_pool *pools[2];
     const char *operation;
     double least_weight;
+    int higher;     /* The side whose figure is shown to be higher, or -1. */
     GArray *causes; /* Of struct cause. */
 };
 
@@ -63,6 +64,12 @@ static int larger_side(const double values[2])
     return -1;
 }
 
+/* What the quicker pool does more of is no reason for its win. */
+static bool is_against_verdict(const struct inquiry *inquiry, int side_with_more)
+{
+    return inquiry->higher == !side_with_more;
+}
+
 static char *format_times(double count)
 {
     if (count <= 0)
@@ -76,7 +83,7 @@ static void weigh_event(struct inquiry *inquiry, const char *verb, double cost,
 {
     int more = larger_side(each);
     double weight = cost * fabs(each[0] - each[1]);
-    if (more < 0 || !(weight > inquiry->least_weight))
+    if (more < 0 || !(weight > inquiry->least_weight) || is_against_verdict(inquiry, more))
         return;
     g_autofree char *often = format_times(each[more]);
     g_autofree char *seldom = format_times(each[!more]);
@@ -121,7 +128,7 @@ static void weigh_rows(struct inquiry *inquiry, bool parks_are_counted)
                          median(inquiry, 1, "threads_created")};
     int more = larger_side(threads);
     double weight = more < 0 ? 0 : THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
-    if (weight > inquiry->least_weight) {
+    if (weight > inquiry->least_weight && !is_against_verdict(inquiry, more)) {
         const char *noun = threads[more] == 1 ? "thread" : "threads";
         struct cause cause = {weight, contrast(inquiry, "starts", noun, units_count, threads)};
         g_array_append_val(inquiry->causes, cause);
@@ -138,7 +145,10 @@ static void add_resources(const struct inquiry *inquiry, GPtrArray *texts)
         memory[side] = median(inquiry, side, "peak_rss_bytes");
     }
     if (larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
-        g_ptr_array_add(texts, contrast(inquiry, "uses", "of CPU per task", units_duration, cpu));
+        g_ptr_array_add(
+            texts,
+            contrast(inquiry, is_against_verdict(inquiry, larger_side(cpu)) ? "pays with" : "uses",
+                     "of CPU per task", units_duration, cpu));
     if (larger_side(memory) >= 0 && fabs(memory[0] - memory[1]) >= LEAST_MEMORY)
         g_ptr_array_add(texts, contrast(inquiry, "peaks at", "of memory", units_bytes, memory));
 }
@@ -169,7 +179,11 @@ char *causes_describe(const struct compared_pool *pool, const struct compared_po
         return g_strdup("");
 
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
-    struct inquiry inquiry = {{pool, baseline}, operation_of(pool->series, workload), 0, causes};
+    struct inquiry inquiry = {{pool, baseline},
+                              operation_of(pool->series, workload),
+                              0,
+                              differs ? pool->verdict.kind == VERDICT_LOWER : -1,
+                              causes};
     inquiry.least_weight =
         LEAST_SHARE * fmax(median(&inquiry, 0, "real_time"), median(&inquiry, 1, "real_time"));
     if (ours && theirs)

@@ -14,7 +14,7 @@ struct field {
     bool is_switch;
 };
 
-enum { FIELDS = 23 };
+enum { FIELDS = 24 };
 
 struct record {
     struct field fields[FIELDS];
@@ -43,6 +43,7 @@ static struct record make_record(const struct compared_case *each, const struct 
         TEXT("case", each->name),
         TEXT("metric", each->metric.name),
         TEXT("unit", metric_unit_name(each->metric.unit)),
+        TEXT("divided_by", each->metric.name ? metric_divisor(each->metric.name) : NULL),
         TEXT("baseline", each->baseline),
         TEXT("candidate", pool->label),
         NUMBER("ratio", verdict->ratio),

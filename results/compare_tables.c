@@ -68,7 +68,10 @@ static void add_table(struct page *page, const char *name, struct metric metric,
     static const char *const goals[] = {[METRIC_NEITHER] = "",
                                         [METRIC_LOWER] = ", lower is better",
                                         [METRIC_HIGHER] = ", higher is better"};
-    g_autofree char *title = g_strdup_printf("%s (%s%s)", name, metric.name, goals[metric.goal]);
+    const char *divisor = metric_divisor(metric.name);
+    g_autofree char *title =
+        g_strdup_printf("%s (%s%s%s%s)", name, metric.name, divisor ? " / " : "",
+                        divisor ? divisor : "", goals[metric.goal]);
     page_add_table(page, title, headings);
 }
 
@@ -188,8 +191,8 @@ static void add_legend(struct page *page, const struct comparison *comparison)
         page_add_line(page, "rejected: Those tasks never ran, which can make a pool look faster "
                             "than it is.");
     if (seen.humps)
-        page_add_line(page, "two humps: The rounds fall in two groups, and the median speaks for "
-                            "the larger alone.");
+        page_add_line(
+            page, "two humps: The rounds fall in two groups, which one median cannot describe.");
     if (seen.causes)
         page_add_line(page, "why: The counts that differ most; they suggest a cause, and do not "
                             "prove it.");
@@ -237,7 +240,7 @@ bool compare_print_file(const char *path, FILE *out, GError **error)
     if (!set)
         return false;
     struct comparison *comparison = comparison_new(set, NULL, NULL);
-    g_ptr_array_set_size(comparison->warnings, 0);
+    g_ptr_array_set_size(comparison->warnings, (int)comparison->file_warnings);
     compare_print_text(comparison, out);
     comparison_free(comparison);
     result_set_free(set);

@@ -9,9 +9,13 @@
 
 static GArray *usable_values(const struct result_series *series, const char *metric)
 {
-    if (series && !series->status)
-        return result_series_values(series, metric);
-    return g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    if (!series || series->status)
+        return g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    g_autoptr(GArray) values = result_series_values(series, metric);
+    const char *divisor = metric_divisor(metric);
+    g_autoptr(GArray) amounts = divisor ? result_series_values(series, divisor) : NULL;
+    bool divides = amounts && amounts->len && statistics_summary(amounts).low_quartile > 0;
+    return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
 }
 
 /* Fills in the pools, each of which has its series, label and role. */
@@ -22,7 +26,7 @@ static void judge_pools(struct compared_case *each, const char *workload,
     for (size_t i = 0; i < each->pool_count; i++)
         baseline = each->pools[i].baseline ? &each->pools[i] : baseline;
     g_autoptr(GArray) under = usable_values(baseline ? baseline->series : NULL, each->metric.name);
-    const char *no_ratio = pool_notes_why_no_ratio(baseline, under);
+    const char *no_ratio = pool_notes_why_no_ratio(baseline, under->len);
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
         g_autoptr(GArray) values = usable_values(pool->series, each->metric.name);
@@ -35,6 +39,7 @@ static void judge_pools(struct compared_case *each, const char *workload,
         else
             pool->verdict = verdict_unpaired(values, under, design.candidates);
         pool_notes_write(pool, each, workload, no_ratio);
+        pool->against = pool->baseline ? NULL : baseline;
         pool->causes = baseline && !isnan(pool->verdict.ratio)
                            ? causes_describe(pool, baseline, workload)
                            : g_strdup("");
@@ -77,6 +82,16 @@ static void add_warnings(GPtrArray *warnings, const struct result_set *set, cons
     if (set->cases->len == 0)
         g_ptr_array_add(warnings, g_strconcat(prefix, "The file holds no trials.", NULL));
 
+    if (set->unrun_cases)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s%u of the %u planned cases have no trials, such as %s.",
+                                        prefix, set->unrun_cases,
+                                        set->unrun_cases + set->cases->len, set->first_unrun_case));
+}
+
+static void add_recorded_warnings(GPtrArray *warnings, const struct result_set *set,
+                                  const char *prefix)
+{
     json_object *ours = json_object_object_get(set->context, "poolbench");
     json_object *recorded = field_of_type(ours, "warnings", json_type_array);
     for (size_t i = 0; recorded && i < json_object_array_length(recorded); i++) {
@@ -104,6 +119,8 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 {
     struct comparison *comparison = start_comparison(set, set->cases->len);
     add_warnings(comparison->warnings, set, "");
+    comparison->file_warnings = comparison->warnings->len;
+    add_recorded_warnings(comparison->warnings, set, "");
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *source = set->cases->pdata[i];
         comparison->cases[comparison->case_count++] =
@@ -129,15 +146,23 @@ static GArray *locate_all(const struct result_set *set)
     return all;
 }
 
-/* The defaults that follow the machine are not in a row's name. */
+static void note_change(struct compared_pool *pool, const char *what, const char *before,
+                        const char *after)
+{
+    if (before && after && strcmp(before, after) != 0)
+        pool_notes_add(pool, "%s changed from %s to %s", what, before, after);
+}
+
+/* These are not in a row's name. */
 static void note_changed_setting(struct compared_pool *pool, struct located old, struct located now)
 {
     struct summary before = result_series_summary(old.series, "workers");
     struct summary after = result_series_summary(now.series, "workers");
     if (before.count && after.count && before.median != after.median)
         pool_notes_add(pool, "workers changed from %g to %g", before.median, after.median);
-    if (old.owner->pin && now.owner->pin && strcmp(old.owner->pin, now.owner->pin) != 0)
-        pool_notes_add(pool, "pin changed from %s to %s", old.owner->pin, now.owner->pin);
+    note_change(pool, "pin", old.owner->pin, now.owner->pin);
+    note_change(pool, "the spec", old.series->spec, now.series->spec);
+    note_change(pool, "the time", old.owner->time, now.owner->time);
 }
 
 static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
@@ -170,7 +195,9 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     comparison->old = old;
     differences_find(old, set, comparison->differences, comparison->warnings);
     add_warnings(comparison->warnings, old, "In the old run: ");
+    add_recorded_warnings(comparison->warnings, old, "In the old run: ");
     add_warnings(comparison->warnings, set, "In the new run: ");
+    add_recorded_warnings(comparison->warnings, set, "In the new run: ");
 
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < old_rows->len; i++) {

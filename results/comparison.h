@@ -11,6 +11,7 @@ struct compared_pool {
     const struct result_series *series;
     const char *label;
     bool baseline;
+    const struct compared_pool *against; /* Its baseline, if it has one. */
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct summary value;
     struct verdict verdict;
@@ -41,6 +42,7 @@ struct comparison {
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
     GPtrArray *warnings;    /* Sentences about a whole run. */
+    guint file_warnings;    /* Of one file: so many come before those that the run itself gave. */
     GPtrArray *differences; /* Between the two runs' machines, builds and calibrations. */
     GArray *unmatched;      /* Of struct unmatched_row. */
     size_t case_count;

@@ -75,10 +75,33 @@ static int largest_first(const void *left, const void *right)
 static void append_size(GString *text, double ratio)
 {
     double factor = fmax(ratio, 1 / ratio), percent = 100 * fabs(ratio - 1);
-    if (factor >= 2 && isfinite(factor))
+    if (isinf(factor))
+        g_string_append(text, ratio > 1 ? "from zero " : "to zero ");
+    else if (factor >= 2)
         g_string_append_printf(text, "%.*f times ", factor < 9.95, factor);
     else
         g_string_append_printf(text, "by %.*f%% ", percent < 9.95, percent);
+}
+
+static void append_caveat(GString *text, struct finding finding)
+{
+    const struct compared_pool *pool = finding.pool, *against = pool->against;
+    if (isnan(pool->verdict.ratio))
+        return;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *other = g_strconcat(against->label, " rejected tasks", NULL);
+    if (strcmp(finding.where->metric.name, "real_time") != 0)
+        g_strv_builder_add(builder, finding.where->metric.name);
+    if (pool->few_samples || against->few_samples)
+        g_strv_builder_add(builder, "from too few samples");
+    if (pool->rejected_share > 0)
+        g_strv_builder_add(builder, "it rejected tasks");
+    if (against->rejected_share > 0)
+        g_strv_builder_add(builder, other);
+    g_auto(GStrv) caveats = g_strv_builder_end(builder);
+    g_autofree char *joined = g_strjoinv("; ", caveats);
+    if (*joined)
+        g_string_append_printf(text, " (%s)", joined);
 }
 
 static void append_examples(GString *text, GArray *findings, bool sized)
@@ -92,10 +115,7 @@ static void append_examples(GString *text, GArray *findings, bool sized)
         if (sized)
             append_size(text, finding.pool->verdict.ratio);
         g_string_append_printf(text, "%s%s", sized ? "on " : "", finding.where->name);
-        if (sized && finding.pool->rejected_share > 0)
-            g_string_append(text, " (where it rejected tasks)");
-        else if (sized && finding.pool->few_samples)
-            g_string_append(text, " (from too few samples)");
+        append_caveat(text, finding);
     }
     if (shown < findings->len)
         g_string_append_printf(text, " and %u more", findings->len - shown);

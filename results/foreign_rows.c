@@ -75,6 +75,21 @@ static char *benchmark_name(const char *name, const char *aggregate)
     return g_strndup(name, strlen(name) - (cut ? strlen(suffix) : 0));
 }
 
+/* Two benchmarks may share a name. The later then gets its family's number added to *name. */
+static struct result_series *series_of(struct result_builder *builder, char **name,
+                                       json_object *row)
+{
+    struct result_series *series = result_builder_series(builder, ONLY_CASE, *name);
+    int family = json_object_get_int(field_of_type(row, "family_index", json_type_int));
+    if (series->rounds == 0 && !series->status)
+        series->store->family = family;
+    if (series->store->family == family)
+        return series;
+    g_autofree char *shared = *name;
+    *name = g_strdup_printf("%s#%d", shared, family);
+    return result_builder_series(builder, ONLY_CASE, *name);
+}
+
 bool foreign_row_add(struct result_builder *builder, json_object *row, GError **error)
 {
     const char *name = field_text(row, "name");
@@ -85,7 +100,14 @@ bool foreign_row_add(struct result_builder *builder, json_object *row, GError **
     const char *aggregate = aggregate_of(row);
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
-    struct result_series *series = result_builder_series(builder, ONLY_CASE, benchmark);
+    struct result_series *series = series_of(builder, &benchmark, row);
+    /* One repetition has no aggregates, so this only looks like one. */
+    if (aggregate && !field_text(row, "run_type") && series->rounds == 1 && !series->aggregate) {
+        aggregate = NULL;
+        g_free(benchmark);
+        benchmark = g_strdup(name);
+        series = series_of(builder, &benchmark, row);
+    }
     if (is_set(row, "error_occurred")) {
         set_status(series, "error", field_text(row, "error_message"));
     } else if (is_set(row, "skipped")) {

@@ -102,6 +102,15 @@ struct metric metric_describe(const char *name)
                            METRIC_NEITHER, "A key that this release does not know"};
 }
 
+const char *metric_divisor(const char *name)
+{
+    if (g_str_has_prefix(name, "context_switches_"))
+        return "iterations";
+    if (strcmp(name, "tasks_rejected") == 0 || strcmp(name, "tasks_caller_ran") == 0)
+        return "tasks_submitted";
+    return NULL;
+}
+
 double metric_percentile(const char *name)
 {
     static const struct {

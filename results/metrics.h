@@ -22,6 +22,9 @@ extern const struct metric metrics[];
 const struct metric *metric_find(const char *name);
 /* Any key: what an unknown one is comes from the end of its name, which the result borrows. */
 struct metric metric_describe(const char *name);
+/* For a total over a trial, the key to divide it by, since pools do different numbers of
+ * operations in the same time. Else NULL. */
+const char *metric_divisor(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
 /* "ns", "count" or "bytes". */

@@ -15,15 +15,12 @@ void pool_notes_add(struct compared_pool *pool, const char *format, ...)
     pool->note = g_strconcat(before, *before ? "; " : "", addition, NULL);
 }
 
-const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, const GArray *values)
+const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds)
 {
     if (!baseline)
         return "the baseline did not run this case";
-    if (values->len == 0)
+    if (its_rounds == 0)
         return "the baseline has no result";
-    for (guint i = 0; i < values->len; i++)
-        if (g_array_index(values, struct round_value, i).value == 0)
-            return "the baseline is zero in one round or more";
     return "no round is shared with the baseline, or a value is negative";
 }
 
@@ -64,6 +61,13 @@ static void note_sample(struct compared_pool *pool, struct metric metric)
         g_autofree char *high = metric_format(metric.unit, pool->humps.high);
         pool_notes_add(pool, "two humps, at %s and %s", low, high);
     }
+    if (pool->value.count < pool->series->rounds)
+        pool_notes_add(pool, "no finite value in %zu of its rounds",
+                       pool->series->rounds - pool->value.count);
+    if (strcmp(metric.name, "threads_created") == 0 &&
+        pool->value.median > result_series_summary(pool->series, "threads_peak").median)
+        pool_notes_add(pool, "over %.0f operations",
+                       result_series_summary(pool->series, "iterations").median);
     if (pool->series->aggregate)
         pool_notes_add(pool, "the file has only its %s", pool->series->aggregate);
 }

@@ -5,7 +5,7 @@
 #include "results/comparison.h"
 
 /* For a candidate that has values and no ratio. baseline may be NULL. */
-const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, const GArray *values);
+const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds);
 
 /* Sets note, few_samples and rejected_share, once the pool has its value, humps and verdict. */
 void pool_notes_write(struct compared_pool *pool, const struct compared_case *each,

@@ -3,6 +3,7 @@
 #include "results/error.h"
 #include "results/foreign_rows.h"
 #include "results/json_fields.h"
+#include "results/units.h"
 
 #include <string.h>
 
@@ -38,6 +39,19 @@ bool result_builder_add_context(struct result_builder *builder, json_object *con
     if (builder->set->context)
         return input_error(error, "there is a second context");
     builder->set->context = json_object_get(context);
+    return true;
+}
+
+bool result_context_update(json_object *context, json_object *line)
+{
+    json_object *conditions = field_of_type(line, "conditions", json_type_object);
+    json_object *ours = json_object_object_get(context, "poolbench");
+    if (!conditions)
+        return false;
+    json_object_object_add(ours, "fitness",
+                           json_object_get(json_object_object_get(conditions, "fitness")));
+    json_object_object_add(ours, "warnings",
+                           json_object_get(json_object_object_get(conditions, "warnings")));
     return true;
 }
 
@@ -242,20 +256,26 @@ static void rank_planned_case(struct result_builder *builder, json_object *entry
     const char *name = field_text(entry, "case");
     struct result_case *planned = name ? g_hash_table_lookup(builder->cases, name) : NULL;
     json_object *pools = field_of_type(entry, "pools", json_type_array);
-    if (!planned || !pools || planned->pools)
+    if (name && !planned && builder->set->unrun_cases++ == 0)
+        builder->set->first_unrun_case = name;
+    if (!planned || !pools || json_object_array_length(pools) == 0 || planned->pools)
         return;
     rank_next(ranks, planned);
     planned->pools = (int)json_object_array_length(pools);
     planned->rounds = planned_count(entry, "rounds");
     planned->max_rounds = MAX(planned->rounds, planned_count(entry, "max_rounds"));
-    g_free(planned->pin);
+    json_object *specs = field_of_type(entry, "specs", json_type_array);
+    planned->time = units_duration(field_number(entry, "time_ns"));
     planned->pin = g_strdup(field_text(entry, "pin"));
     for (size_t i = 0; i < json_object_array_length(pools); i++) {
         const char *pool = json_object_get_string(json_object_array_get_idx(pools, i));
         if (!pool)
             continue;
         g_autofree char *key = series_key(name, pool);
-        rank_next(ranks, g_hash_table_lookup(builder->series, key));
+        struct result_series *series = g_hash_table_lookup(builder->series, key);
+        rank_next(ranks, series);
+        if (series && specs && !series->spec)
+            series->spec = g_strdup(json_object_get_string(json_object_array_get_idx(specs, i)));
         if (!planned->baseline)
             planned->baseline = g_strdup(pool);
     }

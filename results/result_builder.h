@@ -34,12 +34,16 @@ struct result_series *result_builder_series(struct result_builder *builder, cons
 void result_builder_store(struct result_series *series, json_object *row, int round,
                           double ns_per_unit);
 
+/* If this line of a journal has the machine's conditions so far, puts them into the context. */
+bool result_context_update(json_object *context, json_object *line);
+
 /* What every row and every failure must hold. The writer refuses what the reader would. */
 bool result_row_check(json_object *row, GError **error);
 bool result_failure_check(json_object *failure, GError **error);
 
 /* The rows of a series, in a fraction of the memory of their JSON trees. */
 struct series_store {
+    int family;             /* Of a foreign benchmark. */
     GArray *cells;          /* Of struct series_cell: every finite number of every row. */
     GHashTable *rounds;     /* The set of rounds seen. */
     GHashTable *histograms; /* NULL, or from a metric to a GPtrArray of base64 strings. */

@@ -158,6 +158,8 @@ static bool add_journal_entry(struct result_builder *builder, json_object *entry
     json_object *failure = json_object_object_get(entry, "failure");
     if (failure)
         return result_builder_add_failure(builder, failure, error);
+    if (result_context_update(builder->set->context, entry))
+        return true;
     json_object *explanation = json_object_object_get(entry, "explanation");
     if (explanation)
         return result_builder_add_explanation(builder, explanation, error);

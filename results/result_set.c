@@ -16,6 +16,7 @@ static void series_free(struct result_series *series)
     json_object_put(series->explanation);
     g_free(series->name);
     g_free(series->pool);
+    g_free(series->spec);
     g_free(series->status);
     g_free(series->reason);
     g_free(series);
@@ -31,6 +32,7 @@ static void case_free(struct result_case *each)
     g_free(each->headline);
     g_free(each->baseline);
     g_free(each->pin);
+    g_free(each->time);
     g_free(each);
 }
 

@@ -12,6 +12,7 @@
 struct result_series {
     char *name;               /* CASE/LABEL */
     char *pool;               /* The label. */
+    char *spec;               /* From the plan, or NULL. */
     bool reference;           /* It has no size, and stands beside a sweep over workers. */
     size_t rounds;            /* The number of rows. */
     json_object *sample;      /* Its first row, for what every round shares, such as pool_params. */
@@ -30,13 +31,15 @@ struct result_case {
     char *baseline;    /* The first pool's label. An interrupted run may have no series for it. */
     /* From the plan. 0, or NULL, where the file has none. */
     int pools, rounds, max_rounds;
-    char *pin;
+    char *pin, *time;
 };
 
 struct result_set {
     char *path;
     json_object *context;
-    GPtrArray *cases; /* Of struct result_case, in the order of the plan. */
+    GPtrArray *cases;  /* Of struct result_case, in the order of the plan. */
+    guint unrun_cases; /* Planned, but with neither a row nor a failure. */
+    const char *first_unrun_case;
     /* Another program wrote it with Google Benchmark. It has one case, with no baseline, and a
      * series for each benchmark, whose rounds are repetitions that pair with nothing. */
     bool foreign;

@@ -258,6 +258,15 @@ bool result_writer_add_explanation(struct result_writer *writer, json_object *ex
     return ok;
 }
 
+bool result_writer_add_conditions(struct result_writer *writer, json_object *conditions,
+                                  GError **error)
+{
+    g_autofree char *text = strict_json(conditions);
+    g_autofree char *line = g_strdup_printf("{\"conditions\":%s}", text);
+    json_object_put(conditions);
+    return write_line(writer, line, error);
+}
+
 static json_object *take_field(json_object *line, const char *key)
 {
     return json_object_get(field_of_type(line, key, json_type_object));
@@ -272,7 +281,7 @@ static bool replay_line(struct result_writer *writer, json_object *line, GError 
         return result_writer_add_failure(writer, item, error);
     if ((item = take_field(line, "explanation")))
         return result_writer_add_explanation(writer, item, error);
-    return input_error(error, "this is no trial");
+    return result_context_update(writer->context, line) || input_error(error, "this is no trial");
 }
 
 struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data,

@@ -35,6 +35,10 @@ bool result_writer_add_failure(struct result_writer *writer, json_object *failur
 bool result_writer_add_explanation(struct result_writer *writer, json_object *explanation,
                                    GError **error);
 
+/* {"fitness", "warnings"} so far, for the journal alone, in case the run never finishes. */
+bool result_writer_add_conditions(struct result_writer *writer, json_object *conditions,
+                                  GError **error);
+
 /* Writes PATH, then removes the journal if the run is complete. */
 bool result_writer_finish(struct result_writer *writer, bool complete, GError **error);
 /* Without a finish, the journal stays unless it holds no trial. */

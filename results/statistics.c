@@ -47,9 +47,8 @@ GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline
         j += under.round <= over.round;
         if (over.round != under.round)
             continue;
-        struct round_value ratio = {over.round, under.value != 0 ? over.value / under.value : NAN};
-        if (!isfinite(ratio.value))
-            return g_array_set_size(ratios, 0);
+        struct round_value ratio = {over.round,
+                                    over.value == under.value ? 1 : over.value / under.value};
         g_array_append_val(ratios, ratio);
     }
     return ratios;

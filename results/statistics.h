@@ -11,8 +11,7 @@ double *statistics_sorted(const GArray *values);
 struct summary statistics_summary(const GArray *values);
 
 /* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
- * order of round. Empty if the baseline is zero in any such round: to leave out only those rounds
- * would drop the ones in which the baseline did best. The caller unrefs it. */
+ * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);
 
 /* The medians of two groups of rounds that lie well apart. Both are 0 if there are no such. */

@@ -40,7 +40,11 @@ char *units_ratio(double ratio)
 {
     if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
         return g_strdup_printf("%.3g", ratio);
-    /* Near the margin of a verdict, the third decimal decides. */
     int decimals = fabs(ratio - 1) < 0.1 ? 3 : ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
+    /* Rounded onto 0.98, 1 or 1.02, it could seem to contradict its verdict. */
+    double past_bound = fabs(remainder(ratio, 0.02));
+    while (fabs(ratio - 1) < 0.021 && decimals < 6 && past_bound > 1e-12 &&
+           past_bound < pow(10, -decimals) / 2)
+        decimals++;
     return g_strdup_printf("%.*f", decimals, ratio);
 }

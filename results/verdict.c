@@ -7,6 +7,10 @@
 
 const struct verdict verdict_none = {.ratio = NAN, .low = NAN, .high = NAN, .more_rounds = NAN};
 
+/* Stands for zero in a sample, so that 0/0 is 1 and every quotient is finite. */
+static const double TINY = 1e-150;
+enum { FEWEST_UNPAIRED = 5 };
+
 /* Every quotient of a value of `over` by a value of `under`, without storing them. Both are sorted,
  * `over` is from 0 up and `under` is positive. */
 struct quotients {
@@ -69,6 +73,11 @@ static enum verdict_kind judge(struct verdict verdict)
     return VERDICT_INCONCLUSIVE;
 }
 
+static double undo_tiny(double quotient)
+{
+    return quotient > 1e60 ? INFINITY : quotient < 1e-60 ? 0 : quotient;
+}
+
 static struct verdict estimate(const struct quotients *all, int64_t rank)
 {
     int64_t count = count_of(all);
@@ -76,10 +85,11 @@ static struct verdict estimate(const struct quotients *all, int64_t rank)
     double upper = quotient_of_rank(all, count / 2 + 1);
     struct verdict verdict = verdict_none;
     /* The geometric mean, so that swapping the two pools gives the reciprocal. */
-    verdict.ratio = lower == upper ? lower : sqrt(lower) * sqrt(upper);
+    verdict.ratio =
+        undo_tiny(lower == upper ? lower : sqrt(fmax(lower, TINY)) * sqrt(fmin(upper, 1 / TINY)));
     if (rank > 0) {
-        verdict.low = quotient_of_rank(all, rank);
-        verdict.high = quotient_of_rank(all, count + 1 - rank);
+        verdict.low = undo_tiny(quotient_of_rank(all, rank));
+        verdict.high = undo_tiny(quotient_of_rank(all, count + 1 - rank));
     }
     verdict.kind = judge(verdict);
     return verdict;
@@ -136,18 +146,62 @@ struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
     return verdict_median(ratios, design);
 }
 
+/* The variance of the share of `others` that each of `values`, times scale, lies above. */
+static double placement_variance(const double *values, size_t count, double scale,
+                                 const double *others, size_t other_count)
+{
+    double sum = 0, squares = 0;
+    for (size_t i = 0, below = 0; i < count; i++) {
+        while (below < other_count && others[below] < values[i] * scale)
+            below++;
+        double share = (double)below / (double)other_count;
+        sum += share;
+        squares += share * share;
+    }
+    return squares / (double)count - pow(sum / (double)count, 2);
+}
+
+/* Mann and Whitney's rank assumes that the samples spread alike, and a short, noisy run against a
+ * long, quiet one would miss ten times too often. So the interval widens by as much as the
+ * placements' standard error (Brunner and Munzel's) exceeds theirs. */
+static int64_t rank_for_any_spread(const struct quotients *all, double risk)
+{
+    static const double CHANCE_EXCESS = 1.2;
+    double n = (double)all->over_count, m = (double)all->under_count;
+    int64_t rank = ranks_of_pairs((int)n, (int)m, risk);
+    if (rank == 0 || fmin(n, m) < FEWEST_UNPAIRED)
+        return 0;
+    double ratio = quotient_of_rank(all, (count_of(all) + 1) / 2);
+    double variance =
+        placement_variance(all->over, all->over_count, 1 / ratio, all->under, all->under_count) /
+            n +
+        placement_variance(all->under, all->under_count, ratio, all->over, all->over_count) / m;
+    double excess = sqrt(fmax(1, variance / ((n + m + 1) / (12 * n * m))));
+    double middle = (n * m + 1) / 2;
+    double widened = floor(middle - (middle - (double)rank) * excess);
+    return (int64_t)fmax(widened, excess < CHANCE_EXCESS);
+}
+
+/* NULL if there is no value, or a negative one. */
+static double *sorted_above_zero(const GArray *values)
+{
+    g_autofree double *sorted = statistics_sorted(values);
+    if (values->len == 0 || sorted[0] < 0)
+        return NULL;
+    for (guint i = 0; i < values->len; i++)
+        sorted[i] = fmin(fmax(sorted[i], TINY), 1 / TINY);
+    return g_steal_pointer(&sorted);
+}
+
 struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline, int candidates)
 {
-    if (candidate->len == 0 || baseline->len == 0)
-        return verdict_none;
-    g_autofree double *over = statistics_sorted(candidate);
-    g_autofree double *under = statistics_sorted(baseline);
-    if (over[0] < 0 || under[0] <= 0 || !isfinite(over[candidate->len - 1] / under[0]))
+    g_autofree double *over = sorted_above_zero(candidate);
+    g_autofree double *under = sorted_above_zero(baseline);
+    if (!over || !under)
         return verdict_none;
     struct quotients all = {over, under, candidate->len, baseline->len};
     double risk = VERDICT_RISK / MAX(candidates, 1);
-    struct verdict verdict =
-        estimate(&all, ranks_of_pairs((int)candidate->len, (int)baseline->len, risk));
+    struct verdict verdict = estimate(&all, rank_for_any_spread(&all, risk));
     if (verdict.kind == VERDICT_INCONCLUSIVE)
         verdict.more_rounds = fmax(1, rounds_to_settle(&all, verdict.ratio, risk, 1.0 / 6) -
                                           MIN(candidate->len, baseline->len));

@@ -20,7 +20,7 @@ struct verdict_design {
 enum verdict_kind { VERDICT_INCONCLUSIVE, VERDICT_EQUIVALENT, VERDICT_LOWER, VERDICT_HIGHER };
 
 struct verdict {
-    double ratio;     /* Candidate over baseline; NAN if there is none. */
+    double ratio;     /* Candidate over baseline; NAN if there is none; may be infinite. */
     double low, high; /* NAN if there are too few samples. */
     enum verdict_kind kind;
     size_t pairs; /* Of a paired verdict: the rounds that both have. */

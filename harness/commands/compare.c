@@ -139,7 +139,8 @@ static void say_cautions(const struct comparison *comparison)
 /* A gate that passes because it saw nothing says so. */
 static enum exit_status apply_gate(const struct comparison *comparison, double tolerance)
 {
-    size_t judged = 0, unjudged = comparison->unmatched->len, regressions = 0;
+    size_t judged = 0, unjudged = comparison->unmatched->len + comparison->set->unrun_cases,
+           regressions = 0;
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
         for (size_t j = 0; j < each->pool_count; j++) {

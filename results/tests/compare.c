@@ -53,7 +53,7 @@ static void test_ratios(void)
     g_assert_cmpfloat(ratio("--format json", "flood", "drops"), ==, 0.1);
     g_assert_cmpfloat(ratio("--format JSON --baseline Paired", "flood", "base"), ==, 0.5);
     g_assert_true(isnan(ratio("--format json", "flood", "crashes")));
-    g_assert_true(isnan(ratio("--format json", "saturate", "paired")));
+    g_assert_true(isnan(ratio("--format json", "saturate", "paired"))); /* JSON has no infinity. */
     g_assert_true(isnan(ratio("--format json", "open", "paired")));
 }
 
@@ -66,7 +66,7 @@ static void test_table(void)
     check_says("", 0, "drops .*\\s+rejected 25% of tasks");
     check_says("", 0, "crashes +1 +- +- +- +-\\s+FAILED \\(crash\\): signal 11");
     check_says("", 0, "0.50x .*\\s+reference");
-    check_says("", 0, "saturate.*\n.*\n.*baseline\n.*\\s+no ratio: the baseline is zero");
+    check_says("", 0, "saturate.*\n.*\n.*baseline\n.* infx");
     check_says("", 0,
                "open \\(latency_p99_ns.*\n.*\n.*\\s+unsupported: it has no queue\n.*7.00 ms");
     g_autofree char *text = compare("", 0);
@@ -106,6 +106,8 @@ static void test_units(void)
     check_unit(units_duration(999.7), "1.00 us");
     check_unit(units_duration(9996), "10.0 us");
     check_unit(units_duration(3.6e12), "3600 s");
+    check_unit(units_ratio(1.02), "1.020");
+    check_unit(units_ratio(1.02003), "1.02003");
     check_unit(units_count(2), "2");
     check_unit(units_count(3.1e6), "3.10 M");
     check_unit(units_bytes(3.5 * 1024 * 1024), "3.50 MiB");

@@ -118,6 +118,29 @@ static void test_causes_and_marks(void)
     check("a.json", 0, "Warning: It was busy.*no hardware counters: none here");
 }
 
+static void test_nothing_flatters(void)
+{
+    write_run("a.json",
+              ",'plan':[{'case':'c','pools':['few','many']},{'case':'never','pools':['few']}]",
+              (struct made_up[]){{"c", "few", 10, ",'tasks_submitted':100,'tasks_rejected':10"},
+                                 {"c", "many", 20, ",'tasks_submitted':400,'tasks_rejected':40"},
+                                 {0}},
+              "");
+    check("a.json --metric tasks_rejected", 0, "tasks_rejected / tasks_submitted.* equivalent");
+    check("a.json", 0,
+          "1 of the 2 planned cases have no trials, such as never.*"
+          "on c \\(it rejected tasks; few rejected tasks\\)");
+}
+
+static void test_a_journal_keeps_warnings(void)
+{
+    write_json("a.journal",
+               "{'poolbench':{'format':1}}\n"
+               "{'conditions':{'warnings':[{'kind':'load','message':'It was busy.'}]}}\n");
+    check("a.journal", 0, "Warning: It was busy");
+    g_remove("a.journal");
+}
+
 static void test_two_runs(void)
 {
     write_run("a.json", ",'machine':{'kernel':'6.1'},'calibration':{'work_steps_per_us':100}",
@@ -167,6 +190,13 @@ static void test_foreign_files(void)
     check("a.json b.json --metric items_per_second", 0, "higher is better.* 4.00x");
     check("b.json a.json --format json --fail-on 5%", 0,
           "\"ratio\": 4, \"low\": null, \"high\": null, \"verdict\": \"inconclusive\".*judged 0");
+    write_json(
+        "b.json",
+        "{'benchmarks':[{'name':'x','family_index':0,'real_time':1},"
+        "{'name':'x','family_index':3,'real_time':9},{'name':'x','family_index':3,'real_time':NaN},"
+        "{'name':'roll','real_time':2},{'name':'roll_mean','real_time':3}]}");
+    check("b.json", 0,
+          "x 1 1.00 ns .* x#3 1 9.00 ns .*no finite value in 1 .* roll_mean 1 3.00 ns");
     write_json("b.json", "{'benchmarks':[\n{'name':'x','real_time':1,'time_unit':'min'}]}");
     check("a.json b.json", 2, "b.json, line 2: .*time_unit");
 }
@@ -187,6 +217,8 @@ int main(int argc, char **argv)
     g_test_add_func("/judging/verdicts-and-gate", test_verdicts_and_gate);
     g_test_add_func("/judging/risk-is-shared", test_risk_is_shared);
     g_test_add_func("/judging/causes-and-marks", test_causes_and_marks);
+    g_test_add_func("/judging/nothing-flatters", test_nothing_flatters);
+    g_test_add_func("/judging/journal", test_a_journal_keeps_warnings);
     g_test_add_func("/judging/two-runs", test_two_runs);
     g_test_add_func("/judging/foreign-files", test_foreign_files);
     g_test_add_func("/judging/format-1", test_format_1);

@@ -29,6 +29,26 @@ static void check_close(double actual, double expected)
         g_assert_cmpfloat_with_epsilon(actual, expected, 1e-12);
 }
 
+/* The rank is Mann and Whitney's, and the interval at most a little wider than theirs. */
+static void check_unpaired(const GArray *candidate, const GArray *baseline, int candidates,
+                           struct verdict verdict, const double *expected)
+{
+    int64_t rank = 0;
+    for (guint i = 0; i < candidate->len; i++)
+        for (guint j = 0; j < baseline->len; j++)
+            rank += g_array_index(candidate, struct round_value, i).value /
+                        g_array_index(baseline, struct round_value, j).value <=
+                    expected[1];
+    g_assert_cmpint(ranks_of_pairs((int)candidate->len, (int)baseline->len, 0.01 / candidates), ==,
+                    rank);
+    if (candidate->len < 5) {
+        g_assert_true(isnan(verdict.low));
+        return;
+    }
+    g_assert_true(verdict.low <= expected[1] && verdict.low > 0.97 * expected[1]);
+    g_assert_true(verdict.high >= expected[2] && verdict.high < 1.03 * expected[2]);
+}
+
 static void test_against_scipy(void)
 {
     g_autoptr(GKeyFile) file = g_key_file_new();
@@ -48,8 +68,12 @@ static void test_against_scipy(void)
                 : verdict_unpaired(candidate, baseline, candidates);
         g_test_message("%s", *group);
         check_close(verdict.ratio, expected[0]);
-        check_close(verdict.low, expected[1]);
-        check_close(verdict.high, expected[2]);
+        if (g_str_has_prefix(*group, "paired") || isnan(expected[1])) {
+            check_close(verdict.low, expected[1]);
+            check_close(verdict.high, expected[2]);
+        } else {
+            check_unpaired(candidate, baseline, candidates, verdict, expected);
+        }
     }
     g_assert_cmpfloat_with_epsilon(ranks_normal_bound(0.01), 2.5758293035489, 1e-9);
     g_assert_cmpfloat_with_epsilon(ranks_normal_bound(1e-7), 5.3267238863845, 1e-9);
@@ -104,6 +128,45 @@ static void test_coverage(void)
         g_assert_cmpint(paired, >=, TRIES / 1000);
         g_assert_cmpint(unpaired, <=, TRIES * 15 / 1000);
     }
+}
+
+static GArray *scatter(GRand *random, int rounds, double spread)
+{
+    g_autofree double *values = g_new(double, rounds);
+    for (int i = 0; i < rounds; i++)
+        values[i] = exp(spread * normal(random));
+    return rounds_of(values, (size_t)rounds);
+}
+
+static void test_unequal_spreads(void)
+{
+    enum { TRIES = 2000 };
+    static const int rounds[][2] = {{15, 15}, {100, 15}, {100, 8}, {15, 100},
+                                    {15, 5},  {5, 5},    {200, 1}};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+        int missed = 0;
+        for (int j = 0; j < TRIES; j++) {
+            g_autoptr(GArray) quiet = scatter(random, rounds[i][0], 0.01);
+            g_autoptr(GArray) noisy = scatter(random, rounds[i][1], 0.1);
+            struct verdict verdict = verdict_unpaired(noisy, quiet, 1);
+            missed += verdict.low > 1 || verdict.high < 1;
+        }
+        g_test_message("%d against %d: %d misses", rounds[i][1], rounds[i][0], missed);
+        g_assert_cmpint(missed, <=, TRIES * (rounds[i][1] == 5 ? 5 : 2) / 100);
+    }
+}
+
+static void test_zeros(void)
+{
+    g_autoptr(GArray) none = rounds_of((double[10]){0}, 10);
+    g_autoptr(GArray) some = rounds_of((double[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, 10);
+    struct verdict_design design = {1, 0, 0};
+    g_assert_true(verdict_regresses(verdict_paired(some, none, design), METRIC_LOWER, 0.05));
+    g_assert_true(verdict_regresses(verdict_unpaired(some, none, 1), METRIC_LOWER, 0.05));
+    g_assert_cmpfloat(verdict_unpaired(none, some, 1).ratio, ==, 0);
+    g_assert_cmpint(verdict_paired(none, none, design).kind, ==, VERDICT_EQUIVALENT);
+    g_assert_cmpint(verdict_unpaired(none, none, 1).kind, ==, VERDICT_EQUIVALENT);
 }
 
 /* The share of coin walks that some look, from the 15th to the last, calls uneven. */
@@ -181,7 +244,8 @@ static void test_swapping_gives_the_reciprocal(void)
         struct verdict forth = i % 2 ? verdict_paired(a, b, design) : verdict_unpaired(a, b, 1);
         struct verdict back = i % 2 ? verdict_paired(b, a, design) : verdict_unpaired(b, a, 1);
         check_close(forth.ratio * back.ratio, 1);
-        check_close(forth.low * back.high, 1);
+        /* Unpaired, rounding may put the middle pair on either side, which can move a rank. */
+        g_assert_cmpfloat_with_epsilon(forth.low * back.high, 1, i % 2 ? 1e-12 : 0.03);
     }
 }
 
@@ -208,6 +272,8 @@ int main(int argc, char **argv)
     g_test_add_func("/verdicts/scipy", test_against_scipy);
     g_test_add_func("/verdicts/coverage", test_coverage);
     g_test_add_func("/verdicts/stopping-early", test_stopping_early);
+    g_test_add_func("/verdicts/unequal-spreads", test_unequal_spreads);
+    g_test_add_func("/verdicts/zeros", test_zeros);
     g_test_add_func("/verdicts/kinds", test_kinds);
     g_test_add_func("/verdicts/more-rounds", test_more_rounds);
     g_test_add_func("/verdicts/reciprocal", test_swapping_gives_the_reciprocal);
