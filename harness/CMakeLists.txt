@@ -17,6 +17,16 @@ add_library(harness OBJECT
   runner.c schedule.c section.c shim.cc spec.c suite.c topology.c trial.c value.c
   conditions.c core_latency.c fitness.c known_answers.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
+  check/batch.c check/crowd.c check/finding.c check/outcome.c check/probe.c check/property.c
+  check/subject.c check/tally.c check/watchdog.c
+  check/properties/concurrency.c
+  check/properties/destroy.c
+  check/properties/exactly_once.c
+  check/properties/idle.c
+  check/properties/nesting.c
+  check/properties/two_pools.c
+  check/properties/wake_up.c
+  commands/check.c
   commands/compare.c
   commands/describe.c
   commands/list.c

@@ -18,11 +18,13 @@ struct command {
 extern const struct command command_run;
 extern const struct command command_compare;
 extern const struct command command_plot;
+extern const struct command command_check;
 extern const struct command command_machine;
 extern const struct command command_selftest;
 extern const struct command command_list;
 extern const struct command command_trial;
 extern const struct command command_describe;
+extern const struct command command_probe;
 
 /* Parses the options and leaves the operands in argv[1..]. --help prints the usage, then details
  * (which may be NULL), and exits. */

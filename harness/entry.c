@@ -142,6 +142,16 @@ void entry_free(void *entry)
     g_free(self);
 }
 
+struct pool_config entry_config_alone(const struct pool_choice *choice, int workers)
+{
+    struct entry entry = {.choice = choice,
+                          .setting = {.design = &choice->source->design, .workers = workers}};
+    g_autoptr(GArray) nothing_swept = assignments_new();
+    resolve_keys(&entry, &(struct workload){0}, nothing_swept);
+    g_free(entry.label);
+    return entry.setting.config;
+}
+
 bool entry_can_run(const struct entry *entry)
 {
     return !entry->unsupported && !entry->failed;

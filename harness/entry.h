@@ -29,6 +29,8 @@ struct entry {
 struct entry *entry_new(const struct pool_choice *choice, const struct workload *workload,
                         const struct workload_setting *base, const GArray *swept);
 void entry_free(void *entry);
+/* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
+struct pool_config entry_config_alone(const struct pool_choice *choice, int workers);
 
 bool entry_can_run(const struct entry *entry);
 /* The most worker threads that it is meant to have at once. */

@@ -8,9 +8,9 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &command_run,     &command_compare,  &command_plot,
-    &command_machine, &command_selftest, &command_list,
-    &command_trial,   &command_describe, NULL,
+    &command_run,      &command_compare,  &command_plot, &command_check,
+    &command_machine,  &command_selftest, &command_list, &command_trial,
+    &command_describe, &command_probe,    NULL,
 };
 
 static void print_usage(FILE *out)

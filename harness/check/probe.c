@@ -1,0 +1,110 @@
+/* The property runs on a thread of its own, so that the main thread can report it stuck. */
+#include "harness/check/probe.h"
+
+#include "harness/census.h"
+#include "harness/check/batch.h"
+#include "harness/check/finding.h"
+#include "harness/check/property.h"
+#include "harness/check/watchdog.h"
+#include "harness/child.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+
+struct driver {
+    struct probe_request request;
+    int64_t count; /* The driver writes it before it adds to done. */
+    struct tally done;
+};
+
+struct pool *probe_create(const struct probe *probe)
+{
+    struct pool *pool = NULL;
+    finding_set_symptom("create did not return");
+    int status = pool_create(probe->design, &probe->config, &pool);
+    if (status != 0)
+        finding_fail("the pool could not be created: %s",
+                     status == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-status));
+    watchdog_note_progress();
+    finding_clear_symptom();
+    return pool;
+}
+
+void probe_destroy(struct pool *pool)
+{
+    finding_set_symptom("destroy did not return");
+    pool_destroy(pool);
+    watchdog_note_progress();
+    finding_clear_symptom();
+}
+
+int probe_width(const struct probe *probe)
+{
+    /* Threads past core start only when the queue is full, which a hand-off always is. */
+    const struct pool_config *config = &probe->config;
+    return config->queue == POOL_QUEUE_HANDOFF ? config->max : MAX(config->core, 1);
+}
+
+int probe_width_after_rest(const struct probe *probe)
+{
+    /* As in Java, a core thread that times out just as a task is queued is replaced only if it was
+     * the last. */
+    return probe->config.core_timeout ? 1 : probe_width(probe);
+}
+
+static void *drive(void *arg)
+{
+    struct driver *driver = arg;
+    const struct probe_request *request = &driver->request;
+    struct probe probe = {.config = request->config, .seed = request->seed};
+    g_autoptr(GError) error = NULL;
+    const char *status = NULL;
+    finding_set_symptom("it did not finish loading");
+    probe.design = catalog_start(&request->pool, &probe.config, &status, &error);
+    if (!probe.design)
+        finding_fail("%s", error->message);
+    watchdog_note_progress();
+    driver->count = properties[request->property]->probe(&probe);
+    tally_add(&driver->done);
+    return NULL;
+}
+
+static void begin_census(void)
+{
+    static struct seating anywhere = {
+        .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
+    for (int i = 0; i < PROBE_PRODUCERS; i++)
+        anywhere.producers[i] = ANY_CPU;
+    census_begin(&anywhere);
+}
+
+static enum exit_status probe_main(int argc, char **argv, GError **error)
+{
+    (void)argc;
+    (void)argv;
+    static struct driver driver;
+    if (!child_receive(&driver.request, sizeof driver.request, error))
+        return EXIT_USAGE;
+    /* Nothing is flushed at the end, and a faulty pool's last words are worth having. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    /* The default slack would add 50 us to every gap. New threads inherit this. */
+    prctl(PR_SET_TIMERSLACK, 1);
+    if (!watchdog_begin())
+        finding_fail("check needs /proc/self/task to watch the threads; mount /proc");
+    batch_begin();
+    begin_census();
+    tally_init(&driver.done);
+
+    pthread_t thread;
+    int status = census_start_producer(0, &thread, drive, &driver);
+    if (status != 0)
+        finding_fail("check could not start a thread: %s", g_strerror(status));
+    const char *evidence = watchdog_watch(&driver.done);
+    if (evidence)
+        finding_stall(batch_describe_stall(), evidence);
+    pthread_join(thread, NULL);
+    finding_pass(driver.count);
+}
+
+const struct command command_probe = {.name = "probe", .main = probe_main};

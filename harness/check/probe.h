@@ -1,0 +1,32 @@
+/* The process that tries one property on one pool at one size. */
+#ifndef HARNESS_CHECK_PROBE_H
+#define HARNESS_CHECK_PROBE_H
+
+#include "harness/catalog.h"
+
+enum { PROBE_PRODUCERS = 4 };
+
+/* Sent as it lies in memory, since both ends are this program. */
+struct probe_request {
+    struct pool_address pool;
+    struct pool_config config;
+    int property; /* An index into properties. */
+    uint64_t seed;
+};
+
+struct probe {
+    const struct pool_design *design;
+    struct pool_config config;
+    uint64_t seed;
+};
+
+/* Either fails the probe if the pool does not come back from the call. */
+struct pool *probe_create(const struct probe *probe);
+void probe_destroy(struct pool *pool);
+
+/* How many tasks the pool must be able to run at once, as it is configured. */
+int probe_width(const struct probe *probe);
+/* The same, once its workers have been idle. */
+int probe_width_after_rest(const struct probe *probe);
+
+#endif

@@ -1,0 +1,68 @@
+#include "harness/check/crowd.h"
+#include "harness/check/finding.h"
+#include "harness/check/property.h"
+#include "harness/check/watchdog.h"
+
+enum { TASKS = 200 };
+
+/* Takes every worker that the pool has, without insisting on how many that is. */
+static struct crowd *block_workers(const struct probe *probe, struct pool *pool)
+{
+    struct crowd_plan plan = {.quorum = 1, .total = probe_width(probe), .held = true};
+    struct crowd *crowd = crowd_gather_or_skip(pool, plan);
+    watchdog_await_rest();
+    return crowd;
+}
+
+static void unblock(struct crowd *crowd)
+{
+    crowd_release(crowd);
+    crowd_await(crowd);
+}
+
+static void work_beside(const struct probe *probe, struct pool *working, struct pool *blocked)
+{
+    struct crowd *crowd = block_workers(probe, blocked);
+    batch_run(working, TASKS);
+    unblock(crowd);
+}
+
+static void work_in_turn(struct pool *first, struct pool *second)
+{
+    struct batch *batches[] = {batch_new(first, NULL, NULL), batch_new(second, NULL, NULL)};
+    for (int i = 0; i < 2 * TASKS; i++)
+        batch_submit(batches[i % 2], 0);
+    batch_await(batches[0]);
+    batch_await(batches[1]);
+}
+
+static int64_t probe_two_pools(const struct probe *probe)
+{
+    struct pool *first = probe_create(probe);
+    finding_set_stage("with two pools");
+    struct pool *second = probe_create(probe);
+    work_in_turn(first, second);
+
+    finding_set_stage("while the other pool was blocked");
+    work_beside(probe, second, first);
+    work_beside(probe, first, second);
+    struct crowd *crowd = block_workers(probe, second);
+    probe_destroy(first);
+
+    finding_set_stage("after the other pool was destroyed");
+    unblock(crowd);
+    watchdog_await_rest();
+    batch_run(second, TASKS);
+    probe_destroy(second);
+    return 0;
+}
+
+const struct property property_two_pools = {
+    .name = "two-pools",
+    .summary = "A pool works while another is busy, blocked or destroyed",
+    .held = "each worked while the other was busy, blocked or destroyed",
+    .sizes = {2},
+    .needs = POOL_THREADS,
+    .barred_by = POOL_ONE_PER_PROCESS,
+    .probe = probe_two_pools,
+};

@@ -1,0 +1,107 @@
+/* One task at a time, so that no later submission makes up for a lost wake-up. The gaps sweep the
+ * worker's whole way from the end of a task, through any spinning, to sleep.
+ *
+ * A pool that also polls on a timer recovers by itself. It shows all the same, as a task that is
+ * pending while every thread is asleep: a thread that was woken is not asleep, however long it
+ * waits for a CPU. */
+#include "harness/check/batch.h"
+#include "harness/check/finding.h"
+#include "harness/check/property.h"
+#include "harness/check/watchdog.h"
+#include "results/units.h"
+#include "workloads/random.h"
+
+enum {
+    SUBMISSIONS = 5000,
+    TIME_CAP_NS = 1000000000,
+    SPIN_NS = 50000,
+    SAMPLE_NS = 2000000,
+    /* Samples with every thread asleep. One may be an artefact of reading them in turn, and a few
+     * are a pool that polls by design. */
+    POLLED_SAMPLES = 2,
+    LOST_SAMPLES = 20,
+    /* One loss could be a virtual CPU that stood still with a poller's timer on it. It buys a
+     * longer search, and only a repeated loss is a fault. */
+    LOSSES_TO_FAIL = 3,
+    LONGER_SEARCH = 5,
+};
+
+/* Spread evenly over the orders of magnitude. */
+static int64_t draw_between(uint64_t bits, double shortest_ns, double longest_ns)
+{
+    return (int64_t)(shortest_ns * pow(longest_ns / shortest_ns, random_fraction(bits)));
+}
+
+static int64_t draw_gap_ns(uint64_t seed, int submission)
+{
+    uint64_t bits = random_at(seed, submission);
+    if (bits % 8 == 0)
+        return 0;
+    return bits % 128 == 1 ? draw_between(bits, 200e3, 10e6) : draw_between(bits, 20, 200e3);
+}
+
+static void pause_for(int64_t gap_ns)
+{
+    if (gap_ns > SPIN_NS)
+        watchdog_sleep(gap_ns);
+    else if (gap_ns > 0)
+        timing_wait_until(timing_now() + gap_ns, gap_ns);
+}
+
+/* Returns the number of samples that found the task pending and every thread asleep. */
+static int await_task(struct batch *batch, int submission, int64_t gap_ns)
+{
+    /* Spinning first, since a submitter that has to be woken is too late for the shortest gaps. */
+    const int64_t target = atomic_load(&batch->offered);
+    for (int64_t until = timing_now() + SPIN_NS; timing_now() < until;)
+        if (tally_read(&batch->settled) >= target)
+            return 0;
+    if (tally_await_for(&batch->settled, target, SAMPLE_NS))
+        return 0;
+
+    g_autofree char *gap = units_duration((double)gap_ns);
+    finding_set_symptom("submission %d, after a gap of %s, never ran", submission + 1, gap);
+    int asleep = 0;
+    do
+        asleep += watchdog_others_asleep() && tally_read(&batch->settled) < target;
+    while (asleep < LOST_SAMPLES && !tally_await_for(&batch->settled, target, SAMPLE_NS));
+    tally_await(&batch->settled, target);
+    finding_clear_symptom();
+    return asleep;
+}
+
+static int64_t probe_wake_up(const struct probe *probe)
+{
+    struct pool *pool = probe_create(probe);
+    struct batch *batch = batch_new(pool, NULL, NULL);
+    const int64_t start = timing_now();
+    int done = 0, polled = 0, lost = 0;
+    for (int64_t effort = 1; done < effort * SUBMISSIONS; done++) {
+        if (timing_now() - start > effort * TIME_CAP_NS && done > 0)
+            break;
+        int64_t gap_ns = draw_gap_ns(probe->seed, done);
+        pause_for(gap_ns);
+        batch_submit(batch, 0);
+        int asleep = await_task(batch, done, gap_ns);
+        polled += asleep >= POLLED_SAMPLES;
+        lost += asleep >= LOST_SAMPLES;
+        if (lost == LOSSES_TO_FAIL)
+            finding_fail("%d of %d submissions woke nobody: every thread slept on for over %d ms, "
+                         "until a timer found the task",
+                         lost, done + 1, LOST_SAMPLES * SAMPLE_NS / 1000000);
+        effort = lost > 0 ? LONGER_SEARCH : 1;
+    }
+    probe_destroy(pool);
+    if (polled > 0)
+        finding_remark("%d woke nobody and waited for a timer", polled);
+    return done;
+}
+
+const struct property property_wake_up = {
+    .name = "wake-up",
+    .summary = "No wake-up is lost, over thousands of submissions to an idle pool",
+    .held = "submissions to an idle pool all ran",
+    .sizes = {1, 4},
+    .needs = POOL_THREADS,
+    .probe = probe_wake_up,
+};

@@ -1,0 +1,24 @@
+#include "harness/check/property.h"
+
+const struct property *const properties[] = {
+    &property_exactly_once, &property_many_producers,
+    &property_wake_up,      &property_concurrency,
+    &property_nesting,      &property_idle,
+    &property_destroy,      &property_thread_leak,
+    &property_two_pools,    NULL,
+};
+
+const char *property_obstacle(const struct property *property, unsigned abilities)
+{
+    unsigned lacking = property->needs & ~abilities;
+    unsigned barring = property->barred_by & abilities;
+    if (lacking & POOL_THREADS)
+        return "it has no threads";
+    if (lacking & POOL_SIZED)
+        return "it has no size";
+    if (barring & POOL_ONE_SUBMITTER)
+        return "only the thread that created it may submit";
+    if (barring & POOL_ONE_PER_PROCESS)
+        return "a process has one such pool, whose threads outlive destroy";
+    return NULL;
+}

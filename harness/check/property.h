@@ -1,0 +1,36 @@
+/* Something that must hold of a sound pool, and the way to try it. */
+#ifndef HARNESS_CHECK_PROPERTY_H
+#define HARNESS_CHECK_PROPERTY_H
+
+#include "harness/check/probe.h"
+
+enum { PROPERTY_MAX_SIZES = 6 };
+
+struct property {
+    const char *name;
+    const char *summary;
+    const char *held;              /* What a pass says, after the count if there is one. */
+    int sizes[PROPERTY_MAX_SIZES]; /* Rising; 0 where unused. */
+    unsigned needs, barred_by;     /* Of enum pool_ability. */
+    /* Runs in a child, and returns only if the property held: with the count that `held` speaks
+     * of, or 0. It reports all else through finding.h. */
+    int64_t (*probe)(const struct probe *probe);
+};
+
+/* Ends with NULL. */
+extern const struct property *const properties[];
+
+extern const struct property property_exactly_once;
+extern const struct property property_many_producers;
+extern const struct property property_wake_up;
+extern const struct property property_concurrency;
+extern const struct property property_nesting;
+extern const struct property property_idle;
+extern const struct property property_destroy;
+extern const struct property property_thread_leak;
+extern const struct property property_two_pools;
+
+/* NULL if it applies to a pool with those abilities; else why not. */
+const char *property_obstacle(const struct property *property, unsigned abilities);
+
+#endif

@@ -1,0 +1,58 @@
+#include "harness/check/subject.h"
+
+#include "harness/entry.h"
+#include "results/error.h"
+#include "results/text.h"
+
+static bool is_checkable(const struct pool_choice *choice, GError **error)
+{
+    const struct pool_source *source = choice->source;
+    if (source->absent)
+        return input_error(error, "%s", source->absent);
+    if (assignments_get(choice->spec->assignments, "handicap"))
+        return input_error(error, "check times nothing, so a handicap has no effect; remove it");
+    struct pool_config config = entry_config_alone(choice, 1);
+    const char *problem = pool_design_problem(&source->design, &config);
+    if (problem)
+        return input_error(error, "%s", problem);
+    if (source->max_workers > 0 && config.max > source->max_workers)
+        return input_error(error, "it takes at most %d workers; use fewer", source->max_workers);
+    return true;
+}
+
+struct subject *subject_new(const char *spec, GError **error)
+{
+    g_autofree char *place = g_strdup_printf("--pool %.80s", spec);
+    struct pool_choice *choice = pool_choice_new(spec, place, error);
+    if (!choice)
+        return NULL;
+    if (!is_checkable(choice, error)) {
+        g_prefix_error(error, "%s: ", place);
+        pool_choice_free(choice);
+        return NULL;
+    }
+    const char *label = assignments_get(choice->spec->assignments, "label");
+    struct subject *subject = g_new0(struct subject, 1);
+    subject->choice = choice;
+    subject->label = text_for_terminal(label ? label : choice->spec->text);
+    subject->policy_replaced = entry_config_alone(choice, 1).reject != POOL_ABORT;
+    return subject;
+}
+
+void subject_free(void *subject)
+{
+    struct subject *self = subject;
+    pool_choice_free(self->choice);
+    g_free(self->label);
+    g_free(self);
+}
+
+struct pool_config subject_config(const struct subject *subject, int size)
+{
+    int limit = subject->choice->source->max_workers;
+    struct pool_config config =
+        entry_config_alone(subject->choice, limit > 0 ? MIN(size, limit) : size);
+    /* Under any other policy, a full pool drops or runs a task that it seems to have queued. */
+    config.reject = POOL_ABORT;
+    return config;
+}
