@@ -63,6 +63,9 @@ target_compile_definitions(test-program PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}
 target_link_libraries(test-program PUBLIC PkgConfig::GLIB PkgConfig::JSONC)
 add_dependencies(test-program poolbench)
 
+poolbench_test(check LIBRARIES test-program)
+poolbench_plugin(faulty harness tests/faulty_pool.c)
+add_dependencies(test-harness-check plugin-faulty plugin-described plugin-inline-pool)
 poolbench_test(child LIBRARIES harness test-program)
 poolbench_test(fitness LIBRARIES harness test-program)
 poolbench_test(selftest LIBRARIES harness test-program)

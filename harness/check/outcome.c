@@ -53,8 +53,9 @@ static void add_pass(struct passes *passes, json_object *reply, const struct poo
 {
     passes->count += (int64_t)field_number(reply, "count");
     g_string_append_printf(passes->sizes, "%s%d", passes->sizes->len ? "," : "", config->max);
-    if (field_text(reply, "remark"))
-        g_string_append_printf(passes->remarks, "; %s", field_text(reply, "remark"));
+    const char *remark = field_text(reply, "remark");
+    if (remark && !strstr(passes->remarks->str, remark))
+        g_string_append_printf(passes->remarks, "; %s", remark);
 }
 
 static char *describe_passes(const struct subject *subject, const struct property *property,

@@ -11,7 +11,7 @@ static void fill(const struct probe *probe, struct pool *pool, int quorum)
     struct crowd *crowd =
         crowd_gather(pool, (struct crowd_plan){.quorum = quorum, .total = most + SURPLUS_TASKS});
     if (!crowd)
-        finding_fail("it keeps running tasks on the submitter before %d run on workers", quorum);
+        finding_fail("it keeps running tasks on the submitter while a worker should be free");
     int peak = crowd_await(crowd);
     if (peak > most)
         finding_fail("%d tasks ran at once, where %d may", peak, most);
@@ -30,8 +30,7 @@ static int64_t probe_concurrency(const struct probe *probe)
     finding_set_stage(NULL);
     probe_destroy(pool);
     if (probe_width(probe) < probe->config.max)
-        finding_remark("at least %d and at most %d, as core and max allow", probe_width(probe),
-                       probe->config.max);
+        finding_remark("those past core were allowed, but not required");
     return 0;
 }
 

@@ -93,7 +93,8 @@ static int64_t probe_wake_up(const struct probe *probe)
     }
     probe_destroy(pool);
     if (polled > 0)
-        finding_remark("%d woke nobody and waited for a timer", polled);
+        finding_remark("at size %d, %d woke nobody and waited for a timer", probe->config.max,
+                       polled);
     return done;
 }
 
