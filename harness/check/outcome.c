@@ -31,14 +31,16 @@ static bool is_sized(const struct subject *subject)
 }
 
 /* The property's sizes, less those that come to the same pool. Returns how many there are. */
-static int distinct_configs(const struct subject *subject, const struct property *property,
-                            struct pool_config *configs)
+static int distinct_sizes(const struct subject *subject, const struct property *property,
+                          int *sizes)
 {
     int count = 0;
+    struct pool_config last = {0};
     for (int i = 0; i < PROPERTY_MAX_SIZES && property->sizes[i] > 0; i++) {
-        configs[count] = subject_config(subject, property->sizes[i]);
-        count += count == 0 || configs[count].max != configs[count - 1].max ||
-                 configs[count].core != configs[count - 1].core;
+        struct pool_config config = subject_config(subject, property->sizes[i]);
+        if (config.core != last.core || config.max != last.max)
+            sizes[count++] = property->sizes[i];
+        last = config;
     }
     return count;
 }
@@ -83,22 +85,22 @@ bool outcome_find(const struct subject *subject, int property, uint64_t seed,
 {
     g_autofree char *obstacle = g_strdup(
         property_obstacle(properties[property], subject->choice->source->design.abilities));
-    struct pool_config configs[PROPERTY_MAX_SIZES];
-    int count = obstacle ? 0 : distinct_configs(subject, properties[property], configs);
+    int to_try[PROPERTY_MAX_SIZES];
+    int count = obstacle ? 0 : distinct_sizes(subject, properties[property], to_try);
 
     g_autoptr(GString) sizes = g_string_new(NULL);
     g_autoptr(GString) remarks = g_string_new(NULL);
     struct passes passes = {.sizes = sizes, .remarks = remarks};
     for (int i = 0; i < count; i++) {
-        g_autoptr(json_object) reply = run_probe(subject, property, &configs[i], seed, error);
+        struct pool_config config = subject_config(subject, to_try[i]);
+        g_autoptr(json_object) reply = run_probe(subject, property, &config, seed, error);
         if (!reply)
             return false;
         const char *status = field_text(reply, "status");
         if (!status) {
-            add_pass(&passes, reply, &configs[i]);
+            add_pass(&passes, reply, &config);
         } else if (strcmp(status, FINDING_SKIPPED) != 0) {
-            *outcome =
-                (struct outcome){OUTCOME_FAILED, describe_failure(subject, reply, &configs[i])};
+            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(subject, reply, &config)};
             return true;
         } else if (!obstacle) {
             obstacle = g_strdup(field_text(reply, "reason"));

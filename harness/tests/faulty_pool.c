@@ -241,21 +241,21 @@ static void enqueue(struct pool *pool, void (*task)(void *), void *arg)
     pool->queued++;
 }
 
-int poolbench_execute(void *handle, void (*task)(void *), void *arg)
+int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 {
-    struct pool *pool = handle;
+    struct pool *self = pool;
     if (fault == REJECT_ALL)
         return 1;
-    pthread_mutex_lock(&pool->lock);
-    bool rare = ++pool->submissions % RARE_TASKS == FIRST_RARE_TASK;
-    while (style == BLOCK_WHEN_FULL && pool->queued >= CAPACITY)
-        pthread_cond_wait(&pool->has_room, &pool->lock);
-    bool runs_here = style == RUN_WHEN_FULL && pool->queued >= 1;
+    pthread_mutex_lock(&self->lock);
+    bool rare = ++self->submissions % RARE_TASKS == FIRST_RARE_TASK;
+    while (style == BLOCK_WHEN_FULL && self->queued >= CAPACITY)
+        pthread_cond_wait(&self->has_room, &self->lock);
+    bool runs_here = style == RUN_WHEN_FULL && self->queued >= 1;
     if (!runs_here && !(rare && fault == LOSE))
-        enqueue(pool, task, arg);
+        enqueue(self, task, arg);
     if (rare && fault == DOUBLE)
-        enqueue(pool, task, arg);
-    pthread_mutex_unlock(&pool->lock);
+        enqueue(self, task, arg);
+    pthread_mutex_unlock(&self->lock);
     if (runs_here)
         task(arg);
     if (rare && fault == CRASH)
@@ -263,18 +263,18 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg)
     return rare && fault == RUN_REJECTED;
 }
 
-void poolbench_destroy(void *handle)
+void poolbench_destroy(void *pool)
 {
-    struct pool *pool = handle;
-    pthread_mutex_lock(&pool->lock);
-    pool->closing = true;
+    struct pool *self = pool;
+    pthread_mutex_lock(&self->lock);
+    self->closing = true;
     any_closing = true;
     if (fault == HANG_DESTROY)
-        pthread_cond_signal(&pool->has_work);
+        pthread_cond_signal(&self->has_work);
     else
-        pthread_cond_broadcast(&pool->has_work);
-    pthread_mutex_unlock(&pool->lock);
-    for (int i = 0; i < pool->workers; i++)
-        pthread_join(pool->threads[i], NULL);
-    free(pool);
+        pthread_cond_broadcast(&self->has_work);
+    pthread_mutex_unlock(&self->lock);
+    for (int i = 0; i < self->workers; i++)
+        pthread_join(self->threads[i], NULL);
+    free(self);
 }

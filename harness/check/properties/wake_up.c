@@ -12,8 +12,9 @@
 #include "workloads/random.h"
 
 enum {
-    SUBMISSIONS = 5000,
+    SUBMISSIONS = 10000,
     TIME_CAP_NS = 1000000000,
+    LONGEST_LINGER_NS = 1000,
     SPIN_NS = 50000,
     SAMPLE_NS = 2000000,
     /* Samples with every thread asleep. One may be an artefact of reading them in turn, and a few
@@ -32,12 +33,19 @@ static int64_t draw_between(uint64_t bits, double shortest_ns, double longest_ns
     return (int64_t)(shortest_ns * pow(longest_ns / shortest_ns, random_fraction(bits)));
 }
 
-static int64_t draw_gap_ns(uint64_t seed, int submission)
+static int64_t draw_gap_ns(uint64_t bits)
 {
-    uint64_t bits = random_at(seed, submission);
-    if (bits % 8 == 0)
+    if (bits % 2 == 0)
         return 0;
     return bits % 128 == 1 ? draw_between(bits, 200e3, 10e6) : draw_between(bits, 20, 200e3);
+}
+
+/* The news of a task takes longer to reach the submitter than its worker takes to look for the
+ * next. So the task answers early, which lets a submission land in those first nanoseconds. */
+static void answer_and_linger(struct batch *batch, int linger_ns)
+{
+    tally_add(batch->context);
+    timing_wait_until(timing_now() + linger_ns, linger_ns);
 }
 
 static void pause_for(int64_t gap_ns)
@@ -49,23 +57,23 @@ static void pause_for(int64_t gap_ns)
 }
 
 /* Returns the number of samples that found the task pending and every thread asleep. */
-static int await_task(struct batch *batch, int submission, int64_t gap_ns)
+static int await_task(struct tally *answers, int submission, int64_t gap_ns)
 {
     /* Spinning first, since a submitter that has to be woken is too late for the shortest gaps. */
-    const int64_t target = atomic_load(&batch->offered);
+    const int64_t target = submission + 1;
     for (int64_t until = timing_now() + SPIN_NS; timing_now() < until;)
-        if (tally_read(&batch->settled) >= target)
+        if (tally_read(answers) >= target)
             return 0;
-    if (tally_await_for(&batch->settled, target, SAMPLE_NS))
+    if (tally_await_for(answers, target, SAMPLE_NS))
         return 0;
 
     g_autofree char *gap = units_duration((double)gap_ns);
     finding_set_symptom("submission %d, after a gap of %s, never ran", submission + 1, gap);
     int asleep = 0;
     do
-        asleep += watchdog_others_asleep() && tally_read(&batch->settled) < target;
-    while (asleep < LOST_SAMPLES && !tally_await_for(&batch->settled, target, SAMPLE_NS));
-    tally_await(&batch->settled, target);
+        asleep += watchdog_others_asleep() && tally_read(answers) < target;
+    while (asleep < LOST_SAMPLES && !tally_await_for(answers, target, SAMPLE_NS));
+    tally_await(answers, target);
     finding_clear_symptom();
     return asleep;
 }
@@ -73,16 +81,18 @@ static int await_task(struct batch *batch, int submission, int64_t gap_ns)
 static int64_t probe_wake_up(const struct probe *probe)
 {
     struct pool *pool = probe_create(probe);
-    struct batch *batch = batch_new(pool, NULL, NULL);
+    static struct tally answers;
+    tally_init(&answers);
+    struct batch *batch = batch_new(pool, answer_and_linger, &answers);
     const int64_t start = timing_now();
     int done = 0, polled = 0, lost = 0;
     for (int64_t effort = 1; done < effort * SUBMISSIONS; done++) {
         if (timing_now() - start > effort * TIME_CAP_NS && done > 0)
             break;
-        int64_t gap_ns = draw_gap_ns(probe->seed, done);
+        int64_t gap_ns = draw_gap_ns(random_at(probe->seed, done));
         pause_for(gap_ns);
-        batch_submit(batch, 0);
-        int asleep = await_task(batch, done, gap_ns);
+        batch_submit(batch, (int)(random_at(~probe->seed, done) % LONGEST_LINGER_NS));
+        int asleep = await_task(&answers, done, gap_ns);
         polled += asleep >= POLLED_SAMPLES;
         lost += asleep >= LOST_SAMPLES;
         if (lost == LOSSES_TO_FAIL)
@@ -91,6 +101,7 @@ static int64_t probe_wake_up(const struct probe *probe)
                          lost, done + 1, LOST_SAMPLES * SAMPLE_NS / 1000000);
         effort = lost > 0 ? LONGER_SEARCH : 1;
     }
+    batch_await(batch);
     probe_destroy(pool);
     if (polled > 0)
         finding_remark("at size %d, %d woke nobody and waited for a timer", probe->config.max,
