@@ -11,10 +11,13 @@
 #include "results/units.h"
 #include "workloads/random.h"
 
+#include <sched.h>
+
 enum {
     SUBMISSIONS = 10000,
     TIME_CAP_NS = 1000000000,
     LONGEST_LINGER_NS = 1000,
+    SUBMISSIONS_PER_CPU = 250,
     SPIN_NS = 50000,
     SAMPLE_NS = 2000000,
     /* Samples with every thread asleep. One may be an artefact of reading them in turn, and a few
@@ -46,6 +49,19 @@ static void answer_and_linger(struct batch *batch, int linger_ns)
 {
     tally_add(batch->context);
     timing_wait_until(timing_now() + linger_ns, linger_ns);
+}
+
+/* The kernel tends to keep a submitter and its worker on one CPU, where they cannot race. The mask
+ * is put back at once, since the pool's new threads inherit it. */
+static void move_to_another_cpu(void)
+{
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    if (sched_setaffinity(0, sizeof others, &others) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 static void pause_for(int64_t gap_ns)
@@ -89,6 +105,8 @@ static int64_t probe_wake_up(const struct probe *probe)
     for (int64_t effort = 1; done < effort * SUBMISSIONS; done++) {
         if (timing_now() - start > effort * TIME_CAP_NS && done > 0)
             break;
+        if (done % SUBMISSIONS_PER_CPU == 0)
+            move_to_another_cpu();
         int64_t gap_ns = draw_gap_ns(random_at(probe->seed, done));
         pause_for(gap_ns);
         batch_submit(batch, (int)(random_at(~probe->seed, done) % LONGEST_LINGER_NS));
