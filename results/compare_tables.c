@@ -242,6 +242,7 @@ bool compare_print_file(const char *path, FILE *out, GError **error)
     struct comparison *comparison = comparison_new(set, NULL, NULL);
     g_ptr_array_set_size(comparison->warnings, (int)comparison->file_warnings);
     compare_print_text(comparison, out);
+    fflush(out);
     comparison_free(comparison);
     result_set_free(set);
     return true;
