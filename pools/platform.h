@@ -56,6 +56,17 @@ static inline void platform_pause(void)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+/* Starts to fetch a line that is about to be written. The builtin would fetch it only for reading,
+ * unless the compiler is told of a newer x86; older ones ignore the instruction. */
+static inline void platform_prefetch_to_write(const void *address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw (%0)" : : "r"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 /* Of the machine. The caller's affinity would mislead: it may be pinned while its peers are not. */
 static inline int platform_cpu_count(void)
 {

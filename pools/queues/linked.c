@@ -17,9 +17,14 @@ struct linked {
 
     alignas(CACHE_LINE) struct lock put_lock;
     struct node *last; /* Guarded by put_lock. */
+    /* What the count was when an offer last raised it, and so no less than it is now. Reading the
+     * count before raising it would fetch its line twice. Written under put_lock; relaxed, since
+     * without the lock it only decides whether to look. */
+    atomic_int at_most;
 
     alignas(CACHE_LINE) struct lock take_lock;
     struct node *head; /* The dummy. Guarded by take_lock. */
+    int at_least;      /* Likewise for takes. Guarded by take_lock. */
     struct condition not_empty;
 
     struct spares spares;
@@ -42,7 +47,8 @@ static void signal_not_full(struct linked *linked)
 
 static bool is_full(struct linked *linked)
 {
-    return atomic_load(&linked->count) == linked->capacity;
+    return atomic_load_explicit(&linked->at_most, memory_order_relaxed) == linked->capacity &&
+           atomic_load(&linked->count) == linked->capacity;
 }
 
 /* Takes put_lock and gets a node; on failure the lock is not held. Only 1.6 calls the allocator
@@ -78,6 +84,7 @@ static int linked_offer(struct queue *queue, struct pool_task task)
     linked->last->next = node;
     linked->last = node;
     int before = atomic_fetch_add(&linked->count, 1);
+    atomic_store_explicit(&linked->at_most, before + 1, memory_order_relaxed);
     lock_release(&linked->put_lock);
 
     if (before == 0)
@@ -98,13 +105,16 @@ static enum wait_result dequeue(struct linked *linked, struct pool_task *task, i
 {
     lock_acquire(&linked->take_lock);
     enum wait_result result =
-        queue_await_task(&linked->count, &linked->not_empty, &linked->take_lock, timeout_ns);
+        linked->at_least > 0
+            ? WAIT_DONE
+            : queue_await_task(&linked->count, &linked->not_empty, &linked->take_lock, timeout_ns);
     if (result != WAIT_DONE) {
         lock_release(&linked->take_lock);
         return result;
     }
     unlink_first(linked, task);
     int before = atomic_fetch_sub(&linked->count, 1);
+    linked->at_least = before - 1;
     if (before > 1)
         condition_signal(&linked->not_empty, &linked->take_lock);
     lock_release(&linked->take_lock);
@@ -135,6 +145,7 @@ static void lock_both_ends(struct linked *linked)
 {
     lock_acquire(&linked->put_lock);
     lock_acquire(&linked->take_lock);
+    linked->at_least = 0; /* The caller may remove tasks. */
 }
 
 static void unlock_both_ends(struct linked *linked)

@@ -57,7 +57,7 @@ static inline struct node *spares_take(struct spares *spares)
         node = atomic_exchange_explicit(&spares->returned, NULL, memory_order_acquire);
     if (node) {
         atomic_store_explicit(&spares->ready, node->next, memory_order_relaxed);
-        __builtin_prefetch(node->next, 1);
+        platform_prefetch_to_write(node->next);
     }
     return node;
 }
