@@ -28,6 +28,7 @@ static const char *const pool_event_names[POOL_EVENTS] = {
     [POOL_PARK] = "parks",
     [POOL_WAKEUP] = "wakeups",
     [POOL_ALLOCATION] = "allocations",
+    [POOL_STEAL] = "steals",
 };
 
 static int open_counter(uint64_t config, bool user_only)

@@ -17,6 +17,10 @@ add_library(pools STATIC
   queues/handoff.c
   queues/linked.c
   queues/spares.c
+  steal/ring.c
+  steal/search.c
+  steal/staff.c
+  steal/steal.c
   sync/crew.c
   sync/lock.c
   sync/parker.c)

@@ -6,6 +6,7 @@
 
 extern const struct pool_design pool_jdk6;
 extern const struct pool_design pool_jdk8;
+extern const struct pool_design pool_steal;
 extern const struct pool_design pool_single;
 extern const struct pool_design pool_spawn;
 extern const struct pool_design pool_inline;

@@ -1,4 +1,4 @@
-/* What the JDK designs share: creation, the worker set, the run state and the counters. */
+/* What the executors share: creation, the worker set, the run state and the counters. */
 #include "pools/executor_base.h"
 #include "pools/future.h"
 
@@ -12,16 +12,12 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
                     const struct pool_config *config, struct pool **created)
 {
     struct executor *executor = platform_alloc_lines(ops->size);
-    struct queue *queue = executor ? queue_create(config, ops->allocation) : NULL;
-    if (!queue) {
-        platform_free(executor);
+    if (!executor)
         return -ENOMEM;
-    }
     struct executor_hooks hooks = config->hooks ? *config->hooks : (struct executor_hooks){0};
     *executor = (struct executor){
         .pool = {ops->execute, design},
         .ops = ops,
-        .queue = queue,
         .config = *config,
         .hooks = hooks,
         .has_task_hooks = hooks.before || hooks.after,
@@ -34,7 +30,11 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
         .main_lock.lock.role = LOCK_OF_POOL,
         .factory = hooks.factory,
     };
-    ops->init(executor);
+    executor->queue = ops->init(executor);
+    if (!executor->queue) {
+        platform_free(executor);
+        return -ENOMEM;
+    }
 
     for (int i = 0; config->prestart && i < config->core; i++) {
         if (!ops->prestart(executor)) {
@@ -142,7 +142,8 @@ void executor_note_removal(struct executor *executor)
 
 bool executor_remove(struct executor *executor, pool_task_fn task, void *arg)
 {
-    bool removed = queue_remove(executor->queue, (struct pool_task){task, arg});
+    bool removed = executor->queue->ops->remove &&
+                   queue_remove(executor->queue, (struct pool_task){task, arg});
     if (removed)
         executor_drop(executor, task, arg);
     executor_note_removal(executor);

@@ -1,5 +1,5 @@
-/* What the JDK designs offer beyond pool.h. Any thread may call these, tasks and hooks included.
- * hooks.h, future.h and invoke.h have the rest.
+/* What jdk6, jdk8 and steal offer beyond pool.h. Any thread may call these, tasks and hooks
+ * included. hooks.h, future.h and invoke.h have the rest.
  *
  * pool_destroy shuts an executor down, so a task submitted from then on is rejected. If tasks are
  * queued and the system gives no thread to run them, it passes them to the release callback. */
@@ -12,7 +12,7 @@
 
 struct executor;
 
-/* The same object as an executor; NULL unless its design is jdk6 or jdk8. */
+/* The same object as an executor; NULL unless its design is jdk6, jdk8 or steal. */
 struct executor *executor_of(struct pool *pool);
 struct pool *executor_pool(struct executor *executor);
 
@@ -49,7 +49,8 @@ int executor_shutdown_now(struct executor *executor,
 /* Returns 0, -ETIMEDOUT, or -EINTR if the caller was interrupted, which clears its flag. */
 int executor_await_termination(struct executor *executor, int64_t timeout_ns);
 
-/* Settings. A setter returns 0, or -EINVAL and changes nothing. */
+/* Settings. A setter returns 0, or -EINVAL and changes nothing. steal has one size, so its core
+ * and max give -ENOTSUP. */
 
 /* 0 to POOL_MAX_THREADS. As in both JDKs, it may exceed max. */
 int executor_set_core(struct executor *executor, int core);
@@ -72,7 +73,7 @@ bool executor_prestart(struct executor *executor);
 /* Repeats that until it fails, and returns how many started. */
 int executor_prestart_all(struct executor *executor);
 
-/* The queue */
+/* The queue. steal cannot take a task out of the middle, so its remove and purge find nothing. */
 
 /* Takes out the first queued task with this function and argument, and passes it to the release
  * callback. False if there is none. A submitted task is queued as its future: see future.h. */

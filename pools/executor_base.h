@@ -1,5 +1,6 @@
-/* What JDK 1.6 and 1.8 have in common: the settings, the queue, the main lock and what it guards,
- * and the rejection policies. Each design embeds these and adds its run state and run lock. */
+/* What JDK 1.6, JDK 1.8 and steal have in common: the settings, the queue, the main lock and what
+ * it guards, and the rejection policies. Each design embeds these and adds its run state and run
+ * lock. */
 #ifndef POOLS_EXECUTOR_BASE_H
 #define POOLS_EXECUTOR_BASE_H
 
@@ -26,17 +27,17 @@ struct worker {
 
 struct executor_ops {
     size_t size; /* Of the design's struct. */
-    enum queue_allocation allocation;
     bool abort_reads_counters;
     bool after_hook_sees_errors;
     const struct future_ops *future;
-    void (*init)(struct executor *executor);
+    /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
+    struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
     int (*shutdown_now)(struct executor *executor, queue_sink_fn sink, void *context);
-    void (*set_core)(struct executor *executor, int core);
+    void (*set_core)(struct executor *executor, int core); /* Optional, with set_max. */
     void (*set_max)(struct executor *executor, int max);
     void (*waits_shortened)(struct executor *executor); /* Optional: by keep-alive or timeout. */
     void (*tasks_removed)(struct executor *executor);   /* Optional: after remove and purge. */

@@ -171,6 +171,8 @@ static bool collect_if_cancelled(void *list_end, struct pool_task task)
 /* Collects first, so that the release callback runs with the queue unlocked. */
 int executor_purge(struct executor *executor)
 {
+    if (!executor->queue->ops->remove_if)
+        return 0;
     struct future *first = NULL, **end = &first;
     int purged = queue_remove_if(executor->queue, collect_if_cancelled, (void *)&end);
     for (struct future *future = first, *next; future; future = next) {

@@ -1,4 +1,4 @@
-/* Submitting a task to a JDK design for its result. A future ends once: with a value, with a
+/* Submitting a task to an executor for its result. A future ends once: with a value, with a
  * failure, or cancelled. It counts its references, and may outlive its pool.
  *
  * The pool holds a future as an ordinary task, a function and an argument, with a reference of its

@@ -312,15 +312,15 @@ static bool jdk6_is_active(struct worker *worker)
     return lock_is_held(&((struct jdk6_worker *)worker)->run_lock.lock);
 }
 
-static void jdk6_init(struct executor *base)
+static struct queue *jdk6_init(struct executor *base)
 {
     atomic_init(&((struct jdk6 *)base)->state, RUNNING);
     atomic_init(&((struct jdk6 *)base)->size, 0);
+    return queue_create(&base->config, QUEUE_ALLOCATE_LOCKED);
 }
 
 static const struct executor_ops jdk6_ops = {
     .size = sizeof(struct jdk6),
-    .allocation = QUEUE_ALLOCATE_LOCKED,
     .abort_reads_counters = false,
     .after_hook_sees_errors = false,
     .future = &jdk6_future_ops,

@@ -382,14 +382,14 @@ static bool jdk8_is_active(struct worker *worker)
     return lock_is_held(&((struct jdk8_worker *)worker)->run_lock);
 }
 
-static void jdk8_init(struct executor *base)
+static struct queue *jdk8_init(struct executor *base)
 {
     atomic_init(&((struct jdk8 *)base)->ctl, RUNNING);
+    return queue_create(&base->config, QUEUE_ALLOCATE_FIRST);
 }
 
 static const struct executor_ops jdk8_ops = {
     .size = sizeof(struct jdk8),
-    .allocation = QUEUE_ALLOCATE_FIRST,
     .abort_reads_counters = true,
     .after_hook_sees_errors = true,
     .future = &jdk8_future_ops,

@@ -6,6 +6,7 @@
 
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -56,6 +57,11 @@ static inline void platform_pause(void)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+static inline void platform_yield(void)
+{
+    sched_yield();
+}
+
 /* Starts to fetch a line that is about to be written. The builtin would fetch it only for reading,
  * unless the compiler is told of a newer x86; older ones ignore the instruction. */
 static inline void platform_prefetch_to_write(const void *address)
@@ -70,7 +76,11 @@ static inline void platform_prefetch_to_write(const void *address)
 /* Of the machine. The caller's affinity would mislead: it may be pinned while its peers are not. */
 static inline int platform_cpu_count(void)
 {
-    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+    /* Asking reads a file. Relaxed: every thread stores the same. */
+    static atomic_int count;
+    if (!atomic_load_explicit(&count, memory_order_relaxed))
+        atomic_store_explicit(&count, (int)sysconf(_SC_NPROCESSORS_ONLN), memory_order_relaxed);
+    return atomic_load_explicit(&count, memory_order_relaxed);
 }
 
 static inline size_t platform_min_stack(void)

@@ -10,7 +10,7 @@
 #define FIELD(member) offsetof(struct pool_config, member)
 
 const struct pool_design *const pool_designs[] = {
-    &pool_jdk6, &pool_jdk8, &pool_single, &pool_spawn, &pool_inline, NULL,
+    &pool_jdk6, &pool_jdk8, &pool_single, &pool_spawn, &pool_inline, &pool_steal, NULL,
 };
 
 static const char *const queue_names[] = {"linked", "array", "handoff", NULL};

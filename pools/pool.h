@@ -34,7 +34,7 @@ struct pool_config {
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context; /* Passed to every callback. */
 
-    const struct executor_hooks *hooks; /* Optional, and for jdk6 and jdk8 only: see hooks.h. */
+    const struct executor_hooks *hooks; /* Optional, and for jdk6, jdk8 and steal: see hooks.h. */
 };
 
 /* The first member of every pool. */

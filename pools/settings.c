@@ -7,6 +7,8 @@ int executor_set_core(struct executor *executor, int core)
 {
     if (core < 0 || core > POOL_MAX_THREADS)
         return -EINVAL;
+    if (!executor->ops->set_core)
+        return -ENOTSUP;
     executor->ops->set_core(executor, core);
     return 0;
 }
@@ -15,6 +17,8 @@ int executor_set_max(struct executor *executor, int max)
 {
     if (max < 1 || max > POOL_MAX_THREADS || max < executor_core(executor))
         return -EINVAL;
+    if (!executor->ops->set_max)
+        return -ENOTSUP;
     executor->ops->set_max(executor, max);
     return 0;
 }
@@ -43,7 +47,7 @@ int executor_set_core_timeout(struct executor *executor, bool core_timeout)
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy)
 {
     if (policy == POOL_DISCARD_OLDEST)
-        return executor->config.queue != POOL_QUEUE_HANDOFF;
+        return executor->config.queue != POOL_QUEUE_HANDOFF && executor->queue->ops->poll;
     return policy == POOL_ABORT || policy == POOL_CALLER_RUNS || policy == POOL_DISCARD;
 }
 

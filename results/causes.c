@@ -25,6 +25,7 @@ static const struct event {
         {"parks", "parks", 2000},
         {"wakeups", "wakes a thread", 1000},
         {"allocations", "allocates", 20},
+        {"steals", "steals", 100},
         {"cycles", NULL, 0}, /* They restate the time. */
         {"instructions", "runs an instruction", 0.3},
         {"cache_misses", "misses the cache", 30},

@@ -14,6 +14,7 @@ enum pool_event {
     POOL_PARK,   /* A system call to sleep. */
     POOL_WAKEUP, /* A system call to wake a sleeper. */
     POOL_ALLOCATION,
+    POOL_STEAL,
     POOL_EVENTS,
 };
 

@@ -16,6 +16,7 @@ static inline bool count_if_failed(bool exchanged)
 }
 
 #define LOCK_NOTE(lock, contended) count_lock((lock)->role, (contended))
+#define STEAL_NOTE() count_event(POOL_STEAL)
 #define platform_futex_wait(...) (count_event(POOL_PARK), platform_futex_wait(__VA_ARGS__))
 #define platform_futex_wake(word) (count_event(POOL_WAKEUP), platform_futex_wake(word))
 #define platform_alloc(size) (count_event(POOL_ALLOCATION), platform_alloc(size))

@@ -324,21 +324,12 @@ static const struct queue_ops handoff_ops = {
     .destroy = handoff_destroy,
 };
 
-/* Asking the system reads a file, which would show in the cost of creating a pool. */
-static bool has_several_cpus(void)
-{
-    static atomic_int cpus;
-    if (atomic_load(&cpus) == 0)
-        atomic_store(&cpus, platform_cpu_count());
-    return atomic_load(&cpus) > 1;
-}
-
 struct queue *queue_handoff_create(bool fair)
 {
     struct handoff *handoff = platform_alloc_lines(sizeof *handoff);
     if (!handoff)
         return NULL;
     *handoff = (struct handoff){.queue.ops = &handoff_ops, .fair = fair};
-    handoff->spins = has_several_cpus();
+    handoff->spins = platform_cpu_count() > 1;
     return &handoff->queue;
 }

@@ -14,6 +14,7 @@ struct queue {
     const struct queue_ops *ops;
 };
 
+/* steal has only the last four. */
 struct queue_ops {
     /* Returns 0, -EAGAIN if there is no room, or -ENOMEM. */
     int (*offer)(struct queue *queue, struct pool_task task);

@@ -32,6 +32,7 @@ add_library(explorer STATIC
   cases/faults.c
   cases/futures.c
   cases/rig.c
+  cases/steal.c
   cases/sync.c
   sim/atomics.c
   sim/faults.c

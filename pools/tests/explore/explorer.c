@@ -1,4 +1,3 @@
-#include "pools/queues/queue.h"
 #include "pools/tests/explore/cases/scripts.h"
 
 #include <inttypes.h>
@@ -6,7 +5,7 @@
 enum { SEARCH_LIMIT = 1000000 };
 
 static const struct script *const script_lists[] = {
-    executor_scripts, future_scripts, sync_scripts, fault_scripts, detector_scripts,
+    executor_scripts, future_scripts, sync_scripts, steal_scripts, fault_scripts, detector_scripts,
 };
 
 static void add_case(GArray *cases, const struct script *script, struct subject subject,
@@ -41,14 +40,6 @@ GArray *explorer_cases(void)
     return cases;
 }
 
-/* The first hand-off queue of a process takes extra steps to count the CPUs. Left to a case, they
- * would make its run depend on what ran before. */
-static void count_cpus(const void *unused)
-{
-    (void)unused;
-    queue_destroy(queue_handoff_create(false));
-}
-
 static void run_script(const void *test)
 {
     ((const struct explore_case *)test)->script->run(test);
@@ -56,10 +47,6 @@ static void run_script(const void *test)
 
 struct sim_outcome explorer_run(const struct explore_case *test, uint64_t seed)
 {
-    static bool counted;
-    if (!counted)
-        sim_run(count_cpus, NULL, 0, false);
-    counted = true;
     return sim_run(run_script, test, seed, test->script->faults);
 }
 

@@ -30,7 +30,7 @@ struct rig {
     struct executor_hooks hooks;
     struct pool *pool;
     struct executor *executor;
-    struct job jobs[32];
+    struct job jobs[48];
     int job_count;
     int actors[8];
     int actor_count;

@@ -7,6 +7,7 @@
 extern const struct script executor_scripts[];
 extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
+extern const struct script steal_scripts[];
 extern const struct script fault_scripts[];
 extern const struct script detector_scripts[];
 

@@ -26,6 +26,8 @@ struct platform_thread {
 #define platform_futex_wait sim_futex_wait
 #define platform_futex_wake sim_futex_wake
 #define platform_pause sim_pause
+#define platform_yield sim_pause
+#define STEAL_SHRUNK
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2
 #define platform_min_stack() ((size_t)16384)

@@ -1,0 +1,70 @@
+#include "pools/steal/ring.h"
+
+bool ring_make_room(struct ring *ring)
+{
+    /* Acquire, paired with the takers' CAS: they have finished reading the slots before it. */
+    int64_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
+    struct ring_array *old = ring->own_array;
+    int64_t slots = old ? old->mask + 1 : 0;
+    if (ring->own_tail - head >= slots) {
+        slots = old ? 2 * slots : FIRST_SLOTS;
+        struct ring_array *array =
+            platform_alloc_lines(sizeof *array + (size_t)slots * sizeof array->slots[0]);
+        if (!array)
+            return false;
+        array->mask = slots - 1;
+        array->outgrown = old;
+        for (int64_t index = head; old && index < ring->own_tail; index++)
+            ring_write(array, index, ring_read(old, index));
+        ring->own_array = array;
+        /* Release, paired with array_of: a taker may get this array with an earlier tail. */
+        atomic_store_explicit(&ring->array, array, memory_order_release);
+    }
+    ring->room_until = head + slots;
+    return true;
+}
+
+/* After the tail, so that it holds every task up to that tail which is still untaken. */
+static struct ring_array *array_of(struct ring *ring)
+{
+    return atomic_load_explicit(&ring->array, memory_order_acquire);
+}
+
+bool ring_take(struct ring *ring, struct pool_task *task)
+{
+    int64_t head = atomic_load(&ring->head);
+    while (head < atomic_load(&ring->tail)) {
+        *task = ring_read(array_of(ring), head);
+        if (atomic_compare_exchange_strong(&ring->head, &head, head + 1))
+            return true;
+    }
+    return false;
+}
+
+int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own)
+{
+    int64_t head = atomic_load(&from->head), count;
+    /* Acquire, as in ring_make_room: thieves have finished with the slots that are reused here. */
+    own->room_until =
+        atomic_load_explicit(&own->head, memory_order_acquire) + own->own_array->mask + 1;
+    do {
+        count = atomic_load(&from->tail) - head;
+        if (count <= 0)
+            return 0;
+        count = count < most ? count : most;
+        struct ring_array *array = array_of(from);
+        *first = ring_read(array, head);
+        for (int64_t i = 1; i < count; i++)
+            ring_write(own->own_array, own->own_tail + count - 1 - i, ring_read(array, head + i));
+    } while (!atomic_compare_exchange_strong(&from->head, &head, head + count));
+    ring_publish(own, own->own_tail + count - 1);
+    return (int)count;
+}
+
+void ring_free(struct ring *ring)
+{
+    for (struct ring_array *array = ring->own_array, *outgrown; array; array = outgrown) {
+        outgrown = array->outgrown;
+        platform_free(array);
+    }
+}

@@ -1,0 +1,136 @@
+/* A growing ring of tasks with one writer at a time. Any thread takes from the head, by CAS. A
+ * worker also pops from the tail of its own, as in Chase and Lev's deque. Indexes only ever count
+ * up from the head's side, and never wrap in 64 bits, so there is no ABA.
+ *
+ * A writer opens the ring, pushes, and closes it. Opening is sequentially consistent, and is the
+ * only barrier of a submission. So if the writer then reads some word, and another thread changes
+ * that word and then calls ring_state, either the writer sees the change or the other thread sees
+ * the ring open or filled. The pool's shutdown and its wake-ups both rest on this. */
+#ifndef POOLS_STEAL_RING_H
+#define POOLS_STEAL_RING_H
+
+#include "pools/platform.h"
+#include "pools/steal/tuning.h"
+#include "pools/task.h"
+
+/* Atomic because a taker that has fallen behind may read one while it is rewritten; its CAS then
+ * fails. Relaxed: the tail publishes a slot, and the head gives it back. */
+struct ring_slot {
+    _Atomic(pool_task_fn) fn;
+    _Atomic(void *) arg;
+};
+
+struct ring_array {
+    int64_t mask;
+    struct ring_array *outgrown; /* Kept until the end, since a taker may still be reading it. */
+    alignas(CACHE_LINE) struct ring_slot slots[];
+};
+
+/* All zero is an empty ring. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own lines. */
+struct ring {
+    alignas(CACHE_LINE) atomic_bool open;
+    /* The writer's own, guarded by `open`; a worker also uses those of its own ring to pop. They
+     * spare it the lines that takers read. */
+    struct ring_array *own_array;
+    int64_t own_tail;
+    int64_t room_until;
+
+    alignas(CACHE_LINE) _Atomic(int64_t) tail;
+    _Atomic(struct ring_array *) array;
+
+    alignas(CACHE_LINE) _Atomic(int64_t) head;
+};
+
+enum ring_state { RING_EMPTY, RING_OPEN, RING_FILLED };
+
+/* For the writer: makes room for one more task. False if memory is short. */
+bool ring_make_room(struct ring *ring);
+/* Moves up to `most` of a ring's oldest tasks: the first to *first, and the rest to `own`, which
+ * the caller has open, which is empty and has its array, and from which they pop in order. `from`
+ * must be a ring that nobody pops. Returns how many. */
+int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
+/* Takes the oldest task. False only if the ring was seen empty. */
+bool ring_take(struct ring *ring, struct pool_task *task);
+void ring_free(struct ring *ring);
+
+static inline bool ring_try_open(struct ring *ring)
+{
+    return !atomic_exchange(&ring->open, true);
+}
+
+/* Release, paired with the next opening and with ring_state. */
+static inline void ring_close(struct ring *ring)
+{
+    atomic_store_explicit(&ring->open, false, memory_order_release);
+}
+
+/* The head first, so that a task that stays in the ring cannot be missed. Negative in a pop. */
+static inline int64_t ring_size(struct ring *ring)
+{
+    int64_t head = atomic_load(&ring->head);
+    return atomic_load(&ring->tail) - head;
+}
+
+static inline enum ring_state ring_state(struct ring *ring)
+{
+    bool open = atomic_load(&ring->open);
+    return ring_size(ring) > 0 ? RING_FILLED : open ? RING_OPEN : RING_EMPTY;
+}
+
+static inline void ring_write(struct ring_array *array, int64_t index, struct pool_task task)
+{
+    struct ring_slot *slot = &array->slots[index & array->mask];
+    atomic_store_explicit(&slot->fn, task.fn, memory_order_relaxed);
+    atomic_store_explicit(&slot->arg, task.arg, memory_order_relaxed);
+}
+
+static inline struct pool_task ring_read(struct ring_array *array, int64_t index)
+{
+    struct ring_slot *slot = &array->slots[index & array->mask];
+    return (struct pool_task){atomic_load_explicit(&slot->fn, memory_order_relaxed),
+                              atomic_load_explicit(&slot->arg, memory_order_relaxed)};
+}
+
+/* Release, paired with each taker's load: publishes the slots and the array. */
+static inline void ring_publish(struct ring *ring, int64_t tail)
+{
+    ring->own_tail = tail;
+    atomic_store_explicit(&ring->tail, tail, memory_order_release);
+}
+
+/* With the ring open. False if memory is short. */
+static inline bool ring_push(struct ring *ring, struct pool_task task)
+{
+    int64_t tail = ring->own_tail;
+    if (tail >= ring->room_until && !ring_make_room(ring))
+        return false;
+    struct ring_array *array = ring->own_array;
+    ring_write(array, tail, task);
+    ring_publish(ring, tail + 1);
+    /* The next opening waits for these stores, so they must not miss the cache. */
+    platform_prefetch_to_write(&array->slots[(tail + PREFETCH_SLOTS) & array->mask]);
+    return true;
+}
+
+/* For a worker, on its own ring: takes the newest task. */
+static inline bool ring_pop(struct ring *ring, struct pool_task *task)
+{
+    int64_t last = ring->own_tail - 1;
+    /* Relaxed: the head only rises, so a stale value can only lead to the exact test below. */
+    if (atomic_load_explicit(&ring->head, memory_order_relaxed) > last)
+        return false;
+    /* Sequentially consistent, against ring_take's loads: one of the two sees the other. */
+    atomic_store(&ring->tail, last);
+    int64_t head = atomic_load(&ring->head);
+    *task = ring_read(ring->own_array, last);
+    if (head < last) {
+        ring->own_tail = last;
+        return true;
+    }
+    bool won = head == last && atomic_compare_exchange_strong(&ring->head, &head, last + 1);
+    ring_publish(ring, last + 1);
+    return won;
+}
+
+#endif

@@ -1,0 +1,199 @@
+/* A worker's loop: its own newest task first, then a batch from a lane, then another's oldest. */
+#include "pools/steal/steal.h"
+
+PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
+
+enum haul { NOTHING, ONE_TASK, BATCH };
+
+enum ring_state steal_survey(struct steal *pool)
+{
+    enum ring_state fullest = RING_EMPTY;
+    int end = 64 * pool->map_words;
+    for (int at = 0; fullest != RING_FILLED && (at = steal_next_ring(pool, at, end)) < end; at++) {
+        enum ring_state state = ring_state(steal_ring(pool, at));
+        fullest = state > fullest ? state : fullest;
+    }
+    return fullest;
+}
+
+/* The first ring with a task in [first, end), going round from just after *cursor; or NULL. */
+static struct ring *next_filled(struct steal *pool, int first, int end, int *cursor)
+{
+    int from = *cursor + 1, until = end;
+    for (int lap = 0; lap < 2; lap++, until = *cursor + 1, from = first) {
+        for (int at = from; (at = steal_next_ring(pool, at, until)) < until; at++) {
+            struct ring *ring = steal_ring(pool, at);
+            if (ring_size(ring) > 0) {
+                *cursor = at;
+                return ring;
+            }
+        }
+    }
+    return NULL;
+}
+
+static enum haul claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
+{
+    struct ring *own = &worker->seat->deque;
+    int count = 0;
+    ring_try_open(own); /* Nobody else opens it. */
+    if (!(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED))
+        count = ring_claim(lane, worker->batch, task, own);
+    ring_close(own);
+    worker->in_stream = count >= STREAM_BATCH && count < worker->batch;
+    return count > 1 ? BATCH : count ? ONE_TASK : NOTHING;
+}
+
+/* With its own deque empty. */
+static enum haul look(struct steal_worker *worker, struct pool_task *task)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *ring = next_filled(pool, 0, MOST_LANES, &worker->lane_cursor);
+    if (ring && worker->batch > 1 && ring_size(ring) > 1)
+        return claim(worker, ring, task);
+    if (ring)
+        return ring_take(ring, task) ? ONE_TASK : NOTHING;
+    ring = next_filled(pool, MOST_LANES, 64 * pool->map_words, &worker->deque_cursor);
+    if (!ring || !ring_take(ring, task))
+        return NOTHING;
+    STEAL_NOTE();
+    return ONE_TASK;
+}
+
+/* Each look at a lane takes its tail out of the submitter's cache, and the submitter's next barrier
+ * waits to get it back. So a worker that has caught up with a stream lets a batch gather. */
+static void let_stream_gather(struct steal_worker *worker)
+{
+    worker->in_stream = false;
+    for (int64_t until = platform_now() + STREAM_PAUSE_NS; platform_now() < until;)
+        platform_pause();
+}
+
+/* For SPIN_NS at most. It yields now and then, in case the thread that it waits for needs its CPU.
+ */
+static enum haul spin(struct steal_worker *worker, struct pool_task *task)
+{
+    struct steal *pool = steal_of(worker);
+    for (int64_t began = -1, yielded = 0;;) {
+        for (int i = 0; i < LOOKS_PER_CLOCK; i++) {
+            if (atomic_load(&pool->gate) & GATE_CLOSED)
+                return NOTHING;
+            enum haul haul = look(worker, task);
+            if (haul)
+                return haul;
+            platform_pause();
+        }
+        int64_t now = platform_now();
+        if (began < 0)
+            began = yielded = now;
+        if (now - began >= SPIN_NS)
+            return NOTHING;
+        if (now - yielded >= YIELD_NS) {
+            platform_yield();
+            yielded = now;
+        }
+    }
+}
+
+/* For a searcher, which stays one. NOTHING if it has retired. */
+static enum haul search(struct steal_worker *worker, struct pool_task *task)
+{
+    struct steal *pool = steal_of(worker);
+    for (;;) {
+        unsigned gate = atomic_load(&pool->gate);
+        enum haul haul = gate & GATE_STOPPED ? NOTHING : look(worker, task);
+        if (haul)
+            return haul;
+        if (gate & GATE_CLOSED) {
+            enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
+            if (found == RING_EMPTY) {
+                staff_retire(worker, !(gate & GATE_STOPPED));
+                return NOTHING;
+            }
+            if (found == RING_OPEN)
+                steal_nap();
+            continue;
+        }
+        /* Relaxed: the limit need not be exact. */
+        unsigned staff = atomic_load_explicit(&pool->staff, memory_order_relaxed);
+        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && (haul = spin(worker, task)))
+            return haul;
+        if (!staff_park(worker))
+            return NOTHING;
+    }
+}
+
+/* False if the worker has retired. */
+static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
+{
+    struct steal *pool = steal_of(worker);
+    enum haul haul = must_search || worker->in_stream ? NOTHING : look(worker, task);
+    if (haul) {
+        if (haul == BATCH)
+            staff_notify(pool);
+        return true;
+    }
+    atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
+    atomic_fetch_add(&pool->staff, ONE_SEARCHER);
+    if (worker->in_stream)
+        let_stream_gather(worker);
+    if (!search(worker, task))
+        return false;
+    atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
+    /* Submitters have relied on this search, and the task that it found may block. */
+    unsigned staff = atomic_fetch_sub(&pool->staff, ONE_SEARCHER) - ONE_SEARCHER;
+    if (staff_is_short(staff) && steal_survey(pool) != RING_EMPTY)
+        staff_call(pool);
+    return true;
+}
+
+/* Ends a turn: fits the batch to how long tasks take, and takes the oldest task of the next ring
+ * that has one. So the oldest task of every ring is reached, however many newer ones keep coming.
+ */
+static bool take_turn(struct steal_worker *worker, struct pool_task *task)
+{
+    struct steal *pool = steal_of(worker);
+    int64_t now = platform_now(), batch_ns = (now - worker->turn_began) / BATCHES_PER_TURN;
+    int64_t fitting = 2 * batch_ns <= BATCH_NS ? 2 * (int64_t)worker->batch
+                                               : worker->batch * (int64_t)BATCH_NS / batch_ns;
+    worker->batch = fitting < 1 ? 1 : fitting > MOST_BATCH ? MOST_BATCH : (int)fitting;
+    worker->turn_began = now;
+    struct ring *ring = next_filled(pool, 0, 64 * pool->map_words, &worker->turn_cursor);
+    if (!ring || !ring_take(ring, task))
+        return false;
+    if (worker->turn_cursor >= MOST_LANES && ring != &worker->seat->deque)
+        STEAL_NOTE();
+    return true;
+}
+
+void steal_run_worker(struct worker *base)
+{
+    struct steal_worker *worker = (struct steal_worker *)base;
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->seat->deque;
+    steal_self = worker;
+    atomic_store(&base->started, true);
+    steal_map_add(pool, worker->seat->number);
+    worker->turn_began = platform_now();
+    bool is_new = true;
+    for (int turn_left = BATCHES_PER_TURN;; turn_left--) {
+        /* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
+         * interrupts, so its own is either seen here or left for the next task. */
+        parker_take_interrupt(&base->thread.parker);
+        bool stopped = atomic_load(&pool->gate) & GATE_STOPPED;
+        struct pool_task task;
+        bool found = false;
+        if (turn_left == 0) {
+            found = !stopped && take_turn(worker, &task);
+            turn_left = BATCHES_PER_TURN * worker->batch;
+        }
+        if (!found && (stopped || !ring_pop(own, &task)) &&
+            !find_task(worker, &task, stopped || is_new))
+            break;
+        is_new = false;
+        if (!worker_run_task(base, task))
+            base->failure = (struct executor_failure){0};
+        worker_count_task(base);
+    }
+    steal_self = NULL;
+}

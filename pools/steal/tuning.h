@@ -1,0 +1,40 @@
+/* Every constant of steal. One set serves all workloads. */
+#ifndef POOLS_STEAL_TUNING_H
+#define POOLS_STEAL_TUNING_H
+
+#ifdef STEAL_SHRUNK
+/* For the schedule explorer, so that a handful of tasks reach every path. */
+enum {
+    FIRST_SLOTS = 2,
+    MOST_BATCH = 2,
+    BATCHES_PER_TURN = 1,
+    STREAM_BATCH = 2,
+    FEWEST_LANES = 2,
+    LOOKS_PER_CLOCK = 1,
+    FEWEST_SPINNERS = 1,
+    SPIN_NS = 0,
+    STREAM_PAUSE_NS = 0,
+};
+#else
+enum {
+    FIRST_SLOTS = 256,    /* Of a ring; a power of two, and at least MOST_BATCH. */
+    MOST_BATCH = 256,     /* Tasks claimed from a lane at once. */
+    BATCHES_PER_TURN = 4, /* How often a worker serves the oldest task of another ring. */
+    STREAM_BATCH = 4,     /* A claim this large means that more is on its way. */
+    FEWEST_LANES = 4,
+    LOOKS_PER_CLOCK = 64,
+    FEWEST_SPINNERS = 2, /* The limit is half the CPUs, if that is more. */
+    SPIN_NS = 20000,     /* About what parking and being woken cost, at worst. */
+    STREAM_PAUSE_NS = 1000,
+};
+#endif
+
+enum {
+    MOST_LANES = 64,     /* One word of the map of rings. */
+    BATCH_NS = 20000,    /* A batch should take no longer than this to run. */
+    YIELD_NS = 2000,     /* How often a spinning worker offers its CPU to another thread. */
+    NAP_NS = 50000,      /* While a submitter is held up in the middle of a submission. */
+    PREFETCH_SLOTS = 64, /* How far ahead a submitter fetches its ring. */
+};
+
+#endif
