@@ -22,8 +22,8 @@
 /* As a timeout or as a deadline. */
 #define FOREVER INT64_MAX
 
-/* The storage class of the current thread's record. */
-#define PLATFORM_THREAD_LOCAL _Thread_local
+/* With this model, even position-independent code reaches such a variable with no call. */
+#define PLATFORM_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 struct platform_thread {
     pthread_t id;

@@ -99,18 +99,20 @@ static inline void ring_publish(struct ring *ring, int64_t tail)
     atomic_store_explicit(&ring->tail, tail, memory_order_release);
 }
 
-/* With the ring open. False if memory is short. */
-static inline bool ring_push(struct ring *ring, struct pool_task task)
+/* These two are for the writer. */
+static inline bool ring_has_room(struct ring *ring)
+{
+    return ring->own_tail < ring->room_until;
+}
+
+static inline void ring_push(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
-    if (tail >= ring->room_until && !ring_make_room(ring))
-        return false;
     struct ring_array *array = ring->own_array;
     ring_write(array, tail, task);
     ring_publish(ring, tail + 1);
     /* The next opening waits for these stores, so they must not miss the cache. */
     platform_prefetch_to_write(&array->slots[(tail + PREFETCH_SLOTS) & array->mask]);
-    return true;
 }
 
 /* For a worker, on its own ring: takes the newest task. */

@@ -29,9 +29,13 @@ static struct ring *open_another_lane(struct steal *pool)
     }
 }
 
-/* The first task of a ring or of a pool, and one that meets a shutdown. The ring is open. */
-static int push_with_care(struct steal *pool, struct ring *ring, struct pool_task task)
+/* Whatever is not the common case, apart so that that needs no stack. The ring is open, or NULL. */
+__attribute__((noinline)) static int push_with_care(struct steal *pool, pool_task_fn fn, void *arg,
+                                                    struct ring *ring)
 {
+    struct pool_task task = {fn, arg};
+    if (!ring)
+        ring = open_another_lane(pool);
     if (!ring->own_array)
         steal_map_add(pool, (int)(ring - pool->lanes));
     unsigned gate = atomic_load(&pool->gate);
@@ -45,12 +49,20 @@ static int push_with_care(struct steal *pool, struct ring *ring, struct pool_tas
         served = pool->base.set_size > 0 || (started = staff_start(pool));
         reentrant_release(&pool->base.main_lock);
     }
-    int status = !served ? -EAGAIN : ring_push(ring, task) ? 0 : -ENOMEM;
+    int status = !served ? -EAGAIN : ring_has_room(ring) || ring_make_room(ring) ? 0 : -ENOMEM;
+    if (status == 0)
+        ring_push(ring, task);
     ring_close(ring);
     /* A worker that started while the ring was open does not rest before it has seen to it. */
     if (status == 0 && !started)
         staff_notify(pool);
     return status;
+}
+
+__attribute__((noinline)) static int call_and_accept(struct steal *pool)
+{
+    staff_call(pool);
+    return 0;
 }
 
 static int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
@@ -68,13 +80,12 @@ static int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
                             ? &self->seat->deque
                             : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
     if (!ring_try_open(ring))
-        ring = open_another_lane(pool);
-    if (ring->own_tail >= ring->room_until || atomic_load(&pool->gate))
-        return push_with_care(pool, ring, task);
+        return push_with_care(pool, fn, arg, NULL);
+    if (!ring_has_room(ring) || atomic_load(&pool->gate))
+        return push_with_care(pool, fn, arg, ring);
     ring_push(ring, task);
     ring_close(ring);
-    staff_notify(pool);
-    return 0;
+    return staff_is_short(atomic_load(&pool->staff)) ? call_and_accept(pool) : 0;
 }
 
 /* Shutting down */

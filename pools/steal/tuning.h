@@ -34,7 +34,7 @@ enum {
     BATCH_NS = 20000,    /* A batch should take no longer than this to run. */
     YIELD_NS = 2000,     /* How often a spinning worker offers its CPU to another thread. */
     NAP_NS = 50000,      /* While a submitter is held up in the middle of a submission. */
-    PREFETCH_SLOTS = 64, /* How far ahead a submitter fetches its ring. */
+    PREFETCH_SLOTS = 32, /* How far ahead a submitter fetches its ring. */
 };
 
 #endif

@@ -32,7 +32,8 @@ static void after_task(void *context, pool_task_fn task, void *arg, struct execu
 {
     struct rig *rig = context;
     (void)task, (void)arg;
-    rig->completed += failure.kind == EXECUTOR_NO_FAILURE || !g_str_equal(rig->design->name, "jdk6");
+    rig->completed +=
+        failure.kind == EXECUTOR_NO_FAILURE || !g_str_equal(rig->design->name, "jdk6");
 }
 
 static void on_terminated(void *context, struct executor *executor)
