@@ -29,12 +29,15 @@ add_library(harness OBJECT
   commands/check.c
   commands/compare.c
   commands/describe.c
+  commands/export.c
   commands/list.c
   commands/machine.c
   commands/plot.c
+  commands/report.c
   commands/run.c
   commands/selftest.c
   commands/trial.c
+  commands/tune.c
 )
 target_link_libraries(harness PUBLIC plots workloads pools-counting results benchmark::benchmark PkgConfig::HWLOC
                                      PkgConfig::INIH ${CMAKE_DL_LIBS})
@@ -80,3 +83,4 @@ target_compile_definitions(plugin-incomplete PRIVATE WITHOUT_DESTROY)
 add_dependencies(test-harness-plugins plugin-described plugin-incomplete plugin-mutex-pool)
 poolbench_test(rounds LIBRARIES test-program)
 poolbench_test(run LIBRARIES test-program)
+add_subdirectory(tune)

@@ -18,7 +18,10 @@ struct command {
 extern const struct command command_run;
 extern const struct command command_compare;
 extern const struct command command_plot;
+extern const struct command command_report;
+extern const struct command command_export;
 extern const struct command command_check;
+extern const struct command command_tune;
 extern const struct command command_machine;
 extern const struct command command_selftest;
 extern const struct command command_list;

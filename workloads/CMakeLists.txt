@@ -12,3 +12,4 @@ target_link_libraries(workloads PUBLIC pools results Threads::Threads m)
 
 poolbench_test(contract LIBRARIES workloads)
 poolbench_test(proof LIBRARIES workloads)
+add_subdirectory(traces)
