@@ -95,6 +95,10 @@ static void test_churn(const void *design)
     struct pool_config config = pool_config_default(1);
     config.core = 0;
     config.keepalive_ns = MILLISECOND / 10;
+    if (pool_design_problem(design, &config)) {
+        config.core = 1;
+        config.core_timeout = true;
+    }
     struct pool *pool = create(design, config);
     atomic_int counter = 0;
     for (int i = 1; i <= 300; i++) {
@@ -112,6 +116,8 @@ static void test_abilities(const void *data)
     const struct pool_design *design = data;
     struct pool_config config = pool_config_default(3);
     config.capacity = 1;
+    if (pool_design_problem(design, &config))
+        config.capacity = POOL_UNBOUNDED;
     struct pool *pool = create(design, config);
     struct gate gate = {0};
     atomic_int counter = 0;

@@ -1,4 +1,4 @@
-/* pool-soak: puts both JDK ports through random use, and accounts for every single task.
+/* pool-soak: puts the JDK ports and steal through random use, and accounts for every single task.
  *
  * A round is the life of one pool. Each task has a ticket, which whoever settles its fate stamps.
  * The seed fixes every choice but not the threads' timing. See docs/scenarios.md. */
@@ -24,6 +24,9 @@ enum {
     PAIRS = 15, /* Of queue and policy. */
     HANG_SECONDS = 60,
 };
+
+static const struct pool_design *const designs[] = {&pool_jdk6, &pool_jdk8, &pool_steal};
+enum { DESIGNS = G_N_ELEMENTS(designs) };
 
 enum outcome {
     RAN,
@@ -296,7 +299,7 @@ static bool judge_ticket(const struct round *round, const struct ticket *ticket)
     if (ticket->future)
         judge_future(ticket, outcome);
     return outcome == RAN || outcome == SKIPPED ||
-           (outcome == FAILED && (ticket->future || round->design == &pool_jdk8));
+           (outcome == FAILED && (ticket->future || round->design != &pool_jdk6));
 }
 
 static void judge_round(struct round *round, int64_t completed, int64_t *totals)
@@ -320,7 +323,8 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
     static const struct executor_hooks hooks = {.terminated = count_termination};
     static const enum pool_queue queues[] = {POOL_QUEUE_LINKED, POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY,
                                              POOL_QUEUE_HANDOFF};
-    int pair = (int)(number / 2 % PAIRS);
+    int pair = (int)(number / DESIGNS % PAIRS);
+    const struct pool_design *design = designs[number % DESIGNS];
     struct pool_config config = pool_config_default(g_rand_int_range(random, 1, MAX_WORKERS + 1));
     config.core = g_rand_int_range(random, 0, config.max + 1);
     config.keepalive_ns = any_keepalive(g_rand_int(random));
@@ -329,13 +333,19 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
     if (pair >= 4 && config.queue != POOL_QUEUE_HANDOFF)
         config.capacity = 1 << g_rand_int_range(random, 0, 11);
     config.fair = config.queue != POOL_QUEUE_LINKED && g_rand_int_range(random, 0, 8) == 0;
+    if (design == &pool_steal) {
+        config.core = config.max;
+        config.queue = POOL_QUEUE_LINKED;
+        config.capacity = POOL_UNBOUNDED;
+        config.fair = false;
+    }
     config.release = release_ticket;
     config.context = round;
     config.hooks = &hooks;
 
     int count = 1 << g_rand_int_range(random, 3, MAX_ROUND_BITS);
     count = (int)MIN(count, tasks_left);
-    *round = (struct round){.design = number % 2 ? &pool_jdk8 : &pool_jdk6, config, .count = count};
+    *round = (struct round){design, config, .count = count};
     round->stop_at = count + g_rand_int_range(random, -count / 8 - 1, count / 16 + 1);
     round->stop_now = g_rand_boolean(random);
     round->patience_us = g_rand_int_range(random, 1, 5);
@@ -381,23 +391,29 @@ static void run_round(struct round *round, GRand *random, int64_t *totals)
 static void soak(int64_t tasks, int64_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed((uint32_t)seed);
-    int64_t totals[2][OUTCOMES] = {0}, rounds = 0, started = g_get_monotonic_time();
+    int64_t totals[DESIGNS][OUTCOMES] = {0}, rounds = 0, started = g_get_monotonic_time();
     for (int64_t left = tasks; left > 0; rounds++) {
         struct round round;
         plan_round(&round, rounds, left, random);
         snprintf(whereabouts, sizeof whereabouts,
                  " (%s, round %" PRId64 " of --seed %" PRId64 ")\n", round.design->name, rounds,
                  seed);
-        run_round(&round, random, totals[rounds % 2]);
+        run_round(&round, random, totals[rounds % DESIGNS]);
         left -= round.count;
     }
 
     int64_t settled = 0;
-    printf("%-28s %12s %12s\n", "outcome", "jdk6", "jdk8");
+    printf("%-28s", "outcome");
+    for (int design = 0; design < DESIGNS; design++)
+        printf(" %12s", designs[design]->name);
     for (int i = 0; i < OUTCOMES; i++) {
-        printf("%-28s %12" PRId64 " %12" PRId64 "\n", outcome_names[i], totals[0][i], totals[1][i]);
-        settled += totals[0][i] + totals[1][i];
+        printf("\n%-28s", outcome_names[i]);
+        for (int design = 0; design < DESIGNS; design++) {
+            printf(" %12" PRId64, totals[design][i]);
+            settled += totals[design][i];
+        }
     }
+    putchar('\n');
     printf("%" PRId64 " tasks in %" PRId64 " pools, each with exactly one outcome, in %.1f s\n",
            settled, rounds, (double)(g_get_monotonic_time() - started) / 1e6);
 }

@@ -2,7 +2,6 @@
 #include "pools/tests/explore/sim/parts.h"
 
 #include <glib.h>
-#include <string.h>
 
 static struct plan {
     bool enabled;
@@ -27,7 +26,7 @@ void faults_reset(bool enabled, uint64_t seed)
 bool sim_site_has_failed(const char *file, int line)
 {
     for (size_t i = 0; i < failed_site_count; i++)
-        if (failed_sites[i].line == line && strcmp(failed_sites[i].file, file) == 0)
+        if (failed_sites[i].line == line && g_str_has_suffix(failed_sites[i].file, file))
             return true;
     return false;
 }

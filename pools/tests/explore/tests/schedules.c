@@ -44,7 +44,8 @@ static int check_sites_in(const char *path)
             !g_regex_match_simple("platform_(alloc\\w*|thread_create)\\(", lines[i], 0, 0))
             continue;
         sites++;
-        if (!sim_site_has_failed(path, i + 1))
+        /* A compiler cache or a prefix map rewrites the start of __FILE__. */
+        if (!sim_site_has_failed(path + strlen(SOURCE_DIR "/"), i + 1))
             g_test_fail_printf("no script made the call at %s:%d fail", path, i + 1);
     }
     return sites;

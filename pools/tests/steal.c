@@ -1,0 +1,175 @@
+/* What steal promises beyond pool.h, on real threads and with the real sizes. */
+#include "pools/designs.h"
+#include "pools/future.h"
+#include "pools/tests/support.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MANY_WORKERS = 130, /* Three words of the map. */ BACKLOG = 20000 };
+
+static struct pool *prestarted(int workers)
+{
+    struct pool_config config = pool_config_default(workers);
+    config.prestart = true;
+    return create(&pool_steal, config);
+}
+
+/* How often each other thread of the process has left a CPU, by its id; NULL unless all sleep. */
+static GHashTable *switches_at_rest(void)
+{
+    g_autoptr(GHashTable) switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GDir) threads = g_dir_open("/proc/self/task", 0, NULL);
+    for (const char *id; (id = g_dir_read_name(threads));) {
+        g_autofree char *path = g_strdup_printf("/proc/self/task/%s/status", id), *status = NULL;
+        if (g_ascii_strtoll(id, NULL, 10) == getpid())
+            continue;
+        if (!g_file_get_contents(path, &status, NULL, NULL) || !strstr(status, "State:\tS"))
+            return NULL;
+        g_hash_table_insert(switches, g_strdup(id), g_strdup(strstr(status, "voluntary_ctxt")));
+    }
+    return g_steal_pointer(&switches);
+}
+
+static int threads_that_ran(GHashTable *before, GHashTable *after)
+{
+    int count = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, after);
+    for (void *id, *switches; g_hash_table_iter_next(&each, &id, &switches);)
+        count += g_strcmp0(switches, g_hash_table_lookup(before, id)) != 0;
+    return count;
+}
+
+/* A sanitizer or an emulator may have a thread of its own, with a timer. */
+enum { FOREIGN_THREADS = 1 };
+
+/* Never returns if the workers spin or keep timers. */
+static GHashTable *await_rest(void)
+{
+    for (;;) {
+        g_autoptr(GHashTable) before = switches_at_rest();
+        g_usleep(30000);
+        g_autoptr(GHashTable) after = switches_at_rest();
+        if (before && after && threads_that_ran(before, after) <= FOREIGN_THREADS)
+            return g_steal_pointer(&after);
+    }
+}
+
+static void test_one_task_wakes_few(void)
+{
+    struct pool *pool = prestarted(MANY_WORKERS);
+    g_autoptr(GHashTable) before = await_rest();
+    g_assert_cmpuint(g_hash_table_size(before), >=, MANY_WORKERS);
+    atomic_int counter = 0;
+    submit(pool, count_task, &counter);
+    WAIT_UNTIL(counter);
+    g_autoptr(GHashTable) after = await_rest();
+    g_assert_cmpint(threads_that_ran(before, after), >=, 1);
+    g_assert_cmpint(threads_that_ran(before, after), <=, 2 + FOREIGN_THREADS);
+    pool_destroy(pool);
+}
+
+struct family {
+    struct pool *pool;
+    struct gate gate;
+};
+
+static void beget_blockers(void *arg)
+{
+    struct family *family = arg;
+    for (int i = 1; i < MANY_WORKERS; i++)
+        submit(family->pool, gate_task, &family->gate);
+    gate_task(&family->gate);
+}
+
+/* All are in the deque of one blocked worker, and each thief blocks too. */
+static void test_every_worker_steals(void)
+{
+    struct family family = {.pool = create(&pool_steal, pool_config_default(MANY_WORKERS))};
+    for (int round = 0; round < 2; round++) {
+        family.gate.entered = 0;
+        family.gate.open = false;
+        submit(family.pool, beget_blockers, &family);
+        WAIT_UNTIL(family.gate.entered == MANY_WORKERS);
+        g_assert_cmpint(executor_read_counters(executor_of(family.pool)).active, ==, MANY_WORKERS);
+        family.gate.open = true;
+        WAIT_UNTIL(executor_read_counters(executor_of(family.pool)).active == 0);
+    }
+    pool_destroy(family.pool);
+}
+
+static void test_backlog_and_shutdowns(const void *now)
+{
+    struct pool *pool = create(&pool_steal, pool_config_default(2));
+    struct executor *executor = executor_of(pool);
+    struct gate gate = {0};
+    submit(pool, gate_task, &gate);
+    submit(pool, gate_task, &gate);
+    WAIT_UNTIL(gate.entered == 2);
+    g_autofree atomic_int *counters = g_new0(atomic_int, BACKLOG);
+    for (int i = 0; i < BACKLOG; i++)
+        submit(pool, count_task, &counters[i]);
+    g_assert_cmpint(executor_queue_size(executor), ==, BACKLOG);
+
+    if (now)
+        g_assert_cmpint(executor_shutdown_now(executor, NULL, NULL), ==, BACKLOG);
+    else
+        executor_shutdown(executor);
+    g_assert_cmpint(pool_execute(pool, count_task, counters), ==, -EAGAIN);
+    g_assert_cmpint(executor_await_termination(executor, MILLISECOND), ==, -ETIMEDOUT);
+    gate.open = true;
+    g_assert_cmpint(executor_await_termination(executor, EXECUTOR_FOREVER), ==, 0);
+    g_assert_cmpint(gate.interrupted, ==, now ? 2 : 0);
+    for (int i = 0; i < BACKLOG; i++)
+        g_assert_cmpint(counters[i], ==, now ? RELEASED : RAN);
+    pool_destroy(pool);
+}
+
+static void fail_task(void *unused)
+{
+    (void)unused;
+    executor_task_fail(EXECUTOR_EXCEPTION, 7);
+}
+
+static void test_futures_and_failures(void)
+{
+    struct pool *pool = prestarted(1);
+    struct executor *executor = executor_of(pool);
+    struct gate gate = {0};
+    atomic_int counter = 0;
+    struct future *cancelled, *failed, *valued;
+    submit(pool, gate_task, &gate);
+    WAIT_UNTIL(gate.entered);
+    submit(pool, fail_task, NULL);
+    g_assert_cmpint(executor_submit_task(executor, count_task, &counter, &cancelled), ==, 0);
+    g_assert_cmpint(executor_submit_task(executor, fail_task, NULL, &failed), ==, 0);
+    g_assert_cmpint(executor_submit_with_value(executor, count_task, &counter, &gate, &valued), ==,
+                    0);
+    g_assert_true(future_cancel(cancelled, false));
+    gate.open = true;
+
+    void *value = NULL;
+    g_assert_cmpint(future_get(cancelled, &value), ==, -ECANCELED);
+    g_assert_cmpint(future_get(failed, &value), ==, EXECUTOR_TASK_FAILED);
+    g_assert_cmpint(executor_last_failure().code, ==, 7);
+    g_assert_cmpint(future_get(valued, &value), ==, 0);
+    g_assert_true(value == &gate);
+    g_assert_cmpint(executor_set_max(executor, 2), ==, -ENOTSUP);
+    future_unref(cancelled);
+    future_unref(failed);
+    future_unref(valued);
+    pool_destroy(pool);
+    g_assert_cmpint(counter, ==, RAN + RELEASED);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/steal/one-task-wakes-few", test_one_task_wakes_few);
+    g_test_add_func("/steal/every-worker-steals", test_every_worker_steals);
+    add_case("steal", "shutdown", NULL, test_backlog_and_shutdowns);
+    add_case("steal", "shutdown-now", "now", test_backlog_and_shutdowns);
+    g_test_add_func("/steal/futures-and-failures", test_futures_and_failures);
+    return g_test_run();
+}
