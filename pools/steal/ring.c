@@ -1,6 +1,6 @@
 #include "pools/steal/ring.h"
 
-bool ring_make_room(struct ring *ring)
+static bool find_free_slots(struct ring *ring)
 {
     /* Acquire, paired with the takers' CAS: they have finished reading the slots before it. */
     int64_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
@@ -20,7 +20,21 @@ bool ring_make_room(struct ring *ring)
         /* Release, paired with array_of: a taker may get this array with an earlier tail. */
         atomic_store_explicit(&ring->array, array, memory_order_release);
     }
-    ring->room_until = head + slots;
+    ring->free_until = head + slots;
+    return true;
+}
+
+/* Each opening waits for the stores before it, so a writer would pay for every line that a taker
+ * has read, one after another. Writing to many at once lets those misses overlap. A prefetch has
+ * no such effect on an AMD EPYC. */
+bool ring_make_room(struct ring *ring)
+{
+    if (ring->own_tail >= ring->free_until && !find_free_slots(ring))
+        return false;
+    int64_t wanted = ring->own_tail + WARM_SLOTS;
+    ring->room_until = wanted < ring->free_until ? wanted : ring->free_until;
+    for (int64_t index = ring->own_tail; index < ring->room_until; index += SLOTS_PER_LINE)
+        ring_write(ring->own_array, index, (struct pool_task){0});
     return true;
 }
 
@@ -45,7 +59,7 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
 {
     int64_t head = atomic_load(&from->head), count;
     /* Acquire, as in ring_make_room: thieves have finished with the slots that are reused here. */
-    own->room_until =
+    own->room_until = own->free_until =
         atomic_load_explicit(&own->head, memory_order_acquire) + own->own_array->mask + 1;
     do {
         count = atomic_load(&from->tail) - head;
@@ -53,9 +67,10 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
             return 0;
         count = count < most ? count : most;
         struct ring_array *array = array_of(from);
-        *first = ring_read(array, head);
-        for (int64_t i = 1; i < count; i++)
+        /* Backwards, or the CPU would fetch on into the lines that the writer has made ready. */
+        for (int64_t i = count - 1; i > 0; i--)
             ring_write(own->own_array, own->own_tail + count - 1 - i, ring_read(array, head + i));
+        *first = ring_read(array, head);
     } while (!atomic_compare_exchange_strong(&from->head, &head, head + count));
     ring_publish(own, own->own_tail + count - 1);
     return (int)count;

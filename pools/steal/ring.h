@@ -34,7 +34,8 @@ struct ring {
      * spare it the lines that takers read. */
     struct ring_array *own_array;
     int64_t own_tail;
-    int64_t room_until;
+    int64_t free_until; /* Takers have finished with the slots before this index. */
+    int64_t room_until; /* At most free_until: those before this are in the writer's cache. */
 
     alignas(CACHE_LINE) _Atomic(int64_t) tail;
     _Atomic(struct ring_array *) array;
@@ -108,11 +109,8 @@ static inline bool ring_has_room(struct ring *ring)
 static inline void ring_push(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
-    struct ring_array *array = ring->own_array;
-    ring_write(array, tail, task);
+    ring_write(ring->own_array, tail, task);
     ring_publish(ring, tail + 1);
-    /* The next opening waits for these stores, so they must not miss the cache. */
-    platform_prefetch_to_write(&array->slots[(tail + PREFETCH_SLOTS) & array->mask]);
 }
 
 /* For a worker, on its own ring: takes the newest task. */

@@ -17,7 +17,7 @@ enum {
 };
 #else
 enum {
-    FIRST_SLOTS = 256,    /* Of a ring; a power of two, and at least MOST_BATCH. */
+    FIRST_SLOTS = 1024,   /* Of a ring; a power of two, and at least MOST_BATCH. */
     MOST_BATCH = 256,     /* Tasks claimed from a lane at once. */
     BATCHES_PER_TURN = 4, /* How often a worker serves the oldest task of another ring. */
     STREAM_BATCH = 4,     /* A claim this large means that more is on its way. */
@@ -30,11 +30,12 @@ enum {
 #endif
 
 enum {
-    MOST_LANES = 64,     /* One word of the map of rings. */
-    BATCH_NS = 20000,    /* A batch should take no longer than this to run. */
-    YIELD_NS = 2000,     /* How often a spinning worker offers its CPU to another thread. */
-    NAP_NS = 50000,      /* While a submitter is held up in the middle of a submission. */
-    PREFETCH_SLOTS = 32, /* How far ahead a submitter fetches its ring. */
+    MOST_LANES = 64,  /* One word of the map of rings. */
+    BATCH_NS = 20000, /* A batch should take no longer than this to run. */
+    YIELD_NS = 2000,  /* How often a spinning worker offers its CPU to another thread. */
+    NAP_NS = 50000,   /* While a submitter is held up in the middle of a submission. */
+    WARM_SLOTS = 128, /* How many slots a writer takes into its cache at once. */
+    SLOTS_PER_LINE = 4,
 };
 
 #endif
