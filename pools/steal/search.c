@@ -69,8 +69,7 @@ static void let_stream_gather(struct steal_worker *worker)
         platform_pause();
 }
 
-/* For SPIN_NS at most. It yields now and then, in case the thread that it waits for needs its CPU.
- */
+/* It yields now and then, in case the thread that it waits for needs its CPU. */
 static enum haul spin(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
@@ -86,7 +85,7 @@ static enum haul spin(struct steal_worker *worker, struct pool_task *task)
         int64_t now = platform_now();
         if (began < 0)
             began = yielded = now;
-        if (now - began >= SPIN_NS)
+        if (now - began >= worker->spin_ns)
             return NOTHING;
         if (now - yielded >= YIELD_NS) {
             platform_yield();
@@ -116,10 +115,15 @@ static enum haul search(struct steal_worker *worker, struct pool_task *task)
         }
         /* Relaxed: the limit need not be exact. */
         unsigned staff = atomic_load_explicit(&pool->staff, memory_order_relaxed);
-        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && (haul = spin(worker, task)))
+        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && (haul = spin(worker, task))) {
+            worker->spin_ns = SPIN_NS;
             return haul;
+        }
+        int64_t parked = platform_now();
         if (!staff_park(worker))
             return NOTHING;
+        /* Where tasks come far apart, a spin only burns CPU. */
+        worker->spin_ns = platform_now() - parked > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
     }
 }
 
@@ -140,9 +144,11 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
     if (!search(worker, task))
         return false;
     atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
-    /* Submitters have relied on this search, and the task that it found may block. */
+    /* Submitters have relied on this search, and the task that it found may block. A worker that
+     * is starting will take over, and whoever starts it may be holding main_lock for long. */
     unsigned staff = atomic_fetch_sub(&pool->staff, ONE_SEARCHER) - ONE_SEARCHER;
-    if (staff_is_short(staff) && steal_survey(pool) != RING_EMPTY)
+    if (staff_is_short(staff) && atomic_load(&pool->starting) == 0 &&
+        steal_survey(pool) != RING_EMPTY)
         staff_call(pool);
     return true;
 }
@@ -175,6 +181,8 @@ void steal_run_worker(struct worker *base)
     atomic_store(&base->started, true);
     steal_map_add(pool, worker->seat->number);
     worker->turn_began = platform_now();
+    worker->spin_ns = SPIN_NS;
+    atomic_fetch_sub(&pool->starting, 1);
     bool is_new = true;
     for (int turn_left = BATCHES_PER_TURN;; turn_left--) {
         /* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it

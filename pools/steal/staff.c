@@ -28,35 +28,6 @@ static void vacate(struct steal *pool, struct seat *seat)
     pool->vacant = seat;
 }
 
-/* A starting worker does not count as searching until it runs. So tasks that come faster than
- * threads start get a thread each, as in the JDK's pools, and need not wait for a chain. */
-bool staff_start(struct steal *pool)
-{
-    struct executor *base = &pool->base;
-    if (base->set_size == base->config.max || (atomic_load(&pool->gate) & GATE_TERMINATED))
-        return false;
-    struct seat *seat = take_seat(pool);
-    struct steal_worker *worker = seat ? platform_alloc_lines(sizeof *worker) : NULL;
-    if (worker) {
-        *worker = (struct steal_worker){
-            .base.executor = base, .seat = seat, .batch = 1, .deque_cursor = seat->number};
-        /* Before it runs, or it could take itself for spare. A submitter that this misleads is
-         * served by the next attempt, like any other when there are no threads to be had. */
-        atomic_fetch_sub(&pool->staff, ONE_SPARE);
-        if (worker_make_thread(&worker->base) && worker_start_thread(&worker->base)) {
-            executor_enter_set(base, &worker->base);
-            executor_note_size(base, base->set_size);
-            atomic_fetch_and(&pool->gate, ~(unsigned)GATE_NO_WORKER);
-            return true;
-        }
-        atomic_fetch_add(&pool->staff, ONE_SPARE);
-        worker_abandon(&worker->base);
-    }
-    if (seat)
-        vacate(pool, seat);
-    return false;
-}
-
 static void unstack(struct steal *pool, struct steal_worker *worker)
 {
     *(worker->above ? &worker->above->below : &pool->parked) = worker->below;
@@ -72,6 +43,40 @@ static struct parker *rouse(struct steal *pool)
     unstack(pool, worker);
     atomic_fetch_add(&pool->staff, ONE_SEARCHER - ONE_SPARE);
     return &worker->bell;
+}
+
+/* A starting worker does not count as searching until it runs. So tasks that come faster than
+ * threads start get a thread each, as in the JDK's pools, and need not wait for a chain. */
+bool staff_start(struct steal *pool)
+{
+    struct executor *base = &pool->base;
+    if (base->set_size == base->config.max || (atomic_load(&pool->gate) & GATE_TERMINATED))
+        return false;
+    struct seat *seat = take_seat(pool);
+    struct steal_worker *worker = seat ? platform_alloc_lines(sizeof *worker) : NULL;
+    if (worker) {
+        *worker = (struct steal_worker){
+            .base.executor = base, .seat = seat, .batch = 1, .deque_cursor = seat->number};
+        /* Before it runs, or it could take itself for spare. A submitter that this misleads is
+         * served by the next attempt, like any other when there are no threads to be had. */
+        atomic_fetch_sub(&pool->staff, ONE_SPARE);
+        atomic_fetch_add(&pool->starting, 1);
+        if (worker_make_thread(&worker->base) && worker_start_thread(&worker->base)) {
+            executor_enter_set(base, &worker->base);
+            executor_note_size(base, base->set_size);
+            atomic_fetch_and(&pool->gate, ~(unsigned)GATE_NO_WORKER);
+            return true;
+        }
+        atomic_fetch_sub(&pool->starting, 1);
+        atomic_fetch_add(&pool->staff, ONE_SPARE);
+        worker_abandon(&worker->base);
+        /* A searcher may have left its tasks to this one. */
+        if (pool->parked)
+            parker_unpark(rouse(pool));
+    }
+    if (seat)
+        vacate(pool, seat);
+    return false;
 }
 
 void staff_call(struct steal *pool)

@@ -13,7 +13,7 @@
  * - A parked or retired worker's deque is empty, unless the pool is STOPPED.
  *
  * Lock order: an open ring, then main_lock. Nobody waits for a ring with main_lock held.
- * `gate`, `staff` and the map are sequentially consistent, as the first invariant needs. */
+ * `gate`, `staff`, `starting` and the map are sequentially consistent, for the first invariant. */
 #ifndef POOLS_STEAL_STEAL_H
 #define POOLS_STEAL_STEAL_H
 
@@ -48,6 +48,7 @@ struct steal_worker {
     /* The worker's own. */
     int batch; /* As many tasks as it has lately run in BATCH_NS. */
     int64_t turn_began;
+    int64_t spin_ns;                            /* Shrinks while its sleeps are long. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -66,6 +67,7 @@ struct steal {
     struct seat **seats; /* Each is written once, under main_lock, before its bit is first set. */
 
     alignas(CACHE_LINE) atomic_uint staff;
+    atomic_int starting; /* Workers that have yet to begin their first search. */
 
     alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these four. */
     struct seat *vacant;

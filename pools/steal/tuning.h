@@ -30,11 +30,12 @@ enum {
 #endif
 
 enum {
-    MOST_LANES = 64,  /* One word of the map of rings. */
-    BATCH_NS = 20000, /* A batch should take no longer than this to run. */
-    YIELD_NS = 2000,  /* How often a spinning worker offers its CPU to another thread. */
-    NAP_NS = 50000,   /* While a submitter is held up in the middle of a submission. */
-    WARM_SLOTS = 128, /* How many slots a writer takes into its cache at once. */
+    MOST_LANES = 64,        /* One word of the map of rings. */
+    BATCH_NS = 20000,       /* A batch should take no longer than this to run. */
+    YIELD_NS = 2000,        /* How often a spinning worker offers its CPU to another thread. */
+    LONG_SLEEP_NS = 200000, /* No spin would have bridged it. */
+    NAP_NS = 50000,         /* While a submitter is held up in the middle of a submission. */
+    WARM_SLOTS = 128,       /* How many slots a writer takes into its cache at once. */
     SLOTS_PER_LINE = 4,
 };
 
