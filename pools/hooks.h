@@ -1,4 +1,4 @@
-/* The code that a user plugs into a JDK design: hooks, a thread factory and a rejection handler.
+/* The code that a user plugs into an executor: hooks, a thread factory and a rejection handler.
  * Point pool_config.hooks at a struct executor_hooks; context is pool_config.context. */
 #ifndef POOLS_HOOKS_H
 #define POOLS_HOOKS_H
