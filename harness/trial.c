@@ -3,6 +3,7 @@
 #include "harness/child.h"
 #include "harness/meters.h"
 #include "harness/shim.h"
+#include "harness/timings.h"
 #include "results/json_fields.h"
 #include "workloads/job.h"
 
@@ -100,42 +101,6 @@ static double measurement_body(void *context, struct shim_timer *timer, int64_t 
     return trial->result.real_time_ns * (double)operations / 1e9;
 }
 
-static void put_timing(json_object *row, const char *name, const char *statistic, double ns)
-{
-    g_autofree char *key = g_strconcat(name, "_", statistic, "_ns", NULL);
-    field_put_number(row, key, ns);
-}
-
-static void report_timings(json_object *row, json_object *histograms)
-{
-    static const char *const names[TIMING_KINDS] = {"wait", "service", "latency", "submit_lag"};
-    static const struct {
-        const char *name;
-        double percentile;
-        bool of_lag;
-    } points[] = {{"p50", 50, false},
-                  {"p90", 90, false},
-                  {"p99", 99, true},
-                  {"p999", 99.9, false},
-                  {"max", 100, true}};
-
-    for (int kind = 0; kind < TIMING_KINDS; kind++) {
-        struct histogram *merged = ledger_timings(kind);
-        bool is_lag = kind == TIMING_SUBMIT_LAG;
-        if (histogram_count(merged) > 0) {
-            put_timing(row, names[kind], "mean", histogram_mean(merged));
-            for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-                if (!is_lag || points[i].of_lag)
-                    put_timing(row, names[kind], points[i].name,
-                               (double)histogram_percentile(merged, points[i].percentile));
-            g_autofree char *encoded = is_lag ? NULL : histogram_encode(merged);
-            if (encoded)
-                field_put_text(histograms, names[kind], encoded);
-        }
-        histogram_free(merged);
-    }
-}
-
 static void measure(struct trial *trial)
 {
     struct shim_run run;
@@ -162,12 +127,8 @@ static void measure(struct trial *trial)
     field_put_count(row, "tasks_completed", result->tasks.completed);
     field_put_count(row, "tasks_rejected", result->tasks.rejected);
     field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
-    /* Several producers' tasks reach the queue out of order, which the ideal one cannot follow. */
-    if (params->rate > 0 && params->producers == 1 &&
-        workload_concurrency(&trial->request->setting) == 1 && isfinite(ledger_ideal_wait_ns()))
-        field_put_number(row, "ideal_wait_mean_ns", ledger_ideal_wait_ns());
     if (trial->workload->times_tasks)
-        report_timings(row, field_put_object(trial->reply, "histograms"));
+        timings_report(&trial->request->setting, row, field_put_object(trial->reply, "histograms"));
     field_put_count(trial->reply, "busy_ns", trial->busy_ns);
 }
 

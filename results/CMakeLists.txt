@@ -10,6 +10,7 @@ add_library(results STATIC
   findings.c
   foreign_rows.c
   histogram.c
+  ideal_queue.c
   journal.c
   metrics.c
   page.c

@@ -1,5 +1,5 @@
 add_library(workloads STATIC
-  gate.c job.c ledger.c task.c team.c throttle.c timing.c workload.c
+  gate.c job.c ledger.c service_log.c task.c team.c throttle.c timing.c workload.c
   burst.c
   fanout.c
   flood.c

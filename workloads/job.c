@@ -147,7 +147,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->warming_up = warm_up;
     job->run_seed = random_at(job->host.seed, warm_up);
     job->operations = operations;
-    ledger_reset_timings();
+    ledger_reset_timings(job->workload->has_ideal_queue && !warm_up ? operations : 0);
     struct ledger_totals before = ledger_totals();
     job_set_metering(job, true);
     result->real_time_ns = job->workload->run(job, operations);

@@ -1,6 +1,5 @@
 #include "workloads/ledger.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +61,7 @@ void ledger_close(void)
         memset(&tallies[i], 0, sizeof tallies[i]);
         atomic_store(&held[i], false);
     }
+    service_log_close();
     pthread_key_delete(holder_key);
     ledger_own_tally = NULL;
 }
@@ -123,10 +123,7 @@ void ledger_time_task(int64_t arrival, int64_t start, int64_t finish)
     ledger_time(TIMING_WAIT, start - arrival);
     ledger_time(TIMING_SERVICE, finish - start);
     ledger_time(TIMING_LATENCY, finish - arrival);
-    struct tally *tally = ledger_tally();
-    int64_t ideal_start = MAX(arrival, tally->ideal_free_at);
-    tally->ideal_wait_sum += ideal_start - arrival;
-    tally->ideal_free_at = ideal_start + finish - start;
+    service_log_add(&ledger_tally()->log, (struct served_task){arrival, finish - start});
 }
 
 static int64_t settled_of(int index)
@@ -205,28 +202,18 @@ struct ledger_totals ledger_totals(void)
     return totals;
 }
 
-void ledger_reset_timings(void)
+void ledger_reset_timings(int64_t logged)
 {
+    if (logged)
+        service_log_open(logged, MAX_TALLIES);
+    else
+        service_log_close();
     for (int i = 0, count = atomic_load(&used); i < count; i++) {
-        tallies[i].ideal_wait_sum = 0;
+        tallies[i].log = (struct service_block){0};
         for (int kind = 0; kind < TIMING_KINDS; kind++)
             if (tallies[i].timings[kind])
                 histogram_reset(tallies[i].timings[kind]);
     }
-}
-
-double ledger_ideal_wait_ns(void)
-{
-    double mean = NAN;
-    for (int i = 0, count = atomic_load(&used); i < count; i++) {
-        const struct histogram *waits = tallies[i].timings[TIMING_WAIT];
-        if (!waits || histogram_count(waits) == 0)
-            continue;
-        if (!isnan(mean))
-            return NAN;
-        mean = (double)tallies[i].ideal_wait_sum / (double)histogram_count(waits);
-    }
-    return mean;
 }
 
 struct histogram *ledger_timings(enum timing_kind kind)

@@ -4,7 +4,7 @@
 #ifndef WORKLOADS_LEDGER_H
 #define WORKLOADS_LEDGER_H
 
-#include "results/histogram.h"
+#include "workloads/service_log.h"
 #include "workloads/timing.h"
 
 #include <stdatomic.h>
@@ -25,9 +25,7 @@ struct tally {
     int64_t forfeited;  /* Never submitted, because the task that would have was rejected. */
     int64_t caller_ran; /* On a worker. Whatever runs on a producer is run by its caller. */
     struct histogram *timings[TIMING_KINDS];
-    /* A first-come server with no overhead, fed this thread's arrivals and service times. */
-    int64_t ideal_free_at;
-    int64_t ideal_wait_sum;
+    struct service_block log;
 };
 
 struct ledger_totals {
@@ -117,10 +115,9 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
 
 /* The rest are for when no task is running. */
 struct ledger_totals ledger_totals(void);
-void ledger_reset_timings(void);
+/* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. */
+void ledger_reset_timings(int64_t logged);
 /* Every thread's, merged. The caller frees it. */
 struct histogram *ledger_timings(enum timing_kind kind);
-/* The mean wait in an ideal queue. NAN unless one thread ran every timed task. */
-double ledger_ideal_wait_ns(void);
 
 #endif

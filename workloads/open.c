@@ -84,6 +84,7 @@ const struct workload workload_open = {
     .headline = "latency_p99_ns",
     .keys = keys,
     .times_tasks = true,
+    .has_ideal_queue = true,
     .length = length,
     .set_up = job_create_pool,
     .run = run,

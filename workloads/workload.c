@@ -78,6 +78,13 @@ int workload_concurrency(const struct workload_setting *setting)
     return setting->params.sleep.mean_ns > 0 ? POOL_MAX_THREADS : setting->workers;
 }
 
+int workload_ideal_workers(const struct workload_setting *setting)
+{
+    /* A thread for each task never queues: its wait for a CPU is in the service times. */
+    bool unlimited = (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS;
+    return unlimited ? POOL_MAX_THREADS : workload_concurrency(setting);
+}
+
 int64_t workload_full_load(const struct workload_setting *setting)
 {
     /* While the longest of the last tasks ends, the other threads are idle. */

@@ -53,6 +53,7 @@ struct workload {
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool times_tasks;          /* It fills the wait, service and latency histograms. */
+    bool has_ideal_queue;      /* Its timed tasks are logged for one. */
     bool tasks_submit;         /* Its tasks submit tasks. */
     bool has_foreign_tasks;    /* The peers of peers/foreign.h can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
@@ -87,6 +88,9 @@ double workload_task_ns(const struct workload_params *params);
 
 /* How many tasks the pool can have in progress at once. */
 int workload_concurrency(const struct workload_setting *setting);
+
+/* The workers of the ideal queue that the pool is set against. */
+int workload_ideal_workers(const struct workload_setting *setting);
 
 /* The fewest tasks whose time shows the pool's throughput, and not that of a pool left half empty:
  * one for each thread, or many if they differ in length. */

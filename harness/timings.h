@@ -1,0 +1,13 @@
+/* A trial's timed tasks, as a row's keys and histograms. */
+#ifndef HARNESS_TIMINGS_H
+#define HARNESS_TIMINGS_H
+
+#include "workloads/workload.h"
+
+#include <json.h>
+
+/* Covers the job's last run. Call it once, before job_end. */
+void timings_report(const struct workload_setting *setting, json_object *row,
+                    json_object *histograms);
+
+#endif
