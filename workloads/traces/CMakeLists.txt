@@ -1,1 +1,4 @@
-# The reader of recorded traffic.
+# The reader of recorded traffic. libcsv has neither a CMake nor a pkg-config file.
+find_library(CSV_LIBRARY csv REQUIRED)
+target_sources(workloads PRIVATE cell.c columns.c jmeter.c table.c trace_file.c)
+target_link_libraries(workloads PRIVATE ${CSV_LIBRARY})

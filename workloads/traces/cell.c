@@ -1,0 +1,222 @@
+#include "workloads/traces/cell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define NOT_A_TIME "is not a time; write a number such as 1.5 or 1.5ms, or delete the row"
+#define NOT_A_DATE                                                                      \
+    "is no ISO 8601 time; write year, month, day and the time with its seconds, as in " \
+    "2024-03-01T09:30:00.250Z"
+#define GROUPED "has thousands separators; save the numbers without them"
+#define TOO_LARGE "is more than 292 years; check the unit"
+
+__extension__ typedef unsigned __int128 wide;
+
+static const struct {
+    struct time_unit unit;
+    const char *spellings[8];
+} units[] = {
+    {{"ms", NS_PER_MS}, {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
+    {{"us", 1000}, {"us", "µs", "μs", "usec", "micros", "microsecond", "microseconds"}},
+    {{"s", NS_PER_S}, {"s", "sec", "secs", "second", "seconds"}},
+    {{"ns", 1}, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
+    {{"min", 60 * NS_PER_S}, {"min", "m", "mins", "minute", "minutes"}},
+    {{"h", NS_PER_HOUR}, {"h", "hour", "hours"}},
+};
+
+const struct time_unit *time_unit_find(const char *spelling)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        for (const char *const *known = units[i].spellings; *known; known++)
+            if (g_ascii_strcasecmp(*known, spelling) == 0)
+                return &units[i].unit;
+    return NULL;
+}
+
+static bool is_mark(char c)
+{
+    return c == '.' || c == ',';
+}
+
+/* Skips blanks, the no-break spaces of spreadsheets among them. */
+static const char *skip_spaces(const char *text)
+{
+    for (;;) {
+        if (*text == ' ')
+            text++;
+        else if (strncmp(text, "\u00a0", 2) == 0)
+            text += 2;
+        else if (strncmp(text, "\u202f", 3) == 0)
+            text += 3;
+        else
+            return text;
+    }
+}
+
+/* digits * 10^exponent. */
+struct decimal {
+    wide digits;
+    long exponent;
+};
+
+/* Digits past the 24th lie below a nanosecond in any time that fits. */
+static size_t take_digits(const char **text, struct decimal *number, bool fraction)
+{
+    const wide full = (wide)100000000000 * 1000000000000;
+    size_t count = 0;
+    for (; g_ascii_isdigit(**text); ++*text, count++) {
+        if (number->digits < full) {
+            number->digits = number->digits * 10 + (wide)(**text - '0');
+            number->exponent -= fraction;
+        } else {
+            number->exponent += !fraction;
+        }
+    }
+    return count;
+}
+
+/* Rounds to the nearest nanosecond. False if it does not fit. */
+static bool decimal_to_ns(struct decimal number, int64_t unit_ns, int64_t *ns)
+{
+    wide value = number.exponent < -38 ? 0 : number.digits * (wide)unit_ns;
+    for (; number.exponent > 0 && value > 0 && value <= INT64_MAX; number.exponent--)
+        value *= 10;
+    if (number.exponent < 0 && value > 0) {
+        wide divisor = 1;
+        for (; number.exponent < 0; number.exponent++)
+            divisor *= 10;
+        value = (value + divisor / 2) / divisor;
+    }
+    *ns = (int64_t)value;
+    return value <= INT64_MAX;
+}
+
+static enum cell_status refuse(const char **why, const char *reason)
+{
+    *why = reason;
+    return CELL_BAD;
+}
+
+static enum cell_status read_number(const char *text, const struct time_unit *unit,
+                                    struct cell *cell, const char **why)
+{
+    bool negative = *text == '-';
+    text += negative || *text == '+';
+    bool leading_zero = *text == '0';
+    struct decimal number = {0};
+    size_t whole = take_digits(&text, &number, false), decimals = 0;
+    if (is_mark(*text)) {
+        cell->mark = *text++;
+        decimals = take_digits(&text, &number, true);
+    }
+    if (whole + decimals == 0)
+        return refuse(why, NOT_A_TIME);
+    cell->mark_may_group = decimals == 3 && whole >= 1 && whole <= 3 && !leading_zero;
+
+    bool has_exponent = g_ascii_tolower(*text) == 'e' &&
+                        g_ascii_isdigit(text[1 + (text[1] == '+' || text[1] == '-')]);
+    if (has_exponent) {
+        char *end;
+        long exponent = strtol(text + 1, &end, 10);
+        number.exponent += CLAMP(exponent, -9999, 9999);
+        cell->mark_may_group = false;
+        text = end;
+    }
+    const char *suffix = skip_spaces(text);
+    if (*suffix && !(unit = cell->unit = time_unit_find(suffix))) {
+        if (strspn(suffix + (is_mark(*suffix) || *suffix == '\''), DIGITS) == 3)
+            return refuse(why, GROUPED);
+        return refuse(why, g_ascii_isalpha(*suffix)
+                               ? "has no known unit; use ns, us, ms, s, min or h"
+                               : NOT_A_TIME);
+    }
+    if (!unit)
+        return number.digits ? CELL_NO_UNIT : CELL_OK;
+    if (!decimal_to_ns(number, unit->ns, &cell->ns))
+        return refuse(why, TOO_LARGE);
+    int64_t step_ns;
+    cell->rounded = has_exponent && cell->ns > NS_PER_HOUR * 24 * 365 &&
+                    decimal_to_ns((struct decimal){1, number.exponent}, unit->ns, &step_ns) &&
+                    step_ns > NS_PER_S;
+    cell->ns = negative ? -cell->ns : cell->ns;
+    return CELL_OK;
+}
+
+/* The fraction of a second at *text, if there is one. */
+static int64_t take_fraction(const char **text)
+{
+    if (!is_mark(**text) || !g_ascii_isdigit((*text)[1]))
+        return 0;
+    ++*text;
+    struct decimal fraction = {0};
+    take_digits(text, &fraction, true);
+    int64_t ns;
+    decimal_to_ns(fraction, NS_PER_S, &ns);
+    return ns;
+}
+
+static enum cell_status read_clock(const char *text, struct cell *cell, const char **why)
+{
+    const char *cure = "is no time of day; write hours, minutes and seconds, as in 21:30:00.250";
+    int64_t seconds = 0;
+    for (int part = 0; part < 3; part++) {
+        if (part > 0 && (*text++ != ':' || strspn(text, DIGITS) != 2 || *text > '5'))
+            return refuse(why, cure);
+        char *end;
+        seconds = seconds * 60 + strtol(text, &end, 10);
+        text = end;
+    }
+    cell->form = CELL_CLOCK;
+    cell->ns = seconds * NS_PER_S + take_fraction(&text);
+    return *text ? refuse(why, cure) : CELL_OK;
+}
+
+/* GLib reads the calendar and the zone. It keeps only microseconds, so the fraction is read here.
+ */
+static enum cell_status read_date(const char *text, struct date_memo *memo, struct cell *cell,
+                                  const char **why)
+{
+    char plain[sizeof memo->text];
+    size_t day = strcspn(text, "Tt ");
+    size_t length = text[day] ? day + 1 + strspn(text + day + 1, DIGITS ":") : 0;
+    const char *zone = text + length;
+    int64_t fraction_ns = take_fraction(&zone);
+    zone = skip_spaces(zone);
+    if (g_ascii_strcasecmp(zone, "UTC") == 0 || g_ascii_strcasecmp(zone, "z") == 0)
+        zone = "Z";
+    if (length == 0 || length + strlen(zone) + 2 > sizeof plain || (*zone && !strchr("Z+-", *zone)))
+        return refuse(why, NOT_A_DATE);
+    cell->form = *zone ? CELL_ZONED_DATE : CELL_LOCAL_DATE;
+    memcpy(plain, text, length);
+    g_strlcpy(plain + length, *zone ? zone : "Z", sizeof plain - length);
+    plain[day] = 'T';
+    g_strdelimit(plain, "/", '-'); /* JMeter's yyyy/MM/dd. */
+
+    if (strcmp(plain, memo->text) != 0) {
+        g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(plain, NULL);
+        if (!date)
+            return refuse(why, NOT_A_DATE);
+        memo->seconds = g_date_time_to_unix(date);
+        g_strlcpy(memo->text, plain, sizeof memo->text);
+    }
+    if (llabs(memo->seconds) >= INT64_MAX / NS_PER_S - 1)
+        return refuse(why, "lies outside the years 1678 to 2261; correct it or delete the row");
+    cell->ns = memo->seconds * NS_PER_S + fraction_ns;
+    return CELL_OK;
+}
+
+enum cell_status cell_read(const char *text, const struct time_unit *unit, struct date_memo *memo,
+                           struct cell *cell, const char **why)
+{
+    *cell = (struct cell){.form = CELL_NUMBER};
+    text = skip_spaces(text);
+    size_t digits = strspn(text, DIGITS);
+    char next = text[digits];
+    if (digits >= 1 && digits <= 2 && next == ':')
+        return read_clock(text, cell, why);
+    if ((digits > 0 && (next == '-' || next == '/' || strchr(text, ':'))) ||
+        (digits == 8 && next == 'T'))
+        return read_date(text, memo, cell, why);
+    return read_number(text, unit, cell, why);
+}

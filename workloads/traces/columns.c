@@ -1,0 +1,155 @@
+#include "workloads/traces/columns.h"
+
+#include "results/error.h"
+
+#include <string.h>
+
+const char *const role_names[ROLE_COUNT] = {"arrival", "work", "sleep"};
+
+/* Words that may stand between a column's name and its unit, as in "Arrival time (in ms)". */
+static const char *const fillers[] = {"time",    "times", "timestamp", "duration", "offset",
+                                      "at",      "in",    "utc",       "iso",      "8601",
+                                      "iso8601", "epoch", "unix",      NULL};
+
+/* Names for a task's length that do not say whether it computes or waits. */
+static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "service",
+                                            "response", "cpu",     NULL};
+
+/* What one cell of the header says. */
+struct name {
+    int role;   /* That its first word names, or -1. */
+    bool exact; /* The other words are understood too. */
+    bool vague_length;
+    const struct time_unit *unit;
+};
+
+/* "ArrivalTime [ms]" gives arrival, time and ms. */
+static GStrv split_words(const char *text)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (const char *at = text; *at; at++) {
+        if (strncmp(at, "\u00a0", 2) == 0) {
+            at++;
+            continue;
+        }
+        if (!g_ascii_isalnum(*at) && (unsigned char)*at < 0x80)
+            continue;
+        bool starts_word =
+            at > text && (g_ascii_ispunct(at[-1]) || g_ascii_isspace(at[-1]) || at[-1] == '\xa0' ||
+                          (g_ascii_islower(at[-1]) && g_ascii_isupper(*at)));
+        /* "mS" is one word, lest it be read as minutes or seconds. */
+        if (starts_word && words->len > 0 &&
+            !(*at == 'S' && g_ascii_islower(at[-1]) && !g_ascii_isalpha(at[1])))
+            g_string_append_c(words, ' ');
+        g_string_append_c(words, g_ascii_tolower(*at));
+    }
+    return g_strsplit(words->str, " ", -1);
+}
+
+static struct name read_name(const char *text)
+{
+    struct name name = {.role = -1, .exact = true};
+    g_auto(GStrv) words = split_words(text);
+    if (!words[0])
+        return name;
+    name.vague_length = g_strv_contains(vague_lengths, words[0]);
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        if (!g_str_has_prefix(words[0], role_names[role]))
+            continue;
+        /* "arrivals" is a plural, not a unit; "workms" has a unit; "worker" is something else. */
+        const char *rest = words[0] + strlen(role_names[role]);
+        name.unit = strlen(rest) > 1 ? time_unit_find(rest) : NULL;
+        if (!*rest || strcmp(rest, "s") == 0 || name.unit || g_strv_contains(fillers, rest))
+            name.role = role;
+    }
+    for (char **word = words + 1; *word; word++)
+        if (!g_strv_contains(fillers, *word) && (name.unit || !(name.unit = time_unit_find(*word))))
+            name.exact = false;
+    return name;
+}
+
+int columns_find(const struct table_row *header, const char *name)
+{
+    for (size_t i = 0; i < header->count; i++)
+        if (g_ascii_strcasecmp(header->cells[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
+static bool is_jmeter(const struct table_row *header)
+{
+    return columns_find(header, "timeStamp") >= 0 && columns_find(header, "elapsed") >= 0;
+}
+
+/* An arrival column whose name is only partly understood still marks the header, so that the
+ * message can name it; but any better line wins. */
+static int score_names(const struct table_row *row)
+{
+    int score = 0;
+    bool has_arrival = false;
+    for (size_t i = 0; i < row->count; i++) {
+        struct name name = read_name(row->cells[i]);
+        has_arrival |= name.role == ROLE_ARRIVAL;
+        score += name.role < 0 ? 0 : name.exact ? 4 : 1;
+    }
+    return has_arrival ? score : 0;
+}
+
+int columns_score(const struct table_row *row)
+{
+    int score = score_names(row);
+    return score ? score : is_jmeter(row) ? 8 : 0;
+}
+
+/* A column that was meant to be read must not be passed over. */
+static bool check_unread(const struct columns *columns, const char *text, GError **error)
+{
+    struct name name = read_name(text);
+    if (name.role >= 0 && columns->of[name.role].index < 0)
+        return input_error(error,
+                           "the column '%.40s' has no known unit; name it %s_ms or the like (ns, "
+                           "us, ms, s, min, h), or give it another first word to have it ignored",
+                           text, role_names[name.role]);
+    if (name.vague_length && columns->of[ROLE_WORK].index < 0 && columns->of[ROLE_SLEEP].index < 0)
+        return input_error(error,
+                           "the column '%.40s' does not say whether a task computes or waits; name "
+                           "it work_ms or sleep_ms, with the unit that it has",
+                           text);
+    return true;
+}
+
+bool columns_read(struct columns *columns, const struct table_row *header, GError **error)
+{
+    *columns = (struct columns){.of = {{.index = -1}, {.index = -1}, {.index = -1}},
+                                .names = g_new0(char *, header->count + 1),
+                                .count = header->count,
+                                .jmeter = score_names(header) == 0};
+    for (size_t i = 0; i < header->count; i++)
+        columns->names[i] = g_strdup(header->cells[i]);
+    if (columns->jmeter) {
+        const struct time_unit *ms = time_unit_find("ms");
+        columns->of[ROLE_ARRIVAL] = (struct column){columns_find(header, "timeStamp"), ms};
+        columns->of[ROLE_SLEEP] = (struct column){columns_find(header, "elapsed"), ms};
+        return true;
+    }
+    for (size_t i = 0; i < header->count; i++) {
+        struct name name = read_name(header->cells[i]);
+        if (name.role < 0 || !name.exact)
+            continue;
+        struct column *column = &columns->of[name.role];
+        if (column->index >= 0)
+            return input_error(error, "both '%.40s' and '%.40s' give the %s; rename one",
+                               header->cells[column->index], header->cells[i],
+                               role_names[name.role]);
+        *column = (struct column){(int)i, name.unit};
+    }
+    for (size_t i = 0; i < header->count; i++)
+        if (!check_unread(columns, header->cells[i], error))
+            return false;
+    return true;
+}
+
+void columns_clear(struct columns *columns)
+{
+    g_strfreev(columns->names);
+}

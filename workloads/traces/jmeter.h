@@ -1,0 +1,20 @@
+/* What is particular to JMeter's result CSV: some rows only sum up others, and timeStamp is either
+ * the start or the end of a sample. */
+#ifndef WORKLOADS_TRACES_JMETER_H
+#define WORKLOADS_TRACES_JMETER_H
+
+#include "workloads/traces/table.h"
+#include "workloads/traces/trace_file.h"
+
+struct jmeter;
+
+struct jmeter *jmeter_new(const struct table_row *header);
+void jmeter_free(struct jmeter *jmeter);
+
+/* Called once for each task, in the file's order. */
+bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **error);
+
+/* Leaves one task for each request, arriving at its start, and says what it did. */
+void jmeter_finish(struct jmeter *jmeter, GArray *tasks, GString *understood);
+
+#endif

@@ -1,0 +1,31 @@
+/* Reads recorded traffic: a CSV with the columns arrival, work and sleep, or JMeter's result CSV.
+ * docs/traces.md gives the format. */
+#ifndef WORKLOADS_TRACES_TRACE_FILE_H
+#define WORKLOADS_TRACES_TRACE_FILE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* None is negative. A duration that the file does not give is 0. */
+struct trace_task {
+    int64_t arrival_ns;
+    int64_t work_ns;
+    int64_t sleep_ns;
+};
+
+struct trace_file {
+    struct trace_task *tasks; /* Sorted by arrival; the first arrives at 0. */
+    size_t count;             /* At least 1. */
+    bool has_work, has_sleep; /* Whether the file has such a column. It may have neither. */
+    char *understood;         /* How the columns were read: one line, safe for a terminal. */
+};
+
+/* Returns NULL and sets an INPUT_ERROR that names the file, the line and the cure. */
+struct trace_file *trace_file_read(const char *path, GError **error);
+void trace_file_free(struct trace_file *trace);
+
+typedef struct trace_file TraceFile;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TraceFile, trace_file_free)
+
+#endif
