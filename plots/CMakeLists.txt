@@ -1,12 +1,16 @@
 add_library(plots STATIC
+  canvas.c
   caption.c
   chart.c
   figure.c
+  files.c
   gnuplot.c
   palette.c
   scale.c
+  source.c
   sweep.c
   text.c
+  forms/curves.c
   figures/burst.c
   figures/creation.c
   figures/efficiency.c

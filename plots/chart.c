@@ -1,5 +1,7 @@
 #include "plots/chart.h"
 
+#include "results/text.h"
+
 #include <math.h>
 
 static void curve_free(void *data)
@@ -20,6 +22,7 @@ static void mark_clear(void *data)
 struct chart *chart_new(const char *title, struct axis x)
 {
     struct chart *chart = g_new0(struct chart, 1);
+    chart->form = &form_curves;
     chart->title = title;
     chart->x = x;
     chart->curves = g_ptr_array_new_with_free_func(curve_free);
@@ -32,6 +35,8 @@ struct chart *chart_new(const char *title, struct axis x)
 
 void chart_free(struct chart *chart)
 {
+    if (chart->content)
+        chart->form->free_content(chart->content);
     g_ptr_array_unref(chart->curves);
     g_array_unref(chart->marks);
     g_ptr_array_unref(chart->findings);
@@ -102,4 +107,23 @@ bool chart_prune(struct chart *chart)
         if (in_panel[panel] == 0)
             return false;
     return true;
+}
+
+static void append_line(void *text, void *caption)
+{
+    g_autofree char *line = text_for_terminal(text ? text : "");
+    if (*line)
+        g_string_append_printf(caption, "%s\n", line);
+}
+
+char *chart_caption(const struct chart *chart)
+{
+    GString *caption = g_string_new(NULL);
+    g_autofree char *explanation = chart->form->explain(chart);
+    append_line((char *)chart->title, caption);
+    append_line(chart->subtitle, caption);
+    g_ptr_array_foreach(chart->findings, append_line, caption);
+    append_line(explanation, caption);
+    g_ptr_array_foreach(chart->sources, append_line, caption);
+    return g_string_free(caption, FALSE);
 }

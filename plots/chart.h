@@ -1,4 +1,5 @@
-/* What a figure shows, apart from how it is drawn: one or two panels over a shared x axis. */
+/* What a figure shows, apart from how it is drawn. Unless it is given another form, it is curves in
+ * one or two panels over a shared x axis. */
 #ifndef PLOTS_CHART_H
 #define PLOTS_CHART_H
 
@@ -12,7 +13,10 @@ enum unit {
     UNIT_DURATION,   /* In ns. */
     UNIT_PERCENT,    /* 0 to 100. */
     UNIT_PERCENTILE, /* As 1 / (1 - p), so that a log axis spreads out the tail. */
+    UNIT_RATIO,
 };
+
+enum chart_size { SIZE_SCREEN, SIZE_ONE_COLUMN, SIZE_TWO_COLUMN };
 
 struct axis {
     const char *title;
@@ -28,6 +32,7 @@ struct curve {
     char *label;
     struct style style;
     guint file;                       /* Chooses the dash pattern. */
+    bool guide;                       /* Not a pool: a pale band behind them, with no markers. */
     GArray *points[CHART_MAX_PANELS]; /* Of struct point, by rising x: a marker and a bar each. */
     GArray *path; /* Of struct point. If it has any, the line follows it and not the markers. */
 };
@@ -38,8 +43,29 @@ struct mark {
     char *label;
 };
 
+struct canvas;
+struct chart;
+
+/* A way to draw: curves, rows or a heat map. */
+struct chart_form {
+    /* All that lies between the subtitle and the notes. */
+    void (*draw)(struct canvas *canvas, const struct chart *chart);
+    /* What the marks mean, in a sentence or two. The caller frees it. */
+    char *(*explain)(const struct chart *chart);
+    /* The numbers that are drawn, under a row of headings. */
+    void (*write_csv)(GString *csv, const struct chart *chart);
+    GDestroyNotify free_content;
+};
+
+extern const struct chart_form form_curves;
+
 struct chart {
-    char *name; /* Of its files, without the extension. Never holds a user's text. */
+    const struct chart_form *form;
+    void *content; /* The form's own, if it is not curves. */
+    enum chart_size size;
+    bool bare;            /* Drawn without its title, subtitle and notes, for a caption to give. */
+    const char *workload; /* Borrowed from a result set; may be NULL. */
+    char *name;           /* Of its files, without the extension. Never holds a user's text. */
     const char *title;
     char *subtitle;
     struct axis x;
@@ -66,5 +92,8 @@ void chart_add_point(GArray *points, double x, struct summary y);
 
 /* Removes the curves that have nothing to draw. False if that leaves a panel empty. */
 bool chart_prune(struct chart *chart);
+
+/* The title, the subtitle and the notes, a line each. The caller frees it. */
+char *chart_caption(const struct chart *chart);
 
 #endif

@@ -21,27 +21,38 @@ static void free_chart(void *chart)
     chart_free(chart);
 }
 
-static void add_chart(GPtrArray *charts, const struct figure *figure, const struct sweep *sweep,
-                      GHashTable *palette)
+static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                       struct sweep_query query)
 {
-    struct chart *chart = sweep_chart(sweep, palette, figure->title, figure->x);
-    if (!figure->fill(chart, sweep) || !chart_prune(chart)) {
-        chart_free(chart);
-        return;
+    query.pools = source->pools;
+    g_autoptr(GPtrArray) sweeps = sweep_find(source->sets, query);
+    for (guint i = 0; i < sweeps->len; i++) {
+        struct chart *chart =
+            sweep_chart(sweeps->pdata[i], source->palette, figure->title, figure->x);
+        if (figure->fill(chart, sweeps->pdata[i]) && chart_prune(chart))
+            g_ptr_array_add(charts, chart);
+        else
+            chart_free(chart);
     }
-    g_ptr_array_add(charts, chart);
-    chart->name = charts->len == 1 ? g_strdup(figure->name)
-                                   : g_strdup_printf("%s-%u", figure->name, charts->len);
+}
+
+GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source)
+{
+    GPtrArray *charts = g_ptr_array_new_with_free_func(free_chart);
+    if (figure->build)
+        figure->build(charts, figure, source);
+    for (size_t i = 0; i < FIGURE_MAX_QUERIES && figure->queries[i].workload; i++)
+        add_sweeps(charts, figure, source, figure->queries[i]);
+    for (guint i = 0; i < charts->len; i++)
+        ((struct chart *)charts->pdata[i])->name =
+            i == 0 ? g_strdup(figure->name) : g_strdup_printf("%s-%u", figure->name, i + 1);
+    return charts;
 }
 
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets)
 {
-    g_autoptr(GHashTable) palette = palette_new(sets);
-    GPtrArray *charts = g_ptr_array_new_with_free_func(free_chart);
-    for (size_t i = 0; i < FIGURE_MAX_QUERIES && figure->queries[i].workload; i++) {
-        g_autoptr(GPtrArray) sweeps = sweep_find(sets, figure->queries[i]);
-        for (guint j = 0; j < sweeps->len; j++)
-            add_chart(charts, figure, sweeps->pdata[j], palette);
-    }
+    struct source *source = source_new(sets, NULL);
+    GPtrArray *charts = figure_charts_from(figure, source);
+    source_free(source);
     return charts;
 }

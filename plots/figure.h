@@ -2,24 +2,30 @@
 #ifndef PLOTS_FIGURE_H
 #define PLOTS_FIGURE_H
 
+#include "plots/source.h"
 #include "plots/sweep.h"
 
 enum { FIGURE_MAX_QUERIES = 4 };
 
 struct figure {
-    const char *name;  /* Starts the names of its files. */
-    const char *title; /* Also describes it in --help. */
-    const char *needs; /* Options of `poolbench run` that give it data. */
+    const char *name;    /* Starts the names of its files. */
+    const char *title;   /* Also describes it in --help. */
+    const char *needs;   /* Options of `poolbench run` that give it data. */
+    const char *reading; /* A line on how to read it, for the report. */
     struct axis x;
     struct sweep_query queries[FIGURE_MAX_QUERIES]; /* Each sweep that they find is one chart. */
     /* Adds the panels to a chart from sweep_chart. False if the sweep is of no use after all. */
     bool (*fill)(struct chart *chart, const struct sweep *sweep);
+    /* For a figure that is not of a sweep, in place of the last three: adds its own charts. */
+    void (*build)(GPtrArray *charts, const struct figure *figure, const struct source *source);
 };
 
 /* Ends with NULL. */
 extern const struct figure *const figures[];
 
-/* The figure's charts (struct chart) for sets (of struct result_set); there may be none. */
+/* The figure's charts (struct chart); there may be none. They borrow from the source's sets. */
+GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source);
+/* The same for every pool of sets (of struct result_set). */
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets);
 
 #endif

@@ -8,8 +8,8 @@ enum image_format { IMAGE_SVG, IMAGE_PNG, IMAGE_PDF };
 /* The file extensions, indexed by format and ending with NULL. */
 extern const char *const image_formats[];
 
-/* A script that holds its own data and draws NAME.FORMAT in the current folder. The chart must have
- * passed chart_prune. The caller frees the script. */
+/* A script that holds its own data and draws NAME.FORMAT in the current folder. A chart of curves
+ * must have passed chart_prune. The caller frees the script. */
 char *gnuplot_script(const struct chart *chart, enum image_format format);
 
 bool gnuplot_is_installed(void);

@@ -2,6 +2,7 @@
 
 #include "results/derived.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The commonest
@@ -24,8 +25,21 @@ enum claim { CLAIM_BY_LABEL, CLAIM_BY_DESIGN, CLAIM_SPARE, CLAIMS };
 struct seating {
     GHashTable *palette; /* From label to slot number. */
     bool taken[SLOTS];
-    size_t next_spare;
+    size_t overflow;
 };
+
+/* The spare slots, then those of absent designs, so that no marker repeats while one is unused. */
+static size_t take_spare(struct seating *seating)
+{
+    for (size_t i = 0; i < SLOTS; i++) {
+        size_t slot = (FIRST_SPARE + i) % SLOTS;
+        if (!seating->taken[slot]) {
+            seating->taken[slot] = true;
+            return slot;
+        }
+    }
+    return SLOTS + seating->overflow++;
+}
 
 static void seat_series(struct seating *seating, const struct result_series *series,
                         enum claim claim)
@@ -33,8 +47,7 @@ static void seat_series(struct seating *seating, const struct result_series *ser
     if (series->rounds == 0 || g_hash_table_contains(seating->palette, series->pool))
         return;
     if (claim == CLAIM_SPARE) {
-        g_hash_table_insert(seating->palette, series->pool,
-                            GSIZE_TO_POINTER(seating->next_spare++));
+        g_hash_table_insert(seating->palette, series->pool, GSIZE_TO_POINTER(take_spare(seating)));
         return;
     }
     const char *design = derived_text(series->sample, "/design");
@@ -59,8 +72,7 @@ static void seat_set(struct seating *seating, const struct result_set *set, enum
 
 GHashTable *palette_new(const GPtrArray *sets)
 {
-    struct seating seating = {.palette = g_hash_table_new(g_str_hash, g_str_equal),
-                              .next_spare = FIRST_SPARE};
+    struct seating seating = {.palette = g_hash_table_new(g_str_hash, g_str_equal)};
     for (enum claim claim = 0; claim < CLAIMS; claim++)
         for (guint i = 0; i < sets->len; i++)
             seat_set(&seating, sets->pdata[i], claim);
@@ -76,4 +88,27 @@ struct style palette_style(GHashTable *palette, const char *label)
     /* Past the table, colours come round again with other markers, the rarer pools' first. */
     size_t colour = (FIRST_SPARE - 1 + SLOTS - number % SLOTS) % SLOTS;
     return (struct style){slots[colour].style.colour, slots[(colour + lap) % SLOTS].style.marker};
+}
+
+static unsigned mix(unsigned from, unsigned to, double share)
+{
+    unsigned mixed = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        mixed |=
+            (unsigned)lround((from >> shift & 0xFF) * (1 - share) + (to >> shift & 0xFF) * share)
+            << shift;
+    return mixed;
+}
+
+unsigned palette_tint(unsigned colour, double white)
+{
+    return mix(colour, 0xFFFFFF, white);
+}
+
+unsigned palette_shade(double share)
+{
+    static const unsigned stops[] = {0xFFFBDD, 0xB5DFC0, 0x5AAFC4, 0x25609F, 0x101F52};
+    double place = CLAMP(share, 0, 1) * (G_N_ELEMENTS(stops) - 1);
+    size_t below = MIN((size_t)place, G_N_ELEMENTS(stops) - 2);
+    return mix(stops[below], stops[below + 1], place - (double)below);
 }

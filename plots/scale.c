@@ -1,11 +1,12 @@
 #include "plots/scale.h"
 
+#include "plots/text.h"
 #include "results/units.h"
 
 #include <math.h>
 
 static const double WIDEST_LINEAR_RATIO = 12;
-static const double CLOSEST_TICS = 0.07; /* As a fraction of the x axis: room for one label. */
+static const double EMS_BETWEEN_TICS = 0.9;
 static const double PADDING = 0.06;
 
 struct extent {
@@ -54,7 +55,19 @@ static struct scale log_scale(double least, double most)
 
 double scale_fraction(const struct scale *scale, double value)
 {
+    if (!scale->log)
+        return value / scale->max;
     return log((value > 0 ? value : scale->zero) / scale->min) / log(scale->max / scale->min);
+}
+
+static bool labels_fit(const struct scale *scale, enum unit unit, double left, double right,
+                       double ems)
+{
+    g_autofree char *first = scale_format(unit, left);
+    g_autofree char *second = scale_format(unit, right);
+    return !g_str_equal(first, second) &&
+           (scale_fraction(scale, right) - scale_fraction(scale, left)) * ems >=
+               (text_ems(first) + text_ems(second)) / 2 + EMS_BETWEEN_TICS;
 }
 
 static struct scale percentile_scale(void)
@@ -65,7 +78,7 @@ static struct scale percentile_scale(void)
     return scale;
 }
 
-struct scale scale_for_x(const struct chart *chart)
+struct scale scale_for_x(const struct chart *chart, double ems)
 {
     if (chart->x.unit == UNIT_PERCENTILE)
         return percentile_scale();
@@ -82,12 +95,12 @@ struct scale scale_for_x(const struct chart *chart)
     double zero = extent.least == 0 ? extent.least_positive / step : 0;
     struct scale scale = log_scale(zero > 0 ? zero : extent.least, extent.most);
     scale.zero = zero;
-    double previous = -1;
+    double previous = NAN;
     for (guint i = 0; i < points->len; i++) {
         double x = g_array_index(points, struct point, i).x;
-        if (scale_fraction(&scale, x) - previous >= CLOSEST_TICS) {
+        if (i == 0 || labels_fit(&scale, chart->x.unit, previous, x, ems)) {
             g_array_append_val(scale.tics, x);
-            previous = scale_fraction(&scale, x);
+            previous = x;
         }
     }
     return scale;
@@ -107,17 +120,68 @@ static struct scale linear_scale(double most)
     return scale;
 }
 
+/* Round values for a log axis, from dense to sparse: these multiples of every so many decades. */
+static const struct ladder {
+    int decades;
+    double multiples[8]; /* Ends with 0. */
+} ladders[] = {
+    {1, {1, 1.5, 2, 3, 5, 7}}, {1, {1, 2, 5}}, {1, {1, 3}}, {1, {1}}, {2, {1}}, {3, {1}}, {6, {1}}};
+enum { LADDER_1_2_5 = 1, LADDER_DECADES = 3 };
+
+static void set_ladder_tics(struct scale *scale, const struct ladder *ladder)
+{
+    g_array_set_size(scale->tics, 0);
+    for (int power = (int)floor(log10(scale->min)); power <= (int)log10(scale->max); power++) {
+        for (size_t i = 0; power % ladder->decades == 0 && ladder->multiples[i] > 0; i++) {
+            double tic = ladder->multiples[i] * pow(10, power);
+            if (tic >= scale->min && tic <= scale->max)
+                g_array_append_val(scale->tics, tic);
+        }
+    }
+}
+
 static struct scale decade_scale(double least, double most)
 {
-    static const double multiples[] = {1, 2, 5};
     struct scale scale = log_scale(least, most);
-    size_t per_decade = most / least < 1000 ? G_N_ELEMENTS(multiples) : 1;
-    for (int power = (int)floor(log10(scale.min)); power <= (int)log10(scale.max); power++) {
-        for (size_t i = 0; i < per_decade; i++) {
-            double tic = multiples[i] * pow(10, power);
-            if (tic >= scale.min && tic <= scale.max)
-                g_array_append_val(scale.tics, tic);
-        }
+    set_ladder_tics(&scale, &ladders[most / least < 1000 ? LADDER_1_2_5 : LADDER_DECADES]);
+    return scale;
+}
+
+static bool tics_fit(const struct scale *scale, enum unit unit, double ems)
+{
+    const double *tics = (const double *)(void *)scale->tics->data;
+    for (guint i = 1; i < scale->tics->len; i++)
+        if (!labels_fit(scale, unit, tics[i - 1], tics[i], ems))
+            return false;
+    return true;
+}
+
+/* Equal steps: the smallest round ones that fit. */
+static void set_even_tics(struct scale *scale, enum unit unit, double ems)
+{
+    static const double multiples[] = {1, 2, 5, 10, 20, 50, 100};
+    double span = scale->max - scale->min;
+    for (size_t i = 0; i < G_N_ELEMENTS(multiples); i++) {
+        double step = multiples[i] * pow(10, floor(log10(span / 8)));
+        g_array_set_size(scale->tics, 0);
+        for (int n = (int)ceil(scale->min / step); n * step <= scale->max; n++)
+            g_array_append_vals(scale->tics, &(double){n * step}, 1);
+        if (span / step <= 8 && tics_fit(scale, unit, ems))
+            return;
+    }
+}
+
+struct scale scale_for_range(enum unit unit, double least, double most, double ems)
+{
+    struct scale scale = least > 0 ? log_scale(least, most) : linear_scale(most > 0 ? most : 1);
+    if (!scale.log || scale.max / scale.min < 3) {
+        set_even_tics(&scale, unit, ems);
+        return scale;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(ladders); i++) {
+        set_ladder_tics(&scale, &ladders[i]);
+        if (scale.tics->len <= 10 && tics_fit(&scale, unit, ems))
+            break;
     }
     return scale;
 }
@@ -141,6 +205,8 @@ char *scale_format(enum unit unit, double value)
 {
     if (unit == UNIT_PERCENT)
         return g_strdup_printf("%g%%", value);
+    if (unit == UNIT_RATIO)
+        return g_strdup_printf("%gx", value);
     if (unit == UNIT_PERCENTILE)
         return g_strdup_printf("p%g", 100 - 100 / value);
     if (value == 0 || (unit == UNIT_COUNT && value < 1000))
@@ -148,4 +214,14 @@ char *scale_format(enum unit unit, double value)
     g_autofree char *text = unit == UNIT_DURATION ? units_duration(value) : units_count(value);
     g_autoptr(GRegex) zeros = g_regex_new("(?:\\.0+|(\\.\\d*[1-9])0+)(?= )", 0, 0, NULL);
     return g_regex_replace(zeros, text, -1, 0, "\\1", 0, NULL);
+}
+
+const char *scale_unit_name(enum unit unit)
+{
+    static const char *const names[] = {[UNIT_COUNT] = "count",
+                                        [UNIT_DURATION] = "ns",
+                                        [UNIT_PERCENT] = "percent",
+                                        [UNIT_PERCENTILE] = "percentile",
+                                        [UNIT_RATIO] = "ratio"};
+    return names[unit];
 }

@@ -11,14 +11,19 @@ struct scale {
     GArray *tics; /* Of double. The caller frees it. */
 };
 
-/* Always logarithmic, with tics at the measured values. */
-struct scale scale_for_x(const struct chart *chart);
+/* Always logarithmic, with tics at as many of the measured values as fit in this width. */
+struct scale scale_for_x(const struct chart *chart, double ems);
 /* Linear from zero, unless that would flatten the lower curves. */
 struct scale scale_for_y(const struct chart *chart, guint panel);
 
-/* Where a value lies along a log axis, from 0 to 1. */
+/* A level axis over this range, with round tics. It is logarithmic if least is above zero. */
+struct scale scale_for_range(enum unit unit, double least, double most, double ems);
+
+/* Where a value lies along the axis, from 0 to 1. */
 double scale_fraction(const struct scale *scale, double value);
 /* A value without needless zeros, such as "1.5 us" or "p99". The caller frees it. */
 char *scale_format(enum unit unit, double value);
+/* As a CSV file names it: "ns", "count" and so on. */
+const char *scale_unit_name(enum unit unit);
 
 #endif

@@ -1,6 +1,7 @@
 #include "plots/sweep.h"
 
 #include "plots/caption.h"
+#include "plots/source.h"
 #include "results/derived.h"
 
 #include <math.h>
@@ -60,11 +61,6 @@ static struct sweep *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const
     return sweep;
 }
 
-static char *label_in_file(const struct sweep *sweep, guint file, const char *pool)
-{
-    return sweep->sets->len > 1 ? g_strdup_printf("%s [%u]", pool, file + 1) : g_strdup(pool);
-}
-
 static struct sweep_line *line_of(struct sweep *sweep, guint file, const char *pool)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
@@ -76,7 +72,7 @@ static struct sweep_line *line_of(struct sweep *sweep, guint file, const char *p
     *line = (struct sweep_line){.set = sweep->sets->pdata[file],
                                 .file = file,
                                 .pool = pool,
-                                .label = label_in_file(sweep, file, pool),
+                                .label = source_label(sweep->sets, file, pool),
                                 .steps = g_array_new(FALSE, FALSE, sizeof(struct sweep_step))};
     g_ptr_array_add(sweep->lines, line);
     return line;
@@ -95,7 +91,7 @@ static void add_series(struct sweep *sweep, guint file, const struct result_seri
                        const char *value, bool skip_zero)
 {
     if (series->status) {
-        g_autofree char *label = label_in_file(sweep, file, series->pool);
+        g_autofree char *label = source_label(sweep->sets, file, series->pool);
         g_autofree char *place =
             value ? g_strdup_printf(" at %s=%s", sweep->key, value) : g_strdup("");
         g_ptr_array_add(sweep->failures,
@@ -135,8 +131,12 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
                 !split_name(found->name, query.key, &fixed, &value))
                 continue;
             struct sweep *sweep = sweep_named(sweeps, sets, query.key, fixed);
-            for (guint j = 0; j < found->series->len; j++)
-                add_series(sweep, file, found->series->pdata[j], value, query.skip_zero);
+            sweep->workload = found->workload;
+            for (guint j = 0; j < found->series->len; j++) {
+                const struct result_series *series = found->series->pdata[j];
+                if (!query.pools || g_strv_contains(query.pools, series->pool))
+                    add_series(sweep, file, series, value, query.skip_zero);
+            }
         }
     }
     for (guint i = sweeps->len; i-- > 0;)
@@ -149,6 +149,7 @@ struct chart *sweep_chart(const struct sweep *sweep, GHashTable *palette, const 
                           struct axis x)
 {
     struct chart *chart = chart_new(title, x);
+    chart->workload = sweep->workload;
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         bool reference = sweep_step_at(line, 0)->series->reference;

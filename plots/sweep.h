@@ -20,7 +20,7 @@ struct sweep_line {
 
 struct sweep {
     const GPtrArray *sets;
-    const char *key;
+    const char *workload, *key;
     char *fixed;         /* The case's name without the swept key. */
     GPtrArray *lines;    /* Of struct sweep_line. */
     GPtrArray *failures; /* Of text. */
@@ -30,6 +30,7 @@ struct sweep_query {
     const char *workload;
     const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
     bool skip_zero;
+    const char *const *pools; /* The labels to keep, ending with NULL. NULL keeps all. */
 };
 
 /* The sweeps (struct sweep) in sets that have a line of two steps or more, or any line if the

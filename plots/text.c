@@ -1,9 +1,12 @@
 #include "plots/text.h"
 
+#include "results/text.h"
+
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { MOST_LINES = 4 };
+enum { MOST_LINES = 16 };
 
 /* Control characters would end a command or spoil an SVG file. */
 static GString *make_printable(const char *text)
@@ -40,30 +43,79 @@ void text_append_quoted(GString *script, const char *text)
     g_string_append_c(script, '"');
 }
 
-static const char *find_line_end(const char *start, size_t width)
+/* After DejaVu Sans, the widest of the usual sans-serif fonts. */
+static double character_ems(gunichar character)
+{
+    if (character >= 0x80) {
+        if (g_unichar_iszerowidth(character))
+            return 0;
+        return g_unichar_iswide(character) ? 1.05 : g_unichar_isupper(character) ? 0.85 : 0.7;
+    }
+    static const struct {
+        const char *characters;
+        double ems;
+    } widths[] = {{" ijlI.,:;'|/\\J", 0.33},
+                  {"frt()[]-!\"", 0.42},
+                  {"mMW@%", 1},
+                  {"w=+<>#&~^", 0.84},
+                  {"csz", 0.55}};
+    for (size_t i = 0; i < G_N_ELEMENTS(widths); i++)
+        if (strchr(widths[i].characters, (int)character))
+            return widths[i].ems;
+    return g_ascii_isupper(character) ? 0.75 : 0.64;
+}
+
+double text_ems(const char *text)
+{
+    g_autoptr(GString) printable = make_printable(text);
+    double ems = 0;
+    for (const char *at = printable->str; *at; at = g_utf8_next_char(at))
+        ems += character_ems(g_utf8_get_char(at));
+    return ems;
+}
+
+static const char *find_line_end(const char *start, double ems)
 {
     const char *last_break = NULL;
     const char *at = start;
-    for (size_t columns = 0; *at; at = g_utf8_next_char(at)) {
-        columns += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : 1;
-        if (columns > width)
-            return last_break ? last_break : at;
+    for (; *at; at = g_utf8_next_char(at)) {
+        ems -= character_ems(g_utf8_get_char(at));
+        if (ems < 0 && at > start)
+            return last_break && *at != ' ' ? last_break : at;
         if (*at == ' ' || *at == ',')
             last_break = at + 1;
     }
     return at;
 }
 
-char **text_wrap(const char *text, size_t width)
+char **text_wrap(const char *text, double ems)
 {
     g_autoptr(GString) printable = make_printable(text);
     char **lines = g_new0(char *, MOST_LINES + 1);
     const char *start = printable->str;
     for (size_t i = 0; i < MOST_LINES && (i == 0 || *start); i++) {
-        const char *end = find_line_end(start, width);
+        const char *end = find_line_end(start, ems);
         bool cut = i == MOST_LINES - 1 && *end;
         lines[i] = g_strdup_printf("%.*s%s", (int)(end - start), start, cut ? "…" : "");
         start = end + strspn(end, " ");
     }
     return lines;
+}
+
+void text_append_csv_row(GString *csv, const char *types, ...)
+{
+    va_list cells;
+    va_start(cells, types);
+    for (; *types; types++) {
+        if (*types == 's') {
+            g_autofree char *cell = text_for_csv(va_arg(cells, const char *));
+            g_string_append(csv, cell);
+        } else {
+            double number = va_arg(cells, double);
+            if (isfinite(number))
+                g_string_append_printf(csv, "%.9g", number);
+        }
+        g_string_append_c(csv, types[1] ? ',' : '\n');
+    }
+    va_end(cells);
 }

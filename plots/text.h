@@ -8,8 +8,15 @@
  * set the utf8 encoding and a noenhanced terminal. */
 void text_append_quoted(GString *script, const char *text);
 
-/* Lines of at most width columns, broken after a space or a comma where there is one. A text of
- * more than a few lines is cut short. The caller frees them with g_strfreev. */
-char **text_wrap(const char *text, size_t width);
+/* A generous guess at the width of a line, in units of the font's size. */
+double text_ems(const char *text);
+
+/* Lines of at most this width, broken after a space or a comma where there is one. A text of very
+ * many lines is cut short. The caller frees them with g_strfreev. */
+char **text_wrap(const char *text, double ems);
+
+/* Appends a row of cells: one for each letter of types, 's' for text and 'g' for a double, which is
+ * left empty unless it is finite. */
+void text_append_csv_row(GString *csv, const char *types, ...);
 
 #endif

@@ -1,10 +1,19 @@
-#include "harness/command.h"
-#include "plots/figure.h"
-#include "plots/gnuplot.h"
-#include "results/error.h"
+#include "harness/commands/plot.h"
 
-#include <errno.h>
+#include "plots/canvas.h"
+#include "plots/figure.h"
+#include "plots/files.h"
+#include "results/error.h"
+#include "results/text.h"
+
 #include <stdio.h>
+
+struct request {
+    char *folder, *format_name, *size_name, *title, *baseline;
+    char **figures, **pools; /* NULL for all. */
+    gboolean bare;
+    int format, size;
+};
 
 static char *describe_figures(void)
 {
@@ -13,36 +22,61 @@ static char *describe_figures(void)
         g_string_append_printf(text, "  %-21s %s\n%24s%s\n", figures[i]->name, figures[i]->title,
                                "", figures[i]->needs);
     g_string_append(text, "\nEach figure is written beside NAME.gp, a gnuplot script that redraws "
-                          "it.\n");
+                          "it, and\nNAME.csv, its data.\n");
     return g_string_free(text, FALSE);
 }
 
-static void free_set(void *set)
+/* Replaces *word by the choice that it names. An exact match comes first, since two labels may
+ * differ only in letter case. */
+static bool respell(const char *what, char **word, const char *const *choices, GError **error)
 {
-    result_set_free(set);
-}
-
-static bool load_sets(GPtrArray *sets, char **paths, GError **error)
-{
-    for (; *paths; paths++) {
-        struct result_set *set = result_set_load(*paths, error);
-        if (!set)
-            return false;
-        g_ptr_array_add(sets, set);
-        if (set->foreign)
-            return input_error(error,
-                               "'%s' is another program's file, and has no pools to draw; "
-                               "'poolbench compare' reads it",
-                               *paths);
+    if (g_strv_contains(choices, *word))
+        return true;
+    g_autoptr(GError) cause = NULL;
+    int index = command_choose(what, *word, choices, &cause);
+    if (index < 0) {
+        /* The message quotes labels from the file. */
+        g_autofree char *message = text_for_terminal(cause->message);
+        return input_error(error, "%s", message);
     }
+    g_free(*word);
+    *word = g_strdup(choices[index]);
     return true;
 }
 
-static GPtrArray *find_charts(const GPtrArray *sets)
+static bool respell_all(const char *what, char **words, const char *const *choices, GError **error)
+{
+    for (; words && *words; words++)
+        if (!respell(what, words, choices, error))
+            return false;
+    return true;
+}
+
+GPtrArray *plot_load(const struct command *command, char **paths, const char *folder,
+                     char **baseline, GError **error)
+{
+    if (!*paths || !folder || !*folder) {
+        g_set_error(error, INPUT_ERROR, 0, "no %s given; try 'poolbench %s FILE -o DIR'",
+                    *paths ? "folder" : "result file", command->name);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) sets = source_load_sets(paths, error);
+    if (!sets)
+        return NULL;
+    g_autofree const char **labels = source_labels(sets);
+    if (*baseline && !respell("baseline", baseline, labels, error))
+        return NULL;
+    return g_steal_pointer(&sets);
+}
+
+static GPtrArray *find_charts(const struct request *request, const struct source *source)
 {
     GPtrArray *all = NULL;
     for (size_t i = 0; figures[i]; i++) {
-        GPtrArray *charts = figure_charts(figures[i], sets);
+        if (request->figures &&
+            !g_strv_contains((const char *const *)request->figures, figures[i]->name))
+            continue;
+        GPtrArray *charts = figure_charts_from(figures[i], source);
         if (charts->len == 0)
             fprintf(stderr, "No data for %s; it needs a run with, say, %s\n", figures[i]->name,
                     figures[i]->needs);
@@ -54,68 +88,112 @@ static GPtrArray *find_charts(const GPtrArray *sets)
     return all;
 }
 
-/* Prints the path of the image or, if it is not to be drawn, of the script. */
-static bool write_chart(const struct chart *chart, const char *folder, enum image_format format,
-                        bool draw, GError **error)
+/* Prints the path of each image or, without gnuplot, of each script. */
+static bool write_charts(const struct request *request, const GPtrArray *charts, GError **error)
 {
-    g_autofree char *script = gnuplot_script(chart, format);
-    g_autofree char *script_name = g_strconcat(chart->name, ".gp", NULL);
-    g_autofree char *script_path = g_build_filename(folder, script_name, NULL);
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_set_contents_full(script_path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-                                  &cause))
-        return input_error(error, "%s; choose another folder with -o", cause->message);
-    if (draw && !gnuplot_run(folder, script_name, error))
-        return false;
-    g_autofree char *stem = g_build_filename(folder, chart->name, NULL);
-    printf("%s.%s\n", stem, draw ? image_formats[format] : "gp");
-    return true;
-}
-
-static bool plot_files(char **paths, const char *folder, enum image_format format, GError **error)
-{
-    if (!*paths)
-        return input_error(error, "no result file given; try 'poolbench plot FILE -o DIR'");
-    if (!folder || !*folder)
-        return input_error(error, "no folder given for the figures; add -o DIR");
-    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
-    if (!load_sets(sets, paths, error))
-        return false;
-    g_autoptr(GPtrArray) charts = find_charts(sets);
     if (charts->len == 0)
         return input_error(error, "no figure has data; run one of the sweeps above, or "
                                   "'poolbench run quick'");
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return input_error(error, "cannot create the folder '%s': %s; choose another with -o",
-                           folder, g_strerror(errno));
-
+    if (!files_make_folder(request->folder, error))
+        return false;
     bool draw = gnuplot_is_installed();
-    for (guint i = 0; i < charts->len; i++)
-        if (!write_chart(charts->pdata[i], folder, format, draw, error))
+    for (guint i = 0; i < charts->len; i++) {
+        struct chart *chart = charts->pdata[i];
+        chart->size = request->size;
+        chart->bare = request->bare;
+        chart->title = request->title ? request->title : chart->title;
+        if (!files_write_chart(chart, request->folder, request->format, error) ||
+            (draw && !files_draw_chart(chart, request->folder, error)))
             return false;
-    if (!draw)
-        return input_error(error, "gnuplot is not installed, so only the scripts were written; "
-                                  "install it (on Debian: apt install gnuplot-nox) and plot again");
-    return true;
+        g_autofree char *stem = g_build_filename(request->folder, chart->name, NULL);
+        printf("%s.%s\n", stem, draw ? image_formats[request->format] : "gp");
+    }
+    return draw ||
+           input_error(error,
+                       "gnuplot is not installed, so only the scripts and data were written; "
+                       "install it (on Debian: apt install gnuplot-nox) and plot again");
+}
+
+static bool plot_files(struct request *request, char **paths, GError **error)
+{
+    g_autoptr(GPtrArray) sets =
+        plot_load(&command_plot, paths, request->folder, &request->baseline, error);
+    if (!sets)
+        return false;
+    g_autofree const char **labels = source_labels(sets);
+    if (!respell_all("pool", request->pools, labels, error))
+        return false;
+    struct source *source = source_new(sets, request->baseline);
+    source->pools = (const char *const *)request->pools;
+    GPtrArray *charts = find_charts(request, source);
+    bool written = write_charts(request, charts, error);
+    g_ptr_array_unref(charts);
+    source_free(source);
+    return written;
+}
+
+/* No figure's name holds a comma, so --figure takes a list too. */
+static bool choose_figures(struct request *request, GError **error)
+{
+    if (!request->figures)
+        return true;
+    g_autofree char *joined = g_strjoinv(",", request->figures);
+    g_strfreev(request->figures);
+    request->figures = g_regex_split_simple("\\s*,\\s*", joined, G_REGEX_RAW, 0);
+    if (!*request->figures)
+        return input_error(error, "--figure needs a name; 'poolbench plot --help' lists them");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; figures[i]; i++)
+        g_ptr_array_add(names, (char *)figures[i]->name);
+    g_ptr_array_add(names, NULL);
+    return respell_all("figure", request->figures, (const char *const *)names->pdata, error);
+}
+
+static bool read_request(struct request *request, int *argc, char ***argv, GError **error)
+{
+    /* FILENAME passes text on as typed, where STRING refuses all but ASCII in the C locale. */
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->folder, "The folder to write into",
+         "DIR"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
+         "svg (the default), png or pdf", "FORMAT"},
+        {"size", 0, 0, G_OPTION_ARG_STRING, &request->size_name,
+         "screen (the default), one-column or two-column", "SIZE"},
+        {"figure", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->figures,
+         "Draw only this figure; may be repeated", "NAME"},
+        {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->pools,
+         "Show only this pool; may be repeated", "LABEL"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request->baseline,
+         "The pool that ratios are to (default: each case's first)", "LABEL"},
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &request->title,
+         "In place of each figure's own title", "TEXT"},
+        {"bare", 0, 0, G_OPTION_ARG_NONE, &request->bare,
+         "Put the title and notes in NAME.txt, for a caption", NULL},
+        {0},
+    };
+    g_autofree char *details = describe_figures();
+    if (!command_parse(&command_plot, options, details, argc, argv, error))
+        return false;
+    const char *format = request->format_name ? request->format_name : "svg";
+    const char *size = request->size_name ? request->size_name : "screen";
+    return (request->format = command_choose("format", format, image_formats, error)) >= 0 &&
+           (request->size = command_choose("size", size, canvas_sizes, error)) >= 0 &&
+           choose_figures(request, error);
 }
 
 static enum exit_status plot_main(int argc, char **argv, GError **error)
 {
-    g_autofree char *folder = NULL;
-    g_autofree char *format_name = NULL;
-    const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write into", "DIR"},
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "svg (the default), png or pdf",
-         "FORMAT"},
-        {0},
-    };
-    g_autofree char *details = describe_figures();
-    if (!command_parse(&command_plot, options, details, &argc, &argv, error))
-        return EXIT_USAGE;
-    int format = command_choose("format", format_name ? format_name : "svg", image_formats, error);
-    if (format < 0 || !plot_files(argv + 1, folder, format, error))
-        return EXIT_USAGE;
-    return EXIT_DONE;
+    struct request request = {0};
+    bool done =
+        read_request(&request, &argc, &argv, error) && plot_files(&request, argv + 1, error);
+    g_free(request.folder);
+    g_free(request.format_name);
+    g_free(request.size_name);
+    g_free(request.title);
+    g_free(request.baseline);
+    g_strfreev(request.figures);
+    g_strfreev(request.pools);
+    return done ? EXIT_DONE : EXIT_USAGE;
 }
 
 const struct command command_plot = {

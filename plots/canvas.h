@@ -1,0 +1,67 @@
+/* A figure's page as gnuplot commands. It is laid out here, in pixels from its top left corner, and
+ * grows to hold its legend and notes. gnuplot's own legend would shrink the plot or cover the data.
+ */
+#ifndef PLOTS_CANVAS_H
+#define PLOTS_CANVAS_H
+
+#include "plots/scale.h"
+
+struct paper {
+    int width, margin;
+    double pixels_per_inch; /* In a PDF. */
+    int png_zoom;
+    double marker;
+    int title_size;
+    int lone_panel_height, stacked_panel_height;
+};
+
+/* What --size calls them, indexed by enum chart_size and ending with NULL. */
+extern const char *const canvas_sizes[];
+
+struct font {
+    int size;
+    unsigned colour;
+};
+extern const struct font FONT_BODY, FONT_NOTE, FONT_SMALL;
+
+struct canvas {
+    const struct paper *paper;
+    int left, right; /* Inside the margins. */
+    int y;           /* The top of what is still free. */
+    /* The script's three parts: styles and data blocks; what is placed on the page itself, which is
+     * drawn with the first panel; and the panels, of which there must be one. */
+    GString *data, *surroundings, *panels;
+};
+
+struct box {
+    int left, top, right, bottom;
+};
+
+enum align { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };
+
+/* The whole chart. y is then its height. */
+struct canvas canvas_draw(const struct chart *chart);
+void canvas_clear(struct canvas *canvas);
+
+bool canvas_is_narrow(const struct canvas *canvas);
+int canvas_text_width(const char *text, struct font font);
+int canvas_line_height(struct font font);
+int canvas_text_height(const char *text, int width, struct font font);
+
+/* Wraps text between the box's sides, from its top down. Returns the bottom of the last line. */
+int canvas_text(struct canvas *canvas, const char *text, struct box box, enum align align,
+                struct font font);
+/* Text across the page at y, which it moves down. */
+void canvas_paragraph(struct canvas *canvas, const char *text, enum align align, struct font font);
+/* Text that reads upwards, along the left side of the box. */
+void canvas_upright_text(struct canvas *canvas, const char *text, struct box box);
+void canvas_fill(struct canvas *canvas, struct box box, unsigned colour);
+
+void canvas_start_panel(struct canvas *canvas, struct box box);
+/* name is 'x' or 'y'. */
+void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct scale *scale,
+                 bool labelled);
+/* After the panel's plot command. */
+void canvas_end_panel(struct canvas *canvas);
+
+#endif

@@ -1,0 +1,102 @@
+#include "plots/source.h"
+
+#include "results/error.h"
+
+static void free_set(void *set)
+{
+    result_set_free(set);
+}
+
+GPtrArray *source_load_sets(char *const *paths, GError **error)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
+    /* GLib leaves "--" in place when a name after it starts with a dash. */
+    for (paths += *paths && paths[1] && g_str_equal(*paths, "--"); *paths; paths++) {
+        struct result_set *set = result_set_load(*paths, error);
+        if (!set)
+            return NULL;
+        g_ptr_array_add(sets, set);
+        if (set->foreign) {
+            g_set_error(error, INPUT_ERROR, 0,
+                        "'%s' is another program's file, and has no pools to draw; "
+                        "'poolbench compare' reads it",
+                        *paths);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&sets);
+}
+
+const char **source_labels(const GPtrArray *sets)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GPtrArray *labels = g_ptr_array_new();
+    for (guint file = 0; file < sets->len; file++) {
+        const GPtrArray *cases = ((const struct result_set *)sets->pdata[file])->cases;
+        for (guint i = 0; i < cases->len; i++) {
+            const GPtrArray *series = ((const struct result_case *)cases->pdata[i])->series;
+            for (guint j = 0; j < series->len; j++) {
+                char *label = ((struct result_series *)series->pdata[j])->pool;
+                if (g_hash_table_add(seen, label))
+                    g_ptr_array_add(labels, label);
+            }
+        }
+    }
+    g_ptr_array_add(labels, NULL);
+    return (const char **)g_ptr_array_free(labels, FALSE);
+}
+
+static void free_comparison(void *comparison)
+{
+    comparison_free(comparison);
+}
+
+static void add_cases(struct source *source, GHashTable *by_name, guint file)
+{
+    const struct comparison *comparison = source->comparisons->pdata[file];
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct result_case *own = comparison->set->cases->pdata[i];
+        struct source_case *each = g_hash_table_lookup(by_name, own->name);
+        if (!each) {
+            each = g_malloc0(sizeof *each + source->sets->len * sizeof(void *));
+            each->name = own->name;
+            each->workload = own->workload;
+            g_hash_table_insert(by_name, own->name, each);
+            g_ptr_array_add(source->cases, each);
+        }
+        each->in_file[file] = &comparison->cases[i];
+    }
+}
+
+struct source *source_new(const GPtrArray *sets, const char *baseline)
+{
+    struct source *source = g_new(struct source, 1);
+    *source = (struct source){.sets = sets,
+                              .comparisons = g_ptr_array_new_with_free_func(free_comparison),
+                              .cases = g_ptr_array_new_with_free_func(g_free),
+                              .palette = palette_new(sets)};
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint file = 0; file < sets->len; file++) {
+        g_ptr_array_add(source->comparisons, comparison_new(sets->pdata[file], baseline, NULL));
+        add_cases(source, by_name, file);
+    }
+    return source;
+}
+
+void source_free(struct source *source)
+{
+    g_ptr_array_unref(source->cases);
+    g_ptr_array_unref(source->comparisons);
+    g_hash_table_unref(source->palette);
+    g_free(source);
+}
+
+bool source_shows(const struct source *source, const char *pool)
+{
+    return !source->pools || g_strv_contains(source->pools, pool);
+}
+
+char *source_label(const GPtrArray *sets, guint file, const char *text)
+{
+    return sets->len > 1 ? g_strdup_printf("%s [%u]", text, file + 1) : g_strdup(text);
+}

@@ -1,0 +1,37 @@
+/* What figures and the report are made from: result files, each with its own comparison. */
+#ifndef PLOTS_SOURCE_H
+#define PLOTS_SOURCE_H
+
+#include "plots/palette.h"
+#include "results/comparison.h"
+
+/* One case, as each file has it. */
+struct source_case {
+    const char *name, *workload;
+    const struct compared_case *in_file[]; /* NULL where a file lacks it. */
+};
+
+struct source {
+    const GPtrArray *sets;  /* Of struct result_set. */
+    GPtrArray *comparisons; /* Of struct comparison, one for each set. */
+    GPtrArray *cases;       /* Of struct source_case, in the order of their first appearance. */
+    GHashTable *palette;
+    /* The labels to show, ending with NULL; NULL shows all. The others still count in the
+     * comparisons and the palette, so that a choice changes no interval and no colour. */
+    const char *const *pools;
+};
+
+/* An array that owns a struct result_set for each path. NULL if one cannot be drawn. */
+GPtrArray *source_load_sets(char *const *paths, GError **error);
+/* Every pool's label, once each and ending with NULL. Borrowed from sets; free only the array. */
+const char **source_labels(const GPtrArray *sets);
+
+/* A NULL baseline means each case's own. The arguments must outlive the source. */
+struct source *source_new(const GPtrArray *sets, const char *baseline);
+void source_free(struct source *source);
+
+bool source_shows(const struct source *source, const char *pool);
+/* The text, and its file's number if there are several. The caller frees it. */
+char *source_label(const GPtrArray *sets, guint file, const char *text);
+
+#endif
