@@ -39,7 +39,8 @@ add_library(harness OBJECT
   commands/trial.c
   commands/tune.c
 )
-target_link_libraries(harness PUBLIC plots workloads pools-counting results benchmark::benchmark PkgConfig::HWLOC
+target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
+                                     benchmark::benchmark PkgConfig::HWLOC
                                      PkgConfig::INIH ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)

@@ -1,10 +1,137 @@
+#include "results/exports/export.h"
 #include "harness/command.h"
+#include "results/error.h"
+#include "results/text.h"
 
-static enum exit_status refuse(int argc, char **argv, GError **error)
+static const struct export_format *const formats[] = {
+    &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,
+};
+
+static const char details[] =
+    "Formats:\n"
+    "  csv       A line for each trial, with its settings and every metric\n"
+    "  hgrm      HdrHistogram's table of percentiles, for each histogram\n"
+    "  hlog      HdrHistogram's log, which its libraries read\n"
+    "  bencher   Each pool's median on each case, in Bencher Metric Format\n"
+    "  github    The same for github-action-benchmark's customSmallerIsBetter\n\n"
+    "It writes to standard output. For ratios and verdicts, see 'poolbench compare --format'.\n";
+
+struct options {
+    char *format, *name, *metric;
+};
+
+static const struct export_format *choose_format(const char *word, GError **error)
 {
-    (void)argc;
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s is not built yet", argv[0]);
-    return EXIT_USAGE;
+    const char *names[G_N_ELEMENTS(formats) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        names[i] = formats[i]->name;
+    int index = command_choose("format", word ? word : "csv", names, error);
+    return index < 0 ? NULL : formats[index];
 }
 
-const struct command command_export = {.name = "export", .main = refuse};
+/* An exact match comes first, since two names in a file may differ only in letter case. */
+static int choose_name(const char *what, const char *word, GPtrArray *names, GError **error)
+{
+    for (int i = 0; names->pdata[i]; i++)
+        if (g_str_equal(word, names->pdata[i]))
+            return i;
+    return command_choose(what, word, (const char *const *)names->pdata, error);
+}
+
+static bool choose_series(struct export_request *request, const char *word, GError **error)
+{
+    GPtrArray *all = request->series;
+    for (guint i = 0; i < request->set->cases->len; i++)
+        g_ptr_array_extend(all, ((struct result_case *)request->set->cases->pdata[i])->series, NULL,
+                           NULL);
+    if (!all->len)
+        return input_error(error, "%s holds no trial; finish its run with 'poolbench run --resume'",
+                           request->set->path);
+    if (!word)
+        return true;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        g_ptr_array_add(names, ((struct result_series *)all->pdata[i])->name);
+    g_ptr_array_add(names, NULL);
+    int index = choose_name("name", word, names, error);
+    if (index < 0)
+        return false;
+    all->pdata[0] = all->pdata[index];
+    g_ptr_array_set_size(all, 1);
+    return true;
+}
+
+static bool choose_metric(struct export_request *request, const struct export_format *format,
+                          const char *word, GError **error)
+{
+    if (!word)
+        return true;
+    g_autoptr(GPtrArray) names = format->metrics(request->series);
+    if (!names->pdata[0])
+        return input_error(error, "nothing here has a metric for --format %s; leave out --metric",
+                           format->name);
+    int index = choose_name("metric", word, names, error);
+    request->metric = index < 0 ? NULL : names->pdata[index];
+    return index >= 0;
+}
+
+static bool export_file(const char *path, const struct options *options, GError **error)
+{
+    const struct export_format *format = choose_format(options->format, error);
+    struct result_set *set = format ? result_set_load(path, error) : NULL;
+    if (!set)
+        return false;
+    g_autoptr(GPtrArray) series = g_ptr_array_new();
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    struct export_request request = {.set = set, .series = series, .warnings = warnings};
+    if (!result_set_complete(set))
+        export_warn(&request, "the run is unfinished, so some trials are missing");
+    bool written = choose_series(&request, options->name, error) &&
+                   choose_metric(&request, format, options->metric, error) &&
+                   format->write(&request, stdout, error);
+    fflush(stdout);
+    for (guint i = 0; i < warnings->len; i++) {
+        g_autofree char *warning = text_for_terminal(warnings->pdata[i]);
+        fprintf(stderr, "poolbench: warning: %s\n", warning);
+    }
+    result_set_free(set);
+    return written;
+}
+
+static bool read_options(struct options *options, int *argc, char ***argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_STRING, &options->format,
+         "csv (the default), hgrm, hlog, bencher or github", "FORMAT"},
+        {"name", 0, 0, G_OPTION_ARG_STRING, &options->name, "Only this pool on this case",
+         "CASE/LABEL"},
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &options->metric,
+         "Only this metric, or this histogram", "NAME"},
+        {0},
+    };
+    if (!command_parse(&command_export, entries, details, argc, argv, error))
+        return false;
+    /* GLib leaves "--" in place when a name after it starts with a dash. */
+    if (*argc != (*argc > 1 && g_str_equal((*argv)[1], "--") ? 3 : 2))
+        return input_error(error, "export takes one result file, as in 'poolbench export "
+                                  "quick.json --format csv'; 'poolbench run' writes one");
+    return true;
+}
+
+static enum exit_status export_main(int argc, char **argv, GError **error)
+{
+    struct options options = {0};
+    bool done =
+        read_options(&options, &argc, &argv, error) && export_file(argv[argc - 1], &options, error);
+    g_free(options.format);
+    g_free(options.name);
+    g_free(options.metric);
+    return done ? EXIT_DONE : EXIT_USAGE;
+}
+
+const struct command command_export = {
+    .name = "export",
+    .arguments = "FILE",
+    .summary = "Write a result file's trials, histograms or medians for other tools",
+    .main = export_main,
+};

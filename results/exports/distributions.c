@@ -1,0 +1,109 @@
+/* HdrHistogram's two text formats: the table of percentiles (.hgrm), and the log (.hlog). */
+#include "results/error.h"
+#include "results/exports/buckets.h"
+#include "results/exports/export.h"
+#include "results/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* What HdrHistogram calls the layout of results/histogram.c, and its usual density of rows. */
+enum { BUCKETS = 32, SUB_BUCKETS = 2048, ROWS_PER_HALVING = 5 };
+
+static double next_percentile(double percentile)
+{
+    double halvings = floor(log(100 / (100 - percentile)) / log(2));
+    return percentile + 100 / (ROWS_PER_HALVING * pow(2, halvings + 1));
+}
+
+static void print_percentile_rows(const GArray *buckets, int64_t count, FILE *out)
+{
+    double percentile = 0;
+    struct bucket bucket = {0};
+    for (guint i = 0; bucket.total < count; percentile = next_percentile(percentile)) {
+        while (!bucket.total ||
+               (bucket.total < count && 100 * (double)bucket.total / (double)count < percentile))
+            bucket = g_array_index(buckets, struct bucket, i++);
+        fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top, percentile / 100,
+                bucket.total, 1 / (1 - percentile / 100));
+        /* Past some 10^15 samples, the steps are too small for a double. */
+        if (next_percentile(percentile) == percentile)
+            percentile = 100;
+    }
+    fprintf(out, "%12.3f %2.12f %10" PRId64 "\n", (double)bucket.top, 1.0, count);
+}
+
+static void print_table(const char *name, const struct histogram *histogram, FILE *out)
+{
+    g_autofree char *title = text_for_terminal(name);
+    g_autoptr(GArray) buckets = buckets_of(histogram);
+    double mean = histogram_mean(histogram);
+    fprintf(out, "# %s, in ns\n", title);
+    fprintf(out, "%12s %14s %10s %14s\n\n", "Value", "Percentile", "TotalCount",
+            "1/(1-Percentile)");
+    print_percentile_rows(buckets, histogram_count(histogram), out);
+    fprintf(out, "#[Mean    = %12.3f, StdDeviation   = %12.3f]\n", mean,
+            buckets_deviation(buckets, mean));
+    fprintf(out, "#[Max     = %12.3f, Total count    = %12" PRId64 "]\n",
+            (double)histogram_percentile(histogram, 100), histogram_count(histogram));
+    fprintf(out, "#[Buckets = %12d, SubBuckets     = %12d]\n", BUCKETS, SUB_BUCKETS);
+}
+
+/* The rounds are merged, so there is no interval to give. The maximum is in ms by convention. */
+static void print_log_line(const char *name, const struct histogram *histogram, FILE *out)
+{
+    /* A tag may hold no comma or white space. */
+    g_autofree char *tag = g_uri_escape_string(name, "/=:", FALSE);
+    g_autofree char *encoded = histogram_encode(histogram);
+    fprintf(out, "Tag=%s,0.000,0.000,%.6f,%s\n", tag,
+            (double)histogram_percentile(histogram, 100) / 1e6, encoded);
+}
+
+struct layout {
+    const char *opening, *between;
+    void (*print)(const char *name, const struct histogram *histogram, FILE *out);
+};
+
+static bool write_histograms(const struct layout *layout, const struct export_request *request,
+                             FILE *out, GError **error)
+{
+    g_autoptr(GPtrArray) held = export_histogram_metrics(request->series);
+    size_t count = 0;
+    for (guint i = 0; i < request->series->len; i++) {
+        const struct result_series *series = request->series->pdata[i];
+        if (export_skips_failed(request, series))
+            continue;
+        for (char **metric = (char **)held->pdata; *metric; metric++) {
+            if (request->metric && !g_str_equal(*metric, request->metric))
+                continue;
+            struct histogram *histogram = result_series_histogram(series, *metric);
+            if (histogram && histogram_count(histogram)) {
+                g_autofree char *name = g_strjoin("/", series->name, *metric, NULL);
+                fputs(count++ ? layout->between : layout->opening, out);
+                layout->print(name, histogram, out);
+            }
+            histogram_free(histogram);
+        }
+    }
+    return count || input_error(error, "there is no histogram to export; only a workload that "
+                                       "times single tasks, such as open, records them");
+}
+
+static bool write_tables(const struct export_request *request, FILE *out, GError **error)
+{
+    static const struct layout tables = {"", "\n", print_table};
+    return write_histograms(&tables, request, out, error);
+}
+
+static bool write_log(const struct export_request *request, FILE *out, GError **error)
+{
+    static const struct layout lines = {
+        "#[Histogram log format version 1.3]\n"
+        "\"StartTimestamp\",\"Interval_Length\",\"Interval_Max\",\"Interval_Compressed_"
+        "Histogram\"\n",
+        "", print_log_line};
+    return write_histograms(&lines, request, out, error);
+}
+
+const struct export_format export_hgrm = {"hgrm", export_histogram_metrics, write_tables};
+const struct export_format export_hlog = {"hlog", export_histogram_metrics, write_log};

@@ -1,0 +1,72 @@
+#include "results/exports/export.h"
+
+#include "results/metrics.h"
+#include "results/result_builder.h"
+
+#include <string.h>
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Moves the set's strings to the end of names, sorted, and ends names with NULL. */
+static GPtrArray *finish_names(GPtrArray *names, GHashTable *set)
+{
+    guint count = 0;
+    g_autofree void **rest = g_hash_table_get_keys_as_array(set, &count);
+    qsort(rest, count, sizeof *rest, by_text);
+    for (guint i = 0; i <= count; i++)
+        g_ptr_array_add(names, rest[i]);
+    return names;
+}
+
+GPtrArray *export_row_metrics(const GPtrArray *series)
+{
+    g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < series->len; i++) {
+        const GArray *cells = ((struct result_series *)series->pdata[i])->store->cells;
+        for (guint j = 0; j < cells->len; j++)
+            g_hash_table_add(held, (char *)g_quark_to_string(
+                                       g_array_index(cells, struct series_cell, j).metric));
+    }
+    GPtrArray *names = g_ptr_array_new();
+    for (const struct metric *metric = metrics; metric->name; metric++)
+        if (g_hash_table_remove(held, metric->name))
+            g_ptr_array_add(names, (char *)metric->name);
+    return finish_names(names, held);
+}
+
+GPtrArray *export_histogram_metrics(const GPtrArray *series)
+{
+    g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < series->len; i++) {
+        GHashTable *histograms = ((struct result_series *)series->pdata[i])->store->histograms;
+        g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
+        for (const GList *name = names; name; name = name->next)
+            g_hash_table_add(held, name->data);
+    }
+    return finish_names(g_ptr_array_new(), held);
+}
+
+bool export_includes(const struct export_request *request, const struct result_series *series)
+{
+    return request->series->len > 1 || request->series->pdata[0] == series;
+}
+
+void export_warn(const struct export_request *request, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(request->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+bool export_skips_failed(const struct export_request *request, const struct result_series *series)
+{
+    if (!result_series_failed(series))
+        return false;
+    export_warn(request, "leaving out %s, which failed (%s): %s", series->name, series->status,
+                series->reason);
+    return true;
+}

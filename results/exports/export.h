@@ -1,0 +1,37 @@
+/* A result file in the formats of other tools. The caller checks the stream for errors. */
+#ifndef RESULTS_EXPORTS_EXPORT_H
+#define RESULTS_EXPORTS_EXPORT_H
+
+#include "results/result_set.h"
+
+#include <stdio.h>
+
+struct export_request {
+    const struct result_set *set; /* Loaded with its samples. */
+    GPtrArray *series;            /* Of struct result_series: all of the set's, or one. */
+    const char *metric;           /* One of the format's metrics, or NULL for its default. */
+    GPtrArray *warnings;          /* The format adds a sentence for each thing that it left out. */
+};
+
+struct export_format {
+    const char *name;
+    /* What these series hold that the format can write, as borrowed strings and then NULL. */
+    GPtrArray *(*metrics)(const GPtrArray *series);
+    /* On failure it has written nothing. */
+    bool (*write)(const struct export_request *request, FILE *out, GError **error);
+};
+
+extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
+    export_github;
+
+/* The numeric keys of the rows: those of results/metrics.h in its order, then the others. */
+GPtrArray *export_row_metrics(const GPtrArray *series);
+/* The names of the histograms, sorted. */
+GPtrArray *export_histogram_metrics(const GPtrArray *series);
+
+bool export_includes(const struct export_request *request, const struct result_series *series);
+void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Whether the series failed, so that its figures would mislead; if so, it adds a warning. */
+bool export_skips_failed(const struct export_request *request, const struct result_series *series);
+
+#endif

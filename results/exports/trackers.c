@@ -1,0 +1,122 @@
+/* One median for each pool and case, for the services that track a figure from commit to commit. */
+#include "results/comparison.h"
+#include "results/error.h"
+#include "results/exports/export.h"
+#include "results/json_fields.h"
+
+struct median {
+    const struct compared_pool *pool;
+    struct metric metric;
+    bool headline;
+};
+
+static void put_figure(json_object *object, const char *key, double figure)
+{
+    g_autofree char *text = g_strdup_printf("%.15g", figure);
+    json_object_object_add(object, key, json_object_new_double_s(figure, text));
+}
+
+/* Bencher Metric Format: {NAME: {MEASURE: {value, lower_value, upper_value}}}. */
+static void add_for_bencher(json_object *root, const struct median *median)
+{
+    /* Bencher's built-in measure of nanoseconds is "latency". Others go by a slug. */
+    bool built_in = median->headline && median->metric.unit == METRIC_NS;
+    g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : median->metric.name, -1);
+    g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
+    g_autofree char *name = g_utf8_make_valid(median->pool->series->name, -1);
+    json_object *measure = field_put_object(field_put_object(root, name), slug);
+    const struct summary *value = &median->pool->value;
+    put_figure(measure, "value", value->median);
+    if (value->count > 1) {
+        put_figure(measure, "lower_value", value->low_quartile);
+        put_figure(measure, "upper_value", value->high_quartile);
+    }
+}
+
+/* github-action-benchmark's custom format: [{name, unit, value, range, extra}]. */
+static void add_for_github(json_object *root, const struct median *median)
+{
+    const struct compared_pool *pool = median->pool;
+    const char *divisor = metric_divisor(median->metric.name);
+    g_autofree char *unit = g_strjoin("/", metric_unit_name(median->metric.unit), divisor, NULL);
+    g_autofree char *range =
+        g_strdup_printf("%.6g to %.6g", pool->value.low_quartile, pool->value.high_quartile);
+    g_autofree char *extra =
+        g_strdup_printf("%s, rounds: %zu%s%s", median->metric.name, pool->value.count,
+                        *pool->note ? "; " : "", pool->note);
+    json_object *entry = json_object_new_object();
+    field_put_text(entry, "name", pool->series->name);
+    field_put_text(entry, "unit", unit);
+    put_figure(entry, "value", pool->value.median);
+    if (pool->value.count > 1)
+        field_put_text(entry, "range", range);
+    field_put_text(entry, "extra", extra);
+    json_object_array_add(root, entry);
+}
+
+struct tracker {
+    json_object *(*new_root)(void);
+    void (*add)(json_object *root, const struct median *median);
+    bool one_direction; /* It judges a whole file as lower-is-better, or as higher-is-better. */
+};
+
+static bool is_tracked(const struct tracker *tracker, const struct export_request *request,
+                       const struct median *median)
+{
+    const struct compared_pool *pool = median->pool;
+    if (!export_includes(request, pool->series) || export_skips_failed(request, pool->series) ||
+        !pool->value.count || !isfinite(pool->value.median + pool->value.high_quartile))
+        return false;
+    if (tracker->one_direction && median->headline && median->metric.goal != METRIC_LOWER) {
+        export_warn(request, "leaving out %s, whose %s is not better when lower; give --metric %s",
+                    pool->series->name, median->metric.name, median->metric.name);
+        return false;
+    }
+    if (pool->rejected_share > 0)
+        export_warn(request, "%s rejected %.3g%% of its tasks, which can make it look fast",
+                    pool->series->name, 100 * pool->rejected_share);
+    return true;
+}
+
+/* The figures are those of `compare`, so that the two never disagree. */
+static bool write_medians(const struct tracker *tracker, const struct export_request *request,
+                          FILE *out, GError **error)
+{
+    struct comparison *comparison = comparison_new(request->set, NULL, request->metric);
+    json_object *root = tracker->new_root();
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct compared_case *each = &comparison->cases[i];
+        for (size_t j = 0; j < each->pool_count; j++) {
+            struct median median = {&each->pools[j], each->metric, !request->metric};
+            if (is_tracked(tracker, request, &median)) {
+                tracker->add(root, &median);
+                count++;
+            }
+        }
+    }
+    for (guint i = comparison->file_warnings; i < comparison->warnings->len; i++)
+        export_warn(request, "%s", (const char *)comparison->warnings->pdata[i]);
+    int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
+    if (count)
+        fprintf(out, "%s\n", json_object_to_json_string_ext(root, style));
+    json_object_put(root);
+    comparison_free(comparison);
+    return count || input_error(error, "no pool has a figure to export; 'poolbench compare' shows "
+                                       "what became of each");
+}
+
+static bool write_bencher(const struct export_request *request, FILE *out, GError **error)
+{
+    static const struct tracker bencher = {json_object_new_object, add_for_bencher, false};
+    return write_medians(&bencher, request, out, error);
+}
+
+static bool write_github(const struct export_request *request, FILE *out, GError **error)
+{
+    static const struct tracker github = {json_object_new_array, add_for_github, true};
+    return write_medians(&github, request, out, error);
+}
+
+const struct export_format export_bencher = {"bencher", export_row_metrics, write_bencher};
+const struct export_format export_github = {"github", export_row_metrics, write_github};

@@ -1,0 +1,170 @@
+/* CSV with a line for each trial, for a data frame or a spreadsheet. */
+#include "results/exports/export.h"
+#include "results/json_fields.h"
+#include "results/result_builder.h"
+#include "results/text.h"
+
+static const char *const setting_groups[] = {"params", "pool_params"};
+
+struct columns {
+    GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys. */
+    GPtrArray *metrics;                                /* Likewise. */
+    GHashTable *places; /* From a metric's quark to its place in metrics, counted from 1. */
+};
+
+static GPtrArray *setting_keys(const GPtrArray *all, const char *group)
+{
+    GPtrArray *keys = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < all->len; i++) {
+        const struct result_series *series = all->pdata[i];
+        json_object *settings = field_of_type(series->sample, group, json_type_object);
+        if (!settings)
+            continue;
+        json_object_iter field;
+        json_object_object_foreachC(settings, field)
+        {
+            if (g_hash_table_add(seen, field.key))
+                g_ptr_array_add(keys, field.key);
+        }
+    }
+    return keys;
+}
+
+static struct columns columns_new(const struct export_request *request)
+{
+    struct columns columns = {.metrics = g_ptr_array_new(), .places = g_hash_table_new(NULL, NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
+        columns.settings[i] = setting_keys(request->series, setting_groups[i]);
+    g_autoptr(GPtrArray) held = export_row_metrics(request->series);
+    for (char **name = (char **)held->pdata; *name; name++) {
+        if (request->metric && !g_str_equal(*name, request->metric))
+            continue;
+        g_ptr_array_add(columns.metrics, *name);
+        g_hash_table_insert(columns.places, GUINT_TO_POINTER(g_quark_try_string(*name)),
+                            GUINT_TO_POINTER(columns.metrics->len));
+    }
+    return columns;
+}
+
+static void columns_clear(struct columns *columns)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
+        g_ptr_array_unref(columns->settings[i]);
+    g_ptr_array_unref(columns->metrics);
+    g_hash_table_unref(columns->places);
+}
+
+/* Each cell comes after a comma. */
+static void add_text(GString *line, const char *text)
+{
+    g_autofree char *cell = text_for_csv(text ? text : "");
+    g_string_append(g_string_append_c(line, ','), cell);
+}
+
+static void add_number(GString *line, double number)
+{
+    g_string_append_c(line, ',');
+    if (isfinite(number))
+        g_string_append_printf(line, "%.15g", number);
+}
+
+static void print_heading(const struct columns *columns, FILE *out)
+{
+    g_autoptr(GString) line = g_string_new("name,case,workload,pool,design,status,reason");
+    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
+        for (guint j = 0; j < columns->settings[i]->len; j++) {
+            g_autofree char *heading =
+                g_strjoin(".", setting_groups[i], columns->settings[i]->pdata[j], NULL);
+            add_text(line, heading);
+        }
+    }
+    add_text(line, "round");
+    for (guint i = 0; i < columns->metrics->len; i++)
+        add_text(line, columns->metrics->pdata[i]);
+    fprintf(out, "%s\n", line->str);
+}
+
+/* The cells that all the rounds of a series share. */
+static char *line_start(const struct columns *columns, const struct result_case *owner,
+                        const struct result_series *series)
+{
+    GString *line = g_string_new(NULL);
+    const char *texts[] = {series->name,
+                           owner->name,
+                           owner->workload,
+                           series->pool,
+                           field_text(series->sample, "design"),
+                           series->status ? series->status : "ok",
+                           series->reason};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        add_text(line, texts[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
+        json_object *settings = field_of_type(series->sample, setting_groups[i], json_type_object);
+        for (guint j = 0; j < columns->settings[i]->len; j++) {
+            json_object *value = json_object_object_get(settings, columns->settings[i]->pdata[j]);
+            if (isnan(field_as_number(value)))
+                add_text(line, json_object_get_string(value));
+            else
+                add_number(line, field_as_number(value));
+        }
+    }
+    return g_string_free(g_string_erase(line, 0, 1), FALSE);
+}
+
+static int by_round(const void *left, const void *right)
+{
+    const struct series_cell *a = left, *b = right;
+    return (a->round > b->round) - (a->round < b->round);
+}
+
+/* A series with no rows still gets a line, which says why. */
+static void print_series(const struct columns *columns, const char *start,
+                         const struct result_series *series, FILE *out)
+{
+    g_autoptr(GArray) sorted = g_array_copy(series->store->cells);
+    g_array_sort(sorted, by_round);
+    const struct series_cell *cells = (const void *)sorted->data;
+    /* Place 0 takes the metrics that were not asked for. */
+    g_autofree double *values = g_new(double, columns->metrics->len + 1);
+    guint next = 0;
+    do {
+        double round = sorted->len ? (double)cells[next].round : NAN;
+        for (guint i = 1; i <= columns->metrics->len; i++)
+            values[i] = NAN;
+        for (; next < sorted->len && cells[next].round == round; next++) {
+            void *place =
+                g_hash_table_lookup(columns->places, GUINT_TO_POINTER(cells[next].metric));
+            values[GPOINTER_TO_UINT(place)] = cells[next].value;
+        }
+        g_autoptr(GString) line = g_string_new(start);
+        add_number(line, round);
+        for (guint i = 1; i <= columns->metrics->len; i++)
+            add_number(line, values[i]);
+        fprintf(out, "%s\n", line->str);
+    } while (next < sorted->len);
+}
+
+static bool write_trials(const struct export_request *request, FILE *out, GError **error)
+{
+    (void)error;
+    struct columns columns = columns_new(request);
+    print_heading(&columns, out);
+    for (guint i = 0; i < request->set->cases->len; i++) {
+        const struct result_case *each = request->set->cases->pdata[i];
+        for (guint j = 0; j < each->series->len; j++) {
+            const struct result_series *series = each->series->pdata[j];
+            if (!export_includes(request, series))
+                continue;
+            if (series->aggregate)
+                export_warn(request, "the line of %s is the %s of its repetitions, not a trial",
+                            series->name, series->aggregate);
+            g_autofree char *start = line_start(&columns, each, series);
+            print_series(&columns, start, series, out);
+        }
+    }
+    columns_clear(&columns);
+    return true;
+}
+
+const struct export_format export_csv = {"csv", export_row_metrics, write_trials};
