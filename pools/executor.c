@@ -1,12 +1,20 @@
 /* What the executors share: creation, the worker set, the run state and the counters. */
-#include "pools/executor_base.h"
+#include "pools/admission.h"
 #include "pools/future.h"
 
 #include <errno.h>
 
 const char *const executor_keys[] = {"core",     "max",    "keepalive", "core-timeout",
                                      "prestart", "stack",  "queue",     "capacity",
-                                     "fair",     "reject", NULL};
+                                     "fair",     "reject", "grow",      NULL};
+
+/* An entry of its own, so that a pool that queues first does not even ask. */
+static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
+{
+    struct executor *executor = (struct executor *)pool;
+    struct pool_task task = {fn, arg};
+    return fn ? admission_conclude(executor, task, admission_try(executor, task)) : -EINVAL;
+}
 
 int executor_create(const struct executor_ops *ops, const struct pool_design *design,
                     const struct pool_config *config, struct pool **created)
@@ -15,12 +23,15 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
     if (!executor)
         return -ENOMEM;
     struct executor_hooks hooks = config->hooks ? *config->hooks : (struct executor_hooks){0};
+    /* The hand-off queue takes a task only for an idle worker, which is the same rule. */
+    bool threads_first = config->grow == POOL_THREADS_FIRST && config->queue != POOL_QUEUE_HANDOFF;
     *executor = (struct executor){
-        .pool = {ops->execute, design},
+        .pool = {threads_first ? execute_threads_first : ops->execute, design},
         .ops = ops,
         .config = *config,
         .hooks = hooks,
-        .has_task_hooks = hooks.before || hooks.after,
+        .threads_first = threads_first,
+        .wraps_tasks = hooks.before || hooks.after || threads_first,
         .core = config->core,
         .max = config->max,
         .keepalive_ns = config->keepalive_ns,
@@ -134,8 +145,10 @@ int executor_prestart_all(struct executor *executor)
     return started;
 }
 
-void executor_note_removal(struct executor *executor)
+void executor_note_removal(struct executor *executor, int removed)
 {
+    admission_count_out(executor, removed);
+    bell_ring(&executor->queue->room);
     if (executor->ops->tasks_removed)
         executor->ops->tasks_removed(executor);
 }
@@ -146,22 +159,24 @@ bool executor_remove(struct executor *executor, pool_task_fn task, void *arg)
                    queue_remove(executor->queue, (struct pool_task){task, arg});
     if (removed)
         executor_drop(executor, task, arg);
-    executor_note_removal(executor);
+    executor_note_removal(executor, removed);
     return removed;
 }
 
 void executor_shutdown(struct executor *executor)
 {
     executor->ops->shutdown(executor);
+    bell_ring(&executor->queue->room);
 }
 
 int executor_shutdown_now(struct executor *executor,
                           void (*drained)(void *context, pool_task_fn task, void *arg),
                           void *context)
 {
-    if (!drained)
-        return executor->ops->shutdown_now(executor, release_task, executor);
-    return executor->ops->shutdown_now(executor, drained, context);
+    int count = drained ? executor->ops->shutdown_now(executor, drained, context)
+                        : executor->ops->shutdown_now(executor, release_task, executor);
+    bell_ring(&executor->queue->room);
+    return count;
 }
 
 int executor_await_termination(struct executor *executor, int64_t timeout_ns)

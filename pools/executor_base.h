@@ -25,6 +25,16 @@ struct worker {
     _Atomic(int64_t) completed;
 };
 
+/* Why admit did not take a task: no room or a shutdown; or room for a thread that did not start. */
+enum { ADMIT_REFUSED = -EAGAIN, ADMIT_NO_THREAD = -ECHILD };
+
+/* Blocked submitters, of which one at a time waits for room. */
+struct turns {
+    struct lock lock; /* Guards the rest. No other lock is taken under it. */
+    struct condition passed;
+    struct parker *holder;
+};
+
 struct executor_ops {
     size_t size; /* Of the design's struct. */
     bool abort_reads_counters;
@@ -33,6 +43,11 @@ struct executor_ops {
     /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
     struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
+    /* Optional, with grow, for admission.h. Execute without the rejection: returns 0,
+     * ADMIT_REFUSED, ADMIT_NO_THREAD or -ENOMEM. */
+    int (*admit)(struct executor *executor, struct pool_task task);
+    /* Starts a worker if there are fewer than wanted; one with no task only if tasks are queued. */
+    bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
@@ -53,7 +68,8 @@ struct executor {
     struct queue *queue;
     struct pool_config config;   /* As created. The settings below are the ones in force. */
     struct executor_hooks hooks; /* Likewise. */
-    bool has_task_hooks;
+    bool threads_first;
+    bool wraps_tasks; /* In hooks, or to count them out. */
 
     /* Read with no lock, and sequentially consistent like Java's volatile fields. */
     atomic_int core;
@@ -72,6 +88,10 @@ struct executor {
     int64_t retired_completed;
 
     struct crew crew;
+
+    /* For admission.h, and untouched while its options are off. */
+    alignas(CACHE_LINE) _Atomic(int64_t) outstanding;
+    struct turns turns;
 };
 
 extern const char *const executor_keys[];
@@ -91,7 +111,7 @@ void executor_call_terminated_hook(struct executor *executor);
 /* With no lock held. Rejecting calls the handler or the policy, and returns execute's status. */
 int executor_reject(struct executor *executor, struct pool_task task);
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy);
-void executor_note_removal(struct executor *executor);
+void executor_note_removal(struct executor *executor, int removed);
 
 /* Java's two steps: ask the factory, then start. A worker that does not start is abandoned, which
  * frees it. One that starts belongs to its thread, and may be gone at once. */
@@ -99,13 +119,13 @@ bool worker_make_thread(struct worker *worker);
 bool worker_start_thread(struct worker *worker);
 void worker_abandon(struct worker *worker);
 
-void worker_run_between_hooks(struct worker *worker, struct pool_task task);
+void worker_run_wrapped(struct worker *worker, struct pool_task task);
 
 /* Under the run lock. False if the task or a hook failed. */
 static inline bool worker_run_task(struct worker *worker, struct pool_task task)
 {
-    if (worker->executor->has_task_hooks)
-        worker_run_between_hooks(worker, task);
+    if (worker->executor->wraps_tasks)
+        worker_run_wrapped(worker, task);
     else
         task.fn(task.arg);
     return !failure_is_set(worker->failure);

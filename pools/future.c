@@ -179,7 +179,7 @@ int executor_purge(struct executor *executor)
         next = future->next_purged;
         future_drop(future);
     }
-    executor_note_removal(executor);
+    executor_note_removal(executor, purged);
     return purged;
 }
 

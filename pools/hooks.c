@@ -1,5 +1,5 @@
 /* Every call into a user's factory, hooks and handler, and the stock rejection policies. */
-#include "pools/executor_base.h"
+#include "pools/admission.h"
 #include "pools/future.h"
 
 #include <errno.h>
@@ -69,7 +69,7 @@ static void call_after_hook(struct worker *worker, struct pool_task task)
         executor->hooks.after(executor->config.context, task.fn, task.arg, worker->failure);
 }
 
-void worker_run_between_hooks(struct worker *worker, struct pool_task task)
+static void run_between_hooks(struct worker *worker, struct pool_task task)
 {
     struct executor *executor = worker->executor;
     if (executor->hooks.before)
@@ -86,6 +86,12 @@ void worker_run_between_hooks(struct worker *worker, struct pool_task task)
     if (executor->hooks.after)
         call_after_hook(worker, task);
     future_unref(future);
+}
+
+void worker_run_wrapped(struct worker *worker, struct pool_task task)
+{
+    run_between_hooks(worker, task);
+    admission_count_out(worker->executor, 1);
 }
 
 /* The hook may run inside a task that shut the pool down, and must not fail that task. */
@@ -134,15 +140,27 @@ static int run_in_caller(struct pool_task task)
 static int replace_oldest(struct executor *executor, struct pool_task task)
 {
     struct pool_task oldest;
-    if (queue_poll(executor->queue, &oldest))
+    if (queue_poll(executor->queue, &oldest)) {
+        admission_count_out(executor, 1);
         executor_drop(executor, oldest.fn, oldest.arg);
+    }
     return pool_execute(&executor->pool, task.fn, task.arg);
+}
+
+/* If its own workers waited for room, a pool could be left with nobody to make any. */
+static int block(struct executor *executor, struct pool_task task)
+{
+    if (executor_is_shutdown(executor))
+        return -EAGAIN;
+    return crew_has_caller(&executor->crew) ? run_in_caller(task) : admission_block(executor, task);
 }
 
 static int apply_policy(struct executor *executor, enum pool_reject policy, struct pool_task task)
 {
     if (policy == POOL_ABORT)
         return abort_task(executor);
+    if (policy == POOL_BLOCK)
+        return block(executor, task);
     if (policy == POOL_DISCARD || executor_is_shutdown(executor)) {
         executor_drop(executor, task.fn, task.arg);
         return 0;

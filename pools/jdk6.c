@@ -16,7 +16,7 @@
  *
  * state and size are sequentially consistent: execute offers and then reads them, while shutdown
  * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
-#include "pools/executor_base.h"
+#include "pools/admission.h"
 #include "pools/future_base.h"
 
 #include <errno.h>
@@ -83,15 +83,36 @@ static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
     executor_leave_set(&pool->base, &worker->base);
     atomic_store(&pool->size, size - 1);
     worker_abandon(&worker->base);
+    bell_ring(&pool->base.queue->room); /* A blocked submitter may have counted on it. */
     return false;
+}
+
+/* Returns 0, ADMIT_REFUSED or ADMIT_NO_THREAD. */
+static int admit_by_worker(struct jdk6 *pool, atomic_int *bound, struct pool_task first_task)
+{
+    int status = ADMIT_REFUSED;
+    reentrant_acquire(&pool->base.main_lock);
+    if (size_of(pool) < atomic_load(bound) && state_of(pool) == RUNNING)
+        status = add_worker(pool, first_task) ? 0 : ADMIT_NO_THREAD;
+    reentrant_release(&pool->base.main_lock);
+    return status;
 }
 
 static bool add_worker_below(struct jdk6 *pool, atomic_int *bound, struct pool_task first_task)
 {
-    reentrant_acquire(&pool->base.main_lock);
-    bool added = size_of(pool) < atomic_load(bound) && state_of(pool) == RUNNING &&
-                 add_worker(pool, first_task);
-    reentrant_release(&pool->base.main_lock);
+    return admit_by_worker(pool, bound, first_task) == 0;
+}
+
+static bool jdk6_grow(struct executor *base, int wanted, struct pool_task first_task)
+{
+    struct jdk6 *pool = (struct jdk6 *)base;
+    if (size_of(pool) >= wanted)
+        return false;
+    reentrant_acquire(&base->main_lock);
+    bool needed = first_task.fn ? state_of(pool) == RUNNING
+                                : state_of(pool) < STOP && !queue_is_empty(base->queue);
+    bool added = needed && size_of(pool) < wanted && add_worker(pool, first_task);
+    reentrant_release(&base->main_lock);
     return added;
 }
 
@@ -187,6 +208,7 @@ static void exit_worker(struct jdk6 *pool, struct jdk6_worker *worker)
     atomic_store(&pool->size, size_of(pool) - 1);
     try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
+    admission_note_change(&pool->base);
 }
 
 static void jdk6_run_worker(struct worker *base)
@@ -214,17 +236,13 @@ static int repair_after_offer(struct jdk6 *pool, struct pool_task task)
         !queue_is_empty(pool->base.queue))
         add_worker(pool, (struct pool_task){0});
     reentrant_release(&pool->base.main_lock);
-    return taken_back ? executor_reject(&pool->base, task) : 0;
+    return taken_back ? ADMIT_REFUSED : 0;
 }
 
-static int jdk6_execute(struct pool *handle, pool_task_fn fn, void *arg)
+__attribute__((always_inline)) static inline int jdk6_admit(struct executor *base,
+                                                            struct pool_task task)
 {
-    struct jdk6 *pool = (struct jdk6 *)handle;
-    struct executor *base = &pool->base;
-    struct pool_task task = {fn, arg};
-    if (!fn)
-        return -EINVAL;
-
+    struct jdk6 *pool = (struct jdk6 *)base;
     if (size_of(pool) < atomic_load(&base->core) && add_worker_below(pool, &base->core, task))
         return 0;
 
@@ -234,7 +252,14 @@ static int jdk6_execute(struct pool *handle, pool_task_fn fn, void *arg)
     if (offered != -EAGAIN)
         return offered;
 
-    return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
+    return admit_by_worker(pool, &base->max, task);
+}
+
+static int jdk6_execute(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct executor *base = (struct executor *)handle;
+    struct pool_task task = {fn, arg};
+    return fn ? admission_conclude(base, task, jdk6_admit(base, task)) : -EINVAL;
 }
 
 /* Setters */
@@ -326,6 +351,8 @@ static const struct executor_ops jdk6_ops = {
     .future = &jdk6_future_ops,
     .init = jdk6_init,
     .execute = jdk6_execute,
+    .admit = jdk6_admit,
+    .grow = jdk6_grow,
     .run_worker = jdk6_run_worker,
     .prestart = jdk6_prestart,
     .shutdown = jdk6_shutdown,

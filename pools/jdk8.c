@@ -16,7 +16,7 @@
  *
  * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
  * worker write it and then inspect the queue. One of the two must see the other. */
-#include "pools/executor_base.h"
+#include "pools/admission.h"
 #include "pools/future_base.h"
 
 #include <errno.h>
@@ -129,12 +129,46 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     reentrant_release(&pool->base.main_lock);
     if (worker)
         worker_abandon(&worker->base);
+    bell_ring(&pool->base.queue->room);
     return false;
+}
+
+/* A shutdown can turn away a worker with a first task, on whose reserved count another execute has
+ * relied. The original then strands that execute's task; with an option that it lacks, we do not.
+ */
+static void replace_turned_away(struct jdk8 *pool)
+{
+    struct executor *base = &pool->base;
+    if (!base->threads_first && executor_policy(base) != POOL_BLOCK)
+        return;
+    atomic_int wanted = base->threads_first ? admission_workers_wanted(base) : 1;
+    if (state_in(ctl_of(pool)) == SHUTDOWN && reserve_count(pool, &wanted, (struct pool_task){0}))
+        start_worker(pool, (struct pool_task){0});
+}
+
+/* Returns 0, ADMIT_REFUSED or ADMIT_NO_THREAD. */
+static inline int admit_by_worker(struct jdk8 *pool, atomic_int *bound, struct pool_task first_task)
+{
+    if (!reserve_count(pool, bound, first_task))
+        return ADMIT_REFUSED;
+    if (start_worker(pool, first_task))
+        return 0;
+    if (first_task.fn)
+        replace_turned_away(pool);
+    return ADMIT_NO_THREAD;
 }
 
 static bool add_worker_below(struct jdk8 *pool, atomic_int *bound, struct pool_task first_task)
 {
-    return reserve_count(pool, bound, first_task) && start_worker(pool, first_task);
+    return admit_by_worker(pool, bound, first_task) == 0;
+}
+
+static bool jdk8_grow(struct executor *base, int wanted, struct pool_task first_task)
+{
+    struct jdk8 *pool = (struct jdk8 *)base;
+    atomic_int bound = wanted;
+    return count_in(ctl_of(pool)) < wanted && (first_task.fn || !queue_is_empty(base->queue)) &&
+           add_worker_below(pool, &bound, first_task);
 }
 
 /* Termination */
@@ -239,6 +273,7 @@ static void exit_worker(struct jdk8 *pool, struct jdk8_worker *worker, bool abru
     int ctl = ctl_of(pool);
     if (ctl < STOP && (abrupt || count_in(ctl) < fewest_workers(base)))
         add_worker_below(pool, &base->max, (struct pool_task){0});
+    admission_note_change(base);
 }
 
 static void jdk8_run_worker(struct worker *base)
@@ -269,20 +304,16 @@ static int recheck_after_offer(struct jdk8 *pool, struct pool_task task)
 {
     int ctl = ctl_of(pool);
     if (ctl >= SHUTDOWN && remove_task(pool, task))
-        return executor_reject(&pool->base, task);
+        return ADMIT_REFUSED;
     if (count_in(ctl) == 0)
         add_worker_below(pool, &pool->base.max, (struct pool_task){0});
     return 0;
 }
 
-static int jdk8_execute(struct pool *handle, pool_task_fn fn, void *arg)
+__attribute__((always_inline)) static inline int jdk8_admit(struct executor *base,
+                                                            struct pool_task task)
 {
-    struct jdk8 *pool = (struct jdk8 *)handle;
-    struct executor *base = &pool->base;
-    struct pool_task task = {fn, arg};
-    if (!fn)
-        return -EINVAL;
-
+    struct jdk8 *pool = (struct jdk8 *)base;
     int ctl = ctl_of(pool);
     if (count_in(ctl) < atomic_load(&base->core)) {
         if (add_worker_below(pool, &base->core, task))
@@ -296,7 +327,14 @@ static int jdk8_execute(struct pool *handle, pool_task_fn fn, void *arg)
     if (offered != -EAGAIN)
         return offered;
 
-    return add_worker_below(pool, &base->max, task) ? 0 : executor_reject(base, task);
+    return admit_by_worker(pool, &base->max, task);
+}
+
+static int jdk8_execute(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct executor *base = (struct executor *)handle;
+    struct pool_task task = {fn, arg};
+    return fn ? admission_conclude(base, task, jdk8_admit(base, task)) : -EINVAL;
 }
 
 /* Setters */
@@ -395,6 +433,8 @@ static const struct executor_ops jdk8_ops = {
     .future = &jdk8_future_ops,
     .init = jdk8_init,
     .execute = jdk8_execute,
+    .admit = jdk8_admit,
+    .grow = jdk8_grow,
     .run_worker = jdk8_run_worker,
     .prestart = jdk8_prestart,
     .shutdown = jdk8_shutdown,

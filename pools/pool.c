@@ -14,14 +14,15 @@ const struct pool_design *const pool_designs[] = {
 };
 
 static const char *const queue_names[] = {"linked", "array", "handoff", NULL};
-static const char *const reject_names[] = {"abort", "caller-runs", "discard", "discard-oldest",
-                                           NULL};
+static const char *const reject_names[] = {"abort",          "caller-runs", "discard",
+                                           "discard-oldest", "block",       NULL};
+static const char *const grow_names[] = {"queue-first", "threads-first", NULL};
 
 const struct key pool_keys[] = {
     {"core", KEY_COUNT, FIELD(core), NULL, 0, POOL_MAX_THREADS, NULL,
      "Threads to start before any task is queued, and to keep when idle"},
     {"max", KEY_COUNT, FIELD(max), NULL, 1, POOL_MAX_THREADS, NULL,
-     "Most threads; those past core start only when the queue is full"},
+     "Most threads; those past core start only when the queue is full, but see grow"},
     {"keepalive", KEY_DURATION, FIELD(keepalive_ns), "60s", 0, 86400e9, NULL,
      "How long a spare thread waits for a task before it exits"},
     {"core-timeout", KEY_SWITCH, FIELD(core_timeout), "no", 0, 0, NULL,
@@ -38,6 +39,8 @@ const struct key pool_keys[] = {
      "Serve the threads that wait on an array or handoff queue in order of arrival"},
     {"reject", KEY_CHOICE, FIELD(reject), "abort", 0, 0, reject_names,
      "What becomes of a task when the queue is full and max threads are running"},
+    {"grow", KEY_CHOICE, FIELD(grow), "queue-first", 0, 0, grow_names,
+     "Start threads past core once the queue is full, or as soon as no thread is idle"},
     {"restart", KEY_SWITCH, FIELD(restart), "yes", 0, 0, NULL,
      "Start a new worker once the last has left; with no, later tasks are stranded"},
     {0},
@@ -111,14 +114,28 @@ static const char *queue_problem(const struct pool_config *config)
 
 const char *pool_config_problem(const struct pool_config *config)
 {
-    if ((unsigned)config->reject > POOL_DISCARD_OLDEST)
-        return "reject is unknown; use abort, caller-runs, discard or discard-oldest";
+    if ((unsigned)config->reject > POOL_BLOCK)
+        return "reject is unknown; use abort, caller-runs, discard, discard-oldest or block";
+    if ((unsigned)config->grow > POOL_THREADS_FIRST)
+        return "grow is unknown; use queue-first or threads-first";
     const char *problem = thread_problem(config);
     return problem ? problem : queue_problem(config);
 }
 
+static bool has_key(const struct pool_design *design, const char *name)
+{
+    for (const char *const *key = design->keys; key && *key; key++)
+        if (strcmp(*key, name) == 0)
+            return true;
+    return false;
+}
+
 const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config)
 {
+    if (config->reject == POOL_BLOCK && !has_key(design, "reject"))
+        return "this design cannot make a submitter wait; drop reject=block, or use jdk6 or jdk8";
+    if (config->grow == POOL_THREADS_FIRST && !has_key(design, "grow"))
+        return "this design has one way to grow; drop grow=threads-first, or use jdk6 or jdk8";
     const char *problem = design->problem ? design->problem(config) : NULL;
     return problem ? problem : pool_config_problem(config);
 }

@@ -15,7 +15,8 @@
 typedef void (*pool_task_fn)(void *arg);
 
 enum pool_queue { POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY, POOL_QUEUE_HANDOFF };
-enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDEST };
+enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDEST, POOL_BLOCK };
+enum pool_grow { POOL_QUEUE_FIRST, POOL_THREADS_FIRST };
 
 struct pool_config {
     int core;
@@ -35,6 +36,8 @@ struct pool_config {
     void *context; /* Passed to every callback. */
 
     const struct executor_hooks *hooks; /* Optional, and for jdk6, jdk8 and steal: see hooks.h. */
+
+    enum pool_grow grow; /* jdk6 and jdk8 only, like POOL_BLOCK. */
 };
 
 /* The first member of every pool. */
@@ -91,7 +94,10 @@ int pool_create(const struct pool_design *design, const struct pool_config *conf
 /* Safe from any thread, tasks included. 0 means that the pool now owns the task: it will run it
  * or pass it to the release callback, exactly once. A negative errno means that it will do
  * neither: -EAGAIN for a rejection, -EINVAL for a null task, -ENOMEM. The one positive status
- * is EXECUTOR_TASK_FAILED, from executor.h: the caller ran the task, and it failed. */
+ * is EXECUTOR_TASK_FAILED, from executor.h: the caller ran the task, and it failed.
+ *
+ * Under POOL_BLOCK it waits for room. A shutdown ends that wait with -EAGAIN, and an interrupt with
+ * -EINTR, which clears the flag. A worker of the same pool runs the task instead of waiting. */
 static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 {
     return pool->execute(pool, task, arg);

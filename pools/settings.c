@@ -1,5 +1,5 @@
 /* The setters' checks, which the JDK designs share. What a change does to the workers is theirs. */
-#include "pools/executor_base.h"
+#include "pools/admission.h"
 
 #include <errno.h>
 
@@ -10,6 +10,7 @@ int executor_set_core(struct executor *executor, int core)
     if (!executor->ops->set_core)
         return -ENOTSUP;
     executor->ops->set_core(executor, core);
+    admission_note_change(executor);
     return 0;
 }
 
@@ -20,6 +21,7 @@ int executor_set_max(struct executor *executor, int max)
     if (!executor->ops->set_max)
         return -ENOTSUP;
     executor->ops->set_max(executor, max);
+    admission_note_change(executor);
     return 0;
 }
 
@@ -48,6 +50,8 @@ bool executor_allows_policy(struct executor *executor, enum pool_reject policy)
 {
     if (policy == POOL_DISCARD_OLDEST)
         return executor->config.queue != POOL_QUEUE_HANDOFF && executor->queue->ops->poll;
+    if (policy == POOL_BLOCK)
+        return executor->ops->admit != NULL;
     return policy == POOL_ABORT || policy == POOL_CALLER_RUNS || policy == POOL_DISCARD;
 }
 

@@ -71,9 +71,12 @@ static enum wait_result dequeue(struct array *array, struct pool_task *task, int
     lock_acquire(&array->lock);
     enum wait_result result =
         queue_await_task(&array->count, &array->not_empty, &array->lock, timeout_ns);
+    bool was_full = count_of(array) == array->capacity;
     if (result == WAIT_DONE)
         *task = pop(array);
     lock_release(&array->lock);
+    if (was_full)
+        bell_ring(&array->queue.room);
     return result;
 }
 

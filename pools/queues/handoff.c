@@ -252,6 +252,7 @@ static enum wait_result await_task(struct handoff *handoff, struct consumer *con
             return result;
     }
     enlist(handoff, number, consumer);
+    bell_ring(&handoff->queue.room);
     if (handoff->spins)
         spin_while_next(handoff, number, consumer->parker, deadline);
     enum wait_result result = parker_park_until(consumer->parker, deadline);

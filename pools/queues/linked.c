@@ -37,12 +37,13 @@ static void signal_not_empty(struct linked *linked)
     lock_release(&linked->take_lock);
 }
 
-/* The JDK locks to signal not-full whenever a full queue gains room. A pool has no producer
- * waiting for that, but the locking is part of what a bounded queue costs. */
+/* The JDK locks to signal not-full whenever a full queue gains room. The bell needs no
+ * lock, but the locking is part of what a bounded queue costs. */
 static void signal_not_full(struct linked *linked)
 {
     lock_acquire(&linked->put_lock);
     lock_release(&linked->put_lock);
+    bell_ring(&linked->queue.room);
 }
 
 static bool is_full(struct linked *linked)

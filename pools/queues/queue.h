@@ -1,8 +1,9 @@
 /* The queues of the JDK executors. Any thread may call anything. A pool only ever offers without
- * blocking, so no queue has waiting producers. */
+ * blocking, so no queue has waiting producers: reject=block waits outside, at the bell. */
 #ifndef POOLS_QUEUES_QUEUE_H
 #define POOLS_QUEUES_QUEUE_H
 
+#include "pools/sync/bell.h"
 #include "pools/sync/lock.h"
 #include "pools/task.h"
 
@@ -12,6 +13,9 @@ typedef bool (*queue_filter_fn)(void *context, struct pool_task task);
 /* The first member of every queue. */
 struct queue {
     const struct queue_ops *ops;
+    /* Rung by a poll or take once an offer that had failed could succeed. Whoever removes tasks in
+     * another way rings it. */
+    struct bell room;
 };
 
 /* steal has only the last four. */

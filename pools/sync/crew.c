@@ -40,6 +40,7 @@ static void *thread_main(void *arg)
     struct crew_thread *thread = arg;
     struct crew *crew = thread->crew;
     parker_adopt(&thread->parker);
+    parker_thread_record.crew = crew;
     thread->run(thread);
     parker_await_late_interrupts(&thread->parker);
 

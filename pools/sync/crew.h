@@ -33,6 +33,11 @@ static inline bool crew_start(struct crew *crew, struct crew_thread *thread)
     return crew_start_with_stack(crew, thread, crew->stack);
 }
 
+static inline bool crew_has_caller(const struct crew *crew)
+{
+    return parker_thread_record.crew == crew;
+}
+
 /* Returns once every thread is gone. Meanwhile only the crew's own threads may start others. */
 void crew_join(struct crew *crew);
 

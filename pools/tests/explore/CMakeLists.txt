@@ -27,6 +27,7 @@ set_target_properties(simulated-pools PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(explorer STATIC
   explorer.c
+  cases/admission.c
   cases/detectors.c
   cases/executor.c
   cases/faults.c

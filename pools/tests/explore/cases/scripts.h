@@ -5,6 +5,7 @@
 #include "pools/tests/explore/explorer.h"
 
 extern const struct script executor_scripts[];
+extern const struct script admission_scripts[];
 extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
 extern const struct script steal_scripts[];

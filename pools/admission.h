@@ -1,0 +1,128 @@
+/* Two ways to admit a task that the JDK lacks, built once on top of both ports' own admit.
+ *
+ * grow=threads-first keeps at least min(max, outstanding) workers while tasks are queued, where
+ * outstanding counts the tasks that are queued or running. A submitter raises that count, offers
+ * and then reads the size; a leaving worker lowers the size and then reads the count and the queue.
+ * All are sequentially consistent, so a task that was queued for an idle worker gets a new one from
+ * one of the two if that worker leaves.
+ *
+ * reject=block tries to admit the task again whenever the queue's bell rings, so every rule of
+ * admission holds for it too. Submitters take turns at the bell. It rings when a full queue gains
+ * room, a consumer joins the hand-off queue, a worker leaves or fails to start, max changes, and
+ * the pool is shut down. */
+#ifndef POOLS_ADMISSION_H
+#define POOLS_ADMISSION_H
+
+#include "pools/executor_base.h"
+
+static inline bool admission_is_refusal(int status)
+{
+    return status == ADMIT_REFUSED || status == ADMIT_NO_THREAD;
+}
+
+/* What execute returns, once admit has returned that. */
+static inline int admission_conclude(struct executor *executor, struct pool_task task, int status)
+{
+    return admission_is_refusal(status) ? executor_reject(executor, task) : status;
+}
+
+/* grow=threads-first */
+
+static inline int admission_workers_wanted(struct executor *executor)
+{
+    int64_t outstanding = atomic_load(&executor->outstanding);
+    int max = atomic_load(&executor->max);
+    return outstanding < max ? (int)outstanding : max;
+}
+
+/* For tasks that have ended, or have left the queue and will not run. */
+static inline void admission_count_out(struct executor *executor, int tasks)
+{
+    if (executor->threads_first)
+        atomic_fetch_sub(&executor->outstanding, tasks);
+}
+
+static inline void admission_staff_queue(struct executor *executor)
+{
+    while (executor->ops->grow(executor, admission_workers_wanted(executor), (struct pool_task){0}))
+        continue;
+}
+
+/* After a change that may leave queued tasks short of workers, or make room for a new one. */
+static inline void admission_note_change(struct executor *executor)
+{
+    if (executor->threads_first)
+        admission_staff_queue(executor);
+    bell_ring(&executor->queue->room);
+}
+
+static inline int admission_try(struct executor *executor, struct pool_task task)
+{
+    if (!executor->threads_first)
+        return executor->ops->admit(executor, task);
+    atomic_fetch_add(&executor->outstanding, 1);
+    bool started = executor->ops->grow(executor, admission_workers_wanted(executor), task);
+    int status = started ? 0 : executor->ops->admit(executor, task);
+    /* Even if it started one: another thread may have taken that worker for the queue's. */
+    if (status == 0)
+        admission_staff_queue(executor);
+    else
+        admission_count_out(executor, 1);
+    return status;
+}
+
+/* reject=block */
+
+/* Returns 0, -EINTR, or -EAGAIN for a thread factory that submits during its own thread's turn. */
+static inline int admission_await_turn(struct turns *turns)
+{
+    lock_acquire(&turns->lock);
+    int status = turns->holder == parker_self() ? -EAGAIN : 0;
+    while (status == 0 && turns->holder)
+        status = wait_status(condition_await(&turns->passed, &turns->lock, FOREVER));
+    if (status == 0)
+        turns->holder = parker_self();
+    lock_release(&turns->lock);
+    return status;
+}
+
+static inline void admission_pass_turn(struct turns *turns)
+{
+    lock_acquire(&turns->lock);
+    turns->holder = NULL;
+    condition_signal(&turns->passed, &turns->lock);
+    lock_release(&turns->lock);
+}
+
+static inline int admission_retry_until_room(struct executor *executor, struct pool_task task)
+{
+    struct bell *room = &executor->queue->room;
+    for (;;) {
+        bell_listen(room);
+        int status = admission_try(executor, task);
+        /* With no worker and none to be had, nothing would ever ring. */
+        if (!admission_is_refusal(status) || executor_is_shutdown(executor) ||
+            (status == ADMIT_NO_THREAD && executor_pool_size(executor) == 0)) {
+            bell_stop_listening(room);
+            return admission_is_refusal(status) ? -EAGAIN : status;
+        }
+        if (bell_await(room) == WAIT_INTERRUPTED)
+            return -EINTR;
+    }
+}
+
+/* Not for a worker of this pool. Returns 0, -EAGAIN, -EINTR or -ENOMEM. */
+static inline int admission_block(struct executor *executor, struct pool_task task)
+{
+    /* jdk6 calls the factory under the main lock, without which no worker could leave. */
+    if (reentrant_is_mine(&executor->main_lock))
+        return -EAGAIN;
+    int status = admission_await_turn(&executor->turns);
+    if (status != 0)
+        return status;
+    status = admission_retry_until_room(executor, task);
+    admission_pass_turn(&executor->turns);
+    return status;
+}
+
+#endif
