@@ -40,8 +40,8 @@ add_library(harness OBJECT
   commands/tune.c
 )
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
-                                     benchmark::benchmark PkgConfig::HWLOC
-                                     PkgConfig::INIH ${CMAKE_DL_LIBS})
+                                     benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
+                                     ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)
 string(REGEX REPLACE "[\\\\\"]" "" build_flags "${build_flags}")
@@ -60,7 +60,9 @@ set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BI
 target_link_options(poolbench PRIVATE LINKER:--export-dynamic-symbol=pthread_create
                                       LINKER:--export-dynamic-symbol=thrd_create)
 add_dependencies(poolbench peers)
-install(TARGETS poolbench)
+# So that it still finds libraries outside the system's folders once installed.
+set_target_properties(poolbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+add_subdirectory(package)
 
 add_library(test-program STATIC tests/program.c)
 target_compile_definitions(test-program PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")

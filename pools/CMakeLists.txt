@@ -1,4 +1,5 @@
-add_library(pools STATIC
+# The long name cannot clash with a target of a project that includes this one.
+add_library(poolbench-pools STATIC
   pool.c
   executor.c
   future.c
@@ -24,32 +25,25 @@ add_library(pools STATIC
   sync/crew.c
   sync/lock.c
   sync/parker.c)
-set_target_properties(pools PROPERTIES POSITION_INDEPENDENT_CODE ON OUTPUT_NAME poolbench-pools)
+add_library(poolbench::pools ALIAS poolbench-pools)
+set_target_properties(poolbench-pools PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON
+                                                 EXPORT_NAME pools)
+target_compile_definitions(poolbench-pools PRIVATE _GNU_SOURCE)
 # Without this, position-independent code may not inline a public function into its own file.
-target_compile_options(pools PRIVATE -fno-semantic-interposition)
-target_include_directories(pools INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/poolbench>)
-target_link_libraries(pools PUBLIC Threads::Threads)
+target_compile_options(poolbench-pools PRIVATE -fno-semantic-interposition)
+target_include_directories(poolbench-pools BEFORE PRIVATE ${PROJECT_SOURCE_DIR})
+find_package(Threads REQUIRED)
+target_link_libraries(poolbench-pools PUBLIC Threads::Threads)
+include(package/package.cmake)
+if(POOLBENCH_BUILD STREQUAL "library")
+  return()
+endif()
 
-include(CMakePackageConfigHelpers)
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/poolbench)
-write_basic_package_version_file(poolbench-config-version.cmake COMPATIBILITY SameMinorVersion)
-# The pkg-config file finds the headers from its own place, so that --prefix works at install time.
-file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
-     ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)
-install(TARGETS pools EXPORT poolbench-targets)
-install(FILES executor.h future.h hooks.h invoke.h key.h plugin.h pool.h
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbench/pools)
-install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
-install(FILES package/poolbench-config.cmake
-              ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/poolbench-pools.pc
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-
-add_subdirectory(counting)
-add_subdirectory(peers)
+add_library(pools ALIAS poolbench-pools)
+if(POOLBENCH_BUILD STREQUAL "all")
+  add_subdirectory(counting)
+  add_subdirectory(peers)
+endif()
 
 add_executable(example-squares examples/squares.c)
 target_link_libraries(example-squares PRIVATE pools)

@@ -11,7 +11,9 @@ function(poolbench_peer name source)
   target_link_libraries(plugin-${name} PRIVATE ${ARGN})
   set_target_properties(plugin-${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(peers plugin-${name})
-  install(TARGETS plugin-${name} DESTINATION ${peers_folder})
+  if(POOLBENCH_INSTALL)
+    install(TARGETS plugin-${name} DESTINATION ${peers_folder})
+  endif()
 endfunction()
 
 poolbench_peer(glib glib.c PkgConfig::GLIB)
@@ -50,7 +52,9 @@ if(Java_FOUND AND EXISTS "${libjvm}" AND EXISTS "${java_home}/include/jni.h")
   add_jar(jvm-classes OUTPUT_NAME jvm OUTPUT_DIR ${PROJECT_BINARY_DIR}/peers SOURCES
     jvm/Executor.java jvm/ForkJoin.java jvm/Harness.java jvm/Player.java jvm/Pool.java
     jvm/Settings.java jvm/Tally.java jvm/Work.java)
-  install_jar(jvm-classes DESTINATION ${peers_folder})
+  if(POOLBENCH_INSTALL)
+    install_jar(jvm-classes DESTINATION ${peers_folder})
+  endif()
   foreach(name jvm-tpe jvm-forkjoin)
     poolbench_peer(${name} jvm/jvm.c ${libjvm} ${CMAKE_DL_LIBS})
     target_include_directories(plugin-${name} SYSTEM PRIVATE ${java_home}/include
