@@ -33,24 +33,49 @@ void progress_begin(struct progress *progress, double total_ns)
     };
 }
 
-static void draw_bar(double fraction, const char *status, const char *name)
+static void draw_line(const char *line)
 {
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    g_autofree char *filled = g_strnfill((gsize)(fraction * BAR_WIDTH), '#');
-    g_autofree char *line = g_strdup_printf("[%-*s] %s  %s", BAR_WIDTH, filled, status, name);
     long columns = (window.ws_col ? window.ws_col : 80) - 1;
     g_autofree char *fitted = g_utf8_substring(line, 0, MIN(columns, g_utf8_strlen(line, -1)));
     fprintf(stderr, ERASE_LINE "%s", fitted);
 }
 
+static void draw_bar(double fraction, const char *status, const char *name)
+{
+    g_autofree char *filled = g_strnfill((gsize)(fraction * BAR_WIDTH), '#');
+    g_autofree char *line = g_strdup_printf("[%-*s] %s  %s", BAR_WIDTH, filled, status, name);
+    draw_line(line);
+}
+
+static bool take_turn(struct progress *progress, int64_t now)
+{
+    double interval_ns = progress->on_terminal ? BAR_INTERVAL_NS : LINE_INTERVAL_NS;
+    if (progress->last_shown && (double)(now - progress->last_shown) < interval_ns)
+        return false;
+    progress->last_shown = now;
+    return true;
+}
+
+void progress_show_open_ended(struct progress *progress, const char *stage)
+{
+    int64_t now = timing_now();
+    if (!take_turn(progress, now))
+        return;
+    g_autofree char *spent = progress_clock_text((double)(now - progress->start));
+    g_autofree char *line = g_strdup_printf("%s so far  %s", spent, stage);
+    if (progress->on_terminal)
+        draw_line(line);
+    else
+        fprintf(stderr, "%s\n", line);
+}
+
 void progress_show(struct progress *progress, const char *stage, const char *name)
 {
     int64_t now = timing_now();
-    double interval_ns = progress->on_terminal ? BAR_INTERVAL_NS : LINE_INTERVAL_NS;
-    if (progress->last_shown && (double)(now - progress->last_shown) < interval_ns)
+    if (!take_turn(progress, now))
         return;
-    progress->last_shown = now;
 
     /* The estimates are corrected by the pace so far; the extra second steadies the start. */
     double pace = ((double)(now - progress->start) + 1e9) / (progress->done_ns + 1e9);

@@ -18,6 +18,8 @@ struct progress {
 void progress_begin(struct progress *progress, double total_ns);
 /* Before a trial. `stage` is such as "round 3 of 15". */
 void progress_show(struct progress *progress, const char *stage, const char *name);
+/* The same where nothing says how many trials are to come. */
+void progress_show_open_ended(struct progress *progress, const char *stage);
 /* A line that stays on the screen. */
 void progress_say(const struct progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_end(const struct progress *progress);

@@ -29,24 +29,59 @@ void run_options_clear(struct run_options *options)
     *options = (struct run_options){0};
 }
 
+char *run_options_quote(const char *word)
+{
+    bool plain = g_regex_match_simple("^[\\w./=:,%+-]+$", word, G_REGEX_RAW, 0);
+    return plain ? g_strdup(word) : g_shell_quote(word);
+}
+
 static char *quote_command_line(int argc, char **argv)
 {
     GString *line = g_string_new("poolbench");
     for (int i = 0; i < argc; i++) {
-        bool plain = g_regex_match_simple("^[\\w./=:,%+-]+$", argv[i], G_REGEX_RAW, 0);
-        g_autofree char *word = plain ? g_strdup(argv[i]) : g_shell_quote(argv[i]);
+        g_autofree char *word = run_options_quote(argv[i]);
         g_string_append_printf(line, " %s", word);
     }
     return g_string_free(line, false);
 }
 
-bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error)
-{
 #define SECTION_OPTION(key, help, argument)                                                     \
     {                                                                                           \
         section_flags[key], 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->of_section[key], help, \
             argument                                                                            \
     }
+
+bool run_options_parse_for(const struct command *command, const GOptionEntry *own, const char *help,
+                           struct run_options *options, int *argc, char ***argv, GError **error)
+{
+    const GOptionEntry shared[] = {
+        SECTION_OPTION(SECTION_PIN,
+                       "none, compact, cores, spread or a CPU list (cores if there are enough)",
+                       "POLICY"),
+        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
+         "Fixes the order of trials, the arrivals and the task sizes (random)", "N"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &options->force, "Overwrite the output", NULL},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
+         "The result file (poolbench-DATE-TIME.json)", "FILE"},
+    };
+    g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+    for (; own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    g_array_append_vals(entries, shared, G_N_ELEMENTS(shared));
+    options->command_line = quote_command_line(*argc, *argv);
+    if (!command_parse(command, &g_array_index(entries, GOptionEntry, 0), help, argc, argv, error))
+        return false;
+    if (options->resume && !options->output)
+        return input_error(error, "--resume needs to know which run; add -o FILE");
+    if (!options->output) {
+        g_autoptr(GDateTime) now = g_date_time_new_now_local();
+        options->output = g_date_time_format(now, "poolbench-%Y%m%d-%H%M%S.json");
+    }
+    return true;
+}
+
+bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error)
+{
     const GOptionEntry entries[] = {
         SECTION_OPTION(SECTION_POOL,
                        "A pool; repeat it. The first is the baseline. Replaces a suite's pools "
@@ -55,9 +90,6 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
         SECTION_OPTION(SECTION_WORKLOAD, "A workload; repeat it", "SPEC"),
         SECTION_OPTION(SECTION_SWEEP, "Run each value of a key; 1..cpus doubles up to the CPUs",
                        "KEY=V1,V2"),
-        SECTION_OPTION(SECTION_PIN,
-                       "none, compact, cores, spread or a CPU list (cores if there are enough)",
-                       "POLICY"),
         SECTION_OPTION(SECTION_ROUNDS, "Trials of each pool on each case (15)", "N"),
         SECTION_OPTION(SECTION_TIME, "The measured time of one trial (50ms)", "DURATION"),
         {"precision", 0, 0, G_OPTION_ARG_FILENAME, &options->precision,
@@ -66,19 +98,13 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
          "Add rounds until each verdict is decided, but end the run within this time", "DURATION"},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
          "Also count locks, parks and allocations, in separate trials", NULL},
-        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
-         "Fixes the order of trials, the arrivals and the task sizes (random)", "N"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
          "List the trials and estimate their time; run nothing", NULL},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume,
          "Finish the run in the output file; -o is the only other option that it needs", NULL},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &options->force, "Overwrite the output", NULL},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output,
-         "The result file (poolbench-DATE-TIME.json)", "FILE"},
         {0},
     };
-    options->command_line = quote_command_line(argc, argv);
-    if (!command_parse(&command_run, entries, details, &argc, &argv, error))
+    if (!run_options_parse_for(&command_run, entries, details, options, &argc, &argv, error))
         return false;
     if (argc > 2)
         return input_error(error,
@@ -86,12 +112,6 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
                            "or --sweep for each value",
                            argv[1], argv[2]);
     options->suite = g_strdup(argc > 1 ? argv[1] : NULL);
-    if (options->resume && !options->output)
-        return input_error(error, "--resume needs to know which run; add -o FILE");
-    if (!options->output) {
-        g_autoptr(GDateTime) now = g_date_time_new_now_local();
-        options->output = g_date_time_format(now, "poolbench-%Y%m%d-%H%M%S.json");
-    }
     return true;
 }
 
@@ -109,6 +129,28 @@ bool run_options_read_section(const struct run_options *options, int cpus, struc
         }
     }
     return true;
+}
+
+bool run_options_read_basis(const struct run_options *options, struct run_basis *basis,
+                            GError **error)
+{
+    guint64 seed = g_random_int();
+    if (options->seed &&
+        !g_ascii_string_to_unsigned(options->seed, 10, 0, G_MAXUINT64, &seed, NULL))
+        return input_error(error, "--seed %.40s: write a whole number from 0 to 2^64 - 1",
+                           options->seed);
+    basis->seed = seed;
+    basis->command_line = options->command_line;
+    basis->explain = options->explain;
+    return goal_parse(options->precision, options->budget, &basis->goal, error);
+}
+
+bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
+                               GError **error)
+{
+    return options->dry_run || topology_is_this_system(topology) ||
+           input_error(error, "an HWLOC_ variable describes another machine, where nothing can "
+                              "be measured; unset it, or use --dry-run");
 }
 
 bool run_options_describe_plan(const struct run_options *options)

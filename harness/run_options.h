@@ -1,8 +1,9 @@
-/* The command line of `run`, as typed. */
+/* The command line of `run` and `tune`, as typed. */
 #ifndef HARNESS_RUN_OPTIONS_H
 #define HARNESS_RUN_OPTIONS_H
 
-#include "harness/section.h"
+#include "harness/command.h"
+#include "harness/record.h"
 
 /* Text is taken as file names, which GLib leaves as they are; the parsers check it. */
 struct run_options {
@@ -17,11 +18,24 @@ struct run_options {
 
 /* argv[0] is the command's name. Clear the options afterwards, also after a failure. */
 bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error);
+/* The same for any command that runs trials: its own options, then --pin, --seed, --force and -o.
+ * Leaves the operands in argv[1..]. */
+bool run_options_parse_for(const struct command *command, const GOptionEntry *own, const char *help,
+                           struct run_options *options, int *argc, char ***argv, GError **error);
 void run_options_clear(struct run_options *options);
 
 /* Whether anything was given that says what to run. */
 bool run_options_describe_plan(const struct run_options *options);
 bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
                               GError **error);
+/* Fills in all of the basis that the options decide. It borrows from them. */
+bool run_options_read_basis(const struct run_options *options, struct run_basis *basis,
+                            GError **error);
+/* Refuses to measure on a machine that hwloc only pretends to see. */
+bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
+                               GError **error);
+
+/* The word as a shell needs it. Free it with g_free. */
+char *run_options_quote(const char *word);
 
 #endif

@@ -97,12 +97,14 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
     }
 }
 
-static void run_trial(struct runner *runner, const struct plan_case *plan_case, struct entry *entry,
-                      int round, double core_latency_ns)
+/* Returns the row, if it made one, for the caller to free. */
+static json_object *run_trial(struct runner *runner, const struct plan_case *plan_case,
+                              struct entry *entry, int round, double core_latency_ns)
 {
     json_object *reply = launch_trial(&runner->basis, plan_case, entry, round, &runner->error);
     if (!reply)
-        return;
+        return NULL;
+    json_object *row = NULL;
     runner->progress.done_ns += schedule_estimate_ns(entry, round);
     const char *status = field_text(reply, "status");
     if (status) {
@@ -118,16 +120,16 @@ static void run_trial(struct runner *runner, const struct plan_case *plan_case, 
         result_writer_add_explanation(runner->writer, record_explanation(plan_case, entry, counted),
                                       &runner->error);
     } else {
-        json_object *row =
-            record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
+        row = record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
         field_put_number(row, "core_latency_ns", core_latency_ns);
         field_put_count(row, "run_elapsed_ns", timing_now() - runner->basis.start);
         note_row(runner, entry, row);
-        result_writer_add_row(runner->writer, row,
+        result_writer_add_row(runner->writer, json_object_get(row),
                               json_object_get(json_object_object_get(reply, "histograms")),
                               &runner->error);
     }
     json_object_put(reply);
+    return row;
 }
 
 /* The fewest and most rounds that the case's running pools have; they differ only on resuming. */
@@ -205,12 +207,24 @@ static void run_round(struct runner *runner, guint case_index, int round)
     for (guint i = 0; i < order->len && !must_stop(runner); i++) {
         struct entry *entry = order->pdata[i];
         progress_show(&runner->progress, stage, entry->name);
-        run_trial(runner, plan_case, entry, round, core_latency_ns);
+        json_object_put(run_trial(runner, plan_case, entry, round, core_latency_ns));
         all_ran &= !entry->failed;
     }
     *took_ns = all_ran ? (double)(timing_now() - start) : 0;
     if (round >= 0)
         save_conditions(runner);
+}
+
+json_object *runner_trial(struct runner *runner, const struct plan_case *plan_case,
+                          struct entry *entry, int round, const char *stage)
+{
+    if (must_stop(runner) || !entry_can_run(entry))
+        return NULL;
+    progress_show_open_ended(&runner->progress, stage);
+    json_object *row = run_trial(runner, plan_case, entry, round,
+                                 round < 0 ? NAN : core_latency_measure(runner->topology));
+    save_conditions(runner);
+    return row;
 }
 
 /* Whether any pool has run this round, so that some case may want the next. */
@@ -238,18 +252,17 @@ static void report_unmet_goals(const struct runner *runner)
                      goal->budget_ns ? "within the budget" : "by their last round");
 }
 
-static void run_rounds(struct runner *runner)
+static void run_rounds(struct runner *runner, json_object *own_context, void *data)
 {
+    (void)own_context;
+    (void)data;
     const struct plan *plan = runner->plan;
-    for (guint i = 0; i < plan->cases->len; i++)
-        add_known_failures(runner, plan->cases->pdata[i]);
-    progress_begin(&runner->progress, schedule_total(plan, runner->basis.explain).estimate_ns);
+    runner->progress.total_ns = schedule_total(plan, runner->basis.explain).estimate_ns;
     if (runner->basis.goal.budget_ns)
         runner->progress.deadline = runner->basis.start + runner->basis.goal.budget_ns;
     for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)
         for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
             run_round(runner, i, round);
-    progress_end(&runner->progress);
     if (!must_stop(runner))
         report_unmet_goals(runner);
 }
@@ -273,22 +286,24 @@ static bool open_output(struct runner *runner, struct runner_output output, GErr
     return runner->writer != NULL;
 }
 
-static enum exit_status finish(struct runner *runner, const char *path, GError **error)
+static enum exit_status finish(struct runner *runner, const char *path, bool resumable,
+                               GError **error)
 {
     bool interrupted = child_interrupted();
     record_fitness(runner, result_writer_context(runner->writer));
     if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
         return interrupted ? EXIT_INTERRUPTED : runner->any_failed ? EXIT_FAILED : EXIT_DONE;
     g_set_error(error, runner->error->domain, 0,
-                "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX
-                "'; mend that, then go on with --resume",
-                runner->error->message, path);
+                "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX "'; mend that, then %s",
+                runner->error->message, path,
+                resumable ? "go on with --resume" : "start again with --force");
     g_clear_error(&runner->error);
     return EXIT_USAGE;
 }
 
-enum exit_status runner_run(struct plan *plan, const struct topology *topology,
-                            struct run_basis basis, struct runner_output output, GError **error)
+enum exit_status runner_drive(struct plan *plan, const struct topology *topology,
+                              struct run_basis basis, struct runner_output output,
+                              runner_driver *driver, void *data, GError **error)
 {
     g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) failure_names = g_hash_table_new(g_str_hash, g_str_equal);
@@ -312,10 +327,21 @@ enum exit_status runner_run(struct plan *plan, const struct topology *topology,
     };
     enum exit_status status = EXIT_USAGE;
     if (open_output(&runner, output, error)) {
-        run_rounds(&runner);
-        status = finish(&runner, output.path, error);
+        for (guint i = 0; i < plan->cases->len; i++)
+            add_known_failures(&runner, plan->cases->pdata[i]);
+        progress_begin(&runner.progress, 0);
+        driver(&runner, json_object_object_get(result_writer_context(runner.writer), "poolbench"),
+               data);
+        progress_end(&runner.progress);
+        status = finish(&runner, output.path, driver == run_rounds, error);
     }
     result_writer_free(runner.writer);
     fitness_free(runner.fitness);
     return status;
+}
+
+enum exit_status runner_run(struct plan *plan, const struct topology *topology,
+                            struct run_basis basis, struct runner_output output, GError **error)
+{
+    return runner_drive(plan, topology, basis, output, run_rounds, NULL, error);
 }

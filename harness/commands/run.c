@@ -27,6 +27,10 @@ static bool recall_options(struct run *run, GError **error)
     g_auto(GStrv) words = resume_command(&run->resumed, run->options.output, error);
     if (!words)
         return false;
+    if (g_ascii_strcasecmp(words[1], command_tune.name) == 0)
+        return input_error(error,
+                           "'%s' is from tune, which cannot be resumed; tune again with --force",
+                           run->options.output);
     struct run_options typed = run->options;
     run->options = (struct run_options){0};
     guint count = g_strv_length(words) - 1;
@@ -37,20 +41,6 @@ static bool recall_options(struct run *run, GError **error)
     run->options.dry_run = typed.dry_run;
     run_options_clear(&typed);
     return parsed;
-}
-
-static bool read_basis(struct run *run, GError **error)
-{
-    const struct run_options *options = &run->options;
-    guint64 seed = g_random_int();
-    if (options->seed &&
-        !g_ascii_string_to_unsigned(options->seed, 10, 0, G_MAXUINT64, &seed, NULL))
-        return input_error(error, "--seed %.40s: write a whole number from 0 to 2^64 - 1",
-                           options->seed);
-    run->basis.seed = seed;
-    run->basis.command_line = options->command_line;
-    run->basis.explain = options->explain;
-    return goal_parse(options->precision, options->budget, &run->basis.goal, error);
 }
 
 static bool make_plan(struct run *run, GError **error)
@@ -77,11 +67,9 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
                             (!run_options_describe_plan(options) && !recall_options(run, error))))
         return false;
     run->topology = topology_load(NULL, error);
-    if (!run->topology || !read_basis(run, error) || !make_plan(run, error))
+    if (!run->topology || !run_options_read_basis(options, &run->basis, error) ||
+        !make_plan(run, error) || !run_options_check_machine(options, run->topology, error))
         return false;
-    if (!options->dry_run && !topology_is_this_system(run->topology))
-        return input_error(error, "an HWLOC_ variable describes another machine, where nothing can "
-                                  "be measured; unset it, or use --dry-run");
     return run->resumed.state == RESUME_NOTHING ||
            resume_adopt(&run->resumed, options->output, run->plan, run->topology,
                         options->seed != NULL, &run->basis, error);

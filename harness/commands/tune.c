@@ -1,10 +1,135 @@
-#include "harness/command.h"
+#include "harness/child.h"
+#include "harness/run_options.h"
+#include "harness/tune/answer.h"
+#include "harness/tune/drawing.h"
+#include "harness/tune/target_text.h"
+#include "results/error.h"
+#include "workloads/task.h"
+#include "workloads/timing.h"
 
-static enum exit_status refuse(int argc, char **argv, GError **error)
+#include <signal.h>
+
+static const char details[] =
+    "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "
+    "the\n"
+    "names. tasks_rejected=0 is implied unless it gives another limit, such as tasks_rejected<1%.\n"
+    "The cheapest has the fewest threads, then the least CPU time. With rate as the swept key, "
+    "tune\n"
+    "finds the highest load of one configuration. It exits 1 if nothing meets the target.\n\n"
+    "Examples:\n"
+    "  poolbench tune --pool jdk8 --workload 'open:rate=1280,sleep=exp(5ms)' \\\n"
+    "      --sweep workers=6,7,8,9,10,12 --target 'latency_p99_ns<30ms'\n"
+    "  poolbench tune --pool jdk8:workers=8 --workload 'open:sleep=exp(5ms)' \\\n"
+    "      --sweep rate=800,1000,1200,1400,1600 --target 'latency_p99_ns<30ms'\n";
+
+struct tune {
+    struct run_options options;
+    GStrv targets;
+    struct run_basis basis;
+    struct topology *topology;
+    struct suite *suite;
+    struct section *section;
+    struct plan *plan;
+    struct tuning tuning;
+};
+
+static bool parse_options(struct tune *tune, int argc, char **argv, GError **error)
 {
-    (void)argc;
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s is not built yet", argv[0]);
-    return EXIT_USAGE;
+    struct run_options *options = &tune->options;
+    GStrv *given = options->of_section;
+    const GOptionArg list = G_OPTION_ARG_FILENAME_ARRAY;
+    const GOptionEntry entries[] = {
+        {"pool", 0, 0, list, &given[SECTION_POOL],
+         "A pool, with the keys that are not swept; repeat it to search several", "SPEC"},
+        {"workload", 0, 0, list, &given[SECTION_WORKLOAD], "The traffic", "SPEC"},
+        {"sweep", 0, 0, list, &given[SECTION_SWEEP],
+         "The values of a pool's key to search; repeat it for each key", "KEY=V1,V2"},
+        {"target", 0, 0, list, &tune->targets,
+         "What must hold, such as 'latency_p99_ns<50ms,tasks_rejected=0'", "TARGET"},
+        {"rounds", 0, 0, list, &given[SECTION_ROUNDS],
+         "The most fresh trials that confirming a winner may take (30)", "N"},
+        {"time", 0, 0, list, &given[SECTION_TIME],
+         "The measured time of one trial (long enough for the target)", "DURATION"},
+        {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
+         "List the configurations and estimate the time; run nothing", NULL},
+        {0},
+    };
+    if (!run_options_parse_for(&command_tune, entries, details, options, &argc, &argv, error))
+        return false;
+    if (argc > 1)
+        return input_error(error,
+                           "tune takes no operand, but got '%.80s'; put each spec and the target "
+                           "in quotes, and repeat --pool or --sweep for each value",
+                           argv[1]);
+    if (!given[SECTION_POOL])
+        return input_error(error, "tune needs a pool; add one such as --pool jdk8");
+    if (!given[SECTION_WORKLOAD] || given[SECTION_WORKLOAD][1])
+        return input_error(error, "tune needs exactly one workload, such as --workload "
+                                  "'open:rate=1280,sleep=exp(5ms)'");
+    g_autofree char *target = tune->targets ? g_strjoinv(",", tune->targets) : g_strdup("");
+    return target_parse(target, &tune->tuning.target, error) &&
+           run_options_read_basis(options, &tune->basis, error);
 }
 
-const struct command command_tune = {.name = "tune", .main = refuse};
+static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
+{
+    if (!parse_options(tune, argc, argv, error))
+        return false;
+    tune->topology = topology_load(NULL, error);
+    if (!tune->topology || !run_options_check_machine(&tune->options, tune->topology, error) ||
+        !run_options_read_section(&tune->options, topology_cpu_count(tune->topology), tune->section,
+                                  error))
+        return false;
+    tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
+    return tune->plan && tuning_prepare(&tune->tuning, tune->plan, tune->section, error);
+}
+
+static enum exit_status search(struct tune *tune, GError **error)
+{
+    const char *path = tune->options.output;
+    child_catch_interrupts();
+    signal(SIGXFSZ, SIG_IGN); /* As in `run`. */
+    tune->basis.steps_per_us = task_calibrate();
+    struct runner_output output = {.path = path, .force = tune->options.force};
+    enum exit_status status = runner_drive(tune->plan, tune->topology, tune->basis, output,
+                                           tuning_drive, &tune->tuning, error);
+    if (status == EXIT_USAGE)
+        return status;
+    /* An interrupt may leave a file with no trial, which cannot be loaded. */
+    struct result_set *set = result_set_load(path, NULL);
+    answer_print(&tune->tuning, set, stdout);
+    fflush(stdout);
+    fprintf(stderr, "%s in %s\n",
+            status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
+            path);
+    if (set && status != EXIT_INTERRUPTED)
+        drawing_write(set);
+    result_set_free(set);
+    return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
+}
+
+static enum exit_status tune_main(int argc, char **argv, GError **error)
+{
+    struct tune tune = {
+        .basis.start = timing_now(), .suite = suite_new(), .section = section_new()};
+    enum exit_status status = prepare(&tune, argc, argv, error) ? EXIT_DONE : EXIT_USAGE;
+    if (status == EXIT_DONE && tune.options.dry_run)
+        tuning_print_plan(&tune.tuning, stdout);
+    else if (status == EXIT_DONE)
+        status = search(&tune, error);
+    candidates_clear(&tune.tuning.candidates);
+    g_clear_pointer(&tune.plan, plan_free);
+    section_free(tune.section);
+    suite_free(tune.suite);
+    g_clear_pointer(&tune.topology, topology_free);
+    g_strfreev(tune.targets);
+    run_options_clear(&tune.options);
+    return status;
+}
+
+const struct command command_tune = {
+    .name = "tune",
+    .arguments = "--pool SPEC --workload SPEC --sweep KEY=V1,V2 --target TARGET",
+    .summary = "Find the cheapest configuration, or the highest load, that meets a target",
+    .main = tune_main,
+};

@@ -1,0 +1,310 @@
+#include "harness/tune/answer.h"
+
+#include "harness/run_options.h"
+#include "results/metrics.h"
+#include "results/page.h"
+#include "results/text.h"
+#include "results/tuned.h"
+#include "results/units.h"
+
+#include <math.h>
+#include <string.h>
+
+/* On each side of the answer. The result file has them all. */
+enum { MOST_NEIGHBOURS = 10 };
+/* Past this, a queue takes so long to settle that a short trial understates its waits. */
+static const double HEAVY_LOAD = 0.9;
+
+struct answer {
+    const struct tuning *tuning;
+    const struct target *target;
+    const struct result_set *set;
+    const struct candidate *shown; /* The winner, else the closest, else NULL. */
+    guint place;                   /* Its index; 0 if there is none. */
+    bool won;
+    struct page *page;
+};
+
+static const struct candidate *candidate_at(const struct answer *answer, guint index)
+{
+    return answer->tuning->candidates.all->pdata[index];
+}
+
+static const struct result_series *series_of(const struct answer *answer,
+                                             const struct candidate *candidate)
+{
+    return answer->set ? tuned_series(answer->set, candidate->entry->name) : NULL;
+}
+
+static void print_headline(const struct answer *answer, FILE *out)
+{
+    const struct tuning *tuning = answer->tuning;
+    const char *load_key = tuning->candidates.load_key;
+    fputs("Target:", out);
+    for (int i = 0; i < answer->target->count; i++) {
+        const struct clause *clause = &answer->target->clauses[i];
+        g_autofree char *text = clause_text(clause);
+        fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
+    }
+    bool all_miss = true;
+    for (guint i = 0; i < tuning->candidates.all->len; i++) {
+        enum standing standing = candidate_at(answer, i)->contender.standing;
+        all_miss &= standing == STANDING_MISSES || standing == STANDING_HOPELESS;
+    }
+    if (answer->won)
+        fprintf(out, "\n\nThe %s that meets the target:\n",
+                load_key ? "highest load" : "cheapest configuration");
+    else if (tuning->search.stopped)
+        fputs("\n\nThe search was stopped before it confirmed anything.\n", out);
+    else
+        fprintf(out, "\n\nNo %s %s the target.%s\n", load_key ? "swept load" : "configuration",
+                all_miss ? "meets" : "was shown to meet", answer->shown ? " The closest:" : "");
+    if (!answer->shown)
+        return;
+    g_autofree char *quoted = run_options_quote(answer->shown->spec);
+    g_autofree char *spec = text_for_terminal(quoted);
+    fprintf(out, "\n  %s%s--pool %s\n\n", load_key ? answer->shown->load : "",
+            load_key ? " with " : "", spec);
+}
+
+static void add_clause(const struct answer *answer, int index, const struct reading *typical)
+{
+    const struct contender *contender = &answer->shown->contender;
+    const struct clause *clause = &answer->target->clauses[index];
+    g_autofree char *value = clause_format(clause, typical->values[index]);
+    if (clause_is_absolute(clause)) {
+        page_add_line(answer->page, "%s: %s in %s", clause->metric, value,
+                      clause_holds(clause, typical->values[index]) ? "every trial" : "one trial");
+        return;
+    }
+    g_autoptr(GString) line = g_string_new(NULL);
+    g_string_printf(line, "%s: median %s", clause->metric, value);
+    double margin = clause_margin(clause, typical->values[index]);
+    if (!isnan(margin))
+        g_string_append_printf(line,
+                               margin < 0 ? ", %.0f%% past the limit" : ", a margin of %.0f%%",
+                               100 * fabs(margin));
+    if (answer->won) {
+        g_autofree char *bound = clause_format(
+            clause, evidence_bound(answer->target, index, contender_trials(contender),
+                                   search_confirmation(&answer->tuning->search, contender)));
+        g_string_append_printf(line, "; at %s %s with %g%% confidence",
+                               clause->relation > TARGET_EQUAL ? "least" : "most", bound,
+                               100 * (1 - EVIDENCE_RISK));
+    }
+    page_add_line(answer->page, "%s", line->str);
+}
+
+static void add_evidence(const struct answer *answer)
+{
+    struct trials trials = contender_trials(&answer->shown->contender);
+    struct reading typical = evidence_typical(answer->target, trials);
+    for (int i = 0; i < answer->target->count; i++)
+        add_clause(answer, i, &typical);
+    int met = evidence_count_met(answer->target, trials);
+    if (answer->won)
+        page_add_line(answer->page,
+                      "It met the target in %d of %d fresh trials, so with %g%% confidence it does "
+                      "in most.",
+                      met, trials.count, 100 * (1 - EVIDENCE_RISK));
+    else
+        page_add_line(answer->page, "It met the target in %d of %d trial%s%s.", met, trials.count,
+                      trials.count == 1 ? "" : "s",
+                      typical.backlog_grew ? ": its backlog grew, so a longer trial would be worse"
+                                           : "");
+}
+
+static char *describe_miss(const struct answer *answer, struct trials trials)
+{
+    struct reading typical = evidence_typical(answer->target, trials);
+    if (typical.backlog_grew && typical.utilisation >= 1)
+        return g_strdup_printf("overloaded: %.0f%% of capacity", 100 * typical.utilisation);
+    if (typical.backlog_grew)
+        return g_strdup("overloaded: its backlog grew");
+    GString *note = g_string_new(NULL);
+    for (int i = 0; i < answer->target->count; i++) {
+        const struct clause *clause = &answer->target->clauses[i];
+        g_autofree char *value = clause_format(clause, typical.values[i]);
+        /* The first has a column of its own. */
+        if (i > 0 && !clause_holds(clause, typical.values[i]))
+            g_string_append_printf(note, "%s%s %s", note->len ? ", " : "", clause->metric, value);
+    }
+    return g_string_free(note, false);
+}
+
+static char *describe_standing(const struct answer *answer, const struct candidate *candidate)
+{
+    const struct contender *contender = &candidate->contender;
+    struct trials trials = contender_trials(contender);
+    const struct result_series *series = NULL;
+    switch (contender->standing) {
+    case STANDING_PROMISING:
+        if (answer->won && contender->cost == answer->shown->contender.cost &&
+            evidence_cpu_is_tied(trials, contender_trials(&answer->shown->contender)))
+            return g_strdup("its CPU time ties with the winner's");
+        return g_strdup("not confirmed");
+    case STANDING_MISSES:
+    case STANDING_TOO_CLOSE:
+        return describe_miss(answer, trials);
+    case STANDING_HOPELESS:
+        return g_strdup_printf("offered %.1f times its capacity", candidate->offered_load);
+    case STANDING_FEW_SAMPLES:
+        return g_strdup_printf("%.0f tasks ran, and p%g needs %.0f; raise --time",
+                               trials.readings[trials.count - 1].completed,
+                               target_percentile(answer->target),
+                               target_least_tasks(answer->target));
+    case STANDING_NO_METRIC:
+        for (int i = 0; i < answer->target->count; i++)
+            if (isnan(trials.readings[trials.count - 1].values[i]))
+                return g_strdup_printf("its trials have no %s", answer->target->clauses[i].metric);
+        break;
+    case STANDING_FAILED:
+        series = series_of(answer, candidate);
+        break;
+    default:
+        break;
+    }
+    return series && series->status ? g_strjoin(": ", series->status, series->reason, NULL)
+                                    : g_strdup("");
+}
+
+static void add_row(const struct answer *answer, const struct candidate *candidate)
+{
+    struct trials trials = contender_trials(&candidate->contender);
+    struct reading typical = evidence_typical(answer->target, trials);
+    GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
+    cells[0] = g_strdup(candidate_label(candidate));
+    cells[1] = candidate->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", candidate->threads)
+                                                     : g_strdup("any");
+    cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
+    cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
+    cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
+    cells[5] = g_strdup_printf("%d/%d", evidence_count_met(answer->target, trials), trials.count);
+    cells[PAGE_WORD] = g_strdup(standing_names[candidate->contender.standing]);
+    cells[PAGE_NOTE] = describe_standing(answer, candidate);
+    page_add_row(answer->page, cells, "");
+}
+
+static void add_table(const struct answer *answer)
+{
+    const struct candidates *candidates = &answer->tuning->candidates;
+    const char *headings[] = {
+        "", "threads", "peak", "CPU/task", answer->target->clauses[0].metric, "met", "", "", NULL};
+    page_add_table(
+        answer->page,
+        candidates->load_key ? "From the highest load down:" : "From the cheapest up:", headings);
+    guint untried = 0, hidden = 0;
+    for (guint i = 0; i < candidates->all->len; i++) {
+        enum standing standing = candidate_at(answer, i)->contender.standing;
+        if (standing == STANDING_UNTRIED)
+            untried++;
+        else if (ABS((int)i - (int)answer->place) > MOST_NEIGHBOURS &&
+                 (standing == STANDING_MISSES || standing == STANDING_HOPELESS))
+            hidden++;
+        else
+            add_row(answer, candidate_at(answer, i));
+    }
+    page_add_gap(answer->page);
+    if (hidden)
+        page_add_line(answer->page, "Not shown: %u more that miss.", hidden);
+    if (untried)
+        page_add_line(answer->page, "Not tried: %u more.", untried);
+    if (candidates->left_out)
+        page_add_line(answer->page, "Left out, since they cannot run: %u, such as %s: %s",
+                      candidates->left_out, candidates->first_left_out->name,
+                      candidates->first_left_out->unsupported);
+}
+
+/* A median trial says nothing of the rare bad one, which a service's percentile does count. */
+static void warn_of_merged_tail(const struct answer *answer, const struct clause *clause)
+{
+    const struct result_series *series = series_of(answer, answer->shown);
+    double percentile = metric_percentile(clause->metric);
+    if (!series || percentile == 0)
+        return;
+    g_autofree char *timing =
+        g_strndup(clause->metric, g_strrstr(clause->metric, "_p") - clause->metric);
+    struct histogram *merged = result_series_histogram(series, timing);
+    if (!merged)
+        return;
+    double value = (double)histogram_percentile(merged, percentile);
+    histogram_free(merged);
+    g_autofree char *text = clause_format(clause, value);
+    if (!clause_holds(clause, value))
+        page_add_line(answer->page,
+                      "Caution: over all its trials together, %s is %s, which misses the target. "
+                      "Some trials are far worse than the median; check with a longer --time.",
+                      clause->metric, text);
+}
+
+static void warn_of_weaknesses(const struct answer *answer)
+{
+    struct reading typical =
+        evidence_typical(answer->target, contender_trials(&answer->shown->contender));
+    for (int i = 0; i < answer->target->count; i++)
+        warn_of_merged_tail(answer, &answer->target->clauses[i]);
+    if (typical.rejected_share > 0)
+        page_add_line(answer->page,
+                      "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
+                      100 * typical.rejected_share);
+    else if (typical.utilisation >= HEAVY_LOAD)
+        page_add_line(answer->page,
+                      "Caution: its threads are %.0f%% busy. A queue that near capacity fills "
+                      "slowly, so short trials flatter it; check with a longer --time.",
+                      100 * typical.utilisation);
+}
+
+/* Why something better than the winner may yet exist. */
+static void add_limits_of_search(const struct answer *answer)
+{
+    const char *load_key = answer->tuning->candidates.load_key;
+    const struct candidate *winner = answer->shown, *next = NULL;
+    guint unsettled = 0;
+    for (guint i = 0; i < answer->place; i++) {
+        const struct candidate *candidate = candidate_at(answer, i);
+        enum standing standing = candidate->contender.standing;
+        unsettled += standing != STANDING_MISSES && standing != STANDING_HOPELESS;
+        next = candidate->contender.cost < winner->contender.cost ? candidate : next;
+    }
+    if (unsettled)
+        page_add_line(answer->page,
+                      "%u %s could not be judged either way; the table says why. A longer --time "
+                      "or more --rounds settles a close one.",
+                      unsettled, load_key ? "higher" : "cheaper");
+    if (load_key && next)
+        page_add_line(answer->page, "Nothing between %s and %s was swept.", winner->load,
+                      next->load);
+    else if (load_key)
+        page_add_line(answer->page, "That is the highest %s swept; the pool may take more.",
+                      load_key);
+    else if (!next && winner->threads > 1 && answer->tuning->candidates.all->len > 1)
+        page_add_line(answer->page, "Nothing with fewer threads was swept.");
+    else if (next && winner->threads > next->threads + 1 && winner->threads < POOL_MAX_THREADS)
+        page_add_line(answer->page, "Nothing between %d and %d threads was swept.", next->threads,
+                      winner->threads);
+}
+
+void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out)
+{
+    const struct search *search = &tuning->search;
+    const struct contender *shown =
+        search->winner || search->stopped ? search->winner : search_closest(search);
+    struct answer answer = {
+        .tuning = tuning,
+        .target = &tuning->target,
+        .set = set,
+        .shown = (const struct candidate *)shown,
+        .won = search->winner != NULL,
+        .page = page_new(),
+    };
+    g_ptr_array_find(search->contenders, shown, &answer.place);
+    print_headline(&answer, out);
+    if (shown)
+        add_evidence(&answer);
+    if (search->winner)
+        warn_of_weaknesses(&answer);
+    add_table(&answer);
+    if (search->winner)
+        add_limits_of_search(&answer);
+    page_print(answer.page, PAGE_TEXT, out);
+}

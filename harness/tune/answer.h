@@ -1,0 +1,11 @@
+/* What a search found, for a person to read. */
+#ifndef HARNESS_TUNE_ANSWER_H
+#define HARNESS_TUNE_ANSWER_H
+
+#include "harness/tune/tuning.h"
+#include "results/result_set.h"
+
+/* `set` is the search's result file, for the histograms and the reasons of failures; or NULL. */
+void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out);
+
+#endif

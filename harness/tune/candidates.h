@@ -1,0 +1,36 @@
+/* The configurations of a plan, as the search sees them. */
+#ifndef HARNESS_TUNE_CANDIDATES_H
+#define HARNESS_TUNE_CANDIDATES_H
+
+#include "harness/plan.h"
+#include "harness/tune/search.h"
+
+struct candidate {
+    struct contender contender; /* First, so that the search's pointers are ours too. */
+    struct plan_case *plan_case;
+    struct entry *entry;
+    char *spec;          /* The pool's spec with the swept keys in it. */
+    char *family;        /* The same without the key that sets its threads. */
+    char *load;          /* Such as "rate=700", if the load is swept; else NULL. */
+    int threads;         /* The most that it can reach; POOL_MAX_THREADS for no limit. */
+    double offered_load; /* The work that arrives, over what its threads can do; or 0. */
+};
+
+struct candidates {
+    GPtrArray *all;       /* Of struct candidate. */
+    const char *workload; /* Its spec. */
+    const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
+    guint left_out;       /* Combinations that cannot run. */
+    const struct entry *first_left_out;
+};
+
+/* Refuses a plan that does not ask one clear question. `section` is what the plan was made from.
+ * Clear the candidates afterwards, also after a failure. */
+bool candidates_gather(struct candidates *candidates, const struct plan *plan,
+                       const struct section *section, const struct target *target, GError **error);
+void candidates_clear(struct candidates *candidates);
+
+/* What tells it from the others. */
+const char *candidate_label(const struct candidate *candidate);
+
+#endif

@@ -1,0 +1,60 @@
+/* Which configuration gets the next trial. It knows trials only through a callback, so that it can
+ * be tested on simulated ones. */
+#ifndef HARNESS_TUNE_SEARCH_H
+#define HARNESS_TUNE_SEARCH_H
+
+#include "results/evidence.h"
+
+#include <glib.h>
+
+enum standing {
+    STANDING_UNTRIED,
+    STANDING_OPEN, /* Its screening has begun. */
+    STANDING_PROMISING,
+    STANDING_CONFIRMED,
+    STANDING_TOO_CLOSE,
+    STANDING_MISSES,
+    STANDING_HOPELESS, /* Ruled out with no trial. */
+    STANDING_FEW_SAMPLES,
+    STANDING_NO_METRIC,
+    STANDING_FAILED,
+};
+/* One word for each, as in the result file. */
+extern const char *const standing_names[];
+
+struct contender {
+    double cost; /* Known before any trial. The lowest wins. */
+    enum standing standing;
+    GArray *readings; /* Of struct reading. */
+    int screened;     /* How many of those came before its confirmation. */
+    int attempt;      /* Its place among the confirmations, from 1; 0 if it had none. */
+};
+
+enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
+
+struct search {
+    const struct target *target;
+    int rounds;            /* As in struct confirmation. */
+    GPtrArray *contenders; /* Of struct contender. The search sorts it, best claim first. */
+    enum trial_end (*measure)(void *data, struct contender *contender, struct reading *reading);
+    void *data;
+
+    /* The search fills these in. */
+    struct contender *winner; /* NULL if none was confirmed. */
+    int attempts;
+    bool stopped;
+};
+
+/* Puts the contenders in the order in which they would be tried. */
+void search_sort(struct search *search);
+/* Goes from the lowest cost up, and assumes nothing of one contender from another's trials. */
+void search_run(struct search *search);
+
+/* The trials to judge it by: the fresh ones if it has any. */
+struct trials contender_trials(const struct contender *contender);
+struct confirmation search_confirmation(const struct search *search,
+                                        const struct contender *contender);
+/* Of those that were measured and judged, the nearest to the target; NULL if there is none. */
+const struct contender *search_closest(const struct search *search);
+
+#endif

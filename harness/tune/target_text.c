@@ -1,0 +1,137 @@
+#include "harness/tune/target_text.h"
+
+#include "harness/command.h"
+#include "harness/value.h"
+#include "results/error.h"
+#include "results/metrics.h"
+
+#include <string.h>
+
+enum { LONGEST_TARGET = 2048 };
+
+#define EXAMPLE "'latency_p99_ns<50ms,tasks_rejected=0'"
+
+/* These number the rows of a file, and say nothing of a pool. */
+static const char *const bookkeeping[] = {
+    "threads",      "repetitions",    "repetition_index",
+    "family_index", "run_elapsed_ns", "per_family_instance_index",
+    NULL,
+};
+
+static const struct metric *find_metric(const char *typed, GError **error)
+{
+    g_autofree char *name = g_ascii_strdown(typed, -1);
+    if (g_strv_contains(bookkeeping, name)) {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "%s is not a measurement of the pool; use one such as threads_peak", name);
+        return NULL;
+    }
+    const struct metric *metric = metric_find(name);
+    if (metric)
+        return metric;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (metric = metrics; metric->name; metric++)
+        if (!g_strv_contains(bookkeeping, metric->name))
+            g_ptr_array_add(names, (char *)metric->name);
+    g_ptr_array_add(names, NULL);
+    command_choose("metric", name, (const char *const *)names->pdata, error);
+    return NULL;
+}
+
+static bool parse_limit(const struct metric *metric, const char *text, struct clause *clause,
+                        GError **error)
+{
+    union {
+        int64_t ns;
+        size_t bytes;
+        double number;
+    } limit = {0};
+    clause->is_share = g_str_has_suffix(text, "%") && metric_divisor(metric->name);
+    /* A rate is the one kind of key that takes any plain number. */
+    struct key key = {.name = "limit", .type = KEY_RATE, .max = 1e15};
+    if (clause->is_share)
+        key = (struct key){.name = "limit", .type = KEY_PERCENT, .max = 1};
+    else if (metric->unit != METRIC_COUNT)
+        key.type = metric->unit == METRIC_NS ? KEY_DURATION : KEY_BYTES;
+    if (!value_parse(&key, text, &limit, key.type == KEY_RATE ? NULL : error))
+        return key.type == KEY_RATE &&
+               input_error(error, "'%.40s' is no count; write a number such as 8%s", text,
+                           metric_divisor(metric->name) ? ", or a share such as 0.1%" : "");
+    clause->limit = key.type == KEY_DURATION ? (double)limit.ns
+                    : key.type == KEY_BYTES  ? (double)limit.bytes
+                                             : limit.number;
+    return true;
+}
+
+static bool check_sense(const struct metric *metric, const struct clause *clause, GError **error)
+{
+    if (clause->relation == TARGET_EQUAL && clause->limit > 0 &&
+        (metric->unit != METRIC_COUNT || clause->is_share))
+        return input_error(error, "no measurement is exactly that; write < in place of =");
+    if (clause->relation == TARGET_BELOW && clause->limit == 0)
+        return input_error(error, "nothing is below 0; write = in place of <");
+    if (clause->relation > TARGET_EQUAL && metric->goal == METRIC_LOWER)
+        return input_error(error, "less of this is better; write < in place of >");
+    return true;
+}
+
+static bool parse_clause(const char *text, struct clause *clause, GError **error)
+{
+    size_t name_length = strcspn(text, "<=>");
+    size_t sign_length = strspn(text + name_length, "<=>");
+    g_autofree char *name = g_strstrip(g_strndup(text, name_length));
+    g_autofree char *sign = g_strndup(text + name_length, sign_length);
+    g_autofree char *limit = g_strstrip(g_strdup(text + name_length + sign_length));
+    int relation =
+        command_choose("sign", strcmp(sign, "==") == 0 ? "=" : sign, target_relations, NULL);
+    if (relation < 0 || !*name || !*limit)
+        return input_error(error,
+                           "write a metric, one of < <= = >= >, and a limit, as in " EXAMPLE
+                           "; keep the quotes, or the shell takes the <, and write decimals with a "
+                           "point");
+    const struct metric *metric = find_metric(name, error);
+    if (!metric)
+        return false;
+    g_strlcpy(clause->metric, metric->name, sizeof clause->metric);
+    clause->relation = relation;
+    return parse_limit(metric, limit, clause, error) && check_sense(metric, clause, error);
+}
+
+bool target_parse(const char *text, struct target *target, GError **error)
+{
+    *target = (struct target){0};
+    if (strlen(text) > LONGEST_TARGET)
+        return input_error(error, "--target: it is longer than the limit of %d bytes",
+                           LONGEST_TARGET);
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "≤", "<=", 0);
+    g_string_replace(plain, "≥", ">=", 0);
+    g_auto(GStrv) pieces = g_strsplit_set(plain->str, ",;", -1);
+    /* Before any is read, or the "1" of "1,5ms" would be blamed for having no unit. */
+    for (char **piece = pieces; *piece; piece++)
+        if (piece != pieces && g_ascii_isdigit(**piece))
+            return input_error(error,
+                               "--target %.80s: a comma ends a clause; write decimals with "
+                               "a point, and no separator for thousands",
+                               text);
+    bool limits_rejections = false;
+    for (char **piece = pieces; *piece; piece++) {
+        if (!*g_strstrip(*piece))
+            continue;
+        if (target->count == TARGET_MAX_CLAUSES)
+            return input_error(error, "--target: more than the limit of %d clauses; use fewer",
+                               TARGET_MAX_CLAUSES);
+        struct clause *clause = &target->clauses[target->count++];
+        if (!parse_clause(*piece, clause, error)) {
+            g_prefix_error(error, "--target %.80s: ", *piece);
+            return false;
+        }
+        limits_rejections |= strcmp(clause->metric, "tasks_rejected") == 0;
+    }
+    if (target->count == 0)
+        return input_error(error, "tune needs a target; add one such as --target " EXAMPLE);
+    if (!limits_rejections)
+        target->clauses[target->count++] =
+            (struct clause){.metric = "tasks_rejected", .relation = TARGET_EQUAL, .implied = true};
+    return true;
+}

@@ -1,0 +1,129 @@
+/* `poolbench tune` on real trials. Each answer follows from the arithmetic, not from any speed. */
+#include "harness/tests/program.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+/* Sixteen sleepers at once do not fit behind a queue of one. */
+#define CROWD "--workload flood:backlog=16,sleep=200us --time 5ms --force -o out.json "
+
+static json_object *record_of(json_object *results)
+{
+    json_object *record = NULL;
+    g_assert_cmpint(json_pointer_get(results, "/context/poolbench/tuning", &record), ==, 0);
+    return record;
+}
+
+static void test_cheapest(void)
+{
+    g_autofree char *out =
+        program_run("",
+                    "tune --pool jdk8:queue=array --sweep core=2,3 --sweep max=2 "
+                    "--sweep capacity=1,64 --target 'real_time<10s' " CROWD,
+                    0);
+    assert_contains(out, "\n  --pool jdk8:queue=array,core=2,max=2,capacity=64\n");
+    assert_contains(out, "tasks_rejected = 0 (implied)");
+    assert_contains(out, "9 of 9 fresh trials");
+    assert_contains(out, "Left out, since they cannot run: 2");
+
+    g_autoptr(json_object) results = json_object_from_file("out.json");
+    json_object *winner = json_object_object_get(record_of(results), "winner");
+    g_assert_cmpfloat(field_number(winner, "first_fresh_round"), ==, 3);
+    g_assert_cmpfloat(field_number(winner, "trials"), ==, 12);
+    g_assert_cmpuint(length_of(results, "benchmarks"), >, 12);
+    g_assert_true(g_file_test("out-figures/tuning.svg", G_FILE_TEST_EXISTS));
+    program_expect("compare out.json", 0, "capacity=64");
+    program_expect("run --resume -o out.json", 2, "is from tune");
+    program_expect("tune --pool jdk8 --workload flood --target 'real_time<1s' -o out.json", 2,
+                   "--force");
+}
+
+static void test_nothing_meets(void)
+{
+    g_autofree char *out = program_run(
+        "", "tune --pool jdk8:workers=1 --sweep capacity=1,64 --target 'real_time<1us' " CROWD, 1);
+    assert_contains(out, "No configuration meets the target. The closest:");
+    assert_contains(out, "past the limit");
+}
+
+static void test_highest_load(void)
+{
+    /* Of four threads, 20000 a second need twenty. */
+    g_autofree char *out = program_run(
+        "",
+        "tune --pool jdk8:workers=4,prestart=yes --workload open:sleep=1ms,arrival=constant "
+        "--sweep rate=100,20k --time 1ms --target 'latency_mean_ns<10s' --force -o out.json",
+        0);
+    assert_contains(out, "rate=100 with --pool jdk8:workers=4,prestart=yes\n");
+    assert_contains(out, "offered 5.0 times its capacity");
+    g_autofree char *table = program_run("", "compare out.json", 0);
+    g_assert_null(strstr(table, "20k"));
+}
+
+static void test_failed_trial(void)
+{
+    g_autofree char *out =
+        program_run("",
+                    "tune --pool '" BUILD_DIR "/harness/faulty.so:workers=1,fault=fail-create' "
+                    "--pool jdk8:workers=2 --target 'real_time<10s' " CROWD,
+                    1);
+    assert_contains(out, "\n  --pool jdk8:workers=2\n");
+    assert_contains(out, "failed");
+    assert_contains(out, "1 cheaper could not be judged");
+}
+
+static void test_interrupt(void)
+{
+    /* After its first trial, eleven more are to come. */
+    GPid pid = program_start((char *[]){PROGRAM, "tune", "--pool", "jdk8:workers=1", "--workload",
+                                        "flood:work=1us", "--time", "100ms", "--target",
+                                        "threads_peak=1", "-o", "stop.json", NULL});
+    for (bool saved = false; !saved; g_usleep(2000)) {
+        g_autofree char *journal = NULL;
+        saved = g_file_get_contents("stop.json.journal", &journal, NULL, NULL) &&
+                strstr(journal, "{\"row\"");
+    }
+    kill(pid, SIGINT);
+    int status = 0;
+    g_assert_cmpint(waitpid(pid, &status, 0), ==, pid);
+    g_assert_cmpint(WEXITSTATUS(status), ==, 130);
+    g_autoptr(json_object) results = json_object_from_file("stop.json");
+    g_assert_cmpuint(length_of(results, "benchmarks"), >=, 1);
+    g_assert_null(json_object_object_get(record_of(results), "winner"));
+}
+
+static void test_planning(void)
+{
+    static const struct {
+        const char *arguments;
+        int status;
+        const char *part;
+    } cases[] = {
+        {"--workload open:rate=100 --time 1s", 2, "give --time 10s or more"},
+        {"--workload open:rate=1", 2, "give --time 1000s or more"},
+        {"--workload open:rate=100", 0, "22.0 s"},
+        {"--workload flood", 2, "does not time single tasks"},
+        {"--workload open --workload flood", 2, "exactly one workload"},
+        {"--workload open --sweep work=1us,2us", 2, "the easiest value would win"},
+        {"--workload open --sweep rate=1k,2k --sweep workers=1,2", 2, "of one configuration"},
+        {"--workload open --sweep core=4,8 --sweep max=2", 2, "core"},
+        {"--workload open --sweep core=1 --sweep capacity=8", 0, "jdk8:core=1,capacity=8,max="},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *line = g_strconcat(
+            "tune --dry-run --pool jdk8 --target 'latency_p99_ns<5ms' ", cases[i].arguments, NULL);
+        program_expect(line, cases[i].status, cases[i].part);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/tune/cheapest", test_cheapest);
+    g_test_add_func("/tune/nothing-meets", test_nothing_meets);
+    g_test_add_func("/tune/highest-load", test_highest_load);
+    g_test_add_func("/tune/failed-trial", test_failed_trial);
+    g_test_add_func("/tune/interrupt", test_interrupt);
+    g_test_add_func("/tune/planning", test_planning);
+    return program_run_tests();
+}

@@ -1,0 +1,192 @@
+/* What each configuration of a search costs, and what it buys. */
+#include "plots/figures/tuning.h"
+
+#include "plots/caption.h"
+#include "results/derived.h"
+#include "results/json_fields.h"
+#include "results/metrics.h"
+#include "results/tuned.h"
+
+#include <string.h>
+
+/* A search has many configurations of one pool, which the palette would give one style. */
+static const struct style styles[] = {
+    {0x0072B2, 6}, {0xD55E00, 4},  {0x009E73, 8}, {0xCC79A7, 12},
+    {0x000000, 3}, {0xE69F00, 10}, {0x882255, 5}, {0x56B4E9, 14},
+};
+static const struct style limit_style = {0x444444, 0};
+
+struct search_view {
+    const struct result_set *set;
+    json_object *record, *candidates, *winner;
+    const char *load_key;
+    const char *metric;
+    double limit; /* NAN if the target has none for the metric. */
+    struct chart *chart;
+    struct sweep_line drawn; /* Every point, for the caption. */
+};
+
+/* The target's first duration; or else the headline, since a count of 0 has no place on a scale. */
+static void choose_metric(struct search_view *view)
+{
+    json_object *target = field_of_type(view->record, "target", json_type_array);
+    view->metric = ((const struct result_case *)view->set->cases->pdata[0])->headline;
+    view->limit = NAN;
+    for (size_t i = target ? json_object_array_length(target) : 0; i-- > 0;) {
+        json_object *clause = json_object_array_get_idx(target, i);
+        const char *metric = field_text(clause, "metric");
+        if (metric && metric_describe(metric).unit == METRIC_NS) {
+            view->metric = metric;
+            view->limit = field_number(clause, "limit");
+        }
+    }
+}
+
+static double place_of(const struct search_view *view, json_object *candidate,
+                       const struct result_series *series)
+{
+    double x = field_number(candidate, view->load_key ? "load" : "threads");
+    return isnan(x) && series ? tuned_summary(candidate, series, "threads_peak").median : x;
+}
+
+/* NULL once the styles have run out. */
+static struct curve *curve_of(struct chart *chart, const char *family)
+{
+    for (guint i = 0; i < chart->curves->len; i++)
+        if (strcmp(((struct curve *)chart->curves->pdata[i])->label, family) == 0)
+            return chart->curves->pdata[i];
+    if (chart->curves->len < G_N_ELEMENTS(styles))
+        return chart_add_curve(chart, family, styles[chart->curves->len], 0);
+    chart_add_finding(chart, "Only %zu of the lines are drawn.", G_N_ELEMENTS(styles));
+    return NULL;
+}
+
+static void add_candidate(struct search_view *view, json_object *candidate)
+{
+    if (!(field_number(candidate, "trials") > 0))
+        return;
+    const struct result_series *series = tuned_series(view->set, field_text(candidate, "name"));
+    double x = place_of(view, candidate, series);
+    const char *family = derived_text(candidate, "/family");
+    struct curve *curve = series && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
+    if (!curve)
+        return;
+    g_array_append_vals(view->drawn.steps, &(struct sweep_step){x, series}, 1);
+    chart_add_point(curve->points[0], x, tuned_summary(candidate, series, view->metric));
+    chart_add_point(curve->points[1], x, tuned_summary(candidate, series, "cpu_time_per_task_ns"));
+    if (json_object_get_boolean(field_of_type(candidate, "rejected", json_type_boolean)))
+        chart_add_finding(view->chart, "%s rejected tasks; only those that ran have a latency.",
+                          family);
+    if (json_object_get_boolean(field_of_type(candidate, "backlog_grew", json_type_boolean)))
+        chart_add_finding(
+            view->chart, "%s is overloaded at %g, where a longer trial would be worse.", family, x);
+}
+
+static int by_x(const void *a, const void *b)
+{
+    double left = ((const struct point *)a)->x, right = ((const struct point *)b)->x;
+    return (left > right) - (left < right);
+}
+
+static void add_limit(const struct search_view *view)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (guint i = 0; i < view->drawn.steps->len; i++) {
+        least = fmin(least, sweep_step_at(&view->drawn, i)->x);
+        most = fmax(most, sweep_step_at(&view->drawn, i)->x);
+    }
+    if (!(view->limit > 0) || least > most)
+        return;
+    struct curve *curve = chart_add_curve(view->chart, "target", limit_style, 0);
+    struct summary limit = {1, view->limit, view->limit, view->limit};
+    curve->guide = true;
+    chart_add_point(curve->points[0], least == most ? least * 0.9 : least, limit);
+    chart_add_point(curve->points[0], least == most ? most * 1.1 : most, limit);
+}
+
+static void add_caption(struct search_view *view, const struct source *source)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    g_ptr_array_add(lines, &view->drawn);
+    caption_add(view->chart, &(struct sweep){.sets = source->sets,
+                                             .key = "workers",
+                                             .fixed = "",
+                                             .lines = lines,
+                                             .failures = failures});
+    g_free(view->chart->subtitle);
+    view->chart->subtitle = g_strdup(derived_text(view->record, "/workload"));
+    if (!view->winner) {
+        chart_add_finding(view->chart, "Nothing was shown to meet the target.");
+        return;
+    }
+    double x =
+        place_of(view, view->winner, tuned_series(view->set, field_text(view->winner, "name")));
+    if (x >= 0 && isfinite(x) && view->load_key)
+        chart_add_mark(view->chart, x, "Highest that meets the target: %s=%g", view->load_key, x);
+    else if (x >= 0 && isfinite(x))
+        chart_add_mark(view->chart, x, "Cheapest that meets the target: %s",
+                       derived_text(view->winner, "/spec"));
+}
+
+static void fill(struct search_view *view, const struct source *source)
+{
+    struct chart *chart = view->chart;
+    chart->workload = ((const struct result_case *)view->set->cases->pdata[0])->workload;
+    chart->panels = 2;
+    chart->steep = true;
+    chart->y[0] = (struct axis){view->metric, UNIT_DURATION};
+    chart->y[1] = (struct axis){"CPU time per task", UNIT_DURATION};
+    if (view->winner)
+        curve_of(chart, derived_text(view->winner, "/family"));
+    for (size_t i = 0; i < json_object_array_length(view->candidates); i++) {
+        json_object *candidate = json_object_array_get_idx(view->candidates, i);
+        if (source_shows(source, derived_text(candidate, "/pool")))
+            add_candidate(view, candidate);
+    }
+    for (guint i = 0; i < chart->curves->len; i++)
+        for (guint panel = 0; panel < chart->panels; panel++)
+            g_array_sort(((struct curve *)chart->curves->pdata[i])->points[panel], by_x);
+    add_limit(view);
+    add_caption(view, source);
+}
+
+static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
+{
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct result_set *set = source->sets->pdata[file];
+        json_object *record = tuned_record(set);
+        struct search_view view = {
+            .set = set,
+            .record = record,
+            .candidates = field_of_type(record, "candidates", json_type_array),
+            .winner = field_of_type(record, "winner", json_type_object),
+            .load_key = field_text(record, "load_key"),
+        };
+        if (!view.candidates || set->cases->len == 0)
+            continue;
+        choose_metric(&view);
+        if (!view.metric)
+            continue;
+        g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(struct sweep_step));
+        view.drawn = (struct sweep_line){.set = set, .file = file, .steps = steps};
+        view.chart = view.load_key ? chart_new("Load against the target",
+                                               (struct axis){view.load_key, UNIT_COUNT})
+                                   : chart_new(figure->title, figure->x);
+        fill(&view, source);
+        if (chart_prune(view.chart))
+            g_ptr_array_add(charts, view.chart);
+        else
+            chart_free(view.chart);
+    }
+}
+
+const struct figure figure_tuning = {
+    .name = "tuning",
+    .title = "Cost against the target",
+    .needs = "'poolbench tune' in place of 'poolbench run'",
+    .reading = "A point under the band is within the limit; the dashed line is the one that was "
+               "confirmed.",
+    .x = {"Threads", UNIT_COUNT},
+    .build = build,
+};

@@ -1,0 +1,163 @@
+#include "results/evidence.h"
+
+#include "results/ranks.h"
+#include "results/statistics.h"
+
+#include <math.h>
+
+enum { MAJORITY = EVIDENCE_MOST_SCREENING / 2 + 1 };
+/* Beyond the sampling error of one trial, and of two. */
+static const double PLAIN_OVERLOAD = 1.25, PLAIN_MISS = 1.5;
+
+#define FIELD(name) offsetof(struct reading, name)
+
+static GArray *column(struct trials trials, size_t offset)
+{
+    GArray *values = g_array_new(false, false, sizeof(struct round_value));
+    for (int i = 0; i < trials.count; i++) {
+        struct round_value one = {i, *(const double *)((const char *)&trials.readings[i] + offset)};
+        if (!isnan(one.value))
+            g_array_append_val(values, one);
+    }
+    return values;
+}
+
+/* From 1 for the smallest, or from -1 for the largest. */
+static double ranked(struct trials trials, size_t offset, int rank)
+{
+    g_autoptr(GArray) values = column(trials, offset);
+    if (rank == 0 || (guint)ABS(rank) > values->len)
+        return NAN;
+    g_autofree double *sorted = statistics_sorted(values);
+    return sorted[rank > 0 ? rank - 1 : (int)values->len + rank];
+}
+
+static double median(struct trials trials, size_t offset)
+{
+    g_autoptr(GArray) values = column(trials, offset);
+    return values->len ? statistics_summary(values).median : NAN;
+}
+
+static size_t clause_offset(int clause)
+{
+    return FIELD(values) + clause * sizeof(double);
+}
+
+int evidence_count_met(const struct target *target, struct trials trials)
+{
+    int met = 0;
+    for (int i = 0; i < trials.count; i++)
+        met += target_is_met(target, &trials.readings[i]);
+    return met;
+}
+
+/* What the latest trial settles by itself. */
+static enum evidence judge_latest(const struct target *target, struct trials trials)
+{
+    const struct reading *latest = &trials.readings[trials.count - 1];
+    bool complete = true;
+    for (int i = 0; i < target->count; i++) {
+        const struct clause *clause = &target->clauses[i];
+        if (isnan(latest->values[i]))
+            complete = false;
+        else if (clause_is_absolute(clause) && !clause_holds(clause, latest->values[i]))
+            return EVIDENCE_AGAINST;
+    }
+    if (!complete)
+        return EVIDENCE_NO_METRIC;
+    if (latest->completed >= target_least_tasks(target))
+        return EVIDENCE_WANTS_MORE;
+    return target_is_met(target, latest) || latest->rejected_share == 0 ? EVIDENCE_FEW_SAMPLES
+                                                                        : EVIDENCE_AGAINST;
+}
+
+enum evidence evidence_screen(const struct target *target, struct trials trials)
+{
+    enum evidence settled = judge_latest(target, trials);
+    if (settled != EVIDENCE_WANTS_MORE)
+        return settled;
+    const struct reading *first = trials.readings;
+    if (trials.count == 1 && first->utilisation >= PLAIN_OVERLOAD)
+        return EVIDENCE_AGAINST;
+    if (trials.count == 2 && target_distance(target, &first[0]) >= PLAIN_MISS &&
+        target_distance(target, &first[1]) >= PLAIN_MISS)
+        return EVIDENCE_AGAINST;
+    int met = evidence_count_met(target, trials);
+    if (met >= MAJORITY)
+        return EVIDENCE_FOR;
+    return trials.count - met >= MAJORITY ? EVIDENCE_AGAINST : EVIDENCE_WANTS_MORE;
+}
+
+/* 1/2, 1/6, 1/12 ... add up to 1. */
+static double share_of_risk(struct confirmation confirmation)
+{
+    return 1 / (confirmation.attempt * (confirmation.attempt + 1.0));
+}
+
+int evidence_most_trials(struct confirmation confirmation)
+{
+    return confirmation.rounds + (int)ceil(-log2(2 * share_of_risk(confirmation)));
+}
+
+/* With fewer misses than this among `count` trials, most trials meet the target. */
+static int misses_that_deny(int count, struct confirmation confirmation)
+{
+    if (count < EVIDENCE_LEAST_FRESH)
+        return 0;
+    /* An interval gives half of its risk to each side, and only one side matters here. */
+    return ranks_of_median(count, EVIDENCE_LEAST_FRESH, evidence_most_trials(confirmation),
+                           2 * EVIDENCE_RISK * share_of_risk(confirmation));
+}
+
+enum evidence evidence_confirm(const struct target *target, struct trials fresh,
+                               struct confirmation confirmation)
+{
+    enum evidence settled = judge_latest(target, fresh);
+    if (settled != EVIDENCE_WANTS_MORE)
+        return settled;
+    int met = evidence_count_met(target, fresh), missed = fresh.count - met;
+    if (missed < misses_that_deny(fresh.count, confirmation))
+        return EVIDENCE_FOR;
+    if (missed >= met + MAJORITY)
+        return EVIDENCE_AGAINST;
+    if (missed < misses_that_deny(evidence_most_trials(confirmation), confirmation))
+        return EVIDENCE_WANTS_MORE;
+    return EVIDENCE_TOO_CLOSE;
+}
+
+double evidence_bound(const struct target *target, int clause, struct trials fresh,
+                      struct confirmation confirmation)
+{
+    int rank = misses_that_deny(fresh.count, confirmation);
+    return ranked(fresh, clause_offset(clause),
+                  target->clauses[clause].relation > TARGET_EQUAL ? rank : -rank);
+}
+
+struct reading evidence_typical(const struct target *target, struct trials trials)
+{
+    struct reading typical = {
+        .threads = median(trials, FIELD(threads)),
+        .cpu_ns = median(trials, FIELD(cpu_ns)),
+        .completed = median(trials, FIELD(completed)),
+        .rejected_share = median(trials, FIELD(rejected_share)),
+        .utilisation = median(trials, FIELD(utilisation)),
+    };
+    for (int i = 0; i < target->count; i++) {
+        const struct clause *clause = &target->clauses[i];
+        typical.values[i] = median(trials, clause_offset(i));
+        for (int j = 0; j < trials.count && clause_is_absolute(clause); j++)
+            if (!clause_holds(clause, trials.readings[j].values[i]))
+                typical.values[i] = trials.readings[j].values[i];
+    }
+    int grew = 0;
+    for (int i = 0; i < trials.count; i++)
+        grew += trials.readings[i].backlog_grew;
+    typical.backlog_grew = 2 * grew > trials.count;
+    return typical;
+}
+
+bool evidence_cpu_is_tied(struct trials one, struct trials other)
+{
+    return ranked(one, FIELD(cpu_ns), 1) <= ranked(other, FIELD(cpu_ns), -1) &&
+           ranked(other, FIELD(cpu_ns), 1) <= ranked(one, FIELD(cpu_ns), -1);
+}

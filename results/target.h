@@ -1,0 +1,60 @@
+/* A target, such as latency_p99_ns<50ms,tasks_rejected=0, and how one trial stands against it. */
+#ifndef RESULTS_TARGET_H
+#define RESULTS_TARGET_H
+
+#include <json.h>
+#include <stdbool.h>
+
+enum { TARGET_MAX_CLAUSES = 12, TARGET_NAME_BYTES = 96 };
+
+enum target_relation { TARGET_BELOW, TARGET_AT_MOST, TARGET_EQUAL, TARGET_AT_LEAST, TARGET_ABOVE };
+/* Their signs, in that order. Ends with NULL. */
+extern const char *const target_relations[];
+
+struct clause {
+    char metric[TARGET_NAME_BYTES];
+    enum target_relation relation;
+    double limit;
+    bool is_share; /* The limit is a fraction of the metric's divisor. */
+    bool implied;  /* The user did not write it. */
+};
+
+struct target {
+    int count;
+    struct clause clauses[TARGET_MAX_CLAUSES + 1]; /* One more, for the implied clause. */
+};
+
+bool clause_holds(const struct clause *clause, double value);
+/* Whether it leaves no room at all, as tasks_rejected=0 does. One trial can then refute it. */
+bool clause_is_absolute(const struct clause *clause);
+/* The share of the limit that the value leaves unused; negative if it is past the limit. NAN for
+ * an absolute clause. */
+double clause_margin(const struct clause *clause, double value);
+/* "latency_p99_ns < 50.0 ms", and a value in that unit. Free them with g_free. */
+char *clause_text(const struct clause *clause);
+char *clause_format(const struct clause *clause, double value);
+
+/* The highest percentile that the target names; 0 if none. */
+double target_percentile(const struct target *target);
+/* The fewest tasks that leave ten beyond that percentile; 0 if it names none. */
+double target_least_tasks(const struct target *target);
+bool target_forbids_rejections(const struct target *target);
+
+/* What one trial showed. */
+struct reading {
+    double values[TARGET_MAX_CLAUSES + 1]; /* For each clause; NAN if the row lacks its metric. */
+    double threads, cpu_ns;                /* At the peak, and per task. */
+    double completed, rejected_share;
+    double utilisation; /* The work taken on, over what its threads can do; 0 if not paced. */
+    bool backlog_grew;  /* So the latency depends on how long the trial ran. */
+};
+
+/* `most_threads` is how many the pool may have, since a process can hold others besides. */
+struct reading target_read(const struct target *target, json_object *row, int most_threads);
+
+/* Every clause holds, and the pool kept up with its load. */
+bool target_is_met(const struct target *target, const struct reading *reading);
+/* The worst clause's value, as a multiple of what would just do. */
+double target_distance(const struct target *target, const struct reading *reading);
+
+#endif

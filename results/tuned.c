@@ -1,0 +1,35 @@
+#include "results/tuned.h"
+
+#include "results/json_fields.h"
+#include "results/statistics.h"
+
+json_object *tuned_record(const struct result_set *set)
+{
+    return field_of_type(field_of_type(set->context, "poolbench", json_type_object), "tuning",
+                         json_type_object);
+}
+
+const struct result_series *tuned_series(const struct result_set *set, const char *name)
+{
+    for (guint i = 0; i < set->cases->len; i++) {
+        const GPtrArray *all = ((const struct result_case *)set->cases->pdata[i])->series;
+        for (guint j = 0; j < all->len; j++)
+            if (g_strcmp0(((const struct result_series *)all->pdata[j])->name, name) == 0)
+                return all->pdata[j];
+    }
+    return NULL;
+}
+
+struct summary tuned_summary(json_object *candidate, const struct result_series *series,
+                             const char *metric)
+{
+    g_autoptr(GArray) values = result_series_values(series, metric);
+    double first_fresh = field_number(candidate, "first_fresh_round");
+    guint screening = 0;
+    while (screening < values->len &&
+           g_array_index(values, struct round_value, screening).round < first_fresh)
+        screening++;
+    if (screening < values->len)
+        g_array_remove_range(values, 0, screening);
+    return statistics_summary(values);
+}
