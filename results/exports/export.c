@@ -1,5 +1,6 @@
 #include "results/exports/export.h"
 
+#include "results/json_fields.h"
 #include "results/metrics.h"
 #include "results/result_builder.h"
 
@@ -45,6 +46,20 @@ GPtrArray *export_histogram_metrics(const GPtrArray *series)
         g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
         for (const GList *name = names; name; name = name->next)
             g_hash_table_add(held, name->data);
+    }
+    return finish_names(g_ptr_array_new(), held);
+}
+
+GPtrArray *export_settings(const GPtrArray *series, const char *group)
+{
+    g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < series->len; i++) {
+        json_object *sample = ((struct result_series *)series->pdata[i])->sample;
+        json_object *settings = field_of_type(sample, group, json_type_object);
+        if (!settings)
+            continue;
+        json_object_iter field;
+        json_object_object_foreachC(settings, field) g_hash_table_add(held, field.key);
     }
     return finish_names(g_ptr_array_new(), held);
 }

@@ -24,10 +24,14 @@ struct export_format {
 extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
     export_github;
 
+/* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */
+
 /* The numeric keys of the rows: those of results/metrics.h in its order, then the others. */
 GPtrArray *export_row_metrics(const GPtrArray *series);
 /* The names of the histograms, sorted. */
 GPtrArray *export_histogram_metrics(const GPtrArray *series);
+/* The keys under "params" or "pool_params", sorted. */
+GPtrArray *export_settings(const GPtrArray *series, const char *group);
 
 bool export_includes(const struct export_request *request, const struct result_series *series);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);

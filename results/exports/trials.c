@@ -7,35 +7,16 @@
 static const char *const setting_groups[] = {"params", "pool_params"};
 
 struct columns {
-    GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys. */
-    GPtrArray *metrics;                                /* Likewise. */
+    GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys, and then NULL. */
+    GPtrArray *metrics;                                /* Of borrowed names. */
     GHashTable *places; /* From a metric's quark to its place in metrics, counted from 1. */
 };
-
-static GPtrArray *setting_keys(const GPtrArray *all, const char *group)
-{
-    GPtrArray *keys = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < all->len; i++) {
-        const struct result_series *series = all->pdata[i];
-        json_object *settings = field_of_type(series->sample, group, json_type_object);
-        if (!settings)
-            continue;
-        json_object_iter field;
-        json_object_object_foreachC(settings, field)
-        {
-            if (g_hash_table_add(seen, field.key))
-                g_ptr_array_add(keys, field.key);
-        }
-    }
-    return keys;
-}
 
 static struct columns columns_new(const struct export_request *request)
 {
     struct columns columns = {.metrics = g_ptr_array_new(), .places = g_hash_table_new(NULL, NULL)};
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
-        columns.settings[i] = setting_keys(request->series, setting_groups[i]);
+        columns.settings[i] = export_settings(request->series, setting_groups[i]);
     g_autoptr(GPtrArray) held = export_row_metrics(request->series);
     for (char **name = (char **)held->pdata; *name; name++) {
         if (request->metric && !g_str_equal(*name, request->metric))
@@ -73,7 +54,7 @@ static void print_heading(const struct columns *columns, FILE *out)
 {
     g_autoptr(GString) line = g_string_new("name,case,workload,pool,design,status,reason");
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
-        for (guint j = 0; j < columns->settings[i]->len; j++) {
+        for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
             g_autofree char *heading =
                 g_strjoin(".", setting_groups[i], columns->settings[i]->pdata[j], NULL);
             add_text(line, heading);
@@ -101,7 +82,7 @@ static char *line_start(const struct columns *columns, const struct result_case 
         add_text(line, texts[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
         json_object *settings = field_of_type(series->sample, setting_groups[i], json_type_object);
-        for (guint j = 0; j < columns->settings[i]->len; j++) {
+        for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
             json_object *value = json_object_object_get(settings, columns->settings[i]->pdata[j]);
             if (isnan(field_as_number(value)))
                 add_text(line, json_object_get_string(value));
