@@ -11,7 +11,9 @@ target_compile_options(counting-events PRIVATE -fno-lto)
 
 set(objects $<TARGET_OBJECTS:counting-pools> $<TARGET_OBJECTS:counting-events>)
 add_custom_command(OUTPUT counting.o DEPENDS counting-pools counting-events ${objects}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o counting.o ${objects}
+  # Only the GNU linker dissolves section groups, whose symbols could not be made local.
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -fuse-ld=bfd -Wl,--force-group-allocation
+          -o counting.o ${objects}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=pool_counting_* counting.o
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(pools-counting STATIC counting.o)
