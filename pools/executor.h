@@ -39,9 +39,10 @@ bool executor_is_terminated(struct executor *executor);
 void executor_shutdown(struct executor *executor);
 
 /* Refuses new tasks, interrupts the running ones, and returns how many it took from the queue.
- * Does not wait. Those go to drained, oldest first, or to the release callback if drained is NULL.
- * Either is called with the pool locked, and must not call into it. Whoever receives a drained
- * task owns it, and later calls task(arg) or executor_drop; future_of tells if it is a future. */
+ * Does not wait. Those go to drained, oldest first (in steal, ring by ring), or to the release
+ * callback if drained is NULL. Either is called with the pool locked, and must not call into it.
+ * Whoever receives a drained task owns it, and later calls task(arg) or executor_drop; future_of
+ * tells if it is a future. */
 int executor_shutdown_now(struct executor *executor,
                           void (*drained)(void *context, pool_task_fn task, void *arg),
                           void *context);

@@ -22,8 +22,8 @@
 /* As a timeout or as a deadline. */
 #define FOREVER INT64_MAX
 
-/* With this model, even position-independent code reaches such a variable with no call. */
-#define PLATFORM_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+/* The default model: with initial-exec, a large plug-in that links this could not be loaded. */
+#define PLATFORM_THREAD_LOCAL _Thread_local
 
 struct platform_thread {
     pthread_t id;

@@ -61,6 +61,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
     /* Acquire, as in ring_make_room: thieves have finished with the slots that are reused here. */
     own->room_until = own->free_until =
         atomic_load_explicit(&own->head, memory_order_acquire) + own->own_array->mask + 1;
+    int64_t fitting = 1 + own->free_until - own->own_tail;
+    most = fitting < most ? (int)fitting : most;
     do {
         count = atomic_load(&from->tail) - head;
         if (count <= 0)

@@ -48,7 +48,7 @@ enum ring_state { RING_EMPTY, RING_OPEN, RING_FILLED };
 /* For the writer: makes room for one more task. False if memory is short. */
 bool ring_make_room(struct ring *ring);
 /* Moves up to `most` of a ring's oldest tasks: the first to *first, and the rest to `own`, which
- * the caller has open, which is empty and has its array, and from which they pop in order. `from`
+ * the caller has open, as far as it has room; they pop from there in order. `from`
  * must be a ring that nobody pops. Returns how many. */
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
 /* Takes the oldest task. False only if the ring was seen empty. */

@@ -3,8 +3,6 @@
 
 PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
 
-enum haul { NOTHING, ONE_TASK, BATCH };
-
 enum ring_state steal_survey(struct steal *pool)
 {
     enum ring_state fullest = RING_EMPTY;
@@ -32,7 +30,7 @@ static struct ring *next_filled(struct steal *pool, int first, int end, int *cur
     return NULL;
 }
 
-static enum haul claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
+static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
 {
     struct ring *own = &worker->seat->deque;
     int count = 0;
@@ -41,23 +39,27 @@ static enum haul claim(struct steal_worker *worker, struct ring *lane, struct po
         count = ring_claim(lane, worker->batch, task, own);
     ring_close(own);
     worker->in_stream = count >= STREAM_BATCH && count < worker->batch;
-    return count > 1 ? BATCH : count ? ONE_TASK : NOTHING;
+    return count > 0;
+}
+
+static bool take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
+{
+    return worker->batch > 1 && ring_size(lane) > 1 ? claim(worker, lane, task)
+                                                    : ring_take(lane, task);
 }
 
 /* With its own deque empty. */
-static enum haul look(struct steal_worker *worker, struct pool_task *task)
+static bool look(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
     struct ring *ring = next_filled(pool, 0, MOST_LANES, &worker->lane_cursor);
-    if (ring && worker->batch > 1 && ring_size(ring) > 1)
-        return claim(worker, ring, task);
     if (ring)
-        return ring_take(ring, task) ? ONE_TASK : NOTHING;
+        return take_from_lane(worker, ring, task);
     ring = next_filled(pool, MOST_LANES, 64 * pool->map_words, &worker->deque_cursor);
     if (!ring || !ring_take(ring, task))
-        return NOTHING;
+        return false;
     STEAL_NOTE();
-    return ONE_TASK;
+    return true;
 }
 
 /* Each look at a lane takes its tail out of the submitter's cache, and the submitter's next barrier
@@ -70,23 +72,24 @@ static void let_stream_gather(struct steal_worker *worker)
 }
 
 /* It yields now and then, in case the thread that it waits for needs its CPU. */
-static enum haul spin(struct steal_worker *worker, struct pool_task *task)
+static bool spin(struct steal_worker *worker, struct pool_task *task, int awake)
 {
     struct steal *pool = steal_of(worker);
+    /* A look visits every worker that is awake, the blocked ones too. */
+    int looks = awake > 0 && awake < LOOKS_PER_CLOCK ? LOOKS_PER_CLOCK / awake : 1;
     for (int64_t began = -1, yielded = 0;;) {
-        for (int i = 0; i < LOOKS_PER_CLOCK; i++) {
+        for (int i = 0; i < looks; i++) {
             if (atomic_load(&pool->gate) & GATE_CLOSED)
-                return NOTHING;
-            enum haul haul = look(worker, task);
-            if (haul)
-                return haul;
+                return false;
+            if (look(worker, task))
+                return true;
             platform_pause();
         }
         int64_t now = platform_now();
         if (began < 0)
             began = yielded = now;
         if (now - began >= worker->spin_ns)
-            return NOTHING;
+            return false;
         if (now - yielded >= YIELD_NS) {
             platform_yield();
             yielded = now;
@@ -94,34 +97,34 @@ static enum haul spin(struct steal_worker *worker, struct pool_task *task)
     }
 }
 
-/* For a searcher, which stays one. NOTHING if it has retired. */
-static enum haul search(struct steal_worker *worker, struct pool_task *task)
+/* For a searcher, which stays one. False if it has retired. */
+static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
-    for (;;) {
+    for (int64_t nap_ns = 0;;) {
         unsigned gate = atomic_load(&pool->gate);
-        enum haul haul = gate & GATE_STOPPED ? NOTHING : look(worker, task);
-        if (haul)
-            return haul;
+        if (!(gate & GATE_STOPPED) && look(worker, task))
+            return true;
         if (gate & GATE_CLOSED) {
             enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
             if (found == RING_EMPTY) {
                 staff_retire(worker, !(gate & GATE_STOPPED));
-                return NOTHING;
+                return false;
             }
             if (found == RING_OPEN)
-                steal_nap();
+                steal_nap(&nap_ns);
             continue;
         }
         /* Relaxed: the limit need not be exact. */
         unsigned staff = atomic_load_explicit(&pool->staff, memory_order_relaxed);
-        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && (haul = spin(worker, task))) {
+        int awake = pool->base.config.max - (int)(staff % ONE_SEARCHER);
+        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && spin(worker, task, awake)) {
             worker->spin_ns = SPIN_NS;
-            return haul;
+            return true;
         }
         int64_t parked = platform_now();
         if (!staff_park(worker))
-            return NOTHING;
+            return false;
         /* Where tasks come far apart, a spin only burns CPU. */
         worker->spin_ns = platform_now() - parked > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
     }
@@ -131,12 +134,8 @@ static enum haul search(struct steal_worker *worker, struct pool_task *task)
 static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
 {
     struct steal *pool = steal_of(worker);
-    enum haul haul = must_search || worker->in_stream ? NOTHING : look(worker, task);
-    if (haul) {
-        if (haul == BATCH)
-            staff_notify(pool);
+    if (!must_search && !worker->in_stream && look(worker, task))
         return true;
-    }
     atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
     atomic_fetch_add(&pool->staff, ONE_SEARCHER);
     if (worker->in_stream)
@@ -153,21 +152,39 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
     return true;
 }
 
-/* Ends a turn: fits the batch to how long tasks take, and takes the oldest task of the next ring
- * that has one. So the oldest task of every ring is reached, however many newer ones keep coming.
- */
+static int tasks_until_clock(const struct steal_worker *worker)
+{
+    int turn = BATCHES_PER_TURN * worker->batch;
+    return turn < TASKS_PER_CLOCK ? turn : TASKS_PER_CLOCK;
+}
+
+/* Whether a turn's tasks or its time are used up. If so, fits the batch to how long tasks take. */
+static bool turn_has_ended(struct steal_worker *worker)
+{
+    worker->turn_tasks += tasks_until_clock(worker);
+    int64_t now = platform_now(), elapsed = now - worker->turn_began;
+    if (worker->turn_tasks < BATCHES_PER_TURN * worker->batch &&
+        elapsed < (int64_t)BATCHES_PER_TURN * BATCH_NS)
+        return false;
+    int64_t fitting = worker->turn_tasks * (int64_t)BATCH_NS / (elapsed > 0 ? elapsed : 1);
+    int most = 2 * worker->batch < MOST_BATCH ? 2 * worker->batch : MOST_BATCH;
+    worker->batch = fitting < 1 ? 1 : fitting > most ? most : (int)fitting;
+    worker->turn_began = now;
+    worker->turn_tasks = 0;
+    return true;
+}
+
+/* Takes the oldest of the next ring that has a task. So every ring is served, however many newer
+ * tasks keep coming. */
 static bool take_turn(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
-    int64_t now = platform_now(), batch_ns = (now - worker->turn_began) / BATCHES_PER_TURN;
-    int64_t fitting = 2 * batch_ns <= BATCH_NS ? 2 * (int64_t)worker->batch
-                                               : worker->batch * (int64_t)BATCH_NS / batch_ns;
-    worker->batch = fitting < 1 ? 1 : fitting > MOST_BATCH ? MOST_BATCH : (int)fitting;
-    worker->turn_began = now;
     struct ring *ring = next_filled(pool, 0, 64 * pool->map_words, &worker->turn_cursor);
+    if (ring && worker->turn_cursor < MOST_LANES)
+        return take_from_lane(worker, ring, task);
     if (!ring || !ring_take(ring, task))
         return false;
-    if (worker->turn_cursor >= MOST_LANES && ring != &worker->seat->deque)
+    if (ring != &worker->seat->deque)
         STEAL_NOTE();
     return true;
 }
@@ -184,16 +201,16 @@ void steal_run_worker(struct worker *base)
     worker->spin_ns = SPIN_NS;
     atomic_fetch_sub(&pool->starting, 1);
     bool is_new = true;
-    for (int turn_left = BATCHES_PER_TURN;; turn_left--) {
+    for (int until_clock = tasks_until_clock(worker);; until_clock--) {
         /* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
          * interrupts, so its own is either seen here or left for the next task. */
         parker_take_interrupt(&base->thread.parker);
         bool stopped = atomic_load(&pool->gate) & GATE_STOPPED;
         struct pool_task task;
         bool found = false;
-        if (turn_left == 0) {
-            found = !stopped && take_turn(worker, &task);
-            turn_left = BATCHES_PER_TURN * worker->batch;
+        if (until_clock == 0) {
+            found = turn_has_ended(worker) && !stopped && take_turn(worker, &task);
+            until_clock = tasks_until_clock(worker);
         }
         if (!found && (stopped || !ring_pop(own, &task)) &&
             !find_task(worker, &task, stopped || is_new))

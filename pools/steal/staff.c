@@ -45,12 +45,26 @@ static struct parker *rouse(struct steal *pool)
     return &worker->bell;
 }
 
+static bool has_terminated(struct steal *pool)
+{
+    return atomic_load(&pool->gate) & GATE_TERMINATED;
+}
+
+static bool launch(struct steal *pool, struct worker *worker)
+{
+    pool->in_start = true;
+    bool launched =
+        worker_make_thread(worker) && !has_terminated(pool) && worker_start_thread(worker);
+    pool->in_start = false;
+    return launched;
+}
+
 /* A starting worker does not count as searching until it runs. So tasks that come faster than
  * threads start get a thread each, as in the JDK's pools, and need not wait for a chain. */
 bool staff_start(struct steal *pool)
 {
     struct executor *base = &pool->base;
-    if (base->set_size == base->config.max || (atomic_load(&pool->gate) & GATE_TERMINATED))
+    if (base->set_size == base->config.max || pool->in_start || has_terminated(pool))
         return false;
     struct seat *seat = take_seat(pool);
     struct steal_worker *worker = seat ? platform_alloc_lines(sizeof *worker) : NULL;
@@ -61,7 +75,7 @@ bool staff_start(struct steal *pool)
          * served by the next attempt, like any other when there are no threads to be had. */
         atomic_fetch_sub(&pool->staff, ONE_SPARE);
         atomic_fetch_add(&pool->starting, 1);
-        if (worker_make_thread(&worker->base) && worker_start_thread(&worker->base)) {
+        if (launch(pool, &worker->base)) {
             executor_enter_set(base, &worker->base);
             executor_note_size(base, base->set_size);
             atomic_fetch_and(&pool->gate, ~(unsigned)GATE_NO_WORKER);
@@ -123,6 +137,8 @@ void staff_retire(struct steal_worker *worker, bool drained)
     struct steal *pool = steal_of(worker);
     reentrant_acquire(&pool->base.main_lock);
     atomic_fetch_sub(&pool->staff, ONE_SEARCHER - ONE_SPARE);
+    if (drained)
+        steal_map_remove(pool, worker->seat->number);
     leave(pool, worker);
     pool->drained |= drained;
     staff_try_terminate(pool);
@@ -132,7 +148,6 @@ void staff_retire(struct steal_worker *worker, bool drained)
 /* False if the pool has closed, so that the worker has to go on searching. */
 static bool stack(struct steal *pool, struct steal_worker *worker)
 {
-    int number = worker->seat->number;
     reentrant_acquire(&pool->base.main_lock);
     bool parks = !(atomic_load(&pool->gate) & GATE_CLOSED);
     if (parks) {
@@ -142,7 +157,7 @@ static bool stack(struct steal *pool, struct steal_worker *worker)
         if (pool->parked)
             pool->parked->above = worker;
         pool->parked = worker;
-        atomic_fetch_and(&pool->map[number / 64], ~(UINT64_C(1) << (number % 64)));
+        steal_map_remove(pool, worker->seat->number);
         atomic_fetch_sub(&pool->staff, ONE_SEARCHER - ONE_SPARE);
     }
     reentrant_release(&pool->base.main_lock);
@@ -168,12 +183,12 @@ bool staff_park(struct steal_worker *worker)
     struct steal *pool = steal_of(worker);
     if (!stack(pool, worker))
         return true;
-    for (;;) {
+    for (int64_t nap_ns = 0;;) {
         /* A submitter may have seen this worker searching. The call may well rouse this one. */
         enum ring_state found = steal_survey(pool);
         if (found == RING_FILLED)
             staff_notify(pool);
-        int64_t timeout_ns = found == RING_OPEN ? NAP_NS
+        int64_t timeout_ns = found == RING_OPEN ? steal_next_nap(&nap_ns)
                              : atomic_load(&pool->base.core_timeout)
                                  ? atomic_load(&pool->base.keepalive_ns)
                                  : FOREVER;

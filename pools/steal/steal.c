@@ -20,43 +20,56 @@ static int refuse(struct steal *pool, struct pool_task task)
 
 static struct ring *open_another_lane(struct steal *pool)
 {
+    int64_t nap_ns = 0;
     for (int tries = 1;; tries++) {
         struct ring *lane = &pool->lanes[++own_lane & (unsigned)(pool->lane_count - 1)];
         if (ring_try_open(lane))
             return lane;
         if (tries % pool->lane_count == 0)
-            steal_nap();
+            steal_nap(&nap_ns);
     }
 }
 
-/* Whatever is not the common case, apart so that that needs no stack. The ring is open, or NULL. */
+/* False if the pool is open, has no worker and can start none. */
+static bool find_a_worker(struct steal *pool, bool *started)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    *started = pool->base.set_size == 0 && !executor_is_shutdown(&pool->base) && staff_start(pool);
+    bool served = pool->base.set_size > 0 || executor_is_shutdown(&pool->base);
+    reentrant_release(&pool->base.main_lock);
+    return served;
+}
+
+/* Whatever is not the common case, apart so that that stays short. The ring is open, or NULL. */
 __attribute__((noinline)) static int push_with_care(struct steal *pool, pool_task_fn fn, void *arg,
                                                     struct ring *ring)
 {
     struct pool_task task = {fn, arg};
+    bool started = false;
+    if (atomic_load(&pool->gate) == GATE_NO_WORKER) {
+        if (ring)
+            ring_close(ring);
+        if (!find_a_worker(pool, &started))
+            return -EAGAIN;
+        if (ring && !ring_try_open(ring))
+            ring = NULL;
+    }
     if (!ring)
         ring = open_another_lane(pool);
     if (!ring->own_array)
         steal_map_add(pool, (int)(ring - pool->lanes));
-    unsigned gate = atomic_load(&pool->gate);
-    if (gate & GATE_CLOSED) {
+    if (atomic_load(&pool->gate) & GATE_CLOSED) {
         ring_close(ring);
         return refuse(pool, task);
     }
-    bool started = false, served = true;
-    if (gate & GATE_NO_WORKER) {
-        reentrant_acquire(&pool->base.main_lock);
-        served = pool->base.set_size > 0 || (started = staff_start(pool));
-        reentrant_release(&pool->base.main_lock);
-    }
-    int status = !served ? -EAGAIN : ring_has_room(ring) || ring_make_room(ring) ? 0 : -ENOMEM;
-    if (status == 0)
+    bool fits = ring_has_room(ring) || ring_make_room(ring);
+    if (fits)
         ring_push(ring, task);
     ring_close(ring);
-    /* A worker that started while the ring was open does not rest before it has seen to it. */
-    if (status == 0 && !started)
+    /* One thread is enough for one task, and one that is still starting will find it. */
+    if (fits && !(started && atomic_load(&pool->starting) > 0))
         staff_notify(pool);
-    return status;
+    return fits ? 0 : -ENOMEM;
 }
 
 __attribute__((noinline)) static int call_and_accept(struct steal *pool)
@@ -111,8 +124,8 @@ static int drain(struct steal *pool, queue_sink_fn sink, void *context)
     int count = 0, end = 64 * pool->map_words;
     for (int at = 0; (at = steal_next_ring(pool, at, end)) < end; at++) {
         struct ring *ring = steal_ring(pool, at);
-        while (atomic_load(&ring->open))
-            steal_nap();
+        for (int64_t nap_ns = 0; atomic_load(&ring->open);)
+            steal_nap(&nap_ns);
         for (struct pool_task task; ring_take(ring, &task); count++)
             sink(context, task.fn, task.arg);
     }
@@ -126,11 +139,7 @@ static int steal_shutdown_now(struct executor *base, queue_sink_fn sink, void *c
     atomic_fetch_or(&pool->gate, GATE_CLOSED | GATE_STOPPED);
     staff_wake_all(pool);
     executor_interrupt_started(base);
-    reentrant_release(&base->main_lock);
-
     int count = drain(pool, sink, context);
-
-    reentrant_acquire(&base->main_lock);
     pool->drained = true;
     staff_try_terminate(pool);
     reentrant_release(&base->main_lock);

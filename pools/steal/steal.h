@@ -12,7 +12,7 @@
  *   begins after STOPPED.
  * - A parked or retired worker's deque is empty, unless the pool is STOPPED.
  *
- * Lock order: an open ring, then main_lock. Nobody waits for a ring with main_lock held.
+ * Nobody asks for main_lock with a ring open, so its holder may wait for a ring to close.
  * `gate`, `staff`, `starting` and the map are sequentially consistent, for the first invariant. */
 #ifndef POOLS_STEAL_STEAL_H
 #define POOLS_STEAL_STEAL_H
@@ -48,7 +48,8 @@ struct steal_worker {
     /* The worker's own. */
     int batch; /* As many tasks as it has lately run in BATCH_NS. */
     int64_t turn_began;
-    int64_t spin_ns;                            /* Shrinks while its sleeps are long. */
+    int turn_tasks;  /* Run since then, as of its last look at the clock. */
+    int64_t spin_ns; /* Shrinks while its sleeps are long. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -61,7 +62,7 @@ struct steal {
     alignas(CACHE_LINE) atomic_uint gate; /* Changed under main_lock. */
     int lane_count, most_spinners;
     /* Rings are numbered: the lanes from 0, and the seats from MOST_LANES. A bit of the map is set
-     * for each lane that was ever used, and each seat whose worker is awake. */
+     * for each lane that was ever used, and each seat whose worker is awake or was stopped. */
     int map_words;
     struct ring *lanes;
     struct seat **seats; /* Each is written once, under main_lock, before its bit is first set. */
@@ -69,10 +70,11 @@ struct steal {
     alignas(CACHE_LINE) atomic_uint staff;
     atomic_int starting; /* Workers that have yet to begin their first search. */
 
-    alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these four. */
+    alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
     struct seat *vacant;
     int seat_count;
-    bool drained; /* No task is queued, and none ever will be. */
+    bool in_start; /* A thread factory is running, and may call back into the pool. */
+    bool drained;  /* No task is queued, and none ever will be. */
 
     alignas(CACHE_LINE) _Atomic(uint64_t) map[1 + POOL_MAX_THREADS / 64];
 };
@@ -108,6 +110,11 @@ static inline void steal_map_add(struct steal *pool, int number)
     atomic_fetch_or(&pool->map[number / 64], UINT64_C(1) << (number % 64));
 }
 
+static inline void steal_map_remove(struct steal *pool, int number)
+{
+    atomic_fetch_and(&pool->map[number / 64], ~(UINT64_C(1) << (number % 64)));
+}
+
 /* search.c */
 
 void steal_run_worker(struct worker *base);
@@ -139,10 +146,17 @@ bool staff_start(struct steal *pool);
 void staff_wake_all(struct steal *pool);
 void staff_try_terminate(struct steal *pool);
 
-static inline void steal_nap(void)
+/* Each is twice the last, so that waiters leave the CPUs to a writer that was preempted. */
+static inline int64_t steal_next_nap(int64_t *nap_ns)
+{
+    return *nap_ns = *nap_ns == 0 ? NAP_NS : *nap_ns < LONGEST_NAP_NS ? 2 * *nap_ns : *nap_ns;
+}
+
+/* *nap_ns starts at 0. */
+static inline void steal_nap(int64_t *nap_ns)
 {
     atomic_uint never_woken = 0;
-    platform_futex_wait(&never_woken, 0, parker_deadline(NAP_NS));
+    platform_futex_wait(&never_woken, 0, parker_deadline(steal_next_nap(nap_ns)));
 }
 
 #endif

@@ -6,7 +6,8 @@
 /* For the schedule explorer, so that a handful of tasks reach every path. */
 enum {
     FIRST_SLOTS = 2,
-    MOST_BATCH = 2,
+    MOST_BATCH = 3,
+    TASKS_PER_CLOCK = 2,
     BATCHES_PER_TURN = 1,
     STREAM_BATCH = 2,
     FEWEST_LANES = 2,
@@ -17,9 +18,10 @@ enum {
 };
 #else
 enum {
-    FIRST_SLOTS = 1024,   /* Of a ring; a power of two, and at least MOST_BATCH. */
+    FIRST_SLOTS = 1024,   /* Of a ring; a power of two. */
     MOST_BATCH = 256,     /* Tasks claimed from a lane at once. */
-    BATCHES_PER_TURN = 4, /* How often a worker serves the oldest task of another ring. */
+    BATCHES_PER_TURN = 4, /* How often a worker serves the oldest of another ring. */
+    TASKS_PER_CLOCK = 64, /* How soon a worker notices that its tasks have got longer. */
     STREAM_BATCH = 4,     /* A claim this large means that more is on its way. */
     FEWEST_LANES = 4,
     LOOKS_PER_CLOCK = 64,
@@ -35,7 +37,8 @@ enum {
     YIELD_NS = 2000,        /* How often a spinning worker offers its CPU to another thread. */
     LONG_SLEEP_NS = 200000, /* No spin would have bridged it. */
     NAP_NS = 50000,         /* While a submitter is held up in the middle of a submission. */
-    WARM_SLOTS = 128,       /* How many slots a writer takes into its cache at once. */
+    LONGEST_NAP_NS = 10000000,
+    WARM_SLOTS = 128, /* How many slots a writer takes into its cache at once. */
     SLOTS_PER_LINE = 4,
 };
 

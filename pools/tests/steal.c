@@ -1,6 +1,7 @@
 /* What steal promises beyond pool.h, on real threads and with the real sizes. */
 #include "pools/designs.h"
 #include "pools/future.h"
+#include "pools/hooks.h"
 #include "pools/tests/support.h"
 
 #include <string.h>
@@ -163,6 +164,70 @@ static void test_futures_and_failures(void)
     g_assert_cmpint(counter, ==, RAN + RELEASED);
 }
 
+struct meddler {
+    const char *deed;
+    struct pool *pool;
+    atomic_int counter;
+};
+
+static bool meddle(void *context, struct executor_thread *thread)
+{
+    (void)thread;
+    struct meddler *meddler = context;
+    if (g_str_equal(meddler->deed, "execute"))
+        pool_execute(meddler->pool, count_task, &meddler->counter);
+    else if (g_str_equal(meddler->deed, "shutdown"))
+        executor_shutdown(executor_of(meddler->pool));
+    else
+        executor_shutdown_now(executor_of(meddler->pool), NULL, NULL);
+    return true;
+}
+
+static void test_factory_calls_back(const void *deed)
+{
+    struct meddler meddler = {.deed = deed};
+    struct pool_config config = pool_config_default(1);
+    config.hooks = &(struct executor_hooks){.factory = meddle};
+    config.context = &meddler;
+    meddler.pool = create(&pool_steal, config);
+    atomic_int counter = 0;
+    int status = pool_execute(meddler.pool, count_task, &counter);
+    g_assert_cmpint(status, ==, g_str_equal(deed, "execute") ? 0 : -EAGAIN);
+    g_assert_false(executor_prestart(executor_of(meddler.pool)));
+    g_assert_cmpint(executor_pool_size(executor_of(meddler.pool)), ==, status == 0);
+    pool_destroy(meddler.pool);
+    g_assert_cmpint(counter, ==, status == 0);
+}
+
+struct chain {
+    struct pool *pool;
+    atomic_int outside;
+    atomic_bool released;
+    int links;
+};
+
+static void extend_chain(void *arg)
+{
+    struct chain *chain = arg;
+    WAIT_UNTIL(chain->released);
+    chain->links++;
+    if (chain->outside < BACKLOG)
+        pool_execute(chain->pool, extend_chain, chain);
+}
+
+/* The one worker always has a task of its own, and must still give the lane its share. */
+static void test_lanes_get_a_share(void)
+{
+    struct chain chain = {.pool = prestarted(1)};
+    submit(chain.pool, extend_chain, &chain);
+    for (int i = 0; i < BACKLOG; i++)
+        submit(chain.pool, count_task, &chain.outside);
+    chain.released = true;
+    WAIT_UNTIL(chain.outside == BACKLOG);
+    pool_destroy(chain.pool);
+    g_assert_cmpint(chain.links, <, 20 * BACKLOG);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -171,5 +236,9 @@ int main(int argc, char **argv)
     add_case("steal", "shutdown", NULL, test_backlog_and_shutdowns);
     add_case("steal", "shutdown-now", "now", test_backlog_and_shutdowns);
     g_test_add_func("/steal/futures-and-failures", test_futures_and_failures);
+    add_case("steal", "factory-executes", "execute", test_factory_calls_back);
+    add_case("steal", "factory-shuts-down", "shutdown", test_factory_calls_back);
+    add_case("steal", "factory-stops", "now", test_factory_calls_back);
+    g_test_add_func("/steal/lanes-get-a-share", test_lanes_get_a_share);
     return g_test_run();
 }

@@ -193,6 +193,34 @@ static void faults(const struct explore_case *test)
     rig_close(&rig);
 }
 
+static void *prestart(void *rig)
+{
+    executor_prestart(((struct rig *)rig)->executor);
+    return NULL;
+}
+
+/* A searcher leaves a task to a worker that then fails to start, while another is parked. */
+static void failed_start(const struct explore_case *test)
+{
+    struct rig rig;
+    prepare(&rig, test, 3);
+    rig.config.prestart = false;
+    if (!rig_open(&rig))
+        return;
+    if (executor_prestart(rig.executor) && executor_prestart(rig.executor)) {
+        sim_await_rest();
+        rig_execute(&rig, job_await_interrupt);
+        rig_spawn(&rig, prestart);
+        struct job *next = rig_execute(&rig, NULL);
+        rig_join(&rig);
+        sim_await_rest();
+        if (next->accepted && next->runs == 0)
+            sim_fail(STRANDED " behind a blocked one");
+    }
+    executor_shutdown_now(rig.executor, NULL, NULL);
+    rig_close(&rig);
+}
+
 static const struct subject steal[] = {{"steal", &pool_steal, NULL}, {0}};
 
 const struct script steal_scripts[] = {
@@ -202,5 +230,6 @@ const struct script steal_scripts[] = {
     {"starvation", starvation, steal, NULL, false},
     {"cancels", cancels, steal, NULL, false},
     {"faults", faults, steal, NULL, true},
+    {"failed-start", failed_start, steal, NULL, true},
     {0},
 };
