@@ -27,7 +27,7 @@ bool goal_parse(const char *precision, const char *budget, struct goal *goal, GE
 
 void goal_set_horizons(const struct goal *goal, struct plan *plan)
 {
-    for (guint i = 0; i < plan->cases->len && (goal->precision || goal->budget_ns); i++) {
+    for (guint i = 0; i < plan->cases->len && (goal->precision > 0 || goal->budget_ns); i++) {
         struct plan_case *plan_case = plan->cases->pdata[i];
         double round_ns = 0;
         for (guint j = 0; j < plan_case->entries->len; j++)
@@ -42,7 +42,7 @@ void goal_set_horizons(const struct goal *goal, struct plan *plan)
 static bool is_precise(const struct goal *goal, struct verdict verdict)
 {
     /* False too where there is no interval yet. */
-    return !goal->precision ||
+    return goal->precision == 0 ||
            verdict.high - verdict.low <= goal->precision * (verdict.high + verdict.low);
 }
 

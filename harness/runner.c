@@ -193,7 +193,7 @@ static void run_round(struct runner *runner, guint case_index, int round)
         estimate_ns += schedule_estimate_ns(order->pdata[i], round);
     double *took_ns = &runner->round_ns[case_index];
     if (order->len == 0 ||
-        !wants_round(runner, plan_case, round, *took_ns ? *took_ns : estimate_ns))
+        !wants_round(runner, plan_case, round, *took_ns > 0 ? *took_ns : estimate_ns))
         return;
     if (round >= plan_case->rounds)
         runner->progress.total_ns += estimate_ns;
@@ -229,7 +229,7 @@ static void report_unmet_goals(const struct runner *runner)
 {
     const struct goal *goal = &runner->basis.goal;
     guint unmet = 0;
-    for (guint i = 0; i < runner->plan->cases->len && (goal->precision || goal->budget_ns); i++)
+    for (guint i = 0; i < runner->plan->cases->len && (goal->precision > 0 || goal->budget_ns); i++)
         unmet += !goal_is_met(goal, runner->plan->cases->pdata[i]);
     if (unmet)
         progress_say(&runner->progress,

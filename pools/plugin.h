@@ -15,9 +15,9 @@ extern "C" {
 void *poolbench_create(int workers);
 /* Called from several threads at once, and from tasks. Returns 0 if the task will run exactly
  * once, and anything else if it never will. */
-int poolbench_execute(void *pool, void (*task)(void *), void *arg);
+int poolbench_execute(void *handle, void (*task)(void *), void *arg);
 /* Runs what is queued, joins the threads and frees the pool. */
-void poolbench_destroy(void *pool);
+void poolbench_destroy(void *handle);
 
 enum { POOLBENCH_PLUGIN_VERSION = 1 };
 

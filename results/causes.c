@@ -128,7 +128,9 @@ static void weigh_rows(struct inquiry *inquiry, bool parks_are_counted)
     double threads[2] = {median(inquiry, 0, "threads_created"),
                          median(inquiry, 1, "threads_created")};
     int more = larger_side(threads);
-    double weight = more < 0 ? 0 : THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
+    if (more < 0)
+        return;
+    double weight = THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
     if (weight > inquiry->least_weight && !is_against_verdict(inquiry, more)) {
         const char *noun = threads[more] == 1 ? "thread" : "threads";
         struct cause cause = {weight, contrast(inquiry, "starts", noun, units_count, threads)};

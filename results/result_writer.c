@@ -290,7 +290,7 @@ struct result_writer *result_writer_resume(const char *path, result_replay_fn re
     struct journal *journal = journal_open(path, JOURNAL_CONTINUE, error);
     g_auto(GStrv) lines = journal ? journal_read(journal, error) : NULL;
     json_object *context = lines && lines[0] ? json_tokener_parse(lines[0]) : NULL;
-    if (!field_of_type(context, "poolbench", json_type_object)) {
+    if (!lines || !field_of_type(context, "poolbench", json_type_object)) {
         if (lines)
             g_set_error(error, INPUT_ERROR, 0,
                         "'%s" RESULT_JOURNAL_SUFFIX "' does not begin with a run's context; start "

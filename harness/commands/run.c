@@ -122,7 +122,7 @@ static enum exit_status carry_out(struct run *run, GError **error)
     warn_of_short_budget(run);
     if (run->options.dry_run) {
         schedule_print(run->plan, run->basis.explain, stdout);
-        if (run->basis.goal.precision || run->basis.goal.budget_ns)
+        if (run->basis.goal.precision > 0 || run->basis.goal.budget_ns)
             puts("Cases that those rounds do not settle get more.");
         return EXIT_DONE;
     }

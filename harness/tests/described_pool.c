@@ -74,9 +74,9 @@ static int run(void *call)
     return 0;
 }
 
-int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
-    (void)pool;
+    (void)handle;
     if (strcmp(fault, "crash") == 0)
         raise(SIGUSR1);
     if (strcmp(fault, "exit") == 0)
@@ -89,8 +89,8 @@ int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 }
 
 #ifndef WITHOUT_DESTROY
-void poolbench_destroy(void *pool)
+void poolbench_destroy(void *handle)
 {
-    (void)pool;
+    (void)handle;
 }
 #endif

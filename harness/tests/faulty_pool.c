@@ -241,9 +241,9 @@ static void enqueue(struct pool *pool, void (*task)(void *), void *arg)
     pool->queued++;
 }
 
-int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
-    struct pool *self = pool;
+    struct pool *self = handle;
     if (fault == REJECT_ALL)
         return 1;
     pthread_mutex_lock(&self->lock);
@@ -263,9 +263,9 @@ int poolbench_execute(void *pool, void (*task)(void *), void *arg)
     return rare && fault == RUN_REJECTED;
 }
 
-void poolbench_destroy(void *pool)
+void poolbench_destroy(void *handle)
 {
-    struct pool *self = pool;
+    struct pool *self = handle;
     pthread_mutex_lock(&self->lock);
     self->closing = true;
     any_closing = true;

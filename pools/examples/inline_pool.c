@@ -8,14 +8,14 @@ void *poolbench_create(int workers)
     return &nothing;
 }
 
-int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
-    (void)pool;
+    (void)handle;
     task(arg);
     return 0;
 }
 
-void poolbench_destroy(void *pool)
+void poolbench_destroy(void *handle)
 {
-    (void)pool;
+    (void)handle;
 }

@@ -13,9 +13,9 @@ try {
 
 // From outside, defer is post. From a task it queues on the worker itself until that task returns,
 // which saves a lock and a wake-up.
-int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 try {
-    asio::defer(*static_cast<asio::thread_pool *>(pool), [task, arg] { task(arg); });
+    asio::defer(*static_cast<asio::thread_pool *>(handle), [task, arg] { task(arg); });
     return 0;
 } catch (const std::bad_alloc &) {
     return -1;

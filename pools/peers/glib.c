@@ -28,18 +28,18 @@ void *poolbench_create(int workers)
     return error ? NULL : pool;
 }
 
-int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
     struct box *box = g_slice_new(struct box);
     *box = (struct box){task, arg};
     /* A failure only means that no thread was added; the task is queued all the same. */
-    g_thread_pool_push(pool, box, NULL);
+    g_thread_pool_push(handle, box, NULL);
     return 0;
 }
 
-void poolbench_destroy(void *pool)
+void poolbench_destroy(void *handle)
 {
-    g_thread_pool_free(pool, FALSE, TRUE);
+    g_thread_pool_free(handle, FALSE, TRUE);
 }
 
 const struct poolbench_description *poolbench_describe(int version)

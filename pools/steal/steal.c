@@ -62,7 +62,7 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, pool_tas
         ring_close(ring);
         return refuse(pool, task);
     }
-    bool fits = ring_has_room(ring) || ring_make_room(ring);
+    bool fits = (ring->own_array && ring_has_room(ring)) || ring_make_room(ring);
     if (fits)
         ring_push(ring, task);
     ring_close(ring);

@@ -207,7 +207,9 @@ static void failed_start(const struct explore_case *test)
     rig.config.prestart = false;
     if (!rig_open(&rig))
         return;
-    if (executor_prestart(rig.executor) && executor_prestart(rig.executor)) {
+    executor_prestart(rig.executor);
+    executor_prestart(rig.executor);
+    if (executor_pool_size(rig.executor) == 2) {
         sim_await_rest();
         rig_execute(&rig, job_await_interrupt);
         rig_spawn(&rig, prestart);
