@@ -6,10 +6,12 @@
 
 static void check_missing(const struct peer *peer)
 {
-    g_autofree char *arguments = g_strdup_printf("run --pool %s --workload flood", peer->name);
+    g_autofree char *arguments = g_strdup_printf("--pool %s --workload flood", peer->name);
     program_expect("list pools", 0, peer->package);
-    g_autofree char *said = program_run("", arguments, 2);
-    assert_contains(said, peer->package);
+    g_autoptr(json_object) results = program_results("", arguments, 0);
+    json_object *failure = element_of(results, "failures", 0);
+    g_assert_cmpstr(field_text(failure, "status"), ==, "unsupported");
+    assert_contains(field_text(failure, "reason"), peer->package);
 }
 
 static void check_runs(const struct peer *peer)
