@@ -126,7 +126,12 @@ static char *describe_miss(const struct answer *answer, struct trials trials)
         const struct clause *clause = &answer->target->clauses[i];
         g_autofree char *value = clause_format(clause, typical.values[i]);
         /* The first has a column of its own. */
-        if (i > 0 && !clause_holds(clause, typical.values[i]))
+        if (i == 0 || clause_holds(clause, typical.values[i]))
+            continue;
+        if (strcmp(clause->metric, "tasks_rejected") == 0)
+            g_string_append_printf(note, "%srejected %s of its tasks", note->len ? ", " : "",
+                                   value);
+        else
             g_string_append_printf(note, "%s%s %s", note->len ? ", " : "", clause->metric, value);
     }
     return g_string_free(note, false);
@@ -173,7 +178,7 @@ static void add_row(const struct answer *answer, const struct candidate *candida
     struct trials trials = contender_trials(&candidate->contender);
     struct reading typical = evidence_typical(answer->target, trials);
     GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
-    cells[0] = g_strdup(candidate_label(candidate));
+    cells[0] = g_strdup(candidate->label);
     cells[1] = candidate->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", candidate->threads)
                                                      : g_strdup("any");
     cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");

@@ -18,6 +18,7 @@ static void candidate_free(void *candidate)
     g_array_unref(self->contender.readings);
     g_free(self->spec);
     g_free(self->family);
+    g_free(self->label);
     g_free(self->load);
     g_free(self);
 }
@@ -25,11 +26,6 @@ static void candidate_free(void *candidate)
 void candidates_clear(struct candidates *candidates)
 {
     g_clear_pointer(&candidates->all, g_ptr_array_unref);
-}
-
-const char *candidate_label(const struct candidate *candidate)
-{
-    return candidate->load ? candidate->load : candidate->spec;
 }
 
 /* A case keeps its swept values in its name alone. */
@@ -51,6 +47,14 @@ static void add_size(GArray *keys, const struct entry *entry, const char *key, i
     g_autofree char *text = g_strdup_printf("%d", size);
     if (source_has_key(entry->choice->source, key) && !assignments_get(keys, key))
         assignments_add(keys, key, text);
+}
+
+static int reachable_threads(const struct workload_setting *setting)
+{
+    if (!(setting->design->abilities & POOL_THREADS))
+        return 0;
+    return setting->config.grow == POOL_THREADS_FIRST ? setting->config.max
+                                                      : workload_ideal_workers(setting);
 }
 
 /* The typed keys, then the swept ones. */
@@ -85,13 +89,29 @@ static char *spec_text(const struct entry *entry, const GArray *keys, const char
     return g_string_free(spec, false);
 }
 
+/* Of one pool's configurations, the swept keys alone. */
+static char *label_of(const struct candidate *candidate, const struct section *section)
+{
+    if (candidate->load)
+        return g_strdup(candidate->load);
+    if (section->pools->len > 1 || section->sweeps->len == 0)
+        return g_strdup(candidate->spec);
+    GString *label = g_string_new(NULL);
+    for (guint i = 0; i < section->sweeps->len; i++) {
+        const struct sweep *sweep = ((struct sweep_choice *)section->sweeps->pdata[i])->sweep;
+        g_string_append_printf(label, "%s%s=%s", i ? "," : "", sweep->key,
+                               swept_value(candidate->plan_case, sweep));
+    }
+    return g_string_free(label, false);
+}
+
 static void write_specs(struct candidate *candidate, const GPtrArray *sweeps, bool of_load)
 {
     const struct entry *entry = candidate->entry;
     g_autoptr(GArray) keys = keys_of(candidate, sweeps);
     struct workload_setting larger = entry->setting;
     larger.config.max++;
-    const char *size_key = workload_concurrency(&larger) > candidate->threads ? "max" : "core";
+    const char *size_key = reachable_threads(&larger) > candidate->threads ? "max" : "core";
     candidate->family =
         spec_text(entry, keys, (const char *[]){of_load ? NULL : "workers", size_key, NULL});
 
@@ -107,12 +127,6 @@ static void write_specs(struct candidate *candidate, const GPtrArray *sweeps, bo
         }
     }
     candidate->spec = spec_text(entry, keys, (const char *[]){NULL});
-}
-
-static int reachable_threads(const struct entry *entry)
-{
-    bool has_threads = entry->setting.design->abilities & POOL_THREADS;
-    return has_threads ? workload_ideal_workers(&entry->setting) : 0;
 }
 
 static double offered_load(const struct candidate *candidate)
@@ -171,13 +185,14 @@ static void add_case(struct candidates *candidates, struct plan_case *plan_case,
             .contender.readings = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
             .entry = entry,
-            .threads = reachable_threads(entry),
+            .threads = reachable_threads(&entry->setting),
         };
         write_specs(candidate, section->sweeps, candidates->load_key);
         candidate->contender.cost = candidate->threads;
         candidate->offered_load = offered_load(candidate);
         if (candidates->load_key)
             set_load(candidate, section_sweep(section, candidates->load_key)->sweep);
+        candidate->label = label_of(candidate, section);
         /* A pool with no size is the same at every value of workers. */
         if (g_hash_table_add(labels, g_strconcat(candidate->spec, "\n", candidate->load, NULL)))
             g_ptr_array_add(candidates->all, candidate);

@@ -11,6 +11,7 @@ struct candidate {
     struct entry *entry;
     char *spec;          /* The pool's spec with the swept keys in it. */
     char *family;        /* The same without the key that sets its threads. */
+    char *label;         /* What tells it from the others. */
     char *load;          /* Such as "rate=700", if the load is swept; else NULL. */
     int threads;         /* The most that it can reach; POOL_MAX_THREADS for no limit. */
     double offered_load; /* The work that arrives, over what its threads can do; or 0. */
@@ -29,8 +30,5 @@ struct candidates {
 bool candidates_gather(struct candidates *candidates, const struct plan *plan,
                        const struct section *section, const struct target *target, GError **error);
 void candidates_clear(struct candidates *candidates);
-
-/* What tells it from the others. */
-const char *candidate_label(const struct candidate *candidate);
 
 #endif

@@ -20,7 +20,7 @@ static enum trial_end measure(void *data, struct contender *contender, struct re
     const struct candidate *candidate = (struct candidate *)contender;
     struct entry *entry = candidate->entry;
     int round = (int)contender->readings->len;
-    g_autofree char *label = text_for_terminal(candidate_label(candidate));
+    g_autofree char *label = text_for_terminal(candidate->label);
     g_autofree char *stage =
         g_strdup_printf("%s %s, trial %d", contender->attempt ? "confirming" : "screening", label,
                         round + 1 - contender->screened);
@@ -159,7 +159,7 @@ void tuning_print_plan(const struct tuning *tuning, FILE *out)
     double screening_ns = 0, longest_ns = 0;
     for (guint i = 0; i < candidates->all->len; i++) {
         const struct candidate *candidate = candidate_at(tuning, i);
-        g_autofree char *label = text_for_terminal(candidate_label(candidate));
+        g_autofree char *label = text_for_terminal(candidate->label);
         if (candidate->contender.standing == STANDING_HOPELESS) {
             fprintf(out, "%-56s no trial: offered %.1f times what it can do\n", label,
                     candidate->offered_load);

@@ -134,7 +134,6 @@ static void fill(struct search_view *view, const struct source *source)
     struct chart *chart = view->chart;
     chart->workload = ((const struct result_case *)view->set->cases->pdata[0])->workload;
     chart->panels = 2;
-    chart->steep = true;
     chart->y[0] = (struct axis){view->metric, UNIT_DURATION};
     chart->y[1] = (struct axis){"CPU time per task", UNIT_DURATION};
     if (view->winner)

@@ -107,13 +107,26 @@ static void test_planning(void)
         {"--workload open --sweep work=1us,2us", 2, "the easiest value would win"},
         {"--workload open --sweep rate=1k,2k --sweep workers=1,2", 2, "of one configuration"},
         {"--workload open --sweep core=4,8 --sweep max=2", 2, "core"},
-        {"--workload open --sweep core=1 --sweep capacity=8", 0, "jdk8:core=1,capacity=8,max="},
+        {"--workload open --pool jdk6:core=1,capacity=8", 0, "jdk6:core=1,capacity=8,max="},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *line = g_strconcat(
             "tune --dry-run --pool jdk8 --target 'latency_p99_ns<5ms' ", cases[i].arguments, NULL);
         program_expect(line, cases[i].status, cases[i].part);
     }
+}
+
+/* Behind an unbounded queue, max costs nothing unless the pool grows first. */
+static void test_order_of_cost(void)
+{
+    g_autofree char *out =
+        program_run("",
+                    "tune --dry-run --workload open --target 'wait_mean_ns<1ms' --pool spawn "
+                    "--pool jdk8:core=1,max=8,grow=threads-first --pool jdk8:workers=4 --pool "
+                    "jdk8:core=2,max=64 --pool single",
+                    0);
+    g_assert_true(g_regex_match_simple(
+        "^single .*\n.*max=64 .*\n.*workers=4 .*\n.*threads-first .*\nspawn ", out, 0, 0));
 }
 
 int main(int argc, char **argv)
@@ -125,5 +138,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/failed-trial", test_failed_trial);
     g_test_add_func("/tune/interrupt", test_interrupt);
     g_test_add_func("/tune/planning", test_planning);
+    g_test_add_func("/tune/order-of-cost", test_order_of_cost);
     return program_run_tests();
 }
