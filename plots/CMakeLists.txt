@@ -1,3 +1,9 @@
+# The report's style sheet is compiled in.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/style.css)
+file(READ report/style.css style HEX)
+string(REGEX REPLACE "(..)" "0x\\1," style "${style}")
+file(CONFIGURE OUTPUT style.c CONTENT "const char report_style[] = {${style} 0};\n")
+
 add_library(plots STATIC
   canvas.c
   caption.c
@@ -5,18 +11,31 @@ add_library(plots STATIC
   figure.c
   files.c
   gnuplot.c
+  ideal.c
   palette.c
   scale.c
   source.c
   sweep.c
   text.c
+  wording.c
   forms/curves.c
+  forms/grid.c
+  forms/rows.c
   figures/burst.c
+  figures/cases.c
+  figures/causes.c
   figures/creation.c
   figures/efficiency.c
+  figures/heat_map.c
   figures/latency_load.c
   figures/latency_percentiles.c
   figures/throughput.c
+  report/closing.c
+  report/html.c
+  report/images.c
+  report/report.c
+  report/tables.c
+  ${CMAKE_CURRENT_BINARY_DIR}/style.c
 )
 target_link_libraries(plots PUBLIC results m)
 

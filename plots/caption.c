@@ -1,6 +1,7 @@
 #include "plots/caption.h"
 
 #include "results/derived.h"
+#include "results/differences.h"
 
 #include <math.h>
 #include <string.h>
@@ -103,4 +104,25 @@ void caption_add_rejections(struct chart *chart, const struct sweep *sweep)
                                   line->label);
         }
     }
+}
+
+void caption_add_entry(struct chart *chart, const struct source *source,
+                       const struct source_entry *entry)
+{
+    const struct result_set *set = source->sets->pdata[entry->file];
+    g_autofree char *machine = differences_machine(set);
+    g_autofree char *line =
+        source->sets->len > 1 ? g_strdup_printf("[%u] %s: %s", entry->file + 1, set->path, machine)
+                              : g_strdup(machine);
+    if (!g_ptr_array_find_with_equal_func(chart->sources, line, g_str_equal, NULL))
+        g_ptr_array_add(chart->sources, g_steal_pointer(&line));
+
+    const struct compared_pool *sides[] = {entry->pool, entry->pool->against};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
+        g_autofree char *label = source_label(source->sets, entry->file, sides[i]->label);
+        if (sides[i]->rejected_share > 0)
+            chart_add_finding(chart, "%s rejected tasks, which can make it look faster.", label);
+        if (sides[i]->few_samples)
+            chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
+        }
 }

@@ -2,6 +2,7 @@
 #ifndef PLOTS_CAPTION_H
 #define PLOTS_CAPTION_H
 
+#include "plots/source.h"
 #include "plots/sweep.h"
 
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
@@ -9,5 +10,9 @@ void caption_add(struct chart *chart, const struct sweep *sweep);
 
 /* Names the pools that turned tasks away. They look quick in a figure of latency. */
 void caption_add_rejections(struct chart *chart, const struct sweep *sweep);
+
+/* For a chart that is not of a sweep: the entry's machine, and what makes its figure doubtful. */
+void caption_add_entry(struct chart *chart, const struct source *source,
+                       const struct source_entry *entry);
 
 #endif

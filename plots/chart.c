@@ -109,6 +109,11 @@ bool chart_prune(struct chart *chart)
     return true;
 }
 
+enum unit chart_unit_of(struct metric metric)
+{
+    return metric.unit == METRIC_NS ? UNIT_DURATION : UNIT_COUNT;
+}
+
 static void append_line(void *text, void *caption)
 {
     g_autofree char *line = text_for_terminal(text ? text : "");

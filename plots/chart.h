@@ -4,6 +4,7 @@
 #define PLOTS_CHART_H
 
 #include "plots/palette.h"
+#include "results/metrics.h"
 #include "results/result_set.h"
 
 enum { CHART_MAX_PANELS = 2 };
@@ -92,6 +93,8 @@ void chart_add_point(GArray *points, double x, struct summary y);
 
 /* Removes the curves that have nothing to draw. False if that leaves a panel empty. */
 bool chart_prune(struct chart *chart);
+
+enum unit chart_unit_of(struct metric metric);
 
 /* The title, the subtitle and the notes, a line each. The caller frees it. */
 char *chart_caption(const struct chart *chart);

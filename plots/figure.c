@@ -8,8 +8,15 @@
     FIGURE(figure_efficiency)           \
     FIGURE(figure_latency_percentiles)  \
     FIGURE(figure_latency_load)         \
+    FIGURE(figure_latency_clients)      \
+    FIGURE(figure_latency_speed)        \
+    FIGURE(figure_latency_workers)      \
     FIGURE(figure_creation)             \
-    FIGURE(figure_burst)
+    FIGURE(figure_burst)                \
+    FIGURE(figure_heat_map)             \
+    FIGURE(figure_forest)               \
+    FIGURE(figure_rounds)               \
+    FIGURE(figure_causes)
 
 #define DECLARE(name) extern const struct figure name;
 #define ADDRESS(name) &(name),
@@ -51,7 +58,7 @@ GPtrArray *figure_charts_from(const struct figure *figure, const struct source *
 
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets)
 {
-    struct source *source = source_new(sets, NULL);
+    struct source *source = source_new(sets, NULL, NULL);
     GPtrArray *charts = figure_charts_from(figure, source);
     source_free(source);
     return charts;

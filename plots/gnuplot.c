@@ -3,6 +3,8 @@
 #include "plots/canvas.h"
 #include "results/error.h"
 
+#include <glib/gstdio.h>
+
 const char *const image_formats[] = {"svg", "png", "pdf", NULL};
 
 /* The factors give text, lines and markers the same size in each format. A PNG has several pixels
@@ -30,7 +32,8 @@ static void put_terminal(GString *script, const struct canvas *canvas, enum imag
                            FONT_BODY.size);
 }
 
-char *gnuplot_script(const struct chart *chart, enum image_format format)
+/* Without a file, the image goes to standard output. */
+static char *write_script(const struct chart *chart, enum image_format format, bool to_file)
 {
     /* Drawn first, since the terminal must be told the height. */
     struct canvas canvas = canvas_draw(chart);
@@ -39,18 +42,25 @@ char *gnuplot_script(const struct chart *chart, enum image_format format)
                     "# Written by poolbench. Redraw with: gnuplot %s.gp\nset encoding utf8\n",
                     chart->name);
     put_terminal(script, &canvas, format);
+    if (to_file)
+        g_string_append_printf(script, "set output \"%s.%s\"\n", chart->name,
+                               image_formats[format]);
     g_string_append_printf(script,
-                           "set output \"%s.%s\"\n"
                            "X(pixels) = pixels / %d.0\n"
                            "Y(pixels) = 1 - pixels / %d.0\n"
                            "unset key\n"
                            "set border 3 lc rgb \"#555555\"\n"
                            "%s\n# Titles, marks, the legend and notes.\n%s\nset multiplot\n%s"
                            "unset multiplot\nunset output\n",
-                           chart->name, image_formats[format], canvas.paper->width, canvas.y,
-                           canvas.data->str, canvas.surroundings->str, canvas.panels->str);
+                           canvas.paper->width, canvas.y, canvas.data->str,
+                           canvas.surroundings->str, canvas.panels->str);
     canvas_clear(&canvas);
     return g_string_free(script, FALSE);
+}
+
+char *gnuplot_script(const struct chart *chart, enum image_format format)
+{
+    return write_script(chart, format, true);
 }
 
 bool gnuplot_is_installed(void)
@@ -59,17 +69,39 @@ bool gnuplot_is_installed(void)
     return program != NULL;
 }
 
-bool gnuplot_run(const char *folder, const char *script, GError **error)
+static bool run(const char *folder, const char *script, char **output, GError **error)
 {
     /* -d keeps the user's ~/.gnuplot from changing the figure. */
     const char *argv[] = {"gnuplot", "-d", script, NULL};
     g_autofree char *complaint = NULL;
     g_autoptr(GError) cause = NULL;
     int status = 0;
-    if (g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL,
-                     NULL, NULL, NULL, &complaint, &status, &cause) &&
+    if (g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, output,
+                     &complaint, &status, &cause) &&
         g_spawn_check_wait_status(status, &cause))
         return true;
     return input_error(error, "gnuplot could not draw %s in '%s': %s\n%s", script, folder,
                        cause->message, complaint ? g_strchomp(complaint) : "");
+}
+
+bool gnuplot_run(const char *folder, const char *script, GError **error)
+{
+    g_autofree char *output = NULL;
+    return run(folder, script, &output, error);
+}
+
+char *gnuplot_svg(const struct chart *chart, GError **error)
+{
+    g_autofree char *path = NULL;
+    int file = g_file_open_tmp("poolbench-XXXXXX.gp", &path, error);
+    if (file < 0)
+        return NULL;
+    g_close(file, NULL);
+    g_autofree char *script = write_script(chart, IMAGE_SVG, false);
+    g_autofree char *image = NULL;
+    bool drawn =
+        g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+        run(".", path, &image, error);
+    g_unlink(path);
+    return drawn ? g_steal_pointer(&image) : NULL;
 }

@@ -16,4 +16,7 @@ bool gnuplot_is_installed(void);
 /* Runs the script of this file name, inside folder. */
 bool gnuplot_run(const char *folder, const char *script, GError **error);
 
+/* The chart as an SVG document, which the caller frees. It leaves no file behind. */
+char *gnuplot_svg(const struct chart *chart, GError **error);
+
 #endif

@@ -68,7 +68,7 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
     }
 }
 
-struct source *source_new(const GPtrArray *sets, const char *baseline)
+struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric)
 {
     struct source *source = g_new(struct source, 1);
     *source = (struct source){.sets = sets,
@@ -77,7 +77,7 @@ struct source *source_new(const GPtrArray *sets, const char *baseline)
                               .palette = palette_new(sets)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
-        g_ptr_array_add(source->comparisons, comparison_new(sets->pdata[file], baseline, NULL));
+        g_ptr_array_add(source->comparisons, comparison_new(sets->pdata[file], baseline, metric));
         add_cases(source, by_name, file);
     }
     return source;
@@ -91,6 +91,18 @@ void source_free(struct source *source)
     g_free(source);
 }
 
+GArray *source_entries(const struct source *source, const struct source_case *each)
+{
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct source_entry));
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct compared_case *own = each->in_file[file];
+        for (size_t i = 0; own && i < own->pool_count; i++)
+            if (source_shows(source, own->pools[i].label))
+                g_array_append_vals(entries, &(struct source_entry){file, own, &own->pools[i]}, 1);
+    }
+    return entries;
+}
+
 bool source_shows(const struct source *source, const char *pool)
 {
     return !source->pools || g_strv_contains(source->pools, pool);
@@ -99,4 +111,10 @@ bool source_shows(const struct source *source, const char *pool)
 char *source_label(const GPtrArray *sets, guint file, const char *text)
 {
     return sets->len > 1 ? g_strdup_printf("%s [%u]", text, file + 1) : g_strdup(text);
+}
+
+char *source_entry_label(const struct source *source, const struct source_entry *entry)
+{
+    g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
+    return g_strconcat(label, entry->pool->series->reference ? " (reference)" : "", NULL);
 }

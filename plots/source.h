@@ -26,12 +26,25 @@ GPtrArray *source_load_sets(char *const *paths, GError **error);
 /* Every pool's label, once each and ending with NULL. Borrowed from sets; free only the array. */
 const char **source_labels(const GPtrArray *sets);
 
-/* A NULL baseline means each case's own. The arguments must outlive the source. */
-struct source *source_new(const GPtrArray *sets, const char *baseline);
+/* A NULL baseline or metric means each case's own. The arguments must outlive the source. */
+struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric);
 void source_free(struct source *source);
+
+/* One pool of one file, on a case. */
+struct source_entry {
+    guint file;
+    const struct compared_case *each;
+    const struct compared_pool *pool;
+};
+
+/* The pools that are shown (struct source_entry), file by file. The caller unrefs the array. */
+GArray *source_entries(const struct source *source, const struct source_case *each);
 
 bool source_shows(const struct source *source, const char *pool);
 /* The text, and its file's number if there are several. The caller frees it. */
 char *source_label(const GPtrArray *sets, guint file, const char *text);
+
+/* The same for a pool, marked if it is a reference in a sweep over workers. */
+char *source_entry_label(const struct source *source, const struct source_entry *entry);
 
 #endif

@@ -123,7 +123,7 @@ static bool plot_files(struct request *request, char **paths, GError **error)
     g_autofree const char **labels = source_labels(sets);
     if (!respell_all("pool", request->pools, labels, error))
         return false;
-    struct source *source = source_new(sets, request->baseline);
+    struct source *source = source_new(sets, request->baseline, NULL);
     source->pools = (const char *const *)request->pools;
     GPtrArray *charts = find_charts(request, source);
     bool written = write_charts(request, charts, error);

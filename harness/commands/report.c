@@ -1,10 +1,57 @@
-#include "harness/command.h"
+#include "plots/report/report.h"
 
-static enum exit_status refuse(int argc, char **argv, GError **error)
+#include "harness/commands/plot.h"
+#include "plots/files.h"
+#include "results/text.h"
+
+#include <stdio.h>
+
+static const char details[] =
+    "It writes DIR/index.html: one file that works offline, with the findings, figures, tables,\n"
+    "warnings and method. Several result files stand side by side, and are never pooled.\n";
+
+static bool write_report(const GPtrArray *sets, const char *baseline, const char *title,
+                         const char *folder, GError **error)
 {
-    (void)argc;
-    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, "%s is not built yet", argv[0]);
-    return EXIT_USAGE;
+    if (!files_make_folder(folder, error))
+        return false;
+    struct source *source = source_new(sets, baseline, NULL);
+    g_autoptr(GError) missing = NULL;
+    g_autofree char *html =
+        report_write(source, title && *title ? title : "Thread pools compared", &missing);
+    source_free(source);
+    if (!files_write(folder, "index", "html", html, error))
+        return false;
+    if (missing) {
+        g_autofree char *reason = text_for_terminal(missing->message);
+        fprintf(stderr, "poolbench: warning: the report's figures are missing: %s\n", reason);
+    }
+    g_autofree char *path = g_build_filename(folder, "index.html", NULL);
+    printf("%s\n", path);
+    return true;
 }
 
-const struct command command_report = {.name = "report", .main = refuse};
+static enum exit_status report_main(int argc, char **argv, GError **error)
+{
+    g_autofree char *folder = NULL;
+    g_autofree char *baseline = NULL;
+    g_autofree char *title = NULL;
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write into", "DIR"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
+         "The pool that ratios are to (default: each case's first)", "LABEL"},
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
+        {0},
+    };
+    if (!command_parse(&command_report, options, details, &argc, &argv, error))
+        return EXIT_USAGE;
+    g_autoptr(GPtrArray) sets = plot_load(&command_report, argv + 1, folder, &baseline, error);
+    return sets && write_report(sets, baseline, title, folder, error) ? EXIT_DONE : EXIT_USAGE;
+}
+
+const struct command command_report = {
+    .name = "report",
+    .arguments = "FILE... -o DIR",
+    .summary = "Write a report, as one HTML page",
+    .main = report_main,
+};

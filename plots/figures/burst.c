@@ -62,6 +62,7 @@ const struct figure figure_burst = {
     .title = "Threads created and cost against the gap between bursts",
     .needs =
         "--pool jdk8:keepalive=2ms,core-timeout=yes --workload burst --sweep gap=500us,1ms,4ms",
+    .reading = "Once the gap outlasts keep-alive, each burst pays for new threads.",
     .x = {"Gap between bursts", UNIT_DURATION},
     .queries = {{.workload = "burst", .key = "gap"}},
     .fill = fill,

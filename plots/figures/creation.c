@@ -114,6 +114,8 @@ const struct figure figure_creation = {
     .name = "creation",
     .title = "Creating a thread for each task against reusing one",
     .needs = "--pool jdk8 --pool spawn --workload flood --sweep work=0,10us,100us,1ms",
+    .reading = "Lower is better. Where the curves meet, a task is so long that a new thread for it "
+               "hardly matters.",
     .x = {"Computation per task", UNIT_DURATION},
     .queries = {{.workload = "flood", .key = "work"}},
     .fill = fill,

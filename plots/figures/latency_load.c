@@ -1,32 +1,80 @@
-/* Where latency takes off as arrivals come faster. */
+/* Where latency takes off as the load grows, or as workers are taken away: four figures that differ
+ * only in the swept key. */
 #include "plots/caption.h"
 #include "plots/figure.h"
+#include "plots/ideal.h"
 
-static struct summary p50(const struct result_set *set, const struct result_series *series)
-{
-    (void)set;
-    return result_series_summary(series, "latency_p50_ns");
-}
+static const struct {
+    const char *title, *metric, *ideal;
+} panels[CHART_MAX_PANELS] = {
+    {"p99 latency", "latency_p99_ns", "ideal_latency_p99_ns"},
+    {"p50 latency", "latency_p50_ns", "ideal_latency_p50_ns"},
+};
 
-static struct summary p99(const struct result_set *set, const struct result_series *series)
+static void add_points(struct curve *curve, const struct sweep_line *line)
 {
-    (void)set;
-    return result_series_summary(series, "latency_p99_ns");
+    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++) {
+        const char *metric = curve->guide ? panels[panel].ideal : panels[panel].metric;
+        for (guint i = 0; i < line->steps->len; i++)
+            chart_add_point(curve->points[panel], sweep_step_at(line, i)->x,
+                            result_series_summary(sweep_step_at(line, i)->series, metric));
+    }
 }
 
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
-    sweep_add_panel(sweep, chart, (struct axis){"p99 latency", UNIT_DURATION}, p99);
-    sweep_add_panel(sweep, chart, (struct axis){"p50 latency", UNIT_DURATION}, p50);
+    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
+        chart->y[chart->panels++] = (struct axis){panels[panel].title, UNIT_DURATION};
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        add_points(chart->curves->pdata[i], sweep->lines->pdata[i]);
+        struct curve *guide = ideal_add_guide(chart, sweep, i);
+        if (guide)
+            add_points(guide, sweep->lines->pdata[i]);
+    }
     caption_add_rejections(chart, sweep);
     return true;
 }
+
+#define READING_OF_LOAD "Lower is better. Where a curve turns upwards, the pool nears its capacity."
 
 const struct figure figure_latency_load = {
     .name = "latency-load",
     .title = "Latency against offered load",
     .needs = "--workload open --sweep rate=1000,10000,100000",
+    .reading = READING_OF_LOAD,
     .x = {"Tasks offered per second", UNIT_COUNT},
     .queries = {{.workload = "open", .key = "rate"}},
+    .fill = fill,
+};
+
+const struct figure figure_latency_clients = {
+    .name = "latency-clients",
+    .title = "Latency against clients",
+    .needs = "--workload closed --sweep clients=1,4,16",
+    .reading = "Lower is better. Clients wait for their answers, so a slow pool gets less load.",
+    .x = {"Clients", UNIT_COUNT},
+    .queries = {{.workload = "closed", .key = "clients"}},
+    .fill = fill,
+};
+
+const struct figure figure_latency_speed = {
+    .name = "latency-speed",
+    .title = "Latency against the speed of a trace",
+    .needs = "--workload trace:file=FILE --sweep speed=1,2,4",
+    .reading = READING_OF_LOAD,
+    .x = {"Speed of the replay", UNIT_RATIO},
+    .queries = {{.workload = "trace", .key = "speed"}},
+    .fill = fill,
+};
+
+const struct figure figure_latency_workers = {
+    .name = "latency-workers",
+    .title = "Latency against workers",
+    .needs = "--workload open:sleep=1ms,rate=1500 --sweep workers=2,4,8",
+    .reading = "Lower is better. Where a curve flattens, more workers no longer help.",
+    .x = {"Workers", UNIT_COUNT},
+    .queries = {{.workload = "open", .key = "workers"},
+                {.workload = "closed", .key = "workers"},
+                {.workload = "trace", .key = "workers"}},
     .fill = fill,
 };

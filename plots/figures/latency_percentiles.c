@@ -1,6 +1,7 @@
 /* The distribution of latency in one case, with its tail spread out. */
 #include "plots/caption.h"
 #include "plots/figure.h"
+#include "plots/ideal.h"
 #include "results/derived.h"
 
 #include <math.h>
@@ -55,6 +56,18 @@ static void add_series(struct chart *chart, struct curve *curve, const struct re
         chart_add_finding(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
 }
 
+static void add_ideal(struct chart *chart, const struct sweep *sweep, guint index)
+{
+    const struct result_series *series = sweep_step_at(sweep->lines->pdata[index], 0)->series;
+    struct histogram *merged = result_series_histogram(series, "ideal_latency");
+    if (!merged)
+        return;
+    struct curve *guide = ideal_add_guide(chart, sweep, index);
+    if (guide)
+        add_path(guide, merged);
+    histogram_free(merged);
+}
+
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
@@ -63,6 +76,8 @@ static bool fill(struct chart *chart, const struct sweep *sweep)
     for (guint i = 0; i < sweep->lines->len; i++)
         add_series(chart, chart->curves->pdata[i],
                    sweep_step_at(sweep->lines->pdata[i], 0)->series);
+    for (guint i = 0; i < sweep->lines->len; i++)
+        add_ideal(chart, sweep, i);
     caption_add_rejections(chart, sweep);
     return true;
 }
@@ -71,6 +86,8 @@ const struct figure figure_latency_percentiles = {
     .name = "latency-percentiles",
     .title = "Latency by percentile",
     .needs = "--workload open",
+    .reading = "Lower is better. The right of a curve is its slowest tasks: at p99, one task in a "
+               "hundred takes longer.",
     .x = {"Percentile", UNIT_PERCENTILE},
     .queries = {{.workload = "open"},
                 {.workload = "pingpong"},

@@ -24,6 +24,8 @@ const struct figure figure_throughput_workers = {
     .name = "throughput-workers",
     .title = "Throughput against workers",
     .needs = "--workload flood --sweep workers=1,2,4",
+    .reading = "Higher is better. A curve that falls as workers are added shows contention, or "
+               "more threads than CPUs.",
     .x = {"Workers", UNIT_COUNT},
     .queries = {{.workload = "flood", .key = "workers"}, {.workload = "fanout", .key = "workers"}},
     .fill = fill_tasks,
@@ -33,6 +35,8 @@ const struct figure figure_throughput_producers = {
     .name = "throughput-producers",
     .title = "Throughput against producers",
     .needs = "--workload flood --sweep producers=1,2,4",
+    .reading = "Higher is better. A curve that falls as producers are added shows contention on "
+               "the way in.",
     .x = {"Producers", UNIT_COUNT},
     .queries = {{.workload = "flood", .key = "producers"},
                 {.workload = "fanout", .key = "producers"}},
@@ -43,6 +47,8 @@ const struct figure figure_rejections = {
     .name = "rejections",
     .title = "Rejections against producers",
     .needs = "--workload saturate --sweep producers=1,2,4",
+    .reading =
+        "Higher is better: a pool that refuses quickly holds its callers up less when it is full.",
     .x = {"Producers", UNIT_COUNT},
     .queries = {{.workload = "saturate", .key = "producers"}},
     .fill = fill_rejections,

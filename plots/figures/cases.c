@@ -1,0 +1,145 @@
+/* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
+#include "plots/caption.h"
+#include "plots/figure.h"
+#include "plots/forms/rows.h"
+#include "plots/wording.h"
+
+#include <math.h>
+
+struct listing {
+    enum rows_kind kind;
+    guint most_rows; /* About a page. The cases that follow go in another chart. */
+    char *(*heading)(const struct compared_case *each);
+    /* Fills in what is particular to the figure. `first` is the case that gave the heading. */
+    void (*fill)(struct row *row, const struct source_entry *entry,
+                 const struct compared_case *first);
+};
+
+static char *ratio_heading(const struct compared_case *each)
+{
+    return g_strdup_printf("%s: %s against %s", each->name, each->metric.name, each->baseline);
+}
+
+static void fill_ratio(struct row *row, const struct source_entry *entry,
+                       const struct compared_case *first)
+{
+    const struct compared_pool *pool = entry->pool;
+    if (g_strcmp0(entry->each->baseline, first->baseline) != 0) {
+        g_autofree char *label = row->label;
+        row->label = g_strdup_printf("%s against %s", label, entry->each->baseline);
+    }
+    row->value = pool->verdict.ratio;
+    row->low = pool->verdict.low;
+    row->high = pool->verdict.high;
+    g_autofree char *ratio = wording_ratio(pool);
+    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(entry->each, pool), NULL);
+}
+
+static char *rounds_heading(const struct compared_case *each)
+{
+    return g_strdup_printf("%s: %s", each->name, each->metric.name);
+}
+
+static void fill_rounds(struct row *row, const struct source_entry *entry,
+                        const struct compared_case *first)
+{
+    (void)first;
+    const struct compared_pool *pool = entry->pool;
+    if (pool->value.count == 0) {
+        row->remark = g_strdup(pool->series->status ? wording_outcome(entry->each, pool) : "none");
+        return;
+    }
+    row->value = pool->value.median;
+    row->low = pool->value.low_quartile;
+    row->high = pool->value.high_quartile;
+    row->rounds = result_series_values(pool->series, entry->each->metric.name);
+    g_autofree char *median = wording_median(entry->each, pool);
+    row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
+}
+
+/* The entries that get a row: none, if no row would have anything to draw. */
+static GArray *listed_entries(const struct source *source, const struct source_case *each,
+                              enum rows_kind kind)
+{
+    GArray *entries = source_entries(source, each);
+    bool any = false;
+    for (guint i = entries->len; i-- > 0;) {
+        const struct compared_pool *pool = g_array_index(entries, struct source_entry, i).pool;
+        any |= kind == ROWS_RATIOS ? !isnan(pool->verdict.ratio) : pool->value.count > 0;
+        if (kind == ROWS_RATIOS && pool->baseline)
+            g_array_remove_index(entries, i);
+    }
+    return g_array_set_size(entries, any ? entries->len : 0);
+}
+
+static void add_case(struct chart *chart, const struct source *source, const GArray *entries,
+                     const struct listing *listing)
+{
+    const struct compared_case *first = g_array_index(entries, struct source_entry, 0).each;
+    g_autofree char *heading = listing->heading(first);
+    rows_add_group(chart, heading,
+                   listing->kind == ROWS_RATIOS ? UNIT_RATIO : chart_unit_of(first->metric));
+    for (guint i = 0; i < entries->len; i++) {
+        const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
+        struct row row = rows_start(source, entry);
+        listing->fill(&row, entry, first);
+        rows_add(chart, row);
+        caption_add_entry(chart, source, entry);
+        if (listing->kind == ROWS_RATIOS && !isnan(row.value) && isnan(row.low))
+            chart_add_finding(chart, "A ratio without a bar has too few rounds for an interval.");
+    }
+}
+
+static void list_cases(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                       const struct listing *listing)
+{
+    g_autoptr(GHashTable) open_charts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < source->cases->len; i++) {
+        const struct source_case *each = source->cases->pdata[i];
+        g_autoptr(GArray) entries = listed_entries(source, each, listing->kind);
+        if (entries->len == 0)
+            continue;
+        struct chart *chart = g_hash_table_lookup(open_charts, each->workload);
+        if (!chart || rows_length(chart) + entries->len > listing->most_rows) {
+            chart = rows_new(figure->title, figure->x, listing->kind);
+            chart->workload = each->workload;
+            g_hash_table_insert(open_charts, (char *)each->workload, chart);
+            g_ptr_array_add(charts, chart);
+        }
+        add_case(chart, source, entries, listing);
+    }
+}
+
+static void build_forest(GPtrArray *charts, const struct figure *figure,
+                         const struct source *source)
+{
+    list_cases(charts, figure, source,
+               &(struct listing){ROWS_RATIOS, 32, ratio_heading, fill_ratio});
+}
+
+static void build_rounds(GPtrArray *charts, const struct figure *figure,
+                         const struct source *source)
+{
+    list_cases(charts, figure, source,
+               &(struct listing){ROWS_ROUNDS, 28, rounds_heading, fill_rounds});
+}
+
+const struct figure figure_forest = {
+    .name = "forest",
+    .title = "Ratios to the baseline, with their intervals",
+    .needs = "--pool jdk6 --pool jdk8 --workload flood",
+    .reading = "Left of 1x is better. A bar that crosses 1x does not show a difference, and a bar "
+               "inside the grey band is a tie.",
+    .x = {"Ratio (log scale); left is better", UNIT_RATIO},
+    .build = build_forest,
+};
+
+const struct figure figure_rounds = {
+    .name = "rounds",
+    .title = "The distribution of rounds",
+    .needs = "--workload flood",
+    .reading = "Two clusters in a row mean that the machine or the pool has two states, which one "
+               "median cannot describe.",
+    .x = {"Time (log scale)", UNIT_DURATION},
+    .build = build_rounds,
+};

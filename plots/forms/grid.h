@@ -1,0 +1,26 @@
+/* A chart of shaded cells: a table over two keys for each pool, all on one scale of shades. */
+#ifndef PLOTS_FORMS_GRID_H
+#define PLOTS_FORMS_GRID_H
+
+#include "plots/chart.h"
+
+/* A key, and its values as they were typed. */
+struct grid_key {
+    char *name;
+    GPtrArray *values; /* Of text. */
+};
+
+struct grid_cell {
+    struct summary value; /* Empty where there is none. */
+    double ratio;         /* NAN where there is none. */
+    char *text, *remark;  /* NULL for a case that did not run. */
+};
+
+/* Takes over the keys. The chart's x axis says what the shades show. */
+struct chart *grid_new(const char *title, struct axis shade, struct grid_key rows,
+                       struct grid_key columns);
+/* Adds the pool's table if it has none, and takes over the cell's texts. */
+void grid_set(struct chart *chart, const char *label, guint file, guint row, guint column,
+              struct grid_cell cell);
+
+#endif

@@ -1,0 +1,38 @@
+#include "plots/ideal.h"
+
+/* Each pool has its own ideal queue, since it has its own service times. With more pools than this,
+ * only the first of each size is drawn. */
+enum { MOST_GUIDES = 4 };
+
+static bool has_ideal(const struct sweep_line *line)
+{
+    for (guint i = 0; i < line->steps->len; i++)
+        if (result_series_summary(sweep_step_at(line, i)->series, "ideal_latency_p50_ns").count)
+            return true;
+    return false;
+}
+
+static double workers_of(const struct sweep_line *line)
+{
+    return result_series_summary(sweep_step_at(line, 0)->series, "ideal_workers").median;
+}
+
+struct curve *ideal_add_guide(struct chart *chart, const struct sweep *sweep, guint index)
+{
+    const struct sweep_line *line = sweep->lines->pdata[index];
+    if (!has_ideal(line))
+        return NULL;
+    for (guint i = 0; sweep->lines->len > MOST_GUIDES && i < index; i++) {
+        const struct sweep_line *earlier = sweep->lines->pdata[i];
+        if (earlier->file == line->file && has_ideal(earlier) &&
+            workers_of(earlier) == workers_of(line))
+            return NULL;
+    }
+    g_autofree char *label = g_strconcat("ideal queue for ", line->label, NULL);
+    struct curve *guide = chart_add_curve(
+        chart, label, ((const struct curve *)chart->curves->pdata[index])->style, line->file);
+    guide->guide = true;
+    chart_add_finding(chart, "A pale band is a queue with no overhead, given that pool's workers, "
+                             "arrivals and service times: the part that is the load's doing.");
+    return guide;
+}

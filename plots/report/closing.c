@@ -1,0 +1,218 @@
+/* What a reader needs to judge the results, and to repeat them. */
+#include "plots/report/parts.h"
+#include "results/derived.h"
+#include "results/differences.h"
+
+#include <math.h>
+
+GPtrArray *report_failures(const struct source *source)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < source->cases->len; i++) {
+        g_autoptr(GArray) entries = source_entries(source, source->cases->pdata[i]);
+        for (guint j = 0; j < entries->len; j++) {
+            const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
+            g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
+            if (entry->pool->series->status)
+                g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, entry->each->name,
+                                                       entry->pool->note));
+        }
+    }
+    return texts;
+}
+
+static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(texts, g_strconcat(prefix, more->pdata[i], NULL));
+}
+
+/* How each later file differs from the first. */
+static void find_differences(const GPtrArray *sets, guint file, GPtrArray *differences,
+                             GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
+    differences_find(sets->pdata[0], sets->pdata[file], found, biases);
+    g_autofree char *prefix =
+        g_strdup_printf("From the old run, [1], to the new, [%u]: ", file + 1);
+    if (differences)
+        add_prefixed(differences, "", found);
+    if (warnings)
+        add_prefixed(warnings, prefix, biases);
+}
+
+GPtrArray *report_warnings(const struct source *source)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint file = 0; file < source->sets->len; file++) {
+        g_autofree char *number = g_strdup_printf("[%u] ", file + 1);
+        add_prefixed(texts, source->sets->len > 1 ? number : "",
+                     ((const struct comparison *)source->comparisons->pdata[file])->warnings);
+        if (file > 0)
+            find_differences(source->sets, file, NULL, texts);
+    }
+    return texts;
+}
+
+/* Takes over the texts. */
+static void add_list(GString *html, const char *id, const char *title, GPtrArray *texts)
+{
+    html_add(html, "<section id=%s>\n<h2>%s</h2>\n", id, title);
+    html_add_list(html, texts);
+    html_add(html, texts->len ? "</section>\n" : "<p>None.</p>\n</section>\n");
+    g_ptr_array_unref(texts);
+}
+
+/* Text, a number or "", from a JSON pointer into the context. */
+static char *format_fact(const struct result_set *set, const char *pointer)
+{
+    double number = derived_number(set->context, pointer);
+    return isfinite(number) ? g_strdup_printf("%.4g", number)
+                            : g_strdup(derived_text(set->context, pointer));
+}
+
+static void add_fact(struct report *report, const char *title, const char *pointer)
+{
+    const GPtrArray *sets = report->source->sets;
+    size_t start = report->html->len;
+    bool known = false;
+    html_add(report->html, "<tr><th scope=row>%s</th>", title);
+    for (guint file = 0; file < sets->len; file++) {
+        g_autofree char *fact = format_fact(sets->pdata[file], pointer);
+        html_add(report->html, "<td class=note>%s</td>", fact);
+        known |= *fact != '\0';
+    }
+    html_add(report->html, "</tr>\n");
+    if (!known)
+        g_string_truncate(report->html, start);
+}
+
+static void add_machine(struct report *report)
+{
+    static const char *const facts[][2] = {
+        {"Date", "/date"},
+        {"Processor", "/poolbench/machine/cpu_model"},
+        {"Architecture", "/poolbench/machine/architecture"},
+        {"Allowed CPUs", "/poolbench/machine/cpus"},
+        {"Cores", "/poolbench/machine/cores"},
+        {"Packages", "/poolbench/machine/packages"},
+        {"NUMA nodes", "/poolbench/machine/numa_nodes"},
+        {"Kernel", "/poolbench/machine/kernel"},
+        {"Governor", "/poolbench/fitness/governor"},
+        {"Turbo", "/poolbench/fitness/turbo"},
+        {"CPU quota", "/poolbench/fitness/cpu_quota"},
+        {"Least core-to-core latency, ns", "/poolbench/fitness/core_latency_min_ns"},
+        {"Greatest core-to-core latency, ns", "/poolbench/fitness/core_latency_max_ns"},
+        {"poolbench", "/poolbench/version"},
+        {"Build", "/poolbench/build/type"},
+        {"Compiler", "/poolbench/build/compiler"},
+        {"Flags", "/poolbench/build/flags"},
+        {"Sanitizers", "/poolbench/build/sanitizers"},
+        {"Steps in 1 us of work", "/poolbench/calibration/work_steps_per_us"},
+        {"Seed", "/poolbench/seed"},
+    };
+    GString *html = report->html;
+    const GPtrArray *sets = report->source->sets;
+    html_add(html, "<section id=machine>\n<h2>Machine</h2>\n<div class=scroll tabindex=0>"
+                   "<table class=facts>\n<thead><tr><th>File</th>");
+    for (guint file = 0; file < sets->len; file++) {
+        g_autofree char *name =
+            source_label(sets, file, ((struct result_set *)sets->pdata[file])->path);
+        html_add(html, "<th class=note>%s</th>", name);
+    }
+    html_add(html, "</tr></thead>\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
+        add_fact(report, facts[i][0], facts[i][1]);
+    html_add(html, "</table></div>\n");
+    for (guint file = 1; file < sets->len; file++) {
+        g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
+        find_differences(sets, file, differences, NULL);
+        html_add(html, "<h3>From [1] to [%u]</h3>\n", file + 1);
+        html_add_list(html, differences);
+        if (differences->len == 0)
+            html_add(html,
+                     "<p>The files record no difference of machine, build or calibration.</p>\n");
+    }
+    html_add(html, "</section>\n");
+}
+
+static void add_method(struct report *report)
+{
+    g_autofree char *confidence = g_strdup_printf("%g%%", 100 * (1 - VERDICT_RISK));
+    g_autofree char *margin = g_strdup_printf("%g%%", 100 * VERDICT_MARGIN);
+    html_add(
+        report->html,
+        "<section id=method>\n<h2>Method</h2>\n<ul>\n"
+        "<li>A <em>case</em> is one workload with one value of each key. A <em>trial</em> runs one "
+        "pool on one case in a fresh process, after a warm-up. A <em>round</em> runs every pool "
+        "once, "
+        "back to back, in a balanced, seeded order.</li>\n"
+        "<li>Time is wall time until the last task has finished. Every trial proves, by count and "
+        "checksum, that its tasks ran. A pool that fails has no figures for that case.</li>\n"
+        "<li><code>work</code> is a fixed amount of computation, calibrated once for the run. "
+        "Open-loop latency counts from a task's intended arrival.</li>\n"
+        "<li>A ratio is the median, over the rounds, of the pool over the baseline in the same "
+        "round. Its interval has %s confidence, corrected for the number of pools in the case and "
+        "for stopping early.</li>\n"
+        "<li>A pool is <em>better</em> or <em>worse</em> if the interval excludes 1 and the ratio "
+        "is "
+        "more than %s from 1. It is <em>equivalent</em> if the whole interval is within %s of 1, "
+        "and "
+        "otherwise <em>inconclusive</em>.</li>\n"
+        "<li>The intervals cover the noise within a run. They do not cover another machine, or the "
+        "same one on another day.</li>\n</ul>\n</section>\n",
+        confidence, margin, margin);
+}
+
+/* The saved command, with the run's seed, and without the options that name or replace its file.
+ * Its words keep their own quoting. */
+static char *repeat_command(const struct result_set *set)
+{
+    static const char *const dropped[] = {"--force", "--resume", NULL};
+    g_autoptr(GRegex) word_pattern = g_regex_new("(?:'[^']*+'|\\\\.|\\S)++", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(word_pattern, derived_text(set->context, "/poolbench/command"), 0, &match);
+    GString *command = g_string_new(NULL);
+    bool names_output = false, has_seed = false;
+    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *word = g_match_info_fetch(match, 0);
+        bool is_output = names_output || g_str_has_prefix(word + (*word == '\''), "--output=");
+        names_output = !is_output && (g_str_equal(word, "-o") || g_str_equal(word, "--output"));
+        has_seed |= g_str_has_prefix(word, "--seed");
+        if (!is_output && !names_output && !g_strv_contains(dropped, word))
+            g_string_append_printf(command, "%s%s", command->len ? " " : "", word);
+    }
+    const char *seed = derived_text(set->context, "/poolbench/seed");
+    if (!has_seed && g_str_has_prefix(command->str, "poolbench run") &&
+        g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT64, NULL, NULL))
+        g_string_append_printf(command, " --seed %s", seed);
+    return g_string_free(command, FALSE);
+}
+
+static void add_commands(struct report *report)
+{
+    const GPtrArray *sets = report->source->sets;
+    html_add(report->html, "<section id=repeat>\n<h2>Repeat the run</h2>\n");
+    for (guint file = 0; file < sets->len; file++) {
+        const struct result_set *set = sets->pdata[file];
+        g_autofree char *command = repeat_command(set);
+        if (sets->len > 1)
+            html_add(report->html, "<h3>[%u] %s</h3>\n", file + 1, set->path);
+        if (*command)
+            html_add(report->html, "<pre>%s</pre>\n", command);
+        else
+            html_add(report->html, "<p>The file does not record its command.</p>\n");
+    }
+    html_add(report->html, "<p class=quiet>A suite file, a trace or a plug-in that a command names "
+                           "is not part of this report.</p>\n</section>\n");
+}
+
+void report_add_closing(struct report *report)
+{
+    add_list(report->html, "failures", "Failures", report_failures(report->source));
+    add_list(report->html, "warnings", "Warnings", report_warnings(report->source));
+    add_machine(report);
+    add_method(report);
+    add_commands(report);
+}

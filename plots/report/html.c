@@ -1,0 +1,49 @@
+#include "plots/report/html.h"
+
+#include "results/text.h"
+
+#include <string.h>
+
+static void add_text(GString *html, const char *text)
+{
+    g_autofree char *line = text_for_terminal(text);
+    g_autofree char *escaped = g_markup_escape_text(line, -1);
+    g_string_append(html, escaped);
+}
+
+void html_add(GString *html, const char *markup, ...)
+{
+    va_list arguments;
+    va_start(arguments, markup);
+    for (const char *at; (at = strchr(markup, '%')); markup = at + 2) {
+        g_string_append_len(html, markup, at - markup);
+        g_assert(at[1] == 's' || at[1] == 'u');
+        if (at[1] == 's')
+            add_text(html, va_arg(arguments, const char *));
+        else
+            g_string_append_printf(html, "%u", va_arg(arguments, unsigned));
+    }
+    g_string_append(html, markup);
+    va_end(arguments);
+}
+
+void html_add_name(GString *html, const char *name)
+{
+    while (*name) {
+        size_t length = strcspn(name, "/,");
+        length += name[length] != '\0';
+        g_autofree char *part = g_strndup(name, length);
+        name += length;
+        html_add(html, *name ? "%s<wbr>" : "%s", part);
+    }
+}
+
+void html_add_list(GString *html, const GPtrArray *texts)
+{
+    if (texts->len == 0)
+        return;
+    html_add(html, "<ul>\n");
+    for (guint i = 0; i < texts->len; i++)
+        html_add(html, "<li>%s</li>\n", (const char *)texts->pdata[i]);
+    html_add(html, "</ul>\n");
+}

@@ -1,0 +1,11 @@
+/* One self-contained page on one run or several. */
+#ifndef PLOTS_REPORT_REPORT_H
+#define PLOTS_REPORT_REPORT_H
+
+#include "plots/source.h"
+
+/* The HTML, which the caller frees. If figures could not be drawn, the page says so, and *missing
+ * is set to the reason. */
+char *report_write(const struct source *source, const char *title, GError **missing);
+
+#endif

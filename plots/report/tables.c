@@ -1,0 +1,235 @@
+/* The report's tables. Every figure in them is the comparison's own. */
+#include "plots/report/parts.h"
+#include "plots/wording.h"
+
+#include <math.h>
+
+/* A class of style.css. */
+static const char *colour_of(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (result_series_failed(pool->series))
+        return "failed";
+    if (isnan(pool->verdict.ratio))
+        return "plain";
+    int sign = verdict_sign(pool->verdict.kind, each->metric.goal);
+    if (sign)
+        return sign > 0 ? "better" : "worse";
+    return pool->verdict.kind == VERDICT_EQUIVALENT ? "tie" : "open";
+}
+
+static bool is_doubtful(const struct compared_pool *pool)
+{
+    return pool && pool->value.count && (pool->rejected_share > 0 || pool->few_samples);
+}
+
+static void add_matrix_cell(GString *html, const struct compared_case *each, const char *label)
+{
+    for (size_t i = 0; each && i < each->pool_count; i++) {
+        const struct compared_pool *pool = &each->pools[i];
+        if (!g_str_equal(pool->label, label))
+            continue;
+        g_autofree char *figure =
+            isnan(pool->verdict.ratio) ? wording_median(each, pool) : wording_ratio(pool);
+        html_add(html, "<td class=%s>%s%s<small>%s</small></td>", colour_of(each, pool), figure,
+                 is_doubtful(pool) || is_doubtful(pool->against) ? "†" : "",
+                 wording_outcome(each, pool));
+        return;
+    }
+    html_add(html, "<td></td>");
+}
+
+static void add_matrix_case(struct report *report, guint index, const char *const *labels)
+{
+    GString *html = report->html;
+    const struct source_case *each = report->source->cases->pdata[index];
+    guint files = report->source->sets->len;
+    html_add(html, "<tbody><tr><th scope=row rowspan=%u><a href=#case-%u>", files, index + 1);
+    html_add_name(html, each->name);
+    html_add(html, "</a></th>");
+    for (guint file = 0; file < files; file++) {
+        if (files > 1)
+            html_add(html, file ? "<tr><td>[%u]</td>" : "<td>[%u]</td>", file + 1);
+        for (const char *const *label = labels; *label; label++)
+            add_matrix_cell(html, each->in_file[file], *label);
+        html_add(html, "</tr>\n");
+    }
+    html_add(html, "</tbody>");
+}
+
+void report_add_matrix(struct report *report)
+{
+    GString *html = report->html;
+    if (report->source->cases->len == 0)
+        return;
+    html_add(html, "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its "
+                   "median. The others have the ratio to it, which is a cost: below 1x is better. "
+                   "<span class=better>better</span> <span class=worse>worse</span> "
+                   "<span class=tie>equivalent</span> <span class=open>inconclusive</span> is not "
+                   "a tie: the rounds cannot tell. † marks rejected tasks or too few samples, on "
+                   "either side.</p>\n<div class=scroll tabindex=0><table class=matrix>\n"
+                   "<thead><tr><th>Case</th>");
+    if (report->source->sets->len > 1)
+        html_add(html, "<th>File</th>");
+    g_autofree const char **labels = source_labels(report->source->sets);
+    for (const char **label = labels; *label; label++) {
+        html_add(html, "<th scope=col>");
+        html_add_name(html, *label);
+        html_add(html, "</th>");
+    }
+    html_add(html, "</tr></thead>\n");
+    for (guint i = 0; i < report->source->cases->len; i++)
+        add_matrix_case(report, i, labels);
+    html_add(html, "</table></div>\n");
+}
+
+/* The case's metric in the pool's ideal queue, or "". */
+static char *format_ideal(const struct source_entry *entry)
+{
+    g_autofree char *metric = g_strconcat("ideal_", entry->each->metric.name, NULL);
+    struct summary ideal = result_series_summary(entry->pool->series, metric);
+    return ideal.count && entry->pool->value.count
+               ? metric_format(entry->each->metric.unit, ideal.median)
+               : g_strdup("");
+}
+
+static GArray *entries_at(const struct report *report, guint index)
+{
+    return source_entries(report->source, report->source->cases->pdata[index]);
+}
+
+static bool has_ideal(const struct report *report, const GArray *cases)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        g_autoptr(GArray) entries = entries_at(report, g_array_index(cases, guint, i));
+        for (guint j = 0; j < entries->len; j++) {
+            g_autofree char *ideal = format_ideal(&g_array_index(entries, struct source_entry, j));
+            if (*ideal)
+                return true;
+        }
+    }
+    return false;
+}
+
+static void start_row(struct report *report, const struct source_entry *entry)
+{
+    g_autofree char *label = source_label(report->source->sets, entry->file, entry->pool->label);
+    html_add(report->html, "<tr><th scope=row>");
+    html_add_name(report->html, label);
+    html_add(report->html, "</th>");
+}
+
+static void add_row(struct report *report, const struct source_entry *entry, bool with_ideal)
+{
+    GString *html = report->html;
+    const struct compared_pool *pool = entry->pool;
+    start_row(report, entry);
+    g_autofree char *median = wording_median(entry->each, pool);
+    html_add(html, "<td>%u</td><td>%s</td>",
+             (guint)(pool->value.count ? pool->value.count : pool->series->rounds), median);
+    g_autofree char *low = metric_format(entry->each->metric.unit, pool->value.low_quartile);
+    g_autofree char *high = metric_format(entry->each->metric.unit, pool->value.high_quartile);
+    if (pool->value.count > 1)
+        html_add(html, "<td>%s - %s</td>", low, high);
+    else
+        html_add(html, "<td></td>");
+    g_autofree char *ideal = format_ideal(entry);
+    if (with_ideal)
+        html_add(html, "<td>%s</td>", ideal);
+    g_autofree char *ratio = wording_ratio(pool);
+    g_autofree char *interval = wording_interval(pool);
+    html_add(html, "<td>%s</td><td>%s</td><td class=%s>%s</td><td class=note>%s</td></tr>\n", ratio,
+             interval, colour_of(entry->each, pool), wording_outcome(entry->each, pool),
+             pool->note);
+}
+
+static void add_metric_help(struct report *report, const GArray *cases)
+{
+    g_autoptr(GHashTable) explained = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < cases->len; i++) {
+        g_autoptr(GArray) entries = entries_at(report, g_array_index(cases, guint, i));
+        for (guint j = 0; j < entries->len; j++) {
+            struct metric metric = g_array_index(entries, struct source_entry, j).each->metric;
+            if (g_hash_table_add(explained, (char *)metric.name))
+                html_add(report->html, " %s: %s.", metric.name, metric.help);
+        }
+    }
+}
+
+void report_add_table(struct report *report, const GArray *cases)
+{
+    GString *html = report->html;
+    bool with_ideal = has_ideal(report, cases);
+    html_add(html,
+             "<h3>The numbers</h3>\n<p class=reading>The ratio is taken round by round, so it "
+             "can differ from the ratio of the medians.");
+    add_metric_help(report, cases);
+    if (with_ideal)
+        html_add(html, " Ideal is the same percentile in a queue with no overhead, given the "
+                       "pool's workers, arrivals and service times.");
+    html_add(html, "</p>\n<div class=scroll tabindex=0><table class=numbers>\n<thead><tr>"
+                   "<th>Pool</th><th>Rounds</th><th>Median</th><th>Quartiles</th>");
+    if (with_ideal)
+        html_add(html, "<th>Ideal</th>");
+    html_add(html, "<th>Ratio</th><th>Interval</th><th>Verdict</th><th class=note>Notes</th></tr>"
+                   "</thead>\n");
+    for (guint i = 0; i < cases->len; i++) {
+        guint index = g_array_index(cases, guint, i);
+        g_autoptr(GArray) entries = entries_at(report, index);
+        if (entries->len == 0)
+            continue;
+        const struct compared_case *each = g_array_index(entries, struct source_entry, 0).each;
+        g_autofree char *metric = wording_metric(each->metric);
+        html_add(html,
+                 "<tbody id=case-%u><tr class=case><th colspan=%u>%s <small>%s</small></th></tr>\n",
+                 index + 1, 8U + with_ideal, each->name, metric);
+        for (guint j = 0; j < entries->len; j++)
+            add_row(report, &g_array_index(entries, struct source_entry, j), with_ideal);
+        html_add(html, "</tbody>\n");
+    }
+    html_add(html, "</table></div>\n");
+}
+
+/* False, with nothing added, if no pool of the case has a cause. */
+static bool add_case_causes(struct report *report, guint index)
+{
+    g_autoptr(GArray) entries = entries_at(report, index);
+    bool started = false;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
+        if (!*entry->pool->causes)
+            continue;
+        if (!started)
+            html_add(report->html, "<tbody><tr class=case><th colspan=3>%s</th></tr>\n",
+                     entry->each->name);
+        started = true;
+        start_row(report, entry);
+        g_autofree char *ratio = wording_ratio(entry->pool);
+        html_add(report->html, "<td class=%s>%s<small>%s</small></td><td class=note>%s</td></tr>\n",
+                 colour_of(entry->each, entry->pool), ratio,
+                 wording_outcome(entry->each, entry->pool), entry->pool->causes);
+    }
+    if (started)
+        html_add(report->html, "</tbody>\n");
+    return started;
+}
+
+void report_add_causes(struct report *report)
+{
+    GString *html = report->html;
+    size_t start = html->len;
+    html_add(html,
+             "<h3>Suggested causes</h3>\n<p class=reading>These are the counts that differ "
+             "most from the baseline's. They suggest a cause, and do not prove it. "
+             "<code>run --explain</code> also counts locks, retries, parks and allocations."
+             "</p>\n<div class=scroll tabindex=0><table class=causes>\n<thead><tr><th>Pool</th>"
+             "<th>Ratio</th><th class=note>Counts</th></tr></thead>\n");
+    bool any = false;
+    for (guint i = 0; i < report->source->cases->len; i++)
+        any |= add_case_causes(report, i);
+    html_add(html, "</table></div>\n");
+    if (!any)
+        html_add(g_string_truncate(html, start),
+                 "<p>No count stands out behind a settled difference. More rounds settle more, and "
+                 "<code>run --explain</code> also counts locks, retries, parks and allocations."
+                 "</p>\n");
+}

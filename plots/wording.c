@@ -1,0 +1,44 @@
+#include "plots/wording.h"
+
+#include "results/units.h"
+
+#include <math.h>
+
+char *wording_median(const struct compared_case *each, const struct compared_pool *pool)
+{
+    return pool->value.count ? metric_format(each->metric.unit, pool->value.median) : g_strdup("");
+}
+
+char *wording_ratio(const struct compared_pool *pool)
+{
+    g_autofree char *ratio = units_ratio(pool->verdict.ratio);
+    return isnan(pool->verdict.ratio) ? g_strdup("") : g_strconcat(ratio, "x", NULL);
+}
+
+char *wording_interval(const struct compared_pool *pool)
+{
+    g_autofree char *low = units_ratio(pool->verdict.low);
+    g_autofree char *high = units_ratio(pool->verdict.high);
+    return isnan(pool->verdict.low) ? g_strdup("") : g_strconcat(low, " - ", high, NULL);
+}
+
+const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (result_series_failed(pool->series))
+        return "FAILED";
+    if (pool->series->status)
+        return pool->series->status;
+    if (pool->baseline)
+        return "baseline";
+    if (isnan(pool->verdict.ratio))
+        return "no ratio";
+    return verdict_word(pool->verdict.kind, each->metric.goal);
+}
+
+char *wording_metric(struct metric metric)
+{
+    if (metric.goal == METRIC_NEITHER)
+        return g_strdup(metric.name);
+    return g_strdup_printf("%s, %s is better", metric.name,
+                           metric.goal == METRIC_LOWER ? "lower" : "higher");
+}

@@ -1,0 +1,18 @@
+/* A comparison's figures as text, the same in figures and in the report. The caller frees each. */
+#ifndef PLOTS_WORDING_H
+#define PLOTS_WORDING_H
+
+#include "results/comparison.h"
+
+/* Each is "" if there is none. */
+char *wording_median(const struct compared_case *each, const struct compared_pool *pool);
+char *wording_ratio(const struct compared_pool *pool);
+char *wording_interval(const struct compared_pool *pool);
+
+/* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. Borrowed. */
+const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool);
+
+/* Such as "real_time, lower is better". */
+char *wording_metric(struct metric metric);
+
+#endif
