@@ -34,6 +34,7 @@ add_library(plots STATIC
   report/html.c
   report/images.c
   report/report.c
+  report/svg.c
   report/tables.c
   ${CMAKE_CURRENT_BINARY_DIR}/style.c
 )

@@ -8,6 +8,7 @@
 struct report {
     const struct source *source;
     GString *html;
+    size_t folded_bytes;
     GError *missing; /* Why the first figure that is missing could not be drawn. */
 };
 
