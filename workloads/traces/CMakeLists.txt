@@ -2,3 +2,6 @@
 find_library(CSV_LIBRARY csv REQUIRED)
 target_sources(workloads PRIVATE cell.c columns.c jmeter.c table.c trace_file.c)
 target_link_libraries(workloads PRIVATE ${CSV_LIBRARY})
+
+poolbench_test(reading LIBRARIES workloads)
+poolbench_test(properties LIBRARIES workloads)

@@ -125,7 +125,8 @@ static enum cell_status read_number(const char *text, const struct time_unit *un
     }
     const char *suffix = skip_spaces(text);
     if (*suffix && !(unit = cell->unit = time_unit_find(suffix))) {
-        if (strspn(suffix + (is_mark(*suffix) || *suffix == '\''), DIGITS) == 3)
+        size_t more = strspn(suffix + (is_mark(*suffix) || *suffix == '\''), DIGITS);
+        if (more == 3 || (more > 0 && cell->mark_may_group))
             return refuse(why, GROUPED);
         return refuse(why, g_ascii_isalpha(*suffix)
                                ? "has no known unit; use ns, us, ms, s, min or h"

@@ -15,6 +15,8 @@ static const char *const fillers[] = {"time",    "times", "timestamp", "duration
 static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "service",
                                             "response", "cpu",     NULL};
 
+enum { EXACT_SCORE = 4 };
+
 /* What one cell of the header says. */
 struct name {
     int role;   /* That its first word names, or -1. */
@@ -23,25 +25,29 @@ struct name {
     const struct time_unit *unit;
 };
 
+/* The S of "mS" starts no word, or the unit would be read as minutes. */
+static bool starts_camel_word(const char *at)
+{
+    return g_ascii_islower(at[-1]) && g_ascii_isupper(*at) &&
+           (*at != 'S' || g_ascii_isalpha(at[1]));
+}
+
 /* "ArrivalTime [ms]" gives arrival, time and ms. */
 static GStrv split_words(const char *text)
 {
     g_autoptr(GString) words = g_string_new(NULL);
+    bool after_gap = false;
     for (const char *at = text; *at; at++) {
-        if (strncmp(at, "\u00a0", 2) == 0) {
-            at++;
+        bool no_break_space = strncmp(at, "\u00a0", 2) == 0;
+        if (no_break_space || (!g_ascii_isalnum(*at) && (unsigned char)*at < 0x80)) {
+            at += no_break_space;
+            after_gap = true;
             continue;
         }
-        if (!g_ascii_isalnum(*at) && (unsigned char)*at < 0x80)
-            continue;
-        bool starts_word =
-            at > text && (g_ascii_ispunct(at[-1]) || g_ascii_isspace(at[-1]) || at[-1] == '\xa0' ||
-                          (g_ascii_islower(at[-1]) && g_ascii_isupper(*at)));
-        /* "mS" is one word, lest it be read as minutes or seconds. */
-        if (starts_word && words->len > 0 &&
-            !(*at == 'S' && g_ascii_islower(at[-1]) && !g_ascii_isalpha(at[1])))
+        if (words->len > 0 && (after_gap || starts_camel_word(at)))
             g_string_append_c(words, ' ');
         g_string_append_c(words, g_ascii_tolower(*at));
+        after_gap = false;
     }
     return g_strsplit(words->str, " ", -1);
 }
@@ -76,11 +82,6 @@ int columns_find(const struct table_row *header, const char *name)
     return -1;
 }
 
-static bool is_jmeter(const struct table_row *header)
-{
-    return columns_find(header, "timeStamp") >= 0 && columns_find(header, "elapsed") >= 0;
-}
-
 /* An arrival column whose name is only partly understood still marks the header, so that the
  * message can name it; but any better line wins. */
 static int score_names(const struct table_row *row)
@@ -90,15 +91,25 @@ static int score_names(const struct table_row *row)
     for (size_t i = 0; i < row->count; i++) {
         struct name name = read_name(row->cells[i]);
         has_arrival |= name.role == ROLE_ARRIVAL;
-        score += name.role < 0 ? 0 : name.exact ? 4 : 1;
+        score += name.role < 0 ? 0 : name.exact ? EXACT_SCORE : 1;
     }
     return has_arrival ? score : 0;
 }
 
+/* Anyone may have a timestamp and an elapsed time, in any unit. JMeter shows in the spelling or in
+ * another column. */
+static bool is_jmeter(const struct table_row *header)
+{
+    int stamp = columns_find(header, "timeStamp");
+    if (stamp < 0 || columns_find(header, "elapsed") < 0 || score_names(header) >= EXACT_SCORE)
+        return false;
+    return strcmp(header->cells[stamp], "timeStamp") == 0 || columns_find(header, "label") >= 0 ||
+           columns_find(header, "threadName") >= 0 || columns_find(header, "responseCode") >= 0;
+}
+
 int columns_score(const struct table_row *row)
 {
-    int score = score_names(row);
-    return score ? score : is_jmeter(row) ? 8 : 0;
+    return is_jmeter(row) ? 2 * EXACT_SCORE : score_names(row);
 }
 
 /* A column that was meant to be read must not be passed over. */
@@ -123,7 +134,7 @@ bool columns_read(struct columns *columns, const struct table_row *header, GErro
     *columns = (struct columns){.of = {{.index = -1}, {.index = -1}, {.index = -1}},
                                 .names = g_new0(char *, header->count + 1),
                                 .count = header->count,
-                                .jmeter = score_names(header) == 0};
+                                .jmeter = is_jmeter(header)};
     for (size_t i = 0; i < header->count; i++)
         columns->names[i] = g_strdup(header->cells[i]);
     if (columns->jmeter) {

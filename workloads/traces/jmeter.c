@@ -3,10 +3,14 @@
 #include "results/error.h"
 #include "workloads/traces/columns.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* JMeter's clock and its elapsed times are rounded apart. */
 #define SLACK_NS (2 * NS_PER_MS)
+
+/* How many rows apart a total and its first part are looked for. It keeps the time linear. */
+enum { MAX_NESTING = 16 };
 
 /* What is kept of a row beside its task. Names are kept as hashes: labels can all differ. */
 struct sample {
@@ -14,13 +18,14 @@ struct sample {
     uint32_t thread;
     uint32_t label;
     uint32_t parent_label; /* "Home" for "Home-0", the name of a sub-result; else as label. */
+    int32_t idle_ms;       /* A transaction's pauses, which its elapsed time leaves out. */
     bool first_part;       /* The label ends in "-0". */
     bool transaction;
     bool has_parts;
 };
 
 struct jmeter {
-    int label, thread, message, sample_count; /* Columns, or -1. */
+    int label, thread, message, idle, sample_count; /* Columns, or -1. */
     GArray *samples;
 };
 
@@ -30,6 +35,7 @@ struct jmeter *jmeter_new(const struct table_row *header)
     *jmeter = (struct jmeter){.label = columns_find(header, "label"),
                               .thread = columns_find(header, "threadName"),
                               .message = columns_find(header, "responseMessage"),
+                              .idle = columns_find(header, "IdleTime"),
                               .sample_count = columns_find(header, "SampleCount"),
                               .samples = g_array_new(FALSE, FALSE, sizeof(struct sample))};
     return jmeter;
@@ -63,6 +69,9 @@ bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **err
         .first_part = numbered && strcmp(dash, "-0") == 0,
         .transaction =
             g_str_has_prefix(table_cell(row, jmeter->message), "Number of samples in transaction")};
+    int64_t idle_ms =
+        sample.transaction ? g_ascii_strtoll(table_cell(row, jmeter->idle), NULL, 10) : 0;
+    sample.idle_ms = (int32_t)CLAMP(idle_ms, 0, INT32_MAX);
     const char *count = table_cell(row, jmeter->sample_count);
     if (!sample.transaction && g_ascii_strtoll(count, NULL, 10) > 1)
         return input_error(error,
@@ -87,40 +96,24 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     return (a_ns > b_ns) - (a_ns < b_ns);
 }
 
-/* Whether b's stamp lies within the elapsed time of a's, on the same thread. */
-static bool is_within(const struct sample *a, const struct sample *b, const GArray *tasks)
-{
-    const struct trace_task *outer = task_of(a, tasks), *inner = task_of(b, tasks);
-    uint64_t apart = (uint64_t)MAX(outer->arrival_ns, inner->arrival_ns) -
-                     (uint64_t)MIN(outer->arrival_ns, inner->arrival_ns);
-    return a->thread == b->thread && apart <= (uint64_t)outer->sleep_ns + SLACK_NS;
-}
-
 static bool is_first_part(const struct sample *whole, const struct sample *part,
                           const GArray *tasks)
 {
     const struct trace_task *outer = task_of(whole, tasks), *inner = task_of(part, tasks);
-    if (!part->first_part || part->parent_label != whole->label ||
-        inner->sleep_ns > outer->sleep_ns)
-        return false;
-    /* They start together, whichever end the stamps mark. */
-    int64_t apart = inner->arrival_ns - outer->arrival_ns;
-    return llabs(apart) <= SLACK_NS || llabs(apart + outer->sleep_ns - inner->sleep_ns) <= SLACK_NS;
+    return part->parent_label == whole->label && part->thread == whole->thread &&
+           llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
+           inner->sleep_ns <= outer->sleep_ns + SLACK_NS;
 }
 
 /* A request with redirects or embedded resources is written once whole, and again as NAME-0,
- * NAME-1 and so on. The search is bounded, so that the time stays linear in any file. */
+ * NAME-1 and so on. The whole starts with NAME-0, so it is near it in the sorted samples. */
 static void mark_wholes(GArray *samples, const GArray *tasks)
 {
-    enum { MAX_PARTS = 256 };
     struct sample *all = (struct sample *)samples->data;
     for (size_t part = 0; part < samples->len; part++) {
-        if (!all[part].first_part)
-            continue;
-        size_t end = MIN(samples->len, part + MAX_PARTS);
-        for (size_t i = part - MIN(part, 8); i < end; i++) {
-            if (!all[i].has_parts && is_within(&all[i], &all[part], tasks) &&
-                is_first_part(&all[i], &all[part], tasks)) {
+        size_t end = all[part].first_part ? MIN(samples->len, part + MAX_NESTING) : 0;
+        for (size_t i = part - MIN(part, MAX_NESTING); i < end; i++) {
+            if (!all[i].has_parts && is_first_part(&all[i], &all[part], tasks)) {
                 all[i].has_parts = true;
                 break;
             }
@@ -135,7 +128,7 @@ static bool stamps_mark_ends(const GArray *samples, const GArray *tasks)
     const struct sample *previous = NULL;
     for (size_t i = 0; i < samples->len; i++) {
         const struct sample *sample = &g_array_index(samples, struct sample, i);
-        /* Embedded resources are fetched side by side. */
+        /* Parts overlap their whole, and embedded resources each other. */
         if (sample->transaction || sample->parent_label != sample->label)
             continue;
         if (previous && previous->thread == sample->thread) {
@@ -148,41 +141,82 @@ static bool stamps_mark_ends(const GArray *samples, const GArray *tasks)
     return overlaps_as_starts >= 3 && overlaps_as_ends == 0;
 }
 
+static int64_t span_of(const struct sample *sample, const GArray *tasks)
+{
+    return task_of(sample, tasks)->sleep_ns + sample->idle_ms * NS_PER_MS;
+}
+
+/* Adds the labels of the transactions that have a request of their thread in their midst. Each
+ * request looks at the few rows round it, since the transactions that it opens start with it. */
+static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable *labels)
+{
+    const struct sample *all = (const struct sample *)samples->data;
+    for (size_t request = 0; request < samples->len; request++) {
+        const struct trace_task *task = task_of(&all[request], tasks);
+        size_t end = all[request].transaction ? 0 : MIN(samples->len, request + MAX_NESTING);
+        for (size_t i = request - MIN(request, MAX_NESTING); i < end; i++) {
+            if (!all[i].transaction || all[i].thread != all[request].thread)
+                continue;
+            int64_t middle =
+                task->arrival_ns + task->sleep_ns / 2 - task_of(&all[i], tasks)->arrival_ns;
+            if (middle >= 0 && middle <= span_of(&all[i], tasks))
+                g_hash_table_add(labels, GUINT_TO_POINTER(all[i].label));
+        }
+    }
+}
+
+static void note_count(GString *understood, const char *what, size_t count)
+{
+    if (count)
+        g_string_append_printf(understood, "; %s: %zu", what, count);
+}
+
+/* A transaction stays only if the file never lists its requests: they would be lost with it. */
+static void remove_totals(const struct jmeter *jmeter, GArray *tasks, GString *understood)
+{
+    g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
+    find_itemized(jmeter->samples, tasks, itemized);
+    size_t totals = 0, unlisted = 0, wholes = 0;
+    struct trace_task *all = (struct trace_task *)tasks->data;
+    for (size_t i = 0; i < jmeter->samples->len; i++) {
+        const struct sample *sample = &g_array_index(jmeter->samples, struct sample, i);
+        bool total = sample->transaction &&
+                     (sample->has_parts || all[sample->task].sleep_ns == 0 ||
+                      g_hash_table_contains(itemized, GUINT_TO_POINTER(sample->label)));
+        totals += total;
+        unlisted += sample->transaction && !total;
+        wholes += sample->has_parts && !total;
+        if (total || sample->has_parts)
+            all[sample->task].sleep_ns = -1;
+    }
+    guint kept = 0;
+    for (size_t i = 0; i < tasks->len; i++)
+        if (all[i].sleep_ns >= 0)
+            all[kept++] = all[i];
+    g_array_set_size(tasks, kept);
+    note_count(understood, "transaction totals left out", totals);
+    note_count(understood, "transactions replayed whole, as their requests are not listed",
+               unlisted);
+    note_count(understood, "samples replaced by their sub-results", wholes);
+}
+
 void jmeter_finish(struct jmeter *jmeter, GArray *tasks, GString *understood)
 {
     GArray *samples = jmeter->samples;
     g_array_sort_with_data(samples, by_thread_and_time, tasks);
-    mark_wholes(samples, tasks);
     bool ends = jmeter->thread >= 0 && stamps_mark_ends(samples, tasks);
+    if (ends) {
+        for (size_t i = 0; i < samples->len; i++) {
+            const struct sample *sample = &g_array_index(samples, struct sample, i);
+            g_array_index(tasks, struct trace_task, sample->task).arrival_ns -=
+                span_of(sample, tasks);
+        }
+        g_array_sort_with_data(samples, by_thread_and_time, tasks);
+    }
     g_string_append_printf(understood,
                            "JMeter results: arrival from timeStamp%s, sleep from elapsed (the "
                            "response time that the client saw, in ms), no work",
                            ends ? " less elapsed (the stamps mark the samples' ends)" : "");
-
-    size_t transactions = 0, wholes = 0;
-    for (size_t i = 0; i < samples->len; i++)
-        transactions += g_array_index(samples, struct sample, i).transaction;
-    bool only_transactions = transactions == samples->len;
-    struct trace_task *all = (struct trace_task *)tasks->data;
-    for (size_t i = 0; i < samples->len; i++) {
-        const struct sample *sample = &g_array_index(samples, struct sample, i);
-        wholes += sample->has_parts && !sample->transaction;
-        if (sample->has_parts || (sample->transaction && !only_transactions))
-            all[sample->task].sleep_ns = -1;
-    }
-    guint kept = 0;
-    for (size_t i = 0; i < tasks->len; i++) {
-        if (all[i].sleep_ns < 0)
-            continue;
-        all[i].arrival_ns -= ends ? all[i].sleep_ns : 0;
-        all[kept++] = all[i];
-    }
-    g_array_set_size(tasks, kept);
-
-    if (only_transactions)
-        g_string_append(understood, "; each task is a whole transaction, as no request is listed");
-    else if (transactions)
-        g_string_append_printf(understood, "; transaction totals left out: %zu", transactions);
-    if (wholes)
-        g_string_append_printf(understood, "; samples replaced by their sub-results: %zu", wholes);
+    mark_wholes(samples, tasks);
+    remove_totals(jmeter, tasks, understood);
 }

@@ -10,6 +10,7 @@
 enum { CHUNK_BYTES = 1 << 18 };
 
 #define BOM "\xef\xbb\xbf"
+#define DELIMITERS ",;\t|"
 #define SPLIT_CURE "replay a part of it, such as its busiest hour"
 
 /* Collects libcsv's cells into rows. */
@@ -97,6 +98,15 @@ static int score_line(const struct table_reader *reader, const char *line, size_
     return score;
 }
 
+/* Whether a cell starts with a digit, whatever the delimiter. */
+static bool has_number(const char *line, size_t size)
+{
+    for (size_t at = 0; at < size; at += strcspn(line + at, DELIMITERS) + 1)
+        if (g_ascii_isdigit(line[at + strspn(line + at, " \"")]))
+            return true;
+    return false;
+}
+
 static bool find_header(const struct table_reader *reader, const char *head, struct start *start)
 {
     int best = 0;
@@ -104,8 +114,8 @@ static bool find_header(const struct table_reader *reader, const char *head, str
     const char *line = head + (g_str_has_prefix(head, BOM) ? strlen(BOM) : 0);
     for (size_t number = 1; *line && number <= TABLE_MAX_TITLE_LINES + 1; number++) {
         size_t size = strcspn(line, "\r\n");
-        data_since_best |= g_ascii_isdigit(line[strspn(line, " \"")]);
-        for (const char *delimiter = ",;\t|"; *delimiter; delimiter++) {
+        data_since_best |= has_number(line, size);
+        for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
             int score = score_line(reader, line, size, *delimiter);
             /* A title such as "Arrivals" ties with the header below it. */
             if (score > best ||

@@ -10,6 +10,8 @@
 /* Past these, a unit or a row is wrong. They also keep every sum of times in range. */
 #define MAX_DURATION_NS (24 * NS_PER_HOUR)
 #define MAX_SPAN_NS (NS_PER_HOUR * 24 * 366)
+/* 1973. A count of seconds since 1970 that is read as ms comes out earlier. */
+#define EARLIEST_JMETER_NS (100000000 * NS_PER_S)
 
 static const char *const form_names[] = {[CELL_NUMBER] = "a number",
                                          [CELL_CLOCK] = "a time of day",
@@ -94,6 +96,11 @@ static bool read_arrival(struct reading *reading, const struct table_row *row, i
         return input_error(error,
                            "the arrival '%.40s' has lost its last digits, as happens in a "
                            "spreadsheet; use the original file, or save the column with all digits",
+                           text);
+    if (reading->jmeter && cell.form == CELL_NUMBER && cell.ns < EARLIEST_JMETER_NS)
+        return input_error(error,
+                           "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
+                           "name the columns with their units, such as arrival_s and sleep_ms",
                            text);
     if (!reading->first_line) {
         reading->first_line = row->line;
@@ -237,8 +244,8 @@ static bool read_tasks(const char *path, struct reading *reading, GError **error
 {
     static const struct table_reader reader = {
         columns_score, on_header, on_row,
-        "start it with a line such as arrival_ms,work_ms,sleep_ms, or give JMeter's results as "
-        "CSV with the field names"};
+        "name the columns in a line such as arrival_ms,work_ms,sleep_ms, or save JMeter's results "
+        "as CSV with the field names"};
     if (!table_read(path, &reader, reading, error))
         return false;
     if (reading->tasks->len == 0)
@@ -247,13 +254,18 @@ static bool read_tasks(const char *path, struct reading *reading, GError **error
            check_mark(&reading->comma, &reading->point, reading->delimiter == ';', error);
 }
 
-static struct trace_file *finish(struct reading *reading)
+static struct trace_file *finish(struct reading *reading, GError **error)
 {
     g_autoptr(GString) understood = g_string_new(NULL);
     if (reading->jmeter)
         jmeter_finish(reading->jmeter, reading->tasks, understood);
     else
         describe_columns(reading, understood);
+    if (reading->tasks->len == 0) {
+        g_set_error_literal(error, INPUT_ERROR, 0,
+                            "every row is a transaction with no request; record the samplers too");
+        return NULL;
+    }
     if (reading->comma.decimal || reading->comma.doubtful_line)
         g_string_append(understood, "; decimal commas");
     sort_from_zero(reading->tasks);
@@ -270,7 +282,7 @@ struct trace_file *trace_file_read(const char *path, GError **error)
 {
     struct reading reading = {.tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task))};
     g_autoptr(GError) cause = NULL;
-    struct trace_file *trace = read_tasks(path, &reading, &cause) ? finish(&reading) : NULL;
+    struct trace_file *trace = read_tasks(path, &reading, &cause) ? finish(&reading, &cause) : NULL;
     if (!trace) {
         g_autofree char *message = g_strdup_printf("%s: %s", path, cause->message);
         g_autofree char *inert = text_for_terminal(message);
