@@ -66,17 +66,16 @@ static int array_offer(struct queue *queue, struct pool_task task)
     return has_room ? 0 : -EAGAIN;
 }
 
-static enum wait_result dequeue(struct array *array, struct pool_task *task, int64_t timeout_ns)
+static inline enum wait_result dequeue(struct array *array, struct pool_task *task,
+                                       int64_t timeout_ns)
 {
     lock_acquire(&array->lock);
     enum wait_result result =
         queue_await_task(&array->count, &array->not_empty, &array->lock, timeout_ns);
-    bool was_full = count_of(array) == array->capacity;
     if (result == WAIT_DONE)
         *task = pop(array);
     lock_release(&array->lock);
-    if (was_full)
-        bell_ring(&array->queue.room);
+    bell_ring(&array->queue.room);
     return result;
 }
 

@@ -28,15 +28,22 @@ static inline void bell_stop_listening(struct bell *bell)
     atomic_store(&bell->word, 0);
 }
 
-/* One load if nobody listens. What the listener does itself is no news to it. */
+/* What the listener does itself is no news to it. */
+__attribute__((cold, noinline, unused)) static void bell_wake(struct bell *bell, uintptr_t seen)
+{
+    if (seen == (uintptr_t)parker_self())
+        return;
+    uintptr_t word = atomic_exchange(&bell->word, 0);
+    if (word & BELL_ASLEEP)
+        parker_unpark((struct parker *)(word & ~BELL_ASLEEP));
+}
+
+/* One load if nobody listens. */
 static inline void bell_ring(struct bell *bell)
 {
     uintptr_t word = atomic_load(&bell->word);
-    if (__builtin_expect(!word, true) || word == (uintptr_t)parker_self())
-        return;
-    word = atomic_exchange(&bell->word, 0);
-    if (word & BELL_ASLEEP)
-        parker_unpark((struct parker *)(word & ~BELL_ASLEEP));
+    if (word)
+        bell_wake(bell, word);
 }
 
 /* Ends the listening. A ring beats an interrupt; WAIT_INTERRUPTED clears the flag. */

@@ -173,6 +173,24 @@ static enum cell_status read_clock(const char *text, struct cell *cell, const ch
     return *text ? refuse(why, cure) : CELL_OK;
 }
 
+/* Returns the seconds of an ordinary "hh:mm:ss" and leaves midnight, so that a day's rows share one
+ * memo. Anything else stays for GLib to judge. */
+static int take_time_of_day(char *time, size_t length)
+{
+    int seconds = 0;
+    if (length != 8 || time[2] != ':' || time[5] != ':')
+        return 0;
+    for (int at = 0; at < 8; at += 3) {
+        int part = (time[at] - '0') * 10 + (time[at + 1] - '0');
+        if (time[at + 1] == ':' || part >= (at ? 60 : 24))
+            return 0;
+        seconds = seconds * 60 + part;
+    }
+    for (int at = 0; at < 8; at += 3)
+        time[at] = time[at + 1] = '0';
+    return seconds;
+}
+
 /* GLib reads the calendar and the zone. It keeps only microseconds, so the fraction is read here.
  */
 static enum cell_status read_date(const char *text, struct date_memo *memo, struct cell *cell,
@@ -192,7 +210,10 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     memcpy(plain, text, length);
     g_strlcpy(plain + length, *zone ? zone : "Z", sizeof plain - length);
     plain[day] = 'T';
-    g_strdelimit(plain, "/", '-'); /* JMeter's yyyy/MM/dd. */
+    for (size_t i = 0; i < day; i++)
+        if (plain[i] == '/') /* JMeter's yyyy/MM/dd. */
+            plain[i] = '-';
+    int time_of_day = take_time_of_day(plain + day + 1, length - day - 1);
 
     if (strcmp(plain, memo->text) != 0) {
         g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(plain, NULL);
@@ -201,9 +222,9 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
         memo->seconds = g_date_time_to_unix(date);
         g_strlcpy(memo->text, plain, sizeof memo->text);
     }
-    if (llabs(memo->seconds) >= INT64_MAX / NS_PER_S - 1)
+    if (llabs(memo->seconds) >= INT64_MAX / NS_PER_S - 100000)
         return refuse(why, "lies outside the years 1678 to 2261; correct it or delete the row");
-    cell->ns = memo->seconds * NS_PER_S + fraction_ns;
+    cell->ns = (memo->seconds + time_of_day) * NS_PER_S + fraction_ns;
     return CELL_OK;
 }
 

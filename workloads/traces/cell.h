@@ -35,7 +35,8 @@ struct cell {
     bool rounded;                 /* As in 1.55178E+12: an exponent hides whole seconds. */
 };
 
-/* The last date that was read, without its fraction: the next row mostly has the same. */
+/* The last date that was read, mostly without its time of day: the next row tends to have the same.
+ */
 struct date_memo {
     char text[48];
     int64_t seconds;

@@ -135,6 +135,7 @@ static void test_refusals(void)
         {"arrival_ms\n0\n1709285400000\n",
          "line 3: the arrival '1709285400000' is more than a year"},
         {"arrival\n01/02/2024 09:30:00\n", "no ISO 8601 time"},
+        {"arrival\n2024-03-01T09:60:00Z\n", "no ISO 8601 time"},
         {"arrival\n2023-02-29T09:30:00Z\n", "no ISO 8601 time"},
         {"arrival\n2024-03-01T09:30:00Z\n2024-03-01T09:30:01\n", "write them all alike"},
         {"arrival\n23:59:59\n00:00:01\n", "may cross midnight"},
