@@ -12,7 +12,7 @@ endforeach()
 configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
 
 add_library(harness OBJECT
-  census.c child.c choice.c command.c entry.c launch.c placement.c plan.c progress.c record.c
+  census.c child.c choice.c command.c distribution_text.c entry.c launch.c placement.c plan.c progress.c record.c
   catalog.c goal.c meters.c peers.c plugin.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c timings.c topology.c trial.c value.c
   conditions.c core_latency.c fitness.c known_answers.c

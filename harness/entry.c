@@ -79,7 +79,7 @@ static const char *configuration_problem(const struct entry *entry)
 {
     const struct workload_setting *setting = &entry->setting;
     const char *problem = pool_design_problem(setting->design, &setting->config);
-    if (!problem && entry->handicap > 0 && setting->params.work.mean_ns == 0)
+    if (!problem && entry->handicap > 0 && workload_work_ns(&setting->params) == 0)
         problem = "a handicap adds to the work of a task, and there is none; give the workload "
                   "some, such as work=2us";
     return problem;
@@ -168,7 +168,8 @@ int entry_threads(const struct entry *entry)
 double entry_measured_ns(const struct entry *entry, int threads)
 {
     const struct workload_length *length = &entry->length;
-    double task_ns = workload_task_ns(&entry->setting.params) * (1 + entry->handicap);
+    double task_ns = workload_task_ns(&entry->setting.params) * (1 + entry->handicap) *
+                     (1 + entry->setting.params.subtasks);
     double least_tasks = (double)(length->scheduled ? length->scheduled : length->granule);
     double intended_ns = length->scheduled ? length->paced_ns : (double)entry->setting.time_ns;
     return fmax(intended_ns, ceil(least_tasks / threads) * task_ns);

@@ -59,16 +59,20 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
 }
 
-/* Letter case and spaces do not make a different case. */
+/* Letter case and spaces do not make a different case, except in a path. */
 static char *case_name(const struct workload *workload, GArray *keys)
 {
     g_array_sort(keys, compare_keys);
     GString *name = g_string_new(workload->name);
-    for (guint i = 0; i < keys->len; i++)
-        g_string_append_printf(name, "/%s=%s", assignment_at(keys, i)->key,
-                               assignment_at(keys, i)->value);
-    g_string_replace(name, " ", "", 0);
-    return g_string_free(g_string_ascii_down(name), false);
+    for (guint i = 0; i < keys->len; i++) {
+        const struct assignment *given = assignment_at(keys, i);
+        const struct key *key = workload_key(workload, given->key);
+        g_autoptr(GString) value = g_string_new(given->value);
+        if (!key || key->type != KEY_TEXT)
+            g_string_replace(g_string_ascii_down(value), " ", "", 0);
+        g_string_append_printf(name, "/%s=%s", given->key, value->str);
+    }
+    return g_string_free(name, false);
 }
 
 static void case_free(void *plan_case)
@@ -98,8 +102,8 @@ static struct plan_case *case_new(const struct experiment *experiment,
     for (guint i = 0; i < keys->len; i++) {
         const struct assignment *given = assignment_at(keys, i);
         const struct key *key = workload_key(workload, given->key);
-        if (key)
-            value_parse(key, given->value, &setting->params, NULL);
+        if (key) /* Interned, because a text field borrows its value. */
+            value_parse(key, g_intern_string(given->value), &setting->params, NULL);
         else
             pool_assign(given, &(struct pool_config){0}, &options, NULL);
     }
@@ -182,8 +186,13 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
             assignments_add(keys, one->key, one->value);
     }
     int cpus = topology_cpu_count(planner->topology);
-    struct plan_case *plan_case = adopt_case(
-        planner, case_new(experiment, choice->workload, keys, cpus), choice->place, error);
+    struct plan_case *fresh = case_new(experiment, choice->workload, keys, cpus);
+    if (!workload_prepare(choice->workload, &fresh->setting.params, error)) {
+        g_prefix_error(error, "%s: ", choice->place);
+        case_free(fresh);
+        return false;
+    }
+    struct plan_case *plan_case = adopt_case(planner, fresh, choice->place, error);
     if (!plan_case)
         return false;
 

@@ -60,6 +60,16 @@ static void describe_plugins(const struct plan *plan, json_object *checksums)
     }
 }
 
+static void describe_traces(const struct plan *plan, json_object *checksums)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        const struct workload_params *params = &plan_case->setting.params;
+        if (params->recording.count)
+            field_put_text(checksums, params->file, params->recording.checksum);
+    }
+}
+
 json_object *record_context(const struct plan *plan, const struct topology *topology,
                             const struct run_basis *basis)
 {
@@ -87,6 +97,7 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     json_object_object_add(own, "machine", topology_describe(topology));
     json_object_object_add(own, "plan", describe_plan(plan));
     describe_plugins(plan, field_put_object(own, "plugins"));
+    describe_traces(plan, field_put_object(own, "traces"));
     return context;
 }
 

@@ -105,6 +105,7 @@ bool resume_adopt(const struct resumed_run *run, const char *path, const struct 
         {"seed", "plan"},
         {"plan", "plan"},
         {"plugins", "build of a plug-in"},
+        {"traces", "trace file"},
     };
     json_object *saved = json_object_object_get(run->context, "poolbench");
     basis->steps_per_us =

@@ -5,7 +5,9 @@
 #include <string.h>
 
 /* Put before a pattern, this keeps it from matching inside quotes or a distribution's brackets. */
-#define OUTSIDE_VALUES "(?:\"[^\"]*\"|(?i:uniform)\\s*\\([^)]*\\))(*SKIP)(*FAIL)|"
+#define OUTSIDE_VALUES                                                                   \
+    "(?:\"[^\"]*\"|(?i:exp|uniform|lognormal|mix)\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))" \
+    "(*SKIP)(*FAIL)|"
 
 static void assignment_clear(void *element)
 {
@@ -71,6 +73,12 @@ bool assignments_parse(GArray *assignments, const char *text, GError **error)
         if (!*g_strstrip(*piece))
             continue;
         char *equals = strchr(*piece, '=');
+        if (!equals && piece > pieces && strchr(text, '('))
+            return input_error(error,
+                               "'%.60s' is not key=value; check the brackets, and that the "
+                               "distribution is exp, uniform, lognormal or mix. Put any other "
+                               "value that holds a comma in double quotes",
+                               *piece);
         if (!equals || equals == *piece)
             return input_error(error,
                                "'%.60s' is not key=value; put a value that holds a comma in "
@@ -142,8 +150,9 @@ static void add_value(struct sweep *sweep, char *value)
 
 static bool add_values(struct sweep *sweep, const char *typed, int cpus, GError **error)
 {
-    g_autofree char *text = g_ascii_strdown(typed, -1);
-    if (!strstr(text, "..") && !strstr(text, "cpus")) {
+    bool is_path = strcmp(sweep->key, "file") == 0;
+    g_autofree char *text = is_path ? g_strdup(typed) : g_ascii_strdown(typed, -1);
+    if (is_path || strchr(text, '(') || (!strstr(text, "..") && !strstr(text, "cpus"))) {
         add_value(sweep, g_steal_pointer(&text));
         return true;
     }

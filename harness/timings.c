@@ -47,12 +47,27 @@ static void report_ideal_queue(const struct workload_setting *setting, json_obje
     report("ideal_latency", latency, row, histograms);
 }
 
+static void report_classes(const struct key_distribution *mix, json_object *row,
+                           json_object *histograms)
+{
+    for (int i = 0; i < mix->class_count; i++) {
+        g_autofree char *tasks = g_strconcat("class_", mix->classes[i].name, "_tasks", NULL);
+        g_autofree char *name = g_strconcat("class_", mix->classes[i].name, "_latency", NULL);
+        struct histogram *latency = ledger_timings(TIMING_CLASS_LATENCY + i);
+        field_put_count(row, tasks, histogram_count(latency));
+        report(name, latency, row, histograms);
+    }
+}
+
 void timings_report(const struct workload_setting *setting, json_object *row,
                     json_object *histograms)
 {
     report("wait", ledger_timings(TIMING_WAIT), row, histograms);
     report("service", ledger_timings(TIMING_SERVICE), row, histograms);
-    report("latency", ledger_timings(TIMING_LATENCY), row, histograms);
+    struct histogram *latency = ledger_timings(TIMING_LATENCY);
+    field_put_count(row, "tasks_timed", histogram_count(latency));
+    report("latency", latency, row, histograms);
     report("submit_lag", ledger_timings(TIMING_SUBMIT_LAG), row, NULL);
     report_ideal_queue(setting, row, histograms);
+    report_classes(workload_mix(&setting->params), row, histograms);
 }

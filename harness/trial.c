@@ -5,10 +5,11 @@
 #include "harness/shim.h"
 #include "harness/timings.h"
 #include "results/json_fields.h"
-#include "workloads/job.h"
+#include "workloads/subtasks.h"
 
 #include <math.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 enum { WARM_UP_SHARE = 10 };
 /* Google Benchmark aims this far past the minimum time that it is given. */
@@ -24,7 +25,11 @@ struct trial {
     struct job_result result;
     int64_t busy_ns;
     json_object *reply;
+    struct bell finished;
 };
+
+/* A process runs one. */
+static struct trial the_trial;
 
 static void set_metering(void *context, bool on)
 {
@@ -119,6 +124,8 @@ static void measure(struct trial *trial)
     double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
     double tasks_per_operation =
         trial->workload->unit ? (double)result->tasks.submitted / (double)result->operations : 1;
+    if (params->subtasks)
+        tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
     field_put_count(row, "iterations", run.iterations);
     field_put_number(row, "real_time", run.real_ns);
     field_put_number(row, "cpu_time", cpu_ns);
@@ -127,6 +134,8 @@ static void measure(struct trial *trial)
     field_put_count(row, "tasks_completed", result->tasks.completed);
     field_put_count(row, "tasks_rejected", result->tasks.rejected);
     field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
+    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+    meters_report(&trial->meters, row);
     if (trial->workload->times_tasks)
         timings_report(&trial->request->setting, row, field_put_object(trial->reply, "histograms"));
     field_put_count(trial->reply, "busy_ns", trial->busy_ns);
@@ -145,7 +154,6 @@ static void report_threads(struct trial *trial, json_object *row)
     field_put_count(row, "threads_created",
                     llround((double)counts.created / (double)trial->job.pools));
     field_put_count(row, "threads_peak", counts.peak);
-    meters_report(&trial->meters, row);
     if (!census_describe(field_put_object(row, "placement")))
         report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
 }
@@ -167,21 +175,27 @@ static bool open_pool(struct trial *trial)
     return true;
 }
 
-static void *lead(void *arg)
+/* Clients may outnumber the producers, whose CPUs they take in turn. */
+static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
+{
+    return census_start_producer(index % the_trial.request->seating.producer_count, thread, body,
+                                 arg);
+}
+
+static void conduct(struct trial *trial)
 {
     static const char *const statuses[] = {[JOB_HANG] = "hang",
                                            [JOB_CRASH] = "crash",
                                            [JOB_WRONG] = "wrong",
                                            [JOB_UNSUPPORTED] = "unsupported"};
-    struct trial *trial = arg;
     const struct trial_request *request = trial->request;
     if (!open_pool(trial))
-        return NULL;
+        return;
     struct job_host host = {
         .steps_per_us = request->steps_per_us,
         .seed = request->seed,
         .producers_alone = request->producers_alone,
-        .start_producer = census_start_producer,
+        .start_producer = start_submitter,
         .set_metering = set_metering,
         .context = trial,
     };
@@ -197,18 +211,45 @@ static void *lead(void *arg)
         report_threads(trial, row);
     else if (json_object_object_length(trial->reply) == 0)
         report_failure(trial, "crash", "Google Benchmark did not run the trial");
+}
+
+static void *lead(void *trial)
+{
+    conduct(trial);
+    bell_ring(&((struct trial *)trial)->finished);
+    return NULL;
+}
+
+/* The failure, or NULL if the trial finishes or has no subtasks. */
+static json_object *watch_for_deadlock(struct trial *trial)
+{
+    enum { INTERVAL_NS = 100000000 };
+    const struct workload_params *params = &trial->request->setting.params;
+    struct subtasks_watch watch = {0};
+    while (params->subtasks && !bell_wait(&trial->finished, 0, INTERVAL_NS)) {
+        int waiting = subtasks_deadlocked(&watch, params, INTERVAL_NS);
+        if (waiting)
+            return child_failure(
+                "hang",
+                "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
+                "free to run. Use more workers than there are tasks in progress, or "
+                "queue=handoff with reject=caller-runs or a large max",
+                waiting, waiting == 1 ? "" : "s", (double)watch.still_ns / 1e9);
+    }
     return NULL;
 }
 
 json_object *trial_run(struct trial_request *request)
 {
-    struct trial trial = {
+    struct trial *trial = &the_trial;
+    *trial = (struct trial){
         .request = request,
         .workload = workload_find(request->workload),
         .reply = json_object_new_object(),
     };
+    bell_init(&trial->finished);
     if (request->explain)
-        meters_open_hardware(&trial.meters);
+        meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
 
@@ -216,13 +257,16 @@ json_object *trial_run(struct trial_request *request)
      * allowed set for any pool that asks how many CPUs the process has. */
     census_begin(&request->seating);
     pthread_t leader;
-    int error = census_start_producer(0, &leader, lead, &trial);
+    int error = census_start_producer(0, &leader, lead, trial);
     if (error) {
         g_autofree char *reason =
             g_strdup_printf("could not start the producer on its CPU: %s", g_strerror(error));
-        report_failure(&trial, "crash", reason);
-    } else {
-        pthread_join(leader, NULL);
+        report_failure(trial, "crash", reason);
+        return trial->reply;
     }
-    return trial.reply;
+    json_object *deadlock = watch_for_deadlock(trial);
+    if (deadlock)
+        _exit(child_reply(deadlock)); /* Exit handlers would run beside the pool's threads. */
+    pthread_join(leader, NULL);
+    return trial->reply;
 }

@@ -28,7 +28,8 @@ enum { LONGEST_CALIBRATION_NS = 100000000 };
 
 /* The reply has "status" and "reason" after a failure. Otherwise it has "operations" after a
  * calibration; "explanation" after an instrumented trial; or "row", "histograms" and "busy_ns"
- * (warm-up and timed part) after a timed one. */
+ * (warm-up and timed part) after a timed one. After a deadlock it sends the reply itself, and ends
+ * the process. */
 json_object *trial_run(struct trial_request *request);
 
 #endif

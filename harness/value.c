@@ -1,6 +1,7 @@
 #include "harness/value.h"
 
 #include "harness/command.h"
+#include "harness/distribution_text.h"
 #include "results/error.h"
 #include "results/units.h"
 
@@ -28,6 +29,7 @@ static const struct unit duration_units[] = {{"ns", 1},     {"us", 1e3}, {"µs",
                                              {"ms", 1e6},   {"s", 1e9},  {"m", 60e9}, {"min", 60e9},
                                              {"h", 3600e9}, {0}};
 static const struct unit rate_units[] = {{"", 1}, {"/s", 1}, {"k", 1e3}, {"k/s", 1e3}, {0}};
+static const struct unit factor_units[] = {{"", 1}, {"x", 1}, {0}};
 static const struct unit percent_units[] = {{"%", 0.01}, {0}};
 
 #define DURATION_CURE "write a number and a unit, such as 500ns, 10us, 1.5ms or 2s"
@@ -36,8 +38,9 @@ static const struct quantity quantities[] = {
     [KEY_COUNT] = {plain_units, "N", "write a whole number, such as 8"},
     [KEY_BYTES] = {byte_units, "SIZE", "write a size, such as 65536, 256k or 8m"},
     [KEY_DURATION] = {duration_units, "DURATION", DURATION_CURE},
-    [KEY_DISTRIBUTION] = {duration_units, "DURATION|exp(MEAN)|uniform(LOW,HIGH)",
-                          DURATION_CURE ", or exp(5ms), or uniform(1ms,3ms)"},
+    [KEY_DISTRIBUTION] = {duration_units, "DURATION|DISTRIBUTION",
+                          DURATION_CURE ", or a distribution, such as exp(5ms)"},
+    [KEY_FACTOR] = {factor_units, "FACTOR", "write a plain number, such as 0.5 or 10"},
     [KEY_RATE] = {rate_units, "RATE", "write a number per second, such as 700 or 20k"},
     [KEY_PERCENT] = {percent_units, "N%", "write a percentage, such as 5%"},
     [KEY_SWITCH] = {NULL, "yes|no", "write yes or no"},
@@ -76,7 +79,7 @@ static bool check_range(const struct key *key, double value, GError **error)
     return input_error(error, "out of range; the limits are %s and %s", min, max);
 }
 
-static bool parse_quantity(const struct key *key, const char *text, double *value, GError **error)
+bool value_parse_number(const struct key *key, const char *text, double *value, GError **error)
 {
     const struct quantity *quantity = &quantities[key->type];
     text += strspn(text, " ");
@@ -98,31 +101,6 @@ static bool parse_quantity(const struct key *key, const char *text, double *valu
     if (key->type == KEY_COUNT && *value != floor(*value))
         return input_error(error, "not a whole number; %s", quantity->cure);
     return check_range(key, *value, error);
-}
-
-static bool parse_distribution(const struct key *key, const char *text,
-                               struct key_distribution *into, GError **error)
-{
-    *into = (struct key_distribution){.shape = KEY_CONSTANT};
-    if (!g_str_has_suffix(text, ")"))
-        return parse_quantity(key, text, &into->mean_ns, error);
-
-    g_auto(GStrv) parts = g_strsplit_set(text, "(,)", -1);
-    const char *name = g_strstrip(parts[0]);
-    guint arguments = g_strv_length(parts) - 2;
-    if (g_ascii_strcasecmp(name, "exp") == 0 && arguments == 1) {
-        into->shape = KEY_EXPONENTIAL;
-        return parse_quantity(key, parts[1], &into->mean_ns, error);
-    }
-    if (g_ascii_strcasecmp(name, "uniform") != 0 || arguments != 2)
-        return input_error(error, "unknown distribution; %s", quantities[key->type].cure);
-    double low, high;
-    if (!parse_quantity(key, parts[1], &low, error) || !parse_quantity(key, parts[2], &high, error))
-        return false;
-    if (low > high)
-        return input_error(error, "the bounds are in the wrong order; put the lower first");
-    *into = (struct key_distribution){KEY_UNIFORM, (low + high) / 2, (high - low) / 2};
-    return true;
 }
 
 static bool parse_switch(const char *text, bool *into, GError **error)
@@ -148,7 +126,7 @@ static bool parse_field(const struct key *key, const char *text, void *field, GE
     double number = key->max;
     switch (key->type) {
     case KEY_DISTRIBUTION:
-        return parse_distribution(key, text, field, error);
+        return distribution_parse(key, text, field, error);
     case KEY_SWITCH:
         return parse_switch(text, field, error);
     case KEY_TEXT:
@@ -160,7 +138,7 @@ static bool parse_field(const struct key *key, const char *text, void *field, GE
         break;
     }
     bool unbounded = key->max == INT32_MAX && g_ascii_strcasecmp(text, "unbounded") == 0;
-    if (!unbounded && !parse_quantity(key, text, &number, error))
+    if (!unbounded && !value_parse_number(key, text, &number, error))
         return false;
     if (key->type == KEY_COUNT)
         *(int *)field = (int)number;
@@ -193,11 +171,7 @@ static json_object *describe_distribution(const struct key *key,
 {
     if (value->shape != KEY_CONSTANT) {
         g_autofree char *name = g_strconcat(key->name, "_distribution", NULL);
-        g_autofree char *text =
-            value->shape == KEY_EXPONENTIAL
-                ? g_strdup_printf("exp(%.0fns)", value->mean_ns)
-                : g_strdup_printf("uniform(%.0fns,%.0fns)", value->mean_ns - value->half_width_ns,
-                                  value->mean_ns + value->half_width_ns);
+        g_autofree char *text = distribution_text(value);
         json_object_object_add(object, name, json_object_new_string(text));
     }
     return json_object_new_int64(llround(value->mean_ns));
@@ -221,6 +195,7 @@ void value_describe(const struct key *key, const void *source, json_object *obje
         value = describe_distribution(key, field, object);
         break;
     case KEY_RATE:
+    case KEY_FACTOR:
     case KEY_PERCENT:
         value = json_object_new_double(*(const double *)field);
         break;

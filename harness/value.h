@@ -15,6 +15,8 @@ char *key_syntax(const struct key *key);
 
 /* Stores text in key's field of target. A KEY_TEXT field borrows text. */
 bool value_parse(const struct key *key, const char *text, void *target, GError **error);
+/* The number that text gives for a numeric key, in the field's unit and within the key's limits. */
+bool value_parse_number(const struct key *key, const char *text, double *value, GError **error);
 /* Stores every fallback that the table has. table may be NULL. */
 void value_set_fallbacks(const struct key *table, void *target);
 /* Adds the field to a JSON object, under the key's name. */

@@ -16,15 +16,33 @@ enum key_type {
     KEY_SWITCH,       /* bool */
     KEY_CHOICE,       /* an enum: the index into choices */
     KEY_TEXT,         /* char * */
+    KEY_FACTOR,       /* double */
 };
 
-enum key_shape { KEY_CONSTANT, KEY_EXPONENTIAL, KEY_UNIFORM };
+enum key_shape { KEY_CONSTANT, KEY_EXPONENTIAL, KEY_UNIFORM, KEY_LOGNORMAL, KEY_MIX };
+
+enum { KEY_MAX_CLASSES = 8, KEY_CLASS_NAME_SIZE = 24 };
+
+/* A distribution that is no mix. */
+struct key_law {
+    enum key_shape shape;
+    double mean_ns, half_width_ns, sigma;
+};
+
+struct key_class {
+    char name[KEY_CLASS_NAME_SIZE];
+    double share; /* Of the tasks, from 0 to 1. */
+    struct key_law law;
+};
 
 /* A duration that may vary from task to task. */
 struct key_distribution {
     enum key_shape shape;
     double mean_ns;
     double half_width_ns; /* KEY_UNIFORM only. */
+    double sigma;         /* KEY_LOGNORMAL only: the standard deviation of the logarithm. */
+    int class_count;      /* 0 unless KEY_MIX. */
+    struct key_class classes[KEY_MAX_CLASSES];
 };
 
 /* A table ends with a row whose name is NULL. */

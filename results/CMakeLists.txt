@@ -12,6 +12,7 @@ add_library(results STATIC
   histogram.c
   ideal_queue.c
   journal.c
+  latency_tables.c
   metrics.c
   page.c
   pool_notes.c
@@ -34,5 +35,6 @@ add_dependencies(test-results-compare poolbench)
 poolbench_test(judging LIBRARIES results)
 add_dependencies(test-results-judging poolbench)
 poolbench_test(verdicts LIBRARIES results)
+poolbench_test(ideal_queue LIBRARIES results)
 poolbench_test(derived LIBRARIES results)
 add_subdirectory(exports)

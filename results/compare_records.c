@@ -14,7 +14,7 @@ struct field {
     bool is_switch;
 };
 
-enum { FIELDS = 24 };
+enum { FIELDS = 25 };
 
 struct record {
     struct field fields[FIELDS];
@@ -32,6 +32,15 @@ struct record {
     {                                           \
         key, (on) ? "true" : "false", NAN, true \
     }
+
+static double ideal_median(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (!pool->value.count || each->metric.unit != METRIC_NS)
+        return NAN;
+    g_autofree char *key = g_strconcat("ideal_", each->metric.name, NULL);
+    struct summary ideal = result_series_summary(pool->series, key);
+    return ideal.count ? ideal.median : NAN;
+}
 
 static struct record make_record(const struct compared_case *each, const struct compared_pool *pool)
 {
@@ -64,6 +73,7 @@ static struct record make_record(const struct compared_case *each, const struct 
         TEXT("reason", series->reason),
         TEXT("note", pool->note),
         TEXT("causes", pool->causes),
+        NUMBER("ideal_median", ideal_median(each, pool)),
     }};
 }
 

@@ -3,6 +3,7 @@
 #include "results/differences.h"
 #include "results/findings.h"
 #include "results/json_fields.h"
+#include "results/latency_tables.h"
 #include "results/page.h"
 #include "results/units.h"
 
@@ -90,6 +91,7 @@ static void add_case(struct page *page, const struct compared_case *each, const 
         cells[PAGE_NOTE] = g_strdup(pool->note);
         add_row(page, cells, pool);
     }
+    latency_tables_add(page, each);
 }
 
 static char *join_notes(const struct compared_pool *old, const struct compared_pool *now)
@@ -196,6 +198,7 @@ static void add_legend(struct page *page, const struct comparison *comparison)
     if (seen.causes)
         page_add_line(page, "why: The counts that differ most; they suggest a cause, and do not "
                             "prove it.");
+    latency_tables_explain(page, comparison);
     if (seen.no_hardware)
         page_add_line(page, "There are no hardware counters: %s.", seen.no_hardware);
 }

@@ -1,5 +1,7 @@
 #include "results/derived.h"
 
+#include "results/statistics.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -108,6 +110,19 @@ struct summary derived_threads_per_burst(const struct result_series *series)
     threads.low_quartile /= bursts;
     threads.high_quartile /= bursts;
     return threads;
+}
+
+struct summary derived_excess_wait(const struct result_series *series)
+{
+    g_autoptr(GArray) waits = result_series_values(series, "wait_mean_ns");
+    g_autoptr(GArray) excess = result_series_values(series, "ideal_wait_mean_ns");
+    if (excess->len != waits->len)
+        return (struct summary){0};
+    for (guint i = 0; i < excess->len; i++) {
+        double *value = &g_array_index(excess, struct round_value, i).value;
+        *value = g_array_index(waits, struct round_value, i).value - *value;
+    }
+    return statistics_summary(excess);
 }
 
 bool derived_percentile_is_backed(double samples, double percentile)

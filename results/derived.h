@@ -19,6 +19,9 @@ struct summary derived_efficiency(const struct result_set *set, const struct res
 
 struct summary derived_threads_per_burst(const struct result_series *series);
 
+/* The mean wait less the ideal queue's, round by round. */
+struct summary derived_excess_wait(const struct result_series *series);
+
 /* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
 bool derived_percentile_is_backed(double samples, double percentile);
 

@@ -22,6 +22,8 @@ const struct metric metrics[] = {
     {"tasks_rejected", METRIC_COUNT, METRIC_LOWER,
      "Tasks that never ran: refused, discarded or pushed out"},
     {"tasks_caller_ran", METRIC_COUNT, METRIC_LOWER, "Tasks that the submitter had to run itself"},
+    {"tasks_timed", METRIC_COUNT, METRIC_NEITHER,
+     "Tasks whose latency was measured: those completed, less any subtasks"},
     {"threads_created", METRIC_COUNT, METRIC_LOWER, "Threads started over the pool's whole life"},
     {"threads_peak", METRIC_COUNT, METRIC_LOWER, "The most threads that the pool had at once"},
     {"wait_mean_ns", METRIC_NS, METRIC_LOWER, "Mean time from a task's arrival to its start"},
@@ -90,6 +92,12 @@ const struct metric metrics[] = {
     {.name = NULL},
 };
 
+const struct metric metric_class_tasks = {"class_NAME_tasks", METRIC_COUNT, METRIC_NEITHER,
+                                          "Timed tasks in one class of a mix"};
+const struct metric metric_class_latency = {
+    "class_NAME_latency_*", METRIC_NS, METRIC_LOWER,
+    "Time from arrival to finish for one class of a mix, with the endings of latency_*"};
+
 static const struct {
     const char *name;
     char *(*format)(double value);
@@ -107,11 +115,27 @@ const struct metric *metric_find(const char *name)
     return NULL;
 }
 
+char *metric_class_name(const char *name)
+{
+    if (!g_str_has_prefix(name, "class_"))
+        return NULL;
+    name += strlen("class_");
+    const char *end = g_strrstr(name, g_str_has_suffix(name, "_tasks") ? "_tasks" : "_latency_");
+    return end ? g_strndup(name, end - name) : NULL;
+}
+
 struct metric metric_describe(const char *name)
 {
     const struct metric *known = metric_find(name);
     if (known)
         return *known;
+    g_autofree char *class_name = metric_class_name(name);
+    if (class_name) {
+        struct metric like =
+            g_str_has_suffix(name, "_ns") ? metric_class_latency : metric_class_tasks;
+        like.name = name;
+        return like;
+    }
     if (g_str_has_suffix(name, "_per_second"))
         return (struct metric){name, METRIC_COUNT, METRIC_HIGHER, "A rate"};
     return (struct metric){name, g_str_has_suffix(name, "_ns") ? METRIC_NS : METRIC_COUNT,

@@ -17,11 +17,15 @@ struct metric {
 
 /* Ends with a NULL name. */
 extern const struct metric metrics[];
+/* The keys that each class of a mix adds. Their names are patterns. */
+extern const struct metric metric_class_tasks, metric_class_latency;
 
 /* NULL for a key that this release does not know. */
 const struct metric *metric_find(const char *name);
 /* Any key: what an unknown one is comes from the end of its name, which the result borrows. */
 struct metric metric_describe(const char *name);
+/* "short" for class_short_latency_p99_ns or class_short_tasks, else NULL. Free it with g_free. */
+char *metric_class_name(const char *name);
 /* For a total over a trial, the key to divide it by, since pools do different numbers of
  * operations in the same time. Else NULL. */
 const char *metric_divisor(const char *name);

@@ -45,16 +45,26 @@ static void note_rejections(struct compared_pool *pool, const char *workload)
         pool_notes_add(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
 }
 
-static void note_sample(struct compared_pool *pool, struct metric metric)
+static struct summary samples_behind(const struct result_series *series, const char *metric)
+{
+    g_autofree char *class_name = metric_class_name(metric);
+    g_autofree char *key = class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : NULL;
+    struct summary timed = result_series_summary(series, key ? key : "tasks_timed");
+    /* Older files have no tasks_timed, and no subtasks either. */
+    return timed.count ? timed : result_series_summary(series, "tasks_completed");
+}
+
+static void note_sample(struct compared_pool *pool, struct metric metric, const char *workload)
 {
     double percentile = metric_percentile(metric.name);
     if (percentile > 0) {
-        struct summary samples = result_series_summary(pool->series, "tasks_completed");
+        struct summary samples = samples_behind(pool->series, metric.name);
         pool->few_samples =
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
-            pool_notes_add(pool, "too few samples for p%g (%.0f a round); raise --time", percentile,
-                           samples.median);
+            pool_notes_add(pool, "too few samples for p%g (%.0f a round); %s", percentile,
+                           samples.median,
+                           strcmp(workload, "trace") == 0 ? "use a longer trace" : "raise --time");
     }
     if (pool->humps.low > 0) {
         g_autofree char *low = metric_format(metric.unit, pool->humps.low);
@@ -94,7 +104,7 @@ void pool_notes_write(struct compared_pool *pool, const struct compared_case *ea
     } else if (pool->value.count == 0) {
         pool_notes_add(pool, "not measured");
     } else {
-        note_sample(pool, each->metric);
+        note_sample(pool, each->metric, workload);
         if (each->baseline && !pool->baseline)
             note_verdict(pool, each->paired, no_ratio);
     }

@@ -1,6 +1,7 @@
 #include "results/result_set.h"
 
 #include "results/json_fields.h"
+#include "results/metrics.h"
 #include "results/result_builder.h"
 #include "results/statistics.h"
 #include "results/text.h"
@@ -76,6 +77,21 @@ struct histogram *result_series_histogram(const struct result_series *series, co
                    error->message);
     }
     return histogram;
+}
+
+GStrv result_series_classes(const struct result_series *series)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    bool any = false;
+    const struct series_cell *cells = (struct series_cell *)series->store->cells->data;
+    for (guint i = 0; i < series->store->cells->len && cells[i].round == cells[0].round; i++) {
+        const char *key = g_quark_to_string(cells[i].metric);
+        g_autofree char *name = g_str_has_suffix(key, "_tasks") ? metric_class_name(key) : NULL;
+        if (name)
+            g_strv_builder_add(names, name);
+        any |= name != NULL;
+    }
+    return any ? g_strv_builder_end(names) : NULL;
 }
 
 static int by_round(const void *left, const void *right)

@@ -62,8 +62,12 @@ bool result_set_complete(const struct result_set *set);
 /* Whether its status is a fault, and not only that there is nothing to measure. */
 bool result_series_failed(const struct result_series *series);
 
-/* The rounds merged, for "wait", "service" or "latency"; NULL if none. The caller frees it. */
+/* The rounds merged, for a name such as "wait" or "ideal_latency"; NULL if none. The caller frees
+ * it. */
 struct histogram *result_series_histogram(const struct result_series *series, const char *metric);
+
+/* The names of its mix's classes; NULL if it has none. Free them with g_strfreev. */
+GStrv result_series_classes(const struct result_series *series);
 
 /* One metric over the rounds of a series. */
 struct summary {

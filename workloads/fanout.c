@@ -30,23 +30,13 @@ static void reject_subtree(uint64_t id)
     ledger_reject(id, tree_size(levels_below(id)) - 1);
 }
 
-static int64_t completed_here(struct tally *own)
-{
-    return ledger_own_settled(own) - own->rejected - own->forfeited;
-}
-
 static void node(void *arg)
 {
     uint64_t id = (uintptr_t)arg;
     task_perform(id);
-    if (levels_below(id) > 0) {
-        struct tally *own = ledger_tally();
-        for (uint64_t child = 1; child <= 2; child++) {
-            int64_t before = completed_here(own);
-            job_submit(current, own, node, id + (((id >> NODE_SHIFT) + child) << NODE_SHIFT));
-            own->caller_ran += completed_here(own) != before;
-        }
-    }
+    if (levels_below(id) > 0)
+        for (uint64_t child = 1; child <= 2; child++)
+            job_submit_from_task(current, node, id + (((id >> NODE_SHIFT) + child) << NODE_SHIFT));
     ledger_complete(id);
 }
 

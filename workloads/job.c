@@ -11,10 +11,15 @@ enum {
     GAP_SPIN_NS = 100000,
 };
 
+/* Each leaves room for any run, below the bits that fanout uses. */
+#define FIRST_TIMED_ID (UINT64_C(1) << 39)
+#define FIRST_WARM_UP_ID (UINT64_C(1) << 38)
+
 int64_t job_patience_ns(const struct workload_params *params)
 {
-    /* An exponential draw stays under 37 times its mean, and every producer may be ahead. */
-    return (int64_t)(2e9 + 50 * workload_task_ns(params) * params->producers);
+    /* Every producer may be ahead, and a task may be slowed or share its CPU. */
+    double task_ns = fmax(50 * workload_task_ns(params), 1.35 * workload_longest_task_ns(params));
+    return (int64_t)(2e9 + task_ns * params->producers);
 }
 
 void job_fail(struct job *job, enum job_status status, const char *format, ...)
@@ -119,17 +124,20 @@ bool job_begin(struct job *job, const struct workload *workload,
 {
     *job = (struct job){.workload = workload, .setting = *setting, .host = *host};
     const struct workload_params *params = &setting->params;
-    ledger_open(params->producers, setting->workers, workload->times_tasks);
+    int submitters = workload_submitters(params);
+    /* Clients that share a CPU must not spin on it. */
+    job->host.producers_alone &= submitters == params->producers;
+    ledger_open(submitters, setting->workers, workload->times_tasks,
+                workload_mix(params)->class_count);
     task_configure(params, host->steps_per_us, host->seed);
     job->foreign = foreign_pool_of(setting->design);
     if (job->foreign)
         configure_foreign_tasks(job);
-    job->team =
-        team_new(params->producers, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
+    job->team = team_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->team)
         workload->set_up(job);
     else
-        job_fail(job, JOB_CRASH, "could not start %d producer threads", params->producers);
+        job_fail(job, JOB_CRASH, "could not start %d producer threads", submitters);
     return !job_has_failed(job);
 }
 
@@ -147,7 +155,11 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->warming_up = warm_up;
     job->run_seed = random_at(job->host.seed, warm_up);
     job->operations = operations;
-    ledger_reset_timings(job->workload->has_ideal_queue && !warm_up ? operations : 0);
+    job->first_id = warm_up ? FIRST_WARM_UP_ID : FIRST_TIMED_ID;
+    job->expected_before = job->expected;
+    /* A task that waits for subtasks has no service time of its own. */
+    bool logged = job->workload->has_ideal_queue && !warm_up && !job->setting.params.subtasks;
+    ledger_reset_timings(logged ? operations : 0);
     struct ledger_totals before = ledger_totals();
     job_set_metering(job, true);
     result->real_time_ns = job->workload->run(job, operations);
@@ -204,6 +216,13 @@ enum job_status job_end(struct job *job)
     return job->status;
 }
 
+uint64_t job_expect(struct job *job, int64_t count)
+{
+    uint64_t first = job->first_id + (uint64_t)(job->expected - job->expected_before);
+    job->expected += count;
+    return first;
+}
+
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
 {
     /* The books are kept outside the loop, which is the floor under every pool. */
@@ -238,8 +257,7 @@ static void submit_share(void *context, int producer, int64_t start)
 
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)
 {
-    struct batch batch = {job, task, job->expected, count};
-    job->expected += count;
+    struct batch batch = {job, task, job_expect(job, count), count};
     return team_run(job->team, submit_share, &batch);
 }
 
@@ -277,13 +295,31 @@ void job_set_metering(const struct job *job, bool on)
         job->host.set_metering(job->host.context, on);
 }
 
+static double per_operation(struct job *job, double total_ns, int64_t operations)
+{
+    job->operations = operations;
+    if (operations > 0)
+        return total_ns / (double)operations;
+    job_fail(job, JOB_WRONG, "the pool rejected every task, so there is nothing to time");
+    return 0;
+}
+
 double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before)
 {
     if (job_has_failed(job))
         return 0;
-    job->operations = ledger_totals().completed - before.completed;
-    if (job->operations > 0)
-        return (double)elapsed_ns / (double)job->operations;
-    job_fail(job, JOB_WRONG, "the pool rejected every task, so there is nothing to time");
-    return 0;
+    return per_operation(job, (double)elapsed_ns, ledger_totals().completed - before.completed);
+}
+
+double job_run_for_latency(struct job *job, int64_t tasks, team_body_fn submit)
+{
+    job->expected += tasks * (1 + job->setting.params.subtasks);
+    team_run(job->team, submit, job);
+    if (!job_await(job, false))
+        return 0;
+    struct histogram *latency = ledger_timings(TIMING_LATENCY);
+    int64_t count = histogram_count(latency);
+    double total_ns = histogram_mean(latency) * (double)count;
+    histogram_free(latency);
+    return per_operation(job, total_ns, count);
 }

@@ -42,6 +42,9 @@ struct job {
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
     int64_t pools;      /* Created since the job began or was renewed. */
+    /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
+    uint64_t first_id;
+    int64_t expected_before; /* When this run began. */
     /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
     void (*on_rejection)(uint64_t id);
 
@@ -87,6 +90,18 @@ static inline void job_submit(struct job *job, struct tally *own, pool_task_fn t
         job_reject(job, id);
 }
 
+/* The same from inside a task, where a task that its submitter ran has to be noticed. */
+static inline void job_submit_from_task(struct job *job, pool_task_fn task, uint64_t id)
+{
+    struct tally *own = ledger_tally();
+    int64_t before = ledger_own_completed(own);
+    job_submit(job, own, task, id);
+    own->caller_ran += ledger_own_completed(own) != before;
+}
+
+/* Adds `count` to the expected tasks, and returns the first of as many ids. */
+uint64_t job_expect(struct job *job, int64_t count);
+
 /* Submits tasks with the ids first, first + producers, and so on; returns the next such id. */
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count);
 
@@ -95,6 +110,9 @@ int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count);
 
 /* Past this, waking from a sleep is a small part of the wait. */
 enum { LONGEST_SPIN_NS = 20000000 };
+
+/* For a paced task. A producer that woke late would add its lateness to every pool's latency. */
+enum { ARRIVAL_SPIN_NS = 10000000 };
 
 /* ns if the producers have CPUs to themselves, else 0. */
 int64_t job_spin_ns(const struct job *job, int64_t ns);
@@ -112,5 +130,9 @@ void job_set_metering(const struct job *job, bool on);
 /* elapsed_ns divided among the tasks that ran since `before`, so that a pool gains nothing by
  * rejecting tasks. */
 double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before);
+
+/* Runs `submit` on every submitter, with the job as its context, and waits for the `tasks` timed
+ * tasks that they submit between them. Returns the mean latency of those that ran. */
+double job_run_for_latency(struct job *job, int64_t tasks, team_body_fn submit);
 
 #endif

@@ -6,7 +6,6 @@
 #include <string.h>
 
 enum {
-    MAX_TALLIES = 16384, /* Above the most threads that a trial may have. */
     /* Workers whose histograms are mapped in advance. Each costs about 1 MB. */
     PREFAULTED_WORKERS = 4,
     /* Far longer than a store takes to become visible. */
@@ -41,15 +40,16 @@ static struct histogram *timings_of(struct tally *tally, enum timing_kind kind)
     return tally->timings[kind];
 }
 
-void ledger_open(int producers, int workers, bool times_tasks)
+void ledger_open(int producers, int workers, bool times_tasks, int classes)
 {
     producer_count = producers;
     atomic_store(&used, producers);
     bell_init(&progress);
     pthread_key_create(&holder_key, give_back);
     for (int i = 0; times_tasks && i < MIN(workers, PREFAULTED_WORKERS); i++)
-        for (int kind = TIMING_WAIT; kind <= TIMING_LATENCY; kind++)
-            histogram_prefault(timings_of(&tallies[producers + i], kind));
+        for (int kind = TIMING_WAIT; kind < TIMING_CLASS_LATENCY + classes; kind++)
+            if (kind != TIMING_SUBMIT_LAG)
+                histogram_prefault(timings_of(&tallies[producers + i], kind));
 }
 
 void ledger_close(void)
@@ -74,6 +74,16 @@ void ledger_enter_producer(int index)
 bool ledger_on_producer(void)
 {
     return ledger_own_tally && ledger_own_tally < tallies + producer_count;
+}
+
+int ledger_own_index(void)
+{
+    return (int)(ledger_tally() - tallies);
+}
+
+int ledger_tallies_used(void)
+{
+    return atomic_load(&used);
 }
 
 struct tally *ledger_claim(void)

@@ -4,12 +4,22 @@
 #ifndef WORKLOADS_LEDGER_H
 #define WORKLOADS_LEDGER_H
 
+#include "pools/key.h"
 #include "workloads/service_log.h"
 #include "workloads/timing.h"
 
 #include <stdatomic.h>
 
-enum timing_kind { TIMING_WAIT, TIMING_SERVICE, TIMING_LATENCY, TIMING_SUBMIT_LAG, TIMING_KINDS };
+enum timing_kind {
+    TIMING_WAIT,
+    TIMING_SERVICE,
+    TIMING_LATENCY,
+    TIMING_SUBMIT_LAG,
+    TIMING_CLASS_LATENCY, /* Of a mix's first class; the others follow. */
+    TIMING_KINDS = TIMING_CLASS_LATENCY + KEY_MAX_CLASSES,
+};
+
+enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. */
 
 /* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.
  * A tally outlives its thread and passes to the next one that needs one. */
@@ -33,13 +43,16 @@ struct ledger_totals {
     bool checksums_agree;
 };
 
-void ledger_open(int producers, int workers, bool times_tasks);
+void ledger_open(int producers, int workers, bool times_tasks, int classes);
 /* Every thread that held a tally, but the caller, must have ended. */
 void ledger_close(void);
 
 /* Each producer calls this once, before it submits. */
 void ledger_enter_producer(int index);
 bool ledger_on_producer(void);
+/* Of the caller's tally: below ledger_tallies_used. */
+int ledger_own_index(void);
+int ledger_tallies_used(void);
 
 /* Workloads are only ever linked into a program, where this model saves an instruction. */
 extern _Thread_local struct tally *ledger_own_tally __attribute__((tls_model("local-exec")));
@@ -74,6 +87,11 @@ static inline int64_t ledger_own_settled(struct tally *tally)
 {
     /* Relaxed: only this thread writes it. */
     return atomic_load_explicit(&tally->settled, memory_order_relaxed);
+}
+
+static inline int64_t ledger_own_completed(struct tally *tally)
+{
+    return ledger_own_settled(tally) - tally->rejected - tally->forfeited;
 }
 
 static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count)

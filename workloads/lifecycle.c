@@ -57,7 +57,7 @@ static int64_t time_creation(struct job *job)
     if (!job->pool)
         return 0;
     /* Without a task, a pool that puts off its threads would look free. */
-    job_submit(job, ledger_tally(), task_untimed(), job->expected++);
+    job_submit(job, ledger_tally(), task_untimed(), job_expect(job, 1));
     job_await(job, true);
     int64_t elapsed = timing_now() - start;
     job_set_metering(job, false);

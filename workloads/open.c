@@ -1,10 +1,6 @@
 /* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
  * arrival, so a producer that is held up cannot hide the delay. */
-#include "workloads/job.h"
-#include "workloads/task.h"
-
-/* A producer that woke late would add its lateness to every pool's latency. */
-enum { ARRIVAL_SPIN_NS = 10000000 };
+#include "workloads/subtasks.h"
 
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 
@@ -15,6 +11,7 @@ static const struct key keys[] = {
      "Random or even gaps between arrivals"},
     {"stall", KEY_DURATION, WORKLOAD_FIELD(stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Hold the producers up for this long, once, half-way through"},
+    SUBTASKS_KEY,
     {0},
 };
 
@@ -25,8 +22,14 @@ static _Atomic int64_t epoch;
 static void serve(void *arg)
 {
     uint64_t stamp = (uintptr_t)arg;
-    struct task_times times = task_perform_timed(stamp);
-    task_complete_timed(stamp, atomic_load_explicit(&epoch, memory_order_relaxed), times);
+    struct task_times times = subtasks_perform_timed(stamp);
+    int64_t arrival = atomic_load_explicit(&epoch, memory_order_relaxed) + stamp_time(stamp);
+    task_complete_timed(stamp, arrival, times);
+}
+
+static void refuse(uint64_t id)
+{
+    subtasks_reject(id);
 }
 
 static void produce(void *context, int producer, int64_t start)
@@ -64,17 +67,16 @@ static struct workload_length length(const struct workload_setting *setting)
     };
 }
 
+static void set_up(struct job *job)
+{
+    subtasks_configure(job);
+    job->on_rejection = refuse;
+    job_create_pool(job);
+}
+
 static double run(struct job *job, int64_t tasks)
 {
-    struct ledger_totals before = ledger_totals();
-    job->expected += tasks;
-    team_run(job->team, produce, job);
-    if (!job_await(job, false))
-        return 0;
-    struct histogram *latency = ledger_timings(TIMING_LATENCY);
-    double total_ns = histogram_mean(latency) * (double)histogram_count(latency);
-    histogram_free(latency);
-    return job_per_completed(job, llround(total_ns), before);
+    return job_run_for_latency(job, tasks, produce);
 }
 
 const struct workload workload_open = {
@@ -86,7 +88,7 @@ const struct workload workload_open = {
     .times_tasks = true,
     .has_ideal_queue = true,
     .length = length,
-    .set_up = job_create_pool,
+    .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,
 };

@@ -14,20 +14,25 @@ static const struct key keys[] = {
 struct player {
     struct bell answer;
     int64_t trips_ns; /* Only its producer writes it. */
+    uint64_t size_id; /* Of the task in flight; written before it is submitted. */
     bool rejected;    /* Written before the answer rings. */
 };
 
 /* Set before any task exists. */
 static struct player *players;
 static int64_t epoch;
+static bool sizes_vary;
 
 static void answer(void *arg)
 {
     uint64_t stamp = (uintptr_t)arg;
-    struct task_times times = task_perform_timed(stamp);
+    struct player *player = &players[stamp_producer(stamp)];
+    /* A stamp holds the time, so it would give each pool other sizes. Reading the player's count
+     * costs a cache miss, which equal tasks are spared. */
+    struct task_times times = task_perform_timed(sizes_vary ? player->size_id : 0);
     /* First, so that the book-keeping is no part of this trip. */
-    bell_ring(&players[stamp_producer(stamp)].answer);
-    task_complete_timed(stamp, epoch, times);
+    bell_ring(&player->answer);
+    task_complete_timed(stamp, epoch + stamp_time(stamp), times);
 }
 
 static void answer_rejection(uint64_t stamp)
@@ -45,6 +50,7 @@ static void play(void *context, int producer, int64_t start)
     struct player *player = &players[producer];
     struct tally *own = ledger_tally();
     player->trips_ns = 0;
+    player->size_id = job->first_id + producer;
     int64_t now = timing_now();
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
         if (job->setting.params.gap_ns > 0) {
@@ -56,6 +62,7 @@ static void play(void *context, int producer, int64_t start)
         if (!job_await_bell(job, &player->answer))
             return;
         now = timing_now();
+        player->size_id += job->setting.params.producers;
         /* A rejection is quick, but it is no round trip. */
         if (player->rejected)
             player->rejected = false;
@@ -73,7 +80,7 @@ static void play_foreign(void *context, int producer, int64_t start)
     const struct workload_params *params = &job->setting.params;
     struct foreign_trip trips[1024];
     int64_t batch = params->gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
-    struct foreign_series series = {job->expected + producer, params->producers, 0};
+    struct foreign_series series = {job->first_id + producer, params->producers, 0};
     players[producer].trips_ns = 0;
     for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
         if (!job->warming_up)
@@ -114,6 +121,7 @@ static void set_up(struct job *job)
     for (int i = 0; i < job->setting.params.producers; i++)
         bell_init(&players[i].answer);
     epoch = timing_now();
+    sizes_vary = workload_sizes_vary(&job->setting.params);
     job->on_rejection = answer_rejection;
     job_create_pool(job);
 }

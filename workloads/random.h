@@ -28,4 +28,10 @@ static inline double random_exponential(uint64_t bits)
     return -log1p(-random_fraction(bits));
 }
 
+/* With a mean of 0 and a standard deviation of 1, by the Box-Muller transform. */
+static inline double random_normal(uint64_t bits)
+{
+    return sqrt(2 * random_exponential(bits)) * cos(2 * M_PI * random_fraction(random_at(bits, 0)));
+}
+
 #endif

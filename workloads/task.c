@@ -1,14 +1,15 @@
 #include "workloads/task.h"
 
+#include "workloads/distribution.h"
 #include "workloads/ledger.h"
 #include "workloads/random.h"
 
 /* Written before any task exists, and read-only afterwards. */
 static struct {
-    alignas(APART) struct key_distribution work;
-    struct key_distribution sleep;
-    double steps_per_ns;
-    uint64_t seed;
+    alignas(APART) double steps_per_ns;
+    uint64_t seed, class_seed;
+    const struct key_distribution *mix; /* One of the two below, or NULL. */
+    struct key_distribution work, sleep;
 } cost;
 
 /* Carried from task to task, so that the CPU cannot overlap one task's work with the next's. */
@@ -54,27 +55,39 @@ void task_configure(const struct workload_params *params, double steps_per_us, u
     cost.sleep = params->sleep;
     cost.steps_per_ns = steps_per_us / 1e3;
     cost.seed = seed;
+    cost.class_seed = random_at(seed, UINT64_MAX);
+    cost.mix = cost.work.class_count ? &cost.work : cost.sleep.class_count ? &cost.sleep : NULL;
+}
+
+static int class_of(uint64_t id)
+{
+    return cost.mix ? distribution_pick_class(cost.mix, random_at(cost.class_seed, id)) : 0;
 }
 
 static double draw_ns(const struct key_distribution *from, uint64_t seed, uint64_t id)
 {
-    switch (from->shape) {
-    case KEY_EXPONENTIAL:
-        return from->mean_ns * random_exponential(random_at(seed, id));
-    case KEY_UNIFORM:
-        return from->mean_ns + from->half_width_ns * (2 * random_fraction(random_at(seed, id)) - 1);
-    case KEY_CONSTANT:
-        break;
-    }
-    return from->mean_ns;
+    if (from->shape == KEY_CONSTANT)
+        return from->mean_ns;
+    return distribution_draw_ns(from, class_of(id), random_at(seed, id));
+}
+
+struct task_size task_size_of(uint64_t id)
+{
+    return (struct task_size){draw_ns(&cost.work, cost.seed, id),
+                              draw_ns(&cost.sleep, ~cost.seed, id)};
+}
+
+static void spend(struct task_size size)
+{
+    if (size.work_ns > 0)
+        compute(llrint(size.work_ns * cost.steps_per_ns));
+    if (size.sleep_ns > 0)
+        timing_wait_until(timing_now() + llrint(size.sleep_ns), 0);
 }
 
 void task_perform(uint64_t id)
 {
-    if (cost.work.mean_ns > 0)
-        compute(llrint(draw_ns(&cost.work, cost.seed, id) * cost.steps_per_ns));
-    if (cost.sleep.mean_ns > 0)
-        timing_wait_until(timing_now() + llrint(draw_ns(&cost.sleep, ~cost.seed, id)), 0);
+    spend(task_size_of(id));
 }
 
 __attribute__((noinline)) static void perform_and_complete(void *id)
@@ -97,16 +110,23 @@ pool_task_fn task_untimed(void)
     return cost.work.mean_ns > 0 || cost.sleep.mean_ns > 0 ? perform_and_complete : only_complete;
 }
 
-struct task_times task_perform_timed(uint64_t stamp)
+struct task_times task_spend_timed(uint64_t id, struct task_size extra)
 {
     int64_t start = timing_now();
-    task_perform(stamp);
-    return (struct task_times){start, timing_now()};
+    struct task_size size = task_size_of(id);
+    spend((struct task_size){size.work_ns + extra.work_ns, size.sleep_ns + extra.sleep_ns});
+    return (struct task_times){start, timing_now(), class_of(id)};
 }
 
-void task_complete_timed(uint64_t stamp, int64_t epoch, struct task_times times)
+struct task_times task_perform_timed(uint64_t id)
 {
-    int64_t arrival = epoch + (int64_t)(stamp >> STAMP_PRODUCER_BITS);
+    return task_spend_timed(id, (struct task_size){0});
+}
+
+void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times)
+{
     ledger_time_task(arrival, times.start, times.finish);
-    ledger_complete(stamp);
+    if (cost.mix)
+        ledger_time(TIMING_CLASS_LATENCY + times.class_index, times.finish - arrival);
+    ledger_complete(id);
 }

@@ -10,6 +10,12 @@ double task_calibrate(void);
 /* Call before any task exists. Tasks with the same seed and id cost the same. */
 void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed);
 
+struct task_size {
+    double work_ns, sleep_ns;
+};
+
+struct task_size task_size_of(uint64_t id);
+
 /* The work and the sleep alone. */
 void task_perform(uint64_t id);
 
@@ -29,12 +35,20 @@ static inline int stamp_producer(uint64_t stamp)
     return (int)(stamp & ((1U << STAMP_PRODUCER_BITS) - 1));
 }
 
+static inline int64_t stamp_time(uint64_t stamp)
+{
+    return (int64_t)(stamp >> STAMP_PRODUCER_BITS);
+}
+
 struct task_times {
     int64_t start, finish;
+    int class_index; /* Of its mix, if there is one. */
 };
 
-struct task_times task_perform_timed(uint64_t stamp);
+struct task_times task_perform_timed(uint64_t id);
+/* The same, with `extra` added to the size that the id gives. */
+struct task_times task_spend_timed(uint64_t id, struct task_size extra);
 /* Records wait, service and latency, and completes. */
-void task_complete_timed(uint64_t stamp, int64_t epoch, struct task_times times);
+void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times);
 
 #endif

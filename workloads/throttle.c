@@ -52,7 +52,7 @@ double throttle_run(struct job *job, struct throttle_load load)
     struct throttle throttle = {
         .job = job,
         .load = load,
-        .first_id = job->expected / load.tasks_each,
+        .first_id = job->first_id,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .granted = job->expected,
     };

@@ -1,16 +1,18 @@
 #include "workloads/workload.h"
 
+#include "results/error.h"
+#include "workloads/distribution.h"
 #include "workloads/task.h"
 
 #include <math.h>
 #include <string.h>
 
 extern const struct workload workload_flood, workload_fanout, workload_pingpong, workload_open,
-    workload_burst, workload_lifecycle, workload_saturate;
+    workload_closed, workload_trace, workload_burst, workload_lifecycle, workload_saturate;
 
 const struct workload *const workloads[] = {
-    &workload_flood, &workload_fanout,    &workload_pingpong, &workload_open,
-    &workload_burst, &workload_lifecycle, &workload_saturate, NULL,
+    &workload_flood, &workload_fanout, &workload_pingpong,  &workload_open,     &workload_closed,
+    &workload_trace, &workload_burst,  &workload_lifecycle, &workload_saturate, NULL,
 };
 
 const struct key workload_common_keys[] = {
@@ -38,16 +40,46 @@ const char *workload_headline(const struct workload *workload)
     return workload->headline ? workload->headline : "real_time";
 }
 
+static bool same_classes(const struct key_distribution *a, const struct key_distribution *b)
+{
+    bool same = a->class_count == b->class_count;
+    for (int i = 0; same && i < a->class_count; i++)
+        same = strcmp(a->classes[i].name, b->classes[i].name) == 0 &&
+               a->classes[i].share == b->classes[i].share;
+    return same;
+}
+
+bool workload_prepare(const struct workload *workload, struct workload_params *params,
+                      GError **error)
+{
+    if (params->work.class_count && params->sleep.class_count &&
+        !same_classes(&params->work, &params->sleep))
+        return input_error(
+            error,
+            "a task has one class, but work and sleep name different ones; give both mixes the "
+            "same names and shares, in the same order");
+    return !workload->prepare || workload->prepare(params, error);
+}
+
+static bool java_can_draw(const struct key_distribution *distribution)
+{
+    return distribution->shape != KEY_LOGNORMAL && distribution->shape != KEY_MIX;
+}
+
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting)
 {
     unsigned limits = setting->design->abilities;
-    if ((limits & POOL_ONE_SUBMITTER) && (setting->params.producers > 1 || workload->tasks_submit))
+    const struct workload_params *params = &setting->params;
+    if ((limits & POOL_ONE_SUBMITTER) &&
+        (workload_submitters(params) > 1 || workload->tasks_submit || params->subtasks))
         return "only the thread that created the pool may submit to it";
     if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
         return "its threads last as long as the process, so it cannot be created afresh";
     if ((limits & POOL_FOREIGN) && !workload->has_foreign_tasks)
         return "this workload has no Java tasks, and calling C ones would time the calls";
+    if ((limits & POOL_FOREIGN) && !(java_can_draw(&params->work) && java_can_draw(&params->sleep)))
+        return "its Java tasks cannot draw from lognormal or mix";
     return workload->unsupported ? workload->unsupported(setting) : NULL;
 }
 
@@ -57,9 +89,41 @@ struct workload_length workload_length(const struct workload *workload,
     return workload->length ? workload->length(setting) : (struct workload_length){.granule = 1};
 }
 
+static double replayed_ns(const struct workload_params *params, double recorded_ns)
+{
+    return params->recording.count ? recorded_ns / params->speed : 0;
+}
+
+double workload_work_ns(const struct workload_params *params)
+{
+    return params->work.mean_ns + replayed_ns(params, params->recording.mean_work_ns);
+}
+
 double workload_task_ns(const struct workload_params *params)
 {
-    return params->work.mean_ns + params->sleep.mean_ns;
+    return workload_work_ns(params) + params->sleep.mean_ns +
+           replayed_ns(params, params->recording.mean_sleep_ns);
+}
+
+double workload_longest_task_ns(const struct workload_params *params)
+{
+    return distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
+           replayed_ns(params, params->recording.longest_ns);
+}
+
+bool workload_sizes_vary(const struct workload_params *params)
+{
+    return params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT;
+}
+
+const struct key_distribution *workload_mix(const struct workload_params *params)
+{
+    return params->work.class_count ? &params->work : &params->sleep;
+}
+
+int workload_submitters(const struct workload_params *params)
+{
+    return params->clients ? params->clients : params->producers;
 }
 
 int workload_concurrency(const struct workload_setting *setting)
@@ -67,15 +131,17 @@ int workload_concurrency(const struct workload_setting *setting)
     const struct pool_config *config = &setting->config;
     unsigned abilities = setting->design->abilities;
     if (!(abilities & POOL_THREADS))
-        return setting->params.producers;
+        return workload_submitters(&setting->params);
     if (abilities & POOL_SIZED) {
         bool queue_fills = config->queue == POOL_QUEUE_HANDOFF || config->capacity < POOL_UNBOUNDED;
-        return queue_fills ? config->max : config->core > 0 ? config->core : 1;
+        bool reaches_max = queue_fills || config->grow == POOL_THREADS_FIRST;
+        return reaches_max ? config->max : config->core > 0 ? config->core : 1;
     }
     if (!(abilities & POOL_GROWS))
         return 1;
     /* With a thread for each task, sleepers are limited by nothing but the backlog. */
-    return setting->params.sleep.mean_ns > 0 ? POOL_MAX_THREADS : setting->workers;
+    bool sleeps = workload_task_ns(&setting->params) > workload_work_ns(&setting->params);
+    return sleeps ? POOL_MAX_THREADS : setting->workers;
 }
 
 int workload_ideal_workers(const struct workload_setting *setting)
@@ -91,7 +157,7 @@ int64_t workload_full_load(const struct workload_setting *setting)
     enum { WAVES_OF_UNEQUAL_TASKS = 32 };
     const struct workload_params *params = &setting->params;
     int threads = workload_concurrency(setting);
-    bool unequal = params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT;
+    bool unequal = workload_sizes_vary(params);
     if (workload_task_ns(params) == 0)
         return 1;
     return threads > 1 && unequal ? (int64_t)threads * WAVES_OF_UNEQUAL_TASKS : threads;

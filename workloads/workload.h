@@ -4,6 +4,7 @@
 #define WORKLOADS_WORKLOAD_H
 
 #include "pools/pool.h"
+#include "workloads/recording.h"
 
 #include <pthread.h>
 
@@ -24,6 +25,11 @@ struct workload_params {
     double rate;
     enum open_arrival arrival;
     int64_t stall_ns;
+    int clients; /* 0 unless the workload has them. */
+    int subtasks;
+    const char *file; /* Not valid in a trial's process, which has the recording instead. */
+    double speed;
+    struct recording recording; /* All zero unless the workload replays one. */
 };
 
 /* What a workload is asked to run. */
@@ -60,6 +66,8 @@ struct workload {
 
     /* Optional. What one operation is, if not a "task". */
     const char *(*unit)(const struct workload_params *params);
+    /* Optional. Its own part of workload_prepare. */
+    bool (*prepare)(struct workload_params *params, GError **error);
     /* Optional. NULL if it can run, else the reason. */
     const char *(*unsupported)(const struct workload_setting *setting);
     /* Optional; without it any calibrated count will do. */
@@ -78,13 +86,26 @@ extern const struct key workload_common_keys[];
 /* NULL if there is no workload of that name. */
 const struct workload *workload_find(const char *name);
 const char *workload_headline(const struct workload *workload);
+/* While planning: checks that the keys agree, and reads any file that they name. */
+bool workload_prepare(const struct workload *workload, struct workload_params *params,
+                      GError **error);
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting);
 struct workload_length workload_length(const struct workload *workload,
                                        const struct workload_setting *setting);
 
+/* The mean computation in one task. */
+double workload_work_ns(const struct workload_params *params);
 /* The mean time for which one task occupies a thread. */
 double workload_task_ns(const struct workload_params *params);
+
+/* No task occupies one for longer, subtasks aside. */
+double workload_longest_task_ns(const struct workload_params *params);
+bool workload_sizes_vary(const struct workload_params *params);
+/* Whichever of work and sleep names the classes of tasks; its class_count is 0 if neither does. */
+const struct key_distribution *workload_mix(const struct workload_params *params);
+/* The threads that submit: the clients, if there are any, else the producers. */
+int workload_submitters(const struct workload_params *params);
 
 /* How many tasks the pool can have in progress at once. */
 int workload_concurrency(const struct workload_setting *setting);

@@ -1,4 +1,5 @@
 #include "harness/command.h"
+#include "harness/distribution_text.h"
 #include "harness/suite.h"
 #include "harness/value.h"
 #include "results/error.h"
@@ -95,6 +96,9 @@ static void list_workloads(void)
     }
     puts("\nKeys of every workload");
     print_keys(2, workload_common_keys);
+    puts("\nDistributions");
+    for (const struct distribution_form *form = distribution_forms; form->syntax; form++)
+        print_entry(2, form->syntax, form->help);
 }
 
 static void list_suites(void)
@@ -109,6 +113,8 @@ static void list_metrics(void)
     puts("Metrics (poolbench compare --metric NAME)");
     for (const struct metric *metric = metrics; metric->name; metric++)
         print_entry(2, metric->name, metric->help);
+    print_entry(2, metric_class_tasks.name, metric_class_tasks.help);
+    print_entry(2, metric_class_latency.name, metric_class_latency.help);
 }
 
 static enum exit_status list_main(int argc, char **argv, GError **error)

@@ -1,4 +1,5 @@
 /* From text to trials: values, specs, sweeps, suites and the order of a round. */
+#include "harness/distribution_text.h"
 #include "harness/schedule.h"
 #include "harness/tests/program.h"
 #include "harness/value.h"
@@ -62,6 +63,42 @@ static void test_durations(void)
     static const char *const bad[] = {"", "5", "-1ms", "nanms", "infs", "0x10ms", "1,5ms", "1e99s"};
     for (size_t i = 0; i < G_N_ELEMENTS(bad); i++)
         g_assert_false(value_parse(&key, bad[i], &(int64_t){0}, NULL));
+}
+
+static void test_distributions(void)
+{
+    static const char *const good[][2] = {
+        {"EXP( 5 ms )", "exp(5000000ns)"},
+        {"lognormal(1us, 0.5)", "lognormal(1000ns,0.5)"},
+        {"lognormal(1us,1us)", "lognormal(1000ns,0.832554611)"},
+        {"Mix( Short: 95% :1us, long:5%:uniform(1ms,3ms) )",
+         "mix(short:95%:1000ns,long:5%:uniform(1000000ns,3000000ns))"},
+    };
+    const struct key key = {"work", KEY_DISTRIBUTION, 0, NULL, 0, 1e12, NULL, NULL};
+    g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
+    struct key_distribution value;
+    for (size_t i = 0; i < G_N_ELEMENTS(good); i++) {
+        g_assert_true(value_parse(&key, good[i][0], &value, NULL));
+        g_autofree char *text = distribution_text(&value);
+        g_assert_cmpstr(text, ==, good[i][1]);
+    }
+    g_assert_cmpfloat_with_epsilon(value.mean_ns, 100950, 1e-6);
+    /* Damaged text is refused with a message, or means something that can be written again. */
+    for (int i = 0; i < 2000; i++) {
+        g_autofree char *damaged = g_strdup(good[i % G_N_ELEMENTS(good)][0]);
+        damaged[g_rand_int_range(random, 0, (int)strlen(damaged))] =
+            "(),:% 0."[g_rand_int_range(random, 0, 9)];
+        g_autoptr(GError) error = NULL;
+        g_assert_true(value_parse(&key, damaged, &value, &error) == !error);
+        g_autofree char *text = error ? NULL : distribution_text(&value);
+        g_assert_true(error || value_parse(&key, text, &value, NULL));
+    }
+    expect_plan("[a]\npools = single\nworkload = open:work=mix(a:50%:0, b:50%:exp(1us)),rate=5",
+                "open/rate=5/work=mix(a:50%:0,b:50%:exp(1us))/single 1 1\n");
+    expect_error("[a]\nworkload = open:work=mix(a:50%:0,b:40%:1us)", "add up to 90%");
+    expect_error("[a]\nworkload = open:work=mix(a:50%:0,A:50%:1us)", "two classes are called a");
+    expect_error("[a]\nworkload = open:work=mix(a:100%:0),sleep=mix(b:100%:0)", "one class");
+    expect_error("[a]\nworkload = open:work=lognormal(1ms,9)", "the limit is 2.5");
 }
 
 static void test_fallbacks_match_the_library(void)
@@ -190,6 +227,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     topology = topology_load(NULL, NULL);
     g_assert_cmpint(topology_cpu_count(topology), ==, CPUS);
+    g_test_add_func("/distributions", test_distributions);
     g_test_add_func("/durations", test_durations);
     g_test_add_func("/fallbacks", test_fallbacks_match_the_library);
     g_test_add_func("/sizes-and-sweeps", test_sizes_and_sweeps);

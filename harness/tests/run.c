@@ -72,6 +72,76 @@ static void test_long_tasks_fill_the_pool(void)
     g_assert_cmpfloat(field_number(element_of(results, "benchmarks", 1), "threads_created"), ==, 1);
 }
 
+static void test_classes_and_the_ideal_queue(void)
+{
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool jdk8:workers=3 --pool inline --rounds 1 --time 20ms "
+                        "--workload 'open:producers=2,sleep=mix(short:90%:0,long:10%:1ms)'",
+                        0);
+    json_object *row = element_of(results, "benchmarks", 0),
+                *other = element_of(results, "benchmarks", 1);
+    double long_tasks = field_number(row, "class_long_tasks");
+    g_assert_cmpfloat(long_tasks, ==, field_number(other, "class_long_tasks"));
+    g_assert_cmpfloat(long_tasks + field_number(row, "class_short_tasks"), ==, 200);
+    g_assert_cmpfloat(field_number(row, "class_long_latency_p50_ns"), >=, 1e6);
+    g_assert_cmpfloat(field_number(row, "ideal_workers") + field_number(other, "ideal_workers"), ==,
+                      5);
+    /* Every task went through it, with its own service time. A wait of 0 counts as 1 ns. */
+    g_assert_cmpfloat_with_epsilon(field_number(row, "ideal_latency_mean_ns") -
+                                       field_number(row, "ideal_wait_mean_ns"),
+                                   field_number(row, "service_mean_ns"), 2);
+    assert_contains(json_text(results, "histograms"), "ideal_latency");
+    program_expect("compare out.json", 0, "Against an ideal queue");
+    program_expect("compare out.json", 0, "Latency by class");
+    program_expect("compare out.json --metric class_long_latency_p99_ns", 0, "too few samples");
+}
+
+static void test_subtasks(void)
+{
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool jdk8:workers=1 --pool jdk8:workers=3 --pool "
+                        "jdk8:workers=1,queue=handoff,reject=caller-runs "
+                        "--pool jdk8:workers=1,queue=handoff,reject=discard --workload "
+                        "closed:clients=2,subtasks=3" BRIEFLY,
+                        1);
+    json_object *failure = element_of(results, "failures", 0);
+    g_assert_cmpstr(field_text(failure, "pool"), ==, "jdk8:workers=1");
+    g_assert_cmpstr(field_text(failure, "status"), ==, "hang");
+    assert_contains(field_text(failure, "reason"), "deadlock: 1 task waited");
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 3);
+    for (size_t i = 0; i < 3; i++) {
+        json_object *row = element_of(results, "benchmarks", i);
+        double each = strstr(field_text(row, "pool"), "discard") ? 1 : 4;
+        g_assert_cmpfloat(field_number(row, "tasks_completed"), ==,
+                          each * field_number(row, "tasks_timed"));
+        g_assert_true(isnan(field_number(row, "ideal_workers")));
+    }
+}
+
+static void test_trace(void)
+{
+    static const char arguments[] =
+        "--pool jdk8:workers=1 --workload 'trace:file=My Trace.csv,speed=1000' --rounds 1";
+    g_assert_true(
+        g_file_set_contents("My Trace.csv", "arrival_s,sleep_s\n0,4\n1,4\n2,4\n", -1, NULL));
+    g_autoptr(json_object) results = program_results("", arguments, 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpstr(field_text(row, "case"), ==, "trace/file=My Trace.csv/speed=1000");
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, 3);
+    g_assert_cmpfloat(field_number(row, "ideal_wait_max_ns"), >=, 5.99e6);
+    g_assert_cmpfloat(field_number(row, "service_p50_ns"), <, 4e9);
+
+    program_expect("run --resume -o out.json", 0, "trace/");
+    g_assert_true(
+        g_file_set_contents("My Trace.csv", "arrival_s,sleep_s\n0,4\n1,4\n2,5\n", -1, NULL));
+    program_expect("run --resume -o out.json", 2, "a different trace file");
+    program_expect("run --workload trace", 2, "trace needs a file");
+    program_expect("run --workload trace:file=absent.csv", 2, "absent.csv");
+    program_expect("run --workload 'trace:file=My Trace.csv,speed=0.001'", 2, "raise speed");
+}
+
 static void test_masks(void)
 {
     int cpu = sched_getcpu();
@@ -210,6 +280,9 @@ static void test_dry_run_and_list(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/classes-and-ideal-queue", test_classes_and_the_ideal_queue);
+    g_test_add_func("/subtasks", test_subtasks);
+    g_test_add_func("/trace", test_trace);
     g_test_add_func("/rows", test_rows);
     g_test_add_func("/every-workload", test_every_workload);
     g_test_add_func("/fresh-pool-counts", test_fresh_pool_counts);

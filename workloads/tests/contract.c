@@ -2,8 +2,37 @@
 #include "workloads/tests/fixture.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { LEAST_OPERATIONS = 60 };
+
+static struct recording recording;
+
+/* Enough for any run here. */
+static void record_a_trace(void)
+{
+    g_autoptr(GString) text = g_string_new("arrival_us,work_us\n");
+    for (int row = 0; row < LEAST_OPERATIONS; row++)
+        g_string_append_printf(text, "%d,1\n", 20 * row);
+    g_autofree char *path = NULL;
+    close(g_file_open_tmp(NULL, &path, NULL));
+    g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
+    g_assert_true(recording_load(path, &recording, NULL));
+    unlink(path);
+}
+
+static struct workload_setting setting_for(const struct workload *workload,
+                                           const struct pool_design *design, int producers)
+{
+    struct workload_setting setting = small_setting(design, producers);
+    if (strcmp(workload->name, "closed") == 0)
+        setting.params.clients = 4;
+    if (strcmp(workload->name, "trace") == 0) {
+        setting.params.recording = recording;
+        setting.params.speed = 1;
+    }
+    return setting;
+}
 
 static struct job_result run_soundly(const struct workload *workload,
                                      const struct workload_setting *setting)
@@ -33,7 +62,7 @@ static void test_every_pool(const void *data)
     int supported = 0;
     for (size_t i = 0; pool_designs[i]; i++) {
         for (int producers = 1; producers <= 3; producers += 2) {
-            struct workload_setting setting = small_setting(pool_designs[i], producers);
+            struct workload_setting setting = setting_for(workload, pool_designs[i], producers);
             if (workload->pool_defaults)
                 setting.config.capacity = 1;
             if (workload_unsupported(workload, &setting))
@@ -56,7 +85,7 @@ static void test_every_policy(const void *data)
     const struct workload *workload = data;
     for (int queue = POOL_QUEUE_LINKED; queue <= POOL_QUEUE_HANDOFF; queue++) {
         for (int reject = POOL_ABORT; reject <= POOL_DISCARD_OLDEST; reject++) {
-            struct workload_setting setting = small_setting(pool_design_find("jdk8"), 2);
+            struct workload_setting setting = setting_for(workload, pool_design_find("jdk8"), 2);
             /* With no thread at rest there is always room for a first task. */
             setting.config.core = 0;
             setting.config.keepalive_ns = 0;
@@ -116,6 +145,7 @@ static void test_a_stalled_producer_shows_in_latency(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    record_a_trace();
     for (size_t i = 0; workloads[i]; i++) {
         g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
         g_autofree char *policies = g_strconcat("/every-policy/", workloads[i]->name, NULL);

@@ -1,0 +1,24 @@
+/* A distribution of durations, as users write it. */
+#ifndef HARNESS_DISTRIBUTION_TEXT_H
+#define HARNESS_DISTRIBUTION_TEXT_H
+
+#include "pools/key.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct distribution_form {
+    const char *syntax;
+    const char *help;
+};
+
+/* Ends with a NULL syntax. */
+extern const struct distribution_form distribution_forms[];
+
+/* Every duration in the text must lie within the key's limits. */
+bool distribution_parse(const struct key *key, const char *text, struct key_distribution *into,
+                        GError **error);
+/* In nanoseconds, as distribution_parse reads it. Free it with g_free. */
+char *distribution_text(const struct key_distribution *distribution);
+
+#endif

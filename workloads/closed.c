@@ -1,0 +1,137 @@
+/* Clients that each submit a task and wait for its answer before the next, so the load eases as the
+ * pool slows. Each is a thread, so a client that is made to run its task holds up no other. */
+#include "results/error.h"
+#include "workloads/subtasks.h"
+
+/* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
+enum { NOMINAL_REQUEST_NS = 5000 };
+
+static const struct key keys[] = {
+    {"clients", KEY_COUNT, WORKLOAD_FIELD(clients), "8", 1, 1 << STAMP_PRODUCER_BITS, NULL,
+     "Threads that each wait for their answer; they share the producers' CPUs"},
+    {"gap", KEY_DURATION, WORKLOAD_FIELD(gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+     "Time for which a client thinks between an answer and its next task"},
+    SUBTASKS_KEY,
+    {0},
+};
+
+struct client {
+    struct bell answer;
+    int64_t sent; /* Written before the task is submitted, and read before the answer rings. */
+};
+
+/* Set before any task exists. */
+static struct client *clients;
+
+static void serve(void *arg)
+{
+    uint64_t id = (uintptr_t)arg;
+    struct client *client = &clients[stamp_producer(id)];
+    struct task_times times = subtasks_perform_timed(id);
+    int64_t sent = client->sent;
+    bell_ring(&client->answer);
+    task_complete_timed(id, sent, times);
+}
+
+static void refuse(uint64_t id)
+{
+    if (subtasks_reject(id))
+        bell_ring(&clients[stamp_producer(id)].answer);
+}
+
+/* One client's wait may be long while the pool is busy with the others. */
+static bool await_answer(struct job *job, struct client *client)
+{
+    enum { USUAL_WAIT_NS = 100000000 };
+    int64_t patience_ns = job_patience_ns(&job->setting.params);
+    if (bell_wait(&client->answer, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS))
+        return true;
+    while (!job_has_failed(job)) {
+        int64_t before = ledger_settled();
+        if (bell_wait(&client->answer, 0, patience_ns))
+            return true;
+        if (ledger_settled() == before)
+            job_stall(job);
+    }
+    return false;
+}
+
+static void ask(void *context, int index, int64_t start)
+{
+    struct job *job = context;
+    const struct workload_params *params = &job->setting.params;
+    struct client *client = &clients[index];
+    struct tally *own = ledger_tally();
+    /* Clients that all thought in step would arrive in bursts. */
+    timing_wait_until(start + params->gap_ns * index / params->clients, 0);
+    for (int64_t i = 0; i < job->operations / params->clients; i++) {
+        if (i > 0)
+            job_rest(job);
+        client->sent = timing_now();
+        /* The count stands in for the time in the stamp, so that every pool gets the same sizes. */
+        job_submit(job, own, serve, stamp_make((int64_t)job->first_id + i, index));
+        if (!await_answer(job, client))
+            return;
+    }
+}
+
+static bool prepare(struct workload_params *params, GError **error)
+{
+    return params->clients >= params->producers ||
+           input_error(
+               error,
+               "there are more producers than clients to run on their CPUs; lower producers");
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    const struct workload_params *params = &setting->params;
+    double task_ns = workload_task_ns(params);
+    double pool_ns = task_ns * (1 + params->subtasks) / workload_concurrency(setting);
+    double period_ns =
+        fmax(pool_ns, (task_ns + (double)params->gap_ns) / params->clients) + NOMINAL_REQUEST_NS;
+    struct workload_length length = {.granule = params->clients};
+    /* Short tasks have samples to spare, and their pace is better measured than guessed. */
+    if (params->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
+        int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
+        length.scheduled = (tasks + params->clients - 1) / params->clients * params->clients;
+        length.paced_ns = (double)length.scheduled * period_ns;
+    }
+    return length;
+}
+
+static void set_up(struct job *job)
+{
+    clients = g_aligned_alloc0(job->setting.params.clients, sizeof *clients, APART);
+    for (int i = 0; i < job->setting.params.clients; i++)
+        bell_init(&clients[i].answer);
+    subtasks_configure(job);
+    job->on_rejection = refuse;
+    job_create_pool(job);
+}
+
+static double run(struct job *job, int64_t tasks)
+{
+    return job_run_for_latency(job, tasks, ask);
+}
+
+static void tear_down(struct job *job)
+{
+    job_destroy_pool(job);
+    g_aligned_free(clients);
+}
+
+const struct workload workload_closed = {
+    .name = "closed",
+    .summary = "Clients that each wait for their answer",
+    .operation = "mean latency",
+    .headline = "latency_p99_ns",
+    .keys = keys,
+    .times_tasks = true,
+    .has_ideal_queue = true,
+    .prepare = prepare,
+    .length = length,
+    .set_up = set_up,
+    .run = run,
+    .tear_down = tear_down,
+};

@@ -1,0 +1,95 @@
+#include "workloads/subtasks.h"
+
+/* A subtask's id is this bit, which no stamp or address has, and its address. */
+#define SUBTASK_BIT (UINT64_C(1) << 61)
+
+/* On its parent's stack, so it is gone once `done` has rung. */
+struct subtask {
+    struct bell *done;
+    uint64_t size_id;
+};
+
+/* Set before any task exists. */
+static struct job *current;
+
+/* One for each tally, and written only by that tally's holder. They are relaxed, since the watch
+ * reads nothing else, and apart from the tallies, which are cleared while it may be looking. */
+static struct progress {
+    alignas(APART) _Atomic int64_t steps;
+    _Atomic int64_t waiting;
+} progress[MAX_TALLIES];
+
+static void note_step(int change_in_waiting)
+{
+    struct progress *own = &progress[ledger_own_index()];
+    atomic_fetch_add_explicit(&own->steps, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&own->waiting, change_in_waiting, memory_order_relaxed);
+}
+
+static const struct subtask *subtask_of(uint64_t id)
+{
+    return (const struct subtask *)(uintptr_t)(id & ~SUBTASK_BIT);
+}
+
+static void run_subtask(void *arg)
+{
+    uint64_t id = (uintptr_t)arg;
+    task_perform(subtask_of(id)->size_id);
+    note_step(0);
+    bell_ring(subtask_of(id)->done);
+    ledger_complete(id);
+}
+
+static void fork_and_join(uint64_t parent, int count)
+{
+    struct subtask subtasks[MAX_SUBTASKS];
+    struct bell done;
+    bell_init(&done);
+    note_step(1);
+    for (int i = 0; i < count; i++) {
+        subtasks[i] = (struct subtask){&done, random_at(parent, i)};
+        job_submit_from_task(current, run_subtask, (uintptr_t)&subtasks[i] | SUBTASK_BIT);
+    }
+    for (int i = 0; i < count; i++)
+        bell_wait(&done, 0, BELL_FOREVER);
+    note_step(-1);
+}
+
+void subtasks_configure(struct job *job)
+{
+    current = job;
+}
+
+struct task_times subtasks_perform_timed(uint64_t id)
+{
+    int count = current->setting.params.subtasks;
+    struct task_times times = task_perform_timed(id);
+    if (count > 0) {
+        fork_and_join(id, count);
+        times.finish = timing_now();
+    }
+    return times;
+}
+
+bool subtasks_reject(uint64_t id)
+{
+    bool is_subtask = id & SUBTASK_BIT;
+    if (is_subtask)
+        bell_ring(subtask_of(id)->done);
+    ledger_reject(id, is_subtask ? 0 : current->setting.params.subtasks);
+    return !is_subtask;
+}
+
+int subtasks_deadlocked(struct subtasks_watch *watch, const struct workload_params *params,
+                        int64_t interval_ns)
+{
+    int64_t steps = 0, waiting = 0;
+    for (int i = 0, count = ledger_tallies_used(); i < count; i++) {
+        steps += atomic_load_explicit(&progress[i].steps, memory_order_relaxed);
+        waiting += atomic_load_explicit(&progress[i].waiting, memory_order_relaxed);
+    }
+    /* By intervals, not by the clock, so that a process that was stopped is not accused. */
+    watch->still_ns = waiting && steps == watch->steps ? watch->still_ns + interval_ns : 0;
+    watch->steps = steps;
+    return watch->still_ns >= job_patience_ns(params) ? (int)waiting : 0;
+}

@@ -1,0 +1,38 @@
+/* Tasks that submit subtasks to their own pool and wait for them, and the watch for the deadlock
+ * that follows once every thread is waiting. */
+#ifndef WORKLOADS_SUBTASKS_H
+#define WORKLOADS_SUBTASKS_H
+
+#include "workloads/job.h"
+#include "workloads/task.h"
+
+enum { MAX_SUBTASKS = 64 };
+
+#define SUBTASKS_KEY                                                                 \
+    {                                                                                \
+        "subtasks", KEY_COUNT, WORKLOAD_FIELD(subtasks), "0", 0, MAX_SUBTASKS, NULL, \
+            "Each task then submits this many more and waits for them, which can "   \
+            "deadlock a pool"                                                        \
+    }
+
+/* Call before any task exists. */
+void subtasks_configure(struct job *job);
+
+/* task_perform_timed, and then the subtasks, whose time is part of its service. */
+struct task_times subtasks_perform_timed(uint64_t id);
+
+/* Books a rejected task or subtask. Returns true for a task, which has a submitter to tell. */
+bool subtasks_reject(uint64_t id);
+
+/* All zero to begin with. */
+struct subtasks_watch {
+    int64_t steps, still_ns;
+};
+
+/* For a thread outside the job, every interval_ns. If tasks are waiting and none has moved for the
+ * job's patience, returns how many; else 0. Such a pool may never end, nor let its submitters go,
+ * so only the end of the process is sure to end the job. */
+int subtasks_deadlocked(struct subtasks_watch *watch, const struct workload_params *params,
+                        int64_t interval_ns);
+
+#endif
