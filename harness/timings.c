@@ -39,10 +39,11 @@ static void report(const char *name, struct histogram *histogram, json_object *r
 static void report_ideal_queue(const struct workload_setting *setting, json_object *row,
                                json_object *histograms)
 {
-    int workers = workload_ideal_workers(setting);
+    struct ideal_queue queue = {workload_ideal_workers(setting), setting->params.clients,
+                                setting->params.gap_ns};
     struct histogram *wait = histogram_new(), *latency = histogram_new();
-    if (service_log_replay(workers, wait, latency))
-        field_put_count(row, "ideal_workers", workers);
+    if (service_log_replay(queue, wait, latency))
+        field_put_count(row, "ideal_workers", queue.workers);
     report("ideal_wait", wait, row, histograms);
     report("ideal_latency", latency, row, histograms);
 }

@@ -8,12 +8,12 @@ static int by_arrival(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-/* free_at is a heap, with the worker that is free soonest on top. */
-static void occupy_soonest(int64_t *free_at, size_t workers, int64_t until)
+/* free_at is a heap, with whoever is free soonest on top. */
+static void occupy_soonest(int64_t *free_at, size_t size, int64_t until)
 {
     size_t at = 0;
-    for (size_t child = 1; child < workers; child = 2 * at + 1) {
-        child += child + 1 < workers && free_at[child + 1] < free_at[child];
+    for (size_t child = 1; child < size; child = 2 * at + 1) {
+        child += child + 1 < size && free_at[child + 1] < free_at[child];
         if (free_at[child] >= until)
             break;
         free_at[at] = free_at[child];
@@ -22,15 +22,22 @@ static void occupy_soonest(int64_t *free_at, size_t workers, int64_t until)
     free_at[at] = until;
 }
 
-void ideal_queue_serve(struct served_task *tasks, size_t count, int workers, struct histogram *wait,
-                       struct histogram *latency)
+void ideal_queue_serve(struct ideal_queue queue, struct served_task *tasks, size_t count,
+                       struct histogram *wait, struct histogram *latency)
 {
-    g_autofree int64_t *free_at = g_new0(int64_t, workers);
+    g_autofree int64_t *workers = g_new0(int64_t, queue.workers);
+    g_autofree int64_t *clients = g_new(int64_t, queue.clients);
+    for (int i = 0; i < queue.clients; i++)
+        clients[i] = queue.gap_ns * i / queue.clients;
     qsort(tasks, count, sizeof *tasks, by_arrival);
     for (const struct served_task *task = tasks; task < tasks + count; task++) {
-        int64_t start = MAX(task->arrival, free_at[0]);
-        occupy_soonest(free_at, workers, start + task->service_ns);
-        histogram_record(wait, start - task->arrival);
-        histogram_record(latency, start + task->service_ns - task->arrival);
+        int64_t arrival = queue.clients > 0 ? clients[0] : task->arrival;
+        int64_t start = MAX(arrival, workers[0]);
+        int64_t finish = start + task->service_ns;
+        occupy_soonest(workers, queue.workers, finish);
+        if (queue.clients > 0)
+            occupy_soonest(clients, queue.clients, finish + queue.gap_ns);
+        histogram_record(wait, start - arrival);
+        histogram_record(latency, finish - arrival);
     }
 }

@@ -121,8 +121,10 @@ void latency_tables_explain(struct page *page, const struct comparison *comparis
 {
     for (size_t i = 0; !comparison->old && i < comparison->case_count; i++) {
         if (has_ideal_queue(&comparison->cases[i])) {
-            page_add_line(page, "ideal: The same arrivals and service times in a first-come queue "
-                                "with that many workers and no overhead: the load's doing.");
+            page_add_line(
+                page,
+                "ideal: The same arrivals (or clients) and service times in a first-come queue "
+                "with that many workers and no overhead: the load's doing.");
             page_add_line(page, "excess: The mean wait beyond the ideal queue's: the pool's doing, "
                                 "the kernel's, and any lateness of the submitter.");
             return;

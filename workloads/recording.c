@@ -1,6 +1,7 @@
 #include "workloads/recording.h"
 
 #include "results/error.h"
+#include "results/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -63,7 +64,9 @@ bool recording_load(const char *path, struct recording *recording, GError **erro
                            "cannot keep the trace in memory: %s; use a shorter one, or raise the "
                            "limits on memory and files",
                            g_strerror(errno));
-    fprintf(stderr, "poolbench: %s\n", trace->understood);
+    g_autofree char *name = text_for_terminal(path);
+    fprintf(stderr, "poolbench: %s: %zu task%s; %s\n", name, trace->count,
+            trace->count == 1 ? "" : "s", trace->understood);
     g_hash_table_insert(by_path, g_strdup(path), g_memdup2(recording, sizeof *recording));
     return true;
 }

@@ -53,7 +53,7 @@ void service_log_add(struct service_block *block, struct served_task task)
     *block->next++ = task;
 }
 
-bool service_log_replay(int workers, struct histogram *wait, struct histogram *latency)
+bool service_log_replay(struct ideal_queue queue, struct histogram *wait, struct histogram *latency)
 {
     size_t end = atomic_load(&taken.count);
     if (!entries || end > capacity)
@@ -62,7 +62,7 @@ bool service_log_replay(int workers, struct histogram *wait, struct histogram *l
     for (size_t i = 0; i < end; i++)
         if (entries[i].arrival)
             entries[count++] = entries[i];
-    ideal_queue_serve(entries, count, workers, wait, latency);
+    ideal_queue_serve(queue, entries, count, wait, latency);
     service_log_close();
     return true;
 }

@@ -24,6 +24,7 @@ void service_log_close(void);
 void service_log_add(struct service_block *block, struct served_task task);
 
 /* Feeds the log to an ideal queue, and closes it. False if there is no whole log. */
-bool service_log_replay(int workers, struct histogram *wait, struct histogram *latency);
+bool service_log_replay(struct ideal_queue queue, struct histogram *wait,
+                        struct histogram *latency);
 
 #endif

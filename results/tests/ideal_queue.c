@@ -4,10 +4,10 @@
 
 enum { SEED = 7121 };
 
-static double mean_wait(struct served_task *tasks, size_t count, int workers)
+static double mean_wait(struct served_task *tasks, size_t count, struct ideal_queue queue)
 {
     struct histogram *wait = histogram_new(), *latency = histogram_new();
-    ideal_queue_serve(tasks, count, workers, wait, latency);
+    ideal_queue_serve(queue, tasks, count, wait, latency);
     g_assert_cmpint(histogram_count(latency), ==, count);
     double mean = histogram_mean(wait);
     histogram_free(wait);
@@ -33,7 +33,8 @@ static void test_any_order_and_size(void)
             total += MAX(1, free_at[first] - now);
             free_at[first] = MAX(now, free_at[first]) + task.service_ns;
         }
-        g_assert_cmpfloat(mean_wait(tasks, TASKS, workers), ==, (double)total / TASKS);
+        g_assert_cmpfloat(mean_wait(tasks, TASKS, (struct ideal_queue){.workers = workers}), ==,
+                          (double)total / TASKS);
     }
 }
 
@@ -47,7 +48,20 @@ static void test_erlang_c(void)
         now += llround(-MEAN_NS * log1p(-g_rand_double(random)));
         tasks[i] = (struct served_task){now, llround(-MEAN_NS * log1p(-g_rand_double(random)))};
     }
-    g_assert_cmpfloat_with_epsilon(mean_wait(tasks, TASKS, 2), 1e6, 5e4);
+    g_assert_cmpfloat_with_epsilon(mean_wait(tasks, TASKS, (struct ideal_queue){.workers = 2}), 1e6,
+                                   5e4);
+}
+
+/* Eight clients on two workers go round in four service times, however slow the real pool was. */
+static void test_clients(void)
+{
+    enum { TASKS = 4000, SERVICE_NS = 1000 };
+    struct served_task tasks[TASKS];
+    for (int64_t i = 0; i < TASKS; i++)
+        tasks[i] = (struct served_task){i * 5 * SERVICE_NS, SERVICE_NS};
+    for (int64_t gap_ns = 0; gap_ns <= 4000; gap_ns += 2000)
+        g_assert_cmpfloat_with_epsilon(mean_wait(tasks, TASKS, (struct ideal_queue){2, 8, gap_ns}),
+                                       fmax(0, 3 * SERVICE_NS - (double)gap_ns), 10);
 }
 
 int main(int argc, char **argv)
@@ -55,5 +69,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/any-order-and-size", test_any_order_and_size);
     g_test_add_func("/erlang-c", test_erlang_c);
+    g_test_add_func("/clients", test_clients);
     return g_test_run();
 }
