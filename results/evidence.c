@@ -65,7 +65,7 @@ static enum evidence judge_latest(const struct target *target, struct trials tri
     }
     if (!complete)
         return EVIDENCE_NO_METRIC;
-    if (latest->completed >= target_least_tasks(target))
+    if (latest->samples_needed == 0)
         return EVIDENCE_WANTS_MORE;
     return target_is_met(target, latest) || latest->rejected_share == 0 ? EVIDENCE_FEW_SAMPLES
                                                                         : EVIDENCE_AGAINST;

@@ -61,9 +61,8 @@ double target_percentile(const struct target *target)
     return highest;
 }
 
-double target_least_tasks(const struct target *target)
+static double least_tasks_for(double percentile)
 {
-    double percentile = target_percentile(target);
     if (percentile == 0)
         return 0;
     double one_beyond = round(100 / (100 - percentile));
@@ -71,6 +70,20 @@ double target_least_tasks(const struct target *target)
     while (!derived_percentile_is_backed(beyond * one_beyond, percentile))
         beyond++;
     return beyond * one_beyond;
+}
+
+double target_least_tasks(const struct target *target)
+{
+    return least_tasks_for(target_percentile(target));
+}
+
+/* A class of a mix has only its own tasks, and subtasks are not timed. */
+static double samples_of(json_object *row, const char *metric)
+{
+    const char *end = g_str_has_prefix(metric, "class_") ? g_strrstr(metric, "_latency_") : NULL;
+    g_autofree char *key = end ? g_strdup_printf("%.*s_tasks", (int)(end - metric), metric) : NULL;
+    return key ? field_number(row, key)
+               : fmin(field_number(row, "tasks_timed"), field_number(row, "tasks_completed"));
 }
 
 bool target_forbids_rejections(const struct target *target)
@@ -115,6 +128,12 @@ struct reading target_read(const struct target *target, json_object *row, int mo
         reading.values[i] = field_number(row, clause->metric);
         if (clause->is_share)
             reading.values[i] /= field_number(row, metric_divisor(clause->metric));
+        double samples = samples_of(row, clause->metric);
+        double needed = least_tasks_for(metric_percentile(clause->metric));
+        if (samples < needed) {
+            reading.samples = samples;
+            reading.samples_needed = needed;
+        }
     }
     /* Only a steady rate stands for traffic that goes on after the trial has ended. */
     double per_ns = derived_number(row, "/params/rate") / 1e9;

@@ -45,6 +45,8 @@ struct reading {
     double values[TARGET_MAX_CLAUSES + 1]; /* For each clause; NAN if the row lacks its metric. */
     double threads, cpu_ns;                /* At the peak, and per task. */
     double completed, rejected_share;
+    /* Of a percentile with too few tasks beyond it: the tasks that it had and needs. Else 0. */
+    double samples, samples_needed;
     double utilisation; /* The work taken on, over what its threads can do; 0 if not paced. */
     bool backlog_grew;  /* So the latency depends on how long the trial ran. */
 };

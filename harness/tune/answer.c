@@ -154,10 +154,9 @@ static char *describe_standing(const struct answer *answer, const struct candida
     case STANDING_HOPELESS:
         return g_strdup_printf("offered %.1f times its capacity", candidate->offered_load);
     case STANDING_FEW_SAMPLES:
-        return g_strdup_printf("%.0f tasks ran, and p%g needs %.0f; raise --time",
-                               trials.readings[trials.count - 1].completed,
-                               target_percentile(answer->target),
-                               target_least_tasks(answer->target));
+        return g_strdup_printf("a percentile had %.0f tasks, and needs %.0f; raise --time",
+                               trials.readings[trials.count - 1].samples,
+                               trials.readings[trials.count - 1].samples_needed);
     case STANDING_NO_METRIC:
         for (int i = 0; i < answer->target->count; i++)
             if (isnan(trials.readings[trials.count - 1].values[i]))

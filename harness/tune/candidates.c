@@ -31,6 +31,8 @@ void candidates_clear(struct candidates *candidates)
 /* A case keeps its swept values in its name alone. */
 static const char *swept_value(const struct plan_case *plan_case, const struct sweep *sweep)
 {
+    if (sweep->values->len == 1)
+        return sweep->values->pdata[0];
     g_autofree char *name = g_strconcat(plan_case->name, "/", NULL);
     for (guint i = 0; i < sweep->values->len; i++) {
         g_autoptr(GString) part = g_string_new(NULL);
@@ -219,7 +221,7 @@ static bool check_metrics(const struct workload *workload, const struct target *
                           GError **error)
 {
     for (int i = 0; i < target->count && !workload->times_tasks; i++)
-        if (g_regex_match_simple("^(ideal_)?(wait|service|latency|submit_lag)_",
+        if (g_regex_match_simple("^(ideal_)?(wait|service|latency|submit_lag|class)_",
                                  target->clauses[i].metric, 0, 0))
             return input_error(error,
                                "--target: %s does not time single tasks, so it has no %s; use a "

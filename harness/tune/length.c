@@ -43,7 +43,7 @@ bool length_fit(struct candidate *candidate, const struct target *target, GError
     struct workload_setting longer = entry->setting;
     longer.time_ns = llround(ceil(least_tasks * period_ns / 1e6) * 1e6);
     g_autofree char *cure =
-        workload_length(workload, &longer).scheduled > length->scheduled
+        workload_length(workload, &longer).scheduled != length->scheduled
             ? g_strdup_printf("give --time %.10gs or more", (double)longer.time_ns / 1e9)
             : g_strdup("give the workload more tasks");
     return input_error(error,
@@ -60,6 +60,7 @@ void length_fit_calibrated(struct entry *entry, const struct target *target)
     if (entry->setting.time_is_set || stretch <= 1)
         return;
     int64_t granule = entry->length.granule;
-    entry->operations = llround(ceil(stretch * (double)(entry->operations / granule))) * granule;
+    entry->operations =
+        llround(ceil(stretch * (double)entry->operations / (double)granule)) * granule;
     entry->setting.time_ns = llround(stretch * (double)entry->setting.time_ns);
 }

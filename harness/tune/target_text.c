@@ -18,24 +18,23 @@ static const char *const bookkeeping[] = {
     NULL,
 };
 
-static const struct metric *find_metric(const char *typed, GError **error)
+static bool check_metric(const char *name, GError **error)
 {
-    g_autofree char *name = g_ascii_strdown(typed, -1);
-    if (g_strv_contains(bookkeeping, name)) {
-        g_set_error(error, INPUT_ERROR, 0,
-                    "%s is not a measurement of the pool; use one such as threads_peak", name);
-        return NULL;
-    }
-    const struct metric *metric = metric_find(name);
-    if (metric)
-        return metric;
+    if (g_strv_contains(bookkeeping, name))
+        return input_error(
+            error, "%s is not a measurement of the pool; use one such as threads_peak", name);
+    /* The classes of a mix have names that only the workload knows. */
+    if (metric_find(name) ||
+        (strlen(name) < TARGET_NAME_BYTES &&
+         g_regex_match_simple("^class_[\\w-]+_latency_(mean|p50|p90|p99|p999|max)_ns$", name,
+                              G_REGEX_RAW, 0)))
+        return true;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (metric = metrics; metric->name; metric++)
+    for (const struct metric *metric = metrics; metric->name; metric++)
         if (!g_strv_contains(bookkeeping, metric->name))
             g_ptr_array_add(names, (char *)metric->name);
     g_ptr_array_add(names, NULL);
-    command_choose("metric", name, (const char *const *)names->pdata, error);
-    return NULL;
+    return command_choose("metric", name, (const char *const *)names->pdata, error) >= 0;
 }
 
 static bool parse_limit(const struct metric *metric, const char *text, struct clause *clause,
@@ -79,7 +78,7 @@ static bool parse_clause(const char *text, struct clause *clause, GError **error
 {
     size_t name_length = strcspn(text, "<=>");
     size_t sign_length = strspn(text + name_length, "<=>");
-    g_autofree char *name = g_strstrip(g_strndup(text, name_length));
+    g_autofree char *name = g_strstrip(g_ascii_strdown(text, (gssize)name_length));
     g_autofree char *sign = g_strndup(text + name_length, sign_length);
     g_autofree char *limit = g_strstrip(g_strdup(text + name_length + sign_length));
     int relation =
@@ -89,12 +88,12 @@ static bool parse_clause(const char *text, struct clause *clause, GError **error
                            "write a metric, one of < <= = >= >, and a limit, as in " EXAMPLE
                            "; keep the quotes, or the shell takes the <, and write decimals with a "
                            "point");
-    const struct metric *metric = find_metric(name, error);
-    if (!metric)
+    if (!check_metric(name, error))
         return false;
-    g_strlcpy(clause->metric, metric->name, sizeof clause->metric);
+    struct metric metric = metric_describe(name);
+    g_strlcpy(clause->metric, name, sizeof clause->metric);
     clause->relation = relation;
-    return parse_limit(metric, limit, clause, error) && check_sense(metric, clause, error);
+    return parse_limit(&metric, limit, clause, error) && check_sense(&metric, clause, error);
 }
 
 bool target_parse(const char *text, struct target *target, GError **error)

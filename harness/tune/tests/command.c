@@ -75,7 +75,8 @@ static void test_failed_trial(void)
 static void test_interrupt(void)
 {
     /* After its first trial, eleven more are to come. */
-    GPid pid = program_start((char *[]){PROGRAM, "tune", "--pool", "jdk8:workers=1", "--workload",
+    char program[] = PROGRAM;
+    GPid pid = program_start((char *[]){program, "tune", "--pool", "jdk8:workers=1", "--workload",
                                         "flood:work=1us", "--time", "100ms", "--target",
                                         "threads_peak=1", "-o", "stop.json", NULL});
     for (bool saved = false; !saved; g_usleep(2000)) {

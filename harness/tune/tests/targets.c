@@ -157,6 +157,12 @@ static void test_thin_rows_are_not_judged(void)
     g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_completed': 999"), ==,
                     EVIDENCE_FEW_SAMPLES);
     g_assert_cmpint(screen_one("latency_p999_ns<1s", ""), ==, EVIDENCE_FEW_SAMPLES);
+    g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_timed': 500"), ==,
+                    EVIDENCE_FEW_SAMPLES);
+    const char *rare =
+        "'class_long_tasks': 100, 'class_long_latency_p99_ns': 5, 'class_long_latency_p90_ns': 4";
+    g_assert_cmpint(screen_one("class_long_latency_p99_ns<1s", rare), ==, EVIDENCE_FEW_SAMPLES);
+    g_assert_cmpint(screen_one("class_long_latency_p90_ns<1s", rare), ==, EVIDENCE_WANTS_MORE);
     g_assert_cmpint(screen_one("peak_rss_bytes<8m", ""), ==, EVIDENCE_NO_METRIC);
 }
 
