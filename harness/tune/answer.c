@@ -80,7 +80,9 @@ static void add_clause(const struct answer *answer, int index, const struct read
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: median %s", clause->metric, value);
     double margin = clause_margin(clause, typical->values[index]);
-    if (!isnan(margin))
+    /* A margin that a loser owes to rejections or to the end of its trial is none. */
+    bool flattered = !answer->won && (typical->backlog_grew || typical->rejected_share > 0);
+    if (margin < 0 || (margin >= 0 && !flattered))
         g_string_append_printf(line,
                                margin < 0 ? ", %.0f%% past the limit" : ", a margin of %.0f%%",
                                100 * fabs(margin));

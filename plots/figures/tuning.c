@@ -46,7 +46,7 @@ static double place_of(const struct search_view *view, json_object *candidate,
                        const struct result_series *series)
 {
     double x = field_number(candidate, view->load_key ? "load" : "threads");
-    return isnan(x) && series ? tuned_summary(candidate, series, "threads_peak").median : x;
+    return isnan(x) && series ? round(tuned_summary(candidate, series, "threads_peak").median) : x;
 }
 
 /* NULL once the styles have run out. */
@@ -114,6 +114,12 @@ static void add_caption(struct search_view *view, const struct source *source)
                                              .fixed = "",
                                              .lines = lines,
                                              .failures = failures});
+    /* That count is the case's default, which a configuration with its own size does not use. */
+    g_autoptr(GRegex) workers = g_regex_new(", \\d+( to \\d+)? workers?\\b", G_REGEX_RAW, 0, NULL);
+    for (guint i = 0; i < view->chart->sources->len; i++) {
+        g_autofree char *line = view->chart->sources->pdata[i];
+        view->chart->sources->pdata[i] = g_regex_replace_literal(workers, line, -1, 0, "", 0, NULL);
+    }
     g_free(view->chart->subtitle);
     view->chart->subtitle = g_strdup(derived_text(view->record, "/workload"));
     if (!view->winner) {

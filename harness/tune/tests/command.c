@@ -31,7 +31,8 @@ static void test_cheapest(void)
     g_assert_cmpfloat(field_number(winner, "first_fresh_round"), ==, 3);
     g_assert_cmpfloat(field_number(winner, "trials"), ==, 12);
     g_assert_cmpuint(length_of(results, "benchmarks"), >, 12);
-    g_assert_true(g_file_test("out-figures/tuning.svg", G_FILE_TEST_EXISTS));
+    g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
+    g_assert_cmpint(g_file_test("out-figures/tuning.svg", G_FILE_TEST_EXISTS), ==, gnuplot != NULL);
     program_expect("compare out.json", 0, "capacity=64");
     program_expect("run --resume -o out.json", 2, "is from tune");
     program_expect("tune --pool jdk8 --workload flood --target 'real_time<1s' -o out.json", 2,
@@ -48,16 +49,16 @@ static void test_nothing_meets(void)
 
 static void test_highest_load(void)
 {
-    /* Of four threads, 20000 a second need twenty. */
+    /* 80000 a second would need eighty threads. */
     g_autofree char *out = program_run(
         "",
-        "tune --pool jdk8:workers=4,prestart=yes --workload open:sleep=1ms,arrival=constant "
-        "--sweep rate=100,20k --time 1ms --target 'latency_mean_ns<10s' --force -o out.json",
+        "tune --pool jdk8:workers=16,prestart=yes --workload open:sleep=1ms,arrival=constant "
+        "--sweep rate=100,80k --time 1ms --target 'latency_mean_ns<10s' --force -o out.json",
         0);
-    assert_contains(out, "rate=100 with --pool jdk8:workers=4,prestart=yes\n");
+    assert_contains(out, "rate=100 with --pool jdk8:workers=16,prestart=yes\n");
     assert_contains(out, "offered 5.0 times its capacity");
     g_autofree char *table = program_run("", "compare out.json", 0);
-    g_assert_null(strstr(table, "20k"));
+    g_assert_null(strstr(table, "80k"));
 }
 
 static void test_failed_trial(void)
@@ -77,7 +78,7 @@ static void test_interrupt(void)
     /* After its first trial, eleven more are to come. */
     char program[] = PROGRAM;
     GPid pid = program_start((char *[]){program, "tune", "--pool", "jdk8:workers=1", "--workload",
-                                        "flood:work=1us", "--time", "100ms", "--target",
+                                        "flood:work=1us", "--time", "200ms", "--target",
                                         "threads_peak=1", "-o", "stop.json", NULL});
     for (bool saved = false; !saved; g_usleep(2000)) {
         g_autofree char *journal = NULL;
