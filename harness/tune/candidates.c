@@ -53,10 +53,7 @@ static void add_size(GArray *keys, const struct entry *entry, const char *key, i
 
 static int reachable_threads(const struct workload_setting *setting)
 {
-    if (!(setting->design->abilities & POOL_THREADS))
-        return 0;
-    return setting->config.grow == POOL_THREADS_FIRST ? setting->config.max
-                                                      : workload_ideal_workers(setting);
+    return setting->design->abilities & POOL_THREADS ? workload_ideal_workers(setting) : 0;
 }
 
 /* The typed keys, then the swept ones. */
