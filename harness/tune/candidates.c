@@ -9,8 +9,8 @@
 /* Its trial would last this many times its schedule, and no error of calibration is that large. */
 static const double HOPELESS_LOAD = 2;
 
-/* The keys of which more means a heavier load. */
-static const char *const load_keys[] = {"rate", "clients", "speed", NULL};
+/* The keys of which more means a heavier load. Not speed, which shortens the tasks too. */
+static const char *const load_keys[] = {"rate", "clients", NULL};
 
 static void candidate_free(void *candidate)
 {
@@ -160,10 +160,11 @@ static bool find_load_key(struct candidates *candidates, const struct section *s
         if (choice->of_pools || choice->sweep->values->len == 1)
             continue;
         if (!g_strv_contains(load_keys, key) || candidates->load_key)
-            return input_error(error,
-                               "%s: this changes the work, so the easiest value would win; put one "
-                               "value in --workload, and sweep the pool's keys, or rate alone",
-                               choice->place);
+            return input_error(
+                error,
+                "%s: this changes the work, so the easiest value would win; put one "
+                "value in --workload, and sweep the pool's keys, or rate or clients alone",
+                choice->place);
         candidates->load_key = key;
     }
     return true;
