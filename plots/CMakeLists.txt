@@ -40,5 +40,9 @@ add_library(plots STATIC
 )
 target_link_libraries(plots PUBLIC results m)
 
-poolbench_test(figures LIBRARIES plots)
-add_dependencies(test-plots-figures poolbench)
+add_library(test-made-up STATIC tests/made_up.c)
+target_link_libraries(test-made-up PUBLIC plots)
+target_compile_definitions(test-made-up PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(test-made-up poolbench)
+poolbench_test(figures LIBRARIES test-made-up)
+poolbench_test(report LIBRARIES test-made-up)

@@ -35,6 +35,13 @@ const char *wording_outcome(const struct compared_case *each, const struct compa
     return verdict_word(pool->verdict.kind, each->metric.goal);
 }
 
+const char *wording_short_outcome(const struct compared_case *each,
+                                  const struct compared_pool *pool)
+{
+    bool open = !isnan(pool->verdict.ratio) && pool->verdict.kind == VERDICT_INCONCLUSIVE;
+    return open ? "?" : wording_outcome(each, pool);
+}
+
 char *wording_metric(struct metric metric)
 {
     if (metric.goal == METRIC_NEITHER)

@@ -12,6 +12,10 @@ char *wording_interval(const struct compared_pool *pool);
 /* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. Borrowed. */
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool);
 
+/* The same for a narrow cell, where "inconclusive" is "?". */
+const char *wording_short_outcome(const struct compared_case *each,
+                                  const struct compared_pool *pool);
+
 /* Such as "real_time, lower is better". */
 char *wording_metric(struct metric metric);
 

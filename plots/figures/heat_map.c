@@ -114,10 +114,9 @@ static struct grid_cell cell_of(const struct source_entry *entry)
 {
     const struct compared_pool *pool = entry->pool;
     g_autofree char *ratio = wording_ratio(pool);
-    bool open = *ratio && pool->verdict.kind == VERDICT_INCONCLUSIVE;
-    return (struct grid_cell){pool->value, pool->verdict.ratio, wording_median(entry->each, pool),
-                              g_strconcat(ratio, open ? " " : *ratio ? ", " : "",
-                                          open ? "?" : wording_outcome(entry->each, pool), NULL)};
+    return (struct grid_cell){
+        pool->value, pool->verdict.ratio, wording_median(entry->each, pool),
+        g_strconcat(ratio, *ratio ? ", " : "", wording_short_outcome(entry->each, pool), NULL)};
 }
 
 static void add_map(GPtrArray *charts, const struct figure *figure, const struct source *source,

@@ -32,7 +32,7 @@ static void measure(struct drawing *drawing)
     for (guint panel = 0; panel < chart->panels; panel++) {
         struct scale y = drawing->y[panel] = scale_for_y(chart, panel);
         char *title = drawing->y_titles[panel] =
-            g_strconcat(chart->y[panel].title, y.log ? " (log scale)" : "", NULL);
+            g_strconcat(chart->y[panel].title, y.log ? " (log\u00a0scale)" : "", NULL);
         titles = MAX(titles, canvas_text_height(title, drawing->panel_height, FONT_BODY));
         for (guint i = 0; i < y.tics->len; i++) {
             g_autofree char *tic =

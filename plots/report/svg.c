@@ -10,6 +10,8 @@ static const char *const rules[][2] = {
     {"<g fill=\"none\" color=\"black\" ", "<g fill=\"none\" "},
     {"(<g [^<>]*) font-family=\"sans-serif\"", "\\1"},
     {"<g id=\"gnuplot_canvas\"", "<g font-family=\"sans-serif\""},
+    /* Hollow markers get as thick a line as in the other formats. */
+    {"(<\\w+ id='gpPt\\d+' stroke-width=')[\\d.]+", "\\g<1>0.36"},
     {">\\s*[\\t\\n]<", "><"},
 };
 

@@ -32,7 +32,7 @@ static void add_matrix_cell(GString *html, const struct compared_case *each, con
             isnan(pool->verdict.ratio) ? wording_median(each, pool) : wording_ratio(pool);
         html_add(html, "<td class=%s>%s%s<small>%s</small></td>", colour_of(each, pool), figure,
                  is_doubtful(pool) || is_doubtful(pool->against) ? "†" : "",
-                 wording_outcome(each, pool));
+                 wording_short_outcome(each, pool));
         return;
     }
     html_add(html, "<td></td>");
@@ -61,13 +61,14 @@ void report_add_matrix(struct report *report)
     GString *html = report->html;
     if (report->source->cases->len == 0)
         return;
-    html_add(html, "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its "
-                   "median. The others have the ratio to it, which is a cost: below 1x is better. "
-                   "<span class=better>better</span> <span class=worse>worse</span> "
-                   "<span class=tie>equivalent</span> <span class=open>inconclusive</span> is not "
-                   "a tie: the rounds cannot tell. † marks rejected tasks or too few samples, on "
-                   "either side.</p>\n<div class=scroll tabindex=0><table class=matrix>\n"
-                   "<thead><tr><th>Case</th>");
+    html_add(html,
+             "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its "
+             "median. The others have the ratio to it, which is a cost: below 1x is better. "
+             "<span class=better>better</span> <span class=worse>worse</span> "
+             "<span class=tie>equivalent</span> A question mark means inconclusive, which is not "
+             "a tie: the rounds cannot tell. † marks rejected tasks or too few samples, on "
+             "either side.</p>\n<div class=scroll tabindex=0><table class=matrix>\n"
+             "<thead><tr><th>Case</th>");
     if (report->source->sets->len > 1)
         html_add(html, "<th>File</th>");
     g_autofree const char **labels = source_labels(report->source->sets);

@@ -1,84 +1,12 @@
 /* Figures of made-up result files, in which every right answer is known. */
-#include "plots/figure.h"
 #include "plots/gnuplot.h"
+#include "plots/scale.h"
+#include "plots/tests/made_up.h"
+#include "plots/text.h"
 
 #include <glib/gstdio.h>
+#include <math.h>
 #include <string.h>
-
-static GString *rows;
-static GString *failures;
-static GPtrArray *sets;
-static char *folder;
-
-static void free_set(void *set)
-{
-    result_set_free(set);
-}
-
-static void set_up(void)
-{
-    rows = g_string_new(NULL);
-    failures = g_string_new(NULL);
-    sets = g_ptr_array_new_with_free_func(free_set);
-    folder = g_dir_make_tmp("poolbench-plots-XXXXXX", NULL);
-    g_assert_cmpint(g_chdir(folder), ==, 0);
-}
-
-static void tear_down(void)
-{
-    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    for (const char *name; (name = g_dir_read_name(files));)
-        g_remove(name);
-    g_rmdir(folder);
-    g_free(folder);
-    g_ptr_array_unref(sets);
-    g_string_free(rows, TRUE);
-    g_string_free(failures, TRUE);
-}
-
-/* One round. pool is JSON text without its quotes, and more is further keys. */
-static void add_row(const char *name, const char *pool, const char *design, double time,
-                    const char *more)
-{
-    g_string_append_printf(
-        rows,
-        "%s{'case':'%s','name':'%s/%s','pool':'%s','design':'%s','workload':'%.*s',"
-        "'repetition_index':0,'iterations':40,'real_time':%f,'cpu_time':1,'time_unit':'ns',"
-        "'headline':'real_time',%s}",
-        rows->len ? "," : "", name, name, pool, pool, design, (int)strcspn(name, "/"), name, time,
-        more);
-}
-
-/* Two workers on a machine of 4 CPUs, at 1 us and 1 ms of work. */
-static void add_work_sweep(const char *pool, const char *design, double overhead)
-{
-    add_row("flood/work=1ms", pool, design, 1e6 + overhead,
-            "'workers':2,'params':{'work':1000000}");
-    add_row("flood/work=1us", pool, design, 1e3 + overhead, "'workers':2,'params':{'work':1000}");
-}
-
-static void save_and_load(const char *path, const char *histograms)
-{
-    g_autofree char *text = g_strdup_printf(
-        "{'context':{'poolbench':{'format':1,'machine':{'cpu_model':'Made up','cpus':4}}},"
-        "'benchmarks':[%s],'failures':[%s],'histograms':{%s}}",
-        rows->str, failures->str, histograms);
-    g_assert_true(g_file_set_contents(path, g_strdelimit(text, "'", '"'), -1, NULL));
-    g_autoptr(GError) error = NULL;
-    g_ptr_array_add(sets, result_set_load(path, &error));
-    g_assert_no_error(error);
-    g_string_truncate(rows, 0);
-}
-
-static GPtrArray *charts_of(const char *name, guint expected)
-{
-    size_t i = 0;
-    while (strcmp(figures[i]->name, name) != 0)
-        i++;
-    GPtrArray *charts = figure_charts(figures[i], sets);
-    g_assert_cmpuint(charts->len, ==, expected);
-    return charts;
-}
 
 static const struct curve *curve_of(const GPtrArray *charts, guint index)
 {
@@ -176,18 +104,78 @@ static void test_styles(void)
     g_assert_cmpfloat(first_y(charts, 2), ==, 25);
 }
 
-static void assert_command(const char *prefix, const char *arguments, int expected,
-                           const char *words)
+static void test_twelve_markers(void)
 {
-    g_autofree char *program = g_shell_quote(BUILD_DIR "/poolbench");
-    g_autofree char *line = g_strdup_printf("env %s %s plot %s", prefix, program, arguments);
-    g_autofree char *out = NULL;
-    g_autofree char *err = NULL;
-    int status = 0;
-    g_assert_true(g_spawn_command_line_sync(line, &out, &err, &status, NULL));
-    g_autoptr(GError) error = NULL;
-    g_assert_cmpint(g_spawn_check_wait_status(status, &error) ? 0 : error->code, ==, expected);
-    g_assert_nonnull(strstr(expected == 0 ? out : err, words));
+    for (char label[] = "a"; label[0] < 'a' + 12; label[0]++)
+        add_work_sweep(label, "jdk8", 0);
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("efficiency", 1);
+    for (guint i = 0; i < 12; i++)
+        for (guint j = 0; j < i; j++)
+            g_assert_cmpint(curve_of(charts, i)->style.marker, !=,
+                            curve_of(charts, j)->style.marker);
+}
+
+static void test_ideal_queue(void)
+{
+    add_row("closed/clients=1", "a", "jdk8", 1,
+            "'params':{'clients':1},'latency_p50_ns':5,'latency_p99_ns':9,'ideal_latency_p50_ns':3,"
+            "'ideal_latency_p99_ns':4");
+    add_row("closed/clients=2", "a", "jdk8", 1,
+            "'params':{'clients':2},'latency_p50_ns':6,'latency_p99_ns':10");
+    add_row("closed/clients=1", "b", "jdk8", 1,
+            "'params':{'clients':1},'latency_p50_ns':6,'latency_p99_ns':10");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("latency-clients", 1);
+    g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 3);
+    g_assert_cmpstr(curve_of(charts, 2)->label, ==, "ideal queue for a");
+    g_assert_cmpfloat(first_y(charts, 0), ==, 9);
+    g_assert_cmpfloat(first_y(charts, 2), ==, 4);
+}
+
+static void test_choices(void)
+{
+    add_work_sweep("a", "jdk8", 0);
+    add_work_sweep("=b,c", "jdk8", 1000);
+    save_and_load("a.json", "");
+    assert_command("PATH=/nonexistent",
+                   "plot a.json -o . --figure Efficiency --pool =b,c --size one-column --format "
+                   "pdf --bare --title Größe",
+                   2, "efficiency.gp");
+    g_assert_false(g_file_test("rounds.gp", G_FILE_TEST_EXISTS));
+    g_autofree char *csv = read_file("efficiency.csv");
+    assert_holds(csv, "low,high\n\"'=b,c, of 2 CPUs\",1,median,Computation per "
+                      "task,ns,1000,Efficiency,percent,25,25,25\n");
+    g_assert_null(strstr(csv, "\"a, of"));
+    g_autofree char *script = read_file("efficiency.gp");
+    assert_holds(script, "pdfcairo size 3.33333in,");
+    g_assert_null(strstr(script, "Made up"));
+    g_autofree char *caption = read_file("efficiency.txt");
+    assert_holds(caption, "Größe\nflood\n");
+    assert_holds(caption, "Made up");
+}
+
+/* On any range and width, there are tics, they lie on the axis, and no two labels touch. */
+static void test_tics(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 200; i++) {
+        enum unit unit = i % 2 ? UNIT_RATIO : UNIT_DURATION;
+        double least = pow(10, g_rand_double_range(random, 0, 4) - (i % 2 ? 3 : 0));
+        double most = least * pow(10, pow(g_rand_double_range(random, 0, 2.4), 2));
+        double ems = g_rand_double_range(random, 18, 60);
+        struct scale scale = scale_for_range(unit, least, most, ems);
+        g_assert_cmpuint(scale.tics->len, >, 0);
+        double taken = -INFINITY;
+        for (guint j = 0; j < scale.tics->len; j++) {
+            double tic = g_array_index(scale.tics, double, j);
+            g_autofree char *label = scale_format(unit, tic);
+            g_assert_true(tic >= scale.min && tic <= scale.max);
+            g_assert_cmpfloat(scale_fraction(&scale, tic) * ems - text_ems(label) / 2, >, taken);
+            taken = scale_fraction(&scale, tic) * ems + text_ems(label) / 2;
+        }
+        g_array_unref(scale.tics);
+    }
 }
 
 static void test_refusals(void)
@@ -196,42 +184,33 @@ static void test_refusals(void)
     save_and_load("lone.json", "");
     add_work_sweep("a", "jdk8", 0);
     save_and_load("a.json", "");
-    assert_command("", "lone.json -o .", 2, "no figure has data");
-    assert_command("", "a.json", 2, "-o DIR");
-    assert_command("", "a.json -o a.json", 2, "cannot create");
-    assert_command("", "a.json -o . --format gif", 2, "unknown format");
-    assert_command("PATH=/nonexistent", "a.json -o .", 2, "gnuplot-nox");
+    assert_command("", "plot lone.json -o . --figure burst", 2, "no figure has data");
+    assert_command("", "plot a.json", 2, "-o DIR");
+    assert_command("", "plot a.json -o a.json", 2, "cannot create");
+    assert_command("", "plot a.json -o . --format gif", 2, "unknown format");
+    assert_command("", "plot a.json -o . --size one-colum", 2, "did you mean 'one-column'");
+    assert_command("", "plot a.json -o . --figure rounds,forrest", 2, "did you mean 'forest'");
+    assert_command("", "plot a.json -o . --figure ''", 2, "--figure needs a name");
+    assert_command("", "plot a.json -o . --pool b", 2, "unknown pool 'b'");
+    assert_command("", "plot a.json -o . --baseline b", 2, "unknown baseline 'b'");
+    assert_command("PATH=/nonexistent", "plot a.json -o .", 2, "gnuplot-nox");
     g_assert_true(g_file_test("efficiency.gp", G_FILE_TEST_EXISTS));
 }
 
 static void test_labels_stay_text(void)
 {
-    if (!gnuplot_is_installed()) {
-        g_test_skip("gnuplot is not installed");
+    if (lacks_gnuplot())
         return;
-    }
     add_work_sweep("`echo x`_1^2 @a 5%\\\"7\\nEOD", "jdk8", 0);
     save_and_load("a.json", "");
-    assert_command("", "a.json -o . --format PNG", 0, "efficiency.png");
-    assert_command("", "a.json -o . --format pdf", 0, "efficiency.pdf");
-    assert_command("", "a.json -o .", 0, "efficiency.svg");
+    assert_command("", "plot a.json -o . --figure efficiency --format PNG", 0, "efficiency.png");
+    assert_command("", "plot a.json -o . --figure efficiency --format pdf", 0, "efficiency.pdf");
+    assert_command("", "plot a.json -o .", 0, "efficiency.svg");
     g_assert_cmpint(g_remove("efficiency.svg"), ==, 0);
     g_assert_true(gnuplot_run(".", "efficiency.gp", NULL));
     g_autofree char *image = NULL;
     g_assert_true(g_file_get_contents("efficiency.svg", &image, NULL, NULL));
     g_assert_nonnull(strstr(image, "`echo x`_1^2 @a 5%\"7 EOD"));
-}
-
-struct test {
-    const char *path;
-    void (*run)(void);
-};
-
-static void run_in_own_folder(const void *test)
-{
-    set_up();
-    ((const struct test *)test)->run();
-    tear_down();
 }
 
 int main(int argc, char **argv)
@@ -242,11 +221,12 @@ int main(int argc, char **argv)
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},
+        {"/figures/twelve-markers", test_twelve_markers},
+        {"/figures/ideal-queue", test_ideal_queue},
+        {"/figures/choices", test_choices},
+        {"/figures/tics", test_tics},
         {"/figures/refusals", test_refusals},
         {"/figures/labels-stay-text", test_labels_stay_text},
     };
-    g_test_init(&argc, &argv, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
-        g_test_add_data_func(tests[i].path, &tests[i], run_in_own_folder);
-    return g_test_run();
+    return run_tests(argc, argv, tests, G_N_ELEMENTS(tests));
 }
