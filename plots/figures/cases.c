@@ -130,7 +130,7 @@ const struct figure figure_forest = {
     .needs = "--pool jdk6 --pool jdk8 --workload flood",
     .reading = "Left of 1x is better. A bar that crosses 1x does not show a difference, and a bar "
                "inside the grey band is a tie.",
-    .x = {"Ratio (log scale); left is better", UNIT_RATIO},
+    .x = {"Ratio; left is better", UNIT_RATIO},
     .build = build_forest,
 };
 

@@ -3,6 +3,7 @@
 #include "plots/caption.h"
 #include "plots/figure.h"
 #include "plots/ideal.h"
+#include "results/derived.h"
 
 static const struct {
     const char *title, *metric, *ideal;
@@ -21,12 +22,23 @@ static void add_points(struct curve *curve, const struct sweep_line *line)
     }
 }
 
+static void note_few_samples(struct chart *chart, const struct sweep_line *line)
+{
+    for (guint i = 0; i < line->steps->len; i++) {
+        struct summary tasks =
+            result_series_summary(sweep_step_at(line, i)->series, "tasks_completed");
+        if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
+            chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
+    }
+}
+
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
     for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
         chart->y[chart->panels++] = (struct axis){panels[panel].title, UNIT_DURATION};
     for (guint i = 0; i < sweep->lines->len; i++) {
         add_points(chart->curves->pdata[i], sweep->lines->pdata[i]);
+        note_few_samples(chart, sweep->lines->pdata[i]);
         struct curve *guide = ideal_add_guide(chart, sweep, i);
         if (guide)
             add_points(guide, sweep->lines->pdata[i]);

@@ -6,6 +6,8 @@
 
 enum { PANEL_GAP = 16, TICS_HEIGHT = 26, SAMPLE_WIDTH = 40, LEGEND_GAP = 8, RIGHT_PAD = 10 };
 
+enum { GUIDE_RANKS = 4 };
+
 /* Curves are moved apart sideways so that tied pools all show: by this many pixels each, and in all
  * by at most this share of the axis. */
 static const double DODGE_STEP = 7, WIDEST_DODGE = 0.06;
@@ -129,11 +131,14 @@ static const char *dash_of(const struct chart *chart, const struct curve *curve)
 static void put_data(GString *out, const struct chart *chart)
 {
     g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high.\n");
-    for (guint i = 0; i < chart->curves->len; i++) {
+    /* Each guide is wider and paler than the last, and lies behind it, so that all show in grey. */
+    for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart->curves->pdata[i];
+        guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
         if (curve->guide)
-            g_string_append_printf(out, "set style line %u lc rgb \"#%06x\" lw 6\n", i + 1,
-                                   palette_tint(curve->style.colour, 0.68));
+            g_string_append_printf(out, "set style line %u lc rgb \"#%06x\" lw %u\n", i + 1,
+                                   palette_tint(curve->style.colour, 0.55 + 0.1 * rank),
+                                   4 + 3 * rank);
         else
             g_string_append_printf(
                 out, "set style line %u lc rgb \"#%06x\" pt %d ps marker lw 1.6 dt %s\n", i + 1,

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { GUTTER = 10, TICS_HEIGHT = 26, GROUP_GAP = 6, ROW_PADDING = 3, ROUNDS_HEIGHT = 26 };
+enum { GUTTER = 10, TICS_HEIGHT = 30, GROUP_GAP = 10, ROW_PADDING = 3, ROUNDS_HEIGHT = 26 };
 /* Room for half a tic's label, past the end of the axis. */
 enum { OVERHANG = 16 };
 
@@ -213,7 +213,7 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     measure(&drawing);
     for (guint i = 0; i < drawing.rows->groups->len; i++)
         put_group(&drawing, i);
-    drawing.plot.top = canvas->y;
+    drawing.plot.top = canvas->y - 4;
     canvas->y = canvas_text(canvas, chart->x.title, drawing.plot, ALIGN_CENTRE, FONT_BODY);
 }
 

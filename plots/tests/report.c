@@ -35,10 +35,10 @@ static void save_contest(const char *path, double time)
 static void test_forest_and_rounds(void)
 {
     save_contest("a.json", 100);
-    assert_command("", "compare a.json", 0, "2.11x  2.00 - 2.22  worse");
+    assert_command("", "compare a.json", 0, "2.11x    2.00 - 2.22  worse");
     assert_command(NO_GNUPLOT, "plot a.json -o .", 2, "forest.gp");
     g_autofree char *forest = read_file("forest.csv");
-    assert_holds(forest, "against base,slow,1,ratio,,ratio,2.11,2,2.22,\"2.11x, worse\"\n");
+    assert_holds(forest, "against base,slow,1,ratio,,ratio,2.1099763,2,2.22,\"2.11x, worse\"\n");
     assert_holds(forest, ",stuck,1,ratio,,ratio,,,,FAILED\n");
     g_autofree char *rounds = read_file("rounds.csv");
     assert_holds(rounds, ",torn,1,median,,ns,125,50,200,\"125 ns, two humps\"\n");
@@ -50,7 +50,7 @@ static void test_forest_and_rounds(void)
     /* The pools that are not shown still share the risk, so the interval stays as it was. */
     assert_command(NO_GNUPLOT, "plot a.json -o . --pool slow", 2, "forest.gp");
     g_autofree char *chosen = read_file("forest.csv");
-    assert_holds(chosen, "2.11,2,2.22");
+    assert_holds(chosen, "2.1099763,2,2.22");
     g_assert_null(strstr(chosen, "same"));
     assert_command(NO_GNUPLOT, "plot a.json -o . --baseline SLOW", 2, "forest.gp");
     g_autofree char *turned = read_file("forest.csv");
