@@ -11,6 +11,8 @@ add_library(workloads STATIC
   saturate.c
   trace.c
 )
+# The submitting loop is the floor under every pool, and is slower across two cache lines.
+set_source_files_properties(job.c PROPERTIES COMPILE_OPTIONS -falign-loops=32)
 target_link_libraries(workloads PUBLIC pools results Threads::Threads m)
 
 poolbench_test(contract LIBRARIES workloads)

@@ -223,20 +223,26 @@ uint64_t job_expect(struct job *job, int64_t count)
     return first;
 }
 
+/* Apart, so that the compiler sees a plain loop and aligns it; see CMakeLists.txt. */
+__attribute__((noinline)) static void execute_series(struct job *job, pool_task_fn task,
+                                                     uint64_t id, uint64_t end, uint64_t stride)
+{
+    struct pool *pool = job->pool;
+    for (; id != end; id += stride)
+        if (__builtin_expect(pool_execute(pool, task, (void *)(uintptr_t)id) != 0, 0))
+            job_reject(job, id);
+}
+
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
 {
     /* The books are kept outside the loop, which is the floor under every pool. */
-    struct pool *pool = job->pool;
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);
-    if (job->foreign) {
-        job->foreign->submit(pool, (struct foreign_series){first, stride, count});
-        return end;
-    }
-    for (uint64_t id = first; id != end; id += stride)
-        if (__builtin_expect(pool_execute(pool, task, (void *)(uintptr_t)id) != 0, 0))
-            job_reject(job, id);
+    if (job->foreign)
+        job->foreign->submit(job->pool, (struct foreign_series){first, stride, count});
+    else
+        execute_series(job, task, first, end, stride);
     return end;
 }
 

@@ -96,8 +96,9 @@ __attribute__((noinline)) static void perform_and_complete(void *id)
     ledger_complete((uintptr_t)id);
 }
 
-/* Only a thread's first task makes a call, so this needs no stack frame. */
-static void only_complete(void *id)
+/* Only a thread's first task makes a call, so this needs no stack frame. Aligned, or the
+ * floor under every pool would move with whatever is linked before it. */
+__attribute__((aligned(64))) static void only_complete(void *id)
 {
     if (ledger_own_tally)
         ledger_settle(ledger_own_tally, (uintptr_t)id, 1);
