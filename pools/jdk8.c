@@ -300,7 +300,8 @@ static bool remove_task(struct jdk8 *pool, struct pool_task task)
 }
 
 /* The pool may have been shut down or lost its last worker while the task was being queued. */
-static int recheck_after_offer(struct jdk8 *pool, struct pool_task task)
+__attribute__((always_inline)) static inline int recheck_after_offer(struct jdk8 *pool,
+                                                                     struct pool_task task)
 {
     int ctl = ctl_of(pool);
     if (ctl >= SHUTDOWN && remove_task(pool, task))
