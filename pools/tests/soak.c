@@ -21,7 +21,8 @@ enum {
     MAX_ROUND_BITS = 16,
     MAX_SUBMITTERS = 4,
     MAX_WORKERS = 6,
-    PAIRS = 15, /* Of queue and policy. */
+    POLICIES = POOL_BLOCK + 1,
+    PAIRS = 4 * POLICIES - 1, /* Of queue and policy. The one left out is refused. */
     HANG_SECONDS = 60,
 };
 
@@ -287,12 +288,14 @@ static bool judge_ticket(const struct round *round, const struct ticket *ticket)
     require(ticket->stamps > 0, ticket, "was lost");
     require(ticket->stamps == 1, ticket, "ran or was given up more than once");
     if (outcome == REJECTED)
-        require(policy == POOL_ABORT, ticket, "was rejected against the policy");
+        require(policy == POOL_ABORT || (policy == POOL_BLOCK && was_stopped), ticket,
+                "was rejected against the policy");
     if (outcome == RAN_IN_CALLER)
         require(policy == POOL_CALLER_RUNS, ticket, "ran in its submitter against the policy");
     if (outcome == DISCARDED)
-        require(policy != POOL_ABORT && (policy != POOL_CALLER_RUNS || was_stopped), ticket,
-                "was discarded against the policy");
+        require(policy != POOL_ABORT && policy != POOL_BLOCK &&
+                    (policy != POOL_CALLER_RUNS || was_stopped),
+                ticket, "was discarded against the policy");
     if (outcome == PURGED || outcome == SKIPPED)
         require(ticket->future && future_is_cancelled(ticket->future), ticket,
                 "was given up for no reason");
@@ -323,14 +326,17 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
     static const struct executor_hooks hooks = {.terminated = count_termination};
     static const enum pool_queue queues[] = {POOL_QUEUE_LINKED, POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY,
                                              POOL_QUEUE_HANDOFF};
+    static const enum pool_reject policies[POLICIES] = {POOL_ABORT, POOL_BLOCK, POOL_CALLER_RUNS,
+                                                        POOL_DISCARD, POOL_DISCARD_OLDEST};
     int pair = (int)(number / DESIGNS % PAIRS);
     const struct pool_design *design = designs[number % DESIGNS];
     struct pool_config config = pool_config_default(g_rand_int_range(random, 1, MAX_WORKERS + 1));
     config.core = g_rand_int_range(random, 0, config.max + 1);
     config.keepalive_ns = any_keepalive(g_rand_int(random));
-    config.queue = queues[pair / 4];
-    config.reject = pair % 4;
-    if (pair >= 4 && config.queue != POOL_QUEUE_HANDOFF)
+    config.queue = queues[pair % 4];
+    config.reject = policies[pair / 4];
+    config.grow = g_rand_boolean(random) ? POOL_THREADS_FIRST : POOL_QUEUE_FIRST;
+    if (pair % 4 != 0 && config.queue != POOL_QUEUE_HANDOFF)
         config.capacity = 1 << g_rand_int_range(random, 0, 11);
     config.fair = config.queue != POOL_QUEUE_LINKED && g_rand_int_range(random, 0, 8) == 0;
     if (design == &pool_steal) {
@@ -338,6 +344,8 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
         config.queue = POOL_QUEUE_LINKED;
         config.capacity = POOL_UNBOUNDED;
         config.fair = false;
+        config.grow = POOL_QUEUE_FIRST;
+        config.reject = config.reject == POOL_BLOCK ? POOL_ABORT : config.reject;
     }
     config.release = release_ticket;
     config.context = round;

@@ -162,8 +162,8 @@ static void test_limits(void)
     const char *header = "arrival_ms\n";
     check_refused(header, strlen(header), ((off_t)TABLE_MAX_GIB << 30) + 1, "limit of 4 GiB");
     size_t size = strlen(header) + TABLE_MAX_LINES;
-    g_autofree char *text = g_strnfill(size, '\n');
-    memcpy(text, header, strlen(header) - 1);
+    g_autofree char *empty_lines = g_strnfill(TABLE_MAX_LINES, '\n');
+    g_autofree char *text = g_strconcat(header, empty_lines, NULL);
     check_refused(text, size, 0, "more than the limit of 20000000 lines");
     memset(text + strlen(header), '1', TABLE_MAX_ROW_BYTES + 1);
     check_refused(text, (size_t)2 * TABLE_MAX_ROW_BYTES, 0, "line 2: the row is longer");
