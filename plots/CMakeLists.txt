@@ -33,6 +33,7 @@ add_library(plots STATIC
   report/closing.c
   report/html.c
   report/images.c
+  report/matrix.c
   report/report.c
   report/svg.c
   report/tables.c

@@ -49,3 +49,15 @@ char *wording_metric(struct metric metric)
     return g_strdup_printf("%s, %s is better", metric.name,
                            metric.goal == METRIC_LOWER ? "lower" : "higher");
 }
+
+const char *wording_class(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (result_series_failed(pool->series))
+        return "failed";
+    if (isnan(pool->verdict.ratio))
+        return "plain";
+    int sign = verdict_sign(pool->verdict.kind, each->metric.goal);
+    if (sign)
+        return sign > 0 ? "better" : "worse";
+    return pool->verdict.kind == VERDICT_EQUIVALENT ? "tie" : "open";
+}

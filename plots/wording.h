@@ -16,6 +16,9 @@ const char *wording_outcome(const struct compared_case *each, const struct compa
 const char *wording_short_outcome(const struct compared_case *each,
                                   const struct compared_pool *pool);
 
+/* The class that colours it in the report's style sheet. */
+const char *wording_class(const struct compared_case *each, const struct compared_pool *pool);
+
 /* Such as "real_time, lower is better". */
 char *wording_metric(struct metric metric);
 

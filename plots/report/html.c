@@ -30,7 +30,7 @@ void html_add(GString *html, const char *markup, ...)
 void html_add_name(GString *html, const char *name)
 {
     while (*name) {
-        size_t length = strcspn(name, "/,");
+        size_t length = strcspn(name, "/,:");
         length += name[length] != '\0';
         g_autofree char *part = g_strndup(name, length);
         name += length;

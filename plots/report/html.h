@@ -8,7 +8,7 @@
  * no other conversions. */
 void html_add(GString *html, const char *markup, ...) G_GNUC_PRINTF(2, 3);
 
-/* A case's name or a spec, which may wrap after each slash and comma. */
+/* A case's name or a spec, which may wrap after each slash, comma and colon. */
 void html_add_name(GString *html, const char *name);
 
 /* A list of texts, or nothing if there are none. */

@@ -2,87 +2,6 @@
 #include "plots/report/parts.h"
 #include "plots/wording.h"
 
-#include <math.h>
-
-/* A class of style.css. */
-static const char *colour_of(const struct compared_case *each, const struct compared_pool *pool)
-{
-    if (result_series_failed(pool->series))
-        return "failed";
-    if (isnan(pool->verdict.ratio))
-        return "plain";
-    int sign = verdict_sign(pool->verdict.kind, each->metric.goal);
-    if (sign)
-        return sign > 0 ? "better" : "worse";
-    return pool->verdict.kind == VERDICT_EQUIVALENT ? "tie" : "open";
-}
-
-static bool is_doubtful(const struct compared_pool *pool)
-{
-    return pool && pool->value.count && (pool->rejected_share > 0 || pool->few_samples);
-}
-
-static void add_matrix_cell(GString *html, const struct compared_case *each, const char *label)
-{
-    for (size_t i = 0; each && i < each->pool_count; i++) {
-        const struct compared_pool *pool = &each->pools[i];
-        if (!g_str_equal(pool->label, label))
-            continue;
-        g_autofree char *figure =
-            isnan(pool->verdict.ratio) ? wording_median(each, pool) : wording_ratio(pool);
-        html_add(html, "<td class=%s>%s%s<small>%s</small></td>", colour_of(each, pool), figure,
-                 is_doubtful(pool) || is_doubtful(pool->against) ? "†" : "",
-                 wording_short_outcome(each, pool));
-        return;
-    }
-    html_add(html, "<td></td>");
-}
-
-static void add_matrix_case(struct report *report, guint index, const char *const *labels)
-{
-    GString *html = report->html;
-    const struct source_case *each = report->source->cases->pdata[index];
-    guint files = report->source->sets->len;
-    html_add(html, "<tbody><tr><th scope=row rowspan=%u><a href=#case-%u>", files, index + 1);
-    html_add_name(html, each->name);
-    html_add(html, "</a></th>");
-    for (guint file = 0; file < files; file++) {
-        if (files > 1)
-            html_add(html, file ? "<tr><td>[%u]</td>" : "<td>[%u]</td>", file + 1);
-        for (const char *const *label = labels; *label; label++)
-            add_matrix_cell(html, each->in_file[file], *label);
-        html_add(html, "</tr>\n");
-    }
-    html_add(html, "</tbody>");
-}
-
-void report_add_matrix(struct report *report)
-{
-    GString *html = report->html;
-    if (report->source->cases->len == 0)
-        return;
-    html_add(html,
-             "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its "
-             "median. The others have the ratio to it, which is a cost: below 1x is better. "
-             "<span class=better>better</span> <span class=worse>worse</span> "
-             "<span class=tie>equivalent</span> A question mark means inconclusive, which is not "
-             "a tie: the rounds cannot tell. † marks rejected tasks or too few samples, on "
-             "either side.</p>\n<div class=scroll tabindex=0><table class=matrix>\n"
-             "<thead><tr><th>Case</th>");
-    if (report->source->sets->len > 1)
-        html_add(html, "<th>File</th>");
-    g_autofree const char **labels = source_labels(report->source->sets);
-    for (const char **label = labels; *label; label++) {
-        html_add(html, "<th scope=col>");
-        html_add_name(html, *label);
-        html_add(html, "</th>");
-    }
-    html_add(html, "</tr></thead>\n");
-    for (guint i = 0; i < report->source->cases->len; i++)
-        add_matrix_case(report, i, labels);
-    html_add(html, "</table></div>\n");
-}
-
 /* The case's metric in the pool's ideal queue, or "". */
 static char *format_ideal(const struct source_entry *entry)
 {
@@ -139,7 +58,7 @@ static void add_row(struct report *report, const struct source_entry *entry, boo
     g_autofree char *ratio = wording_ratio(pool);
     g_autofree char *interval = wording_interval(pool);
     html_add(html, "<td>%s</td><td>%s</td><td class=%s>%s</td><td class=note>%s</td></tr>\n", ratio,
-             interval, colour_of(entry->each, pool), wording_outcome(entry->each, pool),
+             interval, wording_class(entry->each, pool), wording_outcome(entry->each, pool),
              pool->note);
 }
 
@@ -206,7 +125,7 @@ static bool add_case_causes(struct report *report, guint index)
         start_row(report, entry);
         g_autofree char *ratio = wording_ratio(entry->pool);
         html_add(report->html, "<td class=%s>%s<small>%s</small></td><td class=note>%s</td></tr>\n",
-                 colour_of(entry->each, entry->pool), ratio,
+                 wording_class(entry->each, entry->pool), ratio,
                  wording_outcome(entry->each, entry->pool), entry->pool->causes);
     }
     if (started)
