@@ -78,14 +78,18 @@ static void add_source(struct chart *chart, const struct sweep *sweep, guint fil
     g_ptr_array_unref(found.policies);
 }
 
+GStrv caption_split_case(const char *name)
+{
+    /* A value, such as a trace's path, may hold a slash. */
+    return g_regex_split_simple("/(?=[a-z][a-z-]*=)", name, G_REGEX_RAW, 0);
+}
+
 void caption_add(struct chart *chart, const struct sweep *sweep)
 {
-    g_auto(GStrv) parts = g_strsplit(sweep->fixed, "/", 2);
+    g_auto(GStrv) parts = caption_split_case(sweep->fixed);
     GString *subtitle = g_string_new(parts[0]);
-    if (parts[0] && parts[1]) {
-        g_string_append_printf(subtitle, ": %s", parts[1]);
-        g_string_replace(subtitle, "/", ", ", 0);
-    }
+    for (guint i = 1; i < g_strv_length(parts); i++)
+        g_string_append_printf(subtitle, "%s%s", i == 1 ? ": " : ", ", parts[i]);
     chart->subtitle = g_string_free(subtitle, FALSE);
     for (guint i = 0; i < sweep->failures->len; i++)
         chart_add_finding(chart, "%s", (char *)sweep->failures->pdata[i]);
@@ -124,5 +128,5 @@ void caption_add_entry(struct chart *chart, const struct source *source,
             chart_add_finding(chart, "%s rejected tasks, which can make it look faster.", label);
         if (sides[i]->few_samples)
             chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
-        }
+    }
 }

@@ -5,6 +5,9 @@
 #include "plots/source.h"
 #include "plots/sweep.h"
 
+/* The workload, then a "key=value" for each key. The caller frees them with g_strfreev. */
+GStrv caption_split_case(const char *name);
+
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
 void caption_add(struct chart *chart, const struct sweep *sweep);
 

@@ -169,8 +169,6 @@ static void add_maps(GPtrArray *charts, const struct figure *figure, const struc
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    /* A value, such as a trace's path, may hold a slash. */
-    g_autoptr(GRegex) between_keys = g_regex_new("/(?=[a-z][a-z-]*=)", G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(member_free);
     struct grouping by_keys = grouping_new();
     for (guint i = 0; i < source->cases->len; i++) {
@@ -178,7 +176,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         if (!*each->name)
             continue;
         struct member *member = g_new(struct member, 1);
-        *member = (struct member){each, g_regex_split(between_keys, each->name, 0)};
+        *member = (struct member){each, caption_split_case(each->name)};
         g_ptr_array_add(members, member);
         GString *keys = g_string_new(member->parts[0]);
         for (GStrv part = member->parts + 1; *part; part++)

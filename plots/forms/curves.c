@@ -154,6 +154,7 @@ static void put_curve(GPtrArray *parts, const struct chart *chart, guint index, 
                       double dodge)
 {
     const struct curve *curve = chart->curves->pdata[index];
+    g_assert(panel < CHART_MAX_PANELS);
     const char *block = PANEL_NAMES[panel];
     guint n = index + 1;
     bool has_path = panel == 0 && curve->path->len > 0;

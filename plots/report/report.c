@@ -66,7 +66,7 @@ static size_t question_of(const char *workload, const char *figure)
 /* charts holds an array of charts for each figure of the registry. */
 static void add_figures(struct report *report, const GPtrArray *charts, size_t question)
 {
-    for (guint i = 0; i < charts->len; i++) {
+    for (guint i = 0; figures[i]; i++) {
         const GPtrArray *all = charts->pdata[i];
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         for (guint j = 0; j < all->len; j++)

@@ -42,6 +42,18 @@ static void test_grouping(void)
     g_assert_true(has_finding(charts, "Not drawn: b at workers=1 (hang)."));
 }
 
+static void test_path_in_subtitle(void)
+{
+    add_row("trace/file=/a/b.csv/speed=1/workers=2", "a", "jdk8", 1,
+            "'params':{'speed':1},'latency_p50_ns':5,'latency_p99_ns':9");
+    add_row("trace/file=/a/b.csv/speed=2/workers=2", "a", "jdk8", 1,
+            "'params':{'speed':2},'latency_p50_ns':5,'latency_p99_ns':9");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("latency-speed", 1);
+    g_assert_cmpstr(((struct chart *)charts->pdata[0])->subtitle, ==,
+                    "trace: file=/a/b.csv, workers=2");
+}
+
 static void test_efficiency_and_creation(void)
 {
     add_work_sweep("jdk8", "jdk8", 0);
@@ -218,6 +230,7 @@ int main(int argc, char **argv)
     static const struct test tests[] = {
         {"/figures/grouping", test_grouping},
         {"/figures/efficiency-and-creation", test_efficiency_and_creation},
+        {"/figures/path-in-subtitle", test_path_in_subtitle},
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},
