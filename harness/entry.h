@@ -18,6 +18,8 @@ struct entry {
     char *unsupported;  /* NULL, or why it cannot run. */
     bool misconfigured; /* The reason is that its own keys disagree. */
 
+    const char *expected; /* NULL, or the status with which its suite says that it fails. */
+
     /* The run fills these in. */
     int64_t operations; /* 0 until calibrated. */
     bool failed;

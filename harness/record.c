@@ -158,5 +158,7 @@ json_object *record_failure(const struct plan_case *plan_case, const struct entr
     json_object *failure = identify(plan_case, entry);
     field_put_text(failure, "status", status);
     field_put_text(failure, "reason", reason);
+    if (g_strcmp0(status, entry->expected) == 0)
+        field_put_switch(failure, "expected", true);
     return failure;
 }

@@ -53,7 +53,7 @@ static void note_failure(struct runner *runner, struct entry *entry, const char 
     entry->failed = g_strcmp0(status, "unsupported") != 0;
     if (!entry->failed && !entry->unsupported)
         entry->unsupported = g_strdup(reason ? reason : status);
-    runner->any_failed |= entry->failed;
+    runner->any_failed |= entry->failed && g_strcmp0(status, entry->expected) != 0;
 }
 
 static void replay(void *data, json_object *line)
@@ -111,7 +111,8 @@ static json_object *run_trial(struct runner *runner, const struct plan_case *pla
         const char *reason = field_text(reply, "reason");
         int rounds_left = MAX(0, plan_case->rounds - 1 - (int)entry->headlines->len);
         runner->progress.total_ns -= rounds_left * schedule_estimate_ns(entry, 0);
-        progress_say(&runner->progress, "poolbench: %s: %s: %s", entry->name, status, reason);
+        progress_say(&runner->progress, "poolbench: %s: %s%s: %s", entry->name, status,
+                     g_strcmp0(status, entry->expected) == 0 ? ", as expected" : "", reason);
         add_failure(runner, plan_case, entry, status, reason);
     } else if (round == CALIBRATION_ROUND) {
         entry->operations = (int64_t)field_number(reply, "operations");
@@ -252,6 +253,20 @@ static void report_unmet_goals(const struct runner *runner)
                      goal->budget_ns ? "within the budget" : "by their last round");
 }
 
+/* A declared failure that does not happen is as much a surprise as any other. */
+static void report_missing_failures(struct runner *runner, const struct plan_case *plan_case)
+{
+    for (guint i = 0; i < plan_case->entries->len; i++) {
+        const struct entry *entry = plan_case->entries->pdata[i];
+        if (entry->expected && !entry->failed && entry->headlines->len > 0) {
+            progress_say(&runner->progress,
+                         "poolbench: %s: the suite expects a %s failure, but every trial passed",
+                         entry->name, entry->expected);
+            runner->any_failed = true;
+        }
+    }
+}
+
 static void run_rounds(struct runner *runner, json_object *own_context, void *data)
 {
     (void)own_context;
@@ -263,8 +278,11 @@ static void run_rounds(struct runner *runner, json_object *own_context, void *da
     for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)
         for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
             run_round(runner, i, round);
-    if (!must_stop(runner))
-        report_unmet_goals(runner);
+    if (must_stop(runner))
+        return;
+    report_unmet_goals(runner);
+    for (guint i = 0; i < plan->cases->len; i++)
+        report_missing_failures(runner, plan->cases->pdata[i]);
 }
 
 static void record_fitness(struct runner *runner, json_object *context)

@@ -17,6 +17,8 @@ static const char *unsupported(const struct workload_setting *setting)
         return "the pool has no bounded queue to fill";
     if (setting->config.queue != POOL_QUEUE_HANDOFF && setting->config.capacity > 1 << 24)
         return "the queue is too large to fill; give it a capacity of at most 16777216";
+    if (setting->config.reject == POOL_BLOCK)
+        return "with reject=block a full pool holds its submitter, and rejects nothing";
     if (workload_task_ns(&setting->params) > 0 && setting->config.reject != POOL_CALLER_RUNS)
         return "a rejected task never runs, so work and sleep count only with reject=caller-runs";
     return NULL;
