@@ -14,6 +14,7 @@
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
     FIGURE(figure_heat_map)             \
+    FIGURE(figure_tuning)               \
     FIGURE(figure_forest)               \
     FIGURE(figure_rounds)               \
     FIGURE(figure_causes)

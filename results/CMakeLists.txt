@@ -7,6 +7,7 @@ add_library(results STATIC
   comparison.c
   derived.c
   differences.c
+  evidence.c
   findings.c
   foreign_rows.c
   histogram.c
@@ -22,7 +23,9 @@ add_library(results STATIC
   result_set.c
   result_writer.c
   statistics.c
+  target.c
   text.c
+  tuned.c
   units.c
   verdict.c
 )
