@@ -13,6 +13,7 @@
     FIGURE(figure_latency_workers)      \
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
+    FIGURE(figure_tuning)               \
     FIGURE(figure_heat_map)             \
     FIGURE(figure_tuning)               \
     FIGURE(figure_forest)               \

@@ -32,6 +32,7 @@ static void measure(struct drawing *drawing)
         chart->panels == 1 ? paper->lone_panel_height : paper->stacked_panel_height;
     int titles = 0, tics = 0;
     for (guint panel = 0; panel < chart->panels; panel++) {
+        g_assert(panel < CHART_MAX_PANELS);
         struct scale y = drawing->y[panel] = scale_for_y(chart, panel);
         char *title = drawing->y_titles[panel] =
             g_strconcat(chart->y[panel].title, y.log ? " (log\u00a0scale)" : "", NULL);
@@ -62,7 +63,7 @@ static void put_marks(struct drawing *drawing)
         const struct mark *mark = &g_array_index(drawing->chart->marks, struct mark, i);
         int x = x_in_pixels(drawing, mark->x);
         g_string_append_printf(canvas->surroundings,
-                               "set arrow from screen X(%d), Y(%d) to screen X(%d), Y(plot_bottom) "
+                               "set arrow from screen X(%d), Y(%d) to screen X(%d), Y(plot_top) "
                                "nohead dt (4,4) lc rgb \"#444444\"\n",
                                x, canvas->y + 3, x);
         bool on_left = x > canvas->paper->width / 2;
@@ -189,12 +190,24 @@ static void put_panel(struct drawing *drawing, guint panel)
     canvas_axis(canvas, 'x', chart->x.unit, &drawing->x, panel == chart->panels - 1);
     canvas_axis(canvas, 'y', chart->y[panel].unit, &drawing->y[panel], true);
 
-    guint count = chart->curves->len;
-    double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / count);
+    for (guint i = 0; i < chart->marks->len; i++) {
+        int x = x_in_pixels(drawing, g_array_index(chart->marks, struct mark, i).x);
+        g_string_append_printf(canvas->panels,
+                               "set arrow from screen X(%d), Y(%d) to screen X(%d), Y(%d) "
+                               "nohead dt (4,4) lc rgb \"#444444\"\n",
+                               x, box.top, x, box.bottom);
+    }
+
+    guint count = 0; /* A guide stays where it is. */
+    for (guint i = 0; i < chart->curves->len; i++)
+        count += !((const struct curve *)chart->curves->pdata[i])->guide;
+    double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0, place = 0; i < chart->curves->len; i++) {
         put_curve(parts, chart, i, panel,
-                  pow(drawing->x.max / drawing->x.min, step * (i - (count - 1) / 2.0)));
+                  pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2)));
+        place += !((const struct curve *)chart->curves->pdata[i])->guide;
+    }
     g_ptr_array_add(parts, NULL);
     g_autofree char *command = g_strjoinv(", \\\n     ", (char **)parts->pdata);
     g_string_append_printf(canvas->panels, "plot %s", command);
@@ -209,8 +222,8 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     struct box *plot = &drawing.plot;
     plot->top = canvas->y + 2;
     plot->bottom = plot->top + (int)chart->panels * (drawing.panel_height + PANEL_GAP) - PANEL_GAP;
-    g_string_append_printf(canvas->data, "plot_bottom = %d\nplace(x) = x > 0 ? x : %.9g\n",
-                           plot->bottom, drawing.x.zero);
+    g_string_append_printf(canvas->data, "plot_top = %d\nplace(x) = x > 0 ? x : %.9g\n", plot->top,
+                           drawing.x.zero);
     put_data(canvas->data, chart);
     struct box under = {plot->left, plot->bottom + TICS_HEIGHT, plot->right, 0};
     canvas->y = canvas_text(canvas, chart->x.title, under, ALIGN_CENTRE, FONT_BODY) + 8;
