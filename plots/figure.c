@@ -13,7 +13,6 @@
     FIGURE(figure_latency_workers)      \
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
-    FIGURE(figure_tuning)               \
     FIGURE(figure_heat_map)             \
     FIGURE(figure_tuning)               \
     FIGURE(figure_forest)               \
