@@ -14,7 +14,7 @@ configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
 add_library(harness OBJECT
   census.c child.c choice.c command.c distribution_text.c entry.c launch.c placement.c plan.c progress.c record.c
   catalog.c goal.c meters.c peers.c plugin.c resume.c run_options.c
-  runner.c schedule.c section.c shim.cc spec.c suite.c timings.c topology.c trial.c value.c
+  runner.c schedule.c section.c shim.cc spec.c suite.c timeline.c timings.c topology.c trial.c value.c
   conditions.c core_latency.c fitness.c known_answers.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   check/batch.c check/crowd.c check/finding.c check/outcome.c check/probe.c check/property.c
@@ -86,4 +86,5 @@ target_compile_definitions(plugin-incomplete PRIVATE WITHOUT_DESTROY)
 add_dependencies(test-harness-plugins plugin-described plugin-incomplete plugin-mutex-pool)
 poolbench_test(rounds LIBRARIES test-program)
 poolbench_test(run LIBRARIES test-program)
+poolbench_test(timeline LIBRARIES test-program)
 add_subdirectory(tune)

@@ -12,9 +12,12 @@ static void seat(int *seats, int count, const GArray *cpus)
         seats[i] = cpus->len ? g_array_index(cpus, int, i) : ANY_CPU;
 }
 
-json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
-                          const struct entry *entry, int round, GError **error)
+static json_object *launch(const struct run_basis *basis, const struct plan_case *plan_case,
+                           const struct entry *entry, int round, enum trial_purpose purpose,
+                           GError **error)
 {
+    /* Watching can cost far more than an empty task does. */
+    double slowdown = purpose == TRIAL_WATCHING ? 10 : 1;
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
     catalog_address(entry->choice->source, entry->own_settings, &request->pool);
@@ -24,7 +27,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
     request->steps_per_us = basis->steps_per_us * (1 + entry->handicap);
     request->seed = schedule_seed(basis->seed, plan_case, round);
     request->producers_alone = plan_case->placement->producers_alone;
-    request->explain = round == EXPLAIN_ROUND;
+    request->purpose = purpose;
     struct seating *seating = &request->seating;
     seating->producer_count = entry->setting.params.producers;
     seating->worker_count = entry_threads(entry);
@@ -36,7 +39,7 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
             .command = &command_trial,
             .request = request,
             .request_size = sizeof *request,
-            .deadline_ns = schedule_deadline_ns(entry),
+            .deadline_ns = slowdown * schedule_deadline_ns(entry),
             .no_stack_cache = !entry->setting.params.stack_cache,
         },
         error);
@@ -45,4 +48,31 @@ json_object *launch_trial(const struct run_basis *basis, const struct plan_case 
         field_put_number(row, "trial_overhead_ns",
                          (double)(timing_now() - start) - field_number(reply, "busy_ns"));
     return reply;
+}
+
+/* The timeline is of round 0's arrivals and task sizes. */
+static json_object *launch_instrumented(const struct run_basis *basis,
+                                        const struct plan_case *plan_case,
+                                        const struct entry *entry, GError **error)
+{
+    json_object *reply = basis->explain
+                             ? launch(basis, plan_case, entry, EXPLAIN_ROUND, TRIAL_COUNTING, error)
+                             : json_tokener_parse("{\"explanation\": {}}");
+    json_object *explanation = json_object_object_get(reply, "explanation");
+    /* A foreign runtime's tasks pass through no code of ours. */
+    if (!explanation || !basis->timeline || entry->setting.design->abilities & POOL_FOREIGN)
+        return reply;
+    json_object *watched = launch(basis, plan_case, entry, 0, TRIAL_WATCHING, error);
+    json_object *timeline = json_object_object_get(watched, "timeline");
+    if (timeline)
+        json_object_object_add(explanation, "timeline", json_object_get(timeline));
+    json_object_put(timeline ? watched : reply);
+    return timeline ? reply : watched;
+}
+
+json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
+                          const struct entry *entry, int round, GError **error)
+{
+    return round == EXPLAIN_ROUND ? launch_instrumented(basis, plan_case, entry, error)
+                                  : launch(basis, plan_case, entry, round, TRIAL_TIMING, error);
 }

@@ -86,6 +86,7 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     field_put_number(options, "precision", basis->goal.precision);
     field_put_count(options, "budget_ns", basis->goal.budget_ns);
     field_put_switch(options, "explain", basis->explain);
+    field_put_switch(options, "timeline", basis->timeline);
 
     json_object *build = field_put_object(own, "build");
     field_put_text(build, "type", BUILD_TYPE);

@@ -98,6 +98,8 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
          "Add rounds until each verdict is decided, but end the run within this time", "DURATION"},
         {"explain", 0, 0, G_OPTION_ARG_NONE, &options->explain,
          "Also count locks, parks and allocations, in separate trials", NULL},
+        {"timeline", 0, 0, G_OPTION_ARG_NONE, &options->timeline,
+         "Also sample threads, queue, rejections and latency through a separate trial", NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
          "List the trials and estimate their time; run nothing", NULL},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume,
@@ -142,6 +144,7 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
     basis->seed = seed;
     basis->command_line = options->command_line;
     basis->explain = options->explain;
+    basis->timeline = options->timeline;
     return goal_parse(options->precision, options->budget, &basis->goal, error);
 }
 
@@ -156,7 +159,7 @@ bool run_options_check_machine(const struct run_options *options, const struct t
 bool run_options_describe_plan(const struct run_options *options)
 {
     bool given = options->suite || options->seed || options->precision || options->budget ||
-                 options->explain;
+                 options->explain || options->timeline;
     for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++)
         given |= options->of_section[key] != NULL;
     return given;

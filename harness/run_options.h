@@ -10,7 +10,7 @@ struct run_options {
     char *suite; /* NULL if none was named. */
     GStrv of_section[SECTION_PIN + 1];
     char *seed, *precision, *budget;
-    gboolean explain;
+    gboolean explain, timeline;
     char *output;
     gboolean dry_run, force, resume;
     char *command_line;

@@ -105,7 +105,8 @@ static json_object *run_trial(struct runner *runner, const struct plan_case *pla
     if (!reply)
         return NULL;
     json_object *row = NULL;
-    runner->progress.done_ns += schedule_estimate_ns(entry, round);
+    runner->progress.done_ns += schedule_estimate_ns(entry, round) *
+                                (round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
     const char *status = field_text(reply, "status");
     if (status) {
         const char *reason = field_text(reply, "reason");
@@ -159,7 +160,7 @@ static bool wants_round(const struct runner *runner, const struct plan_case *pla
     if (goal->budget_ns && spent_ns + cost_ns > (double)goal->budget_ns)
         return false;
     if (round == EXPLAIN_ROUND)
-        return runner->basis.explain;
+        return record_extra_trials(&runner->basis) > 0;
     return round < plan_case->rounds ||
            (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
             !goal_is_met(goal, plan_case));
@@ -168,7 +169,7 @@ static bool wants_round(const struct runner *runner, const struct plan_case *pla
 static char *stage_text(const struct plan_case *plan_case, int round)
 {
     if (round < 0)
-        return g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "counting events");
+        return g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "instrumented");
     return round < plan_case->rounds
                ? g_strdup_printf("round %d of %d", round + 1, plan_case->rounds)
                : g_strdup_printf("round %d, until settled", round + 1);
@@ -272,7 +273,8 @@ static void run_rounds(struct runner *runner, json_object *own_context, void *da
     (void)own_context;
     (void)data;
     const struct plan *plan = runner->plan;
-    runner->progress.total_ns = schedule_total(plan, runner->basis.explain).estimate_ns;
+    runner->progress.total_ns =
+        schedule_total(plan, record_extra_trials(&runner->basis)).estimate_ns;
     if (runner->basis.goal.budget_ns)
         runner->progress.deadline = runner->basis.start + runner->basis.goal.budget_ns;
     for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)

@@ -10,8 +10,8 @@
 #define PROCESS_NS 8e6
 #define JVM_PROCESS_NS 900e6
 #define WITH_WARM_UP 1.1
-/* Google Benchmark's attempts add up to about this many times its last. */
-#define CALIBRATION_ATTEMPTS 1.5
+/* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
+#define CALIBRATION_ATTEMPTS 3
 
 uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round)
 {
@@ -78,7 +78,7 @@ double schedule_deadline_ns(const struct entry *entry)
            10 * (process_ns(entry) + entry_measured_ns(entry, 1)) + 2e5 * least_tasks;
 }
 
-struct schedule_total schedule_total(const struct plan *plan, bool explain)
+struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
 {
     struct schedule_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
@@ -89,7 +89,7 @@ struct schedule_total schedule_total(const struct plan *plan, bool explain)
             if (!entry_can_run(entry))
                 continue;
             int trials = MAX(0, plan_case->rounds - (int)entry->headlines->len) +
-                         (explain && !entry->explained);
+                         (entry->explained ? 0 : extra_trials);
             total.trials += trials;
             total.estimate_ns += trials * schedule_estimate_ns(entry, 0);
             if (entry->operations == 0)
@@ -99,7 +99,7 @@ struct schedule_total schedule_total(const struct plan *plan, bool explain)
     return total;
 }
 
-void schedule_print(const struct plan *plan, bool explain, FILE *out)
+void schedule_print(const struct plan *plan, int extra_trials, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
@@ -113,7 +113,7 @@ void schedule_print(const struct plan *plan, bool explain, FILE *out)
                         plan_case->placement->policy, entry->reference ? ", reference" : "");
         }
     }
-    struct schedule_total total = schedule_total(plan, explain);
+    struct schedule_total total = schedule_total(plan, extra_trials);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

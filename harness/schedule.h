@@ -28,8 +28,8 @@ struct schedule_total {
 };
 
 /* What is left of the rounds that every case gets. */
-struct schedule_total schedule_total(const struct plan *plan, bool explain);
+struct schedule_total schedule_total(const struct plan *plan, int extra_trials);
 /* Lists the trials, for --dry-run. */
-void schedule_print(const struct plan *plan, bool explain, FILE *out);
+void schedule_print(const struct plan *plan, int extra_trials, FILE *out);
 
 #endif

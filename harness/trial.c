@@ -3,9 +3,11 @@
 #include "harness/child.h"
 #include "harness/meters.h"
 #include "harness/shim.h"
+#include "harness/timeline.h"
 #include "harness/timings.h"
 #include "results/json_fields.h"
 #include "workloads/subtasks.h"
+#include "workloads/watch.h"
 
 #include <math.h>
 #include <sys/prctl.h>
@@ -82,15 +84,36 @@ static double calibration_body(void *context, struct shim_timer *timer, int64_t 
     return (double)run_job(trial, granules * trial->granule, false) / 1e9;
 }
 
+/* One stall ends Google Benchmark's search early, with a count so small that every later trial
+ * would time only its own start. So a small count is multiplied for as long as that makes each
+ * granule much cheaper. Returns the cost of one, or -1. */
+static double confirm_cost(struct trial *trial, int64_t granules, double granule_ns)
+{
+    enum { FACTOR = 4, LARGE_COUNT = 100000 };
+    double tasks_ns = workload_task_ns(&trial->request->setting.params) * (double)trial->granule;
+    while (granules < LARGE_COUNT && granule_ns > 2 * tasks_ns) {
+        granules *= FACTOR;
+        int64_t elapsed = run_job(trial, granules * trial->granule, true);
+        double each_ns = (double)elapsed / (double)granules;
+        if (each_ns > granule_ns / 2 || elapsed < 0)
+            return fmin(each_ns, granule_ns);
+        granule_ns = each_ns;
+    }
+    return granule_ns;
+}
+
 static void calibrate(struct trial *trial)
 {
     double time_ns = (double)trial->request->setting.time_ns;
     double min_seconds = fmin(time_ns, LONGEST_CALIBRATION_NS) / 1e9 / CALIBRATION_OVERSHOOT;
     struct shim_run run;
-    if (run_job(trial, trial->granule, true) >= 0 &&
-        shim_measure(calibration_body, trial, 0, min_seconds, &run))
+    if (run_job(trial, trial->granule, true) < 0 ||
+        !shim_measure(calibration_body, trial, 0, min_seconds, &run))
+        return;
+    double granule_ns = confirm_cost(trial, run.iterations, run.real_ns);
+    if (granule_ns > 0)
         field_put_count(trial->reply, "operations",
-                        MAX(1, llround(time_ns / run.real_ns)) * trial->granule);
+                        MAX(1, llround(time_ns / granule_ns)) * trial->granule);
 }
 
 static double measurement_body(void *context, struct shim_timer *timer, int64_t operations)
@@ -100,20 +123,24 @@ static double measurement_body(void *context, struct shim_timer *timer, int64_t 
     /* The warm-up is in here so that the library's start-up does not cool the pool again. */
     int64_t warm_up = MAX(1, operations / trial->granule / WARM_UP_SHARE) * trial->granule;
     if (run_job(trial, warm_up, true) < 0 ||
-        (trial->workload->fresh_pool && !job_renew(&trial->job, census_restart)) ||
-        run_job(trial, operations, false) < 0)
+        (trial->workload->fresh_pool && !job_renew(&trial->job, census_restart)))
         return -1;
-    return trial->result.real_time_ns * (double)operations / 1e9;
+    if (watch_is_on)
+        timeline_begin();
+    bool sound = run_job(trial, operations, false) >= 0;
+    if (watch_is_on)
+        json_object_object_add(trial->reply, "timeline", timeline_end());
+    return sound ? trial->result.real_time_ns * (double)operations / 1e9 : -1;
 }
 
 static void measure(struct trial *trial)
 {
     struct shim_run run;
-    if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run))
+    if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run) || watch_is_on)
         return;
     const struct job_result *result = &trial->result;
     const struct workload_params *params = &trial->request->setting.params;
-    if (trial->request->explain) {
+    if (trial->request->purpose == TRIAL_COUNTING) {
         json_object *explanation = field_put_object(trial->reply, "explanation");
         field_put_text(explanation, "operation",
                        trial->workload->unit ? trial->workload->unit(params) : "task");
@@ -169,7 +196,7 @@ static bool open_pool(struct trial *trial)
         report_failure(trial, status, error->message);
         return false;
     }
-    if (trial->request->explain)
+    if (trial->request->purpose == TRIAL_COUNTING)
         setting->design = meters_instrument(&trial->meters, setting->design);
     trial->granule = workload_length(trial->workload, setting).granule;
     return true;
@@ -220,14 +247,18 @@ static void *lead(void *trial)
     return NULL;
 }
 
-/* The failure, or NULL if the trial finishes or has no subtasks. */
-static json_object *watch_for_deadlock(struct trial *trial)
+/* The main thread's part: it samples the timeline, and looks out for a deadlock among subtasks.
+ * Returns the failure, or NULL if the trial finishes or needs neither. */
+static json_object *keep_watch(struct trial *trial)
 {
-    enum { INTERVAL_NS = 100000000 };
+    enum { DEADLOCK_INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
     struct subtasks_watch watch = {0};
-    while (params->subtasks && !bell_wait(&trial->finished, 0, INTERVAL_NS)) {
-        int waiting = subtasks_deadlocked(&watch, params, INTERVAL_NS);
+    while (params->subtasks || watch_is_on) {
+        int64_t interval_ns = watch_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
+        if (bell_wait(&trial->finished, 0, interval_ns))
+            break;
+        int waiting = params->subtasks ? subtasks_deadlocked(&watch, params, interval_ns) : 0;
         if (waiting)
             return child_failure(
                 "hang",
@@ -248,7 +279,8 @@ json_object *trial_run(struct trial_request *request)
         .reply = json_object_new_object(),
     };
     bell_init(&trial->finished);
-    if (request->explain)
+    watch_is_on = request->purpose == TRIAL_WATCHING;
+    if (request->purpose == TRIAL_COUNTING)
         meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
@@ -264,7 +296,7 @@ json_object *trial_run(struct trial_request *request)
         report_failure(trial, "crash", reason);
         return trial->reply;
     }
-    json_object *deadlock = watch_for_deadlock(trial);
+    json_object *deadlock = keep_watch(trial);
     if (deadlock)
         _exit(child_reply(deadlock)); /* Exit handlers would run beside the pool's threads. */
     pthread_join(leader, NULL);

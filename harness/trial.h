@@ -16,7 +16,7 @@ struct trial_request {
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;
-    bool explain; /* Count events in place of timing. */
+    enum trial_purpose { TRIAL_TIMING, TRIAL_COUNTING, TRIAL_WATCHING } purpose;
     struct seating seating;
 };
 
@@ -27,9 +27,9 @@ enum { LONGEST_CALIBRATION_NS = 100000000 };
 #define LONGEST_JIT_WARM_UP_NS INT64_C(4000000000)
 
 /* The reply has "status" and "reason" after a failure. Otherwise it has "operations" after a
- * calibration; "explanation" after an instrumented trial; or "row", "histograms" and "busy_ns"
- * (warm-up and timed part) after a timed one. After a deadlock it sends the reply itself, and ends
- * the process. */
+ * calibration; "explanation" after counting; "timeline" after watching; or "row", "histograms" and
+ * "busy_ns" (warm-up and timed part) after a timed one. After a deadlock it sends the reply itself,
+ * and ends the process. */
 json_object *trial_run(struct trial_request *request);
 
 #endif

@@ -30,6 +30,7 @@ add_library(plots STATIC
   figures/latency_load.c
   figures/latency_percentiles.c
   figures/throughput.c
+  figures/timeline.c
   figures/tuning.c
   report/closing.c
   report/html.c

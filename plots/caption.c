@@ -12,16 +12,25 @@ struct conditions {
     double fewest_workers, most_workers;
     size_t fewest_rounds, most_rounds; /* most_rounds is 0 if the file has no part. */
     GPtrArray *policies;
+    bool workers_change; /* Along a line, and not only from one pool to another. */
 };
+
+/* The pool's own, which its spec may set apart from the case's. NAN if it has no size. */
+static double workers_of(const struct result_series *series)
+{
+    return fmax(derived_number(series->sample, "/pool_params/max"),
+                derived_number(series->sample, "/pool_params/workers"));
+}
 
 static struct conditions find_conditions(const struct sweep *sweep, guint file)
 {
-    struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new()};
+    struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new(), false};
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; line->file == file && j < line->steps->len; j++) {
             const struct result_series *series = sweep_step_at(line, j)->series;
-            double workers = derived_number(series->sample, "/workers");
+            double workers = workers_of(series);
+            found.workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->series)) > 0;
             found.fewest_workers = fmin(found.fewest_workers, workers);
             found.most_workers = fmax(found.most_workers, workers);
             found.fewest_rounds = MIN(found.fewest_rounds, series->rounds);
@@ -71,7 +80,7 @@ static void add_source(struct chart *chart, const struct sweep *sweep, guint fil
     struct conditions found = find_conditions(sweep, file);
     if (found.most_rounds > 0)
         g_ptr_array_add(chart->sources, describe_source(sweep, file, &found));
-    if (found.fewest_workers < found.most_workers && g_strcmp0(sweep->key, "workers") != 0)
+    if (found.workers_change && g_strcmp0(sweep->key, "workers") != 0)
         chart_add_finding(chart, "The number of workers also changes along this sweep.");
     if (found.policies->len > 1)
         chart_add_finding(chart, "The pin policy also changes along this sweep.");
@@ -110,16 +119,21 @@ void caption_add_rejections(struct chart *chart, const struct sweep *sweep)
     }
 }
 
+void caption_add_machine(struct chart *chart, const struct source *source, guint file)
+{
+    const struct result_set *set = source->sets->pdata[file];
+    g_autofree char *machine = differences_machine(set);
+    g_autofree char *line = source->sets->len > 1
+                                ? g_strdup_printf("[%u] %s: %s", file + 1, set->path, machine)
+                                : g_strdup(machine);
+    if (!g_ptr_array_find_with_equal_func(chart->sources, line, g_str_equal, NULL))
+        g_ptr_array_add(chart->sources, g_steal_pointer(&line));
+}
+
 void caption_add_entry(struct chart *chart, const struct source *source,
                        const struct source_entry *entry)
 {
-    const struct result_set *set = source->sets->pdata[entry->file];
-    g_autofree char *machine = differences_machine(set);
-    g_autofree char *line =
-        source->sets->len > 1 ? g_strdup_printf("[%u] %s: %s", entry->file + 1, set->path, machine)
-                              : g_strdup(machine);
-    if (!g_ptr_array_find_with_equal_func(chart->sources, line, g_str_equal, NULL))
-        g_ptr_array_add(chart->sources, g_steal_pointer(&line));
+    caption_add_machine(chart, source, entry->file);
 
     const struct compared_pool *sides[] = {entry->pool, entry->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {

@@ -14,6 +14,8 @@ void caption_add(struct chart *chart, const struct sweep *sweep);
 /* Names the pools that turned tasks away. They look quick in a figure of latency. */
 void caption_add_rejections(struct chart *chart, const struct sweep *sweep);
 
+void caption_add_machine(struct chart *chart, const struct source *source, guint file);
+
 /* For a chart that is not of a sweep: the entry's machine, and what makes its figure doubtful. */
 void caption_add_entry(struct chart *chart, const struct source *source,
                        const struct source_entry *entry);

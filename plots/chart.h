@@ -1,5 +1,5 @@
 /* What a figure shows, apart from how it is drawn. Unless it is given another form, it is curves in
- * one or two panels over a shared x axis. */
+ * panels over a shared x axis. */
 #ifndef PLOTS_CHART_H
 #define PLOTS_CHART_H
 
@@ -7,7 +7,7 @@
 #include "results/metrics.h"
 #include "results/result_set.h"
 
-enum { CHART_MAX_PANELS = 2 };
+enum { CHART_MAX_PANELS = 5 };
 
 enum unit {
     UNIT_COUNT,
@@ -59,6 +59,8 @@ struct chart_form {
 };
 
 extern const struct chart_form form_curves;
+/* Curves whose points are single samples, over an even x axis from 0. */
+extern const struct chart_form form_samples;
 
 struct chart {
     const struct chart_form *form;

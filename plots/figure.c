@@ -11,6 +11,7 @@
     FIGURE(figure_latency_clients)      \
     FIGURE(figure_latency_speed)        \
     FIGURE(figure_latency_workers)      \
+    FIGURE(figure_timeline)             \
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
     FIGURE(figure_heat_map)             \

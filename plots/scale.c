@@ -7,6 +7,7 @@
 
 static const double WIDEST_LINEAR_RATIO = 12;
 static const double EMS_BETWEEN_TICS = 0.9;
+static const double FEWEST_WHOLE_TICS = 4; /* A shorter axis would count in fractions. */
 static const double PADDING = 0.06;
 
 struct extent {
@@ -88,6 +89,8 @@ struct scale scale_for_x(const struct chart *chart, double ems)
         extent_include(&extent, g_array_index(points, struct point, i).x);
     for (guint i = 0; i < chart->marks->len; i++)
         extent_include(&extent, g_array_index(chart->marks, struct mark, i).x);
+    if (chart->form == &form_samples)
+        return scale_for_range(chart->x.unit, 0, extent.most, ems);
     if (extent.most == 0)
         extent_include(&extent, 1);
 
@@ -196,6 +199,8 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
     }
     if (chart->y[panel].unit == UNIT_PERCENT)
         return linear_scale(fmax(extent.most, 100));
+    if (chart->form == &form_samples && chart->y[panel].unit == UNIT_COUNT)
+        return linear_scale(fmax(extent.most, FEWEST_WHOLE_TICS));
     if (extent.least > 0 && extent.most / extent.least > WIDEST_LINEAR_RATIO)
         return decade_scale(extent.least, extent.most);
     return linear_scale(extent.most > 0 ? extent.most : 1);

@@ -11,7 +11,7 @@ struct scale {
     GArray *tics; /* Of double. The caller frees it. */
 };
 
-/* Always logarithmic, with tics at as many of the measured values as fit in this width. */
+/* Logarithmic unless it is of samples, with tics at as many measured values as fit in the width. */
 struct scale scale_for_x(const struct chart *chart, double ems);
 /* Linear from zero, unless that would flatten the lower curves. */
 struct scale scale_for_y(const struct chart *chart, guint panel);

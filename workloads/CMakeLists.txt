@@ -1,6 +1,6 @@
 add_library(workloads STATIC
   distribution.c gate.c job.c ledger.c recording.c service_log.c subtasks.c
-  task.c team.c throttle.c timing.c workload.c
+  task.c team.c throttle.c timing.c watch.c workload.c
   burst.c
   closed.c
   fanout.c

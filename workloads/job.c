@@ -1,6 +1,7 @@
 #include "workloads/job.h"
 
 #include "workloads/task.h"
+#include "workloads/watch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -68,11 +69,15 @@ void job_create_pool(struct job *job)
     config.release = release_task;
     config.context = job;
     job->pools++;
+    if (watch_is_on)
+        watch_config(&config);
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
         job_fail(job, JOB_CRASH, "the pool could not be created: %s",
                  error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
+    } else if (watch_is_on) {
+        watch_pool(job->pool);
     }
 }
 

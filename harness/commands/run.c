@@ -77,7 +77,7 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
 
 static void warn_of_short_budget(const struct run *run)
 {
-    double needed_ns = schedule_total(run->plan, run->basis.explain).estimate_ns;
+    double needed_ns = schedule_total(run->plan, record_extra_trials(&run->basis)).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
     if (run->basis.goal.budget_ns && needed_ns > (double)run->basis.goal.budget_ns)
         fprintf(stderr,
@@ -109,7 +109,7 @@ static enum exit_status carry_out(struct run *run, GError **error)
     const char *path = run->options.output;
     warn_of_short_budget(run);
     if (run->options.dry_run) {
-        schedule_print(run->plan, run->basis.explain, stdout);
+        schedule_print(run->plan, record_extra_trials(&run->basis), stdout);
         if (run->basis.goal.precision > 0 || run->basis.goal.budget_ns)
             puts("Cases that those rounds do not settle get more.");
         return EXIT_DONE;

@@ -1,4 +1,4 @@
-/* Draws a chart as curves in one or two panels, with the legend under them. */
+/* Draws a chart as curves in stacked panels, with the legend under them. */
 #include "plots/canvas.h"
 #include "plots/text.h"
 
@@ -6,13 +6,14 @@
 
 enum { PANEL_GAP = 16, TICS_HEIGHT = 26, SAMPLE_WIDTH = 40, LEGEND_GAP = 8, RIGHT_PAD = 10 };
 
-enum { GUIDE_RANKS = 4 };
+enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
 
 /* Curves are moved apart sideways so that tied pools all show: by this many pixels each, and in all
  * by at most this share of the axis. */
 static const double DODGE_STEP = 7, WIDEST_DODGE = 0.06;
 
-static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second"};
+static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second", "third", "fourth",
+                                                          "fifth"};
 
 struct drawing {
     struct canvas *canvas;
@@ -30,6 +31,8 @@ static void measure(struct drawing *drawing)
     const struct paper *paper = drawing->canvas->paper;
     drawing->panel_height =
         chart->panels == 1 ? paper->lone_panel_height : paper->stacked_panel_height;
+    if (chart->panels > 2)
+        drawing->panel_height = drawing->panel_height * 2 / 3;
     int titles = 0, tics = 0;
     for (guint panel = 0; panel < chart->panels; panel++) {
         g_assert(panel < CHART_MAX_PANELS);
@@ -167,6 +170,14 @@ static void put_curve(GPtrArray *parts, const struct chart *chart, guint index, 
                                        chart->steep || curve->guide ? 1 : dodge, n));
     if (curve->guide || curve->points[panel]->len == 0)
         return;
+    if (chart->form == &form_samples) {
+        /* A few markers, at other samples for each curve. */
+        guint step = curve->points[panel]->len / SAMPLE_MARKERS + 1;
+        g_ptr_array_add(parts,
+                        g_strdup_printf("$curve%u_%s every %u::%u using 1:2 with points ls %u", n,
+                                        block, step, step * index / chart->curves->len, n));
+        return;
+    }
     /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
     g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
                                            "with vectors nohead lc rgb \"#%06x\" lw 1.2",
@@ -205,7 +216,9 @@ static void put_panel(struct drawing *drawing, guint panel)
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
         put_curve(parts, chart, i, panel,
-                  pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2)));
+                  drawing->x.log
+                      ? pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2))
+                      : 1);
         place += !((const struct curve *)chart->curves->pdata[i])->guide;
     }
     g_ptr_array_add(parts, NULL);
@@ -249,15 +262,17 @@ static char *explain(const struct chart *chart)
 static void write_points(GString *csv, const struct chart *chart, const struct curve *curve,
                          guint panel, const GArray *points)
 {
-    bool merged = points == curve->path;
+    bool merged = points == curve->path, bare = merged || chart->form == &form_samples;
     for (guint i = 0; i < points->len; i++) {
         struct point point = g_array_index(points, struct point, i);
         text_append_csv_row(csv, "sgsssgssggg", curve->label, curve->file + 1.0,
-                            merged ? "merged" : "median", chart->x.title,
-                            scale_unit_name(chart->x.unit),
+                            merged ? "merged"
+                            : bare ? "sample"
+                                   : "median",
+                            chart->x.title, scale_unit_name(chart->x.unit),
                             chart->x.unit == UNIT_PERCENTILE ? 100 - 100 / point.x : point.x,
                             chart->y[panel].title, scale_unit_name(chart->y[panel].unit), point.y,
-                            merged ? NAN : point.low, merged ? NAN : point.high);
+                            bare ? NAN : point.low, bare ? NAN : point.high);
     }
 }
 
@@ -273,3 +288,12 @@ static void write_csv(GString *csv, const struct chart *chart)
 }
 
 const struct chart_form form_curves = {draw, explain, write_csv, NULL};
+
+static char *explain_samples(const struct chart *chart)
+{
+    (void)chart;
+    return g_strdup("Each line is one instrumented trial, so there is no spread. Markers only tell "
+                    "the lines apart.");
+}
+
+const struct chart_form form_samples = {draw, explain_samples, write_csv, NULL};

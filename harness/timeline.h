@@ -1,0 +1,16 @@
+/* Samples a watched pool through the timed part of a trial. */
+#ifndef HARNESS_TIMELINE_H
+#define HARNESS_TIMELINE_H
+
+#include <json.h>
+#include <stdint.h>
+
+/* Each takes a sample. Ending returns the timeline as docs/result-file.md lays it out. */
+void timeline_begin(void);
+json_object *timeline_end(void);
+
+/* For another thread: takes a sample if the timeline has begun and not ended. Returns how long to
+ * wait before the next. */
+int64_t timeline_sample(void);
+
+#endif

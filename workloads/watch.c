@@ -1,0 +1,102 @@
+#include "workloads/watch.h"
+
+#include "workloads/ledger.h"
+
+bool watch_is_on;
+
+/* Relaxed would do, as each is only a statistic; nothing here is timed, so they keep the default.
+ */
+static _Atomic int64_t waiting, active, in_callers, rejected, timed, latency_sum, longest_latency;
+
+/* Written while there is no pool, or no task yet. */
+static int (*real_execute)(struct pool *pool, pool_task_fn task, void *arg);
+static void (*real_release)(void *context, pool_task_fn task, void *arg);
+
+/* A task's argument is taken, so each of a workload's few functions gets a stand-in of its own. */
+enum { STAND_INS = 4 };
+static _Atomic(pool_task_fn) real_tasks[STAND_INS];
+
+static void run(int stand_in, void *arg)
+{
+    /* Under caller-runs one task can run inside another, on a thread that is counted already. */
+    static _Thread_local int depth;
+    _Atomic int64_t *threads = ledger_on_producer() ? &in_callers : &active;
+    waiting--;
+    *threads += depth++ == 0;
+    atomic_load (&real_tasks[stand_in])(arg);
+    *threads -= --depth == 0;
+}
+
+#define STAND_IN(n)                     \
+    static void stand_in_##n(void *arg) \
+    {                                   \
+        run(n, arg);                    \
+    }
+STAND_IN(0)
+STAND_IN(1)
+STAND_IN(2)
+STAND_IN(3)
+static const pool_task_fn stand_ins[STAND_INS] = {stand_in_0, stand_in_1, stand_in_2, stand_in_3};
+
+static void note_rejection(void)
+{
+    waiting--;
+    rejected++;
+}
+
+static int execute(struct pool *pool, pool_task_fn task, void *arg)
+{
+    for (int i = 0; i < STAND_INS; i++) {
+        if (task == stand_ins[i]) /* discard-oldest executes a task again. */
+            return real_execute(pool, task, arg);
+        pool_task_fn known = NULL;
+        if (!atomic_compare_exchange_strong(&real_tasks[i], &known, task) && known != task)
+            continue;
+        waiting++;
+        int status = real_execute(pool, stand_ins[i], arg);
+        if (status != 0)
+            note_rejection();
+        return status;
+    }
+    g_error("a workload has more task functions than there are stand-ins");
+}
+
+static void release(void *context, pool_task_fn task, void *arg)
+{
+    note_rejection();
+    real_release(context, task, arg);
+}
+
+void watch_config(struct pool_config *config)
+{
+    real_release = config->release;
+    config->release = release;
+}
+
+void watch_pool(struct pool *pool)
+{
+    real_execute = pool->execute;
+    pool->execute = execute;
+}
+
+void watch_latency(int64_t ns)
+{
+    latency_sum += ns;
+    timed++;
+    for (int64_t longest = longest_latency;
+         longest < ns && !atomic_compare_exchange_weak(&longest_latency, &longest, ns);)
+        continue;
+}
+
+struct watch_reading watch_read(void)
+{
+    return (struct watch_reading){
+        waiting,
+        active,
+        in_callers,
+        rejected,
+        timed,
+        latency_sum,
+        atomic_exchange(&longest_latency, 0),
+    };
+}
