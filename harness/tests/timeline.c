@@ -24,21 +24,20 @@ static double most_of(json_object *column)
     return most;
 }
 
-/* Ten tasks of 150 ms arrive within 1 ms. */
+/* Ten tasks of 250 ms arrive within 1 ms. */
 static void test_known_states(void)
 {
     g_assert_true(g_file_set_contents(
         "ten.csv", "arrival_us\n0\n100\n200\n300\n400\n500\n600\n700\n800\n900\n", -1, NULL));
     g_autoptr(json_object) results =
         program_results("",
-                        "--workload trace:file=ten.csv,sleep=150ms --rounds 1 --timeline --explain "
+                        "--workload trace:file=ten.csv,sleep=250ms --rounds 1 --timeline "
                         "--pool steal:workers=5,label=queues "
                         "--pool jdk6:workers=2,capacity=2,label=aborts "
                         "--pool jdk8:workers=2,capacity=2,reject=discard-oldest,label=discards",
                         0);
     g_assert_cmpuint(length_of(results, "benchmarks"), ==, 3);
-    g_assert_nonnull(
-        json_object_object_get(element_of(results, "explanations", 0), "per_operation"));
+
     const struct {
         const char *pool;
         int threads, queued, rejected;
@@ -47,13 +46,13 @@ static void test_known_states(void)
         const char *pool = known[i].pool;
         json_object *times = column_of(results, pool, "time_ns");
         g_assert_cmpuint(json_object_array_length(times), <=, 401);
-        g_assert_cmpfloat(last_of(times), >=, 300e6);
+        g_assert_cmpfloat(last_of(times), >=, 500e6);
         g_assert_cmpfloat(most_of(column_of(results, pool, "threads")), ==, known[i].threads);
         g_assert_cmpfloat(most_of(column_of(results, pool, "active")), ==, known[i].threads);
         g_assert_cmpfloat(most_of(column_of(results, pool, "queued")), >=, known[i].queued);
         g_assert_cmpfloat(last_of(column_of(results, pool, "queued")), ==, 0);
         g_assert_cmpfloat(last_of(column_of(results, pool, "rejected")), ==, known[i].rejected);
-        g_assert_cmpfloat(most_of(column_of(results, pool, "latency_max_ns")), >=, 299e6);
+        g_assert_cmpfloat(most_of(column_of(results, pool, "latency_max_ns")), >=, 499e6);
     }
 
     g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
@@ -72,6 +71,11 @@ static void test_only_on_request(void)
     g_assert_null(json_object_object_get(results, "explanations"));
     g_autofree char *dry_run = g_strconcat("run --dry-run --timeline ", plan, NULL);
     program_expect(dry_run, 0, "3 trials");
+    g_autofree char *both = g_strconcat("--explain --timeline ", plan, NULL);
+    g_autoptr(json_object) explained = program_results("", both, 0);
+    g_assert_nonnull(
+        json_object_object_get(element_of(explained, "explanations", 0), "per_operation"));
+    g_assert_nonnull(column_of(explained, "inline", "time_ns"));
 }
 
 int main(int argc, char **argv)

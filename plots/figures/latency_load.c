@@ -7,14 +7,14 @@
 
 static const struct {
     const char *title, *metric, *ideal;
-} panels[CHART_MAX_PANELS] = {
+} panels[] = {
     {"p99 latency", "latency_p99_ns", "ideal_latency_p99_ns"},
     {"p50 latency", "latency_p50_ns", "ideal_latency_p50_ns"},
 };
 
 static void add_points(struct curve *curve, const struct sweep_line *line)
 {
-    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++) {
+    for (guint panel = 0; panel < G_N_ELEMENTS(panels); panel++) {
         const char *metric = curve->guide ? panels[panel].ideal : panels[panel].metric;
         for (guint i = 0; i < line->steps->len; i++)
             chart_add_point(curve->points[panel], sweep_step_at(line, i)->x,
@@ -34,7 +34,7 @@ static void note_few_samples(struct chart *chart, const struct sweep_line *line)
 
 static bool fill(struct chart *chart, const struct sweep *sweep)
 {
-    for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
+    for (guint panel = 0; panel < G_N_ELEMENTS(panels); panel++)
         chart->y[chart->panels++] = (struct axis){panels[panel].title, UNIT_DURATION};
     for (guint i = 0; i < sweep->lines->len; i++) {
         add_points(chart->curves->pdata[i], sweep->lines->pdata[i]);
