@@ -78,15 +78,17 @@ static char *tame(json_object *object, const char *key)
     return text ? text_for_terminal(text) : NULL;
 }
 
-static void learn(struct pool_source *source, json_object *reply, bool is_peer)
+static void learn(struct pool_source *source, json_object *reply, const struct peer *peer)
 {
     if (field_text(reply, "status")) {
         g_autofree char *reason = tame(reply, "reason");
         source->broken_status = tame(reply, "status");
-        source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
+        source->broken = peer->name ? g_strdup_printf("it does not load (is %s installed?): %s",
+                                                      peer->package, reason)
+                                    : g_strdup_printf("the plug-in does not load: %s", reason);
         return;
     }
-    if (!is_peer && field_text(reply, "name")) {
+    if (!peer->name && field_text(reply, "name")) {
         g_free((char *)source->design.name);
         source->design.name = tame(reply, "name");
     }
@@ -107,10 +109,10 @@ static void learn(struct pool_source *source, json_object *reply, bool is_peer)
     }
 }
 
-static void probe(struct pool_source *source, bool is_peer)
+static void probe(struct pool_source *source, const struct peer *peer)
 {
     json_object *reply = ask(source, NULL);
-    learn(source, reply, is_peer);
+    learn(source, reply, peer);
     json_object_put(reply);
     g_autoptr(GMappedFile) file = source->broken ? NULL : g_mapped_file_new(source->path, 0, NULL);
     g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
@@ -141,7 +143,7 @@ static struct pool_source *source_new(const char *name)
                    : strchr(name, '/') ? g_strdup(name)
                                        : g_strconcat("./", name, NULL);
     if (source->path)
-        probe(source, peer->name != NULL);
+        probe(source, peer);
     else
         source->absent = g_strdup_printf(
             "it is missing from this build; install %s and build again", peer->package);

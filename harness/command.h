@@ -15,19 +15,23 @@ struct command {
     enum exit_status (*main)(int argc, char **argv, GError **error);
 };
 
-extern const struct command command_run;
-extern const struct command command_compare;
-extern const struct command command_plot;
-extern const struct command command_report;
-extern const struct command command_export;
-extern const struct command command_check;
-extern const struct command command_tune;
-extern const struct command command_machine;
-extern const struct command command_selftest;
-extern const struct command command_list;
-extern const struct command command_trial;
-extern const struct command command_describe;
-extern const struct command command_probe;
+#define COMMANDS(COMMAND)     \
+    COMMAND(command_run)      \
+    COMMAND(command_compare)  \
+    COMMAND(command_plot)     \
+    COMMAND(command_report)   \
+    COMMAND(command_export)   \
+    COMMAND(command_check)    \
+    COMMAND(command_tune)     \
+    COMMAND(command_machine)  \
+    COMMAND(command_selftest) \
+    COMMAND(command_list)     \
+    COMMAND(command_trial)    \
+    COMMAND(command_describe) \
+    COMMAND(command_probe)
+
+#define COMMAND_DECLARE(name) extern const struct command name;
+COMMANDS(COMMAND_DECLARE)
 
 /* Parses the options and leaves the operands in argv[1..]. --help prints the usage, then details
  * (which may be NULL), and exits. */

@@ -7,15 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const struct command *const commands[] = {
-    &command_run,      &command_compare,
-    &command_plot,     &command_report,
-    &command_export,   &command_check,
-    &command_tune,     &command_machine,
-    &command_selftest, &command_list,
-    &command_trial,    &command_describe,
-    &command_probe,    NULL,
-};
+#define ADDRESS(name) &(name),
+static const struct command *const commands[] = {COMMANDS(ADDRESS) NULL};
 
 static void print_usage(FILE *out)
 {

@@ -50,7 +50,7 @@ target_link_libraries(example-squares PRIVATE pools)
 poolbench_plugin(mutex-pool examples examples/mutex_pool.c)
 poolbench_plugin(inline-pool examples examples/inline_pool.c)
 
-foreach(test contract example executor futures hooks invoke locks queues setters steal)
+foreach(test admission contract example executor futures hooks invoke locks queues setters steal)
   poolbench_test(${test} LIBRARIES pools)
 endforeach()
 add_dependencies(test-pools-example example-squares)

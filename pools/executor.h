@@ -8,6 +8,10 @@
 
 #include "pools/pool.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define EXECUTOR_FOREVER INT64_MAX
 
 struct executor;
@@ -141,5 +145,9 @@ void executor_task_interrupt(void);
 
 /* Returns 0 after that long, or -EINTR once interrupted, which clears the flag. */
 int executor_task_sleep(int64_t duration_ns);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -13,6 +13,10 @@
 
 #include "pools/executor.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define FUTURE_AS_TASK(function) ((pool_task_fn)(void (*)(void))(function))
 
 struct future;
@@ -63,5 +67,9 @@ void *future_arg(struct future *future);
 
 /* executor_drop for a task that future_of recognised. It works after pool_destroy too. */
 void future_drop(struct future *future);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

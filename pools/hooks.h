@@ -5,6 +5,10 @@
 
 #include "pools/executor.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* Thread factory */
 
 struct executor_work;
@@ -67,5 +71,9 @@ struct executor_hooks {
     executor_factory_fn factory;
     executor_handler_fn handler;
 };
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -8,6 +8,10 @@
 
 #include "pools/future.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define EXECUTOR_MAX_CALLS POOL_MAX_ARRAY_CAPACITY
 
 struct executor_call {
@@ -40,5 +44,9 @@ int executor_invoke_any(struct executor *executor, const struct executor_call *c
 /* The same, or -ETIMEDOUT. */
 int executor_invoke_any_within(struct executor *executor, const struct executor_call *calls,
                                int count, int64_t timeout_ns, void **value);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -5,6 +5,10 @@
 
 #include <stddef.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 /* How the text is read, and the C type of the field that receives it. */
 enum key_type {
     KEY_COUNT,        /* int */
@@ -55,5 +59,9 @@ struct key {
     const char *const *choices; /* KEY_CHOICE only; ends with NULL. */
     const char *help;
 };
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -1,4 +1,4 @@
-/* The registry of designs, and the settings that they share. */
+/* Finding and creating a design, and the settings that all share. */
 #include "pools/designs.h"
 #include "pools/platform.h"
 
@@ -9,9 +9,8 @@
 #define TEXT_OF(macro) QUOTE(macro)
 #define FIELD(member) offsetof(struct pool_config, member)
 
-const struct pool_design *const pool_designs[] = {
-    &pool_jdk6, &pool_jdk8, &pool_single, &pool_spawn, &pool_inline, &pool_steal, NULL,
-};
+#define ADDRESS(name) &(name),
+const struct pool_design *const pool_designs[] = {POOL_DESIGNS(ADDRESS) NULL};
 
 static const char *const queue_names[] = {"linked", "array", "handoff", NULL};
 static const char *const reject_names[] = {"abort",          "caller-runs", "discard",

@@ -8,6 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define POOL_UNBOUNDED INT32_MAX
 #define POOL_MAX_THREADS 4096
 #define POOL_MAX_ARRAY_CAPACITY 16777216
@@ -106,5 +110,9 @@ static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 /* Runs what is queued, waits until every thread has ended, and frees the pool. Not for a task of
  * this pool to call, and no other outside thread may still be using the pool. */
 void pool_destroy(struct pool *pool);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -7,13 +7,21 @@
 #include <math.h>
 #include <string.h>
 
-extern const struct workload workload_flood, workload_fanout, workload_pingpong, workload_open,
-    workload_closed, workload_trace, workload_burst, workload_lifecycle, workload_saturate;
+#define WORKLOADS(WORKLOAD)      \
+    WORKLOAD(workload_flood)     \
+    WORKLOAD(workload_fanout)    \
+    WORKLOAD(workload_pingpong)  \
+    WORKLOAD(workload_open)      \
+    WORKLOAD(workload_closed)    \
+    WORKLOAD(workload_trace)     \
+    WORKLOAD(workload_burst)     \
+    WORKLOAD(workload_lifecycle) \
+    WORKLOAD(workload_saturate)
 
-const struct workload *const workloads[] = {
-    &workload_flood, &workload_fanout, &workload_pingpong,  &workload_open,     &workload_closed,
-    &workload_trace, &workload_burst,  &workload_lifecycle, &workload_saturate, NULL,
-};
+#define DECLARE(name) extern const struct workload name;
+#define ADDRESS(name) &(name),
+WORKLOADS(DECLARE)
+const struct workload *const workloads[] = {WORKLOADS(ADDRESS) NULL};
 
 const struct key workload_common_keys[] = {
     {"producers", KEY_COUNT, WORKLOAD_FIELD(producers), "1", 1, 1 << STAMP_PRODUCER_BITS, NULL,

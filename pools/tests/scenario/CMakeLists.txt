@@ -16,9 +16,3 @@ foreach(test differences player rest script)
   poolbench_test(${test} LIBRARIES scenario)
 endforeach()
 add_dependencies(test-scenario-player pool-scenario)
-
-# The options that the JVM lacks have no recorded scenario.
-add_executable(test-pools-admission ../admission.c)
-target_link_libraries(test-pools-admission PRIVATE pools PkgConfig::GLIB)
-add_test(NAME pools.admission COMMAND test-pools-admission)
-set_tests_properties(pools.admission PROPERTIES TIMEOUT 300)
