@@ -15,14 +15,18 @@ add_library(results STATIC
   journal.c
   latency_tables.c
   metrics.c
+  overload.c
   page.c
   pool_notes.c
   ranks.c
+  remarks.c
   result_builder.c
   result_reader.c
   result_set.c
   result_writer.c
+  setup.c
   statistics.c
+  symptoms.c
   target.c
   text.c
   tuned.c
@@ -37,6 +41,7 @@ poolbench_test(compare LIBRARIES results)
 add_dependencies(test-results-compare poolbench)
 poolbench_test(judging LIBRARIES results)
 add_dependencies(test-results-judging poolbench)
+poolbench_test(remarks LIBRARIES results)
 poolbench_test(verdicts LIBRARIES results)
 poolbench_test(ideal_queue LIBRARIES results)
 poolbench_test(derived LIBRARIES results)

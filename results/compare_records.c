@@ -2,6 +2,7 @@
 #include "results/compare.h"
 #include "results/differences.h"
 #include "results/findings.h"
+#include "results/remarks.h"
 #include "results/text.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@ struct field {
     bool is_switch;
 };
 
-enum { FIELDS = 25 };
+enum { FIELDS = 26 };
 
 struct record {
     struct field fields[FIELDS];
@@ -74,6 +75,7 @@ static struct record make_record(const struct compared_case *each, const struct 
         TEXT("note", pool->note),
         TEXT("causes", pool->causes),
         NUMBER("ideal_median", ideal_median(each, pool)),
+        SWITCH("expected", series->expected),
     }};
 }
 
@@ -153,6 +155,7 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
 {
     g_autofree char *machine = differences_machine(comparison->set);
     g_autoptr(GPtrArray) findings = findings_write(comparison);
+    g_autoptr(GPtrArray) remarks = remarks_write(comparison);
     print_json_text("{\n  \"machine\": ", machine, out);
     print_json_text(",\n  \"date\": ", differences_date(comparison->set), out);
     fprintf(out, ",\n  \"complete\": %s", result_set_complete(comparison->set) ? "true" : "false");
@@ -162,6 +165,7 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
     print_json_records("comparisons", comparison, true, out);
     print_json_records("baselines", comparison, false, out);
     print_json_lines("findings", findings, out);
+    print_json_lines("remarks", remarks, out);
     fputs("\n}\n", out);
 }
 

@@ -5,6 +5,7 @@
 #include "results/json_fields.h"
 #include "results/latency_tables.h"
 #include "results/page.h"
+#include "results/remarks.h"
 #include "results/units.h"
 
 #include <string.h>
@@ -219,6 +220,11 @@ static void print_page(const struct comparison *comparison, enum page_format for
     if (comparison->case_count && !comparison->cases[0].baseline)
         page_add_line(page, "This file names no baseline. For ratios, give a second file or "
                             "--baseline NAME.");
+    g_autoptr(GPtrArray) remarks = remarks_write(comparison);
+    for (guint i = 0; i < remarks->len; i++) {
+        page_add_gap(page);
+        page_add_line(page, "Remark: %s", (const char *)remarks->pdata[i]);
+    }
     page_print(page, format, out);
 }
 

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MOST_EXAMPLES = 3, MOST_CANDIDATES = 12 };
-enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, FAILED, OUTCOMES };
+enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, FAILED, EXPECTED, OUTCOMES };
 
 struct finding {
     const struct compared_case *where;
@@ -38,7 +38,7 @@ static enum outcome outcome_of(struct finding finding)
                                             [VERDICT_HIGHER] = HIGHER};
     const struct verdict *verdict = &finding.pool->verdict;
     if (result_series_failed(finding.pool->series))
-        return FAILED;
+        return finding.pool->series->expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
     int sign = verdict_sign(verdict->kind, finding.where->metric.goal);
@@ -124,22 +124,23 @@ static void append_examples(GString *text, GArray *findings, bool sized)
 static char *describe_match(const struct match *match, const char *noun)
 {
     static const char *const verbs[OUTCOMES] = {
-        [BETTER] = "is better than", [WORSE] = "is worse than", [LOWER] = "is lower than",
-        [HIGHER] = "is higher than", [TIED] = "ties with",      [OPEN] = "cannot yet be told from",
-        [FAILED] = "FAILED"};
+        [BETTER] = "is better than", [WORSE] = "is worse than",
+        [LOWER] = "is lower than",   [HIGHER] = "is higher than",
+        [TIED] = "ties with",        [OPEN] = "cannot yet be told from",
+        [FAILED] = "FAILED",         [EXPECTED] = "fails, as the suite expects,"};
     GString *text = g_string_new(NULL);
     for (int outcome = 0; outcome < OUTCOMES; outcome++) {
         GArray *findings = match->findings[outcome];
         if (!findings)
             continue;
         g_string_append_printf(text, "%s %s", text->len ? " It" : match->candidate, verbs[outcome]);
-        if (outcome != FAILED)
+        if (outcome < FAILED)
             g_string_append_printf(text, " %s", match->baseline);
         if (outcome == TIED)
             g_string_append_printf(text, ", to within %g%%,", 100 * VERDICT_MARGIN);
-        size_t among = outcome == FAILED ? findings->len : match->cases;
+        size_t among = outcome >= FAILED ? findings->len : match->cases;
         g_string_append_printf(text, " in %u", findings->len);
-        if (outcome != FAILED)
+        if (outcome < FAILED)
             g_string_append_printf(text, " of %zu", among);
         g_string_append_printf(text, " %s%s", noun, among == 1 ? "" : "s");
         if (outcome != OPEN)

@@ -97,7 +97,9 @@ void pool_notes_write(struct compared_pool *pool, const struct compared_case *ea
     const struct result_series *series = pool->series;
     pool->note = g_strdup(series->reference ? "reference" : "");
     note_rejections(pool, workload);
-    if (result_series_failed(series)) {
+    if (series->expected) {
+        pool_notes_add(pool, "failed as expected (%s): %s", series->status, series->reason);
+    } else if (result_series_failed(series)) {
         pool_notes_add(pool, "FAILED (%s): %s", series->status, series->reason);
     } else if (series->status) {
         pool_notes_add(pool, "%s: %s", series->status, series->reason);

@@ -173,6 +173,7 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
         owner->headline = g_strdup(field_text(row, "headline"));
     if (series->rounds == 0) {
         series->sample = builder->keeps_samples ? json_object_get(row) : NULL;
+        series->setup = setup_of_row(row);
         series->reference =
             json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
     }
@@ -201,6 +202,8 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
         const char *reason = field_text(failure, "reason");
         series->status = g_strdup(field_text(failure, "status"));
         series->reason = g_strdup(reason ? reason : "no reason was recorded");
+        series->expected =
+            json_object_get_boolean(field_of_type(failure, "expected", json_type_boolean));
     }
     return true;
 }

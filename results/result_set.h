@@ -3,6 +3,7 @@
 #define RESULTS_RESULT_SET_H
 
 #include "results/histogram.h"
+#include "results/setup.h"
 
 #include <glib.h>
 #include <json.h>
@@ -20,6 +21,8 @@ struct result_series {
     const char *aggregate;    /* NULL, or "median" or "mean" if that is its one row. */
     char *status;             /* NULL, or the status of its failure; there may then be no rows. */
     char *reason;
+    bool expected;              /* Its suite declared that failure. */
+    struct setup setup;         /* From its first row, whether or not the sample is kept. */
     struct series_store *store; /* Read it through the functions below. */
 };
 

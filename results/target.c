@@ -3,6 +3,7 @@
 #include "results/derived.h"
 #include "results/json_fields.h"
 #include "results/metrics.h"
+#include "results/overload.h"
 
 #include <string.h>
 
@@ -97,21 +98,9 @@ bool target_forbids_rejections(const struct target *target)
     return false;
 }
 
-/* A backlog that grows steadily spreads the waits evenly from nothing to the longest, so that p99
- * is twice the median; a settled queue has an exponential tail, where it is six times or more. This
- * finds the overload that service times do not show: that of the pool's own cost, or of the CPUs.
- * A queue that sheds tasks can have such waits too, but it has stopped growing. */
-static bool waits_form_a_ramp(json_object *row, double schedule_ns)
+static double figure_of_row(const void *row, const char *key)
 {
-    const double least_tail = 1.5, most_tail = 3;
-    const double least_tasks = 200, least_services = 10, least_share_of_schedule = 0.01;
-    double median = field_number(row, "wait_p50_ns");
-    double tail = field_number(row, "wait_p99_ns") / median;
-    return field_number(row, "tasks_rejected") == 0 && tail > least_tail && tail < most_tail &&
-           field_number(row, "tasks_completed") >= least_tasks &&
-           !(derived_number(row, "/params/stall") > 0) &&
-           median > least_services * field_number(row, "service_mean_ns") &&
-           median > least_share_of_schedule * schedule_ns;
+    return field_number((json_object *)row, key);
 }
 
 struct reading target_read(const struct target *target, json_object *row, int most_threads)
@@ -135,19 +124,10 @@ struct reading target_read(const struct target *target, json_object *row, int mo
             reading.samples_needed = needed;
         }
     }
-    /* Only a steady rate stands for traffic that goes on after the trial has ended. */
-    double per_ns = derived_number(row, "/params/rate") / 1e9;
-    if (!(per_ns > 0))
-        return reading;
-    double servers = reading.threads;
-    if (field_number(row, "tasks_caller_ran") > 0 || servers == 0)
-        servers += derived_number(row, "/params/producers");
-    reading.utilisation =
-        per_ns * (1 - reading.rejected_share) * field_number(row, "service_mean_ns") / servers;
-    /* A pool that sheds what it cannot take stays at 1, give or take the sampling. */
-    reading.backlog_grew = (reading.utilisation >= 1 && reading.rejected_share == 0) ||
-                           reading.utilisation >= 1 + 3 / sqrt(reading.completed) ||
-                           waits_form_a_ramp(row, submitted / per_ns);
+    struct setup setup = setup_of_row(row);
+    struct overload overload = overload_judge(&setup, reading.threads, figure_of_row, row);
+    reading.utilisation = overload.utilisation;
+    reading.backlog_grew = overload.backlog_grew;
     return reading;
 }
 

@@ -1,0 +1,18 @@
+/* Whether a pool kept up with a steady rate: the one rule behind tune and the remarks. */
+#ifndef RESULTS_OVERLOAD_H
+#define RESULTS_OVERLOAD_H
+
+#include "results/setup.h"
+
+/* Gives a key of a row, for one trial or as the median of several; NAN if there is none. */
+typedef double overload_figure(const void *source, const char *key);
+
+struct overload {
+    double utilisation; /* The work taken on, over what its threads can do; 0 if not paced. */
+    bool backlog_grew;  /* So the latency depends on how long the trial ran. */
+};
+
+struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
+                               const void *source);
+
+#endif

@@ -1,0 +1,95 @@
+#include "results/remarks.h"
+
+#include "results/symptoms.h"
+
+enum { MOST_NAMED = 4 };
+
+/* One pool on one case that shows a symptom. */
+struct instance {
+    const char *pool, *where;
+    struct sighting sighting;
+};
+
+static void instance_clear(void *instance)
+{
+    g_free(((struct instance *)instance)->sighting.figures);
+}
+
+static GArray *find_instances(const struct result_set *set, const struct symptom *symptom)
+{
+    GArray *instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
+    g_array_set_clear_func(instances, instance_clear);
+    for (guint i = 0; i < set->cases->len; i++) {
+        const struct result_case *each = set->cases->pdata[i];
+        for (guint j = 0; j < each->series->len; j++) {
+            const struct result_series *series = each->series->pdata[j];
+            if (series->status)
+                continue;
+            struct instance instance = {series->pool, each->name,
+                                        symptom->look(series, each->workload)};
+            if (instance.sighting.figures)
+                g_array_append_val(instances, instance);
+        }
+    }
+    return instances;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    double a = ((const struct instance *)left)->sighting.severity;
+    double b = ((const struct instance *)right)->sighting.severity;
+    return (a < b) - (a > b);
+}
+
+/* Names each pool once, however many cases of a sweep it shows the symptom in. */
+static void append_others(GString *text, const GArray *instances)
+{
+    const struct instance *all = (const struct instance *)instances->data;
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) firsts = g_ptr_array_new();
+    for (guint i = 1; i < instances->len; i++) {
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, all[i].pool));
+        g_hash_table_insert(counts, (void *)all[i].pool, GUINT_TO_POINTER(count + 1));
+        if (count == 0)
+            g_ptr_array_add(firsts, (void *)&all[i]);
+    }
+    for (guint i = 0; i < MIN(firsts->len, MOST_NAMED); i++) {
+        const struct instance *first = firsts->pdata[i];
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, first->pool));
+        const char *joint = i + 1 == firsts->len ? " and " : ", ";
+        g_string_append_printf(text, "%s%s ", i == 0 ? " The same goes for " : joint, first->pool);
+        if (count > 1)
+            g_string_append_printf(text, "in %u %scases", count,
+                                   g_str_equal(first->pool, all[0].pool) ? "more " : "");
+        else if (first->where == all[0].where)
+            g_string_append(text, "there");
+        else
+            g_string_append_printf(text, "on %s", first->where);
+    }
+    if (firsts->len > MOST_NAMED)
+        g_string_append_printf(text, " and %u more", firsts->len - MOST_NAMED);
+    if (firsts->len)
+        g_string_append_c(text, '.');
+}
+
+GPtrArray *remarks_write(const struct comparison *comparison)
+{
+    GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
+    if (comparison->set->foreign)
+        return paragraphs;
+    for (const struct symptom *symptom = symptoms; symptom->headline; symptom++) {
+        g_autoptr(GArray) instances = find_instances(comparison->set, symptom);
+        if (instances->len == 0)
+            continue;
+        g_array_sort(instances, worst_first);
+        const struct instance *worst = &g_array_index(instances, struct instance, 0);
+        GString *text = g_string_new(symptom->headline);
+        g_string_append_printf(text, " %s %s, %s %s.",
+                               comparison->old ? "In the new run, on" : "On", worst->where,
+                               worst->pool, worst->sighting.figures);
+        append_others(text, instances);
+        g_string_append_printf(text, " %s", symptom->cure);
+        g_ptr_array_add(paragraphs, g_string_free(text, FALSE));
+    }
+    return paragraphs;
+}

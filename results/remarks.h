@@ -1,0 +1,12 @@
+/* What the data show about a pool's configuration, with the figures and the key to change.
+ * docs/pitfalls.md lists the remarks and their thresholds. */
+#ifndef RESULTS_REMARKS_H
+#define RESULTS_REMARKS_H
+
+#include "results/comparison.h"
+
+/* One paragraph for each kind of trouble, and none for a healthy run. Of two runs, they describe
+ * the new one. The caller unrefs the array. */
+GPtrArray *remarks_write(const struct comparison *comparison);
+
+#endif

@@ -1,0 +1,21 @@
+/* The keys of a workload and a pool that explain a row's figures, in far less memory than the row.
+ */
+#ifndef RESULTS_SETUP_H
+#define RESULTS_SETUP_H
+
+#include <json.h>
+#include <stdbool.h>
+
+/* A number is NAN, and a switch is false, where the workload or the pool has no such key. */
+struct setup {
+    double producers, clients, subtasks, backlog, rate;
+    double task_ns; /* The mean work and sleep together. */
+    double gap_ns, stall_ns;
+
+    double core, max, keepalive_ns;
+    bool core_timeout, unbounded, handoff, caller_runs, threads_first;
+};
+
+struct setup setup_of_row(json_object *row);
+
+#endif

@@ -1,0 +1,205 @@
+/* A figure that a row lacks is NAN, so each test is written to fail on NAN. */
+#include "results/symptoms.h"
+
+#include "results/overload.h"
+#include "results/units.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Below this, the tasks that were rejected or run by the caller need not move p99. */
+static const double NOTABLE_SHARE = 0.01;
+static const struct sighting absent = {0, NULL};
+
+static double median(const void *series, const char *key)
+{
+    struct summary summary = result_series_summary(series, key);
+    return summary.count ? summary.median : NAN;
+}
+
+static double total(const struct result_series *series, const char *key)
+{
+    g_autoptr(GArray) values = result_series_values(series, key);
+    double sum = 0;
+    for (guint i = 0; i < values->len; i++)
+        sum += g_array_index(values, struct round_value, i).value;
+    return sum;
+}
+
+/* Over all the rounds, as the table's note is. */
+static double share_of_tasks(const struct result_series *series, const char *key)
+{
+    return total(series, key) / total(series, "tasks_submitted");
+}
+
+/* A process can hold other threads besides the pool's. */
+static double peak_threads(const struct result_series *series)
+{
+    double peak = median(series, "threads_peak");
+    return peak > series->setup.max ? series->setup.max : peak;
+}
+
+static const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
+ * wait for a wake-up, which more threads would not shorten. */
+static double queueing(const struct result_series *series, const char *workload)
+{
+    double wait = median(series, "wait_mean_ns"), ideal = median(series, "ideal_wait_mean_ns");
+    if (strcmp(workload, "pingpong") == 0 && !(series->setup.producers > peak_threads(series)))
+        return 0;
+    if (ideal < wait / 4)
+        return 0;
+    return fmin(wait, ideal) / median(series, "service_mean_ns");
+}
+
+static struct sighting max_unreached(const struct result_series *series, const char *workload)
+{
+    const struct setup *setup = &series->setup;
+    double peak = peak_threads(series);
+    if (!(setup->unbounded && !setup->threads_first && setup->max > fmax(setup->core, 1) &&
+          peak < setup->max))
+        return absent;
+    g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
+                                              plural(peak), setup->core, setup->max);
+    /* flood times no task, but its backlog is queued whenever the threads are what limits it. */
+    double busy = setup->task_ns / (median(series, "real_time") * peak);
+    if (setup->backlog > peak && busy >= 0.5)
+        return (struct sighting){
+            busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
+    double waited = queueing(series, workload);
+    if (!(waited >= 0.5))
+        return absent;
+    g_autofree char *wait = units_duration(median(series, "wait_mean_ns"));
+    g_autofree char *service = units_duration(median(series, "service_mean_ns"));
+    return (struct sighting){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
+                                                     stayed, service, wait)};
+}
+
+static struct sighting overloaded(const struct result_series *series, const char *workload)
+{
+    (void)workload;
+    double peak = peak_threads(series);
+    struct overload load = overload_judge(&series->setup, peak, median, series);
+    if (!load.backlog_grew)
+        return absent;
+    g_autofree char *middle = units_duration(median(series, "wait_p50_ns"));
+    g_autofree char *tail = units_duration(median(series, "wait_p99_ns"));
+    g_autofree char *cause =
+        load.utilisation >= 1
+            ? g_strdup_printf("took on %.0f%% of the work that it can do with %.0f thread%s",
+                              100 * load.utilisation, peak, plural(peak))
+            : g_strdup_printf("fell steadily behind, for lack of CPU or through its own overhead, "
+                              "though the tasks alone were %.0f%% of its capacity",
+                              100 * load.utilisation);
+    return (struct sighting){
+        load.utilisation, g_strdup_printf("%s, and its waits were %s at the median and %s at p99",
+                                          cause, middle, tail)};
+}
+
+static struct sighting churn(const struct result_series *series, const char *workload)
+{
+    const double least_turnover = 3, least_restarts = 8;
+    const struct setup *setup = &series->setup;
+    double created = median(series, "threads_created"), peak = median(series, "threads_peak");
+    double tasks = median(series, "tasks_submitted");
+    bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
+    if (!(retires && strcmp(workload, "lifecycle") != 0 && created >= least_turnover * peak &&
+          created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
+        return absent;
+    g_autofree char *keepalive = units_duration(setup->keepalive_ns);
+    g_autofree char *gap = units_duration(setup->gap_ns);
+    bool has_gap = setup->gap_ns > 0;
+    return (struct sighting){
+        created / tasks,
+        g_strdup_printf("started %.0f threads in a trial of %.0f tasks, with at most %.0f alive at "
+                        "once; keepalive is %s%s%s",
+                        created, tasks, peak, keepalive, has_gap ? " and the gap is " : "",
+                        has_gap ? gap : "")};
+}
+
+static struct sighting stalled_submitter(const struct result_series *series, const char *workload)
+{
+    (void)workload;
+    const double least_share_of_latency = 0.1;
+    double share = share_of_tasks(series, "tasks_caller_ran");
+    double lag_ns = median(series, "submit_lag_mean_ns");
+    double tail_ns = median(series, "submit_lag_p99_ns");
+    double part = lag_ns / median(series, "latency_mean_ns");
+    /* If the tasks that it ran are too short to account for its lateness, something else did. */
+    double most_busy_ns = median(series, "tasks_caller_ran") * median(series, "service_max_ns");
+    if (!(series->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
+          most_busy_ns >= tail_ns))
+        return absent;
+    g_autofree char *lag = units_duration(lag_ns);
+    g_autofree char *tail = units_duration(tail_ns);
+    return (struct sighting){
+        part, g_strdup_printf("ran %.3g%% of its tasks on the submitter, which was then %s late on "
+                              "average (%.0f%% of the mean latency) and %s at p99",
+                              100 * share, lag, 100 * part, tail)};
+}
+
+static struct sighting lone_caller(const struct result_series *series, const char *workload)
+{
+    const struct setup *setup = &series->setup;
+    double callers = strcmp(workload, "pingpong") == 0 ? setup->producers : setup->clients;
+    double rejected = total(series, "tasks_rejected");
+    if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
+        return absent;
+    return (struct sighting){
+        share_of_tasks(series, "tasks_rejected"),
+        g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
+                        "outstanding",
+                        rejected, total(series, "tasks_submitted"), setup->max, callers)};
+}
+
+static struct sighting flattered(const struct result_series *series, const char *workload)
+{
+    double share = share_of_tasks(series, "tasks_rejected");
+    double tail_ns = median(series, "latency_p99_ns");
+    /* That remark has the cause of the same rejections. */
+    g_autofree char *explained = lone_caller(series, workload).figures;
+    if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
+        return absent;
+    g_autofree char *tail = units_duration(tail_ns);
+    return (struct sighting){
+        share,
+        g_strdup_printf("rejected %.3g%% of its tasks, and its p99 of %s counts only the rest",
+                        fmin(100 * share, 99.9), tail)};
+}
+
+static struct sighting many_threads(const struct result_series *series, const char *workload)
+{
+    const double least_threads = 200, least_growth = 4;
+    const struct setup *setup = &series->setup;
+    double peak = peak_threads(series);
+    /* These two fill the pool on purpose. */
+    if (strcmp(workload, "lifecycle") == 0 || strcmp(workload, "saturate") == 0 ||
+        !(peak >= least_threads && peak >= least_growth * setup->core))
+        return absent;
+    return (struct sighting){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",
+                                                   peak, setup->core, setup->max)};
+}
+
+const struct symptom symptoms[] = {
+    {"The pool never reached max, because its queue is unbounded.",
+     "Raise core, set grow=threads-first, or bound the queue with capacity.", max_unreached},
+    {"The load exceeds capacity, so the latency depends on how long the trial ran.",
+     "Lower rate, or raise workers if the tasks block or CPUs are free.", overloaded},
+    {"Threads churn, because keep-alive is shorter than the gaps between tasks.",
+     "Raise keepalive, or keep the threads with core and core-timeout=no.", churn},
+    {"Caller-runs stalled the submitter, which feeds no worker while it runs a task.",
+     "Set reject=block, or raise capacity or max.", stalled_submitter},
+    {"The latency looks good only because tasks were rejected.",
+     "To serve them, raise max or capacity, or set reject=block.", flattered},
+    {"The pool grew to very many threads.",
+     "Lower max, and give the other tasks a queue: queue=linked with grow=threads-first.",
+     many_threads},
+    {"A hand-off rejected a caller although a worker was free: one that has answered is not yet "
+     "waiting for the next task.",
+     "Give the pool a small queue (queue=array and capacity), or set reject=block.", lone_caller},
+    {.headline = NULL},
+};
