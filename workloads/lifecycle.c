@@ -37,9 +37,10 @@ static const char *unsupported(const struct workload_setting *setting)
     if (params->phase == PHASE_GROW &&
         (!(setting->design->abilities & POOL_GROWS) || config->prestart))
         return "the pool does not add threads as tasks arrive";
-    if (config->queue != POOL_QUEUE_HANDOFF && MAX(config->core, 1) < config->max)
-        return "tasks would be queued before the pool had max threads; use core=max or "
-               "queue=handoff";
+    if (config->queue != POOL_QUEUE_HANDOFF && config->grow != POOL_THREADS_FIRST &&
+        MAX(config->core, 1) < config->max)
+        return "tasks would be queued before the pool had max threads; use core=max, "
+               "queue=handoff or grow=threads-first";
     return NULL;
 }
 
