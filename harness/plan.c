@@ -16,6 +16,7 @@ struct planner {
     const struct topology *topology;
     GHashTable *cases_by_name;
     GHashTable *used_sweeps;
+    GHashTable *used_expectations;
     GHashTable *sound_pools; /* Choices whose keys agree in at least one case. */
     int64_t trials;
     int64_t visits; /* Cases expanded, repeats included. */
@@ -29,6 +30,7 @@ struct experiment {
     int rounds;
     int64_t time_ns;
     const struct section *pinned_by;
+    const struct section *expecting; /* NULL if no failure is expected. */
 };
 
 static struct experiment inherit(const struct section *const layers[LAYERS])
@@ -42,6 +44,9 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         experiment.rounds = layer->rounds ? layer->rounds : experiment.rounds;
         experiment.time_ns = layer->time_ns ? layer->time_ns : experiment.time_ns;
         experiment.pinned_by = layer->pin ? layer : experiment.pinned_by;
+        /* The suite says nothing about the workloads that the command line adds. */
+        if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
+            experiment.expecting = layer;
         for (guint j = 0; j < layer->sweeps->len; j++) {
             const struct sweep_choice *choice = layer->sweeps->pdata[j];
             bool replaced = false;
@@ -149,13 +154,26 @@ static bool label_is_taken(const struct plan_case *plan_case, const char *label)
     return false;
 }
 
-static bool spec_is_among(const struct plan_case *plan_case, guint count, const struct spec *spec)
+static struct entry *find_spec(const struct plan_case *plan_case, guint count,
+                               const struct spec *spec)
 {
-    for (guint i = 0; i < count; i++)
-        if (strcmp(((struct entry *)plan_case->entries->pdata[i])->choice->spec->text,
-                   spec->text) == 0)
-            return true;
-    return false;
+    for (guint i = 0; i < count; i++) {
+        struct entry *entry = plan_case->entries->pdata[i];
+        if (strcmp(entry->choice->spec->text, spec->text) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+static void apply_expectation(struct planner *planner, const struct section *expecting,
+                              struct entry *entry)
+{
+    const struct expectation *expectation =
+        expecting ? section_expectation(expecting, entry->label) : NULL;
+    if (expectation) {
+        entry->expected = expectation->status;
+        g_hash_table_add(planner->used_expectations, (void *)expectation);
+    }
 }
 
 static void add_entry(struct plan_case *plan_case, struct entry *entry)
@@ -199,14 +217,15 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
     guint earlier = plan_case->entries->len;
     for (guint i = 0; i < experiment->pools->len; i++) {
         struct pool_choice *pool = experiment->pools->pdata[i];
-        if (spec_is_among(plan_case, earlier, pool->spec))
-            continue;
-        struct entry *entry =
-            entry_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
-        add_entry(plan_case, entry);
-        planner->trials += plan_case->rounds;
-        if (!entry->misconfigured)
-            g_hash_table_add(planner->sound_pools, pool);
+        struct entry *entry = find_spec(plan_case, earlier, pool->spec);
+        if (!entry) {
+            entry = entry_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
+            add_entry(plan_case, entry);
+            planner->trials += plan_case->rounds;
+            if (!entry->misconfigured)
+                g_hash_table_add(planner->sound_pools, pool);
+        }
+        apply_expectation(planner, experiment->expecting, entry);
     }
     return planner->trials <= MAX_TRIALS ||
            input_error(error,
@@ -279,6 +298,23 @@ static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray
     return true;
 }
 
+static bool check_expectations_are_used(const struct planner *planner, const struct suite *suite,
+                                        GError **error)
+{
+    for (guint i = 0; i <= suite->sections->len; i++) {
+        const struct section *section = i ? suite->sections->pdata[i - 1] : suite->shared;
+        for (guint j = 0; j < section->expectations->len; j++) {
+            const struct expectation *expectation = section->expectations->pdata[j];
+            if (!g_hash_table_contains(planner->used_expectations, expectation))
+                return input_error(error,
+                                   "%s: no pool here has the label '%.80s'; give a pool's label=, "
+                                   "or else its whole spec as typed",
+                                   expectation->place, expectation->label);
+        }
+    }
+    return true;
+}
+
 /* Keys that disagree at some points of a sweep make those unsupported. Keys that never agree are
  * a mistake. */
 static bool finish_case(const struct planner *planner, struct plan_case *plan_case, GError **error)
@@ -333,6 +369,9 @@ static bool expand(struct planner *planner, const struct suite *suite,
     }
     if (!check_sweeps_are_used(planner, sweeps, error))
         return false;
+    /* --pool replaces the pools that the labels name. */
+    if (overrides->pools->len == 0 && !check_expectations_are_used(planner, suite, error))
+        return false;
     for (guint i = 0; i < planner->plan->cases->len; i++)
         if (!finish_case(planner, planner->plan->cases->pdata[i], error))
             return false;
@@ -352,7 +391,9 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
     g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) used_sweeps = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
-    struct planner planner = {plan, topology, cases_by_name, used_sweeps, sound_pools, 0, 0};
+    g_autoptr(GHashTable) used_expectations = g_hash_table_new(NULL, NULL);
+    struct planner planner = {
+        plan, topology, cases_by_name, used_sweeps, used_expectations, sound_pools, 0, 0};
     if (!expand(&planner, suite, overrides, error))
         g_clear_pointer(&plan, plan_free);
     return plan;

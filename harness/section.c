@@ -1,5 +1,6 @@
 #include "harness/section.h"
 
+#include "harness/command.h"
 #include "harness/value.h"
 #include "results/error.h"
 
@@ -10,12 +11,21 @@ static const struct key rounds_key = {
 static const struct key time_key = {
     .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
 
+static void expectation_free(void *expectation)
+{
+    struct expectation *self = expectation;
+    g_free(self->label);
+    g_free(self->place);
+    g_free(self);
+}
+
 struct section *section_new(void)
 {
     struct section *section = g_new0(struct section, 1);
     section->pools = g_ptr_array_new_with_free_func(pool_choice_free);
     section->workloads = g_ptr_array_new_with_free_func(workload_choice_free);
     section->sweeps = g_ptr_array_new_with_free_func(sweep_choice_free);
+    section->expectations = g_ptr_array_new_with_free_func(expectation_free);
     return section;
 }
 
@@ -25,6 +35,7 @@ void section_free(void *section)
     g_ptr_array_unref(self->pools);
     g_ptr_array_unref(self->workloads);
     g_ptr_array_unref(self->sweeps);
+    g_ptr_array_unref(self->expectations);
     g_free(self->pin);
     g_free(self->pin_place);
     g_free(self);
@@ -36,6 +47,16 @@ const struct sweep_choice *section_sweep(const struct section *section, const ch
         const struct sweep_choice *choice = section->sweeps->pdata[i];
         if (strcmp(choice->sweep->key, key) == 0)
             return choice;
+    }
+    return NULL;
+}
+
+const struct expectation *section_expectation(const struct section *section, const char *label)
+{
+    for (guint i = 0; i < section->expectations->len; i++) {
+        const struct expectation *expectation = section->expectations->pdata[i];
+        if (strcmp(expectation->label, label) == 0)
+            return expectation;
     }
     return NULL;
 }
@@ -56,6 +77,35 @@ static bool add_sweep(struct section *section, const char *text, int cpus, const
     return section_sweep(section, choice->sweep->key) == choice ||
            input_error(error, "%s: '%s' is swept twice; put its values in one list", place,
                        choice->sweep->key);
+}
+
+static bool add_expectation(struct section *section, const char *text, const char *place,
+                            GError **error)
+{
+    static const char *const statuses[] = {"hang", "crash", "wrong", NULL};
+    /* The last colon, since a label is often a spec. */
+    const char *colon = strrchr(text, ':');
+    if (!colon || colon == text || strchr(colon, '='))
+        return input_error(error,
+                           "%s: '%.80s' is not LABEL:STATUS; write a pool's label and then :hang, "
+                           ":crash or :wrong",
+                           place, text);
+    g_autofree char *word = g_strstrip(g_strdup(colon + 1));
+    int status = command_choose("status", word, statuses, error);
+    if (status < 0) {
+        g_prefix_error(error, "%s: ", place);
+        return false;
+    }
+    g_autofree char *typed = g_strstrip(g_strndup(text, colon - text));
+    const char *label = spec_unquote(typed);
+    if (section_expectation(section, label))
+        return input_error(error, "%s: '%.80s' is expected to fail twice; keep one", place, label);
+    if (section->expectations->len == MAX_POOLS)
+        return input_error(error, "%s: more than the limit of %d expected failures; split the run",
+                           place, MAX_POOLS);
+    struct expectation *expectation = g_new(struct expectation, 1);
+    *expectation = (struct expectation){g_strdup(label), statuses[status], g_strdup(place)};
+    return append(section->expectations, expectation);
 }
 
 static bool set_number(struct section *section, const struct key *key, const char *text,
@@ -83,6 +133,8 @@ bool section_add(struct section *section, enum section_key key, const char *text
         return append(section->workloads, workload_choice_new(text, place, error));
     case SECTION_SWEEP:
         return add_sweep(section, text, cpus, place, error);
+    case SECTION_EXPECT:
+        return add_expectation(section, text, place, error);
     case SECTION_ROUNDS:
         return set_number(section, &rounds_key, text, place, error);
     case SECTION_TIME:

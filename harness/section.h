@@ -6,11 +6,19 @@
 
 enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
 
+/* The suite says that this pool fails. */
+struct expectation {
+    char *label;
+    const char *status; /* A constant. */
+    char *place;
+};
+
 /* An empty array, 0 or NULL stands for "not given". */
 struct section {
-    GPtrArray *pools;     /* Of struct pool_choice. */
-    GPtrArray *workloads; /* Of struct workload_choice. */
-    GPtrArray *sweeps;    /* Of struct sweep_choice. */
+    GPtrArray *pools;        /* Of struct pool_choice. */
+    GPtrArray *workloads;    /* Of struct workload_choice. */
+    GPtrArray *sweeps;       /* Of struct sweep_choice. */
+    GPtrArray *expectations; /* Of struct expectation. */
     int rounds;
     int64_t time_ns;
     char *pin;
@@ -24,16 +32,19 @@ enum section_key {
     SECTION_ROUNDS,
     SECTION_TIME,
     SECTION_PIN,
+    SECTION_EXPECT,
 };
 
 struct section *section_new(void);
 void section_free(void *section);
 
-/* Adds one pool, workload or sweep, or sets one of the other keys. */
+/* Adds one pool, workload, sweep or expectation, or sets one of the other keys. */
 bool section_add(struct section *section, enum section_key key, const char *text, int cpus,
                  const char *place, GError **error);
 
 /* NULL if the section does not sweep that key. */
 const struct sweep_choice *section_sweep(const struct section *section, const char *key);
+/* NULL if the section expects no failure of that pool. */
+const struct expectation *section_expectation(const struct section *section, const char *label);
 
 #endif

@@ -10,11 +10,12 @@
 
 enum { MAX_SUITE_BYTES = 1 << 20 };
 
-static const char *const key_names[] = {"pools",  "pool",   "workload", "workloads", "sweep",
-                                        "sweeps", "rounds", "time",     "pin",       NULL};
-static const int key_meanings[] = {SECTION_POOL,     SECTION_POOL,  SECTION_WORKLOAD,
-                                   SECTION_WORKLOAD, SECTION_SWEEP, SECTION_SWEEP,
-                                   SECTION_ROUNDS,   SECTION_TIME,  SECTION_PIN};
+static const char *const key_names[] = {"pools", "pool",   "workload", "workloads",
+                                        "sweep", "sweeps", "rounds",   "time",
+                                        "pin",   "expect", NULL};
+static const int key_meanings[] = {SECTION_POOL,  SECTION_POOL,  SECTION_WORKLOAD, SECTION_WORKLOAD,
+                                   SECTION_SWEEP, SECTION_SWEEP, SECTION_ROUNDS,   SECTION_TIME,
+                                   SECTION_PIN,   SECTION_EXPECT};
 
 struct reader {
     struct suite *suite;
@@ -101,7 +102,8 @@ static void read_setting(struct reader *reader, const char *name, const char *va
         const char *next = reader->lines[reader->line];
         if (!next || !g_regex_match_simple("^\\s+[^\\s\\[]", next, 0, 0) || starts_with_key(next))
             fail(reader, reader->line, "'%s' has no value; give it one, or remove the line", name);
-    } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP) {
+    } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP ||
+               key == SECTION_EXPECT) {
         for (char **word = words; *word && !reader->error; word++)
             section_add(reader->section, key, *word, reader->cpus, place, &reader->error);
     } else {

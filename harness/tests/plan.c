@@ -21,8 +21,10 @@ static char *expand(const char *text)
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->entries->len; j++) {
             const struct entry *entry = plan_case->entries->pdata[j];
-            g_string_append_printf(lines, "%s %d %d%s\n", entry->name, entry->setting.config.core,
-                                   entry->setting.config.max, entry->unsupported ? " no" : "");
+            g_string_append_printf(lines, "%s %d %d%s%s%s\n", entry->name,
+                                   entry->setting.config.core, entry->setting.config.max,
+                                   entry->unsupported ? " no" : "", entry->expected ? " " : "",
+                                   entry->expected ? entry->expected : "");
         }
     }
     g_clear_pointer(&plan, plan_free);
@@ -212,6 +214,50 @@ static void test_rounds_are_balanced(void)
     section_free(overrides);
 }
 
+static void test_growth_needs_a_way_to_max(void)
+{
+    expect_plan("[a]\nworkload = lifecycle:phase=grow\npools = jdk8:label=a,core=1,max=4 "
+                "jdk8:label=b,core=1,max=4,grow=threads-first",
+                "lifecycle/phase=grow/a 1 4 no\nlifecycle/phase=grow/b 1 4\n");
+}
+
+static void test_expectations(void)
+{
+    expect_plan("[a]\nworkload = flood\nExpect = jdk8:core=1,max=2 : HANG, \"b c\":wrong # why\n"
+                "pools = jdk8:core=1,max=2 single:label=\"b c\" single\n"
+                "[b]\nworkload = burst\npools = jdk8:core=1,max=2",
+                "flood/jdk8:core=1,max=2 1 2 hang\nflood/b c 1 1 wrong\nflood/single 1 1\n"
+                "burst/jdk8:core=1,max=2 1 2\n");
+    expect_plan("[suite]\nexpect = single:crash\npools = single\n[a]\nworkload = flood\n"
+                "[b]\nworkload = burst\nexpect = single:hang",
+                "flood/single 1 1 crash\nburst/single 1 1 hang\n");
+    expect_error("[a]\nworkload = flood\nexpect = jdk9:hang", "line 3: no pool here has the label");
+    expect_error("[a]\nworkload = flood\nexpect = jdk8:hung", "line 3: unknown status 'hung'");
+    expect_error("[a]\nworkload = flood\nexpect = jdk8:unsupported", "line 3: unknown status");
+    expect_error("[a]\nworkload = flood\nexpect = jdk8:max=2", "line 3: 'jdk8:max=2' is not LABEL");
+    expect_error("[a]\nworkload = flood\nexpect = jdk8:hang jdk8:crash", "expected to fail twice");
+}
+
+static void test_expectations_in_a_run(void)
+{
+    g_assert_true(g_file_set_contents(
+        "a.ini",
+        "[a]\nworkload = closed:clients=1,subtasks=1\nrounds = 1\ntime = 1ms\n"
+        "pools = jdk8:workers=2,label=roomy jdk8:workers=1,label=tight\nexpect = tight:hang\n",
+        -1, NULL));
+    g_autoptr(json_object) results = program_results("", "a.ini", 0);
+    g_assert_true(json_object_get_boolean(
+        json_object_object_get(element_of(results, "failures", 0), "expected")));
+    g_autofree char *table = program_run("", "compare out.json", 0);
+    assert_contains(table, "failed as expected (hang): deadlock");
+    assert_contains(table, "tight fails, as the suite expects, in 1 case");
+    g_assert_null(strstr(table, "FAILED"));
+    program_expect("compare out.json --format json", 0, "\"expected\": true");
+
+    json_object_put(program_results("", "a.ini --pool jdk8:workers=2,label=tight", 1));
+    program_expect("run a.ini --pool jdk6:workers=2 --dry-run", 0, "jdk6");
+}
+
 static void test_shipped_suites(void)
 {
     for (const struct shipped_suite *shipped = shipped_suites; shipped->name; shipped++) {
@@ -226,6 +272,7 @@ int main(int argc, char **argv)
     g_setenv("HWLOC_SYNTHETIC", "core:6 pu:1", true);
     g_test_init(&argc, &argv, NULL);
     topology = topology_load(NULL, NULL);
+    g_unsetenv("HWLOC_SYNTHETIC"); /* The program itself runs on the real machine. */
     g_assert_cmpint(topology_cpu_count(topology), ==, CPUS);
     g_test_add_func("/distributions", test_distributions);
     g_test_add_func("/durations", test_durations);
@@ -236,7 +283,10 @@ int main(int argc, char **argv)
     g_test_add_func("/damaged-suites", test_damaged_suites);
     g_test_add_func("/balanced-rounds", test_rounds_are_balanced);
     g_test_add_func("/shipped-suites", test_shipped_suites);
-    int status = g_test_run();
+    g_test_add_func("/growth", test_growth_needs_a_way_to_max);
+    g_test_add_func("/expectations", test_expectations);
+    g_test_add_func("/expectations-in-a-run", test_expectations_in_a_run);
+    int status = program_run_tests();
     topology_free(topology);
     return status;
 }
