@@ -112,7 +112,8 @@ static struct sighting churn(const struct result_series *series, const char *wor
         return absent;
     g_autofree char *keepalive = units_duration(setup->keepalive_ns);
     g_autofree char *gap = units_duration(setup->gap_ns);
-    bool has_gap = setup->gap_ns > 0;
+    /* A shorter gap is not the cause: a thread that others beat to the tasks idles for longer. */
+    bool has_gap = setup->gap_ns > setup->keepalive_ns;
     return (struct sighting){
         created / tasks,
         g_strdup_printf("started %.0f threads in a trial of %.0f tasks, with at most %.0f alive at "
