@@ -190,7 +190,7 @@ const struct symptom symptoms[] = {
      "Raise core, set grow=threads-first, or bound the queue with capacity.", max_unreached},
     {"The load exceeds capacity, so the latency depends on how long the trial ran.",
      "Lower rate, or raise workers if the tasks block or CPUs are free.", overloaded},
-    {"Threads churn, because keep-alive is shorter than the gaps between tasks.",
+    {"Threads churn, because keep-alive is shorter than the gaps between a thread's tasks.",
      "Raise keepalive, or keep the threads with core and core-timeout=no.", churn},
     {"Caller-runs stalled the submitter, which feeds no worker while it runs a task.",
      "Set reject=block, or raise capacity or max.", stalled_submitter},
