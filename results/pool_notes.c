@@ -24,21 +24,12 @@ const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t
     return "no round is shared with the baseline, or a value is negative";
 }
 
-static double total(const struct result_series *series, const char *metric)
-{
-    g_autoptr(GArray) values = result_series_values(series, metric);
-    double sum = 0;
-    for (guint i = 0; i < values->len; i++)
-        sum += g_array_index(values, struct round_value, i).value;
-    return sum;
-}
-
 static void note_rejections(struct compared_pool *pool, const char *workload)
 {
-    double submitted = total(pool->series, "tasks_submitted");
+    double submitted = result_series_total(pool->series, "tasks_submitted");
     pool->rejected_share = strcmp(workload, "saturate") == 0 || submitted <= 0
                                ? NAN
-                               : total(pool->series, "tasks_rejected") / submitted;
+                               : result_series_total(pool->series, "tasks_rejected") / submitted;
     if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
         pool_notes_add(pool, "rejected over 99.9%% of tasks");
     else if (pool->rejected_share > 0)

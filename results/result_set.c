@@ -119,3 +119,12 @@ struct summary result_series_summary(const struct result_series *series, const c
     g_autoptr(GArray) values = result_series_values(series, metric);
     return statistics_summary(values);
 }
+
+double result_series_total(const struct result_series *series, const char *metric)
+{
+    g_autoptr(GArray) values = result_series_values(series, metric);
+    double sum = 0;
+    for (guint i = 0; i < values->len; i++)
+        sum += g_array_index(values, struct round_value, i).value;
+    return sum;
+}

@@ -80,6 +80,8 @@ struct summary {
 };
 
 struct summary result_series_summary(const struct result_series *series, const char *metric);
+/* The sum over the rounds; 0 if no row has the metric. */
+double result_series_total(const struct result_series *series, const char *metric);
 
 struct round_value {
     int round;

@@ -17,19 +17,10 @@ static double median(const void *series, const char *key)
     return summary.count ? summary.median : NAN;
 }
 
-static double total(const struct result_series *series, const char *key)
-{
-    g_autoptr(GArray) values = result_series_values(series, key);
-    double sum = 0;
-    for (guint i = 0; i < values->len; i++)
-        sum += g_array_index(values, struct round_value, i).value;
-    return sum;
-}
-
 /* Over all the rounds, as the table's note is. */
 static double share_of_tasks(const struct result_series *series, const char *key)
 {
-    return total(series, key) / total(series, "tasks_submitted");
+    return result_series_total(series, key) / result_series_total(series, "tasks_submitted");
 }
 
 /* A process can hold other threads besides the pool's. */
@@ -147,14 +138,15 @@ static struct sighting lone_caller(const struct result_series *series, const cha
 {
     const struct setup *setup = &series->setup;
     double callers = strcmp(workload, "pingpong") == 0 ? setup->producers : setup->clients;
-    double rejected = total(series, "tasks_rejected");
+    double rejected = result_series_total(series, "tasks_rejected");
     if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
         return absent;
     return (struct sighting){
         share_of_tasks(series, "tasks_rejected"),
         g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
                         "outstanding",
-                        rejected, total(series, "tasks_submitted"), setup->max, callers)};
+                        rejected, result_series_total(series, "tasks_submitted"), setup->max,
+                        callers)};
 }
 
 static struct sighting flattered(const struct result_series *series, const char *workload)
