@@ -25,7 +25,7 @@ char *wording_interval(const struct compared_pool *pool)
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (result_series_failed(pool->series))
-        return "FAILED";
+        return pool->series->expected ? "failed as expected" : "FAILED";
     if (pool->series->status)
         return pool->series->status;
     if (pool->baseline)

@@ -33,11 +33,11 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
         return (struct overload){0};
     double submitted = figure(source, "tasks_submitted");
     double rejected_share = figure(source, "tasks_rejected") / submitted;
-    double servers = threads;
-    if (figure(source, "tasks_caller_ran") > 0 || servers == 0)
-        servers += setup->producers;
-    double utilisation =
-        per_ns * (1 - rejected_share) * figure(source, "service_mean_ns") / servers;
+    double callers = figure(source, "tasks_caller_ran") > 0 || threads == 0 ? setup->producers : 0;
+    /* A pool that grows turns a shortage of CPUs into threads, and never fills those. */
+    double task_ns_each = fmax(figure(source, "service_mean_ns") / (threads + callers),
+                               setup->work_ns / (setup->worker_cpus + callers));
+    double utilisation = per_ns * (1 - rejected_share) * task_ns_each;
     /* Subtasks are among the submitted, but they do not arrive by the schedule. */
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
     /* A pool that sheds what it cannot take stays at 1, give or take the sampling. */

@@ -8,7 +8,7 @@
 typedef double overload_figure(const void *source, const char *key);
 
 struct overload {
-    double utilisation; /* The work taken on, over what its threads can do; 0 if not paced. */
+    double utilisation; /* The work taken on, over what its threads or CPUs can do; or 0. */
     bool backlog_grew;  /* So the latency depends on how long the trial ran. */
 };
 

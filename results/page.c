@@ -159,13 +159,13 @@ static const struct markup markdown = {
     .table_end = "\n",
 };
 
-/* A fragment for \input that needs no package. */
+/* A fragment for \input. docs/exports.md has a preamble for it. */
 static const struct markup latex = {
     .escape = text_for_latex,
     .line_start = "\\noindent ",
     .title_start = "\\medskip\\noindent\\textbf{",
-    .title_end =
-        "}\\par\\nopagebreak\n\\noindent{\\scriptsize\\begin{tabular}{lrrrrrlp{0.2\\linewidth}}\n",
+    .title_end = "}\\par\\nopagebreak\n\\noindent{\\scriptsize\\begin{tabular}{p{0.22\\linewidth}"
+                 "rrrrrlp{0.16\\linewidth}}\n",
     .row_start = "",
     .between_cells = " & ",
     .row_end = " \\\\\n",

@@ -2,9 +2,34 @@
 
 #include "results/json_fields.h"
 
+enum { MOST_CPUS = 1024 };
+
 static bool holds(json_object *object, const char *key, const char *word)
 {
     return g_strcmp0(field_text(object, key), word) == 0;
+}
+
+/* Each mask is a list such as "0-3,8". */
+static double count_worker_cpus(json_object *row)
+{
+    json_object *masks =
+        field_of_type(json_object_object_get(row, "placement"), "workers", json_type_array);
+    bool used[MOST_CPUS] = {false};
+    int count = 0;
+    for (size_t i = 0; masks && i < json_object_array_length(masks); i++) {
+        const char *mask = json_object_get_string(json_object_array_get_idx(masks, i));
+        g_auto(GStrv) ranges = g_strsplit(mask ? mask : "", ",", -1);
+        for (char **range = ranges; *range; range++) {
+            char *end;
+            guint64 first = g_ascii_strtoull(*range, &end, 10);
+            guint64 last = *end == '-' ? g_ascii_strtoull(end + 1, NULL, 10) : first;
+            for (guint64 cpu = first; cpu <= last && cpu < MOST_CPUS; cpu++) {
+                count += !used[cpu];
+                used[cpu] = true;
+            }
+        }
+    }
+    return count > 0 ? (double)count : NAN;
 }
 
 struct setup setup_of_row(json_object *row)
@@ -18,6 +43,8 @@ struct setup setup_of_row(json_object *row)
         .backlog = field_number(workload, "backlog"),
         .rate = field_number(workload, "rate"),
         .task_ns = field_number(workload, "work") + field_number(workload, "sleep"),
+        .work_ns = field_number(workload, "work"),
+        .worker_cpus = count_worker_cpus(row),
         .gap_ns = field_number(workload, "gap"),
         .stall_ns = field_number(workload, "stall"),
         .core = field_number(pool, "core"),

@@ -10,7 +10,8 @@
 struct setup {
     double producers, clients, subtasks, backlog, rate;
     double task_ns; /* The mean work and sleep together. */
-    double gap_ns, stall_ns;
+    double work_ns, gap_ns, stall_ns;
+    double worker_cpus; /* That any worker was allowed to use. */
 
     double core, max, keepalive_ns;
     bool core_timeout, unbounded, handoff, caller_runs, threads_first;

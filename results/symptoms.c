@@ -81,8 +81,9 @@ static struct sighting overloaded(const struct result_series *series, const char
     g_autofree char *tail = units_duration(median(series, "wait_p99_ns"));
     g_autofree char *cause =
         load.utilisation >= 1
-            ? g_strdup_printf("took on %.0f%% of the work that it can do with %.0f thread%s",
-                              100 * load.utilisation, peak, plural(peak))
+            ? g_strdup_printf(
+                  "took on %.0f%% of the work that it can do with %.0f thread%s and its CPUs",
+                  100 * load.utilisation, peak, plural(peak))
             : g_strdup_printf("fell steadily behind, for lack of CPU or through its own overhead, "
                               "though the tasks alone were %.0f%% of its capacity",
                               100 * load.utilisation);

@@ -40,8 +40,9 @@ char *text_for_markdown(const char *text)
 char *text_for_latex(const char *text)
 {
     static const char *const spelled[128] = {
-        ['\\'] = "\\textbackslash{}", ['~'] = "\\textasciitilde{}", ['^'] = "\\textasciicircum{}",
-        ['<'] = "\\textless{}",       ['>'] = "\\textgreater{}",    ['|'] = "\\textbar{}",
+        ['\\'] = "\\textbackslash{}",   ['~'] = "\\textasciitilde{}", ['^'] = "\\textasciicircum{}",
+        ['<'] = "\\textless{}",         ['>'] = "\\textgreater{}",    ['|'] = "\\textbar{}",
+        ['\''] = "\\textquotesingle{}", ['`'] = "\\textasciigrave{}", ['"'] = "\\texttt{\\char34}",
     };
     g_autofree char *line = text_for_terminal(text);
     GString *out = g_string_new(NULL);
@@ -53,6 +54,10 @@ char *text_for_latex(const char *text)
             g_string_append_printf(out, "\\%c", c);
         else if (strchr("[*", c)) /* After the \\ that ends a row, these would be its options. */
             g_string_append_printf(out, "{%c}", c);
+        else if (strchr(",-", c) && at[1] == *at) /* A pair would become one other sign. */
+            g_string_append_printf(out, "%c{}", c);
+        else if (c == ',' && g_ascii_isalpha(at[1])) /* So that a long spec can wrap. */
+            g_string_append(out, ",\\allowbreak{}");
         else
             g_string_append_c(out, *at);
     }

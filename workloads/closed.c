@@ -22,12 +22,15 @@ struct client {
 
 /* Set before any task exists. */
 static struct client *clients;
+/* Shared, so that every client stays busy to the end; a request costs far more than this does.
+ * Relaxed: it only hands out numbers. */
+static _Atomic int64_t requests_made;
 
 static void serve(void *arg)
 {
     uint64_t id = (uintptr_t)arg;
     struct client *client = &clients[stamp_producer(id)];
-    struct task_times times = subtasks_perform_timed(id);
+    struct task_times times = subtasks_perform_timed(stamp_make(stamp_time(id), 0));
     int64_t sent = client->sent;
     bell_ring(&client->answer);
     task_complete_timed(id, sent, times);
@@ -64,8 +67,11 @@ static void ask(void *context, int index, int64_t start)
     struct tally *own = ledger_tally();
     /* Clients that all thought in step would arrive in bursts. */
     timing_wait_until(start + params->gap_ns * index / params->clients, 0);
-    for (int64_t i = 0; i < job->operations / params->clients; i++) {
-        if (i > 0)
+    for (bool first = true;; first = false) {
+        int64_t i = atomic_fetch_add_explicit(&requests_made, 1, memory_order_relaxed);
+        if (i >= job->operations)
+            return;
+        if (!first)
             job_rest(job);
         client->sent = timing_now();
         /* The count stands in for the time in the stamp, so that every pool gets the same sizes. */
@@ -112,6 +118,7 @@ static void set_up(struct job *job)
 
 static double run(struct job *job, int64_t tasks)
 {
+    requests_made = 0;
     return job_run_for_latency(job, tasks, ask);
 }
 

@@ -12,6 +12,7 @@
 
 /* On each side of the answer. The result file has them all. */
 enum { MOST_NEIGHBOURS = 10 };
+enum { FEWEST_OF_A_CLASS = 10 };
 /* Past this, a queue takes so long to settle that a short trial understates its waits. */
 static const double HEAVY_LOAD = 0.9;
 
@@ -36,6 +37,24 @@ static const struct result_series *series_of(const struct answer *answer,
     return answer->set ? tuned_series(answer->set, candidate->entry->name) : NULL;
 }
 
+/* Its backlog grew, but in a queue that had yet to fill and make it start its other threads. */
+static bool had_yet_to_grow(const struct answer *answer, const struct candidate *candidate)
+{
+    struct reading typical =
+        evidence_typical(answer->target, contender_trials(&candidate->contender));
+    return typical.backlog_grew && typical.rejected_share == 0 &&
+           typical.threads < candidate->threads && candidate->offered_load < 1 &&
+           candidate->entry->setting.config.queue != POOL_QUEUE_HANDOFF &&
+           candidate->entry->setting.config.capacity != POOL_UNBOUNDED;
+}
+
+static bool surely_misses(const struct answer *answer, const struct candidate *candidate)
+{
+    enum standing standing = candidate->contender.standing;
+    return standing == STANDING_HOPELESS ||
+           (standing == STANDING_MISSES && !had_yet_to_grow(answer, candidate));
+}
+
 static void print_headline(const struct answer *answer, FILE *out)
 {
     const struct tuning *tuning = answer->tuning;
@@ -47,10 +66,8 @@ static void print_headline(const struct answer *answer, FILE *out)
         fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
     }
     bool all_miss = true;
-    for (guint i = 0; i < tuning->candidates.all->len; i++) {
-        enum standing standing = candidate_at(answer, i)->contender.standing;
-        all_miss &= standing == STANDING_MISSES || standing == STANDING_HOPELESS;
-    }
+    for (guint i = 0; i < tuning->candidates.all->len; i++)
+        all_miss &= surely_misses(answer, candidate_at(answer, i));
     if (answer->won)
         fprintf(out, "\n\nThe %s that meets the target:\n",
                 load_key ? "highest load" : "cheapest configuration");
@@ -112,8 +129,9 @@ static void add_evidence(const struct answer *answer)
     else
         page_add_line(answer->page, "It met the target in %d of %d trial%s%s.", met, trials.count,
                       trials.count == 1 ? "" : "s",
-                      typical.backlog_grew ? ": its backlog grew, so a longer trial would be worse"
-                                           : "");
+                      typical.backlog_grew && !had_yet_to_grow(answer, answer->shown)
+                          ? ": its backlog grew, so a longer trial would be worse"
+                          : "");
 }
 
 static char *describe_miss(const struct answer *answer, struct trials trials)
@@ -152,6 +170,9 @@ static char *describe_standing(const struct answer *answer, const struct candida
         return g_strdup("not confirmed");
     case STANDING_MISSES:
     case STANDING_TOO_CLOSE:
+        if (had_yet_to_grow(answer, candidate))
+            return g_strdup(
+                "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
         return describe_miss(answer, trials);
     case STANDING_HOPELESS:
         return g_strdup_printf("offered %.1f times its capacity", candidate->offered_load);
@@ -249,6 +270,13 @@ static void warn_of_weaknesses(const struct answer *answer)
         evidence_typical(answer->target, contender_trials(&answer->shown->contender));
     for (int i = 0; i < answer->target->count; i++)
         warn_of_merged_tail(answer, &answer->target->clauses[i]);
+    const struct key_distribution *mix = workload_mix(&answer->shown->entry->setting.params);
+    for (int i = 0; i < mix->class_count; i++)
+        if (mix->classes[i].share * typical.completed < FEWEST_OF_A_CLASS)
+            page_add_line(answer->page,
+                          "Caution: a trial has only about %.2g tasks of the class %s, so it may "
+                          "not show what they do; check with a longer --time.",
+                          mix->classes[i].share * typical.completed, mix->classes[i].name);
     if (typical.rejected_share > 0)
         page_add_line(answer->page,
                       "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
@@ -268,8 +296,7 @@ static void add_limits_of_search(const struct answer *answer)
     guint unsettled = 0;
     for (guint i = 0; i < answer->place; i++) {
         const struct candidate *candidate = candidate_at(answer, i);
-        enum standing standing = candidate->contender.standing;
-        unsettled += standing != STANDING_MISSES && standing != STANDING_HOPELESS;
+        unsettled += !surely_misses(answer, candidate);
         next = candidate->contender.cost < winner->contender.cost ? candidate : next;
     }
     if (unsettled)

@@ -35,6 +35,11 @@ static enum trial_end measure(void *data, struct contender *contender, struct re
         return entry_can_run(entry) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
     *reading = target_read(&tuning->target, row, candidate->threads);
     json_object_put(row);
+    /* A short trial may draw none of the rare, long tasks that make up much of the load. */
+    if (reading->rejected_share == 0) {
+        reading->utilisation = fmax(reading->utilisation, candidate->offered_load);
+        reading->backlog_grew |= candidate->offered_load >= 1;
+    }
     return TRIAL_MEASURED;
 }
 

@@ -25,8 +25,10 @@ static void add_points(struct curve *curve, const struct sweep_line *line)
 static void note_few_samples(struct chart *chart, const struct sweep_line *line)
 {
     for (guint i = 0; i < line->steps->len; i++) {
-        struct summary tasks =
-            result_series_summary(sweep_step_at(line, i)->series, "tasks_completed");
+        const struct result_series *series = sweep_step_at(line, i)->series;
+        struct summary tasks = result_series_summary(series, "tasks_timed");
+        if (tasks.count == 0)
+            tasks = result_series_summary(series, "tasks_completed");
         if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
             chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
     }

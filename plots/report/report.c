@@ -3,6 +3,7 @@
 #include "plots/report/parts.h"
 #include "results/differences.h"
 #include "results/findings.h"
+#include "results/remarks.h"
 
 /* Made from style.css by the build. */
 extern const char report_style[];
@@ -13,6 +14,7 @@ static const struct {
     GPtrArray *(*write)(const struct comparison *comparison);
 } summaries[] = {
     {NULL, findings_write},
+    {"What the data show about the configurations", remarks_write},
 };
 
 enum { MOST_NAMES = 5 };

@@ -77,7 +77,9 @@ static void test_labels_stay_text(void)
 {
     check_says("--format csv", 0, "\\Q,\"'=a|b_\\x1b[2J,\"\"&\"\"\",0.5,\\E");
     check_says("--format md", 0, "\\Q| =a\\|b\\_\\\\x1b\\[2J,\"\\&\" | 1 |\\E");
-    check_says("--format latex", 0, "\\Q=a\\textbar{}b\\_\\textbackslash{}x1b{[}2J,\"\\&\" & 1\\E");
+    check_says("--format latex", 0,
+               "\\Q=a\\textbar{}b\\_\\textbackslash{}x1b{[}2J,\\texttt{\\char34}\\&\\texttt{"
+               "\\char34} & 1\\E");
     g_assert_cmpint(text_width("a\u6c60e\u0301"), ==, 4);
 }
 

@@ -13,7 +13,7 @@
     "'threads_created':4,'threads_peak':4,'service_mean_ns':1e6,'service_max_ns':2e7,"       \
     "'wait_mean_ns':2e4,'wait_p50_ns':1e4,'wait_p99_ns':1e5,'ideal_wait_mean_ns':5e3,"       \
     "'latency_mean_ns':1e6,'latency_p99_ns':3e6,'submit_lag_mean_ns':1e3,"                   \
-    "'submit_lag_p99_ns':1e4,%s'params':{%s'producers':1,'work':0,'sleep':1e6},"             \
+    "'submit_lag_p99_ns':1e4,%s'params':{'producers':1,'work':0,%s'sleep':1e6},"             \
     "'pool_params':{'core':4,'max':4,'keepalive':6e10,'capacity':2147483647,%s'handicap':0}}"
 #define OPEN "'rate':1000,"
 #define QUEUED "'wait_mean_ns':2e6,'ideal_wait_mean_ns':1.9e6,"
@@ -82,6 +82,10 @@ static void test_overload(void)
     check("open", "'rate':6000,", "", ramp, "exceeds capacity.* 150% .* 4 threads.* 200 ms at p99");
     check("open", OPEN, "", ramp, "exceeds capacity.*fell steadily behind.* 25% ");
     check("open", "'rate':3800,", "", QUEUED, NULL);
+    /* Threads to spare, but 3 CPUs' worth of work. */
+    check("open", OPEN "'work':3e6,", "", "'placement':{'workers':['0-1','1']},",
+          "exceeds capacity.* 150% ");
+    check("open", OPEN "'work':3e6,", "", "'placement':{'workers':['0-2,7']},", NULL);
     check("open", OPEN "'stall':3e8,", "", ramp, NULL);
     check("closed", "'clients':400,", "", ramp, NULL);
     /* A hundred timed tasks are too few to show a ramp, however many subtasks they had. */

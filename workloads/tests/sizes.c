@@ -104,7 +104,8 @@ static void test_every_pool_gets_the_same(void)
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         struct traffic one = observe(names[i], "jdk8", 15, 1);
         struct traffic other = observe(names[i], "inline", 45, 1);
-        if (strcmp(names[i], "pingpong") != 0) /* Its ids are times, and fix no size. */
+        /* Their ids also hold a time or a client, which fixes no size. */
+        if (strcmp(names[i], "pingpong") != 0 && strcmp(names[i], "closed") != 0)
             g_assert_cmpuint(one.ids, ==, other.ids);
         g_assert_cmpint(one.long_tasks, ==, other.long_tasks);
         g_assert_true((one.long_tasks > 0) == workload_find(names[i])->times_tasks);

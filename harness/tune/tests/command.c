@@ -47,6 +47,15 @@ static void test_nothing_meets(void)
     assert_contains(out, "past the limit");
 }
 
+/* Its trials draw no long task, and look healthy. */
+static void test_rare_class_overloads(void)
+{
+    program_expect("tune --pool jdk8:workers=1 --seed 1 --time 50ms --force -o rare.json "
+                   "--workload 'open:rate=1000,sleep=mix(short:99.999%:10us,long:0.001%:150s)' "
+                   "--target 'latency_mean_ns<10s'",
+                   1, "overloaded");
+}
+
 static void test_highest_load(void)
 {
     /* 80000 a second would need eighty threads. */
@@ -141,5 +150,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/interrupt", test_interrupt);
     g_test_add_func("/tune/planning", test_planning);
     g_test_add_func("/tune/order-of-cost", test_order_of_cost);
+    g_test_add_func("/tune/rare-class-overloads", test_rare_class_overloads);
     return program_run_tests();
 }
