@@ -36,7 +36,7 @@ if(POOLBENCH_WERROR)
   add_compile_options(-Werror)
 endif()
 if(POOLBENCH_SANITIZE)
-  add_compile_options(-g -fsanitize=${POOLBENCH_SANITIZE} -fno-sanitize-recover=all
+  add_compile_options(-g1 -fsanitize=${POOLBENCH_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${POOLBENCH_SANITIZE})
 endif()
