@@ -55,6 +55,20 @@ bool ring_take(struct ring *ring, struct pool_task *task)
     return false;
 }
 
+bool ring_take_lone(struct ring *ring, struct pool_task *task)
+{
+    int64_t head = atomic_load(&ring->head);
+    if (atomic_load(&ring->tail) != head + 1)
+        return false;
+    /* The push after next rewrites the copy. Acquire, paired with that push: if either word is
+     * already its own, the second look at the tail finds that it has moved. */
+    struct ring_slot *copy = &ring->newest[head & 1];
+    task->fn = atomic_load_explicit(&copy->fn, memory_order_acquire);
+    task->arg = atomic_load_explicit(&copy->arg, memory_order_acquire);
+    return atomic_load(&ring->tail) == head + 1 &&
+           atomic_compare_exchange_strong(&ring->head, &head, head + 1);
+}
+
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own)
 {
     int64_t head = atomic_load(&from->head), count;

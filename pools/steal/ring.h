@@ -39,6 +39,9 @@ struct ring {
 
     alignas(CACHE_LINE) _Atomic(int64_t) tail;
     _Atomic(struct ring_array *) array;
+    /* Copies of the last two tasks pushed, by the parity of their index. They share the tail's
+     * line, so a lone task costs its taker one cache miss, and its slot stays with the writer. */
+    struct ring_slot newest[2];
 
     alignas(CACHE_LINE) _Atomic(int64_t) head;
 };
@@ -53,6 +56,9 @@ bool ring_make_room(struct ring *ring);
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
 /* Takes the oldest task. False only if the ring was seen empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
+/* Takes the only task of a lane, which is filled by ring_push alone and never popped. False if the
+ * lane holds none or several, or if another taker was quicker. */
+bool ring_take_lone(struct ring *ring, struct pool_task *task);
 void ring_free(struct ring *ring);
 
 static inline bool ring_try_open(struct ring *ring)
@@ -110,6 +116,9 @@ static inline void ring_push(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
     ring_write(ring->own_array, tail, task);
+    /* Release, paired with ring_take_lone: whoever reads this copy sees the tail before it. */
+    atomic_store_explicit(&ring->newest[tail & 1].fn, task.fn, memory_order_release);
+    atomic_store_explicit(&ring->newest[tail & 1].arg, task.arg, memory_order_release);
     ring_publish(ring, tail + 1);
 }
 

@@ -44,6 +44,8 @@ static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_ta
 
 static bool take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
 {
+    if (ring_take_lone(lane, task))
+        return true;
     return worker->batch > 1 && ring_size(lane) > 1 ? claim(worker, lane, task)
                                                     : ring_take(lane, task);
 }
