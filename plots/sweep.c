@@ -118,6 +118,19 @@ static bool is_worth_drawing(const struct sweep *sweep)
     return false;
 }
 
+static int most_steps(const struct sweep *sweep)
+{
+    guint most = 0;
+    for (guint i = 0; i < sweep->lines->len; i++)
+        most = MAX(most, ((struct sweep_line *)sweep->lines->pdata[i])->steps->len);
+    return (int)most;
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    return most_steps(*(struct sweep *const *)right) - most_steps(*(struct sweep *const *)left);
+}
+
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
 {
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
@@ -142,6 +155,7 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
     for (guint i = sweeps->len; i-- > 0;)
         if (!is_worth_drawing(sweeps->pdata[i]))
             g_ptr_array_remove_index(sweeps, i);
+    g_ptr_array_sort(sweeps, longest_first); /* Stable, so equals keep the order of the run. */
     return sweeps;
 }
 

@@ -34,7 +34,7 @@ struct sweep_query {
 };
 
 /* The sweeps (struct sweep) in sets that have a line of two steps or more, or any line if the
- * query has no key. They borrow from sets. */
+ * query has no key. The longest is first, as a report leads with it. They borrow from sets. */
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
 
 /* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in

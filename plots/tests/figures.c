@@ -42,6 +42,18 @@ static void test_grouping(void)
     g_assert_true(has_finding(charts, "Not drawn: b at workers=1 (hang)."));
 }
 
+static void test_longest_sweep_leads(void)
+{
+    add_row("flood/workers=1", "a", "jdk8", 500, "'workers':1");
+    add_row("flood/workers=2", "a", "jdk8", 250, "'workers':2");
+    add_row("flood/work=1us/workers=1", "a", "jdk8", 1000, "'workers':1");
+    add_row("flood/work=1us/workers=2", "a", "jdk8", 900, "'workers':2");
+    add_row("flood/work=1us/workers=4", "a", "jdk8", 900, "'workers':4");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 2);
+    g_assert_cmpuint(curve_of(charts, 0)->points[0]->len, ==, 3);
+}
+
 static void test_path_in_subtitle(void)
 {
     add_row("trace/file=/a/b.csv/speed=1/workers=2", "a", "jdk8", 1,
@@ -229,6 +241,7 @@ int main(int argc, char **argv)
 {
     static const struct test tests[] = {
         {"/figures/grouping", test_grouping},
+        {"/figures/longest-sweep-leads", test_longest_sweep_leads},
         {"/figures/efficiency-and-creation", test_efficiency_and_creation},
         {"/figures/path-in-subtitle", test_path_in_subtitle},
         {"/figures/burst", test_burst},
