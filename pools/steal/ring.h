@@ -13,8 +13,9 @@
 #include "pools/steal/tuning.h"
 #include "pools/task.h"
 
-/* Atomic because a taker that has fallen behind may read one while it is rewritten; its CAS then
- * fails. Relaxed: the tail publishes a slot, and the head gives it back. */
+/* Atomic because a taker that has fallen behind may read one while it is rewritten. In an array,
+ * its CAS then fails, and relaxed is enough: the tail publishes a slot, and the head gives it back.
+ * The copies in `newest` need more; see ring_take_lone. */
 struct ring_slot {
     _Atomic(pool_task_fn) fn;
     _Atomic(void *) arg;
@@ -40,7 +41,8 @@ struct ring {
     alignas(CACHE_LINE) _Atomic(int64_t) tail;
     _Atomic(struct ring_array *) array;
     /* Copies of the last two tasks pushed, by the parity of their index. They share the tail's
-     * line, so a lone task costs its taker one cache miss, and its slot stays with the writer. */
+     * line, so a lone task costs its taker one cache miss, and its slot stays with the writer.
+     * Read only on lanes: pops and claims leave a deque's copies out of step. */
     struct ring_slot newest[2];
 
     alignas(CACHE_LINE) _Atomic(int64_t) head;
@@ -116,7 +118,8 @@ static inline void ring_push(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
     ring_write(ring->own_array, tail, task);
-    /* Release, paired with ring_take_lone: whoever reads this copy sees the tail before it. */
+    /* Release, paired with ring_take_lone: whoever reads either word then finds the tail at this
+     * task's index or later, so cannot mistake it for the task two before. */
     atomic_store_explicit(&ring->newest[tail & 1].fn, task.fn, memory_order_release);
     atomic_store_explicit(&ring->newest[tail & 1].arg, task.arg, memory_order_release);
     ring_publish(ring, tail + 1);
