@@ -31,9 +31,19 @@ static GArray *pair_costs(const struct sweep_line *spawn, const struct sweep_lin
     return costs;
 }
 
-/* States the crossover against one pool. Returns it, or 0 if the sweep does not contain it. */
-static double state_crossover(struct chart *chart, const struct sweep_line *spawn,
-                              const struct sweep_line *pool)
+/* The pools, listed by how spawn fares against them, so that ten pools need no ten sentences. */
+struct outcomes {
+    GString *within, *always, *never;
+};
+
+static GString *next_item(GString *list)
+{
+    return g_string_append(list, list->len ? ", " : "");
+}
+
+/* Lists one pool. Returns the crossover, or 0 if the sweep does not contain it. */
+static double add_outcome(struct outcomes outcomes, const struct sweep_line *spawn,
+                          const struct sweep_line *pool)
 {
     g_autoptr(GArray) costs = pair_costs(spawn, pool);
     if (costs->len == 0)
@@ -45,19 +55,26 @@ static double state_crossover(struct chart *chart, const struct sweep_line *spaw
     g_autofree char *size =
         scale_format(UNIT_DURATION, found == CROSSOVER_WITHIN ? work : last->work);
     if (found == CROSSOVER_NEVER)
-        chart_add_finding(chart,
-                          "%s does not get within %d%% of %s in this sweep: at %s it takes "
-                          "%.2f times as long.",
-                          spawn->label, MARGIN_PERCENT, pool->label, size,
-                          last->creating / last->reusing);
+        g_string_append_printf(next_item(outcomes.never), "%s (%.2f times as long at %s)",
+                               pool->label, last->creating / last->reusing, size);
     else if (found == CROSSOVER_ALWAYS)
-        chart_add_finding(chart, "%s costs less than %d%% more than %s at every size measured.",
-                          spawn->label, MARGIN_PERCENT, pool->label);
+        g_string_append(next_item(outcomes.always), pool->label);
     else
-        chart_add_finding(chart,
-                          "%s costs less than %d%% more than %s from about %s (interpolated).",
-                          spawn->label, MARGIN_PERCENT, pool->label, size);
+        g_string_append_printf(next_item(outcomes.within), "%s from about %s", pool->label, size);
     return work;
+}
+
+static void state_outcomes(struct chart *chart, const char *spawn, struct outcomes outcomes)
+{
+    if (outcomes.within->len)
+        chart_add_finding(chart, "%s costs less than %d%% more than %s (interpolated).", spawn,
+                          MARGIN_PERCENT, outcomes.within->str);
+    if (outcomes.always->len)
+        chart_add_finding(chart, "At every size measured, %s costs less than %d%% more than %s.",
+                          spawn, MARGIN_PERCENT, outcomes.always->str);
+    if (outcomes.never->len)
+        chart_add_finding(chart, "In this sweep, %s does not get within %d%% of %s.", spawn,
+                          MARGIN_PERCENT, outcomes.never->str);
 }
 
 /* With more CPUs, spawn catches up for a reason that has nothing to do with creating threads. */
@@ -78,17 +95,22 @@ static void compare_with_pools(struct chart *chart, const struct sweep *sweep,
 {
     const struct sweep_line *last_reached = NULL;
     double largest = 0;
+    g_autoptr(GString) within = g_string_new(NULL);
+    g_autoptr(GString) always = g_string_new(NULL);
+    g_autoptr(GString) never = g_string_new(NULL);
+    struct outcomes outcomes = {within, always, never};
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *pool = sweep->lines->pdata[i];
         if (pool->file != spawn->file || has_design(pool, "spawn") || has_design(pool, "inline"))
             continue;
         note_extra_cpus(chart, spawn, pool);
-        double work = state_crossover(chart, spawn, pool);
+        double work = add_outcome(outcomes, spawn, pool);
         if (work > largest) {
             largest = work;
             last_reached = pool;
         }
     }
+    state_outcomes(chart, spawn->label, outcomes);
     if (!last_reached)
         return;
     g_autofree char *size = scale_format(UNIT_DURATION, largest);

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-GPtrArray *report_failures(const struct source *source)
+/* The results that are absent: because a pool failed, or else for a harmless reason. */
+static GPtrArray *absences(const struct source *source, bool failed)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < source->cases->len; i++) {
@@ -13,12 +14,18 @@ GPtrArray *report_failures(const struct source *source)
         for (guint j = 0; j < entries->len; j++) {
             const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
             g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-            if (entry->pool->series->status)
+            const struct result_series *series = entry->pool->series;
+            if (series->status && result_series_failed(series) == failed)
                 g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, entry->each->name,
                                                        entry->pool->note));
         }
     }
     return texts;
+}
+
+GPtrArray *report_failures(const struct source *source)
+{
+    return absences(source, true);
 }
 
 static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *more)
@@ -211,6 +218,7 @@ static void add_commands(struct report *report)
 void report_add_closing(struct report *report)
 {
     add_list(report->html, "failures", "Failures", report_failures(report->source));
+    add_list(report->html, "unsupported", "Not run", absences(report->source, false));
     add_list(report->html, "warnings", "Warnings", report_warnings(report->source));
     add_machine(report);
     add_method(report);

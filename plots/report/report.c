@@ -147,8 +147,8 @@ static void add_cautions(struct report *report)
     g_autoptr(GPtrArray) warnings = report_warnings(report->source);
     if (failures->len)
         html_add(report->html,
-                 "<p class=caution>%u <a href=#failures>result%s missing</a>: a pool failed, or "
-                 "could not run a case.</p>\n",
+                 "<p class=caution>%u <a href=#failures>result%s missing</a> because a pool "
+                 "failed.</p>\n",
                  failures->len, failures->len == 1 ? " is" : "s are");
     if (warnings->len)
         html_add(report->html,

@@ -81,8 +81,8 @@ static void test_efficiency_and_creation(void)
     g_autoptr(GPtrArray) creation = charts_of("creation", 1);
     g_assert_true(has_finding(
         creation, "spawn costs less than 10% more than jdk8 from about 240 us (interpolated)."));
-    g_assert_true(has_finding(creation, "spawn does not get within 10% of single in this sweep: at "
-                                        "1 us it takes 25.00 times as long."));
+    g_assert_true(has_finding(creation, "In this sweep, spawn does not get within 10% of single "
+                                        "(25.00 times as long at 1 us)."));
 }
 
 static void test_burst(void)

@@ -18,7 +18,8 @@ static void add_rounds(const char *name, const char *pool, double time, double s
                 time > 100 ? "'context_switches_voluntary':80" : "'context_switches_voluntary':0");
 }
 
-/* Against "base": one pool twice as slow, one tied, one with two humps, and one that hung. */
+/* Against "base": one pool twice as slow, one tied, one with two humps, one that hung, and one that
+ * could not take part. */
 static void save_contest(const char *path, double time)
 {
     add_rounds("flood", "base", time, 0);
@@ -28,7 +29,9 @@ static void save_contest(const char *path, double time)
         add_row("flood", "torn", "jdk8", round % 2 ? time / 2 : time * 2, "'workers':1");
     add_row("flood", "stuck", "jdk8", 1, "'workers':1");
     g_string_assign(failures, "{'name':'flood/stuck','case':'flood','workload':'flood',"
-                              "'pool':'stuck','status':'hang','reason':'late'}");
+                              "'pool':'stuck','status':'hang','reason':'late'},"
+                              "{'name':'flood/unfit','case':'flood','workload':'flood',"
+                              "'pool':'unfit','status':'unsupported','reason':'no queue'}");
     save_and_load(path, "");
 }
 
@@ -83,6 +86,7 @@ static void test_without_gnuplot(void)
     assert_command(NO_GNUPLOT, "report a.json -o .", 0, "figures are missing");
     g_autofree char *html = read_file("index.html");
     static const char *const in_order[] = {
+        "1 <a href=#failures>result is missing</a> because a pool failed",
         "Figures are missing: gnuplot is not installed",
         "slow is worse than base in 1 of 1 case: 2.1 times on flood.",
         "<td class=worse>2.11x<small>worse</small></td><td class=tie>1.000x",
@@ -93,6 +97,8 @@ static void test_without_gnuplot(void)
         "<section id=why>",
         "slow goes to sleep 2.0 times per task, base never",
         "stuck on flood: FAILED (hang): late",
+        "<section id=unsupported>",
+        "unfit on flood: unsupported: no queue",
         "It was &lt;busy&gt;.",
         "<section id=machine>",
         "<section id=method>",
