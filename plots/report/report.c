@@ -120,7 +120,8 @@ static void add_header(struct report *report, const char *title, GString *const 
     for (size_t i = 0; i < QUESTIONS; i++)
         if (answers[i]->len)
             html_add(html, " <a href=#%s>%s</a>", questions[i].id, questions[i].title);
-    html_add(html, " <a href=#failures>Failures</a> <a href=#warnings>Warnings</a> "
+    html_add(html, " <a href=#failures>Failures</a> <a href=#unsupported>Not run</a> "
+                   "<a href=#warnings>Warnings</a> "
                    "<a href=#machine>Machine</a> <a href=#method>Method</a> "
                    "<a href=#repeat>Repeat the run</a></nav>\n</header>\n");
 }
