@@ -36,8 +36,28 @@ static void run_out_of_room(int bytes)
     assert_contains(message, "--resume");
 }
 
+/* Each whole row of the journal is in the result, not measured again. Returns how many. A row's
+ * length depends on its histograms, so the torn last line may be any row, even the first. */
+static int assert_rows_kept(const char *journal)
+{
+    g_autofree char *result = NULL;
+    g_assert_true(g_file_get_contents("out.json", &result, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(journal, "\n", -1);
+    int rows = 0;
+    for (char **line = lines; line[0] && line[1]; line++) {
+        const char *time = strstr(*line, "\"real_time\":");
+        if (!time)
+            continue;
+        g_autofree char *field = g_strndup(time, strcspn(time, ","));
+        assert_contains(result, field);
+        rows++;
+    }
+    return rows;
+}
+
 static void test_full_disk(void)
 {
+    int kept = 0;
     for (int bytes = 6000; bytes <= 18000; bytes += 6000) {
         run_out_of_room(bytes);
         g_autofree char *before = NULL;
@@ -46,14 +66,9 @@ static void test_full_disk(void)
         g_free(
             program_run("", bytes == 6000 ? "run --resume -o out.json" : "run --resume " PLAN, 0));
         assert_whole_run();
-
-        /* The first row was kept, not measured again. */
-        g_autofree char *after = NULL;
-        g_assert_true(g_file_get_contents("out.json", &after, NULL, NULL));
-        const char *first_time = strstr(before, "\"real_time\":");
-        g_autofree char *kept = g_strndup(first_time, strcspn(first_time, ","));
-        assert_contains(after, kept);
+        kept += assert_rows_kept(before);
     }
+    g_assert_cmpint(kept, >, 0);
     program_expect("run --resume -o out.json", 0, "pingpong");
     assert_whole_run();
 }
