@@ -69,6 +69,12 @@ target_compile_definitions(test-program PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}
 target_link_libraries(test-program PUBLIC PkgConfig::GLIB PkgConfig::JSONC)
 add_dependencies(test-program poolbench)
 
+foreach(habit REJECTS_HALF REJECTS_HALF_LATER RUNS_HALF_IN_CALLER FORKS_A_HELPER CRASHES)
+  poolbench_plugin(awkward-${habit} harness tests/awkward_pool.c)
+  target_compile_definitions(plugin-awkward-${habit} PRIVATE HABIT=${habit})
+  add_dependencies(test-program plugin-awkward-${habit})
+endforeach()
+
 poolbench_test(check LIBRARIES test-program)
 poolbench_plugin(faulty harness tests/faulty_pool.c)
 add_dependencies(test-harness-check plugin-faulty plugin-described plugin-inline-pool)

@@ -1,0 +1,41 @@
+/* The example pool with one awkward habit, which the build chooses by defining HABIT. */
+// NOLINTBEGIN(bugprone-suspicious-include): the example's own functions are wrapped, not copied.
+#define poolbench_create example_create
+#define poolbench_execute example_execute
+#include "pools/examples/mutex_pool.c"
+#undef poolbench_create
+#undef poolbench_execute
+// NOLINTEND(bugprone-suspicious-include)
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+void *poolbench_create(int workers);
+int poolbench_execute(void *pool, void (*task)(void *), void *arg);
+
+enum { REJECTS_HALF, REJECTS_HALF_LATER, RUNS_HALF_IN_CALLER, FORKS_A_HELPER, CRASHES };
+
+static atomic_long submitted;
+
+void *poolbench_create(int workers)
+{
+    if (HABIT == FORKS_A_HELPER && fork() == 0) {
+        sleep(5);
+        _exit(0);
+    }
+    return example_create(workers);
+}
+
+int poolbench_execute(void *pool, void (*task)(void *), void *arg)
+{
+    long serial = ++submitted;
+    if (HABIT == CRASHES && serial == 500)
+        abort();
+    if (serial % 2 == 0 && (HABIT == REJECTS_HALF || (HABIT == REJECTS_HALF_LATER && serial > 200)))
+        return -1;
+    if (serial % 2 == 0 && HABIT == RUNS_HALF_IN_CALLER) {
+        task(arg);
+        return 0;
+    }
+    return example_execute(pool, task, arg);
+}
