@@ -3,11 +3,10 @@
 #include "harness/shim.h"
 #include "harness/value.h"
 #include "results/json_fields.h"
+#include "results/result_set.h"
 
 #include <errno.h>
 #include <stdlib.h>
-
-enum { FORMAT_VERSION = 1 };
 
 static json_object *benchmark_context(void)
 {
@@ -76,7 +75,7 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     json_object *context = benchmark_context();
     json_object *own = field_put_object(context, "poolbench");
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, basis->seed);
-    field_put_count(own, "format", FORMAT_VERSION);
+    field_put_count(own, "format", RESULT_FORMAT);
     field_put_text(own, "version", POOLBENCH_VERSION);
     field_put_text(own, "command", basis->command_line);
     field_put_text(own, "seed", seed);
