@@ -148,6 +148,28 @@ static bool check_workload(struct workload_choice *choice, GError **error)
     return true;
 }
 
+bool key_is_text(const struct workload *workload, const char *name)
+{
+    const struct key *key = workload ? workload_key(workload, name) : NULL;
+    return key ? key->type == KEY_TEXT : !is_pool_key(name);
+}
+
+bool sweep_check_values(const struct sweep *sweep, const struct workload *workload, GError **error)
+{
+    for (guint i = 0; i < sweep->values->len; i++) {
+        struct assignment one = {sweep->key, sweep->values->pdata[i]};
+        if (!key_is_text(workload, one.key) && !strchr(one.value, '(') &&
+            (strstr(one.value, "..") || strcasestr(one.value, "cpus")))
+            return sweep_refuse_range(one.value, error);
+        if (workload
+                ? !value_parse(workload_key(workload, one.key), one.value,
+                               &(struct workload_params){0}, error)
+                : !pool_assign(&one, &(struct pool_config){0}, &(struct pool_options){0}, error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_sweep(struct sweep_choice *choice, GError **error)
 {
     const struct sweep *sweep = choice->sweep;
@@ -164,15 +186,7 @@ static bool check_sweep(struct sweep_choice *choice, GError **error)
         return false;
 
     choice->of_pools = !any_workload_key(sweep->key);
-    for (guint i = 0; i < sweep->values->len; i++) {
-        struct assignment one = {sweep->key, sweep->values->pdata[i]};
-        if (choice->of_pools
-                ? !pool_assign(&one, &(struct pool_config){0}, &(struct pool_options){0}, error)
-                : !value_parse(any_workload_key(one.key), one.value, &(struct workload_params){0},
-                               error))
-            return false;
-    }
-    return true;
+    return !choice->of_pools || sweep_check_values(sweep, NULL, error);
 }
 
 /* Frees a choice that did not pass its check, and puts its place before the message. */

@@ -46,6 +46,11 @@ bool source_has_key(const struct pool_source *source, const char *name);
 bool is_poolbench_key(const char *name);
 /* NULL if the workload has no such key. */
 const struct key *workload_key(const struct workload *workload, const char *name);
+/* Whether letter case and spaces count in the key's value: a path, or any key of a plug-in's own.
+ */
+bool key_is_text(const struct workload *workload, const char *name);
+/* Against the workload's key of that name, whose limits are its own, or for NULL the pools'. */
+bool sweep_check_values(const struct sweep *sweep, const struct workload *workload, GError **error);
 
 /* Stores one pool key's value in whichever of the two holds it. A plug-in's own is in neither. */
 bool pool_assign(const struct assignment *assignment, struct pool_config *config,

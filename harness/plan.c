@@ -64,16 +64,15 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
 }
 
-/* Letter case and spaces do not make a different case, except in a path. */
+/* Letter case and spaces do not make a different case, except in text. */
 static char *case_name(const struct workload *workload, GArray *keys)
 {
     g_array_sort(keys, compare_keys);
     GString *name = g_string_new(workload->name);
     for (guint i = 0; i < keys->len; i++) {
         const struct assignment *given = assignment_at(keys, i);
-        const struct key *key = workload_key(workload, given->key);
         g_autoptr(GString) value = g_string_new(given->value);
-        if (!key || key->type != KEY_TEXT)
+        if (!key_is_text(workload, given->key))
             g_string_replace(g_string_ascii_down(value), " ", "", 0);
         g_string_append_printf(name, "/%s=%s", given->key, value->str);
     }
@@ -244,6 +243,10 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
         struct sweep_choice *sweep = experiment->sweeps->pdata[i];
         if (!sweep->of_pools && !workload_key(choice->workload, sweep->sweep->key))
             continue;
+        if (!sweep->of_pools && !sweep_check_values(sweep->sweep, choice->workload, error)) {
+            g_prefix_error(error, "%s: on %s: ", sweep->place, choice->workload->name);
+            return false;
+        }
         if (assignments_get(choice->spec->assignments, sweep->sweep->key))
             fprintf(stderr, "poolbench: note: the sweep over %s replaces its value in '%s'\n",
                     sweep->sweep->key, choice->spec->text);

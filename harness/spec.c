@@ -9,6 +9,9 @@
     "(?:\"[^\"]*\"|(?i:exp|uniform|lognormal|mix)\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))" \
     "(*SKIP)(*FAIL)|"
 
+#define CPUS_BOUND "(?:\\d+\\s*\\*cpus|cpus(?:/\\d+)?)"
+#define BOUND "(?:" CPUS_BOUND "|\\d+)"
+
 static void assignment_clear(void *element)
 {
     struct assignment *assignment = element;
@@ -140,6 +143,14 @@ static guint64 parse_bound(const char *text, int cpus)
     return 0;
 }
 
+bool sweep_refuse_range(const char *typed, GError **error)
+{
+    return input_error(error,
+                       "'%.60s' is no range; write FROM..TO with rising whole numbers from 1, "
+                       "cpus, 2*cpus or cpus/2, or list the values with commas",
+                       typed);
+}
+
 static void add_value(struct sweep *sweep, char *value)
 {
     if (g_ptr_array_find_with_equal_func(sweep->values, value, g_str_equal, NULL))
@@ -148,22 +159,21 @@ static void add_value(struct sweep *sweep, char *value)
         g_ptr_array_add(sweep->values, value);
 }
 
-static bool add_values(struct sweep *sweep, const char *typed, int cpus, GError **error)
+/* Anything but a range or a number of CPUs is kept as typed, and so is anything in quotes. */
+static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **error)
 {
-    bool is_path = strcmp(sweep->key, "file") == 0;
-    g_autofree char *text = is_path ? g_strdup(typed) : g_ascii_strdown(typed, -1);
-    if (is_path || strchr(text, '(') || (!strstr(text, "..") && !strstr(text, "cpus"))) {
-        add_value(sweep, g_steal_pointer(&text));
+    if (strcmp(sweep->key, "file") == 0 ||
+        !g_regex_match_simple("^(?:" BOUND "\\s*\\.\\.\\s*" BOUND "|" CPUS_BOUND ")$", typed,
+                              G_REGEX_CASELESS, 0)) {
+        add_value(sweep, g_strdup(spec_unquote(typed)));
         return true;
     }
+    g_autofree char *text = g_ascii_strdown(typed, -1);
     g_auto(GStrv) ends = g_strsplit(text, "..", 2);
     guint64 first = parse_bound(g_strstrip(ends[0]), cpus);
     guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), cpus) : first;
     if (!first || !last || (first > last && !strstr(text, "cpus")))
-        return input_error(error,
-                           "'%.60s' is no range; write FROM..TO with rising whole numbers from 1, "
-                           "cpus, 2*cpus or cpus/2, or list the values with commas",
-                           typed);
+        return sweep_refuse_range(typed, error);
     for (guint64 value = first; value < last; value *= 2)
         add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, value));
     add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, last));
@@ -174,13 +184,14 @@ static bool read_values(struct sweep *sweep, const char *text, int cpus, GError 
 {
     g_auto(GStrv) pieces = split_at_commas(text);
     for (char **piece = pieces; *piece; piece++) {
-        if (*g_strstrip(*piece) && !add_values(sweep, spec_unquote(*piece), cpus, error))
+        if (*g_strstrip(*piece) && !add_values(sweep, *piece, cpus, error))
             return false;
         if (sweep->values->len > MAX_SWEEP_VALUES)
             return input_error(error, "it has more than the limit of %d values; use fewer",
                                MAX_SWEEP_VALUES);
     }
-    return sweep->values->len > 0 || input_error(error, "it has no values; write KEY=V1,V2,...");
+    return sweep->values->len > 0 ||
+           input_error(error, "'%.60s' has no values; write KEY=V1,V2,...", sweep->key);
 }
 
 struct sweep *sweep_parse(const char *text, int cpus, GError **error)
@@ -209,10 +220,18 @@ static char *replace(const char *pattern, const char *text, const char *replacem
     return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
 }
 
+char *spec_strip_comment(const char *text)
+{
+    return replace(OUTSIDE_VALUES "(^|\\s)[#;].*", text, "");
+}
+
 GStrv spec_split_list(const char *text, bool of_sweeps)
 {
-    g_autofree char *bare = replace(OUTSIDE_VALUES "(^|\\s)#.*", text, "");
-    g_autofree char *tight = replace(OUTSIDE_VALUES "\\s*([=:,]|\\.\\.)\\s*", bare, "\\1");
+    /* Two dots are punctuation only between a range's bounds: they also start a path. */
+    g_autofree char *tight =
+        replace(OUTSIDE_VALUES
+                "(?i)(?|(?:(?<!\\s)\\s++)?([=:,])\\s*|(?<=\\d|cpus)\\s*(\\.\\.)\\s*(?=\\d|cpus))",
+                text, "\\1");
     /* A comma starts a new sweep before KEY=, and a new spec before anything else. */
     g_auto(GStrv) words = g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w-]+=)"
                                                          : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",

@@ -39,12 +39,16 @@ struct sweep {
 
 struct sweep *sweep_parse(const char *text, int cpus, GError **error);
 void sweep_free(struct sweep *sweep);
+/* Says how a range is written, and returns false. */
+bool sweep_refuse_range(const char *typed, GError **error);
 
 /* Strips spaces and then a pair of double quotes, in place. Returns the new start. */
 char *spec_unquote(char *text);
 
+/* A copy without its comment, which starts at a # or ; that follows a space, outside quotes. */
+char *spec_strip_comment(const char *text);
 /* Splits a line of a suite file into its specs or sweeps. They are separated by spaces; a comma or
- * semicolon between them, spaces around their punctuation and a trailing # comment are allowed. */
+ * semicolon between them and spaces around their punctuation are allowed. */
 GStrv spec_split_list(const char *text, bool of_sweeps);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_SUITE_BYTES = 1 << 20 };
+enum { MAX_SUITE_BYTES = 1 << 20, MAX_LINE_BYTES = 2 * MAX_SPEC_BYTES };
 
 static const char *const key_names[] = {"pools", "pool",   "workload", "workloads",
                                         "sweep", "sweeps", "rounds",   "time",
@@ -23,6 +23,8 @@ struct reader {
     int cpus;
     GStrv lines;
     int line;                /* The one that inih was given last, from 1. */
+    const char *value;       /* What that line holds after its key, in full. */
+    bool has_setting;        /* There has been one since the heading, for a line to continue. */
     struct section *section; /* NULL before the first heading. */
     int heading_line;
     GError *error;
@@ -53,6 +55,7 @@ static void begin_section(struct reader *reader, const char *heading)
 {
     end_section(reader);
     reader->heading_line = reader->line;
+    reader->has_setting = false;
     if (g_regex_match_simple("^\\[\\s*suite\\s*\\]", heading, G_REGEX_CASELESS, 0)) {
         reader->section = reader->suite->shared;
     } else {
@@ -63,28 +66,48 @@ static void begin_section(struct reader *reader, const char *heading)
 
 static bool starts_with_key(const char *line)
 {
-    g_autofree char *word = g_strstrip(g_ascii_strdown(line, (gssize)strcspn(line, "=")));
-    return strchr(line, '=') && g_strv_contains(key_names, word);
+    size_t length = strcspn(line, "=:");
+    g_autofree char *word = g_strstrip(g_ascii_strdown(line, (gssize)length));
+    return (line[length] == '=' || g_str_has_prefix(line + length, ": ")) &&
+           g_strv_contains(key_names, word);
 }
 
-/* inih would cut a long line silently, and take any indented line for more of the one before. */
+/* Whether the line is more of the setting above. inih would take any indented line for that. */
+static bool continues(const char *line)
+{
+    return *line == ' ' && line[strspn(line, " ")] != '[' && !starts_with_key(line);
+}
+
+/* inih gets only as much of a line as its buffer holds, which is enough to find the key. The value
+ * is taken from the line itself, since inih would cut it, also at a ; inside quotes. */
 static char *feed_line(char *buffer, int size, void *stream)
 {
     struct reader *reader = stream;
     if (reader->error || !reader->lines[reader->line])
         return NULL;
-    char *line = g_strchomp(g_strdelimit(reader->lines[reader->line++], "\t", ' '));
-    const char *bare = line + strspn(line, " ");
-    if (*bare == '#' || *bare == ';')
-        bare = "";
-    if (*bare == '[')
-        begin_section(reader, bare);
-    bool stands_alone = !*bare || *bare == '[' || starts_with_key(bare);
-    if (g_snprintf(buffer, size, "%s\n", stands_alone ? bare : line) >= size)
+    const char *line = reader->lines[reader->line++];
+    reader->value = line;
+    if (!reader->has_setting || !continues(line)) {
+        line += strspn(line, " ");
+        const char *separator = strpbrk(line, "=:");
+        reader->value = separator ? separator + 1 : "";
+    }
+    if (strlen(line) > MAX_LINE_BYTES)
         fail(reader, reader->line,
              "the line is longer than the limit of %d bytes; continue it on an indented line",
-             size - 2);
+             MAX_LINE_BYTES);
+    if (*line == '[')
+        begin_section(reader, line);
+    g_snprintf(buffer, size, "%.*s\n", size - 2, line);
     return reader->error ? NULL : buffer;
+}
+
+static bool next_line_continues(const struct reader *reader)
+{
+    char **next = reader->lines + reader->line;
+    while (*next && !**next)
+        next++;
+    return *next && continues(*next);
 }
 
 static void read_setting(struct reader *reader, const char *name, const char *value)
@@ -96,11 +119,10 @@ static void read_setting(struct reader *reader, const char *name, const char *va
         return;
     }
     int key = key_meanings[index];
-    g_autofree char *copy = g_strdup(value);
+    g_autofree char *copy = spec_strip_comment(value);
     g_auto(GStrv) words = spec_split_list(spec_unquote(copy), key == SECTION_SWEEP);
     if (!words[0]) {
-        const char *next = reader->lines[reader->line];
-        if (!next || !g_regex_match_simple("^\\s+[^\\s\\[]", next, 0, 0) || starts_with_key(next))
+        if (!next_line_continues(reader))
             fail(reader, reader->line, "'%s' has no value; give it one, or remove the line", name);
     } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP ||
                key == SECTION_EXPECT) {
@@ -112,12 +134,14 @@ static void read_setting(struct reader *reader, const char *name, const char *va
     }
 }
 
-static int take_setting(void *user, const char *heading, const char *name, const char *value)
+static int take_setting(void *user, const char *heading, const char *name, const char *cut)
 {
     (void)heading;
+    (void)cut;
     struct reader *reader = user;
+    reader->has_setting = true;
     if (reader->section)
-        read_setting(reader, name, value);
+        read_setting(reader, name, reader->value);
     else
         fail(reader, reader->line, "'%.60s' is outside any section; put [suite] or [NAME] above it",
              name);
@@ -138,6 +162,12 @@ struct suite *suite_parse(const char *text, const char *origin, int cpus, GError
     if (g_str_has_prefix(text, byte_order_mark))
         text += strlen(byte_order_mark);
     g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text, G_REGEX_RAW, 0);
+    for (char **line = lines; *line; line++) {
+        char *start = *line + strspn(g_strdelimit(*line, "\t", ' '), " ");
+        if (*start == '#' || *start == ';')
+            *start = '\0';
+        g_strchomp(*line);
+    }
     struct reader reader = {.suite = suite_new(), .origin = origin, .cpus = cpus, .lines = lines};
 
     /* inih reads on past a line that it cannot parse, so that line is the first fault. */

@@ -152,6 +152,70 @@ static void test_suites_as_people_type_them(void)
                 clean);
 }
 
+static void test_text_stays_as_typed(void)
+{
+    g_autoptr(GError) error = NULL;
+    struct sweep *sweep = sweep_parse(
+        "Config=/Etc/A.conf,../a.conf,/etc/a.conf,all-cpus,v1..v2,\"1..2\",4..CPUS", CPUS, &error);
+    g_assert_no_error(error);
+    g_ptr_array_add(sweep->values, NULL);
+    g_autofree char *values = g_strjoinv(" ", (char **)sweep->values->pdata);
+    g_assert_cmpstr(values, ==, "/Etc/A.conf ../a.conf /etc/a.conf all-cpus v1..v2 1..2 4 6");
+    sweep_free(sweep);
+
+    g_auto(GStrv) pools =
+        spec_split_list("jdk8 jdk6:label=base ../good.so a:label=8 ../b.so", false);
+    g_assert_cmpstrv(pools, ((const char *[]){"jdk8", "jdk6:label=base", "../good.so", "a:label=8",
+                                              "../b.so", NULL}));
+    expect_plan("[run #1] ; one\nworkload = flood\npools = ; below\n\n  single ; jdk6\n"
+                "  single:label=\"A ; b # c\" # jdk8\n  rounds: 2",
+                "flood/single 1 1\nflood/A ; b # c 1 1\n");
+    expect_error("[a]\nworkload = flood\nsweep = work=1us..4us", "'1us..4us' is no range");
+    expect_error("[a]\nworkload = flood\nsweep = workers=8..2", "'8..2' is no range");
+}
+
+/* A plug-in's values make different cases however little they differ. */
+static void test_plugin_values_name_cases(void)
+{
+    g_autofree char *plugin = g_shell_quote(BUILD_DIR "/harness/described.so");
+    g_autofree char *line = g_strdup_printf(
+        "run --dry-run --pool %s --workload flood --sweep 'fault=A b,ab' --sweep work=1US,1us",
+        plugin);
+    g_autofree char *plan = program_run("", line, 0);
+    assert_contains(plan, "flood/fault=A b/work=1us/");
+    assert_contains(plan, "in 2 cases");
+}
+
+static void test_long_lines(void)
+{
+    g_autoptr(GString) suite = g_string_new("[a]\nworkload = flood\npools =");
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (int i = 1; i <= 40; i++) {
+        g_string_append_printf(suite, "%s jdk8:workers=%d", i == 20 ? "\n" : "", i);
+        g_string_append_printf(expected, "flood/jdk8:workers=%d %d %d\n", i, i, i);
+    }
+    expect_plan(suite->str, expected->str);
+}
+
+static void test_sweeps_fit_each_workload(void)
+{
+    expect_error("[a]\nworkload = pingpong burst\nsweep = gap=1ms,soon",
+                 "line 3: on pingpong: gap=soon");
+    /* Whatever a workload refuses in its own spec, it refuses in a sweep. */
+    static const char *const values[] = {"0", "1", "2000", "1000000000", "1us", "50m", "exp(1ms)"};
+    for (const struct workload *const *workload = workloads; *workload; workload++) {
+        for (const struct key *key = (*workload)->keys; key && key->name; key++) {
+            for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+                if (value_parse(key, values[i], &(struct workload_params){0}, NULL))
+                    continue;
+                g_autofree char *text = g_strdup_printf("[a]\nworkload = %s\nsweep = %s=%s",
+                                                        (*workload)->name, key->name, values[i]);
+                expect_error(text, "line 3: on ");
+            }
+        }
+    }
+}
+
 static void test_suite_errors(void)
 {
     expect_error("[suite]\n\nrounds\n[a]\nworkload = flood", "line 3: expected [section]");
@@ -279,6 +343,10 @@ int main(int argc, char **argv)
     g_test_add_func("/fallbacks", test_fallbacks_match_the_library);
     g_test_add_func("/sizes-and-sweeps", test_sizes_and_sweeps);
     g_test_add_func("/suites-as-typed", test_suites_as_people_type_them);
+    g_test_add_func("/text-as-typed", test_text_stays_as_typed);
+    g_test_add_func("/plugin-values", test_plugin_values_name_cases);
+    g_test_add_func("/long-lines", test_long_lines);
+    g_test_add_func("/sweeps-fit-each-workload", test_sweeps_fit_each_workload);
     g_test_add_func("/suite-errors", test_suite_errors);
     g_test_add_func("/damaged-suites", test_damaged_suites);
     g_test_add_func("/balanced-rounds", test_rounds_are_balanced);
