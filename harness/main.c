@@ -3,9 +3,12 @@
 #include "results/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define ADDRESS(name) &(name),
 static const struct command *const commands[] = {COMMANDS(ADDRESS) NULL};
@@ -43,8 +46,24 @@ static const struct command *find_command(const char *name, GError **error)
     return NULL;
 }
 
+/* Else the next file to be opened would take a closed stream's number, and get what is printed.
+ * Standard output stays unwritable, so that results that go nowhere are still an error. */
+static bool fill_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDERR_FILENO ? O_WRONLY : O_RDONLY) != fd)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
+    if (!fill_closed_streams()) {
+        perror("poolbench: a standard stream is closed, and /dev/null cannot take its place");
+        return EXIT_USAGE;
+    }
+    signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
     /* Text only: numbers are read and written with a point in every locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     if (argc < 2) {

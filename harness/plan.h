@@ -7,7 +7,7 @@
 #include "harness/placement.h"
 #include "harness/suite.h"
 
-enum { MAX_CASES = 10000, MAX_TRIALS = 200000 /* So that the file can be read again. */ };
+enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };
 
 struct plan_case {
     char *name;

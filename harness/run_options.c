@@ -2,6 +2,9 @@
 
 #include "harness/command.h"
 #include "results/error.h"
+#include "results/journal.h"
+
+#include <signal.h>
 
 static const char *const section_flags[] = {
     [SECTION_POOL] = "pool",     [SECTION_WORKLOAD] = "workload", [SECTION_SWEEP] = "sweep",
@@ -71,13 +74,19 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
     options->command_line = quote_command_line(*argc, *argv);
     if (!command_parse(command, &g_array_index(entries, GOptionEntry, 0), help, argc, argv, error))
         return false;
-    if (options->resume && !options->output)
-        return input_error(error, "--resume needs to know which run; add -o FILE");
-    if (!options->output) {
-        g_autoptr(GDateTime) now = g_date_time_new_now_local();
-        options->output = g_date_time_format(now, "poolbench-%Y%m%d-%H%M%S.json");
-    }
-    return true;
+    return !options->resume || options->output ||
+           input_error(error, "--resume needs to know which run; add -o FILE");
+}
+
+struct runner_output run_options_begin_output(struct run_options *options)
+{
+    signal(SIGPIPE, SIG_IGN); /* The run outlives whatever reads its progress. */
+    if (options->output)
+        return (struct runner_output){.path = options->output, .force = options->force};
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *stem = g_date_time_format(now, "poolbench-%Y%m%d-%H%M%S");
+    bool reserved = journal_reserve(stem, &options->output);
+    return (struct runner_output){.path = options->output, .force = reserved};
 }
 
 bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error)

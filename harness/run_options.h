@@ -4,6 +4,7 @@
 
 #include "harness/command.h"
 #include "harness/record.h"
+#include "harness/runner.h"
 
 /* Text is taken as file names, which GLib leaves as they are; the parsers check it. */
 struct run_options {
@@ -11,7 +12,7 @@ struct run_options {
     GStrv of_section[SECTION_PIN + 1];
     char *seed, *precision, *budget;
     gboolean explain, timeline;
-    char *output;
+    char *output; /* Without -o, NULL until the output is begun. */
     gboolean dry_run, force, resume;
     char *command_line;
 };
@@ -34,6 +35,8 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
 /* Refuses to measure on a machine that hwloc only pretends to see. */
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
                                GError **error);
+/* Call it just before the first trial. Without -o, it takes a name that no other run has. */
+struct runner_output run_options_begin_output(struct run_options *options);
 
 /* The word as a shell needs it. Free it with g_free. */
 char *run_options_quote(const char *word);

@@ -2,10 +2,13 @@
 
 #include "harness/progress.h"
 #include "harness/trial.h"
+#include "results/error.h"
+#include "results/journal.h"
 #include "results/units.h"
 #include "workloads/job.h"
 
 #include <math.h>
+#include <string.h>
 
 #define PROCESS_NS 8e6
 #define JVM_PROCESS_NS 900e6
@@ -97,6 +100,49 @@ struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
         }
     }
     return total;
+}
+
+/* A little above what real journals take. A histogram grows with the buckets that its tasks hit. */
+static double trial_bytes(const struct workload *workload, const struct entry *entry)
+{
+    enum { ROW = 1200, TIMINGS = 300, FULL_HISTOGRAM = 24000, SHORTEST_ROUND_TRIP_NS = 5000 };
+    double bytes = ROW + 4 * (double)strlen(entry->name);
+    if (!workload->times_tasks)
+        return bytes;
+    const struct workload_setting *setting = &entry->setting;
+    double task_ns = workload_task_ns(&setting->params) / workload_concurrency(setting);
+    double tasks = entry->length.scheduled
+                       ? (double)entry->length.scheduled
+                       : (double)setting->time_ns / fmax(task_ns, SHORTEST_ROUND_TRIP_NS);
+    int histograms = (workload->has_ideal_queue ? 5 : 3) +
+                     MAX(setting->params.work.class_count, setting->params.sleep.class_count);
+    return bytes + histograms * (TIMINGS + fmin(32 * sqrt(tasks), FULL_HISTOGRAM));
+}
+
+bool schedule_check_size(const struct plan *plan, int extra_trials, GError **error)
+{
+    /* The machine's conditions are saved after a round, at most every two seconds. */
+    const double extra_trial_bytes = 30000, conditions_bytes = 1000, conditions_every_ns = 2e9;
+    double bytes = 0;
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        double round_ns = 0;
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct entry *entry = plan_case->entries->pdata[j];
+            if (!entry_can_run(entry))
+                continue;
+            bytes += plan_case->rounds * trial_bytes(plan_case->workload, entry) +
+                     extra_trials * extra_trial_bytes;
+            round_ns += schedule_estimate_ns(entry, 0);
+        }
+        bytes += plan_case->rounds * conditions_bytes * fmin(1, round_ns / conditions_every_ns);
+    }
+    return bytes <= JOURNAL_PLANNED_MB * 0x1p20 ||
+           input_error(
+               error,
+               "the run would save about %.0f MB, and the limit is %d MB; use fewer rounds, "
+               "pools or swept values, or split the run",
+               ceil(bytes / 0x1p20), JOURNAL_PLANNED_MB);
 }
 
 void schedule_print(const struct plan *plan, int extra_trials, FILE *out)

@@ -29,6 +29,8 @@ struct schedule_total {
 
 /* What is left of the rounds that every case gets. */
 struct schedule_total schedule_total(const struct plan *plan, int extra_trials);
+/* Refuses a plan whose journal would be too large to read again. */
+bool schedule_check_size(const struct plan *plan, int extra_trials, GError **error);
 /* Lists the trials, for --dry-run. */
 void schedule_print(const struct plan *plan, int extra_trials, FILE *out);
 

@@ -4,12 +4,14 @@ file(READ report/style.css style HEX)
 string(REGEX REPLACE "(..)" "0x\\1," style "${style}")
 file(CONFIGURE OUTPUT style.c CONTENT "const char report_style[] = {${style} 0};\n")
 
+pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 add_library(plots STATIC
   canvas.c
   caption.c
   chart.c
   figure.c
   files.c
+  folder.c
   gnuplot.c
   ideal.c
   palette.c
@@ -41,11 +43,12 @@ add_library(plots STATIC
   report/tables.c
   ${CMAKE_CURRENT_BINARY_DIR}/style.c
 )
-target_link_libraries(plots PUBLIC results m)
+target_link_libraries(plots PUBLIC results m PRIVATE PkgConfig::GIO)
 
 add_library(test-made-up STATIC tests/made_up.c)
 target_link_libraries(test-made-up PUBLIC plots)
 target_compile_definitions(test-made-up PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(test-made-up poolbench)
 poolbench_test(figures LIBRARIES test-made-up)
+poolbench_test(folder LIBRARIES test-made-up)
 poolbench_test(report LIBRARIES test-made-up)

@@ -1,43 +1,54 @@
 #include "plots/files.h"
 
+#include "plots/folder.h"
 #include "results/error.h"
 
-#include <errno.h>
-
-bool files_make_folder(const char *folder, GError **error)
+/* An image in another format stays as long as the numbers that it shows do. */
+static bool is_stale(const char *name, GHashTable *unchanged, const void *kinds)
 {
-    return g_mkdir_with_parents(folder, 0777) == 0 ||
-           input_error(error, "cannot create the folder '%s': %s; choose another with -o", folder,
-                       g_strerror(errno));
+    enum { CHART = 1, KIND, EXTENSION };
+    g_auto(GStrv) parts = g_regex_split_simple("^((.+?)(?:-\\d+)?)\\.(gp|csv|txt|svg|png|pdf)$",
+                                               name, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) <= EXTENSION || (kinds && !g_strv_contains(kinds, parts[KIND])))
+        return false;
+    g_autofree char *csv = g_strconcat(parts[CHART], ".csv", NULL);
+    return !g_strv_contains(image_formats, parts[EXTENSION]) ||
+           !g_hash_table_contains(unchanged, csv);
 }
 
-bool files_write(const char *folder, const char *name, const char *extension, const char *text,
-                 GError **error)
+static void add_texts(GHashTable *files, const struct chart *chart, enum image_format format)
 {
-    g_autofree char *file = g_strconcat(name, ".", extension, NULL);
-    g_autofree char *path = g_build_filename(folder, file, NULL);
-    g_autoptr(GError) cause = NULL;
-    /* These can be made again, so a new one is not worth waiting for the disk. */
-    GFileSetContentsFlags flags =
-        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
-    return g_file_set_contents_full(path, text, -1, flags, 0666, &cause) ||
-           input_error(error, "%s; choose another folder with -o", cause->message);
-}
-
-bool files_write_chart(const struct chart *chart, const char *folder, enum image_format format,
-                       GError **error)
-{
-    g_autofree char *script = gnuplot_script(chart, format);
-    g_autofree char *caption = chart->bare ? chart_caption(chart) : NULL;
-    g_autoptr(GString) csv = g_string_new(NULL);
+    GString *csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);
-    return files_write(folder, chart->name, "gp", script, error) &&
-           files_write(folder, chart->name, "csv", csv->str, error) &&
-           (!caption || files_write(folder, chart->name, "txt", caption, error));
+    folder_files_take_text(files, chart->name, "csv", g_string_free(csv, false));
+    folder_files_take_text(files, chart->name, "gp", gnuplot_script(chart, format));
+    if (chart->bare)
+        folder_files_take_text(files, chart->name, "txt", chart_caption(chart));
 }
 
-bool files_draw_chart(const struct chart *chart, const char *folder, GError **error)
+bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum image_format format,
+                        const char *folder, bool force, GPtrArray *paths, GError **error)
 {
-    g_autofree char *script = g_strconcat(chart->name, ".gp", NULL);
-    return gnuplot_run(folder, script, error);
+    g_autoptr(GError) undrawn = NULL;
+    if (charts->len > 0 && !gnuplot_is_installed())
+        g_set_error(&undrawn, INPUT_ERROR, 0,
+                    "gnuplot is not installed, so only the scripts and data were written; install "
+                    "it (on Debian: apt install gnuplot-nox) and use 'poolbench plot'");
+    g_autoptr(GHashTable) files = folder_files_new();
+    for (guint i = 0; i < charts->len; i++) {
+        const struct chart *chart = charts->pdata[i];
+        add_texts(files, chart, format);
+        GBytes *image = undrawn ? NULL : gnuplot_draw(chart, format, &undrawn);
+        char *name = g_strconcat(chart->name, ".", image ? image_formats[format] : "gp", NULL);
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+        if (image)
+            g_hash_table_insert(files, name, image);
+        else
+            g_free(name);
+    }
+    if (!folder_write(folder, files, force, is_stale, kinds, error)) {
+        g_ptr_array_set_size(paths, 0);
+        return false;
+    }
+    return !undrawn || input_error(error, "%s", undrawn->message);
 }

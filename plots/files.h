@@ -1,18 +1,13 @@
-/* Writes figures and reports into the user's folder. */
+/* The files of a figure: its image, script, data and caption. */
 #ifndef PLOTS_FILES_H
 #define PLOTS_FILES_H
 
 #include "plots/gnuplot.h"
 
-bool files_make_folder(const char *folder, GError **error);
-/* Replaces FOLDER/NAME.EXTENSION whole. */
-bool files_write(const char *folder, const char *name, const char *extension, const char *text,
-                 GError **error);
-
-/* Writes NAME.gp, NAME.csv and, for a bare chart, its caption as NAME.txt. */
-bool files_write_chart(const struct chart *chart, const char *folder, enum image_format format,
-                       GError **error);
-/* Runs the script that files_write_chart wrote. */
-bool files_draw_chart(const struct chart *chart, const char *folder, GError **error);
+/* Writes each chart's files, as folder_write does, and removes what is left of earlier figures of
+ * these kinds (NULL for all). If gnuplot is missing or fails, that is an error, but the scripts and
+ * data are still written. Adds to paths each image's, or else its script's. */
+bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum image_format format,
+                        const char *folder, bool force, GPtrArray *paths, GError **error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "plots/canvas.h"
 #include "results/error.h"
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 
 const char *const image_formats[] = {"svg", "png", "pdf", NULL};
@@ -69,39 +70,37 @@ bool gnuplot_is_installed(void)
     return program != NULL;
 }
 
-static bool run(const char *folder, const char *script, char **output, GError **error)
+static GBytes *run(const char *script, GError **error)
 {
     /* -d keeps the user's ~/.gnuplot from changing the figure. */
-    const char *argv[] = {"gnuplot", "-d", script, NULL};
-    g_autofree char *complaint = NULL;
-    g_autoptr(GError) cause = NULL;
-    int status = 0;
-    if (g_spawn_sync(folder, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, output,
-                     &complaint, &status, &cause) &&
-        g_spawn_check_wait_status(status, &cause))
-        return true;
-    return input_error(error, "gnuplot could not draw %s in '%s': %s\n%s", script, folder,
-                       cause->message, complaint ? g_strchomp(complaint) : "");
-}
-
-bool gnuplot_run(const char *folder, const char *script, GError **error)
-{
-    g_autofree char *output = NULL;
-    return run(folder, script, &output, error);
-}
-
-char *gnuplot_svg(const struct chart *chart, GError **error)
-{
-    g_autofree char *path = NULL;
-    int file = g_file_open_tmp("poolbench-XXXXXX.gp", &path, error);
-    if (file < 0)
+    g_autoptr(GSubprocess) process =
+        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error,
+                         "gnuplot", "-d", script, NULL);
+    g_autoptr(GBytes) image = NULL;
+    g_autoptr(GBytes) complaint = NULL;
+    if (!process || !g_subprocess_communicate(process, NULL, NULL, &image, &complaint, error))
         return NULL;
-    g_close(file, NULL);
-    g_autofree char *script = write_script(chart, IMAGE_SVG, false);
-    g_autofree char *image = NULL;
-    bool drawn =
-        g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-        run(".", path, &image, error);
-    g_unlink(path);
-    return drawn ? g_steal_pointer(&image) : NULL;
+    if (g_subprocess_get_successful(process) && g_bytes_get_size(image) > 0)
+        return g_steal_pointer(&image);
+    g_autofree char *words =
+        g_strndup(g_bytes_get_data(complaint, NULL), g_bytes_get_size(complaint));
+    g_set_error(error, INPUT_ERROR, 0, "%s", words ? g_strstrip(words) : "it gave no reason");
+    return NULL;
+}
+
+GBytes *gnuplot_draw(const struct chart *chart, enum image_format format, GError **error)
+{
+    g_autofree char *script = write_script(chart, format, false);
+    g_autofree char *path = NULL;
+    GBytes *image = NULL;
+    int file = g_file_open_tmp("poolbench-XXXXXX.gp", &path, error);
+    if (file >= 0) {
+        g_close(file, NULL);
+        if (g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+            image = run(path, error);
+        g_unlink(path);
+    }
+    if (!image)
+        g_prefix_error(error, "gnuplot could not draw %s: ", chart->name);
+    return image;
 }

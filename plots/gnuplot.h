@@ -13,10 +13,7 @@ extern const char *const image_formats[];
 char *gnuplot_script(const struct chart *chart, enum image_format format);
 
 bool gnuplot_is_installed(void);
-/* Runs the script of this file name, inside folder. */
-bool gnuplot_run(const char *folder, const char *script, GError **error);
-
-/* The chart as an SVG document, which the caller frees. It leaves no file behind. */
-char *gnuplot_svg(const struct chart *chart, GError **error);
+/* The chart's image. It comes through a pipe, since gnuplot does not notice a full disk. */
+GBytes *gnuplot_draw(const struct chart *chart, enum image_format format, GError **error);
 
 #endif

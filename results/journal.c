@@ -1,7 +1,6 @@
 #include "results/journal.h"
 
 #include "results/error.h"
-#include "results/result_set.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -71,6 +70,26 @@ static bool claim(struct journal *journal, enum journal_mode mode, GError **erro
            cannot_write(journal->path, error);
 }
 
+bool journal_reserve(const char *stem, char **path)
+{
+    for (int copy = 1;; copy++) {
+        *path = copy == 1 ? g_strconcat(stem, ".json", NULL)
+                          : g_strdup_printf("%s-%d.json", stem, copy);
+        g_autofree char *journal_path = g_strconcat(*path, RESULT_JOURNAL_SUFFIX, NULL);
+        int fd = open(journal_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd < 0 && errno != EEXIST)
+            return false;
+        if (fd >= 0) {
+            close(fd);
+            /* In this order, since a run writes its file before it removes its journal. */
+            if (lstat(*path, &(struct stat){0}) != 0)
+                return true;
+            unlink(journal_path);
+        }
+        g_free(*path);
+    }
+}
+
 struct journal *journal_open(const char *path, enum journal_mode mode, GError **error)
 {
     struct journal *journal = g_new0(struct journal, 1);
@@ -97,6 +116,9 @@ GStrv journal_read(struct journal *journal, GError **error)
 bool journal_append(struct journal *journal, const char *line, GError **error)
 {
     g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
+    if (journal->length + (off_t)text->len > (off_t)JOURNAL_LIMIT_MB << 20)
+        return input_error(error, "'%s' has reached the limit of %d MB; split the run",
+                           journal->path, JOURNAL_LIMIT_MB);
     if (lseek(journal->fd, 0, SEEK_END) > journal->length &&
         ftruncate(journal->fd, journal->length) != 0)
         return cannot_write(journal->path, error);
@@ -110,6 +132,11 @@ bool journal_append(struct journal *journal, const char *line, GError **error)
     }
     journal->length += (off_t)text->len;
     return true;
+}
+
+bool journal_has_room(const struct journal *journal)
+{
+    return journal->length < (off_t)JOURNAL_PLANNED_MB << 20;
 }
 
 void journal_remove(struct journal *journal)

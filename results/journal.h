@@ -5,10 +5,23 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "results/result_set.h"
+
 struct journal;
+
+/* A run plans for no more than the first, and a journal never passes the second, so that it and the
+ * slightly larger result file can both be read again. */
+enum {
+    JOURNAL_PLANNED_MB = RESULT_FILE_LIMIT_MB - 64,
+    JOURNAL_LIMIT_MB = RESULT_FILE_LIMIT_MB - 32,
+};
 
 enum journal_mode { JOURNAL_CREATE, JOURNAL_OVERWRITE, JOURNAL_CONTINUE };
 
+/* Sets *path to the first of STEM.json, STEM-2.json and so on that is free, and keeps other runs
+ * from it with an empty journal. False if none can be made there, for which journal_open has the
+ * reason. */
+bool journal_reserve(const char *stem, char **path);
 /* The locked journal for the result file at path, if that file may be written too. It is empty
  * unless it is continued. */
 struct journal *journal_open(const char *path, enum journal_mode mode, GError **error);
@@ -16,6 +29,8 @@ struct journal *journal_open(const char *path, enum journal_mode mode, GError **
 GStrv journal_read(struct journal *journal, GError **error);
 /* Appends the line and a newline in full, or leaves at most a torn line, which readers ignore. */
 bool journal_append(struct journal *journal, const char *line, GError **error);
+/* Whether it is still below JOURNAL_PLANNED_MB. */
+bool journal_has_room(const struct journal *journal);
 void journal_remove(struct journal *journal);
 void journal_close(struct journal *journal);
 

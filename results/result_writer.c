@@ -151,6 +151,11 @@ json_object *result_writer_context(struct result_writer *writer)
     return writer->context;
 }
 
+bool result_writer_has_room(const struct result_writer *writer)
+{
+    return journal_has_room(writer->journal);
+}
+
 static bool write_line(struct result_writer *writer, const char *line, GError **error)
 {
     if (writer->replaying)

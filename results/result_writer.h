@@ -39,6 +39,9 @@ bool result_writer_add_explanation(struct result_writer *writer, json_object *ex
 bool result_writer_add_conditions(struct result_writer *writer, json_object *conditions,
                                   GError **error);
 
+/* Whether the file can take rounds beyond those that were planned. */
+bool result_writer_has_room(const struct result_writer *writer);
+
 /* Writes PATH, then removes the journal if the run is complete. */
 bool result_writer_finish(struct result_writer *writer, bool complete, GError **error);
 /* Without a finish, the journal stays unless it holds no trial. */

@@ -11,7 +11,7 @@
 struct request {
     char *folder, *format_name, *size_name, *title, *baseline;
     char **figures, **pools; /* NULL for all. */
-    gboolean bare;
+    gboolean bare, force;
     int format, size;
 };
 
@@ -94,24 +94,19 @@ static bool write_charts(const struct request *request, const GPtrArray *charts,
     if (charts->len == 0)
         return input_error(error, "no figure has data; run one of the sweeps above, or "
                                   "'poolbench run quick'");
-    if (!files_make_folder(request->folder, error))
-        return false;
-    bool draw = gnuplot_is_installed();
     for (guint i = 0; i < charts->len; i++) {
         struct chart *chart = charts->pdata[i];
         chart->size = request->size;
         chart->bare = request->bare;
         chart->title = request->title ? request->title : chart->title;
-        if (!files_write_chart(chart, request->folder, request->format, error) ||
-            (draw && !files_draw_chart(chart, request->folder, error)))
-            return false;
-        g_autofree char *stem = g_build_filename(request->folder, chart->name, NULL);
-        printf("%s.%s\n", stem, draw ? image_formats[request->format] : "gp");
     }
-    return draw ||
-           input_error(error,
-                       "gnuplot is not installed, so only the scripts and data were written; "
-                       "install it (on Debian: apt install gnuplot-nox) and plot again");
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    bool written =
+        files_write_charts(charts, (const char *const *)request->figures, request->format,
+                           request->folder, request->force, paths, error);
+    for (guint i = 0; i < paths->len; i++)
+        puts(paths->pdata[i]);
+    return written;
 }
 
 static bool plot_files(struct request *request, char **paths, GError **error)
@@ -169,6 +164,8 @@ static bool read_request(struct request *request, int *argc, char ***argv, GErro
          "In place of each figure's own title", "TEXT"},
         {"bare", 0, 0, G_OPTION_ARG_NONE, &request->bare,
          "Put the title and notes in NAME.txt, for a caption", NULL},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &request->force,
+         "Also replace files that poolbench did not write, or that were edited", NULL},
         {0},
     };
     g_autofree char *details = describe_figures();

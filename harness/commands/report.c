@@ -1,7 +1,9 @@
 #include "plots/report/report.h"
 
 #include "harness/commands/plot.h"
-#include "plots/files.h"
+#include "plots/folder.h"
+#include "plots/gnuplot.h"
+#include "results/error.h"
 #include "results/text.h"
 
 #include <stdio.h>
@@ -11,23 +13,24 @@ static const char details[] =
     "warnings and method. Several result files stand side by side, and are never pooled.\n";
 
 static bool write_report(const GPtrArray *sets, const char *baseline, const char *title,
-                         const char *folder, GError **error)
+                         const char *folder, bool force, GError **error)
 {
-    if (!files_make_folder(folder, error))
-        return false;
     struct source *source = source_new(sets, baseline, NULL);
     g_autoptr(GError) missing = NULL;
-    g_autofree char *html =
-        report_write(source, title && *title ? title : "Thread pools compared", &missing);
+    g_autoptr(GHashTable) files = folder_files_new();
+    char *html = report_write(source, title && *title ? title : "Thread pools compared", &missing);
     source_free(source);
-    if (!files_write(folder, "index", "html", html, error))
+    folder_files_take_text(files, "index", "html", html);
+    if (!folder_write(folder, files, force, NULL, NULL, error))
         return false;
-    if (missing) {
-        g_autofree char *reason = text_for_terminal(missing->message);
-        fprintf(stderr, "poolbench: warning: the report's figures are missing: %s\n", reason);
-    }
     g_autofree char *path = g_build_filename(folder, "index.html", NULL);
     printf("%s\n", path);
+    if (!missing)
+        return true;
+    g_autofree char *reason = text_for_terminal(missing->message);
+    if (gnuplot_is_installed())
+        return input_error(error, "the report's figures are missing: %s", reason);
+    fprintf(stderr, "poolbench: warning: the report's figures are missing: %s\n", reason);
     return true;
 }
 
@@ -36,17 +39,21 @@ static enum exit_status report_main(int argc, char **argv, GError **error)
     g_autofree char *folder = NULL;
     g_autofree char *baseline = NULL;
     g_autofree char *title = NULL;
+    gboolean force = false;
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write into", "DIR"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
          "The pool that ratios are to (default: each case's first)", "LABEL"},
         {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force,
+         "Also replace a page that poolbench did not write, or that was edited", NULL},
         {0},
     };
     if (!command_parse(&command_report, options, details, &argc, &argv, error))
         return EXIT_USAGE;
     g_autoptr(GPtrArray) sets = plot_load(&command_report, argv + 1, folder, &baseline, error);
-    return sets && write_report(sets, baseline, title, folder, error) ? EXIT_DONE : EXIT_USAGE;
+    return sets && write_report(sets, baseline, title, folder, force, error) ? EXIT_DONE
+                                                                             : EXIT_USAGE;
 }
 
 const struct command command_report = {

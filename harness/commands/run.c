@@ -9,8 +9,6 @@
 #include "workloads/task.h"
 #include "workloads/timing.h"
 
-#include <signal.h>
-
 struct run {
     struct run_options options;
     struct resumed_run resumed;
@@ -55,7 +53,7 @@ static bool make_plan(struct run *run, GError **error)
         run->plan = plan_new(run->suite, run->overrides, run->topology, error);
     if (run->plan)
         goal_set_horizons(&run->basis.goal, run->plan);
-    return run->plan != NULL;
+    return run->plan && schedule_check_size(run->plan, record_extra_trials(&run->basis), error);
 }
 
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
@@ -94,19 +92,19 @@ static enum exit_status measure(struct run *run, GError **error)
         return run->resumed.any_failed ? EXIT_FAILED : EXIT_DONE;
     }
     child_catch_interrupts();
-    signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
     bool resume = run->resumed.state == RESUME_UNFINISHED;
     if (options->resume && !resume)
         fprintf(stderr, "poolbench: nothing was saved, so the run starts from the beginning\n");
     if (!resume)
         run->basis.steps_per_us = task_calibrate();
-    struct runner_output output = {options->output, options->force || options->resume, resume};
+    struct runner_output output = run_options_begin_output(&run->options);
+    output.force |= options->resume;
+    output.resume = resume;
     return runner_run(run->plan, run->topology, run->basis, output, error);
 }
 
 static enum exit_status carry_out(struct run *run, GError **error)
 {
-    const char *path = run->options.output;
     warn_of_short_budget(run);
     if (run->options.dry_run) {
         schedule_print(run->plan, record_extra_trials(&run->basis), stdout);
@@ -115,6 +113,7 @@ static enum exit_status carry_out(struct run *run, GError **error)
         return EXIT_DONE;
     }
     enum exit_status status = measure(run, error);
+    const char *path = run->options.output;
     g_autofree char *quoted = g_shell_quote(path);
     if (status == EXIT_INTERRUPTED)
         fprintf(stderr,

@@ -7,8 +7,6 @@
 #include "workloads/task.h"
 #include "workloads/timing.h"
 
-#include <signal.h>
-
 static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "
     "the\n"
@@ -86,11 +84,10 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
 
 static enum exit_status search(struct tune *tune, GError **error)
 {
-    const char *path = tune->options.output;
     child_catch_interrupts();
-    signal(SIGXFSZ, SIG_IGN); /* As in `run`. */
     tune->basis.steps_per_us = task_calibrate();
-    struct runner_output output = {.path = path, .force = tune->options.force};
+    struct runner_output output = run_options_begin_output(&tune->options);
+    const char *path = output.path;
     enum exit_status status = runner_drive(tune->plan, tune->topology, tune->basis, output,
                                            tuning_drive, &tune->tuning, error);
     if (status == EXIT_USAGE)
@@ -103,7 +100,7 @@ static enum exit_status search(struct tune *tune, GError **error)
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
             path);
     if (set && status != EXIT_INTERRUPTED)
-        drawing_write(set);
+        drawing_write(set, tune->options.force);
     result_set_free(set);
     return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
 }

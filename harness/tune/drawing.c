@@ -6,25 +6,21 @@
 #include <stdio.h>
 #include <string.h>
 
-void drawing_write(struct result_set *set)
+void drawing_write(struct result_set *set, bool force)
 {
     size_t stem = strlen(set->path) - (g_str_has_suffix(set->path, ".json") ? strlen(".json") : 0);
     g_autofree char *folder = g_strdup_printf("%.*s-figures", (int)stem, set->path);
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     g_ptr_array_add(sets, set);
     g_autoptr(GPtrArray) charts = figure_charts(&figure_tuning, sets);
-    if (charts->len == 0)
-        return;
-    const struct chart *chart = charts->pdata[0];
+    const char *const kinds[] = {figure_tuning.name, NULL};
     g_autoptr(GError) error = NULL;
-    if (!gnuplot_is_installed())
-        fputs("poolbench: warning: no figure, since gnuplot is not installed; install it (on "
-              "Debian: apt install gnuplot-nox) and use 'poolbench plot'\n",
-              stderr);
-    else if (files_make_folder(folder, &error) &&
-             files_write_chart(chart, folder, IMAGE_SVG, &error) &&
-             files_draw_chart(chart, folder, &error))
-        fprintf(stderr, "The figure is in %s/%s.svg\n", folder, chart->name);
-    else
+    /* With no chart too, since an earlier search may have left its own. */
+    if (charts->len == 0 && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!files_write_charts(charts, kinds, IMAGE_SVG, folder, force, paths, &error))
         fprintf(stderr, "poolbench: warning: no figure: %s\n", error->message);
+    else if (paths->len > 0)
+        fprintf(stderr, "The figure is in %s\n", (char *)paths->pdata[0]);
 }

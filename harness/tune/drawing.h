@@ -5,6 +5,6 @@
 #include "results/result_set.h"
 
 /* For NAME.json, into NAME-figures. The answer stands without it, so trouble is only a warning. */
-void drawing_write(struct result_set *set);
+void drawing_write(struct result_set *set, bool force);
 
 #endif

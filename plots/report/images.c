@@ -17,8 +17,12 @@ static char *encode(struct report *report, struct chart *chart, enum chart_size 
                     "make the report again");
     chart->size = size;
     chart->bare = true;
-    g_autofree char *image = report->missing ? NULL : gnuplot_svg(chart, &report->missing);
-    return image ? svg_to_uri(image) : NULL;
+    g_autoptr(GBytes) image =
+        report->missing ? NULL : gnuplot_draw(chart, IMAGE_SVG, &report->missing);
+    if (!image)
+        return NULL;
+    g_autofree char *svg = g_strndup(g_bytes_get_data(image, NULL), g_bytes_get_size(image));
+    return svg_to_uri(svg);
 }
 
 static void add_image(GString *html, const struct chart *chart, const char *class, const char *uri)

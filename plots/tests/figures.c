@@ -231,7 +231,7 @@ static void test_labels_stay_text(void)
     assert_command("", "plot a.json -o . --figure efficiency --format pdf", 0, "efficiency.pdf");
     assert_command("", "plot a.json -o .", 0, "efficiency.svg");
     g_assert_cmpint(g_remove("efficiency.svg"), ==, 0);
-    g_assert_true(gnuplot_run(".", "efficiency.gp", NULL));
+    g_assert_true(g_spawn_command_line_sync("gnuplot -d efficiency.gp", NULL, NULL, NULL, NULL));
     g_autofree char *image = NULL;
     g_assert_true(g_file_get_contents("efficiency.svg", &image, NULL, NULL));
     g_assert_nonnull(strstr(image, "`echo x`_1^2 @a 5%\"7 EOD"));

@@ -168,7 +168,7 @@ static void test_broken_gnuplot(void)
     save_contest("a.json", 100);
     g_assert_true(g_file_set_contents("gnuplot", "#!/bin/sh\necho no svg >&2\nexit 1\n", -1, NULL));
     g_assert_cmpint(g_chmod("gnuplot", 0700), ==, 0);
-    assert_command("PATH=.", "report a.json -o .", 0, "no svg");
+    assert_command("PATH=.", "report a.json -o .", 2, "no svg");
     g_autofree char *html = read_file("index.html");
     assert_holds(html, "Figures are missing: gnuplot could not draw");
 }

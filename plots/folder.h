@@ -1,0 +1,23 @@
+/* Writes into a folder that may also hold the user's own files. A list of checksums in the folder
+ * tells which files poolbench wrote, and whether they have been changed since. */
+#ifndef PLOTS_FOLDER_H
+#define PLOTS_FOLDER_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* From a file's name to its GBytes. It owns both. */
+GHashTable *folder_files_new(void);
+/* Adds NAME.EXTENSION, and takes the text. */
+void folder_files_take_text(GHashTable *files, const char *name, const char *extension, char *text);
+
+/* Asked of each file that poolbench wrote earlier and is not writing now. `unchanged` is the set of
+ * the names that are being written with the contents that they had. */
+typedef bool folder_is_stale(const char *name, GHashTable *unchanged, const void *data);
+
+/* Creates the folder, removes stale files (is_stale may be NULL), and writes each file whole.
+ * Unless force is set, it changes nothing if a file of the user's would be replaced. */
+bool folder_write(const char *folder, GHashTable *files, bool force, folder_is_stale *is_stale,
+                  const void *data, GError **error);
+
+#endif
