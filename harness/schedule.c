@@ -102,7 +102,7 @@ struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
     return total;
 }
 
-/* A little above what real journals take. A histogram grows with the buckets that its tasks hit. */
+/* On the high side, by up to about twice. A histogram grows with the buckets that its tasks hit. */
 static double trial_bytes(const struct workload *workload, const struct entry *entry)
 {
     enum { ROW = 1200, TIMINGS = 300, FULL_HISTOGRAM = 24000, SHORTEST_ROUND_TRIP_NS = 5000 };
