@@ -50,17 +50,27 @@ target_link_libraries(example-squares PRIVATE pools)
 poolbench_plugin(mutex-pool examples examples/mutex_pool.c)
 poolbench_plugin(inline-pool examples examples/inline_pool.c)
 
-foreach(test admission contract example executor futures hooks invoke locks queues setters steal)
+foreach(test contract example executor futures hooks invoke setters)
   poolbench_test(${test} LIBRARIES pools)
+endforeach()
+# These call functions that the archive does not export.
+set(internals $<TARGET_OBJECTS:poolbench-pools>)
+foreach(test admission locks queues steal)
+  poolbench_test(${test} SOURCES ${internals} LIBRARIES Threads::Threads)
 endforeach()
 add_dependencies(test-pools-example example-squares)
 foreach(symbol pthread_create pthread_join pthread_tryjoin_np malloc aligned_alloc)
   target_link_options(test-pools-contract PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
+add_test(NAME pools.exports
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/exports.sh $<TARGET_FILE:poolbench-pools>
+                 ${CMAKE_CURRENT_BINARY_DIR}/include ${CMAKE_NM} ${CMAKE_C_COMPILER}
+                 "$<$<BOOL:${POOLBENCH_SANITIZE}>:-fsanitize=${POOLBENCH_SANITIZE}>")
+
 add_subdirectory(tests/scenario)
-add_executable(pool-soak tests/soak.c)
-target_link_libraries(pool-soak PRIVATE pools PkgConfig::GLIB)
+add_executable(pool-soak tests/soak.c ${internals})
+target_link_libraries(pool-soak PRIVATE Threads::Threads PkgConfig::GLIB)
 set_target_properties(pool-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_test(NAME pools.soak COMMAND pool-soak --tasks 300000)
 add_subdirectory(tests/explore)

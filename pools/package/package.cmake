@@ -7,6 +7,7 @@ foreach(header ${public_headers})
 endforeach()
 target_include_directories(poolbench-pools INTERFACE
                            $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
+include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
 if(NOT POOLBENCH_INSTALL)
   return()
 endif()

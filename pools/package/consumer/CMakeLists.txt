@@ -33,6 +33,6 @@ if(CXX IN_LIST languages OR DEFINED PKG_CONFIG_EXECUTABLE)
   message(FATAL_ERROR "poolbench looked for more than a C compiler and pthreads")
 endif()
 
-add_executable(squares ../../examples/squares.c)
+add_executable(squares ../../examples/squares.c own_names.c)
 target_link_libraries(squares PRIVATE poolbench::pools)
 install(TARGETS squares)
