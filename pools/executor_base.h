@@ -55,7 +55,7 @@ struct executor_ops {
     void (*set_core)(struct executor *executor, int core); /* Optional, with set_max. */
     void (*set_max)(struct executor *executor, int max);
     void (*waits_shortened)(struct executor *executor); /* Optional: by keep-alive or timeout. */
-    void (*tasks_removed)(struct executor *executor);   /* Optional: after remove and purge. */
+    void (*tasks_removed)(struct executor *executor);   /* Optional: by anyone but a worker. */
     enum executor_state (*run_state)(struct executor *executor);
     int (*pool_size)(struct executor *executor);
     bool (*is_active)(struct worker *worker);

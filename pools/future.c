@@ -51,10 +51,10 @@ static void release_task(struct future *future)
         future->release(future->context, future->task.fn, future->task.arg);
 }
 
-static void leave_pool(struct future *future, bool dropped)
+static void leave_pool(struct future *future)
 {
     if (future->notify)
-        future->notify(future->watcher, future, dropped);
+        future->notify(future->watcher, future);
     future_unref(future);
 }
 
@@ -63,13 +63,16 @@ void future_run(void *queued)
     struct future *future = queued;
     if (!future->ops->run(future))
         release_task(future);
-    leave_pool(future, false);
+    leave_pool(future);
 }
 
 void future_drop(struct future *future)
 {
     release_task(future);
-    leave_pool(future, true);
+    /* Only now, since a waiter that returns may free the task's argument. */
+    atomic_store(&future->dropped, true);
+    future->ops->wake_waiters(future);
+    leave_pool(future);
 }
 
 struct future *future_of(pool_task_fn task, void *arg)
@@ -190,7 +193,7 @@ int future_get_within(struct future *future, int64_t timeout_ns, void **value)
     enum wait_result result = future->ops->await(future, timeout_ns);
     if (result != WAIT_DONE)
         return wait_status(result);
-    if (future_is_cancelled(future))
+    if (future_is_cancelled(future) || future_is_dropped(future))
         return -ECANCELED;
     int status = failure_status(future->outcome.failure);
     if (status == 0 && value)
@@ -210,7 +213,7 @@ bool future_cancel(struct future *future, bool interrupt)
 
 bool future_is_done(struct future *future)
 {
-    return future->ops->is_done(future);
+    return future->ops->is_done(future) || future_is_dropped(future);
 }
 
 bool future_is_cancelled(struct future *future)

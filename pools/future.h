@@ -1,9 +1,10 @@
 /* Submitting a task to an executor for its result. A future ends once: with a value, with a
- * failure, or cancelled. It counts its references, and may outlive its pool.
+ * failure, cancelled, or given up. It counts its references, and may outlive its pool.
  *
  * The pool holds a future as an ordinary task, a function and an argument, with a reference of its
- * own. Running or dropping that task gives the reference up. A future that is discarded, removed
- * or drained is not cancelled, so a wait for it does not end by itself.
+ * own. Running or dropping that task gives the reference up. A future whose task is dropped,
+ * as by a policy, a removal or a drain, is given up: it is done, and every wait for it returns
+ * -ECANCELED once the release callback has. As in Java, it is not cancelled, and can still be.
  *
  * The submitted function either runs or goes to the pool's release callback, exactly once. That of
  * a cancelled future is released when it leaves the queue. A future_fn arrives there converted:
@@ -39,15 +40,17 @@ int executor_submit_with_value(struct executor *executor, pool_task_fn task, voi
 bool executor_remove_future(struct executor *executor, struct future *future);
 
 /* Waits for the end. Returns 0 and stores the value, unless value is NULL; EXECUTOR_TASK_FAILED,
- * with the cause in executor_last_failure; -ECANCELED; or -EINTR, which clears the caller's flag.
- * If the flag is set and the future has already ended, jdk6 gives -EINTR and jdk8 the outcome. */
+ * with the cause in executor_last_failure; -ECANCELED if it is cancelled or given up; or -EINTR,
+ * which clears the caller's flag. If the flag is set and the future has already ended, jdk6 gives
+ * -EINTR and jdk8 the outcome. */
 int future_get(struct future *future, void **value);
 
 /* The same, or -ETIMEDOUT. */
 int future_get_within(struct future *future, int64_t timeout_ns, void **value);
 
-/* Ends the future unless it has ended, and says whether it did. Waiters return at once, though a
- * running task goes on; interrupt sets the flag of the thread that runs it. */
+/* Cancels the future unless it has an outcome or is cancelled, and says whether it did. Waiters
+ * return at once, though a running task goes on; interrupt sets the flag of the thread that runs
+ * it. */
 bool future_cancel(struct future *future, bool interrupt);
 
 bool future_is_done(struct future *future);

@@ -17,8 +17,9 @@ struct future_ops {
     /* Called at most once. False if a cancel came first, so that the task did not run. */
     bool (*run)(struct future *future);
     bool (*cancel)(struct future *future, bool interrupt);
-    /* WAIT_DONE means that it is cancelled or its outcome can be read. */
+    /* WAIT_DONE means that it is cancelled or dropped, or its outcome can be read. */
     enum wait_result (*await)(struct future *future, int64_t timeout_ns);
+    void (*wake_waiters)(struct future *future);
     bool (*is_done)(struct future *future);
     bool (*is_cancelled)(struct future *future);
     void (*destroy)(struct future *future); /* Optional. Frees what the design allocated. */
@@ -27,6 +28,9 @@ struct future_ops {
 struct future {
     const struct future_ops *ops;
     atomic_int references;
+    /* Set once the task is given up. It is no state of the JDK's, whose futures then wait forever.
+     * Sequentially consistent: a drop sets it and then looks for waiters, who do the reverse. */
+    atomic_bool dropped;
 
     /* Constant once the future is executed. */
     struct pool_task task; /* A converted future_fn if gives_value. */
@@ -35,12 +39,23 @@ struct future {
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context;
     /* For invokeAny: told when the pool is finished with the future, by running or dropping it. */
-    void (*notify)(void *watcher, struct future *future, bool dropped);
+    void (*notify)(void *watcher, struct future *future);
     void *watcher;
 
     struct future_outcome outcome; /* Written by the runner, and published by the state word. */
     struct future *next_purged;    /* Belongs to the purge that took it from the queue. */
 };
+
+static inline bool future_is_dropped(struct future *future)
+{
+    return atomic_load(&future->dropped);
+}
+
+/* Dropped, though nobody has cancelled it. */
+static inline bool future_is_given_up(struct future *future)
+{
+    return future_is_dropped(future) && !future_is_cancelled(future);
+}
 
 extern const struct future_ops jdk6_future_ops;
 extern const struct future_ops jdk8_future_ops;

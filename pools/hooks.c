@@ -141,8 +141,8 @@ static int replace_oldest(struct executor *executor, struct pool_task task)
 {
     struct pool_task oldest;
     if (queue_poll(executor->queue, &oldest)) {
-        admission_count_out(executor, 1);
         executor_drop(executor, oldest.fn, oldest.arg);
+        executor_note_removal(executor, 1); /* A shutdown may be waiting for just that task. */
     }
     return pool_execute(&executor->pool, task.fn, task.arg);
 }

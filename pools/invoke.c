@@ -58,10 +58,17 @@ static int create_all(struct executor *executor, const struct executor_call *cal
 
 static int await_all(struct future **futures, int count, int64_t deadline)
 {
+    /* A call that has been discarded already must not wait its turn behind one that runs long. */
+    for (int i = 0; i < count; i++)
+        if (future_is_given_up(futures[i]))
+            return -ECANCELED;
     int status = 0;
-    for (int i = 0; i < count && status == 0; i++)
+    for (int i = 0; i < count && status == 0; i++) {
         if (!future_is_done(futures[i]))
             status = wait_status(futures[i]->ops->await(futures[i], time_until(deadline)));
+        if (status == 0 && future_is_given_up(futures[i]))
+            status = -ECANCELED;
+    }
     return status;
 }
 
@@ -131,11 +138,10 @@ static void race_unref(struct race *race)
     platform_free(race);
 }
 
-static void race_notify(void *watcher, struct future *future, bool dropped)
+static void race_notify(void *watcher, struct future *future)
 {
     struct race *race = watcher;
-    if (!dropped)
-        queue_offer(race->finished, (struct pool_task){future_run, future});
+    queue_offer(race->finished, (struct pool_task){future_run, future});
     race_unref(race);
 }
 
@@ -152,7 +158,7 @@ static int race_submit(struct race *race, struct executor *executor, struct exec
     return execute_or_drop(executor, future);
 }
 
-/* A future that a hook or a handler cancelled counts as failed. */
+/* A future that was given up, or that a hook or a handler cancelled, counts as failed. */
 static int examine(struct future *future, void **value)
 {
     int status = future_get(future, value);
@@ -164,6 +170,7 @@ static int examine(struct future *future, void **value)
 static int race_run(struct race *race, struct executor *executor, const struct executor_call *calls,
                     int count, int64_t deadline, void **value)
 {
+    bool any_given_up = false;
     for (int examined = 0; examined < count; examined++) {
         struct pool_task finished;
         int status = 0;
@@ -178,8 +185,9 @@ static int race_run(struct race *race, struct executor *executor, const struct e
             status = examine(finished.arg, value);
         if (status != EXECUTOR_TASK_FAILED)
             return status;
+        any_given_up |= future_is_given_up(finished.arg);
     }
-    return EXECUTOR_TASK_FAILED;
+    return any_given_up ? -ECANCELED : EXECUTOR_TASK_FAILED;
 }
 
 int executor_invoke_any_within(struct executor *executor, const struct executor_call *calls,

@@ -23,7 +23,8 @@ struct executor_call {
  * future in futures[0..count); failures stay in those. A count of 0 is allowed.
  *
  * On -EINTR, -ENOMEM or a rejection that execute reports, it cancels them all with interrupt, and
- * fills futures with NULL. */
+ * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up. If
+ * that happens while it waits, it returns once the calls before that one have ended. */
 int executor_invoke_all(struct executor *executor, const struct executor_call *calls, int count,
                         struct future **futures);
 
@@ -34,6 +35,7 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
 
 /* Submits one call after another while none has finished, and returns 0 with the first value.
  * If all fail it returns EXECUTOR_TASK_FAILED, with the last failure in executor_last_failure.
+ * If none succeeds and the pool gave one up, it returns -ECANCELED.
  * Also -EINTR, -ENOMEM, or a rejection that execute reports. A count of 0 is -EINVAL.
  *
  * However it ends, it cancels what it submitted, with interrupt. As in Java, executor_purge does

@@ -48,8 +48,14 @@ static bool jdk6_is_cancelled(struct future *base)
 
 /* Waiters */
 
-static void wake_waiters(struct jdk6_future *future)
+static bool has_ended(struct future *base)
 {
+    return jdk6_is_done(base) || future_is_dropped(base);
+}
+
+static void jdk6_wake_waiters(struct future *base)
+{
+    struct jdk6_future *future = (struct jdk6_future *)base;
     lock_acquire(&future->lock);
     condition_signal_all(&future->ended, &future->lock);
     lock_release(&future->lock);
@@ -61,7 +67,7 @@ static enum wait_result jdk6_await(struct future *base, int64_t timeout_ns)
     struct jdk6_future *future = (struct jdk6_future *)base;
     if (parker_take_interrupt(parker_self()))
         return WAIT_INTERRUPTED;
-    if (jdk6_is_done(base))
+    if (has_ended(base))
         return WAIT_DONE;
     if (timeout_ns <= 0)
         return WAIT_TIMED_OUT;
@@ -69,9 +75,9 @@ static enum wait_result jdk6_await(struct future *base, int64_t timeout_ns)
     int64_t deadline = parker_deadline(timeout_ns);
     lock_acquire(&future->lock);
     enum wait_result result =
-        jdk6_is_done(base) ? WAIT_DONE : condition_await(&future->ended, &future->lock, deadline);
+        has_ended(base) ? WAIT_DONE : condition_await(&future->ended, &future->lock, deadline);
     lock_release(&future->lock);
-    return result == WAIT_TIMED_OUT && jdk6_is_done(base) ? WAIT_DONE : result;
+    return result == WAIT_TIMED_OUT && has_ended(base) ? WAIT_DONE : result;
 }
 
 /* Running and cancelling */
@@ -86,7 +92,7 @@ static bool jdk6_run(struct future *base)
     if (runs) {
         base->outcome = future_compute(base); /* Nobody reads it unless the state becomes RAN. */
         if (change_state(future, RUNNING, RAN))
-            wake_waiters(future);
+            jdk6_wake_waiters(base);
     }
     if (!atomic_exchange(&future->runner, NULL))
         parker_expect_late_interrupt();
@@ -106,7 +112,7 @@ static bool jdk6_cancel(struct future *base, bool interrupt)
     struct parker *runner = interrupt ? atomic_exchange(&future->runner, NULL) : NULL;
     if (runner)
         parker_interrupt_late(runner);
-    wake_waiters(future);
+    jdk6_wake_waiters(base);
     return true;
 }
 
@@ -115,6 +121,7 @@ const struct future_ops jdk6_future_ops = {
     .run = jdk6_run,
     .cancel = jdk6_cancel,
     .await = jdk6_await,
+    .wake_waiters = jdk6_wake_waiters,
     .is_done = jdk6_is_done,
     .is_cancelled = jdk6_is_cancelled,
 };

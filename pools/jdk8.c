@@ -133,14 +133,12 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     return false;
 }
 
-/* A shutdown can turn away a worker with a first task, on whose reserved count another execute has
- * relied. The original then strands that execute's task; with an option that it lacks, we do not.
- */
-static void replace_turned_away(struct jdk8 *pool)
+/* Unlike the original, a pool that is shut down with tasks queued and no worker starts one. It gets
+ * there when a thread was refused earlier, or when the shutdown turns away a worker with a first
+ * task, on whose reserved count another execute has relied. */
+static void staff_shut_down_pool(struct jdk8 *pool)
 {
     struct executor *base = &pool->base;
-    if (!base->threads_first && executor_policy(base) != POOL_BLOCK)
-        return;
     atomic_int wanted = base->threads_first ? admission_workers_wanted(base) : 1;
     if (state_in(ctl_of(pool)) == SHUTDOWN && reserve_count(pool, &wanted, (struct pool_task){0}))
         start_worker(pool, (struct pool_task){0});
@@ -154,7 +152,7 @@ static inline int admit_by_worker(struct jdk8 *pool, atomic_int *bound, struct p
     if (start_worker(pool, first_task))
         return 0;
     if (first_task.fn)
-        replace_turned_away(pool);
+        staff_shut_down_pool(pool);
     return ADMIT_NO_THREAD;
 }
 
@@ -388,6 +386,7 @@ static void jdk8_shutdown(struct executor *base)
     interrupt_idle_workers(pool, false);
     reentrant_release(&base->main_lock);
     try_terminate(pool);
+    staff_shut_down_pool(pool);
 }
 
 static int jdk8_shutdown_now(struct executor *base, queue_sink_fn sink, void *context)

@@ -53,13 +53,19 @@ static bool jdk8_is_cancelled(struct future *base)
 
 /* Waiters */
 
+static bool has_ended(struct jdk8_future *future, unsigned state)
+{
+    return state > COMPLETING || future_is_dropped(&future->base);
+}
+
 static bool change_slot(_Atomic(struct parker *) *slot, struct parker *seen, struct parker *wanted)
 {
     return atomic_compare_exchange_strong(slot, &seen, wanted);
 }
 
-static void wake_waiters(struct jdk8_future *future)
+static void jdk8_wake_waiters(struct future *base)
 {
+    struct jdk8_future *future = (struct jdk8_future *)base;
     for (struct wait_node *node = atomic_load(&future->waiters); node; node = node->next) {
         struct parker *waiter = atomic_exchange(&node->waiter, NULL);
         if (waiter)
@@ -93,7 +99,7 @@ static void park_once(struct jdk8_future *future, struct parker *self, int64_t d
         parker_park_until(self, retry < deadline ? retry : deadline);
         return;
     }
-    if (state_of(future) <= COMPLETING && parker_park_until(self, deadline) == WAIT_DONE)
+    if (!has_ended(future, state_of(future)) && parker_park_until(self, deadline) == WAIT_DONE)
         return;
     if (!change_slot(&node->waiter, self, NULL))
         parker_park(self);
@@ -103,13 +109,13 @@ static void park_once(struct jdk8_future *future, struct parker *self, int64_t d
 static enum wait_result jdk8_await(struct future *base, int64_t timeout_ns)
 {
     struct jdk8_future *future = (struct jdk8_future *)base;
-    if (state_of(future) > COMPLETING)
+    if (has_ended(future, state_of(future)))
         return WAIT_DONE;
     struct parker *self = parker_self();
     int64_t deadline = parker_deadline(timeout_ns);
     while (!parker_take_interrupt(self)) {
         unsigned state = state_of(future);
-        if (state > COMPLETING)
+        if (has_ended(future, state))
             return WAIT_DONE;
         if (state == NEW && parker_has_passed(deadline))
             return WAIT_TIMED_OUT;
@@ -135,7 +141,7 @@ static void complete(struct jdk8_future *future, struct future_outcome outcome)
         return;
     future->base.outcome = outcome;
     atomic_store(&future->state, RAN);
-    wake_waiters(future);
+    jdk8_wake_waiters(&future->base);
 }
 
 static bool jdk8_run(struct future *base)
@@ -164,7 +170,7 @@ static bool jdk8_cancel(struct future *base, bool interrupt)
         atomic_store(&future->state, INTERRUPTED);
         platform_futex_wake(&future->state);
     }
-    wake_waiters(future);
+    jdk8_wake_waiters(base);
     return true;
 }
 
@@ -173,6 +179,7 @@ const struct future_ops jdk8_future_ops = {
     .run = jdk8_run,
     .cancel = jdk8_cancel,
     .await = jdk8_await,
+    .wake_waiters = jdk8_wake_waiters,
     .is_done = jdk8_is_done,
     .is_cancelled = jdk8_is_cancelled,
     .destroy = jdk8_destroy,

@@ -18,6 +18,14 @@ static void expect_pending(struct future *future)
     g_assert_false(future_is_done(future));
 }
 
+static void expect_given_up(struct future *future)
+{
+    g_assert_cmpint(future_get_within(future, 0, NULL), ==, -ECANCELED);
+    g_assert_cmpint(future_get(future, NULL), ==, -ECANCELED);
+    g_assert_true(future_is_done(future) && !future_is_cancelled(future));
+    g_assert_true(future_cancel(future, true));
+}
+
 static void test_three_forms(const void *design)
 {
     struct executor *executor = probe_executor(design, pool_config_default(2));
@@ -129,7 +137,7 @@ static void check_leaving_the_queue(const void *design, enum pool_queue queue)
     busy.open = true;
     WAIT_UNTIL(executor_read_counters(executor).completed == 3);
     probe_destroy(executor);
-    expect_pending(futures[1]);
+    expect_given_up(futures[1]);
     g_assert_cmpint(plain.fate, ==, RELEASED);
     for (int i = 0; i < 5; i++) {
         g_assert_cmpint(probes[i].fate, ==, i == 2 ? RAN : RELEASED);
@@ -174,14 +182,30 @@ static void test_discarded_and_drained(const void *design)
     g_assert_null(future_of(probe_task, &busy));
     g_assert_true(future_of(drained.tasks[0], drained.args[0]) == futures[1]);
     g_assert_true(future_arg(futures[1]) == &probes[1]);
+    expect_pending(futures[1]); /* Its new owner may yet run it. */
     future_drop(futures[1]);
     drained.tasks[1](drained.args[1]);
     expect_value(futures[2], &probes[2]);
     for (int i = 0; i < 2; i++) {
         g_assert_cmpint(probes[i].fate, ==, RELEASED);
-        expect_pending(futures[i]);
+        expect_given_up(futures[i]);
         future_unref(futures[i]);
     }
+}
+
+static void test_drain_ends_waits(const void *design)
+{
+    struct executor *executor = probe_executor(design, pool_config_default(1));
+    struct probe busy = {0}, queued = {0};
+    probe_occupy(executor, &busy);
+    struct future *future = probe_submit(executor, &queued);
+    pthread_t waiter = start_thread(wait_for_cancel, future);
+    g_usleep(5000);
+    g_assert_cmpint(executor_shutdown_now(executor, NULL, NULL), ==, 1);
+    pthread_join(waiter, NULL);
+    probe_destroy(executor);
+    expect_given_up(future);
+    future_unref(future);
 }
 
 /* The worker exits as soon as it is idle, so a late interrupt would find its parker freed. */
@@ -214,5 +238,7 @@ int main(int argc, char **argv)
     add_for_both("leaving-the-queue", test_leaving_the_queue);
     add_for_both("discarded-and-drained", test_discarded_and_drained);
     add_for_both("cancel-against-exit", test_cancel_against_exit);
+    add_for_both("drain-ends-waits", test_drain_ends_waits);
+    add_case("steal", "drain-ends-waits", pool_design_find("steal"), test_drain_ends_waits);
     return g_test_run();
 }

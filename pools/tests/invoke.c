@@ -11,11 +11,16 @@ struct batch {
     void *value;
 };
 
-static void begin(struct batch *batch, const void *design, int workers)
+static void begin_with(struct batch *batch, const void *design, struct pool_config config)
 {
-    batch->executor = probe_executor(design, pool_config_default(workers));
+    batch->executor = probe_executor(design, config);
     for (int i = 0; i < CALLS; i++)
         batch->calls[i] = (struct executor_call){probe_function, &batch->probes[i]};
+}
+
+static void begin(struct batch *batch, const void *design, int workers)
+{
+    begin_with(batch, design, pool_config_default(workers));
 }
 
 /* A call that blocks ends only by an interrupt, so this hangs unless the batch cancelled it. */
@@ -93,6 +98,31 @@ static void test_rejected(const void *design)
     }
 }
 
+/* The first call blocks and the second fills the queue, so one of the last two is discarded. */
+static void test_all_loses_a_call(const void *design)
+{
+    for (int oldest = 0; oldest <= 1; oldest++) {
+        struct batch batch = {.probes[0].blocks = true};
+        struct pool_config config = pool_config_default(1);
+        config.capacity = 1;
+        config.reject = oldest ? POOL_DISCARD_OLDEST : POOL_DISCARD;
+        begin_with(&batch, design, config);
+        g_assert_cmpint(invoke_all(&batch, EXECUTOR_FOREVER), ==, -ECANCELED);
+        g_assert_null(batch.futures[0]);
+        end(&batch);
+    }
+}
+
+static void test_any_loses_every_call(const void *design)
+{
+    struct batch batch = {0};
+    begin(&batch, design, 1);
+    executor_set_policy(batch.executor, POOL_DISCARD);
+    executor_shutdown(batch.executor);
+    g_assert_cmpint(invoke_any(&batch), ==, -ECANCELED);
+    end(&batch);
+}
+
 static void test_any_takes_first_success(const void *design)
 {
     struct batch batch = {.probes[0].blocks = true, .probes[1].failure.kind = EXECUTOR_EXCEPTION};
@@ -165,6 +195,8 @@ int main(int argc, char **argv)
     add_for_both("all-times-out", test_all_times_out);
     add_for_both("interrupted", test_interrupted);
     add_for_both("rejected", test_rejected);
+    add_for_both("all-loses-a-call", test_all_loses_a_call);
+    add_for_both("any-loses-every-call", test_any_loses_every_call);
     add_for_both("any-takes-first-success", test_any_takes_first_success);
     add_for_both("any-gives-last-failure", test_any_gives_last_failure);
     add_for_both("any-submits-lazily", test_any_submits_lazily);

@@ -269,10 +269,10 @@ static void judge_future(const struct ticket *ticket, enum outcome outcome)
 {
     void *value = NULL;
     int status = future_get_within(ticket->future, 0, &value);
-    if (status == -ECANCELED)
+    if (future_is_cancelled(ticket->future))
         return;
     if (outcome > RAN_IN_CALLER)
-        require(status == -ETIMEDOUT, ticket, "never ran, but its future has ended");
+        require(status == -ECANCELED, ticket, "never ran, but its future is not given up");
     else if (is_to_fail(ticket))
         require(status == EXECUTOR_TASK_FAILED, ticket, "failed, but not its future");
     else
@@ -367,10 +367,6 @@ static void end_pool(struct round *round)
             while (round->tickets[id].stamps == 0)
                 g_usleep(50);
         stop_pool(round);
-    } else if (round->design == &pool_jdk8 && round->config.reject == POOL_DISCARD_OLDEST) {
-        /* As in the JDK, the policy can race with shutdown and take the last task from a worker
-         * that is about to wait for it. Only another shutdown wakes that worker. */
-        executor_shutdown(round->executor);
     }
     release_means = SKIPPED;
     if (executor_await_termination(round->executor, EXECUTOR_FOREVER) != 0)

@@ -251,9 +251,9 @@ static char future_letter(struct future *future)
         return '.';
     if (future_is_cancelled(future))
         return 'x';
-    if (!future_is_done(future))
-        return 'p';
-    return future_get(future, NULL) == 0 ? 'v' : 'e';
+    /* A future that the pool gave up has no outcome either. Java leaves it pending. */
+    int status = future_get_within(future, 0, NULL);
+    return status == 0 ? 'v' : status == EXECUTOR_TASK_FAILED ? 'e' : 'p';
 }
 
 static void print_state(struct stage *stage, const struct executor_counters *counters, FILE *output)

@@ -1,12 +1,10 @@
-/* reject=block and grow=threads-first. A submitter that is never woken shows as a deadlock. None of
- * these excuses jdk8's lost reserved worker: rig_settle comes before rig_close. */
+/* reject=block and grow=threads-first. A submitter that is never woken shows as a deadlock. */
 #include "pools/sync/parker.h"
 #include "pools/tests/explore/cases/rig.h"
 
 static void finish(struct rig *rig)
 {
     rig_join(rig);
-    rig_settle(rig);
     rig_close(rig);
 }
 

@@ -2,8 +2,6 @@
 #include "pools/tests/explore/cases/rig.h"
 
 #define BELOW_CORE "the pool fell below core"
-#define STALLED "the pool needed a second shutdown to terminate"
-#define LOST_WORKER "shutdown turned away the only worker, and a task stays queued"
 
 /* Built from the real source with the recheck after the offer taken out. */
 extern const struct pool_design mutant_jdk6, mutant_jdk8;
@@ -54,28 +52,17 @@ static void coreless_shutdown(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* A quirk of the JDK 1.8 design: the policy may take the last task of a pool that has just been
- * shut down, and nobody then tries to terminate. A second shutdown must. */
+/* The policy may take the last task of a pool that has just been shut down. */
 static void discard_oldest_shutdown(const struct explore_case *test)
 {
     struct rig rig;
     rig_init(&rig, test, 1, 1 + sim_choose(2));
     rig.config.reject = POOL_DISCARD_OLDEST;
     race_shutdown(&rig);
-    sim_await_rest();
-    bool discarded = false;
-    for (int i = 0; i < rig.job_count; i++)
-        discarded |= rig.jobs[i].releases > 0;
-    bool stalled = discarded && executor_run_state(rig.executor) == EXECUTOR_SHUTDOWN &&
-                   executor_queue_size(rig.executor) == 0;
-    if (stalled)
-        executor_shutdown(rig.executor);
     rig_close(&rig);
-    if (stalled)
-        sim_fail(STALLED);
 }
 
-/* A quirk of the JDK 1.8 design, which rig_close excuses in the other cases. */
+/* The shutdown may turn away the only worker, on whose reserved count the other execute relied. */
 static void reserved_worker(const struct explore_case *test)
 {
     struct rig rig;
@@ -84,9 +71,29 @@ static void reserved_worker(const struct explore_case *test)
     rig_spawn(&rig, rig_submitter);
     rig_execute(&rig, NULL);
     executor_shutdown(rig.executor);
-    if (rig_lost_reserved_worker(&rig))
-        sim_fail(LOST_WORKER);
     rig_close(&rig);
+}
+
+static bool refuse_thread(void *context, struct executor_thread *thread)
+{
+    (void)context, (void)thread;
+    return false;
+}
+
+/* Tasks that were queued while no thread could be had must run if the shutdown can get one. */
+static void workerless_shutdown(const struct explore_case *test)
+{
+    struct rig rig;
+    rig_init(&rig, test, sim_choose(2), 1);
+    rig_open(&rig);
+    executor_set_factory(rig.executor, refuse_thread);
+    struct job *queued = rig_execute(&rig, NULL);
+    executor_set_factory(rig.executor, NULL);
+    if (sim_choose(2))
+        rig_spawn(&rig, rig_submitter);
+    executor_shutdown(rig.executor);
+    rig_close(&rig);
+    CHECK(queued->runs == 1);
 }
 
 /* Submits at the moment when an idle worker's time runs out. */
@@ -313,24 +320,13 @@ static const struct subject only_jdk6_dips[] = {
     {0},
 };
 
-static const struct subject only_jdk8_strands[] = {
-    {"jdk6", &pool_jdk6, NULL},
-    {"jdk8", &pool_jdk8, LOST_WORKER},
-    {0},
-};
-
-static const struct subject only_jdk8_stalls[] = {
-    {"jdk6", &pool_jdk6, NULL},
-    {"jdk8", &pool_jdk8, STALLED},
-    {0},
-};
-
 const struct script executor_scripts[] = {
     {"execute-shutdown", execute_shutdown, both_ports, every_queue, false},
     {"execute-shutdown", execute_shutdown, mutants, storing_queues, false},
     {"coreless-shutdown", coreless_shutdown, both_ports, every_queue, false},
-    {"discard-oldest-shutdown", discard_oldest_shutdown, only_jdk8_stalls, storing_queues, false},
-    {"reserved-worker", reserved_worker, only_jdk8_strands, storing_queues, false},
+    {"discard-oldest-shutdown", discard_oldest_shutdown, both_ports, storing_queues, false},
+    {"reserved-worker", reserved_worker, both_ports, storing_queues, false},
+    {"workerless-shutdown", workerless_shutdown, both_ports, storing_queues, false},
     {"reused-argument", reused_argument, both_ports, storing_queues, false},
     {"execute-timeout", execute_timeout, both_ports, every_queue, false},
     {"execute-timeout", execute_timeout, mutants, storing_queues, false},

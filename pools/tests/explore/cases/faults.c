@@ -18,7 +18,8 @@ static void tour_futures(struct rig *rig)
     if (valued->future) {
         void *value = NULL;
         int status = future_get_within(valued->future, PATIENCE, &value);
-        CHECK(status == -ETIMEDOUT || status == -EINTR || (status == 0 && value == rig));
+        CHECK(status == -ETIMEDOUT || status == -EINTR || (status == 0 && value == rig) ||
+              (status == -ECANCELED && valued->releases == 1));
         executor_remove_future(rig->executor, valued->future);
     }
 }
@@ -29,9 +30,10 @@ static void make_calls(struct rig *rig, struct executor_call *calls)
         calls[i] = (struct executor_call){job_call, job_note(rig_job(rig, NULL), 0)};
 }
 
-static void check_batch(int status)
+static void check_batch(struct rig *rig, int status)
 {
     CHECK(status == 0 || status == -ETIMEDOUT || status == -EAGAIN ||
+          (status == -ECANCELED && rig->config.reject >= POOL_DISCARD) ||
           (status == -ENOMEM && sim_has_faulted()));
 }
 
@@ -40,13 +42,13 @@ static void tour_batches(struct rig *rig)
     struct executor_call calls[CALLS];
     struct future *futures[CALLS];
     make_calls(rig, calls);
-    check_batch(executor_invoke_all_within(rig->executor, calls, CALLS, PATIENCE, futures));
+    check_batch(rig, executor_invoke_all_within(rig->executor, calls, CALLS, PATIENCE, futures));
     for (int i = 0; i < CALLS; i++)
         future_unref(futures[i]);
 
     void *value;
     make_calls(rig, calls);
-    check_batch(executor_invoke_any_within(rig->executor, calls, CALLS, PATIENCE, &value));
+    check_batch(rig, executor_invoke_any_within(rig->executor, calls, CALLS, PATIENCE, &value));
 }
 
 static void tour_settings(struct rig *rig)

@@ -158,6 +158,37 @@ static void remove_purge(const struct explore_case *test)
     rig_close(&rig);
 }
 
+static void *wait_for_last(void *arg)
+{
+    struct job *job = &((struct rig *)arg)->jobs[1];
+    int status = future_get(job->future, NULL);
+    CHECK(status == 0 ? job->runs == 1 : status == -ECANCELED && job->releases == 1);
+    CHECK(future_is_done(job->future) && !future_is_cancelled(job->future));
+    return NULL;
+}
+
+/* A waiter that a discard, a removal or a drain leaves asleep shows as a deadlock. */
+static void given_up(const struct explore_case *test)
+{
+    struct rig rig;
+    rig_init(&rig, test, 1, 1);
+    rig.config.reject = sim_choose(2) ? POOL_DISCARD : POOL_DISCARD_OLDEST;
+    rig_open(&rig);
+    rig_execute(&rig, take_a_tick);
+    struct job *job = rig_submit(&rig, NULL);
+    for (int waiters = 1 + sim_choose(2); waiters > 0; waiters--)
+        rig_spawn(&rig, wait_for_last);
+    int way = sim_choose(3);
+    if (way == 0)
+        rig_submitter(&rig);
+    else if (way == 1)
+        executor_remove_future(rig.executor, job->future);
+    else
+        executor_shutdown_now(rig.executor, NULL, NULL);
+    rig_join(&rig);
+    rig_close(&rig);
+}
+
 /* A batch runs or releases every call, whatever it returns. */
 static void open_with_calls(struct rig *rig, const struct explore_case *test,
                             struct executor_call *calls)
@@ -212,6 +243,39 @@ static void invoke_any(const struct explore_case *test)
     rig_close(&rig);
 }
 
+static void *disturb(void *rig)
+{
+    rig_submitter(rig);
+    if (sim_choose(2))
+        rig_stop(rig);
+    return NULL;
+}
+
+/* A policy or a shutdown gives up some of a batch's calls. */
+static void invoke_given_up(const struct explore_case *test)
+{
+    struct rig rig;
+    struct executor_call calls[CALLS];
+    struct future *futures[CALLS] = {0};
+    open_with_calls(&rig, test, calls);
+    executor_set_policy(rig.executor, sim_choose(2) ? POOL_DISCARD : POOL_DISCARD_OLDEST);
+    rig_spawn(&rig, disturb);
+    bool all = sim_choose(2);
+    int status = all ? executor_invoke_all(rig.executor, calls, CALLS, futures)
+                     : executor_invoke_any(rig.executor, calls, CALLS, NULL);
+    int released = 0, succeeded = 0;
+    for (int i = 0; i < CALLS; i++) {
+        released += rig.jobs[i].releases;
+        succeeded += rig.jobs[i].runs && rig.jobs[i].body != job_fail;
+        future_unref(futures[i]);
+    }
+    if (all)
+        CHECK(status == (released ? -ECANCELED : 0));
+    else
+        CHECK(status == (succeeded ? 0 : released ? -ECANCELED : EXECUTOR_TASK_FAILED));
+    rig_close(&rig);
+}
+
 static const struct subject only_jdk6_strays[] = {
     {"jdk6", &pool_jdk6, STRAY_INTERRUPT},
     {"jdk8", &pool_jdk8, NULL},
@@ -223,6 +287,8 @@ const struct script future_scripts[] = {
     {"cancel-next-task", cancel_next_task, only_jdk6_strays, storing_queues, false},
     {"cancel-exit", cancel_exit, both_ports, every_queue, false},
     {"remove-purge", remove_purge, both_ports, storing_queues, false},
+    {"given-up", given_up, both_ports, storing_queues, false},
+    {"invoke-given-up", invoke_given_up, both_ports, storing_queues, false},
     {"invoke-all", invoke_all, both_ports, every_queue, false},
     {"invoke-any", invoke_any, both_ports, every_queue, false},
     {0},

@@ -15,12 +15,6 @@ const struct flavour storing_queues[] = {
     {0},
 };
 
-/* By name, which its mutant shares. */
-static bool is_jdk8(const struct rig *rig)
-{
-    return g_str_equal(rig->design->name, "jdk8");
-}
-
 static void on_release(void *rig, pool_task_fn task, void *job)
 {
     (void)rig;
@@ -42,15 +36,9 @@ static void on_terminated(void *context, struct executor *executor)
     CHECK(executor_pool_size(executor) == 0);
 }
 
-static void count_abandoned(void *rig)
-{
-    ((struct rig *)rig)->threads_abandoned++;
-}
-
 static bool count_thread(void *context, struct executor_thread *thread)
 {
-    thread->data = context;
-    thread->abandon = count_abandoned;
+    (void)thread;
     ((struct rig *)context)->threads_asked++;
     return true;
 }
@@ -199,14 +187,6 @@ static void audit(struct rig *rig)
     }
 }
 
-bool rig_lost_reserved_worker(struct rig *rig)
-{
-    sim_await_rest();
-    return rig->threads_abandoned > 0 && !sim_has_faulted() &&
-           executor_run_state(rig->executor) == EXECUTOR_SHUTDOWN &&
-           executor_pool_size(rig->executor) == 0 && executor_queue_size(rig->executor) > 0;
-}
-
 void rig_settle(struct rig *rig)
 {
     sim_await_rest();
@@ -221,8 +201,6 @@ void rig_settle(struct rig *rig)
 
 void rig_close(struct rig *rig)
 {
-    if (is_jdk8(rig) && rig_lost_reserved_worker(rig))
-        executor_shutdown_now(rig->executor, NULL, NULL);
     rig_settle(rig);
     if (rig->executor) {
         /* A second shutdown would revive a pool that the first had left hanging. */
@@ -242,6 +220,8 @@ void rig_destroy(struct rig *rig)
     pool_destroy(rig->pool);
     audit(rig);
     CHECK(rig->terminations <= 1);
-    for (int i = 0; i < rig->job_count; i++)
+    for (int i = 0; i < rig->job_count; i++) {
+        CHECK(!rig->jobs[i].future || future_is_done(rig->jobs[i].future));
         future_unref(rig->jobs[i].future);
+    }
 }

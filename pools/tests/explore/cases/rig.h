@@ -35,7 +35,7 @@ struct rig {
     int actors[8];
     int actor_count;
     int64_t completed; /* What the pool should have counted, going by its after hook. */
-    int threads_asked, threads_abandoned, terminations;
+    int threads_asked, terminations;
     bool flag; /* For the script. */
 };
 
@@ -66,15 +66,10 @@ void *rig_submitter(void *rig);
 void rig_stop(struct rig *rig);
 void rig_change_setting(struct rig *rig);
 
-/* Waits until nothing moves, and says whether jdk8's known way to strand tasks has occurred: a
- * shutdown turned away the only worker, on whose reserved count another execute had relied. */
-bool rig_lost_reserved_worker(struct rig *rig);
-
 /* Waits until nothing moves. Every accepted job must have run or been released by then, and the
  * counters must agree with the ledger. */
 void rig_settle(struct rig *rig);
-/* Settles, shuts down, requires termination, destroys the pool and audits the ledger. After a lost
- * reserved worker, and only then, it first drains the queue with executor_shutdown_now. */
+/* Settles, shuts down, requires termination, destroys the pool and audits the ledger. */
 void rig_close(struct rig *rig);
 /* The last two of those alone. */
 void rig_destroy(struct rig *rig);
