@@ -52,13 +52,40 @@ static void coreless_shutdown(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* The policy may take the last task of a pool that has just been shut down. */
 static void discard_oldest_shutdown(const struct explore_case *test)
 {
     struct rig rig;
     rig_init(&rig, test, 1, 1 + sim_choose(2));
     rig.config.reject = POOL_DISCARD_OLDEST;
     race_shutdown(&rig);
+    rig_close(&rig);
+}
+
+static void await_shutdown(struct job *job)
+{
+    while (!executor_is_shutdown(job->rig->executor))
+        sim_sleep(1);
+}
+
+static void *shut_down(void *rig)
+{
+    executor_shutdown(((struct rig *)rig)->executor);
+    return NULL;
+}
+
+/* The policy may take the last task of a pool that has just been shut down, from a worker that has
+ * seen that task and is about to wait for it. The window is narrow, so little else happens here. */
+static void discard_last_task(const struct explore_case *test)
+{
+    struct rig rig;
+    rig_init(&rig, test, 1, 1);
+    rig.config.capacity = 1;
+    rig.config.reject = POOL_DISCARD_OLDEST;
+    rig_open(&rig);
+    rig_execute(&rig, await_shutdown);
+    rig_execute(&rig, NULL);
+    rig_spawn(&rig, shut_down);
+    rig_execute(&rig, NULL);
     rig_close(&rig);
 }
 
@@ -325,6 +352,7 @@ const struct script executor_scripts[] = {
     {"execute-shutdown", execute_shutdown, mutants, storing_queues, false},
     {"coreless-shutdown", coreless_shutdown, both_ports, every_queue, false},
     {"discard-oldest-shutdown", discard_oldest_shutdown, both_ports, storing_queues, false},
+    {"discard-last-task", discard_last_task, both_ports, storing_queues, false},
     {"reserved-worker", reserved_worker, both_ports, storing_queues, false},
     {"workerless-shutdown", workerless_shutdown, both_ports, storing_queues, false},
     {"reused-argument", reused_argument, both_ports, storing_queues, false},
