@@ -159,12 +159,11 @@ bool executor_remove_future(struct executor *executor, struct future *future)
     return executor_remove(executor, future_run, future);
 }
 
-/* Java queues a future of invokeAny inside another, which is never cancelled and so not purged. */
 static bool collect_if_cancelled(void *list_end, struct pool_task task)
 {
     struct future ***end = list_end;
     struct future *future = future_of(task.fn, task.arg);
-    if (!future || future->notify || !future_is_cancelled(future))
+    if (!future || future->escapes_purge || !future_is_cancelled(future))
         return false;
     **end = future;
     *end = &future->next_purged;

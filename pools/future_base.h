@@ -35,10 +35,11 @@ struct future {
     /* Constant once the future is executed. */
     struct pool_task task; /* A converted future_fn if gives_value. */
     bool gives_value;
+    bool escapes_purge; /* Java queues a future of invokeAny inside one that is never cancelled. */
     void *fixed_value;
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context;
-    /* For invokeAny: told when the pool is finished with the future, by running or dropping it. */
+    /* For a batch: told when the pool is finished with the future, by running or dropping it. */
     void (*notify)(void *watcher, struct future *future);
     void *watcher;
 

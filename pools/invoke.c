@@ -44,29 +44,72 @@ static int64_t time_until(int64_t deadline)
     return deadline == FOREVER ? FOREVER : deadline - platform_now();
 }
 
-/* invokeAll */
+/* Cancelled calls leave the pool after the caller has left, so each future in the pool holds a
+ * reference to its batch. The batch holds one to each of its futures. */
+struct batch {
+    atomic_int references;
+    atomic_bool lost_call;  /* invokeAll only. Set before the cancels that wake the caller. */
+    struct queue *finished; /* invokeAny only. Has room for every future. */
+    int size; /* Written by the caller, like the futures: in invokeAll, before any is executed. */
+    struct future *futures[];
+};
 
-static int create_all(struct executor *executor, const struct executor_call *calls, int count,
-                      struct future **futures)
+static struct batch *batch_create(int count)
 {
-    int created = 0;
-    while (created < count && (futures[created] = future_create(executor, calls[created].function,
-                                                                calls[created].arg)))
-        created++;
-    return created;
+    struct batch *batch = platform_alloc(sizeof *batch + count * sizeof(struct future *));
+    if (batch)
+        *batch = (struct batch){.references = 1};
+    return batch;
 }
 
-static int await_all(struct future **futures, int count, int64_t deadline)
+static void batch_unref(struct batch *batch)
 {
-    /* A call that has been discarded already must not wait its turn behind one that runs long. */
-    for (int i = 0; i < count; i++)
-        if (future_is_given_up(futures[i]))
-            return -ECANCELED;
+    /* Release and acquire, paired with each other: every use comes before the free. */
+    if (!batch || atomic_fetch_sub_explicit(&batch->references, 1, memory_order_acq_rel) != 1)
+        return;
+    for (int i = 0; i < batch->size; i++)
+        future_unref(batch->futures[i]);
+    if (batch->finished)
+        queue_destroy(batch->finished);
+    platform_free(batch);
+}
+
+static void batch_notify(void *watcher, struct future *future)
+{
+    struct batch *batch = watcher;
+    if (batch->finished)
+        queue_offer(batch->finished, (struct pool_task){future_run, future});
+    else if (future_is_given_up(future) && !atomic_exchange(&batch->lost_call, true))
+        cancel_all(batch->futures, batch->size);
+    batch_unref(batch);
+}
+
+/* NULL if memory is short. */
+static struct future *batch_add(struct batch *batch, struct executor *executor,
+                                struct executor_call call)
+{
+    struct future *future = future_create(executor, call.function, call.arg);
+    if (!future)
+        return NULL;
+    future->notify = batch_notify;
+    future->watcher = batch;
+    future->escapes_purge = batch->finished != NULL;
+    /* Relaxed: the caller holds a reference. */
+    atomic_fetch_add_explicit(&batch->references, 1, memory_order_relaxed);
+    return batch->futures[batch->size++] = future;
+}
+
+/* invokeAll */
+
+static int await_all(struct batch *batch, int64_t deadline)
+{
     int status = 0;
-    for (int i = 0; i < count && status == 0; i++) {
-        if (!future_is_done(futures[i]))
-            status = wait_status(futures[i]->ops->await(futures[i], time_until(deadline)));
-        if (status == 0 && future_is_given_up(futures[i]))
+    for (int i = 0; i < batch->size && status == 0; i++) {
+        struct future *future = batch->futures[i];
+        if (!future_is_done(future))
+            status = wait_status(future->ops->await(future, time_until(deadline)));
+        /* A future is given up a moment before its batch hears of that. */
+        if (status == 0 && (future_is_given_up(future) || atomic_load(&batch->lost_call)))
             status = -ECANCELED;
     }
     return status;
@@ -77,27 +120,32 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
 {
     if (!are_valid(calls, count))
         return -EINVAL;
-    int created = create_all(executor, calls, count, futures), executed = 0;
+    if (count == 0)
+        return 0;
+    struct batch *batch = batch_create(count);
+    int created = 0, executed = 0;
+    while (batch && created < count && batch_add(batch, executor, calls[created]))
+        created++;
     int status = created == count ? 0 : -ENOMEM;
     int64_t deadline = parker_deadline(timeout_ns);
     while (status == 0 && executed < count) {
-        status = execute_or_drop(executor, futures[executed++]);
+        status = execute_or_drop(executor, batch->futures[executed++]);
+        if (status == 0 && atomic_load(&batch->lost_call))
+            status = -ECANCELED;
         if (status == 0 && parker_has_passed(deadline))
             status = -ETIMEDOUT;
     }
     if (status == 0)
-        status = await_all(futures, count, deadline);
-    if (status == 0)
-        return 0;
+        status = await_all(batch, deadline);
 
-    cancel_all(futures, created);
+    if (status != 0 && batch)
+        cancel_all(batch->futures, created);
     for (int i = executed; i < created; i++)
-        future_drop(futures[i]);
+        future_drop(batch->futures[i]);
     release_calls(executor, calls + created, count - created);
-    for (int i = 0; i < count && status != -ETIMEDOUT; i++) {
-        future_unref(i < created ? futures[i] : NULL);
-        futures[i] = NULL;
-    }
+    for (int i = 0; i < count; i++)
+        futures[i] = status == 0 || status == -ETIMEDOUT ? future_ref(batch->futures[i]) : NULL;
+    batch_unref(batch);
     return status;
 }
 
@@ -109,55 +157,6 @@ int executor_invoke_all(struct executor *executor, const struct executor_call *c
 
 /* invokeAny */
 
-/* The losers finish after the caller has left, so each future in the pool holds a reference. */
-struct race {
-    atomic_int references;
-    struct queue *finished; /* Has room for every future, and holds no reference to them. */
-    int submitted;          /* Only the caller touches this and the futures. */
-    struct future *futures[];
-};
-
-static struct race *race_create(int count)
-{
-    struct race *race = platform_alloc(sizeof *race + count * sizeof(struct future *));
-    struct queue *finished = race ? queue_array_create(count, false) : NULL;
-    if (!finished) {
-        platform_free(race);
-        return NULL;
-    }
-    *race = (struct race){.references = 1, .finished = finished};
-    return race;
-}
-
-static void race_unref(struct race *race)
-{
-    /* Release and acquire, paired with each other: every use comes before the free. */
-    if (atomic_fetch_sub_explicit(&race->references, 1, memory_order_acq_rel) != 1)
-        return;
-    queue_destroy(race->finished);
-    platform_free(race);
-}
-
-static void race_notify(void *watcher, struct future *future)
-{
-    struct race *race = watcher;
-    queue_offer(race->finished, (struct pool_task){future_run, future});
-    race_unref(race);
-}
-
-static int race_submit(struct race *race, struct executor *executor, struct executor_call call)
-{
-    struct future *future = future_create(executor, call.function, call.arg);
-    if (!future)
-        return -ENOMEM;
-    future->notify = race_notify;
-    future->watcher = race;
-    /* Relaxed: the caller holds a reference. */
-    atomic_fetch_add_explicit(&race->references, 1, memory_order_relaxed);
-    race->futures[race->submitted++] = future;
-    return execute_or_drop(executor, future);
-}
-
 /* A future that was given up, or that a hook or a handler cancelled, counts as failed. */
 static int examine(struct future *future, void **value)
 {
@@ -167,19 +166,20 @@ static int examine(struct future *future, void **value)
     return status;
 }
 
-static int race_run(struct race *race, struct executor *executor, const struct executor_call *calls,
-                    int count, int64_t deadline, void **value)
+static int race_run(struct batch *batch, struct executor *executor,
+                    const struct executor_call *calls, int count, int64_t deadline, void **value)
 {
     bool any_given_up = false;
     for (int examined = 0; examined < count; examined++) {
         struct pool_task finished;
         int status = 0;
-        while (status == 0 && !queue_poll(race->finished, &finished)) {
-            if (race->submitted == count) {
-                status = wait_status(queue_take(race->finished, &finished, time_until(deadline)));
+        while (status == 0 && !queue_poll(batch->finished, &finished)) {
+            if (batch->size == count) {
+                status = wait_status(queue_take(batch->finished, &finished, time_until(deadline)));
                 break;
             }
-            status = race_submit(race, executor, calls[race->submitted]);
+            struct future *future = batch_add(batch, executor, calls[batch->size]);
+            status = future ? execute_or_drop(executor, future) : -ENOMEM;
         }
         if (status == 0)
             status = examine(finished.arg, value);
@@ -195,17 +195,18 @@ int executor_invoke_any_within(struct executor *executor, const struct executor_
 {
     if (count == 0 || !are_valid(calls, count))
         return -EINVAL;
-    struct race *race = race_create(count);
-    if (!race) {
+    struct batch *batch = batch_create(count);
+    if (batch)
+        batch->finished = queue_array_create(count, false);
+    if (!batch || !batch->finished) {
+        batch_unref(batch);
         release_calls(executor, calls, count);
         return -ENOMEM;
     }
-    int status = race_run(race, executor, calls, count, parker_deadline(timeout_ns), value);
-    cancel_all(race->futures, race->submitted);
-    release_calls(executor, calls + race->submitted, count - race->submitted);
-    for (int i = 0; i < race->submitted; i++)
-        future_unref(race->futures[i]);
-    race_unref(race);
+    int status = race_run(batch, executor, calls, count, parker_deadline(timeout_ns), value);
+    cancel_all(batch->futures, batch->size);
+    release_calls(executor, calls + batch->size, count - batch->size);
+    batch_unref(batch);
     return status;
 }
 

@@ -23,8 +23,7 @@ struct executor_call {
  * future in futures[0..count); failures stay in those. A count of 0 is allowed.
  *
  * On -EINTR, -ENOMEM or a rejection that execute reports, it cancels them all with interrupt, and
- * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up. If
- * that happens while it waits, it returns once the calls before that one have ended. */
+ * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up. */
 int executor_invoke_all(struct executor *executor, const struct executor_call *calls, int count,
                         struct future **futures);
 

@@ -276,6 +276,31 @@ static void invoke_given_up(const struct explore_case *test)
     rig_close(&rig);
 }
 
+static void *flood_queue(void *arg)
+{
+    struct rig *rig = arg;
+    while (executor_queue_size(rig->executor) == 0)
+        sim_sleep(SIM_TICK);
+    rig_execute(rig, NULL);
+    return NULL;
+}
+
+/* The first call ends only by an interrupt, so the loss of the second has to end the batch. */
+static void invoke_all_blocked(const struct explore_case *test)
+{
+    struct rig rig;
+    rig_init(&rig, test, 1, 1);
+    rig.config.capacity = 1;
+    rig.config.reject = POOL_DISCARD_OLDEST;
+    rig_open(&rig);
+    struct executor_call calls[] = {{job_call, job_note(rig_job(&rig, job_await_interrupt), 0)},
+                                    {job_call, job_note(rig_job(&rig, NULL), 0)}};
+    struct future *futures[2];
+    rig_spawn(&rig, flood_queue);
+    CHECK(executor_invoke_all(rig.executor, calls, 2, futures) == -ECANCELED && !futures[0]);
+    rig_close(&rig);
+}
+
 static const struct subject only_jdk6_strays[] = {
     {"jdk6", &pool_jdk6, STRAY_INTERRUPT},
     {"jdk8", &pool_jdk8, NULL},
@@ -289,6 +314,7 @@ const struct script future_scripts[] = {
     {"remove-purge", remove_purge, both_ports, storing_queues, false},
     {"given-up", given_up, both_ports, storing_queues, false},
     {"invoke-given-up", invoke_given_up, both_ports, storing_queues, false},
+    {"invoke-all-blocked", invoke_all_blocked, both_ports, storing_queues, false},
     {"invoke-all", invoke_all, both_ports, every_queue, false},
     {"invoke-any", invoke_any, both_ports, every_queue, false},
     {0},
