@@ -11,9 +11,10 @@ foreach(suite_file ${suite_files})
 endforeach()
 configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
 
+pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 add_library(harness OBJECT
   census.c child.c choice.c command.c distribution_text.c entry.c launch.c placement.c plan.c progress.c record.c
-  catalog.c goal.c meters.c peers.c plugin.c resume.c run_options.c
+  catalog.c goal.c meters.c peers.c plugin.c snapshot.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c timeline.c timings.c topology.c trial.c value.c
   conditions.c core_latency.c fitness.c known_answers.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
@@ -41,7 +42,7 @@ add_library(harness OBJECT
 )
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
                                      benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
-                                     ${CMAKE_DL_LIBS})
+                                     PkgConfig::GIO ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)
 string(REGEX REPLACE "[\\\\\"]" "" build_flags "${build_flags}")
@@ -96,5 +97,18 @@ target_compile_definitions(plugin-incomplete PRIVATE WITHOUT_DESTROY)
 add_dependencies(test-harness-plugins plugin-described plugin-incomplete plugin-mutex-pool)
 poolbench_test(rounds LIBRARIES test-program)
 poolbench_test(run LIBRARIES test-program)
+poolbench_test(snapshot LIBRARIES test-program)
+foreach(build 1 2)
+  add_library(rebuilt-${build} SHARED tests/rebuilt_pool.c)
+  target_compile_definitions(rebuilt-${build} PRIVATE LIBRARY BUILD=${build})
+  set_target_properties(rebuilt-${build} PROPERTIES OUTPUT_NAME rebuilt
+                        LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/rebuilt-${build})
+  poolbench_plugin(rebuilt-${build} harness tests/rebuilt_pool.c)
+  target_compile_definitions(plugin-rebuilt-${build} PRIVATE BUILD=${build})
+  target_link_libraries(plugin-rebuilt-${build} PRIVATE rebuilt-${build} ${CMAKE_DL_LIBS})
+  set_target_properties(plugin-rebuilt-${build} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                        INSTALL_RPATH "$ORIGIN/../lib")
+  add_dependencies(test-harness-snapshot plugin-rebuilt-${build})
+endforeach()
 poolbench_test(timeline LIBRARIES test-program m)
 add_subdirectory(tune)

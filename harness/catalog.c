@@ -4,6 +4,7 @@
 #include "harness/child.h"
 #include "harness/peers.h"
 #include "harness/plugin.h"
+#include "harness/snapshot.h"
 #include "pools/peers/foreign.h"
 #include "results/error.h"
 #include "results/json_fields.h"
@@ -57,6 +58,10 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
                                    assignments_get(settings, key->name));
     g_strlcpy(address->name, source->design.name, sizeof address->name);
     g_strlcpy(address->path, source->path ? source->path : "", sizeof address->path);
+    g_strlcpy(address->snapshot, source->checksum ? snapshot_folder() : "",
+              sizeof address->snapshot);
+    g_strlcpy(address->far_stamp, source->far_stamp ? source->far_stamp : "",
+              sizeof address->far_stamp);
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
@@ -94,6 +99,7 @@ static void learn(struct pool_source *source, json_object *reply, const struct p
     }
     if (field_text(reply, "summary"))
         source->design.summary = tame(reply, "summary");
+    source->far_stamp = tame(reply, "far_stamp");
     source->design.abilities = (unsigned)field_number(reply, "abilities");
     source->max_workers = (int)field_number(reply, "max_workers");
     source->capacity = (int)field_number(reply, "capacity");
@@ -109,14 +115,56 @@ static void learn(struct pool_source *source, json_object *reply, const struct p
     }
 }
 
+/* Takes one more file of a pool's code into the snapshot, and names its build in `parts`. */
+static bool add_part(const char *path, GPtrArray *parts, GError **error)
+{
+    g_autofree char *checksum = snapshot_add(path, error);
+    g_autofree char *name = g_path_get_basename(path);
+    if (checksum)
+        g_ptr_array_add(parts, g_strdup_printf("%s %.12s", name, checksum));
+    return checksum;
+}
+
+/* Copies the plug-in and its own libraries, and returns what the copies say of themselves.
+ * NULL if a file cannot be copied. */
+static json_object *copy_and_ask(struct pool_source *source, const struct peer *peer,
+                                 GPtrArray *parts, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *classes = peer->classes ? g_build_filename(folder, peer->classes, NULL) : NULL;
+    source->checksum = snapshot_add(source->path, error);
+    if (!source->checksum || (classes && !add_part(classes, parts, error)))
+        return NULL;
+    json_object *reply = ask(source, NULL);
+    json_object *libraries = json_object_object_get(reply, "own_libraries");
+    if (peer->name || !libraries || json_object_array_length(libraries) == 0)
+        return reply;
+    bool copied = true;
+    for (size_t i = 0; copied && i < json_object_array_length(libraries); i++)
+        copied =
+            add_part(json_object_get_string(json_object_array_get_idx(libraries, i)), parts, error);
+    json_object_put(reply);
+    return copied ? ask(source, NULL) : NULL;
+}
+
 static void probe(struct pool_source *source, const struct peer *peer)
 {
-    json_object *reply = ask(source, NULL);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GError) cause = NULL;
+    json_object *reply = copy_and_ask(source, peer, parts, &cause);
+    if (!reply)
+        reply = child_failure("crash", "%s", cause->message);
     learn(source, reply, peer);
+    if (field_text(reply, "library"))
+        g_ptr_array_insert(parts, 0, g_strdup(field_text(reply, "library")));
     json_object_put(reply);
-    g_autoptr(GMappedFile) file = source->broken ? NULL : g_mapped_file_new(source->path, 0, NULL);
-    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-    source->checksum = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
+    if (source->broken) {
+        g_clear_pointer(&source->checksum, g_free);
+    } else if (parts->len > 0) {
+        g_ptr_array_add(parts, NULL);
+        g_autofree char *library = g_strjoinv("; ", (char **)parts->pdata);
+        source->library = text_for_terminal(library);
+    }
 }
 
 static struct pool_source *source_new(const char *name)
@@ -138,10 +186,10 @@ static struct pool_source *source_new(const char *name)
         .keys = no_keys,
         .abilities = POOL_SIZED | POOL_THREADS,
     };
-    /* With no slash, dlopen would search the system's folders in place of this one. */
-    source->path = peer->name          ? peers_locate(peer->file)
-                   : strchr(name, '/') ? g_strdup(name)
-                                       : g_strconcat("./", name, NULL);
+    g_autofree char *here = g_get_current_dir();
+    source->path = peer->name                 ? peers_locate(peer->file)
+                   : g_path_is_absolute(name) ? g_strdup(name)
+                                              : g_build_filename(here, name, NULL);
     if (source->path)
         probe(source, peer);
     else
@@ -183,9 +231,20 @@ const struct pool_design *catalog_open(const struct pool_address *address, const
 {
     if (!*address->path)
         return pool_design_find(address->name);
-    const struct plugin *plugin = plugin_load(address->path, error);
-    *status = plugin ? "unsupported" : "crash";
-    return plugin && plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
+    const struct plugin *plugin = plugin_load(address->snapshot, address->path, error);
+    *status = "crash";
+    if (!plugin)
+        return NULL;
+    g_autofree char *stamp = plugin_far_stamp(plugin);
+    if (*address->far_stamp && strcmp(stamp, address->far_stamp) != 0) {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "a shared library that %s needs has changed since poolbench started; run "
+                    "again, or link it with -rpath '$ORIGIN' so that a copy of it is kept",
+                    address->path);
+        return NULL;
+    }
+    *status = "unsupported";
+    return plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
 }
 
 static void *boot(void *foreign)

@@ -12,7 +12,9 @@
 struct pool_source {
     struct pool_design design; /* Of a plug-in, it cannot create a pool here. */
     char *path;                /* NULL for a design of the library. */
-    char *checksum;            /* Of that file. */
+    char *checksum;            /* Of the copy of that file which every child loads. */
+    char *library;             /* NULL, or the versions and options of what it is made of. */
+    char *far_stamp;           /* As plugin_far_stamp first gave it. */
     GArray *own_keys;          /* Of struct key, all KEY_TEXT; ends with a NULL name. */
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
@@ -34,6 +36,8 @@ void catalog_add_own_key_names(GArray *names);
 struct pool_address {
     char name[64];
     char path[PATH_MAX];
+    char snapshot[PATH_MAX];
+    char far_stamp[65];            /* Empty until it is known. */
     char settings[MAX_SPEC_BYTES]; /* Lines of key=value. */
 };
 

@@ -3,12 +3,13 @@
 #include <glib.h>
 
 const struct peer peers[] = {
-    {"tbb", "tbb.so", "libtbb-dev", "oneTBB's task arena"},
-    {"glib", "glib.so", "libglib2.0-dev", "GLib's GThreadPool"},
-    {"libuv", "libuv.so", "libuv1-dev", "libuv's work queue"},
-    {"asio", "asio.so", "libasio-dev", "Asio's thread_pool"},
-    {"jvm-tpe", "jvm-tpe.so", "default-jdk-headless", "The JDK's ThreadPoolExecutor"},
-    {"jvm-forkjoin", "jvm-forkjoin.so", "default-jdk-headless", "The JDK's ForkJoinPool"},
+    {"tbb", "tbb.so", "libtbb-dev", "oneTBB's task arena", NULL},
+    {"glib", "glib.so", "libglib2.0-dev", "GLib's GThreadPool", NULL},
+    {"libuv", "libuv.so", "libuv1-dev", "libuv's work queue", NULL},
+    {"asio", "asio.so", "libasio-dev", "Asio's thread_pool", NULL},
+    {"jvm-tpe", "jvm-tpe.so", "default-jdk-headless", "The JDK's ThreadPoolExecutor", "jvm.jar"},
+    {"jvm-forkjoin", "jvm-forkjoin.so", "default-jdk-headless", "The JDK's ForkJoinPool",
+     "jvm.jar"},
     {0},
 };
 

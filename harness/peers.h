@@ -7,6 +7,7 @@ struct peer {
     const char *file;    /* In the peers' folder. */
     const char *package; /* Debian's. */
     const char *summary; /* For when it is missing, and cannot describe itself. */
+    const char *classes; /* NULL, or a file beside it that holds more of its code. */
 };
 
 /* Ends with a NULL name. */

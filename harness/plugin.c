@@ -6,7 +6,11 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <link.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 struct plugin_pool {
     struct pool pool;
@@ -61,14 +65,16 @@ static bool read_description(void *library, GError **error)
             : NULL;
     if (!description)
         return true;
-    if (description->version != POOLBENCH_PLUGIN_VERSION)
-        return input_error(error, "poolbench_describe gave version %d; return version %d",
+    if (description->version < 1 || description->version > POOLBENCH_PLUGIN_VERSION)
+        return input_error(error, "poolbench_describe gave version %d; return 1 to %d",
                            description->version, POOLBENCH_PLUGIN_VERSION);
     if ((description->keys && !description->configure) ||
         (description->counters && !description->read_counter))
         return input_error(error, "its description has keys without configure, or counters "
                                   "without read_counter; add the function");
-    loaded.description = *description;
+    memcpy(&loaded.description, description,
+           description->version == 1 ? offsetof(struct poolbench_description, library)
+                                     : sizeof *description);
     return true;
 }
 
@@ -80,21 +86,84 @@ static unsigned abilities_of(const struct poolbench_description *description)
            (description->traits & POOLBENCH_ONE_PER_PROCESS ? POOL_ONE_PER_PROCESS : 0);
 }
 
-const struct plugin *plugin_load(const char *path, GError **error)
+static void list_libraries(void *library, const char *root)
 {
+    loaded.own_libraries = g_ptr_array_new();
+    loaded.far_libraries = g_ptr_array_new();
+    struct link_map *map = NULL;
+    dlinfo(library, RTLD_DI_LINKMAP, &map);
+    while (map && (map = map->l_next)) {
+        bool near = g_str_has_prefix(map->l_name, root) && map->l_name[strlen(root)] == '/';
+        char *path = near ? g_strdup(map->l_name + strlen(root))
+                          : g_canonicalize_filename(map->l_name, NULL);
+        if (near || !g_regex_match_simple("^(/usr)?/lib(32|64)?/", path, G_REGEX_RAW, 0))
+            g_ptr_array_add(loaded.own_libraries, path);
+        if (!near)
+            g_ptr_array_add(loaded.far_libraries, path);
+    }
+}
+
+/* The path that the plug-in knows itself by goes through a descriptor, `root`, which is of the
+ * snapshot's folder at first. */
+static void *open_copy(int root, const char *path, GError **error)
+{
+    /* Not "self", which would mean another process to a debugger, or to a helper that it starts. */
+    g_autofree char *pid = g_file_read_link("/proc/self", NULL);
+    g_autofree char *prefix = g_strdup_printf("/proc/%s/fd/%d", pid, root);
+    g_autofree char *copy = g_strconcat(prefix, path, NULL);
     /* Every symbol is bound now, or the first tasks would pay for that. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        g_set_error(error, INPUT_ERROR, 0,
-                    "%s; check the path, and that it was built with -shared -fPIC", dlerror());
+    void *library = dlopen(copy, RTLD_NOW | RTLD_LOCAL);
+    if (library) {
+        list_libraries(library, prefix);
+        return library;
+    }
+    g_autoptr(GString) cause = g_string_new(dlerror());
+    g_string_replace(cause, prefix, "", 0);
+    g_set_error(error, INPUT_ERROR, 0,
+                "%s; check the path, and that it was built with -shared -fPIC", cause->str);
+    return NULL;
+}
+
+/* From now on the files beside the plug-in are the real ones, so that what it writes is kept. */
+static void leave_snapshot(int root)
+{
+    int real = open("/", O_PATH | O_CLOEXEC);
+    if (real < 0)
+        return;
+    dup3(real, root, O_CLOEXEC);
+    close(real);
+}
+
+char *plugin_far_stamp(const struct plugin *plugin)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < plugin->far_libraries->len; i++) {
+        struct stat file = {0};
+        stat(plugin->far_libraries->pdata[i], &file);
+        g_string_append_printf(text, "%jd %jd.%ld\n", (intmax_t)file.st_size,
+                               (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+}
+
+const struct plugin *plugin_load(const char *snapshot, const char *path, GError **error)
+{
+    int root = open(snapshot, O_PATH | O_CLOEXEC);
+    if (root < 0) {
+        g_set_error(error, INPUT_ERROR, 0, "its copy in %s is lost: %s; run again", snapshot,
+                    g_strerror(errno));
         return NULL;
     }
+    void *library = open_copy(root, path, error);
+    if (!library)
+        return NULL;
     const struct foreign_pool *foreign = dlsym(library, "poolbench_foreign_pool");
     if (foreign) {
         loaded.design = &foreign->design;
         loaded.description.summary = foreign->design.summary;
-        return &loaded;
+        return &loaded; /* Its runtime has yet to read its classes from the snapshot. */
     }
+    leave_snapshot(root);
     if (!find_function(library, "poolbench_create", &loaded.create, error) ||
         !find_function(library, "poolbench_execute", &loaded.execute, error) ||
         !find_function(library, "poolbench_destroy", &loaded.destroy, error) ||

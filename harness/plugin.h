@@ -15,10 +15,15 @@ struct plugin {
     void *(*create)(int workers);
     int (*execute)(void *pool, void (*task)(void *), void *arg);
     void (*destroy)(void *pool);
+    /* Paths of shared libraries that came with it; one may be of both kinds. */
+    GPtrArray *own_libraries; /* Not the system's. */
+    GPtrArray *far_libraries; /* Not found relative to it, and so not loaded from the snapshot. */
 };
 
-/* A process loads one plug-in, and keeps it. */
-const struct plugin *plugin_load(const char *path, GError **error);
+/* Loads the copy of `path` in the snapshot's folder. A process loads one plug-in, and keeps it. */
+const struct plugin *plugin_load(const char *snapshot, const char *path, GError **error);
+/* A digest that changes if one of its far libraries does. */
+char *plugin_far_stamp(const struct plugin *plugin);
 /* `settings` is lines of key=value. Keys that it does not name get their fallbacks. */
 bool plugin_configure(const struct plugin *plugin, const char *settings, GError **error);
 /* NULL for a design that is no plug-in. */

@@ -46,8 +46,10 @@ static json_object *describe_plan(const struct plan *plan)
     return cases;
 }
 
-static void describe_plugins(const struct plan *plan, json_object *checksums)
+static void describe_plugins(const struct plan *plan, json_object *own)
 {
+    json_object *checksums = field_put_object(own, "plugins");
+    json_object *libraries = field_put_object(own, "libraries");
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->entries->len; j++) {
@@ -55,6 +57,8 @@ static void describe_plugins(const struct plan *plan, json_object *checksums)
                 ((struct entry *)plan_case->entries->pdata[j])->choice;
             if (choice->source->checksum)
                 field_put_text(checksums, choice->spec->name, choice->source->checksum);
+            if (choice->source->library)
+                field_put_text(libraries, choice->spec->name, choice->source->library);
         }
     }
 }
@@ -96,7 +100,7 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
                      basis->steps_per_us);
     json_object_object_add(own, "machine", topology_describe(topology));
     json_object_object_add(own, "plan", describe_plan(plan));
-    describe_plugins(plan, field_put_object(own, "plugins"));
+    describe_plugins(plan, own);
     describe_traces(plan, field_put_object(own, "traces"));
     return context;
 }

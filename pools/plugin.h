@@ -19,7 +19,7 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg);
 /* Runs what is queued, joins the threads and frees the pool. */
 void poolbench_destroy(void *handle);
 
-enum { POOLBENCH_PLUGIN_VERSION = 1 };
+enum { POOLBENCH_PLUGIN_VERSION = 2 };
 
 enum poolbench_trait {
     /* It starts one thread after another as tasks arrive, up to `workers`. */
@@ -53,6 +53,10 @@ struct poolbench_description {
     const char *const *counters; /* Names for --explain, at most 16; ends with NULL. */
     /* The total so far over every pool of the process. Called while tasks may be running. */
     int64_t (*read_counter)(int index);
+
+    /* Since version 2. The version of the pool's library, and whatever else should be the same in
+     * two runs that are compared. Result files record it. */
+    const char *library;
 };
 
 /* Optional. `version` is the newest that the caller knows; return that one or an older one. */

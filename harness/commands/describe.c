@@ -3,12 +3,28 @@
 #include "harness/child.h"
 #include "harness/choice.h"
 #include "harness/plugin.h"
+#include "pools/peers/foreign.h"
 #include "results/json_fields.h"
 
 static void put_if_given(json_object *object, const char *key, const char *text)
 {
     if (text)
         field_put_text(object, key, text);
+}
+
+static void describe_libraries(const struct plugin *plugin, json_object *reply)
+{
+    json_object *own = json_object_new_array();
+    for (guint i = 0; i < plugin->own_libraries->len; i++)
+        json_object_array_add(own, json_object_new_string(plugin->own_libraries->pdata[i]));
+    json_object_object_add(reply, "own_libraries", own);
+    g_autofree char *stamp = plugin_far_stamp(plugin);
+    field_put_text(reply, "far_stamp", stamp);
+    const struct foreign_pool *foreign = foreign_pool_of(plugin->design);
+    put_if_given(reply, "library",
+                 !foreign          ? plugin->description.library
+                 : foreign->boot() ? NULL
+                                   : foreign->runtime());
 }
 
 static json_object *describe(const struct plugin *plugin)
@@ -25,6 +41,7 @@ static json_object *describe(const struct plugin *plugin)
     json_object *reply = json_object_new_object();
     put_if_given(reply, "name", description->name);
     put_if_given(reply, "summary", description->summary);
+    describe_libraries(plugin, reply);
     field_put_count(reply, "abilities", plugin->design->abilities);
     g_autofree char *pool_keys_honoured = g_strjoinv(" ", (char **)plugin->design->keys);
     field_put_text(reply, "pool_keys", pool_keys_honoured);

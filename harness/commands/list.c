@@ -55,6 +55,8 @@ static void print_source(const char *name, const struct pool_source *source)
     if (source->absent || source->broken)
         g_string_printf(text, "Unavailable: %s", source->absent ? source->absent : source->broken);
     print_entry(2, "", text->str);
+    if (source->library)
+        print_entry(2, "", source->library);
     print_keys(4, catalog_own_keys(source));
 }
 

@@ -46,10 +46,9 @@ static int64_t read_counter(int index)
 
 const struct poolbench_description *poolbench_describe(int version)
 {
-    (void)version;
     static const struct poolbench_key keys[] = {{"fault", "none", "What goes wrong"}, {0}};
     static const char *const counters[] = {"calls", "calls_twice", NULL};
-    static const struct poolbench_description description = {
+    static struct poolbench_description description = {
         .version = POOLBENCH_PLUGIN_VERSION,
         .name = "described",
         .traits = POOLBENCH_ONE_SUBMITTER,
@@ -58,7 +57,10 @@ const struct poolbench_description *poolbench_describe(int version)
         .configure = configure,
         .counters = counters,
         .read_counter = read_counter,
+        .library = "Described 3.1",
     };
+    const char *wanted = getenv("DESCRIPTION_VERSION");
+    description.version = wanted ? *wanted - '0' : version;
     return &description;
 }
 

@@ -4,6 +4,8 @@
 #include "harness/tests/program.h"
 #include "results/derived.h"
 
+#include <sched.h>
+
 static void check_missing(const struct peer *peer)
 {
     g_autofree char *arguments = g_strdup_printf("--pool %s --workload flood", peer->name);
@@ -14,6 +16,22 @@ static void check_missing(const struct peer *peer)
     assert_contains(field_text(failure, "reason"), peer->package);
 }
 
+static const char *library_of(json_object *results, const char *name)
+{
+    json_object *own =
+        json_object_object_get(json_object_object_get(results, "context"), "poolbench");
+    return field_text(json_object_object_get(own, "libraries"), name);
+}
+
+static bool has_peer(const char *name)
+{
+    g_autofree char *path = g_strdup_printf(BUILD_DIR "/peers/%s.so", name);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    g_test_skip("this build lacks the peer");
+    return false;
+}
+
 static void check_runs(const struct peer *peer)
 {
     g_autofree char *arguments =
@@ -21,6 +39,7 @@ static void check_runs(const struct peer *peer)
                         "--sweep workers=2 --pin compact --rounds 1 --time 2ms",
                         peer->name);
     g_autoptr(json_object) results = program_results("", arguments, 0);
+    g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
     size_t unsupported = strcmp(peer->name, "libuv") == 0; /* Its tasks cannot submit. */
     g_assert_cmpuint(length_of(results, "failures"), ==, unsupported);
     g_assert_cmpuint(length_of(results, "benchmarks"), ==, 3 - unsupported);
@@ -49,15 +68,50 @@ static void test_peer(const void *data)
 
 static void test_java_rejects(void)
 {
-    if (!g_file_test(BUILD_DIR "/peers/jvm-tpe.so", G_FILE_TEST_EXISTS)) {
-        g_test_skip("this build has no JDK");
+    if (!has_peer("jvm-tpe"))
         return;
-    }
     g_autoptr(json_object) results = program_results(
         "", "--pool jvm-tpe --pool jvm-forkjoin --workload saturate --rounds 1 --time 2ms", 0);
     json_object *row = element_of(results, "benchmarks", 0);
     g_assert_cmpfloat(field_number(row, "tasks_rejected"), ==, field_number(row, "iterations"));
     g_assert_cmpstr(field_text(element_of(results, "failures", 0), "status"), ==, "unsupported");
+}
+
+static void test_java_options_and_cpus(void)
+{
+    if (!has_peer("jvm-forkjoin"))
+        return;
+    g_autoptr(json_object) results = program_results(
+        "env _JAVA_OPTIONS='-Xss2m -Dhttp.proxyPassword=hunter2' "
+        "JAVA_TOOL_OPTIONS='-XX:-UseContainerSupport -Xlog:os=trace:file=jvm.log::filecount=0'",
+        "--pool jvm-forkjoin:workers=1 --workload flood --pin compact --rounds 1 --time 2ms", 0);
+    const char *library = library_of(results, "jvm-forkjoin");
+    static const char *const parts[] = {"-XX:+UseSerialGC", "-XX:-UseContainerSupport", "-Xss2m",
+                                        "proxyPassword=***", "jvm.jar "};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        assert_contains(library, parts[i]);
+}
+
+/* Idle workers must be able to take the children of a task that waits for them. */
+static void test_waiting_parent(const void *name)
+{
+    if (!has_peer(name))
+        return;
+    g_autofree char *arguments =
+        g_strdup_printf("--pool %s:workers=8 --workload closed:clients=1,sleep=100us,subtasks=2 "
+                        "--rounds 1 --time 2ms",
+                        (const char *)name);
+    g_autoptr(json_object) results = program_results("", arguments, 0);
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 1);
+}
+
+static void test_many_tbb_workers(void)
+{
+    if (!has_peer("tbb"))
+        return;
+    g_autofree char *lines =
+        program_run("", "check --pool tbb:workers=300 --only concurrency --only two-pools", 0);
+    g_assert_true(g_regex_match_simple("concurrency +ok.*two-pools +ok", lines, G_REGEX_DOTALL, 0));
 }
 
 int main(int argc, char **argv)
@@ -68,5 +122,10 @@ int main(int argc, char **argv)
         g_test_add_data_func(path, peer, test_peer);
     }
     g_test_add_func("/peers/java-rejects", test_java_rejects);
+    g_test_add_func("/peers/java-options-and-cpus", test_java_options_and_cpus);
+    g_test_add_data_func("/peers/waiting-parent/asio", "asio", test_waiting_parent);
+    g_test_add_data_func("/peers/waiting-parent/glib", "glib", test_waiting_parent);
+    g_test_add_data_func("/peers/waiting-parent/tbb", "tbb", test_waiting_parent);
+    g_test_add_func("/peers/many-tbb-workers", test_many_tbb_workers);
     return program_run_tests();
 }

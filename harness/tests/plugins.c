@@ -85,6 +85,18 @@ static void test_description(void)
     expect_failure(results, "fanout/fault=none/workers=1/described.so", "unsupported", "only the");
 }
 
+static void test_description_versions(void)
+{
+    link_plugins();
+    program_expect("list described.so", 0, "Described 3.1");
+    /* In version 1, what follows read_counter is no part of the description. */
+    g_autofree char *first = program_run("env DESCRIPTION_VERSION=1", "list described.so", 0);
+    assert_contains(first, "What goes wrong");
+    g_assert_null(strstr(first, "Described 3.1"));
+    g_autofree char *later = program_run("env DESCRIPTION_VERSION=9", "list described.so", 2);
+    assert_contains(later, "gave version 9");
+}
+
 static void test_faults_take_nothing_else_down(void)
 {
     link_plugins();
@@ -119,6 +131,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/example", test_example_is_placed_and_counted);
     g_test_add_func("/description", test_description);
+    g_test_add_func("/description-versions", test_description_versions);
     g_test_add_func("/faults", test_faults_take_nothing_else_down);
     g_test_add_func("/noise", test_noise_stays_off_standard_output);
     return program_run_tests();

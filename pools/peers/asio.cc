@@ -1,8 +1,11 @@
 // Asio's thread_pool.
 #include "pools/plugin.h"
 
-#include <asio/defer.hpp>
+#include <asio/post.hpp>
 #include <asio/thread_pool.hpp>
+#include <asio/version.hpp>
+
+#include <string>
 
 void *poolbench_create(int workers)
 try {
@@ -11,11 +14,10 @@ try {
     return nullptr;
 }
 
-// From outside, defer is post. From a task it queues on the worker itself until that task returns,
-// which saves a lock and a wake-up.
+// Not defer, which hides a task's child from the other workers until that task returns.
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 try {
-    asio::defer(*static_cast<asio::thread_pool *>(handle), [task, arg] { task(arg); });
+    asio::post(*static_cast<asio::thread_pool *>(handle), [task, arg] { task(arg); });
     return 0;
 } catch (const std::bad_alloc &) {
     return -1;
@@ -33,5 +35,9 @@ const poolbench_description *poolbench_describe(int)
     static poolbench_description description;
     description.version = POOLBENCH_PLUGIN_VERSION;
     description.summary = "Asio's thread_pool";
+    static const std::string library = "Asio " + std::to_string(ASIO_VERSION / 100000) + "." +
+                                       std::to_string(ASIO_VERSION / 100 % 1000) + "." +
+                                       std::to_string(ASIO_VERSION % 100);
+    description.library = library.c_str();
     return &description;
 }

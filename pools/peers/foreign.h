@@ -40,6 +40,8 @@ struct foreign_pool {
     /* Starts the runtime, once, before any other call. Returns NULL, or why it cannot. The threads
      * that it starts serve the runtime and are no workers. */
     const char *(*boot)(void);
+    /* Its version and options, as the `library` of plugin.h. */
+    const char *(*runtime)(void);
     void (*configure)(const struct foreign_books *books, const struct foreign_tasks *tasks);
     /* Grows for as long as the runtime is still compiling. */
     int64_t (*compilation_ms)(void);

@@ -45,9 +45,13 @@ void poolbench_destroy(void *handle)
 const struct poolbench_description *poolbench_describe(int version)
 {
     (void)version;
+    static char library[64];
+    g_snprintf(library, sizeof library, "GLib %u.%u.%u", glib_major_version, glib_minor_version,
+               glib_micro_version);
     static const struct poolbench_description description = {
         .version = POOLBENCH_PLUGIN_VERSION,
         .summary = "GLib's GThreadPool, exclusive",
+        .library = library,
     };
     return &description;
 }

@@ -101,11 +101,14 @@ void poolbench_destroy(void *handle)
 const struct poolbench_description *poolbench_describe(int version)
 {
     (void)version;
+    static char library[64];
+    snprintf(library, sizeof library, "libuv %s", uv_version_string());
     static const struct poolbench_description description = {
         .version = POOLBENCH_PLUGIN_VERSION,
         .summary = "libuv's work queue, fed by one loop",
         .traits = POOLBENCH_ONE_SUBMITTER | POOLBENCH_ONE_PER_PROCESS,
         .max_workers = MOST_THREADS,
+        .library = library,
     };
     return &description;
 }

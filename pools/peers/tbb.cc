@@ -4,15 +4,18 @@
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
+#include <oneapi/tbb/version.h>
 
 #include <memory>
 #include <mutex>
+#include <string>
 
 namespace
 {
 
-// oneTBB's fixed limit on a small machine, less the submitter.
-constexpr int most_workers = 255;
+// When its first arena starts, oneTBB fixes the most threads that it will ever have: this many, or
+// what a global_control allows at that moment if that is more.
+constexpr int least_thread_limit = 256;
 
 struct Pool {
     explicit Pool(int count) : workers(count), arena(count, 0)
@@ -55,9 +58,13 @@ __attribute__((tls_model("initial-exec"))) thread_local const Pool *current;
 
 void *poolbench_create(int workers)
 try {
-    change_workers(workers);
+    // Leaves room under that limit for a second pool beside this one.
+    int room = 2 * workers < least_thread_limit ? 0 : workers;
+    change_workers(workers + room);
     auto *pool = new Pool(workers);
     pool->arena.initialize();
+    if (room > 0)
+        change_workers(-room);
     return pool;
 } catch (const std::exception &) {
     return nullptr;
@@ -95,6 +102,9 @@ const poolbench_description *poolbench_describe(int)
     static poolbench_description description;
     description.version = POOLBENCH_PLUGIN_VERSION;
     description.summary = "oneTBB's task arena: enqueue from outside, task_group::run from a task";
-    description.max_workers = most_workers;
+    static const std::string library = std::string("oneTBB ") + TBB_runtime_version() +
+                                       ", interface " +
+                                       std::to_string(TBB_runtime_interface_version());
+    description.library = library.c_str();
     return &description;
 }

@@ -14,6 +14,8 @@ abstract class Pool {
     }
 
     private static final int NODE_SHIFT = 40;
+    private static final String SECRET =
+        "(?is)((?:pass|pwd|secret|token|key|credential|auth|header)[^=]*=|://(?=[^/]*@)).*";
 
     static long[] integers;
     static double[] reals;
@@ -27,6 +29,16 @@ abstract class Pool {
     static void configure(long[] givenIntegers, double[] givenReals) {
         integers = givenIntegers;
         reals = givenReals;
+    }
+
+    /** The JVM's version and its options from every source. Result files get shared, so no secrets. */
+    static String runtime() {
+        StringBuilder text = new StringBuilder(System.getProperty("java.vm.name"));
+        text.append(' ').append(System.getProperty("java.runtime.version"));
+        for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
+            text.append(' ').append(option.replaceFirst(SECRET, "$1***"));
+        }
+        return text.toString();
     }
 
     static long compilationMs() {

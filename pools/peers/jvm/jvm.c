@@ -22,7 +22,7 @@ static pthread_key_t attachment;
 static jclass pool_class;
 static struct foreign_books books;
 static struct {
-    jmethodID create, configure, compilation_ms, execute, submit, play, destroy;
+    jmethodID create, runtime, configure, compilation_ms, execute, submit, play, destroy;
 } methods;
 
 static void detach(void *unused)
@@ -83,6 +83,7 @@ static void find_methods(JNIEnv *env)
     check(env);
     methods.create =
         (*env)->GetStaticMethodID(env, pool_class, "create", "(ZIIJIIZ)Lpoolbench/Pool;");
+    methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime", "()Ljava/lang/String;");
     methods.configure = (*env)->GetStaticMethodID(env, pool_class, "configure", "([J[D)V");
     methods.compilation_ms = (*env)->GetStaticMethodID(env, pool_class, "compilationMs", "()J");
     methods.execute = (*env)->GetMethodID(env, pool_class, "executeNative", "(JJ)Z");
@@ -123,6 +124,14 @@ static const char *boot(void)
     find_methods(env);
     detach(NULL);
     return NULL;
+}
+
+static const char *runtime(void)
+{
+    JNIEnv *env = attach();
+    jstring text = (*env)->CallStaticObjectMethod(env, pool_class, methods.runtime);
+    check(env);
+    return (*env)->GetStringUTFChars(env, text, NULL);
 }
 
 static void configure(const struct foreign_books *given, const struct foreign_tasks *tasks)
@@ -240,6 +249,7 @@ const struct foreign_pool poolbench_foreign_pool = {
             .problem = problem,
         },
     .boot = boot,
+    .runtime = runtime,
     .configure = configure,
     .compilation_ms = compilation_ms,
     .submit = submit,
