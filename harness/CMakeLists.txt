@@ -16,7 +16,7 @@ add_library(harness OBJECT
   census.c child.c choice.c command.c distribution_text.c entry.c launch.c placement.c plan.c progress.c record.c
   catalog.c goal.c meters.c peers.c plugin.c snapshot.c resume.c run_options.c
   runner.c schedule.c section.c shim.cc spec.c suite.c timeline.c timings.c topology.c trial.c value.c
-  conditions.c core_latency.c fitness.c known_answers.c
+  conditions.c core_latency.c fitness.c known_answers.c thread_limit.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
   check/batch.c check/crowd.c check/finding.c check/outcome.c check/probe.c check/property.c
   check/subject.c check/tally.c check/watchdog.c
@@ -70,7 +70,8 @@ target_compile_definitions(test-program PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}
 target_link_libraries(test-program PUBLIC PkgConfig::GLIB PkgConfig::JSONC)
 add_dependencies(test-program poolbench)
 
-foreach(habit REJECTS_HALF REJECTS_HALF_LATER RUNS_HALF_IN_CALLER FORKS_A_HELPER CRASHES)
+foreach(habit REJECTS_HALF REJECTS_HALF_LATER RUNS_HALF_IN_CALLER FORKS_A_HELPER STARTS_A_DAEMON
+              COUNTS_CPUS CRASHES)
   poolbench_plugin(awkward-${habit} harness tests/awkward_pool.c)
   target_compile_definitions(plugin-awkward-${habit} PRIVATE HABIT=${habit})
   add_dependencies(test-program plugin-awkward-${habit})
@@ -82,6 +83,8 @@ add_dependencies(test-harness-check plugin-faulty plugin-described plugin-inline
 # The longest, so that it starts first in a fresh build.
 set_tests_properties(harness.check PROPERTIES COST 30)
 poolbench_test(child LIBRARIES harness test-program)
+poolbench_test(cpu_time LIBRARIES test-program)
+poolbench_test(diagnoses LIBRARIES test-program)
 poolbench_test(fitness LIBRARIES harness test-program)
 poolbench_test(selftest LIBRARIES harness test-program)
 poolbench_test(machine LIBRARIES test-program PkgConfig::HWLOC)

@@ -1,5 +1,7 @@
 #include "harness/census.h"
 
+#include "harness/child.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <hwloc.h>
@@ -8,8 +10,7 @@
 #include <stdatomic.h>
 #include <threads.h>
 
-/* Beyond this a pool that makes a thread for each task is refused one, as if by the system. */
-enum { MAX_LIVE_THREADS = 2 * MAX_WORKERS + 1024 };
+enum { MAX_LIVE_THREADS = 2 * MAX_WORKERS + 2048, TICKETS_PER_WORD = 64 };
 
 typedef int (*create_fn)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
@@ -26,7 +27,8 @@ struct seat {
 /* What a new thread needs. Not from malloc: a thread's first call to free sets up its allocator
  * cache, which would add to the cost of every thread. */
 struct ticket {
-    atomic_bool taken; /* Whoever sets it owns the rest, and hands it to the new thread. */
+    _Atomic clockid_t cpu_clock; /* The thread's, or 0 until it has started. */
+    /* Whoever takes the ticket writes the rest, and hands it to the new thread. */
     enum role role;
     struct seat *seat;
     void *(*body)(void *);
@@ -40,8 +42,9 @@ static struct seat worker_seats[MAX_WORKERS];
 static struct seat service_seat;
 static cpu_set_t allowed;
 static _Thread_local enum role own_role;
-static struct ticket tickets[MAX_LIVE_THREADS + MAX_PRODUCERS];
-static atomic_uint next_ticket;
+static struct ticket tickets[MAX_LIVE_THREADS];
+/* A bit for each ticket, set for as long as its thread lives. */
+static _Atomic uint64_t tickets_taken[MAX_LIVE_THREADS / TICKETS_PER_WORD];
 static _Atomic int64_t created;
 static atomic_int live;
 static atomic_int peak;
@@ -66,25 +69,50 @@ static void leave_seat(void *seat)
     atomic_fetch_sub(&live, 1);
 }
 
+static struct ticket *take_ticket(void)
+{
+    for (size_t word = 0; word < G_N_ELEMENTS(tickets_taken); word++) {
+        uint64_t taken = atomic_load(&tickets_taken[word]);
+        while (~taken)
+            if (atomic_compare_exchange_weak(&tickets_taken[word], &taken, taken | (taken + 1)))
+                return &tickets[word * TICKETS_PER_WORD + __builtin_ctzll(~taken)];
+    }
+    return NULL;
+}
+
+static void return_ticket(struct ticket *ticket)
+{
+    ptrdiff_t index = ticket - tickets;
+    atomic_store(&ticket->cpu_clock, 0);
+    atomic_fetch_and(&tickets_taken[index / TICKETS_PER_WORD],
+                     ~(UINT64_C(1) << index % TICKETS_PER_WORD));
+}
+
+static void leave(void *arg)
+{
+    struct ticket *ticket = arg;
+    if (ticket->role == ROLE_WORKER)
+        leave_seat(ticket->seat);
+    return_ticket(ticket);
+}
+
 static void *sit(void *arg)
 {
     struct ticket *ticket = arg;
     own_role = ticket->role;
     struct seat *seat = ticket->seat;
-    void *(*body)(void *) = ticket->body;
-    void *body_arg = ticket->arg;
-    atomic_store(&ticket->taken, false);
+    clockid_t cpu_clock = 0;
+    pthread_getcpuclockid(pthread_self(), &cpu_clock);
+    atomic_store(&ticket->cpu_clock, cpu_clock);
 
     int unread = MASK_UNREAD;
     if (atomic_compare_exchange_strong(&seat->mask_state, &unread, MASK_READING)) {
         sched_getaffinity(0, sizeof seat->mask, &seat->mask);
         atomic_store(&seat->mask_state, MASK_READ);
     }
-    if (own_role != ROLE_WORKER)
-        return body(body_arg);
     void *result;
-    pthread_cleanup_push(leave_seat, seat); /* The body may end with pthread_exit. */
-    result = body(body_arg);
+    pthread_cleanup_push(leave, ticket); /* The body may end with pthread_exit. */
+    result = ticket->body(ticket->arg);
     pthread_cleanup_pop(true);
     return result;
 }
@@ -118,10 +146,11 @@ static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
 static int start_on(int cpu, struct seat *seat, enum role role, pthread_t *thread,
                     const pthread_attr_t *wanted, void *(*body)(void *), void *arg)
 {
-    struct ticket *ticket;
-    do
-        ticket = &tickets[atomic_fetch_add(&next_ticket, 1) % G_N_ELEMENTS(tickets)];
-    while (atomic_exchange(&ticket->taken, true));
+    struct ticket *ticket = take_ticket();
+    if (!ticket) {
+        child_report_refusal((struct thread_refusal){atomic_load(&live), MAX_LIVE_THREADS});
+        return EAGAIN;
+    }
     ticket->role = role;
     ticket->seat = seat;
     ticket->body = body;
@@ -143,7 +172,10 @@ static int start_on(int cpu, struct seat *seat, enum role role, pthread_t *threa
     int error = system_create(thread, &attributes, sit, ticket);
     pthread_attr_destroy(&attributes);
     if (error)
-        atomic_store(&ticket->taken, false);
+        return_ticket(ticket);
+    if (error == EAGAIN || error == ENOMEM)
+        child_report_refusal(
+            (struct thread_refusal){atomic_load(&live) - (role == ROLE_WORKER), 0});
     return error;
 }
 
@@ -181,10 +213,8 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     int known = atomic_load(&peak);
     while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
         continue;
-    int error = now_live > MAX_LIVE_THREADS
-                    ? EAGAIN
-                    : start_on(seating->workers[index], &worker_seats[index], ROLE_WORKER, thread,
-                               attributes, body, arg);
+    int error = start_on(seating->workers[index], &worker_seats[index], ROLE_WORKER, thread,
+                         attributes, body, arg);
     if (error) {
         atomic_fetch_sub(&created, 1);
         leave_seat(&worker_seats[index]);
@@ -223,6 +253,25 @@ void *census_run_service(void *(*body)(void *), void *arg)
         g_error("cannot start a thread");
     pthread_join(thread, &result);
     return result;
+}
+
+void census_set_pinned(bool pinned)
+{
+    if (seating->producers[0] != ANY_CPU)
+        sched_setaffinity(0, sizeof allowed, pinned ? &producer_seats[0].mask : &allowed);
+}
+
+void census_update_cpu_time(void)
+{
+    for (size_t word = 0; word < G_N_ELEMENTS(tickets_taken); word++) {
+        for (uint64_t taken = atomic_load(&tickets_taken[word]); taken; taken &= taken - 1) {
+            struct ticket *ticket = &tickets[word * TICKETS_PER_WORD + __builtin_ctzll(taken)];
+            clockid_t cpu_clock = atomic_load(&ticket->cpu_clock);
+            /* This fails, harmlessly, for a thread that has just ended. */
+            if (cpu_clock)
+                clock_gettime(cpu_clock, &(struct timespec){0});
+        }
+    }
 }
 
 struct census_counts census_counts(void)

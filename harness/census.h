@@ -26,6 +26,13 @@ int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), v
  * allowed CPU. For a runtime's compiler and collector. Returns what body does. */
 void *census_run_service(void *(*body)(void *), void *arg);
 
+/* For producer 0: lets it use every allowed CPU, or puts it back on its own. */
+void census_set_pinned(bool pinned);
+
+/* The process's CPU clock takes in a running thread's time only at a tick, or when that thread's
+ * own clock is read. This reads them all. */
+void census_update_cpu_time(void);
+
 struct census_counts {
     int64_t created;
     int peak;

@@ -15,9 +15,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Two pipes: the parent's pid and the request go down one, and the reply comes up the other. Both
- * hold their whole message, so the parent need not wake while the child measures. */
-enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REPLY_ROOM = 1 << 20 };
+/* Three pipes: the parent's pid and the request go down one, and the reply and the refused threads
+ * come up the others. Each holds all that is sent, so the parent need not wake while the child
+ * measures. */
+enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 << 20 };
+
+/* In the environment of a child and of all that it starts. */
+#define PARENT_VARIABLE "POOLBENCH_PARENT"
+
+/* The parent's ends. */
+struct child {
+    pid_t pid;
+    int reply_fd, refusal_fd;
+};
+
+enum ending { ENDED_ITSELF, ENDED_LATE, ENDED_PAUSED };
 
 static sigset_t interrupts;
 static bool interrupted;
@@ -42,7 +54,8 @@ bool child_interrupted(void)
 
 static GStrv child_environment(bool no_stack_cache)
 {
-    GStrv environment = g_get_environ();
+    g_autofree char *parent = g_strdup_printf("%d", getpid());
+    GStrv environment = g_environ_setenv(g_get_environ(), PARENT_VARIABLE, parent, true);
     /* Google Benchmark would take these for flags. */
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)
@@ -58,12 +71,14 @@ static GStrv child_environment(bool no_stack_cache)
 }
 
 /* Not GLib's spawn, which forks to set a process group, at a cost that grows with the parent. */
-static int spawn(const struct child_call *call, int request_fd, int reply_fd, pid_t *pid)
+static int spawn(const struct child_call *call, int request_fd, int reply_fd, int refusal_fd,
+                 pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, request_fd, REQUEST_FD);
     posix_spawn_file_actions_adddup2(&files, reply_fd, REPLY_FD);
+    posix_spawn_file_actions_adddup2(&files, refusal_fd, REFUSAL_FD);
     /* Whatever a pool prints must not land among the results. */
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
@@ -84,20 +99,68 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, pi
     return error;
 }
 
-/* Leaves the child unreaped, so that its pid still names its group. */
-static bool await_exit(pid_t pid, double deadline_ns, const sigset_t *signals)
+/* Leaves the child unreaped, so that its pid still names its group. A pause in either process,
+ * from a signal or a frozen container, makes the child's times and its deadline meaningless. */
+static enum ending await_exit(pid_t pid, double deadline_ns, const sigset_t *signals)
 {
     int64_t start = timing_now();
-    for (;;) {
+    for (bool stopped = false;;) {
         siginfo_t info = {0};
         waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
-        double left = (deadline_ns - (double)(timing_now() - start)) / 1e9;
-        if (info.si_pid == pid || interrupted || left <= 0)
-            return info.si_pid == pid;
+        bool exited = info.si_pid == pid;
+        double left = exited ? 0 : fmax(deadline_ns - (double)(timing_now() - start), 0) / 1e9;
         struct timespec timeout = {(time_t)left, (long)(fmod(left, 1) * 1e9)};
-        int signal = sigtimedwait(signals, NULL, &timeout);
-        interrupted |= signal > 0 && signal != SIGCHLD;
+        int signal = sigtimedwait(signals, &info, &timeout);
+        bool about_child = signal == SIGCHLD && info.si_pid == pid;
+        interrupted |= signal > 0 && sigismember(&interrupts, signal);
+        if (signal == SIGCONT || (signal < 0 && errno == EINTR) ||
+            (about_child && info.si_code == CLD_CONTINUED))
+            return ENDED_PAUSED;
+        stopped |= about_child && info.si_code == CLD_STOPPED;
+        if (interrupted || (signal < 0 && left == 0))
+            return stopped ? ENDED_PAUSED : exited ? ENDED_ITSELF : ENDED_LATE;
     }
+}
+
+static bool descends_from_child(const char *pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%s/environ", pid);
+    g_autofree char *mark = g_strdup_printf(PARENT_VARIABLE "=%d", getpid());
+    g_autofree char *environment = NULL;
+    size_t size = 0;
+    return g_file_get_contents(path, &environment, &size, NULL) &&
+           memmem(environment, size, mark, strlen(mark) + 1);
+}
+
+/* A process that left the child's group, as a daemon does, has become ours by now. So may others
+ * be, such as a shell's process substitution. Returns whether it ended any. */
+static bool end_orphans(void)
+{
+    g_autofree char *list = NULL;
+    if (waitpid(-1, NULL, WNOHANG) < 0 ||
+        !g_file_get_contents("/proc/thread-self/children", &list, NULL, NULL))
+        return false;
+    bool any = false;
+    g_auto(GStrv) pids = g_strsplit(g_strstrip(list), " ", -1);
+    for (char **text = pids; *text; text++) {
+        pid_t pid = (pid_t)g_ascii_strtoll(*text, NULL, 10);
+        any |= descends_from_child(*text) && kill(pid, SIGKILL) == 0 && waitpid(pid, NULL, 0) > 0;
+    }
+    return any;
+}
+
+/* Returns the child's wait status. */
+static int end_child(pid_t pid)
+{
+    int status = 0;
+    kill(-pid, SIGKILL);
+    waitpid(pid, &status, 0);
+    /* The reply ends only once every process that inherited its pipe is gone. */
+    while (waitpid(-pid, NULL, 0) > 0)
+        continue;
+    while (end_orphans())
+        continue;
+    return status;
 }
 
 json_object *child_failure(const char *status, const char *format, ...)
@@ -112,77 +175,129 @@ json_object *child_failure(const char *status, const char *format, ...)
     return reply;
 }
 
-static json_object *collect(const struct child_call *call, int reply_fd, bool exited, int status)
+static json_object *collect_refusals(const struct child *child)
 {
-    if (!exited) {
+    struct thread_refusal first, next;
+    if (read(child->refusal_fd, &first, sizeof first) != sizeof first)
+        return NULL;
+    int refusals = 1;
+    while (read(child->refusal_fd, &next, sizeof next) == sizeof next)
+        refusals++;
+    g_autofree char *reason = thread_limit_explain(first, refusals);
+    return child_failure("limit", "%s", reason);
+}
+
+static json_object *describe_crash(int status)
+{
+    g_autofree char *limit = thread_limit_on_memory();
+    g_autofree char *hint = limit ? g_strdup_printf("; %s may be too low", limit) : g_strdup("");
+    if (WIFSIGNALED(status))
+        return child_failure("crash", "the process died of signal %d, SIG%s (%s)%s",
+                             WTERMSIG(status), sigabbrev_np(WTERMSIG(status)),
+                             g_strsignal(WTERMSIG(status)), hint);
+    return child_failure("crash", "the process exited with status %d and no result%s",
+                         WEXITSTATUS(status), hint);
+}
+
+static json_object *collect(const struct child_call *call, const struct child *child,
+                            enum ending ending, int status)
+{
+    json_object *reply = collect_refusals(child);
+    if (reply)
+        return reply;
+    if (ending == ENDED_LATE) {
         g_autofree char *deadline = units_duration(call->deadline_ns);
         return child_failure("hang", "it did not finish within its deadline of %s", deadline);
     }
-    if (WIFSIGNALED(status))
-        return child_failure("crash", "the process died of signal %d, SIG%s (%s)", WTERMSIG(status),
-                             sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)));
-    json_object *reply = WEXITSTATUS(status) == 0 ? json_object_from_fd(reply_fd) : NULL;
-    return reply ? reply
-                 : child_failure("crash", "the process exited with status %d and no result",
-                                 WEXITSTATUS(status));
+    reply = status == 0 ? json_object_from_fd(child->reply_fd) : NULL;
+    return reply ? reply : describe_crash(status);
 }
 
-/* Returns the end of the pipe on which the reply will be, or -1 with errno set. */
-static int start(const struct child_call *call, pid_t *pid)
+static void close_ends(const struct child *child)
 {
-    int down[2] = {-1, -1}, up[2] = {-1, -1};
+    close(child->reply_fd);
+    close(child->refusal_fd);
+}
+
+static bool start(const struct child_call *call, struct child *child, GError **error)
+{
+    const int flags = O_CLOEXEC | O_NONBLOCK;
+    int down[2] = {-1, -1}, up[2] = {-1, -1}, refusals[2] = {-1, -1};
     pid_t parent = getpid();
-    bool posted =
-        pipe2(down, O_CLOEXEC | O_NONBLOCK) == 0 && pipe2(up, O_CLOEXEC | O_NONBLOCK) == 0 &&
-        fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 && write(down[1], &parent, sizeof parent) > 0 &&
-        write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
-    int error = posted ? spawn(call, down[0], up[1], pid) : errno;
+    bool posted = pipe2(down, flags) == 0 && pipe2(up, flags) == 0 && pipe2(refusals, flags) == 0 &&
+                  fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 &&
+                  write(down[1], &parent, sizeof parent) > 0 &&
+                  write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
+    *child = (struct child){.reply_fd = up[0], .refusal_fd = refusals[0]};
+    int cause = posted ? spawn(call, down[0], up[1], refusals[1], &child->pid) : errno;
     close(down[0]);
     close(down[1]);
     close(up[1]);
-    if (posted && !error)
-        return up[0];
-    close(up[0]);
-    errno = error;
-    return -1;
+    close(refusals[1]);
+    if (posted && !cause)
+        return true;
+    close_ends(child);
+    return input_error(error, "cannot start a process: %s; raise ulimit -u, -n or -v",
+                       g_strerror(cause));
 }
 
 json_object *child_run(const struct child_call *call, GError **error)
 {
-    if (child_interrupted())
-        return NULL;
-    sigset_t signals = interrupts;
-    sigaddset(&signals, SIGCHLD);
+    enum { MOST_PAUSES = 10 };
+    sigset_t news, signals;
+    sigemptyset(&news);
+    sigaddset(&news, SIGCHLD);
+    sigaddset(&news, SIGCONT);
+    sigorset(&signals, &news, &interrupts);
     signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, children would reap themselves. */
     sigprocmask(SIG_BLOCK, &signals, NULL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    pid_t pid = 0;
-    int reply_fd = start(call, &pid);
-    if (reply_fd < 0) {
-        g_set_error(error, INPUT_ERROR, 0,
-                    "cannot start a process: %s; check the limits on processes, files and memory",
-                    g_strerror(errno));
-        return NULL;
+    for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
+        while (sigtimedwait(&news, NULL, &(struct timespec){0}) > 0)
+            continue;
+        struct child child;
+        if (child_interrupted() || !start(call, &child, error))
+            return NULL;
+        enum ending ending = await_exit(child.pid, call->deadline_ns, &signals);
+        int status = end_child(child.pid);
+        bool void_run = ending == ENDED_PAUSED || child_interrupted();
+        json_object *reply = void_run ? NULL : collect(call, &child, ending, status);
+        close_ends(&child);
+        if (reply)
+            return reply;
     }
-    bool exited = await_exit(pid, call->deadline_ns, &signals);
-    int status = 0;
-    kill(-pid, SIGKILL);
-    waitpid(pid, &status, 0);
-    json_object *reply = child_interrupted() ? NULL : collect(call, reply_fd, exited, status);
-    close(reply_fd);
-    return reply;
+    g_set_error(error, INPUT_ERROR, 0,
+                "a trial was stopped by a signal %d times in a row; end whatever stops it",
+                MOST_PAUSES);
+    return NULL;
+}
+
+static void end_group(int signal)
+{
+    (void)signal;
+    kill(0, SIGKILL);
 }
 
 bool child_receive(void *request, size_t size, GError **error)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Not SIGKILL, which would spare the processes that a pool has forked. */
+    signal(SIGRTMIN + 7, end_group);
+    prctl(PR_SET_PDEATHSIG, SIGRTMIN + 7);
     prctl(PR_SET_NAME, "poolbench"); /* Or ps would call it "exe". */
     pid_t parent = 0;
     /* The parent may have died before the signal was asked for. */
-    if (fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC) < 0 || read(REQUEST_FD, &parent, sizeof parent) < 0 ||
-        parent != getppid() || read(REQUEST_FD, request, size) != (ssize_t)size)
+    if (fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC) < 0 || fcntl(REFUSAL_FD, F_SETFD, FD_CLOEXEC) < 0 ||
+        read(REQUEST_FD, &parent, sizeof parent) < 0 || parent != getppid() ||
+        read(REQUEST_FD, request, size) != (ssize_t)size)
         return input_error(error, "this command is internal; see 'poolbench --help'");
     return true;
+}
+
+void child_report_refusal(struct thread_refusal refusal)
+{
+    /* A full pipe already holds thousands, so it only cuts the count short. */
+    G_GNUC_UNUSED ssize_t written = write(REFUSAL_FD, &refusal, sizeof refusal);
 }
 
 enum exit_status child_reply(json_object *reply)

@@ -4,6 +4,7 @@
 #define HARNESS_CHILD_H
 
 #include "harness/command.h"
+#include "harness/thread_limit.h"
 
 #include <json.h>
 
@@ -20,8 +21,9 @@ struct child_call {
     bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
 };
 
-/* The child's reply, or {"status": "hang" or "crash", "reason"}. NULL if interrupted, or with
- * *error set if no process could be started. Nothing that the child started is left running. */
+/* The child's reply, or {"status": "hang", "crash" or "limit", "reason"}. NULL if interrupted, or
+ * with *error set if no process could be started. A child that was stopped and continued is run
+ * again. Nothing that the child started is left running. */
 json_object *child_run(const struct child_call *call, GError **error);
 
 /* A reply that reports a failure. */
@@ -29,6 +31,8 @@ json_object *child_failure(const char *status, const char *format, ...) G_GNUC_P
 
 /* For the child: ties its life to its parent's and reads the request. */
 bool child_receive(void *request, size_t size, GError **error);
+/* For any thread of the child. The call then fails as "limit", however the child ends. */
+void child_report_refusal(struct thread_refusal refusal);
 /* For the child: sends the reply and frees it. */
 enum exit_status child_reply(json_object *reply);
 

@@ -6,22 +6,34 @@
 
 #include <string.h>
 
-static bool has_failed_pool(const struct result_set *set)
+/* Whether the pools failed just as the suite expects, which decides the run's exit status. */
+static bool went_as_expected(const struct result_set *set, const struct plan *plan)
 {
+    g_autoptr(GHashTable) to_fail = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->entries->len; j++) {
+            const struct entry *entry = plan_case->entries->pdata[j];
+            if (entry->expected)
+                g_hash_table_add(to_fail, entry->name);
+        }
+    }
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
         for (guint j = 0; j < result_case->series->len; j++) {
-            const char *status = ((struct result_series *)result_case->series->pdata[j])->status;
-            if (status && strcmp(status, "unsupported") != 0)
-                return true;
+            const struct result_series *series = result_case->series->pdata[j];
+            if (result_series_failed(series)
+                    ? !series->expected
+                    : series->rounds > 0 && g_hash_table_contains(to_fail, series->name))
+                return false;
         }
     }
-    return false;
+    return true;
 }
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error)
 {
-    *run = (struct resumed_run){RESUME_NOTHING, NULL, false};
+    *run = (struct resumed_run){RESUME_NOTHING};
     g_autofree char *journal_path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     g_autofree char *journal = NULL;
     bool has_journal = g_file_test(journal_path, G_FILE_TEST_IS_REGULAR) &&
@@ -35,8 +47,7 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error)
         return false;
     bool complete = result_set_complete(set);
     *run = (struct resumed_run){has_journal ? RESUME_UNFINISHED : RESUME_FINISHED,
-                                json_object_get(set->context), has_failed_pool(set)};
-    result_set_free(set);
+                                json_object_get(set->context), set, false};
     if (!field_of_type(run->context, "poolbench", json_type_object))
         return input_error(error, "'%s' is not from poolbench; give -o another name", path);
     return has_journal || complete ||
@@ -93,19 +104,16 @@ static char *first_difference(const char *place, json_object *then, json_object 
     return difference;
 }
 
-bool resume_adopt(const struct resumed_run *run, const char *path, const struct plan *plan,
+bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error)
 {
     static const char *const must_agree[][2] = {
-        {"machine", "machine"},
-        {"version", "build"},
-        {"build", "build"},
-        {"options", "plan"},
-        {"seed", "plan"},
-        {"plan", "plan"},
-        {"plugins", "build of a plug-in"},
-        {"traces", "trace file"},
+        {"machine", "machine"},   {"format", "release"},
+        {"version", "build"},     {"build", "build"},
+        {"options", "plan"},      {"seed", "plan"},
+        {"plan", "plan"},         {"plugins", "build of a plug-in"},
+        {"libraries", "library"}, {"traces", "trace file"},
     };
     json_object *saved = json_object_object_get(run->context, "poolbench");
     basis->steps_per_us =
@@ -129,6 +137,8 @@ bool resume_adopt(const struct resumed_run *run, const char *path, const struct 
             json_object_object_get(json_object_object_get(context, "poolbench"), key));
     }
     json_object_put(context);
+    run->any_failed = !went_as_expected(run->set, plan);
+    g_clear_pointer(&run->set, result_set_free);
     return !difference ||
            input_error(error,
                        "cannot resume '%s' with a different %s: %s. Resume it as it began (%s), or "

@@ -3,6 +3,7 @@
 #define HARNESS_RESUME_H
 
 #include "harness/record.h"
+#include "results/result_set.h"
 
 enum resume_state {
     RESUME_NOTHING, /* The run died before it saved anything, or never began. */
@@ -12,8 +13,9 @@ enum resume_state {
 
 struct resumed_run {
     enum resume_state state;
-    json_object *context; /* The caller frees it. NULL for RESUME_NOTHING. */
-    bool any_failed;
+    json_object *context;   /* The caller frees it. NULL for RESUME_NOTHING. */
+    struct result_set *set; /* resume_adopt frees it, or else the caller. */
+    bool any_failed;        /* resume_adopt sets it. */
 };
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error);
@@ -23,7 +25,7 @@ GStrv resume_command(const struct resumed_run *run, const char *path, GError **e
 
 /* Takes the run's calibration into basis, and its seed unless one was given. Refuses another plan,
  * machine, build or seed, since their trials could not be compared with the saved ones. */
-bool resume_adopt(const struct resumed_run *run, const char *path, const struct plan *plan,
+bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error);
 

@@ -26,6 +26,8 @@ struct trial {
     struct meters meters;
     struct job_result result;
     int64_t busy_ns;
+    int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
+    bool has_rejected;
     json_object *reply;
     struct bell finished;
 };
@@ -39,6 +41,9 @@ static void set_metering(void *context, bool on)
     /* Nested, so that the CPU clock does not count the reading of the others. */
     if (on)
         meters_start(&trial->meters);
+    int64_t before = timing_thread_cpu();
+    census_update_cpu_time();
+    trial->metering_ns += on ? 0 : timing_thread_cpu() - before;
     shim_timer_set(trial->timer, on);
     if (!on)
         meters_stop(&trial->meters);
@@ -51,6 +56,7 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
     bool sound = job_run(&trial->job, operations, warm_up, &trial->result);
     int64_t elapsed = timing_now() - start;
     trial->busy_ns += elapsed;
+    trial->has_rejected |= trial->result.tasks.rejected > 0;
     return sound ? elapsed : -1;
 }
 
@@ -111,9 +117,12 @@ static void calibrate(struct trial *trial)
         !shim_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
     double granule_ns = confirm_cost(trial, run.iterations, run.real_ns);
+    /* Or a pool that rejects some of its tasks might complete none. */
+    enum { LEAST_WITH_REJECTIONS = 16 };
+    int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
     if (granule_ns > 0)
         field_put_count(trial->reply, "operations",
-                        MAX(1, llround(time_ns / granule_ns)) * trial->granule);
+                        MAX(least, llround(time_ns / granule_ns)) * trial->granule);
 }
 
 static double measurement_body(void *context, struct shim_timer *timer, int64_t operations)
@@ -128,6 +137,11 @@ static double measurement_body(void *context, struct shim_timer *timer, int64_t 
     if (watch_is_on)
         timeline_begin();
     bool sound = run_job(trial, operations, false) >= 0;
+    if (sound && trial->result.operations == 0) {
+        job_fail(&trial->job, JOB_WRONG,
+                 "the pool rejected every task, so there is nothing to time");
+        sound = false;
+    }
     if (watch_is_on)
         json_object_object_add(trial->reply, "timeline", timeline_end());
     return sound ? trial->result.real_time_ns * (double)operations / 1e9 : -1;
@@ -156,7 +170,10 @@ static void measure(struct trial *trial)
     field_put_count(row, "iterations", run.iterations);
     field_put_number(row, "real_time", run.real_ns);
     field_put_number(row, "cpu_time", cpu_ns);
-    field_put_number(row, "cpu_time_per_task_ns", cpu_ns / tasks_per_operation);
+    double harness_ns =
+        (double)(result->waited_ns + trial->metering_ns) / (double)result->operations;
+    field_put_number(row, "cpu_time_per_task_ns",
+                     fmax(cpu_ns - harness_ns, 0) / tasks_per_operation);
     field_put_count(row, "tasks_submitted", result->tasks.submitted);
     field_put_count(row, "tasks_completed", result->tasks.completed);
     field_put_count(row, "tasks_rejected", result->tasks.rejected);
@@ -191,7 +208,9 @@ static bool open_pool(struct trial *trial)
     struct workload_setting *setting = &trial->request->setting;
     g_autoptr(GError) error = NULL;
     const char *status = NULL;
+    census_set_pinned(false);
     setting->design = catalog_start(&trial->request->pool, &setting->config, &status, &error);
+    census_set_pinned(true);
     if (!setting->design) {
         report_failure(trial, status, error->message);
         return false;
@@ -224,6 +243,7 @@ static void conduct(struct trial *trial)
         .producers_alone = request->producers_alone,
         .start_producer = start_submitter,
         .set_metering = set_metering,
+        .set_pinned = census_set_pinned,
         .context = trial,
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&

@@ -34,8 +34,9 @@ bool result_builder_add_context(struct result_builder *builder, json_object *con
     double format = field_number(ours, "format");
     if (format > RESULT_FORMAT)
         return input_error(error, "the file has format %g, so it needs a newer poolbench", format);
-    if (ours && format != RESULT_FORMAT)
-        return input_error(error, "context.poolbench.format is not the number %d", RESULT_FORMAT);
+    if (ours && !(format >= 1 && format == floor(format)))
+        return input_error(error, "context.poolbench.format is not a number from 1 to %d",
+                           RESULT_FORMAT);
     if (builder->set->context)
         return input_error(error, "there is a second context");
     builder->set->context = json_object_get(context);

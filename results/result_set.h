@@ -50,7 +50,7 @@ struct result_set {
 
 #define RESULT_NO_TIMING "no timing" /* The status of a foreign row such as a complexity fit. */
 #define RESULT_JOURNAL_SUFFIX ".journal"
-enum { RESULT_FORMAT = 1, RESULT_FILE_LIMIT_MB = 512 };
+enum { RESULT_FORMAT = 2, RESULT_FILE_LIMIT_MB = 512 };
 
 /* Reads a result file, or a journal if path names one or if only PATH.journal exists.
  * NULL, with the cause and the cure in *error, for a file that cannot be used. */

@@ -63,7 +63,13 @@ static void release_task(void *context, pool_task_fn task, void *id)
         job_reject(job, (uintptr_t)id);
 }
 
-void job_create_pool(struct job *job)
+void job_set_pinned(const struct job *job, bool pinned)
+{
+    if (job->host.set_pinned)
+        job->host.set_pinned(pinned);
+}
+
+void job_create_pool_unpinned(struct job *job)
 {
     struct pool_config config = job->setting.config;
     config.release = release_task;
@@ -79,6 +85,13 @@ void job_create_pool(struct job *job)
     } else if (watch_is_on) {
         watch_pool(job->pool);
     }
+}
+
+void job_create_pool(struct job *job)
+{
+    job_set_pinned(job, false);
+    job_create_pool_unpinned(job);
+    job_set_pinned(job, true);
 }
 
 void job_destroy_pool(struct job *job)
@@ -166,6 +179,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     bool logged = job->workload->has_ideal_queue && !warm_up && !job->setting.params.subtasks;
     ledger_reset_timings(logged ? operations : 0);
     struct ledger_totals before = ledger_totals();
+    job->waited_ns = 0;
     job_set_metering(job, true);
     result->real_time_ns = job->workload->run(job, operations);
     job_set_metering(job, false);
@@ -173,6 +187,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
         return false;
     struct ledger_totals after = ledger_totals();
     result->operations = job->operations;
+    result->waited_ns = job->waited_ns;
     result->tasks = (struct ledger_totals){
         .submitted = after.submitted - before.submitted,
         .completed = after.completed - before.completed,
@@ -286,12 +301,13 @@ bool job_await(struct job *job, bool promptly)
     return !job_has_failed(job);
 }
 
-bool job_await_bell(struct job *job, struct bell *bell)
+int64_t job_await_bell(struct job *job, struct bell *bell)
 {
-    if (bell_wait(bell, job_spin_ns(job, LONGEST_SPIN_NS), job_patience_ns(&job->setting.params)))
-        return true;
-    job_stall(job);
-    return false;
+    int64_t heard =
+        bell_wait(bell, job_spin_ns(job, LONGEST_SPIN_NS), job_patience_ns(&job->setting.params));
+    if (!heard)
+        job_stall(job);
+    return heard;
 }
 
 void job_rest(const struct job *job)
@@ -300,8 +316,9 @@ void job_rest(const struct job *job)
         timing_wait_until(timing_now() + job->setting.params.gap_ns, job_spin_ns(job, GAP_SPIN_NS));
 }
 
-void job_set_metering(const struct job *job, bool on)
+void job_set_metering(struct job *job, bool on)
 {
+    job->waited_ns += on ? -team_waited_ns(job->team) : team_waited_ns(job->team);
     if (job->host.set_metering && !job->warming_up)
         job->host.set_metering(job->host.context, on);
 }
@@ -309,10 +326,7 @@ void job_set_metering(const struct job *job, bool on)
 static double per_operation(struct job *job, double total_ns, int64_t operations)
 {
     job->operations = operations;
-    if (operations > 0)
-        return total_ns / (double)operations;
-    job_fail(job, JOB_WRONG, "the pool rejected every task, so there is nothing to time");
-    return 0;
+    return operations > 0 ? total_ns / (double)operations : 0;
 }
 
 double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before)
@@ -330,7 +344,7 @@ double job_run_for_latency(struct job *job, int64_t tasks, team_body_fn submit)
         return 0;
     struct histogram *latency = ledger_timings(TIMING_LATENCY);
     int64_t count = histogram_count(latency);
-    double total_ns = histogram_mean(latency) * (double)count;
+    double total_ns = count ? histogram_mean(latency) * (double)count : 0;
     histogram_free(latency);
     return per_operation(job, total_ns, count);
 }

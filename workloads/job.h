@@ -17,6 +17,8 @@ struct job_host {
     team_start_fn start_producer;
     /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
     void (*set_metering)(void *context, bool on);
+    /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */
+    void (*set_pinned)(bool pinned);
     void *context;
 };
 
@@ -26,6 +28,7 @@ struct job_result {
     double real_time_ns;
     int64_t operations; /* That real_time_ns is divided among. */
     struct ledger_totals tasks;
+    int64_t waited_ns; /* The CPU time that the producers spent in waiting, while metered. */
 };
 
 struct job {
@@ -42,6 +45,7 @@ struct job {
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
     int64_t pools;      /* Created since the job began or was renewed. */
+    int64_t waited_ns;  /* As in job_result; less the team's total while the meters run. */
     /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
     uint64_t first_id;
     int64_t expected_before; /* When this run began. */
@@ -80,6 +84,10 @@ bool job_has_failed(struct job *job);
 /* The usual set-up and tear-down. */
 void job_create_pool(struct job *job);
 void job_destroy_pool(struct job *job);
+/* A pool that counts the CPUs in its creator's mask must find them all, so job_create_pool unpins
+ * its caller meanwhile. A workload that times creation does so itself, outside its clock. */
+void job_set_pinned(const struct job *job, bool pinned);
+void job_create_pool_unpinned(struct job *job);
 
 void job_reject(struct job *job, uint64_t id);
 
@@ -120,15 +128,15 @@ int64_t job_spin_ns(const struct job *job, int64_t ns);
 /* Waits until every expected task has settled. A short timed part asks for `promptly`, which spins
  * where it may, since waking from a sleep would add to its time. */
 bool job_await(struct job *job, bool promptly);
-/* Waits for a task to ring, promptly. */
-bool job_await_bell(struct job *job, struct bell *bell);
+/* Waits for a task to ring, promptly. Returns the time, or 0 if the job has failed. */
+int64_t job_await_bell(struct job *job, struct bell *bell);
 /* Leaves the pool idle for the workload's gap. */
 void job_rest(const struct job *job);
 
-void job_set_metering(const struct job *job, bool on);
+void job_set_metering(struct job *job, bool on);
 
 /* elapsed_ns divided among the tasks that ran since `before`, so that a pool gains nothing by
- * rejecting tasks. */
+ * rejecting tasks. If none ran, job->operations becomes 0. */
 double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before);
 
 /* Runs `submit` on every submitter, with the job as its context, and waits for the `tasks` timed

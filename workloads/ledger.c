@@ -192,8 +192,7 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
         return true;
     /* A task that settled while the thresholds were being set may have missed them and been missed
      * by the look above. That is cheaper to mend here than with a fence in every task. */
-    bool rung = spin_ns ? bell_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), 0)
-                        : bell_wait(&progress, 0, RECHECK_NS);
+    bool rung = bell_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
     return rung || threshold_reached() || bell_wait(&progress, spin_ns, patience_ns) ||
            ledger_settled() > before;
 }

@@ -52,16 +52,18 @@ static struct workload_length length(const struct workload_setting *setting)
 
 static int64_t time_creation(struct job *job)
 {
+    job_set_pinned(job, false);
     job_set_metering(job, true);
     int64_t start = timing_now();
-    job_create_pool(job);
-    if (!job->pool)
-        return 0;
-    /* Without a task, a pool that puts off its threads would look free. */
-    job_submit(job, ledger_tally(), task_untimed(), job_expect(job, 1));
-    job_await(job, true);
+    job_create_pool_unpinned(job);
+    if (job->pool) {
+        /* Without a task, a pool that puts off its threads would look free. */
+        job_submit(job, ledger_tally(), task_untimed(), job_expect(job, 1));
+        job_await(job, true);
+    }
     int64_t elapsed = timing_now() - start;
     job_set_metering(job, false);
+    job_set_pinned(job, true);
     return elapsed;
 }
 

@@ -51,17 +51,13 @@ static void play(void *context, int producer, int64_t start)
     struct tally *own = ledger_tally();
     player->trips_ns = 0;
     player->size_id = job->first_id + producer;
-    int64_t now = timing_now();
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
-        if (job->setting.params.gap_ns > 0) {
-            job_rest(job);
-            now = timing_now();
-        }
-        int64_t sent = now;
+        job_rest(job);
+        int64_t sent = timing_now();
         job_submit(job, own, answer, stamp_make(sent - epoch, producer));
-        if (!job_await_bell(job, &player->answer))
+        int64_t now = job_await_bell(job, &player->answer);
+        if (!now)
             return;
-        now = timing_now();
         player->size_id += job->setting.params.producers;
         /* A rejection is quick, but it is no round trip. */
         if (player->rejected)

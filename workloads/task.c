@@ -82,7 +82,7 @@ static void spend(struct task_size size)
     if (size.work_ns > 0)
         compute(llrint(size.work_ns * cost.steps_per_ns));
     if (size.sleep_ns > 0)
-        timing_wait_until(timing_now() + llrint(size.sleep_ns), 0);
+        timing_sleep(llrint(size.sleep_ns));
 }
 
 void task_perform(uint64_t id)

@@ -6,6 +6,8 @@
 
 struct member {
     struct bell go;
+    /* The member writes it during a round, and producer 0 reads it between rounds. */
+    int64_t waited_ns;
     struct team *team;
     int index;
     pthread_t thread;
@@ -26,11 +28,14 @@ struct team {
 /* Waking a thread takes tens of microseconds, which must pass before the clock starts. */
 static void take_part(struct team *team, int index)
 {
+    int64_t cpu = team->size > 1 ? timing_thread_cpu() : 0;
     if (atomic_fetch_add(&team->ready, 1) + 1 == team->size)
         atomic_store(&team->start, timing_now());
     int64_t start;
     while ((start = atomic_load(&team->start)) == 0)
         sched_yield();
+    if (team->size > 1)
+        timing_add_wait(timing_thread_cpu() - cpu);
     team->body(team->context, index, start);
 }
 
@@ -39,7 +44,9 @@ static void *serve(void *arg)
     struct member *member = arg;
     ledger_enter_producer(member->index);
     while (bell_wait(&member->go, 0, BELL_FOREVER) && member->team->body) {
+        timing_count_waits(&member->waited_ns);
         take_part(member->team, member->index);
+        timing_count_waits(NULL);
         bell_ring(&member->team->finished);
     }
     return NULL;
@@ -52,6 +59,7 @@ struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns
     team->spin_ns = spin_ns;
     bell_init(&team->finished);
     ledger_enter_producer(0);
+    timing_count_waits(&team->members[0].waited_ns);
     for (team->size = 1; team->size < producers; team->size++) {
         struct member *member = &team->members[team->size];
         member->team = team;
@@ -72,6 +80,7 @@ void team_free(struct team *team)
         bell_ring(&team->members[i].go);
         pthread_join(team->members[i].thread, NULL);
     }
+    timing_count_waits(NULL);
     g_aligned_free(team);
 }
 
@@ -87,6 +96,14 @@ int64_t team_run(struct team *team, team_body_fn body, void *context)
     for (int i = 1; i < team->size; i++)
         bell_wait(&team->finished, team->spin_ns, BELL_FOREVER);
     return atomic_load(&team->start);
+}
+
+int64_t team_waited_ns(const struct team *team)
+{
+    int64_t total_ns = 0;
+    for (int i = 0; i < team->size; i++)
+        total_ns += team->members[i].waited_ns;
+    return total_ns;
 }
 
 int64_t team_share(int64_t total, int producers, int producer)

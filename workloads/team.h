@@ -21,6 +21,9 @@ void team_free(struct team *team);
 /* Runs body on every producer at once, and waits for all of them. Returns their common start. */
 int64_t team_run(struct team *team, team_body_fn body, void *context);
 
+/* The CPU time that the producers have spent in waiting so far. For producer 0, between rounds. */
+int64_t team_waited_ns(const struct team *team);
+
 /* One producer's part of `total`; the parts differ by at most 1. */
 int64_t team_share(int64_t total, int producers, int producer);
 

@@ -6,7 +6,9 @@
 #include <sanitizer/tsan_interface.h>
 #endif
 
-enum { SLEEP_SLICE_NS = 250000000, POLLS_PER_CLOCK_READ = 64 };
+enum { SLEEP_SLICE_NS = 250000000, POLLS_PER_CLOCK_READ = 64, SPIN_STEP_NS = 20000 };
+
+static _Thread_local int64_t *waited_ns;
 
 static struct timespec to_timespec(int64_t ns)
 {
@@ -22,15 +24,79 @@ static void relax(void)
 #endif
 }
 
+int64_t timing_thread_cpu(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+}
+
+void timing_count_waits(int64_t *total_ns)
+{
+    waited_ns = total_ns;
+}
+
+void timing_add_wait(int64_t cpu_ns)
+{
+    if (waited_ns)
+        *waited_ns += cpu_ns;
+}
+
+static int64_t cpu_if_counted(void)
+{
+    return waited_ns ? timing_thread_cpu() : 0;
+}
+
+/* A spin's CPU time. The wall clock would count time for which the thread was preempted, and the
+ * CPU clock is too slow to read at the ends of a short wait. So the first and last step go by the
+ * wall clock, and the steps between them by the CPU clock. */
+struct spin {
+    int64_t step_began, last_poll;
+    int64_t cpu; /* At step_began; 0 in the first step. */
+};
+
+static int64_t step_ns(const struct spin *spin, int64_t now)
+{
+    bool preempted = now - spin->last_poll > SPIN_STEP_NS;
+    return (preempted ? spin->last_poll : now) - spin->step_began;
+}
+
+static void spin_go_on(struct spin *spin, int64_t now, bool may_read_cpu)
+{
+    if (now - spin->step_began >= SPIN_STEP_NS && may_read_cpu) {
+        int64_t cpu = cpu_if_counted();
+        timing_add_wait(spin->cpu ? cpu - spin->cpu : step_ns(spin, now));
+        *spin = (struct spin){.step_began = now, .cpu = cpu};
+    }
+    spin->last_poll = now;
+}
+
+static void sleep_until(int64_t moment)
+{
+    struct timespec wake = to_timespec(moment);
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL) == EINTR)
+        continue;
+}
+
+void timing_sleep(int64_t ns)
+{
+    sleep_until(timing_now() + ns);
+}
+
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns)
 {
-    int64_t now;
-    while ((now = timing_now()) < moment) {
-        if (moment - now > spin_ns) {
-            struct timespec wake = to_timespec(moment - spin_ns);
-            clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
-        }
+    enum { CPU_READ_NS = 2000 }; /* Reading the CPU clock any later could miss the moment. */
+    int64_t now = timing_now();
+    if (moment - now > spin_ns) {
+        int64_t cpu = cpu_if_counted();
+        sleep_until(moment - spin_ns);
+        timing_add_wait(cpu_if_counted() - cpu);
+        now = timing_now();
     }
+    struct spin spin = {now, now, 0};
+    for (; now < moment; now = timing_now())
+        spin_go_on(&spin, now, moment - now > CPU_READ_NS);
+    timing_add_wait(step_ns(&spin, now));
     return now;
 }
 
@@ -50,23 +116,33 @@ void bell_silence(struct bell *bell)
         continue;
 }
 
-static bool spin_for_ring(struct bell *bell, int64_t spin_ns)
+static bool poll_for_ring(struct bell *bell)
 {
-    int64_t give_up = timing_now() + spin_ns;
-    do {
-        for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
-            if (sem_trywait(&bell->rings) == 0)
-                return true;
-            relax();
-        }
-    } while (timing_now() < give_up);
+    for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
+        if (sem_trywait(&bell->rings) == 0)
+            return true;
+        relax();
+    }
     return false;
 }
 
-bool bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns)
+static int64_t spin_for_ring(struct bell *bell, int64_t spin_ns)
 {
-    if (spin_ns > 0 && spin_for_ring(bell, spin_ns))
-        return true;
+    const int64_t start = timing_now();
+    struct spin spin = {start, start, 0};
+    for (;;) {
+        bool rung = poll_for_ring(bell);
+        int64_t now = timing_now();
+        if (rung || now - start >= spin_ns) {
+            timing_add_wait(step_ns(&spin, now));
+            return rung ? now : 0;
+        }
+        spin_go_on(&spin, now, true);
+    }
+}
+
+static int64_t sleep_for_ring(struct bell *bell, int64_t sleep_ns)
+{
     /* In slices: a stopped process loses one slice of its patience, not all of it. */
     while (sleep_ns > 0) {
         int64_t slice = sleep_ns < SLEEP_SLICE_NS ? sleep_ns : SLEEP_SLICE_NS;
@@ -75,10 +151,23 @@ bool bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns)
 #ifdef __SANITIZE_THREAD__
             __tsan_acquire(&bell->rings); /* It knows sem_post, but not sem_clockwait. */
 #endif
-            return true;
+            return timing_now();
         }
         if (errno == ETIMEDOUT)
             sleep_ns -= slice;
     }
-    return false;
+    return 0;
+}
+
+int64_t bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns)
+{
+    int64_t heard = spin_ns > 0                      ? spin_for_ring(bell, spin_ns)
+                    : sem_trywait(&bell->rings) == 0 ? timing_now()
+                                                     : 0;
+    if (heard || sleep_ns <= 0)
+        return heard;
+    int64_t cpu = cpu_if_counted();
+    heard = sleep_for_ring(bell, sleep_ns);
+    timing_add_wait(cpu_if_counted() - cpu);
+    return heard;
 }

@@ -19,6 +19,18 @@ static inline int64_t timing_now(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
+/* The CPU time that the calling thread has used. A system call. */
+int64_t timing_thread_cpu(void);
+
+/* From now on, the CPU time that this thread uses in the waits below is added to *total_ns, which
+ * it alone may touch meanwhile. NULL ends that. */
+void timing_count_waits(int64_t *total_ns);
+/* For a wait of another kind. */
+void timing_add_wait(int64_t cpu_ns);
+
+/* A task's own sleep, which is no wait of the harness. */
+void timing_sleep(int64_t ns);
+
 /* Sleeps, then spins for the last spin_ns, since a sleep overshoots. Returns the time. */
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns);
 
@@ -31,9 +43,9 @@ void bell_init(struct bell *bell);
 void bell_ring(struct bell *bell);
 /* Forgets earlier rings. */
 void bell_silence(struct bell *bell);
-/* False if it did not ring within spin_ns + sleep_ns. Time for which the whole process was
- * stopped does not count. */
-bool bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns);
+/* The time at which it heard the ring, or 0 if none came within spin_ns + sleep_ns. Time for which
+ * the whole process was stopped does not count. */
+int64_t bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns);
 
 #define BELL_FOREVER INT64_MAX
 

@@ -3,6 +3,7 @@
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
 #include "harness/child.h"
+#include "results/error.h"
 #include "results/json_fields.h"
 #include "workloads/random.h"
 
@@ -97,6 +98,9 @@ bool outcome_find(const struct subject *subject, int property, uint64_t seed,
         if (!reply)
             return false;
         const char *status = field_text(reply, "status");
+        if (g_strcmp0(status, "limit") == 0)
+            return input_error(error, "cannot check %s here: %s", subject->label,
+                               field_text(reply, "reason"));
         if (!status) {
             add_pass(&passes, reply, &config);
         } else if (strcmp(status, FINDING_SKIPPED) != 0) {

@@ -135,6 +135,7 @@ static enum exit_status run_main(int argc, char **argv, GError **error)
     g_clear_pointer(&run.suite, suite_free);
     g_clear_pointer(&run.topology, topology_free);
     json_object_put(run.resumed.context);
+    result_set_free(run.resumed.set);
     run_options_clear(&run.options);
     return status;
 }

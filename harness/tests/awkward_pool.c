@@ -7,22 +7,53 @@
 #undef poolbench_execute
 // NOLINTEND(bugprone-suspicious-include)
 
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 void *poolbench_create(int workers);
 int poolbench_execute(void *pool, void (*task)(void *), void *arg);
 
-enum { REJECTS_HALF, REJECTS_HALF_LATER, RUNS_HALF_IN_CALLER, FORKS_A_HELPER, CRASHES };
+enum {
+    REJECTS_HALF,
+    REJECTS_HALF_LATER,
+    RUNS_HALF_IN_CALLER,
+    FORKS_A_HELPER,
+    STARTS_A_DAEMON,
+    COUNTS_CPUS,
+    CRASHES
+};
 
 static atomic_long submitted;
 
-void *poolbench_create(int workers)
+/* Adds a line to a file in the working directory, for the test to read. */
+static void note(const char *path, int number)
 {
-    if (HABIT == FORKS_A_HELPER && fork() == 0) {
-        sleep(5);
+    FILE *file = fopen(path, "a");
+    fprintf(file, "%d\n", number);
+    fclose(file);
+}
+
+static void fork_helper(void)
+{
+    pid_t helper = fork();
+    if (helper == 0) {
+        sleep(60);
         _exit(0);
     }
+    if (HABIT == STARTS_A_DAEMON)
+        setpgid(helper, helper);
+    note("helpers", helper);
+}
+
+void *poolbench_create(int workers)
+{
+    if (HABIT == FORKS_A_HELPER || HABIT == STARTS_A_DAEMON)
+        fork_helper();
+    cpu_set_t mask;
+    if (HABIT == COUNTS_CPUS && sched_getaffinity(0, sizeof mask, &mask) == 0)
+        note("cpus", CPU_COUNT(&mask));
     return example_create(workers);
 }
 

@@ -19,7 +19,7 @@ install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolbenc
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/poolbench)
-write_basic_package_version_file(poolbench-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(poolbench-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir})
 install(FILES package/poolbench-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})

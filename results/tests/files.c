@@ -167,7 +167,7 @@ static void test_bad_files(void)
         {"\xff\xfe{", "not UTF-8"},
         {"{}", "no \"benchmarks\""},
         {"{\"context\":[]}", "context is not an object"},
-        {"{\"context\":{\"poolbench\":{\"format\":2}}}", "newer poolbench"},
+        {"{\"context\":{\"poolbench\":{\"format\":99}}}", "newer poolbench"},
         {"{\"context\":" CONTEXT "}", "no \"benchmarks\""},
         {"{\"benchmarks\":{}}", "expected a JSON array"},
         {"{\"benchmarks\":[\nnull]}", "line 2: a row is not an object"},

@@ -1,0 +1,16 @@
+/* Says which of the machine's limits refused a child process its threads. */
+#ifndef HARNESS_THREAD_LIMIT_H
+#define HARNESS_THREAD_LIMIT_H
+
+struct thread_refusal {
+    int workers;   /* That the pool had. */
+    int own_limit; /* 0 unless poolbench's own limit on threads was the cause. */
+};
+
+/* The reason for a failure: the count, the limit and the cure. Free it with g_free. */
+char *thread_limit_explain(struct thread_refusal first, int refusals);
+
+/* Such as "ulimit -v 40000", or NULL if memory is not limited. Free it with g_free. */
+char *thread_limit_on_memory(void);
+
+#endif
