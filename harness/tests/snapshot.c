@@ -85,6 +85,13 @@ static void test_run(const void *change)
     g_assert_cmpstr(recorded(results, "libraries"), ==, named);
 }
 
+static void test_other_command(const void *arguments)
+{
+    install();
+    finish(start("'" PROGRAM "'", arguments), rewrite, 0);
+    shell("grep -q '11 11' my/bin/log");
+}
+
 static void test_library_that_has_no_copy(void)
 {
     install();
@@ -125,6 +132,13 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/rewritten", rewrite, test_run);
     g_test_add_data_func("/deleted", "rm -r my/bin/pool.so my/store", test_run);
+    g_test_add_data_func("/check",
+                         "check --pool my/bin/pool.so --only exactly-once --only many-producers",
+                         test_other_command);
+    g_test_add_data_func("/tune",
+                         "tune --pool my/bin/pool.so --workload open:rate=20000 --sweep "
+                         "workers=1,2 --time 2ms --target latency_p50_ns<10s -o out.json",
+                         test_other_command);
     g_test_add_func("/no-copy", test_library_that_has_no_copy);
     g_test_add_func("/java-classes", test_java_classes);
     g_test_add_func("/killed", test_killed_run_is_cleared_up);
