@@ -65,6 +65,8 @@ bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case)
         struct verdict verdict = paired
                                      ? verdict_paired(entry->headlines, baseline->headlines, design)
                                      : verdict_median(entry->headlines, design);
+        /* `compare` may still withhold a decided verdict, if the pools did different work. No round
+         * would change that, so it is no reason to go on. */
         if ((paired && verdict.kind == VERDICT_INCONCLUSIVE) || !is_precise(goal, verdict))
             return false;
     }

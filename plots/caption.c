@@ -135,6 +135,12 @@ void caption_add_entry(struct chart *chart, const struct source *source,
 {
     caption_add_machine(chart, source, entry->file);
 
+    if (entry->pool->withheld)
+        chart_add_finding(chart,
+                          "Where a pool gained by rejecting tasks, or by having its submitter "
+                          "run them, the verdict is inconclusive.");
+    if (entry->pool->former_meaning)
+        chart_add_finding(chart, "Note that %s.", entry->pool->former_meaning);
     const struct compared_pool *sides[] = {entry->pool, entry->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
         g_autofree char *label = source_label(source->sets, entry->file, sides[i]->label);

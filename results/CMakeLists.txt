@@ -8,12 +8,15 @@ add_library(results STATIC
   derived.c
   differences.c
   evidence.c
+  fairness.c
   findings.c
   foreign_rows.c
+  gate.c
   histogram.c
   ideal_queue.c
   journal.c
   latency_tables.c
+  meanings.c
   metrics.c
   overload.c
   page.c

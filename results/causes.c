@@ -1,6 +1,7 @@
 #include "results/causes.h"
 
 #include "results/json_fields.h"
+#include "results/meanings.h"
 #include "results/units.h"
 
 #include <string.h>
@@ -142,12 +143,16 @@ static void weigh_rows(struct inquiry *inquiry, bool parks_are_counted)
 static void add_resources(const struct inquiry *inquiry, GPtrArray *texts)
 {
     double cpu[2], busy[2], memory[2];
+    const char *meanings[2];
     for (int side = 0; side < 2; side++) {
         cpu[side] = median(inquiry, side, "cpu_time_per_task_ns");
         busy[side] = cpu[side] / median(inquiry, side, "real_time");
         memory[side] = median(inquiry, side, "peak_rss_bytes");
+        const struct compared_pool *pool = inquiry->pools[side];
+        meanings[side] = meanings_former(pool->set, pool->series, "cpu_time_per_task_ns");
     }
-    if (larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
+    bool same_meaning = meanings[0] == meanings[1];
+    if (same_meaning && larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
         g_ptr_array_add(
             texts,
             contrast(inquiry, is_against_verdict(inquiry, larger_side(cpu)) ? "pays with" : "uses",

@@ -2,6 +2,7 @@
 #include "results/compare.h"
 #include "results/differences.h"
 #include "results/findings.h"
+#include "results/gate.h"
 #include "results/remarks.h"
 #include "results/text.h"
 
@@ -71,7 +72,7 @@ static struct record make_record(const struct compared_case *each, const struct 
         SWITCH("few_samples", pool->few_samples),
         SWITCH("reference", series->reference),
         TEXT("status", series->status ? series->status : "ok"),
-        TEXT("reason", series->reason),
+        TEXT("reason", pool->withheld ? pool->unequal : series->reason),
         TEXT("note", pool->note),
         TEXT("causes", pool->causes),
         NUMBER("ideal_median", ideal_median(each, pool)),
@@ -145,7 +146,7 @@ static void print_json_runs(const struct comparison *comparison, FILE *out)
     fputs(",\n  \"unmatched\": [", out);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.name, out);
+        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.series->name, out);
         fprintf(out, ", \"file\": \"%s\"}", row.file);
     }
     fputs("\n  ]", out);
@@ -166,18 +167,23 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
     print_json_records("baselines", comparison, false, out);
     print_json_lines("findings", findings, out);
     print_json_lines("remarks", remarks, out);
+    if (comparison->gate) {
+        fprintf(out, ",\n  \"gate\": {\"passed\": %s", comparison->gate->passed ? "true" : "false");
+        print_json_lines("reasons", comparison->gate->reasons, out);
+        fputc('}', out);
+    }
     fputs("\n}\n", out);
 }
 
 static void print_csv_record(const struct compared_case *each, const struct compared_pool *pool,
-                             FILE *out)
+                             const char *ending, FILE *out)
 {
     struct record record = make_record(each, pool);
     for (int i = 0; i < FIELDS; i++) {
         const struct field *field = &record.fields[i];
         g_autofree char *cell = field->text ? text_for_csv(field->text) : NULL;
         print_number(field->number, cell ? cell : "", out);
-        fputc(i + 1 < FIELDS ? ',' : '\n', out);
+        fputs(i + 1 < FIELDS ? "," : ending, out);
     }
 }
 
@@ -188,15 +194,18 @@ void compare_print_csv(const struct comparison *comparison, FILE *out)
     struct compared_pool nobody = {
         .series = &missing, .verdict = verdict_none, .rejected_share = NAN};
     struct record keys = make_record(&blank, &nobody);
+    const struct gate *gate = comparison->gate;
+    const char *ending = !gate ? "\n" : gate->passed ? ",passed\n" : ",failed\n";
     for (int i = 0; i < FIELDS; i++)
-        fprintf(out, "%s%c", keys.fields[i].key, i + 1 < FIELDS ? ',' : '\n');
+        fprintf(out, "%s%s", i ? "," : "", keys.fields[i].key);
+    fputs(gate ? ",gate\n" : "\n", out);
     for (size_t i = 0; i < comparison->case_count; i++)
         for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
-            print_csv_record(&comparison->cases[i], &comparison->cases[i].pools[j], out);
+            print_csv_record(&comparison->cases[i], &comparison->cases[i].pools[j], ending, out);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        blank.name = row.name;
+        blank.name = row.series->name;
         nobody.label = row.file;
-        print_csv_record(&blank, &nobody, out);
+        print_csv_record(&blank, &nobody, ending, out);
     }
 }

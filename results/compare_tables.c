@@ -2,6 +2,7 @@
 #include "results/compare.h"
 #include "results/differences.h"
 #include "results/findings.h"
+#include "results/gate.h"
 #include "results/json_fields.h"
 #include "results/latency_tables.h"
 #include "results/page.h"
@@ -124,7 +125,7 @@ static void add_two_runs(struct page *page, const struct comparison *comparison)
     page_add_gap(page);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        page_add_line(page, "Only in the %s file: %s", row.file, row.name);
+        page_add_line(page, "Only in the %s file: %s", row.file, row.series->name);
     }
 }
 
@@ -155,7 +156,7 @@ static void add_header(struct page *page, const struct comparison *comparison)
 
 /* Which of the legend's lines the tables call for. */
 struct seen {
-    bool ratio, inconclusive, reference, rejected, humps, causes;
+    bool ratio, inconclusive, withheld, reference, rejected, humps, causes;
     const char *no_hardware;
 };
 
@@ -171,6 +172,7 @@ static void add_legend(struct page *page, const struct comparison *comparison)
             const struct compared_pool *pool = &each->pools[j];
             seen.ratio |= !isnan(pool->verdict.ratio);
             seen.inconclusive |= !isnan(pool->verdict.more_rounds);
+            seen.withheld |= pool->withheld;
             seen.reference |= pool->series->reference;
             seen.rejected |= pool->rejected_share > 0;
             seen.humps |= pool->humps.low > 0;
@@ -187,6 +189,10 @@ static void add_legend(struct page *page, const struct comparison *comparison)
                       100 * (1 - VERDICT_RISK));
     if (seen.inconclusive)
         page_add_line(page, "inconclusive (+N): About N more rounds would settle it.");
+    if (seen.withheld)
+        page_add_line(page,
+                      "inconclusive, with a ratio and \"but\": The two sides did different work, "
+                      "which more rounds would not change.");
     if (seen.reference)
         page_add_line(page, "reference: The pool has no size, so the number of workers does not "
                             "apply to it.");
@@ -224,6 +230,11 @@ static void print_page(const struct comparison *comparison, enum page_format for
     for (guint i = 0; i < remarks->len; i++) {
         page_add_gap(page);
         page_add_line(page, "Remark: %s", (const char *)remarks->pdata[i]);
+    }
+    if (comparison->gate) {
+        page_add_gap(page);
+        page_add_line(page, "%s", comparison->gate->summary);
+        add_lines(page, "Reason: ", comparison->gate->reasons);
     }
     page_print(page, format, out);
 }

@@ -2,8 +2,11 @@
 
 #include "results/causes.h"
 #include "results/differences.h"
+#include "results/fairness.h"
 #include "results/json_fields.h"
+#include "results/meanings.h"
 #include "results/pool_notes.h"
+#include "results/units.h"
 
 #include <string.h>
 
@@ -18,13 +21,51 @@ static GArray *usable_values(const struct result_series *series, const char *met
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
 }
 
-/* Fills in the pools, each of which has its series, label and role. */
+/* NULL if the two figures measure the same thing, as they always do in one file. */
+static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
+{
+    if (pool->former_meaning != baseline->former_meaning)
+        return g_strconcat(
+            "the files differ in format: ",
+            baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
+    const char *file = pool->series->setup.trace_file;
+    if (file && differences_has_other_trace(baseline->set, pool->set, file))
+        return g_strdup_printf("the runs replayed different tasks from %s", file);
+    return NULL;
+}
+
+/* A verdict on unequal terms stands only if it goes against the side that they favour. */
+static void weigh_terms(struct compared_pool *pool, struct metric metric, const char *workload)
+{
+    struct verdict *verdict = &pool->verdict;
+    g_autofree char *mismatch = find_mismatch(pool, pool->against);
+    g_autofree char *ours = fairness_advantage(pool, pool->against, metric, workload);
+    g_autofree char *theirs = fairness_advantage(pool->against, pool, metric, workload);
+    if (!mismatch && !ours && !theirs)
+        return;
+    const char *why = mismatch ? mismatch : ours ? ours : theirs;
+    int leaning = verdict_sign(verdict->ratio > 1 ? VERDICT_HIGHER : VERDICT_LOWER, metric.goal);
+    pool->flattered = mismatch || ours;
+    pool->withheld = mismatch || (ours && leaning > 0) || (theirs && leaning < 0) ||
+                     fabs(verdict->ratio - 1) <= VERDICT_MARGIN;
+    g_autofree char *ratio = units_ratio(verdict->ratio);
+    pool->unequal = g_strdup_printf("%sx, %s %s", ratio, pool->withheld ? "but" : "although", why);
+    if (pool->withheld) {
+        verdict->kind = VERDICT_INCONCLUSIVE;
+        verdict->more_rounds = NAN;
+    }
+}
+
+/* Fills in the pools, each of which has its series, set, label and role. */
 static void judge_pools(struct compared_case *each, const char *workload,
                         struct verdict_design design)
 {
     const struct compared_pool *baseline = NULL;
-    for (size_t i = 0; i < each->pool_count; i++)
-        baseline = each->pools[i].baseline ? &each->pools[i] : baseline;
+    for (size_t i = 0; i < each->pool_count; i++) {
+        struct compared_pool *pool = &each->pools[i];
+        pool->former_meaning = meanings_former(pool->set, pool->series, each->metric.name);
+        baseline = pool->baseline ? pool : baseline;
+    }
     g_autoptr(GArray) under = usable_values(baseline ? baseline->series : NULL, each->metric.name);
     const char *no_ratio = pool_notes_why_no_ratio(baseline, under->len);
     for (size_t i = 0; i < each->pool_count; i++) {
@@ -38,26 +79,30 @@ static void judge_pools(struct compared_case *each, const char *workload,
             pool->verdict = verdict_paired(values, under, design);
         else
             pool->verdict = verdict_unpaired(values, under, design.candidates);
-        pool_notes_write(pool, each, workload, no_ratio);
         pool->against = pool->baseline ? NULL : baseline;
+        if (pool->against && !isnan(pool->verdict.ratio))
+            weigh_terms(pool, each->metric, workload);
+        pool_notes_write(pool, each, workload, no_ratio);
         pool->causes = baseline && !isnan(pool->verdict.ratio)
                            ? causes_describe(pool, baseline, workload)
                            : g_strdup("");
     }
 }
 
-static struct compared_case compare_case(const struct result_case *source, const char *label,
-                                         const char *metric, bool paired)
+static struct compared_case compare_case(const struct result_set *set,
+                                         const struct result_case *source, const char *label,
+                                         const char *metric)
 {
     size_t count = source->series->len;
-    struct compared_case each = {source->name, label, metric_describe(metric),
-                                 paired,       count, g_new0(struct compared_pool, count)};
+    struct compared_case each = {source->name,  label, metric_describe(metric),
+                                 !set->foreign, count, g_new0(struct compared_pool, count)};
     /* A pool that failed, or has yet to run, keeps its share of the risk. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
                                     source->max_rounds};
     for (size_t i = 0; i < count; i++) {
         const struct result_series *series = source->series->pdata[i];
         each.pools[i] = (struct compared_pool){.series = series,
+                                               .set = set,
                                                .label = series->pool,
                                                .baseline = g_strcmp0(series->pool, label) == 0};
         design.candidates -= series->status && !result_series_failed(series);
@@ -66,17 +111,22 @@ static struct compared_case compare_case(const struct result_case *source, const
     return each;
 }
 
-static void add_warnings(GPtrArray *warnings, const struct result_set *set, const char *prefix)
+char *comparison_unfinished(const struct result_set *set)
 {
     g_autofree char *journal = g_strconcat(set->path, RESULT_JOURNAL_SUFFIX, NULL);
-    g_autofree char *state = NULL;
     if (g_str_has_suffix(set->path, RESULT_JOURNAL_SUFFIX))
-        state = g_strdup("The run was interrupted or is still going: these are the trials in its "
-                         "journal.");
-    else if (!result_set_complete(set))
-        state = g_strdup("The run was interrupted: these are the trials that finished.");
-    else if (g_file_test(journal, G_FILE_TEST_EXISTS))
-        state = g_strdup_printf("A later, unfinished run is in %s.", journal);
+        return g_strdup("The run was interrupted or is still going: these are the trials in its "
+                        "journal.");
+    if (!result_set_complete(set))
+        return g_strdup("The run was interrupted: these are the trials that finished.");
+    if (g_file_test(journal, G_FILE_TEST_EXISTS))
+        return g_strdup_printf("A later, unfinished run is in %s.", journal);
+    return NULL;
+}
+
+static void add_warnings(GPtrArray *warnings, const struct result_set *set, const char *prefix)
+{
+    g_autofree char *state = comparison_unfinished(set);
     if (state)
         g_ptr_array_add(warnings, g_strconcat(prefix, state, NULL));
     if (set->cases->len == 0)
@@ -124,13 +174,14 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *source = set->cases->pdata[i];
         comparison->cases[comparison->case_count++] =
-            compare_case(source, baseline ? baseline : source->baseline,
-                         metric ? metric : source->headline, !set->foreign);
+            compare_case(set, source, baseline ? baseline : source->baseline,
+                         metric ? metric : source->headline);
     }
     return comparison;
 }
 
 struct located {
+    const struct result_set *set;
     const struct result_case *owner;
     const struct result_series *series;
 };
@@ -141,7 +192,7 @@ static GArray *locate_all(const struct result_set *set)
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *owner = set->cases->pdata[i];
         for (guint j = 0; j < owner->series->len; j++)
-            g_array_append_vals(all, &(struct located){owner, owner->series->pdata[j]}, 1);
+            g_array_append_vals(all, &(struct located){set, owner, owner->series->pdata[j]}, 1);
     }
     return all;
 }
@@ -174,8 +225,9 @@ static struct compared_case compare_rows(struct located old, struct located now,
                                  false,
                                  2,
                                  g_new(struct compared_pool, 2)};
-    each.pools[0] = (struct compared_pool){.series = old.series, .label = "old", .baseline = true};
-    each.pools[1] = (struct compared_pool){.series = now.series, .label = "new"};
+    each.pools[0] = (struct compared_pool){
+        .series = old.series, .set = old.set, .label = "old", .baseline = true};
+    each.pools[1] = (struct compared_pool){.series = now.series, .set = now.set, .label = "new"};
     judge_pools(&each, now.owner->workload, (struct verdict_design){.candidates = 1});
     note_changed_setting(&each.pools[1], old, now);
     return each;
@@ -183,7 +235,7 @@ static struct compared_case compare_rows(struct located old, struct located now,
 
 static void add_unmatched(struct comparison *comparison, struct located row, const char *file)
 {
-    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.series->name, file}, 1);
+    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.series, file}, 1);
 }
 
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
@@ -224,6 +276,7 @@ void comparison_free(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->case_count; i++) {
         for (size_t j = 0; j < comparison->cases[i].pool_count; j++) {
+            g_free(comparison->cases[i].pools[j].unequal);
             g_free(comparison->cases[i].pools[j].note);
             g_free(comparison->cases[i].pools[j].causes);
         }

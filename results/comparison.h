@@ -9,12 +9,18 @@
 
 struct compared_pool {
     const struct result_series *series;
+    const struct result_set *set;
     const char *label;
     bool baseline;
     const struct compared_pool *against; /* Its baseline, if it has one. */
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct summary value;
     struct verdict verdict;
+    /* NULL, or its ratio and why that does not compare like with like. */
+    char *unequal;
+    bool flattered;             /* That may be to its gain, and not only to its baseline's. */
+    bool withheld;              /* That is why it is inconclusive, so more rounds would not help. */
+    const char *former_meaning; /* See meanings.h. */
     struct humps humps;
     bool few_samples;      /* Too few for the percentile that is compared. */
     double rejected_share; /* Of the tasks submitted. NAN where rejecting is the work itself. */
@@ -33,7 +39,7 @@ struct compared_case {
 
 /* A row that only one of two files has. */
 struct unmatched_row {
-    const char *name;
+    const struct result_series *series;
     const char *file; /* "old" or "new". */
 };
 
@@ -41,10 +47,11 @@ struct comparison {
     const struct result_set *set;
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
-    GPtrArray *warnings;    /* Sentences about a whole run. */
-    guint file_warnings;    /* Of one file: so many come before those that the run itself gave. */
-    GPtrArray *differences; /* Between the two runs' machines, builds and calibrations. */
-    GArray *unmatched;      /* Of struct unmatched_row. */
+    GPtrArray *warnings;     /* Sentences about a whole run. */
+    guint file_warnings;     /* Of one file: so many come before those that the run itself gave. */
+    GPtrArray *differences;  /* Between the two runs' machines, builds and calibrations. */
+    GArray *unmatched;       /* Of struct unmatched_row. */
+    const struct gate *gate; /* NULL, unless the caller sets one for the printers to show. */
     size_t case_count;
     struct compared_case *cases;
 };
@@ -55,5 +62,8 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
                                       const char *metric);
 void comparison_free(struct comparison *comparison);
+
+/* NULL if the file is the whole of the latest run, else a sentence to be freed with g_free. */
+char *comparison_unfinished(const struct result_set *set);
 
 #endif

@@ -95,19 +95,33 @@ static void compare_calibrations(json_object *old, json_object *now, GPtrArray *
                                         100 * fabs(change), change > 0 ? "more" : "less"));
 }
 
+static const char *trace_checksum(const struct result_set *set, const char *file)
+{
+    json_object *ours = json_object_object_get(set->context, "poolbench");
+    return field_text(json_object_object_get(ours, "traces"), file);
+}
+
+bool differences_has_other_trace(const struct result_set *old, const struct result_set *set,
+                                 const char *file)
+{
+    const char *before = trace_checksum(old, file), *after = trace_checksum(set, file);
+    return before && after && strcmp(before, after) != 0;
+}
+
 void differences_find(const struct result_set *old, const struct result_set *set,
                       GPtrArray *differences, GPtrArray *warnings)
 {
     static const char *const library_keys[] = {
         "host_name",    "num_cpus",        "mhz_per_cpu",        "cpu_scaling_enabled",
         "aslr_enabled", "library_version", "library_build_type", "caches"};
-    static const char *const sections[] = {"machine", "build", "plugins"};
+    static const char *const sections[] = {"machine", "build", "plugins", "libraries", "traces"};
     static const char *const fitness_keys[] = {"governor", "turbo", "cpu_quota"};
     json_object *before = json_object_object_get(old->context, "poolbench");
     json_object *after = json_object_object_get(set->context, "poolbench");
     for (size_t i = 0; i < G_N_ELEMENTS(library_keys); i++)
         compare_key("", library_keys[i], old->context, set->context, differences);
     compare_key("poolbench ", "version", before, after, differences);
+    compare_key("poolbench ", "format", before, after, differences);
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
         compare_section(sections[i], before, after, differences);
     for (size_t i = 0; i < G_N_ELEMENTS(fitness_keys); i++)

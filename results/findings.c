@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { MOST_EXAMPLES = 3, MOST_CANDIDATES = 12 };
-enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, FAILED, EXPECTED, OUTCOMES };
+enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, UNEQUAL, FAILED, EXPECTED, OUTCOMES };
 
 struct finding {
     const struct compared_case *where;
@@ -41,6 +41,8 @@ static enum outcome outcome_of(struct finding finding)
         return finding.pool->series->expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
+    if (finding.pool->withheld)
+        return UNEQUAL;
     int sign = verdict_sign(verdict->kind, finding.where->metric.goal);
     return sign > 0 ? BETTER : sign < 0 ? WORSE : unranked[verdict->kind];
 }
@@ -94,9 +96,13 @@ static void append_caveat(GString *text, struct finding finding)
         g_strv_builder_add(builder, finding.where->metric.name);
     if (pool->few_samples || against->few_samples)
         g_strv_builder_add(builder, "from too few samples");
-    if (pool->rejected_share > 0)
+    if (pool->unequal)
+        g_strv_builder_add(builder, pool->unequal);
+    else if (pool->former_meaning)
+        g_strv_builder_add(builder, pool->former_meaning);
+    if (!pool->unequal && pool->rejected_share > 0)
         g_strv_builder_add(builder, "it rejected tasks");
-    if (against->rejected_share > 0)
+    if (!pool->unequal && against->rejected_share > 0)
         g_strv_builder_add(builder, other);
     g_auto(GStrv) caveats = g_strv_builder_end(builder);
     g_autofree char *joined = g_strjoinv("; ", caveats);
@@ -123,11 +129,15 @@ static void append_examples(GString *text, GArray *findings, bool sized)
 
 static char *describe_match(const struct match *match, const char *noun)
 {
-    static const char *const verbs[OUTCOMES] = {
-        [BETTER] = "is better than", [WORSE] = "is worse than",
-        [LOWER] = "is lower than",   [HIGHER] = "is higher than",
-        [TIED] = "ties with",        [OPEN] = "cannot yet be told from",
-        [FAILED] = "FAILED",         [EXPECTED] = "fails, as the suite expects,"};
+    static const char *const verbs[OUTCOMES] = {[BETTER] = "is better than",
+                                                [WORSE] = "is worse than",
+                                                [LOWER] = "is lower than",
+                                                [HIGHER] = "is higher than",
+                                                [TIED] = "ties with",
+                                                [OPEN] = "cannot yet be told from",
+                                                [UNEQUAL] = "cannot be ranked against",
+                                                [FAILED] = "FAILED",
+                                                [EXPECTED] = "fails, as the suite expects,"};
     GString *text = g_string_new(NULL);
     for (int outcome = 0; outcome < OUTCOMES; outcome++) {
         GArray *findings = match->findings[outcome];

@@ -97,6 +97,10 @@ void pool_notes_write(struct compared_pool *pool, const struct compared_case *ea
     } else if (pool->value.count == 0) {
         pool_notes_add(pool, "not measured");
     } else {
+        if (pool->unequal)
+            pool_notes_add(pool, "%s", pool->unequal);
+        if (pool->former_meaning)
+            pool_notes_add(pool, "%s", pool->former_meaning);
         note_sample(pool, each->metric, workload);
         if (each->baseline && !pool->baseline)
             note_verdict(pool, each->paired, no_ratio);

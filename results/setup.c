@@ -44,6 +44,8 @@ struct setup setup_of_row(json_object *row)
         .rate = field_number(workload, "rate"),
         .task_ns = field_number(workload, "work") + field_number(workload, "sleep"),
         .work_ns = field_number(workload, "work"),
+        .speed = field_number(workload, "speed"),
+        .trace_file = g_intern_string(field_text(workload, "file")),
         .worker_cpus = count_worker_cpus(row),
         .gap_ns = field_number(workload, "gap"),
         .stall_ns = field_number(workload, "stall"),
@@ -56,5 +58,9 @@ struct setup setup_of_row(json_object *row)
         .handoff = holds(pool, "queue", "handoff"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),
+        /* Under reject=block, a worker that submits to its own full pool runs the task. */
+        .asks_caller_to_run = holds(row, "design", "inline") ||
+                              holds(pool, "reject", "caller-runs") ||
+                              holds(pool, "reject", "block"),
     };
 }

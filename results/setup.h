@@ -11,10 +11,13 @@ struct setup {
     double producers, clients, subtasks, backlog, rate;
     double task_ns; /* The mean work and sleep together. */
     double work_ns, gap_ns, stall_ns;
-    double worker_cpus; /* That any worker was allowed to use. */
+    double speed;
+    const char *trace_file; /* Interned, or NULL. */
+    double worker_cpus;     /* That any worker was allowed to use. */
 
     double core, max, keepalive_ns;
     bool core_timeout, unbounded, handoff, caller_runs, threads_first;
+    bool asks_caller_to_run; /* Its spec says that a submitter may run tasks. */
 };
 
 struct setup setup_of_row(json_object *row);

@@ -2,9 +2,10 @@
 #include "harness/command.h"
 #include "harness/value.h"
 #include "results/error.h"
+#include "results/gate.h"
 #include "results/text.h"
 
-#include <math.h>
+#include <unistd.h>
 
 static const struct format {
     const char *name;
@@ -136,29 +137,12 @@ static void say_cautions(const struct comparison *comparison)
         say("warning: %s", (const char *)comparison->warnings->pdata[i]);
 }
 
-/* A gate that passes because it saw nothing says so. */
-static enum exit_status apply_gate(const struct comparison *comparison, double tolerance)
+/* Standard output may have gone to a file, and a failed job's log should say why. */
+static void say_gate(const struct gate *gate)
 {
-    size_t judged = 0, unjudged = comparison->unmatched->len + comparison->set->unrun_cases,
-           regressions = 0;
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
-        for (size_t j = 0; j < each->pool_count; j++) {
-            const struct compared_pool *pool = &each->pools[j];
-            judged += !isnan(pool->verdict.low);
-            unjudged += !pool->baseline && isnan(pool->verdict.low);
-            if (!verdict_regresses(pool->verdict, each->metric.goal, tolerance))
-                continue;
-            regressions++;
-            say("regression past %g%%: %s: %s is %.3f to %.3f times %s", 100 * tolerance,
-                each->name, pool->label, pool->verdict.low, pool->verdict.high, each->baseline);
-        }
-    }
-    if (unjudged || !judged)
-        say("warning: --fail-on judged %zu of %zu; the rest failed, match nothing or have too few "
-            "rounds",
-            judged, judged + unjudged);
-    return regressions ? EXIT_FAILED : EXIT_DONE;
+    say("%s", gate->summary);
+    for (guint i = 0; i < gate->reasons->len; i++)
+        say("%s", (const char *)gate->reasons->pdata[i]);
 }
 
 static bool read_request(struct request *request, int argc, char **argv, GError **error)
@@ -169,7 +153,7 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
         {"metric", 0, 0, G_OPTION_ARG_STRING, &request->metric,
          "What to compare (default: each case's headline metric)", "NAME"},
         {"fail-on", 0, 0, G_OPTION_ARG_STRING, &request->fail_on,
-         "Exit 1 if a whole interval is worse than this", "5%"},
+         "Exit 1 if a whole interval is worse than this, or a candidate cannot be judged", "5%"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
          "text (the default), json, md, csv or latex", "FORMAT"},
         {0},
@@ -198,11 +182,16 @@ static enum exit_status compare(const struct request *request, GError **error)
     struct comparison *comparison = make_comparison(request, error);
     if (!comparison)
         return EXIT_USAGE;
+    struct gate *gate = request->fail_on ? gate_new(comparison, request->tolerance) : NULL;
+    comparison->gate = gate;
     request->format->print(comparison, stdout);
     if (!request->format->shows_warnings)
         say_cautions(comparison);
-    enum exit_status status =
-        request->fail_on ? apply_gate(comparison, request->tolerance) : EXIT_DONE;
+    bool on_screen = request->format->shows_warnings && isatty(STDOUT_FILENO);
+    if (gate && !gate->passed && !on_screen)
+        say_gate(gate);
+    enum exit_status status = gate && !gate->passed ? EXIT_FAILED : EXIT_DONE;
+    gate_free(gate);
     comparison_free(comparison);
     return status;
 }

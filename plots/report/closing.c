@@ -166,7 +166,8 @@ static void add_method(struct report *report)
         "is "
         "more than %s from 1. It is <em>equivalent</em> if the whole interval is within %s of 1, "
         "and "
-        "otherwise <em>inconclusive</em>.</li>\n"
+        "otherwise <em>inconclusive</em>. It is also inconclusive where a pool would win or tie by "
+        "rejecting tasks, or by leaving them to its submitter unasked.</li>\n"
         "<li>The intervals cover the noise within a run. They do not cover another machine, or the "
         "same one on another day.</li>\n</ul>\n</section>\n",
         confidence, margin, margin);

@@ -31,7 +31,8 @@ static bool has_any(const struct compared_case *each, struct columns columns)
 
 static bool is_doubtful(const struct compared_pool *pool)
 {
-    return pool && pool->value.count && (pool->rejected_share > 0 || pool->few_samples);
+    return pool && pool->value.count &&
+           (pool->unequal || pool->rejected_share > 0 || pool->few_samples);
 }
 
 static void add_cell(GString *html, const struct compared_case *each, const char *label)
@@ -99,8 +100,9 @@ void report_add_matrix(struct report *report)
              "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its median. The "
              "others have the ratio to it, and are <span class=better>better</span>, "
              "<span class=worse>worse</span> or <span class=tie>equivalent</span>. A question mark "
-             "means inconclusive, which is not a tie: the rounds cannot tell. † marks rejected "
-             "tasks or too few samples, on either side.</p>\n");
+             "means inconclusive, which is not a tie: the rounds cannot tell, or the pools did "
+             "different work. † marks rejected tasks, tasks that a submitter ran unasked, or too "
+             "few samples, on either side.</p>\n");
     guint tables = (count + MOST_COLUMNS - 1) / MOST_COLUMNS;
     guint width = (count + tables - 1) / tables;
     for (guint first = 0; first < count; first += width)

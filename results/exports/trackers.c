@@ -2,12 +2,14 @@
 #include "results/comparison.h"
 #include "results/error.h"
 #include "results/exports/export.h"
+#include "results/fairness.h"
 #include "results/json_fields.h"
 
 struct median {
     const struct compared_pool *pool;
     struct metric metric;
     bool headline;
+    const char *workload;
 };
 
 static void put_figure(json_object *object, const char *key, double figure)
@@ -72,9 +74,14 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
                     pool->series->name, median->metric.name, median->metric.name);
         return false;
     }
-    if (pool->rejected_share > 0)
-        export_warn(request, "%s rejected %.3g%% of its tasks, which can make it look fast",
-                    pool->series->name, 100 * pool->rejected_share);
+    /* A tracker sees only the figure, and would take these for a gain. */
+    g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric, median->workload);
+    if (advantage) {
+        export_warn(request, "leaving out %s: %s", pool->series->name, advantage);
+        return false;
+    }
+    if (pool->former_meaning)
+        export_warn(request, "%s: %s", pool->series->name, pool->former_meaning);
     return true;
 }
 
@@ -87,8 +94,10 @@ static bool write_medians(const struct tracker *tracker, const struct export_req
     size_t count = 0;
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
+        const struct result_case *source = request->set->cases->pdata[i];
         for (size_t j = 0; j < each->pool_count; j++) {
-            struct median median = {&each->pools[j], each->metric, !request->metric};
+            struct median median = {&each->pools[j], each->metric, !request->metric,
+                                    source->workload};
             if (is_tracked(tracker, request, &median)) {
                 tracker->add(root, &median);
                 count++;

@@ -1,0 +1,68 @@
+#include "results/fairness.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Half of a verdict's margin. */
+static const double MATERIAL_SHARE = 0.01;
+
+/* Far fewer tasks can move a tail than a mean. */
+static double material_share(const char *metric)
+{
+    if (g_str_has_suffix(metric, "_max_ns"))
+        return 0;
+    return fmin(MATERIAL_SHARE, (1 - metric_percentile(metric) / 100) / 2);
+}
+
+/* 0 where there is no such count. */
+static double quotient(const struct compared_pool *pool, const char *count, const char *per)
+{
+    double total = pool ? result_series_total(pool->series, per) : 0;
+    return total > 0 ? result_series_total(pool->series, count) / total : 0;
+}
+
+static char *less_work(const struct compared_pool *pool, const struct compared_pool *rival,
+                       double material)
+{
+    double ours = quotient(pool, "tasks_rejected", "tasks_submitted");
+    double theirs = quotient(rival, "tasks_rejected", "tasks_submitted");
+    double done = (1 - ours) / (1 - theirs);
+    /* A rejected task takes with it the tasks that it would have submitted. */
+    double whole = quotient(rival, "tasks_completed", "iterations");
+    if (whole > 0)
+        done = fmin(done, quotient(pool, "tasks_completed", "iterations") / whole);
+    if (ours <= theirs || done >= 1 - material)
+        return NULL;
+    if (!rival)
+        return g_strdup_printf("%s rejected %.3g%% of its tasks", pool->label, 100 * ours);
+    return g_strdup_printf("%s rejected %.3g%% of its tasks, and ran %.4g%% as many as %s",
+                           pool->label, 100 * ours, 100 * done, rival->label);
+}
+
+static char *extra_cpu(const struct compared_pool *pool, const struct compared_pool *rival,
+                       double material)
+{
+    double ours = quotient(pool, "tasks_caller_ran", "tasks_submitted");
+    double theirs = quotient(rival, "tasks_caller_ran", "tasks_submitted");
+    if (pool->series->setup.asks_caller_to_run || ours - theirs <= material)
+        return NULL;
+    if (!rival)
+        return g_strdup_printf("the submitter ran %.3g%% of the tasks for %s", 100 * ours,
+                               pool->label);
+    return g_strdup_printf("the submitter ran %.3g%% of the tasks for %s, and %.3g%% for %s",
+                           100 * ours, pool->label, 100 * theirs, rival->label);
+}
+
+char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
+                         struct metric metric, const char *workload)
+{
+    /* Turning tasks away is saturate's work. */
+    if (metric.goal == METRIC_NEITHER || strcmp(workload, "saturate") == 0)
+        return NULL;
+    double material = material_share(metric.name);
+    /* Neither count flatters a pool when it is the figure that is compared. */
+    char *how = strcmp(metric.name, "tasks_rejected") ? less_work(pool, rival, material) : NULL;
+    if (!how && strcmp(metric.name, "tasks_caller_ran") != 0)
+        how = extra_cpu(pool, rival, material);
+    return how;
+}

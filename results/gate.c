@@ -1,0 +1,152 @@
+#include "results/gate.h"
+
+#include <math.h>
+#include <string.h>
+
+struct judging {
+    const struct comparison *comparison;
+    double tolerance;
+    GPtrArray *reasons;
+    size_t judged;
+    double worst; /* The largest loss that an interval leaves possible, as a fraction. */
+};
+
+G_GNUC_PRINTF(2, 3) static void fail(struct judging *judging, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(judging->reasons, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static void judge_run(struct judging *judging, const struct result_set *set)
+{
+    g_autofree char *state = comparison_unfinished(set);
+    if (state)
+        fail(judging, "%s: %s Finish it with 'run --resume'.", set->path, state);
+    if (set->unrun_cases)
+        fail(judging, "%s: %u of its planned cases have no trials, such as %s", set->path,
+             set->unrun_cases, set->first_unrun_case);
+    for (guint i = 0; i < set->cases->len; i++) {
+        const struct result_case *each = set->cases->pdata[i];
+        int absent = each->pools - (int)each->series->len;
+        if (absent > 0)
+            fail(judging, "%s: %d of the %d pools of %s have no trials", set->path, absent,
+                 each->pools, each->name);
+    }
+}
+
+/* It has no figures, and that is no news. */
+static bool is_excused(const struct result_series *series)
+{
+    return series->status && (series->expected || !result_series_failed(series));
+}
+
+/* Whether there was never anything to compare, so that nothing can have been lost. */
+static bool is_moot(const struct judging *judging, const struct compared_pool *pool)
+{
+    const struct compared_pool *baseline = pool->against;
+    if (g_strcmp0(pool->series->status, RESULT_NO_TIMING) == 0 && !judging->comparison->old)
+        return true;
+    if (!baseline || pool->value.count || baseline->value.count)
+        return false;
+    if (!pool->series->status && !baseline->series->status)
+        return true; /* The metric is another workload's. */
+    return judging->comparison->old && is_excused(pool->series) && is_excused(baseline->series);
+}
+
+static void judge_candidate(struct judging *judging, const struct compared_case *each,
+                            const struct compared_pool *pool)
+{
+    const struct verdict *verdict = &pool->verdict;
+    enum metric_goal goal = each->metric.goal;
+    bool regresses = verdict_regresses(*verdict, goal, judging->tolerance);
+    if (isnan(verdict->ratio)) {
+        fail(judging, "%s: %s was not judged: %s", each->name, pool->label, pool->note);
+    } else if (pool->flattered || (pool->unequal && regresses)) {
+        fail(judging, "%s: %s is %s", each->name, pool->label, pool->unequal);
+    } else if (goal == METRIC_NEITHER) {
+        fail(judging, "%s: %s is neither better nor worse for being lower; give --metric",
+             each->name, each->metric.name);
+    } else if (isnan(verdict->low)) {
+        fail(judging,
+             "%s: %s is %.3f times %s, from too few rounds for an interval (%zu); "
+             "measure more",
+             each->name, pool->label, verdict->ratio, each->baseline,
+             each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count));
+    } else {
+        judging->judged++;
+        judging->worst =
+            fmax(judging->worst, goal == METRIC_LOWER ? verdict->high - 1 : 1 - verdict->low);
+        if (regresses)
+            fail(judging, "regression past %g%%: %s: %s is %.3f to %.3f times %s",
+                 100 * judging->tolerance, each->name, pool->label, verdict->low, verdict->high,
+                 each->baseline);
+    }
+}
+
+static void judge_case(struct judging *judging, const struct compared_case *each)
+{
+    for (size_t i = 0; each->baseline && i < each->pool_count; i++) {
+        const struct compared_pool *pool = &each->pools[i];
+        if (pool->baseline && pool->series->status && !is_excused(pool->series))
+            fail(judging, "%s: the baseline %s %s", each->name, pool->label, pool->note);
+        else if (!pool->baseline && !is_moot(judging, pool))
+            judge_candidate(judging, each, pool);
+    }
+}
+
+/* A new row has nothing to regress from, so only its failure counts. */
+static void judge_unmatched(struct judging *judging, struct unmatched_row row)
+{
+    if (is_excused(row.series))
+        return;
+    if (strcmp(row.file, "old") == 0)
+        fail(judging, "%s is only in the old file; measure it again, or replace that file",
+             row.series->name);
+    else if (row.series->status)
+        fail(judging, "%s FAILED (%s): %s", row.series->name, row.series->status,
+             row.series->reason);
+}
+
+static const char *why_nothing(const struct comparison *comparison)
+{
+    if (comparison->old)
+        return "no row has figures in both files";
+    if (comparison->case_count && !comparison->cases[0].baseline)
+        return "the file names no baseline; give a second file or --baseline NAME";
+    return "no case has both a baseline and a candidate";
+}
+
+struct gate *gate_new(const struct comparison *comparison, double tolerance)
+{
+    struct judging judging = {comparison, tolerance, g_ptr_array_new_with_free_func(g_free), 0, 0};
+    if (comparison->old)
+        judge_run(&judging, comparison->old);
+    judge_run(&judging, comparison->set);
+    for (size_t i = 0; i < comparison->case_count; i++)
+        judge_case(&judging, &comparison->cases[i]);
+    for (guint i = 0; i < comparison->unmatched->len; i++)
+        judge_unmatched(&judging, g_array_index(comparison->unmatched, struct unmatched_row, i));
+    if (judging.judged == 0 && judging.reasons->len == 0)
+        fail(&judging, "nothing was judged: %s", why_nothing(comparison));
+
+    struct gate *gate = g_new(struct gate, 1);
+    *gate = (struct gate){.passed = judging.reasons->len == 0, .reasons = judging.reasons};
+    gate->summary =
+        gate->passed
+            ? g_strdup_printf("The gate passed: of %zu judged, none is shown to be over %g%% "
+                              "worse. The intervals allow at most %.1f%% worse.",
+                              judging.judged, 100 * tolerance, 100 * judging.worst)
+            : g_strdup("The gate FAILED.");
+    return gate;
+}
+
+void gate_free(struct gate *gate)
+{
+    if (!gate)
+        return;
+    g_free(gate->summary);
+    g_ptr_array_unref(gate->reasons);
+    g_free(gate);
+}

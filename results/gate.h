@@ -1,0 +1,17 @@
+/* --fail-on: a gate passes only if it judged every candidate, and found no regression. */
+#ifndef RESULTS_GATE_H
+#define RESULTS_GATE_H
+
+#include "results/comparison.h"
+
+struct gate {
+    bool passed;
+    char *summary;      /* A sentence or two, which say whether it passed. */
+    GPtrArray *reasons; /* Why it failed: one line for each cause. */
+};
+
+/* `tolerance` is the fraction by which a candidate may be worse. */
+struct gate *gate_new(const struct comparison *comparison, double tolerance);
+void gate_free(struct gate *gate);
+
+#endif

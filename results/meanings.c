@@ -1,0 +1,38 @@
+#include "results/meanings.h"
+
+#include "results/derived.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_sped_up(const struct setup *setup, const char *metric)
+{
+    (void)metric;
+    return !isnan(setup->speed) && setup->speed != 1;
+}
+
+static bool is_cpu_per_task(const struct setup *setup, const char *metric)
+{
+    (void)setup;
+    return strcmp(metric, "cpu_time_per_task_ns") == 0;
+}
+
+/* Oldest first. A change in how a trace is read needs no entry, since it changes the checksum. */
+static const struct {
+    int last_format;
+    bool (*applies)(const struct setup *setup, const char *metric);
+    const char *meaning;
+} former[] = {
+    {1, is_cpu_per_task, "in format 1, cpu_time_per_task_ns includes the harness's own waiting"},
+    {1, is_sped_up, "in format 1, a trace's speed also divides its durations"},
+};
+
+const char *meanings_former(const struct result_set *set, const struct result_series *series,
+                            const char *metric)
+{
+    double format = derived_number(set->context, "/poolbench/format");
+    for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
+        if (format <= former[i].last_format && former[i].applies(&series->setup, metric))
+            return former[i].meaning;
+    return NULL;
+}
