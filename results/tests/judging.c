@@ -156,10 +156,9 @@ static void test_two_runs(void)
           "workers changed from 1 to 7 Only in the new file: c/come Only in the "
           "old file: c/gone");
     check("a.json b.json --format json --fail-on 5%", 1,
-          "\"name\": \"c/gone\", \"file\": \"old\".*\"case\": \"c/kept\".*judged 1 of 3");
+          "\"name\": \"c/gone\", \"file\": \"old\".*\"case\": \"c/kept\".*only in the old file");
     check("a.json b.json --format csv", 0, " c/gone,[^ ]*,old,[^ ]*,unmatched,");
-    check("b.json a.json --fail-on 5%", 0,
-          "new is better than old in 1 of 1 row: by 17% on c/kept");
+    check("b.json a.json", 0, "new is better than old in 1 of 1 row: by 17% on c/kept");
     check("a.json a.json", 0, "no difference of machine.* equivalent");
 }
 
@@ -188,8 +187,9 @@ static void test_foreign_files(void)
           "num_cpus: 4 -> 8.*old: FAILED \\(error\\).* unit 1, 1 2.00 ms 500 us "
           "0.25x - inconclusive.*Only in the old file: spread_stddev");
     check("a.json b.json --metric items_per_second", 0, "higher is better.* 4.00x");
-    check("b.json a.json --format json --fail-on 5%", 0,
-          "\"ratio\": 4, \"low\": null, \"high\": null, \"verdict\": \"inconclusive\".*judged 0");
+    check("b.json a.json --format json --fail-on 5%", 1,
+          "\"ratio\": 4, \"low\": null, \"high\": null, \"verdict\": \"inconclusive\".*too few "
+          "rounds");
     write_json(
         "b.json",
         "{'benchmarks':[{'name':'x','family_index':0,'real_time':1},"
