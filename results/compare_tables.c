@@ -190,9 +190,8 @@ static void add_legend(struct page *page, const struct comparison *comparison)
     if (seen.inconclusive)
         page_add_line(page, "inconclusive (+N): About N more rounds would settle it.");
     if (seen.withheld)
-        page_add_line(page,
-                      "inconclusive, with a ratio and \"but\": The two sides did different work, "
-                      "which more rounds would not change.");
+        page_add_line(page, "inconclusive, with a reason: The two sides did different work, so the "
+                            "ratio shows neither a win nor a tie.");
     if (seen.reference)
         page_add_line(page, "reference: The pool has no size, so the number of workers does not "
                             "apply to it.");

@@ -44,10 +44,9 @@ static void weigh_terms(struct compared_pool *pool, struct metric metric, const 
     if (!mismatch && !ours && !theirs)
         return;
     const char *why = mismatch ? mismatch : ours ? ours : theirs;
-    int leaning = verdict_sign(verdict->ratio > 1 ? VERDICT_HIGHER : VERDICT_LOWER, metric.goal);
+    int sign = verdict_sign(verdict->kind, metric.goal);
     pool->flattered = mismatch || ours;
-    pool->withheld = mismatch || (ours && leaning > 0) || (theirs && leaning < 0) ||
-                     fabs(verdict->ratio - 1) <= VERDICT_MARGIN;
+    pool->withheld = mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
     g_autofree char *ratio = units_ratio(verdict->ratio);
     pool->unequal = g_strdup_printf("%sx, %s %s", ratio, pool->withheld ? "but" : "although", why);
     if (pool->withheld) {

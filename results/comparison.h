@@ -19,7 +19,7 @@ struct compared_pool {
     /* NULL, or its ratio and why that does not compare like with like. */
     char *unequal;
     bool flattered;             /* That may be to its gain, and not only to its baseline's. */
-    bool withheld;              /* That is why it is inconclusive, so more rounds would not help. */
+    bool withheld;              /* It is inconclusive for that reason. */
     const char *former_meaning; /* See meanings.h. */
     struct humps humps;
     bool few_samples;      /* Too few for the percentile that is compared. */

@@ -34,9 +34,8 @@ static void write_json(const char *path, GString *text)
 static void write_file(const char *path, struct file file)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "{'context':{'poolbench':{'format':%d%s}},'failures':[%s],'benchmarks':[",
-                    file.format ? file.format : RESULT_FORMAT, file.context ? file.context : "",
-                    file.failures ? file.failures : "");
+    g_string_printf(text, "{'context':{'poolbench':{'format':%d%s}},'benchmarks':[",
+                    file.format ? file.format : RESULT_FORMAT, file.context ? file.context : "");
     const char *separator = "";
     for (const struct series *each = file.series; each->name; each++)
         for (int round = 0; round < (file.rounds ? file.rounds : 12); round++) {
@@ -49,7 +48,8 @@ static void write_file(const char *path, struct file file)
                                    time, time, time, each->extra ? each->extra : ALL_RAN);
             separator = ",";
         }
-    write_json(path, g_string_append(text, "]}"));
+    g_string_append_printf(text, "],'failures':[%s]}", file.failures ? file.failures : "");
+    write_json(path, text);
 }
 
 #define WRITE(path, ...) write_file(path, (struct file){__VA_ARGS__})
