@@ -17,7 +17,9 @@ static double material_share(const char *metric)
 /* 0 where there is no such count. */
 static double quotient(const struct compared_pool *pool, const char *count, const char *per)
 {
-    double total = pool ? result_series_total(pool->series, per) : 0;
+    if (!pool)
+        return 0;
+    double total = result_series_total(pool->series, per);
     return total > 0 ? result_series_total(pool->series, count) / total : 0;
 }
 

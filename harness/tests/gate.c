@@ -192,7 +192,7 @@ static void test_unequal_work(void)
         const char *verdict, *reason;
         bool passes;
     } cases[] = {
-        {{"c", "b", 50, TASKS(500, 500, 0)}, "inconclusive", "0.5x, but b rejected 50%", false},
+        {{"c", "b", 50, TASKS(500, 500, 0)}, "inconclusive", "0.50x, but b rejected 50%", false},
         {{"c", "b", 100, TASKS(500, 500, 0)}, "inconclusive", "ran 50% as many as a", false},
         {{"c", "b", 200, TASKS(500, 500, 0)}, "worse", NULL, false},
         {{"c", "b", 50, TASKS(999, 1, 0)}, "better", NULL, true},
