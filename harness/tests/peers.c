@@ -90,6 +90,16 @@ static void test_java_options_and_cpus(void)
                                         "proxyPassword=***", "jvm.jar "};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         assert_contains(library, parts[i]);
+
+    /* The log has a line for each time that the last trial's JVM counted its CPUs. */
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    g_autofree char *log = NULL;
+    g_assert_true(g_file_get_contents("jvm.log", &log, NULL, NULL));
+    g_auto(GStrv) counts = g_strsplit(log, "sched_getaffinity processor count: ", -1);
+    g_assert_cmpuint(g_strv_length(counts), >, 1);
+    for (char **count = counts + 1; *count; count++)
+        g_assert_cmpint(g_ascii_strtoll(*count, NULL, 10), ==, CPU_COUNT(&allowed));
 }
 
 /* Idle workers must be able to take the children of a task that waits for them. */
