@@ -68,7 +68,7 @@ static char *swept_key_problem(const struct entry *entry, const struct assignmen
                           : g_strdup_printf("%s has no key '%s', which the sweep sets",
                                             entry->setting.design->name, swept->key);
     const char *own = assignments_get(given, swept->key);
-    if (own && g_ascii_strcasecmp(own, swept->value) != 0)
+    if (own && (is_poolbench_key(swept->key) ? g_ascii_strcasecmp : strcmp)(own, swept->value) != 0)
         return g_strdup_printf("its spec fixes %s=%s, so the sweep cannot set it", swept->key, own);
     if (is_workers && assignments_get(given, "core") && assignments_get(given, "max"))
         return g_strdup("its spec fixes core and max, so the sweep cannot set workers");

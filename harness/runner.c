@@ -163,7 +163,7 @@ static bool wants_round(const struct runner *runner, const struct plan_case *pla
         return record_extra_trials(&runner->basis) > 0;
     return round < plan_case->rounds ||
            (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
-            !goal_is_met(goal, plan_case));
+            result_writer_has_room(runner->writer) && !goal_is_met(goal, plan_case));
 }
 
 static char *stage_text(const struct plan_case *plan_case, int round)

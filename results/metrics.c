@@ -9,7 +9,9 @@ const struct metric metrics[] = {
     {"real_time", METRIC_NS, METRIC_LOWER,
      "Wall time per operation; mean latency for a paced workload"},
     {"cpu_time", METRIC_NS, METRIC_LOWER, "CPU time of the whole process per operation"},
-    {"cpu_time_per_task_ns", METRIC_NS, METRIC_LOWER, "CPU time of the whole process per task"},
+    {"cpu_time_per_task_ns", METRIC_NS, METRIC_LOWER,
+     "CPU time per task: the pool's, the task's and the submission's, without the harness's "
+     "waiting"},
     {"context_switches_voluntary", METRIC_COUNT, METRIC_LOWER,
      "Times that a thread went to sleep in the timed part"},
     {"context_switches_involuntary", METRIC_COUNT, METRIC_LOWER,

@@ -84,17 +84,21 @@ static void play_foreign(void *context, int producer, int64_t start)
         series.first += series.stride * series.count;
         series.count = MIN(left, batch);
         ledger_submit_series(series.first, series.stride, series.count);
+        int64_t cpu_before = timing_thread_cpu();
         if (!job->foreign->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
                                 job_patience_ns(params), trips)) {
             job_stall(job);
             return;
         }
+        int64_t waited_ns = timing_thread_cpu() - cpu_before;
         for (const struct foreign_trip *trip = trips; trip < trips + series.count; trip++) {
+            waited_ns -= trip->submitted - trip->sent;
             if (trip->start) {
                 ledger_time_task(trip->sent, trip->start, trip->finish);
                 players[producer].trips_ns += trip->answered - trip->sent;
             }
         }
+        timing_add_wait(MAX(waited_ns, 0));
     }
 }
 

@@ -32,7 +32,7 @@ struct foreign_series {
 
 /* On the monotonic clock. start is 0 if the task was rejected. */
 struct foreign_trip {
-    int64_t sent, start, finish, answered;
+    int64_t sent, submitted, start, finish, answered;
 };
 
 struct foreign_pool {

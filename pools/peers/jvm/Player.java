@@ -17,17 +17,17 @@ final class Player implements Pool.Task {
 
     /** Fills trips with struct foreign_trip. False if an answer does not come. */
     boolean play(Pool pool, long first, long stride, long spinNs, long patienceNs, LongBuffer trips) {
-        long now = System.nanoTime();
         for (long next = first; trips.hasRemaining(); next += stride) {
-            long sent = now;
+            long sent = System.nanoTime();
             id = next;
             answered = false;
             pool.submit(this);
-            if (!await(spinNs, patienceNs)) {
+            long submitted = System.nanoTime();
+            if (!await(submitted, spinNs, patienceNs)) {
                 return false;
             }
-            now = System.nanoTime();
-            trips.put(sent).put(start).put(finish).put(now);
+            long now = System.nanoTime();
+            trips.put(sent).put(submitted).put(start).put(finish).put(now);
         }
         return true;
     }
@@ -57,8 +57,7 @@ final class Player implements Pool.Task {
         }
     }
 
-    private boolean await(long spinNs, long patienceNs) {
-        long begin = System.nanoTime();
+    private boolean await(long begin, long spinNs, long patienceNs) {
         while (spinNs > 0 && System.nanoTime() - begin < spinNs) {
             for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
                 if (answered) {

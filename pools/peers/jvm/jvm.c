@@ -108,12 +108,22 @@ static const char *boot(void)
     dladdr(&vm, &self);
     snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar",
              (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname);
+    /* Or it would count the CPUs of whichever pinned thread asks, and its queues would not spin. */
+    cpu_set_t allowed;
+    char cpus[64];
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    snprintf(cpus, sizeof cpus, "-XX:ActiveProcessorCount=%d", CPU_COUNT(&allowed));
     /* The serial collector has the cheapest write barrier and runs no thread beside the workers.
      * The heap is touched in advance, so that no timed allocation takes a page fault. */
     JavaVMOption options[] = {
-        {class_path, NULL}, {"-XX:+UseSerialGC", NULL},    {"-Xms64m", NULL},
-        {"-Xmn32m", NULL},  {"-XX:+AlwaysPreTouch", NULL}, {"-XX:-UsePerfData", NULL},
+        {class_path, NULL},
+        {"-XX:+UseSerialGC", NULL},
+        {"-Xms64m", NULL},
+        {"-Xmn32m", NULL},
+        {"-XX:+AlwaysPreTouch", NULL},
+        {"-XX:-UsePerfData", NULL},
         {"-Xrs", NULL},
+        {cpus, NULL},
     };
     JavaVMInitArgs arguments = {JNI_VERSION_1_8, sizeof options / sizeof *options, options, false};
     void *env;
