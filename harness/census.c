@@ -91,6 +91,8 @@ static void return_ticket(struct ticket *ticket)
 static void leave(void *arg)
 {
     struct ticket *ticket = arg;
+    /* census_update_cpu_time cannot find the thread from here on. */
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     if (ticket->role == ROLE_WORKER)
         leave_seat(ticket->seat);
     return_ticket(ticket);

@@ -28,10 +28,11 @@ static void test_waiting_is_left_out(void)
 
 static void test_work_is_counted(void)
 {
-    /* In the first the submitter does the work; in the second the worker is still running when the
+    /* In the first the submitter does the work; in the others the worker is still running when the
      * clock stops. */
     static const char *const runs[] = {"--pool inline --workload open:rate=500,work=500us",
-                                       "--pool steal --workload lifecycle:work=500us"};
+                                       "--pool steal --workload lifecycle:work=500us",
+                                       "--pool spawn --workload lifecycle:work=500us"};
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autofree char *arguments =
             g_strconcat(runs[i], " --sweep workers=1 --rounds 1 --time 50ms", NULL);
