@@ -43,12 +43,14 @@ static void *serve(void *arg)
 {
     struct member *member = arg;
     ledger_enter_producer(member->index);
+    int64_t waited_ns = 0;
+    timing_count_waits(&waited_ns);
     while (bell_wait(&member->go, 0, BELL_FOREVER) && member->team->body) {
-        timing_count_waits(&member->waited_ns);
         take_part(member->team, member->index);
-        timing_count_waits(NULL);
+        member->waited_ns = waited_ns;
         bell_ring(&member->team->finished);
     }
+    timing_count_waits(NULL);
     return NULL;
 }
 
@@ -90,8 +92,11 @@ int64_t team_run(struct team *team, team_body_fn body, void *context)
     team->context = context;
     atomic_store(&team->ready, 0);
     atomic_store(&team->start, 0);
-    for (int i = 1; i < team->size; i++)
+    for (int i = 1; i < team->size; i++) {
+        int64_t cpu = timing_thread_cpu();
         bell_ring(&team->members[i].go);
+        timing_add_wait(timing_thread_cpu() - cpu);
+    }
     take_part(team, 0);
     for (int i = 1; i < team->size; i++)
         bell_wait(&team->finished, team->spin_ns, BELL_FOREVER);
