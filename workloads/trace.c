@@ -16,13 +16,15 @@ static const struct key keys[] = {
     {"file", KEY_TEXT, WORKLOAD_FIELD(file), NULL, 1, 4095, NULL,
      "A CSV with the columns arrival, work and sleep, or JMeter's results"},
     {"speed", KEY_FACTOR, WORKLOAD_FIELD(speed), "1", 1e-6, 1e9, NULL,
-     "Replay this many times as fast: the file's gaps and durations are divided by it"},
+     "Tasks arrive this many times as fast, and last as long as they did"},
+    {"stretch", KEY_FACTOR, WORKLOAD_FIELD(stretch), "1", 1e-9, 1e6, NULL,
+     "The file's tasks last this many times as long"},
     {0},
 };
 
 /* Set before any task exists. */
 static const struct trace_task *rows;
-static double speed;
+static double speed, stretch;
 /* When the replay began. Relaxed, for the reason given in open.c. */
 static _Atomic int64_t epoch;
 
@@ -36,7 +38,8 @@ static int64_t arrival_of(uint64_t row)
 static void serve(void *arg)
 {
     uint64_t row = (uintptr_t)arg;
-    struct task_size size = {(double)rows[row].work_ns / speed, (double)rows[row].sleep_ns / speed};
+    struct task_size size = {(double)rows[row].work_ns * stretch,
+                             (double)rows[row].sleep_ns * stretch};
     task_complete_timed(row, arrival_of(row), task_spend_timed(row, size));
 }
 
@@ -71,15 +74,15 @@ static void warm_up(void *context, int producer, int64_t start)
     }
 }
 
-static bool check_length(const char *what, double ns, double limit_ns, GError **error)
+static bool check_length(const char *what, double ns, double limit_ns, const char *cure,
+                         GError **error)
 {
     g_autofree char *length = units_duration(ns);
     g_autofree char *limit = units_duration(limit_ns);
     return ns <= limit_ns ||
            input_error(error,
-                       "%s would last %s, and the limit is %s; raise speed, or check the file's "
-                       "units",
-                       what, length, limit);
+                       "%s would last %s, and the limit is %s; %s, or check the file's units", what,
+                       length, limit, cure);
 }
 
 static bool prepare(struct workload_params *params, GError **error)
@@ -89,9 +92,9 @@ static bool prepare(struct workload_params *params, GError **error)
     struct recording *recording = &params->recording;
     return recording_load(params->file, recording, error) &&
            check_length("the replay", recording->span_ns / params->speed, LONGEST_REPLAY_NS,
-                        error) &&
-           check_length("the longest task", recording->longest_ns / params->speed,
-                        LONGEST_DURATION_NS, error);
+                        "raise speed", error) &&
+           check_length("the longest task", recording->longest_ns * params->stretch,
+                        LONGEST_DURATION_NS, "lower stretch", error);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -107,6 +110,7 @@ static struct workload_length length(const struct workload_setting *setting)
 static void set_up(struct job *job)
 {
     speed = job->setting.params.speed;
+    stretch = job->setting.params.stretch;
     rows = recording_map(&job->setting.params.recording);
     if (rows)
         job_create_pool(job);

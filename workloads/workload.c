@@ -97,26 +97,21 @@ struct workload_length workload_length(const struct workload *workload,
     return workload->length ? workload->length(setting) : (struct workload_length){.granule = 1};
 }
 
-static double replayed_ns(const struct workload_params *params, double recorded_ns)
-{
-    return params->recording.count ? recorded_ns / params->speed : 0;
-}
-
 double workload_work_ns(const struct workload_params *params)
 {
-    return params->work.mean_ns + replayed_ns(params, params->recording.mean_work_ns);
+    return params->work.mean_ns + params->recording.mean_work_ns * params->stretch;
 }
 
 double workload_task_ns(const struct workload_params *params)
 {
     return workload_work_ns(params) + params->sleep.mean_ns +
-           replayed_ns(params, params->recording.mean_sleep_ns);
+           params->recording.mean_sleep_ns * params->stretch;
 }
 
 double workload_longest_task_ns(const struct workload_params *params)
 {
     return distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
-           replayed_ns(params, params->recording.longest_ns);
+           params->recording.longest_ns * params->stretch;
 }
 
 bool workload_sizes_vary(const struct workload_params *params)

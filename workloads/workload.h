@@ -28,7 +28,7 @@ struct workload_params {
     int clients; /* 0 unless the workload has them. */
     int subtasks;
     const char *file; /* Not valid in a trial's process, which has the recording instead. */
-    double speed;
+    double speed, stretch;
     struct recording recording; /* All zero unless the workload replays one. */
 };
 

@@ -122,13 +122,13 @@ static void test_subtasks(void)
 
 static void test_trace(void)
 {
-    static const char arguments[] =
-        "--pool jdk8:workers=1 --workload 'trace:file=My Trace.csv,speed=1000' --rounds 1";
+    static const char arguments[] = "--pool jdk8:workers=1 --rounds 1 "
+                                    "--workload 'trace:file=My Trace.csv,speed=1000,stretch=0.001'";
     g_assert_true(
         g_file_set_contents("My Trace.csv", "arrival_s,sleep_s\n0,4\n1,4\n2,4\n", -1, NULL));
     g_autoptr(json_object) results = program_results("", arguments, 0);
     json_object *row = element_of(results, "benchmarks", 0);
-    g_assert_cmpstr(field_text(row, "case"), ==, "trace/file=My Trace.csv/speed=1000");
+    assert_contains(field_text(row, "case"), "trace/file=My Trace.csv/speed=1000");
     g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, 3);
     g_assert_cmpfloat(field_number(row, "ideal_wait_max_ns"), >=, 5.99e6);
     g_assert_cmpfloat(field_number(row, "service_p50_ns"), <, 4e9);
@@ -140,6 +140,19 @@ static void test_trace(void)
     program_expect("run --workload trace", 2, "trace needs a file");
     program_expect("run --workload trace:file=absent.csv", 2, "absent.csv");
     program_expect("run --workload 'trace:file=My Trace.csv,speed=0.001'", 2, "raise speed");
+    program_expect("run --workload 'trace:file=My Trace.csv,stretch=1000'", 2, "lower stretch");
+}
+
+/* Three tasks of 20 ms, a second apart, queue only if they come sooner and stay as long. */
+static void test_trace_speed(void)
+{
+    g_assert_true(
+        g_file_set_contents("slow.csv", "arrival_s,sleep_ms\n0,20\n1,20\n2,20\n", -1, NULL));
+    g_autoptr(json_object) results = program_results(
+        "", "--pool jdk8:workers=1 --workload trace:file=slow.csv,speed=1000 --rounds 1", 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "service_mean_ns"), >=, 19.9e6);
+    g_assert_cmpfloat(field_number(row, "ideal_wait_max_ns"), >=, 37.9e6);
 }
 
 static void test_masks(void)
@@ -283,6 +296,7 @@ int main(int argc, char **argv)
     g_test_add_func("/classes-and-ideal-queue", test_classes_and_the_ideal_queue);
     g_test_add_func("/subtasks", test_subtasks);
     g_test_add_func("/trace", test_trace);
+    g_test_add_func("/trace-speed", test_trace_speed);
     g_test_add_func("/rows", test_rows);
     g_test_add_func("/every-workload", test_every_workload);
     g_test_add_func("/fresh-pool-counts", test_fresh_pool_counts);

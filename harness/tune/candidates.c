@@ -9,8 +9,8 @@
 /* Its trial would last this many times its schedule, and no error of calibration is that large. */
 static const double HOPELESS_LOAD = 2;
 
-/* The keys of which more means a heavier load. Not speed, which shortens the tasks too. */
-static const char *const load_keys[] = {"rate", "clients", NULL};
+/* The keys of which more means a heavier load. */
+static const char *const load_keys[] = {"rate", "clients", "speed", "stretch", NULL};
 
 static void candidate_free(void *candidate)
 {
@@ -163,7 +163,8 @@ static bool find_load_key(struct candidates *candidates, const struct section *s
             return input_error(
                 error,
                 "%s: this changes the work, so the easiest value would win; put one "
-                "value in --workload, and sweep the pool's keys, or rate or clients alone",
+                "value in --workload, and sweep the pool's keys, or one of rate, clients, speed "
+                "and stretch alone",
                 choice->place);
         candidates->load_key = key;
     }

@@ -29,7 +29,7 @@ static struct workload_setting setting_for(const struct workload *workload,
         setting.params.clients = 4;
     if (strcmp(workload->name, "trace") == 0) {
         setting.params.recording = recording;
-        setting.params.speed = 1;
+        setting.params.speed = setting.params.stretch = 1;
     }
     return setting;
 }

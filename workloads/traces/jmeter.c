@@ -11,6 +11,8 @@
 
 /* How many rows apart a total and its first part are looked for. It keeps the time linear. */
 enum { MAX_NESTING = 16 };
+/* The same for a sample and its last sub-result. */
+enum { MAX_PARTS = 2048 };
 
 /* What is kept of a row beside its task. Names are kept as hashes: labels can all differ. */
 struct sample {
@@ -21,11 +23,16 @@ struct sample {
     int32_t idle_ms;       /* A transaction's pauses, which its elapsed time leaves out. */
     bool first_part;       /* The label ends in "-0". */
     bool transaction;
+    bool offline; /* It has neither a URL nor a time to the first byte. */
+    bool debug;
     bool has_parts;
+    bool inside; /* It starts during a sample that has parts. */
 };
 
 struct jmeter {
-    int label, thread, message, idle, sample_count; /* Columns, or -1. */
+    int label, thread, host, message, url, latency, idle, sample_count; /* Columns, or -1. */
+    bool has_urls, whole_seconds;
+    uint32_t last_thread;
     GArray *samples;
 };
 
@@ -35,6 +42,9 @@ struct jmeter *jmeter_new(const struct table_row *header)
     *jmeter = (struct jmeter){.label = columns_find(header, "label"),
                               .thread = columns_find(header, "threadName"),
                               .message = columns_find(header, "responseMessage"),
+                              .host = columns_find(header, "Hostname"),
+                              .url = columns_find(header, "URL"),
+                              .latency = columns_find(header, "Latency"),
                               .idle = columns_find(header, "IdleTime"),
                               .sample_count = columns_find(header, "SampleCount"),
                               .samples = g_array_new(FALSE, FALSE, sizeof(struct sample))};
@@ -61,12 +71,21 @@ bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **err
     const char *label = table_cell(row, jmeter->label), *thread = table_cell(row, jmeter->thread);
     const char *dash = strrchr(label, '-');
     bool numbered = dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")];
+    const char *host = table_cell(row, jmeter->host), *url = table_cell(row, jmeter->url);
+    bool has_url = *url && g_ascii_strcasecmp(url, "null") != 0;
+    jmeter->has_urls |= has_url;
+    /* A nested sub-result can lack the thread's name. It follows its whole. */
+    if (*thread)
+        jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
     struct sample sample = {
         .task = jmeter->samples->len,
-        .thread = hash_name(thread, strlen(thread)),
+        .thread = jmeter->last_thread,
         .label = hash_name(label, strlen(label)),
         .parent_label = hash_name(label, numbered ? (size_t)(dash - label) : strlen(label)),
         .first_part = numbered && strcmp(dash, "-0") == 0,
+        .offline = !has_url && strcmp(table_cell(row, jmeter->latency), "0") == 0,
+        .debug = !has_url && (g_ascii_strncasecmp(label, "Debug Sampler", 13) == 0 ||
+                              g_ascii_strncasecmp(label, "Debug PostProcessor", 19) == 0),
         .transaction =
             g_str_has_prefix(table_cell(row, jmeter->message), "Number of samples in transaction")};
     int64_t idle_ms =
@@ -93,52 +112,157 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     if (a->thread != b->thread)
         return a->thread < b->thread ? -1 : 1;
     int64_t a_ns = task_of(a, tasks)->arrival_ns, b_ns = task_of(b, tasks)->arrival_ns;
-    return (a_ns > b_ns) - (a_ns < b_ns);
+    if (a_ns != b_ns)
+        return a_ns < b_ns ? -1 : 1;
+    return (a->task > b->task) - (a->task < b->task);
 }
 
-static bool is_first_part(const struct sample *whole, const struct sample *part,
-                          const GArray *tasks)
+static int64_t end_of(const struct sample *sample, const GArray *tasks)
 {
-    const struct trace_task *outer = task_of(whole, tasks), *inner = task_of(part, tasks);
-    return part->parent_label == whole->label && part->thread == whole->thread &&
-           llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
-           inner->sleep_ns <= outer->sleep_ns + SLACK_NS;
+    return task_of(sample, tasks)->arrival_ns + task_of(sample, tasks)->sleep_ns;
 }
 
-/* A request with redirects or embedded resources is written once whole, and again as NAME-0,
- * NAME-1 and so on. The whole starts with NAME-0, so it is near it in the sorted samples. */
-static void mark_wholes(GArray *samples, const GArray *tasks)
+static bool is_request(const struct sample *sample)
 {
-    struct sample *all = (struct sample *)samples->data;
-    for (size_t part = 0; part < samples->len; part++) {
-        size_t end = all[part].first_part ? MIN(samples->len, part + MAX_NESTING) : 0;
-        for (size_t i = part - MIN(part, MAX_NESTING); i < end; i++) {
-            if (!all[i].has_parts && is_first_part(&all[i], &all[part], tasks)) {
-                all[i].has_parts = true;
-                break;
-            }
+    return !sample->transaction && !sample->debug;
+}
+
+/* A Debug Sampler may have been renamed. Among web requests it still shows: its rows go nowhere,
+ * and take under a millisecond on average. A script that calls a server takes longer. */
+static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
+{
+    g_autoptr(GHashTable) excess_ms = g_hash_table_new(NULL, NULL); /* By label. */
+    struct sample *all = (struct sample *)jmeter->samples->data;
+    for (int pass = 0; pass < 2 && jmeter->has_urls; pass++) {
+        for (struct sample *sample = all; sample < all + jmeter->samples->len; sample++) {
+            if (!sample->offline || sample->transaction)
+                continue;
+            void *label = GUINT_TO_POINTER(sample->label);
+            gssize excess = (gssize)GPOINTER_TO_SIZE(g_hash_table_lookup(excess_ms, label));
+            if (pass == 0)
+                g_hash_table_insert(
+                    excess_ms, label,
+                    GSIZE_TO_POINTER(excess + task_of(sample, tasks)->sleep_ns / NS_PER_MS - 1));
+            else
+                sample->debug |= excess < 0;
         }
     }
 }
 
-/* One thread's samples follow each other. Read from the wrong end, many would overlap. */
-static bool stamps_mark_ends(const GArray *samples, const GArray *tasks)
+/* Whether the names make `part` the first sub-result of `whole`. JMeter numbers a nested sample's
+ * parts before it renames the sample itself, so Home-1 can consist of Home-0, Home-1 and so on.
+ * With renaming off, such a sample and its first part are both named after their URL. */
+static bool is_named_first_part(const struct sample *whole, const struct sample *part)
 {
-    size_t overlaps_as_starts = 0, overlaps_as_ends = 0;
+    if (part->first_part && part->parent_label == whole->label)
+        return true;
+    return whole->inside && whole->task < part->task &&
+           (part->first_part ? part->parent_label == whole->parent_label
+                             : part->label == whole->label && part->task == whole->task + 1);
+}
+
+/* The sample whose first sub-result is named as all[part] is, or NULL. Resources that load in
+ * parallel start together too, so the nearest row above it in the file is preferred. */
+static struct sample *find_named_whole(const GArray *samples, const GArray *tasks, size_t part)
+{
+    struct sample *all = (struct sample *)samples->data, *best = NULL;
+    const struct trace_task *inner = task_of(&all[part], tasks);
+    size_t end = MIN(samples->len, part + MAX_NESTING);
+    for (struct sample *whole = all + part - MIN(part, MAX_NESTING); whole < all + end; whole++) {
+        if (whole->has_parts || whole->thread != all[part].thread ||
+            !is_named_first_part(whole, &all[part]))
+            continue;
+        const struct trace_task *outer = task_of(whole, tasks);
+        /* Unsigned, so a row below the part is farther than any above. */
+        if (llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
+            inner->sleep_ns <= outer->sleep_ns + SLACK_NS &&
+            (!best || all[part].task - whole->task < all[part].task - best->task))
+            best = whole;
+    }
+    return best;
+}
+
+/* Whether, whatever the names, one row of its thread starts with the sample and one ends with it.
+ * A thread sends one request at a time, so those can only be its sub-results. */
+static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t index)
+{
+    const struct sample *all = (const struct sample *)samples->data, *whole = &all[index];
+    const struct trace_task *outer = task_of(whole, tasks);
+    const struct sample *first = NULL;
+    size_t from = index - (index > 0), end = MIN(samples->len, index + MAX_PARTS);
+    for (const struct sample *part = all + from; part < all + end; part++) {
+        const struct trace_task *inner = task_of(part, tasks);
+        bool together = part->thread == whole->thread && inner->arrival_ns == outer->arrival_ns;
+        /* In a file that was sorted again, the first part can come before its whole. */
+        if (part == whole || (part < whole && !(together && inner->sleep_ns > 0 &&
+                                                inner->sleep_ns < outer->sleep_ns)))
+            continue;
+        if (part->thread != whole->thread || inner->arrival_ns > end_of(whole, tasks) ||
+            (!first && !together))
+            break;
+        if (!first && is_request(part) && inner->sleep_ns <= outer->sleep_ns)
+            first = part;
+        /* Two machines of one test can have threads of one name, and so twin rows. */
+        if (first && llabs(end_of(part, tasks) - end_of(whole, tasks)) <= SLACK_NS &&
+            (part->label != whole->label ||
+             (part != first && inner->arrival_ns > outer->arrival_ns &&
+              inner->arrival_ns < end_of(whole, tasks))))
+            return true;
+    }
+    return false;
+}
+
+/* A request with redirects or embedded resources is written once whole, and again as its
+ * sub-results, the first of which starts with it. Sorts the samples, to bring those together. */
+static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
+{
+    GArray *samples = jmeter->samples;
+    g_array_sort_with_data(samples, by_thread_and_time, tasks);
+    struct sample *all = (struct sample *)samples->data;
+    for (size_t i = 0; i < samples->len; i++)
+        all[i].has_parts = all[i].inside = false;
+    bool times_tell = jmeter->thread >= 0 && !jmeter->whole_seconds;
+    int64_t covered_ns = INT64_MIN; /* Where the thread's last whole ends. */
+    for (size_t i = 0; i < samples->len; i++) {
+        const struct trace_task *task = task_of(&all[i], tasks);
+        if (i > 0 && all[i].thread != all[i - 1].thread)
+            covered_ns = INT64_MIN;
+        all[i].inside = task->arrival_ns < covered_ns;
+        if (!is_request(&all[i]))
+            continue;
+        struct sample *whole = all[i].first_part || (all[i].inside && times_tell)
+                                   ? find_named_whole(samples, tasks, i)
+                                   : NULL;
+        /* Numbered parts are left to find_named_whole, which must claim one sample for each. */
+        bool numbered_next = i + 1 < samples->len && all[i + 1].first_part &&
+                             all[i + 1].parent_label == all[i].label;
+        if (!whole && times_tell && !all[i].inside && !numbered_next && task->sleep_ns > 0 &&
+            spans_other_rows(samples, tasks, i))
+            whole = &all[i];
+        if (!whole)
+            continue;
+        whole->has_parts = true;
+        if (!whole->transaction)
+            covered_ns =
+                MAX(covered_ns, end_of(whole, tasks) + (jmeter->whole_seconds ? NS_PER_S : 0));
+    }
+}
+
+/* One thread's samples follow each other. Read from the wrong end, many overlap. */
+static size_t count_overlaps(const GArray *samples, const GArray *tasks)
+{
+    size_t overlaps = 0;
     const struct sample *previous = NULL;
     for (size_t i = 0; i < samples->len; i++) {
         const struct sample *sample = &g_array_index(samples, struct sample, i);
         /* Parts overlap their whole, and embedded resources each other. */
-        if (sample->transaction || sample->parent_label != sample->label)
+        if (!is_request(sample) || sample->inside || sample->parent_label != sample->label)
             continue;
-        if (previous && previous->thread == sample->thread) {
-            const struct trace_task *a = task_of(previous, tasks), *b = task_of(sample, tasks);
-            overlaps_as_starts += b->arrival_ns - a->arrival_ns < a->sleep_ns - SLACK_NS;
-            overlaps_as_ends += b->arrival_ns - a->arrival_ns < b->sleep_ns - SLACK_NS;
-        }
+        overlaps += previous && previous->thread == sample->thread &&
+                    task_of(sample, tasks)->arrival_ns < end_of(previous, tasks) - SLACK_NS;
         previous = sample;
     }
-    return overlaps_as_starts >= 3 && overlaps_as_ends == 0;
+    return overlaps;
 }
 
 static int64_t span_of(const struct sample *sample, const GArray *tasks)
@@ -153,7 +277,7 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
     const struct sample *all = (const struct sample *)samples->data;
     for (size_t request = 0; request < samples->len; request++) {
         const struct trace_task *task = task_of(&all[request], tasks);
-        size_t end = all[request].transaction ? 0 : MIN(samples->len, request + MAX_NESTING);
+        size_t end = !is_request(&all[request]) ? 0 : MIN(samples->len, request + MAX_NESTING);
         for (size_t i = request - MIN(request, MAX_NESTING); i < end; i++) {
             if (!all[i].transaction || all[i].thread != all[request].thread)
                 continue;
@@ -172,11 +296,11 @@ static void note_count(GString *understood, const char *what, size_t count)
 }
 
 /* A transaction stays only if the file never lists its requests: they would be lost with it. */
-static void remove_totals(const struct jmeter *jmeter, GArray *tasks, GString *understood)
+static void keep_requests(const struct jmeter *jmeter, GArray *tasks, GString *understood)
 {
     g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
     find_itemized(jmeter->samples, tasks, itemized);
-    size_t totals = 0, unlisted = 0, wholes = 0;
+    size_t totals = 0, unlisted = 0, wholes = 0, debug = 0;
     struct trace_task *all = (struct trace_task *)tasks->data;
     for (size_t i = 0; i < jmeter->samples->len; i++) {
         const struct sample *sample = &g_array_index(jmeter->samples, struct sample, i);
@@ -186,7 +310,8 @@ static void remove_totals(const struct jmeter *jmeter, GArray *tasks, GString *u
         totals += total;
         unlisted += sample->transaction && !total;
         wholes += sample->has_parts && !total;
-        if (total || sample->has_parts)
+        debug += sample->debug && !sample->transaction;
+        if (total || sample->has_parts || (sample->debug && !sample->transaction))
             all[sample->task].sleep_ns = -1;
     }
     guint kept = 0;
@@ -198,25 +323,35 @@ static void remove_totals(const struct jmeter *jmeter, GArray *tasks, GString *u
     note_count(understood, "transactions replayed whole, as their requests are not listed",
                unlisted);
     note_count(understood, "samples replaced by their sub-results", wholes);
+    note_count(understood, "Debug Sampler rows and their like left out", debug);
 }
 
-void jmeter_finish(struct jmeter *jmeter, GArray *tasks, GString *understood)
+/* Moves each sample by its own length, back for -1, and looks for the wholes again. */
+static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
 {
-    GArray *samples = jmeter->samples;
-    g_array_sort_with_data(samples, by_thread_and_time, tasks);
-    bool ends = jmeter->thread >= 0 && stamps_mark_ends(samples, tasks);
-    if (ends) {
-        for (size_t i = 0; i < samples->len; i++) {
-            const struct sample *sample = &g_array_index(samples, struct sample, i);
-            g_array_index(tasks, struct trace_task, sample->task).arrival_ns -=
-                span_of(sample, tasks);
-        }
-        g_array_sort_with_data(samples, by_thread_and_time, tasks);
+    for (size_t i = 0; i < jmeter->samples->len; i++) {
+        const struct sample *sample = &g_array_index(jmeter->samples, struct sample, i);
+        g_array_index(tasks, struct trace_task, sample->task).arrival_ns +=
+            direction * span_of(sample, tasks);
+    }
+    mark_wholes(jmeter, tasks);
+}
+
+void jmeter_finish(struct jmeter *jmeter, GArray *tasks, bool whole_seconds, GString *understood)
+{
+    jmeter->whole_seconds = whole_seconds;
+    mark_renamed_debug(jmeter, tasks);
+    mark_wholes(jmeter, tasks);
+    bool ends = false;
+    if (jmeter->thread >= 0 && count_overlaps(jmeter->samples, tasks) >= 3) {
+        shift(jmeter, tasks, -1);
+        ends = count_overlaps(jmeter->samples, tasks) == 0;
+        if (!ends)
+            shift(jmeter, tasks, 1);
     }
     g_string_append_printf(understood,
                            "JMeter results: arrival from timeStamp%s, sleep from elapsed (the "
                            "response time that the client saw, in ms), no work",
                            ends ? " less elapsed (the stamps mark the samples' ends)" : "");
-    mark_wholes(samples, tasks);
-    remove_totals(jmeter, tasks, understood);
+    keep_requests(jmeter, tasks, understood);
 }

@@ -1,5 +1,5 @@
-/* What is particular to JMeter's result CSV: some rows only sum up others, and timeStamp is either
- * the start or the end of a sample. */
+/* What is particular to JMeter's result CSV: some rows only sum up others or are no requests, and
+ * timeStamp is either the start or the end of a sample. */
 #ifndef WORKLOADS_TRACES_JMETER_H
 #define WORKLOADS_TRACES_JMETER_H
 
@@ -14,7 +14,8 @@ void jmeter_free(struct jmeter *jmeter);
 /* Called once for each task, in the file's order. */
 bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **error);
 
-/* Leaves one task for each request, arriving at its start, and says what it did. */
-void jmeter_finish(struct jmeter *jmeter, GArray *tasks, GString *understood);
+/* Leaves one task for each request, arriving at its start, and says what it did. `whole_seconds`
+ * says that the stamps have lost their fractions. */
+void jmeter_finish(struct jmeter *jmeter, GArray *tasks, bool whole_seconds, GString *understood);
 
 #endif

@@ -18,6 +18,7 @@ struct splitter {
     struct csv_parser parser;
     GString *text;    /* The row's cells, each with its NUL. */
     GPtrArray *cells; /* Point into text, once the row is complete. */
+    size_t width;     /* The cells so far, empty ones too. */
     bool complete;
 };
 
@@ -37,6 +38,7 @@ static void on_cell(void *bytes, size_t size, void *data)
         cell++;
     g_string_append_len(splitter->text, cell, (gssize)size);
     g_string_append_c(splitter->text, '\0');
+    splitter->width++;
 }
 
 static void on_row_end(int terminator, void *data)
@@ -64,8 +66,10 @@ static void splitter_clear(struct splitter *splitter)
 /* The bytes hold no line end, except as their last. */
 static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t size)
 {
-    if (splitter->complete)
+    if (splitter->complete) {
         g_string_truncate(splitter->text, 0);
+        splitter->width = 0;
+    }
     splitter->complete = false;
     return csv_parse(&splitter->parser, bytes, size, on_cell, on_row_end, splitter) == size;
 }
@@ -78,8 +82,10 @@ static struct table_row splitter_row(struct splitter *splitter, size_t line)
     g_ptr_array_set_size(splitter->cells, 0);
     for (char *cell = text->str; cell < text->str + text->len; cell += strlen(cell) + 1)
         g_ptr_array_add(splitter->cells, cell);
-    return (struct table_row){(const char *const *)splitter->cells->pdata, splitter->cells->len,
-                              line, (char)csv_get_delim(&splitter->parser)};
+    return (struct table_row){.cells = (const char *const *)splitter->cells->pdata,
+                              .count = splitter->cells->len,
+                              .line = line,
+                              .delimiter = (char)csv_get_delim(&splitter->parser)};
 }
 
 static int score_line(const struct table_reader *reader, const char *line, size_t size,
@@ -137,9 +143,10 @@ struct stream {
     void *data;
     struct splitter splitter;
     GString *header; /* As splitter.text had it; NULL until then. */
-    size_t line;     /* The one being read. */
+    size_t header_count;
+    size_t line; /* The one being read. */
     size_t row_line, row_bytes;
-    bool after_cr;
+    bool after_cr, at_end;
 };
 
 static bool deliver(struct stream *stream, GError **error)
@@ -148,8 +155,11 @@ static bool deliver(struct stream *stream, GError **error)
     const GString *text = stream->splitter.text;
     if (!stream->header) {
         stream->header = g_string_new_len(text->str, (gssize)text->len);
+        stream->header_count = row.count;
         return stream->reader->header(stream->data, &row, error);
     }
+    row.unended = stream->at_end;
+    row.cut = row.unended && stream->splitter.width < stream->header_count;
     if (row.count == 0 || g_string_equal(text, stream->header) || g_str_has_prefix(text->str, "# "))
         return true;
     return stream->reader->row(stream->data, &row, error);
@@ -212,9 +222,15 @@ static bool feed_file(struct stream *stream, FILE *file, char *chunk, GError **e
     }
     if (ferror(file))
         return input_error(error, "%s", g_strerror(errno));
+    bool last_line_alone = stream->row_line == stream->line;
+    stream->at_end = true;
     if (stream->row_bytes > 0 && !feed_line(stream, "\n", 1, error))
         return false;
-    return csv_fini(&stream->splitter.parser, NULL, NULL, NULL) == 0 || bad_quote(error);
+    if (csv_fini(&stream->splitter.parser, NULL, NULL, NULL) == 0)
+        return true;
+    /* A quote that opened on an earlier line may have swallowed whole rows. */
+    return last_line_alone && stream->splitter.width > 0 ? deliver(stream, error)
+                                                         : bad_quote(error);
 }
 
 /* Counting is many times faster than parsing, and needs no memory. */

@@ -18,6 +18,8 @@ struct table_row {
     size_t count;
     size_t line; /* Where the row starts, from 1. */
     char delimiter;
+    bool unended; /* The file stops in this row, with no line end. */
+    bool cut;     /* It is unended, and has fewer cells than the header, counting empty ones. */
 };
 
 struct table_reader {

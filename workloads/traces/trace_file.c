@@ -4,14 +4,15 @@
 #include "results/text.h"
 #include "workloads/traces/columns.h"
 #include "workloads/traces/jmeter.h"
+#include "workloads/traces/stamps.h"
 
 #include <string.h>
 
 /* Past these, a unit or a row is wrong. They also keep every sum of times in range. */
 #define MAX_DURATION_NS (24 * NS_PER_HOUR)
 #define MAX_SPAN_NS (NS_PER_HOUR * 24 * 366)
-/* 1973. A count of seconds since 1970 that is read as ms comes out earlier. */
-#define EARLIEST_JMETER_NS (100000000 * NS_PER_S)
+/* 1973. An earlier number is an offset, or a count of seconds since 1970 that was read as ms. */
+#define EARLIEST_STAMP_NS (100000000 * NS_PER_S)
 
 static const char *const form_names[] = {[CELL_NUMBER] = "a number",
                                          [CELL_CLOCK] = "a time of day",
@@ -37,6 +38,7 @@ struct reading {
     int64_t earliest_ns, latest_ns;
     bool units_in_cells[ROLE_COUNT];
     size_t empty_cells;
+    size_t torn_line; /* The last one, if it was cut short and left out; else 0. */
 };
 
 static void note_mark(struct reading *reading, const struct cell *cell, const char *text,
@@ -97,7 +99,7 @@ static bool read_arrival(struct reading *reading, const struct table_row *row, i
                            "the arrival '%.40s' has lost its last digits, as happens in a "
                            "spreadsheet; use the original file, or save the column with all digits",
                            text);
-    if (reading->jmeter && cell.form == CELL_NUMBER && cell.ns < EARLIEST_JMETER_NS)
+    if (reading->jmeter && cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
         return input_error(error,
                            "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
                            "name the columns with their units, such as arrival_s and sleep_ms",
@@ -160,9 +162,8 @@ static bool on_header(void *data, const struct table_row *row, GError **error)
     return true;
 }
 
-static bool on_row(void *data, const struct table_row *row, GError **error)
+static bool add_task(struct reading *reading, const struct table_row *row, GError **error)
 {
-    struct reading *reading = data;
     if (row->count > reading->columns.count)
         return input_error(
             error, "%zu cells, but the header has %zu; %s", row->count, reading->columns.count,
@@ -176,6 +177,23 @@ static bool on_row(void *data, const struct table_row *row, GError **error)
         return false;
     g_array_append_val(reading->tasks, task);
     return !reading->jmeter || jmeter_add(reading->jmeter, row, error);
+}
+
+/* A writer that is killed leaves half a line. JMeter writes every cell, but a person may leave out
+ * the last ones, so in another file a short line counts if it can be read. */
+static bool on_row(void *data, const struct table_row *row, GError **error)
+{
+    struct reading *reading = data;
+    bool may_be_torn =
+        reading->jmeter ? row->cut : row->unended && row->count < reading->columns.count;
+    if (!may_be_torn || reading->tasks->len == 0)
+        return add_task(reading, row, error);
+    struct reading before = *reading;
+    if (reading->jmeter || !add_task(reading, row, NULL)) {
+        *reading = before;
+        reading->torn_line = row->line;
+    }
+    return true;
 }
 
 static void describe_columns(const struct reading *reading, GString *text)
@@ -220,7 +238,7 @@ static int by_arrival(const void *left, const void *right)
 }
 
 /* Tasks that arrive together keep the file's order, read backwards if it lists the newest first. */
-static void sort_from_zero(GArray *tasks)
+static void sort_by_arrival(GArray *tasks)
 {
     struct trace_task *all = (struct trace_task *)tasks->data;
     bool rises = false, falls = false;
@@ -235,6 +253,26 @@ static void sort_from_zero(GArray *tasks)
         all[i] = all[j];
         all[j] = swapped;
     }
+}
+
+/* Whether a clock gave the arrivals, and dropped the fractions. Offsets are meant as written. */
+static bool stamped_to_the_second(const struct reading *reading)
+{
+    enum cell_form form = reading->first_arrival.form;
+    int64_t origin_ns = reading->first_arrival.ns, earliest_ns = origin_ns + reading->earliest_ns;
+    /* JMeter's numbers are exact to the ms, and 00:00:05 is an offset. */
+    if ((form == CELL_NUMBER && (reading->jmeter || earliest_ns < EARLIEST_STAMP_NS)) ||
+        (form == CELL_CLOCK && earliest_ns < 60 * NS_PER_S))
+        return false;
+    for (size_t i = 0; i < reading->tasks->len; i++)
+        if ((origin_ns + g_array_index(reading->tasks, struct trace_task, i).arrival_ns) % NS_PER_S)
+            return false;
+    return true;
+}
+
+static void start_at_zero(GArray *tasks)
+{
+    struct trace_task *all = (struct trace_task *)tasks->data;
     int64_t start_ns = all[0].arrival_ns;
     for (size_t i = 0; i < tasks->len; i++)
         all[i].arrival_ns -= start_ns;
@@ -257,18 +295,34 @@ static bool read_tasks(const char *path, struct reading *reading, GError **error
 static struct trace_file *finish(struct reading *reading, GError **error)
 {
     g_autoptr(GString) understood = g_string_new(NULL);
+    bool repeated_hour = reading->first_arrival.form == CELL_LOCAL_DATE &&
+                         stamps_undo_repeated_hour(reading->tasks, reading->first_arrival.ns);
+    bool whole_seconds = stamped_to_the_second(reading);
     if (reading->jmeter)
-        jmeter_finish(reading->jmeter, reading->tasks, understood);
+        jmeter_finish(reading->jmeter, reading->tasks, whole_seconds, understood);
     else
         describe_columns(reading, understood);
     if (reading->tasks->len == 0) {
         g_set_error_literal(error, INPUT_ERROR, 0,
-                            "every row is a transaction with no request; record the samplers too");
+                            "every row is a Debug Sampler or a transaction with no request; "
+                            "record the requests too");
         return NULL;
     }
     if (reading->comma.decimal || reading->comma.doubtful_line)
         g_string_append(understood, "; decimal commas");
-    sort_from_zero(reading->tasks);
+    if (repeated_hour)
+        g_string_append(understood,
+                        "; the clock went back an hour, so the later rows were moved on by one");
+    if (reading->torn_line)
+        g_string_append_printf(understood, "; line %zu is cut short, and was left out",
+                               reading->torn_line);
+    sort_by_arrival(reading->tasks);
+    if (whole_seconds) {
+        stamps_spread_over_seconds(reading->tasks);
+        g_string_append(understood, "; the stamps are whole seconds, so the arrivals are spread at "
+                                    "random over their second");
+    }
+    start_at_zero(reading->tasks);
 
     struct trace_file *trace = g_new(struct trace_file, 1);
     *trace = (struct trace_file){.has_work = reading->columns.of[ROLE_WORK].index >= 0,

@@ -70,6 +70,18 @@ static void test_highest_load(void)
     g_assert_null(strstr(table, "80k"));
 }
 
+/* At 1000 times the speed, the second task waits for 19 of the first's 20 ms. */
+static void test_highest_speed(void)
+{
+    g_assert_true(g_file_set_contents("two.csv", "arrival_s,sleep_ms\n0,20\n1,20\n", -1, NULL));
+    g_autofree char *out =
+        program_run("",
+                    "tune --pool jdk8:workers=1 --workload trace:file=two.csv --sweep speed=8,1000 "
+                    "--target 'ideal_wait_mean_ns<9ms' --force -o out.json",
+                    0);
+    assert_contains(out, "speed=8 with --pool jdk8:workers=1\n");
+}
+
 static void test_failed_trial(void)
 {
     g_autofree char *out =
@@ -146,6 +158,7 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/cheapest", test_cheapest);
     g_test_add_func("/tune/nothing-meets", test_nothing_meets);
     g_test_add_func("/tune/highest-load", test_highest_load);
+    g_test_add_func("/tune/highest-speed", test_highest_speed);
     g_test_add_func("/tune/failed-trial", test_failed_trial);
     g_test_add_func("/tune/interrupt", test_interrupt);
     g_test_add_func("/tune/planning", test_planning);
