@@ -9,17 +9,21 @@ foreach(suite_file ${suite_files})
   string(REPLACE "\n" "\\n" text "${text}")
   string(APPEND SHIPPED_SUITES "    {\"${name}\", \"${CMAKE_MATCH_1}\", \"${text}\"},\n")
 endforeach()
-configure_file(shipped_suites.c.in shipped_suites.c @ONLY)
+configure_file(plan/shipped_suites.c.in shipped_suites.c @ONLY)
 
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 add_library(harness OBJECT
-  census.c child.c choice.c command.c distribution_text.c entry.c launch.c placement.c plan.c progress.c record.c
-  catalog.c goal.c meters.c peers.c plugin.c snapshot.c resume.c run_options.c
-  runner.c schedule.c section.c shim.cc spec.c suite.c timeline.c timings.c topology.c trial.c value.c
-  conditions.c core_latency.c fitness.c known_answers.c thread_limit.c
   ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
-  check/batch.c check/crowd.c check/finding.c check/outcome.c check/probe.c check/property.c
-  check/subject.c check/tally.c check/watchdog.c
+  ../workloads/tasks/distribution_text.c
+  catalog/catalog.c
+  catalog/peers.c
+  catalog/plugin.c
+  catalog/snapshot.c
+  check/batch.c
+  check/crowd.c
+  check/finding.c
+  check/outcome.c
+  check/probe.c
   check/properties/concurrency.c
   check/properties/destroy.c
   check/properties/exactly_once.c
@@ -27,18 +31,52 @@ add_library(harness OBJECT
   check/properties/nesting.c
   check/properties/two_pools.c
   check/properties/wake_up.c
-  commands/check.c
-  commands/compare.c
-  commands/describe.c
-  commands/export.c
-  commands/list.c
-  commands/machine.c
-  commands/plot.c
-  commands/report.c
-  commands/run.c
-  commands/selftest.c
-  commands/trial.c
-  commands/tune.c
+  check/property.c
+  check/subject.c
+  check/tally.c
+  check/watchdog.c
+  cli/check.c
+  cli/command.c
+  cli/compare.c
+  cli/describe.c
+  cli/export.c
+  cli/list.c
+  cli/machine.c
+  cli/plot.c
+  cli/report.c
+  cli/run.c
+  cli/run_options.c
+  cli/selftest.c
+  cli/trial.c
+  cli/tune.c
+  machine/conditions.c
+  machine/core_latency.c
+  machine/placement.c
+  machine/thread_limit.c
+  machine/topology.c
+  plan/case_pool.c
+  plan/plan.c
+  plan/resolve.c
+  plan/section.c
+  plan/spec.c
+  plan/suite.c
+  plan/value.c
+  process/child.c
+  run/fitness.c
+  run/known_answers.c
+  run/launch.c
+  run/order.c
+  run/progress.c
+  run/record.c
+  run/resume.c
+  run/runner.c
+  run/stopping.c
+  trial/gbench.cc
+  trial/meters.c
+  trial/threads.c
+  trial/timeline.c
+  trial/timings.c
+  trial/trial.c
 )
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
                                      benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
@@ -46,18 +84,18 @@ target_link_libraries(harness PUBLIC exports plots workloads pools-counting resu
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)
 string(REGEX REPLACE "[\\\\\"]" "" build_flags "${build_flags}")
-set_property(SOURCE record.c PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE run/record.c PROPERTY COMPILE_DEFINITIONS
   BUILD_TYPE="${CMAKE_BUILD_TYPE}" BUILD_FLAGS="${build_flags}"
   BUILD_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
   BUILD_SANITIZERS="${POOLBENCH_SANITIZE}")
 file(RELATIVE_PATH installed_peers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/poolbench)
-set_property(SOURCE peers.c PROPERTY COMPILE_DEFINITIONS INSTALLED_PEERS="${installed_peers}")
+set_property(SOURCE catalog/peers.c PROPERTY COMPILE_DEFINITIONS INSTALLED_PEERS="${installed_peers}")
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
 
-add_executable(poolbench main.c)
+add_executable(poolbench cli/main.c)
 target_link_libraries(poolbench PRIVATE harness)
 set_target_properties(poolbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# So that a plug-in's calls reach census.c.
+# So that a plug-in's calls reach trial/threads.c.
 target_link_options(poolbench PRIVATE LINKER:--export-dynamic-symbol=pthread_create
                                       LINKER:--export-dynamic-symbol=thrd_create)
 add_dependencies(poolbench peers)

@@ -6,28 +6,28 @@ file(CONFIGURE OUTPUT style.c CONTENT "const char report_style[] = {${style} 0};
 
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 add_library(plots STATIC
-  canvas.c
-  caption.c
-  chart.c
-  figure.c
-  files.c
-  folder.c
-  gnuplot.c
-  ideal.c
-  palette.c
-  scale.c
-  source.c
-  sweep.c
-  text.c
-  wording.c
-  forms/curves.c
-  forms/grid.c
-  forms/rows.c
+  ${CMAKE_CURRENT_BINARY_DIR}/style.c
+  data/caption.c
+  data/ideal.c
+  data/source.c
+  data/sweep.c
+  draw/canvas.c
+  draw/chart.c
+  draw/files.c
+  draw/folder.c
+  draw/forms/curves.c
+  draw/forms/grid.c
+  draw/forms/rows.c
+  draw/gnuplot.c
+  draw/palette.c
+  draw/scale.c
+  draw/text.c
   figures/burst.c
   figures/cases.c
   figures/causes.c
   figures/creation.c
   figures/efficiency.c
+  figures/figure.c
   figures/heat_map.c
   figures/latency_load.c
   figures/latency_percentiles.c
@@ -41,7 +41,6 @@ add_library(plots STATIC
   report/report.c
   report/svg.c
   report/tables.c
-  ${CMAKE_CURRENT_BINARY_DIR}/style.c
 )
 target_link_libraries(plots PUBLIC results m PRIVATE PkgConfig::GIO)
 

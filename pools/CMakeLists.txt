@@ -1,30 +1,31 @@
 # The long name cannot clash with a target of a project that includes this one.
 add_library(poolbench-pools STATIC
+  designs/inline.c
+  designs/jdk6.c
+  designs/jdk6_future.c
+  designs/jdk8.c
+  designs/jdk8_future.c
+  designs/single.c
+  designs/spawn.c
+  designs/steal/ring.c
+  designs/steal/search.c
+  designs/steal/staff.c
+  designs/steal/steal.c
+  executor/executor.c
+  executor/future.c
+  executor/hooks.c
+  executor/invoke.c
+  executor/settings.c
+  executor/task.c
   pool.c
-  executor.c
-  future.c
-  hooks.c
-  inline.c
-  invoke.c
-  jdk6.c
-  jdk6_future.c
-  jdk8.c
-  jdk8_future.c
-  settings.c
-  single.c
-  spawn.c
-  task.c
   queues/array.c
   queues/handoff.c
   queues/linked.c
   queues/spares.c
-  steal/ring.c
-  steal/search.c
-  steal/staff.c
-  steal/steal.c
   sync/crew.c
   sync/lock.c
-  sync/parker.c)
+  sync/parker.c
+)
 add_library(poolbench::pools ALIAS poolbench-pools)
 set_target_properties(poolbench-pools PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON
                                                  EXPORT_NAME pools)

@@ -1,6 +1,6 @@
 /* Finding and creating a design, and the settings that all share. */
-#include "pools/designs.h"
-#include "pools/platform.h"
+#include "pools/designs/designs.h"
+#include "pools/sync/platform.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,40 +1,41 @@
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
 add_library(results STATIC
-  causes.c
-  compare_records.c
-  compare_tables.c
-  comparison.c
-  derived.c
-  differences.c
-  evidence.c
-  fairness.c
-  findings.c
-  foreign_rows.c
-  gate.c
-  histogram.c
-  ideal_queue.c
-  journal.c
-  latency_tables.c
-  meanings.c
-  metrics.c
-  overload.c
-  page.c
-  pool_notes.c
-  ranks.c
-  remarks.c
-  result_builder.c
-  result_reader.c
-  result_set.c
-  result_writer.c
-  setup.c
-  statistics.c
-  symptoms.c
-  target.c
-  text.c
-  tuned.c
-  units.c
-  verdict.c
+  base/text.c
+  base/units.c
+  explain/causes.c
+  explain/caveats.c
+  explain/differences.c
+  explain/pitfalls.c
+  explain/summary.c
+  explain/symptoms.c
+  file/builder.c
+  file/gbench_import.c
+  file/journal.c
+  file/reader.c
+  file/writer.c
+  model/histogram.c
+  model/metrics.c
+  model/result_set.c
+  model/setup.c
+  print/compare_records.c
+  print/compare_tables.c
+  print/latency_tables.c
+  print/page.c
+  print/wording.c
+  stats/comparison.c
+  stats/derived.c
+  stats/fairness.c
+  stats/gate.c
+  stats/ideal_queue.c
+  stats/meanings.c
+  stats/overload.c
+  stats/ranks.c
+  stats/sequential_test.c
+  stats/statistics.c
+  stats/target.c
+  stats/tuned.c
+  stats/verdict.c
 )
 target_link_libraries(results PUBLIC PkgConfig::GLIB PkgConfig::JSONC m PRIVATE PkgConfig::GIO)
 
@@ -48,4 +49,4 @@ poolbench_test(remarks LIBRARIES results)
 poolbench_test(verdicts LIBRARIES results)
 poolbench_test(ideal_queue LIBRARIES results)
 poolbench_test(derived LIBRARIES results)
-add_subdirectory(exports)
+add_subdirectory(print/exports)

@@ -1,18 +1,29 @@
 add_library(workloads STATIC
-  distribution.c gate.c job.c ledger.c recording.c service_log.c subtasks.c
-  task.c team.c throttle.c timing.c watch.c workload.c
-  burst.c
-  closed.c
-  fanout.c
-  flood.c
-  lifecycle.c
-  open.c
-  pingpong.c
-  saturate.c
-  trace.c
+  kinds/burst.c
+  kinds/closed.c
+  kinds/fanout.c
+  kinds/flood.c
+  kinds/lifecycle.c
+  kinds/open.c
+  kinds/pingpong.c
+  kinds/saturate.c
+  kinds/trace.c
+  runtime/backlog.c
+  runtime/gate.c
+  runtime/job.c
+  runtime/ledger.c
+  runtime/producers.c
+  runtime/sampler.c
+  runtime/service_log.c
+  runtime/subtasks.c
+  runtime/timing.c
+  runtime/workload.c
+  tasks/distribution.c
+  tasks/task.c
+  traces/recording.c
 )
 # The submitting loop is the floor under every pool, and is slower across two cache lines.
-set_source_files_properties(job.c PROPERTIES COMPILE_OPTIONS -falign-loops=32)
+set_source_files_properties(runtime/job.c PROPERTIES COMPILE_OPTIONS -falign-loops=32)
 target_link_libraries(workloads PUBLIC pools results Threads::Threads m)
 
 poolbench_test(contract LIBRARIES workloads)

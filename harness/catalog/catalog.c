@@ -1,14 +1,14 @@
-#include "harness/catalog.h"
+#include "harness/catalog/catalog.h"
 
-#include "harness/census.h"
-#include "harness/child.h"
-#include "harness/peers.h"
-#include "harness/plugin.h"
-#include "harness/snapshot.h"
+#include "harness/trial/threads.h"
+#include "harness/process/child.h"
+#include "harness/catalog/peers.h"
+#include "harness/catalog/plugin.h"
+#include "harness/catalog/snapshot.h"
 #include "pools/peers/foreign.h"
-#include "results/error.h"
-#include "results/json_fields.h"
-#include "results/text.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "results/base/text.h"
 
 #include <string.h>
 

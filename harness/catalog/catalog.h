@@ -1,9 +1,9 @@
 /* Every pool that a spec can name: the library's designs, the peers and the user's plug-ins.
  * The parent knows a plug-in only by what a child reports of it. */
-#ifndef HARNESS_CATALOG_H
-#define HARNESS_CATALOG_H
+#ifndef HARNESS_CATALOG_CATALOG_H
+#define HARNESS_CATALOG_CATALOG_H
 
-#include "harness/spec.h"
+#include "harness/plan/spec.h"
 #include "pools/pool.h"
 
 #include <limits.h>

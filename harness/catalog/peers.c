@@ -1,4 +1,4 @@
-#include "harness/peers.h"
+#include "harness/catalog/peers.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* The third-party pools. Each is a plug-in that is built only if its pool is found. */
-#ifndef HARNESS_PEERS_H
-#define HARNESS_PEERS_H
+#ifndef HARNESS_CATALOG_PEERS_H
+#define HARNESS_CATALOG_PEERS_H
 
 struct peer {
     const char *name;

@@ -1,8 +1,8 @@
-#include "harness/plugin.h"
+#include "harness/catalog/plugin.h"
 
 #include "pools/peers/foreign.h"
-#include "results/error.h"
-#include "workloads/timing.h"
+#include "results/base/error.h"
+#include "workloads/runtime/timing.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* Loads a plug-in as a design. For child processes only: its code may do anything. */
-#ifndef HARNESS_PLUGIN_H
-#define HARNESS_PLUGIN_H
+#ifndef HARNESS_CATALOG_PLUGIN_H
+#define HARNESS_CATALOG_PLUGIN_H
 
 #include "pools/plugin.h"
 #include "pools/pool.h"

@@ -1,6 +1,6 @@
-#include "harness/snapshot.h"
+#include "harness/catalog/snapshot.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,8 +3,8 @@
  * They are kept in a temporary folder that stands for the root of the file system: the copy of
  * /a/b.so is FOLDER/a/b.so, and all else in /a and / is there as a symbolic link. So whatever a
  * plug-in seeks relative to itself, as through $ORIGIN, is where it expects. */
-#ifndef HARNESS_SNAPSHOT_H
-#define HARNESS_SNAPSHOT_H
+#ifndef HARNESS_CATALOG_SNAPSHOT_H
+#define HARNESS_CATALOG_SNAPSHOT_H
 
 #include <glib.h>
 

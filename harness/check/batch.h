@@ -5,7 +5,7 @@
 
 #include "harness/check/tally.h"
 #include "pools/pool.h"
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 struct batch;
 

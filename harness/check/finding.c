@@ -1,7 +1,7 @@
 #include "harness/check/finding.h"
 
-#include "harness/child.h"
-#include "results/json_fields.h"
+#include "harness/process/child.h"
+#include "results/base/json_fields.h"
 
 #include <pthread.h>
 #include <stdlib.h>

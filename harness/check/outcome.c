@@ -2,10 +2,10 @@
 
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
-#include "harness/child.h"
-#include "results/error.h"
-#include "results/json_fields.h"
-#include "workloads/random.h"
+#include "harness/process/child.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "workloads/tasks/random.h"
 
 #include <string.h>
 

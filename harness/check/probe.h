@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_PROBE_H
 #define HARNESS_CHECK_PROBE_H
 
-#include "harness/catalog.h"
+#include "harness/catalog/catalog.h"
 
 enum { PROBE_PRODUCERS = 4 };
 

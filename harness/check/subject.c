@@ -1,8 +1,8 @@
 #include "harness/check/subject.h"
 
-#include "harness/entry.h"
-#include "results/error.h"
-#include "results/text.h"
+#include "harness/plan/case_pool.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 static bool is_checkable(const struct pool_choice *choice, GError **error)
 {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_SUBJECT_H
 #define HARNESS_CHECK_SUBJECT_H
 
-#include "harness/choice.h"
+#include "harness/plan/resolve.h"
 
 struct subject {
     struct pool_choice *choice;

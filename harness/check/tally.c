@@ -1,6 +1,6 @@
 #include "harness/check/tally.h"
 
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 void tally_init(struct tally *tally)
 {

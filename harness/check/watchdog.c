@@ -1,7 +1,7 @@
 #include "harness/check/watchdog.h"
 
-#include "harness/census.h"
-#include "workloads/timing.h"
+#include "harness/trial/threads.h"
+#include "workloads/runtime/timing.h"
 
 #include <fcntl.h>
 #include <string.h>

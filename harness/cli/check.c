@@ -1,9 +1,9 @@
 /* Stresses each pool, and prints a line for each property. */
 #include "harness/check/outcome.h"
 #include "harness/check/property.h"
-#include "harness/child.h"
-#include "results/error.h"
-#include "results/text.h"
+#include "harness/process/child.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "harness/command.h"
+#include "harness/cli/command.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <string.h>
 

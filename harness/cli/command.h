@@ -1,6 +1,6 @@
 /* A subcommand of the program, and what all of them share. */
-#ifndef HARNESS_COMMAND_H
-#define HARNESS_COMMAND_H
+#ifndef HARNESS_CLI_COMMAND_H
+#define HARNESS_CLI_COMMAND_H
 
 #include <glib.h>
 #include <stdbool.h>

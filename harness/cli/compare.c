@@ -1,9 +1,9 @@
-#include "results/compare.h"
-#include "harness/command.h"
-#include "harness/value.h"
-#include "results/error.h"
-#include "results/gate.h"
-#include "results/text.h"
+#include "results/print/compare.h"
+#include "harness/cli/command.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
+#include "results/stats/gate.h"
+#include "results/base/text.h"
 
 #include <unistd.h>
 

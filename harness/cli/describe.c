@@ -1,10 +1,10 @@
 /* The process that loads a plug-in to say what it is. Only the catalog starts it. */
-#include "harness/catalog.h"
-#include "harness/child.h"
-#include "harness/choice.h"
-#include "harness/plugin.h"
+#include "harness/catalog/catalog.h"
+#include "harness/process/child.h"
+#include "harness/plan/resolve.h"
+#include "harness/catalog/plugin.h"
 #include "pools/peers/foreign.h"
-#include "results/json_fields.h"
+#include "results/base/json_fields.h"
 
 static void put_if_given(json_object *object, const char *key, const char *text)
 {

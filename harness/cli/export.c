@@ -1,7 +1,7 @@
-#include "results/exports/export.h"
-#include "harness/command.h"
-#include "results/error.h"
-#include "results/text.h"
+#include "results/print/exports/export.h"
+#include "harness/cli/command.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 static const struct export_format *const formats[] = {
     &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,

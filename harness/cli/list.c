@@ -1,9 +1,9 @@
-#include "harness/command.h"
-#include "harness/distribution_text.h"
-#include "harness/suite.h"
-#include "harness/value.h"
-#include "results/error.h"
-#include "results/metrics.h"
+#include "harness/cli/command.h"
+#include "workloads/tasks/distribution_text.h"
+#include "harness/plan/suite.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
+#include "results/model/metrics.h"
 
 #include <stdio.h>
 #include <string.h>

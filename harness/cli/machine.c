@@ -1,7 +1,7 @@
 /* poolbench machine: the CPUs that a run may use, and where its threads would go. */
-#include "harness/command.h"
-#include "harness/placement.h"
-#include "results/error.h"
+#include "harness/cli/command.h"
+#include "harness/machine/placement.h"
+#include "results/base/error.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "harness/command.h"
+#include "harness/cli/command.h"
 
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,10 @@
-#include "harness/commands/plot.h"
+#include "harness/cli/plot.h"
 
-#include "plots/canvas.h"
-#include "plots/figure.h"
-#include "plots/files.h"
-#include "results/error.h"
-#include "results/text.h"
+#include "plots/draw/canvas.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/files.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* What the commands plot and report share. */
-#ifndef HARNESS_COMMANDS_PLOT_H
-#define HARNESS_COMMANDS_PLOT_H
+#ifndef HARNESS_CLI_PLOT_H
+#define HARNESS_CLI_PLOT_H
 
-#include "harness/command.h"
+#include "harness/cli/command.h"
 
 /* Checks the operands and the folder, and loads the files (as struct result_set). If *baseline is
  * not NULL, it is checked, and replaced by the label as the files spell it. */

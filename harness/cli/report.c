@@ -1,10 +1,10 @@
 #include "plots/report/report.h"
 
-#include "harness/commands/plot.h"
-#include "plots/folder.h"
-#include "plots/gnuplot.h"
-#include "results/error.h"
-#include "results/text.h"
+#include "harness/cli/plot.h"
+#include "plots/draw/folder.h"
+#include "plots/draw/gnuplot.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 

@@ -1,13 +1,13 @@
-#include "harness/child.h"
-#include "harness/progress.h"
-#include "harness/resume.h"
-#include "harness/run_options.h"
-#include "harness/runner.h"
-#include "harness/schedule.h"
-#include "results/compare.h"
-#include "results/error.h"
-#include "workloads/task.h"
-#include "workloads/timing.h"
+#include "harness/process/child.h"
+#include "harness/run/progress.h"
+#include "harness/run/resume.h"
+#include "harness/cli/run_options.h"
+#include "harness/run/runner.h"
+#include "harness/run/order.h"
+#include "results/print/compare.h"
+#include "results/base/error.h"
+#include "workloads/tasks/task.h"
+#include "workloads/runtime/timing.h"
 
 struct run {
     struct run_options options;

@@ -1,8 +1,8 @@
-#include "harness/run_options.h"
+#include "harness/cli/run_options.h"
 
-#include "harness/command.h"
-#include "results/error.h"
-#include "results/journal.h"
+#include "harness/cli/command.h"
+#include "results/base/error.h"
+#include "results/file/journal.h"
 
 #include <signal.h>
 

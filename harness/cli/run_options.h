@@ -1,10 +1,10 @@
 /* The command line of `run` and `tune`, as typed. */
-#ifndef HARNESS_RUN_OPTIONS_H
-#define HARNESS_RUN_OPTIONS_H
+#ifndef HARNESS_CLI_RUN_OPTIONS_H
+#define HARNESS_CLI_RUN_OPTIONS_H
 
-#include "harness/command.h"
-#include "harness/record.h"
-#include "harness/runner.h"
+#include "harness/cli/command.h"
+#include "harness/run/record.h"
+#include "harness/run/runner.h"
 
 /* Text is taken as file names, which GLib leaves as they are; the parsers check it. */
 struct run_options {

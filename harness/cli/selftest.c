@@ -1,5 +1,5 @@
-#include "harness/child.h"
-#include "harness/known_answers.h"
+#include "harness/process/child.h"
+#include "harness/run/known_answers.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* The process of one trial. Only `run` starts it. */
-#include "harness/trial.h"
-#include "harness/child.h"
+#include "harness/trial/trial.h"
+#include "harness/process/child.h"
 
 static enum exit_status trial_main(int argc, char **argv, GError **error)
 {

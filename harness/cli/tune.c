@@ -1,11 +1,11 @@
-#include "harness/child.h"
-#include "harness/run_options.h"
+#include "harness/process/child.h"
+#include "harness/cli/run_options.h"
 #include "harness/tune/answer.h"
 #include "harness/tune/drawing.h"
 #include "harness/tune/target_text.h"
-#include "results/error.h"
-#include "workloads/task.h"
-#include "workloads/timing.h"
+#include "results/base/error.h"
+#include "workloads/tasks/task.h"
+#include "workloads/runtime/timing.h"
 
 static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "

@@ -1,6 +1,6 @@
-#include "harness/conditions.h"
+#include "harness/machine/conditions.h"
 
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 #include <math.h>
 #include <string.h>

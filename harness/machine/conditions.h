@@ -1,8 +1,8 @@
 /* What the kernel says about the conditions for measuring. */
-#ifndef HARNESS_CONDITIONS_H
-#define HARNESS_CONDITIONS_H
+#ifndef HARNESS_MACHINE_CONDITIONS_H
+#define HARNESS_MACHINE_CONDITIONS_H
 
-#include "harness/topology.h"
+#include "harness/machine/topology.h"
 
 /* Whatever the kernel does not offer is "", -1 or NAN. Times are in seconds, and count from some
  * moment in the past, so only differences mean anything. */

@@ -1,7 +1,7 @@
-#include "harness/core_latency.h"
+#include "harness/machine/core_latency.h"
 
-#include "results/statistics.h"
-#include "workloads/timing.h"
+#include "results/stats/statistics.h"
+#include "workloads/runtime/timing.h"
 
 #include <math.h>
 #include <sched.h>

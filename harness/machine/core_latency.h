@@ -1,9 +1,9 @@
 /* How long a cache line takes to pass from one core to another. Every hand-over in a pool pays it,
  * and it changes when a hypervisor moves a virtual CPU. */
-#ifndef HARNESS_CORE_LATENCY_H
-#define HARNESS_CORE_LATENCY_H
+#ifndef HARNESS_MACHINE_CORE_LATENCY_H
+#define HARNESS_MACHINE_CORE_LATENCY_H
 
-#include "harness/topology.h"
+#include "harness/machine/topology.h"
 
 /* One way, in ns, between the first two allowed cores. It takes about a millisecond. NAN if there
  * is one core, or if the two were too busy to run at once. */

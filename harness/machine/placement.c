@@ -1,8 +1,8 @@
 /* A policy is an order of CPUs. Threads are then dealt along it, the same way for every policy. */
-#include "harness/placement.h"
+#include "harness/machine/placement.h"
 
-#include "harness/command.h"
-#include "results/error.h"
+#include "harness/cli/command.h"
+#include "results/base/error.h"
 
 #include <limits.h>
 #include <string.h>

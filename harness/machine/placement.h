@@ -1,8 +1,8 @@
 /* Which CPU each thread gets under a pin policy. */
-#ifndef HARNESS_PLACEMENT_H
-#define HARNESS_PLACEMENT_H
+#ifndef HARNESS_MACHINE_PLACEMENT_H
+#define HARNESS_MACHINE_PLACEMENT_H
 
-#include "harness/topology.h"
+#include "harness/machine/topology.h"
 
 #include <stdbool.h>
 

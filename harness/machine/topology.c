@@ -1,6 +1,6 @@
-#include "harness/topology.h"
+#include "harness/machine/topology.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <errno.h>
 #include <hwloc.h>

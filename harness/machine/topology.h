@@ -1,6 +1,6 @@
 /* The CPUs that this process may use, or those of another machine, as hwloc sees them. */
-#ifndef HARNESS_TOPOLOGY_H
-#define HARNESS_TOPOLOGY_H
+#ifndef HARNESS_MACHINE_TOPOLOGY_H
+#define HARNESS_MACHINE_TOPOLOGY_H
 
 #include <glib.h>
 #include <json.h>

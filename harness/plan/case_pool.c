@@ -1,7 +1,7 @@
-#include "harness/entry.h"
+#include "harness/plan/case_pool.h"
 
-#include "harness/value.h"
-#include "results/result_set.h"
+#include "harness/plan/value.h"
+#include "results/model/result_set.h"
 
 #include <math.h>
 #include <string.h>

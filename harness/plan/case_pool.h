@@ -1,8 +1,8 @@
 /* One pool on one case: its keys resolved, and whether it can run. */
-#ifndef HARNESS_ENTRY_H
-#define HARNESS_ENTRY_H
+#ifndef HARNESS_PLAN_CASE_POOL_H
+#define HARNESS_PLAN_CASE_POOL_H
 
-#include "harness/choice.h"
+#include "harness/plan/resolve.h"
 
 #include <json.h>
 

@@ -1,7 +1,7 @@
-#include "harness/plan.h"
+#include "harness/plan/plan.h"
 
-#include "harness/value.h"
-#include "results/error.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
 
 #include <stdio.h>
 #include <string.h>

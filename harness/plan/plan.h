@@ -1,11 +1,11 @@
 /* A suite and the command line, expanded into cases. Everything that can be refused is refused
  * here, before any trial runs. */
-#ifndef HARNESS_PLAN_H
-#define HARNESS_PLAN_H
+#ifndef HARNESS_PLAN_PLAN_H
+#define HARNESS_PLAN_PLAN_H
 
-#include "harness/entry.h"
-#include "harness/placement.h"
-#include "harness/suite.h"
+#include "harness/plan/case_pool.h"
+#include "harness/machine/placement.h"
+#include "harness/plan/suite.h"
 
 enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };
 

@@ -1,9 +1,9 @@
-#include "harness/choice.h"
+#include "harness/plan/resolve.h"
 
-#include "harness/command.h"
-#include "harness/placement.h"
-#include "harness/value.h"
-#include "results/error.h"
+#include "harness/cli/command.h"
+#include "harness/machine/placement.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Specs and sweeps, checked against the registries and their key tables. */
-#ifndef HARNESS_CHOICE_H
-#define HARNESS_CHOICE_H
+#ifndef HARNESS_PLAN_RESOLVE_H
+#define HARNESS_PLAN_RESOLVE_H
 
-#include "harness/catalog.h"
-#include "workloads/workload.h"
+#include "harness/catalog/catalog.h"
+#include "workloads/runtime/workload.h"
 
 /* The keys of a pool's spec that the harness acts on itself. */
 struct pool_options {

@@ -1,8 +1,8 @@
-#include "harness/section.h"
+#include "harness/plan/section.h"
 
-#include "harness/command.h"
-#include "harness/value.h"
-#include "results/error.h"
+#include "harness/cli/command.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* One experiment, as a section of a suite or the command line gives it. */
-#ifndef HARNESS_SECTION_H
-#define HARNESS_SECTION_H
+#ifndef HARNESS_PLAN_SECTION_H
+#define HARNESS_PLAN_SECTION_H
 
-#include "harness/choice.h"
+#include "harness/plan/resolve.h"
 
 enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
 

@@ -1,6 +1,6 @@
-#include "harness/spec.h"
+#include "harness/plan/spec.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <string.h>
 

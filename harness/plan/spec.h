@@ -1,7 +1,7 @@
 /* The syntax of specs (NAME:key=value,...) and sweeps (KEY=V1,V2,...). What the names and values
  * mean is for choice.h. */
-#ifndef HARNESS_SPEC_H
-#define HARNESS_SPEC_H
+#ifndef HARNESS_PLAN_SPEC_H
+#define HARNESS_PLAN_SPEC_H
 
 #include <glib.h>
 #include <stdbool.h>

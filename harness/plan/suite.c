@@ -1,7 +1,7 @@
-#include "harness/suite.h"
+#include "harness/plan/suite.h"
 
-#include "harness/command.h"
-#include "results/error.h"
+#include "harness/cli/command.h"
+#include "results/base/error.h"
 
 #include <errno.h>
 #include <ini.h>

@@ -1,8 +1,8 @@
 /* A suite: an INI file of experiments, shipped or the user's own. */
-#ifndef HARNESS_SUITE_H
-#define HARNESS_SUITE_H
+#ifndef HARNESS_PLAN_SUITE_H
+#define HARNESS_PLAN_SUITE_H
 
-#include "harness/section.h"
+#include "harness/plan/section.h"
 
 struct suite {
     struct section *shared; /* [suite]: what every section has unless it says otherwise. */

@@ -1,9 +1,9 @@
-#include "harness/value.h"
+#include "harness/plan/value.h"
 
-#include "harness/command.h"
-#include "harness/distribution_text.h"
-#include "results/error.h"
-#include "results/units.h"
+#include "harness/cli/command.h"
+#include "workloads/tasks/distribution_text.h"
+#include "results/base/error.h"
+#include "results/base/units.h"
 
 #include <math.h>
 #include <stdint.h>

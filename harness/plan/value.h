@@ -1,6 +1,6 @@
 /* The text of a key's value, read into its field. */
-#ifndef HARNESS_VALUE_H
-#define HARNESS_VALUE_H
+#ifndef HARNESS_PLAN_VALUE_H
+#define HARNESS_PLAN_VALUE_H
 
 #include "pools/key.h"
 

@@ -1,9 +1,9 @@
-#include "harness/child.h"
+#include "harness/process/child.h"
 
-#include "results/error.h"
-#include "results/json_fields.h"
-#include "results/units.h"
-#include "workloads/timing.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "results/base/units.h"
+#include "workloads/runtime/timing.h"
 
 #include <errno.h>
 #include <fcntl.h>

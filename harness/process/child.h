@@ -1,10 +1,10 @@
 /* Runs a hidden command of this program in a fresh process, with a deadline. The request goes in
  * as bytes and the reply comes back as JSON. */
-#ifndef HARNESS_CHILD_H
-#define HARNESS_CHILD_H
+#ifndef HARNESS_PROCESS_CHILD_H
+#define HARNESS_PROCESS_CHILD_H
 
-#include "harness/command.h"
-#include "harness/thread_limit.h"
+#include "harness/cli/command.h"
+#include "harness/machine/thread_limit.h"
 
 #include <json.h>
 

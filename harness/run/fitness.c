@@ -1,8 +1,8 @@
-#include "harness/fitness.h"
+#include "harness/run/fitness.h"
 
-#include "results/derived.h"
-#include "results/json_fields.h"
-#include "results/text.h"
+#include "results/stats/derived.h"
+#include "results/base/json_fields.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Whether this machine and this run are fit to measure with: the readings, and a warning with the
  * cure for each that is not. docs/fitness.md has the thresholds. */
-#ifndef HARNESS_FITNESS_H
-#define HARNESS_FITNESS_H
+#ifndef HARNESS_RUN_FITNESS_H
+#define HARNESS_RUN_FITNESS_H
 
-#include "harness/conditions.h"
-#include "harness/plan.h"
+#include "harness/machine/conditions.h"
+#include "harness/plan/plan.h"
 
 struct fitness;
 

@@ -1,4 +1,4 @@
-#include "harness/known_answers.h"
+#include "harness/run/known_answers.h"
 
 #include <math.h>
 

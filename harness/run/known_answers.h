@@ -1,8 +1,8 @@
 /* Runs whose results are known beforehand, by which `selftest` checks the instrument. */
-#ifndef HARNESS_KNOWN_ANSWERS_H
-#define HARNESS_KNOWN_ANSWERS_H
+#ifndef HARNESS_RUN_KNOWN_ANSWERS_H
+#define HARNESS_RUN_KNOWN_ANSWERS_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 struct known_answer {
     const char *name;

@@ -1,10 +1,10 @@
-#include "harness/launch.h"
+#include "harness/run/launch.h"
 
-#include "harness/child.h"
-#include "harness/schedule.h"
-#include "harness/trial.h"
-#include "results/json_fields.h"
-#include "workloads/timing.h"
+#include "harness/process/child.h"
+#include "harness/run/order.h"
+#include "harness/trial/trial.h"
+#include "results/base/json_fields.h"
+#include "workloads/runtime/timing.h"
 
 static void seat(int *seats, int count, const GArray *cpus)
 {

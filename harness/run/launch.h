@@ -1,8 +1,8 @@
 /* Starts the process of one trial and waits for its reply. */
-#ifndef HARNESS_LAUNCH_H
-#define HARNESS_LAUNCH_H
+#ifndef HARNESS_RUN_LAUNCH_H
+#define HARNESS_RUN_LAUNCH_H
 
-#include "harness/record.h"
+#include "harness/run/record.h"
 
 /* trial_run's reply, with the trial's overhead added to its row; or NULL, as from child_run. */
 json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,

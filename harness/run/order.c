@@ -1,11 +1,11 @@
-#include "harness/schedule.h"
+#include "harness/run/order.h"
 
-#include "harness/progress.h"
-#include "harness/trial.h"
-#include "results/error.h"
-#include "results/journal.h"
-#include "results/units.h"
-#include "workloads/job.h"
+#include "harness/run/progress.h"
+#include "harness/trial/trial.h"
+#include "results/base/error.h"
+#include "results/file/journal.h"
+#include "results/base/units.h"
+#include "workloads/runtime/job.h"
 
 #include <math.h>
 #include <string.h>

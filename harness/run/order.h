@@ -1,8 +1,8 @@
 /* The order of the trials in a round, their seeds, and how long they should take. */
-#ifndef HARNESS_SCHEDULE_H
-#define HARNESS_SCHEDULE_H
+#ifndef HARNESS_RUN_ORDER_H
+#define HARNESS_RUN_ORDER_H
 
-#include "harness/plan.h"
+#include "harness/plan/plan.h"
 
 #include <stdio.h>
 

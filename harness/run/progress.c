@@ -1,6 +1,6 @@
-#include "harness/progress.h"
+#include "harness/run/progress.h"
 
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 #include <math.h>
 #include <stdio.h>

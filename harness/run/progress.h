@@ -1,6 +1,6 @@
 /* Progress on standard error: a bar on a terminal, plain lines elsewhere. */
-#ifndef HARNESS_PROGRESS_H
-#define HARNESS_PROGRESS_H
+#ifndef HARNESS_RUN_PROGRESS_H
+#define HARNESS_RUN_PROGRESS_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
-#include "harness/record.h"
+#include "harness/run/record.h"
 
-#include "harness/shim.h"
-#include "harness/value.h"
-#include "results/json_fields.h"
-#include "results/result_set.h"
+#include "harness/trial/gbench.h"
+#include "harness/plan/value.h"
+#include "results/base/json_fields.h"
+#include "results/model/result_set.h"
 
 #include <errno.h>
 #include <stdlib.h>

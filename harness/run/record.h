@@ -1,8 +1,8 @@
 /* The result file's context, rows and failures, as docs/result-file.md lays them out. */
-#ifndef HARNESS_RECORD_H
-#define HARNESS_RECORD_H
+#ifndef HARNESS_RUN_RECORD_H
+#define HARNESS_RUN_RECORD_H
 
-#include "harness/goal.h"
+#include "harness/run/stopping.h"
 
 /* What every trial of a run shares. */
 struct run_basis {

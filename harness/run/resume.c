@@ -1,8 +1,8 @@
-#include "harness/resume.h"
+#include "harness/run/resume.h"
 
-#include "results/error.h"
-#include "results/json_fields.h"
-#include "results/result_set.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "results/model/result_set.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Decides whether a run on disk may be continued. */
-#ifndef HARNESS_RESUME_H
-#define HARNESS_RESUME_H
+#ifndef HARNESS_RUN_RESUME_H
+#define HARNESS_RUN_RESUME_H
 
-#include "harness/record.h"
-#include "results/result_set.h"
+#include "harness/run/record.h"
+#include "results/model/result_set.h"
 
 enum resume_state {
     RESUME_NOTHING, /* The run died before it saved anything, or never began. */

@@ -1,15 +1,15 @@
-#include "harness/runner.h"
+#include "harness/run/runner.h"
 
-#include "harness/child.h"
-#include "harness/core_latency.h"
-#include "harness/fitness.h"
-#include "harness/launch.h"
-#include "harness/progress.h"
-#include "harness/schedule.h"
-#include "results/json_fields.h"
-#include "results/result_set.h"
-#include "results/result_writer.h"
-#include "workloads/timing.h"
+#include "harness/process/child.h"
+#include "harness/machine/core_latency.h"
+#include "harness/run/fitness.h"
+#include "harness/run/launch.h"
+#include "harness/run/progress.h"
+#include "harness/run/order.h"
+#include "results/base/json_fields.h"
+#include "results/model/result_set.h"
+#include "results/file/writer.h"
+#include "workloads/runtime/timing.h"
 
 struct runner {
     struct plan *plan;

@@ -1,9 +1,9 @@
 /* Runs a plan, round by round, into a result file. */
-#ifndef HARNESS_RUNNER_H
-#define HARNESS_RUNNER_H
+#ifndef HARNESS_RUN_RUNNER_H
+#define HARNESS_RUN_RUNNER_H
 
-#include "harness/command.h"
-#include "harness/record.h"
+#include "harness/cli/command.h"
+#include "harness/run/record.h"
 
 struct runner_output {
     const char *path;

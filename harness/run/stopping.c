@@ -1,8 +1,8 @@
-#include "harness/goal.h"
+#include "harness/run/stopping.h"
 
-#include "harness/schedule.h"
-#include "harness/value.h"
-#include "results/verdict.h"
+#include "harness/run/order.h"
+#include "harness/plan/value.h"
+#include "results/stats/verdict.h"
 
 #include <math.h>
 

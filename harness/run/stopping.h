@@ -1,8 +1,8 @@
 /* --precision and --budget: which cases get more rounds than their first. */
-#ifndef HARNESS_GOAL_H
-#define HARNESS_GOAL_H
+#ifndef HARNESS_RUN_STOPPING_H
+#define HARNESS_RUN_STOPPING_H
 
-#include "harness/plan.h"
+#include "harness/plan/plan.h"
 
 /* 0 stands for "not given". */
 struct goal {

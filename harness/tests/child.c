@@ -1,5 +1,5 @@
 /* The deadline. This program is its own child, since child_run starts the running executable. */
-#include "harness/child.h"
+#include "harness/process/child.h"
 #include "harness/tests/program.h"
 
 #include <signal.h>

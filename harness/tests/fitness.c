@@ -1,6 +1,6 @@
 /* The machine's readings, from made-up kernel files, and the warnings that they lead to. */
-#include "harness/fitness.h"
-#include "harness/core_latency.h"
+#include "harness/run/fitness.h"
+#include "harness/machine/core_latency.h"
 #include "harness/tests/program.h"
 
 #include <unistd.h>

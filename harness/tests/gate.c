@@ -1,7 +1,7 @@
 /* What may pass --fail-on and what may be called a win, through the real program. */
 #include "harness/tests/program.h"
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 #include <glib/gstdio.h>
 

@@ -1,6 +1,6 @@
 /* A run's file is its own, holds only its trials, and can be read again. */
 #include "harness/tests/program.h"
-#include "results/journal.h"
+#include "results/file/journal.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 /* Each peer that this build has runs the workloads that it promises, placed and counted. One that
  * it lacks says what to install. */
-#include "harness/peers.h"
+#include "harness/catalog/peers.h"
 #include "harness/tests/program.h"
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
 #include <sched.h>
 

@@ -1,4 +1,4 @@
-#include "harness/placement.h"
+#include "harness/machine/placement.h"
 
 #include <glib/gstdio.h>
 #include <hwloc.h>

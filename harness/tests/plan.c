@@ -1,8 +1,8 @@
 /* From text to trials: values, specs, sweeps, suites and the order of a round. */
-#include "harness/distribution_text.h"
-#include "harness/schedule.h"
+#include "workloads/tasks/distribution_text.h"
+#include "harness/run/order.h"
 #include "harness/tests/program.h"
-#include "harness/value.h"
+#include "harness/plan/value.h"
 
 enum { CPUS = 6, SEED = 20240 };
 

@@ -2,7 +2,7 @@
 #ifndef HARNESS_TESTS_PROGRAM_H
 #define HARNESS_TESTS_PROGRAM_H
 
-#include "results/json_fields.h"
+#include "results/base/json_fields.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Each known answer passes a right result and fails a wrong one. The results are made up, since a
  * test may not depend on this machine's speed. */
-#include "harness/known_answers.h"
+#include "harness/run/known_answers.h"
 #include "harness/tests/program.h"
 
 /* Each case has pools a and b. b's time is `time`, against a's 100, in the first `odd` cases. */

@@ -1,4 +1,4 @@
-#include "harness/shim.h"
+#include "harness/trial/gbench.h"
 
 #include <benchmark/benchmark.h>
 

@@ -1,6 +1,6 @@
 /* Google Benchmark, for C. It owns the iteration count, the timing loop and the CPU clock. */
-#ifndef HARNESS_SHIM_H
-#define HARNESS_SHIM_H
+#ifndef HARNESS_TRIAL_GBENCH_H
+#define HARNESS_TRIAL_GBENCH_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "harness/meters.h"
+#include "harness/trial/meters.h"
 
-#include "results/json_fields.h"
+#include "results/base/json_fields.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -1,9 +1,9 @@
 /* What a trial counts besides time: context switches and memory always, and under --explain the
  * pool's own events and the CPU's counters. */
-#ifndef HARNESS_METERS_H
-#define HARNESS_METERS_H
+#ifndef HARNESS_TRIAL_METERS_H
+#define HARNESS_TRIAL_METERS_H
 
-#include "harness/plugin.h"
+#include "harness/catalog/plugin.h"
 #include "pools/counting/events.h"
 
 #include <json.h>

@@ -1,6 +1,6 @@
-#include "harness/census.h"
+#include "harness/trial/threads.h"
 
-#include "harness/child.h"
+#include "harness/process/child.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* Places and counts the threads of a trial. The program defines pthread_create itself, so every
  * pool gets the same treatment without knowing of it. */
-#ifndef HARNESS_CENSUS_H
-#define HARNESS_CENSUS_H
+#ifndef HARNESS_TRIAL_THREADS_H
+#define HARNESS_TRIAL_THREADS_H
 
-#include "harness/placement.h"
+#include "harness/machine/placement.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
-#include "harness/timeline.h"
+#include "harness/trial/timeline.h"
 
-#include "harness/census.h"
-#include "workloads/timing.h"
-#include "workloads/watch.h"
+#include "harness/trial/threads.h"
+#include "workloads/runtime/timing.h"
+#include "workloads/runtime/sampler.h"
 
 enum { MOST_SAMPLES = 400, FIRST_INTERVAL_NS = 500000 };
 

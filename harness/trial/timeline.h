@@ -1,6 +1,6 @@
 /* Samples a watched pool through the timed part of a trial. */
-#ifndef HARNESS_TIMELINE_H
-#define HARNESS_TIMELINE_H
+#ifndef HARNESS_TRIAL_TIMELINE_H
+#define HARNESS_TRIAL_TIMELINE_H
 
 #include <json.h>
 #include <stdint.h>

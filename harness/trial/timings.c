@@ -1,7 +1,7 @@
-#include "harness/timings.h"
+#include "harness/trial/timings.h"
 
-#include "results/json_fields.h"
-#include "workloads/ledger.h"
+#include "results/base/json_fields.h"
+#include "workloads/runtime/ledger.h"
 
 static void put_timing(json_object *row, const char *name, const char *statistic, double ns)
 {

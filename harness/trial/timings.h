@@ -1,8 +1,8 @@
 /* A trial's timed tasks, as a row's keys and histograms. */
-#ifndef HARNESS_TIMINGS_H
-#define HARNESS_TIMINGS_H
+#ifndef HARNESS_TRIAL_TIMINGS_H
+#define HARNESS_TRIAL_TIMINGS_H
 
-#include "workloads/workload.h"
+#include "workloads/runtime/workload.h"
 
 #include <json.h>
 

@@ -1,13 +1,13 @@
-#include "harness/trial.h"
+#include "harness/trial/trial.h"
 
-#include "harness/child.h"
-#include "harness/meters.h"
-#include "harness/shim.h"
-#include "harness/timeline.h"
-#include "harness/timings.h"
-#include "results/json_fields.h"
-#include "workloads/subtasks.h"
-#include "workloads/watch.h"
+#include "harness/process/child.h"
+#include "harness/trial/meters.h"
+#include "harness/trial/gbench.h"
+#include "harness/trial/timeline.h"
+#include "harness/trial/timings.h"
+#include "results/base/json_fields.h"
+#include "workloads/runtime/subtasks.h"
+#include "workloads/runtime/sampler.h"
 
 #include <math.h>
 #include <sys/prctl.h>

@@ -1,10 +1,10 @@
 /* What happens inside the process of one trial. */
-#ifndef HARNESS_TRIAL_H
-#define HARNESS_TRIAL_H
+#ifndef HARNESS_TRIAL_TRIAL_H
+#define HARNESS_TRIAL_TRIAL_H
 
-#include "harness/catalog.h"
-#include "harness/census.h"
-#include "workloads/workload.h"
+#include "harness/catalog/catalog.h"
+#include "harness/trial/threads.h"
+#include "workloads/runtime/workload.h"
 
 /* Sent as it lies in memory, since both ends are this program. The setting's pointers are not
  * valid on arrival, and the names stand in for them. */

@@ -1,11 +1,11 @@
 #include "harness/tune/answer.h"
 
-#include "harness/run_options.h"
-#include "results/metrics.h"
-#include "results/page.h"
-#include "results/text.h"
-#include "results/tuned.h"
-#include "results/units.h"
+#include "harness/cli/run_options.h"
+#include "results/model/metrics.h"
+#include "results/print/page.h"
+#include "results/base/text.h"
+#include "results/stats/tuned.h"
+#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define HARNESS_TUNE_ANSWER_H
 
 #include "harness/tune/tuning.h"
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* `set` is the search's result file, for the histograms and the reasons of failures; or NULL. */
 void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out);

@@ -1,7 +1,7 @@
 #include "harness/tune/candidates.h"
 
-#include "harness/value.h"
-#include "results/error.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_TUNE_CANDIDATES_H
 #define HARNESS_TUNE_CANDIDATES_H
 
-#include "harness/plan.h"
+#include "harness/plan/plan.h"
 #include "harness/tune/search.h"
 
 struct candidate {

@@ -1,6 +1,6 @@
 #include "harness/tune/length.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #ifndef HARNESS_TUNE_SEARCH_H
 #define HARNESS_TUNE_SEARCH_H
 
-#include "results/evidence.h"
+#include "results/stats/sequential_test.h"
 
 #include <glib.h>
 

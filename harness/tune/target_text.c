@@ -1,9 +1,9 @@
 #include "harness/tune/target_text.h"
 
-#include "harness/command.h"
-#include "harness/value.h"
-#include "results/error.h"
-#include "results/metrics.h"
+#include "harness/cli/command.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
+#include "results/model/metrics.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 #include "harness/tune/tuning.h"
 
-#include "harness/progress.h"
-#include "harness/schedule.h"
+#include "harness/run/progress.h"
+#include "harness/run/order.h"
 #include "harness/tune/length.h"
-#include "results/json_fields.h"
-#include "results/text.h"
-#include "results/units.h"
+#include "results/base/json_fields.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
 
 enum { DEFAULT_ROUNDS = 30 };
 

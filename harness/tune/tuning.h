@@ -2,7 +2,7 @@
 #ifndef HARNESS_TUNE_TUNING_H
 #define HARNESS_TUNE_TUNING_H
 
-#include "harness/runner.h"
+#include "harness/run/runner.h"
 #include "harness/tune/candidates.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "plots/caption.h"
+#include "plots/data/caption.h"
 
-#include "results/derived.h"
-#include "results/differences.h"
+#include "results/stats/derived.h"
+#include "results/explain/differences.h"
 
 #include <math.h>
 #include <string.h>

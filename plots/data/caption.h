@@ -1,9 +1,9 @@
 /* The words that say what a sweep measured, and where. */
-#ifndef PLOTS_CAPTION_H
-#define PLOTS_CAPTION_H
+#ifndef PLOTS_DATA_CAPTION_H
+#define PLOTS_DATA_CAPTION_H
 
-#include "plots/source.h"
-#include "plots/sweep.h"
+#include "plots/data/source.h"
+#include "plots/data/sweep.h"
 
 /* The workload, then a "key=value" for each key. The caller frees them with g_strfreev. */
 GStrv caption_split_case(const char *name);

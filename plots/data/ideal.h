@@ -1,8 +1,8 @@
 /* The ideal queue in figures of latency: what the load alone would make tasks wait. */
-#ifndef PLOTS_IDEAL_H
-#define PLOTS_IDEAL_H
+#ifndef PLOTS_DATA_IDEAL_H
+#define PLOTS_DATA_IDEAL_H
 
-#include "plots/sweep.h"
+#include "plots/data/sweep.h"
 
 /* Adds an empty guide for the ideal queue of the sweep's line of this index. NULL if that line has
  * none, or if it would crowd the chart. */

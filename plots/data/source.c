@@ -1,6 +1,6 @@
-#include "plots/source.h"
+#include "plots/data/source.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 static void free_set(void *set)
 {

@@ -1,9 +1,9 @@
 /* What figures and the report are made from: result files, each with its own comparison. */
-#ifndef PLOTS_SOURCE_H
-#define PLOTS_SOURCE_H
+#ifndef PLOTS_DATA_SOURCE_H
+#define PLOTS_DATA_SOURCE_H
 
-#include "plots/palette.h"
-#include "results/comparison.h"
+#include "plots/draw/palette.h"
+#include "results/stats/comparison.h"
 
 /* One case, as each file has it. */
 struct source_case {

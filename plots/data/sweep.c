@@ -1,8 +1,8 @@
-#include "plots/sweep.h"
+#include "plots/data/sweep.h"
 
-#include "plots/caption.h"
-#include "plots/source.h"
-#include "results/derived.h"
+#include "plots/data/caption.h"
+#include "plots/data/source.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Finds the cases that differ in one key only, and starts a chart from them. */
-#ifndef PLOTS_SWEEP_H
-#define PLOTS_SWEEP_H
+#ifndef PLOTS_DATA_SWEEP_H
+#define PLOTS_DATA_SWEEP_H
 
-#include "plots/chart.h"
+#include "plots/draw/chart.h"
 
 struct sweep_step {
     double x; /* The swept key's value. */

@@ -1,6 +1,6 @@
-#include "plots/canvas.h"
+#include "plots/draw/canvas.h"
 
-#include "plots/text.h"
+#include "plots/draw/text.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* A figure's page as gnuplot commands. It is laid out here, in pixels from its top left corner, and
  * grows to hold its legend and notes. gnuplot's own legend would shrink the plot or cover the data.
  */
-#ifndef PLOTS_CANVAS_H
-#define PLOTS_CANVAS_H
+#ifndef PLOTS_DRAW_CANVAS_H
+#define PLOTS_DRAW_CANVAS_H
 
-#include "plots/scale.h"
+#include "plots/draw/scale.h"
 
 struct paper {
     int width, margin;

@@ -1,6 +1,6 @@
-#include "plots/chart.h"
+#include "plots/draw/chart.h"
 
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <math.h>
 

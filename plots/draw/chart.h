@@ -1,11 +1,11 @@
 /* What a figure shows, apart from how it is drawn. Unless it is given another form, it is curves in
  * panels over a shared x axis. */
-#ifndef PLOTS_CHART_H
-#define PLOTS_CHART_H
+#ifndef PLOTS_DRAW_CHART_H
+#define PLOTS_DRAW_CHART_H
 
-#include "plots/palette.h"
-#include "results/metrics.h"
-#include "results/result_set.h"
+#include "plots/draw/palette.h"
+#include "results/model/metrics.h"
+#include "results/model/result_set.h"
 
 enum { CHART_MAX_PANELS = 5 };
 

@@ -1,7 +1,7 @@
-#include "plots/files.h"
+#include "plots/draw/files.h"
 
-#include "plots/folder.h"
-#include "results/error.h"
+#include "plots/draw/folder.h"
+#include "results/base/error.h"
 
 /* An image in another format stays as long as the numbers that it shows do. */
 static bool is_stale(const char *name, GHashTable *unchanged, const void *kinds)

@@ -1,8 +1,8 @@
 /* The files of a figure: its image, script, data and caption. */
-#ifndef PLOTS_FILES_H
-#define PLOTS_FILES_H
+#ifndef PLOTS_DRAW_FILES_H
+#define PLOTS_DRAW_FILES_H
 
-#include "plots/gnuplot.h"
+#include "plots/draw/gnuplot.h"
 
 /* Writes each chart's files, as folder_write does, and removes what is left of earlier figures of
  * these kinds (NULL for all). If gnuplot is missing or fails, that is an error, but the scripts and

@@ -1,6 +1,6 @@
-#include "plots/folder.h"
+#include "plots/draw/folder.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* Writes into a folder that may also hold the user's own files. A list of checksums in the folder
  * tells which files poolbench wrote, and whether they have been changed since. */
-#ifndef PLOTS_FOLDER_H
-#define PLOTS_FOLDER_H
+#ifndef PLOTS_DRAW_FOLDER_H
+#define PLOTS_DRAW_FOLDER_H
 
 #include <glib.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
-#include "plots/gnuplot.h"
+#include "plots/draw/gnuplot.h"
 
-#include "plots/canvas.h"
-#include "results/error.h"
+#include "plots/draw/canvas.h"
+#include "results/base/error.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>

@@ -1,8 +1,8 @@
 /* Turns a chart into a gnuplot script, and runs it. */
-#ifndef PLOTS_GNUPLOT_H
-#define PLOTS_GNUPLOT_H
+#ifndef PLOTS_DRAW_GNUPLOT_H
+#define PLOTS_DRAW_GNUPLOT_H
 
-#include "plots/chart.h"
+#include "plots/draw/chart.h"
 
 enum image_format { IMAGE_SVG, IMAGE_PNG, IMAGE_PDF };
 /* The file extensions, indexed by format and ending with NULL. */

@@ -1,6 +1,6 @@
-#include "plots/palette.h"
+#include "plots/draw/palette.h"
 
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>

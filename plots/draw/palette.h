@@ -1,6 +1,6 @@
 /* The colour and the marker of each pool. */
-#ifndef PLOTS_PALETTE_H
-#define PLOTS_PALETTE_H
+#ifndef PLOTS_DRAW_PALETTE_H
+#define PLOTS_DRAW_PALETTE_H
 
 #include <glib.h>
 

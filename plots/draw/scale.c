@@ -1,7 +1,7 @@
-#include "plots/scale.h"
+#include "plots/draw/scale.h"
 
-#include "plots/text.h"
-#include "results/units.h"
+#include "plots/draw/text.h"
+#include "results/base/units.h"
 
 #include <math.h>
 

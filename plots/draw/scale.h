@@ -1,8 +1,8 @@
 /* The range and the tics of an axis, chosen to fit a chart's data. */
-#ifndef PLOTS_SCALE_H
-#define PLOTS_SCALE_H
+#ifndef PLOTS_DRAW_SCALE_H
+#define PLOTS_DRAW_SCALE_H
 
-#include "plots/chart.h"
+#include "plots/draw/chart.h"
 
 struct scale {
     bool log;

@@ -1,6 +1,6 @@
-#include "plots/text.h"
+#include "plots/draw/text.h"
 
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Any text, made safe and made to fit in a figure. */
-#ifndef PLOTS_TEXT_H
-#define PLOTS_TEXT_H
+#ifndef PLOTS_DRAW_TEXT_H
+#define PLOTS_DRAW_TEXT_H
 
 #include <glib.h>
 

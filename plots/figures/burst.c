@@ -1,7 +1,7 @@
 /* What it costs when the gap between bursts outlasts the workers' keep-alive. */
-#include "plots/figure.h"
-#include "plots/scale.h"
-#include "results/derived.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/scale.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 

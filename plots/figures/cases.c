@@ -1,8 +1,8 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "plots/forms/rows.h"
-#include "plots/wording.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/forms/rows.h"
+#include "results/print/wording.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* What the pools did differently, in the case of each workload where a difference is largest. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "plots/forms/rows.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/forms/rows.h"
 
 #include <math.h>
 

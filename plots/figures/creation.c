@@ -1,7 +1,7 @@
 /* A new thread for each task against the pools, and the task size at which it stops mattering. */
-#include "plots/figure.h"
-#include "plots/scale.h"
-#include "results/derived.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/scale.h"
+#include "results/stats/derived.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* How large a task must be before the pool's own cost stops mattering. */
-#include "plots/figure.h"
-#include "results/derived.h"
+#include "plots/figures/figure.h"
+#include "results/stats/derived.h"
 
 /* Pools may have had different numbers of CPUs, so the legend gives each one's. */
 static void label_with_cpus(struct curve *curve, const struct sweep_line *line)

@@ -1,4 +1,4 @@
-#include "plots/figure.h"
+#include "plots/figures/figure.h"
 
 /* Each is defined in figures/. */
 #define FIGURES(FIGURE)                 \

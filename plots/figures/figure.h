@@ -1,9 +1,9 @@
 /* A kind of figure, and the registry of them. */
-#ifndef PLOTS_FIGURE_H
-#define PLOTS_FIGURE_H
+#ifndef PLOTS_FIGURES_FIGURE_H
+#define PLOTS_FIGURES_FIGURE_H
 
-#include "plots/source.h"
-#include "plots/sweep.h"
+#include "plots/data/source.h"
+#include "plots/data/sweep.h"
 
 enum { FIGURE_MAX_QUERIES = 4 };
 

@@ -1,8 +1,8 @@
 /* The headline metric over a sweep of two keys. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "plots/forms/grid.h"
-#include "plots/wording.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "plots/draw/forms/grid.h"
+#include "results/print/wording.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Where latency takes off as the load grows, or as workers are taken away: four figures that differ
  * only in the swept key. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "plots/ideal.h"
-#include "results/derived.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "plots/data/ideal.h"
+#include "results/stats/derived.h"
 
 static const struct {
     const char *title, *metric, *ideal;

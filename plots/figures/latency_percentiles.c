@@ -1,8 +1,8 @@
 /* The distribution of latency in one case, with its tail spread out. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "plots/ideal.h"
-#include "results/derived.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "plots/data/ideal.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Operations per second as threads are added: three figures that differ only in their words. */
-#include "plots/figure.h"
-#include "results/derived.h"
+#include "plots/figures/figure.h"
+#include "results/stats/derived.h"
 
 static struct summary rate(const struct result_set *set, const struct result_series *series)
 {

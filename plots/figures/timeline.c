@@ -1,7 +1,7 @@
 /* What happened through one trial of each pool of a case, on one time axis. */
-#include "plots/caption.h"
-#include "plots/figure.h"
-#include "results/json_fields.h"
+#include "plots/data/caption.h"
+#include "plots/figures/figure.h"
+#include "results/base/json_fields.h"
 
 static const struct {
     const char *column;

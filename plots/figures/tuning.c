@@ -1,11 +1,11 @@
 /* What each configuration of a search costs, and what it buys. */
 #include "plots/figures/tuning.h"
 
-#include "plots/caption.h"
-#include "results/derived.h"
-#include "results/json_fields.h"
-#include "results/metrics.h"
-#include "results/tuned.h"
+#include "plots/data/caption.h"
+#include "results/stats/derived.h"
+#include "results/base/json_fields.h"
+#include "results/model/metrics.h"
+#include "results/stats/tuned.h"
 
 #include <string.h>
 

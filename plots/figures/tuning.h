@@ -2,7 +2,7 @@
 #ifndef PLOTS_FIGURES_TUNING_H
 #define PLOTS_FIGURES_TUNING_H
 
-#include "plots/figure.h"
+#include "plots/figures/figure.h"
 
 extern const struct figure figure_tuning;
 

@@ -1,7 +1,7 @@
 /* What a reader needs to judge the results, and to repeat them. */
 #include "plots/report/parts.h"
-#include "results/derived.h"
-#include "results/differences.h"
+#include "results/stats/derived.h"
+#include "results/explain/differences.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "plots/report/html.h"
 
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <string.h>
 

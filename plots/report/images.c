@@ -1,8 +1,8 @@
 /* The report's figures. Each is an image of its own, so nothing in one can touch the page. */
-#include "plots/gnuplot.h"
+#include "plots/draw/gnuplot.h"
 #include "plots/report/parts.h"
 #include "plots/report/svg.h"
-#include "results/error.h"
+#include "results/base/error.h"
 
 /* Of one figure in one section, so many charts are shown. The rest fold away, and have no second
  * image for phones. They are left out once they have taken their share of the page's size. */

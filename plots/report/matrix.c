@@ -1,6 +1,6 @@
 /* Pools against cases, coloured by verdict. */
 #include "plots/report/parts.h"
-#include "plots/wording.h"
+#include "results/print/wording.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef PLOTS_REPORT_PARTS_H
 #define PLOTS_REPORT_PARTS_H
 
-#include "plots/figure.h"
+#include "plots/figures/figure.h"
 #include "plots/report/html.h"
 
 struct report {

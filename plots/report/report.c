@@ -1,9 +1,9 @@
 #include "plots/report/report.h"
 
 #include "plots/report/parts.h"
-#include "results/differences.h"
-#include "results/findings.h"
-#include "results/remarks.h"
+#include "results/explain/differences.h"
+#include "results/explain/summary.h"
+#include "results/explain/pitfalls.h"
 
 /* Made from style.css by the build. */
 extern const char report_style[];

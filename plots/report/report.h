@@ -2,7 +2,7 @@
 #ifndef PLOTS_REPORT_REPORT_H
 #define PLOTS_REPORT_REPORT_H
 
-#include "plots/source.h"
+#include "plots/data/source.h"
 
 /* The HTML, which the caller frees. If figures could not be drawn, the page says so, and *missing
  * is set to the reason. */

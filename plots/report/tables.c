@@ -1,6 +1,6 @@
 /* The report's tables. Every figure in them is the comparison's own. */
 #include "plots/report/parts.h"
-#include "plots/wording.h"
+#include "results/print/wording.h"
 
 /* The case's metric in the pool's ideal queue, or "". */
 static char *format_ideal(const struct source_entry *entry)

@@ -1,6 +1,6 @@
 #include "plots/tests/made_up.h"
 
-#include "plots/gnuplot.h"
+#include "plots/draw/gnuplot.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PLOTS_TESTS_MADE_UP_H
 #define PLOTS_TESTS_MADE_UP_H
 
-#include "plots/figure.h"
+#include "plots/figures/figure.h"
 
 /* Further keys of the next file's context.poolbench, each followed by a comma; and its failures. */
 extern GString *context, *failures;

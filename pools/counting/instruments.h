@@ -3,7 +3,7 @@
 #define POOLS_COUNTING_INSTRUMENTS_H
 
 #include "pools/counting/events.h"
-#include "pools/platform.h"
+#include "pools/sync/platform.h"
 
 void count_event(enum pool_event event);
 void count_lock(int role, bool contended);

@@ -1,8 +1,8 @@
 /* The registry of designs, and what they all need. */
-#ifndef POOLS_DESIGNS_H
-#define POOLS_DESIGNS_H
+#ifndef POOLS_DESIGNS_DESIGNS_H
+#define POOLS_DESIGNS_DESIGNS_H
 
-#include "pools/task.h"
+#include "pools/executor/task.h"
 
 #define POOL_DESIGNS(DESIGN) \
     DESIGN(pool_jdk6)        \

@@ -1,6 +1,6 @@
 /* No pool at all: the submitter runs the task. What it costs is the cost of measuring. */
-#include "pools/designs.h"
-#include "pools/platform.h"
+#include "pools/designs/designs.h"
+#include "pools/sync/platform.h"
 
 #include <errno.h>
 

@@ -16,8 +16,8 @@
  *
  * state and size are sequentially consistent: execute offers and then reads them, while shutdown
  * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
-#include "pools/admission.h"
-#include "pools/future_base.h"
+#include "pools/executor/admission.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 

@@ -16,8 +16,8 @@
  *
  * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
  * worker write it and then inspect the queue. One of the two must see the other. */
-#include "pools/admission.h"
-#include "pools/future_base.h"
+#include "pools/executor/admission.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 

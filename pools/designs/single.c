@@ -6,8 +6,8 @@
  * worker with the same defect; once cured, the worker goes on.
  *
  * Lock order: lock, then the queue's locks. */
-#include "pools/designs.h"
-#include "pools/failure.h"
+#include "pools/designs/designs.h"
+#include "pools/executor/failure.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/crew.h"
 

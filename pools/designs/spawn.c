@@ -1,5 +1,5 @@
 /* A new thread for each task: the cost that a pool exists to avoid. */
-#include "pools/designs.h"
+#include "pools/designs/designs.h"
 #include "pools/sync/crew.h"
 
 #include <errno.h>

@@ -10,10 +10,10 @@
  * admission holds for it too. Submitters take turns at the bell. It rings when a full queue gains
  * room, a consumer joins the hand-off queue, a worker leaves or fails to start, max changes, and
  * the pool is shut down. */
-#ifndef POOLS_ADMISSION_H
-#define POOLS_ADMISSION_H
+#ifndef POOLS_EXECUTOR_ADMISSION_H
+#define POOLS_EXECUTOR_ADMISSION_H
 
-#include "pools/executor_base.h"
+#include "pools/executor/executor_base.h"
 
 static inline bool admission_is_refusal(int status)
 {

@@ -1,5 +1,5 @@
 /* What the executors share: creation, the worker set, the run state and the counters. */
-#include "pools/admission.h"
+#include "pools/executor/admission.h"
 #include "pools/future.h"
 
 #include <errno.h>

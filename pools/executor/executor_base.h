@@ -1,11 +1,11 @@
 /* What JDK 1.6, JDK 1.8 and steal have in common: the settings, the queue, the main lock and what
  * it guards, and the rejection policies. Each design embeds these and adds its run state and run
  * lock. */
-#ifndef POOLS_EXECUTOR_BASE_H
-#define POOLS_EXECUTOR_BASE_H
+#ifndef POOLS_EXECUTOR_EXECUTOR_BASE_H
+#define POOLS_EXECUTOR_EXECUTOR_BASE_H
 
-#include "pools/designs.h"
-#include "pools/failure.h"
+#include "pools/designs/designs.h"
+#include "pools/executor/failure.h"
 #include "pools/hooks.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/crew.h"

@@ -1,6 +1,6 @@
 /* Where executor_task_fail writes. Whoever calls a task names the place, like a Java catch. */
-#ifndef POOLS_FAILURE_H
-#define POOLS_FAILURE_H
+#ifndef POOLS_EXECUTOR_FAILURE_H
+#define POOLS_EXECUTOR_FAILURE_H
 
 #include "pools/executor.h"
 #include "pools/sync/parker.h"

@@ -1,6 +1,6 @@
 /* Submitting, and the part of a future that does not depend on the design. */
-#include "pools/executor_base.h"
-#include "pools/future_base.h"
+#include "pools/executor/executor_base.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 #include <string.h>

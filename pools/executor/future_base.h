@@ -1,11 +1,11 @@
 /* What the futures of JDK 1.6 and 1.8 have in common: the task, its outcome and the references.
  * Each design embeds this and adds its state word, its runner and its waiters. */
-#ifndef POOLS_FUTURE_BASE_H
-#define POOLS_FUTURE_BASE_H
+#ifndef POOLS_EXECUTOR_FUTURE_BASE_H
+#define POOLS_EXECUTOR_FUTURE_BASE_H
 
-#include "pools/failure.h"
+#include "pools/executor/failure.h"
 #include "pools/future.h"
-#include "pools/task.h"
+#include "pools/executor/task.h"
 
 struct future_outcome {
     void *value;

@@ -1,5 +1,5 @@
 /* Every call into a user's factory, hooks and handler, and the stock rejection policies. */
-#include "pools/admission.h"
+#include "pools/executor/admission.h"
 #include "pools/future.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 /* invokeAll and invokeAny, which both JDKs build on submit in the same way. */
 #include "pools/invoke.h"
 
-#include "pools/executor_base.h"
-#include "pools/future_base.h"
+#include "pools/executor/executor_base.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 

@@ -1,5 +1,5 @@
 /* The setters' checks, which the JDK designs share. What a change does to the workers is theirs. */
-#include "pools/admission.h"
+#include "pools/executor/admission.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-# Each peer is a plug-in, built if its pool is found. harness/peers.c lists them.
+# Each peer is a plug-in, built if its pool is found. harness/catalog/peers.c lists them.
 add_custom_target(peers)
 # Sanitizers cannot see the locking inside libraries that were built without them.
 if(POOLBENCH_SANITIZE)

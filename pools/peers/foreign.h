@@ -8,7 +8,7 @@
 
 #include "pools/pool.h"
 
-/* What workloads/ledger.h does, for a task that cannot call it. */
+/* What workloads/runtime/ledger.h does, for a task that cannot call it. */
 struct foreign_books {
     void *(*own_tally)(void);
     void (*ring)(void *tally);
@@ -22,7 +22,7 @@ struct foreign_tasks {
     struct key_distribution work, sleep;
     double steps_per_ns;
     uint64_t seed;
-    int depth; /* Each task is the root of a tree this deep, numbered as in workloads/fanout.c. */
+    int depth; /* Each task is the root of a tree this deep, numbered as in workloads/kinds/fanout.c. */
 };
 
 struct foreign_series {

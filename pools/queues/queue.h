@@ -5,7 +5,7 @@
 
 #include "pools/sync/bell.h"
 #include "pools/sync/lock.h"
-#include "pools/task.h"
+#include "pools/executor/task.h"
 
 typedef void (*queue_sink_fn)(void *context, pool_task_fn task, void *arg);
 typedef bool (*queue_filter_fn)(void *context, struct pool_task task);

@@ -8,7 +8,7 @@
 #define POOLS_SYNC_PARKER_H
 
 #include "pools/executor.h"
-#include "pools/platform.h"
+#include "pools/sync/platform.h"
 
 #include <errno.h>
 

@@ -1,8 +1,8 @@
 /* All that the pools ask of the system: atomics, futexes, the clock, threads and memory. Nothing
  * else in the library reaches these directly, so replacing this header runs the same source under
  * another scheduler, clock or allocator. */
-#ifndef POOLS_PLATFORM_H
-#define POOLS_PLATFORM_H
+#ifndef POOLS_SYNC_PLATFORM_H
+#define POOLS_SYNC_PLATFORM_H
 
 #include <linux/futex.h>
 #include <pthread.h>

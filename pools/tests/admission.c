@@ -1,5 +1,5 @@
 /* reject=block and grow=threads-first on real threads. The explorer has their races. */
-#include "pools/executor_base.h"
+#include "pools/executor/executor_base.h"
 #include "pools/tests/probe.h"
 
 struct submitter {

@@ -2,7 +2,7 @@
  *
  * A round is the life of one pool. Each task has a ticket, which whoever settles its fate stamps.
  * The seed fixes every choice but not the threads' timing. See docs/scenarios.md. */
-#include "pools/designs.h"
+#include "pools/designs/designs.h"
 #include "pools/future.h"
 #include "pools/hooks.h"
 

@@ -1,5 +1,5 @@
 /* What steal promises beyond pool.h, on real threads and with the real sizes. */
-#include "pools/designs.h"
+#include "pools/designs/designs.h"
 #include "pools/future.h"
 #include "pools/hooks.h"
 #include "pools/tests/support.h"

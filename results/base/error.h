@@ -1,6 +1,6 @@
 /* The one error domain: something that the user gave cannot be used. */
-#ifndef RESULTS_ERROR_H
-#define RESULTS_ERROR_H
+#ifndef RESULTS_BASE_ERROR_H
+#define RESULTS_BASE_ERROR_H
 
 #include <glib.h>
 #include <stdbool.h>

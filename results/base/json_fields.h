@@ -1,7 +1,7 @@
 /* Typed access to JSON fields. A user may have edited the file, so the object that is looked in
  * may be NULL or of any type. */
-#ifndef RESULTS_JSON_FIELDS_H
-#define RESULTS_JSON_FIELDS_H
+#ifndef RESULTS_BASE_JSON_FIELDS_H
+#define RESULTS_BASE_JSON_FIELDS_H
 
 #include <glib.h>
 #include <json.h>

@@ -1,4 +1,4 @@
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <glib.h>
 #include <stdbool.h>

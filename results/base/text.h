@@ -1,6 +1,6 @@
 /* Users' text, made inert for the place where it is shown. Each result is freed with g_free. */
-#ifndef RESULTS_TEXT_H
-#define RESULTS_TEXT_H
+#ifndef RESULTS_BASE_TEXT_H
+#define RESULTS_BASE_TEXT_H
 
 /* Valid UTF-8 on one line, with control and direction characters spelled out, as in \x1b. */
 char *text_for_terminal(const char *text);

@@ -1,4 +1,4 @@
-#include "results/units.h"
+#include "results/base/units.h"
 
 #include <glib.h>
 #include <math.h>

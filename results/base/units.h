@@ -1,6 +1,6 @@
 /* Quantities as a person reads them. Each result is freed with g_free. */
-#ifndef RESULTS_UNITS_H
-#define RESULTS_UNITS_H
+#ifndef RESULTS_BASE_UNITS_H
+#define RESULTS_BASE_UNITS_H
 
 /* Three significant digits: "3.21 ns", "47.0 us", "1.50 s". */
 char *units_duration(double ns);

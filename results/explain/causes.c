@@ -1,8 +1,8 @@
-#include "results/causes.h"
+#include "results/explain/causes.h"
 
-#include "results/json_fields.h"
-#include "results/meanings.h"
-#include "results/units.h"
+#include "results/base/json_fields.h"
+#include "results/stats/meanings.h"
+#include "results/base/units.h"
 
 #include <string.h>
 

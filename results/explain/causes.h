@@ -1,8 +1,8 @@
 /* Why one pool may differ from another: the counts in which they differ most. */
-#ifndef RESULTS_CAUSES_H
-#define RESULTS_CAUSES_H
+#ifndef RESULTS_EXPLAIN_CAUSES_H
+#define RESULTS_EXPLAIN_CAUSES_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 /* Such as "jdk6 takes mainLock 1.0 times per rejection, jdk8 never", or "". Free it with g_free. */
 char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,

@@ -1,6 +1,6 @@
-#include "results/pool_notes.h"
+#include "results/explain/caveats.h"
 
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>

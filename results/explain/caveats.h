@@ -1,8 +1,8 @@
 /* What a reader should know before trusting one pool's figures. */
-#ifndef RESULTS_POOL_NOTES_H
-#define RESULTS_POOL_NOTES_H
+#ifndef RESULTS_EXPLAIN_CAVEATS_H
+#define RESULTS_EXPLAIN_CAVEATS_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 /* For a candidate that has values and no ratio. baseline may be NULL. */
 const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds);

@@ -1,7 +1,7 @@
-#include "results/differences.h"
+#include "results/explain/differences.h"
 
-#include "results/derived.h"
-#include "results/json_fields.h"
+#include "results/stats/derived.h"
+#include "results/base/json_fields.h"
 
 #include <string.h>
 

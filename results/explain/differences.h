@@ -1,8 +1,8 @@
 /* The conditions of a run, and how those of two runs differ. */
-#ifndef RESULTS_DIFFERENCES_H
-#define RESULTS_DIFFERENCES_H
+#ifndef RESULTS_EXPLAIN_DIFFERENCES_H
+#define RESULTS_EXPLAIN_DIFFERENCES_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* One line, to be freed with g_free. */
 char *differences_machine(const struct result_set *set);

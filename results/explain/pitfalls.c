@@ -1,6 +1,6 @@
-#include "results/remarks.h"
+#include "results/explain/pitfalls.h"
 
-#include "results/symptoms.h"
+#include "results/explain/symptoms.h"
 
 enum { MOST_NAMED = 4 };
 

@@ -1,9 +1,9 @@
 /* What the data show about a pool's configuration, with the figures and the key to change.
  * docs/pitfalls.md lists the remarks and their thresholds. */
-#ifndef RESULTS_REMARKS_H
-#define RESULTS_REMARKS_H
+#ifndef RESULTS_EXPLAIN_PITFALLS_H
+#define RESULTS_EXPLAIN_PITFALLS_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 /* One paragraph for each kind of trouble, and none for a healthy run. Of two runs, they describe
  * the new one. The caller unrefs the array. */

@@ -1,6 +1,6 @@
-#include "results/findings.h"
+#include "results/explain/summary.h"
 
-#include "results/units.h"
+#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A comparison in a few plain sentences: who wins where, by how much, and where it is a tie. */
-#ifndef RESULTS_FINDINGS_H
-#define RESULTS_FINDINGS_H
+#ifndef RESULTS_EXPLAIN_SUMMARY_H
+#define RESULTS_EXPLAIN_SUMMARY_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 /* One paragraph for each candidate. The caller unrefs the array. */
 GPtrArray *findings_write(const struct comparison *comparison);

@@ -1,8 +1,8 @@
 /* A figure that a row lacks is NAN, so each test is written to fail on NAN. */
-#include "results/symptoms.h"
+#include "results/explain/symptoms.h"
 
-#include "results/overload.h"
-#include "results/units.h"
+#include "results/stats/overload.h"
+#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The signs of a badly configured pool, each read from one pool's rounds on one case. */
-#ifndef RESULTS_SYMPTOMS_H
-#define RESULTS_SYMPTOMS_H
+#ifndef RESULTS_EXPLAIN_SYMPTOMS_H
+#define RESULTS_EXPLAIN_SYMPTOMS_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 struct sighting {
     double severity; /* Ranks the sightings of one symptom. */

@@ -1,9 +1,9 @@
-#include "results/result_builder.h"
+#include "results/file/builder.h"
 
-#include "results/error.h"
-#include "results/foreign_rows.h"
-#include "results/json_fields.h"
-#include "results/units.h"
+#include "results/base/error.h"
+#include "results/file/gbench_import.h"
+#include "results/base/json_fields.h"
+#include "results/base/units.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* Gathers a result set from the parts of a file, which may come in any order. The parts are
  * borrowed. An error gives the cause alone, since only the reader knows the place. */
-#ifndef RESULTS_RESULT_BUILDER_H
-#define RESULTS_RESULT_BUILDER_H
+#ifndef RESULTS_FILE_BUILDER_H
+#define RESULTS_FILE_BUILDER_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 struct result_builder {
     struct result_set *set;

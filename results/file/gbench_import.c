@@ -1,7 +1,7 @@
-#include "results/foreign_rows.h"
+#include "results/file/gbench_import.h"
 
-#include "results/error.h"
-#include "results/json_fields.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The rows of a file that another program wrote with Google Benchmark, of any version. */
-#ifndef RESULTS_FOREIGN_ROWS_H
-#define RESULTS_FOREIGN_ROWS_H
+#ifndef RESULTS_FILE_GBENCH_IMPORT_H
+#define RESULTS_FILE_GBENCH_IMPORT_H
 
-#include "results/result_builder.h"
+#include "results/file/builder.h"
 
 /* A row that gives no sample leaves its benchmark with a status, so that it is still listed. */
 bool foreign_row_add(struct result_builder *builder, json_object *row, GError **error);

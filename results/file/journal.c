@@ -1,6 +1,6 @@
-#include "results/journal.h"
+#include "results/file/journal.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
 /* The file beside a result file to which a run appends its trials, and which only one run holds. */
-#ifndef RESULTS_JOURNAL_H
-#define RESULTS_JOURNAL_H
+#ifndef RESULTS_FILE_JOURNAL_H
+#define RESULTS_FILE_JOURNAL_H
 
 #include <glib.h>
 #include <stdbool.h>
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 struct journal;
 

@@ -1,9 +1,9 @@
 /* Reads result files and journals. json-c parses one row at a time, and this file walks the two
  * levels above the rows, because the tree of a whole large file would take over a gigabyte. */
-#include "results/error.h"
-#include "results/json_fields.h"
-#include "results/result_builder.h"
-#include "results/text.h"
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "results/file/builder.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <stdio.h>

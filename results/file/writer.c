@@ -1,9 +1,9 @@
-#include "results/result_writer.h"
+#include "results/file/writer.h"
 
-#include "results/error.h"
-#include "results/journal.h"
-#include "results/json_fields.h"
-#include "results/result_builder.h"
+#include "results/base/error.h"
+#include "results/file/journal.h"
+#include "results/base/json_fields.h"
+#include "results/file/builder.h"
 
 #include <string.h>
 #include <unistd.h>

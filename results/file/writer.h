@@ -1,7 +1,7 @@
 /* Writes a result file. Each trial goes at once to PATH.journal, as one line of JSON, so that a
  * run that dies loses nothing; PATH itself is only ever replaced whole. */
-#ifndef RESULTS_RESULT_WRITER_H
-#define RESULTS_RESULT_WRITER_H
+#ifndef RESULTS_FILE_WRITER_H
+#define RESULTS_FILE_WRITER_H
 
 #include <glib.h>
 #include <json.h>

@@ -1,6 +1,6 @@
-#include "results/histogram.h"
+#include "results/model/histogram.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <gio/gio.h>
 #include <math.h>

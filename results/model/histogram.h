@@ -1,7 +1,7 @@
 /* An HDR histogram of durations: 1 ns to 1 hour, three significant digits. Not thread-safe: give
  * each thread its own, and merge them afterwards. */
-#ifndef RESULTS_HISTOGRAM_H
-#define RESULTS_HISTOGRAM_H
+#ifndef RESULTS_MODEL_HISTOGRAM_H
+#define RESULTS_MODEL_HISTOGRAM_H
 
 #include <glib.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "results/metrics.h"
+#include "results/model/metrics.h"
 
-#include "results/units.h"
+#include "results/base/units.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Every numeric key of a row. */
-#ifndef RESULTS_METRICS_H
-#define RESULTS_METRICS_H
+#ifndef RESULTS_MODEL_METRICS_H
+#define RESULTS_MODEL_METRICS_H
 
 #include <stdbool.h>
 

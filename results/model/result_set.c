@@ -1,10 +1,10 @@
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
-#include "results/json_fields.h"
-#include "results/metrics.h"
-#include "results/result_builder.h"
-#include "results/statistics.h"
-#include "results/text.h"
+#include "results/base/json_fields.h"
+#include "results/model/metrics.h"
+#include "results/file/builder.h"
+#include "results/stats/statistics.h"
+#include "results/base/text.h"
 
 static void series_free(struct result_series *series)
 {

@@ -1,9 +1,9 @@
 /* A result file in memory: its rows, grouped by case and pool. */
-#ifndef RESULTS_RESULT_SET_H
-#define RESULTS_RESULT_SET_H
+#ifndef RESULTS_MODEL_RESULT_SET_H
+#define RESULTS_MODEL_RESULT_SET_H
 
-#include "results/histogram.h"
-#include "results/setup.h"
+#include "results/model/histogram.h"
+#include "results/model/setup.h"
 
 #include <glib.h>
 #include <json.h>

@@ -1,6 +1,6 @@
-#include "results/setup.h"
+#include "results/model/setup.h"
 
-#include "results/json_fields.h"
+#include "results/base/json_fields.h"
 
 enum { MOST_CPUS = 1024 };
 

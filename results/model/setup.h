@@ -1,7 +1,7 @@
 /* The keys of a workload and a pool that explain a row's figures, in far less memory than the row.
  */
-#ifndef RESULTS_SETUP_H
-#define RESULTS_SETUP_H
+#ifndef RESULTS_MODEL_SETUP_H
+#define RESULTS_MODEL_SETUP_H
 
 #include <json.h>
 #include <stdbool.h>

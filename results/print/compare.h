@@ -1,8 +1,8 @@
 /* Prints a comparison. The caller checks the stream for errors. */
-#ifndef RESULTS_COMPARE_H
-#define RESULTS_COMPARE_H
+#ifndef RESULTS_PRINT_COMPARE_H
+#define RESULTS_PRINT_COMPARE_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 #include <stdio.h>
 

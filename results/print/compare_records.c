@@ -1,10 +1,10 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
-#include "results/compare.h"
-#include "results/differences.h"
-#include "results/findings.h"
-#include "results/gate.h"
-#include "results/remarks.h"
-#include "results/text.h"
+#include "results/print/compare.h"
+#include "results/explain/differences.h"
+#include "results/explain/summary.h"
+#include "results/stats/gate.h"
+#include "results/explain/pitfalls.h"
+#include "results/base/text.h"
 
 #include <math.h>
 

@@ -1,13 +1,13 @@
 /* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
-#include "results/compare.h"
-#include "results/differences.h"
-#include "results/findings.h"
-#include "results/gate.h"
-#include "results/json_fields.h"
-#include "results/latency_tables.h"
-#include "results/page.h"
-#include "results/remarks.h"
-#include "results/units.h"
+#include "results/print/compare.h"
+#include "results/explain/differences.h"
+#include "results/explain/summary.h"
+#include "results/stats/gate.h"
+#include "results/base/json_fields.h"
+#include "results/print/latency_tables.h"
+#include "results/print/page.h"
+#include "results/explain/pitfalls.h"
+#include "results/base/units.h"
 
 #include <string.h>
 

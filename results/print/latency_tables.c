@@ -1,7 +1,7 @@
-#include "results/latency_tables.h"
+#include "results/print/latency_tables.h"
 
-#include "results/derived.h"
-#include "results/units.h"
+#include "results/stats/derived.h"
+#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>

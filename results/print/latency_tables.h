@@ -1,9 +1,9 @@
 /* The tables that follow a latency case's comparison: the ideal queue, and the classes of a mix. */
-#ifndef RESULTS_LATENCY_TABLES_H
-#define RESULTS_LATENCY_TABLES_H
+#ifndef RESULTS_PRINT_LATENCY_TABLES_H
+#define RESULTS_PRINT_LATENCY_TABLES_H
 
-#include "results/comparison.h"
-#include "results/page.h"
+#include "results/stats/comparison.h"
+#include "results/print/page.h"
 
 /* Adds nothing for a case that has neither. */
 void latency_tables_add(struct page *page, const struct compared_case *each);

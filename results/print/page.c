@@ -1,6 +1,6 @@
-#include "results/page.h"
+#include "results/print/page.h"
 
-#include "results/text.h"
+#include "results/base/text.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Paragraphs and tables of users' text, laid out for a terminal, Markdown or LaTeX. */
-#ifndef RESULTS_PAGE_H
-#define RESULTS_PAGE_H
+#ifndef RESULTS_PRINT_PAGE_H
+#define RESULTS_PRINT_PAGE_H
 
 #include <glib.h>
 #include <stdio.h>

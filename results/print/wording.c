@@ -1,6 +1,6 @@
-#include "plots/wording.h"
+#include "results/print/wording.h"
 
-#include "results/units.h"
+#include "results/base/units.h"
 
 #include <math.h>
 

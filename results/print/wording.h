@@ -1,8 +1,8 @@
 /* A comparison's figures as text, the same in figures and in the report. The caller frees each. */
-#ifndef PLOTS_WORDING_H
-#define PLOTS_WORDING_H
+#ifndef RESULTS_PRINT_WORDING_H
+#define RESULTS_PRINT_WORDING_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 /* Each is "" if there is none. */
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool);

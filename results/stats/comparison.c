@@ -1,12 +1,12 @@
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
-#include "results/causes.h"
-#include "results/differences.h"
-#include "results/fairness.h"
-#include "results/json_fields.h"
-#include "results/meanings.h"
-#include "results/pool_notes.h"
-#include "results/units.h"
+#include "results/explain/causes.h"
+#include "results/explain/differences.h"
+#include "results/stats/fairness.h"
+#include "results/base/json_fields.h"
+#include "results/stats/meanings.h"
+#include "results/explain/caveats.h"
+#include "results/base/units.h"
 
 #include <string.h>
 

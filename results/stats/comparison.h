@@ -1,11 +1,11 @@
 /* The pools of each case against its baseline, or each row of a run against the same row of an
  * older one. Every output format shows this one model. */
-#ifndef RESULTS_COMPARISON_H
-#define RESULTS_COMPARISON_H
+#ifndef RESULTS_STATS_COMPARISON_H
+#define RESULTS_STATS_COMPARISON_H
 
-#include "results/result_set.h"
-#include "results/statistics.h"
-#include "results/verdict.h"
+#include "results/model/result_set.h"
+#include "results/stats/statistics.h"
+#include "results/stats/verdict.h"
 
 struct compared_pool {
     const struct result_series *series;

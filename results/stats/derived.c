@@ -1,6 +1,6 @@
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
-#include "results/statistics.h"
+#include "results/stats/statistics.h"
 
 #include <math.h>
 #include <string.h>

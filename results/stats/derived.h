@@ -1,8 +1,8 @@
 /* Statistics that are worked out from a series' summaries. */
-#ifndef RESULTS_DERIVED_H
-#define RESULTS_DERIVED_H
+#ifndef RESULTS_STATS_DERIVED_H
+#define RESULTS_STATS_DERIVED_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* The number, or the text, at a JSON pointer such as "/params/work". NAN, or "", if none. */
 double derived_number(json_object *object, const char *pointer);

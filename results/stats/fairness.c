@@ -1,4 +1,4 @@
-#include "results/fairness.h"
+#include "results/stats/fairness.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "results/gate.h"
+#include "results/stats/gate.h"
 
 #include <math.h>
 #include <string.h>

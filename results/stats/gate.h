@@ -1,8 +1,8 @@
 /* --fail-on: a gate passes only if it judged every candidate, and found no regression. */
-#ifndef RESULTS_GATE_H
-#define RESULTS_GATE_H
+#ifndef RESULTS_STATS_GATE_H
+#define RESULTS_STATS_GATE_H
 
-#include "results/comparison.h"
+#include "results/stats/comparison.h"
 
 struct gate {
     bool passed;

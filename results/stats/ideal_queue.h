@@ -1,9 +1,9 @@
 /* A first-come, first-served queue whose workers lose no time between tasks: what the load alone
  * would make tasks wait. */
-#ifndef RESULTS_IDEAL_QUEUE_H
-#define RESULTS_IDEAL_QUEUE_H
+#ifndef RESULTS_STATS_IDEAL_QUEUE_H
+#define RESULTS_STATS_IDEAL_QUEUE_H
 
-#include "results/histogram.h"
+#include "results/model/histogram.h"
 
 struct served_task {
     int64_t arrival, service_ns;

@@ -1,6 +1,6 @@
-#include "results/meanings.h"
+#include "results/stats/meanings.h"
 
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>

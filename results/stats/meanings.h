@@ -1,8 +1,8 @@
 /* Figures that an older format of the result file measured in another way. */
-#ifndef RESULTS_MEANINGS_H
-#define RESULTS_MEANINGS_H
+#ifndef RESULTS_STATS_MEANINGS_H
+#define RESULTS_STATS_MEANINGS_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* A clause that says what this figure of a series of `set` means, or NULL if it means what it does
  * today. Two figures mean the same only if their pointers are equal. */

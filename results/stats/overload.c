@@ -1,4 +1,4 @@
-#include "results/overload.h"
+#include "results/stats/overload.h"
 
 #include <math.h>
 

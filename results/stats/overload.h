@@ -1,8 +1,8 @@
 /* Whether a pool kept up with a steady rate: the one rule behind tune and the remarks. */
-#ifndef RESULTS_OVERLOAD_H
-#define RESULTS_OVERLOAD_H
+#ifndef RESULTS_STATS_OVERLOAD_H
+#define RESULTS_STATS_OVERLOAD_H
 
-#include "results/setup.h"
+#include "results/model/setup.h"
 
 /* Gives a key of a row, for one trial or as the median of several; NAN if there is none. */
 typedef double overload_figure(const void *source, const char *key);

@@ -1,4 +1,4 @@
-#include "results/ranks.h"
+#include "results/stats/ranks.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Which order statistics bound a median. Each function returns a rank k, from 1: the interval runs
  * from the k-th smallest to the k-th largest. 0 means that there are too few samples for any. */
-#ifndef RESULTS_RANKS_H
-#define RESULTS_RANKS_H
+#ifndef RESULTS_STATS_RANKS_H
+#define RESULTS_STATS_RANKS_H
 
 #include <stdint.h>
 

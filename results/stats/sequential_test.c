@@ -1,7 +1,7 @@
-#include "results/evidence.h"
+#include "results/stats/sequential_test.h"
 
-#include "results/ranks.h"
-#include "results/statistics.h"
+#include "results/stats/ranks.h"
+#include "results/stats/statistics.h"
 
 #include <math.h>
 

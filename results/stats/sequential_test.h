@@ -1,8 +1,8 @@
 /* What a configuration's trials show about a target. docs/tuning.md has the method. */
-#ifndef RESULTS_EVIDENCE_H
-#define RESULTS_EVIDENCE_H
+#ifndef RESULTS_STATS_SEQUENTIAL_TEST_H
+#define RESULTS_STATS_SEQUENTIAL_TEST_H
 
-#include "results/target.h"
+#include "results/stats/target.h"
 
 #include <stddef.h>
 

@@ -1,8 +1,8 @@
 /* Statistics over rounds. They are ranks, since timings are skewed and often have two humps. */
-#ifndef RESULTS_STATISTICS_H
-#define RESULTS_STATISTICS_H
+#ifndef RESULTS_STATS_STATISTICS_H
+#define RESULTS_STATS_STATISTICS_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* The values of an array of struct round_value, rising. The caller frees them with g_free. */
 double *statistics_sorted(const GArray *values);

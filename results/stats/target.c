@@ -1,9 +1,9 @@
-#include "results/target.h"
+#include "results/stats/target.h"
 
-#include "results/derived.h"
-#include "results/json_fields.h"
-#include "results/metrics.h"
-#include "results/overload.h"
+#include "results/stats/derived.h"
+#include "results/base/json_fields.h"
+#include "results/model/metrics.h"
+#include "results/stats/overload.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* A target, such as latency_p99_ns<50ms,tasks_rejected=0, and how one trial stands against it. */
-#ifndef RESULTS_TARGET_H
-#define RESULTS_TARGET_H
+#ifndef RESULTS_STATS_TARGET_H
+#define RESULTS_STATS_TARGET_H
 
 #include <json.h>
 #include <stdbool.h>

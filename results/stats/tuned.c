@@ -1,7 +1,7 @@
-#include "results/tuned.h"
+#include "results/stats/tuned.h"
 
-#include "results/json_fields.h"
-#include "results/statistics.h"
+#include "results/base/json_fields.h"
+#include "results/stats/statistics.h"
 
 json_object *tuned_record(const struct result_set *set)
 {

@@ -1,8 +1,8 @@
 /* What a search by `tune` left in its result file, under context.poolbench.tuning. */
-#ifndef RESULTS_TUNED_H
-#define RESULTS_TUNED_H
+#ifndef RESULTS_STATS_TUNED_H
+#define RESULTS_STATS_TUNED_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 /* NULL for any other file. */
 json_object *tuned_record(const struct result_set *set);

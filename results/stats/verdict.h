@@ -1,9 +1,9 @@
 /* A ratio, its interval, and what they show. docs/verdicts.md has the method. Every GArray here
  * holds struct round_value, in order of round. */
-#ifndef RESULTS_VERDICT_H
-#define RESULTS_VERDICT_H
+#ifndef RESULTS_STATS_VERDICT_H
+#define RESULTS_STATS_VERDICT_H
 
-#include "results/metrics.h"
+#include "results/model/metrics.h"
 
 #include <glib.h>
 

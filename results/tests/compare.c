@@ -1,7 +1,7 @@
 /* The compare command, through the real program, on a file of made-up figures. */
-#include "results/json_fields.h"
-#include "results/text.h"
-#include "results/units.h"
+#include "results/base/json_fields.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "results/derived.h"
+#include "results/stats/derived.h"
 
 static void test_crossover_of_straight_lines(void)
 {

@@ -1,6 +1,6 @@
 /* The writer and the reader, each through the other. */
-#include "results/result_set.h"
-#include "results/result_writer.h"
+#include "results/model/result_set.h"
+#include "results/file/writer.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "results/histogram.h"
+#include "results/model/histogram.h"
 
 #include <gio/gio.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "results/ideal_queue.h"
+#include "results/stats/ideal_queue.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Verdicts, gates, causes, two runs and other programs' files, through the real program. */
-#include "results/json_fields.h"
+#include "results/base/json_fields.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

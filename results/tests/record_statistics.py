@@ -1,6 +1,6 @@
 """Prints statistics.ini: what scipy makes of seeded samples.
 
-An interval is found by inverting scipy's own test, so it shares no formula with results/ranks.c.
+An interval is found by inverting scipy's own test, so it shares no formula with results/stats/ranks.c.
 """
 import numpy as np
 import scipy

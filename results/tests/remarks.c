@@ -1,7 +1,7 @@
 /* Each remark on made-up rows, beside the nearest rows that must not get it. */
-#include "results/remarks.h"
-#include "results/compare.h"
-#include "results/result_builder.h"
+#include "results/explain/pitfalls.h"
+#include "results/print/compare.h"
+#include "results/file/builder.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The statistics against scipy, and against simulated samples whose truth is known. */
-#include "results/ranks.h"
-#include "results/statistics.h"
-#include "results/verdict.h"
+#include "results/stats/ranks.h"
+#include "results/stats/statistics.h"
+#include "results/stats/verdict.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Bursts of tasks with idle gaps between them. A gap longer than keep-alive lets the threads go, so
  * the next burst has to create them again. */
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 enum {
     /* A guess at a task's overhead, used only to fit the schedule to the trial's time. */

@@ -1,7 +1,7 @@
 /* Clients that each submit a task and wait for its answer before the next, so the load eases as the
  * pool slows. Each is a thread, so a client that is made to run its task holds up no other. */
-#include "results/error.h"
-#include "workloads/subtasks.h"
+#include "results/base/error.h"
+#include "workloads/runtime/subtasks.h"
 
 /* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_REQUEST_NS = 5000 };

@@ -1,6 +1,6 @@
 /* Binary trees of tasks. Producers submit only the roots; every other task comes from a task. */
-#include "workloads/task.h"
-#include "workloads/throttle.h"
+#include "workloads/tasks/task.h"
+#include "workloads/runtime/backlog.h"
 
 /* An id holds the tree's number below this bit, and above it the node's: 0 for the root, and
  * 2n + 1 and 2n + 2 for the children of n. */

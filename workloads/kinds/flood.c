@@ -1,5 +1,5 @@
-#include "workloads/task.h"
-#include "workloads/throttle.h"
+#include "workloads/tasks/task.h"
+#include "workloads/runtime/backlog.h"
 
 static const struct key keys[] = {
     {"backlog", KEY_COUNT, WORKLOAD_FIELD(backlog), "4096", 1, 1 << 24, NULL,

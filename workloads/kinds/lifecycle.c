@@ -1,7 +1,7 @@
 /* A new pool for every operation, with one phase of its life timed. */
-#include "workloads/gate.h"
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "workloads/runtime/gate.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 /* Long enough for a worker that has finished its task to park. */
 enum { PARKING_NS = 200000 };

@@ -1,6 +1,6 @@
 /* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
  * arrival, so a producer that is held up cannot hide the delay. */
-#include "workloads/subtasks.h"
+#include "workloads/runtime/subtasks.h"
 
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 

@@ -1,6 +1,6 @@
 /* Each producer submits one task and waits for its answer before the next. */
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 /* A guess at a round trip, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_TRIP_NS = 20000 };

@@ -1,7 +1,7 @@
 /* Every thread is held and the queue is full, so each submission meets the rejection policy. */
-#include "workloads/gate.h"
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "workloads/runtime/gate.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 enum { THREAD_START_NS = 100000 };
 

@@ -1,9 +1,9 @@
 /* Recorded traffic, replayed once and whole. A task's id is its row. As in open, latency counts
  * from the intended arrival. */
-#include "results/error.h"
-#include "results/units.h"
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "results/base/error.h"
+#include "results/base/units.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 #include <errno.h>
 

@@ -1,4 +1,4 @@
-#include "workloads/throttle.h"
+#include "workloads/runtime/backlog.h"
 
 struct throttle {
     struct job *job;

@@ -1,9 +1,9 @@
 /* Submits as fast as a limit on outstanding tasks allows, so that a fast producer measures the
  * pool and not the growth of its queue. */
-#ifndef WORKLOADS_THROTTLE_H
-#define WORKLOADS_THROTTLE_H
+#ifndef WORKLOADS_RUNTIME_BACKLOG_H
+#define WORKLOADS_RUNTIME_BACKLOG_H
 
-#include "workloads/job.h"
+#include "workloads/runtime/job.h"
 
 struct throttle_load {
     pool_task_fn task;

@@ -1,6 +1,6 @@
-#include "workloads/gate.h"
+#include "workloads/runtime/gate.h"
 
-#include "workloads/ledger.h"
+#include "workloads/runtime/ledger.h"
 
 #include <pthread.h>
 

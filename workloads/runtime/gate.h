@@ -1,8 +1,8 @@
 /* Tasks that hold their threads until the gate opens, to make a pool grow or keep it full. */
-#ifndef WORKLOADS_GATE_H
-#define WORKLOADS_GATE_H
+#ifndef WORKLOADS_RUNTIME_GATE_H
+#define WORKLOADS_RUNTIME_GATE_H
 
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 /* For when no gate task is outstanding. The bell rings once `threads` are held. */
 struct bell *gate_close(int threads);

@@ -1,7 +1,7 @@
-#include "workloads/job.h"
+#include "workloads/runtime/job.h"
 
-#include "workloads/task.h"
-#include "workloads/watch.h"
+#include "workloads/tasks/task.h"
+#include "workloads/runtime/sampler.h"
 
 #include <inttypes.h>
 #include <stdio.h>

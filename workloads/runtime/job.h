@@ -1,13 +1,13 @@
 /* One workload running on one pool, and the proof that its tasks ran. One job per process at a
  * time. The first half of this file is for the harness, the second for workloads. */
-#ifndef WORKLOADS_JOB_H
-#define WORKLOADS_JOB_H
+#ifndef WORKLOADS_RUNTIME_JOB_H
+#define WORKLOADS_RUNTIME_JOB_H
 
 #include "pools/peers/foreign.h"
-#include "workloads/ledger.h"
-#include "workloads/random.h"
-#include "workloads/team.h"
-#include "workloads/workload.h"
+#include "workloads/runtime/ledger.h"
+#include "workloads/tasks/random.h"
+#include "workloads/runtime/producers.h"
+#include "workloads/runtime/workload.h"
 
 /* What the harness lends to a job. */
 struct job_host {

@@ -1,6 +1,6 @@
-#include "workloads/ledger.h"
+#include "workloads/runtime/ledger.h"
 
-#include "workloads/watch.h"
+#include "workloads/runtime/sampler.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,12 +1,12 @@
 /* The books that prove that every task ran. Each thread writes only a tally of its own, so a task
  * pays for no shared counter, lock or allocation. There is one ledger per process, because a task's
  * only argument is its id. */
-#ifndef WORKLOADS_LEDGER_H
-#define WORKLOADS_LEDGER_H
+#ifndef WORKLOADS_RUNTIME_LEDGER_H
+#define WORKLOADS_RUNTIME_LEDGER_H
 
 #include "pools/key.h"
-#include "workloads/service_log.h"
-#include "workloads/timing.h"
+#include "workloads/runtime/service_log.h"
+#include "workloads/runtime/timing.h"
 
 #include <stdatomic.h>
 

@@ -1,6 +1,6 @@
-#include "workloads/team.h"
+#include "workloads/runtime/producers.h"
 
-#include "workloads/ledger.h"
+#include "workloads/runtime/ledger.h"
 
 #include <sched.h>
 

@@ -1,7 +1,7 @@
 /* The producers. The thread that makes the team is producer 0; the others are started once and
  * wait between rounds, so that their creation is never timed. */
-#ifndef WORKLOADS_TEAM_H
-#define WORKLOADS_TEAM_H
+#ifndef WORKLOADS_RUNTIME_PRODUCERS_H
+#define WORKLOADS_RUNTIME_PRODUCERS_H
 
 #include <pthread.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
-#include "workloads/watch.h"
+#include "workloads/runtime/sampler.h"
 
-#include "workloads/ledger.h"
+#include "workloads/runtime/ledger.h"
 
 bool watch_is_on;
 

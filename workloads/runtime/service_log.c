@@ -1,6 +1,6 @@
-#include "workloads/service_log.h"
+#include "workloads/runtime/service_log.h"
 
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 #include <stdatomic.h>
 #include <string.h>

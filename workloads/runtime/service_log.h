@@ -1,9 +1,9 @@
 /* Each timed task's arrival and service time, kept for the ideal queue. The memory is mapped before
  * the run, and a thread takes it a block at a time, so a task pays for two stores of its own. */
-#ifndef WORKLOADS_SERVICE_LOG_H
-#define WORKLOADS_SERVICE_LOG_H
+#ifndef WORKLOADS_RUNTIME_SERVICE_LOG_H
+#define WORKLOADS_RUNTIME_SERVICE_LOG_H
 
-#include "results/ideal_queue.h"
+#include "results/stats/ideal_queue.h"
 
 #include <stdbool.h>
 

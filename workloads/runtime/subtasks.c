@@ -1,4 +1,4 @@
-#include "workloads/subtasks.h"
+#include "workloads/runtime/subtasks.h"
 
 /* A subtask's id is this bit, which no stamp or address has, and its address. */
 #define SUBTASK_BIT (UINT64_C(1) << 61)

@@ -1,10 +1,10 @@
 /* Tasks that submit subtasks to their own pool and wait for them, and the watch for the deadlock
  * that follows once every thread is waiting. */
-#ifndef WORKLOADS_SUBTASKS_H
-#define WORKLOADS_SUBTASKS_H
+#ifndef WORKLOADS_RUNTIME_SUBTASKS_H
+#define WORKLOADS_RUNTIME_SUBTASKS_H
 
-#include "workloads/job.h"
-#include "workloads/task.h"
+#include "workloads/runtime/job.h"
+#include "workloads/tasks/task.h"
 
 enum { MAX_SUBTASKS = 64 };
 

@@ -1,4 +1,4 @@
-#include "workloads/timing.h"
+#include "workloads/runtime/timing.h"
 
 #include <errno.h>
 

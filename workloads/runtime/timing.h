@@ -1,7 +1,7 @@
 /* The clock, and the two ways in which a producer waits: for a moment, and for a bell.
  * A producer spins only if it has a CPU to itself; elsewhere it passes a spin_ns of 0. */
-#ifndef WORKLOADS_TIMING_H
-#define WORKLOADS_TIMING_H
+#ifndef WORKLOADS_RUNTIME_TIMING_H
+#define WORKLOADS_RUNTIME_TIMING_H
 
 #include <semaphore.h>
 #include <stdalign.h>

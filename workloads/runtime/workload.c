@@ -1,8 +1,8 @@
-#include "workloads/workload.h"
+#include "workloads/runtime/workload.h"
 
-#include "results/error.h"
-#include "workloads/distribution.h"
-#include "workloads/task.h"
+#include "results/base/error.h"
+#include "workloads/tasks/distribution.h"
+#include "workloads/tasks/task.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* What is submitted and when. A workload sets up, runs n operations and tears down; it knows pools
  * only through pool.h. job.h runs one and proves that its tasks ran. */
-#ifndef WORKLOADS_WORKLOAD_H
-#define WORKLOADS_WORKLOAD_H
+#ifndef WORKLOADS_RUNTIME_WORKLOAD_H
+#define WORKLOADS_RUNTIME_WORKLOAD_H
 
 #include "pools/pool.h"
-#include "workloads/recording.h"
+#include "workloads/traces/recording.h"
 
 #include <pthread.h>
 

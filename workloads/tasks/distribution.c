@@ -1,6 +1,6 @@
-#include "workloads/distribution.h"
+#include "workloads/tasks/distribution.h"
 
-#include "workloads/random.h"
+#include "workloads/tasks/random.h"
 
 /* A lognormal is cut off this many sigmas up, where 3 draws in 10 million lie, so that a long task
  * can be told from a hang. */

@@ -1,6 +1,6 @@
 /* Task sizes. A draw depends on its random bits alone, so every pool can be given the same. */
-#ifndef WORKLOADS_DISTRIBUTION_H
-#define WORKLOADS_DISTRIBUTION_H
+#ifndef WORKLOADS_TASKS_DISTRIBUTION_H
+#define WORKLOADS_TASKS_DISTRIBUTION_H
 
 #include "pools/key.h"
 

@@ -1,8 +1,8 @@
-#include "harness/distribution_text.h"
+#include "workloads/tasks/distribution_text.h"
 
-#include "harness/value.h"
-#include "results/error.h"
-#include "workloads/distribution.h"
+#include "harness/plan/value.h"
+#include "results/base/error.h"
+#include "workloads/tasks/distribution.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A distribution of durations, as users write it. */
-#ifndef HARNESS_DISTRIBUTION_TEXT_H
-#define HARNESS_DISTRIBUTION_TEXT_H
+#ifndef WORKLOADS_TASKS_DISTRIBUTION_TEXT_H
+#define WORKLOADS_TASKS_DISTRIBUTION_TEXT_H
 
 #include "pools/key.h"
 

@@ -1,6 +1,6 @@
 /* Seeded randomness with no state but a counter, so that a task can draw from its own id. */
-#ifndef WORKLOADS_RANDOM_H
-#define WORKLOADS_RANDOM_H
+#ifndef WORKLOADS_TASKS_RANDOM_H
+#define WORKLOADS_TASKS_RANDOM_H
 
 #include <math.h>
 #include <stdint.h>

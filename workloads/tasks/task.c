@@ -1,8 +1,8 @@
-#include "workloads/task.h"
+#include "workloads/tasks/task.h"
 
-#include "workloads/distribution.h"
-#include "workloads/ledger.h"
-#include "workloads/random.h"
+#include "workloads/tasks/distribution.h"
+#include "workloads/runtime/ledger.h"
+#include "workloads/tasks/random.h"
 
 /* Written before any task exists, and read-only afterwards. */
 static struct {

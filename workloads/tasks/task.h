@@ -1,8 +1,8 @@
 /* What a task does: a fixed amount of computation, then a sleep. Its argument is its id. */
-#ifndef WORKLOADS_TASK_H
-#define WORKLOADS_TASK_H
+#ifndef WORKLOADS_TASKS_TASK_H
+#define WORKLOADS_TASKS_TASK_H
 
-#include "workloads/workload.h"
+#include "workloads/runtime/workload.h"
 
 /* How many steps of computation this machine does in a microsecond. Takes about 60 ms. */
 double task_calibrate(void);

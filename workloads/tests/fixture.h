@@ -2,7 +2,7 @@
 #ifndef WORKLOADS_TESTS_FIXTURE_H
 #define WORKLOADS_TESTS_FIXTURE_H
 
-#include "workloads/job.h"
+#include "workloads/runtime/job.h"
 
 static inline int start_anywhere(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {

@@ -1,6 +1,6 @@
 /* Distributions have the moments that they promise, and a seed fixes every task's size. */
-#include "workloads/distribution.h"
-#include "workloads/task.h"
+#include "workloads/tasks/distribution.h"
+#include "workloads/tasks/task.h"
 #include "workloads/tests/fixture.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "workloads/traces/columns.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "workloads/recording.h"
+#include "workloads/traces/recording.h"
 
-#include "results/error.h"
-#include "results/text.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* A trace file's tasks, read once while planning and kept in a memory file that every trial's
  * process inherits. So no trial parses the file, and a change to it cannot reach a run. */
-#ifndef WORKLOADS_RECORDING_H
-#define WORKLOADS_RECORDING_H
+#ifndef WORKLOADS_TRACES_RECORDING_H
+#define WORKLOADS_TRACES_RECORDING_H
 
 #include "workloads/traces/trace_file.h"
 

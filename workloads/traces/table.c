@@ -1,6 +1,6 @@
 #include "workloads/traces/table.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 
 #include <csv.h>
 #include <errno.h>

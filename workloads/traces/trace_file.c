@@ -1,9 +1,9 @@
 #include "workloads/traces/trace_file.h"
 
-#include "results/error.h"
-#include "results/text.h"
+#include "results/base/error.h"
+#include "results/base/text.h"
 #include "workloads/traces/columns.h"
-#include "workloads/traces/jmeter.h"
+#include "workloads/traces/formats/jmeter.h"
 #include "workloads/traces/stamps.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
-#include "results/units.h"
+#include "results/base/units.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "harness/check/batch.h"
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
-#include "workloads/random.h"
+#include "workloads/tasks/random.h"
 
 enum { ROUNDS = 50, LONGEST_CHAIN = 100, DEEPEST_TREE = 4, TIME_CAP_NS = 250000000 };
 

@@ -8,8 +8,8 @@
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
-#include "results/units.h"
-#include "workloads/random.h"
+#include "results/base/units.h"
+#include "workloads/tasks/random.h"
 
 #include <sched.h>
 

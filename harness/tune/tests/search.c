@@ -2,7 +2,7 @@
  */
 #include "harness/tune/search.h"
 #include "harness/tune/target_text.h"
-#include "workloads/random.h"
+#include "workloads/tasks/random.h"
 
 enum { MOST_MODELS = 24, ROUNDS = 30 };
 #define LIMIT_NS 50e6

@@ -1,6 +1,6 @@
 /* Draws a chart as curves in stacked panels, with the legend under them. */
-#include "plots/canvas.h"
-#include "plots/text.h"
+#include "plots/draw/canvas.h"
+#include "plots/draw/text.h"
 
 #include <math.h>
 

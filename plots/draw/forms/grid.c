@@ -1,7 +1,7 @@
-#include "plots/forms/grid.h"
+#include "plots/draw/forms/grid.h"
 
-#include "plots/canvas.h"
-#include "plots/text.h"
+#include "plots/draw/canvas.h"
+#include "plots/draw/text.h"
 
 #include <math.h>
 

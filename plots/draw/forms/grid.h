@@ -1,8 +1,8 @@
 /* A chart of shaded cells: a table over two keys for each pool, all on one scale of shades. */
-#ifndef PLOTS_FORMS_GRID_H
-#define PLOTS_FORMS_GRID_H
+#ifndef PLOTS_DRAW_FORMS_GRID_H
+#define PLOTS_DRAW_FORMS_GRID_H
 
-#include "plots/chart.h"
+#include "plots/draw/chart.h"
 
 /* A key, and its values as they were typed. */
 struct grid_key {

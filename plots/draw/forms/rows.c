@@ -1,8 +1,8 @@
-#include "plots/forms/rows.h"
+#include "plots/draw/forms/rows.h"
 
-#include "plots/canvas.h"
-#include "plots/text.h"
-#include "results/verdict.h"
+#include "plots/draw/canvas.h"
+#include "plots/draw/text.h"
+#include "results/stats/verdict.h"
 
 #include <math.h>
 

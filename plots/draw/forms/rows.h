@@ -1,9 +1,9 @@
 /* A chart of labelled rows, each with a value along a level axis, in groups under headings. */
-#ifndef PLOTS_FORMS_ROWS_H
-#define PLOTS_FORMS_ROWS_H
+#ifndef PLOTS_DRAW_FORMS_ROWS_H
+#define PLOTS_DRAW_FORMS_ROWS_H
 
-#include "plots/chart.h"
-#include "plots/source.h"
+#include "plots/draw/chart.h"
+#include "plots/data/source.h"
 
 enum rows_kind {
     ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */

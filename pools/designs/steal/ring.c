@@ -1,4 +1,4 @@
-#include "pools/steal/ring.h"
+#include "pools/designs/steal/ring.h"
 
 static bool find_free_slots(struct ring *ring)
 {

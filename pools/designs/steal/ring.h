@@ -6,12 +6,12 @@
  * only barrier of a submission. So if the writer then reads some word, and another thread changes
  * that word and then calls ring_state, either the writer sees the change or the other thread sees
  * the ring open or filled. The pool's shutdown and its wake-ups both rest on this. */
-#ifndef POOLS_STEAL_RING_H
-#define POOLS_STEAL_RING_H
+#ifndef POOLS_DESIGNS_STEAL_RING_H
+#define POOLS_DESIGNS_STEAL_RING_H
 
-#include "pools/platform.h"
-#include "pools/steal/tuning.h"
-#include "pools/task.h"
+#include "pools/sync/platform.h"
+#include "pools/designs/steal/tuning.h"
+#include "pools/executor/task.h"
 
 /* Atomic because a taker that has fallen behind may read one while it is rewritten. In an array,
  * its CAS then fails, and relaxed is enough: the tail publishes a slot, and the head gives it back.

@@ -1,5 +1,5 @@
 /* A worker's loop: its own newest task first, then a batch from a lane, then another's oldest. */
-#include "pools/steal/steal.h"
+#include "pools/designs/steal/steal.h"
 
 PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
 

@@ -1,5 +1,5 @@
 /* Which workers exist, and which of them sleep. Nothing here is on the path of a busy pool. */
-#include "pools/steal/steal.h"
+#include "pools/designs/steal/steal.h"
 
 #include <string.h>
 

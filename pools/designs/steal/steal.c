@@ -1,7 +1,7 @@
 /* steal's side of the pool and executor interfaces: creating, submitting and shutting down. */
-#include "pools/steal/steal.h"
+#include "pools/designs/steal/steal.h"
 
-#include "pools/future_base.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 #include <limits.h>

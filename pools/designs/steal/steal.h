@@ -14,11 +14,11 @@
  *
  * Nobody asks for main_lock with a ring open, so its holder may wait for a ring to close.
  * `gate`, `staff`, `starting` and the map are sequentially consistent, for the first invariant. */
-#ifndef POOLS_STEAL_STEAL_H
-#define POOLS_STEAL_STEAL_H
+#ifndef POOLS_DESIGNS_STEAL_STEAL_H
+#define POOLS_DESIGNS_STEAL_STEAL_H
 
-#include "pools/executor_base.h"
-#include "pools/steal/ring.h"
+#include "pools/executor/executor_base.h"
+#include "pools/designs/steal/ring.h"
 
 #ifndef STEAL_NOTE
 #define STEAL_NOTE() ((void)0) /* The counting build counts steals here. */

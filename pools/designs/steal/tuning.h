@@ -1,6 +1,6 @@
 /* Every constant of steal. One set serves all workloads. */
-#ifndef POOLS_STEAL_TUNING_H
-#define POOLS_STEAL_TUNING_H
+#ifndef POOLS_DESIGNS_STEAL_TUNING_H
+#define POOLS_DESIGNS_STEAL_TUNING_H
 
 #ifdef STEAL_SHRUNK
 /* For the schedule explorer, so that a handful of tasks reach every path. */

@@ -3,7 +3,7 @@ package poolbench;
 import java.nio.LongBuffer;
 import java.util.concurrent.locks.LockSupport;
 
-/** One producer of pingpong. It mirrors workloads/pingpong.c, and is its own task. */
+/** One producer of pingpong. It mirrors workloads/kinds/pingpong.c, and is its own task. */
 final class Player implements Pool.Task {
     private static final int POLLS_PER_CLOCK_READ = 64;
 

@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** One thread's books, in the harness's memory. It mirrors workloads/ledger.h, orderings included. */
+/** One thread's books, in the harness's memory. It mirrors workloads/runtime/ledger.h, orderings included. */
 final class Tally {
     /** A worker keeps its tally in a field, which is quicker to reach than a ThreadLocal. */
     interface Holder {

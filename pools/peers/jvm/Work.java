@@ -3,7 +3,7 @@ package poolbench;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
-/** A task's computation and sleep. It mirrors workloads/task.c, step for step. */
+/** A task's computation and sleep. It mirrors workloads/tasks/task.c, step for step. */
 final class Work {
     private Work() {}
 

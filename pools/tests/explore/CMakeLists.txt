@@ -10,7 +10,7 @@ set(simulated -include ${CMAKE_CURRENT_SOURCE_DIR}/sim/platform.h -UNDEBUG -Wno-
 get_target_property(pool_sources pools SOURCES)
 list(TRANSFORM pool_sources PREPEND ${PROJECT_SOURCE_DIR}/pools/)
 foreach(port jdk6 jdk8)
-  set(source ${PROJECT_SOURCE_DIR}/pools/${port}.c)
+  set(source ${PROJECT_SOURCE_DIR}/pools/designs/${port}.c)
   set(mutant ${CMAKE_CURRENT_BINARY_DIR}/mutant_${port}.c)
   add_custom_command(OUTPUT ${mutant} DEPENDS ${source} mutate.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPORT=${port} -DSOURCE=${source} -DOUTPUT=${mutant}

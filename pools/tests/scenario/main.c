@@ -1,5 +1,5 @@
 /* pool-scenario: plays the scenarios on standard input. See docs/scenarios.md. */
-#include "pools/designs.h"
+#include "pools/designs/designs.h"
 #include "pools/tests/scenario/stage.h"
 
 #include <errno.h>

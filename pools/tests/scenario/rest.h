@@ -6,7 +6,7 @@
 #ifndef POOLS_TESTS_SCENARIO_REST_H
 #define POOLS_TESTS_SCENARIO_REST_H
 
-#include "pools/platform.h"
+#include "pools/sync/platform.h"
 
 /* For the main thread: returns once all others have ended, or sleep until someone wakes them.
  * Whatever they wrote is then visible, and nothing changes until the caller acts. */

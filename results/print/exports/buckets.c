@@ -1,4 +1,4 @@
-#include "results/exports/buckets.h"
+#include "results/print/exports/buckets.h"
 
 #include <math.h>
 

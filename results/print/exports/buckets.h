@@ -1,8 +1,8 @@
 /* The buckets of a histogram that hold samples. */
-#ifndef RESULTS_EXPORTS_BUCKETS_H
-#define RESULTS_EXPORTS_BUCKETS_H
+#ifndef RESULTS_PRINT_EXPORTS_BUCKETS_H
+#define RESULTS_PRINT_EXPORTS_BUCKETS_H
 
-#include "results/histogram.h"
+#include "results/model/histogram.h"
 
 struct bucket {
     int64_t top;   /* The highest value that it holds. */

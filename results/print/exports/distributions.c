@@ -1,13 +1,13 @@
 /* HdrHistogram's two text formats: the table of percentiles (.hgrm), and the log (.hlog). */
-#include "results/error.h"
-#include "results/exports/buckets.h"
-#include "results/exports/export.h"
-#include "results/text.h"
+#include "results/base/error.h"
+#include "results/print/exports/buckets.h"
+#include "results/print/exports/export.h"
+#include "results/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* What HdrHistogram calls the layout of results/histogram.c, and its usual density of rows. */
+/* What HdrHistogram calls the layout of results/model/histogram.c, and its usual density of rows. */
 enum { BUCKETS = 32, SUB_BUCKETS = 2048, ROWS_PER_HALVING = 5 };
 
 static double next_percentile(double percentile)

@@ -1,8 +1,8 @@
-#include "results/exports/export.h"
+#include "results/print/exports/export.h"
 
-#include "results/json_fields.h"
-#include "results/metrics.h"
-#include "results/result_builder.h"
+#include "results/base/json_fields.h"
+#include "results/model/metrics.h"
+#include "results/file/builder.h"
 
 #include <string.h>
 

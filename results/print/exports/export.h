@@ -1,8 +1,8 @@
 /* A result file in the formats of other tools. The caller checks the stream for errors. */
-#ifndef RESULTS_EXPORTS_EXPORT_H
-#define RESULTS_EXPORTS_EXPORT_H
+#ifndef RESULTS_PRINT_EXPORTS_EXPORT_H
+#define RESULTS_PRINT_EXPORTS_EXPORT_H
 
-#include "results/result_set.h"
+#include "results/model/result_set.h"
 
 #include <stdio.h>
 
@@ -26,7 +26,7 @@ extern const struct export_format export_csv, export_hgrm, export_hlog, export_b
 
 /* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */
 
-/* The numeric keys of the rows: those of results/metrics.h in its order, then the others. */
+/* The numeric keys of the rows: those of results/model/metrics.h in its order, then the others. */
 GPtrArray *export_row_metrics(const GPtrArray *series);
 /* The names of the histograms, sorted. */
 GPtrArray *export_histogram_metrics(const GPtrArray *series);

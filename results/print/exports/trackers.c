@@ -1,9 +1,9 @@
 /* One median for each pool and case, for the services that track a figure from commit to commit. */
-#include "results/comparison.h"
-#include "results/error.h"
-#include "results/exports/export.h"
-#include "results/fairness.h"
-#include "results/json_fields.h"
+#include "results/stats/comparison.h"
+#include "results/base/error.h"
+#include "results/print/exports/export.h"
+#include "results/stats/fairness.h"
+#include "results/base/json_fields.h"
 
 struct median {
     const struct compared_pool *pool;

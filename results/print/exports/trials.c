@@ -1,8 +1,8 @@
 /* CSV with a line for each trial, for a data frame or a spreadsheet. */
-#include "results/exports/export.h"
-#include "results/json_fields.h"
-#include "results/result_builder.h"
-#include "results/text.h"
+#include "results/print/exports/export.h"
+#include "results/base/json_fields.h"
+#include "results/file/builder.h"
+#include "results/base/text.h"
 
 static const char *const setting_groups[] = {"params", "pool_params"};
 

@@ -1,6 +1,6 @@
-#include "workloads/traces/jmeter.h"
+#include "workloads/traces/formats/jmeter.h"
 
-#include "results/error.h"
+#include "results/base/error.h"
 #include "workloads/traces/columns.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What is particular to JMeter's result CSV: some rows only sum up others or are no requests, and
  * timeStamp is either the start or the end of a sample. */
-#ifndef WORKLOADS_TRACES_JMETER_H
-#define WORKLOADS_TRACES_JMETER_H
+#ifndef WORKLOADS_TRACES_FORMATS_JMETER_H
+#define WORKLOADS_TRACES_FORMATS_JMETER_H
 
 #include "workloads/traces/table.h"
 #include "workloads/traces/trace_file.h"

@@ -1,5 +1,5 @@
 /* Files with a known meaning, and files that must be refused. */
-#include "results/error.h"
+#include "results/base/error.h"
 #include "workloads/traces/table.h"
 #include "workloads/traces/tests/fixture.h"
 

@@ -3,7 +3,7 @@
 #ifndef POOLS_TESTS_EXPLORE_CASES_RIG_H
 #define POOLS_TESTS_EXPLORE_CASES_RIG_H
 
-#include "pools/designs.h"
+#include "pools/designs/designs.h"
 #include "pools/hooks.h"
 #include "pools/invoke.h"
 #include "pools/tests/explore/cases/scripts.h"

@@ -1,7 +1,7 @@
-/* Stands in for pools/platform.h. It is included ahead of every file and takes that header's guard,
+/* Stands in for pools/sync/platform.h. It is included ahead of every file and takes that header's guard,
  * so the pools' own source runs on the simulated machine. */
-#ifndef POOLS_PLATFORM_H
-#define POOLS_PLATFORM_H
+#ifndef POOLS_SYNC_PLATFORM_H
+#define POOLS_SYNC_PLATFORM_H
 
 #include "pools/tests/explore/sim/sim.h"
 

@@ -1,6 +1,6 @@
 /* The export command, through the real program. .ci/extended tries the other tools' readers. */
 #include "harness/tests/program.h"
-#include "results/exports/buckets.h"
+#include "results/print/exports/buckets.h"
 
 static void copy_in(const char *source, const char *name)
 {
