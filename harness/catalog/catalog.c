@@ -262,7 +262,7 @@ const struct pool_design *catalog_start(const struct pool_address *address,
     const char *problem = pool_design_problem(design, config);
     *status = problem ? "unsupported" : "crash";
     if (!problem && foreign_pool_of(design))
-        problem = census_run_service(boot, (void *)foreign_pool_of(design));
+        problem = threads_run_service(boot, (void *)foreign_pool_of(design));
     if (problem)
         g_set_error_literal(error, INPUT_ERROR, 0, problem);
     return problem ? NULL : design;

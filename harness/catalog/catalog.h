@@ -51,7 +51,7 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
 /* For a child. On failure *status is that of a failed trial. */
 const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
                                        GError **error);
-/* The same, and makes it ready to create pools of that configuration. Needs census_begin. */
+/* The same, and makes it ready to create pools of that configuration. Needs threads_begin. */
 const struct pool_design *catalog_start(const struct pool_address *address,
                                         const struct pool_config *config, const char **status,
                                         GError **error);

@@ -70,13 +70,13 @@ static void *drive(void *arg)
     return NULL;
 }
 
-static void begin_census(void)
+static void begin_threads(void)
 {
     static struct seating anywhere = {
         .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
     for (int i = 0; i < PROBE_PRODUCERS; i++)
         anywhere.producers[i] = ANY_CPU;
-    census_begin(&anywhere);
+    threads_begin(&anywhere);
 }
 
 static enum exit_status probe_main(int argc, char **argv, GError **error)
@@ -93,11 +93,11 @@ static enum exit_status probe_main(int argc, char **argv, GError **error)
     if (!watchdog_begin())
         finding_fail("check needs /proc/self/task to watch the threads; mount /proc");
     batch_begin();
-    begin_census();
+    begin_threads();
     tally_init(&driver.done);
 
     pthread_t thread;
-    int status = census_start_producer(0, &thread, drive, &driver);
+    int status = threads_start_producer(0, &thread, drive, &driver);
     if (status != 0)
         finding_fail("check could not start a thread: %s", g_strerror(status));
     const char *evidence = watchdog_watch(&driver.done);

@@ -11,7 +11,7 @@ static bool is_checkable(const struct pool_choice *choice, GError **error)
         return input_error(error, "%s", source->absent);
     if (assignments_get(choice->spec->assignments, "handicap"))
         return input_error(error, "check times nothing, so a handicap has no effect; remove it");
-    struct pool_config config = entry_config_alone(choice, 1);
+    struct pool_config config = case_pool_config_alone(choice, 1);
     const char *problem = pool_design_problem(&source->design, &config);
     if (problem)
         return input_error(error, "%s", problem);
@@ -35,7 +35,7 @@ struct subject *subject_new(const char *spec, GError **error)
     struct subject *subject = g_new0(struct subject, 1);
     subject->choice = choice;
     subject->label = text_for_terminal(label ? label : choice->spec->text);
-    subject->policy_replaced = entry_config_alone(choice, 1).reject != POOL_ABORT;
+    subject->policy_replaced = case_pool_config_alone(choice, 1).reject != POOL_ABORT;
     return subject;
 }
 
@@ -51,7 +51,7 @@ struct pool_config subject_config(const struct subject *subject, int size)
 {
     int limit = subject->choice->source->max_workers;
     struct pool_config config =
-        entry_config_alone(subject->choice, limit > 0 ? MIN(size, limit) : size);
+        case_pool_config_alone(subject->choice, limit > 0 ? MIN(size, limit) : size);
     /* Under any other policy, a full pool drops or runs a task that it seems to have queued. */
     config.reject = POOL_ABORT;
     return config;

@@ -100,7 +100,7 @@ void watchdog_await_rest(void)
 
 static int64_t stall_cpu_ns(void)
 {
-    int64_t for_all_threads = (int64_t)census_counts().live * STALL_CPU_PER_THREAD_NS;
+    int64_t for_all_threads = (int64_t)threads_counts().live * STALL_CPU_PER_THREAD_NS;
     return MAX(STALL_CPU_NS, for_all_threads);
 }
 

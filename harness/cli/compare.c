@@ -56,7 +56,7 @@ static const char *choose_baseline(const GPtrArray *all, const char *word, GErro
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
-        const struct result_series *series = all->pdata[i];
+        const struct result_pool *series = all->pdata[i];
         if (g_hash_table_add(seen, series->pool))
             g_ptr_array_add(labels, series->pool);
     }
@@ -70,7 +70,7 @@ static const char *choose_baseline(const GPtrArray *all, const char *word, GErro
 static bool is_measured(const GPtrArray *all, const char *metric)
 {
     for (guint i = 0; i < all->len; i++)
-        if (result_series_summary(all->pdata[i], metric).count)
+        if (result_pool_quartiles(all->pdata[i], metric).count)
             return true;
     return false;
 }

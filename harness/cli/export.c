@@ -51,7 +51,7 @@ static bool choose_series(struct export_request *request, const char *word, GErr
         return true;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
-        g_ptr_array_add(names, ((struct result_series *)all->pdata[i])->name);
+        g_ptr_array_add(names, ((struct result_pool *)all->pdata[i])->name);
     g_ptr_array_add(names, NULL);
     int index = choose_name("name", word, names, error);
     if (index < 0)

@@ -7,19 +7,19 @@
 #include <string.h>
 
 /* Skips the keys that the design lacks. Every value has been checked already. */
-static void assign_all(const GArray *assignments, struct entry *entry, struct pool_options *options)
+static void assign_all(const GArray *assignments, struct case_pool *case_pool, struct pool_options *options)
 {
     for (guint i = 0; i < assignments->len; i++)
-        if (source_has_key(entry->choice->source, assignment_at(assignments, i)->key))
-            pool_assign(assignment_at(assignments, i), &entry->setting.config, options, NULL);
+        if (source_has_key(case_pool->choice->source, assignment_at(assignments, i)->key))
+            pool_assign(assignment_at(assignments, i), &case_pool->setting.config, options, NULL);
 }
 
-static void assign_defaults(const char *text, struct entry *entry, struct pool_options *options)
+static void assign_defaults(const char *text, struct case_pool *case_pool, struct pool_options *options)
 {
     g_autoptr(GArray) defaults = assignments_new();
     if (text && !assignments_parse(defaults, text, NULL))
         g_error("the defaults '%s' are invalid", text);
-    assign_all(defaults, entry, options);
+    assign_all(defaults, case_pool, options);
 }
 
 /* A core or max that is given is kept; the other follows workers, or else the case's size. */
@@ -33,40 +33,40 @@ static void resolve_size(struct pool_config *config, int workers, int case_worke
         config->max = workers ? workers : MAX(case_workers, config->core);
 }
 
-static void resolve_keys(struct entry *entry, const struct workload *workload, const GArray *swept)
+static void resolve_keys(struct case_pool *case_pool, const struct workload *workload, const GArray *swept)
 {
-    const GArray *given = entry->choice->spec->assignments;
-    struct pool_config *config = &entry->setting.config;
+    const GArray *given = case_pool->choice->spec->assignments;
+    struct pool_config *config = &case_pool->setting.config;
     struct pool_options options = {0};
     *config = pool_config_default(1);
     config->core = config->max = -1;
-    assign_defaults(entry->setting.design->defaults, entry, &options);
-    assign_defaults(workload->pool_defaults, entry, &options);
-    assign_all(given, entry, &options);
-    assign_all(swept, entry, &options);
+    assign_defaults(case_pool->setting.design->defaults, case_pool, &options);
+    assign_defaults(workload->pool_defaults, case_pool, &options);
+    assign_all(given, case_pool, &options);
+    assign_all(swept, case_pool, &options);
 
-    bool sized = entry->setting.design->abilities & POOL_SIZED;
-    resolve_size(config, options.workers, sized ? entry->setting.workers : 1);
+    bool sized = case_pool->setting.design->abilities & POOL_SIZED;
+    resolve_size(config, options.workers, sized ? case_pool->setting.workers : 1);
     /* A workload's default capacity means nothing to a queue that stores nothing. */
     if (config->queue == POOL_QUEUE_HANDOFF && !assignments_get(given, "capacity") &&
         !assignments_get(swept, "capacity"))
         config->capacity = POOL_UNBOUNDED;
-    if (entry->choice->source->capacity > 0)
-        config->capacity = entry->choice->source->capacity;
-    entry->handicap = options.handicap;
-    entry->reference = !sized && assignments_get(swept, "workers");
-    entry->label = g_strdup(options.label ? options.label : entry->choice->spec->text);
+    if (case_pool->choice->source->capacity > 0)
+        config->capacity = case_pool->choice->source->capacity;
+    case_pool->handicap = options.handicap;
+    case_pool->reference = !sized && assignments_get(swept, "workers");
+    case_pool->label = g_strdup(options.label ? options.label : case_pool->choice->spec->text);
 }
 
 /* A sweep never overrules a pool's own spec: the label would then describe another pool. */
-static char *swept_key_problem(const struct entry *entry, const struct assignment *swept)
+static char *swept_key_problem(const struct case_pool *case_pool, const struct assignment *swept)
 {
-    const GArray *given = entry->choice->spec->assignments;
+    const GArray *given = case_pool->choice->spec->assignments;
     bool is_workers = strcmp(swept->key, "workers") == 0;
-    if (!source_has_key(entry->choice->source, swept->key))
+    if (!source_has_key(case_pool->choice->source, swept->key))
         return is_workers ? NULL
                           : g_strdup_printf("%s has no key '%s', which the sweep sets",
-                                            entry->setting.design->name, swept->key);
+                                            case_pool->setting.design->name, swept->key);
     const char *own = assignments_get(given, swept->key);
     if (own && (is_poolbench_key(swept->key) ? g_ascii_strcasecmp : strcmp)(own, swept->value) != 0)
         return g_strdup_printf("its spec fixes %s=%s, so the sweep cannot set it", swept->key, own);
@@ -75,65 +75,65 @@ static char *swept_key_problem(const struct entry *entry, const struct assignmen
     return NULL;
 }
 
-static const char *configuration_problem(const struct entry *entry)
+static const char *configuration_problem(const struct case_pool *case_pool)
 {
-    const struct workload_setting *setting = &entry->setting;
+    const struct workload_setting *setting = &case_pool->setting;
     const char *problem = pool_design_problem(setting->design, &setting->config);
-    if (!problem && entry->handicap > 0 && workload_work_ns(&setting->params) == 0)
+    if (!problem && case_pool->handicap > 0 && workload_work_ns(&setting->params) == 0)
         problem = "a handicap adds to the work of a task, and there is none; give the workload "
                   "some, such as work=2us";
     return problem;
 }
 
-static char *source_problem(const struct entry *entry)
+static char *source_problem(const struct case_pool *case_pool)
 {
-    const struct pool_source *source = entry->choice->source;
-    if (source->max_workers > 0 && entry->setting.config.max > source->max_workers)
+    const struct pool_source *source = case_pool->choice->source;
+    if (source->max_workers > 0 && case_pool->setting.config.max > source->max_workers)
         return g_strdup_printf("it takes at most %d workers", source->max_workers);
     return g_strdup(source->absent);
 }
 
-static void keep_own_settings(struct entry *entry, const GArray *swept)
+static void keep_own_settings(struct case_pool *case_pool, const GArray *swept)
 {
-    for (const struct key *key = catalog_own_keys(entry->choice->source); key->name; key++) {
-        const char *value = assignments_get(entry->choice->spec->assignments, key->name);
+    for (const struct key *key = catalog_own_keys(case_pool->choice->source); key->name; key++) {
+        const char *value = assignments_get(case_pool->choice->spec->assignments, key->name);
         value = value ? value : assignments_get(swept, key->name);
         if (value || key->fallback)
-            assignments_add(entry->own_settings, key->name, value ? value : key->fallback);
+            assignments_add(case_pool->own_settings, key->name, value ? value : key->fallback);
     }
 }
 
-struct entry *entry_new(const struct pool_choice *choice, const struct workload *workload,
+struct case_pool *case_pool_new(const struct pool_choice *choice, const struct workload *workload,
                         const struct workload_setting *base, const GArray *swept)
 {
-    struct entry *entry = g_new0(struct entry, 1);
-    entry->choice = choice;
-    entry->headlines = g_array_new(false, false, sizeof(struct round_value));
-    entry->setting = *base;
-    entry->setting.design = &choice->source->design;
-    entry->own_settings = assignments_new();
-    resolve_keys(entry, workload, swept);
-    keep_own_settings(entry, swept);
+    struct case_pool *case_pool = g_new0(struct case_pool, 1);
+    case_pool->choice = choice;
+    case_pool->headlines = g_array_new(false, false, sizeof(struct round_value));
+    case_pool->setting = *base;
+    case_pool->setting.design = &choice->source->design;
+    case_pool->own_settings = assignments_new();
+    resolve_keys(case_pool, workload, swept);
+    keep_own_settings(case_pool, swept);
 
-    entry->unsupported = g_strdup(configuration_problem(entry));
-    entry->misconfigured = entry->unsupported != NULL;
-    if (!entry->unsupported)
-        entry->unsupported = source_problem(entry);
-    for (guint i = 0; i < swept->len && !entry->unsupported; i++)
-        entry->unsupported = swept_key_problem(entry, assignment_at(swept, i));
-    if (!entry->unsupported)
-        entry->unsupported = g_strdup(workload_unsupported(workload, &entry->setting));
+    case_pool->unsupported = g_strdup(configuration_problem(case_pool));
+    case_pool->misconfigured = case_pool->unsupported != NULL;
+    if (!case_pool->unsupported)
+        case_pool->unsupported = source_problem(case_pool);
+    for (guint i = 0; i < swept->len && !case_pool->unsupported; i++)
+        case_pool->unsupported = swept_key_problem(case_pool, assignment_at(swept, i));
+    if (!case_pool->unsupported)
+        case_pool->unsupported = g_strdup(workload_unsupported(workload, &case_pool->setting));
     /* Nothing is known of what it supports, and it must fail the run. */
-    if (choice->source->broken && !entry->misconfigured)
-        g_clear_pointer(&entry->unsupported, g_free);
-    entry->length = workload_length(workload, &entry->setting);
-    entry->operations = entry->length.scheduled;
-    return entry;
+    if (choice->source->broken && !case_pool->misconfigured)
+        g_clear_pointer(&case_pool->unsupported, g_free);
+    case_pool->length = workload_length(workload, &case_pool->setting);
+    case_pool->operations = case_pool->length.scheduled;
+    return case_pool;
 }
 
-void entry_free(void *entry)
+void case_pool_free(void *case_pool)
 {
-    struct entry *self = entry;
+    struct case_pool *self = case_pool;
     g_array_unref(self->headlines);
     g_array_unref(self->own_settings);
     g_free(self->label);
@@ -142,55 +142,55 @@ void entry_free(void *entry)
     g_free(self);
 }
 
-struct pool_config entry_config_alone(const struct pool_choice *choice, int workers)
+struct pool_config case_pool_config_alone(const struct pool_choice *choice, int workers)
 {
-    struct entry entry = {.choice = choice,
+    struct case_pool case_pool = {.choice = choice,
                           .setting = {.design = &choice->source->design, .workers = workers}};
     g_autoptr(GArray) nothing_swept = assignments_new();
-    resolve_keys(&entry, &(struct workload){0}, nothing_swept);
-    g_free(entry.label);
-    return entry.setting.config;
+    resolve_keys(&case_pool, &(struct workload){0}, nothing_swept);
+    g_free(case_pool.label);
+    return case_pool.setting.config;
 }
 
-bool entry_can_run(const struct entry *entry)
+bool case_pool_can_run(const struct case_pool *case_pool)
 {
-    return !entry->unsupported && !entry->failed;
+    return !case_pool->unsupported && !case_pool->failed;
 }
 
-int entry_threads(const struct entry *entry)
+int case_pool_threads(const struct case_pool *case_pool)
 {
-    unsigned abilities = entry->setting.design->abilities;
+    unsigned abilities = case_pool->setting.design->abilities;
     if (abilities & POOL_SIZED)
-        return entry->setting.config.max;
-    return abilities & POOL_GROWS ? entry->setting.workers : 1;
+        return case_pool->setting.config.max;
+    return abilities & POOL_GROWS ? case_pool->setting.workers : 1;
 }
 
-double entry_measured_ns(const struct entry *entry, int threads)
+double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
 {
-    const struct workload_length *length = &entry->length;
-    double task_ns = workload_task_ns(&entry->setting.params) * (1 + entry->handicap) *
-                     (1 + entry->setting.params.subtasks);
+    const struct workload_length *length = &case_pool->length;
+    double task_ns = workload_task_ns(&case_pool->setting.params) * (1 + case_pool->handicap) *
+                     (1 + case_pool->setting.params.subtasks);
     double least_tasks = (double)(length->scheduled ? length->scheduled : length->granule);
-    double intended_ns = length->scheduled ? length->paced_ns : (double)entry->setting.time_ns;
+    double intended_ns = length->scheduled ? length->paced_ns : (double)case_pool->setting.time_ns;
     return fmax(intended_ns, ceil(least_tasks / threads) * task_ns);
 }
 
-json_object *entry_describe(const struct entry *entry)
+json_object *case_pool_describe(const struct case_pool *case_pool)
 {
-    const struct pool_design *design = entry->setting.design;
-    struct pool_config config = entry->setting.config;
+    const struct pool_design *design = case_pool->setting.design;
+    struct pool_config config = case_pool->setting.config;
     if (config.queue == POOL_QUEUE_HANDOFF)
         config.capacity = 0;
     json_object *object = json_object_new_object();
     if (design->abilities & POOL_SIZED)
         json_object_object_add(object, "workers", json_object_new_int(config.max));
     for (const struct key *key = pool_keys; key->name; key++)
-        if (source_has_key(entry->choice->source, key->name))
+        if (source_has_key(case_pool->choice->source, key->name))
             value_describe(key, &config, object);
-    for (guint i = 0; i < entry->own_settings->len; i++) {
-        const struct assignment *own = assignment_at(entry->own_settings, i);
+    for (guint i = 0; i < case_pool->own_settings->len; i++) {
+        const struct assignment *own = assignment_at(case_pool->own_settings, i);
         json_object_object_add(object, own->key, json_object_new_string(own->value));
     }
-    json_object_object_add(object, "handicap", json_object_new_double(entry->handicap));
+    json_object_object_add(object, "handicap", json_object_new_double(case_pool->handicap));
     return object;
 }

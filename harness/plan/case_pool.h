@@ -6,7 +6,7 @@
 
 #include <json.h>
 
-struct entry {
+struct case_pool {
     const struct pool_choice *choice;
     char *label;
     char *name; /* CASE/LABEL */
@@ -28,18 +28,18 @@ struct entry {
 };
 
 /* `base` holds what the case's pools share; `swept` holds the case's pool keys. */
-struct entry *entry_new(const struct pool_choice *choice, const struct workload *workload,
+struct case_pool *case_pool_new(const struct pool_choice *choice, const struct workload *workload,
                         const struct workload_setting *base, const GArray *swept);
-void entry_free(void *entry);
+void case_pool_free(void *case_pool);
 /* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
-struct pool_config entry_config_alone(const struct pool_choice *choice, int workers);
+struct pool_config case_pool_config_alone(const struct pool_choice *choice, int workers);
 
-bool entry_can_run(const struct entry *entry);
+bool case_pool_can_run(const struct case_pool *case_pool);
 /* The most worker threads that it is meant to have at once. */
-int entry_threads(const struct entry *entry);
+int case_pool_threads(const struct case_pool *case_pool);
 /* About how long its timed part lasts if `threads` tasks run at once. */
-double entry_measured_ns(const struct entry *entry, int threads);
+double case_pool_measured_ns(const struct case_pool *case_pool, int threads);
 /* A row's pool_params. */
-json_object *entry_describe(const struct entry *entry);
+json_object *case_pool_describe(const struct case_pool *case_pool);
 
 #endif

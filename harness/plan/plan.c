@@ -84,7 +84,7 @@ static void case_free(void *plan_case)
     struct plan_case *self = plan_case;
     g_free(self->name);
     g_clear_pointer(&self->placement, placement_free);
-    g_ptr_array_unref(self->entries);
+    g_ptr_array_unref(self->pools);
     g_free(self);
 }
 
@@ -97,7 +97,7 @@ static struct plan_case *case_new(const struct experiment *experiment,
     self->rounds = experiment->rounds ? experiment->rounds : DEFAULT_ROUNDS;
     self->max_rounds = self->rounds;
     self->pinned_by = experiment->pinned_by;
-    self->entries = g_ptr_array_new_with_free_func(entry_free);
+    self->pools = g_ptr_array_new_with_free_func(case_pool_free);
 
     struct workload_setting *setting = &self->setting;
     struct pool_options options = {0};
@@ -147,43 +147,43 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
 
 static bool label_is_taken(const struct plan_case *plan_case, const char *label)
 {
-    for (guint i = 0; i < plan_case->entries->len; i++)
-        if (strcmp(((struct entry *)plan_case->entries->pdata[i])->label, label) == 0)
+    for (guint i = 0; i < plan_case->pools->len; i++)
+        if (strcmp(((struct case_pool *)plan_case->pools->pdata[i])->label, label) == 0)
             return true;
     return false;
 }
 
-static struct entry *find_spec(const struct plan_case *plan_case, guint count,
+static struct case_pool *find_spec(const struct plan_case *plan_case, guint count,
                                const struct spec *spec)
 {
     for (guint i = 0; i < count; i++) {
-        struct entry *entry = plan_case->entries->pdata[i];
-        if (strcmp(entry->choice->spec->text, spec->text) == 0)
-            return entry;
+        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (strcmp(case_pool->choice->spec->text, spec->text) == 0)
+            return case_pool;
     }
     return NULL;
 }
 
 static void apply_expectation(struct planner *planner, const struct section *expecting,
-                              struct entry *entry)
+                              struct case_pool *case_pool)
 {
     const struct expectation *expectation =
-        expecting ? section_expectation(expecting, entry->label) : NULL;
+        expecting ? section_expectation(expecting, case_pool->label) : NULL;
     if (expectation) {
-        entry->expected = expectation->status;
+        case_pool->expected = expectation->status;
         g_hash_table_add(planner->used_expectations, (void *)expectation);
     }
 }
 
-static void add_entry(struct plan_case *plan_case, struct entry *entry)
+static void add_entry(struct plan_case *plan_case, struct case_pool *case_pool)
 {
-    g_autofree char *plain = g_strdup(entry->label);
-    for (int copy = 2; label_is_taken(plan_case, entry->label); copy++) {
-        g_free(entry->label);
-        entry->label = g_strdup_printf("%s#%d", plain, copy);
+    g_autofree char *plain = g_strdup(case_pool->label);
+    for (int copy = 2; label_is_taken(plan_case, case_pool->label); copy++) {
+        g_free(case_pool->label);
+        case_pool->label = g_strdup_printf("%s#%d", plain, copy);
     }
-    entry->name = g_strconcat(plan_case->name, "/", entry->label, NULL);
-    g_ptr_array_add(plan_case->entries, entry);
+    case_pool->name = g_strconcat(plan_case->name, "/", case_pool->label, NULL);
+    g_ptr_array_add(plan_case->pools, case_pool);
 }
 
 static bool add_case(struct planner *planner, const struct experiment *experiment,
@@ -213,18 +213,18 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
     if (!plan_case)
         return false;
 
-    guint earlier = plan_case->entries->len;
+    guint earlier = plan_case->pools->len;
     for (guint i = 0; i < experiment->pools->len; i++) {
         struct pool_choice *pool = experiment->pools->pdata[i];
-        struct entry *entry = find_spec(plan_case, earlier, pool->spec);
-        if (!entry) {
-            entry = entry_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
-            add_entry(plan_case, entry);
+        struct case_pool *case_pool = find_spec(plan_case, earlier, pool->spec);
+        if (!case_pool) {
+            case_pool = case_pool_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
+            add_entry(plan_case, case_pool);
             planner->trials += plan_case->rounds;
-            if (!entry->misconfigured)
+            if (!case_pool->misconfigured)
                 g_hash_table_add(planner->sound_pools, pool);
         }
-        apply_expectation(planner, experiment->expecting, entry);
+        apply_expectation(planner, experiment->expecting, case_pool);
     }
     return planner->trials <= MAX_TRIALS ||
            input_error(error,
@@ -323,13 +323,13 @@ static bool check_expectations_are_used(const struct planner *planner, const str
 static bool finish_case(const struct planner *planner, struct plan_case *plan_case, GError **error)
 {
     int workers = 1;
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        if (!g_hash_table_contains(planner->sound_pools, entry->choice))
-            return input_error(error, "%s: on %s: %s", entry->choice->place, plan_case->name,
-                               entry->unsupported);
-        if (!entry->unsupported)
-            workers = MAX(workers, entry_threads(entry));
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (!g_hash_table_contains(planner->sound_pools, case_pool->choice))
+            return input_error(error, "%s: on %s: %s", case_pool->choice->place, plan_case->name,
+                               case_pool->unsupported);
+        if (!case_pool->unsupported)
+            workers = MAX(workers, case_pool_threads(case_pool));
     }
     plan_case->placement = placement_new(planner->topology, pin_policy(plan_case),
                                          plan_case->setting.params.producers, workers, error);

@@ -17,7 +17,7 @@ struct plan_case {
     int max_rounds;                  /* Above rounds only if the run has a goal. */
     const struct section *pinned_by; /* NULL for the default policy. */
     struct placement *placement;
-    GPtrArray *entries; /* Of struct entry. The first is the baseline. */
+    GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
 };
 
 struct plan {

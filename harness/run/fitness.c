@@ -35,10 +35,10 @@ struct fitness {
 
 static bool is_crowded(const struct plan_case *plan_case, int cpus)
 {
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        int threads = entry->setting.design->abilities & POOL_THREADS ? entry_threads(entry) : 0;
-        if (entry_can_run(entry) && entry->setting.params.producers + threads > cpus)
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        int threads = case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
+        if (case_pool_can_run(case_pool) && case_pool->setting.params.producers + threads > cpus)
             return true;
     }
     return false;

@@ -13,24 +13,24 @@ static void seat(int *seats, int count, const GArray *cpus)
 }
 
 static json_object *launch(const struct run_basis *basis, const struct plan_case *plan_case,
-                           const struct entry *entry, int round, enum trial_purpose purpose,
+                           const struct case_pool *case_pool, int round, enum trial_purpose purpose,
                            GError **error)
 {
     /* Watching can cost far more than an empty task does. */
     double slowdown = purpose == TRIAL_WATCHING ? 10 : 1;
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
-    catalog_address(entry->choice->source, entry->own_settings, &request->pool);
+    catalog_address(case_pool->choice->source, case_pool->own_settings, &request->pool);
     g_strlcpy(request->workload, plan_case->workload->name, sizeof request->workload);
-    request->setting = entry->setting;
-    request->operations = entry->operations;
-    request->steps_per_us = basis->steps_per_us * (1 + entry->handicap);
+    request->setting = case_pool->setting;
+    request->operations = case_pool->operations;
+    request->steps_per_us = basis->steps_per_us * (1 + case_pool->handicap);
     request->seed = schedule_seed(basis->seed, plan_case, round);
     request->producers_alone = plan_case->placement->producers_alone;
     request->purpose = purpose;
     struct seating *seating = &request->seating;
-    seating->producer_count = entry->setting.params.producers;
-    seating->worker_count = entry_threads(entry);
+    seating->producer_count = case_pool->setting.params.producers;
+    seating->worker_count = case_pool_threads(case_pool);
     seat(seating->producers, seating->producer_count, plan_case->placement->producers);
     seat(seating->workers, seating->worker_count, plan_case->placement->workers);
 
@@ -39,8 +39,8 @@ static json_object *launch(const struct run_basis *basis, const struct plan_case
             .command = &command_trial,
             .request = request,
             .request_size = sizeof *request,
-            .deadline_ns = slowdown * schedule_deadline_ns(entry),
-            .no_stack_cache = !entry->setting.params.stack_cache,
+            .deadline_ns = slowdown * schedule_deadline_ns(case_pool),
+            .no_stack_cache = !case_pool->setting.params.stack_cache,
         },
         error);
     json_object *row = json_object_object_get(reply, "row");
@@ -53,16 +53,16 @@ static json_object *launch(const struct run_basis *basis, const struct plan_case
 /* The timeline is of round 0's arrivals and task sizes. */
 static json_object *launch_instrumented(const struct run_basis *basis,
                                         const struct plan_case *plan_case,
-                                        const struct entry *entry, GError **error)
+                                        const struct case_pool *case_pool, GError **error)
 {
     json_object *reply = basis->explain
-                             ? launch(basis, plan_case, entry, EXPLAIN_ROUND, TRIAL_COUNTING, error)
+                             ? launch(basis, plan_case, case_pool, EXPLAIN_ROUND, TRIAL_COUNTING, error)
                              : json_tokener_parse("{\"explanation\": {}}");
     json_object *explanation = json_object_object_get(reply, "explanation");
     /* A foreign runtime's tasks pass through no code of ours. */
-    if (!explanation || !basis->timeline || entry->setting.design->abilities & POOL_FOREIGN)
+    if (!explanation || !basis->timeline || case_pool->setting.design->abilities & POOL_FOREIGN)
         return reply;
-    json_object *watched = launch(basis, plan_case, entry, 0, TRIAL_WATCHING, error);
+    json_object *watched = launch(basis, plan_case, case_pool, 0, TRIAL_WATCHING, error);
     json_object *timeline = json_object_object_get(watched, "timeline");
     if (timeline)
         json_object_object_add(explanation, "timeline", json_object_get(timeline));
@@ -71,8 +71,8 @@ static json_object *launch_instrumented(const struct run_basis *basis,
 }
 
 json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
-                          const struct entry *entry, int round, GError **error)
+                          const struct case_pool *case_pool, int round, GError **error)
 {
-    return round == EXPLAIN_ROUND ? launch_instrumented(basis, plan_case, entry, error)
-                                  : launch(basis, plan_case, entry, round, TRIAL_TIMING, error);
+    return round == EXPLAIN_ROUND ? launch_instrumented(basis, plan_case, case_pool, error)
+                                  : launch(basis, plan_case, case_pool, round, TRIAL_TIMING, error);
 }

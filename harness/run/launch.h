@@ -6,6 +6,6 @@
 
 /* trial_run's reply, with the trial's overhead added to its row; or NULL, as from child_run. */
 json_object *launch_trial(const struct run_basis *basis, const struct plan_case *plan_case,
-                          const struct entry *entry, int round, GError **error);
+                          const struct case_pool *case_pool, int round, GError **error);
 
 #endif

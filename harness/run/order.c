@@ -21,22 +21,22 @@ uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int
     return random_at(random_at(run_seed, g_str_hash(plan_case->name)), round);
 }
 
-static bool is_due(const struct entry *entry, int round)
+static bool is_due(const struct case_pool *case_pool, int round)
 {
     if (round == CALIBRATION_ROUND)
-        return entry->operations == 0;
-    if (entry->operations == 0)
+        return case_pool->operations == 0;
+    if (case_pool->operations == 0)
         return false; /* The budget left no time to calibrate it. */
-    return round == EXPLAIN_ROUND ? !entry->explained : entry->headlines->len <= (guint)round;
+    return round == EXPLAIN_ROUND ? !case_pool->explained : case_pool->headlines->len <= (guint)round;
 }
 
 GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round)
 {
     g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        struct entry *entry = plan_case->entries->pdata[i];
-        if (entry_can_run(entry))
-            g_ptr_array_add(shuffled, entry);
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (case_pool_can_run(case_pool))
+            g_ptr_array_add(shuffled, case_pool);
     }
     /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
     guint count = shuffled->len;
@@ -55,30 +55,30 @@ GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, 
     return order;
 }
 
-static double process_ns(const struct entry *entry)
+static double process_ns(const struct case_pool *case_pool)
 {
-    return entry->setting.design->abilities & POOL_FOREIGN ? JVM_PROCESS_NS : PROCESS_NS;
+    return case_pool->setting.design->abilities & POOL_FOREIGN ? JVM_PROCESS_NS : PROCESS_NS;
 }
 
-double schedule_estimate_ns(const struct entry *entry, int round)
+double schedule_estimate_ns(const struct case_pool *case_pool, int round)
 {
-    double measured_ns = entry_measured_ns(entry, workload_concurrency(&entry->setting));
+    double measured_ns = case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
     /* One granule outlasts the time asked for, and the warm-up is another. */
-    if (!entry->length.scheduled && measured_ns > (double)entry->setting.time_ns)
-        return process_ns(entry) + 2 * measured_ns;
+    if (!case_pool->length.scheduled && measured_ns > (double)case_pool->setting.time_ns)
+        return process_ns(case_pool) + 2 * measured_ns;
     if (round != CALIBRATION_ROUND)
-        return process_ns(entry) + WITH_WARM_UP * measured_ns;
+        return process_ns(case_pool) + WITH_WARM_UP * measured_ns;
     measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
-    return process_ns(entry) + CALIBRATION_ATTEMPTS * measured_ns;
+    return process_ns(case_pool) + CALIBRATION_ATTEMPTS * measured_ns;
 }
 
-double schedule_deadline_ns(const struct entry *entry)
+double schedule_deadline_ns(const struct case_pool *case_pool)
 {
     /* The job's own patience comes first, since it can say what went wrong. A pool's time can
      * move eightfold with the machine's state, and a task may cost a thread's creation. */
-    double least_tasks = (double)MAX(entry->length.scheduled, entry->length.granule);
-    return 5e9 + (double)job_patience_ns(&entry->setting.params) +
-           10 * (process_ns(entry) + entry_measured_ns(entry, 1)) + 2e5 * least_tasks;
+    double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.granule);
+    return 5e9 + (double)job_patience_ns(&case_pool->setting.params) +
+           10 * (process_ns(case_pool) + case_pool_measured_ns(case_pool, 1)) + 2e5 * least_tasks;
 }
 
 struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
@@ -87,32 +87,32 @@ struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         total.rounds = MAX(total.rounds, plan_case->rounds);
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            if (!entry_can_run(entry))
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            if (!case_pool_can_run(case_pool))
                 continue;
-            int trials = MAX(0, plan_case->rounds - (int)entry->headlines->len) +
-                         (entry->explained ? 0 : extra_trials);
+            int trials = MAX(0, plan_case->rounds - (int)case_pool->headlines->len) +
+                         (case_pool->explained ? 0 : extra_trials);
             total.trials += trials;
-            total.estimate_ns += trials * schedule_estimate_ns(entry, 0);
-            if (entry->operations == 0)
-                total.estimate_ns += schedule_estimate_ns(entry, CALIBRATION_ROUND);
+            total.estimate_ns += trials * schedule_estimate_ns(case_pool, 0);
+            if (case_pool->operations == 0)
+                total.estimate_ns += schedule_estimate_ns(case_pool, CALIBRATION_ROUND);
         }
     }
     return total;
 }
 
 /* On the high side, by up to about twice. A histogram grows with the buckets that its tasks hit. */
-static double trial_bytes(const struct workload *workload, const struct entry *entry)
+static double trial_bytes(const struct workload *workload, const struct case_pool *case_pool)
 {
     enum { ROW = 1200, TIMINGS = 300, FULL_HISTOGRAM = 24000, SHORTEST_ROUND_TRIP_NS = 5000 };
-    double bytes = ROW + 4 * (double)strlen(entry->name);
+    double bytes = ROW + 4 * (double)strlen(case_pool->name);
     if (!workload->times_tasks)
         return bytes;
-    const struct workload_setting *setting = &entry->setting;
+    const struct workload_setting *setting = &case_pool->setting;
     double task_ns = workload_task_ns(&setting->params) / workload_concurrency(setting);
-    double tasks = entry->length.scheduled
-                       ? (double)entry->length.scheduled
+    double tasks = case_pool->length.scheduled
+                       ? (double)case_pool->length.scheduled
                        : (double)setting->time_ns / fmax(task_ns, SHORTEST_ROUND_TRIP_NS);
     int histograms = (workload->has_ideal_queue ? 5 : 3) +
                      MAX(setting->params.work.class_count, setting->params.sleep.class_count);
@@ -127,13 +127,13 @@ bool schedule_check_size(const struct plan *plan, int extra_trials, GError **err
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         double round_ns = 0;
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            if (!entry_can_run(entry))
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            if (!case_pool_can_run(case_pool))
                 continue;
-            bytes += plan_case->rounds * trial_bytes(plan_case->workload, entry) +
+            bytes += plan_case->rounds * trial_bytes(plan_case->workload, case_pool) +
                      extra_trials * extra_trial_bytes;
-            round_ns += schedule_estimate_ns(entry, 0);
+            round_ns += schedule_estimate_ns(case_pool, 0);
         }
         bytes += plan_case->rounds * conditions_bytes * fmin(1, round_ns / conditions_every_ns);
     }
@@ -149,14 +149,14 @@ void schedule_print(const struct plan *plan, int extra_trials, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            g_autofree char *each = units_duration(schedule_estimate_ns(entry, 0));
-            if (entry->unsupported)
-                fprintf(out, "%-56s unsupported: %s\n", entry->name, entry->unsupported);
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            g_autofree char *each = units_duration(schedule_estimate_ns(case_pool, 0));
+            if (case_pool->unsupported)
+                fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
             else
-                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", entry->name, plan_case->rounds, each,
-                        plan_case->placement->policy, entry->reference ? ", reference" : "");
+                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", case_pool->name, plan_case->rounds, each,
+                        plan_case->placement->policy, case_pool->reference ? ", reference" : "");
         }
     }
     struct schedule_total total = schedule_total(plan, extra_trials);

@@ -17,9 +17,9 @@ uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int
  * each comes once in every position. The array borrows them. */
 GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
-double schedule_estimate_ns(const struct entry *entry, int round);
+double schedule_estimate_ns(const struct case_pool *case_pool, int round);
 /* Far enough past the estimate that a busy machine does not look like a hang. */
-double schedule_deadline_ns(const struct entry *entry);
+double schedule_deadline_ns(const struct case_pool *case_pool);
 
 struct schedule_total {
     int rounds; /* Of the case that has most. */

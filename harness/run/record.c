@@ -12,7 +12,7 @@ static json_object *benchmark_context(void)
 {
     /* The library writes control characters unescaped. */
     g_autofree char *executable = g_strescape(program_invocation_name, NULL);
-    char *text = shim_empty_report(executable);
+    char *text = gbench_empty_report(executable);
     json_object *report = json_tokener_parse(text);
     free(text);
     json_object *context = json_object_get(json_object_object_get(report, "context"));
@@ -28,10 +28,10 @@ static json_object *describe_plan(const struct plan *plan)
         json_object *object = json_object_new_object();
         json_object *labels = json_object_new_array();
         json_object *specs = json_object_new_array();
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            json_object_array_add(labels, json_object_new_string(entry->label));
-            json_object_array_add(specs, json_object_new_string(entry->choice->spec->text));
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            json_object_array_add(labels, json_object_new_string(case_pool->label));
+            json_object_array_add(specs, json_object_new_string(case_pool->choice->spec->text));
         }
         field_put_text(object, "case", plan_case->name);
         json_object_object_add(object, "pools", labels);
@@ -52,9 +52,9 @@ static void describe_plugins(const struct plan *plan, json_object *own)
     json_object *libraries = field_put_object(own, "libraries");
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++) {
+        for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct pool_choice *choice =
-                ((struct entry *)plan_case->entries->pdata[j])->choice;
+                ((struct case_pool *)plan_case->pools->pdata[j])->choice;
             if (choice->source->checksum)
                 field_put_text(checksums, choice->spec->name, choice->source->checksum);
             if (choice->source->library)
@@ -105,13 +105,13 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     return context;
 }
 
-static json_object *identify(const struct plan_case *plan_case, const struct entry *entry)
+static json_object *identify(const struct plan_case *plan_case, const struct case_pool *case_pool)
 {
     json_object *object = json_object_new_object();
-    field_put_text(object, "name", entry->name);
+    field_put_text(object, "name", case_pool->name);
     field_put_text(object, "case", plan_case->name);
     field_put_text(object, "workload", plan_case->workload->name);
-    field_put_text(object, "pool", entry->label);
+    field_put_text(object, "pool", case_pool->label);
     return object;
 }
 
@@ -124,20 +124,20 @@ static void copy_fields(json_object *from, json_object *to)
     }
 }
 
-json_object *record_row(const struct plan_case *plan_case, const struct entry *entry, int round,
+json_object *record_row(const struct plan_case *plan_case, const struct case_pool *case_pool, int round,
                         json_object *measured)
 {
     const struct workload *workload = plan_case->workload;
-    json_object *row = identify(plan_case, entry);
-    field_put_text(row, "design", entry->setting.design->name);
+    json_object *row = identify(plan_case, case_pool);
+    field_put_text(row, "design", case_pool->setting.design->name);
     json_object *params = field_put_object(row, "params");
     for (const struct key *key = workload_common_keys; key->name; key++)
-        value_describe(key, &entry->setting.params, params);
+        value_describe(key, &case_pool->setting.params, params);
     for (const struct key *key = workload->keys; key && key->name; key++)
-        value_describe(key, &entry->setting.params, params);
-    json_object_object_add(row, "pool_params", entry_describe(entry));
-    field_put_count(row, "workers", entry->setting.workers);
-    field_put_switch(row, "reference", entry->reference);
+        value_describe(key, &case_pool->setting.params, params);
+    json_object_object_add(row, "pool_params", case_pool_describe(case_pool));
+    field_put_count(row, "workers", case_pool->setting.workers);
+    field_put_switch(row, "reference", case_pool->reference);
     field_put_count(row, "repetition_index", round);
     field_put_text(row, "time_unit", "ns");
     field_put_text(row, "headline", workload_headline(workload));
@@ -148,21 +148,21 @@ json_object *record_row(const struct plan_case *plan_case, const struct entry *e
     return row;
 }
 
-json_object *record_explanation(const struct plan_case *plan_case, const struct entry *entry,
+json_object *record_explanation(const struct plan_case *plan_case, const struct case_pool *case_pool,
                                 json_object *counted)
 {
-    json_object *explanation = identify(plan_case, entry);
+    json_object *explanation = identify(plan_case, case_pool);
     copy_fields(counted, explanation);
     return explanation;
 }
 
-json_object *record_failure(const struct plan_case *plan_case, const struct entry *entry,
+json_object *record_failure(const struct plan_case *plan_case, const struct case_pool *case_pool,
                             const char *status, const char *reason)
 {
-    json_object *failure = identify(plan_case, entry);
+    json_object *failure = identify(plan_case, case_pool);
     field_put_text(failure, "status", status);
     field_put_text(failure, "reason", reason);
-    if (g_strcmp0(status, entry->expected) == 0)
+    if (g_strcmp0(status, case_pool->expected) == 0)
         field_put_switch(failure, "expected", true);
     return failure;
 }

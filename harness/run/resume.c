@@ -12,17 +12,17 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
     g_autoptr(GHashTable) to_fail = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            if (entry->expected)
-                g_hash_table_add(to_fail, entry->name);
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            if (case_pool->expected)
+                g_hash_table_add(to_fail, case_pool->name);
         }
     }
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
         for (guint j = 0; j < result_case->series->len; j++) {
-            const struct result_series *series = result_case->series->pdata[j];
-            if (result_series_failed(series)
+            const struct result_pool *series = result_case->series->pdata[j];
+            if (result_pool_failed(series)
                     ? !series->expected
                     : series->rounds > 0 && g_hash_table_contains(to_fail, series->name))
                 return false;

@@ -18,7 +18,7 @@ struct runner {
     struct result_writer *writer;
     struct fitness *fitness;
     struct progress progress;
-    GHashTable *entries;       /* By name. */
+    GHashTable *pools;       /* By name. */
     GHashTable *failure_names; /* Of those in the file, unsupported ones included. */
     double *round_ns;          /* For each case, what its last round took; 0 before the first. */
     int64_t rows;
@@ -35,25 +35,25 @@ static bool must_stop(const struct runner *runner)
 
 /* The three functions that follow keep the run's state, from new trials and resumed ones alike. */
 
-static void note_row(struct runner *runner, struct entry *entry, json_object *row)
+static void note_row(struct runner *runner, struct case_pool *case_pool, json_object *row)
 {
     struct round_value value = {(int)field_number(row, "repetition_index"),
                                 field_number(row, field_text(row, "headline"))};
-    g_array_append_val(entry->headlines, value);
-    entry->operations = json_object_get_int64(json_object_object_get(row, "iterations"));
+    g_array_append_val(case_pool->headlines, value);
+    case_pool->operations = json_object_get_int64(json_object_object_get(row, "iterations"));
     runner->rows++;
     fitness_note_row(runner->fitness, row);
 }
 
 /* A pool that fails gets no more rounds: each could cost a whole deadline. */
-static void note_failure(struct runner *runner, struct entry *entry, const char *status,
+static void note_failure(struct runner *runner, struct case_pool *case_pool, const char *status,
                          const char *reason)
 {
-    g_hash_table_add(runner->failure_names, entry->name);
-    entry->failed = g_strcmp0(status, "unsupported") != 0;
-    if (!entry->failed && !entry->unsupported)
-        entry->unsupported = g_strdup(reason ? reason : status);
-    runner->any_failed |= entry->failed && g_strcmp0(status, entry->expected) != 0;
+    g_hash_table_add(runner->failure_names, case_pool->name);
+    case_pool->failed = g_strcmp0(status, "unsupported") != 0;
+    if (!case_pool->failed && !case_pool->unsupported)
+        case_pool->unsupported = g_strdup(reason ? reason : status);
+    runner->any_failed |= case_pool->failed && g_strcmp0(status, case_pool->expected) != 0;
 }
 
 static void replay(void *data, json_object *line)
@@ -63,69 +63,69 @@ static void replay(void *data, json_object *line)
     json_object *failure = json_object_object_get(line, "failure");
     json_object *item = row ? row : failure ? failure : json_object_object_get(line, "explanation");
     const char *name = field_text(item, "name");
-    struct entry *entry = name ? g_hash_table_lookup(runner->entries, name) : NULL;
-    if (entry && row && field_text(row, "headline")) {
-        note_row(runner, entry, row);
+    struct case_pool *case_pool = name ? g_hash_table_lookup(runner->pools, name) : NULL;
+    if (case_pool && row && field_text(row, "headline")) {
+        note_row(runner, case_pool, row);
         runner->resumed_at_ns =
             json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
-    } else if (entry && failure) {
-        note_failure(runner, entry, field_text(failure, "status"), field_text(failure, "reason"));
-    } else if (entry) {
-        entry->explained = true;
+    } else if (case_pool && failure) {
+        note_failure(runner, case_pool, field_text(failure, "status"), field_text(failure, "reason"));
+    } else if (case_pool) {
+        case_pool->explained = true;
     }
 }
 
 static void add_failure(struct runner *runner, const struct plan_case *plan_case,
-                        struct entry *entry, const char *status, const char *reason)
+                        struct case_pool *case_pool, const char *status, const char *reason)
 {
-    note_failure(runner, entry, status, reason);
-    result_writer_add_failure(runner->writer, record_failure(plan_case, entry, status, reason),
+    note_failure(runner, case_pool, status, reason);
+    result_writer_add_failure(runner->writer, record_failure(plan_case, case_pool, status, reason),
                               &runner->error);
 }
 
 static void add_known_failures(struct runner *runner, const struct plan_case *plan_case)
 {
-    for (guint i = 0; i < plan_case->entries->len && !runner->error; i++) {
-        struct entry *entry = plan_case->entries->pdata[i];
-        const struct pool_source *source = entry->choice->source;
-        if (g_hash_table_contains(runner->failure_names, entry->name))
+    for (guint i = 0; i < plan_case->pools->len && !runner->error; i++) {
+        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct pool_source *source = case_pool->choice->source;
+        if (g_hash_table_contains(runner->failure_names, case_pool->name))
             continue;
-        if (entry->unsupported)
-            add_failure(runner, plan_case, entry, "unsupported", entry->unsupported);
+        if (case_pool->unsupported)
+            add_failure(runner, plan_case, case_pool, "unsupported", case_pool->unsupported);
         else if (source->broken)
-            add_failure(runner, plan_case, entry, source->broken_status, source->broken);
+            add_failure(runner, plan_case, case_pool, source->broken_status, source->broken);
     }
 }
 
 /* Returns the row, if it made one, for the caller to free. */
 static json_object *run_trial(struct runner *runner, const struct plan_case *plan_case,
-                              struct entry *entry, int round, double core_latency_ns)
+                              struct case_pool *case_pool, int round, double core_latency_ns)
 {
-    json_object *reply = launch_trial(&runner->basis, plan_case, entry, round, &runner->error);
+    json_object *reply = launch_trial(&runner->basis, plan_case, case_pool, round, &runner->error);
     if (!reply)
         return NULL;
     json_object *row = NULL;
-    runner->progress.done_ns += schedule_estimate_ns(entry, round) *
+    runner->progress.done_ns += schedule_estimate_ns(case_pool, round) *
                                 (round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
     const char *status = field_text(reply, "status");
     if (status) {
         const char *reason = field_text(reply, "reason");
-        int rounds_left = MAX(0, plan_case->rounds - 1 - (int)entry->headlines->len);
-        runner->progress.total_ns -= rounds_left * schedule_estimate_ns(entry, 0);
-        progress_say(&runner->progress, "poolbench: %s: %s%s: %s", entry->name, status,
-                     g_strcmp0(status, entry->expected) == 0 ? ", as expected" : "", reason);
-        add_failure(runner, plan_case, entry, status, reason);
+        int rounds_left = MAX(0, plan_case->rounds - 1 - (int)case_pool->headlines->len);
+        runner->progress.total_ns -= rounds_left * schedule_estimate_ns(case_pool, 0);
+        progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name, status,
+                     g_strcmp0(status, case_pool->expected) == 0 ? ", as expected" : "", reason);
+        add_failure(runner, plan_case, case_pool, status, reason);
     } else if (round == CALIBRATION_ROUND) {
-        entry->operations = (int64_t)field_number(reply, "operations");
+        case_pool->operations = (int64_t)field_number(reply, "operations");
     } else if (round == EXPLAIN_ROUND) {
         json_object *counted = json_object_object_get(reply, "explanation");
-        result_writer_add_explanation(runner->writer, record_explanation(plan_case, entry, counted),
+        result_writer_add_explanation(runner->writer, record_explanation(plan_case, case_pool, counted),
                                       &runner->error);
     } else {
-        row = record_row(plan_case, entry, round, json_object_object_get(reply, "row"));
+        row = record_row(plan_case, case_pool, round, json_object_object_get(reply, "row"));
         field_put_number(row, "core_latency_ns", core_latency_ns);
         field_put_count(row, "run_elapsed_ns", timing_now() - runner->basis.start);
-        note_row(runner, entry, row);
+        note_row(runner, case_pool, row);
         result_writer_add_row(runner->writer, json_object_get(row),
                               json_object_get(json_object_object_get(reply, "histograms")),
                               &runner->error);
@@ -138,10 +138,10 @@ static json_object *run_trial(struct runner *runner, const struct plan_case *pla
 static bool round_is_next(const struct plan_case *plan_case, int round, bool *begun)
 {
     guint fewest = G_MAXUINT, most = 0;
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        fewest = entry_can_run(entry) ? MIN(fewest, entry->headlines->len) : fewest;
-        most = MAX(most, entry->headlines->len);
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        fewest = case_pool_can_run(case_pool) ? MIN(fewest, case_pool->headlines->len) : fewest;
+        most = MAX(most, case_pool->headlines->len);
     }
     *begun = most > (guint)round;
     return fewest == (guint)round;
@@ -207,10 +207,10 @@ static void run_round(struct runner *runner, guint case_index, int round)
     double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
     bool all_ran = round >= 0;
     for (guint i = 0; i < order->len && !must_stop(runner); i++) {
-        struct entry *entry = order->pdata[i];
-        progress_show(&runner->progress, stage, entry->name);
-        json_object_put(run_trial(runner, plan_case, entry, round, core_latency_ns));
-        all_ran &= !entry->failed;
+        struct case_pool *case_pool = order->pdata[i];
+        progress_show(&runner->progress, stage, case_pool->name);
+        json_object_put(run_trial(runner, plan_case, case_pool, round, core_latency_ns));
+        all_ran &= !case_pool->failed;
     }
     *took_ns = all_ran ? (double)(timing_now() - start) : 0;
     if (round >= 0)
@@ -218,12 +218,12 @@ static void run_round(struct runner *runner, guint case_index, int round)
 }
 
 json_object *runner_trial(struct runner *runner, const struct plan_case *plan_case,
-                          struct entry *entry, int round, const char *stage)
+                          struct case_pool *case_pool, int round, const char *stage)
 {
-    if (must_stop(runner) || !entry_can_run(entry))
+    if (must_stop(runner) || !case_pool_can_run(case_pool))
         return NULL;
     progress_show_open_ended(&runner->progress, stage);
-    json_object *row = run_trial(runner, plan_case, entry, round,
+    json_object *row = run_trial(runner, plan_case, case_pool, round,
                                  round < 0 ? NAN : core_latency_measure(runner->topology));
     save_conditions(runner);
     return row;
@@ -234,8 +234,8 @@ static bool round_was_run(const struct plan *plan, int round)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++)
-            if ((int)((struct entry *)plan_case->entries->pdata[j])->headlines->len > round)
+        for (guint j = 0; j < plan_case->pools->len; j++)
+            if ((int)((struct case_pool *)plan_case->pools->pdata[j])->headlines->len > round)
                 return true;
     }
     return false;
@@ -257,12 +257,12 @@ static void report_unmet_goals(const struct runner *runner)
 /* A declared failure that does not happen is as much a surprise as any other. */
 static void report_missing_failures(struct runner *runner, const struct plan_case *plan_case)
 {
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        if (entry->expected && !entry->failed && entry->headlines->len > 0) {
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (case_pool->expected && !case_pool->failed && case_pool->headlines->len > 0) {
             progress_say(&runner->progress,
                          "poolbench: %s: the suite expects a %s failure, but every trial passed",
-                         entry->name, entry->expected);
+                         case_pool->name, case_pool->expected);
             runner->any_failed = true;
         }
     }
@@ -330,9 +330,9 @@ enum exit_status runner_drive(struct plan *plan, const struct topology *topology
     g_autofree double *round_ns = g_new0(double, plan->cases->len);
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            struct entry *entry = plan_case->entries->pdata[j];
-            g_hash_table_insert(entries, entry->name, entry);
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            struct case_pool *case_pool = plan_case->pools->pdata[j];
+            g_hash_table_insert(entries, case_pool->name, case_pool);
         }
     }
     struct runner runner = {
@@ -341,7 +341,7 @@ enum exit_status runner_drive(struct plan *plan, const struct topology *topology
         .basis = basis,
         .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
         .conditions_saved_at = timing_now(),
-        .entries = entries,
+        .pools = entries,
         .failure_names = failure_names,
         .round_ns = round_ns,
     };

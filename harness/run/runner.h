@@ -27,6 +27,6 @@ enum exit_status runner_drive(struct plan *plan, const struct topology *topology
 /* Runs and saves one trial. Returns its row for the caller to free; or NULL after a calibration,
  * if the entry can no longer run, or if the run must stop. */
 json_object *runner_trial(struct runner *runner, const struct plan_case *plan_case,
-                          struct entry *entry, int round, const char *stage);
+                          struct case_pool *case_pool, int round, const char *stage);
 
 #endif

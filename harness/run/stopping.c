@@ -30,9 +30,9 @@ void goal_set_horizons(const struct goal *goal, struct plan *plan)
     for (guint i = 0; i < plan->cases->len && (goal->precision > 0 || goal->budget_ns); i++) {
         struct plan_case *plan_case = plan->cases->pdata[i];
         double round_ns = 0;
-        for (guint j = 0; j < plan_case->entries->len; j++)
-            if (entry_can_run(plan_case->entries->pdata[j]))
-                round_ns += schedule_estimate_ns(plan_case->entries->pdata[j], 0);
+        for (guint j = 0; j < plan_case->pools->len; j++)
+            if (case_pool_can_run(plan_case->pools->pdata[j]))
+                round_ns += schedule_estimate_ns(plan_case->pools->pdata[j], 0);
         double horizon = goal->budget_ns ? HORIZON_SLACK * (double)goal->budget_ns / round_ns
                                          : plan_case->rounds + HORIZON_WITHOUT_BUDGET;
         plan_case->max_rounds = MAX(plan_case->rounds, (int)fmin(ceil(horizon), MAX_ROUNDS));
@@ -50,21 +50,21 @@ bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case)
 {
     /* The design that `compare` will find in the file, so that both reach the same verdicts. */
     struct verdict_design design = {-1, plan_case->rounds, plan_case->max_rounds};
-    for (guint i = 0; i < plan_case->entries->len; i++)
-        design.candidates += !((struct entry *)plan_case->entries->pdata[i])->unsupported;
+    for (guint i = 0; i < plan_case->pools->len; i++)
+        design.candidates += !((struct case_pool *)plan_case->pools->pdata[i])->unsupported;
 
-    const struct entry *baseline = plan_case->entries->pdata[0];
-    bool paired = entry_can_run(baseline) && design.candidates > 0;
+    const struct case_pool *baseline = plan_case->pools->pdata[0];
+    bool paired = case_pool_can_run(baseline) && design.candidates > 0;
     design.candidates = MAX(design.candidates, 1);
-    for (guint i = paired; i < plan_case->entries->len; i++) {
-        const struct entry *entry = plan_case->entries->pdata[i];
-        if (!entry_can_run(entry))
+    for (guint i = paired; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (!case_pool_can_run(case_pool))
             continue;
-        if ((int)entry->headlines->len < plan_case->rounds)
+        if ((int)case_pool->headlines->len < plan_case->rounds)
             return false;
         struct verdict verdict = paired
-                                     ? verdict_paired(entry->headlines, baseline->headlines, design)
-                                     : verdict_median(entry->headlines, design);
+                                     ? verdict_paired(case_pool->headlines, baseline->headlines, design)
+                                     : verdict_median(case_pool->headlines, design);
         /* `compare` may still withhold a decided verdict, if the pools did different work. No round
          * would change that, so it is no reason to go on. */
         if ((paired && verdict.kind == VERDICT_INCONCLUSIVE) || !is_precise(goal, verdict))

@@ -19,12 +19,12 @@ static char *expand(const char *text)
     GString *lines = g_string_new(error ? error->message : "");
     for (guint i = 0; plan && i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->entries->len; j++) {
-            const struct entry *entry = plan_case->entries->pdata[j];
-            g_string_append_printf(lines, "%s %d %d%s%s%s\n", entry->name,
-                                   entry->setting.config.core, entry->setting.config.max,
-                                   entry->unsupported ? " no" : "", entry->expected ? " " : "",
-                                   entry->expected ? entry->expected : "");
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            g_string_append_printf(lines, "%s %d %d%s%s%s\n", case_pool->name,
+                                   case_pool->setting.config.core, case_pool->setting.config.max,
+                                   case_pool->unsupported ? " no" : "", case_pool->expected ? " " : "",
+                                   case_pool->expected ? case_pool->expected : "");
         }
     }
     g_clear_pointer(&plan, plan_free);
@@ -265,7 +265,7 @@ static void test_rounds_are_balanced(void)
             g_autoptr(GPtrArray) order = schedule_round(seed, plan_case, round);
             g_assert_cmpuint(order->len, ==, POOLS);
             for (guint place = 0, pool; place < POOLS; place++) {
-                g_assert_true(g_ptr_array_find(plan_case->entries, order->pdata[place], &pool));
+                g_assert_true(g_ptr_array_find(plan_case->pools, order->pdata[place], &pool));
                 g_assert_cmpint(++seen[pool][place], ==, round / POOLS + 1);
                 times_first_under_other_seeds[pool] += round == 0 && place == 0;
             }

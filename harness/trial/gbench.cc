@@ -6,7 +6,7 @@
 #include <sstream>
 #include <vector>
 
-struct shim_timer {
+struct gbench_timer {
     benchmark::State &state;
 };
 
@@ -17,7 +17,7 @@ namespace
 class LastRun : public benchmark::BenchmarkReporter
 {
   public:
-    explicit LastRun(shim_run *run) : run_(run)
+    explicit LastRun(gbench_run *run) : run_(run)
     {
     }
 
@@ -33,19 +33,19 @@ class LastRun : public benchmark::BenchmarkReporter
     }
 
   private:
-    shim_run *run_;
+    gbench_run *run_;
 };
 
 } // namespace
 
-bool shim_measure(shim_body body, void *context, int64_t iterations, double min_seconds,
-                  shim_run *run)
+bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
+                  gbench_run *run)
 {
     // Kept here because the field that reports an error differs between library versions.
     bool failed = false;
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
     auto *trial = benchmark::RegisterBenchmark("trial", [&](benchmark::State &state) {
-        shim_timer timer{state};
+        gbench_timer timer{state};
         while (state.KeepRunningBatch(state.max_iterations)) {
             state.PauseTiming();
             double seconds = body(context, &timer, state.max_iterations);
@@ -74,7 +74,7 @@ bool shim_measure(shim_body body, void *context, int64_t iterations, double min_
     return ran == 1 && !failed;
 }
 
-void shim_timer_set(shim_timer *timer, bool running)
+void gbench_timer_set(gbench_timer *timer, bool running)
 {
     if (running)
         timer->state.ResumeTiming();
@@ -82,7 +82,7 @@ void shim_timer_set(shim_timer *timer, bool running)
         timer->state.PauseTiming();
 }
 
-char *shim_empty_report(const char *executable)
+char *gbench_empty_report(const char *executable)
 {
     std::ostringstream text;
     benchmark::JSONReporter reporter;

@@ -9,24 +9,24 @@
 extern "C" {
 #endif
 
-struct shim_timer;
+struct gbench_timer;
 
 /* Runs that many iterations and returns the seconds that they took, or a negative number to stop
  * with an error. The CPU clock is paused on entry, and must be left so. */
-typedef double (*shim_body)(void *context, struct shim_timer *timer, int64_t iterations);
+typedef double (*gbench_body)(void *context, struct gbench_timer *timer, int64_t iterations);
 
-struct shim_run {
+struct gbench_run {
     int64_t iterations;
     double real_ns, cpu_ns; /* For one iteration. The CPU time is the whole process's. */
 };
 
 /* Runs exactly `iterations`, or if that is 0, ever more until they take min_seconds. */
-bool shim_measure(shim_body body, void *context, int64_t iterations, double min_seconds,
-                  struct shim_run *run);
-void shim_timer_set(struct shim_timer *timer, bool running);
+bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
+                  struct gbench_run *run);
+void gbench_timer_set(struct gbench_timer *timer, bool running);
 
 /* The JSON that Google Benchmark writes for a run with no benchmarks. Free it with free. */
-char *shim_empty_report(const char *executable);
+char *gbench_empty_report(const char *executable);
 
 #ifdef __cplusplus
 }

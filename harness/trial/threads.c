@@ -91,7 +91,7 @@ static void return_ticket(struct ticket *ticket)
 static void leave(void *arg)
 {
     struct ticket *ticket = arg;
-    /* census_update_cpu_time cannot find the thread from here on. */
+    /* threads_update_cpu_time cannot find the thread from here on. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     if (ticket->role == ROLE_WORKER)
         leave_seat(ticket->seat);
@@ -234,20 +234,20 @@ int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
                                                                          : thrd_success;
 }
 
-void census_begin(const struct seating *trial_seating)
+void threads_begin(const struct seating *trial_seating)
 {
     pthread_once(&system_create_found, find_system_create);
     sched_getaffinity(0, sizeof allowed, &allowed);
     seating = trial_seating;
 }
 
-int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
+int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
     return start_on(seating->producers[index], &producer_seats[index], ROLE_PRODUCER, thread, NULL,
                     body, arg);
 }
 
-void *census_run_service(void *(*body)(void *), void *arg)
+void *threads_run_service(void *(*body)(void *), void *arg)
 {
     pthread_t thread;
     void *result;
@@ -257,13 +257,13 @@ void *census_run_service(void *(*body)(void *), void *arg)
     return result;
 }
 
-void census_set_pinned(bool pinned)
+void threads_set_pinned(bool pinned)
 {
     if (seating->producers[0] != ANY_CPU)
         sched_setaffinity(0, sizeof allowed, pinned ? &producer_seats[0].mask : &allowed);
 }
 
-void census_update_cpu_time(void)
+void threads_update_cpu_time(void)
 {
     for (size_t word = 0; word < G_N_ELEMENTS(tickets_taken); word++) {
         for (uint64_t taken = atomic_load(&tickets_taken[word]); taken; taken &= taken - 1) {
@@ -276,12 +276,12 @@ void census_update_cpu_time(void)
     }
 }
 
-struct census_counts census_counts(void)
+struct threads_counts threads_counts(void)
 {
-    return (struct census_counts){atomic_load(&created), atomic_load(&peak), atomic_load(&live)};
+    return (struct threads_counts){atomic_load(&created), atomic_load(&peak), atomic_load(&live)};
 }
 
-void census_restart(void)
+void threads_restart(void)
 {
     atomic_store(&created, 0);
     atomic_store(&peak, atomic_load(&live));
@@ -307,7 +307,7 @@ static bool describe_seats(json_object *placement, const char *role, struct seat
     return as_asked;
 }
 
-bool census_describe(json_object *placement)
+bool threads_describe(json_object *placement)
 {
     bool producers = describe_seats(placement, "producers", producer_seats, seating->producers,
                                     seating->producer_count);

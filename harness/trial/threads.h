@@ -18,33 +18,33 @@ struct seating {
 
 /* From now on each new thread is a worker, and starts on the emptiest worker seat. Call it while
  * the process has one thread; seating must outlive all the others. */
-void census_begin(const struct seating *seating);
+void threads_begin(const struct seating *seating);
 /* Starts a thread that is no worker. Returns 0 or an errno. */
-int census_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
+int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
 /* Runs body to its end on a thread that, like all that it starts, is no worker and may use every
  * allowed CPU. For a runtime's compiler and collector. Returns what body does. */
-void *census_run_service(void *(*body)(void *), void *arg);
+void *threads_run_service(void *(*body)(void *), void *arg);
 
 /* For producer 0: lets it use every allowed CPU, or puts it back on its own. */
-void census_set_pinned(bool pinned);
+void threads_set_pinned(bool pinned);
 
 /* The process's CPU clock takes in a running thread's time only at a tick, or when that thread's
  * own clock is read. This reads them all. */
-void census_update_cpu_time(void);
+void threads_update_cpu_time(void);
 
-struct census_counts {
+struct threads_counts {
     int64_t created;
     int peak;
     int live;
 };
 
-struct census_counts census_counts(void);
+struct threads_counts threads_counts(void);
 /* Counts the next pool's threads from zero. */
-void census_restart(void);
+void threads_restart(void);
 
 /* Adds "producers" and "workers": the mask that the kernel reported to the first thread on each
  * seat. Returns false if one is not the CPU that the seat names. */
-bool census_describe(json_object *placement);
+bool threads_describe(json_object *placement);
 
 #endif

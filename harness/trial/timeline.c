@@ -9,7 +9,7 @@ enum { MOST_SAMPLES = 400, FIRST_INTERVAL_NS = 500000 };
 struct sample {
     int64_t at;
     int threads;
-    struct watch_reading tasks;
+    struct sampler_reading tasks;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards the next three. */
@@ -35,7 +35,7 @@ static void take_sample(void)
 {
     if (count > MOST_SAMPLES)
         thin_out();
-    samples[count++] = (struct sample){timing_now(), census_counts().live, watch_read()};
+    samples[count++] = (struct sample){timing_now(), threads_counts().live, sampler_read()};
 }
 
 void timeline_begin(void)
@@ -70,7 +70,7 @@ json_object *timeline_end(void)
     pthread_mutex_lock(&lock);
     take_sample();
     for (int i = 0; i < count; i++) {
-        const struct watch_reading *now = &samples[i].tasks,
+        const struct sampler_reading *now = &samples[i].tasks,
                                    *before = &samples[MAX(0, i - 1)].tasks;
         int64_t timed = now->timed - before->timed;
         append(timeline, "time_ns", samples[i].at - samples[0].at);

@@ -22,7 +22,7 @@ struct trial {
     const struct workload *workload;
     int64_t granule;
     struct job job;
-    struct shim_timer *timer;
+    struct gbench_timer *timer;
     struct meters meters;
     struct job_result result;
     int64_t busy_ns;
@@ -42,9 +42,9 @@ static void set_metering(void *context, bool on)
     if (on)
         meters_start(&trial->meters);
     int64_t before = timing_thread_cpu();
-    census_update_cpu_time();
+    threads_update_cpu_time();
     trial->metering_ns += on ? 0 : timing_thread_cpu() - before;
-    shim_timer_set(trial->timer, on);
+    gbench_timer_set(trial->timer, on);
     if (!on)
         meters_stop(&trial->meters);
 }
@@ -83,7 +83,7 @@ static bool warm_until_steady(struct trial *trial)
 }
 
 /* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
-static double calibration_body(void *context, struct shim_timer *timer, int64_t granules)
+static double calibration_body(void *context, struct gbench_timer *timer, int64_t granules)
 {
     struct trial *trial = context;
     trial->timer = timer;
@@ -112,9 +112,9 @@ static void calibrate(struct trial *trial)
 {
     double time_ns = (double)trial->request->setting.time_ns;
     double min_seconds = fmin(time_ns, LONGEST_CALIBRATION_NS) / 1e9 / CALIBRATION_OVERSHOOT;
-    struct shim_run run;
+    struct gbench_run run;
     if (run_job(trial, trial->granule, true) < 0 ||
-        !shim_measure(calibration_body, trial, 0, min_seconds, &run))
+        !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
     double granule_ns = confirm_cost(trial, run.iterations, run.real_ns);
     /* Or a pool that rejects some of its tasks might complete none. */
@@ -125,16 +125,16 @@ static void calibrate(struct trial *trial)
                         MAX(least, llround(time_ns / granule_ns)) * trial->granule);
 }
 
-static double measurement_body(void *context, struct shim_timer *timer, int64_t operations)
+static double measurement_body(void *context, struct gbench_timer *timer, int64_t operations)
 {
     struct trial *trial = context;
     trial->timer = timer;
     /* The warm-up is in here so that the library's start-up does not cool the pool again. */
     int64_t warm_up = MAX(1, operations / trial->granule / WARM_UP_SHARE) * trial->granule;
     if (run_job(trial, warm_up, true) < 0 ||
-        (trial->workload->fresh_pool && !job_renew(&trial->job, census_restart)))
+        (trial->workload->fresh_pool && !job_renew(&trial->job, threads_restart)))
         return -1;
-    if (watch_is_on)
+    if (sampler_is_on)
         timeline_begin();
     bool sound = run_job(trial, operations, false) >= 0;
     if (sound && trial->result.operations == 0) {
@@ -142,15 +142,15 @@ static double measurement_body(void *context, struct shim_timer *timer, int64_t 
                  "the pool rejected every task, so there is nothing to time");
         sound = false;
     }
-    if (watch_is_on)
+    if (sampler_is_on)
         json_object_object_add(trial->reply, "timeline", timeline_end());
     return sound ? trial->result.real_time_ns * (double)operations / 1e9 : -1;
 }
 
 static void measure(struct trial *trial)
 {
-    struct shim_run run;
-    if (!shim_measure(measurement_body, trial, trial->request->operations, 0, &run) || watch_is_on)
+    struct gbench_run run;
+    if (!gbench_measure(measurement_body, trial, trial->request->operations, 0, &run) || sampler_is_on)
         return;
     const struct job_result *result = &trial->result;
     const struct workload_params *params = &trial->request->setting.params;
@@ -193,12 +193,12 @@ static void report_failure(struct trial *trial, const char *status, const char *
 
 static void report_threads(struct trial *trial, json_object *row)
 {
-    struct census_counts counts = census_counts();
+    struct threads_counts counts = threads_counts();
     /* For one pool, or lifecycle would count more threads the faster a pool is. */
     field_put_count(row, "threads_created",
                     llround((double)counts.created / (double)trial->job.pools));
     field_put_count(row, "threads_peak", counts.peak);
-    if (!census_describe(field_put_object(row, "placement")))
+    if (!threads_describe(field_put_object(row, "placement")))
         report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
 }
 
@@ -208,9 +208,9 @@ static bool open_pool(struct trial *trial)
     struct workload_setting *setting = &trial->request->setting;
     g_autoptr(GError) error = NULL;
     const char *status = NULL;
-    census_set_pinned(false);
+    threads_set_pinned(false);
     setting->design = catalog_start(&trial->request->pool, &setting->config, &status, &error);
-    census_set_pinned(true);
+    threads_set_pinned(true);
     if (!setting->design) {
         report_failure(trial, status, error->message);
         return false;
@@ -224,7 +224,7 @@ static bool open_pool(struct trial *trial)
 /* Clients may outnumber the producers, whose CPUs they take in turn. */
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
-    return census_start_producer(index % the_trial.request->seating.producer_count, thread, body,
+    return threads_start_producer(index % the_trial.request->seating.producer_count, thread, body,
                                  arg);
 }
 
@@ -243,7 +243,7 @@ static void conduct(struct trial *trial)
         .producers_alone = request->producers_alone,
         .start_producer = start_submitter,
         .set_metering = set_metering,
-        .set_pinned = census_set_pinned,
+        .set_pinned = threads_set_pinned,
         .context = trial,
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
@@ -274,8 +274,8 @@ static json_object *keep_watch(struct trial *trial)
     enum { DEADLOCK_INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
     struct subtasks_watch watch = {0};
-    while (params->subtasks || watch_is_on) {
-        int64_t interval_ns = watch_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
+    while (params->subtasks || sampler_is_on) {
+        int64_t interval_ns = sampler_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
         if (bell_wait(&trial->finished, 0, interval_ns))
             break;
         int waiting = params->subtasks ? subtasks_deadlocked(&watch, params, interval_ns) : 0;
@@ -299,7 +299,7 @@ json_object *trial_run(struct trial_request *request)
         .reply = json_object_new_object(),
     };
     bell_init(&trial->finished);
-    watch_is_on = request->purpose == TRIAL_WATCHING;
+    sampler_is_on = request->purpose == TRIAL_WATCHING;
     if (request->purpose == TRIAL_COUNTING)
         meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
@@ -307,9 +307,9 @@ json_object *trial_run(struct trial_request *request)
 
     /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
      * allowed set for any pool that asks how many CPUs the process has. */
-    census_begin(&request->seating);
+    threads_begin(&request->seating);
     pthread_t leader;
-    int error = census_start_producer(0, &leader, lead, trial);
+    int error = threads_start_producer(0, &leader, lead, trial);
     if (error) {
         g_autofree char *reason =
             g_strdup_printf("could not start the producer on its CPU: %s", g_strerror(error));

@@ -31,7 +31,7 @@ static const struct candidate *candidate_at(const struct answer *answer, guint i
     return answer->tuning->candidates.all->pdata[index];
 }
 
-static const struct result_series *series_of(const struct answer *answer,
+static const struct result_pool *series_of(const struct answer *answer,
                                              const struct candidate *candidate)
 {
     return answer->set ? tuned_series(answer->set, candidate->entry->name) : NULL;
@@ -41,7 +41,7 @@ static const struct result_series *series_of(const struct answer *answer,
 static bool had_yet_to_grow(const struct answer *answer, const struct candidate *candidate)
 {
     struct reading typical =
-        evidence_typical(answer->target, contender_trials(&candidate->contender));
+        sequential_test_typical(answer->target, contender_trials(&candidate->contender));
     return typical.backlog_grew && typical.rejected_share == 0 &&
            typical.threads < candidate->threads && candidate->offered_load < 1 &&
            candidate->entry->setting.config.queue != POOL_QUEUE_HANDOFF &&
@@ -105,7 +105,7 @@ static void add_clause(const struct answer *answer, int index, const struct read
                                100 * fabs(margin));
     if (answer->won) {
         g_autofree char *bound = clause_format(
-            clause, evidence_bound(answer->target, index, contender_trials(contender),
+            clause, sequential_test_bound(answer->target, index, contender_trials(contender),
                                    search_confirmation(&answer->tuning->search, contender)));
         g_string_append_printf(line, "; at %s %s with %g%% confidence",
                                clause->relation > TARGET_EQUAL ? "least" : "most", bound,
@@ -117,10 +117,10 @@ static void add_clause(const struct answer *answer, int index, const struct read
 static void add_evidence(const struct answer *answer)
 {
     struct trials trials = contender_trials(&answer->shown->contender);
-    struct reading typical = evidence_typical(answer->target, trials);
+    struct reading typical = sequential_test_typical(answer->target, trials);
     for (int i = 0; i < answer->target->count; i++)
         add_clause(answer, i, &typical);
-    int met = evidence_count_met(answer->target, trials);
+    int met = sequential_test_count_met(answer->target, trials);
     if (answer->won)
         page_add_line(answer->page,
                       "It met the target in %d of %d fresh trials, so with %g%% confidence it does "
@@ -136,7 +136,7 @@ static void add_evidence(const struct answer *answer)
 
 static char *describe_miss(const struct answer *answer, struct trials trials)
 {
-    struct reading typical = evidence_typical(answer->target, trials);
+    struct reading typical = sequential_test_typical(answer->target, trials);
     if (typical.backlog_grew && typical.utilisation >= 1)
         return g_strdup_printf("overloaded: %.0f%% of capacity", 100 * typical.utilisation);
     if (typical.backlog_grew)
@@ -161,11 +161,11 @@ static char *describe_standing(const struct answer *answer, const struct candida
 {
     const struct contender *contender = &candidate->contender;
     struct trials trials = contender_trials(contender);
-    const struct result_series *series = NULL;
+    const struct result_pool *series = NULL;
     switch (contender->standing) {
     case STANDING_PROMISING:
         if (answer->won && contender->cost == answer->shown->contender.cost &&
-            evidence_cpu_is_tied(trials, contender_trials(&answer->shown->contender)))
+            sequential_test_cpu_is_tied(trials, contender_trials(&answer->shown->contender)))
             return g_strdup("its CPU time ties with the winner's");
         return g_strdup("not confirmed");
     case STANDING_MISSES:
@@ -198,7 +198,7 @@ static char *describe_standing(const struct answer *answer, const struct candida
 static void add_row(const struct answer *answer, const struct candidate *candidate)
 {
     struct trials trials = contender_trials(&candidate->contender);
-    struct reading typical = evidence_typical(answer->target, trials);
+    struct reading typical = sequential_test_typical(answer->target, trials);
     GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
     cells[0] = g_strdup(candidate->label);
     cells[1] = candidate->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", candidate->threads)
@@ -206,7 +206,7 @@ static void add_row(const struct answer *answer, const struct candidate *candida
     cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
     cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
     cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
-    cells[5] = g_strdup_printf("%d/%d", evidence_count_met(answer->target, trials), trials.count);
+    cells[5] = g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials), trials.count);
     cells[PAGE_WORD] = g_strdup(standing_names[candidate->contender.standing]);
     cells[PAGE_NOTE] = describe_standing(answer, candidate);
     page_add_row(answer->page, cells, "");
@@ -245,13 +245,13 @@ static void add_table(const struct answer *answer)
 /* A median trial says nothing of the rare bad one, which a service's percentile does count. */
 static void warn_of_merged_tail(const struct answer *answer, const struct clause *clause)
 {
-    const struct result_series *series = series_of(answer, answer->shown);
+    const struct result_pool *series = series_of(answer, answer->shown);
     double percentile = metric_percentile(clause->metric);
     if (!series || percentile == 0)
         return;
     g_autofree char *timing =
         g_strndup(clause->metric, g_strrstr(clause->metric, "_p") - clause->metric);
-    struct histogram *merged = result_series_histogram(series, timing);
+    struct histogram *merged = result_pool_histogram(series, timing);
     if (!merged)
         return;
     double value = (double)histogram_percentile(merged, percentile);
@@ -267,7 +267,7 @@ static void warn_of_merged_tail(const struct answer *answer, const struct clause
 static void warn_of_weaknesses(const struct answer *answer)
 {
     struct reading typical =
-        evidence_typical(answer->target, contender_trials(&answer->shown->contender));
+        sequential_test_typical(answer->target, contender_trials(&answer->shown->contender));
     for (int i = 0; i < answer->target->count; i++)
         warn_of_merged_tail(answer, &answer->target->clauses[i]);
     const struct key_distribution *mix = workload_mix(&answer->shown->entry->setting.params);

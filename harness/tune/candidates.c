@@ -44,10 +44,10 @@ static const char *swept_value(const struct plan_case *plan_case, const struct s
     g_error("the case %s has no value of %s", plan_case->name, sweep->key);
 }
 
-static void add_size(GArray *keys, const struct entry *entry, const char *key, int size)
+static void add_size(GArray *keys, const struct case_pool *case_pool, const char *key, int size)
 {
     g_autofree char *text = g_strdup_printf("%d", size);
-    if (source_has_key(entry->choice->source, key) && !assignments_get(keys, key))
+    if (source_has_key(case_pool->choice->source, key) && !assignments_get(keys, key))
         assignments_add(keys, key, text);
 }
 
@@ -59,7 +59,7 @@ static int reachable_threads(const struct workload_setting *setting)
 /* The typed keys, then the swept ones. */
 static GArray *keys_of(const struct candidate *candidate, const GPtrArray *sweeps)
 {
-    const struct pool_choice *pool = candidate->entry->choice;
+    const struct pool_choice *pool = candidate->case_pool->choice;
     GArray *keys = assignments_new();
     for (guint i = 0; i < pool->spec->assignments->len; i++)
         assignments_add(keys, assignment_at(pool->spec->assignments, i)->key,
@@ -73,9 +73,9 @@ static GArray *keys_of(const struct candidate *candidate, const GPtrArray *sweep
     return keys;
 }
 
-static char *spec_text(const struct entry *entry, const GArray *keys, const char *const *omitted)
+static char *spec_text(const struct case_pool *case_pool, const GArray *keys, const char *const *omitted)
 {
-    GString *spec = g_string_new(entry->choice->spec->name);
+    GString *spec = g_string_new(case_pool->choice->spec->name);
     char separator = ':';
     for (guint i = 0; i < keys->len; i++) {
         const struct assignment *one = assignment_at(keys, i);
@@ -106,35 +106,35 @@ static char *label_of(const struct candidate *candidate, const struct section *s
 
 static void write_specs(struct candidate *candidate, const GPtrArray *sweeps, bool of_load)
 {
-    const struct entry *entry = candidate->entry;
+    const struct case_pool *case_pool = candidate->case_pool;
     g_autoptr(GArray) keys = keys_of(candidate, sweeps);
-    struct workload_setting larger = entry->setting;
+    struct workload_setting larger = case_pool->setting;
     larger.config.max++;
     const char *size_key = reachable_threads(&larger) > candidate->threads ? "max" : "core";
     candidate->family =
-        spec_text(entry, keys, (const char *[]){of_load ? NULL : "workers", size_key, NULL});
+        spec_text(case_pool, keys, (const char *[]){of_load ? NULL : "workers", size_key, NULL});
 
     /* A size left to its default would follow the CPUs of the machine that it is pasted on. */
-    const struct pool_config *config = &entry->setting.config;
-    if ((entry->setting.design->abilities & POOL_SIZED) && !assignments_get(keys, "workers")) {
+    const struct pool_config *config = &case_pool->setting.config;
+    if ((case_pool->setting.design->abilities & POOL_SIZED) && !assignments_get(keys, "workers")) {
         if (!assignments_get(keys, "core") && !assignments_get(keys, "max") &&
             config->core == config->max) {
-            add_size(keys, entry, "workers", config->max);
+            add_size(keys, case_pool, "workers", config->max);
         } else {
-            add_size(keys, entry, "core", config->core);
-            add_size(keys, entry, "max", config->max);
+            add_size(keys, case_pool, "core", config->core);
+            add_size(keys, case_pool, "max", config->max);
         }
     }
-    candidate->spec = spec_text(entry, keys, (const char *[]){NULL});
+    candidate->spec = spec_text(case_pool, keys, (const char *[]){NULL});
 }
 
 static double offered_load(const struct candidate *candidate)
 {
-    const struct workload_setting *setting = &candidate->entry->setting;
+    const struct workload_setting *setting = &candidate->case_pool->setting;
     if (!workload_key(candidate->plan_case->workload, "rate"))
         return 0;
     /* A plug-in may run tasks in the caller without saying so. */
-    bool callers_help = candidate->threads == 0 || candidate->entry->choice->source->path ||
+    bool callers_help = candidate->threads == 0 || candidate->case_pool->choice->source->path ||
                         setting->config.reject == POOL_CALLER_RUNS;
     return setting->params.rate * workload_task_ns(&setting->params) / 1e9 /
            (candidate->threads + (callers_help ? setting->params.producers : 0));
@@ -144,7 +144,7 @@ static void set_load(struct candidate *candidate, const struct sweep *sweep)
 {
     json_object *described = json_object_new_object();
     value_describe(workload_key(candidate->plan_case->workload, sweep->key),
-                   &candidate->entry->setting.params, described);
+                   &candidate->case_pool->setting.params, described);
     candidate->contender.cost =
         -json_object_get_double(json_object_object_get(described, sweep->key));
     json_object_put(described);
@@ -174,19 +174,19 @@ static bool find_load_key(struct candidates *candidates, const struct section *s
 static void add_case(struct candidates *candidates, struct plan_case *plan_case,
                      const struct section *section, GHashTable *labels)
 {
-    for (guint i = 0; i < plan_case->entries->len; i++) {
-        struct entry *entry = plan_case->entries->pdata[i];
-        if (entry->unsupported) {
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (case_pool->unsupported) {
             if (candidates->left_out++ == 0)
-                candidates->first_left_out = entry;
+                candidates->first_left_out = case_pool;
             continue;
         }
         struct candidate *candidate = g_new(struct candidate, 1);
         *candidate = (struct candidate){
             .contender.readings = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
-            .entry = entry,
-            .threads = reachable_threads(&entry->setting),
+            .case_pool = case_pool,
+            .threads = reachable_threads(&case_pool->setting),
         };
         write_specs(candidate, section->sweeps, candidates->load_key);
         candidate->contender.cost = candidate->threads;

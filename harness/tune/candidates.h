@@ -8,7 +8,7 @@
 struct candidate {
     struct contender contender; /* First, so that the search's pointers are ours too. */
     struct plan_case *plan_case;
-    struct entry *entry;
+    struct case_pool *case_pool;
     char *spec;          /* The pool's spec with the swept keys in it. */
     char *family;        /* The same without the key that sets its threads. */
     char *label;         /* What tells it from the others. */
@@ -22,7 +22,7 @@ struct candidates {
     const char *workload; /* Its spec. */
     const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
     guint left_out;       /* Combinations that cannot run. */
-    const struct entry *first_left_out;
+    const struct case_pool *first_left_out;
 };
 
 /* Refuses a plan that does not ask one clear question. `section` is what the plan was made from.

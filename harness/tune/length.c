@@ -14,33 +14,33 @@ static const double SPARE = 2;
 
 static void set_time(struct candidate *candidate, double time_ns)
 {
-    struct entry *entry = candidate->entry;
-    entry->setting.time_ns = candidate->plan_case->setting.time_ns = llround(time_ns);
-    entry->length = workload_length(candidate->plan_case->workload, &entry->setting);
-    entry->operations = entry->length.scheduled;
+    struct case_pool *case_pool = candidate->case_pool;
+    case_pool->setting.time_ns = candidate->plan_case->setting.time_ns = llround(time_ns);
+    case_pool->length = workload_length(candidate->plan_case->workload, &case_pool->setting);
+    case_pool->operations = case_pool->length.scheduled;
 }
 
 bool length_fit(struct candidate *candidate, const struct target *target, GError **error)
 {
     const struct workload *workload = candidate->plan_case->workload;
-    const struct entry *entry = candidate->entry;
-    const struct workload_length *length = &entry->length;
+    const struct case_pool *case_pool = candidate->case_pool;
+    const struct workload_length *length = &case_pool->length;
     if (!workload->times_tasks)
         return true;
     double least_tasks = target_least_tasks(target);
     double period_ns = length->scheduled ? length->paced_ns / (double)length->scheduled : 0;
     if (workload_key(workload, "rate"))
-        period_ns = 1e9 / entry->setting.params.rate;
-    if (!entry->setting.time_is_set) {
+        period_ns = 1e9 / case_pool->setting.params.rate;
+    if (!case_pool->setting.time_is_set) {
         double time_ns = period_ns > 0 ? fmin(LEAST_NS, PLENTY_OF_TASKS * period_ns) : LEAST_NS;
-        time_ns = fmax(time_ns, LEAST_SERVICE_TIMES * workload_task_ns(&entry->setting.params));
+        time_ns = fmax(time_ns, LEAST_SERVICE_TIMES * workload_task_ns(&case_pool->setting.params));
         time_ns = fmax(time_ns, SPARE * least_tasks * period_ns);
         set_time(candidate, fmin(time_ns, LONGEST_DEFAULT_NS));
     }
     if (!length->scheduled || (double)length->scheduled >= least_tasks)
         return true;
 
-    struct workload_setting longer = entry->setting;
+    struct workload_setting longer = case_pool->setting;
     longer.time_ns = llround(ceil(least_tasks * period_ns / 1e6) * 1e6);
     g_autofree char *cure =
         workload_length(workload, &longer).scheduled != length->scheduled
@@ -53,14 +53,14 @@ bool length_fit(struct candidate *candidate, const struct target *target, GError
                        least_tasks, cure);
 }
 
-void length_fit_calibrated(struct entry *entry, const struct target *target)
+void length_fit_calibrated(struct case_pool *case_pool, const struct target *target)
 {
-    double stretch = fmin(SPARE * target_least_tasks(target) / (double)entry->operations,
-                          LONGEST_DEFAULT_NS / (double)entry->setting.time_ns);
-    if (entry->setting.time_is_set || stretch <= 1)
+    double stretch = fmin(SPARE * target_least_tasks(target) / (double)case_pool->operations,
+                          LONGEST_DEFAULT_NS / (double)case_pool->setting.time_ns);
+    if (case_pool->setting.time_is_set || stretch <= 1)
         return;
-    int64_t granule = entry->length.granule;
-    entry->operations =
-        llround(ceil(stretch * (double)entry->operations / (double)granule)) * granule;
-    entry->setting.time_ns = llround(stretch * (double)entry->setting.time_ns);
+    int64_t granule = case_pool->length.granule;
+    case_pool->operations =
+        llround(ceil(stretch * (double)case_pool->operations / (double)granule)) * granule;
+    case_pool->setting.time_ns = llround(stretch * (double)case_pool->setting.time_ns);
 }

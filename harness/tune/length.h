@@ -8,6 +8,6 @@
  * would be too short for the target's percentile. */
 bool length_fit(struct candidate *candidate, const struct target *target, GError **error);
 /* The same for a workload whose count of tasks is only known once it has been calibrated. */
-void length_fit_calibrated(struct entry *entry, const struct target *target);
+void length_fit_calibrated(struct case_pool *case_pool, const struct target *target);
 
 #endif

@@ -51,8 +51,8 @@ static void try_once(struct search *search, struct contender *contender)
     struct trials trials = contender_trials(contender);
     enum evidence evidence =
         contender->attempt
-            ? evidence_confirm(search->target, trials, search_confirmation(search, contender))
-            : evidence_screen(search->target, trials);
+            ? sequential_test_confirm(search->target, trials, search_confirmation(search, contender))
+            : sequential_test_screen(search->target, trials);
     if (evidence == EVIDENCE_WANTS_MORE)
         contender->standing = contender->attempt ? STANDING_PROMISING : STANDING_OPEN;
     else if (evidence == EVIDENCE_FOR)
@@ -100,8 +100,8 @@ static int by_measured_cost(const void *a, const void *b, void *target)
     const struct contender *other = *(struct contender *const *)b;
     if (one->standing != STANDING_PROMISING || other->standing != STANDING_PROMISING)
         return (int)one->standing - (int)other->standing;
-    struct reading ours = evidence_typical(target, contender_trials(one));
-    struct reading theirs = evidence_typical(target, contender_trials(other));
+    struct reading ours = sequential_test_typical(target, contender_trials(one));
+    struct reading theirs = sequential_test_typical(target, contender_trials(other));
     int order = compare_numbers(ours.threads, theirs.threads);
     return order ? order : compare_numbers(ours.cpu_ns, theirs.cpu_ns);
 }
@@ -153,7 +153,7 @@ const struct contender *search_closest(const struct search *search)
         const struct contender *contender = contender_at(search, i);
         if (contender->standing != STANDING_MISSES && contender->standing != STANDING_TOO_CLOSE)
             continue;
-        struct reading typical = evidence_typical(search->target, contender_trials(contender));
+        struct reading typical = sequential_test_typical(search->target, contender_trials(contender));
         /* An overloaded pool's latency only says how long its trial was. */
         double distance =
             typical.backlog_grew ? typical.utilisation : target_distance(search->target, &typical);

@@ -18,21 +18,21 @@ static enum trial_end measure(void *data, struct contender *contender, struct re
 {
     const struct tuning *tuning = data;
     const struct candidate *candidate = (struct candidate *)contender;
-    struct entry *entry = candidate->entry;
+    struct case_pool *case_pool = candidate->case_pool;
     int round = (int)contender->readings->len;
     g_autofree char *label = text_for_terminal(candidate->label);
     g_autofree char *stage =
         g_strdup_printf("%s %s, trial %d", contender->attempt ? "confirming" : "screening", label,
                         round + 1 - contender->screened);
-    if (entry->operations == 0) {
-        runner_trial(tuning->runner, candidate->plan_case, entry, CALIBRATION_ROUND, stage);
-        if (entry->operations && candidate->plan_case->workload->times_tasks)
-            length_fit_calibrated(entry, &tuning->target);
+    if (case_pool->operations == 0) {
+        runner_trial(tuning->runner, candidate->plan_case, case_pool, CALIBRATION_ROUND, stage);
+        if (case_pool->operations && candidate->plan_case->workload->times_tasks)
+            length_fit_calibrated(case_pool, &tuning->target);
     }
     /* The round sets the seed, so no trial repeats the arrivals of another. */
-    json_object *row = runner_trial(tuning->runner, candidate->plan_case, entry, round, stage);
+    json_object *row = runner_trial(tuning->runner, candidate->plan_case, case_pool, round, stage);
     if (!row)
-        return entry_can_run(entry) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
+        return case_pool_can_run(case_pool) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
     *reading = target_read(&tuning->target, row, candidate->threads);
     json_object_put(row);
     /* A short trial may draw none of the rare, long tasks that make up much of the load. */
@@ -68,7 +68,7 @@ bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct secti
     for (guint i = 0; i < plan->cases->len; i++) {
         struct plan_case *plan_case = plan->cases->pdata[i];
         plan_case->rounds = 1;
-        plan_case->max_rounds = EVIDENCE_MOST_SCREENING + evidence_most_trials(last);
+        plan_case->max_rounds = EVIDENCE_MOST_SCREENING + sequential_test_most_trials(last);
     }
     return true;
 }
@@ -90,8 +90,8 @@ static json_object *describe_candidate(const struct tuning *tuning,
 {
     const struct contender *contender = &candidate->contender;
     json_object *object = json_object_new_object();
-    field_put_text(object, "name", candidate->entry->name);
-    field_put_text(object, "pool", candidate->entry->label);
+    field_put_text(object, "name", candidate->case_pool->name);
+    field_put_text(object, "pool", candidate->case_pool->label);
     field_put_text(object, "spec", candidate->spec);
     field_put_text(object, "family", candidate->family);
     field_put_count(object, "trials", contender->readings->len);
@@ -108,7 +108,7 @@ static json_object *describe_candidate(const struct tuning *tuning,
         rejected |= trials.readings[i].rejected_share > 0;
     field_put_switch(object, "rejected", rejected);
     field_put_switch(object, "backlog_grew",
-                     evidence_typical(&tuning->target, trials).backlog_grew);
+                     sequential_test_typical(&tuning->target, trials).backlog_grew);
     return object;
 }
 
@@ -170,7 +170,7 @@ void tuning_print_plan(const struct tuning *tuning, FILE *out)
                     candidate->offered_load);
             continue;
         }
-        double trial_ns = schedule_estimate_ns(candidate->entry, 0);
+        double trial_ns = schedule_estimate_ns(candidate->case_pool, 0);
         g_autofree char *each = units_duration(trial_ns);
         fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
                 candidate->plan_case->placement->policy);

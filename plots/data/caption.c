@@ -16,19 +16,19 @@ struct conditions {
 };
 
 /* The pool's own, which its spec may set apart from the case's. NAN if it has no size. */
-static double workers_of(const struct result_series *series)
+static double workers_of(const struct result_pool *series)
 {
     return fmax(derived_number(series->sample, "/pool_params/max"),
                 derived_number(series->sample, "/pool_params/workers"));
 }
 
-static struct conditions find_conditions(const struct sweep *sweep, guint file)
+static struct conditions find_conditions(const struct swept_cases *sweep, guint file)
 {
     struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new(), false};
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; line->file == file && j < line->steps->len; j++) {
-            const struct result_series *series = sweep_step_at(line, j)->series;
+            const struct result_pool *series = sweep_step_at(line, j)->series;
             double workers = workers_of(series);
             found.workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->series)) > 0;
             found.fewest_workers = fmin(found.fewest_workers, workers);
@@ -54,7 +54,7 @@ static void append_count(GString *text, double least, double most, const char *n
     g_string_append_printf(text, "%g %s%s", most, noun, most == 1 ? "" : "s");
 }
 
-static char *describe_source(const struct sweep *sweep, guint file, const struct conditions *found)
+static char *describe_source(const struct swept_cases *sweep, guint file, const struct conditions *found)
 {
     const struct result_set *set = sweep->sets->pdata[file];
     GString *text = g_string_new(NULL);
@@ -75,7 +75,7 @@ static char *describe_source(const struct sweep *sweep, guint file, const struct
     return g_string_free(text, FALSE);
 }
 
-static void add_source(struct chart *chart, const struct sweep *sweep, guint file)
+static void add_source(struct chart *chart, const struct swept_cases *sweep, guint file)
 {
     struct conditions found = find_conditions(sweep, file);
     if (found.most_rounds > 0)
@@ -93,7 +93,7 @@ GStrv caption_split_case(const char *name)
     return g_regex_split_simple("/(?=[a-z][a-z-]*=)", name, G_REGEX_RAW, 0);
 }
 
-void caption_add(struct chart *chart, const struct sweep *sweep)
+void caption_add(struct chart *chart, const struct swept_cases *sweep)
 {
     g_auto(GStrv) parts = caption_split_case(sweep->fixed);
     GString *subtitle = g_string_new(parts[0]);
@@ -106,13 +106,13 @@ void caption_add(struct chart *chart, const struct sweep *sweep)
         add_source(chart, sweep, file);
 }
 
-void caption_add_rejections(struct chart *chart, const struct sweep *sweep)
+void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; j < line->steps->len; j++) {
-            const struct result_series *series = sweep_step_at(line, j)->series;
-            if (result_series_summary(series, "tasks_rejected").high_quartile > 0)
+            const struct result_pool *series = sweep_step_at(line, j)->series;
+            if (result_pool_quartiles(series, "tasks_rejected").high_quartile > 0)
                 chart_add_finding(chart, "%s rejected tasks; only those that ran have a latency.",
                                   line->label);
         }

@@ -9,10 +9,10 @@
 GStrv caption_split_case(const char *name);
 
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
-void caption_add(struct chart *chart, const struct sweep *sweep);
+void caption_add(struct chart *chart, const struct swept_cases *sweep);
 
 /* Names the pools that turned tasks away. They look quick in a figure of latency. */
-void caption_add_rejections(struct chart *chart, const struct sweep *sweep);
+void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep);
 
 void caption_add_machine(struct chart *chart, const struct source *source, guint file);
 

@@ -6,6 +6,6 @@
 
 /* Adds an empty guide for the ideal queue of the sweep's line of this index. NULL if that line has
  * none, or if it would crowd the chart. */
-struct curve *ideal_add_guide(struct chart *chart, const struct sweep *sweep, guint index);
+struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *sweep, guint index);
 
 #endif

@@ -36,7 +36,7 @@ const char **source_labels(const GPtrArray *sets)
         for (guint i = 0; i < cases->len; i++) {
             const GPtrArray *series = ((const struct result_case *)cases->pdata[i])->series;
             for (guint j = 0; j < series->len; j++) {
-                char *label = ((struct result_series *)series->pdata[j])->pool;
+                char *label = ((struct result_pool *)series->pdata[j])->pool;
                 if (g_hash_table_add(seen, label))
                     g_ptr_array_add(labels, label);
             }

@@ -17,7 +17,7 @@ static void line_free(void *data)
 
 static void sweep_free(void *data)
 {
-    struct sweep *sweep = data;
+    struct swept_cases *sweep = data;
     g_ptr_array_unref(sweep->lines);
     g_ptr_array_unref(sweep->failures);
     g_free(sweep->fixed);
@@ -45,14 +45,14 @@ static bool split_name(const char *name, const char *key, char **fixed, char **v
     return true;
 }
 
-static struct sweep *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
+static struct swept_cases *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
                                  const char *fixed)
 {
     for (guint i = 0; i < sweeps->len; i++)
-        if (strcmp(((struct sweep *)sweeps->pdata[i])->fixed, fixed) == 0)
+        if (strcmp(((struct swept_cases *)sweeps->pdata[i])->fixed, fixed) == 0)
             return sweeps->pdata[i];
-    struct sweep *sweep = g_new(struct sweep, 1);
-    *sweep = (struct sweep){.sets = sets,
+    struct swept_cases *sweep = g_new(struct swept_cases, 1);
+    *sweep = (struct swept_cases){.sets = sets,
                             .key = key,
                             .fixed = g_strdup(fixed),
                             .lines = g_ptr_array_new_with_free_func(line_free),
@@ -61,7 +61,7 @@ static struct sweep *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const
     return sweep;
 }
 
-static struct sweep_line *line_of(struct sweep *sweep, guint file, const char *pool)
+static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const char *pool)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
         struct sweep_line *line = sweep->lines->pdata[i];
@@ -78,7 +78,7 @@ static struct sweep_line *line_of(struct sweep *sweep, guint file, const char *p
     return line;
 }
 
-static double swept_value(const struct result_series *series, const char *key)
+static double swept_value(const struct result_pool *series, const char *key)
 {
     if (!key)
         return 0;
@@ -87,7 +87,7 @@ static double swept_value(const struct result_series *series, const char *key)
     return derived_number(series->sample, pointer);
 }
 
-static void add_series(struct sweep *sweep, guint file, const struct result_series *series,
+static void add_series(struct swept_cases *sweep, guint file, const struct result_pool *series,
                        const char *value, bool skip_zero)
 {
     if (series->status) {
@@ -108,7 +108,7 @@ static void add_series(struct sweep *sweep, guint file, const struct result_seri
     g_array_insert_val(line->steps, index, step);
 }
 
-static bool is_worth_drawing(const struct sweep *sweep)
+static bool is_worth_drawing(const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
@@ -118,7 +118,7 @@ static bool is_worth_drawing(const struct sweep *sweep)
     return false;
 }
 
-static int most_steps(const struct sweep *sweep)
+static int most_steps(const struct swept_cases *sweep)
 {
     guint most = 0;
     for (guint i = 0; i < sweep->lines->len; i++)
@@ -128,7 +128,7 @@ static int most_steps(const struct sweep *sweep)
 
 static int longest_first(const void *left, const void *right)
 {
-    return most_steps(*(struct sweep *const *)right) - most_steps(*(struct sweep *const *)left);
+    return most_steps(*(struct swept_cases *const *)right) - most_steps(*(struct swept_cases *const *)left);
 }
 
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
@@ -143,10 +143,10 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
             if (g_strcmp0(found->workload, query.workload) != 0 ||
                 !split_name(found->name, query.key, &fixed, &value))
                 continue;
-            struct sweep *sweep = sweep_named(sweeps, sets, query.key, fixed);
+            struct swept_cases *sweep = sweep_named(sweeps, sets, query.key, fixed);
             sweep->workload = found->workload;
             for (guint j = 0; j < found->series->len; j++) {
-                const struct result_series *series = found->series->pdata[j];
+                const struct result_pool *series = found->series->pdata[j];
                 if (!query.pools || g_strv_contains(query.pools, series->pool))
                     add_series(sweep, file, series, value, query.skip_zero);
             }
@@ -159,7 +159,7 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
     return sweeps;
 }
 
-struct chart *sweep_chart(const struct sweep *sweep, GHashTable *palette, const char *title,
+struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x)
 {
     struct chart *chart = chart_new(title, x);
@@ -176,13 +176,13 @@ struct chart *sweep_chart(const struct sweep *sweep, GHashTable *palette, const 
     return chart;
 }
 
-struct summary sweep_real_time(const struct result_set *set, const struct result_series *series)
+struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *series)
 {
     (void)set;
-    return result_series_summary(series, "real_time");
+    return result_pool_quartiles(series, "real_time");
 }
 
-void sweep_add_panel(const struct sweep *sweep, struct chart *chart, struct axis y,
+void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
                      sweep_measure *measure)
 {
     g_assert(chart->panels < CHART_MAX_PANELS);

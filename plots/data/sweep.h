@@ -6,7 +6,7 @@
 
 struct sweep_step {
     double x; /* The swept key's value. */
-    const struct result_series *series;
+    const struct result_pool *series;
 };
 
 /* One pool of one file, along a sweep. */
@@ -18,7 +18,7 @@ struct sweep_line {
     GArray *steps; /* Of struct sweep_step, by rising x. Never empty. */
 };
 
-struct sweep {
+struct swept_cases {
     const GPtrArray *sets;
     const char *workload, *key;
     char *fixed;         /* The case's name without the swept key. */
@@ -33,22 +33,22 @@ struct sweep_query {
     const char *const *pools; /* The labels to keep, ending with NULL. NULL keeps all. */
 };
 
-/* The sweeps (struct sweep) in sets that have a line of two steps or more, or any line if the
+/* The sweeps (struct swept_cases) in sets that have a line of two steps or more, or any line if the
  * query has no key. The longest is first, as a report leads with it. They borrow from sets. */
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
 
 /* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in
  * the same order. */
-struct chart *sweep_chart(const struct sweep *sweep, GHashTable *palette, const char *title,
+struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x);
 
-typedef struct summary sweep_measure(const struct result_set *set,
-                                     const struct result_series *series);
+typedef struct quartiles sweep_measure(const struct result_set *set,
+                                     const struct result_pool *series);
 /* The measure that is the rows' real_time. */
 sweep_measure sweep_real_time;
 
 /* Adds a panel that shows the measure at every step. */
-void sweep_add_panel(const struct sweep *sweep, struct chart *chart, struct axis y,
+void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
                      sweep_measure *measure);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)

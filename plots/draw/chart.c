@@ -81,7 +81,7 @@ void chart_add_mark(struct chart *chart, double x, const char *format, ...)
     g_array_append_val(chart->marks, mark);
 }
 
-void chart_add_point(GArray *points, double x, struct summary y)
+void chart_add_point(GArray *points, double x, struct quartiles y)
 {
     if (y.count == 0 || y.low_quartile < 0 || !isfinite(y.median + y.high_quartile))
         return;

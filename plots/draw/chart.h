@@ -91,7 +91,7 @@ struct curve *chart_add_curve(struct chart *chart, const char *label, struct sty
 void chart_add_finding(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void chart_add_mark(struct chart *chart, double x, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Adds nothing for a summary that is empty, negative or not finite. */
-void chart_add_point(GArray *points, double x, struct summary y);
+void chart_add_point(GArray *points, double x, struct quartiles y);
 
 /* Removes the curves that have nothing to draw. False if that leaves a panel empty. */
 bool chart_prune(struct chart *chart);

@@ -41,7 +41,7 @@ static size_t take_spare(struct seating *seating)
     return SLOTS + seating->overflow++;
 }
 
-static void seat_series(struct seating *seating, const struct result_series *series,
+static void seat_series(struct seating *seating, const struct result_pool *series,
                         enum claim claim)
 {
     if (series->rounds == 0 || g_hash_table_contains(seating->palette, series->pool))

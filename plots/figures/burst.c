@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-static struct summary threads_per_burst(const struct result_set *set,
-                                        const struct result_series *series)
+static struct quartiles threads_per_burst(const struct result_set *set,
+                                        const struct result_pool *series)
 {
     (void)set;
     return derived_threads_per_burst(series);
@@ -17,7 +17,7 @@ static double keepalive_of(const struct sweep_line *line)
     return derived_number(sweep_step_at(line, 0)->series->sample, "/pool_params/keepalive");
 }
 
-static bool pools_share_keepalive(const struct sweep *sweep, double keepalive)
+static bool pools_share_keepalive(const struct swept_cases *sweep, double keepalive)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
         double other = keepalive_of(sweep->lines->pdata[i]);
@@ -27,7 +27,7 @@ static bool pools_share_keepalive(const struct sweep *sweep, double keepalive)
     return true;
 }
 
-static void mark_keepalive(struct chart *chart, const struct sweep *sweep,
+static void mark_keepalive(struct chart *chart, const struct swept_cases *sweep,
                            const struct sweep_line *line)
 {
     double keepalive = keepalive_of(line);
@@ -45,7 +45,7 @@ static void mark_keepalive(struct chart *chart, const struct sweep *sweep,
         chart_add_mark(chart, keepalive, "%s", label);
 }
 
-static bool fill(struct chart *chart, const struct sweep *sweep)
+static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Threads per burst", UNIT_COUNT},
                     threads_per_burst);

@@ -52,7 +52,7 @@ static void fill_rounds(struct row *row, const struct source_entry *entry,
     row->value = pool->value.median;
     row->low = pool->value.low_quartile;
     row->high = pool->value.high_quartile;
-    row->rounds = result_series_values(pool->series, entry->each->metric.name);
+    row->rounds = result_pool_values(pool->series, entry->each->metric.name);
     g_autofree char *median = wording_median(entry->each, pool);
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }

@@ -35,7 +35,7 @@ static void add_measure(struct chart *chart, const struct source *source, guint 
     for (guint i = 0; i < entries->len; i++) {
         const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
         struct metric measure = entry->each->metric;
-        struct summary value = entry->pool->value;
+        struct quartiles value = entry->pool->value;
         if (value.count == 0)
             continue;
         if (!started)

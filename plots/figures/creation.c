@@ -23,8 +23,8 @@ static GArray *pair_costs(const struct sweep_line *spawn, const struct sweep_lin
             if (creating->x != reusing->x)
                 continue;
             struct cost_pair cost = {creating->x,
-                                     result_series_summary(creating->series, "real_time").median,
-                                     result_series_summary(reusing->series, "real_time").median};
+                                     result_pool_quartiles(creating->series, "real_time").median,
+                                     result_pool_quartiles(reusing->series, "real_time").median};
             g_array_append_val(costs, cost);
         }
     }
@@ -90,7 +90,7 @@ static void note_extra_cpus(struct chart *chart, const struct sweep_line *spawn,
 }
 
 /* Marks only the largest crossover, since similar pools' marks would lie on top of each other. */
-static void compare_with_pools(struct chart *chart, const struct sweep *sweep,
+static void compare_with_pools(struct chart *chart, const struct swept_cases *sweep,
                                const struct sweep_line *spawn)
 {
     const struct sweep_line *last_reached = NULL;
@@ -118,7 +118,7 @@ static void compare_with_pools(struct chart *chart, const struct sweep *sweep,
                    last_reached->label, size);
 }
 
-static bool fill(struct chart *chart, const struct sweep *sweep)
+static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
     chart->steep = true;

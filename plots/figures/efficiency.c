@@ -29,7 +29,7 @@ static bool passes_100_percent(const struct chart *chart)
     return false;
 }
 
-static bool fill(struct chart *chart, const struct sweep *sweep)
+static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
     for (guint i = 0; i < sweep->lines->len; i++)

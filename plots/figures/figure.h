@@ -15,7 +15,7 @@ struct figure {
     struct axis x;
     struct sweep_query queries[FIGURE_MAX_QUERIES]; /* Each sweep that they find is one chart. */
     /* Adds the panels to a chart from sweep_chart. False if the sweep is of no use after all. */
-    bool (*fill)(struct chart *chart, const struct sweep *sweep);
+    bool (*fill)(struct chart *chart, const struct swept_cases *sweep);
     /* For a figure that is not of a sweep, in place of the last three: adds its own charts. */
     void (*build)(GPtrArray *charts, const struct figure *figure, const struct source *source);
 };

@@ -18,23 +18,23 @@ static void add_points(struct curve *curve, const struct sweep_line *line)
         const char *metric = curve->guide ? panels[panel].ideal : panels[panel].metric;
         for (guint i = 0; i < line->steps->len; i++)
             chart_add_point(curve->points[panel], sweep_step_at(line, i)->x,
-                            result_series_summary(sweep_step_at(line, i)->series, metric));
+                            result_pool_quartiles(sweep_step_at(line, i)->series, metric));
     }
 }
 
 static void note_few_samples(struct chart *chart, const struct sweep_line *line)
 {
     for (guint i = 0; i < line->steps->len; i++) {
-        const struct result_series *series = sweep_step_at(line, i)->series;
-        struct summary tasks = result_series_summary(series, "tasks_timed");
+        const struct result_pool *series = sweep_step_at(line, i)->series;
+        struct quartiles tasks = result_pool_quartiles(series, "tasks_timed");
         if (tasks.count == 0)
-            tasks = result_series_summary(series, "tasks_completed");
+            tasks = result_pool_quartiles(series, "tasks_completed");
         if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
             chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
     }
 }
 
-static bool fill(struct chart *chart, const struct sweep *sweep)
+static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     for (guint panel = 0; panel < G_N_ELEMENTS(panels); panel++)
         chart->y[chart->panels++] = (struct axis){panels[panel].title, UNIT_DURATION};

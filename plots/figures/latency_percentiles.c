@@ -33,13 +33,13 @@ static void add_path(struct curve *curve, const struct histogram *merged)
         double ns = (double)histogram_percentile(merged, percentile_at(x));
         chart_add_point(
             curve->path, x,
-            (struct summary){.count = 1, .median = ns, .low_quartile = ns, .high_quartile = ns});
+            (struct quartiles){.count = 1, .median = ns, .low_quartile = ns, .high_quartile = ns});
     }
 }
 
-static void add_series(struct chart *chart, struct curve *curve, const struct result_series *series)
+static void add_series(struct chart *chart, struct curve *curve, const struct result_pool *series)
 {
-    struct histogram *merged = result_series_histogram(series, "latency");
+    struct histogram *merged = result_pool_histogram(series, "latency");
     if (!merged)
         return;
     add_path(curve, merged);
@@ -48,7 +48,7 @@ static void add_series(struct chart *chart, struct curve *curve, const struct re
     for (size_t i = 0; i < G_N_ELEMENTS(markers); i++) {
         if (derived_percentile_is_backed(samples, percentile_at(markers[i].x)))
             chart_add_point(curve->points[0], markers[i].x,
-                            result_series_summary(series, markers[i].metric));
+                            result_pool_quartiles(series, markers[i].metric));
         else
             chart_add_finding(chart, "A curve stops where too few samples lie beyond it.");
     }
@@ -56,10 +56,10 @@ static void add_series(struct chart *chart, struct curve *curve, const struct re
         chart_add_finding(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
 }
 
-static void add_ideal(struct chart *chart, const struct sweep *sweep, guint index)
+static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guint index)
 {
-    const struct result_series *series = sweep_step_at(sweep->lines->pdata[index], 0)->series;
-    struct histogram *merged = result_series_histogram(series, "ideal_latency");
+    const struct result_pool *series = sweep_step_at(sweep->lines->pdata[index], 0)->series;
+    struct histogram *merged = result_pool_histogram(series, "ideal_latency");
     if (!merged)
         return;
     struct curve *guide = ideal_add_guide(chart, sweep, index);
@@ -68,7 +68,7 @@ static void add_ideal(struct chart *chart, const struct sweep *sweep, guint inde
     histogram_free(merged);
 }
 
-static bool fill(struct chart *chart, const struct sweep *sweep)
+static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
     chart_add_finding(chart, "Lines merge all rounds, so one slow round can lift a line above its "

@@ -2,19 +2,19 @@
 #include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
-static struct summary rate(const struct result_set *set, const struct result_series *series)
+static struct quartiles rate(const struct result_set *set, const struct result_pool *series)
 {
     (void)set;
     return derived_rate(series);
 }
 
-static bool fill_tasks(struct chart *chart, const struct sweep *sweep)
+static bool fill_tasks(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Tasks per second", UNIT_COUNT}, rate);
     return true;
 }
 
-static bool fill_rejections(struct chart *chart, const struct sweep *sweep)
+static bool fill_rejections(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Rejections per second", UNIT_COUNT}, rate);
     return true;

@@ -23,14 +23,14 @@ static void add_column(GArray *points, json_object *timeline, const char *column
         double time = field_as_number(json_object_array_get_idx(times, i));
         double value = field_as_number(json_object_array_get_idx(values, i));
         if (isfinite(time) && time >= 0)
-            chart_add_point(points, time, (struct summary){1, value, value, value});
+            chart_add_point(points, time, (struct quartiles){1, value, value, value});
     }
 }
 
 static void add_pool(struct chart *chart, const struct source *source,
                      const struct source_entry *entry)
 {
-    const struct result_series *series = entry->pool->series;
+    const struct result_pool *series = entry->pool->series;
     json_object *timeline = field_of_type(series->explanation, "timeline", json_type_object);
     g_autofree char *label = source_entry_label(source, entry);
     if (!timeline) {
@@ -44,7 +44,7 @@ static void add_pool(struct chart *chart, const struct source *source,
         add_column(curve->points[panel], timeline, panels[panel].column);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
-    if (result_series_summary(series, "tasks_caller_ran").median > 0)
+    if (result_pool_quartiles(series, "tasks_caller_ran").median > 0)
         chart_add_finding(chart, "%s ran tasks on their submitters, which are not workers.", label);
     caption_add_machine(chart, source, entry->file);
 }

@@ -43,7 +43,7 @@ static void choose_metric(struct search_view *view)
 }
 
 static double place_of(const struct search_view *view, json_object *candidate,
-                       const struct result_series *series)
+                       const struct result_pool *series)
 {
     double x = field_number(candidate, view->load_key ? "load" : "threads");
     return isnan(x) && series ? round(tuned_summary(candidate, series, "threads_peak").median) : x;
@@ -65,7 +65,7 @@ static void add_candidate(struct search_view *view, json_object *candidate)
 {
     if (!(field_number(candidate, "trials") > 0))
         return;
-    const struct result_series *series = tuned_series(view->set, field_text(candidate, "name"));
+    const struct result_pool *series = tuned_series(view->set, field_text(candidate, "name"));
     double x = place_of(view, candidate, series);
     const char *family = derived_text(candidate, "/family");
     struct curve *curve = series && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
@@ -98,7 +98,7 @@ static void add_limit(const struct search_view *view)
     if (!(view->limit > 0) || least > most)
         return;
     struct curve *curve = chart_add_curve(view->chart, "target", limit_style, 0);
-    struct summary limit = {1, view->limit, view->limit, view->limit};
+    struct quartiles limit = {1, view->limit, view->limit, view->limit};
     curve->guide = true;
     chart_add_point(curve->points[0], least == most ? least * 0.9 : least, limit);
     chart_add_point(curve->points[0], least == most ? most * 1.1 : most, limit);
@@ -109,7 +109,7 @@ static void add_caption(struct search_view *view, const struct source *source)
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_ptr_array_add(lines, &view->drawn);
-    caption_add(view->chart, &(struct sweep){.sets = source->sets,
+    caption_add(view->chart, &(struct swept_cases){.sets = source->sets,
                                              .key = "workers",
                                              .fixed = "",
                                              .lines = lines,

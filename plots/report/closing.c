@@ -14,8 +14,8 @@ static GPtrArray *absences(const struct source *source, bool failed)
         for (guint j = 0; j < entries->len; j++) {
             const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
             g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-            const struct result_series *series = entry->pool->series;
-            if (series->status && result_series_failed(series) == failed)
+            const struct result_pool *series = entry->pool->series;
+            if (series->status && result_pool_failed(series) == failed)
                 g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, entry->each->name,
                                                        entry->pool->note));
         }

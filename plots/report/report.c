@@ -13,8 +13,8 @@ static const struct {
     const char *heading;
     GPtrArray *(*write)(const struct comparison *comparison);
 } summaries[] = {
-    {NULL, findings_write},
-    {"What the data show about the configurations", remarks_write},
+    {NULL, summary_write},
+    {"What the data show about the configurations", pitfalls_write},
 };
 
 enum { MOST_NAMES = 5 };

@@ -6,7 +6,7 @@
 static char *format_ideal(const struct source_entry *entry)
 {
     g_autofree char *metric = g_strconcat("ideal_", entry->each->metric.name, NULL);
-    struct summary ideal = result_series_summary(entry->pool->series, metric);
+    struct quartiles ideal = result_pool_quartiles(entry->pool->series, metric);
     return ideal.count && entry->pool->value.count
                ? metric_format(entry->each->metric.unit, ideal.median)
                : g_strdup("");

@@ -53,7 +53,7 @@ struct inquiry {
 
 static double median(const struct inquiry *inquiry, int side, const char *metric)
 {
-    struct summary summary = result_series_summary(inquiry->pools[side]->series, metric);
+    struct quartiles summary = result_pool_quartiles(inquiry->pools[side]->series, metric);
     return summary.count ? summary.median : NAN;
 }
 
@@ -167,7 +167,7 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-static const char *operation_of(const struct result_series *series, const char *workload)
+static const char *operation_of(const struct result_pool *series, const char *workload)
 {
     if (field_text(series->explanation, "operation"))
         return field_text(series->explanation, "operation");

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-void pool_notes_add(struct compared_pool *pool, const char *format, ...)
+void caveats_add(struct compared_pool *pool, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -15,7 +15,7 @@ void pool_notes_add(struct compared_pool *pool, const char *format, ...)
     pool->note = g_strconcat(before, *before ? "; " : "", addition, NULL);
 }
 
-const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds)
+const char *caveats_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds)
 {
     if (!baseline)
         return "the baseline did not run this case";
@@ -26,81 +26,81 @@ const char *pool_notes_why_no_ratio(const struct compared_pool *baseline, size_t
 
 static void note_rejections(struct compared_pool *pool, const char *workload)
 {
-    double submitted = result_series_total(pool->series, "tasks_submitted");
+    double submitted = result_pool_total(pool->series, "tasks_submitted");
     pool->rejected_share = strcmp(workload, "saturate") == 0 || submitted <= 0
                                ? NAN
-                               : result_series_total(pool->series, "tasks_rejected") / submitted;
+                               : result_pool_total(pool->series, "tasks_rejected") / submitted;
     if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
-        pool_notes_add(pool, "rejected over 99.9%% of tasks");
+        caveats_add(pool, "rejected over 99.9%% of tasks");
     else if (pool->rejected_share > 0)
-        pool_notes_add(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
+        caveats_add(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
 }
 
-static struct summary samples_behind(const struct result_series *series, const char *metric)
+static struct quartiles samples_behind(const struct result_pool *series, const char *metric)
 {
     g_autofree char *class_name = metric_class_name(metric);
     g_autofree char *key = class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : NULL;
-    struct summary timed = result_series_summary(series, key ? key : "tasks_timed");
+    struct quartiles timed = result_pool_quartiles(series, key ? key : "tasks_timed");
     /* Older files have no tasks_timed, and no subtasks either. */
-    return timed.count ? timed : result_series_summary(series, "tasks_completed");
+    return timed.count ? timed : result_pool_quartiles(series, "tasks_completed");
 }
 
 static void note_sample(struct compared_pool *pool, struct metric metric, const char *workload)
 {
     double percentile = metric_percentile(metric.name);
     if (percentile > 0) {
-        struct summary samples = samples_behind(pool->series, metric.name);
+        struct quartiles samples = samples_behind(pool->series, metric.name);
         pool->few_samples =
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
-            pool_notes_add(pool, "too few samples for p%g (%.0f a round); %s", percentile,
+            caveats_add(pool, "too few samples for p%g (%.0f a round); %s", percentile,
                            samples.median,
                            strcmp(workload, "trace") == 0 ? "use a longer trace" : "raise --time");
     }
     if (pool->humps.low > 0) {
         g_autofree char *low = metric_format(metric.unit, pool->humps.low);
         g_autofree char *high = metric_format(metric.unit, pool->humps.high);
-        pool_notes_add(pool, "two humps, at %s and %s", low, high);
+        caveats_add(pool, "two humps, at %s and %s", low, high);
     }
     if (pool->value.count < pool->series->rounds)
-        pool_notes_add(pool, "no finite value in %zu of its rounds",
+        caveats_add(pool, "no finite value in %zu of its rounds",
                        pool->series->rounds - pool->value.count);
     if (strcmp(metric.name, "threads_created") == 0 &&
-        pool->value.median > result_series_summary(pool->series, "threads_peak").median)
-        pool_notes_add(pool, "over %.0f operations",
-                       result_series_summary(pool->series, "iterations").median);
+        pool->value.median > result_pool_quartiles(pool->series, "threads_peak").median)
+        caveats_add(pool, "over %.0f operations",
+                       result_pool_quartiles(pool->series, "iterations").median);
     if (pool->series->aggregate)
-        pool_notes_add(pool, "the file has only its %s", pool->series->aggregate);
+        caveats_add(pool, "the file has only its %s", pool->series->aggregate);
 }
 
 static void note_verdict(struct compared_pool *pool, bool paired, const char *no_ratio)
 {
     const struct verdict *verdict = &pool->verdict;
     if (isnan(verdict->ratio))
-        pool_notes_add(pool, "no ratio: %s", no_ratio);
+        caveats_add(pool, "no ratio: %s", no_ratio);
     else if (paired && verdict->pairs < pool->value.count)
-        pool_notes_add(pool, "ratio from %zu of the rounds", verdict->pairs);
+        caveats_add(pool, "ratio from %zu of the rounds", verdict->pairs);
 }
 
-void pool_notes_write(struct compared_pool *pool, const struct compared_case *each,
+void caveats_write(struct compared_pool *pool, const struct compared_case *each,
                       const char *workload, const char *no_ratio)
 {
-    const struct result_series *series = pool->series;
+    const struct result_pool *series = pool->series;
     pool->note = g_strdup(series->reference ? "reference" : "");
     note_rejections(pool, workload);
     if (series->expected) {
-        pool_notes_add(pool, "failed as expected (%s): %s", series->status, series->reason);
-    } else if (result_series_failed(series)) {
-        pool_notes_add(pool, "FAILED (%s): %s", series->status, series->reason);
+        caveats_add(pool, "failed as expected (%s): %s", series->status, series->reason);
+    } else if (result_pool_failed(series)) {
+        caveats_add(pool, "FAILED (%s): %s", series->status, series->reason);
     } else if (series->status) {
-        pool_notes_add(pool, "%s: %s", series->status, series->reason);
+        caveats_add(pool, "%s: %s", series->status, series->reason);
     } else if (pool->value.count == 0) {
-        pool_notes_add(pool, "not measured");
+        caveats_add(pool, "not measured");
     } else {
         if (pool->unequal)
-            pool_notes_add(pool, "%s", pool->unequal);
+            caveats_add(pool, "%s", pool->unequal);
         if (pool->former_meaning)
-            pool_notes_add(pool, "%s", pool->former_meaning);
+            caveats_add(pool, "%s", pool->former_meaning);
         note_sample(pool, each->metric, workload);
         if (each->baseline && !pool->baseline)
             note_verdict(pool, each->paired, no_ratio);

@@ -22,7 +22,7 @@ static GArray *find_instances(const struct result_set *set, const struct symptom
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *each = set->cases->pdata[i];
         for (guint j = 0; j < each->series->len; j++) {
-            const struct result_series *series = each->series->pdata[j];
+            const struct result_pool *series = each->series->pdata[j];
             if (series->status)
                 continue;
             struct instance instance = {series->pool, each->name,
@@ -72,7 +72,7 @@ static void append_others(GString *text, const GArray *instances)
         g_string_append_c(text, '.');
 }
 
-GPtrArray *remarks_write(const struct comparison *comparison)
+GPtrArray *pitfalls_write(const struct comparison *comparison)
 {
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     if (comparison->set->foreign)

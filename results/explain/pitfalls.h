@@ -7,6 +7,6 @@
 
 /* One paragraph for each kind of trouble, and none for a healthy run. Of two runs, they describe
  * the new one. The caller unrefs the array. */
-GPtrArray *remarks_write(const struct comparison *comparison);
+GPtrArray *pitfalls_write(const struct comparison *comparison);
 
 #endif

@@ -37,7 +37,7 @@ static enum outcome outcome_of(struct finding finding)
                                             [VERDICT_LOWER] = LOWER,
                                             [VERDICT_HIGHER] = HIGHER};
     const struct verdict *verdict = &finding.pool->verdict;
-    if (result_series_failed(finding.pool->series))
+    if (result_pool_failed(finding.pool->series))
         return finding.pool->series->expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
@@ -160,7 +160,7 @@ static char *describe_match(const struct match *match, const char *noun)
     return g_string_free(text, FALSE);
 }
 
-GPtrArray *findings_write(const struct comparison *comparison)
+GPtrArray *summary_write(const struct comparison *comparison)
 {
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(match_free);
     g_autoptr(GHashTable) by_labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

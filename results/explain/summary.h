@@ -5,6 +5,6 @@
 #include "results/stats/comparison.h"
 
 /* One paragraph for each candidate. The caller unrefs the array. */
-GPtrArray *findings_write(const struct comparison *comparison);
+GPtrArray *summary_write(const struct comparison *comparison);
 
 #endif

@@ -13,18 +13,18 @@ static const struct sighting absent = {0, NULL};
 
 static double median(const void *series, const char *key)
 {
-    struct summary summary = result_series_summary(series, key);
+    struct quartiles summary = result_pool_quartiles(series, key);
     return summary.count ? summary.median : NAN;
 }
 
 /* Over all the rounds, as the table's note is. */
-static double share_of_tasks(const struct result_series *series, const char *key)
+static double share_of_tasks(const struct result_pool *series, const char *key)
 {
-    return result_series_total(series, key) / result_series_total(series, "tasks_submitted");
+    return result_pool_total(series, key) / result_pool_total(series, "tasks_submitted");
 }
 
 /* A process can hold other threads besides the pool's. */
-static double peak_threads(const struct result_series *series)
+static double peak_threads(const struct result_pool *series)
 {
     double peak = median(series, "threads_peak");
     return peak > series->setup.max ? series->setup.max : peak;
@@ -37,7 +37,7 @@ static const char *plural(double count)
 
 /* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
  * wait for a wake-up, which more threads would not shorten. */
-static double queueing(const struct result_series *series, const char *workload)
+static double queueing(const struct result_pool *series, const char *workload)
 {
     double wait = median(series, "wait_mean_ns"), ideal = median(series, "ideal_wait_mean_ns");
     if (strcmp(workload, "pingpong") == 0 && !(series->setup.producers > peak_threads(series)))
@@ -47,7 +47,7 @@ static double queueing(const struct result_series *series, const char *workload)
     return fmin(wait, ideal) / median(series, "service_mean_ns");
 }
 
-static struct sighting max_unreached(const struct result_series *series, const char *workload)
+static struct sighting max_unreached(const struct result_pool *series, const char *workload)
 {
     const struct setup *setup = &series->setup;
     double peak = peak_threads(series);
@@ -70,7 +70,7 @@ static struct sighting max_unreached(const struct result_series *series, const c
                                                      stayed, service, wait)};
 }
 
-static struct sighting overloaded(const struct result_series *series, const char *workload)
+static struct sighting overloaded(const struct result_pool *series, const char *workload)
 {
     (void)workload;
     double peak = peak_threads(series);
@@ -92,7 +92,7 @@ static struct sighting overloaded(const struct result_series *series, const char
                                           cause, middle, tail)};
 }
 
-static struct sighting churn(const struct result_series *series, const char *workload)
+static struct sighting churn(const struct result_pool *series, const char *workload)
 {
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &series->setup;
@@ -114,7 +114,7 @@ static struct sighting churn(const struct result_series *series, const char *wor
                         has_gap ? gap : "")};
 }
 
-static struct sighting stalled_submitter(const struct result_series *series, const char *workload)
+static struct sighting stalled_submitter(const struct result_pool *series, const char *workload)
 {
     (void)workload;
     const double least_share_of_latency = 0.1;
@@ -135,22 +135,22 @@ static struct sighting stalled_submitter(const struct result_series *series, con
                               100 * share, lag, 100 * part, tail)};
 }
 
-static struct sighting lone_caller(const struct result_series *series, const char *workload)
+static struct sighting lone_caller(const struct result_pool *series, const char *workload)
 {
     const struct setup *setup = &series->setup;
     double callers = strcmp(workload, "pingpong") == 0 ? setup->producers : setup->clients;
-    double rejected = result_series_total(series, "tasks_rejected");
+    double rejected = result_pool_total(series, "tasks_rejected");
     if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
         return absent;
     return (struct sighting){
         share_of_tasks(series, "tasks_rejected"),
         g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
                         "outstanding",
-                        rejected, result_series_total(series, "tasks_submitted"), setup->max,
+                        rejected, result_pool_total(series, "tasks_submitted"), setup->max,
                         callers)};
 }
 
-static struct sighting flattered(const struct result_series *series, const char *workload)
+static struct sighting flattered(const struct result_pool *series, const char *workload)
 {
     double share = share_of_tasks(series, "tasks_rejected");
     double tail_ns = median(series, "latency_p99_ns");
@@ -165,7 +165,7 @@ static struct sighting flattered(const struct result_series *series, const char 
                         fmin(100 * share, 99.9), tail)};
 }
 
-static struct sighting many_threads(const struct result_series *series, const char *workload)
+static struct sighting many_threads(const struct result_pool *series, const char *workload)
 {
     const double least_threads = 200, least_growth = 4;
     const struct setup *setup = &series->setup;

@@ -113,14 +113,14 @@ static char *series_key(const char *case_name, const char *pool)
     return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
 }
 
-struct result_series *result_builder_series(struct result_builder *builder, const char *case_name,
+struct result_pool *result_builder_series(struct result_builder *builder, const char *case_name,
                                             const char *pool)
 {
     g_autofree char *key = series_key(case_name, pool);
-    struct result_series *series = g_hash_table_lookup(builder->series, key);
+    struct result_pool *series = g_hash_table_lookup(builder->series, key);
     if (series)
         return series;
-    series = g_new0(struct result_series, 1);
+    series = g_new0(struct result_pool, 1);
     series->name = builder->set->foreign ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
     series->pool = g_strdup(pool);
     series->store = g_new0(struct series_store, 1);
@@ -131,7 +131,7 @@ struct result_series *result_builder_series(struct result_builder *builder, cons
     return series;
 }
 
-void result_builder_store(struct result_series *series, json_object *row, int round,
+void result_builder_store(struct result_pool *series, json_object *row, int round,
                           double ns_per_unit)
 {
     json_object_iter field;
@@ -161,11 +161,11 @@ static bool is_foreign(struct result_set *set, json_object *row)
 bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error)
 {
     if (is_foreign(builder->set, row))
-        return foreign_row_add(builder, row, error);
+        return gbench_import_row(builder, row, error);
     if (!result_row_check(row, error))
         return false;
     struct result_case *owner = find_case(builder, field_text(row, "case"));
-    struct result_series *series =
+    struct result_pool *series =
         result_builder_series(builder, owner->name, field_text(row, "pool"));
     int round = (int)field_number(row, "repetition_index");
     if (!g_hash_table_add(series->store->rounds, GINT_TO_POINTER(round)))
@@ -197,7 +197,7 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
 {
     if (!result_failure_check(failure, error))
         return false;
-    struct result_series *series =
+    struct result_pool *series =
         result_builder_series(builder, field_text(failure, "case"), field_text(failure, "pool"));
     if (!series->status) {
         const char *reason = field_text(failure, "reason");
@@ -276,7 +276,7 @@ static void rank_planned_case(struct result_builder *builder, json_object *entry
         if (!pool)
             continue;
         g_autofree char *key = series_key(name, pool);
-        struct result_series *series = g_hash_table_lookup(builder->series, key);
+        struct result_pool *series = g_hash_table_lookup(builder->series, key);
         rank_next(ranks, series);
         if (series && specs && !series->spec)
             series->spec = g_strdup(json_object_get_string(json_object_array_get_idx(specs, i)));
@@ -291,7 +291,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
     if (!each->headline)
         each->headline = g_strdup("real_time");
     for (guint i = 0; i < each->series->len; i++) {
-        struct result_series *series = each->series->pdata[i];
+        struct result_pool *series = each->series->pdata[i];
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, series->name);
         if (histograms)
             series->store->histograms = g_hash_table_ref(histograms);

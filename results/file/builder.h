@@ -28,10 +28,10 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 struct result_set *result_builder_finish(struct result_builder *builder);
 
 /* For the reader of other programs' rows. */
-struct result_series *result_builder_series(struct result_builder *builder, const char *case_name,
+struct result_pool *result_builder_series(struct result_builder *builder, const char *case_name,
                                             const char *pool);
 /* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
-void result_builder_store(struct result_series *series, json_object *row, int round,
+void result_builder_store(struct result_pool *series, json_object *row, int round,
                           double ns_per_unit);
 
 /* If this line of a journal has the machine's conditions so far, puts them into the context. */

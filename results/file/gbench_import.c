@@ -32,7 +32,7 @@ static double ns_per_unit(json_object *row)
     return NAN;
 }
 
-static void set_status(struct result_series *series, const char *status, const char *reason)
+static void set_status(struct result_pool *series, const char *status, const char *reason)
 {
     g_free(series->status);
     g_free(series->reason);
@@ -40,7 +40,7 @@ static void set_status(struct result_series *series, const char *status, const c
     series->reason = status ? g_strdup(reason ? reason : "no reason was recorded") : NULL;
 }
 
-static void set_name(struct result_series *series, const char *name)
+static void set_name(struct result_pool *series, const char *name)
 {
     g_free(series->name);
     g_free(series->pool);
@@ -49,7 +49,7 @@ static void set_name(struct result_series *series, const char *name)
 }
 
 /* Repetitions stand before a median, and a median before a mean, in whatever order they come. */
-static void add_sample(struct result_series *series, json_object *row, const char *aggregate)
+static void add_sample(struct result_pool *series, json_object *row, const char *aggregate)
 {
     if (aggregate && series->rounds && g_strcmp0(series->aggregate, "mean") != 0)
         return;
@@ -76,10 +76,10 @@ static char *benchmark_name(const char *name, const char *aggregate)
 }
 
 /* Two benchmarks may share a name. The later then gets its family's number added to *name. */
-static struct result_series *series_of(struct result_builder *builder, char **name,
+static struct result_pool *series_of(struct result_builder *builder, char **name,
                                        json_object *row)
 {
-    struct result_series *series = result_builder_series(builder, ONLY_CASE, *name);
+    struct result_pool *series = result_builder_series(builder, ONLY_CASE, *name);
     int family = json_object_get_int(field_of_type(row, "family_index", json_type_int));
     if (series->rounds == 0 && !series->status)
         series->store->family = family;
@@ -90,7 +90,7 @@ static struct result_series *series_of(struct result_builder *builder, char **na
     return result_builder_series(builder, ONLY_CASE, *name);
 }
 
-bool foreign_row_add(struct result_builder *builder, json_object *row, GError **error)
+bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error)
 {
     const char *name = field_text(row, "name");
     if (!name)
@@ -100,7 +100,7 @@ bool foreign_row_add(struct result_builder *builder, json_object *row, GError **
     const char *aggregate = aggregate_of(row);
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
-    struct result_series *series = series_of(builder, &benchmark, row);
+    struct result_pool *series = series_of(builder, &benchmark, row);
     /* One repetition has no aggregates, so this only looks like one. */
     if (aggregate && !field_text(row, "run_type") && series->rounds == 1 && !series->aggregate) {
         aggregate = NULL;

@@ -5,6 +5,6 @@
 #include "results/file/builder.h"
 
 /* A row that gives no sample leaves its benchmark with a status, so that it is still listed. */
-bool foreign_row_add(struct result_builder *builder, json_object *row, GError **error);
+bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);
 
 #endif

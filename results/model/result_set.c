@@ -6,7 +6,7 @@
 #include "results/stats/statistics.h"
 #include "results/base/text.h"
 
-static void series_free(struct result_series *series)
+static void series_free(struct result_pool *series)
 {
     g_array_unref(series->store->cells);
     g_hash_table_unref(series->store->rounds);
@@ -56,13 +56,13 @@ bool result_set_complete(const struct result_set *set)
     return !complete || json_object_get_boolean(complete);
 }
 
-bool result_series_failed(const struct result_series *series)
+bool result_pool_failed(const struct result_pool *series)
 {
     static const char *const harmless[] = {"unsupported", "skipped", RESULT_NO_TIMING, NULL};
     return series->status && !g_strv_contains(harmless, series->status);
 }
 
-struct histogram *result_series_histogram(const struct result_series *series, const char *metric)
+struct histogram *result_pool_histogram(const struct result_pool *series, const char *metric)
 {
     GHashTable *histograms = series->store->histograms;
     const GPtrArray *encoded = histograms ? g_hash_table_lookup(histograms, metric) : NULL;
@@ -79,7 +79,7 @@ struct histogram *result_series_histogram(const struct result_series *series, co
     return histogram;
 }
 
-GStrv result_series_classes(const struct result_series *series)
+GStrv result_pool_classes(const struct result_pool *series)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     bool any = false;
@@ -100,7 +100,7 @@ static int by_round(const void *left, const void *right)
     return (a->round > b->round) - (a->round < b->round);
 }
 
-GArray *result_series_values(const struct result_series *series, const char *metric)
+GArray *result_pool_values(const struct result_pool *series, const char *metric)
 {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(struct round_value));
     GQuark wanted = g_quark_try_string(metric);
@@ -114,15 +114,15 @@ GArray *result_series_values(const struct result_series *series, const char *met
     return values;
 }
 
-struct summary result_series_summary(const struct result_series *series, const char *metric)
+struct quartiles result_pool_quartiles(const struct result_pool *series, const char *metric)
 {
-    g_autoptr(GArray) values = result_series_values(series, metric);
-    return statistics_summary(values);
+    g_autoptr(GArray) values = result_pool_values(series, metric);
+    return statistics_quartiles(values);
 }
 
-double result_series_total(const struct result_series *series, const char *metric)
+double result_pool_total(const struct result_pool *series, const char *metric)
 {
-    g_autoptr(GArray) values = result_series_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(series, metric);
     double sum = 0;
     for (guint i = 0; i < values->len; i++)
         sum += g_array_index(values, struct round_value, i).value;

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 /* One pool on one case. */
-struct result_series {
+struct result_pool {
     char *name;               /* CASE/LABEL */
     char *pool;               /* The label. */
     char *spec;               /* From the plan, or NULL. */
@@ -30,7 +30,7 @@ struct result_case {
     char *name;
     char *workload;
     char *headline;
-    GPtrArray *series; /* Of struct result_series, in the order in which the pools were given. */
+    GPtrArray *series; /* Of struct result_pool, in the order in which the pools were given. */
     char *baseline;    /* The first pool's label. An interrupted run may have no series for it. */
     /* From the plan. 0, or NULL, where the file has none. */
     int pools, rounds, max_rounds;
@@ -63,25 +63,25 @@ void result_set_free(struct result_set *set);
 bool result_set_complete(const struct result_set *set);
 
 /* Whether its status is a fault, and not only that there is nothing to measure. */
-bool result_series_failed(const struct result_series *series);
+bool result_pool_failed(const struct result_pool *series);
 
 /* The rounds merged, for a name such as "wait" or "ideal_latency"; NULL if none. The caller frees
  * it. */
-struct histogram *result_series_histogram(const struct result_series *series, const char *metric);
+struct histogram *result_pool_histogram(const struct result_pool *series, const char *metric);
 
 /* The names of its mix's classes; NULL if it has none. Free them with g_strfreev. */
-GStrv result_series_classes(const struct result_series *series);
+GStrv result_pool_classes(const struct result_pool *series);
 
 /* One metric over the rounds of a series. */
-struct summary {
+struct quartiles {
     size_t count; /* 0 if no row has the metric. */
     double median;
     double low_quartile, high_quartile;
 };
 
-struct summary result_series_summary(const struct result_series *series, const char *metric);
+struct quartiles result_pool_quartiles(const struct result_pool *series, const char *metric);
 /* The sum over the rounds; 0 if no row has the metric. */
-double result_series_total(const struct result_series *series, const char *metric);
+double result_pool_total(const struct result_pool *series, const char *metric);
 
 struct round_value {
     int round;
@@ -89,6 +89,6 @@ struct round_value {
 };
 
 /* A struct round_value for each row that has the metric, by rising round. The caller unrefs it. */
-GArray *result_series_values(const struct result_series *series, const char *metric);
+GArray *result_pool_values(const struct result_pool *series, const char *metric);
 
 #endif

@@ -40,15 +40,15 @@ static double ideal_median(const struct compared_case *each, const struct compar
     if (!pool->value.count || each->metric.unit != METRIC_NS)
         return NAN;
     g_autofree char *key = g_strconcat("ideal_", each->metric.name, NULL);
-    struct summary ideal = result_series_summary(pool->series, key);
+    struct quartiles ideal = result_pool_quartiles(pool->series, key);
     return ideal.count ? ideal.median : NAN;
 }
 
 static struct record make_record(const struct compared_case *each, const struct compared_pool *pool)
 {
-    const struct summary *value = &pool->value;
+    const struct quartiles *value = &pool->value;
     const struct verdict *verdict = &pool->verdict;
-    const struct result_series *series = pool->series;
+    const struct result_pool *series = pool->series;
     bool judged = each->baseline && !pool->baseline;
     return (struct record){{
         TEXT("case", each->name),
@@ -155,8 +155,8 @@ static void print_json_runs(const struct comparison *comparison, FILE *out)
 void compare_print_json(const struct comparison *comparison, FILE *out)
 {
     g_autofree char *machine = differences_machine(comparison->set);
-    g_autoptr(GPtrArray) findings = findings_write(comparison);
-    g_autoptr(GPtrArray) remarks = remarks_write(comparison);
+    g_autoptr(GPtrArray) findings = summary_write(comparison);
+    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
     print_json_text("{\n  \"machine\": ", machine, out);
     print_json_text(",\n  \"date\": ", differences_date(comparison->set), out);
     fprintf(out, ",\n  \"complete\": %s", result_set_complete(comparison->set) ? "true" : "false");
@@ -190,7 +190,7 @@ static void print_csv_record(const struct compared_case *each, const struct comp
 void compare_print_csv(const struct comparison *comparison, FILE *out)
 {
     struct compared_case blank = {0};
-    struct result_series missing = {.status = "unmatched"};
+    struct result_pool missing = {.status = "unmatched"};
     struct compared_pool nobody = {
         .series = &missing, .verdict = verdict_none, .rejected_share = NAN};
     struct record keys = make_record(&blank, &nobody);

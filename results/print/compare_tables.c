@@ -220,12 +220,12 @@ static void print_page(const struct comparison *comparison, enum page_format for
     page_add_gap(page);
     add_legend(page, comparison);
     page_add_gap(page);
-    g_autoptr(GPtrArray) findings = findings_write(comparison);
+    g_autoptr(GPtrArray) findings = summary_write(comparison);
     add_lines(page, "", findings);
     if (comparison->case_count && !comparison->cases[0].baseline)
         page_add_line(page, "This file names no baseline. For ratios, give a second file or "
                             "--baseline NAME.");
-    g_autoptr(GPtrArray) remarks = remarks_write(comparison);
+    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
     for (guint i = 0; i < remarks->len; i++) {
         page_add_gap(page);
         page_add_line(page, "Remark: %s", (const char *)remarks->pdata[i]);

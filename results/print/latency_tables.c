@@ -7,9 +7,9 @@
 #include <string.h>
 
 /* NAN if it was not measured, or if the pool failed. */
-static double median_of(const struct result_series *series, const char *metric)
+static double median_of(const struct result_pool *series, const char *metric)
 {
-    struct summary summary = result_series_summary(series, metric);
+    struct quartiles summary = result_pool_quartiles(series, metric);
     return summary.count && !series->status ? summary.median : NAN;
 }
 
@@ -60,7 +60,7 @@ static void add_ideal_table(struct page *page, const struct compared_case *each)
         const struct compared_pool *pool = &each->pools[i];
         if (isnan(median_of(pool->series, "wait_mean_ns")))
             continue;
-        struct summary excess = derived_excess_wait(pool->series);
+        struct quartiles excess = derived_excess_wait(pool->series);
         double workers = median_of(pool->series, "ideal_workers");
         const char *columns[] = {metric, ideal, "wait_mean_ns", "ideal_wait_mean_ns"};
         GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
@@ -99,7 +99,7 @@ static void add_class_table(struct page *page, const struct compared_case *each)
     g_auto(GStrv) names = NULL;
     for (size_t i = 0; i < each->pool_count && !names; i++)
         if (!each->pools[i].series->status)
-            names = result_series_classes(each->pools[i].series);
+            names = result_pool_classes(each->pools[i].series);
     if (!names)
         return;
     page_add_table(

@@ -24,7 +24,7 @@ char *wording_interval(const struct compared_pool *pool)
 
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (result_series_failed(pool->series))
+    if (result_pool_failed(pool->series))
         return pool->series->expected ? "failed as expected" : "FAILED";
     if (pool->series->status)
         return pool->series->status;
@@ -52,7 +52,7 @@ char *wording_metric(struct metric metric)
 
 const char *wording_class(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (result_series_failed(pool->series))
+    if (result_pool_failed(pool->series))
         return "failed";
     if (isnan(pool->verdict.ratio))
         return "plain";

@@ -10,14 +10,14 @@
 
 #include <string.h>
 
-static GArray *usable_values(const struct result_series *series, const char *metric)
+static GArray *usable_values(const struct result_pool *series, const char *metric)
 {
     if (!series || series->status)
         return g_array_new(FALSE, FALSE, sizeof(struct round_value));
-    g_autoptr(GArray) values = result_series_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(series, metric);
     const char *divisor = metric_divisor(metric);
-    g_autoptr(GArray) amounts = divisor ? result_series_values(series, divisor) : NULL;
-    bool divides = amounts && amounts->len && statistics_summary(amounts).low_quartile > 0;
+    g_autoptr(GArray) amounts = divisor ? result_pool_values(series, divisor) : NULL;
+    bool divides = amounts && amounts->len && statistics_quartiles(amounts).low_quartile > 0;
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
 }
 
@@ -66,11 +66,11 @@ static void judge_pools(struct compared_case *each, const char *workload,
         baseline = pool->baseline ? pool : baseline;
     }
     g_autoptr(GArray) under = usable_values(baseline ? baseline->series : NULL, each->metric.name);
-    const char *no_ratio = pool_notes_why_no_ratio(baseline, under->len);
+    const char *no_ratio = caveats_why_no_ratio(baseline, under->len);
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
         g_autoptr(GArray) values = usable_values(pool->series, each->metric.name);
-        pool->value = statistics_summary(values);
+        pool->value = statistics_quartiles(values);
         pool->humps = statistics_humps(values);
         if (pool->baseline)
             pool->verdict = verdict_none;
@@ -81,7 +81,7 @@ static void judge_pools(struct compared_case *each, const char *workload,
         pool->against = pool->baseline ? NULL : baseline;
         if (pool->against && !isnan(pool->verdict.ratio))
             weigh_terms(pool, each->metric, workload);
-        pool_notes_write(pool, each, workload, no_ratio);
+        caveats_write(pool, each, workload, no_ratio);
         pool->causes = baseline && !isnan(pool->verdict.ratio)
                            ? causes_describe(pool, baseline, workload)
                            : g_strdup("");
@@ -99,12 +99,12 @@ static struct compared_case compare_case(const struct result_set *set,
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
                                     source->max_rounds};
     for (size_t i = 0; i < count; i++) {
-        const struct result_series *series = source->series->pdata[i];
+        const struct result_pool *series = source->series->pdata[i];
         each.pools[i] = (struct compared_pool){.series = series,
                                                .set = set,
                                                .label = series->pool,
                                                .baseline = g_strcmp0(series->pool, label) == 0};
-        design.candidates -= series->status && !result_series_failed(series);
+        design.candidates -= series->status && !result_pool_failed(series);
     }
     judge_pools(&each, source->workload, design);
     return each;
@@ -182,7 +182,7 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 struct located {
     const struct result_set *set;
     const struct result_case *owner;
-    const struct result_series *series;
+    const struct result_pool *series;
 };
 
 static GArray *locate_all(const struct result_set *set)
@@ -200,16 +200,16 @@ static void note_change(struct compared_pool *pool, const char *what, const char
                         const char *after)
 {
     if (before && after && strcmp(before, after) != 0)
-        pool_notes_add(pool, "%s changed from %s to %s", what, before, after);
+        caveats_add(pool, "%s changed from %s to %s", what, before, after);
 }
 
 /* These are not in a row's name. */
 static void note_changed_setting(struct compared_pool *pool, struct located old, struct located now)
 {
-    struct summary before = result_series_summary(old.series, "workers");
-    struct summary after = result_series_summary(now.series, "workers");
+    struct quartiles before = result_pool_quartiles(old.series, "workers");
+    struct quartiles after = result_pool_quartiles(now.series, "workers");
     if (before.count && after.count && before.median != after.median)
-        pool_notes_add(pool, "workers changed from %g to %g", before.median, after.median);
+        caveats_add(pool, "workers changed from %g to %g", before.median, after.median);
     note_change(pool, "pin", old.owner->pin, now.owner->pin);
     note_change(pool, "the spec", old.series->spec, now.series->spec);
     note_change(pool, "the time", old.owner->time, now.owner->time);

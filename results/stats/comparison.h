@@ -8,13 +8,13 @@
 #include "results/stats/verdict.h"
 
 struct compared_pool {
-    const struct result_series *series;
+    const struct result_pool *series;
     const struct result_set *set;
     const char *label;
     bool baseline;
     const struct compared_pool *against; /* Its baseline, if it has one. */
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
-    struct summary value;
+    struct quartiles value;
     struct verdict verdict;
     /* NULL, or its ratio and why that does not compare like with like. */
     char *unequal;
@@ -39,7 +39,7 @@ struct compared_case {
 
 /* A row that only one of two files has. */
 struct unmatched_row {
-    const struct result_series *series;
+    const struct result_pool *series;
     const char *file; /* "old" or "new". */
 };
 

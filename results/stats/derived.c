@@ -31,18 +31,18 @@ const char *derived_text(json_object *object, const char *pointer)
 }
 
 /* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
-static struct summary divide_by_time(double numerator, const struct result_series *series)
+static struct quartiles divide_by_time(double numerator, const struct result_pool *series)
 {
-    struct summary time = result_series_summary(series, "real_time");
+    struct quartiles time = result_pool_quartiles(series, "real_time");
     if (time.count == 0 || time.low_quartile <= 0 || !isfinite(numerator))
-        return (struct summary){0};
-    return (struct summary){.count = time.count,
+        return (struct quartiles){0};
+    return (struct quartiles){.count = time.count,
                             .median = numerator / time.median,
                             .low_quartile = numerator / time.high_quartile,
                             .high_quartile = numerator / time.low_quartile};
 }
 
-struct summary derived_rate(const struct result_series *series)
+struct quartiles derived_rate(const struct result_pool *series)
 {
     return divide_by_time(1e9, series);
 }
@@ -65,7 +65,7 @@ static double count_pinned_cpus(json_object *row)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
-double derived_task_cpus(const struct result_set *set, const struct result_series *series)
+double derived_task_cpus(const struct result_set *set, const struct result_pool *series)
 {
     json_object *row = series->sample;
     double allowed = derived_number(set->context, "/poolbench/machine/cpus");
@@ -85,44 +85,44 @@ double derived_task_cpus(const struct result_set *set, const struct result_serie
     double producers = fmax(1, derived_number(row, "/params/producers"));
     if (strcmp(design, "inline") == 0)
         cpus = fmax(cpus, producers);
-    else if (result_series_summary(series, "tasks_caller_ran").high_quartile > 0)
+    else if (result_pool_quartiles(series, "tasks_caller_ran").high_quartile > 0)
         cpus += producers;
     return fmin(cpus, allowed);
 }
 
-struct summary derived_efficiency(const struct result_set *set, const struct result_series *series)
+struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *series)
 {
     double cpus = derived_task_cpus(set, series);
     if (cpus == 0)
-        return (struct summary){0};
+        return (struct quartiles){0};
     return divide_by_time(100 * derived_number(series->sample, "/params/work") / cpus, series);
 }
 
-struct summary derived_threads_per_burst(const struct result_series *series)
+struct quartiles derived_threads_per_burst(const struct result_pool *series)
 {
     /* Every round of a series runs the same number of operations. */
     double bursts = derived_number(series->sample, "/iterations") /
                     derived_number(series->sample, "/params/size");
     if (!isfinite(bursts) || bursts <= 0)
-        return (struct summary){0};
-    struct summary threads = result_series_summary(series, "threads_created");
+        return (struct quartiles){0};
+    struct quartiles threads = result_pool_quartiles(series, "threads_created");
     threads.median /= bursts;
     threads.low_quartile /= bursts;
     threads.high_quartile /= bursts;
     return threads;
 }
 
-struct summary derived_excess_wait(const struct result_series *series)
+struct quartiles derived_excess_wait(const struct result_pool *series)
 {
-    g_autoptr(GArray) waits = result_series_values(series, "wait_mean_ns");
-    g_autoptr(GArray) excess = result_series_values(series, "ideal_wait_mean_ns");
+    g_autoptr(GArray) waits = result_pool_values(series, "wait_mean_ns");
+    g_autoptr(GArray) excess = result_pool_values(series, "ideal_wait_mean_ns");
     if (excess->len != waits->len)
-        return (struct summary){0};
+        return (struct quartiles){0};
     for (guint i = 0; i < excess->len; i++) {
         double *value = &g_array_index(excess, struct round_value, i).value;
         *value = g_array_index(waits, struct round_value, i).value - *value;
     }
-    return statistics_summary(excess);
+    return statistics_quartiles(excess);
 }
 
 bool derived_percentile_is_backed(double samples, double percentile)

@@ -19,8 +19,8 @@ static double quotient(const struct compared_pool *pool, const char *count, cons
 {
     if (!pool)
         return 0;
-    double total = result_series_total(pool->series, per);
-    return total > 0 ? result_series_total(pool->series, count) / total : 0;
+    double total = result_pool_total(pool->series, per);
+    return total > 0 ? result_pool_total(pool->series, count) / total : 0;
 }
 
 static char *less_work(const struct compared_pool *pool, const struct compared_pool *rival,

@@ -37,9 +37,9 @@ static void judge_run(struct judging *judging, const struct result_set *set)
 }
 
 /* It has no figures, and that is no news. */
-static bool is_excused(const struct result_series *series)
+static bool is_excused(const struct result_pool *series)
 {
-    return series->status && (series->expected || !result_series_failed(series));
+    return series->status && (series->expected || !result_pool_failed(series));
 }
 
 /* Whether there was never anything to compare, so that nothing can have been lost. */

@@ -27,7 +27,7 @@ static const struct {
     {1, is_sped_up, "in format 1, a trace's speed also divides its durations"},
 };
 
-const char *meanings_former(const struct result_set *set, const struct result_series *series,
+const char *meanings_former(const struct result_set *set, const struct result_pool *series,
                             const char *metric)
 {
     double format = derived_number(set->context, "/poolbench/format");

@@ -35,7 +35,7 @@ static double ranked(struct trials trials, size_t offset, int rank)
 static double median(struct trials trials, size_t offset)
 {
     g_autoptr(GArray) values = column(trials, offset);
-    return values->len ? statistics_summary(values).median : NAN;
+    return values->len ? statistics_quartiles(values).median : NAN;
 }
 
 static size_t clause_offset(int clause)
@@ -43,7 +43,7 @@ static size_t clause_offset(int clause)
     return FIELD(values) + clause * sizeof(double);
 }
 
-int evidence_count_met(const struct target *target, struct trials trials)
+int sequential_test_count_met(const struct target *target, struct trials trials)
 {
     int met = 0;
     for (int i = 0; i < trials.count; i++)
@@ -71,7 +71,7 @@ static enum evidence judge_latest(const struct target *target, struct trials tri
                                                                         : EVIDENCE_AGAINST;
 }
 
-enum evidence evidence_screen(const struct target *target, struct trials trials)
+enum evidence sequential_test_screen(const struct target *target, struct trials trials)
 {
     enum evidence settled = judge_latest(target, trials);
     if (settled != EVIDENCE_WANTS_MORE)
@@ -82,7 +82,7 @@ enum evidence evidence_screen(const struct target *target, struct trials trials)
     if (trials.count == 2 && target_distance(target, &first[0]) >= PLAIN_MISS &&
         target_distance(target, &first[1]) >= PLAIN_MISS)
         return EVIDENCE_AGAINST;
-    int met = evidence_count_met(target, trials);
+    int met = sequential_test_count_met(target, trials);
     if (met >= MAJORITY)
         return EVIDENCE_FOR;
     return trials.count - met >= MAJORITY ? EVIDENCE_AGAINST : EVIDENCE_WANTS_MORE;
@@ -94,7 +94,7 @@ static double share_of_risk(struct confirmation confirmation)
     return 1 / (confirmation.attempt * (confirmation.attempt + 1.0));
 }
 
-int evidence_most_trials(struct confirmation confirmation)
+int sequential_test_most_trials(struct confirmation confirmation)
 {
     return confirmation.rounds + (int)ceil(-log2(2 * share_of_risk(confirmation)));
 }
@@ -105,27 +105,27 @@ static int misses_that_deny(int count, struct confirmation confirmation)
     if (count < EVIDENCE_LEAST_FRESH)
         return 0;
     /* An interval gives half of its risk to each side, and only one side matters here. */
-    return ranks_of_median(count, EVIDENCE_LEAST_FRESH, evidence_most_trials(confirmation),
+    return ranks_of_median(count, EVIDENCE_LEAST_FRESH, sequential_test_most_trials(confirmation),
                            2 * EVIDENCE_RISK * share_of_risk(confirmation));
 }
 
-enum evidence evidence_confirm(const struct target *target, struct trials fresh,
+enum evidence sequential_test_confirm(const struct target *target, struct trials fresh,
                                struct confirmation confirmation)
 {
     enum evidence settled = judge_latest(target, fresh);
     if (settled != EVIDENCE_WANTS_MORE)
         return settled;
-    int met = evidence_count_met(target, fresh), missed = fresh.count - met;
+    int met = sequential_test_count_met(target, fresh), missed = fresh.count - met;
     if (missed < misses_that_deny(fresh.count, confirmation))
         return EVIDENCE_FOR;
     if (missed >= met + MAJORITY)
         return EVIDENCE_AGAINST;
-    if (missed < misses_that_deny(evidence_most_trials(confirmation), confirmation))
+    if (missed < misses_that_deny(sequential_test_most_trials(confirmation), confirmation))
         return EVIDENCE_WANTS_MORE;
     return EVIDENCE_TOO_CLOSE;
 }
 
-double evidence_bound(const struct target *target, int clause, struct trials fresh,
+double sequential_test_bound(const struct target *target, int clause, struct trials fresh,
                       struct confirmation confirmation)
 {
     int rank = misses_that_deny(fresh.count, confirmation);
@@ -133,7 +133,7 @@ double evidence_bound(const struct target *target, int clause, struct trials fre
                   target->clauses[clause].relation > TARGET_EQUAL ? rank : -rank);
 }
 
-struct reading evidence_typical(const struct target *target, struct trials trials)
+struct reading sequential_test_typical(const struct target *target, struct trials trials)
 {
     struct reading typical = {
         .threads = median(trials, FIELD(threads)),
@@ -156,7 +156,7 @@ struct reading evidence_typical(const struct target *target, struct trials trial
     return typical;
 }
 
-bool evidence_cpu_is_tied(struct trials one, struct trials other)
+bool sequential_test_cpu_is_tied(struct trials one, struct trials other)
 {
     return ranked(one, FIELD(cpu_ns), 1) <= ranked(other, FIELD(cpu_ns), -1) &&
            ranked(other, FIELD(cpu_ns), 1) <= ranked(one, FIELD(cpu_ns), -1);

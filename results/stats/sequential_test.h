@@ -27,7 +27,7 @@ enum evidence {
 };
 
 /* A cheap first look, with no guarantee: the best of five. Call it after each trial. */
-enum evidence evidence_screen(const struct target *target, struct trials trials);
+enum evidence sequential_test_screen(const struct target *target, struct trials trials);
 
 /* One of a search's tests on fresh trials. */
 struct confirmation {
@@ -36,18 +36,18 @@ struct confirmation {
 };
 
 /* Later attempts have less risk to spend, and get more trials to make up for it. */
-int evidence_most_trials(struct confirmation confirmation);
+int sequential_test_most_trials(struct confirmation confirmation);
 /* Call it after each trial. None of them may have helped to choose the configuration. */
-enum evidence evidence_confirm(const struct target *target, struct trials fresh,
+enum evidence sequential_test_confirm(const struct target *target, struct trials fresh,
                                struct confirmation confirmation);
 /* How bad the median of a clause's metric may be, at that confidence. NAN for too few trials. */
-double evidence_bound(const struct target *target, int clause, struct trials fresh,
+double sequential_test_bound(const struct target *target, int clause, struct trials fresh,
                       struct confirmation confirmation);
 
-int evidence_count_met(const struct target *target, struct trials trials);
+int sequential_test_count_met(const struct target *target, struct trials trials);
 /* The medians, but for an absolute clause a value that breaks it, if any trial had one. */
-struct reading evidence_typical(const struct target *target, struct trials trials);
+struct reading sequential_test_typical(const struct target *target, struct trials trials);
 /* Whether the two ranges of CPU time overlap, so that the trials do not tell which is cheaper. */
-bool evidence_cpu_is_tied(struct trials one, struct trials other);
+bool sequential_test_cpu_is_tied(struct trials one, struct trials other);
 
 #endif

@@ -25,13 +25,13 @@ double *statistics_sorted(const GArray *values)
     return sorted;
 }
 
-struct summary statistics_summary(const GArray *values)
+struct quartiles statistics_quartiles(const GArray *values)
 {
     size_t count = values->len;
     if (count == 0)
-        return (struct summary){0};
+        return (struct quartiles){0};
     g_autofree double *sorted = statistics_sorted(values);
-    return (struct summary){.count = count,
+    return (struct quartiles){.count = count,
                             .median = quantile(sorted, count, 0.5),
                             .low_quartile = quantile(sorted, count, 0.25),
                             .high_quartile = quantile(sorted, count, 0.75)};

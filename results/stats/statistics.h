@@ -8,7 +8,7 @@
 double *statistics_sorted(const GArray *values);
 
 /* Of an array of struct round_value. Quantiles interpolate between ranks, as numpy's do. */
-struct summary statistics_summary(const GArray *values);
+struct quartiles statistics_quartiles(const GArray *values);
 
 /* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
  * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */

@@ -9,21 +9,21 @@ json_object *tuned_record(const struct result_set *set)
                          json_type_object);
 }
 
-const struct result_series *tuned_series(const struct result_set *set, const char *name)
+const struct result_pool *tuned_series(const struct result_set *set, const char *name)
 {
     for (guint i = 0; i < set->cases->len; i++) {
         const GPtrArray *all = ((const struct result_case *)set->cases->pdata[i])->series;
         for (guint j = 0; j < all->len; j++)
-            if (g_strcmp0(((const struct result_series *)all->pdata[j])->name, name) == 0)
+            if (g_strcmp0(((const struct result_pool *)all->pdata[j])->name, name) == 0)
                 return all->pdata[j];
     }
     return NULL;
 }
 
-struct summary tuned_summary(json_object *candidate, const struct result_series *series,
+struct quartiles tuned_summary(json_object *candidate, const struct result_pool *series,
                              const char *metric)
 {
-    g_autoptr(GArray) values = result_series_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(series, metric);
     double first_fresh = field_number(candidate, "first_fresh_round");
     guint screening = 0;
     while (screening < values->len &&
@@ -31,5 +31,5 @@ struct summary tuned_summary(json_object *candidate, const struct result_series 
         screening++;
     if (screening < values->len)
         g_array_remove_range(values, 0, screening);
-    return statistics_summary(values);
+    return statistics_quartiles(values);
 }

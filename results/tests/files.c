@@ -89,19 +89,19 @@ static void check_run(const char *path, bool complete)
     g_assert_no_error(error);
     g_assert_true(result_set_complete(set) == complete);
     const struct result_case *only = set->cases->pdata[0];
-    const struct result_series *a = only->series->pdata[0], *b = only->series->pdata[1];
+    const struct result_pool *a = only->series->pdata[0], *b = only->series->pdata[1];
     g_assert_cmpstr(a->name, ==, "c/a");
     g_assert_cmpstr(b->status, ==, "hang");
     /* numpy.percentile([10, 20, 40, 80], [25, 50, 75]) */
-    struct summary time = result_series_summary(a, "real_time");
+    struct quartiles time = result_pool_quartiles(a, "real_time");
     g_assert_cmpfloat(time.low_quartile, ==, 17.5);
     g_assert_cmpfloat(time.median, ==, 30);
     g_assert_cmpfloat(time.high_quartile, ==, 50);
-    g_assert_cmpuint(result_series_summary(a, "odd").count, ==, 0);
-    struct histogram *wait = result_series_histogram(a, "wait");
+    g_assert_cmpuint(result_pool_quartiles(a, "odd").count, ==, 0);
+    struct histogram *wait = result_pool_histogram(a, "wait");
     g_assert_cmpint(histogram_count(wait), ==, 4);
     g_assert_cmpint(histogram_percentile(wait, 100), ==, 80);
-    g_assert_null(result_series_histogram(a, "service"));
+    g_assert_null(result_pool_histogram(a, "service"));
     histogram_free(wait);
     result_set_free(set);
 }
@@ -138,7 +138,7 @@ static void test_journal_cut_anywhere(void)
         const struct result_case *only = set->cases->len ? set->cases->pdata[0] : NULL;
         size_t found = 0;
         for (guint i = 0; only && i < only->series->len; i++)
-            found += ((struct result_series *)only->series->pdata[i])->rounds;
+            found += ((struct result_pool *)only->series->pdata[i])->rounds;
         g_assert_cmpuint(found, ==, rows);
         result_set_free(set);
     }

@@ -45,7 +45,7 @@ static void check_all(const struct made_up *series, size_t count, const char *pa
 {
     struct result_set *set = make_set(series, count);
     struct comparison *comparison = comparison_new(set, NULL, NULL);
-    g_autoptr(GPtrArray) remarks = remarks_write(comparison);
+    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
     const char *last = remarks->len ? remarks->pdata[remarks->len - 1] : "";
     if (remarks->len != (pattern != NULL) ||
         (pattern && !g_regex_match_simple(pattern, last, 0, 0)))

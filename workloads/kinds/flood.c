@@ -17,7 +17,7 @@ static struct workload_length length(const struct workload_setting *setting)
 
 static double run(struct job *job, int64_t tasks)
 {
-    return throttle_run(job, (struct throttle_load){.task = task_untimed(),
+    return backlog_run(job, (struct backlog_load){.task = task_untimed(),
                                                     .submissions = tasks,
                                                     .tasks_each = 1,
                                                     .limit = job->setting.params.backlog});

@@ -36,7 +36,7 @@ static void produce(void *context, int producer, int64_t start)
 {
     struct job *job = context;
     const struct workload_params *params = &job->setting.params;
-    const int64_t count = team_share(job->operations, params->producers, producer);
+    const int64_t count = producers_share(job->operations, params->producers, producer);
     const int64_t spin_ns = job_spin_ns(job, ARRIVAL_SPIN_NS);
     const double mean_gap_ns = 1e9 * params->producers / params->rate;
     const bool poisson = params->arrival == ARRIVAL_POISSON;

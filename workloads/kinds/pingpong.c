@@ -130,7 +130,7 @@ static double run(struct job *job, int64_t trips)
 {
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    team_run(job->team, job->foreign ? play_foreign : play, job);
+    producers_run(job->team, job->foreign ? play_foreign : play, job);
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)

@@ -2,7 +2,7 @@
 
 struct throttle {
     struct job *job;
-    struct throttle_load load;
+    struct backlog_load load;
     uint64_t first_id;
     /* Guards `granted`, and makes its holder the ledger's one waiter. It is taken once for a batch
      * of tasks. */
@@ -41,13 +41,13 @@ static void produce(void *context, int producer, int64_t start)
     (void)start;
     struct throttle *throttle = context;
     int producers = throttle->job->setting.params.producers;
-    int64_t left = team_share(throttle->load.submissions, producers, producer);
+    int64_t left = producers_share(throttle->load.submissions, producers, producer);
     uint64_t id = throttle->first_id + producer;
     for (int64_t room; left > 0 && (room = take_room(throttle, left)) > 0; left -= room)
         id = job_submit_series(throttle->job, throttle->load.task, id, room);
 }
 
-double throttle_run(struct job *job, struct throttle_load load)
+double backlog_run(struct job *job, struct backlog_load load)
 {
     struct throttle throttle = {
         .job = job,
@@ -58,7 +58,7 @@ double throttle_run(struct job *job, struct throttle_load load)
     };
     struct ledger_totals before = ledger_totals();
     job->expected += load.submissions * load.tasks_each;
-    int64_t start = team_run(job->team, produce, &throttle);
+    int64_t start = producers_run(job->team, produce, &throttle);
     job_await(job, false);
     return job_per_completed(job, timing_now() - start, before);
 }

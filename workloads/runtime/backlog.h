@@ -5,7 +5,7 @@
 
 #include "workloads/runtime/job.h"
 
-struct throttle_load {
+struct backlog_load {
     pool_task_fn task;
     int64_t submissions;
     int64_t tasks_each; /* How many tasks one submission leads to, itself included. */
@@ -13,6 +13,6 @@ struct throttle_load {
 };
 
 /* Returns the time per completed task, until the last has finished. */
-double throttle_run(struct job *job, struct throttle_load load);
+double backlog_run(struct job *job, struct backlog_load load);
 
 #endif

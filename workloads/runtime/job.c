@@ -75,15 +75,15 @@ void job_create_pool_unpinned(struct job *job)
     config.release = release_task;
     config.context = job;
     job->pools++;
-    if (watch_is_on)
-        watch_config(&config);
+    if (sampler_is_on)
+        sampler_config(&config);
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
         job_fail(job, JOB_CRASH, "the pool could not be created: %s",
                  error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
-    } else if (watch_is_on) {
-        watch_pool(job->pool);
+    } else if (sampler_is_on) {
+        sampler_pool(job->pool);
     }
 }
 
@@ -151,7 +151,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     job->foreign = foreign_pool_of(setting->design);
     if (job->foreign)
         configure_foreign_tasks(job);
-    job->team = team_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
+    job->team = producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->team)
         workload->set_up(job);
     else
@@ -229,7 +229,7 @@ enum job_status job_end(struct job *job)
 {
     if (job->team) {
         job->workload->tear_down(job);
-        team_free(job->team);
+        producers_free(job->team);
         check_books(job);
     }
     ledger_close();
@@ -278,13 +278,13 @@ static void submit_share(void *context, int producer, int64_t start)
     (void)start;
     const struct batch *batch = context;
     job_submit_series(batch->job, batch->task, batch->first_id + producer,
-                      team_share(batch->count, batch->job->setting.params.producers, producer));
+                      producers_share(batch->count, batch->job->setting.params.producers, producer));
 }
 
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)
 {
     struct batch batch = {job, task, job_expect(job, count), count};
-    return team_run(job->team, submit_share, &batch);
+    return producers_run(job->team, submit_share, &batch);
 }
 
 int64_t job_spin_ns(const struct job *job, int64_t ns)
@@ -318,7 +318,7 @@ void job_rest(const struct job *job)
 
 void job_set_metering(struct job *job, bool on)
 {
-    job->waited_ns += on ? -team_waited_ns(job->team) : team_waited_ns(job->team);
+    job->waited_ns += on ? -producers_waited_ns(job->team) : producers_waited_ns(job->team);
     if (job->host.set_metering && !job->warming_up)
         job->host.set_metering(job->host.context, on);
 }
@@ -336,10 +336,10 @@ double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_tota
     return per_operation(job, (double)elapsed_ns, ledger_totals().completed - before.completed);
 }
 
-double job_run_for_latency(struct job *job, int64_t tasks, team_body_fn submit)
+double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn submit)
 {
     job->expected += tasks * (1 + job->setting.params.subtasks);
-    team_run(job->team, submit, job);
+    producers_run(job->team, submit, job);
     if (!job_await(job, false))
         return 0;
     struct histogram *latency = ledger_timings(TIMING_LATENCY);

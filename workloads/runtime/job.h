@@ -14,7 +14,7 @@ struct job_host {
     double steps_per_us;
     uint64_t seed;
     bool producers_alone; /* So they may spin. */
-    team_start_fn start_producer;
+    producers_start_fn start_producer;
     /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
     void (*set_metering)(void *context, bool on);
     /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */
@@ -35,7 +35,7 @@ struct job {
     const struct workload *workload;
     struct workload_setting setting;
     struct job_host host;
-    struct team *team;
+    struct producers *team;
     struct pool *pool;
     const struct foreign_pool *foreign; /* NULL unless the pool brings its own tasks. */
 
@@ -141,6 +141,6 @@ double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_tota
 
 /* Runs `submit` on every submitter, with the job as its context, and waits for the `tasks` timed
  * tasks that they submit between them. Returns the mean latency of those that ran. */
-double job_run_for_latency(struct job *job, int64_t tasks, team_body_fn submit);
+double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn submit);
 
 #endif

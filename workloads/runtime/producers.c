@@ -8,15 +8,15 @@ struct member {
     struct bell go;
     /* The member writes it during a round, and producer 0 reads it between rounds. */
     int64_t waited_ns;
-    struct team *team;
+    struct producers *team;
     int index;
     pthread_t thread;
 };
 
-struct team {
+struct producers {
     struct bell finished; /* Rung once by each member. */
     /* Producer 0 writes these before it rings `go`. A NULL body ends the members. */
-    team_body_fn body;
+    producers_body_fn body;
     void *context;
     int size;
     int64_t spin_ns;
@@ -26,7 +26,7 @@ struct team {
 };
 
 /* Waking a thread takes tens of microseconds, which must pass before the clock starts. */
-static void take_part(struct team *team, int index)
+static void take_part(struct producers *team, int index)
 {
     int64_t cpu = team->size > 1 ? timing_thread_cpu() : 0;
     if (atomic_fetch_add(&team->ready, 1) + 1 == team->size)
@@ -54,9 +54,9 @@ static void *serve(void *arg)
     return NULL;
 }
 
-struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns)
+struct producers *producers_new(int producers, producers_start_fn start_thread, int64_t spin_ns)
 {
-    struct team *team =
+    struct producers *team =
         g_aligned_alloc0(1, sizeof *team + producers * sizeof(struct member), APART);
     team->spin_ns = spin_ns;
     bell_init(&team->finished);
@@ -68,14 +68,14 @@ struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns
         member->index = team->size;
         bell_init(&member->go);
         if (start_thread(member->index, &member->thread, serve, member) != 0) {
-            team_free(team);
+            producers_free(team);
             return NULL;
         }
     }
     return team;
 }
 
-void team_free(struct team *team)
+void producers_free(struct producers *team)
 {
     team->body = NULL;
     for (int i = 1; i < team->size; i++) {
@@ -86,7 +86,7 @@ void team_free(struct team *team)
     g_aligned_free(team);
 }
 
-int64_t team_run(struct team *team, team_body_fn body, void *context)
+int64_t producers_run(struct producers *team, producers_body_fn body, void *context)
 {
     team->body = body;
     team->context = context;
@@ -103,7 +103,7 @@ int64_t team_run(struct team *team, team_body_fn body, void *context)
     return atomic_load(&team->start);
 }
 
-int64_t team_waited_ns(const struct team *team)
+int64_t producers_waited_ns(const struct producers *team)
 {
     int64_t total_ns = 0;
     for (int i = 0; i < team->size; i++)
@@ -111,7 +111,7 @@ int64_t team_waited_ns(const struct team *team)
     return total_ns;
 }
 
-int64_t team_share(int64_t total, int producers, int producer)
+int64_t producers_share(int64_t total, int producers, int producer)
 {
     return total / producers + (producer < total % producers);
 }

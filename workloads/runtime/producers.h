@@ -7,24 +7,24 @@
 #include <stdint.h>
 
 /* Starts producer `index` (1 or more) in its place. Returns 0 or an errno. */
-typedef int (*team_start_fn)(int index, pthread_t *thread, void *(*body)(void *), void *arg);
+typedef int (*producers_start_fn)(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
 /* `start` is the moment at which all the producers were ready. */
-typedef void (*team_body_fn)(void *context, int producer, int64_t start);
+typedef void (*producers_body_fn)(void *context, int producer, int64_t start);
 
-struct team;
+struct producers;
 
 /* NULL if a thread cannot be started. */
-struct team *team_new(int producers, team_start_fn start_thread, int64_t spin_ns);
-void team_free(struct team *team);
+struct producers *producers_new(int producers, producers_start_fn start_thread, int64_t spin_ns);
+void producers_free(struct producers *team);
 
 /* Runs body on every producer at once, and waits for all of them. Returns their common start. */
-int64_t team_run(struct team *team, team_body_fn body, void *context);
+int64_t producers_run(struct producers *team, producers_body_fn body, void *context);
 
 /* The CPU time that the producers have spent in waiting so far. For producer 0, between rounds. */
-int64_t team_waited_ns(const struct team *team);
+int64_t producers_waited_ns(const struct producers *team);
 
 /* One producer's part of `total`; the parts differ by at most 1. */
-int64_t team_share(int64_t total, int producers, int producer);
+int64_t producers_share(int64_t total, int producers, int producer);
 
 #endif

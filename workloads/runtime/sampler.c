@@ -2,7 +2,7 @@
 
 #include "workloads/runtime/ledger.h"
 
-bool watch_is_on;
+bool sampler_is_on;
 
 /* Relaxed would do, as each is only a statistic; nothing here is timed, so they keep the default.
  */
@@ -67,19 +67,19 @@ static void release(void *context, pool_task_fn task, void *arg)
     real_release(context, task, arg);
 }
 
-void watch_config(struct pool_config *config)
+void sampler_config(struct pool_config *config)
 {
     real_release = config->release;
     config->release = release;
 }
 
-void watch_pool(struct pool *pool)
+void sampler_pool(struct pool *pool)
 {
     real_execute = pool->execute;
     pool->execute = execute;
 }
 
-void watch_latency(int64_t ns)
+void sampler_latency(int64_t ns)
 {
     latency_sum += ns;
     timed++;
@@ -88,9 +88,9 @@ void watch_latency(int64_t ns)
         continue;
 }
 
-struct watch_reading watch_read(void)
+struct sampler_reading sampler_read(void)
 {
-    return (struct watch_reading){
+    return (struct sampler_reading){
         waiting,
         active,
         in_callers,

@@ -6,15 +6,15 @@
 #include "pools/pool.h"
 
 /* Set before the first thread of a job starts, and read-only from then on. */
-extern bool watch_is_on;
+extern bool sampler_is_on;
 
 /* Called with the configuration before a pool is created, and with the pool before its first task.
  * There is one pool at a time. */
-void watch_config(struct pool_config *config);
-void watch_pool(struct pool *pool);
-void watch_latency(int64_t ns);
+void sampler_config(struct pool_config *config);
+void sampler_pool(struct pool *pool);
+void sampler_latency(int64_t ns);
 
-struct watch_reading {
+struct sampler_reading {
     int64_t waiting;    /* Submitted, and neither started nor rejected. */
     int64_t active;     /* Workers that are in a task. */
     int64_t in_callers; /* Submitters that are in a task. */
@@ -23,6 +23,6 @@ struct watch_reading {
     int64_t longest_latency_ns; /* Since the last reading. */
 };
 
-struct watch_reading watch_read(void);
+struct sampler_reading sampler_read(void);
 
 #endif

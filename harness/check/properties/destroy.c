@@ -70,7 +70,7 @@ static int64_t probe_destruction(const struct probe *probe)
 static void destroy_and_await_threads(struct pool *pool, int threads_before)
 {
     probe_destroy(pool);
-    for (int left; (left = census_counts().live - threads_before) > 0; g_usleep(THREAD_POLL_US))
+    for (int left; (left = threads_counts().live - threads_before) > 0; g_usleep(THREAD_POLL_US))
         finding_set_symptom("destroy left %d thread%s behind", left, left == 1 ? "" : "s");
     finding_clear_symptom();
 }
@@ -78,7 +78,7 @@ static void destroy_and_await_threads(struct pool *pool, int threads_before)
 static int64_t probe_thread_leak(const struct probe *probe)
 {
     /* Threads that a plug-in starts as it loads belong to no pool. */
-    const int before = census_counts().live;
+    const int before = threads_counts().live;
     destroy_and_await_threads(pool_at_rest(probe), before);
     destroy_and_await_threads(pool_with_queue(probe, SHORT_QUEUE)->pool, before);
     destroy_and_await_threads(pool_just_created(probe, 0)->pool, before);

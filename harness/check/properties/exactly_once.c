@@ -64,7 +64,7 @@ static int64_t flood(const struct probe *probe, int producer_count)
                                          .seed = random_at(probe->seed, i),
                                          .stop_at = timing_now() + TIME_CAP_NS};
     for (int i = 1; i < producer_count; i++) {
-        int status = census_start_producer(i, &producers[i].thread, produce, &producers[i]);
+        int status = threads_start_producer(i, &producers[i].thread, produce, &producers[i]);
         if (status != 0)
             finding_fail("check could not start a producer: %s", g_strerror(status));
     }

@@ -85,7 +85,7 @@ static struct outcome play(struct world world, uint64_t seed)
     const struct contender *closest = search_closest(&search);
     struct outcome outcome = {.winner = -1, .closest = -1};
     if (search.winner)
-        outcome.bound_ns = evidence_bound(&target, 0, contender_trials(search.winner),
+        outcome.bound_ns = sequential_test_bound(&target, 0, contender_trials(search.winner),
                                           search_confirmation(&search, search.winner));
     for (int i = 0; i < world.count; i++) {
         struct contender *contender = &world.models[i].contender;
@@ -216,10 +216,10 @@ static void test_every_attempt_can_confirm_and_ends(void)
         readings[i] = (struct reading){.completed = 2000};
     for (int attempt = 1; attempt <= 10000; attempt += 1 + attempt / 8) {
         struct confirmation confirmation = {attempt, EVIDENCE_LEAST_FRESH};
-        struct trials all = {readings, evidence_most_trials(confirmation)};
-        g_assert_cmpint(evidence_confirm(&target, all, confirmation), ==, EVIDENCE_FOR);
+        struct trials all = {readings, sequential_test_most_trials(confirmation)};
+        g_assert_cmpint(sequential_test_confirm(&target, all, confirmation), ==, EVIDENCE_FOR);
         all.count = EVIDENCE_LEAST_FRESH - 1;
-        g_assert_cmpint(evidence_confirm(&target, all, confirmation), ==, EVIDENCE_WANTS_MORE);
+        g_assert_cmpint(sequential_test_confirm(&target, all, confirmation), ==, EVIDENCE_WANTS_MORE);
     }
 }
 

@@ -147,7 +147,7 @@ static enum evidence screen_one(const char *text, const char *changes)
 {
     struct target target = parse(text);
     struct reading reading = read_row(&target, changes);
-    return evidence_screen(&target, (struct trials){&reading, 1});
+    return sequential_test_screen(&target, (struct trials){&reading, 1});
 }
 
 static void test_thin_rows_are_not_judged(void)

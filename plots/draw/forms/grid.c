@@ -206,8 +206,8 @@ static void write_csv(GString *csv, const struct chart *chart)
         const struct table *table = table_at(grid, i);
         for (guint j = 0; j < cell_count(grid); j++) {
             const struct grid_cell *cell = &table->cells[j];
-            struct summary value =
-                cell->value.count ? cell->value : (struct summary){0, NAN, NAN, NAN};
+            struct quartiles value =
+                cell->value.count ? cell->value : (struct quartiles){0, NAN, NAN, NAN};
             if (cell->text)
                 text_append_csv_row(csv, "sgssssssggggs", table->label, table->file + 1.0,
                                     grid->rows.name, grid->rows.values->pdata[j / columns],

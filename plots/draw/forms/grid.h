@@ -11,7 +11,7 @@ struct grid_key {
 };
 
 struct grid_cell {
-    struct summary value; /* Empty where there is none. */
+    struct quartiles value; /* Empty where there is none. */
     double ratio;         /* NAN where there is none. */
     char *text, *remark;  /* NULL for a case that did not run. */
 };

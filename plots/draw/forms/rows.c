@@ -36,7 +36,7 @@ struct drawing {
     const struct rows *rows;
     struct box plot; /* Its sides alone. */
     /* On a narrow page, a remark goes under its label. */
-    bool remarks_beside;
+    bool pitfalls_beside;
 };
 
 static void measure(struct drawing *drawing)
@@ -51,8 +51,8 @@ static void measure(struct drawing *drawing)
     }
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
-    drawing->remarks_beside = !canvas_is_narrow(canvas);
-    if (drawing->remarks_beside) {
+    drawing->pitfalls_beside = !canvas_is_narrow(canvas);
+    if (drawing->pitfalls_beside) {
         drawing->plot.left = canvas->left + MIN(labels, width * 3 / 10) + GUTTER;
         drawing->plot.right = canvas->right - MIN(remarks, width * 3 / 10) - GUTTER;
     } else {
@@ -99,18 +99,18 @@ static int put_words(struct drawing *drawing, const struct row *row)
     struct canvas *canvas = drawing->canvas;
     struct box label = {canvas->left, 0, drawing->plot.left - GUTTER, 0};
     struct box remark = label;
-    if (drawing->remarks_beside)
+    if (drawing->pitfalls_beside)
         remark = (struct box){drawing->plot.right + GUTTER, 0, canvas->right, 0};
     int label_height = canvas_text_height(row->label, label.right - label.left, FONT_NOTE);
     int remark_height = canvas_text_height(row->remark, remark.right - remark.left, FONT_SMALL);
     int words =
-        drawing->remarks_beside ? MAX(label_height, remark_height) : label_height + remark_height;
+        drawing->pitfalls_beside ? MAX(label_height, remark_height) : label_height + remark_height;
     int height = MAX(words + ROW_PADDING, row->rounds ? ROUNDS_HEIGHT : 0);
     int middle = canvas->y + height / 2;
-    label.top = middle - (drawing->remarks_beside ? label_height : words) / 2;
-    remark.top = drawing->remarks_beside ? middle - remark_height / 2 : label.top + label_height;
+    label.top = middle - (drawing->pitfalls_beside ? label_height : words) / 2;
+    remark.top = drawing->pitfalls_beside ? middle - remark_height / 2 : label.top + label_height;
     canvas_text(canvas, row->label, label, ALIGN_RIGHT, FONT_NOTE);
-    canvas_text(canvas, row->remark, remark, drawing->remarks_beside ? ALIGN_LEFT : ALIGN_RIGHT,
+    canvas_text(canvas, row->remark, remark, drawing->pitfalls_beside ? ALIGN_LEFT : ALIGN_RIGHT,
                 FONT_SMALL);
     canvas->y += height;
     return middle;

@@ -70,13 +70,13 @@ static bool write_histograms(const struct layout *layout, const struct export_re
     g_autoptr(GPtrArray) held = export_histogram_metrics(request->series);
     size_t count = 0;
     for (guint i = 0; i < request->series->len; i++) {
-        const struct result_series *series = request->series->pdata[i];
+        const struct result_pool *series = request->series->pdata[i];
         if (export_skips_failed(request, series))
             continue;
         for (char **metric = (char **)held->pdata; *metric; metric++) {
             if (request->metric && !g_str_equal(*metric, request->metric))
                 continue;
-            struct histogram *histogram = result_series_histogram(series, *metric);
+            struct histogram *histogram = result_pool_histogram(series, *metric);
             if (histogram && histogram_count(histogram)) {
                 g_autofree char *name = g_strjoin("/", series->name, *metric, NULL);
                 fputs(count++ ? layout->between : layout->opening, out);

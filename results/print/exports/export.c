@@ -26,7 +26,7 @@ GPtrArray *export_row_metrics(const GPtrArray *series)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < series->len; i++) {
-        const GArray *cells = ((struct result_series *)series->pdata[i])->store->cells;
+        const GArray *cells = ((struct result_pool *)series->pdata[i])->store->cells;
         for (guint j = 0; j < cells->len; j++)
             g_hash_table_add(held, (char *)g_quark_to_string(
                                        g_array_index(cells, struct series_cell, j).metric));
@@ -42,7 +42,7 @@ GPtrArray *export_histogram_metrics(const GPtrArray *series)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < series->len; i++) {
-        GHashTable *histograms = ((struct result_series *)series->pdata[i])->store->histograms;
+        GHashTable *histograms = ((struct result_pool *)series->pdata[i])->store->histograms;
         g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
         for (const GList *name = names; name; name = name->next)
             g_hash_table_add(held, name->data);
@@ -54,7 +54,7 @@ GPtrArray *export_settings(const GPtrArray *series, const char *group)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < series->len; i++) {
-        json_object *sample = ((struct result_series *)series->pdata[i])->sample;
+        json_object *sample = ((struct result_pool *)series->pdata[i])->sample;
         json_object *settings = field_of_type(sample, group, json_type_object);
         if (!settings)
             continue;
@@ -64,7 +64,7 @@ GPtrArray *export_settings(const GPtrArray *series, const char *group)
     return finish_names(g_ptr_array_new(), held);
 }
 
-bool export_includes(const struct export_request *request, const struct result_series *series)
+bool export_includes(const struct export_request *request, const struct result_pool *series)
 {
     return request->series->len > 1 || request->series->pdata[0] == series;
 }
@@ -77,9 +77,9 @@ void export_warn(const struct export_request *request, const char *format, ...)
     va_end(arguments);
 }
 
-bool export_skips_failed(const struct export_request *request, const struct result_series *series)
+bool export_skips_failed(const struct export_request *request, const struct result_pool *series)
 {
-    if (!result_series_failed(series))
+    if (!result_pool_failed(series))
         return false;
     export_warn(request, "leaving out %s, which failed (%s): %s", series->name, series->status,
                 series->reason);

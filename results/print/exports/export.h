@@ -8,7 +8,7 @@
 
 struct export_request {
     const struct result_set *set; /* Loaded with its samples. */
-    GPtrArray *series;            /* Of struct result_series: all of the set's, or one. */
+    GPtrArray *series;            /* Of struct result_pool: all of the set's, or one. */
     const char *metric;           /* One of the format's metrics, or NULL for its default. */
     GPtrArray *warnings;          /* The format adds a sentence for each thing that it left out. */
 };
@@ -33,9 +33,9 @@ GPtrArray *export_histogram_metrics(const GPtrArray *series);
 /* The keys under "params" or "pool_params", sorted. */
 GPtrArray *export_settings(const GPtrArray *series, const char *group);
 
-bool export_includes(const struct export_request *request, const struct result_series *series);
+bool export_includes(const struct export_request *request, const struct result_pool *series);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Whether the series failed, so that its figures would mislead; if so, it adds a warning. */
-bool export_skips_failed(const struct export_request *request, const struct result_series *series);
+bool export_skips_failed(const struct export_request *request, const struct result_pool *series);
 
 #endif

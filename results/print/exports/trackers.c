@@ -27,7 +27,7 @@ static void add_for_bencher(json_object *root, const struct median *median)
     g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
     g_autofree char *name = g_utf8_make_valid(median->pool->series->name, -1);
     json_object *measure = field_put_object(field_put_object(root, name), slug);
-    const struct summary *value = &median->pool->value;
+    const struct quartiles *value = &median->pool->value;
     put_figure(measure, "value", value->median);
     if (value->count > 1) {
         put_figure(measure, "lower_value", value->low_quartile);

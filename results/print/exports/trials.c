@@ -68,7 +68,7 @@ static void print_heading(const struct columns *columns, FILE *out)
 
 /* The cells that all the rounds of a series share. */
 static char *line_start(const struct columns *columns, const struct result_case *owner,
-                        const struct result_series *series)
+                        const struct result_pool *series)
 {
     GString *line = g_string_new(NULL);
     const char *texts[] = {series->name,
@@ -101,7 +101,7 @@ static int by_round(const void *left, const void *right)
 
 /* A series with no rows still gets a line, which says why. */
 static void print_series(const struct columns *columns, const char *start,
-                         const struct result_series *series, FILE *out)
+                         const struct result_pool *series, FILE *out)
 {
     g_autoptr(GArray) sorted = g_array_copy(series->store->cells);
     g_array_sort(sorted, by_round);
@@ -134,7 +134,7 @@ static bool write_trials(const struct export_request *request, FILE *out, GError
     for (guint i = 0; i < request->set->cases->len; i++) {
         const struct result_case *each = request->set->cases->pdata[i];
         for (guint j = 0; j < each->series->len; j++) {
-            const struct result_series *series = each->series->pdata[j];
+            const struct result_pool *series = each->series->pdata[j];
             if (!export_includes(request, series))
                 continue;
             if (series->aggregate)
