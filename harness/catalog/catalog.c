@@ -1,10 +1,10 @@
 #include "harness/catalog/catalog.h"
 
-#include "harness/trial/threads.h"
-#include "harness/process/child.h"
 #include "harness/catalog/peers.h"
 #include "harness/catalog/plugin.h"
 #include "harness/catalog/snapshot.h"
+#include "harness/process/child.h"
+#include "harness/trial/threads.h"
 #include "pools/peers/foreign.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"

@@ -1,12 +1,12 @@
 /* The property runs on a thread of its own, so that the main thread can report it stuck. */
 #include "harness/check/probe.h"
 
-#include "harness/trial/threads.h"
 #include "harness/check/batch.h"
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "harness/process/child.h"
+#include "harness/trial/threads.h"
 
 #include <errno.h>
 #include <stdio.h>

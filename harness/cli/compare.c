@@ -2,8 +2,8 @@
 #include "harness/cli/command.h"
 #include "harness/plan/value.h"
 #include "results/base/error.h"
-#include "results/stats/gate.h"
 #include "results/base/text.h"
+#include "results/stats/gate.h"
 
 #include <unistd.h>
 
@@ -44,10 +44,10 @@ static const struct format *choose_format(const char *word, GError **error)
     return index < 0 ? NULL : &formats[index];
 }
 
-static void add_series(GPtrArray *all, const struct result_set *set)
+static void add_result(GPtrArray *all, const struct result_set *set)
 {
     for (guint i = 0; set && i < set->cases->len; i++)
-        g_ptr_array_extend(all, ((struct result_case *)set->cases->pdata[i])->series, NULL, NULL);
+        g_ptr_array_extend(all, ((struct result_case *)set->cases->pdata[i])->results, NULL, NULL);
 }
 
 /* An exact match comes first, since two labels may differ only in letter case. */
@@ -56,9 +56,9 @@ static const char *choose_baseline(const GPtrArray *all, const char *word, GErro
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
-        const struct result_pool *series = all->pdata[i];
-        if (g_hash_table_add(seen, series->pool))
-            g_ptr_array_add(labels, series->pool);
+        const struct result_pool *result = all->pdata[i];
+        if (g_hash_table_add(seen, result->label))
+            g_ptr_array_add(labels, result->label);
     }
     if (g_hash_table_contains(seen, word))
         return word;
@@ -97,8 +97,8 @@ static const char *choose_metric(const GPtrArray *all, const char *word, GError 
 static struct comparison *make_comparison(const struct request *request, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    add_series(all, request->old);
-    add_series(all, request->set);
+    add_result(all, request->old);
+    add_result(all, request->set);
     const char *label = request->baseline;
     if (label && all->len && !(label = choose_baseline(all, label, error)))
         return NULL;

@@ -1,8 +1,8 @@
 /* The process that loads a plug-in to say what it is. Only the catalog starts it. */
 #include "harness/catalog/catalog.h"
-#include "harness/process/child.h"
-#include "harness/plan/resolve.h"
 #include "harness/catalog/plugin.h"
+#include "harness/plan/resolve.h"
+#include "harness/process/child.h"
 #include "pools/peers/foreign.h"
 #include "results/base/json_fields.h"
 

@@ -38,12 +38,12 @@ static int choose_name(const char *what, const char *word, GPtrArray *names, GEr
     return command_choose(what, word, (const char *const *)names->pdata, error);
 }
 
-static bool choose_series(struct export_request *request, const char *word, GError **error)
+static bool choose_result(struct export_request *request, const char *word, GError **error)
 {
-    GPtrArray *all = request->series;
+    GPtrArray *all = request->results;
     for (guint i = 0; i < request->set->cases->len; i++)
-        g_ptr_array_extend(all, ((struct result_case *)request->set->cases->pdata[i])->series, NULL,
-                           NULL);
+        g_ptr_array_extend(all, ((struct result_case *)request->set->cases->pdata[i])->results,
+                           NULL, NULL);
     if (!all->len)
         return input_error(error, "%s holds no trial; finish its run with 'poolbench run --resume'",
                            request->set->path);
@@ -66,7 +66,7 @@ static bool choose_metric(struct export_request *request, const struct export_fo
 {
     if (!word)
         return true;
-    g_autoptr(GPtrArray) names = format->metrics(request->series);
+    g_autoptr(GPtrArray) names = format->metrics(request->results);
     if (!names->pdata[0])
         return input_error(error, "nothing here has a metric for --format %s; leave out --metric",
                            format->name);
@@ -81,12 +81,12 @@ static bool export_file(const char *path, const struct options *options, GError 
     struct result_set *set = format ? result_set_load(path, error) : NULL;
     if (!set)
         return false;
-    g_autoptr(GPtrArray) series = g_ptr_array_new();
+    g_autoptr(GPtrArray) result = g_ptr_array_new();
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    struct export_request request = {.set = set, .series = series, .warnings = warnings};
+    struct export_request request = {.set = set, .results = result, .warnings = warnings};
     if (!result_set_complete(set))
         export_warn(&request, "the run is unfinished, so some trials are missing");
-    bool written = choose_series(&request, options->name, error) &&
+    bool written = choose_result(&request, options->name, error) &&
                    choose_metric(&request, format, options->metric, error) &&
                    format->write(&request, stdout, error);
     fflush(stdout);

@@ -1,9 +1,9 @@
 #include "harness/cli/command.h"
-#include "workloads/tasks/distribution_text.h"
 #include "harness/plan/suite.h"
 #include "harness/plan/value.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
+#include "workloads/tasks/distribution_text.h"
 
 #include <stdio.h>
 #include <string.h>

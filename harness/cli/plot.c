@@ -1,8 +1,8 @@
 #include "harness/cli/plot.h"
 
 #include "plots/draw/canvas.h"
-#include "plots/figures/figure.h"
 #include "plots/draw/files.h"
+#include "plots/figures/figure.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
 

@@ -1,13 +1,13 @@
+#include "harness/cli/run_options.h"
 #include "harness/process/child.h"
+#include "harness/run/order.h"
 #include "harness/run/progress.h"
 #include "harness/run/resume.h"
-#include "harness/cli/run_options.h"
 #include "harness/run/runner.h"
-#include "harness/run/order.h"
-#include "results/print/compare.h"
 #include "results/base/error.h"
-#include "workloads/tasks/task.h"
+#include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/tasks/task.h"
 
 struct run {
     struct run_options options;

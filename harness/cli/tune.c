@@ -1,11 +1,11 @@
-#include "harness/process/child.h"
 #include "harness/cli/run_options.h"
+#include "harness/process/child.h"
 #include "harness/tune/answer.h"
 #include "harness/tune/drawing.h"
 #include "harness/tune/target_text.h"
 #include "results/base/error.h"
-#include "workloads/tasks/task.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/tasks/task.h"
 
 static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "

@@ -7,14 +7,16 @@
 #include <string.h>
 
 /* Skips the keys that the design lacks. Every value has been checked already. */
-static void assign_all(const GArray *assignments, struct case_pool *case_pool, struct pool_options *options)
+static void assign_all(const GArray *assignments, struct case_pool *case_pool,
+                       struct pool_options *options)
 {
     for (guint i = 0; i < assignments->len; i++)
         if (source_has_key(case_pool->choice->source, assignment_at(assignments, i)->key))
             pool_assign(assignment_at(assignments, i), &case_pool->setting.config, options, NULL);
 }
 
-static void assign_defaults(const char *text, struct case_pool *case_pool, struct pool_options *options)
+static void assign_defaults(const char *text, struct case_pool *case_pool,
+                            struct pool_options *options)
 {
     g_autoptr(GArray) defaults = assignments_new();
     if (text && !assignments_parse(defaults, text, NULL))
@@ -33,7 +35,8 @@ static void resolve_size(struct pool_config *config, int workers, int case_worke
         config->max = workers ? workers : MAX(case_workers, config->core);
 }
 
-static void resolve_keys(struct case_pool *case_pool, const struct workload *workload, const GArray *swept)
+static void resolve_keys(struct case_pool *case_pool, const struct workload *workload,
+                         const GArray *swept)
 {
     const GArray *given = case_pool->choice->spec->assignments;
     struct pool_config *config = &case_pool->setting.config;
@@ -104,7 +107,7 @@ static void keep_own_settings(struct case_pool *case_pool, const GArray *swept)
 }
 
 struct case_pool *case_pool_new(const struct pool_choice *choice, const struct workload *workload,
-                        const struct workload_setting *base, const GArray *swept)
+                                const struct workload_setting *base, const GArray *swept)
 {
     struct case_pool *case_pool = g_new0(struct case_pool, 1);
     case_pool->choice = choice;
@@ -144,8 +147,8 @@ void case_pool_free(void *case_pool)
 
 struct pool_config case_pool_config_alone(const struct pool_choice *choice, int workers)
 {
-    struct case_pool case_pool = {.choice = choice,
-                          .setting = {.design = &choice->source->design, .workers = workers}};
+    struct case_pool case_pool = {
+        .choice = choice, .setting = {.design = &choice->source->design, .workers = workers}};
     g_autoptr(GArray) nothing_swept = assignments_new();
     resolve_keys(&case_pool, &(struct workload){0}, nothing_swept);
     g_free(case_pool.label);

@@ -29,7 +29,7 @@ struct case_pool {
 
 /* `base` holds what the case's pools share; `swept` holds the case's pool keys. */
 struct case_pool *case_pool_new(const struct pool_choice *choice, const struct workload *workload,
-                        const struct workload_setting *base, const GArray *swept);
+                                const struct workload_setting *base, const GArray *swept);
 void case_pool_free(void *case_pool);
 /* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
 struct pool_config case_pool_config_alone(const struct pool_choice *choice, int workers);

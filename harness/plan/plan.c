@@ -154,7 +154,7 @@ static bool label_is_taken(const struct plan_case *plan_case, const char *label)
 }
 
 static struct case_pool *find_spec(const struct plan_case *plan_case, guint count,
-                               const struct spec *spec)
+                                   const struct spec *spec)
 {
     for (guint i = 0; i < count; i++) {
         struct case_pool *case_pool = plan_case->pools->pdata[i];

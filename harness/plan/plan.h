@@ -3,8 +3,8 @@
 #ifndef HARNESS_PLAN_PLAN_H
 #define HARNESS_PLAN_PLAN_H
 
-#include "harness/plan/case_pool.h"
 #include "harness/machine/placement.h"
+#include "harness/plan/case_pool.h"
 #include "harness/plan/suite.h"
 
 enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };

@@ -1,9 +1,9 @@
 #include "harness/plan/value.h"
 
 #include "harness/cli/command.h"
-#include "workloads/tasks/distribution_text.h"
 #include "results/base/error.h"
 #include "results/base/units.h"
+#include "workloads/tasks/distribution_text.h"
 
 #include <math.h>
 #include <stdint.h>

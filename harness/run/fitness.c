@@ -1,8 +1,8 @@
 #include "harness/run/fitness.h"
 
-#include "results/stats/derived.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
+#include "results/stats/derived.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -37,7 +37,8 @@ static bool is_crowded(const struct plan_case *plan_case, int cpus)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        int threads = case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
+        int threads =
+            case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
         if (case_pool_can_run(case_pool) && case_pool->setting.params.producers + threads > cpus)
             return true;
     }

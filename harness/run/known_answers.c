@@ -51,9 +51,9 @@ static bool judge_handicap(const struct comparison *comparison, GString *saw)
 static bool judge_stall(const struct comparison *comparison, GString *saw)
 {
     static const double EXPECTED_MS = 90;
-    const struct result_pool *series = last_pool(&comparison->cases[0])->series;
-    double tail_ms = result_pool_quartiles(series, "latency_p99_ns").median / 1e6;
-    double middle_ms = result_pool_quartiles(series, "latency_p50_ns").median / 1e6;
+    const struct result_pool *result = last_pool(&comparison->cases[0])->result;
+    double tail_ms = result_pool_quartiles(result, "latency_p99_ns").median / 1e6;
+    double middle_ms = result_pool_quartiles(result, "latency_p50_ns").median / 1e6;
     g_string_printf(saw,
                     "a 100 ms stall gave a p99 of %.1f ms and a median of %.3f ms; they must "
                     "be within 10%% of %g, and under %g",
@@ -63,9 +63,9 @@ static bool judge_stall(const struct comparison *comparison, GString *saw)
 
 static bool judge_queue(const struct comparison *comparison, GString *saw)
 {
-    const struct result_pool *series = last_pool(&comparison->cases[0])->series;
-    g_autoptr(GArray) measured = result_pool_values(series, "wait_mean_ns");
-    g_autoptr(GArray) ideal = result_pool_values(series, "ideal_wait_mean_ns");
+    const struct result_pool *result = last_pool(&comparison->cases[0])->result;
+    g_autoptr(GArray) measured = result_pool_values(result, "wait_mean_ns");
+    g_autoptr(GArray) ideal = result_pool_values(result, "ideal_wait_mean_ns");
     double ratio = verdict_paired(measured, ideal, (struct verdict_design){0}).ratio;
     g_string_printf(saw,
                     "at 70%% load the mean wait was %.3f times an ideal queue's; it must be "

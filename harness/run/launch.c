@@ -55,9 +55,9 @@ static json_object *launch_instrumented(const struct run_basis *basis,
                                         const struct plan_case *plan_case,
                                         const struct case_pool *case_pool, GError **error)
 {
-    json_object *reply = basis->explain
-                             ? launch(basis, plan_case, case_pool, EXPLAIN_ROUND, TRIAL_COUNTING, error)
-                             : json_tokener_parse("{\"explanation\": {}}");
+    json_object *reply =
+        basis->explain ? launch(basis, plan_case, case_pool, EXPLAIN_ROUND, TRIAL_COUNTING, error)
+                       : json_tokener_parse("{\"explanation\": {}}");
     json_object *explanation = json_object_object_get(reply, "explanation");
     /* A foreign runtime's tasks pass through no code of ours. */
     if (!explanation || !basis->timeline || case_pool->setting.design->abilities & POOL_FOREIGN)

@@ -3,8 +3,8 @@
 #include "harness/run/progress.h"
 #include "harness/trial/trial.h"
 #include "results/base/error.h"
-#include "results/file/journal.h"
 #include "results/base/units.h"
+#include "results/file/journal.h"
 #include "workloads/runtime/job.h"
 
 #include <math.h>
@@ -27,7 +27,8 @@ static bool is_due(const struct case_pool *case_pool, int round)
         return case_pool->operations == 0;
     if (case_pool->operations == 0)
         return false; /* The budget left no time to calibrate it. */
-    return round == EXPLAIN_ROUND ? !case_pool->explained : case_pool->headlines->len <= (guint)round;
+    return round == EXPLAIN_ROUND ? !case_pool->explained
+                                  : case_pool->headlines->len <= (guint)round;
 }
 
 GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round)
@@ -62,7 +63,8 @@ static double process_ns(const struct case_pool *case_pool)
 
 double schedule_estimate_ns(const struct case_pool *case_pool, int round)
 {
-    double measured_ns = case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
+    double measured_ns =
+        case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
     /* One granule outlasts the time asked for, and the warm-up is another. */
     if (!case_pool->length.scheduled && measured_ns > (double)case_pool->setting.time_ns)
         return process_ns(case_pool) + 2 * measured_ns;
@@ -155,8 +157,9 @@ void schedule_print(const struct plan *plan, int extra_trials, FILE *out)
             if (case_pool->unsupported)
                 fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
             else
-                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", case_pool->name, plan_case->rounds, each,
-                        plan_case->placement->policy, case_pool->reference ? ", reference" : "");
+                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", case_pool->name, plan_case->rounds,
+                        each, plan_case->placement->policy,
+                        case_pool->reference ? ", reference" : "");
         }
     }
     struct schedule_total total = schedule_total(plan, extra_trials);

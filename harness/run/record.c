@@ -1,7 +1,7 @@
 #include "harness/run/record.h"
 
-#include "harness/trial/gbench.h"
 #include "harness/plan/value.h"
+#include "harness/trial/gbench.h"
 #include "results/base/json_fields.h"
 #include "results/model/result_set.h"
 
@@ -124,8 +124,8 @@ static void copy_fields(json_object *from, json_object *to)
     }
 }
 
-json_object *record_row(const struct plan_case *plan_case, const struct case_pool *case_pool, int round,
-                        json_object *measured)
+json_object *record_row(const struct plan_case *plan_case, const struct case_pool *case_pool,
+                        int round, json_object *measured)
 {
     const struct workload *workload = plan_case->workload;
     json_object *row = identify(plan_case, case_pool);
@@ -148,8 +148,8 @@ json_object *record_row(const struct plan_case *plan_case, const struct case_poo
     return row;
 }
 
-json_object *record_explanation(const struct plan_case *plan_case, const struct case_pool *case_pool,
-                                json_object *counted)
+json_object *record_explanation(const struct plan_case *plan_case,
+                                const struct case_pool *case_pool, json_object *counted)
 {
     json_object *explanation = identify(plan_case, case_pool);
     copy_fields(counted, explanation);

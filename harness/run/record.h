@@ -23,10 +23,10 @@ static inline int record_extra_trials(const struct run_basis *basis)
 json_object *record_context(const struct plan *plan, const struct topology *topology,
                             const struct run_basis *basis);
 /* `measured` is the row of a trial's reply. */
-json_object *record_row(const struct plan_case *plan_case, const struct case_pool *case_pool, int round,
-                        json_object *measured);
-json_object *record_explanation(const struct plan_case *plan_case, const struct case_pool *case_pool,
-                                json_object *counted);
+json_object *record_row(const struct plan_case *plan_case, const struct case_pool *case_pool,
+                        int round, json_object *measured);
+json_object *record_explanation(const struct plan_case *plan_case,
+                                const struct case_pool *case_pool, json_object *counted);
 json_object *record_failure(const struct plan_case *plan_case, const struct case_pool *case_pool,
                             const char *status, const char *reason);
 

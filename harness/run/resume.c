@@ -20,11 +20,11 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
     }
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
-        for (guint j = 0; j < result_case->series->len; j++) {
-            const struct result_pool *series = result_case->series->pdata[j];
-            if (result_pool_failed(series)
-                    ? !series->expected
-                    : series->rounds > 0 && g_hash_table_contains(to_fail, series->name))
+        for (guint j = 0; j < result_case->results->len; j++) {
+            const struct result_pool *result = result_case->results->pdata[j];
+            if (result_pool_failed(result)
+                    ? !result->expected
+                    : result->rounds > 0 && g_hash_table_contains(to_fail, result->name))
                 return false;
         }
     }

@@ -1,14 +1,14 @@
 #include "harness/run/runner.h"
 
-#include "harness/process/child.h"
 #include "harness/machine/core_latency.h"
+#include "harness/process/child.h"
 #include "harness/run/fitness.h"
 #include "harness/run/launch.h"
-#include "harness/run/progress.h"
 #include "harness/run/order.h"
+#include "harness/run/progress.h"
 #include "results/base/json_fields.h"
-#include "results/model/result_set.h"
 #include "results/file/writer.h"
+#include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
 
 struct runner {
@@ -18,7 +18,7 @@ struct runner {
     struct result_writer *writer;
     struct fitness *fitness;
     struct progress progress;
-    GHashTable *pools;       /* By name. */
+    GHashTable *pools;         /* By name. */
     GHashTable *failure_names; /* Of those in the file, unsupported ones included. */
     double *round_ns;          /* For each case, what its last round took; 0 before the first. */
     int64_t rows;
@@ -69,7 +69,8 @@ static void replay(void *data, json_object *line)
         runner->resumed_at_ns =
             json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
     } else if (case_pool && failure) {
-        note_failure(runner, case_pool, field_text(failure, "status"), field_text(failure, "reason"));
+        note_failure(runner, case_pool, field_text(failure, "status"),
+                     field_text(failure, "reason"));
     } else if (case_pool) {
         case_pool->explained = true;
     }
@@ -119,8 +120,8 @@ static json_object *run_trial(struct runner *runner, const struct plan_case *pla
         case_pool->operations = (int64_t)field_number(reply, "operations");
     } else if (round == EXPLAIN_ROUND) {
         json_object *counted = json_object_object_get(reply, "explanation");
-        result_writer_add_explanation(runner->writer, record_explanation(plan_case, case_pool, counted),
-                                      &runner->error);
+        result_writer_add_explanation(
+            runner->writer, record_explanation(plan_case, case_pool, counted), &runner->error);
     } else {
         row = record_row(plan_case, case_pool, round, json_object_object_get(reply, "row"));
         field_put_number(row, "core_latency_ns", core_latency_ns);

@@ -1,7 +1,7 @@
 #include "harness/run/stopping.h"
 
-#include "harness/run/order.h"
 #include "harness/plan/value.h"
+#include "harness/run/order.h"
 #include "results/stats/verdict.h"
 
 #include <math.h>
@@ -62,9 +62,9 @@ bool goal_is_met(const struct goal *goal, const struct plan_case *plan_case)
             continue;
         if ((int)case_pool->headlines->len < plan_case->rounds)
             return false;
-        struct verdict verdict = paired
-                                     ? verdict_paired(case_pool->headlines, baseline->headlines, design)
-                                     : verdict_median(case_pool->headlines, design);
+        struct verdict verdict =
+            paired ? verdict_paired(case_pool->headlines, baseline->headlines, design)
+                   : verdict_median(case_pool->headlines, design);
         /* `compare` may still withhold a decided verdict, if the pools did different work. No round
          * would change that, so it is no reason to go on. */
         if ((paired && verdict.kind == VERDICT_INCONCLUSIVE) || !is_precise(goal, verdict))

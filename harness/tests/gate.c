@@ -13,7 +13,7 @@
 #define FAILURE(name, pool, status) \
     "{'case':'" name "','pool':'" pool "','status':'" status "','reason':'so it went'}"
 
-struct series {
+struct result {
     const char *name, *pool;
     double time;
     const char *extra;
@@ -21,7 +21,7 @@ struct series {
 
 /* JSON is given with single quotes. A zero stands for the usual value. */
 struct file {
-    struct series series[5];
+    struct result results[5];
     const char *context, *failures;
     int format, rounds;
 };
@@ -37,7 +37,7 @@ static void write_file(const char *path, struct file file)
     g_string_printf(text, "{'context':{'poolbench':{'format':%d%s}},'benchmarks':[",
                     file.format ? file.format : RESULT_FORMAT, file.context ? file.context : "");
     const char *separator = "";
-    for (const struct series *each = file.series; each->name; each++)
+    for (const struct result *each = file.result; each->name; each++)
         for (int round = 0; round < (file.rounds ? file.rounds : 12); round++) {
             double time = each->time * (1 + 0.001 * round);
             g_string_append_printf(text,
@@ -93,7 +93,7 @@ static void expect_verdict(const char *arguments, const char *verdict, const cha
     assert_contains(json_object_get_string(element_of(root, "findings", 0)), "cannot be ranked");
 }
 
-static const struct series base = {"c", "a", 100, NULL}, same = {"c", "b", 100, NULL};
+static const struct result base = {"c", "a", 100, NULL}, same = {"c", "b", 100, NULL};
 
 static void test_every_format_says(void)
 {
@@ -102,7 +102,7 @@ static void test_every_format_says(void)
                                              {"latex", "The gate passed", "The gate FAILED"},
                                              {"csv", ",passed\n", ",failed\n"}};
     for (int fails = 0; fails < 2; fails++) {
-        WRITE("a.json", .series = {base, {"c", "b", fails ? 110 : 100, NULL}});
+        WRITE("a.json", .results = {base, {"c", "b", fails ? 110 : 100, NULL}});
         expect_gate("a.json", fails ? "regression past 5%: c: b is 1.100" : NULL);
         for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
             g_autofree char *line =
@@ -116,32 +116,32 @@ static void test_every_format_says(void)
 
 static void test_one_file(void)
 {
-    WRITE("a.json", .series = {base, same}, .failures = FAILURE("d", "b", "hang"));
+    WRITE("a.json", .results = {base, same}, .failures = FAILURE("d", "b", "hang"));
     expect_gate("a.json", "d: the baseline b FAILED (hang)");
-    WRITE("a.json", .series = {base, same}, .failures = FAILURE("c", "x", "hang"));
+    WRITE("a.json", .results = {base, same}, .failures = FAILURE("c", "x", "hang"));
     expect_gate("a.json", "x was not judged: FAILED (hang): so it went");
-    WRITE("a.json", .series = {base, same}, .failures = FAILURE("c", "x", "unsupported"));
+    WRITE("a.json", .results = {base, same}, .failures = FAILURE("c", "x", "unsupported"));
     expect_gate("a.json", "x was not judged: unsupported");
     expect_gate("a.json --baseline x", "the baseline has no result");
-    WRITE("a.json", .series = {base, {"c", "b", 1000, NULL}}, .rounds = 7);
+    WRITE("a.json", .results = {base, {"c", "b", 1000, NULL}}, .rounds = 7);
     expect_gate("a.json", "10.000 times a, from too few rounds for an interval (7)");
-    WRITE("a.json", .series = {base});
+    WRITE("a.json", .results = {base});
     expect_gate("a.json", "nothing was judged");
-    WRITE("a.json", .series = {base, same, {"d", "b", 1, NULL}});
+    WRITE("a.json", .results = {base, same, {"d", "b", 1, NULL}});
     expect_gate("a.json", NULL);
     expect_gate("a.json --baseline a", "the baseline did not run this case");
 }
 
 static void test_unfinished_runs(void)
 {
-    WRITE("a.json", .series = {base, same}, .context = ",'complete':false");
+    WRITE("a.json", .results = {base, same}, .context = ",'complete':false");
     expect_gate("a.json", "interrupted");
-    WRITE("a.json", .series = {base, same}, .context = ",'plan':[{'case':'never','pools':['a']}]");
+    WRITE("a.json", .results = {base, same}, .context = ",'plan':[{'case':'never','pools':['a']}]");
     expect_gate("a.json", "such as never");
-    WRITE("a.json", .series = {base, same},
+    WRITE("a.json", .results = {base, same},
           .context = ",'plan':[{'case':'c','pools':['a','b','x']}]");
     expect_gate("a.json", "1 of the 3 pools of c have no trials");
-    WRITE("a.json", .series = {base, same});
+    WRITE("a.json", .results = {base, same});
     g_assert_true(g_file_set_contents("a.json.journal", "", 0, NULL));
     expect_gate("a.json", "A later, unfinished run");
     g_remove("a.json.journal");
@@ -150,25 +150,25 @@ static void test_unfinished_runs(void)
 static void test_a_metric_that_rows_lack(void)
 {
     const char *has = ",'wait_mean_ns':5";
-    WRITE("a.json", .series = {base, same, {"d", "a", 1, has}, {"d", "b", 1, has}});
+    WRITE("a.json", .results = {base, same, {"d", "a", 1, has}, {"d", "b", 1, has}});
     expect_gate("a.json --metric wait_mean_ns", NULL);
-    WRITE("a.json", .series = {{"c", "a", 1, has}, same, {"d", "a", 1, has}, {"d", "b", 1, has}});
+    WRITE("a.json", .results = {{"c", "a", 1, has}, same, {"d", "a", 1, has}, {"d", "b", 1, has}});
     expect_gate("a.json --metric wait_mean_ns", "c: b was not judged: not measured");
 }
 
 static void test_two_files(void)
 {
     const char *unsupported = FAILURE("c", "b", "unsupported");
-    WRITE("a.json", .series = {base});
-    WRITE("b.json", .series = {base, same});
+    WRITE("a.json", .results = {base});
+    WRITE("b.json", .results = {base, same});
     expect_gate("a.json b.json", NULL);
     expect_gate("b.json a.json", "c/b is only in the old file");
-    WRITE("c.json", .series = {same});
+    WRITE("c.json", .results = {same});
     expect_gate("a.json c.json", "c/a is only in the old file");
-    WRITE("c.json", .series = {base}, .failures = FAILURE("c", "b", "crash"));
+    WRITE("c.json", .results = {base}, .failures = FAILURE("c", "b", "crash"));
     expect_gate("a.json c.json", "c/b FAILED (crash)");
     expect_gate("c.json b.json", "the baseline old FAILED (crash)");
-    WRITE("c.json", .series = {base}, .failures = unsupported);
+    WRITE("c.json", .results = {base}, .failures = unsupported);
     expect_gate("b.json c.json", "new was not judged: unsupported");
     expect_gate("c.json c.json", NULL);
 }
@@ -188,7 +188,7 @@ static void test_foreign_files(void)
 static void test_unequal_work(void)
 {
     static const struct {
-        struct series candidate;
+        struct result candidate;
         const char *verdict, *reason;
         bool passes;
     } cases[] = {
@@ -206,25 +206,25 @@ static void test_unequal_work(void)
          true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        WRITE("a.json", .series = {base, cases[i].candidate});
+        WRITE("a.json", .results = {base, cases[i].candidate});
         expect_verdict("a.json", cases[i].verdict, cases[i].reason);
         expect_gate("a.json", cases[i].passes ? NULL : "c: b is ");
         if (cases[i].reason)
             expect_verdict("a.json --baseline b", "inconclusive", "x, but ");
     }
-    WRITE("a.json", .series = {base, {"c", "b", 50, TASKS(999, 1, 0)}});
+    WRITE("a.json", .results = {base, {"c", "b", 50, TASKS(999, 1, 0)}});
     expect_verdict("a.json --metric latency_p999_ns", "inconclusive", "rejected 0.1%");
-    WRITE("a.json", .series = {{"saturate", "a", 100, TASKS(1000, 0, 1000)},
-                               {"saturate", "b", 50, TASKS(0, 1000, 0)}});
+    WRITE("a.json", .results = {{"saturate", "a", 100, TASKS(1000, 0, 1000)},
+                                {"saturate", "b", 50, TASKS(0, 1000, 0)}});
     expect_verdict("a.json", "better", NULL);
 
-    WRITE("a.json", .series = {base, {"c", "b", 100, TASKS(500, 500, 0)}});
+    WRITE("a.json", .results = {base, {"c", "b", 100, TASKS(500, 500, 0)}});
     expect_verdict("a.json --metric tasks_rejected", "worse", NULL);
     expect_gate("a.json --baseline b", NULL); /* It does more, and takes no longer. */
     g_autofree char *tracked = program_run("", "export a.json --format bencher", 0);
     assert_contains(tracked, "c/a");
     g_assert_null(strstr(tracked, "c/b"));
-    WRITE("b.json", .series = {base, same});
+    WRITE("b.json", .results = {base, same});
     expect_gate("b.json a.json", "new rejected 50%");
 }
 
@@ -232,30 +232,30 @@ static void test_changed_meanings(void)
 {
     const char *sped_up = ",'params':{'file':'t','speed':10}",
                *plain = ",'params':{'file':'t','speed':1}";
-    WRITE("a.json", .series = {base}, .format = 1);
-    WRITE("b.json", .series = {{"c", "a", 10, NULL}}, .format = 2);
+    WRITE("a.json", .results = {base}, .format = 1);
+    WRITE("b.json", .results = {{"c", "a", 10, NULL}}, .format = 2);
     expect_verdict("a.json b.json", "better", NULL);
     expect_verdict("a.json b.json --metric cpu_time_per_task_ns", "inconclusive", "own waiting");
     expect_gate("a.json b.json --metric cpu_time_per_task_ns", "differ in format");
     expect_gate("a.json a.json --metric cpu_time_per_task_ns", NULL);
     program_expect("compare a.json --metric cpu_time_per_task_ns", 0, "in format 1");
 
-    WRITE("a.json", .series = {{"trace", "a", 100, sped_up}}, .format = 1);
-    WRITE("b.json", .series = {{"trace", "a", 900, sped_up}}, .format = 2);
+    WRITE("a.json", .results = {{"trace", "a", 100, sped_up}}, .format = 1);
+    WRITE("b.json", .results = {{"trace", "a", 900, sped_up}}, .format = 2);
     expect_verdict("a.json b.json", "inconclusive", "speed also divides");
-    WRITE("a.json", .series = {{"trace", "a", 100, plain}}, .format = 1,
+    WRITE("a.json", .results = {{"trace", "a", 100, plain}}, .format = 1,
           .context = ",'traces':{'t':'1'}");
-    WRITE("b.json", .series = {{"trace", "a", 10, plain}}, .context = ",'traces':{'t':'1'}");
+    WRITE("b.json", .results = {{"trace", "a", 10, plain}}, .context = ",'traces':{'t':'1'}");
     expect_verdict("a.json b.json", "better", NULL);
-    WRITE("b.json", .series = {{"trace", "a", 10, plain}}, .context = ",'traces':{'t':'2'}");
+    WRITE("b.json", .results = {{"trace", "a", 10, plain}}, .context = ",'traces':{'t':'2'}");
     expect_verdict("a.json b.json", "inconclusive", "different tasks from t");
 }
 
 static void test_changes_are_listed(void)
 {
-    WRITE("a.json", .series = {base},
+    WRITE("a.json", .results = {base},
           .context = ",'traces':{'t':'1'},'plugins':{'p':'3'},'libraries':{'tbb':'5'}");
-    WRITE("b.json", .series = {base},
+    WRITE("b.json", .results = {base},
           .context = ",'traces':{'t':'2'},'plugins':{'p':'4'},'libraries':{'tbb':'6'}");
     program_expect("compare a.json b.json", 0, "traces.t: 1 -> 2");
     program_expect("compare a.json b.json", 0, "plugins.p: 3 -> 4");

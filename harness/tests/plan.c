@@ -1,8 +1,8 @@
 /* From text to trials: values, specs, sweeps, suites and the order of a round. */
-#include "workloads/tasks/distribution_text.h"
+#include "harness/plan/value.h"
 #include "harness/run/order.h"
 #include "harness/tests/program.h"
-#include "harness/plan/value.h"
+#include "workloads/tasks/distribution_text.h"
 
 enum { CPUS = 6, SEED = 20240 };
 
@@ -21,10 +21,10 @@ static char *expand(const char *text)
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_string_append_printf(lines, "%s %d %d%s%s%s\n", case_pool->name,
-                                   case_pool->setting.config.core, case_pool->setting.config.max,
-                                   case_pool->unsupported ? " no" : "", case_pool->expected ? " " : "",
-                                   case_pool->expected ? case_pool->expected : "");
+            g_string_append_printf(
+                lines, "%s %d %d%s%s%s\n", case_pool->name, case_pool->setting.config.core,
+                case_pool->setting.config.max, case_pool->unsupported ? " no" : "",
+                case_pool->expected ? " " : "", case_pool->expected ? case_pool->expected : "");
         }
     }
     g_clear_pointer(&plan, plan_free);

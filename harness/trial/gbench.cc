@@ -39,7 +39,7 @@ class LastRun : public benchmark::BenchmarkReporter
 } // namespace
 
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
-                  gbench_run *run)
+                    gbench_run *run)
 {
     // Kept here because the field that reports an error differs between library versions.
     bool failed = false;

@@ -22,7 +22,7 @@ struct gbench_run {
 
 /* Runs exactly `iterations`, or if that is 0, ever more until they take min_seconds. */
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
-                  struct gbench_run *run);
+                    struct gbench_run *run);
 void gbench_timer_set(struct gbench_timer *timer, bool running);
 
 /* The JSON that Google Benchmark writes for a run with no benchmarks. Free it with free. */

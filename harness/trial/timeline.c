@@ -1,8 +1,8 @@
 #include "harness/trial/timeline.h"
 
 #include "harness/trial/threads.h"
-#include "workloads/runtime/timing.h"
 #include "workloads/runtime/sampler.h"
+#include "workloads/runtime/timing.h"
 
 enum { MOST_SAMPLES = 400, FIRST_INTERVAL_NS = 500000 };
 
@@ -71,7 +71,7 @@ json_object *timeline_end(void)
     take_sample();
     for (int i = 0; i < count; i++) {
         const struct sampler_reading *now = &samples[i].tasks,
-                                   *before = &samples[MAX(0, i - 1)].tasks;
+                                     *before = &samples[MAX(0, i - 1)].tasks;
         int64_t timed = now->timed - before->timed;
         append(timeline, "time_ns", samples[i].at - samples[0].at);
         append(timeline, "threads", samples[i].threads);

@@ -1,13 +1,13 @@
 #include "harness/trial/trial.h"
 
 #include "harness/process/child.h"
-#include "harness/trial/meters.h"
 #include "harness/trial/gbench.h"
+#include "harness/trial/meters.h"
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
 #include "results/base/json_fields.h"
-#include "workloads/runtime/subtasks.h"
 #include "workloads/runtime/sampler.h"
+#include "workloads/runtime/subtasks.h"
 
 #include <math.h>
 #include <sys/prctl.h>
@@ -150,7 +150,8 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
 static void measure(struct trial *trial)
 {
     struct gbench_run run;
-    if (!gbench_measure(measurement_body, trial, trial->request->operations, 0, &run) || sampler_is_on)
+    if (!gbench_measure(measurement_body, trial, trial->request->operations, 0, &run) ||
+        sampler_is_on)
         return;
     const struct job_result *result = &trial->result;
     const struct workload_params *params = &trial->request->setting.params;
@@ -225,7 +226,7 @@ static bool open_pool(struct trial *trial)
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
     return threads_start_producer(index % the_trial.request->seating.producer_count, thread, body,
-                                 arg);
+                                  arg);
 }
 
 static void conduct(struct trial *trial)

@@ -1,11 +1,11 @@
 #include "harness/tune/answer.h"
 
 #include "harness/cli/run_options.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
 #include "results/model/metrics.h"
 #include "results/print/page.h"
-#include "results/base/text.h"
 #include "results/stats/tuned.h"
-#include "results/base/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,10 +31,10 @@ static const struct candidate *candidate_at(const struct answer *answer, guint i
     return answer->tuning->candidates.all->pdata[index];
 }
 
-static const struct result_pool *series_of(const struct answer *answer,
-                                             const struct candidate *candidate)
+static const struct result_pool *result_of(const struct answer *answer,
+                                           const struct candidate *candidate)
 {
-    return answer->set ? tuned_series(answer->set, candidate->entry->name) : NULL;
+    return answer->set ? tuned_result(answer->set, candidate->case_pool->name) : NULL;
 }
 
 /* Its backlog grew, but in a queue that had yet to fill and make it start its other threads. */
@@ -44,8 +44,8 @@ static bool had_yet_to_grow(const struct answer *answer, const struct candidate 
         sequential_test_typical(answer->target, contender_trials(&candidate->contender));
     return typical.backlog_grew && typical.rejected_share == 0 &&
            typical.threads < candidate->threads && candidate->offered_load < 1 &&
-           candidate->entry->setting.config.queue != POOL_QUEUE_HANDOFF &&
-           candidate->entry->setting.config.capacity != POOL_UNBOUNDED;
+           candidate->case_pool->setting.config.queue != POOL_QUEUE_HANDOFF &&
+           candidate->case_pool->setting.config.capacity != POOL_UNBOUNDED;
 }
 
 static bool surely_misses(const struct answer *answer, const struct candidate *candidate)
@@ -106,7 +106,7 @@ static void add_clause(const struct answer *answer, int index, const struct read
     if (answer->won) {
         g_autofree char *bound = clause_format(
             clause, sequential_test_bound(answer->target, index, contender_trials(contender),
-                                   search_confirmation(&answer->tuning->search, contender)));
+                                          search_confirmation(&answer->tuning->search, contender)));
         g_string_append_printf(line, "; at %s %s with %g%% confidence",
                                clause->relation > TARGET_EQUAL ? "least" : "most", bound,
                                100 * (1 - EVIDENCE_RISK));
@@ -161,7 +161,7 @@ static char *describe_standing(const struct answer *answer, const struct candida
 {
     const struct contender *contender = &candidate->contender;
     struct trials trials = contender_trials(contender);
-    const struct result_pool *series = NULL;
+    const struct result_pool *result = NULL;
     switch (contender->standing) {
     case STANDING_PROMISING:
         if (answer->won && contender->cost == answer->shown->contender.cost &&
@@ -186,12 +186,12 @@ static char *describe_standing(const struct answer *answer, const struct candida
                 return g_strdup_printf("its trials have no %s", answer->target->clauses[i].metric);
         break;
     case STANDING_FAILED:
-        series = series_of(answer, candidate);
+        result = result_of(answer, candidate);
         break;
     default:
         break;
     }
-    return series && series->status ? g_strjoin(": ", series->status, series->reason, NULL)
+    return result && result->status ? g_strjoin(": ", result->status, result->reason, NULL)
                                     : g_strdup("");
 }
 
@@ -206,7 +206,8 @@ static void add_row(const struct answer *answer, const struct candidate *candida
     cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
     cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
     cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
-    cells[5] = g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials), trials.count);
+    cells[5] =
+        g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials), trials.count);
     cells[PAGE_WORD] = g_strdup(standing_names[candidate->contender.standing]);
     cells[PAGE_NOTE] = describe_standing(answer, candidate);
     page_add_row(answer->page, cells, "");
@@ -245,13 +246,13 @@ static void add_table(const struct answer *answer)
 /* A median trial says nothing of the rare bad one, which a service's percentile does count. */
 static void warn_of_merged_tail(const struct answer *answer, const struct clause *clause)
 {
-    const struct result_pool *series = series_of(answer, answer->shown);
+    const struct result_pool *result = result_of(answer, answer->shown);
     double percentile = metric_percentile(clause->metric);
-    if (!series || percentile == 0)
+    if (!result || percentile == 0)
         return;
     g_autofree char *timing =
         g_strndup(clause->metric, g_strrstr(clause->metric, "_p") - clause->metric);
-    struct histogram *merged = result_pool_histogram(series, timing);
+    struct histogram *merged = result_pool_histogram(result, timing);
     if (!merged)
         return;
     double value = (double)histogram_percentile(merged, percentile);
@@ -270,7 +271,7 @@ static void warn_of_weaknesses(const struct answer *answer)
         sequential_test_typical(answer->target, contender_trials(&answer->shown->contender));
     for (int i = 0; i < answer->target->count; i++)
         warn_of_merged_tail(answer, &answer->target->clauses[i]);
-    const struct key_distribution *mix = workload_mix(&answer->shown->entry->setting.params);
+    const struct key_distribution *mix = workload_mix(&answer->shown->case_pool->setting.params);
     for (int i = 0; i < mix->class_count; i++)
         if (mix->classes[i].share * typical.completed < FEWEST_OF_A_CLASS)
             page_add_line(answer->page,

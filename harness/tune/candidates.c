@@ -73,7 +73,8 @@ static GArray *keys_of(const struct candidate *candidate, const GPtrArray *sweep
     return keys;
 }
 
-static char *spec_text(const struct case_pool *case_pool, const GArray *keys, const char *const *omitted)
+static char *spec_text(const struct case_pool *case_pool, const GArray *keys,
+                       const char *const *omitted)
 {
     GString *spec = g_string_new(case_pool->choice->spec->name);
     char separator = ':';

@@ -1,7 +1,7 @@
 #include "harness/tune/drawing.h"
 
-#include "plots/figures/tuning.h"
 #include "plots/draw/files.h"
+#include "plots/figures/tuning.h"
 
 #include <stdio.h>
 #include <string.h>

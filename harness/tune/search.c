@@ -49,10 +49,10 @@ static void try_once(struct search *search, struct contender *contender)
         return;
     g_array_append_val(contender->readings, reading);
     struct trials trials = contender_trials(contender);
-    enum evidence evidence =
-        contender->attempt
-            ? sequential_test_confirm(search->target, trials, search_confirmation(search, contender))
-            : sequential_test_screen(search->target, trials);
+    enum evidence evidence = contender->attempt
+                                 ? sequential_test_confirm(search->target, trials,
+                                                           search_confirmation(search, contender))
+                                 : sequential_test_screen(search->target, trials);
     if (evidence == EVIDENCE_WANTS_MORE)
         contender->standing = contender->attempt ? STANDING_PROMISING : STANDING_OPEN;
     else if (evidence == EVIDENCE_FOR)
@@ -153,7 +153,8 @@ const struct contender *search_closest(const struct search *search)
         const struct contender *contender = contender_at(search, i);
         if (contender->standing != STANDING_MISSES && contender->standing != STANDING_TOO_CLOSE)
             continue;
-        struct reading typical = sequential_test_typical(search->target, contender_trials(contender));
+        struct reading typical =
+            sequential_test_typical(search->target, contender_trials(contender));
         /* An overloaded pool's latency only says how long its trial was. */
         double distance =
             typical.backlog_grew ? typical.utilisation : target_distance(search->target, &typical);

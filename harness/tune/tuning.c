@@ -1,7 +1,7 @@
 #include "harness/tune/tuning.h"
 
-#include "harness/run/progress.h"
 #include "harness/run/order.h"
+#include "harness/run/progress.h"
 #include "harness/tune/length.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"

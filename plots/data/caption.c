@@ -1,7 +1,7 @@
 #include "plots/data/caption.h"
 
-#include "results/stats/derived.h"
 #include "results/explain/differences.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,10 +16,10 @@ struct conditions {
 };
 
 /* The pool's own, which its spec may set apart from the case's. NAN if it has no size. */
-static double workers_of(const struct result_pool *series)
+static double workers_of(const struct result_pool *result)
 {
-    return fmax(derived_number(series->sample, "/pool_params/max"),
-                derived_number(series->sample, "/pool_params/workers"));
+    return fmax(derived_number(result->sample, "/pool_params/max"),
+                derived_number(result->sample, "/pool_params/workers"));
 }
 
 static struct conditions find_conditions(const struct swept_cases *sweep, guint file)
@@ -28,14 +28,14 @@ static struct conditions find_conditions(const struct swept_cases *sweep, guint 
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; line->file == file && j < line->steps->len; j++) {
-            const struct result_pool *series = sweep_step_at(line, j)->series;
-            double workers = workers_of(series);
-            found.workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->series)) > 0;
+            const struct result_pool *result = sweep_step_at(line, j)->result;
+            double workers = workers_of(result);
+            found.workers_change |= fabs(workers - workers_of(sweep_step_at(line, 0)->result)) > 0;
             found.fewest_workers = fmin(found.fewest_workers, workers);
             found.most_workers = fmax(found.most_workers, workers);
-            found.fewest_rounds = MIN(found.fewest_rounds, series->rounds);
-            found.most_rounds = MAX(found.most_rounds, series->rounds);
-            const char *policy = derived_text(series->sample, "/placement/policy");
+            found.fewest_rounds = MIN(found.fewest_rounds, result->rounds);
+            found.most_rounds = MAX(found.most_rounds, result->rounds);
+            const char *policy = derived_text(result->sample, "/placement/policy");
             if (*policy &&
                 !g_ptr_array_find_with_equal_func(found.policies, policy, g_str_equal, NULL))
                 g_ptr_array_add(found.policies, (char *)policy);
@@ -54,7 +54,8 @@ static void append_count(GString *text, double least, double most, const char *n
     g_string_append_printf(text, "%g %s%s", most, noun, most == 1 ? "" : "s");
 }
 
-static char *describe_source(const struct swept_cases *sweep, guint file, const struct conditions *found)
+static char *describe_source(const struct swept_cases *sweep, guint file,
+                             const struct conditions *found)
 {
     const struct result_set *set = sweep->sets->pdata[file];
     GString *text = g_string_new(NULL);
@@ -111,8 +112,8 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; j < line->steps->len; j++) {
-            const struct result_pool *series = sweep_step_at(line, j)->series;
-            if (result_pool_quartiles(series, "tasks_rejected").high_quartile > 0)
+            const struct result_pool *result = sweep_step_at(line, j)->result;
+            if (result_pool_quartiles(result, "tasks_rejected").high_quartile > 0)
                 chart_add_finding(chart, "%s rejected tasks; only those that ran have a latency.",
                                   line->label);
         }

@@ -34,9 +34,9 @@ const char **source_labels(const GPtrArray *sets)
     for (guint file = 0; file < sets->len; file++) {
         const GPtrArray *cases = ((const struct result_set *)sets->pdata[file])->cases;
         for (guint i = 0; i < cases->len; i++) {
-            const GPtrArray *series = ((const struct result_case *)cases->pdata[i])->series;
-            for (guint j = 0; j < series->len; j++) {
-                char *label = ((struct result_pool *)series->pdata[j])->pool;
+            const GPtrArray *result = ((const struct result_case *)cases->pdata[i])->results;
+            for (guint j = 0; j < result->len; j++) {
+                char *label = ((struct result_pool *)result->pdata[j])->label;
                 if (g_hash_table_add(seen, label))
                     g_ptr_array_add(labels, label);
             }
@@ -116,5 +116,5 @@ char *source_label(const GPtrArray *sets, guint file, const char *text)
 char *source_entry_label(const struct source *source, const struct source_entry *entry)
 {
     g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-    return g_strconcat(label, entry->pool->series->reference ? " (reference)" : "", NULL);
+    return g_strconcat(label, entry->pool->result->reference ? " (reference)" : "", NULL);
 }

@@ -46,17 +46,17 @@ static bool split_name(const char *name, const char *key, char **fixed, char **v
 }
 
 static struct swept_cases *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
-                                 const char *fixed)
+                                       const char *fixed)
 {
     for (guint i = 0; i < sweeps->len; i++)
         if (strcmp(((struct swept_cases *)sweeps->pdata[i])->fixed, fixed) == 0)
             return sweeps->pdata[i];
     struct swept_cases *sweep = g_new(struct swept_cases, 1);
     *sweep = (struct swept_cases){.sets = sets,
-                            .key = key,
-                            .fixed = g_strdup(fixed),
-                            .lines = g_ptr_array_new_with_free_func(line_free),
-                            .failures = g_ptr_array_new_with_free_func(g_free)};
+                                  .key = key,
+                                  .fixed = g_strdup(fixed),
+                                  .lines = g_ptr_array_new_with_free_func(line_free),
+                                  .failures = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(sweeps, sweep);
     return sweep;
 }
@@ -78,30 +78,30 @@ static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const c
     return line;
 }
 
-static double swept_value(const struct result_pool *series, const char *key)
+static double swept_value(const struct result_pool *result, const char *key)
 {
     if (!key)
         return 0;
     g_autofree char *pointer =
         strcmp(key, "workers") == 0 ? g_strdup("/workers") : g_strconcat("/params/", key, NULL);
-    return derived_number(series->sample, pointer);
+    return derived_number(result->sample, pointer);
 }
 
-static void add_series(struct swept_cases *sweep, guint file, const struct result_pool *series,
+static void add_result(struct swept_cases *sweep, guint file, const struct result_pool *result,
                        const char *value, bool skip_zero)
 {
-    if (series->status) {
-        g_autofree char *label = source_label(sweep->sets, file, series->pool);
+    if (result->status) {
+        g_autofree char *label = source_label(sweep->sets, file, result->label);
         g_autofree char *place =
             value ? g_strdup_printf(" at %s=%s", sweep->key, value) : g_strdup("");
         g_ptr_array_add(sweep->failures,
-                        g_strdup_printf("Not drawn: %s%s (%s).", label, place, series->status));
+                        g_strdup_printf("Not drawn: %s%s (%s).", label, place, result->status));
         return;
     }
-    struct sweep_step step = {swept_value(series, sweep->key), series};
-    if (series->rounds == 0 || !isfinite(step.x) || step.x < 0 || (skip_zero && step.x == 0))
+    struct sweep_step step = {swept_value(result, sweep->key), result};
+    if (result->rounds == 0 || !isfinite(step.x) || step.x < 0 || (skip_zero && step.x == 0))
         return;
-    struct sweep_line *line = line_of(sweep, file, series->pool);
+    struct sweep_line *line = line_of(sweep, file, result->label);
     guint index = line->steps->len;
     while (index > 0 && sweep_step_at(line, index - 1)->x > step.x)
         index--;
@@ -128,7 +128,8 @@ static int most_steps(const struct swept_cases *sweep)
 
 static int longest_first(const void *left, const void *right)
 {
-    return most_steps(*(struct swept_cases *const *)right) - most_steps(*(struct swept_cases *const *)left);
+    return most_steps(*(struct swept_cases *const *)right) -
+           most_steps(*(struct swept_cases *const *)left);
 }
 
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
@@ -145,10 +146,10 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
                 continue;
             struct swept_cases *sweep = sweep_named(sweeps, sets, query.key, fixed);
             sweep->workload = found->workload;
-            for (guint j = 0; j < found->series->len; j++) {
-                const struct result_pool *series = found->series->pdata[j];
-                if (!query.pools || g_strv_contains(query.pools, series->pool))
-                    add_series(sweep, file, series, value, query.skip_zero);
+            for (guint j = 0; j < found->results->len; j++) {
+                const struct result_pool *result = found->results->pdata[j];
+                if (!query.pools || g_strv_contains(query.pools, result->label))
+                    add_result(sweep, file, result, value, query.skip_zero);
             }
         }
     }
@@ -166,7 +167,7 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
     chart->workload = sweep->workload;
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        bool reference = sweep_step_at(line, 0)->series->reference;
+        bool reference = sweep_step_at(line, 0)->result->reference;
         g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
         chart_add_curve(chart, label, palette_style(palette, line->pool), line->file);
         if (reference)
@@ -176,10 +177,10 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
     return chart;
 }
 
-struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *series)
+struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *result)
 {
     (void)set;
-    return result_pool_quartiles(series, "real_time");
+    return result_pool_quartiles(result, "real_time");
 }
 
 void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
@@ -193,7 +194,7 @@ void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struc
         struct curve *curve = chart->curves->pdata[i];
         for (guint j = 0; j < line->steps->len; j++) {
             const struct sweep_step *step = sweep_step_at(line, j);
-            chart_add_point(curve->points[panel], step->x, measure(line->set, step->series));
+            chart_add_point(curve->points[panel], step->x, measure(line->set, step->result));
         }
     }
 }

@@ -6,7 +6,7 @@
 
 struct sweep_step {
     double x; /* The swept key's value. */
-    const struct result_pool *series;
+    const struct result_pool *result;
 };
 
 /* One pool of one file, along a sweep. */
@@ -43,7 +43,7 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
                           struct axis x);
 
 typedef struct quartiles sweep_measure(const struct result_set *set,
-                                     const struct result_pool *series);
+                                       const struct result_pool *result);
 /* The measure that is the rows' real_time. */
 sweep_measure sweep_real_time;
 

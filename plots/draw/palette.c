@@ -41,22 +41,21 @@ static size_t take_spare(struct seating *seating)
     return SLOTS + seating->overflow++;
 }
 
-static void seat_series(struct seating *seating, const struct result_pool *series,
-                        enum claim claim)
+static void seat_result(struct seating *seating, const struct result_pool *result, enum claim claim)
 {
-    if (series->rounds == 0 || g_hash_table_contains(seating->palette, series->pool))
+    if (result->rounds == 0 || g_hash_table_contains(seating->palette, result->label))
         return;
     if (claim == CLAIM_SPARE) {
-        g_hash_table_insert(seating->palette, series->pool, GSIZE_TO_POINTER(take_spare(seating)));
+        g_hash_table_insert(seating->palette, result->label, GSIZE_TO_POINTER(take_spare(seating)));
         return;
     }
-    const char *design = derived_text(series->sample, "/design");
-    if (claim == CLAIM_BY_LABEL && strcmp(series->pool, design) != 0)
+    const char *design = derived_text(result->sample, "/design");
+    if (claim == CLAIM_BY_LABEL && strcmp(result->label, design) != 0)
         return;
     for (size_t i = 0; i < FIRST_SPARE; i++) {
         if (!seating->taken[i] && strcmp(slots[i].design, design) == 0) {
             seating->taken[i] = true;
-            g_hash_table_insert(seating->palette, series->pool, GSIZE_TO_POINTER(i));
+            g_hash_table_insert(seating->palette, result->label, GSIZE_TO_POINTER(i));
         }
     }
 }
@@ -65,8 +64,8 @@ static void seat_set(struct seating *seating, const struct result_set *set, enum
 {
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
-        for (guint j = 0; j < result_case->series->len; j++)
-            seat_series(seating, result_case->series->pdata[j], claim);
+        for (guint j = 0; j < result_case->results->len; j++)
+            seat_result(seating, result_case->results->pdata[j], claim);
     }
 }
 

@@ -1,20 +1,20 @@
 /* What it costs when the gap between bursts outlasts the workers' keep-alive. */
-#include "plots/figures/figure.h"
 #include "plots/draw/scale.h"
+#include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
 #include <math.h>
 
 static struct quartiles threads_per_burst(const struct result_set *set,
-                                        const struct result_pool *series)
+                                          const struct result_pool *result)
 {
     (void)set;
-    return derived_threads_per_burst(series);
+    return derived_threads_per_burst(result);
 }
 
 static double keepalive_of(const struct sweep_line *line)
 {
-    return derived_number(sweep_step_at(line, 0)->series->sample, "/pool_params/keepalive");
+    return derived_number(sweep_step_at(line, 0)->result->sample, "/pool_params/keepalive");
 }
 
 static bool pools_share_keepalive(const struct swept_cases *sweep, double keepalive)

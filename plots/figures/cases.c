@@ -1,7 +1,7 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
 #include "plots/data/caption.h"
-#include "plots/figures/figure.h"
 #include "plots/draw/forms/rows.h"
+#include "plots/figures/figure.h"
 #include "results/print/wording.h"
 
 #include <math.h>
@@ -46,13 +46,13 @@ static void fill_rounds(struct row *row, const struct source_entry *entry,
     (void)first;
     const struct compared_pool *pool = entry->pool;
     if (pool->value.count == 0) {
-        row->remark = g_strdup(pool->series->status ? wording_outcome(entry->each, pool) : "none");
+        row->remark = g_strdup(pool->result->status ? wording_outcome(entry->each, pool) : "none");
         return;
     }
     row->value = pool->value.median;
     row->low = pool->value.low_quartile;
     row->high = pool->value.high_quartile;
-    row->rounds = result_pool_values(pool->series, entry->each->metric.name);
+    row->rounds = result_pool_values(pool->result, entry->each->metric.name);
     g_autofree char *median = wording_median(entry->each, pool);
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }

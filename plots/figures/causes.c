@@ -1,7 +1,7 @@
 /* What the pools did differently, in the case of each workload where a difference is largest. */
 #include "plots/data/caption.h"
-#include "plots/figures/figure.h"
 #include "plots/draw/forms/rows.h"
+#include "plots/figures/figure.h"
 
 #include <math.h>
 
@@ -65,9 +65,9 @@ static struct chart *chart_of(const struct figure *figure, const struct source *
     for (guint i = 0; i < entries->len; i++) {
         const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
         caption_add_entry(chart, source, entry);
-        if (entry->pool->series->status)
+        if (entry->pool->result->status)
             chart_add_finding(chart, "Not drawn: %s (%s).", entry->pool->label,
-                              entry->pool->series->status);
+                              entry->pool->result->status);
     }
     return chart;
 }

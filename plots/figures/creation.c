@@ -1,6 +1,6 @@
 /* A new thread for each task against the pools, and the task size at which it stops mattering. */
-#include "plots/figures/figure.h"
 #include "plots/draw/scale.h"
+#include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
 #include <string.h>
@@ -9,7 +9,7 @@ enum { MARGIN_PERCENT = 10 };
 
 static bool has_design(const struct sweep_line *line, const char *design)
 {
-    return strcmp(derived_text(sweep_step_at(line, 0)->series->sample, "/design"), design) == 0;
+    return strcmp(derived_text(sweep_step_at(line, 0)->result->sample, "/design"), design) == 0;
 }
 
 /* The costs (struct cost_pair) at each task size that both lines have. */
@@ -23,8 +23,8 @@ static GArray *pair_costs(const struct sweep_line *spawn, const struct sweep_lin
             if (creating->x != reusing->x)
                 continue;
             struct cost_pair cost = {creating->x,
-                                     result_pool_quartiles(creating->series, "real_time").median,
-                                     result_pool_quartiles(reusing->series, "real_time").median};
+                                     result_pool_quartiles(creating->result, "real_time").median,
+                                     result_pool_quartiles(reusing->result, "real_time").median};
             g_array_append_val(costs, cost);
         }
     }
@@ -81,8 +81,8 @@ static void state_outcomes(struct chart *chart, const char *spawn, struct outcom
 static void note_extra_cpus(struct chart *chart, const struct sweep_line *spawn,
                             const struct sweep_line *pool)
 {
-    double cpus = derived_task_cpus(spawn->set, sweep_step_at(spawn, 0)->series);
-    if (cpus > derived_task_cpus(pool->set, sweep_step_at(pool, 0)->series))
+    double cpus = derived_task_cpus(spawn->set, sweep_step_at(spawn, 0)->result);
+    if (cpus > derived_task_cpus(pool->set, sweep_step_at(pool, 0)->result))
         chart_add_finding(chart,
                           "%s could use %g CPUs, more than a pool's workers, which favours "
                           "it. Pin the run to even that out.",

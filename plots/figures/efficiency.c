@@ -8,7 +8,7 @@ static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
     double fewest = G_MAXDOUBLE;
     double most = 0;
     for (guint i = 0; i < line->steps->len; i++) {
-        double cpus = derived_task_cpus(line->set, sweep_step_at(line, i)->series);
+        double cpus = derived_task_cpus(line->set, sweep_step_at(line, i)->result);
         fewest = MIN(fewest, cpus);
         most = MAX(most, cpus);
     }

@@ -1,7 +1,7 @@
 /* The headline metric over a sweep of two keys. */
 #include "plots/data/caption.h"
-#include "plots/figures/figure.h"
 #include "plots/draw/forms/grid.h"
+#include "plots/figures/figure.h"
 #include "results/print/wording.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Where latency takes off as the load grows, or as workers are taken away: four figures that differ
  * only in the swept key. */
 #include "plots/data/caption.h"
-#include "plots/figures/figure.h"
 #include "plots/data/ideal.h"
+#include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
 static const struct {
@@ -18,17 +18,17 @@ static void add_points(struct curve *curve, const struct sweep_line *line)
         const char *metric = curve->guide ? panels[panel].ideal : panels[panel].metric;
         for (guint i = 0; i < line->steps->len; i++)
             chart_add_point(curve->points[panel], sweep_step_at(line, i)->x,
-                            result_pool_quartiles(sweep_step_at(line, i)->series, metric));
+                            result_pool_quartiles(sweep_step_at(line, i)->result, metric));
     }
 }
 
 static void note_few_samples(struct chart *chart, const struct sweep_line *line)
 {
     for (guint i = 0; i < line->steps->len; i++) {
-        const struct result_pool *series = sweep_step_at(line, i)->series;
-        struct quartiles tasks = result_pool_quartiles(series, "tasks_timed");
+        const struct result_pool *result = sweep_step_at(line, i)->result;
+        struct quartiles tasks = result_pool_quartiles(result, "tasks_timed");
         if (tasks.count == 0)
-            tasks = result_pool_quartiles(series, "tasks_completed");
+            tasks = result_pool_quartiles(result, "tasks_completed");
         if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
             chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
     }

@@ -1,7 +1,7 @@
 /* The distribution of latency in one case, with its tail spread out. */
 #include "plots/data/caption.h"
-#include "plots/figures/figure.h"
 #include "plots/data/ideal.h"
+#include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
 #include <math.h>
@@ -37,9 +37,9 @@ static void add_path(struct curve *curve, const struct histogram *merged)
     }
 }
 
-static void add_series(struct chart *chart, struct curve *curve, const struct result_pool *series)
+static void add_result(struct chart *chart, struct curve *curve, const struct result_pool *result)
 {
-    struct histogram *merged = result_pool_histogram(series, "latency");
+    struct histogram *merged = result_pool_histogram(result, "latency");
     if (!merged)
         return;
     add_path(curve, merged);
@@ -48,7 +48,7 @@ static void add_series(struct chart *chart, struct curve *curve, const struct re
     for (size_t i = 0; i < G_N_ELEMENTS(markers); i++) {
         if (derived_percentile_is_backed(samples, percentile_at(markers[i].x)))
             chart_add_point(curve->points[0], markers[i].x,
-                            result_pool_quartiles(series, markers[i].metric));
+                            result_pool_quartiles(result, markers[i].metric));
         else
             chart_add_finding(chart, "A curve stops where too few samples lie beyond it.");
     }
@@ -58,8 +58,8 @@ static void add_series(struct chart *chart, struct curve *curve, const struct re
 
 static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guint index)
 {
-    const struct result_pool *series = sweep_step_at(sweep->lines->pdata[index], 0)->series;
-    struct histogram *merged = result_pool_histogram(series, "ideal_latency");
+    const struct result_pool *result = sweep_step_at(sweep->lines->pdata[index], 0)->result;
+    struct histogram *merged = result_pool_histogram(result, "ideal_latency");
     if (!merged)
         return;
     struct curve *guide = ideal_add_guide(chart, sweep, index);
@@ -74,8 +74,8 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
     chart_add_finding(chart, "Lines merge all rounds, so one slow round can lift a line above its "
                              "markers.");
     for (guint i = 0; i < sweep->lines->len; i++)
-        add_series(chart, chart->curves->pdata[i],
-                   sweep_step_at(sweep->lines->pdata[i], 0)->series);
+        add_result(chart, chart->curves->pdata[i],
+                   sweep_step_at(sweep->lines->pdata[i], 0)->result);
     for (guint i = 0; i < sweep->lines->len; i++)
         add_ideal(chart, sweep, i);
     caption_add_rejections(chart, sweep);

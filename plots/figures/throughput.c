@@ -2,10 +2,10 @@
 #include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
-static struct quartiles rate(const struct result_set *set, const struct result_pool *series)
+static struct quartiles rate(const struct result_set *set, const struct result_pool *result)
 {
     (void)set;
-    return derived_rate(series);
+    return derived_rate(result);
 }
 
 static bool fill_tasks(struct chart *chart, const struct swept_cases *sweep)

@@ -30,21 +30,21 @@ static void add_column(GArray *points, json_object *timeline, const char *column
 static void add_pool(struct chart *chart, const struct source *source,
                      const struct source_entry *entry)
 {
-    const struct result_pool *series = entry->pool->series;
-    json_object *timeline = field_of_type(series->explanation, "timeline", json_type_object);
+    const struct result_pool *result = entry->pool->result;
+    json_object *timeline = field_of_type(result->explanation, "timeline", json_type_object);
     g_autofree char *label = source_entry_label(source, entry);
     if (!timeline) {
         chart_add_finding(chart, "Not drawn: %s (%s).", label,
-                          series->status ? series->status : "no timeline");
+                          result->status ? result->status : "no timeline");
         return;
     }
     struct curve *curve =
-        chart_add_curve(chart, label, palette_style(source->palette, series->pool), entry->file);
+        chart_add_curve(chart, label, palette_style(source->palette, result->label), entry->file);
     for (guint panel = 0; panel < PANELS; panel++)
         add_column(curve->points[panel], timeline, panels[panel].column);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
-    if (result_pool_quartiles(series, "tasks_caller_ran").median > 0)
+    if (result_pool_quartiles(result, "tasks_caller_ran").median > 0)
         chart_add_finding(chart, "%s ran tasks on their submitters, which are not workers.", label);
     caption_add_machine(chart, source, entry->file);
 }

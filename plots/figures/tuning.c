@@ -2,9 +2,9 @@
 #include "plots/figures/tuning.h"
 
 #include "plots/data/caption.h"
-#include "results/stats/derived.h"
 #include "results/base/json_fields.h"
 #include "results/model/metrics.h"
+#include "results/stats/derived.h"
 #include "results/stats/tuned.h"
 
 #include <string.h>
@@ -43,10 +43,10 @@ static void choose_metric(struct search_view *view)
 }
 
 static double place_of(const struct search_view *view, json_object *candidate,
-                       const struct result_pool *series)
+                       const struct result_pool *result)
 {
     double x = field_number(candidate, view->load_key ? "load" : "threads");
-    return isnan(x) && series ? round(tuned_summary(candidate, series, "threads_peak").median) : x;
+    return isnan(x) && result ? round(tuned_summary(candidate, result, "threads_peak").median) : x;
 }
 
 /* NULL once the styles have run out. */
@@ -65,15 +65,15 @@ static void add_candidate(struct search_view *view, json_object *candidate)
 {
     if (!(field_number(candidate, "trials") > 0))
         return;
-    const struct result_pool *series = tuned_series(view->set, field_text(candidate, "name"));
-    double x = place_of(view, candidate, series);
+    const struct result_pool *result = tuned_result(view->set, field_text(candidate, "name"));
+    double x = place_of(view, candidate, result);
     const char *family = derived_text(candidate, "/family");
-    struct curve *curve = series && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
+    struct curve *curve = result && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
     if (!curve)
         return;
-    g_array_append_vals(view->drawn.steps, &(struct sweep_step){x, series}, 1);
-    chart_add_point(curve->points[0], x, tuned_summary(candidate, series, view->metric));
-    chart_add_point(curve->points[1], x, tuned_summary(candidate, series, "cpu_time_per_task_ns"));
+    g_array_append_vals(view->drawn.steps, &(struct sweep_step){x, result}, 1);
+    chart_add_point(curve->points[0], x, tuned_summary(candidate, result, view->metric));
+    chart_add_point(curve->points[1], x, tuned_summary(candidate, result, "cpu_time_per_task_ns"));
     if (json_object_get_boolean(field_of_type(candidate, "rejected", json_type_boolean)))
         chart_add_finding(view->chart, "%s rejected tasks; only those that ran have a latency.",
                           family);
@@ -110,10 +110,10 @@ static void add_caption(struct search_view *view, const struct source *source)
     g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_ptr_array_add(lines, &view->drawn);
     caption_add(view->chart, &(struct swept_cases){.sets = source->sets,
-                                             .key = "workers",
-                                             .fixed = "",
-                                             .lines = lines,
-                                             .failures = failures});
+                                                   .key = "workers",
+                                                   .fixed = "",
+                                                   .lines = lines,
+                                                   .failures = failures});
     /* That count is the case's default, which a configuration with its own size does not use. */
     g_autoptr(GRegex) workers = g_regex_new(", \\d+( to \\d+)? workers?\\b", G_REGEX_RAW, 0, NULL);
     for (guint i = 0; i < view->chart->sources->len; i++) {
@@ -127,7 +127,7 @@ static void add_caption(struct search_view *view, const struct source *source)
         return;
     }
     double x =
-        place_of(view, view->winner, tuned_series(view->set, field_text(view->winner, "name")));
+        place_of(view, view->winner, tuned_result(view->set, field_text(view->winner, "name")));
     if (x >= 0 && isfinite(x) && view->load_key)
         chart_add_mark(view->chart, x, "Highest that meets the target: %s=%g", view->load_key, x);
     else if (x >= 0 && isfinite(x))

@@ -1,7 +1,7 @@
 /* What a reader needs to judge the results, and to repeat them. */
 #include "plots/report/parts.h"
-#include "results/stats/derived.h"
 #include "results/explain/differences.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 
@@ -14,8 +14,8 @@ static GPtrArray *absences(const struct source *source, bool failed)
         for (guint j = 0; j < entries->len; j++) {
             const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
             g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-            const struct result_pool *series = entry->pool->series;
-            if (series->status && result_pool_failed(series) == failed)
+            const struct result_pool *result = entry->pool->result;
+            if (result->status && result_pool_failed(result) == failed)
                 g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, entry->each->name,
                                                        entry->pool->note));
         }

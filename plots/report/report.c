@@ -2,8 +2,8 @@
 
 #include "plots/report/parts.h"
 #include "results/explain/differences.h"
-#include "results/explain/summary.h"
 #include "results/explain/pitfalls.h"
+#include "results/explain/summary.h"
 
 /* Made from style.css by the build. */
 extern const char report_style[];

@@ -6,7 +6,7 @@
 static char *format_ideal(const struct source_entry *entry)
 {
     g_autofree char *metric = g_strconcat("ideal_", entry->each->metric.name, NULL);
-    struct quartiles ideal = result_pool_quartiles(entry->pool->series, metric);
+    struct quartiles ideal = result_pool_quartiles(entry->pool->result, metric);
     return ideal.count && entry->pool->value.count
                ? metric_format(entry->each->metric.unit, ideal.median)
                : g_strdup("");
@@ -45,7 +45,7 @@ static void add_row(struct report *report, const struct source_entry *entry, boo
     start_row(report, entry);
     g_autofree char *median = wording_median(entry->each, pool);
     html_add(html, "<td>%u</td><td>%s</td>",
-             (guint)(pool->value.count ? pool->value.count : pool->series->rounds), median);
+             (guint)(pool->value.count ? pool->value.count : pool->result->rounds), median);
     g_autofree char *low = metric_format(entry->each->metric.unit, pool->value.low_quartile);
     g_autofree char *high = metric_format(entry->each->metric.unit, pool->value.high_quartile);
     if (pool->value.count > 1)

@@ -1,8 +1,8 @@
 /* Figures of made-up result files, in which every right answer is known. */
 #include "plots/draw/gnuplot.h"
 #include "plots/draw/scale.h"
-#include "plots/tests/made_up.h"
 #include "plots/draw/text.h"
+#include "plots/tests/made_up.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

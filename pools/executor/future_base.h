@@ -4,8 +4,8 @@
 #define POOLS_EXECUTOR_FUTURE_BASE_H
 
 #include "pools/executor/failure.h"
-#include "pools/future.h"
 #include "pools/executor/task.h"
+#include "pools/future.h"
 
 struct future_outcome {
     void *value;

@@ -22,7 +22,8 @@ struct foreign_tasks {
     struct key_distribution work, sleep;
     double steps_per_ns;
     uint64_t seed;
-    int depth; /* Each task is the root of a tree this deep, numbered as in workloads/kinds/fanout.c. */
+    int depth; /* Each task is the root of a tree this deep, numbered as in
+                  workloads/kinds/fanout.c. */
 };
 
 struct foreign_series {

@@ -3,9 +3,9 @@
 #ifndef POOLS_QUEUES_QUEUE_H
 #define POOLS_QUEUES_QUEUE_H
 
+#include "pools/executor/task.h"
 #include "pools/sync/bell.h"
 #include "pools/sync/lock.h"
-#include "pools/executor/task.h"
 
 typedef void (*queue_sink_fn)(void *context, pool_task_fn task, void *arg);
 typedef bool (*queue_filter_fn)(void *context, struct pool_task task);

@@ -7,8 +7,8 @@
 #ifndef POOLS_QUEUES_SPARES_H
 #define POOLS_QUEUES_SPARES_H
 
-#include "pools/sync/platform.h"
 #include "pools/executor/task.h"
+#include "pools/sync/platform.h"
 
 enum {
     SPARE_BATCH = 64,

@@ -1,8 +1,8 @@
 #include "results/explain/causes.h"
 
 #include "results/base/json_fields.h"
-#include "results/stats/meanings.h"
 #include "results/base/units.h"
+#include "results/stats/meanings.h"
 
 #include <string.h>
 
@@ -53,7 +53,7 @@ struct inquiry {
 
 static double median(const struct inquiry *inquiry, int side, const char *metric)
 {
-    struct quartiles summary = result_pool_quartiles(inquiry->pools[side]->series, metric);
+    struct quartiles summary = result_pool_quartiles(inquiry->pools[side]->result, metric);
     return summary.count ? summary.median : NAN;
 }
 
@@ -149,7 +149,7 @@ static void add_resources(const struct inquiry *inquiry, GPtrArray *texts)
         busy[side] = cpu[side] / median(inquiry, side, "real_time");
         memory[side] = median(inquiry, side, "peak_rss_bytes");
         const struct compared_pool *pool = inquiry->pools[side];
-        meanings[side] = meanings_former(pool->set, pool->series, "cpu_time_per_task_ns");
+        meanings[side] = meanings_former(pool->set, pool->result, "cpu_time_per_task_ns");
     }
     bool same_meaning = meanings[0] == meanings[1];
     if (same_meaning && larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
@@ -167,10 +167,10 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-static const char *operation_of(const struct result_pool *series, const char *workload)
+static const char *operation_of(const struct result_pool *result, const char *workload)
 {
-    if (field_text(series->explanation, "operation"))
-        return field_text(series->explanation, "operation");
+    if (field_text(result->explanation, "operation"))
+        return field_text(result->explanation, "operation");
     if (strcmp(workload, "saturate") == 0)
         return "rejection";
     return strcmp(workload, "lifecycle") == 0 ? "operation" : "task";
@@ -179,16 +179,16 @@ static const char *operation_of(const struct result_pool *series, const char *wo
 char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,
                       const char *workload)
 {
-    json_object *ours = field_of_type(pool->series->explanation, "per_operation", json_type_object);
+    json_object *ours = field_of_type(pool->result->explanation, "per_operation", json_type_object);
     json_object *theirs =
-        field_of_type(baseline->series->explanation, "per_operation", json_type_object);
+        field_of_type(baseline->result->explanation, "per_operation", json_type_object);
     bool differs = pool->verdict.kind == VERDICT_LOWER || pool->verdict.kind == VERDICT_HIGHER;
     if (!differs && !(ours && theirs))
         return g_strdup("");
 
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
     struct inquiry inquiry = {{pool, baseline},
-                              operation_of(pool->series, workload),
+                              operation_of(pool->result, workload),
                               0,
                               differs ? pool->verdict.kind == VERDICT_LOWER : -1,
                               causes};

@@ -1,7 +1,7 @@
 #include "results/explain/differences.h"
 
-#include "results/stats/derived.h"
 #include "results/base/json_fields.h"
+#include "results/stats/derived.h"
 
 #include <string.h>
 

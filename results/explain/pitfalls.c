@@ -21,12 +21,12 @@ static GArray *find_instances(const struct result_set *set, const struct symptom
     g_array_set_clear_func(instances, instance_clear);
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *each = set->cases->pdata[i];
-        for (guint j = 0; j < each->series->len; j++) {
-            const struct result_pool *series = each->series->pdata[j];
-            if (series->status)
+        for (guint j = 0; j < each->results->len; j++) {
+            const struct result_pool *result = each->results->pdata[j];
+            if (result->status)
                 continue;
-            struct instance instance = {series->pool, each->name,
-                                        symptom->look(series, each->workload)};
+            struct instance instance = {result->label, each->name,
+                                        symptom->look(result, each->workload)};
             if (instance.sighting.figures)
                 g_array_append_val(instances, instance);
         }

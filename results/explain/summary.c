@@ -37,8 +37,8 @@ static enum outcome outcome_of(struct finding finding)
                                             [VERDICT_LOWER] = LOWER,
                                             [VERDICT_HIGHER] = HIGHER};
     const struct verdict *verdict = &finding.pool->verdict;
-    if (result_pool_failed(finding.pool->series))
-        return finding.pool->series->expected ? EXPECTED : FAILED;
+    if (result_pool_failed(finding.pool->result))
+        return finding.pool->result->expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
     if (finding.pool->withheld)

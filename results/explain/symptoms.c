@@ -1,8 +1,8 @@
 /* A figure that a row lacks is NAN, so each test is written to fail on NAN. */
 #include "results/explain/symptoms.h"
 
-#include "results/stats/overload.h"
 #include "results/base/units.h"
+#include "results/stats/overload.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,23 +11,23 @@
 static const double NOTABLE_SHARE = 0.01;
 static const struct sighting absent = {0, NULL};
 
-static double median(const void *series, const char *key)
+static double median(const void *result, const char *key)
 {
-    struct quartiles summary = result_pool_quartiles(series, key);
+    struct quartiles summary = result_pool_quartiles(result, key);
     return summary.count ? summary.median : NAN;
 }
 
 /* Over all the rounds, as the table's note is. */
-static double share_of_tasks(const struct result_pool *series, const char *key)
+static double share_of_tasks(const struct result_pool *result, const char *key)
 {
-    return result_pool_total(series, key) / result_pool_total(series, "tasks_submitted");
+    return result_pool_total(result, key) / result_pool_total(result, "tasks_submitted");
 }
 
 /* A process can hold other threads besides the pool's. */
-static double peak_threads(const struct result_pool *series)
+static double peak_threads(const struct result_pool *result)
 {
-    double peak = median(series, "threads_peak");
-    return peak > series->setup.max ? series->setup.max : peak;
+    double peak = median(result, "threads_peak");
+    return peak > result->setup.max ? result->setup.max : peak;
 }
 
 static const char *plural(double count)
@@ -37,48 +37,48 @@ static const char *plural(double count)
 
 /* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
  * wait for a wake-up, which more threads would not shorten. */
-static double queueing(const struct result_pool *series, const char *workload)
+static double queueing(const struct result_pool *result, const char *workload)
 {
-    double wait = median(series, "wait_mean_ns"), ideal = median(series, "ideal_wait_mean_ns");
-    if (strcmp(workload, "pingpong") == 0 && !(series->setup.producers > peak_threads(series)))
+    double wait = median(result, "wait_mean_ns"), ideal = median(result, "ideal_wait_mean_ns");
+    if (strcmp(workload, "pingpong") == 0 && !(result->setup.producers > peak_threads(result)))
         return 0;
     if (ideal < wait / 4)
         return 0;
-    return fmin(wait, ideal) / median(series, "service_mean_ns");
+    return fmin(wait, ideal) / median(result, "service_mean_ns");
 }
 
-static struct sighting max_unreached(const struct result_pool *series, const char *workload)
+static struct sighting max_unreached(const struct result_pool *result, const char *workload)
 {
-    const struct setup *setup = &series->setup;
-    double peak = peak_threads(series);
+    const struct setup *setup = &result->setup;
+    double peak = peak_threads(result);
     if (!(setup->unbounded && !setup->threads_first && setup->max > fmax(setup->core, 1) &&
           peak < setup->max))
         return absent;
     g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
                                               plural(peak), setup->core, setup->max);
     /* flood times no task, but its backlog is queued whenever the threads are what limits it. */
-    double busy = setup->task_ns / (median(series, "real_time") * peak);
+    double busy = setup->task_ns / (median(result, "real_time") * peak);
     if (setup->backlog > peak && busy >= 0.5)
         return (struct sighting){
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
-    double waited = queueing(series, workload);
+    double waited = queueing(result, workload);
     if (!(waited >= 0.5))
         return absent;
-    g_autofree char *wait = units_duration(median(series, "wait_mean_ns"));
-    g_autofree char *service = units_duration(median(series, "service_mean_ns"));
+    g_autofree char *wait = units_duration(median(result, "wait_mean_ns"));
+    g_autofree char *service = units_duration(median(result, "service_mean_ns"));
     return (struct sighting){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
                                                      stayed, service, wait)};
 }
 
-static struct sighting overloaded(const struct result_pool *series, const char *workload)
+static struct sighting overloaded(const struct result_pool *result, const char *workload)
 {
     (void)workload;
-    double peak = peak_threads(series);
-    struct overload load = overload_judge(&series->setup, peak, median, series);
+    double peak = peak_threads(result);
+    struct overload load = overload_judge(&result->setup, peak, median, result);
     if (!load.backlog_grew)
         return absent;
-    g_autofree char *middle = units_duration(median(series, "wait_p50_ns"));
-    g_autofree char *tail = units_duration(median(series, "wait_p99_ns"));
+    g_autofree char *middle = units_duration(median(result, "wait_p50_ns"));
+    g_autofree char *tail = units_duration(median(result, "wait_p99_ns"));
     g_autofree char *cause =
         load.utilisation >= 1
             ? g_strdup_printf(
@@ -92,12 +92,12 @@ static struct sighting overloaded(const struct result_pool *series, const char *
                                           cause, middle, tail)};
 }
 
-static struct sighting churn(const struct result_pool *series, const char *workload)
+static struct sighting churn(const struct result_pool *result, const char *workload)
 {
     const double least_turnover = 3, least_restarts = 8;
-    const struct setup *setup = &series->setup;
-    double created = median(series, "threads_created"), peak = median(series, "threads_peak");
-    double tasks = median(series, "tasks_submitted");
+    const struct setup *setup = &result->setup;
+    double created = median(result, "threads_created"), peak = median(result, "threads_peak");
+    double tasks = median(result, "tasks_submitted");
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
     if (!(retires && strcmp(workload, "lifecycle") != 0 && created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
@@ -114,17 +114,17 @@ static struct sighting churn(const struct result_pool *series, const char *workl
                         has_gap ? gap : "")};
 }
 
-static struct sighting stalled_submitter(const struct result_pool *series, const char *workload)
+static struct sighting stalled_submitter(const struct result_pool *result, const char *workload)
 {
     (void)workload;
     const double least_share_of_latency = 0.1;
-    double share = share_of_tasks(series, "tasks_caller_ran");
-    double lag_ns = median(series, "submit_lag_mean_ns");
-    double tail_ns = median(series, "submit_lag_p99_ns");
-    double part = lag_ns / median(series, "latency_mean_ns");
+    double share = share_of_tasks(result, "tasks_caller_ran");
+    double lag_ns = median(result, "submit_lag_mean_ns");
+    double tail_ns = median(result, "submit_lag_p99_ns");
+    double part = lag_ns / median(result, "latency_mean_ns");
     /* If the tasks that it ran are too short to account for its lateness, something else did. */
-    double most_busy_ns = median(series, "tasks_caller_ran") * median(series, "service_max_ns");
-    if (!(series->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
+    double most_busy_ns = median(result, "tasks_caller_ran") * median(result, "service_max_ns");
+    if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
           most_busy_ns >= tail_ns))
         return absent;
     g_autofree char *lag = units_duration(lag_ns);
@@ -135,27 +135,27 @@ static struct sighting stalled_submitter(const struct result_pool *series, const
                               100 * share, lag, 100 * part, tail)};
 }
 
-static struct sighting lone_caller(const struct result_pool *series, const char *workload)
+static struct sighting lone_caller(const struct result_pool *result, const char *workload)
 {
-    const struct setup *setup = &series->setup;
+    const struct setup *setup = &result->setup;
     double callers = strcmp(workload, "pingpong") == 0 ? setup->producers : setup->clients;
-    double rejected = result_pool_total(series, "tasks_rejected");
+    double rejected = result_pool_total(result, "tasks_rejected");
     if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
         return absent;
     return (struct sighting){
-        share_of_tasks(series, "tasks_rejected"),
+        share_of_tasks(result, "tasks_rejected"),
         g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
                         "outstanding",
-                        rejected, result_pool_total(series, "tasks_submitted"), setup->max,
+                        rejected, result_pool_total(result, "tasks_submitted"), setup->max,
                         callers)};
 }
 
-static struct sighting flattered(const struct result_pool *series, const char *workload)
+static struct sighting flattered(const struct result_pool *result, const char *workload)
 {
-    double share = share_of_tasks(series, "tasks_rejected");
-    double tail_ns = median(series, "latency_p99_ns");
+    double share = share_of_tasks(result, "tasks_rejected");
+    double tail_ns = median(result, "latency_p99_ns");
     /* That remark has the cause of the same rejections. */
-    g_autofree char *explained = lone_caller(series, workload).figures;
+    g_autofree char *explained = lone_caller(result, workload).figures;
     if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
         return absent;
     g_autofree char *tail = units_duration(tail_ns);
@@ -165,11 +165,11 @@ static struct sighting flattered(const struct result_pool *series, const char *w
                         fmin(100 * share, 99.9), tail)};
 }
 
-static struct sighting many_threads(const struct result_pool *series, const char *workload)
+static struct sighting many_threads(const struct result_pool *result, const char *workload)
 {
     const double least_threads = 200, least_growth = 4;
-    const struct setup *setup = &series->setup;
-    double peak = peak_threads(series);
+    const struct setup *setup = &result->setup;
+    double peak = peak_threads(result);
     /* These two fill the pool on purpose. */
     if (strcmp(workload, "lifecycle") == 0 || strcmp(workload, "saturate") == 0 ||
         !(peak >= least_threads && peak >= least_growth * setup->core))

@@ -13,7 +13,7 @@ struct symptom {
     const char *headline;
     const char *cure;
     /* The series has rows, and did not fail. The caller frees the figures with g_free. */
-    struct sighting (*look)(const struct result_pool *series, const char *workload);
+    struct sighting (*look)(const struct result_pool *result, const char *workload);
 };
 
 /* Ends with a NULL headline. */

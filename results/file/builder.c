@@ -1,9 +1,9 @@
 #include "results/file/builder.h"
 
 #include "results/base/error.h"
-#include "results/file/gbench_import.h"
 #include "results/base/json_fields.h"
 #include "results/base/units.h"
+#include "results/file/gbench_import.h"
 
 #include <string.h>
 
@@ -19,7 +19,7 @@ void result_builder_start(struct result_builder *builder, const char *path, bool
     builder->set->path = g_strdup(path);
     builder->set->cases = g_ptr_array_new();
     builder->cases = g_hash_table_new(g_str_hash, g_str_equal);
-    builder->series = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->result = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->histograms =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     builder->explanations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, put_json);
@@ -101,37 +101,37 @@ static struct result_case *find_case(struct result_builder *builder, const char 
     found = g_new0(struct result_case, 1);
     found->name = g_strdup(name);
     found->workload = g_strndup(name, strcspn(name, "/"));
-    found->series = g_ptr_array_new();
+    found->results = g_ptr_array_new();
     g_hash_table_insert(builder->cases, found->name, found);
     g_ptr_array_add(builder->set->cases, found);
     return found;
 }
 
 /* The length keeps case "a/b" with pool "c" apart from case "a" with pool "b/c". */
-static char *series_key(const char *case_name, const char *pool)
+static char *result_key(const char *case_name, const char *pool)
 {
     return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
 }
 
-struct result_pool *result_builder_series(struct result_builder *builder, const char *case_name,
-                                            const char *pool)
+struct result_pool *result_builder_result(struct result_builder *builder, const char *case_name,
+                                          const char *pool)
 {
-    g_autofree char *key = series_key(case_name, pool);
-    struct result_pool *series = g_hash_table_lookup(builder->series, key);
-    if (series)
-        return series;
-    series = g_new0(struct result_pool, 1);
-    series->name = builder->set->foreign ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
-    series->pool = g_strdup(pool);
-    series->store = g_new0(struct series_store, 1);
-    series->store->cells = g_array_new(FALSE, FALSE, sizeof(struct series_cell));
-    series->store->rounds = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(builder->series, g_steal_pointer(&key), series);
-    g_ptr_array_add(find_case(builder, case_name)->series, series);
-    return series;
+    g_autofree char *key = result_key(case_name, pool);
+    struct result_pool *result = g_hash_table_lookup(builder->result, key);
+    if (result)
+        return result;
+    result = g_new0(struct result_pool, 1);
+    result->name = builder->set->foreign ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
+    result->label = g_strdup(pool);
+    result->store = g_new0(struct result_store, 1);
+    result->store->cells = g_array_new(FALSE, FALSE, sizeof(struct result_cell));
+    result->store->rounds = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(builder->result, g_steal_pointer(&key), result);
+    g_ptr_array_add(find_case(builder, case_name)->results, result);
+    return result;
 }
 
-void result_builder_store(struct result_pool *series, json_object *row, int round,
+void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit)
 {
     json_object_iter field;
@@ -141,11 +141,11 @@ void result_builder_store(struct result_pool *series, json_object *row, int roun
         if (strcmp(field.key, "real_time") == 0 || strcmp(field.key, "cpu_time") == 0)
             value *= ns_per_unit;
         if (isfinite(value)) {
-            struct series_cell cell = {g_quark_from_string(field.key), round, value};
-            g_array_append_val(series->store->cells, cell);
+            struct result_cell cell = {g_quark_from_string(field.key), round, value};
+            g_array_append_val(result->store->cells, cell);
         }
     }
-    series->rounds++;
+    result->rounds++;
 }
 
 /* The first row tells whose file it is, since the context may come last. */
@@ -165,20 +165,20 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
     if (!result_row_check(row, error))
         return false;
     struct result_case *owner = find_case(builder, field_text(row, "case"));
-    struct result_pool *series =
-        result_builder_series(builder, owner->name, field_text(row, "pool"));
+    struct result_pool *result =
+        result_builder_result(builder, owner->name, field_text(row, "pool"));
     int round = (int)field_number(row, "repetition_index");
-    if (!g_hash_table_add(series->store->rounds, GINT_TO_POINTER(round)))
-        return input_error(error, "round %d of '%.200s' appears twice", round, series->name);
+    if (!g_hash_table_add(result->store->rounds, GINT_TO_POINTER(round)))
+        return input_error(error, "round %d of '%.200s' appears twice", round, result->name);
     if (!owner->headline)
         owner->headline = g_strdup(field_text(row, "headline"));
-    if (series->rounds == 0) {
-        series->sample = builder->keeps_samples ? json_object_get(row) : NULL;
-        series->setup = setup_of_row(row);
-        series->reference =
+    if (result->rounds == 0) {
+        result->sample = builder->keeps_samples ? json_object_get(row) : NULL;
+        result->setup = setup_of_row(row);
+        result->reference =
             json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
     }
-    result_builder_store(series, row, round, 1);
+    result_builder_store(result, row, round, 1);
     return true;
 }
 
@@ -197,13 +197,13 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
 {
     if (!result_failure_check(failure, error))
         return false;
-    struct result_pool *series =
-        result_builder_series(builder, field_text(failure, "case"), field_text(failure, "pool"));
-    if (!series->status) {
+    struct result_pool *result =
+        result_builder_result(builder, field_text(failure, "case"), field_text(failure, "pool"));
+    if (!result->status) {
         const char *reason = field_text(failure, "reason");
-        series->status = g_strdup(field_text(failure, "status"));
-        series->reason = g_strdup(reason ? reason : "no reason was recorded");
-        series->expected =
+        result->status = g_strdup(field_text(failure, "status"));
+        result->reason = g_strdup(reason ? reason : "no reason was recorded");
+        result->expected =
             json_object_get_boolean(field_of_type(failure, "expected", json_type_boolean));
     }
     return true;
@@ -275,11 +275,11 @@ static void rank_planned_case(struct result_builder *builder, json_object *entry
         const char *pool = json_object_get_string(json_object_array_get_idx(pools, i));
         if (!pool)
             continue;
-        g_autofree char *key = series_key(name, pool);
-        struct result_pool *series = g_hash_table_lookup(builder->series, key);
-        rank_next(ranks, series);
-        if (series && specs && !series->spec)
-            series->spec = g_strdup(json_object_get_string(json_object_array_get_idx(specs, i)));
+        g_autofree char *key = result_key(name, pool);
+        struct result_pool *result = g_hash_table_lookup(builder->result, key);
+        rank_next(ranks, result);
+        if (result && specs && !result->spec)
+            result->spec = g_strdup(json_object_get_string(json_object_array_get_idx(specs, i)));
         if (!planned->baseline)
             planned->baseline = g_strdup(pool);
     }
@@ -287,18 +287,18 @@ static void rank_planned_case(struct result_builder *builder, json_object *entry
 
 static void finish_case(struct result_builder *builder, struct result_case *each, GHashTable *ranks)
 {
-    g_ptr_array_sort_with_data(each->series, by_rank, ranks);
+    g_ptr_array_sort_with_data(each->results, by_rank, ranks);
     if (!each->headline)
         each->headline = g_strdup("real_time");
-    for (guint i = 0; i < each->series->len; i++) {
-        struct result_pool *series = each->series->pdata[i];
-        GHashTable *histograms = g_hash_table_lookup(builder->histograms, series->name);
+    for (guint i = 0; i < each->results->len; i++) {
+        struct result_pool *result = each->results->pdata[i];
+        GHashTable *histograms = g_hash_table_lookup(builder->histograms, result->name);
         if (histograms)
-            series->store->histograms = g_hash_table_ref(histograms);
-        series->explanation =
-            json_object_get(g_hash_table_lookup(builder->explanations, series->name));
+            result->store->histograms = g_hash_table_ref(histograms);
+        result->explanation =
+            json_object_get(g_hash_table_lookup(builder->explanations, result->name));
         if (!each->baseline && !builder->set->foreign)
-            each->baseline = g_strdup(series->pool);
+            each->baseline = g_strdup(result->label);
     }
 }
 
@@ -314,7 +314,7 @@ struct result_set *result_builder_finish(struct result_builder *builder)
     for (guint i = 0; i < set->cases->len; i++)
         finish_case(builder, set->cases->pdata[i], ranks);
     g_hash_table_unref(builder->cases);
-    g_hash_table_unref(builder->series);
+    g_hash_table_unref(builder->result);
     g_hash_table_unref(builder->histograms);
     g_hash_table_unref(builder->explanations);
     return set;

@@ -8,8 +8,8 @@
 struct result_builder {
     struct result_set *set;
     GHashTable *cases;        /* By name. */
-    GHashTable *series;       /* By case and pool. */
-    GHashTable *histograms;   /* By the name of the series, which may not have been seen yet. */
+    GHashTable *result;       /* By case and pool. */
+    GHashTable *histograms;   /* By the name of the result, which may not have been seen yet. */
     GHashTable *explanations; /* Likewise. */
     bool keeps_samples;
 };
@@ -28,10 +28,10 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 struct result_set *result_builder_finish(struct result_builder *builder);
 
 /* For the reader of other programs' rows. */
-struct result_pool *result_builder_series(struct result_builder *builder, const char *case_name,
-                                            const char *pool);
+struct result_pool *result_builder_result(struct result_builder *builder, const char *case_name,
+                                          const char *pool);
 /* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
-void result_builder_store(struct result_pool *series, json_object *row, int round,
+void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit);
 
 /* If this line of a journal has the machine's conditions so far, puts them into the context. */
@@ -42,14 +42,14 @@ bool result_row_check(json_object *row, GError **error);
 bool result_failure_check(json_object *failure, GError **error);
 
 /* The rows of a series, in a fraction of the memory of their JSON trees. */
-struct series_store {
+struct result_store {
     int family;             /* Of a foreign benchmark. */
-    GArray *cells;          /* Of struct series_cell: every finite number of every row. */
+    GArray *cells;          /* Of struct result_cell: every finite number of every row. */
     GHashTable *rounds;     /* The set of rounds seen. */
     GHashTable *histograms; /* NULL, or from a metric to a GPtrArray of base64 strings. */
 };
 
-struct series_cell {
+struct result_cell {
     GQuark metric;
     int round;
     double value;

@@ -32,35 +32,35 @@ static double ns_per_unit(json_object *row)
     return NAN;
 }
 
-static void set_status(struct result_pool *series, const char *status, const char *reason)
+static void set_status(struct result_pool *result, const char *status, const char *reason)
 {
-    g_free(series->status);
-    g_free(series->reason);
-    series->status = g_strdup(status);
-    series->reason = status ? g_strdup(reason ? reason : "no reason was recorded") : NULL;
+    g_free(result->status);
+    g_free(result->reason);
+    result->status = g_strdup(status);
+    result->reason = status ? g_strdup(reason ? reason : "no reason was recorded") : NULL;
 }
 
-static void set_name(struct result_pool *series, const char *name)
+static void set_name(struct result_pool *result, const char *name)
 {
-    g_free(series->name);
-    g_free(series->pool);
-    series->name = g_strdup(name);
-    series->pool = g_strdup(name);
+    g_free(result->name);
+    g_free(result->label);
+    result->name = g_strdup(name);
+    result->label = g_strdup(name);
 }
 
 /* Repetitions stand before a median, and a median before a mean, in whatever order they come. */
-static void add_sample(struct result_pool *series, json_object *row, const char *aggregate)
+static void add_sample(struct result_pool *result, json_object *row, const char *aggregate)
 {
-    if (aggregate && series->rounds && g_strcmp0(series->aggregate, "mean") != 0)
+    if (aggregate && result->rounds && g_strcmp0(result->aggregate, "mean") != 0)
         return;
-    if (series->aggregate) {
-        g_array_set_size(series->store->cells, 0);
-        series->rounds = 0;
+    if (result->aggregate) {
+        g_array_set_size(result->store->cells, 0);
+        result->rounds = 0;
     }
-    series->aggregate = aggregate;
-    if (g_strcmp0(series->status, RESULT_NO_TIMING) == 0)
-        set_status(series, NULL, NULL);
-    result_builder_store(series, row, (int)series->rounds, ns_per_unit(row));
+    result->aggregate = aggregate;
+    if (g_strcmp0(result->status, RESULT_NO_TIMING) == 0)
+        set_status(result, NULL, NULL);
+    result_builder_store(result, row, (int)result->rounds, ns_per_unit(row));
 }
 
 static bool is_set(json_object *row, const char *key)
@@ -76,18 +76,17 @@ static char *benchmark_name(const char *name, const char *aggregate)
 }
 
 /* Two benchmarks may share a name. The later then gets its family's number added to *name. */
-static struct result_pool *series_of(struct result_builder *builder, char **name,
-                                       json_object *row)
+static struct result_pool *result_of(struct result_builder *builder, char **name, json_object *row)
 {
-    struct result_pool *series = result_builder_series(builder, ONLY_CASE, *name);
+    struct result_pool *result = result_builder_result(builder, ONLY_CASE, *name);
     int family = json_object_get_int(field_of_type(row, "family_index", json_type_int));
-    if (series->rounds == 0 && !series->status)
-        series->store->family = family;
-    if (series->store->family == family)
-        return series;
+    if (result->rounds == 0 && !result->status)
+        result->store->family = family;
+    if (result->store->family == family)
+        return result;
     g_autofree char *shared = *name;
     *name = g_strdup_printf("%s#%d", shared, family);
-    return result_builder_series(builder, ONLY_CASE, *name);
+    return result_builder_result(builder, ONLY_CASE, *name);
 }
 
 bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error)
@@ -100,33 +99,33 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
     const char *aggregate = aggregate_of(row);
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
-    struct result_pool *series = series_of(builder, &benchmark, row);
+    struct result_pool *result = result_of(builder, &benchmark, row);
     /* One repetition has no aggregates, so this only looks like one. */
-    if (aggregate && !field_text(row, "run_type") && series->rounds == 1 && !series->aggregate) {
+    if (aggregate && !field_text(row, "run_type") && result->rounds == 1 && !result->aggregate) {
         aggregate = NULL;
         g_free(benchmark);
         benchmark = g_strdup(name);
-        series = series_of(builder, &benchmark, row);
+        result = result_of(builder, &benchmark, row);
     }
     if (is_set(row, "error_occurred")) {
-        set_status(series, "error", field_text(row, "error_message"));
+        set_status(result, "error", field_text(row, "error_message"));
     } else if (is_set(row, "skipped")) {
-        set_status(series, "skipped", field_text(row, "skip_message"));
+        set_status(result, "skipped", field_text(row, "skip_message"));
     } else if (fit) {
-        set_status(series, RESULT_NO_TIMING, "it is a complexity fit");
+        set_status(result, RESULT_NO_TIMING, "it is a complexity fit");
     } else if (!aggregate) {
-        add_sample(series, row, NULL);
+        add_sample(result, row, NULL);
     } else if (strcmp(aggregate, "median") == 0) {
-        add_sample(series, row, "median");
+        add_sample(result, row, "median");
     } else if (strcmp(aggregate, "mean") == 0) {
-        add_sample(series, row, "mean");
-    } else if (series->rounds == 0 && !series->status) {
+        add_sample(result, row, "mean");
+    } else if (result->rounds == 0 && !result->status) {
         g_autofree char *reason = g_strconcat("the file has only its ", aggregate, NULL);
-        set_status(series, RESULT_NO_TIMING, reason);
-        set_name(series, name);
+        set_status(result, RESULT_NO_TIMING, reason);
+        set_name(result, name);
     }
     /* A series goes by its row's whole name only while that row is all it has. */
-    if (series->rounds && strcmp(series->name, benchmark) != 0)
-        set_name(series, benchmark);
+    if (result->rounds && strcmp(result->name, benchmark) != 0)
+        set_name(result, benchmark);
     return true;
 }

@@ -2,8 +2,8 @@
  * levels above the rows, because the tree of a whole large file would take over a gigabyte. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
-#include "results/file/builder.h"
 #include "results/base/text.h"
+#include "results/file/builder.h"
 
 #include <errno.h>
 #include <stdio.h>

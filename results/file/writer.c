@@ -1,9 +1,9 @@
 #include "results/file/writer.h"
 
 #include "results/base/error.h"
-#include "results/file/journal.h"
 #include "results/base/json_fields.h"
 #include "results/file/builder.h"
+#include "results/file/journal.h"
 
 #include <string.h>
 #include <unistd.h>

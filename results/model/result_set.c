@@ -1,33 +1,33 @@
 #include "results/model/result_set.h"
 
 #include "results/base/json_fields.h"
-#include "results/model/metrics.h"
-#include "results/file/builder.h"
-#include "results/stats/statistics.h"
 #include "results/base/text.h"
+#include "results/file/builder.h"
+#include "results/model/metrics.h"
+#include "results/stats/statistics.h"
 
-static void series_free(struct result_pool *series)
+static void result_free(struct result_pool *result)
 {
-    g_array_unref(series->store->cells);
-    g_hash_table_unref(series->store->rounds);
-    if (series->store->histograms)
-        g_hash_table_unref(series->store->histograms);
-    g_free(series->store);
-    json_object_put(series->sample);
-    json_object_put(series->explanation);
-    g_free(series->name);
-    g_free(series->pool);
-    g_free(series->spec);
-    g_free(series->status);
-    g_free(series->reason);
-    g_free(series);
+    g_array_unref(result->store->cells);
+    g_hash_table_unref(result->store->rounds);
+    if (result->store->histograms)
+        g_hash_table_unref(result->store->histograms);
+    g_free(result->store);
+    json_object_put(result->sample);
+    json_object_put(result->explanation);
+    g_free(result->name);
+    g_free(result->label);
+    g_free(result->spec);
+    g_free(result->status);
+    g_free(result->reason);
+    g_free(result);
 }
 
 static void case_free(struct result_case *each)
 {
-    for (guint i = 0; i < each->series->len; i++)
-        series_free(each->series->pdata[i]);
-    g_ptr_array_unref(each->series);
+    for (guint i = 0; i < each->results->len; i++)
+        result_free(each->results->pdata[i]);
+    g_ptr_array_unref(each->results);
     g_free(each->name);
     g_free(each->workload);
     g_free(each->headline);
@@ -56,15 +56,15 @@ bool result_set_complete(const struct result_set *set)
     return !complete || json_object_get_boolean(complete);
 }
 
-bool result_pool_failed(const struct result_pool *series)
+bool result_pool_failed(const struct result_pool *result)
 {
     static const char *const harmless[] = {"unsupported", "skipped", RESULT_NO_TIMING, NULL};
-    return series->status && !g_strv_contains(harmless, series->status);
+    return result->status && !g_strv_contains(harmless, result->status);
 }
 
-struct histogram *result_pool_histogram(const struct result_pool *series, const char *metric)
+struct histogram *result_pool_histogram(const struct result_pool *result, const char *metric)
 {
-    GHashTable *histograms = series->store->histograms;
+    GHashTable *histograms = result->store->histograms;
     const GPtrArray *encoded = histograms ? g_hash_table_lookup(histograms, metric) : NULL;
     if (!encoded)
         return NULL;
@@ -72,19 +72,19 @@ struct histogram *result_pool_histogram(const struct result_pool *series, const 
     g_autoptr(GError) error = NULL;
     struct histogram *histogram = histogram_decode_all(encoded, &error);
     if (!histogram) {
-        g_autofree char *name = text_for_terminal(series->name);
+        g_autofree char *name = text_for_terminal(result->name);
         g_printerr("poolbench: warning: leaving out the %s of %s: %s\n", metric, name,
                    error->message);
     }
     return histogram;
 }
 
-GStrv result_pool_classes(const struct result_pool *series)
+GStrv result_pool_classes(const struct result_pool *result)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     bool any = false;
-    const struct series_cell *cells = (struct series_cell *)series->store->cells->data;
-    for (guint i = 0; i < series->store->cells->len && cells[i].round == cells[0].round; i++) {
+    const struct result_cell *cells = (struct result_cell *)result->store->cells->data;
+    for (guint i = 0; i < result->store->cells->len && cells[i].round == cells[0].round; i++) {
         const char *key = g_quark_to_string(cells[i].metric);
         g_autofree char *name = g_str_has_suffix(key, "_tasks") ? metric_class_name(key) : NULL;
         if (name)
@@ -100,13 +100,13 @@ static int by_round(const void *left, const void *right)
     return (a->round > b->round) - (a->round < b->round);
 }
 
-GArray *result_pool_values(const struct result_pool *series, const char *metric)
+GArray *result_pool_values(const struct result_pool *result, const char *metric)
 {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(struct round_value));
     GQuark wanted = g_quark_try_string(metric);
-    const GArray *cells = series->store->cells;
+    const GArray *cells = result->store->cells;
     for (guint i = 0; i < cells->len; i++) {
-        const struct series_cell *cell = &g_array_index(cells, struct series_cell, i);
+        const struct result_cell *cell = &g_array_index(cells, struct result_cell, i);
         if (cell->metric == wanted)
             g_array_append_vals(values, &(struct round_value){cell->round, cell->value}, 1);
     }
@@ -114,15 +114,15 @@ GArray *result_pool_values(const struct result_pool *series, const char *metric)
     return values;
 }
 
-struct quartiles result_pool_quartiles(const struct result_pool *series, const char *metric)
+struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric)
 {
-    g_autoptr(GArray) values = result_pool_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(result, metric);
     return statistics_quartiles(values);
 }
 
-double result_pool_total(const struct result_pool *series, const char *metric)
+double result_pool_total(const struct result_pool *result, const char *metric)
 {
-    g_autoptr(GArray) values = result_pool_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(result, metric);
     double sum = 0;
     for (guint i = 0; i < values->len; i++)
         sum += g_array_index(values, struct round_value, i).value;

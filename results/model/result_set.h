@@ -11,8 +11,8 @@
 
 /* One pool on one case. */
 struct result_pool {
-    char *name;               /* CASE/LABEL */
-    char *pool;               /* The label. */
+    char *name; /* CASE/LABEL */
+    char *label;
     char *spec;               /* From the plan, or NULL. */
     bool reference;           /* It has no size, and stands beside a sweep over workers. */
     size_t rounds;            /* The number of rows. */
@@ -23,15 +23,15 @@ struct result_pool {
     char *reason;
     bool expected;              /* Its suite declared that failure. */
     struct setup setup;         /* From its first row, whether or not the sample is kept. */
-    struct series_store *store; /* Read it through the functions below. */
+    struct result_store *store; /* Read it through the functions below. */
 };
 
 struct result_case {
     char *name;
     char *workload;
     char *headline;
-    GPtrArray *series; /* Of struct result_pool, in the order in which the pools were given. */
-    char *baseline;    /* The first pool's label. An interrupted run may have no series for it. */
+    GPtrArray *results; /* Of struct result_pool, in the order in which the pools were given. */
+    char *baseline;     /* The first pool's label. An interrupted run may have no result for it. */
     /* From the plan. 0, or NULL, where the file has none. */
     int pools, rounds, max_rounds;
     char *pin, *time;
@@ -63,14 +63,14 @@ void result_set_free(struct result_set *set);
 bool result_set_complete(const struct result_set *set);
 
 /* Whether its status is a fault, and not only that there is nothing to measure. */
-bool result_pool_failed(const struct result_pool *series);
+bool result_pool_failed(const struct result_pool *result);
 
 /* The rounds merged, for a name such as "wait" or "ideal_latency"; NULL if none. The caller frees
  * it. */
-struct histogram *result_pool_histogram(const struct result_pool *series, const char *metric);
+struct histogram *result_pool_histogram(const struct result_pool *result, const char *metric);
 
 /* The names of its mix's classes; NULL if it has none. Free them with g_strfreev. */
-GStrv result_pool_classes(const struct result_pool *series);
+GStrv result_pool_classes(const struct result_pool *result);
 
 /* One metric over the rounds of a series. */
 struct quartiles {
@@ -79,9 +79,9 @@ struct quartiles {
     double low_quartile, high_quartile;
 };
 
-struct quartiles result_pool_quartiles(const struct result_pool *series, const char *metric);
+struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
 /* The sum over the rounds; 0 if no row has the metric. */
-double result_pool_total(const struct result_pool *series, const char *metric);
+double result_pool_total(const struct result_pool *result, const char *metric);
 
 struct round_value {
     int round;
@@ -89,6 +89,6 @@ struct round_value {
 };
 
 /* A struct round_value for each row that has the metric, by rising round. The caller unrefs it. */
-GArray *result_pool_values(const struct result_pool *series, const char *metric);
+GArray *result_pool_values(const struct result_pool *result, const char *metric);
 
 #endif

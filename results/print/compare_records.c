@@ -1,10 +1,10 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
-#include "results/print/compare.h"
-#include "results/explain/differences.h"
-#include "results/explain/summary.h"
-#include "results/stats/gate.h"
-#include "results/explain/pitfalls.h"
 #include "results/base/text.h"
+#include "results/explain/differences.h"
+#include "results/explain/pitfalls.h"
+#include "results/explain/summary.h"
+#include "results/print/compare.h"
+#include "results/stats/gate.h"
 
 #include <math.h>
 
@@ -40,7 +40,7 @@ static double ideal_median(const struct compared_case *each, const struct compar
     if (!pool->value.count || each->metric.unit != METRIC_NS)
         return NAN;
     g_autofree char *key = g_strconcat("ideal_", each->metric.name, NULL);
-    struct quartiles ideal = result_pool_quartiles(pool->series, key);
+    struct quartiles ideal = result_pool_quartiles(pool->result, key);
     return ideal.count ? ideal.median : NAN;
 }
 
@@ -48,7 +48,7 @@ static struct record make_record(const struct compared_case *each, const struct 
 {
     const struct quartiles *value = &pool->value;
     const struct verdict *verdict = &pool->verdict;
-    const struct result_pool *series = pool->series;
+    const struct result_pool *result = pool->result;
     bool judged = each->baseline && !pool->baseline;
     return (struct record){{
         TEXT("case", each->name),
@@ -63,20 +63,20 @@ static struct record make_record(const struct compared_case *each, const struct 
         TEXT("verdict", judged ? verdict_word(verdict->kind, each->metric.goal) : NULL),
         NUMBER("more_rounds", verdict->more_rounds),
         NUMBER("pairs", (double)verdict->pairs),
-        NUMBER("rounds", (double)(value->count ? value->count : series->rounds)),
+        NUMBER("rounds", (double)(value->count ? value->count : result->rounds)),
         NUMBER("median", value->count ? value->median : NAN),
         NUMBER("low_quartile", value->count > 1 ? value->low_quartile : NAN),
         NUMBER("high_quartile", value->count > 1 ? value->high_quartile : NAN),
         NUMBER("rejected_share", pool->rejected_share),
         SWITCH("two_humps", pool->humps.low > 0),
         SWITCH("few_samples", pool->few_samples),
-        SWITCH("reference", series->reference),
-        TEXT("status", series->status ? series->status : "ok"),
-        TEXT("reason", pool->withheld ? pool->unequal : series->reason),
+        SWITCH("reference", result->reference),
+        TEXT("status", result->status ? result->status : "ok"),
+        TEXT("reason", pool->withheld ? pool->unequal : result->reason),
         TEXT("note", pool->note),
         TEXT("causes", pool->causes),
         NUMBER("ideal_median", ideal_median(each, pool)),
-        SWITCH("expected", series->expected),
+        SWITCH("expected", result->expected),
     }};
 }
 
@@ -146,7 +146,7 @@ static void print_json_runs(const struct comparison *comparison, FILE *out)
     fputs(",\n  \"unmatched\": [", out);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.series->name, out);
+        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.result->name, out);
         fprintf(out, ", \"file\": \"%s\"}", row.file);
     }
     fputs("\n  ]", out);
@@ -192,7 +192,7 @@ void compare_print_csv(const struct comparison *comparison, FILE *out)
     struct compared_case blank = {0};
     struct result_pool missing = {.status = "unmatched"};
     struct compared_pool nobody = {
-        .series = &missing, .verdict = verdict_none, .rejected_share = NAN};
+        .result = &missing, .verdict = verdict_none, .rejected_share = NAN};
     struct record keys = make_record(&blank, &nobody);
     const struct gate *gate = comparison->gate;
     const char *ending = !gate ? "\n" : gate->passed ? ",passed\n" : ",failed\n";
@@ -204,7 +204,7 @@ void compare_print_csv(const struct comparison *comparison, FILE *out)
             print_csv_record(&comparison->cases[i], &comparison->cases[i].pools[j], ending, out);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        blank.name = row.series->name;
+        blank.name = row.result->name;
         nobody.label = row.file;
         print_csv_record(&blank, &nobody, ending, out);
     }

@@ -1,13 +1,13 @@
 /* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
-#include "results/print/compare.h"
-#include "results/explain/differences.h"
-#include "results/explain/summary.h"
-#include "results/stats/gate.h"
 #include "results/base/json_fields.h"
+#include "results/base/units.h"
+#include "results/explain/differences.h"
+#include "results/explain/pitfalls.h"
+#include "results/explain/summary.h"
+#include "results/print/compare.h"
 #include "results/print/latency_tables.h"
 #include "results/print/page.h"
-#include "results/explain/pitfalls.h"
-#include "results/base/units.h"
+#include "results/stats/gate.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ static char *format_quartiles(const struct compared_pool *pool, enum metric_unit
 
 static size_t rounds_of(const struct compared_pool *pool)
 {
-    return pool->value.count ? pool->value.count : pool->series->rounds;
+    return pool->value.count ? pool->value.count : pool->result->rounds;
 }
 
 static char *format_verdict(const struct verdict *verdict, enum metric_goal goal)
@@ -125,7 +125,7 @@ static void add_two_runs(struct page *page, const struct comparison *comparison)
     page_add_gap(page);
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        page_add_line(page, "Only in the %s file: %s", row.file, row.series->name);
+        page_add_line(page, "Only in the %s file: %s", row.file, row.result->name);
     }
 }
 
@@ -173,12 +173,12 @@ static void add_legend(struct page *page, const struct comparison *comparison)
             seen.ratio |= !isnan(pool->verdict.ratio);
             seen.inconclusive |= !isnan(pool->verdict.more_rounds);
             seen.withheld |= pool->withheld;
-            seen.reference |= pool->series->reference;
+            seen.reference |= pool->result->reference;
             seen.rejected |= pool->rejected_share > 0;
             seen.humps |= pool->humps.low > 0;
             seen.causes |= *pool->causes != '\0';
             if (!seen.no_hardware)
-                seen.no_hardware = field_text(pool->series->explanation, "hardware_unavailable");
+                seen.no_hardware = field_text(pool->result->explanation, "hardware_unavailable");
         }
     }
     if (seen.ratio)

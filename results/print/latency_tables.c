@@ -1,16 +1,16 @@
 #include "results/print/latency_tables.h"
 
-#include "results/stats/derived.h"
 #include "results/base/units.h"
+#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>
 
 /* NAN if it was not measured, or if the pool failed. */
-static double median_of(const struct result_pool *series, const char *metric)
+static double median_of(const struct result_pool *result, const char *metric)
 {
-    struct quartiles summary = result_pool_quartiles(series, metric);
-    return summary.count && !series->status ? summary.median : NAN;
+    struct quartiles summary = result_pool_quartiles(result, metric);
+    return summary.count && !result->status ? summary.median : NAN;
 }
 
 /* A histogram counts a wait of 0 as 1 ns. */
@@ -22,21 +22,21 @@ static char *format_duration(double ns)
 static bool has_ideal_queue(const struct compared_case *each)
 {
     for (size_t i = 0; i < each->pool_count; i++)
-        if (!isnan(median_of(each->pools[i].series, "ideal_workers")))
+        if (!isnan(median_of(each->pools[i].result, "ideal_workers")))
             return true;
     return false;
 }
 
 static char *ideal_note(const struct compared_pool *pool, double excess_ns)
 {
-    if (isnan(median_of(pool->series, "ideal_workers")))
+    if (isnan(median_of(pool->result, "ideal_workers")))
         return g_strdup("too many tasks for the ideal queue; lower --time");
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     if (pool->rejected_share > 0)
         g_strv_builder_add(notes, "both leave out the rejected tasks");
-    if (median_of(pool->series, "tasks_caller_ran") > 0)
+    if (median_of(pool->result, "tasks_caller_ran") > 0)
         g_strv_builder_add(notes, "callers ran tasks that the ideal queue gives to its workers");
-    double lag_ns = median_of(pool->series, "submit_lag_mean_ns");
+    double lag_ns = median_of(pool->result, "submit_lag_mean_ns");
     g_autofree char *lag = format_duration(lag_ns);
     g_autofree char *late = g_strdup_printf("the submitter was %s late", lag);
     if (excess_ns > 1 && lag_ns > excess_ns / 4)
@@ -58,16 +58,16 @@ static void add_ideal_table(struct page *page, const struct compared_case *each)
                                     "excess", "", NULL});
     for (size_t i = 0; i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
-        if (isnan(median_of(pool->series, "wait_mean_ns")))
+        if (isnan(median_of(pool->result, "wait_mean_ns")))
             continue;
-        struct quartiles excess = derived_excess_wait(pool->series);
-        double workers = median_of(pool->series, "ideal_workers");
+        struct quartiles excess = derived_excess_wait(pool->result);
+        double workers = median_of(pool->result, "ideal_workers");
         const char *columns[] = {metric, ideal, "wait_mean_ns", "ideal_wait_mean_ns"};
         GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
         cells[0] = g_strdup(pool->label);
         cells[1] = isnan(workers) ? g_strdup("-") : g_strdup_printf("%.0f", workers);
         for (size_t j = 0; j < G_N_ELEMENTS(columns); j++)
-            cells[2 + j] = format_duration(median_of(pool->series, columns[j]));
+            cells[2 + j] = format_duration(median_of(pool->result, columns[j]));
         cells[PAGE_WORD] = format_duration(excess.count ? excess.median : NAN);
         cells[PAGE_NOTE] = ideal_note(pool, excess.median);
         page_add_row(page, cells, "");
@@ -78,7 +78,7 @@ static void add_class_row(struct page *page, const struct compared_pool *pool, c
 {
     static const char *const columns[] = {"mean", "p50", "p99", "max"};
     g_autofree char *count_key = g_strconcat("class_", name, "_tasks", NULL);
-    double tasks = median_of(pool->series, count_key);
+    double tasks = median_of(pool->result, count_key);
     if (isnan(tasks))
         return;
     GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
@@ -86,7 +86,7 @@ static void add_class_row(struct page *page, const struct compared_pool *pool, c
     cells[1] = g_strdup_printf("%.0f", tasks);
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         g_autofree char *key = g_strconcat("class_", name, "_latency_", columns[i], "_ns", NULL);
-        cells[2 + i] = format_duration(median_of(pool->series, key));
+        cells[2 + i] = format_duration(median_of(pool->result, key));
     }
     cells[PAGE_WORD] = g_strdup(name);
     cells[PAGE_NOTE] =
@@ -98,8 +98,8 @@ static void add_class_table(struct page *page, const struct compared_case *each)
 {
     g_auto(GStrv) names = NULL;
     for (size_t i = 0; i < each->pool_count && !names; i++)
-        if (!each->pools[i].series->status)
-            names = result_pool_classes(each->pools[i].series);
+        if (!each->pools[i].result->status)
+            names = result_pool_classes(each->pools[i].result);
     if (!names)
         return;
     page_add_table(

@@ -24,10 +24,10 @@ char *wording_interval(const struct compared_pool *pool)
 
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (result_pool_failed(pool->series))
-        return pool->series->expected ? "failed as expected" : "FAILED";
-    if (pool->series->status)
-        return pool->series->status;
+    if (result_pool_failed(pool->result))
+        return pool->result->expected ? "failed as expected" : "FAILED";
+    if (pool->result->status)
+        return pool->result->status;
     if (pool->baseline)
         return "baseline";
     if (isnan(pool->verdict.ratio))
@@ -52,7 +52,7 @@ char *wording_metric(struct metric metric)
 
 const char *wording_class(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (result_pool_failed(pool->series))
+    if (result_pool_failed(pool->result))
         return "failed";
     if (isnan(pool->verdict.ratio))
         return "plain";

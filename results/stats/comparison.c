@@ -1,22 +1,22 @@
 #include "results/stats/comparison.h"
 
+#include "results/base/json_fields.h"
+#include "results/base/units.h"
 #include "results/explain/causes.h"
+#include "results/explain/caveats.h"
 #include "results/explain/differences.h"
 #include "results/stats/fairness.h"
-#include "results/base/json_fields.h"
 #include "results/stats/meanings.h"
-#include "results/explain/caveats.h"
-#include "results/base/units.h"
 
 #include <string.h>
 
-static GArray *usable_values(const struct result_pool *series, const char *metric)
+static GArray *usable_values(const struct result_pool *result, const char *metric)
 {
-    if (!series || series->status)
+    if (!result || result->status)
         return g_array_new(FALSE, FALSE, sizeof(struct round_value));
-    g_autoptr(GArray) values = result_pool_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(result, metric);
     const char *divisor = metric_divisor(metric);
-    g_autoptr(GArray) amounts = divisor ? result_pool_values(series, divisor) : NULL;
+    g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
     bool divides = amounts && amounts->len && statistics_quartiles(amounts).low_quartile > 0;
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
 }
@@ -28,7 +28,7 @@ static char *find_mismatch(const struct compared_pool *pool, const struct compar
         return g_strconcat(
             "the files differ in format: ",
             baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
-    const char *file = pool->series->setup.trace_file;
+    const char *file = pool->result->setup.trace_file;
     if (file && differences_has_other_trace(baseline->set, pool->set, file))
         return g_strdup_printf("the runs replayed different tasks from %s", file);
     return NULL;
@@ -62,14 +62,14 @@ static void judge_pools(struct compared_case *each, const char *workload,
     const struct compared_pool *baseline = NULL;
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
-        pool->former_meaning = meanings_former(pool->set, pool->series, each->metric.name);
+        pool->former_meaning = meanings_former(pool->set, pool->result, each->metric.name);
         baseline = pool->baseline ? pool : baseline;
     }
-    g_autoptr(GArray) under = usable_values(baseline ? baseline->series : NULL, each->metric.name);
+    g_autoptr(GArray) under = usable_values(baseline ? baseline->result : NULL, each->metric.name);
     const char *no_ratio = caveats_why_no_ratio(baseline, under->len);
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
-        g_autoptr(GArray) values = usable_values(pool->series, each->metric.name);
+        g_autoptr(GArray) values = usable_values(pool->result, each->metric.name);
         pool->value = statistics_quartiles(values);
         pool->humps = statistics_humps(values);
         if (pool->baseline)
@@ -92,19 +92,19 @@ static struct compared_case compare_case(const struct result_set *set,
                                          const struct result_case *source, const char *label,
                                          const char *metric)
 {
-    size_t count = source->series->len;
+    size_t count = source->results->len;
     struct compared_case each = {source->name,  label, metric_describe(metric),
                                  !set->foreign, count, g_new0(struct compared_pool, count)};
     /* A pool that failed, or has yet to run, keeps its share of the risk. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
                                     source->max_rounds};
     for (size_t i = 0; i < count; i++) {
-        const struct result_pool *series = source->series->pdata[i];
-        each.pools[i] = (struct compared_pool){.series = series,
+        const struct result_pool *result = source->results->pdata[i];
+        each.pools[i] = (struct compared_pool){.result = result,
                                                .set = set,
-                                               .label = series->pool,
-                                               .baseline = g_strcmp0(series->pool, label) == 0};
-        design.candidates -= series->status && !result_pool_failed(series);
+                                               .label = result->label,
+                                               .baseline = g_strcmp0(result->label, label) == 0};
+        design.candidates -= result->status && !result_pool_failed(result);
     }
     judge_pools(&each, source->workload, design);
     return each;
@@ -182,7 +182,7 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 struct located {
     const struct result_set *set;
     const struct result_case *owner;
-    const struct result_pool *series;
+    const struct result_pool *result;
 };
 
 static GArray *locate_all(const struct result_set *set)
@@ -190,8 +190,8 @@ static GArray *locate_all(const struct result_set *set)
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located));
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *owner = set->cases->pdata[i];
-        for (guint j = 0; j < owner->series->len; j++)
-            g_array_append_vals(all, &(struct located){set, owner, owner->series->pdata[j]}, 1);
+        for (guint j = 0; j < owner->results->len; j++)
+            g_array_append_vals(all, &(struct located){set, owner, owner->results->pdata[j]}, 1);
     }
     return all;
 }
@@ -206,27 +206,27 @@ static void note_change(struct compared_pool *pool, const char *what, const char
 /* These are not in a row's name. */
 static void note_changed_setting(struct compared_pool *pool, struct located old, struct located now)
 {
-    struct quartiles before = result_pool_quartiles(old.series, "workers");
-    struct quartiles after = result_pool_quartiles(now.series, "workers");
+    struct quartiles before = result_pool_quartiles(old.result, "workers");
+    struct quartiles after = result_pool_quartiles(now.result, "workers");
     if (before.count && after.count && before.median != after.median)
         caveats_add(pool, "workers changed from %g to %g", before.median, after.median);
     note_change(pool, "pin", old.owner->pin, now.owner->pin);
-    note_change(pool, "the spec", old.series->spec, now.series->spec);
+    note_change(pool, "the spec", old.result->spec, now.result->spec);
     note_change(pool, "the time", old.owner->time, now.owner->time);
 }
 
 static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
 {
-    const char *headline = (now.series->rounds ? now : old).owner->headline;
-    struct compared_case each = {now.series->name,
+    const char *headline = (now.result->rounds ? now : old).owner->headline;
+    struct compared_case each = {now.result->name,
                                  "old",
                                  metric_describe(metric ? metric : headline),
                                  false,
                                  2,
                                  g_new(struct compared_pool, 2)};
     each.pools[0] = (struct compared_pool){
-        .series = old.series, .set = old.set, .label = "old", .baseline = true};
-    each.pools[1] = (struct compared_pool){.series = now.series, .set = now.set, .label = "new"};
+        .result = old.result, .set = old.set, .label = "old", .baseline = true};
+    each.pools[1] = (struct compared_pool){.result = now.result, .set = now.set, .label = "new"};
     judge_pools(&each, now.owner->workload, (struct verdict_design){.candidates = 1});
     note_changed_setting(&each.pools[1], old, now);
     return each;
@@ -234,7 +234,7 @@ static struct compared_case compare_rows(struct located old, struct located now,
 
 static void add_unmatched(struct comparison *comparison, struct located row, const char *file)
 {
-    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.series, file}, 1);
+    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.result, file}, 1);
 }
 
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
@@ -253,20 +253,20 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < old_rows->len; i++) {
         struct located *row = &g_array_index(old_rows, struct located, i);
-        g_hash_table_insert(waiting, row->series->name, row);
+        g_hash_table_insert(waiting, row->result->name, row);
     }
     for (guint i = 0; i < new_rows->len; i++) {
         struct located row = g_array_index(new_rows, struct located, i);
-        struct located *match = g_hash_table_lookup(waiting, row.series->name);
-        if (match && match->series) {
+        struct located *match = g_hash_table_lookup(waiting, row.result->name);
+        if (match && match->result) {
             comparison->cases[comparison->case_count++] = compare_rows(*match, row, metric);
-            match->series = NULL;
+            match->result = NULL;
         } else {
             add_unmatched(comparison, row, "new");
         }
     }
     for (guint i = 0; i < old_rows->len; i++)
-        if (g_array_index(old_rows, struct located, i).series)
+        if (g_array_index(old_rows, struct located, i).result)
             add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
     return comparison;
 }

@@ -8,7 +8,7 @@
 #include "results/stats/verdict.h"
 
 struct compared_pool {
-    const struct result_pool *series;
+    const struct result_pool *result;
     const struct result_set *set;
     const char *label;
     bool baseline;
@@ -39,7 +39,7 @@ struct compared_case {
 
 /* A row that only one of two files has. */
 struct unmatched_row {
-    const struct result_pool *series;
+    const struct result_pool *result;
     const char *file; /* "old" or "new". */
 };
 

@@ -31,20 +31,20 @@ const char *derived_text(json_object *object, const char *pointer)
 }
 
 /* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
-static struct quartiles divide_by_time(double numerator, const struct result_pool *series)
+static struct quartiles divide_by_time(double numerator, const struct result_pool *result)
 {
-    struct quartiles time = result_pool_quartiles(series, "real_time");
+    struct quartiles time = result_pool_quartiles(result, "real_time");
     if (time.count == 0 || time.low_quartile <= 0 || !isfinite(numerator))
         return (struct quartiles){0};
     return (struct quartiles){.count = time.count,
-                            .median = numerator / time.median,
-                            .low_quartile = numerator / time.high_quartile,
-                            .high_quartile = numerator / time.low_quartile};
+                              .median = numerator / time.median,
+                              .low_quartile = numerator / time.high_quartile,
+                              .high_quartile = numerator / time.low_quartile};
 }
 
-struct quartiles derived_rate(const struct result_pool *series)
+struct quartiles derived_rate(const struct result_pool *result)
 {
-    return divide_by_time(1e9, series);
+    return divide_by_time(1e9, result);
 }
 
 /* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. A worker that
@@ -65,9 +65,9 @@ static double count_pinned_cpus(json_object *row)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
-double derived_task_cpus(const struct result_set *set, const struct result_pool *series)
+double derived_task_cpus(const struct result_set *set, const struct result_pool *result)
 {
-    json_object *row = series->sample;
+    json_object *row = result->sample;
     double allowed = derived_number(set->context, "/poolbench/machine/cpus");
     double threads = derived_number(row, "/workers");
     if (!(allowed >= 1 && threads >= 1))
@@ -85,37 +85,37 @@ double derived_task_cpus(const struct result_set *set, const struct result_pool 
     double producers = fmax(1, derived_number(row, "/params/producers"));
     if (strcmp(design, "inline") == 0)
         cpus = fmax(cpus, producers);
-    else if (result_pool_quartiles(series, "tasks_caller_ran").high_quartile > 0)
+    else if (result_pool_quartiles(result, "tasks_caller_ran").high_quartile > 0)
         cpus += producers;
     return fmin(cpus, allowed);
 }
 
-struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *series)
+struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *result)
 {
-    double cpus = derived_task_cpus(set, series);
+    double cpus = derived_task_cpus(set, result);
     if (cpus == 0)
         return (struct quartiles){0};
-    return divide_by_time(100 * derived_number(series->sample, "/params/work") / cpus, series);
+    return divide_by_time(100 * derived_number(result->sample, "/params/work") / cpus, result);
 }
 
-struct quartiles derived_threads_per_burst(const struct result_pool *series)
+struct quartiles derived_threads_per_burst(const struct result_pool *result)
 {
     /* Every round of a series runs the same number of operations. */
-    double bursts = derived_number(series->sample, "/iterations") /
-                    derived_number(series->sample, "/params/size");
+    double bursts = derived_number(result->sample, "/iterations") /
+                    derived_number(result->sample, "/params/size");
     if (!isfinite(bursts) || bursts <= 0)
         return (struct quartiles){0};
-    struct quartiles threads = result_pool_quartiles(series, "threads_created");
+    struct quartiles threads = result_pool_quartiles(result, "threads_created");
     threads.median /= bursts;
     threads.low_quartile /= bursts;
     threads.high_quartile /= bursts;
     return threads;
 }
 
-struct quartiles derived_excess_wait(const struct result_pool *series)
+struct quartiles derived_excess_wait(const struct result_pool *result)
 {
-    g_autoptr(GArray) waits = result_pool_values(series, "wait_mean_ns");
-    g_autoptr(GArray) excess = result_pool_values(series, "ideal_wait_mean_ns");
+    g_autoptr(GArray) waits = result_pool_values(result, "wait_mean_ns");
+    g_autoptr(GArray) excess = result_pool_values(result, "ideal_wait_mean_ns");
     if (excess->len != waits->len)
         return (struct quartiles){0};
     for (guint i = 0; i < excess->len; i++) {

@@ -9,18 +9,18 @@ double derived_number(json_object *object, const char *pointer);
 const char *derived_text(json_object *object, const char *pointer);
 
 /* Operations per second. */
-struct quartiles derived_rate(const struct result_pool *series);
+struct quartiles derived_rate(const struct result_pool *result);
 
 /* The CPUs that a pool had for its tasks: those of the case's workers, and any others that this
  * pool could reach. 0 if the file does not say. */
-double derived_task_cpus(const struct result_set *set, const struct result_pool *series);
+double derived_task_cpus(const struct result_set *set, const struct result_pool *result);
 /* The percentage of those CPUs' time that went into the tasks' own computation. */
-struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *series);
+struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *result);
 
-struct quartiles derived_threads_per_burst(const struct result_pool *series);
+struct quartiles derived_threads_per_burst(const struct result_pool *result);
 
 /* The mean wait less the ideal queue's, round by round. */
-struct quartiles derived_excess_wait(const struct result_pool *series);
+struct quartiles derived_excess_wait(const struct result_pool *result);
 
 /* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
 bool derived_percentile_is_backed(double samples, double percentile);

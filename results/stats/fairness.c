@@ -19,8 +19,8 @@ static double quotient(const struct compared_pool *pool, const char *count, cons
 {
     if (!pool)
         return 0;
-    double total = result_pool_total(pool->series, per);
-    return total > 0 ? result_pool_total(pool->series, count) / total : 0;
+    double total = result_pool_total(pool->result, per);
+    return total > 0 ? result_pool_total(pool->result, count) / total : 0;
 }
 
 static char *less_work(const struct compared_pool *pool, const struct compared_pool *rival,
@@ -46,7 +46,7 @@ static char *extra_cpu(const struct compared_pool *pool, const struct compared_p
 {
     double ours = quotient(pool, "tasks_caller_ran", "tasks_submitted");
     double theirs = quotient(rival, "tasks_caller_ran", "tasks_submitted");
-    if (pool->series->setup.asks_caller_to_run || ours - theirs <= material)
+    if (pool->result->setup.asks_caller_to_run || ours - theirs <= material)
         return NULL;
     if (!rival)
         return g_strdup_printf("the submitter ran %.3g%% of the tasks for %s", 100 * ours,

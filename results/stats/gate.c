@@ -29,7 +29,7 @@ static void judge_run(struct judging *judging, const struct result_set *set)
              set->unrun_cases, set->first_unrun_case);
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *each = set->cases->pdata[i];
-        int absent = each->pools - (int)each->series->len;
+        int absent = each->pools - (int)each->results->len;
         if (absent > 0)
             fail(judging, "%s: %d of the %d pools of %s have no trials", set->path, absent,
                  each->pools, each->name);
@@ -37,22 +37,22 @@ static void judge_run(struct judging *judging, const struct result_set *set)
 }
 
 /* It has no figures, and that is no news. */
-static bool is_excused(const struct result_pool *series)
+static bool is_excused(const struct result_pool *result)
 {
-    return series->status && (series->expected || !result_pool_failed(series));
+    return result->status && (result->expected || !result_pool_failed(result));
 }
 
 /* Whether there was never anything to compare, so that nothing can have been lost. */
 static bool is_moot(const struct judging *judging, const struct compared_pool *pool)
 {
     const struct compared_pool *baseline = pool->against;
-    if (g_strcmp0(pool->series->status, RESULT_NO_TIMING) == 0 && !judging->comparison->old)
+    if (g_strcmp0(pool->result->status, RESULT_NO_TIMING) == 0 && !judging->comparison->old)
         return true;
     if (!baseline || pool->value.count || baseline->value.count)
         return false;
-    if (!pool->series->status && !baseline->series->status)
+    if (!pool->result->status && !baseline->result->status)
         return true; /* The metric is another workload's. */
-    return judging->comparison->old && is_excused(pool->series) && is_excused(baseline->series);
+    return judging->comparison->old && is_excused(pool->result) && is_excused(baseline->result);
 }
 
 static void judge_candidate(struct judging *judging, const struct compared_case *each,
@@ -89,7 +89,7 @@ static void judge_case(struct judging *judging, const struct compared_case *each
 {
     for (size_t i = 0; each->baseline && i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
-        if (pool->baseline && pool->series->status && !is_excused(pool->series))
+        if (pool->baseline && pool->result->status && !is_excused(pool->result))
             fail(judging, "%s: the baseline %s %s", each->name, pool->label, pool->note);
         else if (!pool->baseline && !is_moot(judging, pool))
             judge_candidate(judging, each, pool);
@@ -99,14 +99,14 @@ static void judge_case(struct judging *judging, const struct compared_case *each
 /* A new row has nothing to regress from, so only its failure counts. */
 static void judge_unmatched(struct judging *judging, struct unmatched_row row)
 {
-    if (is_excused(row.series))
+    if (is_excused(row.result))
         return;
     if (strcmp(row.file, "old") == 0)
         fail(judging, "%s is only in the old file; measure it again, or replace that file",
-             row.series->name);
-    else if (row.series->status)
-        fail(judging, "%s FAILED (%s): %s", row.series->name, row.series->status,
-             row.series->reason);
+             row.result->name);
+    else if (row.result->status)
+        fail(judging, "%s FAILED (%s): %s", row.result->name, row.result->status,
+             row.result->reason);
 }
 
 static const char *why_nothing(const struct comparison *comparison)

@@ -27,12 +27,12 @@ static const struct {
     {1, is_sped_up, "in format 1, a trace's speed also divides its durations"},
 };
 
-const char *meanings_former(const struct result_set *set, const struct result_pool *series,
+const char *meanings_former(const struct result_set *set, const struct result_pool *result,
                             const char *metric)
 {
     double format = derived_number(set->context, "/poolbench/format");
     for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
-        if (format <= former[i].last_format && former[i].applies(&series->setup, metric))
+        if (format <= former[i].last_format && former[i].applies(&result->setup, metric))
             return former[i].meaning;
     return NULL;
 }

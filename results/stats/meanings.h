@@ -6,7 +6,7 @@
 
 /* A clause that says what this figure of a series of `set` means, or NULL if it means what it does
  * today. Two figures mean the same only if their pointers are equal. */
-const char *meanings_former(const struct result_set *set, const struct result_pool *series,
+const char *meanings_former(const struct result_set *set, const struct result_pool *result,
                             const char *metric);
 
 #endif

@@ -110,7 +110,7 @@ static int misses_that_deny(int count, struct confirmation confirmation)
 }
 
 enum evidence sequential_test_confirm(const struct target *target, struct trials fresh,
-                               struct confirmation confirmation)
+                                      struct confirmation confirmation)
 {
     enum evidence settled = judge_latest(target, fresh);
     if (settled != EVIDENCE_WANTS_MORE)
@@ -126,7 +126,7 @@ enum evidence sequential_test_confirm(const struct target *target, struct trials
 }
 
 double sequential_test_bound(const struct target *target, int clause, struct trials fresh,
-                      struct confirmation confirmation)
+                             struct confirmation confirmation)
 {
     int rank = misses_that_deny(fresh.count, confirmation);
     return ranked(fresh, clause_offset(clause),

@@ -39,10 +39,10 @@ struct confirmation {
 int sequential_test_most_trials(struct confirmation confirmation);
 /* Call it after each trial. None of them may have helped to choose the configuration. */
 enum evidence sequential_test_confirm(const struct target *target, struct trials fresh,
-                               struct confirmation confirmation);
+                                      struct confirmation confirmation);
 /* How bad the median of a clause's metric may be, at that confidence. NAN for too few trials. */
 double sequential_test_bound(const struct target *target, int clause, struct trials fresh,
-                      struct confirmation confirmation);
+                             struct confirmation confirmation);
 
 int sequential_test_count_met(const struct target *target, struct trials trials);
 /* The medians, but for an absolute clause a value that breaks it, if any trial had one. */

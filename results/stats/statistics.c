@@ -32,9 +32,9 @@ struct quartiles statistics_quartiles(const GArray *values)
         return (struct quartiles){0};
     g_autofree double *sorted = statistics_sorted(values);
     return (struct quartiles){.count = count,
-                            .median = quantile(sorted, count, 0.5),
-                            .low_quartile = quantile(sorted, count, 0.25),
-                            .high_quartile = quantile(sorted, count, 0.75)};
+                              .median = quantile(sorted, count, 0.5),
+                              .low_quartile = quantile(sorted, count, 0.25),
+                              .high_quartile = quantile(sorted, count, 0.75)};
 }
 
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline)

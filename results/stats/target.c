@@ -1,8 +1,8 @@
 #include "results/stats/target.h"
 
-#include "results/stats/derived.h"
 #include "results/base/json_fields.h"
 #include "results/model/metrics.h"
+#include "results/stats/derived.h"
 #include "results/stats/overload.h"
 
 #include <string.h>

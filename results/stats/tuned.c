@@ -9,10 +9,10 @@ json_object *tuned_record(const struct result_set *set)
                          json_type_object);
 }
 
-const struct result_pool *tuned_series(const struct result_set *set, const char *name)
+const struct result_pool *tuned_result(const struct result_set *set, const char *name)
 {
     for (guint i = 0; i < set->cases->len; i++) {
-        const GPtrArray *all = ((const struct result_case *)set->cases->pdata[i])->series;
+        const GPtrArray *all = ((const struct result_case *)set->cases->pdata[i])->results;
         for (guint j = 0; j < all->len; j++)
             if (g_strcmp0(((const struct result_pool *)all->pdata[j])->name, name) == 0)
                 return all->pdata[j];
@@ -20,10 +20,10 @@ const struct result_pool *tuned_series(const struct result_set *set, const char 
     return NULL;
 }
 
-struct quartiles tuned_summary(json_object *candidate, const struct result_pool *series,
-                             const char *metric)
+struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result,
+                               const char *metric)
 {
-    g_autoptr(GArray) values = result_pool_values(series, metric);
+    g_autoptr(GArray) values = result_pool_values(result, metric);
     double first_fresh = field_number(candidate, "first_fresh_round");
     guint screening = 0;
     while (screening < values->len &&

@@ -1,6 +1,6 @@
 /* The writer and the reader, each through the other. */
-#include "results/model/result_set.h"
 #include "results/file/writer.h"
+#include "results/model/result_set.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -89,7 +89,7 @@ static void check_run(const char *path, bool complete)
     g_assert_no_error(error);
     g_assert_true(result_set_complete(set) == complete);
     const struct result_case *only = set->cases->pdata[0];
-    const struct result_pool *a = only->series->pdata[0], *b = only->series->pdata[1];
+    const struct result_pool *a = only->results->pdata[0], *b = only->results->pdata[1];
     g_assert_cmpstr(a->name, ==, "c/a");
     g_assert_cmpstr(b->status, ==, "hang");
     /* numpy.percentile([10, 20, 40, 80], [25, 50, 75]) */
@@ -137,8 +137,8 @@ static void test_journal_cut_anywhere(void)
         struct result_set *set = result_set_load("cut.journal", NULL);
         const struct result_case *only = set->cases->len ? set->cases->pdata[0] : NULL;
         size_t found = 0;
-        for (guint i = 0; only && i < only->series->len; i++)
-            found += ((struct result_pool *)only->series->pdata[i])->rounds;
+        for (guint i = 0; only && i < only->results->len; i++)
+            found += ((struct result_pool *)only->results->pdata[i])->rounds;
         g_assert_cmpuint(found, ==, rows);
         result_set_free(set);
     }

@@ -22,20 +22,20 @@ struct made_up {
 };
 
 /* Twelve rounds of each, which wobble by under 1%, and not in step. */
-static void write_run(const char *path, const char *context, const struct made_up *series,
+static void write_run(const char *path, const char *context, const struct made_up *result,
                       const char *tail)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "{'context':{'poolbench':{'format':1%s}},'benchmarks':[", context);
-    for (int i = 0; series[i].pool; i++)
+    for (int i = 0; result[i].pool; i++)
         for (int round = 0; round < 12; round++)
             g_string_append_printf(
                 text,
                 "%s{'name':'%s/%s','case':'%s','pool':'%s','repetition_index':%d,"
                 "'real_time':%g,'iterations':1000%s}",
-                i + round ? "," : "", series[i].case_name, series[i].pool, series[i].case_name,
-                series[i].pool, round, series[i].time * (1 + 0.001 * ((round * 5 + i * 3) % 7)),
-                series[i].extra ? series[i].extra : "");
+                i + round ? "," : "", result[i].case_name, result[i].pool, result[i].case_name,
+                result[i].pool, round, result[i].time * (1 + 0.001 * ((round * 5 + i * 3) % 7)),
+                result[i].extra ? result[i].extra : "");
     g_string_append_printf(text, "]%s}", tail);
     write_json(path, text->str);
 }

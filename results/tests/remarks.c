@@ -1,7 +1,7 @@
 /* Each remark on made-up rows, beside the nearest rows that must not get it. */
 #include "results/explain/pitfalls.h"
-#include "results/print/compare.h"
 #include "results/file/builder.h"
+#include "results/print/compare.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,11 @@ struct made_up {
     const char *case_name, *params, *pool_params, *figures, *pool;
 };
 
-static struct result_set *make_set(const struct made_up *series, size_t count)
+static struct result_set *make_set(const struct made_up *result, size_t count)
 {
     struct result_builder builder;
     result_builder_start(&builder, "made-up.json", false);
-    for (const struct made_up *one = series; one < series + count; one++) {
+    for (const struct made_up *one = result; one < result + count; one++) {
         const char *pool = one->pool ? one->pool : "p";
         for (int round = 0; round < 3; round++) {
             g_autofree char *text =
@@ -41,16 +41,16 @@ static struct result_set *make_set(const struct made_up *series, size_t count)
 }
 
 /* With a NULL pattern there must be no remark, and else exactly one. */
-static void check_all(const struct made_up *series, size_t count, const char *pattern)
+static void check_all(const struct made_up *result, size_t count, const char *pattern)
 {
-    struct result_set *set = make_set(series, count);
+    struct result_set *set = make_set(result, count);
     struct comparison *comparison = comparison_new(set, NULL, NULL);
     g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
     const char *last = remarks->len ? remarks->pdata[remarks->len - 1] : "";
     if (remarks->len != (pattern != NULL) ||
         (pattern && !g_regex_match_simple(pattern, last, 0, 0)))
-        g_error("%s%s%s wanted '%s', got %u: %s", series->params, series->pool_params,
-                series->figures, pattern ? pattern : "", remarks->len, last);
+        g_error("%s%s%s wanted '%s', got %u: %s", result->params, result->pool_params,
+                result->figures, pattern ? pattern : "", remarks->len, last);
     comparison_free(comparison);
     result_set_free(set);
 }

@@ -1,6 +1,6 @@
 /* Binary trees of tasks. Producers submit only the roots; every other task comes from a task. */
-#include "workloads/tasks/task.h"
 #include "workloads/runtime/backlog.h"
+#include "workloads/tasks/task.h"
 
 /* An id holds the tree's number below this bit, and above it the node's: 0 for the root, and
  * 2n + 1 and 2n + 2 for the children of n. */
@@ -62,9 +62,9 @@ static double run(struct job *job, int64_t tasks)
     int64_t size = tree_size(job->setting.params.depth);
     int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
     return backlog_run(job, (struct backlog_load){.task = node,
-                                                    .submissions = tasks / size,
-                                                    .tasks_each = size,
-                                                    .limit = MAX(trees * size, 4096)});
+                                                  .submissions = tasks / size,
+                                                  .tasks_each = size,
+                                                  .limit = MAX(trees * size, 4096)});
 }
 
 const struct workload workload_fanout = {

@@ -1,5 +1,5 @@
-#include "workloads/tasks/task.h"
 #include "workloads/runtime/backlog.h"
+#include "workloads/tasks/task.h"
 
 static const struct key keys[] = {
     {"backlog", KEY_COUNT, WORKLOAD_FIELD(backlog), "4096", 1, 1 << 24, NULL,
@@ -18,9 +18,9 @@ static struct workload_length length(const struct workload_setting *setting)
 static double run(struct job *job, int64_t tasks)
 {
     return backlog_run(job, (struct backlog_load){.task = task_untimed(),
-                                                    .submissions = tasks,
-                                                    .tasks_each = 1,
-                                                    .limit = job->setting.params.backlog});
+                                                  .submissions = tasks,
+                                                  .tasks_each = 1,
+                                                  .limit = job->setting.params.backlog});
 }
 
 const struct workload workload_flood = {

@@ -1,7 +1,7 @@
 #include "workloads/runtime/job.h"
 
-#include "workloads/tasks/task.h"
 #include "workloads/runtime/sampler.h"
+#include "workloads/tasks/task.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -277,8 +277,9 @@ static void submit_share(void *context, int producer, int64_t start)
 {
     (void)start;
     const struct batch *batch = context;
-    job_submit_series(batch->job, batch->task, batch->first_id + producer,
-                      producers_share(batch->count, batch->job->setting.params.producers, producer));
+    job_submit_series(
+        batch->job, batch->task, batch->first_id + producer,
+        producers_share(batch->count, batch->job->setting.params.producers, producer));
 }
 
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)

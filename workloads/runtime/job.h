@@ -5,9 +5,9 @@
 
 #include "pools/peers/foreign.h"
 #include "workloads/runtime/ledger.h"
-#include "workloads/tasks/random.h"
 #include "workloads/runtime/producers.h"
 #include "workloads/runtime/workload.h"
+#include "workloads/tasks/random.h"
 
 /* What the harness lends to a job. */
 struct job_host {

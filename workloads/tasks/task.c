@@ -1,7 +1,7 @@
 #include "workloads/tasks/task.h"
 
-#include "workloads/tasks/distribution.h"
 #include "workloads/runtime/ledger.h"
+#include "workloads/tasks/distribution.h"
 #include "workloads/tasks/random.h"
 
 /* Written before any task exists, and read-only afterwards. */

@@ -1,10 +1,10 @@
 /* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, and
  * only just created. */
-#include "harness/trial/threads.h"
 #include "harness/check/crowd.h"
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
+#include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>

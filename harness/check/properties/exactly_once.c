@@ -1,9 +1,9 @@
 /* A flood in bursts. Now and then a producer lets the pool run dry, so that the queue is tried both
  * deep and nearly empty. */
-#include "harness/trial/threads.h"
 #include "harness/check/batch.h"
 #include "harness/check/finding.h"
 #include "harness/check/property.h"
+#include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>

@@ -86,7 +86,7 @@ static struct outcome play(struct world world, uint64_t seed)
     struct outcome outcome = {.winner = -1, .closest = -1};
     if (search.winner)
         outcome.bound_ns = sequential_test_bound(&target, 0, contender_trials(search.winner),
-                                          search_confirmation(&search, search.winner));
+                                                 search_confirmation(&search, search.winner));
     for (int i = 0; i < world.count; i++) {
         struct contender *contender = &world.models[i].contender;
         outcome.winner = contender == search.winner ? i : outcome.winner;
@@ -219,7 +219,8 @@ static void test_every_attempt_can_confirm_and_ends(void)
         struct trials all = {readings, sequential_test_most_trials(confirmation)};
         g_assert_cmpint(sequential_test_confirm(&target, all, confirmation), ==, EVIDENCE_FOR);
         all.count = EVIDENCE_LEAST_FRESH - 1;
-        g_assert_cmpint(sequential_test_confirm(&target, all, confirmation), ==, EVIDENCE_WANTS_MORE);
+        g_assert_cmpint(sequential_test_confirm(&target, all, confirmation), ==,
+                        EVIDENCE_WANTS_MORE);
     }
 }
 

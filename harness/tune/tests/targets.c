@@ -1,8 +1,8 @@
 /* The text of a target, and how single rows stand against it. */
 #include "harness/tests/program.h"
 #include "harness/tune/target_text.h"
-#include "results/stats/sequential_test.h"
 #include "results/model/metrics.h"
+#include "results/stats/sequential_test.h"
 
 static struct target parse(const char *text)
 {

@@ -12,8 +12,8 @@ struct grid_key {
 
 struct grid_cell {
     struct quartiles value; /* Empty where there is none. */
-    double ratio;         /* NAN where there is none. */
-    char *text, *remark;  /* NULL for a case that did not run. */
+    double ratio;           /* NAN where there is none. */
+    char *text, *remark;    /* NULL for a case that did not run. */
 };
 
 /* Takes over the keys. The chart's x axis says what the shades show. */

@@ -2,8 +2,8 @@
 #ifndef PLOTS_DRAW_FORMS_ROWS_H
 #define PLOTS_DRAW_FORMS_ROWS_H
 
-#include "plots/draw/chart.h"
 #include "plots/data/source.h"
+#include "plots/draw/chart.h"
 
 enum rows_kind {
     ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */

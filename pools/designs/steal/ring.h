@@ -9,9 +9,9 @@
 #ifndef POOLS_DESIGNS_STEAL_RING_H
 #define POOLS_DESIGNS_STEAL_RING_H
 
-#include "pools/sync/platform.h"
 #include "pools/designs/steal/tuning.h"
 #include "pools/executor/task.h"
+#include "pools/sync/platform.h"
 
 /* Atomic because a taker that has fallen behind may read one while it is rewritten. In an array,
  * its CAS then fails, and relaxed is enough: the tail publishes a slot, and the head gives it back.

@@ -17,8 +17,8 @@
 #ifndef POOLS_DESIGNS_STEAL_STEAL_H
 #define POOLS_DESIGNS_STEAL_STEAL_H
 
-#include "pools/executor/executor_base.h"
 #include "pools/designs/steal/ring.h"
+#include "pools/executor/executor_base.h"
 
 #ifndef STEAL_NOTE
 #define STEAL_NOTE() ((void)0) /* The counting build counts steals here. */

@@ -1,13 +1,14 @@
 /* HdrHistogram's two text formats: the table of percentiles (.hgrm), and the log (.hlog). */
 #include "results/base/error.h"
+#include "results/base/text.h"
 #include "results/print/exports/buckets.h"
 #include "results/print/exports/export.h"
-#include "results/base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* What HdrHistogram calls the layout of results/model/histogram.c, and its usual density of rows. */
+/* What HdrHistogram calls the layout of results/model/histogram.c, and its usual density of rows.
+ */
 enum { BUCKETS = 32, SUB_BUCKETS = 2048, ROWS_PER_HALVING = 5 };
 
 static double next_percentile(double percentile)
@@ -67,18 +68,18 @@ struct layout {
 static bool write_histograms(const struct layout *layout, const struct export_request *request,
                              FILE *out, GError **error)
 {
-    g_autoptr(GPtrArray) held = export_histogram_metrics(request->series);
+    g_autoptr(GPtrArray) held = export_histogram_metrics(request->results);
     size_t count = 0;
-    for (guint i = 0; i < request->series->len; i++) {
-        const struct result_pool *series = request->series->pdata[i];
-        if (export_skips_failed(request, series))
+    for (guint i = 0; i < request->results->len; i++) {
+        const struct result_pool *result = request->results->pdata[i];
+        if (export_skips_failed(request, result))
             continue;
         for (char **metric = (char **)held->pdata; *metric; metric++) {
             if (request->metric && !g_str_equal(*metric, request->metric))
                 continue;
-            struct histogram *histogram = result_pool_histogram(series, *metric);
+            struct histogram *histogram = result_pool_histogram(result, *metric);
             if (histogram && histogram_count(histogram)) {
-                g_autofree char *name = g_strjoin("/", series->name, *metric, NULL);
+                g_autofree char *name = g_strjoin("/", result->name, *metric, NULL);
                 fputs(count++ ? layout->between : layout->opening, out);
                 layout->print(name, histogram, out);
             }

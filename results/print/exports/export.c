@@ -1,8 +1,8 @@
 #include "results/print/exports/export.h"
 
 #include "results/base/json_fields.h"
-#include "results/model/metrics.h"
 #include "results/file/builder.h"
+#include "results/model/metrics.h"
 
 #include <string.h>
 
@@ -22,14 +22,14 @@ static GPtrArray *finish_names(GPtrArray *names, GHashTable *set)
     return names;
 }
 
-GPtrArray *export_row_metrics(const GPtrArray *series)
+GPtrArray *export_row_metrics(const GPtrArray *result)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < series->len; i++) {
-        const GArray *cells = ((struct result_pool *)series->pdata[i])->store->cells;
+    for (guint i = 0; i < result->len; i++) {
+        const GArray *cells = ((struct result_pool *)result->pdata[i])->store->cells;
         for (guint j = 0; j < cells->len; j++)
             g_hash_table_add(held, (char *)g_quark_to_string(
-                                       g_array_index(cells, struct series_cell, j).metric));
+                                       g_array_index(cells, struct result_cell, j).metric));
     }
     GPtrArray *names = g_ptr_array_new();
     for (const struct metric *metric = metrics; metric->name; metric++)
@@ -38,11 +38,11 @@ GPtrArray *export_row_metrics(const GPtrArray *series)
     return finish_names(names, held);
 }
 
-GPtrArray *export_histogram_metrics(const GPtrArray *series)
+GPtrArray *export_histogram_metrics(const GPtrArray *result)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < series->len; i++) {
-        GHashTable *histograms = ((struct result_pool *)series->pdata[i])->store->histograms;
+    for (guint i = 0; i < result->len; i++) {
+        GHashTable *histograms = ((struct result_pool *)result->pdata[i])->store->histograms;
         g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
         for (const GList *name = names; name; name = name->next)
             g_hash_table_add(held, name->data);
@@ -50,11 +50,11 @@ GPtrArray *export_histogram_metrics(const GPtrArray *series)
     return finish_names(g_ptr_array_new(), held);
 }
 
-GPtrArray *export_settings(const GPtrArray *series, const char *group)
+GPtrArray *export_settings(const GPtrArray *result, const char *group)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < series->len; i++) {
-        json_object *sample = ((struct result_pool *)series->pdata[i])->sample;
+    for (guint i = 0; i < result->len; i++) {
+        json_object *sample = ((struct result_pool *)result->pdata[i])->sample;
         json_object *settings = field_of_type(sample, group, json_type_object);
         if (!settings)
             continue;
@@ -64,9 +64,9 @@ GPtrArray *export_settings(const GPtrArray *series, const char *group)
     return finish_names(g_ptr_array_new(), held);
 }
 
-bool export_includes(const struct export_request *request, const struct result_pool *series)
+bool export_includes(const struct export_request *request, const struct result_pool *result)
 {
-    return request->series->len > 1 || request->series->pdata[0] == series;
+    return request->results->len > 1 || request->results->pdata[0] == result;
 }
 
 void export_warn(const struct export_request *request, const char *format, ...)
@@ -77,11 +77,11 @@ void export_warn(const struct export_request *request, const char *format, ...)
     va_end(arguments);
 }
 
-bool export_skips_failed(const struct export_request *request, const struct result_pool *series)
+bool export_skips_failed(const struct export_request *request, const struct result_pool *result)
 {
-    if (!result_pool_failed(series))
+    if (!result_pool_failed(result))
         return false;
-    export_warn(request, "leaving out %s, which failed (%s): %s", series->name, series->status,
-                series->reason);
+    export_warn(request, "leaving out %s, which failed (%s): %s", result->name, result->status,
+                result->reason);
     return true;
 }

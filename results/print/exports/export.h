@@ -8,7 +8,7 @@
 
 struct export_request {
     const struct result_set *set; /* Loaded with its samples. */
-    GPtrArray *series;            /* Of struct result_pool: all of the set's, or one. */
+    GPtrArray *results;           /* Of struct result_pool: all of the set's, or one. */
     const char *metric;           /* One of the format's metrics, or NULL for its default. */
     GPtrArray *warnings;          /* The format adds a sentence for each thing that it left out. */
 };
@@ -16,7 +16,7 @@ struct export_request {
 struct export_format {
     const char *name;
     /* What these series hold that the format can write, as borrowed strings and then NULL. */
-    GPtrArray *(*metrics)(const GPtrArray *series);
+    GPtrArray *(*metrics)(const GPtrArray *result);
     /* On failure it has written nothing. */
     bool (*write)(const struct export_request *request, FILE *out, GError **error);
 };
@@ -27,15 +27,15 @@ extern const struct export_format export_csv, export_hgrm, export_hlog, export_b
 /* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */
 
 /* The numeric keys of the rows: those of results/model/metrics.h in its order, then the others. */
-GPtrArray *export_row_metrics(const GPtrArray *series);
+GPtrArray *export_row_metrics(const GPtrArray *result);
 /* The names of the histograms, sorted. */
-GPtrArray *export_histogram_metrics(const GPtrArray *series);
+GPtrArray *export_histogram_metrics(const GPtrArray *result);
 /* The keys under "params" or "pool_params", sorted. */
-GPtrArray *export_settings(const GPtrArray *series, const char *group);
+GPtrArray *export_settings(const GPtrArray *result, const char *group);
 
-bool export_includes(const struct export_request *request, const struct result_pool *series);
+bool export_includes(const struct export_request *request, const struct result_pool *result);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Whether the series failed, so that its figures would mislead; if so, it adds a warning. */
-bool export_skips_failed(const struct export_request *request, const struct result_pool *series);
+bool export_skips_failed(const struct export_request *request, const struct result_pool *result);
 
 #endif

@@ -1,9 +1,9 @@
 /* One median for each pool and case, for the services that track a figure from commit to commit. */
-#include "results/stats/comparison.h"
 #include "results/base/error.h"
-#include "results/print/exports/export.h"
-#include "results/stats/fairness.h"
 #include "results/base/json_fields.h"
+#include "results/print/exports/export.h"
+#include "results/stats/comparison.h"
+#include "results/stats/fairness.h"
 
 struct median {
     const struct compared_pool *pool;
@@ -25,7 +25,7 @@ static void add_for_bencher(json_object *root, const struct median *median)
     bool built_in = median->headline && median->metric.unit == METRIC_NS;
     g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : median->metric.name, -1);
     g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
-    g_autofree char *name = g_utf8_make_valid(median->pool->series->name, -1);
+    g_autofree char *name = g_utf8_make_valid(median->pool->result->name, -1);
     json_object *measure = field_put_object(field_put_object(root, name), slug);
     const struct quartiles *value = &median->pool->value;
     put_figure(measure, "value", value->median);
@@ -47,7 +47,7 @@ static void add_for_github(json_object *root, const struct median *median)
         g_strdup_printf("%s, rounds: %zu%s%s", median->metric.name, pool->value.count,
                         *pool->note ? "; " : "", pool->note);
     json_object *entry = json_object_new_object();
-    field_put_text(entry, "name", pool->series->name);
+    field_put_text(entry, "name", pool->result->name);
     field_put_text(entry, "unit", unit);
     put_figure(entry, "value", pool->value.median);
     if (pool->value.count > 1)
@@ -66,22 +66,22 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
                        const struct median *median)
 {
     const struct compared_pool *pool = median->pool;
-    if (!export_includes(request, pool->series) || export_skips_failed(request, pool->series) ||
+    if (!export_includes(request, pool->result) || export_skips_failed(request, pool->result) ||
         !pool->value.count || !isfinite(pool->value.median + pool->value.high_quartile))
         return false;
     if (tracker->one_direction && median->headline && median->metric.goal != METRIC_LOWER) {
         export_warn(request, "leaving out %s, whose %s is not better when lower; give --metric %s",
-                    pool->series->name, median->metric.name, median->metric.name);
+                    pool->result->name, median->metric.name, median->metric.name);
         return false;
     }
     /* A tracker sees only the figure, and would take these for a gain. */
     g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric, median->workload);
     if (advantage) {
-        export_warn(request, "leaving out %s: %s", pool->series->name, advantage);
+        export_warn(request, "leaving out %s: %s", pool->result->name, advantage);
         return false;
     }
     if (pool->former_meaning)
-        export_warn(request, "%s: %s", pool->series->name, pool->former_meaning);
+        export_warn(request, "%s: %s", pool->result->name, pool->former_meaning);
     return true;
 }
 

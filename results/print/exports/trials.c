@@ -1,8 +1,8 @@
 /* CSV with a line for each trial, for a data frame or a spreadsheet. */
-#include "results/print/exports/export.h"
 #include "results/base/json_fields.h"
-#include "results/file/builder.h"
 #include "results/base/text.h"
+#include "results/file/builder.h"
+#include "results/print/exports/export.h"
 
 static const char *const setting_groups[] = {"params", "pool_params"};
 
@@ -16,8 +16,8 @@ static struct columns columns_new(const struct export_request *request)
 {
     struct columns columns = {.metrics = g_ptr_array_new(), .places = g_hash_table_new(NULL, NULL)};
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
-        columns.settings[i] = export_settings(request->series, setting_groups[i]);
-    g_autoptr(GPtrArray) held = export_row_metrics(request->series);
+        columns.settings[i] = export_settings(request->results, setting_groups[i]);
+    g_autoptr(GPtrArray) held = export_row_metrics(request->results);
     for (char **name = (char **)held->pdata; *name; name++) {
         if (request->metric && !g_str_equal(*name, request->metric))
             continue;
@@ -68,20 +68,20 @@ static void print_heading(const struct columns *columns, FILE *out)
 
 /* The cells that all the rounds of a series share. */
 static char *line_start(const struct columns *columns, const struct result_case *owner,
-                        const struct result_pool *series)
+                        const struct result_pool *result)
 {
     GString *line = g_string_new(NULL);
-    const char *texts[] = {series->name,
+    const char *texts[] = {result->name,
                            owner->name,
                            owner->workload,
-                           series->pool,
-                           field_text(series->sample, "design"),
-                           series->status ? series->status : "ok",
-                           series->reason};
+                           result->label,
+                           field_text(result->sample, "design"),
+                           result->status ? result->status : "ok",
+                           result->reason};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(line, texts[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
-        json_object *settings = field_of_type(series->sample, setting_groups[i], json_type_object);
+        json_object *settings = field_of_type(result->sample, setting_groups[i], json_type_object);
         for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
             json_object *value = json_object_object_get(settings, columns->settings[i]->pdata[j]);
             if (isnan(field_as_number(value)))
@@ -95,17 +95,17 @@ static char *line_start(const struct columns *columns, const struct result_case 
 
 static int by_round(const void *left, const void *right)
 {
-    const struct series_cell *a = left, *b = right;
+    const struct result_cell *a = left, *b = right;
     return (a->round > b->round) - (a->round < b->round);
 }
 
 /* A series with no rows still gets a line, which says why. */
-static void print_series(const struct columns *columns, const char *start,
-                         const struct result_pool *series, FILE *out)
+static void print_result(const struct columns *columns, const char *start,
+                         const struct result_pool *result, FILE *out)
 {
-    g_autoptr(GArray) sorted = g_array_copy(series->store->cells);
+    g_autoptr(GArray) sorted = g_array_copy(result->store->cells);
     g_array_sort(sorted, by_round);
-    const struct series_cell *cells = (const void *)sorted->data;
+    const struct result_cell *cells = (const void *)sorted->data;
     /* Place 0 takes the metrics that were not asked for. */
     g_autofree double *values = g_new(double, columns->metrics->len + 1);
     guint next = 0;
@@ -133,15 +133,15 @@ static bool write_trials(const struct export_request *request, FILE *out, GError
     print_heading(&columns, out);
     for (guint i = 0; i < request->set->cases->len; i++) {
         const struct result_case *each = request->set->cases->pdata[i];
-        for (guint j = 0; j < each->series->len; j++) {
-            const struct result_pool *series = each->series->pdata[j];
-            if (!export_includes(request, series))
+        for (guint j = 0; j < each->results->len; j++) {
+            const struct result_pool *result = each->results->pdata[j];
+            if (!export_includes(request, result))
                 continue;
-            if (series->aggregate)
+            if (result->aggregate)
                 export_warn(request, "the line of %s is the %s of its repetitions, not a trial",
-                            series->name, series->aggregate);
-            g_autofree char *start = line_start(&columns, each, series);
-            print_series(&columns, start, series, out);
+                            result->name, result->aggregate);
+            g_autofree char *start = line_start(&columns, each, result);
+            print_result(&columns, start, result, out);
         }
     }
     columns_clear(&columns);

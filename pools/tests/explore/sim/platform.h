@@ -1,5 +1,5 @@
-/* Stands in for pools/sync/platform.h. It is included ahead of every file and takes that header's guard,
- * so the pools' own source runs on the simulated machine. */
+/* Stands in for pools/sync/platform.h. It is included ahead of every file and takes that header's
+ * guard, so the pools' own source runs on the simulated machine. */
 #ifndef POOLS_SYNC_PLATFORM_H
 #define POOLS_SYNC_PLATFORM_H
 
