@@ -12,72 +12,15 @@ endforeach()
 configure_file(plan/shipped_suites.c.in shipped_suites.c @ONLY)
 
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
-add_library(harness OBJECT
-  ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c
-  ../workloads/tasks/distribution_text.c
-  catalog/catalog.c
-  catalog/peers.c
-  catalog/plugin.c
-  catalog/snapshot.c
-  check/batch.c
-  check/crowd.c
-  check/finding.c
-  check/outcome.c
-  check/probe.c
-  check/properties/concurrency.c
-  check/properties/destroy.c
-  check/properties/exactly_once.c
-  check/properties/idle.c
-  check/properties/nesting.c
-  check/properties/two_pools.c
-  check/properties/wake_up.c
-  check/property.c
-  check/subject.c
-  check/tally.c
-  check/watchdog.c
-  cli/check.c
-  cli/command.c
-  cli/compare.c
-  cli/describe.c
-  cli/export.c
-  cli/list.c
-  cli/machine.c
-  cli/plot.c
-  cli/report.c
-  cli/run.c
-  cli/run_options.c
-  cli/selftest.c
-  cli/trial.c
-  cli/tune.c
-  machine/conditions.c
-  machine/core_latency.c
-  machine/placement.c
-  machine/thread_limit.c
-  machine/topology.c
-  plan/case_pool.c
-  plan/plan.c
-  plan/resolve.c
-  plan/section.c
-  plan/spec.c
-  plan/suite.c
-  plan/value.c
-  process/child.c
-  run/fitness.c
-  run/known_answers.c
-  run/launch.c
-  run/order.c
-  run/progress.c
-  run/record.c
-  run/resume.c
-  run/runner.c
-  run/stopping.c
-  trial/gbench.cc
-  trial/meters.c
-  trial/threads.c
-  trial/timeline.c
-  trial/timings.c
-  trial/trial.c
-)
+add_library(harness OBJECT ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c ../workloads/tasks/distribution_text.c)
+add_subdirectory(catalog)
+add_subdirectory(check)
+add_subdirectory(cli)
+add_subdirectory(machine)
+add_subdirectory(plan)
+add_subdirectory(process)
+add_subdirectory(run)
+add_subdirectory(trial)
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
                                      benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
                                      PkgConfig::GIO ${CMAKE_DL_LIBS})

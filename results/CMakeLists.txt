@@ -1,42 +1,12 @@
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
-add_library(results STATIC
-  base/text.c
-  base/units.c
-  explain/causes.c
-  explain/caveats.c
-  explain/differences.c
-  explain/pitfalls.c
-  explain/summary.c
-  explain/symptoms.c
-  file/builder.c
-  file/gbench_import.c
-  file/journal.c
-  file/reader.c
-  file/writer.c
-  model/histogram.c
-  model/metrics.c
-  model/result_set.c
-  model/setup.c
-  print/compare_records.c
-  print/compare_tables.c
-  print/latency_tables.c
-  print/page.c
-  print/wording.c
-  stats/comparison.c
-  stats/derived.c
-  stats/fairness.c
-  stats/gate.c
-  stats/ideal_queue.c
-  stats/meanings.c
-  stats/overload.c
-  stats/ranks.c
-  stats/sequential_test.c
-  stats/statistics.c
-  stats/target.c
-  stats/tuned.c
-  stats/verdict.c
-)
+add_library(results STATIC)
+add_subdirectory(base)
+add_subdirectory(explain)
+add_subdirectory(file)
+add_subdirectory(model)
+add_subdirectory(print)
+add_subdirectory(stats)
 target_link_libraries(results PUBLIC PkgConfig::GLIB PkgConfig::JSONC m PRIVATE PkgConfig::GIO)
 
 poolbench_test(histogram LIBRARIES results PkgConfig::GIO)

@@ -37,7 +37,7 @@ static void write_file(const char *path, struct file file)
     g_string_printf(text, "{'context':{'poolbench':{'format':%d%s}},'benchmarks':[",
                     file.format ? file.format : RESULT_FORMAT, file.context ? file.context : "");
     const char *separator = "";
-    for (const struct result *each = file.result; each->name; each++)
+    for (const struct result *each = file.results; each->name; each++)
         for (int round = 0; round < (file.rounds ? file.rounds : 12); round++) {
             double time = each->time * (1 + 0.001 * round);
             g_string_append_printf(text,

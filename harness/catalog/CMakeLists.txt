@@ -1,0 +1,6 @@
+target_sources(harness PRIVATE
+  catalog.c
+  peers.c
+  plugin.c
+  snapshot.c
+)

@@ -1,0 +1,18 @@
+target_sources(harness PRIVATE
+  batch.c
+  crowd.c
+  finding.c
+  outcome.c
+  probe.c
+  properties/concurrency.c
+  properties/destroy.c
+  properties/exactly_once.c
+  properties/idle.c
+  properties/nesting.c
+  properties/two_pools.c
+  properties/wake_up.c
+  property.c
+  subject.c
+  tally.c
+  watchdog.c
+)

@@ -1,0 +1,16 @@
+target_sources(harness PRIVATE
+  check.c
+  command.c
+  compare.c
+  describe.c
+  export.c
+  list.c
+  machine.c
+  plot.c
+  report.c
+  run.c
+  run_options.c
+  selftest.c
+  trial.c
+  tune.c
+)

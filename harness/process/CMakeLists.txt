@@ -1,0 +1,3 @@
+target_sources(harness PRIVATE
+  child.c
+)

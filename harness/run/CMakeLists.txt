@@ -1,0 +1,11 @@
+target_sources(harness PRIVATE
+  fitness.c
+  known_answers.c
+  launch.c
+  order.c
+  progress.c
+  record.c
+  resume.c
+  runner.c
+  stopping.c
+)

@@ -1,0 +1,6 @@
+target_sources(plots PRIVATE
+  caption.c
+  ideal.c
+  source.c
+  sweep.c
+)

@@ -1,0 +1,14 @@
+target_sources(plots PRIVATE
+  burst.c
+  cases.c
+  causes.c
+  creation.c
+  efficiency.c
+  figure.c
+  heat_map.c
+  latency_load.c
+  latency_percentiles.c
+  throughput.c
+  timeline.c
+  tuning.c
+)

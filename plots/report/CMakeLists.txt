@@ -1,0 +1,9 @@
+target_sources(plots PRIVATE
+  closing.c
+  html.c
+  images.c
+  matrix.c
+  report.c
+  svg.c
+  tables.c
+)

@@ -1,0 +1,4 @@
+target_sources(results PRIVATE
+  text.c
+  units.c
+)

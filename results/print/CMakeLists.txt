@@ -1,0 +1,7 @@
+target_sources(results PRIVATE
+  compare_records.c
+  compare_tables.c
+  latency_tables.c
+  page.c
+  wording.c
+)

@@ -1,0 +1,15 @@
+target_sources(results PRIVATE
+  comparison.c
+  derived.c
+  fairness.c
+  gate.c
+  ideal_queue.c
+  meanings.c
+  overload.c
+  ranks.c
+  sequential_test.c
+  statistics.c
+  target.c
+  tuned.c
+  verdict.c
+)

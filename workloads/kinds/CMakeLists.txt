@@ -1,0 +1,11 @@
+target_sources(workloads PRIVATE
+  burst.c
+  closed.c
+  fanout.c
+  flood.c
+  lifecycle.c
+  open.c
+  pingpong.c
+  saturate.c
+  trace.c
+)

@@ -1,0 +1,12 @@
+target_sources(workloads PRIVATE
+  backlog.c
+  gate.c
+  job.c
+  ledger.c
+  producers.c
+  sampler.c
+  service_log.c
+  subtasks.c
+  timing.c
+  workload.c
+)

@@ -1,0 +1,4 @@
+target_sources(workloads PRIVATE
+  distribution.c
+  task.c
+)
