@@ -78,12 +78,15 @@ char *text_for_csv(const char *text)
     return g_string_free(out, FALSE);
 }
 
+double text_character_width(gunichar c)
+{
+    return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
 int text_width(const char *text)
 {
     int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar c = g_utf8_get_char(text);
-        width += g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
-    }
+    for (; *text; text = g_utf8_next_char(text))
+        width += (int)text_character_width(g_utf8_get_char(text));
     return width;
 }

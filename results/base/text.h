@@ -2,6 +2,8 @@
 #ifndef RESULTS_BASE_TEXT_H
 #define RESULTS_BASE_TEXT_H
 
+#include <glib.h>
+
 /* Valid UTF-8 on one line, with control and direction characters spelled out, as in \x1b. */
 char *text_for_terminal(const char *text);
 char *text_for_markdown(const char *text);
@@ -11,5 +13,6 @@ char *text_for_csv(const char *text);
 
 /* The terminal columns that valid UTF-8 takes. */
 int text_width(const char *text);
+double text_character_width(gunichar c);
 
 #endif

@@ -4,6 +4,31 @@
 #include <math.h>
 #include <stdbool.h>
 
+static const struct {
+    struct duration_unit unit;
+    const char *other_spellings[7];
+} durations[] = {
+    {{"ns", 1}, {"nsec", "nanos", "nanosecond", "nanoseconds"}},
+    {{"us", 1000}, {"µs", "μs", "usec", "micros", "microsecond", "microseconds"}},
+    {{"ms", 1000000}, {"msec", "msecs", "millis", "millisecond", "milliseconds"}},
+    {{"s", 1000000000}, {"sec", "secs", "second", "seconds"}},
+    {{"min", 60000000000}, {"m", "mins", "minute", "minutes"}},
+    {{"h", 3600000000000}, {"hour", "hours"}},
+};
+
+const struct duration_unit *units_find_duration(const char *spelling)
+{
+    /* Short names first, since a trace may have one in each of millions of cells. */
+    for (size_t i = 0; i < G_N_ELEMENTS(durations); i++)
+        if (g_ascii_strcasecmp(durations[i].unit.name, spelling) == 0)
+            return &durations[i].unit;
+    for (size_t i = 0; i < G_N_ELEMENTS(durations); i++)
+        for (const char *const *other = durations[i].other_spellings; *other; other++)
+            if (g_ascii_strcasecmp(*other, spelling) == 0)
+                return &durations[i].unit;
+    return NULL;
+}
+
 /* The limits are where rounding adds a digit, so 999.7 ns is "1.00 us" and never "1000 ns". */
 static char *scale(double value, double step, const char *const *units, bool whole_stays_whole)
 {

@@ -1,6 +1,16 @@
-/* Quantities as a person reads them. Each result is freed with g_free. */
+/* Quantities as a person writes and reads them. Each text is freed with g_free. */
 #ifndef RESULTS_BASE_UNITS_H
 #define RESULTS_BASE_UNITS_H
+
+#include <stdint.h>
+
+struct duration_unit {
+    const char *name;
+    int64_t ns;
+};
+
+/* By any usual spelling, in any letter case: "us", "µs", "msec", "Minutes". NULL if unknown. */
+const struct duration_unit *units_find_duration(const char *spelling);
 
 /* Three significant digits: "3.21 ns", "47.0 us", "1.50 s". */
 char *units_duration(double ns);

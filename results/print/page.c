@@ -1,11 +1,12 @@
 #include "results/print/page.h"
 
 #include "results/base/text.h"
+#include "results/base/wrap.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-enum { PAGE_WIDTH = 100, NARROWEST_LABEL = 16, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2 };
+enum { NARROWEST_LABEL = 16, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2 };
 
 struct part {
     enum { LINE, GAP, TABLE, ROW } kind;
@@ -50,40 +51,12 @@ void page_add_row(struct page *page, GStrv cells, const char *detail)
     g_array_append_vals(page->parts, &(struct part){ROW, g_strdup(detail), cells}, 1);
 }
 
-/* The end of the longest start of text that fits, at a space if there is one. */
-static const char *line_break(const char *text, int room)
-{
-    const char *space = NULL;
-    for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-        char letter[8] = "";
-        g_utf8_strncpy(letter, at, 1);
-        if (*at == ' ' && at != text)
-            space = at;
-        room -= text_width(letter);
-        if (room < 0)
-            return space ? space : at;
-    }
-    return text + strlen(text);
-}
-
-/* Lines after the first hang by `hang` more columns. */
-static void print_wrapped(const char *text, int indent, int hang, FILE *out)
-{
-    g_autofree char *safe = text_for_terminal(text);
-    for (const char *at = safe; *at; at += strspn(at, " ")) {
-        int margin = indent + (at == safe ? 0 : hang);
-        const char *end = line_break(at, PAGE_WIDTH - margin);
-        fprintf(out, "%*s%.*s\n", margin, "", (int)(end - at), at);
-        at = end;
-    }
-}
-
 /* One set of widths for all the tables, so that the eye can run down a column. */
 static void measure_columns(const GArray *parts, int *widths)
 {
-    int label_room = PAGE_WIDTH - INDENT;
+    int label_room = WRAP_COLUMNS - INDENT;
     for (int column = PAGE_WORD; column >= 0; column--) {
-        int limit = column ? PAGE_WIDTH : MAX(label_room, NARROWEST_LABEL);
+        int limit = column ? WRAP_COLUMNS : MAX(label_room, NARROWEST_LABEL);
         widths[column] = 0;
         for (guint i = 0; i < parts->len; i++) {
             GStrv cells = g_array_index(parts, struct part, i).cells;
@@ -102,7 +75,7 @@ static void print_text_row(GStrv cells, const int *widths, FILE *out)
     g_autofree char *label = text_for_terminal(cells[0]);
     g_autofree char *note = text_for_terminal(cells[PAGE_NOTE]);
     if (text_width(label) > widths[0]) {
-        print_wrapped(label, INDENT, 0, out);
+        wrap_print(label, 0, INDENT, 0, out);
         label[0] = '\0';
     }
     g_autoptr(GString) line = g_string_new(NULL);
@@ -111,11 +84,11 @@ static void print_text_row(GStrv cells, const int *widths, FILE *out)
         g_string_append_printf(line, "%*s%*s", GUTTER, "",
                                column == PAGE_WORD ? -widths[column] : widths[column],
                                cells[column]);
-    if (*note && text_width(line->str) + GUTTER + text_width(note) <= PAGE_WIDTH) {
+    if (*note && text_width(line->str) + GUTTER + text_width(note) <= WRAP_COLUMNS) {
         fprintf(out, "%s%*s%s\n", line->str, GUTTER, "", note);
     } else {
         fprintf(out, "%s\n", g_strchomp(line->str));
-        print_wrapped(note, NOTE_INDENT, 0, out);
+        wrap_print(note, 0, NOTE_INDENT, 0, out);
     }
 }
 
@@ -130,11 +103,11 @@ static void print_text(const GArray *parts, FILE *out)
             fputc('\n', out);
         gap = part->kind == GAP;
         if (part->kind == LINE || part->kind == TABLE)
-            print_wrapped(part->text, 0, INDENT, out);
+            wrap_print(part->text, 0, 0, INDENT, out);
         if (part->cells)
             print_text_row(part->cells, widths, out);
         if (part->kind == ROW)
-            print_wrapped(part->text, NOTE_INDENT, INDENT, out);
+            wrap_print(part->text, 0, NOTE_INDENT, INDENT, out);
     }
 }
 
