@@ -1,5 +1,9 @@
+get_property(peer_rows GLOBAL PROPERTY POOLBENCH_PEER_ROWS)
+configure_file(peer_table.c.in peer_table.c @ONLY)
+
 target_sources(harness PRIVATE
   catalog.c
+  ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
   peers.c
   plugin.c
   snapshot.c

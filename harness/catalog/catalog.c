@@ -5,7 +5,7 @@
 #include "harness/catalog/snapshot.h"
 #include "harness/process/child.h"
 #include "harness/trial/threads.h"
-#include "pools/peers/foreign.h"
+#include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
@@ -88,17 +88,21 @@ static void learn(struct pool_source *source, json_object *reply, const struct p
     if (field_text(reply, "status")) {
         g_autofree char *reason = tame(reply, "reason");
         source->broken_status = tame(reply, "status");
-        source->broken = peer->name ? g_strdup_printf("it does not load (is %s installed?): %s",
-                                                      peer->package, reason)
-                                    : g_strdup_printf("the plug-in does not load: %s", reason);
+        source->broken = peer ? g_strdup_printf("it does not load (is %s installed?): %s",
+                                                peer->packages, reason)
+                              : g_strdup_printf("the plug-in does not load: %s", reason);
         return;
     }
-    if (!peer->name && field_text(reply, "name")) {
+    if (!peer && field_text(reply, "name")) {
         g_free((char *)source->design.name);
         source->design.name = tame(reply, "name");
     }
     if (field_text(reply, "summary"))
         source->design.summary = tame(reply, "summary");
+    source->managed.traits.shapes = (unsigned)field_number(reply, "shapes");
+    if (field_text(reply, "language"))
+        g_strlcpy(source->managed.traits.language, field_text(reply, "language"),
+                  sizeof source->managed.traits.language);
     source->far_stamp = tame(reply, "far_stamp");
     source->design.abilities = (unsigned)field_number(reply, "abilities");
     source->max_workers = (int)field_number(reply, "max_workers");
@@ -131,13 +135,14 @@ static json_object *copy_and_ask(struct pool_source *source, const struct peer *
                                  GPtrArray *parts, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(source->path);
-    g_autofree char *classes = peer->classes ? g_build_filename(folder, peer->classes, NULL) : NULL;
+    g_autofree char *classes =
+        peer && peer->code_file ? g_build_filename(folder, peer->code_file, NULL) : NULL;
     source->checksum = snapshot_add(source->path, error);
     if (!source->checksum || (classes && !add_part(classes, parts, error)))
         return NULL;
     json_object *reply = ask(source, NULL);
     json_object *libraries = json_object_object_get(reply, "own_libraries");
-    if (peer->name || !libraries || json_object_array_length(libraries) == 0)
+    if (peer || !libraries || json_object_array_length(libraries) == 0)
         return reply;
     bool copied = true;
     for (size_t i = 0; copied && i < json_object_array_length(libraries); i++)
@@ -177,24 +182,23 @@ static struct pool_source *source_new(const char *name)
         source->design = *design;
         return source;
     }
-    const struct peer *peer = peers;
-    while (peer->name && strcmp(peer->name, name) != 0)
-        peer++;
+    const struct peer *peer = peers_find(name);
+    source->startup_ns = peer ? peer->startup_ns : 0;
     source->design = (struct pool_design){
         .name = g_path_get_basename(name),
-        .summary = peer->name ? peer->summary : "A plug-in",
+        .summary = peer ? peer->summary : "A plug-in",
         .keys = no_keys,
         .abilities = POOL_SIZED | POOL_THREADS,
     };
     g_autofree char *here = g_get_current_dir();
-    source->path = peer->name                 ? peers_locate(peer->file)
+    source->path = peer                       ? peers_locate(peer)
                    : g_path_is_absolute(name) ? g_strdup(name)
                                               : g_build_filename(here, name, NULL);
     if (source->path)
         probe(source, peer);
     else
         source->absent = g_strdup_printf(
-            "it is missing from this build; install %s and build again", peer->package);
+            "it is missing from this build; install %s and build again", peer->packages);
     return source;
 }
 
@@ -247,9 +251,9 @@ const struct pool_design *catalog_open(const struct pool_address *address, const
     return plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
 }
 
-static void *boot(void *foreign)
+static void *boot(void *managed)
 {
-    return (void *)((const struct foreign_pool *)foreign)->boot();
+    return (void *)((const struct managed_pool *)managed)->boot();
 }
 
 const struct pool_design *catalog_start(const struct pool_address *address,
@@ -261,8 +265,8 @@ const struct pool_design *catalog_start(const struct pool_address *address,
         return NULL;
     const char *problem = pool_design_problem(design, config);
     *status = problem ? "unsupported" : "crash";
-    if (!problem && foreign_pool_of(design))
-        problem = threads_run_service(boot, (void *)foreign_pool_of(design));
+    if (!problem && managed_pool_of(design))
+        problem = threads_run_service(boot, (void *)managed_pool_of(design));
     if (problem)
         g_set_error_literal(error, INPUT_ERROR, 0, problem);
     return problem ? NULL : design;

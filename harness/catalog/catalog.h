@@ -4,18 +4,23 @@
 #define HARNESS_CATALOG_CATALOG_H
 
 #include "harness/plan/spec.h"
-#include "pools/pool.h"
+#include "pools/managed.h"
 
 #include <limits.h>
 
 /* Lives as long as the process. */
 struct pool_source {
-    struct pool_design design; /* Of a plug-in, it cannot create a pool here. */
-    char *path;                /* NULL for a design of the library. */
-    char *checksum;            /* Of the copy of that file which every child loads. */
-    char *library;             /* NULL, or the versions and options of what it is made of. */
-    char *far_stamp;           /* As plugin_far_stamp first gave it. */
-    GArray *own_keys;          /* Of struct key, all KEY_TEXT; ends with a NULL name. */
+    union {
+        struct pool_design design;   /* Of a plug-in, it cannot create a pool here. */
+        struct managed_pool managed; /* So that managed_pool_of works in the parent too. */
+    };
+    double
+        startup_ns;   /* What each trial spends on starting and warming it; 0 if next to nothing. */
+    char *path;       /* NULL for a design of the library. */
+    char *checksum;   /* Of the copy of that file which every child loads. */
+    char *library;    /* NULL, or the versions and options of what it is made of. */
+    char *far_stamp;  /* As plugin_far_stamp first gave it. */
+    GArray *own_keys; /* Of struct key, all KEY_TEXT; ends with a NULL name. */
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
     char *broken;              /* NULL, or why it does not load. */

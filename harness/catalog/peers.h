@@ -1,20 +1,29 @@
-/* The third-party pools. Each is a plug-in that is built only if its pool is found. */
+/* The third-party pools, as the folders of pools/peers declare them. Each is a plug-in that is
+ * built only if its pool is found. */
 #ifndef HARNESS_CATALOG_PEERS_H
 #define HARNESS_CATALOG_PEERS_H
 
+#include <stdbool.h>
+
+/* pools/peers/CMakeLists.txt explains the fields. */
 struct peer {
     const char *name;
-    const char *file;    /* In the peers' folder. */
-    const char *package; /* Debian's. */
-    const char *summary; /* For when it is missing, and cannot describe itself. */
-    const char *classes; /* NULL, or a file beside it that holds more of its code. */
+    const char *folder;   /* Of its sources, in pools/peers. */
+    const char *packages; /* Debian's, with spaces between. */
+    const char *summary;
+    const char *code_file; /* Or NULL. */
+    double startup_ns;
 };
 
 /* Ends with a NULL name. */
 extern const struct peer peers[];
+/* False in a sanitizer build, which leaves them all out. */
+extern const bool peers_enabled;
 
-/* Beside the program in a build tree, or under its prefix once installed. NULL if it is not there.
- * Free it with g_free. */
-char *peers_locate(const char *file);
+/* NULL if no peer has that name. */
+const struct peer *peers_find(const char *name);
+/* Its plug-in: beside the program in a build tree, or under its prefix once installed. NULL if it
+ * is not there. Free it with g_free. */
+char *peers_locate(const struct peer *peer);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/catalog/plugin.h"
 
-#include "pools/peers/foreign.h"
+#include "pools/managed.h"
 #include "results/base/error.h"
 #include "workloads/runtime/timing.h"
 
@@ -157,10 +157,10 @@ const struct plugin *plugin_load(const char *snapshot, const char *path, GError 
     void *library = open_copy(root, path, error);
     if (!library)
         return NULL;
-    const struct foreign_pool *foreign = dlsym(library, "poolbench_foreign_pool");
-    if (foreign) {
-        loaded.design = &foreign->design;
-        loaded.description.summary = foreign->design.summary;
+    const struct managed_pool *managed = dlsym(library, "poolbench_managed_pool");
+    if (managed) {
+        loaded.design = &managed->design;
+        loaded.description.summary = managed->design.summary;
         return &loaded; /* Its runtime has yet to read its classes from the snapshot. */
     }
     leave_snapshot(root);

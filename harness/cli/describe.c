@@ -3,7 +3,7 @@
 #include "harness/catalog/plugin.h"
 #include "harness/plan/resolve.h"
 #include "harness/process/child.h"
-#include "pools/peers/foreign.h"
+#include "pools/managed.h"
 #include "results/base/json_fields.h"
 
 static void put_if_given(json_object *object, const char *key, const char *text)
@@ -20,11 +20,13 @@ static void describe_libraries(const struct plugin *plugin, json_object *reply)
     json_object_object_add(reply, "own_libraries", own);
     g_autofree char *stamp = plugin_far_stamp(plugin);
     field_put_text(reply, "far_stamp", stamp);
-    const struct foreign_pool *foreign = foreign_pool_of(plugin->design);
+    const struct managed_pool *managed = managed_pool_of(plugin->design);
+    put_if_given(reply, "language", managed ? managed->traits.language : NULL);
+    field_put_count(reply, "shapes", managed ? managed->traits.shapes : 0);
     put_if_given(reply, "library",
-                 !foreign          ? plugin->description.library
-                 : foreign->boot() ? NULL
-                                   : foreign->runtime());
+                 !managed          ? plugin->description.library
+                 : managed->boot() ? NULL
+                                   : managed->runtime());
 }
 
 static json_object *describe(const struct plugin *plugin)

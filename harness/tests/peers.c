@@ -9,11 +9,11 @@
 static void check_missing(const struct peer *peer)
 {
     g_autofree char *arguments = g_strdup_printf("--pool %s --workload flood", peer->name);
-    program_expect("list pools", 0, peer->package);
+    program_expect("list pools", 0, peer->packages);
     g_autoptr(json_object) results = program_results("", arguments, 0);
     json_object *failure = element_of(results, "failures", 0);
     g_assert_cmpstr(field_text(failure, "status"), ==, "unsupported");
-    assert_contains(field_text(failure, "reason"), peer->package);
+    assert_contains(field_text(failure, "reason"), peer->packages);
 }
 
 static const char *library_of(json_object *results, const char *name)
@@ -23,10 +23,15 @@ static const char *library_of(json_object *results, const char *name)
     return field_text(json_object_object_get(own, "libraries"), name);
 }
 
-static bool has_peer(const char *name)
+static bool is_built(const char *name)
 {
     g_autofree char *path = g_strdup_printf(BUILD_DIR "/peers/%s.so", name);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool has_peer(const char *name)
+{
+    if (is_built(name))
         return true;
     g_test_skip("this build lacks the peer");
     return false;
@@ -40,8 +45,13 @@ static void check_runs(const struct peer *peer)
                         peer->name);
     g_autoptr(json_object) results = program_results("", arguments, 0);
     g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
-    size_t unsupported = strcmp(peer->name, "libuv") == 0; /* Its tasks cannot submit. */
-    g_assert_cmpuint(length_of(results, "failures"), ==, unsupported);
+    size_t unsupported = length_of(results, "failures");
+    g_assert_cmpuint(unsupported, <=, 1);
+    if (unsupported) { /* It declares that its tasks cannot submit. */
+        json_object *failure = element_of(results, "failures", 0);
+        assert_contains(field_text(failure, "name"), "fanout");
+        assert_contains(field_text(failure, "reason"), "only the thread that created the pool");
+    }
     g_assert_cmpuint(length_of(results, "benchmarks"), ==, 3 - unsupported);
     for (size_t i = 0; i < 3 - unsupported; i++) {
         json_object *row = element_of(results, "benchmarks", i);
@@ -56,14 +66,51 @@ static void check_runs(const struct peer *peer)
     }
 }
 
+/* By the commands that quickstart asks, which owe nothing to CMake's search. */
+static bool is_installed(const struct peer *peer)
+{
+    g_autofree char *path = g_strdup_printf(SOURCE_DIR "/pools/peers/%s/packages", peer->folder);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(g_strstrip(text), "\n", -1);
+    int status = 0;
+    for (char **line = lines; *line && status == 0; line++) {
+        char *command[] = {"bash", "-c", strchr(*line, ' '), NULL};
+        g_assert_nonnull(command[2]);
+        g_assert_true(g_spawn_sync(NULL, command, NULL,
+                                   G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL |
+                                       G_SPAWN_STDERR_TO_DEV_NULL,
+                                   NULL, NULL, NULL, NULL, &status, NULL));
+    }
+    return status == 0;
+}
+
 static void test_peer(const void *data)
 {
     const struct peer *peer = data;
-    g_autofree char *path = g_build_filename(BUILD_DIR, "peers", peer->file, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    if (is_built(peer->name))
         check_runs(peer);
+    else if (peers_enabled && is_installed(peer))
+        g_error("%s is installed, but the build has no %s; run cmake again, or mend "
+                "pools/peers/%s/CMakeLists.txt",
+                peer->packages, peer->name, peer->folder);
     else
         check_missing(peer);
+}
+
+/* A folder that named its peer only on finding the library would escape test_peer. */
+static void test_every_folder_names_a_peer(void)
+{
+    g_autoptr(GDir) folders = g_dir_open(SOURCE_DIR "/pools/peers", 0, NULL);
+    g_assert_nonnull(folders);
+    for (const char *name; (name = g_dir_read_name(folders));) {
+        g_autofree char *path = g_build_filename(SOURCE_DIR "/pools/peers", name, NULL);
+        const struct peer *peer = peers;
+        while (peer->name && strcmp(peer->folder, name) != 0)
+            peer++;
+        if (!peer->name && g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_error("%s names no peer; call poolbench_peer in its CMakeLists.txt", path);
+    }
 }
 
 static void test_java_rejects(void)
@@ -131,6 +178,7 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/peers/", peer->name, NULL);
         g_test_add_data_func(path, peer, test_peer);
     }
+    g_test_add_func("/peers/folders", test_every_folder_names_a_peer);
     g_test_add_func("/peers/java-rejects", test_java_rejects);
     g_test_add_func("/peers/java-options-and-cpus", test_java_options_and_cpus);
     g_test_add_data_func("/peers/waiting-parent/asio", "asio", test_waiting_parent);

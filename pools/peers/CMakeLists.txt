@@ -1,14 +1,41 @@
-# Each peer is a plug-in, built if its pool is found. harness/catalog/peers.c lists them.
+# Each folder here holds the adapter of a third-party pool, or of several, and two more files:
+#
+#   CMakeLists.txt  looks for the pool's library, and calls poolbench_peer whether or not it is there
+#   packages        a line for each Debian package that it needs: the name, then a command that
+#                   succeeds on any distribution where it is present
 add_custom_target(peers)
-# Sanitizers cannot see the locking inside libraries that were built without them.
-if(POOLBENCH_SANITIZE)
-  return()
-endif()
-
 set(peers_folder ${CMAKE_INSTALL_LIBDIR}/poolbench)
-function(poolbench_peer name source)
-  poolbench_plugin(${name} peers ${source})
-  target_link_libraries(plugin-${name} PRIVATE ${ARGN})
+
+# poolbench_peer(NAME ...) names a pool to poolbench. If it can be built, the target is plugin-NAME.
+#
+#   SUMMARY text       for 'poolbench list' while the peer is missing and cannot describe itself
+#   IF variable        build it only if that is true
+#   SOURCES, LIBRARIES of the plug-in
+#   STARTUP_MS number  about what each trial spends on starting and warming it, if that is noticeable
+#   CODE_FILE name     a file beside the plug-in that holds more of its code
+function(poolbench_peer name)
+  cmake_parse_arguments(PARSE_ARGV 1 PEER "" "SUMMARY;IF;STARTUP_MS;CODE_FILE" "SOURCES;LIBRARIES")
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS packages)
+  file(READ packages lines)
+  string(REGEX REPLACE "([^ \n]+)[^\n]*\n*" "\\1 " packages "${lines}")
+  string(STRIP "${packages}" packages)
+  string(REGEX REPLACE "([\\\\\"])" "\\\\\\1" summary "${PEER_SUMMARY}")
+  set(row "\"${name}\", \"${folder}\", \"${packages}\", .summary = \"${summary}\"")
+  if(PEER_STARTUP_MS)
+    string(APPEND row ", .startup_ns = ${PEER_STARTUP_MS}e6")
+  endif()
+  if(PEER_CODE_FILE)
+    string(APPEND row ", .code_file = \"${PEER_CODE_FILE}\"")
+  endif()
+  set_property(GLOBAL APPEND_STRING PROPERTY POOLBENCH_PEER_ROWS "    {${row}},\n")
+
+  # Sanitizers cannot see the locking inside libraries that were built without them.
+  if(POOLBENCH_SANITIZE OR (DEFINED PEER_IF AND NOT ${PEER_IF}))
+    return()
+  endif()
+  poolbench_plugin(${name} peers ${PEER_SOURCES})
+  target_link_libraries(plugin-${name} PRIVATE ${PEER_LIBRARIES})
   set_target_properties(plugin-${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(peers plugin-${name})
   if(POOLBENCH_INSTALL)
@@ -16,50 +43,8 @@ function(poolbench_peer name source)
   endif()
 endfunction()
 
-poolbench_peer(glib glib.c PkgConfig::GLIB)
-
-pkg_check_modules(LIBUV IMPORTED_TARGET libuv)
-if(LIBUV_FOUND)
-  poolbench_peer(libuv libuv.c PkgConfig::LIBUV)
-endif()
-
-find_package(TBB 2021.6 CONFIG QUIET)
-if(TBB_FOUND)
-  poolbench_peer(tbb tbb.cc TBB::tbb)
-endif()
-
-find_path(ASIO_INCLUDE_DIR asio/thread_pool.hpp)
-if(ASIO_INCLUDE_DIR)
-  poolbench_peer(asio asio.cc)
-  target_include_directories(plugin-asio SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
-  # As in a program, where its inline functions and thread-local data are reached directly.
-  target_compile_options(plugin-asio PRIVATE -ftls-model=initial-exec)
-  target_link_options(plugin-asio PRIVATE LINKER:-Bsymbolic)
-endif()
-
-# Not FindJNI, which wants AWT and so misses a headless JDK.
-find_package(Java 11 COMPONENTS Development QUIET)
-if(Java_FOUND)
-  file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
-  get_filename_component(java_home ${javac}/../.. ABSOLUTE)
-  set(libjvm ${java_home}/lib/server/libjvm.so)
-endif()
-if(Java_FOUND AND EXISTS "${libjvm}" AND EXISTS "${java_home}/include/jni.h")
-  include(UseJava)
-  if(POOLBENCH_WERROR)
-    set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all -Werror)
-  endif()
-  add_jar(jvm-classes OUTPUT_NAME jvm OUTPUT_DIR ${PROJECT_BINARY_DIR}/peers SOURCES
-    jvm/Executor.java jvm/ForkJoin.java jvm/Harness.java jvm/Player.java jvm/Pool.java
-    jvm/Settings.java jvm/Tally.java jvm/Work.java)
-  if(POOLBENCH_INSTALL)
-    install_jar(jvm-classes DESTINATION ${peers_folder})
-  endif()
-  foreach(name jvm-tpe jvm-forkjoin)
-    poolbench_peer(${name} jvm/jvm.c ${libjvm} ${CMAKE_DL_LIBS})
-    target_include_directories(plugin-${name} SYSTEM PRIVATE ${java_home}/include
-                                                             ${java_home}/include/linux)
-    target_compile_definitions(plugin-${name} PRIVATE FORK_JOIN=$<STREQUAL:${name},jvm-forkjoin>)
-    add_dependencies(plugin-${name} jvm-classes)
-  endforeach()
-endif()
+file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(fragment ${fragments})
+  get_filename_component(folder ${fragment} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -15,7 +15,7 @@ final class Player implements Pool.Task {
     private volatile boolean answered;
     private volatile boolean asleep;
 
-    /** Fills trips with struct foreign_trip. False if an answer does not come. */
+    /** Fills trips with struct managed_trip. False if an answer does not come. */
     boolean play(Pool pool, long first, long stride, long spinNs, long patienceNs, LongBuffer trips) {
         for (long next = first; trips.hasRemaining(); next += stride) {
             long sent = System.nanoTime();

@@ -1,5 +1,5 @@
 /* The JDK's own pools, in a JVM inside the trial's process. Built once for each, by FORK_JOIN. */
-#include "pools/peers/foreign.h"
+#include "pools/managed.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,7 +20,7 @@ struct java_pool {
 static JavaVM *vm;
 static pthread_key_t attachment;
 static jclass pool_class;
-static struct foreign_books books;
+static struct managed_books books;
 static struct {
     jmethodID create, runtime, configure, compilation_ms, execute, submit, play, destroy;
 } methods;
@@ -144,7 +144,7 @@ static const char *runtime(void)
     return (*env)->GetStringUTFChars(env, text, NULL);
 }
 
-static void configure(const struct foreign_books *given, const struct foreign_tasks *tasks)
+static void configure(const struct managed_books *given, const struct managed_tasks *tasks)
 {
     books = *given;
     /* In the order in which Pool.configure reads them. */
@@ -186,7 +186,7 @@ static int execute(struct pool *pool, pool_task_fn task, void *arg)
     return accepted ? 0 : -EAGAIN;
 }
 
-static void submit(struct pool *pool, struct foreign_series series)
+static void submit(struct pool *pool, struct managed_series series)
 {
     JNIEnv *env = attach();
     (*env)->CallVoidMethod(env, object_of(pool), methods.submit, (jlong)series.first,
@@ -194,8 +194,8 @@ static void submit(struct pool *pool, struct foreign_series series)
     check(env);
 }
 
-static bool play(struct pool *pool, struct foreign_series series, int64_t spin_ns,
-                 int64_t patience_ns, struct foreign_trip *trips)
+static bool play(struct pool *pool, struct managed_series series, int64_t spin_ns,
+                 int64_t patience_ns, struct managed_trip *trips)
 {
     JNIEnv *env = attach();
     jobject buffer = (*env)->NewDirectByteBuffer(env, trips, series.count * (jlong)sizeof *trips);
@@ -241,22 +241,28 @@ static const char *problem(const struct pool_config *config)
                : "only reject=abort and reject=discard have Java tasks";
 }
 
-const struct foreign_pool poolbench_foreign_pool = {
+const struct managed_pool poolbench_managed_pool = {
     .design =
         {
 #if FORK_JOIN
             .summary = "The installed JDK's ForkJoinPool, running Java tasks",
             .keys = (const char *const[]){NULL},
-            .abilities = POOL_FOREIGN | POOL_SIZED | POOL_THREADS,
+            .abilities = POOL_MANAGED | POOL_SIZED | POOL_THREADS,
 #else
             .summary = "The installed JDK's ThreadPoolExecutor, running Java tasks",
             .keys = (const char *const[]){"core", "max", "keepalive", "queue", "capacity", "reject",
                                           NULL},
-            .abilities = POOL_FOREIGN | POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS,
+            .abilities = POOL_MANAGED | POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS,
 #endif
             .create = create,
             .destroy = destroy,
             .problem = problem,
+        },
+    .traits =
+        {
+            .language = "Java",
+            .shapes = 1 << KEY_CONSTANT | 1 << KEY_EXPONENTIAL | 1 << KEY_UNIFORM,
+            .longest_warm_up_ns = 4000000000,
         },
     .boot = boot,
     .runtime = runtime,
