@@ -1,5 +1,6 @@
 # The long name cannot clash with a target of a project that includes this one.
 add_library(poolbench-pools STATIC
+  designs/designs.c
   designs/inline.c
   designs/jdk6.c
   designs/jdk6_future.c
@@ -9,8 +10,8 @@ add_library(poolbench-pools STATIC
   designs/spawn.c
   designs/steal/ring.c
   designs/steal/search.c
-  designs/steal/staff.c
   designs/steal/steal.c
+  designs/steal/workers.c
   executor/executor.c
   executor/future.c
   executor/hooks.c
@@ -19,12 +20,12 @@ add_library(poolbench-pools STATIC
   executor/task.c
   pool.c
   queues/array.c
+  queues/free_list.c
   queues/handoff.c
   queues/linked.c
-  queues/spares.c
-  sync/crew.c
   sync/lock.c
   sync/parker.c
+  sync/thread_group.c
 )
 add_library(poolbench::pools ALIAS poolbench-pools)
 set_target_properties(poolbench-pools PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON

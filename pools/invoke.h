@@ -23,7 +23,8 @@ struct executor_call {
  * future in futures[0..count); failures stay in those. A count of 0 is allowed.
  *
  * On -EINTR, -ENOMEM or a rejection that execute reports, it cancels them all with interrupt, and
- * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up. */
+ * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up.
+ * A call that the caller is running at that moment, under caller-runs, is left to finish. */
 int executor_invoke_all(struct executor *executor, const struct executor_call *calls, int count,
                         struct future **futures);
 

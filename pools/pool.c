@@ -1,16 +1,13 @@
-/* Finding and creating a design, and the settings that all share. */
-#include "pools/designs/designs.h"
-#include "pools/sync/platform.h"
+/* Creating a pool, and the settings that all designs share. */
+#include "pools/pool.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #define QUOTE(text) #text
 #define TEXT_OF(macro) QUOTE(macro)
 #define FIELD(member) offsetof(struct pool_config, member)
-
-#define ADDRESS(name) &(name),
-const struct pool_design *const pool_designs[] = {POOL_DESIGNS(ADDRESS) NULL};
 
 static const char *const queue_names[] = {"linked", "array", "handoff", NULL};
 static const char *const reject_names[] = {"abort",          "caller-runs", "discard",
@@ -45,20 +42,12 @@ const struct key pool_keys[] = {
     {0},
 };
 
-const struct pool_design *pool_design_find(const char *name)
-{
-    for (const struct pool_design *const *design = pool_designs; *design; design++)
-        if (strcmp((*design)->name, name) == 0)
-            return *design;
-    return NULL;
-}
-
 struct pool_config pool_config_default(int workers)
 {
     return (struct pool_config){
         .core = workers,
         .max = workers,
-        .keepalive_ns = 60 * NS_PER_SECOND,
+        .keepalive_ns = (int64_t)60e9,
         .queue = POOL_QUEUE_LINKED,
         .capacity = POOL_UNBOUNDED,
         .reject = POOL_ABORT,
@@ -78,7 +67,7 @@ static const char *thread_problem(const struct pool_config *config)
         return "keepalive is negative; use 0 or more";
     if (config->keepalive_ns == 0 && config->core_timeout)
         return "core-timeout needs a keepalive above 0; raise keepalive or set core-timeout=no";
-    if (config->stack != 0 && config->stack < platform_min_stack())
+    if (config->stack != 0 && config->stack < (size_t)sysconf(_SC_THREAD_STACK_MIN))
         return "stack is below the system's minimum (16 KiB on x86-64, 128 KiB on aarch64); "
                "raise it, or use 0 for the default";
     return NULL;

@@ -1,8 +1,8 @@
-/* The registry of designs, and what they all need. */
+/* The registry of designs. */
 #ifndef POOLS_DESIGNS_DESIGNS_H
 #define POOLS_DESIGNS_DESIGNS_H
 
-#include "pools/executor/task.h"
+#include "pools/pool.h"
 
 #define POOL_DESIGNS(DESIGN) \
     DESIGN(pool_jdk6)        \
@@ -15,11 +15,7 @@
 #define POOL_DECLARE(name) extern const struct pool_design name;
 POOL_DESIGNS(POOL_DECLARE)
 
-/* Gives up an accepted task that will never run. */
-static inline void pool_release(const struct pool_config *config, struct pool_task task)
-{
-    if (config->release)
-        config->release(config->context, task.fn, task.arg);
-}
+extern const struct future_ops jdk6_future_ops;
+extern const struct future_ops jdk8_future_ops;
 
 #endif

@@ -16,6 +16,7 @@
  *
  * state and size are sequentially consistent: execute offers and then reads them, while shutdown
  * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
+#include "pools/designs/designs.h"
 #include "pools/executor/admission.h"
 #include "pools/executor/future_base.h"
 
@@ -83,7 +84,7 @@ static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
     executor_leave_set(&pool->base, &worker->base);
     atomic_store(&pool->size, size - 1);
     worker_abandon(&worker->base);
-    bell_ring(&pool->base.queue->room); /* A blocked submitter may have counted on it. */
+    notifier_notify(&pool->base.queue->room); /* A blocked submitter may have counted on it. */
     return false;
 }
 

@@ -11,6 +11,7 @@
  *
  * state and runner are sequentially consistent: the runner fills the slot and then reads the state,
  * while a cancel writes the state and then empties the slot. One of the two must see the other. */
+#include "pools/designs/designs.h"
 #include "pools/executor/future_base.h"
 #include "pools/sync/lock.h"
 

@@ -16,6 +16,7 @@
  *
  * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
  * worker write it and then inspect the queue. One of the two must see the other. */
+#include "pools/designs/designs.h"
 #include "pools/executor/admission.h"
 #include "pools/executor/future_base.h"
 
@@ -129,14 +130,14 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     reentrant_release(&pool->base.main_lock);
     if (worker)
         worker_abandon(&worker->base);
-    bell_ring(&pool->base.queue->room);
+    notifier_notify(&pool->base.queue->room);
     return false;
 }
 
 /* Unlike the original, a pool that is shut down with tasks queued and no worker starts one. It gets
  * there when a thread was refused earlier, or when the shutdown turns away a worker with a first
  * task, on whose reserved count another execute has relied. */
-static void staff_shut_down_pool(struct jdk8 *pool)
+static void keep_worker_after_shutdown(struct jdk8 *pool)
 {
     struct executor *base = &pool->base;
     atomic_int wanted = base->threads_first ? admission_workers_wanted(base) : 1;
@@ -152,7 +153,7 @@ static inline int admit_by_worker(struct jdk8 *pool, atomic_int *bound, struct p
     if (start_worker(pool, first_task))
         return 0;
     if (first_task.fn)
-        staff_shut_down_pool(pool);
+        keep_worker_after_shutdown(pool);
     return ADMIT_NO_THREAD;
 }
 
@@ -386,7 +387,7 @@ static void jdk8_shutdown(struct executor *base)
     interrupt_idle_workers(pool, false);
     reentrant_release(&base->main_lock);
     try_terminate(pool);
-    staff_shut_down_pool(pool);
+    keep_worker_after_shutdown(pool);
 }
 
 static int jdk8_shutdown_now(struct executor *base, queue_sink_fn sink, void *context)

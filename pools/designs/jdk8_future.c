@@ -12,6 +12,7 @@
  *
  * Every atomic is sequentially consistent: the runner and the waiters fill a slot and then read the
  * state, while whoever ends the future writes the state and then reads the slots. */
+#include "pools/designs/designs.h"
 #include "pools/executor/future_base.h"
 
 /* State */

@@ -7,9 +7,9 @@
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs/designs.h"
-#include "pools/executor/failure.h"
+#include "pools/executor/task.h"
 #include "pools/queues/queue.h"
-#include "pools/sync/crew.h"
+#include "pools/sync/thread_group.h"
 
 #include <errno.h>
 
@@ -24,11 +24,11 @@ struct single {
 
     alignas(CACHE_LINE) struct lock lock;
     bool started; /* Guarded by lock. */
-    struct crew crew;
+    struct thread_group threads;
 };
 
 struct single_worker {
-    struct crew_thread thread;
+    struct group_thread thread;
     struct single *single;
     struct pool_task first_task;
 };
@@ -54,7 +54,7 @@ static bool get_task(struct single *single, struct pool_task *task)
     return false;
 }
 
-static void run_worker(struct crew_thread *thread)
+static void run_worker(struct group_thread *thread)
 {
     struct single_worker *worker = (struct single_worker *)thread;
     struct pool_task task = worker->first_task;
@@ -74,7 +74,7 @@ static int start_worker(struct single *single, struct pool_task first_task)
     if (!worker)
         return -ENOMEM;
     *worker = (struct single_worker){{.run = run_worker}, single, first_task};
-    single->started = crew_start(&single->crew, &worker->thread);
+    single->started = thread_group_start(&single->threads, &worker->thread);
     if (single->started)
         return 0;
     platform_free(worker);
@@ -107,7 +107,7 @@ static int single_create(const struct pool_design *design, const struct pool_con
         .queue = queue,
         .config = *config,
         .lock.role = LOCK_OF_POOL,
-        .crew.stack = config->stack,
+        .threads.stack = config->stack,
     };
     *created = &single->pool;
     return 0;
@@ -135,7 +135,7 @@ static void single_destroy(struct pool *pool)
         queue_offer(single->queue, (struct pool_task){wake_up, NULL});
     lock_release(&single->lock);
 
-    crew_join(&single->crew);
+    thread_group_join(&single->threads);
     queue_drain(single->queue, release_stranded, &single->config);
     queue_destroy(single->queue);
     platform_free(single);

@@ -1,20 +1,21 @@
 /* A new thread for each task: the cost that a pool exists to avoid. */
 #include "pools/designs/designs.h"
-#include "pools/sync/crew.h"
+#include "pools/queues/task.h"
+#include "pools/sync/thread_group.h"
 
 #include <errno.h>
 
 struct spawn {
     struct pool pool;
-    struct crew crew;
+    struct thread_group threads;
 };
 
 struct spawn_thread {
-    struct crew_thread thread;
+    struct group_thread thread;
     struct pool_task task;
 };
 
-static void run_task(struct crew_thread *thread)
+static void run_task(struct group_thread *thread)
 {
     struct pool_task task = ((struct spawn_thread *)thread)->task;
     task.fn(task.arg);
@@ -28,7 +29,7 @@ static int spawn_execute(struct pool *pool, pool_task_fn task, void *arg)
     if (!spawned)
         return -ENOMEM;
     *spawned = (struct spawn_thread){.thread.run = run_task, .task = {task, arg}};
-    if (crew_start(&((struct spawn *)pool)->crew, &spawned->thread))
+    if (thread_group_start(&((struct spawn *)pool)->threads, &spawned->thread))
         return 0;
     platform_free(spawned);
     return -EAGAIN;
@@ -40,14 +41,14 @@ static int spawn_create(const struct pool_design *design, const struct pool_conf
     struct spawn *spawn = platform_alloc_lines(sizeof *spawn);
     if (!spawn)
         return -ENOMEM;
-    *spawn = (struct spawn){.pool = {spawn_execute, design}, .crew.stack = config->stack};
+    *spawn = (struct spawn){.pool = {spawn_execute, design}, .threads.stack = config->stack};
     *created = &spawn->pool;
     return 0;
 }
 
 static void spawn_destroy(struct pool *pool)
 {
-    crew_join(&((struct spawn *)pool)->crew);
+    thread_group_join(&((struct spawn *)pool)->threads);
     platform_free(pool);
 }
 

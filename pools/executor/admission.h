@@ -6,10 +6,10 @@
  * All are sequentially consistent, so a task that was queued for an idle worker gets a new one from
  * one of the two if that worker leaves.
  *
- * reject=block tries to admit the task again whenever the queue's bell rings, so every rule of
- * admission holds for it too. Submitters take turns at the bell. It rings when a full queue gains
- * room, a consumer joins the hand-off queue, a worker leaves or fails to start, max changes, and
- * the pool is shut down. */
+ * reject=block tries to admit the task again whenever the queue's `room` is notified, so every rule
+ * of admission holds for it too. Submitters take turns to listen. It is notified when a full queue
+ * gains room, a consumer joins the hand-off queue, a worker leaves or fails to start, max changes,
+ * and the pool is shut down. */
 #ifndef POOLS_EXECUTOR_ADMISSION_H
 #define POOLS_EXECUTOR_ADMISSION_H
 
@@ -42,7 +42,7 @@ static inline void admission_count_out(struct executor *executor, int tasks)
         atomic_fetch_sub(&executor->outstanding, tasks);
 }
 
-static inline void admission_staff_queue(struct executor *executor)
+static inline void admission_start_workers(struct executor *executor)
 {
     while (executor->ops->grow(executor, admission_workers_wanted(executor), (struct pool_task){0}))
         continue;
@@ -52,8 +52,8 @@ static inline void admission_staff_queue(struct executor *executor)
 static inline void admission_note_change(struct executor *executor)
 {
     if (executor->threads_first)
-        admission_staff_queue(executor);
-    bell_ring(&executor->queue->room);
+        admission_start_workers(executor);
+    notifier_notify(&executor->queue->room);
 }
 
 static inline int admission_try(struct executor *executor, struct pool_task task)
@@ -65,7 +65,7 @@ static inline int admission_try(struct executor *executor, struct pool_task task
     int status = started ? 0 : executor->ops->admit(executor, task);
     /* Even if it started one: another thread may have taken that worker for the queue's. */
     if (status == 0)
-        admission_staff_queue(executor);
+        admission_start_workers(executor);
     else
         admission_count_out(executor, 1);
     return status;
@@ -96,17 +96,17 @@ static inline void admission_pass_turn(struct turns *turns)
 
 static inline int admission_retry_until_room(struct executor *executor, struct pool_task task)
 {
-    struct bell *room = &executor->queue->room;
+    struct notifier *room = &executor->queue->room;
     for (;;) {
-        bell_listen(room);
+        notifier_listen(room);
         int status = admission_try(executor, task);
-        /* With no worker and none to be had, nothing would ever ring. */
+        /* With no worker and none to be had, nothing would ever end the wait. */
         if (!admission_is_refusal(status) || executor_is_shutdown(executor) ||
             (status == ADMIT_NO_THREAD && executor_pool_size(executor) == 0)) {
-            bell_stop_listening(room);
+            notifier_stop_listening(room);
             return admission_is_refusal(status) ? -EAGAIN : status;
         }
-        if (bell_await(room) == WAIT_INTERRUPTED)
+        if (notifier_await(room) == WAIT_INTERRUPTED)
             return -EINTR;
     }
 }

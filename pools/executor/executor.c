@@ -77,7 +77,7 @@ void executor_destroy(struct pool *pool)
 {
     struct executor *executor = (struct executor *)pool;
     executor_shutdown(executor);
-    crew_join(&executor->crew);
+    thread_group_join(&executor->threads);
     queue_drain(executor->queue, release_task, executor);
     queue_destroy(executor->queue);
     platform_free(executor);
@@ -148,7 +148,7 @@ int executor_prestart_all(struct executor *executor)
 void executor_note_removal(struct executor *executor, int removed)
 {
     admission_count_out(executor, removed);
-    bell_ring(&executor->queue->room);
+    notifier_notify(&executor->queue->room);
     if (executor->ops->tasks_removed)
         executor->ops->tasks_removed(executor);
 }
@@ -166,7 +166,7 @@ bool executor_remove(struct executor *executor, pool_task_fn task, void *arg)
 void executor_shutdown(struct executor *executor)
 {
     executor->ops->shutdown(executor);
-    bell_ring(&executor->queue->room);
+    notifier_notify(&executor->queue->room);
 }
 
 int executor_shutdown_now(struct executor *executor,
@@ -175,7 +175,7 @@ int executor_shutdown_now(struct executor *executor,
 {
     int count = drained ? executor->ops->shutdown_now(executor, drained, context)
                         : executor->ops->shutdown_now(executor, release_task, executor);
-    bell_ring(&executor->queue->room);
+    notifier_notify(&executor->queue->room);
     return count;
 }
 

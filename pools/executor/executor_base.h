@@ -4,17 +4,16 @@
 #ifndef POOLS_EXECUTOR_EXECUTOR_BASE_H
 #define POOLS_EXECUTOR_EXECUTOR_BASE_H
 
-#include "pools/designs/designs.h"
-#include "pools/executor/failure.h"
+#include "pools/executor/task.h"
 #include "pools/hooks.h"
 #include "pools/queues/queue.h"
-#include "pools/sync/crew.h"
+#include "pools/sync/thread_group.h"
 
 #define EXECUTOR_ABILITIES (POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS)
 
 /* The first member of each design's worker. It is freed only after it has left the set. */
 struct worker {
-    struct crew_thread thread;
+    struct group_thread thread;
     struct executor *executor;
     struct pool_task first_task;
     struct executor_thread made;     /* By the factory. */
@@ -87,7 +86,7 @@ struct executor {
     int largest;
     int64_t retired_completed;
 
-    struct crew crew;
+    struct thread_group threads;
 
     /* For admission.h, and untouched while its options are off. */
     alignas(CACHE_LINE) _Atomic(int64_t) outstanding;

@@ -3,7 +3,6 @@
 #ifndef POOLS_EXECUTOR_FUTURE_BASE_H
 #define POOLS_EXECUTOR_FUTURE_BASE_H
 
-#include "pools/executor/failure.h"
 #include "pools/executor/task.h"
 #include "pools/future.h"
 
@@ -57,9 +56,6 @@ static inline bool future_is_given_up(struct future *future)
 {
     return future_is_dropped(future) && !future_is_cancelled(future);
 }
-
-extern const struct future_ops jdk6_future_ops;
-extern const struct future_ops jdk8_future_ops;
 
 /* With two references, the caller's and the one for the pool. NULL if memory is short. */
 struct future *future_create(struct executor *executor, future_fn function, void *arg);

@@ -25,7 +25,7 @@ struct executor_failure executor_thread_work(struct executor_work *work)
     return worker->failure;
 }
 
-static void run_thread(struct crew_thread *thread)
+static void run_thread(struct group_thread *thread)
 {
     struct worker *worker = (struct worker *)thread;
     if (worker->made.run)
@@ -50,7 +50,7 @@ bool worker_start_thread(struct worker *worker)
 {
     const struct executor_thread *made = &worker->made;
     return (!made->start || made->start(made->data)) &&
-           crew_start_with_stack(&worker->executor->crew, &worker->thread, made->stack);
+           thread_group_start_with_stack(&worker->executor->threads, &worker->thread, made->stack);
 }
 
 void worker_abandon(struct worker *worker)
@@ -152,7 +152,8 @@ static int block(struct executor *executor, struct pool_task task)
 {
     if (executor_is_shutdown(executor))
         return -EAGAIN;
-    return crew_has_caller(&executor->crew) ? run_in_caller(task) : admission_block(executor, task);
+    return thread_group_has_caller(&executor->threads) ? run_in_caller(task)
+                                                       : admission_block(executor, task);
 }
 
 static int apply_policy(struct executor *executor, enum pool_reject policy, struct pool_task task)

@@ -48,7 +48,11 @@ static int64_t time_until(int64_t deadline)
  * reference to its batch. The batch holds one to each of its futures. */
 struct batch {
     atomic_int references;
-    atomic_bool lost_call;  /* invokeAll only. Set before the cancels that wake the caller. */
+    atomic_bool lost_call; /* invokeAll only. Set before the cancels that wake the caller. */
+    /* invokeAll only. Calls whose execute has returned, so that the caller is not running them.
+     * Sequentially consistent: the caller raises it and reads lost_call; a loss does the reverse.
+     */
+    atomic_int executed;
     struct queue *finished; /* invokeAny only. Has room for every future. */
     int size; /* Written by the caller, like the futures: in invokeAll, before any is executed. */
     struct future *futures[];
@@ -74,13 +78,14 @@ static void batch_unref(struct batch *batch)
     platform_free(batch);
 }
 
+/* The caller cancels the later calls itself. It may be running one, and must not be interrupted. */
 static void batch_notify(void *watcher, struct future *future)
 {
     struct batch *batch = watcher;
     if (batch->finished)
         queue_offer(batch->finished, (struct pool_task){future_run, future});
     else if (future_is_given_up(future) && !atomic_exchange(&batch->lost_call, true))
-        cancel_all(batch->futures, batch->size);
+        cancel_all(batch->futures, atomic_load(&batch->executed));
     batch_unref(batch);
 }
 
@@ -130,6 +135,7 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
     int64_t deadline = parker_deadline(timeout_ns);
     while (status == 0 && executed < count) {
         status = execute_or_drop(executor, batch->futures[executed++]);
+        atomic_store(&batch->executed, executed);
         if (status == 0 && atomic_load(&batch->lost_call))
             status = -ECANCELED;
         if (status == 0 && parker_has_passed(deadline))

@@ -1,5 +1,5 @@
 /* What a running task asks of its own thread: failure and the interrupt flag. */
-#include "pools/executor/failure.h"
+#include "pools/executor/task.h"
 
 #include <errno.h>
 

@@ -75,7 +75,7 @@ static inline enum wait_result dequeue(struct array *array, struct pool_task *ta
     if (result == WAIT_DONE)
         *task = pop(array);
     lock_release(&array->lock);
-    bell_ring(&array->queue.room);
+    notifier_notify(&array->queue.room);
     return result;
 }
 

@@ -1,6 +1,6 @@
-#include "pools/queues/spares.h"
+#include "pools/queues/free_list.h"
 
-static void free_list(struct node *node)
+static void free_nodes(struct node *node)
 {
     for (struct node *next; node; node = next) {
         next = node->next;
@@ -8,27 +8,27 @@ static void free_list(struct node *node)
     }
 }
 
-void spares_return_batch(struct spares *spares, struct node *last)
+void free_list_return_batch(struct free_list *free_list, struct node *last)
 {
-    spares->batch_size = 0;
+    free_list->batch_size = 0;
     /* Relaxed: the earlier batches are only linked to, not read. */
-    struct node *earlier = atomic_load_explicit(&spares->returned, memory_order_relaxed);
-    if (earlier && spares->returned_size >= MOST_SPARES) {
+    struct node *earlier = atomic_load_explicit(&free_list->returned, memory_order_relaxed);
+    if (earlier && free_list->returned_size >= MOST_FREE_NODES) {
         last->next = NULL;
-        free_list(spares->batch);
+        free_nodes(free_list->batch);
         return;
     }
-    /* Release, paired with spares_take. */
+    /* Release, paired with free_list_take. */
     do
         last->next = earlier;
-    while (!atomic_compare_exchange_weak_explicit(&spares->returned, &earlier, spares->batch,
+    while (!atomic_compare_exchange_weak_explicit(&free_list->returned, &earlier, free_list->batch,
                                                   memory_order_release, memory_order_relaxed));
-    spares->returned_size = (earlier ? spares->returned_size : 0) + SPARE_BATCH;
+    free_list->returned_size = (earlier ? free_list->returned_size : 0) + FREE_BATCH;
 }
 
-void spares_free_all(struct spares *spares, struct node *rest)
+void free_list_destroy(struct free_list *free_list, struct node *rest)
 {
-    free_list(spares->batch_size > 0 ? spares->batch : rest);
-    free_list(atomic_load(&spares->ready));
-    free_list(atomic_load(&spares->returned));
+    free_nodes(free_list->batch_size > 0 ? free_list->batch : rest);
+    free_nodes(atomic_load(&free_list->ready));
+    free_nodes(atomic_load(&free_list->returned));
 }

@@ -4,16 +4,16 @@
  * another costs more than all the rest of the queue, and is no part of either design. So spent
  * nodes, which are still linked in order, go back in batches, under the locks that each side holds
  * anyway. */
-#ifndef POOLS_QUEUES_SPARES_H
-#define POOLS_QUEUES_SPARES_H
+#ifndef POOLS_QUEUES_FREE_LIST_H
+#define POOLS_QUEUES_FREE_LIST_H
 
-#include "pools/executor/task.h"
+#include "pools/queues/task.h"
 #include "pools/sync/platform.h"
 
 enum {
-    SPARE_BATCH = 64,
+    FREE_BATCH = 64,
     /* Waiting to be collected; as many again may be ready. Past this, nodes are freed. */
-    MOST_SPARES = 8192,
+    MOST_FREE_NODES = 8192,
 };
 
 struct node {
@@ -22,9 +22,9 @@ struct node {
     const struct parker *offerer; /* Only compared: the thread may be gone. */
 };
 
-/* All zero is a stock with no nodes. */
+/* All zero is an empty list. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the sides apart. */
-struct spares {
+struct free_list {
     /* Written under the put lock. Relaxed: without the lock, it is read only as a hint. */
     alignas(CACHE_LINE) _Atomic(struct node *) ready;
 
@@ -37,38 +37,38 @@ struct spares {
 };
 
 /* Ends the batch at `last`, and returns it to the producers or frees it. */
-void spares_return_batch(struct spares *spares, struct node *last);
+void free_list_return_batch(struct free_list *free_list, struct node *last);
 /* `rest` is the queue's own list, which follows on from the batch. */
-void spares_free_all(struct spares *spares, struct node *rest);
+void free_list_destroy(struct free_list *free_list, struct node *rest);
 
-/* With no lock: whether spares_take is likely to succeed. */
-static inline bool spares_in_stock(struct spares *spares)
+/* With no lock: whether free_list_take is likely to succeed. */
+static inline bool free_list_has_nodes(struct free_list *free_list)
 {
-    return atomic_load_explicit(&spares->ready, memory_order_relaxed) ||
-           atomic_load_explicit(&spares->returned, memory_order_relaxed);
+    return atomic_load_explicit(&free_list->ready, memory_order_relaxed) ||
+           atomic_load_explicit(&free_list->returned, memory_order_relaxed);
 }
 
 /* With the put lock held. NULL if there is none. */
-static inline struct node *spares_take(struct spares *spares)
+static inline struct node *free_list_take(struct free_list *free_list)
 {
-    struct node *node = atomic_load_explicit(&spares->ready, memory_order_relaxed);
-    /* Acquire, paired with spares_return_batch: the consumers have finished with these. */
-    if (!node && atomic_load_explicit(&spares->returned, memory_order_relaxed))
-        node = atomic_exchange_explicit(&spares->returned, NULL, memory_order_acquire);
+    struct node *node = atomic_load_explicit(&free_list->ready, memory_order_relaxed);
+    /* Acquire, paired with free_list_return_batch: the consumers have finished with these. */
+    if (!node && atomic_load_explicit(&free_list->returned, memory_order_relaxed))
+        node = atomic_exchange_explicit(&free_list->returned, NULL, memory_order_acquire);
     if (node) {
-        atomic_store_explicit(&spares->ready, node->next, memory_order_relaxed);
+        atomic_store_explicit(&free_list->ready, node->next, memory_order_relaxed);
         platform_prefetch_to_write(node->next);
     }
     return node;
 }
 
 /* With the take lock held, for each node in the order in which it left the queue. */
-static inline void spares_retire(struct spares *spares, struct node *spent)
+static inline void free_list_retire(struct free_list *free_list, struct node *spent)
 {
-    if (spares->batch_size++ == 0)
-        spares->batch = spent;
-    if (spares->batch_size == SPARE_BATCH)
-        spares_return_batch(spares, spent);
+    if (free_list->batch_size++ == 0)
+        free_list->batch = spent;
+    if (free_list->batch_size == FREE_BATCH)
+        free_list_return_batch(free_list, spent);
 }
 
 #endif

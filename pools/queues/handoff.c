@@ -49,7 +49,7 @@ struct handoff {
     alignas(CACHE_LINE) _Atomic(uint64_t) head;
     /* Fair mode: a node, with the version that its link had when it joined. Only a hint. */
     _Atomic(uint64_t) tail;
-    _Atomic(uint64_t) spares; /* A stack of recycled nodes. */
+    _Atomic(uint64_t) free_list; /* A stack of recycled nodes. */
     atomic_uint nodes_made;
 };
 
@@ -94,10 +94,10 @@ static bool ensure_chunk(_Atomic(struct node *) *slot)
 /* NO_NODE if memory is short. */
 static unsigned node_obtain(struct handoff *handoff)
 {
-    uint64_t top = atomic_load(&handoff->spares);
+    uint64_t top = atomic_load(&handoff->free_list);
     while (link_node(top) != NO_NODE) {
         unsigned next = atomic_load(&node_at(handoff, link_node(top))->next_spare);
-        if (atomic_compare_exchange_weak(&handoff->spares, &top, link_to(top, next)))
+        if (atomic_compare_exchange_weak(&handoff->free_list, &top, link_to(top, next)))
             return link_node(top);
     }
     unsigned made = atomic_load(&handoff->nodes_made);
@@ -109,10 +109,10 @@ static unsigned node_obtain(struct handoff *handoff)
 
 static void node_recycle(struct handoff *handoff, unsigned number)
 {
-    uint64_t top = atomic_load(&handoff->spares);
+    uint64_t top = atomic_load(&handoff->free_list);
     do
         atomic_store(&node_at(handoff, number)->next_spare, link_node(top));
-    while (!atomic_compare_exchange_weak(&handoff->spares, &top, link_to(top, number)));
+    while (!atomic_compare_exchange_weak(&handoff->free_list, &top, link_to(top, number)));
 }
 
 static bool node_kill(struct node *node, uint64_t seen)
@@ -252,7 +252,7 @@ static enum wait_result await_task(struct handoff *handoff, struct consumer *con
             return result;
     }
     enlist(handoff, number, consumer);
-    bell_ring(&handoff->queue.room);
+    notifier_notify(&handoff->queue.room);
     if (handoff->spins)
         spin_while_next(handoff, number, consumer->parker, deadline);
     enum wait_result result = parker_park_until(consumer->parker, deadline);

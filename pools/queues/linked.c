@@ -1,7 +1,7 @@
 /* A list with a dummy head and a lock for each end, so producers and consumers meet only at the
  * count. Lock order: put_lock, then take_lock. */
+#include "pools/queues/free_list.h"
 #include "pools/queues/queue.h"
-#include "pools/queues/spares.h"
 
 #include <errno.h>
 
@@ -27,7 +27,7 @@ struct linked {
     int at_least;      /* Likewise for takes. Guarded by take_lock. */
     struct condition not_empty;
 
-    struct spares spares;
+    struct free_list free_list;
 };
 
 static void signal_not_empty(struct linked *linked)
@@ -37,13 +37,13 @@ static void signal_not_empty(struct linked *linked)
     lock_release(&linked->take_lock);
 }
 
-/* The JDK locks to signal not-full whenever a full queue gains room. The bell needs no
+/* The JDK locks to signal not-full whenever a full queue gains room. The notifier needs no
  * lock, but the locking is part of what a bounded queue costs. */
 static void signal_not_full(struct linked *linked)
 {
     lock_acquire(&linked->put_lock);
     lock_release(&linked->put_lock);
-    bell_ring(&linked->queue.room);
+    notifier_notify(&linked->queue.room);
 }
 
 static bool is_full(struct linked *linked)
@@ -57,20 +57,20 @@ static bool is_full(struct linked *linked)
 static int lock_with_node(struct linked *linked, struct node **node)
 {
     bool first = linked->allocation == QUEUE_ALLOCATE_FIRST;
-    for (bool in_stock = !first || spares_in_stock(&linked->spares);; in_stock = false) {
-        *node = in_stock ? NULL : platform_alloc(sizeof **node);
-        if (!in_stock && !*node)
+    for (bool has_nodes = !first || free_list_has_nodes(&linked->free_list);; has_nodes = false) {
+        *node = has_nodes ? NULL : platform_alloc(sizeof **node);
+        if (!has_nodes && !*node)
             return -ENOMEM;
         lock_acquire(&linked->put_lock);
         bool full = is_full(linked);
-        if (!full && (*node || (*node = spares_take(&linked->spares)) ||
+        if (!full && (*node || (*node = free_list_take(&linked->free_list)) ||
                       (!first && (*node = platform_alloc(sizeof **node)))))
             return 0;
         lock_release(&linked->put_lock);
         platform_free(*node);
         if (full || !first)
             return full ? -EAGAIN : -ENOMEM;
-        /* Another producer took the last spare. */
+        /* Another producer took the last free node. */
     }
 }
 
@@ -99,7 +99,7 @@ static void unlink_first(struct linked *linked, struct pool_task *task)
     struct node *dummy = linked->head;
     linked->head = dummy->next;
     *task = linked->head->task;
-    spares_retire(&linked->spares, dummy);
+    free_list_retire(&linked->free_list, dummy);
 }
 
 static enum wait_result dequeue(struct linked *linked, struct pool_task *task, int64_t timeout_ns)
@@ -220,7 +220,7 @@ static int linked_remaining_capacity(struct queue *queue)
 static void linked_destroy(struct queue *queue)
 {
     struct linked *linked = (struct linked *)queue;
-    spares_free_all(&linked->spares, linked->head);
+    free_list_destroy(&linked->free_list, linked->head);
     platform_free(queue);
 }
 

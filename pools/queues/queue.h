@@ -1,11 +1,11 @@
 /* The queues of the JDK executors. Any thread may call anything. A pool only ever offers without
- * blocking, so no queue has waiting producers: reject=block waits outside, at the bell. */
+ * blocking, so no queue has waiting producers: reject=block waits outside, on `room`. */
 #ifndef POOLS_QUEUES_QUEUE_H
 #define POOLS_QUEUES_QUEUE_H
 
-#include "pools/executor/task.h"
-#include "pools/sync/bell.h"
+#include "pools/queues/task.h"
 #include "pools/sync/lock.h"
+#include "pools/sync/notifier.h"
 
 typedef void (*queue_sink_fn)(void *context, pool_task_fn task, void *arg);
 typedef bool (*queue_filter_fn)(void *context, struct pool_task task);
@@ -14,8 +14,8 @@ typedef bool (*queue_filter_fn)(void *context, struct pool_task task);
 struct queue {
     const struct queue_ops *ops;
     /* Rung by a poll or take once an offer that had failed could succeed. Whoever removes tasks in
-     * another way rings it. */
-    struct bell room;
+     * another way notifies it. */
+    struct notifier room;
 };
 
 /* steal has only the last four. */

@@ -1,6 +1,6 @@
 /* A task as a value: what a queue holds. */
-#ifndef POOLS_EXECUTOR_TASK_H
-#define POOLS_EXECUTOR_TASK_H
+#ifndef POOLS_QUEUES_TASK_H
+#define POOLS_QUEUES_TASK_H
 
 #include "pools/pool.h"
 

@@ -23,10 +23,10 @@ struct parker {
 };
 
 struct thread_record {
-    struct parker *adopted;  /* A pool thread's parker, which exists before the thread does. */
-    const struct crew *crew; /* A pool thread's. */
-    struct parker own;       /* Any other thread's. */
-    struct executor_failure *failure_slot; /* See failure.h. */
+    struct parker *adopted; /* A pool thread's parker, which exists before the thread does. */
+    const struct thread_group *group;      /* A pool thread's. */
+    struct parker own;                     /* Any other thread's. */
+    struct executor_failure *failure_slot; /* See executor/task.h. */
     struct executor_failure last_failure;
 };
 

@@ -83,11 +83,6 @@ static inline int platform_cpu_count(void)
     return atomic_load_explicit(&count, memory_order_relaxed);
 }
 
-static inline size_t platform_min_stack(void)
-{
-    return (size_t)sysconf(_SC_THREAD_STACK_MIN);
-}
-
 /* Starts a joinable thread, which names itself with platform_thread_self. */
 static inline bool platform_thread_create(size_t stack, void *(*run)(void *), void *arg)
 {

@@ -1,4 +1,5 @@
 /* reject=block and grow=threads-first on real threads. The explorer has their races. */
+#include "pools/designs/designs.h"
 #include "pools/executor/executor_base.h"
 #include "pools/tests/probe.h"
 
@@ -33,7 +34,7 @@ static struct executor *create_full(const void *design, enum pool_queue queue, s
 static void start_blocked(struct submitter *submitter)
 {
     submitter->thread = start_thread(submit_probe, submitter);
-    WAIT_UNTIL(submitter->executor->queue->room.word & BELL_ASLEEP);
+    WAIT_UNTIL(submitter->executor->queue->room.word & NOTIFIER_ASLEEP);
 }
 
 static void test_wait_ends(const void *design)
@@ -66,7 +67,7 @@ static void test_interrupt(const void *design)
     struct executor *other = probe_executor(design, pool_config_default(1));
     struct future *future;
     g_assert_cmpint(executor_submit(other, submit_probe, &blocked, &future), ==, 0);
-    WAIT_UNTIL(blocked.executor->queue->room.word & BELL_ASLEEP);
+    WAIT_UNTIL(blocked.executor->queue->room.word & NOTIFIER_ASLEEP);
     g_assert_true(future_cancel(future, true));
     future_unref(future);
     probe_destroy(other);

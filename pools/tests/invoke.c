@@ -113,6 +113,32 @@ static void test_all_loses_a_call(const void *design)
     }
 }
 
+static void *stop_pool(void *executor)
+{
+    executor_shutdown_now(executor, NULL, NULL);
+    return NULL;
+}
+
+static void *stop_pool_from_another_thread(void *executor)
+{
+    pthread_join(start_thread(stop_pool, executor), NULL);
+    return NULL;
+}
+
+/* The first call blocks, the second is queued, and it is lost while the caller runs the third. */
+static void test_loss_does_not_interrupt_caller(const void *design)
+{
+    struct batch batch = {.probes[0].blocks = true, .probes[2].fate = RAN};
+    struct pool_config config = pool_config_default(1);
+    config.capacity = 1;
+    config.reject = POOL_CALLER_RUNS;
+    begin_with(&batch, design, config);
+    batch.calls[2] = (struct executor_call){stop_pool_from_another_thread, batch.executor};
+    g_assert_cmpint(invoke_all(&batch, EXECUTOR_FOREVER), ==, -ECANCELED);
+    g_assert_false(executor_task_take_interrupt());
+    end(&batch);
+}
+
 static void test_any_loses_every_call(const void *design)
 {
     struct batch batch = {0};
@@ -196,6 +222,7 @@ int main(int argc, char **argv)
     add_for_both("interrupted", test_interrupted);
     add_for_both("rejected", test_rejected);
     add_for_both("all-loses-a-call", test_all_loses_a_call);
+    add_for_both("loss-does-not-interrupt-caller", test_loss_does_not_interrupt_caller);
     add_for_both("any-loses-every-call", test_any_loses_every_call);
     add_for_both("any-takes-first-success", test_any_takes_first_success);
     add_for_both("any-gives-last-failure", test_any_gives_last_failure);

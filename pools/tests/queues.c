@@ -1,5 +1,5 @@
+#include "pools/queues/free_list.h"
 #include "pools/queues/queue.h"
-#include "pools/queues/spares.h"
 #include "pools/tests/support.h"
 
 enum { CAPACITY = 5, TASKS = 3000 };
@@ -151,22 +151,22 @@ static void test_waiter_order(const void *data)
     queue_destroy(queue);
 }
 
-static void test_spares_are_bounded(void)
+static void test_free_list_is_bounded(void)
 {
-    struct spares spares = {.batch = NULL};
+    struct free_list free_list = {.batch = NULL};
     struct node *head = calloc(1, sizeof *head);
     for (int round = 0; round < 2; round++) {
-        for (int i = 0; i < 3 * MOST_SPARES; i++) {
+        for (int i = 0; i < 3 * MOST_FREE_NODES; i++) {
             struct node *spent = head;
             head = spent->next = calloc(1, sizeof *head);
-            spares_retire(&spares, spent);
+            free_list_retire(&free_list, spent);
         }
         int kept = 0;
-        for (struct node *node; (node = spares_take(&spares)); kept++)
+        for (struct node *node; (node = free_list_take(&free_list)); kept++)
             free(node);
-        g_assert_cmpint(kept, ==, MOST_SPARES);
+        g_assert_cmpint(kept, ==, MOST_FREE_NODES);
     }
-    spares_free_all(&spares, head);
+    free_list_destroy(&free_list, head);
 }
 
 int main(int argc, char **argv)
@@ -193,6 +193,6 @@ int main(int argc, char **argv)
         add_case(kinds[i].name, "traffic", config, test_traffic);
         add_case(kinds[i].name, "waiter-order", config, test_waiter_order);
     }
-    g_test_add_func("/linked/spares-are-bounded", test_spares_are_bounded);
+    g_test_add_func("/linked/free-list-is-bounded", test_free_list_is_bounded);
     return g_test_run();
 }

@@ -1,6 +1,6 @@
 /* pool-soak: puts the JDK ports and steal through random use, and accounts for every single task.
  *
- * A round is the life of one pool. Each task has a ticket, which whoever settles its fate stamps.
+ * A round is the life of one pool. Each task has a record, which whoever runs or releases it marks.
  * The seed fixes every choice but not the threads' timing. See docs/scenarios.md. */
 #include "pools/designs/designs.h"
 #include "pools/future.h"
@@ -48,21 +48,21 @@ static const char *const outcome_names[OUTCOMES] = {
     "cancelled, then purged", "drained by shutdown-now",    "cancelled, then skipped",
 };
 
-struct ticket {
+struct record {
     struct round *round;
     uint32_t dice; /* Plain, so that ThreadSanitizer checks that the pool publishes a task. */
     /* Relaxed, to add no ordering that the pool lacks. Judged once all threads are joined. */
-    atomic_int stamps;
+    atomic_int marks;
     atomic_int outcome;
     struct future *future; /* Its submitter's alone, until that is joined. */
 };
 
-/* Constant while its threads run, but for the tickets and the last member. */
+/* Constant while its threads run, but for the records and the last member. */
 struct round {
     const struct pool_design *design;
     struct pool_config config;
     struct executor *executor;
-    struct ticket *tickets;
+    struct record *records;
     int count;
     int stop_at; /* The task before which the pool is shut down; count or more for none. */
     bool stop_now;
@@ -99,18 +99,18 @@ static void report_hang(int signal_number)
     fault("a round hangs: a task is stranded, or the pool does not terminate");
 }
 
-static void require(bool holds, const struct ticket *ticket, const char *what)
+static void require(bool holds, const struct record *record, const char *what)
 {
     if (!holds)
-        fault(g_strdup_printf("task %td %s", ticket - ticket->round->tickets, what));
+        fault(g_strdup_printf("task %td %s", record - record->round->records, what));
 }
 
 /* Tasks */
 
-static void stamp(struct ticket *ticket, enum outcome outcome)
+static void mark(struct record *record, enum outcome outcome)
 {
-    atomic_store_explicit(&ticket->outcome, outcome, memory_order_relaxed);
-    atomic_fetch_add_explicit(&ticket->stamps, 1, memory_order_relaxed);
+    atomic_store_explicit(&record->outcome, outcome, memory_order_relaxed);
+    atomic_fetch_add_explicit(&record->marks, 1, memory_order_relaxed);
     overflowed |= outcome != RAN;
 }
 
@@ -142,28 +142,28 @@ static void retune(struct executor *executor, uint32_t dice)
     }
 }
 
-static bool is_to_fail(const struct ticket *ticket)
+static bool is_to_fail(const struct record *record)
 {
-    return ticket->dice % 1024 == 0;
+    return record->dice % 1024 == 0;
 }
 
-static void run_ticket(void *arg)
+static void run_record(void *arg)
 {
-    struct ticket *ticket = arg;
-    uint32_t spare = ticket->dice / 1024;
-    if (is_to_fail(ticket))
-        executor_task_fail(spare % 2 ? EXECUTOR_EXCEPTION : EXECUTOR_ERROR, 0);
-    else if (ticket->dice % 1024 == 1)
-        retune(ticket->round->executor, spare);
-    else if (ticket->dice % 1024 == 2)
-        executor_task_sleep(spare % 20000);
-    stamp(ticket, is_submitter ? RAN_IN_CALLER : is_to_fail(ticket) ? FAILED : RAN);
+    struct record *record = arg;
+    uint32_t rest = record->dice / 1024;
+    if (is_to_fail(record))
+        executor_task_fail(rest % 2 ? EXECUTOR_EXCEPTION : EXECUTOR_ERROR, 0);
+    else if (record->dice % 1024 == 1)
+        retune(record->round->executor, rest);
+    else if (record->dice % 1024 == 2)
+        executor_task_sleep(rest % 20000);
+    mark(record, is_submitter ? RAN_IN_CALLER : is_to_fail(record) ? FAILED : RAN);
 }
 
-static void release_ticket(void *round, pool_task_fn task, void *ticket)
+static void release_record(void *round, pool_task_fn task, void *record)
 {
     (void)round, (void)task;
-    stamp(ticket, release_means);
+    mark(record, release_means);
 }
 
 static void count_termination(void *round, struct executor *executor)
@@ -174,21 +174,21 @@ static void count_termination(void *round, struct executor *executor)
 
 /* Submitters */
 
-static void submit_ticket(struct round *round, struct ticket *ticket, bool with_future)
+static void submit_record(struct round *round, struct record *record, bool with_future)
 {
     release_means = DISCARDED;
-    int status = with_future ? executor_submit_with_value(round->executor, run_ticket, ticket,
-                                                          ticket, &ticket->future)
-                             : pool_execute(executor_pool(round->executor), run_ticket, ticket);
+    int status = with_future ? executor_submit_with_value(round->executor, run_record, record,
+                                                          record, &record->future)
+                             : pool_execute(executor_pool(round->executor), run_record, record);
     if (status == -EAGAIN)
-        stamp(ticket, REJECTED);
+        mark(record, REJECTED);
     else
-        require(status == 0 || (status == EXECUTOR_TASK_FAILED && is_to_fail(ticket)), ticket,
+        require(status == 0 || (status == EXECUTOR_TASK_FAILED && is_to_fail(record)), record,
                 "got an unexpected status from execute");
 }
 
 /* Acts on the pool, or on one of the submitter's recent tasks. */
-static void meddle(struct round *round, struct ticket *recent, uint32_t dice)
+static void meddle(struct round *round, struct record *recent, uint32_t dice)
 {
     struct executor *executor = round->executor;
     if (dice % 16 == 0) {
@@ -197,7 +197,7 @@ static void meddle(struct round *round, struct ticket *recent, uint32_t dice)
     } else if (dice % 16 == 1) {
         release_means = REMOVED;
         bool removed = recent->future ? executor_remove_future(executor, recent->future)
-                                      : executor_remove(executor, run_ticket, recent);
+                                      : executor_remove(executor, run_record, recent);
         require(!removed || recent->outcome == REMOVED, recent, "was removed, but not released");
     } else if (dice % 16 < 4) {
         retune(executor, dice / 16);
@@ -236,13 +236,13 @@ static void *submit_share(void *arg)
         uint32_t dice = g_rand_int(self->random);
         if (id == round->stop_at)
             stop_pool(round);
-        round->tickets[id].dice = g_rand_int(self->random);
+        round->records[id].dice = g_rand_int(self->random);
         overflowed = false;
-        submit_ticket(round, &round->tickets[id], dice % 4 == 0);
+        submit_record(round, &round->records[id], dice % 4 == 0);
         let_workers_catch_up(self);
         int recent = id - self->step * (int)(dice >> 2 & 3);
         if ((dice >> 4) % 32 == 0 && recent >= 0)
-            meddle(round, &round->tickets[recent], g_rand_int(self->random));
+            meddle(round, &round->records[recent], g_rand_int(self->random));
     }
     return NULL;
 }
@@ -265,52 +265,52 @@ static void run_submitters(struct round *round, GRand *random)
 
 /* Judging */
 
-static void judge_future(const struct ticket *ticket, enum outcome outcome)
+static void judge_future(const struct record *record, enum outcome outcome)
 {
     void *value = NULL;
-    int status = future_get_within(ticket->future, 0, &value);
-    if (future_is_cancelled(ticket->future))
+    int status = future_get_within(record->future, 0, &value);
+    if (future_is_cancelled(record->future))
         return;
     if (outcome > RAN_IN_CALLER)
-        require(status == -ECANCELED, ticket, "never ran, but its future is not given up");
-    else if (is_to_fail(ticket))
-        require(status == EXECUTOR_TASK_FAILED, ticket, "failed, but not its future");
+        require(status == -ECANCELED, record, "never ran, but its future is not given up");
+    else if (is_to_fail(record))
+        require(status == EXECUTOR_TASK_FAILED, record, "failed, but not its future");
     else
-        require(status == 0 && value == ticket, ticket, "ran, but its future lacks the value");
+        require(status == 0 && value == record, record, "ran, but its future lacks the value");
 }
 
 /* Returns whether the pool should have counted the task as completed. */
-static bool judge_ticket(const struct round *round, const struct ticket *ticket)
+static bool judge_record(const struct round *round, const struct record *record)
 {
-    enum outcome outcome = ticket->outcome;
+    enum outcome outcome = record->outcome;
     enum pool_reject policy = round->config.reject;
     bool was_stopped = round->stop_at < round->count;
-    require(ticket->stamps > 0, ticket, "was lost");
-    require(ticket->stamps == 1, ticket, "ran or was given up more than once");
+    require(record->marks > 0, record, "was lost");
+    require(record->marks == 1, record, "ran or was given up more than once");
     if (outcome == REJECTED)
-        require(policy == POOL_ABORT || (policy == POOL_BLOCK && was_stopped), ticket,
+        require(policy == POOL_ABORT || (policy == POOL_BLOCK && was_stopped), record,
                 "was rejected against the policy");
     if (outcome == RAN_IN_CALLER)
-        require(policy == POOL_CALLER_RUNS, ticket, "ran in its submitter against the policy");
+        require(policy == POOL_CALLER_RUNS, record, "ran in its submitter against the policy");
     if (outcome == DISCARDED)
         require(policy != POOL_ABORT && policy != POOL_BLOCK &&
                     (policy != POOL_CALLER_RUNS || was_stopped),
-                ticket, "was discarded against the policy");
+                record, "was discarded against the policy");
     if (outcome == PURGED || outcome == SKIPPED)
-        require(ticket->future && future_is_cancelled(ticket->future), ticket,
+        require(record->future && future_is_cancelled(record->future), record,
                 "was given up for no reason");
-    if (ticket->future)
-        judge_future(ticket, outcome);
+    if (record->future)
+        judge_future(record, outcome);
     return outcome == RAN || outcome == SKIPPED ||
-           (outcome == FAILED && (ticket->future || round->design != &pool_jdk6));
+           (outcome == FAILED && (record->future || round->design != &pool_jdk6));
 }
 
 static void judge_round(struct round *round, int64_t completed, int64_t *totals)
 {
-    for (struct ticket *ticket = round->tickets; ticket < round->tickets + round->count; ticket++) {
-        completed -= judge_ticket(round, ticket);
-        totals[ticket->outcome]++;
-        future_unref(ticket->future);
+    for (struct record *record = round->records; record < round->records + round->count; record++) {
+        completed -= judge_record(round, record);
+        totals[record->outcome]++;
+        future_unref(record->future);
     }
     if (completed != 0)
         fault("the count of completed tasks is wrong");
@@ -347,7 +347,7 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
         config.grow = POOL_QUEUE_FIRST;
         config.reject = config.reject == POOL_BLOCK ? POOL_ABORT : config.reject;
     }
-    config.release = release_ticket;
+    config.release = release_record;
     config.context = round;
     config.hooks = &hooks;
 
@@ -364,7 +364,7 @@ static void end_pool(struct round *round)
     if (round->stop_at >= round->count) {
         /* A shutdown would rescue a stranded task, so all must be settled first. */
         for (int id = 0; id < round->count; id++)
-            while (round->tickets[id].stamps == 0)
+            while (round->records[id].marks == 0)
                 g_usleep(50);
         stop_pool(round);
     }
@@ -375,9 +375,9 @@ static void end_pool(struct round *round)
 
 static void run_round(struct round *round, GRand *random, int64_t *totals)
 {
-    g_autofree struct ticket *tickets = round->tickets = g_new0(struct ticket, round->count);
+    g_autofree struct record *records = round->records = g_new0(struct record, round->count);
     for (int id = 0; id < round->count; id++)
-        tickets[id].round = round;
+        records[id].round = round;
     struct pool *pool;
     if (pool_create(round->design, &round->config, &pool) != 0)
         fault("cannot create the pool");

@@ -10,7 +10,7 @@
 #define POOLS_DESIGNS_STEAL_RING_H
 
 #include "pools/designs/steal/tuning.h"
-#include "pools/executor/task.h"
+#include "pools/queues/task.h"
 #include "pools/sync/platform.h"
 
 /* Atomic because a taker that has fallen behind may read one while it is rewritten. In an array,

@@ -32,7 +32,7 @@ static struct ring *next_filled(struct steal *pool, int first, int end, int *cur
 
 static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
 {
-    struct ring *own = &worker->seat->deque;
+    struct ring *own = &worker->deque->ring;
     int count = 0;
     ring_try_open(own); /* Nobody else opens it. */
     if (!(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED))
@@ -110,7 +110,7 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
         if (gate & GATE_CLOSED) {
             enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
             if (found == RING_EMPTY) {
-                staff_retire(worker, !(gate & GATE_STOPPED));
+                steal_retire(worker, !(gate & GATE_STOPPED));
                 return false;
             }
             if (found == RING_OPEN)
@@ -118,14 +118,14 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
             continue;
         }
         /* Relaxed: the limit need not be exact. */
-        unsigned staff = atomic_load_explicit(&pool->staff, memory_order_relaxed);
-        int awake = pool->base.config.max - (int)(staff % ONE_SEARCHER);
-        if ((int)(staff / ONE_SEARCHER) <= pool->most_spinners && spin(worker, task, awake)) {
+        unsigned idle = atomic_load_explicit(&pool->idle, memory_order_relaxed);
+        int awake = pool->base.config.max - (int)(idle % ONE_SEARCHER);
+        if ((int)(idle / ONE_SEARCHER) <= pool->most_spinners && spin(worker, task, awake)) {
             worker->spin_ns = SPIN_NS;
             return true;
         }
         int64_t parked = platform_now();
-        if (!staff_park(worker))
+        if (!steal_park(worker))
             return false;
         /* Where tasks come far apart, a spin only burns CPU. */
         worker->spin_ns = platform_now() - parked > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
@@ -139,7 +139,7 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
     if (!must_search && !worker->in_stream && look(worker, task))
         return true;
     atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
-    atomic_fetch_add(&pool->staff, ONE_SEARCHER);
+    atomic_fetch_add(&pool->idle, ONE_SEARCHER);
     if (worker->in_stream)
         let_stream_gather(worker);
     if (!search(worker, task))
@@ -147,10 +147,10 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
     atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
     /* Submitters have relied on this search, and the task that it found may block. A worker that
      * is starting will take over, and whoever starts it may be holding main_lock for long. */
-    unsigned staff = atomic_fetch_sub(&pool->staff, ONE_SEARCHER) - ONE_SEARCHER;
-    if (staff_is_short(staff) && atomic_load(&pool->starting) == 0 &&
+    unsigned idle = atomic_fetch_sub(&pool->idle, ONE_SEARCHER) - ONE_SEARCHER;
+    if (needs_searcher(idle) && atomic_load(&pool->starting) == 0 &&
         steal_survey(pool) != RING_EMPTY)
-        staff_call(pool);
+        steal_add_searcher(pool);
     return true;
 }
 
@@ -186,7 +186,7 @@ static bool take_turn(struct steal_worker *worker, struct pool_task *task)
         return take_from_lane(worker, ring, task);
     if (!ring || !ring_take(ring, task))
         return false;
-    if (ring != &worker->seat->deque)
+    if (ring != &worker->deque->ring)
         STEAL_NOTE();
     return true;
 }
@@ -195,10 +195,10 @@ void steal_run_worker(struct worker *base)
 {
     struct steal_worker *worker = (struct steal_worker *)base;
     struct steal *pool = steal_of(worker);
-    struct ring *own = &worker->seat->deque;
+    struct ring *own = &worker->deque->ring;
     steal_self = worker;
     atomic_store(&base->started, true);
-    steal_map_add(pool, worker->seat->number);
+    steal_map_add(pool, worker->deque->number);
     worker->turn_began = platform_now();
     worker->spin_ns = SPIN_NS;
     atomic_fetch_sub(&pool->starting, 1);

@@ -1,6 +1,7 @@
 /* steal's side of the pool and executor interfaces: creating, submitting and shutting down. */
 #include "pools/designs/steal/steal.h"
 
+#include "pools/designs/designs.h"
 #include "pools/executor/future_base.h"
 
 #include <errno.h>
@@ -34,7 +35,8 @@ static struct ring *open_another_lane(struct steal *pool)
 static bool find_a_worker(struct steal *pool, bool *started)
 {
     reentrant_acquire(&pool->base.main_lock);
-    *started = pool->base.set_size == 0 && !executor_is_shutdown(&pool->base) && staff_start(pool);
+    *started =
+        pool->base.set_size == 0 && !executor_is_shutdown(&pool->base) && steal_start_worker(pool);
     bool served = pool->base.set_size > 0 || executor_is_shutdown(&pool->base);
     reentrant_release(&pool->base.main_lock);
     return served;
@@ -68,13 +70,13 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, pool_tas
     ring_close(ring);
     /* One thread is enough for one task, and one that is still starting will find it. */
     if (fits && !(started && atomic_load(&pool->starting) > 0))
-        staff_notify(pool);
+        steal_notify(pool);
     return fits ? 0 : -ENOMEM;
 }
 
-__attribute__((noinline)) static int call_and_accept(struct steal *pool)
+__attribute__((noinline)) static int wake_and_accept(struct steal *pool)
 {
-    staff_call(pool);
+    steal_add_searcher(pool);
     return 0;
 }
 
@@ -90,7 +92,7 @@ static int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
 
     struct steal_worker *self = steal_self;
     struct ring *ring = self && steal_of(self) == pool
-                            ? &self->seat->deque
+                            ? &self->deque->ring
                             : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
     if (!ring_try_open(ring))
         return push_with_care(pool, fn, arg, NULL);
@@ -98,7 +100,7 @@ static int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
         return push_with_care(pool, fn, arg, ring);
     ring_push(ring, task);
     ring_close(ring);
-    return staff_is_short(atomic_load(&pool->staff)) ? call_and_accept(pool) : 0;
+    return needs_searcher(atomic_load(&pool->idle)) ? wake_and_accept(pool) : 0;
 }
 
 /* Shutting down */
@@ -108,14 +110,14 @@ static void steal_shutdown(struct executor *base)
     struct steal *pool = (struct steal *)base;
     reentrant_acquire(&base->main_lock);
     unsigned gate = atomic_fetch_or(&pool->gate, GATE_CLOSED);
-    staff_wake_all(pool);
+    steal_wake_all(pool);
     /* The workers find out whether any task is left. With none, one may have to start for it. */
     if (base->set_size == 0 && !pool->drained && !(gate & GATE_STOPPED)) {
         pool->drained = steal_survey(pool) == RING_EMPTY;
         if (!pool->drained)
-            staff_start(pool);
+            steal_start_worker(pool);
     }
-    staff_try_terminate(pool);
+    steal_try_terminate(pool);
     reentrant_release(&base->main_lock);
 }
 
@@ -137,11 +139,11 @@ static int steal_shutdown_now(struct executor *base, queue_sink_fn sink, void *c
     struct steal *pool = (struct steal *)base;
     reentrant_acquire(&base->main_lock);
     atomic_fetch_or(&pool->gate, GATE_CLOSED | GATE_STOPPED);
-    staff_wake_all(pool);
+    steal_wake_all(pool);
     executor_interrupt_started(base);
     int count = drain(pool, sink, context);
     pool->drained = true;
-    staff_try_terminate(pool);
+    steal_try_terminate(pool);
     reentrant_release(&base->main_lock);
     return count;
 }
@@ -160,7 +162,7 @@ static enum executor_state steal_run_state(struct executor *base)
 static bool steal_prestart(struct executor *base)
 {
     reentrant_acquire(&base->main_lock);
-    bool started = !executor_is_shutdown(base) && staff_start((struct steal *)base);
+    bool started = !executor_is_shutdown(base) && steal_start_worker((struct steal *)base);
     reentrant_release(&base->main_lock);
     return started;
 }
@@ -168,7 +170,7 @@ static bool steal_prestart(struct executor *base)
 static void steal_waits_shortened(struct executor *base)
 {
     reentrant_acquire(&base->main_lock);
-    staff_wake_all((struct steal *)base);
+    steal_wake_all((struct steal *)base);
     reentrant_release(&base->main_lock);
 }
 
@@ -219,9 +221,9 @@ static void rings_destroy(struct queue *queue)
     struct steal *pool = pool_of(queue);
     for (int i = 0; i < pool->lane_count; i++)
         ring_free(&pool->lanes[i]);
-    for (int i = 0; i < pool->seat_count; i++) {
-        ring_free(&pool->seats[i]->deque);
-        platform_free(pool->seats[i]);
+    for (int i = 0; i < pool->deque_count; i++) {
+        ring_free(&pool->deques[i]->ring);
+        platform_free(pool->deques[i]);
     }
     platform_free(pool->lanes);
 }
@@ -244,16 +246,16 @@ static struct queue *steal_init(struct executor *base)
     for (pool->lane_count = FEWEST_LANES; pool->lane_count < cpus && pool->lane_count < MOST_LANES;)
         pool->lane_count *= 2;
     size_t lane_bytes = (size_t)pool->lane_count * sizeof *pool->lanes;
-    pool->lanes = platform_alloc_lines(lane_bytes + (size_t)workers * sizeof(struct seat *));
+    pool->lanes = platform_alloc_lines(lane_bytes + (size_t)workers * sizeof(struct deque *));
     if (!pool->lanes)
         return NULL;
     memset(pool->lanes, 0, lane_bytes);
-    pool->seats = (struct seat **)(pool->lanes + pool->lane_count);
+    pool->deques = (struct deque **)(pool->lanes + pool->lane_count);
     pool->most_spinners = cpus / 2 > FEWEST_SPINNERS ? cpus / 2 : FEWEST_SPINNERS;
     pool->map_words = 1 + (workers + 63) / 64;
     pool->as_queue.ops = &rings_ops;
     atomic_init(&pool->gate, GATE_NO_WORKER);
-    atomic_init(&pool->staff, (unsigned)workers * ONE_SPARE);
+    atomic_init(&pool->idle, (unsigned)workers * ONE_SPARE);
     return &pool->as_queue;
 }
 

@@ -1,10 +1,10 @@
 /* steal: a lane for each submitter, a deque for each worker, and no lock on a task's path.
  * docs/steal.md explains the design. steal.c submits and shuts down, search.c is a worker's loop,
- * and staff.c starts, parks, wakes and retires workers.
+ * and workers.c starts, parks, wakes and retires workers.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
- *   thread is about to call staff_notify. Whoever queues a task reads `staff` afterwards, and
+ *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
  *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
  * - A task moves only from a lane to a deque, and only while that deque is open. A survey reads the
  *   lanes first, so it cannot miss a task that moves.
@@ -13,7 +13,7 @@
  * - A parked or retired worker's deque is empty, unless the pool is STOPPED.
  *
  * Nobody asks for main_lock with a ring open, so its holder may wait for a ring to close.
- * `gate`, `staff`, `starting` and the map are sequentially consistent, for the first invariant. */
+ * `gate`, `idle`, `starting` and the map are sequentially consistent, for the first invariant. */
 #ifndef POOLS_DESIGNS_STEAL_STEAL_H
 #define POOLS_DESIGNS_STEAL_STEAL_H
 
@@ -25,21 +25,21 @@
 #endif
 
 enum { GATE_NO_WORKER = 1, GATE_CLOSED = 2, GATE_STOPPED = 4, GATE_TERMINATED = 8 };
-/* `staff` counts both. A spare worker is parked, or is one that could be started. */
+/* `idle` counts both. A spare worker is parked, or is one that could be started. */
 enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 
-/* A worker's place. It outlives its thread, so that others can read its deque with no lock. */
-struct seat {
-    struct ring deque;
-    int number;               /* Of its ring. */
-    struct seat *next_vacant; /* Guarded by main_lock. */
+/* A worker's ring. It outlives its thread, so that others can read it with no lock. */
+struct deque {
+    struct ring ring;
+    int number;                /* Of its ring. */
+    struct deque *next_unused; /* Guarded by main_lock. */
 };
 
 struct steal_worker {
     struct worker base;
-    struct seat *seat;
+    struct deque *deque;
     /* Not the thread's own parker, on which a parked worker may be waiting for main_lock. */
-    struct parker bell;
+    struct parker wakeup;
     atomic_bool busy; /* Relaxed: it is only for the counters. */
 
     struct steal_worker *above, *below; /* The stack of the parked. main_lock guards these three. */
@@ -61,18 +61,18 @@ struct steal {
 
     alignas(CACHE_LINE) atomic_uint gate; /* Changed under main_lock. */
     int lane_count, most_spinners;
-    /* Rings are numbered: the lanes from 0, and the seats from MOST_LANES. A bit of the map is set
-     * for each lane that was ever used, and each seat whose worker is awake or was stopped. */
+    /* Rings are numbered: the lanes from 0, and the deques from MOST_LANES. A bit of the map is set
+     * for each lane that was ever used, and each deque whose worker is awake or was stopped. */
     int map_words;
     struct ring *lanes;
-    struct seat **seats; /* Each is written once, under main_lock, before its bit is first set. */
+    struct deque **deques; /* Each is written once, under main_lock, before its bit is first set. */
 
-    alignas(CACHE_LINE) atomic_uint staff;
+    alignas(CACHE_LINE) atomic_uint idle;
     atomic_int starting; /* Workers that have yet to begin their first search. */
 
     alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
-    struct seat *vacant;
-    int seat_count;
+    struct deque *unused;
+    int deque_count;
     bool in_start; /* A thread factory is running, and may call back into the pool. */
     bool drained;  /* No task is queued, and none ever will be. */
 
@@ -89,7 +89,7 @@ static inline struct steal *steal_of(struct steal_worker *worker)
 
 static inline struct ring *steal_ring(struct steal *pool, int number)
 {
-    return number < MOST_LANES ? &pool->lanes[number] : &pool->seats[number - MOST_LANES]->deque;
+    return number < MOST_LANES ? &pool->lanes[number] : &pool->deques[number - MOST_LANES]->ring;
 }
 
 /* The first ring in the map from `from` up to but not including `end`; or `end`. */
@@ -121,30 +121,30 @@ void steal_run_worker(struct worker *base);
 /* The fullest state of any ring. */
 enum ring_state steal_survey(struct steal *pool);
 
-/* staff.c. A worker that parks or retires is a searcher, and is one again if it is woken. */
+/* workers.c. A worker that parks or retires is a searcher, and is one again if it is woken. */
 
-static inline bool staff_is_short(unsigned staff)
+static inline bool needs_searcher(unsigned idle)
 {
-    return staff > 0 && staff < ONE_SEARCHER;
+    return idle > 0 && idle < ONE_SEARCHER;
 }
 
 /* Wakes or starts a worker, unless one is searching. */
-void staff_call(struct steal *pool);
+void steal_add_searcher(struct steal *pool);
 
-static inline void staff_notify(struct steal *pool)
+static inline void steal_notify(struct steal *pool)
 {
-    if (staff_is_short(atomic_load(&pool->staff)))
-        staff_call(pool);
+    if (needs_searcher(atomic_load(&pool->idle)))
+        steal_add_searcher(pool);
 }
 
 /* False if it has retired instead, after its keep-alive. */
-bool staff_park(struct steal_worker *worker);
+bool steal_park(struct steal_worker *worker);
 /* Once the pool is closed. `drained` says that the worker has since found every ring empty. */
-void staff_retire(struct steal_worker *worker, bool drained);
+void steal_retire(struct steal_worker *worker, bool drained);
 /* These three need main_lock. */
-bool staff_start(struct steal *pool);
-void staff_wake_all(struct steal *pool);
-void staff_try_terminate(struct steal *pool);
+bool steal_start_worker(struct steal *pool);
+void steal_wake_all(struct steal *pool);
+void steal_try_terminate(struct steal *pool);
 
 /* Each is twice the last, so that waiters leave the CPUs to a writer that was preempted. */
 static inline int64_t steal_next_nap(int64_t *nap_ns)

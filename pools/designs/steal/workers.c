@@ -3,29 +3,29 @@
 
 #include <string.h>
 
-static struct seat *take_seat(struct steal *pool)
+static struct deque *take_deque(struct steal *pool)
 {
-    struct seat *seat = pool->vacant;
-    if (seat) {
-        pool->vacant = seat->next_vacant;
-        return seat;
+    struct deque *deque = pool->unused;
+    if (deque) {
+        pool->unused = deque->next_unused;
+        return deque;
     }
-    seat = platform_alloc_lines(sizeof *seat);
-    if (!seat)
+    deque = platform_alloc_lines(sizeof *deque);
+    if (!deque)
         return NULL;
-    memset(seat, 0, sizeof *seat);
-    if (!ring_make_room(&seat->deque)) {
-        platform_free(seat);
+    memset(deque, 0, sizeof *deque);
+    if (!ring_make_room(&deque->ring)) {
+        platform_free(deque);
         return NULL;
     }
-    seat->number = MOST_LANES + pool->seat_count;
-    return pool->seats[pool->seat_count++] = seat;
+    deque->number = MOST_LANES + pool->deque_count;
+    return pool->deques[pool->deque_count++] = deque;
 }
 
-static void vacate(struct steal *pool, struct seat *seat)
+static void give_back(struct steal *pool, struct deque *deque)
 {
-    seat->next_vacant = pool->vacant;
-    pool->vacant = seat;
+    deque->next_unused = pool->unused;
+    pool->unused = deque;
 }
 
 static void unstack(struct steal *pool, struct steal_worker *worker)
@@ -37,12 +37,12 @@ static void unstack(struct steal *pool, struct steal_worker *worker)
 }
 
 /* The one that parked last, whose caches are warmest. The caller owes it a permit. */
-static struct parker *rouse(struct steal *pool)
+static struct parker *take_parked(struct steal *pool)
 {
     struct steal_worker *worker = pool->parked;
     unstack(pool, worker);
-    atomic_fetch_add(&pool->staff, ONE_SEARCHER - ONE_SPARE);
-    return &worker->bell;
+    atomic_fetch_add(&pool->idle, ONE_SEARCHER - ONE_SPARE);
+    return &worker->wakeup;
 }
 
 static bool has_terminated(struct steal *pool)
@@ -61,19 +61,19 @@ static bool launch(struct steal *pool, struct worker *worker)
 
 /* A starting worker does not count as searching until it runs. So tasks that come faster than
  * threads start get a thread each, as in the JDK's pools, and need not wait for a chain. */
-bool staff_start(struct steal *pool)
+bool steal_start_worker(struct steal *pool)
 {
     struct executor *base = &pool->base;
     if (base->set_size == base->config.max || pool->in_start || has_terminated(pool))
         return false;
-    struct seat *seat = take_seat(pool);
-    struct steal_worker *worker = seat ? platform_alloc_lines(sizeof *worker) : NULL;
+    struct deque *deque = take_deque(pool);
+    struct steal_worker *worker = deque ? platform_alloc_lines(sizeof *worker) : NULL;
     if (worker) {
         *worker = (struct steal_worker){
-            .base.executor = base, .seat = seat, .batch = 1, .deque_cursor = seat->number};
+            .base.executor = base, .deque = deque, .batch = 1, .deque_cursor = deque->number};
         /* Before it runs, or it could take itself for spare. A submitter that this misleads is
          * served by the next attempt, like any other when there are no threads to be had. */
-        atomic_fetch_sub(&pool->staff, ONE_SPARE);
+        atomic_fetch_sub(&pool->idle, ONE_SPARE);
         atomic_fetch_add(&pool->starting, 1);
         if (launch(pool, &worker->base)) {
             executor_enter_set(base, &worker->base);
@@ -82,39 +82,39 @@ bool staff_start(struct steal *pool)
             return true;
         }
         atomic_fetch_sub(&pool->starting, 1);
-        atomic_fetch_add(&pool->staff, ONE_SPARE);
+        atomic_fetch_add(&pool->idle, ONE_SPARE);
         worker_abandon(&worker->base);
         /* A searcher may have left its tasks to this one. */
         if (pool->parked)
-            parker_unpark(rouse(pool));
+            parker_unpark(take_parked(pool));
     }
-    if (seat)
-        vacate(pool, seat);
+    if (deque)
+        give_back(pool, deque);
     return false;
 }
 
-void staff_call(struct steal *pool)
+void steal_add_searcher(struct steal *pool)
 {
-    struct parker *roused = NULL;
+    struct parker *woken = NULL;
     reentrant_acquire(&pool->base.main_lock);
-    if (staff_is_short(atomic_load(&pool->staff))) {
+    if (needs_searcher(atomic_load(&pool->idle))) {
         if (pool->parked)
-            roused = rouse(pool);
+            woken = take_parked(pool);
         else
-            staff_start(pool);
+            steal_start_worker(pool);
     }
     reentrant_release(&pool->base.main_lock);
-    if (roused)
-        parker_unpark(roused);
+    if (woken)
+        parker_unpark(woken);
 }
 
-void staff_wake_all(struct steal *pool)
+void steal_wake_all(struct steal *pool)
 {
     while (pool->parked)
-        parker_unpark(rouse(pool));
+        parker_unpark(take_parked(pool));
 }
 
-void staff_try_terminate(struct steal *pool)
+void steal_try_terminate(struct steal *pool)
 {
     struct executor *base = &pool->base;
     if (!pool->drained || base->set_size > 0 ||
@@ -127,21 +127,21 @@ void staff_try_terminate(struct steal *pool)
 static void leave(struct steal *pool, struct steal_worker *worker)
 {
     executor_leave_set(&pool->base, &worker->base);
-    vacate(pool, worker->seat);
+    give_back(pool, worker->deque);
     if (pool->base.set_size == 0)
         atomic_fetch_or(&pool->gate, GATE_NO_WORKER);
 }
 
-void staff_retire(struct steal_worker *worker, bool drained)
+void steal_retire(struct steal_worker *worker, bool drained)
 {
     struct steal *pool = steal_of(worker);
     reentrant_acquire(&pool->base.main_lock);
-    atomic_fetch_sub(&pool->staff, ONE_SEARCHER - ONE_SPARE);
+    atomic_fetch_sub(&pool->idle, ONE_SEARCHER - ONE_SPARE);
     if (drained)
-        steal_map_remove(pool, worker->seat->number);
+        steal_map_remove(pool, worker->deque->number);
     leave(pool, worker);
     pool->drained |= drained;
-    staff_try_terminate(pool);
+    steal_try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
 }
 
@@ -157,14 +157,14 @@ static bool stack(struct steal *pool, struct steal_worker *worker)
         if (pool->parked)
             pool->parked->above = worker;
         pool->parked = worker;
-        steal_map_remove(pool, worker->seat->number);
-        atomic_fetch_sub(&pool->staff, ONE_SEARCHER - ONE_SPARE);
+        steal_map_remove(pool, worker->deque->number);
+        atomic_fetch_sub(&pool->idle, ONE_SEARCHER - ONE_SPARE);
     }
     reentrant_release(&pool->base.main_lock);
     return parks;
 }
 
-/* False if it was roused at the last moment. It stays spare, since another can start in its place.
+/* False if it was woken at the last moment. It stays spare, since another can start in its place.
  */
 static bool time_out(struct steal *pool, struct steal_worker *worker)
 {
@@ -178,29 +178,29 @@ static bool time_out(struct steal *pool, struct steal_worker *worker)
     return leaves;
 }
 
-bool staff_park(struct steal_worker *worker)
+bool steal_park(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
     if (!stack(pool, worker))
         return true;
     for (int64_t nap_ns = 0;;) {
-        /* A submitter may have seen this worker searching. The call may well rouse this one. */
+        /* A submitter may have seen this worker searching. The call may well wake this one. */
         enum ring_state found = steal_survey(pool);
         if (found == RING_FILLED)
-            staff_notify(pool);
+            steal_notify(pool);
         int64_t timeout_ns = found == RING_OPEN ? steal_next_nap(&nap_ns)
                              : atomic_load(&pool->base.core_timeout)
                                  ? atomic_load(&pool->base.keepalive_ns)
                                  : FOREVER;
-        if (parker_park_until(&worker->bell, parker_deadline(timeout_ns)) == WAIT_DONE)
+        if (parker_park_until(&worker->wakeup, parker_deadline(timeout_ns)) == WAIT_DONE)
             break;
         if (found == RING_OPEN)
             continue;
         if (time_out(pool, worker))
             return false;
-        parker_park(&worker->bell);
+        parker_park(&worker->wakeup);
         break;
     }
-    steal_map_add(pool, worker->seat->number);
+    steal_map_add(pool, worker->deque->number);
     return true;
 }

@@ -1,6 +1,6 @@
 /* The queues and locks on their own, with timeouts and interrupts against signals. */
+#include "pools/queues/free_list.h"
 #include "pools/queues/queue.h"
-#include "pools/queues/spares.h"
 #include "pools/tests/explore/cases/rig.h"
 
 enum { CONSUMERS = 3, ITEMS = 4 };
@@ -105,13 +105,13 @@ static void *offer_then_take(void *arg)
     return NULL;
 }
 
-/* Starts a few nodes short of both the last spare and the next batch's return. */
+/* Starts a few nodes short of both the last free node and the next batch's return. */
 static void recycle_nodes(const struct explore_case *test)
 {
     (void)test;
     struct exchange exchange = {.queue = queue_linked_create(POOL_UNBOUNDED, sim_choose(2))};
-    pass_through(exchange.queue, SPARE_BATCH);
-    pass_through(exchange.queue, SPARE_BATCH - 1 - sim_choose(ITEMS - 1));
+    pass_through(exchange.queue, FREE_BATCH);
+    pass_through(exchange.queue, FREE_BATCH - 1 - sim_choose(ITEMS - 1));
     int threads[ITEMS];
     for (int i = 0; i < ITEMS; i++)
         threads[i] = sim_thread_start(offer_then_take, &exchange);

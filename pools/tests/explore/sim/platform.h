@@ -30,7 +30,6 @@ struct platform_thread {
 #define STEAL_SHRUNK
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2
-#define platform_min_stack() ((size_t)16384)
 
 #define platform_thread_create(stack, run, arg) \
     ((void)(stack), !sim_fault(SIM_THREAD, SIM_HERE) && sim_thread_start(run, arg) >= 0)

@@ -1,6 +1,7 @@
 /* Where the two designs can be told apart without a race. Each test states both answers. */
 #include "pools/tests/scenario/rest.h"
 
+#include "pools/designs/designs.h"
 #include "pools/executor/executor_base.h"
 #include "pools/hooks.h"
 #include "pools/tests/scenario/stage.h"

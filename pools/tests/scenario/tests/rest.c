@@ -1,18 +1,18 @@
 #include "pools/tests/scenario/rest.h"
 
-#include "pools/sync/crew.h"
+#include "pools/sync/thread_group.h"
 
 #include <glib.h>
 
 #define MILLISECOND INT64_C(1000000)
 
 struct napper {
-    struct crew_thread thread;
+    struct group_thread thread;
     int64_t timeout_ns;
     GString *log; /* Plain memory, so that ThreadSanitizer checks that rest orders it. */
 };
 
-static void nap(struct crew_thread *thread)
+static void nap(struct group_thread *thread)
 {
     struct napper *napper = (struct napper *)thread;
     int64_t deadline = parker_deadline(napper->timeout_ns);
@@ -22,29 +22,29 @@ static void nap(struct crew_thread *thread)
                            result == WAIT_DONE ? " woken" : "");
 }
 
-static struct parker *start_napper(struct crew *crew, int milliseconds, GString *log)
+static struct parker *start_napper(struct thread_group *threads, int milliseconds, GString *log)
 {
     struct napper *napper = platform_alloc(sizeof *napper);
     *napper = (struct napper){{.run = nap}, milliseconds * MILLISECOND, log};
-    g_assert_true(crew_start(crew, &napper->thread));
+    g_assert_true(thread_group_start(threads, &napper->thread));
     return &napper->thread.parker;
 }
 
 static void test_waits(void)
 {
     g_autoptr(GString) log = g_string_new(NULL);
-    struct crew crew = {0};
-    struct parker *sleeper = start_napper(&crew, 60000, log);
-    start_napper(&crew, 3, log);
-    start_napper(&crew, 1, log);
-    start_napper(&crew, 2, log);
+    struct thread_group threads = {0};
+    struct parker *sleeper = start_napper(&threads, 60000, log);
+    start_napper(&threads, 3, log);
+    start_napper(&threads, 1, log);
+    start_napper(&threads, 2, log);
     rest_await();
     g_assert_cmpstr(log->str, ==, "1 2 3 ");
 
     parker_unpark(sleeper);
     rest_await();
     g_assert_cmpstr(log->str, ==, "1 2 3 60000 woken ");
-    crew_join(&crew);
+    thread_group_join(&threads);
 }
 
 static void test_deadlock(void)

@@ -1,9 +1,18 @@
-/* Where executor_task_fail writes. Whoever calls a task names the place, like a Java catch. */
-#ifndef POOLS_EXECUTOR_FAILURE_H
-#define POOLS_EXECUTOR_FAILURE_H
+/* How a task ends other than by success: it fails, or is released. Whoever calls a task names the
+ * place where executor_task_fail writes, like a Java catch. */
+#ifndef POOLS_EXECUTOR_TASK_H
+#define POOLS_EXECUTOR_TASK_H
 
 #include "pools/executor.h"
+#include "pools/queues/task.h"
 #include "pools/sync/parker.h"
+
+/* Gives up an accepted task that will never run. */
+static inline void pool_release(const struct pool_config *config, struct pool_task task)
+{
+    if (config->release)
+        config->release(config->context, task.fn, task.arg);
+}
 
 /* Sends this thread's failures to slot, or nowhere if that is NULL. Returns the place before. */
 static inline struct executor_failure *failure_redirect(struct executor_failure *slot)
