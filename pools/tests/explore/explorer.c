@@ -1,4 +1,4 @@
-#include "pools/tests/explore/cases/scripts.h"
+#include "pools/tests/explore/explorer.h"
 
 #include <inttypes.h>
 

@@ -39,6 +39,15 @@ struct script {
     bool faults;
 };
 
+/* The scripts, by subject. Each list ends with a NULL name. */
+extern const struct script executor_scripts[];
+extern const struct script admission_scripts[];
+extern const struct script future_scripts[];
+extern const struct script sync_scripts[];
+extern const struct script steal_scripts[];
+extern const struct script fault_scripts[];
+extern const struct script detector_scripts[];
+
 struct exploration {
     uint64_t schedules;
     uint64_t findings;

@@ -1,6 +1,6 @@
 /* A planted bug for each thing that the simulated machine claims to detect or to provoke. */
 #include "pools/sync/lock.h"
-#include "pools/tests/explore/cases/scripts.h"
+#include "pools/tests/explore/explorer.h"
 
 static void *lock_forwards(void *arg)
 {

@@ -6,7 +6,7 @@
 #include "pools/designs/designs.h"
 #include "pools/hooks.h"
 #include "pools/invoke.h"
-#include "pools/tests/explore/cases/scripts.h"
+#include "pools/tests/explore/explorer.h"
 
 #include <errno.h>
 
