@@ -1,8 +1,10 @@
 target_sources(results PRIVATE
+  annotate.c
   causes.c
   caveats.c
   differences.c
+  gate.c
+  pitfall_rules.c
   pitfalls.c
   summary.c
-  symptoms.c
 )

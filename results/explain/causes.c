@@ -43,7 +43,7 @@ struct cause {
     char *text;
 };
 
-struct inquiry {
+struct pair {
     const struct compared_pool *pools[2];
     const char *operation;
     double least_weight;
@@ -51,9 +51,9 @@ struct inquiry {
     GArray *causes; /* Of struct cause. */
 };
 
-static double median(const struct inquiry *inquiry, int side, const char *metric)
+static double median(const struct pair *pair, int side, const char *metric)
 {
-    struct quartiles summary = result_pool_quartiles(inquiry->pools[side]->result, metric);
+    struct quartiles summary = result_pool_quartiles(pair->pools[side]->result, metric);
     return summary.count ? summary.median : NAN;
 }
 
@@ -67,9 +67,9 @@ static int larger_side(const double values[2])
 }
 
 /* What the quicker pool does more of is no reason for its win. */
-static bool is_against_verdict(const struct inquiry *inquiry, int side_with_more)
+static bool is_against_verdict(const struct pair *pair, int side_with_more)
 {
-    return inquiry->higher == !side_with_more;
+    return pair->higher == !side_with_more;
 }
 
 static char *format_times(double count)
@@ -80,22 +80,21 @@ static char *format_times(double count)
     return g_strdup_printf("%.*f times", decimals, count);
 }
 
-static void weigh_event(struct inquiry *inquiry, const char *verb, double cost,
-                        const double each[2])
+static void weigh_event(struct pair *pair, const char *verb, double cost, const double each[2])
 {
     int more = larger_side(each);
     double weight = cost * fabs(each[0] - each[1]);
-    if (more < 0 || !(weight > inquiry->least_weight) || is_against_verdict(inquiry, more))
+    if (more < 0 || !(weight > pair->least_weight) || is_against_verdict(pair, more))
         return;
     g_autofree char *often = format_times(each[more]);
     g_autofree char *seldom = format_times(each[!more]);
     struct cause cause = {
-        weight, g_strdup_printf("%s %s %s per %s, %s %s", inquiry->pools[more]->label, verb, often,
-                                inquiry->operation, inquiry->pools[!more]->label, seldom)};
-    g_array_append_val(inquiry->causes, cause);
+        weight, g_strdup_printf("%s %s %s per %s, %s %s", pair->pools[more]->label, verb, often,
+                                pair->operation, pair->pools[!more]->label, seldom)};
+    g_array_append_val(pair->causes, cause);
 }
 
-static void weigh_explained(struct inquiry *inquiry, json_object *first, json_object *second)
+static void weigh_explained(struct pair *pair, json_object *first, json_object *second)
 {
     json_object_iter field;
     json_object_object_foreachC(first, field)
@@ -104,61 +103,58 @@ static void weigh_explained(struct inquiry *inquiry, json_object *first, json_ob
         struct event event = {field.key, counts, OTHER_COST};
         for (size_t i = 0; i < G_N_ELEMENTS(explained); i++)
             event = strcmp(explained[i].key, field.key) == 0 ? explained[i] : event;
-        weigh_event(inquiry, event.verb, event.cost,
+        weigh_event(pair, event.verb, event.cost,
                     (double[]){field_as_number(field.val), field_number(second, field.key)});
     }
 }
 
-static char *contrast(const struct inquiry *inquiry, const char *verb, const char *noun,
+static char *contrast(const struct pair *pair, const char *verb, const char *noun,
                       char *(*format)(double), const double values[2])
 {
     int more = values[1] > values[0];
     g_autofree char *large = format(values[more]);
     g_autofree char *small = format(values[!more]);
-    return g_strdup_printf("%s %s %s %s, %s %s", inquiry->pools[more]->label, verb, large, noun,
-                           inquiry->pools[!more]->label, small);
+    return g_strdup_printf("%s %s %s %s, %s %s", pair->pools[more]->label, verb, large, noun,
+                           pair->pools[!more]->label, small);
 }
 
-static void weigh_rows(struct inquiry *inquiry, bool parks_are_counted)
+static void weigh_rows(struct pair *pair, bool parks_are_counted)
 {
-    double operations[2] = {median(inquiry, 0, "iterations"), median(inquiry, 1, "iterations")};
+    double operations[2] = {median(pair, 0, "iterations"), median(pair, 1, "iterations")};
     for (size_t i = parks_are_counted; i < G_N_ELEMENTS(switches); i++)
-        weigh_event(inquiry, switches[i].verb, switches[i].cost,
-                    (double[]){median(inquiry, 0, switches[i].key) / operations[0],
-                               median(inquiry, 1, switches[i].key) / operations[1]});
-    double threads[2] = {median(inquiry, 0, "threads_created"),
-                         median(inquiry, 1, "threads_created")};
+        weigh_event(pair, switches[i].verb, switches[i].cost,
+                    (double[]){median(pair, 0, switches[i].key) / operations[0],
+                               median(pair, 1, switches[i].key) / operations[1]});
+    double threads[2] = {median(pair, 0, "threads_created"), median(pair, 1, "threads_created")};
     int more = larger_side(threads);
     if (more < 0)
         return;
     double weight = THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
-    if (weight > inquiry->least_weight && !is_against_verdict(inquiry, more)) {
+    if (weight > pair->least_weight && !is_against_verdict(pair, more)) {
         const char *noun = threads[more] == 1 ? "thread" : "threads";
-        struct cause cause = {weight, contrast(inquiry, "starts", noun, units_count, threads)};
-        g_array_append_val(inquiry->causes, cause);
+        struct cause cause = {weight, contrast(pair, "starts", noun, units_count, threads)};
+        g_array_append_val(pair->causes, cause);
     }
 }
 
-/* What the time was bought with. CPU time that only follows the wall time says nothing new. */
-static void add_resources(const struct inquiry *inquiry, GPtrArray *texts)
+/* CPU time and memory. CPU time is left out if it only follows the wall time. */
+static void add_resources(const struct pair *pair, GPtrArray *texts)
 {
     double cpu[2], busy[2], memory[2];
-    const char *meanings[2];
     for (int side = 0; side < 2; side++) {
-        cpu[side] = median(inquiry, side, "cpu_time_per_task_ns");
-        busy[side] = cpu[side] / median(inquiry, side, "real_time");
-        memory[side] = median(inquiry, side, "peak_rss_bytes");
-        const struct compared_pool *pool = inquiry->pools[side];
-        meanings[side] = meanings_former(pool->set, pool->result, "cpu_time_per_task_ns");
+        cpu[side] = median(pair, side, "cpu_time_per_task_ns");
+        busy[side] = cpu[side] / median(pair, side, "real_time");
+        memory[side] = median(pair, side, "peak_rss_bytes");
     }
-    bool same_meaning = meanings[0] == meanings[1];
+    const struct compared_pool *one = pair->pools[0], *other = pair->pools[1];
+    bool same_meaning = meanings_former(one->set, one->result, "cpu_time_per_task_ns") ==
+                        meanings_former(other->set, other->result, "cpu_time_per_task_ns");
     if (same_meaning && larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
         g_ptr_array_add(
-            texts,
-            contrast(inquiry, is_against_verdict(inquiry, larger_side(cpu)) ? "pays with" : "uses",
-                     "of CPU per task", units_duration, cpu));
+            texts, contrast(pair, is_against_verdict(pair, larger_side(cpu)) ? "pays with" : "uses",
+                            "of CPU per task", units_duration, cpu));
     if (larger_side(memory) >= 0 && fabs(memory[0] - memory[1]) >= LEAST_MEMORY)
-        g_ptr_array_add(texts, contrast(inquiry, "peaks at", "of memory", units_bytes, memory));
+        g_ptr_array_add(texts, contrast(pair, "peaks at", "of memory", units_bytes, memory));
 }
 
 static int heaviest_first(const void *left, const void *right)
@@ -176,9 +172,11 @@ static const char *operation_of(const struct result_pool *result, const char *wo
     return strcmp(workload, "lifecycle") == 0 ? "operation" : "task";
 }
 
-char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,
-                      const char *workload)
+char *causes_describe(const struct compared_pool *pool)
 {
+    const struct compared_pool *baseline = pool->against;
+    if (!baseline || isnan(pool->verdict.ratio))
+        return g_strdup("");
     json_object *ours = field_of_type(pool->result->explanation, "per_operation", json_type_object);
     json_object *theirs =
         field_of_type(baseline->result->explanation, "per_operation", json_type_object);
@@ -187,17 +185,17 @@ char *causes_describe(const struct compared_pool *pool, const struct compared_po
         return g_strdup("");
 
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
-    struct inquiry inquiry = {{pool, baseline},
-                              operation_of(pool->result, workload),
-                              0,
-                              differs ? pool->verdict.kind == VERDICT_LOWER : -1,
-                              causes};
-    inquiry.least_weight =
-        LEAST_SHARE * fmax(median(&inquiry, 0, "real_time"), median(&inquiry, 1, "real_time"));
+    struct pair pair = {{pool, baseline},
+                        operation_of(pool->result, pool->owner->workload),
+                        0,
+                        differs ? pool->verdict.kind == VERDICT_LOWER : -1,
+                        causes};
+    pair.least_weight =
+        LEAST_SHARE * fmax(median(&pair, 0, "real_time"), median(&pair, 1, "real_time"));
     if (ours && theirs)
-        weigh_explained(&inquiry, ours, theirs);
+        weigh_explained(&pair, ours, theirs);
     if (differs)
-        weigh_rows(&inquiry, !isnan(field_number(ours, "parks") + field_number(theirs, "parks")));
+        weigh_rows(&pair, !isnan(field_number(ours, "parks") + field_number(theirs, "parks")));
     g_array_sort(causes, heaviest_first);
 
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
@@ -205,7 +203,7 @@ char *causes_describe(const struct compared_pool *pool, const struct compared_po
         g_ptr_array_add(texts, g_array_index(causes, struct cause, i).text);
     g_ptr_array_set_size(texts, MIN((int)texts->len, MOST_EVENTS));
     if (differs)
-        add_resources(&inquiry, texts);
+        add_resources(&pair, texts);
     g_ptr_array_add(texts, NULL);
     return g_strjoinv("; ", (char **)texts->pdata);
 }

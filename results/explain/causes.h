@@ -5,7 +5,6 @@
 #include "results/stats/comparison.h"
 
 /* Such as "jdk6 takes mainLock 1.0 times per rejection, jdk8 never", or "". Free it with g_free. */
-char *causes_describe(const struct compared_pool *pool, const struct compared_pool *baseline,
-                      const char *workload);
+char *causes_describe(const struct compared_pool *pool);
 
 #endif

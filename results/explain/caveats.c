@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-void caveats_add(struct compared_pool *pool, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void add_note(struct compared_pool *pool, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -15,37 +15,35 @@ void caveats_add(struct compared_pool *pool, const char *format, ...)
     pool->note = g_strconcat(before, *before ? "; " : "", addition, NULL);
 }
 
-const char *caveats_why_no_ratio(const struct compared_pool *baseline, size_t its_rounds)
+static const char *why_no_ratio(const struct compared_pool *baseline)
 {
     if (!baseline)
         return "the baseline did not run this case";
-    if (its_rounds == 0)
+    if (baseline->value.count == 0)
         return "the baseline has no result";
     return "no round is shared with the baseline, or a value is negative";
 }
 
-static void note_rejections(struct compared_pool *pool, const char *workload)
+static void note_rejections(struct compared_pool *pool)
 {
     double submitted = result_pool_total(pool->result, "tasks_submitted");
-    pool->rejected_share = strcmp(workload, "saturate") == 0 || submitted <= 0
+    pool->rejected_share = strcmp(pool->owner->workload, "saturate") == 0 || submitted <= 0
                                ? NAN
                                : result_pool_total(pool->result, "tasks_rejected") / submitted;
     if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
-        caveats_add(pool, "rejected over 99.9%% of tasks");
+        add_note(pool, "rejected over 99.9%% of tasks");
     else if (pool->rejected_share > 0)
-        caveats_add(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
+        add_note(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
 }
 
 static struct quartiles samples_behind(const struct result_pool *result, const char *metric)
 {
     g_autofree char *class_name = metric_class_name(metric);
     g_autofree char *key = class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : NULL;
-    struct quartiles timed = result_pool_quartiles(result, key ? key : "tasks_timed");
-    /* Older files have no tasks_timed, and no subtasks either. */
-    return timed.count ? timed : result_pool_quartiles(result, "tasks_completed");
+    return result_pool_quartiles(result, key ? key : "tasks_timed");
 }
 
-static void note_sample(struct compared_pool *pool, struct metric metric, const char *workload)
+static void note_sample(struct compared_pool *pool, struct metric metric)
 {
     double percentile = metric_percentile(metric.name);
     if (percentile > 0) {
@@ -53,56 +51,76 @@ static void note_sample(struct compared_pool *pool, struct metric metric, const 
         pool->few_samples =
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
-            caveats_add(pool, "too few samples for p%g (%.0f a round); %s", percentile,
-                        samples.median,
-                        strcmp(workload, "trace") == 0 ? "use a longer trace" : "raise --time");
+            add_note(pool, "too few samples for p%g (%.0f a round); %s", percentile, samples.median,
+                     strcmp(pool->owner->workload, "trace") == 0 ? "use a longer trace"
+                                                                 : "raise --time");
     }
     if (pool->humps.low > 0) {
         g_autofree char *low = metric_format(metric.unit, pool->humps.low);
         g_autofree char *high = metric_format(metric.unit, pool->humps.high);
-        caveats_add(pool, "two humps, at %s and %s", low, high);
+        add_note(pool, "two humps, at %s and %s", low, high);
     }
     if (pool->value.count < pool->result->rounds)
-        caveats_add(pool, "no finite value in %zu of its rounds",
-                    pool->result->rounds - pool->value.count);
+        add_note(pool, "no finite value in %zu of its rounds",
+                 pool->result->rounds - pool->value.count);
     if (strcmp(metric.name, "threads_created") == 0 &&
         pool->value.median > result_pool_quartiles(pool->result, "threads_peak").median)
-        caveats_add(pool, "over %.0f operations",
-                    result_pool_quartiles(pool->result, "iterations").median);
+        add_note(pool, "over %.0f operations",
+                 result_pool_quartiles(pool->result, "iterations").median);
     if (pool->result->aggregate)
-        caveats_add(pool, "the file has only its %s", pool->result->aggregate);
+        add_note(pool, "the file has only its %s", pool->result->aggregate);
 }
 
-static void note_verdict(struct compared_pool *pool, bool paired, const char *no_ratio)
+static void note_verdict(struct compared_pool *pool, bool paired)
 {
     const struct verdict *verdict = &pool->verdict;
     if (isnan(verdict->ratio))
-        caveats_add(pool, "no ratio: %s", no_ratio);
+        add_note(pool, "no ratio: %s", why_no_ratio(pool->against));
     else if (paired && verdict->pairs < pool->value.count)
-        caveats_add(pool, "ratio from %zu of the rounds", verdict->pairs);
+        add_note(pool, "ratio from %zu of the rounds", verdict->pairs);
 }
 
-void caveats_write(struct compared_pool *pool, const struct compared_case *each,
-                   const char *workload, const char *no_ratio)
+static void note_change(struct compared_pool *pool, const char *what, const char *before,
+                        const char *after)
+{
+    if (before && after && strcmp(before, after) != 0)
+        add_note(pool, "%s changed from %s to %s", what, before, after);
+}
+
+/* Two runs' rows are matched by name, which leaves these settings out. */
+static void note_changed_settings(struct compared_pool *pool, const struct compared_pool *old)
+{
+    struct quartiles before = result_pool_quartiles(old->result, "workers");
+    struct quartiles after = result_pool_quartiles(pool->result, "workers");
+    if (before.count && after.count && before.median != after.median)
+        add_note(pool, "workers changed from %g to %g", before.median, after.median);
+    note_change(pool, "pin", old->owner->pin, pool->owner->pin);
+    note_change(pool, "the spec", old->result->spec, pool->result->spec);
+    note_change(pool, "the time", old->owner->time, pool->owner->time);
+}
+
+void caveats_write(struct compared_pool *pool, const struct compared_case *each)
 {
     const struct result_pool *result = pool->result;
     pool->note = g_strdup(result->reference ? "reference" : "");
-    note_rejections(pool, workload);
+    note_rejections(pool);
     if (result->expected) {
-        caveats_add(pool, "failed as expected (%s): %s", result->status, result->reason);
+        add_note(pool, "failed as expected (%s): %s", result->status, result->reason);
     } else if (result_pool_failed(result)) {
-        caveats_add(pool, "FAILED (%s): %s", result->status, result->reason);
+        add_note(pool, "FAILED (%s): %s", result->status, result->reason);
     } else if (result->status) {
-        caveats_add(pool, "%s: %s", result->status, result->reason);
+        add_note(pool, "%s: %s", result->status, result->reason);
     } else if (pool->value.count == 0) {
-        caveats_add(pool, "not measured");
+        add_note(pool, "not measured");
     } else {
         if (pool->unequal)
-            caveats_add(pool, "%s", pool->unequal);
+            add_note(pool, "%s", pool->unequal);
         if (pool->former_meaning)
-            caveats_add(pool, "%s", pool->former_meaning);
-        note_sample(pool, each->metric, workload);
+            add_note(pool, "%s", pool->former_meaning);
+        note_sample(pool, each->metric);
         if (each->baseline && !pool->baseline)
-            note_verdict(pool, each->paired, no_ratio);
+            note_verdict(pool, each->paired);
     }
+    if (pool->against && pool->against->owner != pool->owner)
+        note_changed_settings(pool, pool->against);
 }

@@ -95,19 +95,6 @@ static void compare_calibrations(json_object *old, json_object *now, GPtrArray *
                                         100 * fabs(change), change > 0 ? "more" : "less"));
 }
 
-static const char *trace_checksum(const struct result_set *set, const char *file)
-{
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    return field_text(json_object_object_get(ours, "traces"), file);
-}
-
-bool differences_has_other_trace(const struct result_set *old, const struct result_set *set,
-                                 const char *file)
-{
-    const char *before = trace_checksum(old, file), *after = trace_checksum(set, file);
-    return before && after && strcmp(before, after) != 0;
-}
-
 void differences_find(const struct result_set *old, const struct result_set *set,
                       GPtrArray *differences, GPtrArray *warnings)
 {

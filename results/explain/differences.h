@@ -11,8 +11,5 @@ const char *differences_date(const struct result_set *set);
 /* Adds lines such as "machine.kernel: 6.1 -> 6.12", and sentences on those that bias a ratio. */
 void differences_find(const struct result_set *old, const struct result_set *set,
                       GPtrArray *differences, GPtrArray *warnings);
-/* Whether both runs read this trace file, and found different tasks in it. */
-bool differences_has_other_trace(const struct result_set *old, const struct result_set *set,
-                                 const char *file);
 
 #endif

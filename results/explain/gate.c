@@ -1,4 +1,6 @@
-#include "results/stats/gate.h"
+#include "results/explain/gate.h"
+
+#include "results/explain/annotate.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,7 +23,7 @@ G_GNUC_PRINTF(2, 3) static void fail(struct judging *judging, const char *format
 
 static void judge_run(struct judging *judging, const struct result_set *set)
 {
-    g_autofree char *state = comparison_unfinished(set);
+    g_autofree char *state = annotate_unfinished(set);
     if (state)
         fail(judging, "%s: %s Finish it with 'run --resume'.", set->path, state);
     if (set->unrun_cases)
@@ -36,14 +38,13 @@ static void judge_run(struct judging *judging, const struct result_set *set)
     }
 }
 
-/* It has no figures, and that is no news. */
+/* It has no figures because it was skipped or unsupported, or failed as its suite expects. */
 static bool is_excused(const struct result_pool *result)
 {
     return result->status && (result->expected || !result_pool_failed(result));
 }
 
-/* Whether there was never anything to compare, so that nothing can have been lost. */
-static bool is_moot(const struct judging *judging, const struct compared_pool *pool)
+static bool has_nothing_to_compare(const struct judging *judging, const struct compared_pool *pool)
 {
     const struct compared_pool *baseline = pool->against;
     if (g_strcmp0(pool->result->status, RESULT_NO_TIMING) == 0 && !judging->comparison->old)
@@ -91,7 +92,7 @@ static void judge_case(struct judging *judging, const struct compared_case *each
         const struct compared_pool *pool = &each->pools[i];
         if (pool->baseline && pool->result->status && !is_excused(pool->result))
             fail(judging, "%s: the baseline %s %s", each->name, pool->label, pool->note);
-        else if (!pool->baseline && !is_moot(judging, pool))
+        else if (!pool->baseline && !has_nothing_to_compare(judging, pool))
             judge_candidate(judging, each, pool);
     }
 }

@@ -1,6 +1,6 @@
 /* --fail-on: a gate passes only if it judged every candidate, and found no regression. */
-#ifndef RESULTS_STATS_GATE_H
-#define RESULTS_STATS_GATE_H
+#ifndef RESULTS_EXPLAIN_GATE_H
+#define RESULTS_EXPLAIN_GATE_H
 
 #include "results/stats/comparison.h"
 
@@ -10,7 +10,7 @@ struct gate {
     GPtrArray *reasons; /* Why it failed: one line for each cause. */
 };
 
-/* `tolerance` is the fraction by which a candidate may be worse. */
+/* Of an annotated comparison. `tolerance` is the fraction by which a candidate may be worse. */
 struct gate *gate_new(const struct comparison *comparison, double tolerance);
 void gate_free(struct gate *gate);
 

@@ -1,5 +1,5 @@
 /* A figure that a row lacks is NAN, so each test is written to fail on NAN. */
-#include "results/explain/symptoms.h"
+#include "results/explain/pitfall_rules.h"
 
 #include "results/base/units.h"
 #include "results/stats/overload.h"
@@ -9,7 +9,7 @@
 
 /* Below this, the tasks that were rejected or run by the caller need not move p99. */
 static const double NOTABLE_SHARE = 0.01;
-static const struct sighting absent = {0, NULL};
+static const struct pitfall absent = {0, NULL};
 
 static double median(const void *result, const char *key)
 {
@@ -37,17 +37,19 @@ static const char *plural(double count)
 
 /* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
  * wait for a wake-up, which more threads would not shorten. */
-static double queueing(const struct result_pool *result, const char *workload)
+static double queueing(const struct result_pool *result, const struct result_case *owner)
 {
     double wait = median(result, "wait_mean_ns"), ideal = median(result, "ideal_wait_mean_ns");
-    if (strcmp(workload, "pingpong") == 0 && !(result->setup.producers > peak_threads(result)))
+    if (strcmp(owner->workload, "pingpong") == 0 &&
+        !(result->setup.producers > peak_threads(result)))
         return 0;
     if (ideal < wait / 4)
         return 0;
     return fmin(wait, ideal) / median(result, "service_mean_ns");
 }
 
-static struct sighting max_unreached(const struct result_pool *result, const char *workload)
+static struct pitfall max_unreached(const struct result_pool *result,
+                                    const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
     double peak = peak_threads(result);
@@ -59,20 +61,20 @@ static struct sighting max_unreached(const struct result_pool *result, const cha
     /* flood times no task, but its backlog is queued whenever the threads are what limits it. */
     double busy = setup->task_ns / (median(result, "real_time") * peak);
     if (setup->backlog > peak && busy >= 0.5)
-        return (struct sighting){
+        return (struct pitfall){
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
-    double waited = queueing(result, workload);
+    double waited = queueing(result, owner);
     if (!(waited >= 0.5))
         return absent;
     g_autofree char *wait = units_duration(median(result, "wait_mean_ns"));
     g_autofree char *service = units_duration(median(result, "service_mean_ns"));
-    return (struct sighting){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
-                                                     stayed, service, wait)};
+    return (struct pitfall){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
+                                                    stayed, service, wait)};
 }
 
-static struct sighting overloaded(const struct result_pool *result, const char *workload)
+static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)
 {
-    (void)workload;
+    (void)owner;
     double peak = peak_threads(result);
     struct overload load = overload_judge(&result->setup, peak, median, result);
     if (!load.backlog_grew)
@@ -87,26 +89,27 @@ static struct sighting overloaded(const struct result_pool *result, const char *
             : g_strdup_printf("fell steadily behind, for lack of CPU or through its own overhead, "
                               "though the tasks alone were %.0f%% of its capacity",
                               100 * load.utilisation);
-    return (struct sighting){
-        load.utilisation, g_strdup_printf("%s, and its waits were %s at the median and %s at p99",
-                                          cause, middle, tail)};
+    return (struct pitfall){load.utilisation,
+                            g_strdup_printf("%s, and its waits were %s at the median and %s at p99",
+                                            cause, middle, tail)};
 }
 
-static struct sighting churn(const struct result_pool *result, const char *workload)
+static struct pitfall churn(const struct result_pool *result, const struct result_case *owner)
 {
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
     double created = median(result, "threads_created"), peak = median(result, "threads_peak");
     double tasks = median(result, "tasks_submitted");
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
-    if (!(retires && strcmp(workload, "lifecycle") != 0 && created >= least_turnover * peak &&
+    if (!(retires && strcmp(owner->workload, "lifecycle") != 0 &&
+          created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
         return absent;
     g_autofree char *keepalive = units_duration(setup->keepalive_ns);
     g_autofree char *gap = units_duration(setup->gap_ns);
     /* A shorter gap is not the cause: a thread that others beat to the tasks idles for longer. */
     bool has_gap = setup->gap_ns > setup->keepalive_ns;
-    return (struct sighting){
+    return (struct pitfall){
         created / tasks,
         g_strdup_printf("started %.0f threads in a trial of %.0f tasks, with at most %.0f alive at "
                         "once; keepalive is %s%s%s",
@@ -114,9 +117,10 @@ static struct sighting churn(const struct result_pool *result, const char *workl
                         has_gap ? gap : "")};
 }
 
-static struct sighting stalled_submitter(const struct result_pool *result, const char *workload)
+static struct pitfall stalled_submitter(const struct result_pool *result,
+                                        const struct result_case *owner)
 {
-    (void)workload;
+    (void)owner;
     const double least_share_of_latency = 0.1;
     double share = share_of_tasks(result, "tasks_caller_ran");
     double lag_ns = median(result, "submit_lag_mean_ns");
@@ -129,20 +133,20 @@ static struct sighting stalled_submitter(const struct result_pool *result, const
         return absent;
     g_autofree char *lag = units_duration(lag_ns);
     g_autofree char *tail = units_duration(tail_ns);
-    return (struct sighting){
+    return (struct pitfall){
         part, g_strdup_printf("ran %.3g%% of its tasks on the submitter, which was then %s late on "
                               "average (%.0f%% of the mean latency) and %s at p99",
                               100 * share, lag, 100 * part, tail)};
 }
 
-static struct sighting lone_caller(const struct result_pool *result, const char *workload)
+static struct pitfall lone_caller(const struct result_pool *result, const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
-    double callers = strcmp(workload, "pingpong") == 0 ? setup->producers : setup->clients;
+    double callers = strcmp(owner->workload, "pingpong") == 0 ? setup->producers : setup->clients;
     double rejected = result_pool_total(result, "tasks_rejected");
     if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
         return absent;
-    return (struct sighting){
+    return (struct pitfall){
         share_of_tasks(result, "tasks_rejected"),
         g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
                         "outstanding",
@@ -150,35 +154,36 @@ static struct sighting lone_caller(const struct result_pool *result, const char 
                         callers)};
 }
 
-static struct sighting flattered(const struct result_pool *result, const char *workload)
+static struct pitfall flattered(const struct result_pool *result, const struct result_case *owner)
 {
     double share = share_of_tasks(result, "tasks_rejected");
     double tail_ns = median(result, "latency_p99_ns");
-    /* That remark has the cause of the same rejections. */
-    g_autofree char *explained = lone_caller(result, workload).figures;
+    /* Rejections that the hand-off rule explains are reported there. */
+    g_autofree char *explained = lone_caller(result, owner).figures;
     if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
         return absent;
     g_autofree char *tail = units_duration(tail_ns);
-    return (struct sighting){
+    return (struct pitfall){
         share,
         g_strdup_printf("rejected %.3g%% of its tasks, and its p99 of %s counts only the rest",
                         fmin(100 * share, 99.9), tail)};
 }
 
-static struct sighting many_threads(const struct result_pool *result, const char *workload)
+static struct pitfall many_threads(const struct result_pool *result,
+                                   const struct result_case *owner)
 {
     const double least_threads = 200, least_growth = 4;
     const struct setup *setup = &result->setup;
     double peak = peak_threads(result);
     /* These two fill the pool on purpose. */
-    if (strcmp(workload, "lifecycle") == 0 || strcmp(workload, "saturate") == 0 ||
+    if (strcmp(owner->workload, "lifecycle") == 0 || strcmp(owner->workload, "saturate") == 0 ||
         !(peak >= least_threads && peak >= least_growth * setup->core))
         return absent;
-    return (struct sighting){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",
-                                                   peak, setup->core, setup->max)};
+    return (struct pitfall){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",
+                                                  peak, setup->core, setup->max)};
 }
 
-const struct symptom symptoms[] = {
+const struct pitfall_rule pitfall_rules[] = {
     {"The pool never reached max, because its queue is unbounded.",
      "Raise core, set grow=threads-first, or bound the queue with capacity.", max_unreached},
     {"The load exceeds capacity, so the latency depends on how long the trial ran.",

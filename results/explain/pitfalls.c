@@ -1,21 +1,21 @@
 #include "results/explain/pitfalls.h"
 
-#include "results/explain/symptoms.h"
+#include "results/explain/pitfall_rules.h"
 
 enum { MOST_NAMED = 4 };
 
-/* One pool on one case that shows a symptom. */
+/* One pool on one case that shows a pitfall. */
 struct instance {
     const char *pool, *where;
-    struct sighting sighting;
+    struct pitfall pitfall;
 };
 
 static void instance_clear(void *instance)
 {
-    g_free(((struct instance *)instance)->sighting.figures);
+    g_free(((struct instance *)instance)->pitfall.figures);
 }
 
-static GArray *find_instances(const struct result_set *set, const struct symptom *symptom)
+static GArray *find_instances(const struct result_set *set, const struct pitfall_rule *rule)
 {
     GArray *instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
     g_array_set_clear_func(instances, instance_clear);
@@ -25,9 +25,8 @@ static GArray *find_instances(const struct result_set *set, const struct symptom
             const struct result_pool *result = each->results->pdata[j];
             if (result->status)
                 continue;
-            struct instance instance = {result->label, each->name,
-                                        symptom->look(result, each->workload)};
-            if (instance.sighting.figures)
+            struct instance instance = {result->label, each->name, rule->find(result, each)};
+            if (instance.pitfall.figures)
                 g_array_append_val(instances, instance);
         }
     }
@@ -36,12 +35,12 @@ static GArray *find_instances(const struct result_set *set, const struct symptom
 
 static int worst_first(const void *left, const void *right)
 {
-    double a = ((const struct instance *)left)->sighting.severity;
-    double b = ((const struct instance *)right)->sighting.severity;
+    double a = ((const struct instance *)left)->pitfall.severity;
+    double b = ((const struct instance *)right)->pitfall.severity;
     return (a < b) - (a > b);
 }
 
-/* Names each pool once, however many cases of a sweep it shows the symptom in. */
+/* Names each pool once, however many cases of a sweep it shows the pitfall in. */
 static void append_others(GString *text, const GArray *instances)
 {
     const struct instance *all = (const struct instance *)instances->data;
@@ -77,18 +76,18 @@ GPtrArray *pitfalls_write(const struct comparison *comparison)
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     if (comparison->set->foreign)
         return paragraphs;
-    for (const struct symptom *symptom = symptoms; symptom->headline; symptom++) {
-        g_autoptr(GArray) instances = find_instances(comparison->set, symptom);
+    for (const struct pitfall_rule *rule = pitfall_rules; rule->headline; rule++) {
+        g_autoptr(GArray) instances = find_instances(comparison->set, rule);
         if (instances->len == 0)
             continue;
         g_array_sort(instances, worst_first);
         const struct instance *worst = &g_array_index(instances, struct instance, 0);
-        GString *text = g_string_new(symptom->headline);
+        GString *text = g_string_new(rule->headline);
         g_string_append_printf(text, " %s %s, %s %s.",
                                comparison->old ? "In the new run, on" : "On", worst->where,
-                               worst->pool, worst->sighting.figures);
+                               worst->pool, worst->pitfall.figures);
         append_others(text, instances);
-        g_string_append_printf(text, " %s", symptom->cure);
+        g_string_append_printf(text, " %s", rule->cure);
         g_ptr_array_add(paragraphs, g_string_free(text, FALSE));
     }
     return paragraphs;

@@ -1,11 +1,10 @@
-/* What the data show about a pool's configuration, with the figures and the key to change.
- * docs/pitfalls.md lists the remarks and their thresholds. */
+/* What the data show about a pool's configuration, with the figures and the key to change. */
 #ifndef RESULTS_EXPLAIN_PITFALLS_H
 #define RESULTS_EXPLAIN_PITFALLS_H
 
 #include "results/stats/comparison.h"
 
-/* One paragraph for each kind of trouble, and none for a healthy run. Of two runs, they describe
+/* One paragraph for each pitfall, and none for a healthy run. Of two runs, they describe
  * the new one. The caller unrefs the array. */
 GPtrArray *pitfalls_write(const struct comparison *comparison);
 

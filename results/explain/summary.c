@@ -8,7 +8,8 @@
 enum { MOST_EXAMPLES = 3, MOST_CANDIDATES = 12 };
 enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, UNEQUAL, FAILED, EXPECTED, OUTCOMES };
 
-struct finding {
+/* One pool on one case. */
+struct example {
     const struct compared_case *where;
     const struct compared_pool *pool;
 };
@@ -17,42 +18,42 @@ struct finding {
 struct match {
     const char *candidate, *baseline;
     size_t cases;
-    GArray *findings[OUTCOMES]; /* Of struct finding; NULL if there are none. */
+    GArray *examples[OUTCOMES]; /* Of struct example; NULL if there are none. */
 };
 
 static void match_free(void *data)
 {
     struct match *match = data;
     for (int i = 0; i < OUTCOMES; i++)
-        if (match->findings[i])
-            g_array_unref(match->findings[i]);
+        if (match->examples[i])
+            g_array_unref(match->examples[i]);
     g_free(match);
 }
 
 /* OUTCOMES if there is nothing to say. */
-static enum outcome outcome_of(struct finding finding)
+static enum outcome outcome_of(struct example example)
 {
     static const enum outcome unranked[] = {[VERDICT_INCONCLUSIVE] = OPEN,
                                             [VERDICT_EQUIVALENT] = TIED,
                                             [VERDICT_LOWER] = LOWER,
                                             [VERDICT_HIGHER] = HIGHER};
-    const struct verdict *verdict = &finding.pool->verdict;
-    if (result_pool_failed(finding.pool->result))
-        return finding.pool->result->expected ? EXPECTED : FAILED;
+    const struct verdict *verdict = &example.pool->verdict;
+    if (result_pool_failed(example.pool->result))
+        return example.pool->result->expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
-    if (finding.pool->withheld)
+    if (example.pool->withheld)
         return UNEQUAL;
-    int sign = verdict_sign(verdict->kind, finding.where->metric.goal);
+    int sign = verdict_sign(verdict->kind, example.where->metric.goal);
     return sign > 0 ? BETTER : sign < 0 ? WORSE : unranked[verdict->kind];
 }
 
-static void add_finding(GPtrArray *matches, GHashTable *by_labels, struct finding finding)
+static void add_example(GPtrArray *matches, GHashTable *by_labels, struct example example)
 {
-    enum outcome outcome = outcome_of(finding);
-    if (outcome == OUTCOMES || !finding.where->baseline)
+    enum outcome outcome = outcome_of(example);
+    if (outcome == OUTCOMES || !example.where->baseline)
         return;
-    const char *candidate = finding.pool->label, *baseline = finding.where->baseline;
+    const char *candidate = example.pool->label, *baseline = example.where->baseline;
     g_autofree char *key = g_strconcat(candidate, "\n", baseline, NULL);
     struct match *match = g_hash_table_lookup(by_labels, key);
     if (!match) {
@@ -61,16 +62,16 @@ static void add_finding(GPtrArray *matches, GHashTable *by_labels, struct findin
         g_hash_table_insert(by_labels, g_steal_pointer(&key), match);
         g_ptr_array_add(matches, match);
     }
-    if (!match->findings[outcome])
-        match->findings[outcome] = g_array_new(FALSE, FALSE, sizeof finding);
-    g_array_append_val(match->findings[outcome], finding);
+    if (!match->examples[outcome])
+        match->examples[outcome] = g_array_new(FALSE, FALSE, sizeof example);
+    g_array_append_val(match->examples[outcome], example);
     match->cases++;
 }
 
 static int largest_first(const void *left, const void *right)
 {
-    double a = fabs(log(((const struct finding *)left)->pool->verdict.ratio));
-    double b = fabs(log(((const struct finding *)right)->pool->verdict.ratio));
+    double a = fabs(log(((const struct example *)left)->pool->verdict.ratio));
+    double b = fabs(log(((const struct example *)right)->pool->verdict.ratio));
     return (a < b) - (a > b);
 }
 
@@ -85,15 +86,15 @@ static void append_size(GString *text, double ratio)
         g_string_append_printf(text, "by %.*f%% ", percent < 9.95, percent);
 }
 
-static void append_caveat(GString *text, struct finding finding)
+static void append_caveat(GString *text, struct example example)
 {
-    const struct compared_pool *pool = finding.pool, *against = pool->against;
+    const struct compared_pool *pool = example.pool, *against = pool->against;
     if (isnan(pool->verdict.ratio))
         return;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *other = g_strconcat(against->label, " rejected tasks", NULL);
-    if (strcmp(finding.where->metric.name, "real_time") != 0)
-        g_strv_builder_add(builder, finding.where->metric.name);
+    if (strcmp(example.where->metric.name, "real_time") != 0)
+        g_strv_builder_add(builder, example.where->metric.name);
     if (pool->few_samples || against->few_samples)
         g_strv_builder_add(builder, "from too few samples");
     if (pool->unequal)
@@ -110,21 +111,21 @@ static void append_caveat(GString *text, struct finding finding)
         g_string_append_printf(text, " (%s)", joined);
 }
 
-static void append_examples(GString *text, GArray *findings, bool sized)
+static void append_examples(GString *text, GArray *examples, bool sized)
 {
     if (sized)
-        g_array_sort(findings, largest_first);
-    guint shown = MIN(findings->len, MOST_EXAMPLES);
+        g_array_sort(examples, largest_first);
+    guint shown = MIN(examples->len, MOST_EXAMPLES);
     for (guint i = 0; i < shown; i++) {
-        struct finding finding = g_array_index(findings, struct finding, i);
-        g_string_append(text, i == 0 ? ": " : i + 1 == findings->len ? " and " : ", ");
+        struct example example = g_array_index(examples, struct example, i);
+        g_string_append(text, i == 0 ? ": " : i + 1 == examples->len ? " and " : ", ");
         if (sized)
-            append_size(text, finding.pool->verdict.ratio);
-        g_string_append_printf(text, "%s%s", sized ? "on " : "", finding.where->name);
-        append_caveat(text, finding);
+            append_size(text, example.pool->verdict.ratio);
+        g_string_append_printf(text, "%s%s", sized ? "on " : "", example.where->name);
+        append_caveat(text, example);
     }
-    if (shown < findings->len)
-        g_string_append_printf(text, " and %u more", findings->len - shown);
+    if (shown < examples->len)
+        g_string_append_printf(text, " and %u more", examples->len - shown);
 }
 
 static char *describe_match(const struct match *match, const char *noun)
@@ -140,21 +141,21 @@ static char *describe_match(const struct match *match, const char *noun)
                                                 [EXPECTED] = "fails, as the suite expects,"};
     GString *text = g_string_new(NULL);
     for (int outcome = 0; outcome < OUTCOMES; outcome++) {
-        GArray *findings = match->findings[outcome];
-        if (!findings)
+        GArray *examples = match->examples[outcome];
+        if (!examples)
             continue;
         g_string_append_printf(text, "%s %s", text->len ? " It" : match->candidate, verbs[outcome]);
         if (outcome < FAILED)
             g_string_append_printf(text, " %s", match->baseline);
         if (outcome == TIED)
             g_string_append_printf(text, ", to within %g%%,", 100 * VERDICT_MARGIN);
-        size_t among = outcome >= FAILED ? findings->len : match->cases;
-        g_string_append_printf(text, " in %u", findings->len);
+        size_t among = outcome >= FAILED ? examples->len : match->cases;
+        g_string_append_printf(text, " in %u", examples->len);
         if (outcome < FAILED)
             g_string_append_printf(text, " of %zu", among);
         g_string_append_printf(text, " %s%s", noun, among == 1 ? "" : "s");
         if (outcome != OPEN)
-            append_examples(text, findings, outcome < TIED);
+            append_examples(text, examples, outcome < TIED);
         g_string_append_c(text, '.');
     }
     return g_string_free(text, FALSE);
@@ -167,7 +168,7 @@ GPtrArray *summary_write(const struct comparison *comparison)
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
         for (size_t j = 0; j < each->pool_count; j++)
-            add_finding(matches, by_labels, (struct finding){each, &each->pools[j]});
+            add_example(matches, by_labels, (struct example){each, &each->pools[j]});
     }
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < MIN(matches->len, MOST_CANDIDATES); i++)

@@ -1,10 +1,12 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
+#include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/explain/differences.h"
+#include "results/explain/gate.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/summary.h"
 #include "results/print/compare.h"
-#include "results/stats/gate.h"
+#include "results/print/json_output.h"
 
 #include <math.h>
 
@@ -80,99 +82,79 @@ static struct record make_record(const struct compared_case *each, const struct 
     }};
 }
 
-static void print_json_text(const char *before, const char *text, FILE *out)
+static json_object *field_to_json(const struct field *field)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    json_object *string = json_object_new_string(valid);
-    fputs(before, out);
-    fputs(json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE), out);
-    json_object_put(string);
+    if (field->is_switch)
+        return json_object_new_boolean(g_str_equal(field->text, "true"));
+    return field->text ? json_output_text(field->text) : json_output_number(field->number);
 }
 
-static void print_number(double number, const char *otherwise, FILE *out)
+static json_object *records_to_json(const struct comparison *comparison, bool judged)
 {
-    if (isfinite(number))
-        fprintf(out, "%.15g", number);
-    else
-        fputs(otherwise, out);
-}
-
-static void print_json_record(const struct record *record, FILE *out)
-{
-    for (int i = 0; i < FIELDS; i++) {
-        const struct field *field = &record->fields[i];
-        fprintf(out, "%s\"%s\": ", i ? ", " : "    {", field->key);
-        if (field->text && !field->is_switch)
-            print_json_text("", field->text, out);
-        else
-            print_number(field->number, field->text ? field->text : "null", out);
-    }
-    fputc('}', out);
-}
-
-static void print_json_records(const char *key, const struct comparison *comparison, bool judged,
-                               FILE *out)
-{
-    const char *separator = "\n";
-    fprintf(out, ",\n  \"%s\": [", key);
+    json_object *records = json_object_new_array();
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
         for (size_t j = 0; j < each->pool_count; j++) {
             if ((each->baseline && !each->pools[j].baseline) != judged)
                 continue;
             struct record record = make_record(each, &each->pools[j]);
-            fputs(separator, out);
-            print_json_record(&record, out);
-            separator = ",\n";
+            json_object *object = json_object_new_object();
+            for (const struct field *field = record.fields; field < record.fields + FIELDS; field++)
+                json_object_object_add(object, field->key, field_to_json(field));
+            json_object_array_add(records, json_output_one_line(object));
         }
     }
-    fputs("\n  ]", out);
+    return records;
 }
 
-static void print_json_lines(const char *key, const GPtrArray *lines, FILE *out)
+static void put_lines(json_object *object, const char *key, const GPtrArray *lines)
 {
-    fprintf(out, ",\n  \"%s\": [", key);
+    json_object *array = json_object_new_array();
     for (guint i = 0; i < lines->len; i++)
-        print_json_text(i ? ",\n    " : "\n    ", lines->pdata[i], out);
-    fputs(lines->len ? "\n  ]" : "]", out);
+        json_object_array_add(array, json_output_text(lines->pdata[i]));
+    json_object_object_add(object, key, array);
 }
 
-static void print_json_runs(const struct comparison *comparison, FILE *out)
+static void put_two_runs(json_object *root, const struct comparison *comparison)
 {
-    print_json_text(",\n  \"old\": ", comparison->old->path, out);
-    print_json_text(",\n  \"new\": ", comparison->set->path, out);
-    print_json_text(",\n  \"caution\": ", COMPARE_DRIFT, out);
-    print_json_lines("differences", comparison->differences, out);
-    fputs(",\n  \"unmatched\": [", out);
+    field_put_text(root, "old", comparison->old->path);
+    field_put_text(root, "new", comparison->set->path);
+    field_put_text(root, "caution", COMPARE_DRIFT);
+    put_lines(root, "differences", comparison->differences);
+    json_object *unmatched = json_object_new_array();
     for (guint i = 0; i < comparison->unmatched->len; i++) {
         struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
-        print_json_text(i ? ",\n    {\"name\": " : "\n    {\"name\": ", row.result->name, out);
-        fprintf(out, ", \"file\": \"%s\"}", row.file);
+        json_object *object = json_object_new_object();
+        field_put_text(object, "name", row.result->name);
+        field_put_text(object, "file", row.file);
+        json_object_array_add(unmatched, json_output_one_line(object));
     }
-    fputs("\n  ]", out);
+    json_object_object_add(root, "unmatched", unmatched);
 }
 
 void compare_print_json(const struct comparison *comparison, FILE *out)
 {
     g_autofree char *machine = differences_machine(comparison->set);
-    g_autoptr(GPtrArray) findings = summary_write(comparison);
-    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
-    print_json_text("{\n  \"machine\": ", machine, out);
-    print_json_text(",\n  \"date\": ", differences_date(comparison->set), out);
-    fprintf(out, ",\n  \"complete\": %s", result_set_complete(comparison->set) ? "true" : "false");
+    g_autoptr(GPtrArray) summary = summary_write(comparison);
+    g_autoptr(GPtrArray) pitfalls = pitfalls_write(comparison);
+    json_object *root = json_object_new_object();
+    field_put_text(root, "machine", machine);
+    field_put_text(root, "date", differences_date(comparison->set));
+    field_put_switch(root, "complete", result_set_complete(comparison->set));
     if (comparison->old)
-        print_json_runs(comparison, out);
-    print_json_lines("warnings", comparison->warnings, out);
-    print_json_records("comparisons", comparison, true, out);
-    print_json_records("baselines", comparison, false, out);
-    print_json_lines("findings", findings, out);
-    print_json_lines("remarks", remarks, out);
+        put_two_runs(root, comparison);
+    put_lines(root, "warnings", comparison->warnings);
+    json_object_object_add(root, "comparisons", records_to_json(comparison, true));
+    json_object_object_add(root, "baselines", records_to_json(comparison, false));
+    put_lines(root, "findings", summary);
+    put_lines(root, "remarks", pitfalls);
     if (comparison->gate) {
-        fprintf(out, ",\n  \"gate\": {\"passed\": %s", comparison->gate->passed ? "true" : "false");
-        print_json_lines("reasons", comparison->gate->reasons, out);
-        fputc('}', out);
+        json_object *gate = field_put_object(root, "gate");
+        field_put_switch(gate, "passed", comparison->gate->passed);
+        put_lines(gate, "reasons", comparison->gate->reasons);
     }
-    fputs("\n}\n", out);
+    json_output_print(root, out);
+    json_object_put(root);
 }
 
 static void print_csv_record(const struct compared_case *each, const struct compared_pool *pool,
@@ -182,7 +164,10 @@ static void print_csv_record(const struct compared_case *each, const struct comp
     for (int i = 0; i < FIELDS; i++) {
         const struct field *field = &record.fields[i];
         g_autofree char *cell = field->text ? text_for_csv(field->text) : NULL;
-        print_number(field->number, cell ? cell : "", out);
+        if (isfinite(field->number))
+            fprintf(out, "%.15g", field->number);
+        else if (cell)
+            fputs(cell, out);
         fputs(i + 1 < FIELDS ? "," : ending, out);
     }
 }

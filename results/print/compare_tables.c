@@ -1,13 +1,14 @@
 /* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
 #include "results/base/json_fields.h"
-#include "results/base/units.h"
+#include "results/explain/annotate.h"
 #include "results/explain/differences.h"
+#include "results/explain/gate.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/summary.h"
 #include "results/print/compare.h"
 #include "results/print/latency_tables.h"
 #include "results/print/page.h"
-#include "results/stats/gate.h"
+#include "results/print/wording.h"
 
 #include <string.h>
 
@@ -47,14 +48,11 @@ static char *format_verdict(const struct verdict *verdict, enum metric_goal goal
 static GStrv verdict_cells(const struct compared_case *each, const struct compared_pool *pool)
 {
     const struct verdict *verdict = &pool->verdict;
-    g_autofree char *ratio = units_ratio(verdict->ratio);
-    g_autofree char *low = units_ratio(verdict->low);
-    g_autofree char *high = units_ratio(verdict->high);
     GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
-    cells[RATIO] = isnan(verdict->ratio) ? g_strdup(pool->baseline ? "baseline" : "-")
-                                         : g_strconcat(ratio, "x", NULL);
-    cells[INTERVAL] = isnan(verdict->low) ? g_strdup(pool->baseline ? "" : "-")
-                                          : g_strdup_printf("%s - %s", low, high);
+    cells[RATIO] =
+        isnan(verdict->ratio) ? g_strdup(pool->baseline ? "baseline" : "-") : wording_ratio(pool);
+    cells[INTERVAL] =
+        isnan(verdict->low) && !pool->baseline ? g_strdup("-") : wording_interval(pool);
     cells[PAGE_WORD] = format_verdict(verdict, each->metric.goal);
     return cells;
 }
@@ -220,15 +218,15 @@ static void print_page(const struct comparison *comparison, enum page_format for
     page_add_gap(page);
     add_legend(page, comparison);
     page_add_gap(page);
-    g_autoptr(GPtrArray) findings = summary_write(comparison);
-    add_lines(page, "", findings);
+    g_autoptr(GPtrArray) summary = summary_write(comparison);
+    add_lines(page, "", summary);
     if (comparison->case_count && !comparison->cases[0].baseline)
         page_add_line(page, "This file names no baseline. For ratios, give a second file or "
                             "--baseline NAME.");
-    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
-    for (guint i = 0; i < remarks->len; i++) {
+    g_autoptr(GPtrArray) pitfalls = pitfalls_write(comparison);
+    for (guint i = 0; i < pitfalls->len; i++) {
         page_add_gap(page);
-        page_add_line(page, "Remark: %s", (const char *)remarks->pdata[i]);
+        page_add_line(page, "Remark: %s", (const char *)pitfalls->pdata[i]);
     }
     if (comparison->gate) {
         page_add_gap(page);
@@ -258,7 +256,7 @@ bool compare_print_file(const char *path, FILE *out, GError **error)
     struct result_set *set = result_set_load_numbers(path, error);
     if (!set)
         return false;
-    struct comparison *comparison = comparison_new(set, NULL, NULL);
+    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
     g_ptr_array_set_size(comparison->warnings, (int)comparison->file_warnings);
     compare_print_text(comparison, out);
     fflush(out);

@@ -132,7 +132,7 @@ static const struct markup markdown = {
     .table_end = "\n",
 };
 
-/* A fragment for \input. docs/exports.md has a preamble for it. */
+/* A fragment for \input. docs/results.md has a preamble for it. */
 static const struct markup latex = {
     .escape = text_for_latex,
     .line_start = "\\noindent ",

@@ -2,7 +2,6 @@ target_sources(results PRIVATE
   comparison.c
   derived.c
   fairness.c
-  gate.c
   ideal_queue.c
   meanings.c
   overload.c

@@ -2,9 +2,7 @@
 
 #include "results/base/json_fields.h"
 #include "results/base/units.h"
-#include "results/explain/causes.h"
-#include "results/explain/caveats.h"
-#include "results/explain/differences.h"
+#include "results/explain/annotate.h"
 #include "results/stats/fairness.h"
 #include "results/stats/meanings.h"
 
@@ -21,6 +19,20 @@ static GArray *usable_values(const struct result_pool *result, const char *metri
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
 }
 
+static const char *trace_checksum(const struct result_set *set, const char *file)
+{
+    json_object *ours = json_object_object_get(set->context, "poolbench");
+    return field_text(json_object_object_get(ours, "traces"), file);
+}
+
+/* Whether both runs read this trace file, and found different tasks in it. */
+static bool has_other_trace(const struct result_set *old, const struct result_set *set,
+                            const char *file)
+{
+    const char *before = trace_checksum(old, file), *after = trace_checksum(set, file);
+    return before && after && strcmp(before, after) != 0;
+}
+
 /* NULL if the two figures measure the same thing, as they always do in one file. */
 static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
 {
@@ -29,18 +41,18 @@ static char *find_mismatch(const struct compared_pool *pool, const struct compar
             "the files differ in format: ",
             baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
     const char *file = pool->result->setup.trace_file;
-    if (file && differences_has_other_trace(baseline->set, pool->set, file))
+    if (file && has_other_trace(baseline->set, pool->set, file))
         return g_strdup_printf("the runs replayed different tasks from %s", file);
     return NULL;
 }
 
-/* A verdict on unequal terms stands only if it goes against the side that they favour. */
-static void weigh_terms(struct compared_pool *pool, struct metric metric, const char *workload)
+/* If one pool had an easier job, such as by rejecting tasks, only its loss counts as a verdict. */
+static void check_fairness(struct compared_pool *pool, struct metric metric)
 {
     struct verdict *verdict = &pool->verdict;
     g_autofree char *mismatch = find_mismatch(pool, pool->against);
-    g_autofree char *ours = fairness_advantage(pool, pool->against, metric, workload);
-    g_autofree char *theirs = fairness_advantage(pool->against, pool, metric, workload);
+    g_autofree char *ours = fairness_advantage(pool, pool->against, metric);
+    g_autofree char *theirs = fairness_advantage(pool->against, pool, metric);
     if (!mismatch && !ours && !theirs)
         return;
     const char *why = mismatch ? mismatch : ours ? ours : theirs;
@@ -55,9 +67,8 @@ static void weigh_terms(struct compared_pool *pool, struct metric metric, const 
     }
 }
 
-/* Fills in the pools, each of which has its series, set, label and role. */
-static void judge_pools(struct compared_case *each, const char *workload,
-                        struct verdict_design design)
+/* Fills in the pools, each of which has its result, case, set, label and role. */
+static void judge_pools(struct compared_case *each, struct verdict_design design)
 {
     const struct compared_pool *baseline = NULL;
     for (size_t i = 0; i < each->pool_count; i++) {
@@ -66,7 +77,6 @@ static void judge_pools(struct compared_case *each, const char *workload,
         baseline = pool->baseline ? pool : baseline;
     }
     g_autoptr(GArray) under = usable_values(baseline ? baseline->result : NULL, each->metric.name);
-    const char *no_ratio = caveats_why_no_ratio(baseline, under->len);
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
         g_autoptr(GArray) values = usable_values(pool->result, each->metric.name);
@@ -80,11 +90,7 @@ static void judge_pools(struct compared_case *each, const char *workload,
             pool->verdict = verdict_unpaired(values, under, design.candidates);
         pool->against = pool->baseline ? NULL : baseline;
         if (pool->against && !isnan(pool->verdict.ratio))
-            weigh_terms(pool, each->metric, workload);
-        caveats_write(pool, each, workload, no_ratio);
-        pool->causes = baseline && !isnan(pool->verdict.ratio)
-                           ? causes_describe(pool, baseline, workload)
-                           : g_strdup("");
+            check_fairness(pool, each->metric);
     }
 }
 
@@ -95,59 +101,20 @@ static struct compared_case compare_case(const struct result_set *set,
     size_t count = source->results->len;
     struct compared_case each = {source->name,  label, metric_describe(metric),
                                  !set->foreign, count, g_new0(struct compared_pool, count)};
-    /* A pool that failed, or has yet to run, keeps its share of the risk. */
+    /* The risk is split among the planned candidates, even those that failed or have yet to run. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
                                     source->max_rounds};
     for (size_t i = 0; i < count; i++) {
         const struct result_pool *result = source->results->pdata[i];
         each.pools[i] = (struct compared_pool){.result = result,
+                                               .owner = source,
                                                .set = set,
                                                .label = result->label,
                                                .baseline = g_strcmp0(result->label, label) == 0};
         design.candidates -= result->status && !result_pool_failed(result);
     }
-    judge_pools(&each, source->workload, design);
+    judge_pools(&each, design);
     return each;
-}
-
-char *comparison_unfinished(const struct result_set *set)
-{
-    g_autofree char *journal = g_strconcat(set->path, RESULT_JOURNAL_SUFFIX, NULL);
-    if (g_str_has_suffix(set->path, RESULT_JOURNAL_SUFFIX))
-        return g_strdup("The run was interrupted or is still going: these are the trials in its "
-                        "journal.");
-    if (!result_set_complete(set))
-        return g_strdup("The run was interrupted: these are the trials that finished.");
-    if (g_file_test(journal, G_FILE_TEST_EXISTS))
-        return g_strdup_printf("A later, unfinished run is in %s.", journal);
-    return NULL;
-}
-
-static void add_warnings(GPtrArray *warnings, const struct result_set *set, const char *prefix)
-{
-    g_autofree char *state = comparison_unfinished(set);
-    if (state)
-        g_ptr_array_add(warnings, g_strconcat(prefix, state, NULL));
-    if (set->cases->len == 0)
-        g_ptr_array_add(warnings, g_strconcat(prefix, "The file holds no trials.", NULL));
-
-    if (set->unrun_cases)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("%s%u of the %u planned cases have no trials, such as %s.",
-                                        prefix, set->unrun_cases,
-                                        set->unrun_cases + set->cases->len, set->first_unrun_case));
-}
-
-static void add_recorded_warnings(GPtrArray *warnings, const struct result_set *set,
-                                  const char *prefix)
-{
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    json_object *recorded = field_of_type(ours, "warnings", json_type_array);
-    for (size_t i = 0; recorded && i < json_object_array_length(recorded); i++) {
-        const char *message = field_text(json_object_array_get_idx(recorded, i), "message");
-        if (message)
-            g_ptr_array_add(warnings, g_strconcat(prefix, message, NULL));
-    }
 }
 
 static struct comparison *start_comparison(const struct result_set *set, size_t most_cases)
@@ -167,15 +134,13 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
                                   const char *metric)
 {
     struct comparison *comparison = start_comparison(set, set->cases->len);
-    add_warnings(comparison->warnings, set, "");
-    comparison->file_warnings = comparison->warnings->len;
-    add_recorded_warnings(comparison->warnings, set, "");
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *source = set->cases->pdata[i];
         comparison->cases[comparison->case_count++] =
             compare_case(set, source, baseline ? baseline : source->baseline,
                          metric ? metric : source->headline);
     }
+    comparison_annotate(comparison);
     return comparison;
 }
 
@@ -196,25 +161,6 @@ static GArray *locate_all(const struct result_set *set)
     return all;
 }
 
-static void note_change(struct compared_pool *pool, const char *what, const char *before,
-                        const char *after)
-{
-    if (before && after && strcmp(before, after) != 0)
-        caveats_add(pool, "%s changed from %s to %s", what, before, after);
-}
-
-/* These are not in a row's name. */
-static void note_changed_setting(struct compared_pool *pool, struct located old, struct located now)
-{
-    struct quartiles before = result_pool_quartiles(old.result, "workers");
-    struct quartiles after = result_pool_quartiles(now.result, "workers");
-    if (before.count && after.count && before.median != after.median)
-        caveats_add(pool, "workers changed from %g to %g", before.median, after.median);
-    note_change(pool, "pin", old.owner->pin, now.owner->pin);
-    note_change(pool, "the spec", old.result->spec, now.result->spec);
-    note_change(pool, "the time", old.owner->time, now.owner->time);
-}
-
 static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
 {
     const char *headline = (now.result->rounds ? now : old).owner->headline;
@@ -225,10 +171,10 @@ static struct compared_case compare_rows(struct located old, struct located now,
                                  2,
                                  g_new(struct compared_pool, 2)};
     each.pools[0] = (struct compared_pool){
-        .result = old.result, .set = old.set, .label = "old", .baseline = true};
-    each.pools[1] = (struct compared_pool){.result = now.result, .set = now.set, .label = "new"};
-    judge_pools(&each, now.owner->workload, (struct verdict_design){.candidates = 1});
-    note_changed_setting(&each.pools[1], old, now);
+        .result = old.result, .owner = old.owner, .set = old.set, .label = "old", .baseline = true};
+    each.pools[1] = (struct compared_pool){
+        .result = now.result, .owner = now.owner, .set = now.set, .label = "new"};
+    judge_pools(&each, (struct verdict_design){.candidates = 1});
     return each;
 }
 
@@ -244,11 +190,6 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     g_autoptr(GArray) new_rows = locate_all(set);
     struct comparison *comparison = start_comparison(set, new_rows->len);
     comparison->old = old;
-    differences_find(old, set, comparison->differences, comparison->warnings);
-    add_warnings(comparison->warnings, old, "In the old run: ");
-    add_recorded_warnings(comparison->warnings, old, "In the old run: ");
-    add_warnings(comparison->warnings, set, "In the new run: ");
-    add_recorded_warnings(comparison->warnings, set, "In the new run: ");
 
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < old_rows->len; i++) {
@@ -268,6 +209,7 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     for (guint i = 0; i < old_rows->len; i++)
         if (g_array_index(old_rows, struct located, i).result)
             add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
+    comparison_annotate(comparison);
     return comparison;
 }
 

@@ -9,6 +9,7 @@
 
 struct compared_pool {
     const struct result_pool *result;
+    const struct result_case *owner;
     const struct result_set *set;
     const char *label;
     bool baseline;
@@ -16,12 +17,14 @@ struct compared_pool {
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct quartiles value;
     struct verdict verdict;
-    /* NULL, or its ratio and why that does not compare like with like. */
+    /* If the two did different work: the ratio and the difference, as a clause. Else NULL. */
     char *unequal;
-    bool flattered;             /* That may be to its gain, and not only to its baseline's. */
-    bool withheld;              /* It is inconclusive for that reason. */
+    bool flattered;             /* The difference may favour this pool. */
+    bool withheld;              /* The difference makes the verdict inconclusive. */
     const char *former_meaning; /* See meanings.h. */
     struct humps humps;
+
+    /* Set by comparison_annotate. */
     bool few_samples;      /* Too few for the percentile that is compared. */
     double rejected_share; /* Of the tasks submitted. NAN where rejecting is the work itself. */
     char *note;            /* What to know before trusting the figures; may be "". */
@@ -47,13 +50,16 @@ struct comparison {
     const struct result_set *set;
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
-    GPtrArray *warnings;     /* Sentences about a whole run. */
-    guint file_warnings;     /* Of one file: so many come before those that the run itself gave. */
-    GPtrArray *differences;  /* Between the two runs' machines, builds and calibrations. */
-    GArray *unmatched;       /* Of struct unmatched_row. */
-    const struct gate *gate; /* NULL, unless the caller sets one for the printers to show. */
+    GArray *unmatched; /* Of struct unmatched_row. */
     size_t case_count;
     struct compared_case *cases;
+
+    /* Set by comparison_annotate. */
+    GPtrArray *warnings; /* Sentences about a whole run. */
+    guint file_warnings; /* With one file: how many of those, at the start, say it is incomplete. */
+    GPtrArray *differences; /* Between the two runs' machines, builds and calibrations. */
+
+    const struct gate *gate; /* NULL, unless the caller sets one for the printers to show. */
 };
 
 /* A NULL baseline or metric means each case's own. All the arguments must outlive the result. */
@@ -62,8 +68,5 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
                                       const char *metric);
 void comparison_free(struct comparison *comparison);
-
-/* NULL if the file is the whole of the latest run, else a sentence to be freed with g_free. */
-char *comparison_unfinished(const struct result_set *set);
 
 #endif

@@ -100,7 +100,7 @@ struct quartiles derived_efficiency(const struct result_set *set, const struct r
 
 struct quartiles derived_threads_per_burst(const struct result_pool *result)
 {
-    /* Every round of a series runs the same number of operations. */
+    /* Every round of a pool runs the same number of operations. */
     double bursts = derived_number(result->sample, "/iterations") /
                     derived_number(result->sample, "/params/size");
     if (!isfinite(bursts) || bursts <= 0)

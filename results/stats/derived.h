@@ -1,4 +1,4 @@
-/* Statistics that are worked out from a series' summaries. */
+/* Statistics that are worked out from a pool's quartiles. */
 #ifndef RESULTS_STATS_DERIVED_H
 #define RESULTS_STATS_DERIVED_H
 

@@ -56,10 +56,10 @@ static char *extra_cpu(const struct compared_pool *pool, const struct compared_p
 }
 
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
-                         struct metric metric, const char *workload)
+                         struct metric metric)
 {
     /* Turning tasks away is saturate's work. */
-    if (metric.goal == METRIC_NEITHER || strcmp(workload, "saturate") == 0)
+    if (metric.goal == METRIC_NEITHER || strcmp(pool->owner->workload, "saturate") == 0)
         return NULL;
     double material = material_share(metric.name);
     /* Neither count flatters a pool when it is the figure that is compared. */

@@ -7,6 +7,6 @@
 /* A clause that says how `pool` had it easier than `rival`, to be freed with g_free; NULL if it did
  * not. A NULL rival stands for a pool whose workers ran every task. */
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
-                         struct metric metric, const char *workload);
+                         struct metric metric);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "results/model/result_set.h"
 
-/* A clause that says what this figure of a series of `set` means, or NULL if it means what it does
+/* A clause that says what this figure of a pool of `set` means, or NULL if it means what it does
  * today. Two figures mean the same only if their pointers are equal. */
 const char *meanings_former(const struct result_set *set, const struct result_pool *result,
                             const char *metric);

@@ -1,4 +1,4 @@
-/* Whether a pool kept up with a steady rate: the one rule behind tune and the remarks. */
+/* Whether a pool kept up with a steady rate: the one rule behind tune and the pitfalls. */
 #ifndef RESULTS_STATS_OVERLOAD_H
 #define RESULTS_STATS_OVERLOAD_H
 

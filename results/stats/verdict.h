@@ -1,4 +1,4 @@
-/* A ratio, its interval, and what they show. docs/verdicts.md has the method. Every GArray here
+/* A ratio, its interval, and what they show. docs/method.md has the method. Every GArray here
  * holds struct round_value, in order of round. */
 #ifndef RESULTS_STATS_VERDICT_H
 #define RESULTS_STATS_VERDICT_H

@@ -108,8 +108,8 @@ static void test_causes_and_marks(void)
             {"saturate", "jdk8", 15, NULL},
             {"flood", "jdk6", 100, ",'threads_created':1,'peak_rss_bytes':8e6"},
             {"flood", "spawn", 30000, ",'threads_created':1100,'peak_rss_bytes':9e6"},
-            {"open", "jdk6", 9, ",'headline':'wait_p99_ns','wait_p99_ns':9,'tasks_completed':999"},
-            {"open", "jdk8", 9, ",'wait_p99_ns':9,'tasks_completed':1000"},
+            {"open", "jdk6", 9, ",'headline':'wait_p99_ns','wait_p99_ns':9,'tasks_timed':999"},
+            {"open", "jdk8", 9, ",'wait_p99_ns':9,'tasks_timed':1000"},
             {0}},
         ",'explanations':[" EXPLAINED("jdk6", "1") "," EXPLAINED("jdk8", "0") "]");
     check("a.json", 0, "better why: jdk6 takes mainLock 1.0 times per rejection, jdk8 never flood");

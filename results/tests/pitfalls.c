@@ -1,5 +1,6 @@
-/* Each remark on made-up rows, beside the nearest rows that must not get it. */
+/* Each pitfall on made-up rows, beside the nearest rows that must not get it. */
 #include "results/explain/pitfalls.h"
+#include "results/explain/annotate.h"
 #include "results/file/builder.h"
 #include "results/print/compare.h"
 
@@ -7,13 +8,14 @@
 #include <string.h>
 
 /* A healthy trial: four threads at a quarter of their capacity. A later key replaces an earlier. */
-#define ROW                                                                                  \
-    "{'name':'%s/%s','case':'%s','pool':'%s','repetition_index':%d,'real_time':1e6,"         \
-    "'tasks_submitted':1000,'tasks_completed':1000,'tasks_rejected':0,'tasks_caller_ran':0," \
-    "'threads_created':4,'threads_peak':4,'service_mean_ns':1e6,'service_max_ns':2e7,"       \
-    "'wait_mean_ns':2e4,'wait_p50_ns':1e4,'wait_p99_ns':1e5,'ideal_wait_mean_ns':5e3,"       \
-    "'latency_mean_ns':1e6,'latency_p99_ns':3e6,'submit_lag_mean_ns':1e3,"                   \
-    "'submit_lag_p99_ns':1e4,%s'params':{'producers':1,'work':0,%s'sleep':1e6},"             \
+#define ROW                                                                                       \
+    "{'name':'%s/%s','case':'%s','pool':'%s','repetition_index':%d,'real_time':1e6,"              \
+    "'tasks_submitted':1000,'tasks_timed':1000,'tasks_completed':1000,'tasks_rejected':0,'tasks_" \
+    "caller_ran':0,"                                                                              \
+    "'threads_created':4,'threads_peak':4,'service_mean_ns':1e6,'service_max_ns':2e7,"            \
+    "'wait_mean_ns':2e4,'wait_p50_ns':1e4,'wait_p99_ns':1e5,'ideal_wait_mean_ns':5e3,"            \
+    "'latency_mean_ns':1e6,'latency_p99_ns':3e6,'submit_lag_mean_ns':1e3,"                        \
+    "'submit_lag_p99_ns':1e4,%s'params':{'producers':1,'work':0,%s'sleep':1e6},"                  \
     "'pool_params':{'core':4,'max':4,'keepalive':6e10,'capacity':2147483647,%s'handicap':0}}"
 #define OPEN "'rate':1000,"
 #define QUEUED "'wait_mean_ns':2e6,'ideal_wait_mean_ns':1.9e6,"
@@ -40,17 +42,17 @@ static struct result_set *make_set(const struct made_up *result, size_t count)
     return result_builder_finish(&builder);
 }
 
-/* With a NULL pattern there must be no remark, and else exactly one. */
+/* With a NULL pattern there must be no pitfall, and else exactly one. */
 static void check_all(const struct made_up *result, size_t count, const char *pattern)
 {
     struct result_set *set = make_set(result, count);
-    struct comparison *comparison = comparison_new(set, NULL, NULL);
-    g_autoptr(GPtrArray) remarks = pitfalls_write(comparison);
-    const char *last = remarks->len ? remarks->pdata[remarks->len - 1] : "";
-    if (remarks->len != (pattern != NULL) ||
+    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
+    g_autoptr(GPtrArray) pitfalls = pitfalls_write(comparison);
+    const char *last = pitfalls->len ? pitfalls->pdata[pitfalls->len - 1] : "";
+    if (pitfalls->len != (pattern != NULL) ||
         (pattern && !g_regex_match_simple(pattern, last, 0, 0)))
         g_error("%s%s%s wanted '%s', got %u: %s", result->params, result->pool_params,
-                result->figures, pattern ? pattern : "", remarks->len, last);
+                result->figures, pattern ? pattern : "", pitfalls->len, last);
     comparison_free(comparison);
     result_set_free(set);
 }
@@ -165,7 +167,7 @@ static void test_every_format(void)
                    {compare_print_latex, "open, a\\_b took on 200\\%"},
                    {compare_print_json, "\"remarks\": [\n    \"The load exceeds"}};
     struct result_set *set = make_set(&(struct made_up){"open", "'rate':8000,", "", "", "a_b"}, 1);
-    struct comparison *comparison = comparison_new(set, NULL, NULL);
+    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *text = NULL;
         size_t size = 0;
@@ -183,13 +185,13 @@ static void test_every_format(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/remarks/max-unreached", test_max_unreached);
-    g_test_add_func("/remarks/overload", test_overload);
-    g_test_add_func("/remarks/churn", test_churn);
-    g_test_add_func("/remarks/caller-runs", test_caller_runs);
-    g_test_add_func("/remarks/rejections", test_rejections);
-    g_test_add_func("/remarks/many-threads", test_many_threads);
-    g_test_add_func("/remarks/said-once", test_said_once);
-    g_test_add_func("/remarks/formats", test_every_format);
+    g_test_add_func("/pitfalls/max-unreached", test_max_unreached);
+    g_test_add_func("/pitfalls/overload", test_overload);
+    g_test_add_func("/pitfalls/churn", test_churn);
+    g_test_add_func("/pitfalls/caller-runs", test_caller_runs);
+    g_test_add_func("/pitfalls/rejections", test_rejections);
+    g_test_add_func("/pitfalls/many-threads", test_many_threads);
+    g_test_add_func("/pitfalls/said-once", test_said_once);
+    g_test_add_func("/pitfalls/formats", test_every_format);
     return g_test_run();
 }

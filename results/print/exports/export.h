@@ -15,7 +15,7 @@ struct export_request {
 
 struct export_format {
     const char *name;
-    /* What these series hold that the format can write, as borrowed strings and then NULL. */
+    /* What these pools hold that the format can write, as borrowed strings and then NULL. */
     GPtrArray *(*metrics)(const GPtrArray *result);
     /* On failure it has written nothing. */
     bool (*write)(const struct export_request *request, FILE *out, GError **error);
@@ -35,7 +35,7 @@ GPtrArray *export_settings(const GPtrArray *result, const char *group);
 
 bool export_includes(const struct export_request *request, const struct result_pool *result);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Whether the series failed, so that its figures would mislead; if so, it adds a warning. */
+/* Whether the pool failed, so that its figures would mislead; if so, it adds a warning. */
 bool export_skips_failed(const struct export_request *request, const struct result_pool *result);
 
 #endif

@@ -1,7 +1,9 @@
 /* One median for each pool and case, for the services that track a figure from commit to commit. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "results/explain/annotate.h"
 #include "results/print/exports/export.h"
+#include "results/print/json_output.h"
 #include "results/stats/comparison.h"
 #include "results/stats/fairness.h"
 
@@ -9,13 +11,11 @@ struct median {
     const struct compared_pool *pool;
     struct metric metric;
     bool headline;
-    const char *workload;
 };
 
 static void put_figure(json_object *object, const char *key, double figure)
 {
-    g_autofree char *text = g_strdup_printf("%.15g", figure);
-    json_object_object_add(object, key, json_object_new_double_s(figure, text));
+    json_object_object_add(object, key, json_output_number(figure));
 }
 
 /* Bencher Metric Format: {NAME: {MEASURE: {value, lower_value, upper_value}}}. */
@@ -75,7 +75,7 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
         return false;
     }
     /* A tracker sees only the figure, and would take these for a gain. */
-    g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric, median->workload);
+    g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric);
     if (advantage) {
         export_warn(request, "leaving out %s: %s", pool->result->name, advantage);
         return false;
@@ -89,15 +89,14 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
 static bool write_medians(const struct tracker *tracker, const struct export_request *request,
                           FILE *out, GError **error)
 {
-    struct comparison *comparison = comparison_new(request->set, NULL, request->metric);
+    struct comparison *comparison =
+        comparison_annotate(comparison_new(request->set, NULL, request->metric));
     json_object *root = tracker->new_root();
     size_t count = 0;
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
-        const struct result_case *source = request->set->cases->pdata[i];
         for (size_t j = 0; j < each->pool_count; j++) {
-            struct median median = {&each->pools[j], each->metric, !request->metric,
-                                    source->workload};
+            struct median median = {&each->pools[j], each->metric, !request->metric};
             if (is_tracked(tracker, request, &median)) {
                 tracker->add(root, &median);
                 count++;
@@ -106,9 +105,8 @@ static bool write_medians(const struct tracker *tracker, const struct export_req
     }
     for (guint i = comparison->file_warnings; i < comparison->warnings->len; i++)
         export_warn(request, "%s", (const char *)comparison->warnings->pdata[i]);
-    int style = JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE;
     if (count)
-        fprintf(out, "%s\n", json_object_to_json_string_ext(root, style));
+        json_output_print(root, out);
     json_object_put(root);
     comparison_free(comparison);
     return count || input_error(error, "no pool has a figure to export; 'poolbench compare' shows "

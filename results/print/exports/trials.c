@@ -66,7 +66,7 @@ static void print_heading(const struct columns *columns, FILE *out)
     fprintf(out, "%s\n", line->str);
 }
 
-/* The cells that all the rounds of a series share. */
+/* The cells that all the rounds of a pool share. */
 static char *line_start(const struct columns *columns, const struct result_case *owner,
                         const struct result_pool *result)
 {
@@ -99,7 +99,7 @@ static int by_round(const void *left, const void *right)
     return (a->round > b->round) - (a->round < b->round);
 }
 
-/* A series with no rows still gets a line, which says why. */
+/* A pool with no rows still gets a line, which says why. */
 static void print_result(const struct columns *columns, const char *start,
                          const struct result_pool *result, FILE *out)
 {

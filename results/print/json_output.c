@@ -1,0 +1,34 @@
+#include "results/print/json_output.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+enum { STYLE = JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE };
+
+json_object *json_output_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_object_new_string(valid);
+}
+
+json_object *json_output_number(double number)
+{
+    g_autofree char *text = g_strdup_printf("%.15g", number);
+    return isfinite(number) ? json_object_new_double_s(number, text) : NULL;
+}
+
+json_object *json_output_one_line(json_object *object)
+{
+    json_object *line = json_object_new_boolean(0);
+    json_object_set_serializer(line, json_object_userdata_to_json_string,
+                               strdup(json_object_to_json_string_ext(object, STYLE)),
+                               json_object_free_userdata);
+    json_object_put(object);
+    return line;
+}
+
+void json_output_print(json_object *root, FILE *out)
+{
+    fprintf(out, "%s\n", json_object_to_json_string_ext(root, STYLE | JSON_C_TO_STRING_PRETTY));
+}
