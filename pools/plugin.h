@@ -32,12 +32,15 @@ enum poolbench_trait {
 
 /* A setting of the plug-in's own, which specs and sweeps can give. */
 struct poolbench_key {
-    const char *name; /* Lower case, and not the name of one of poolbench's keys. */
+    /* A lower-case word, but not workers, label or handicap. If poolbench has a key of that name,
+     * now or later, the plug-in's spec still means the plug-in's. */
+    const char *name;
     const char *fallback;
     const char *help;
 };
 
-/* Any field but version may be 0 or NULL. Later versions only add fields at the end. */
+/* Any field but version may be 0 or NULL. Later versions only add fields at the end, and every
+ * earlier version keeps loading. */
 struct poolbench_description {
     int version; /* POOLBENCH_PLUGIN_VERSION */
     const char *name;

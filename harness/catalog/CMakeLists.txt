@@ -8,3 +8,6 @@ target_sources(harness PRIVATE
   plugin.c
   snapshot.c
 )
+
+poolbench_plugin(version-1 harness ../tests/version_1_pool.c)
+cmake_language(DEFER DIRECTORY .. CALL add_dependencies test-harness-plugins plugin-version-1)

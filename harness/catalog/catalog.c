@@ -8,6 +8,7 @@
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "results/base/suggest.h"
 #include "results/base/text.h"
 
 #include <string.h>
@@ -206,7 +207,7 @@ const struct pool_source *catalog_find(const char *name, GError **error)
 {
     if (!catalog_is_plugin_path(name)) {
         g_autoptr(GError) cause = NULL;
-        int index = command_choose("pool", name, catalog_names(), &cause);
+        int index = suggest_choice("pool", name, catalog_names(), &cause);
         if (index < 0) {
             g_set_error(error, INPUT_ERROR, 0, "%s, or a path that ends in .so", cause->message);
             return NULL;

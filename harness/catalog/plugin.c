@@ -56,6 +56,28 @@ static bool find_function(void *library, const char *name, void *function, GErro
                                   name);
 }
 
+/* By version. A new version's first field ends the one before it. */
+static const size_t description_sizes[] = {
+    [1] = offsetof(struct poolbench_description, library),
+    [2] = sizeof(struct poolbench_description),
+};
+G_STATIC_ASSERT(G_N_ELEMENTS(description_sizes) == POOLBENCH_PLUGIN_VERSION + 1);
+
+static bool check_key_names(const struct poolbench_key *keys, GError **error)
+{
+    /* Never add to these: plug-ins that use any other name must keep loading. */
+    static const char *const reserved[] = {"workers", "label", "handicap", NULL};
+    for (const struct poolbench_key *key = keys; key && key->name; key++)
+        if (g_strv_contains(reserved, key->name) ||
+            !g_regex_match_simple("^[a-z][a-z0-9_-]*$", key->name,
+                                  G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+            return input_error(
+                error,
+                "its key '%s' is workers, label or handicap, or not a lower-case word; rename it",
+                key->name);
+    return true;
+}
+
 static bool read_description(void *library, GError **error)
 {
     const struct poolbench_description *(*describe)(int);
@@ -72,10 +94,8 @@ static bool read_description(void *library, GError **error)
         (description->counters && !description->read_counter))
         return input_error(error, "its description has keys without configure, or counters "
                                   "without read_counter; add the function");
-    memcpy(&loaded.description, description,
-           description->version == 1 ? offsetof(struct poolbench_description, library)
-                                     : sizeof *description);
-    return true;
+    memcpy(&loaded.description, description, description_sizes[description->version]);
+    return check_key_names(description->keys, error);
 }
 
 static unsigned abilities_of(const struct poolbench_description *description)

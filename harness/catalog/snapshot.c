@@ -32,18 +32,28 @@ static void remove_tree(const char *path)
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-/* A file that a plug-in made beside itself while it was being loaded goes where it was meant to. */
+static bool changed_before(const struct stat *a, const struct stat *b)
+{
+    return a->st_ctim.tv_sec != b->st_ctim.tv_sec ? a->st_ctim.tv_sec < b->st_ctim.tv_sec
+                                                  : a->st_ctim.tv_nsec < b->st_ctim.tv_nsec;
+}
+
+/* A file that a plug-in made beside itself while it was being loaded goes where it was meant to,
+ * unless the real one has been written since. */
 static int rescue_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)kind, (void)place;
     const char *real = path + strlen(folder);
     if (!S_ISREG(status->st_mode) || g_hash_table_contains(checksums, real))
         return 0;
+    struct stat existing;
+    if (lstat(real, &existing) == 0 && !changed_before(&existing, status))
+        return 0;
     g_autofree char *parent = g_path_get_dirname(real);
     g_mkdir_with_parents(parent, 0777);
     g_autoptr(GFile) from = g_vfs_get_file_for_path(g_vfs_get_local(), path);
     g_autoptr(GFile) to = g_vfs_get_file_for_path(g_vfs_get_local(), real);
-    g_file_move(from, to, G_FILE_COPY_NONE, NULL, NULL, NULL, NULL);
+    g_file_move(from, to, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, NULL);
     return 0;
 }
 

@@ -1,7 +1,6 @@
 /* The process that loads a plug-in to say what it is. Only the catalog starts it. */
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/plugin.h"
-#include "harness/plan/resolve.h"
 #include "harness/process/child.h"
 #include "pools/managed.h"
 #include "results/base/json_fields.h"
@@ -32,14 +31,6 @@ static void describe_libraries(const struct plugin *plugin, json_object *reply)
 static json_object *describe(const struct plugin *plugin)
 {
     const struct poolbench_description *description = &plugin->description;
-    for (const struct poolbench_key *key = description->keys; key && key->name; key++)
-        if (!g_regex_match_simple("^[a-z][a-z0-9_-]*$", key->name, G_REGEX_RAW, 0) ||
-            is_poolbench_key(key->name))
-            return child_failure("crash",
-                                 "its key '%s' is one of poolbench's, or not a lower-case word; "
-                                 "rename it",
-                                 key->name);
-
     json_object *reply = json_object_new_object();
     put_if_given(reply, "name", description->name);
     put_if_given(reply, "summary", description->summary);

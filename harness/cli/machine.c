@@ -2,6 +2,7 @@
 #include "harness/cli/command.h"
 #include "harness/machine/placement.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
 
 #include <stdio.h>
 
@@ -26,11 +27,6 @@ struct request {
     char *workers;
     char *format;
 };
-
-static const char *fact(json_object *machine, const char *key)
-{
-    return json_object_get_string(json_object_object_get(machine, key));
-}
 
 static bool same_group(const struct cpu *a, const struct cpu *b)
 {
@@ -72,14 +68,13 @@ static void print_threads(const char *role, int count, const GArray *cpus)
 static void print_text(const struct topology *topology, const struct placement *placement,
                        int producers, int workers)
 {
-    json_object *machine = topology_describe(topology);
-    printf("Model:    %s%s\n", fact(machine, "cpu_model"),
+    const struct machine_facts *facts = topology_facts(topology);
+    printf("Model:    %s%s\n", facts->cpu_model,
            topology_is_this_system(topology) ? "" : " (not this machine)");
-    printf("Kernel:   %s on %s\n", fact(machine, "kernel"), fact(machine, "architecture"));
-    printf("Counts:   packages %s, NUMA nodes %s, cores %s, CPUs %s\n", fact(machine, "packages"),
-           fact(machine, "numa_nodes"), fact(machine, "cores"), fact(machine, "cpus"));
+    printf("Kernel:   %s on %s\n", facts->kernel, facts->architecture);
+    printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", facts->packages,
+           facts->numa_nodes, facts->cores, facts->cpus);
     printf("Allowed:  %s\n", topology_allowed_text(topology));
-    json_object_put(machine);
     print_cores(topology);
     printf("\nPlacement under --pin %s:\n", placement->policy);
     print_threads("producer", producers, placement->producers);
@@ -122,7 +117,7 @@ static bool show_topology(const struct topology *topology, const struct request 
                           GError **error)
 {
     int format =
-        command_choose("format", request->format ? request->format : "text", format_names, error);
+        suggest_choice("format", request->format ? request->format : "text", format_names, error);
     int producers = 1;
     if (format < 0 ||
         !parse_count("--producers", request->producers, MAX_PRODUCERS, &producers, error))

@@ -1,8 +1,8 @@
 /* A policy is an order of CPUs. Threads are then dealt along it, the same way for every policy. */
 #include "harness/machine/placement.h"
 
-#include "harness/cli/command.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
 
 #include <limits.h>
 #include <string.h>
@@ -114,7 +114,7 @@ static char *order_cpus(const struct topology *topology, const char *policy, int
         return NULL;
     }
     g_autoptr(GError) cause = NULL;
-    int chosen = command_choose("pin policy", text, policy_names, &cause);
+    int chosen = suggest_choice("pin policy", text, policy_names, &cause);
     if (chosen < 0) {
         g_set_error(error, INPUT_ERROR, 0, "%s, or a CPU list like 0,2-3", cause->message);
         return NULL;

@@ -74,7 +74,9 @@ static char *limits_in_reach(int workers)
 
 char *thread_limit_explain(struct thread_refusal first, int refusals)
 {
-    const char *threads = refusals == 1 ? "thread" : "threads";
+    const char *threads = refusals == 1                          ? "thread"
+                          : refusals < THREAD_LIMIT_MOST_COUNTED ? "threads"
+                                                                 : "or more threads";
     if (first.own_limit)
         return g_strdup_printf("poolbench refused %d %s, past its limit of %d at once; lower the "
                                "backlog, the rate or the tasks' length",

@@ -14,10 +14,7 @@ struct topology {
     hwloc_topology_t hwloc;
     bool this_system;
     struct cpu *cpus;
-    int cpu_count;
-    int core_count;
-    int package_count;
-    int node_count;
+    struct machine_facts facts;
     char *allowed_text;
 };
 
@@ -175,9 +172,9 @@ static void list_cpus(struct topology *topology)
     g_autoptr(GPtrArray) cores = g_ptr_array_new();
     g_autoptr(GPtrArray) packages = g_ptr_array_new();
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    topology->cpu_count = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
-    topology->cpus = g_new0(struct cpu, topology->cpu_count);
-    for (int i = 0; i < topology->cpu_count; i++) {
+    topology->facts.cpus = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
+    topology->cpus = g_new0(struct cpu, topology->facts.cpus);
+    for (int i = 0; i < topology->facts.cpus; i++) {
         hwloc_obj_t pu = hwloc_get_obj_by_type(hwloc, HWLOC_OBJ_PU, (unsigned)i);
         hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_CORE, pu);
         hwloc_obj_t package = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_PACKAGE, pu);
@@ -190,10 +187,24 @@ static void list_cpus(struct topology *topology)
         cpu->node = node ? number_of(nodes, node) : -1;
         cpu->kind = kind_of(hwloc, pu);
     }
-    topology->core_count = (int)cores->len;
-    topology->package_count = (int)packages->len;
-    topology->node_count = (int)nodes->len;
+    topology->facts.cores = (int)cores->len;
+    topology->facts.packages = (int)packages->len;
+    topology->facts.numa_nodes = (int)nodes->len;
     hwloc_bitmap_list_asprintf(&topology->allowed_text, hwloc_topology_get_topology_cpuset(hwloc));
+}
+
+/* A fact that hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
+static char *read_fact(const struct topology *topology, const char *name)
+{
+    const char *value = NULL;
+    hwloc_obj_t object = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0);
+    for (; object && !value; object = object->parent)
+        value = hwloc_obj_get_info_by_name(object, name);
+    char *text = g_str_to_ascii(value ? value : "unknown", "C");
+    for (char *c = text; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    return g_strstrip(text);
 }
 
 struct topology *topology_load(const char *xml_path, GError **error)
@@ -212,6 +223,9 @@ struct topology *topology_load(const char *xml_path, GError **error)
         return NULL;
     }
     list_cpus(topology);
+    topology->facts.cpu_model = read_fact(topology, "CPUModel");
+    topology->facts.architecture = read_fact(topology, "Architecture");
+    topology->facts.kernel = read_fact(topology, "OSRelease");
     return topology;
 }
 
@@ -222,17 +236,20 @@ void topology_free(struct topology *topology)
     hwloc_topology_destroy(topology->hwloc);
     free(topology->allowed_text);
     g_free(topology->cpus);
+    g_free(topology->facts.cpu_model);
+    g_free(topology->facts.architecture);
+    g_free(topology->facts.kernel);
     g_free(topology);
 }
 
 int topology_cpu_count(const struct topology *topology)
 {
-    return topology->cpu_count;
+    return topology->facts.cpus;
 }
 
 int topology_core_count(const struct topology *topology)
 {
-    return topology->core_count;
+    return topology->facts.cores;
 }
 
 const struct cpu *topology_cpus(const struct topology *topology)
@@ -250,18 +267,9 @@ const char *topology_allowed_text(const struct topology *topology)
     return topology->allowed_text;
 }
 
-/* A fact that hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
-static json_object *describe_fact(const struct topology *topology, const char *name)
+const struct machine_facts *topology_facts(const struct topology *topology)
 {
-    const char *value = NULL;
-    hwloc_obj_t object = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0);
-    for (; object && !value; object = object->parent)
-        value = hwloc_obj_get_info_by_name(object, name);
-    g_autofree char *text = g_str_to_ascii(value ? value : "unknown", "C");
-    for (char *c = text; *c; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = ' ';
-    return json_object_new_string(g_strstrip(text));
+    return &topology->facts;
 }
 
 json_object *topology_describe(const struct topology *topology)
@@ -273,14 +281,15 @@ json_object *topology_describe(const struct topology *topology)
         if (hwloc_bitmap_isset(set, (unsigned)cpu))
             json_object_array_add(allowed, json_object_new_int(cpu));
 
+    const struct machine_facts *facts = &topology->facts;
     json_object *machine = json_object_new_object();
-    json_object_object_add(machine, "cpu_model", describe_fact(topology, "CPUModel"));
-    json_object_object_add(machine, "architecture", describe_fact(topology, "Architecture"));
-    json_object_object_add(machine, "kernel", describe_fact(topology, "OSRelease"));
-    json_object_object_add(machine, "packages", json_object_new_int(topology->package_count));
-    json_object_object_add(machine, "numa_nodes", json_object_new_int(topology->node_count));
-    json_object_object_add(machine, "cores", json_object_new_int(topology->core_count));
-    json_object_object_add(machine, "cpus", json_object_new_int(topology->cpu_count));
+    json_object_object_add(machine, "cpu_model", json_object_new_string(facts->cpu_model));
+    json_object_object_add(machine, "architecture", json_object_new_string(facts->architecture));
+    json_object_object_add(machine, "kernel", json_object_new_string(facts->kernel));
+    json_object_object_add(machine, "packages", json_object_new_int(facts->packages));
+    json_object_object_add(machine, "numa_nodes", json_object_new_int(facts->numa_nodes));
+    json_object_object_add(machine, "cores", json_object_new_int(facts->cores));
+    json_object_object_add(machine, "cpus", json_object_new_int(facts->cpus));
     json_object_object_add(machine, "allowed_cpus", allowed);
     json_object_object_add(machine, "this_system", json_object_new_boolean(topology->this_system));
     return machine;

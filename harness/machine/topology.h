@@ -37,6 +37,14 @@ bool topology_is_this_system(const struct topology *topology);
 /* The allowed CPUs, such as "0-3,8". The topology owns the text. */
 const char *topology_allowed_text(const struct topology *topology);
 
+struct machine_facts {
+    char *cpu_model, *architecture, *kernel; /* Safe for a terminal. */
+    int packages, numa_nodes, cores, cpus;
+};
+
+/* The topology owns them. */
+const struct machine_facts *topology_facts(const struct topology *topology);
+
 /* The result file's "machine" object. The caller owns it. */
 json_object *topology_describe(const struct topology *topology);
 

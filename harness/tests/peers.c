@@ -2,9 +2,13 @@
  * it lacks says what to install. */
 #include "harness/catalog/peers.h"
 #include "harness/tests/program.h"
+#include "pools/managed.h"
 #include "results/stats/derived.h"
 
+#include <dlfcn.h>
 #include <sched.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void check_missing(const struct peer *peer)
 {
@@ -124,13 +128,20 @@ static void test_java_rejects(void)
     g_assert_cmpstr(field_text(element_of(results, "failures", 0), "status"), ==, "unsupported");
 }
 
+static int allowed_cpus(void)
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    return CPU_COUNT(&allowed);
+}
+
 static void test_java_options_and_cpus(void)
 {
     if (!has_peer("jvm-forkjoin"))
         return;
     g_autoptr(json_object) results = program_results(
         "env _JAVA_OPTIONS='-Xss2m -Dhttp.proxyPassword=hunter2' "
-        "JAVA_TOOL_OPTIONS='-XX:-UseContainerSupport -Xlog:os=trace:file=jvm.log::filecount=0'",
+        "JAVA_TOOL_OPTIONS='-XX:-UseContainerSupport -Xlog:os=debug:file=jvm.log::filecount=0'",
         "--pool jvm-forkjoin:workers=1 --workload flood --pin compact --rounds 1 --time 2ms", 0);
     const char *library = library_of(results, "jvm-forkjoin");
     static const char *const parts[] = {"-XX:+UseSerialGC", "-XX:-UseContainerSupport", "-Xss2m",
@@ -138,15 +149,46 @@ static void test_java_options_and_cpus(void)
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         assert_contains(library, parts[i]);
 
-    /* The log has a line for each time that the last trial's JVM counted its CPUs. */
-    cpu_set_t allowed;
-    sched_getaffinity(0, sizeof allowed, &allowed);
+    /* The trial's JVM starts on a thread that is not pinned. */
     g_autofree char *log = NULL;
+    g_autofree char *line =
+        g_strdup_printf("Initial active processor count set to %d\n", allowed_cpus());
     g_assert_true(g_file_get_contents("jvm.log", &log, NULL, NULL));
-    g_auto(GStrv) counts = g_strsplit(log, "sched_getaffinity processor count: ", -1);
-    g_assert_cmpuint(g_strv_length(counts), >, 1);
-    for (char **count = counts + 1; *count; count++)
-        g_assert_cmpint(g_ascii_strtoll(*count, NULL, 10), ==, CPU_COUNT(&allowed));
+    assert_contains(log, line);
+}
+
+/* JVM_ActiveProcessorCount is the native code of Runtime.availableProcessors. */
+static void count_cpus_on_pinned_thread(void)
+{
+    int allowed = allowed_cpus();
+    void *library = dlopen(BUILD_DIR "/peers/jvm-forkjoin.so", RTLD_NOW);
+    g_assert_nonnull(library);
+    const struct managed_pool *peer = dlsym(library, "poolbench_managed_pool");
+    int (*available_processors)(void) =
+        (int (*)(void))(uintptr_t)dlsym(library, "JVM_ActiveProcessorCount");
+    g_assert_nonnull(available_processors);
+    g_assert_null(peer->boot());
+    peer->runtime(); /* Attaches this thread to the JVM. */
+
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    g_assert_cmpint(sched_setaffinity(0, sizeof one, &one), ==, 0);
+    g_assert_cmpint(available_processors(), ==, allowed);
+}
+
+static void test_java_pinned_thread_sees_every_cpu(void)
+{
+    if (!has_peer("jvm-forkjoin"))
+        return;
+    pid_t pid = fork();
+    if (pid == 0) {
+        count_cpus_on_pinned_thread();
+        _exit(0);
+    }
+    int status = -1;
+    waitpid(pid, &status, 0);
+    g_assert_cmpint(status, ==, 0);
 }
 
 /* Idle workers must be able to take the children of a task that waits for them. */
@@ -181,6 +223,7 @@ int main(int argc, char **argv)
     g_test_add_func("/peers/folders", test_every_folder_names_a_peer);
     g_test_add_func("/peers/java-rejects", test_java_rejects);
     g_test_add_func("/peers/java-options-and-cpus", test_java_options_and_cpus);
+    g_test_add_func("/peers/java-pinned-thread", test_java_pinned_thread_sees_every_cpu);
     g_test_add_data_func("/peers/waiting-parent/asio", "asio", test_waiting_parent);
     g_test_add_data_func("/peers/waiting-parent/glib", "glib", test_waiting_parent);
     g_test_add_data_func("/peers/waiting-parent/tbb", "tbb", test_waiting_parent);

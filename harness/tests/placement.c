@@ -1,4 +1,5 @@
 #include "harness/machine/placement.h"
+#include "harness/machine/thread_limit.h"
 
 #include <glib/gstdio.h>
 #include <hwloc.h>
@@ -68,9 +69,7 @@ static void test_numa(void)
     /* The first node hangs from the machine: memory with no CPUs of its own. */
     struct topology *topology = load_synthetic("[numa] pack:2 l3:2 [numa] core:2 pu:1");
     expect(topology, "spread", 1, 7, "spread: 0 | 4 2 6 1 5 3 7");
-    json_object *machine = topology_describe(topology);
-    g_assert_cmpint(json_object_get_int(json_object_object_get(machine, "numa_nodes")), ==, 4);
-    json_object_put(machine);
+    g_assert_cmpint(topology_facts(topology)->numa_nodes, ==, 4);
     topology_free(topology);
 }
 
@@ -159,6 +158,17 @@ static void test_random_lists(void)
     topology_free(server);
 }
 
+static void test_refusals_past_counting(void)
+{
+    const struct thread_refusal causes[] = {{.workers = 3}, {.own_limit = 5}};
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
+        g_autofree char *exact = thread_limit_explain(causes[i], 8191);
+        g_autofree char *least = thread_limit_explain(causes[i], 8192);
+        g_assert_nonnull(strstr(exact, "refused 8191 threads"));
+        g_assert_nonnull(strstr(least, "refused 8192 or more threads"));
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -169,5 +179,6 @@ int main(int argc, char **argv)
     g_test_add_func("/placement/hybrid", test_hybrid);
     g_test_add_func("/placement/bad-policies", test_bad_policies);
     g_test_add_func("/placement/random-lists", test_random_lists);
+    g_test_add_func("/refusals-past-counting", test_refusals_past_counting);
     return g_test_run();
 }

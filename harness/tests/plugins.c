@@ -12,6 +12,7 @@ static void link_plugins(void)
         {BUILD_DIR "/examples/mutex-pool.so", "my: $pool.so"},
         {BUILD_DIR "/harness/described.so", "described.so"},
         {BUILD_DIR "/harness/incomplete.so", "incomplete.so"},
+        {BUILD_DIR "/harness/version-1.so", "version-1.so"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(links); i++)
         g_assert_true(g_file_test(links[i][1], G_FILE_TEST_EXISTS) ||
@@ -89,12 +90,32 @@ static void test_description_versions(void)
 {
     link_plugins();
     program_expect("list described.so", 0, "Described 3.1");
-    /* In version 1, what follows read_counter is no part of the description. */
-    g_autofree char *first = program_run("env DESCRIPTION_VERSION=1", "list described.so", 0);
-    assert_contains(first, "What goes wrong");
-    g_assert_null(strstr(first, "Described 3.1"));
+    g_autofree char *first = program_run("", "list version-1.so", 0);
+    assert_contains(first, "Its own grain");
+    g_assert_null(strstr(first, "beyond its end"));
     g_autofree char *later = program_run("env DESCRIPTION_VERSION=9", "list described.so", 2);
     assert_contains(later, "gave version 9");
+}
+
+static void test_own_keys_may_have_our_names(void)
+{
+    link_plugins();
+    g_autoptr(json_object) results = program_results(
+        "",
+        "--pool version-1.so:grain=large,task=large,memory=large,queue=large,work=large "
+        "--workload flood:work=1us --sweep workers=1" BRIEFLY,
+        0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpstr(field_text(row, "design"), ==, "first");
+    static const char *const keys[] = {"grain", "task", "memory", "queue", "work"};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        g_assert_cmpstr(field_text(json_object_object_get(row, "pool_params"), keys[i]), ==,
+                        "large");
+    g_assert_cmpfloat(field_number(json_object_object_get(row, "params"), "work"), ==, 1000);
+    program_expect("run --pool version-1.so:queue=array", 2, "give small or large");
+
+    g_autofree char *reserved = program_run("env FIRST_KEY=workers", "list version-1.so", 2);
+    assert_contains(reserved, "its key 'workers'");
 }
 
 static void test_faults_take_nothing_else_down(void)
@@ -132,6 +153,7 @@ int main(int argc, char **argv)
     g_test_add_func("/example", test_example_is_placed_and_counted);
     g_test_add_func("/description", test_description);
     g_test_add_func("/description-versions", test_description_versions);
+    g_test_add_func("/own-keys", test_own_keys_may_have_our_names);
     g_test_add_func("/faults", test_faults_take_nothing_else_down);
     g_test_add_func("/noise", test_noise_stays_off_standard_output);
     return program_run_tests();

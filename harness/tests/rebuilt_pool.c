@@ -11,6 +11,7 @@ int library_build(void)
 #include "pools/plugin.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,18 @@ static FILE *open_beside(const char *name, const char *mode)
     return file;
 }
 
+/* As careful programs do: to a new file, which then takes the old one's name. */
+static void save_beside(const char *name, const char *text)
+{
+    FILE *file = open_beside("saving", "w");
+    fputs(text, file);
+    fclose(file);
+    int at = open(folder, O_RDONLY | O_DIRECTORY);
+    if (at < 0 || renameat(at, "saving", at, name) != 0)
+        abort();
+    close(at);
+}
+
 __attribute__((constructor)) static void on_load(void)
 {
     Dl_info self;
@@ -39,6 +52,8 @@ __attribute__((constructor)) static void on_load(void)
     *strrchr(folder, '/') = '\0';
     fclose(open_beside("settings", "r"));
     fclose(open_beside("loaded", "w"));
+    save_beside("settings", "loaded");
+    save_beside("state", "loaded");
 }
 
 void *poolbench_create(int workers)
@@ -62,5 +77,6 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 void poolbench_destroy(void *handle)
 {
     (void)handle;
+    save_beside("state", "destroyed");
 }
 #endif

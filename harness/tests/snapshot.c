@@ -85,6 +85,14 @@ static void test_run(const void *change)
     g_assert_cmpstr(recorded(results, "libraries"), ==, named);
 }
 
+/* Both files are saved in the snapshot at loading, and `state` again in the real folder later. */
+static void test_last_save_is_kept(void)
+{
+    install();
+    finish(start("'" PROGRAM "'", RUN), "true", 0);
+    shell("grep -qx loaded my/bin/settings; grep -qx destroyed my/bin/state");
+}
+
 static void test_other_command(const void *arguments)
 {
     install();
@@ -139,6 +147,7 @@ int main(int argc, char **argv)
                          "tune --pool my/bin/pool.so --workload open:rate=20000 --sweep "
                          "workers=1,2 --time 2ms --target latency_p50_ns<10s -o out.json",
                          test_other_command);
+    g_test_add_func("/saved", test_last_save_is_kept);
     g_test_add_func("/no-copy", test_library_that_has_no_copy);
     g_test_add_func("/java-classes", test_java_classes);
     g_test_add_func("/killed", test_killed_run_is_cleared_up);
