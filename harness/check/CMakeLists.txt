@@ -1,7 +1,9 @@
 target_sources(harness PRIVATE
   batch.c
-  crowd.c
-  finding.c
+  blockers.c
+  checked_pool.c
+  conclusion.c
+  event_count.c
   outcome.c
   probe.c
   properties/concurrency.c
@@ -12,7 +14,5 @@ target_sources(harness PRIVATE
   properties/two_pools.c
   properties/wake_up.c
   property.c
-  subject.c
-  tally.c
   watchdog.c
 )

@@ -1,6 +1,6 @@
 #include "harness/check/batch.h"
 
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/watchdog.h"
 
 #include <inttypes.h>
@@ -34,7 +34,7 @@ struct batch *batch_new(struct pool *pool, batch_body_fn body, void *context)
     batch->pool = pool;
     batch->body = body;
     batch->context = context;
-    tally_init(&batch->settled);
+    event_count_init(&batch->settled);
     return batch;
 }
 
@@ -43,9 +43,9 @@ static void add_fate(struct task_record *record, enum fate fate)
     unsigned before = atomic_fetch_or_explicit(&record->fate, fate, memory_order_relaxed);
     unsigned after = before | fate;
     if (before & fate)
-        finding_fail("task %td ran twice", record - records + 1);
+        conclusion_fail("task %td ran twice", record - records + 1);
     if ((after & FATE_STARTED) && (after & FATE_REJECTED))
-        finding_fail("task %td ran although execute rejected it", record - records + 1);
+        conclusion_fail("task %td ran although execute rejected it", record - records + 1);
     if (fate != FATE_REJECTED)
         watchdog_note_progress();
 }
@@ -54,18 +54,18 @@ static void run_task(void *arg)
 {
     struct task_record *record = arg;
     if ((uintptr_t)arg - (uintptr_t)records >= MAX_TASKS * sizeof *record || !record->batch)
-        finding_fail("a task was run with an argument that nobody submitted");
+        conclusion_fail("a task was run with an argument that nobody submitted");
     add_fate(record, FATE_STARTED);
     if (record->batch->body)
         record->batch->body(record->batch, record->value);
-    tally_add(&record->batch->settled);
+    event_count_add(&record->batch->settled);
 }
 
 bool batch_offer(struct batch *batch, int value)
 {
     int64_t index = atomic_fetch_add_explicit(&records_taken, 1, memory_order_relaxed);
     if (index >= MAX_TASKS)
-        finding_fail("it rejected millions of tasks");
+        conclusion_fail("it rejected millions of tasks");
     struct task_record *record = &records[index];
     record->batch = batch;
     record->value = value;
@@ -78,7 +78,7 @@ bool batch_offer(struct batch *batch, int value)
     add_fate(record, accepted ? FATE_ACCEPTED : FATE_REJECTED);
     if (!accepted) {
         atomic_fetch_add(&batch->rejected, 1);
-        tally_add(&batch->settled);
+        event_count_add(&batch->settled);
     }
     return accepted;
 }
@@ -93,7 +93,7 @@ void batch_submit(struct batch *batch, int value)
 void batch_await(struct batch *batch)
 {
     while (batch_unsettled(batch) > 0)
-        tally_await(&batch->settled, atomic_load(&batch->offered));
+        event_count_await(&batch->settled, atomic_load(&batch->offered));
 }
 
 void batch_run(struct pool *pool, int count)
@@ -111,7 +111,8 @@ int64_t batch_accepted(struct batch *batch)
 
 int64_t batch_unsettled(struct batch *batch)
 {
-    int64_t settled = tally_read(&batch->settled); /* First, so that the result is never too low. */
+    int64_t settled =
+        event_count_read(&batch->settled); /* First, so that the result is never too low. */
     return atomic_load(&batch->offered) - settled;
 }
 

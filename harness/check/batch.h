@@ -3,7 +3,7 @@
 #ifndef HARNESS_CHECK_BATCH_H
 #define HARNESS_CHECK_BATCH_H
 
-#include "harness/check/tally.h"
+#include "harness/check/event_count.h"
 #include "pools/pool.h"
 #include "workloads/runtime/timing.h"
 
@@ -22,7 +22,7 @@ struct batch {
      * before it settles, so the two counts are equal only when nothing is left. */
     alignas(APART) _Atomic int64_t offered;
     _Atomic int64_t rejected;
-    alignas(APART) struct tally settled; /* Finished or rejected. */
+    alignas(APART) struct event_count settled; /* Finished or rejected. */
 };
 
 /* Call it while the process has one thread. */

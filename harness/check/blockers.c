@@ -1,6 +1,6 @@
-#include "harness/check/crowd.h"
+#include "harness/check/blockers.h"
 
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/watchdog.h"
 
 enum { MOST_RUN_BY_SUBMITTER = 20 };
@@ -8,81 +8,82 @@ enum { MOST_RUN_BY_SUBMITTER = 20 };
 static void block(struct batch *batch, int unused)
 {
     (void)unused;
-    struct crowd *crowd = batch->context;
+    struct blockers *blockers = batch->context;
     if (batch_on_submitter()) {
-        atomic_fetch_add(&crowd->run_by_submitter, 1);
+        atomic_fetch_add(&blockers->run_by_submitter, 1);
         return;
     }
-    int inside = atomic_fetch_add(&crowd->inside, 1) + 1;
-    int peak = atomic_load(&crowd->peak);
-    while (peak < inside && !atomic_compare_exchange_weak(&crowd->peak, &peak, inside))
+    int inside = atomic_fetch_add(&blockers->inside, 1) + 1;
+    int peak = atomic_load(&blockers->peak);
+    while (peak < inside && !atomic_compare_exchange_weak(&blockers->peak, &peak, inside))
         continue;
-    if (tally_add(&crowd->arrived) == crowd->plan.quorum && !crowd->plan.held) {
+    if (event_count_add(&blockers->arrived) == blockers->plan.quorum && !blockers->plan.held) {
         watchdog_await_rest();
-        crowd_release(crowd);
+        blockers_release(blockers);
     }
-    tally_await(&crowd->gate, 1);
-    atomic_fetch_sub(&crowd->inside, 1);
+    event_count_await(&blockers->gate, 1);
+    atomic_fetch_sub(&blockers->inside, 1);
 }
 
-static bool submit_quorum(struct crowd *crowd)
+static bool submit_quorum(struct blockers *blockers)
 {
     int returned = 0;
-    while (batch_accepted(crowd->batch) - returned < crowd->plan.quorum) {
-        batch_submit(crowd->batch, 0);
-        if (atomic_load(&crowd->run_by_submitter) == returned)
+    while (batch_accepted(blockers->batch) - returned < blockers->plan.quorum) {
+        batch_submit(blockers->batch, 0);
+        if (atomic_load(&blockers->run_by_submitter) == returned)
             continue;
         /* A sound pool may do that while no worker is ready yet. */
-        returned = atomic_load(&crowd->run_by_submitter);
-        if (returned >= MOST_RUN_BY_SUBMITTER + crowd->plan.quorum)
+        returned = atomic_load(&blockers->run_by_submitter);
+        if (returned >= MOST_RUN_BY_SUBMITTER + blockers->plan.quorum)
             return false;
         watchdog_await_rest();
     }
     return true;
 }
 
-static void await_quorum(struct crowd *crowd)
+static void await_quorum(struct blockers *blockers)
 {
-    for (int arrived = 0; arrived < crowd->plan.quorum; arrived++) {
+    for (int arrived = 0; arrived < blockers->plan.quorum; arrived++) {
         if (arrived > 0)
-            finding_set_symptom("only %d of %d tasks ran at once", arrived, crowd->plan.quorum);
-        tally_await(&crowd->arrived, arrived + 1);
+            conclusion_set_symptom("only %d of %d tasks ran at once", arrived,
+                                   blockers->plan.quorum);
+        event_count_await(&blockers->arrived, arrived + 1);
     }
-    finding_clear_symptom();
+    conclusion_clear_symptom();
 }
 
-struct crowd *crowd_gather(struct pool *pool, struct crowd_plan plan)
+struct blockers *blockers_gather(struct pool *pool, struct blockers_plan plan)
 {
-    struct crowd *crowd = g_new0(struct crowd, 1);
-    crowd->plan = plan;
-    crowd->batch = batch_new(pool, block, crowd);
-    tally_init(&crowd->arrived);
-    tally_init(&crowd->gate);
-    if (!submit_quorum(crowd)) {
-        crowd_release(crowd);
+    struct blockers *blockers = g_new0(struct blockers, 1);
+    blockers->plan = plan;
+    blockers->batch = batch_new(pool, block, blockers);
+    event_count_init(&blockers->arrived);
+    event_count_init(&blockers->gate);
+    if (!submit_quorum(blockers)) {
+        blockers_release(blockers);
         return NULL;
     }
-    await_quorum(crowd);
-    for (int i = plan.quorum; i < plan.total && tally_read(&crowd->gate) == 0; i++)
-        batch_offer(crowd->batch, 0);
-    return crowd;
+    await_quorum(blockers);
+    for (int i = plan.quorum; i < plan.total && event_count_read(&blockers->gate) == 0; i++)
+        batch_offer(blockers->batch, 0);
+    return blockers;
 }
 
-struct crowd *crowd_gather_or_skip(struct pool *pool, struct crowd_plan plan)
+struct blockers *blockers_gather_or_skip(struct pool *pool, struct blockers_plan plan)
 {
-    struct crowd *crowd = crowd_gather(pool, plan);
-    if (!crowd)
-        finding_skip("it runs tasks on the submitter, where they cannot block");
-    return crowd;
+    struct blockers *blockers = blockers_gather(pool, plan);
+    if (!blockers)
+        conclusion_skip("it runs tasks on the submitter, where they cannot block");
+    return blockers;
 }
 
-void crowd_release(struct crowd *crowd)
+void blockers_release(struct blockers *blockers)
 {
-    tally_add(&crowd->gate);
+    event_count_add(&blockers->gate);
 }
 
-int crowd_await(struct crowd *crowd)
+int blockers_await(struct blockers *blockers)
 {
-    batch_await(crowd->batch);
-    return atomic_load(&crowd->peak);
+    batch_await(blockers->batch);
+    return atomic_load(&blockers->peak);
 }

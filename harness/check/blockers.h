@@ -1,23 +1,23 @@
 /* Tasks that block until their gate opens. They need no CPU to overlap, so how many are inside at
  * once depends on the pool alone. */
-#ifndef HARNESS_CHECK_CROWD_H
-#define HARNESS_CHECK_CROWD_H
+#ifndef HARNESS_CHECK_BLOCKERS_H
+#define HARNESS_CHECK_BLOCKERS_H
 
 #include "harness/check/batch.h"
 
-struct crowd_plan {
+struct blockers_plan {
     int quorum; /* This many must get inside together, or the probe stalls. At least 1. */
     int total;  /* The others are offered once each, for as long as the gate is shut. */
-    /* Wait for crowd_release. Otherwise the task that completes the quorum opens the gate once all
-     * else is at rest, so the submitter is free to block, in a full queue or in destroy. */
+    /* Wait for blockers_release. Otherwise the task that completes the quorum opens the gate once
+     * all else is at rest, so the submitter is free to block, in a full queue or in destroy. */
     bool held;
 };
 
 /* Lives as long as the process. */
-struct crowd {
-    struct crowd_plan plan;
+struct blockers {
+    struct blockers_plan plan;
     struct batch *batch;
-    struct tally arrived, gate;
+    struct event_count arrived, gate;
     /* Sequentially consistent, so that inside never counts a task that has left. */
     atomic_int inside, peak;
     atomic_int run_by_submitter;
@@ -25,11 +25,11 @@ struct crowd {
 
 /* Returns once the quorum is inside and the rest are offered. NULL if the pool keeps running the
  * tasks on the submitter, where they cannot block. */
-struct crowd *crowd_gather(struct pool *pool, struct crowd_plan plan);
+struct blockers *blockers_gather(struct pool *pool, struct blockers_plan plan);
 /* The same, but skips the property in place of returning NULL. */
-struct crowd *crowd_gather_or_skip(struct pool *pool, struct crowd_plan plan);
-void crowd_release(struct crowd *crowd);
+struct blockers *blockers_gather_or_skip(struct pool *pool, struct blockers_plan plan);
+void blockers_release(struct blockers *blockers);
 /* Waits for every task, and returns the most that were inside at once. */
-int crowd_await(struct crowd *crowd);
+int blockers_await(struct blockers *blockers);
 
 #endif

@@ -1,4 +1,4 @@
-#include "harness/check/subject.h"
+#include "harness/check/checked_pool.h"
 
 #include "harness/plan/case_pool.h"
 #include "results/base/error.h"
@@ -20,7 +20,7 @@ static bool is_checkable(const struct pool_choice *choice, GError **error)
     return true;
 }
 
-struct subject *subject_new(const char *spec, GError **error)
+struct checked_pool *checked_pool_new(const char *spec, GError **error)
 {
     g_autofree char *place = g_strdup_printf("--pool %.80s", spec);
     struct pool_choice *choice = pool_choice_new(spec, place, error);
@@ -32,26 +32,26 @@ struct subject *subject_new(const char *spec, GError **error)
         return NULL;
     }
     const char *label = assignments_get(choice->spec->assignments, "label");
-    struct subject *subject = g_new0(struct subject, 1);
-    subject->choice = choice;
-    subject->label = text_for_terminal(label ? label : choice->spec->text);
-    subject->policy_replaced = case_pool_config_alone(choice, 1).reject != POOL_ABORT;
-    return subject;
+    struct checked_pool *pool = g_new0(struct checked_pool, 1);
+    pool->choice = choice;
+    pool->label = text_for_terminal(label ? label : choice->spec->text);
+    pool->policy_replaced = case_pool_config_alone(choice, 1).reject != POOL_ABORT;
+    return pool;
 }
 
-void subject_free(void *subject)
+void checked_pool_free(void *pool)
 {
-    struct subject *self = subject;
+    struct checked_pool *self = pool;
     pool_choice_free(self->choice);
     g_free(self->label);
     g_free(self);
 }
 
-struct pool_config subject_config(const struct subject *subject, int size)
+struct pool_config checked_pool_config(const struct checked_pool *pool, int size)
 {
-    int limit = subject->choice->source->max_workers;
+    int limit = pool->choice->source->max_workers;
     struct pool_config config =
-        case_pool_config_alone(subject->choice, limit > 0 ? MIN(size, limit) : size);
+        case_pool_config_alone(pool->choice, limit > 0 ? MIN(size, limit) : size);
     /* Under any other policy, a full pool drops or runs a task that it seems to have queued. */
     config.reject = POOL_ABORT;
     return config;

@@ -1,20 +1,20 @@
 /* A pool to be checked, as the parent knows it. */
-#ifndef HARNESS_CHECK_SUBJECT_H
-#define HARNESS_CHECK_SUBJECT_H
+#ifndef HARNESS_CHECK_CHECKED_POOL_H
+#define HARNESS_CHECK_CHECKED_POOL_H
 
 #include "harness/plan/resolve.h"
 
-struct subject {
+struct checked_pool {
     struct pool_choice *choice;
     char *label;          /* Safe for a terminal. */
     bool policy_replaced; /* Its spec has a rejection policy that the check does not use. */
 };
 
-/* NULL for bad input. A plug-in that does not load is still a subject, with a broken source. */
-struct subject *subject_new(const char *spec, GError **error);
-void subject_free(void *subject);
+/* NULL for bad input. A plug-in that does not load is still returned, with a broken source. */
+struct checked_pool *checked_pool_new(const char *spec, GError **error);
+void checked_pool_free(void *pool);
 
 /* Its configuration at that size, or at the nearest that its spec and its limits allow. */
-struct pool_config subject_config(const struct subject *subject, int size);
+struct pool_config checked_pool_config(const struct checked_pool *pool, int size);
 
 #endif

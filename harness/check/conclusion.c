@@ -1,4 +1,4 @@
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 
 #include "harness/process/child.h"
 #include "results/base/json_fields.h"
@@ -16,7 +16,7 @@ static const char *current_stage;
 static char symptom[MAX_TEXT_BYTES];
 static char remark[MAX_TEXT_BYTES];
 
-void finding_set_stage(const char *stage)
+void conclusion_set_stage(const char *stage)
 {
     pthread_mutex_lock(&mutex);
     current_stage = stage;
@@ -30,7 +30,7 @@ G_GNUC_PRINTF(2, 0) static void set_text(char *text, const char *format, va_list
     pthread_mutex_unlock(&mutex);
 }
 
-void finding_set_symptom(const char *format, ...)
+void conclusion_set_symptom(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -38,12 +38,12 @@ void finding_set_symptom(const char *format, ...)
     va_end(arguments);
 }
 
-void finding_clear_symptom(void)
+void conclusion_clear_symptom(void)
 {
-    finding_set_symptom("%s", "");
+    conclusion_set_symptom("%s", "");
 }
 
-void finding_remark(const char *format, ...)
+void conclusion_remark(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -51,7 +51,7 @@ void finding_remark(const char *format, ...)
     va_end(arguments);
 }
 
-void finding_pass(int64_t count)
+void conclusion_pass(int64_t count)
 {
     pthread_mutex_lock(&mutex);
     json_object *reply = json_object_new_object();
@@ -69,10 +69,10 @@ G_NORETURN static void abandon(json_object *reply)
     abort();
 }
 
-void finding_skip(const char *reason)
+void conclusion_skip(const char *reason)
 {
     pthread_mutex_lock(&mutex);
-    abandon(child_failure(FINDING_SKIPPED, "%s", reason));
+    abandon(child_failure(CONCLUSION_SKIPPED, "%s", reason));
 }
 
 /* With the mutex held. */
@@ -82,7 +82,7 @@ G_NORETURN static void fail_at_stage(const char *status, const char *seen)
                           : child_failure(status, "%s", seen));
 }
 
-void finding_fail(const char *format, ...)
+void conclusion_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -92,7 +92,7 @@ void finding_fail(const char *format, ...)
     fail_at_stage("wrong", seen);
 }
 
-void finding_stall(const char *fallback_symptom, const char *evidence)
+void conclusion_stall(const char *fallback_symptom, const char *evidence)
 {
     pthread_mutex_lock(&mutex);
     fail_at_stage("hang", g_strconcat(*symptom ? symptom : fallback_symptom, "; ", evidence, NULL));

@@ -2,26 +2,26 @@
  * first to conclude ends the process, since a faulty pool cannot be trusted to wind down.
  *
  * The reply has "status" and "reason" unless the property held; then "count" and maybe "remark". */
-#ifndef HARNESS_CHECK_FINDING_H
-#define HARNESS_CHECK_FINDING_H
+#ifndef HARNESS_CHECK_CONCLUSION_H
+#define HARNESS_CHECK_CONCLUSION_H
 
 #include <glib.h>
 #include <stdint.h>
 
-#define FINDING_SKIPPED "unsupported"
+#define CONCLUSION_SKIPPED "unsupported"
 
 /* Words to put before any failure from now on, such as "after idleness". They are not copied. */
-void finding_set_stage(const char *stage);
-/* What a stall would mean, until finding_clear_symptom. */
-void finding_set_symptom(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void finding_clear_symptom(void);
+void conclusion_set_stage(const char *stage);
+/* What a stall would mean, until conclusion_clear_symptom. */
+void conclusion_set_symptom(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void conclusion_clear_symptom(void);
 /* Something to say even if the property holds. */
-void finding_remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void conclusion_remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-G_NORETURN void finding_pass(int64_t count);
-G_NORETURN void finding_skip(const char *reason);
-G_NORETURN void finding_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+G_NORETURN void conclusion_pass(int64_t count);
+G_NORETURN void conclusion_skip(const char *reason);
+G_NORETURN void conclusion_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Fails with the symptom that is set, or else with the fallback. */
-G_NORETURN void finding_stall(const char *fallback_symptom, const char *evidence);
+G_NORETURN void conclusion_stall(const char *fallback_symptom, const char *evidence);
 
 #endif

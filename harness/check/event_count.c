@@ -1,62 +1,62 @@
-#include "harness/check/tally.h"
+#include "harness/check/event_count.h"
 
 #include "workloads/runtime/timing.h"
 
-void tally_init(struct tally *tally)
+void event_count_init(struct event_count *events)
 {
-    atomic_init(&tally->count, 0);
-    atomic_init(&tally->wake_at, INT64_MAX);
-    pthread_mutex_init(&tally->mutex, NULL);
+    atomic_init(&events->count, 0);
+    atomic_init(&events->wake_at, INT64_MAX);
+    pthread_mutex_init(&events->mutex, NULL);
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&tally->reached, &attributes);
+    pthread_cond_init(&events->reached, &attributes);
     pthread_condattr_destroy(&attributes);
 }
 
-int64_t tally_add(struct tally *tally)
+int64_t event_count_add(struct event_count *events)
 {
-    int64_t count = atomic_fetch_add(&tally->count, 1) + 1;
-    if (count >= atomic_load(&tally->wake_at)) {
-        pthread_mutex_lock(&tally->mutex);
-        atomic_store(&tally->wake_at, INT64_MAX);
-        pthread_mutex_unlock(&tally->mutex);
-        pthread_cond_broadcast(&tally->reached);
+    int64_t count = atomic_fetch_add(&events->count, 1) + 1;
+    if (count >= atomic_load(&events->wake_at)) {
+        pthread_mutex_lock(&events->mutex);
+        atomic_store(&events->wake_at, INT64_MAX);
+        pthread_mutex_unlock(&events->mutex);
+        pthread_cond_broadcast(&events->reached);
     }
     return count;
 }
 
-int64_t tally_read(struct tally *tally)
+int64_t event_count_read(struct event_count *events)
 {
-    return atomic_load(&tally->count);
+    return atomic_load(&events->count);
 }
 
 /* A NULL deadline never passes. */
-static bool await_until(struct tally *tally, int64_t target, const struct timespec *deadline)
+static bool await_until(struct event_count *events, int64_t target, const struct timespec *deadline)
 {
-    if (tally_read(tally) >= target)
+    if (event_count_read(events) >= target)
         return true;
-    pthread_mutex_lock(&tally->mutex);
+    pthread_mutex_lock(&events->mutex);
     for (int timed_out = 0; !timed_out;) {
-        if (target < atomic_load(&tally->wake_at))
-            atomic_store(&tally->wake_at, target);
-        if (tally_read(tally) >= target)
+        if (target < atomic_load(&events->wake_at))
+            atomic_store(&events->wake_at, target);
+        if (event_count_read(events) >= target)
             break;
-        timed_out = deadline ? pthread_cond_timedwait(&tally->reached, &tally->mutex, deadline)
-                             : pthread_cond_wait(&tally->reached, &tally->mutex);
+        timed_out = deadline ? pthread_cond_timedwait(&events->reached, &events->mutex, deadline)
+                             : pthread_cond_wait(&events->reached, &events->mutex);
     }
-    pthread_mutex_unlock(&tally->mutex);
-    return tally_read(tally) >= target;
+    pthread_mutex_unlock(&events->mutex);
+    return event_count_read(events) >= target;
 }
 
-void tally_await(struct tally *tally, int64_t target)
+void event_count_await(struct event_count *events, int64_t target)
 {
-    await_until(tally, target, NULL);
+    await_until(events, target, NULL);
 }
 
-bool tally_await_for(struct tally *tally, int64_t target, int64_t timeout_ns)
+bool event_count_await_for(struct event_count *events, int64_t target, int64_t timeout_ns)
 {
     int64_t deadline = timing_now() + timeout_ns;
-    return await_until(tally, target,
+    return await_until(events, target,
                        &(struct timespec){deadline / 1000000000, deadline % 1000000000});
 }

@@ -1,6 +1,6 @@
 #include "harness/check/outcome.h"
 
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
@@ -14,11 +14,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
-static json_object *run_probe(const struct subject *subject, int property,
+static json_object *run_probe(const struct checked_pool *pool, int property,
                               const struct pool_config *config, uint64_t seed, GError **error)
 {
     g_autofree struct probe_request *request = g_new0(struct probe_request, 1);
-    catalog_address(subject->choice->source, subject->choice->spec->assignments, &request->pool);
+    catalog_address(pool->choice->source, pool->choice->spec->assignments, &request->pool);
     request->config = *config;
     request->property = property;
     request->seed = random_at(random_at(seed, property), config->max);
@@ -26,19 +26,19 @@ static json_object *run_probe(const struct subject *subject, int property,
     return child_run(&call, error);
 }
 
-static bool is_sized(const struct subject *subject)
+static bool is_sized(const struct checked_pool *pool)
 {
-    return subject->choice->source->design.abilities & POOL_SIZED;
+    return pool->choice->source->design.abilities & POOL_SIZED;
 }
 
 /* The property's sizes, less those that come to the same pool. Returns how many there are. */
-static int distinct_sizes(const struct subject *subject, const struct property *property,
+static int distinct_sizes(const struct checked_pool *pool, const struct property *property,
                           int *sizes)
 {
     int count = 0;
     struct pool_config last = {0};
     for (int i = 0; i < PROPERTY_MAX_SIZES && property->sizes[i] > 0; i++) {
-        struct pool_config config = subject_config(subject, property->sizes[i]);
+        struct pool_config config = checked_pool_config(pool, property->sizes[i]);
         if (config.core != last.core || config.max != last.max)
             sizes[count++] = property->sizes[i];
         last = config;
@@ -61,11 +61,11 @@ static void add_pass(struct passes *passes, json_object *reply, const struct poo
         g_string_append_printf(passes->remarks, "; %s", remark);
 }
 
-static char *describe_passes(const struct subject *subject, const struct property *property,
+static char *describe_passes(const struct checked_pool *pool, const struct property *property,
                              const struct passes *passes)
 {
     GString *detail = g_string_new(NULL);
-    if (is_sized(subject))
+    if (is_sized(pool))
         g_string_append_printf(detail, "workers=%s: ", passes->sizes->str);
     if (passes->count > 0)
         g_string_append_printf(detail, "%" G_GINT64_FORMAT " ", passes->count);
@@ -73,38 +73,38 @@ static char *describe_passes(const struct subject *subject, const struct propert
     return g_string_free(detail, false);
 }
 
-static char *describe_failure(const struct subject *subject, json_object *reply,
+static char *describe_failure(const struct checked_pool *pool, json_object *reply,
                               const struct pool_config *config)
 {
     const char *reason = field_text(reply, "reason");
-    return is_sized(subject) ? g_strdup_printf("workers=%d: %s", config->max, reason)
-                             : g_strdup(reason);
+    return is_sized(pool) ? g_strdup_printf("workers=%d: %s", config->max, reason)
+                          : g_strdup(reason);
 }
 
-bool outcome_find(const struct subject *subject, int property, uint64_t seed,
+bool outcome_find(const struct checked_pool *pool, int property, uint64_t seed,
                   struct outcome *outcome, GError **error)
 {
-    g_autofree char *obstacle = g_strdup(
-        property_obstacle(properties[property], subject->choice->source->design.abilities));
+    g_autofree char *obstacle =
+        g_strdup(property_obstacle(properties[property], pool->choice->source->design.abilities));
     int to_try[PROPERTY_MAX_SIZES];
-    int count = obstacle ? 0 : distinct_sizes(subject, properties[property], to_try);
+    int count = obstacle ? 0 : distinct_sizes(pool, properties[property], to_try);
 
     g_autoptr(GString) sizes = g_string_new(NULL);
     g_autoptr(GString) remarks = g_string_new(NULL);
     struct passes passes = {.sizes = sizes, .remarks = remarks};
     for (int i = 0; i < count; i++) {
-        struct pool_config config = subject_config(subject, to_try[i]);
-        g_autoptr(json_object) reply = run_probe(subject, property, &config, seed, error);
+        struct pool_config config = checked_pool_config(pool, to_try[i]);
+        g_autoptr(json_object) reply = run_probe(pool, property, &config, seed, error);
         if (!reply)
             return false;
         const char *status = field_text(reply, "status");
         if (g_strcmp0(status, "limit") == 0)
-            return input_error(error, "cannot check %s here: %s", subject->label,
+            return input_error(error, "cannot check %s here: %s", pool->label,
                                field_text(reply, "reason"));
         if (!status) {
             add_pass(&passes, reply, &config);
-        } else if (strcmp(status, FINDING_SKIPPED) != 0) {
-            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(subject, reply, &config)};
+        } else if (strcmp(status, CONCLUSION_SKIPPED) != 0) {
+            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reply, &config)};
             return true;
         } else if (!obstacle) {
             obstacle = g_strdup(field_text(reply, "reason"));
@@ -112,7 +112,7 @@ bool outcome_find(const struct subject *subject, int property, uint64_t seed,
     }
     if (sizes->len > 0)
         *outcome =
-            (struct outcome){OUTCOME_OK, describe_passes(subject, properties[property], &passes)};
+            (struct outcome){OUTCOME_OK, describe_passes(pool, properties[property], &passes)};
     else
         *outcome = (struct outcome){OUTCOME_SKIPPED, g_steal_pointer(&obstacle)};
     return true;

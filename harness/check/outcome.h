@@ -2,7 +2,7 @@
 #ifndef HARNESS_CHECK_OUTCOME_H
 #define HARNESS_CHECK_OUTCOME_H
 
-#include "harness/check/subject.h"
+#include "harness/check/checked_pool.h"
 
 enum outcome_kind { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED };
 
@@ -13,7 +13,7 @@ struct outcome {
 
 /* `property` is an index into properties. False if interrupted, or with *error set if no process
  * could be started. */
-bool outcome_find(const struct subject *subject, int property, uint64_t seed,
+bool outcome_find(const struct checked_pool *pool, int property, uint64_t seed,
                   struct outcome *outcome, GError **error);
 
 #endif

@@ -2,7 +2,7 @@
 #include "harness/check/probe.h"
 
 #include "harness/check/batch.h"
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "harness/process/child.h"
@@ -15,28 +15,29 @@
 struct driver {
     struct probe_request request;
     int64_t count; /* The driver writes it before it adds to done. */
-    struct tally done;
+    struct event_count done;
 };
 
 struct pool *probe_create(const struct probe *probe)
 {
     struct pool *pool = NULL;
-    finding_set_symptom("create did not return");
+    conclusion_set_symptom("create did not return");
     int status = pool_create(probe->design, &probe->config, &pool);
     if (status != 0)
-        finding_fail("the pool could not be created: %s",
-                     status == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-status));
+        conclusion_fail("the pool could not be created: %s", status == -ECANCELED
+                                                                 ? "poolbench_create returned NULL"
+                                                                 : g_strerror(-status));
     watchdog_note_progress();
-    finding_clear_symptom();
+    conclusion_clear_symptom();
     return pool;
 }
 
 void probe_destroy(struct pool *pool)
 {
-    finding_set_symptom("destroy did not return");
+    conclusion_set_symptom("destroy did not return");
     pool_destroy(pool);
     watchdog_note_progress();
-    finding_clear_symptom();
+    conclusion_clear_symptom();
 }
 
 int probe_width(const struct probe *probe)
@@ -60,13 +61,13 @@ static void *drive(void *arg)
     struct probe probe = {.config = request->config, .seed = request->seed};
     g_autoptr(GError) error = NULL;
     const char *status = NULL;
-    finding_set_symptom("it did not finish loading");
+    conclusion_set_symptom("it did not finish loading");
     probe.design = catalog_start(&request->pool, &probe.config, &status, &error);
     if (!probe.design)
-        finding_fail("%s", error->message);
+        conclusion_fail("%s", error->message);
     watchdog_note_progress();
     driver->count = properties[request->property]->probe(&probe);
-    tally_add(&driver->done);
+    event_count_add(&driver->done);
     return NULL;
 }
 
@@ -91,20 +92,20 @@ static enum exit_status probe_main(int argc, char **argv, GError **error)
     /* The default slack would add 50 us to every gap. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
     if (!watchdog_begin())
-        finding_fail("check needs /proc/self/task to watch the threads; mount /proc");
+        conclusion_fail("check needs /proc/self/task to watch the threads; mount /proc");
     batch_begin();
     begin_threads();
-    tally_init(&driver.done);
+    event_count_init(&driver.done);
 
     pthread_t thread;
     int status = threads_start_producer(0, &thread, drive, &driver);
     if (status != 0)
-        finding_fail("check could not start a thread: %s", g_strerror(status));
+        conclusion_fail("check could not start a thread: %s", g_strerror(status));
     const char *evidence = watchdog_watch(&driver.done);
     if (evidence)
-        finding_stall(batch_describe_stall(), evidence);
+        conclusion_stall(batch_describe_stall(), evidence);
     pthread_join(thread, NULL);
-    finding_pass(driver.count);
+    conclusion_pass(driver.count);
 }
 
 const struct command command_probe = {.name = "probe", .main = probe_main};

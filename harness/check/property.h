@@ -13,7 +13,7 @@ struct property {
     int sizes[PROPERTY_MAX_SIZES]; /* Rising; 0 where unused. */
     unsigned needs, barred_by;     /* Of enum pool_ability. */
     /* Runs in a child, and returns only if the property held: with the count that `held` speaks
-     * of, or 0. It reports all else through finding.h. */
+     * of, or 0. It reports all else through conclusion.h. */
     int64_t (*probe)(const struct probe *probe);
 };
 

@@ -104,13 +104,13 @@ static int64_t stall_cpu_ns(void)
     return MAX(STALL_CPU_NS, for_all_threads);
 }
 
-const char *watchdog_watch(struct tally *done)
+const char *watchdog_watch(struct event_count *done)
 {
     /* All since the last progress. The samples of sleep need not be in a row, or a pool that polls
      * on a timer would never be found stuck. */
     int samples = 0, samples_asleep = 0;
     int64_t cpu_before = 0;
-    while (!tally_await_for(done, 1, SAMPLE_NS)) {
+    while (!event_count_await_for(done, 1, SAMPLE_NS)) {
         if (atomic_exchange_explicit(&progressed, false, memory_order_relaxed) ||
             atomic_load_explicit(&deliberate_sleepers, memory_order_relaxed) > 0) {
             samples = samples_asleep = 0;

@@ -4,12 +4,12 @@
 #ifndef HARNESS_CHECK_WATCHDOG_H
 #define HARNESS_CHECK_WATCHDOG_H
 
-#include "harness/check/tally.h"
+#include "harness/check/event_count.h"
 
 /* Call it on the main thread, while there is no other. False if /proc does not list the threads. */
 bool watchdog_begin(void);
 /* Returns NULL once `done` has been added to; or, at a stall, the evidence for it. */
-const char *watchdog_watch(struct tally *done);
+const char *watchdog_watch(struct event_count *done);
 
 /* The rest are for every other thread. */
 

@@ -10,7 +10,7 @@
 enum { NAME_WIDTH = 14 };
 
 struct check {
-    GPtrArray *subjects;
+    GPtrArray *pools;
     uint64_t seed;
     unsigned chosen; /* A bit for each index into properties. */
     int label_width;
@@ -52,20 +52,20 @@ static bool choose_properties(struct check *check, char **only, GError **error)
     return true;
 }
 
-static bool read_subjects(struct check *check, char **specs, GError **error)
+static bool read_pools(struct check *check, char **specs, GError **error)
 {
     if (!specs)
         return input_error(error, "check needs a pool; add --pool SPEC, such as --pool ./mine.so");
     bool any_loads = false;
     for (; *specs; specs++) {
-        struct subject *subject = subject_new(*specs, error);
-        if (!subject)
+        struct checked_pool *pool = checked_pool_new(*specs, error);
+        if (!pool)
             return false;
-        g_ptr_array_add(check->subjects, subject);
-        check->label_width = MAX(check->label_width, text_width(subject->label));
-        any_loads |= !subject->choice->source->broken;
+        g_ptr_array_add(check->pools, pool);
+        check->label_width = MAX(check->label_width, text_width(pool->label));
+        any_loads |= !pool->choice->source->broken;
     }
-    const struct pool_choice *first = ((struct subject *)check->subjects->pdata[0])->choice;
+    const struct pool_choice *first = ((struct checked_pool *)check->pools->pdata[0])->choice;
     return any_loads || input_error(error, "%s: %s", first->place, first->source->broken);
 }
 
@@ -89,43 +89,43 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
         return input_error(error, "check takes no operand, but got '%.80s'; put --pool before it",
                            argv[1]);
     return read_seed(check, seed, error) && choose_properties(check, only, error) &&
-           read_subjects(check, specs, error);
+           read_pools(check, specs, error);
 }
 
-static void print_line(const struct check *check, const struct subject *subject, const char *name,
+static void print_line(const struct check *check, const struct checked_pool *pool, const char *name,
                        enum outcome_kind kind, const char *detail)
 {
     static const char *const words[] = {
         [OUTCOME_OK] = "ok", [OUTCOME_SKIPPED] = "skipped", [OUTCOME_FAILED] = "FAILED"};
     g_autofree char *tame = text_for_terminal(detail);
-    printf("%s%*s  %-*s  %-7s  %s", subject->label, check->label_width - text_width(subject->label),
-           "", NAME_WIDTH, name, words[kind], tame);
+    printf("%s%*s  %-*s  %-7s  %s", pool->label, check->label_width - text_width(pool->label), "",
+           NAME_WIDTH, name, words[kind], tame);
     if (kind == OUTCOME_FAILED)
         printf(" (seed %" G_GUINT64_FORMAT ")", check->seed);
     putchar('\n');
     fflush(stdout);
 }
 
-static enum exit_status check_subject(const struct check *check, const struct subject *subject,
-                                      GError **error)
+static enum exit_status check_pool(const struct check *check, const struct checked_pool *pool,
+                                   GError **error)
 {
-    if (subject->choice->source->broken) {
-        print_line(check, subject, "load", OUTCOME_FAILED, subject->choice->source->broken);
+    if (pool->choice->source->broken) {
+        print_line(check, pool, "load", OUTCOME_FAILED, pool->choice->source->broken);
         return EXIT_FAILED;
     }
-    if (subject->policy_replaced)
+    if (pool->policy_replaced)
         fprintf(stderr,
                 "poolbench: note: %s is checked with reject=abort, since its own policy hides "
                 "which tasks were rejected\n",
-                subject->label);
+                pool->label);
     enum exit_status status = EXIT_DONE;
     for (int i = 0; properties[i]; i++) {
         if (!(check->chosen & 1U << i))
             continue;
         struct outcome outcome;
-        if (!outcome_find(subject, i, check->seed, &outcome, error))
+        if (!outcome_find(pool, i, check->seed, &outcome, error))
             return child_interrupted() ? EXIT_INTERRUPTED : EXIT_USAGE;
-        print_line(check, subject, properties[i]->name, outcome.kind, outcome.detail);
+        print_line(check, pool, properties[i]->name, outcome.kind, outcome.detail);
         g_free(outcome.detail);
         if (outcome.kind == OUTCOME_FAILED)
             status = EXIT_FAILED;
@@ -135,14 +135,14 @@ static enum exit_status check_subject(const struct check *check, const struct su
 
 static enum exit_status check_main(int argc, char **argv, GError **error)
 {
-    g_autoptr(GPtrArray) subjects = g_ptr_array_new_with_free_func(subject_free);
-    struct check check = {.subjects = subjects};
+    g_autoptr(GPtrArray) pools = g_ptr_array_new_with_free_func(checked_pool_free);
+    struct check check = {.pools = pools};
     child_catch_interrupts();
     if (!read_options(&check, argc, argv, error))
         return child_interrupted() ? EXIT_INTERRUPTED : EXIT_USAGE;
     enum exit_status worst = EXIT_DONE;
-    for (guint i = 0; i < subjects->len && worst <= EXIT_FAILED; i++) {
-        enum exit_status status = check_subject(&check, subjects->pdata[i], error);
+    for (guint i = 0; i < pools->len && worst <= EXIT_FAILED; i++) {
+        enum exit_status status = check_pool(&check, pools->pdata[i], error);
         worst = MAX(worst, status);
     }
     return worst;

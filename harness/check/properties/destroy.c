@@ -1,7 +1,7 @@
 /* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, and
  * only just created. */
-#include "harness/check/crowd.h"
-#include "harness/check/finding.h"
+#include "harness/check/blockers.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "harness/trial/threads.h"
@@ -23,20 +23,21 @@ static void destroy_and_count(struct batch *batch)
     probe_destroy(batch->pool);
     int64_t left = batch_unsettled(batch);
     if (left > 0)
-        finding_fail("destroy returned with %" PRId64 " of %" PRId64 " accepted tasks not finished",
-                     left, batch_accepted(batch));
+        conclusion_fail("destroy returned with %" PRId64 " of %" PRId64
+                        " accepted tasks not finished",
+                        left, batch_accepted(batch));
 }
 
 static struct batch *pool_with_queue(const struct probe *probe, int tasks)
 {
-    finding_set_stage("with tasks queued");
-    struct crowd_plan plan = {.quorum = 1, .total = tasks};
-    return crowd_gather_or_skip(probe_create(probe), plan)->batch;
+    conclusion_set_stage("with tasks queued");
+    struct blockers_plan plan = {.quorum = 1, .total = tasks};
+    return blockers_gather_or_skip(probe_create(probe), plan)->batch;
 }
 
 static struct pool *pool_at_rest(const struct probe *probe)
 {
-    finding_set_stage("with idle workers");
+    conclusion_set_stage("with idle workers");
     struct pool *pool = probe_create(probe);
     batch_run(pool, SHORT_QUEUE);
     watchdog_await_rest();
@@ -45,7 +46,7 @@ static struct pool *pool_at_rest(const struct probe *probe)
 
 static struct batch *pool_just_created(const struct probe *probe, int life)
 {
-    finding_set_stage("just after create");
+    conclusion_set_stage("just after create");
     struct batch *batch = batch_new(probe_create(probe), NULL, NULL);
     for (uint64_t tasks = random_at(probe->seed, life) % MOST_BRIEF_TASKS; tasks > 0; tasks--)
         batch_offer(batch, 0);
@@ -71,8 +72,8 @@ static void destroy_and_await_threads(struct pool *pool, int threads_before)
 {
     probe_destroy(pool);
     for (int left; (left = threads_counts().live - threads_before) > 0; g_usleep(THREAD_POLL_US))
-        finding_set_symptom("destroy left %d thread%s behind", left, left == 1 ? "" : "s");
-    finding_clear_symptom();
+        conclusion_set_symptom("destroy left %d thread%s behind", left, left == 1 ? "" : "s");
+    conclusion_clear_symptom();
 }
 
 static int64_t probe_thread_leak(const struct probe *probe)

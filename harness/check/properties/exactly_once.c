@@ -1,7 +1,7 @@
 /* A flood in bursts. Now and then a producer lets the pool run dry, so that the queue is tried both
  * deep and nearly empty. */
 #include "harness/check/batch.h"
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
@@ -23,8 +23,8 @@ struct producer {
 /* The backlog grows with what the pool has done, so a slow one drains soon after the time cap. */
 static void hold_back(struct batch *batch, bool drain)
 {
-    int64_t backlog = drain ? 0 : LEAST_BACKLOG + tally_read(&batch->settled) / 8;
-    tally_await(&batch->settled, atomic_load(&batch->offered) - backlog);
+    int64_t backlog = drain ? 0 : LEAST_BACKLOG + event_count_read(&batch->settled) / 8;
+    event_count_await(&batch->settled, atomic_load(&batch->offered) - backlog);
 }
 
 static void *produce(void *arg)
@@ -47,10 +47,10 @@ static void remark_on_shortfall(struct batch *batch)
     int64_t rejected = atomic_load(&batch->rejected);
     bool capped = batch_accepted(batch) < TASKS;
     if (rejected > 0)
-        finding_remark("%" PRId64 " rejected tasks never ran%s%s", rejected, capped ? "; " : "",
-                       capped ? cap : "");
+        conclusion_remark("%" PRId64 " rejected tasks never ran%s%s", rejected, capped ? "; " : "",
+                          capped ? cap : "");
     else if (capped)
-        finding_remark("%s", cap);
+        conclusion_remark("%s", cap);
 }
 
 static int64_t flood(const struct probe *probe, int producer_count)
@@ -66,7 +66,7 @@ static int64_t flood(const struct probe *probe, int producer_count)
     for (int i = 1; i < producer_count; i++) {
         int status = threads_start_producer(i, &producers[i].thread, produce, &producers[i]);
         if (status != 0)
-            finding_fail("check could not start a producer: %s", g_strerror(status));
+            conclusion_fail("check could not start a producer: %s", g_strerror(status));
     }
     produce(&producers[0]);
     for (int i = 1; i < producer_count; i++)

@@ -1,5 +1,5 @@
-#include "harness/check/crowd.h"
-#include "harness/check/finding.h"
+#include "harness/check/blockers.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "results/base/units.h"
@@ -11,9 +11,10 @@ enum { IDLE_NS = 1500000000, TASKS = 100 };
 /* Returns the most tasks that ran at once, or 0 if the pool runs them on the submitter. */
 static int fill(const struct probe *probe, struct pool *pool, int quorum, int total)
 {
-    struct crowd_plan plan = {.quorum = quorum, .total = total};
-    struct crowd *crowd = probe->design->abilities & POOL_THREADS ? crowd_gather(pool, plan) : NULL;
-    return crowd ? crowd_await(crowd) : 0;
+    struct blockers_plan plan = {.quorum = quorum, .total = total};
+    struct blockers *blockers =
+        probe->design->abilities & POOL_THREADS ? blockers_gather(pool, plan) : NULL;
+    return blockers ? blockers_await(blockers) : 0;
 }
 
 static void stay_idle(void)
@@ -24,20 +25,21 @@ static void stay_idle(void)
     watchdog_sleep(IDLE_NS);
     double burnt_ns = fmax(0, (double)(watchdog_cpu_ns() - cpu_before));
     g_autofree char *burnt = units_duration(burnt_ns);
-    finding_remark("it burnt %s of CPU meanwhile, %.1f%% of a core", burnt,
-                   100 * burnt_ns / (double)(timing_now() - start));
+    conclusion_remark("it burnt %s of CPU meanwhile, %.1f%% of a core", burnt,
+                      100 * burnt_ns / (double)(timing_now() - start));
     watchdog_await_rest();
 }
 
 static int64_t probe_idle(const struct probe *probe)
 {
     struct pool *pool = probe_create(probe);
-    finding_set_stage("before any idleness");
+    conclusion_set_stage("before any idleness");
     batch_run(pool, TASKS);
-    /* It is held to the width that it had, since too few workers is another property's finding. */
+    /* It is held to the width that it had, since too few workers is for another property to report.
+     */
     int width = fill(probe, pool, 1, probe_width_after_rest(probe));
     stay_idle();
-    finding_set_stage("after 1.5 s of idleness");
+    conclusion_set_stage("after 1.5 s of idleness");
     batch_run(pool, 1);
     if (width > 1)
         fill(probe, pool, width, width);

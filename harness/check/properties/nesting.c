@@ -1,7 +1,7 @@
 /* No task waits for its children, so one worker is enough. The trees are small and run one at a
  * time, so that they fit in a queue whose execute blocks when it is full. */
 #include "harness/check/batch.h"
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "workloads/tasks/random.h"
 
@@ -35,18 +35,18 @@ static int64_t probe_nesting(const struct probe *probe)
     int64_t nested = 0;
     for (int round = 0; round < ROUNDS && (nested == 0 || timing_now() < stop_at); round++) {
         uint64_t bits = random_at(probe->seed, round);
-        finding_set_stage("in a chain of tasks");
+        conclusion_set_stage("in a chain of tasks");
         nested += grow(pool, extend_chain, 1 + (int)(bits % LONGEST_CHAIN));
-        finding_set_stage("in a tree of tasks");
+        conclusion_set_stage("in a tree of tasks");
         nested += grow(pool, branch, 1 + (int)((bits >> 32) % DEEPEST_TREE));
     }
-    finding_set_stage(NULL);
+    conclusion_set_stage(NULL);
     probe_destroy(pool);
     /* A pool that stores no tasks has nowhere to put one while its only worker is the submitter. */
     if (nested == 0 && (probe->config.max == 1 || probe->config.queue == POOL_QUEUE_HANDOFF))
-        finding_skip("it had no room for a task from a task");
+        conclusion_skip("it had no room for a task from a task");
     if (nested == 0)
-        finding_fail("it rejected every task that a task submitted");
+        conclusion_fail("it rejected every task that a task submitted");
     return nested;
 }
 

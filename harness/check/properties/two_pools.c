@@ -1,30 +1,30 @@
-#include "harness/check/crowd.h"
-#include "harness/check/finding.h"
+#include "harness/check/blockers.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 
 enum { TASKS = 200 };
 
 /* Takes every worker that the pool has, without insisting on how many that is. */
-static struct crowd *block_workers(const struct probe *probe, struct pool *pool)
+static struct blockers *block_workers(const struct probe *probe, struct pool *pool)
 {
-    struct crowd_plan plan = {.quorum = 1, .total = probe_width(probe), .held = true};
-    struct crowd *crowd = crowd_gather_or_skip(pool, plan);
+    struct blockers_plan plan = {.quorum = 1, .total = probe_width(probe), .held = true};
+    struct blockers *blockers = blockers_gather_or_skip(pool, plan);
     watchdog_await_rest();
-    return crowd;
+    return blockers;
 }
 
-static void unblock(struct crowd *crowd)
+static void unblock(struct blockers *blockers)
 {
-    crowd_release(crowd);
-    crowd_await(crowd);
+    blockers_release(blockers);
+    blockers_await(blockers);
 }
 
 static void work_beside(const struct probe *probe, struct pool *working, struct pool *blocked)
 {
-    struct crowd *crowd = block_workers(probe, blocked);
+    struct blockers *blockers = block_workers(probe, blocked);
     batch_run(working, TASKS);
-    unblock(crowd);
+    unblock(blockers);
 }
 
 static void work_in_turn(struct pool *first, struct pool *second)
@@ -39,18 +39,18 @@ static void work_in_turn(struct pool *first, struct pool *second)
 static int64_t probe_two_pools(const struct probe *probe)
 {
     struct pool *first = probe_create(probe);
-    finding_set_stage("with two pools");
+    conclusion_set_stage("with two pools");
     struct pool *second = probe_create(probe);
     work_in_turn(first, second);
 
-    finding_set_stage("while the other pool was blocked");
+    conclusion_set_stage("while the other pool was blocked");
     work_beside(probe, second, first);
     work_beside(probe, first, second);
-    struct crowd *crowd = block_workers(probe, second);
+    struct blockers *blockers = block_workers(probe, second);
     probe_destroy(first);
 
-    finding_set_stage("after the other pool was destroyed");
-    unblock(crowd);
+    conclusion_set_stage("after the other pool was destroyed");
+    unblock(blockers);
     watchdog_await_rest();
     batch_run(second, TASKS);
     probe_destroy(second);

@@ -5,7 +5,7 @@
  * pending while every thread is asleep: a thread that was woken is not asleep, however long it
  * waits for a CPU. */
 #include "harness/check/batch.h"
-#include "harness/check/finding.h"
+#include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "results/base/units.h"
@@ -47,7 +47,7 @@ static int64_t draw_gap_ns(uint64_t bits)
  * next. So the task answers early, which lets a submission land in those first nanoseconds. */
 static void answer_and_linger(struct batch *batch, int linger_ns)
 {
-    tally_add(batch->context);
+    event_count_add(batch->context);
     timing_wait_until(timing_now() + linger_ns, linger_ns);
 }
 
@@ -73,32 +73,32 @@ static void pause_for(int64_t gap_ns)
 }
 
 /* Returns the number of samples that found the task pending and every thread asleep. */
-static int await_task(struct tally *answers, int submission, int64_t gap_ns)
+static int await_task(struct event_count *answers, int submission, int64_t gap_ns)
 {
     /* Spinning first, since a submitter that has to be woken is too late for the shortest gaps. */
     const int64_t target = submission + 1;
     for (int64_t until = timing_now() + SPIN_NS; timing_now() < until;)
-        if (tally_read(answers) >= target)
+        if (event_count_read(answers) >= target)
             return 0;
-    if (tally_await_for(answers, target, SAMPLE_NS))
+    if (event_count_await_for(answers, target, SAMPLE_NS))
         return 0;
 
     g_autofree char *gap = units_duration((double)gap_ns);
-    finding_set_symptom("submission %d, after a gap of %s, never ran", submission + 1, gap);
+    conclusion_set_symptom("submission %d, after a gap of %s, never ran", submission + 1, gap);
     int asleep = 0;
     do
-        asleep += watchdog_others_asleep() && tally_read(answers) < target;
-    while (asleep < LOST_SAMPLES && !tally_await_for(answers, target, SAMPLE_NS));
-    tally_await(answers, target);
-    finding_clear_symptom();
+        asleep += watchdog_others_asleep() && event_count_read(answers) < target;
+    while (asleep < LOST_SAMPLES && !event_count_await_for(answers, target, SAMPLE_NS));
+    event_count_await(answers, target);
+    conclusion_clear_symptom();
     return asleep;
 }
 
 static int64_t probe_wake_up(const struct probe *probe)
 {
     struct pool *pool = probe_create(probe);
-    static struct tally answers;
-    tally_init(&answers);
+    static struct event_count answers;
+    event_count_init(&answers);
     struct batch *batch = batch_new(pool, answer_and_linger, &answers);
     const int64_t start = timing_now();
     int done = 0, polled = 0, lost = 0;
@@ -114,16 +114,17 @@ static int64_t probe_wake_up(const struct probe *probe)
         polled += asleep >= POLLED_SAMPLES;
         lost += asleep >= LOST_SAMPLES;
         if (lost == LOSSES_TO_FAIL)
-            finding_fail("%d of %d submissions woke nobody: every thread slept on for over %d ms, "
-                         "until a timer found the task",
-                         lost, done + 1, LOST_SAMPLES * SAMPLE_NS / 1000000);
+            conclusion_fail(
+                "%d of %d submissions woke nobody: every thread slept on for over %d ms, "
+                "until a timer found the task",
+                lost, done + 1, LOST_SAMPLES * SAMPLE_NS / 1000000);
         effort = lost > 0 ? LONGER_SEARCH : 1;
     }
     batch_await(batch);
     probe_destroy(pool);
     if (polled > 0)
-        finding_remark("at size %d, %d woke nobody and waited for a timer", probe->config.max,
-                       polled);
+        conclusion_remark("at size %d, %d woke nobody and waited for a timer", probe->config.max,
+                          polled);
     return done;
 }
 
