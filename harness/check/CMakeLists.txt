@@ -4,6 +4,8 @@ target_sources(harness PRIVATE
   checked_pool.c
   conclusion.c
   event_count.c
+  jitter.c
+  listing.c
   outcome.c
   probe.c
   properties/concurrency.c
@@ -14,5 +16,10 @@ target_sources(harness PRIVATE
   properties/two_pools.c
   properties/wake_up.c
   property.c
+  sanitizer.c
+  stacks.c
   watchdog.c
 )
+
+poolbench_plugin(racy harness ../tests/racy_pool.c)
+poolbench_plugin(sanitized harness ../tests/sanitized_pool.c)

@@ -1,5 +1,6 @@
 #include "harness/check/checked_pool.h"
 
+#include "harness/check/sanitizer.h"
 #include "harness/plan/case_pool.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
@@ -35,6 +36,10 @@ struct checked_pool *checked_pool_new(const char *spec, GError **error)
     struct checked_pool *pool = g_new0(struct checked_pool, 1);
     pool->choice = choice;
     pool->label = text_for_terminal(label ? label : choice->spec->text);
+    if (choice->source->broken) {
+        char *advice = sanitizer_advice(choice->source->path);
+        pool->broken = advice ? advice : g_strdup(choice->source->broken);
+    }
     pool->policy_replaced = case_pool_config_alone(choice, 1).reject != POOL_ABORT;
     return pool;
 }
@@ -44,6 +49,7 @@ void checked_pool_free(void *pool)
     struct checked_pool *self = pool;
     pool_choice_free(self->choice);
     g_free(self->label);
+    g_free(self->broken);
     g_free(self);
 }
 

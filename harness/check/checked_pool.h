@@ -7,10 +7,11 @@
 struct checked_pool {
     struct pool_choice *choice;
     char *label;          /* Safe for a terminal. */
+    char *broken;         /* NULL, or why it does not load. */
     bool policy_replaced; /* Its spec has a rejection policy that the check does not use. */
 };
 
-/* NULL for bad input. A plug-in that does not load is still returned, with a broken source. */
+/* NULL for bad input. A plug-in that does not load is still returned, as broken. */
 struct checked_pool *checked_pool_new(const char *spec, GError **error);
 void checked_pool_free(void *pool);
 

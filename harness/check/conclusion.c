@@ -1,5 +1,6 @@
 #include "harness/check/conclusion.h"
 
+#include "harness/check/stacks.h"
 #include "harness/process/child.h"
 #include "results/base/json_fields.h"
 
@@ -76,10 +77,10 @@ void conclusion_skip(const char *reason)
 }
 
 /* With the mutex held. */
-G_NORETURN static void fail_at_stage(const char *status, const char *seen)
+static json_object *failure_at_stage(const char *status, const char *seen)
 {
-    abandon(current_stage ? child_failure(status, "%s, %s", current_stage, seen)
-                          : child_failure(status, "%s", seen));
+    return current_stage ? child_failure(status, "%s, %s", current_stage, seen)
+                         : child_failure(status, "%s", seen);
 }
 
 void conclusion_fail(const char *format, ...)
@@ -89,11 +90,16 @@ void conclusion_fail(const char *format, ...)
     const char *seen = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     pthread_mutex_lock(&mutex);
-    fail_at_stage("wrong", seen);
+    abandon(failure_at_stage("wrong", seen));
 }
 
 void conclusion_stall(const char *fallback_symptom, const char *evidence)
 {
     pthread_mutex_lock(&mutex);
-    fail_at_stage("hang", g_strconcat(*symptom ? symptom : fallback_symptom, "; ", evidence, NULL));
+    json_object *reply = failure_at_stage(
+        "hang", g_strconcat(*symptom ? symptom : fallback_symptom, "; ", evidence, NULL));
+    const char *stacks = stacks_of_this_process();
+    if (stacks)
+        field_put_text(reply, "stacks", g_strndup(stacks, 1 << 16));
+    abandon(reply);
 }

@@ -5,6 +5,7 @@
 #include "harness/process/child.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
 
 #include <string.h>
@@ -14,14 +15,15 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
-static json_object *run_probe(const struct checked_pool *pool, int property,
-                              const struct pool_config *config, uint64_t seed, GError **error)
+static json_object *run_probe(const struct attempt *attempt, const struct pool_config *config,
+                              int round, GError **error)
 {
+    const struct pool_choice *choice = attempt->pool->choice;
     g_autofree struct probe_request *request = g_new0(struct probe_request, 1);
-    catalog_address(pool->choice->source, pool->choice->spec->assignments, &request->pool);
+    catalog_address(choice->source, choice->spec->assignments, &request->pool);
     request->config = *config;
-    request->property = property;
-    request->seed = random_at(random_at(seed, property), config->max);
+    request->property = attempt->property;
+    request->seed = random_at(random_at(attempt->seed, attempt->property), config->max) + round;
     struct child_call call = {&command_probe, request, sizeof *request, .deadline_ns = DEADLINE_NS};
     return child_run(&call, error);
 }
@@ -46,15 +48,19 @@ static int distinct_sizes(const struct checked_pool *pool, const struct property
     return count;
 }
 
-/* What the sizes that passed have to say. */
+/* What the probes have to say, short of a failure. */
 struct passes {
     int64_t count;
-    GString *sizes, *remarks;
+    int rounds;
+    GString *sizes, *remarks; /* Of the first round, so that a long hunt still gives one line. */
+    GString *skipped;         /* The reason for the first size that was. */
 };
 
 static void add_pass(struct passes *passes, json_object *reply, const struct pool_config *config)
 {
     passes->count += (int64_t)field_number(reply, "count");
+    if (passes->rounds > 0)
+        return;
     g_string_append_printf(passes->sizes, "%s%d", passes->sizes->len ? "," : "", config->max);
     const char *remark = field_text(reply, "remark");
     if (remark && !strstr(passes->remarks->str, remark))
@@ -69,7 +75,13 @@ static char *describe_passes(const struct checked_pool *pool, const struct prope
         g_string_append_printf(detail, "workers=%s: ", passes->sizes->str);
     if (passes->count > 0)
         g_string_append_printf(detail, "%" G_GINT64_FORMAT " ", passes->count);
-    g_string_append_printf(detail, "%s%s", property->held, passes->remarks->str);
+    g_string_append(detail, property->held);
+    if (passes->rounds > 1)
+        g_string_append_printf(detail, ", in %d rounds%s", passes->rounds,
+                               passes->remarks->len ? "; in the first" : "");
+    if (passes->remarks->len)
+        g_string_append_printf(detail, "%c%s", passes->rounds > 1 ? ',' : ';',
+                               passes->remarks->str + 1);
     return g_string_free(detail, false);
 }
 
@@ -81,39 +93,60 @@ static char *describe_failure(const struct checked_pool *pool, json_object *repl
                           : g_strdup(reason);
 }
 
-bool outcome_find(const struct checked_pool *pool, int property, uint64_t seed,
-                  struct outcome *outcome, GError **error)
+/* Tries each size once. Sets the outcome only at a failure. */
+static bool run_round(const struct attempt *attempt, struct passes *passes, struct outcome *outcome,
+                      GError **error)
 {
-    g_autofree char *obstacle =
-        g_strdup(property_obstacle(properties[property], pool->choice->source->design.abilities));
-    int to_try[PROPERTY_MAX_SIZES];
-    int count = obstacle ? 0 : distinct_sizes(pool, properties[property], to_try);
-
-    g_autoptr(GString) sizes = g_string_new(NULL);
-    g_autoptr(GString) remarks = g_string_new(NULL);
-    struct passes passes = {.sizes = sizes, .remarks = remarks};
-    for (int i = 0; i < count; i++) {
-        struct pool_config config = checked_pool_config(pool, to_try[i]);
-        g_autoptr(json_object) reply = run_probe(pool, property, &config, seed, error);
+    const struct checked_pool *pool = attempt->pool;
+    int sizes[PROPERTY_MAX_SIZES];
+    int count = distinct_sizes(pool, properties[attempt->property], sizes);
+    for (int i = 0; i < count && outcome->kind != OUTCOME_FAILED; i++) {
+        struct pool_config config = checked_pool_config(pool, sizes[i]);
+        g_autoptr(json_object) reply = run_probe(attempt, &config, passes->rounds, error);
         if (!reply)
             return false;
         const char *status = field_text(reply, "status");
         if (g_strcmp0(status, "limit") == 0)
             return input_error(error, "cannot check %s here: %s", pool->label,
                                field_text(reply, "reason"));
-        if (!status) {
-            add_pass(&passes, reply, &config);
-        } else if (strcmp(status, CONCLUSION_SKIPPED) != 0) {
-            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reply, &config)};
-            return true;
-        } else if (!obstacle) {
-            obstacle = g_strdup(field_text(reply, "reason"));
-        }
+        if (!status)
+            add_pass(passes, reply, &config);
+        else if (strcmp(status, CONCLUSION_SKIPPED) != 0)
+            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reply, &config),
+                                        g_strdup(field_text(reply, "stacks"))};
+        else if (passes->skipped->len == 0)
+            g_string_assign(passes->skipped, field_text(reply, "reason"));
     }
-    if (sizes->len > 0)
-        *outcome =
-            (struct outcome){OUTCOME_OK, describe_passes(pool, properties[property], &passes)};
-    else
-        *outcome = (struct outcome){OUTCOME_SKIPPED, g_steal_pointer(&obstacle)};
+    passes->rounds++;
     return true;
+}
+
+bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError **error)
+{
+    const struct property *property = properties[attempt->property];
+    const char *obstacle =
+        property_obstacle(property, attempt->pool->choice->source->design.abilities);
+    *outcome = (struct outcome){.kind = OUTCOME_SKIPPED, .detail = g_strdup(obstacle)};
+    if (obstacle)
+        return true;
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+    g_autoptr(GString) skipped = g_string_new(NULL);
+    struct passes passes = {.sizes = sizes, .remarks = remarks, .skipped = skipped};
+    do {
+        if (!run_round(attempt, &passes, outcome, error))
+            return false;
+        if (outcome->kind == OUTCOME_FAILED)
+            return true;
+    } while (sizes->len > 0 && timing_now() < attempt->until);
+    outcome->kind = sizes->len > 0 ? OUTCOME_OK : OUTCOME_SKIPPED;
+    outcome->detail =
+        sizes->len > 0 ? describe_passes(attempt->pool, property, &passes) : g_strdup(skipped->str);
+    return true;
+}
+
+void outcome_clear(struct outcome *outcome)
+{
+    g_free(outcome->detail);
+    g_free(outcome->stacks);
 }

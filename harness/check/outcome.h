@@ -8,12 +8,19 @@ enum outcome_kind { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED };
 
 struct outcome {
     enum outcome_kind kind;
-    char *detail; /* Free it with g_free. */
+    char *detail;
+    char *stacks; /* After a hang, if gdb is installed; else NULL. */
 };
 
-/* `property` is an index into properties. False if interrupted, or with *error set if no process
- * could be started. */
-bool outcome_find(const struct checked_pool *pool, int property, uint64_t seed,
-                  struct outcome *outcome, GError **error);
+struct attempt {
+    const struct checked_pool *pool;
+    int property; /* An index into properties. */
+    uint64_t seed;
+    int64_t until; /* A property that holds is tried again, with new seeds, up to this moment. */
+};
+
+/* False if interrupted, or with *error set if no process could be started. */
+bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError **error);
+void outcome_clear(struct outcome *outcome);
 
 #endif

@@ -1,30 +1,33 @@
 /* Stresses each pool, and prints a line for each property. */
-#include "harness/check/outcome.h"
+#include "harness/check/listing.h"
 #include "harness/check/property.h"
+#include "harness/plan/value.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
-#include "results/base/text.h"
+#include "results/base/suggest.h"
+#include "workloads/runtime/timing.h"
 
 #include <stdio.h>
-
-enum { NAME_WIDTH = 14 };
 
 struct check {
     GPtrArray *pools;
     uint64_t seed;
     unsigned chosen; /* A bit for each index into properties. */
-    int label_width;
+    int64_t time_ns; /* For each pool; 0 for one round. */
+    bool as_json;
+    struct listing *listing;
 };
 
 static char *describe_properties(void)
 {
     GString *text = g_string_new("Properties:\n");
     for (size_t i = 0; properties[i]; i++)
-        g_string_append_printf(text, "  %-*s  %s\n", NAME_WIDTH, properties[i]->name,
+        g_string_append_printf(text, "  %-*s  %s\n", LISTING_NAME_WIDTH, properties[i]->name,
                                properties[i]->summary);
     g_string_append(text, "\nA spec that sets workers is checked at that size alone.\n\n"
-                          "Example:\n"
-                          "  poolbench check --pool jdk8 --pool ./mine.so\n");
+                          "Examples:\n"
+                          "  poolbench check --pool jdk8 --pool ./mine.so\n"
+"  poolbench check --pool ./mine.so --only destroy --time 5m\n");
     return g_string_free(text, false);
 }
 
@@ -44,7 +47,7 @@ static bool choose_properties(struct check *check, char **only, GError **error)
         g_array_append_val(names, properties[i]->name);
     check->chosen = only ? 0 : ~0U;
     for (; only && *only; only++) {
-        int index = command_choose("property", *only, (const char *const *)names->data, error);
+        int index = suggest_choice("property", *only, (const char *const *)names->data, error);
         if (index < 0)
             return false;
         check->chosen |= 1U << index;
@@ -62,11 +65,27 @@ static bool read_pools(struct check *check, char **specs, GError **error)
         if (!pool)
             return false;
         g_ptr_array_add(check->pools, pool);
-        check->label_width = MAX(check->label_width, text_width(pool->label));
-        any_loads |= !pool->choice->source->broken;
+        any_loads |= !pool->broken;
     }
-    const struct pool_choice *first = ((struct checked_pool *)check->pools->pdata[0])->choice;
-    return any_loads || input_error(error, "%s: %s", first->place, first->source->broken);
+    const struct checked_pool *first = check->pools->pdata[0];
+    return any_loads || input_error(error, "%s: %s", first->choice->place, first->broken);
+}
+
+static bool read_time(struct check *check, const char *text, GError **error)
+{
+    static const struct key key = {.name = "time", .type = KEY_DURATION, .max = 7 * 24 * 3600e9};
+    if (!text || value_parse(&key, text, &check->time_ns, error))
+        return true;
+    g_prefix_error(error, "--time %.40s: ", text);
+    return false;
+}
+
+static bool read_format(struct check *check, const char *text, GError **error)
+{
+    static const char *const formats[] = {"text", "json", NULL};
+    int index = text ? suggest_choice("format", text, formats, error) : 0;
+    check->as_json = index == 1;
+    return index >= 0;
 }
 
 static bool read_options(struct check *check, int argc, char **argv, GError **error)
@@ -74,12 +93,17 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
     g_auto(GStrv) specs = NULL;
     g_auto(GStrv) only = NULL;
     g_autofree char *seed = NULL;
+    g_autofree char *time = NULL;
+    g_autofree char *format = NULL;
     const GOptionEntry options[] = {
         {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &specs, "A pool; repeat it", "SPEC"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, "Check just this property; repeat it",
          "PROPERTY"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &seed, "Fixes the gaps, bursts and trees (random)",
          "N"},
+        {"time", 0, 0, G_OPTION_ARG_FILENAME, &time,
+         "Repeat the properties for this long on each pool (once each)", "DURATION"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "text or json (text)", "FORMAT"},
         {0},
     };
     g_autofree char *details = describe_properties();
@@ -88,29 +112,27 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
     if (argc > 1)
         return input_error(error, "check takes no operand, but got '%.80s'; put --pool before it",
                            argv[1]);
-    return read_seed(check, seed, error) && choose_properties(check, only, error) &&
+    return read_seed(check, seed, error) && read_time(check, time, error) &&
+ read_format(check, format, error) && choose_properties(check, only, error) &&
            read_pools(check, specs, error);
 }
 
-static void print_line(const struct check *check, const struct checked_pool *pool, const char *name,
-                       enum outcome_kind kind, const char *detail)
+/* How many of the chosen properties, from that index on, apply to the pool. */
+static int count_to_try(const struct check *check, const struct checked_pool *pool, int first)
 {
-    static const char *const words[] = {
-        [OUTCOME_OK] = "ok", [OUTCOME_SKIPPED] = "skipped", [OUTCOME_FAILED] = "FAILED"};
-    g_autofree char *tame = text_for_terminal(detail);
-    printf("%s%*s  %-*s  %-7s  %s", pool->label, check->label_width - text_width(pool->label), "",
-           NAME_WIDTH, name, words[kind], tame);
-    if (kind == OUTCOME_FAILED)
-        printf(" (seed %" G_GUINT64_FORMAT ")", check->seed);
-    putchar('\n');
-    fflush(stdout);
+    int count = 0;
+    for (int i = first; properties[i]; i++)
+        count += (check->chosen & 1U << i) &&
+                 !property_obstacle(properties[i], pool->choice->source->design.abilities);
+    return count;
 }
 
 static enum exit_status check_pool(const struct check *check, const struct checked_pool *pool,
                                    GError **error)
 {
-    if (pool->choice->source->broken) {
-        print_line(check, pool, "load", OUTCOME_FAILED, pool->choice->source->broken);
+    if (pool->broken) {
+        listing_add(check->listing, pool, "load",
+                    &(struct outcome){.kind = OUTCOME_FAILED, .detail = pool->broken});
         return EXIT_FAILED;
     }
     if (pool->policy_replaced)
@@ -119,16 +141,19 @@ static enum exit_status check_pool(const struct check *check, const struct check
                 "which tasks were rejected\n",
                 pool->label);
     enum exit_status status = EXIT_DONE;
+    const int64_t end = timing_now() + check->time_ns;
     for (int i = 0; properties[i]; i++) {
         if (!(check->chosen & 1U << i))
             continue;
+        int64_t now = timing_now(), sharers = count_to_try(check, pool, i);
+        struct attempt attempt = {pool, i, check->seed, now + (end - now) / MAX(sharers, 1)};
         struct outcome outcome;
-        if (!outcome_find(pool, i, check->seed, &outcome, error))
+        if (!outcome_find(&attempt, &outcome, error))
             return child_interrupted() ? EXIT_INTERRUPTED : EXIT_USAGE;
-        print_line(check, pool, properties[i]->name, outcome.kind, outcome.detail);
-        g_free(outcome.detail);
+        listing_add(check->listing, pool, properties[i]->name, &outcome);
         if (outcome.kind == OUTCOME_FAILED)
             status = EXIT_FAILED;
+        outcome_clear(&outcome);
     }
     return status;
 }
@@ -140,11 +165,13 @@ static enum exit_status check_main(int argc, char **argv, GError **error)
     child_catch_interrupts();
     if (!read_options(&check, argc, argv, error))
         return child_interrupted() ? EXIT_INTERRUPTED : EXIT_USAGE;
+    check.listing = listing_begin(pools, check.seed, check.as_json);
     enum exit_status worst = EXIT_DONE;
     for (guint i = 0; i < pools->len && worst <= EXIT_FAILED; i++) {
         enum exit_status status = check_pool(&check, pools->pdata[i], error);
         worst = MAX(worst, status);
     }
+    listing_end(check.listing, worst == EXIT_DONE);
     return worst;
 }
 

@@ -50,10 +50,12 @@ static int count_of(const char *output, const char *part)
     return count;
 }
 
-static char *run_check(const char *arguments, int status)
+static char *run_wrapped(const char *wrapper, const char *arguments, int status)
 {
     static const char *const links[][2] = {
         {BUILD_DIR "/harness/faulty.so", "faulty.so"},
+        {BUILD_DIR "/harness/racy.so", "racy.so"},
+        {BUILD_DIR "/harness/sanitized.so", "sanitized.so"},
         {BUILD_DIR "/harness/described.so", "described.so"},
         {BUILD_DIR "/examples/inline-pool.so", "inline.so"},
     };
@@ -61,7 +63,13 @@ static char *run_check(const char *arguments, int status)
         g_assert_true(g_file_test(links[i][1], G_FILE_TEST_EXISTS) ||
                       symlink(links[i][0], links[i][1]) == 0);
     g_autofree char *line = g_strconcat("check ", arguments, NULL);
-    return program_run("", line, status);
+    return program_run(wrapper, line, status);
+}
+
+/* Out of reach of gdb, which would add a second to each hang. */
+static char *run_check(const char *arguments, int status)
+{
+    return run_wrapped("env PATH=/nonexistent", arguments, status);
 }
 
 static void test_planted_fault(const void *data)
@@ -73,6 +81,17 @@ static void test_planted_fault(const void *data)
     g_autofree char *line =
         g_strdup_printf("faulty\\S+ +%s +FAILED .*%s.* \\(seed 7\\)", fault->property, fault->seen);
     expect_line(output, line);
+}
+
+static void test_stop_flag_without_the_lock(void)
+{
+    if (g_get_num_processors() < 2) {
+        g_test_skip("the race needs two CPUs");
+        return;
+    }
+    /* It ends at the first hang, as a rule in the first pass. The time is for a crowded machine. */
+    g_autofree char *output = run_check("--pool racy.so --only destroy --time 2m", 1);
+    expect_line(output, "racy.so +destroy +FAILED .*destroy did not return.*");
 }
 
 static void test_single_without_restart(void)
@@ -130,6 +149,54 @@ static void test_failures_take_nothing_else_down(void)
     expect_line(output, "good +thread-leak +ok .*");
 }
 
+static void test_json(void)
+{
+    g_autofree char *output = run_check("--pool missing.so --pool faulty.so:workers=2 "
+                                        "--pool single:label=a\\\\b --only thread-leak --only "
+                                        "concurrency --seed 7 --format json",
+                                        1);
+    g_autoptr(json_object) root = json_tokener_parse(output);
+    g_assert_cmpfloat(field_number(root, "seed"), ==, 7);
+    g_assert_cmpstr(json_object_get_string(json_object_object_get(root, "passed")), ==, "false");
+    g_assert_cmpuint(length_of(root, "results"), ==, 5);
+    g_assert_cmpstr(field_text(element_of(root, "results", 0), "property"), ==, "load");
+    g_assert_cmpstr(field_text(element_of(root, "results", 0), "outcome"), ==, "failed");
+    g_assert_cmpstr(field_text(element_of(root, "results", 3), "outcome"), ==, "skipped");
+    g_assert_cmpstr(field_text(element_of(root, "results", 4), "outcome"), ==, "ok");
+    g_assert_cmpstr(field_text(element_of(root, "results", 4), "pool"), ==, "a\\b");
+}
+
+static void test_time(void)
+{
+    int64_t start = g_get_monotonic_time();
+    g_autofree char *output = run_check("--pool jdk8 --only thread-leak --time 500ms", 0);
+    g_assert_cmpint(g_get_monotonic_time() - start, >=, 500000);
+    expect_line(output, "jdk8 +thread-leak +ok +workers=4: .*");
+}
+
+static void test_stacks(void)
+{
+    g_autofree char *debugger = g_find_program_in_path("gdb");
+    if (!debugger) {
+        g_test_skip("gdb is not installed");
+        return;
+    }
+    g_autofree char *output =
+        run_wrapped("", "--pool faulty.so:fault=hang-destroy --only thread-leak --format json", 1);
+    g_autoptr(json_object) root = json_tokener_parse(output);
+    const char *stacks = field_text(element_of(root, "results", 0), "stacks");
+    if (stacks && strstr(stacks, "ptrace: "))
+        g_test_skip("gdb may not attach here");
+    else
+        assert_contains(stacks, " poolbench_destroy (");
+}
+
+static void test_sanitized_plugin(void)
+{
+    g_autofree char *message = run_check("--pool sanitized.so", 2);
+    expect_line(message, ".*LD_PRELOAD=\\$\\(gcc -print-file-name=lib[at]san.so\\).*");
+}
+
 static void test_bad_input(void)
 {
     static const char *const cases[][2] = {
@@ -139,6 +206,8 @@ static void test_bad_input(void)
         {"--pool jdk8 --pool jdk8:core=3,max=2", "core is above max"},
         {"--pool jdk8:handicap=5%", "no effect"},
         {"--pool jdk8 --seed -1", "whole number"},
+        {"--pool jdk8 --time 5", "a number and a unit"},
+        {"--pool jdk8 --format jsno", "did you mean 'json'"},
         {"--pool jdk8 --only idel", "did you mean 'idle'"},
         {"--pool faulty.so:workers=17", "at most 16 workers"},
         {"--pool faulty.so:fault=some", "no such value"},
@@ -175,6 +244,11 @@ int main(int argc, char **argv)
     g_test_add_func("/sound/oddities", test_sound_oddities);
     g_test_add_func("/skipped", test_skipped);
     g_test_add_func("/contained", test_failures_take_nothing_else_down);
+    g_test_add_func("/stop-flag", test_stop_flag_without_the_lock);
+    g_test_add_func("/json", test_json);
+    g_test_add_func("/time", test_time);
+    g_test_add_func("/stacks", test_stacks);
+    g_test_add_func("/sanitized", test_sanitized_plugin);
     g_test_add_func("/bad-input", test_bad_input);
     g_test_add_func("/interrupt", test_interrupt);
     return program_run_tests();

@@ -1,20 +1,29 @@
-/* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, and
- * only just created. */
+/* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, only
+ * just created, and with a worker on its way from a task to sleep. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
+#include "harness/check/jitter.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>
+#include <sched.h>
 
 enum {
     SHORT_QUEUE = 100,
     LONG_QUEUE = 20000,
-    BRIEF_LIVES = 200,
+    BRIEF_LIVES = 1500,
     MOST_BRIEF_TASKS = 8,
-    TIME_CAP_NS = 200000000,
+    /* A busy machine gets longer, since it fits fewer lives into the same time. */
+    CPU_CAP_NS = 200000000,
+    TIME_CAP_NS = 1000000000,
+    LONGEST_PAUSE_NS = 200000,
+    MEETING_PATIENCE_NS = 300000,
+    /* The task ends at any time from 0 to the latest, and destroy is called within that span. */
+    DESTROY_AT_NS = 2000,
+    LATEST_END_NS = 2500,
     THREAD_POLL_US = 2000,
 };
 
@@ -44,12 +53,51 @@ static struct pool *pool_at_rest(const struct probe *probe)
     return pool;
 }
 
-static struct batch *pool_just_created(const struct probe *probe, int life)
+static struct batch *pool_just_created(const struct probe *probe, uint64_t bits)
 {
     conclusion_set_stage("just after create");
     struct batch *batch = batch_new(probe_create(probe), NULL, NULL);
-    for (uint64_t tasks = random_at(probe->seed, life) % MOST_BRIEF_TASKS; tasks > 0; tasks--)
+    for (uint64_t tasks = bits % 2 ? 0 : bits / 2 % MOST_BRIEF_TASKS; tasks > 0; tasks--)
         batch_offer(batch, 0);
+    jitter_spin_until(timing_now() + jitter_draw_ns(bits, 20, LONGEST_PAUSE_NS));
+    return batch;
+}
+
+/* A stop flag that is set without the lock is missed only in the nanoseconds between a worker's
+ * look at it and its sleep. To hit those, a task and its submitter take a CPU each and count from
+ * one moment. Lives as long as the process. */
+struct meeting {
+    int submitter_cpu;
+    int worker_cpu; /* The task writes it before it adds to arrived. */
+    struct event_count arrived;
+    _Atomic int64_t start; /* 0 until the submitter sets it. Relaxed: it publishes nothing else. */
+};
+
+static void meet_and_end(struct batch *batch, int end_ns)
+{
+    struct meeting *meeting = batch->context;
+    jitter_leave_cpu(meeting->submitter_cpu);
+    meeting->worker_cpu = sched_getcpu();
+    event_count_add(&meeting->arrived);
+    int64_t start = 0;
+    for (int64_t until = timing_now() + MEETING_PATIENCE_NS; !start && timing_now() < until;)
+        start = atomic_load_explicit(&meeting->start, memory_order_relaxed);
+    jitter_spin_until(start + end_ns);
+}
+
+static struct batch *pool_ending_a_task(const struct probe *probe, uint64_t bits)
+{
+    conclusion_set_stage("just as a task ended");
+    struct meeting *meeting = g_new0(struct meeting, 1);
+    event_count_init(&meeting->arrived);
+    struct batch *batch = batch_new(probe_create(probe), meet_and_end, meeting);
+    meeting->submitter_cpu = sched_getcpu();
+    batch_submit(batch, (int)(bits % LATEST_END_NS));
+    event_count_await(&meeting->arrived, 1);
+    jitter_leave_cpu(meeting->worker_cpu);
+    int64_t start = timing_now();
+    atomic_store_explicit(&meeting->start, start, memory_order_relaxed);
+    jitter_spin_until(start + DESTROY_AT_NS);
     return batch;
 }
 
@@ -62,8 +110,14 @@ static int64_t probe_destruction(const struct probe *probe)
     probe_destroy(pool_at_rest(probe));
     int pools = 3;
     const int64_t stop_at = timing_now() + TIME_CAP_NS;
-    for (int life = 0; life < BRIEF_LIVES && timing_now() < stop_at; life++, pools++)
-        destroy_and_count(pool_just_created(probe, life));
+    const int64_t stop_at_cpu = watchdog_cpu_ns() + CPU_CAP_NS;
+    for (int life = 0; life < BRIEF_LIVES; life++, pools++) {
+        if (timing_now() > stop_at || watchdog_cpu_ns() > stop_at_cpu)
+            break;
+        uint64_t bits = random_at(probe->seed, life);
+        destroy_and_count(life % 4 == 0 ? pool_just_created(probe, bits)
+                                        : pool_ending_a_task(probe, bits));
+    }
     return pools;
 }
 
@@ -82,7 +136,7 @@ static int64_t probe_thread_leak(const struct probe *probe)
     const int before = threads_counts().live;
     destroy_and_await_threads(pool_at_rest(probe), before);
     destroy_and_await_threads(pool_with_queue(probe, SHORT_QUEUE)->pool, before);
-    destroy_and_await_threads(pool_just_created(probe, 0)->pool, before);
+    destroy_and_await_threads(pool_just_created(probe, probe->seed)->pool, before);
     return 0;
 }
 

@@ -6,6 +6,7 @@
  * waits for a CPU. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
+#include "harness/check/jitter.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
 #include "results/base/units.h"
@@ -30,17 +31,11 @@ enum {
     LONGER_SEARCH = 5,
 };
 
-/* Spread evenly over the orders of magnitude. */
-static int64_t draw_between(uint64_t bits, double shortest_ns, double longest_ns)
-{
-    return (int64_t)(shortest_ns * pow(longest_ns / shortest_ns, random_fraction(bits)));
-}
-
 static int64_t draw_gap_ns(uint64_t bits)
 {
     if (bits % 2 == 0)
         return 0;
-    return bits % 128 == 1 ? draw_between(bits, 200e3, 10e6) : draw_between(bits, 20, 200e3);
+    return bits % 128 == 1 ? jitter_draw_ns(bits, 200e3, 10e6) : jitter_draw_ns(bits, 20, 200e3);
 }
 
 /* The news of a task takes longer to reach the submitter than its worker takes to look for the
@@ -49,19 +44,6 @@ static void answer_and_linger(struct batch *batch, int linger_ns)
 {
     event_count_add(batch->context);
     timing_wait_until(timing_now() + linger_ns, linger_ns);
-}
-
-/* The kernel tends to keep a submitter and its worker on one CPU, where they cannot race. The mask
- * is put back at once, since the pool's new threads inherit it. */
-static void move_to_another_cpu(void)
-{
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0)
-        return;
-    cpu_set_t others = allowed;
-    CPU_CLR(sched_getcpu(), &others);
-    if (sched_setaffinity(0, sizeof others, &others) == 0)
-        sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 static void pause_for(int64_t gap_ns)
@@ -106,7 +88,7 @@ static int64_t probe_wake_up(const struct probe *probe)
         if (timing_now() - start > effort * TIME_CAP_NS && done > 0)
             break;
         if (done % SUBMISSIONS_PER_CPU == 0)
-            move_to_another_cpu();
+            jitter_leave_cpu(sched_getcpu());
         int64_t gap_ns = draw_gap_ns(random_at(probe->seed, done));
         pause_for(gap_ns);
         batch_submit(batch, (int)(random_at(~probe->seed, done) % LONGEST_LINGER_NS));
