@@ -3,6 +3,7 @@ target_sources(harness PRIVATE
   blockers.c
   checked_pool.c
   conclusion.c
+  driver.c
   event_count.c
   jitter.c
   listing.c

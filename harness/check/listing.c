@@ -2,6 +2,7 @@
 
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
+#include "results/print/json_output.h"
 
 #include <stdio.h>
 
@@ -79,9 +80,7 @@ void listing_end(struct listing *listing, bool passed)
         field_put_switch(root, "passed", passed);
         json_object_object_add(root, "seed", json_object_new_uint64(listing->seed));
         json_object_object_add(root, "results", listing->results);
-        puts(json_object_to_json_string_ext(root, JSON_C_TO_STRING_PRETTY |
-                                                      JSON_C_TO_STRING_SPACED |
-                                                      JSON_C_TO_STRING_NOSLASHESCAPE));
+        json_output_print(root, stdout);
         json_object_put(root);
     }
     g_free(listing);

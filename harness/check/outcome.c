@@ -7,6 +7,7 @@
 #include "results/base/json_fields.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
+#include "harness/check/driver.h"
 
 #include <string.h>
 

@@ -1,22 +1,9 @@
-/* The property runs on a thread of its own, so that the main thread can report it stuck. */
 #include "harness/check/probe.h"
 
-#include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
-#include "harness/check/property.h"
 #include "harness/check/watchdog.h"
-#include "harness/process/child.h"
-#include "harness/trial/threads.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <sys/prctl.h>
-
-struct driver {
-    struct probe_request request;
-    int64_t count; /* The driver writes it before it adds to done. */
-    struct event_count done;
-};
 
 struct pool *probe_create(const struct probe *probe)
 {
@@ -53,59 +40,3 @@ int probe_width_after_rest(const struct probe *probe)
      * the last. */
     return probe->config.core_timeout ? 1 : probe_width(probe);
 }
-
-static void *drive(void *arg)
-{
-    struct driver *driver = arg;
-    const struct probe_request *request = &driver->request;
-    struct probe probe = {.config = request->config, .seed = request->seed};
-    g_autoptr(GError) error = NULL;
-    const char *status = NULL;
-    conclusion_set_symptom("it did not finish loading");
-    probe.design = catalog_start(&request->pool, &probe.config, &status, &error);
-    if (!probe.design)
-        conclusion_fail("%s", error->message);
-    watchdog_note_progress();
-    driver->count = properties[request->property]->probe(&probe);
-    event_count_add(&driver->done);
-    return NULL;
-}
-
-static void begin_threads(void)
-{
-    static struct seating anywhere = {
-        .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
-    for (int i = 0; i < PROBE_PRODUCERS; i++)
-        anywhere.producers[i] = ANY_CPU;
-    threads_begin(&anywhere);
-}
-
-static enum exit_status probe_main(int argc, char **argv, GError **error)
-{
-    (void)argc;
-    (void)argv;
-    static struct driver driver;
-    if (!child_receive(&driver.request, sizeof driver.request, error))
-        return EXIT_USAGE;
-    /* Nothing is flushed at the end, and a faulty pool's last words are worth having. */
-    setvbuf(stdout, NULL, _IONBF, 0);
-    /* The default slack would add 50 us to every gap. New threads inherit this. */
-    prctl(PR_SET_TIMERSLACK, 1);
-    if (!watchdog_begin())
-        conclusion_fail("check needs /proc/self/task to watch the threads; mount /proc");
-    batch_begin();
-    begin_threads();
-    event_count_init(&driver.done);
-
-    pthread_t thread;
-    int status = threads_start_producer(0, &thread, drive, &driver);
-    if (status != 0)
-        conclusion_fail("check could not start a thread: %s", g_strerror(status));
-    const char *evidence = watchdog_watch(&driver.done);
-    if (evidence)
-        conclusion_stall(batch_describe_stall(), evidence);
-    pthread_join(thread, NULL);
-    conclusion_pass(driver.count);
-}
-
-const struct command command_probe = {.name = "probe", .main = probe_main};

@@ -1,18 +1,12 @@
-/* The process that tries one property on one pool at one size. */
+/* One pool at one size, as a property gets it. */
 #ifndef HARNESS_CHECK_PROBE_H
 #define HARNESS_CHECK_PROBE_H
 
-#include "harness/catalog/catalog.h"
+#include "pools/pool.h"
+
+#include <stdint.h>
 
 enum { PROBE_PRODUCERS = 4 };
-
-/* Sent as it lies in memory, since both ends are this program. */
-struct probe_request {
-    struct pool_address pool;
-    struct pool_config config;
-    int property; /* An index into properties. */
-    uint64_t seed;
-};
 
 struct probe {
     const struct pool_design *design;

@@ -74,10 +74,7 @@ static bool read_pools(struct check *check, char **specs, GError **error)
 static bool read_time(struct check *check, const char *text, GError **error)
 {
     static const struct key key = {.name = "time", .type = KEY_DURATION, .max = 7 * 24 * 3600e9};
-    if (!text || value_parse(&key, text, &check->time_ns, error))
-        return true;
-    g_prefix_error(error, "--time %.40s: ", text);
-    return false;
+    return !text || value_parse(&key, text, &check->time_ns, error);
 }
 
 static bool read_format(struct check *check, const char *text, GError **error)

@@ -4,6 +4,7 @@
 #include "results/base/error.h"
 #include "results/base/text.h"
 #include "results/stats/gate.h"
+#include "results/base/suggest.h"
 
 #include <unistd.h>
 
@@ -40,7 +41,7 @@ static const struct format *choose_format(const char *word, GError **error)
     const char *names[G_N_ELEMENTS(formats) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         names[i] = formats[i].name;
-    int index = command_choose("format", word ? word : "text", names, error);
+    int index = suggest_choice("format", word ? word : "text", names, error);
     return index < 0 ? NULL : &formats[index];
 }
 
@@ -63,7 +64,7 @@ static const char *choose_baseline(const GPtrArray *all, const char *word, GErro
     if (g_hash_table_contains(seen, word))
         return word;
     g_ptr_array_add(labels, NULL);
-    int index = command_choose("baseline", word, (const char *const *)labels->pdata, error);
+    int index = suggest_choice("baseline", word, (const char *const *)labels->pdata, error);
     return index < 0 ? NULL : labels->pdata[index];
 }
 
@@ -83,7 +84,7 @@ static const char *choose_metric(const GPtrArray *all, const char *word, GError 
     for (const struct metric *metric = metrics; metric->name; metric++)
         g_ptr_array_add(names, (char *)metric->name);
     g_ptr_array_add(names, NULL);
-    int index = command_choose("metric", word, (const char *const *)names->pdata, error);
+    int index = suggest_choice("metric", word, (const char *const *)names->pdata, error);
     if (index < 0)
         return NULL;
     if (is_measured(all, metrics[index].name))

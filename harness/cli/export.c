@@ -2,6 +2,7 @@
 #include "harness/cli/command.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
+#include "results/base/suggest.h"
 
 static const struct export_format *const formats[] = {
     &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,
@@ -25,7 +26,7 @@ static const struct export_format *choose_format(const char *word, GError **erro
     const char *names[G_N_ELEMENTS(formats) + 1] = {NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         names[i] = formats[i]->name;
-    int index = command_choose("format", word ? word : "csv", names, error);
+    int index = suggest_choice("format", word ? word : "csv", names, error);
     return index < 0 ? NULL : formats[index];
 }
 
@@ -35,7 +36,7 @@ static int choose_name(const char *what, const char *word, GPtrArray *names, GEr
     for (int i = 0; names->pdata[i]; i++)
         if (g_str_equal(word, names->pdata[i]))
             return i;
-    return command_choose(what, word, (const char *const *)names->pdata, error);
+    return suggest_choice(what, word, (const char *const *)names->pdata, error);
 }
 
 static bool choose_result(struct export_request *request, const char *word, GError **error)

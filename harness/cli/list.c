@@ -4,6 +4,7 @@
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/tasks/distribution_text.h"
+#include "results/base/suggest.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -132,7 +133,7 @@ static enum exit_status list_main(int argc, char **argv, GError **error)
     if (argc == 2 && catalog_is_plugin_path(argv[1]))
         return list_plugin(argv[1], error);
     if (argc == 2) {
-        int topic = command_choose("topic", argv[1], topics, error);
+        int topic = suggest_choice("topic", argv[1], topics, error);
         if (topic < 0)
             return EXIT_USAGE;
         printers[topic]();

@@ -1,6 +1,7 @@
 #include "harness/cli/command.h"
 
 #include "results/base/text.h"
+#include "results/base/suggest.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,7 +43,7 @@ static const struct command *find_command(const char *name, GError **error)
         if (commands[i]->summary)
             visible[count++] = commands[i]->name;
     }
-    command_choose("command", name, visible, error);
+    suggest_choice("command", name, visible, error);
     return NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "plots/figures/figure.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
+#include "results/base/suggest.h"
 
 #include <stdio.h>
 
@@ -33,7 +34,7 @@ static bool respell(const char *what, char **word, const char *const *choices, G
     if (g_strv_contains(choices, *word))
         return true;
     g_autoptr(GError) cause = NULL;
-    int index = command_choose(what, *word, choices, &cause);
+    int index = suggest_choice(what, *word, choices, &cause);
     if (index < 0) {
         /* The message quotes labels from the file. */
         g_autofree char *message = text_for_terminal(cause->message);
@@ -173,8 +174,8 @@ static bool read_request(struct request *request, int *argc, char ***argv, GErro
         return false;
     const char *format = request->format_name ? request->format_name : "svg";
     const char *size = request->size_name ? request->size_name : "screen";
-    return (request->format = command_choose("format", format, image_formats, error)) >= 0 &&
-           (request->size = command_choose("size", size, canvas_sizes, error)) >= 0 &&
+    return (request->format = suggest_choice("format", format, image_formats, error)) >= 0 &&
+           (request->size = suggest_choice("size", size, canvas_sizes, error)) >= 0 &&
            choose_figures(request, error);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/process/child.h"
 #include "harness/run/known_answers.h"
+#include "results/base/suggest.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -68,7 +69,7 @@ static const struct known_answer *choose_answer(const char *word, GError **error
     for (const struct known_answer *answer = known_answers; answer->name; answer++)
         g_ptr_array_add(names, (char *)answer->name);
     g_ptr_array_add(names, NULL);
-    int index = command_choose("check", word, (const char *const *)names->pdata, error);
+    int index = suggest_choice("check", word, (const char *const *)names->pdata, error);
     return index < 0 ? NULL : &known_answers[index];
 }
 

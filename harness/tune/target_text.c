@@ -1,9 +1,9 @@
 #include "harness/tune/target_text.h"
 
-#include "harness/cli/command.h"
 #include "harness/plan/value.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
+#include "results/base/suggest.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ static bool check_metric(const char *name, GError **error)
         if (!g_strv_contains(bookkeeping, metric->name))
             g_ptr_array_add(names, (char *)metric->name);
     g_ptr_array_add(names, NULL);
-    return command_choose("metric", name, (const char *const *)names->pdata, error) >= 0;
+    return suggest_choice("metric", name, (const char *const *)names->pdata, error) >= 0;
 }
 
 static bool parse_limit(const struct metric *metric, const char *text, struct clause *clause,
@@ -82,7 +82,7 @@ static bool parse_clause(const char *text, struct clause *clause, GError **error
     g_autofree char *sign = g_strndup(text + name_length, sign_length);
     g_autofree char *limit = g_strstrip(g_strdup(text + name_length + sign_length));
     int relation =
-        command_choose("sign", strcmp(sign, "==") == 0 ? "=" : sign, target_relations, NULL);
+        suggest_choice("sign", strcmp(sign, "==") == 0 ? "=" : sign, target_relations, NULL);
     if (relation < 0 || !*name || !*limit)
         return input_error(error,
                            "write a metric, one of < <= = >= >, and a limit, as in " EXAMPLE
