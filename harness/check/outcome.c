@@ -1,13 +1,13 @@
 #include "harness/check/outcome.h"
 
 #include "harness/check/conclusion.h"
+#include "harness/check/driver.h"
 #include "harness/check/property.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
-#include "harness/check/driver.h"
 
 #include <string.h>
 

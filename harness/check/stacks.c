@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 /* With debuginfod off, gdb asks no server for symbols. */
-#define GDB                                                                                \
-    "gdb -nx -batch -iex 'set debuginfod enabled off' -iex 'set auto-load off' "           \
+#define GDB                                                                      \
+    "gdb -nx -batch -iex 'set debuginfod enabled off' -iex 'set auto-load off' " \
     "-ex 'set print frame-arguments none' -ex 'thread apply all -ascending -c bt 32' -p %d"
 
 static void run_gdb(int output)

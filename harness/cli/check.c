@@ -27,7 +27,7 @@ static char *describe_properties(void)
     g_string_append(text, "\nA spec that sets workers is checked at that size alone.\n\n"
                           "Examples:\n"
                           "  poolbench check --pool jdk8 --pool ./mine.so\n"
-"  poolbench check --pool ./mine.so --only destroy --time 5m\n");
+                          "  poolbench check --pool ./mine.so --only destroy --time 5m\n");
     return g_string_free(text, false);
 }
 
@@ -110,7 +110,7 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
         return input_error(error, "check takes no operand, but got '%.80s'; put --pool before it",
                            argv[1]);
     return read_seed(check, seed, error) && read_time(check, time, error) &&
- read_format(check, format, error) && choose_properties(check, only, error) &&
+           read_format(check, format, error) && choose_properties(check, only, error) &&
            read_pools(check, specs, error);
 }
 

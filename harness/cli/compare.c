@@ -2,9 +2,10 @@
 #include "harness/cli/command.h"
 #include "harness/plan/value.h"
 #include "results/base/error.h"
-#include "results/base/text.h"
-#include "results/stats/gate.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
+#include "results/explain/annotate.h"
+#include "results/explain/gate.h"
 
 #include <unistd.h>
 
@@ -113,8 +114,8 @@ static struct comparison *make_comparison(const struct request *request, GError 
                     metric);
         return NULL;
     }
-    return request->old ? comparison_of_runs(request->old, request->set, metric)
-                        : comparison_new(request->set, label, metric);
+    return comparison_annotate(request->old ? comparison_of_runs(request->old, request->set, metric)
+                                            : comparison_new(request->set, label, metric));
 }
 
 G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)

@@ -1,8 +1,8 @@
 #include "results/print/exports/export.h"
 #include "harness/cli/command.h"
 #include "results/base/error.h"
-#include "results/base/text.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 
 static const struct export_format *const formats[] = {
     &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,

@@ -2,14 +2,15 @@
 #include "harness/plan/suite.h"
 #include "harness/plan/value.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
+#include "results/base/wrap.h"
 #include "results/model/metrics.h"
 #include "workloads/tasks/distribution_text.h"
-#include "results/base/suggest.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { TERM_WIDTH = 26, PAGE_WIDTH = 100 };
+enum { TERM_WIDTH = 26 };
 
 /* A term, and beside it a text that wraps between words. */
 static void print_entry(int indent, const char *term, const char *text)
@@ -19,15 +20,7 @@ static void print_entry(int indent, const char *term, const char *text)
         putchar('\n');
         column = 0;
     }
-    g_auto(GStrv) words = g_strsplit(text, " ", -1);
-    for (char **word = words; *word; word++) {
-        if (column + 1 + (int)strlen(*word) > PAGE_WIDTH) {
-            putchar('\n');
-            column = 0;
-        }
-        column += printf("%*s %s", MAX(0, TERM_WIDTH - column), "", *word);
-    }
-    putchar('\n');
+    wrap_print(text, column, TERM_WIDTH + 1, 0, stdout);
 }
 
 static void print_keys(int indent, const struct key *table)

@@ -1,7 +1,7 @@
 #include "harness/cli/command.h"
 
-#include "results/base/text.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

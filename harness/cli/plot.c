@@ -4,8 +4,8 @@
 #include "plots/draw/files.h"
 #include "plots/figures/figure.h"
 #include "results/base/error.h"
-#include "results/base/text.h"
 #include "results/base/suggest.h"
+#include "results/base/text.h"
 
 #include <stdio.h>
 

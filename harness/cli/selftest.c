@@ -1,6 +1,7 @@
 #include "harness/process/child.h"
 #include "harness/run/known_answers.h"
 #include "results/base/suggest.h"
+#include "results/explain/annotate.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -47,7 +48,8 @@ static bool check(const struct known_answer *answer, const char *path)
     g_autoptr(GError) error = NULL;
     struct result_set *set =
         run_quietly(answer, path, saw) ? result_set_load_numbers(path, &error) : NULL;
-    struct comparison *comparison = set ? comparison_new(set, NULL, NULL) : NULL;
+    struct comparison *comparison =
+        set ? comparison_annotate(comparison_new(set, NULL, NULL)) : NULL;
     bool passed = comparison && comparison->case_count && answer->judge(comparison, saw);
     if (!child_interrupted())
         printf("%-4s  %-9s  %s\n", passed ? "ok" : "FAIL", answer->name,

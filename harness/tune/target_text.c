@@ -2,8 +2,8 @@
 
 #include "harness/plan/value.h"
 #include "results/base/error.h"
-#include "results/model/metrics.h"
 #include "results/base/suggest.h"
+#include "results/model/metrics.h"
 
 #include <string.h>
 

@@ -105,7 +105,7 @@ static struct reading read_row(const struct target *target, const char *changes)
         "{'params': {'rate': 1280, 'producers': 1, 'stall': 0}, 'tasks_submitted': 2000,"
         "'tasks_completed': 2000, 'tasks_rejected': 0, 'tasks_caller_ran': 0, 'threads_peak': 8,"
         "'service_mean_ns': 5e6, 'wait_p50_ns': 1e4, 'wait_p99_ns': 12e6, 'latency_p99_ns': 26e6,"
-        "'latency_p999_ns': 40e6, %s}",
+        "'latency_p999_ns': 40e6, 'tasks_timed': 2000, %s}",
         changes);
     g_autoptr(json_object) row = json_tokener_parse(g_strdelimit(text, "'", '"'));
     g_assert_nonnull(row);
@@ -152,9 +152,9 @@ static enum evidence screen_one(const char *text, const char *changes)
 
 static void test_thin_rows_are_not_judged(void)
 {
-    g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_completed': 1000"), ==,
+    g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_timed': 1000"), ==,
                     EVIDENCE_WANTS_MORE);
-    g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_completed': 999"), ==,
+    g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_timed': 999"), ==,
                     EVIDENCE_FEW_SAMPLES);
     g_assert_cmpint(screen_one("latency_p999_ns<1s", ""), ==, EVIDENCE_FEW_SAMPLES);
     g_assert_cmpint(screen_one("latency_p99_ns<1s", "'tasks_timed': 500"), ==,
