@@ -168,6 +168,7 @@ static void test_choices(void)
                    2, "efficiency.gp");
     g_assert_false(g_file_test("rounds.gp", G_FILE_TEST_EXISTS));
     g_autofree char *csv = read_file("efficiency.csv");
+    assert_holds(csv, "series,file,statistic,x_axis,x_unit,x,y_axis,y_unit,y,low,high\n");
     assert_holds(csv, "low,high\n\"'=b,c, of 2 CPUs\",1,median,Computation per "
                       "task,ns,1000,Efficiency,percent,25,25,25\n");
     g_assert_null(strstr(csv, "\"a, of"));

@@ -43,6 +43,7 @@ static void test_forest_and_rounds(void)
     g_autofree char *forest = read_file("forest.csv");
     assert_holds(forest, "against base,slow,1,ratio,,ratio,2.1099763,2,2.22,\"2.11x, worse\"\n");
     assert_holds(forest, ",stuck,1,ratio,,ratio,,,,FAILED\n");
+    g_assert_true(g_str_has_prefix(forest, "group,series,file,statistic,round,unit,value,"));
     g_autofree char *rounds = read_file("rounds.csv");
     assert_holds(rounds, ",torn,1,median,,ns,125,50,200,\"125 ns, two humps\"\n");
     assert_holds(rounds, ",slow,1,round,11,ns,222,,,\n");
@@ -74,6 +75,7 @@ static void test_heat_map(void)
     g_assert_cmpstr(chart->subtitle, ==, "trace: file=a/b.csv");
     g_autoptr(GString) csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);
+    g_assert_true(g_str_has_prefix(csv->str, "series,file,row_key,row,column_key,column,"));
     assert_holds(csv->str, "a,1,max,2,speed,4,real_time,ns,20,");
     assert_holds(csv->str, "a,1,max,8,speed,1,real_time,ns,30,");
 }

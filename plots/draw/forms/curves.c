@@ -278,7 +278,7 @@ static void write_points(GString *csv, const struct chart *chart, const struct c
 
 static void write_csv(GString *csv, const struct chart *chart)
 {
-    g_string_append(csv, "result,file,statistic,x_axis,x_unit,x,y_axis,y_unit,y,low,high\n");
+    g_string_append(csv, "series,file,statistic,x_axis,x_unit,x,y_axis,y_unit,y,low,high\n");
     for (guint i = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart->curves->pdata[i];
         for (guint panel = 0; panel < chart->panels; panel++)

@@ -200,7 +200,7 @@ static void write_csv(GString *csv, const struct chart *chart)
 {
     const struct grid *grid = chart->content;
     guint columns = grid->columns.values->len;
-    g_string_append(csv, "result,file,row_key,row,column_key,column,metric,unit,median,low,high,"
+    g_string_append(csv, "series,file,row_key,row,column_key,column,metric,unit,median,low,high,"
                          "ratio,remark\n");
     for (guint i = 0; i < grid->tables->len; i++) {
         const struct table *table = table_at(grid, i);

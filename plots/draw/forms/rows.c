@@ -235,7 +235,7 @@ static char *explain(const struct chart *chart)
 static void write_csv(GString *csv, const struct chart *chart)
 {
     const struct rows *rows = chart->content;
-    g_string_append(csv, "group,result,file,statistic,round,unit,value,low,high,remark\n");
+    g_string_append(csv, "group,series,file,statistic,round,unit,value,low,high,remark\n");
     for (guint i = 0; i < rows->groups->len; i++) {
         const struct group *group = group_at(rows, i);
         const char *unit = scale_unit_name(group->unit);
