@@ -1,6 +1,4 @@
 target_sources(plots PRIVATE
-  caption.c
-  ideal.c
   source.c
   sweep.c
 )

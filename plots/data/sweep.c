@@ -1,6 +1,6 @@
 #include "plots/data/sweep.h"
 
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 #include "plots/data/source.h"
 #include "results/stats/derived.h"
 

@@ -2,6 +2,8 @@ target_sources(plots PRIVATE
   burst.c
   cases.c
   causes.c
+  common/caption.c
+  common/ideal.c
   creation.c
   efficiency.c
   figure.c

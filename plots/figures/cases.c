@@ -1,5 +1,5 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 #include "plots/draw/forms/rows.h"
 #include "plots/figures/figure.h"
 #include "results/print/wording.h"

@@ -1,5 +1,5 @@
 /* What the pools did differently, in the case of each workload where a difference is largest. */
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 #include "plots/draw/forms/rows.h"
 #include "plots/figures/figure.h"
 

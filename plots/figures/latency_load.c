@@ -1,7 +1,7 @@
 /* Where latency takes off as the load grows, or as workers are taken away: four figures that differ
  * only in the swept key. */
-#include "plots/data/caption.h"
-#include "plots/data/ideal.h"
+#include "plots/figures/common/caption.h"
+#include "plots/figures/common/ideal.h"
 #include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 

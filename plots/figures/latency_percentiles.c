@@ -1,6 +1,6 @@
 /* The distribution of latency in one case, with its tail spread out. */
-#include "plots/data/caption.h"
-#include "plots/data/ideal.h"
+#include "plots/figures/common/caption.h"
+#include "plots/figures/common/ideal.h"
 #include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 

@@ -1,5 +1,5 @@
 /* What happened through one trial of each pool of a case, on one time axis. */
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/base/json_fields.h"
 

@@ -1,7 +1,7 @@
 /* What each configuration of a search costs, and what it buys. */
 #include "plots/figures/tuning.h"
 
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 #include "results/base/json_fields.h"
 #include "results/model/metrics.h"
 #include "results/stats/derived.h"

@@ -1,4 +1,4 @@
-#include "plots/data/ideal.h"
+#include "plots/figures/common/ideal.h"
 
 /* Each pool has its own ideal queue, since it has its own service times. With more pools than this,
  * only the first of each size is drawn. */

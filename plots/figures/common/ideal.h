@@ -1,6 +1,6 @@
 /* The ideal queue in figures of latency: what the load alone would make tasks wait. */
-#ifndef PLOTS_DATA_IDEAL_H
-#define PLOTS_DATA_IDEAL_H
+#ifndef PLOTS_FIGURES_COMMON_IDEAL_H
+#define PLOTS_FIGURES_COMMON_IDEAL_H
 
 #include "plots/data/sweep.h"
 

@@ -1,6 +1,6 @@
 /* The words that say what a sweep measured, and where. */
-#ifndef PLOTS_DATA_CAPTION_H
-#define PLOTS_DATA_CAPTION_H
+#ifndef PLOTS_FIGURES_COMMON_CAPTION_H
+#define PLOTS_FIGURES_COMMON_CAPTION_H
 
 #include "plots/data/source.h"
 #include "plots/data/sweep.h"

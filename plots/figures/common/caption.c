@@ -1,4 +1,4 @@
-#include "plots/data/caption.h"
+#include "plots/figures/common/caption.h"
 
 #include "results/explain/differences.h"
 #include "results/stats/derived.h"
