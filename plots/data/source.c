@@ -34,9 +34,9 @@ const char **source_labels(const GPtrArray *sets)
     for (guint file = 0; file < sets->len; file++) {
         const GPtrArray *cases = ((const struct result_set *)sets->pdata[file])->cases;
         for (guint i = 0; i < cases->len; i++) {
-            const GPtrArray *result = ((const struct result_case *)cases->pdata[i])->results;
-            for (guint j = 0; j < result->len; j++) {
-                char *label = ((struct result_pool *)result->pdata[j])->label;
+            const GPtrArray *results = ((const struct result_case *)cases->pdata[i])->results;
+            for (guint j = 0; j < results->len; j++) {
+                char *label = ((struct result_pool *)results->pdata[j])->label;
                 if (g_hash_table_add(seen, label))
                     g_ptr_array_add(labels, label);
             }
@@ -73,8 +73,7 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
     struct source *source = g_new(struct source, 1);
     *source = (struct source){.sets = sets,
                               .comparisons = g_ptr_array_new_with_free_func(free_comparison),
-                              .cases = g_ptr_array_new_with_free_func(g_free),
-                              .palette = palette_new(sets)};
+                              .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
         g_ptr_array_add(source->comparisons, comparison_new(sets->pdata[file], baseline, metric));
@@ -87,20 +86,19 @@ void source_free(struct source *source)
 {
     g_ptr_array_unref(source->cases);
     g_ptr_array_unref(source->comparisons);
-    g_hash_table_unref(source->palette);
     g_free(source);
 }
 
-GArray *source_entries(const struct source *source, const struct source_case *each)
+GArray *source_shown_pools(const struct source *source, const struct source_case *each)
 {
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(struct source_entry));
+    GArray *pools = g_array_new(FALSE, FALSE, sizeof(struct shown_pool));
     for (guint file = 0; file < source->sets->len; file++) {
         const struct compared_case *own = each->in_file[file];
         for (size_t i = 0; own && i < own->pool_count; i++)
             if (source_shows(source, own->pools[i].label))
-                g_array_append_vals(entries, &(struct source_entry){file, own, &own->pools[i]}, 1);
+                g_array_append_vals(pools, &(struct shown_pool){file, own, &own->pools[i]}, 1);
     }
-    return entries;
+    return pools;
 }
 
 bool source_shows(const struct source *source, const char *pool)
@@ -113,8 +111,8 @@ char *source_label(const GPtrArray *sets, guint file, const char *text)
     return sets->len > 1 ? g_strdup_printf("%s [%u]", text, file + 1) : g_strdup(text);
 }
 
-char *source_entry_label(const struct source *source, const struct source_entry *entry)
+char *source_pool_label(const struct source *source, const struct shown_pool *shown)
 {
-    g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-    return g_strconcat(label, entry->pool->result->reference ? " (reference)" : "", NULL);
+    g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
+    return g_strconcat(label, shown->pool->result->reference ? " (reference)" : "", NULL);
 }

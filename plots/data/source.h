@@ -2,7 +2,6 @@
 #ifndef PLOTS_DATA_SOURCE_H
 #define PLOTS_DATA_SOURCE_H
 
-#include "plots/draw/palette.h"
 #include "results/stats/comparison.h"
 
 /* One case, as each file has it. */
@@ -15,7 +14,6 @@ struct source {
     const GPtrArray *sets;  /* Of struct result_set. */
     GPtrArray *comparisons; /* Of struct comparison, one for each set. */
     GPtrArray *cases;       /* Of struct source_case, in the order of their first appearance. */
-    GHashTable *palette;
     /* The labels to show, ending with NULL; NULL shows all. The others still count in the
      * comparisons and the palette, so that a choice changes no interval and no colour. */
     const char *const *pools;
@@ -31,20 +29,20 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
 void source_free(struct source *source);
 
 /* One pool of one file, on a case. */
-struct source_entry {
+struct shown_pool {
     guint file;
     const struct compared_case *each;
     const struct compared_pool *pool;
 };
 
-/* The pools that are shown (struct source_entry), file by file. The caller unrefs the array. */
-GArray *source_entries(const struct source *source, const struct source_case *each);
+/* The pools that are shown (struct shown_pool), file by file. The caller unrefs the array. */
+GArray *source_shown_pools(const struct source *source, const struct source_case *each);
 
 bool source_shows(const struct source *source, const char *pool);
 /* The text, and its file's number if there are several. The caller frees it. */
 char *source_label(const GPtrArray *sets, guint file, const char *text);
 
 /* The same for a pool, marked if it is a reference in a sweep over workers. */
-char *source_entry_label(const struct source *source, const struct source_entry *entry);
+char *source_pool_label(const struct source *source, const struct shown_pool *shown);
 
 #endif

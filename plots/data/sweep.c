@@ -1,6 +1,5 @@
 #include "plots/data/sweep.h"
 
-#include "plots/figures/common/caption.h"
 #include "plots/data/source.h"
 #include "results/stats/derived.h"
 
@@ -158,43 +157,4 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
             g_ptr_array_remove_index(sweeps, i);
     g_ptr_array_sort(sweeps, longest_first); /* Stable, so equals keep the order of the run. */
     return sweeps;
-}
-
-struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
-                          struct axis x)
-{
-    struct chart *chart = chart_new(title, x);
-    chart->workload = sweep->workload;
-    for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
-        bool reference = sweep_step_at(line, 0)->result->reference;
-        g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
-        chart_add_curve(chart, label, palette_style(palette, line->pool), line->file);
-        if (reference)
-            chart_add_finding(chart, "A reference has no worker count to set.");
-    }
-    caption_add(chart, sweep);
-    return chart;
-}
-
-struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *result)
-{
-    (void)set;
-    return result_pool_quartiles(result, "real_time");
-}
-
-void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
-                     sweep_measure *measure)
-{
-    g_assert(chart->panels < CHART_MAX_PANELS);
-    guint panel = chart->panels++;
-    chart->y[panel] = y;
-    for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
-        struct curve *curve = chart->curves->pdata[i];
-        for (guint j = 0; j < line->steps->len; j++) {
-            const struct sweep_step *step = sweep_step_at(line, j);
-            chart_add_point(curve->points[panel], step->x, measure(line->set, step->result));
-        }
-    }
 }

@@ -1,8 +1,8 @@
-/* Finds the cases that differ in one key only, and starts a chart from them. */
+/* Finds the cases that differ in one key only. */
 #ifndef PLOTS_DATA_SWEEP_H
 #define PLOTS_DATA_SWEEP_H
 
-#include "plots/draw/chart.h"
+#include "results/model/result_set.h"
 
 struct sweep_step {
     double x; /* The swept key's value. */
@@ -36,20 +36,6 @@ struct sweep_query {
 /* The sweeps (struct swept_cases) in sets that have a line of two steps or more, or any line if the
  * query has no key. The longest is first, as a report leads with it. They borrow from sets. */
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
-
-/* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in
- * the same order. */
-struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
-                          struct axis x);
-
-typedef struct quartiles sweep_measure(const struct result_set *set,
-                                       const struct result_pool *result);
-/* The measure that is the rows' real_time. */
-sweep_measure sweep_real_time;
-
-/* Adds a panel that shows the measure at every step. */
-void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
-                     sweep_measure *measure);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)
 {

@@ -144,8 +144,8 @@ void canvas_end_panel(struct canvas *canvas)
 static void put_notes(struct canvas *canvas, const struct chart *chart)
 {
     canvas->y += 8;
-    for (guint i = 0; i < chart->findings->len; i++)
-        canvas_paragraph(canvas, chart->findings->pdata[i], ALIGN_LEFT, FONT_NOTE);
+    for (guint i = 0; i < chart->notes->len; i++)
+        canvas_paragraph(canvas, chart->notes->pdata[i], ALIGN_LEFT, FONT_NOTE);
     g_autofree char *explanation = chart->form->explain(chart);
     canvas_paragraph(canvas, explanation, ALIGN_LEFT, FONT_SMALL);
     for (guint i = 0; i < chart->sources->len; i++)

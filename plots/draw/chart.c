@@ -28,7 +28,7 @@ struct chart *chart_new(const char *title, struct axis x)
     chart->curves = g_ptr_array_new_with_free_func(curve_free);
     chart->marks = g_array_new(FALSE, FALSE, sizeof(struct mark));
     g_array_set_clear_func(chart->marks, mark_clear);
-    chart->findings = g_ptr_array_new_with_free_func(g_free);
+    chart->notes = g_ptr_array_new_with_free_func(g_free);
     chart->sources = g_ptr_array_new_with_free_func(g_free);
     return chart;
 }
@@ -39,7 +39,7 @@ void chart_free(struct chart *chart)
         chart->form->free_content(chart->content);
     g_ptr_array_unref(chart->curves);
     g_array_unref(chart->marks);
-    g_ptr_array_unref(chart->findings);
+    g_ptr_array_unref(chart->notes);
     g_ptr_array_unref(chart->sources);
     g_free(chart->subtitle);
     g_free(chart->name);
@@ -58,14 +58,14 @@ struct curve *chart_add_curve(struct chart *chart, const char *label, struct sty
     return curve;
 }
 
-void chart_add_finding(struct chart *chart, const char *format, ...)
+void chart_add_note(struct chart *chart, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(chart->findings, text, g_str_equal, NULL))
-        g_ptr_array_add(chart->findings, g_steal_pointer(&text));
+    if (!g_ptr_array_find_with_equal_func(chart->notes, text, g_str_equal, NULL))
+        g_ptr_array_add(chart->notes, g_steal_pointer(&text));
 }
 
 void chart_add_mark(struct chart *chart, double x, const char *format, ...)
@@ -127,7 +127,7 @@ char *chart_caption(const struct chart *chart)
     g_autofree char *explanation = chart->form->explain(chart);
     append_line((char *)chart->title, caption);
     append_line(chart->subtitle, caption);
-    g_ptr_array_foreach(chart->findings, append_line, caption);
+    g_ptr_array_foreach(chart->notes, append_line, caption);
     append_line(explanation, caption);
     g_ptr_array_foreach(chart->sources, append_line, caption);
     return g_string_free(caption, FALSE);

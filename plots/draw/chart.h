@@ -77,7 +77,7 @@ struct chart {
     bool steep; /* Moving the lines apart sideways, as the markers are, would reorder them. */
     GPtrArray *curves;   /* Of struct curve. */
     GArray *marks;       /* Of struct mark. */
-    GPtrArray *findings; /* Of text: what this figure's reader must know. */
+    GPtrArray *notes; /* Of text: what this figure's reader must know. */
     GPtrArray *sources;  /* Of text, in small print: the machine of each file. */
 };
 
@@ -87,8 +87,8 @@ void chart_free(struct chart *chart);
 
 struct curve *chart_add_curve(struct chart *chart, const char *label, struct style style,
                               guint file);
-/* A repeated finding or mark is kept once. */
-void chart_add_finding(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A repeated note or mark is kept once. */
+void chart_add_note(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void chart_add_mark(struct chart *chart, double x, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Adds nothing for a summary that is empty, negative or not finite. */
 void chart_add_point(GArray *points, double x, struct quartiles y);

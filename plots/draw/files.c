@@ -3,7 +3,7 @@
 #include "plots/draw/folder.h"
 #include "results/base/error.h"
 
-/* An image in another format stays as long as the numbers that it shows do. */
+/* An earlier figure's file is stale, unless it is an image whose CSV file has not changed. */
 static bool is_stale(const char *name, GHashTable *unchanged, const void *kinds)
 {
     enum { CHART = 1, KIND, EXTENSION };

@@ -57,7 +57,7 @@ static bool write_file(const char *folder, const char *name, GBytes *contents, G
            input_error(error, "%s; choose another folder with -o", cause->message);
 }
 
-/* Only the lines that are still true. */
+/* Leaves out the files that have been changed or removed since. */
 static GHashTable *read_list(const char *folder)
 {
     GHashTable *list = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -91,8 +91,9 @@ static bool write_list(const char *folder, GHashTable *list, GError **error)
     return write_file(folder, LIST_NAME, contents, error);
 }
 
-/* Adds the files to the list, and the names of those that are there already to `unchanged`. */
-static bool claim(const char *folder, GHashTable *files, bool force, GHashTable *list,
+/* Adds the files to the list, and to `unchanged` if the folder has them with the same contents.
+ * Fails if one would replace a file of the user's. */
+static bool list_files(const char *folder, GHashTable *files, bool force, GHashTable *list,
                   GHashTable *unchanged, GError **error)
 {
     g_autoptr(GList) names = sorted_keys(files);
@@ -121,7 +122,7 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
     /* The list goes first, with the old lines and the new, so that it is right wherever a full disk
      * stops this. */
-    if (!claim(folder, files, force, list, unchanged, error) || !write_list(folder, list, error))
+    if (!list_files(folder, files, force, list, unchanged, error) || !write_list(folder, list, error))
         return false;
     g_autoptr(GList) lines = sorted_keys(list);
     for (const GList *line = lines; line && is_stale; line = line->next) {

@@ -19,74 +19,75 @@ static const struct slot {
 };
 enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = 12 };
 
-/* In order of precedence: a label that names its design, any other label of it, then the rest. */
-enum claim { CLAIM_BY_LABEL, CLAIM_BY_DESIGN, CLAIM_SPARE, CLAIMS };
+/* A design's slot goes first to a pool whose label is the design's name, then to any other pool of
+ * that design. The remaining pools get spare slots. */
+enum match { MATCH_LABEL, MATCH_DESIGN, MATCH_NONE, MATCHES };
 
-struct seating {
+struct allocation {
     GHashTable *palette; /* From label to slot number. */
     bool taken[SLOTS];
     size_t overflow;
 };
 
 /* The spare slots, then those of absent designs, so that no marker repeats while one is unused. */
-static size_t take_spare(struct seating *seating)
+static size_t take_spare(struct allocation *allocation)
 {
     for (size_t i = 0; i < SLOTS; i++) {
         size_t slot = (FIRST_SPARE + i) % SLOTS;
-        if (!seating->taken[slot]) {
-            seating->taken[slot] = true;
+        if (!allocation->taken[slot]) {
+            allocation->taken[slot] = true;
             return slot;
         }
     }
-    return SLOTS + seating->overflow++;
+    return SLOTS + allocation->overflow++;
 }
 
-static void seat_result(struct seating *seating, const struct result_pool *result, enum claim claim)
+static void assign_pool(struct allocation *allocation, const struct result_pool *result, enum match match)
 {
-    if (result->rounds == 0 || g_hash_table_contains(seating->palette, result->label))
+    if (result->rounds == 0 || g_hash_table_contains(allocation->palette, result->label))
         return;
-    if (claim == CLAIM_SPARE) {
-        g_hash_table_insert(seating->palette, result->label, GSIZE_TO_POINTER(take_spare(seating)));
+    if (match == MATCH_NONE) {
+        g_hash_table_insert(allocation->palette, result->label, GSIZE_TO_POINTER(take_spare(allocation)));
         return;
     }
     const char *design = derived_text(result->sample, "/design");
-    if (claim == CLAIM_BY_LABEL && strcmp(result->label, design) != 0)
+    if (match == MATCH_LABEL && strcmp(result->label, design) != 0)
         return;
     for (size_t i = 0; i < FIRST_SPARE; i++) {
-        if (!seating->taken[i] && strcmp(slots[i].design, design) == 0) {
-            seating->taken[i] = true;
-            g_hash_table_insert(seating->palette, result->label, GSIZE_TO_POINTER(i));
+        if (!allocation->taken[i] && strcmp(slots[i].design, design) == 0) {
+            allocation->taken[i] = true;
+            g_hash_table_insert(allocation->palette, result->label, GSIZE_TO_POINTER(i));
         }
     }
 }
 
-static void seat_set(struct seating *seating, const struct result_set *set, enum claim claim)
+static void assign_set(struct allocation *allocation, const struct result_set *set, enum match match)
 {
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
         for (guint j = 0; j < result_case->results->len; j++)
-            seat_result(seating, result_case->results->pdata[j], claim);
+            assign_pool(allocation, result_case->results->pdata[j], match);
     }
 }
 
 GHashTable *palette_new(const GPtrArray *sets)
 {
-    struct seating seating = {.palette = g_hash_table_new(g_str_hash, g_str_equal)};
-    for (enum claim claim = 0; claim < CLAIMS; claim++)
+    struct allocation allocation = {.palette = g_hash_table_new(g_str_hash, g_str_equal)};
+    for (enum match match = 0; match < MATCHES; match++)
         for (guint i = 0; i < sets->len; i++)
-            seat_set(&seating, sets->pdata[i], claim);
-    return seating.palette;
+            assign_set(&allocation, sets->pdata[i], match);
+    return allocation.palette;
 }
 
 struct style palette_style(GHashTable *palette, const char *label)
 {
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(palette, label));
-    size_t lap = number / SLOTS;
-    if (lap == 0)
+    size_t cycle = number / SLOTS;
+    if (cycle == 0)
         return slots[number].style;
     /* Past the table, colours come round again with other markers, the rarer pools' first. */
     size_t colour = (FIRST_SPARE - 1 + SLOTS - number % SLOTS) % SLOTS;
-    return (struct style){slots[colour].style.colour, slots[(colour + lap) % SLOTS].style.marker};
+    return (struct style){slots[colour].style.colour, slots[(colour + cycle) % SLOTS].style.marker};
 }
 
 static unsigned mix(unsigned from, unsigned to, double share)

@@ -123,20 +123,21 @@ static struct scale linear_scale(double most)
     return scale;
 }
 
-/* Round values for a log axis, from dense to sparse: these multiples of every so many decades. */
-static const struct ladder {
+/* Sets of tics for a log axis, from dense to sparse. Each has these multiples of the powers of ten
+ * whose exponent `decades` divides. */
+static const struct tic_set {
     int decades;
     double multiples[8]; /* Ends with 0. */
-} ladders[] = {
+} tic_sets[] = {
     {1, {1, 1.5, 2, 3, 5, 7}}, {1, {1, 2, 5}}, {1, {1, 3}}, {1, {1}}, {2, {1}}, {3, {1}}, {6, {1}}};
-enum { LADDER_1_2_5 = 1, LADDER_DECADES = 3 };
+enum { TICS_1_2_5 = 1, TICS_DECADES = 3 };
 
-static void set_ladder_tics(struct scale *scale, const struct ladder *ladder)
+static void set_log_tics(struct scale *scale, const struct tic_set *set)
 {
     g_array_set_size(scale->tics, 0);
     for (int power = (int)floor(log10(scale->min)); power <= (int)log10(scale->max); power++) {
-        for (size_t i = 0; power % ladder->decades == 0 && ladder->multiples[i] > 0; i++) {
-            double tic = ladder->multiples[i] * pow(10, power);
+        for (size_t i = 0; power % set->decades == 0 && set->multiples[i] > 0; i++) {
+            double tic = set->multiples[i] * pow(10, power);
             if (tic >= scale->min && tic <= scale->max)
                 g_array_append_val(scale->tics, tic);
         }
@@ -146,7 +147,7 @@ static void set_ladder_tics(struct scale *scale, const struct ladder *ladder)
 static struct scale decade_scale(double least, double most)
 {
     struct scale scale = log_scale(least, most);
-    set_ladder_tics(&scale, &ladders[most / least < 1000 ? LADDER_1_2_5 : LADDER_DECADES]);
+    set_log_tics(&scale, &tic_sets[most / least < 1000 ? TICS_1_2_5 : TICS_DECADES]);
     return scale;
 }
 
@@ -181,8 +182,8 @@ struct scale scale_for_range(enum unit unit, double least, double most, double e
         set_even_tics(&scale, unit, ems);
         return scale;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(ladders); i++) {
-        set_ladder_tics(&scale, &ladders[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(tic_sets); i++) {
+        set_log_tics(&scale, &tic_sets[i]);
         if (scale.tics->len <= 10 && tics_fit(&scale, unit, ems))
             break;
     }

@@ -16,7 +16,7 @@ struct scale scale_for_x(const struct chart *chart, double ems);
 /* Linear from zero, unless that would flatten the lower curves. */
 struct scale scale_for_y(const struct chart *chart, guint panel);
 
-/* A level axis over this range, with round tics. It is logarithmic if least is above zero. */
+/* A horizontal axis over this range, with round tics. It is logarithmic if least is above zero. */
 struct scale scale_for_range(enum unit unit, double least, double most, double ems);
 
 /* Where a value lies along the axis, from 0 to 1. */

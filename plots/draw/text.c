@@ -1,6 +1,7 @@
 #include "plots/draw/text.h"
 
 #include "results/base/text.h"
+#include "results/base/wrap.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -43,7 +44,7 @@ void text_append_quoted(GString *script, const char *text)
     g_string_append_c(script, '"');
 }
 
-/* After DejaVu Sans, the widest of the usual sans-serif fonts. */
+/* Widths in DejaVu Sans, the widest of the usual sans-serif fonts. */
 static double character_ems(gunichar character)
 {
     if (character >= 0x80) {
@@ -74,27 +75,13 @@ double text_ems(const char *text)
     return ems;
 }
 
-static const char *find_line_end(const char *start, double ems)
-{
-    const char *last_break = NULL;
-    const char *at = start;
-    for (; *at; at = g_utf8_next_char(at)) {
-        ems -= character_ems(g_utf8_get_char(at));
-        if (ems < 0 && at > start)
-            return last_break && *at != ' ' ? last_break : at;
-        if (*at == ' ' || *at == ',')
-            last_break = at + 1;
-    }
-    return at;
-}
-
 char **text_wrap(const char *text, double ems)
 {
     g_autoptr(GString) printable = make_printable(text);
     char **lines = g_new0(char *, MOST_LINES + 1);
     const char *start = printable->str;
     for (size_t i = 0; i < MOST_LINES && (i == 0 || *start); i++) {
-        const char *end = find_line_end(start, ems);
+        const char *end = wrap_line_end(start, ems, character_ems, " ,");
         bool cut = i == MOST_LINES - 1 && *end;
         lines[i] = g_strdup_printf("%.*s%s", (int)(end - start), start, cut ? "…" : "");
         start = end + strspn(end, " ");

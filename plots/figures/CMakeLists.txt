@@ -4,6 +4,7 @@ target_sources(plots PRIVATE
   causes.c
   common/caption.c
   common/ideal.c
+  common/sweep_chart.c
   creation.c
   efficiency.c
   figure.c

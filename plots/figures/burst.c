@@ -38,9 +38,9 @@ static void mark_keepalive(struct chart *chart, const struct swept_cases *sweep,
                                  ? g_strdup_printf("Keep-alive (%s)", time)
                                  : g_strdup_printf("Keep-alive of %s (%s)", line->label, time);
     if (keepalive > sweep_step_at(line, line->steps->len - 1)->x)
-        chart_add_finding(chart, "%s is longer than every gap.", label);
+        chart_add_note(chart, "%s is longer than every gap.", label);
     else if (keepalive < sweep_step_at(line, 0)->x)
-        chart_add_finding(chart, "%s is shorter than every gap.", label);
+        chart_add_note(chart, "%s is shorter than every gap.", label);
     else
         chart_add_mark(chart, keepalive, "%s", label);
 }
@@ -50,7 +50,7 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
     sweep_add_panel(sweep, chart, (struct axis){"Threads per burst", UNIT_COUNT},
                     threads_per_burst);
     sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
-    chart_add_finding(chart, "Threads per burst is all that a trial created, its first workers "
+    chart_add_note(chart, "Threads per burst is all that a trial created, its first workers "
                              "included, divided by its bursts.");
     for (guint i = 0; i < sweep->lines->len; i++)
         mark_keepalive(chart, sweep, sweep->lines->pdata[i]);

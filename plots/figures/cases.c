@@ -1,6 +1,6 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
 #include "plots/figures/common/caption.h"
-#include "plots/draw/forms/rows.h"
+#include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
 #include "results/print/wording.h"
 
@@ -11,7 +11,7 @@ struct listing {
     guint most_rows; /* About a page. The cases that follow go in another chart. */
     char *(*heading)(const struct compared_case *each);
     /* Fills in what is particular to the figure. `first` is the case that gave the heading. */
-    void (*fill)(struct row *row, const struct source_entry *entry,
+    void (*fill)(struct row *row, const struct shown_pool *shown,
                  const struct compared_case *first);
 };
 
@@ -20,19 +20,19 @@ static char *ratio_heading(const struct compared_case *each)
     return g_strdup_printf("%s: %s against %s", each->name, each->metric.name, each->baseline);
 }
 
-static void fill_ratio(struct row *row, const struct source_entry *entry,
+static void fill_ratio(struct row *row, const struct shown_pool *shown,
                        const struct compared_case *first)
 {
-    const struct compared_pool *pool = entry->pool;
-    if (g_strcmp0(entry->each->baseline, first->baseline) != 0) {
+    const struct compared_pool *pool = shown->pool;
+    if (g_strcmp0(shown->each->baseline, first->baseline) != 0) {
         g_autofree char *label = row->label;
-        row->label = g_strdup_printf("%s against %s", label, entry->each->baseline);
+        row->label = g_strdup_printf("%s against %s", label, shown->each->baseline);
     }
     row->value = pool->verdict.ratio;
     row->low = pool->verdict.low;
     row->high = pool->verdict.high;
     g_autofree char *ratio = wording_ratio(pool);
-    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(entry->each, pool), NULL);
+    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(shown->each, pool), NULL);
 }
 
 static char *rounds_heading(const struct compared_case *each)
@@ -40,73 +40,74 @@ static char *rounds_heading(const struct compared_case *each)
     return g_strdup_printf("%s: %s", each->name, each->metric.name);
 }
 
-static void fill_rounds(struct row *row, const struct source_entry *entry,
+static void fill_rounds(struct row *row, const struct shown_pool *shown,
                         const struct compared_case *first)
 {
     (void)first;
-    const struct compared_pool *pool = entry->pool;
+    const struct compared_pool *pool = shown->pool;
     if (pool->value.count == 0) {
-        row->remark = g_strdup(pool->result->status ? wording_outcome(entry->each, pool) : "none");
+        row->remark = g_strdup(pool->result->status ? wording_outcome(shown->each, pool) : "none");
         return;
     }
     row->value = pool->value.median;
     row->low = pool->value.low_quartile;
     row->high = pool->value.high_quartile;
-    row->rounds = result_pool_values(pool->result, entry->each->metric.name);
-    g_autofree char *median = wording_median(entry->each, pool);
+    row->rounds = result_pool_values(pool->result, shown->each->metric.name);
+    g_autofree char *median = wording_median(shown->each, pool);
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }
 
-/* The entries that get a row: none, if no row would have anything to draw. */
-static GArray *listed_entries(const struct source *source, const struct source_case *each,
+/* The pools that get a row: none, if no row would have anything to draw. */
+static GArray *listed_pools(const struct source *source, const struct source_case *each,
                               enum rows_kind kind)
 {
-    GArray *entries = source_entries(source, each);
+    GArray *pools = source_shown_pools(source, each);
     bool any = false;
-    for (guint i = entries->len; i-- > 0;) {
-        const struct compared_pool *pool = g_array_index(entries, struct source_entry, i).pool;
+    for (guint i = pools->len; i-- > 0;) {
+        const struct compared_pool *pool = g_array_index(pools, struct shown_pool, i).pool;
         any |= kind == ROWS_RATIOS ? !isnan(pool->verdict.ratio) : pool->value.count > 0;
         if (kind == ROWS_RATIOS && pool->baseline)
-            g_array_remove_index(entries, i);
+            g_array_remove_index(pools, i);
     }
-    return g_array_set_size(entries, any ? entries->len : 0);
+    return g_array_set_size(pools, any ? pools->len : 0);
 }
 
-static void add_case(struct chart *chart, const struct source *source, const GArray *entries,
+static void add_case(struct chart *chart, const struct source *source, GHashTable *palette, const GArray *pools,
                      const struct listing *listing)
 {
-    const struct compared_case *first = g_array_index(entries, struct source_entry, 0).each;
+    const struct compared_case *first = g_array_index(pools, struct shown_pool, 0).each;
     g_autofree char *heading = listing->heading(first);
     rows_add_group(chart, heading,
                    listing->kind == ROWS_RATIOS ? UNIT_RATIO : chart_unit_of(first->metric));
-    for (guint i = 0; i < entries->len; i++) {
-        const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
-        struct row row = rows_start(source, entry);
-        listing->fill(&row, entry, first);
+    for (guint i = 0; i < pools->len; i++) {
+        const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
+        struct row row = pool_row(source, palette, shown);
+        listing->fill(&row, shown, first);
         rows_add(chart, row);
-        caption_add_entry(chart, source, entry);
+        caption_add_pool(chart, source, shown);
         if (listing->kind == ROWS_RATIOS && !isnan(row.value) && isnan(row.low))
-            chart_add_finding(chart, "A ratio without a bar has too few rounds for an interval.");
+            chart_add_note(chart, "A ratio without a bar has too few rounds for an interval.");
     }
 }
 
 static void list_cases(GPtrArray *charts, const struct figure *figure, const struct source *source,
                        const struct listing *listing)
 {
+    g_autoptr(GHashTable) palette = palette_new(source->sets);
     g_autoptr(GHashTable) open_charts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
-        g_autoptr(GArray) entries = listed_entries(source, each, listing->kind);
-        if (entries->len == 0)
+        g_autoptr(GArray) pools = listed_pools(source, each, listing->kind);
+        if (pools->len == 0)
             continue;
         struct chart *chart = g_hash_table_lookup(open_charts, each->workload);
-        if (!chart || rows_length(chart) + entries->len > listing->most_rows) {
+        if (!chart || rows_length(chart) + pools->len > listing->most_rows) {
             chart = rows_new(figure->title, figure->x, listing->kind);
             chart->workload = each->workload;
             g_hash_table_insert(open_charts, (char *)each->workload, chart);
             g_ptr_array_add(charts, chart);
         }
-        add_case(chart, source, entries, listing);
+        add_case(chart, source, palette, pools, listing);
     }
 }
 

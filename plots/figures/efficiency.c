@@ -34,10 +34,10 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
     sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
     for (guint i = 0; i < sweep->lines->len; i++)
         label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
-    chart_add_finding(chart, "Efficiency is the tasks' own computation, as a share of the time of "
+    chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                              "the CPUs that the pool had for them.");
     if (passes_100_percent(chart))
-        chart_add_finding(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
+        chart_add_note(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
     return true;
 }
 

@@ -3,7 +3,7 @@
 #define PLOTS_FIGURES_FIGURE_H
 
 #include "plots/data/source.h"
-#include "plots/data/sweep.h"
+#include "plots/figures/common/sweep_chart.h"
 
 enum { FIGURE_MAX_QUERIES = 4 };
 

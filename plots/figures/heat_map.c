@@ -110,13 +110,13 @@ static guint place_of(struct grid_key key, const char *value)
     return index;
 }
 
-static struct grid_cell cell_of(const struct source_entry *entry)
+static struct grid_cell cell_of(const struct shown_pool *shown)
 {
-    const struct compared_pool *pool = entry->pool;
+    const struct compared_pool *pool = shown->pool;
     g_autofree char *ratio = wording_ratio(pool);
     return (struct grid_cell){
-        pool->value, pool->verdict.ratio, wording_median(entry->each, pool),
-        g_strconcat(ratio, *ratio ? ", " : "", wording_short_outcome(entry->each, pool), NULL)};
+        pool->value, pool->verdict.ratio, wording_median(shown->each, pool),
+        g_strconcat(ratio, *ratio ? ", " : "", wording_short_outcome(shown->each, pool), NULL)};
 }
 
 static void add_map(GPtrArray *charts, const struct figure *figure, const struct source *source,
@@ -130,17 +130,17 @@ static void add_map(GPtrArray *charts, const struct figure *figure, const struct
     bool has_value = false;
     for (guint i = 0; is_sweep && i < members->len; i++) {
         const struct member *member = members->pdata[i];
-        g_autoptr(GArray) entries = source_entries(source, member->each);
-        for (guint j = 0; j < entries->len; j++) {
-            const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
-            g_autofree char *label = source_entry_label(source, entry);
-            grid_set(chart, label, entry->file, place_of(rows, value_of(member, row_part)),
-                     place_of(columns, value_of(member, column_part)), cell_of(entry));
-            caption_add_entry(chart, source, entry);
-            if (entry->pool->against && !source_shows(source, entry->each->baseline))
-                chart_add_finding(chart, "The baseline is %s.", entry->each->baseline);
-            chart->x = (struct axis){entry->each->metric.name, chart_unit_of(entry->each->metric)};
-            has_value |= entry->pool->value.count > 0;
+        g_autoptr(GArray) pools = source_shown_pools(source, member->each);
+        for (guint j = 0; j < pools->len; j++) {
+            const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
+            g_autofree char *label = source_pool_label(source, shown);
+            grid_set(chart, label, shown->file, place_of(rows, value_of(member, row_part)),
+                     place_of(columns, value_of(member, column_part)), cell_of(shown));
+            caption_add_pool(chart, source, shown);
+            if (shown->pool->against && !source_shows(source, shown->each->baseline))
+                chart_add_note(chart, "The baseline is %s.", shown->each->baseline);
+            chart->x = (struct axis){shown->each->metric.name, chart_unit_of(shown->each->metric)};
+            has_value |= shown->pool->value.count > 0;
         }
     }
     const struct member *first = members->pdata[0];

@@ -30,7 +30,7 @@ static void note_few_samples(struct chart *chart, const struct sweep_line *line)
         if (tasks.count == 0)
             tasks = result_pool_quartiles(result, "tasks_completed");
         if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
-            chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
+            chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }
 }
 

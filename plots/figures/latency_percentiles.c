@@ -50,10 +50,10 @@ static void add_result(struct chart *chart, struct curve *curve, const struct re
             chart_add_point(curve->points[0], markers[i].x,
                             result_pool_quartiles(result, markers[i].metric));
         else
-            chart_add_finding(chart, "A curve stops where too few samples lie beyond it.");
+            chart_add_note(chart, "A curve stops where too few samples lie beyond it.");
     }
     if (curve->path->len == 0)
-        chart_add_finding(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
+        chart_add_note(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
 }
 
 static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guint index)
@@ -71,7 +71,7 @@ static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guin
 static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
-    chart_add_finding(chart, "Lines merge all rounds, so one slow round can lift a line above its "
+    chart_add_note(chart, "Lines merge all rounds, so one slow round can lift a line above its "
                              "markers.");
     for (guint i = 0; i < sweep->lines->len; i++)
         add_result(chart, chart->curves->pdata[i],

@@ -27,30 +27,31 @@ static void add_column(GArray *points, json_object *timeline, const char *column
     }
 }
 
-static void add_pool(struct chart *chart, const struct source *source,
-                     const struct source_entry *entry)
+static void add_pool(struct chart *chart, const struct source *source, GHashTable *palette,
+                     const struct shown_pool *shown)
 {
-    const struct result_pool *result = entry->pool->result;
+    const struct result_pool *result = shown->pool->result;
     json_object *timeline = field_of_type(result->explanation, "timeline", json_type_object);
-    g_autofree char *label = source_entry_label(source, entry);
+    g_autofree char *label = source_pool_label(source, shown);
     if (!timeline) {
-        chart_add_finding(chart, "Not drawn: %s (%s).", label,
+        chart_add_note(chart, "Not drawn: %s (%s).", label,
                           result->status ? result->status : "no timeline");
         return;
     }
     struct curve *curve =
-        chart_add_curve(chart, label, palette_style(source->palette, result->label), entry->file);
+        chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
     for (guint panel = 0; panel < PANELS; panel++)
         add_column(curve->points[panel], timeline, panels[panel].column);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
     if (result_pool_quartiles(result, "tasks_caller_ran").median > 0)
-        chart_add_finding(chart, "%s ran tasks on their submitters, which are not workers.", label);
-    caption_add_machine(chart, source, entry->file);
+        chart_add_note(chart, "%s ran tasks on their submitters, which are not workers.", label);
+    caption_add_machine(chart, source, shown->file);
 }
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
+    g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
         struct chart *chart = chart_new(figure->title, figure->x);
@@ -60,9 +61,9 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         chart->panels = PANELS - 1;
         for (guint panel = 0; panel < PANELS; panel++)
             chart->y[panel] = panels[panel].axis;
-        g_autoptr(GArray) entries = source_entries(source, each);
-        for (guint j = 0; j < entries->len; j++)
-            add_pool(chart, source, &g_array_index(entries, struct source_entry, j));
+        g_autoptr(GArray) pools = source_shown_pools(source, each);
+        for (guint j = 0; j < pools->len; j++)
+            add_pool(chart, source, palette, &g_array_index(pools, struct shown_pool, j));
         if (chart_prune(chart))
             g_ptr_array_add(charts, chart);
         else

@@ -57,7 +57,7 @@ static struct curve *curve_of(struct chart *chart, const char *family)
             return chart->curves->pdata[i];
     if (chart->curves->len < G_N_ELEMENTS(styles))
         return chart_add_curve(chart, family, styles[chart->curves->len], 0);
-    chart_add_finding(chart, "Only %zu of the lines are drawn.", G_N_ELEMENTS(styles));
+    chart_add_note(chart, "Only %zu of the lines are drawn.", G_N_ELEMENTS(styles));
     return NULL;
 }
 
@@ -75,10 +75,10 @@ static void add_candidate(struct search_view *view, json_object *candidate)
     chart_add_point(curve->points[0], x, tuned_summary(candidate, result, view->metric));
     chart_add_point(curve->points[1], x, tuned_summary(candidate, result, "cpu_time_per_task_ns"));
     if (json_object_get_boolean(field_of_type(candidate, "rejected", json_type_boolean)))
-        chart_add_finding(view->chart, "%s rejected tasks; only those that ran have a latency.",
+        chart_add_note(view->chart, "%s rejected tasks; only those that ran have a latency.",
                           family);
     if (json_object_get_boolean(field_of_type(candidate, "backlog_grew", json_type_boolean)))
-        chart_add_finding(
+        chart_add_note(
             view->chart, "%s is overloaded at %g, where a longer trial would be worse.", family, x);
 }
 
@@ -123,7 +123,7 @@ static void add_caption(struct search_view *view, const struct source *source)
     g_free(view->chart->subtitle);
     view->chart->subtitle = g_strdup(derived_text(view->record, "/workload"));
     if (!view->winner) {
-        chart_add_finding(view->chart, "Nothing was shown to meet the target.");
+        chart_add_note(view->chart, "Nothing was shown to meet the target.");
         return;
     }
     double x =

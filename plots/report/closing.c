@@ -5,19 +5,19 @@
 
 #include <math.h>
 
-/* The results that are absent: because a pool failed, or else for a harmless reason. */
+/* A sentence for each pool that failed on a case or, if `failed` is false, could not run it. */
 static GPtrArray *absences(const struct source *source, bool failed)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < source->cases->len; i++) {
-        g_autoptr(GArray) entries = source_entries(source, source->cases->pdata[i]);
-        for (guint j = 0; j < entries->len; j++) {
-            const struct source_entry *entry = &g_array_index(entries, struct source_entry, j);
-            g_autofree char *label = source_label(source->sets, entry->file, entry->pool->label);
-            const struct result_pool *result = entry->pool->result;
+        g_autoptr(GArray) pools = source_shown_pools(source, source->cases->pdata[i]);
+        for (guint j = 0; j < pools->len; j++) {
+            const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
+            g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
+            const struct result_pool *result = shown->pool->result;
             if (result->status && result_pool_failed(result) == failed)
-                g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, entry->each->name,
-                                                       entry->pool->note));
+                g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, shown->each->name,
+                                                       shown->pool->note));
         }
     }
     return texts;

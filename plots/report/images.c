@@ -4,8 +4,8 @@
 #include "plots/report/svg.h"
 #include "results/base/error.h"
 
-/* Of one figure in one section, so many charts are shown. The rest fold away, and have no second
- * image for phones. They are left out once they have taken their share of the page's size. */
+/* A section shows the first OPEN_CHARTS of a figure. The rest are folded, with no second image for
+ * phones, and are left out once the page holds FOLDED_BYTES of folded charts. */
 enum { OPEN_CHARTS = 3, FOLDED_BYTES = 1800 * 1000 };
 
 /* NULL if it cannot be drawn. After one failure, gnuplot is not tried again. */
@@ -51,8 +51,8 @@ static void add_chart(struct report *report, struct chart *chart, bool folded)
         html_add(html, "<p class=caution>This figure is missing.</p>\n");
     }
     html_add(html, "<figcaption>");
-    for (guint i = 0; i < chart->findings->len; i++)
-        html_add(html, " %s", (const char *)chart->findings->pdata[i]);
+    for (guint i = 0; i < chart->notes->len; i++)
+        html_add(html, " %s", (const char *)chart->notes->pdata[i]);
     html_add(html, " <span class=quiet>");
     for (guint i = 0; i < chart->sources->len; i++)
         html_add(html, " %s.", (const char *)chart->sources->pdata[i]);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* So many fit across a printed page. More pools make more tables. */
+/* What fits across a printed page. More pools make more tables. */
 enum { MOST_COLUMNS = 10 };
 
 /* Some of the labels: the columns of one table. */

@@ -141,7 +141,7 @@ static void add_summaries(struct report *report, const struct comparison *compar
                  "<p>No case has both a baseline and a pool to compare with it.</p>\n");
 }
 
-/* The lists are at the end, but nobody should quote a finding without knowing of them. */
+/* Links to the failures and warnings at the end of the page, since they qualify the findings. */
 static void add_cautions(struct report *report)
 {
     g_autoptr(GPtrArray) failures = report_failures(report->source);

@@ -3,26 +3,26 @@
 #include "results/print/wording.h"
 
 /* The case's metric in the pool's ideal queue, or "". */
-static char *format_ideal(const struct source_entry *entry)
+static char *format_ideal(const struct shown_pool *shown)
 {
-    g_autofree char *metric = g_strconcat("ideal_", entry->each->metric.name, NULL);
-    struct quartiles ideal = result_pool_quartiles(entry->pool->result, metric);
-    return ideal.count && entry->pool->value.count
-               ? metric_format(entry->each->metric.unit, ideal.median)
+    g_autofree char *metric = g_strconcat("ideal_", shown->each->metric.name, NULL);
+    struct quartiles ideal = result_pool_quartiles(shown->pool->result, metric);
+    return ideal.count && shown->pool->value.count
+               ? metric_format(shown->each->metric.unit, ideal.median)
                : g_strdup("");
 }
 
-static GArray *entries_at(const struct report *report, guint index)
+static GArray *pools_at(const struct report *report, guint index)
 {
-    return source_entries(report->source, report->source->cases->pdata[index]);
+    return source_shown_pools(report->source, report->source->cases->pdata[index]);
 }
 
 static bool has_ideal(const struct report *report, const GArray *cases)
 {
     for (guint i = 0; i < cases->len; i++) {
-        g_autoptr(GArray) entries = entries_at(report, g_array_index(cases, guint, i));
-        for (guint j = 0; j < entries->len; j++) {
-            g_autofree char *ideal = format_ideal(&g_array_index(entries, struct source_entry, j));
+        g_autoptr(GArray) pools = pools_at(report, g_array_index(cases, guint, i));
+        for (guint j = 0; j < pools->len; j++) {
+            g_autofree char *ideal = format_ideal(&g_array_index(pools, struct shown_pool, j));
             if (*ideal)
                 return true;
         }
@@ -30,35 +30,35 @@ static bool has_ideal(const struct report *report, const GArray *cases)
     return false;
 }
 
-static void start_row(struct report *report, const struct source_entry *entry)
+static void start_row(struct report *report, const struct shown_pool *shown)
 {
-    g_autofree char *label = source_label(report->source->sets, entry->file, entry->pool->label);
+    g_autofree char *label = source_label(report->source->sets, shown->file, shown->pool->label);
     html_add(report->html, "<tr><th scope=row>");
     html_add_name(report->html, label);
     html_add(report->html, "</th>");
 }
 
-static void add_row(struct report *report, const struct source_entry *entry, bool with_ideal)
+static void add_row(struct report *report, const struct shown_pool *shown, bool with_ideal)
 {
     GString *html = report->html;
-    const struct compared_pool *pool = entry->pool;
-    start_row(report, entry);
-    g_autofree char *median = wording_median(entry->each, pool);
+    const struct compared_pool *pool = shown->pool;
+    start_row(report, shown);
+    g_autofree char *median = wording_median(shown->each, pool);
     html_add(html, "<td>%u</td><td>%s</td>",
              (guint)(pool->value.count ? pool->value.count : pool->result->rounds), median);
-    g_autofree char *low = metric_format(entry->each->metric.unit, pool->value.low_quartile);
-    g_autofree char *high = metric_format(entry->each->metric.unit, pool->value.high_quartile);
+    g_autofree char *low = metric_format(shown->each->metric.unit, pool->value.low_quartile);
+    g_autofree char *high = metric_format(shown->each->metric.unit, pool->value.high_quartile);
     if (pool->value.count > 1)
         html_add(html, "<td>%s - %s</td>", low, high);
     else
         html_add(html, "<td></td>");
-    g_autofree char *ideal = format_ideal(entry);
+    g_autofree char *ideal = format_ideal(shown);
     if (with_ideal)
         html_add(html, "<td>%s</td>", ideal);
     g_autofree char *ratio = wording_ratio(pool);
     g_autofree char *interval = wording_interval(pool);
     html_add(html, "<td>%s</td><td>%s</td><td class=%s>%s</td><td class=note>%s</td></tr>\n", ratio,
-             interval, wording_class(entry->each, pool), wording_outcome(entry->each, pool),
+             interval, wording_class(shown->each, pool), wording_outcome(shown->each, pool),
              pool->note);
 }
 
@@ -66,9 +66,9 @@ static void add_metric_help(struct report *report, const GArray *cases)
 {
     g_autoptr(GHashTable) explained = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < cases->len; i++) {
-        g_autoptr(GArray) entries = entries_at(report, g_array_index(cases, guint, i));
-        for (guint j = 0; j < entries->len; j++) {
-            struct metric metric = g_array_index(entries, struct source_entry, j).each->metric;
+        g_autoptr(GArray) pools = pools_at(report, g_array_index(cases, guint, i));
+        for (guint j = 0; j < pools->len; j++) {
+            struct metric metric = g_array_index(pools, struct shown_pool, j).each->metric;
             if (g_hash_table_add(explained, (char *)metric.name))
                 html_add(report->html, " %s: %s.", metric.name, metric.help);
         }
@@ -94,16 +94,16 @@ void report_add_table(struct report *report, const GArray *cases)
                    "</thead>\n");
     for (guint i = 0; i < cases->len; i++) {
         guint index = g_array_index(cases, guint, i);
-        g_autoptr(GArray) entries = entries_at(report, index);
-        if (entries->len == 0)
+        g_autoptr(GArray) pools = pools_at(report, index);
+        if (pools->len == 0)
             continue;
-        const struct compared_case *each = g_array_index(entries, struct source_entry, 0).each;
+        const struct compared_case *each = g_array_index(pools, struct shown_pool, 0).each;
         g_autofree char *metric = wording_metric(each->metric);
         html_add(html,
                  "<tbody id=case-%u><tr class=case><th colspan=%u>%s <small>%s</small></th></tr>\n",
                  index + 1, 8U + with_ideal, each->name, metric);
-        for (guint j = 0; j < entries->len; j++)
-            add_row(report, &g_array_index(entries, struct source_entry, j), with_ideal);
+        for (guint j = 0; j < pools->len; j++)
+            add_row(report, &g_array_index(pools, struct shown_pool, j), with_ideal);
         html_add(html, "</tbody>\n");
     }
     html_add(html, "</table></div>\n");
@@ -112,21 +112,21 @@ void report_add_table(struct report *report, const GArray *cases)
 /* False, with nothing added, if no pool of the case has a cause. */
 static bool add_case_causes(struct report *report, guint index)
 {
-    g_autoptr(GArray) entries = entries_at(report, index);
+    g_autoptr(GArray) pools = pools_at(report, index);
     bool started = false;
-    for (guint i = 0; i < entries->len; i++) {
-        const struct source_entry *entry = &g_array_index(entries, struct source_entry, i);
-        if (!*entry->pool->causes)
+    for (guint i = 0; i < pools->len; i++) {
+        const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
+        if (!*shown->pool->causes)
             continue;
         if (!started)
             html_add(report->html, "<tbody><tr class=case><th colspan=3>%s</th></tr>\n",
-                     entry->each->name);
+                     shown->each->name);
         started = true;
-        start_row(report, entry);
-        g_autofree char *ratio = wording_ratio(entry->pool);
+        start_row(report, shown);
+        g_autofree char *ratio = wording_ratio(shown->pool);
         html_add(report->html, "<td class=%s>%s<small>%s</small></td><td class=note>%s</td></tr>\n",
-                 wording_class(entry->each, entry->pool), ratio,
-                 wording_outcome(entry->each, entry->pool), entry->pool->causes);
+                 wording_class(shown->each, shown->pool), ratio,
+                 wording_outcome(shown->each, shown->pool), shown->pool->causes);
     }
     if (started)
         html_add(report->html, "</tbody>\n");

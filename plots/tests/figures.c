@@ -20,9 +20,9 @@ static double first_y(const GPtrArray *charts, guint index)
     return g_array_index(curve_of(charts, index)->points[0], struct point, 0).y;
 }
 
-static bool has_finding(const GPtrArray *charts, const char *text)
+static bool has_note(const GPtrArray *charts, const char *text)
 {
-    return g_ptr_array_find_with_equal_func(((struct chart *)charts->pdata[0])->findings, text,
+    return g_ptr_array_find_with_equal_func(((struct chart *)charts->pdata[0])->notes, text,
                                             g_str_equal, NULL);
 }
 
@@ -39,7 +39,7 @@ static void test_grouping(void)
     g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 1);
     g_assert_cmpuint(curve_of(charts, 0)->points[0]->len, ==, 2);
     g_assert_cmpfloat(first_y(charts, 0), ==, 2e6);
-    g_assert_true(has_finding(charts, "Not drawn: b at workers=1 (hang)."));
+    g_assert_true(has_note(charts, "Not drawn: b at workers=1 (hang)."));
 }
 
 static void test_longest_sweep_leads(void)
@@ -79,9 +79,9 @@ static void test_efficiency_and_creation(void)
     g_assert_cmpstr(curve_of(efficiency, 1)->label, ==, "spawn, of 4 CPUs");
     g_assert_cmpfloat(first_y(efficiency, 2), ==, 50);
     g_autoptr(GPtrArray) creation = charts_of("creation", 1);
-    g_assert_true(has_finding(
+    g_assert_true(has_note(
         creation, "spawn costs less than 10% more than jdk8 from about 240 us (interpolated)."));
-    g_assert_true(has_finding(creation, "In this sweep, spawn does not get within 10% of single "
+    g_assert_true(has_note(creation, "In this sweep, spawn does not get within 10% of single "
                                         "(25.00 times as long at 1 us)."));
 }
 

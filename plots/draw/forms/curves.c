@@ -77,7 +77,7 @@ static void put_marks(struct drawing *drawing)
     }
 }
 
-/* Entries flow like words. One that is too long for a row wraps. */
+/* Fills rows from left to right, and wraps a label that is too long for one. */
 static void put_legend(struct drawing *drawing)
 {
     struct canvas *canvas = drawing->canvas;

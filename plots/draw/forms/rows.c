@@ -34,9 +34,9 @@ static struct row *row_at(const struct group *group, guint index)
 struct drawing {
     struct canvas *canvas;
     const struct rows *rows;
-    struct box plot; /* Its sides alone. */
+    struct box plot; /* Only left and right are set. */
     /* On a narrow page, a remark goes under its label. */
-    bool pitfalls_beside;
+    bool remarks_beside;
 };
 
 static void measure(struct drawing *drawing)
@@ -51,8 +51,8 @@ static void measure(struct drawing *drawing)
     }
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
-    drawing->pitfalls_beside = !canvas_is_narrow(canvas);
-    if (drawing->pitfalls_beside) {
+    drawing->remarks_beside = !canvas_is_narrow(canvas);
+    if (drawing->remarks_beside) {
         drawing->plot.left = canvas->left + MIN(labels, width * 3 / 10) + GUTTER;
         drawing->plot.right = canvas->right - MIN(remarks, width * 3 / 10) - GUTTER;
     } else {
@@ -99,18 +99,18 @@ static int put_words(struct drawing *drawing, const struct row *row)
     struct canvas *canvas = drawing->canvas;
     struct box label = {canvas->left, 0, drawing->plot.left - GUTTER, 0};
     struct box remark = label;
-    if (drawing->pitfalls_beside)
+    if (drawing->remarks_beside)
         remark = (struct box){drawing->plot.right + GUTTER, 0, canvas->right, 0};
     int label_height = canvas_text_height(row->label, label.right - label.left, FONT_NOTE);
     int remark_height = canvas_text_height(row->remark, remark.right - remark.left, FONT_SMALL);
     int words =
-        drawing->pitfalls_beside ? MAX(label_height, remark_height) : label_height + remark_height;
+        drawing->remarks_beside ? MAX(label_height, remark_height) : label_height + remark_height;
     int height = MAX(words + ROW_PADDING, row->rounds ? ROUNDS_HEIGHT : 0);
     int middle = canvas->y + height / 2;
-    label.top = middle - (drawing->pitfalls_beside ? label_height : words) / 2;
-    remark.top = drawing->pitfalls_beside ? middle - remark_height / 2 : label.top + label_height;
+    label.top = middle - (drawing->remarks_beside ? label_height : words) / 2;
+    remark.top = drawing->remarks_beside ? middle - remark_height / 2 : label.top + label_height;
     canvas_text(canvas, row->label, label, ALIGN_RIGHT, FONT_NOTE);
-    canvas_text(canvas, row->remark, remark, drawing->pitfalls_beside ? ALIGN_LEFT : ALIGN_RIGHT,
+    canvas_text(canvas, row->remark, remark, drawing->remarks_beside ? ALIGN_LEFT : ALIGN_RIGHT,
                 FONT_SMALL);
     canvas->y += height;
     return middle;
@@ -200,7 +200,7 @@ static void put_group(struct drawing *drawing, guint index)
             out, "plot $rounds%u using 1:2:3 with points pt 7 ps 0.45 * marker lc rgb variable",
             index + 1);
     } else {
-        g_string_append(out, "plot -1"); /* Out of sight: only a plot draws what is set. */
+        g_string_append(out, "plot -1"); /* gnuplot draws objects only with a plot. */
     }
     canvas_end_panel(canvas);
     canvas->y += labelled ? TICS_HEIGHT : GROUP_GAP;
@@ -285,16 +285,6 @@ void rows_add_group(struct chart *chart, const char *heading, enum unit unit)
 {
     struct group group = {g_strdup(heading), unit, g_array_new(FALSE, FALSE, sizeof(struct row))};
     g_array_append_val(((struct rows *)chart->content)->groups, group);
-}
-
-struct row rows_start(const struct source *source, const struct source_entry *entry)
-{
-    return (struct row){.label = source_entry_label(source, entry),
-                        .file = entry->file,
-                        .style = palette_style(source->palette, entry->pool->label),
-                        .value = NAN,
-                        .low = NAN,
-                        .high = NAN};
 }
 
 void rows_add(struct chart *chart, struct row row)

@@ -1,8 +1,7 @@
-/* A chart of labelled rows, each with a value along a level axis, in groups under headings. */
+/* A chart of labelled rows, each with a value along a horizontal axis, in groups under headings. */
 #ifndef PLOTS_DRAW_FORMS_ROWS_H
 #define PLOTS_DRAW_FORMS_ROWS_H
 
-#include "plots/data/source.h"
 #include "plots/draw/chart.h"
 
 enum rows_kind {
@@ -23,8 +22,6 @@ struct row {
 /* The chart's x axis titles the last group's axis. */
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
 void rows_add_group(struct chart *chart, const char *heading, enum unit unit);
-/* A row with the label and the style of a pool, and no value yet. */
-struct row rows_start(const struct source *source, const struct source_entry *entry);
 /* Adds to the last group, and takes over the row's label, rounds and remark. */
 void rows_add(struct chart *chart, struct row row);
 /* Its height so far, counted in rows. */

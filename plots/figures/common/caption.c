@@ -82,9 +82,9 @@ static void add_source(struct chart *chart, const struct swept_cases *sweep, gui
     if (found.most_rounds > 0)
         g_ptr_array_add(chart->sources, describe_source(sweep, file, &found));
     if (found.workers_change && g_strcmp0(sweep->key, "workers") != 0)
-        chart_add_finding(chart, "The number of workers also changes along this sweep.");
+        chart_add_note(chart, "The number of workers also changes along this sweep.");
     if (found.policies->len > 1)
-        chart_add_finding(chart, "The pin policy also changes along this sweep.");
+        chart_add_note(chart, "The pin policy also changes along this sweep.");
     g_ptr_array_unref(found.policies);
 }
 
@@ -102,7 +102,7 @@ void caption_add(struct chart *chart, const struct swept_cases *sweep)
         g_string_append_printf(subtitle, "%s%s", i == 1 ? ": " : ", ", parts[i]);
     chart->subtitle = g_string_free(subtitle, FALSE);
     for (guint i = 0; i < sweep->failures->len; i++)
-        chart_add_finding(chart, "%s", (char *)sweep->failures->pdata[i]);
+        chart_add_note(chart, "%s", (char *)sweep->failures->pdata[i]);
     for (guint file = 0; file < sweep->sets->len; file++)
         add_source(chart, sweep, file);
 }
@@ -114,7 +114,7 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
         for (guint j = 0; j < line->steps->len; j++) {
             const struct result_pool *result = sweep_step_at(line, j)->result;
             if (result_pool_quartiles(result, "tasks_rejected").high_quartile > 0)
-                chart_add_finding(chart, "%s rejected tasks; only those that ran have a latency.",
+                chart_add_note(chart, "%s rejected tasks; only those that ran have a latency.",
                                   line->label);
         }
     }
@@ -131,23 +131,23 @@ void caption_add_machine(struct chart *chart, const struct source *source, guint
         g_ptr_array_add(chart->sources, g_steal_pointer(&line));
 }
 
-void caption_add_entry(struct chart *chart, const struct source *source,
-                       const struct source_entry *entry)
+void caption_add_pool(struct chart *chart, const struct source *source,
+                       const struct shown_pool *shown)
 {
-    caption_add_machine(chart, source, entry->file);
+    caption_add_machine(chart, source, shown->file);
 
-    if (entry->pool->withheld)
-        chart_add_finding(chart,
+    if (shown->pool->withheld)
+        chart_add_note(chart,
                           "Where a pool gained by rejecting tasks, or by having its submitter "
                           "run them, the verdict is inconclusive.");
-    if (entry->pool->former_meaning)
-        chart_add_finding(chart, "Note that %s.", entry->pool->former_meaning);
-    const struct compared_pool *sides[] = {entry->pool, entry->pool->against};
+    if (shown->pool->former_meaning)
+        chart_add_note(chart, "Note that %s.", shown->pool->former_meaning);
+    const struct compared_pool *sides[] = {shown->pool, shown->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
-        g_autofree char *label = source_label(source->sets, entry->file, sides[i]->label);
+        g_autofree char *label = source_label(source->sets, shown->file, sides[i]->label);
         if (sides[i]->rejected_share > 0)
-            chart_add_finding(chart, "%s rejected tasks, which can make it look faster.", label);
+            chart_add_note(chart, "%s rejected tasks, which can make it look faster.", label);
         if (sides[i]->few_samples)
-            chart_add_finding(chart, "Some of these percentiles rest on too few samples.");
+            chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }
 }

@@ -4,6 +4,7 @@
 
 #include "plots/data/source.h"
 #include "plots/data/sweep.h"
+#include "plots/draw/chart.h"
 
 /* The workload, then a "key=value" for each key. The caller frees them with g_strfreev. */
 GStrv caption_split_case(const char *name);
@@ -16,8 +17,8 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
 
 void caption_add_machine(struct chart *chart, const struct source *source, guint file);
 
-/* For a chart that is not of a sweep: the entry's machine, and what makes its figure doubtful. */
-void caption_add_entry(struct chart *chart, const struct source *source,
-                       const struct source_entry *entry);
+/* For a chart that is not of a sweep: the pool's machine, and what makes its value doubtful. */
+void caption_add_pool(struct chart *chart, const struct source *source,
+                       const struct shown_pool *shown);
 
 #endif

@@ -32,7 +32,7 @@ struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *swe
     struct curve *guide = chart_add_curve(
         chart, label, ((const struct curve *)chart->curves->pdata[index])->style, line->file);
     guide->guide = true;
-    chart_add_finding(chart, "A pale band is a queue with no overhead, given that pool's workers, "
+    chart_add_note(chart, "A pale band is a queue with no overhead, given that pool's workers, "
                              "arrivals and service times: the part that is the load's doing.");
     return guide;
 }

@@ -3,6 +3,7 @@
 #define PLOTS_FIGURES_COMMON_IDEAL_H
 
 #include "plots/data/sweep.h"
+#include "plots/draw/chart.h"
 
 /* Adds an empty guide for the ideal queue of the sweep's line of this index. NULL if that line has
  * none, or if it would crowd the chart. */
