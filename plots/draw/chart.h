@@ -74,7 +74,7 @@ struct chart {
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
-    bool steep; /* Moving the lines apart sideways, as the markers are, would reorder them. */
+    bool steep; /* Tied curves are not moved apart, since a shift in x would misstate y. */
     GPtrArray *curves;   /* Of struct curve. */
     GArray *marks;       /* Of struct mark. */
     GPtrArray *notes; /* Of text: what this figure's reader must know. */

@@ -167,7 +167,7 @@ static void put_curve(GPtrArray *parts, const struct chart *chart, guint index, 
     g_ptr_array_insert(parts, curve->guide ? 0 : -1,
                        g_strdup_printf("$curve%u_%s using (place($1) * %.6f):2 with lines ls %u", n,
                                        has_path ? "path" : block,
-                                       chart->steep || curve->guide ? 1 : dodge, n));
+                                       curve->guide ? 1 : dodge, n));
     if (curve->guide || curve->points[panel]->len == 0)
         return;
     if (chart->form == &form_samples) {
@@ -216,7 +216,7 @@ static void put_panel(struct drawing *drawing, guint panel)
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
         put_curve(parts, chart, i, panel,
-                  drawing->x.log
+                  drawing->x.log && !chart->steep
                       ? pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2))
                       : 1);
         place += !((const struct curve *)chart->curves->pdata[i])->guide;
@@ -254,8 +254,8 @@ static char *explain(const struct chart *chart)
     struct scale x = scale_for_x(chart, 0);
     g_array_unref(x.tics);
     return g_strconcat(
-        "Markers are medians over the rounds and bars are quartiles, set slightly "
-        "apart sideways so that ties show.",
+        "Markers are medians over the rounds and bars are quartiles",
+        chart->steep ? "." : ", set slightly apart sideways so that ties show.",
         x.zero > 0 ? " The x axis is logarithmic, with 0 added at its left end." : "", NULL);
 }
 
