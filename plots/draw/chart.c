@@ -85,7 +85,7 @@ void chart_add_point(GArray *points, double x, struct quartiles y)
 {
     if (y.count == 0 || y.low_quartile < 0 || !isfinite(y.median + y.high_quartile))
         return;
-    struct point point = {x, y.median, y.low_quartile, y.high_quartile};
+    struct point point = {x, y.median, y.low_quartile, y.high_quartile, false};
     g_array_append_val(points, point);
 }
 

@@ -27,6 +27,7 @@ struct axis {
 struct point {
     double x, y;
     double low, high;
+    bool ringed; /* A note of the chart says why. */
 };
 
 struct curve {

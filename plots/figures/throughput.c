@@ -2,15 +2,41 @@
 #include "plots/figures/figure.h"
 #include "results/stats/derived.h"
 
+#include <math.h>
+
 static struct quartiles rate(const struct result_set *set, const struct result_pool *result)
 {
     (void)set;
     return derived_rate(result);
 }
 
+static bool is_oversubscribed(const struct result_pool *result, double cpus)
+{
+    struct quartiles peak = result_pool_quartiles(result, "threads_peak");
+    double threads = peak.count ? peak.median : derived_number(result->sample, "/workers");
+    return threads + fmax(1, result->setup.producers) > cpus;
+}
+
+static void ring_oversubscribed(struct chart *chart, GArray *points, const struct sweep_line *line)
+{
+    double cpus = derived_number(line->set->context, "/poolbench/machine/cpus");
+    /* A step with no rate has no point. */
+    for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
+        struct point *point = &g_array_index(points, struct point, i);
+        if (point->x != sweep_step_at(line, step)->x)
+            continue;
+        i++;
+        point->ringed = is_oversubscribed(sweep_step_at(line, step)->result, cpus);
+        if (point->ringed)
+            chart_add_note(chart, "A ring marks more threads than CPUs, counting the producers.");
+    }
+}
+
 static bool fill_tasks(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Tasks per second", UNIT_COUNT}, rate);
+    for (guint i = 0; i < sweep->lines->len; i++)
+        ring_oversubscribed(chart, ((struct curve *)chart->curves->pdata[i])->points[0], sweep->lines->pdata[i]);
     return true;
 }
 

@@ -54,6 +54,20 @@ static void test_longest_sweep_leads(void)
     g_assert_cmpuint(curve_of(charts, 0)->points[0]->len, ==, 3);
 }
 
+/* The machine has 4 CPUs, and one thread is the producer. */
+static void test_oversubscribed_points(void)
+{
+    add_row("flood/workers=3", "a", "jdk8", 500, "'workers':3,'threads_peak':3");
+    add_row("flood/workers=4", "a", "jdk8", 500, "'workers':4,'threads_peak':4");
+    add_row("flood/workers=4", "b", "single", 500, "'workers':4,'threads_peak':1");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
+    g_assert_false(g_array_index(curve_of(charts, 0)->points[0], struct point, 0).ringed);
+    g_assert_true(g_array_index(curve_of(charts, 0)->points[0], struct point, 1).ringed);
+    g_assert_false(g_array_index(curve_of(charts, 1)->points[0], struct point, 0).ringed);
+    g_assert_true(has_note(charts, "A ring marks more threads than CPUs, counting the producers."));
+}
+
 static void test_path_in_subtitle(void)
 {
     add_row("trace/file=/a/b.csv/speed=1/workers=2", "a", "jdk8", 1,
@@ -248,6 +262,7 @@ int main(int argc, char **argv)
         {"/figures/longest-sweep-leads", test_longest_sweep_leads},
         {"/figures/efficiency-and-creation", test_efficiency_and_creation},
         {"/figures/path-in-subtitle", test_path_in_subtitle},
+        {"/figures/oversubscribed-points", test_oversubscribed_points},
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},

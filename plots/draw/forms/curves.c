@@ -115,8 +115,8 @@ static void put_block(GString *out, const char *name, guint curve, const GArray 
     g_string_append_printf(out, "$curve%u_%s <<EOD\n", curve + 1, name);
     for (guint i = 0; i < points->len; i++) {
         const struct point *point = &g_array_index(points, struct point, i);
-        g_string_append_printf(out, "%.9g %.9g %.9g %.9g\n", point->x, point->y, point->low,
-                               point->high);
+        g_string_append_printf(out, "%.9g %.9g %.9g %.9g %d\n", point->x, point->y, point->low,
+                               point->high, point->ringed);
     }
     g_string_append(out, "EOD\n");
 }
@@ -134,7 +134,7 @@ static const char *dash_of(const struct chart *chart, const struct curve *curve)
 
 static void put_data(GString *out, const struct chart *chart)
 {
-    g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high.\n");
+    g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high, ringed.\n");
     /* Each guide is wider and paler than the last, and lies behind it, so that all show in grey. */
     for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart->curves->pdata[i];
@@ -151,6 +151,14 @@ static void put_data(GString *out, const struct chart *chart)
         for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
             put_block(out, PANEL_NAMES[panel], i, curve->points[panel]);
     }
+}
+
+static bool has_ring(const GArray *points)
+{
+    for (guint i = 0; i < points->len; i++)
+        if (g_array_index(points, struct point, i).ringed)
+            return true;
+    return false;
 }
 
 /* Adds one curve to the plot command, with its x multiplied by dodge. */
@@ -178,6 +186,10 @@ static void put_curve(GPtrArray *parts, const struct chart *chart, guint index, 
                                         block, step, step * index / chart->curves->len, n));
         return;
     }
+    if (has_ring(curve->points[panel]))
+        g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):($5 ? $2 : NaN) "
+                                               "with points pt 6 ps 2.1 * marker lw 0.7 lc rgb \"#555555\"",
+                                               n, block, dodge));
     /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
     g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
                                            "with vectors nohead lc rgb \"#%06x\" lw 1.2",
