@@ -61,6 +61,17 @@ static void test_forest_and_rounds(void)
     assert_holds(turned, "against slow,base,1,ratio,,ratio,0.47");
 }
 
+static void test_slow_pool_keeps_causes_readable(void)
+{
+    add_rounds("flood", "base", 100, 0);
+    add_rounds("flood", "slow", 20000, 1);
+    save_and_load("a.json", "");
+    assert_command(NO_GNUPLOT, "plot a.json -o . --figure causes", 2, "causes.gp");
+    g_autofree char *script = read_file("causes.gp");
+    assert_holds(script, "time (log scale)");
+    assert_holds(script, "\"Sleeps per operation\"");
+}
+
 static void test_heat_map(void)
 {
     static const char *const cases[] = {
@@ -190,6 +201,7 @@ int main(int argc, char **argv)
 {
     static const struct test tests[] = {
         {"/report/forest-and-rounds", test_forest_and_rounds},
+        {"/report/slow-pool-keeps-causes-readable", test_slow_pool_keeps_causes_readable},
         {"/report/heat-map", test_heat_map},
         {"/report/without-gnuplot", test_without_gnuplot},
         {"/report/side-by-side", test_side_by_side},

@@ -9,6 +9,7 @@
 enum { GUTTER = 10, TICS_HEIGHT = 30, GROUP_GAP = 10, ROW_PADDING = 3, ROUNDS_HEIGHT = 26 };
 /* Room for half a tic's label, past the end of the axis. */
 enum { OVERHANG = 16 };
+static const double WIDEST_BAR_RATIO = 20;
 
 struct group {
     char *heading;
@@ -35,7 +36,7 @@ struct drawing {
     struct canvas *canvas;
     const struct rows *rows;
     struct box plot; /* Only left and right are set. */
-    /* On a narrow page, a remark goes under its label. */
+    /* On a narrow page, long remarks go under their labels. */
     bool remarks_beside;
 };
 
@@ -51,7 +52,8 @@ static void measure(struct drawing *drawing)
     }
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
-    drawing->remarks_beside = !canvas_is_narrow(canvas);
+    drawing->remarks_beside =
+        !canvas_is_narrow(canvas) || MAX(labels, remarks) <= width * 3 / 10;
     if (drawing->remarks_beside) {
         drawing->plot.left = canvas->left + MIN(labels, width * 3 / 10) + GUTTER;
         drawing->plot.right = canvas->right - MIN(remarks, width * 3 / 10) - GUTTER;
@@ -69,18 +71,28 @@ static void widen(double range[2], double value, bool from_zero)
     }
 }
 
+/* Whether the longest bar of a group would leave another too short to see. */
+static bool is_too_wide_for_bars(const struct group *group)
+{
+    double range[2] = {INFINITY, 0};
+    for (guint i = 0; i < group->rows->len; i++)
+        widen(range, row_at(group, i)->value, false);
+    return range[1] / range[0] > WIDEST_BAR_RATIO;
+}
+
 /* Ratios share one scale. Zero and infinity lie past the ends of a log axis. */
 static struct scale choose_scale(const struct drawing *drawing, const struct group *own)
 {
     enum rows_kind kind = drawing->rows->kind;
-    double range[2] = {kind == ROWS_BARS ? 0 : INFINITY, 0};
+    bool from_zero = kind == ROWS_BARS && !is_too_wide_for_bars(own);
+    double range[2] = {from_zero ? 0 : INFINITY, 0};
     for (guint i = 0; i < drawing->rows->groups->len; i++) {
         const struct group *group = group_at(drawing->rows, i);
         for (guint j = 0; (group == own || kind == ROWS_RATIOS) && j < group->rows->len; j++) {
             const struct row *row = row_at(group, j);
-            widen(range, row->value, kind == ROWS_BARS);
-            widen(range, row->low, kind == ROWS_BARS);
-            widen(range, row->high, kind == ROWS_BARS);
+            widen(range, row->value, from_zero);
+            widen(range, row->low, from_zero);
+            widen(range, row->high, from_zero);
             for (guint k = 0; row->rounds && k < row->rounds->len; k++)
                 widen(range, g_array_index(row->rounds, struct round_value, k).value, false);
         }
@@ -157,11 +169,12 @@ static void put_row(GString *out, GString *dots, enum rows_kind kind, const stru
         add_dots(dots, row, y);
         return;
     }
-    if (kind == ROWS_BARS)
+    bool bar = kind == ROWS_BARS && !scale->log;
+    if (bar)
         put_band(out, 0, row->value, y - 6, y + 6, palette_tint(colour, 0.45));
     if (!isnan(row->low))
-        put_line(out, low, high, y, y, "front lw 1.6", kind == ROWS_BARS ? 0 : colour);
-    if (kind == ROWS_RATIOS && inside)
+        put_line(out, low, high, y, y, "front lw 1.6", bar ? 0 : colour);
+    if (!bar && inside)
         g_string_append_printf(out,
                                "set label \"\" at %.9g,%d front point pt %d ps marker lw 1.6 "
                                "lc rgb \"#%06x\"\n",
@@ -173,8 +186,10 @@ static void put_group(struct drawing *drawing, guint index)
     struct canvas *canvas = drawing->canvas;
     const struct group *group = group_at(drawing->rows, index);
     enum rows_kind kind = drawing->rows->kind;
-    canvas_paragraph(canvas, group->heading, ALIGN_LEFT, FONT_BODY);
     struct scale scale = choose_scale(drawing, group);
+    g_autofree char *heading =
+        g_strconcat(group->heading, kind == ROWS_BARS && scale.log ? " (log scale)" : "", NULL);
+    canvas_paragraph(canvas, heading, ALIGN_LEFT, FONT_BODY);
     struct box box = drawing->plot;
     box.top = canvas->y;
     g_autoptr(GString) marks = g_string_new(NULL);
@@ -229,7 +244,8 @@ static char *explain(const struct chart *chart)
         kind == ROWS_ROUNDS
             ? "Each dot is a round, from the first at the top of its row to the last at "
               "the bottom. The line is the median, and the box spans the quartiles."
-            : "Bars are medians over the rounds, and lines span the quartiles.");
+            : "Bars and markers are medians over the rounds, and lines span the quartiles. "
+"On a log scale, 0 has no marker.");
 }
 
 static void write_csv(GString *csv, const struct chart *chart)

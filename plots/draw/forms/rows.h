@@ -7,7 +7,7 @@
 enum rows_kind {
     ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */
     ROWS_ROUNDS, /* A dot for each round over the quartiles, on a log axis for each group. */
-    ROWS_BARS,   /* A bar from zero, and the quartiles, on an axis for each group. */
+    ROWS_BARS,   /* A bar from zero, or a marker on a log axis if a group spans too much. */
 };
 
 struct row {
