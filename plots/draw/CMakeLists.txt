@@ -3,7 +3,9 @@ target_sources(plots PRIVATE
   chart.c
   files.c
   folder.c
+  forms/curve_plot.c
   forms/curves.c
+  forms/multiples.c
   forms/grid.c
   forms/rows.c
   gnuplot.c

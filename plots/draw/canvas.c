@@ -26,6 +26,16 @@ int canvas_text_width(const char *text, struct font font)
     return (int)(text_ems(text) * font.size) + 1;
 }
 
+int canvas_tics_width(enum unit unit, const struct scale *scale)
+{
+    int widest = 0;
+    for (guint i = 0; i < scale->tics->len; i++) {
+        g_autofree char *tic = scale_format(unit, g_array_index(scale->tics, double, i));
+        widest = MAX(widest, canvas_text_width(tic, FONT_NOTE));
+    }
+    return widest;
+}
+
 int canvas_line_height(struct font font)
 {
     return font.size * 7 / 5;
@@ -131,7 +141,7 @@ void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct 
         text_append_quoted(out, label->str);
         g_string_append_printf(out, " %.9g", tic > 0 ? tic : scale->zero);
     }
-    if (name == 'y' && scale->log && scale->tics->len > 0)
+    if (name == 'y' && scale->log && !scale->small && scale->tics->len > 0)
         put_minor_tics(out, scale);
     g_string_append_printf(out, ")\nset grid %ctics back lt 1 lw 0.8 lc rgb \"#e4e4e4\"\n", name);
 }

@@ -45,6 +45,7 @@ void canvas_clear(struct canvas *canvas);
 
 bool canvas_is_narrow(const struct canvas *canvas);
 int canvas_text_width(const char *text, struct font font);
+int canvas_tics_width(enum unit unit, const struct scale *scale);
 int canvas_line_height(struct font font);
 int canvas_text_height(const char *text, int width, struct font font);
 

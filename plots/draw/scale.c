@@ -71,18 +71,20 @@ static bool labels_fit(const struct scale *scale, enum unit unit, double left, d
                (text_ems(first) + text_ems(second)) / 2 + EMS_BETWEEN_TICS;
 }
 
-static struct scale percentile_scale(void)
+static struct scale percentile_scale(double ems)
 {
     static const double tics[] = {2, 10, 100, 1000};
     struct scale scale = log_scale(1.5, 1000);
-    g_array_append_vals(scale.tics, tics, G_N_ELEMENTS(tics));
+    bool all_fit = labels_fit(&scale, UNIT_PERCENTILE, tics[0], tics[1], ems);
+    for (size_t i = 0; i < G_N_ELEMENTS(tics); i += all_fit ? 1 : 2)
+        g_array_append_val(scale.tics, tics[i]);
     return scale;
 }
 
 struct scale scale_for_x(const struct chart *chart, double ems)
 {
     if (chart->x.unit == UNIT_PERCENTILE)
-        return percentile_scale();
+        return percentile_scale(ems);
     g_autoptr(GArray) points = gather_points(chart, 0, chart->panels - 1);
     struct extent extent = EMPTY_EXTENT;
     for (guint i = 0; i < points->len; i++)
@@ -205,6 +207,18 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
     if (extent.least > 0 && extent.most / extent.least > WIDEST_LINEAR_RATIO)
         return decade_scale(extent.least, extent.most);
     return linear_scale(extent.most > 0 ? extent.most : 1);
+}
+
+void scale_thin_tics(struct scale *scale, double gap)
+{
+    scale->small = true;
+    for (guint i = 1; i < scale->tics->len;) {
+        const double *tic = &g_array_index(scale->tics, double, i);
+        if (scale_fraction(scale, *tic) - scale_fraction(scale, tic[-1]) < gap)
+            g_array_remove_index(scale->tics, i);
+        else
+            i++;
+    }
 }
 
 char *scale_format(enum unit unit, double value)

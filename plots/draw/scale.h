@@ -6,6 +6,7 @@
 
 struct scale {
     bool log;
+    bool small; /* Too short for minor tics. */
     double min, max;
     double zero;  /* Where a log axis draws the value 0; 0 if it has no such value. */
     GArray *tics; /* Of double. The caller frees it. */
@@ -18,6 +19,9 @@ struct scale scale_for_y(const struct chart *chart, guint panel);
 
 /* A horizontal axis over this range, with round tics. It is logarithmic if least is above zero. */
 struct scale scale_for_range(enum unit unit, double least, double most, double ems);
+
+/* For a short axis: drops tics until they are at least this share of it apart. */
+void scale_thin_tics(struct scale *scale, double gap);
 
 /* Where a value lies along the axis, from 0 to 1. */
 double scale_fraction(const struct scale *scale, double value);

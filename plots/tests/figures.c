@@ -157,6 +157,30 @@ static void test_twelve_markers(void)
                             curve_of(charts, j)->style.marker);
 }
 
+static guint count_plots(const char *figure)
+{
+    g_autoptr(GPtrArray) charts = charts_of(figure, 1);
+    g_autofree char *script = gnuplot_script(charts->pdata[0], IMAGE_SVG);
+    g_auto(GStrv) parts = g_strsplit(script, "\nplot ", -1);
+    return g_strv_length(parts) - 1;
+}
+
+/* A pool that is in two files counts once. */
+static void test_many_pools_get_a_plot_each(void)
+{
+    for (char label[] = "a"; label[0] < 'a' + 6; label[0]++)
+        add_work_sweep(label, "jdk8", 0);
+    save_and_load("a.json", "");
+    add_work_sweep("a", "jdk8", 0);
+    save_and_load("b.json", "");
+    g_assert_cmpuint(count_plots("efficiency"), ==, 1);
+    add_work_sweep("g", "jdk8", 0);
+    save_and_load("c.json", "");
+    g_assert_cmpuint(count_plots("efficiency"), ==, 7);
+    if (!lacks_gnuplot())
+        assert_command("", "plot a.json b.json c.json -o . --figure efficiency", 0, "efficiency.svg");
+}
+
 static void test_ideal_queue(void)
 {
     add_row("closed/clients=1", "a", "jdk8", 1,
@@ -267,6 +291,7 @@ int main(int argc, char **argv)
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},
         {"/figures/twelve-markers", test_twelve_markers},
+        {"/figures/many-pools-get-a-plot-each", test_many_pools_get_a_plot_each},
         {"/figures/ideal-queue", test_ideal_queue},
         {"/figures/choices", test_choices},
         {"/figures/tics", test_tics},

@@ -1,19 +1,16 @@
 /* Draws a chart as curves in stacked panels, with the legend under them. */
-#include "plots/draw/canvas.h"
+#include "plots/draw/forms/curve_plot.h"
+#include "plots/draw/forms/multiples.h"
 #include "plots/draw/text.h"
 
 #include <math.h>
 
 enum { PANEL_GAP = 16, TICS_HEIGHT = 26, SAMPLE_WIDTH = 40, LEGEND_GAP = 8, RIGHT_PAD = 10 };
 
-enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
 
 /* Curves are moved apart sideways so that tied pools all show: by this many pixels each, and in all
  * by at most this share of the axis. */
 static const double DODGE_STEP = 7, WIDEST_DODGE = 0.06;
-
-static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second", "third", "fourth",
-                                                          "fifth"};
 
 struct drawing {
     struct canvas *canvas;
@@ -40,11 +37,7 @@ static void measure(struct drawing *drawing)
         char *title = drawing->y_titles[panel] =
             g_strconcat(chart->y[panel].title, y.log ? " (log\u00a0scale)" : "", NULL);
         titles = MAX(titles, canvas_text_height(title, drawing->panel_height, FONT_BODY));
-        for (guint i = 0; i < y.tics->len; i++) {
-            g_autofree char *tic =
-                scale_format(chart->y[panel].unit, g_array_index(y.tics, double, i));
-            tics = MAX(tics, canvas_text_width(tic, FONT_NOTE));
-        }
+        tics = MAX(tics, canvas_tics_width(chart->y[panel].unit, &y));
     }
     drawing->plot.left = drawing->canvas->left + titles + tics + 18;
     drawing->plot.right = drawing->canvas->right - RIGHT_PAD;
@@ -78,14 +71,13 @@ static void put_marks(struct drawing *drawing)
 }
 
 /* Fills rows from left to right, and wraps a label that is too long for one. */
-static void put_legend(struct drawing *drawing)
+static void put_legend(struct canvas *canvas, const GPtrArray *curves, int left, bool only_guides)
 {
-    struct canvas *canvas = drawing->canvas;
-    const GPtrArray *curves = drawing->chart->curves;
-    int left = canvas_is_narrow(canvas) ? canvas->left : drawing->plot.left;
     int x = left, top = canvas->y;
     for (guint i = 0; i < curves->len; i++) {
         const struct curve *curve = curves->pdata[i];
+        if (only_guides && !curve->guide)
+            continue;
         int width = SAMPLE_WIDTH + LEGEND_GAP + canvas_text_width(curve->label, FONT_BODY);
         if (x + width > canvas->right) {
             x = left;
@@ -106,98 +98,6 @@ static void put_legend(struct drawing *drawing)
         canvas->y = canvas_text(canvas, curve->label, room, ALIGN_LEFT, FONT_BODY);
         x += width + 2 * LEGEND_GAP;
     }
-}
-
-static void put_block(GString *out, const char *name, guint curve, const GArray *points)
-{
-    if (points->len == 0)
-        return;
-    g_string_append_printf(out, "$curve%u_%s <<EOD\n", curve + 1, name);
-    for (guint i = 0; i < points->len; i++) {
-        const struct point *point = &g_array_index(points, struct point, i);
-        g_string_append_printf(out, "%.9g %.9g %.9g %.9g %d\n", point->x, point->y, point->low,
-                               point->high, point->ringed);
-    }
-    g_string_append(out, "EOD\n");
-}
-
-/* Dashes tell the files apart. Where there is one file, they help to follow a pool in grey. */
-static const char *dash_of(const struct chart *chart, const struct curve *curve)
-{
-    static const char *const dashes[] = {"solid", "(7,4)", "(2,3)", "(9,3,2,3)", "(14,5)"};
-    bool several_files = false;
-    for (guint i = 0; i < chart->curves->len; i++)
-        several_files |= ((struct curve *)chart->curves->pdata[i])->file > 0;
-    guint choice = several_files ? curve->file : (guint)curve->style.marker / 2 + 2;
-    return dashes[choice % G_N_ELEMENTS(dashes)];
-}
-
-static void put_data(GString *out, const struct chart *chart)
-{
-    g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high, ringed.\n");
-    /* Each guide is wider and paler than the last, and lies behind it, so that all show in grey. */
-    for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
-        guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
-        if (curve->guide)
-            g_string_append_printf(out, "set style line %u lc rgb \"#%06x\" lw %u\n", i + 1,
-                                   palette_tint(curve->style.colour, 0.55 + 0.1 * rank),
-                                   4 + 3 * rank);
-        else
-            g_string_append_printf(
-                out, "set style line %u lc rgb \"#%06x\" pt %d ps marker lw 1.6 dt %s\n", i + 1,
-                curve->style.colour, curve->style.marker, dash_of(chart, curve));
-        put_block(out, "path", i, curve->path);
-        for (guint panel = 0; panel < CHART_MAX_PANELS; panel++)
-            put_block(out, PANEL_NAMES[panel], i, curve->points[panel]);
-    }
-}
-
-static bool has_ring(const GArray *points)
-{
-    for (guint i = 0; i < points->len; i++)
-        if (g_array_index(points, struct point, i).ringed)
-            return true;
-    return false;
-}
-
-/* Adds one curve to the plot command, with its x multiplied by dodge. */
-static void put_curve(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
-                      double dodge)
-{
-    const struct curve *curve = chart->curves->pdata[index];
-    g_assert(panel < CHART_MAX_PANELS);
-    const char *block = PANEL_NAMES[panel];
-    guint n = index + 1;
-    bool has_path = panel == 0 && curve->path->len > 0;
-    if (!has_path && curve->points[panel]->len == 0)
-        return;
-    g_ptr_array_insert(parts, curve->guide ? 0 : -1,
-                       g_strdup_printf("$curve%u_%s using (place($1) * %.6f):2 with lines ls %u", n,
-                                       has_path ? "path" : block,
-                                       curve->guide ? 1 : dodge, n));
-    if (curve->guide || curve->points[panel]->len == 0)
-        return;
-    if (chart->form == &form_samples) {
-        /* A few markers, at other samples for each curve. */
-        guint step = curve->points[panel]->len / SAMPLE_MARKERS + 1;
-        g_ptr_array_add(parts,
-                        g_strdup_printf("$curve%u_%s every %u::%u using 1:2 with points ls %u", n,
-                                        block, step, step * index / chart->curves->len, n));
-        return;
-    }
-    if (has_ring(curve->points[panel]))
-        g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):($5 ? $2 : NaN) "
-                                               "with points pt 6 ps 2.1 * marker lw 0.7 lc rgb \"#555555\"",
-                                               n, block, dodge));
-    /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
-    g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
-                                           "with vectors nohead lc rgb \"#%06x\" lw 1.2",
-                                           n, block, dodge, curve->style.colour));
-    g_ptr_array_add(parts,
-                    g_strdup_printf("$curve%u_%s using (place($1) * %.6f):2 with points "
-                                    "pt %d ps marker lw 1.6 lc rgb \"#%06x\"",
-                                    n, block, dodge, curve->style.marker, curve->style.colour));
 }
 
 static void put_panel(struct drawing *drawing, guint panel)
@@ -227,19 +127,16 @@ static void put_panel(struct drawing *drawing, guint panel)
     double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
-        put_curve(parts, chart, i, panel,
+        curve_plot_add(parts, chart, i, panel,
                   drawing->x.log && !chart->steep
                       ? pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2))
                       : 1);
         place += !((const struct curve *)chart->curves->pdata[i])->guide;
     }
-    g_ptr_array_add(parts, NULL);
-    g_autofree char *command = g_strjoinv(", \\\n     ", (char **)parts->pdata);
-    g_string_append_printf(canvas->panels, "plot %s", command);
-    canvas_end_panel(canvas);
+    curve_plot_end(canvas, parts);
 }
 
-static void draw(struct canvas *canvas, const struct chart *chart)
+static void draw_together(struct canvas *canvas, const struct chart *chart)
 {
     struct drawing drawing = {.canvas = canvas, .chart = chart};
     measure(&drawing);
@@ -249,10 +146,9 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     plot->bottom = plot->top + (int)chart->panels * (drawing.panel_height + PANEL_GAP) - PANEL_GAP;
     g_string_append_printf(canvas->data, "plot_top = %d\nplace(x) = x > 0 ? x : %.9g\n", plot->top,
                            drawing.x.zero);
-    put_data(canvas->data, chart);
     struct box under = {plot->left, plot->bottom + TICS_HEIGHT, plot->right, 0};
     canvas->y = canvas_text(canvas, chart->x.title, under, ALIGN_CENTRE, FONT_BODY) + 8;
-    put_legend(&drawing);
+    put_legend(canvas, chart->curves, canvas_is_narrow(canvas) ? canvas->left : plot->left, false);
     for (guint panel = 0; panel < chart->panels; panel++) {
         put_panel(&drawing, panel);
         g_array_unref(drawing.y[panel].tics);
@@ -261,14 +157,27 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     g_array_unref(drawing.x.tics);
 }
 
+static void draw(struct canvas *canvas, const struct chart *chart)
+{
+    curve_plot_put_data(canvas->data, chart);
+    if (multiples_are_needed(chart)) {
+        multiples_draw(canvas, chart);
+        put_legend(canvas, chart->curves, canvas->left, true);
+    } else {
+        draw_together(canvas, chart);
+    }
+}
+
 static char *explain(const struct chart *chart)
 {
     struct scale x = scale_for_x(chart, 0);
     g_array_unref(x.tics);
-    return g_strconcat(
-        "Markers are medians over the rounds and bars are quartiles",
-        chart->steep ? "." : ", set slightly apart sideways so that ties show.",
-        x.zero > 0 ? " The x axis is logarithmic, with 0 added at its left end." : "", NULL);
+    const char *layout = multiples_are_needed(chart)
+                             ? ". Each pool has its own plot on the same axes, with the others in grey."
+                         : chart->steep ? "."
+                                        : ", set slightly apart sideways so that ties show.";
+    return g_strconcat("Markers are medians over the rounds and bars are quartiles", layout,
+                       x.zero > 0 ? " The x axis is logarithmic, with 0 added at its left end." : "", NULL);
 }
 
 static void write_points(GString *csv, const struct chart *chart, const struct curve *curve,

@@ -1,0 +1,152 @@
+#include "plots/draw/forms/multiples.h"
+
+#include "plots/draw/forms/curve_plot.h"
+
+#include <math.h>
+
+enum { MOST_POOLS_TOGETHER = 6, COLUMN_GAP = 12, ROW_GAP = 8, TICS_HEIGHT = 22, RIGHT_PAD = 12 };
+
+/* The grid of one of the chart's panels. */
+struct multiples {
+    struct canvas *canvas;
+    const struct chart *chart;
+    const GPtrArray *pools; /* The first struct curve of each. */
+    guint panel, columns;
+    struct scale x, y;
+    int left, width, height;
+};
+
+/* A pool has one style, and a curve in each file. */
+static gboolean is_same_pool(const void *left, const void *right)
+{
+    const struct curve *a = left, *b = right;
+    return !a->guide && !b->guide && a->style.colour == b->style.colour &&
+           a->style.marker == b->style.marker;
+}
+
+static GPtrArray *find_pools(const struct chart *chart)
+{
+    GPtrArray *pools = g_ptr_array_new();
+    for (guint i = 0; i < chart->curves->len; i++) {
+        struct curve *curve = chart->curves->pdata[i];
+        if (!curve->guide && !g_ptr_array_find_with_equal_func(pools, curve, is_same_pool, NULL))
+            g_ptr_array_add(pools, curve);
+    }
+    return pools;
+}
+
+bool multiples_are_needed(const struct chart *chart)
+{
+    g_autoptr(GPtrArray) pools = find_pools(chart);
+    return pools->len > MOST_POOLS_TOGETHER;
+}
+
+/* Returns the bottom of the labels. */
+static int put_labels(const struct multiples *grid, const struct curve *pool, struct box box)
+{
+    for (guint i = 0; i < grid->chart->curves->len; i++) {
+        const struct curve *curve = grid->chart->curves->pdata[i];
+        if (is_same_pool(curve, pool))
+            box.top = canvas_text(grid->canvas, curve->label, box, ALIGN_LEFT, FONT_NOTE);
+    }
+    return box.top;
+}
+
+static void put_plot(const struct multiples *grid, guint index, struct box box)
+{
+    struct canvas *canvas = grid->canvas;
+    const struct chart *chart = grid->chart;
+    canvas_start_panel(canvas, box);
+    canvas_axis(canvas, 'x', chart->x.unit, &grid->x, index + grid->columns >= grid->pools->len);
+    canvas_axis(canvas, 'y', chart->y[grid->panel].unit, &grid->y, index % grid->columns == 0);
+    for (guint i = 0; i < chart->marks->len; i++) {
+        double x = scale_fraction(&grid->x, g_array_index(chart->marks, struct mark, i).x);
+        g_string_append_printf(canvas->panels,
+                               "set arrow from graph %.4f,0 to graph %.4f,1 nohead dt (4,4) "
+                               "lc rgb \"#444444\"\n", x, x);
+    }
+    const struct curve *pool = grid->pools->pdata[index];
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < chart->curves->len; i++) {
+        const struct curve *curve = chart->curves->pdata[i];
+        if (!curve->guide && !is_same_pool(curve, pool))
+            curve_plot_add_pale(parts, chart, i, grid->panel);
+    }
+    for (guint i = 0; i < chart->curves->len; i++) {
+        const struct curve *curve = chart->curves->pdata[i];
+        if (curve->guide || is_same_pool(curve, pool))
+            curve_plot_add(parts, chart, i, grid->panel, 1);
+    }
+    curve_plot_end(canvas, parts);
+}
+
+static struct box column_box(const struct multiples *grid, guint index, int top)
+{
+    int left = grid->left + (int)(index % grid->columns) * (grid->width + COLUMN_GAP);
+    return (struct box){left, top, left + grid->width, top + grid->height};
+}
+
+static void put_row(const struct multiples *grid, guint first)
+{
+    guint end = MIN(first + grid->columns, grid->pools->len);
+    int top = grid->canvas->y;
+    for (guint i = first; i < end; i++) {
+        int bottom = put_labels(grid, grid->pools->pdata[i], column_box(grid, i, grid->canvas->y));
+        top = MAX(top, bottom);
+    }
+    for (guint i = first; i < end; i++)
+        put_plot(grid, i, column_box(grid, i, top));
+    grid->canvas->y = top + grid->height + (end == grid->pools->len ? TICS_HEIGHT : ROW_GAP);
+}
+
+/* Leaves room on the left for the widest tic of any panel. */
+static void measure(struct multiples *grid)
+{
+    const struct chart *chart = grid->chart;
+    int tics = 0;
+    for (guint panel = 0; panel < chart->panels; panel++) {
+        struct scale y = scale_for_y(chart, panel);
+        tics = MAX(tics, canvas_tics_width(chart->y[panel].unit, &y));
+        g_array_unref(y.tics);
+    }
+    bool narrow = canvas_is_narrow(grid->canvas);
+    grid->columns = narrow ? 3 : 4;
+    grid->height = narrow ? 84 : 120;
+    grid->left = grid->canvas->left + canvas_line_height(FONT_BODY) + tics + 14;
+    grid->width =
+        (grid->canvas->right - RIGHT_PAD - grid->left + COLUMN_GAP) / (int)grid->columns - COLUMN_GAP;
+    grid->x = scale_for_x(chart, (double)grid->width / FONT_NOTE.size);
+}
+
+static void put_grid(struct multiples *grid)
+{
+    struct canvas *canvas = grid->canvas;
+    grid->y = scale_for_y(grid->chart, grid->panel);
+    scale_thin_tics(&grid->y, (double)canvas_line_height(FONT_NOTE) / grid->height);
+    int top = canvas->y;
+    for (guint first = 0; first < grid->pools->len; first += grid->columns)
+        put_row(grid, first);
+    g_autofree char *title =
+        g_strconcat(grid->chart->y[grid->panel].title, grid->y.log ? " (log scale)" : "", NULL);
+    canvas_upright_text(canvas, title, (struct box){canvas->left, top, canvas->left, canvas->y});
+    canvas->y += ROW_GAP;
+    g_array_unref(grid->y.tics);
+}
+
+void multiples_draw(struct canvas *canvas, const struct chart *chart)
+{
+    g_autoptr(GPtrArray) pools = find_pools(chart);
+    struct multiples grid = {.canvas = canvas, .chart = chart, .pools = pools};
+    measure(&grid);
+    g_string_append_printf(canvas->data, "place(x) = x > 0 ? x : %.9g\n", grid.x.zero);
+    for (guint i = 0; i < chart->marks->len; i++) {
+        g_autofree char *text = g_strconcat(
+            "Dashed upright line: ", g_array_index(chart->marks, struct mark, i).label, NULL);
+        canvas_paragraph(canvas, text, ALIGN_LEFT, FONT_NOTE);
+    }
+    for (; grid.panel < chart->panels; grid.panel++)
+        put_grid(&grid);
+    struct box under = {grid.left, canvas->y - ROW_GAP, canvas->right - RIGHT_PAD, 0};
+    canvas->y = canvas_text(canvas, chart->x.title, under, ALIGN_CENTRE, FONT_BODY) + ROW_GAP;
+    g_array_unref(grid.x.tics);
+}

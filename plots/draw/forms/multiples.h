@@ -1,0 +1,11 @@
+/* Small multiples: a plot for each pool, for curves that are too many to tell apart in one. */
+#ifndef PLOTS_DRAW_FORMS_MULTIPLES_H
+#define PLOTS_DRAW_FORMS_MULTIPLES_H
+
+#include "plots/draw/canvas.h"
+
+bool multiples_are_needed(const struct chart *chart);
+/* A grid of plots for each of the chart's panels. The canvas must have the curves' data. */
+void multiples_draw(struct canvas *canvas, const struct chart *chart);
+
+#endif
