@@ -1,6 +1,7 @@
 #include "plots/data/source.h"
 
 #include "results/base/error.h"
+#include "results/explain/annotate.h"
 
 static void free_set(void *set)
 {
@@ -76,7 +77,8 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
                               .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
-        g_ptr_array_add(source->comparisons, comparison_new(sets->pdata[file], baseline, metric));
+        g_ptr_array_add(source->comparisons,
+                        comparison_annotate(comparison_new(sets->pdata[file], baseline, metric)));
         add_cases(source, by_name, file);
     }
     return source;

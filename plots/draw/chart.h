@@ -75,11 +75,11 @@ struct chart {
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
-    bool steep; /* Tied curves are not moved apart, since a shift in x would misstate y. */
-    GPtrArray *curves;   /* Of struct curve. */
-    GArray *marks;       /* Of struct mark. */
-    GPtrArray *notes; /* Of text: what this figure's reader must know. */
-    GPtrArray *sources;  /* Of text, in small print: the machine of each file. */
+    bool steep;         /* Tied curves are not moved apart, since a shift in x would misstate y. */
+    GPtrArray *curves;  /* Of struct curve. */
+    GArray *marks;      /* Of struct mark. */
+    GPtrArray *notes;   /* Of text: what this figure's reader must know. */
+    GPtrArray *sources; /* Of text, in small print: the machine of each file. */
 };
 
 /* title and the axes' titles are borrowed for the chart's life. */

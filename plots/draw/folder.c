@@ -94,7 +94,7 @@ static bool write_list(const char *folder, GHashTable *list, GError **error)
 /* Adds the files to the list, and to `unchanged` if the folder has them with the same contents.
  * Fails if one would replace a file of the user's. */
 static bool list_files(const char *folder, GHashTable *files, bool force, GHashTable *list,
-                  GHashTable *unchanged, GError **error)
+                       GHashTable *unchanged, GError **error)
 {
     g_autoptr(GList) names = sorted_keys(files);
     g_autoptr(GString) theirs = g_string_new(NULL);
@@ -122,7 +122,8 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
     /* The list goes first, with the old lines and the new, so that it is right wherever a full disk
      * stops this. */
-    if (!list_files(folder, files, force, list, unchanged, error) || !write_list(folder, list, error))
+    if (!list_files(folder, files, force, list, unchanged, error) ||
+        !write_list(folder, list, error))
         return false;
     g_autoptr(GList) lines = sorted_keys(list);
     for (const GList *line = lines; line && is_stale; line = line->next) {

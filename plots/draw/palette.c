@@ -42,12 +42,14 @@ static size_t take_spare(struct allocation *allocation)
     return SLOTS + allocation->overflow++;
 }
 
-static void assign_pool(struct allocation *allocation, const struct result_pool *result, enum match match)
+static void assign_pool(struct allocation *allocation, const struct result_pool *result,
+                        enum match match)
 {
     if (result->rounds == 0 || g_hash_table_contains(allocation->palette, result->label))
         return;
     if (match == MATCH_NONE) {
-        g_hash_table_insert(allocation->palette, result->label, GSIZE_TO_POINTER(take_spare(allocation)));
+        g_hash_table_insert(allocation->palette, result->label,
+                            GSIZE_TO_POINTER(take_spare(allocation)));
         return;
     }
     const char *design = derived_text(result->sample, "/design");
@@ -61,7 +63,8 @@ static void assign_pool(struct allocation *allocation, const struct result_pool 
     }
 }
 
-static void assign_set(struct allocation *allocation, const struct result_set *set, enum match match)
+static void assign_set(struct allocation *allocation, const struct result_set *set,
+                       enum match match)
 {
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];

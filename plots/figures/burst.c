@@ -51,7 +51,7 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
                     threads_per_burst);
     sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
     chart_add_note(chart, "Threads per burst is all that a trial created, its first workers "
-                             "included, divided by its bursts.");
+                          "included, divided by its bursts.");
     for (guint i = 0; i < sweep->lines->len; i++)
         mark_keepalive(chart, sweep, sweep->lines->pdata[i]);
     return true;

@@ -59,7 +59,7 @@ static void fill_rounds(struct row *row, const struct shown_pool *shown,
 
 /* The pools that get a row: none, if no row would have anything to draw. */
 static GArray *listed_pools(const struct source *source, const struct source_case *each,
-                              enum rows_kind kind)
+                            enum rows_kind kind)
 {
     GArray *pools = source_shown_pools(source, each);
     bool any = false;
@@ -72,8 +72,8 @@ static GArray *listed_pools(const struct source *source, const struct source_cas
     return g_array_set_size(pools, any ? pools->len : 0);
 }
 
-static void add_case(struct chart *chart, const struct source *source, GHashTable *palette, const GArray *pools,
-                     const struct listing *listing)
+static void add_case(struct chart *chart, const struct source *source, GHashTable *palette,
+                     const GArray *pools, const struct listing *listing)
 {
     const struct compared_case *first = g_array_index(pools, struct shown_pool, 0).each;
     g_autofree char *heading = listing->heading(first);

@@ -27,8 +27,8 @@ static double largest_difference(const struct source *source, const struct sourc
 }
 
 /* A NULL heading means the metric's name. */
-static void add_measure(struct chart *chart, GHashTable *palette, const struct source *source, guint index,
-                        const char *heading)
+static void add_measure(struct chart *chart, GHashTable *palette, const struct source *source,
+                        guint index, const char *heading)
 {
     g_autoptr(GArray) pools = source_shown_pools(source, source->cases->pdata[index]);
     bool started = false;
@@ -51,8 +51,9 @@ static void add_measure(struct chart *chart, GHashTable *palette, const struct s
 }
 
 /* measured has the same cases as source, compared on each of the measures. */
-static struct chart *chart_of(const struct figure *figure, GHashTable *palette, const struct source *source,
-                              struct source *const *measured, guint index)
+static struct chart *chart_of(const struct figure *figure, GHashTable *palette,
+                              const struct source *source, struct source *const *measured,
+                              guint index)
 {
     const struct source_case *each = source->cases->pdata[index];
     struct chart *chart = rows_new(figure->title, figure->x, ROWS_BARS);
@@ -67,7 +68,7 @@ static struct chart *chart_of(const struct figure *figure, GHashTable *palette, 
         caption_add_pool(chart, source, shown);
         if (shown->pool->result->status)
             chart_add_note(chart, "Not drawn: %s (%s).", shown->pool->label,
-                              shown->pool->result->status);
+                           shown->pool->result->status);
     }
     return chart;
 }

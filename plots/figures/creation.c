@@ -68,13 +68,13 @@ static void state_outcomes(struct chart *chart, const char *spawn, struct outcom
 {
     if (outcomes.within->len)
         chart_add_note(chart, "%s costs less than %d%% more than %s (interpolated).", spawn,
-                          MARGIN_PERCENT, outcomes.within->str);
+                       MARGIN_PERCENT, outcomes.within->str);
     if (outcomes.always->len)
         chart_add_note(chart, "At every size measured, %s costs less than %d%% more than %s.",
-                          spawn, MARGIN_PERCENT, outcomes.always->str);
+                       spawn, MARGIN_PERCENT, outcomes.always->str);
     if (outcomes.never->len)
         chart_add_note(chart, "In this sweep, %s does not get within %d%% of %s.", spawn,
-                          MARGIN_PERCENT, outcomes.never->str);
+                       MARGIN_PERCENT, outcomes.never->str);
 }
 
 /* With more CPUs, spawn catches up for a reason that has nothing to do with creating threads. */
@@ -84,9 +84,9 @@ static void note_extra_cpus(struct chart *chart, const struct sweep_line *spawn,
     double cpus = derived_task_cpus(spawn->set, sweep_step_at(spawn, 0)->result);
     if (cpus > derived_task_cpus(pool->set, sweep_step_at(pool, 0)->result))
         chart_add_note(chart,
-                          "%s could use %g CPUs, more than a pool's workers, which favours "
-                          "it. Pin the run to even that out.",
-                          spawn->label, cpus);
+                       "%s could use %g CPUs, more than a pool's workers, which favours "
+                       "it. Pin the run to even that out.",
+                       spawn->label, cpus);
 }
 
 /* Marks only the largest crossover, since similar pools' marks would lie on top of each other. */

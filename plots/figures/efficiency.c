@@ -35,7 +35,7 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
     for (guint i = 0; i < sweep->lines->len; i++)
         label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
     chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
-                             "the CPUs that the pool had for them.");
+                          "the CPUs that the pool had for them.");
     if (passes_100_percent(chart))
         chart_add_note(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
     return true;

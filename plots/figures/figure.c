@@ -37,8 +37,7 @@ static void add_sweeps(GPtrArray *charts, const struct figure *figure, const str
     query.pools = source->pools;
     g_autoptr(GPtrArray) sweeps = sweep_find(source->sets, query);
     for (guint i = 0; i < sweeps->len; i++) {
-        struct chart *chart =
-            sweep_chart(sweeps->pdata[i], palette, figure->title, figure->x);
+        struct chart *chart = sweep_chart(sweeps->pdata[i], palette, figure->title, figure->x);
         if (figure->fill(chart, sweeps->pdata[i]) && chart_prune(chart))
             g_ptr_array_add(charts, chart);
         else

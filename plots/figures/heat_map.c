@@ -1,6 +1,6 @@
 /* The headline metric over a sweep of two keys. */
-#include "plots/figures/common/caption.h"
 #include "plots/draw/forms/grid.h"
+#include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
 #include "results/print/wording.h"
 

@@ -72,7 +72,7 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
     chart_add_note(chart, "Lines merge all rounds, so one slow round can lift a line above its "
-                             "markers.");
+                          "markers.");
     for (guint i = 0; i < sweep->lines->len; i++)
         add_result(chart, chart->curves->pdata[i],
                    sweep_step_at(sweep->lines->pdata[i], 0)->result);

@@ -36,7 +36,8 @@ static bool fill_tasks(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Tasks per second", UNIT_COUNT}, rate);
     for (guint i = 0; i < sweep->lines->len; i++)
-        ring_oversubscribed(chart, ((struct curve *)chart->curves->pdata[i])->points[0], sweep->lines->pdata[i]);
+        ring_oversubscribed(chart, ((struct curve *)chart->curves->pdata[i])->points[0],
+                            sweep->lines->pdata[i]);
     return true;
 }
 

@@ -35,7 +35,7 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
     g_autofree char *label = source_pool_label(source, shown);
     if (!timeline) {
         chart_add_note(chart, "Not drawn: %s (%s).", label,
-                          result->status ? result->status : "no timeline");
+                       result->status ? result->status : "no timeline");
         return;
     }
     struct curve *curve =

@@ -76,10 +76,10 @@ static void add_candidate(struct search_view *view, json_object *candidate)
     chart_add_point(curve->points[1], x, tuned_summary(candidate, result, "cpu_time_per_task_ns"));
     if (json_object_get_boolean(field_of_type(candidate, "rejected", json_type_boolean)))
         chart_add_note(view->chart, "%s rejected tasks; only those that ran have a latency.",
-                          family);
+                       family);
     if (json_object_get_boolean(field_of_type(candidate, "backlog_grew", json_type_boolean)))
-        chart_add_note(
-            view->chart, "%s is overloaded at %g, where a longer trial would be worse.", family, x);
+        chart_add_note(view->chart, "%s is overloaded at %g, where a longer trial would be worse.",
+                       family, x);
 }
 
 static int by_x(const void *a, const void *b)

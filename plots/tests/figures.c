@@ -96,7 +96,7 @@ static void test_efficiency_and_creation(void)
     g_assert_true(has_note(
         creation, "spawn costs less than 10% more than jdk8 from about 240 us (interpolated)."));
     g_assert_true(has_note(creation, "In this sweep, spawn does not get within 10% of single "
-                                        "(25.00 times as long at 1 us)."));
+                                     "(25.00 times as long at 1 us)."));
     g_autofree char *script = gnuplot_script(creation->pdata[0], IMAGE_SVG);
     assert_holds(script, "* 1.000000):2 with points");
     g_assert_false(g_regex_match_simple("place\\(\\$1\\) \\* (?!1\\.000000)", script, 0, 0));
@@ -178,7 +178,8 @@ static void test_many_pools_get_a_plot_each(void)
     save_and_load("c.json", "");
     g_assert_cmpuint(count_plots("efficiency"), ==, 7);
     if (!lacks_gnuplot())
-        assert_command("", "plot a.json b.json c.json -o . --figure efficiency", 0, "efficiency.svg");
+        assert_command("", "plot a.json b.json c.json -o . --figure efficiency", 0,
+                       "efficiency.svg");
 }
 
 static void test_ideal_queue(void)

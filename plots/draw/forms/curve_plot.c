@@ -59,7 +59,7 @@ static bool has_ring(const GArray *points)
 }
 
 void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
-                      double dodge)
+                    double dodge)
 {
     const struct curve *curve = chart->curves->pdata[index];
     g_assert(panel < CHART_MAX_PANELS);
@@ -70,8 +70,7 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
         return;
     g_ptr_array_insert(parts, curve->guide ? 0 : -1,
                        g_strdup_printf("$curve%u_%s using (place($1) * %.6f):2 with lines ls %u", n,
-                                       has_path ? "path" : block,
-                                       curve->guide ? 1 : dodge, n));
+                                       has_path ? "path" : block, curve->guide ? 1 : dodge, n));
     if (curve->guide || curve->points[panel]->len == 0)
         return;
     if (chart->form == &form_samples) {
@@ -83,9 +82,10 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
         return;
     }
     if (has_ring(curve->points[panel]))
-        g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):($5 > 0 ? $2 : NaN) "
-                                               "with points pt 6 ps 2.1 * marker lw 0.7 lc rgb \"#555555\"",
-                                               n, block, dodge));
+        g_ptr_array_add(
+            parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):($5 > 0 ? $2 : NaN) "
+                                   "with points pt 6 ps 2.1 * marker lw 0.7 lc rgb \"#555555\"",
+                                   n, block, dodge));
     /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
     g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
                                            "with vectors nohead lc rgb \"#%06x\" lw 1.2",
@@ -101,8 +101,10 @@ void curve_plot_add_pale(GPtrArray *parts, const struct chart *chart, guint inde
     const struct curve *curve = chart->curves->pdata[index];
     bool has_path = panel == 0 && curve->path->len > 0;
     if (has_path || curve->points[panel]->len > 0)
-        g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1)):2 with lines lw 0.8 lc rgb \"#c4c4c4\"",
-                                               index + 1, has_path ? "path" : PANEL_NAMES[panel]));
+        g_ptr_array_add(
+            parts,
+            g_strdup_printf("$curve%u_%s using (place($1)):2 with lines lw 0.8 lc rgb \"#c4c4c4\"",
+                            index + 1, has_path ? "path" : PANEL_NAMES[panel]));
 }
 
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts)

@@ -8,7 +8,8 @@
 void curve_plot_put_data(GString *out, const struct chart *chart);
 
 /* Adds a curve to parts (of text), with its x multiplied by dodge. */
-void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel, double dodge);
+void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
+                    double dodge);
 /* Adds it as a thin grey line. */
 void curve_plot_add_pale(GPtrArray *parts, const struct chart *chart, guint index, guint panel);
 /* Plots the parts, and ends the canvas's panel. */

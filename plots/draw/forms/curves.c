@@ -7,7 +7,6 @@
 
 enum { PANEL_GAP = 16, TICS_HEIGHT = 26, SAMPLE_WIDTH = 40, LEGEND_GAP = 8, RIGHT_PAD = 10 };
 
-
 /* Curves are moved apart sideways so that tied pools all show: by this many pixels each, and in all
  * by at most this share of the axis. */
 static const double DODGE_STEP = 7, WIDEST_DODGE = 0.06;
@@ -128,9 +127,9 @@ static void put_panel(struct drawing *drawing, guint panel)
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
         curve_plot_add(parts, chart, i, panel,
-                  drawing->x.log && !chart->steep
-                      ? pow(drawing->x.max / drawing->x.min, step * (place - (count - 1.0) / 2))
-                      : 1);
+                       drawing->x.log && !chart->steep ? pow(drawing->x.max / drawing->x.min,
+                                                             step * (place - (count - 1.0) / 2))
+                                                       : 1);
         place += !((const struct curve *)chart->curves->pdata[i])->guide;
     }
     curve_plot_end(canvas, parts);
@@ -172,12 +171,14 @@ static char *explain(const struct chart *chart)
 {
     struct scale x = scale_for_x(chart, 0);
     g_array_unref(x.tics);
-    const char *layout = multiples_are_needed(chart)
-                             ? ". Each pool has its own plot on the same axes, with the others in grey."
-                         : chart->steep ? "."
-                                        : ", set slightly apart sideways so that ties show.";
-    return g_strconcat("Markers are medians over the rounds and bars are quartiles", layout,
-                       x.zero > 0 ? " The x axis is logarithmic, with 0 added at its left end." : "", NULL);
+    const char *layout =
+        multiples_are_needed(chart)
+            ? ". Each pool has its own plot on the same axes, with the others in grey."
+        : chart->steep ? "."
+                       : ", set slightly apart sideways so that ties show.";
+    return g_strconcat(
+        "Markers are medians over the rounds and bars are quartiles", layout,
+        x.zero > 0 ? " The x axis is logarithmic, with 0 added at its left end." : "", NULL);
 }
 
 static void write_points(GString *csv, const struct chart *chart, const struct curve *curve,

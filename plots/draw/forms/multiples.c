@@ -63,7 +63,8 @@ static void put_plot(const struct multiples *grid, guint index, struct box box)
         double x = scale_fraction(&grid->x, g_array_index(chart->marks, struct mark, i).x);
         g_string_append_printf(canvas->panels,
                                "set arrow from graph %.4f,0 to graph %.4f,1 nohead dt (4,4) "
-                               "lc rgb \"#444444\"\n", x, x);
+                               "lc rgb \"#444444\"\n",
+                               x, x);
     }
     const struct curve *pool = grid->pools->pdata[index];
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
@@ -113,8 +114,8 @@ static void measure(struct multiples *grid)
     grid->columns = narrow ? 3 : 4;
     grid->height = narrow ? 84 : 120;
     grid->left = grid->canvas->left + canvas_line_height(FONT_BODY) + tics + 14;
-    grid->width =
-        (grid->canvas->right - RIGHT_PAD - grid->left + COLUMN_GAP) / (int)grid->columns - COLUMN_GAP;
+    grid->width = (grid->canvas->right - RIGHT_PAD - grid->left + COLUMN_GAP) / (int)grid->columns -
+                  COLUMN_GAP;
     grid->x = scale_for_x(chart, (double)grid->width / FONT_NOTE.size);
 }
 

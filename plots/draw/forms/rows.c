@@ -52,8 +52,7 @@ static void measure(struct drawing *drawing)
     }
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
-    drawing->remarks_beside =
-        !canvas_is_narrow(canvas) || MAX(labels, remarks) <= width * 3 / 10;
+    drawing->remarks_beside = !canvas_is_narrow(canvas) || MAX(labels, remarks) <= width * 3 / 10;
     if (drawing->remarks_beside) {
         drawing->plot.left = canvas->left + MIN(labels, width * 3 / 10) + GUTTER;
         drawing->plot.right = canvas->right - MIN(remarks, width * 3 / 10) - GUTTER;
@@ -245,7 +244,7 @@ static char *explain(const struct chart *chart)
             ? "Each dot is a round, from the first at the top of its row to the last at "
               "the bottom. The line is the median, and the box spans the quartiles."
             : "Bars and markers are medians over the rounds, and lines span the quartiles. "
-"On a log scale, 0 has no marker.");
+              "On a log scale, 0 has no marker.");
 }
 
 static void write_csv(GString *csv, const struct chart *chart)

@@ -115,7 +115,7 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
             const struct result_pool *result = sweep_step_at(line, j)->result;
             if (result_pool_quartiles(result, "tasks_rejected").high_quartile > 0)
                 chart_add_note(chart, "%s rejected tasks; only those that ran have a latency.",
-                                  line->label);
+                               line->label);
         }
     }
 }
@@ -132,14 +132,13 @@ void caption_add_machine(struct chart *chart, const struct source *source, guint
 }
 
 void caption_add_pool(struct chart *chart, const struct source *source,
-                       const struct shown_pool *shown)
+                      const struct shown_pool *shown)
 {
     caption_add_machine(chart, source, shown->file);
 
     if (shown->pool->withheld)
-        chart_add_note(chart,
-                          "Where a pool gained by rejecting tasks, or by having its submitter "
-                          "run them, the verdict is inconclusive.");
+        chart_add_note(chart, "Where a pool gained by rejecting tasks, or by having its submitter "
+                              "run them, the verdict is inconclusive.");
     if (shown->pool->former_meaning)
         chart_add_note(chart, "Note that %s.", shown->pool->former_meaning);
     const struct compared_pool *sides[] = {shown->pool, shown->pool->against};

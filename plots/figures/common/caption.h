@@ -19,6 +19,6 @@ void caption_add_machine(struct chart *chart, const struct source *source, guint
 
 /* For a chart that is not of a sweep: the pool's machine, and what makes its value doubtful. */
 void caption_add_pool(struct chart *chart, const struct source *source,
-                       const struct shown_pool *shown);
+                      const struct shown_pool *shown);
 
 #endif

@@ -33,6 +33,6 @@ struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *swe
         chart, label, ((const struct curve *)chart->curves->pdata[index])->style, line->file);
     guide->guide = true;
     chart_add_note(chart, "A pale band is a queue with no overhead, given that pool's workers, "
-                             "arrivals and service times: the part that is the load's doing.");
+                          "arrivals and service times: the part that is the load's doing.");
     return guide;
 }
