@@ -12,7 +12,7 @@ endforeach()
 configure_file(plan/shipped_suites.c.in shipped_suites.c @ONLY)
 
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
-add_library(harness OBJECT ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c ../workloads/tasks/distribution_text.c)
+add_library(harness OBJECT ${CMAKE_CURRENT_BINARY_DIR}/shipped_suites.c)
 add_subdirectory(catalog)
 add_subdirectory(check)
 add_subdirectory(cli)

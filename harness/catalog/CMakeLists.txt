@@ -2,6 +2,7 @@ get_property(peer_rows GLOBAL PROPERTY POOLBENCH_PEER_ROWS)
 configure_file(peer_table.c.in peer_table.c @ONLY)
 
 target_sources(harness PRIVATE
+  assignments.c
   catalog.c
   ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
   peers.c

@@ -3,7 +3,7 @@
 #ifndef HARNESS_CATALOG_CATALOG_H
 #define HARNESS_CATALOG_CATALOG_H
 
-#include "harness/plan/spec.h"
+#include "harness/catalog/assignments.h"
 #include "pools/managed.h"
 
 #include <limits.h>

@@ -1,4 +1,5 @@
-/* One pool on one case: its keys resolved, and whether it can run. */
+/* One pool on one case: its keys resolved, and whether it can run. It never changes once
+ * its plan is made. */
 #ifndef HARNESS_PLAN_CASE_POOL_H
 #define HARNESS_PLAN_CASE_POOL_H
 
@@ -7,7 +8,11 @@
 #include <json.h>
 
 struct case_pool {
-    const struct pool_choice *choice;
+    const struct resolved_pool *choice; /* OLD */
+    const struct spec *spec;
+    const struct pool_source *source;
+    const char *place; /* Where the user named the pool. */
+    const struct workload *workload;
     char *label;
     char *name; /* CASE/LABEL */
     struct workload_setting setting;
@@ -27,12 +32,21 @@ struct case_pool {
     GArray *headlines; /* Of struct round_value: one for each round so far, from 0. */
 };
 
-/* `base` holds what the case's pools share; `swept` holds the case's pool keys. */
-struct case_pool *case_pool_new(const struct pool_choice *choice, const struct workload *workload,
-                                const struct workload_setting *base, const GArray *swept);
+/* What the sweeps give to the pools of one case. */
+struct swept_pool_keys {
+    GArray *assignments; /* As typed. */
+    GArray *values;      /* Pool values: those that a built-in key can read. */
+};
+
+/* `base` holds what the case's pools share. */
+struct case_pool *case_pool_new(const struct resolved_pool *pool,
+                                const struct resolved_workload *workload,
+                                const struct workload_setting *base, struct swept_pool_keys swept);
+/* A copy whose trials measure for time_ns. */
+struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t time_ns);
 void case_pool_free(void *case_pool);
 /* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
-struct pool_config case_pool_config_alone(const struct pool_choice *choice, int workers);
+struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
 
 bool case_pool_can_run(const struct case_pool *case_pool);
 /* The most worker threads that it is meant to have at once. */

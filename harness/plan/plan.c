@@ -1,12 +1,10 @@
 #include "harness/plan/plan.h"
 
-#include "harness/plan/value.h"
+#include "harness/plan/axis.h"
 #include "results/base/error.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { DEFAULT_ROUNDS = 15, DEFAULT_TIME_NS = 50000000 };
 
 /* Where a setting may come from, strongest first. */
 enum { FROM_COMMAND_LINE, FROM_SECTION, FROM_SUITE, FROM_DEFAULTS, LAYERS };
@@ -17,7 +15,7 @@ struct planner {
     GHashTable *cases_by_name;
     GHashTable *used_sweeps;
     GHashTable *used_expectations;
-    GHashTable *sound_pools; /* Choices whose keys agree in at least one case. */
+    GHashTable *sound_pools; /* Pools whose keys agree in at least one case, by spec. */
     int64_t trials;
     int64_t visits; /* Cases expanded, repeats included. */
 };
@@ -27,9 +25,7 @@ struct experiment {
     const GPtrArray *pools;
     const GPtrArray *workloads;
     GPtrArray *sweeps;
-    int rounds;
-    int64_t time_ns;
-    const struct section *pinned_by;
+    struct case_options options;
     const struct section *expecting; /* NULL if no failure is expected. */
 };
 
@@ -41,81 +37,30 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         experiment.pools = layer->pools->len ? layer->pools : experiment.pools;
         if (layer->workloads->len && i != FROM_COMMAND_LINE)
             experiment.workloads = layer->workloads;
-        experiment.rounds = layer->rounds ? layer->rounds : experiment.rounds;
-        experiment.time_ns = layer->time_ns ? layer->time_ns : experiment.time_ns;
-        experiment.pinned_by = layer->pin ? layer : experiment.pinned_by;
+        experiment.options.rounds = layer->rounds ? layer->rounds : experiment.options.rounds;
+        experiment.options.time_ns = layer->time_ns ? layer->time_ns : experiment.options.time_ns;
+        experiment.options.pinned_by = layer->pin ? layer : experiment.options.pinned_by;
         /* The suite says nothing about the workloads that the command line adds. */
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
             experiment.expecting = layer;
         for (guint j = 0; j < layer->sweeps->len; j++) {
-            const struct sweep_choice *choice = layer->sweeps->pdata[j];
+            const struct resolved_sweep *resolved = layer->sweeps->pdata[j];
             bool replaced = false;
             for (int stronger = 0; stronger < i; stronger++)
-                replaced |= section_sweep(layers[stronger], choice->sweep->key) != NULL;
-            if (!replaced && !g_ptr_array_find(experiment.sweeps, choice, NULL))
+                replaced |= section_sweep(layers[stronger], resolved->sweep->key) != NULL;
+            if (!replaced && !g_ptr_array_find(experiment.sweeps, resolved, NULL))
                 g_ptr_array_add(experiment.sweeps, layer->sweeps->pdata[j]);
         }
     }
     return experiment;
 }
 
-static int compare_keys(const void *a, const void *b)
+static bool same_keys(const GArray *a, const GArray *b)
 {
-    return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
-}
-
-/* Letter case and spaces do not make a different case, except in text. */
-static char *case_name(const struct workload *workload, GArray *keys)
-{
-    g_array_sort(keys, compare_keys);
-    GString *name = g_string_new(workload->name);
-    for (guint i = 0; i < keys->len; i++) {
-        const struct assignment *given = assignment_at(keys, i);
-        g_autoptr(GString) value = g_string_new(given->value);
-        if (!key_is_text(workload, given->key))
-            g_string_replace(g_string_ascii_down(value), " ", "", 0);
-        g_string_append_printf(name, "/%s=%s", given->key, value->str);
-    }
-    return g_string_free(name, false);
-}
-
-static void case_free(void *plan_case)
-{
-    struct plan_case *self = plan_case;
-    g_free(self->name);
-    g_clear_pointer(&self->placement, placement_free);
-    g_ptr_array_unref(self->pools);
-    g_free(self);
-}
-
-static struct plan_case *case_new(const struct experiment *experiment,
-                                  const struct workload *workload, GArray *keys, int cpus)
-{
-    struct plan_case *self = g_new0(struct plan_case, 1);
-    self->name = case_name(workload, keys);
-    self->workload = workload;
-    self->rounds = experiment->rounds ? experiment->rounds : DEFAULT_ROUNDS;
-    self->max_rounds = self->rounds;
-    self->pinned_by = experiment->pinned_by;
-    self->pools = g_ptr_array_new_with_free_func(case_pool_free);
-
-    struct workload_setting *setting = &self->setting;
-    struct pool_options options = {0};
-    value_set_fallbacks(workload_common_keys, &setting->params);
-    value_set_fallbacks(workload->keys, &setting->params);
-    for (guint i = 0; i < keys->len; i++) {
-        const struct assignment *given = assignment_at(keys, i);
-        const struct key *key = workload_key(workload, given->key);
-        if (key) /* Interned, because a text field borrows its value. */
-            value_parse(key, g_intern_string(given->value), &setting->params, NULL);
-        else
-            pool_assign(given, &(struct pool_config){0}, &options, NULL);
-    }
-    setting->workers =
-        options.workers ? options.workers : CLAMP(cpus - setting->params.producers, 1, MAX_WORKERS);
-    setting->time_is_set = experiment->time_ns != 0;
-    setting->time_ns = experiment->time_ns ? experiment->time_ns : DEFAULT_TIME_NS;
-    return self;
+    bool same = a->len == b->len;
+    for (guint i = 0; same && i < a->len; i++)
+        same = assignments_get(b, assignment_at(a, i)->key) != NULL;
+    return same;
 }
 
 static const char *pin_policy(const struct plan_case *plan_case)
@@ -136,13 +81,19 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
     bool alike = known->rounds == fresh->rounds &&
                  known->setting.time_ns == fresh->setting.time_ns &&
                  g_strcmp0(pin_policy(known), pin_policy(fresh)) == 0;
-    case_free(fresh);
-    if (!alike)
+    bool same_owners = same_keys(known->pool_keys.assignments, fresh->pool_keys.assignments);
+    plan_case_free(fresh);
+    if (!same_owners)
+        g_set_error(error, INPUT_ERROR, 0,
+                    "%s: in the case %s, one section gives a key to a plug-in and another gives it "
+                    "to the workload; use two runs",
+                    place, known->name);
+    else if (!alike)
         g_set_error(error, INPUT_ERROR, 0,
                     "%s: an earlier section runs the case %s with other rounds, time or pin; make "
                     "them agree, or use two runs",
                     place, known->name);
-    return alike ? known : NULL;
+    return alike && same_owners ? known : NULL;
 }
 
 static bool label_is_taken(const struct plan_case *plan_case, const char *label)
@@ -158,7 +109,7 @@ static struct case_pool *find_spec(const struct plan_case *plan_case, guint coun
 {
     for (guint i = 0; i < count; i++) {
         struct case_pool *case_pool = plan_case->pools->pdata[i];
-        if (strcmp(case_pool->choice->spec->text, spec->text) == 0)
+        if (strcmp(case_pool->spec->text, spec->text) == 0)
             return case_pool;
     }
     return NULL;
@@ -175,7 +126,7 @@ static void apply_expectation(struct planner *planner, const struct section *exp
     }
 }
 
-static void add_entry(struct plan_case *plan_case, struct case_pool *case_pool)
+static void add_case_pool(struct plan_case *plan_case, struct case_pool *case_pool)
 {
     g_autofree char *plain = g_strdup(case_pool->label);
     for (int copy = 2; label_is_taken(plan_case, case_pool->label); copy++) {
@@ -187,42 +138,28 @@ static void add_entry(struct plan_case *plan_case, struct case_pool *case_pool)
 }
 
 static bool add_case(struct planner *planner, const struct experiment *experiment,
-                     const struct workload_choice *choice, const GArray *swept, GError **error)
+                     const struct resolved_workload *resolved, struct plan_case *fresh,
+                     GError **error)
 {
-    g_autoptr(GArray) keys = assignments_new();
-    g_autoptr(GArray) pool_keys_swept = assignments_new();
-    for (guint i = 0; i < swept->len; i++) {
-        const struct assignment *one = assignment_at(swept, i);
-        assignments_add(keys, one->key, one->value);
-        if (!workload_key(choice->workload, one->key))
-            assignments_add(pool_keys_swept, one->key, one->value);
-    }
-    for (guint i = 0; i < choice->spec->assignments->len; i++) {
-        const struct assignment *one = assignment_at(choice->spec->assignments, i);
-        if (!assignments_get(swept, one->key))
-            assignments_add(keys, one->key, one->value);
-    }
-    int cpus = topology_cpu_count(planner->topology);
-    struct plan_case *fresh = case_new(experiment, choice->workload, keys, cpus);
-    if (!workload_prepare(choice->workload, &fresh->setting.params, error)) {
-        g_prefix_error(error, "%s: ", choice->place);
-        case_free(fresh);
+    if (!workload_prepare(resolved->workload, &fresh->setting.params, error)) {
+        g_prefix_error(error, "%s: ", resolved->place);
+        plan_case_free(fresh);
         return false;
     }
-    struct plan_case *plan_case = adopt_case(planner, fresh, choice->place, error);
+    struct plan_case *plan_case = adopt_case(planner, fresh, resolved->place, error);
     if (!plan_case)
         return false;
 
     guint earlier = plan_case->pools->len;
     for (guint i = 0; i < experiment->pools->len; i++) {
-        struct pool_choice *pool = experiment->pools->pdata[i];
+        struct resolved_pool *pool = experiment->pools->pdata[i];
         struct case_pool *case_pool = find_spec(plan_case, earlier, pool->spec);
         if (!case_pool) {
-            case_pool = case_pool_new(pool, choice->workload, &plan_case->setting, pool_keys_swept);
-            add_entry(plan_case, case_pool);
+            case_pool = case_pool_new(pool, resolved, &plan_case->setting, plan_case->pool_keys);
+            add_case_pool(plan_case, case_pool);
             planner->trials += plan_case->rounds;
             if (!case_pool->misconfigured)
-                g_hash_table_add(planner->sound_pools, pool);
+                g_hash_table_insert(planner->sound_pools, pool->spec, pool);
         }
         apply_expectation(planner, experiment->expecting, case_pool);
     }
@@ -230,46 +167,70 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
            input_error(error,
                        "%s: the run has more than the limit of %d trials; use fewer rounds, pools "
                        "or swept values",
-                       choice->place, MAX_TRIALS);
+                       resolved->place, MAX_TRIALS);
 }
 
-/* One case for each combination of the sweeps' values; the last sweep changes fastest. */
-static bool add_workload(struct planner *planner, const struct experiment *experiment,
-                         const struct workload_choice *choice, GError **error)
+static void note_overlaps(const struct axis *axis, const struct resolved_workload *resolved)
 {
-    g_autoptr(GPtrArray) sweeps = g_ptr_array_new();
-    int64_t combinations = 1;
+    const char *key = sweep_plain_key(axis->sweep);
+    if (axis->of_pools && workload_key(resolved->workload, key))
+        fprintf(stderr,
+                "poolbench: note: the sweep over %s sets a plug-in's key; to set %s's, "
+                "sweep " WORKLOAD_PREFIX "%s\n",
+                key, resolved->workload->name, key);
+    if (!axis->of_pools && assignments_get(resolved->spec->assignments, key))
+        fprintf(stderr, "poolbench: note: the sweep over %s replaces its value in '%s'\n", key,
+                resolved->spec->text);
+}
+
+/* One for each sweep that applies to the workload or its pools. */
+static bool add_axes(struct planner *planner, const struct experiment *experiment,
+                     const struct resolved_workload *resolved, GPtrArray *axes, GError **error)
+{
+    g_autoptr(GHashTable) workload_keys = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < experiment->sweeps->len; i++) {
-        struct sweep_choice *sweep = experiment->sweeps->pdata[i];
-        if (!sweep->of_pools && !workload_key(choice->workload, sweep->sweep->key))
+        struct resolved_sweep *sweep = experiment->sweeps->pdata[i];
+        const char *key = sweep_plain_key(sweep->sweep);
+        bool of_pools = sweep_is_of_pools(sweep, experiment->pools);
+        if (!of_pools && !workload_key(resolved->workload, key))
             continue;
-        if (!sweep->of_pools && !sweep_check_values(sweep->sweep, choice->workload, error)) {
-            g_prefix_error(error, "%s: on %s: ", sweep->place, choice->workload->name);
+        if (!of_pools && !g_hash_table_add(workload_keys, (void *)key))
+            return input_error(error,
+                               "%s: '%s' is swept both with and without '" WORKLOAD_PREFIX
+                               "'; write it one way",
+                               sweep->place, key);
+        struct axis *axis = axis_new(sweep, resolved->workload, experiment->pools, error);
+        if (!axis)
             return false;
-        }
-        if (assignments_get(choice->spec->assignments, sweep->sweep->key))
-            fprintf(stderr, "poolbench: note: the sweep over %s replaces its value in '%s'\n",
-                    sweep->sweep->key, choice->spec->text);
+        note_overlaps(axis, resolved);
         g_hash_table_add(planner->used_sweeps, sweep);
-        g_ptr_array_add(sweeps, sweep->sweep);
-        combinations = MIN(combinations * sweep->sweep->values->len, MAX_CASES + 1);
+        g_ptr_array_add(axes, axis);
     }
+    return true;
+}
+
+/* One case for each combination of the sweeps' values. */
+static bool add_workload(struct planner *planner, const struct experiment *experiment,
+                         const struct resolved_workload *resolved, GError **error)
+{
+    g_autoptr(GPtrArray) axes = g_ptr_array_new_with_free_func(axis_free);
+    if (!add_axes(planner, experiment, resolved, axes, error))
+        return false;
+    int64_t combinations = 1;
+    for (guint i = 0; i < axes->len; i++)
+        combinations =
+            MIN(combinations * ((struct axis *)axes->pdata[i])->sweep->values->len, MAX_CASES + 1);
     planner->visits += combinations;
     if (planner->visits > MAX_CASES)
         return input_error(error,
                            "%s: the sweeps make more than the limit of %d cases; use fewer values "
                            "or split the run",
-                           choice->place, MAX_CASES);
+                           resolved->place, MAX_CASES);
 
+    int cpus = topology_cpu_count(planner->topology);
     for (int64_t index = 0; index < combinations; index++) {
-        g_autoptr(GArray) swept = assignments_new();
-        int64_t rest = index;
-        for (guint i = sweeps->len; i-- > 0;) {
-            const struct sweep *sweep = sweeps->pdata[i];
-            assignments_add(swept, sweep->key, sweep->values->pdata[rest % sweep->values->len]);
-            rest /= sweep->values->len;
-        }
-        if (!add_case(planner, experiment, choice, swept, error))
+        struct plan_case *fresh = plan_case_new(experiment->options, resolved, axes, index, cpus);
+        if (!add_case(planner, experiment, resolved, fresh, error))
             return false;
     }
     return true;
@@ -291,12 +252,12 @@ static bool check_sweeps_are_used(const struct planner *planner, const GPtrArray
                                   GError **error)
 {
     for (guint i = 0; i < sweeps->len; i++) {
-        const struct sweep_choice *choice = sweeps->pdata[i];
-        if (!g_hash_table_contains(planner->used_sweeps, choice))
+        const struct resolved_sweep *resolved = sweeps->pdata[i];
+        if (!g_hash_table_contains(planner->used_sweeps, resolved))
             return input_error(error,
                                "%s: no workload here has the key '%s'; 'poolbench list workloads' "
                                "shows which do",
-                               choice->place, choice->sweep->key);
+                               resolved->place, sweep_plain_key(resolved->sweep));
     }
     return true;
 }
@@ -325,8 +286,8 @@ static bool finish_case(const struct planner *planner, struct plan_case *plan_ca
     int workers = 1;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        if (!g_hash_table_contains(planner->sound_pools, case_pool->choice))
-            return input_error(error, "%s: on %s: %s", case_pool->choice->place, plan_case->name,
+        if (!g_hash_table_contains(planner->sound_pools, case_pool->spec))
+            return input_error(error, "%s: on %s: %s", case_pool->place, plan_case->name,
                                case_pool->unsupported);
         if (!case_pool->unsupported)
             workers = MAX(workers, case_pool_threads(case_pool));
@@ -342,17 +303,17 @@ static bool finish_case(const struct planner *planner, struct plan_case *plan_ca
  * others, it is plain bad input. */
 static bool check_pools_load(const struct planner *planner, GError **error)
 {
-    g_autoptr(GList) choices = g_hash_table_get_keys(planner->sound_pools);
+    g_autoptr(GList) pools = g_hash_table_get_values(planner->sound_pools);
     bool any_loads = false;
-    for (const GList *item = choices; item; item = item->next)
-        any_loads |= !((struct pool_choice *)item->data)->source->broken;
-    for (const GList *item = choices; item; item = item->next) {
-        const struct pool_choice *choice = item->data;
+    for (const GList *item = pools; item; item = item->next)
+        any_loads |= !((struct resolved_pool *)item->data)->source->broken;
+    for (const GList *item = pools; item; item = item->next) {
+        const struct resolved_pool *resolved = item->data;
         if (!any_loads)
-            return input_error(error, "%s: %s", choice->place, choice->source->broken);
-        if (choice->source->broken)
-            fprintf(stderr, "poolbench: %s: %s. The other pools run without it\n", choice->place,
-                    choice->source->broken);
+            return input_error(error, "%s: %s", resolved->place, resolved->source->broken);
+        if (resolved->source->broken)
+            fprintf(stderr, "poolbench: %s: %s. The other pools run without it\n", resolved->place,
+                    resolved->source->broken);
     }
     return true;
 }
@@ -385,7 +346,7 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
                       const struct topology *topology, GError **error)
 {
     struct plan *plan = g_new0(struct plan, 1);
-    plan->cases = g_ptr_array_new_with_free_func(case_free);
+    plan->cases = g_ptr_array_new_with_free_func(plan_case_free);
     plan->defaults = section_new();
     static const char *const default_pools[] = {"jdk6", "jdk8", "single"};
     for (size_t i = 0; i < G_N_ELEMENTS(default_pools); i++)

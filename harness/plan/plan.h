@@ -3,22 +3,10 @@
 #ifndef HARNESS_PLAN_PLAN_H
 #define HARNESS_PLAN_PLAN_H
 
-#include "harness/machine/placement.h"
-#include "harness/plan/case_pool.h"
+#include "harness/plan/plan_case.h"
 #include "harness/plan/suite.h"
 
 enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };
-
-struct plan_case {
-    char *name;
-    const struct workload *workload;
-    struct workload_setting setting; /* With no pool. */
-    int rounds;
-    int max_rounds;                  /* Above rounds only if the run has a goal. */
-    const struct section *pinned_by; /* NULL for the default policy. */
-    struct placement *placement;
-    GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
-};
 
 struct plan {
     GPtrArray *cases;         /* Of struct plan_case. */

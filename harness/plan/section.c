@@ -1,8 +1,8 @@
 #include "harness/plan/section.h"
 
-#include "harness/cli/command.h"
-#include "harness/plan/value.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
+#include "workloads/tasks/value.h"
 
 #include <string.h>
 
@@ -22,9 +22,9 @@ static void expectation_free(void *expectation)
 struct section *section_new(void)
 {
     struct section *section = g_new0(struct section, 1);
-    section->pools = g_ptr_array_new_with_free_func(pool_choice_free);
-    section->workloads = g_ptr_array_new_with_free_func(workload_choice_free);
-    section->sweeps = g_ptr_array_new_with_free_func(sweep_choice_free);
+    section->pools = g_ptr_array_new_with_free_func(resolved_pool_free);
+    section->workloads = g_ptr_array_new_with_free_func(resolved_workload_free);
+    section->sweeps = g_ptr_array_new_with_free_func(resolved_sweep_free);
     section->expectations = g_ptr_array_new_with_free_func(expectation_free);
     return section;
 }
@@ -41,12 +41,12 @@ void section_free(void *section)
     g_free(self);
 }
 
-const struct sweep_choice *section_sweep(const struct section *section, const char *key)
+const struct resolved_sweep *section_sweep(const struct section *section, const char *key)
 {
     for (guint i = 0; i < section->sweeps->len; i++) {
-        const struct sweep_choice *choice = section->sweeps->pdata[i];
-        if (strcmp(choice->sweep->key, key) == 0)
-            return choice;
+        const struct resolved_sweep *resolved = section->sweeps->pdata[i];
+        if (strcmp(resolved->sweep->key, key) == 0)
+            return resolved;
     }
     return NULL;
 }
@@ -61,22 +61,22 @@ const struct expectation *section_expectation(const struct section *section, con
     return NULL;
 }
 
-static bool append(GPtrArray *choices, void *choice)
+static bool append(GPtrArray *list, void *resolved)
 {
-    if (choice)
-        g_ptr_array_add(choices, choice);
-    return choice != NULL;
+    if (resolved)
+        g_ptr_array_add(list, resolved);
+    return resolved != NULL;
 }
 
 static bool add_sweep(struct section *section, const char *text, int cpus, const char *place,
                       GError **error)
 {
-    struct sweep_choice *choice = sweep_choice_new(text, cpus, place, error);
-    if (!append(section->sweeps, choice))
+    struct resolved_sweep *resolved = resolved_sweep_new(text, cpus, place, error);
+    if (!append(section->sweeps, resolved))
         return false;
-    return section_sweep(section, choice->sweep->key) == choice ||
+    return section_sweep(section, resolved->sweep->key) == resolved ||
            input_error(error, "%s: '%s' is swept twice; put its values in one list", place,
-                       choice->sweep->key);
+                       resolved->sweep->key);
 }
 
 static bool add_expectation(struct section *section, const char *text, const char *place,
@@ -91,7 +91,7 @@ static bool add_expectation(struct section *section, const char *text, const cha
                            ":crash or :wrong",
                            place, text);
     g_autofree char *word = g_strstrip(g_strdup(colon + 1));
-    int status = command_choose("status", word, statuses, error);
+    int status = suggest_choice("status", word, statuses, error);
     if (status < 0) {
         g_prefix_error(error, "%s: ", place);
         return false;
@@ -128,9 +128,9 @@ bool section_add(struct section *section, enum section_key key, const char *text
         if (section->pools->len == MAX_POOLS)
             return input_error(error, "%s: more than the limit of %d pools; split the run", place,
                                MAX_POOLS);
-        return append(section->pools, pool_choice_new(text, place, error));
+        return append(section->pools, resolved_pool_new(text, place, error));
     case SECTION_WORKLOAD:
-        return append(section->workloads, workload_choice_new(text, place, error));
+        return append(section->workloads, resolved_workload_new(text, place, error));
     case SECTION_SWEEP:
         return add_sweep(section, text, cpus, place, error);
     case SECTION_EXPECT:

@@ -15,9 +15,9 @@ struct expectation {
 
 /* An empty array, 0 or NULL stands for "not given". */
 struct section {
-    GPtrArray *pools;        /* Of struct pool_choice. */
-    GPtrArray *workloads;    /* Of struct workload_choice. */
-    GPtrArray *sweeps;       /* Of struct sweep_choice. */
+    GPtrArray *pools;        /* Of struct resolved_pool. */
+    GPtrArray *workloads;    /* Of struct resolved_workload. */
+    GPtrArray *sweeps;       /* Of struct resolved_sweep. */
     GPtrArray *expectations; /* Of struct expectation. */
     int rounds;
     int64_t time_ns;
@@ -43,7 +43,7 @@ bool section_add(struct section *section, enum section_key key, const char *text
                  const char *place, GError **error);
 
 /* NULL if the section does not sweep that key. */
-const struct sweep_choice *section_sweep(const struct section *section, const char *key);
+const struct resolved_sweep *section_sweep(const struct section *section, const char *key);
 /* NULL if the section expects no failure of that pool. */
 const struct expectation *section_expectation(const struct section *section, const char *label);
 

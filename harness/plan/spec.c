@@ -12,34 +12,6 @@
 #define CPUS_BOUND "(?:\\d+\\s*\\*cpus|cpus(?:/\\d+)?)"
 #define BOUND "(?:" CPUS_BOUND "|\\d+)"
 
-static void assignment_clear(void *element)
-{
-    struct assignment *assignment = element;
-    g_free(assignment->key);
-    g_free(assignment->value);
-}
-
-GArray *assignments_new(void)
-{
-    GArray *assignments = g_array_new(false, false, sizeof(struct assignment));
-    g_array_set_clear_func(assignments, assignment_clear);
-    return assignments;
-}
-
-void assignments_add(GArray *assignments, const char *key, const char *value)
-{
-    struct assignment assignment = {g_ascii_strdown(key, -1), g_strdup(value)};
-    g_array_append_val(assignments, assignment);
-}
-
-const char *assignments_get(const GArray *assignments, const char *key)
-{
-    for (guint i = 0; i < assignments->len; i++)
-        if (g_ascii_strcasecmp(assignment_at(assignments, i)->key, key) == 0)
-            return assignment_at(assignments, i)->value;
-    return NULL;
-}
-
 static bool check_text(const char *text, GError **error)
 {
     if (strlen(text) > MAX_SPEC_BYTES)
@@ -151,6 +123,12 @@ bool sweep_refuse_range(const char *typed, GError **error)
                        typed);
 }
 
+const char *sweep_plain_key(const struct sweep *sweep)
+{
+    return sweep->key +
+           (g_str_has_prefix(sweep->key, WORKLOAD_PREFIX) ? strlen(WORKLOAD_PREFIX) : 0);
+}
+
 static void add_value(struct sweep *sweep, char *value)
 {
     if (g_ptr_array_find_with_equal_func(sweep->values, value, g_str_equal, NULL))
@@ -162,7 +140,7 @@ static void add_value(struct sweep *sweep, char *value)
 /* Anything but a range or a number of CPUs is kept as typed, and so is anything in quotes. */
 static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **error)
 {
-    if (strcmp(sweep->key, "file") == 0 ||
+    if (strcmp(sweep_plain_key(sweep), "file") == 0 ||
         !g_regex_match_simple("^(?:" BOUND "\\s*\\.\\.\\s*" BOUND "|" CPUS_BOUND ")$", typed,
                               G_REGEX_CASELESS, 0)) {
         add_value(sweep, g_strdup(spec_unquote(typed)));
@@ -233,7 +211,7 @@ GStrv spec_split_list(const char *text, bool of_sweeps)
                 "(?i)(?|(?:(?<!\\s)\\s++)?([=:,])\\s*|(?<=\\d|cpus)\\s*(\\.\\.)\\s*(?=\\d|cpus))",
                 text, "\\1");
     /* A comma starts a new sweep before KEY=, and a new spec before anything else. */
-    g_auto(GStrv) words = g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w-]+=)"
+    g_auto(GStrv) words = g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w.-]+=)"
                                                          : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",
                                                tight, 0, 0);
     g_autoptr(GStrvBuilder) kept = g_strv_builder_new();

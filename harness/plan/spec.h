@@ -1,27 +1,14 @@
 /* The syntax of specs (NAME:key=value,...) and sweeps (KEY=V1,V2,...). What the names and values
- * mean is for choice.h. */
+ * mean is for resolve.h. */
 #ifndef HARNESS_PLAN_SPEC_H
 #define HARNESS_PLAN_SPEC_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include "harness/catalog/assignments.h"
 
-enum { MAX_SPEC_BYTES = 8192, MAX_SWEEP_VALUES = 1000 };
+enum { MAX_SWEEP_VALUES = 1000 };
 
-struct assignment {
-    char *key; /* In lower case. */
-    char *value;
-};
-
-/* An array of struct assignment that owns its strings. */
-GArray *assignments_new(void);
-void assignments_add(GArray *assignments, const char *key, const char *value);
-/* NULL if the key is not there. */
-const char *assignments_get(const GArray *assignments, const char *key);
 /* Adds "key=value,...". */
 bool assignments_parse(GArray *assignments, const char *text, GError **error);
-
-#define assignment_at(assignments, i) (&g_array_index((assignments), struct assignment, (i)))
 
 struct spec {
     char *text; /* As typed. */
@@ -32,6 +19,9 @@ struct spec {
 struct spec *spec_parse(const char *text, GError **error);
 void spec_free(struct spec *spec);
 
+/* Before a swept key, it means the workload's key even if a plug-in has one of that name. */
+#define WORKLOAD_PREFIX "workload."
+
 struct sweep {
     char *key;
     GPtrArray *values; /* Of char *, with ranges and "cpus" expanded and no repeats. */
@@ -39,6 +29,8 @@ struct sweep {
 
 struct sweep *sweep_parse(const char *text, int cpus, GError **error);
 void sweep_free(struct sweep *sweep);
+/* Its key without WORKLOAD_PREFIX. */
+const char *sweep_plain_key(const struct sweep *sweep);
 /* Says how a range is written, and returns false. */
 bool sweep_refuse_range(const char *typed, GError **error);
 

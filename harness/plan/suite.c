@@ -1,7 +1,7 @@
 #include "harness/plan/suite.h"
 
-#include "harness/cli/command.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
 
 #include <errno.h>
 #include <ini.h>
@@ -113,7 +113,7 @@ static bool next_line_continues(const struct reader *reader)
 static void read_setting(struct reader *reader, const char *name, const char *value)
 {
     g_autofree char *place = g_strdup_printf("%s, line %d", reader->origin, reader->line);
-    int index = command_choose("setting", name, key_names, &reader->error);
+    int index = suggest_choice("setting", name, key_names, &reader->error);
     if (index < 0) {
         g_prefix_error(&reader->error, "%s: ", place);
         return;
@@ -223,7 +223,7 @@ struct suite *suite_load(const char *name, int cpus, GError **error)
         g_array_append_val(names, shipped->name);
     }
     if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
-        command_choose("suite", name, (const char *const *)names->data, error);
+        suggest_choice("suite", name, (const char *const *)names->data, error);
         return NULL;
     }
     g_autofree char *text = g_malloc0(MAX_SUITE_BYTES + 2);

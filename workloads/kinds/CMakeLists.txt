@@ -6,6 +6,7 @@ target_sources(workloads PRIVATE
   lifecycle.c
   open.c
   pingpong.c
+  registry.c
   saturate.c
   trace.c
 )

@@ -1,7 +1,7 @@
 /* Bursts of tasks with idle gaps between them. A gap longer than keep-alive lets the threads go, so
  * the next burst has to create them again. */
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 enum {
     /* A guess at a task's overhead, used only to fit the schedule to the trial's time. */
@@ -9,10 +9,15 @@ enum {
     ENOUGH_BURSTS = 10,
 };
 
+struct burst {
+    int size;
+    int64_t gap_ns;
+};
+
 static const struct key keys[] = {
-    {"size", KEY_COUNT, WORKLOAD_FIELD(size), "16", 1, 1 << 20, NULL,
+    {"size", KEY_COUNT, OWN_FIELD(struct burst, size), "16", 1, 1 << 20, NULL,
      "Tasks in a burst, from all the producers together"},
-    {"gap", KEY_DURATION, WORKLOAD_FIELD(gap_ns), "1ms", 0, LONGEST_DURATION_NS, NULL,
+    {"gap", KEY_DURATION, OWN_FIELD(struct burst, gap_ns), "1ms", 0, LONGEST_DURATION_NS, NULL,
      "Idle time from the end of one burst to the start of the next"},
     {0},
 };
@@ -20,19 +25,21 @@ static const struct key keys[] = {
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
-    double busy_ns = params->size * (workload_task_ns(params) + NOMINAL_TASK_NS);
-    double period_ns = (double)params->gap_ns + busy_ns;
+    const struct burst *burst = workload_own(params);
+    double busy_ns = burst->size * (workload_task_ns(params) + NOMINAL_TASK_NS);
+    double period_ns = (double)burst->gap_ns + busy_ns;
     int64_t bursts = workload_periods(setting, period_ns, ENOUGH_BURSTS, 1e9);
     return (struct workload_length){
-        .granule = params->size,
-        .scheduled = bursts * params->size,
-        .paced_ns = (double)bursts * period_ns - (double)params->gap_ns,
+        .granule = burst->size,
+        .scheduled = bursts * burst->size,
+        .paced_ns = (double)bursts * period_ns - (double)burst->gap_ns,
     };
 }
 
 static int64_t run_burst(struct job *job)
 {
-    int64_t start = job_submit_together(job, task_untimed(), job->setting.params.size);
+    const struct burst *burst = job_params(job);
+    int64_t start = job_submit_together(job, task_untimed(), burst->size);
     job_await(job, true);
     return timing_now() - start;
 }
@@ -41,7 +48,8 @@ static int64_t run_burst(struct job *job)
  * weigh more where a longer gap leaves room for fewer bursts. */
 static double run(struct job *job, int64_t tasks)
 {
-    int size = job->setting.params.size;
+    const struct burst *burst = job_params(job);
+    int size = burst->size;
     job_set_metering(job, false);
     run_burst(job);
     job_set_metering(job, true);
@@ -50,7 +58,7 @@ static double run(struct job *job, int64_t tasks)
     struct ledger_totals before = ledger_totals();
     int64_t busy_ns = 0;
     for (int64_t done = size; done < tasks && !job_has_failed(job); done += size) {
-        job_rest(job);
+        job_rest(job, burst->gap_ns);
         busy_ns += run_burst(job);
     }
     return job_per_completed(job, busy_ns, before);

@@ -6,18 +6,24 @@
 /* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_REQUEST_NS = 5000 };
 
+struct closed {
+    int clients;
+    int64_t gap_ns;
+    int subtasks;
+};
+
 static const struct key keys[] = {
-    {"clients", KEY_COUNT, WORKLOAD_FIELD(clients), "8", 1, 1 << STAMP_PRODUCER_BITS, NULL,
-     "Threads that each wait for their answer; they share the producers' CPUs"},
-    {"gap", KEY_DURATION, WORKLOAD_FIELD(gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+    {"clients", KEY_COUNT, OWN_FIELD(struct closed, clients), "8", 1, 1 << STAMP_PRODUCER_BITS,
+     NULL, "Threads that each wait for their answer; they share the producers' CPUs"},
+    {"gap", KEY_DURATION, OWN_FIELD(struct closed, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Time for which a client thinks between an answer and its next task"},
-    SUBTASKS_KEY,
+    SUBTASKS_KEY(struct closed),
     {0},
 };
 
 struct client {
-    struct bell answer;
-    int64_t sent; /* Written before the task is submitted, and read before the answer rings. */
+    struct wakeup answer;
+    int64_t sent; /* Written before the task is submitted, and read before the answer is posted. */
 };
 
 /* Set before any task exists. */
@@ -32,14 +38,14 @@ static void serve(void *arg)
     struct client *client = &clients[stamp_producer(id)];
     struct task_times times = subtasks_perform_timed(stamp_make(stamp_time(id), 0));
     int64_t sent = client->sent;
-    bell_ring(&client->answer);
+    wakeup_post(&client->answer);
     task_complete_timed(id, sent, times);
 }
 
 static void refuse(uint64_t id)
 {
     if (subtasks_reject(id))
-        bell_ring(&clients[stamp_producer(id)].answer);
+        wakeup_post(&clients[stamp_producer(id)].answer);
 }
 
 /* One client's wait may be long while the pool is busy with the others. */
@@ -47,11 +53,11 @@ static bool await_answer(struct job *job, struct client *client)
 {
     enum { USUAL_WAIT_NS = 100000000 };
     int64_t patience_ns = job_patience_ns(&job->setting.params);
-    if (bell_wait(&client->answer, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS))
+    if (wakeup_wait(&client->answer, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS))
         return true;
     while (!job_has_failed(job)) {
         int64_t before = ledger_settled();
-        if (bell_wait(&client->answer, 0, patience_ns))
+        if (wakeup_wait(&client->answer, 0, patience_ns))
             return true;
         if (ledger_settled() == before)
             job_stall(job);
@@ -62,17 +68,17 @@ static bool await_answer(struct job *job, struct client *client)
 static void ask(void *context, int index, int64_t start)
 {
     struct job *job = context;
-    const struct workload_params *params = &job->setting.params;
+    const struct closed *closed = job_params(job);
     struct client *client = &clients[index];
     struct tally *own = ledger_tally();
     /* Clients that all thought in step would arrive in bursts. */
-    timing_wait_until(start + params->gap_ns * index / params->clients, 0);
+    timing_wait_until(start + closed->gap_ns * index / closed->clients, 0);
     for (bool first = true;; first = false) {
         int64_t i = atomic_fetch_add_explicit(&requests_made, 1, memory_order_relaxed);
         if (i >= job->operations)
             return;
         if (!first)
-            job_rest(job);
+            job_rest(job, closed->gap_ns);
         client->sent = timing_now();
         /* The count stands in for the time in the stamp, so that every pool gets the same sizes. */
         job_submit(job, own, serve, stamp_make((int64_t)job->first_id + i, index));
@@ -83,7 +89,11 @@ static void ask(void *context, int index, int64_t start)
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    return params->clients >= params->producers ||
+    const struct closed *closed = workload_own(params);
+    params->profile.clients = closed->clients;
+    params->profile.think_ns = closed->gap_ns;
+    params->profile.subtasks = closed->subtasks;
+    return closed->clients >= params->producers ||
            input_error(
                error,
                "there are more producers than clients to run on their CPUs; lower producers");
@@ -92,15 +102,16 @@ static bool prepare(struct workload_params *params, GError **error)
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
+    const struct closed *closed = workload_own(params);
     double task_ns = workload_task_ns(params);
-    double pool_ns = task_ns * (1 + params->subtasks) / workload_concurrency(setting);
+    double pool_ns = task_ns * (1 + closed->subtasks) / workload_concurrency(setting);
     double period_ns =
-        fmax(pool_ns, (task_ns + (double)params->gap_ns) / params->clients) + NOMINAL_REQUEST_NS;
-    struct workload_length length = {.granule = params->clients};
+        fmax(pool_ns, (task_ns + (double)closed->gap_ns) / closed->clients) + NOMINAL_REQUEST_NS;
+    struct workload_length length = {.granule = closed->clients};
     /* Short tasks have samples to spare, and their pace is better measured than guessed. */
-    if (params->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
+    if (closed->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
         int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
-        length.scheduled = (tasks + params->clients - 1) / params->clients * params->clients;
+        length.scheduled = (tasks + closed->clients - 1) / closed->clients * closed->clients;
         length.paced_ns = (double)length.scheduled * period_ns;
     }
     return length;
@@ -108,9 +119,10 @@ static struct workload_length length(const struct workload_setting *setting)
 
 static void set_up(struct job *job)
 {
-    clients = g_aligned_alloc0(job->setting.params.clients, sizeof *clients, APART);
-    for (int i = 0; i < job->setting.params.clients; i++)
-        bell_init(&clients[i].answer);
+    const struct closed *closed = job_params(job);
+    clients = g_aligned_alloc0(closed->clients, sizeof *clients, APART);
+    for (int i = 0; i < closed->clients; i++)
+        wakeup_init(&clients[i].answer);
     subtasks_configure(job);
     job->on_rejection = refuse;
     job_create_pool(job);

@@ -1,13 +1,17 @@
 /* Binary trees of tasks. Producers submit only the roots; every other task comes from a task. */
 #include "workloads/runtime/backlog.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 /* An id holds the tree's number below this bit, and above it the node's: 0 for the root, and
  * 2n + 1 and 2n + 2 for the children of n. */
 enum { NODE_SHIFT = 40, TREES_IN_FLIGHT = 4 };
 
+struct fanout {
+    int depth;
+};
+
 static const struct key keys[] = {
-    {"depth", KEY_COUNT, WORKLOAD_FIELD(depth), "10", 0, 22, NULL,
+    {"depth", KEY_COUNT, OWN_FIELD(struct fanout, depth), "10", 0, 22, NULL,
      "Levels below the root; a tree has 2^(depth+1) - 1 tasks"},
     {0},
 };
@@ -22,7 +26,8 @@ static int64_t tree_size(int depth)
 
 static int levels_below(uint64_t id)
 {
-    return current->setting.params.depth - (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
+    const struct fanout *fanout = job_params(current);
+    return fanout->depth - (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
 }
 
 static void reject_subtree(uint64_t id)
@@ -40,11 +45,20 @@ static void node(void *arg)
     ledger_complete(id);
 }
 
+static bool prepare(struct workload_params *params, GError **error)
+{
+    (void)error;
+    const struct fanout *fanout = workload_own(params);
+    params->profile.tree_depth = fanout->depth;
+    return true;
+}
+
 static struct workload_length length(const struct workload_setting *setting)
 {
+    const struct fanout *fanout = workload_own(&setting->params);
     /* A tree starts narrow, so the trial must be long beside the time that it takes to widen. */
     enum { WAVES = 16 };
-    int64_t trees = tree_size(setting->params.depth) * setting->params.producers;
+    int64_t trees = tree_size(fanout->depth) * setting->params.producers;
     int64_t least = WAVES * workload_full_load(setting);
     return (struct workload_length){.granule = (least + trees - 1) / trees * trees};
 }
@@ -58,8 +72,9 @@ static void set_up(struct job *job)
 
 static double run(struct job *job, int64_t tasks)
 {
+    const struct fanout *fanout = job_params(job);
     /* Several trees at once, or the pool would stand idle while a producer wakes. */
-    int64_t size = tree_size(job->setting.params.depth);
+    int64_t size = tree_size(fanout->depth);
     int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
     return backlog_run(job, (struct backlog_load){.task = node,
                                                   .submissions = tasks / size,
@@ -73,6 +88,7 @@ const struct workload workload_fanout = {
     .operation = "time per task",
     .keys = keys,
     .tasks_submit = true,
+    .prepare = prepare,
     .length = length,
     .has_foreign_tasks = true,
     .set_up = set_up,

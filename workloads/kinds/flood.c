@@ -1,26 +1,32 @@
 #include "workloads/runtime/backlog.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
+
+struct flood {
+    int backlog;
+};
 
 static const struct key keys[] = {
-    {"backlog", KEY_COUNT, WORKLOAD_FIELD(backlog), "4096", 1, 1 << 24, NULL,
+    {"backlog", KEY_COUNT, OWN_FIELD(struct flood, backlog), "4096", 1, 1 << 24, NULL,
      "The most tasks that are outstanding at once"},
     {0},
 };
 
 static struct workload_length length(const struct workload_setting *setting)
 {
+    const struct flood *flood = workload_own(&setting->params);
     int64_t threads = workload_concurrency(setting);
-    int64_t in_progress = MIN(threads, setting->params.backlog);
+    int64_t in_progress = MIN(threads, flood->backlog);
     return (struct workload_length){
         .granule = MAX(1, workload_full_load(setting) * in_progress / threads)};
 }
 
 static double run(struct job *job, int64_t tasks)
 {
+    const struct flood *flood = job_params(job);
     return backlog_run(job, (struct backlog_load){.task = task_untimed(),
                                                   .submissions = tasks,
                                                   .tasks_each = 1,
-                                                  .limit = job->setting.params.backlog});
+                                                  .limit = flood->backlog});
 }
 
 const struct workload workload_flood = {

@@ -1,15 +1,20 @@
 /* A new pool for every operation, with one phase of its life timed. */
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 /* Long enough for a worker that has finished its task to park. */
 enum { PARKING_NS = 200000 };
 
+enum lifecycle_phase { PHASE_CREATE, PHASE_GROW, PHASE_SHUTDOWN };
 static const char *const phases[] = {"create", "grow", "shutdown", NULL};
 
+struct lifecycle {
+    enum lifecycle_phase phase;
+};
+
 static const struct key keys[] = {
-    {"phase", KEY_CHOICE, WORKLOAD_FIELD(phase), "create", 0, 0, phases,
+    {"phase", KEY_CHOICE, OWN_FIELD(struct lifecycle, phase), "create", 0, 0, phases,
      "create: until the first task has finished; grow: until every thread runs a task; "
      "shutdown: destroying a grown, idle pool"},
     {0},
@@ -17,24 +22,26 @@ static const struct key keys[] = {
 
 static const char *unit(const struct workload_params *params)
 {
-    return params->phase == PHASE_GROW ? "thread" : "pool";
+    const struct lifecycle *lifecycle = workload_own(params);
+    return lifecycle->phase == PHASE_GROW ? "thread" : "pool";
 }
 
 static const char *unsupported(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
+    const struct lifecycle *lifecycle = workload_own(params);
     const struct pool_config *config = &setting->config;
-    if (params->producers > 1 && params->phase != PHASE_GROW)
+    if (params->producers > 1 && lifecycle->phase != PHASE_GROW)
         return "only phase=grow has a use for several producers";
     if (config->prestart && (config->queue == POOL_QUEUE_HANDOFF || config->capacity < config->max))
         return "prestarted threads may not yet be waiting, so the queue could reject their tasks";
-    if (params->phase == PHASE_CREATE)
+    if (lifecycle->phase == PHASE_CREATE)
         return NULL;
     if (workload_task_ns(params) > 0)
         return "only phase=create times a task, so work and sleep would be ignored";
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
-    if (params->phase == PHASE_GROW &&
+    if (lifecycle->phase == PHASE_GROW &&
         (!(setting->design->abilities & POOL_GROWS) || config->prestart))
         return "the pool does not add threads as tasks arrive";
     if (config->queue != POOL_QUEUE_HANDOFF && config->grow != POOL_THREADS_FIRST &&
@@ -46,8 +53,9 @@ static const char *unsupported(const struct workload_setting *setting)
 
 static struct workload_length length(const struct workload_setting *setting)
 {
+    const struct lifecycle *lifecycle = workload_own(&setting->params);
     return (struct workload_length){
-        .granule = setting->params.phase == PHASE_GROW ? workload_concurrency(setting) : 1};
+        .granule = lifecycle->phase == PHASE_GROW ? workload_concurrency(setting) : 1};
 }
 
 static int64_t time_creation(struct job *job)
@@ -73,13 +81,13 @@ static int64_t time_growth(struct job *job, bool metered)
     if (!job->pool)
         return 0;
     int threads = workload_concurrency(&job->setting);
-    struct bell *full = gate_close(threads);
+    struct wakeup *full = gate_close(threads);
     int64_t settled = ledger_settled();
     if (metered)
         job_set_metering(job, true);
     int64_t start = job_submit_together(job, gate_task, threads);
     if (ledger_settled() == settled)
-        job_await_bell(job, full);
+        job_await_wakeup(job, full);
     else
         job_fail(
             job, JOB_UNSUPPORTED,
@@ -107,7 +115,8 @@ static int64_t time_shutdown(struct job *job)
 
 static double run(struct job *job, int64_t operations)
 {
-    enum lifecycle_phase phase = job->setting.params.phase;
+    const struct lifecycle *lifecycle = job_params(job);
+    enum lifecycle_phase phase = lifecycle->phase;
     int64_t granule = length(&job->setting).granule;
     int64_t rejected = ledger_totals().rejected;
     int64_t total_ns = 0;

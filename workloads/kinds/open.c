@@ -2,16 +2,24 @@
  * arrival, so a producer that is held up cannot hide the delay. */
 #include "workloads/runtime/subtasks.h"
 
+enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 
+struct open {
+    double rate;
+    enum arrival arrival;
+    int64_t stall_ns;
+    int subtasks;
+};
+
 static const struct key keys[] = {
-    {"rate", KEY_RATE, WORKLOAD_FIELD(rate), "10000", 0.01, 1e8, NULL,
+    {"rate", KEY_RATE, OWN_FIELD(struct open, rate), "10000", 0.01, 1e8, NULL,
      "Arrivals per second, from all the producers together"},
-    {"arrival", KEY_CHOICE, WORKLOAD_FIELD(arrival), "poisson", 0, 0, arrivals,
+    {"arrival", KEY_CHOICE, OWN_FIELD(struct open, arrival), "poisson", 0, 0, arrivals,
      "Random or even gaps between arrivals"},
-    {"stall", KEY_DURATION, WORKLOAD_FIELD(stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+    {"stall", KEY_DURATION, OWN_FIELD(struct open, stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Hold the producers up for this long, once, half-way through"},
-    SUBTASKS_KEY,
+    SUBTASKS_KEY(struct open),
     {0},
 };
 
@@ -36,10 +44,11 @@ static void produce(void *context, int producer, int64_t start)
 {
     struct job *job = context;
     const struct workload_params *params = &job->setting.params;
+    const struct open *open = workload_own(params);
     const int64_t count = producers_share(job->operations, params->producers, producer);
     const int64_t spin_ns = job_spin_ns(job, ARRIVAL_SPIN_NS);
-    const double mean_gap_ns = 1e9 * params->producers / params->rate;
-    const bool poisson = params->arrival == ARRIVAL_POISSON;
+    const double mean_gap_ns = 1e9 * params->producers / open->rate;
+    const bool poisson = open->arrival == ARRIVAL_POISSON;
     const uint64_t seed = random_at(job->run_seed, producer);
     struct tally *own = ledger_tally();
     atomic_store_explicit(&epoch, start, memory_order_relaxed);
@@ -50,20 +59,30 @@ static void produce(void *context, int producer, int64_t start)
         offset_ns += mean_gap_ns * (poisson ? random_exponential(random_at(seed, i)) : 1);
         int64_t due = start + (int64_t)offset_ns;
         bool stalls = i == count / 2 && !job->warming_up;
-        int64_t now = timing_wait_until(due + (stalls ? params->stall_ns : 0), spin_ns);
+        int64_t now = timing_wait_until(due + (stalls ? open->stall_ns : 0), spin_ns);
         job_submit(job, own, serve, stamp_make(due - start, producer));
         ledger_time(TIMING_SUBMIT_LAG, now - due);
     }
 }
 
+static bool prepare(struct workload_params *params, GError **error)
+{
+    (void)error;
+    const struct open *open = workload_own(params);
+    params->profile.rate = open->rate;
+    params->profile.subtasks = open->subtasks;
+    return true;
+}
+
 static struct workload_length length(const struct workload_setting *setting)
 {
-    double period_ns = 1e9 / setting->params.rate;
+    const struct open *open = workload_own(&setting->params);
+    double period_ns = 1e9 / open->rate;
     int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
     return (struct workload_length){
         .granule = 1,
         .scheduled = tasks,
-        .paced_ns = (double)tasks * period_ns + (double)setting->params.stall_ns,
+        .paced_ns = (double)tasks * period_ns + (double)open->stall_ns,
     };
 }
 
@@ -87,6 +106,7 @@ const struct workload workload_open = {
     .keys = keys,
     .times_tasks = true,
     .has_ideal_queue = true,
+    .prepare = prepare,
     .length = length,
     .set_up = set_up,
     .run = run,

@@ -1,21 +1,25 @@
 /* Each producer submits one task and waits for its answer before the next. */
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 /* A guess at a round trip, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_TRIP_NS = 20000 };
 
+struct pingpong {
+    int64_t gap_ns;
+};
+
 static const struct key keys[] = {
-    {"gap", KEY_DURATION, WORKLOAD_FIELD(gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+    {"gap", KEY_DURATION, OWN_FIELD(struct pingpong, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Idle time before each task; 0 finds the worker hot, 1ms finds it parked"},
     {0},
 };
 
 struct player {
-    struct bell answer;
+    struct wakeup answer;
     int64_t trips_ns; /* Only its producer writes it. */
     uint64_t size_id; /* Of the task in flight; written before it is submitted. */
-    bool rejected;    /* Written before the answer rings. */
+    bool rejected;    /* Written before the answer is posted. */
 };
 
 /* Set before any task exists. */
@@ -31,7 +35,7 @@ static void answer(void *arg)
      * costs a cache miss, which equal tasks are spared. */
     struct task_times times = task_perform_timed(sizes_vary ? player->size_id : 0);
     /* First, so that the book-keeping is no part of this trip. */
-    bell_ring(&player->answer);
+    wakeup_post(&player->answer);
     task_complete_timed(stamp, epoch + stamp_time(stamp), times);
 }
 
@@ -39,7 +43,7 @@ static void answer_rejection(uint64_t stamp)
 {
     struct player *player = &players[stamp_producer(stamp)];
     player->rejected = true;
-    bell_ring(&player->answer);
+    wakeup_post(&player->answer);
     ledger_reject(stamp, 0);
 }
 
@@ -47,15 +51,16 @@ static void play(void *context, int producer, int64_t start)
 {
     (void)start;
     struct job *job = context;
+    const struct pingpong *pingpong = job_params(job);
     struct player *player = &players[producer];
     struct tally *own = ledger_tally();
     player->trips_ns = 0;
     player->size_id = job->first_id + producer;
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
-        job_rest(job);
+        job_rest(job, pingpong->gap_ns);
         int64_t sent = timing_now();
         job_submit(job, own, answer, stamp_make(sent - epoch, producer));
-        int64_t now = job_await_bell(job, &player->answer);
+        int64_t now = job_await_wakeup(job, &player->answer);
         if (!now)
             return;
         player->size_id += job->setting.params.producers;
@@ -67,47 +72,20 @@ static void play(void *context, int producer, int64_t start)
     }
 }
 
-/* The foreign runtime plays and times the trips, and the books are made up after each batch. Its
- * warm-up leaves out the gaps, or its compiler would never see enough trips. */
 static void play_foreign(void *context, int producer, int64_t start)
 {
     (void)start;
-    struct job *job = context;
-    const struct workload_params *params = &job->setting.params;
-    struct foreign_trip trips[1024];
-    int64_t batch = params->gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
-    struct foreign_series series = {job->first_id + producer, params->producers, 0};
-    players[producer].trips_ns = 0;
-    for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
-        if (!job->warming_up)
-            job_rest(job);
-        series.first += series.stride * series.count;
-        series.count = MIN(left, batch);
-        ledger_submit_series(series.first, series.stride, series.count);
-        int64_t cpu_before = timing_thread_cpu();
-        if (!job->foreign->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
-                                job_patience_ns(params), trips)) {
-            job_stall(job);
-            return;
-        }
-        int64_t waited_ns = timing_thread_cpu() - cpu_before;
-        for (const struct foreign_trip *trip = trips; trip < trips + series.count; trip++) {
-            waited_ns -= trip->submitted - trip->sent;
-            if (trip->start) {
-                ledger_time_task(trip->sent, trip->start, trip->finish);
-                players[producer].trips_ns += trip->answered - trip->sent;
-            }
-        }
-        timing_add_wait(MAX(waited_ns, 0));
-    }
+    const struct pingpong *pingpong = job_params(context);
+    players[producer].trips_ns = job_foreign_round_trips(context, producer, pingpong->gap_ns);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
+    const struct pingpong *pingpong = workload_own(params);
     struct workload_length length = {.granule = params->producers};
-    if (params->gap_ns > 0) {
-        double period_ns = (double)params->gap_ns + workload_task_ns(params) + NOMINAL_TRIP_NS;
+    if (pingpong->gap_ns > 0) {
+        double period_ns = (double)pingpong->gap_ns + workload_task_ns(params) + NOMINAL_TRIP_NS;
         int64_t trips = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 2e9);
         length.scheduled = trips * params->producers;
         length.paced_ns = (double)trips * period_ns;
@@ -119,7 +97,7 @@ static void set_up(struct job *job)
 {
     players = g_aligned_alloc0(job->setting.params.producers, sizeof *players, APART);
     for (int i = 0; i < job->setting.params.producers; i++)
-        bell_init(&players[i].answer);
+        wakeup_init(&players[i].answer);
     epoch = timing_now();
     sizes_vary = workload_sizes_vary(&job->setting.params);
     job->on_rejection = answer_rejection;
@@ -130,7 +108,7 @@ static double run(struct job *job, int64_t trips)
 {
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    producers_run(job->team, job->foreign ? play_foreign : play, job);
+    producers_run(job->producers, job_has_jit(job) ? play_foreign : play, job);
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)

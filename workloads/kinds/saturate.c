@@ -1,7 +1,7 @@
 /* Every thread is held and the queue is full, so each submission meets the rejection policy. */
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 enum { THREAD_START_NS = 100000 };
 

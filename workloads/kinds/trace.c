@@ -3,7 +3,8 @@
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
+#include "workloads/traces/recording.h"
 
 #include <errno.h>
 
@@ -12,12 +13,18 @@ enum { WARM_UP_TASKS = 1000, WARM_UP_GAP_NS = 20000 };
 
 #define LONGEST_REPLAY_NS (24 * 3600e9)
 
+struct trace {
+    const char *file; /* Not valid in a trial's process, which has the recording instead. */
+    double speed, stretch;
+    struct recording recording;
+};
+
 static const struct key keys[] = {
-    {"file", KEY_TEXT, WORKLOAD_FIELD(file), NULL, 1, 4095, NULL,
+    {"file", KEY_TEXT, OWN_FIELD(struct trace, file), NULL, 1, 4095, NULL,
      "A CSV with the columns arrival, work and sleep, or JMeter's results"},
-    {"speed", KEY_FACTOR, WORKLOAD_FIELD(speed), "1", 1e-6, 1e9, NULL,
+    {"speed", KEY_FACTOR, OWN_FIELD(struct trace, speed), "1", 1e-6, 1e9, NULL,
      "Tasks arrive this many times as fast, and last as long as they did"},
-    {"stretch", KEY_FACTOR, WORKLOAD_FIELD(stretch), "1", 1e-9, 1e6, NULL,
+    {"stretch", KEY_FACTOR, OWN_FIELD(struct trace, stretch), "1", 1e-9, 1e6, NULL,
      "The file's tasks last this many times as long"},
     {0},
 };
@@ -60,7 +67,8 @@ static void replay(void *context, int producer, int64_t start)
 static void serve_nothing(void *id)
 {
     int64_t now = timing_now();
-    task_complete_timed((uintptr_t)id, now, (struct task_times){now, now, 0});
+    task_complete_timed((uintptr_t)id, now,
+                        (struct task_times){now, now, task_class_of((uintptr_t)id)});
 }
 
 static void warm_up(void *context, int producer, int64_t start)
@@ -87,31 +95,41 @@ static bool check_length(const char *what, double ns, double limit_ns, const cha
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    if (!params->file)
+    struct trace *trace = (struct trace *)params->own;
+    if (!trace->file)
         return input_error(error, "trace needs a file; write trace:file=traffic.csv");
-    struct recording *recording = &params->recording;
-    return recording_load(params->file, recording, error) &&
-           check_length("the replay", recording->span_ns / params->speed, LONGEST_REPLAY_NS,
+    struct recording *recording = &trace->recording;
+    if (!recording_load(trace->file, recording, error))
+        return false;
+    struct workload_profile *profile = &params->profile;
+    profile->input_path = trace->file;
+    g_strlcpy(profile->input_checksum, recording->checksum, sizeof profile->input_checksum);
+    profile->input_work_ns = recording->mean_work_ns * trace->stretch;
+    profile->input_sleep_ns = recording->mean_sleep_ns * trace->stretch;
+    profile->input_longest_ns = recording->longest_ns * trace->stretch;
+    return check_length("the replay", recording->span_ns / trace->speed, LONGEST_REPLAY_NS,
                         "raise speed", error) &&
-           check_length("the longest task", recording->longest_ns * params->stretch,
-                        LONGEST_DURATION_NS, "lower stretch", error);
+           check_length("the longest task", profile->input_longest_ns, LONGEST_DURATION_NS,
+                        "lower stretch", error);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
+    const struct trace *trace = workload_own(params);
     return (struct workload_length){
         .granule = 1,
-        .scheduled = params->recording.count,
-        .paced_ns = params->recording.span_ns / params->speed + workload_task_ns(params),
+        .scheduled = trace->recording.count,
+        .paced_ns = trace->recording.span_ns / trace->speed + workload_task_ns(params),
     };
 }
 
 static void set_up(struct job *job)
 {
-    speed = job->setting.params.speed;
-    stretch = job->setting.params.stretch;
-    rows = recording_map(&job->setting.params.recording);
+    const struct trace *trace = job_params(job);
+    speed = trace->speed;
+    stretch = trace->stretch;
+    rows = recording_map(&trace->recording);
     if (rows)
         job_create_pool(job);
     else
@@ -120,15 +138,16 @@ static void set_up(struct job *job)
 
 static double run(struct job *job, int64_t tasks)
 {
-    job->operations =
-        MIN(tasks, job->warming_up ? WARM_UP_TASKS : job->setting.params.recording.count);
+    const struct trace *trace = job_params(job);
+    job->operations = MIN(tasks, job->warming_up ? WARM_UP_TASKS : trace->recording.count);
     return job_run_for_latency(job, job->operations, job->warming_up ? warm_up : replay);
 }
 
 static void tear_down(struct job *job)
 {
+    const struct trace *trace = job_params(job);
     job_destroy_pool(job);
-    recording_unmap(&job->setting.params.recording, rows);
+    recording_unmap(&trace->recording, rows);
 }
 
 const struct workload workload_trace = {

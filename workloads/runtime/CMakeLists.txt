@@ -3,6 +3,7 @@ target_sources(workloads PRIVATE
   gate.c
   job.c
   ledger.c
+  pool_task.c
   producers.c
   sampler.c
   service_log.c

@@ -1,6 +1,6 @@
 #include "workloads/runtime/backlog.h"
 
-struct throttle {
+struct backlog {
     struct job *job;
     struct backlog_load load;
     uint64_t first_id;
@@ -14,42 +14,42 @@ struct throttle {
  * When little is free it sleeps until about a quarter is: polling for each freed slot would keep
  * pulling the workers' tallies out of their caches, and the other three quarters keep the workers
  * busy while it wakes. It never spins, which would count as the pool's CPU time. */
-static int64_t take_room(struct throttle *throttle, int64_t most)
+static int64_t take_room(struct backlog *backlog, int64_t most)
 {
-    struct job *job = throttle->job;
-    const int64_t unit = throttle->load.tasks_each;
-    const int64_t limit = throttle->load.limit;
+    struct job *job = backlog->job;
+    const int64_t unit = backlog->load.tasks_each;
+    const int64_t limit = backlog->load.limit;
     const int64_t fair_share = MAX(1, limit / unit / job->setting.params.producers);
     int64_t taken = 0;
 
-    pthread_mutex_lock(&throttle->lock);
+    pthread_mutex_lock(&backlog->lock);
     for (int64_t enough = MAX(unit, limit / 8); !taken && !job_has_failed(job); enough = unit) {
-        int64_t room = limit - (throttle->granted - ledger_settled());
+        int64_t room = limit - (backlog->granted - ledger_settled());
         if (room >= enough)
             taken = MIN(room / unit, MIN(most, fair_share));
-        else if (!ledger_await_progress(throttle->granted - limit + MAX(unit, limit / 4), 0,
+        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4), 0,
                                         job_patience_ns(&job->setting.params)))
             job_stall(job);
     }
-    throttle->granted += taken * unit;
-    pthread_mutex_unlock(&throttle->lock);
+    backlog->granted += taken * unit;
+    pthread_mutex_unlock(&backlog->lock);
     return taken;
 }
 
 static void produce(void *context, int producer, int64_t start)
 {
     (void)start;
-    struct throttle *throttle = context;
-    int producers = throttle->job->setting.params.producers;
-    int64_t left = producers_share(throttle->load.submissions, producers, producer);
-    uint64_t id = throttle->first_id + producer;
-    for (int64_t room; left > 0 && (room = take_room(throttle, left)) > 0; left -= room)
-        id = job_submit_series(throttle->job, throttle->load.task, id, room);
+    struct backlog *backlog = context;
+    int producers = backlog->job->setting.params.producers;
+    int64_t left = producers_share(backlog->load.submissions, producers, producer);
+    uint64_t id = backlog->first_id + producer;
+    for (int64_t room; left > 0 && (room = take_room(backlog, left)) > 0; left -= room)
+        id = job_submit_series(backlog->job, backlog->load.task, id, room);
 }
 
 double backlog_run(struct job *job, struct backlog_load load)
 {
-    struct throttle throttle = {
+    struct backlog backlog = {
         .job = job,
         .load = load,
         .first_id = job->first_id,
@@ -58,7 +58,7 @@ double backlog_run(struct job *job, struct backlog_load load)
     };
     struct ledger_totals before = ledger_totals();
     job->expected += load.submissions * load.tasks_each;
-    int64_t start = producers_run(job->team, produce, &throttle);
+    int64_t start = producers_run(job->producers, produce, &backlog);
     job_await(job, false);
     return job_per_completed(job, timing_now() - start, before);
 }

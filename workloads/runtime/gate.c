@@ -4,22 +4,22 @@
 
 #include <pthread.h>
 
-static struct bell full;
+static struct wakeup full;
 static pthread_once_t full_is_ready = PTHREAD_ONCE_INIT;
 /* Held for writing while the gate is closed. Tasks pass as readers, so all leave at once. */
 static pthread_rwlock_t bar = PTHREAD_RWLOCK_INITIALIZER;
 /* Threads still to arrive. Shared, but touched once for a thread, not for each of many tasks. */
 static atomic_int vacancies;
 
-static void prepare_bell(void)
+static void prepare_wakeup(void)
 {
-    bell_init(&full);
+    wakeup_init(&full);
 }
 
-struct bell *gate_close(int threads)
+struct wakeup *gate_close(int threads)
 {
-    pthread_once(&full_is_ready, prepare_bell);
-    bell_silence(&full);
+    pthread_once(&full_is_ready, prepare_wakeup);
+    wakeup_clear(&full);
     atomic_store(&vacancies, threads);
     pthread_rwlock_wrlock(&bar);
     return &full;
@@ -39,7 +39,7 @@ void gate_task(void *id)
 {
     if (!ledger_on_producer()) {
         if (atomic_fetch_sub(&vacancies, 1) == 1)
-            bell_ring(&full);
+            wakeup_post(&full);
         pthread_rwlock_rdlock(&bar);
         pthread_rwlock_unlock(&bar);
     }

@@ -4,8 +4,8 @@
 
 #include "workloads/runtime/timing.h"
 
-/* For when no gate task is outstanding. The bell rings once `threads` are held. */
-struct bell *gate_close(int threads);
+/* For when no gate task is outstanding. The wakeup is posted once `threads` are held. */
+struct wakeup *gate_close(int threads);
 void gate_open(void);
 bool gate_is_full(void);
 

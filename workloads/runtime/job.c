@@ -1,7 +1,8 @@
 #include "workloads/runtime/job.h"
 
+#include "pools/peers/foreign.h"
+#include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/sampler.h"
-#include "workloads/tasks/task.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -132,9 +133,19 @@ static void configure_foreign_tasks(const struct job *job)
         .sleep = params->sleep,
         .steps_per_ns = job->host.steps_per_us / 1e3,
         .seed = job->host.seed,
-        .depth = job->workload->tasks_submit ? params->depth : 0,
+        .depth = params->profile.tree_depth,
     };
     job->foreign->configure(&books, &tasks);
+}
+
+bool job_has_jit(const struct job *job)
+{
+    return job->foreign != NULL;
+}
+
+int64_t job_compilation_ms(const struct job *job)
+{
+    return job->foreign->compilation_ms();
 }
 
 bool job_begin(struct job *job, const struct workload *workload,
@@ -147,12 +158,13 @@ bool job_begin(struct job *job, const struct workload *workload,
     job->host.producers_alone &= submitters == params->producers;
     ledger_open(submitters, setting->workers, workload->times_tasks,
                 workload_mix(params)->class_count);
-    task_configure(params, host->steps_per_us, host->seed);
+    task_configure(&params->work, &params->sleep, host->steps_per_us, host->seed);
     job->foreign = foreign_pool_of(setting->design);
     if (job->foreign)
         configure_foreign_tasks(job);
-    job->team = producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
-    if (job->team)
+    job->producers =
+        producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
+    if (job->producers)
         workload->set_up(job);
     else
         job_fail(job, JOB_CRASH, "could not start %d producer threads", submitters);
@@ -176,7 +188,8 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->first_id = warm_up ? FIRST_WARM_UP_ID : FIRST_TIMED_ID;
     job->expected_before = job->expected;
     /* A task that waits for subtasks has no service time of its own. */
-    bool logged = job->workload->has_ideal_queue && !warm_up && !job->setting.params.subtasks;
+    bool logged =
+        job->workload->has_ideal_queue && !warm_up && !job->setting.params.profile.subtasks;
     ledger_reset_timings(logged ? operations : 0);
     struct ledger_totals before = ledger_totals();
     job->waited_ns = 0;
@@ -227,9 +240,9 @@ static void check_books(struct job *job)
 
 enum job_status job_end(struct job *job)
 {
-    if (job->team) {
+    if (job->producers) {
         job->workload->tear_down(job);
-        producers_free(job->team);
+        producers_free(job->producers);
         check_books(job);
     }
     ledger_close();
@@ -285,7 +298,7 @@ static void submit_share(void *context, int producer, int64_t start)
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)
 {
     struct batch batch = {job, task, job_expect(job, count), count};
-    return producers_run(job->team, submit_share, &batch);
+    return producers_run(job->producers, submit_share, &batch);
 }
 
 int64_t job_spin_ns(const struct job *job, int64_t ns)
@@ -302,24 +315,59 @@ bool job_await(struct job *job, bool promptly)
     return !job_has_failed(job);
 }
 
-int64_t job_await_bell(struct job *job, struct bell *bell)
+int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup)
 {
-    int64_t heard =
-        bell_wait(bell, job_spin_ns(job, LONGEST_SPIN_NS), job_patience_ns(&job->setting.params));
+    int64_t heard = wakeup_wait(wakeup, job_spin_ns(job, LONGEST_SPIN_NS),
+                                job_patience_ns(&job->setting.params));
     if (!heard)
         job_stall(job);
     return heard;
 }
 
-void job_rest(const struct job *job)
+void job_rest(const struct job *job, int64_t gap_ns)
 {
-    if (job->setting.params.gap_ns > 0)
-        timing_wait_until(timing_now() + job->setting.params.gap_ns, job_spin_ns(job, GAP_SPIN_NS));
+    if (gap_ns > 0)
+        timing_wait_until(timing_now() + gap_ns, job_spin_ns(job, GAP_SPIN_NS));
+}
+
+/* The foreign runtime plays and times the trips, and the books are made up after each batch. Its
+ * warm-up leaves out the gaps, or its compiler would never see enough trips. */
+int64_t job_foreign_round_trips(struct job *job, int producer, int64_t gap_ns)
+{
+    const struct workload_params *params = &job->setting.params;
+    struct foreign_trip trips[1024];
+    int64_t batch = gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
+    struct foreign_series series = {job->first_id + producer, params->producers, 0};
+    int64_t trips_ns = 0;
+    for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
+        if (!job->warming_up)
+            job_rest(job, gap_ns);
+        series.first += series.stride * series.count;
+        series.count = MIN(left, batch);
+        ledger_submit_series(series.first, series.stride, series.count);
+        int64_t cpu_before = timing_thread_cpu();
+        if (!job->foreign->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
+                                job_patience_ns(params), trips)) {
+            job_stall(job);
+            break;
+        }
+        int64_t waited_ns = timing_thread_cpu() - cpu_before;
+        for (const struct foreign_trip *trip = trips; trip < trips + series.count; trip++) {
+            waited_ns -= trip->submitted - trip->sent;
+            if (trip->start) {
+                ledger_time_task(trip->sent, trip->start, trip->finish);
+                trips_ns += trip->answered - trip->sent;
+            }
+        }
+        timing_add_wait(MAX(waited_ns, 0));
+    }
+    return trips_ns;
 }
 
 void job_set_metering(struct job *job, bool on)
 {
-    job->waited_ns += on ? -producers_waited_ns(job->team) : producers_waited_ns(job->team);
+    job->waited_ns +=
+        on ? -producers_waited_ns(job->producers) : producers_waited_ns(job->producers);
     if (job->host.set_metering && !job->warming_up)
         job->host.set_metering(job->host.context, on);
 }
@@ -339,8 +387,8 @@ double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_tota
 
 double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn submit)
 {
-    job->expected += tasks * (1 + job->setting.params.subtasks);
-    producers_run(job->team, submit, job);
+    job->expected += tasks * (1 + job->setting.params.profile.subtasks);
+    producers_run(job->producers, submit, job);
     if (!job_await(job, false))
         return 0;
     struct histogram *latency = ledger_timings(TIMING_LATENCY);

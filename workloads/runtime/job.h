@@ -3,7 +3,7 @@
 #ifndef WORKLOADS_RUNTIME_JOB_H
 #define WORKLOADS_RUNTIME_JOB_H
 
-#include "pools/peers/foreign.h"
+#include "pools/peers/foreign.h" /* OLD */
 #include "workloads/runtime/ledger.h"
 #include "workloads/runtime/producers.h"
 #include "workloads/runtime/workload.h"
@@ -35,24 +35,25 @@ struct job {
     const struct workload *workload;
     struct workload_setting setting;
     struct job_host host;
-    struct producers *team;
+    struct producers *producers;
     struct pool *pool;
     const struct foreign_pool *foreign; /* NULL unless the pool brings its own tasks. */
 
-    /* Producer 0 writes these between rounds of the team. */
+    /* Producer 0 writes these between rounds of the producers. */
     bool warming_up;
     uint64_t run_seed;
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
     int64_t pools;      /* Created since the job began or was renewed. */
-    int64_t waited_ns;  /* As in job_result; less the team's total while the meters run. */
+    int64_t waited_ns;  /* As in job_result; less the producers' total while the meters run. */
     /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
     uint64_t first_id;
     int64_t expected_before; /* When this run began. */
     /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
     void (*on_rejection)(uint64_t id);
 
-    /* The thread that first sets `failed` writes the rest, which is read once the team is idle. */
+    /* The thread that first sets `failed` writes the rest, which is read once the producers are
+     * idle. */
     atomic_bool failed;
     enum job_status status;
     char reason[256];
@@ -70,10 +71,21 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
 /* Destroys the pool and checks the books. */
 enum job_status job_end(struct job *job);
 
+/* Whether the pool brings its own tasks, in a runtime that compiles them as they run. */
+bool job_has_jit(const struct job *job);
+/* Of such a job: grows for as long as the runtime is still compiling. */
+int64_t job_compilation_ms(const struct job *job);
+
 /* How long a job waits for any task to finish before it calls the rest stranded. */
 int64_t job_patience_ns(const struct workload_params *params);
 
 /* --- For workloads --- */
+
+/* The workload's own struct. */
+static inline const void *job_params(const struct job *job)
+{
+    return workload_own(&job->setting.params);
+}
 
 /* Keeps the first failure. */
 void job_fail(struct job *job, enum job_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -128,10 +140,14 @@ int64_t job_spin_ns(const struct job *job, int64_t ns);
 /* Waits until every expected task has settled. A short timed part asks for `promptly`, which spins
  * where it may, since waking from a sleep would add to its time. */
 bool job_await(struct job *job, bool promptly);
-/* Waits for a task to ring, promptly. Returns the time, or 0 if the job has failed. */
-int64_t job_await_bell(struct job *job, struct bell *bell);
-/* Leaves the pool idle for the workload's gap. */
-void job_rest(const struct job *job);
+/* Waits for a task to post it, promptly. Returns the time, or 0 if the job has failed. */
+int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup);
+/* Leaves the pool idle. */
+void job_rest(const struct job *job, int64_t gap_ns);
+
+/* For a job with a JIT, on each producer: has the runtime submit one task at a time, each after
+ * a gap, and wait for its answer. Returns the time of this producer's round trips. */
+int64_t job_foreign_round_trips(struct job *job, int producer, int64_t gap_ns);
 
 void job_set_metering(struct job *job, bool on);
 

@@ -21,7 +21,7 @@ static struct tally tallies[MAX_TALLIES];
 /* Apart from the tallies, so that a search for a free one disturbs no running thread. */
 static atomic_bool held[MAX_TALLIES];
 static atomic_int used;
-static struct bell progress;
+static struct wakeup progress;
 /* Set while no other thread exists. */
 static int producer_count;
 static pthread_key_t holder_key;
@@ -46,7 +46,7 @@ void ledger_open(int producers, int workers, bool times_tasks, int classes)
 {
     producer_count = producers;
     atomic_store(&used, producers);
-    bell_init(&progress);
+    wakeup_init(&progress);
     pthread_key_create(&holder_key, give_back);
     for (int i = 0; times_tasks && i < MIN(workers, PREFAULTED_WORKERS); i++)
         for (int kind = TIMING_WAIT; kind < TIMING_CLASS_LATENCY + classes; kind++)
@@ -122,7 +122,7 @@ void ledger_ring(struct tally *tally)
 {
     /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */
     atomic_store(&tally->ring_at, NEVER);
-    bell_ring(&progress);
+    wakeup_post(&progress);
 }
 
 void ledger_time(enum timing_kind kind, int64_t ns)
@@ -186,14 +186,15 @@ static bool threshold_reached(void)
 
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
 {
-    bell_silence(&progress);
+    wakeup_clear(&progress);
     int64_t before = set_thresholds(target);
     if (before >= target || threshold_reached())
         return true;
     /* A task that settled while the thresholds were being set may have missed them and been missed
      * by the look above. That is cheaper to mend here than with a fence in every task. */
-    bool rung = bell_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
-    return rung || threshold_reached() || bell_wait(&progress, spin_ns, patience_ns) ||
+    bool posted =
+        wakeup_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
+    return posted || threshold_reached() || wakeup_wait(&progress, spin_ns, patience_ns) ||
            ledger_settled() > before;
 }
 

@@ -26,7 +26,7 @@ enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. *
 struct tally {
     /* Tasks that ran, were rejected or were forfeited. */
     alignas(APART) _Atomic int64_t settled;
-    /* The holder rings the ledger's bell when settled reaches this. Set by the waiter. */
+    /* The holder posts the ledger's wakeup when settled reaches this. Set by the waiter. */
     _Atomic int64_t ring_at;
     uint64_t settled_sum;
     int64_t submitted;

@@ -1,4 +1,4 @@
-/* The producers. The thread that makes the team is producer 0; the others are started once and
+/* The producers. The thread that creates them is producer 0; the others are started once and
  * wait between rounds, so that their creation is never timed. */
 #ifndef WORKLOADS_RUNTIME_PRODUCERS_H
 #define WORKLOADS_RUNTIME_PRODUCERS_H
@@ -15,14 +15,14 @@ typedef void (*producers_body_fn)(void *context, int producer, int64_t start);
 struct producers;
 
 /* NULL if a thread cannot be started. */
-struct producers *producers_new(int producers, producers_start_fn start_thread, int64_t spin_ns);
-void producers_free(struct producers *team);
+struct producers *producers_new(int count, producers_start_fn start_thread, int64_t spin_ns);
+void producers_free(struct producers *producers);
 
 /* Runs body on every producer at once, and waits for all of them. Returns their common start. */
-int64_t producers_run(struct producers *team, producers_body_fn body, void *context);
+int64_t producers_run(struct producers *producers, producers_body_fn body, void *context);
 
 /* The CPU time that the producers have spent in waiting so far. For producer 0, between rounds. */
-int64_t producers_waited_ns(const struct producers *team);
+int64_t producers_waited_ns(const struct producers *producers);
 
 /* One producer's part of `total`; the parts differ by at most 1. */
 int64_t producers_share(int64_t total, int producers, int producer);

@@ -1,5 +1,5 @@
 /* Follows each task into and out of a pool, for a timeline. It works on any pool, since it stands
- * between the pool and its tasks. Its counters are shared, so a watched trial is never timed. */
+ * between the pool and its tasks. Its counters are shared, so a sampled trial is never timed. */
 #ifndef WORKLOADS_RUNTIME_SAMPLER_H
 #define WORKLOADS_RUNTIME_SAMPLER_H
 

@@ -3,16 +3,16 @@
 /* A subtask's id is this bit, which no stamp or address has, and its address. */
 #define SUBTASK_BIT (UINT64_C(1) << 61)
 
-/* On its parent's stack, so it is gone once `done` has rung. */
+/* On its parent's stack, so it is gone once `done` has been posted. */
 struct subtask {
-    struct bell *done;
+    struct wakeup *done;
     uint64_t size_id;
 };
 
 /* Set before any task exists. */
 static struct job *current;
 
-/* One for each tally, and written only by that tally's holder. They are relaxed, since the watch
+/* One for each tally, and written only by that tally's holder. They are relaxed, since the detector
  * reads nothing else, and apart from the tallies, which are cleared while it may be looking. */
 static struct progress {
     alignas(APART) _Atomic int64_t steps;
@@ -36,22 +36,22 @@ static void run_subtask(void *arg)
     uint64_t id = (uintptr_t)arg;
     task_perform(subtask_of(id)->size_id);
     note_step(0);
-    bell_ring(subtask_of(id)->done);
+    wakeup_post(subtask_of(id)->done);
     ledger_complete(id);
 }
 
 static void fork_and_join(uint64_t parent, int count)
 {
     struct subtask subtasks[MAX_SUBTASKS];
-    struct bell done;
-    bell_init(&done);
+    struct wakeup done;
+    wakeup_init(&done);
     note_step(1);
     for (int i = 0; i < count; i++) {
         subtasks[i] = (struct subtask){&done, random_at(parent, i)};
         job_submit_from_task(current, run_subtask, (uintptr_t)&subtasks[i] | SUBTASK_BIT);
     }
     for (int i = 0; i < count; i++)
-        bell_wait(&done, 0, BELL_FOREVER);
+        wakeup_wait(&done, 0, WAKEUP_FOREVER);
     note_step(-1);
 }
 
@@ -62,7 +62,7 @@ void subtasks_configure(struct job *job)
 
 struct task_times subtasks_perform_timed(uint64_t id)
 {
-    int count = current->setting.params.subtasks;
+    int count = current->setting.params.profile.subtasks;
     struct task_times times = task_perform_timed(id);
     if (count > 0) {
         fork_and_join(id, count);
@@ -75,12 +75,12 @@ bool subtasks_reject(uint64_t id)
 {
     bool is_subtask = id & SUBTASK_BIT;
     if (is_subtask)
-        bell_ring(subtask_of(id)->done);
-    ledger_reject(id, is_subtask ? 0 : current->setting.params.subtasks);
+        wakeup_post(subtask_of(id)->done);
+    ledger_reject(id, is_subtask ? 0 : current->setting.params.profile.subtasks);
     return !is_subtask;
 }
 
-int subtasks_deadlocked(struct subtasks_watch *watch, const struct workload_params *params,
+int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns)
 {
     int64_t steps = 0, waiting = 0;
@@ -89,7 +89,7 @@ int subtasks_deadlocked(struct subtasks_watch *watch, const struct workload_para
         waiting += atomic_load_explicit(&progress[i].waiting, memory_order_relaxed);
     }
     /* By intervals, not by the clock, so that a process that was stopped is not accused. */
-    watch->still_ns = waiting && steps == watch->steps ? watch->still_ns + interval_ns : 0;
-    watch->steps = steps;
-    return watch->still_ns >= job_patience_ns(params) ? (int)waiting : 0;
+    detector->still_ns = waiting && steps == detector->steps ? detector->still_ns + interval_ns : 0;
+    detector->steps = steps;
+    return detector->still_ns >= job_patience_ns(params) ? (int)waiting : 0;
 }

@@ -1,18 +1,18 @@
-/* Tasks that submit subtasks to their own pool and wait for them, and the watch for the deadlock
+/* Tasks that submit subtasks to their own pool and wait for them, and the detection of the deadlock
  * that follows once every thread is waiting. */
 #ifndef WORKLOADS_RUNTIME_SUBTASKS_H
 #define WORKLOADS_RUNTIME_SUBTASKS_H
 
 #include "workloads/runtime/job.h"
-#include "workloads/tasks/task.h"
+#include "workloads/runtime/pool_task.h"
 
 enum { MAX_SUBTASKS = 64 };
 
-#define SUBTASKS_KEY                                                                 \
-    {                                                                                \
-        "subtasks", KEY_COUNT, WORKLOAD_FIELD(subtasks), "0", 0, MAX_SUBTASKS, NULL, \
-            "Each task then submits this many more and waits for them, which can "   \
-            "deadlock a pool"                                                        \
+/* For a workload whose own struct has `int subtasks`, which it copies to its profile. */
+#define SUBTASKS_KEY(type)                                                                        \
+    {                                                                                             \
+        "subtasks", KEY_COUNT, OWN_FIELD(type, subtasks), "0", 0, MAX_SUBTASKS, NULL,             \
+            "Each task then submits this many more and waits for them, which can deadlock a pool" \
     }
 
 /* Call before any task exists. */
@@ -25,14 +25,16 @@ struct task_times subtasks_perform_timed(uint64_t id);
 bool subtasks_reject(uint64_t id);
 
 /* All zero to begin with. */
-struct subtasks_watch {
+struct deadlock_detector {
     int64_t steps, still_ns;
 };
 
 /* For a thread outside the job, every interval_ns. If tasks are waiting and none has moved for the
  * job's patience, returns how many; else 0. Such a pool may never end, nor let its submitters go,
  * so only the end of the process is sure to end the job. */
-int subtasks_deadlocked(struct subtasks_watch *watch, const struct workload_params *params,
+int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
+
+#define subtasks_watch deadlock_detector /* OLD */
 
 #endif

@@ -10,11 +10,6 @@ enum { SLEEP_SLICE_NS = 250000000, POLLS_PER_CLOCK_READ = 64, SPIN_STEP_NS = 200
 
 static _Thread_local int64_t *waited_ns;
 
-static struct timespec to_timespec(int64_t ns)
-{
-    return (struct timespec){.tv_sec = ns / 1000000000, .tv_nsec = ns % 1000000000};
-}
-
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -71,25 +66,13 @@ static void spin_go_on(struct spin *spin, int64_t now, bool may_read_cpu)
     spin->last_poll = now;
 }
 
-static void sleep_until(int64_t moment)
-{
-    struct timespec wake = to_timespec(moment);
-    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL) == EINTR)
-        continue;
-}
-
-void timing_sleep(int64_t ns)
-{
-    sleep_until(timing_now() + ns);
-}
-
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns)
 {
     enum { CPU_READ_NS = 2000 }; /* Reading the CPU clock any later could miss the moment. */
     int64_t now = timing_now();
     if (moment - now > spin_ns) {
         int64_t cpu = cpu_if_counted();
-        sleep_until(moment - spin_ns);
+        timing_sleep_until(moment - spin_ns);
         timing_add_wait(cpu_if_counted() - cpu);
         now = timing_now();
     }
@@ -100,56 +83,56 @@ int64_t timing_wait_until(int64_t moment, int64_t spin_ns)
     return now;
 }
 
-void bell_init(struct bell *bell)
+void wakeup_init(struct wakeup *wakeup)
 {
-    sem_init(&bell->rings, 0, 0);
+    sem_init(&wakeup->posts, 0, 0);
 }
 
-void bell_ring(struct bell *bell)
+void wakeup_post(struct wakeup *wakeup)
 {
-    sem_post(&bell->rings);
+    sem_post(&wakeup->posts);
 }
 
-void bell_silence(struct bell *bell)
+void wakeup_clear(struct wakeup *wakeup)
 {
-    while (sem_trywait(&bell->rings) == 0)
+    while (sem_trywait(&wakeup->posts) == 0)
         continue;
 }
 
-static bool poll_for_ring(struct bell *bell)
+static bool poll_for_post(struct wakeup *wakeup)
 {
     for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
-        if (sem_trywait(&bell->rings) == 0)
+        if (sem_trywait(&wakeup->posts) == 0)
             return true;
         relax();
     }
     return false;
 }
 
-static int64_t spin_for_ring(struct bell *bell, int64_t spin_ns)
+static int64_t spin_for_post(struct wakeup *wakeup, int64_t spin_ns)
 {
     const int64_t start = timing_now();
     struct spin spin = {start, start, 0};
     for (;;) {
-        bool rung = poll_for_ring(bell);
+        bool posted = poll_for_post(wakeup);
         int64_t now = timing_now();
-        if (rung || now - start >= spin_ns) {
+        if (posted || now - start >= spin_ns) {
             timing_add_wait(step_ns(&spin, now));
-            return rung ? now : 0;
+            return posted ? now : 0;
         }
         spin_go_on(&spin, now, true);
     }
 }
 
-static int64_t sleep_for_ring(struct bell *bell, int64_t sleep_ns)
+static int64_t sleep_for_post(struct wakeup *wakeup, int64_t sleep_ns)
 {
     /* In slices: a stopped process loses one slice of its patience, not all of it. */
     while (sleep_ns > 0) {
         int64_t slice = sleep_ns < SLEEP_SLICE_NS ? sleep_ns : SLEEP_SLICE_NS;
-        struct timespec until = to_timespec(timing_now() + slice);
-        if (sem_clockwait(&bell->rings, CLOCK_MONOTONIC, &until) == 0) {
+        struct timespec until = timing_timespec(timing_now() + slice);
+        if (sem_clockwait(&wakeup->posts, CLOCK_MONOTONIC, &until) == 0) {
 #ifdef __SANITIZE_THREAD__
-            __tsan_acquire(&bell->rings); /* It knows sem_post, but not sem_clockwait. */
+            __tsan_acquire(&wakeup->posts); /* It knows sem_post, but not sem_clockwait. */
 #endif
             return timing_now();
         }
@@ -159,15 +142,15 @@ static int64_t sleep_for_ring(struct bell *bell, int64_t sleep_ns)
     return 0;
 }
 
-int64_t bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns)
+int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns)
 {
-    int64_t heard = spin_ns > 0                      ? spin_for_ring(bell, spin_ns)
-                    : sem_trywait(&bell->rings) == 0 ? timing_now()
-                                                     : 0;
+    int64_t heard = spin_ns > 0                        ? spin_for_post(wakeup, spin_ns)
+                    : sem_trywait(&wakeup->posts) == 0 ? timing_now()
+                                                       : 0;
     if (heard || sleep_ns <= 0)
         return heard;
     int64_t cpu = cpu_if_counted();
-    heard = sleep_for_ring(bell, sleep_ns);
+    heard = sleep_for_post(wakeup, sleep_ns);
     timing_add_wait(cpu_if_counted() - cpu);
     return heard;
 }

@@ -1,23 +1,14 @@
-/* The clock, and the two ways in which a producer waits: for a moment, and for a bell.
+/* The two ways in which a producer waits: for a moment, and for a wakeup.
  * A producer spins only if it has a CPU to itself; elsewhere it passes a spin_ns of 0. */
 #ifndef WORKLOADS_RUNTIME_TIMING_H
 #define WORKLOADS_RUNTIME_TIMING_H
 
+#include "workloads/tasks/clock.h"
+#include "workloads/tasks/task.h"
+
 #include <semaphore.h>
 #include <stdalign.h>
 #include <stdbool.h>
-#include <stdint.h>
-#include <time.h>
-
-/* Two lines, because x86 prefetches them in pairs. */
-#define APART 128
-
-static inline int64_t timing_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
 
 /* The CPU time that the calling thread has used. A system call. */
 int64_t timing_thread_cpu(void);
@@ -28,25 +19,28 @@ void timing_count_waits(int64_t *total_ns);
 /* For a wait of another kind. */
 void timing_add_wait(int64_t cpu_ns);
 
-/* A task's own sleep, which is no wait of the harness. */
-void timing_sleep(int64_t ns);
-
 /* Sleeps, then spins for the last spin_ns, since a sleep overshoots. Returns the time. */
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns);
 
-/* Each ring lets one wait through. Ringing costs a system call only if the waiter sleeps. */
-struct bell {
-    alignas(APART) sem_t rings;
+/* A semaphore: each post lets one wait through. Posting costs a system call only if the waiter
+ * sleeps. */
+struct wakeup {
+    alignas(APART) sem_t posts;
 };
 
-void bell_init(struct bell *bell);
-void bell_ring(struct bell *bell);
-/* Forgets earlier rings. */
-void bell_silence(struct bell *bell);
-/* The time at which it heard the ring, or 0 if none came within spin_ns + sleep_ns. Time for which
+void wakeup_init(struct wakeup *wakeup);
+void wakeup_post(struct wakeup *wakeup);
+/* Forgets earlier posts. */
+void wakeup_clear(struct wakeup *wakeup);
+/* The time at which it saw the post, or 0 if none came within spin_ns + sleep_ns. Time for which
  * the whole process was stopped does not count. */
-int64_t bell_wait(struct bell *bell, int64_t spin_ns, int64_t sleep_ns);
+int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns);
 
-#define BELL_FOREVER INT64_MAX
+#define WAKEUP_FOREVER INT64_MAX
+
+#define bell wakeup           /* OLD */
+#define bell_init wakeup_init /* OLD */
+#define bell_ring wakeup_post /* OLD */
+#define bell_wait wakeup_wait /* OLD */
 
 #endif

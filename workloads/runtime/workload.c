@@ -1,46 +1,37 @@
 #include "workloads/runtime/workload.h"
 
 #include "results/base/error.h"
+#include "workloads/runtime/pool_task.h"
 #include "workloads/tasks/distribution.h"
-#include "workloads/tasks/task.h"
+#include "workloads/tasks/value.h"
 
 #include <math.h>
 #include <string.h>
 
-#define WORKLOADS(WORKLOAD)      \
-    WORKLOAD(workload_flood)     \
-    WORKLOAD(workload_fanout)    \
-    WORKLOAD(workload_pingpong)  \
-    WORKLOAD(workload_open)      \
-    WORKLOAD(workload_closed)    \
-    WORKLOAD(workload_trace)     \
-    WORKLOAD(workload_burst)     \
-    WORKLOAD(workload_lifecycle) \
-    WORKLOAD(workload_saturate)
-
-#define DECLARE(name) extern const struct workload name;
-#define ADDRESS(name) &(name),
-WORKLOADS(DECLARE)
-const struct workload *const workloads[] = {WORKLOADS(ADDRESS) NULL};
-
 const struct key workload_common_keys[] = {
-    {"producers", KEY_COUNT, WORKLOAD_FIELD(producers), "1", 1, 1 << STAMP_PRODUCER_BITS, NULL,
-     "Threads that submit tasks"},
-    {"work", KEY_DISTRIBUTION, WORKLOAD_FIELD(work), "0", 0, LONGEST_DURATION_NS, NULL,
-     "Computation in each task"},
-    {"sleep", KEY_DISTRIBUTION, WORKLOAD_FIELD(sleep), "0", 0, LONGEST_DURATION_NS, NULL,
-     "Time for which each task blocks, after its work"},
-    {"stack-cache", KEY_SWITCH, WORKLOAD_FIELD(stack_cache), "yes", 0, 0, NULL,
+    {"producers", KEY_COUNT, offsetof(struct workload_params, producers), "1", 1,
+     1 << STAMP_PRODUCER_BITS, NULL, "Threads that submit tasks"},
+    {"work", KEY_DISTRIBUTION, offsetof(struct workload_params, work), "0", 0, LONGEST_DURATION_NS,
+     NULL, "Computation in each task"},
+    {"sleep", KEY_DISTRIBUTION, offsetof(struct workload_params, sleep), "0", 0,
+     LONGEST_DURATION_NS, NULL, "Time for which each task blocks, after its work"},
+    {"stack-cache", KEY_SWITCH, offsetof(struct workload_params, stack_cache), "yes", 0, 0, NULL,
      "Let glibc reuse the stacks of finished threads"},
     {0},
 };
 
-const struct workload *workload_find(const char *name)
+const struct key *workload_key(const struct workload *workload, const char *name)
 {
-    for (size_t i = 0; workloads[i]; i++)
-        if (strcmp(workloads[i]->name, name) == 0)
-            return workloads[i];
-    return NULL;
+    const struct key *key = key_find(workload_common_keys, name);
+    return key ? key : key_find(workload->keys, name);
+}
+
+struct workload_params workload_default_params(const struct workload *workload)
+{
+    struct workload_params params = {0};
+    value_set_fallbacks(workload_common_keys, &params);
+    value_set_fallbacks(workload->keys, &params);
+    return params;
 }
 
 const char *workload_headline(const struct workload *workload)
@@ -80,7 +71,7 @@ const char *workload_unsupported(const struct workload *workload,
     unsigned limits = setting->design->abilities;
     const struct workload_params *params = &setting->params;
     if ((limits & POOL_ONE_SUBMITTER) &&
-        (workload_submitters(params) > 1 || workload->tasks_submit || params->subtasks))
+        (workload_submitters(params) > 1 || workload->tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
     if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
         return "its threads last as long as the process, so it cannot be created afresh";
@@ -99,19 +90,18 @@ struct workload_length workload_length(const struct workload *workload,
 
 double workload_work_ns(const struct workload_params *params)
 {
-    return params->work.mean_ns + params->recording.mean_work_ns * params->stretch;
+    return params->work.mean_ns + params->profile.input_work_ns;
 }
 
 double workload_task_ns(const struct workload_params *params)
 {
-    return workload_work_ns(params) + params->sleep.mean_ns +
-           params->recording.mean_sleep_ns * params->stretch;
+    return workload_work_ns(params) + params->sleep.mean_ns + params->profile.input_sleep_ns;
 }
 
 double workload_longest_task_ns(const struct workload_params *params)
 {
     return distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
-           params->recording.longest_ns * params->stretch;
+           params->profile.input_longest_ns;
 }
 
 bool workload_sizes_vary(const struct workload_params *params)
@@ -126,7 +116,7 @@ const struct key_distribution *workload_mix(const struct workload_params *params
 
 int workload_submitters(const struct workload_params *params)
 {
-    return params->clients ? params->clients : params->producers;
+    return params->profile.clients ? params->profile.clients : params->producers;
 }
 
 int workload_concurrency(const struct workload_setting *setting)
@@ -152,6 +142,13 @@ int workload_ideal_workers(const struct workload_setting *setting)
     /* A thread for each task never queues: its wait for a CPU is in the service times. */
     bool unlimited = (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS;
     return unlimited ? POOL_MAX_THREADS : workload_concurrency(setting);
+}
+
+struct ideal_queue workload_ideal_queue(const struct workload_setting *setting)
+{
+    const struct workload_profile *profile = &setting->params.profile;
+    return (struct ideal_queue){workload_ideal_workers(setting), profile->clients,
+                                profile->think_ns};
 }
 
 int64_t workload_full_load(const struct workload_setting *setting)

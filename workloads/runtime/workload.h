@@ -4,33 +4,58 @@
 #define WORKLOADS_RUNTIME_WORKLOAD_H
 
 #include "pools/pool.h"
-#include "workloads/traces/recording.h"
+#include "results/stats/ideal_queue.h"
 
-#include <pthread.h>
+#include <glib.h>
+#include <stdalign.h>
 
-enum lifecycle_phase { PHASE_CREATE, PHASE_GROW, PHASE_SHUTDOWN };
-enum open_arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
+/* What a workload's own keys mean to the code that runs it, which never reads those keys. Its
+ * `prepare` fills in what applies, and the rest is 0. */
+struct workload_profile {
+    int clients;      /* Threads that submit in place of the producers, and wait for each answer. */
+    int subtasks;     /* That each task submits and waits for. */
+    int64_t think_ns; /* Between a client's answer and its next task. */
+    double rate;      /* Tasks offered per second, whatever the pool does. */
+    const char *input_path; /* A file that gives the tasks. Not valid in a trial's process. */
+    char input_checksum[65];
+    double input_work_ns, input_sleep_ns; /* The means that the file adds to each task. */
+    double input_longest_ns;
+    int tree_depth; /* Each submitted task is the root of a binary tree this deep. */
+};
 
-/* The keys of every workload. Each workload's table names its own. */
+enum { WORKLOAD_OWN_BYTES = 256 };
+
+/* Sent to a trial's process as it lies in memory, so pointers are not valid there. */
 struct workload_params {
     int producers;
     struct key_distribution work;
     struct key_distribution sleep;
     bool stack_cache;
-    int backlog;
-    int depth;
-    int size;
-    int64_t gap_ns;
-    enum lifecycle_phase phase;
-    double rate;
-    enum open_arrival arrival;
-    int64_t stall_ns;
-    int clients; /* 0 unless the workload has them. */
-    int subtasks;
-    const char *file; /* Not valid in a trial's process, which has the recording instead. */
-    double speed, stretch;
-    struct recording recording; /* All zero unless the workload replays one. */
+    union { /* OLD */
+        struct workload_profile profile;
+        struct {
+            int clients, subtasks;
+            int64_t gap_ns;
+            double rate;
+            const char *file;
+            union {
+                char checksum[65];
+                char count;
+            } recording;
+        };                                                      /* OLD */
+    };                                                          /* OLD */
+    alignas(max_align_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
 };
+
+/* The offset for a row of a workload's keys. It does not compile if the struct is too large. */
+#define OWN_FIELD(type, field)                                       \
+    (offsetof(struct workload_params, own) + offsetof(type, field) + \
+     0 * sizeof(char[sizeof(type) <= WORKLOAD_OWN_BYTES ? 1 : -1]))
+
+static inline const void *workload_own(const struct workload_params *params)
+{
+    return params->own;
+}
 
 /* What a workload is asked to run. */
 struct workload_setting {
@@ -61,7 +86,7 @@ struct workload {
     bool times_tasks;          /* It fills the wait, service and latency histograms. */
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
     bool tasks_submit;         /* Its tasks submit tasks. */
-    bool has_foreign_tasks;    /* The peers of peers/foreign.h can run it. */
+    bool has_foreign_tasks;    /* A pool that brings its own tasks can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
     /* Optional. What one operation is, if not a "task". */
@@ -79,14 +104,16 @@ struct workload {
     void (*tear_down)(struct job *job);
 };
 
-/* Ends with NULL. */
-extern const struct workload *const workloads[];
+#include "workloads/kinds/registry.h" /* OLD */
+
 extern const struct key workload_common_keys[];
 
-/* NULL if there is no workload of that name. */
-const struct workload *workload_find(const char *name);
+/* A common key or one of its own; NULL if it has none of that name. */
+const struct key *workload_key(const struct workload *workload, const char *name);
+struct workload_params workload_default_params(const struct workload *workload);
 const char *workload_headline(const struct workload *workload);
-/* While planning: checks that the keys agree, and reads any file that they name. */
+/* While planning: checks that the keys agree, reads any file that they name, and fills in the
+ * profile. */
 bool workload_prepare(const struct workload *workload, struct workload_params *params,
                       GError **error);
 const char *workload_unsupported(const struct workload *workload,
@@ -112,6 +139,7 @@ int workload_concurrency(const struct workload_setting *setting);
 
 /* The workers of the ideal queue that the pool is set against. */
 int workload_ideal_workers(const struct workload_setting *setting);
+struct ideal_queue workload_ideal_queue(const struct workload_setting *setting);
 
 /* The fewest tasks whose time shows the pool's throughput, and not that of a pool left half empty:
  * one for each thread, or many if they differ in length. */
@@ -125,7 +153,6 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
 /* Ten samples beyond the 99th percentile. */
 enum { SAMPLES_FOR_P99 = 1000 };
 
-#define WORKLOAD_FIELD(field) offsetof(struct workload_params, field)
 #define LONGEST_DURATION_NS 600e9
 
 #endif

@@ -1,8 +1,11 @@
 #include "workloads/tasks/task.h"
 
-#include "workloads/runtime/ledger.h"
+#include "workloads/tasks/clock.h"
 #include "workloads/tasks/distribution.h"
 #include "workloads/tasks/random.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
 
 /* Written before any task exists, and read-only afterwards. */
 static struct {
@@ -49,26 +52,28 @@ double task_calibrate(void)
     return STEPS * 1e3 / (double)undisturbed;
 }
 
-void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed)
+void task_configure(const struct key_distribution *work, const struct key_distribution *sleep,
+                    double steps_per_us, uint64_t seed)
 {
-    cost.work = params->work;
-    cost.sleep = params->sleep;
+    cost.work = *work;
+    cost.sleep = *sleep;
     cost.steps_per_ns = steps_per_us / 1e3;
     cost.seed = seed;
     cost.class_seed = random_at(seed, UINT64_MAX);
     cost.mix = cost.work.class_count ? &cost.work : cost.sleep.class_count ? &cost.sleep : NULL;
 }
 
-static int class_of(uint64_t id)
+int task_class_of(uint64_t id)
 {
-    return cost.mix ? distribution_pick_class(cost.mix, random_at(cost.class_seed, id)) : 0;
+    return cost.mix ? distribution_pick_class(cost.mix, random_at(cost.class_seed, id))
+                    : TASK_NO_CLASS;
 }
 
 static double draw_ns(const struct key_distribution *from, uint64_t seed, uint64_t id)
 {
     if (from->shape == KEY_CONSTANT)
         return from->mean_ns;
-    return distribution_draw_ns(from, class_of(id), random_at(seed, id));
+    return distribution_draw_ns(from, task_class_of(id), random_at(seed, id));
 }
 
 struct task_size task_size_of(uint64_t id)
@@ -77,57 +82,20 @@ struct task_size task_size_of(uint64_t id)
                               draw_ns(&cost.sleep, ~cost.seed, id)};
 }
 
-static void spend(struct task_size size)
+void task_spend(struct task_size size)
 {
     if (size.work_ns > 0)
         compute(llrint(size.work_ns * cost.steps_per_ns));
     if (size.sleep_ns > 0)
-        timing_sleep(llrint(size.sleep_ns));
+        timing_sleep_until(timing_now() + llrint(size.sleep_ns));
 }
 
 void task_perform(uint64_t id)
 {
-    spend(task_size_of(id));
+    task_spend(task_size_of(id));
 }
 
-__attribute__((noinline)) static void perform_and_complete(void *id)
+bool task_is_empty(void)
 {
-    task_perform((uintptr_t)id);
-    ledger_complete((uintptr_t)id);
-}
-
-/* Only a thread's first task makes a call, so this needs no stack frame. Aligned, or the
- * floor under every pool would move with whatever is linked before it. */
-__attribute__((aligned(64))) static void only_complete(void *id)
-{
-    if (ledger_own_tally)
-        ledger_settle(ledger_own_tally, (uintptr_t)id, 1);
-    else
-        perform_and_complete(id);
-}
-
-pool_task_fn task_untimed(void)
-{
-    return cost.work.mean_ns > 0 || cost.sleep.mean_ns > 0 ? perform_and_complete : only_complete;
-}
-
-struct task_times task_spend_timed(uint64_t id, struct task_size extra)
-{
-    int64_t start = timing_now();
-    struct task_size size = task_size_of(id);
-    spend((struct task_size){size.work_ns + extra.work_ns, size.sleep_ns + extra.sleep_ns});
-    return (struct task_times){start, timing_now(), class_of(id)};
-}
-
-struct task_times task_perform_timed(uint64_t id)
-{
-    return task_spend_timed(id, (struct task_size){0});
-}
-
-void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times)
-{
-    ledger_time_task(arrival, times.start, times.finish);
-    if (cost.mix)
-        ledger_time(TIMING_CLASS_LATENCY + times.class_index, times.finish - arrival);
-    ledger_complete(id);
+    return cost.work.mean_ns == 0 && cost.sleep.mean_ns == 0;
 }

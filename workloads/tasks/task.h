@@ -1,14 +1,21 @@
-/* What a task does: a fixed amount of computation, then a sleep. Its argument is its id. */
+/* What a task does: a fixed amount of computation, then a sleep. Its id fixes its size. */
 #ifndef WORKLOADS_TASKS_TASK_H
 #define WORKLOADS_TASKS_TASK_H
 
-#include "workloads/runtime/workload.h"
+#include "pools/key.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Two cache lines, because x86 prefetches them in pairs. */
+#define APART 128
 
 /* How many steps of computation this machine does in a microsecond. Takes about 60 ms. */
 double task_calibrate(void);
 
 /* Call before any task exists. Tasks with the same seed and id cost the same. */
-void task_configure(const struct workload_params *params, double steps_per_us, uint64_t seed);
+void task_configure(const struct key_distribution *work, const struct key_distribution *sleep,
+                    double steps_per_us, uint64_t seed);
 
 struct task_size {
     double work_ns, sleep_ns;
@@ -19,36 +26,13 @@ struct task_size task_size_of(uint64_t id);
 /* The work and the sleep alone. */
 void task_perform(uint64_t id);
 
-/* The task that performs and completes, and reads no clock. */
-pool_task_fn task_untimed(void);
+void task_spend(struct task_size size);
+/* Whether every task's size is 0. */
+bool task_is_empty(void);
 
-/* The id of a timed task is a stamp: when it arrived, counted from an epoch, and from whom. */
-enum { STAMP_PRODUCER_BITS = 10 };
+enum { TASK_NO_CLASS = -1 };
 
-static inline uint64_t stamp_make(int64_t since_epoch_ns, int producer)
-{
-    return (uint64_t)since_epoch_ns << STAMP_PRODUCER_BITS | (uint64_t)producer;
-}
-
-static inline int stamp_producer(uint64_t stamp)
-{
-    return (int)(stamp & ((1U << STAMP_PRODUCER_BITS) - 1));
-}
-
-static inline int64_t stamp_time(uint64_t stamp)
-{
-    return (int64_t)(stamp >> STAMP_PRODUCER_BITS);
-}
-
-struct task_times {
-    int64_t start, finish;
-    int class_index; /* Of its mix, if there is one. */
-};
-
-struct task_times task_perform_timed(uint64_t id);
-/* The same, with `extra` added to the size that the id gives. */
-struct task_times task_spend_timed(uint64_t id, struct task_size extra);
-/* Records wait, service and latency, and completes. */
-void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times);
+/* The index of its class in the mix, or TASK_NO_CLASS if there is no mix. */
+int task_class_of(uint64_t id);
 
 #endif

@@ -6,32 +6,13 @@
 
 enum { LEAST_OPERATIONS = 60 };
 
-static struct recording recording;
-
 /* Enough for any run here. */
 static void record_a_trace(void)
 {
     g_autoptr(GString) text = g_string_new("arrival_us,work_us\n");
     for (int row = 0; row < LEAST_OPERATIONS; row++)
         g_string_append_printf(text, "%d,1\n", 20 * row);
-    g_autofree char *path = NULL;
-    close(g_file_open_tmp(NULL, &path, NULL));
-    g_assert_true(g_file_set_contents(path, text->str, -1, NULL));
-    g_assert_true(recording_load(path, &recording, NULL));
-    unlink(path);
-}
-
-static struct workload_setting setting_for(const struct workload *workload,
-                                           const struct pool_design *design, int producers)
-{
-    struct workload_setting setting = small_setting(design, producers);
-    if (strcmp(workload->name, "closed") == 0)
-        setting.params.clients = 4;
-    if (strcmp(workload->name, "trace") == 0) {
-        setting.params.recording = recording;
-        setting.params.speed = setting.params.stretch = 1;
-    }
-    return setting;
+    g_assert_true(g_file_set_contents("trace.csv", text->str, -1, NULL));
 }
 
 static struct job_result run_soundly(const struct workload *workload,
@@ -62,7 +43,7 @@ static void test_every_pool(const void *data)
     int supported = 0;
     for (size_t i = 0; pool_designs[i]; i++) {
         for (int producers = 1; producers <= 3; producers += 2) {
-            struct workload_setting setting = setting_for(workload, pool_designs[i], producers);
+            struct workload_setting setting = small_setting(workload, pool_designs[i], producers);
             if (workload->pool_defaults)
                 setting.config.capacity = 1;
             if (workload_unsupported(workload, &setting))
@@ -83,9 +64,10 @@ static void test_every_pool(const void *data)
 static void test_every_policy(const void *data)
 {
     const struct workload *workload = data;
+    int tried = 0;
     for (int queue = POOL_QUEUE_LINKED; queue <= POOL_QUEUE_HANDOFF; queue++) {
         for (int reject = POOL_ABORT; reject <= POOL_DISCARD_OLDEST; reject++) {
-            struct workload_setting setting = setting_for(workload, pool_design_find("jdk8"), 2);
+            struct workload_setting setting = small_setting(workload, pool_design_find("jdk8"), 2);
             /* With no thread at rest there is always room for a first task. */
             setting.config.core = 0;
             setting.config.keepalive_ns = 0;
@@ -95,6 +77,7 @@ static void test_every_policy(const void *data)
             setting.config.reject = reject;
             if (pool_config_problem(&setting.config) || workload_unsupported(workload, &setting))
                 continue;
+            tried++;
             struct job job;
             struct job_result result = {0};
             int64_t operations = LEAST_OPERATIONS * workload_length(workload, &setting).granule;
@@ -110,41 +93,46 @@ static void test_every_policy(const void *data)
                 g_assert_cmpint(result.tasks.caller_ran, ==, 0);
         }
     }
+    /* Every policy on two of the queues, at the least. */
+    g_assert_cmpint(tried, >=, 2 * (POOL_DISCARD_OLDEST - POOL_ABORT + 1));
 }
 
 static void test_lifecycle_phases(void)
 {
-    for (int phase = PHASE_GROW; phase <= PHASE_SHUTDOWN; phase++) {
-        struct workload_setting setting =
-            small_setting(pool_design_find("jdk6"), phase == PHASE_GROW ? 2 : 1);
-        setting.params.phase = phase;
-        struct job_result result = run_soundly(workload_find("lifecycle"), &setting);
-        g_assert_cmpint(result.tasks.completed, ==,
-                        phase == PHASE_GROW ? LEAST_OPERATIONS : 3 * LEAST_OPERATIONS);
-    }
+    const struct workload *lifecycle = workload_find("lifecycle");
+    struct workload_setting setting = small_setting(lifecycle, pool_design_find("jdk6"), 1);
+    set_keys(lifecycle, &setting.params, "phase=grow producers=2");
+    g_assert_cmpint(run_soundly(lifecycle, &setting).tasks.completed, ==, LEAST_OPERATIONS);
+    set_keys(lifecycle, &setting.params, "phase=shutdown producers=1");
+    g_assert_cmpint(run_soundly(lifecycle, &setting).tasks.completed, ==, 3 * LEAST_OPERATIONS);
+}
+
+static double real_time_ns(const char *name, const char *design, const char *keys)
+{
+    const struct workload *workload = workload_find(name);
+    struct workload_setting setting = small_setting(workload, pool_design_find(design), 1);
+    set_keys(workload, &setting.params, keys);
+    return run_soundly(workload, &setting).real_time_ns;
 }
 
 /* A busy machine can only add to these times, so the lower bounds cannot flake. */
 static void test_time_runs_until_the_last_task_ends(void)
 {
-    struct workload_setting setting = small_setting(pool_design_find("single"), 1);
-    setting.params.sleep.mean_ns = 300e3;
-    g_assert_cmpfloat(run_soundly(workload_find("flood"), &setting).real_time_ns, >=, 300e3);
-    g_assert_cmpfloat(run_soundly(workload_find("burst"), &setting).real_time_ns, >=, 300e3);
+    g_assert_cmpfloat(real_time_ns("flood", "single", "sleep=300us"), >=, 300e3);
+    g_assert_cmpfloat(real_time_ns("burst", "single", "sleep=300us"), >=, 300e3);
 }
 
 static void test_a_stalled_producer_shows_in_latency(void)
 {
-    struct workload_setting setting = small_setting(pool_design_find("inline"), 1);
-    setting.params.arrival = ARRIVAL_CONSTANT;
-    setting.params.stall_ns = 20000000;
     /* Half of the tasks were due in the first 0.6 ms of the stall. */
-    g_assert_cmpfloat(run_soundly(workload_find("open"), &setting).real_time_ns, >=, 9e6);
+    g_assert_cmpfloat(real_time_ns("open", "inline", "arrival=constant stall=20ms"), >=, 9e6);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
+    g_assert_cmpint(chdir(folder), ==, 0);
     record_a_trace();
     for (size_t i = 0; workloads[i]; i++) {
         g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
@@ -156,5 +144,8 @@ int main(int argc, char **argv)
     g_test_add_func("/lifecycle-phases", test_lifecycle_phases);
     g_test_add_func("/until-the-last-task", test_time_runs_until_the_last_task_ends);
     g_test_add_func("/stall", test_a_stalled_producer_shows_in_latency);
-    return g_test_run();
+    int status = g_test_run();
+    unlink("trace.csv");
+    rmdir(folder);
+    return status;
 }

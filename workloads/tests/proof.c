@@ -74,7 +74,7 @@ static void expect(enum fault planted, enum job_status status, const char *reaso
     fault = planted;
     accepted = most_outstanding = 0;
     atomic_store(&finished, 0);
-    struct workload_setting setting = small_setting(&faulty_design, 1);
+    struct workload_setting setting = small_setting(workload_find("flood"), &faulty_design, 1);
     setting.params.work.mean_ns = 5000;
     struct job job;
     struct job_result result;
@@ -89,7 +89,10 @@ static void test_backlog(void)
 {
     expect(NO_FAULT, JOB_SOUND, "");
     g_assert_cmpint(accepted, ==, TASKS);
-    g_assert_cmpint(most_outstanding, <=, small_setting(&faulty_design, 1).params.backlog);
+    const struct workload *flood = workload_find("flood");
+    struct workload_setting setting = small_setting(flood, &faulty_design, 1);
+    g_assert_cmpfloat(most_outstanding, <=,
+                      value_number(workload_key(flood, "backlog"), &setting.params));
 }
 
 static void test_miscounts(void)

@@ -1,6 +1,6 @@
 /* Distributions have the moments that they promise, and a seed fixes every task's size. */
+#include "workloads/runtime/pool_task.h"
 #include "workloads/tasks/distribution.h"
-#include "workloads/tasks/task.h"
 #include "workloads/tests/fixture.h"
 
 #include <string.h>
@@ -16,7 +16,7 @@ static const struct key_distribution mix = {
 static void expect_moments(struct key_distribution work, double deviation_ns)
 {
     enum { DRAWS = 100000 };
-    task_configure(&(struct workload_params){.work = work}, 1, plain_host.seed);
+    task_configure(&work, &(struct key_distribution){0}, 1, plain_host.seed);
     double sum = 0, squares = 0, longest = 0;
     for (uint64_t id = 0; id < DRAWS; id++) {
         double ns = task_size_of(id).work_ns;
@@ -77,10 +77,9 @@ static struct traffic observe(const char *name, const char *design, int64_t warm
     static const struct pool_design spy = {
         .name = "spy", .create = spy_create, .destroy = spy_destroy};
     inner_design = pool_design_find(design);
-    struct workload_setting setting = small_setting(inner_design, 3);
+    struct workload_setting setting = small_setting(workload_find(name), inner_design, 3);
     setting.design = &spy;
     setting.params.work = mix;
-    setting.params.clients = strcmp(name, "closed") == 0 ? 5 : 0;
     struct job_host host = plain_host;
     host.seed = seed;
     struct job job;

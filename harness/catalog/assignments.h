@@ -1,0 +1,23 @@
+/* Keys and their values, as text. */
+#ifndef HARNESS_CATALOG_ASSIGNMENTS_H
+#define HARNESS_CATALOG_ASSIGNMENTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { MAX_SPEC_BYTES = 8192 };
+
+struct assignment {
+    char *key; /* In lower case. */
+    char *value;
+};
+
+/* An array of struct assignment that owns its strings. */
+GArray *assignments_new(void);
+void assignments_add(GArray *assignments, const char *key, const char *value);
+/* NULL if the key is not there. */
+const char *assignments_get(const GArray *assignments, const char *key);
+
+#define assignment_at(assignments, i) (&g_array_index((assignments), struct assignment, (i)))
+
+#endif

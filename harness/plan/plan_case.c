@@ -1,0 +1,112 @@
+#include "harness/plan/plan_case.h"
+
+#include "harness/plan/axis.h"
+
+#include <string.h>
+
+enum { DEFAULT_ROUNDS = 15, DEFAULT_TIME_NS = 50000000 };
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
+}
+
+static char *case_name(const struct workload *workload, GArray *keys)
+{
+    g_array_sort(keys, compare_keys);
+    GString *name = g_string_new(workload->name);
+    for (guint i = 0; i < keys->len; i++)
+        g_string_append_printf(name, "/%s=%s", assignment_at(keys, i)->key,
+                               assignment_at(keys, i)->value);
+    return g_string_free(name, false);
+}
+
+/* Letter case and spaces do not make a different case, except in text. */
+static void add_case_key(GArray *keys, const char *key, const char *text, bool is_text)
+{
+    g_autoptr(GString) value = g_string_new(text);
+    if (!is_text)
+        g_string_replace(g_string_ascii_down(value), " ", "", 0);
+    assignments_add(keys, key, value->str);
+}
+
+/* Unless it has one already. The name has a prefix only where the pools are given that name too. */
+static void add_workload_key(GArray *keys, const struct plan_case *plan_case, const char *name,
+                             const char *text)
+{
+    bool shared = assignments_get(plan_case->pool_keys.assignments, name) != NULL;
+    g_autofree char *key = g_strconcat(shared ? WORKLOAD_PREFIX : "", name, NULL);
+    if (!assignments_get(keys, key))
+        add_case_key(keys, key, text, workload_key(plan_case->workload, name)->type == KEY_TEXT);
+}
+
+void plan_case_free(void *plan_case)
+{
+    struct plan_case *self = plan_case;
+    g_free(self->name);
+    g_array_unref(self->swept);
+    g_array_unref(self->pool_keys.assignments);
+    g_array_unref(self->pool_keys.values);
+    g_clear_pointer(&self->placement, placement_free);
+    g_ptr_array_unref(self->pools);
+    g_free(self);
+}
+
+/* Gives the case one combination of the axes' values; the last axis changes fastest. */
+static void apply_axes(struct plan_case *self, const GPtrArray *axes, int64_t combination,
+                       GArray *keys)
+{
+    for (guint i = axes->len; i-- > 0;) {
+        const struct axis *axis = axes->pdata[i];
+        const GPtrArray *texts = axis->sweep->values;
+        const char *text = texts->pdata[combination % texts->len];
+        const struct value *value = &axis->values[combination % texts->len];
+        combination /= texts->len;
+        assignments_add(self->swept, axis->sweep->key, text);
+        if (!axis->of_pools) {
+            value_store(value, &self->setting.params);
+            continue;
+        }
+        add_case_key(keys, axis->sweep->key, text, axis->is_text);
+        assignments_add(self->pool_keys.assignments, axis->sweep->key, text);
+        if (value->key)
+            g_array_append_vals(self->pool_keys.values, value, 1);
+        if (strcmp(axis->sweep->key, "workers") == 0)
+            self->setting.workers = value->field.count;
+    }
+    for (guint i = 0; i < axes->len; i++) {
+        const struct axis *axis = axes->pdata[i];
+        if (!axis->of_pools)
+            add_workload_key(keys, self, sweep_plain_key(axis->sweep),
+                             assignments_get(self->swept, axis->sweep->key));
+    }
+}
+
+struct plan_case *plan_case_new(struct case_options options,
+                                const struct resolved_workload *workload, const GPtrArray *axes,
+                                int64_t combination, int cpus)
+{
+    int rounds = options.rounds ? options.rounds : DEFAULT_ROUNDS;
+    struct plan_case *self = g_new(struct plan_case, 1);
+    *self = (struct plan_case){
+        .workload = workload->workload,
+        .setting = {.params = workload->params,
+                    .time_ns = options.time_ns ? options.time_ns : DEFAULT_TIME_NS,
+                    .time_is_set = options.time_ns != 0},
+        .swept = assignments_new(),
+        .pool_keys = {assignments_new(), pool_values_new()},
+        .rounds = rounds,
+        .max_rounds = rounds,
+        .pinned_by = options.pinned_by,
+        .pools = g_ptr_array_new_with_free_func(case_pool_free),
+    };
+    g_autoptr(GArray) keys = assignments_new();
+    apply_axes(self, axes, combination, keys);
+    const GArray *given = workload->spec->assignments;
+    for (guint i = 0; i < given->len; i++)
+        add_workload_key(keys, self, assignment_at(given, i)->key, assignment_at(given, i)->value);
+    self->name = case_name(self->workload, keys);
+    if (!self->setting.workers)
+        self->setting.workers = CLAMP(cpus - self->setting.params.producers, 1, MAX_WORKERS);
+    return self;
+}

@@ -1,0 +1,36 @@
+/* One workload at one point of the sweeps, and the pools that run it. */
+#ifndef HARNESS_PLAN_PLAN_CASE_H
+#define HARNESS_PLAN_PLAN_CASE_H
+
+#include "harness/machine/placement.h"
+#include "harness/plan/case_pool.h"
+#include "harness/plan/section.h"
+
+struct plan_case {
+    char *name;
+    const struct workload *workload;
+    struct workload_setting setting; /* With no pool. */
+    GArray *swept; /* Of struct assignment: each sweep's key and value, as typed. */
+    struct swept_pool_keys pool_keys;
+    int rounds;
+    int max_rounds;                  /* Above rounds only if the run has a goal. */
+    const struct section *pinned_by; /* NULL for the default policy. */
+    struct placement *placement;
+    GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
+};
+
+/* 0 or NULL for the default. */
+struct case_options {
+    int rounds;
+    int64_t time_ns;
+    const struct section *pinned_by;
+};
+
+/* The case for one combination, from 0, of the values of `axes`, which are struct axis. It has no
+ * pools or placement yet, and its workload is not prepared. */
+struct plan_case *plan_case_new(struct case_options options,
+                                const struct resolved_workload *workload, const GPtrArray *axes,
+                                int64_t combination, int cpus);
+void plan_case_free(void *plan_case);
+
+#endif

@@ -1,0 +1,34 @@
+/* A pool's keys. A plug-in's own key hides any built-in key of the same name, so a key that
+ * poolbench gains never changes what a spec means. */
+#ifndef HARNESS_PLAN_POOL_KEYS_H
+#define HARNESS_PLAN_POOL_KEYS_H
+
+#include "harness/catalog/catalog.h"
+#include "workloads/tasks/value.h"
+
+/* The keys of a pool's spec that the harness acts on itself. No plug-in may have them. */
+struct pool_options {
+    const char *label;
+    int workers; /* 0 if not given. */
+    double handicap;
+};
+
+extern const struct key pool_option_keys[];
+
+/* An option or a key of the library's designs; else NULL. */
+const struct key *builtin_pool_key(const char *name);
+
+bool source_has_own_key(const struct pool_source *source, const char *name);
+bool source_has_builtin_key(const struct pool_source *source, const char *name);
+bool source_has_key(const struct pool_source *source, const char *name);
+
+/* An array of struct value, all of built-in keys. */
+GArray *pool_values_new(void);
+/* From "key=value,..." that is part of the program; text may be NULL. */
+GArray *pool_values_of_defaults(const char *text);
+bool pool_values_have(const GArray *values, const char *name);
+/* Stores each value whose key the source has, in whichever of the two structs holds it. */
+void pool_values_store(const GArray *values, const struct pool_source *source,
+                       struct pool_config *config, struct pool_options *options);
+
+#endif

@@ -1,0 +1,8 @@
+/* OLD: going. */
+#include "workloads/tasks/quantity.h"
+#include "workloads/tasks/value.h"
+
+#include <json.h>
+
+#define value_parse_number quantity_parse
+void value_describe(const struct key *key, const void *source, json_object *object);

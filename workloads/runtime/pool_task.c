@@ -1,0 +1,45 @@
+#include "workloads/runtime/pool_task.h"
+
+#include "workloads/runtime/ledger.h"
+
+__attribute__((noinline)) static void perform_and_complete(void *id)
+{
+    task_perform((uintptr_t)id);
+    ledger_complete((uintptr_t)id);
+}
+
+/* Only a thread's first task makes a call, so this needs no stack frame. Aligned, or the
+ * floor under every pool would move with whatever is linked before it. */
+__attribute__((aligned(64))) static void only_complete(void *id)
+{
+    if (ledger_own_tally)
+        ledger_settle(ledger_own_tally, (uintptr_t)id, 1);
+    else
+        perform_and_complete(id);
+}
+
+pool_task_fn task_untimed(void)
+{
+    return task_is_empty() ? only_complete : perform_and_complete;
+}
+
+struct task_times task_spend_timed(uint64_t id, struct task_size extra)
+{
+    int64_t start = timing_now();
+    struct task_size size = task_size_of(id);
+    task_spend((struct task_size){size.work_ns + extra.work_ns, size.sleep_ns + extra.sleep_ns});
+    return (struct task_times){start, timing_now(), task_class_of(id)};
+}
+
+struct task_times task_perform_timed(uint64_t id)
+{
+    return task_spend_timed(id, (struct task_size){0});
+}
+
+void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times)
+{
+    ledger_time_task(arrival, times.start, times.finish);
+    if (times.class_index != TASK_NO_CLASS)
+        ledger_time(TIMING_CLASS_LATENCY + times.class_index, times.finish - arrival);
+    ledger_complete(id);
+}

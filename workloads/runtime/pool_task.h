@@ -1,0 +1,40 @@
+/* A task as a pool runs it: its argument is its id, and it ends with an entry in the ledger. */
+#ifndef WORKLOADS_RUNTIME_POOL_TASK_H
+#define WORKLOADS_RUNTIME_POOL_TASK_H
+
+#include "pools/pool.h"
+#include "workloads/tasks/task.h"
+
+/* The task that performs and completes, and reads no clock. */
+pool_task_fn task_untimed(void);
+
+/* The id of a timed task is a stamp: when it arrived, counted from an epoch, and from whom. */
+enum { STAMP_PRODUCER_BITS = 10 };
+
+static inline uint64_t stamp_make(int64_t since_epoch_ns, int producer)
+{
+    return (uint64_t)since_epoch_ns << STAMP_PRODUCER_BITS | (uint64_t)producer;
+}
+
+static inline int stamp_producer(uint64_t stamp)
+{
+    return (int)(stamp & ((1U << STAMP_PRODUCER_BITS) - 1));
+}
+
+static inline int64_t stamp_time(uint64_t stamp)
+{
+    return (int64_t)(stamp >> STAMP_PRODUCER_BITS);
+}
+
+struct task_times {
+    int64_t start, finish;
+    int class_index; /* As from task_class_of. */
+};
+
+struct task_times task_perform_timed(uint64_t id);
+/* The same, with `extra` added to the size that the id gives. */
+struct task_times task_spend_timed(uint64_t id, struct task_size extra);
+/* Records wait, service and latency, and completes. */
+void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times);
+
+#endif
