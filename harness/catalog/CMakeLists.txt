@@ -4,6 +4,7 @@ configure_file(peer_table.c.in peer_table.c @ONLY)
 target_sources(harness PRIVATE
   assignments.c
   catalog.c
+  description.c
   ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
   peers.c
   plugin.c

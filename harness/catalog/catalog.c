@@ -1,10 +1,10 @@
 #include "harness/catalog/catalog.h"
 
+#include "harness/catalog/description.h"
 #include "harness/catalog/peers.h"
 #include "harness/catalog/plugin.h"
 #include "harness/catalog/snapshot.h"
 #include "harness/process/child.h"
-#include "harness/trial/threads.h"
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
@@ -66,111 +66,122 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
-/* The reply of `poolbench describe`, which is a failure if no child could be asked. */
-static json_object *ask(const struct pool_source *source, const GArray *settings)
+struct failure {
+    const char *status;
+    char *reason;
+};
+
+static GBytes *ask_child(const struct pool_address *address, struct failure *failure)
 {
-    g_autofree struct pool_address *address = g_new0(struct pool_address, 1);
-    catalog_address(source, settings, address);
     struct child_call call = {&command_describe, address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
     g_autoptr(GError) cause = NULL;
     json_object *reply = child_run(&call, &cause);
-    return reply ? reply : child_failure("crash", "%s", cause ? cause->message : "interrupted");
+    if (!reply)
+        reply = child_failure("crash", "%s", cause ? cause->message : "interrupted");
+    *failure = (struct failure){g_intern_string(field_text(reply, "status")),
+                                g_strdup(field_text(reply, "reason"))};
+    size_t size = 0;
+    void *data = failure->status ? NULL : g_base64_decode(field_text(reply, "bytes"), &size);
+    json_object_put(reply);
+    return data ? g_bytes_new_take(data, size) : NULL;
 }
 
-/* A plug-in's words go to terminals and files. NULL stays NULL. */
-static char *tame(json_object *object, const char *key)
+/* Runs `poolbench describe`. NULL on failure. */
+static struct description *describe(const struct pool_source *source, const GArray *settings,
+                                    struct failure *failure)
 {
-    const char *text = field_text(object, key);
-    return text ? text_for_terminal(text) : NULL;
+    g_autofree struct pool_address *address = g_new0(struct pool_address, 1);
+    catalog_address(source, settings, address);
+    g_autoptr(GBytes) reply = ask_child(address, failure);
+    return reply ? description_unpack(reply) : NULL;
 }
 
-static void learn(struct pool_source *source, json_object *reply, const struct peer *peer)
+/* Takes a file of a pool's code into the snapshot, and returns its checksum. NULL on failure. */
+static char *copy_file(const char *path, struct failure *failure)
 {
-    if (field_text(reply, "status")) {
-        g_autofree char *reason = tame(reply, "reason");
-        source->broken_status = tame(reply, "status");
-        source->broken = peer ? g_strdup_printf("it does not load (is %s installed?): %s",
-                                                peer->packages, reason)
-                              : g_strdup_printf("the plug-in does not load: %s", reason);
-        return;
-    }
-    if (!peer && field_text(reply, "name")) {
-        g_free((char *)source->design.name);
-        source->design.name = tame(reply, "name");
-    }
-    if (field_text(reply, "summary"))
-        source->design.summary = tame(reply, "summary");
-    source->managed.traits.shapes = (unsigned)field_number(reply, "shapes");
-    if (field_text(reply, "language"))
-        g_strlcpy(source->managed.traits.language, field_text(reply, "language"),
-                  sizeof source->managed.traits.language);
-    source->far_stamp = tame(reply, "far_stamp");
-    source->design.abilities = (unsigned)field_number(reply, "abilities");
-    source->max_workers = (int)field_number(reply, "max_workers");
-    source->capacity = (int)field_number(reply, "capacity");
-    source->design.keys = (const char *const *)g_strsplit(field_text(reply, "pool_keys"), " ", -1);
-    json_object *keys = json_object_object_get(reply, "keys");
-    for (size_t i = 0; i < json_object_array_length(keys); i++) {
-        json_object *given = json_object_array_get_idx(keys, i);
-        struct key key = {.name = tame(given, "name"),
-                          .type = KEY_TEXT,
-                          .fallback = tame(given, "fallback"),
-                          .help = tame(given, "help")};
-        g_array_append_val(source->own_keys, key);
-    }
-}
-
-/* Takes one more file of a pool's code into the snapshot, and names its build in `parts`. */
-static bool add_part(const char *path, GPtrArray *parts, GError **error)
-{
-    g_autofree char *checksum = snapshot_add(path, error);
-    g_autofree char *name = g_path_get_basename(path);
-    if (checksum)
-        g_ptr_array_add(parts, g_strdup_printf("%s %.12s", name, checksum));
+    g_autoptr(GError) cause = NULL;
+    char *checksum = snapshot_add(path, &cause);
+    if (!checksum)
+        *failure = (struct failure){.status = "crash", .reason = g_strdup(cause->message)};
     return checksum;
 }
 
-/* Copies the plug-in and its own libraries, and returns what the copies say of themselves.
- * NULL if a file cannot be copied. */
-static json_object *copy_and_ask(struct pool_source *source, const struct peer *peer,
-                                 GPtrArray *parts, GError **error)
+/* The same for a file other than the plug-in, whose build is then named in `parts`. */
+static bool copy_part(const char *path, GPtrArray *parts, struct failure *failure)
 {
-    g_autofree char *folder = g_path_get_dirname(source->path);
-    g_autofree char *classes =
-        peer && peer->code_file ? g_build_filename(folder, peer->code_file, NULL) : NULL;
-    source->checksum = snapshot_add(source->path, error);
-    if (!source->checksum || (classes && !add_part(classes, parts, error)))
-        return NULL;
-    json_object *reply = ask(source, NULL);
-    json_object *libraries = json_object_object_get(reply, "own_libraries");
-    if (peer || !libraries || json_object_array_length(libraries) == 0)
-        return reply;
-    bool copied = true;
-    for (size_t i = 0; copied && i < json_object_array_length(libraries); i++)
-        copied =
-            add_part(json_object_get_string(json_object_array_get_idx(libraries, i)), parts, error);
-    json_object_put(reply);
-    return copied ? ask(source, NULL) : NULL;
+    g_autofree char *checksum = copy_file(path, failure);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *shown = text_for_terminal(name);
+    if (checksum)
+        g_ptr_array_add(parts, g_strdup_printf("%s %.12s", shown, checksum));
+    return checksum;
 }
 
-static void probe(struct pool_source *source, const struct peer *peer)
+/* Copies the plug-in and its own libraries, and returns what the copies say of themselves. */
+static struct description *copy_and_describe(struct pool_source *source, const struct peer *peer,
+                                             GPtrArray *parts, struct failure *failure)
+{
+    g_autofree char *folder = g_path_get_dirname(source->path);
+    g_autofree char *code =
+        peer && peer->code_file ? g_build_filename(folder, peer->code_file, NULL) : NULL;
+    source->checksum = copy_file(source->path, failure);
+    if (!source->checksum || (code && !copy_part(code, parts, failure)))
+        return NULL;
+    struct description *first = describe(source, NULL, failure);
+    if (peer || !first || !*first->own_libraries)
+        return first;
+    bool copied = true;
+    for (char **library = first->own_libraries; copied && *library; library++)
+        copied = copy_part(*library, parts, failure);
+    description_free(first);
+    return copied ? describe(source, NULL, failure) : NULL;
+}
+
+static void mark_broken(struct pool_source *source, const struct peer *peer, struct failure failure)
+{
+    g_autofree char *reason = text_for_terminal(failure.reason);
+    g_free(failure.reason);
+    g_clear_pointer(&source->checksum, g_free);
+    source->broken_status = failure.status;
+    source->broken =
+        peer ? g_strdup_printf("it does not load (is %s installed?): %s", peer->packages, reason)
+             : g_strdup_printf("the plug-in does not load: %s", reason);
+}
+
+/* Takes what it keeps out of the description. */
+static void adopt(struct pool_source *source, const struct peer *peer, struct description *given)
+{
+    if (!peer && given->name) {
+        g_free((char *)source->design.name);
+        source->design.name = g_steal_pointer(&given->name);
+    }
+    if (given->summary)
+        source->design.summary = g_steal_pointer(&given->summary);
+    source->design.abilities = given->abilities;
+    source->design.keys = (const char *const *)g_steal_pointer(&given->pool_keys);
+    source->managed.traits = given->traits;
+    source->far_stamp = g_steal_pointer(&given->far_stamp);
+    source->max_workers = given->max_workers;
+    source->capacity = given->capacity;
+    g_array_unref(source->own_keys);
+    source->own_keys = g_steal_pointer(&given->own_keys);
+}
+
+static void inspect(struct pool_source *source, const struct peer *peer)
 {
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GError) cause = NULL;
-    json_object *reply = copy_and_ask(source, peer, parts, &cause);
-    if (!reply)
-        reply = child_failure("crash", "%s", cause->message);
-    learn(source, reply, peer);
-    if (field_text(reply, "library"))
-        g_ptr_array_insert(parts, 0, g_strdup(field_text(reply, "library")));
-    json_object_put(reply);
-    if (source->broken) {
-        g_clear_pointer(&source->checksum, g_free);
-    } else if (parts->len > 0) {
-        g_ptr_array_add(parts, NULL);
-        g_autofree char *library = g_strjoinv("; ", (char **)parts->pdata);
-        source->library = text_for_terminal(library);
+    struct failure failure = {0};
+    struct description *given = copy_and_describe(source, peer, parts, &failure);
+    if (!given) {
+        mark_broken(source, peer, failure);
+        return;
     }
+    if (given->library)
+        g_ptr_array_insert(parts, 0, g_steal_pointer(&given->library));
+    g_ptr_array_add(parts, NULL);
+    source->library = parts->len > 1 ? g_strjoinv("; ", (char **)parts->pdata) : NULL;
+    adopt(source, peer, given);
+    description_free(given);
 }
 
 static struct pool_source *source_new(const char *name)
@@ -196,7 +207,7 @@ static struct pool_source *source_new(const char *name)
                    : g_path_is_absolute(name) ? g_strdup(name)
                                               : g_build_filename(here, name, NULL);
     if (source->path)
-        probe(source, peer);
+        inspect(source, peer);
     else
         source->absent = g_strdup_printf(
             "it is missing from this build; install %s and build again", peer->packages);
@@ -224,11 +235,10 @@ const struct pool_source *catalog_find(const char *name, GError **error)
 bool catalog_check_settings(const struct pool_source *source, const GArray *settings,
                             GError **error)
 {
-    json_object *reply = ask(source, settings);
-    bool taken =
-        !field_text(reply, "status") || input_error(error, "%s", field_text(reply, "reason"));
-    json_object_put(reply);
-    return taken;
+    struct failure failure = {0};
+    description_free(describe(source, settings, &failure));
+    g_autofree char *reason = failure.reason;
+    return !failure.status || input_error(error, "%s", reason);
 }
 
 const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
@@ -257,17 +267,20 @@ static void *boot(void *managed)
     return (void *)((const struct managed_pool *)managed)->boot();
 }
 
-const struct pool_design *catalog_start(const struct pool_address *address,
-                                        const struct pool_config *config, const char **status,
-                                        GError **error)
+const struct pool_design *catalog_prepare(const struct pool_address *address,
+                                          const struct pool_config *config,
+                                          void *(*run_service)(void *(*body)(void *), void *arg),
+                                          const char **status, GError **error)
 {
+    const char *unwanted;
+    status = status ? status : &unwanted;
     const struct pool_design *design = catalog_open(address, status, error);
     if (!design)
         return NULL;
     const char *problem = pool_design_problem(design, config);
     *status = problem ? "unsupported" : "crash";
     if (!problem && managed_pool_of(design))
-        problem = threads_run_service(boot, (void *)managed_pool_of(design));
+        problem = run_service(boot, (void *)managed_pool_of(design));
     if (problem)
         g_set_error_literal(error, INPUT_ERROR, 0, problem);
     return problem ? NULL : design;

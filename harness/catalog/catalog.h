@@ -24,7 +24,7 @@ struct pool_source {
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
     char *broken;              /* NULL, or why it does not load. */
-    char *broken_status;       /* As for a failed trial. */
+    const char *broken_status; /* As for a failed trial. */
 };
 
 /* The names of the designs and the peers; ends with NULL. */
@@ -56,9 +56,13 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
 /* For a child. On failure *status is that of a failed trial. */
 const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
                                        GError **error);
-/* The same, and makes it ready to create pools of that configuration. Needs threads_begin. */
-const struct pool_design *catalog_start(const struct pool_address *address,
-                                        const struct pool_config *config, const char **status,
-                                        GError **error);
+/* The same, and makes it ready to create pools of that configuration. A managed pool's runtime is
+ * started through run_service, so that its threads are not taken for workers. status may be NULL.
+ */
+const struct pool_design *catalog_prepare(const struct pool_address *address,
+                                          const struct pool_config *config,
+                                          void *(*run_service)(void *(*body)(void *), void *arg),
+                                          const char **status, GError **error);
+#define catalog_start(a, c, s, e) catalog_prepare(a, c, threads_run_service, s, e)
 
 #endif
