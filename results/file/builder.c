@@ -3,7 +3,10 @@
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "results/base/units.h"
+#include "results/file/context_json.h"
+#include "results/file/format_1.h"
 #include "results/file/gbench_import.h"
+#include "results/file/row_json.h"
 
 #include <string.h>
 
@@ -101,6 +104,8 @@ static struct result_case *find_case(struct result_builder *builder, const char 
     found = g_new0(struct result_case, 1);
     found->name = g_strdup(name);
     found->workload = g_strndup(name, strcspn(name, "/"));
+    found->id = format_1_case_id(name);
+    found->traits = format_1_traits(&found->id);
     found->results = g_ptr_array_new();
     g_hash_table_insert(builder->cases, found->name, found);
     g_ptr_array_add(builder->set->cases, found);
@@ -123,6 +128,7 @@ struct result_pool *result_builder_result(struct result_builder *builder, const 
     result = g_new0(struct result_pool, 1);
     result->name = builder->set->foreign ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
     result->label = g_strdup(pool);
+    result->settings = settings_from_json(NULL);
     result->store = g_new0(struct result_store, 1);
     result->store->cells = g_array_new(FALSE, FALSE, sizeof(struct result_cell));
     result->store->rounds = g_hash_table_new(NULL, NULL);
@@ -174,6 +180,8 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
         owner->headline = g_strdup(field_text(row, "headline"));
     if (result->rounds == 0) {
         result->sample = builder->keeps_samples ? json_object_get(row) : NULL;
+        result->settings = settings_from_json(row);
+        result->worker_cpus = worker_cpus_from_json(row);
         result->setup = setup_of_row(row);
         result->reference =
             json_object_get_boolean(field_of_type(row, "reference", json_type_boolean));
@@ -201,6 +209,7 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
         result_builder_result(builder, field_text(failure, "case"), field_text(failure, "pool"));
     if (!result->status) {
         const char *reason = field_text(failure, "reason");
+        result->failure = failure_from_json(failure);
         result->status = g_strdup(field_text(failure, "status"));
         result->reason = g_strdup(reason ? reason : "no reason was recorded");
         result->expected =
@@ -290,6 +299,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
     g_ptr_array_sort_with_data(each->results, by_rank, ranks);
     if (!each->headline)
         each->headline = g_strdup("real_time");
+    each->traits.headline = g_intern_string(each->headline);
     for (guint i = 0; i < each->results->len; i++) {
         struct result_pool *result = each->results->pdata[i];
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, result->name);
@@ -297,6 +307,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
             result->store->histograms = g_hash_table_ref(histograms);
         result->explanation =
             json_object_get(g_hash_table_lookup(builder->explanations, result->name));
+        result->explained = explanation_from_json(result->explanation);
         if (!each->baseline && !builder->set->foreign)
             each->baseline = g_strdup(result->label);
     }
@@ -305,6 +316,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
 struct result_set *result_builder_finish(struct result_builder *builder)
 {
     struct result_set *set = builder->set;
+    set->run = set->context ? context_from_json(set->context, NULL) : run_context_new();
     json_object *ours = json_object_object_get(set->context, "poolbench");
     json_object *plan = field_of_type(ours, "plan", json_type_array);
     g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);

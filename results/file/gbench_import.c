@@ -34,6 +34,10 @@ static double ns_per_unit(json_object *row)
 
 static void set_status(struct result_pool *result, const char *status, const char *reason)
 {
+    failure_clear(&result->failure);
+    if (status)
+        failure_set(&result->failure, status_named(status), "%s",
+                    reason ? reason : "no reason was recorded");
     g_free(result->status);
     g_free(result->reason);
     result->status = g_strdup(status);

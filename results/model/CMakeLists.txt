@@ -1,6 +1,11 @@
 target_sources(results PRIVATE
+  case.c
+  context.c
+  facts.c
   histogram.c
   metrics.c
   result_set.c
+  row.c
   setup.c
+  status.c
 )

@@ -127,6 +127,19 @@ int64_t histogram_percentile(const struct histogram *histogram, double percentil
     return 0;
 }
 
+bool histogram_next_bucket(const struct histogram *histogram, struct histogram_bucket *bucket)
+{
+    for (size_t slot = MAX(bucket->next_slot, histogram->first); slot < histogram->end; slot++) {
+        int64_t count = (int64_t)histogram->slots[slot];
+        if (count) {
+            *bucket = (struct histogram_bucket){slot_bottom(slot + 1) - 1, count,
+                                                bucket->total + count, slot + 1};
+            return true;
+        }
+    }
+    return false;
+}
+
 static uint8_t *put_big_endian(uint8_t *at, uint64_t value, int bytes)
 {
     while (bytes--)

@@ -4,6 +4,7 @@
 #define RESULTS_MODEL_HISTOGRAM_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct histogram;
@@ -24,6 +25,16 @@ int64_t histogram_count(const struct histogram *histogram);
 double histogram_mean(const struct histogram *histogram);
 /* The top of the bucket that holds this percentile (0 to 100); 0 if empty. */
 int64_t histogram_percentile(const struct histogram *histogram, double percentile);
+
+struct histogram_bucket {
+    int64_t top_ns; /* The highest value that it holds. */
+    int64_t count;
+    int64_t total; /* Of this bucket and all below it. */
+    size_t next_slot;
+};
+
+/* Moves to the next bucket that is not empty; false after the last. Start from all zero. */
+bool histogram_next_bucket(const struct histogram *histogram, struct histogram_bucket *bucket);
 
 /* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
 char *histogram_encode(const struct histogram *histogram);

@@ -15,6 +15,12 @@ struct metric {
     const char *help;
 };
 
+/* METRIC_REAL_TIME and the rest. They are names and not numbers, so that the same functions take
+ * a key that a user or a file gives; the compiler catches a misspelt one. */
+#define METRIC(id, ...) extern const char METRIC_##id[];
+#include "results/model/metric_table.h"
+#undef METRIC
+
 /* Ends with a NULL name. */
 extern const struct metric metrics[];
 /* The keys that each class of a mix adds. Their names are patterns. */

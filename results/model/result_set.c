@@ -4,7 +4,8 @@
 #include "results/base/text.h"
 #include "results/file/builder.h"
 #include "results/model/metrics.h"
-#include "results/stats/statistics.h"
+
+#include <stdlib.h>
 
 static void result_free(struct result_pool *result)
 {
@@ -15,6 +16,10 @@ static void result_free(struct result_pool *result)
     g_free(result->store);
     json_object_put(result->sample);
     json_object_put(result->explanation);
+    failure_clear(&result->failure);
+    row_settings_clear(&result->settings);
+    g_strfreev(result->worker_cpus);
+    explanation_clear(&result->explained);
     g_free(result->name);
     g_free(result->label);
     g_free(result->spec);
@@ -28,6 +33,7 @@ static void case_free(struct result_case *each)
     for (guint i = 0; i < each->results->len; i++)
         result_free(each->results->pdata[i]);
     g_ptr_array_unref(each->results);
+    facts_clear(&each->id.assignments);
     g_free(each->name);
     g_free(each->workload);
     g_free(each->headline);
@@ -45,6 +51,7 @@ void result_set_free(struct result_set *set)
         case_free(set->cases->pdata[i]);
     g_ptr_array_unref(set->cases);
     json_object_put(set->context);
+    run_context_free(set->run);
     g_free(set->path);
     g_free(set);
 }
@@ -114,10 +121,44 @@ GArray *result_pool_values(const struct result_pool *result, const char *metric)
     return values;
 }
 
+static int by_size(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double *round_values_sorted(const GArray *values)
+{
+    double *sorted = g_new(double, values->len + 1);
+    for (guint i = 0; i < values->len; i++)
+        sorted[i] = g_array_index(values, struct round_value, i).value;
+    qsort(sorted, values->len, sizeof *sorted, by_size);
+    return sorted;
+}
+
+static double quantile(const double *sorted, size_t count, double fraction)
+{
+    double rank = fraction * (double)(count - 1);
+    double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
+    return below + (above - below) * (rank - floor(rank));
+}
+
+struct quartiles quartiles_of(const GArray *values)
+{
+    size_t count = values->len;
+    if (count == 0)
+        return (struct quartiles){0};
+    g_autofree double *sorted = round_values_sorted(values);
+    return (struct quartiles){.count = count,
+                              .median = quantile(sorted, count, 0.5),
+                              .low_quartile = quantile(sorted, count, 0.25),
+                              .high_quartile = quantile(sorted, count, 0.75)};
+}
+
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric)
 {
     g_autoptr(GArray) values = result_pool_values(result, metric);
-    return statistics_quartiles(values);
+    return quartiles_of(values);
 }
 
 double result_pool_total(const struct result_pool *result, const char *metric)

@@ -2,8 +2,12 @@
 #ifndef RESULTS_MODEL_RESULT_SET_H
 #define RESULTS_MODEL_RESULT_SET_H
 
+#include "results/model/context.h"
+#include "results/model/details.h"
 #include "results/model/histogram.h"
+#include "results/model/metrics.h"
 #include "results/model/setup.h"
+#include "results/model/status.h"
 
 #include <glib.h>
 #include <json.h>
@@ -21,13 +25,19 @@ struct result_pool {
     const char *aggregate;    /* NULL, or "median" or "mean" if that is its one row. */
     char *status;             /* NULL, or the status of its failure; there may then be no rows. */
     char *reason;
-    bool expected;              /* Its suite declared that failure. */
+    bool expected;                /* Its suite declared that failure. */
+    struct failure failure;       /* With one, there may be no rows. */
+    struct row_settings settings; /* From its first row. */
+    GStrv worker_cpus;            /* Likewise; NULL with no row. */
+    struct explanation explained;
     struct setup setup;         /* From its first row, whether or not the sample is kept. */
     struct result_store *store; /* Read it through the functions below. */
 };
 
 struct result_case {
     char *name;
+    struct case_id id;
+    struct traits traits;
     char *workload;
     char *headline;
     GPtrArray *results; /* Of struct result_pool, in the order in which the pools were given. */
@@ -40,12 +50,16 @@ struct result_case {
 struct result_set {
     char *path;
     json_object *context;
-    GPtrArray *cases;  /* Of struct result_case, in the order of the plan. */
-    guint unrun_cases; /* Planned, but with neither a row nor a failure. */
+    struct run_context *run; /* Never NULL. */
+    GPtrArray *cases;        /* Of struct result_case, in the order of the plan. */
+    guint unrun_cases;       /* Planned, but with neither a row nor a failure. */
     const char *first_unrun_case;
     /* Another program wrote it with Google Benchmark. It has one case, with no baseline, and a
      * series for each benchmark, whose rounds are repetitions that pair with nothing. */
-    bool foreign;
+    union {
+        bool imported;
+        bool foreign;
+    };
 };
 
 #define RESULT_NO_TIMING "no timing" /* The status of a foreign row such as a complexity fit. */
@@ -90,5 +104,10 @@ struct round_value {
 
 /* A struct round_value for each row that has the metric, by rising round. The caller unrefs it. */
 GArray *result_pool_values(const struct result_pool *result, const char *metric);
+
+/* Of an array of struct round_value. */
+struct quartiles quartiles_of(const GArray *values);
+/* The values alone, rising. The caller frees them with g_free. */
+double *round_values_sorted(const GArray *values);
 
 #endif

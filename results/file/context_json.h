@@ -1,0 +1,18 @@
+/* A file's context. */
+#ifndef RESULTS_FILE_CONTEXT_JSON_H
+#define RESULTS_FILE_CONTEXT_JSON_H
+
+#include "results/model/context.h"
+
+#include <json.h>
+
+/* NULL for a format that this release cannot read. */
+struct run_context *context_from_json(json_object *object, GError **error);
+json_object *context_to_json(const struct run_context *context);
+
+/* The context's fitness and warnings, which a journal repeats as they change. */
+void conditions_from_json(struct run_context *context, json_object *object);
+json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
+                                  json_object *object);
+
+#endif

@@ -1,0 +1,38 @@
+/* What a case is, and what kind of work. A file saves both, so that no reader needs to know the
+ * workloads or to take a name apart. */
+#ifndef RESULTS_MODEL_CASE_H
+#define RESULTS_MODEL_CASE_H
+
+#include "results/model/facts.h"
+
+struct case_id {
+    const char *workload;
+    struct facts assignments; /* Text, sorted by key, as the case's name spells it. */
+};
+
+enum topic {
+    TOPIC_NONE,
+    TOPIC_THROUGHPUT,
+    TOPIC_LATENCY,
+    TOPIC_CREATION, /* It times the starting and stopping of threads. */
+    TOPIC_OVERLOAD, /* It rejects tasks on purpose. */
+    TOPIC_FORK_JOIN,
+};
+
+/* Its texts are static or interned. */
+struct traits {
+    enum topic topic;
+    const char *headline; /* The metric to compare by default. */
+    const char *unit;     /* What one operation is, such as "task". */
+    bool paced;           /* A schedule, and not the pool, decides when tasks arrive. */
+    bool times_tasks;     /* It fills the wait, service and latency histograms. */
+    bool producers_wait;  /* Each producer waits for its task before it submits the next. */
+    bool replays;         /* A recording, and not --time, sets a trial's length. */
+    bool sliceable;       /* Several short trials measure the same as one long one. */
+};
+
+const char *topic_name(enum topic topic);
+/* TOPIC_NONE for a name that this release does not know. */
+enum topic topic_named(const char *name);
+
+#endif

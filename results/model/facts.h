@@ -1,0 +1,53 @@
+/* Named values, in the order in which they were put: for keys that a workload, a plug-in, a
+ * machine or a later release chooses. */
+#ifndef RESULTS_MODEL_FACTS_H
+#define RESULTS_MODEL_FACTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum fact_type {
+    FACT_TEXT,
+    FACT_COUNT,
+    FACT_NUMBER,
+    FACT_SWITCH,
+    FACT_LIST, /* Or anything else with parts. It is only shown and compared, as its JSON text. */
+};
+
+struct fact {
+    const char *key; /* Interned. */
+    enum fact_type type;
+    double number; /* 0 or 1 for a switch; NAN for text and lists. */
+    char *text;    /* As a file spells it. NULL for a number or switch that came from none. */
+};
+
+/* All zero is empty. */
+struct facts {
+    struct fact *items;
+    size_t count;
+};
+
+/* NULL if there is none. */
+const struct fact *facts_find(const struct facts *facts, const char *key);
+/* NAN, NULL or false if the key is missing or has another type. */
+double facts_number(const struct facts *facts, const char *key);
+const char *facts_text(const struct facts *facts, const char *key);
+bool facts_switch(const struct facts *facts, const char *key);
+
+/* Copies the fact, whose key must be new. */
+void facts_append(struct facts *facts, struct fact fact);
+/* Each copies what it is given, and replaces any fact with that key. */
+void facts_put(struct facts *facts, struct fact fact);
+void facts_put_all(struct facts *facts, const struct facts *more);
+void facts_put_count(struct facts *facts, const char *key, int64_t count);
+void facts_put_switch(struct facts *facts, const char *key, bool on);
+/* NULL, and a number that is not finite, are left out. */
+void facts_put_text(struct facts *facts, const char *key, const char *text);
+void facts_put_number(struct facts *facts, const char *key, double number);
+
+/* Either may be NULL. */
+bool fact_equal(const struct fact *a, const struct fact *b);
+void facts_clear(struct facts *facts);
+
+#endif

@@ -1,0 +1,103 @@
+/* Every numeric key of a row, as METRIC(ID, name, unit, better, help). Whoever includes this
+ * defines METRIC. */
+METRIC(REAL_TIME, "real_time", NS, LOWER,
+       "Wall time per operation; mean latency for a paced workload")
+METRIC(CPU_TIME, "cpu_time", NS, LOWER, "CPU time of the whole process per operation")
+METRIC(CPU_TIME_PER_TASK_NS, "cpu_time_per_task_ns", NS, LOWER,
+       "CPU time per task: the pool's, the task's and the submission's, without the harness's "
+       "waiting")
+METRIC(CONTEXT_SWITCHES_VOLUNTARY, "context_switches_voluntary", COUNT, LOWER,
+       "Times that a thread went to sleep in the timed part")
+METRIC(CONTEXT_SWITCHES_INVOLUNTARY, "context_switches_involuntary", COUNT, LOWER,
+       "Times that a thread was preempted in the timed part")
+METRIC(ITERATIONS, "iterations", COUNT, NEITHER, "Operations in the timed part")
+METRIC(TASKS_SUBMITTED, "tasks_submitted", COUNT, NEITHER,
+       "Tasks offered to the pool in the timed part")
+METRIC(TASKS_COMPLETED, "tasks_completed", COUNT, NEITHER,
+       "Tasks that ran, in the pool or in the caller")
+METRIC(TASKS_REJECTED, "tasks_rejected", COUNT, LOWER,
+       "Tasks that never ran: refused, discarded or pushed out")
+METRIC(TASKS_CALLER_RAN, "tasks_caller_ran", COUNT, LOWER,
+       "Tasks that the submitter had to run itself")
+METRIC(TASKS_TIMED, "tasks_timed", COUNT, NEITHER,
+       "Tasks whose latency was measured: those completed, less any subtasks")
+METRIC(THREADS_CREATED, "threads_created", COUNT, LOWER,
+       "Threads started over the pool's whole life")
+METRIC(THREADS_PEAK, "threads_peak", COUNT, LOWER, "The most threads that the pool had at once")
+METRIC(WAIT_MEAN_NS, "wait_mean_ns", NS, LOWER, "Mean time from a task's arrival to its start")
+METRIC(WAIT_P50_NS, "wait_p50_ns", NS, LOWER, "Median time from a task's arrival to its start")
+METRIC(WAIT_P90_NS, "wait_p90_ns", NS, LOWER,
+       "90th percentile time from a task's arrival to its start")
+METRIC(WAIT_P99_NS, "wait_p99_ns", NS, LOWER,
+       "99th percentile time from a task's arrival to its start")
+METRIC(WAIT_P999_NS, "wait_p999_ns", NS, LOWER,
+       "99.9th percentile time from a task's arrival to its start")
+METRIC(WAIT_MAX_NS, "wait_max_ns", NS, LOWER, "Longest time from a task's arrival to its start")
+METRIC(SERVICE_MEAN_NS, "service_mean_ns", NS, LOWER, "Mean time from a task's start to its finish")
+METRIC(SERVICE_P50_NS, "service_p50_ns", NS, LOWER, "Median time from a task's start to its finish")
+METRIC(SERVICE_P90_NS, "service_p90_ns", NS, LOWER,
+       "90th percentile time from a task's start to its finish")
+METRIC(SERVICE_P99_NS, "service_p99_ns", NS, LOWER,
+       "99th percentile time from a task's start to its finish")
+METRIC(SERVICE_P999_NS, "service_p999_ns", NS, LOWER,
+       "99.9th percentile time from a task's start to its finish")
+METRIC(SERVICE_MAX_NS, "service_max_ns", NS, LOWER,
+       "Longest time from a task's start to its finish")
+METRIC(LATENCY_MEAN_NS, "latency_mean_ns", NS, LOWER,
+       "Mean time from a task's arrival to its finish")
+METRIC(LATENCY_P50_NS, "latency_p50_ns", NS, LOWER,
+       "Median time from a task's arrival to its finish")
+METRIC(LATENCY_P90_NS, "latency_p90_ns", NS, LOWER,
+       "90th percentile time from a task's arrival to its finish")
+METRIC(LATENCY_P99_NS, "latency_p99_ns", NS, LOWER,
+       "99th percentile time from a task's arrival to its finish")
+METRIC(LATENCY_P999_NS, "latency_p999_ns", NS, LOWER,
+       "99.9th percentile time from a task's arrival to its finish")
+METRIC(LATENCY_MAX_NS, "latency_max_ns", NS, LOWER,
+       "Longest time from a task's arrival to its finish")
+METRIC(
+    IDEAL_WORKERS, "ideal_workers", COUNT, NEITHER,
+    "Workers of the ideal queue: first come, first served, with no overhead, and the trial's own "
+    "arrivals and service times")
+METRIC(IDEAL_WAIT_MEAN_NS, "ideal_wait_mean_ns", NS, NEITHER, "Mean wait in the ideal queue")
+METRIC(IDEAL_WAIT_P50_NS, "ideal_wait_p50_ns", NS, NEITHER, "Median wait in the ideal queue")
+METRIC(IDEAL_WAIT_P90_NS, "ideal_wait_p90_ns", NS, NEITHER,
+       "90th percentile wait in the ideal queue")
+METRIC(IDEAL_WAIT_P99_NS, "ideal_wait_p99_ns", NS, NEITHER,
+       "99th percentile wait in the ideal queue")
+METRIC(IDEAL_WAIT_P999_NS, "ideal_wait_p999_ns", NS, NEITHER,
+       "99.9th percentile wait in the ideal queue")
+METRIC(IDEAL_WAIT_MAX_NS, "ideal_wait_max_ns", NS, NEITHER, "Longest wait in the ideal queue")
+METRIC(IDEAL_LATENCY_MEAN_NS, "ideal_latency_mean_ns", NS, NEITHER,
+       "Mean latency in the ideal queue")
+METRIC(IDEAL_LATENCY_P50_NS, "ideal_latency_p50_ns", NS, NEITHER,
+       "Median latency in the ideal queue")
+METRIC(IDEAL_LATENCY_P90_NS, "ideal_latency_p90_ns", NS, NEITHER,
+       "90th percentile latency in the ideal queue")
+METRIC(IDEAL_LATENCY_P99_NS, "ideal_latency_p99_ns", NS, NEITHER,
+       "99th percentile latency in the ideal queue")
+METRIC(IDEAL_LATENCY_P999_NS, "ideal_latency_p999_ns", NS, NEITHER,
+       "99.9th percentile latency in the ideal queue")
+METRIC(IDEAL_LATENCY_MAX_NS, "ideal_latency_max_ns", NS, NEITHER,
+       "Longest latency in the ideal queue")
+METRIC(SUBMIT_LAG_MEAN_NS, "submit_lag_mean_ns", NS, LOWER,
+       "Mean lateness of the open-loop submitter")
+METRIC(SUBMIT_LAG_P99_NS, "submit_lag_p99_ns", NS, LOWER,
+       "99th percentile lateness of the open-loop submitter")
+METRIC(SUBMIT_LAG_MAX_NS, "submit_lag_max_ns", NS, LOWER,
+       "Greatest lateness of the open-loop submitter")
+METRIC(PEAK_RSS_BYTES, "peak_rss_bytes", BYTES, LOWER,
+       "Peak resident memory of the trial's process")
+METRIC(TRIAL_OVERHEAD_NS, "trial_overhead_ns", NS, LOWER,
+       "The trial's wall time beyond warm-up and measurement")
+METRIC(CORE_LATENCY_NS, "core_latency_ns", NS, NEITHER,
+       "Time for a cache line to pass between two cores, just before the round")
+METRIC(RUN_ELAPSED_NS, "run_elapsed_ns", NS, NEITHER, "How far into the run the trial ended")
+METRIC(WORKERS, "workers", COUNT, NEITHER, "The case's worker count")
+METRIC(REPETITION_INDEX, "repetition_index", COUNT, NEITHER, "The round, from 0")
+METRIC(REPETITIONS, "repetitions", COUNT, NEITHER,
+       "The rounds that this pool finished on this case")
+METRIC(FAMILY_INDEX, "family_index", COUNT, NEITHER, "The case's place in the plan, from 0")
+METRIC(PER_FAMILY_INSTANCE_INDEX, "per_family_instance_index", COUNT, NEITHER,
+       "The pool's place in its case, from 0")
+METRIC(THREADS, "threads", COUNT, NEITHER, "Google Benchmark's own threads: always 1")
