@@ -13,4 +13,5 @@ target_sources(harness PRIVATE
   selftest.c
   trial.c
   tune.c
+  tune_figure.c
 )

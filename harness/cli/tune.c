@@ -1,7 +1,7 @@
 #include "harness/cli/run_options.h"
+#include "harness/cli/tune_figure.h"
 #include "harness/process/child.h"
 #include "harness/tune/answer.h"
-#include "harness/tune/drawing.h"
 #include "harness/tune/target_text.h"
 #include "results/base/error.h"
 #include "workloads/runtime/timing.h"
@@ -100,7 +100,7 @@ static enum exit_status search(struct tune *tune, GError **error)
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
             path);
     if (set && status != EXIT_INTERRUPTED)
-        drawing_write(set, tune->options.force);
+        tune_figure_write(set, tune->options.force);
     result_set_free(set);
     return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
 }
@@ -114,7 +114,7 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
         tuning_print_plan(&tune.tuning, stdout);
     else if (status == EXIT_DONE)
         status = search(&tune, error);
-    candidates_clear(&tune.tuning.candidates);
+    swept_pools_clear(&tune.tuning.pools);
     g_clear_pointer(&tune.plan, plan_free);
     section_free(tune.section);
     suite_free(tune.suite);

@@ -1,4 +1,4 @@
-#include "harness/tune/drawing.h"
+#include "harness/cli/tune_figure.h"
 
 #include "plots/draw/files.h"
 #include "plots/figures/tuning.h"
@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-void drawing_write(struct result_set *set, bool force)
+void tune_figure_write(struct result_set *set, bool force)
 {
     size_t stem = strlen(set->path) - (g_str_has_suffix(set->path, ".json") ? strlen(".json") : 0);
     g_autofree char *folder = g_strdup_printf("%.*s-figures", (int)stem, set->path);

@@ -1,5 +1,5 @@
 # The search behind `poolbench tune`.
-target_sources(harness PRIVATE answer.c candidates.c drawing.c length.c search.c target_text.c
+target_sources(harness PRIVATE answer.c length.c search.c swept_pool.c target_text.c
                                tuning.c)
 
 poolbench_test(command LIBRARIES test-program)

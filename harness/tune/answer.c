@@ -20,45 +20,43 @@ struct answer {
     const struct tuning *tuning;
     const struct target *target;
     const struct result_set *set;
-    const struct candidate *shown; /* The winner, else the closest, else NULL. */
-    guint place;                   /* Its index; 0 if there is none. */
+    const struct swept_pool *shown; /* The winner, else the closest, else NULL. */
+    guint place;                    /* Its index; 0 if there is none. */
     bool won;
     struct page *page;
 };
 
-static const struct candidate *candidate_at(const struct answer *answer, guint index)
+static const struct swept_pool *pool_at(const struct answer *answer, guint index)
 {
-    return answer->tuning->candidates.all->pdata[index];
+    return answer->tuning->pools.all->pdata[index];
 }
 
 static const struct result_pool *result_of(const struct answer *answer,
-                                           const struct candidate *candidate)
+                                           const struct swept_pool *pool)
 {
-    return answer->set ? tuned_result(answer->set, candidate->case_pool->name) : NULL;
+    return answer->set ? tuned_result(answer->set, pool->case_pool->name) : NULL;
 }
 
 /* Its backlog grew, but in a queue that had yet to fill and make it start its other threads. */
-static bool had_yet_to_grow(const struct answer *answer, const struct candidate *candidate)
+static bool had_yet_to_grow(const struct answer *answer, const struct swept_pool *pool)
 {
-    struct reading typical =
-        sequential_test_typical(answer->target, contender_trials(&candidate->contender));
-    return typical.backlog_grew && typical.rejected_share == 0 &&
-           typical.threads < candidate->threads && candidate->offered_load < 1 &&
-           candidate->case_pool->setting.config.queue != POOL_QUEUE_HANDOFF &&
-           candidate->case_pool->setting.config.capacity != POOL_UNBOUNDED;
+    struct reading typical = sequential_test_typical(answer->target, search_trials(&pool->state));
+    return typical.backlog_grew && typical.rejected_share == 0 && typical.threads < pool->threads &&
+           pool->offered_load < 1 && pool->case_pool->setting.config.queue != POOL_QUEUE_HANDOFF &&
+           pool->case_pool->setting.config.capacity != POOL_UNBOUNDED;
 }
 
-static bool surely_misses(const struct answer *answer, const struct candidate *candidate)
+static bool surely_misses(const struct answer *answer, const struct swept_pool *pool)
 {
-    enum standing standing = candidate->contender.standing;
+    enum standing standing = pool->state.standing;
     return standing == STANDING_HOPELESS ||
-           (standing == STANDING_MISSES && !had_yet_to_grow(answer, candidate));
+           (standing == STANDING_MISSES && !had_yet_to_grow(answer, pool));
 }
 
 static void print_headline(const struct answer *answer, FILE *out)
 {
     const struct tuning *tuning = answer->tuning;
-    const char *load_key = tuning->candidates.load_key;
+    const char *load_key = tuning->pools.load_key;
     fputs("Target:", out);
     for (int i = 0; i < answer->target->count; i++) {
         const struct clause *clause = &answer->target->clauses[i];
@@ -66,8 +64,8 @@ static void print_headline(const struct answer *answer, FILE *out)
         fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
     }
     bool all_miss = true;
-    for (guint i = 0; i < tuning->candidates.all->len; i++)
-        all_miss &= surely_misses(answer, candidate_at(answer, i));
+    for (guint i = 0; i < tuning->pools.all->len; i++)
+        all_miss &= surely_misses(answer, pool_at(answer, i));
     if (answer->won)
         fprintf(out, "\n\nThe %s that meets the target:\n",
                 load_key ? "highest load" : "cheapest configuration");
@@ -86,7 +84,7 @@ static void print_headline(const struct answer *answer, FILE *out)
 
 static void add_clause(const struct answer *answer, int index, const struct reading *typical)
 {
-    const struct contender *contender = &answer->shown->contender;
+    const struct search_state *state = &answer->shown->state;
     const struct clause *clause = &answer->target->clauses[index];
     g_autofree char *value = clause_format(clause, typical->values[index]);
     if (clause_is_absolute(clause)) {
@@ -105,8 +103,8 @@ static void add_clause(const struct answer *answer, int index, const struct read
                                100 * fabs(margin));
     if (answer->won) {
         g_autofree char *bound = clause_format(
-            clause, sequential_test_bound(answer->target, index, contender_trials(contender),
-                                          search_confirmation(&answer->tuning->search, contender)));
+            clause, sequential_test_bound(answer->target, index, search_trials(state),
+                                          search_confirmation(&answer->tuning->search, state)));
         g_string_append_printf(line, "; at %s %s with %g%% confidence",
                                clause->relation > TARGET_EQUAL ? "least" : "most", bound,
                                100 * (1 - EVIDENCE_RISK));
@@ -116,7 +114,7 @@ static void add_clause(const struct answer *answer, int index, const struct read
 
 static void add_evidence(const struct answer *answer)
 {
-    struct trials trials = contender_trials(&answer->shown->contender);
+    struct trials trials = search_trials(&answer->shown->state);
     struct reading typical = sequential_test_typical(answer->target, trials);
     for (int i = 0; i < answer->target->count; i++)
         add_clause(answer, i, &typical);
@@ -157,25 +155,25 @@ static char *describe_miss(const struct answer *answer, struct trials trials)
     return g_string_free(note, false);
 }
 
-static char *describe_standing(const struct answer *answer, const struct candidate *candidate)
+static char *describe_standing(const struct answer *answer, const struct swept_pool *pool)
 {
-    const struct contender *contender = &candidate->contender;
-    struct trials trials = contender_trials(contender);
+    const struct search_state *state = &pool->state;
+    struct trials trials = search_trials(state);
     const struct result_pool *result = NULL;
-    switch (contender->standing) {
+    switch (state->standing) {
     case STANDING_PROMISING:
-        if (answer->won && contender->cost == answer->shown->contender.cost &&
-            sequential_test_cpu_is_tied(trials, contender_trials(&answer->shown->contender)))
+        if (answer->won && state->cost == answer->shown->state.cost &&
+            sequential_test_cpu_is_tied(trials, search_trials(&answer->shown->state)))
             return g_strdup("its CPU time ties with the winner's");
         return g_strdup("not confirmed");
     case STANDING_MISSES:
     case STANDING_TOO_CLOSE:
-        if (had_yet_to_grow(answer, candidate))
+        if (had_yet_to_grow(answer, pool))
             return g_strdup(
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
         return describe_miss(answer, trials);
     case STANDING_HOPELESS:
-        return g_strdup_printf("offered %.1f times its capacity", candidate->offered_load);
+        return g_strdup_printf("offered %.1f times its capacity", pool->offered_load);
     case STANDING_FEW_SAMPLES:
         return g_strdup_printf("a percentile had %.0f tasks, and needs %.0f; raise --time",
                                trials.readings[trials.count - 1].samples,
@@ -186,7 +184,7 @@ static char *describe_standing(const struct answer *answer, const struct candida
                 return g_strdup_printf("its trials have no %s", answer->target->clauses[i].metric);
         break;
     case STANDING_FAILED:
-        result = result_of(answer, candidate);
+        result = result_of(answer, pool);
         break;
     default:
         break;
@@ -195,52 +193,52 @@ static char *describe_standing(const struct answer *answer, const struct candida
                                     : g_strdup("");
 }
 
-static void add_row(const struct answer *answer, const struct candidate *candidate)
+static void add_row(const struct answer *answer, const struct swept_pool *pool)
 {
-    struct trials trials = contender_trials(&candidate->contender);
+    struct trials trials = search_trials(&pool->state);
     struct reading typical = sequential_test_typical(answer->target, trials);
     GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
-    cells[0] = g_strdup(candidate->label);
-    cells[1] = candidate->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", candidate->threads)
-                                                     : g_strdup("any");
+    cells[0] = g_strdup(pool->label);
+    cells[1] =
+        pool->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", pool->threads) : g_strdup("any");
     cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
     cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
     cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
     cells[5] =
         g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials), trials.count);
-    cells[PAGE_WORD] = g_strdup(standing_names[candidate->contender.standing]);
-    cells[PAGE_NOTE] = describe_standing(answer, candidate);
+    cells[PAGE_WORD] = g_strdup(standing_names[pool->state.standing]);
+    cells[PAGE_NOTE] = describe_standing(answer, pool);
     page_add_row(answer->page, cells, "");
 }
 
 static void add_table(const struct answer *answer)
 {
-    const struct candidates *candidates = &answer->tuning->candidates;
+    const struct swept_pools *pools = &answer->tuning->pools;
     const char *headings[] = {
         "", "threads", "peak", "CPU/task", answer->target->clauses[0].metric, "met", "", "", NULL};
     page_add_table(
         answer->page,
-        candidates->load_key ? "From the highest load down:" : "From the cheapest up:", headings);
+        pools->load_key ? "From the highest load down:" : "From the cheapest up:", headings);
     guint untried = 0, hidden = 0;
-    for (guint i = 0; i < candidates->all->len; i++) {
-        enum standing standing = candidate_at(answer, i)->contender.standing;
+    for (guint i = 0; i < pools->all->len; i++) {
+        enum standing standing = pool_at(answer, i)->state.standing;
         if (standing == STANDING_UNTRIED)
             untried++;
         else if (ABS((int)i - (int)answer->place) > MOST_NEIGHBOURS &&
                  (standing == STANDING_MISSES || standing == STANDING_HOPELESS))
             hidden++;
         else
-            add_row(answer, candidate_at(answer, i));
+            add_row(answer, pool_at(answer, i));
     }
     page_add_gap(answer->page);
     if (hidden)
         page_add_line(answer->page, "Not shown: %u more that miss.", hidden);
     if (untried)
         page_add_line(answer->page, "Not tried: %u more.", untried);
-    if (candidates->left_out)
+    if (pools->left_out)
         page_add_line(answer->page, "Left out, since they cannot run: %u, such as %s: %s",
-                      candidates->left_out, candidates->first_left_out->name,
-                      candidates->first_left_out->unsupported);
+                      pools->left_out, pools->first_left_out->name,
+                      pools->first_left_out->unsupported);
 }
 
 /* A median trial says nothing of the rare bad one, which a service's percentile does count. */
@@ -268,7 +266,7 @@ static void warn_of_merged_tail(const struct answer *answer, const struct clause
 static void warn_of_weaknesses(const struct answer *answer)
 {
     struct reading typical =
-        sequential_test_typical(answer->target, contender_trials(&answer->shown->contender));
+        sequential_test_typical(answer->target, search_trials(&answer->shown->state));
     for (int i = 0; i < answer->target->count; i++)
         warn_of_merged_tail(answer, &answer->target->clauses[i]);
     const struct key_distribution *mix = workload_mix(&answer->shown->case_pool->setting.params);
@@ -292,13 +290,13 @@ static void warn_of_weaknesses(const struct answer *answer)
 /* Why something better than the winner may yet exist. */
 static void add_limits_of_search(const struct answer *answer)
 {
-    const char *load_key = answer->tuning->candidates.load_key;
-    const struct candidate *winner = answer->shown, *next = NULL;
+    const char *load_key = answer->tuning->pools.load_key;
+    const struct swept_pool *winner = answer->shown, *next = NULL;
     guint unsettled = 0;
     for (guint i = 0; i < answer->place; i++) {
-        const struct candidate *candidate = candidate_at(answer, i);
-        unsettled += !surely_misses(answer, candidate);
-        next = candidate->contender.cost < winner->contender.cost ? candidate : next;
+        const struct swept_pool *pool = pool_at(answer, i);
+        unsettled += !surely_misses(answer, pool);
+        next = pool->state.cost < winner->state.cost ? pool : next;
     }
     if (unsettled)
         page_add_line(answer->page,
@@ -311,7 +309,7 @@ static void add_limits_of_search(const struct answer *answer)
     else if (load_key)
         page_add_line(answer->page, "That is the highest %s swept; the pool may take more.",
                       load_key);
-    else if (!next && winner->threads > 1 && answer->tuning->candidates.all->len > 1)
+    else if (!next && winner->threads > 1 && answer->tuning->pools.all->len > 1)
         page_add_line(answer->page, "Nothing with fewer threads was swept.");
     else if (next && winner->threads > next->threads + 1 && winner->threads < POOL_MAX_THREADS)
         page_add_line(answer->page, "Nothing between %d and %d threads was swept.", next->threads,
@@ -321,17 +319,17 @@ static void add_limits_of_search(const struct answer *answer)
 void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out)
 {
     const struct search *search = &tuning->search;
-    const struct contender *shown =
+    const struct search_state *shown =
         search->winner || search->stopped ? search->winner : search_closest(search);
     struct answer answer = {
         .tuning = tuning,
         .target = &tuning->target,
         .set = set,
-        .shown = (const struct candidate *)shown,
+        .shown = (const struct swept_pool *)shown,
         .won = search->winner != NULL,
         .page = page_new(),
     };
-    g_ptr_array_find(search->contenders, shown, &answer.place);
+    g_ptr_array_find(search->states, shown, &answer.place);
     print_headline(&answer, out);
     if (shown)
         add_evidence(&answer);

@@ -12,18 +12,18 @@ static const double PLENTY_OF_TASKS = 1e6;
 /* Twice the fewest samples that back a percentile. */
 static const double SPARE = 2;
 
-static void set_time(struct candidate *candidate, double time_ns)
+static void set_time(struct swept_pool *pool, double time_ns)
 {
-    struct case_pool *case_pool = candidate->case_pool;
-    case_pool->setting.time_ns = candidate->plan_case->setting.time_ns = llround(time_ns);
-    case_pool->length = workload_length(candidate->plan_case->workload, &case_pool->setting);
+    struct case_pool *case_pool = pool->case_pool;
+    case_pool->setting.time_ns = pool->plan_case->setting.time_ns = llround(time_ns);
+    case_pool->length = workload_length(pool->plan_case->workload, &case_pool->setting);
     case_pool->operations = case_pool->length.scheduled;
 }
 
-bool length_fit(struct candidate *candidate, const struct target *target, GError **error)
+bool length_fit(struct swept_pool *pool, const struct target *target, GError **error)
 {
-    const struct workload *workload = candidate->plan_case->workload;
-    const struct case_pool *case_pool = candidate->case_pool;
+    const struct workload *workload = pool->plan_case->workload;
+    const struct case_pool *case_pool = pool->case_pool;
     const struct workload_length *length = &case_pool->length;
     if (!workload->times_tasks)
         return true;
@@ -35,7 +35,7 @@ bool length_fit(struct candidate *candidate, const struct target *target, GError
         double time_ns = period_ns > 0 ? fmin(LEAST_NS, PLENTY_OF_TASKS * period_ns) : LEAST_NS;
         time_ns = fmax(time_ns, LEAST_SERVICE_TIMES * workload_task_ns(&case_pool->setting.params));
         time_ns = fmax(time_ns, SPARE * least_tasks * period_ns);
-        set_time(candidate, fmin(time_ns, LONGEST_DEFAULT_NS));
+        set_time(pool, fmin(time_ns, LONGEST_DEFAULT_NS));
     }
     if (!length->scheduled || (double)length->scheduled >= least_tasks)
         return true;
@@ -49,7 +49,7 @@ bool length_fit(struct candidate *candidate, const struct target *target, GError
     return input_error(error,
                        "a trial of %s has %" G_GINT64_FORMAT " tasks, and p%g needs %.0f to have "
                        "ten beyond it; %s, or name a lower percentile in --target",
-                       candidate->plan_case->name, length->scheduled, target_percentile(target),
+                       pool->plan_case->name, length->scheduled, target_percentile(target),
                        least_tasks, cure);
 }
 

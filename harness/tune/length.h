@@ -2,11 +2,11 @@
 #ifndef HARNESS_TUNE_LENGTH_H
 #define HARNESS_TUNE_LENGTH_H
 
-#include "harness/tune/candidates.h"
+#include "harness/tune/swept_pool.h"
 
 /* Before the run. Lengthens the trials unless the user set their time, and refuses those that
  * would be too short for the target's percentile. */
-bool length_fit(struct candidate *candidate, const struct target *target, GError **error);
+bool length_fit(struct swept_pool *pool, const struct target *target, GError **error);
 /* The same for a workload whose count of tasks is only known once it has been calibrated. */
 void length_fit_calibrated(struct case_pool *case_pool, const struct target *target);
 

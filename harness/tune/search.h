@@ -22,7 +22,7 @@ enum standing {
 /* One word for each, as in the result file. */
 extern const char *const standing_names[];
 
-struct contender {
+struct search_state {
     double cost; /* Known before any trial. The lowest wins. */
     enum standing standing;
     GArray *readings; /* Of struct reading. */
@@ -34,27 +34,27 @@ enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
 
 struct search {
     const struct target *target;
-    int rounds;            /* As in struct confirmation. */
-    GPtrArray *contenders; /* Of struct contender. The search sorts it, best claim first. */
-    enum trial_end (*measure)(void *data, struct contender *contender, struct reading *reading);
+    int rounds;        /* As in struct confirmation. */
+    GPtrArray *states; /* Of struct search_state. The search sorts it, best claim first. */
+    enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
     void *data;
 
     /* The search fills these in. */
-    struct contender *winner; /* NULL if none was confirmed. */
+    struct search_state *winner; /* NULL if none was confirmed. */
     int attempts;
     bool stopped;
 };
 
-/* Puts the contenders in the order in which they would be tried. */
+/* Puts the pools in the order in which they would be tried. */
 void search_sort(struct search *search);
-/* Goes from the lowest cost up, and assumes nothing of one contender from another's trials. */
+/* Goes from the lowest cost up, and assumes nothing of one pool from another's trials. */
 void search_run(struct search *search);
 
 /* The trials to judge it by: the fresh ones if it has any. */
-struct trials contender_trials(const struct contender *contender);
+struct trials search_trials(const struct search_state *state);
 struct confirmation search_confirmation(const struct search *search,
-                                        const struct contender *contender);
+                                        const struct search_state *state);
 /* Of those that were measured and judged, the nearest to the target; NULL if there is none. */
-const struct contender *search_closest(const struct search *search);
+const struct search_state *search_closest(const struct search *search);
 
 #endif

@@ -1,4 +1,4 @@
-#include "harness/tune/candidates.h"
+#include "harness/tune/swept_pool.h"
 
 #include "harness/plan/value.h"
 #include "results/base/error.h"
@@ -12,10 +12,10 @@ static const double HOPELESS_LOAD = 2;
 /* The keys of which more means a heavier load. */
 static const char *const load_keys[] = {"rate", "clients", "speed", "stretch", NULL};
 
-static void candidate_free(void *candidate)
+static void swept_pool_free(void *pool)
 {
-    struct candidate *self = candidate;
-    g_array_unref(self->contender.readings);
+    struct swept_pool *self = pool;
+    g_array_unref(self->state.readings);
     g_free(self->spec);
     g_free(self->family);
     g_free(self->label);
@@ -23,9 +23,9 @@ static void candidate_free(void *candidate)
     g_free(self);
 }
 
-void candidates_clear(struct candidates *candidates)
+void swept_pools_clear(struct swept_pools *pools)
 {
-    g_clear_pointer(&candidates->all, g_ptr_array_unref);
+    g_clear_pointer(&pools->all, g_ptr_array_unref);
 }
 
 /* A case keeps its swept values in its name alone. */
@@ -57,18 +57,18 @@ static int reachable_threads(const struct workload_setting *setting)
 }
 
 /* The typed keys, then the swept ones. */
-static GArray *keys_of(const struct candidate *candidate, const GPtrArray *sweeps)
+static GArray *keys_of(const struct swept_pool *pool, const GPtrArray *sweeps)
 {
-    const struct pool_choice *pool = candidate->case_pool->choice;
+    const struct pool_choice *typed = pool->case_pool->choice;
     GArray *keys = assignments_new();
-    for (guint i = 0; i < pool->spec->assignments->len; i++)
-        assignments_add(keys, assignment_at(pool->spec->assignments, i)->key,
-                        assignment_at(pool->spec->assignments, i)->value);
+    for (guint i = 0; i < typed->spec->assignments->len; i++)
+        assignments_add(keys, assignment_at(typed->spec->assignments, i)->key,
+                        assignment_at(typed->spec->assignments, i)->value);
     for (guint i = 0; i < sweeps->len; i++) {
         const struct sweep_choice *choice = sweeps->pdata[i];
         const char *key = choice->sweep->key;
-        if (choice->of_pools && source_has_key(pool->source, key) && !assignments_get(keys, key))
-            assignments_add(keys, key, swept_value(candidate->plan_case, choice->sweep));
+        if (choice->of_pools && source_has_key(typed->source, key) && !assignments_get(keys, key))
+            assignments_add(keys, key, swept_value(pool->plan_case, choice->sweep));
     }
     return keys;
 }
@@ -90,29 +90,29 @@ static char *spec_text(const struct case_pool *case_pool, const GArray *keys,
 }
 
 /* Of one pool's configurations, the swept keys alone. */
-static char *label_of(const struct candidate *candidate, const struct section *section)
+static char *label_of(const struct swept_pool *pool, const struct section *section)
 {
-    if (candidate->load)
-        return g_strdup(candidate->load);
+    if (pool->load)
+        return g_strdup(pool->load);
     if (section->pools->len > 1 || section->sweeps->len == 0)
-        return g_strdup(candidate->spec);
+        return g_strdup(pool->spec);
     GString *label = g_string_new(NULL);
     for (guint i = 0; i < section->sweeps->len; i++) {
         const struct sweep *sweep = ((struct sweep_choice *)section->sweeps->pdata[i])->sweep;
         g_string_append_printf(label, "%s%s=%s", i ? "," : "", sweep->key,
-                               swept_value(candidate->plan_case, sweep));
+                               swept_value(pool->plan_case, sweep));
     }
     return g_string_free(label, false);
 }
 
-static void write_specs(struct candidate *candidate, const GPtrArray *sweeps, bool of_load)
+static void write_specs(struct swept_pool *pool, const GPtrArray *sweeps, bool of_load)
 {
-    const struct case_pool *case_pool = candidate->case_pool;
-    g_autoptr(GArray) keys = keys_of(candidate, sweeps);
+    const struct case_pool *case_pool = pool->case_pool;
+    g_autoptr(GArray) keys = keys_of(pool, sweeps);
     struct workload_setting larger = case_pool->setting;
     larger.config.max++;
-    const char *size_key = reachable_threads(&larger) > candidate->threads ? "max" : "core";
-    candidate->family =
+    const char *size_key = reachable_threads(&larger) > pool->threads ? "max" : "core";
+    pool->family =
         spec_text(case_pool, keys, (const char *[]){of_load ? NULL : "workers", size_key, NULL});
 
     /* A size left to its default would follow the CPUs of the machine that it is pasted on. */
@@ -126,95 +126,93 @@ static void write_specs(struct candidate *candidate, const GPtrArray *sweeps, bo
             add_size(keys, case_pool, "max", config->max);
         }
     }
-    candidate->spec = spec_text(case_pool, keys, (const char *[]){NULL});
+    pool->spec = spec_text(case_pool, keys, (const char *[]){NULL});
 }
 
-static double offered_load(const struct candidate *candidate)
+static double offered_load(const struct swept_pool *pool)
 {
-    const struct workload_setting *setting = &candidate->case_pool->setting;
-    if (!workload_key(candidate->plan_case->workload, "rate"))
+    const struct workload_setting *setting = &pool->case_pool->setting;
+    if (!workload_key(pool->plan_case->workload, "rate"))
         return 0;
     /* A plug-in may run tasks in the caller without saying so. */
-    bool callers_help = candidate->threads == 0 || candidate->case_pool->choice->source->path ||
+    bool callers_help = pool->threads == 0 || pool->case_pool->choice->source->path ||
                         setting->config.reject == POOL_CALLER_RUNS;
     return setting->params.rate * workload_task_ns(&setting->params) / 1e9 /
-           (candidate->threads + (callers_help ? setting->params.producers : 0));
+           (pool->threads + (callers_help ? setting->params.producers : 0));
 }
 
-static void set_load(struct candidate *candidate, const struct sweep *sweep)
+static void set_load(struct swept_pool *pool, const struct sweep *sweep)
 {
     json_object *described = json_object_new_object();
-    value_describe(workload_key(candidate->plan_case->workload, sweep->key),
-                   &candidate->case_pool->setting.params, described);
-    candidate->contender.cost =
-        -json_object_get_double(json_object_object_get(described, sweep->key));
+    value_describe(workload_key(pool->plan_case->workload, sweep->key),
+                   &pool->case_pool->setting.params, described);
+    pool->state.cost = -json_object_get_double(json_object_object_get(described, sweep->key));
     json_object_put(described);
-    candidate->load = g_strconcat(sweep->key, "=", swept_value(candidate->plan_case, sweep), NULL);
+    pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
 
-static bool find_load_key(struct candidates *candidates, const struct section *section,
-                          GError **error)
+static bool find_load_key(struct swept_pools *pools, const struct section *section, GError **error)
 {
     for (guint i = 0; i < section->sweeps->len; i++) {
         const struct sweep_choice *choice = section->sweeps->pdata[i];
         const char *key = choice->sweep->key;
         if (choice->of_pools || choice->sweep->values->len == 1)
             continue;
-        if (!g_strv_contains(load_keys, key) || candidates->load_key)
+        if (!g_strv_contains(load_keys, key) || pools->load_key)
             return input_error(
                 error,
                 "%s: this changes the work, so the easiest value would win; put one "
                 "value in --workload, and sweep the pool's keys, or one of rate, clients, speed "
                 "and stretch alone",
                 choice->place);
-        candidates->load_key = key;
+        pools->load_key = key;
     }
     return true;
 }
 
-static void add_case(struct candidates *candidates, struct plan_case *plan_case,
+static void add_case(struct swept_pools *pools, struct plan_case *plan_case,
                      const struct section *section, GHashTable *labels)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
         struct case_pool *case_pool = plan_case->pools->pdata[i];
         if (case_pool->unsupported) {
-            if (candidates->left_out++ == 0)
-                candidates->first_left_out = case_pool;
+            if (pools->left_out++ == 0)
+                pools->first_left_out = case_pool;
             continue;
         }
-        struct candidate *candidate = g_new(struct candidate, 1);
-        *candidate = (struct candidate){
-            .contender.readings = g_array_new(false, false, sizeof(struct reading)),
+        struct swept_pool *pool = g_new(struct swept_pool, 1);
+        *pool = (struct swept_pool){
+            .state.readings = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
             .case_pool = case_pool,
             .threads = reachable_threads(&case_pool->setting),
         };
-        write_specs(candidate, section->sweeps, candidates->load_key);
-        candidate->contender.cost = candidate->threads;
-        candidate->offered_load = offered_load(candidate);
-        if (candidates->load_key)
-            set_load(candidate, section_sweep(section, candidates->load_key)->sweep);
-        candidate->label = label_of(candidate, section);
+        write_specs(pool, section->sweeps, pools->load_key);
+        pool->state.cost = pool->threads;
+        pool->offered_load = offered_load(pool);
+        if (pools->load_key)
+            set_load(pool, section_sweep(section, pools->load_key)->sweep);
+        pool->label = label_of(pool, section);
         /* A pool with no size is the same at every value of workers. */
-        if (g_hash_table_add(labels, g_strconcat(candidate->spec, "\n", candidate->load, NULL)))
-            g_ptr_array_add(candidates->all, candidate);
+        if (g_hash_table_add(labels, g_strconcat(pool->spec, "\n", pool->load, NULL)))
+            g_ptr_array_add(pools->all, pool);
         else
-            candidate_free(candidate);
+            swept_pool_free(pool);
     }
 }
 
 /* The least loaded is always tried, so that there is a closest to show. */
 static void rule_out_hopeless(const GPtrArray *all)
 {
-    struct candidate *lightest = all->pdata[0];
+    struct swept_pool *lightest = all->pdata[0];
     for (guint i = 0; i < all->len; i++) {
-        struct candidate *candidate = all->pdata[i];
-        if (candidate->offered_load < lightest->offered_load)
-            lightest = candidate;
-        if (candidate->offered_load >= HOPELESS_LOAD)
-            candidate->contender.standing = STANDING_HOPELESS;
+        struct swept_pool *pool = all->pdata[i];
+        if (pool->offered_load < lightest->offered_load)
+            lightest = pool;
+        if (pool->offered_load >= HOPELESS_LOAD)
+            pool->state.standing = STANDING_HOPELESS;
     }
-    lightest->contender.standing = STANDING_UNTRIED;
+    lightest->state.standing = STANDING_UNTRIED;
 }
 
 static bool check_metrics(const struct workload *workload, const struct target *target,
@@ -230,34 +228,31 @@ static bool check_metrics(const struct workload *workload, const struct target *
     return true;
 }
 
-bool candidates_gather(struct candidates *candidates, const struct plan *plan,
-                       const struct section *section, const struct target *target, GError **error)
+bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
+                        const struct section *section, const struct target *target, GError **error)
 {
     const struct workload_choice *workload = section->workloads->pdata[0];
-    *candidates = (struct candidates){.all = g_ptr_array_new_with_free_func(candidate_free),
-                                      .workload = workload->spec->text};
-    if (!check_metrics(workload->workload, target, error) ||
-        !find_load_key(candidates, section, error))
+    *pools = (struct swept_pools){.all = g_ptr_array_new_with_free_func(swept_pool_free),
+                                  .workload = workload->spec->text};
+    if (!check_metrics(workload->workload, target, error) || !find_load_key(pools, section, error))
         return false;
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < plan->cases->len; i++)
-        add_case(candidates, plan->cases->pdata[i], section, labels);
-    if (candidates->all->len == 0)
+        add_case(pools, plan->cases->pdata[i], section, labels);
+    if (pools->all->len == 0)
         return input_error(error, "no swept configuration can run; the first is %s: %s",
-                           candidates->first_left_out->name,
-                           candidates->first_left_out->unsupported);
+                           pools->first_left_out->name, pools->first_left_out->unsupported);
 
-    const struct candidate *first = candidates->all->pdata[0];
-    for (guint i = 0; i < candidates->all->len && candidates->load_key; i++) {
-        const struct candidate *other = candidates->all->pdata[i];
+    const struct swept_pool *first = pools->all->pdata[0];
+    for (guint i = 0; i < pools->all->len && pools->load_key; i++) {
+        const struct swept_pool *other = pools->all->pdata[i];
         if (strcmp(first->spec, other->spec) != 0)
             return input_error(error,
                                "a sweep over %s finds the highest load of one configuration, but "
                                "here are '%s' and '%s'; keep one, or put one %s in --workload",
-                               candidates->load_key, first->spec, other->spec,
-                               candidates->load_key);
+                               pools->load_key, first->spec, other->spec, pools->load_key);
     }
     if (target_forbids_rejections(target))
-        rule_out_hopeless(candidates->all);
+        rule_out_hopeless(pools->all);
     return true;
 }

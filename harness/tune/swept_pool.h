@@ -1,12 +1,12 @@
 /* The configurations of a plan, as the search sees them. */
-#ifndef HARNESS_TUNE_CANDIDATES_H
-#define HARNESS_TUNE_CANDIDATES_H
+#ifndef HARNESS_TUNE_SWEPT_POOL_H
+#define HARNESS_TUNE_SWEPT_POOL_H
 
 #include "harness/plan/plan.h"
 #include "harness/tune/search.h"
 
-struct candidate {
-    struct contender contender; /* First, so that the search's pointers are ours too. */
+struct swept_pool {
+    struct search_state state; /* First, so that the search's pointers are ours too. */
     struct plan_case *plan_case;
     struct case_pool *case_pool;
     char *spec;          /* The pool's spec with the swept keys in it. */
@@ -17,8 +17,8 @@ struct candidate {
     double offered_load; /* The work that arrives, over what its threads can do; or 0. */
 };
 
-struct candidates {
-    GPtrArray *all;       /* Of struct candidate. */
+struct swept_pools {
+    GPtrArray *all;       /* Of struct swept_pool. */
     const char *workload; /* Its spec. */
     const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
     guint left_out;       /* Combinations that cannot run. */
@@ -26,9 +26,9 @@ struct candidates {
 };
 
 /* Refuses a plan that does not ask one clear question. `section` is what the plan was made from.
- * Clear the candidates afterwards, also after a failure. */
-bool candidates_gather(struct candidates *candidates, const struct plan *plan,
-                       const struct section *section, const struct target *target, GError **error);
-void candidates_clear(struct candidates *candidates);
+ * Clear the pools afterwards, also after a failure. */
+bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
+                        const struct section *section, const struct target *target, GError **error);
+void swept_pools_clear(struct swept_pools *pools);
 
 #endif

@@ -9,36 +9,36 @@
 
 enum { DEFAULT_ROUNDS = 30 };
 
-static struct candidate *candidate_at(const struct tuning *tuning, guint index)
+static struct swept_pool *pool_at(const struct tuning *tuning, guint index)
 {
-    return tuning->candidates.all->pdata[index];
+    return tuning->pools.all->pdata[index];
 }
 
-static enum trial_end measure(void *data, struct contender *contender, struct reading *reading)
+static enum trial_end measure(void *data, struct search_state *state, struct reading *reading)
 {
     const struct tuning *tuning = data;
-    const struct candidate *candidate = (struct candidate *)contender;
-    struct case_pool *case_pool = candidate->case_pool;
-    int round = (int)contender->readings->len;
-    g_autofree char *label = text_for_terminal(candidate->label);
+    const struct swept_pool *pool = (struct swept_pool *)state;
+    struct case_pool *case_pool = pool->case_pool;
+    int round = (int)state->readings->len;
+    g_autofree char *label = text_for_terminal(pool->label);
     g_autofree char *stage =
-        g_strdup_printf("%s %s, trial %d", contender->attempt ? "confirming" : "screening", label,
-                        round + 1 - contender->screened);
+        g_strdup_printf("%s %s, trial %d", state->attempt ? "confirming" : "screening", label,
+                        round + 1 - state->screened);
     if (case_pool->operations == 0) {
-        runner_trial(tuning->runner, candidate->plan_case, case_pool, CALIBRATION_ROUND, stage);
-        if (case_pool->operations && candidate->plan_case->workload->times_tasks)
+        runner_trial(tuning->runner, pool->plan_case, case_pool, CALIBRATION_ROUND, stage);
+        if (case_pool->operations && pool->plan_case->workload->times_tasks)
             length_fit_calibrated(case_pool, &tuning->target);
     }
     /* The round sets the seed, so no trial repeats the arrivals of another. */
-    json_object *row = runner_trial(tuning->runner, candidate->plan_case, case_pool, round, stage);
+    json_object *row = runner_trial(tuning->runner, pool->plan_case, case_pool, round, stage);
     if (!row)
         return case_pool_can_run(case_pool) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
-    *reading = target_read(&tuning->target, row, candidate->threads);
+    *reading = target_read(&tuning->target, row, pool->threads);
     json_object_put(row);
     /* A short trial may draw none of the rare, long tasks that make up much of the load. */
     if (reading->rejected_share == 0) {
-        reading->utilisation = fmax(reading->utilisation, candidate->offered_load);
-        reading->backlog_grew |= candidate->offered_load >= 1;
+        reading->utilisation = fmax(reading->utilisation, pool->offered_load);
+        reading->backlog_grew |= pool->offered_load >= 1;
     }
     return TRIAL_MEASURED;
 }
@@ -46,13 +46,13 @@ static enum trial_end measure(void *data, struct contender *contender, struct re
 bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct section *section,
                     GError **error)
 {
-    if (!candidates_gather(&tuning->candidates, plan, section, &tuning->target, error))
+    if (!swept_pools_gather(&tuning->pools, plan, section, &tuning->target, error))
         return false;
-    GPtrArray *all = tuning->candidates.all;
+    GPtrArray *all = tuning->pools.all;
     tuning->search = (struct search){
         .target = &tuning->target,
         .rounds = MAX(section->rounds ? section->rounds : DEFAULT_ROUNDS, EVIDENCE_LEAST_FRESH),
-        .contenders = all,
+        .states = all,
         .measure = measure,
         .data = tuning,
     };
@@ -85,24 +85,23 @@ static json_object *describe_clause(const struct clause *clause)
     return object;
 }
 
-static json_object *describe_candidate(const struct tuning *tuning,
-                                       const struct candidate *candidate)
+static json_object *describe_pool(const struct tuning *tuning, const struct swept_pool *pool)
 {
-    const struct contender *contender = &candidate->contender;
+    const struct search_state *state = &pool->state;
     json_object *object = json_object_new_object();
-    field_put_text(object, "name", candidate->case_pool->name);
-    field_put_text(object, "pool", candidate->case_pool->label);
-    field_put_text(object, "spec", candidate->spec);
-    field_put_text(object, "family", candidate->family);
-    field_put_count(object, "trials", contender->readings->len);
-    if (candidate->threads < POOL_MAX_THREADS)
-        field_put_count(object, "threads", candidate->threads);
-    if (candidate->load)
-        field_put_number(object, "load", -contender->cost);
-    field_put_text(object, "standing", standing_names[contender->standing]);
-    if (contender->attempt)
-        field_put_count(object, "first_fresh_round", contender->screened);
-    struct trials trials = contender_trials(contender);
+    field_put_text(object, "name", pool->case_pool->name);
+    field_put_text(object, "pool", pool->case_pool->label);
+    field_put_text(object, "spec", pool->spec);
+    field_put_text(object, "family", pool->family);
+    field_put_count(object, "trials", state->readings->len);
+    if (pool->threads < POOL_MAX_THREADS)
+        field_put_count(object, "threads", pool->threads);
+    if (pool->load)
+        field_put_number(object, "load", -state->cost);
+    field_put_text(object, "standing", standing_names[state->standing]);
+    if (state->attempt)
+        field_put_count(object, "first_fresh_round", state->screened);
+    struct trials trials = search_trials(state);
     bool rejected = false;
     for (int i = 0; i < trials.count; i++)
         rejected |= trials.readings[i].rejected_share > 0;
@@ -115,31 +114,31 @@ static json_object *describe_candidate(const struct tuning *tuning,
 static void describe(const struct tuning *tuning, json_object *object)
 {
     json_object *target = json_object_new_array();
-    json_object *candidates = json_object_new_array();
+    json_object *pools = json_object_new_array();
     for (int i = 0; i < tuning->target.count; i++)
         json_object_array_add(target, describe_clause(&tuning->target.clauses[i]));
-    for (guint i = 0; i < tuning->candidates.all->len; i++)
-        json_object_array_add(candidates, describe_candidate(tuning, candidate_at(tuning, i)));
-    field_put_text(object, "workload", tuning->candidates.workload);
+    for (guint i = 0; i < tuning->pools.all->len; i++)
+        json_object_array_add(pools, describe_pool(tuning, pool_at(tuning, i)));
+    field_put_text(object, "workload", tuning->pools.workload);
     json_object_object_add(object, "target", target);
     field_put_number(object, "confidence", 1 - EVIDENCE_RISK);
-    if (tuning->candidates.load_key)
-        field_put_text(object, "load_key", tuning->candidates.load_key);
+    if (tuning->pools.load_key)
+        field_put_text(object, "load_key", tuning->pools.load_key);
     if (tuning->search.winner)
         json_object_object_add(
             object, "winner",
-            describe_candidate(tuning, (const struct candidate *)tuning->search.winner));
-    json_object_object_add(object, "candidates", candidates);
+            describe_pool(tuning, (const struct swept_pool *)tuning->search.winner));
+    json_object_object_add(object, "candidates", pools);
 }
 
 /* A reader would take the cases that the search had no need of for an interrupted run's. */
 static void drop_unneeded_cases(const struct tuning *tuning, json_object *own_context)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < tuning->candidates.all->len; i++) {
-        const struct candidate *candidate = candidate_at(tuning, i);
-        if (candidate->contender.readings->len || candidate->contender.standing == STANDING_FAILED)
-            g_hash_table_add(tried, candidate->plan_case->name);
+    for (guint i = 0; i < tuning->pools.all->len; i++) {
+        const struct swept_pool *pool = pool_at(tuning, i);
+        if (pool->state.readings->len || pool->state.standing == STANDING_FAILED)
+            g_hash_table_add(tried, pool->plan_case->name);
     }
     json_object *cases = json_object_object_get(own_context, "plan");
     for (size_t i = json_object_array_length(cases); i-- > 0;)
@@ -160,28 +159,28 @@ void tuning_drive(struct runner *runner, json_object *own_context, void *data)
 
 void tuning_print_plan(const struct tuning *tuning, FILE *out)
 {
-    const struct candidates *candidates = &tuning->candidates;
+    const struct swept_pools *pools = &tuning->pools;
     double screening_ns = 0, longest_ns = 0;
-    for (guint i = 0; i < candidates->all->len; i++) {
-        const struct candidate *candidate = candidate_at(tuning, i);
-        g_autofree char *label = text_for_terminal(candidate->label);
-        if (candidate->contender.standing == STANDING_HOPELESS) {
+    for (guint i = 0; i < pools->all->len; i++) {
+        const struct swept_pool *pool = pool_at(tuning, i);
+        g_autofree char *label = text_for_terminal(pool->label);
+        if (pool->state.standing == STANDING_HOPELESS) {
             fprintf(out, "%-56s no trial: offered %.1f times what it can do\n", label,
-                    candidate->offered_load);
+                    pool->offered_load);
             continue;
         }
-        double trial_ns = schedule_estimate_ns(candidate->case_pool, 0);
+        double trial_ns = schedule_estimate_ns(pool->case_pool, 0);
         g_autofree char *each = units_duration(trial_ns);
         fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
-                candidate->plan_case->placement->policy);
+                pool->plan_case->placement->policy);
         screening_ns += (EVIDENCE_MOST_SCREENING + 1) * trial_ns / 2;
         longest_ns = fmax(longest_ns, trial_ns);
     }
-    if (candidates->left_out) {
-        g_autofree char *name = text_for_terminal(candidates->first_left_out->name);
-        g_autofree char *reason = text_for_terminal(candidates->first_left_out->unsupported);
-        fprintf(out, "Left out, since they cannot run: %u, such as %s: %s\n", candidates->left_out,
-                name, reason);
+    if (pools->left_out) {
+        g_autofree char *name = text_for_terminal(pools->first_left_out->name);
+        g_autofree char *reason = text_for_terminal(pools->first_left_out->unsupported);
+        fprintf(out, "Left out, since they cannot run: %u, such as %s: %s\n", pools->left_out, name,
+                reason);
     }
     g_autofree char *screening = progress_clock_text(screening_ns);
     g_autofree char *least = progress_clock_text(EVIDENCE_LEAST_FRESH * longest_ns);

@@ -3,18 +3,18 @@
 #define HARNESS_TUNE_TUNING_H
 
 #include "harness/run/runner.h"
-#include "harness/tune/candidates.h"
+#include "harness/tune/swept_pool.h"
 
 #include <stdio.h>
 
 struct tuning {
     struct target target;
-    struct candidates candidates;
+    struct swept_pools pools;
     struct search search;
     struct runner *runner; /* While it runs. */
 };
 
-/* Gathers the candidates, and fits the plan to the search. The target must be set. */
+/* Gathers the pools, and fits the plan to the search. The target must be set. */
 bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct section *section,
                     GError **error);
 /* A runner_driver whose data is a struct tuning. */

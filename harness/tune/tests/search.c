@@ -9,7 +9,7 @@ enum { MOST_MODELS = 24, ROUNDS = 30 };
 
 /* Latency is log-normal round its median, but for the trials that a stall makes ten times worse. */
 struct model {
-    struct contender contender;
+    struct search_state state;
     double median_ns, spread, stalls;
     double rejects; /* The chance that a trial rejects a task. */
     double cpu_ns, utilisation;
@@ -36,15 +36,15 @@ static double normal(struct world *world)
     return radius * cos(2 * M_PI * uniform(world));
 }
 
-static enum trial_end simulate(void *data, struct contender *contender, struct reading *reading)
+static enum trial_end simulate(void *data, struct search_state *state, struct reading *reading)
 {
     struct world *world = data;
-    const struct model *model = (struct model *)contender;
+    const struct model *model = (struct model *)state;
     if (++world->trials == world->stops_at)
         return TRIAL_STOPS_SEARCH;
-    if ((int)contender->readings->len + 1 == model->fails_at)
+    if ((int)state->readings->len + 1 == model->fails_at)
         return TRIAL_FAILED;
-    *reading = (struct reading){.threads = contender->cost, .completed = 2000};
+    *reading = (struct reading){.threads = state->cost, .completed = 2000};
     reading->values[0] = model->median_ns * exp(model->spread * normal(world));
     reading->values[0] *= uniform(world) < model->stalls ? 10 : 1;
     reading->values[1] = uniform(world) < model->rejects;
@@ -57,7 +57,7 @@ static enum trial_end simulate(void *data, struct contender *contender, struct r
 static struct model *add(struct world *world, int threads, double share_of_limit, double spread)
 {
     struct model *model = &world->models[world->count++];
-    *model = (struct model){.contender.cost = threads,
+    *model = (struct model){.state.cost = threads,
                             .median_ns = share_of_limit * LIMIT_NS,
                             .spread = spread,
                             .cpu_ns = 1000};
@@ -75,25 +75,25 @@ struct outcome {
 static struct outcome play(struct world world, uint64_t seed)
 {
     world.seed = seed;
-    g_autoptr(GPtrArray) contenders = g_ptr_array_new();
+    g_autoptr(GPtrArray) states = g_ptr_array_new();
     for (int i = world.count; i-- > 0;) {
-        world.models[i].contender.readings = g_array_new(false, false, sizeof(struct reading));
-        g_ptr_array_add(contenders, &world.models[i]);
+        world.models[i].state.readings = g_array_new(false, false, sizeof(struct reading));
+        g_ptr_array_add(states, &world.models[i]);
     }
-    struct search search = {&target, ROUNDS, contenders, simulate, &world, NULL, 0, false};
+    struct search search = {&target, ROUNDS, states, simulate, &world, NULL, 0, false};
     search_run(&search);
-    const struct contender *closest = search_closest(&search);
+    const struct search_state *closest = search_closest(&search);
     struct outcome outcome = {.winner = -1, .closest = -1};
     if (search.winner)
-        outcome.bound_ns = sequential_test_bound(&target, 0, contender_trials(search.winner),
+        outcome.bound_ns = sequential_test_bound(&target, 0, search_trials(search.winner),
                                                  search_confirmation(&search, search.winner));
     for (int i = 0; i < world.count; i++) {
-        struct contender *contender = &world.models[i].contender;
-        outcome.winner = contender == search.winner ? i : outcome.winner;
-        outcome.closest = contender == closest ? i : outcome.closest;
-        outcome.trials[i] = (int)contender->readings->len;
-        outcome.standings[i] = contender->standing;
-        g_array_unref(contender->readings);
+        struct search_state *state = &world.models[i].state;
+        outcome.winner = state == search.winner ? i : outcome.winner;
+        outcome.closest = state == closest ? i : outcome.closest;
+        outcome.trials[i] = (int)state->readings->len;
+        outcome.standings[i] = state->standing;
+        g_array_unref(state->readings);
     }
     return outcome;
 }
