@@ -66,11 +66,6 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
-struct failure {
-    const char *status;
-    char *reason;
-};
-
 static GBytes *ask_child(const struct pool_address *address, struct failure *failure)
 {
     struct child_call call = {&command_describe, address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
@@ -78,8 +73,10 @@ static GBytes *ask_child(const struct pool_address *address, struct failure *fai
     json_object *reply = child_run(&call, &cause);
     if (!reply)
         reply = child_failure("crash", "%s", cause ? cause->message : "interrupted");
-    *failure = (struct failure){g_intern_string(field_text(reply, "status")),
-                                g_strdup(field_text(reply, "reason"))};
+    const char *status = field_text(reply, "status");
+    if (status)
+        *failure = (struct failure){.status = status_named(status),
+                                    .reason = g_strdup(field_text(reply, "reason"))};
     size_t size = 0;
     void *data = failure->status ? NULL : g_base64_decode(field_text(reply, "bytes"), &size);
     json_object_put(reply);
@@ -102,7 +99,7 @@ static char *copy_file(const char *path, struct failure *failure)
     g_autoptr(GError) cause = NULL;
     char *checksum = snapshot_add(path, &cause);
     if (!checksum)
-        *failure = (struct failure){.status = "crash", .reason = g_strdup(cause->message)};
+        *failure = (struct failure){.status = STATUS_CRASH, .reason = g_strdup(cause->message)};
     return checksum;
 }
 
@@ -241,13 +238,13 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
     return !failure.status || input_error(error, "%s", reason);
 }
 
-const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
-                                       GError **error)
+const struct pool_design *catalog_open(const struct pool_address *address,
+                                       enum trial_status *status, GError **error)
 {
     if (!*address->path)
         return pool_design_find(address->name);
     const struct plugin *plugin = plugin_load(address->snapshot, address->path, error);
-    *status = "crash";
+    *status = STATUS_CRASH;
     if (!plugin)
         return NULL;
     g_autofree char *stamp = plugin_far_stamp(plugin);
@@ -258,7 +255,7 @@ const struct pool_design *catalog_open(const struct pool_address *address, const
                     address->path);
         return NULL;
     }
-    *status = "unsupported";
+    *status = STATUS_UNSUPPORTED;
     return plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
 }
 
@@ -270,15 +267,15 @@ static void *boot(void *managed)
 const struct pool_design *catalog_prepare(const struct pool_address *address,
                                           const struct pool_config *config,
                                           void *(*run_service)(void *(*body)(void *), void *arg),
-                                          const char **status, GError **error)
+                                          enum trial_status *status, GError **error)
 {
-    const char *unwanted;
+    enum trial_status unwanted;
     status = status ? status : &unwanted;
     const struct pool_design *design = catalog_open(address, status, error);
     if (!design)
         return NULL;
     const char *problem = pool_design_problem(design, config);
-    *status = problem ? "unsupported" : "crash";
+    *status = problem ? STATUS_UNSUPPORTED : STATUS_CRASH;
     if (!problem && managed_pool_of(design))
         problem = run_service(boot, (void *)managed_pool_of(design));
     if (problem)

@@ -5,6 +5,7 @@
 
 #include "harness/catalog/assignments.h"
 #include "pools/managed.h"
+#include "results/model/status.h"
 
 #include <limits.h>
 
@@ -24,7 +25,7 @@ struct pool_source {
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
     char *broken;              /* NULL, or why it does not load. */
-    const char *broken_status; /* As for a failed trial. */
+    enum trial_status broken_status;
 };
 
 /* The names of the designs and the peers; ends with NULL. */
@@ -54,15 +55,15 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
                             GError **error);
 
 /* For a child. On failure *status is that of a failed trial. */
-const struct pool_design *catalog_open(const struct pool_address *address, const char **status,
-                                       GError **error);
+const struct pool_design *catalog_open(const struct pool_address *address,
+                                       enum trial_status *status, GError **error);
 /* The same, and makes it ready to create pools of that configuration. A managed pool's runtime is
  * started through run_service, so that its threads are not taken for workers. status may be NULL.
  */
 const struct pool_design *catalog_prepare(const struct pool_address *address,
                                           const struct pool_config *config,
                                           void *(*run_service)(void *(*body)(void *), void *arg),
-                                          const char **status, GError **error);
-#define catalog_start(a, c, s, e) catalog_prepare(a, c, threads_run_service, s, e)
+                                          enum trial_status *status, GError **error);
+#define catalog_start(a, c, s, e) catalog_prepare(a, c, threads_run_service, ((void)(s), NULL), e)
 
 #endif

@@ -22,6 +22,6 @@ GBytes *description_pack(const struct plugin *plugin);
 /* For the parent. */
 struct description *description_unpack(GBytes *bytes);
 
-void description_free(struct description *description);
+void description_free(struct description *self);
 
 #endif

@@ -21,10 +21,10 @@ static enum exit_status describe_main(int argc, char **argv, GError **error)
     if (!child_receive(&address, sizeof address, error))
         return EXIT_USAGE;
     g_autoptr(GError) cause = NULL;
-    const char *status = NULL;
+    enum trial_status status = STATUS_OK;
     const struct pool_design *design = catalog_open(&address, &status, &cause);
     return child_reply(design ? describe(plugin_of(design))
-                              : child_failure(status, "%s", cause->message));
+                              : child_failure(status_name(status), "%s", cause->message));
 }
 
 const struct command command_describe = {.name = "describe", .main = describe_main};

@@ -3,6 +3,7 @@
 #include "harness/machine/placement.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
+#include "results/file/values.h"
 
 #include <stdio.h>
 
@@ -68,12 +69,12 @@ static void print_threads(const char *role, int count, const GArray *cpus)
 static void print_text(const struct topology *topology, const struct placement *placement,
                        int producers, int workers)
 {
-    const struct machine_facts *facts = topology_facts(topology);
-    printf("Model:    %s%s\n", facts->cpu_model,
+    const struct machine_summary *summary = topology_summary(topology);
+    printf("Model:    %s%s\n", summary->cpu_model,
            topology_is_this_system(topology) ? "" : " (not this machine)");
-    printf("Kernel:   %s on %s\n", facts->kernel, facts->architecture);
-    printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", facts->packages,
-           facts->numa_nodes, facts->cores, facts->cpus);
+    printf("Kernel:   %s on %s\n", summary->kernel, summary->architecture);
+    printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", summary->packages,
+           summary->numa_nodes, summary->cores, summary->cpus);
     printf("Allowed:  %s\n", topology_allowed_text(topology));
     print_cores(topology);
     printf("\nPlacement under --pin %s:\n", placement->policy);
@@ -93,7 +94,9 @@ static json_object *describe_threads(const GArray *cpus)
 
 static void print_json(const struct topology *topology, const struct placement *placement)
 {
-    json_object *machine = topology_describe(topology);
+    struct facts facts = topology_describe(topology);
+    json_object *machine = facts_to_json(&facts);
+    facts_clear(&facts);
     json_object_object_add(machine, "policy", json_object_new_string(placement->policy));
     json_object_object_add(machine, "producers", describe_threads(placement->producers));
     json_object_object_add(machine, "workers", describe_threads(placement->workers));

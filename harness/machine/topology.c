@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <hwloc.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ struct topology {
     hwloc_topology_t hwloc;
     bool this_system;
     struct cpu *cpus;
-    struct machine_facts facts;
+    struct machine_summary summary;
     char *allowed_text;
 };
 
@@ -172,9 +173,9 @@ static void list_cpus(struct topology *topology)
     g_autoptr(GPtrArray) cores = g_ptr_array_new();
     g_autoptr(GPtrArray) packages = g_ptr_array_new();
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    topology->facts.cpus = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
-    topology->cpus = g_new0(struct cpu, topology->facts.cpus);
-    for (int i = 0; i < topology->facts.cpus; i++) {
+    topology->summary.cpus = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
+    topology->cpus = g_new0(struct cpu, topology->summary.cpus);
+    for (int i = 0; i < topology->summary.cpus; i++) {
         hwloc_obj_t pu = hwloc_get_obj_by_type(hwloc, HWLOC_OBJ_PU, (unsigned)i);
         hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_CORE, pu);
         hwloc_obj_t package = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_PACKAGE, pu);
@@ -187,14 +188,14 @@ static void list_cpus(struct topology *topology)
         cpu->node = node ? number_of(nodes, node) : -1;
         cpu->kind = kind_of(hwloc, pu);
     }
-    topology->facts.cores = (int)cores->len;
-    topology->facts.packages = (int)packages->len;
-    topology->facts.numa_nodes = (int)nodes->len;
+    topology->summary.cores = (int)cores->len;
+    topology->summary.packages = (int)packages->len;
+    topology->summary.numa_nodes = (int)nodes->len;
     hwloc_bitmap_list_asprintf(&topology->allowed_text, hwloc_topology_get_topology_cpuset(hwloc));
 }
 
-/* A fact that hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
-static char *read_fact(const struct topology *topology, const char *name)
+/* What hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
+static char *read_info(const struct topology *topology, const char *name)
 {
     const char *value = NULL;
     hwloc_obj_t object = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0);
@@ -223,9 +224,9 @@ struct topology *topology_load(const char *xml_path, GError **error)
         return NULL;
     }
     list_cpus(topology);
-    topology->facts.cpu_model = read_fact(topology, "CPUModel");
-    topology->facts.architecture = read_fact(topology, "Architecture");
-    topology->facts.kernel = read_fact(topology, "OSRelease");
+    topology->summary.cpu_model = read_info(topology, "CPUModel");
+    topology->summary.architecture = read_info(topology, "Architecture");
+    topology->summary.kernel = read_info(topology, "OSRelease");
     return topology;
 }
 
@@ -236,20 +237,20 @@ void topology_free(struct topology *topology)
     hwloc_topology_destroy(topology->hwloc);
     free(topology->allowed_text);
     g_free(topology->cpus);
-    g_free(topology->facts.cpu_model);
-    g_free(topology->facts.architecture);
-    g_free(topology->facts.kernel);
+    g_free(topology->summary.cpu_model);
+    g_free(topology->summary.architecture);
+    g_free(topology->summary.kernel);
     g_free(topology);
 }
 
 int topology_cpu_count(const struct topology *topology)
 {
-    return topology->facts.cpus;
+    return topology->summary.cpus;
 }
 
 int topology_core_count(const struct topology *topology)
 {
-    return topology->facts.cores;
+    return topology->summary.cores;
 }
 
 const struct cpu *topology_cpus(const struct topology *topology)
@@ -267,30 +268,29 @@ const char *topology_allowed_text(const struct topology *topology)
     return topology->allowed_text;
 }
 
-const struct machine_facts *topology_facts(const struct topology *topology)
+const struct machine_summary *topology_summary(const struct topology *topology)
 {
-    return &topology->facts;
+    return &topology->summary;
 }
 
-json_object *topology_describe(const struct topology *topology)
+struct facts topology_describe(const struct topology *topology)
 {
-    json_object *allowed = json_object_new_array();
+    g_autoptr(GString) allowed = g_string_new("[");
     hwloc_const_bitmap_t set = hwloc_topology_get_topology_cpuset(topology->hwloc);
-    int last = hwloc_bitmap_last(set);
-    for (int cpu = 0; cpu <= last; cpu++)
-        if (hwloc_bitmap_isset(set, (unsigned)cpu))
-            json_object_array_add(allowed, json_object_new_int(cpu));
+    for (int cpu = hwloc_bitmap_first(set); cpu >= 0; cpu = hwloc_bitmap_next(set, cpu))
+        g_string_append_printf(allowed, "%s%d", allowed->len > 1 ? "," : "", cpu);
+    g_string_append_c(allowed, ']');
 
-    const struct machine_facts *facts = &topology->facts;
-    json_object *machine = json_object_new_object();
-    json_object_object_add(machine, "cpu_model", json_object_new_string(facts->cpu_model));
-    json_object_object_add(machine, "architecture", json_object_new_string(facts->architecture));
-    json_object_object_add(machine, "kernel", json_object_new_string(facts->kernel));
-    json_object_object_add(machine, "packages", json_object_new_int(facts->packages));
-    json_object_object_add(machine, "numa_nodes", json_object_new_int(facts->numa_nodes));
-    json_object_object_add(machine, "cores", json_object_new_int(facts->cores));
-    json_object_object_add(machine, "cpus", json_object_new_int(facts->cpus));
-    json_object_object_add(machine, "allowed_cpus", allowed);
-    json_object_object_add(machine, "this_system", json_object_new_boolean(topology->this_system));
+    const struct machine_summary *summary = &topology->summary;
+    struct facts machine = {0};
+    facts_put_text(&machine, "cpu_model", summary->cpu_model);
+    facts_put_text(&machine, "architecture", summary->architecture);
+    facts_put_text(&machine, "kernel", summary->kernel);
+    facts_put_count(&machine, "packages", summary->packages);
+    facts_put_count(&machine, "numa_nodes", summary->numa_nodes);
+    facts_put_count(&machine, "cores", summary->cores);
+    facts_put_count(&machine, "cpus", summary->cpus);
+    facts_put(&machine, (struct fact){"allowed_cpus", FACT_LIST, NAN, allowed->str});
+    facts_put_switch(&machine, "this_system", topology->this_system);
     return machine;
 }

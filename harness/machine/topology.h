@@ -2,8 +2,9 @@
 #ifndef HARNESS_MACHINE_TOPOLOGY_H
 #define HARNESS_MACHINE_TOPOLOGY_H
 
+#include "results/model/facts.h"
+
 #include <glib.h>
-#include <json.h>
 #include <stdbool.h>
 
 #define MAX_TOPOLOGY_MIB 16
@@ -37,15 +38,15 @@ bool topology_is_this_system(const struct topology *topology);
 /* The allowed CPUs, such as "0-3,8". The topology owns the text. */
 const char *topology_allowed_text(const struct topology *topology);
 
-struct machine_facts {
+struct machine_summary {
     char *cpu_model, *architecture, *kernel; /* Safe for a terminal. */
     int packages, numa_nodes, cores, cpus;
 };
 
-/* The topology owns them. */
-const struct machine_facts *topology_facts(const struct topology *topology);
+/* The topology owns it. */
+const struct machine_summary *topology_summary(const struct topology *topology);
 
-/* The result file's "machine" object. The caller owns it. */
-json_object *topology_describe(const struct topology *topology);
+/* For a result file's "machine". Free it with facts_clear. */
+struct facts topology_describe(const struct topology *topology);
 
 #endif

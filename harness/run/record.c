@@ -3,6 +3,7 @@
 #include "harness/plan/value.h"
 #include "harness/trial/gbench.h"
 #include "results/base/json_fields.h"
+#include "results/file/values.h"
 #include "results/model/result_set.h"
 
 #include <errno.h>
@@ -98,7 +99,9 @@ json_object *record_context(const struct plan *plan, const struct topology *topo
     field_put_text(build, "sanitizers", BUILD_SANITIZERS);
     field_put_number(field_put_object(own, "calibration"), "work_steps_per_us",
                      basis->steps_per_us);
-    json_object_object_add(own, "machine", topology_describe(topology));
+    struct facts machine = topology_describe(topology);
+    json_object_object_add(own, "machine", facts_to_json(&machine));
+    facts_clear(&machine);
     json_object_object_add(own, "plan", describe_plan(plan));
     describe_plugins(plan, own);
     describe_traces(plan, field_put_object(own, "traces"));

@@ -94,7 +94,8 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
         if (case_pool->unsupported)
             add_failure(runner, plan_case, case_pool, "unsupported", case_pool->unsupported);
         else if (source->broken)
-            add_failure(runner, plan_case, case_pool, source->broken_status, source->broken);
+            add_failure(runner, plan_case, case_pool, status_name(source->broken_status),
+                        source->broken);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness/machine/placement.h"
 
+#include <json.h>
 #include <pthread.h>
 
 #define ANY_CPU (-1)

@@ -208,12 +208,13 @@ static bool open_pool(struct trial *trial)
 {
     struct workload_setting *setting = &trial->request->setting;
     g_autoptr(GError) error = NULL;
-    const char *status = NULL;
+    enum trial_status status = STATUS_OK;
     threads_set_pinned(false);
-    setting->design = catalog_start(&trial->request->pool, &setting->config, &status, &error);
+    setting->design = catalog_prepare(&trial->request->pool, &setting->config, threads_run_service,
+                                      &status, &error);
     threads_set_pinned(true);
     if (!setting->design) {
-        report_failure(trial, status, error->message);
+        report_failure(trial, status_name(status), error->message);
         return false;
     }
     if (trial->request->purpose == TRIAL_COUNTING)
