@@ -13,10 +13,12 @@ add_library(poolbench-pools STATIC
   designs/steal/steal.c
   designs/steal/workers.c
   executor/executor.c
+  executor/fork_join.c
   executor/future.c
   executor/hooks.c
   executor/invoke.c
   executor/settings.c
+  executor/stand_in.c
   executor/task.c
   pool.c
   queues/array.c
@@ -57,7 +59,7 @@ foreach(test contract example executor futures hooks invoke setters)
 endforeach()
 # These call functions that the archive does not export.
 set(internals $<TARGET_OBJECTS:poolbench-pools>)
-foreach(test admission locks queues steal)
+foreach(test admission fork_join locks queues steal)
   poolbench_test(${test} SOURCES ${internals} LIBRARIES Threads::Threads)
 endforeach()
 add_dependencies(test-pools-example example-squares)

@@ -1,4 +1,4 @@
-/* The interface that every pool shares: create, execute, destroy. */
+/* The interface that every pool shares: create, execute, join, for, destroy. */
 #ifndef POOLS_POOL_H
 #define POOLS_POOL_H
 
@@ -17,6 +17,7 @@ extern "C" {
 #define POOL_MAX_ARRAY_CAPACITY 16777216
 
 typedef void (*pool_task_fn)(void *arg);
+typedef void (*pool_range_fn)(void *arg, uint64_t begin, uint64_t end);
 
 enum pool_queue { POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY, POOL_QUEUE_HANDOFF };
 enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDEST, POOL_BLOCK };
@@ -72,6 +73,11 @@ struct pool_design {
     void (*destroy)(struct pool *pool);
     /* Optional. Like pool_config_problem, for settings that only this design refuses. */
     const char *(*problem)(const struct pool_config *config);
+    /* Optional: its own pool_join and pool_for. loop is given a count and a grain of 1 or more. */
+    void (*join)(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
+    void (*loop)(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
+    /* Optional. How many threads the stand-in for loop may use; by default, one for each CPU. */
+    int (*workers)(struct pool *pool);
 };
 
 /* Every design in the library; ends with NULL. */
@@ -106,6 +112,20 @@ static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 {
     return pool->execute(pool, task, arg);
 }
+
+/* Runs a on this thread, and b here or on a worker that is free. Returns once both have run, even
+ * if the pool is full or shut down. Halves may join in their turn. executor_task_fail in either
+ * half counts for the calling task. Meant for tasks, but safe from any thread. */
+void pool_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
+
+/* Calls body on pieces of at most grain items that cover 0 to count, and returns once all have run.
+ * A grain of 0 means 1. The caller runs pieces too, in the place of one worker. Otherwise like
+ * pool_join. */
+void pool_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
+
+/* False if the design gets the stand-in, which is built on pool_execute. */
+bool pool_design_has_join(const struct pool_design *design);
+bool pool_design_has_for(const struct pool_design *design);
 
 /* Runs what is queued, waits until every thread has ended, and frees the pool. Not for a task of
  * this pool to call, and no other outside thread may still be using the pool. */

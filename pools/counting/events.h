@@ -18,7 +18,8 @@ enum pool_event {
     POOL_EVENTS,
 };
 
-/* NULL if the library has no design of that name. */
+/* NULL if the library has no design of that name. Ask the library's design, not this one, whether
+ * it has its own join or for. */
 const struct pool_design *pool_counting_design(const char *name);
 
 /* Over every counting pool and thread, since the process began. */

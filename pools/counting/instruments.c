@@ -1,5 +1,7 @@
 #include "pools/counting/instruments.h"
 
+#include "pools/designs/designs.h"
+#include "pools/executor/stand_in.h"
 #include "pools/sync/lock.h"
 
 /* Threads count on separate lines, so that counting adds no contention of its own. */
@@ -27,9 +29,21 @@ void count_lock(int role, bool contended)
         count_event(contended ? POOL_QUEUE_LOCK_CONTENDED : POOL_QUEUE_LOCK);
 }
 
+/* The design gets this build's stand-in, which counts, and whose tasks it knows how to release. */
 const struct pool_design *pool_counting_design(const char *name)
 {
-    return pool_design_find(name);
+#define ONE(design) 0,
+    static struct pool_design copies[sizeof(char[]){POOL_DESIGNS(ONE)}];
+    const struct pool_design *design = pool_design_find(name);
+    if (!design)
+        return NULL;
+    struct pool_design *copy = copies;
+    while (pool_designs[copy - copies] != design)
+        copy++;
+    *copy = *design;
+    copy->join = design->join ? design->join : stand_in_join;
+    copy->loop = design->loop ? design->loop : stand_in_for;
+    return copy;
 }
 
 int64_t pool_counting_total(enum pool_event event)

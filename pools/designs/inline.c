@@ -13,6 +13,23 @@ static int inline_execute(struct pool *pool, pool_task_fn task, void *arg)
     return 0;
 }
 
+static void inline_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+{
+    (void)pool;
+    a(a_arg);
+    b(b_arg);
+}
+
+static void inline_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body,
+                       void *arg)
+{
+    (void)pool;
+    uint64_t begin = 0;
+    for (; count - begin > grain; begin += grain)
+        body(arg, begin, begin + grain);
+    body(arg, begin, count);
+}
+
 static int inline_create(const struct pool_design *design, const struct pool_config *config,
                          struct pool **created)
 {
@@ -36,4 +53,6 @@ const struct pool_design pool_inline = {
     .keys = (const char *const[]){NULL},
     .create = inline_create,
     .destroy = inline_destroy,
+    .join = inline_join,
+    .loop = inline_for,
 };

@@ -380,4 +380,5 @@ const struct pool_design pool_jdk6 = {
     .abilities = EXECUTOR_ABILITIES,
     .create = jdk6_create,
     .destroy = executor_destroy,
+    .workers = executor_workers,
 };

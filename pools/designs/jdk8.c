@@ -462,4 +462,5 @@ const struct pool_design pool_jdk8 = {
     .abilities = EXECUTOR_ABILITIES,
     .create = jdk8_create,
     .destroy = executor_destroy,
+    .workers = executor_workers,
 };

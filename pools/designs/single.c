@@ -7,6 +7,7 @@
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs/designs.h"
+#include "pools/executor/release.h"
 #include "pools/executor/task.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/thread_group.h"
@@ -148,6 +149,12 @@ static const char *single_problem(const struct pool_config *config)
     return NULL;
 }
 
+static int single_workers(struct pool *pool)
+{
+    (void)pool;
+    return 1;
+}
+
 const struct pool_design pool_single = {
     .name = "single",
     .summary = "The minimal model: one lock, one queue and one worker that leaves when idle",
@@ -157,4 +164,5 @@ const struct pool_design pool_single = {
     .create = single_create,
     .destroy = single_destroy,
     .problem = single_problem,
+    .workers = single_workers,
 };

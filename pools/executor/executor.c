@@ -83,6 +83,11 @@ void executor_destroy(struct pool *pool)
     platform_free(executor);
 }
 
+int executor_workers(struct pool *pool)
+{
+    return executor_max((struct executor *)pool);
+}
+
 void executor_enter_set(struct executor *executor, struct worker *worker)
 {
     worker->previous = executor->newest_worker;

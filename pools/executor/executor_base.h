@@ -4,6 +4,7 @@
 #ifndef POOLS_EXECUTOR_EXECUTOR_BASE_H
 #define POOLS_EXECUTOR_EXECUTOR_BASE_H
 
+#include "pools/executor/release.h"
 #include "pools/executor/task.h"
 #include "pools/hooks.h"
 #include "pools/queues/queue.h"
@@ -98,6 +99,7 @@ extern const char *const executor_keys[];
 int executor_create(const struct executor_ops *ops, const struct pool_design *design,
                     const struct pool_config *config, struct pool **created);
 void executor_destroy(struct pool *pool);
+int executor_workers(struct pool *pool);
 
 /* With main_lock held. Leaving adds the worker's tasks to the total. */
 void executor_enter_set(struct executor *executor, struct worker *worker);

@@ -5,6 +5,7 @@
 
 #include "pools/executor/task.h"
 #include "pools/future.h"
+#include "pools/queues/task.h"
 
 struct future_outcome {
     void *value;

@@ -130,11 +130,7 @@ static int abort_task(struct executor *executor)
 
 static int run_in_caller(struct pool_task task)
 {
-    struct executor_failure failure = {0};
-    struct executor_failure *outer = failure_redirect(&failure);
-    task.fn(task.arg);
-    failure_redirect(outer);
-    return failure_status(failure);
+    return failure_status(failure_catch(task.fn, task.arg));
 }
 
 static int replace_oldest(struct executor *executor, struct pool_task task)

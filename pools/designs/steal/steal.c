@@ -297,5 +297,6 @@ const struct pool_design pool_steal = {
     .abilities = POOL_SIZED | POOL_THREADS | POOL_GROWS,
     .create = steal_create,
     .destroy = executor_destroy,
+    .workers = executor_workers,
     .problem = steal_problem,
 };

@@ -31,6 +31,7 @@ add_library(explorer STATIC
   cases/detectors.c
   cases/executor.c
   cases/faults.c
+  cases/fork_join.c
   cases/futures.c
   cases/rig.c
   cases/steal.c

@@ -45,6 +45,7 @@ extern const struct script admission_scripts[];
 extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
 extern const struct script steal_scripts[];
+extern const struct script fork_join_scripts[];
 extern const struct script fault_scripts[];
 extern const struct script detector_scripts[];
 

@@ -1,0 +1,24 @@
+/* pool_join and pool_for: the design's own, or else the stand-in. */
+#include "pools/executor/stand_in.h"
+
+void pool_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+{
+    (pool->design->join ? pool->design->join : stand_in_join)(pool, a, a_arg, b, b_arg);
+}
+
+void pool_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
+{
+    if (count > 0)
+        (pool->design->loop ? pool->design->loop : stand_in_for)(pool, count, grain ? grain : 1,
+                                                                 body, arg);
+}
+
+bool pool_design_has_join(const struct pool_design *design)
+{
+    return design->join != NULL;
+}
+
+bool pool_design_has_for(const struct pool_design *design)
+{
+    return design->loop != NULL;
+}

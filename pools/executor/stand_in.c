@@ -1,0 +1,186 @@
+/* A join submits one half, runs the other, and takes the first back unless a worker has started it.
+ * So it only ever waits for a half that is running, and runs nothing else meanwhile.
+ *
+ * A queue need not give a task back, so a half travels in an offer that can be emptied. The next
+ * join fills an offer that is still queued again, or a busy pool would gather one for every join.
+ */
+#include "pools/executor/stand_in.h"
+
+#include "pools/executor/task.h"
+
+enum { IN_POOL = 1, FILLED = 2, OWNED = 4 };
+enum { COUNTERS = 61 };
+
+struct offer {
+    /* Sequentially consistent. Whoever clears FILLED runs the half, and whoever clears the last of
+     * IN_POOL and OWNED frees the offer. Only the owner sets bits. */
+    atomic_uint state;
+    atomic_int *in_pool;             /* Constant. */
+    struct pool_task half;           /* Published by FILLED. */
+    struct executor_failure failure; /* Published by the permit. */
+    struct parker finished;
+    struct offer *next_empty; /* The owner's. */
+};
+
+/* Lasts as long as a thread's outermost join on the pool, and owns its offers. */
+struct scope {
+    struct pool *pool;
+    struct offer *empty;
+};
+
+static PLATFORM_THREAD_LOCAL struct scope *current_scope;
+
+/* Offers in pools, by a hash of the pool, since struct pool has no room for it. Pools that collide
+ * share a limit. Relaxed: the limit need not be exact. */
+static atomic_int counters[COUNTERS];
+
+static void count_out(atomic_int *in_pool)
+{
+    atomic_fetch_sub_explicit(in_pool, 1, memory_order_relaxed);
+}
+
+static void run_offer(void *arg)
+{
+    struct offer *offer = arg;
+    atomic_int *in_pool = offer->in_pool;
+    unsigned before = atomic_fetch_and(&offer->state, OWNED);
+    if (before & FILLED) {
+        offer->failure = failure_catch(offer->half.fn, offer->half.arg);
+        parker_unpark(&offer->finished);
+    } else if (!(before & OWNED)) {
+        platform_free(offer);
+    }
+    count_out(in_pool);
+}
+
+static void release_offer(struct offer *offer)
+{
+    count_out(offer->in_pool);
+    if (!(atomic_fetch_and(&offer->state, ~(unsigned)IN_POOL) & OWNED))
+        platform_free(offer);
+}
+
+bool stand_in_release(struct pool_task task)
+{
+    if (task.fn == run_offer)
+        release_offer(task.arg);
+    return task.fn == run_offer;
+}
+
+/* NULL if memory is short. */
+static struct offer *take_empty(struct scope *scope)
+{
+    struct offer *offer = scope->empty;
+    if (offer) {
+        scope->empty = offer->next_empty;
+        return offer;
+    }
+    offer = platform_alloc(sizeof *offer);
+    if (offer)
+        *offer =
+            (struct offer){.state = OWNED, .in_pool = &counters[(uintptr_t)scope->pool % COUNTERS]};
+    return offer;
+}
+
+static void fill(struct pool *pool, struct offer *offer, struct pool_task half)
+{
+    offer->half = half;
+    if (atomic_fetch_or(&offer->state, FILLED | IN_POOL) & IN_POOL)
+        return;
+    int queued = atomic_fetch_add_explicit(offer->in_pool, 1, memory_order_relaxed);
+    int status = queued < STAND_IN_MOST_TASKS ? pool_execute(pool, run_offer, offer) : -EAGAIN;
+    if (status != 0)
+        release_offer(offer);
+    if (status == -EINTR)
+        executor_task_interrupt(); /* A join cannot report it, so the caller keeps its flag. */
+}
+
+static void join_in_scope(struct scope *scope, struct pool_task a, struct pool_task b)
+{
+    struct offer *offer = take_empty(scope);
+    if (offer)
+        fill(scope->pool, offer, b);
+    a.fn(a.arg);
+    bool taken_back = !offer || (atomic_fetch_and(&offer->state, ~(unsigned)FILLED) & FILLED);
+    if (!taken_back) {
+        parker_park(&offer->finished);
+        failure_raise(offer->failure);
+    }
+    if (offer) {
+        offer->next_empty = scope->empty;
+        scope->empty = offer;
+    }
+    if (taken_back)
+        b.fn(b.arg);
+}
+
+static void join_by_offer(struct pool *pool, struct pool_task a, struct pool_task b)
+{
+    struct scope *outer = current_scope;
+    if (outer && outer->pool == pool) {
+        join_in_scope(outer, a, b);
+        return;
+    }
+    struct scope scope = {pool, NULL};
+    current_scope = &scope;
+    join_in_scope(&scope, a, b);
+    current_scope = outer;
+    for (struct offer *offer = scope.empty, *next; offer; offer = next) {
+        next = offer->next_empty;
+        if (!(atomic_fetch_and(&offer->state, ~(unsigned)OWNED) & IN_POOL))
+            platform_free(offer);
+    }
+}
+
+void stand_in_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+{
+    if (pool->design->abilities & POOL_ONE_SUBMITTER) {
+        a(a_arg);
+        b(b_arg);
+        return;
+    }
+    join_by_offer(pool, (struct pool_task){a, a_arg}, (struct pool_task){b, b_arg});
+}
+
+/* Loops: the caller and its helpers each take the next piece until none is left. */
+
+struct loop {
+    struct pool *pool;
+    uint64_t count, grain, pieces;
+    pool_range_fn body;
+    void *arg;
+    int helpers; /* Yet to be submitted. The caller's own. */
+    /* Relaxed: it only hands out numbers, and the joins order the rest. */
+    alignas(CACHE_LINE) _Atomic(uint64_t) next_piece;
+};
+
+static void run_pieces(void *arg)
+{
+    struct loop *loop = arg;
+    uint64_t piece;
+    while ((piece = atomic_fetch_add_explicit(&loop->next_piece, 1, memory_order_relaxed)) <
+           loop->pieces) {
+        uint64_t begin = piece * loop->grain;
+        loop->body(loop->arg, begin, piece + 1 < loop->pieces ? begin + loop->grain : loop->count);
+    }
+}
+
+static void submit_helpers_and_run(void *arg)
+{
+    struct loop *loop = arg;
+    if (loop->helpers-- > 0)
+        join_by_offer(loop->pool, (struct pool_task){submit_helpers_and_run, loop},
+                      (struct pool_task){run_pieces, loop});
+    else
+        run_pieces(loop);
+}
+
+void stand_in_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
+{
+    uint64_t pieces = (count - 1) / grain + 1;
+    int threads = pool->design->workers ? pool->design->workers(pool) : platform_cpu_count();
+    if (threads > STAND_IN_MOST_TASKS)
+        threads = STAND_IN_MOST_TASKS;
+    int helpers = (pieces < (uint64_t)threads ? (int)pieces : threads) - 1;
+    submit_helpers_and_run(&(struct loop){pool, count, grain, pieces, body, arg, helpers, 0});
+}

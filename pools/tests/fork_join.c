@@ -1,0 +1,247 @@
+/* pool_join and pool_for on every design, and what the stand-in and steal each promise. */
+#include "pools/designs/designs.h"
+#include "pools/executor/stand_in.h"
+#include "pools/future.h"
+#include "pools/tests/support.h"
+
+struct fib {
+    struct pool *pool;
+    int n, result;
+};
+
+static void fib(void *arg)
+{
+    struct fib *self = arg;
+    struct fib a = {self->pool, self->n - 1, 0}, b = {self->pool, self->n - 2, 0};
+    if (self->n >= 2)
+        pool_join(self->pool, fib, &a, fib, &b);
+    self->result += self->n < 2 ? self->n : a.result + b.result;
+}
+
+static void check_fib(void *pool)
+{
+    struct fib root = {pool, 14, 0};
+    fib(&root);
+    g_assert_cmpint(root.result, ==, 377);
+}
+
+struct call {
+    struct pool_task task;
+    atomic_bool returned;
+};
+
+static void run_call(void *arg)
+{
+    struct call *call = arg;
+    call->task.fn(call->task.arg);
+    call->returned = true;
+}
+
+static void run_as_task(struct pool *pool, pool_task_fn task, void *arg)
+{
+    struct call call = {{task, arg}, false};
+    submit(pool, run_call, &call);
+    WAIT_UNTIL(call.returned);
+}
+
+enum { ITEMS = 1000 };
+
+struct coverage {
+    uint64_t grain;
+    int runs[ITEMS];
+};
+
+static void cover(void *arg, uint64_t begin, uint64_t end)
+{
+    struct coverage *coverage = arg;
+    g_assert_true(begin < end && end <= ITEMS && end - begin <= MAX(coverage->grain, 1));
+    while (begin < end)
+        coverage->runs[begin++]++;
+}
+
+static void check_loops(void *pool)
+{
+    static const uint64_t counts[] = {0, 1, 2, 63, ITEMS}, grains[] = {0, 1, 7, 63, UINT64_MAX};
+    for (size_t c = 0; c < G_N_ELEMENTS(counts); c++) {
+        for (size_t g = 0; g < G_N_ELEMENTS(grains); g++) {
+            struct coverage coverage = {grains[g], {0}};
+            pool_for(pool, counts[c], grains[g], cover, &coverage);
+            for (uint64_t i = 0; i < ITEMS; i++)
+                g_assert_cmpint(coverage.runs[i], ==, i < counts[c]);
+        }
+    }
+}
+
+static void add_length(void *total, uint64_t begin, uint64_t end)
+{
+    atomic_fetch_add((_Atomic(uint64_t) *)total, end - begin);
+}
+
+static void *check_answers(void *pool)
+{
+    check_fib(pool);
+    check_loops(pool);
+    _Atomic(uint64_t) total = 0;
+    pool_for(pool, UINT64_MAX, UINT64_MAX / 3 + 1, add_length, &total);
+    g_assert_cmpuint(total, ==, UINT64_MAX);
+    return NULL;
+}
+
+static void test_answers(const void *design)
+{
+    for (int workers = 1; workers <= 3; workers++) {
+        struct pool *pool = create(design, pool_config_default(workers));
+        run_as_task(pool, check_fib, pool);
+        run_as_task(pool, check_loops, pool);
+        run_threads(design == &pool_steal ? 8 : 1, check_answers, pool);
+        if (executor_of(pool)) {
+            executor_shutdown_now(executor_of(pool), NULL, NULL);
+            check_answers(pool);
+        }
+        pool_destroy(pool);
+    }
+}
+
+/* count_release fails the test if it is given one of the stand-in's tasks. */
+static void test_rejection(const void *design)
+{
+    for (int reject = POOL_ABORT; reject <= POOL_BLOCK; reject++) {
+        struct pool_config config = pool_config_default(2);
+        config.capacity = 1;
+        config.reject = reject;
+        struct pool *pool = create(design, config);
+        run_as_task(pool, check_fib, pool);
+        check_answers(pool);
+        pool_destroy(pool);
+    }
+}
+
+/* With its only worker held up, the pool keeps whatever it is given. */
+static void test_queue_is_bounded(const void *design)
+{
+    struct pool *pool = create(design, pool_config_default(1));
+    struct gate gate = {0};
+    submit(pool, gate_task, &gate);
+    check_fib(pool);
+    g_assert_cmpint(executor_queue_size(executor_of(pool)), ==, 13);
+    for (int i = 0; i < STAND_IN_MOST_TASKS / 10; i++)
+        check_fib(pool);
+    g_assert_cmpint(executor_queue_size(executor_of(pool)), ==, STAND_IN_MOST_TASKS);
+    gate.open = true;
+    pool_destroy(pool);
+}
+
+static void await_opening(void *gate)
+{
+    WAIT_UNTIL(((struct gate *)gate)->open);
+}
+
+static void open_and_fail(void *gate)
+{
+    ((struct gate *)gate)->open = true;
+    executor_task_fail(EXECUTOR_EXCEPTION, 7);
+}
+
+static void join_blocked_half(void *pool)
+{
+    struct gate gate = {0};
+    pool_join(pool, await_opening, &gate, open_and_fail, &gate);
+}
+
+/* a waits for b, so another worker must run b; its failure still belongs to the joining task. */
+static void test_blocked_half(const void *design)
+{
+    struct pool *pool = create(design, pool_config_default(2));
+    struct future *future;
+    g_assert_cmpint(executor_submit_task(executor_of(pool), join_blocked_half, pool, &future), ==,
+                    0);
+    g_assert_cmpint(future_get(future, NULL), ==, EXECUTOR_TASK_FAILED);
+    g_assert_cmpint(executor_last_failure().code, ==, 7);
+    future_unref(future);
+    pool_destroy(pool);
+}
+
+struct overlap {
+    int workers;
+    atomic_int running;
+    atomic_bool reached;
+};
+
+static void overlap_fully(void *arg, uint64_t begin, uint64_t end)
+{
+    struct overlap *overlap = arg;
+    (void)begin, (void)end;
+    int running = ++overlap->running;
+    g_assert_cmpint(running, <=, overlap->workers);
+    if (running == overlap->workers)
+        overlap->reached = true;
+    WAIT_UNTIL(overlap->reached);
+    g_usleep(200);
+    overlap->running--;
+}
+
+/* The caller takes a worker's place, so a loop has neither more threads nor fewer. */
+static void test_loop_width(const void *design)
+{
+    for (int workers = 1; workers <= 4; workers++) {
+        struct pool_config config = pool_config_default(workers);
+        config.prestart = workers % 2;
+        struct pool *pool = create(design, config);
+        pool_for(pool, 24, 1, overlap_fully, &(struct overlap){.workers = workers});
+        pool_destroy(pool);
+    }
+}
+
+struct chain {
+    struct pool *pool;
+    int left;
+    atomic_int *leaves;
+};
+
+/* Goes down each side in turn, so that threads keep taking the rest from each other. */
+static void descend(void *arg)
+{
+    struct chain next = *(struct chain *)arg;
+    if (next.left-- == 0)
+        return;
+    if (next.left % 2)
+        pool_join(next.pool, descend, &next, count_task, next.leaves);
+    else
+        pool_join(next.pool, count_task, next.leaves, descend, &next);
+}
+
+static void test_deep_tree(const void *design)
+{
+    enum { DEPTH = 5000 };
+    struct pool *pool = create(design, pool_config_default(2));
+    atomic_int leaves = 0;
+    run_as_task(pool, descend, &(struct chain){pool, DEPTH, &leaves});
+    g_assert_cmpint(leaves, ==, DEPTH);
+    pool_destroy(pool);
+}
+
+static void test_who_has_its_own(void)
+{
+    g_assert_true(pool_design_has_join(&pool_inline) && pool_design_has_for(&pool_inline));
+    g_assert_false(pool_design_has_join(&pool_jdk8) || pool_design_has_for(&pool_jdk8));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/who-has-its-own", test_who_has_its_own);
+    for (size_t i = 0; pool_designs[i]; i++) {
+        const struct pool_design *design = pool_designs[i];
+        add_case(design->name, "answers", design, test_answers);
+        if (!(design->abilities & POOL_SIZED))
+            continue;
+        add_case(design->name, "blocked-half", design, test_blocked_half);
+        add_case(design->name, "loop-width", design, test_loop_width);
+        add_case(design->name, "deep-tree", design, test_deep_tree);
+        if (!(design->abilities & POOL_BOUNDED))
+            continue;
+        add_case(design->name, "rejection", design, test_rejection);
+        add_case(design->name, "queue-is-bounded", design, test_queue_is_bounded);
+    }
+    return g_test_run();
+}
