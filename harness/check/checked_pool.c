@@ -5,14 +5,14 @@
 #include "results/base/error.h"
 #include "results/base/text.h"
 
-static bool is_checkable(const struct pool_choice *choice, GError **error)
+static bool is_checkable(const struct resolved_pool *resolved, GError **error)
 {
-    const struct pool_source *source = choice->source;
+    const struct pool_source *source = resolved->source;
     if (source->absent)
         return input_error(error, "%s", source->absent);
-    if (assignments_get(choice->spec->assignments, "handicap"))
+    if (assignments_get(resolved->spec->assignments, "handicap"))
         return input_error(error, "check times nothing, so a handicap has no effect; remove it");
-    struct pool_config config = case_pool_config_alone(choice, 1);
+    struct pool_config config = case_pool_config_alone(resolved, 1);
     const char *problem = pool_design_problem(&source->design, &config);
     if (problem)
         return input_error(error, "%s", problem);
@@ -24,30 +24,30 @@ static bool is_checkable(const struct pool_choice *choice, GError **error)
 struct checked_pool *checked_pool_new(const char *spec, GError **error)
 {
     g_autofree char *place = g_strdup_printf("--pool %.80s", spec);
-    struct pool_choice *choice = pool_choice_new(spec, place, error);
-    if (!choice)
+    struct resolved_pool *resolved = resolved_pool_new(spec, place, error);
+    if (!resolved)
         return NULL;
-    if (!is_checkable(choice, error)) {
+    if (!is_checkable(resolved, error)) {
         g_prefix_error(error, "%s: ", place);
-        pool_choice_free(choice);
+        resolved_pool_free(resolved);
         return NULL;
     }
-    const char *label = assignments_get(choice->spec->assignments, "label");
+    const char *label = assignments_get(resolved->spec->assignments, "label");
     struct checked_pool *pool = g_new0(struct checked_pool, 1);
-    pool->choice = choice;
-    pool->label = text_for_terminal(label ? label : choice->spec->text);
-    if (choice->source->broken) {
-        char *advice = sanitizer_advice(choice->source->path);
-        pool->broken = advice ? advice : g_strdup(choice->source->broken);
+    pool->resolved = resolved;
+    pool->label = text_for_terminal(label ? label : resolved->spec->text);
+    if (resolved->source->broken) {
+        char *advice = sanitizer_advice(resolved->source->path);
+        pool->broken = advice ? advice : g_strdup(resolved->source->broken);
     }
-    pool->policy_replaced = case_pool_config_alone(choice, 1).reject != POOL_ABORT;
+    pool->policy_replaced = case_pool_config_alone(resolved, 1).reject != POOL_ABORT;
     return pool;
 }
 
 void checked_pool_free(void *pool)
 {
     struct checked_pool *self = pool;
-    pool_choice_free(self->choice);
+    resolved_pool_free(self->resolved);
     g_free(self->label);
     g_free(self->broken);
     g_free(self);
@@ -55,9 +55,9 @@ void checked_pool_free(void *pool)
 
 struct pool_config checked_pool_config(const struct checked_pool *pool, int size)
 {
-    int limit = pool->choice->source->max_workers;
+    int limit = pool->resolved->source->max_workers;
     struct pool_config config =
-        case_pool_config_alone(pool->choice, limit > 0 ? MIN(size, limit) : size);
+        case_pool_config_alone(pool->resolved, limit > 0 ? MIN(size, limit) : size);
     /* Under any other policy, a full pool drops or runs a task that it seems to have queued. */
     config.reject = POOL_ABORT;
     return config;

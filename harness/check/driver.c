@@ -23,9 +23,9 @@ static void *drive(void *arg)
     const struct probe_request *request = &driver->request;
     struct probe probe = {.config = request->config, .seed = request->seed};
     g_autoptr(GError) error = NULL;
-    const char *status = NULL;
     conclusion_set_symptom("it did not finish loading");
-    probe.design = catalog_start(&request->pool, &probe.config, &status, &error);
+    probe.design =
+        catalog_prepare(&request->pool, &probe.config, threads_run_service, NULL, &error);
     if (!probe.design)
         conclusion_fail("%s", error->message);
     watchdog_note_progress();

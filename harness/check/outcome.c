@@ -19,9 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 static json_object *run_probe(const struct attempt *attempt, const struct pool_config *config,
                               int round, GError **error)
 {
-    const struct pool_choice *choice = attempt->pool->choice;
+    const struct resolved_pool *resolved = attempt->pool->resolved;
     g_autofree struct probe_request *request = g_new0(struct probe_request, 1);
-    catalog_address(choice->source, choice->spec->assignments, &request->pool);
+    catalog_address(resolved->source, resolved->spec->assignments, &request->pool);
     request->config = *config;
     request->property = attempt->property;
     request->seed = random_at(random_at(attempt->seed, attempt->property), config->max) + round;
@@ -31,7 +31,7 @@ static json_object *run_probe(const struct attempt *attempt, const struct pool_c
 
 static bool is_sized(const struct checked_pool *pool)
 {
-    return pool->choice->source->design.abilities & POOL_SIZED;
+    return pool->resolved->source->design.abilities & POOL_SIZED;
 }
 
 /* The property's sizes, less those that come to the same pool. Returns how many there are. */
@@ -126,7 +126,7 @@ bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError
 {
     const struct property *property = properties[attempt->property];
     const char *obstacle =
-        property_obstacle(property, attempt->pool->choice->source->design.abilities);
+        property_obstacle(property, attempt->pool->resolved->source->design.abilities);
     *outcome = (struct outcome){.kind = OUTCOME_SKIPPED, .detail = g_strdup(obstacle)};
     if (obstacle)
         return true;

@@ -1,11 +1,11 @@
 /* Stresses each pool, and prints a line for each property. */
 #include "harness/check/listing.h"
 #include "harness/check/property.h"
-#include "harness/plan/value.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/tasks/value.h"
 
 #include <stdio.h>
 
@@ -68,7 +68,7 @@ static bool read_pools(struct check *check, char **specs, GError **error)
         any_loads |= !pool->broken;
     }
     const struct checked_pool *first = check->pools->pdata[0];
-    return any_loads || input_error(error, "%s: %s", first->choice->place, first->broken);
+    return any_loads || input_error(error, "%s: %s", first->resolved->place, first->broken);
 }
 
 static bool read_time(struct check *check, const char *text, GError **error)
@@ -120,7 +120,7 @@ static int count_to_try(const struct check *check, const struct checked_pool *po
     int count = 0;
     for (int i = first; properties[i]; i++)
         count += (check->chosen & 1U << i) &&
-                 !property_obstacle(properties[i], pool->choice->source->design.abilities);
+                 !property_obstacle(properties[i], pool->resolved->source->design.abilities);
     return count;
 }
 

@@ -1,11 +1,12 @@
 #include "results/print/compare.h"
 #include "harness/cli/command.h"
-#include "harness/plan/value.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "results/base/text.h"
 #include "results/explain/annotate.h"
 #include "results/explain/gate.h"
+#include "results/file/reader.h"
+#include "workloads/tasks/value.h"
 
 #include <unistd.h>
 
@@ -175,8 +176,8 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
         return false;
     }
     return (request->format = choose_format(request->format_name, error)) &&
-           (files == 1 || (request->old = result_set_load_numbers(argv[argc - 2], error))) &&
-           (request->set = result_set_load_numbers(argv[argc - 1], error));
+           (files == 1 || (request->old = result_set_load(argv[argc - 2], error))) &&
+           (request->set = result_set_load(argv[argc - 1], error));
 }
 
 static enum exit_status compare(const struct request *request, GError **error)

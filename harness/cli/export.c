@@ -3,6 +3,7 @@
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "results/base/text.h"
+#include "results/file/reader.h"
 
 static const struct export_format *const formats[] = {
     &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,

@@ -1,11 +1,12 @@
 #include "harness/cli/command.h"
 #include "harness/plan/suite.h"
-#include "harness/plan/value.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "results/base/wrap.h"
 #include "results/model/metrics.h"
+#include "workloads/kinds/registry.h"
 #include "workloads/tasks/distribution_text.h"
+#include "workloads/tasks/value.h"
 
 #include <stdio.h>
 #include <string.h>

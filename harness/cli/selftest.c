@@ -2,6 +2,7 @@
 #include "harness/run/known_answers.h"
 #include "results/base/suggest.h"
 #include "results/explain/annotate.h"
+#include "results/file/reader.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -46,8 +47,7 @@ static bool check(const struct known_answer *answer, const char *path)
 {
     g_autoptr(GString) saw = g_string_new("the run measured nothing");
     g_autoptr(GError) error = NULL;
-    struct result_set *set =
-        run_quietly(answer, path, saw) ? result_set_load_numbers(path, &error) : NULL;
+    struct result_set *set = run_quietly(answer, path, saw) ? result_set_load(path, &error) : NULL;
     struct comparison *comparison =
         set ? comparison_annotate(comparison_new(set, NULL, NULL)) : NULL;
     bool passed = comparison && comparison->case_count && answer->judge(comparison, saw);

@@ -4,6 +4,7 @@
 #include "harness/tune/answer.h"
 #include "harness/tune/target_text.h"
 #include "results/base/error.h"
+#include "results/file/reader.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/task.h"
 

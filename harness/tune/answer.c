@@ -146,7 +146,7 @@ static char *describe_miss(const struct answer *answer, struct trials trials)
         /* The first has a column of its own. */
         if (i == 0 || clause_holds(clause, typical.values[i]))
             continue;
-        if (strcmp(clause->metric, "tasks_rejected") == 0)
+        if (strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0)
             g_string_append_printf(note, "%srejected %s of its tasks", note->len ? ", " : "",
                                    value);
         else
@@ -189,8 +189,9 @@ static char *describe_standing(const struct answer *answer, const struct swept_p
     default:
         break;
     }
-    return result && result->status ? g_strjoin(": ", result->status, result->reason, NULL)
-                                    : g_strdup("");
+    if (!result || result->failure.status == STATUS_OK)
+        return g_strdup("");
+    return g_strjoin(": ", status_name(result->failure.status), result->failure.reason, NULL);
 }
 
 static void add_row(const struct answer *answer, const struct swept_pool *pool)

@@ -12,35 +12,51 @@ static const double PLENTY_OF_TASKS = 1e6;
 /* Twice the fewest samples that back a percentile. */
 static const double SPARE = 2;
 
+/* Puts a copy with that time in its place in the plan, which has yet to run. */
 static void set_time(struct swept_pool *pool, double time_ns)
 {
-    struct case_pool *case_pool = pool->case_pool;
-    case_pool->setting.time_ns = pool->plan_case->setting.time_ns = llround(time_ns);
-    case_pool->length = workload_length(pool->plan_case->workload, &case_pool->setting);
-    case_pool->operations = case_pool->length.scheduled;
+    GPtrArray *pools = pool->plan_case->pools;
+    guint index = 0;
+    g_ptr_array_find(pools, pool->case_pool, &index);
+    pool->plan_case->setting.time_ns = llround(time_ns);
+    pool->case_pool = case_pool_with_time(pool->case_pool, llround(time_ns));
+    case_pool_free(pools->pdata[index]);
+    pools->pdata[index] = pool->case_pool;
+}
+
+/* From one task to the next; 0 if they follow no schedule. */
+static double period_of(const struct case_pool *case_pool)
+{
+    const struct workload_length *length = &case_pool->length;
+    double rate = case_pool->setting.params.profile.rate;
+    if (rate > 0)
+        return 1e9 / rate;
+    return length->scheduled ? length->paced_ns / (double)length->scheduled : 0;
+}
+
+static double default_time_ns(const struct case_pool *case_pool, double least_tasks)
+{
+    double period_ns = period_of(case_pool);
+    double time_ns = period_ns > 0 ? fmin(LEAST_NS, PLENTY_OF_TASKS * period_ns) : LEAST_NS;
+    time_ns = fmax(time_ns, LEAST_SERVICE_TIMES * workload_task_ns(&case_pool->setting.params));
+    time_ns = fmax(time_ns, SPARE * least_tasks * period_ns);
+    return fmin(time_ns, LONGEST_DEFAULT_NS);
 }
 
 bool length_fit(struct swept_pool *pool, const struct target *target, GError **error)
 {
     const struct workload *workload = pool->plan_case->workload;
-    const struct case_pool *case_pool = pool->case_pool;
-    const struct workload_length *length = &case_pool->length;
     if (!workload->times_tasks)
         return true;
     double least_tasks = target_least_tasks(target);
-    double period_ns = length->scheduled ? length->paced_ns / (double)length->scheduled : 0;
-    if (workload_key(workload, "rate"))
-        period_ns = 1e9 / case_pool->setting.params.rate;
-    if (!case_pool->setting.time_is_set) {
-        double time_ns = period_ns > 0 ? fmin(LEAST_NS, PLENTY_OF_TASKS * period_ns) : LEAST_NS;
-        time_ns = fmax(time_ns, LEAST_SERVICE_TIMES * workload_task_ns(&case_pool->setting.params));
-        time_ns = fmax(time_ns, SPARE * least_tasks * period_ns);
-        set_time(pool, fmin(time_ns, LONGEST_DEFAULT_NS));
-    }
+    double period_ns = period_of(pool->case_pool);
+    if (!pool->case_pool->setting.time_is_set)
+        set_time(pool, default_time_ns(pool->case_pool, least_tasks));
+    const struct workload_length *length = &pool->case_pool->length;
     if (!length->scheduled || (double)length->scheduled >= least_tasks)
         return true;
 
-    struct workload_setting longer = case_pool->setting;
+    struct workload_setting longer = pool->case_pool->setting;
     longer.time_ns = llround(ceil(least_tasks * period_ns / 1e6) * 1e6);
     g_autofree char *cure =
         workload_length(workload, &longer).scheduled != length->scheduled
@@ -53,14 +69,16 @@ bool length_fit(struct swept_pool *pool, const struct target *target, GError **e
                        least_tasks, cure);
 }
 
-void length_fit_calibrated(struct case_pool *case_pool, const struct target *target)
+int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
+                              const struct target *target)
 {
-    double stretch = fmin(SPARE * target_least_tasks(target) / (double)case_pool->operations,
-                          LONGEST_DEFAULT_NS / (double)case_pool->setting.time_ns);
-    if (case_pool->setting.time_is_set || stretch <= 1)
-        return;
-    int64_t granule = case_pool->length.granule;
-    case_pool->operations =
-        llround(ceil(stretch * (double)case_pool->operations / (double)granule)) * granule;
-    case_pool->setting.time_ns = llround(stretch * (double)case_pool->setting.time_ns);
+    const struct case_pool *planned = pool->case_pool;
+    double time_ns = (double)planned->setting.time_ns;
+    double stretch =
+        fmin(SPARE * target_least_tasks(target) / (double)operations, LONGEST_DEFAULT_NS / time_ns);
+    if (planned->setting.time_is_set || stretch <= 1)
+        return operations;
+    pool->case_pool = pool->lengthened = case_pool_with_time(planned, llround(stretch * time_ns));
+    int64_t granule = planned->length.granule;
+    return llround(ceil(stretch * (double)operations / (double)granule)) * granule;
 }

@@ -7,7 +7,9 @@
 /* Before the run. Lengthens the trials unless the user set their time, and refuses those that
  * would be too short for the target's percentile. */
 bool length_fit(struct swept_pool *pool, const struct target *target, GError **error);
-/* The same for a workload whose count of tasks is only known once it has been calibrated. */
-void length_fit_calibrated(struct case_pool *case_pool, const struct target *target);
+/* The same for a workload whose count of tasks is only known once it has been calibrated. Returns
+ * the operations of each trial from now on. */
+int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
+                              const struct target *target);
 
 #endif

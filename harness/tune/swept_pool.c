@@ -1,7 +1,7 @@
 #include "harness/tune/swept_pool.h"
 
-#include "harness/plan/value.h"
 #include "results/base/error.h"
+#include "workloads/tasks/value.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +16,7 @@ static void swept_pool_free(void *pool)
 {
     struct swept_pool *self = pool;
     g_array_unref(self->state.readings);
+    g_clear_pointer(&self->lengthened, case_pool_free);
     g_free(self->spec);
     g_free(self->family);
     g_free(self->label);
@@ -28,26 +29,15 @@ void swept_pools_clear(struct swept_pools *pools)
     g_clear_pointer(&pools->all, g_ptr_array_unref);
 }
 
-/* A case keeps its swept values in its name alone. */
 static const char *swept_value(const struct plan_case *plan_case, const struct sweep *sweep)
 {
-    if (sweep->values->len == 1)
-        return sweep->values->pdata[0];
-    g_autofree char *name = g_strconcat(plan_case->name, "/", NULL);
-    for (guint i = 0; i < sweep->values->len; i++) {
-        g_autoptr(GString) part = g_string_new(NULL);
-        g_string_printf(part, "/%s=%s/", sweep->key, (char *)sweep->values->pdata[i]);
-        g_string_replace(part, " ", "", 0);
-        if (strstr(name, part->str))
-            return sweep->values->pdata[i];
-    }
-    g_error("the case %s has no value of %s", plan_case->name, sweep->key);
+    return assignments_get(plan_case->swept, sweep->key);
 }
 
 static void add_size(GArray *keys, const struct case_pool *case_pool, const char *key, int size)
 {
     g_autofree char *text = g_strdup_printf("%d", size);
-    if (source_has_key(case_pool->choice->source, key) && !assignments_get(keys, key))
+    if (source_has_key(case_pool->source, key) && !assignments_get(keys, key))
         assignments_add(keys, key, text);
 }
 
@@ -57,18 +47,17 @@ static int reachable_threads(const struct workload_setting *setting)
 }
 
 /* The typed keys, then the swept ones. */
-static GArray *keys_of(const struct swept_pool *pool, const GPtrArray *sweeps)
+static GArray *keys_of(const struct swept_pool *pool)
 {
-    const struct pool_choice *typed = pool->case_pool->choice;
+    const GArray *typed = pool->case_pool->spec->assignments;
+    const GArray *swept = pool->plan_case->pool_keys.assignments;
     GArray *keys = assignments_new();
-    for (guint i = 0; i < typed->spec->assignments->len; i++)
-        assignments_add(keys, assignment_at(typed->spec->assignments, i)->key,
-                        assignment_at(typed->spec->assignments, i)->value);
-    for (guint i = 0; i < sweeps->len; i++) {
-        const struct sweep_choice *choice = sweeps->pdata[i];
-        const char *key = choice->sweep->key;
-        if (choice->of_pools && source_has_key(typed->source, key) && !assignments_get(keys, key))
-            assignments_add(keys, key, swept_value(pool->plan_case, choice->sweep));
+    for (guint i = 0; i < typed->len; i++)
+        assignments_add(keys, assignment_at(typed, i)->key, assignment_at(typed, i)->value);
+    for (guint i = 0; i < swept->len; i++) {
+        const struct assignment *one = assignment_at(swept, i);
+        if (source_has_key(pool->case_pool->source, one->key) && !assignments_get(keys, one->key))
+            assignments_add(keys, one->key, one->value);
     }
     return keys;
 }
@@ -76,7 +65,7 @@ static GArray *keys_of(const struct swept_pool *pool, const GPtrArray *sweeps)
 static char *spec_text(const struct case_pool *case_pool, const GArray *keys,
                        const char *const *omitted)
 {
-    GString *spec = g_string_new(case_pool->choice->spec->name);
+    GString *spec = g_string_new(case_pool->spec->name);
     char separator = ':';
     for (guint i = 0; i < keys->len; i++) {
         const struct assignment *one = assignment_at(keys, i);
@@ -98,17 +87,17 @@ static char *label_of(const struct swept_pool *pool, const struct section *secti
         return g_strdup(pool->spec);
     GString *label = g_string_new(NULL);
     for (guint i = 0; i < section->sweeps->len; i++) {
-        const struct sweep *sweep = ((struct sweep_choice *)section->sweeps->pdata[i])->sweep;
+        const struct sweep *sweep = ((struct resolved_sweep *)section->sweeps->pdata[i])->sweep;
         g_string_append_printf(label, "%s%s=%s", i ? "," : "", sweep->key,
                                swept_value(pool->plan_case, sweep));
     }
     return g_string_free(label, false);
 }
 
-static void write_specs(struct swept_pool *pool, const GPtrArray *sweeps, bool of_load)
+static void write_specs(struct swept_pool *pool, bool of_load)
 {
     const struct case_pool *case_pool = pool->case_pool;
-    g_autoptr(GArray) keys = keys_of(pool, sweeps);
+    g_autoptr(GArray) keys = keys_of(pool);
     struct workload_setting larger = case_pool->setting;
     larger.config.max++;
     const char *size_key = reachable_threads(&larger) > pool->threads ? "max" : "core";
@@ -132,31 +121,26 @@ static void write_specs(struct swept_pool *pool, const GPtrArray *sweeps, bool o
 static double offered_load(const struct swept_pool *pool)
 {
     const struct workload_setting *setting = &pool->case_pool->setting;
-    if (!workload_key(pool->plan_case->workload, "rate"))
-        return 0;
     /* A plug-in may run tasks in the caller without saying so. */
-    bool callers_help = pool->threads == 0 || pool->case_pool->choice->source->path ||
+    bool callers_help = pool->threads == 0 || pool->case_pool->source->path ||
                         setting->config.reject == POOL_CALLER_RUNS;
-    return setting->params.rate * workload_task_ns(&setting->params) / 1e9 /
+    return setting->params.profile.rate * workload_task_ns(&setting->params) / 1e9 /
            (pool->threads + (callers_help ? setting->params.producers : 0));
 }
 
 static void set_load(struct swept_pool *pool, const struct sweep *sweep)
 {
-    json_object *described = json_object_new_object();
-    value_describe(workload_key(pool->plan_case->workload, sweep->key),
-                   &pool->case_pool->setting.params, described);
-    pool->state.cost = -json_object_get_double(json_object_object_get(described, sweep->key));
-    json_object_put(described);
+    pool->state.cost = -value_number(workload_key(pool->plan_case->workload, sweep->key),
+                                     &pool->case_pool->setting.params);
     pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
 
 static bool find_load_key(struct swept_pools *pools, const struct section *section, GError **error)
 {
     for (guint i = 0; i < section->sweeps->len; i++) {
-        const struct sweep_choice *choice = section->sweeps->pdata[i];
-        const char *key = choice->sweep->key;
-        if (choice->of_pools || choice->sweep->values->len == 1)
+        const struct resolved_sweep *resolved = section->sweeps->pdata[i];
+        const char *key = resolved->sweep->key;
+        if (sweep_is_of_pools(resolved, section->pools) || resolved->sweep->values->len == 1)
             continue;
         if (!g_strv_contains(load_keys, key) || pools->load_key)
             return input_error(
@@ -164,7 +148,7 @@ static bool find_load_key(struct swept_pools *pools, const struct section *secti
                 "%s: this changes the work, so the easiest value would win; put one "
                 "value in --workload, and sweep the pool's keys, or one of rate, clients, speed "
                 "and stretch alone",
-                choice->place);
+                resolved->place);
         pools->load_key = key;
     }
     return true;
@@ -187,7 +171,7 @@ static void add_case(struct swept_pools *pools, struct plan_case *plan_case,
             .case_pool = case_pool,
             .threads = reachable_threads(&case_pool->setting),
         };
-        write_specs(pool, section->sweeps, pools->load_key);
+        write_specs(pool, pools->load_key);
         pool->state.cost = pool->threads;
         pool->offered_load = offered_load(pool);
         if (pools->load_key)
@@ -231,7 +215,7 @@ static bool check_metrics(const struct workload *workload, const struct target *
 bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
                         const struct section *section, const struct target *target, GError **error)
 {
-    const struct workload_choice *workload = section->workloads->pdata[0];
+    const struct resolved_workload *workload = section->workloads->pdata[0];
     *pools = (struct swept_pools){.all = g_ptr_array_new_with_free_func(swept_pool_free),
                                   .workload = workload->spec->text};
     if (!check_metrics(workload->workload, target, error) || !find_load_key(pools, section, error))

@@ -1,9 +1,9 @@
 #include "harness/tune/target_text.h"
 
-#include "harness/plan/value.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "results/model/metrics.h"
+#include "workloads/tasks/value.h"
 
 #include <string.h>
 
@@ -13,8 +13,12 @@ enum { LONGEST_TARGET = 2048 };
 
 /* These number the rows of a file, and say nothing of a pool. */
 static const char *const bookkeeping[] = {
-    "threads",      "repetitions",    "repetition_index",
-    "family_index", "run_elapsed_ns", "per_family_instance_index",
+    METRIC_THREADS,
+    METRIC_REPETITIONS,
+    METRIC_REPETITION_INDEX,
+    METRIC_FAMILY_INDEX,
+    METRIC_RUN_ELAPSED_NS,
+    METRIC_PER_FAMILY_INSTANCE_INDEX,
     NULL,
 };
 
@@ -125,12 +129,14 @@ bool target_parse(const char *text, struct target *target, GError **error)
             g_prefix_error(error, "--target %.80s: ", *piece);
             return false;
         }
-        limits_rejections |= strcmp(clause->metric, "tasks_rejected") == 0;
+        limits_rejections |= strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0;
     }
     if (target->count == 0)
         return input_error(error, "tune needs a target; add one such as --target " EXAMPLE);
-    if (!limits_rejections)
-        target->clauses[target->count++] =
-            (struct clause){.metric = "tasks_rejected", .relation = TARGET_EQUAL, .implied = true};
+    if (!limits_rejections) {
+        struct clause *implied = &target->clauses[target->count++];
+        *implied = (struct clause){.relation = TARGET_EQUAL, .implied = true};
+        g_strlcpy(implied->metric, METRIC_TASKS_REJECTED, sizeof implied->metric);
+    }
     return true;
 }

@@ -17,7 +17,7 @@ static struct swept_pool *pool_at(const struct tuning *tuning, guint index)
 static enum trial_end measure(void *data, struct search_state *state, struct reading *reading)
 {
     const struct tuning *tuning = data;
-    const struct swept_pool *pool = (struct swept_pool *)state;
+    struct swept_pool *pool = (struct swept_pool *)state;
     struct case_pool *case_pool = pool->case_pool;
     int round = (int)state->readings->len;
     g_autofree char *label = text_for_terminal(pool->label);
@@ -26,8 +26,12 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
                         round + 1 - state->screened);
     if (case_pool->operations == 0) {
         runner_trial(tuning->runner, pool->plan_case, case_pool, CALIBRATION_ROUND, stage);
-        if (case_pool->operations && pool->plan_case->workload->times_tasks)
-            length_fit_calibrated(case_pool, &tuning->target);
+        if (case_pool->operations && pool->plan_case->workload->times_tasks) {
+            int64_t operations =
+                length_fit_calibrated(pool, case_pool->operations, &tuning->target);
+            case_pool = pool->case_pool;
+            case_pool->operations = operations;
+        }
     }
     /* The round sets the seed, so no trial repeats the arrivals of another. */
     json_object *row = runner_trial(tuning->runner, pool->plan_case, case_pool, round, stage);
