@@ -78,6 +78,12 @@ char *text_for_csv(const char *text)
     return g_string_free(out, FALSE);
 }
 
+char *text_for_shell(const char *text)
+{
+    bool plain = g_regex_match_simple("^[\\w./=:,%+-]+\\z", text, G_REGEX_RAW, 0);
+    return plain ? g_strdup(text) : g_shell_quote(text);
+}
+
 double text_character_width(gunichar c)
 {
     return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;

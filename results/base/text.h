@@ -10,6 +10,8 @@ char *text_for_markdown(const char *text);
 char *text_for_latex(const char *text);
 /* One cell, quoted if need be, that a spreadsheet does not take for a formula. */
 char *text_for_csv(const char *text);
+/* One word, quoted only if a shell needs that. */
+char *text_for_shell(const char *text);
 
 /* The terminal columns that valid UTF-8 takes. */
 int text_width(const char *text);

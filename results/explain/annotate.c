@@ -1,6 +1,5 @@
 #include "results/explain/annotate.h"
 
-#include "results/base/json_fields.h"
 #include "results/explain/causes.h"
 #include "results/explain/caveats.h"
 #include "results/explain/differences.h"
@@ -36,13 +35,9 @@ static void add_warnings(GPtrArray *warnings, const struct result_set *set, cons
 static void add_recorded_warnings(GPtrArray *warnings, const struct result_set *set,
                                   const char *prefix)
 {
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    json_object *recorded = field_of_type(ours, "warnings", json_type_array);
-    for (size_t i = 0; recorded && i < json_object_array_length(recorded); i++) {
-        const char *message = field_text(json_object_array_get_idx(recorded, i), "message");
-        if (message)
-            g_ptr_array_add(warnings, g_strconcat(prefix, message, NULL));
-    }
+    const struct facts *recorded = &set->run->warnings;
+    for (size_t i = 0; i < recorded->count; i++)
+        g_ptr_array_add(warnings, g_strconcat(prefix, recorded->items[i].text, NULL));
 }
 
 static void annotate_runs(struct comparison *comparison)

@@ -1,9 +1,9 @@
 #include "results/explain/causes.h"
 
-#include "results/base/json_fields.h"
 #include "results/base/units.h"
 #include "results/stats/meanings.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MOST_EVENTS = 3 };
@@ -33,8 +33,8 @@ static const struct event {
         {"branch_misses", "mispredicts a branch", 5},
 },
   switches[] = {
-      {"context_switches_voluntary", "goes to sleep", 2000},
-      {"context_switches_involuntary", "is preempted", 2000},
+      {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", 2000},
+      {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", 2000},
 };
 static const double OTHER_COST = 20, THREAD_COST = 20000;
 
@@ -94,17 +94,15 @@ static void weigh_event(struct pair *pair, const char *verb, double cost, const 
     g_array_append_val(pair->causes, cause);
 }
 
-static void weigh_explained(struct pair *pair, json_object *first, json_object *second)
+static void weigh_explained(struct pair *pair, const struct facts *first, const struct facts *second)
 {
-    json_object_iter field;
-    json_object_object_foreachC(first, field)
-    {
-        g_autofree char *counts = g_strconcat("counts ", field.key, NULL);
-        struct event event = {field.key, counts, OTHER_COST};
+    for (const struct fact *count = first->items; count < first->items + first->count; count++) {
+        g_autofree char *counts = g_strconcat("counts ", count->key, NULL);
+        struct event event = {count->key, counts, OTHER_COST};
         for (size_t i = 0; i < G_N_ELEMENTS(explained); i++)
-            event = strcmp(explained[i].key, field.key) == 0 ? explained[i] : event;
+            event = strcmp(explained[i].key, count->key) == 0 ? explained[i] : event;
         weigh_event(pair, event.verb, event.cost,
-                    (double[]){field_as_number(field.val), field_number(second, field.key)});
+                    (double[]){count->number, facts_number(second, count->key)});
     }
 }
 
@@ -120,12 +118,12 @@ static char *contrast(const struct pair *pair, const char *verb, const char *nou
 
 static void weigh_rows(struct pair *pair, bool parks_are_counted)
 {
-    double operations[2] = {median(pair, 0, "iterations"), median(pair, 1, "iterations")};
+    double operations[2] = {median(pair, 0, METRIC_ITERATIONS), median(pair, 1, METRIC_ITERATIONS)};
     for (size_t i = parks_are_counted; i < G_N_ELEMENTS(switches); i++)
         weigh_event(pair, switches[i].verb, switches[i].cost,
                     (double[]){median(pair, 0, switches[i].key) / operations[0],
                                median(pair, 1, switches[i].key) / operations[1]});
-    double threads[2] = {median(pair, 0, "threads_created"), median(pair, 1, "threads_created")};
+    double threads[2] = {median(pair, 0, METRIC_THREADS_CREATED), median(pair, 1, METRIC_THREADS_CREATED)};
     int more = larger_side(threads);
     if (more < 0)
         return;
@@ -142,13 +140,13 @@ static void add_resources(const struct pair *pair, GPtrArray *texts)
 {
     double cpu[2], busy[2], memory[2];
     for (int side = 0; side < 2; side++) {
-        cpu[side] = median(pair, side, "cpu_time_per_task_ns");
-        busy[side] = cpu[side] / median(pair, side, "real_time");
-        memory[side] = median(pair, side, "peak_rss_bytes");
+        cpu[side] = median(pair, side, METRIC_CPU_TIME_PER_TASK_NS);
+        busy[side] = cpu[side] / median(pair, side, METRIC_REAL_TIME);
+        memory[side] = median(pair, side, METRIC_PEAK_RSS_BYTES);
     }
     const struct compared_pool *one = pair->pools[0], *other = pair->pools[1];
-    bool same_meaning = meanings_former(one->set, one->result, "cpu_time_per_task_ns") ==
-                        meanings_former(other->set, other->result, "cpu_time_per_task_ns");
+    bool same_meaning = meanings_former(one->set, one->result, METRIC_CPU_TIME_PER_TASK_NS) ==
+                        meanings_former(other->set, other->result, METRIC_CPU_TIME_PER_TASK_NS);
     if (same_meaning && larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
         g_ptr_array_add(
             texts, contrast(pair, is_against_verdict(pair, larger_side(cpu)) ? "pays with" : "uses",
@@ -163,13 +161,12 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-static const char *operation_of(const struct result_pool *result, const char *workload)
+static const char *operation_of(const struct compared_pool *pool)
 {
-    if (field_text(result->explanation, "operation"))
-        return field_text(result->explanation, "operation");
-    if (strcmp(workload, "saturate") == 0)
-        return "rejection";
-    return strcmp(workload, "lifecycle") == 0 ? "operation" : "task";
+    const struct traits *traits = &pool->owner->traits;
+    if (pool->result->explained.operation)
+        return pool->result->explained.operation;
+    return traits->topic == TOPIC_CREATION ? "operation" : traits->unit;
 }
 
 char *causes_describe(const struct compared_pool *pool)
@@ -177,25 +174,25 @@ char *causes_describe(const struct compared_pool *pool)
     const struct compared_pool *baseline = pool->against;
     if (!baseline || isnan(pool->verdict.ratio))
         return g_strdup("");
-    json_object *ours = field_of_type(pool->result->explanation, "per_operation", json_type_object);
-    json_object *theirs =
-        field_of_type(baseline->result->explanation, "per_operation", json_type_object);
+    const struct facts *ours = &pool->result->explained.per_operation;
+    const struct facts *theirs = &baseline->result->explained.per_operation;
+    bool both_explained = ours->count && theirs->count;
     bool differs = pool->verdict.kind == VERDICT_LOWER || pool->verdict.kind == VERDICT_HIGHER;
-    if (!differs && !(ours && theirs))
+    if (!differs && !both_explained)
         return g_strdup("");
 
     g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
     struct pair pair = {{pool, baseline},
-                        operation_of(pool->result, pool->owner->workload),
+                        operation_of(pool),
                         0,
                         differs ? pool->verdict.kind == VERDICT_LOWER : -1,
                         causes};
     pair.least_weight =
-        LEAST_SHARE * fmax(median(&pair, 0, "real_time"), median(&pair, 1, "real_time"));
-    if (ours && theirs)
+        LEAST_SHARE * fmax(median(&pair, 0, METRIC_REAL_TIME), median(&pair, 1, METRIC_REAL_TIME));
+    if (both_explained)
         weigh_explained(&pair, ours, theirs);
     if (differs)
-        weigh_rows(&pair, !isnan(field_number(ours, "parks") + field_number(theirs, "parks")));
+        weigh_rows(&pair, !isnan(facts_number(ours, "parks") + facts_number(theirs, "parks")));
     g_array_sort(causes, heaviest_first);
 
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);

@@ -26,33 +26,27 @@ static const char *why_no_ratio(const struct compared_pool *baseline)
 
 static void note_rejections(struct compared_pool *pool)
 {
-    double submitted = result_pool_total(pool->result, "tasks_submitted");
-    pool->rejected_share = strcmp(pool->owner->workload, "saturate") == 0 || submitted <= 0
+    double submitted = result_pool_total(pool->result, METRIC_TASKS_SUBMITTED);
+    pool->rejected_share = pool->owner->traits.topic == TOPIC_OVERLOAD || submitted <= 0
                                ? NAN
-                               : result_pool_total(pool->result, "tasks_rejected") / submitted;
+                               : result_pool_total(pool->result, METRIC_TASKS_REJECTED) / submitted;
     if (pool->rejected_share > 0.999 && pool->rejected_share < 1)
         add_note(pool, "rejected over 99.9%% of tasks");
     else if (pool->rejected_share > 0)
         add_note(pool, "rejected %.3g%% of tasks", 100 * pool->rejected_share);
 }
 
-static struct quartiles samples_behind(const struct result_pool *result, const char *metric)
-{
-    g_autofree char *class_name = metric_class_name(metric);
-    g_autofree char *key = class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : NULL;
-    return result_pool_quartiles(result, key ? key : "tasks_timed");
-}
-
 static void note_sample(struct compared_pool *pool, struct metric metric)
 {
     double percentile = metric_percentile(metric.name);
     if (percentile > 0) {
-        struct quartiles samples = samples_behind(pool->result, metric.name);
+        g_autofree char *counted_by = derived_sample_metric(metric.name);
+struct quartiles samples = result_pool_quartiles(pool->result, counted_by);
         pool->few_samples =
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
             add_note(pool, "too few samples for p%g (%.0f a round); %s", percentile, samples.median,
-                     strcmp(pool->owner->workload, "trace") == 0 ? "use a longer trace"
+                     pool->owner->traits.replays ? "use a longer trace"
                                                                  : "raise --time");
     }
     if (pool->humps.low > 0) {
@@ -63,10 +57,10 @@ static void note_sample(struct compared_pool *pool, struct metric metric)
     if (pool->value.count < pool->result->rounds)
         add_note(pool, "no finite value in %zu of its rounds",
                  pool->result->rounds - pool->value.count);
-    if (strcmp(metric.name, "threads_created") == 0 &&
-        pool->value.median > result_pool_quartiles(pool->result, "threads_peak").median)
+    if (strcmp(metric.name, METRIC_THREADS_CREATED) == 0 &&
+        pool->value.median > result_pool_quartiles(pool->result, METRIC_THREADS_PEAK).median)
         add_note(pool, "over %.0f operations",
-                 result_pool_quartiles(pool->result, "iterations").median);
+                 result_pool_quartiles(pool->result, METRIC_ITERATIONS).median);
     if (pool->result->aggregate)
         add_note(pool, "the file has only its %s", pool->result->aggregate);
 }
@@ -90,8 +84,8 @@ static void note_change(struct compared_pool *pool, const char *what, const char
 /* Two runs' rows are matched by name, which leaves these settings out. */
 static void note_changed_settings(struct compared_pool *pool, const struct compared_pool *old)
 {
-    struct quartiles before = result_pool_quartiles(old->result, "workers");
-    struct quartiles after = result_pool_quartiles(pool->result, "workers");
+    struct quartiles before = result_pool_quartiles(old->result, METRIC_WORKERS);
+    struct quartiles after = result_pool_quartiles(pool->result, METRIC_WORKERS);
     if (before.count && after.count && before.median != after.median)
         add_note(pool, "workers changed from %g to %g", before.median, after.median);
     note_change(pool, "pin", old->owner->pin, pool->owner->pin);
@@ -102,14 +96,14 @@ static void note_changed_settings(struct compared_pool *pool, const struct compa
 void caveats_write(struct compared_pool *pool, const struct compared_case *each)
 {
     const struct result_pool *result = pool->result;
-    pool->note = g_strdup(result->reference ? "reference" : "");
+    pool->note = g_strdup(result->settings.reference ? "reference" : "");
     note_rejections(pool);
-    if (result->expected) {
-        add_note(pool, "failed as expected (%s): %s", result->status, result->reason);
+    if (result->failure.expected) {
+        add_note(pool, "failed as expected (%s): %s", status_name(result->failure.status), result->failure.reason);
     } else if (result_pool_failed(result)) {
-        add_note(pool, "FAILED (%s): %s", result->status, result->reason);
-    } else if (result->status) {
-        add_note(pool, "%s: %s", result->status, result->reason);
+        add_note(pool, "FAILED (%s): %s", status_name(result->failure.status), result->failure.reason);
+    } else if (result->failure.status) {
+        add_note(pool, "%s: %s", status_name(result->failure.status), result->failure.reason);
     } else if (pool->value.count == 0) {
         add_note(pool, "not measured");
     } else {

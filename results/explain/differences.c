@@ -1,8 +1,6 @@
 #include "results/explain/differences.h"
 
-#include "results/base/json_fields.h"
-#include "results/stats/derived.h"
-
+#include <math.h>
 #include <string.h>
 
 /* Half of a verdict's margin. */
@@ -10,14 +8,12 @@ static const double CALIBRATION_TOLERANCE = 0.01;
 
 char *differences_machine(const struct result_set *set)
 {
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    json_object *machine = json_object_object_get(ours, "machine");
-    const char *model =
-        machine ? field_text(machine, "cpu_model") : field_text(set->context, "host_name");
-    const char *architecture = field_text(machine, "architecture");
-    const char *kernel = field_text(machine, "kernel");
-    double cpus = machine ? field_number(machine, "cpus") : field_number(set->context, "num_cpus");
-    double cores = field_number(machine, "cores");
+    const struct facts *machine = &set->run->machine, *host = &set->run->host;
+    const char *model = machine->count ? facts_text(machine, "cpu_model") : facts_text(host, "host_name");
+    const char *architecture = facts_text(machine, "architecture");
+    const char *kernel = facts_text(machine, "kernel");
+    double cpus = machine->count ? facts_number(machine, "cpus") : facts_number(host, "num_cpus");
+    double cores = facts_number(machine, "cores");
     GString *text = g_string_new(model ? model : "unknown CPU");
     if (cpus > 0)
         g_string_append_printf(text, ", %g CPU%s", cpus, cpus == 1 ? "" : "s");
@@ -32,25 +28,19 @@ char *differences_machine(const struct result_set *set)
 
 const char *differences_date(const struct result_set *set)
 {
-    const char *date = field_text(set->context, "date");
+    const char *date = facts_text(&set->run->host, "date");
     return date ? date : "unknown";
 }
 
-static const char *shown(json_object *value)
+static const char *shown(const struct fact *fact)
 {
-    if (!value)
-        return "(not recorded)";
-    if (!json_object_is_type(value, json_type_string))
-        return json_object_to_json_string_ext(value, JSON_C_TO_STRING_PLAIN);
-    return json_object_get_string_len(value) ? json_object_get_string(value) : "(none)";
+    return !fact ? "(not recorded)" : *fact->text ? fact->text : "(none)";
 }
 
-static void compare_key(const char *prefix, const char *key, json_object *old, json_object *now,
-                        GPtrArray *differences)
+static void compare_key(const char *prefix, const char *key, const struct facts *old, const struct facts *now, GPtrArray *differences)
 {
-    json_object *before = json_object_object_get(old, key);
-    json_object *after = json_object_object_get(now, key);
-    if (json_object_equal(before, after))
+    const struct fact *before = facts_find(old, key), *after = facts_find(now, key);
+    if (fact_equal(before, after))
         return;
     g_ptr_array_add(differences, strcmp(key, "caches") == 0
                                      ? g_strdup("caches: their sizes or sharing")
@@ -58,29 +48,32 @@ static void compare_key(const char *prefix, const char *key, json_object *old, j
                                                        shown(after)));
 }
 
-static void compare_section(const char *section, json_object *old, json_object *now,
-                            GPtrArray *differences)
+static void compare_all(const char *prefix, const struct facts *old, const struct facts *now, GPtrArray *differences)
 {
-    json_object *sides[] = {field_of_type(old, section, json_type_object),
-                            field_of_type(now, section, json_type_object)};
-    g_autofree char *prefix = g_strconcat(section, ".", NULL);
-    for (int side = 0; side < 2; side++) {
-        if (!sides[side])
-            continue;
-        json_object_iter field;
-        json_object_object_foreachC(sides[side], field)
-        {
-            if (side == 0 || !json_object_object_get(sides[0], field.key))
-                compare_key(prefix, field.key, sides[0], sides[1], differences);
-        }
-    }
+    for (size_t i = 0; i < old->count; i++)
+        compare_key(prefix, old->items[i].key, old, now, differences);
+    for (size_t i = 0; i < now->count; i++)
+        if (!facts_find(old, now->items[i].key))
+            compare_key(prefix, now->items[i].key, old, now, differences);
 }
 
-static void compare_calibrations(json_object *old, json_object *now, GPtrArray *differences,
-                                 GPtrArray *warnings)
+static char *shown_format(int format)
 {
-    double before = derived_number(old, "/calibration/work_steps_per_us");
-    double after = derived_number(now, "/calibration/work_steps_per_us");
+    return format ? g_strdup_printf("%d", format) : g_strdup(shown(NULL));
+}
+
+static void compare_formats(int old, int now, GPtrArray *differences)
+{
+    g_autofree char *before = shown_format(old);
+    g_autofree char *after = shown_format(now);
+    if (old != now)
+        g_ptr_array_add(differences, g_strdup_printf("poolbench format: %s -> %s", before, after));
+}
+
+static void compare_calibrations(const struct facts *old, const struct facts *now, GPtrArray *differences, GPtrArray *warnings)
+{
+    double before = facts_number(old, "work_steps_per_us");
+    double after = facts_number(now, "work_steps_per_us");
     double change = after / before - 1;
     if (!(fabs(change) >= 0.0005))
         return;
@@ -101,18 +94,18 @@ void differences_find(const struct result_set *old, const struct result_set *set
     static const char *const library_keys[] = {
         "host_name",    "num_cpus",        "mhz_per_cpu",        "cpu_scaling_enabled",
         "aslr_enabled", "library_version", "library_build_type", "caches"};
-    static const char *const sections[] = {"machine", "build", "plugins", "libraries", "traces"};
     static const char *const fitness_keys[] = {"governor", "turbo", "cpu_quota"};
-    json_object *before = json_object_object_get(old->context, "poolbench");
-    json_object *after = json_object_object_get(set->context, "poolbench");
+    const struct run_context *before = old->run, *after = set->run;
     for (size_t i = 0; i < G_N_ELEMENTS(library_keys); i++)
-        compare_key("", library_keys[i], old->context, set->context, differences);
-    compare_key("poolbench ", "version", before, after, differences);
-    compare_key("poolbench ", "format", before, after, differences);
-    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
-        compare_section(sections[i], before, after, differences);
+        compare_key("", library_keys[i], &before->host, &after->host, differences);
+    compare_key("poolbench ", "version", &before->run, &after->run, differences);
+    compare_formats(before->format, after->format, differences);
+    compare_all("machine.", &before->machine, &after->machine, differences);
+    compare_all("build.", &before->build, &after->build, differences);
+    compare_all("plugins.", &before->plugins, &after->plugins, differences);
+    compare_all("libraries.", &before->libraries, &after->libraries, differences);
+    compare_all("traces.", &before->traces, &after->traces, differences);
     for (size_t i = 0; i < G_N_ELEMENTS(fitness_keys); i++)
-        compare_key("fitness.", fitness_keys[i], json_object_object_get(before, "fitness"),
-                    json_object_object_get(after, "fitness"), differences);
-    compare_calibrations(before, after, differences, warnings);
+        compare_key("fitness.", fitness_keys[i], &before->fitness, &after->fitness, differences);
+    compare_calibrations(&before->calibration, &after->calibration, differences, warnings);
 }

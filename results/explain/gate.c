@@ -41,17 +41,17 @@ static void judge_run(struct judging *judging, const struct result_set *set)
 /* It has no figures because it was skipped or unsupported, or failed as its suite expects. */
 static bool is_excused(const struct result_pool *result)
 {
-    return result->status && (result->expected || !result_pool_failed(result));
+    return result->failure.status && (result->failure.expected || !result_pool_failed(result));
 }
 
 static bool has_nothing_to_compare(const struct judging *judging, const struct compared_pool *pool)
 {
     const struct compared_pool *baseline = pool->against;
-    if (g_strcmp0(pool->result->status, RESULT_NO_TIMING) == 0 && !judging->comparison->old)
+    if (pool->result->failure.status == STATUS_NO_TIMING && !judging->comparison->old)
         return true;
     if (!baseline || pool->value.count || baseline->value.count)
         return false;
-    if (!pool->result->status && !baseline->result->status)
+    if (!pool->result->failure.status && !baseline->result->failure.status)
         return true; /* The metric is another workload's. */
     return judging->comparison->old && is_excused(pool->result) && is_excused(baseline->result);
 }
@@ -90,7 +90,7 @@ static void judge_case(struct judging *judging, const struct compared_case *each
 {
     for (size_t i = 0; each->baseline && i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
-        if (pool->baseline && pool->result->status && !is_excused(pool->result))
+        if (pool->baseline && pool->result->failure.status && !is_excused(pool->result))
             fail(judging, "%s: the baseline %s %s", each->name, pool->label, pool->note);
         else if (!pool->baseline && !has_nothing_to_compare(judging, pool))
             judge_candidate(judging, each, pool);
@@ -105,9 +105,9 @@ static void judge_unmatched(struct judging *judging, struct unmatched_row row)
     if (strcmp(row.file, "old") == 0)
         fail(judging, "%s is only in the old file; measure it again, or replace that file",
              row.result->name);
-    else if (row.result->status)
-        fail(judging, "%s FAILED (%s): %s", row.result->name, row.result->status,
-             row.result->reason);
+    else if (row.result->failure.status)
+        fail(judging, "%s FAILED (%s): %s", row.result->name, status_name(row.result->failure.status),
+             row.result->failure.reason);
 }
 
 static const char *why_nothing(const struct comparison *comparison)

@@ -5,7 +5,6 @@
 #include "results/stats/overload.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Below this, the tasks that were rejected or run by the caller need not move p99. */
 static const double NOTABLE_SHARE = 0.01;
@@ -20,13 +19,13 @@ static double median(const void *result, const char *key)
 /* Over all the rounds, as the table's note is. */
 static double share_of_tasks(const struct result_pool *result, const char *key)
 {
-    return result_pool_total(result, key) / result_pool_total(result, "tasks_submitted");
+    return result_pool_total(result, key) / result_pool_total(result, METRIC_TASKS_SUBMITTED);
 }
 
 /* A process can hold other threads besides the pool's. */
 static double peak_threads(const struct result_pool *result)
 {
-    double peak = median(result, "threads_peak");
+    double peak = median(result, METRIC_THREADS_PEAK);
     return peak > result->setup.max ? result->setup.max : peak;
 }
 
@@ -39,13 +38,13 @@ static const char *plural(double count)
  * wait for a wake-up, which more threads would not shorten. */
 static double queueing(const struct result_pool *result, const struct result_case *owner)
 {
-    double wait = median(result, "wait_mean_ns"), ideal = median(result, "ideal_wait_mean_ns");
-    if (strcmp(owner->workload, "pingpong") == 0 &&
+    double wait = median(result, METRIC_WAIT_MEAN_NS), ideal = median(result, METRIC_IDEAL_WAIT_MEAN_NS);
+    if (owner->traits.producers_wait &&
         !(result->setup.producers > peak_threads(result)))
         return 0;
     if (ideal < wait / 4)
         return 0;
-    return fmin(wait, ideal) / median(result, "service_mean_ns");
+    return fmin(wait, ideal) / median(result, METRIC_SERVICE_MEAN_NS);
 }
 
 static struct pitfall max_unreached(const struct result_pool *result,
@@ -58,16 +57,16 @@ static struct pitfall max_unreached(const struct result_pool *result,
         return absent;
     g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
                                               plural(peak), setup->core, setup->max);
-    /* flood times no task, but its backlog is queued whenever the threads are what limits it. */
-    double busy = setup->task_ns / (median(result, "real_time") * peak);
+    /* A workload with a backlog times no waits, but busy threads show that its tasks queued. */
+    double busy = setup->task_ns / (median(result, METRIC_REAL_TIME) * peak);
     if (setup->backlog > peak && busy >= 0.5)
         return (struct pitfall){
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
     double waited = queueing(result, owner);
     if (!(waited >= 0.5))
         return absent;
-    g_autofree char *wait = units_duration(median(result, "wait_mean_ns"));
-    g_autofree char *service = units_duration(median(result, "service_mean_ns"));
+    g_autofree char *wait = units_duration(median(result, METRIC_WAIT_MEAN_NS));
+    g_autofree char *service = units_duration(median(result, METRIC_SERVICE_MEAN_NS));
     return (struct pitfall){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
                                                     stayed, service, wait)};
 }
@@ -79,8 +78,8 @@ static struct pitfall overloaded(const struct result_pool *result, const struct 
     struct overload load = overload_judge(&result->setup, peak, median, result);
     if (!load.backlog_grew)
         return absent;
-    g_autofree char *middle = units_duration(median(result, "wait_p50_ns"));
-    g_autofree char *tail = units_duration(median(result, "wait_p99_ns"));
+    g_autofree char *middle = units_duration(median(result, METRIC_WAIT_P50_NS));
+    g_autofree char *tail = units_duration(median(result, METRIC_WAIT_P99_NS));
     g_autofree char *cause =
         load.utilisation >= 1
             ? g_strdup_printf(
@@ -98,10 +97,10 @@ static struct pitfall churn(const struct result_pool *result, const struct resul
 {
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
-    double created = median(result, "threads_created"), peak = median(result, "threads_peak");
-    double tasks = median(result, "tasks_submitted");
+    double created = median(result, METRIC_THREADS_CREATED), peak = median(result, METRIC_THREADS_PEAK);
+    double tasks = median(result, METRIC_TASKS_SUBMITTED);
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
-    if (!(retires && strcmp(owner->workload, "lifecycle") != 0 &&
+    if (!(retires && owner->traits.topic != TOPIC_CREATION &&
           created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
         return absent;
@@ -122,12 +121,12 @@ static struct pitfall stalled_submitter(const struct result_pool *result,
 {
     (void)owner;
     const double least_share_of_latency = 0.1;
-    double share = share_of_tasks(result, "tasks_caller_ran");
-    double lag_ns = median(result, "submit_lag_mean_ns");
-    double tail_ns = median(result, "submit_lag_p99_ns");
-    double part = lag_ns / median(result, "latency_mean_ns");
+    double share = share_of_tasks(result, METRIC_TASKS_CALLER_RAN);
+    double lag_ns = median(result, METRIC_SUBMIT_LAG_MEAN_NS);
+    double tail_ns = median(result, METRIC_SUBMIT_LAG_P99_NS);
+    double part = lag_ns / median(result, METRIC_LATENCY_MEAN_NS);
     /* If the tasks that it ran are too short to account for its lateness, something else did. */
-    double most_busy_ns = median(result, "tasks_caller_ran") * median(result, "service_max_ns");
+    double most_busy_ns = median(result, METRIC_TASKS_CALLER_RAN) * median(result, METRIC_SERVICE_MAX_NS);
     if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
           most_busy_ns >= tail_ns))
         return absent;
@@ -142,22 +141,22 @@ static struct pitfall stalled_submitter(const struct result_pool *result,
 static struct pitfall lone_caller(const struct result_pool *result, const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
-    double callers = strcmp(owner->workload, "pingpong") == 0 ? setup->producers : setup->clients;
-    double rejected = result_pool_total(result, "tasks_rejected");
+    double callers = owner->traits.producers_wait ? setup->producers : setup->clients;
+    double rejected = result_pool_total(result, METRIC_TASKS_REJECTED);
     if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
         return absent;
     return (struct pitfall){
-        share_of_tasks(result, "tasks_rejected"),
+        share_of_tasks(result, METRIC_TASKS_REJECTED),
         g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
                         "outstanding",
-                        rejected, result_pool_total(result, "tasks_submitted"), setup->max,
+                        rejected, result_pool_total(result, METRIC_TASKS_SUBMITTED), setup->max,
                         callers)};
 }
 
 static struct pitfall flattered(const struct result_pool *result, const struct result_case *owner)
 {
-    double share = share_of_tasks(result, "tasks_rejected");
-    double tail_ns = median(result, "latency_p99_ns");
+    double share = share_of_tasks(result, METRIC_TASKS_REJECTED);
+    double tail_ns = median(result, METRIC_LATENCY_P99_NS);
     /* Rejections that the hand-off rule explains are reported there. */
     g_autofree char *explained = lone_caller(result, owner).figures;
     if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
@@ -176,7 +175,7 @@ static struct pitfall many_threads(const struct result_pool *result,
     const struct setup *setup = &result->setup;
     double peak = peak_threads(result);
     /* These two fill the pool on purpose. */
-    if (strcmp(owner->workload, "lifecycle") == 0 || strcmp(owner->workload, "saturate") == 0 ||
+    if (owner->traits.topic == TOPIC_CREATION || owner->traits.topic == TOPIC_OVERLOAD ||
         !(peak >= least_threads && peak >= least_growth * setup->core))
         return absent;
     return (struct pitfall){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",

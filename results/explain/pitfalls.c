@@ -23,7 +23,7 @@ static GArray *find_instances(const struct result_set *set, const struct pitfall
         const struct result_case *each = set->cases->pdata[i];
         for (guint j = 0; j < each->results->len; j++) {
             const struct result_pool *result = each->results->pdata[j];
-            if (result->status)
+            if (result->failure.status)
                 continue;
             struct instance instance = {result->label, each->name, rule->find(result, each)};
             if (instance.pitfall.figures)
@@ -74,7 +74,7 @@ static void append_others(GString *text, const GArray *instances)
 GPtrArray *pitfalls_write(const struct comparison *comparison)
 {
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
-    if (comparison->set->foreign)
+    if (comparison->set->imported)
         return paragraphs;
     for (const struct pitfall_rule *rule = pitfall_rules; rule->headline; rule++) {
         g_autoptr(GArray) instances = find_instances(comparison->set, rule);

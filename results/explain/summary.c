@@ -39,7 +39,7 @@ static enum outcome outcome_of(struct example example)
                                             [VERDICT_HIGHER] = HIGHER};
     const struct verdict *verdict = &example.pool->verdict;
     if (result_pool_failed(example.pool->result))
-        return example.pool->result->expected ? EXPECTED : FAILED;
+        return example.pool->result->failure.expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
         return OUTCOMES;
     if (example.pool->withheld)
@@ -93,7 +93,7 @@ static void append_caveat(GString *text, struct example example)
         return;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autofree char *other = g_strconcat(against->label, " rejected tasks", NULL);
-    if (strcmp(example.where->metric.name, "real_time") != 0)
+    if (strcmp(example.where->metric.name, METRIC_REAL_TIME) != 0)
         g_strv_builder_add(builder, example.where->metric.name);
     if (pool->few_samples || against->few_samples)
         g_strv_builder_add(builder, "from too few samples");

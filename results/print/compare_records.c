@@ -37,6 +37,9 @@ struct record {
         key, (on) ? "true" : "false", NAN, true \
     }
 
+/* Stands in for the figures of a row that only one of two files has. */
+static const struct result_pool unmatched_result;
+
 static double ideal_median(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (!pool->value.count || each->metric.unit != METRIC_NS)
@@ -72,13 +75,13 @@ static struct record make_record(const struct compared_case *each, const struct 
         NUMBER("rejected_share", pool->rejected_share),
         SWITCH("two_humps", pool->humps.low > 0),
         SWITCH("few_samples", pool->few_samples),
-        SWITCH("reference", result->reference),
-        TEXT("status", result->status ? result->status : "ok"),
-        TEXT("reason", pool->withheld ? pool->unequal : result->reason),
+        SWITCH("reference", result->settings.reference),
+        TEXT("status", result == &unmatched_result ? "unmatched" : status_name(result->failure.status)),
+        TEXT("reason", pool->withheld ? pool->unequal : result->failure.reason),
         TEXT("note", pool->note),
         TEXT("causes", pool->causes),
         NUMBER("ideal_median", ideal_median(each, pool)),
-        SWITCH("expected", result->expected),
+        SWITCH("expected", result->failure.expected),
     }};
 }
 
@@ -175,9 +178,8 @@ static void print_csv_record(const struct compared_case *each, const struct comp
 void compare_print_csv(const struct comparison *comparison, FILE *out)
 {
     struct compared_case blank = {0};
-    struct result_pool missing = {.status = "unmatched"};
     struct compared_pool nobody = {
-        .result = &missing, .verdict = verdict_none, .rejected_share = NAN};
+        .result = &unmatched_result, .verdict = verdict_none, .rejected_share = NAN};
     struct record keys = make_record(&blank, &nobody);
     const struct gate *gate = comparison->gate;
     const char *ending = !gate ? "\n" : gate->passed ? ",passed\n" : ",failed\n";

@@ -1,5 +1,4 @@
 /* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
-#include "results/base/json_fields.h"
 #include "results/explain/annotate.h"
 #include "results/explain/differences.h"
 #include "results/explain/gate.h"
@@ -10,6 +9,7 @@
 #include "results/print/page.h"
 #include "results/print/wording.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { RATIO = PAGE_FIGURES - 1, INTERVAL };
@@ -164,19 +164,19 @@ static void add_legend(struct page *page, const struct comparison *comparison)
     struct seen seen = {0};
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
-        if (!comparison->set->foreign && g_hash_table_add(explained, (char *)each->metric.name))
+        if (!comparison->set->imported && g_hash_table_add(explained, (char *)each->metric.name))
             page_add_line(page, "%s: %s.", each->metric.name, each->metric.help);
         for (size_t j = 0; j < each->pool_count; j++) {
             const struct compared_pool *pool = &each->pools[j];
             seen.ratio |= !isnan(pool->verdict.ratio);
             seen.inconclusive |= !isnan(pool->verdict.more_rounds);
             seen.withheld |= pool->withheld;
-            seen.reference |= pool->result->reference;
+            seen.reference |= pool->result->settings.reference;
             seen.rejected |= pool->rejected_share > 0;
             seen.humps |= pool->humps.low > 0;
             seen.causes |= *pool->causes != '\0';
             if (!seen.no_hardware)
-                seen.no_hardware = field_text(pool->result->explanation, "hardware_unavailable");
+                seen.no_hardware = pool->result->explained.hardware_unavailable;
         }
     }
     if (seen.ratio)
@@ -214,7 +214,7 @@ static void print_page(const struct comparison *comparison, enum page_format for
     if (comparison->old)
         add_two_runs(page, comparison);
     for (size_t i = 0; !comparison->old && i < comparison->case_count; i++)
-        add_case(page, &comparison->cases[i], comparison->set->foreign ? "name" : "pool");
+        add_case(page, &comparison->cases[i], comparison->set->imported ? "name" : "pool");
     page_add_gap(page);
     add_legend(page, comparison);
     page_add_gap(page);
@@ -251,16 +251,21 @@ void compare_print_latex(const struct comparison *comparison, FILE *out)
     print_page(comparison, PAGE_LATEX, out);
 }
 
-bool compare_print_file(const char *path, FILE *out, GError **error)
+void compare_print_run(const struct result_set *set, FILE *out)
 {
-    struct result_set *set = result_set_load_numbers(path, error);
-    if (!set)
-        return false;
     struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
     g_ptr_array_set_size(comparison->warnings, (int)comparison->file_warnings);
     compare_print_text(comparison, out);
     fflush(out);
     comparison_free(comparison);
+}
+
+bool compare_print_file(const char *path, FILE *out, GError **error)
+{
+    struct result_set *set = result_set_load(path, error);
+    if (!set)
+        return false;
+    compare_print_run(set, out);
     result_set_free(set);
     return true;
 }

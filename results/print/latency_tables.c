@@ -10,7 +10,7 @@
 static double median_of(const struct result_pool *result, const char *metric)
 {
     struct quartiles summary = result_pool_quartiles(result, metric);
-    return summary.count && !result->status ? summary.median : NAN;
+    return summary.count && !result->failure.status ? summary.median : NAN;
 }
 
 /* A histogram counts a wait of 0 as 1 ns. */
@@ -34,9 +34,9 @@ static char *ideal_note(const struct compared_pool *pool, double excess_ns)
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     if (pool->rejected_share > 0)
         g_strv_builder_add(notes, "both leave out the rejected tasks");
-    if (median_of(pool->result, "tasks_caller_ran") > 0)
+    if (median_of(pool->result, METRIC_TASKS_CALLER_RAN) > 0)
         g_strv_builder_add(notes, "callers ran tasks that the ideal queue gives to its workers");
-    double lag_ns = median_of(pool->result, "submit_lag_mean_ns");
+    double lag_ns = median_of(pool->result, METRIC_SUBMIT_LAG_MEAN_NS);
     g_autofree char *lag = format_duration(lag_ns);
     g_autofree char *late = g_strdup_printf("the submitter was %s late", lag);
     if (excess_ns > 1 && lag_ns > excess_ns / 4)
@@ -48,8 +48,8 @@ static char *ideal_note(const struct compared_pool *pool, double excess_ns)
 static void add_ideal_table(struct page *page, const struct compared_case *each)
 {
     g_autofree char *counterpart = g_strconcat("ideal_", each->metric.name, NULL);
-    bool own = metric_find(counterpart) && strcmp(each->metric.name, "wait_mean_ns") != 0;
-    const char *metric = own ? each->metric.name : "latency_p99_ns";
+    bool own = metric_find(counterpart) && strcmp(each->metric.name, METRIC_WAIT_MEAN_NS) != 0;
+    const char *metric = own ? each->metric.name : METRIC_LATENCY_P99_NS;
     g_autofree char *ideal = g_strconcat("ideal_", metric, NULL);
     g_autofree char *heading =
         g_strdelimit(g_strndup(metric, strlen(metric) - strlen("_ns")), "_", ' ');
@@ -58,11 +58,11 @@ static void add_ideal_table(struct page *page, const struct compared_case *each)
                                     "excess", "", NULL});
     for (size_t i = 0; i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
-        if (isnan(median_of(pool->result, "wait_mean_ns")))
+        if (isnan(median_of(pool->result, METRIC_WAIT_MEAN_NS)))
             continue;
         struct quartiles excess = derived_excess_wait(pool->result);
         double workers = median_of(pool->result, "ideal_workers");
-        const char *columns[] = {metric, ideal, "wait_mean_ns", "ideal_wait_mean_ns"};
+        const char *columns[] = {metric, ideal, METRIC_WAIT_MEAN_NS, METRIC_IDEAL_WAIT_MEAN_NS};
         GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
         cells[0] = g_strdup(pool->label);
         cells[1] = isnan(workers) ? g_strdup("-") : g_strdup_printf("%.0f", workers);
@@ -98,7 +98,7 @@ static void add_class_table(struct page *page, const struct compared_case *each)
 {
     g_auto(GStrv) names = NULL;
     for (size_t i = 0; i < each->pool_count && !names; i++)
-        if (!each->pools[i].result->status)
+        if (!each->pools[i].result->failure.status)
             names = result_pool_classes(each->pools[i].result);
     if (!names)
         return;

@@ -25,9 +25,9 @@ char *wording_interval(const struct compared_pool *pool)
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (result_pool_failed(pool->result))
-        return pool->result->expected ? "failed as expected" : "FAILED";
-    if (pool->result->status)
-        return pool->result->status;
+        return pool->result->failure.expected ? "failed as expected" : "FAILED";
+    if (pool->result->failure.status)
+        return status_name(pool->result->failure.status);
     if (pool->baseline)
         return "baseline";
     if (isnan(pool->verdict.ratio))

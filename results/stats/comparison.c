@@ -1,35 +1,29 @@
 #include "results/stats/comparison.h"
 
-#include "results/base/json_fields.h"
 #include "results/base/units.h"
 #include "results/explain/annotate.h"
 #include "results/stats/fairness.h"
 #include "results/stats/meanings.h"
 
+#include <math.h>
 #include <string.h>
 
 static GArray *usable_values(const struct result_pool *result, const char *metric)
 {
-    if (!result || result->status)
+    if (!result || result->failure.status)
         return g_array_new(FALSE, FALSE, sizeof(struct round_value));
     g_autoptr(GArray) values = result_pool_values(result, metric);
     const char *divisor = metric_divisor(metric);
     g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
-    bool divides = amounts && amounts->len && statistics_quartiles(amounts).low_quartile > 0;
+    bool divides = amounts && amounts->len && quartiles_of(amounts).low_quartile > 0;
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
-}
-
-static const char *trace_checksum(const struct result_set *set, const char *file)
-{
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    return field_text(json_object_object_get(ours, "traces"), file);
 }
 
 /* Whether both runs read this trace file, and found different tasks in it. */
 static bool has_other_trace(const struct result_set *old, const struct result_set *set,
                             const char *file)
 {
-    const char *before = trace_checksum(old, file), *after = trace_checksum(set, file);
+    const char *before = facts_text(&old->run->traces, file), *after = facts_text(&set->run->traces, file);
     return before && after && strcmp(before, after) != 0;
 }
 
@@ -80,7 +74,7 @@ static void judge_pools(struct compared_case *each, struct verdict_design design
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
         g_autoptr(GArray) values = usable_values(pool->result, each->metric.name);
-        pool->value = statistics_quartiles(values);
+        pool->value = quartiles_of(values);
         pool->humps = statistics_humps(values);
         if (pool->baseline)
             pool->verdict = verdict_none;
@@ -100,7 +94,7 @@ static struct compared_case compare_case(const struct result_set *set,
 {
     size_t count = source->results->len;
     struct compared_case each = {source->name,  label, metric_describe(metric),
-                                 !set->foreign, count, g_new0(struct compared_pool, count)};
+                                 !set->imported, count, g_new0(struct compared_pool, count)};
     /* The risk is split among the planned candidates, even those that failed or have yet to run. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
                                     source->max_rounds};
@@ -111,7 +105,7 @@ static struct compared_case compare_case(const struct result_set *set,
                                                .set = set,
                                                .label = result->label,
                                                .baseline = g_strcmp0(result->label, label) == 0};
-        design.candidates -= result->status && !result_pool_failed(result);
+        design.candidates -= result->failure.status && !result_pool_failed(result);
     }
     judge_pools(&each, design);
     return each;
@@ -138,7 +132,7 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
         const struct result_case *source = set->cases->pdata[i];
         comparison->cases[comparison->case_count++] =
             compare_case(set, source, baseline ? baseline : source->baseline,
-                         metric ? metric : source->headline);
+                         metric ? metric : source->traits.headline);
     }
     comparison_annotate(comparison);
     return comparison;
@@ -163,7 +157,7 @@ static GArray *locate_all(const struct result_set *set)
 
 static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
 {
-    const char *headline = (now.result->rounds ? now : old).owner->headline;
+    const char *headline = (now.result->rounds ? now : old).owner->traits.headline;
     struct compared_case each = {now.result->name,
                                  "old",
                                  metric_describe(metric ? metric : headline),

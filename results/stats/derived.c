@@ -1,7 +1,5 @@
 #include "results/stats/derived.h"
 
-#include "results/stats/statistics.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +31,7 @@ const char *derived_text(json_object *object, const char *pointer)
 /* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
 static struct quartiles divide_by_time(double numerator, const struct result_pool *result)
 {
-    struct quartiles time = result_pool_quartiles(result, "real_time");
+    struct quartiles time = result_pool_quartiles(result, METRIC_REAL_TIME);
     if (time.count == 0 || time.low_quartile <= 0 || !isfinite(numerator))
         return (struct quartiles){0};
     return (struct quartiles){.count = time.count,
@@ -49,43 +47,40 @@ struct quartiles derived_rate(const struct result_pool *result)
 
 /* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. A worker that
  * the pool never started has no mask, but its CPU was on offer and counts. */
-static double count_pinned_cpus(json_object *row)
+static double count_pinned_cpus(const struct result_pool *result)
 {
-    json_object *masks = find(row, "/placement/workers", json_type_array);
     g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; masks && i < json_object_array_length(masks); i++) {
-        const char *mask = json_object_get_string(json_object_array_get_idx(masks, i));
-        if (!mask || strpbrk(mask, ",-"))
+    for (char **mask = result->worker_cpus; mask && *mask; mask++) {
+        if (strpbrk(*mask, ",-"))
             return 0;
-        g_hash_table_add(cpus, (char *)mask);
+        g_hash_table_add(cpus, *mask);
     }
     if (g_hash_table_size(cpus) == 0)
         return 0;
-    double unstarted = derived_number(row, "/workers") - (double)json_object_array_length(masks);
+    double unstarted = result->settings.workers - g_strv_length(result->worker_cpus);
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
 double derived_task_cpus(const struct result_set *set, const struct result_pool *result)
 {
-    json_object *row = result->sample;
-    double allowed = derived_number(set->context, "/poolbench/machine/cpus");
-    double threads = derived_number(row, "/workers");
+    double allowed = facts_number(&set->run->machine, "cpus");
+    double threads = result->settings.workers;
     if (!(allowed >= 1 && threads >= 1))
         return 0;
 
     /* fmax passes over the NAN of a key that the pool does not have. */
-    const char *design = derived_text(row, "/design");
-    threads = fmax(threads, derived_number(row, "/pool_params/workers"));
-    threads = fmax(threads, derived_number(row, "/pool_params/max"));
+    const char *design = result->settings.design;
+    threads = fmax(threads, facts_number(&result->settings.pool_params, "workers"));
+    threads = fmax(threads, result->setup.max);
     if (strcmp(design, "spawn") == 0)
         threads = INFINITY;
-    double pinned = count_pinned_cpus(row);
+    double pinned = count_pinned_cpus(result);
     double cpus = fmin(threads, pinned > 0 ? pinned : allowed);
 
-    double producers = fmax(1, derived_number(row, "/params/producers"));
+    double producers = fmax(1, result->setup.producers);
     if (strcmp(design, "inline") == 0)
         cpus = fmax(cpus, producers);
-    else if (result_pool_quartiles(result, "tasks_caller_ran").high_quartile > 0)
+    else if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).high_quartile > 0)
         cpus += producers;
     return fmin(cpus, allowed);
 }
@@ -95,17 +90,17 @@ struct quartiles derived_efficiency(const struct result_set *set, const struct r
     double cpus = derived_task_cpus(set, result);
     if (cpus == 0)
         return (struct quartiles){0};
-    return divide_by_time(100 * derived_number(result->sample, "/params/work") / cpus, result);
+    return divide_by_time(100 * result->setup.work_ns / cpus, result);
 }
 
 struct quartiles derived_threads_per_burst(const struct result_pool *result)
 {
     /* Every round of a pool runs the same number of operations. */
-    double bursts = derived_number(result->sample, "/iterations") /
-                    derived_number(result->sample, "/params/size");
+    double bursts = result_pool_quartiles(result, METRIC_ITERATIONS).median /
+                    facts_number(&result->settings.params, "size");
     if (!isfinite(bursts) || bursts <= 0)
         return (struct quartiles){0};
-    struct quartiles threads = result_pool_quartiles(result, "threads_created");
+    struct quartiles threads = result_pool_quartiles(result, METRIC_THREADS_CREATED);
     threads.median /= bursts;
     threads.low_quartile /= bursts;
     threads.high_quartile /= bursts;
@@ -114,15 +109,21 @@ struct quartiles derived_threads_per_burst(const struct result_pool *result)
 
 struct quartiles derived_excess_wait(const struct result_pool *result)
 {
-    g_autoptr(GArray) waits = result_pool_values(result, "wait_mean_ns");
-    g_autoptr(GArray) excess = result_pool_values(result, "ideal_wait_mean_ns");
+    g_autoptr(GArray) waits = result_pool_values(result, METRIC_WAIT_MEAN_NS);
+    g_autoptr(GArray) excess = result_pool_values(result, METRIC_IDEAL_WAIT_MEAN_NS);
     if (excess->len != waits->len)
         return (struct quartiles){0};
     for (guint i = 0; i < excess->len; i++) {
         double *value = &g_array_index(excess, struct round_value, i).value;
         *value = g_array_index(waits, struct round_value, i).value - *value;
     }
-    return statistics_quartiles(excess);
+    return quartiles_of(excess);
+}
+
+char *derived_sample_metric(const char *metric)
+{
+    g_autofree char *class_name = metric_class_name(metric);
+    return class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : g_strdup(METRIC_TASKS_TIMED);
 }
 
 bool derived_percentile_is_backed(double samples, double percentile)

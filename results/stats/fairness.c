@@ -26,13 +26,13 @@ static double quotient(const struct compared_pool *pool, const char *count, cons
 static char *less_work(const struct compared_pool *pool, const struct compared_pool *rival,
                        double material)
 {
-    double ours = quotient(pool, "tasks_rejected", "tasks_submitted");
-    double theirs = quotient(rival, "tasks_rejected", "tasks_submitted");
+    double ours = quotient(pool, METRIC_TASKS_REJECTED, METRIC_TASKS_SUBMITTED);
+    double theirs = quotient(rival, METRIC_TASKS_REJECTED, METRIC_TASKS_SUBMITTED);
     double done = (1 - ours) / (1 - theirs);
     /* A rejected task takes with it the tasks that it would have submitted. */
-    double whole = quotient(rival, "tasks_completed", "iterations");
+    double whole = quotient(rival, METRIC_TASKS_COMPLETED, METRIC_ITERATIONS);
     if (whole > 0)
-        done = fmin(done, quotient(pool, "tasks_completed", "iterations") / whole);
+        done = fmin(done, quotient(pool, METRIC_TASKS_COMPLETED, METRIC_ITERATIONS) / whole);
     if (ours <= theirs || done >= 1 - material)
         return NULL;
     if (!rival)
@@ -44,8 +44,8 @@ static char *less_work(const struct compared_pool *pool, const struct compared_p
 static char *extra_cpu(const struct compared_pool *pool, const struct compared_pool *rival,
                        double material)
 {
-    double ours = quotient(pool, "tasks_caller_ran", "tasks_submitted");
-    double theirs = quotient(rival, "tasks_caller_ran", "tasks_submitted");
+    double ours = quotient(pool, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED);
+    double theirs = quotient(rival, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED);
     if (pool->result->setup.asks_caller_to_run || ours - theirs <= material)
         return NULL;
     if (!rival)
@@ -58,13 +58,13 @@ static char *extra_cpu(const struct compared_pool *pool, const struct compared_p
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric)
 {
-    /* Turning tasks away is saturate's work. */
-    if (metric.goal == METRIC_NEITHER || strcmp(pool->owner->workload, "saturate") == 0)
+    /* Where overload is the topic, rejecting tasks is the work. */
+    if (metric.goal == METRIC_NEITHER || pool->owner->traits.topic == TOPIC_OVERLOAD)
         return NULL;
     double material = material_share(metric.name);
     /* Neither count flatters a pool when it is the figure that is compared. */
-    char *how = strcmp(metric.name, "tasks_rejected") ? less_work(pool, rival, material) : NULL;
-    if (!how && strcmp(metric.name, "tasks_caller_ran") != 0)
+    char *how = strcmp(metric.name, METRIC_TASKS_REJECTED) ? less_work(pool, rival, material) : NULL;
+    if (!how && strcmp(metric.name, METRIC_TASKS_CALLER_RAN) != 0)
         how = extra_cpu(pool, rival, material);
     return how;
 }

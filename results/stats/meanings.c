@@ -1,7 +1,5 @@
 #include "results/stats/meanings.h"
 
-#include "results/stats/derived.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -14,7 +12,7 @@ static bool is_sped_up(const struct setup *setup, const char *metric)
 static bool is_cpu_per_task(const struct setup *setup, const char *metric)
 {
     (void)setup;
-    return strcmp(metric, "cpu_time_per_task_ns") == 0;
+    return strcmp(metric, METRIC_CPU_TIME_PER_TASK_NS) == 0;
 }
 
 /* Oldest first. A change in how a trace is read needs no entry, since it changes the checksum. */
@@ -30,9 +28,9 @@ static const struct {
 const char *meanings_former(const struct result_set *set, const struct result_pool *result,
                             const char *metric)
 {
-    double format = derived_number(set->context, "/poolbench/format");
+    int format = set->run->format; /* 0 for an imported file. */
     for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
-        if (format <= former[i].last_format && former[i].applies(&result->setup, metric))
+        if (format > 0 && format <= former[i].last_format && former[i].applies(&result->setup, metric))
             return former[i].meaning;
     return NULL;
 }

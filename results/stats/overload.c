@@ -1,12 +1,8 @@
 #include "results/stats/overload.h"
 
-#include <math.h>
+#include "results/model/metrics.h"
 
-/* Subtasks complete without being timed. fmin passes over the key that older files lack. */
-static double timed_tasks(overload_figure *figure, const void *source)
-{
-    return fmin(figure(source, "tasks_timed"), figure(source, "tasks_completed"));
-}
+#include <math.h>
 
 /* A backlog that grows steadily spreads the waits evenly from nothing to the longest, so that p99
  * is twice the median; a settled queue has an exponential tail, where it is six times or more. This
@@ -16,11 +12,11 @@ static bool waits_form_a_ramp(overload_figure *figure, const void *source, doubl
 {
     const double least_tail = 1.5, most_tail = 3;
     const double least_tasks = 200, least_services = 10, least_share_of_schedule = 0.01;
-    double median = figure(source, "wait_p50_ns");
-    double tail = figure(source, "wait_p99_ns") / median;
-    return figure(source, "tasks_rejected") == 0 && tail > least_tail && tail < most_tail &&
-           timed_tasks(figure, source) >= least_tasks &&
-           median > least_services * figure(source, "service_mean_ns") &&
+    double median = figure(source, METRIC_WAIT_P50_NS);
+    double tail = figure(source, METRIC_WAIT_P99_NS) / median;
+    return figure(source, METRIC_TASKS_REJECTED) == 0 && tail > least_tail && tail < most_tail &&
+           figure(source, METRIC_TASKS_TIMED) >= least_tasks &&
+           median > least_services * figure(source, METRIC_SERVICE_MEAN_NS) &&
            median > least_share_of_schedule * schedule_ns;
 }
 
@@ -31,18 +27,18 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     double per_ns = setup->rate / 1e9;
     if (!(per_ns > 0))
         return (struct overload){0};
-    double submitted = figure(source, "tasks_submitted");
-    double rejected_share = figure(source, "tasks_rejected") / submitted;
-    double callers = figure(source, "tasks_caller_ran") > 0 || threads == 0 ? setup->producers : 0;
-    /* A pool that grows turns a shortage of CPUs into threads, and never fills those. */
-    double task_ns_each = fmax(figure(source, "service_mean_ns") / (threads + callers),
+    double submitted = figure(source, METRIC_TASKS_SUBMITTED);
+    double rejected_share = figure(source, METRIC_TASKS_REJECTED) / submitted;
+    double callers = figure(source, METRIC_TASKS_CALLER_RAN) > 0 || threads == 0 ? setup->producers : 0;
+    /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
+    double task_ns_each = fmax(figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers),
                                setup->work_ns / (setup->worker_cpus + callers));
     double utilisation = per_ns * (1 - rejected_share) * task_ns_each;
     /* Subtasks are among the submitted, but they do not arrive by the schedule. */
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
     /* A pool that sheds what it cannot take stays at 1, give or take the sampling. */
     bool grew = (utilisation >= 1 && rejected_share == 0) ||
-                utilisation >= 1 + 3 / sqrt(timed_tasks(figure, source)) ||
+                utilisation >= 1 + 3 / sqrt(figure(source, METRIC_TASKS_TIMED)) ||
                 (!(setup->stall_ns > 0) && waits_form_a_ramp(figure, source, schedule_ns));
     return (struct overload){utilisation, grew};
 }

@@ -1,7 +1,7 @@
 #include "results/stats/sequential_test.h"
 
+#include "results/model/result_set.h"
 #include "results/stats/ranks.h"
-#include "results/stats/statistics.h"
 
 #include <math.h>
 
@@ -28,14 +28,14 @@ static double ranked(struct trials trials, size_t offset, int rank)
     g_autoptr(GArray) values = column(trials, offset);
     if (rank == 0 || (guint)ABS(rank) > values->len)
         return NAN;
-    g_autofree double *sorted = statistics_sorted(values);
+    g_autofree double *sorted = round_values_sorted(values);
     return sorted[rank > 0 ? rank - 1 : (int)values->len + rank];
 }
 
 static double median(struct trials trials, size_t offset)
 {
     g_autoptr(GArray) values = column(trials, offset);
-    return values->len ? statistics_quartiles(values).median : NAN;
+    return values->len ? quartiles_of(values).median : NAN;
 }
 
 static size_t clause_offset(int clause)

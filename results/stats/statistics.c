@@ -1,40 +1,10 @@
 #include "results/stats/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-static int by_size(const void *left, const void *right)
+static double median(const double *sorted, size_t count)
 {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double quantile(const double *sorted, size_t count, double fraction)
-{
-    double rank = fraction * (double)(count - 1);
-    double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
-    return below + (above - below) * (rank - floor(rank));
-}
-
-double *statistics_sorted(const GArray *values)
-{
-    double *sorted = g_new(double, values->len + 1);
-    for (guint i = 0; i < values->len; i++)
-        sorted[i] = g_array_index(values, struct round_value, i).value;
-    qsort(sorted, values->len, sizeof *sorted, by_size);
-    return sorted;
-}
-
-struct quartiles statistics_quartiles(const GArray *values)
-{
-    size_t count = values->len;
-    if (count == 0)
-        return (struct quartiles){0};
-    g_autofree double *sorted = statistics_sorted(values);
-    return (struct quartiles){.count = count,
-                              .median = quantile(sorted, count, 0.5),
-                              .low_quartile = quantile(sorted, count, 0.25),
-                              .high_quartile = quantile(sorted, count, 0.75)};
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
 }
 
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline)
@@ -67,7 +37,7 @@ struct humps statistics_humps(const GArray *values)
     /* Cut in two, one hump gives medians 3 or 4 times the mean scatter apart. */
     static const double LEAST_SEPARATION = 9, LEAST_RATIO = 1.15;
     size_t count = values->len, fewest = MAX(3, count / 7);
-    g_autofree double *sorted = statistics_sorted(values);
+    g_autofree double *sorted = round_values_sorted(values);
     if (count < 3 * fewest || sorted[0] <= 0)
         return (struct humps){0};
     g_autofree double *sums = g_new0(double, count + 1);
@@ -81,7 +51,7 @@ struct humps statistics_humps(const GArray *values)
         cut = total < least ? at : cut;
         least = fmin(least, total);
     }
-    struct humps humps = {quantile(sorted, cut, 0.5), quantile(sorted + cut, count - cut, 0.5)};
+    struct humps humps = {median(sorted, cut), median(sorted + cut, count - cut)};
     double ratio = humps.high / humps.low;
     bool apart = ratio >= LEAST_RATIO && log(ratio) >= LEAST_SEPARATION * least / (double)count;
     return apart ? humps : (struct humps){0};

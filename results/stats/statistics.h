@@ -4,11 +4,7 @@
 
 #include "results/model/result_set.h"
 
-/* The values of an array of struct round_value, rising. The caller frees them with g_free. */
-double *statistics_sorted(const GArray *values);
-
-/* Of an array of struct round_value. Quantiles interpolate between ranks, as numpy's do. */
-struct quartiles statistics_quartiles(const GArray *values);
+#define statistics_quartiles quartiles_of
 
 /* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
  * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */

@@ -1,10 +1,10 @@
 #include "results/stats/target.h"
 
-#include "results/base/json_fields.h"
 #include "results/model/metrics.h"
 #include "results/stats/derived.h"
 #include "results/stats/overload.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *const target_relations[] = {"<", "<=", "=", ">=", ">", NULL};
@@ -78,56 +78,62 @@ double target_least_tasks(const struct target *target)
     return least_tasks_for(target_percentile(target));
 }
 
-/* A class of a mix has only its own tasks, and subtasks are not timed. */
-static double samples_of(json_object *row, const char *metric)
-{
-    const char *end = g_str_has_prefix(metric, "class_") ? g_strrstr(metric, "_latency_") : NULL;
-    g_autofree char *key = end ? g_strdup_printf("%.*s_tasks", (int)(end - metric), metric) : NULL;
-    return key ? field_number(row, key)
-               : fmin(field_number(row, "tasks_timed"), field_number(row, "tasks_completed"));
-}
-
 bool target_forbids_rejections(const struct target *target)
 {
     for (int i = 0; i < target->count; i++) {
         const struct clause *clause = &target->clauses[i];
-        if (strcmp(clause->metric, "tasks_rejected") == 0 && clause_is_absolute(clause) &&
+        if (strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0 && clause_is_absolute(clause) &&
             clause_holds(clause, 0))
             return true;
     }
     return false;
 }
 
-static double figure_of_row(const void *row, const char *key)
+static double figure_of_row(const void *figures, const char *key)
 {
-    return field_number((json_object *)row, key);
+    return facts_number(figures, key);
 }
 
-struct reading target_read(const struct target *target, json_object *row, int most_threads)
+struct reading target_read_trial(const struct target *target, const struct facts *figures, const struct setup *setup, int most_threads)
 {
-    double submitted = field_number(row, "tasks_submitted");
+    double submitted = facts_number(figures, METRIC_TASKS_SUBMITTED);
     struct reading reading = {
-        .threads = fmin(field_number(row, "threads_peak"), most_threads),
-        .cpu_ns = field_number(row, "cpu_time_per_task_ns"),
-        .completed = field_number(row, "tasks_completed"),
-        .rejected_share = field_number(row, "tasks_rejected") / submitted,
+        .threads = fmin(facts_number(figures, METRIC_THREADS_PEAK), most_threads),
+        .cpu_ns = facts_number(figures, METRIC_CPU_TIME_PER_TASK_NS),
+        .completed = facts_number(figures, METRIC_TASKS_COMPLETED),
+        .rejected_share = facts_number(figures, METRIC_TASKS_REJECTED) / submitted,
     };
     for (int i = 0; i < target->count; i++) {
         const struct clause *clause = &target->clauses[i];
-        reading.values[i] = field_number(row, clause->metric);
+        reading.values[i] = facts_number(figures, clause->metric);
         if (clause->is_share)
-            reading.values[i] /= field_number(row, metric_divisor(clause->metric));
-        double samples = samples_of(row, clause->metric);
+            reading.values[i] /= facts_number(figures, metric_divisor(clause->metric));
+        g_autofree char *counted_by = derived_sample_metric(clause->metric);
+ double samples = facts_number(figures, counted_by);
         double needed = least_tasks_for(metric_percentile(clause->metric));
         if (samples < needed) {
             reading.samples = samples;
             reading.samples_needed = needed;
         }
     }
-    struct setup setup = setup_of_row(row);
-    struct overload overload = overload_judge(&setup, reading.threads, figure_of_row, row);
+    struct overload overload = overload_judge(setup, reading.threads, figure_of_row, figures);
     reading.utilisation = overload.utilisation;
     reading.backlog_grew = overload.backlog_grew;
+    return reading;
+}
+
+struct reading target_read(const struct target *target, json_object *row, int most_threads)
+{
+    struct facts figures = {0};
+    json_object_iter field;
+    json_object_object_foreachC(row, field)
+    {
+        if (json_object_is_type(field.val, json_type_int) || json_object_is_type(field.val, json_type_double))
+            facts_put_number(&figures, field.key, json_object_get_double(field.val));
+    }
+    struct setup setup = setup_of_row(row);
+    struct reading reading = target_read_trial(target, &figures, &setup, most_threads);
+    facts_clear(&figures);
     return reading;
 }
 
@@ -146,7 +152,7 @@ static double clause_distance(const struct clause *clause, double value,
         return clause->relation < TARGET_EQUAL ? value / clause->limit : clause->limit / value;
     if (clause_holds(clause, value))
         return 0;
-    /* Nothing is a multiple of zero, so 1% of the tasks stands for twice the limit. */
+    /* A limit of zero gives no ratio, so each 1% of the tasks beyond it adds 1. */
     double excess = fabs(value - clause->limit);
     if (!clause->is_share && g_str_has_prefix(clause->metric, "tasks_"))
         excess /= fmax(1, reading->completed);

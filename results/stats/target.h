@@ -2,6 +2,9 @@
 #ifndef RESULTS_STATS_TARGET_H
 #define RESULTS_STATS_TARGET_H
 
+#include "results/model/facts.h"
+#include "results/model/setup.h"
+
 #include <json.h>
 #include <stdbool.h>
 
@@ -52,11 +55,12 @@ struct reading {
 };
 
 /* `most_threads` is how many the pool may have, since a process can hold others besides. */
+struct reading target_read_trial(const struct target *target, const struct facts *figures, const struct setup *setup, int most_threads);
 struct reading target_read(const struct target *target, json_object *row, int most_threads);
 
 /* Every clause holds, and the pool kept up with its load. */
 bool target_is_met(const struct target *target, const struct reading *reading);
-/* The worst clause's value, as a multiple of what would just do. */
+/* The worst clause's value, as a multiple of its limit: under 1 if the target is met. */
 double target_distance(const struct target *target, const struct reading *reading);
 
 #endif

@@ -1,7 +1,6 @@
 #include "results/stats/tuned.h"
 
 #include "results/base/json_fields.h"
-#include "results/stats/statistics.h"
 
 json_object *tuned_record(const struct result_set *set)
 {
@@ -20,16 +19,22 @@ const struct result_pool *tuned_result(const struct result_set *set, const char 
     return NULL;
 }
 
-struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result,
+struct quartiles tuned_quartiles(const struct facts *candidate, const struct result_pool *result,
                                const char *metric)
 {
     g_autoptr(GArray) values = result_pool_values(result, metric);
-    double first_fresh = field_number(candidate, "first_fresh_round");
+    double first_fresh = facts_number(candidate, "first_fresh_round");
     guint screening = 0;
     while (screening < values->len &&
            g_array_index(values, struct round_value, screening).round < first_fresh)
         screening++;
     if (screening < values->len)
         g_array_remove_range(values, 0, screening);
-    return statistics_quartiles(values);
+    return quartiles_of(values);
+}
+
+struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result, const char *metric)
+{
+    struct fact first = {g_intern_string("first_fresh_round"), FACT_NUMBER, field_number(candidate, "first_fresh_round"), NULL};
+    return tuned_quartiles(&(struct facts){&first, 1}, result, metric);
 }

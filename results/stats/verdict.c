@@ -123,7 +123,7 @@ struct verdict verdict_median(const GArray *values, struct verdict_design design
 {
     if (values->len == 0)
         return verdict_none;
-    g_autofree double *sorted = statistics_sorted(values);
+    g_autofree double *sorted = round_values_sorted(values);
     if (sorted[0] < 0)
         return verdict_none;
     struct quotients all = {sorted, &(double){1}, values->len, 1};
@@ -185,7 +185,7 @@ static int64_t rank_for_any_spread(const struct quotients *all, double risk)
 /* NULL if there is no value, or a negative one. */
 static double *sorted_above_zero(const GArray *values)
 {
-    g_autofree double *sorted = statistics_sorted(values);
+    g_autofree double *sorted = round_values_sorted(values);
     if (values->len == 0 || sorted[0] < 0)
         return NULL;
     for (guint i = 0; i < values->len; i++)

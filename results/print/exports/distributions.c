@@ -1,15 +1,13 @@
 /* HdrHistogram's two text formats: the table of percentiles (.hgrm), and the log (.hlog). */
 #include "results/base/error.h"
 #include "results/base/text.h"
-#include "results/print/exports/buckets.h"
 #include "results/print/exports/export.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* What HdrHistogram calls the layout of results/model/histogram.c, and its usual density of rows.
- */
-enum { BUCKETS = 32, SUB_BUCKETS = 2048, ROWS_PER_HALVING = 5 };
+/* The histogram's layout in HdrHistogram's terms, and its usual density of rows. */
+enum { BUCKETS = 32, SUB_BUCKET_BITS = 11, ROWS_PER_HALVING = 5 };
 
 static double next_percentile(double percentile)
 {
@@ -17,37 +15,49 @@ static double next_percentile(double percentile)
     return percentile + 100 / (ROWS_PER_HALVING * pow(2, halvings + 1));
 }
 
-static void print_percentile_rows(const GArray *buckets, int64_t count, FILE *out)
+/* With each sample at the middle of its bucket, as HdrHistogram takes it. */
+static double deviation(const struct histogram *histogram, double mean)
 {
+    double squares = 0;
+    for (struct histogram_bucket bucket = {0}; histogram_next_bucket(histogram, &bucket);) {
+        int64_t width = INT64_C(1) << g_bit_storage(bucket.top_ns) >> SUB_BUCKET_BITS;
+        int64_t middle = bucket.top_ns - (MAX(width, 1) - 1) / 2;
+        squares += pow((double)middle - mean, 2) * (double)bucket.count;
+    }
+    return sqrt(squares / (double)histogram_count(histogram));
+}
+
+static void print_percentile_rows(const struct histogram *histogram, FILE *out)
+{
+    int64_t count = histogram_count(histogram);
     double percentile = 0;
-    struct bucket bucket = {0};
-    for (guint i = 0; bucket.total < count; percentile = next_percentile(percentile)) {
+    struct histogram_bucket bucket = {0};
+    for (; bucket.total < count; percentile = next_percentile(percentile)) {
         while (!bucket.total ||
                (bucket.total < count && 100 * (double)bucket.total / (double)count < percentile))
-            bucket = g_array_index(buckets, struct bucket, i++);
-        fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top, percentile / 100,
+            histogram_next_bucket(histogram, &bucket);
+        fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top_ns, percentile / 100,
                 bucket.total, 1 / (1 - percentile / 100));
         /* Past some 10^15 samples, the steps are too small for a double. */
         if (next_percentile(percentile) == percentile)
             percentile = 100;
     }
-    fprintf(out, "%12.3f %2.12f %10" PRId64 "\n", (double)bucket.top, 1.0, count);
+    fprintf(out, "%12.3f %2.12f %10" PRId64 "\n", (double)bucket.top_ns, 1.0, count);
 }
 
 static void print_table(const char *name, const struct histogram *histogram, FILE *out)
 {
     g_autofree char *title = text_for_terminal(name);
-    g_autoptr(GArray) buckets = buckets_of(histogram);
     double mean = histogram_mean(histogram);
     fprintf(out, "# %s, in ns\n", title);
     fprintf(out, "%12s %14s %10s %14s\n\n", "Value", "Percentile", "TotalCount",
             "1/(1-Percentile)");
-    print_percentile_rows(buckets, histogram_count(histogram), out);
+    print_percentile_rows(histogram, out);
     fprintf(out, "#[Mean    = %12.3f, StdDeviation   = %12.3f]\n", mean,
-            buckets_deviation(buckets, mean));
+            deviation(histogram, mean));
     fprintf(out, "#[Max     = %12.3f, Total count    = %12" PRId64 "]\n",
             (double)histogram_percentile(histogram, 100), histogram_count(histogram));
-    fprintf(out, "#[Buckets = %12d, SubBuckets     = %12d]\n", BUCKETS, SUB_BUCKETS);
+    fprintf(out, "#[Buckets = %12d, SubBuckets     = %12d]\n", BUCKETS, 1 << SUB_BUCKET_BITS);
 }
 
 /* The rounds are merged, so there is no interval to give. The maximum is in ms by convention. */

@@ -1,6 +1,5 @@
 #include "results/print/exports/export.h"
 
-#include "results/base/json_fields.h"
 #include "results/file/builder.h"
 #include "results/model/metrics.h"
 
@@ -22,11 +21,11 @@ static GPtrArray *finish_names(GPtrArray *names, GHashTable *set)
     return names;
 }
 
-GPtrArray *export_row_metrics(const GPtrArray *result)
+GPtrArray *export_row_metrics(const GPtrArray *results)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->len; i++) {
-        const GArray *cells = ((struct result_pool *)result->pdata[i])->store->cells;
+    for (guint i = 0; i < results->len; i++) {
+        const GArray *cells = ((struct result_pool *)results->pdata[i])->store->cells;
         for (guint j = 0; j < cells->len; j++)
             g_hash_table_add(held, (char *)g_quark_to_string(
                                        g_array_index(cells, struct result_cell, j).metric));
@@ -38,11 +37,11 @@ GPtrArray *export_row_metrics(const GPtrArray *result)
     return finish_names(names, held);
 }
 
-GPtrArray *export_histogram_metrics(const GPtrArray *result)
+GPtrArray *export_histogram_metrics(const GPtrArray *results)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->len; i++) {
-        GHashTable *histograms = ((struct result_pool *)result->pdata[i])->store->histograms;
+    for (guint i = 0; i < results->len; i++) {
+        GHashTable *histograms = ((struct result_pool *)results->pdata[i])->store->histograms;
         g_autoptr(GList) names = histograms ? g_hash_table_get_keys(histograms) : NULL;
         for (const GList *name = names; name; name = name->next)
             g_hash_table_add(held, name->data);
@@ -50,16 +49,18 @@ GPtrArray *export_histogram_metrics(const GPtrArray *result)
     return finish_names(g_ptr_array_new(), held);
 }
 
-GPtrArray *export_settings(const GPtrArray *result, const char *group)
+const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group)
+{
+    return group == WORKLOAD_SETTINGS ? &result->settings.params : &result->settings.pool_params;
+}
+
+GPtrArray *export_settings(const GPtrArray *results, enum setting_group group)
 {
     g_autoptr(GHashTable) held = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->len; i++) {
-        json_object *sample = ((struct result_pool *)result->pdata[i])->sample;
-        json_object *settings = field_of_type(sample, group, json_type_object);
-        if (!settings)
-            continue;
-        json_object_iter field;
-        json_object_object_foreachC(settings, field) g_hash_table_add(held, field.key);
+    for (guint i = 0; i < results->len; i++) {
+        const struct facts *settings = export_settings_of(results->pdata[i], group);
+        for (size_t j = 0; j < settings->count; j++)
+            g_hash_table_add(held, (char *)settings->items[j].key);
     }
     return finish_names(g_ptr_array_new(), held);
 }
@@ -81,7 +82,7 @@ bool export_skips_failed(const struct export_request *request, const struct resu
 {
     if (!result_pool_failed(result))
         return false;
-    export_warn(request, "leaving out %s, which failed (%s): %s", result->name, result->status,
-                result->reason);
+    export_warn(request, "leaving out %s, which failed (%s): %s", result->name, status_name(result->failure.status),
+                result->failure.reason);
     return true;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 struct export_request {
-    const struct result_set *set; /* Loaded with its samples. */
+    const struct result_set *set;
     GPtrArray *results;           /* Of struct result_pool: all of the set's, or one. */
     const char *metric;           /* One of the format's metrics, or NULL for its default. */
     GPtrArray *warnings;          /* The format adds a sentence for each thing that it left out. */
@@ -16,7 +16,7 @@ struct export_request {
 struct export_format {
     const char *name;
     /* What these pools hold that the format can write, as borrowed strings and then NULL. */
-    GPtrArray *(*metrics)(const GPtrArray *result);
+    GPtrArray *(*metrics)(const GPtrArray *results);
     /* On failure it has written nothing. */
     bool (*write)(const struct export_request *request, FILE *out, GError **error);
 };
@@ -24,14 +24,17 @@ struct export_format {
 extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
     export_github;
 
+enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS };
+const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group);
+
 /* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */
 
 /* The numeric keys of the rows: those of results/model/metrics.h in its order, then the others. */
-GPtrArray *export_row_metrics(const GPtrArray *result);
+GPtrArray *export_row_metrics(const GPtrArray *results);
 /* The names of the histograms, sorted. */
-GPtrArray *export_histogram_metrics(const GPtrArray *result);
-/* The keys under "params" or "pool_params", sorted. */
-GPtrArray *export_settings(const GPtrArray *result, const char *group);
+GPtrArray *export_histogram_metrics(const GPtrArray *results);
+/* The keys of the workloads' or the pools' settings, sorted. */
+GPtrArray *export_settings(const GPtrArray *results, enum setting_group group);
 
 bool export_includes(const struct export_request *request, const struct result_pool *result);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);

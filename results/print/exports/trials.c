@@ -1,10 +1,11 @@
 /* CSV with a line for each trial, for a data frame or a spreadsheet. */
-#include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/file/builder.h"
 #include "results/print/exports/export.h"
 
-static const char *const setting_groups[] = {"params", "pool_params"};
+#include <math.h>
+
+static const char *const setting_groups[] = {[WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
 
 struct columns {
     GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys, and then NULL. */
@@ -16,7 +17,7 @@ static struct columns columns_new(const struct export_request *request)
 {
     struct columns columns = {.metrics = g_ptr_array_new(), .places = g_hash_table_new(NULL, NULL)};
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
-        columns.settings[i] = export_settings(request->results, setting_groups[i]);
+        columns.settings[i] = export_settings(request->results, i);
     g_autoptr(GPtrArray) held = export_row_metrics(request->results);
     for (char **name = (char **)held->pdata; *name; name++) {
         if (request->metric && !g_str_equal(*name, request->metric))
@@ -73,21 +74,21 @@ static char *line_start(const struct columns *columns, const struct result_case 
     GString *line = g_string_new(NULL);
     const char *texts[] = {result->name,
                            owner->name,
-                           owner->workload,
+                           owner->id.workload,
                            result->label,
-                           field_text(result->sample, "design"),
-                           result->status ? result->status : "ok",
-                           result->reason};
+                           result->settings.design,
+                           status_name(result->failure.status),
+                           result->failure.reason};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(line, texts[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
-        json_object *settings = field_of_type(result->sample, setting_groups[i], json_type_object);
+        const struct facts *settings = export_settings_of(result, i);
         for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
-            json_object *value = json_object_object_get(settings, columns->settings[i]->pdata[j]);
-            if (isnan(field_as_number(value)))
-                add_text(line, json_object_get_string(value));
+            const struct fact *value = facts_find(settings, columns->settings[i]->pdata[j]);
+            if (value && (value->type == FACT_COUNT || value->type == FACT_NUMBER))
+                add_number(line, value->number);
             else
-                add_number(line, field_as_number(value));
+                add_text(line, value ? value->text : NULL);
         }
     }
     return g_string_free(g_string_erase(line, 0, 1), FALSE);
