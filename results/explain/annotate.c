@@ -56,9 +56,6 @@ static void annotate_runs(struct comparison *comparison)
 
 struct comparison *comparison_annotate(struct comparison *comparison)
 {
-    if (comparison->case_count ? comparison->cases[0].pools[0].note != NULL
-                               : comparison->warnings->len)
-        return comparison;
     annotate_runs(comparison);
     for (size_t i = 0; i < comparison->case_count; i++) {
         struct compared_case *each = &comparison->cases[i];

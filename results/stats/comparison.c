@@ -1,7 +1,6 @@
 #include "results/stats/comparison.h"
 
 #include "results/base/units.h"
-#include "results/explain/annotate.h"
 #include "results/stats/fairness.h"
 #include "results/stats/meanings.h"
 
@@ -134,7 +133,6 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
             compare_case(set, source, baseline ? baseline : source->baseline,
                          metric ? metric : source->traits.headline);
     }
-    comparison_annotate(comparison);
     return comparison;
 }
 
@@ -203,7 +201,6 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     for (guint i = 0; i < old_rows->len; i++)
         if (g_array_index(old_rows, struct located, i).result)
             add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
-    comparison_annotate(comparison);
     return comparison;
 }
 

@@ -1,1 +1,0 @@
-#include "results/explain/gate.h"
