@@ -94,7 +94,8 @@ static void weigh_event(struct pair *pair, const char *verb, double cost, const 
     g_array_append_val(pair->causes, cause);
 }
 
-static void weigh_explained(struct pair *pair, const struct facts *first, const struct facts *second)
+static void weigh_explained(struct pair *pair, const struct facts *first,
+                            const struct facts *second)
 {
     for (const struct fact *count = first->items; count < first->items + first->count; count++) {
         g_autofree char *counts = g_strconcat("counts ", count->key, NULL);
@@ -123,7 +124,8 @@ static void weigh_rows(struct pair *pair, bool parks_are_counted)
         weigh_event(pair, switches[i].verb, switches[i].cost,
                     (double[]){median(pair, 0, switches[i].key) / operations[0],
                                median(pair, 1, switches[i].key) / operations[1]});
-    double threads[2] = {median(pair, 0, METRIC_THREADS_CREATED), median(pair, 1, METRIC_THREADS_CREATED)};
+    double threads[2] = {median(pair, 0, METRIC_THREADS_CREATED),
+                         median(pair, 1, METRIC_THREADS_CREATED)};
     int more = larger_side(threads);
     if (more < 0)
         return;

@@ -41,13 +41,12 @@ static void note_sample(struct compared_pool *pool, struct metric metric)
     double percentile = metric_percentile(metric.name);
     if (percentile > 0) {
         g_autofree char *counted_by = derived_sample_metric(metric.name);
-struct quartiles samples = result_pool_quartiles(pool->result, counted_by);
+        struct quartiles samples = result_pool_quartiles(pool->result, counted_by);
         pool->few_samples =
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
             add_note(pool, "too few samples for p%g (%.0f a round); %s", percentile, samples.median,
-                     pool->owner->traits.replays ? "use a longer trace"
-                                                                 : "raise --time");
+                     pool->owner->traits.replays ? "use a longer trace" : "raise --time");
     }
     if (pool->humps.low > 0) {
         g_autofree char *low = metric_format(metric.unit, pool->humps.low);
@@ -99,9 +98,11 @@ void caveats_write(struct compared_pool *pool, const struct compared_case *each)
     pool->note = g_strdup(result->settings.reference ? "reference" : "");
     note_rejections(pool);
     if (result->failure.expected) {
-        add_note(pool, "failed as expected (%s): %s", status_name(result->failure.status), result->failure.reason);
+        add_note(pool, "failed as expected (%s): %s", status_name(result->failure.status),
+                 result->failure.reason);
     } else if (result_pool_failed(result)) {
-        add_note(pool, "FAILED (%s): %s", status_name(result->failure.status), result->failure.reason);
+        add_note(pool, "FAILED (%s): %s", status_name(result->failure.status),
+                 result->failure.reason);
     } else if (result->failure.status) {
         add_note(pool, "%s: %s", status_name(result->failure.status), result->failure.reason);
     } else if (pool->value.count == 0) {

@@ -9,7 +9,8 @@ static const double CALIBRATION_TOLERANCE = 0.01;
 char *differences_machine(const struct result_set *set)
 {
     const struct facts *machine = &set->run->machine, *host = &set->run->host;
-    const char *model = machine->count ? facts_text(machine, "cpu_model") : facts_text(host, "host_name");
+    const char *model =
+        machine->count ? facts_text(machine, "cpu_model") : facts_text(host, "host_name");
     const char *architecture = facts_text(machine, "architecture");
     const char *kernel = facts_text(machine, "kernel");
     double cpus = machine->count ? facts_number(machine, "cpus") : facts_number(host, "num_cpus");
@@ -37,7 +38,8 @@ static const char *shown(const struct fact *fact)
     return !fact ? "(not recorded)" : *fact->text ? fact->text : "(none)";
 }
 
-static void compare_key(const char *prefix, const char *key, const struct facts *old, const struct facts *now, GPtrArray *differences)
+static void compare_key(const char *prefix, const char *key, const struct facts *old,
+                        const struct facts *now, GPtrArray *differences)
 {
     const struct fact *before = facts_find(old, key), *after = facts_find(now, key);
     if (fact_equal(before, after))
@@ -48,7 +50,8 @@ static void compare_key(const char *prefix, const char *key, const struct facts 
                                                        shown(after)));
 }
 
-static void compare_all(const char *prefix, const struct facts *old, const struct facts *now, GPtrArray *differences)
+static void compare_all(const char *prefix, const struct facts *old, const struct facts *now,
+                        GPtrArray *differences)
 {
     for (size_t i = 0; i < old->count; i++)
         compare_key(prefix, old->items[i].key, old, now, differences);
@@ -70,7 +73,8 @@ static void compare_formats(int old, int now, GPtrArray *differences)
         g_ptr_array_add(differences, g_strdup_printf("poolbench format: %s -> %s", before, after));
 }
 
-static void compare_calibrations(const struct facts *old, const struct facts *now, GPtrArray *differences, GPtrArray *warnings)
+static void compare_calibrations(const struct facts *old, const struct facts *now,
+                                 GPtrArray *differences, GPtrArray *warnings)
 {
     double before = facts_number(old, "work_steps_per_us");
     double after = facts_number(now, "work_steps_per_us");

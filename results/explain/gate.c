@@ -106,8 +106,8 @@ static void judge_unmatched(struct judging *judging, struct unmatched_row row)
         fail(judging, "%s is only in the old file; measure it again, or replace that file",
              row.result->name);
     else if (row.result->failure.status)
-        fail(judging, "%s FAILED (%s): %s", row.result->name, status_name(row.result->failure.status),
-             row.result->failure.reason);
+        fail(judging, "%s FAILED (%s): %s", row.result->name,
+             status_name(row.result->failure.status), row.result->failure.reason);
 }
 
 static const char *why_nothing(const struct comparison *comparison)

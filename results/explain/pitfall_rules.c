@@ -38,9 +38,9 @@ static const char *plural(double count)
  * wait for a wake-up, which more threads would not shorten. */
 static double queueing(const struct result_pool *result, const struct result_case *owner)
 {
-    double wait = median(result, METRIC_WAIT_MEAN_NS), ideal = median(result, METRIC_IDEAL_WAIT_MEAN_NS);
-    if (owner->traits.producers_wait &&
-        !(result->setup.producers > peak_threads(result)))
+    double wait = median(result, METRIC_WAIT_MEAN_NS),
+           ideal = median(result, METRIC_IDEAL_WAIT_MEAN_NS);
+    if (owner->traits.producers_wait && !(result->setup.producers > peak_threads(result)))
         return 0;
     if (ideal < wait / 4)
         return 0;
@@ -97,11 +97,11 @@ static struct pitfall churn(const struct result_pool *result, const struct resul
 {
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
-    double created = median(result, METRIC_THREADS_CREATED), peak = median(result, METRIC_THREADS_PEAK);
+    double created = median(result, METRIC_THREADS_CREATED),
+           peak = median(result, METRIC_THREADS_PEAK);
     double tasks = median(result, METRIC_TASKS_SUBMITTED);
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
-    if (!(retires && owner->traits.topic != TOPIC_CREATION &&
-          created >= least_turnover * peak &&
+    if (!(retires && owner->traits.topic != TOPIC_CREATION && created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
         return absent;
     g_autofree char *keepalive = units_duration(setup->keepalive_ns);
@@ -126,7 +126,8 @@ static struct pitfall stalled_submitter(const struct result_pool *result,
     double tail_ns = median(result, METRIC_SUBMIT_LAG_P99_NS);
     double part = lag_ns / median(result, METRIC_LATENCY_MEAN_NS);
     /* If the tasks that it ran are too short to account for its lateness, something else did. */
-    double most_busy_ns = median(result, METRIC_TASKS_CALLER_RAN) * median(result, METRIC_SERVICE_MAX_NS);
+    double most_busy_ns =
+        median(result, METRIC_TASKS_CALLER_RAN) * median(result, METRIC_SERVICE_MAX_NS);
     if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
           most_busy_ns >= tail_ns))
         return absent;

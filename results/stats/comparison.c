@@ -22,7 +22,8 @@ static GArray *usable_values(const struct result_pool *result, const char *metri
 static bool has_other_trace(const struct result_set *old, const struct result_set *set,
                             const char *file)
 {
-    const char *before = facts_text(&old->run->traces, file), *after = facts_text(&set->run->traces, file);
+    const char *before = facts_text(&old->run->traces, file),
+               *after = facts_text(&set->run->traces, file);
     return before && after && strcmp(before, after) != 0;
 }
 
@@ -92,7 +93,7 @@ static struct compared_case compare_case(const struct result_set *set,
                                          const char *metric)
 {
     size_t count = source->results->len;
-    struct compared_case each = {source->name,  label, metric_describe(metric),
+    struct compared_case each = {source->name,   label, metric_describe(metric),
                                  !set->imported, count, g_new0(struct compared_pool, count)};
     /* The risk is split among the planned candidates, even those that failed or have yet to run. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,

@@ -123,7 +123,8 @@ struct quartiles derived_excess_wait(const struct result_pool *result)
 char *derived_sample_metric(const char *metric)
 {
     g_autofree char *class_name = metric_class_name(metric);
-    return class_name ? g_strconcat("class_", class_name, "_tasks", NULL) : g_strdup(METRIC_TASKS_TIMED);
+    return class_name ? g_strconcat("class_", class_name, "_tasks", NULL)
+                      : g_strdup(METRIC_TASKS_TIMED);
 }
 
 bool derived_percentile_is_backed(double samples, double percentile)

@@ -22,7 +22,8 @@ struct quartiles derived_threads_per_burst(const struct result_pool *result);
 /* The mean wait less the ideal queue's, round by round. */
 struct quartiles derived_excess_wait(const struct result_pool *result);
 
-/* The metric that counts the samples behind a percentile: the timed tasks, or those of its class. Free it with g_free. */
+/* The metric that counts the samples behind a percentile: the timed tasks, or those of its class.
+ * Free it with g_free. */
 char *derived_sample_metric(const char *metric);
 /* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
 bool derived_percentile_is_backed(double samples, double percentile);

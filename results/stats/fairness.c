@@ -63,7 +63,8 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
         return NULL;
     double material = material_share(metric.name);
     /* Neither count flatters a pool when it is the figure that is compared. */
-    char *how = strcmp(metric.name, METRIC_TASKS_REJECTED) ? less_work(pool, rival, material) : NULL;
+    char *how =
+        strcmp(metric.name, METRIC_TASKS_REJECTED) ? less_work(pool, rival, material) : NULL;
     if (!how && strcmp(metric.name, METRIC_TASKS_CALLER_RAN) != 0)
         how = extra_cpu(pool, rival, material);
     return how;

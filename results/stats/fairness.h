@@ -2,7 +2,7 @@
 #ifndef RESULTS_STATS_FAIRNESS_H
 #define RESULTS_STATS_FAIRNESS_H
 
-#include "results/stats/comparison.h"
+#include "results/stats/compared_pool.h"
 
 /* A clause that says how `pool` had it easier than `rival`, to be freed with g_free; NULL if it did
  * not. A NULL rival stands for a pool whose workers ran every task. */

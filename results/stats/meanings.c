@@ -30,7 +30,8 @@ const char *meanings_former(const struct result_set *set, const struct result_po
 {
     int format = set->run->format; /* 0 for an imported file. */
     for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
-        if (format > 0 && format <= former[i].last_format && former[i].applies(&result->setup, metric))
+        if (format > 0 && format <= former[i].last_format &&
+            former[i].applies(&result->setup, metric))
             return former[i].meaning;
     return NULL;
 }

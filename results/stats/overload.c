@@ -29,7 +29,8 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
         return (struct overload){0};
     double submitted = figure(source, METRIC_TASKS_SUBMITTED);
     double rejected_share = figure(source, METRIC_TASKS_REJECTED) / submitted;
-    double callers = figure(source, METRIC_TASKS_CALLER_RAN) > 0 || threads == 0 ? setup->producers : 0;
+    double callers =
+        figure(source, METRIC_TASKS_CALLER_RAN) > 0 || threads == 0 ? setup->producers : 0;
     /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
     double task_ns_each = fmax(figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers),
                                setup->work_ns / (setup->worker_cpus + callers));

@@ -94,7 +94,8 @@ static double figure_of_row(const void *figures, const char *key)
     return facts_number(figures, key);
 }
 
-struct reading target_read_trial(const struct target *target, const struct facts *figures, const struct setup *setup, int most_threads)
+struct reading target_read_trial(const struct target *target, const struct facts *figures,
+                                 const struct setup *setup, int most_threads)
 {
     double submitted = facts_number(figures, METRIC_TASKS_SUBMITTED);
     struct reading reading = {
@@ -109,7 +110,7 @@ struct reading target_read_trial(const struct target *target, const struct facts
         if (clause->is_share)
             reading.values[i] /= facts_number(figures, metric_divisor(clause->metric));
         g_autofree char *counted_by = derived_sample_metric(clause->metric);
- double samples = facts_number(figures, counted_by);
+        double samples = facts_number(figures, counted_by);
         double needed = least_tasks_for(metric_percentile(clause->metric));
         if (samples < needed) {
             reading.samples = samples;
@@ -128,7 +129,8 @@ struct reading target_read(const struct target *target, json_object *row, int mo
     json_object_iter field;
     json_object_object_foreachC(row, field)
     {
-        if (json_object_is_type(field.val, json_type_int) || json_object_is_type(field.val, json_type_double))
+        if (json_object_is_type(field.val, json_type_int) ||
+            json_object_is_type(field.val, json_type_double))
             facts_put_number(&figures, field.key, json_object_get_double(field.val));
     }
     struct setup setup = setup_of_row(row);

@@ -20,7 +20,7 @@ const struct result_pool *tuned_result(const struct result_set *set, const char 
 }
 
 struct quartiles tuned_quartiles(const struct facts *candidate, const struct result_pool *result,
-                               const char *metric)
+                                 const char *metric)
 {
     g_autoptr(GArray) values = result_pool_values(result, metric);
     double first_fresh = facts_number(candidate, "first_fresh_round");
@@ -33,8 +33,10 @@ struct quartiles tuned_quartiles(const struct facts *candidate, const struct res
     return quartiles_of(values);
 }
 
-struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result, const char *metric)
+struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result,
+                               const char *metric)
 {
-    struct fact first = {g_intern_string("first_fresh_round"), FACT_NUMBER, field_number(candidate, "first_fresh_round"), NULL};
+    struct fact first = {g_intern_string("first_fresh_round"), FACT_NUMBER,
+                         field_number(candidate, "first_fresh_round"), NULL};
     return tuned_quartiles(&(struct facts){&first, 1}, result, metric);
 }

@@ -9,7 +9,8 @@ json_object *tuned_record(const struct result_set *set);
 /* By its name, CASE/LABEL. NULL if it had neither a trial nor a failure. */
 const struct result_pool *tuned_result(const struct result_set *set, const char *name);
 /* Over the trials that one of the record's candidates was judged by: the fresh ones, if any. */
-struct quartiles tuned_quartiles(const struct facts *candidate, const struct result_pool *result, const char *metric);
+struct quartiles tuned_quartiles(const struct facts *candidate, const struct result_pool *result,
+                                 const char *metric);
 struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result,
                                const char *metric);
 

@@ -36,8 +36,8 @@ static void print_percentile_rows(const struct histogram *histogram, FILE *out)
         while (!bucket.total ||
                (bucket.total < count && 100 * (double)bucket.total / (double)count < percentile))
             histogram_next_bucket(histogram, &bucket);
-        fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top_ns, percentile / 100,
-                bucket.total, 1 / (1 - percentile / 100));
+        fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top_ns,
+                percentile / 100, bucket.total, 1 / (1 - percentile / 100));
         /* Past some 10^15 samples, the steps are too small for a double. */
         if (next_percentile(percentile) == percentile)
             percentile = 100;

@@ -82,7 +82,7 @@ bool export_skips_failed(const struct export_request *request, const struct resu
 {
     if (!result_pool_failed(result))
         return false;
-    export_warn(request, "leaving out %s, which failed (%s): %s", result->name, status_name(result->failure.status),
-                result->failure.reason);
+    export_warn(request, "leaving out %s, which failed (%s): %s", result->name,
+                status_name(result->failure.status), result->failure.reason);
     return true;
 }

@@ -8,9 +8,9 @@
 
 struct export_request {
     const struct result_set *set;
-    GPtrArray *results;           /* Of struct result_pool: all of the set's, or one. */
-    const char *metric;           /* One of the format's metrics, or NULL for its default. */
-    GPtrArray *warnings;          /* The format adds a sentence for each thing that it left out. */
+    GPtrArray *results;  /* Of struct result_pool: all of the set's, or one. */
+    const char *metric;  /* One of the format's metrics, or NULL for its default. */
+    GPtrArray *warnings; /* The format adds a sentence for each thing that it left out. */
 };
 
 struct export_format {

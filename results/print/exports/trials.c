@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-static const char *const setting_groups[] = {[WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
+static const char *const setting_groups[] = {
+    [WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
 
 struct columns {
     GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys, and then NULL. */

@@ -1,6 +1,6 @@
 /* The export command, through the real program. .ci/extended tries the other tools' readers. */
 #include "harness/tests/program.h"
-#include "results/print/exports/buckets.h"
+#include "results/model/histogram.h"
 
 static void copy_in(const char *source, const char *name)
 {
@@ -107,13 +107,11 @@ static void test_buckets_hold_every_sample(void)
             samples[i] = repeats ? samples[i - 1] : (int64_t)pow(1e7, g_rand_double(random));
             histogram_record(histogram, samples[i]);
         }
-        g_autoptr(GArray) buckets = buckets_of(histogram);
         int64_t below = 0;
-        for (guint i = 0; i < buckets->len; i++) {
-            struct bucket bucket = g_array_index(buckets, struct bucket, i);
+        for (struct histogram_bucket bucket = {0}; histogram_next_bucket(histogram, &bucket);) {
             int inside = 0;
             for (int j = 0; j < count; j++)
-                inside += top_of(samples[j]) == bucket.top;
+                inside += top_of(samples[j]) == bucket.top_ns;
             g_assert_cmpint(inside, >, 0);
             g_assert_cmpint(bucket.total, ==, below + inside);
             below = bucket.total;
