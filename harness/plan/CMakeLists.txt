@@ -6,6 +6,7 @@ target_sources(harness PRIVATE
   pool_keys.c
   resolve.c
   section.c
+  settings.c
   spec.c
   suite.c
   value.c

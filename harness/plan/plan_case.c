@@ -11,14 +11,17 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(((const struct assignment *)a)->key, ((const struct assignment *)b)->key);
 }
 
-static char *case_name(const struct workload *workload, GArray *keys)
+static void identify(struct plan_case *self, GArray *keys)
 {
     g_array_sort(keys, compare_keys);
-    GString *name = g_string_new(workload->name);
-    for (guint i = 0; i < keys->len; i++)
-        g_string_append_printf(name, "/%s=%s", assignment_at(keys, i)->key,
-                               assignment_at(keys, i)->value);
-    return g_string_free(name, false);
+    self->id.workload = self->workload->name;
+    GString *name = g_string_new(self->workload->name);
+    for (guint i = 0; i < keys->len; i++) {
+        const struct assignment *given = assignment_at(keys, i);
+        facts_put_text(&self->id.assignments, given->key, given->value);
+        g_string_append_printf(name, "/%s=%s", given->key, given->value);
+    }
+    self->name = g_string_free(name, false);
 }
 
 /* Letter case and spaces do not make a different case, except in text. */
@@ -43,6 +46,7 @@ static void add_workload_key(GArray *keys, const struct plan_case *plan_case, co
 void plan_case_free(void *plan_case)
 {
     struct plan_case *self = plan_case;
+    facts_clear(&self->id.assignments);
     g_free(self->name);
     g_array_unref(self->swept);
     g_array_unref(self->pool_keys.assignments);
@@ -105,7 +109,8 @@ struct plan_case *plan_case_new(struct case_options options,
     const GArray *given = workload->spec->assignments;
     for (guint i = 0; i < given->len; i++)
         add_workload_key(keys, self, assignment_at(given, i)->key, assignment_at(given, i)->value);
-    self->name = case_name(self->workload, keys);
+    identify(self, keys);
+    self->traits = workload_traits(self->workload, &self->setting.params);
     if (!self->setting.workers)
         self->setting.workers = CLAMP(cpus - self->setting.params.producers, 1, MAX_WORKERS);
     return self;

@@ -7,7 +7,9 @@
 #include "harness/plan/section.h"
 
 struct plan_case {
-    char *name;
+    struct case_id id;
+    char *name; /* The id as one text. */
+    struct traits traits;
     const struct workload *workload;
     struct workload_setting setting; /* With no pool. */
     GArray *swept; /* Of struct assignment: each sweep's key and value, as typed. */

@@ -1,5 +1,6 @@
 #include "harness/plan/suite.h"
 
+#include "harness/catalog/peers.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 
@@ -110,6 +111,18 @@ static bool next_line_continues(const struct reader *reader)
     return *next && continues(*next);
 }
 
+/* Among the pools, `peers` stands for every peer. */
+static void add_word(struct reader *reader, enum section_key key, const char *word,
+                     const char *place)
+{
+    if (key != SECTION_POOL || g_ascii_strcasecmp(word, "peers") != 0) {
+        section_add(reader->section, key, word, reader->cpus, place, &reader->error);
+        return;
+    }
+    for (const struct peer *peer = peers; peer->name && !reader->error; peer++)
+        section_add(reader->section, key, peer->name, reader->cpus, place, &reader->error);
+}
+
 static void read_setting(struct reader *reader, const char *name, const char *value)
 {
     g_autofree char *place = g_strdup_printf("%s, line %d", reader->origin, reader->line);
@@ -127,7 +140,7 @@ static void read_setting(struct reader *reader, const char *name, const char *va
     } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP ||
                key == SECTION_EXPECT) {
         for (char **word = words; *word && !reader->error; word++)
-            section_add(reader->section, key, *word, reader->cpus, place, &reader->error);
+            add_word(reader, key, *word, place);
     } else {
         g_autofree char *whole = g_strjoinv(" ", words);
         section_add(reader->section, key, whole, reader->cpus, place, &reader->error);

@@ -143,7 +143,7 @@ json_object *record_row(const struct plan_case *plan_case, const struct case_poo
     field_put_switch(row, "reference", case_pool->reference);
     field_put_count(row, "repetition_index", round);
     field_put_text(row, "time_unit", "ns");
-    field_put_text(row, "headline", workload_headline(workload));
+    field_put_text(row, "headline", plan_case->traits.headline);
 
     copy_fields(measured, row);
     field_put_text(json_object_object_get(row, "placement"), "policy",

@@ -1,8 +1,11 @@
 /* From text to trials: values, specs, sweeps, suites and the order of a round. */
-#include "harness/plan/value.h"
+#include "harness/catalog/peers.h"
 #include "harness/run/order.h"
 #include "harness/tests/program.h"
+#include "workloads/kinds/registry.h"
 #include "workloads/tasks/distribution_text.h"
+
+#include <unistd.h>
 
 enum { CPUS = 6, SEED = 20240 };
 
@@ -108,13 +111,8 @@ static void test_fallbacks_match_the_library(void)
     struct pool_config parsed = {.core = 1, .max = 1};
     struct pool_config library = pool_config_default(1);
     value_set_fallbacks(pool_keys, &parsed);
-    g_autoptr(json_object) a = json_object_new_object();
-    g_autoptr(json_object) b = json_object_new_object();
-    for (const struct key *key = pool_keys; key->name; key++) {
-        value_describe(key, &parsed, a);
-        value_describe(key, &library, b);
-    }
-    g_assert_true(json_object_equal(a, b));
+    for (const struct key *key = pool_keys; key->name; key++)
+        g_assert_cmpfloat(value_number(key, &parsed), ==, value_number(key, &library));
 }
 
 static void test_sizes_and_sweeps(void)
@@ -184,6 +182,66 @@ static void test_plugin_values_name_cases(void)
     g_autofree char *plan = program_run("", line, 0);
     assert_contains(plan, "flood/fault=A b/work=1us/");
     assert_contains(plan, "in 2 cases");
+}
+
+/* By a link, since the build folder's path may hold spaces. The plug-in has `grain`, and also
+ * `work` and `queue`, which stand here for any key that poolbench gains. */
+static void link_plugin(void)
+{
+    unlink("own.so");
+    g_assert_cmpint(symlink(BUILD_DIR "/harness/version-1.so", "own.so"), ==, 0);
+}
+
+static void test_a_plugin_keeps_its_keys(void)
+{
+    link_plugin();
+    g_autoptr(json_object) results = program_results(
+        "",
+        "--pool ./own.so:workers=1 --workload flood --sweep work=large --sweep workload.work=1US "
+        "--rounds 1 --time 1ms",
+        0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpstr(field_text(row, "case"), ==, "flood/work=large/workload.work=1us");
+    g_assert_cmpstr(field_text(json_object_object_get(row, "pool_params"), "work"), ==, "large");
+    g_assert_cmpfloat(field_number(json_object_object_get(row, "params"), "work"), ==, 1000);
+}
+
+/* `rest` follows a section's line of pools: the plug-in and jdk8. */
+static void expect_beside_plugin(const char *rest, int status, const char *part)
+{
+    g_autofree char *suite = g_strconcat("[a]\npools = ./own.so:label=own jdk8\n", rest, NULL);
+    g_assert_true(g_file_set_contents("own.ini", suite, -1, NULL));
+    program_expect("run own.ini --dry-run", status, part);
+}
+
+static void test_whose_key_a_sweep_sets(void)
+{
+    link_plugin();
+    expect_beside_plugin("workload = flood\nsweep = grain=large", 0, "flood/grain=large/own");
+    expect_beside_plugin("workload = flood\nsweep = work=large", 0, "flood/work=large/own");
+    expect_beside_plugin("workload = flood:work=1us\nsweep = work=large", 0,
+                         "flood/work=large/workload.work=1us/own");
+    expect_beside_plugin("workload = flood\nsweep = grain=large,workload.work=1us", 0,
+                         "flood/grain=large/work=1us/own");
+    expect_beside_plugin("workload = flood\nsweep = queue=large", 0,
+                         "jdk8 cannot take queue=large");
+    /* A plug-in has no say in a section that does not run it. */
+    expect_beside_plugin(
+        "workload = burst\n[b]\npools = jdk8\nworkload = flood\nsweep = work=large", 2,
+        "line 7: on flood: work=large");
+    expect_beside_plugin(
+        "workload = flood\nsweep = work=0\n[b]\npools = jdk8\nworkload = flood:work=0", 2,
+        "one section gives a key to a plug-in");
+    expect_error("[a]\nworkload = flood\nsweep = work=0 workload.work=1us", "write it one way");
+    expect_error("[a]\nworkload = flood\nsweep = workload.workers=1", "unknown key 'workers'");
+}
+
+static void test_peers_stand_for_every_peer(void)
+{
+    g_autofree char *lines = expand("[a]\nworkload = flood\npools = single peers");
+    for (const struct peer *peer = peers; peer->name; peer++)
+        assert_contains(lines, peer->name);
+    g_assert_nonnull(peers[0].name);
 }
 
 static void test_long_lines(void)
@@ -345,6 +403,9 @@ int main(int argc, char **argv)
     g_test_add_func("/suites-as-typed", test_suites_as_people_type_them);
     g_test_add_func("/text-as-typed", test_text_stays_as_typed);
     g_test_add_func("/plugin-values", test_plugin_values_name_cases);
+    g_test_add_func("/plugin-keeps-its-keys", test_a_plugin_keeps_its_keys);
+    g_test_add_func("/whose-key", test_whose_key_a_sweep_sets);
+    g_test_add_func("/peers", test_peers_stand_for_every_peer);
     g_test_add_func("/long-lines", test_long_lines);
     g_test_add_func("/sweeps-fit-each-workload", test_sweeps_fit_each_workload);
     g_test_add_func("/suite-errors", test_suite_errors);

@@ -74,7 +74,7 @@ static bool warm_until_steady(struct trial *trial)
             return false;
         done += batch;
         int64_t before = compiled;
-        compiled = trial->job.foreign->compilation_ms();
+        compiled = job_compilation_ms(&trial->job);
         quiet = compiled == before ? quiet + (elapsed >= BATCH_NS / 2) : 0;
         if (elapsed < BATCH_NS / 2)
             batch *= 2;
@@ -155,17 +155,18 @@ static void measure(struct trial *trial)
         return;
     const struct job_result *result = &trial->result;
     const struct workload_params *params = &trial->request->setting.params;
+    const char *unit = workload_traits(trial->workload, params).unit;
     if (trial->request->purpose == TRIAL_COUNTING) {
         json_object *explanation = field_put_object(trial->reply, "explanation");
-        field_put_text(explanation, "operation",
-                       trial->workload->unit ? trial->workload->unit(params) : "task");
+        field_put_text(explanation, "operation", unit);
         meters_explain(&trial->meters, result->operations, explanation);
         return;
     }
     json_object *row = field_put_object(trial->reply, "row");
     double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
-    double tasks_per_operation =
-        trial->workload->unit ? (double)result->tasks.submitted / (double)result->operations : 1;
+    double tasks_per_operation = strcmp(unit, "task") != 0
+                                     ? (double)result->tasks.submitted / (double)result->operations
+                                     : 1;
     if (params->subtasks)
         tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
     field_put_count(row, "iterations", run.iterations);
@@ -249,7 +250,7 @@ static void conduct(struct trial *trial)
         .context = trial,
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
-        (!trial->job.foreign || warm_until_steady(trial)))
+        (!job_has_jit(&trial->job) || warm_until_steady(trial)))
         (request->operations ? measure : calibrate)(trial);
     enum job_status status = job_end(&trial->job);
 

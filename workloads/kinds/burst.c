@@ -68,6 +68,7 @@ const struct workload workload_burst = {
     .name = "burst",
     .summary = "Threads created against reused, as the gap between bursts crosses keep-alive",
     .operation = "time per task, without the gaps",
+    .traits = {.topic = TOPIC_LATENCY, .paced = true},
     .keys = keys,
     .fresh_pool = true,
     .length = length,

@@ -1,6 +1,7 @@
 /* Clients that each submit a task and wait for its answer before the next, so the load eases as the
  * pool slows. Each is a thread, so a client that is made to run its task holds up no other. */
 #include "results/base/error.h"
+#include "results/model/metrics.h"
 #include "workloads/runtime/subtasks.h"
 
 /* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
@@ -144,9 +145,8 @@ const struct workload workload_closed = {
     .name = "closed",
     .summary = "Clients that each wait for their answer",
     .operation = "mean latency",
-    .headline = "latency_p99_ns",
+    .traits = {.topic = TOPIC_LATENCY, .headline = METRIC_LATENCY_P99_NS, .times_tasks = true},
     .keys = keys,
-    .times_tasks = true,
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,

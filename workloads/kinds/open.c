@@ -1,5 +1,6 @@
 /* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
  * arrival, so a producer that is held up cannot hide the delay. */
+#include "results/model/metrics.h"
 #include "workloads/runtime/subtasks.h"
 
 enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
@@ -102,9 +103,11 @@ const struct workload workload_open = {
     .name = "open",
     .summary = "Latency at an offered rate",
     .operation = "mean latency",
-    .headline = "latency_p99_ns",
+    .traits = {.topic = TOPIC_LATENCY,
+               .headline = METRIC_LATENCY_P99_NS,
+               .paced = true,
+               .times_tasks = true},
     .keys = keys,
-    .times_tasks = true,
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,

@@ -72,11 +72,11 @@ static void play(void *context, int producer, int64_t start)
     }
 }
 
-static void play_foreign(void *context, int producer, int64_t start)
+static void play_managed(void *context, int producer, int64_t start)
 {
     (void)start;
     const struct pingpong *pingpong = job_params(context);
-    players[producer].trips_ns = job_foreign_round_trips(context, producer, pingpong->gap_ns);
+    players[producer].trips_ns = job_managed_round_trips(context, producer, pingpong->gap_ns);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -108,7 +108,7 @@ static double run(struct job *job, int64_t trips)
 {
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    producers_run(job->producers, job_has_jit(job) ? play_foreign : play, job);
+    producers_run(job->producers, job_has_jit(job) ? play_managed : play, job);
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)
@@ -126,10 +126,13 @@ const struct workload workload_pingpong = {
     .name = "pingpong",
     .summary = "One task at a time, to a hot or a parked worker",
     .operation = "one round trip, without the gap",
+    .traits = {.topic = TOPIC_LATENCY,
+               .times_tasks = true,
+               .producers_wait = true,
+               .sliceable = true},
     .keys = keys,
-    .times_tasks = true,
     .length = length,
-    .has_foreign_tasks = true,
+    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -5,12 +5,6 @@
 
 enum { THREAD_START_NS = 100000 };
 
-static const char *unit(const struct workload_params *params)
-{
-    (void)params;
-    return "rejection";
-}
-
 static const char *unsupported(const struct workload_setting *setting)
 {
     if (!(setting->design->abilities & POOL_BOUNDED))
@@ -76,10 +70,10 @@ const struct workload workload_saturate = {
     .name = "saturate",
     .summary = "The cost of a rejection, from a pool whose threads and queue are full",
     .operation = "time per rejection",
+    .traits = {.topic = TOPIC_OVERLOAD, .unit = "rejection", .sliceable = true},
     .pool_defaults = "capacity=1,reject=discard",
-    .unit = unit,
     .unsupported = unsupported,
-    .has_foreign_tasks = true,
+    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

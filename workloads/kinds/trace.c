@@ -2,6 +2,7 @@
  * from the intended arrival. */
 #include "results/base/error.h"
 #include "results/base/units.h"
+#include "results/model/metrics.h"
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/traces/recording.h"
@@ -154,9 +155,12 @@ const struct workload workload_trace = {
     .name = "trace",
     .summary = "Recorded traffic, replayed once and whole",
     .operation = "mean latency",
-    .headline = "latency_p99_ns",
+    .traits = {.topic = TOPIC_LATENCY,
+               .headline = METRIC_LATENCY_P99_NS,
+               .paced = true,
+               .times_tasks = true,
+               .replays = true},
     .keys = keys,
-    .times_tasks = true,
     .has_ideal_queue = true,
     .fresh_pool = true,
     .prepare = prepare,

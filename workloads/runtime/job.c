@@ -1,6 +1,6 @@
 #include "workloads/runtime/job.h"
 
-#include "pools/peers/foreign.h"
+#include "pools/managed.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/sampler.h"
 
@@ -112,9 +112,9 @@ static void ring_for(void *tally)
     ledger_ring(tally);
 }
 
-static void configure_foreign_tasks(const struct job *job)
+static void configure_managed_tasks(const struct job *job)
 {
-    static const struct foreign_books books = {
+    static const struct managed_books books = {
         .own_tally = own_tally,
         .ring = ring_for,
         .fingerprint_offset = FINGERPRINT_OFFSET,
@@ -128,24 +128,24 @@ static void configure_foreign_tasks(const struct job *job)
         .forfeited = offsetof(struct tally, forfeited),
     };
     const struct workload_params *params = &job->setting.params;
-    struct foreign_tasks tasks = {
+    struct managed_tasks tasks = {
         .work = params->work,
         .sleep = params->sleep,
         .steps_per_ns = job->host.steps_per_us / 1e3,
         .seed = job->host.seed,
         .depth = params->profile.tree_depth,
     };
-    job->foreign->configure(&books, &tasks);
+    job->managed->configure(&books, &tasks);
 }
 
 bool job_has_jit(const struct job *job)
 {
-    return job->foreign != NULL;
+    return job->managed != NULL;
 }
 
 int64_t job_compilation_ms(const struct job *job)
 {
-    return job->foreign->compilation_ms();
+    return job->managed->compilation_ms();
 }
 
 bool job_begin(struct job *job, const struct workload *workload,
@@ -156,12 +156,12 @@ bool job_begin(struct job *job, const struct workload *workload,
     int submitters = workload_submitters(params);
     /* Clients that share a CPU must not spin on it. */
     job->host.producers_alone &= submitters == params->producers;
-    ledger_open(submitters, setting->workers, workload->times_tasks,
+    ledger_open(submitters, setting->workers, workload->traits.times_tasks,
                 workload_mix(params)->class_count);
     task_configure(&params->work, &params->sleep, host->steps_per_us, host->seed);
-    job->foreign = foreign_pool_of(setting->design);
-    if (job->foreign)
-        configure_foreign_tasks(job);
+    job->managed = managed_pool_of(setting->design);
+    if (job->managed)
+        configure_managed_tasks(job);
     job->producers =
         producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->producers)
@@ -272,8 +272,8 @@ uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, i
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);
-    if (job->foreign)
-        job->foreign->submit(job->pool, (struct foreign_series){first, stride, count});
+    if (job->managed)
+        job->managed->submit(job->pool, (struct managed_series){first, stride, count});
     else
         execute_series(job, task, first, end, stride);
     return end;
@@ -330,14 +330,14 @@ void job_rest(const struct job *job, int64_t gap_ns)
         timing_wait_until(timing_now() + gap_ns, job_spin_ns(job, GAP_SPIN_NS));
 }
 
-/* The foreign runtime plays and times the trips, and the books are made up after each batch. Its
+/* The managed runtime plays and times the trips, and the books are made up after each batch. Its
  * warm-up leaves out the gaps, or its compiler would never see enough trips. */
-int64_t job_foreign_round_trips(struct job *job, int producer, int64_t gap_ns)
+int64_t job_managed_round_trips(struct job *job, int producer, int64_t gap_ns)
 {
     const struct workload_params *params = &job->setting.params;
-    struct foreign_trip trips[1024];
+    struct managed_trip trips[1024];
     int64_t batch = gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
-    struct foreign_series series = {job->first_id + producer, params->producers, 0};
+    struct managed_series series = {job->first_id + producer, params->producers, 0};
     int64_t trips_ns = 0;
     for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
         if (!job->warming_up)
@@ -346,13 +346,13 @@ int64_t job_foreign_round_trips(struct job *job, int producer, int64_t gap_ns)
         series.count = MIN(left, batch);
         ledger_submit_series(series.first, series.stride, series.count);
         int64_t cpu_before = timing_thread_cpu();
-        if (!job->foreign->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
+        if (!job->managed->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
                                 job_patience_ns(params), trips)) {
             job_stall(job);
             break;
         }
         int64_t waited_ns = timing_thread_cpu() - cpu_before;
-        for (const struct foreign_trip *trip = trips; trip < trips + series.count; trip++) {
+        for (const struct managed_trip *trip = trips; trip < trips + series.count; trip++) {
             waited_ns -= trip->submitted - trip->sent;
             if (trip->start) {
                 ledger_time_task(trip->sent, trip->start, trip->finish);

@@ -3,7 +3,6 @@
 #ifndef WORKLOADS_RUNTIME_JOB_H
 #define WORKLOADS_RUNTIME_JOB_H
 
-#include "pools/peers/foreign.h" /* OLD */
 #include "workloads/runtime/ledger.h"
 #include "workloads/runtime/producers.h"
 #include "workloads/runtime/workload.h"
@@ -37,7 +36,7 @@ struct job {
     struct job_host host;
     struct producers *producers;
     struct pool *pool;
-    const struct foreign_pool *foreign; /* NULL unless the pool brings its own tasks. */
+    const struct managed_pool *managed; /* NULL unless the pool brings its own tasks. */
 
     /* Producer 0 writes these between rounds of the producers. */
     bool warming_up;
@@ -147,7 +146,7 @@ void job_rest(const struct job *job, int64_t gap_ns);
 
 /* For a job with a JIT, on each producer: has the runtime submit one task at a time, each after
  * a gap, and wait for its answer. Returns the time of this producer's round trips. */
-int64_t job_foreign_round_trips(struct job *job, int producer, int64_t gap_ns);
+int64_t job_managed_round_trips(struct job *job, int producer, int64_t gap_ns);
 
 void job_set_metering(struct job *job, bool on);
 

@@ -1,7 +1,5 @@
 #include "workloads/runtime/ledger.h"
 
-#include "workloads/runtime/sampler.h"
-
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,8 +134,6 @@ void ledger_time_task(int64_t arrival, int64_t start, int64_t finish)
     ledger_time(TIMING_SERVICE, finish - start);
     ledger_time(TIMING_LATENCY, finish - arrival);
     service_log_add(&ledger_tally()->log, (struct served_task){arrival, finish - start});
-    if (sampler_is_on)
-        sampler_latency(finish - arrival);
 }
 
 static int64_t settled_of(int index)

@@ -1,6 +1,8 @@
 #include "workloads/runtime/workload.h"
 
+#include "pools/managed.h"
 #include "results/base/error.h"
+#include "results/model/metrics.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/tasks/distribution.h"
 #include "workloads/tasks/value.h"
@@ -34,9 +36,14 @@ struct workload_params workload_default_params(const struct workload *workload)
     return params;
 }
 
-const char *workload_headline(const struct workload *workload)
+struct traits workload_traits(const struct workload *workload, const struct workload_params *params)
 {
-    return workload->headline ? workload->headline : "real_time";
+    struct traits traits = workload->traits;
+    traits.headline = traits.headline ? traits.headline : METRIC_REAL_TIME;
+    traits.unit = workload->unit_of ? workload->unit_of(params)
+                  : traits.unit     ? traits.unit
+                                    : "task";
+    return traits;
 }
 
 static bool same_classes(const struct key_distribution *a, const struct key_distribution *b)
@@ -60,9 +67,35 @@ bool workload_prepare(const struct workload *workload, struct workload_params *p
     return !workload->prepare || workload->prepare(params, error);
 }
 
-static bool java_can_draw(const struct key_distribution *distribution)
+static bool can_draw(const struct managed_traits *traits, enum key_shape shape)
 {
-    return distribution->shape != KEY_LOGNORMAL && distribution->shape != KEY_MIX;
+    return traits->shapes & 1U << shape;
+}
+
+/* Interned, since every other reason is a constant. */
+static const char *managed_unsupported(const struct workload *workload,
+                                       const struct workload_params *params,
+                                       const struct managed_traits *traits)
+{
+    static const char *const shapes[] = {[KEY_CONSTANT] = "a constant",
+                                         [KEY_EXPONENTIAL] = "exp",
+                                         [KEY_UNIFORM] = "uniform",
+                                         [KEY_LOGNORMAL] = "lognormal",
+                                         [KEY_MIX] = "mix"};
+    g_autoptr(GString) reason = g_string_new(NULL);
+    if (!workload->has_managed_tasks) {
+        g_string_printf(reason,
+                        "this workload has no %s tasks, and calling C ones would time the calls",
+                        traits->language);
+        return g_intern_string(reason->str);
+    }
+    if (can_draw(traits, params->work.shape) && can_draw(traits, params->sleep.shape))
+        return NULL;
+    g_string_printf(reason, "its %s tasks cannot draw from", traits->language);
+    for (size_t shape = 0, listed = 0; shape < G_N_ELEMENTS(shapes); shape++)
+        if (!can_draw(traits, shape))
+            g_string_append_printf(reason, "%s %s", listed++ ? " or" : "", shapes[shape]);
+    return g_intern_string(reason->str);
 }
 
 const char *workload_unsupported(const struct workload *workload,
@@ -75,10 +108,10 @@ const char *workload_unsupported(const struct workload *workload,
         return "only the thread that created the pool may submit to it";
     if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
         return "its threads last as long as the process, so it cannot be created afresh";
-    if ((limits & POOL_FOREIGN) && !workload->has_foreign_tasks)
-        return "this workload has no Java tasks, and calling C ones would time the calls";
-    if ((limits & POOL_FOREIGN) && !(java_can_draw(&params->work) && java_can_draw(&params->sleep)))
-        return "its Java tasks cannot draw from lognormal or mix";
+    const struct managed_pool *managed = managed_pool_of(setting->design);
+    const char *reason = managed ? managed_unsupported(workload, params, &managed->traits) : NULL;
+    if (reason)
+        return reason;
     return workload->unsupported ? workload->unsupported(setting) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #define WORKLOADS_RUNTIME_WORKLOAD_H
 
 #include "pools/pool.h"
+#include "results/model/case.h"
 #include "results/stats/ideal_queue.h"
 
 #include <glib.h>
@@ -79,18 +80,25 @@ struct job;
 struct workload {
     const char *name;
     const char *summary;
-    const char *operation;     /* What real_time is. */
-    const char *headline;      /* The metric to compare by default; NULL for real_time. */
+    const char *operation; /* What real_time is. */
+    /* A NULL headline is real_time, and a NULL unit is "task". */
+    union { /* OLD */
+        struct traits traits;
+        struct {
+            enum topic old_a;
+            const char *headline, *old_b;
+            bool old_c, times_tasks;
+        };                     /* OLD */
+    };                         /* OLD */
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
-    bool times_tasks;          /* It fills the wait, service and latency histograms. */
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
     bool tasks_submit;         /* Its tasks submit tasks. */
-    bool has_foreign_tasks;    /* A pool that brings its own tasks can run it. */
+    bool has_managed_tasks;    /* A pool that brings its own tasks can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
-    /* Optional. What one operation is, if not a "task". */
-    const char *(*unit)(const struct workload_params *params);
+    /* Optional. The unit, if it depends on the keys. */
+    const char *(*unit_of)(const struct workload_params *params);
     /* Optional. Its own part of workload_prepare. */
     bool (*prepare)(struct workload_params *params, GError **error);
     /* Optional. NULL if it can run, else the reason. */
@@ -111,7 +119,9 @@ extern const struct key workload_common_keys[];
 /* A common key or one of its own; NULL if it has none of that name. */
 const struct key *workload_key(const struct workload *workload, const char *name);
 struct workload_params workload_default_params(const struct workload *workload);
-const char *workload_headline(const struct workload *workload);
+/* With the headline and the unit filled in. */
+struct traits workload_traits(const struct workload *workload,
+                              const struct workload_params *params);
 /* While planning: checks that the keys agree, reads any file that they name, and fills in the
  * profile. */
 bool workload_prepare(const struct workload *workload, struct workload_params *params,

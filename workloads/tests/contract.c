@@ -1,7 +1,6 @@
 /* Every workload, on every pool. */
 #include "workloads/tests/fixture.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum { LEAST_OPERATIONS = 60 };
@@ -24,7 +23,7 @@ static struct job_result run_soundly(const struct workload *workload,
     struct job_result result = {0};
     bool ran = job_begin(&job, workload, setting, &plain_host) &&
                job_run(&job, granule, true, &result) && job_run(&job, operations, false, &result);
-    if (ran && workload->times_tasks) {
+    if (ran && workload->traits.times_tasks) {
         struct histogram *latency = ledger_timings(TIMING_LATENCY);
         g_assert_cmpint(histogram_count(latency), ==, result.tasks.completed);
         histogram_free(latency);
@@ -44,7 +43,7 @@ static void test_every_pool(const void *data)
     for (size_t i = 0; pool_designs[i]; i++) {
         for (int producers = 1; producers <= 3; producers += 2) {
             struct workload_setting setting = small_setting(workload, pool_designs[i], producers);
-            if (workload->pool_defaults)
+            if (workload->traits.topic == TOPIC_OVERLOAD)
                 setting.config.capacity = 1;
             if (workload_unsupported(workload, &setting))
                 continue;
@@ -52,7 +51,7 @@ static void test_every_pool(const void *data)
             struct job_result result = run_soundly(workload, &setting);
             g_assert_cmpint(result.tasks.submitted, >=, LEAST_OPERATIONS);
             g_assert_cmpint(result.tasks.rejected, ==,
-                            workload->pool_defaults ? result.tasks.submitted : 0);
+                            workload->traits.topic == TOPIC_OVERLOAD ? result.tasks.submitted : 0);
             g_assert_cmpint(result.tasks.caller_ran, ==,
                             pool_designs[i]->abilities & POOL_THREADS ? 0 : result.tasks.submitted);
         }
@@ -97,6 +96,20 @@ static void test_every_policy(const void *data)
     g_assert_cmpint(tried, >=, 2 * (POOL_DISCARD_OLDEST - POOL_ABORT + 1));
 }
 
+/* A key outside the workload's own struct would overwrite a shared one. */
+static void test_declarations(void)
+{
+    for (size_t i = 0; workloads[i]; i++) {
+        const struct workload *workload = workloads[i];
+        g_assert_true(workload_find(workload->name) == workload);
+        g_assert_cmpint(workload->traits.topic, !=, TOPIC_NONE);
+        for (const struct key *key = workload->keys; key && key->name; key++) {
+            g_assert_true(workload_key(workload, key->name) == key);
+            g_assert_cmpuint(key->offset, >=, offsetof(struct workload_params, own));
+        }
+    }
+}
+
 static void test_lifecycle_phases(void)
 {
     const struct workload *lifecycle = workload_find("lifecycle");
@@ -138,9 +151,10 @@ int main(int argc, char **argv)
         g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
         g_autofree char *policies = g_strconcat("/every-policy/", workloads[i]->name, NULL);
         g_test_add_data_func(pools, workloads[i], test_every_pool);
-        if (strcmp(workloads[i]->name, "lifecycle") != 0)
+        if (workloads[i]->traits.topic != TOPIC_CREATION)
             g_test_add_data_func(policies, workloads[i], test_every_policy);
     }
+    g_test_add_func("/declarations", test_declarations);
     g_test_add_func("/lifecycle-phases", test_lifecycle_phases);
     g_test_add_func("/until-the-last-task", test_time_runs_until_the_last_task_ends);
     g_test_add_func("/stall", test_a_stalled_producer_shows_in_latency);

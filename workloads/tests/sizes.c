@@ -107,7 +107,7 @@ static void test_every_pool_gets_the_same(void)
         if (strcmp(names[i], "pingpong") != 0 && strcmp(names[i], "closed") != 0)
             g_assert_cmpuint(one.ids, ==, other.ids);
         g_assert_cmpint(one.long_tasks, ==, other.long_tasks);
-        g_assert_true((one.long_tasks > 0) == workload_find(names[i])->times_tasks);
+        g_assert_true((one.long_tasks > 0) == workload_find(names[i])->traits.times_tasks);
     }
     g_assert_cmpuint(observe("open", "inline", 15, 1).ids, !=,
                      observe("open", "inline", 15, 2).ids);
