@@ -2,6 +2,7 @@
 
 #include "results/base/error.h"
 #include "results/explain/annotate.h"
+#include "results/file/reader.h"
 
 static void free_set(void *set)
 {
@@ -17,7 +18,7 @@ GPtrArray *source_load_sets(char *const *paths, GError **error)
         if (!set)
             return NULL;
         g_ptr_array_add(sets, set);
-        if (set->foreign) {
+        if (set->imported) {
             g_set_error(error, INPUT_ERROR, 0,
                         "'%s' is another program's file, and has no pools to draw; "
                         "'poolbench compare' reads it",
@@ -60,8 +61,7 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
         struct source_case *each = g_hash_table_lookup(by_name, own->name);
         if (!each) {
             each = g_malloc0(sizeof *each + source->sets->len * sizeof(void *));
-            each->name = own->name;
-            each->workload = own->workload;
+            each->first = own;
             g_hash_table_insert(by_name, own->name, each);
             g_ptr_array_add(source->cases, each);
         }
@@ -103,6 +103,21 @@ GArray *source_shown_pools(const struct source *source, const struct source_case
     return pools;
 }
 
+char *source_case_title(const struct case_id *id, const struct fact *omit,
+                        const struct fact *omit_too)
+{
+    GString *title = g_string_new(id->workload);
+    const char *separator = ": ";
+    for (size_t i = 0; i < id->assignments.count; i++) {
+        const struct fact *each = &id->assignments.items[i];
+        if (each != omit && each != omit_too) {
+            g_string_append_printf(title, "%s%s=%s", separator, each->key, each->text);
+            separator = ", ";
+        }
+    }
+    return g_string_free(title, FALSE);
+}
+
 bool source_shows(const struct source *source, const char *pool)
 {
     return !source->pools || g_strv_contains(source->pools, pool);
@@ -116,5 +131,5 @@ char *source_label(const GPtrArray *sets, guint file, const char *text)
 char *source_pool_label(const struct source *source, const struct shown_pool *shown)
 {
     g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
-    return g_strconcat(label, shown->pool->result->reference ? " (reference)" : "", NULL);
+    return g_strconcat(label, shown->pool->result->settings.reference ? " (reference)" : "", NULL);
 }

@@ -6,7 +6,7 @@
 
 /* One case, as each file has it. */
 struct source_case {
-    const char *name, *workload;
+    const struct result_case *first;       /* From the first file that has it. */
     const struct compared_case *in_file[]; /* NULL where a file lacks it. */
 };
 
@@ -37,6 +37,11 @@ struct shown_pool {
 
 /* The pools that are shown (struct shown_pool), file by file. The caller unrefs the array. */
 GArray *source_shown_pools(const struct source *source, const struct source_case *each);
+
+/* Such as "flood: work=1us, workers=2", without the two assignments, either of which may be NULL.
+ * The caller frees it. */
+char *source_case_title(const struct case_id *id, const struct fact *omit,
+                        const struct fact *omit_too);
 
 bool source_shows(const struct source *source, const char *pool);
 /* The text, and its file's number if there are several. The caller frees it. */

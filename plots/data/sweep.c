@@ -1,7 +1,6 @@
 #include "plots/data/sweep.h"
 
 #include "plots/data/source.h"
-#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,48 +13,56 @@ static void line_free(void *data)
     g_free(line);
 }
 
+static void gap_free(void *data)
+{
+    struct sweep_gap *gap = data;
+    g_string_free(gap->values, TRUE);
+    g_free(gap->label);
+    g_free(gap);
+}
+
 static void sweep_free(void *data)
 {
     struct swept_cases *sweep = data;
     g_ptr_array_unref(sweep->lines);
-    g_ptr_array_unref(sweep->failures);
-    g_free(sweep->fixed);
+    g_ptr_array_unref(sweep->gaps);
+    g_free(sweep->title);
     g_free(sweep);
 }
 
-/* A case's name without the key, and the key's value as it was typed. False if the name lacks the
- * key. A distribution keeps its kind in the name, so that exp(1us) never joins plain 2us. */
-static bool split_name(const char *name, const char *key, char **fixed, char **value)
+/* Beside a plug-in's key of the same name, the workload's has a prefix. */
+static const struct fact *find_assignment(const struct case_id *id, const char *key)
 {
-    if (!key) {
-        *fixed = g_strdup(name);
-        return true;
-    }
-    g_autofree char *prefix = g_strdup_printf("/%s=", key);
-    const char *start = strstr(name, prefix);
-    if (!start)
-        return false;
-    const char *text = start + strlen(prefix);
-    const char *end = text + strcspn(text, "/");
-    *value = g_strndup(text, end - text);
-    const char *bracket = memchr(text, '(', end - text);
-    *fixed = g_strdup_printf("%.*s%s%s", (int)((bracket ? bracket : start) - name), name,
-                             bracket ? "(…)" : "", end);
-    return true;
+    g_autofree char *prefixed = g_strconcat("workload.", key, NULL);
+    const struct fact *found = facts_find(&id->assignments, prefixed);
+    return found ? found : facts_find(&id->assignments, key);
 }
 
-static struct swept_cases *sweep_named(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
-                                       const char *fixed)
+/* The kind of a swept distribution stays in the title, so that exp(1us) never joins plain 2us. */
+static char *title_of(const struct case_id *id, const struct fact *swept)
 {
+    g_autofree char *title = source_case_title(id, swept, NULL);
+    const char *bracket = swept ? strchr(swept->text, '(') : NULL;
+    return bracket
+               ? g_strdup_printf("%s%s%s=%.*s(…)", title, id->assignments.count > 1 ? ", " : ": ",
+                                 swept->key, (int)(bracket - swept->text), swept->text)
+               : g_steal_pointer(&title);
+}
+
+static struct swept_cases *sweep_of(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
+                                    const struct result_case *each, const struct fact *swept)
+{
+    g_autofree char *title = title_of(&each->id, swept);
     for (guint i = 0; i < sweeps->len; i++)
-        if (strcmp(((struct swept_cases *)sweeps->pdata[i])->fixed, fixed) == 0)
+        if (strcmp(((struct swept_cases *)sweeps->pdata[i])->title, title) == 0)
             return sweeps->pdata[i];
     struct swept_cases *sweep = g_new(struct swept_cases, 1);
     *sweep = (struct swept_cases){.sets = sets,
+                                  .first = each,
                                   .key = key,
-                                  .fixed = g_strdup(fixed),
+                                  .title = g_steal_pointer(&title),
                                   .lines = g_ptr_array_new_with_free_func(line_free),
-                                  .failures = g_ptr_array_new_with_free_func(g_free)};
+                                  .gaps = g_ptr_array_new_with_free_func(gap_free)};
     g_ptr_array_add(sweeps, sweep);
     return sweep;
 }
@@ -81,20 +88,31 @@ static double swept_value(const struct result_pool *result, const char *key)
 {
     if (!key)
         return 0;
-    g_autofree char *pointer =
-        strcmp(key, "workers") == 0 ? g_strdup("/workers") : g_strconcat("/params/", key, NULL);
-    return derived_number(result->sample, pointer);
+    return strcmp(key, "workers") == 0 ? result->settings.workers
+                                       : facts_number(&result->settings.params, key);
+}
+
+static void add_gap(struct swept_cases *sweep, guint file, const struct result_pool *result,
+                    const char *value)
+{
+    g_autofree char *label = source_label(sweep->sets, file, result->label);
+    for (guint i = 0; i < sweep->gaps->len; i++) {
+        struct sweep_gap *gap = sweep->gaps->pdata[i];
+        if (gap->status == result->failure.status && strcmp(gap->label, label) == 0) {
+            g_string_append_printf(gap->values, ", %s", value);
+            return;
+        }
+    }
+    struct sweep_gap *gap = g_new(struct sweep_gap, 1);
+    *gap = (struct sweep_gap){g_steal_pointer(&label), result->failure.status, g_string_new(value)};
+    g_ptr_array_add(sweep->gaps, gap);
 }
 
 static void add_result(struct swept_cases *sweep, guint file, const struct result_pool *result,
                        const char *value, bool skip_zero)
 {
-    if (result->status) {
-        g_autofree char *label = source_label(sweep->sets, file, result->label);
-        g_autofree char *place =
-            value ? g_strdup_printf(" at %s=%s", sweep->key, value) : g_strdup("");
-        g_ptr_array_add(sweep->failures,
-                        g_strdup_printf("Not drawn: %s%s (%s).", label, place, result->status));
+    if (result->failure.status) {
+        add_gap(sweep, file, result, value);
         return;
     }
     struct sweep_step step = {swept_value(result, sweep->key), result};
@@ -125,10 +143,41 @@ static int most_steps(const struct swept_cases *sweep)
     return (int)most;
 }
 
-static int longest_first(const void *left, const void *right)
+/* ranks gives each workload's place in the run. */
+static int by_workload_then_longest(const void *left, const void *right, void *ranks)
 {
-    return most_steps(*(struct swept_cases *const *)right) -
-           most_steps(*(struct swept_cases *const *)left);
+    const struct swept_cases *a = *(struct swept_cases *const *)left;
+    const struct swept_cases *b = *(struct swept_cases *const *)right;
+    if (a->first->traits.paced != b->first->traits.paced)
+        return a->first->traits.paced ? -1 : 1;
+    int order = GPOINTER_TO_INT(g_hash_table_lookup(ranks, a->first->id.workload)) -
+                GPOINTER_TO_INT(g_hash_table_lookup(ranks, b->first->id.workload));
+    return order ? order : most_steps(b) - most_steps(a);
+}
+
+static void sort_sweeps(GPtrArray *sweeps)
+{
+    g_autoptr(GHashTable) ranks = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = sweeps->len; i-- > 0;)
+        g_hash_table_insert(ranks,
+                            (char *)((struct swept_cases *)sweeps->pdata[i])->first->id.workload,
+                            GINT_TO_POINTER((int)i));
+    /* Stable, so equals keep the order of the run. */
+    g_ptr_array_sort_with_data(sweeps, by_workload_then_longest, ranks);
+}
+
+static void add_case(GPtrArray *sweeps, const GPtrArray *sets, guint file,
+                     const struct result_case *each, struct sweep_query query)
+{
+    const struct fact *swept = query.key ? find_assignment(&each->id, query.key) : NULL;
+    if (!query.suits(&each->traits) || (query.key && !swept))
+        return;
+    struct swept_cases *sweep = sweep_of(sweeps, sets, query.key, each, swept);
+    for (guint i = 0; i < each->results->len; i++) {
+        const struct result_pool *result = each->results->pdata[i];
+        if (!query.pools || g_strv_contains(query.pools, result->label))
+            add_result(sweep, file, result, swept ? swept->text : "", query.skip_zero);
+    }
 }
 
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
@@ -136,25 +185,12 @@ GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
     for (guint file = 0; file < sets->len; file++) {
         const struct result_set *set = sets->pdata[file];
-        for (guint i = 0; i < set->cases->len; i++) {
-            const struct result_case *found = set->cases->pdata[i];
-            g_autofree char *fixed = NULL;
-            g_autofree char *value = NULL;
-            if (g_strcmp0(found->workload, query.workload) != 0 ||
-                !split_name(found->name, query.key, &fixed, &value))
-                continue;
-            struct swept_cases *sweep = sweep_named(sweeps, sets, query.key, fixed);
-            sweep->workload = found->workload;
-            for (guint j = 0; j < found->results->len; j++) {
-                const struct result_pool *result = found->results->pdata[j];
-                if (!query.pools || g_strv_contains(query.pools, result->label))
-                    add_result(sweep, file, result, value, query.skip_zero);
-            }
-        }
+        for (guint i = 0; i < set->cases->len; i++)
+            add_case(sweeps, sets, file, set->cases->pdata[i], query);
     }
     for (guint i = sweeps->len; i-- > 0;)
         if (!is_worth_drawing(sweeps->pdata[i]))
             g_ptr_array_remove_index(sweeps, i);
-    g_ptr_array_sort(sweeps, longest_first); /* Stable, so equals keep the order of the run. */
+    sort_sweeps(sweeps);
     return sweeps;
 }

@@ -18,23 +18,32 @@ struct sweep_line {
     GArray *steps; /* Of struct sweep_step, by rising x. Never empty. */
 };
 
+/* A pool that has no point at some steps, for one reason. */
+struct sweep_gap {
+    char *label;
+    enum trial_status status;
+    GString *values; /* Of the swept key, with commas between. */
+};
+
 struct swept_cases {
     const GPtrArray *sets;
-    const char *workload, *key;
-    char *fixed;         /* The case's name without the swept key. */
-    GPtrArray *lines;    /* Of struct sweep_line. */
-    GPtrArray *failures; /* Of text. */
+    const struct result_case *first;
+    const char *key;
+    char *title;      /* The workload, and the keys that stay fixed. */
+    GPtrArray *lines; /* Of struct sweep_line. */
+    GPtrArray *gaps;  /* Of struct sweep_gap. */
 };
 
 struct sweep_query {
-    const char *workload;
+    bool (*suits)(const struct traits *traits);
     const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
     bool skip_zero;
     const char *const *pools; /* The labels to keep, ending with NULL. NULL keeps all. */
 };
 
 /* The sweeps (struct swept_cases) in sets that have a line of two steps or more, or any line if the
- * query has no key. The longest is first, as a report leads with it. They borrow from sets. */
+ * query has no key. A report leads with the first, so paced workloads come before others, and each
+ * workload starts with its longest sweep. They borrow from sets. */
 GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)

@@ -67,9 +67,9 @@ struct chart {
     const struct chart_form *form;
     void *content; /* The form's own, if it is not curves. */
     enum chart_size size;
-    bool bare;            /* Drawn without its title, subtitle and notes, for a caption to give. */
-    const char *workload; /* Borrowed from a result set; may be NULL. */
-    char *name;           /* Of its files, without the extension. Never holds a user's text. */
+    bool bare; /* Drawn without its title, subtitle and notes, for a caption to give. */
+    const struct result_case *a_case; /* Any of those shown, for its workload and traits. */
+    char *name; /* Of its files, without the extension. Never holds a user's text. */
     const char *title;
     char *subtitle;
     struct axis x;

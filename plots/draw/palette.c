@@ -1,6 +1,6 @@
 #include "plots/draw/palette.h"
 
-#include "results/stats/derived.h"
+#include "results/model/result_set.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,7 +52,7 @@ static void assign_pool(struct allocation *allocation, const struct result_pool 
                             GSIZE_TO_POINTER(take_spare(allocation)));
         return;
     }
-    const char *design = derived_text(result->sample, "/design");
+    const char *design = result->settings.design;
     if (match == MATCH_LABEL && strcmp(result->label, design) != 0)
         return;
     for (size_t i = 0; i < FIRST_SPARE; i++) {

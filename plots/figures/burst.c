@@ -14,7 +14,7 @@ static struct quartiles threads_per_burst(const struct result_set *set,
 
 static double keepalive_of(const struct sweep_line *line)
 {
-    return derived_number(sweep_step_at(line, 0)->result->sample, "/pool_params/keepalive");
+    return facts_number(&sweep_step_at(line, 0)->result->settings.pool_params, "keepalive");
 }
 
 static bool pools_share_keepalive(const struct swept_cases *sweep, double keepalive)
@@ -64,6 +64,6 @@ const struct figure figure_burst = {
         "--pool jdk8:keepalive=2ms,core-timeout=yes --workload burst --sweep gap=500us,1ms,4ms",
     .reading = "Once the gap outlasts keep-alive, each burst pays for new threads.",
     .x = {"Gap between bursts", UNIT_DURATION},
-    .queries = {{.workload = "burst", .key = "gap"}},
+    .query = {.suits = figure_is_of_bursts, .key = "gap"},
     .fill = fill,
 };

@@ -46,7 +46,8 @@ static void fill_rounds(struct row *row, const struct shown_pool *shown,
     (void)first;
     const struct compared_pool *pool = shown->pool;
     if (pool->value.count == 0) {
-        row->remark = g_strdup(pool->result->status ? wording_outcome(shown->each, pool) : "none");
+        row->remark =
+            g_strdup(pool->result->failure.status ? wording_outcome(shown->each, pool) : "none");
         return;
     }
     row->value = pool->value.median;
@@ -100,11 +101,11 @@ static void list_cases(GPtrArray *charts, const struct figure *figure, const str
         g_autoptr(GArray) pools = listed_pools(source, each, listing->kind);
         if (pools->len == 0)
             continue;
-        struct chart *chart = g_hash_table_lookup(open_charts, each->workload);
+        struct chart *chart = g_hash_table_lookup(open_charts, each->first->id.workload);
         if (!chart || rows_length(chart) + pools->len > listing->most_rows) {
             chart = rows_new(figure->title, figure->x, listing->kind);
-            chart->workload = each->workload;
-            g_hash_table_insert(open_charts, (char *)each->workload, chart);
+            chart->a_case = each->first;
+            g_hash_table_insert(open_charts, (char *)each->first->id.workload, chart);
             g_ptr_array_add(charts, chart);
         }
         add_case(chart, source, palette, pools, listing);

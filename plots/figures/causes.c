@@ -8,9 +8,9 @@
 static const struct {
     const char *metric, *heading;
 } measures[] = {
-    {"cpu_time_per_task_ns", "CPU time per task"},
-    {"context_switches_voluntary", "Sleeps per operation"},
-    {"context_switches_involuntary", "Preemptions per operation"},
+    {METRIC_CPU_TIME_PER_TASK_NS, "CPU time per task"},
+    {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "Sleeps per operation"},
+    {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "Preemptions per operation"},
 };
 
 /* The size of the largest difference that has a cause to suggest; negative if there is none. */
@@ -57,8 +57,8 @@ static struct chart *chart_of(const struct figure *figure, GHashTable *palette,
 {
     const struct source_case *each = source->cases->pdata[index];
     struct chart *chart = rows_new(figure->title, figure->x, ROWS_BARS);
-    chart->workload = each->workload;
-    chart->subtitle = g_strdup(each->name);
+    chart->a_case = each->first;
+    chart->subtitle = g_strdup(each->first->name);
     g_autoptr(GArray) pools = source_shown_pools(source, each);
     add_measure(chart, palette, source, index, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(measures); i++)
@@ -66,9 +66,9 @@ static struct chart *chart_of(const struct figure *figure, GHashTable *palette,
     for (guint i = 0; i < pools->len; i++) {
         const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
         caption_add_pool(chart, source, shown);
-        if (shown->pool->result->status)
+        if (shown->pool->result->failure.status)
             chart_add_note(chart, "Not drawn: %s (%s).", shown->pool->label,
-                           shown->pool->result->status);
+                           status_name(shown->pool->result->failure.status));
     }
     return chart;
 }
@@ -78,9 +78,9 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < source->cases->len; i++) {
         struct source_case *each = source->cases->pdata[i];
-        const struct source_case *best = g_hash_table_lookup(chosen, each->workload);
+        const struct source_case *best = g_hash_table_lookup(chosen, each->first->id.workload);
         if (largest_difference(source, each) > (best ? largest_difference(source, best) : -1))
-            g_hash_table_insert(chosen, (char *)each->workload, each);
+            g_hash_table_insert(chosen, (char *)each->first->id.workload, each);
     }
     if (g_hash_table_size(chosen) == 0)
         return;
@@ -92,7 +92,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     }
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
-        if (g_hash_table_lookup(chosen, each->workload) == each)
+        if (g_hash_table_lookup(chosen, each->first->id.workload) == each)
             g_ptr_array_add(charts, chart_of(figure, palette, source, measured, i));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(measures); i++)

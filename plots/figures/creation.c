@@ -9,7 +9,7 @@ enum { MARGIN_PERCENT = 10 };
 
 static bool has_design(const struct sweep_line *line, const char *design)
 {
-    return strcmp(derived_text(sweep_step_at(line, 0)->result->sample, "/design"), design) == 0;
+    return strcmp(sweep_step_at(line, 0)->result->settings.design, design) == 0;
 }
 
 /* The costs (struct cost_pair) at each task size that both lines have. */
@@ -22,9 +22,9 @@ static GArray *pair_costs(const struct sweep_line *spawn, const struct sweep_lin
             const struct sweep_step *reusing = sweep_step_at(pool, j);
             if (creating->x != reusing->x)
                 continue;
-            struct cost_pair cost = {creating->x,
-                                     result_pool_quartiles(creating->result, "real_time").median,
-                                     result_pool_quartiles(reusing->result, "real_time").median};
+            struct cost_pair cost = {
+                creating->x, result_pool_quartiles(creating->result, METRIC_REAL_TIME).median,
+                result_pool_quartiles(reusing->result, METRIC_REAL_TIME).median};
             g_array_append_val(costs, cost);
         }
     }
@@ -139,6 +139,6 @@ const struct figure figure_creation = {
     .reading = "Lower is better. Where the curves meet, a task is so long that a new thread for it "
                "hardly matters.",
     .x = {"Computation per task", UNIT_DURATION},
-    .queries = {{.workload = "flood", .key = "work"}},
+    .query = {.suits = figure_is_of_throughput, .key = "work"},
     .fill = fill,
 };

@@ -47,7 +47,6 @@ const struct figure figure_efficiency = {
     .needs = "--workload flood --sweep work=1us,10us,100us",
     .reading = "Higher is better. Tasks are large enough for a pool where its curve flattens.",
     .x = {"Computation per task", UNIT_DURATION},
-    .queries = {{.workload = "flood", .key = "work", .skip_zero = true},
-                {.workload = "fanout", .key = "work", .skip_zero = true}},
+    .query = {.suits = figure_is_of_throughput, .key = "work", .skip_zero = true},
     .fill = fill,
 };

@@ -25,14 +25,29 @@
 FIGURES(DECLARE)
 const struct figure *const figures[] = {FIGURES(ADDRESS) NULL};
 
+bool figure_is_of_throughput(const struct traits *traits)
+{
+    return traits->topic == TOPIC_THROUGHPUT;
+}
+
+bool figure_times_tasks(const struct traits *traits)
+{
+    return traits->times_tasks;
+}
+
+bool figure_is_of_bursts(const struct traits *traits)
+{
+    return traits->paced && !traits->times_tasks;
+}
+
 static void free_chart(void *chart)
 {
     chart_free(chart);
 }
 
-static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source,
-                       struct sweep_query query)
+static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
+    struct sweep_query query = figure->query;
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     query.pools = source->pools;
     g_autoptr(GPtrArray) sweeps = sweep_find(source->sets, query);
@@ -50,8 +65,8 @@ GPtrArray *figure_charts_from(const struct figure *figure, const struct source *
     GPtrArray *charts = g_ptr_array_new_with_free_func(free_chart);
     if (figure->build)
         figure->build(charts, figure, source);
-    for (size_t i = 0; i < FIGURE_MAX_QUERIES && figure->queries[i].workload; i++)
-        add_sweeps(charts, figure, source, figure->queries[i]);
+    else
+        add_sweeps(charts, figure, source);
     for (guint i = 0; i < charts->len; i++)
         ((struct chart *)charts->pdata[i])->name =
             i == 0 ? g_strdup(figure->name) : g_strdup_printf("%s-%u", figure->name, i + 1);

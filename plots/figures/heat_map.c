@@ -5,23 +5,13 @@
 #include "results/print/wording.h"
 
 #include <math.h>
-#include <string.h>
 
-/* A case, with its name split into the workload and a "key=value" for each key. */
-struct member {
-    const struct source_case *each;
-    GStrv parts;
-};
+enum { NO_KEY = -1 };
 
-static void member_free(void *data)
+/* Cases with the same keys have them in the same order. */
+static const struct fact *assignment_of(const struct source_case *each, int key)
 {
-    g_strfreev(((struct member *)data)->parts);
-    g_free(data);
-}
-
-static const char *value_of(const struct member *member, guint part)
-{
-    return strchr(member->parts[part], '=') + 1;
+    return &each->first->id.assignments.items[key];
 }
 
 static void free_array(void *array)
@@ -29,7 +19,7 @@ static void free_array(void *array)
     g_ptr_array_unref(array);
 }
 
-/* Groups (arrays of struct member), in the order of their first members. */
+/* Groups (arrays of struct source_case), in the order of their first cases. */
 struct grouping {
     GPtrArray *groups;
     GHashTable *by_name;
@@ -42,7 +32,7 @@ static struct grouping grouping_new(void)
 }
 
 /* Takes over the name. */
-static void grouping_add(struct grouping *grouping, char *name, struct member *member)
+static void grouping_add(struct grouping *grouping, char *name, struct source_case *each)
 {
     GPtrArray *group = g_hash_table_lookup(grouping->by_name, name);
     if (!group) {
@@ -50,7 +40,7 @@ static void grouping_add(struct grouping *grouping, char *name, struct member *m
         g_ptr_array_add(grouping->groups, group);
     }
     g_hash_table_insert(grouping->by_name, name, group);
-    g_ptr_array_add(group, member);
+    g_ptr_array_add(group, each);
 }
 
 static GPtrArray *grouping_end(struct grouping *grouping)
@@ -60,47 +50,42 @@ static GPtrArray *grouping_end(struct grouping *grouping)
 }
 
 /* The values that a key takes, in the order in which they were swept. */
-static GPtrArray *values_of(const GPtrArray *members, guint part)
+static GPtrArray *values_of(const GPtrArray *cases, int key)
 {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < members->len; i++)
-        if (g_hash_table_add(seen, (char *)value_of(members->pdata[i], part)))
-            g_ptr_array_add(values, g_strdup(value_of(members->pdata[i], part)));
+    for (guint i = 0; i < cases->len; i++)
+        if (g_hash_table_add(seen, assignment_of(cases->pdata[i], key)->text))
+            g_ptr_array_add(values, g_strdup(assignment_of(cases->pdata[i], key)->text));
     return values;
 }
 
-/* The part whose key takes the most values, other than `taken`. 0 if none varies. */
-static guint most_varied(const GPtrArray *members, guint taken)
+/* The key that takes the most values, other than `taken`. NO_KEY if none varies. */
+static int most_varied(const GPtrArray *cases, int taken)
 {
-    guint best = 0, most = 1;
-    for (guint part = 1; ((const struct member *)members->pdata[0])->parts[part]; part++) {
-        g_autoptr(GPtrArray) values = values_of(members, part);
-        if (part != taken && values->len > most) {
-            best = part;
+    const struct source_case *any = cases->pdata[0];
+    int best = NO_KEY;
+    guint most = 1;
+    for (int key = 0; key < (int)any->first->id.assignments.count; key++) {
+        g_autoptr(GPtrArray) values = values_of(cases, key);
+        if (key != taken && values->len > most) {
+            best = key;
             most = values->len;
         }
     }
     return best;
 }
 
-static char *name_without(const struct member *member, guint first, guint second)
+static char *title_without(const struct source_case *each, int row_key, int column_key)
 {
-    GString *name = g_string_new(member->parts[0]);
-    const char *separator = ": ";
-    for (guint part = 1; member->parts[part]; part++) {
-        if (part != first && part != second) {
-            g_string_append_printf(name, "%s%s", separator, member->parts[part]);
-            separator = ", ";
-        }
-    }
-    return g_string_free(name, FALSE);
+    return source_case_title(&each->first->id, assignment_of(each, row_key),
+                             assignment_of(each, column_key));
 }
 
-static struct grid_key key_of(const GPtrArray *members, guint part)
+static struct grid_key key_of(const GPtrArray *cases, int key)
 {
-    const char *text = ((const struct member *)members->pdata[0])->parts[part];
-    return (struct grid_key){g_strndup(text, strcspn(text, "=")), values_of(members, part)};
+    return (struct grid_key){g_strdup(assignment_of(cases->pdata[0], key)->key),
+                             values_of(cases, key)};
 }
 
 static guint place_of(struct grid_key key, const char *value)
@@ -120,22 +105,22 @@ static struct grid_cell cell_of(const struct shown_pool *shown)
 }
 
 static void add_map(GPtrArray *charts, const struct figure *figure, const struct source *source,
-                    const GPtrArray *members, guint row_part, guint column_part)
+                    const GPtrArray *cases, int row_key, int column_key)
 {
-    struct grid_key rows = key_of(members, row_part), columns = key_of(members, column_part);
+    struct grid_key rows = key_of(cases, row_key), columns = key_of(cases, column_key);
     struct chart *chart = grid_new(figure->title, figure->x, rows, columns);
     /* Cases that only happen to differ in two keys would leave most cells empty. */
     bool is_sweep = rows.values->len > 1 && columns.values->len > 1 &&
-                    2 * members->len > rows.values->len * columns.values->len;
+                    2 * cases->len > rows.values->len * columns.values->len;
     bool has_value = false;
-    for (guint i = 0; is_sweep && i < members->len; i++) {
-        const struct member *member = members->pdata[i];
-        g_autoptr(GArray) pools = source_shown_pools(source, member->each);
+    for (guint i = 0; is_sweep && i < cases->len; i++) {
+        const struct source_case *each = cases->pdata[i];
+        g_autoptr(GArray) pools = source_shown_pools(source, each);
         for (guint j = 0; j < pools->len; j++) {
             const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
             g_autofree char *label = source_pool_label(source, shown);
-            grid_set(chart, label, shown->file, place_of(rows, value_of(member, row_part)),
-                     place_of(columns, value_of(member, column_part)), cell_of(shown));
+            grid_set(chart, label, shown->file, place_of(rows, assignment_of(each, row_key)->text),
+                     place_of(columns, assignment_of(each, column_key)->text), cell_of(shown));
             caption_add_pool(chart, source, shown);
             if (shown->pool->against && !source_shows(source, shown->each->baseline))
                 chart_add_note(chart, "The baseline is %s.", shown->each->baseline);
@@ -143,9 +128,9 @@ static void add_map(GPtrArray *charts, const struct figure *figure, const struct
             has_value |= shown->pool->value.count > 0;
         }
     }
-    const struct member *first = members->pdata[0];
-    chart->workload = first->each->workload;
-    chart->subtitle = name_without(first, row_part, column_part);
+    const struct source_case *any = cases->pdata[0];
+    chart->a_case = any->first;
+    chart->subtitle = title_without(any, row_key, column_key);
     if (has_value)
         g_ptr_array_add(charts, chart);
     else
@@ -154,14 +139,14 @@ static void add_map(GPtrArray *charts, const struct figure *figure, const struct
 
 /* Of cases with the same keys, the two that vary most make a map for each setting of the rest. */
 static void add_maps(GPtrArray *charts, const struct figure *figure, const struct source *source,
-                     const GPtrArray *members)
+                     const GPtrArray *cases)
 {
-    guint rows = most_varied(members, 0), columns = most_varied(members, rows);
-    if (columns == 0)
+    int rows = most_varied(cases, NO_KEY), columns = most_varied(cases, rows);
+    if (columns == NO_KEY)
         return;
     struct grouping by_rest = grouping_new();
-    for (guint i = 0; i < members->len; i++)
-        grouping_add(&by_rest, name_without(members->pdata[i], rows, columns), members->pdata[i]);
+    for (guint i = 0; i < cases->len; i++)
+        grouping_add(&by_rest, title_without(cases->pdata[i], rows, columns), cases->pdata[i]);
     g_autoptr(GPtrArray) maps = grouping_end(&by_rest);
     for (guint i = 0; i < maps->len; i++)
         add_map(charts, figure, source, maps->pdata[i], rows, columns);
@@ -169,24 +154,18 @@ static void add_maps(GPtrArray *charts, const struct figure *figure, const struc
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(member_free);
     struct grouping by_keys = grouping_new();
     for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
-        if (!*each->name)
-            continue;
-        struct member *member = g_new(struct member, 1);
-        *member = (struct member){each, caption_split_case(each->name)};
-        g_ptr_array_add(members, member);
-        GString *keys = g_string_new(member->parts[0]);
-        for (GStrv part = member->parts + 1; *part; part++)
-            g_string_append_printf(keys, "\n%.*s", (int)strcspn(*part, "="), *part);
-        g_string_append_printf(keys, "\n%u", g_strv_length(member->parts));
-        grouping_add(&by_keys, g_string_free(keys, FALSE), member);
+        struct source_case *each = source->cases->pdata[i];
+        const struct case_id *id = &each->first->id;
+        GString *keys = g_string_new(id->workload);
+        for (size_t j = 0; j < id->assignments.count; j++)
+            g_string_append_printf(keys, "\n%s", id->assignments.items[j].key);
+        grouping_add(&by_keys, g_string_free(keys, FALSE), each);
     }
-    g_autoptr(GPtrArray) families = grouping_end(&by_keys);
-    for (guint i = 0; i < families->len; i++)
-        add_maps(charts, figure, source, families->pdata[i]);
+    g_autoptr(GPtrArray) groups = grouping_end(&by_keys);
+    for (guint i = 0; i < groups->len; i++)
+        add_maps(charts, figure, source, groups->pdata[i]);
 }
 
 const struct figure figure_heat_map = {

@@ -8,8 +8,8 @@
 static const struct {
     const char *title, *metric, *ideal;
 } panels[] = {
-    {"p99 latency", "latency_p99_ns", "ideal_latency_p99_ns"},
-    {"p50 latency", "latency_p50_ns", "ideal_latency_p50_ns"},
+    {"p99 latency", METRIC_LATENCY_P99_NS, METRIC_IDEAL_LATENCY_P99_NS},
+    {"p50 latency", METRIC_LATENCY_P50_NS, METRIC_IDEAL_LATENCY_P50_NS},
 };
 
 static void add_points(struct curve *curve, const struct sweep_line *line)
@@ -26,9 +26,7 @@ static void note_few_samples(struct chart *chart, const struct sweep_line *line)
 {
     for (guint i = 0; i < line->steps->len; i++) {
         const struct result_pool *result = sweep_step_at(line, i)->result;
-        struct quartiles tasks = result_pool_quartiles(result, "tasks_timed");
-        if (tasks.count == 0)
-            tasks = result_pool_quartiles(result, "tasks_completed");
+        struct quartiles tasks = result_pool_quartiles(result, METRIC_TASKS_TIMED);
         if (tasks.count && !derived_percentile_is_backed(tasks.median, 99))
             chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }
@@ -49,6 +47,11 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
     return true;
 }
 
+static bool tasks_can_queue(const struct traits *traits)
+{
+    return traits->times_tasks && !traits->producers_wait;
+}
+
 #define READING_OF_LOAD "Lower is better. Where a curve turns upwards, the pool nears its capacity."
 
 const struct figure figure_latency_load = {
@@ -57,7 +60,7 @@ const struct figure figure_latency_load = {
     .needs = "--workload open --sweep rate=1000,10000,100000",
     .reading = READING_OF_LOAD,
     .x = {"Tasks offered per second", UNIT_COUNT},
-    .queries = {{.workload = "open", .key = "rate"}},
+    .query = {.suits = figure_times_tasks, .key = "rate"},
     .fill = fill,
 };
 
@@ -67,7 +70,7 @@ const struct figure figure_latency_clients = {
     .needs = "--workload closed --sweep clients=1,4,16",
     .reading = "Lower is better. Clients wait for their answers, so a slow pool gets less load.",
     .x = {"Clients", UNIT_COUNT},
-    .queries = {{.workload = "closed", .key = "clients"}},
+    .query = {.suits = figure_times_tasks, .key = "clients"},
     .fill = fill,
 };
 
@@ -77,7 +80,7 @@ const struct figure figure_latency_speed = {
     .needs = "--workload trace:file=FILE --sweep speed=1,2,4",
     .reading = READING_OF_LOAD,
     .x = {"Speed of the replay", UNIT_RATIO},
-    .queries = {{.workload = "trace", .key = "speed"}},
+    .query = {.suits = figure_times_tasks, .key = "speed"},
     .fill = fill,
 };
 
@@ -87,8 +90,6 @@ const struct figure figure_latency_workers = {
     .needs = "--workload open:sleep=1ms,rate=1500 --sweep workers=2,4,8",
     .reading = "Lower is better. Where a curve flattens, more workers no longer help.",
     .x = {"Workers", UNIT_COUNT},
-    .queries = {{.workload = "open", .key = "workers"},
-                {.workload = "closed", .key = "workers"},
-                {.workload = "trace", .key = "workers"}},
+    .query = {.suits = tasks_can_queue, .key = "workers"},
     .fill = fill,
 };

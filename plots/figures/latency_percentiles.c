@@ -13,10 +13,10 @@ static const struct {
     const char *metric;
     double x;
 } markers[] = {
-    {"latency_p50_ns", 2},
-    {"latency_p90_ns", 10},
-    {"latency_p99_ns", 100},
-    {"latency_p999_ns", 1000},
+    {METRIC_LATENCY_P50_NS, 2},
+    {METRIC_LATENCY_P90_NS, 10},
+    {METRIC_LATENCY_P99_NS, 100},
+    {METRIC_LATENCY_P999_NS, 1000},
 };
 
 static double percentile_at(double x)
@@ -89,9 +89,6 @@ const struct figure figure_latency_percentiles = {
     .reading = "Lower is better. The right of a curve is its slowest tasks: at p99, one task in a "
                "hundred takes longer.",
     .x = {"Percentile", UNIT_PERCENTILE},
-    .queries = {{.workload = "open"},
-                {.workload = "pingpong"},
-                {.workload = "closed"},
-                {.workload = "trace"}},
+    .query = {.suits = figure_times_tasks},
     .fill = fill,
 };

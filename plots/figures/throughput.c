@@ -12,14 +12,14 @@ static struct quartiles rate(const struct result_set *set, const struct result_p
 
 static bool is_oversubscribed(const struct result_pool *result, double cpus)
 {
-    struct quartiles peak = result_pool_quartiles(result, "threads_peak");
-    double threads = peak.count ? peak.median : derived_number(result->sample, "/workers");
+    struct quartiles peak = result_pool_quartiles(result, METRIC_THREADS_PEAK);
+    double threads = peak.count ? peak.median : result->settings.workers;
     return threads + fmax(1, result->setup.producers) > cpus;
 }
 
 static void ring_oversubscribed(struct chart *chart, GArray *points, const struct sweep_line *line)
 {
-    double cpus = derived_number(line->set->context, "/poolbench/machine/cpus");
+    double cpus = facts_number(&line->set->run->machine, "cpus");
     /* A step with no rate has no point. */
     for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
         struct point *point = &g_array_index(points, struct point, i);
@@ -41,6 +41,11 @@ static bool fill_tasks(struct chart *chart, const struct swept_cases *sweep)
     return true;
 }
 
+static bool is_of_overload(const struct traits *traits)
+{
+    return traits->topic == TOPIC_OVERLOAD;
+}
+
 static bool fill_rejections(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Rejections per second", UNIT_COUNT}, rate);
@@ -54,7 +59,7 @@ const struct figure figure_throughput_workers = {
     .reading = "Higher is better. A curve that falls as workers are added shows contention, or "
                "more threads than CPUs.",
     .x = {"Workers", UNIT_COUNT},
-    .queries = {{.workload = "flood", .key = "workers"}, {.workload = "fanout", .key = "workers"}},
+    .query = {.suits = figure_is_of_throughput, .key = "workers"},
     .fill = fill_tasks,
 };
 
@@ -65,8 +70,7 @@ const struct figure figure_throughput_producers = {
     .reading = "Higher is better. A curve that falls as producers are added shows contention on "
                "the way in.",
     .x = {"Producers", UNIT_COUNT},
-    .queries = {{.workload = "flood", .key = "producers"},
-                {.workload = "fanout", .key = "producers"}},
+    .query = {.suits = figure_is_of_throughput, .key = "producers"},
     .fill = fill_tasks,
 };
 
@@ -77,6 +81,6 @@ const struct figure figure_rejections = {
     .reading =
         "Higher is better: a pool that refuses quickly holds its callers up less when it is full.",
     .x = {"Producers", UNIT_COUNT},
-    .queries = {{.workload = "saturate", .key = "producers"}},
+    .query = {.suits = is_of_overload, .key = "producers"},
     .fill = fill_rejections,
 };

@@ -1,27 +1,27 @@
 /* What happened through one trial of each pool of a case, on one time axis. */
 #include "plots/figures/common/caption.h"
 #include "plots/figures/figure.h"
-#include "results/base/json_fields.h"
+
+#include <math.h>
 
 static const struct {
-    const char *column;
+    enum timeline_column column;
     struct axis axis;
 } panels[] = {
-    {"threads", {"Threads", UNIT_COUNT}},
-    {"active", {"Active workers", UNIT_COUNT}},
-    {"queued", {"Queued tasks", UNIT_COUNT}},
-    {"rejected", {"Rejected so far", UNIT_COUNT}},
-    {"latency_mean_ns", {"Mean latency", UNIT_DURATION}}, /* Last, as not every workload has it. */
+    {TIMELINE_THREADS, {"Threads", UNIT_COUNT}},
+    {TIMELINE_ACTIVE, {"Active workers", UNIT_COUNT}},
+    {TIMELINE_QUEUED, {"Queued tasks", UNIT_COUNT}},
+    {TIMELINE_REJECTED, {"Rejected so far", UNIT_COUNT}},
+    {TIMELINE_LATENCY_MEAN_NS,
+     {"Mean latency", UNIT_DURATION}}, /* Last, as not every workload has it. */
 };
 enum { PANELS = G_N_ELEMENTS(panels) };
 
-static void add_column(GArray *points, json_object *timeline, const char *column)
+static void add_column(GArray *points, const GArray *timeline, enum timeline_column column)
 {
-    json_object *times = field_of_type(timeline, "time_ns", json_type_array);
-    json_object *values = field_of_type(timeline, column, json_type_array);
-    for (size_t i = 0; times && values && i < json_object_array_length(times); i++) {
-        double time = field_as_number(json_object_array_get_idx(times, i));
-        double value = field_as_number(json_object_array_get_idx(values, i));
+    for (guint i = 0; i < timeline->len; i++) {
+        const double *values = g_array_index(timeline, struct timeline_point, i).values;
+        double time = values[TIMELINE_TIME_NS], value = values[column];
         if (isfinite(time) && time >= 0)
             chart_add_point(points, time, (struct quartiles){1, value, value, value});
     }
@@ -31,11 +31,12 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
                      const struct shown_pool *shown)
 {
     const struct result_pool *result = shown->pool->result;
-    json_object *timeline = field_of_type(result->explanation, "timeline", json_type_object);
+    const GArray *timeline = result->explained.timeline;
     g_autofree char *label = source_pool_label(source, shown);
     if (!timeline) {
         chart_add_note(chart, "Not drawn: %s (%s).", label,
-                       result->status ? result->status : "no timeline");
+                       result->failure.status ? status_name(result->failure.status)
+                                              : "no timeline");
         return;
     }
     struct curve *curve =
@@ -44,7 +45,7 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
         add_column(curve->points[panel], timeline, panels[panel].column);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
-    if (result_pool_quartiles(result, "tasks_caller_ran").median > 0)
+    if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).median > 0)
         chart_add_note(chart, "%s ran tasks on their submitters, which are not workers.", label);
     caption_add_machine(chart, source, shown->file);
 }
@@ -56,8 +57,8 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         const struct source_case *each = source->cases->pdata[i];
         struct chart *chart = chart_new(figure->title, figure->x);
         chart->form = &form_samples;
-        chart->workload = each->workload;
-        chart->subtitle = g_strdup(each->name);
+        chart->a_case = each->first;
+        chart->subtitle = g_strdup(each->first->name);
         chart->panels = PANELS - 1;
         for (guint panel = 0; panel < PANELS; panel++)
             chart->y[panel] = panels[panel].axis;

@@ -2,11 +2,10 @@
 #include "plots/figures/tuning.h"
 
 #include "plots/figures/common/caption.h"
-#include "results/base/json_fields.h"
 #include "results/model/metrics.h"
-#include "results/stats/derived.h"
 #include "results/stats/tuned.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A search has many configurations of one pool, which the palette would give one style. */
@@ -18,7 +17,8 @@ static const struct style limit_style = {0x444444, 0};
 
 struct search_view {
     const struct result_set *set;
-    json_object *record, *candidates, *winner;
+    const struct tuning_record *record;
+    const struct facts *winner; /* NULL if there is none. */
     const char *load_key;
     const char *metric;
     double limit; /* NAN if the target has none for the metric. */
@@ -26,27 +26,35 @@ struct search_view {
     struct sweep_line drawn; /* Every point, for the caption. */
 };
 
+static const char *text_of(const struct facts *facts, const char *key)
+{
+    const char *text = facts_text(facts, key);
+    return text ? text : "";
+}
+
 /* The target's first duration; or else the headline, since a count of 0 has no place on a scale. */
 static void choose_metric(struct search_view *view)
 {
-    json_object *target = field_of_type(view->record, "target", json_type_array);
-    view->metric = ((const struct result_case *)view->set->cases->pdata[0])->headline;
+    const GArray *target = view->record->target;
+    view->metric = ((const struct result_case *)view->set->cases->pdata[0])->traits.headline;
     view->limit = NAN;
-    for (size_t i = target ? json_object_array_length(target) : 0; i-- > 0;) {
-        json_object *clause = json_object_array_get_idx(target, i);
-        const char *metric = field_text(clause, "metric");
+    for (guint i = target->len; i-- > 0;) {
+        const struct facts *clause = &g_array_index(target, struct facts, i);
+        const char *metric = facts_text(clause, "metric");
         if (metric && metric_describe(metric).unit == METRIC_NS) {
             view->metric = metric;
-            view->limit = field_number(clause, "limit");
+            view->limit = facts_number(clause, "limit");
         }
     }
 }
 
-static double place_of(const struct search_view *view, json_object *candidate,
+static double place_of(const struct search_view *view, const struct facts *candidate,
                        const struct result_pool *result)
 {
-    double x = field_number(candidate, view->load_key ? "load" : "threads");
-    return isnan(x) && result ? round(tuned_summary(candidate, result, "threads_peak").median) : x;
+    double x = facts_number(candidate, view->load_key ? "load" : "threads");
+    return isnan(x) && result
+               ? round(tuned_quartiles(candidate, result, METRIC_THREADS_PEAK).median)
+               : x;
 }
 
 /* NULL once the styles have run out. */
@@ -61,23 +69,24 @@ static struct curve *curve_of(struct chart *chart, const char *family)
     return NULL;
 }
 
-static void add_candidate(struct search_view *view, json_object *candidate)
+static void add_candidate(struct search_view *view, const struct facts *candidate)
 {
-    if (!(field_number(candidate, "trials") > 0))
+    if (!(facts_number(candidate, "trials") > 0))
         return;
-    const struct result_pool *result = tuned_result(view->set, field_text(candidate, "name"));
+    const struct result_pool *result = tuned_result(view->set, facts_text(candidate, "name"));
     double x = place_of(view, candidate, result);
-    const char *family = derived_text(candidate, "/family");
+    const char *family = text_of(candidate, "family");
     struct curve *curve = result && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
     if (!curve)
         return;
     g_array_append_vals(view->drawn.steps, &(struct sweep_step){x, result}, 1);
-    chart_add_point(curve->points[0], x, tuned_summary(candidate, result, view->metric));
-    chart_add_point(curve->points[1], x, tuned_summary(candidate, result, "cpu_time_per_task_ns"));
-    if (json_object_get_boolean(field_of_type(candidate, "rejected", json_type_boolean)))
+    chart_add_point(curve->points[0], x, tuned_quartiles(candidate, result, view->metric));
+    chart_add_point(curve->points[1], x,
+                    tuned_quartiles(candidate, result, METRIC_CPU_TIME_PER_TASK_NS));
+    if (facts_switch(candidate, "rejected"))
         chart_add_note(view->chart, "%s rejected tasks; only those that ran have a latency.",
                        family);
-    if (json_object_get_boolean(field_of_type(candidate, "backlog_grew", json_type_boolean)))
+    if (facts_switch(candidate, "backlog_grew"))
         chart_add_note(view->chart, "%s is overloaded at %g, where a longer trial would be worse.",
                        family, x);
 }
@@ -107,46 +116,36 @@ static void add_limit(const struct search_view *view)
 static void add_caption(struct search_view *view, const struct source *source)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    g_autoptr(GPtrArray) failures = g_ptr_array_new();
     g_ptr_array_add(lines, &view->drawn);
-    caption_add(view->chart, &(struct swept_cases){.sets = source->sets,
-                                                   .key = "workers",
-                                                   .fixed = "",
-                                                   .lines = lines,
-                                                   .failures = failures});
-    /* That count is the case's default, which a configuration with its own size does not use. */
-    g_autoptr(GRegex) workers = g_regex_new(", \\d+( to \\d+)? workers?\\b", G_REGEX_RAW, 0, NULL);
-    for (guint i = 0; i < view->chart->sources->len; i++) {
-        g_autofree char *line = view->chart->sources->pdata[i];
-        view->chart->sources->pdata[i] = g_regex_replace_literal(workers, line, -1, 0, "", 0, NULL);
-    }
-    g_free(view->chart->subtitle);
-    view->chart->subtitle = g_strdup(derived_text(view->record, "/workload"));
+    /* Each configuration has its own size, so the case's workers say nothing. */
+    caption_add_conditions(view->chart, &(struct swept_cases){.sets = source->sets, .lines = lines},
+                           view->drawn.file, false);
+    view->chart->subtitle = g_strdup(text_of(&view->record->search, "workload"));
     if (!view->winner) {
         chart_add_note(view->chart, "Nothing was shown to meet the target.");
         return;
     }
     double x =
-        place_of(view, view->winner, tuned_result(view->set, field_text(view->winner, "name")));
+        place_of(view, view->winner, tuned_result(view->set, facts_text(view->winner, "name")));
     if (x >= 0 && isfinite(x) && view->load_key)
         chart_add_mark(view->chart, x, "Highest that meets the target: %s=%g", view->load_key, x);
     else if (x >= 0 && isfinite(x))
         chart_add_mark(view->chart, x, "Cheapest that meets the target: %s",
-                       derived_text(view->winner, "/spec"));
+                       text_of(view->winner, "spec"));
 }
 
 static void fill(struct search_view *view, const struct source *source)
 {
     struct chart *chart = view->chart;
-    chart->workload = ((const struct result_case *)view->set->cases->pdata[0])->workload;
+    chart->a_case = view->set->cases->pdata[0];
     chart->panels = 2;
     chart->y[0] = (struct axis){view->metric, UNIT_DURATION};
     chart->y[1] = (struct axis){"CPU time per task", UNIT_DURATION};
     if (view->winner)
-        curve_of(chart, derived_text(view->winner, "/family"));
-    for (size_t i = 0; i < json_object_array_length(view->candidates); i++) {
-        json_object *candidate = json_object_array_get_idx(view->candidates, i);
-        if (source_shows(source, derived_text(candidate, "/pool")))
+        curve_of(chart, text_of(view->winner, "family"));
+    for (guint i = 0; i < view->record->candidates->len; i++) {
+        const struct facts *candidate = &g_array_index(view->record->candidates, struct facts, i);
+        if (source_shows(source, text_of(candidate, "pool")))
             add_candidate(view, candidate);
     }
     for (guint i = 0; i < chart->curves->len; i++)
@@ -160,16 +159,15 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
 {
     for (guint file = 0; file < source->sets->len; file++) {
         const struct result_set *set = source->sets->pdata[file];
-        json_object *record = tuned_record(set);
+        const struct tuning_record *record = set->run->tuning;
+        if (!record || set->cases->len == 0)
+            continue;
         struct search_view view = {
             .set = set,
             .record = record,
-            .candidates = field_of_type(record, "candidates", json_type_array),
-            .winner = field_of_type(record, "winner", json_type_object),
-            .load_key = field_text(record, "load_key"),
+            .winner = record->winner.count ? &record->winner : NULL,
+            .load_key = facts_text(&record->search, "load_key"),
         };
-        if (!view.candidates || set->cases->len == 0)
-            continue;
         choose_metric(&view);
         if (!view.metric)
             continue;

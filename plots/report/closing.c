@@ -1,9 +1,8 @@
 /* What a reader needs to judge the results, and to repeat them. */
 #include "plots/report/parts.h"
 #include "results/explain/differences.h"
-#include "results/stats/derived.h"
 
-#include <math.h>
+#include <stddef.h>
 
 /* A sentence for each pool that failed on a case or, if `failed` is false, could not run it. */
 static GPtrArray *absences(const struct source *source, bool failed)
@@ -15,7 +14,7 @@ static GPtrArray *absences(const struct source *source, bool failed)
             const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
             g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
             const struct result_pool *result = shown->pool->result;
-            if (result->status && result_pool_failed(result) == failed)
+            if (result->failure.status && status_is_fault(result->failure.status) == failed)
                 g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, shown->each->name,
                                                        shown->pool->note));
         }
@@ -71,22 +70,31 @@ static void add_list(GString *html, const char *id, const char *title, GPtrArray
     g_ptr_array_unref(texts);
 }
 
-/* Text, a number or "", from a JSON pointer into the context. */
-static char *format_fact(const struct result_set *set, const char *pointer)
+/* A line of the table of machines. */
+struct machine_line {
+    const char *title;
+    size_t group; /* The offset of its facts in struct run_context. */
+    const char *key;
+};
+#define IN(group) offsetof(struct run_context, group)
+
+/* "" if the file lacks it. */
+static char *format_fact(const struct result_set *set, const struct machine_line *line)
 {
-    double number = derived_number(set->context, pointer);
-    return isfinite(number) ? g_strdup_printf("%.4g", number)
-                            : g_strdup(derived_text(set->context, pointer));
+    const struct fact *fact = facts_find(G_STRUCT_MEMBER_P(set->run, line->group), line->key);
+    if (fact && (fact->type == FACT_COUNT || fact->type == FACT_NUMBER))
+        return g_strdup_printf("%.4g", fact->number);
+    return g_strdup(fact && fact->type == FACT_TEXT ? fact->text : "");
 }
 
-static void add_fact(struct report *report, const char *title, const char *pointer)
+static void add_fact(struct report *report, const struct machine_line *line)
 {
     const GPtrArray *sets = report->source->sets;
     size_t start = report->html->len;
     bool known = false;
-    html_add(report->html, "<tr><th scope=row>%s</th>", title);
+    html_add(report->html, "<tr><th scope=row>%s</th>", line->title);
     for (guint file = 0; file < sets->len; file++) {
-        g_autofree char *fact = format_fact(sets->pdata[file], pointer);
+        g_autofree char *fact = format_fact(sets->pdata[file], line);
         html_add(report->html, "<td class=note>%s</td>", fact);
         known |= *fact != '\0';
     }
@@ -97,27 +105,27 @@ static void add_fact(struct report *report, const char *title, const char *point
 
 static void add_machine(struct report *report)
 {
-    static const char *const facts[][2] = {
-        {"Date", "/date"},
-        {"Processor", "/poolbench/machine/cpu_model"},
-        {"Architecture", "/poolbench/machine/architecture"},
-        {"Allowed CPUs", "/poolbench/machine/cpus"},
-        {"Cores", "/poolbench/machine/cores"},
-        {"Packages", "/poolbench/machine/packages"},
-        {"NUMA nodes", "/poolbench/machine/numa_nodes"},
-        {"Kernel", "/poolbench/machine/kernel"},
-        {"Governor", "/poolbench/fitness/governor"},
-        {"Turbo", "/poolbench/fitness/turbo"},
-        {"CPU quota", "/poolbench/fitness/cpu_quota"},
-        {"Least core-to-core latency, ns", "/poolbench/fitness/core_latency_min_ns"},
-        {"Greatest core-to-core latency, ns", "/poolbench/fitness/core_latency_max_ns"},
-        {"poolbench", "/poolbench/version"},
-        {"Build", "/poolbench/build/type"},
-        {"Compiler", "/poolbench/build/compiler"},
-        {"Flags", "/poolbench/build/flags"},
-        {"Sanitizers", "/poolbench/build/sanitizers"},
-        {"Steps in 1 us of work", "/poolbench/calibration/work_steps_per_us"},
-        {"Seed", "/poolbench/seed"},
+    static const struct machine_line lines[] = {
+        {"Date", IN(host), "date"},
+        {"Processor", IN(machine), "cpu_model"},
+        {"Architecture", IN(machine), "architecture"},
+        {"Allowed CPUs", IN(machine), "cpus"},
+        {"Cores", IN(machine), "cores"},
+        {"Packages", IN(machine), "packages"},
+        {"NUMA nodes", IN(machine), "numa_nodes"},
+        {"Kernel", IN(machine), "kernel"},
+        {"Governor", IN(fitness), "governor"},
+        {"Turbo", IN(fitness), "turbo"},
+        {"CPU quota", IN(fitness), "cpu_quota"},
+        {"Least core-to-core latency, ns", IN(fitness), "core_latency_min_ns"},
+        {"Greatest core-to-core latency, ns", IN(fitness), "core_latency_max_ns"},
+        {"poolbench", IN(run), "version"},
+        {"Build", IN(build), "type"},
+        {"Compiler", IN(build), "compiler"},
+        {"Flags", IN(build), "flags"},
+        {"Sanitizers", IN(build), "sanitizers"},
+        {"Steps in 1 us of work", IN(calibration), "work_steps_per_us"},
+        {"Seed", IN(run), "seed"},
     };
     GString *html = report->html;
     const GPtrArray *sets = report->source->sets;
@@ -129,8 +137,8 @@ static void add_machine(struct report *report)
         html_add(html, "<th class=note>%s</th>", name);
     }
     html_add(html, "</tr></thead>\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(facts); i++)
-        add_fact(report, facts[i][0], facts[i][1]);
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+        add_fact(report, &lines[i]);
     html_add(html, "</table></div>\n");
     for (guint file = 1; file < sets->len; file++) {
         g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
@@ -180,7 +188,8 @@ static char *repeat_command(const struct result_set *set)
     static const char *const dropped[] = {"--force", "--resume", NULL};
     g_autoptr(GRegex) word_pattern = g_regex_new("(?:'[^']*+'|\\\\.|\\S)++", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(word_pattern, derived_text(set->context, "/poolbench/command"), 0, &match);
+    const char *saved = facts_text(&set->run->run, "command");
+    g_regex_match(word_pattern, saved ? saved : "", 0, &match);
     GString *command = g_string_new(NULL);
     bool names_output = false, has_seed = false;
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
@@ -191,8 +200,8 @@ static char *repeat_command(const struct result_set *set)
         if (!is_output && !names_output && !g_strv_contains(dropped, word))
             g_string_append_printf(command, "%s%s", command->len ? " " : "", word);
     }
-    const char *seed = derived_text(set->context, "/poolbench/seed");
-    if (!has_seed && g_str_has_prefix(command->str, "poolbench run") &&
+    const char *seed = facts_text(&set->run->run, "seed");
+    if (seed && !has_seed && g_str_has_prefix(command->str, "poolbench run") &&
         g_ascii_string_to_unsigned(seed, 10, 0, G_MAXUINT64, NULL, NULL))
         g_string_append_printf(command, " --seed %s", seed);
     return g_string_free(command, FALSE);

@@ -37,7 +37,7 @@ static void add_chart(struct report *report, struct chart *chart, bool folded)
     g_autofree char *wide = encode(report, chart, SIZE_TWO_COLUMN);
     g_autofree char *narrow = folded ? NULL : encode(report, chart, SIZE_ONE_COLUMN);
     html_add(html, "<figure id=figure-%s>\n", chart->name);
-    const char *subtitle = chart->subtitle ? chart->subtitle : chart->workload;
+    const char *subtitle = chart->subtitle ? chart->subtitle : chart->a_case->id.workload;
     if (subtitle)
         html_add(html, "<h4>%s</h4>\n", subtitle);
     if (narrow) {

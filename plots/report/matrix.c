@@ -60,7 +60,7 @@ static void add_case(struct report *report, guint index, struct columns columns)
     if (lines == 0)
         return;
     html_add(html, "<tbody><tr><th scope=row rowspan=%u><a href=#case-%u>", lines, index + 1);
-    html_add_name(html, each->name);
+    html_add_name(html, each->first->name);
     html_add(html, "</a></th>");
     for (guint file = 0; file < files; file++) {
         if (!has_any(each->in_file[file], columns))

@@ -17,77 +17,71 @@ static const struct {
     {"What the data show about the configurations", pitfalls_write},
 };
 
-enum { MOST_NAMES = 5 };
+enum question { THROUGHPUT, LATENCY, CREATION, SATURATION, OTHER, WHY, QUESTIONS };
 
-/* A case goes where its workload is listed. So does a chart, unless its figure is listed. */
-static const struct question {
+static const struct {
     const char *id, *title, *text;
-    const char *workloads[MOST_NAMES], *figures[MOST_NAMES];
-} questions[] = {
-    {"throughput",
-     "Throughput",
-     "How many tasks does each pool finish, given all that it can take?",
-     {"flood", "fanout"},
-     {NULL}},
-    {"latency",
-     "Latency",
-     "How long does a task take, from its arrival to its finish?",
-     {"open", "closed", "trace", "pingpong"},
-     {NULL}},
-    {"creation",
-     "Creation against reuse",
-     "What does a new thread cost, and when does it matter?",
-     {"burst", "lifecycle"},
-     {"creation"}},
-    {"saturation",
-     "Saturation",
-     "What does it cost a full pool to turn a task away?",
-     {"saturate"},
-     {NULL}},
-    {"other",
-     "Other workloads",
-     "How do the pools compare on the rest of the run?",
-     {NULL},
-     {NULL}},
-    {"why", "Why", "In which counts do the pools differ most?", {NULL}, {"causes"}},
+    const char *figure; /* NULL, or one that goes here whatever its cases are. */
+} questions[QUESTIONS] = {
+    [THROUGHPUT] = {"throughput", "Throughput",
+                    "How many tasks does each pool finish, given all that it can take?", NULL},
+    [LATENCY] = {"latency", "Latency", "How long does a task take, from its arrival to its finish?",
+                 NULL},
+    [CREATION] = {"creation", "Creation against reuse",
+                  "What does a new thread cost, and when does it matter?", "creation"},
+    [SATURATION] = {"saturation", "Saturation",
+                    "What does it cost a full pool to turn a task away?", NULL},
+    [OTHER] = {"other", "Other workloads", "How do the pools compare on the rest of the run?",
+               NULL},
+    [WHY] = {"why", "Why", "In which counts do the pools differ most?", "causes"},
 };
-enum { QUESTIONS = G_N_ELEMENTS(questions), WHY = QUESTIONS - 1, OTHER = WHY - 1 };
 
-static size_t question_of(const char *workload, const char *figure)
+static enum question question_of_case(const struct result_case *each)
 {
-    size_t found = OTHER;
-    for (size_t i = 0; i < QUESTIONS; i++) {
-        if (figure && g_strv_contains(questions[i].figures, figure))
-            return i;
-        if (workload && g_strv_contains(questions[i].workloads, workload))
-            found = i;
+    switch (each->traits.topic) {
+    case TOPIC_THROUGHPUT:
+        return THROUGHPUT;
+    case TOPIC_LATENCY:
+        return figure_is_of_bursts(&each->traits) ? CREATION : LATENCY;
+    case TOPIC_CREATION:
+        return CREATION;
+    case TOPIC_OVERLOAD:
+        return SATURATION;
+    default:
+        return OTHER;
     }
-    return found;
+}
+
+static enum question question_of_chart(const struct figure *figure, const struct chart *chart)
+{
+    for (enum question question = 0; question < QUESTIONS; question++)
+        if (g_strcmp0(questions[question].figure, figure->name) == 0)
+            return question;
+    return question_of_case(chart->a_case);
 }
 
 /* charts holds an array of charts for each figure of the registry. */
-static void add_figures(struct report *report, const GPtrArray *charts, size_t question)
+static void add_figures(struct report *report, const GPtrArray *charts, enum question question)
 {
     for (guint i = 0; figures[i]; i++) {
         const GPtrArray *all = charts->pdata[i];
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         for (guint j = 0; j < all->len; j++)
-            if (question_of(((struct chart *)all->pdata[j])->workload, figures[i]->name) ==
-                question)
+            if (question_of_chart(figures[i], all->pdata[j]) == question)
                 g_ptr_array_add(own, all->pdata[j]);
         report_add_figure(report, figures[i], own);
     }
 }
 
 /* Empty if the files have nothing on the question. */
-static GString *answer(struct report *report, const GPtrArray *charts, size_t question)
+static GString *answer(struct report *report, const GPtrArray *charts, enum question question)
 {
     GString *html = report->html = g_string_new(NULL);
     add_figures(report, charts, question);
     g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < report->source->cases->len; i++) {
         const struct source_case *each = report->source->cases->pdata[i];
-        if (question_of(each->workload, NULL) == question)
+        if (question_of_case(each->first) == question)
             g_array_append_val(cases, i);
     }
     if (cases->len)

@@ -66,6 +66,21 @@ static void test_oversubscribed_points(void)
     g_assert_true(g_array_index(curve_of(charts, 0)->points[0], struct point, 1).ringed);
     g_assert_false(g_array_index(curve_of(charts, 1)->points[0], struct point, 0).ringed);
     g_assert_true(has_note(charts, "A ring marks more threads than CPUs, counting the producers."));
+    if (!lacks_gnuplot())
+        assert_command("", "plot a.json -o . --figure throughput-workers", 0, "workers.svg");
+}
+
+static void test_gaps_share_a_note(void)
+{
+    add_work_sweep("a", "jdk8", 0);
+    g_string_assign(failures,
+                    "{'name':'flood/work=1ms/b','case':'flood/work=1ms','workload':'flood',"
+                    "'pool':'b','status':'hang','reason':'late'},"
+                    "{'name':'flood/work=1us/b','case':'flood/work=1us','workload':'flood',"
+                    "'pool':'b','status':'hang','reason':'late'}");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("efficiency", 1);
+    g_assert_true(has_note(charts, "Not drawn: b at work=1ms, 1us (hang)."));
 }
 
 static void test_path_in_subtitle(void)
@@ -288,6 +303,7 @@ int main(int argc, char **argv)
         {"/figures/efficiency-and-creation", test_efficiency_and_creation},
         {"/figures/path-in-subtitle", test_path_in_subtitle},
         {"/figures/oversubscribed-points", test_oversubscribed_points},
+        {"/figures/gaps-share-a-note", test_gaps_share_a_note},
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},

@@ -1,6 +1,7 @@
 #include "plots/tests/made_up.h"
 
 #include "plots/draw/gnuplot.h"
+#include "results/file/reader.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -100,6 +100,21 @@ static void put_row(const struct multiples *grid, guint first)
     grid->canvas->y = top + grid->height + (end == grid->pools->len ? TICS_HEIGHT : ROW_GAP);
 }
 
+/* Drops the last tic if its label would touch the first of the next plot. */
+static void part_neighbours(struct multiples *grid)
+{
+    GArray *tics = grid->x.tics;
+    if (tics->len < 2)
+        return;
+    double first = g_array_index(tics, double, 0),
+           last = g_array_index(tics, double, tics->len - 1);
+    double apart =
+        (1 - scale_fraction(&grid->x, last) + scale_fraction(&grid->x, first)) * grid->width +
+        COLUMN_GAP;
+    if (apart < canvas_tics_width(grid->chart->x.unit, &grid->x) + FONT_NOTE.size / 2.0)
+        g_array_set_size(tics, tics->len - 1);
+}
+
 /* Leaves room on the left for the widest tic of any panel. */
 static void measure(struct multiples *grid)
 {
@@ -117,6 +132,7 @@ static void measure(struct multiples *grid)
     grid->width = (grid->canvas->right - RIGHT_PAD - grid->left + COLUMN_GAP) / (int)grid->columns -
                   COLUMN_GAP;
     grid->x = scale_for_x(chart, (double)grid->width / FONT_NOTE.size);
+    part_neighbours(grid);
 }
 
 static void put_grid(struct multiples *grid)
@@ -141,8 +157,8 @@ void multiples_draw(struct canvas *canvas, const struct chart *chart)
     measure(&grid);
     g_string_append_printf(canvas->data, "place(x) = x > 0 ? x : %.9g\n", grid.x.zero);
     for (guint i = 0; i < chart->marks->len; i++) {
-        g_autofree char *text = g_strconcat(
-            "Dashed upright line: ", g_array_index(chart->marks, struct mark, i).label, NULL);
+        g_autofree char *text =
+            g_strconcat("Vertical line: ", g_array_index(chart->marks, struct mark, i).label, NULL);
         canvas_paragraph(canvas, text, ALIGN_LEFT, FONT_NOTE);
     }
     for (; grid.panel < chart->panels; grid.panel++)

@@ -1,7 +1,6 @@
 #include "plots/figures/common/caption.h"
 
 #include "results/explain/differences.h"
-#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>
@@ -18,8 +17,8 @@ struct conditions {
 /* The pool's own, which its spec may set apart from the case's. NAN if it has no size. */
 static double workers_of(const struct result_pool *result)
 {
-    return fmax(derived_number(result->sample, "/pool_params/max"),
-                derived_number(result->sample, "/pool_params/workers"));
+    return fmax(facts_number(&result->settings.pool_params, "max"),
+                facts_number(&result->settings.pool_params, "workers"));
 }
 
 static struct conditions find_conditions(const struct swept_cases *sweep, guint file)
@@ -35,7 +34,7 @@ static struct conditions find_conditions(const struct swept_cases *sweep, guint 
             found.most_workers = fmax(found.most_workers, workers);
             found.fewest_rounds = MIN(found.fewest_rounds, result->rounds);
             found.most_rounds = MAX(found.most_rounds, result->rounds);
-            const char *policy = derived_text(result->sample, "/placement/policy");
+            const char *policy = result->settings.pin;
             if (*policy &&
                 !g_ptr_array_find_with_equal_func(found.policies, policy, g_str_equal, NULL))
                 g_ptr_array_add(found.policies, (char *)policy);
@@ -54,57 +53,48 @@ static void append_count(GString *text, double least, double most, const char *n
     g_string_append_printf(text, "%g %s%s", most, noun, most == 1 ? "" : "s");
 }
 
-static char *describe_source(const struct swept_cases *sweep, guint file,
-                             const struct conditions *found)
+static GString *describe_machine(const GPtrArray *sets, guint file)
 {
-    const struct result_set *set = sweep->sets->pdata[file];
+    const struct result_set *set = sets->pdata[file];
+    g_autofree char *machine = differences_machine(set);
     GString *text = g_string_new(NULL);
-    if (sweep->sets->len > 1)
+    if (sets->len > 1)
         g_string_printf(text, "[%u] %s: ", file + 1, set->path);
-    const char *model = derived_text(set->context, "/poolbench/machine/cpu_model");
-    g_string_append(text, *model ? model : "Unknown processor");
-    double cpus = derived_number(set->context, "/poolbench/machine/cpus");
-    append_count(text, cpus, cpus, "CPU");
-    const char *kernel = derived_text(set->context, "/poolbench/machine/kernel");
-    if (*kernel)
-        g_string_append_printf(text, ", kernel %s", kernel);
-    append_count(text, found->fewest_workers, found->most_workers, "worker");
-    for (guint i = 0; i < found->policies->len; i++)
-        g_string_append_printf(text, "%s%s", i == 0 ? ", pinning: " : " or ",
-                               (char *)found->policies->pdata[i]);
-    append_count(text, (double)found->fewest_rounds, (double)found->most_rounds, "round");
-    return g_string_free(text, FALSE);
+    return g_string_append(text, machine);
 }
 
-static void add_source(struct chart *chart, const struct swept_cases *sweep, guint file)
+void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep, guint file,
+                            bool with_workers)
 {
     struct conditions found = find_conditions(sweep, file);
-    if (found.most_rounds > 0)
-        g_ptr_array_add(chart->sources, describe_source(sweep, file, &found));
-    if (found.workers_change && g_strcmp0(sweep->key, "workers") != 0)
+    g_autoptr(GPtrArray) policies = found.policies;
+    if (found.most_rounds == 0)
+        return;
+    GString *text = describe_machine(sweep->sets, file);
+    if (with_workers)
+        append_count(text, found.fewest_workers, found.most_workers, "worker");
+    for (guint i = 0; i < policies->len; i++)
+        g_string_append_printf(text, "%s%s", i == 0 ? ", pinning: " : " or ",
+                               (char *)policies->pdata[i]);
+    append_count(text, (double)found.fewest_rounds, (double)found.most_rounds, "round");
+    g_ptr_array_add(chart->sources, g_string_free(text, FALSE));
+    if (with_workers && found.workers_change && g_strcmp0(sweep->key, "workers") != 0)
         chart_add_note(chart, "The number of workers also changes along this sweep.");
-    if (found.policies->len > 1)
+    if (policies->len > 1)
         chart_add_note(chart, "The pin policy also changes along this sweep.");
-    g_ptr_array_unref(found.policies);
-}
-
-GStrv caption_split_case(const char *name)
-{
-    /* A value, such as a trace's path, may hold a slash. */
-    return g_regex_split_simple("/(?=[a-z][a-z-]*=)", name, G_REGEX_RAW, 0);
 }
 
 void caption_add(struct chart *chart, const struct swept_cases *sweep)
 {
-    g_auto(GStrv) parts = caption_split_case(sweep->fixed);
-    GString *subtitle = g_string_new(parts[0]);
-    for (guint i = 1; i < g_strv_length(parts); i++)
-        g_string_append_printf(subtitle, "%s%s", i == 1 ? ": " : ", ", parts[i]);
-    chart->subtitle = g_string_free(subtitle, FALSE);
-    for (guint i = 0; i < sweep->failures->len; i++)
-        chart_add_note(chart, "%s", (char *)sweep->failures->pdata[i]);
+    chart->subtitle = g_strdup(sweep->title);
+    for (guint i = 0; i < sweep->gaps->len; i++) {
+        const struct sweep_gap *gap = sweep->gaps->pdata[i];
+        g_autofree char *place =
+            sweep->key ? g_strdup_printf(" at %s=%s", sweep->key, gap->values->str) : g_strdup("");
+        chart_add_note(chart, "Not drawn: %s%s (%s).", gap->label, place, status_name(gap->status));
+    }
     for (guint file = 0; file < sweep->sets->len; file++)
-        add_source(chart, sweep, file);
+        caption_add_conditions(chart, sweep, file, true);
 }
 
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep)
@@ -113,7 +103,7 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
         const struct sweep_line *line = sweep->lines->pdata[i];
         for (guint j = 0; j < line->steps->len; j++) {
             const struct result_pool *result = sweep_step_at(line, j)->result;
-            if (result_pool_quartiles(result, "tasks_rejected").high_quartile > 0)
+            if (result_pool_quartiles(result, METRIC_TASKS_REJECTED).high_quartile > 0)
                 chart_add_note(chart, "%s rejected tasks; only those that ran have a latency.",
                                line->label);
         }
@@ -122,11 +112,7 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
 
 void caption_add_machine(struct chart *chart, const struct source *source, guint file)
 {
-    const struct result_set *set = source->sets->pdata[file];
-    g_autofree char *machine = differences_machine(set);
-    g_autofree char *line = source->sets->len > 1
-                                ? g_strdup_printf("[%u] %s: %s", file + 1, set->path, machine)
-                                : g_strdup(machine);
+    g_autofree char *line = g_string_free(describe_machine(source->sets, file), FALSE);
     if (!g_ptr_array_find_with_equal_func(chart->sources, line, g_str_equal, NULL))
         g_ptr_array_add(chart->sources, g_steal_pointer(&line));
 }

@@ -6,11 +6,12 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
-/* The workload, then a "key=value" for each key. The caller frees them with g_strfreev. */
-GStrv caption_split_case(const char *name);
-
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
 void caption_add(struct chart *chart, const struct swept_cases *sweep);
+
+/* One file's line alone: its machine, workers, pinning and rounds. */
+void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep, guint file,
+                            bool with_workers);
 
 /* Names the pools that turned tasks away. They look quick in a figure of latency. */
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep);

@@ -7,14 +7,15 @@ enum { MOST_GUIDES = 4 };
 static bool has_ideal(const struct sweep_line *line)
 {
     for (guint i = 0; i < line->steps->len; i++)
-        if (result_pool_quartiles(sweep_step_at(line, i)->result, "ideal_latency_p50_ns").count)
+        if (result_pool_quartiles(sweep_step_at(line, i)->result, METRIC_IDEAL_LATENCY_P50_NS)
+                .count)
             return true;
     return false;
 }
 
 static double workers_of(const struct sweep_line *line)
 {
-    return result_pool_quartiles(sweep_step_at(line, 0)->result, "ideal_workers").median;
+    return result_pool_quartiles(sweep_step_at(line, 0)->result, METRIC_IDEAL_WORKERS).median;
 }
 
 struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *sweep, guint index)

@@ -6,10 +6,10 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
                           struct axis x)
 {
     struct chart *chart = chart_new(title, x);
-    chart->workload = sweep->workload;
+    chart->a_case = sweep->first;
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        bool reference = sweep_step_at(line, 0)->result->reference;
+        bool reference = sweep_step_at(line, 0)->result->settings.reference;
         g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
         chart_add_curve(chart, label, palette_style(palette, line->pool), line->file);
         if (reference)
@@ -22,7 +22,7 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
 struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *result)
 {
     (void)set;
-    return result_pool_quartiles(result, "real_time");
+    return result_pool_quartiles(result, METRIC_REAL_TIME);
 }
 
 void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
