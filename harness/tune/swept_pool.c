@@ -130,7 +130,7 @@ static double offered_load(const struct swept_pool *pool)
 
 static void set_load(struct swept_pool *pool, const struct sweep *sweep)
 {
-    pool->state.cost = -value_number(workload_key(pool->plan_case->workload, sweep->key),
+    pool->state.cost = -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
                                      &pool->case_pool->setting.params);
     pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
@@ -142,7 +142,7 @@ static bool find_load_key(struct swept_pools *pools, const struct section *secti
         const char *key = resolved->sweep->key;
         if (sweep_is_of_pools(resolved, section->pools) || resolved->sweep->values->len == 1)
             continue;
-        if (!g_strv_contains(load_keys, key) || pools->load_key)
+        if (!g_strv_contains(load_keys, sweep_plain_key(resolved->sweep)) || pools->load_key)
             return input_error(
                 error,
                 "%s: this changes the work, so the easiest value would win; put one "
