@@ -2,11 +2,6 @@
 
 #include "results/base/error.h"
 
-#include <string.h>
-
-/* Nobody mistypes a name into something this long, and the distance is quadratic. */
-enum { LONGEST_TYPO = 64 };
-
 bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
                    int *argc, char ***argv, GError **error)
 {
@@ -18,41 +13,4 @@ bool command_parse(const struct command *command, const GOptionEntry *options, c
     if (!g_option_context_parse(context, argc, argv, &cause))
         return input_error(error, "%s; see 'poolbench %s --help'", cause->message, command->name);
     return true;
-}
-
-static size_t edit_distance(const char *typed, const char *name)
-{
-    size_t length = strnlen(typed, LONGEST_TYPO);
-    size_t row[LONGEST_TYPO + 1];
-    for (size_t i = 0; i <= length; i++)
-        row[i] = i;
-    for (; *name; name++) {
-        size_t diagonal = row[0]++;
-        for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (g_ascii_tolower(typed[i - 1]) != g_ascii_tolower(*name));
-            diagonal = row[i];
-            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
-        }
-    }
-    return row[length];
-}
-
-int command_choose(const char *what, const char *word, const char *const *choices, GError **error)
-{
-    const char *nearest = NULL;
-    size_t nearest_distance = strnlen(word, LONGEST_TYPO) / 2 + 2;
-    for (int i = 0; choices[i]; i++) {
-        if (g_ascii_strcasecmp(word, choices[i]) == 0)
-            return i;
-        size_t distance = edit_distance(word, choices[i]);
-        if (distance < nearest_distance) {
-            nearest = choices[i];
-            nearest_distance = distance;
-        }
-    }
-    g_autofree char *all = g_strjoinv(", ", (char **)choices);
-    g_autofree char *hint = nearest ? g_strdup_printf("did you mean '%s'? ", nearest) : NULL;
-    g_set_error(error, INPUT_ERROR, 0, "unknown %s '%.80s'; %s%s from: %s", what, word,
-                hint ? hint : "", hint ? "Choose" : "choose", all);
-    return -1;
 }

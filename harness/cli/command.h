@@ -38,8 +38,4 @@ COMMANDS(COMMAND_DECLARE)
 bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
                    int *argc, char ***argv, GError **error);
 
-/* The index of word in choices (which ends with NULL), in any letter case. Else -1, with an error
- * such as "unknown WHAT 'word'; did you mean ...". */
-int command_choose(const char *what, const char *word, const char *const *choices, GError **error);
-
 #endif

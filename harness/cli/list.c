@@ -84,8 +84,8 @@ static void list_workloads(void)
         const struct workload *workload = workloads[i];
         g_autoptr(GString) text = g_string_new(NULL);
         g_string_printf(text, "%s. real_time is the %s", workload->summary, workload->operation);
-        if (workload->headline)
-            g_string_append_printf(text, "; compared by %s", workload->headline);
+        if (workload->traits.headline)
+            g_string_append_printf(text, "; compared by %s", workload->traits.headline);
         if (workload->pool_defaults)
             g_string_append_printf(text, ". Pools default to %s", workload->pool_defaults);
         print_entry(2, workload->name, text->str);

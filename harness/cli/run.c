@@ -5,6 +5,7 @@
 #include "harness/run/resume.h"
 #include "harness/run/runner.h"
 #include "results/base/error.h"
+#include "results/file/reader.h"
 #include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/task.h"
@@ -103,6 +104,16 @@ static enum exit_status measure(struct run *run, GError **error)
     return runner_run(run->plan, run->topology, run->basis, output, error);
 }
 
+static void print_results(const char *path, GError **error)
+{
+    struct result_set *set = result_set_load(path, error);
+    if (!set)
+        return;
+    compare_print_run(set, stdout);
+    result_set_free(set);
+    fprintf(stderr, "The results are in %s\n", path);
+}
+
 static enum exit_status carry_out(struct run *run, GError **error)
 {
     warn_of_short_budget(run);
@@ -120,8 +131,8 @@ static enum exit_status carry_out(struct run *run, GError **error)
                 "Interrupted. The finished trials are in %s; go on with\n"
                 "  poolbench run --resume -o %s\n",
                 path, quoted);
-    else if (status != EXIT_USAGE && compare_print_file(path, stdout, error))
-        fprintf(stderr, "The results are in %s\n", path);
+    else if (status != EXIT_USAGE)
+        print_results(path, error);
     return status;
 }
 

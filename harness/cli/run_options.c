@@ -2,6 +2,7 @@
 
 #include "harness/cli/command.h"
 #include "results/base/error.h"
+#include "results/base/text.h"
 #include "results/file/journal.h"
 
 #include <signal.h>
@@ -32,17 +33,11 @@ void run_options_clear(struct run_options *options)
     *options = (struct run_options){0};
 }
 
-char *run_options_quote(const char *word)
-{
-    bool plain = g_regex_match_simple("^[\\w./=:,%+-]+$", word, G_REGEX_RAW, 0);
-    return plain ? g_strdup(word) : g_shell_quote(word);
-}
-
 static char *quote_command_line(int argc, char **argv)
 {
     GString *line = g_string_new("poolbench");
     for (int i = 0; i < argc; i++) {
-        g_autofree char *word = run_options_quote(argv[i]);
+        g_autofree char *word = text_for_shell(argv[i]);
         g_string_append_printf(line, " %s", word);
     }
     return g_string_free(line, false);

@@ -38,7 +38,4 @@ bool run_options_check_machine(const struct run_options *options, const struct t
 /* Call it just before the first trial. Without -o, it takes a name that no other run has. */
 struct runner_output run_options_begin_output(struct run_options *options);
 
-/* The word as a shell needs it. Free it with g_free. */
-char *run_options_quote(const char *word);
-
 #endif

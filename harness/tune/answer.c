@@ -1,6 +1,5 @@
 #include "harness/tune/answer.h"
 
-#include "harness/cli/run_options.h"
 #include "results/base/text.h"
 #include "results/base/units.h"
 #include "results/model/metrics.h"
@@ -76,7 +75,7 @@ static void print_headline(const struct answer *answer, FILE *out)
                 all_miss ? "meets" : "was shown to meet", answer->shown ? " The closest:" : "");
     if (!answer->shown)
         return;
-    g_autofree char *quoted = run_options_quote(answer->shown->spec);
+    g_autofree char *quoted = text_for_shell(answer->shown->spec);
     g_autofree char *spec = text_for_terminal(quoted);
     fprintf(out, "\n  %s%s--pool %s\n\n", load_key ? answer->shown->load : "",
             load_key ? " with " : "", spec);

@@ -46,7 +46,7 @@ static double default_time_ns(const struct case_pool *case_pool, double least_ta
 bool length_fit(struct swept_pool *pool, const struct target *target, GError **error)
 {
     const struct workload *workload = pool->plan_case->workload;
-    if (!workload->times_tasks)
+    if (!workload->traits.times_tasks)
         return true;
     double least_tasks = target_least_tasks(target);
     double period_ns = period_of(pool->case_pool);

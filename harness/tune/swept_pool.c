@@ -47,17 +47,18 @@ static int reachable_threads(const struct workload_setting *setting)
 }
 
 /* The typed keys, then the swept ones. */
-static GArray *keys_of(const struct swept_pool *pool)
+static GArray *keys_of(const struct swept_pool *pool, const struct section *section)
 {
     const GArray *typed = pool->case_pool->spec->assignments;
-    const GArray *swept = pool->plan_case->pool_keys.assignments;
     GArray *keys = assignments_new();
     for (guint i = 0; i < typed->len; i++)
         assignments_add(keys, assignment_at(typed, i)->key, assignment_at(typed, i)->value);
-    for (guint i = 0; i < swept->len; i++) {
-        const struct assignment *one = assignment_at(swept, i);
-        if (source_has_key(pool->case_pool->source, one->key) && !assignments_get(keys, one->key))
-            assignments_add(keys, one->key, one->value);
+    for (guint i = 0; i < section->sweeps->len; i++) {
+        const struct resolved_sweep *resolved = section->sweeps->pdata[i];
+        const char *key = resolved->sweep->key;
+        if (sweep_is_of_pools(resolved, section->pools) &&
+            source_has_key(pool->case_pool->source, key) && !assignments_get(keys, key))
+            assignments_add(keys, key, swept_value(pool->plan_case, resolved->sweep));
     }
     return keys;
 }
@@ -94,10 +95,10 @@ static char *label_of(const struct swept_pool *pool, const struct section *secti
     return g_string_free(label, false);
 }
 
-static void write_specs(struct swept_pool *pool, bool of_load)
+static void write_specs(struct swept_pool *pool, const struct section *section, bool of_load)
 {
     const struct case_pool *case_pool = pool->case_pool;
-    g_autoptr(GArray) keys = keys_of(pool);
+    g_autoptr(GArray) keys = keys_of(pool, section);
     struct workload_setting larger = case_pool->setting;
     larger.config.max++;
     const char *size_key = reachable_threads(&larger) > pool->threads ? "max" : "core";
@@ -130,8 +131,9 @@ static double offered_load(const struct swept_pool *pool)
 
 static void set_load(struct swept_pool *pool, const struct sweep *sweep)
 {
-    pool->state.cost = -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
-                                     &pool->case_pool->setting.params);
+    pool->state.cost =
+        -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
+                      &pool->case_pool->setting.params);
     pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
 
@@ -171,7 +173,7 @@ static void add_case(struct swept_pools *pools, struct plan_case *plan_case,
             .case_pool = case_pool,
             .threads = reachable_threads(&case_pool->setting),
         };
-        write_specs(pool, pools->load_key);
+        write_specs(pool, section, pools->load_key);
         pool->state.cost = pool->threads;
         pool->offered_load = offered_load(pool);
         if (pools->load_key)
@@ -202,7 +204,7 @@ static void rule_out_hopeless(const GPtrArray *all)
 static bool check_metrics(const struct workload *workload, const struct target *target,
                           GError **error)
 {
-    for (int i = 0; i < target->count && !workload->times_tasks; i++)
+    for (int i = 0; i < target->count && !workload->traits.times_tasks; i++)
         if (g_regex_match_simple("^(ideal_)?(wait|service|latency|submit_lag|class)_",
                                  target->clauses[i].metric, 0, 0))
             return input_error(error,

@@ -26,7 +26,7 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
                         round + 1 - state->screened);
     if (case_pool->operations == 0) {
         runner_trial(tuning->runner, pool->plan_case, case_pool, CALIBRATION_ROUND, stage);
-        if (case_pool->operations && pool->plan_case->workload->times_tasks) {
+        if (case_pool->operations && pool->plan_case->workload->traits.times_tasks) {
             int64_t operations =
                 length_fit_calibrated(pool, case_pool->operations, &tuning->target);
             case_pool = pool->case_pool;

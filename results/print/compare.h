@@ -20,6 +20,5 @@ void compare_print_csv(const struct comparison *comparison, FILE *out);
 /* The text table of a file, with each case's own baseline and metric, for the end of a run, which
  * has already given its warnings. */
 void compare_print_run(const struct result_set *set, FILE *out);
-bool compare_print_file(const char *path, FILE *out, GError **error);
 
 #endif

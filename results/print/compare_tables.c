@@ -259,13 +259,3 @@ void compare_print_run(const struct result_set *set, FILE *out)
     fflush(out);
     comparison_free(comparison);
 }
-
-bool compare_print_file(const char *path, FILE *out, GError **error)
-{
-    struct result_set *set = result_set_load(path, error);
-    if (!set)
-        return false;
-    compare_print_run(set, out);
-    result_set_free(set);
-    return true;
-}
