@@ -1,6 +1,6 @@
 #include "harness/machine/core_latency.h"
 
-#include "results/stats/statistics.h"
+#include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
 
 #include <math.h>
@@ -79,5 +79,5 @@ double core_latency_measure(const struct topology *topology)
         if (threads[i])
             g_thread_join(threads[i]);
     /* The median passes over the batches that waited for a thread to be scheduled. */
-    return batches->len == BATCHES ? statistics_quartiles(batches).median : NAN;
+    return batches->len == BATCHES ? quartiles_of(batches).median : NAN;
 }

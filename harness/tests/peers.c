@@ -3,7 +3,6 @@
 #include "harness/catalog/peers.h"
 #include "harness/tests/program.h"
 #include "pools/managed.h"
-#include "results/stats/derived.h"
 
 #include <dlfcn.h>
 #include <sched.h>
@@ -65,8 +64,8 @@ static void check_runs(const struct peer *peer)
         g_assert_cmpfloat(field_number(row, "tasks_caller_ran"), ==, 0);
         g_assert_cmpfloat(field_number(row, "threads_peak"), >=, 1);
         g_assert_cmpfloat(field_number(row, "threads_peak"), <=, 2);
-        g_assert_true(
-            g_regex_match_simple("^\\d+$", derived_text(row, "/placement/workers/0"), 0, 0));
+        json_object *mask = element_of(json_object_object_get(row, "placement"), "workers", 0);
+        g_assert_true(g_regex_match_simple("^\\d+$", json_object_get_string(mask), 0, 0));
     }
 }
 
