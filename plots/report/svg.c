@@ -12,6 +12,9 @@ static const char *const rules[][2] = {
     {"<g id=\"gnuplot_canvas\"", "<g font-family=\"sans-serif\""},
     /* Hollow markers get as thick a line as in the other formats. */
     {"(<\\w+ id='gpPt\\d+' stroke-width=')[\\d.]+", "\\g<1>0.36"},
+    /* A curve's title is gnuplot's own name for it. */
+    {"<title>gnuplot_plot_\\w+</title>", ""},
+    {"<g id=\"gnuplot_plot_\\w+\" *", "<g"},
     {">\\s*[\\t\\n]<", "><"},
 };
 

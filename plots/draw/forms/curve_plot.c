@@ -1,6 +1,8 @@
 #include "plots/draw/forms/curve_plot.h"
 
 enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
+/* A path has more points than a small plot can show. */
+enum { CROWD_STRIDE = 3 };
 
 static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second", "third", "fourth",
                                                           "fifth"};
@@ -18,14 +20,20 @@ static void put_block(GString *out, const char *name, guint curve, const GArray 
     g_string_append(out, "EOD\n");
 }
 
+bool curve_plot_has_several_files(const struct chart *chart)
+{
+    for (guint i = 0; i < chart->curves->len; i++)
+        if (((struct curve *)chart->curves->pdata[i])->file > 0)
+            return true;
+    return false;
+}
+
 /* Dashes tell the files apart. Where there is one file, they help to follow a pool in grey. */
 static const char *dash_of(const struct chart *chart, const struct curve *curve)
 {
     static const char *const dashes[] = {"solid", "(7,4)", "(2,3)", "(9,3,2,3)", "(14,5)"};
-    bool several_files = false;
-    for (guint i = 0; i < chart->curves->len; i++)
-        several_files |= ((struct curve *)chart->curves->pdata[i])->file > 0;
-    guint choice = several_files ? curve->file : (guint)curve->style.marker / 2 + 2;
+    guint choice =
+        curve_plot_has_several_files(chart) ? curve->file : (guint)curve->style.marker / 2 + 2;
     return dashes[choice % G_N_ELEMENTS(dashes)];
 }
 
@@ -96,15 +104,27 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
                                     n, block, dodge, curve->style.marker, curve->style.colour));
 }
 
-void curve_plot_add_pale(GPtrArray *parts, const struct chart *chart, guint index, guint panel)
+void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel)
 {
-    const struct curve *curve = chart->curves->pdata[index];
-    bool has_path = panel == 0 && curve->path->len > 0;
-    if (has_path || curve->points[panel]->len > 0)
-        g_ptr_array_add(
-            parts,
-            g_strdup_printf("$curve%u_%s using (place($1)):2 with lines lw 0.8 lc rgb \"#c4c4c4\"",
-                            index + 1, has_path ? "path" : PANEL_NAMES[panel]));
+    g_string_append_printf(out, "$crowd%u <<EOD\n", panel + 1);
+    for (guint i = 0; i < chart->curves->len; i++) {
+        const struct curve *curve = chart->curves->pdata[i];
+        const GArray *points = panel == 0 && curve->path->len ? curve->path : curve->points[panel];
+        for (guint j = 0; !curve->guide && j < points->len; j++) {
+            const struct point *point = &g_array_index(points, struct point, j);
+            if (points != curve->path || j % CROWD_STRIDE == 0 || j == points->len - 1)
+                g_string_append_printf(out, "%.9g %.9g\n", point->x, point->y);
+        }
+        g_string_append_c(out, '\n');
+    }
+    g_string_append(out, "EOD\n");
+}
+
+void curve_plot_add_crowd(GPtrArray *parts, guint panel)
+{
+    g_ptr_array_add(
+        parts, g_strdup_printf("$crowd%u using (place($1)):2 with lines lw 0.8 lc rgb \"#c4c4c4\"",
+                               panel + 1));
 }
 
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts)

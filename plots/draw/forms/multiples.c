@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { MOST_POOLS_TOGETHER = 6, COLUMN_GAP = 12, ROW_GAP = 8, TICS_HEIGHT = 22, RIGHT_PAD = 12 };
+enum { MOST_POOLS_TOGETHER = 6 };
+enum { SAMPLE_WIDTH = 26, COLUMN_GAP = 12, ROW_GAP = 8, TICS_HEIGHT = 22, RIGHT_PAD = 12 };
 
 /* The grid of one of the chart's panels. */
 struct multiples {
@@ -38,16 +39,27 @@ static GPtrArray *find_pools(const struct chart *chart)
 bool multiples_are_needed(const struct chart *chart)
 {
     g_autoptr(GPtrArray) pools = find_pools(chart);
-    return pools->len > MOST_POOLS_TOGETHER;
+    /* Panels of samples are read together, down one time axis. */
+    return chart->form != &form_samples && pools->len > MOST_POOLS_TOGETHER;
 }
 
 /* Returns the bottom of the labels. */
 static int put_labels(const struct multiples *grid, const struct curve *pool, struct box box)
 {
+    int indent = curve_plot_has_several_files(grid->chart) ? SAMPLE_WIDTH + 4 : 0;
     for (guint i = 0; i < grid->chart->curves->len; i++) {
         const struct curve *curve = grid->chart->curves->pdata[i];
-        if (is_same_pool(curve, pool))
-            box.top = canvas_text(grid->canvas, curve->label, box, ALIGN_LEFT, FONT_NOTE);
+        if (!is_same_pool(curve, pool))
+            continue;
+        /* Only dashes tell a pool's files apart. */
+        int y = box.top + canvas_line_height(FONT_NOTE) / 2;
+        if (indent)
+            g_string_append_printf(
+                grid->canvas->surroundings,
+                "set arrow from screen X(%d), Y(%d) to screen X(%d), Y(%d) nohead ls %u\n",
+                box.left, y, box.left + SAMPLE_WIDTH, y, i + 1);
+        struct box room = {box.left + indent, box.top, box.right, 0};
+        box.top = canvas_text(grid->canvas, curve->label, room, ALIGN_LEFT, FONT_NOTE);
     }
     return box.top;
 }
@@ -68,11 +80,7 @@ static void put_plot(const struct multiples *grid, guint index, struct box box)
     }
     const struct curve *pool = grid->pools->pdata[index];
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
-        if (!curve->guide && !is_same_pool(curve, pool))
-            curve_plot_add_pale(parts, chart, i, grid->panel);
-    }
+    curve_plot_add_crowd(parts, grid->panel);
     for (guint i = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart->curves->pdata[i];
         if (curve->guide || is_same_pool(curve, pool))
@@ -126,7 +134,8 @@ static void measure(struct multiples *grid)
         g_array_unref(y.tics);
     }
     bool narrow = canvas_is_narrow(grid->canvas);
-    grid->columns = narrow ? 3 : 4;
+    /* With several files, the labels are longer. */
+    grid->columns = !narrow ? 4 : curve_plot_has_several_files(chart) ? 2 : 3;
     grid->height = narrow ? 84 : 120;
     grid->left = grid->canvas->left + canvas_line_height(FONT_BODY) + tics + 14;
     grid->width = (grid->canvas->right - RIGHT_PAD - grid->left + COLUMN_GAP) / (int)grid->columns -
@@ -140,6 +149,7 @@ static void put_grid(struct multiples *grid)
     struct canvas *canvas = grid->canvas;
     grid->y = scale_for_y(grid->chart, grid->panel);
     scale_thin_tics(&grid->y, (double)canvas_line_height(FONT_NOTE) / grid->height);
+    curve_plot_put_crowd(canvas->data, grid->chart, grid->panel);
     int top = canvas->y;
     for (guint first = 0; first < grid->pools->len; first += grid->columns)
         put_row(grid, first);
