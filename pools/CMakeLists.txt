@@ -8,9 +8,12 @@ add_library(poolbench-pools STATIC
   designs/jdk8_future.c
   designs/single.c
   designs/spawn.c
+  designs/steal/join.c
+  designs/steal/join_stack.c
   designs/steal/ring.c
   designs/steal/search.c
   designs/steal/steal.c
+  designs/steal/thief.c
   designs/steal/workers.c
   executor/executor.c
   executor/fork_join.c

@@ -5,6 +5,7 @@
 #define POOLS_SYNC_PLATFORM_H
 
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdalign.h>
@@ -48,6 +49,18 @@ static inline void platform_futex_wait(atomic_uint *word, unsigned expected, int
 static inline void platform_futex_wake(atomic_uint *word)
 {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+/* Whether platform_fence_others works. The first call in a process can take milliseconds. */
+static inline bool platform_enable_fence(void)
+{
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
+/* Runs a full barrier in every thread of the process, so that they need none of their own. */
+static inline bool platform_fence_others(void)
+{
+    return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
 /* One round of a spin. There is no PAUSE instruction, as there is none in JDK 1.6 or 1.8: it takes

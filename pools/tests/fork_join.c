@@ -223,6 +223,7 @@ static void test_deep_tree(const void *design)
 static void test_who_has_its_own(void)
 {
     g_assert_true(pool_design_has_join(&pool_inline) && pool_design_has_for(&pool_inline));
+    g_assert_true(pool_design_has_join(&pool_steal) && pool_design_has_for(&pool_steal));
     g_assert_false(pool_design_has_join(&pool_jdk8) || pool_design_has_for(&pool_jdk8));
 }
 

@@ -1,4 +1,5 @@
-/* A worker's loop: its own newest task first, then a batch from a lane, then another's oldest. */
+/* A worker's loop: its own newest task first, then a batch from a lane, then another's oldest,
+ * then the half of a join. */
 #include "pools/designs/steal/steal.h"
 
 PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
@@ -11,7 +12,7 @@ enum ring_state steal_survey(struct steal *pool)
         enum ring_state state = ring_state(steal_ring(pool, at));
         fullest = state > fullest ? state : fullest;
     }
-    return fullest;
+    return fullest != RING_FILLED && steal_has_open_half(pool) ? RING_FILLED : fullest;
 }
 
 /* The first ring with a task in [first, end), going round from just after *cursor; or NULL. */
@@ -73,39 +74,54 @@ static void let_stream_gather(struct steal_worker *worker)
         platform_pause();
 }
 
-/* It yields now and then, in case the thread that it waits for needs its CPU. */
+static bool take_half(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    return steal_has_joins(pool) && steal_take_half(pool, NULL, &worker->theft);
+}
+
+bool steal_spin_on(struct spin *spin, int64_t limit_ns)
+{
+    if (spin->rounds == 0) {
+        spin->rounds = 1;
+        return true;
+    }
+    int64_t now = platform_now();
+    if (spin->rounds == 1)
+        *spin = (struct spin){2, now, now};
+    if (now - spin->began >= limit_ns)
+        return false;
+    if (now - spin->yielded >= YIELD_NS) {
+        platform_yield();
+        spin->yielded = now;
+    }
+    return true;
+}
+
 static bool spin(struct steal_worker *worker, struct pool_task *task, int awake)
 {
     struct steal *pool = steal_of(worker);
     /* A look visits every worker that is awake, the blocked ones too. */
     int looks = awake > 0 && awake < LOOKS_PER_CLOCK ? LOOKS_PER_CLOCK / awake : 1;
-    for (int64_t began = -1, yielded = 0;;) {
+    for (struct spin spin = {0}; steal_spin_on(&spin, worker->spin_ns);) {
         for (int i = 0; i < looks; i++) {
             if (atomic_load(&pool->gate) & GATE_CLOSED)
                 return false;
-            if (look(worker, task))
+            if (look(worker, task) || take_half(worker))
                 return true;
             platform_pause();
         }
-        int64_t now = platform_now();
-        if (began < 0)
-            began = yielded = now;
-        if (now - began >= worker->spin_ns)
-            return false;
-        if (now - yielded >= YIELD_NS) {
-            platform_yield();
-            yielded = now;
-        }
     }
+    return false;
 }
 
-/* For a searcher, which stays one. False if it has retired. */
+/* For a searcher, which stays one. Finds a task or a half. False if it has retired. */
 static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
     for (int64_t nap_ns = 0;;) {
         unsigned gate = atomic_load(&pool->gate);
-        if (!(gate & GATE_STOPPED) && look(worker, task))
+        if (!(gate & GATE_STOPPED) && (look(worker, task) || take_half(worker)))
             return true;
         if (gate & GATE_CLOSED) {
             enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
@@ -132,18 +148,15 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
     }
 }
 
-/* False if the worker has retired. */
-static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
+static void start_searching(struct steal_worker *worker)
+{
+    atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
+    atomic_fetch_add(&steal_of(worker)->idle, ONE_SEARCHER);
+}
+
+static void stop_searching(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
-    if (!must_search && !worker->in_stream && look(worker, task))
-        return true;
-    atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
-    atomic_fetch_add(&pool->idle, ONE_SEARCHER);
-    if (worker->in_stream)
-        let_stream_gather(worker);
-    if (!search(worker, task))
-        return false;
     atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
     /* Submitters have relied on this search, and the task that it found may block. A worker that
      * is starting will take over, and whoever starts it may be holding main_lock for long. */
@@ -151,7 +164,42 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
     if (needs_searcher(idle) && atomic_load(&pool->starting) == 0 &&
         steal_survey(pool) != RING_EMPTY)
         steal_add_searcher(pool);
-    return true;
+}
+
+/* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
+ * interrupts, so its own is either seen here or left for the next task. */
+static bool is_stopped_after_task(struct steal_worker *worker)
+{
+    parker_take_interrupt(&worker->base.thread.parker);
+    return atomic_load(&steal_of(worker)->gate) & GATE_STOPPED;
+}
+
+/* Runs the half that it has stolen, and is a searcher again before the joiner goes on, or that
+ * thread's next join would wake another worker. True if the half has left it a task. */
+static bool run_half(struct steal_worker *worker, struct pool_task *task)
+{
+    steal_run_half(&worker->deque->joins, &worker->theft);
+    start_searching(worker);
+    steal_finish_half(&worker->theft);
+    worker->theft.half = NULL;
+    return !is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
+}
+
+/* Runs the halves that it comes across. False if the worker has retired. */
+static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
+{
+    if (!must_search && !worker->in_stream && look(worker, task))
+        return true;
+    start_searching(worker);
+    if (worker->in_stream)
+        let_stream_gather(worker);
+    for (bool has_task = false;; has_task = run_half(worker, task)) {
+        if (!has_task && !search(worker, task))
+            return false;
+        stop_searching(worker);
+        if (!worker->theft.half)
+            return true;
+    }
 }
 
 static int tasks_until_clock(const struct steal_worker *worker)
@@ -176,6 +224,21 @@ static bool turn_has_ended(struct steal_worker *worker)
     return true;
 }
 
+/* So that a half is stolen even while tasks keep every worker busy. */
+static void give_half_a_turn(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    if (!steal_has_open_half(pool) || is_stopped_after_task(worker))
+        return;
+    if (take_half(worker)) {
+        steal_run_half(&worker->deque->joins, &worker->theft);
+        steal_finish_half(&worker->theft);
+        worker->theft.half = NULL;
+    }
+    if (steal_has_open_half(pool))
+        steal_notify(pool);
+}
+
 /* Takes the oldest of the next ring that has a task. So every ring is served, however many newer
  * tasks keep coming. */
 static bool take_turn(struct steal_worker *worker, struct pool_task *task)
@@ -197,6 +260,7 @@ void steal_run_worker(struct worker *base)
     struct steal *pool = steal_of(worker);
     struct ring *own = &worker->deque->ring;
     steal_self = worker;
+    steal_own_joins = &worker->deque->joins;
     atomic_store(&base->started, true);
     steal_map_add(pool, worker->deque->number);
     worker->turn_began = platform_now();
@@ -204,16 +268,16 @@ void steal_run_worker(struct worker *base)
     atomic_fetch_sub(&pool->starting, 1);
     bool is_new = true;
     for (int until_clock = tasks_until_clock(worker);; until_clock--) {
-        /* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
-         * interrupts, so its own is either seen here or left for the next task. */
-        parker_take_interrupt(&base->thread.parker);
-        bool stopped = atomic_load(&pool->gate) & GATE_STOPPED;
-        struct pool_task task;
-        bool found = false;
+        bool turn_ended = false;
         if (until_clock == 0) {
-            found = turn_has_ended(worker) && !stopped && take_turn(worker, &task);
+            turn_ended = turn_has_ended(worker);
             until_clock = tasks_until_clock(worker);
+            if (turn_ended)
+                give_half_a_turn(worker);
         }
+        bool stopped = is_stopped_after_task(worker);
+        struct pool_task task;
+        bool found = turn_ended && !stopped && take_turn(worker, &task);
         if (!found && (stopped || !ring_pop(own, &task)) &&
             !find_task(worker, &task, stopped || is_new))
             break;
@@ -223,4 +287,5 @@ void steal_run_worker(struct worker *base)
         worker_count_task(base);
     }
     steal_self = NULL;
+    steal_own_joins = NULL;
 }

@@ -253,6 +253,11 @@ static struct queue *steal_init(struct executor *base)
     pool->deques = (struct deque **)(pool->lanes + pool->lane_count);
     pool->most_spinners = cpus / 2 > FEWEST_SPINNERS ? cpus / 2 : FEWEST_SPINNERS;
     pool->map_words = 1 + (workers + 63) / 64;
+    for (struct guest *guest = pool->guests; guest < pool->guests + MOST_GUESTS; guest++) {
+        join_stack_init(&guest->joins, &base->pool);
+        atomic_init(&guest->places, workers - 1);
+        atomic_init(&guest->joins.places, &guest->places);
+    }
     pool->as_queue.ops = &rings_ops;
     atomic_init(&pool->gate, GATE_NO_WORKER);
     atomic_init(&pool->idle, (unsigned)workers * ONE_SPARE);
@@ -299,4 +304,6 @@ const struct pool_design pool_steal = {
     .destroy = executor_destroy,
     .workers = executor_workers,
     .problem = steal_problem,
+    .join = steal_join,
+    .loop = steal_for,
 };

@@ -1,11 +1,13 @@
 /* steal: a lane for each submitter, a deque for each worker, and no lock on a task's path.
- * docs/steal.md explains the design. steal.c submits and shuts down, search.c is a worker's loop,
- * and workers.c starts, parks, wakes and retires workers.
+ * steal.c submits and shuts down, search.c is a worker's loop,
+ * and workers.c starts, parks, wakes and retires workers. join.c offers the halves of joins, and
+ * thief.c steals them.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
  *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
  *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
+ * - A half on offer counts as a queued task, unless a guest's join has no place for another worker.
  * - A task moves only from a lane to a deque, and only while that deque is open. A survey reads the
  *   lanes first, so it cannot miss a task that moves.
  * - Nothing enters a ring that was opened after CLOSED was set, but for such a move; and no move
@@ -13,10 +15,12 @@
  * - A parked or retired worker's deque is empty, unless the pool is STOPPED.
  *
  * Nobody asks for main_lock with a ring open, so its holder may wait for a ring to close.
- * `gate`, `idle`, `starting` and the map are sequentially consistent, for the first invariant. */
+ * The atomics here are sequentially consistent, for the first invariant, unless they say otherwise.
+ */
 #ifndef POOLS_DESIGNS_STEAL_STEAL_H
 #define POOLS_DESIGNS_STEAL_STEAL_H
 
+#include "pools/designs/steal/join_stack.h"
 #include "pools/designs/steal/ring.h"
 #include "pools/executor/executor_base.h"
 
@@ -28,11 +32,28 @@ enum { GATE_NO_WORKER = 1, GATE_CLOSED = 2, GATE_STOPPED = 4, GATE_TERMINATED = 
 /* `idle` counts both. A spare worker is parked, or is one that could be started. */
 enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 
-/* A worker's ring. It outlives its thread, so that others can read it with no lock. */
+enum { JOINS_NONE, JOINS_FENCED, JOINS_FENCELESS };
+
+/* What others take from a worker. It outlives the thread, so that they can read it with no lock. */
 struct deque {
     struct ring ring;
+    struct join_stack joins;
     int number;                /* Of its ring. */
     struct deque *next_unused; /* Guarded by main_lock. */
+};
+
+/* For the joins of one outside thread at a time. */
+struct guest {
+    struct join_stack joins;
+    atomic_bool taken;
+    struct join_stack *outer; /* The stack that the thread had before. */
+    atomic_int places;        /* For workers, at the guest's joins and all parts of them. */
+};
+
+struct theft {
+    struct half *half;
+    atomic_int *places; /* The victim's. */
+    bool holds_place;
 };
 
 struct steal_worker {
@@ -48,8 +69,9 @@ struct steal_worker {
     /* The worker's own. */
     int batch; /* As many tasks as it has lately run in BATCH_NS. */
     int64_t turn_began;
-    int turn_tasks;  /* Run since then, as of its last look at the clock. */
-    int64_t spin_ns; /* Shrinks while its sleeps are long. */
+    int turn_tasks;     /* Run since then, as of its last look at the clock. */
+    int64_t spin_ns;    /* Shrinks while its sleeps are long. */
+    struct theft theft; /* What its search found, if not a task. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -60,6 +82,7 @@ struct steal {
     struct queue as_queue;
 
     alignas(CACHE_LINE) atomic_uint gate; /* Changed under main_lock. */
+    atomic_uint joins; /* Set once, by the first join. Until then nobody looks for halves. */
     int lane_count, most_spinners;
     /* Rings are numbered: the lanes from 0, and the deques from MOST_LANES. A bit of the map is set
      * for each lane that was ever used, and each deque whose worker is awake or was stopped. */
@@ -69,6 +92,7 @@ struct steal {
 
     alignas(CACHE_LINE) atomic_uint idle;
     atomic_int starting; /* Workers that have yet to begin their first search. */
+    atomic_int sleeping_joiners;
 
     alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
     struct deque *unused;
@@ -77,10 +101,14 @@ struct steal {
     bool drained;  /* No task is queued, and none ever will be. */
 
     alignas(CACHE_LINE) _Atomic(uint64_t) map[1 + POOL_MAX_THREADS / 64];
+
+    struct guest guests[MOST_GUESTS];
 };
 
 /* The worker that this thread is, or NULL. */
 extern PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
+/* Its stack as a worker or as a guest, or NULL. */
+extern PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
 
 static inline struct steal *steal_of(struct steal_worker *worker)
 {
@@ -118,8 +146,40 @@ static inline void steal_map_remove(struct steal *pool, int number)
 /* search.c */
 
 void steal_run_worker(struct worker *base);
-/* The fullest state of any ring. */
+/* The fullest state of any ring. A half that an idle worker may take counts as a task. */
 enum ring_state steal_survey(struct steal *pool);
+
+/* join.c */
+
+void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
+void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
+
+static inline bool steal_has_joins(struct steal *pool)
+{
+    return atomic_load(&pool->joins) != JOINS_NONE;
+}
+
+static inline bool steal_is_fenceless(struct steal *pool)
+{
+    return atomic_load(&pool->joins) == JOINS_FENCELESS;
+}
+
+static inline bool steal_has_place(struct join_stack *stack)
+{
+    atomic_int *places = atomic_load(&stack->places);
+    return !places || atomic_load(places) > 0;
+}
+
+/* thief.c */
+
+/* Whether an idle worker could take one. */
+bool steal_has_open_half(struct steal *pool);
+/* Takes a part of `whole`; or for an idle worker, which passes NULL, any half that has a place. */
+bool steal_take_half(struct steal *pool, const struct half *whole, struct theft *theft);
+/* The thief's own stack must have no offers. */
+void steal_run_half(struct join_stack *own, const struct theft *theft);
+/* Lets the joiner go on. A worker must then search or notify, since it may have freed a place. */
+void steal_finish_half(const struct theft *theft);
 
 /* workers.c. A worker that parks or retires is a searcher, and is one again if it is woken. */
 
@@ -145,6 +205,16 @@ void steal_retire(struct steal_worker *worker, bool drained);
 bool steal_start_worker(struct steal *pool);
 void steal_wake_all(struct steal *pool);
 void steal_try_terminate(struct steal *pool);
+
+/* All zero before the first round. */
+struct spin {
+    int rounds; /* Counted up to 2. */
+    int64_t began, yielded;
+};
+
+/* Whether a spin has time for another round. The first reads no clock. It yields now and then, in
+ * case the thread that it waits for needs its CPU. */
+bool steal_spin_on(struct spin *spin, int64_t limit_ns);
 
 /* Each is twice the last, so that waiters leave the CPUs to a writer that was preempted. */
 static inline int64_t steal_next_nap(int64_t *nap_ns)

@@ -15,6 +15,10 @@ enum {
     FEWEST_SPINNERS = 1,
     SPIN_NS = 0,
     STREAM_PAUSE_NS = 0,
+    MOST_GUESTS = 2,
+    JOIN_SPIN_NS = 0,
+    OWNER_SPINS = 2,
+    LOCK_SPINS = 2,
 };
 #else
 enum {
@@ -28,6 +32,11 @@ enum {
     FEWEST_SPINNERS = 2, /* The limit is half the CPUs, if that is more. */
     SPIN_NS = 20000,     /* About what parking and being woken cost, at worst. */
     STREAM_PAUSE_NS = 1000,
+    MOST_GUESTS = 4,       /* Outside threads in a join at once; any more get the stand-in. */
+    JOIN_SPIN_NS = 100000, /* For a stolen half to end. */
+    OWNER_SPINS =
+        2000, /* For an owner to come to its lock: about what the kernel's barrier costs. */
+    LOCK_SPINS = 30000,
 };
 #endif
 

@@ -18,6 +18,7 @@ static struct deque *take_deque(struct steal *pool)
         platform_free(deque);
         return NULL;
     }
+    join_stack_init(&deque->joins, &pool->base.pool);
     deque->number = MOST_LANES + pool->deque_count;
     return pool->deques[pool->deque_count++] = deque;
 }
@@ -141,6 +142,9 @@ void steal_retire(struct steal_worker *worker, bool drained)
         steal_map_remove(pool, worker->deque->number);
     leave(pool, worker);
     pool->drained |= drained;
+    /* A running task may still join, and may have seen this worker searching. */
+    if (drained && steal_has_open_half(pool))
+        steal_start_worker(pool);
     steal_try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
 }

@@ -156,7 +156,7 @@ static void blocked_halves(const struct explore_case *test)
 }
 
 static const struct subject executors[] = {
-    {"jdk6", &pool_jdk6, NULL}, {"jdk8", &pool_jdk8, NULL}, {0}};
+    {"jdk6", &pool_jdk6, NULL}, {"jdk8", &pool_jdk8, NULL}, {"steal", &pool_steal, NULL}, {0}};
 
 const struct script fork_join_scripts[] = {
     {"joins", computations, executors, NULL, false},

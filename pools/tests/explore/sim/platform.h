@@ -27,6 +27,8 @@ struct platform_thread {
 #define platform_futex_wake sim_futex_wake
 #define platform_pause sim_pause
 #define platform_yield sim_pause
+#define platform_enable_fence() (sim_choose(4) > 0)
+#define platform_fence_others() (sim_step(), true)
 #define STEAL_SHRUNK
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2

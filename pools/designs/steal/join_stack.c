@@ -1,0 +1,65 @@
+#include "pools/designs/steal/join_stack.h"
+
+#include <limits.h>
+
+void join_stack_init(struct join_stack *stack, struct pool *pool)
+{
+    *stack = (struct join_stack){.pool = pool, .newest = &stack->base, .last_stolen = &stack->base};
+}
+
+/* Naps if it takes long, since the holder may need this CPU. */
+void join_stack_lock(struct join_stack *stack)
+{
+    atomic_uint never_woken = 0;
+    /* Relaxed: the exchange acquires. */
+    for (int spins = 0; atomic_load_explicit(&stack->locked, memory_order_relaxed) ||
+                        atomic_exchange(&stack->locked, true);) {
+        if (spins < LOCK_SPINS)
+            spins++;
+        else
+            platform_futex_wait(&never_woken, 0, platform_now() + NAP_NS);
+        platform_pause();
+    }
+}
+
+void join_stack_lock_as_owner(struct join_stack *stack)
+{
+    /* Release, paired with owner_is_seen. Relaxed: the unlock releases. */
+    atomic_store_explicit(&stack->owner_waits, true, memory_order_release);
+    join_stack_lock(stack);
+    atomic_store_explicit(&stack->owner_waits, false, memory_order_relaxed);
+}
+
+void join_stack_unlock(struct join_stack *stack, bool fenceless)
+{
+    /* Relaxed: an owner that goes on without the lock touches nothing that a thief has. */
+    unsigned bound =
+        fenceless ? UINT_MAX : atomic_load_explicit(&stack->stolen, memory_order_relaxed);
+    if (atomic_load_explicit(&stack->bound, memory_order_relaxed) != bound)
+        atomic_store_explicit(&stack->bound, bound, memory_order_relaxed);
+    atomic_store_explicit(&stack->locked, false, memory_order_release);
+}
+
+/* Afterwards, the owner's writes so far are visible, and it takes the lock after its next. */
+static bool owner_is_seen(struct join_stack *stack)
+{
+    atomic_store(&stack->bound, UINT_MAX);
+    for (int spins = 0; spins < OWNER_SPINS; spins++) {
+        if (atomic_load_explicit(&stack->owner_waits, memory_order_acquire))
+            return true;
+        platform_pause();
+    }
+    return platform_fence_others();
+}
+
+struct half *join_stack_take(struct join_stack *stack, bool fenceless)
+{
+    if (!(fenceless || owner_is_seen(stack)) || !join_stack_has_offer(stack))
+        return NULL;
+    struct half *half = stack->last_stolen = stack->last_stolen->newer;
+    atomic_fetch_add(&stack->stolen, 1);
+    half->parent = stack->running;
+    half->generation = half->parent ? half->parent->generation + 1 : 0;
+    atomic_init(&half->state, HALF_RUNNING);
+    return half;
+}

@@ -1,0 +1,107 @@
+/* Finding, stealing and running the halves of other threads' joins. */
+#include "pools/designs/steal/steal.h"
+
+/* Stacks are numbered like the rings, with the guests' just before the first deque's. */
+enum { FIRST_STACK = MOST_LANES - MOST_GUESTS };
+
+/* The first stack with an offer from *at up to but not including `end`; or NULL. */
+static struct join_stack *next_offer(struct steal *pool, int *at, int end)
+{
+    for (; *at < end; ++*at) {
+        if (*at >= MOST_LANES && (*at = steal_next_ring(pool, *at, end)) == end)
+            break;
+        struct join_stack *stack = *at < MOST_LANES ? &pool->guests[*at - FIRST_STACK].joins
+                                                    : &pool->deques[*at - MOST_LANES]->joins;
+        if (join_stack_has_offer(stack))
+            return stack;
+    }
+    return NULL;
+}
+
+bool steal_has_open_half(struct steal *pool)
+{
+    if (!steal_has_joins(pool))
+        return false;
+    struct join_stack *stack;
+    for (int at = FIRST_STACK; (stack = next_offer(pool, &at, 64 * pool->map_words)); at++)
+        if (steal_has_place(stack))
+            return true;
+    return false;
+}
+
+static bool is_part_of(const struct half *half, const struct half *whole)
+{
+    while (half && half->generation > whole->generation)
+        half = half->parent;
+    return half == whole;
+}
+
+static bool take_place(atomic_int *places)
+{
+    int left = places ? atomic_load(places) : 0;
+    while (left > 0 && !atomic_compare_exchange_weak(places, &left, left - 1))
+        continue;
+    return !places || left > 0;
+}
+
+static bool steal_from(struct steal *pool, struct join_stack *victim, const struct half *whole,
+                       struct theft *theft)
+{
+    if (!whole && !steal_has_place(victim))
+        return false;
+    join_stack_lock(victim);
+    bool fenceless = steal_is_fenceless(pool);
+    *theft = (struct theft){.places = atomic_load(&victim->places)};
+    if (join_stack_has_offer(victim) &&
+        (whole ? is_part_of(victim->running, whole) : take_place(theft->places))) {
+        theft->half = join_stack_take(victim, fenceless);
+        theft->holds_place = !whole && theft->places;
+        if (!theft->half && theft->holds_place)
+            atomic_fetch_add(theft->places, 1);
+    }
+    join_stack_unlock(victim, fenceless);
+    return theft->half != NULL;
+}
+
+bool steal_take_half(struct steal *pool, const struct half *whole, struct theft *theft)
+{
+    /* Each thread goes on from its last victim, so that thieves spread out and no offer starves. */
+    static PLATFORM_THREAD_LOCAL int last_victim;
+    int end = 64 * pool->map_words;
+    int from = last_victim >= FIRST_STACK && last_victim < end ? last_victim + 1 : FIRST_STACK;
+    for (int lap = 0, at = from; lap < 2; lap++, at = FIRST_STACK, end = from) {
+        for (struct join_stack *victim; (victim = next_offer(pool, &at, end)); at++) {
+            if (steal_from(pool, victim, whole, theft)) {
+                STEAL_NOTE();
+                last_victim = at;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void set_running(struct join_stack *own, struct half *half, atomic_int *places)
+{
+    join_stack_lock_as_owner(own);
+    own->running = half;
+    atomic_store(&own->places, places);
+    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
+}
+
+void steal_run_half(struct join_stack *own, const struct theft *theft)
+{
+    struct half *outer = own->running, *half = theft->half;
+    atomic_int *outer_places = atomic_load(&own->places);
+    set_running(own, half, theft->places);
+    half->failure = failure_catch(half->task.fn, half->task.arg);
+    set_running(own, outer, outer_places);
+}
+
+void steal_finish_half(const struct theft *theft)
+{
+    if (theft->holds_place)
+        atomic_fetch_add(theft->places, 1);
+    if (atomic_exchange(&theft->half->state, HALF_DONE) == HALF_JOINER_ASLEEP)
+        platform_futex_wake(&theft->half->state);
+}
