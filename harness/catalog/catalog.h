@@ -64,6 +64,5 @@ const struct pool_design *catalog_prepare(const struct pool_address *address,
                                           const struct pool_config *config,
                                           void *(*run_service)(void *(*body)(void *), void *arg),
                                           enum trial_status *status, GError **error);
-#define catalog_start(a, c, s, e) catalog_prepare(a, c, threads_run_service, ((void)(s), NULL), e)
 
 #endif
