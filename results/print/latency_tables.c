@@ -22,14 +22,14 @@ static char *format_duration(double ns)
 static bool has_ideal_queue(const struct compared_case *each)
 {
     for (size_t i = 0; i < each->pool_count; i++)
-        if (!isnan(median_of(each->pools[i].result, "ideal_workers")))
+        if (!isnan(median_of(each->pools[i].result, METRIC_IDEAL_WORKERS)))
             return true;
     return false;
 }
 
 static char *ideal_note(const struct compared_pool *pool, double excess_ns)
 {
-    if (isnan(median_of(pool->result, "ideal_workers")))
+    if (isnan(median_of(pool->result, METRIC_IDEAL_WORKERS)))
         return g_strdup("too many tasks for the ideal queue; lower --time");
     g_autoptr(GStrvBuilder) notes = g_strv_builder_new();
     if (pool->rejected_share > 0)
@@ -61,7 +61,7 @@ static void add_ideal_table(struct page *page, const struct compared_case *each)
         if (isnan(median_of(pool->result, METRIC_WAIT_MEAN_NS)))
             continue;
         struct quartiles excess = derived_excess_wait(pool->result);
-        double workers = median_of(pool->result, "ideal_workers");
+        double workers = median_of(pool->result, METRIC_IDEAL_WORKERS);
         const char *columns[] = {metric, ideal, METRIC_WAIT_MEAN_NS, METRIC_IDEAL_WAIT_MEAN_NS};
         GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
         cells[0] = g_strdup(pool->label);
