@@ -1,12 +1,11 @@
 #include "results/stats/meanings.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool is_sped_up(const struct setup *setup, const char *metric)
 {
     (void)metric;
-    return !isnan(setup->speed) && setup->speed != 1;
+    return setup->speed > 0 && setup->speed != 1;
 }
 
 static bool is_cpu_per_task(const struct setup *setup, const char *metric)

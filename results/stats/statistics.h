@@ -4,8 +4,6 @@
 
 #include "results/model/result_set.h"
 
-#define statistics_quartiles quartiles_of
-
 /* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
  * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);

@@ -1,13 +1,5 @@
 #include "results/stats/tuned.h"
 
-#include "results/base/json_fields.h"
-
-json_object *tuned_record(const struct result_set *set)
-{
-    return field_of_type(field_of_type(set->context, "poolbench", json_type_object), "tuning",
-                         json_type_object);
-}
-
 const struct result_pool *tuned_result(const struct result_set *set, const char *name)
 {
     for (guint i = 0; i < set->cases->len; i++) {
@@ -31,12 +23,4 @@ struct quartiles tuned_quartiles(const struct facts *candidate, const struct res
     if (screening < values->len)
         g_array_remove_range(values, 0, screening);
     return quartiles_of(values);
-}
-
-struct quartiles tuned_summary(json_object *candidate, const struct result_pool *result,
-                               const char *metric)
-{
-    struct fact first = {g_intern_string("first_fresh_round"), FACT_NUMBER,
-                         field_number(candidate, "first_fresh_round"), NULL};
-    return tuned_quartiles(&(struct facts){&first, 1}, result, metric);
 }
