@@ -40,11 +40,6 @@ static const struct key *any_workload_key(const char *name)
     return key;
 }
 
-bool is_poolbench_key(const char *name)
-{
-    return key_find(pool_option_keys, name);
-} /* OLD */
-
 static bool refuse_key(const char *owner, const char *key, const GArray *own_keys, GError **error)
 {
     if (builtin_pool_key(key) || any_workload_key(key)) {
@@ -149,7 +144,6 @@ static bool check_sweep(struct resolved_sweep *resolved, GError **error)
         names_add_keys(keys, workloads[i]->keys, NULL);
     if (any_owner)
         catalog_add_own_key_names(keys);
-    resolved->of_pools = !any_workload_key(sweep_plain_key(sweep)); /* OLD */
     return names_choose("key", sweep_plain_key(sweep), keys, error) >= 0;
 }
 

@@ -24,7 +24,6 @@ struct resolved_workload {
 
 struct resolved_sweep {
     struct sweep *sweep;
-    bool of_pools; /* OLD */
     char *place;
 };
 
@@ -43,11 +42,6 @@ bool sweep_is_of_plugins(const struct resolved_sweep *resolved, const GPtrArray 
  * so a key that workloads gain never changes what a sweep means. */
 bool sweep_is_of_pools(const struct resolved_sweep *resolved, const GPtrArray *pools);
 
-bool is_poolbench_key(const char *name);    /* OLD */
-#define pool_choice resolved_pool           /* OLD */
-#define pool_choice_new resolved_pool_new   /* OLD */
-#define pool_choice_free resolved_pool_free /* OLD */
-#define workload_choice resolved_workload   /* OLD */
-#define sweep_choice resolved_sweep         /* OLD */
+#define pool_choice resolved_pool /* OLD */
 
 #endif

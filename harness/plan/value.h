@@ -4,5 +4,4 @@
 
 #include <json.h>
 
-#define value_parse_number quantity_parse
 void value_describe(const struct key *key, const void *source, json_object *object);

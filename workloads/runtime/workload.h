@@ -43,9 +43,9 @@ struct workload_params {
                 char checksum[65];
                 char count;
             } recording;
-        };                                                      /* OLD */
-    };                                                          /* OLD */
-    alignas(max_align_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
+        };                                                  /* OLD */
+    };                                                      /* OLD */
+    alignas(int64_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
 };
 
 /* The offset for a row of a workload's keys. It does not compile if the struct is too large. */
