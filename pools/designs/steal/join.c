@@ -29,13 +29,16 @@ static void wake_joiners(struct half *part)
     }
 }
 
-/* For the first offer of a stack. Thieves pass the news of later ones on, as they do for tasks. */
-__attribute__((noinline)) static void announce(struct join_stack *own)
+/* At least for the first offer of a stack. Thieves pass the news of later ones on, as they do for
+ * tasks. The oldest `shared` halves become shared, unless that is 0. */
+__attribute__((noinline)) static void announce(struct join_stack *own, unsigned shared)
 {
     struct steal *pool = (struct steal *)own->pool;
     if (!steal_has_joins(pool))
         enable_joins(pool);
     join_stack_lock_as_owner(own);
+    if (shared > 0)
+        atomic_store_explicit(&own->shared, shared, memory_order_relaxed);
     /* The barrier between the offer and the looks at who sleeps, against sleepers' last looks. */
     atomic_fetch_add(&own->depth, 0);
     join_stack_unlock(own, steal_is_fenceless(pool));
@@ -84,6 +87,8 @@ __attribute__((noinline)) static bool await_if_stolen(struct join_stack *own, st
     struct steal *pool = (struct steal *)own->pool;
     join_stack_lock_as_owner(own);
     bool stolen = own->last_stolen == half;
+    if (atomic_load_explicit(&own->shared, memory_order_relaxed) > join_stack_depth(own))
+        atomic_store_explicit(&own->shared, join_stack_depth(own), memory_order_relaxed);
     if (stolen) {
         own->last_stolen = own->newest;
         atomic_fetch_sub(&own->stolen, 1);
@@ -102,26 +107,12 @@ __attribute__((noinline)) static bool await_if_stolen(struct join_stack *own, st
     return true;
 }
 
-/* Joining. Both are relaxed in reading `depth`, which only this thread writes. */
-
-/* Returns the half before it, for take_back. */
-static inline struct half *offer(struct join_stack *own, struct half *half)
-{
-    struct half *older = own->newest;
-    own->newest = older->newer = half;
-    unsigned depth = atomic_load_explicit(&own->depth, memory_order_relaxed);
-    if (__builtin_expect(join_stack_set_depth(own, depth + 1) >= depth, 0))
-        announce(own);
-    return older;
-}
+/* Joining */
 
 /* False, once it has run, if a thief took it. */
 static inline bool take_back(struct join_stack *own, struct half *half, struct half *older)
 {
-    own->newest = older;
-    unsigned depth = atomic_load_explicit(&own->depth, memory_order_relaxed);
-    return __builtin_expect(join_stack_set_depth(own, depth - 1) < depth, 1) ||
-           !await_if_stolen(own, half);
+    return __builtin_expect(join_stack_pop(own, older), 1) || !await_if_stolen(own, half);
 }
 
 static inline bool has_own_stack(struct pool *pool)
@@ -169,7 +160,10 @@ void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, 
     { /* The half ends here, so that b is a tail call. */
         struct half half;
         half.task = (struct pool_task){b, b_arg};
-        struct half *older = offer(own, &half);
+        unsigned depth = join_stack_depth(own);
+        struct half *older = join_stack_push(own, &half, depth);
+        if (__builtin_expect(join_stack_bound(own) >= depth, 0))
+            announce(own, 0);
         a(a_arg);
         if (!take_back(own, &half, older))
             return;
@@ -178,55 +172,111 @@ void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, 
     second.fn(second.arg);
 }
 
-/* Loops: a range is halved down to single pieces, so every piece that has not begun is on offer. */
-
-struct range {
-    const struct loop *loop;
-    uint64_t begin, end;
-};
+/* Loops. A range is halved down to runs of a few pieces. The halves are shared, and the rest of the
+ * current run is on offer too, in case a piece blocks or takes long. */
 
 struct loop {
     uint64_t grain;
+    uint64_t run; /* The most items in a run; a multiple of the grain. */
     pool_range_fn body;
     void *arg;
 };
 
-static void run_whole_range(void *range);
+/* Holds all that a thief needs, on as few lines as can be. */
+struct range {
+    struct half half; /* Its `next` is where the range begins. */
+    uint64_t end;
+    struct loop loop;
+};
 
-static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end,
-                      uint64_t pieces)
-{
-    while (pieces > 1) {
-        uint64_t lower = pieces / 2, middle = begin + lower * loop->grain;
-        struct range upper = {loop, middle, end};
-        struct half half;
-        half.task = (struct pool_task){run_whole_range, &upper};
-        struct half *older = offer(own, &half);
-        if (lower == 1)
-            loop->body(loop->arg, begin, middle);
-        else
-            run_range(own, loop, begin, middle, lower);
-        if (!take_back(own, &half, older))
-            return;
-        begin = middle;
-        pieces -= lower;
-    }
-    loop->body(loop->arg, begin, end);
-}
+static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end);
+static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end);
 
-static void run_whole_range(void *arg)
+static void run_stolen_range(void *arg)
 {
     const struct range *range = arg;
-    struct loop loop = *range->loop; /* Off the caller's stack, whose lines it keeps writing. */
-    run_range(steal_own_joins, &loop, range->begin, range->end,
-              (range->end - range->begin - 1) / loop.grain + 1);
+    struct loop loop = range->loop;
+    run_range(steal_own_joins, &loop, range->half.stolen_from, range->end);
+}
+
+/* Its pieces have proved slow, so it is divided afresh. */
+static void run_stolen_run(void *arg)
+{
+    const struct range *range = arg;
+    run_loop(steal_own_joins, range->loop, range->half.stolen_from, range->end);
+}
+
+static struct half *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
+                               uint64_t begin)
+{
+    range->half.task = (struct pool_task){run, range};
+    atomic_init(&range->half.next, begin);
+    return join_stack_push(own, &range->half, join_stack_depth(own));
+}
+
+/* Where the owner's part of a range ends. */
+__attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct range *range)
+{
+    join_stack_lock_as_owner(own);
+    uint64_t end = own->last_stolen == &range->half ? range->half.stolen_from : range->end;
+    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
+    return end;
+}
+
+/* For two pieces or more. The last is not begun while it is on offer. */
+static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
+{
+    struct range rest = {.end = end, .loop = *loop};
+    uint64_t grain = loop->grain;
+    struct half *older = push_range(own, &rest, run_stolen_run, begin + grain);
+    unsigned depth = join_stack_depth(own);
+    announce(own, depth - 1);
+    for (;;) {
+        loop->body(loop->arg, begin, begin + grain);
+        begin += grain;
+        if (end - begin <= grain)
+            break;
+        /* Relaxed: as for `depth`, the thief sees to the order. */
+        atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
+        if (__builtin_expect(join_stack_bound(own) >= depth, 0) && own_end(own, &rest) <= begin)
+            break;
+    }
+    if (take_back(own, &rest.half, older))
+        loop->body(loop->arg, begin, end);
+}
+
+static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
+{
+    while (end - begin > loop->run) {
+        uint64_t runs = (end - begin - 1) / loop->run + 1, middle = begin + runs / 2 * loop->run;
+        struct range upper = {.end = end, .loop = *loop};
+        struct half *older = push_range(own, &upper, run_stolen_range, middle);
+        if (runs / 2 == 1 && loop->run == loop->grain)
+            announce(own, join_stack_depth(own)); /* Otherwise run_pieces does. */
+        run_range(own, loop, begin, middle);
+        if (!take_back(own, &upper.half, older))
+            return;
+        begin = middle;
+    }
+    if (end - begin > loop->grain)
+        run_pieces(own, loop, begin, end);
+    else
+        loop->body(loop->arg, begin, end);
+}
+
+static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end)
+{
+    uint64_t runs = (uint64_t)RUNS_PER_WORKER * ((struct steal *)own->pool)->base.config.max;
+    uint64_t pieces = (end - begin) / loop.grain / runs;
+    loop.run = (pieces > 0 ? pieces : 1) * loop.grain;
+    run_range(own, &loop, begin, end);
 }
 
 void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
 {
     struct guest *guest = has_own_stack(pool) ? NULL : enter_as_guest((struct steal *)pool);
     if (has_own_stack(pool))
-        run_whole_range(&(struct range){&(struct loop){grain, body, arg}, 0, count});
+        run_loop(steal_own_joins, (struct loop){.grain = grain, .body = body, .arg = arg}, 0, count);
     else
         stand_in_for(pool, count, grain, body, arg);
     if (guest)

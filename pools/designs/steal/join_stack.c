@@ -33,8 +33,9 @@ void join_stack_lock_as_owner(struct join_stack *stack)
 void join_stack_unlock(struct join_stack *stack, bool fenceless)
 {
     /* Relaxed: an owner that goes on without the lock touches nothing that a thief has. */
-    unsigned bound =
-        fenceless ? UINT_MAX : atomic_load_explicit(&stack->stolen, memory_order_relaxed);
+    unsigned stolen = atomic_load_explicit(&stack->stolen, memory_order_relaxed);
+    unsigned shared = atomic_load_explicit(&stack->shared, memory_order_relaxed);
+    unsigned bound = fenceless ? UINT_MAX : stolen > shared ? stolen : shared;
     if (atomic_load_explicit(&stack->bound, memory_order_relaxed) != bound)
         atomic_store_explicit(&stack->bound, bound, memory_order_relaxed);
     atomic_store_explicit(&stack->locked, false, memory_order_release);
@@ -54,10 +55,12 @@ static bool owner_is_seen(struct join_stack *stack)
 
 struct half *join_stack_take(struct join_stack *stack, bool fenceless)
 {
-    if (!(fenceless || owner_is_seen(stack)) || !join_stack_has_offer(stack))
+    bool owner_locks = fenceless || join_stack_has_shared(stack);
+    if (!(owner_locks || owner_is_seen(stack)) || !join_stack_has_offer(stack))
         return NULL;
     struct half *half = stack->last_stolen = stack->last_stolen->newer;
     atomic_fetch_add(&stack->stolen, 1);
+    half->stolen_from = atomic_load(&half->next);
     half->parent = stack->running;
     half->generation = half->parent ? half->parent->generation + 1 : 0;
     atomic_init(&half->state, HALF_RUNNING);

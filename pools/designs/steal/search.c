@@ -98,12 +98,18 @@ bool steal_spin_on(struct spin *spin, int64_t limit_ns)
     return true;
 }
 
-static bool spin(struct steal_worker *worker, struct pool_task *task, int awake)
+static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t spin_ns,
+                 int most_spinners)
 {
     struct steal *pool = steal_of(worker);
+    /* Relaxed: the limit need not be exact. */
+    unsigned idle = atomic_load_explicit(&pool->idle, memory_order_relaxed);
+    if ((int)(idle / ONE_SEARCHER) > most_spinners)
+        return false;
+    int awake = pool->base.config.max - (int)(idle % ONE_SEARCHER);
     /* A look visits every worker that is awake, the blocked ones too. */
     int looks = awake > 0 && awake < LOOKS_PER_CLOCK ? LOOKS_PER_CLOCK / awake : 1;
-    for (struct spin spin = {0}; steal_spin_on(&spin, worker->spin_ns);) {
+    for (struct spin spin = {0}; steal_spin_on(&spin, spin_ns);) {
         for (int i = 0; i < looks; i++) {
             if (atomic_load(&pool->gate) & GATE_CLOSED)
                 return false;
@@ -119,7 +125,9 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int awake)
 static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
-    for (int64_t nap_ns = 0;;) {
+    bool after_guest = worker->helped_guest;
+    worker->helped_guest = false;
+    for (int64_t nap_ns = 0;; after_guest = false) {
         unsigned gate = atomic_load(&pool->gate);
         if (!(gate & GATE_STOPPED) && (look(worker, task) || take_half(worker)))
             return true;
@@ -133,18 +141,21 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
                 steal_nap(&nap_ns);
             continue;
         }
-        /* Relaxed: the limit need not be exact. */
-        unsigned idle = atomic_load_explicit(&pool->idle, memory_order_relaxed);
-        int awake = pool->base.config.max - (int)(idle % ONE_SEARCHER);
-        if ((int)(idle / ONE_SEARCHER) <= pool->most_spinners && spin(worker, task, awake)) {
+        /* A guest's next loop wants every CPU, and may be over before a sleeper has woken. */
+        bool awaits_guest = after_guest && !worker->guests_are_far_apart;
+        if (awaits_guest ? spin(worker, task, GUEST_SPIN_NS, 2 * pool->most_spinners)
+                         : spin(worker, task, worker->spin_ns, pool->most_spinners)) {
             worker->spin_ns = SPIN_NS;
             return true;
         }
         int64_t parked = platform_now();
         if (!steal_park(worker))
             return false;
+        int64_t slept = platform_now() - parked;
+        if (after_guest)
+            worker->guests_are_far_apart = awaits_guest || slept > GUEST_SPIN_NS;
         /* Where tasks come far apart, a spin only burns CPU. */
-        worker->spin_ns = platform_now() - parked > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
+        worker->spin_ns = slept > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
     }
 }
 
@@ -182,6 +193,7 @@ static bool run_half(struct steal_worker *worker, struct pool_task *task)
     start_searching(worker);
     steal_finish_half(&worker->theft);
     worker->theft.half = NULL;
+    worker->helped_guest = worker->theft.holds_place;
     return !is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
 }
 

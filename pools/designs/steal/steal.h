@@ -72,6 +72,8 @@ struct steal_worker {
     int turn_tasks;     /* Run since then, as of its last look at the clock. */
     int64_t spin_ns;    /* Shrinks while its sleeps are long. */
     struct theft theft; /* What its search found, if not a task. */
+    bool helped_guest;     /* Since its last search. */
+    bool guests_are_far_apart; /* It last waited longer than GUEST_SPIN_NS after helping one. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -175,7 +177,7 @@ static inline bool steal_has_place(struct join_stack *stack)
 /* Whether an idle worker could take one. */
 bool steal_has_open_half(struct steal *pool);
 /* Takes a part of `whole`; or for an idle worker, which passes NULL, any half that has a place. */
-bool steal_take_half(struct steal *pool, const struct half *whole, struct theft *theft);
+bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft);
 /* The thief's own stack must have no offers. */
 void steal_run_half(struct join_stack *own, const struct theft *theft);
 /* Lets the joiner go on. A worker must then search or notify, since it may have freed a place. */

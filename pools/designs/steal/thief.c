@@ -44,10 +44,23 @@ static bool take_place(atomic_int *places)
     return !places || left > 0;
 }
 
-static bool steal_from(struct steal *pool, struct join_stack *victim, const struct half *whole,
+/* Taking a half that is not shared stops its owner for a moment, which may be all that it needs to
+ * finish. False if there is then nothing to take. */
+static bool give_owner_time(struct join_stack *victim, struct half *whole)
+{
+    if (join_stack_has_shared(victim))
+        return true;
+    for (int64_t until = platform_now() + PATIENCE_NS;
+         !join_stack_has_shared(victim) && platform_now() < until; platform_pause())
+        if (whole && atomic_load(&whole->state) == HALF_DONE)
+            return false;
+    return join_stack_has_offer(victim);
+}
+
+static bool steal_from(struct steal *pool, struct join_stack *victim, struct half *whole,
                        struct theft *theft)
 {
-    if (!whole && !steal_has_place(victim))
+    if ((!whole && !steal_has_place(victim)) || !give_owner_time(victim, whole))
         return false;
     join_stack_lock(victim);
     bool fenceless = steal_is_fenceless(pool);
@@ -63,7 +76,7 @@ static bool steal_from(struct steal *pool, struct join_stack *victim, const stru
     return theft->half != NULL;
 }
 
-bool steal_take_half(struct steal *pool, const struct half *whole, struct theft *theft)
+bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft)
 {
     /* Each thread goes on from its last victim, so that thieves spread out and no offer starves. */
     static PLATFORM_THREAD_LOCAL int last_victim;

@@ -49,11 +49,12 @@ static void mark_items(void *runs, uint64_t begin, uint64_t end)
 static void *compute(void *arg)
 {
     struct rig *rig = arg;
-    int size = 2 + sim_choose(7), runs[8] = {0};
+    int size = 2 + sim_choose(7), runs[16] = {0};
     if (sim_choose(2)) {
         count_leaves(&(struct tree){rig->pool, size, 0});
         return NULL;
     }
+    size += sim_choose(9);
     pool_for(rig->pool, size, 1 + sim_choose(2), mark_items, runs);
     for (int i = 0; i < (int)G_N_ELEMENTS(runs); i++)
         CHECK(runs[i] == (i < size));
@@ -120,13 +121,32 @@ static void do_nothing(void *unused)
     sim_step();
 }
 
+/* Any two of the pieces meet, even two of one run. More could not count on a thread each, since one
+ * that waits for a blocked half is blocked too. */
+struct meeting_loop {
+    struct barrier barrier;
+    uint64_t first, second;
+};
+
+static void meet_in_piece(void *arg, uint64_t begin, uint64_t end)
+{
+    struct meeting_loop *loop = arg;
+    (void)end;
+    if (begin == loop->first || begin == loop->second)
+        meet(&(struct party){&loop->barrier, 1});
+}
+
 /* In steal, a thread that only waits for a stolen half must help too. */
 static void use_every_worker(struct rig *rig)
 {
     for (int rounds = 1 + sim_choose(2); rounds > 0; rounds--) {
         struct barrier barrier = {rig->pool, rig->config.max};
         struct party all = {&barrier, rig->config.max};
-        if (rig->design == &pool_steal && sim_choose(2))
+        int first = sim_choose(8);
+        if (sim_choose(3) == 0)
+            pool_for(rig->pool, 12, 1, meet_in_piece,
+                     &(struct meeting_loop){{rig->pool, 2}, first, first + 1 + sim_choose(4)});
+        else if (rig->design == &pool_steal && sim_choose(2))
             pool_join(rig->pool, do_nothing, NULL, meet, &all);
         else
             meet(&all);
