@@ -10,6 +10,7 @@ add_library(poolbench-pools STATIC
   designs/spawn.c
   designs/steal/join.c
   designs/steal/join_stack.c
+  designs/steal/loop.c
   designs/steal/ring.c
   designs/steal/search.c
   designs/steal/steal.c

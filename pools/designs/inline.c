@@ -4,7 +4,9 @@
 
 #include <errno.h>
 
-static int inline_execute(struct pool *pool, pool_task_fn task, void *arg)
+/* Aligned, or the floor of every figure would move with whether this straddles a cache line. */
+__attribute__((aligned(64))) static int inline_execute(struct pool *pool, pool_task_fn task,
+                                                       void *arg)
 {
     (void)pool;
     if (!task)

@@ -1,4 +1,4 @@
-/* steal's pool_join and pool_for, on the side of the thread that calls them.
+/* steal's pool_join, on the side of the thread that calls them.
  *
  * A thread whose half was stolen helps with parts of that half, and with nothing else. So its stack
  * gets no deeper than the tree, and whatever blocks it would have held up its join anyway.
@@ -29,9 +29,7 @@ static void wake_joiners(struct half *part)
     }
 }
 
-/* At least for the first offer of a stack. Thieves pass the news of later ones on, as they do for
- * tasks. The oldest `shared` halves become shared, unless that is 0. */
-__attribute__((noinline)) static void announce(struct join_stack *own, unsigned shared)
+__attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned shared)
 {
     struct steal *pool = (struct steal *)own->pool;
     if (!steal_has_joins(pool))
@@ -81,8 +79,7 @@ static bool sleep_for_part(struct steal *pool, struct half *half, struct theft *
     return found;
 }
 
-/* After a pop that met the bound. Returns false if the half is the owner's to run after all. */
-__attribute__((noinline)) static bool await_if_stolen(struct join_stack *own, struct half *half)
+__attribute__((noinline)) bool steal_await_if_stolen(struct join_stack *own, struct half *half)
 {
     struct steal *pool = (struct steal *)own->pool;
     join_stack_lock_as_owner(own);
@@ -109,19 +106,7 @@ __attribute__((noinline)) static bool await_if_stolen(struct join_stack *own, st
 
 /* Joining */
 
-/* False, once it has run, if a thief took it. */
-static inline bool take_back(struct join_stack *own, struct half *half, struct half *older)
-{
-    return __builtin_expect(join_stack_pop(own, older), 1) || !await_if_stolen(own, half);
-}
-
-static inline bool has_own_stack(struct pool *pool)
-{
-    return steal_own_joins && steal_own_joins->pool == pool;
-}
-
-/* NULL if there are too many. Otherwise the thread uses the guest's stack until it leaves. */
-static struct guest *enter_as_guest(struct steal *pool)
+struct guest *steal_enter_as_guest(struct steal *pool)
 {
     for (struct guest *guest = pool->guests; guest < pool->guests + MOST_GUESTS; guest++) {
         if (!atomic_exchange(&guest->taken, true)) {
@@ -133,7 +118,7 @@ static struct guest *enter_as_guest(struct steal *pool)
     return NULL;
 }
 
-static void leave_as_guest(struct guest *guest)
+void steal_leave_as_guest(struct guest *guest)
 {
     steal_own_joins = guest->outer;
     /* Release, paired with the next guest's exchange. */
@@ -143,15 +128,15 @@ static void leave_as_guest(struct guest *guest)
 __attribute__((noinline)) static void join_as_guest(struct pool *pool, pool_task_fn a, void *a_arg,
                                                     pool_task_fn b, void *b_arg)
 {
-    struct guest *guest = enter_as_guest((struct steal *)pool);
+    struct guest *guest = steal_enter_as_guest((struct steal *)pool);
     (guest ? steal_join : stand_in_join)(pool, a, a_arg, b, b_arg);
     if (guest)
-        leave_as_guest(guest);
+        steal_leave_as_guest(guest);
 }
 
 void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
 {
-    if (!has_own_stack(pool)) {
+    if (!steal_has_own_stack(pool)) {
         join_as_guest(pool, a, a_arg, b, b_arg);
         return;
     }
@@ -163,122 +148,11 @@ void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, 
         unsigned depth = join_stack_depth(own);
         struct half *older = join_stack_push(own, &half, depth);
         if (__builtin_expect(join_stack_bound(own) >= depth, 0))
-            announce(own, 0);
+            steal_announce(own, 0);
         a(a_arg);
-        if (!take_back(own, &half, older))
+        if (!steal_take_back(own, &half, older))
             return;
         second = half.task;
     }
     second.fn(second.arg);
-}
-
-/* Loops. A range is halved down to runs of a few pieces. The halves are shared, and the rest of the
- * current run is on offer too, in case a piece blocks or takes long. */
-
-struct loop {
-    uint64_t grain;
-    uint64_t run; /* The most items in a run; a multiple of the grain. */
-    pool_range_fn body;
-    void *arg;
-};
-
-/* Holds all that a thief needs, on as few lines as can be. */
-struct range {
-    struct half half; /* Its `next` is where the range begins. */
-    uint64_t end;
-    struct loop loop;
-};
-
-static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end);
-static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end);
-
-static void run_stolen_range(void *arg)
-{
-    const struct range *range = arg;
-    struct loop loop = range->loop;
-    run_range(steal_own_joins, &loop, range->half.stolen_from, range->end);
-}
-
-/* Its pieces have proved slow, so it is divided afresh. */
-static void run_stolen_run(void *arg)
-{
-    const struct range *range = arg;
-    run_loop(steal_own_joins, range->loop, range->half.stolen_from, range->end);
-}
-
-static struct half *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
-                               uint64_t begin)
-{
-    range->half.task = (struct pool_task){run, range};
-    atomic_init(&range->half.next, begin);
-    return join_stack_push(own, &range->half, join_stack_depth(own));
-}
-
-/* Where the owner's part of a range ends. */
-__attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct range *range)
-{
-    join_stack_lock_as_owner(own);
-    uint64_t end = own->last_stolen == &range->half ? range->half.stolen_from : range->end;
-    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
-    return end;
-}
-
-/* For two pieces or more. The last is not begun while it is on offer. */
-static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
-{
-    struct range rest = {.end = end, .loop = *loop};
-    uint64_t grain = loop->grain;
-    struct half *older = push_range(own, &rest, run_stolen_run, begin + grain);
-    unsigned depth = join_stack_depth(own);
-    announce(own, depth - 1);
-    for (;;) {
-        loop->body(loop->arg, begin, begin + grain);
-        begin += grain;
-        if (end - begin <= grain)
-            break;
-        /* Relaxed: as for `depth`, the thief sees to the order. */
-        atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
-        if (__builtin_expect(join_stack_bound(own) >= depth, 0) && own_end(own, &rest) <= begin)
-            break;
-    }
-    if (take_back(own, &rest.half, older))
-        loop->body(loop->arg, begin, end);
-}
-
-static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
-{
-    while (end - begin > loop->run) {
-        uint64_t runs = (end - begin - 1) / loop->run + 1, middle = begin + runs / 2 * loop->run;
-        struct range upper = {.end = end, .loop = *loop};
-        struct half *older = push_range(own, &upper, run_stolen_range, middle);
-        if (runs / 2 == 1 && loop->run == loop->grain)
-            announce(own, join_stack_depth(own)); /* Otherwise run_pieces does. */
-        run_range(own, loop, begin, middle);
-        if (!take_back(own, &upper.half, older))
-            return;
-        begin = middle;
-    }
-    if (end - begin > loop->grain)
-        run_pieces(own, loop, begin, end);
-    else
-        loop->body(loop->arg, begin, end);
-}
-
-static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end)
-{
-    uint64_t runs = (uint64_t)RUNS_PER_WORKER * ((struct steal *)own->pool)->base.config.max;
-    uint64_t pieces = (end - begin) / loop.grain / runs;
-    loop.run = (pieces > 0 ? pieces : 1) * loop.grain;
-    run_range(own, &loop, begin, end);
-}
-
-void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
-{
-    struct guest *guest = has_own_stack(pool) ? NULL : enter_as_guest((struct steal *)pool);
-    if (has_own_stack(pool))
-        run_loop(steal_own_joins, (struct loop){.grain = grain, .body = body, .arg = arg}, 0, count);
-    else
-        stand_in_for(pool, count, grain, body, arg);
-    if (guest)
-        leave_as_guest(guest);
 }

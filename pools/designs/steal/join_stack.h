@@ -22,14 +22,15 @@ enum { HALF_RUNNING, HALF_JOINER_ASLEEP, HALF_DONE };
 struct half {
     struct pool_task task;
     struct half *newer; /* Valid while the stack is deeper than this. */
-    /* For a run of a loop's pieces: the first that the owner has not begun. Written like `depth`. */
+    /* For a run of a loop's pieces: the first that the owner has not begun. Written like `depth`.
+     */
     _Atomic(uint64_t) next;
 
     /* Only once it is stolen. The thief sets these up, under the victim's lock. */
     uint64_t stolen_from; /* What `next` was. */
-    struct half *parent; /* The stolen half that it is part of, or NULL. */
-    unsigned generation; /* How many parents it has. */
-    atomic_uint state;   /* A futex. Sequentially consistent; HALF_DONE publishes the failure. */
+    struct half *parent;  /* The stolen half that it is part of, or NULL. */
+    unsigned generation;  /* How many parents it has. */
+    atomic_uint state;    /* A futex. Sequentially consistent; HALF_DONE publishes the failure. */
     struct executor_failure failure;
 };
 
@@ -38,13 +39,13 @@ struct join_stack {
     alignas(CACHE_LINE) struct pool *pool; /* Constant. */
     struct half *newest;                   /* The owner's own. */
     atomic_uint depth;                     /* Written by the owner. */
-    atomic_uint bound;                     /* Written under the lock. At rest, `stolen` or `shared`. */
+    atomic_uint bound; /* Written under the lock. At rest, `stolen` or `shared`. */
 
     alignas(CACHE_LINE) atomic_bool locked; /* Guards the next five. */
     atomic_uint stolen;                     /* The oldest so many. Also read with no lock. */
-    atomic_uint shared; /* Likewise. Relaxed: without the lock, it is only a hint. */
-    struct half *last_stolen;               /* Or `base`. */
-    struct half *running;                   /* The stolen half that the offers are part of. */
+    atomic_uint shared;       /* Likewise. Relaxed: without the lock, it is only a hint. */
+    struct half *last_stolen; /* Or `base`. */
+    struct half *running;     /* The stolen half that the offers are part of. */
     /* If they are part of an outside thread's join: how many more workers may take part. */
     _Atomic(atomic_int *) places;
     atomic_bool owner_waits; /* For the lock. Cleared under it. */

@@ -1,7 +1,6 @@
 /* steal: a lane for each submitter, a deque for each worker, and no lock on a task's path.
- * steal.c submits and shuts down, search.c is a worker's loop,
- * and workers.c starts, parks, wakes and retires workers. join.c offers the halves of joins, and
- * thief.c steals them.
+ * steal.c submits and shuts down, search.c is a worker's loop, and workers.c starts, parks, wakes
+ * and retires workers. join.c and loop.c offer halves of their work, and thief.c steals those.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
@@ -69,10 +68,10 @@ struct steal_worker {
     /* The worker's own. */
     int batch; /* As many tasks as it has lately run in BATCH_NS. */
     int64_t turn_began;
-    int turn_tasks;     /* Run since then, as of its last look at the clock. */
-    int64_t spin_ns;    /* Shrinks while its sleeps are long. */
-    struct theft theft; /* What its search found, if not a task. */
-    bool helped_guest;     /* Since its last search. */
+    int turn_tasks;            /* Run since then, as of its last look at the clock. */
+    int64_t spin_ns;           /* Shrinks while its sleeps are long. */
+    struct theft theft;        /* What its search found, if not a task. */
+    bool helped_guest;         /* Since its last search. */
     bool guests_are_far_apart; /* It last waited longer than GUEST_SPIN_NS after helping one. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
@@ -151,10 +150,30 @@ void steal_run_worker(struct worker *base);
 /* The fullest state of any ring. A half that an idle worker may take counts as a task. */
 enum ring_state steal_survey(struct steal *pool);
 
-/* join.c */
+/* join.c and loop.c */
 
 void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
 void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
+
+/* At least for the first offer of a stack. Thieves pass the news of later ones on, as they do for
+ * tasks. The oldest `shared` halves become shared, unless that is 0. */
+void steal_announce(struct join_stack *own, unsigned shared);
+/* After a pop that met the bound. Returns false if the half is the owner's to run after all. */
+bool steal_await_if_stolen(struct join_stack *own, struct half *half);
+/* NULL if there are too many. Otherwise the thread uses the guest's stack until it leaves. */
+struct guest *steal_enter_as_guest(struct steal *pool);
+void steal_leave_as_guest(struct guest *guest);
+
+/* False, once it has run, if a thief took it. */
+static inline bool steal_take_back(struct join_stack *own, struct half *half, struct half *older)
+{
+    return __builtin_expect(join_stack_pop(own, older), 1) || !steal_await_if_stolen(own, half);
+}
+
+static inline bool steal_has_own_stack(struct pool *pool)
+{
+    return steal_own_joins && steal_own_joins->pool == pool;
+}
 
 static inline bool steal_has_joins(struct steal *pool)
 {

@@ -40,9 +40,10 @@ enum {
     OWNER_SPINS =
         2000, /* For an owner to come to its lock: about what the kernel's barrier costs. */
     LOCK_SPINS = 30000,
-    PATIENCE_NS = 2000, /* Before a thief disturbs an owner. */
+    PATIENCE_NS = 2000,   /* Before a thief disturbs an owner. */
     RUNS_PER_WORKER = 16, /* Into which a loop is divided. */
-    GUEST_SPIN_NS = 2000000, /* For a guest's next loop, as long as they come that close together. */
+    GUEST_SPIN_NS =
+        2000000, /* For a guest's next loop, as long as they come that close together. */
 };
 #endif
 

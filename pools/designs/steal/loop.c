@@ -1,0 +1,116 @@
+/* steal's pool_for. A range is halved down to runs of a few pieces. The halves are shared, and the
+ * rest of the current run is on offer too, in case a piece blocks or takes long. */
+#include "pools/designs/steal/steal.h"
+#include "pools/executor/stand_in.h"
+
+struct loop {
+    uint64_t grain;
+    uint64_t run; /* The most items in a run; a multiple of the grain. */
+    pool_range_fn body;
+    void *arg;
+};
+
+/* Holds all that a thief needs, on as few lines as can be. */
+struct range {
+    struct half half; /* Its `next` is where the range begins. */
+    uint64_t end;
+    struct loop loop;
+};
+
+static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end);
+static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin,
+                      uint64_t end);
+
+static void run_stolen_range(void *arg)
+{
+    const struct range *range = arg;
+    struct loop loop = range->loop;
+    run_range(steal_own_joins, &loop, range->half.stolen_from, range->end);
+}
+
+/* Its pieces have proved slow, so it is divided afresh. */
+static void run_stolen_run(void *arg)
+{
+    const struct range *range = arg;
+    run_loop(steal_own_joins, range->loop, range->half.stolen_from, range->end);
+}
+
+static struct half *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
+                               uint64_t begin)
+{
+    range->half.task = (struct pool_task){run, range};
+    atomic_init(&range->half.next, begin);
+    return join_stack_push(own, &range->half, join_stack_depth(own));
+}
+
+/* Where the owner's part of a range ends. */
+__attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct range *range)
+{
+    join_stack_lock_as_owner(own);
+    uint64_t end = own->last_stolen == &range->half ? range->half.stolen_from : range->end;
+    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
+    return end;
+}
+
+/* For two pieces or more. The last is not begun while it is on offer. */
+static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin,
+                       uint64_t end)
+{
+    struct range rest = {.end = end, .loop = *loop};
+    uint64_t grain = loop->grain;
+    struct half *older = push_range(own, &rest, run_stolen_run, begin + grain);
+    unsigned depth = join_stack_depth(own);
+    steal_announce(own, depth - 1);
+    for (;;) {
+        loop->body(loop->arg, begin, begin + grain);
+        begin += grain;
+        if (end - begin <= grain)
+            break;
+        /* Relaxed: as for `depth`, the thief sees to the order. */
+        atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
+        if (__builtin_expect(join_stack_bound(own) >= depth, 0) && own_end(own, &rest) <= begin)
+            break;
+    }
+    if (steal_take_back(own, &rest.half, older))
+        loop->body(loop->arg, begin, end);
+}
+
+static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
+{
+    while (end - begin > loop->run) {
+        uint64_t runs = (end - begin - 1) / loop->run + 1, middle = begin + runs / 2 * loop->run;
+        struct range upper = {.end = end, .loop = *loop};
+        struct half *older = push_range(own, &upper, run_stolen_range, middle);
+        if (runs / 2 == 1 && loop->run == loop->grain)
+            steal_announce(own, join_stack_depth(own)); /* Otherwise run_pieces does. */
+        run_range(own, loop, begin, middle);
+        if (!steal_take_back(own, &upper.half, older))
+            return;
+        begin = middle;
+    }
+    if (end - begin > loop->grain)
+        run_pieces(own, loop, begin, end);
+    else
+        loop->body(loop->arg, begin, end);
+}
+
+static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end)
+{
+    uint64_t runs = (uint64_t)RUNS_PER_WORKER * ((struct steal *)own->pool)->base.config.max;
+    uint64_t pieces = (end - begin) / loop.grain / runs;
+    loop.run = (pieces > 0 ? pieces : 1) * loop.grain;
+    run_range(own, &loop, begin, end);
+}
+
+void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
+{
+    struct guest *guest =
+        steal_has_own_stack(pool) ? NULL : steal_enter_as_guest((struct steal *)pool);
+    if (steal_has_own_stack(pool))
+        run_loop(steal_own_joins, (struct loop){.grain = grain, .body = body, .arg = arg}, 0,
+                 count);
+    else
+        stand_in_for(pool, count, grain, body, arg);
+    if (guest)
+        steal_leave_as_guest(guest);
+}
