@@ -71,10 +71,13 @@ foreach(symbol pthread_create pthread_join pthread_tryjoin_np malloc aligned_all
   target_link_options(test-pools-contract PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
+if(POOLBENCH_SANITIZE)
+  set(sanitizer_flag -fsanitize=${POOLBENCH_SANITIZE})
+endif()
 add_test(NAME pools.exports
          COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/tests/exports.sh $<TARGET_FILE:poolbench-pools>
                  ${CMAKE_CURRENT_BINARY_DIR}/include ${CMAKE_NM} ${CMAKE_C_COMPILER}
-                 "$<$<BOOL:${POOLBENCH_SANITIZE}>:-fsanitize=${POOLBENCH_SANITIZE}>")
+                 "${sanitizer_flag}")
 
 add_subdirectory(tests/scenario)
 add_executable(pool-soak tests/soak.c ${internals})

@@ -1,19 +1,24 @@
 """Prints statistics.ini: what scipy makes of seeded samples.
 
-An interval is found by inverting scipy's own test, so it shares no formula with results/stats/ranks.c.
+An interval is found by inverting scipy's own test, so it shares no formula with ranks.c.
 """
+from collections.abc import Callable, Iterable
+
 import numpy as np
 import scipy
+from numpy.typing import NDArray
 from scipy import stats
 
 random = np.random.default_rng(1)
 
 
-def listed(values) -> str:
+def listed(values: Iterable[float]) -> str:
     return ";".join(repr(float(value)) for value in values)
 
 
-def invert(points, p_value, risk: float):
+def invert(
+    points: NDArray[np.float64], p_value: Callable[[float], float], risk: float
+) -> tuple[float, float]:
     """The ends of the range of ratios that the test does not reject."""
     points = np.sort(points)
     probes = [points[0] / 2, *np.sqrt(points[:-1] * points[1:]), points[-1] * 2]
@@ -24,13 +29,15 @@ def invert(points, p_value, risk: float):
 def record(kind: str, count: int, other_count: int, candidates: int) -> None:
     candidate = np.round(random.lognormal(5.1, 0.2, count), 6)
     baseline = np.round(random.lognormal(5, 0.2, other_count), 6)
-    if kind == "paired":
-        ratios = candidate / baseline
-        test = lambda ratio: stats.binomtest(int(np.sum(ratios > ratio)), count).pvalue
-    else:
-        ratios = np.divide.outer(candidate, baseline).ravel()
+    paired = kind == "paired"
+    ratios = candidate / baseline if paired else np.divide.outer(candidate, baseline).ravel()
+
+    def test(ratio: float) -> float:
+        if paired:
+            return float(stats.binomtest(int(np.sum(ratios > ratio)), count).pvalue)
         method = "exact" if count * other_count <= 2500 else "asymptotic"
-        test = lambda ratio: stats.mannwhitneyu(candidate / ratio, baseline, method=method).pvalue
+        return float(stats.mannwhitneyu(candidate / ratio, baseline, method=method).pvalue)
+
     low, high = invert(ratios, test, 0.01 / candidates)
     print(f"\n[{kind} {count} {other_count} {candidates}]\ncandidates={candidates}")
     print(f"candidate={listed(candidate)}\nbaseline={listed(baseline)}")
