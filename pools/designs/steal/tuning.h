@@ -35,15 +35,13 @@ enum {
     FEWEST_SPINNERS = 2, /* The limit is half the CPUs, if that is more. */
     SPIN_NS = 20000,     /* About what parking and being woken cost, at worst. */
     STREAM_PAUSE_NS = 1000,
-    MOST_GUESTS = 4,       /* Outside threads in a join at once; any more get the stand-in. */
-    JOIN_SPIN_NS = 100000, /* For a stolen half to end. */
-    OWNER_SPINS =
-        2000, /* For an owner to come to its lock: about what the kernel's barrier costs. */
-    LOCK_SPINS = 30000,
-    PATIENCE_NS = 2000,   /* Before a thief disturbs an owner. */
-    RUNS_PER_WORKER = 16, /* Into which a loop is divided. */
-    GUEST_SPIN_NS =
-        2000000, /* For a guest's next loop, as long as they come that close together. */
+    MOST_GUESTS = 4,         /* Outside threads in a join at once; any more get the stand-in. */
+    JOIN_SPIN_NS = 100000,   /* For a stolen half to end. */
+    OWNER_SPINS = 2000,      /* For an owner to come: about what the kernel's barrier costs. */
+    LOCK_SPINS = 30000,      /* Several times as long as a thief holds the lock. */
+    PATIENCE_NS = 2000,      /* Before a thief disturbs an owner. */
+    RUNS_PER_WORKER = 16,    /* Into which a loop is divided. */
+    GUEST_SPIN_NS = 2000000, /* For a guest's next loop, while they come that close together. */
 };
 #endif
 
