@@ -7,7 +7,6 @@
 #include "harness/process/child.h"
 #include "pools/managed.h"
 #include "results/base/error.h"
-#include "results/base/json_fields.h"
 #include "results/base/suggest.h"
 #include "results/base/text.h"
 
@@ -52,6 +51,7 @@ void catalog_add_own_key_names(GArray *names)
 void catalog_address(const struct pool_source *source, const GArray *settings,
                      struct pool_address *address)
 {
+    G_STATIC_ASSERT(sizeof address->settings >= MAX_SPEC_BYTES);
     g_autoptr(GString) lines = g_string_new(NULL);
     for (const struct key *key = catalog_own_keys(source); key->name && settings; key++)
         if (assignments_get(settings, key->name))
@@ -68,19 +68,12 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
 
 static GBytes *ask_child(const struct pool_address *address, struct failure *failure)
 {
-    struct child_call call = {&command_describe, address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
+    struct child_call call = {"describe", address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
     g_autoptr(GError) cause = NULL;
-    json_object *reply = child_run(&call, &cause);
-    if (!reply)
-        reply = child_failure("crash", "%s", cause ? cause->message : "interrupted");
-    const char *status = field_text(reply, "status");
-    if (status)
-        *failure = (struct failure){.status = status_named(status),
-                                    .reason = g_strdup(field_text(reply, "reason"))};
-    size_t size = 0;
-    void *data = failure->status ? NULL : g_base64_decode(field_text(reply, "bytes"), &size);
-    json_object_put(reply);
-    return data ? g_bytes_new_take(data, size) : NULL;
+    g_autoptr(GBytes) body = child_run(&call, failure, &cause);
+    if (!body)
+        failure_set(failure, STATUS_CRASH, "%s", cause ? cause->message : "interrupted");
+    return failure->status ? NULL : g_steal_pointer(&body);
 }
 
 /* Runs `poolbench describe`. NULL on failure. */

@@ -4,6 +4,7 @@
 #define HARNESS_CATALOG_CATALOG_H
 
 #include "harness/catalog/assignments.h"
+#include "harness/process/request.h"
 #include "pools/managed.h"
 #include "results/model/status.h"
 
@@ -37,15 +38,6 @@ bool catalog_is_plugin_path(const char *name);
 const struct key *catalog_own_keys(const struct pool_source *source);
 /* Adds the names of the own keys of every plug-in found so far, to an array of const char *. */
 void catalog_add_own_key_names(GArray *names);
-
-/* All that a child needs to get the same pool. */
-struct pool_address {
-    char name[64];
-    char path[PATH_MAX];
-    char snapshot[PATH_MAX];
-    char far_stamp[65];            /* Empty until it is known. */
-    char settings[MAX_SPEC_BYTES]; /* Lines of key=value. */
-};
 
 /* `settings` may hold other keys than the source's own, which are left out. */
 void catalog_address(const struct pool_source *source, const GArray *settings,

@@ -2,20 +2,18 @@
 
 #include "harness/check/stacks.h"
 #include "harness/process/child.h"
-#include "results/base/json_fields.h"
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-enum { MAX_TEXT_BYTES = 256 };
 
 /* Guards the next three. The thread that concludes never releases it. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static const char *current_stage;
-static char symptom[MAX_TEXT_BYTES];
-static char remark[MAX_TEXT_BYTES];
+static char symptom[CONCLUSION_TEXT_BYTES];
+static char remark[CONCLUSION_TEXT_BYTES];
 
 void conclusion_set_stage(const char *stage)
 {
@@ -27,7 +25,7 @@ void conclusion_set_stage(const char *stage)
 G_GNUC_PRINTF(2, 0) static void set_text(char *text, const char *format, va_list arguments)
 {
     pthread_mutex_lock(&mutex);
-    g_vsnprintf(text, MAX_TEXT_BYTES, format, arguments);
+    g_vsnprintf(text, CONCLUSION_TEXT_BYTES, format, arguments);
     pthread_mutex_unlock(&mutex);
 }
 
@@ -55,32 +53,29 @@ void conclusion_remark(const char *format, ...)
 void conclusion_pass(int64_t count)
 {
     pthread_mutex_lock(&mutex);
-    json_object *reply = json_object_new_object();
-    field_put_count(reply, "count", count);
-    if (*remark)
-        field_put_text(reply, "remark", remark);
+    struct conclusion reply = {.count = count};
+    g_strlcpy(reply.remark, remark, sizeof reply.remark);
     /* Not exit: a plug-in's destructors could hang, with no watchdog left. */
-    _exit(child_reply(reply));
+    _exit(child_reply(NULL, &reply, sizeof reply));
 }
 
-G_NORETURN static void abandon(json_object *reply)
+G_NORETURN static void abandon(struct failure failure, const char *stacks)
 {
     /* Not _exit, where ThreadSanitizer would object to the threads that were never joined. */
-    syscall(SYS_exit_group, child_reply(reply));
+    syscall(SYS_exit_group, child_reply(&failure, stacks, stacks ? strnlen(stacks, 1 << 16) : 0));
     abort();
 }
 
 void conclusion_skip(const char *reason)
 {
     pthread_mutex_lock(&mutex);
-    abandon(child_failure(CONCLUSION_SKIPPED, "%s", reason));
+    abandon((struct failure){STATUS_UNSUPPORTED, (char *)reason, false}, NULL);
 }
 
 /* With the mutex held. */
-static json_object *failure_at_stage(const char *status, const char *seen)
+static struct failure failure_at_stage(enum trial_status status, const char *seen)
 {
-    return current_stage ? child_failure(status, "%s, %s", current_stage, seen)
-                         : child_failure(status, "%s", seen);
+ return (struct failure){status, current_stage ? g_strconcat(current_stage, ", ", seen, NULL) : g_strdup(seen), false};
 }
 
 void conclusion_fail(const char *format, ...)
@@ -90,16 +85,13 @@ void conclusion_fail(const char *format, ...)
     const char *seen = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     pthread_mutex_lock(&mutex);
-    abandon(failure_at_stage("wrong", seen));
+    abandon(failure_at_stage(STATUS_WRONG, seen), NULL);
 }
 
 void conclusion_stall(const char *fallback_symptom, const char *evidence)
 {
     pthread_mutex_lock(&mutex);
-    json_object *reply = failure_at_stage(
-        "hang", g_strconcat(*symptom ? symptom : fallback_symptom, "; ", evidence, NULL));
-    const char *stacks = stacks_of_this_process();
-    if (stacks)
-        field_put_text(reply, "stacks", g_strndup(stacks, 1 << 16));
-    abandon(reply);
+    struct failure failure = failure_at_stage(
+        STATUS_HANG, g_strconcat(*symptom ? symptom : fallback_symptom, "; ", evidence, NULL));
+    abandon(failure, stacks_of_this_process());
 }

@@ -1,14 +1,20 @@
 /* What the process that probes one property tells its parent. Any thread may call these, and the
  * first to conclude ends the process, since a faulty pool cannot be trusted to wind down.
  *
- * The reply has "status" and "reason" unless the property held; then "count" and maybe "remark". */
+ * Unless it failed or was skipped, the body of the reply is a struct conclusion; after a stall, it
+ * may be the stacks of the threads. */
 #ifndef HARNESS_CHECK_CONCLUSION_H
 #define HARNESS_CHECK_CONCLUSION_H
 
 #include <glib.h>
 #include <stdint.h>
 
-#define CONCLUSION_SKIPPED "unsupported"
+enum { CONCLUSION_TEXT_BYTES = 256 };
+
+struct conclusion {
+ int64_t count;
+ char remark[CONCLUSION_TEXT_BYTES];
+};
 
 /* Words to put before any failure from now on, such as "after idleness". They are not copied. */
 void conclusion_set_stage(const char *stage);

@@ -5,7 +5,6 @@
 #include "harness/check/property.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
-#include "results/base/json_fields.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
 
@@ -14,10 +13,8 @@
 /* Only for a pool that stops the watchdog itself, so it is beyond what any load could cause. */
 #define DEADLINE_NS 600e9
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
-
-static json_object *run_probe(const struct attempt *attempt, const struct pool_config *config,
-                              int round, GError **error)
+static GBytes *run_probe(const struct attempt *attempt, const struct pool_config *config,
+                              int round, struct failure *failure, GError **error)
 {
     const struct resolved_pool *resolved = attempt->pool->resolved;
     g_autofree struct probe_request *request = g_new0(struct probe_request, 1);
@@ -25,8 +22,8 @@ static json_object *run_probe(const struct attempt *attempt, const struct pool_c
     request->config = *config;
     request->property = attempt->property;
     request->seed = random_at(random_at(attempt->seed, attempt->property), config->max) + round;
-    struct child_call call = {&command_probe, request, sizeof *request, .deadline_ns = DEADLINE_NS};
-    return child_run(&call, error);
+    struct child_call call = {"probe", request, sizeof *request, .deadline_ns = DEADLINE_NS};
+    return child_run(&call, failure, error);
 }
 
 static bool is_sized(const struct checked_pool *pool)
@@ -57,14 +54,14 @@ struct passes {
     GString *skipped;         /* The reason for the first size that was. */
 };
 
-static void add_pass(struct passes *passes, json_object *reply, const struct pool_config *config)
+static void add_pass(struct passes *passes, const struct conclusion *reply, const struct pool_config *config)
 {
-    passes->count += (int64_t)field_number(reply, "count");
+    passes->count += reply->count;
     if (passes->rounds > 0)
         return;
     g_string_append_printf(passes->sizes, "%s%d", passes->sizes->len ? "," : "", config->max);
-    const char *remark = field_text(reply, "remark");
-    if (remark && !strstr(passes->remarks->str, remark))
+    g_autofree char *remark = g_strndup(reply->remark, sizeof reply->remark);
+ if (*remark && !strstr(passes->remarks->str, remark))
         g_string_append_printf(passes->remarks, "; %s", remark);
 }
 
@@ -86,10 +83,9 @@ static char *describe_passes(const struct checked_pool *pool, const struct prope
     return g_string_free(detail, false);
 }
 
-static char *describe_failure(const struct checked_pool *pool, json_object *reply,
+static char *describe_failure(const struct checked_pool *pool, const char *reason,
                               const struct pool_config *config)
 {
-    const char *reason = field_text(reply, "reason");
     return is_sized(pool) ? g_strdup_printf("workers=%d: %s", config->max, reason)
                           : g_strdup(reason);
 }
@@ -103,20 +99,22 @@ static bool run_round(const struct attempt *attempt, struct passes *passes, stru
     int count = distinct_sizes(pool, properties[attempt->property], sizes);
     for (int i = 0; i < count && outcome->kind != OUTCOME_FAILED; i++) {
         struct pool_config config = checked_pool_config(pool, sizes[i]);
-        g_autoptr(json_object) reply = run_probe(attempt, &config, passes->rounds, error);
-        if (!reply)
+        struct failure failure = {0};
+        g_autoptr(GBytes) body = run_probe(attempt, &config, passes->rounds, &failure, error);
+        g_autofree char *reason = failure.reason;
+        if (!body)
             return false;
-        const char *status = field_text(reply, "status");
-        if (g_strcmp0(status, "limit") == 0)
-            return input_error(error, "cannot check %s here: %s", pool->label,
-                               field_text(reply, "reason"));
-        if (!status)
-            add_pass(passes, reply, &config);
-        else if (strcmp(status, CONCLUSION_SKIPPED) != 0)
-            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reply, &config),
-                                        g_strdup(field_text(reply, "stacks"))};
+        if (failure.status == STATUS_LIMIT)
+            return input_error(error, "cannot check %s here: %s", pool->label, reason);
+        size_t size = 0;
+        const void *data = g_bytes_get_data(body, &size);
+        if (failure.status == STATUS_OK && size == sizeof(struct conclusion))
+            add_pass(passes, data, &config);
+        else if (failure.status != STATUS_UNSUPPORTED)
+            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reason ? reason : "its reply was damaged", &config),
+                                        size ? g_utf8_make_valid(data, (gssize)size) : NULL};
         else if (passes->skipped->len == 0)
-            g_string_assign(passes->skipped, field_text(reply, "reason"));
+            g_string_assign(passes->skipped, reason);
     }
     passes->rounds++;
     return true;

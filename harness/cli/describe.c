@@ -1,17 +1,8 @@
 /* The process that loads a plug-in to say what it is. Only the catalog starts it. */
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/description.h"
+#include "harness/cli/command.h"
 #include "harness/process/child.h"
-#include "results/base/json_fields.h"
-
-static json_object *describe(const struct plugin *plugin)
-{
-    g_autoptr(GBytes) bytes = description_pack(plugin);
-    g_autofree char *text = g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    json_object *reply = json_object_new_object();
-    field_put_text(reply, "bytes", text);
-    return reply;
-}
 
 static enum exit_status describe_main(int argc, char **argv, GError **error)
 {
@@ -23,8 +14,10 @@ static enum exit_status describe_main(int argc, char **argv, GError **error)
     g_autoptr(GError) cause = NULL;
     enum trial_status status = STATUS_OK;
     const struct pool_design *design = catalog_open(&address, &status, &cause);
-    return child_reply(design ? describe(plugin_of(design))
-                              : child_failure(status_name(status), "%s", cause->message));
+    if (!design)
+        return child_reply(&(struct failure){status, cause->message, false}, NULL, 0) ? EXIT_FAILED : EXIT_DONE;
+    g_autoptr(GBytes) body = description_pack(plugin_of(design));
+    return child_reply(NULL, g_bytes_get_data(body, NULL), g_bytes_get_size(body)) ? EXIT_FAILED : EXIT_DONE;
 }
 
 const struct command command_describe = {.name = "describe", .main = describe_main};

@@ -53,8 +53,8 @@ static bool make_plan(struct run *run, GError **error)
     if (run->suite && run_options_read_section(options, cpus, run->overrides, error))
         run->plan = plan_new(run->suite, run->overrides, run->topology, error);
     if (run->plan)
-        goal_set_horizons(&run->basis.goal, run->plan);
-    return run->plan && schedule_check_size(run->plan, record_extra_trials(&run->basis), error);
+        stopping_set_horizons(&run->basis.stopping, run->plan);
+    return run->plan && order_check_size(run->plan, record_extra_trials(&run->basis), error);
 }
 
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
@@ -76,9 +76,9 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
 
 static void warn_of_short_budget(const struct run *run)
 {
-    double needed_ns = schedule_total(run->plan, record_extra_trials(&run->basis)).estimate_ns;
+    double needed_ns = order_total(run->plan, record_extra_trials(&run->basis), NULL).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
-    if (run->basis.goal.budget_ns && needed_ns > (double)run->basis.goal.budget_ns)
+    if (run->basis.stopping.budget_ns && needed_ns > (double)run->basis.stopping.budget_ns)
         fprintf(stderr,
                 "poolbench: warning: the planned rounds take about %s, so the budget will cut them "
                 "short; raise it, or lower --time\n",
@@ -101,7 +101,7 @@ static enum exit_status measure(struct run *run, GError **error)
     struct runner_output output = run_options_begin_output(&run->options);
     output.force |= options->resume;
     output.resume = resume;
-    return runner_run(run->plan, run->topology, run->basis, output, error);
+    return run_exit_status(runner_run(run->plan, run->topology, run->basis, output, error));
 }
 
 static void print_results(const char *path, GError **error)
@@ -118,8 +118,8 @@ static enum exit_status carry_out(struct run *run, GError **error)
 {
     warn_of_short_budget(run);
     if (run->options.dry_run) {
-        schedule_print(run->plan, record_extra_trials(&run->basis), stdout);
-        if (run->basis.goal.precision > 0 || run->basis.goal.budget_ns)
+        order_print(run->plan, record_extra_trials(&run->basis), stdout);
+        if (run->basis.stopping.precision > 0 || run->basis.stopping.budget_ns)
             puts("Cases that those rounds do not settle get more.");
         return EXIT_DONE;
     }
@@ -145,7 +145,6 @@ static enum exit_status run_main(int argc, char **argv, GError **error)
     g_clear_pointer(&run.overrides, section_free);
     g_clear_pointer(&run.suite, suite_free);
     g_clear_pointer(&run.topology, topology_free);
-    json_object_put(run.resumed.context);
     result_set_free(run.resumed.set);
     run_options_clear(&run.options);
     return status;

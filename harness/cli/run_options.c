@@ -149,7 +149,7 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
     basis->command_line = options->command_line;
     basis->explain = options->explain;
     basis->timeline = options->timeline;
-    return goal_parse(options->precision, options->budget, &basis->goal, error);
+    return stopping_parse(options->precision, options->budget, &basis->stopping, error);
 }
 
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
@@ -167,4 +167,10 @@ bool run_options_describe_plan(const struct run_options *options)
     for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++)
         given |= options->of_section[key] != NULL;
     return given;
+}
+
+enum exit_status run_exit_status(enum run_end end)
+{
+    static const enum exit_status statuses[] = {[RUN_DONE] = EXIT_DONE, [RUN_FAILED] = EXIT_FAILED, [RUN_INTERRUPTED] = EXIT_INTERRUPTED, [RUN_ERROR] = EXIT_USAGE};
+    return statuses[end];
 }

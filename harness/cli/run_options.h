@@ -37,5 +37,6 @@ bool run_options_check_machine(const struct run_options *options, const struct t
                                GError **error);
 /* Call it just before the first trial. Without -o, it takes a name that no other run has. */
 struct runner_output run_options_begin_output(struct run_options *options);
+enum exit_status run_exit_status(enum run_end end);
 
 #endif

@@ -1,5 +1,6 @@
 /* The process of one trial. Only `run` starts it. */
 #include "harness/trial/trial.h"
+#include "harness/cli/command.h"
 #include "harness/process/child.h"
 
 static enum exit_status trial_main(int argc, char **argv, GError **error)
@@ -9,7 +10,7 @@ static enum exit_status trial_main(int argc, char **argv, GError **error)
     static struct trial_request request;
     if (!child_receive(&request, sizeof request, error))
         return EXIT_USAGE;
-    return child_reply(trial_run(&request));
+    return trial_run(&request) == 0 ? EXIT_DONE : EXIT_FAILED;
 }
 
 const struct command command_trial = {.name = "trial", .main = trial_main};

@@ -9,5 +9,4 @@ target_sources(harness PRIVATE
   settings.c
   spec.c
   suite.c
-  value.c
 )

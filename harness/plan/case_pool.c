@@ -1,7 +1,5 @@
 #include "harness/plan/case_pool.h"
 
-#include "harness/plan/value.h"
-#include "results/model/result_set.h"
 
 #include <math.h>
 #include <string.h>
@@ -100,8 +98,6 @@ struct case_pool *case_pool_new(const struct resolved_pool *pool,
         resolve_config(pool, workload->pool_defaults, swept.values, base->workers, &options);
     struct case_pool *case_pool = g_new(struct case_pool, 1);
     *case_pool = (struct case_pool){
-        .choice = pool,                                                     /* OLD */
-        .headlines = g_array_new(false, false, sizeof(struct round_value)), /* OLD */
         .spec = pool->spec,
         .source = pool->source,
         .place = pool->place,
@@ -131,7 +127,6 @@ struct case_pool *case_pool_new(const struct resolved_pool *pool,
     if (pool->source->broken && !case_pool->misconfigured)
         g_clear_pointer(&case_pool->unsupported, g_free);
     case_pool->length = workload_length(case_pool->workload, &case_pool->setting);
-    case_pool->operations = case_pool->length.scheduled;
     return case_pool;
 }
 
@@ -144,15 +139,12 @@ struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t
     g_array_ref(copy->own_settings);
     copy->setting.time_ns = time_ns;
     copy->length = workload_length(copy->workload, &copy->setting);
-    copy->headlines = g_array_copy(copy->headlines); /* OLD */
-    copy->operations = copy->length.scheduled;       /* OLD */
     return copy;
 }
 
 void case_pool_free(void *case_pool)
 {
     struct case_pool *self = case_pool;
-    g_array_unref(self->headlines);
     g_array_unref(self->own_settings);
     g_free(self->label);
     g_free(self->name);
@@ -164,11 +156,6 @@ struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int 
 {
     g_autoptr(GArray) none = pool_values_new();
     return resolve_config(pool, none, none, workers, &(struct pool_options){0});
-}
-
-bool case_pool_can_run(const struct case_pool *case_pool)
-{
-    return !case_pool->unsupported && !case_pool->failed;
 }
 
 int case_pool_threads(const struct case_pool *case_pool)
@@ -187,24 +174,4 @@ double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
     double least_tasks = (double)(length->scheduled ? length->scheduled : length->granule);
     double intended_ns = length->scheduled ? length->paced_ns : (double)case_pool->setting.time_ns;
     return fmax(intended_ns, ceil(least_tasks / threads) * task_ns);
-}
-
-json_object *case_pool_describe(const struct case_pool *case_pool)
-{
-    const struct pool_design *design = case_pool->setting.design;
-    struct pool_config config = case_pool->setting.config;
-    if (config.queue == POOL_QUEUE_HANDOFF)
-        config.capacity = 0;
-    json_object *object = json_object_new_object();
-    if (design->abilities & POOL_SIZED)
-        json_object_object_add(object, "workers", json_object_new_int(config.max));
-    for (const struct key *key = pool_keys; key->name; key++)
-        if (source_has_builtin_key(case_pool->source, key->name))
-            value_describe(key, &config, object);
-    for (guint i = 0; i < case_pool->own_settings->len; i++) {
-        const struct assignment *own = assignment_at(case_pool->own_settings, i);
-        json_object_object_add(object, own->key, json_object_new_string(own->value));
-    }
-    json_object_object_add(object, "handicap", json_object_new_double(case_pool->handicap));
-    return object;
 }

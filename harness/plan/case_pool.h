@@ -4,11 +4,9 @@
 #define HARNESS_PLAN_CASE_POOL_H
 
 #include "harness/plan/resolve.h"
-
-#include <json.h>
+#include "results/model/status.h"
 
 struct case_pool {
-    const struct resolved_pool *choice; /* OLD */
     const struct spec *spec;
     const struct pool_source *source;
     const char *place; /* Where the user named the pool. */
@@ -23,13 +21,7 @@ struct case_pool {
     char *unsupported;  /* NULL, or why it cannot run. */
     bool misconfigured; /* The reason is that its own keys disagree. */
 
-    const char *expected; /* NULL, or the status with which its suite says that it fails. */
-
-    /* The run fills these in. */
-    int64_t operations; /* 0 until calibrated. */
-    bool failed;
-    bool explained;
-    GArray *headlines; /* Of struct round_value: one for each round so far, from 0. */
+    enum trial_status expected; /* STATUS_OK, or the status with which its suite says that it fails. */
 };
 
 /* What the sweeps give to the pools of one case. */
@@ -48,12 +40,9 @@ void case_pool_free(void *case_pool);
 /* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
 struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
 
-bool case_pool_can_run(const struct case_pool *case_pool);
 /* The most worker threads that it is meant to have at once. */
 int case_pool_threads(const struct case_pool *case_pool);
 /* About how long its timed part lasts if `threads` tasks run at once. */
 double case_pool_measured_ns(const struct case_pool *case_pool, int threads);
-/* A row's pool_params. */
-json_object *case_pool_describe(const struct case_pool *case_pool);
 
 #endif

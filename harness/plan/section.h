@@ -3,13 +3,14 @@
 #define HARNESS_PLAN_SECTION_H
 
 #include "harness/plan/resolve.h"
+#include "results/model/status.h"
 
 enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
 
 /* The suite says that this pool fails. */
 struct expectation {
     char *label;
-    const char *status; /* A constant. */
+    enum trial_status status; /* A constant. */
     char *place;
 };
 

@@ -1,7 +1,6 @@
 #include "harness/process/child.h"
 
 #include "results/base/error.h"
-#include "results/base/json_fields.h"
 #include "results/base/units.h"
 #include "workloads/runtime/timing.h"
 
@@ -12,6 +11,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +27,11 @@ enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 <
 struct child {
     pid_t pid;
     int reply_fd, refusal_fd;
+};
+
+/* Then come the reason and the body. */
+struct reply_header {
+    size_t status, reason_size, body_size;
 };
 
 enum ending { ENDED_ITSELF, ENDED_LATE, ENDED_PAUSED };
@@ -91,7 +96,7 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
     g_auto(GStrv) environment = child_environment(call->no_stack_cache);
-    char *argv[] = {program_invocation_name, (char *)call->command->name, NULL};
+    char *argv[] = {program_invocation_name, (char *)call->command, NULL};
     /* This very file, even if a rebuild has replaced it since. */
     int error = posix_spawn(pid, "/proc/self/exe", &files, &attributes, argv, environment);
     posix_spawnattr_destroy(&attributes);
@@ -163,54 +168,62 @@ static int end_child(pid_t pid)
     return status;
 }
 
-json_object *child_failure(const char *status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    json_object *reply = json_object_new_object();
-    field_put_text(reply, "status", status);
-    field_put_text(reply, "reason", reason);
-    return reply;
-}
-
-static json_object *collect_refusals(const struct child *child)
+static bool collect_refusals(const struct child *child, struct failure *failure)
 {
     struct thread_refusal first, next;
     if (read(child->refusal_fd, &first, sizeof first) != sizeof first)
-        return NULL;
+        return false;
     int refusals = 1;
     while (read(child->refusal_fd, &next, sizeof next) == sizeof next)
         refusals++;
     g_autofree char *reason = thread_limit_explain(first, refusals);
-    return child_failure("limit", "%s", reason);
+    failure_set(failure, STATUS_LIMIT, "%s", reason);
+    return true;
 }
 
-static json_object *describe_crash(int status)
+static void describe_crash(int status, struct failure *failure)
 {
     g_autofree char *limit = thread_limit_on_memory();
     g_autofree char *hint = limit ? g_strdup_printf("; %s may be too low", limit) : g_strdup("");
     if (WIFSIGNALED(status))
-        return child_failure("crash", "the process died of signal %d, SIG%s (%s)%s",
-                             WTERMSIG(status), sigabbrev_np(WTERMSIG(status)),
-                             g_strsignal(WTERMSIG(status)), hint);
-    return child_failure("crash", "the process exited with status %d and no result%s",
-                         WEXITSTATUS(status), hint);
+        failure_set(failure, STATUS_CRASH, "the process died of signal %d, SIG%s (%s)%s",
+                    WTERMSIG(status), sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)), hint);
+    else
+        failure_set(failure, STATUS_CRASH, "the process exited with status %d and no result%s",
+                    WEXITSTATUS(status), hint);
 }
 
-static json_object *collect(const struct child_call *call, const struct child *child,
-                            enum ending ending, int status)
+/* NULL unless a whole reply is there. A faulty pool may have written to the pipe too. */
+static GBytes *read_reply(int fd, struct failure *failure)
 {
-    json_object *reply = collect_refusals(child);
-    if (reply)
-        return reply;
+    struct reply_header header;
+    if (read(fd, &header, sizeof header) != sizeof header || header.status > STATUS_LIMIT ||
+        header.reason_size > REPLY_ROOM || header.body_size > REPLY_ROOM)
+        return NULL;
+    g_autofree char *reason = g_malloc0(header.reason_size + 1);
+    g_autofree char *body = g_malloc(header.body_size);
+    struct iovec parts[] = {{reason, header.reason_size}, {body, header.body_size}};
+    if (readv(fd, parts, G_N_ELEMENTS(parts)) != (ssize_t)(header.reason_size + header.body_size))
+        return NULL;
+    if (header.status != STATUS_OK)
+        *failure = (struct failure){(enum trial_status)header.status, g_utf8_make_valid(reason, -1), false};
+    return g_bytes_new_take(g_steal_pointer(&body), header.body_size);
+}
+
+static GBytes *collect(const struct child_call *call, const struct child *child, enum ending ending,
+                       int status, struct failure *failure)
+{
+    if (collect_refusals(child, failure))
+        return g_bytes_new(NULL, 0);
     if (ending == ENDED_LATE) {
         g_autofree char *deadline = units_duration(call->deadline_ns);
-        return child_failure("hang", "it did not finish within its deadline of %s", deadline);
+        failure_set(failure, STATUS_HANG, "it did not finish within its deadline of %s", deadline);
+        return g_bytes_new(NULL, 0);
     }
-    reply = status == 0 ? json_object_from_fd(child->reply_fd) : NULL;
-    return reply ? reply : describe_crash(status);
+    GBytes *body = status == 0 ? read_reply(child->reply_fd, failure) : NULL;
+    if (!body)
+        describe_crash(status, failure);
+    return body ? body : g_bytes_new(NULL, 0);
 }
 
 static void close_ends(const struct child *child)
@@ -241,7 +254,7 @@ static bool start(const struct child_call *call, struct child *child, GError **e
                        g_strerror(cause));
 }
 
-json_object *child_run(const struct child_call *call, GError **error)
+GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error)
 {
     enum { MOST_PAUSES = 10 };
     sigset_t news, signals;
@@ -262,7 +275,7 @@ json_object *child_run(const struct child_call *call, GError **error)
         enum ending ending = await_exit(child.pid, call->deadline_ns, &signals);
         int status = end_child(child.pid);
         bool void_run = ending == ENDED_PAUSED || child_interrupted();
-        json_object *reply = void_run ? NULL : collect(call, &child, ending, status);
+        GBytes *reply = void_run ? NULL : collect(call, &child, ending, status, failure);
         close_ends(&child);
         if (reply)
             return reply;
@@ -300,9 +313,11 @@ void child_report_refusal(struct thread_refusal refusal)
     G_GNUC_UNUSED ssize_t written = write(REFUSAL_FD, &refusal, sizeof refusal);
 }
 
-enum exit_status child_reply(json_object *reply)
+int child_reply(const struct failure *failure, const void *body, size_t size)
 {
-    int error = json_object_to_fd(REPLY_FD, reply, JSON_C_TO_STRING_PLAIN);
-    json_object_put(reply);
-    return error ? EXIT_FAILED : EXIT_DONE;
+    char *reason = failure ? failure->reason : NULL;
+    struct reply_header header = {failure ? failure->status : STATUS_OK, reason ? strlen(reason) : 0, size};
+    struct iovec parts[] = {{&header, sizeof header}, {reason, header.reason_size}, {(void *)body, size}};
+    ssize_t written = writev(REPLY_FD, parts, G_N_ELEMENTS(parts));
+    return written == (ssize_t)(sizeof header + header.reason_size + size) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

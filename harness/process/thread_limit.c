@@ -1,4 +1,4 @@
-#include "harness/machine/thread_limit.h"
+#include "harness/process/thread_limit.h"
 
 #include <glib.h>
 #include <stdint.h>

@@ -1,6 +1,6 @@
 /* Says which of the machine's limits refused a child process its threads. */
-#ifndef HARNESS_MACHINE_THREAD_LIMIT_H
-#define HARNESS_MACHINE_THREAD_LIMIT_H
+#ifndef HARNESS_PROCESS_THREAD_LIMIT_H
+#define HARNESS_PROCESS_THREAD_LIMIT_H
 
 struct thread_refusal {
     int workers;   /* That the pool had. */

@@ -3,6 +3,7 @@ target_sources(harness PRIVATE
   known_answers.c
   launch.c
   order.c
+  pool_state.c
   progress.c
   record.c
   resume.c

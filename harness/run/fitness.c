@@ -1,9 +1,9 @@
 #include "harness/run/fitness.h"
 
-#include "results/base/json_fields.h"
 #include "results/base/text.h"
-#include "results/stats/derived.h"
+#include "results/model/metrics.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -39,7 +39,7 @@ static bool is_crowded(const struct plan_case *plan_case, int cpus)
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         int threads =
             case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
-        if (case_pool_can_run(case_pool) && case_pool->setting.params.producers + threads > cpus)
+        if (!case_pool->unsupported && case_pool->setting.params.producers + threads > cpus)
             return true;
     }
     return false;
@@ -84,29 +84,29 @@ static void note_latency(struct fitness *fitness, double reading, double elapsed
     fitness->latency.highest = fmax(fitness->latency.highest, reading);
 }
 
-void fitness_note_row(struct fitness *fitness, json_object *row)
+void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params, const struct facts *figures)
 {
-    note_latency(fitness, field_number(row, "core_latency_ns"),
-                 field_number(row, "run_elapsed_ns"));
-    double lag_ns = field_number(row, "submit_lag_mean_ns");
-    if (isnan(lag_ns) || derived_number(row, "/params/stall") > 0)
+    note_latency(fitness, facts_number(figures, METRIC_CORE_LATENCY_NS),
+                 facts_number(figures, METRIC_RUN_ELAPSED_NS));
+    double lag_ns = facts_number(figures, METRIC_SUBMIT_LAG_MEAN_NS);
+    if (isnan(lag_ns) || facts_number(params, "stall") > 0)
         return;
-    struct lateness *lateness = g_hash_table_lookup(fitness->lateness, field_text(row, "name"));
+    struct lateness *lateness = g_hash_table_lookup(fitness->lateness, name);
     if (!lateness) {
         lateness = g_new0(struct lateness, 1);
-        g_hash_table_insert(fitness->lateness, g_strdup(field_text(row, "name")), lateness);
+        g_hash_table_insert(fitness->lateness, g_strdup(name), lateness);
     }
     /* Behind by a whole arrival, and by enough to matter to the latency. */
     double gap_ns =
-        1e9 * derived_number(row, "/params/producers") / derived_number(row, "/params/rate");
+        1e9 * facts_number(params, "producers") / facts_number(params, "rate");
     lateness->rounds++;
     lateness->late +=
-        lag_ns > gap_ns && lag_ns > MOST_LAG_SHARE * field_number(row, "latency_mean_ns");
+        lag_ns > gap_ns && lag_ns > MOST_LAG_SHARE * facts_number(figures, METRIC_LATENCY_MEAN_NS);
 }
 
 struct report {
     struct fitness *fitness;
-    json_object *readings, *warnings;
+    struct facts *readings, *warnings;
     bool aloud;
 };
 
@@ -118,31 +118,19 @@ static void warn(struct report *report, const char *kind, const char *format, ..
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    size_t place = 0;
-    while (place < json_object_array_length(report->warnings) &&
-           g_strcmp0(field_text(json_object_array_get_idx(report->warnings, place), "kind"), kind))
-        place++;
-    json_object *warning = json_object_new_object();
-    field_put_text(warning, "kind", kind);
-    field_put_text(warning, "message", message);
-    json_object_array_put_idx(report->warnings, place, warning);
+    facts_put_text(report->warnings, kind, message);
     if (report->aloud && g_hash_table_add(report->fitness->printed, (char *)kind)) {
         g_autofree char *safe = text_for_terminal(message);
         fprintf(stderr, "poolbench: warning: %s\n", safe);
     }
 }
 
-static void put_reading(struct report *report, const char *key, double reading)
+static void judge_build(struct report *report, const struct facts *build)
 {
-    if (isfinite(reading))
-        field_put_number(report->readings, key, reading);
-}
-
-static void judge_build(struct report *report, json_object *context)
-{
-    const char *sanitizers = derived_text(context, "/build/sanitizers");
-    const char *level = g_strrstr(derived_text(context, "/build/flags"), "-O");
-    if (*sanitizers || strstr(derived_text(context, "/build/flags"), "-fsanitize"))
+    const char *sanitizers = facts_text(build, "sanitizers");
+    const char *flags = facts_text(build, "flags") ? facts_text(build, "flags") : "";
+    const char *level = g_strrstr(flags, "-O");
+    if ((sanitizers && *sanitizers) || strstr(flags, "-fsanitize"))
         warn(report, "sanitizer",
              "This is a sanitizer build, which slows each design differently. Build again in a new "
              "folder, without sanitizers.");
@@ -154,8 +142,8 @@ static void judge_build(struct report *report, json_object *context)
 
 static void judge_frequency(struct report *report, const struct conditions *now)
 {
-    field_put_text(report->readings, "governor", *now->governor ? now->governor : "unknown");
-    field_put_text(report->readings, "turbo",
+    facts_put_text(report->readings, "governor", *now->governor ? now->governor : "unknown");
+    facts_put_text(report->readings, "turbo",
                    now->turbo < 0 ? "unknown"
                    : now->turbo   ? "on"
                                   : "off");
@@ -180,8 +168,8 @@ static void judge_load(struct report *report, const struct conditions *now)
     double busy = fmin(now->busy - start->busy, offered - (now->not_busy - start->not_busy));
     double other = fmax(0, busy - (now->own - start->own));
     double stolen = now->stolen - start->stolen;
-    put_reading(report, "other_load", other / offered);
-    put_reading(report, "steal", stolen / offered);
+    facts_put_number(report->readings, "other_load", other / offered);
+    facts_put_number(report->readings, "steal", stolen / offered);
     double at_stake = (now->now - start->now) * MIN(report->fitness->cpus, MOST_CPUS_SHARING);
     if (other > MOST_OTHER_LOAD * at_stake && other >= LEAST_SECONDS)
         warn(report, "load",
@@ -200,9 +188,9 @@ static void judge_quota(struct report *report, const struct conditions *now)
     const struct conditions *start = &report->fitness->start;
     double periods = now->throttled_periods - start->throttled_periods;
     double seconds = now->throttled - start->throttled;
-    put_reading(report, "cpu_quota", now->quota);
-    put_reading(report, "throttled_periods", periods);
-    put_reading(report, "throttled_ns", seconds * 1e9);
+    facts_put_number(report->readings, "cpu_quota", now->quota);
+    facts_put_number(report->readings, "throttled_periods", periods);
+    facts_put_number(report->readings, "throttled_ns", seconds * 1e9);
     if (now->quota < report->fitness->cpus)
         warn(report, "quota",
              "A cgroup quota allows %.3g CPUs' worth of time on %d CPUs. Lift it, or use a cpuset "
@@ -218,7 +206,7 @@ static void judge_quota(struct report *report, const struct conditions *now)
 static void judge_crowding(struct report *report)
 {
     const struct fitness *fitness = report->fitness;
-    field_put_count(report->readings, "oversubscribed_cases", fitness->crowded_cases);
+    facts_put_count(report->readings, "oversubscribed_cases", fitness->crowded_cases);
     if (fitness->crowded_cases)
         warn(
             report, "oversubscribed",
@@ -240,7 +228,7 @@ static void judge_submitters(struct report *report)
         late++;
         example = !example || strcmp(name, example) < 0 ? name : example;
     }
-    field_put_count(report->readings, "late_submitters", late);
+    facts_put_count(report->readings, "late_submitters", late);
     if (late)
         warn(report, "submitter",
              "The submitter fell behind its schedule on %s%s, and its lateness is part of that "
@@ -252,9 +240,9 @@ static void judge_latency(struct report *report)
 {
     const struct fitness *fitness = report->fitness;
     int changes = fitness->latency.changes;
-    put_reading(report, "core_latency_min_ns", fitness->latency.lowest);
-    put_reading(report, "core_latency_max_ns", fitness->latency.highest);
-    field_put_count(report->readings, "core_latency_changes", changes);
+    facts_put_number(report->readings, "core_latency_min_ns", fitness->latency.lowest);
+    facts_put_number(report->readings, "core_latency_max_ns", fitness->latency.highest);
+    facts_put_count(report->readings, "core_latency_changes", changes);
     if (changes)
         warn(
             report, "core-latency",
@@ -265,39 +253,26 @@ static void judge_latency(struct report *report)
             fitness->latency.lowest, fitness->latency.highest);
 }
 
-static json_object *judge_all(struct fitness *fitness, const struct conditions *now,
-                              json_object *context, bool aloud)
+static void judge_all(struct report *report, const struct conditions *now, const struct facts *build)
 {
-    json_object *found = json_object_new_object();
-    struct report report = {fitness, field_put_object(found, "fitness"), json_object_new_array(),
-                            aloud};
-    json_object_object_add(found, "warnings", report.warnings);
-    json_object *earlier = field_of_type(context, "warnings", json_type_array);
-    for (size_t i = 0; earlier && i < json_object_array_length(earlier); i++)
-        json_object_array_add(report.warnings,
-                              json_object_get(json_object_array_get_idx(earlier, i)));
-    judge_build(&report, context);
-    judge_frequency(&report, now);
-    judge_quota(&report, now);
-    judge_crowding(&report);
-    judge_load(&report, now);
-    judge_submitters(&report);
-    judge_latency(&report);
-    return found;
+    judge_build(report, build);
+    judge_frequency(report, now);
+    judge_quota(report, now);
+    judge_crowding(report);
+    judge_load(report, now);
+    judge_submitters(report);
+    judge_latency(report);
 }
 
-json_object *fitness_so_far(struct fitness *fitness, struct conditions now, json_object *context)
+void fitness_so_far(struct fitness *fitness, struct conditions now, const struct run_context *context,
+                    struct facts *readings, struct facts *warnings)
 {
-    return judge_all(fitness, &now, context, false);
+    facts_put_all(warnings, &context->warnings);
+    judge_all(&(struct report){fitness, readings, warnings, false}, &now, &context->build);
 }
 
-void fitness_record(struct fitness *fitness, struct conditions now, json_object *context)
+void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context)
 {
-    json_object *found = judge_all(fitness, &now, context, true);
-    json_object_iter field;
-    json_object_object_foreachC(found, field)
-    {
-        json_object_object_add(context, field.key, json_object_get(field.val));
-    }
-    json_object_put(found);
+    facts_clear(&context->fitness);
+    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, true}, &now, &context->build);
 }

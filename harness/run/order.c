@@ -1,7 +1,6 @@
 #include "harness/run/order.h"
 
 #include "harness/run/progress.h"
-#include "harness/trial/trial.h"
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/file/journal.h"
@@ -11,38 +10,37 @@
 #include <string.h>
 
 #define PROCESS_NS 8e6
-#define JVM_PROCESS_NS 900e6
 #define WITH_WARM_UP 1.1
 /* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
 #define CALIBRATION_ATTEMPTS 3
 
-uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round)
+uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int round)
 {
     return random_at(random_at(run_seed, g_str_hash(plan_case->name)), round);
 }
 
-static bool is_due(const struct case_pool *case_pool, int round)
+static bool is_due(struct pool_state state, int round)
 {
     if (round == CALIBRATION_ROUND)
-        return case_pool->operations == 0;
-    if (case_pool->operations == 0)
+        return state.operations == 0;
+    if (state.operations == 0)
         return false; /* The budget left no time to calibrate it. */
-    return round == EXPLAIN_ROUND ? !case_pool->explained
-                                  : case_pool->headlines->len <= (guint)round;
+    return round == EXPLAIN_ROUND ? !state.explained
+                                  : state.rounds <= round;
 }
 
-GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round)
+GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round, GHashTable *states)
 {
     g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
     for (guint i = 0; i < plan_case->pools->len; i++) {
         struct case_pool *case_pool = plan_case->pools->pdata[i];
-        if (case_pool_can_run(case_pool))
+        if (pool_state_can_run(pool_state_of(states, case_pool)))
             g_ptr_array_add(shuffled, case_pool);
     }
     /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
     guint count = shuffled->len;
     guint turn = count && round > 0 ? round % count : 0;
-    uint64_t seed = schedule_seed(~run_seed, plan_case, round - (int)turn);
+    uint64_t seed = order_seed(~run_seed, plan_case, round - (int)turn);
     for (guint i = count; i > 1; i--) {
         guint j = (guint)(random_at(seed, i) % i);
         void *last = shuffled->pdata[i - 1];
@@ -51,17 +49,17 @@ GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, 
     }
     GPtrArray *order = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++)
-        if (is_due(shuffled->pdata[(i + turn) % count], round))
+        if (is_due(pool_state_of(states, shuffled->pdata[(i + turn) % count]), round))
             g_ptr_array_add(order, shuffled->pdata[(i + turn) % count]);
     return order;
 }
 
 static double process_ns(const struct case_pool *case_pool)
 {
-    return case_pool->setting.design->abilities & POOL_FOREIGN ? JVM_PROCESS_NS : PROCESS_NS;
+    return fmax(PROCESS_NS, case_pool->source->startup_ns);
 }
 
-double schedule_estimate_ns(const struct case_pool *case_pool, int round)
+double order_estimate_ns(const struct case_pool *case_pool, int round)
 {
     double measured_ns =
         case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
@@ -74,7 +72,7 @@ double schedule_estimate_ns(const struct case_pool *case_pool, int round)
     return process_ns(case_pool) + CALIBRATION_ATTEMPTS * measured_ns;
 }
 
-double schedule_deadline_ns(const struct case_pool *case_pool)
+double order_deadline_ns(const struct case_pool *case_pool)
 {
     /* The job's own patience comes first, since it can say what went wrong. A pool's time can
      * move eightfold with the machine's state, and a task may cost a thread's creation. */
@@ -83,22 +81,23 @@ double schedule_deadline_ns(const struct case_pool *case_pool)
            10 * (process_ns(case_pool) + case_pool_measured_ns(case_pool, 1)) + 2e5 * least_tasks;
 }
 
-struct schedule_total schedule_total(const struct plan *plan, int extra_trials)
+struct order_total order_total(const struct plan *plan, int extra_trials, GHashTable *states)
 {
-    struct schedule_total total = {0};
+    struct order_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         total.rounds = MAX(total.rounds, plan_case->rounds);
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            if (!case_pool_can_run(case_pool))
+            struct pool_state state = pool_state_of(states, case_pool);
+if (!pool_state_can_run(state))
                 continue;
-            int trials = MAX(0, plan_case->rounds - (int)case_pool->headlines->len) +
-                         (case_pool->explained ? 0 : extra_trials);
+            int trials = MAX(0, plan_case->rounds - state.rounds) +
+                         (state.explained ? 0 : extra_trials);
             total.trials += trials;
-            total.estimate_ns += trials * schedule_estimate_ns(case_pool, 0);
-            if (case_pool->operations == 0)
-                total.estimate_ns += schedule_estimate_ns(case_pool, CALIBRATION_ROUND);
+            total.estimate_ns += trials * order_estimate_ns(case_pool, 0);
+            if (state.operations == 0)
+                total.estimate_ns += order_estimate_ns(case_pool, CALIBRATION_ROUND);
         }
     }
     return total;
@@ -109,7 +108,7 @@ static double trial_bytes(const struct workload *workload, const struct case_poo
 {
     enum { ROW = 1200, TIMINGS = 300, FULL_HISTOGRAM = 24000, SHORTEST_ROUND_TRIP_NS = 5000 };
     double bytes = ROW + 4 * (double)strlen(case_pool->name);
-    if (!workload->times_tasks)
+    if (!workload->traits.times_tasks)
         return bytes;
     const struct workload_setting *setting = &case_pool->setting;
     double task_ns = workload_task_ns(&setting->params) / workload_concurrency(setting);
@@ -121,7 +120,7 @@ static double trial_bytes(const struct workload *workload, const struct case_poo
     return bytes + histograms * (TIMINGS + fmin(32 * sqrt(tasks), FULL_HISTOGRAM));
 }
 
-bool schedule_check_size(const struct plan *plan, int extra_trials, GError **error)
+bool order_check_size(const struct plan *plan, int extra_trials, GError **error)
 {
     /* The machine's conditions are saved after a round, at most every two seconds. */
     const double extra_trial_bytes = 30000, conditions_bytes = 1000, conditions_every_ns = 2e9;
@@ -131,11 +130,11 @@ bool schedule_check_size(const struct plan *plan, int extra_trials, GError **err
         double round_ns = 0;
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            if (!case_pool_can_run(case_pool))
+            if (case_pool->unsupported)
                 continue;
             bytes += plan_case->rounds * trial_bytes(plan_case->workload, case_pool) +
                      extra_trials * extra_trial_bytes;
-            round_ns += schedule_estimate_ns(case_pool, 0);
+            round_ns += order_estimate_ns(case_pool, 0);
         }
         bytes += plan_case->rounds * conditions_bytes * fmin(1, round_ns / conditions_every_ns);
     }
@@ -147,13 +146,13 @@ bool schedule_check_size(const struct plan *plan, int extra_trials, GError **err
                ceil(bytes / 0x1p20), JOURNAL_PLANNED_MB);
 }
 
-void schedule_print(const struct plan *plan, int extra_trials, FILE *out)
+void order_print(const struct plan *plan, int extra_trials, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_autofree char *each = units_duration(schedule_estimate_ns(case_pool, 0));
+            g_autofree char *each = units_duration(order_estimate_ns(case_pool, 0));
             if (case_pool->unsupported)
                 fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
             else
@@ -162,7 +161,7 @@ void schedule_print(const struct plan *plan, int extra_trials, FILE *out)
                         case_pool->reference ? ", reference" : "");
         }
     }
-    struct schedule_total total = schedule_total(plan, extra_trials);
+    struct order_total total = order_total(plan, extra_trials, NULL);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

@@ -3,6 +3,7 @@
 #define HARNESS_RUN_ORDER_H
 
 #include "harness/plan/plan.h"
+#include "harness/run/pool_state.h"
 
 #include <stdio.h>
 
@@ -11,27 +12,27 @@
 enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 
 /* The same for every pool of the round, so that all get the same arrivals and task sizes. */
-uint64_t schedule_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
+uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
-/* The entries that have yet to run the round, in order. Over as many rounds as there are entries,
+/* The pools that have yet to run the round, in order. Over as many rounds as there are pools,
  * each comes once in every position. The array borrows them. */
-GPtrArray *schedule_round(uint64_t run_seed, const struct plan_case *plan_case, int round);
+GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round, GHashTable *states);
 
-double schedule_estimate_ns(const struct case_pool *case_pool, int round);
+double order_estimate_ns(const struct case_pool *case_pool, int round);
 /* Far enough past the estimate that a busy machine does not look like a hang. */
-double schedule_deadline_ns(const struct case_pool *case_pool);
+double order_deadline_ns(const struct case_pool *case_pool);
 
-struct schedule_total {
+struct order_total {
     int rounds; /* Of the case that has most. */
     int64_t trials;
     double estimate_ns;
 };
 
-/* What is left of the rounds that every case gets. */
-struct schedule_total schedule_total(const struct plan *plan, int extra_trials);
+/* What is left of the rounds that every case gets. `states` may be NULL. */
+struct order_total order_total(const struct plan *plan, int extra_trials, GHashTable *states);
 /* Refuses a plan whose journal would be too large to read again. */
-bool schedule_check_size(const struct plan *plan, int extra_trials, GError **error);
+bool order_check_size(const struct plan *plan, int extra_trials, GError **error);
 /* Lists the trials, for --dry-run. */
-void schedule_print(const struct plan *plan, int extra_trials, FILE *out);
+void order_print(const struct plan *plan, int extra_trials, FILE *out);
 
 #endif

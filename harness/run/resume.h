@@ -13,7 +13,6 @@ enum resume_state {
 
 struct resumed_run {
     enum resume_state state;
-    json_object *context;   /* The caller frees it. NULL for RESUME_NOTHING. */
     struct result_set *set; /* resume_adopt frees it, or else the caller. */
     bool any_failed;        /* resume_adopt sets it. */
 };

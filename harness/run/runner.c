@@ -6,10 +6,11 @@
 #include "harness/run/launch.h"
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
-#include "results/base/json_fields.h"
 #include "results/file/writer.h"
 #include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
+
+#include <math.h>
 
 struct runner {
     struct plan *plan;
@@ -18,11 +19,9 @@ struct runner {
     struct result_writer *writer;
     struct fitness *fitness;
     struct progress progress;
-    GHashTable *pools;         /* By name. */
-    GHashTable *failure_names; /* Of those in the file, unsupported ones included. */
+    GHashTable *states; /* See pool_state.h. */
     double *round_ns;          /* For each case, what its last round took; 0 before the first. */
     int64_t rows;
-    int64_t resumed_at_ns;
     int64_t conditions_saved_at;
     bool any_failed;
     GError *error; /* It ends the run. */
@@ -33,139 +32,171 @@ static bool must_stop(const struct runner *runner)
     return runner->error || child_interrupted();
 }
 
-/* The three functions that follow keep the run's state, from new trials and resumed ones alike. */
-
-static void note_row(struct runner *runner, struct case_pool *case_pool, json_object *row)
+struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool)
 {
-    struct round_value value = {(int)field_number(row, "repetition_index"),
-                                field_number(row, field_text(row, "headline"))};
-    g_array_append_val(case_pool->headlines, value);
-    case_pool->operations = json_object_get_int64(json_object_object_get(row, "iterations"));
+    return pool_state_edit(runner->states, case_pool);
+}
+
+/* This and note_failure keep the run's state, from new trials and resumed ones alike. */
+static void note_row(struct runner *runner, const struct case_pool *case_pool,
+                     const struct row_settings *settings, const struct row *row)
+{
+    struct pool_state *state = runner_state(runner, case_pool);
+    const char *headline = workload_traits(case_pool->workload, &case_pool->setting.params).headline;
+    struct round_value value = {row->round, facts_number(&row->figures, headline)};
+    if (state->rounds++ == 0)
+        state->headlines = g_array_new(FALSE, FALSE, sizeof value);
+    g_array_append_val(state->headlines, value);
+    double iterations = facts_number(&row->figures, METRIC_ITERATIONS);
+    state->operations = iterations > 0 && iterations < 0x1p63 ? (int64_t)iterations : 0;
     runner->rows++;
-    fitness_note_row(runner->fitness, row);
+    fitness_note_row(runner->fitness, case_pool->name, &settings->params, &row->figures);
 }
 
 /* A pool that fails gets no more rounds: each could cost a whole deadline. */
-static void note_failure(struct runner *runner, struct case_pool *case_pool, const char *status,
-                         const char *reason)
+static void note_failure(struct runner *runner, const struct case_pool *case_pool, enum trial_status status)
 {
-    g_hash_table_add(runner->failure_names, case_pool->name);
-    case_pool->failed = g_strcmp0(status, "unsupported") != 0;
-    if (!case_pool->failed && !case_pool->unsupported)
-        case_pool->unsupported = g_strdup(reason ? reason : status);
-    runner->any_failed |= case_pool->failed && g_strcmp0(status, case_pool->expected) != 0;
+    struct pool_state *state = runner_state(runner, case_pool);
+    state->failure_saved = true;
+    state->failed = status != STATUS_UNSUPPORTED;
+    state->unsupported |= !state->failed;
+    runner->any_failed |= state->failed && status != case_pool->expected;
 }
 
-static void replay(void *data, json_object *line)
+struct replay {
+    struct runner *runner;
+    GHashTable *cases, *pools; /* Both by the pool's name. */
+    int64_t elapsed_ns;
+};
+
+static void replay_trial(void *data, const char *name, const struct row *row, const struct failure *failure)
 {
-    struct runner *runner = data;
-    json_object *row = json_object_object_get(line, "row");
-    json_object *failure = json_object_object_get(line, "failure");
-    json_object *item = row ? row : failure ? failure : json_object_object_get(line, "explanation");
-    const char *name = field_text(item, "name");
-    struct case_pool *case_pool = name ? g_hash_table_lookup(runner->pools, name) : NULL;
-    if (case_pool && row && field_text(row, "headline")) {
-        note_row(runner, case_pool, row);
-        runner->resumed_at_ns =
-            json_object_get_int64(json_object_object_get(row, "run_elapsed_ns"));
+    struct replay *replay = data;
+    const struct case_pool *case_pool = g_hash_table_lookup(replay->pools, name);
+    if (case_pool && row) {
+        struct row_settings settings = record_settings(g_hash_table_lookup(replay->cases, name), case_pool);
+        note_row(replay->runner, case_pool, &settings, row);
+        row_settings_clear(&settings);
+        double elapsed_ns = facts_number(&row->figures, METRIC_RUN_ELAPSED_NS);
+        replay->elapsed_ns = elapsed_ns > 0 && elapsed_ns < 0x1p62 ? (int64_t)elapsed_ns : 0;
     } else if (case_pool && failure) {
-        note_failure(runner, case_pool, field_text(failure, "status"),
-                     field_text(failure, "reason"));
+        note_failure(replay->runner, case_pool, failure->status);
     } else if (case_pool) {
-        case_pool->explained = true;
+        runner_state(replay->runner, case_pool)->explained = true;
     }
 }
 
-static void add_failure(struct runner *runner, const struct plan_case *plan_case,
-                        struct case_pool *case_pool, const char *status, const char *reason)
+static void resume_output(struct runner *runner, const char *path, GError **error)
 {
-    note_failure(runner, case_pool, status, reason);
-    result_writer_add_failure(runner->writer, record_failure(plan_case, case_pool, status, reason),
-                              &runner->error);
+    g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) pools = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < runner->plan->cases->len; i++) {
+        struct plan_case *plan_case = runner->plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            struct case_pool *case_pool = plan_case->pools->pdata[j];
+            g_hash_table_insert(cases, case_pool->name, plan_case);
+            g_hash_table_insert(pools, case_pool->name, case_pool);
+        }
+    }
+    struct replay replay = {runner, cases, pools, 0};
+    runner->writer = result_writer_resume(path, replay_trial, &replay, error);
+    runner->basis.start -= replay.elapsed_ns;
+}
+
+static void add_failure(struct runner *runner, const struct case_pool *case_pool, enum trial_status status, char *reason)
+{
+    note_failure(runner, case_pool, status);
+    struct failure failure = {status, reason, status == case_pool->expected};
+    result_writer_add_failure(runner->writer, case_pool->name, &failure, &runner->error);
 }
 
 static void add_known_failures(struct runner *runner, const struct plan_case *plan_case)
 {
     for (guint i = 0; i < plan_case->pools->len && !runner->error; i++) {
-        struct case_pool *case_pool = plan_case->pools->pdata[i];
-        const struct pool_source *source = case_pool->choice->source;
-        if (g_hash_table_contains(runner->failure_names, case_pool->name))
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct pool_source *source = case_pool->source;
+        if (pool_state_of(runner->states, case_pool).failure_saved)
             continue;
         if (case_pool->unsupported)
-            add_failure(runner, plan_case, case_pool, "unsupported", case_pool->unsupported);
+            add_failure(runner, case_pool, STATUS_UNSUPPORTED, case_pool->unsupported);
         else if (source->broken)
-            add_failure(runner, plan_case, case_pool, status_name(source->broken_status),
-                        source->broken);
+            add_failure(runner, case_pool, source->broken_status, source->broken);
     }
 }
 
-/* Returns the row, if it made one, for the caller to free. */
-static json_object *run_trial(struct runner *runner, const struct plan_case *plan_case,
-                              struct case_pool *case_pool, int round, double core_latency_ns)
+static void report_failure(struct runner *runner, struct launch launch, const struct failure *failure)
 {
-    json_object *reply = launch_trial(&runner->basis, plan_case, case_pool, round, &runner->error);
-    if (!reply)
-        return NULL;
-    json_object *row = NULL;
-    runner->progress.done_ns += schedule_estimate_ns(case_pool, round) *
+    const struct case_pool *case_pool = launch.case_pool;
+    int rounds_left = MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
+    runner->progress.total_ns -= rounds_left * order_estimate_ns(case_pool, 0);
+    progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name, status_name(failure->status),
+                 failure->status == case_pool->expected ? ", as expected" : "", failure->reason);
+    add_failure(runner, case_pool, failure->status, failure->reason);
+}
+
+static void add_row(struct runner *runner, struct launch launch, struct row *row, double core_latency_ns)
+{
+    facts_put_number(&row->figures, METRIC_CORE_LATENCY_NS, core_latency_ns);
+    facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
+    struct row_settings settings = record_settings(launch.plan_case, launch.case_pool);
+    note_row(runner, launch.case_pool, &settings, row);
+    result_writer_add_row(runner->writer, launch.case_pool->name, &settings, row, &runner->error);
+    row_settings_clear(&settings);
+}
+
+/* Runs and saves one trial. The caller clears the reply. */
+static struct trial_reply run_trial(struct runner *runner, const struct plan_case *plan_case,
+                              const struct case_pool *case_pool, int round, double core_latency_ns)
+{
+    struct pool_state *state = runner_state(runner, case_pool);
+    int64_t scheduled = case_pool->length.scheduled;
+    struct launch launch = {&runner->basis, plan_case, case_pool, scheduled ? scheduled : state->operations, round};
+    struct trial_reply reply = {0};
+    if (!launch_trial(launch, &reply, &runner->error))
+        return reply;
+    runner->progress.done_ns += order_estimate_ns(case_pool, round) *
                                 (round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
-    const char *status = field_text(reply, "status");
-    if (status) {
-        const char *reason = field_text(reply, "reason");
-        int rounds_left = MAX(0, plan_case->rounds - 1 - (int)case_pool->headlines->len);
-        runner->progress.total_ns -= rounds_left * schedule_estimate_ns(case_pool, 0);
-        progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name, status,
-                     g_strcmp0(status, case_pool->expected) == 0 ? ", as expected" : "", reason);
-        add_failure(runner, plan_case, case_pool, status, reason);
-    } else if (round == CALIBRATION_ROUND) {
-        case_pool->operations = (int64_t)field_number(reply, "operations");
-    } else if (round == EXPLAIN_ROUND) {
-        json_object *counted = json_object_object_get(reply, "explanation");
-        result_writer_add_explanation(
-            runner->writer, record_explanation(plan_case, case_pool, counted), &runner->error);
-    } else {
-        row = record_row(plan_case, case_pool, round, json_object_object_get(reply, "row"));
-        field_put_number(row, "core_latency_ns", core_latency_ns);
-        field_put_count(row, "run_elapsed_ns", timing_now() - runner->basis.start);
-        note_row(runner, case_pool, row);
-        result_writer_add_row(runner->writer, json_object_get(row),
-                              json_object_get(json_object_object_get(reply, "histograms")),
-                              &runner->error);
-    }
-    json_object_put(reply);
-    return row;
+    if (reply.failure.status != STATUS_OK)
+        report_failure(runner, launch, &reply.failure);
+    else if (reply.purpose == TRIAL_CALIBRATING)
+        state->operations = reply.operations;
+    else if (reply.purpose == TRIAL_TIMING)
+        add_row(runner, launch, &reply.row, core_latency_ns);
+    else
+        result_writer_add_explanation(runner->writer, case_pool->name, &reply.explanation, &runner->error);
+    return reply;
 }
 
 /* The fewest and most rounds that the case's running pools have; they differ only on resuming. */
-static bool round_is_next(const struct plan_case *plan_case, int round, bool *begun)
+static bool round_is_next(const struct runner *runner, const struct plan_case *plan_case, int round, bool *begun)
 {
-    guint fewest = G_MAXUINT, most = 0;
+    int fewest = G_MAXINT, most = 0;
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        fewest = case_pool_can_run(case_pool) ? MIN(fewest, case_pool->headlines->len) : fewest;
-        most = MAX(most, case_pool->headlines->len);
+        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
+        fewest = pool_state_can_run(state) ? MIN(fewest, state.rounds) : fewest;
+        most = MAX(most, state.rounds);
     }
-    *begun = most > (guint)round;
-    return fewest == (guint)round;
+    *begun = most > round;
+    return fewest == round;
 }
 
 static bool wants_round(const struct runner *runner, const struct plan_case *plan_case, int round,
                         double cost_ns)
 {
     bool begun = false;
-    if (round >= 0 && !round_is_next(plan_case, round, &begun))
+    if (round >= 0 && !round_is_next(runner, plan_case, round, &begun))
         return false;
     if (begun)
         return true;
-    const struct goal *goal = &runner->basis.goal;
+    const struct stopping_rule *rule = &runner->basis.stopping;
     double spent_ns = (double)(timing_now() - runner->basis.start);
-    if (goal->budget_ns && spent_ns + cost_ns > (double)goal->budget_ns)
+    if (rule->budget_ns && spent_ns + cost_ns > (double)rule->budget_ns)
         return false;
     if (round == EXPLAIN_ROUND)
         return record_extra_trials(&runner->basis) > 0;
     return round < plan_case->rounds ||
            (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
-            result_writer_has_room(runner->writer) && !goal_is_met(goal, plan_case));
+            result_writer_has_room(runner->writer) && !stopping_is_met(rule, plan_case, runner->states));
 }
 
 static char *stage_text(const struct plan_case *plan_case, int round)
@@ -183,20 +214,20 @@ static void save_conditions(struct runner *runner)
     if (timing_now() - runner->conditions_saved_at < EVERY_NS || must_stop(runner))
         return;
     runner->conditions_saved_at = timing_now();
-    json_object *ours = json_object_object_get(result_writer_context(runner->writer), "poolbench");
-    result_writer_add_conditions(
-        runner->writer,
-        fitness_so_far(runner->fitness, conditions_read("", runner->topology), ours),
-        &runner->error);
+    struct facts readings = {0}, warnings = {0};
+    fitness_so_far(runner->fitness, conditions_read("", runner->topology), result_writer_context(runner->writer), &readings, &warnings);
+    result_writer_add_conditions(runner->writer, &readings, &warnings, &runner->error);
+    facts_clear(&readings);
+    facts_clear(&warnings);
 }
 
 static void run_round(struct runner *runner, guint case_index, int round)
 {
     const struct plan_case *plan_case = runner->plan->cases->pdata[case_index];
-    g_autoptr(GPtrArray) order = schedule_round(runner->basis.seed, plan_case, round);
+    g_autoptr(GPtrArray) order = order_round(runner->basis.seed, plan_case, round, runner->states);
     double estimate_ns = 0;
     for (guint i = 0; i < order->len; i++)
-        estimate_ns += schedule_estimate_ns(order->pdata[i], round);
+        estimate_ns += order_estimate_ns(order->pdata[i], round);
     double *took_ns = &runner->round_ns[case_index];
     if (order->len == 0 ||
         !wants_round(runner, plan_case, round, *took_ns > 0 ? *took_ns : estimate_ns))
@@ -211,49 +242,55 @@ static void run_round(struct runner *runner, guint case_index, int round)
     for (guint i = 0; i < order->len && !must_stop(runner); i++) {
         struct case_pool *case_pool = order->pdata[i];
         progress_show(&runner->progress, stage, case_pool->name);
-        json_object_put(run_trial(runner, plan_case, case_pool, round, core_latency_ns));
-        all_ran &= !case_pool->failed;
+        struct trial_reply reply = run_trial(runner, plan_case, case_pool, round, core_latency_ns);
+reply_clear(&reply);
+all_ran &= !runner_state(runner, case_pool)->failed;
     }
     *took_ns = all_ran ? (double)(timing_now() - start) : 0;
     if (round >= 0)
         save_conditions(runner);
 }
 
-json_object *runner_trial(struct runner *runner, const struct plan_case *plan_case,
-                          struct case_pool *case_pool, int round, const char *stage)
+bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
+                  const struct case_pool *case_pool, int round, const char *stage, struct row *row)
 {
-    if (must_stop(runner) || !case_pool_can_run(case_pool))
-        return NULL;
+    if (must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
+        return false;
     progress_show_open_ended(&runner->progress, stage);
-    json_object *row = run_trial(runner, plan_case, case_pool, round,
-                                 round < 0 ? NAN : core_latency_measure(runner->topology));
+    struct trial_reply reply = run_trial(runner, plan_case, case_pool, round, round < 0 ? NAN : core_latency_measure(runner->topology));
     save_conditions(runner);
-    return row;
+    bool timed = reply.purpose == TRIAL_TIMING;
+    if (timed)
+        *row = reply.row;
+    else
+        reply_clear(&reply);
+    return timed;
 }
 
 /* Whether any pool has run this round, so that some case may want the next. */
-static bool round_was_run(const struct plan *plan, int round)
+static bool round_was_run(const struct runner *runner, int round)
 {
+const struct plan *plan = runner->plan;
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++)
-            if ((int)((struct case_pool *)plan_case->pools->pdata[j])->headlines->len > round)
+            if (pool_state_of(runner->states, plan_case->pools->pdata[j]).rounds > round)
                 return true;
     }
     return false;
 }
 
-static void report_unmet_goals(const struct runner *runner)
+static void report_unsettled_cases(const struct runner *runner)
 {
-    const struct goal *goal = &runner->basis.goal;
+    const struct stopping_rule *rule = &runner->basis.stopping;
     guint unmet = 0;
-    for (guint i = 0; i < runner->plan->cases->len && (goal->precision > 0 || goal->budget_ns); i++)
-        unmet += !goal_is_met(goal, runner->plan->cases->pdata[i]);
+    for (guint i = 0; i < runner->plan->cases->len && (rule->precision > 0 || rule->budget_ns); i++)
+        unmet += !stopping_is_met(rule, runner->plan->cases->pdata[i], runner->states);
     if (unmet)
         progress_say(&runner->progress,
                      "poolbench: %u of %u cases were not settled %s; give a larger --budget", unmet,
                      runner->plan->cases->len,
-                     goal->budget_ns ? "within the budget" : "by their last round");
+                     rule->budget_ns ? "within the budget" : "by their last round");
 }
 
 /* A declared failure that does not happen is as much a surprise as any other. */
@@ -261,98 +298,89 @@ static void report_missing_failures(struct runner *runner, const struct plan_cas
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        if (case_pool->expected && !case_pool->failed && case_pool->headlines->len > 0) {
+        struct pool_state state = pool_state_of(runner->states, case_pool);
+if (case_pool->expected && !state.failed && state.rounds > 0) {
             progress_say(&runner->progress,
                          "poolbench: %s: the suite expects a %s failure, but every trial passed",
-                         case_pool->name, case_pool->expected);
+                         case_pool->name, status_name(case_pool->expected));
             runner->any_failed = true;
         }
     }
 }
 
-static void run_rounds(struct runner *runner, json_object *own_context, void *data)
+static void run_rounds(struct runner *runner, struct run_context *context, void *data)
 {
-    (void)own_context;
+    (void)context;
     (void)data;
     const struct plan *plan = runner->plan;
     runner->progress.total_ns =
-        schedule_total(plan, record_extra_trials(&runner->basis)).estimate_ns;
-    if (runner->basis.goal.budget_ns)
-        runner->progress.deadline = runner->basis.start + runner->basis.goal.budget_ns;
-    for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(plan, round - 1); round++)
+        order_total(plan, record_extra_trials(&runner->basis), runner->states).estimate_ns;
+    if (runner->basis.stopping.budget_ns)
+        runner->progress.deadline = runner->basis.start + runner->basis.stopping.budget_ns;
+    for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(runner, round - 1); round++)
         for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
             run_round(runner, i, round);
     if (must_stop(runner))
         return;
-    report_unmet_goals(runner);
+    report_unsettled_cases(runner);
     for (guint i = 0; i < plan->cases->len; i++)
         report_missing_failures(runner, plan->cases->pdata[i]);
 }
 
-static void record_fitness(struct runner *runner, json_object *context)
+static void record_fitness(struct runner *runner, struct run_context *context)
 {
     fitness_record(runner->fitness, conditions_read("", runner->topology),
-                   json_object_object_get(context, "poolbench"));
+                   context);
 }
 
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)
 {
     if (output.resume) {
-        runner->writer = result_writer_resume(output.path, replay, runner, error);
-        runner->basis.start -= runner->resumed_at_ns;
+        resume_output(runner, output.path, error);
     } else {
-        json_object *context = record_context(runner->plan, runner->topology, &runner->basis);
+        struct run_context *context = record_context(runner->plan, runner->topology, &runner->basis);
         record_fitness(runner, context);
         runner->writer = result_writer_open(output.path, output.force, context, error);
     }
     return runner->writer != NULL;
 }
 
-static enum exit_status finish(struct runner *runner, const char *path, bool resumable,
+static enum run_end finish(struct runner *runner, const char *path, bool resumable,
                                GError **error)
 {
     bool interrupted = child_interrupted();
     record_fitness(runner, result_writer_context(runner->writer));
     if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
-        return interrupted ? EXIT_INTERRUPTED : runner->any_failed ? EXIT_FAILED : EXIT_DONE;
+        return interrupted ? RUN_INTERRUPTED : runner->any_failed ? RUN_FAILED : RUN_DONE;
     g_set_error(error, runner->error->domain, 0,
                 "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX "'; mend that, then %s",
                 runner->error->message, path,
                 resumable ? "go on with --resume" : "start again with --force");
     g_clear_error(&runner->error);
-    return EXIT_USAGE;
+    return RUN_ERROR;
 }
 
-enum exit_status runner_drive(struct plan *plan, const struct topology *topology,
+enum run_end runner_drive(struct plan *plan, const struct topology *topology,
                               struct run_basis basis, struct runner_output output,
                               runner_driver *driver, void *data, GError **error)
 {
-    g_autoptr(GHashTable) entries = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) failure_names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) states = pool_states_new();
     g_autofree double *round_ns = g_new0(double, plan->cases->len);
-    for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->pools->len; j++) {
-            struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_hash_table_insert(entries, case_pool->name, case_pool);
-        }
-    }
     struct runner runner = {
         .plan = plan,
         .topology = topology,
         .basis = basis,
         .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
         .conditions_saved_at = timing_now(),
-        .pools = entries,
-        .failure_names = failure_names,
+        .states = states,
         .round_ns = round_ns,
     };
-    enum exit_status status = EXIT_USAGE;
+    enum run_end status = RUN_ERROR;
     if (open_output(&runner, output, error)) {
         for (guint i = 0; i < plan->cases->len; i++)
             add_known_failures(&runner, plan->cases->pdata[i]);
         progress_begin(&runner.progress, 0);
-        driver(&runner, json_object_object_get(result_writer_context(runner.writer), "poolbench"),
+        driver(&runner, result_writer_context(runner.writer),
                data);
         progress_end(&runner.progress);
         status = finish(&runner, output.path, driver == run_rounds, error);
@@ -362,7 +390,7 @@ enum exit_status runner_drive(struct plan *plan, const struct topology *topology
     return status;
 }
 
-enum exit_status runner_run(struct plan *plan, const struct topology *topology,
+enum run_end runner_run(struct plan *plan, const struct topology *topology,
                             struct run_basis basis, struct runner_output output, GError **error)
 {
     return runner_drive(plan, topology, basis, output, run_rounds, NULL, error);

@@ -5,32 +5,31 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const struct command sleeper = {.name = "sleeper"};
-
 static void test_deadline(void)
 {
     child_catch_interrupts();
     unsigned seconds = 600;
-    struct child_call call = {&sleeper, &seconds, sizeof seconds, .deadline_ns = 1e8};
-    g_autoptr(json_object) late = child_run(&call, NULL);
-    g_assert_cmpstr(field_text(late, "status"), ==, "hang");
-    assert_contains(field_text(late, "reason"), "100 ms");
+    struct child_call call = {"sleeper", &seconds, sizeof seconds, .deadline_ns = 1e8};
+    struct failure failure = {0};
+ g_autoptr(GBytes) late = child_run(&call, &failure, NULL);
+ g_assert_cmpint(failure.status, ==, STATUS_HANG);
+ assert_contains(failure.reason, "100 ms");
+ failure_clear(&failure);
 
     seconds = 0;
     call.deadline_ns = 200e9;
-    g_autoptr(json_object) prompt = child_run(&call, NULL);
-    g_assert_null(field_text(prompt, "status"));
-    g_assert_cmpfloat(field_number(prompt, "slept"), ==, 0);
+    g_autoptr(GBytes) prompt = child_run(&call, &failure, NULL);
+ g_assert_cmpint(failure.status, ==, STATUS_OK);
+ g_assert_cmpmem(g_bytes_get_data(prompt, NULL), g_bytes_get_size(prompt), "awake", 5);
 }
 
 int main(int argc, char **argv)
 {
     unsigned seconds;
-    if (argc == 2 && strcmp(argv[1], sleeper.name) == 0 &&
+    if (argc == 2 && strcmp(argv[1], "sleeper") == 0 &&
         child_receive(&seconds, sizeof seconds, NULL)) {
-        json_object *reply = json_object_new_object();
-        field_put_count(reply, "slept", seconds - sleep(seconds));
-        return child_reply(reply);
+        sleep(seconds);
+ return child_reply(NULL, "awake", 5);
     }
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/deadline", test_deadline);

@@ -2,6 +2,7 @@
 #include "harness/run/fitness.h"
 #include "harness/machine/core_latency.h"
 #include "harness/tests/program.h"
+#include "results/file/values.h"
 
 #include <unistd.h>
 
@@ -70,17 +71,26 @@ static void check_kinds(struct conditions end, const char *build, const char *ro
     struct fitness *fitness =
         fitness_begin(&(struct plan){.cases = cases}, 2, (struct conditions){0});
     g_autoptr(json_object) list = json_tokener_parse(rows);
-    for (size_t i = 0; i < json_object_array_length(list); i++)
-        fitness_note_row(fitness, json_object_array_get_idx(list, i));
-    g_autoptr(json_object) context = json_object_new_object();
-    json_object_object_add(context, "build", json_tokener_parse(build));
+    for (size_t i = 0; i < json_count(list); i++) {
+        json_object *row = json_object_array_get_idx(list, i);
+        struct facts params = {0}, figures = {0};
+        facts_from_json(&params, json_object_object_get(row, "params"), NULL);
+        facts_from_json(&figures, row, NULL);
+        fitness_note_row(fitness, "n", &params, &figures);
+        facts_clear(&params);
+        facts_clear(&figures);
+    }
+    struct run_context *context = run_context_new();
+    g_autoptr(json_object) built = json_tokener_parse(build);
+    facts_from_json(&context->build, built, NULL);
     fitness_record(fitness, end, context);
     fitness_record(fitness, end, context);
     fitness_free(fitness);
     g_autoptr(GString) found = g_string_new(NULL);
-    for (size_t i = 0; i < length_of(context, "warnings"); i++)
+    for (size_t i = 0; i < context->warnings.count; i++)
         g_string_append_printf(found, "%s%s", i ? " " : "",
-                               field_text(element_of(context, "warnings", i), "kind"));
+                               context->warnings.items[i].key);
+ run_context_free(context);
     g_assert_cmpstr(found->str, ==, kinds);
 }
 

@@ -1,5 +1,5 @@
 #include "harness/machine/placement.h"
-#include "harness/machine/thread_limit.h"
+#include "harness/process/thread_limit.h"
 
 #include <glib/gstdio.h>
 #include <hwloc.h>

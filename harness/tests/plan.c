@@ -27,7 +27,7 @@ static char *expand(const char *text)
             g_string_append_printf(
                 lines, "%s %d %d%s%s%s\n", case_pool->name, case_pool->setting.config.core,
                 case_pool->setting.config.max, case_pool->unsupported ? " no" : "",
-                case_pool->expected ? " " : "", case_pool->expected ? case_pool->expected : "");
+                case_pool->expected ? " " : "", case_pool->expected ? status_name(case_pool->expected) : "");
         }
     }
     g_clear_pointer(&plan, plan_free);
@@ -320,7 +320,7 @@ static void test_rounds_are_balanced(void)
     for (uint64_t seed = 0; seed < 50; seed++) {
         int seen[POOLS][POOLS] = {{0}};
         for (int round = 0; round < 3 * POOLS; round++) {
-            g_autoptr(GPtrArray) order = schedule_round(seed, plan_case, round);
+            g_autoptr(GPtrArray) order = order_round(seed, plan_case, round, NULL);
             g_assert_cmpuint(order->len, ==, POOLS);
             for (guint place = 0, pool; place < POOLS; place++) {
                 g_assert_true(g_ptr_array_find(plan_case->pools, order->pdata[place], &pool));

@@ -30,6 +30,5 @@ void assert_contains(const char *text, const char *part);
 json_object *element_of(json_object *root, const char *list, size_t index);
 size_t length_of(json_object *root, const char *list);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 #endif

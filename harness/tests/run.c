@@ -139,7 +139,7 @@ static void test_trace(void)
     program_expect("run --resume -o out.json", 2, "a different trace file");
     program_expect("run --workload trace", 2, "trace needs a file");
     program_expect("run --workload trace:file=absent.csv", 2, "absent.csv");
-    program_expect("run --workload 'trace:file=My Trace.csv,speed=0.001'", 2, "raise speed");
+    program_expect("run --workload 'trace:file=My Trace.csv,speed=0.000001'", 2, "raise speed");
     program_expect("run --workload 'trace:file=My Trace.csv,stretch=1000'", 2, "lower stretch");
 }
 

@@ -1,5 +1,6 @@
 /* Each known answer passes a right result and fails a wrong one. The results are made up, since a
  * test may not depend on this machine's speed. */
+#include "results/file/reader.h"
 #include "harness/run/known_answers.h"
 #include "harness/tests/program.h"
 

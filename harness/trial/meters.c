@@ -1,9 +1,8 @@
 #include "harness/trial/meters.h"
 
-#include "results/base/json_fields.h"
-
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <math.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -109,17 +108,17 @@ void meters_stop(struct meters *meters)
     add_readings(meters, 1);
 }
 
-void meters_report(const struct meters *meters, json_object *row)
+void meters_report(const struct meters *meters, struct facts *figures)
 {
-    field_put_count(row, "context_switches_voluntary", (int64_t)meters->totals[METER_VOLUNTARY]);
-    field_put_count(row, "context_switches_involuntary",
+    facts_put_count(figures, METRIC_CONTEXT_SWITCHES_VOLUNTARY, (int64_t)meters->totals[METER_VOLUNTARY]);
+    facts_put_count(figures, METRIC_CONTEXT_SWITCHES_INVOLUNTARY,
                     (int64_t)meters->totals[METER_INVOLUNTARY]);
     /* Not getrusage, whose peak includes the parent's from before the exec. */
     g_autofree char *status = NULL;
     g_file_get_contents("/proc/self/status", &status, NULL, NULL);
     const char *line = status ? strstr(status, "VmHWM:") : NULL;
     if (line)
-        field_put_count(row, "peak_rss_bytes",
+        facts_put_count(figures, METRIC_PEAK_RSS_BYTES,
                         g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
 }
 
@@ -133,27 +132,27 @@ static const char *hardware_problem(int error)
     return g_strerror(error);
 }
 
-void meters_explain(const struct meters *meters, int64_t operations, json_object *explanation)
+void meters_explain(const struct meters *meters, int64_t operations, struct explanation *explanation)
 {
-    json_object *each = field_put_object(explanation, "per_operation");
+    struct facts *each = &explanation->per_operation;
     for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
-        field_put_number(each, pool_event_names[i],
+        facts_put_number(each, pool_event_names[i],
                          meters->totals[METER_POOL + i] / (double)operations);
     for (int i = 0; i < meters->plugin_counters; i++)
-        field_put_number(each, meters->plugin->counters[i],
+        facts_put_number(each, meters->plugin->counters[i],
                          meters->totals[METER_PLUGIN + i] / (double)operations);
     bool any_hardware = false;
     for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         double total = meters->totals[METER_HARDWARE + i];
         if (meters->hardware_fds[i] && isfinite(total)) {
-            field_put_number(each, hardware[i].name, total / (double)operations);
+            facts_put_number(each, hardware[i].name, total / (double)operations);
             any_hardware = true;
         }
     }
     if (any_hardware)
-        field_put_text(explanation, "hardware_scope",
-                       meters->user_only ? "user" : "user and kernel");
+        explanation->hardware_scope =
+                       meters->user_only ? "user" : "user and kernel";
     else
-        field_put_text(explanation, "hardware_unavailable",
-                       hardware_problem(meters->hardware_error));
+        explanation->hardware_unavailable =
+                       hardware_problem(meters->hardware_error);
 }

@@ -5,8 +5,7 @@
 
 #include "harness/catalog/plugin.h"
 #include "pools/counting/events.h"
-
-#include <json.h>
+#include "results/model/row.h"
 
 enum {
     METER_VOLUNTARY,
@@ -39,7 +38,7 @@ const struct pool_design *meters_instrument(struct meters *meters,
 void meters_start(struct meters *meters);
 void meters_stop(struct meters *meters);
 
-void meters_report(const struct meters *meters, json_object *row);
-void meters_explain(const struct meters *meters, int64_t operations, json_object *explanation);
+void meters_report(const struct meters *meters, struct facts *figures);
+void meters_explain(const struct meters *meters, int64_t operations, struct explanation *explanation);
 
 #endif

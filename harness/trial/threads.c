@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <threads.h>
 
-enum { MAX_LIVE_THREADS = 2 * MAX_WORKERS + 2048, TICKETS_PER_WORD = 64 };
+enum { MAX_LIVE_THREADS = 2 * PINNING_WORKERS + 2048, RECORDS_PER_WORD = 64 };
 
 typedef int (*create_fn)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
@@ -18,33 +18,34 @@ enum mask_state { MASK_UNREAD, MASK_READING, MASK_READ };
 
 enum role { ROLE_WORKER, ROLE_PRODUCER, ROLE_SERVICE };
 
-struct seat {
-    atomic_int sitters;
+/* The place of one producer or worker. Threads share one when a pool starts more than planned. */
+struct slot {
+    atomic_int threads;
     atomic_int mask_state;
     cpu_set_t mask; /* Written by the thread that moves mask_state to MASK_READING. */
 };
 
 /* What a new thread needs. Not from malloc: a thread's first call to free sets up its allocator
  * cache, which would add to the cost of every thread. */
-struct ticket {
+struct thread_record {
     _Atomic clockid_t cpu_clock; /* The thread's, or 0 until it has started. */
-    /* Whoever takes the ticket writes the rest, and hands it to the new thread. */
+    /* Whoever takes the record writes the rest, and hands it to the new thread. */
     enum role role;
-    struct seat *seat;
+    struct slot *slot;
     void *(*body)(void *);
     void *arg;
 };
 
 /* Set while the process has one thread. NULL outside a trial. */
-static const struct seating *seating;
-static struct seat producer_seats[MAX_PRODUCERS];
-static struct seat worker_seats[MAX_WORKERS];
-static struct seat service_seat;
+static const struct pinning *pinning;
+static struct slot producer_slots[PINNING_PRODUCERS];
+static struct slot worker_slots[PINNING_WORKERS];
+static struct slot service_slot;
 static cpu_set_t allowed;
 static _Thread_local enum role own_role;
-static struct ticket tickets[MAX_LIVE_THREADS];
-/* A bit for each ticket, set for as long as its thread lives. */
-static _Atomic uint64_t tickets_taken[MAX_LIVE_THREADS / TICKETS_PER_WORD];
+static struct thread_record records[MAX_LIVE_THREADS];
+/* A bit for each record, set for as long as its thread lives. */
+static _Atomic uint64_t records_taken[MAX_LIVE_THREADS / RECORDS_PER_WORD];
 static _Atomic int64_t created;
 static atomic_int live;
 static atomic_int peak;
@@ -63,58 +64,58 @@ static void find_system_create(void)
         *(void **)&system_create = dlsym(RTLD_NEXT, "pthread_create");
 }
 
-static void leave_seat(void *seat)
+static void leave_slot(void *slot)
 {
-    atomic_fetch_sub(&((struct seat *)seat)->sitters, 1);
+    atomic_fetch_sub(&((struct slot *)slot)->threads, 1);
     atomic_fetch_sub(&live, 1);
 }
 
-static struct ticket *take_ticket(void)
+static struct thread_record *take_record(void)
 {
-    for (size_t word = 0; word < G_N_ELEMENTS(tickets_taken); word++) {
-        uint64_t taken = atomic_load(&tickets_taken[word]);
+    for (size_t word = 0; word < G_N_ELEMENTS(records_taken); word++) {
+        uint64_t taken = atomic_load(&records_taken[word]);
         while (~taken)
-            if (atomic_compare_exchange_weak(&tickets_taken[word], &taken, taken | (taken + 1)))
-                return &tickets[word * TICKETS_PER_WORD + __builtin_ctzll(~taken)];
+            if (atomic_compare_exchange_weak(&records_taken[word], &taken, taken | (taken + 1)))
+                return &records[word * RECORDS_PER_WORD + __builtin_ctzll(~taken)];
     }
     return NULL;
 }
 
-static void return_ticket(struct ticket *ticket)
+static void release_record(struct thread_record *record)
 {
-    ptrdiff_t index = ticket - tickets;
-    atomic_store(&ticket->cpu_clock, 0);
-    atomic_fetch_and(&tickets_taken[index / TICKETS_PER_WORD],
-                     ~(UINT64_C(1) << index % TICKETS_PER_WORD));
+    ptrdiff_t index = record - records;
+    atomic_store(&record->cpu_clock, 0);
+    atomic_fetch_and(&records_taken[index / RECORDS_PER_WORD],
+                     ~(UINT64_C(1) << index % RECORDS_PER_WORD));
 }
 
 static void leave(void *arg)
 {
-    struct ticket *ticket = arg;
+    struct thread_record *record = arg;
     /* threads_update_cpu_time cannot find the thread from here on. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
-    if (ticket->role == ROLE_WORKER)
-        leave_seat(ticket->seat);
-    return_ticket(ticket);
+    if (record->role == ROLE_WORKER)
+        leave_slot(record->slot);
+    release_record(record);
 }
 
-static void *sit(void *arg)
+static void *thread_main(void *arg)
 {
-    struct ticket *ticket = arg;
-    own_role = ticket->role;
-    struct seat *seat = ticket->seat;
+    struct thread_record *record = arg;
+    own_role = record->role;
+    struct slot *slot = record->slot;
     clockid_t cpu_clock = 0;
     pthread_getcpuclockid(pthread_self(), &cpu_clock);
-    atomic_store(&ticket->cpu_clock, cpu_clock);
+    atomic_store(&record->cpu_clock, cpu_clock);
 
     int unread = MASK_UNREAD;
-    if (atomic_compare_exchange_strong(&seat->mask_state, &unread, MASK_READING)) {
-        sched_getaffinity(0, sizeof seat->mask, &seat->mask);
-        atomic_store(&seat->mask_state, MASK_READ);
+    if (atomic_compare_exchange_strong(&slot->mask_state, &unread, MASK_READING)) {
+        sched_getaffinity(0, sizeof slot->mask, &slot->mask);
+        atomic_store(&slot->mask_state, MASK_READ);
     }
     void *result;
-    pthread_cleanup_push(leave, ticket); /* The body may end with pthread_exit. */
-    result = ticket->body(ticket->arg);
+    pthread_cleanup_push(leave, record); /* The body may end with pthread_exit. */
+    result = record->body(record->arg);
     pthread_cleanup_pop(true);
     return result;
 }
@@ -145,18 +146,18 @@ static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
     }
 }
 
-static int start_on(int cpu, struct seat *seat, enum role role, pthread_t *thread,
+static int start_on(int cpu, struct slot *slot, enum role role, pthread_t *thread,
                     const pthread_attr_t *wanted, void *(*body)(void *), void *arg)
 {
-    struct ticket *ticket = take_ticket();
-    if (!ticket) {
+    struct thread_record *record = take_record();
+    if (!record) {
         child_report_refusal((struct thread_refusal){atomic_load(&live), MAX_LIVE_THREADS});
         return EAGAIN;
     }
-    ticket->role = role;
-    ticket->seat = seat;
-    ticket->body = body;
-    ticket->arg = arg;
+    record->role = role;
+    record->slot = slot;
+    record->body = body;
+    record->arg = arg;
 
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -171,29 +172,29 @@ static int start_on(int cpu, struct seat *seat, enum role role, pthread_t *threa
     } else if (role == ROLE_SERVICE) {
         pthread_attr_setaffinity_np(&attributes, sizeof allowed, &allowed);
     }
-    int error = system_create(thread, &attributes, sit, ticket);
+    int error = system_create(thread, &attributes, thread_main, record);
     pthread_attr_destroy(&attributes);
     if (error)
-        return_ticket(ticket);
+        release_record(record);
     if (error == EAGAIN || error == ENOMEM)
         child_report_refusal(
             (struct thread_refusal){atomic_load(&live) - (role == ROLE_WORKER), 0});
     return error;
 }
 
-static int take_emptiest_seat(void)
+static int take_least_used_slot(void)
 {
     for (;;) {
         int best = 0;
-        int fewest = atomic_load(&worker_seats[0].sitters);
-        for (int i = 1; i < seating->worker_count && fewest > 0; i++) {
-            int sitters = atomic_load(&worker_seats[i].sitters);
-            if (sitters < fewest) {
+        int fewest = atomic_load(&worker_slots[0].threads);
+        for (int i = 1; i < pinning->worker_count && fewest > 0; i++) {
+            int threads = atomic_load(&worker_slots[i].threads);
+            if (threads < fewest) {
                 best = i;
-                fewest = sitters;
+                fewest = threads;
             }
         }
-        if (atomic_compare_exchange_strong(&worker_seats[best].sitters, &fewest, fewest + 1))
+        if (atomic_compare_exchange_strong(&worker_slots[best].threads, &fewest, fewest + 1))
             return best;
     }
 }
@@ -203,23 +204,23 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
                    void *arg)
 {
     pthread_once(&system_create_found, find_system_create);
-    if (!seating)
+    if (!pinning)
         return system_create(thread, attributes, body, arg);
     if (own_role == ROLE_SERVICE)
-        return start_on(ANY_CPU, &service_seat, ROLE_SERVICE, thread, attributes, body, arg);
+        return start_on(ANY_CPU, &service_slot, ROLE_SERVICE, thread, attributes, body, arg);
 
-    int index = take_emptiest_seat();
+    int index = take_least_used_slot();
     int now_live = atomic_fetch_add(&live, 1) + 1;
     /* Counted first, so that the count is complete by the time that the thread does anything. */
     atomic_fetch_add(&created, 1);
     int known = atomic_load(&peak);
     while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
         continue;
-    int error = start_on(seating->workers[index], &worker_seats[index], ROLE_WORKER, thread,
+    int error = start_on(pinning->workers[index], &worker_slots[index], ROLE_WORKER, thread,
                          attributes, body, arg);
     if (error) {
         atomic_fetch_sub(&created, 1);
-        leave_seat(&worker_seats[index]);
+        leave_slot(&worker_slots[index]);
     }
     return error;
 }
@@ -234,16 +235,16 @@ int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
                                                                          : thrd_success;
 }
 
-void threads_begin(const struct seating *trial_seating)
+void threads_begin(const struct pinning *trial_pinning)
 {
     pthread_once(&system_create_found, find_system_create);
     sched_getaffinity(0, sizeof allowed, &allowed);
-    seating = trial_seating;
+    pinning = trial_pinning;
 }
 
 int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
-    return start_on(seating->producers[index], &producer_seats[index], ROLE_PRODUCER, thread, NULL,
+    return start_on(pinning->producers[index], &producer_slots[index], ROLE_PRODUCER, thread, NULL,
                     body, arg);
 }
 
@@ -251,7 +252,7 @@ void *threads_run_service(void *(*body)(void *), void *arg)
 {
     pthread_t thread;
     void *result;
-    if (start_on(ANY_CPU, &service_seat, ROLE_SERVICE, &thread, NULL, body, arg) != 0)
+    if (start_on(ANY_CPU, &service_slot, ROLE_SERVICE, &thread, NULL, body, arg) != 0)
         g_error("cannot start a thread");
     pthread_join(thread, &result);
     return result;
@@ -259,16 +260,16 @@ void *threads_run_service(void *(*body)(void *), void *arg)
 
 void threads_set_pinned(bool pinned)
 {
-    if (seating->producers[0] != ANY_CPU)
-        sched_setaffinity(0, sizeof allowed, pinned ? &producer_seats[0].mask : &allowed);
+    if (pinning->producers[0] != ANY_CPU)
+        sched_setaffinity(0, sizeof allowed, pinned ? &producer_slots[0].mask : &allowed);
 }
 
 void threads_update_cpu_time(void)
 {
-    for (size_t word = 0; word < G_N_ELEMENTS(tickets_taken); word++) {
-        for (uint64_t taken = atomic_load(&tickets_taken[word]); taken; taken &= taken - 1) {
-            struct ticket *ticket = &tickets[word * TICKETS_PER_WORD + __builtin_ctzll(taken)];
-            clockid_t cpu_clock = atomic_load(&ticket->cpu_clock);
+    for (size_t word = 0; word < G_N_ELEMENTS(records_taken); word++) {
+        for (uint64_t taken = atomic_load(&records_taken[word]); taken; taken &= taken - 1) {
+            struct thread_record *record = &records[word * RECORDS_PER_WORD + __builtin_ctzll(taken)];
+            clockid_t cpu_clock = atomic_load(&record->cpu_clock);
             /* This fails, harmlessly, for a thread that has just ended. */
             if (cpu_clock)
                 clock_gettime(cpu_clock, &(struct timespec){0});
@@ -287,31 +288,30 @@ void threads_restart(void)
     atomic_store(&peak, atomic_load(&live));
 }
 
-static bool describe_seats(json_object *placement, const char *role, struct seat *seats,
+static bool describe_slots(GStrv *cpu_lists, struct slot *slots,
                            const int *cpus, int count)
 {
     bool as_asked = true;
-    json_object *masks = json_object_new_array();
+    GStrv masks = *cpu_lists = g_new0(char *, count + 1);
     hwloc_bitmap_t bitmap = hwloc_bitmap_alloc();
-    for (int i = 0; i < count && atomic_load(&seats[i].mask_state) == MASK_READ; i++) {
-        hwloc_cpuset_from_glibc_sched_affinity(NULL, bitmap, &seats[i].mask, sizeof seats[i].mask);
+    for (int i = 0; i < count && atomic_load(&slots[i].mask_state) == MASK_READ; i++) {
+        hwloc_cpuset_from_glibc_sched_affinity(NULL, bitmap, &slots[i].mask, sizeof slots[i].mask);
         as_asked &= cpus[i] == ANY_CPU ||
                     (hwloc_bitmap_weight(bitmap) == 1 && hwloc_bitmap_first(bitmap) == cpus[i]);
         char *text = NULL;
         hwloc_bitmap_list_asprintf(&text, bitmap);
-        json_object_array_add(masks, json_object_new_string(text));
+        masks[i] = g_strdup(text);
         free(text);
     }
     hwloc_bitmap_free(bitmap);
-    json_object_object_add(placement, role, masks);
     return as_asked;
 }
 
-bool threads_describe(json_object *placement)
+bool threads_describe(struct row *row)
 {
-    bool producers = describe_seats(placement, "producers", producer_seats, seating->producers,
-                                    seating->producer_count);
+    bool producers = describe_slots(&row->producer_cpus, producer_slots, pinning->producers,
+                                    pinning->producer_count);
     bool workers =
-        describe_seats(placement, "workers", worker_seats, seating->workers, seating->worker_count);
+        describe_slots(&row->worker_cpus, worker_slots, pinning->workers, pinning->worker_count);
     return producers && workers;
 }

@@ -3,23 +3,14 @@
 #ifndef HARNESS_TRIAL_THREADS_H
 #define HARNESS_TRIAL_THREADS_H
 
-#include "harness/machine/placement.h"
+#include "harness/process/request.h"
+#include "results/model/row.h"
 
-#include <json.h>
 #include <pthread.h>
 
-#define ANY_CPU (-1)
-
-/* An OS CPU index for each thread, or ANY_CPU. */
-struct seating {
-    int producer_count, worker_count;
-    int producers[MAX_PRODUCERS];
-    int workers[MAX_WORKERS];
-};
-
-/* From now on each new thread is a worker, and starts on the emptiest worker seat. Call it while
- * the process has one thread; seating must outlive all the others. */
-void threads_begin(const struct seating *seating);
+/* From now on each new thread is a worker, and starts in the worker slot that has fewest. Call it while
+ * the process has one thread; pinning must outlive all the others. */
+void threads_begin(const struct pinning *pinning);
 /* Starts a thread that is no worker. Returns 0 or an errno. */
 int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
@@ -44,8 +35,8 @@ struct threads_counts threads_counts(void);
 /* Counts the next pool's threads from zero. */
 void threads_restart(void);
 
-/* Adds "producers" and "workers": the mask that the kernel reported to the first thread on each
- * seat. Returns false if one is not the CPU that the seat names. */
-bool threads_describe(json_object *placement);
+/* Gives the row the mask that the kernel reported to the first thread in each slot. Returns false
+ * if one is not the CPU that was asked for. */
+bool threads_describe(struct row *row);
 
 #endif

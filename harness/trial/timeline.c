@@ -4,6 +4,8 @@
 #include "workloads/runtime/sampler.h"
 #include "workloads/runtime/timing.h"
 
+#include <math.h>
+
 enum { MOST_SAMPLES = 400, FIRST_INTERVAL_NS = 500000 };
 
 struct sample {
@@ -55,33 +57,29 @@ int64_t timeline_sample(void)
     return wait_ns;
 }
 
-/* A negative value is one that the sample lacks. */
-static void append(json_object *timeline, const char *column, int64_t value)
+GArray *timeline_end(void)
 {
-    if (!json_object_object_get(timeline, column))
-        json_object_object_add(timeline, column, json_object_new_array());
-    json_object_array_add(json_object_object_get(timeline, column),
-                          value < 0 ? NULL : json_object_new_int64(value));
-}
-
-json_object *timeline_end(void)
-{
-    json_object *timeline = json_object_new_object();
+    GArray *timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_point));
     pthread_mutex_lock(&lock);
     take_sample();
     for (int i = 0; i < count; i++) {
         const struct sampler_reading *now = &samples[i].tasks,
                                      *before = &samples[MAX(0, i - 1)].tasks;
         int64_t timed = now->timed - before->timed;
-        append(timeline, "time_ns", samples[i].at - samples[0].at);
-        append(timeline, "threads", samples[i].threads);
-        append(timeline, "active", now->active);
-        append(timeline, "in_callers", now->in_callers);
-        append(timeline, "queued", now->waiting);
-        append(timeline, "rejected", now->rejected - samples[0].tasks.rejected);
-        append(timeline, "latency_mean_ns",
-               timed ? (now->latency_sum_ns - before->latency_sum_ns) / timed : -1);
-        append(timeline, "latency_max_ns", timed ? now->longest_latency_ns : -1);
+        int64_t values[TIMELINE_COLUMNS] = {
+            [TIMELINE_TIME_NS] = samples[i].at - samples[0].at,
+            [TIMELINE_THREADS] = samples[i].threads,
+            [TIMELINE_ACTIVE] = now->active,
+            [TIMELINE_IN_CALLERS] = now->in_callers,
+            [TIMELINE_QUEUED] = now->waiting,
+            [TIMELINE_REJECTED] = now->rejected - samples[0].tasks.rejected,
+            [TIMELINE_LATENCY_MEAN_NS] = timed ? (now->latency_sum_ns - before->latency_sum_ns) / timed : -1,
+            [TIMELINE_LATENCY_MAX_NS] = timed ? now->longest_latency_ns : -1,
+        };
+        struct timeline_point point;
+        for (int column = 0; column < TIMELINE_COLUMNS; column++)
+            point.values[column] = values[column] < 0 ? NAN : (double)values[column];
+        g_array_append_val(timeline, point);
     }
     count = 0;
     pthread_mutex_unlock(&lock);

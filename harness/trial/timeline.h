@@ -2,12 +2,12 @@
 #ifndef HARNESS_TRIAL_TIMELINE_H
 #define HARNESS_TRIAL_TIMELINE_H
 
-#include <json.h>
+#include <glib.h>
 #include <stdint.h>
 
-/* Each takes a sample. Ending returns the timeline as docs/result-file.md lays it out. */
+/* Each takes a sample. Ending returns an array of struct timeline_point. */
 void timeline_begin(void);
-json_object *timeline_end(void);
+GArray *timeline_end(void);
 
 /* For another thread: takes a sample if the timeline has begun and not ended. Returns how long to
  * wait before the next. */

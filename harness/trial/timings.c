@@ -1,17 +1,16 @@
 #include "harness/trial/timings.h"
 
-#include "results/base/json_fields.h"
 #include "workloads/runtime/ledger.h"
 
-static void put_timing(json_object *row, const char *name, const char *statistic, double ns)
+static void put_timing(struct facts *figures, const char *name, const char *statistic, double ns)
 {
     g_autofree char *key = g_strconcat(name, "_", statistic, "_ns", NULL);
-    field_put_number(row, key, ns);
+    facts_put_number(figures, key, ns);
 }
 
 /* Frees the histogram. With no `histograms` to keep it in, the row gets only its mean and tail. */
-static void report(const char *name, struct histogram *histogram, json_object *row,
-                   json_object *histograms)
+static void report(const char *name, struct histogram *histogram, struct facts *figures,
+                   struct facts *histograms)
 {
     static const struct {
         const char *name;
@@ -24,51 +23,50 @@ static void report(const char *name, struct histogram *histogram, json_object *r
                   {"max", 100, true}};
 
     if (histogram_count(histogram) > 0) {
-        put_timing(row, name, "mean", histogram_mean(histogram));
+        put_timing(figures, name, "mean", histogram_mean(histogram));
         for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
             if (histograms || points[i].always)
-                put_timing(row, name, points[i].name,
+                put_timing(figures, name, points[i].name,
                            (double)histogram_percentile(histogram, points[i].percentile));
         g_autofree char *encoded = histograms ? histogram_encode(histogram) : NULL;
         if (encoded)
-            field_put_text(histograms, name, encoded);
+            facts_put_text(histograms, name, encoded);
     }
     histogram_free(histogram);
 }
 
-static void report_ideal_queue(const struct workload_setting *setting, json_object *row,
-                               json_object *histograms)
+static void report_ideal_queue(const struct workload_setting *setting, struct facts *figures,
+                               struct facts *histograms)
 {
-    struct ideal_queue queue = {workload_ideal_workers(setting), setting->params.clients,
-                                setting->params.gap_ns};
+    struct ideal_queue queue = workload_ideal_queue(setting);
     struct histogram *wait = histogram_new(), *latency = histogram_new();
     if (service_log_replay(queue, wait, latency))
-        field_put_count(row, "ideal_workers", queue.workers);
-    report("ideal_wait", wait, row, histograms);
-    report("ideal_latency", latency, row, histograms);
+        facts_put_count(figures, "ideal_workers", queue.workers);
+    report("ideal_wait", wait, figures, histograms);
+    report("ideal_latency", latency, figures, histograms);
 }
 
-static void report_classes(const struct key_distribution *mix, json_object *row,
-                           json_object *histograms)
+static void report_classes(const struct key_distribution *mix, struct facts *figures,
+                           struct facts *histograms)
 {
     for (int i = 0; i < mix->class_count; i++) {
         g_autofree char *tasks = g_strconcat("class_", mix->classes[i].name, "_tasks", NULL);
         g_autofree char *name = g_strconcat("class_", mix->classes[i].name, "_latency", NULL);
         struct histogram *latency = ledger_timings(TIMING_CLASS_LATENCY + i);
-        field_put_count(row, tasks, histogram_count(latency));
-        report(name, latency, row, histograms);
+        facts_put_count(figures, tasks, histogram_count(latency));
+        report(name, latency, figures, histograms);
     }
 }
 
-void timings_report(const struct workload_setting *setting, json_object *row,
-                    json_object *histograms)
+void timings_report(const struct workload_setting *setting, struct row *row)
 {
-    report("wait", ledger_timings(TIMING_WAIT), row, histograms);
-    report("service", ledger_timings(TIMING_SERVICE), row, histograms);
+    struct facts *figures = &row->figures, *histograms = &row->histograms;
+    report("wait", ledger_timings(TIMING_WAIT), figures, histograms);
+    report("service", ledger_timings(TIMING_SERVICE), figures, histograms);
     struct histogram *latency = ledger_timings(TIMING_LATENCY);
-    field_put_count(row, "tasks_timed", histogram_count(latency));
-    report("latency", latency, row, histograms);
-    report("submit_lag", ledger_timings(TIMING_SUBMIT_LAG), row, NULL);
-    report_ideal_queue(setting, row, histograms);
-    report_classes(workload_mix(&setting->params), row, histograms);
+    facts_put_count(figures, METRIC_TASKS_TIMED, histogram_count(latency));
+    report("latency", latency, figures, histograms);
+    report("submit_lag", ledger_timings(TIMING_SUBMIT_LAG), figures, NULL);
+    report_ideal_queue(setting, figures, histograms);
+    report_classes(workload_mix(&setting->params), figures, histograms);
 }

@@ -3,11 +3,9 @@
 #define HARNESS_TRIAL_TIMINGS_H
 
 #include "workloads/runtime/workload.h"
-
-#include <json.h>
+#include "results/model/row.h"
 
 /* Covers the job's last run. Call it once, before job_end. */
-void timings_report(const struct workload_setting *setting, json_object *row,
-                    json_object *histograms);
+void timings_report(const struct workload_setting *setting, struct row *row);
 
 #endif

@@ -1,11 +1,13 @@
 #include "harness/trial/trial.h"
 
-#include "harness/process/child.h"
+#include "harness/catalog/catalog.h"
+#include "harness/process/reply.h"
 #include "harness/trial/gbench.h"
 #include "harness/trial/meters.h"
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
-#include "results/base/json_fields.h"
+#include "harness/trial/threads.h"
+#include "workloads/kinds/registry.h"
 #include "workloads/runtime/sampler.h"
 #include "workloads/runtime/subtasks.h"
 
@@ -28,8 +30,9 @@ struct trial {
     int64_t busy_ns;
     int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
     bool has_rejected;
-    json_object *reply;
-    struct bell finished;
+    struct trial_reply reply;
+    bool measured; /* The reply holds what was asked for. */
+    struct wakeup finished;
 };
 
 /* A process runs one. */
@@ -65,7 +68,7 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
 static bool warm_until_steady(struct trial *trial)
 {
     enum { BATCH_NS = 25000000, QUIET_BATCHES = 6, HOT_OPERATIONS = 30000 };
-    const int64_t give_up = timing_now() + LONGEST_JIT_WARM_UP_NS;
+    const int64_t give_up = timing_now() + managed_pool_of(trial->request->setting.design)->traits.longest_warm_up_ns;
     int64_t batch = trial->granule, done = 0, compiled = -1;
     for (int quiet = 0;
          (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
@@ -120,9 +123,9 @@ static void calibrate(struct trial *trial)
     /* Or a pool that rejects some of its tasks might complete none. */
     enum { LEAST_WITH_REJECTIONS = 16 };
     int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
-    if (granule_ns > 0)
-        field_put_count(trial->reply, "operations",
-                        MAX(least, llround(time_ns / granule_ns)) * trial->granule);
+    trial->measured = granule_ns > 0;
+    if (trial->measured)
+        trial->reply.operations = MAX(least, llround(time_ns / granule_ns)) * trial->granule;
 }
 
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t operations)
@@ -143,65 +146,67 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         sound = false;
     }
     if (sampler_is_on)
-        json_object_object_add(trial->reply, "timeline", timeline_end());
+        trial->reply.explanation.timeline = timeline_end();
     return sound ? trial->result.real_time_ns * (double)operations / 1e9 : -1;
+}
+
+static void fill_row(struct trial *trial, struct gbench_run run)
+{
+    const struct job_result *result = &trial->result;
+    const struct workload_params *params = &trial->request->setting.params;
+    struct facts *figures = &trial->reply.row.figures;
+    double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
+    double tasks_per_operation = strcmp(unit, "task") != 0
+                                     ? (double)result->tasks.submitted / (double)result->operations
+                                     : 1;
+    if (params->profile.subtasks)
+        tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
+    facts_put_count(figures, METRIC_ITERATIONS, run.iterations);
+    facts_put_number(figures, METRIC_REAL_TIME, run.real_ns);
+    facts_put_number(figures, METRIC_CPU_TIME, cpu_ns);
+    double harness_ns =
+        (double)(result->waited_ns + trial->metering_ns) / (double)result->operations;
+    facts_put_number(figures, METRIC_CPU_TIME_PER_TASK_NS,
+                     fmax(cpu_ns - harness_ns, 0) / tasks_per_operation);
+    facts_put_count(figures, METRIC_TASKS_SUBMITTED, result->tasks.submitted);
+    facts_put_count(figures, METRIC_TASKS_COMPLETED, result->tasks.completed);
+    facts_put_count(figures, METRIC_TASKS_REJECTED, result->tasks.rejected);
+    facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
+    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+    meters_report(&trial->meters, figures);
+    if (trial->workload->traits.times_tasks)
+        timings_report(&trial->request->setting, &trial->reply.row);
+    trial->reply.busy_ns = trial->busy_ns;
 }
 
 static void measure(struct trial *trial)
 {
     struct gbench_run run;
-    if (!gbench_measure(measurement_body, trial, trial->request->operations, 0, &run) ||
-        sampler_is_on)
-        return;
-    const struct job_result *result = &trial->result;
-    const struct workload_params *params = &trial->request->setting.params;
-    const char *unit = workload_traits(trial->workload, params).unit;
-    if (trial->request->purpose == TRIAL_COUNTING) {
-        json_object *explanation = field_put_object(trial->reply, "explanation");
-        field_put_text(explanation, "operation", unit);
-        meters_explain(&trial->meters, result->operations, explanation);
-        return;
+    trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
+    if (trial->measured && trial->request->purpose == TRIAL_TIMING)
+        fill_row(trial, run);
+    if (trial->measured && trial->request->purpose == TRIAL_COUNTING) {
+        struct explanation *explanation = &trial->reply.explanation;
+        explanation->operation = workload_traits(trial->workload, &trial->request->setting.params).unit;
+        meters_explain(&trial->meters, trial->result.operations, explanation);
     }
-    json_object *row = field_put_object(trial->reply, "row");
-    double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
-    double tasks_per_operation = strcmp(unit, "task") != 0
-                                     ? (double)result->tasks.submitted / (double)result->operations
-                                     : 1;
-    if (params->subtasks)
-        tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
-    field_put_count(row, "iterations", run.iterations);
-    field_put_number(row, "real_time", run.real_ns);
-    field_put_number(row, "cpu_time", cpu_ns);
-    double harness_ns =
-        (double)(result->waited_ns + trial->metering_ns) / (double)result->operations;
-    field_put_number(row, "cpu_time_per_task_ns",
-                     fmax(cpu_ns - harness_ns, 0) / tasks_per_operation);
-    field_put_count(row, "tasks_submitted", result->tasks.submitted);
-    field_put_count(row, "tasks_completed", result->tasks.completed);
-    field_put_count(row, "tasks_rejected", result->tasks.rejected);
-    field_put_count(row, "tasks_caller_ran", result->tasks.caller_ran);
-    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
-    meters_report(&trial->meters, row);
-    if (trial->workload->times_tasks)
-        timings_report(&trial->request->setting, row, field_put_object(trial->reply, "histograms"));
-    field_put_count(trial->reply, "busy_ns", trial->busy_ns);
 }
 
-static void report_failure(struct trial *trial, const char *status, const char *reason)
+static void report_failure(struct trial *trial, enum trial_status status, const char *reason)
 {
-    json_object_put(trial->reply);
-    trial->reply = child_failure(status, "%s", reason);
+    failure_set(&trial->reply.failure, status, "%s", reason);
 }
 
-static void report_threads(struct trial *trial, json_object *row)
+static void report_threads(struct trial *trial)
 {
+    struct facts *figures = &trial->reply.row.figures;
     struct threads_counts counts = threads_counts();
     /* For one pool, or lifecycle would count more threads the faster a pool is. */
-    field_put_count(row, "threads_created",
+    facts_put_count(figures, METRIC_THREADS_CREATED,
                     llround((double)counts.created / (double)trial->job.pools));
-    field_put_count(row, "threads_peak", counts.peak);
-    if (!threads_describe(field_put_object(row, "placement")))
-        report_failure(trial, "wrong", "the kernel did not keep a thread on the CPU it was given");
+    facts_put_count(figures, METRIC_THREADS_PEAK, counts.peak);
+    if (!threads_describe(&trial->reply.row))
+        report_failure(trial, STATUS_WRONG, "the kernel did not keep a thread on the CPU it was given");
 }
 
 /* On a placed thread, since a plug-in may start its workers as it loads. */
@@ -215,7 +220,7 @@ static bool open_pool(struct trial *trial)
                                       &status, &error);
     threads_set_pinned(true);
     if (!setting->design) {
-        report_failure(trial, status_name(status), error->message);
+        report_failure(trial, status, error->message);
         return false;
     }
     if (trial->request->purpose == TRIAL_COUNTING)
@@ -227,16 +232,13 @@ static bool open_pool(struct trial *trial)
 /* Clients may outnumber the producers, whose CPUs they take in turn. */
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
-    return threads_start_producer(index % the_trial.request->seating.producer_count, thread, body,
+    return threads_start_producer(index % the_trial.request->pinning.producer_count, thread, body,
                                   arg);
 }
 
 static void conduct(struct trial *trial)
 {
-    static const char *const statuses[] = {[JOB_HANG] = "hang",
-                                           [JOB_CRASH] = "crash",
-                                           [JOB_WRONG] = "wrong",
-                                           [JOB_UNSUPPORTED] = "unsupported"};
+    static const enum trial_status statuses[] = {[JOB_HANG] = STATUS_HANG, [JOB_CRASH] = STATUS_CRASH, [JOB_WRONG] = STATUS_WRONG, [JOB_UNSUPPORTED] = STATUS_UNSUPPORTED};
     const struct trial_request *request = trial->request;
     if (!open_pool(trial))
         return;
@@ -251,57 +253,55 @@ static void conduct(struct trial *trial)
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
         (!job_has_jit(&trial->job) || warm_until_steady(trial)))
-        (request->operations ? measure : calibrate)(trial);
+        (request->purpose == TRIAL_CALIBRATING ? calibrate : measure)(trial);
     enum job_status status = job_end(&trial->job);
 
-    json_object *row = json_object_object_get(trial->reply, "row");
     if (status != JOB_SOUND)
         report_failure(trial, statuses[status], trial->job.reason);
-    else if (row)
-        report_threads(trial, row);
-    else if (json_object_object_length(trial->reply) == 0)
-        report_failure(trial, "crash", "Google Benchmark did not run the trial");
+    else if (!trial->measured)
+        report_failure(trial, STATUS_CRASH, "Google Benchmark did not run the trial");
+    else if (request->purpose == TRIAL_TIMING)
+        report_threads(trial);
 }
 
 static void *lead(void *trial)
 {
     conduct(trial);
-    bell_ring(&((struct trial *)trial)->finished);
+    wakeup_post(&((struct trial *)trial)->finished);
     return NULL;
 }
 
 /* The main thread's part: it samples the timeline, and looks out for a deadlock among subtasks.
- * Returns the failure, or NULL if the trial finishes or needs neither. */
-static json_object *keep_watch(struct trial *trial)
+ * False after a deadlock; true if the trial finishes or needs neither. */
+static bool keep_watch(struct trial *trial, struct failure *deadlock)
 {
     enum { DEADLOCK_INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
-    struct subtasks_watch watch = {0};
-    while (params->subtasks || sampler_is_on) {
+    struct deadlock_detector detector = {0};
+    while (params->profile.subtasks || sampler_is_on) {
         int64_t interval_ns = sampler_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
-        if (bell_wait(&trial->finished, 0, interval_ns))
+        if (wakeup_wait(&trial->finished, 0, interval_ns))
             break;
-        int waiting = params->subtasks ? subtasks_deadlocked(&watch, params, interval_ns) : 0;
+        int waiting = params->profile.subtasks ? subtasks_deadlocked(&detector, params, interval_ns) : 0;
         if (waiting)
-            return child_failure(
-                "hang",
+            return failure_set(deadlock, STATUS_HANG,
                 "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
                 "free to run. Use more workers than there are tasks in progress, or "
                 "queue=handoff with reject=caller-runs or a large max",
-                waiting, waiting == 1 ? "" : "s", (double)watch.still_ns / 1e9);
+                waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9);
     }
-    return NULL;
+    return true;
 }
 
-json_object *trial_run(struct trial_request *request)
+int trial_run(struct trial_request *request)
 {
     struct trial *trial = &the_trial;
     *trial = (struct trial){
         .request = request,
         .workload = workload_find(request->workload),
-        .reply = json_object_new_object(),
+        .reply.purpose = request->purpose,
     };
-    bell_init(&trial->finished);
+    wakeup_init(&trial->finished);
     sampler_is_on = request->purpose == TRIAL_WATCHING;
     if (request->purpose == TRIAL_COUNTING)
         meters_open_hardware(&trial->meters);
@@ -310,18 +310,17 @@ json_object *trial_run(struct trial_request *request)
 
     /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
      * allowed set for any pool that asks how many CPUs the process has. */
-    threads_begin(&request->seating);
+    threads_begin(&request->pinning);
     pthread_t leader;
     int error = threads_start_producer(0, &leader, lead, trial);
     if (error) {
-        g_autofree char *reason =
-            g_strdup_printf("could not start the producer on its CPU: %s", g_strerror(error));
-        report_failure(trial, "crash", reason);
-        return trial->reply;
+        failure_set(&trial->reply.failure, STATUS_CRASH, "could not start the producer on its CPU: %s", g_strerror(error));
+        return reply_send(&trial->reply);
     }
-    json_object *deadlock = keep_watch(trial);
-    if (deadlock)
-        _exit(child_reply(deadlock)); /* Exit handlers would run beside the pool's threads. */
+    /* Not the trial's own reply, which the leader may still be writing. */
+    struct trial_reply deadlock = {0};
+    if (!keep_watch(trial, &deadlock.failure))
+        _exit(reply_send(&deadlock)); /* Exit handlers would run beside the pool's threads. */
     pthread_join(leader, NULL);
-    return trial->reply;
+    return reply_send(&trial->reply);
 }

@@ -3,9 +3,10 @@
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
 #include "harness/tune/length.h"
-#include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/base/units.h"
+
+#include <math.h>
 
 enum { DEFAULT_ROUNDS = 30 };
 
@@ -18,27 +19,26 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
 {
     const struct tuning *tuning = data;
     struct swept_pool *pool = (struct swept_pool *)state;
-    struct case_pool *case_pool = pool->case_pool;
     int round = (int)state->readings->len;
     g_autofree char *label = text_for_terminal(pool->label);
     g_autofree char *stage =
         g_strdup_printf("%s %s, trial %d", state->attempt ? "confirming" : "screening", label,
                         round + 1 - state->screened);
-    if (case_pool->operations == 0) {
-        runner_trial(tuning->runner, pool->plan_case, case_pool, CALIBRATION_ROUND, stage);
-        if (case_pool->operations && pool->plan_case->workload->traits.times_tasks) {
-            int64_t operations =
-                length_fit_calibrated(pool, case_pool->operations, &tuning->target);
-            case_pool = pool->case_pool;
-            case_pool->operations = operations;
-        }
+    struct pool_state *progress = runner_state(tuning->runner, pool->case_pool);
+    struct row row;
+    if (progress->operations == 0) {
+        runner_trial(tuning->runner, pool->plan_case, pool->case_pool, CALIBRATION_ROUND, stage, &row);
+        if (progress->operations && pool->plan_case->traits.times_tasks)
+            progress->operations = length_fit_calibrated(pool, progress->operations, &tuning->target);
     }
     /* The round sets the seed, so no trial repeats the arrivals of another. */
-    json_object *row = runner_trial(tuning->runner, pool->plan_case, case_pool, round, stage);
-    if (!row)
-        return case_pool_can_run(case_pool) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
-    *reading = target_read(&tuning->target, row, pool->threads);
-    json_object_put(row);
+    if (!runner_trial(tuning->runner, pool->plan_case, pool->case_pool, round, stage, &row))
+        return pool_state_can_run(*progress) ? TRIAL_STOPS_SEARCH : TRIAL_FAILED;
+    struct row_settings settings = record_settings(pool->plan_case, pool->case_pool);
+    struct setup setup = setup_of(&settings, row.worker_cpus);
+    *reading = target_read(&tuning->target, &row.figures, &setup, pool->threads);
+    row_settings_clear(&settings);
+    row_clear(&row);
     /* A short trial may draw none of the rare, long tasks that make up much of the load. */
     if (reading->rejected_share == 0) {
         reading->utilisation = fmax(reading->utilisation, pool->offered_load);
@@ -77,66 +77,63 @@ bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct secti
     return true;
 }
 
-static json_object *describe_clause(const struct clause *clause)
+static struct facts describe_clause(const struct clause *clause)
 {
-    json_object *object = json_object_new_object();
+    struct facts facts = {0};
     g_autofree char *text = clause_text(clause);
-    field_put_text(object, "text", text);
-    field_put_text(object, "metric", clause->metric);
-    field_put_text(object, "relation", target_relations[clause->relation]);
-    field_put_number(object, "limit", clause->limit);
-    field_put_switch(object, "share", clause->is_share);
-    return object;
+    facts_put_text(&facts, "text", text);
+    facts_put_text(&facts, "metric", clause->metric);
+    facts_put_text(&facts, "relation", target_relations[clause->relation]);
+    facts_put_number(&facts, "limit", clause->limit);
+    facts_put_switch(&facts, "share", clause->is_share);
+    return facts;
 }
 
-static json_object *describe_pool(const struct tuning *tuning, const struct swept_pool *pool)
+static struct facts describe_pool(const struct tuning *tuning, const struct swept_pool *pool)
 {
     const struct search_state *state = &pool->state;
-    json_object *object = json_object_new_object();
-    field_put_text(object, "name", pool->case_pool->name);
-    field_put_text(object, "pool", pool->case_pool->label);
-    field_put_text(object, "spec", pool->spec);
-    field_put_text(object, "family", pool->family);
-    field_put_count(object, "trials", state->readings->len);
+    struct facts facts = {0};
+    facts_put_text(&facts, "name", pool->case_pool->name);
+    facts_put_text(&facts, "pool", pool->case_pool->label);
+    facts_put_text(&facts, "spec", pool->spec);
+    facts_put_text(&facts, "family", pool->family);
+    facts_put_count(&facts, "trials", state->readings->len);
     if (pool->threads < POOL_MAX_THREADS)
-        field_put_count(object, "threads", pool->threads);
+        facts_put_count(&facts, "threads", pool->threads);
     if (pool->load)
-        field_put_number(object, "load", -state->cost);
-    field_put_text(object, "standing", standing_names[state->standing]);
+        facts_put_number(&facts, "load", -state->cost);
+    facts_put_text(&facts, "standing", standing_names[state->standing]);
     if (state->attempt)
-        field_put_count(object, "first_fresh_round", state->screened);
+        facts_put_count(&facts, "first_fresh_round", state->screened);
     struct trials trials = search_trials(state);
     bool rejected = false;
     for (int i = 0; i < trials.count; i++)
         rejected |= trials.readings[i].rejected_share > 0;
-    field_put_switch(object, "rejected", rejected);
-    field_put_switch(object, "backlog_grew",
+    facts_put_switch(&facts, "rejected", rejected);
+    facts_put_switch(&facts, "backlog_grew",
                      sequential_test_typical(&tuning->target, trials).backlog_grew);
-    return object;
+    return facts;
 }
 
-static void describe(const struct tuning *tuning, json_object *object)
+static void describe(const struct tuning *tuning, struct tuning_record *record)
 {
-    json_object *target = json_object_new_array();
-    json_object *pools = json_object_new_array();
-    for (int i = 0; i < tuning->target.count; i++)
-        json_object_array_add(target, describe_clause(&tuning->target.clauses[i]));
-    for (guint i = 0; i < tuning->pools.all->len; i++)
-        json_object_array_add(pools, describe_pool(tuning, pool_at(tuning, i)));
-    field_put_text(object, "workload", tuning->pools.workload);
-    json_object_object_add(object, "target", target);
-    field_put_number(object, "confidence", 1 - EVIDENCE_RISK);
-    if (tuning->pools.load_key)
-        field_put_text(object, "load_key", tuning->pools.load_key);
+    for (int i = 0; i < tuning->target.count; i++) {
+        struct facts clause = describe_clause(&tuning->target.clauses[i]);
+        g_array_append_val(record->target, clause);
+    }
+    for (guint i = 0; i < tuning->pools.all->len; i++) {
+        struct facts pool = describe_pool(tuning, pool_at(tuning, i));
+        g_array_append_val(record->candidates, pool);
+    }
+    facts_put_text(&record->search, "workload", tuning->pools.workload);
+    facts_put_number(&record->search, "confidence", 1 - EVIDENCE_RISK);
+    facts_put_text(&record->search, "load_key", tuning->pools.load_key);
     if (tuning->search.winner)
-        json_object_object_add(
-            object, "winner",
-            describe_pool(tuning, (const struct swept_pool *)tuning->search.winner));
-    json_object_object_add(object, "candidates", pools);
+        record->winner = describe_pool(tuning, (const struct swept_pool *)tuning->search.winner);
 }
 
 /* A reader would take the cases that the search had no need of for an interrupted run's. */
-static void drop_unneeded_cases(const struct tuning *tuning, json_object *own_context)
+static void drop_unneeded_cases(const struct tuning *tuning, struct run_context *context)
 {
     g_autoptr(GHashTable) tried = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < tuning->pools.all->len; i++) {
@@ -144,21 +141,20 @@ static void drop_unneeded_cases(const struct tuning *tuning, json_object *own_co
         if (pool->state.readings->len || pool->state.standing == STANDING_FAILED)
             g_hash_table_add(tried, pool->plan_case->name);
     }
-    json_object *cases = json_object_object_get(own_context, "plan");
-    for (size_t i = json_object_array_length(cases); i-- > 0;)
-        if (!g_hash_table_contains(tried, field_text(json_object_array_get_idx(cases, i), "case")))
-            json_object_array_del_idx(cases, i, 1);
+    for (guint i = context->plan->len; i-- > 0;)
+ if (!g_hash_table_contains(tried, g_array_index(context->plan, struct planned_case, i).name))
+ g_array_remove_index(context->plan, i);
 }
 
-void tuning_drive(struct runner *runner, json_object *own_context, void *data)
+void tuning_drive(struct runner *runner, struct run_context *context, void *data)
 {
     struct tuning *tuning = data;
     tuning->runner = runner;
     search_run(&tuning->search);
     tuning->runner = NULL;
-    describe(tuning, field_put_object(own_context, "tuning"));
+    describe(tuning, run_context_add_tuning(context));
     if (!tuning->search.stopped)
-        drop_unneeded_cases(tuning, own_context);
+        drop_unneeded_cases(tuning, context);
 }
 
 void tuning_print_plan(const struct tuning *tuning, FILE *out)
@@ -173,7 +169,7 @@ void tuning_print_plan(const struct tuning *tuning, FILE *out)
                     pool->offered_load);
             continue;
         }
-        double trial_ns = schedule_estimate_ns(pool->case_pool, 0);
+        double trial_ns = order_estimate_ns(pool->case_pool, 0);
         g_autofree char *each = units_duration(trial_ns);
         fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
                 pool->plan_case->placement->policy);

@@ -18,7 +18,7 @@ struct tuning {
 bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct section *section,
                     GError **error);
 /* A runner_driver whose data is a struct tuning. */
-void tuning_drive(struct runner *runner, json_object *own_context, void *data);
+void tuning_drive(struct runner *runner, struct run_context *context, void *data);
 /* For --dry-run. */
 void tuning_print_plan(const struct tuning *tuning, FILE *out);
 

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdbool.h>
 
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+
 /* NULL if the key is missing or holds another type. */
 static inline json_object *field_of_type(json_object *object, const char *key, json_type type)
 {

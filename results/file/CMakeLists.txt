@@ -1,6 +1,7 @@
 target_sources(results PRIVATE
   builder.c
   context_json.c
+  context_text.c
   format_1.c
   gbench_import.c
   journal.c

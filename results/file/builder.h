@@ -5,16 +5,18 @@
 
 #include "results/model/result_set.h"
 
+#include <json.h>
+
 struct result_builder {
     struct result_set *set;
     GHashTable *cases;        /* By name. */
     GHashTable *result;       /* By case and pool. */
     GHashTable *histograms;   /* By the name of the result, which may not have been seen yet. */
     GHashTable *explanations; /* Likewise. */
-    bool keeps_samples;
+    bool has_context;
 };
 
-void result_builder_start(struct result_builder *builder, const char *path, bool keeps_samples);
+void result_builder_start(struct result_builder *builder, const char *path);
 bool result_builder_add_context(struct result_builder *builder, json_object *context,
                                 GError **error);
 bool result_builder_add_row(struct result_builder *builder, json_object *row, GError **error);
@@ -27,7 +29,7 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 /* Puts the set in the order of its plan, hands it over, and frees the rest. */
 struct result_set *result_builder_finish(struct result_builder *builder);
 
-/* For the reader of other programs' rows. */
+/* For the importer of other programs' rows. */
 struct result_pool *result_builder_result(struct result_builder *builder, const char *case_name,
                                           const char *pool);
 /* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
@@ -35,24 +37,6 @@ void result_builder_store(struct result_pool *result, json_object *row, int roun
                           double ns_per_unit);
 
 /* If this line of a journal has the machine's conditions so far, puts them into the context. */
-bool result_context_update(json_object *context, json_object *line);
-
-/* What every row and every failure must hold. The writer refuses what the reader would. */
-bool result_row_check(json_object *row, GError **error);
-bool result_failure_check(json_object *failure, GError **error);
-
-/* The rows of a series, in a fraction of the memory of their JSON trees. */
-struct result_store {
-    int family;             /* Of a foreign benchmark. */
-    GArray *cells;          /* Of struct result_cell: every finite number of every row. */
-    GHashTable *rounds;     /* The set of rounds seen. */
-    GHashTable *histograms; /* NULL, or from a metric to a GPtrArray of base64 strings. */
-};
-
-struct result_cell {
-    GQuark metric;
-    int round;
-    double value;
-};
+bool result_context_update(struct run_context *context, json_object *line);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "results/base/units.h"
+#include "results/file/builder.h"
 
 #include <string.h>
 
@@ -24,24 +26,14 @@ static const char *aggregate_of(json_object *row)
 
 static double ns_per_unit(json_object *row)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    const char *unit = field_text(row, "time_unit");
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (!unit || g_ascii_strcasecmp(unit, units[i]) == 0)
-            return pow(1000, (double)i);
-    return NAN;
+    const char *name = field_text(row, "time_unit");
+ const struct duration_unit *unit = units_find_duration(name ? name : "ns");
+ return unit ? unit->ns : NAN;
 }
 
-static void set_status(struct result_pool *result, const char *status, const char *reason)
+static void set_status(struct result_pool *result, enum trial_status status, const char *reason)
 {
-    failure_clear(&result->failure);
-    if (status)
-        failure_set(&result->failure, status_named(status), "%s",
-                    reason ? reason : "no reason was recorded");
-    g_free(result->status);
-    g_free(result->reason);
-    result->status = g_strdup(status);
-    result->reason = status ? g_strdup(reason ? reason : "no reason was recorded") : NULL;
+ failure_set(&result->failure, status, "%s", reason ? reason : "no reason was recorded");
 }
 
 static void set_name(struct result_pool *result, const char *name)
@@ -62,8 +54,8 @@ static void add_sample(struct result_pool *result, json_object *row, const char 
         result->rounds = 0;
     }
     result->aggregate = aggregate;
-    if (g_strcmp0(result->status, RESULT_NO_TIMING) == 0)
-        set_status(result, NULL, NULL);
+    if (result->failure.status == STATUS_NO_TIMING)
+ failure_clear(&result->failure);
     result_builder_store(result, row, (int)result->rounds, ns_per_unit(row));
 }
 
@@ -84,7 +76,7 @@ static struct result_pool *result_of(struct result_builder *builder, char **name
 {
     struct result_pool *result = result_builder_result(builder, ONLY_CASE, *name);
     int family = json_object_get_int(field_of_type(row, "family_index", json_type_int));
-    if (result->rounds == 0 && !result->status)
+    if (result->rounds == 0 && !result->failure.status)
         result->store->family = family;
     if (result->store->family == family)
         return result;
@@ -112,23 +104,23 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
         result = result_of(builder, &benchmark, row);
     }
     if (is_set(row, "error_occurred")) {
-        set_status(result, "error", field_text(row, "error_message"));
+        set_status(result, STATUS_ERROR, field_text(row, "error_message"));
     } else if (is_set(row, "skipped")) {
-        set_status(result, "skipped", field_text(row, "skip_message"));
+        set_status(result, STATUS_SKIPPED, field_text(row, "skip_message"));
     } else if (fit) {
-        set_status(result, RESULT_NO_TIMING, "it is a complexity fit");
+        set_status(result, STATUS_NO_TIMING, "it is a complexity fit");
     } else if (!aggregate) {
         add_sample(result, row, NULL);
     } else if (strcmp(aggregate, "median") == 0) {
         add_sample(result, row, "median");
     } else if (strcmp(aggregate, "mean") == 0) {
         add_sample(result, row, "mean");
-    } else if (result->rounds == 0 && !result->status) {
+    } else if (result->rounds == 0 && !result->failure.status) {
         g_autofree char *reason = g_strconcat("the file has only its ", aggregate, NULL);
-        set_status(result, RESULT_NO_TIMING, reason);
+        set_status(result, STATUS_NO_TIMING, reason);
         set_name(result, name);
     }
-    /* A series goes by its row's whole name only while that row is all it has. */
+    /* A pool goes by its row's whole name only while that row is all it has. */
     if (result->rounds && strcmp(result->name, benchmark) != 0)
         set_name(result, benchmark);
     return true;

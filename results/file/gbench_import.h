@@ -2,7 +2,11 @@
 #ifndef RESULTS_FILE_GBENCH_IMPORT_H
 #define RESULTS_FILE_GBENCH_IMPORT_H
 
-#include "results/file/builder.h"
+#include <glib.h>
+#include <json.h>
+#include <stdbool.h>
+
+struct result_builder;
 
 /* A row that gives no sample leaves its benchmark with a status, so that it is still listed. */
 bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);

@@ -1,9 +1,13 @@
 /* Reads result files and journals. json-c parses one row at a time, and this file walks the two
- * levels above the rows, because the tree of a whole large file would take over a gigabyte. */
+ * levels above the rows, because the tree of a whole large file would take over a gigabyte,
+ * and json-c's interface gives up no part of a value before its end. */
+#include "results/file/reader.h"
+
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/file/builder.h"
+#include "results/file/gbench_import.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -117,6 +121,21 @@ static bool read_object(struct reader *reader, member_reader *read, GError **err
     return expect(reader, '}', "',' or '}'", error);
 }
 
+/* The first row tells whose file it is, since the context may come last. */
+static bool is_imported(struct result_set *set, json_object *row)
+{
+    if (set->cases->len == 0)
+        set->imported = field_text(row, "name") && !field_text(row, "case") &&
+                       !field_text(row, "pool") &&
+                       !set->run->format;
+    return set->imported;
+}
+
+static bool add_row(struct result_builder *builder, json_object *row, GError **error)
+{
+ return is_imported(builder->set, row) ? gbench_import_row(builder, row, error) : result_builder_add_row(builder, row, error);
+}
+
 static bool read_histograms(struct reader *reader, const char *name, GError **error)
 {
     json_object *histograms = NULL;
@@ -132,7 +151,7 @@ static bool read_section(struct reader *reader, const char *key, GError **error)
         return read_part(reader, result_builder_add_context, error);
     if (strcmp(key, "benchmarks") == 0) {
         reader->has_benchmarks = true;
-        return read_array(reader, result_builder_add_row, error);
+        return read_array(reader, add_row, error);
     }
     if (strcmp(key, "failures") == 0)
         return read_array(reader, result_builder_add_failure, error);
@@ -158,14 +177,14 @@ static bool add_journal_entry(struct result_builder *builder, json_object *entry
     json_object *failure = json_object_object_get(entry, "failure");
     if (failure)
         return result_builder_add_failure(builder, failure, error);
-    if (result_context_update(builder->set->context, entry))
+    if (result_context_update(builder->set->run, entry))
         return true;
     json_object *explanation = json_object_object_get(entry, "explanation");
     if (explanation)
         return result_builder_add_explanation(builder, explanation, error);
     json_object *row = json_object_object_get(entry, "row");
     json_object *histograms = json_object_object_get(entry, "histograms");
-    return result_builder_add_row(builder, row, error) &&
+    return add_row(builder, row, error) &&
            (!histograms ||
             result_builder_add_histograms(builder, field_text(row, "name"), histograms, error));
 }
@@ -174,10 +193,9 @@ static bool read_journal(struct reader *reader, GError **error)
 {
     if (!read_part(reader, result_builder_add_context, error))
         return false;
-    json_object *ours = field_of_type(reader->builder.set->context, "poolbench", json_type_object);
-    if (!ours)
+    if (!reader->builder.set->run->format)
         return input_error(error, "the context has no \"poolbench\" object");
-    json_object_object_add(ours, "complete", json_object_new_boolean(false));
+    reader->builder.set->run->unfinished = true;
     while (!at_end(reader))
         if (!read_part(reader, add_journal_entry, error))
             return false;
@@ -256,7 +274,7 @@ static void explain(const char *path, const char *text, const char *place, const
     g_set_error_literal(error, INPUT_ERROR, 0, safe);
 }
 
-static struct result_set *load(const char *path, bool keeps_samples, GError **error)
+struct result_set *result_set_load(const char *path, GError **error)
 {
     g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS))
@@ -270,7 +288,7 @@ static struct result_set *load(const char *path, bool keeps_samples, GError **er
 
     struct reader reader = {
         .at = text->str, .end = text->str + text->len, .tokener = json_tokener_new()};
-    result_builder_start(&reader.builder, path, keeps_samples);
+    result_builder_start(&reader.builder, path);
     bool ok = read_text(&reader, g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX), &cause);
     json_tokener_free(reader.tokener);
     struct result_set *set = result_builder_finish(&reader.builder);
@@ -279,14 +297,4 @@ static struct result_set *load(const char *path, bool keeps_samples, GError **er
     explain(path, text->str, reader.place, cause, error);
     result_set_free(set);
     return NULL;
-}
-
-struct result_set *result_set_load(const char *path, GError **error)
-{
-    return load(path, true, error);
-}
-
-struct result_set *result_set_load_numbers(const char *path, GError **error)
-{
-    return load(path, false, error);
 }

@@ -1,6 +1,9 @@
 #include "results/file/row_json.h"
 
+#include "results/base/error.h"
 #include "results/file/values.h"
+
+#include <string.h>
 
 static const char *const timeline_columns[TIMELINE_COLUMNS] = {
     [TIMELINE_TIME_NS] = "time_ns",
@@ -12,6 +15,48 @@ static const char *const timeline_columns[TIMELINE_COLUMNS] = {
     [TIMELINE_LATENCY_MEAN_NS] = "latency_mean_ns",
     [TIMELINE_LATENCY_MAX_NS] = "latency_max_ns",
 };
+
+static bool check_texts(json_object *object, const char *what, const char *const *keys,
+                        GError **error)
+{
+    if (!json_object_is_type(object, json_type_object))
+        return input_error(error, "a %s is not an object", what);
+    for (; *keys; keys++)
+        if (!field_text(object, *keys))
+            return input_error(error, "a %s has no text under \"%s\"", what, *keys);
+    return true;
+}
+
+bool row_json_check(json_object *row, GError **error)
+{
+    if (!check_texts(row, "row", (const char *[]){"name", "case", "pool", NULL}, error))
+        return false;
+    /* A slip in editing one of the three would quietly move the row to a pool of its own. */
+    g_autofree char *name = g_strjoin("/", field_text(row, "case"), field_text(row, "pool"), NULL);
+    if (strcmp(name, field_text(row, "name")) != 0)
+        return input_error(error, "a row's \"name\" does not match its case and pool, '%.200s'",
+                           name);
+    double time = field_number(row, "real_time");
+    if (!isfinite(time) || time < 0)
+        return input_error(error, "a row's \"real_time\" is not a number from 0 up");
+    const char *unit = field_text(row, "time_unit");
+    if (unit && strcmp(unit, "ns") != 0)
+        return input_error(error, "a row's \"time_unit\" is not \"ns\"");
+    double round = field_number(row, "repetition_index");
+    if (!(round >= 0 && round <= G_MAXINT && round == floor(round)))
+        return input_error(error, "a row's \"repetition_index\" is not a whole number from 0 up");
+    return true;
+}
+
+bool failure_json_check(json_object *failure, GError **error)
+{
+    return check_texts(failure, "failure", (const char *[]){"case", "pool", "status", NULL}, error);
+}
+
+bool explanation_json_check(json_object *explanation, GError **error)
+{
+    return check_texts(explanation, "count of events", (const char *[]){"name", NULL}, error);
+}
 
 static bool is_on(json_object *object, const char *key)
 {
@@ -70,4 +115,79 @@ struct failure failure_from_json(json_object *object)
     return (struct failure){status_named(field_text(object, "status")),
                             g_strdup(reason ? reason : "no reason was recorded"),
                             is_on(object, "expected")};
+}
+
+static json_object *identify(const struct planned_case *planned, const char *pool)
+{
+    json_object *object = json_object_new_object();
+    g_autofree char *name = g_strconcat(planned->name, "/", pool, NULL);
+    field_put_text(object, "name", name);
+    field_put_text(object, "case", planned->name);
+    field_put_text(object, "workload", planned->id.workload);
+    field_put_text(object, "pool", pool);
+    return object;
+}
+
+json_object *row_to_json(const struct planned_case *planned, const char *pool,
+                         const struct row_settings *settings, const struct row *row)
+{
+    json_object *object = identify(planned, pool);
+    field_put_text(object, "design", settings->design);
+    facts_into_json(&settings->params, field_put_object(object, "params"));
+    facts_into_json(&settings->pool_params, field_put_object(object, "pool_params"));
+    field_put_count(object, METRIC_WORKERS, (int64_t)settings->workers);
+    field_put_switch(object, "reference", settings->reference);
+    field_put_count(object, METRIC_REPETITION_INDEX, row->round);
+    field_put_text(object, "time_unit", "ns");
+    field_put_text(object, "headline", planned->traits.headline);
+    facts_into_json(&row->figures, object);
+    json_object *placement = field_put_object(object, "placement");
+    json_object_object_add(placement, "producers", strings_to_json(row->producer_cpus));
+    json_object_object_add(placement, "workers", strings_to_json(row->worker_cpus));
+    field_put_text(placement, "policy", settings->pin);
+    /* For Google Benchmark's tools. */
+    field_put_text(object, "run_name", field_text(object, "name"));
+    field_put_text(object, "run_type", "iteration");
+    field_put_count(object, METRIC_THREADS, 1);
+    return object;
+}
+
+static void timeline_into_json(const GArray *timeline, json_object *object)
+{
+    for (int column = 0; column < TIMELINE_COLUMNS; column++) {
+        json_object *values = json_object_new_array();
+        for (guint i = 0; i < timeline->len; i++) {
+            double value = g_array_index(timeline, struct timeline_point, i).values[column];
+            json_object_array_add(values, isnan(value) ? NULL : json_object_new_int64((int64_t)value));
+        }
+        json_object_object_add(object, timeline_columns[column], values);
+    }
+}
+
+json_object *explanation_to_json(const struct planned_case *planned, const char *pool,
+                                 const struct explanation *explanation)
+{
+    json_object *object = identify(planned, pool);
+    if (explanation->operation) {
+        field_put_text(object, "operation", explanation->operation);
+        facts_into_json(&explanation->per_operation, field_put_object(object, "per_operation"));
+    }
+    if (explanation->hardware_scope)
+        field_put_text(object, "hardware_scope", explanation->hardware_scope);
+    if (explanation->hardware_unavailable)
+        field_put_text(object, "hardware_unavailable", explanation->hardware_unavailable);
+    if (explanation->timeline)
+        timeline_into_json(explanation->timeline, field_put_object(object, "timeline"));
+    return object;
+}
+
+json_object *failure_to_json(const struct planned_case *planned, const char *pool,
+                             const struct failure *failure)
+{
+    json_object *object = identify(planned, pool);
+    field_put_text(object, "status", status_name(failure->status));
+    field_put_text(object, "reason", failure->reason);
+    if (failure->expected)
+        field_put_switch(object, "expected", true);
+    return object;
 }

@@ -1,8 +1,6 @@
 #include "results/model/result_set.h"
 
-#include "results/base/json_fields.h"
 #include "results/base/text.h"
-#include "results/file/builder.h"
 #include "results/model/metrics.h"
 
 #include <stdlib.h>
@@ -14,8 +12,6 @@ static void result_free(struct result_pool *result)
     if (result->store->histograms)
         g_hash_table_unref(result->store->histograms);
     g_free(result->store);
-    json_object_put(result->sample);
-    json_object_put(result->explanation);
     failure_clear(&result->failure);
     row_settings_clear(&result->settings);
     g_strfreev(result->worker_cpus);
@@ -23,8 +19,6 @@ static void result_free(struct result_pool *result)
     g_free(result->name);
     g_free(result->label);
     g_free(result->spec);
-    g_free(result->status);
-    g_free(result->reason);
     g_free(result);
 }
 
@@ -35,8 +29,6 @@ static void case_free(struct result_case *each)
     g_ptr_array_unref(each->results);
     facts_clear(&each->id.assignments);
     g_free(each->name);
-    g_free(each->workload);
-    g_free(each->headline);
     g_free(each->baseline);
     g_free(each->pin);
     g_free(each->time);
@@ -50,7 +42,6 @@ void result_set_free(struct result_set *set)
     for (guint i = 0; i < set->cases->len; i++)
         case_free(set->cases->pdata[i]);
     g_ptr_array_unref(set->cases);
-    json_object_put(set->context);
     run_context_free(set->run);
     g_free(set->path);
     g_free(set);
@@ -58,15 +49,12 @@ void result_set_free(struct result_set *set)
 
 bool result_set_complete(const struct result_set *set)
 {
-    json_object *ours = json_object_object_get(set->context, "poolbench");
-    json_object *complete = field_of_type(ours, "complete", json_type_boolean);
-    return !complete || json_object_get_boolean(complete);
+    return !set->run->unfinished;
 }
 
 bool result_pool_failed(const struct result_pool *result)
 {
-    static const char *const harmless[] = {"unsupported", "skipped", RESULT_NO_TIMING, NULL};
-    return result->status && !g_strv_contains(harmless, result->status);
+    return status_is_fault(result->failure.status);
 }
 
 struct histogram *result_pool_histogram(const struct result_pool *result, const char *metric)

@@ -6,6 +6,7 @@
 #include "results/model/metrics.h"
 
 struct row {
+    int round;
     struct facts figures;    /* By metric. */
     struct facts histograms; /* From a name such as "wait" to its base64. */
     /* The CPUs that each thread was allowed, such as "0-3,8". */

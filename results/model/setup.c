@@ -1,24 +1,21 @@
 #include "results/model/setup.h"
 
-#include "results/base/json_fields.h"
+#include <math.h>
 
 enum { MOST_CPUS = 1024 };
 
-static bool holds(json_object *object, const char *key, const char *word)
+static bool holds(const struct facts *facts, const char *key, const char *word)
 {
-    return g_strcmp0(field_text(object, key), word) == 0;
+    return g_strcmp0(facts_text(facts, key), word) == 0;
 }
 
 /* Each mask is a list such as "0-3,8". */
-static double count_worker_cpus(json_object *row)
+static double count_worker_cpus(GStrv masks)
 {
-    json_object *masks =
-        field_of_type(json_object_object_get(row, "placement"), "workers", json_type_array);
     bool used[MOST_CPUS] = {false};
     int count = 0;
-    for (size_t i = 0; masks && i < json_object_array_length(masks); i++) {
-        const char *mask = json_object_get_string(json_object_array_get_idx(masks, i));
-        g_auto(GStrv) ranges = g_strsplit(mask ? mask : "", ",", -1);
+    for (; masks && *masks; masks++) {
+ g_auto(GStrv) ranges = g_strsplit(*masks, ",", -1);
         for (char **range = ranges; *range; range++) {
             char *end;
             guint64 first = g_ascii_strtoull(*range, &end, 10);
@@ -32,34 +29,33 @@ static double count_worker_cpus(json_object *row)
     return count > 0 ? (double)count : NAN;
 }
 
-struct setup setup_of_row(json_object *row)
+struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
-    json_object *workload = field_of_type(row, "params", json_type_object);
-    json_object *pool = field_of_type(row, "pool_params", json_type_object);
-    return (struct setup){
-        .producers = field_number(workload, "producers"),
-        .clients = field_number(workload, "clients"),
-        .subtasks = field_number(workload, "subtasks"),
-        .backlog = field_number(workload, "backlog"),
-        .rate = field_number(workload, "rate"),
-        .task_ns = field_number(workload, "work") + field_number(workload, "sleep"),
-        .work_ns = field_number(workload, "work"),
-        .speed = field_number(workload, "speed"),
-        .trace_file = g_intern_string(field_text(workload, "file")),
-        .worker_cpus = count_worker_cpus(row),
-        .gap_ns = field_number(workload, "gap"),
-        .stall_ns = field_number(workload, "stall"),
-        .core = field_number(pool, "core"),
-        .max = field_number(pool, "max"),
-        .keepalive_ns = field_number(pool, "keepalive"),
+ const struct facts *workload = &settings->params, *pool = &settings->pool_params;
+ return (struct setup){
+        .producers = facts_number(workload, "producers"),
+        .clients = facts_number(workload, "clients"),
+        .subtasks = facts_number(workload, "subtasks"),
+        .backlog = facts_number(workload, "backlog"),
+        .rate = facts_number(workload, "rate"),
+        .task_ns = facts_number(workload, "work") + facts_number(workload, "sleep"),
+        .work_ns = facts_number(workload, "work"),
+        .speed = facts_number(workload, "speed"),
+        .trace_file = g_intern_string(facts_text(workload, "file")),
+        .worker_cpus = count_worker_cpus(worker_cpus),
+        .gap_ns = facts_number(workload, "gap"),
+        .stall_ns = facts_number(workload, "stall"),
+        .core = facts_number(pool, "core"),
+        .max = facts_number(pool, "max"),
+        .keepalive_ns = facts_number(pool, "keepalive"),
         .core_timeout =
-            json_object_get_boolean(field_of_type(pool, "core-timeout", json_type_boolean)),
-        .unbounded = field_number(pool, "capacity") == INT32_MAX, /* How a row says so. */
+            facts_switch(pool, "core-timeout"),
+        .unbounded = facts_number(pool, "capacity") == INT32_MAX, /* How a row says so. */
         .handoff = holds(pool, "queue", "handoff"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),
         /* Under reject=block, a worker that submits to its own full pool runs the task. */
-        .asks_caller_to_run = holds(row, "design", "inline") ||
+        .asks_caller_to_run = g_str_equal(settings->design, "inline") ||
                               holds(pool, "reject", "caller-runs") ||
                               holds(pool, "reject", "block"),
     };

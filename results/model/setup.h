@@ -3,8 +3,7 @@
 #ifndef RESULTS_MODEL_SETUP_H
 #define RESULTS_MODEL_SETUP_H
 
-#include <json.h>
-#include <stdbool.h>
+#include "results/model/details.h"
 
 /* A number is NAN, and a switch is false, where the workload or the pool has no such key. */
 struct setup {
@@ -20,6 +19,6 @@ struct setup {
     bool asks_caller_to_run; /* Its spec says that a submitter may run tasks. */
 };
 
-struct setup setup_of_row(json_object *row);
+struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus);
 
 #endif

@@ -6,28 +6,6 @@
 /* With ten samples beyond a percentile, their share is known to within about a third. */
 static const double SAMPLES_BEYOND = 10;
 
-static json_object *find(json_object *object, const char *pointer, json_type type)
-{
-    json_object *found = NULL;
-    if (!object || json_pointer_get(object, pointer, &found) != 0)
-        return NULL;
-    return json_object_is_type(found, type) ? found : NULL;
-}
-
-double derived_number(json_object *object, const char *pointer)
-{
-    json_object *number = find(object, pointer, json_type_int);
-    if (!number)
-        number = find(object, pointer, json_type_double);
-    return number ? json_object_get_double(number) : NAN;
-}
-
-const char *derived_text(json_object *object, const char *pointer)
-{
-    json_object *text = find(object, pointer, json_type_string);
-    return text ? json_object_get_string(text) : "";
-}
-
 /* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
 static struct quartiles divide_by_time(double numerator, const struct result_pool *result)
 {

@@ -4,10 +4,6 @@
 
 #include "results/model/result_set.h"
 
-/* The number, or the text, at a JSON pointer such as "/params/work". NAN, or "", if none. */
-double derived_number(json_object *object, const char *pointer);
-const char *derived_text(json_object *object, const char *pointer);
-
 /* Operations per second. */
 struct quartiles derived_rate(const struct result_pool *result);
 

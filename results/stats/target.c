@@ -94,7 +94,7 @@ static double figure_of_row(const void *figures, const char *key)
     return facts_number(figures, key);
 }
 
-struct reading target_read_trial(const struct target *target, const struct facts *figures,
+struct reading target_read(const struct target *target, const struct facts *figures,
                                  const struct setup *setup, int most_threads)
 {
     double submitted = facts_number(figures, METRIC_TASKS_SUBMITTED);
@@ -120,22 +120,6 @@ struct reading target_read_trial(const struct target *target, const struct facts
     struct overload overload = overload_judge(setup, reading.threads, figure_of_row, figures);
     reading.utilisation = overload.utilisation;
     reading.backlog_grew = overload.backlog_grew;
-    return reading;
-}
-
-struct reading target_read(const struct target *target, json_object *row, int most_threads)
-{
-    struct facts figures = {0};
-    json_object_iter field;
-    json_object_object_foreachC(row, field)
-    {
-        if (json_object_is_type(field.val, json_type_int) ||
-            json_object_is_type(field.val, json_type_double))
-            facts_put_number(&figures, field.key, json_object_get_double(field.val));
-    }
-    struct setup setup = setup_of_row(row);
-    struct reading reading = target_read_trial(target, &figures, &setup, most_threads);
-    facts_clear(&figures);
     return reading;
 }
 

@@ -5,7 +5,6 @@
 #include "results/model/facts.h"
 #include "results/model/setup.h"
 
-#include <json.h>
 #include <stdbool.h>
 
 enum { TARGET_MAX_CLAUSES = 12, TARGET_NAME_BYTES = 96 };
@@ -55,9 +54,8 @@ struct reading {
 };
 
 /* `most_threads` is how many the pool may have, since a process can hold others besides. */
-struct reading target_read_trial(const struct target *target, const struct facts *figures,
+struct reading target_read(const struct target *target, const struct facts *figures,
                                  const struct setup *setup, int most_threads);
-struct reading target_read(const struct target *target, json_object *row, int most_threads);
 
 /* Every clause holds, and the pool kept up with its load. */
 bool target_is_met(const struct target *target, const struct reading *reading);

@@ -1,4 +1,7 @@
 /* The writer and the reader, each through the other. */
+#include "results/file/reader.h"
+#include "results/base/json_fields.h"
+#include "results/file/context_json.h"
 #include "results/file/writer.h"
 #include "results/model/result_set.h"
 
@@ -47,31 +50,39 @@ static void write_all(const char *path, const char *text, size_t length)
     g_assert_true(g_file_set_contents_full(path, text, (gssize)length, 0, 0600, NULL));
 }
 
-static void add_trial(struct result_writer *writer, const char *pool, int round, int time)
+static struct run_context *new_context(void)
 {
-    g_autofree char *row = g_strdup_printf(
-        "{\"name\":\"c/%s\",\"case\":\"c\",\"pool\":\"%s\",\"repetition_index\":%d,\"odd\":NaN,"
-        "\"real_time\":%d,\"cpu_time\":1,\"params\":{\"x\":[Infinity]}}",
-        pool, pool, round, time);
+    g_autoptr(json_object) object = json_tokener_parse(CONTEXT);
+    return context_from_json(object, NULL);
+}
+
+static bool add_trial(struct result_writer *writer, const char *name, int round, int time)
+{
+    struct row row = {.round = round};
+    facts_put_number(&row.figures, "odd", NAN);
+    facts_put_number(&row.figures, "huge", INFINITY);
+    facts_put_count(&row.figures, METRIC_REAL_TIME, time);
+    facts_put_count(&row.figures, METRIC_CPU_TIME, 1);
     struct histogram *histogram = histogram_new();
     histogram_record(histogram, time);
     g_autofree char *encoded = histogram_encode(histogram);
     histogram_free(histogram);
-    json_object *histograms = json_object_new_object();
-    json_object_object_add(histograms, "wait", json_object_new_string(encoded));
-    g_assert_true(result_writer_add_row(writer, json_tokener_parse(row), histograms, NULL));
+    facts_put_text(&row.histograms, "wait", encoded);
+    bool added = result_writer_add_row(writer, name, &(struct row_settings){.design = "d", .pin = "none"}, &row, NULL);
+    row_clear(&row);
+    return added;
 }
 
 static struct result_writer *start_run(const char *path)
 {
     struct result_writer *writer =
-        result_writer_open(path, true, json_tokener_parse(CONTEXT), NULL);
+        result_writer_open(path, true, new_context(), NULL);
     for (int round = 0; round < 4; round++) {
-        add_trial(writer, "b", round, 7);
-        add_trial(writer, "a", round, 10 << round);
+        g_assert_true(add_trial(writer, "c/b", round, 7));
+        g_assert_true(add_trial(writer, "c/a", round, 10 << round));
     }
-    const char *failure = "{\"case\":\"c\",\"pool\":\"b\",\"status\":\"hang\",\"reason\":\"\xff\"}";
-    g_assert_true(result_writer_add_failure(writer, json_tokener_parse(failure), NULL));
+    struct failure failure = {STATUS_HANG, "\xff", false};
+    g_assert_true(result_writer_add_failure(writer, "c/b", &failure, NULL));
     return writer;
 }
 
@@ -91,7 +102,7 @@ static void check_run(const char *path, bool complete)
     const struct result_case *only = set->cases->pdata[0];
     const struct result_pool *a = only->results->pdata[0], *b = only->results->pdata[1];
     g_assert_cmpstr(a->name, ==, "c/a");
-    g_assert_cmpstr(b->status, ==, "hang");
+    g_assert_cmpint(b->failure.status, ==, STATUS_HANG);
     /* numpy.percentile([10, 20, 40, 80], [25, 50, 75]) */
     struct quartiles time = result_pool_quartiles(a, "real_time");
     g_assert_cmpfloat(time.low_quartile, ==, 17.5);
@@ -208,7 +219,7 @@ static void test_cut_or_damaged_file(void)
 static void check_unwritable(const char *path, bool force, const char *expected)
 {
     GError *error = NULL;
-    g_assert_null(result_writer_open(path, force, json_tokener_parse(CONTEXT), &error));
+    g_assert_null(result_writer_open(path, force, new_context(), &error));
     check_error(error, expected);
 }
 
@@ -220,13 +231,13 @@ static void test_refusals_harm_nothing(void)
     check_unwritable("link.json", true, "is a link");
     check_unwritable(".", true, "is a directory");
     check_unwritable("missing/r.json", true, "cannot write");
-    result_writer_free(result_writer_open("r.json", true, json_tokener_parse(CONTEXT), NULL));
+    result_writer_free(result_writer_open("r.json", true, new_context(), NULL));
     check_run("r.json", true);
     g_assert_false(g_file_test("r.json.journal", G_FILE_TEST_EXISTS));
 
     struct result_writer *running = start_run("s.json");
     check_unwritable("s.json", true, "another run");
-    g_assert_false(result_writer_add_row(running, json_tokener_parse(ROW), NULL, NULL));
+    g_assert_false(add_trial(running, "c/a", 0, 1));
     result_writer_free(running);
     check_unwritable("s.json", false, "unfinished");
     check_run("s.json", false);

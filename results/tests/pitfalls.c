@@ -27,7 +27,7 @@ struct made_up {
 static struct result_set *make_set(const struct made_up *result, size_t count)
 {
     struct result_builder builder;
-    result_builder_start(&builder, "made-up.json", false);
+    result_builder_start(&builder, "made-up.json");
     for (const struct made_up *one = result; one < result + count; one++) {
         const char *pool = one->pool ? one->pool : "p";
         for (int round = 0; round < 3; round++) {

@@ -35,6 +35,5 @@ struct deadlock_detector {
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 
-#define subtasks_watch deadlock_detector /* OLD */
 
 #endif

@@ -38,9 +38,5 @@ int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns);
 
 #define WAKEUP_FOREVER INT64_MAX
 
-#define bell wakeup           /* OLD */
-#define bell_init wakeup_init /* OLD */
-#define bell_ring wakeup_post /* OLD */
-#define bell_wait wakeup_wait /* OLD */
 
 #endif

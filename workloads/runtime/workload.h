@@ -32,19 +32,7 @@ struct workload_params {
     struct key_distribution work;
     struct key_distribution sleep;
     bool stack_cache;
-    union { /* OLD */
         struct workload_profile profile;
-        struct {
-            int clients, subtasks;
-            int64_t gap_ns;
-            double rate;
-            const char *file;
-            union {
-                char checksum[65];
-                char count;
-            } recording;
-        };                                                  /* OLD */
-    };                                                      /* OLD */
     alignas(int64_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
 };
 
@@ -82,14 +70,7 @@ struct workload {
     const char *summary;
     const char *operation; /* What real_time is. */
     /* A NULL headline is real_time, and a NULL unit is "task". */
-    union { /* OLD */
         struct traits traits;
-        struct {
-            enum topic old_a;
-            const char *headline, *old_b;
-            bool old_c, times_tasks;
-        };                     /* OLD */
-    };                         /* OLD */
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
@@ -112,7 +93,6 @@ struct workload {
     void (*tear_down)(struct job *job);
 };
 
-#include "workloads/kinds/registry.h" /* OLD */
 
 extern const struct key workload_common_keys[];
 

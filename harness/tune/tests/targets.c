@@ -1,4 +1,6 @@
 /* The text of a target, and how single rows stand against it. */
+#include "results/file/row_json.h"
+#include "results/file/values.h"
 #include "harness/tests/program.h"
 #include "harness/tune/target_text.h"
 #include "results/model/metrics.h"
@@ -109,7 +111,14 @@ static struct reading read_row(const struct target *target, const char *changes)
         changes);
     g_autoptr(json_object) row = json_tokener_parse(g_strdelimit(text, "'", '"'));
     g_assert_nonnull(row);
-    return target_read(target, row, 64);
+    struct facts figures = {0};
+ facts_from_json(&figures, row, NULL);
+ struct row_settings settings = settings_from_json(row);
+ struct setup setup = setup_of(&settings, NULL);
+ struct reading reading = target_read(target, &figures, &setup, 64);
+ row_settings_clear(&settings);
+ facts_clear(&figures);
+ return reading;
 }
 
 static void test_flattering_rows_do_not_meet(void)

@@ -1,6 +1,5 @@
 #include "results/print/exports/export.h"
 
-#include "results/file/builder.h"
 #include "results/model/metrics.h"
 
 #include <string.h>

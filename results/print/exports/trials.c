@@ -1,6 +1,5 @@
 /* CSV with a line for each trial, for a data frame or a spreadsheet. */
 #include "results/base/text.h"
-#include "results/file/builder.h"
 #include "results/print/exports/export.h"
 
 #include <math.h>

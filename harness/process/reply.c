@@ -1,0 +1,81 @@
+#include "harness/process/reply.h"
+
+#include "harness/process/child.h"
+
+/* Each fact is a key, a type, a number and maybe a text. */
+#define FACTS "a(sudms)"
+#define REPLY "(uxx" FACTS FACTS "asas" FACTS "msmsmsay)"
+#define REPLY_FORMAT "(uxx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay)"
+
+static GVariant *pack_facts(const struct facts *facts)
+{
+    GVariantBuilder builder;
+    g_variant_builder_init(&builder, G_VARIANT_TYPE(FACTS));
+    for (size_t i = 0; i < facts->count; i++) {
+        const struct fact *fact = &facts->items[i];
+        /* A plug-in names its own counters. */
+        g_autofree char *key = g_utf8_make_valid(fact->key, -1);
+        g_variant_builder_add(&builder, "(sudms)", key, fact->type, fact->number, fact->text);
+    }
+    return g_variant_builder_end(&builder);
+}
+
+static void unpack_facts(GVariant *packed, struct facts *facts)
+{
+    for (size_t i = 0; i < g_variant_n_children(packed); i++) {
+        struct fact fact;
+        guint32 type;
+        g_variant_get_child(packed, i, "(&sudm&s)", &fact.key, &type, &fact.number, &fact.text);
+        fact.type = (enum fact_type)type;
+        facts_append(facts, fact);
+    }
+}
+
+int reply_send(const struct trial_reply *reply)
+{
+    if (reply->failure.status != STATUS_OK)
+        return child_reply(&reply->failure, NULL, 0);
+    char *none[] = {NULL};
+    const struct row *row = &reply->row;
+    const struct explanation *explanation = &reply->explanation;
+    const GArray *points = explanation->timeline;
+    GVariant *timeline = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, points ? points->data : NULL,
+        points ? points->len * sizeof(struct timeline_point) : 0, 1);
+    g_autoptr(GVariant) body = g_variant_ref_sink(g_variant_new(
+        REPLY_FORMAT, reply->purpose, reply->operations, reply->busy_ns, pack_facts(&row->figures),
+        pack_facts(&row->histograms), row->producer_cpus ? row->producer_cpus : none,
+        row->worker_cpus ? row->worker_cpus : none, pack_facts(&explanation->per_operation),
+        explanation->operation, explanation->hardware_scope, explanation->hardware_unavailable, timeline));
+    return child_reply(NULL, g_variant_get_data(body), g_variant_get_size(body));
+}
+
+void reply_unpack(GBytes *body, struct trial_reply *reply)
+{
+    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(REPLY), body, false));
+    g_autoptr(GVariant) figures = NULL, histograms = NULL, counts = NULL, timeline = NULL;
+    const char *operation, *scope, *unavailable;
+    guint32 purpose;
+    g_variant_get(packed, REPLY_FORMAT, &purpose, &reply->operations, &reply->busy_ns, &figures,
+                  &histograms, &reply->row.producer_cpus, &reply->row.worker_cpus, &counts,
+                  &operation, &scope, &unavailable, &timeline);
+    reply->purpose = (enum trial_purpose)purpose;
+    unpack_facts(figures, &reply->row.figures);
+    unpack_facts(histograms, &reply->row.histograms);
+
+    struct explanation *explanation = &reply->explanation;
+    unpack_facts(counts, &explanation->per_operation);
+    explanation->operation = g_intern_string(operation);
+    explanation->hardware_scope = g_intern_string(scope);
+    explanation->hardware_unavailable = g_intern_string(unavailable);
+    if (reply->purpose == TRIAL_WATCHING)
+        explanation->timeline = g_array_append_vals(
+            g_array_new(FALSE, FALSE, sizeof(struct timeline_point)), g_variant_get_data(timeline),
+            (guint)(g_variant_get_size(timeline) / sizeof(struct timeline_point)));
+}
+
+void reply_clear(struct trial_reply *reply)
+{
+    failure_clear(&reply->failure);
+    row_clear(&reply->row);
+    explanation_clear(&reply->explanation);
+}

@@ -1,0 +1,25 @@
+/* What a trial's process answers. */
+#ifndef HARNESS_PROCESS_REPLY_H
+#define HARNESS_PROCESS_REPLY_H
+
+#include "harness/process/request.h"
+#include "results/model/row.h"
+#include "results/model/status.h"
+
+/* Unless it has a failure, its purpose says which of the other members count. */
+struct trial_reply {
+    enum trial_purpose purpose;
+    struct failure failure;
+    int64_t operations;             /* Calibrating. */
+    struct row row;                 /* Timing. */
+    int64_t busy_ns;                /* Timing: the warm-up and the timed part. */
+    struct explanation explanation; /* Counting; watching gives only its timeline. */
+};
+
+/* For the child. Returns the status with which to exit. */
+int reply_send(const struct trial_reply *reply);
+/* For the parent: fills an empty reply from the body that child_run gave. */
+void reply_unpack(GBytes *body, struct trial_reply *reply);
+void reply_clear(struct trial_reply *reply);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a parent asks of a child. It is sent as it lies in memory. */
+#ifndef HARNESS_PROCESS_REQUEST_H
+#define HARNESS_PROCESS_REQUEST_H
+
+#include "workloads/runtime/workload.h"
+
+#include <limits.h>
+
+/* All that a child needs to get the same pool. */
+struct pool_address {
+    char name[64];
+    char path[PATH_MAX];
+    char snapshot[PATH_MAX];
+    char far_stamp[65];            /* Empty until it is known. */
+    char settings[8192]; /* Lines of key=value. */
+};
+
+
+enum { ANY_CPU = -1, PINNING_PRODUCERS = 1024, PINNING_WORKERS = 4096 };
+
+/* An OS CPU index for each thread, or ANY_CPU. */
+struct pinning {
+    int producer_count, worker_count;
+    int producers[PINNING_PRODUCERS];
+    int workers[PINNING_WORKERS];
+};
+
+enum trial_purpose { TRIAL_CALIBRATING, TRIAL_TIMING, TRIAL_COUNTING, TRIAL_WATCHING };
+
+/* The longest that Google Benchmark is asked to spend on finding a count; a longer trial scales
+ * the count up. */
+enum { LONGEST_CALIBRATION_NS = 100000000 };
+
+/* The setting's pointers are not valid on arrival, and the names stand in for them. */
+struct trial_request {
+    enum trial_purpose purpose;
+    struct pool_address pool;
+    char workload[64];
+    struct workload_setting setting;
+    int64_t operations; /* Unused in calibrating. */
+    double steps_per_us;
+    uint64_t seed;
+    bool producers_alone;
+    struct pinning pinning;
+};
+
+#endif

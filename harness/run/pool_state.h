@@ -1,0 +1,28 @@
+/* How far a run has got with each pool on each case. A table goes by the pool's name, so that a
+ * copy with another time is the same pool. */
+#ifndef HARNESS_RUN_POOL_STATE_H
+#define HARNESS_RUN_POOL_STATE_H
+
+#include "harness/plan/case_pool.h"
+
+struct pool_state {
+    int64_t operations; /* 0 until calibrated, unless a schedule fixes them. */
+    bool unsupported;   /* As planned, or as a trial found. */
+    bool failed;
+    bool failure_saved;
+    bool explained;
+    int rounds;
+    GArray *headlines; /* Of struct round_value: one for each round. NULL before the first. */
+};
+
+GHashTable *pool_states_new(void);
+/* With no table, or nothing in it, the state before any trial. */
+struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case_pool);
+struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool);
+
+static inline bool pool_state_can_run(struct pool_state state)
+{
+    return !state.unsupported && !state.failed;
+}
+
+#endif
