@@ -11,6 +11,10 @@ target_link_libraries(results PUBLIC PkgConfig::GLIB PkgConfig::JSONC m PRIVATE 
 
 poolbench_test(histogram LIBRARIES results PkgConfig::GIO)
 poolbench_test(files LIBRARIES results)
+poolbench_test(stored LIBRARIES results)
+target_compile_definitions(test-results-stored PRIVATE PROGRAM="$<TARGET_FILE:poolbench>"
+                                                       STORED="${CMAKE_CURRENT_SOURCE_DIR}/tests/stored")
+add_dependencies(test-results-stored poolbench)
 poolbench_test(compare LIBRARIES results)
 add_dependencies(test-results-compare poolbench)
 poolbench_test(judging LIBRARIES results)

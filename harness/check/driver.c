@@ -36,20 +36,18 @@ static void *drive(void *arg)
 
 static void begin_threads(void)
 {
-    static struct seating anywhere = {
+    static struct pinning anywhere = {
         .producer_count = PROBE_PRODUCERS, .worker_count = 1, .workers = {ANY_CPU}};
     for (int i = 0; i < PROBE_PRODUCERS; i++)
         anywhere.producers[i] = ANY_CPU;
     threads_begin(&anywhere);
 }
 
-static enum exit_status probe_main(int argc, char **argv, GError **error)
+bool driver_run(GError **error)
 {
-    (void)argc;
-    (void)argv;
     static struct driver driver;
     if (!child_receive(&driver.request, sizeof driver.request, error))
-        return EXIT_USAGE;
+        return false;
     /* Nothing is flushed at the end, and a faulty pool's last words are worth having. */
     setvbuf(stdout, NULL, _IONBF, 0);
     /* The default slack would add 50 us to every gap. New threads inherit this. */
@@ -70,5 +68,3 @@ static enum exit_status probe_main(int argc, char **argv, GError **error)
     pthread_join(thread, NULL);
     conclusion_pass(driver.count);
 }
-
-const struct command command_probe = {.name = "probe", .main = probe_main};

@@ -12,4 +12,7 @@ struct probe_request {
     uint64_t seed;
 };
 
+/* The whole of a probe's process. It returns only if there is no request, with false. */
+bool driver_run(GError **error);
+
 #endif

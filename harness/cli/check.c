@@ -1,4 +1,6 @@
 /* Stresses each pool, and prints a line for each property. */
+#include "harness/check/driver.h"
+#include "harness/cli/command.h"
 #include "harness/check/listing.h"
 #include "harness/check/property.h"
 #include "harness/process/child.h"
@@ -178,3 +180,12 @@ const struct command command_check = {
     .summary = "Stress pools for lost tasks, lost wake-ups and other faults",
     .main = check_main,
 };
+
+static enum exit_status probe_main(int argc, char **argv, GError **error)
+{
+    (void)argc;
+    (void)argv;
+    return driver_run(error) ? EXIT_DONE : EXIT_USAGE;
+}
+
+const struct command command_probe = {.name = "probe", .main = probe_main};

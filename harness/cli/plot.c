@@ -1,3 +1,4 @@
+#include "harness/cli/command.h"
 #include "harness/cli/plot.h"
 
 #include "plots/draw/canvas.h"

@@ -1,5 +1,6 @@
 #include "plots/report/report.h"
 
+#include "harness/cli/command.h"
 #include "harness/cli/plot.h"
 #include "plots/draw/folder.h"
 #include "plots/draw/gnuplot.h"

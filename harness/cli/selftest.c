@@ -1,3 +1,4 @@
+#include "harness/cli/command.h"
 #include "harness/process/child.h"
 #include "harness/run/known_answers.h"
 #include "results/base/suggest.h"

@@ -20,7 +20,7 @@ static void test_deadline(void)
     call.deadline_ns = 200e9;
     g_autoptr(GBytes) prompt = child_run(&call, &failure, NULL);
  g_assert_cmpint(failure.status, ==, STATUS_OK);
- g_assert_cmpmem(g_bytes_get_data(prompt, NULL), g_bytes_get_size(prompt), "awake", 5);
+ g_assert_cmpmem(g_bytes_get_data(prompt, NULL), (int)g_bytes_get_size(prompt), "awake", 5);
 }
 
 int main(int argc, char **argv)

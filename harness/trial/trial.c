@@ -156,6 +156,7 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     const struct workload_params *params = &trial->request->setting.params;
     struct facts *figures = &trial->reply.row.figures;
     double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
+    const char *unit = workload_traits(trial->workload, params).unit;
     double tasks_per_operation = strcmp(unit, "task") != 0
                                      ? (double)result->tasks.submitted / (double)result->operations
                                      : 1;

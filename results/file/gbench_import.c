@@ -28,7 +28,7 @@ static double ns_per_unit(json_object *row)
 {
     const char *name = field_text(row, "time_unit");
  const struct duration_unit *unit = units_find_duration(name ? name : "ns");
- return unit ? unit->ns : NAN;
+ return unit ? (double)unit->ns : NAN;
 }
 
 static void set_status(struct result_pool *result, enum trial_status status, const char *reason)

@@ -3,6 +3,7 @@
 #include "results/base/text.h"
 #include "results/model/metrics.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void result_free(struct result_pool *result)
