@@ -75,7 +75,9 @@ void conclusion_skip(const char *reason)
 /* With the mutex held. */
 static struct failure failure_at_stage(enum trial_status status, const char *seen)
 {
- return (struct failure){status, current_stage ? g_strconcat(current_stage, ", ", seen, NULL) : g_strdup(seen), false};
+    return (struct failure){
+        status, current_stage ? g_strconcat(current_stage, ", ", seen, NULL) : g_strdup(seen),
+        false};
 }
 
 void conclusion_fail(const char *format, ...)

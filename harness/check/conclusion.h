@@ -12,8 +12,8 @@
 enum { CONCLUSION_TEXT_BYTES = 256 };
 
 struct conclusion {
- int64_t count;
- char remark[CONCLUSION_TEXT_BYTES];
+    int64_t count;
+    char remark[CONCLUSION_TEXT_BYTES];
 };
 
 /* Words to put before any failure from now on, such as "after idleness". They are not copied. */

@@ -13,8 +13,8 @@
 /* Only for a pool that stops the watchdog itself, so it is beyond what any load could cause. */
 #define DEADLINE_NS 600e9
 
-static GBytes *run_probe(const struct attempt *attempt, const struct pool_config *config,
-                              int round, struct failure *failure, GError **error)
+static GBytes *run_probe(const struct attempt *attempt, const struct pool_config *config, int round,
+                         struct failure *failure, GError **error)
 {
     const struct resolved_pool *resolved = attempt->pool->resolved;
     g_autofree struct probe_request *request = g_new0(struct probe_request, 1);
@@ -54,14 +54,15 @@ struct passes {
     GString *skipped;         /* The reason for the first size that was. */
 };
 
-static void add_pass(struct passes *passes, const struct conclusion *reply, const struct pool_config *config)
+static void add_pass(struct passes *passes, const struct conclusion *reply,
+                     const struct pool_config *config)
 {
     passes->count += reply->count;
     if (passes->rounds > 0)
         return;
     g_string_append_printf(passes->sizes, "%s%d", passes->sizes->len ? "," : "", config->max);
     g_autofree char *remark = g_strndup(reply->remark, sizeof reply->remark);
- if (*remark && !strstr(passes->remarks->str, remark))
+    if (*remark && !strstr(passes->remarks->str, remark))
         g_string_append_printf(passes->remarks, "; %s", remark);
 }
 
@@ -111,8 +112,10 @@ static bool run_round(const struct attempt *attempt, struct passes *passes, stru
         if (failure.status == STATUS_OK && size == sizeof(struct conclusion))
             add_pass(passes, data, &config);
         else if (failure.status != STATUS_UNSUPPORTED)
-            *outcome = (struct outcome){OUTCOME_FAILED, describe_failure(pool, reason ? reason : "its reply was damaged", &config),
-                                        size ? g_utf8_make_valid(data, (gssize)size) : NULL};
+            *outcome = (struct outcome){
+                OUTCOME_FAILED,
+                describe_failure(pool, reason ? reason : "its reply was damaged", &config),
+                size ? g_utf8_make_valid(data, (gssize)size) : NULL};
         else if (passes->skipped->len == 0)
             g_string_assign(passes->skipped, reason);
     }

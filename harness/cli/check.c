@@ -1,8 +1,8 @@
 /* Stresses each pool, and prints a line for each property. */
 #include "harness/check/driver.h"
-#include "harness/cli/command.h"
 #include "harness/check/listing.h"
 #include "harness/check/property.h"
+#include "harness/cli/command.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"

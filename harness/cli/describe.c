@@ -15,9 +15,11 @@ static enum exit_status describe_main(int argc, char **argv, GError **error)
     enum trial_status status = STATUS_OK;
     const struct pool_design *design = catalog_open(&address, &status, &cause);
     if (!design)
-        return child_reply(&(struct failure){status, cause->message, false}, NULL, 0) ? EXIT_FAILED : EXIT_DONE;
+        return child_reply(&(struct failure){status, cause->message, false}, NULL, 0) ? EXIT_FAILED
+                                                                                      : EXIT_DONE;
     g_autoptr(GBytes) body = description_pack(plugin_of(design));
-    return child_reply(NULL, g_bytes_get_data(body, NULL), g_bytes_get_size(body)) ? EXIT_FAILED : EXIT_DONE;
+    return child_reply(NULL, g_bytes_get_data(body, NULL), g_bytes_get_size(body)) ? EXIT_FAILED
+                                                                                   : EXIT_DONE;
 }
 
 const struct command command_describe = {.name = "describe", .main = describe_main};

@@ -1,5 +1,5 @@
-#include "harness/cli/command.h"
 #include "harness/cli/plot.h"
+#include "harness/cli/command.h"
 
 #include "plots/draw/canvas.h"
 #include "plots/draw/files.h"

@@ -171,6 +171,9 @@ bool run_options_describe_plan(const struct run_options *options)
 
 enum exit_status run_exit_status(enum run_end end)
 {
-    static const enum exit_status statuses[] = {[RUN_DONE] = EXIT_DONE, [RUN_FAILED] = EXIT_FAILED, [RUN_INTERRUPTED] = EXIT_INTERRUPTED, [RUN_ERROR] = EXIT_USAGE};
+    static const enum exit_status statuses[] = {[RUN_DONE] = EXIT_DONE,
+                                                [RUN_FAILED] = EXIT_FAILED,
+                                                [RUN_INTERRUPTED] = EXIT_INTERRUPTED,
+                                                [RUN_ERROR] = EXIT_USAGE};
     return statuses[end];
 }

@@ -89,8 +89,8 @@ static enum exit_status search(struct tune *tune, GError **error)
     tune->basis.steps_per_us = task_calibrate();
     struct runner_output output = run_options_begin_output(&tune->options);
     const char *path = output.path;
-    enum exit_status status = run_exit_status(runner_drive(tune->plan, tune->topology, tune->basis, output,
-                                           tuning_drive, &tune->tuning, error));
+    enum exit_status status = run_exit_status(runner_drive(
+        tune->plan, tune->topology, tune->basis, output, tuning_drive, &tune->tuning, error));
     if (status == EXIT_USAGE)
         return status;
     /* An interrupt may leave a file with no trial, which cannot be loaded. */

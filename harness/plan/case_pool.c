@@ -1,6 +1,5 @@
 #include "harness/plan/case_pool.h"
 
-
 #include <math.h>
 #include <string.h>
 

@@ -21,7 +21,8 @@ struct case_pool {
     char *unsupported;  /* NULL, or why it cannot run. */
     bool misconfigured; /* The reason is that its own keys disagree. */
 
-    enum trial_status expected; /* STATUS_OK, or the status with which its suite says that it fails. */
+    enum trial_status
+        expected; /* STATUS_OK, or the status with which its suite says that it fails. */
 };
 
 /* What the sweeps give to the pools of one case. */

@@ -42,5 +42,4 @@ bool sweep_is_of_plugins(const struct resolved_sweep *resolved, const GPtrArray 
  * so a key that workloads gain never changes what a sweep means. */
 bool sweep_is_of_pools(const struct resolved_sweep *resolved, const GPtrArray *pools);
 
-
 #endif

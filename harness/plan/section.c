@@ -104,7 +104,8 @@ static bool add_expectation(struct section *section, const char *text, const cha
         return input_error(error, "%s: more than the limit of %d expected failures; split the run",
                            place, MAX_POOLS);
     struct expectation *expectation = g_new(struct expectation, 1);
-    *expectation = (struct expectation){g_strdup(label), status_named(statuses[status]), g_strdup(place)};
+    *expectation =
+        (struct expectation){g_strdup(label), status_named(statuses[status]), g_strdup(place)};
     return append(section->expectations, expectation);
 }
 

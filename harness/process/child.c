@@ -187,7 +187,8 @@ static void describe_crash(int status, struct failure *failure)
     g_autofree char *hint = limit ? g_strdup_printf("; %s may be too low", limit) : g_strdup("");
     if (WIFSIGNALED(status))
         failure_set(failure, STATUS_CRASH, "the process died of signal %d, SIG%s (%s)%s",
-                    WTERMSIG(status), sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)), hint);
+                    WTERMSIG(status), sigabbrev_np(WTERMSIG(status)), g_strsignal(WTERMSIG(status)),
+                    hint);
     else
         failure_set(failure, STATUS_CRASH, "the process exited with status %d and no result%s",
                     WEXITSTATUS(status), hint);
@@ -206,7 +207,8 @@ static GBytes *read_reply(int fd, struct failure *failure)
     if (readv(fd, parts, G_N_ELEMENTS(parts)) != (ssize_t)(header.reason_size + header.body_size))
         return NULL;
     if (header.status != STATUS_OK)
-        *failure = (struct failure){(enum trial_status)header.status, g_utf8_make_valid(reason, -1), false};
+        *failure = (struct failure){(enum trial_status)header.status, g_utf8_make_valid(reason, -1),
+                                    false};
     return g_bytes_new_take(g_steal_pointer(&body), header.body_size);
 }
 
@@ -316,8 +318,11 @@ void child_report_refusal(struct thread_refusal refusal)
 int child_reply(const struct failure *failure, const void *body, size_t size)
 {
     char *reason = failure ? failure->reason : NULL;
-    struct reply_header header = {failure ? failure->status : STATUS_OK, reason ? strlen(reason) : 0, size};
-    struct iovec parts[] = {{&header, sizeof header}, {reason, header.reason_size}, {(void *)body, size}};
+    struct reply_header header = {failure ? failure->status : STATUS_OK,
+                                  reason ? strlen(reason) : 0, size};
+    struct iovec parts[] = {
+        {&header, sizeof header}, {reason, header.reason_size}, {(void *)body, size}};
     ssize_t written = writev(REPLY_FD, parts, G_N_ELEMENTS(parts));
-    return written == (ssize_t)(sizeof header + header.reason_size + size) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return written == (ssize_t)(sizeof header + header.reason_size + size) ? EXIT_SUCCESS
+                                                                           : EXIT_FAILURE;
 }

@@ -39,19 +39,22 @@ int reply_send(const struct trial_reply *reply)
     const struct row *row = &reply->row;
     const struct explanation *explanation = &reply->explanation;
     const GArray *points = explanation->timeline;
-    GVariant *timeline = g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, points ? points->data : NULL,
-        points ? points->len * sizeof(struct timeline_point) : 0, 1);
+    GVariant *timeline =
+        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, points ? points->data : NULL,
+                                  points ? points->len * sizeof(struct timeline_point) : 0, 1);
     g_autoptr(GVariant) body = g_variant_ref_sink(g_variant_new(
         REPLY_FORMAT, reply->purpose, reply->operations, reply->busy_ns, pack_facts(&row->figures),
         pack_facts(&row->histograms), row->producer_cpus ? row->producer_cpus : none,
         row->worker_cpus ? row->worker_cpus : none, pack_facts(&explanation->per_operation),
-        explanation->operation, explanation->hardware_scope, explanation->hardware_unavailable, timeline));
+        explanation->operation, explanation->hardware_scope, explanation->hardware_unavailable,
+        timeline));
     return child_reply(NULL, g_variant_get_data(body), g_variant_get_size(body));
 }
 
 void reply_unpack(GBytes *body, struct trial_reply *reply)
 {
-    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(REPLY), body, false));
+    g_autoptr(GVariant) packed =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(REPLY), body, false));
     g_autoptr(GVariant) figures = NULL, histograms = NULL, counts = NULL, timeline = NULL;
     const char *operation, *scope, *unavailable;
     guint32 purpose;

@@ -11,10 +11,9 @@ struct pool_address {
     char name[64];
     char path[PATH_MAX];
     char snapshot[PATH_MAX];
-    char far_stamp[65];            /* Empty until it is known. */
+    char far_stamp[65];  /* Empty until it is known. */
     char settings[8192]; /* Lines of key=value. */
 };
-
 
 enum { ANY_CPU = -1, PINNING_PRODUCERS = 1024, PINNING_WORKERS = 4096 };
 

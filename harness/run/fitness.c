@@ -84,7 +84,8 @@ static void note_latency(struct fitness *fitness, double reading, double elapsed
     fitness->latency.highest = fmax(fitness->latency.highest, reading);
 }
 
-void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params, const struct facts *figures)
+void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params,
+                      const struct facts *figures)
 {
     note_latency(fitness, facts_number(figures, METRIC_CORE_LATENCY_NS),
                  facts_number(figures, METRIC_RUN_ELAPSED_NS));
@@ -97,8 +98,7 @@ void fitness_note_row(struct fitness *fitness, const char *name, const struct fa
         g_hash_table_insert(fitness->lateness, g_strdup(name), lateness);
     }
     /* Behind by a whole arrival, and by enough to matter to the latency. */
-    double gap_ns =
-        1e9 * facts_number(params, "producers") / facts_number(params, "rate");
+    double gap_ns = 1e9 * facts_number(params, "producers") / facts_number(params, "rate");
     lateness->rounds++;
     lateness->late +=
         lag_ns > gap_ns && lag_ns > MOST_LAG_SHARE * facts_number(figures, METRIC_LATENCY_MEAN_NS);
@@ -253,7 +253,8 @@ static void judge_latency(struct report *report)
             fitness->latency.lowest, fitness->latency.highest);
 }
 
-static void judge_all(struct report *report, const struct conditions *now, const struct facts *build)
+static void judge_all(struct report *report, const struct conditions *now,
+                      const struct facts *build)
 {
     judge_build(report, build);
     judge_frequency(report, now);
@@ -264,8 +265,9 @@ static void judge_all(struct report *report, const struct conditions *now, const
     judge_latency(report);
 }
 
-void fitness_so_far(struct fitness *fitness, struct conditions now, const struct run_context *context,
-                    struct facts *readings, struct facts *warnings)
+void fitness_so_far(struct fitness *fitness, struct conditions now,
+                    const struct run_context *context, struct facts *readings,
+                    struct facts *warnings)
 {
     facts_put_all(warnings, &context->warnings);
     judge_all(&(struct report){fitness, readings, warnings, false}, &now, &context->build);
@@ -274,5 +276,6 @@ void fitness_so_far(struct fitness *fitness, struct conditions now, const struct
 void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context)
 {
     facts_clear(&context->fitness);
-    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, true}, &now, &context->build);
+    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, true}, &now,
+              &context->build);
 }

@@ -11,13 +11,15 @@ struct fitness;
 
 struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditions start);
 /* A row of the pool of that name, with its workload's keys. */
-void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params, const struct facts *figures);
+void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params,
+                      const struct facts *figures);
 /* Renews the context's fitness and warnings, and prints the warnings that are new. Those of a
  * resumed run's earlier part stay. */
 void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context);
 /* Fills the last two, which start empty, with the same. It prints nothing. */
-void fitness_so_far(struct fitness *fitness, struct conditions now, const struct run_context *context,
-                    struct facts *readings, struct facts *warnings);
+void fitness_so_far(struct fitness *fitness, struct conditions now,
+                    const struct run_context *context, struct facts *readings,
+                    struct facts *warnings);
 void fitness_free(struct fitness *fitness);
 
 #endif

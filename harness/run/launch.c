@@ -33,7 +33,8 @@ static struct trial_request *request_new(struct launch launch, enum trial_purpos
     return request;
 }
 
-static bool ask(struct launch launch, enum trial_purpose purpose, struct trial_reply *reply, GError **error)
+static bool ask(struct launch launch, enum trial_purpose purpose, struct trial_reply *reply,
+                GError **error)
 {
     /* Watching can cost far more than an empty task does. */
     double slowdown = purpose == TRIAL_WATCHING ? 10 : 1;
@@ -52,7 +53,8 @@ static bool ask(struct launch launch, enum trial_purpose purpose, struct trial_r
     reply_unpack(body, reply);
     if (purpose == TRIAL_TIMING) {
         reply->row.round = launch.round;
-        facts_put_number(&reply->row.figures, METRIC_TRIAL_OVERHEAD_NS, (double)(timing_now() - start - reply->busy_ns));
+        facts_put_number(&reply->row.figures, METRIC_TRIAL_OVERHEAD_NS,
+                         (double)(timing_now() - start - reply->busy_ns));
     }
     return true;
 }
@@ -63,13 +65,15 @@ static bool ask_instrumented(struct launch launch, struct trial_reply *reply, GE
     if (launch.basis->explain && !ask(launch, TRIAL_COUNTING, reply, error))
         return false;
     /* A managed pool's tasks pass through no code of ours. */
-    if (reply->failure.status != STATUS_OK || !launch.basis->timeline || managed_pool_of(launch.case_pool->setting.design))
+    if (reply->failure.status != STATUS_OK || !launch.basis->timeline ||
+        managed_pool_of(launch.case_pool->setting.design))
         return true;
     struct trial_reply watched = {0};
     launch.round = 0; /* The timeline is of that round's arrivals and task sizes. */
     bool answered = ask(launch, TRIAL_WATCHING, &watched, error);
     reply->explanation.timeline = g_steal_pointer(&watched.explanation.timeline);
-    reply->failure = (struct failure){watched.failure.status, g_steal_pointer(&watched.failure.reason), false};
+    reply->failure =
+        (struct failure){watched.failure.status, g_steal_pointer(&watched.failure.reason), false};
     reply_clear(&watched);
     return answered;
 }
@@ -78,5 +82,6 @@ bool launch_trial(struct launch launch, struct trial_reply *reply, GError **erro
 {
     if (launch.round == EXPLAIN_ROUND)
         return ask_instrumented(launch, reply, error);
-    return ask(launch, launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, reply, error);
+    return ask(launch, launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, reply,
+               error);
 }

@@ -25,11 +25,11 @@ static bool is_due(struct pool_state state, int round)
         return state.operations == 0;
     if (state.operations == 0)
         return false; /* The budget left no time to calibrate it. */
-    return round == EXPLAIN_ROUND ? !state.explained
-                                  : state.rounds <= round;
+    return round == EXPLAIN_ROUND ? !state.explained : state.rounds <= round;
 }
 
-GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round, GHashTable *states)
+GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
+                       GHashTable *states)
 {
     g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
     for (guint i = 0; i < plan_case->pools->len; i++) {
@@ -90,10 +90,10 @@ struct order_total order_total(const struct plan *plan, int extra_trials, GHashT
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
             struct pool_state state = pool_state_of(states, case_pool);
-if (!pool_state_can_run(state))
+            if (!pool_state_can_run(state))
                 continue;
-            int trials = MAX(0, plan_case->rounds - state.rounds) +
-                         (state.explained ? 0 : extra_trials);
+            int trials =
+                MAX(0, plan_case->rounds - state.rounds) + (state.explained ? 0 : extra_trials);
             total.trials += trials;
             total.estimate_ns += trials * order_estimate_ns(case_pool, 0);
             if (state.operations == 0)

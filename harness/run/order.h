@@ -16,7 +16,8 @@ uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int ro
 
 /* The pools that have yet to run the round, in order. Over as many rounds as there are pools,
  * each comes once in every position. The array borrows them. */
-GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round, GHashTable *states);
+GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
+                       GHashTable *states);
 
 double order_estimate_ns(const struct case_pool *case_pool, int round);
 /* Far enough past the estimate that a busy machine does not look like a hang. */

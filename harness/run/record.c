@@ -41,7 +41,8 @@ static void add_case(struct run_context *context, const struct plan_case *plan_c
         facts_put_text(&context->libraries, case_pool->spec->name, case_pool->source->library);
     }
     if (params->profile.input_path)
-        facts_put_text(&context->traces, params->profile.input_path, params->profile.input_checksum);
+        facts_put_text(&context->traces, params->profile.input_path,
+                       params->profile.input_checksum);
     g_array_append_val(context->plan, planned);
 }
 
@@ -71,7 +72,8 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     return context;
 }
 
-struct row_settings record_settings(const struct plan_case *plan_case, const struct case_pool *case_pool)
+struct row_settings record_settings(const struct plan_case *plan_case,
+                                    const struct case_pool *case_pool)
 {
     struct row_settings settings = {.design = g_intern_string(case_pool->setting.design->name),
                                     .pin = g_intern_string(plan_case->placement->policy),

@@ -25,6 +25,7 @@ static inline int record_extra_trials(const struct run_basis *basis)
 struct run_context *record_context(const struct plan *plan, const struct topology *topology,
                                    const struct run_basis *basis);
 /* The caller clears them. */
-struct row_settings record_settings(const struct plan_case *plan_case, const struct case_pool *case_pool);
+struct row_settings record_settings(const struct plan_case *plan_case,
+                                    const struct case_pool *case_pool);
 
 #endif

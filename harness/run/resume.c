@@ -46,8 +46,7 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error)
     if (!set)
         return false;
     bool complete = result_set_complete(set);
-    *run = (struct resumed_run){has_journal ? RESUME_UNFINISHED : RESUME_FINISHED,
-                                set, false};
+    *run = (struct resumed_run){has_journal ? RESUME_UNFINISHED : RESUME_FINISHED, set, false};
     if (!set->run->format)
         return input_error(error, "'%s' is not from poolbench; give -o another name", path);
     return has_journal || complete ||
@@ -73,13 +72,20 @@ bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error)
 {
-    static const char *const keys[] = {"host_name", "machine", "format", "version", "build", "options", "seed", "plan", "plugins", "libraries", "traces", NULL};
-    static const char *const meanings[G_N_ELEMENTS(keys)] = {"machine", "machine", "release", "build", "build", "plan", "plan", "plan", "build of a plug-in", "library", "trace file"};
+    static const char *const keys[] = {"host_name", "machine",   "format", "version",
+                                       "build",     "options",   "seed",   "plan",
+                                       "plugins",   "libraries", "traces", NULL};
+    static const char *const meanings[G_N_ELEMENTS(keys)] = {
+        "machine", "machine",   "release",
+        "build",   "build",     "plan",
+        "plan",    "plan",      "build of a plug-in",
+        "library", "trace file"};
     const struct run_context *saved = run->set->run;
     const char *seed = facts_text(&saved->run, "seed");
     basis->steps_per_us = facts_number(&saved->calibration, "work_steps_per_us");
     if (!(basis->steps_per_us > 0) || !seed)
-        return input_error(error, "'%s' has no calibration or seed; start again with --force", path);
+        return input_error(error, "'%s' has no calibration or seed; start again with --force",
+                           path);
     if (!seed_given)
         basis->seed = g_ascii_strtoull(seed, NULL, 10);
 
@@ -88,9 +94,11 @@ bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *
     g_autofree char *difference = context_difference(saved, context, keys, &which);
     run_context_free(context);
     if (difference)
-        return input_error(error,
-                       "cannot resume '%s' with a different %s: %s. Resume it as it began (%s), or "
-                       "start a new run", path, meanings[which], difference, facts_text(&saved->run, "command"));
+        return input_error(
+            error,
+            "cannot resume '%s' with a different %s: %s. Resume it as it began (%s), or "
+            "start a new run",
+            path, meanings[which], difference, facts_text(&saved->run, "command"));
     run->any_failed = !went_as_expected(run->set, plan);
     g_clear_pointer(&run->set, result_set_free);
     return true;

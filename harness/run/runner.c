@@ -20,7 +20,7 @@ struct runner {
     struct fitness *fitness;
     struct progress progress;
     GHashTable *states; /* See pool_state.h. */
-    double *round_ns;          /* For each case, what its last round took; 0 before the first. */
+    double *round_ns;   /* For each case, what its last round took; 0 before the first. */
     int64_t rows;
     int64_t conditions_saved_at;
     bool any_failed;
@@ -42,7 +42,8 @@ static void note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row)
 {
     struct pool_state *state = runner_state(runner, case_pool);
-    const char *headline = workload_traits(case_pool->workload, &case_pool->setting.params).headline;
+    const char *headline =
+        workload_traits(case_pool->workload, &case_pool->setting.params).headline;
     struct round_value value = {row->round, facts_number(&row->figures, headline)};
     if (state->rounds++ == 0)
         state->headlines = g_array_new(FALSE, FALSE, sizeof value);
@@ -54,7 +55,8 @@ static void note_row(struct runner *runner, const struct case_pool *case_pool,
 }
 
 /* A pool that fails gets no more rounds: each could cost a whole deadline. */
-static void note_failure(struct runner *runner, const struct case_pool *case_pool, enum trial_status status)
+static void note_failure(struct runner *runner, const struct case_pool *case_pool,
+                         enum trial_status status)
 {
     struct pool_state *state = runner_state(runner, case_pool);
     state->failure_saved = true;
@@ -69,12 +71,14 @@ struct replay {
     int64_t elapsed_ns;
 };
 
-static void replay_trial(void *data, const char *name, const struct row *row, const struct failure *failure)
+static void replay_trial(void *data, const char *name, const struct row *row,
+                         const struct failure *failure)
 {
     struct replay *replay = data;
     const struct case_pool *case_pool = g_hash_table_lookup(replay->pools, name);
     if (case_pool && row) {
-        struct row_settings settings = record_settings(g_hash_table_lookup(replay->cases, name), case_pool);
+        struct row_settings settings =
+            record_settings(g_hash_table_lookup(replay->cases, name), case_pool);
         note_row(replay->runner, case_pool, &settings, row);
         row_settings_clear(&settings);
         double elapsed_ns = facts_number(&row->figures, METRIC_RUN_ELAPSED_NS);
@@ -103,7 +107,8 @@ static void resume_output(struct runner *runner, const char *path, GError **erro
     runner->basis.start -= replay.elapsed_ns;
 }
 
-static void add_failure(struct runner *runner, const struct case_pool *case_pool, enum trial_status status, char *reason)
+static void add_failure(struct runner *runner, const struct case_pool *case_pool,
+                        enum trial_status status, char *reason)
 {
     note_failure(runner, case_pool, status);
     struct failure failure = {status, reason, status == case_pool->expected};
@@ -124,17 +129,21 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
     }
 }
 
-static void report_failure(struct runner *runner, struct launch launch, const struct failure *failure)
+static void report_failure(struct runner *runner, struct launch launch,
+                           const struct failure *failure)
 {
     const struct case_pool *case_pool = launch.case_pool;
-    int rounds_left = MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
+    int rounds_left =
+        MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
     runner->progress.total_ns -= rounds_left * order_estimate_ns(case_pool, 0);
-    progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name, status_name(failure->status),
+    progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name,
+                 status_name(failure->status),
                  failure->status == case_pool->expected ? ", as expected" : "", failure->reason);
     add_failure(runner, case_pool, failure->status, failure->reason);
 }
 
-static void add_row(struct runner *runner, struct launch launch, struct row *row, double core_latency_ns)
+static void add_row(struct runner *runner, struct launch launch, struct row *row,
+                    double core_latency_ns)
 {
     facts_put_number(&row->figures, METRIC_CORE_LATENCY_NS, core_latency_ns);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
@@ -146,11 +155,13 @@ static void add_row(struct runner *runner, struct launch launch, struct row *row
 
 /* Runs and saves one trial. The caller clears the reply. */
 static struct trial_reply run_trial(struct runner *runner, const struct plan_case *plan_case,
-                              const struct case_pool *case_pool, int round, double core_latency_ns)
+                                    const struct case_pool *case_pool, int round,
+                                    double core_latency_ns)
 {
     struct pool_state *state = runner_state(runner, case_pool);
     int64_t scheduled = case_pool->length.scheduled;
-    struct launch launch = {&runner->basis, plan_case, case_pool, scheduled ? scheduled : state->operations, round};
+    struct launch launch = {&runner->basis, plan_case, case_pool,
+                            scheduled ? scheduled : state->operations, round};
     struct trial_reply reply = {0};
     if (!launch_trial(launch, &reply, &runner->error))
         return reply;
@@ -163,12 +174,14 @@ static struct trial_reply run_trial(struct runner *runner, const struct plan_cas
     else if (reply.purpose == TRIAL_TIMING)
         add_row(runner, launch, &reply.row, core_latency_ns);
     else
-        result_writer_add_explanation(runner->writer, case_pool->name, &reply.explanation, &runner->error);
+        result_writer_add_explanation(runner->writer, case_pool->name, &reply.explanation,
+                                      &runner->error);
     return reply;
 }
 
 /* The fewest and most rounds that the case's running pools have; they differ only on resuming. */
-static bool round_is_next(const struct runner *runner, const struct plan_case *plan_case, int round, bool *begun)
+static bool round_is_next(const struct runner *runner, const struct plan_case *plan_case, int round,
+                          bool *begun)
 {
     int fewest = G_MAXINT, most = 0;
     for (guint i = 0; i < plan_case->pools->len; i++) {
@@ -196,7 +209,8 @@ static bool wants_round(const struct runner *runner, const struct plan_case *pla
         return record_extra_trials(&runner->basis) > 0;
     return round < plan_case->rounds ||
            (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
-            result_writer_has_room(runner->writer) && !stopping_is_met(rule, plan_case, runner->states));
+            result_writer_has_room(runner->writer) &&
+            !stopping_is_met(rule, plan_case, runner->states));
 }
 
 static char *stage_text(const struct plan_case *plan_case, int round)
@@ -215,7 +229,8 @@ static void save_conditions(struct runner *runner)
         return;
     runner->conditions_saved_at = timing_now();
     struct facts readings = {0}, warnings = {0};
-    fitness_so_far(runner->fitness, conditions_read("", runner->topology), result_writer_context(runner->writer), &readings, &warnings);
+    fitness_so_far(runner->fitness, conditions_read("", runner->topology),
+                   result_writer_context(runner->writer), &readings, &warnings);
     result_writer_add_conditions(runner->writer, &readings, &warnings, &runner->error);
     facts_clear(&readings);
     facts_clear(&warnings);
@@ -243,8 +258,8 @@ static void run_round(struct runner *runner, guint case_index, int round)
         struct case_pool *case_pool = order->pdata[i];
         progress_show(&runner->progress, stage, case_pool->name);
         struct trial_reply reply = run_trial(runner, plan_case, case_pool, round, core_latency_ns);
-reply_clear(&reply);
-all_ran &= !runner_state(runner, case_pool)->failed;
+        reply_clear(&reply);
+        all_ran &= !runner_state(runner, case_pool)->failed;
     }
     *took_ns = all_ran ? (double)(timing_now() - start) : 0;
     if (round >= 0)
@@ -257,7 +272,8 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     if (must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
         return false;
     progress_show_open_ended(&runner->progress, stage);
-    struct trial_reply reply = run_trial(runner, plan_case, case_pool, round, round < 0 ? NAN : core_latency_measure(runner->topology));
+    struct trial_reply reply = run_trial(runner, plan_case, case_pool, round,
+                                         round < 0 ? NAN : core_latency_measure(runner->topology));
     save_conditions(runner);
     bool timed = reply.purpose == TRIAL_TIMING;
     if (timed)
@@ -270,7 +286,7 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
 /* Whether any pool has run this round, so that some case may want the next. */
 static bool round_was_run(const struct runner *runner, int round)
 {
-const struct plan *plan = runner->plan;
+    const struct plan *plan = runner->plan;
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++)
@@ -299,7 +315,7 @@ static void report_missing_failures(struct runner *runner, const struct plan_cas
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         struct pool_state state = pool_state_of(runner->states, case_pool);
-if (case_pool->expected && !state.failed && state.rounds > 0) {
+        if (case_pool->expected && !state.failed && state.rounds > 0) {
             progress_say(&runner->progress,
                          "poolbench: %s: the suite expects a %s failure, but every trial passed",
                          case_pool->name, status_name(case_pool->expected));
@@ -329,8 +345,7 @@ static void run_rounds(struct runner *runner, struct run_context *context, void 
 
 static void record_fitness(struct runner *runner, struct run_context *context)
 {
-    fitness_record(runner->fitness, conditions_read("", runner->topology),
-                   context);
+    fitness_record(runner->fitness, conditions_read("", runner->topology), context);
 }
 
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)
@@ -338,15 +353,15 @@ static bool open_output(struct runner *runner, struct runner_output output, GErr
     if (output.resume) {
         resume_output(runner, output.path, error);
     } else {
-        struct run_context *context = record_context(runner->plan, runner->topology, &runner->basis);
+        struct run_context *context =
+            record_context(runner->plan, runner->topology, &runner->basis);
         record_fitness(runner, context);
         runner->writer = result_writer_open(output.path, output.force, context, error);
     }
     return runner->writer != NULL;
 }
 
-static enum run_end finish(struct runner *runner, const char *path, bool resumable,
-                               GError **error)
+static enum run_end finish(struct runner *runner, const char *path, bool resumable, GError **error)
 {
     bool interrupted = child_interrupted();
     record_fitness(runner, result_writer_context(runner->writer));
@@ -361,8 +376,8 @@ static enum run_end finish(struct runner *runner, const char *path, bool resumab
 }
 
 enum run_end runner_drive(struct plan *plan, const struct topology *topology,
-                              struct run_basis basis, struct runner_output output,
-                              runner_driver *driver, void *data, GError **error)
+                          struct run_basis basis, struct runner_output output,
+                          runner_driver *driver, void *data, GError **error)
 {
     g_autoptr(GHashTable) states = pool_states_new();
     g_autofree double *round_ns = g_new0(double, plan->cases->len);
@@ -380,8 +395,7 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
         for (guint i = 0; i < plan->cases->len; i++)
             add_known_failures(&runner, plan->cases->pdata[i]);
         progress_begin(&runner.progress, 0);
-        driver(&runner, result_writer_context(runner.writer),
-               data);
+        driver(&runner, result_writer_context(runner.writer), data);
         progress_end(&runner.progress);
         status = finish(&runner, output.path, driver == run_rounds, error);
     }
@@ -390,8 +404,8 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
     return status;
 }
 
-enum run_end runner_run(struct plan *plan, const struct topology *topology,
-                            struct run_basis basis, struct runner_output output, GError **error)
+enum run_end runner_run(struct plan *plan, const struct topology *topology, struct run_basis basis,
+                        struct runner_output output, GError **error)
 {
     return runner_drive(plan, topology, basis, output, run_rounds, NULL, error);
 }

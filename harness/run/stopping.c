@@ -1,8 +1,8 @@
 #include "harness/run/stopping.h"
 
-#include "workloads/tasks/value.h"
 #include "harness/run/order.h"
 #include "results/stats/verdict.h"
+#include "workloads/tasks/value.h"
 
 #include <math.h>
 
@@ -12,11 +12,14 @@ enum { HORIZON_WITHOUT_BUDGET = 500 };
 #define HORIZON_SLACK 1.25
 
 static const struct key keys[] = {
-    {"precision", KEY_PERCENT, offsetof(struct stopping_rule, precision), NULL, 1e-4, 1, NULL, NULL},
-    {"budget", KEY_DURATION, offsetof(struct stopping_rule, budget_ns), NULL, 1e8, 7 * 86400e9, NULL, NULL},
+    {"precision", KEY_PERCENT, offsetof(struct stopping_rule, precision), NULL, 1e-4, 1, NULL,
+     NULL},
+    {"budget", KEY_DURATION, offsetof(struct stopping_rule, budget_ns), NULL, 1e8, 7 * 86400e9,
+     NULL, NULL},
 };
 
-bool stopping_parse(const char *precision, const char *budget, struct stopping_rule *rule, GError **error)
+bool stopping_parse(const char *precision, const char *budget, struct stopping_rule *rule,
+                    GError **error)
 {
     bool parsed = (!precision || value_parse(&keys[0], precision, rule, error)) &&
                   (!budget || value_parse(&keys[1], budget, rule, error));
@@ -46,7 +49,8 @@ static bool is_precise(const struct stopping_rule *rule, struct verdict verdict)
            verdict.high - verdict.low <= rule->precision * (verdict.high + verdict.low);
 }
 
-bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *plan_case, GHashTable *states)
+bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *plan_case,
+                     GHashTable *states)
 {
     /* The design that `compare` will find in the file, so that both reach the same verdicts. */
     struct verdict_design design = {-1, plan_case->rounds, plan_case->max_rounds};
@@ -62,9 +66,9 @@ bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *p
             continue;
         if (state.rounds < plan_case->rounds || (paired && baseline.rounds == 0))
             return false;
-        struct verdict verdict =
-            paired ? verdict_paired(state.headlines, baseline.headlines, design)
-                   : verdict_median(state.headlines, design);
+        struct verdict verdict = paired
+                                     ? verdict_paired(state.headlines, baseline.headlines, design)
+                                     : verdict_median(state.headlines, design);
         /* `compare` may still withhold a decided verdict, if the pools did different work. No round
          * would change that, so it is no reason to go on. */
         if ((paired && verdict.kind == VERDICT_INCONCLUSIVE) || !is_precise(rule, verdict))

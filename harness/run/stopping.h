@@ -12,13 +12,15 @@ struct stopping_rule {
 };
 
 /* Either text may be NULL. */
-bool stopping_parse(const char *precision, const char *budget, struct stopping_rule *rule, GError **error);
+bool stopping_parse(const char *precision, const char *budget, struct stopping_rule *rule,
+                    GError **error);
 
 /* Sets each case's max_rounds. The intervals are widened for every look up to then, so it must be
  * fixed before the run. */
 void stopping_set_horizons(const struct stopping_rule *rule, struct plan *plan);
 
 /* Whether every verdict of the case is decided, and every interval as narrow as asked. */
-bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *plan_case, GHashTable *states);
+bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *plan_case,
+                     GHashTable *states);
 
 #endif

@@ -88,9 +88,8 @@ static void check_kinds(struct conditions end, const char *build, const char *ro
     fitness_free(fitness);
     g_autoptr(GString) found = g_string_new(NULL);
     for (size_t i = 0; i < context->warnings.count; i++)
-        g_string_append_printf(found, "%s%s", i ? " " : "",
-                               context->warnings.items[i].key);
- run_context_free(context);
+        g_string_append_printf(found, "%s%s", i ? " " : "", context->warnings.items[i].key);
+    run_context_free(context);
     g_assert_cmpstr(found->str, ==, kinds);
 }
 

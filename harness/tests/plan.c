@@ -24,10 +24,11 @@ static char *expand(const char *text)
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_string_append_printf(
-                lines, "%s %d %d%s%s%s\n", case_pool->name, case_pool->setting.config.core,
-                case_pool->setting.config.max, case_pool->unsupported ? " no" : "",
-                case_pool->expected ? " " : "", case_pool->expected ? status_name(case_pool->expected) : "");
+            g_string_append_printf(lines, "%s %d %d%s%s%s\n", case_pool->name,
+                                   case_pool->setting.config.core, case_pool->setting.config.max,
+                                   case_pool->unsupported ? " no" : "",
+                                   case_pool->expected ? " " : "",
+                                   case_pool->expected ? status_name(case_pool->expected) : "");
         }
     }
     g_clear_pointer(&plan, plan_free);

@@ -30,5 +30,4 @@ void assert_contains(const char *text, const char *part);
 json_object *element_of(json_object *root, const char *list, size_t index);
 size_t length_of(json_object *root, const char *list);
 
-
 #endif

@@ -1,8 +1,8 @@
 /* Each known answer passes a right result and fails a wrong one. The results are made up, since a
  * test may not depend on this machine's speed. */
-#include "results/file/reader.h"
 #include "harness/run/known_answers.h"
 #include "harness/tests/program.h"
+#include "results/file/reader.h"
 
 /* Each case has pools a and b. b's time is `time`, against a's 100, in the first `odd` cases. */
 static bool passes(const char *name, int cases, int odd, double time, const char *extra)

@@ -57,9 +57,9 @@ static void test_known_states(void)
 
     g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
     if (!gnuplot) {
- g_test_skip("the states are right, but the figure needs gnuplot");
- return;
- }
+        g_test_skip("the states are right, but the figure needs gnuplot");
+        return;
+    }
     program_expect("plot out.json -o figures --figure timeline", 0, "timeline.svg");
     g_autofree char *csv = NULL;
     g_assert_true(g_file_get_contents("figures/timeline.csv", &csv, NULL, NULL));

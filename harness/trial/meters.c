@@ -110,7 +110,8 @@ void meters_stop(struct meters *meters)
 
 void meters_report(const struct meters *meters, struct facts *figures)
 {
-    facts_put_count(figures, METRIC_CONTEXT_SWITCHES_VOLUNTARY, (int64_t)meters->totals[METER_VOLUNTARY]);
+    facts_put_count(figures, METRIC_CONTEXT_SWITCHES_VOLUNTARY,
+                    (int64_t)meters->totals[METER_VOLUNTARY]);
     facts_put_count(figures, METRIC_CONTEXT_SWITCHES_INVOLUNTARY,
                     (int64_t)meters->totals[METER_INVOLUNTARY]);
     /* Not getrusage, whose peak includes the parent's from before the exec. */
@@ -132,7 +133,8 @@ static const char *hardware_problem(int error)
     return g_strerror(error);
 }
 
-void meters_explain(const struct meters *meters, int64_t operations, struct explanation *explanation)
+void meters_explain(const struct meters *meters, int64_t operations,
+                    struct explanation *explanation)
 {
     struct facts *each = &explanation->per_operation;
     for (int i = 0; i < POOL_EVENTS && meters->counts_pool_events; i++)
@@ -150,9 +152,7 @@ void meters_explain(const struct meters *meters, int64_t operations, struct expl
         }
     }
     if (any_hardware)
-        explanation->hardware_scope =
-                       meters->user_only ? "user" : "user and kernel";
+        explanation->hardware_scope = meters->user_only ? "user" : "user and kernel";
     else
-        explanation->hardware_unavailable =
-                       hardware_problem(meters->hardware_error);
+        explanation->hardware_unavailable = hardware_problem(meters->hardware_error);
 }

@@ -39,6 +39,7 @@ void meters_start(struct meters *meters);
 void meters_stop(struct meters *meters);
 
 void meters_report(const struct meters *meters, struct facts *figures);
-void meters_explain(const struct meters *meters, int64_t operations, struct explanation *explanation);
+void meters_explain(const struct meters *meters, int64_t operations,
+                    struct explanation *explanation);
 
 #endif

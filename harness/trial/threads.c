@@ -268,7 +268,8 @@ void threads_update_cpu_time(void)
 {
     for (size_t word = 0; word < G_N_ELEMENTS(records_taken); word++) {
         for (uint64_t taken = atomic_load(&records_taken[word]); taken; taken &= taken - 1) {
-            struct thread_record *record = &records[word * RECORDS_PER_WORD + __builtin_ctzll(taken)];
+            struct thread_record *record =
+                &records[word * RECORDS_PER_WORD + __builtin_ctzll(taken)];
             clockid_t cpu_clock = atomic_load(&record->cpu_clock);
             /* This fails, harmlessly, for a thread that has just ended. */
             if (cpu_clock)
@@ -288,8 +289,7 @@ void threads_restart(void)
     atomic_store(&peak, atomic_load(&live));
 }
 
-static bool describe_slots(GStrv *cpu_lists, struct slot *slots,
-                           const int *cpus, int count)
+static bool describe_slots(GStrv *cpu_lists, struct slot *slots, const int *cpus, int count)
 {
     bool as_asked = true;
     GStrv masks = *cpu_lists = g_new0(char *, count + 1);

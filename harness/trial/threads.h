@@ -8,8 +8,8 @@
 
 #include <pthread.h>
 
-/* From now on each new thread is a worker, and starts in the worker slot that has fewest. Call it while
- * the process has one thread; pinning must outlive all the others. */
+/* From now on each new thread is a worker, and starts in the worker slot that has fewest. Call it
+ * while the process has one thread; pinning must outlive all the others. */
 void threads_begin(const struct pinning *pinning);
 /* Starts a thread that is no worker. Returns 0 or an errno. */
 int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);

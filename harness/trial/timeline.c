@@ -73,7 +73,8 @@ GArray *timeline_end(void)
             [TIMELINE_IN_CALLERS] = now->in_callers,
             [TIMELINE_QUEUED] = now->waiting,
             [TIMELINE_REJECTED] = now->rejected - samples[0].tasks.rejected,
-            [TIMELINE_LATENCY_MEAN_NS] = timed ? (now->latency_sum_ns - before->latency_sum_ns) / timed : -1,
+            [TIMELINE_LATENCY_MEAN_NS] =
+                timed ? (now->latency_sum_ns - before->latency_sum_ns) / timed : -1,
             [TIMELINE_LATENCY_MAX_NS] = timed ? now->longest_latency_ns : -1,
         };
         struct timeline_point point;

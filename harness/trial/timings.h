@@ -2,8 +2,8 @@
 #ifndef HARNESS_TRIAL_TIMINGS_H
 #define HARNESS_TRIAL_TIMINGS_H
 
-#include "workloads/runtime/workload.h"
 #include "results/model/row.h"
+#include "workloads/runtime/workload.h"
 
 /* Covers the job's last run. Call it once, before job_end. */
 void timings_report(const struct workload_setting *setting, struct row *row);

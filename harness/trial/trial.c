@@ -4,9 +4,9 @@
 #include "harness/process/reply.h"
 #include "harness/trial/gbench.h"
 #include "harness/trial/meters.h"
+#include "harness/trial/threads.h"
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
-#include "harness/trial/threads.h"
 #include "workloads/kinds/registry.h"
 #include "workloads/runtime/sampler.h"
 #include "workloads/runtime/subtasks.h"
@@ -68,7 +68,8 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
 static bool warm_until_steady(struct trial *trial)
 {
     enum { BATCH_NS = 25000000, QUIET_BATCHES = 6, HOT_OPERATIONS = 30000 };
-    const int64_t give_up = timing_now() + managed_pool_of(trial->request->setting.design)->traits.longest_warm_up_ns;
+    const int64_t give_up =
+        timing_now() + managed_pool_of(trial->request->setting.design)->traits.longest_warm_up_ns;
     int64_t batch = trial->granule, done = 0, compiled = -1;
     for (int quiet = 0;
          (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
@@ -188,7 +189,8 @@ static void measure(struct trial *trial)
         fill_row(trial, run);
     if (trial->measured && trial->request->purpose == TRIAL_COUNTING) {
         struct explanation *explanation = &trial->reply.explanation;
-        explanation->operation = workload_traits(trial->workload, &trial->request->setting.params).unit;
+        explanation->operation =
+            workload_traits(trial->workload, &trial->request->setting.params).unit;
         meters_explain(&trial->meters, trial->result.operations, explanation);
     }
 }
@@ -207,7 +209,8 @@ static void report_threads(struct trial *trial)
                     llround((double)counts.created / (double)trial->job.pools));
     facts_put_count(figures, METRIC_THREADS_PEAK, counts.peak);
     if (!threads_describe(&trial->reply.row))
-        report_failure(trial, STATUS_WRONG, "the kernel did not keep a thread on the CPU it was given");
+        report_failure(trial, STATUS_WRONG,
+                       "the kernel did not keep a thread on the CPU it was given");
 }
 
 /* On a placed thread, since a plug-in may start its workers as it loads. */
@@ -239,7 +242,10 @@ static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), 
 
 static void conduct(struct trial *trial)
 {
-    static const enum trial_status statuses[] = {[JOB_HANG] = STATUS_HANG, [JOB_CRASH] = STATUS_CRASH, [JOB_WRONG] = STATUS_WRONG, [JOB_UNSUPPORTED] = STATUS_UNSUPPORTED};
+    static const enum trial_status statuses[] = {[JOB_HANG] = STATUS_HANG,
+                                                 [JOB_CRASH] = STATUS_CRASH,
+                                                 [JOB_WRONG] = STATUS_WRONG,
+                                                 [JOB_UNSUPPORTED] = STATUS_UNSUPPORTED};
     const struct trial_request *request = trial->request;
     if (!open_pool(trial))
         return;
@@ -283,13 +289,14 @@ static bool keep_watch(struct trial *trial, struct failure *deadlock)
         int64_t interval_ns = sampler_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
         if (wakeup_wait(&trial->finished, 0, interval_ns))
             break;
-        int waiting = params->profile.subtasks ? subtasks_deadlocked(&detector, params, interval_ns) : 0;
+        int waiting =
+            params->profile.subtasks ? subtasks_deadlocked(&detector, params, interval_ns) : 0;
         if (waiting)
             return failure_set(deadlock, STATUS_HANG,
-                "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
-                "free to run. Use more workers than there are tasks in progress, or "
-                "queue=handoff with reject=caller-runs or a large max",
-                waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9);
+                               "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
+                               "free to run. Use more workers than there are tasks in progress, or "
+                               "queue=handoff with reject=caller-runs or a large max",
+                               waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9);
     }
     return true;
 }
@@ -315,7 +322,8 @@ int trial_run(struct trial_request *request)
     pthread_t leader;
     int error = threads_start_producer(0, &leader, lead, trial);
     if (error) {
-        failure_set(&trial->reply.failure, STATUS_CRASH, "could not start the producer on its CPU: %s", g_strerror(error));
+        failure_set(&trial->reply.failure, STATUS_CRASH,
+                    "could not start the producer on its CPU: %s", g_strerror(error));
         return reply_send(&trial->reply);
     }
     /* Not the trial's own reply, which the leader may still be writing. */

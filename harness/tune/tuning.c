@@ -27,9 +27,11 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
     struct pool_state *progress = runner_state(tuning->runner, pool->case_pool);
     struct row row;
     if (progress->operations == 0) {
-        runner_trial(tuning->runner, pool->plan_case, pool->case_pool, CALIBRATION_ROUND, stage, &row);
+        runner_trial(tuning->runner, pool->plan_case, pool->case_pool, CALIBRATION_ROUND, stage,
+                     &row);
         if (progress->operations && pool->plan_case->traits.times_tasks)
-            progress->operations = length_fit_calibrated(pool, progress->operations, &tuning->target);
+            progress->operations =
+                length_fit_calibrated(pool, progress->operations, &tuning->target);
     }
     /* The round sets the seed, so no trial repeats the arrivals of another. */
     if (!runner_trial(tuning->runner, pool->plan_case, pool->case_pool, round, stage, &row))
@@ -142,8 +144,9 @@ static void drop_unneeded_cases(const struct tuning *tuning, struct run_context 
             g_hash_table_add(tried, pool->plan_case->name);
     }
     for (guint i = context->plan->len; i-- > 0;)
- if (!g_hash_table_contains(tried, g_array_index(context->plan, struct planned_case, i).name))
- g_array_remove_index(context->plan, i);
+        if (!g_hash_table_contains(tried,
+                                   g_array_index(context->plan, struct planned_case, i).name))
+            g_array_remove_index(context->plan, i);
 }
 
 void tuning_drive(struct runner *runner, struct run_context *context, void *data)

@@ -70,6 +70,31 @@ static void test_oversubscribed_points(void)
         assert_command("", "plot a.json -o . --figure throughput-workers", 0, "workers.svg");
 }
 
+/* The plan gives the workload's traits and keys. Neither can be read from the names. */
+static void test_unknown_workload(void)
+{
+    GString *plan = g_string_assign(context, "'plan':[");
+    for (int workers = 1; workers <= 2; workers++) {
+        g_autofree char *name = g_strdup_printf("novel/%d", workers);
+        g_autofree char *size = g_strdup_printf("'workers':%d", workers);
+        add_row(name, "a", "jdk8", 500, size);
+        g_string_append_printf(
+            plan,
+            "{'case':'%s','workload':'novel','pools':['a'],'specs':['a'],'rounds':1,"
+            "'assignments':{'file':'a/x=y','workers':'%d'},"
+            "'traits':{'topic':'throughput'}}%s",
+            name, workers, workers == 1 ? "," : "],");
+    }
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
+    g_assert_cmpstr(((struct chart *)charts->pdata[0])->subtitle, ==, "novel: file=a/x=y");
+    g_ptr_array_unref(charts_of("latency-workers", 0));
+    assert_command("PATH=/nonexistent", "report a.json -o .", 0, "index.html");
+    g_autofree char *html = read_file("index.html");
+    assert_holds(html, "<section id=throughput>");
+    g_assert_null(strstr(html, "id=other"));
+}
+
 static void test_gaps_share_a_note(void)
 {
     add_work_sweep("a", "jdk8", 0);
@@ -303,6 +328,7 @@ int main(int argc, char **argv)
         {"/figures/efficiency-and-creation", test_efficiency_and_creation},
         {"/figures/path-in-subtitle", test_path_in_subtitle},
         {"/figures/oversubscribed-points", test_oversubscribed_points},
+        {"/figures/unknown-workload", test_unknown_workload},
         {"/figures/gaps-share-a-note", test_gaps_share_a_note},
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},

@@ -79,7 +79,8 @@ struct result_pool *result_builder_result(struct result_builder *builder, const 
     if (result)
         return result;
     result = g_new0(struct result_pool, 1);
-    result->name = builder->set->imported ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
+    result->name =
+        builder->set->imported ? g_strdup(pool) : g_strconcat(case_name, "/", pool, NULL);
     result->label = g_strdup(pool);
     result->settings = settings_from_json(NULL);
     result->store = g_new0(struct result_store, 1);
@@ -146,7 +147,7 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
     struct result_pool *result =
         result_builder_result(builder, field_text(failure, "case"), field_text(failure, "pool"));
     if (!result->failure.status)
- result->failure = failure_from_json(failure);
+        result->failure = failure_from_json(failure);
     return true;
 }
 
@@ -191,7 +192,8 @@ static int by_rank(const void *left, const void *right, void *ranks)
     return (a > b) - (a < b);
 }
 
-static void rank_planned_case(struct result_builder *builder, const struct planned_case *planned, GHashTable *ranks)
+static void rank_planned_case(struct result_builder *builder, const struct planned_case *planned,
+                              GHashTable *ranks)
 {
     struct result_case *found = g_hash_table_lookup(builder->cases, planned->name);
     if (!found && builder->set->unrun_cases++ == 0)
@@ -226,13 +228,14 @@ static void finish_case(struct result_builder *builder, struct result_case *each
 {
     g_ptr_array_sort_with_data(each->results, by_rank, ranks);
     if (!each->traits.headline)
- each->traits.headline = METRIC_REAL_TIME;
+        each->traits.headline = METRIC_REAL_TIME;
     for (guint i = 0; i < each->results->len; i++) {
         struct result_pool *result = each->results->pdata[i];
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, result->name);
         if (histograms)
             result->store->histograms = g_hash_table_ref(histograms);
-        result->explained = explanation_from_json(g_hash_table_lookup(builder->explanations, result->name));
+        result->explained =
+            explanation_from_json(g_hash_table_lookup(builder->explanations, result->name));
         if (!each->baseline && !builder->set->imported)
             each->baseline = g_strdup(result->label);
     }
@@ -243,7 +246,7 @@ struct result_set *result_builder_finish(struct result_builder *builder)
     struct result_set *set = builder->set;
     g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < set->run->plan->len; i++)
- rank_planned_case(builder, &g_array_index(set->run->plan, struct planned_case, i), ranks);
+        rank_planned_case(builder, &g_array_index(set->run->plan, struct planned_case, i), ranks);
     g_ptr_array_sort_with_data(set->cases, by_rank, ranks);
     for (guint i = 0; i < set->cases->len; i++)
         finish_case(builder, set->cases->pdata[i], ranks);

@@ -27,13 +27,13 @@ static const char *aggregate_of(json_object *row)
 static double ns_per_unit(json_object *row)
 {
     const char *name = field_text(row, "time_unit");
- const struct duration_unit *unit = units_find_duration(name ? name : "ns");
- return unit ? (double)unit->ns : NAN;
+    const struct duration_unit *unit = units_find_duration(name ? name : "ns");
+    return unit ? (double)unit->ns : NAN;
 }
 
 static void set_status(struct result_pool *result, enum trial_status status, const char *reason)
 {
- failure_set(&result->failure, status, "%s", reason ? reason : "no reason was recorded");
+    failure_set(&result->failure, status, "%s", reason ? reason : "no reason was recorded");
 }
 
 static void set_name(struct result_pool *result, const char *name)
@@ -55,7 +55,7 @@ static void add_sample(struct result_pool *result, json_object *row, const char 
     }
     result->aggregate = aggregate;
     if (result->failure.status == STATUS_NO_TIMING)
- failure_clear(&result->failure);
+        failure_clear(&result->failure);
     result_builder_store(result, row, (int)result->rounds, ns_per_unit(row));
 }
 

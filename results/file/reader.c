@@ -126,14 +126,14 @@ static bool is_imported(struct result_set *set, json_object *row)
 {
     if (set->cases->len == 0)
         set->imported = field_text(row, "name") && !field_text(row, "case") &&
-                       !field_text(row, "pool") &&
-                       !set->run->format;
+                        !field_text(row, "pool") && !set->run->format;
     return set->imported;
 }
 
 static bool add_row(struct result_builder *builder, json_object *row, GError **error)
 {
- return is_imported(builder->set, row) ? gbench_import_row(builder, row, error) : result_builder_add_row(builder, row, error);
+    return is_imported(builder->set, row) ? gbench_import_row(builder, row, error)
+                                          : result_builder_add_row(builder, row, error);
 }
 
 static bool read_histograms(struct reader *reader, const char *name, GError **error)

@@ -158,7 +158,8 @@ static void timeline_into_json(const GArray *timeline, json_object *object)
         json_object *values = json_object_new_array();
         for (guint i = 0; i < timeline->len; i++) {
             double value = g_array_index(timeline, struct timeline_point, i).values[column];
-            json_object_array_add(values, isnan(value) ? NULL : json_object_new_int64((int64_t)value));
+            json_object_array_add(values,
+                                  isnan(value) ? NULL : json_object_new_int64((int64_t)value));
         }
         json_object_object_add(object, timeline_columns[column], values);
     }

@@ -32,7 +32,8 @@ struct kept_item {
 };
 
 /* A row gets its place in the plan here, with the number of rounds, which is known only now. */
-static int print_item(json_object *stand_in, struct printbuf *out, G_GNUC_UNUSED int level, G_GNUC_UNUSED int flags)
+static int print_item(json_object *stand_in, struct printbuf *out, G_GNUC_UNUSED int level,
+                      G_GNUC_UNUSED int flags)
 {
     const struct kept_item *item = json_object_get_userdata(stand_in);
     if (!item->pool)
@@ -74,7 +75,8 @@ static int by_name(const void *left, const void *right, G_GNUC_UNUSED void *unus
     return strcmp(left, right);
 }
 
-static struct result_writer *writer_new(const char *path, struct journal *journal, struct run_context *context)
+static struct result_writer *writer_new(const char *path, struct journal *journal,
+                                        struct run_context *context)
 {
     struct result_writer *writer = g_new(struct result_writer, 1);
     *writer = (struct result_writer){
@@ -92,7 +94,8 @@ static struct result_writer *writer_new(const char *path, struct journal *journa
         const struct planned_case *planned = &g_array_index(context->plan, struct planned_case, i);
         for (guint j = 0; planned->pools[j]; j++) {
             struct written_pool *pool = g_new(struct written_pool, 1);
-            *pool = (struct written_pool){i, j, g_hash_table_new(NULL, NULL), json_object_new_object()};
+            *pool =
+                (struct written_pool){i, j, g_hash_table_new(NULL, NULL), json_object_new_object()};
             g_autofree char *name = g_strconcat(planned->name, "/", planned->pools[j], NULL);
             g_tree_insert(writer->pools, g_utf8_make_valid(name, -1), pool);
         }
@@ -100,7 +103,8 @@ static struct result_writer *writer_new(const char *path, struct journal *journa
     return writer;
 }
 
-struct result_writer *result_writer_open(const char *path, bool force, struct run_context *context, GError **error)
+struct result_writer *result_writer_open(const char *path, bool force, struct run_context *context,
+                                         GError **error)
 {
     struct journal *journal = journal_open(path, force ? JOURNAL_OVERWRITE : JOURNAL_CREATE, error);
     if (!journal) {
@@ -148,7 +152,8 @@ static bool merge_histograms(json_object *merged, json_object *trial, GError **e
     return true;
 }
 
-static struct written_pool *find_pool(struct result_writer *writer, const char *name, GError **error)
+static struct written_pool *find_pool(struct result_writer *writer, const char *name,
+                                      GError **error)
 {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
     struct written_pool *pool = g_tree_lookup(writer->pools, valid);
@@ -157,7 +162,8 @@ static struct written_pool *find_pool(struct result_writer *writer, const char *
     return pool;
 }
 
-static bool keep_row(struct result_writer *writer, json_object *row, json_object *histograms, GError **error)
+static bool keep_row(struct result_writer *writer, json_object *row, json_object *histograms,
+                     GError **error)
 {
     const char *name = field_text(row, "name");
     struct written_pool *pool = row_json_check(row, error) ? find_pool(writer, name, error) : NULL;
@@ -177,10 +183,13 @@ static bool keep_line(struct result_writer *writer, json_object *line, GError **
     if ((item = field_of_type(line, "row", json_type_object)))
         return keep_row(writer, item, field_of_type(line, "histograms", json_type_object), error);
     if ((item = field_of_type(line, "failure", json_type_object)))
-        return failure_json_check(item, error) && json_object_array_add(writer->failures, one_line(item, NULL)) == 0;
+        return failure_json_check(item, error) &&
+               json_object_array_add(writer->failures, one_line(item, NULL)) == 0;
     if ((item = field_of_type(line, "explanation", json_type_object)))
-        return explanation_json_check(item, error) && json_object_array_add(writer->explanations, one_line(item, NULL)) == 0;
-    return field_of_type(line, "conditions", json_type_object) || input_error(error, "this is no trial");
+        return explanation_json_check(item, error) &&
+               json_object_array_add(writer->explanations, one_line(item, NULL)) == 0;
+    return field_of_type(line, "conditions", json_type_object) ||
+           input_error(error, "this is no trial");
 }
 
 /* Takes the item, and the histograms if there are any. */
@@ -200,45 +209,56 @@ static bool add_line(struct result_writer *writer, const char *kind, json_object
 }
 
 /* NULL if the name is not in the plan. */
-static const struct planned_case *find_case(struct result_writer *writer, const char *name, const char **label, GError **error)
+static const struct planned_case *find_case(struct result_writer *writer, const char *name,
+                                            const char **label, GError **error)
 {
     const struct written_pool *pool = find_pool(writer, name, error);
     if (!pool)
         return NULL;
-    const struct planned_case *planned = &g_array_index(writer->context->plan, struct planned_case, pool->case_index);
+    const struct planned_case *planned =
+        &g_array_index(writer->context->plan, struct planned_case, pool->case_index);
     *label = planned->pools[pool->pool_index];
     return planned;
 }
 
 bool result_writer_add_row(struct result_writer *writer, const char *name,
-                           const struct row_settings *settings, const struct row *row, GError **error)
+                           const struct row_settings *settings, const struct row *row,
+                           GError **error)
 {
     const char *label;
     const struct planned_case *planned = find_case(writer, name, &label, error);
-    return planned && add_line(writer, "row", row_to_json(planned, label, settings, row),
-                               row->histograms.count ? facts_to_json(&row->histograms) : NULL, error);
+    return planned &&
+           add_line(writer, "row", row_to_json(planned, label, settings, row),
+                    row->histograms.count ? facts_to_json(&row->histograms) : NULL, error);
 }
 
-bool result_writer_add_failure(struct result_writer *writer, const char *name, const struct failure *failure, GError **error)
+bool result_writer_add_failure(struct result_writer *writer, const char *name,
+                               const struct failure *failure, GError **error)
 {
     const char *label;
     const struct planned_case *planned = find_case(writer, name, &label, error);
-    return planned && add_line(writer, "failure", failure_to_json(planned, label, failure), NULL, error);
+    return planned &&
+           add_line(writer, "failure", failure_to_json(planned, label, failure), NULL, error);
 }
 
-bool result_writer_add_explanation(struct result_writer *writer, const char *name, const struct explanation *explanation, GError **error)
+bool result_writer_add_explanation(struct result_writer *writer, const char *name,
+                                   const struct explanation *explanation, GError **error)
 {
     const char *label;
     const struct planned_case *planned = find_case(writer, name, &label, error);
-    return planned && add_line(writer, "explanation", explanation_to_json(planned, label, explanation), NULL, error);
+    return planned && add_line(writer, "explanation",
+                               explanation_to_json(planned, label, explanation), NULL, error);
 }
 
-bool result_writer_add_conditions(struct result_writer *writer, const struct facts *fitness, const struct facts *warnings, GError **error)
+bool result_writer_add_conditions(struct result_writer *writer, const struct facts *fitness,
+                                  const struct facts *warnings, GError **error)
 {
-    return add_line(writer, "conditions", conditions_into_json(fitness, warnings, json_object_new_object()), NULL, error);
+    return add_line(writer, "conditions",
+                    conditions_into_json(fitness, warnings, json_object_new_object()), NULL, error);
 }
 
-static void replay_line(struct result_writer *writer, json_object *line, result_replay_fn replay, void *data)
+static void replay_line(struct result_writer *writer, json_object *line, result_replay_fn replay,
+                        void *data)
 {
     json_object *item;
     if ((item = field_of_type(line, "row", json_type_object))) {
@@ -248,7 +268,8 @@ static void replay_line(struct result_writer *writer, json_object *line, result_
         row_clear(&row);
     } else if ((item = field_of_type(line, "failure", json_type_object))) {
         struct failure failure = failure_from_json(item);
-        g_autofree char *name = g_strjoin("/", field_text(item, "case"), field_text(item, "pool"), NULL);
+        g_autofree char *name =
+            g_strjoin("/", field_text(item, "case"), field_text(item, "pool"), NULL);
         replay(data, name, NULL, &failure);
         failure_clear(&failure);
     } else if ((item = field_of_type(line, "explanation", json_type_object))) {
@@ -266,11 +287,14 @@ static struct run_context *first_line(GStrv lines, const char *path, GError **er
         return context;
     run_context_free(context);
     g_set_error(error, INPUT_ERROR, 0,
-                "'%s" RESULT_JOURNAL_SUFFIX "' does not begin with a run's context; start again with --force", path);
+                "'%s" RESULT_JOURNAL_SUFFIX
+                "' does not begin with a run's context; start again with --force",
+                path);
     return NULL;
 }
 
-struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data, GError **error)
+struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data,
+                                           GError **error)
 {
     struct journal *journal = journal_open(path, JOURNAL_CONTINUE, error);
     g_auto(GStrv) lines = journal ? journal_read(journal, error) : NULL;
@@ -284,8 +308,10 @@ struct result_writer *result_writer_resume(const char *path, result_replay_fn re
     for (size_t i = 1; lines[i]; i++) {
         g_autoptr(json_object) line = json_tokener_parse(lines[i]);
         if (!keep_line(writer, line, error)) {
-            g_prefix_error(error, "cannot resume until line %zu of '%s" RESULT_JOURNAL_SUFFIX
-                           "' and those after it are removed: ", i + 1, path);
+            g_prefix_error(error,
+                           "cannot resume until line %zu of '%s" RESULT_JOURNAL_SUFFIX
+                           "' and those after it are removed: ",
+                           i + 1, path);
             result_writer_free(writer);
             return NULL;
         }
@@ -321,7 +347,9 @@ bool result_writer_finish(struct result_writer *writer, bool complete, GError **
     g_autoptr(json_object) document = make_document(writer);
     size_t length = 0;
     char *text = (char *)json_object_to_json_string_length(
-        document, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+        document,
+        JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE,
+        &length);
     if (!text)
         return input_error(error, "there is too little memory to write '%s'", writer->path);
     text[length++] = '\n'; /* In the place of the NUL, which spares a copy of it all. */

@@ -28,7 +28,8 @@ struct run_context *result_writer_context(struct result_writer *writer);
 
 /* `name` is CASE/POOL, and in the context's plan. A row needs a real_time and a new round. */
 bool result_writer_add_row(struct result_writer *writer, const char *name,
-                           const struct row_settings *settings, const struct row *row, GError **error);
+                           const struct row_settings *settings, const struct row *row,
+                           GError **error);
 bool result_writer_add_failure(struct result_writer *writer, const char *name,
                                const struct failure *failure, GError **error);
 bool result_writer_add_explanation(struct result_writer *writer, const char *name,

@@ -30,14 +30,14 @@ struct result_cell {
 struct result_pool {
     char *name; /* CASE/LABEL */
     char *label;
-    char *spec;               /* From the plan, or NULL. */
-    size_t rounds;            /* The number of rows. */
-    const char *aggregate;    /* NULL, or "median" or "mean" if that is its one row. */
+    char *spec;                   /* From the plan, or NULL. */
+    size_t rounds;                /* The number of rows. */
+    const char *aggregate;        /* NULL, or "median" or "mean" if that is its one row. */
     struct failure failure;       /* With one, there may be no rows. */
     struct row_settings settings; /* From its first row. */
     GStrv worker_cpus;            /* Likewise; NULL with no row. */
     struct explanation explained;
-    struct setup setup;         /* From its first row. */
+    struct setup setup; /* From its first row. */
     struct result_store *store;
 };
 

@@ -15,7 +15,7 @@ static double count_worker_cpus(GStrv masks)
     bool used[MOST_CPUS] = {false};
     int count = 0;
     for (; masks && *masks; masks++) {
- g_auto(GStrv) ranges = g_strsplit(*masks, ",", -1);
+        g_auto(GStrv) ranges = g_strsplit(*masks, ",", -1);
         for (char **range = ranges; *range; range++) {
             char *end;
             guint64 first = g_ascii_strtoull(*range, &end, 10);
@@ -31,8 +31,8 @@ static double count_worker_cpus(GStrv masks)
 
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
- const struct facts *workload = &settings->params, *pool = &settings->pool_params;
- return (struct setup){
+    const struct facts *workload = &settings->params, *pool = &settings->pool_params;
+    return (struct setup){
         .producers = facts_number(workload, "producers"),
         .clients = facts_number(workload, "clients"),
         .subtasks = facts_number(workload, "subtasks"),
@@ -48,8 +48,7 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .core = facts_number(pool, "core"),
         .max = facts_number(pool, "max"),
         .keepalive_ns = facts_number(pool, "keepalive"),
-        .core_timeout =
-            facts_switch(pool, "core-timeout"),
+        .core_timeout = facts_switch(pool, "core-timeout"),
         .unbounded = facts_number(pool, "capacity") == INT32_MAX, /* How a row says so. */
         .handoff = holds(pool, "queue", "handoff"),
         .caller_runs = holds(pool, "reject", "caller-runs"),

@@ -95,7 +95,7 @@ static double figure_of_row(const void *figures, const char *key)
 }
 
 struct reading target_read(const struct target *target, const struct facts *figures,
-                                 const struct setup *setup, int most_threads)
+                           const struct setup *setup, int most_threads)
 {
     double submitted = facts_number(figures, METRIC_TASKS_SUBMITTED);
     struct reading reading = {

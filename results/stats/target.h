@@ -55,7 +55,7 @@ struct reading {
 
 /* `most_threads` is how many the pool may have, since a process can hold others besides. */
 struct reading target_read(const struct target *target, const struct facts *figures,
-                                 const struct setup *setup, int most_threads);
+                           const struct setup *setup, int most_threads);
 
 /* Every clause holds, and the pool kept up with its load. */
 bool target_is_met(const struct target *target, const struct reading *reading);

@@ -1,7 +1,7 @@
 /* The writer and the reader, each through the other. */
-#include "results/file/reader.h"
 #include "results/base/json_fields.h"
 #include "results/file/context_json.h"
+#include "results/file/reader.h"
 #include "results/file/writer.h"
 #include "results/model/result_set.h"
 
@@ -68,15 +68,15 @@ static bool add_trial(struct result_writer *writer, const char *name, int round,
     g_autofree char *encoded = histogram_encode(histogram);
     histogram_free(histogram);
     facts_put_text(&row.histograms, "wait", encoded);
-    bool added = result_writer_add_row(writer, name, &(struct row_settings){.design = "d", .pin = "none"}, &row, NULL);
+    bool added = result_writer_add_row(
+        writer, name, &(struct row_settings){.design = "d", .pin = "none"}, &row, NULL);
     row_clear(&row);
     return added;
 }
 
 static struct result_writer *start_run(const char *path)
 {
-    struct result_writer *writer =
-        result_writer_open(path, true, new_context(), NULL);
+    struct result_writer *writer = result_writer_open(path, true, new_context(), NULL);
     for (int round = 0; round < 4; round++) {
         g_assert_true(add_trial(writer, "c/b", round, 7));
         g_assert_true(add_trial(writer, "c/a", round, 10 << round));

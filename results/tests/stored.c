@@ -14,10 +14,12 @@ static int check_numbers(json_object *then, json_object *now, const char *key)
         }
     } else if (json_object_is_type(then, json_type_array)) {
         for (size_t i = 0; i < json_count(then); i++)
-            count += check_numbers(json_object_array_get_idx(then, i),
-                                   i < json_count(now) ? json_object_array_get_idx(now, i) : NULL, key);
+            count +=
+                check_numbers(json_object_array_get_idx(then, i),
+                              i < json_count(now) ? json_object_array_get_idx(now, i) : NULL, key);
     } else if (!isnan(field_as_number(then))) {
-        if (!(fabs(field_as_number(now) - field_as_number(then)) <= 1e-9 * fabs(field_as_number(then))))
+        if (!(fabs(field_as_number(now) - field_as_number(then)) <=
+              1e-9 * fabs(field_as_number(then))))
             g_error("%s was %g, and is now %g", key, field_as_number(then), field_as_number(now));
         count++;
     }

@@ -35,5 +35,4 @@ struct deadlock_detector {
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 
-
 #endif

@@ -38,5 +38,4 @@ int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns);
 
 #define WAKEUP_FOREVER INT64_MAX
 
-
 #endif

@@ -32,7 +32,7 @@ struct workload_params {
     struct key_distribution work;
     struct key_distribution sleep;
     bool stack_cache;
-        struct workload_profile profile;
+    struct workload_profile profile;
     alignas(int64_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
 };
 
@@ -69,8 +69,8 @@ struct workload {
     const char *name;
     const char *summary;
     const char *operation; /* What real_time is. */
-    /* A NULL headline is real_time, and a NULL unit is "task". */
-        struct traits traits;
+                           /* A NULL headline is real_time, and a NULL unit is "task". */
+    struct traits traits;
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
@@ -92,7 +92,6 @@ struct workload {
     double (*run)(struct job *job, int64_t operations);
     void (*tear_down)(struct job *job);
 };
-
 
 extern const struct key workload_common_keys[];
 

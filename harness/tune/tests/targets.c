@@ -1,8 +1,8 @@
 /* The text of a target, and how single rows stand against it. */
-#include "results/file/row_json.h"
-#include "results/file/values.h"
 #include "harness/tests/program.h"
 #include "harness/tune/target_text.h"
+#include "results/file/row_json.h"
+#include "results/file/values.h"
 #include "results/model/metrics.h"
 #include "results/stats/sequential_test.h"
 
@@ -112,13 +112,13 @@ static struct reading read_row(const struct target *target, const char *changes)
     g_autoptr(json_object) row = json_tokener_parse(g_strdelimit(text, "'", '"'));
     g_assert_nonnull(row);
     struct facts figures = {0};
- facts_from_json(&figures, row, NULL);
- struct row_settings settings = settings_from_json(row);
- struct setup setup = setup_of(&settings, NULL);
- struct reading reading = target_read(target, &figures, &setup, 64);
- row_settings_clear(&settings);
- facts_clear(&figures);
- return reading;
+    facts_from_json(&figures, row, NULL);
+    struct row_settings settings = settings_from_json(row);
+    struct setup setup = setup_of(&settings, NULL);
+    struct reading reading = target_read(target, &figures, &setup, 64);
+    row_settings_clear(&settings);
+    facts_clear(&figures);
+    return reading;
 }
 
 static void test_flattering_rows_do_not_meet(void)
