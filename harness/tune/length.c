@@ -19,9 +19,9 @@ static void set_time(struct swept_pool *pool, double time_ns)
     guint index = 0;
     g_ptr_array_find(pools, pool->case_pool, &index);
     pool->plan_case->setting.time_ns = llround(time_ns);
-    pool->case_pool = case_pool_with_time(pool->case_pool, llround(time_ns));
+    struct case_pool *copy = case_pool_with_time(pool->case_pool, llround(time_ns));
     case_pool_free(pools->pdata[index]);
-    pools->pdata[index] = pool->case_pool;
+    pool->case_pool = pools->pdata[index] = copy;
 }
 
 /* From one task to the next; 0 if they follow no schedule. */

@@ -8,7 +8,7 @@
 struct swept_pool {
     struct search_state state; /* First, so that the search's pointers are ours too. */
     struct plan_case *plan_case;
-    struct case_pool *case_pool; /* The plan's, or else lengthened. */
+    const struct case_pool *case_pool; /* The plan's, or else lengthened. */
     struct case_pool
         *lengthened;     /* NULL, or a copy with the time that its calibration called for. */
     char *spec;          /* The pool's spec with the swept keys in it. */
