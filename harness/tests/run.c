@@ -205,7 +205,7 @@ static GPid start_long_run(pid_t *trial)
     for (*trial = 0; *trial == 0; g_usleep(5000)) {
         g_autofree char *journal = NULL;
         if (g_file_get_contents("long.json.journal", &journal, NULL, NULL) &&
-            strstr(journal, "real_time"))
+            strstr(journal, "repetition_index"))
             *trial = program_child_of(pid);
     }
     return pid;

@@ -2,7 +2,6 @@
 
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
-#include "results/base/units.h"
 #include "results/file/builder.h"
 
 #include <string.h>
@@ -24,11 +23,15 @@ static const char *aggregate_of(json_object *row)
     return type;
 }
 
+/* Only the four that Google Benchmark writes. */
 static double ns_per_unit(json_object *row)
 {
-    const char *name = field_text(row, "time_unit");
-    const struct duration_unit *unit = units_find_duration(name ? name : "ns");
-    return unit ? (double)unit->ns : NAN;
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const char *unit = field_text(row, "time_unit");
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        if (!unit || g_ascii_strcasecmp(unit, units[i]) == 0)
+            return pow(1000, (double)i);
+    return NAN;
 }
 
 static void set_status(struct result_pool *result, enum trial_status status, const char *reason)
