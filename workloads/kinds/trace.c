@@ -1,5 +1,7 @@
-/* Recorded traffic, replayed once and whole. A task's id is its row. As in open, latency counts
+/* Recorded traffic, replayed once. A task's id is its row. As in open, latency counts
  * from the intended arrival. */
+#include "workloads/kinds/trace.h"
+
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/model/metrics.h"
@@ -8,21 +10,28 @@
 #include "workloads/traces/recording.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 /* The warm-up is empty tasks, since even the first rows may be minutes long or apart. */
 enum { WARM_UP_TASKS = 1000, WARM_UP_GAP_NS = 20000 };
 
-#define LONGEST_REPLAY_NS (24 * 3600e9)
-
-struct trace {
-    const char *file; /* Not valid in a trial's process, which has the recording instead. */
-    double speed, stretch;
-    struct recording recording;
-};
+/* Above a week, which tune can search without replaying it. */
+#define LONGEST_REPLAY_NS (8 * 24 * 3600e9)
+#define YEAR_NS (366 * 24 * 3600e9)
 
 static const struct key keys[] = {
-    {"file", KEY_TEXT, OWN_FIELD(struct trace, file), NULL, 1, 4095, NULL,
-     "A CSV with the columns arrival, work and sleep, or JMeter's results"},
+    {"file", KEY_TEXT, OWN_FIELD(struct trace, source.path), NULL, 1, 4095, NULL,
+     "A CSV of arrival, work and sleep, a load test's results or a log; - is standard input"},
+    {"log", KEY_TEXT, OWN_FIELD(struct trace, source.log), NULL, 1, 40, NULL,
+     "The file is an access log of nginx, apache, tomcat, tomcat9, haproxy or envoy"},
+    {"pattern", KEY_TEXT, OWN_FIELD(struct trace, source.pattern), NULL, 1, 4095, NULL,
+     "For any other log: a regular expression with named groups, such as start and sleep_ms"},
+    {"from", KEY_DURATION, OWN_FIELD(struct trace, window.from_ns), NULL, 0, YEAR_NS, NULL,
+     "Only tasks that arrive at least this long after the first"},
+    {"to", KEY_DURATION, OWN_FIELD(struct trace, window.to_ns), NULL, 1, YEAR_NS, NULL,
+     "Only tasks that arrive less than this long after the first"},
+    {"busiest", KEY_DURATION, OWN_FIELD(struct trace, window.busiest_ns), NULL, 1, YEAR_NS, NULL,
+     "Only the period of this length that brings the most work and sleep"},
     {"speed", KEY_FACTOR, OWN_FIELD(struct trace, speed), "1", 1e-6, 1e9, NULL,
      "Tasks arrive this many times as fast, and last as long as they did"},
     {"stretch", KEY_FACTOR, OWN_FIELD(struct trace, stretch), "1", 1e-9, 1e6, NULL,
@@ -40,7 +49,7 @@ static _Atomic int64_t epoch;
 static int64_t arrival_of(uint64_t row)
 {
     return atomic_load_explicit(&epoch, memory_order_relaxed) +
-           llrint((double)rows[row].arrival_ns / speed) + (int64_t)row;
+           llrint((double)(rows[row].arrival_ns - rows[0].arrival_ns) / speed) + (int64_t)row;
 }
 
 static void serve(void *arg)
@@ -94,24 +103,60 @@ static bool check_length(const char *what, double ns, double limit_ns, const cha
                        length, limit, cure);
 }
 
+/* Takes trace->part as what is replayed. */
+static bool adopt_part(struct workload_params *params, GError **error)
+{
+    struct trace *trace = (struct trace *)params->own;
+    const struct trace_part part = trace->part;
+    double work_ns = 0, sleep_ns = 0;
+    int64_t longest_ns = 0;
+    for (const struct trace_task *task = part.tasks; task < part.tasks + part.count; task++) {
+        work_ns += (double)task->work_ns;
+        sleep_ns += (double)task->sleep_ns;
+        longest_ns = MAX(longest_ns, task->work_ns + task->sleep_ns);
+    }
+    struct workload_profile *profile = &params->profile;
+    profile->input_work_ns = work_ns / (double)part.count * trace->stretch;
+    profile->input_sleep_ns = sleep_ns / (double)part.count * trace->stretch;
+    profile->input_longest_ns = (double)longest_ns * trace->stretch;
+    trace->span_ns = trace_span_ns(part);
+    return check_length("the replay", (double)trace->span_ns / trace->speed, LONGEST_REPLAY_NS,
+                        "raise speed, take a part such as busiest=5min", error) &&
+           check_length("the longest task", profile->input_longest_ns, LONGEST_DURATION_NS,
+                        "lower stretch, delete its row", error);
+}
+
 static bool prepare(struct workload_params *params, GError **error)
 {
     struct trace *trace = (struct trace *)params->own;
-    if (!trace->file)
+    if (!trace->source.path)
         return input_error(error, "trace needs a file; write trace:file=traffic.csv");
-    struct recording *recording = &trace->recording;
-    if (!recording_load(trace->file, recording, error))
+    const struct recording *recording = recording_load(&trace->source, error);
+    if (!recording)
         return false;
+    trace->part = recording->whole;
+    if (!trace_select(&trace->part, &trace->window, error))
+        return false;
+    trace->fd = recording->fd;
+    trace->first = (size_t)(trace->part.tasks - recording->whole.tasks);
     struct workload_profile *profile = &params->profile;
-    profile->input_path = trace->file;
+    profile->input_path = trace->source.path;
     g_strlcpy(profile->input_checksum, recording->checksum, sizeof profile->input_checksum);
-    profile->input_work_ns = recording->mean_work_ns * trace->stretch;
-    profile->input_sleep_ns = recording->mean_sleep_ns * trace->stretch;
-    profile->input_longest_ns = recording->longest_ns * trace->stretch;
-    return check_length("the replay", recording->span_ns / trace->speed, LONGEST_REPLAY_NS,
-                        "raise speed", error) &&
-           check_length("the longest task", profile->input_longest_ns, LONGEST_DURATION_NS,
-                        "lower stretch", error);
+    return adopt_part(params, error);
+}
+
+bool trace_replay_instead(struct workload_params *params, struct trace_part part, GError **error)
+{
+    struct trace *trace = (struct trace *)params->own;
+    trace->part = part;
+    trace->first = 0;
+    trace->fd = adopt_part(params, error) ? recording_share(part, error) : -1;
+    return trace->fd >= 0;
+}
+
+void trace_replay_release(struct workload_params *params)
+{
+    close(((struct trace *)params->own)->fd);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -120,8 +165,8 @@ static struct workload_length length(const struct workload_setting *setting)
     const struct trace *trace = workload_own(params);
     return (struct workload_length){
         .granule = 1,
-        .scheduled = trace->recording.count,
-        .paced_ns = trace->recording.span_ns / trace->speed + workload_task_ns(params),
+        .scheduled = (int64_t)trace->part.count,
+        .paced_ns = (double)trace->span_ns / trace->speed + workload_task_ns(params),
     };
 }
 
@@ -130,7 +175,7 @@ static void set_up(struct job *job)
     const struct trace *trace = job_params(job);
     speed = trace->speed;
     stretch = trace->stretch;
-    rows = recording_map(&trace->recording);
+    rows = recording_map(trace->fd, trace->first, trace->part.count);
     if (rows)
         job_create_pool(job);
     else
@@ -140,7 +185,7 @@ static void set_up(struct job *job)
 static double run(struct job *job, int64_t tasks)
 {
     const struct trace *trace = job_params(job);
-    job->operations = MIN(tasks, job->warming_up ? WARM_UP_TASKS : trace->recording.count);
+    job->operations = MIN(tasks, job->warming_up ? WARM_UP_TASKS : (int64_t)trace->part.count);
     return job_run_for_latency(job, job->operations, job->warming_up ? warm_up : replay);
 }
 
@@ -148,12 +193,12 @@ static void tear_down(struct job *job)
 {
     const struct trace *trace = job_params(job);
     job_destroy_pool(job);
-    recording_unmap(&trace->recording, rows);
+    recording_unmap(rows, trace->part.count);
 }
 
 const struct workload workload_trace = {
     .name = "trace",
-    .summary = "Recorded traffic, replayed once and whole",
+    .summary = "Recorded traffic, replayed once",
     .operation = "mean latency",
     .traits = {.topic = TOPIC_LATENCY,
                .headline = METRIC_LATENCY_P99_NS,

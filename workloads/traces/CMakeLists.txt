@@ -1,5 +1,6 @@
 target_sources(workloads PRIVATE
   recording.c
+  window.c
 )
 # The reader of recorded traffic. libcsv has neither a CMake nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)

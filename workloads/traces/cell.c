@@ -13,27 +13,6 @@
 
 __extension__ typedef unsigned __int128 wide;
 
-static const struct {
-    struct time_unit unit;
-    const char *spellings[8];
-} units[] = {
-    {{"ms", NS_PER_MS}, {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
-    {{"us", 1000}, {"us", "µs", "μs", "usec", "micros", "microsecond", "microseconds"}},
-    {{"s", NS_PER_S}, {"s", "sec", "secs", "second", "seconds"}},
-    {{"ns", 1}, {"ns", "nsec", "nanos", "nanosecond", "nanoseconds"}},
-    {{"min", 60 * NS_PER_S}, {"min", "m", "mins", "minute", "minutes"}},
-    {{"h", NS_PER_HOUR}, {"h", "hour", "hours"}},
-};
-
-const struct time_unit *time_unit_find(const char *spelling)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        for (const char *const *known = units[i].spellings; *known; known++)
-            if (g_ascii_strcasecmp(*known, spelling) == 0)
-                return &units[i].unit;
-    return NULL;
-}
-
 static bool is_mark(char c)
 {
     return c == '.' || c == ',';
@@ -98,7 +77,7 @@ static enum cell_status refuse(const char **why, const char *reason)
     return CELL_BAD;
 }
 
-static enum cell_status read_number(const char *text, const struct time_unit *unit,
+static enum cell_status read_number(const char *text, const struct duration_unit *unit,
                                     struct cell *cell, const char **why)
 {
     bool negative = *text == '-';
@@ -124,7 +103,7 @@ static enum cell_status read_number(const char *text, const struct time_unit *un
         text = end;
     }
     const char *suffix = skip_spaces(text);
-    if (*suffix && !(unit = cell->unit = time_unit_find(suffix))) {
+    if (*suffix && !(unit = cell->unit = units_find_duration(suffix))) {
         size_t more = strspn(suffix + (is_mark(*suffix) || *suffix == '\''), DIGITS);
         if (more == 3 || (more > 0 && cell->mark_may_group))
             return refuse(why, GROUPED);
@@ -228,7 +207,7 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     return CELL_OK;
 }
 
-enum cell_status cell_read(const char *text, const struct time_unit *unit, struct date_memo *memo,
+enum cell_status cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
                            struct cell *cell, const char **why)
 {
     *cell = (struct cell){.form = CELL_NUMBER};

@@ -3,6 +3,8 @@
 #ifndef WORKLOADS_TRACES_CELL_H
 #define WORKLOADS_TRACES_CELL_H
 
+#include "results/base/units.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,14 +12,6 @@
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_S INT64_C(1000000000)
 #define NS_PER_HOUR (3600 * NS_PER_S)
-
-struct time_unit {
-    const char *name;
-    int64_t ns;
-};
-
-/* The unit that is spelled so, in any letter case, or NULL. */
-const struct time_unit *time_unit_find(const char *spelling);
 
 enum cell_form {
     CELL_NUMBER,     /* 1.5, 1.5ms */
@@ -29,7 +23,7 @@ enum cell_form {
 struct cell {
     int64_t ns; /* For a date, since 1970. */
     enum cell_form form;
-    const struct time_unit *unit; /* The cell's own, or NULL. */
+    const struct duration_unit *unit; /* The cell's own, or NULL. */
     char mark;                    /* What was read as a number's decimal mark, or 0. */
     bool mark_may_group;          /* As in 1,234, where it could separate thousands. */
     bool rounded;                 /* As in 1.55178E+12: an exponent hides whole seconds. */
@@ -45,7 +39,7 @@ struct date_memo {
 enum cell_status { CELL_OK, CELL_NO_UNIT, CELL_BAD };
 
 /* `unit` is the column's, or NULL. CELL_BAD sets *why to the cause and the cure. */
-enum cell_status cell_read(const char *text, const struct time_unit *unit, struct date_memo *memo,
+enum cell_status cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
                            struct cell *cell, const char **why);
 
 #endif

@@ -22,7 +22,7 @@ struct name {
     int role;   /* That its first word names, or -1. */
     bool exact; /* The other words are understood too. */
     bool vague_length;
-    const struct time_unit *unit;
+    const struct duration_unit *unit;
 };
 
 /* The S of "mS" starts no word, or the unit would be read as minutes. */
@@ -64,12 +64,12 @@ static struct name read_name(const char *text)
             continue;
         /* "arrivals" is a plural, not a unit; "workms" has a unit; "worker" is something else. */
         const char *rest = words[0] + strlen(role_names[role]);
-        name.unit = strlen(rest) > 1 ? time_unit_find(rest) : NULL;
+        name.unit = strlen(rest) > 1 ? units_find_duration(rest) : NULL;
         if (!*rest || strcmp(rest, "s") == 0 || name.unit || g_strv_contains(fillers, rest))
             name.role = role;
     }
     for (char **word = words + 1; *word; word++)
-        if (!g_strv_contains(fillers, *word) && (name.unit || !(name.unit = time_unit_find(*word))))
+        if (!g_strv_contains(fillers, *word) && (name.unit || !(name.unit = units_find_duration(*word))))
             name.exact = false;
     return name;
 }
@@ -138,7 +138,7 @@ bool columns_read(struct columns *columns, const struct table_row *header, GErro
     for (size_t i = 0; i < header->count; i++)
         columns->names[i] = g_strdup(header->cells[i]);
     if (columns->jmeter) {
-        const struct time_unit *ms = time_unit_find("ms");
+        const struct duration_unit *ms = units_find_duration("ms");
         columns->of[ROLE_ARRIVAL] = (struct column){columns_find(header, "timeStamp"), ms};
         columns->of[ROLE_SLEEP] = (struct column){columns_find(header, "elapsed"), ms};
         return true;

@@ -11,7 +11,7 @@ extern const char *const role_names[ROLE_COUNT];
 
 struct column {
     int index;                    /* -1 if the file has none. */
-    const struct time_unit *unit; /* NULL if the header gives none. */
+    const struct duration_unit *unit; /* NULL if the header gives none. */
 };
 
 struct columns {

@@ -5,81 +5,113 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 /* Above the descriptors that a child process is given in place of its parent's. */
 enum { LOWEST_FD = 10 };
+enum { TASK_BYTES = sizeof(struct trace_task), TASKS_PER_MOVE = 1 << 20 };
 
-static size_t size_of(const struct recording *recording)
+static int create_memory_file(void)
 {
-    return (size_t)recording->count * sizeof(struct trace_task);
+    int low = memfd_create("trace", MFD_CLOEXEC);
+    if (low < 0)
+        return -1;
+    int fd = fcntl(low, F_DUPFD, LOWEST_FD);
+    close(low);
+    return fd;
 }
 
-static struct recording summarize(const struct trace_file *trace)
+static bool write_tasks(int fd, const struct trace_task *tasks, size_t first, size_t end)
 {
-    struct recording recording = {.count = (int64_t)trace->count,
-                                  .span_ns = (double)trace->tasks[trace->count - 1].arrival_ns};
-    for (const struct trace_task *task = trace->tasks; task < trace->tasks + trace->count; task++) {
-        double work_ns = (double)task->work_ns, sleep_ns = (double)task->sleep_ns;
-        recording.mean_work_ns += work_ns / (double)trace->count;
-        recording.mean_sleep_ns += sleep_ns / (double)trace->count;
-        recording.longest_ns = fmax(recording.longest_ns, work_ns + sleep_ns);
+    size_t size = (end - first) * TASK_BYTES;
+    errno = ENOSPC; /* For a short write, which sets none. */
+    return pwrite(fd, tasks + first, size, (off_t)(first * TASK_BYTES)) == (ssize_t)size;
+}
+
+static void give_up(int fd, GError **error)
+{
+    g_set_error(error, INPUT_ERROR, 0,
+                "cannot keep the trace in memory: %s; use a shorter one, or raise the limits on "
+                "memory and files",
+                g_strerror(errno));
+    if (fd >= 0)
+        close(fd);
+}
+
+int recording_share(struct trace_part part, GError **error)
+{
+    int fd = create_memory_file();
+    if (fd >= 0 && write_tasks(fd, part.tasks, 0, part.count))
+        return fd;
+    give_up(fd, error);
+    return -1;
+}
+
+/* Frees the tasks as it writes them, from the end, so that they are never in memory twice. */
+static bool move_tasks(struct trace_file *trace, int fd)
+{
+    while (trace->count > 0) {
+        size_t first = trace->count - MIN(trace->count, TASKS_PER_MOVE);
+        if (!write_tasks(fd, trace->tasks, first, trace->count))
+            return false;
+        trace->count = first;
+        trace->tasks = g_renew(struct trace_task, trace->tasks, first);
     }
-    g_autofree char *checksum = g_compute_checksum_for_data(
-        G_CHECKSUM_SHA256, (const guchar *)trace->tasks, size_of(&recording));
-    g_strlcpy(recording.checksum, checksum, sizeof recording.checksum);
-    return recording;
-}
-
-static bool share(const struct trace_file *trace, struct recording *recording)
-{
-    FILE *memory = fdopen(memfd_create("trace", MFD_CLOEXEC), "w");
-    if (!memory)
-        return false;
-    bool written = fwrite(trace->tasks, size_of(recording), 1, memory) == 1 && fflush(memory) == 0;
-    recording->fd = written ? fcntl(fileno(memory), F_DUPFD, LOWEST_FD) : -1;
-    fclose(memory);
-    return recording->fd >= 0;
-}
-
-bool recording_load(const char *path, struct recording *recording, GError **error)
-{
-    static GHashTable *by_path; /* Only the planning thread uses it. */
-    if (!by_path)
-        by_path = g_hash_table_new(g_str_hash, g_str_equal);
-    const struct recording *known = g_hash_table_lookup(by_path, path);
-    if (known) {
-        *recording = *known;
-        return true;
-    }
-    g_autoptr(TraceFile) trace = trace_file_read(path, error);
-    if (!trace)
-        return false;
-    *recording = summarize(trace);
-    if (!share(trace, recording))
-        return input_error(error,
-                           "cannot keep the trace in memory: %s; use a shorter one, or raise the "
-                           "limits on memory and files",
-                           g_strerror(errno));
-    g_autofree char *name = text_for_terminal(path);
-    fprintf(stderr, "poolbench: %s: %zu task%s; %s\n", name, trace->count,
-            trace->count == 1 ? "" : "s", trace->understood);
-    g_hash_table_insert(by_path, g_strdup(path), g_memdup2(recording, sizeof *recording));
     return true;
 }
 
-const struct trace_task *recording_map(const struct recording *recording)
+static struct recording *record(const struct trace_source *source, GError **error)
 {
-    void *tasks =
-        mmap(NULL, size_of(recording), PROT_READ, MAP_SHARED | MAP_POPULATE, recording->fd, 0);
-    return tasks == MAP_FAILED ? NULL : tasks;
+    g_autoptr(TraceFile) trace = trace_file_read(source, error);
+    if (!trace)
+        return NULL;
+    size_t count = trace->count;
+    struct recording recording = {.fd = create_memory_file(), .whole.count = count};
+    if (recording.fd < 0 || !move_tasks(trace, recording.fd) ||
+        !(recording.whole.tasks = recording_map(recording.fd, 0, count))) {
+        give_up(recording.fd, error);
+        return NULL;
+    }
+    g_autofree char *checksum = g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, (const guchar *)recording.whole.tasks, count * TASK_BYTES);
+    g_strlcpy(recording.checksum, checksum, sizeof recording.checksum);
+    g_autofree char *name = text_for_terminal(source->path);
+    fprintf(stderr, "poolbench: %s: %zu task%s; %s\n", name, count, count == 1 ? "" : "s",
+            trace->understood);
+    return g_memdup2(&recording, sizeof recording);
 }
 
-void recording_unmap(const struct recording *recording, const struct trace_task *tasks)
+const struct recording *recording_load(const struct trace_source *source, GError **error)
 {
+    static GHashTable *by_source; /* Only the planning thread uses it. */
+    if (!by_source)
+        by_source = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_strjoin("\n", source->path, source->log ? source->log : "",
+                                     source->pattern, NULL);
+    struct recording *recording = g_hash_table_lookup(by_source, key);
+    if (!recording && (recording = record(source, error)))
+        g_hash_table_insert(by_source, g_steal_pointer(&key), recording);
+    return recording;
+}
+
+static size_t past_page_start(size_t offset)
+{
+    return offset % (size_t)sysconf(_SC_PAGESIZE);
+}
+
+const struct trace_task *recording_map(int fd, size_t first, size_t count)
+{
+    size_t offset = first * TASK_BYTES, lead = past_page_start(offset);
+    char *pages = mmap(NULL, lead + count * TASK_BYTES, PROT_READ, MAP_SHARED | MAP_POPULATE, fd,
+                       (off_t)(offset - lead));
+    return pages == MAP_FAILED ? NULL : (const void *)(pages + lead);
+}
+
+void recording_unmap(const struct trace_task *tasks, size_t count)
+{
+    size_t lead = past_page_start((uintptr_t)tasks);
     if (tasks)
-        munmap((void *)tasks, size_of(recording));
+        munmap((char *)tasks - lead, lead + count * TASK_BYTES);
 }

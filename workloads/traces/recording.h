@@ -5,21 +5,21 @@
 
 #include "workloads/traces/trace_file.h"
 
-/* The durations are as recorded. */
 struct recording {
     int fd;
-    int64_t count;
-    double span_ns; /* From the first arrival to the last. */
-    double mean_work_ns, mean_sleep_ns, longest_ns;
-    char checksum[65]; /* SHA-256 of the tasks. */
+    struct trace_part whole; /* The memory file, mapped. */
+    char checksum[65];       /* SHA-256 of the tasks. */
 };
 
-/* The first call for a path reads it, and says on standard error how it was understood. The
- * recording lasts as long as the process. */
-bool recording_load(const char *path, struct recording *recording, GError **error);
+/* The first call for a source reads it, and says on standard error how it was understood. The
+ * recording lasts as long as the process. NULL on failure. */
+const struct recording *recording_load(const struct trace_source *source, GError **error);
 
-/* With every page present. NULL, with errno set, on failure. */
-const struct trace_task *recording_map(const struct recording *recording);
-void recording_unmap(const struct recording *recording, const struct trace_task *tasks);
+/* A new memory file with these tasks, or -1. */
+int recording_share(struct trace_part part, GError **error);
+
+/* Maps `count` tasks of a memory file, with every page present. NULL, with errno set, on failure. */
+const struct trace_task *recording_map(int fd, size_t first, size_t count);
+void recording_unmap(const struct trace_task *tasks, size_t count);
 
 #endif

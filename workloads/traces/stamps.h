@@ -2,7 +2,10 @@
 #ifndef WORKLOADS_TRACES_STAMPS_H
 #define WORKLOADS_TRACES_STAMPS_H
 
-#include "workloads/traces/trace_file.h"
+#include "workloads/traces/trace_task.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 /* For local times in the file's order, which count from origin_ns. If the clock went back at the
  * end of daylight saving time, adds an hour to the later ones, and returns true. */

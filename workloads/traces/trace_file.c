@@ -332,8 +332,9 @@ static struct trace_file *finish(struct reading *reading, GError **error)
     return trace;
 }
 
-struct trace_file *trace_file_read(const char *path, GError **error)
+struct trace_file *trace_file_read(const struct trace_source *source, GError **error)
 {
+    const char *path = source->path;
     struct reading reading = {.tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task))};
     g_autoptr(GError) cause = NULL;
     struct trace_file *trace = read_tasks(path, &reading, &cause) ? finish(&reading, &cause) : NULL;

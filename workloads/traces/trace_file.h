@@ -3,15 +3,14 @@
 #ifndef WORKLOADS_TRACES_TRACE_FILE_H
 #define WORKLOADS_TRACES_TRACE_FILE_H
 
+#include "workloads/traces/trace_task.h"
+
 #include <glib.h>
 #include <stdbool.h>
-#include <stdint.h>
 
-/* None is negative. A duration that the file does not give is 0. */
-struct trace_task {
-    int64_t arrival_ns;
-    int64_t work_ns;
-    int64_t sleep_ns;
+/* The keys file, log and pattern. The last two may be NULL. */
+struct trace_source {
+    const char *path, *log, *pattern;
 };
 
 struct trace_file {
@@ -22,7 +21,7 @@ struct trace_file {
 };
 
 /* Returns NULL and sets an INPUT_ERROR that names the file, the line and the cure. */
-struct trace_file *trace_file_read(const char *path, GError **error);
+struct trace_file *trace_file_read(const struct trace_source *source, GError **error);
 void trace_file_free(struct trace_file *trace);
 
 typedef struct trace_file TraceFile;

@@ -4,7 +4,7 @@
 #define WORKLOADS_TRACES_FORMATS_JMETER_H
 
 #include "workloads/traces/table.h"
-#include "workloads/traces/trace_file.h"
+#include "workloads/traces/trace_task.h"
 
 struct jmeter;
 

@@ -15,7 +15,7 @@ static inline TraceFile *read_bytes(const char *bytes, size_t size, off_t file_s
     g_assert_cmpint(write(file, bytes, size), ==, (ssize_t)size);
     g_assert_cmpint(ftruncate(file, MAX(file_size, (off_t)size)), ==, 0);
     close(file);
-    TraceFile *trace = trace_file_read(path, error);
+    TraceFile *trace = trace_file_read(&(struct trace_source){.path = path}, error);
     unlink(path);
     return trace;
 }

@@ -319,7 +319,7 @@ static void test_refusals(void)
     check_refused("arrival_ms\n1\n", 13, 20, "line 3: a zero byte");
 
     g_autoptr(GError) error = NULL;
-    g_assert_null(trace_file_read(g_get_tmp_dir(), &error));
+    g_assert_null(trace_file_read(&(struct trace_source){.path = g_get_tmp_dir()}, &error));
     assert_contains(error->message, "not a regular file");
 }
 

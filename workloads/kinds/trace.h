@@ -1,0 +1,29 @@
+/* The trace workload's own parameters, for the commands that study a trace without replaying it. */
+#ifndef WORKLOADS_KINDS_TRACE_H
+#define WORKLOADS_KINDS_TRACE_H
+
+#include "workloads/runtime/workload.h"
+#include "workloads/traces/trace_file.h"
+#include "workloads/traces/window.h"
+
+/* The pointers are not valid in a trial's process, which maps the memory file instead. */
+struct trace {
+    struct trace_source source;
+    struct trace_window window;
+    double speed, stretch;
+
+    /* Set by workload_prepare. */
+    struct trace_part part; /* What is replayed, as recorded: before speed and stretch. */
+    int fd;                 /* The memory file that holds it. */
+    size_t first;           /* Its place there. */
+    int64_t span_ns;
+};
+
+extern const struct workload workload_trace;
+
+/* Makes trials replay a copy of these tasks, at least one, in place of the file's. */
+bool trace_replay_instead(struct workload_params *params, struct trace_part part, GError **error);
+/* Frees that copy. */
+void trace_replay_release(struct workload_params *params);
+
+#endif

@@ -1,0 +1,28 @@
+/* One recorded task. */
+#ifndef WORKLOADS_TRACES_TRACE_TASK_H
+#define WORKLOADS_TRACES_TRACE_TASK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* None is negative. A duration that the file does not give is 0. The checksum in result files is
+ * taken over these bytes, so the layout must stay. */
+struct trace_task {
+    int64_t arrival_ns;
+    int64_t work_ns;
+    int64_t sleep_ns;
+};
+
+/* Some tasks, sorted by arrival. It does not own them, and the first need not arrive at 0. */
+struct trace_part {
+    const struct trace_task *tasks;
+    size_t count;
+};
+
+/* From the first arrival to the last. The part must have a task. */
+static inline int64_t trace_span_ns(struct trace_part part)
+{
+    return part.tasks[part.count - 1].arrival_ns - part.tasks[0].arrival_ns;
+}
+
+#endif

@@ -1,0 +1,59 @@
+#include "workloads/traces/window.h"
+
+#include "results/base/error.h"
+#include "results/base/units.h"
+
+static size_t count_before(struct trace_part part, int64_t ns)
+{
+    size_t low = 0, high = part.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (part.tasks[middle].arrival_ns < ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t to_ns)
+{
+    size_t first = count_before(part, from_ns), end = count_before(part, to_ns);
+    return (struct trace_part){part.tasks + first, MAX(first, end) - first};
+}
+
+struct trace_part trace_busiest(struct trace_part part, int64_t length_ns)
+{
+    const struct trace_task *end = part.tasks, *last = part.tasks + part.count;
+    struct trace_part best = {part.tasks, 0};
+    /* Millions of long tasks overflow 64 bits. */
+    __extension__ __int128 load = 0, best_load = 0;
+    for (const struct trace_task *first = part.tasks; end < last; first++) {
+        for (; end < last && end->arrival_ns - first->arrival_ns < length_ns; end++)
+            load += end->work_ns + end->sleep_ns;
+        size_t count = (size_t)(end - first);
+        if (load > best_load || (load == best_load && count > best.count)) {
+            best = (struct trace_part){first, count};
+            best_load = load;
+        }
+        load -= first->work_ns + first->sleep_ns;
+    }
+    return best;
+}
+
+bool trace_select(struct trace_part *part, const struct trace_window *window, GError **error)
+{
+    if (window->to_ns && window->to_ns <= window->from_ns)
+        return input_error(error, "'to' is not later than 'from'; both count from the trace's "
+                                  "first arrival, as in from=10min,to=15min");
+    g_autofree char *span = units_duration((double)trace_span_ns(*part));
+    *part = trace_between(*part, window->from_ns, window->to_ns ? window->to_ns : INT64_MAX);
+    if (part->count == 0)
+        return input_error(error,
+                           "no task arrives between 'from' and 'to'; both count from the trace's "
+                           "first arrival, and its last is at %s",
+                           span);
+    if (window->busiest_ns)
+        *part = trace_busiest(*part, window->busiest_ns);
+    return true;
+}

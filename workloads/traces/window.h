@@ -1,0 +1,25 @@
+/* Selects a period of a trace. All times are as recorded. */
+#ifndef WORKLOADS_TRACES_WINDOW_H
+#define WORKLOADS_TRACES_WINDOW_H
+
+#include "workloads/traces/trace_task.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* The keys from, to and busiest; 0 where not given. */
+struct trace_window {
+    int64_t from_ns, to_ns, busiest_ns;
+};
+
+/* The tasks with from_ns <= arrival_ns < to_ns. There may be none. */
+struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t to_ns);
+
+/* The period whose arrivals bring the most work and sleep; of equals, the one with the most tasks,
+ * and then the earliest. length_ns must be positive. */
+struct trace_part trace_busiest(struct trace_part part, int64_t length_ns);
+
+/* Narrows a whole trace to the window. Fails if that leaves no task. */
+bool trace_select(struct trace_part *part, const struct trace_window *window, GError **error);
+
+#endif
