@@ -11,6 +11,7 @@ target_sources(harness PRIVATE
   run.c
   run_options.c
   selftest.c
+  trace.c
   trial.c
   tune.c
   tune_figure.c

@@ -22,6 +22,7 @@ struct command {
     COMMAND(command_report)   \
     COMMAND(command_export)   \
     COMMAND(command_check)    \
+    COMMAND(command_trace)    \
     COMMAND(command_tune)     \
     COMMAND(command_machine)  \
     COMMAND(command_selftest) \

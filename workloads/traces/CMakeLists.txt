@@ -1,11 +1,30 @@
 target_sources(workloads PRIVATE
+  cell.c
+  columns.c
+  formats/access_log.c
+  formats/csv.c
+  formats/gatling.c
+  formats/jmeter_csv.c
+  formats/jmeter_samples.c
+  formats/jmeter_xml.c
+  formats/k6.c
+  formats/w3c.c
+  input.c
+  log.c
+  pattern.c
+  peaks.c
+  reading.c
   recording.c
+  stamps.c
+  table.c
+  trace_file.c
   window.c
 )
-# The reader of recorded traffic. libcsv has neither a CMake nor a pkg-config file.
+# libcsv has neither a CMake nor a pkg-config file.
 find_library(CSV_LIBRARY csv REQUIRED)
-target_sources(workloads PRIVATE cell.c columns.c formats/jmeter.c stamps.c table.c trace_file.c)
-target_link_libraries(workloads PRIVATE ${CSV_LIBRARY})
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET GLOBAL zlib)
+target_link_libraries(workloads PRIVATE ${CSV_LIBRARY} PkgConfig::ZLIB)
 
 poolbench_test(reading LIBRARIES workloads)
+poolbench_test(formats LIBRARIES workloads PkgConfig::ZLIB)
 poolbench_test(properties LIBRARIES workloads)

@@ -13,6 +13,11 @@
 
 __extension__ typedef unsigned __int128 wide;
 
+const char *const cell_form_names[] = {[CELL_NUMBER] = "a number",
+                                         [CELL_CLOCK] = "a time of day",
+                                         [CELL_LOCAL_DATE] = "an ISO 8601 time without a zone",
+                                         [CELL_ZONED_DATE] = "an ISO 8601 time with a zone"};
+
 static bool is_mark(char c)
 {
     return c == '.' || c == ',';
@@ -207,6 +212,25 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     return CELL_OK;
 }
 
+/* The Common Log Format's 01/Mar/2024:09:30:00, whose months are English in any locale. */
+static enum cell_status read_log_date(const char *text, struct date_memo *memo, struct cell *cell,
+                                      const char **why)
+{
+    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
+    char iso[sizeof memo->text] = "yyyy-mm-ddT";
+    size_t month = 0;
+    while (month < 12 && strncmp(text + 3, months + 3 * month, 3) != 0)
+        month++;
+    if (month++ == 12 || text[6] != '/' || strspn(text + 7, DIGITS) != 4 || text[11] != ':' ||
+        g_strlcat(iso, text + 12, sizeof iso) >= sizeof iso)
+        return refuse(why, NOT_A_DATE);
+    memcpy(iso, text + 7, 4);
+    iso[5] = (char)('0' + month / 10);
+    iso[6] = (char)('0' + month % 10);
+    memcpy(iso + 8, text, 2);
+    return read_date(iso, memo, cell, why);
+}
+
 enum cell_status cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
                            struct cell *cell, const char **why)
 {
@@ -216,6 +240,8 @@ enum cell_status cell_read(const char *text, const struct duration_unit *unit, s
     char next = text[digits];
     if (digits >= 1 && digits <= 2 && next == ':')
         return read_clock(text, cell, why);
+    if (digits == 2 && next == '/' && g_ascii_isalpha(text[3]))
+        return read_log_date(text, memo, cell, why);
     if ((digits > 0 && (next == '-' || next == '/' || strchr(text, ':'))) ||
         (digits == 8 && next == 'T'))
         return read_date(text, memo, cell, why);

@@ -17,8 +17,10 @@ enum cell_form {
     CELL_NUMBER,     /* 1.5, 1.5ms */
     CELL_CLOCK,      /* 09:30:00.250 */
     CELL_LOCAL_DATE, /* 2024-03-01T09:30:00.250 */
-    CELL_ZONED_DATE, /* 2024-03-01T09:30:00.250Z */
+    CELL_ZONED_DATE, /* 2024-03-01T09:30:00.250Z, 01/Mar/2024:09:30:00 +0000 */
 };
+
+extern const char *const cell_form_names[];
 
 struct cell {
     int64_t ns; /* For a date, since 1970. */

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-const char *const role_names[ROLE_COUNT] = {"arrival", "work", "sleep"};
-
 /* Words that may stand between a column's name and its unit, as in "Arrival time (in ms)". */
 static const char *const fillers[] = {"time",    "times", "timestamp", "duration", "offset",
                                       "at",      "in",    "utc",       "iso",      "8601",
@@ -14,8 +12,6 @@ static const char *const fillers[] = {"time",    "times", "timestamp", "duration
 /* Names for a task's length that do not say whether it computes or waits. */
 static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "service",
                                             "response", "cpu",     NULL};
-
-enum { EXACT_SCORE = 4 };
 
 /* What one cell of the header says. */
 struct name {
@@ -74,42 +70,18 @@ static struct name read_name(const char *text)
     return name;
 }
 
-int columns_find(const struct table_row *header, const char *name)
-{
-    for (size_t i = 0; i < header->count; i++)
-        if (g_ascii_strcasecmp(header->cells[i], name) == 0)
-            return (int)i;
-    return -1;
-}
-
 /* An arrival column whose name is only partly understood still marks the header, so that the
  * message can name it; but any better line wins. */
-static int score_names(const struct table_row *row)
+int columns_score(const struct table_row *row)
 {
     int score = 0;
     bool has_arrival = false;
     for (size_t i = 0; i < row->count; i++) {
         struct name name = read_name(row->cells[i]);
         has_arrival |= name.role == ROLE_ARRIVAL;
-        score += name.role < 0 ? 0 : name.exact ? EXACT_SCORE : 1;
+        score += name.role < 0 ? 0 : name.exact ? COLUMNS_EXACT_SCORE : 1;
     }
     return has_arrival ? score : 0;
-}
-
-/* Anyone may have a timestamp and an elapsed time, in any unit. JMeter shows in the spelling or in
- * another column. */
-static bool is_jmeter(const struct table_row *header)
-{
-    int stamp = columns_find(header, "timeStamp");
-    if (stamp < 0 || columns_find(header, "elapsed") < 0 || score_names(header) >= EXACT_SCORE)
-        return false;
-    return strcmp(header->cells[stamp], "timeStamp") == 0 || columns_find(header, "label") >= 0 ||
-           columns_find(header, "threadName") >= 0 || columns_find(header, "responseCode") >= 0;
-}
-
-int columns_score(const struct table_row *row)
-{
-    return is_jmeter(row) ? 2 * EXACT_SCORE : score_names(row);
 }
 
 /* A column that was meant to be read must not be passed over. */
@@ -133,16 +105,9 @@ bool columns_read(struct columns *columns, const struct table_row *header, GErro
 {
     *columns = (struct columns){.of = {{.index = -1}, {.index = -1}, {.index = -1}},
                                 .names = g_new0(char *, header->count + 1),
-                                .count = header->count,
-                                .jmeter = is_jmeter(header)};
+                                .count = header->count};
     for (size_t i = 0; i < header->count; i++)
         columns->names[i] = g_strdup(header->cells[i]);
-    if (columns->jmeter) {
-        const struct duration_unit *ms = units_find_duration("ms");
-        columns->of[ROLE_ARRIVAL] = (struct column){columns_find(header, "timeStamp"), ms};
-        columns->of[ROLE_SLEEP] = (struct column){columns_find(header, "elapsed"), ms};
-        return true;
-    }
     for (size_t i = 0; i < header->count; i++) {
         struct name name = read_name(header->cells[i]);
         if (name.role < 0 || !name.exact)

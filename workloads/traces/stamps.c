@@ -2,8 +2,6 @@
 
 #include "workloads/traces/cell.h"
 
-#include <stdlib.h>
-
 /* How far out of order a log may be. Many write a row when its request ends. */
 #define DISORDER_NS (600 * NS_PER_S)
 
@@ -46,20 +44,66 @@ bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns)
     return follow_clock(tasks, origin_ns, false) && follow_clock(tasks, origin_ns, true);
 }
 
+/* Merges the sorted runs that meet at `middle`, setting aside only what must move. */
+static void merge(struct trace_task *first, struct trace_task *middle, struct trace_task *end)
+{
+    struct trace_task *out = middle;
+    while (out > first && out[-1].arrival_ns > middle->arrival_ns)
+        out--;
+    size_t count = (size_t)(middle - out);
+    g_autofree struct trace_task *aside = g_memdup2(out, count * sizeof *out);
+    for (size_t i = 0; i < count;)
+        *out++ = middle < end && middle->arrival_ns < aside[i].arrival_ns ? *middle++ : aside[i++];
+}
+
+/* A log is nearly in order, and then this takes next to no memory. GLib's stable sort always takes
+ * a second copy, which for a day's traffic is 600 MB. */
+static void merge_sort(struct trace_task *tasks, size_t count)
+{
+    for (size_t run = 1; run < count; run *= 2) {
+        /* From the end, so that the run that is set aside is never the longer one. */
+        for (size_t end = count; end > run; end -= MIN(end, 2 * run))
+            merge(tasks + end - MIN(end, 2 * run), tasks + end - run, tasks + end);
+    }
+}
+
+void stamps_sort(GArray *tasks)
+{
+    struct trace_task *all = (struct trace_task *)tasks->data;
+    bool rises = false, falls = false;
+    for (size_t i = 1; i < tasks->len; i++) {
+        rises |= all[i].arrival_ns > all[i - 1].arrival_ns;
+        falls |= all[i].arrival_ns < all[i - 1].arrival_ns;
+    }
+    if (falls && rises)
+        merge_sort(all, tasks->len);
+    for (size_t i = 0, j = tasks->len - 1; falls && !rises && i < j; i++, j--) {
+        struct trace_task swapped = all[i];
+        all[i] = all[j];
+        all[j] = swapped;
+    }
+}
+
 static int by_value(const void *left, const void *right)
 {
     const int64_t *a = left, *b = right;
     return (*a > *b) - (*a < *b);
 }
 
-void stamps_spread_over_seconds(GArray *tasks)
+void stamps_spread_over_seconds(GArray *tasks, bool keep_order)
 {
     struct trace_task *all = (struct trace_task *)tasks->data;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree int64_t *moments = g_new(int64_t, tasks->len);
-    for (size_t i = 0; i < tasks->len; i++)
-        moments[i] = all[i].arrival_ns + g_rand_int_range(random, 0, NS_PER_S);
-    qsort(moments, tasks->len, sizeof *moments, by_value);
-    for (size_t i = 0; i < tasks->len; i++)
-        all[i].arrival_ns = moments[i];
+    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(int64_t));
+    for (size_t first = 0, end = 0; first < tasks->len; first = end) {
+        g_array_set_size(moments, 0);
+        for (; end < tasks->len && all[end].arrival_ns == all[first].arrival_ns; end++) {
+            int64_t moment = g_rand_int_range(random, 0, NS_PER_S);
+            g_array_append_val(moments, moment);
+        }
+        if (keep_order)
+            g_array_sort(moments, by_value);
+        for (size_t i = first; i < end; i++)
+            all[i].arrival_ns += g_array_index(moments, int64_t, i - first);
+    }
 }

@@ -1,4 +1,4 @@
-/* Repairs what a log's clock does to the arrivals. Both take an array of struct trace_task. */
+/* Repairs what a log's clock does to the arrivals. Each takes an array of struct trace_task. */
 #ifndef WORKLOADS_TRACES_STAMPS_H
 #define WORKLOADS_TRACES_STAMPS_H
 
@@ -11,9 +11,12 @@
  * end of daylight saving time, adds an hour to the later ones, and returns true. */
 bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns);
 
-/* Moves the sorted tasks to random moments of their seconds, and keeps their order. That is how
- * independent clients arrive; even gaps would flatter a small pool. The seed is fixed, so that a
- * file always gives the same replay. */
-void stamps_spread_over_seconds(GArray *tasks);
+/* Tasks that arrive together keep the file's order, read backwards if it lists the newest first. */
+void stamps_sort(GArray *tasks);
+
+/* Moves the sorted tasks to random moments of their seconds. That is how independent clients
+ * arrive; even gaps would flatter a small pool. The seed is fixed, so that a file always gives the
+ * same replay. */
+void stamps_spread_over_seconds(GArray *tasks, bool keep_order);
 
 #endif

@@ -3,15 +3,9 @@
 #include "results/base/error.h"
 
 #include <csv.h>
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
-enum { CHUNK_BYTES = 1 << 18 };
-
-#define BOM "\xef\xbb\xbf"
 #define DELIMITERS ",;\t|"
-#define SPLIT_CURE "replay a part of it, such as its busiest hour"
 
 /* Collects libcsv's cells into rows. */
 struct splitter {
@@ -24,7 +18,7 @@ struct splitter {
 
 /* Where the table starts. */
 struct start {
-    size_t offset, line;
+    size_t line;
     char delimiter;
 };
 
@@ -63,7 +57,7 @@ static void splitter_clear(struct splitter *splitter)
     g_ptr_array_unref(splitter->cells);
 }
 
-/* The bytes hold no line end, except as their last. */
+/* Takes a line without its end. */
 static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t size)
 {
     if (splitter->complete) {
@@ -71,7 +65,8 @@ static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t s
         splitter->width = 0;
     }
     splitter->complete = false;
-    return csv_parse(&splitter->parser, bytes, size, on_cell, on_row_end, splitter) == size;
+    return csv_parse(&splitter->parser, bytes, size, on_cell, on_row_end, splitter) == size &&
+           csv_parse(&splitter->parser, "\n", 1, on_cell, on_row_end, splitter) == 1;
 }
 
 static struct table_row splitter_row(struct splitter *splitter, size_t line)
@@ -94,7 +89,7 @@ static int score_line(const struct table_reader *reader, const char *line, size_
     struct splitter splitter;
     splitter_init(&splitter, delimiter);
     int score = 0;
-    if (splitter_feed(&splitter, line, size) && splitter_feed(&splitter, "\n", 1)) {
+    if (splitter_feed(&splitter, line, size)) {
         struct table_row row = splitter_row(&splitter, 0);
         score = reader->score_header(&row);
         /* Of two delimiters that find the same columns, the one that splits the line is meant. */
@@ -113,28 +108,38 @@ static bool has_number(const char *line, size_t size)
     return false;
 }
 
-static bool find_header(const struct table_reader *reader, const char *head, struct start *start)
+static bool find_header(const struct input *input, const struct table_reader *reader,
+                        struct start *start)
 {
     int best = 0;
-    bool data_since_best = false;
-    const char *line = head + (g_str_has_prefix(head, BOM) ? strlen(BOM) : 0);
-    for (size_t number = 1; *line && number <= TABLE_MAX_TITLE_LINES + 1; number++) {
-        size_t size = strcspn(line, "\r\n");
+    bool data_since_best = false, data_above = false;
+    const char *const *head = input_head(input);
+    for (size_t number = 1; head[number - 1]; number++) {
+        const char *line = head[number - 1];
+        size_t size = strlen(line);
         data_since_best |= has_number(line, size);
         for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
             int score = score_line(reader, line, size, *delimiter);
+            /* Without a header, the lines above are data too, and must not pass for titles. */
+            if (reader->header_is_row && data_above)
+                score = 0;
             /* A title such as "Arrivals" ties with the header below it. */
             if (score > best ||
                 (score && score == best && number > start->line && !data_since_best)) {
                 best = score;
                 data_since_best = false;
-                *start = (struct start){(size_t)(line - head), number, *delimiter};
+                *start = (struct start){number, *delimiter};
             }
         }
-        line += size;
-        line += g_str_has_prefix(line, "\r\n") ? 2 : *line != '\0';
+        data_above |= g_ascii_isdigit(line[*line == '"']);
     }
     return best > 0;
+}
+
+bool table_has_header(const struct input *input, const struct table_reader *reader)
+{
+    struct start start = {0};
+    return find_header(input, reader, &start);
 }
 
 /* The rows' way from the file to the reader. */
@@ -144,9 +149,9 @@ struct stream {
     struct splitter splitter;
     GString *header; /* As splitter.text had it; NULL until then. */
     size_t header_count;
-    size_t line; /* The one being read. */
+    size_t first_line, last_line;
     size_t row_line, row_bytes;
-    bool after_cr, at_end;
+    bool unended;
 };
 
 static bool deliver(struct stream *stream, GError **error)
@@ -156,11 +161,13 @@ static bool deliver(struct stream *stream, GError **error)
     if (!stream->header) {
         stream->header = g_string_new_len(text->str, (gssize)text->len);
         stream->header_count = row.count;
-        return stream->reader->header(stream->data, &row, error);
+        return stream->reader->header(stream->data, &row, error) &&
+               (!stream->reader->header_is_row || stream->reader->row(stream->data, &row, error));
     }
-    row.unended = stream->at_end;
+    row.unended = stream->unended;
     row.cut = row.unended && stream->splitter.width < stream->header_count;
-    if (row.count == 0 || g_string_equal(text, stream->header) || g_str_has_prefix(text->str, "# "))
+    bool repeats_header = !stream->reader->header_is_row && g_string_equal(text, stream->header);
+    if (row.count == 0 || repeats_header || g_str_has_prefix(text->str, "# "))
         return true;
     return stream->reader->row(stream->data, &row, error);
 }
@@ -171,123 +178,73 @@ static bool bad_quote(GError **error)
                               "double quotes, and double each quote inside it");
 }
 
-/* Takes a line with its end, or the part of one that a chunk holds. */
-static bool feed_line(struct stream *stream, const char *bytes, size_t size, GError **error)
+static bool feed_line(struct stream *stream, const struct line *line, GError **error)
 {
-    char last = bytes[size - 1];
-    bool ends_crlf = stream->after_cr && size == 1 && last == '\n';
-    stream->after_cr = last == '\r';
-    if (ends_crlf)
+    /* libcsv reports nothing for a blank line. */
+    if (line->number < stream->first_line ||
+        (stream->row_bytes == 0 && strspn(line->text, " \t") == line->size))
         return true;
     if (stream->row_bytes == 0)
-        stream->row_line = stream->line;
-    if (stream->line > TABLE_MAX_LINES)
-        return input_error(error, "the limit is %d lines; " SPLIT_CURE, TABLE_MAX_LINES);
-    stream->row_bytes += size;
-    if (stream->row_bytes > TABLE_MAX_ROW_BYTES)
+        stream->row_line = line->number;
+    stream->last_line = line->number;
+    stream->unended = line->unended;
+    stream->row_bytes += line->size + 1;
+    if (stream->row_bytes > INPUT_MAX_LINE_BYTES + 1)
         return input_error(error, "the row is longer than the limit of 1 MiB; look for a quote "
                                   "that is never closed");
-    if (!splitter_feed(&stream->splitter, bytes, size))
+    if (!splitter_feed(&stream->splitter, line->text, line->size))
         return bad_quote(error);
-    if (last != '\r' && last != '\n')
+    if (!stream->splitter.complete)
         return true;
-    stream->line++;
-    /* libcsv reports nothing for a blank line. */
-    if (stream->splitter.complete ||
-        (stream->row_bytes == size && strspn(bytes, " \t") == size - 1))
-        stream->row_bytes = 0;
-    return !stream->splitter.complete || deliver(stream, error);
+    stream->row_bytes = 0;
+    return deliver(stream, error);
 }
 
-/* Reads the next chunk as a string, and returns its size. */
-static size_t read_chunk(FILE *file, char *chunk)
+static bool on_line(void *data, const struct line *line, GError **error)
 {
-    size_t size = fread(chunk, 1, CHUNK_BYTES, file);
-    chunk[size] = '\0';
-    return size;
+    struct stream *stream = data;
+    return feed_line(stream, line, error) || input_fail_at(stream->row_line, error);
 }
 
-static bool feed_file(struct stream *stream, FILE *file, char *chunk, GError **error)
+/* The file may stop inside a quoted cell. A quote that opened on an earlier line may have swallowed
+ * whole rows. */
+static bool finish(struct stream *stream, GError **error)
 {
-    for (size_t size; (size = read_chunk(file, chunk)) > 0;) {
-        for (size_t at = 0, length; at < size; at += length) {
-            length = strcspn(chunk + at, "\r\n");
-            if (at + length < size && chunk[at + length++] == '\0') {
-                stream->row_line = stream->line;
-                return input_error(error, "a zero byte, so the file is damaged; delete the line");
-            }
-            if (!feed_line(stream, chunk + at, length, error))
-                return false;
-        }
-    }
-    if (ferror(file))
-        return input_error(error, "%s", g_strerror(errno));
-    bool last_line_alone = stream->row_line == stream->line;
-    stream->at_end = true;
-    if (stream->row_bytes > 0 && !feed_line(stream, "\n", 1, error))
-        return false;
-    if (csv_fini(&stream->splitter.parser, NULL, NULL, NULL) == 0)
+    if (stream->row_bytes == 0)
         return true;
-    /* A quote that opened on an earlier line may have swallowed whole rows. */
-    return last_line_alone && stream->splitter.width > 0 ? deliver(stream, error)
-                                                         : bad_quote(error);
+    bool torn =
+        stream->unended && stream->row_line == stream->last_line && stream->splitter.width > 0;
+    return (torn ? deliver(stream, error) : bad_quote(error)) ||
+           input_fail_at(stream->row_line, error);
 }
 
-/* Counting is many times faster than parsing, and needs no memory. */
-static bool has_too_many_lines(FILE *file, char *chunk)
+bool table_read(struct input *input, const struct table_reader *reader, void *data, GError **error)
 {
-    size_t lines = 0;
-    rewind(file);
-    for (size_t size; lines <= TABLE_MAX_LINES && (size = read_chunk(file, chunk)) > 0;)
-        for (const char *at = chunk; (at = memchr(at, '\n', size - (size_t)(at - chunk))); at++)
-            lines++;
-    return lines > TABLE_MAX_LINES;
-}
-
-static bool read_open_file(FILE *file, off_t file_size, struct stream *stream, GError **error)
-{
-    g_autofree char *chunk = g_malloc(CHUNK_BYTES + 1);
-    size_t size = read_chunk(file, chunk);
     struct start start = {0};
-    if (size == 0)
-        return input_error(error, "the file is empty; %s", stream->reader->header_cure);
-    if (!find_header(stream->reader, chunk, &start)) {
-        if (strlen(chunk) < size)
-            return input_error(error, "not UTF-8 text, but perhaps UTF-16, a workbook or an "
-                                      "archive; save it as CSV in UTF-8");
-        return input_error(error, "no header found; %s", stream->reader->header_cure);
-    }
-    if (file_size > TABLE_MAX_LINES && has_too_many_lines(file, chunk))
-        return input_error(error, "more than the limit of %d lines; " SPLIT_CURE, TABLE_MAX_LINES);
-    if (fseek(file, (long)start.offset, SEEK_SET) != 0)
-        return input_error(error, "%s", g_strerror(errno));
-
-    stream->line = start.line;
-    splitter_init(&stream->splitter, start.delimiter);
-    bool read = feed_file(stream, file, chunk, error);
-    if (!read)
-        g_prefix_error(error, "line %zu: ", stream->row_line);
-    splitter_clear(&stream->splitter);
-    if (stream->header)
-        g_string_free(stream->header, TRUE);
+    find_header(input, reader, &start);
+    struct stream stream = {.reader = reader, .data = data, .first_line = start.line};
+    splitter_init(&stream.splitter, start.delimiter);
+    bool read = input_each_line(input, on_line, &stream, error) && finish(&stream, error);
+    splitter_clear(&stream.splitter);
+    if (stream.header)
+        g_string_free(stream.header, TRUE);
     return read;
 }
 
-bool table_read(const char *path, const struct table_reader *reader, void *data, GError **error)
+int table_find(const struct table_row *header, const char *name)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return input_error(error, "%s; check the path", g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return input_error(error,
-                           "not a regular file; it is read more than once, so save it to one");
-    if (status.st_size > (off_t)TABLE_MAX_GIB << 30)
-        return input_error(error, "larger than the limit of %d GiB; " SPLIT_CURE, TABLE_MAX_GIB);
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return input_error(error, "%s; check its permissions", g_strerror(errno));
-    struct stream stream = {.reader = reader, .data = data};
-    bool read = read_open_file(file, status.st_size, &stream, error);
-    fclose(file);
-    return read;
+    for (size_t i = 0; i < header->count; i++)
+        if (g_ascii_strcasecmp(header->cells[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
+bool table_check_width(const struct table_row *row, size_t width, GError **error)
+{
+    return row->count <= width ||
+           input_error(error, "%zu cells, but the header has %zu; %s", row->count, width,
+                       row->delimiter == ','
+                           ? "with decimal commas, put semicolons between the cells; quote any "
+                             "other cell that holds a comma"
+                           : "name every column, and quote a cell that holds the delimiter");
 }

@@ -2,15 +2,7 @@
 #ifndef WORKLOADS_TRACES_TABLE_H
 #define WORKLOADS_TRACES_TABLE_H
 
-#include <glib.h>
-#include <stdbool.h>
-
-enum {
-    TABLE_MAX_LINES = 20000000,
-    TABLE_MAX_GIB = 4,
-    TABLE_MAX_ROW_BYTES = 1 << 20,
-    TABLE_MAX_TITLE_LINES = 100,
-};
+#include "workloads/traces/input.h"
 
 /* Valid only during the call that receives it. */
 struct table_row {
@@ -25,14 +17,21 @@ struct table_row {
 struct table_reader {
     /* The line that scores highest is the header. 0: it cannot be one. */
     int (*score_header)(const struct table_row *row);
+    /* If set, that line is the first row too. */
+    bool header_is_row;
     bool (*header)(void *data, const struct table_row *row, GError **error);
     /* Not called for empty rows, comments and repeats of the header. */
     bool (*row)(void *data, const struct table_row *row, GError **error);
-    const char *header_cure; /* What to say if no line scores. */
 };
 
-/* An error from a callback gets the row's line put before it. */
-bool table_read(const char *path, const struct table_reader *reader, void *data, GError **error);
+bool table_has_header(const struct input *input, const struct table_reader *reader);
+/* The input must have a header. An error from a callback gets the row's line put before it. */
+bool table_read(struct input *input, const struct table_reader *reader, void *data, GError **error);
+
+/* The column of this name, in any letter case, or -1. */
+int table_find(const struct table_row *header, const char *name);
+/* Refuses a row with more cells than the header. */
+bool table_check_width(const struct table_row *row, size_t width, GError **error);
 
 /* "" for a column that the row does not reach, and for -1. */
 static inline const char *table_cell(const struct table_row *row, int column)

@@ -1,5 +1,4 @@
-/* Reads recorded traffic: a CSV with the columns arrival, work and sleep, or JMeter's result CSV.
- * docs/traces.md gives the format. */
+/* Reads recorded traffic, in any of the formats that docs/traces.md gives. */
 #ifndef WORKLOADS_TRACES_TRACE_FILE_H
 #define WORKLOADS_TRACES_TRACE_FILE_H
 
@@ -16,8 +15,8 @@ struct trace_source {
 struct trace_file {
     struct trace_task *tasks; /* Sorted by arrival; the first arrives at 0. */
     size_t count;             /* At least 1. */
-    bool has_work, has_sleep; /* Whether the file has such a column. It may have neither. */
-    char *understood;         /* How the columns were read: one line, safe for a terminal. */
+    const char *format;
+    char *understood;         /* How the file was read: one line, safe for a terminal. */
 };
 
 /* Returns NULL and sets an INPUT_ERROR that names the file, the line and the cure. */

@@ -1,6 +1,9 @@
 /* Seeded traces, written in seeded styles, must come back to the nanosecond. Damaged ones must be
  * refused or give a well-formed trace. */
+#include "workloads/traces/peaks.h"
+#include "workloads/traces/stamps.h"
 #include "workloads/traces/tests/fixture.h"
+#include "workloads/traces/window.h"
 
 #include <inttypes.h>
 
@@ -131,14 +134,13 @@ static void test_round_trip(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 400; round++) {
-        /* The long ones cross the reader's chunks. */
-        int count = round % 100 == 0 ? 8000 : g_rand_int_range(random, 1, 30);
+        /* The long one crosses the reader's buffer. */
+        int count = round == 0 ? 60000 : g_rand_int_range(random, 1, 30);
         g_autofree struct trace_task *tasks = any_tasks(random, count);
         g_autoptr(GString) text = write_trace(random, tasks, count);
         g_autoptr(TraceFile) trace = read_good(text->str);
         g_assert_cmpuint(trace->count, ==, count);
         g_assert_true(memcmp(trace->tasks, tasks, count * sizeof *tasks) == 0);
-        g_assert_true(trace->has_work && trace->has_sleep);
     }
 }
 
@@ -170,10 +172,80 @@ static void test_damage(void)
     g_assert_true(refused > 0 && refused < rounds);
 }
 
+static int by_arrival(const void *left, const void *right)
+{
+    const struct trace_task *a = left, *b = right;
+    return (int)(a->arrival_ns - b->arrival_ns);
+}
+
+/* Small numbers, so that there are many ties. The first rows rise and fall, so they are never read backwards. */
+static GArray *crowded_tasks(GRand *random)
+{
+    GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task));
+    for (int i = 0, count = g_rand_int_range(random, 3, 70); i < count; i++) {
+        struct trace_task task = {i < 3 ? i % 2 : g_rand_int_range(random, 0, 40), g_rand_int(random) % 4,
+                                  1 + g_rand_int(random) % 9};
+        g_array_append_val(tasks, task);
+    }
+    return tasks;
+}
+
+static void test_sort_is_stable(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    for (int round = 0; round < 300; round++) {
+        g_autoptr(GArray) tasks = crowded_tasks(random), expected = g_array_copy(tasks);
+        stamps_sort(tasks);
+        g_array_sort(expected, by_arrival);
+        g_assert_true(memcmp(tasks->data, expected->data, tasks->len * sizeof(struct trace_task)) ==
+                      0);
+    }
+}
+
+static int64_t load_of(struct trace_part part)
+{
+    int64_t load = 0;
+    for (size_t i = 0; i < part.count; i++)
+        load += part.tasks[i].work_ns + part.tasks[i].sleep_ns;
+    return load;
+}
+
+/* Against trying every moment. */
+static void test_peaks(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int round = 0; round < 300; round++) {
+        g_autoptr(GArray) tasks = crowded_tasks(random);
+        stamps_sort(tasks);
+        const struct trace_part all = {(struct trace_task *)tasks->data, tasks->len};
+        int64_t length = g_rand_int_range(random, 1, 50), most_load = 0;
+        size_t most_arrivals = 0, most_running = 0;
+        for (int64_t now = 0; now < 40; now++) {
+            size_t arrivals = 0, running = 0;
+            for (const struct trace_task *task = all.tasks; task < all.tasks + all.count; task++) {
+                int64_t age = now - task->arrival_ns;
+                arrivals += age <= 0 && -age < length;
+                running += age >= 0 && age < 2 * (task->work_ns + task->sleep_ns) + 1;
+            }
+            struct trace_part part = trace_between(all, now, now + length);
+            g_assert_cmpuint(part.count, ==, arrivals);
+            most_load = MAX(most_load, load_of(part));
+            most_arrivals = MAX(most_arrivals, arrivals);
+            most_running = MAX(most_running, running);
+        }
+        g_assert_cmpuint(peak_arrivals(all, length), ==, most_arrivals);
+        g_assert_cmpuint(peak_concurrency(all, 2, 1), ==, most_running);
+        g_assert_cmpint(load_of(trace_busiest(all, length)), ==, most_load);
+        g_assert_cmpint(trace_span_ns(trace_busiest(all, length)), <, length);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace/round-trip", test_round_trip);
     g_test_add_func("/trace/damage", test_damage);
+    g_test_add_func("/trace/sort-is-stable", test_sort_is_stable);
+    g_test_add_func("/trace/peaks", test_peaks);
     return g_test_run();
 }

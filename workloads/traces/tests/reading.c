@@ -1,9 +1,7 @@
 /* Files with a known meaning, and files that must be refused. */
 #include "results/base/error.h"
-#include "workloads/traces/table.h"
+#include "workloads/traces/input.h"
 #include "workloads/traces/tests/fixture.h"
-
-#include <inttypes.h>
 
 #define JMETER "timeStamp,elapsed,label,responseMessage,threadName,IdleTime\n"
 #define WEB "timeStamp,elapsed,label,threadName,URL,Latency\n"
@@ -15,25 +13,11 @@ struct example {
     const char *understood;
 };
 
-static void assert_contains(const char *text, const char *part)
-{
-    if (!strstr(text, part))
-        g_error("'%s' lacks '%s'", text, part);
-}
-
 static void check_examples(const struct example *examples, size_t count, int64_t unit_ns)
 {
     for (const struct example *example = examples; example < examples + count; example++) {
         g_autoptr(TraceFile) trace = read_good(example->text);
-        g_autoptr(GString) tasks = g_string_new(NULL);
-        for (const struct trace_task *task = trace->tasks; task < trace->tasks + trace->count;
-             task++) {
-            g_assert_cmpint(task->arrival_ns % unit_ns + task->sleep_ns % unit_ns, ==, 0);
-            g_string_append_printf(tasks, "%s%" PRId64 "/%" PRId64 "/%" PRId64,
-                                   tasks->len ? " " : "", task->arrival_ns / unit_ns,
-                                   task->work_ns / unit_ns, task->sleep_ns / unit_ns);
-        }
-        g_assert_cmpstr(tasks->str, ==, example->tasks);
+        assert_tasks(trace, example->tasks, unit_ns);
         assert_contains(trace->understood, example->understood);
     }
 }
@@ -320,19 +304,18 @@ static void test_refusals(void)
 
     g_autoptr(GError) error = NULL;
     g_assert_null(trace_file_read(&(struct trace_source){.path = g_get_tmp_dir()}, &error));
-    assert_contains(error->message, "not a regular file");
+    assert_contains(error->message, "check the path");
 }
 
 static void test_limits(void)
 {
     const char *header = "arrival_ms\n";
-    check_refused(header, strlen(header), ((off_t)TABLE_MAX_GIB << 30) + 1, "limit of 4 GiB");
-    size_t size = strlen(header) + TABLE_MAX_LINES;
-    g_autofree char *empty_lines = g_strnfill(TABLE_MAX_LINES, '\n');
+    size_t size = strlen(header) + INPUT_MAX_LINES;
+    g_autofree char *empty_lines = g_strnfill(INPUT_MAX_LINES, '\n');
     g_autofree char *text = g_strconcat(header, empty_lines, NULL);
-    check_refused(text, size, 0, "more than the limit of 20000000 lines");
-    memset(text + strlen(header), '1', TABLE_MAX_ROW_BYTES + 1);
-    check_refused(text, (size_t)2 * TABLE_MAX_ROW_BYTES, 0, "line 2: the row is longer");
+    check_refused(text, size, 0, "more than the limit of 50000000 lines");
+    memset(text + strlen(header), '1', INPUT_MAX_LINE_BYTES + 1);
+    check_refused(text, (size_t)2 * INPUT_MAX_LINE_BYTES, 0, "line 2: the row is longer");
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,6 @@
-#include "workloads/traces/formats/jmeter.h"
+#include "workloads/traces/formats/jmeter_samples.h"
 
 #include "results/base/error.h"
-#include "workloads/traces/columns.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,23 +29,32 @@ struct sample {
 };
 
 struct jmeter {
-    int label, thread, host, message, url, latency, idle, sample_count; /* Columns, or -1. */
-    bool has_urls, whole_seconds;
+    struct reading *reading;
+    bool nesting_is_given; /* So has_parts and inside are not to be inferred. */
+    bool has_urls, has_threads;
     uint32_t last_thread;
     GArray *samples;
 };
 
-struct jmeter *jmeter_new(const struct table_row *header)
+const struct jmeter_name jmeter_names[JMETER_FIELDS] = {
+    [JMETER_STAMP] = {"timeStamp", "ts"},
+    [JMETER_ELAPSED] = {"elapsed", "t"},
+    [JMETER_LABEL] = {"label", "lb"},
+    [JMETER_MESSAGE] = {"responseMessage", "rm"},
+    [JMETER_THREAD] = {"threadName", "tn"},
+    [JMETER_HOST] = {"Hostname", "hn"},
+    [JMETER_URL] = {"URL", ""},
+    [JMETER_LATENCY] = {"Latency", "lt"},
+    [JMETER_IDLE] = {"IdleTime", "it"},
+    [JMETER_COUNT] = {"SampleCount", "sc"},
+};
+
+struct jmeter *jmeter_new(struct reading *reading)
 {
+    reading->units[ROLE_ARRIVAL] = reading->units[ROLE_SLEEP] = units_find_duration("ms");
+    reading->numbers_are_fine = true;
     struct jmeter *jmeter = g_new(struct jmeter, 1);
-    *jmeter = (struct jmeter){.label = columns_find(header, "label"),
-                              .thread = columns_find(header, "threadName"),
-                              .message = columns_find(header, "responseMessage"),
-                              .host = columns_find(header, "Hostname"),
-                              .url = columns_find(header, "URL"),
-                              .latency = columns_find(header, "Latency"),
-                              .idle = columns_find(header, "IdleTime"),
-                              .sample_count = columns_find(header, "SampleCount"),
+    *jmeter = (struct jmeter){.reading = reading,
                               .samples = g_array_new(FALSE, FALSE, sizeof(struct sample))};
     return jmeter;
 }
@@ -66,14 +74,33 @@ static uint32_t hash_name(const char *name, size_t length)
     return hash;
 }
 
-bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **error)
+static bool add_task(struct reading *reading, const char *const *fields, size_t line,
+                     GError **error)
 {
-    const char *label = table_cell(row, jmeter->label), *thread = table_cell(row, jmeter->thread);
+    const char *stamp = fields[JMETER_STAMP];
+    struct cell cell;
+    const char *why;
+    if (cell_read(stamp, reading->units[ROLE_ARRIVAL], &reading->memo, &cell, &why) == CELL_OK &&
+        cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
+        return input_error(error,
+                           "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
+                           "name the columns with their units, such as arrival_s and sleep_ms",
+                           stamp);
+    return reading_add(reading, (const char *[]){stamp, NULL, fields[JMETER_ELAPSED]}, line, error);
+}
+
+bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,
+                GError **error)
+{
+    if (!add_task(jmeter->reading, fields, line, error))
+        return false;
+    const char *label = fields[JMETER_LABEL], *thread = fields[JMETER_THREAD];
     const char *dash = strrchr(label, '-');
     bool numbered = dash && dash[1] && !dash[1 + strspn(dash + 1, "0123456789")];
-    const char *host = table_cell(row, jmeter->host), *url = table_cell(row, jmeter->url);
+    const char *host = fields[JMETER_HOST], *url = fields[JMETER_URL];
     bool has_url = *url && g_ascii_strcasecmp(url, "null") != 0;
     jmeter->has_urls |= has_url;
+    jmeter->has_threads |= *thread != '\0';
     /* A nested sub-result can lack the thread's name. It follows its whole. */
     if (*thread)
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
@@ -83,15 +110,15 @@ bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **err
         .label = hash_name(label, strlen(label)),
         .parent_label = hash_name(label, numbered ? (size_t)(dash - label) : strlen(label)),
         .first_part = numbered && strcmp(dash, "-0") == 0,
-        .offline = !has_url && strcmp(table_cell(row, jmeter->latency), "0") == 0,
+        .offline = !has_url && strcmp(fields[JMETER_LATENCY], "0") == 0,
         .debug = !has_url && (g_ascii_strncasecmp(label, "Debug Sampler", 13) == 0 ||
                               g_ascii_strncasecmp(label, "Debug PostProcessor", 19) == 0),
         .transaction =
-            g_str_has_prefix(table_cell(row, jmeter->message), "Number of samples in transaction")};
+            g_str_has_prefix(fields[JMETER_MESSAGE], "Number of samples in transaction")};
     int64_t idle_ms =
-        sample.transaction ? g_ascii_strtoll(table_cell(row, jmeter->idle), NULL, 10) : 0;
+        sample.transaction ? g_ascii_strtoll(fields[JMETER_IDLE], NULL, 10) : 0;
     sample.idle_ms = (int32_t)CLAMP(idle_ms, 0, INT32_MAX);
-    const char *count = table_cell(row, jmeter->sample_count);
+    const char *count = fields[JMETER_COUNT];
     if (!sample.transaction && g_ascii_strtoll(count, NULL, 10) > 1)
         return input_error(error,
                            "the row sums up %.20s samples, whose own times are lost; record with "
@@ -99,6 +126,16 @@ bool jmeter_add(struct jmeter *jmeter, const struct table_row *row, GError **err
                            count);
     g_array_append_val(jmeter->samples, sample);
     return true;
+}
+
+void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part)
+{
+    struct sample *all = (struct sample *)jmeter->samples->data;
+    jmeter->nesting_is_given = true;
+    all[part].inside = true;
+    /* What a Debug PostProcessor adds to a web request goes nowhere. */
+    all[part].debug |= all[part].offline && !all[whole].offline && !all[whole].transaction;
+    all[whole].has_parts |= !all[part].debug;
 }
 
 static const struct trace_task *task_of(const struct sample *sample, const GArray *tasks)
@@ -218,10 +255,12 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
 {
     GArray *samples = jmeter->samples;
     g_array_sort_with_data(samples, by_thread_and_time, tasks);
+    if (jmeter->nesting_is_given)
+        return;
     struct sample *all = (struct sample *)samples->data;
     for (size_t i = 0; i < samples->len; i++)
         all[i].has_parts = all[i].inside = false;
-    bool times_tell = jmeter->thread >= 0 && !jmeter->whole_seconds;
+    bool times_tell = jmeter->has_threads && !jmeter->reading->whole_seconds;
     int64_t covered_ns = INT64_MIN; /* Where the thread's last whole ends. */
     for (size_t i = 0; i < samples->len; i++) {
         const struct trace_task *task = task_of(&all[i], tasks);
@@ -244,7 +283,7 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
         whole->has_parts = true;
         if (!whole->transaction)
             covered_ns =
-                MAX(covered_ns, end_of(whole, tasks) + (jmeter->whole_seconds ? NS_PER_S : 0));
+                MAX(covered_ns, end_of(whole, tasks) + (jmeter->reading->whole_seconds ? NS_PER_S : 0));
     }
 }
 
@@ -289,14 +328,8 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
     }
 }
 
-static void note_count(GString *understood, const char *what, size_t count)
-{
-    if (count)
-        g_string_append_printf(understood, "; %s: %zu", what, count);
-}
-
 /* A transaction stays only if the file never lists its requests: they would be lost with it. */
-static void keep_requests(const struct jmeter *jmeter, GArray *tasks, GString *understood)
+static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
 {
     g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
     find_itemized(jmeter->samples, tasks, itemized);
@@ -319,11 +352,11 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks, GString *u
         if (all[i].sleep_ns >= 0)
             all[kept++] = all[i];
     g_array_set_size(tasks, kept);
-    note_count(understood, "transaction totals left out", totals);
-    note_count(understood, "transactions replayed whole, as their requests are not listed",
+    reading_note_count(jmeter->reading, "transaction totals left out", totals);
+    reading_note_count(jmeter->reading, "transactions replayed whole, as their requests are not listed",
                unlisted);
-    note_count(understood, "samples replaced by their sub-results", wholes);
-    note_count(understood, "Debug Sampler rows and their like left out", debug);
+    reading_note_count(jmeter->reading, "samples replaced by their sub-results", wholes);
+    reading_note_count(jmeter->reading, "Debug Sampler rows and their like left out", debug);
 }
 
 /* Moves each sample by its own length, back for -1, and looks for the wholes again. */
@@ -337,21 +370,27 @@ static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
     mark_wholes(jmeter, tasks);
 }
 
-void jmeter_finish(struct jmeter *jmeter, GArray *tasks, bool whole_seconds, GString *understood)
+bool jmeter_finish(struct jmeter *jmeter, GError **error)
 {
-    jmeter->whole_seconds = whole_seconds;
+    GArray *tasks = jmeter->reading->tasks;
+    if (tasks->len == 0)
+        return input_error(error, "no rows with a sample; record some requests");
+    reading_study_clock(jmeter->reading);
     mark_renamed_debug(jmeter, tasks);
     mark_wholes(jmeter, tasks);
     bool ends = false;
-    if (jmeter->thread >= 0 && count_overlaps(jmeter->samples, tasks) >= 3) {
+    if (jmeter->has_threads && count_overlaps(jmeter->samples, tasks) >= 3) {
         shift(jmeter, tasks, -1);
         ends = count_overlaps(jmeter->samples, tasks) == 0;
         if (!ends)
             shift(jmeter, tasks, 1);
     }
-    g_string_append_printf(understood,
+    g_string_append_printf(jmeter->reading->understood,
                            "JMeter results: arrival from timeStamp%s, sleep from elapsed (the "
                            "response time that the client saw, in ms), no work",
                            ends ? " less elapsed (the stamps mark the samples' ends)" : "");
-    keep_requests(jmeter, tasks, understood);
+    keep_requests(jmeter, tasks);
+    return tasks->len > 0 ||
+           input_error(error, "every row is a Debug Sampler or a transaction with no request; "
+                              "record the requests too");
 }

@@ -1,0 +1,16 @@
+/* A kind of file that announces itself. Each is defined in formats/, and listed in trace_file.c. */
+#ifndef WORKLOADS_TRACES_FORMAT_H
+#define WORKLOADS_TRACES_FORMAT_H
+
+#include "workloads/traces/input.h"
+#include "workloads/traces/reading.h"
+
+struct trace_format {
+    const char *name;
+    /* By the input's head. */
+    bool (*recognizes)(const struct input *input);
+    /* Adds at least one task, and says how it understood the file. */
+    bool (*read)(struct input *input, struct reading *reading, GError **error);
+};
+
+#endif

@@ -1,0 +1,25 @@
+/* Gatling's simulation.log, in its text form. The fields before a request's times vary with the
+ * version. */
+#include "workloads/traces/format.h"
+#include "workloads/traces/pattern.h"
+
+static const struct log_pattern pattern = {
+    "^REQUEST\\t.*?\\t(?<start_ms>\\d{13})\\t(?<end_ms>\\d{13})\\t(?:OK|KO)",
+    "^(?:RUN|USER|GROUP|ERROR|ASSERTION)\\t",
+    "Gatling log: arrival from a REQUEST's start, sleep until its end (the response time that the "
+    "client saw)",
+    "give the simulation.log of a run that sent requests, as Gatling wrote it",
+};
+
+static bool recognizes(const struct input *input)
+{
+    return input_head_matches(input, "^(?:RUN|REQUEST)\\t.*\\t\\d{13}\\t");
+}
+
+static bool read_gatling(struct input *input, struct reading *reading, GError **error)
+{
+    reading->numbers_are_fine = true;
+    return pattern_read(input, &pattern, reading, error);
+}
+
+const struct trace_format format_gatling = {"gatling", recognizes, read_gatling};

@@ -1,0 +1,134 @@
+/* JMeter's results as CSV, with or without the line of field names. */
+#include "workloads/traces/columns.h"
+#include "workloads/traces/format.h"
+#include "workloads/traces/formats/jmeter_samples.h"
+
+#include <string.h>
+
+struct jmeter_csv {
+    struct reading *reading;
+    struct jmeter *jmeter;
+    int columns[JMETER_FIELDS]; /* -1 for a field that was not saved. */
+    size_t width;
+};
+
+/* Anyone may have a timestamp and an elapsed time, in any unit. JMeter shows in the spelling or in
+ * another column. */
+static int score_header(const struct table_row *header)
+{
+    int stamp = table_find(header, "timeStamp");
+    if (stamp < 0 || table_find(header, "elapsed") < 0 ||
+        columns_score(header) >= COLUMNS_EXACT_SCORE)
+        return 0;
+    return strcmp(header->cells[stamp], "timeStamp") == 0 || table_find(header, "label") >= 0 ||
+           table_find(header, "threadName") >= 0 || table_find(header, "responseCode") >= 0;
+}
+
+static bool on_header(void *data, const struct table_row *header, GError **error)
+{
+    (void)error;
+    struct jmeter_csv *csv = data;
+    csv->width = header->count;
+    for (int field = 0; field < JMETER_FIELDS; field++)
+        csv->columns[field] = table_find(header, jmeter_names[field].column);
+    return true;
+}
+
+/* The first of these columns whose cell matches, or -1. */
+static int find_cell(const struct table_row *row, int from, int to, const char *pattern)
+{
+    for (int i = from; i < MIN(to, (int)row->count); i++)
+        if (g_regex_match_simple(pattern, row->cells[i], G_REGEX_RAW | G_REGEX_CASELESS, 0))
+            return i;
+    return -1;
+}
+
+/* Each field can be switched off, but their order is fixed: timeStamp, elapsed, label,
+ * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency, IdleTime. */
+enum { USUAL_THREAD = 5, USUAL_SUCCESS = 7 };
+
+static int find_success(const struct table_row *row)
+{
+    return find_cell(row, 2, USUAL_SUCCESS + 1, "^(true|false)$");
+}
+
+static int score_first_row(const struct table_row *row)
+{
+    return row->count >= 4 && find_cell(row, 0, 1, "^(\\d{13}|\\d{4}[/-]\\d\\d[/-].*)$") == 0 &&
+           find_cell(row, 1, 2, "^\\d+$") == 1 && find_success(row) >= 0;
+}
+
+static bool infer_columns(void *data, const struct table_row *row, GError **error)
+{
+    (void)error;
+    struct jmeter_csv *csv = data;
+    int success = find_success(row);
+    int thread = success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
+    /* Numbers come before the URL, and a failure's message could hold one. */
+    int url = find_cell(row, success + 2, INT_MAX, "^(null|\\w+://.*)$");
+    int *columns = csv->columns;
+    columns[JMETER_STAMP] = 0;
+    columns[JMETER_ELAPSED] = 1;
+    columns[JMETER_LABEL] = success > 2 && thread != 2 ? 2 : -1;
+    columns[JMETER_MESSAGE] = thread > 3 ? thread - 1 : -1;
+    columns[JMETER_THREAD] = thread;
+    columns[JMETER_URL] = url;
+    columns[JMETER_LATENCY] = url < 0 ? -1 : find_cell(row, url + 1, INT_MAX, "^\\d+$");
+    columns[JMETER_IDLE] = url >= 0 && row->count == (size_t)url + 4 ? url + 2 : -1;
+    columns[JMETER_HOST] = columns[JMETER_COUNT] = -1;
+    csv->width = SIZE_MAX;
+    return true;
+}
+
+/* JMeter writes every cell, so a last line with fewer was cut when it was killed. */
+static bool on_row(void *data, const struct table_row *row, GError **error)
+{
+    struct jmeter_csv *csv = data;
+    if (row->cut && csv->reading->tasks->len > 0) {
+        csv->reading->torn_line = row->line;
+        return true;
+    }
+    const char *fields[JMETER_FIELDS];
+    for (int field = 0; field < JMETER_FIELDS; field++)
+        fields[field] = table_cell(row, csv->columns[field]);
+    return table_check_width(row, csv->width, error) &&
+           jmeter_add(csv->jmeter, fields, row->line, error);
+}
+
+static const struct table_reader named = {
+    .score_header = score_header, .header = on_header, .row = on_row};
+static const struct table_reader headerless = {
+    .score_header = score_first_row, .header_is_row = true, .header = infer_columns, .row = on_row};
+
+static bool read_table(struct input *input, const struct table_reader *reader,
+                       struct reading *reading, GError **error)
+{
+    struct jmeter_csv csv = {.reading = reading, .jmeter = jmeter_new(reading)};
+    bool read = table_read(input, reader, &csv, error) && jmeter_finish(csv.jmeter, error);
+    jmeter_free(csv.jmeter);
+    return read;
+}
+
+static bool recognizes_named(const struct input *input)
+{
+    return table_has_header(input, &named);
+}
+
+static bool read_named(struct input *input, struct reading *reading, GError **error)
+{
+    return read_table(input, &named, reading, error);
+}
+
+static bool recognizes_headerless(const struct input *input)
+{
+    return table_has_header(input, &headerless);
+}
+
+static bool read_headerless(struct input *input, struct reading *reading, GError **error)
+{
+    return read_table(input, &headerless, reading, error);
+}
+
+const struct trace_format format_jmeter_csv = {"jmeter", recognizes_named, read_named};
+const struct trace_format format_jmeter_headerless = {"jmeter", recognizes_headerless,
+                                                      read_headerless};

@@ -1,0 +1,93 @@
+/* JMeter's results as XML. A sample's sub-results are nested in its element. */
+#include "results/base/error.h"
+#include "workloads/traces/format.h"
+#include "workloads/traces/formats/jmeter_samples.h"
+
+#include <string.h>
+
+struct jmeter_xml {
+    struct reading *reading;
+    struct jmeter *jmeter;
+    GMarkupParseContext *parser;
+    GArray *open; /* Of guint: the task of each sample that is not yet closed. */
+};
+
+static bool is_sample(const char *element)
+{
+    return strcmp(element, "httpSample") == 0 || strcmp(element, "sample") == 0;
+}
+
+static size_t current_line(GMarkupParseContext *parser)
+{
+    int line;
+    g_markup_parse_context_get_position(parser, &line, NULL);
+    return (size_t)line;
+}
+
+static void on_start(GMarkupParseContext *parser, const char *element, const char **names,
+                     const char **values, void *data, GError **error)
+{
+    struct jmeter_xml *xml = data;
+    if (!is_sample(element))
+        return;
+    const char *fields[JMETER_FIELDS];
+    for (int field = 0; field < JMETER_FIELDS; field++) {
+        size_t i = 0;
+        while (names[i] && strcmp(names[i], jmeter_names[field].attribute) != 0)
+            i++;
+        fields[field] = names[i] ? values[i] : "";
+    }
+    /* Only whether it has a URL matters. */
+    fields[JMETER_URL] = strcmp(element, "httpSample") == 0 ? "http" : "";
+    guint task = xml->reading->tasks->len;
+    if (!jmeter_add(xml->jmeter, fields, current_line(parser), error)) {
+        input_fail_at(current_line(parser), error);
+        return;
+    }
+    if (xml->open->len > 0)
+        jmeter_nest(xml->jmeter, g_array_index(xml->open, guint, xml->open->len - 1), task);
+    g_array_append_val(xml->open, task);
+}
+
+static void on_end(GMarkupParseContext *parser, const char *element, void *data, GError **error)
+{
+    (void)parser;
+    (void)error;
+    struct jmeter_xml *xml = data;
+    if (is_sample(element))
+        g_array_set_size(xml->open, xml->open->len - 1);
+}
+
+static bool on_bytes(void *data, const char *bytes, size_t size, GError **error)
+{
+    struct jmeter_xml *xml = data;
+    g_autoptr(GError) cause = NULL;
+    if (g_markup_parse_context_parse(xml->parser, bytes, (gssize)size, &cause))
+        return true;
+    return input_error(error, "%s%s", cause->message,
+                       cause->domain == G_MARKUP_ERROR
+                           ? "; correct the XML, or save the results without response data"
+                           : "");
+}
+
+static bool recognizes(const struct input *input)
+{
+    return input_head_matches(input, "^\\s*(<\\?xml.*?>\\s*)*<testResults\\b");
+}
+
+static bool read_xml(struct input *input, struct reading *reading, GError **error)
+{
+    static const GMarkupParser events = {.start_element = on_start, .end_element = on_end};
+    struct jmeter_xml xml = {.reading = reading, .jmeter = jmeter_new(reading)};
+    g_autoptr(GMarkupParseContext) parser = xml.parser =
+        g_markup_parse_context_new(&events, 0, &xml, NULL);
+    g_autoptr(GArray) open = xml.open = g_array_new(FALSE, FALSE, sizeof(guint));
+    bool read = input_each_chunk(input, on_bytes, &xml, error) && jmeter_finish(xml.jmeter, error);
+    /* JMeter closes the document only when its test ends. */
+    if (read && !g_markup_parse_context_end_parse(parser, NULL))
+        g_string_append(reading->understood, "; the document is cut short");
+    jmeter_free(xml.jmeter);
+    return read;
+}
+
+const struct trace_format format_jmeter_xml = {"jmeter-xml", recognizes, read_xml};

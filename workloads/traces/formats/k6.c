@@ -1,0 +1,121 @@
+/* k6's results, as CSV or as one JSON object a line. A request gives a point of many metrics, all
+ * stamped with its end. */
+#include "results/base/error.h"
+#include "results/base/json_fields.h"
+#include "workloads/traces/format.h"
+#include "workloads/traces/log.h"
+#include "workloads/traces/table.h"
+
+#include <string.h>
+
+#define METRIC "http_req_duration"
+#define MEANING \
+    "k6 results: arrival from the time of each " METRIC " less its value, sleep from that value " \
+    "(the response time that the client saw, in ms)"
+#define CURE "give the output of k6 run --out json or --out csv, for a test with HTTP requests"
+
+/* The CSV's time format may be s, ms, us or ns since 1970, and the file does not say which. */
+static const struct duration_unit *stamp_unit(const char *stamp)
+{
+    size_t digits = strspn(stamp, "0123456789");
+    return units_find_duration(digits > 17 ? "ns" : digits > 14 ? "us" : digits > 11 ? "ms" : "s");
+}
+
+static bool add_point(struct reading *reading, const char *stamp, const char *value, size_t line,
+                      GError **error)
+{
+    if (reading->tasks->len == 0) {
+        reading->stamps_are_ends = true;
+        reading->units[ROLE_ARRIVAL] = stamp_unit(stamp);
+        reading->units[ROLE_SLEEP] = units_find_duration("ms");
+    }
+    return reading_add(reading, (const char *[]){stamp, NULL, value}, line, error);
+}
+
+static enum line_kind read_json_line(void *data, const struct line *line, GError **why)
+{
+    /* Parsing is slow, and most lines are of other metrics. */
+    if (!strstr(line->text, "\"" METRIC "\""))
+        return strstr(line->text, "\"metric\"") ? LINE_NO_REQUEST : LINE_NOT_UNDERSTOOD;
+    json_object *point = json_tokener_parse(line->text);
+    json_object *inner = field_of_type(point, "data", json_type_object);
+    const char *stamp = field_text(inner, "time");
+    const char *value = json_object_get_string(json_object_object_get(inner, "value"));
+    enum line_kind kind = LINE_NOT_UNDERSTOOD;
+    if (point && (g_strcmp0(field_text(point, "type"), "Point") != 0 ||
+                  g_strcmp0(field_text(point, "metric"), METRIC) != 0))
+        kind = LINE_NO_REQUEST;
+    else if (stamp && value && add_point(data, stamp, value, line->number, why))
+        kind = LINE_TASK;
+    json_object_put(point);
+    return kind;
+}
+
+static bool recognizes_json(const struct input *input)
+{
+    return input_head_matches(input, "^\\s*\\{(?=.*\"metric\")(?=.*\"(?:Point|Metric)\")");
+}
+
+static bool read_json(struct input *input, struct reading *reading, GError **error)
+{
+    return log_read(input, &(struct log_reader){read_json_line, reading, MEANING, CURE}, reading,
+                    error);
+}
+
+struct k6_csv {
+    struct reading *reading;
+    int metric, stamp, value; /* Columns. */
+    size_t width, other_rows;
+};
+
+static int score_header(const struct table_row *row)
+{
+    return table_find(row, "metric_name") >= 0 && table_find(row, "timestamp") >= 0 &&
+           table_find(row, "metric_value") >= 0;
+}
+
+static bool on_header(void *data, const struct table_row *row, GError **error)
+{
+    (void)error;
+    struct k6_csv *csv = data;
+    csv->metric = table_find(row, "metric_name");
+    csv->stamp = table_find(row, "timestamp");
+    csv->value = table_find(row, "metric_value");
+    csv->width = row->count;
+    return true;
+}
+
+static bool on_row(void *data, const struct table_row *row, GError **error)
+{
+    struct k6_csv *csv = data;
+    if (row->cut && row->count <= (size_t)MAX(csv->stamp, csv->value) + 1)
+        csv->reading->torn_line = row->line;
+    else if (g_ascii_strcasecmp(table_cell(row, csv->metric), METRIC) != 0)
+        csv->other_rows++;
+    else
+        return table_check_width(row, csv->width, error) &&
+               add_point(csv->reading, table_cell(row, csv->stamp), table_cell(row, csv->value),
+                         row->line, error);
+    return true;
+}
+
+static const struct table_reader reader = {
+    .score_header = score_header, .header = on_header, .row = on_row};
+
+static bool recognizes_csv(const struct input *input)
+{
+    return table_has_header(input, &reader);
+}
+
+static bool read_csv(struct input *input, struct reading *reading, GError **error)
+{
+    struct k6_csv csv = {.reading = reading};
+    if (!table_read(input, &reader, &csv, error))
+        return false;
+    g_string_append(reading->understood, MEANING);
+    reading_note_count(reading, "lines that are no request", csv.other_rows);
+    return reading->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " CURE);
+}
+
+const struct trace_format format_k6_json = {"k6-json", recognizes_json, read_json};
+const struct trace_format format_k6_csv = {"k6-csv", recognizes_csv, read_csv};

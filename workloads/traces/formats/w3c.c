@@ -1,0 +1,101 @@
+/* The W3C extended log format, as IIS, CloudFront and Tomcat write it. A #Fields line names the
+ * fields of the lines below it, and may come again. The time is when the response ended. */
+#include "workloads/traces/format.h"
+#include "workloads/traces/log.h"
+
+#include <string.h>
+
+#define FIELDS "#Fields:"
+
+enum field { FIELD_DATE, FIELD_TIME, FIELD_TAKEN, FIELD_COUNT };
+
+static const char *const field_names[FIELD_COUNT] = {"date", "time", "time-taken"};
+
+struct w3c {
+    struct reading *reading;
+    int places[FIELD_COUNT]; /* -1 for a field that is not logged. */
+    int width;
+    size_t in_seconds;
+};
+
+/* Cuts the next field off *rest. NULL after the last. */
+static char *take_field(char **rest)
+{
+    char *field = *rest + strspn(*rest, " \t"), *end = field;
+    if (!*field)
+        return NULL;
+    /* A quote inside a quoted field is doubled. */
+    for (char *closing; *end == '"' && (closing = strchr(end + 1, '"'));)
+        end = closing + 1;
+    end += strcspn(end, " \t");
+    *rest = end + (*end != '\0');
+    *end = '\0';
+    return field;
+}
+
+static void read_names(struct w3c *w3c, char *names)
+{
+    memset(w3c->places, -1, sizeof w3c->places);
+    w3c->width = 0;
+    for (const char *name; (name = take_field(&names)); w3c->width++)
+        for (int field = 0; field < FIELD_COUNT; field++)
+            if (g_ascii_strcasecmp(name, field_names[field]) == 0)
+                w3c->places[field] = w3c->width;
+}
+
+/* The standard's time-taken is seconds, and its writers give decimals. IIS writes whole ms. */
+static bool add_request(struct w3c *w3c, const char *const *values, size_t line, GError **why)
+{
+    char stamp[64] = "";
+    if (values[FIELD_DATE])
+        g_snprintf(stamp, sizeof stamp, "%sT%sZ", values[FIELD_DATE], values[FIELD_TIME]);
+    bool in_seconds = strchr(values[FIELD_TAKEN], '.');
+    w3c->reading->units[ROLE_SLEEP] = units_find_duration(in_seconds ? "s" : "ms");
+    const char *texts[ROLE_COUNT] = {*stamp ? stamp : values[FIELD_TIME], NULL, values[FIELD_TAKEN]};
+    if (!reading_add(w3c->reading, texts, line, why))
+        return false;
+    w3c->in_seconds += in_seconds;
+    return true;
+}
+
+static enum line_kind read_line(void *data, const struct line *line, GError **why)
+{
+    struct w3c *w3c = data;
+    if (g_ascii_strncasecmp(line->text, FIELDS, strlen(FIELDS)) == 0)
+        read_names(w3c, line->text + strlen(FIELDS));
+    if (*line->text == '#')
+        return LINE_COMMENT;
+    const char *values[FIELD_COUNT] = {0};
+    int place = 0;
+    for (char *rest = line->text, *value; (value = take_field(&rest)); place++)
+        for (int field = 0; field < FIELD_COUNT; field++)
+            if (w3c->places[field] == place)
+                values[field] = value;
+    /* With a field too many or too few, another number could pass for the duration. */
+    if (place != w3c->width || !values[FIELD_TIME] || !values[FIELD_TAKEN])
+        return LINE_NOT_UNDERSTOOD;
+    if (strcmp(values[FIELD_TAKEN], "-") == 0)
+        return LINE_NO_REQUEST;
+    return add_request(w3c, values, line->number, why) ? LINE_TASK : LINE_NOT_UNDERSTOOD;
+}
+
+static bool recognizes(const struct input *input)
+{
+    return input_head_matches(input, "(?i)^" FIELDS ".*\\stime(?:\\s|$)");
+}
+
+static bool read_w3c(struct input *input, struct reading *reading, GError **error)
+{
+    struct w3c w3c = {.reading = reading};
+    const struct log_reader reader = {
+        read_line, &w3c, "W3C log: arrival from date and time less time-taken, sleep from time-taken",
+        "log the fields date, time and time-taken, and keep the #Fields line above them"};
+    reading->stamps_are_ends = true;
+    if (!log_read(input, &reader, reading, error))
+        return false;
+    reading_note_count(reading, "values with decimals, read as s", w3c.in_seconds);
+    reading_note_count(reading, "whole values, read as ms", reading->tasks->len - w3c.in_seconds);
+    return true;
+}
+
+const struct trace_format format_w3c = {"w3c", recognizes, read_w3c};

@@ -1,0 +1,24 @@
+/* A log has one event a line. Not all are requests, and a few may be damaged, so lines are skipped
+ * and counted where a table's rows would be refused. */
+#ifndef WORKLOADS_TRACES_LOG_H
+#define WORKLOADS_TRACES_LOG_H
+
+#include "workloads/traces/input.h"
+#include "workloads/traces/reading.h"
+
+enum line_kind { LINE_TASK, LINE_NO_REQUEST, LINE_COMMENT, LINE_NOT_UNDERSTOOD };
+
+struct log_reader {
+    /* Adds the line's task to the reading, if it has one. With LINE_NOT_UNDERSTOOD, it may set
+     * *why. Not called for blank lines. */
+    enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
+    void *data;
+    const char *meaning; /* Where the times come from. */
+    const char *cure;    /* For a file whose lines are not understood. */
+};
+
+/* Refuses a log that has no request, or of which most lines are not understood. */
+bool log_read(struct input *input, const struct log_reader *reader, struct reading *reading,
+              GError **error);
+
+#endif

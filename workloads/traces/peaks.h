@@ -1,0 +1,14 @@
+/* The heaviest moments of a trace. */
+#ifndef WORKLOADS_TRACES_PEAKS_H
+#define WORKLOADS_TRACES_PEAKS_H
+
+#include "workloads/traces/trace_task.h"
+
+/* The most arrivals in any period of this length, which must be positive. */
+size_t peak_arrivals(struct trace_part part, int64_t length_ns);
+
+/* The most tasks in progress at once if none waits, and each lasts `factor` times its recorded
+ * length plus extra_ns. A task that ends as another arrives makes room for it. */
+size_t peak_concurrency(struct trace_part part, double factor, double extra_ns);
+
+#endif
