@@ -7,11 +7,12 @@
 #define IN_QUOTES "(?:[^\"\\\\]++|\\\\.)*+\""
 #define REQUEST_LINE "\"[A-Z]++ " IN_QUOTES
 #define LOG_DATE "\\d\\d/\\w{3}/\\d{4}:[^\\]]++"
+#define ISO_DATE "\\d{4}-[^\\]]++"
 
 /* The Common Log Format from its date on, any further fields, and the last of those that looks like
  * the duration. A connection that was upgraded (101) holds no thread for as long as it lasts. */
 #define COMMON(stamp, duration)                                                         \
-    "\\[(?<" stamp ">" LOG_DATE "|\\d{4}-[^\\]]++)\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++" \
+    "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++" \
     "(?:\\s++(?:\"" IN_QUOTES "|\\S++))*\\s++" duration "(?!\\S)"
 /* Failed handshakes and empty requests have no request line. The last is nginx's error log. */
 #define COMMON_NO_REQUEST                                                      \
@@ -61,24 +62,24 @@ static const struct preset {
     bool (*review)(struct reading *reading, GError **error); /* Of the tasks read. May be NULL. */
 } presets[] = {
     {"nginx",
-     {COMMON("end", "(?:rt=|request_time=)?(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"),
+     {COMMON("(?<end>" LOG_DATE "|" ISO_DATE ")", "(?:rt=|request_time=)?(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"),
       COMMON_NO_REQUEST,
       "nginx log: arrival from $time_local less $request_time, sleep from $request_time in s",
       "log=nginx needs the combined format with $request_time last; add that to log_format"
       OR_PATTERN}, NULL},
     {"apache",
-     {COMMON("start", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
+     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Apache log: arrival from %t, sleep from %D in us",
       "log=apache needs the common or combined format with %D last; add that to LogFormat"
       OR_PATTERN}, NULL},
     {"tomcat",
-     {COMMON("start", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
+     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat log: arrival from %t, sleep from %D in us (for Tomcat 9 and before, which "
       "write ms, use log=tomcat9)",
       "log=tomcat needs the common or combined format with %D last; add that to the valve"
       OR_PATTERN}, review_tomcat},
     {"tomcat9",
-     {COMMON("start", "(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
+     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat 9 log: arrival from %t, sleep from %D in ms",
       "log=tomcat9 needs the common or combined format with %D last; add that to the valve"
       OR_PATTERN}, review_tomcat_stamps},
@@ -91,9 +92,9 @@ static const struct preset {
       "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN}, NULL},
     /* After the status come the flags, Istio's details, two sizes and the duration. */
     {"envoy",
-     {"\\[(?<start>\\d{4}-[^\\]]++)\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
+     {"\\[(?<start>" ISO_DATE ")\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
       "|[^\\s\\d]\\S*+))++ \\d++ \\d++ (?<sleep_ms>\\d++|-) ",
-      "\\[\\d{4}-[^\\]]++\\](?:\\[| \"- | " REQUEST_LINE " 101)",
+      "\\[" ISO_DATE "\\](?:\\[| \"- | " REQUEST_LINE " 101)",
       "Envoy log: arrival from START_TIME, sleep from DURATION in ms",
       "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN}, NULL},
 };

@@ -105,6 +105,7 @@ static void test_access_logs(void)
         {NULL, NULL, GET("01") "\"-\" \"-\"\n", NULL, "add the duration to the server's log"},
         {"apache", NULL, CLIENT("01") "\"GET / HTTP/1.1\" 200 512\n", NULL, "with %D last"},
         {"apache", NULL, GET("01") "0.100\n", NULL, "not understood, first line 1"},
+        {"apache", NULL, ENVOY("01") "200 - 0 512 40 39 \"-\"\n", NULL, "not understood"},
         {"nginx", NULL, GET("01") "0.100\nx\ny\n", NULL, "2 of 3 lines"},
         {"tomcat", NULL, GET("01") "40\n" GET("02") "310\n", NULL, "use log=tomcat9"},
         {"ngnix", NULL, "x", NULL, "nginx"},
@@ -176,7 +177,7 @@ static void test_announced(void)
         {NULL, NULL, XML "<a></b>", NULL, "correct the XML"},
         {NULL, NULL,
          "1700000000000,10,A,200,OK,T 1-1,text,true\n1700000000000,10,A,200,OK,T 1-1,text,true\n"
-         "1700000000010,0,Debug Sampler,200,OK,T 1-1,text,true\n1700000000020,1",
+         "1700000000010,0,Debug Sampler,200,OK,T 1-2,text,true\n1700000000020,1",
          "0/0/10 0/0/10", "left out: 1; line 4 is cut short"},
         {NULL, NULL, "1700000000000,10\n1700000000010,10,A,true\n", NULL, "no header found"},
     };
