@@ -123,8 +123,9 @@ static void print_text(const struct trace_file *file, const struct traffic *traf
               traffic->peak_concurrency);
     int64_t from_ms = traffic->busiest.from_ns / 1000000;
     print_row("Busiest", "from=%.3fs,to=%.3fs: %s a second, concurrency %s on average",
-              (double)from_ms / 1e3, (double)from_ms / 1e3 + (double)traffic->busiest.length_ns / 1e9,
-              busiest_rate, busiest_busy);
+              (double)from_ms / 1e3,
+              (double)from_ms / 1e3 + (double)traffic->busiest.length_ns / 1e9, busiest_rate,
+              busiest_busy);
 }
 
 static void print_json(const struct trace_file *file, const struct traffic *traffic)
@@ -172,8 +173,10 @@ static bool read_operands(int argc, char **argv, struct workload_params *params,
     assignments_add(assignments, "file", argv[1]);
     for (int i = 2; i < argc; i++) {
         if (!strchr(argv[i], '='))
-            return input_error(error, "'%.60s' is not KEY=VALUE; to read several files as one, "
-                               "pipe them into poolbench trace -", argv[i]);
+            return input_error(error,
+                               "'%.60s' is not KEY=VALUE; to read several files as one, "
+                               "pipe them into poolbench trace -",
+                               argv[i]);
         if (g_str_has_prefix(argv[i], "pattern="))
             assignments_add(assignments, "pattern", argv[i] + strlen("pattern="));
         else if (!assignments_parse(assignments, argv[i], error))

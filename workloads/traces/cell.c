@@ -14,9 +14,9 @@
 __extension__ typedef unsigned __int128 wide;
 
 const char *const cell_form_names[] = {[CELL_NUMBER] = "a number",
-                                         [CELL_CLOCK] = "a time of day",
-                                         [CELL_LOCAL_DATE] = "an ISO 8601 time without a zone",
-                                         [CELL_ZONED_DATE] = "an ISO 8601 time with a zone"};
+                                       [CELL_CLOCK] = "a time of day",
+                                       [CELL_LOCAL_DATE] = "an ISO 8601 time without a zone",
+                                       [CELL_ZONED_DATE] = "an ISO 8601 time with a zone"};
 
 static bool is_mark(char c)
 {
@@ -231,8 +231,8 @@ static enum cell_status read_log_date(const char *text, struct date_memo *memo, 
     return read_date(iso, memo, cell, why);
 }
 
-enum cell_status cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
-                           struct cell *cell, const char **why)
+enum cell_status cell_read(const char *text, const struct duration_unit *unit,
+                           struct date_memo *memo, struct cell *cell, const char **why)
 {
     *cell = (struct cell){.form = CELL_NUMBER};
     text = skip_spaces(text);

@@ -26,9 +26,9 @@ struct cell {
     int64_t ns; /* For a date, since 1970. */
     enum cell_form form;
     const struct duration_unit *unit; /* The cell's own, or NULL. */
-    char mark;                    /* What was read as a number's decimal mark, or 0. */
-    bool mark_may_group;          /* As in 1,234, where it could separate thousands. */
-    bool rounded;                 /* As in 1.55178E+12: an exponent hides whole seconds. */
+    char mark;                        /* What was read as a number's decimal mark, or 0. */
+    bool mark_may_group;              /* As in 1,234, where it could separate thousands. */
+    bool rounded;                     /* As in 1.55178E+12: an exponent hides whole seconds. */
 };
 
 /* The last date that was read, mostly without its time of day: the next row tends to have the same.
@@ -41,7 +41,7 @@ struct date_memo {
 enum cell_status { CELL_OK, CELL_NO_UNIT, CELL_BAD };
 
 /* `unit` is the column's, or NULL. CELL_BAD sets *why to the cause and the cure. */
-enum cell_status cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
-                           struct cell *cell, const char **why);
+enum cell_status cell_read(const char *text, const struct duration_unit *unit,
+                           struct date_memo *memo, struct cell *cell, const char **why);
 
 #endif

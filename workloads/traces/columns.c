@@ -65,7 +65,8 @@ static struct name read_name(const char *text)
             name.role = role;
     }
     for (char **word = words + 1; *word; word++)
-        if (!g_strv_contains(fillers, *word) && (name.unit || !(name.unit = units_find_duration(*word))))
+        if (!g_strv_contains(fillers, *word) &&
+            (name.unit || !(name.unit = units_find_duration(*word))))
             name.exact = false;
     return name;
 }

@@ -6,7 +6,7 @@
 #include "workloads/traces/table.h"
 
 struct column {
-    int index;                    /* -1 if the file has none. */
+    int index;                        /* -1 if the file has none. */
     const struct duration_unit *unit; /* NULL if the header gives none. */
 };
 

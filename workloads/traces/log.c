@@ -48,7 +48,8 @@ static bool on_line(void *data, const struct line *line, GError **error)
 static bool conclude(const struct tally *tally, struct reading *reading, GError **error)
 {
     size_t strange = tally->lines[LINE_NOT_UNDERSTOOD];
-    /* Against the requests alone, or start-up lines and other metrics could outvote a misreading. */
+    /* Against the requests alone, or start-up lines and other metrics could outvote a misreading.
+     */
     if (strange > tally->lines[LINE_TASK])
         return refuse(tally, error);
     if (tally->lines[LINE_TASK] == 0)

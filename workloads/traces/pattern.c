@@ -8,8 +8,8 @@ enum group { GROUP_START, GROUP_END, GROUP_WORK, GROUP_SLEEP, GROUP_COUNT };
 
 static const char *const group_names[GROUP_COUNT] = {"start", "end", "work", "sleep"};
 
-#define GROUPS_CURE                                                                               \
-    "name one group start or end, and one sleep or work, with the unit of a number, as in "       \
+#define GROUPS_CURE                                                                         \
+    "name one group start or end, and one sleep or work, with the unit of a number, as in " \
     "^(?<end>\\S+) .* (?<sleep_ms>\\d+)$"
 
 struct matcher {
@@ -38,8 +38,10 @@ static bool add_group(struct matcher *matcher, const char *name, GError **error)
             continue;
         const struct duration_unit *unit = words[1] ? units_find_duration(words[1]) : NULL;
         if (words[1] && !unit)
-            return input_error(error, "the pattern's group '%s' has no known unit; use ns, us, ms, "
-                               "s, min or h", name);
+            return input_error(error,
+                               "the pattern's group '%s' has no known unit; use ns, us, ms, "
+                               "s, min or h",
+                               name);
         if (has(matcher, group) && matcher->groups[group].number != number)
             return input_error(error, "the pattern has two groups for the %s; keep one", words[0]);
         matcher->groups[group].number = number;
@@ -123,7 +125,8 @@ static char *describe_groups(const struct matcher *matcher)
 {
     bool ends = matcher->reading->stamps_are_ends;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "arrival from '%s'%s", matcher->groups[ends ? GROUP_END : GROUP_START].name,
+    g_string_printf(text, "arrival from '%s'%s",
+                    matcher->groups[ends ? GROUP_END : GROUP_START].name,
                     ends ? " less the duration" : "");
     for (int group = GROUP_WORK; group <= GROUP_SLEEP; group++)
         if (has(matcher, group))

@@ -57,9 +57,10 @@ static bool read_arrival(struct reading *reading, const char *text, size_t line,
         reading->first_arrival = cell;
     }
     if (cell.form != reading->first_arrival.form)
-        return input_error(
-            error, "the arrival '%.40s' is %s, but line %zu has %s; write them all alike", text,
-            cell_form_names[cell.form], reading->first_line, cell_form_names[reading->first_arrival.form]);
+        return input_error(error,
+                           "the arrival '%.40s' is %s, but line %zu has %s; write them all alike",
+                           text, cell_form_names[cell.form], reading->first_line,
+                           cell_form_names[reading->first_arrival.form]);
     if (__builtin_sub_overflow(cell.ns, reading->first_arrival.ns, ns) || *ns > MAX_SPAN_NS ||
         *ns < -MAX_SPAN_NS)
         return input_error(error,

@@ -88,8 +88,8 @@ const struct recording *recording_load(const struct trace_source *source, GError
     static GHashTable *by_source; /* Only the planning thread uses it. */
     if (!by_source)
         by_source = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *key = g_strjoin("\n", source->path, source->log ? source->log : "",
-                                     source->pattern, NULL);
+    g_autofree char *key =
+        g_strjoin("\n", source->path, source->log ? source->log : "", source->pattern, NULL);
     struct recording *recording = g_hash_table_lookup(by_source, key);
     if (!recording && (recording = record(source, error)))
         g_hash_table_insert(by_source, g_steal_pointer(&key), recording);

@@ -18,7 +18,8 @@ const struct recording *recording_load(const struct trace_source *source, GError
 /* A new memory file with these tasks, or -1. */
 int recording_share(struct trace_part part, GError **error);
 
-/* Maps `count` tasks of a memory file, with every page present. NULL, with errno set, on failure. */
+/* Maps `count` tasks of a memory file, with every page present. NULL, with errno set, on failure.
+ */
 const struct trace_task *recording_map(int fd, size_t first, size_t count);
 void recording_unmap(const struct trace_task *tasks, size_t count);
 

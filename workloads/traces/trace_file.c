@@ -6,14 +6,14 @@
 #include "workloads/traces/formats/access_log.h"
 
 /* The first that recognizes a file reads it. */
-#define FORMATS(FORMAT)              \
-    FORMAT(format_jmeter_xml)        \
-    FORMAT(format_k6_json)           \
-    FORMAT(format_w3c)               \
-    FORMAT(format_gatling)           \
-    FORMAT(format_jmeter_csv)        \
-    FORMAT(format_k6_csv)            \
-    FORMAT(format_csv)               \
+#define FORMATS(FORMAT)       \
+    FORMAT(format_jmeter_xml) \
+    FORMAT(format_k6_json)    \
+    FORMAT(format_w3c)        \
+    FORMAT(format_gatling)    \
+    FORMAT(format_jmeter_csv) \
+    FORMAT(format_k6_csv)     \
+    FORMAT(format_csv)        \
     FORMAT(format_jmeter_headerless)
 
 #define DECLARE(name) extern const struct trace_format name;
@@ -62,7 +62,8 @@ static struct trace_file *read_source(const struct trace_source *source, GError 
         return NULL;
     reading_finish(&reading);
     struct trace_file *trace = g_new(struct trace_file, 1);
-    *trace = (struct trace_file){.format = format, .understood = text_for_terminal(understood->str)};
+    *trace =
+        (struct trace_file){.format = format, .understood = text_for_terminal(understood->str)};
     trace->tasks = g_array_steal(tasks, &trace->count);
     return trace;
 }

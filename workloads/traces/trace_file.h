@@ -16,7 +16,7 @@ struct trace_file {
     struct trace_task *tasks; /* Sorted by arrival; the first arrives at 0. */
     size_t count;             /* At least 1. */
     const char *format;
-    char *understood;         /* How the file was read: one line, safe for a terminal. */
+    char *understood; /* How the file was read: one line, safe for a terminal. */
 };
 
 /* Returns NULL and sets an INPUT_ERROR that names the file, the line and the cure. */

@@ -11,11 +11,11 @@
 
 /* The Common Log Format from its date on, any further fields, and the last of those that looks like
  * the duration. A connection that was upgraded (101) holds no thread for as long as it lasts. */
-#define COMMON(stamp, duration)                                                         \
+#define COMMON(stamp, duration)                                  \
     "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++" \
     "(?:\\s++(?:\"" IN_QUOTES "|\\S++))*\\s++" duration "(?!\\S)"
 /* Failed handshakes and empty requests have no request line. The last is nginx's error log. */
-#define COMMON_NO_REQUEST                                                      \
+#define COMMON_NO_REQUEST                                                                \
     "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE " ++(?:101|\\d{3} \\S++.* -\\s*$))|" \
     "^\\d{4}/\\d\\d/\\d\\d \\S+ \\[\\w+\\]"
 
@@ -48,9 +48,8 @@ static bool review_tomcat(struct reading *reading, GError **error)
     for (size_t i = 0; i < tasks->len; i++)
         too_quick += g_array_index(tasks, struct trace_task, i).sleep_ns < 100000;
     if (too_quick * 4 < tasks->len)
- return review_tomcat_stamps(reading, error);
- return
-           input_error(error,
+        return review_tomcat_stamps(reading, error);
+    return input_error(error,
                        "%zu of %u requests would have taken under 100 us, so %%D seems to be in "
                        "ms, as before Tomcat 10; use log=tomcat9" OR_PATTERN,
                        too_quick, tasks->len);
@@ -62,41 +61,48 @@ static const struct preset {
     bool (*review)(struct reading *reading, GError **error); /* Of the tasks read. May be NULL. */
 } presets[] = {
     {"nginx",
-     {COMMON("(?<end>" LOG_DATE "|" ISO_DATE ")", "(?:rt=|request_time=)?(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"),
+     {COMMON("(?<end>" LOG_DATE "|" ISO_DATE ")",
+             "(?:rt=|request_time=)?(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"),
       COMMON_NO_REQUEST,
       "nginx log: arrival from $time_local less $request_time, sleep from $request_time in s",
-      "log=nginx needs the combined format with $request_time last; add that to log_format"
-      OR_PATTERN}, NULL},
+      "log=nginx needs the combined format with $request_time last; add that to "
+      "log_format" OR_PATTERN},
+     NULL},
     {"apache",
      {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Apache log: arrival from %t, sleep from %D in us",
-      "log=apache needs the common or combined format with %D last; add that to LogFormat"
-      OR_PATTERN}, NULL},
+      "log=apache needs the common or combined format with %D last; add that to "
+      "LogFormat" OR_PATTERN},
+     NULL},
     {"tomcat",
      {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat log: arrival from %t, sleep from %D in us (for Tomcat 9 and before, which "
       "write ms, use log=tomcat9)",
-      "log=tomcat needs the common or combined format with %D last; add that to the valve"
-      OR_PATTERN}, review_tomcat},
+      "log=tomcat needs the common or combined format with %D last; add that to the "
+      "valve" OR_PATTERN},
+     review_tomcat},
     {"tomcat9",
      {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat 9 log: arrival from %t, sleep from %D in ms",
-      "log=tomcat9 needs the common or combined format with %D last; add that to the valve"
-      OR_PATTERN}, review_tomcat_stamps},
+      "log=tomcat9 needs the common or combined format with %D last; add that to the "
+      "valve" OR_PATTERN},
+     review_tomcat_stamps},
     /* The timers are TR/Tw/Tc/Tr/Ta. Tr is -1 if no server answered. */
     {"haproxy",
      {"\\[(?<start>" LOG_DATE ")\\] \\S++ \\S++ (?:-?\\d++/){3}(?<sleep_ms>\\d++)/\\+?\\d++ ",
       "haproxy(?:\\[\\d+\\])?: |:\\d+ \\[" LOG_DATE "\\] \\S+(?:: | \\S+ -?\\d+/)|"
       "^\\[(?:NOTICE|WARNING|ALERT)\\]|^Proxy ",
       "HAProxy log: arrival from the request's date, sleep from Tr in ms",
-      "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN}, NULL},
+      "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN},
+     NULL},
     /* After the status come the flags, Istio's details, two sizes and the duration. */
     {"envoy",
      {"\\[(?<start>" ISO_DATE ")\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
       "|[^\\s\\d]\\S*+))++ \\d++ \\d++ (?<sleep_ms>\\d++|-) ",
       "\\[" ISO_DATE "\\](?:\\[| \"- | " REQUEST_LINE " 101)",
       "Envoy log: arrival from START_TIME, sleep from DURATION in ms",
-      "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN}, NULL},
+      "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN},
+     NULL},
 };
 
 static const struct preset *find_preset(const char *log, GError **error)
@@ -113,7 +119,8 @@ bool access_log_read(struct input *input, const char *log, const char *pattern,
 {
     if (log && pattern)
         return input_error(error, "both log and pattern say how to read it; keep one");
-    const struct preset own = {"pattern", {.request = pattern, .cure = "correct the pattern"}, NULL};
+    const struct preset own = {
+        "pattern", {.request = pattern, .cure = "correct the pattern"}, NULL};
     const struct preset *preset = log ? find_preset(log, error) : &own;
     if (!preset)
         return false;

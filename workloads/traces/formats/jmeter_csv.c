@@ -44,7 +44,8 @@ static int find_cell(const struct table_row *row, int from, int to, const char *
 }
 
 /* Each field can be switched off, but their order is fixed: timeStamp, elapsed, label,
- * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency, IdleTime. */
+ * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency, IdleTime.
+ */
 enum { USUAL_THREAD = 5, USUAL_SUCCESS = 7 };
 
 static int find_success(const struct table_row *row)
@@ -63,7 +64,8 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
     (void)error;
     struct jmeter_csv *csv = data;
     int success = find_success(row);
-    int thread = success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
+    int thread =
+        success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
     /* Numbers come before the URL, and a failure's message could hold one. */
     int url = find_cell(row, success + 2, INT_MAX, "^(null|\\w+://.*)$");
     int *columns = csv->columns;

@@ -115,8 +115,7 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
                               g_ascii_strncasecmp(label, "Debug PostProcessor", 19) == 0),
         .transaction =
             g_str_has_prefix(fields[JMETER_MESSAGE], "Number of samples in transaction")};
-    int64_t idle_ms =
-        sample.transaction ? g_ascii_strtoll(fields[JMETER_IDLE], NULL, 10) : 0;
+    int64_t idle_ms = sample.transaction ? g_ascii_strtoll(fields[JMETER_IDLE], NULL, 10) : 0;
     sample.idle_ms = (int32_t)CLAMP(idle_ms, 0, INT32_MAX);
     const char *count = fields[JMETER_COUNT];
     if (!sample.transaction && g_ascii_strtoll(count, NULL, 10) > 1)
@@ -282,8 +281,8 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
             continue;
         whole->has_parts = true;
         if (!whole->transaction)
-            covered_ns =
-                MAX(covered_ns, end_of(whole, tasks) + (jmeter->reading->whole_seconds ? NS_PER_S : 0));
+            covered_ns = MAX(covered_ns, end_of(whole, tasks) +
+                                             (jmeter->reading->whole_seconds ? NS_PER_S : 0));
     }
 }
 
@@ -353,8 +352,8 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
             all[kept++] = all[i];
     g_array_set_size(tasks, kept);
     reading_note_count(jmeter->reading, "transaction totals left out", totals);
-    reading_note_count(jmeter->reading, "transactions replayed whole, as their requests are not listed",
-               unlisted);
+    reading_note_count(jmeter->reading,
+                       "transactions replayed whole, as their requests are not listed", unlisted);
     reading_note_count(jmeter->reading, "samples replaced by their sub-results", wholes);
     reading_note_count(jmeter->reading, "Debug Sampler rows and their like left out", debug);
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define METRIC "http_req_duration"
-#define MEANING \
+#define MEANING                                                                                   \
     "k6 results: arrival from the time of each " METRIC " less its value, sleep from that value " \
     "(the response time that the client saw, in ms)"
 #define CURE "give the output of k6 run --out json or --out csv, for a test with HTTP requests"

@@ -51,7 +51,8 @@ static bool add_request(struct w3c *w3c, const char *const *values, size_t line,
         g_snprintf(stamp, sizeof stamp, "%sT%sZ", values[FIELD_DATE], values[FIELD_TIME]);
     bool in_seconds = strchr(values[FIELD_TAKEN], '.');
     w3c->reading->units[ROLE_SLEEP] = units_find_duration(in_seconds ? "s" : "ms");
-    const char *texts[ROLE_COUNT] = {*stamp ? stamp : values[FIELD_TIME], NULL, values[FIELD_TAKEN]};
+    const char *texts[ROLE_COUNT] = {*stamp ? stamp : values[FIELD_TIME], NULL,
+                                     values[FIELD_TAKEN]};
     if (!reading_add(w3c->reading, texts, line, why))
         return false;
     w3c->in_seconds += in_seconds;
@@ -88,7 +89,8 @@ static bool read_w3c(struct input *input, struct reading *reading, GError **erro
 {
     struct w3c w3c = {.reading = reading};
     const struct log_reader reader = {
-        read_line, &w3c, "W3C log: arrival from date and time less time-taken, sleep from time-taken",
+        read_line, &w3c,
+        "W3C log: arrival from date and time less time-taken, sleep from time-taken",
         "log the fields date, time and time-taken, and keep the #Fields line above them"};
     reading->stamps_are_ends = true;
     if (!log_read(input, &reader, reading, error))

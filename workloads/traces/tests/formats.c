@@ -1,4 +1,4 @@
-/* The files of load generators and servers. Each in samples/ holds the same six requests. */
+/* The files of load generators and servers. Those in samples/ hold the same six requests. */
 #include "workloads/traces/recording.h"
 #include "workloads/traces/tests/fixture.h"
 
@@ -65,8 +65,9 @@ static void check(const struct example *examples, size_t count)
 {
     for (const struct example *example = examples; example < examples + count; example++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(TraceFile) trace = read_as((struct trace_source){NULL, example->log, example->pattern},
-                                             example->text, strlen(example->text), 0, &error);
+        g_autoptr(TraceFile) trace =
+            read_as((struct trace_source){NULL, example->log, example->pattern}, example->text,
+                    strlen(example->text), 0, &error);
         assert_contains(trace ? trace->understood : error->message, example->said);
         g_assert_cmpint(trace != NULL, ==, example->tasks != NULL);
         if (trace)
@@ -122,7 +123,8 @@ static void test_tomcat_stamps(void)
         g_autoptr(GString) text = g_string_new(NULL);
         for (int i = 0; i < 4 * 30; i++) {
             int seconds = i % 4 == 1 ? 3 : 0;
-            g_string_append_printf(text, GET("%02d") "%d001\n", 10 + i / 4 - (ends ? 0 : seconds), seconds);
+            g_string_append_printf(text, GET("%02d") "%d001\n", 10 + i / 4 - (ends ? 0 : seconds),
+                                   seconds);
         }
         g_autoptr(TraceFile) trace =
             read_as((struct trace_source){.log = "tomcat9"}, text->str, text->len, 0, NULL);
@@ -210,8 +212,9 @@ static void test_gzip(void)
 static void test_checksum(void)
 {
     const struct recording *recording =
-        recording_load(&(struct trace_source){.path = SAMPLES "whole-seconds.csv"}, NULL);
-    g_assert_cmpstr(recording->checksum, ==, "a90bb8215bab4c17b4e1145885d87b76aeda4694db698016153a811cb3a98845");
+        recording_load(&(struct trace_source){.path = SAMPLES "plain.csv"}, NULL);
+    g_assert_cmpstr(recording->checksum, ==,
+                    "06b20e5cade210db4ac3bc290b89722b609c6872463ffc7669c13af1af8c789f");
     const struct trace_task *last = recording_map(recording->fd, 5, 1);
     g_assert_cmpint(last->sleep_ns, ==, 30 * MS);
     recording_unmap(last, 1);

@@ -178,13 +178,14 @@ static int by_arrival(const void *left, const void *right)
     return (int)(a->arrival_ns - b->arrival_ns);
 }
 
-/* Small numbers, so that there are many ties. The first rows rise and fall, so they are never read backwards. */
+/* Small numbers, so that there are many ties. The first rows rise and fall, so they are never read
+ * backwards. */
 static GArray *crowded_tasks(GRand *random)
 {
     GArray *tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task));
     for (int i = 0, count = g_rand_int_range(random, 3, 70); i < count; i++) {
-        struct trace_task task = {i < 3 ? i % 2 : g_rand_int_range(random, 0, 40), g_rand_int(random) % 4,
-                                  1 + g_rand_int(random) % 9};
+        struct trace_task task = {i < 3 ? i % 2 : g_rand_int_range(random, 0, 40),
+                                  g_rand_int(random) % 4, 1 + g_rand_int(random) % 9};
         g_array_append_val(tasks, task);
     }
     return tasks;
