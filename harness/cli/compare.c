@@ -22,21 +22,22 @@ static const struct format {
 
 static const char details[] =
     "With one file, it shows each pool's median and quartiles, its ratio to the baseline with a\n"
-    "99% interval, and a verdict: better, worse, equivalent (within 2%) or inconclusive. With "
-    "two,\n"
+    "99% interval, and a verdict: better, worse, equivalent (a tie) or inconclusive. With two,\n"
     "it compares each row of NEW with the same row of OLD. A file may be the journal of an\n"
     "unfinished run, or any Google Benchmark JSON file. 'poolbench list metrics' explains the\n"
     "metrics.\n";
 
 struct request {
-    char *baseline, *metric, *format_name, *fail_on;
+    char *baseline, *metric, *format_name, *fail_on, *margin_text;
     const struct format *format;
-    double tolerance;
+    double tolerance, margin;
     struct result_set *old, *set;
 };
 
 static const struct key fail_on_key = {
     "fail-on", KEY_PERCENT, offsetof(struct request, tolerance), NULL, 0, 100, NULL, NULL};
+static const struct key margin_key = {
+    "margin", KEY_PERCENT, offsetof(struct request, margin), NULL, 0, 0.5, NULL, NULL};
 
 static const struct format *choose_format(const char *word, GError **error)
 {
@@ -155,6 +156,8 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
          "The pool to compare against (default: each case's first)", "LABEL"},
         {"metric", 0, 0, G_OPTION_ARG_STRING, &request->metric,
          "What to compare (default: each case's headline metric)", "NAME"},
+        {"margin", 0, 0, G_OPTION_ARG_STRING, &request->margin_text,
+         "A difference too small to matter (default: the run's, or 5%)", "5%"},
         {"fail-on", 0, 0, G_OPTION_ARG_STRING, &request->fail_on,
          "Exit 1 if a whole interval is worse than this, or a candidate cannot be judged", "5%"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
@@ -171,7 +174,8 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
     if (files == 2 && request->baseline)
         return input_error(error, "with two files the first is the baseline; leave out --baseline, "
                                   "or give one file");
-    if (request->fail_on && !value_parse(&fail_on_key, request->fail_on, request, error)) {
+    if ((request->fail_on && !value_parse(&fail_on_key, request->fail_on, request, error)) ||
+        (request->margin_text && !value_parse(&margin_key, request->margin_text, request, error))) {
         g_prefix_error(error, "--");
         return false;
     }
@@ -182,6 +186,8 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
 
 static enum exit_status compare(const struct request *request, GError **error)
 {
+    if (request->margin_text)
+        facts_put_number(&request->set->run->options, "margin", request->margin);
     struct comparison *comparison = make_comparison(request, error);
     if (!comparison)
         return EXIT_USAGE;
@@ -216,6 +222,7 @@ static enum exit_status compare_main(int argc, char **argv, GError **error)
     g_free(request.metric);
     g_free(request.format_name);
     g_free(request.fail_on);
+    g_free(request.margin_text);
     return status;
 }
 

@@ -53,7 +53,7 @@ bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *p
                      GHashTable *states)
 {
     /* The design that `compare` will find in the file, so that both reach the same verdicts. */
-    struct verdict_design design = {-1, plan_case->rounds, plan_case->max_rounds};
+    struct verdict_design design = {-1, plan_case->rounds, plan_case->max_rounds, VERDICT_MARGIN};
     for (guint i = 0; i < plan_case->pools->len; i++)
         design.candidates += !pool_state_of(states, plan_case->pools->pdata[i]).unsupported;
 

@@ -128,7 +128,7 @@ static void append_examples(GString *text, GArray *examples, bool sized)
         g_string_append_printf(text, " and %u more", examples->len - shown);
 }
 
-static char *describe_match(const struct match *match, const char *noun)
+static char *describe_match(const struct match *match, const char *noun, double margin)
 {
     static const char *const verbs[OUTCOMES] = {[BETTER] = "is better than",
                                                 [WORSE] = "is worse than",
@@ -148,7 +148,7 @@ static char *describe_match(const struct match *match, const char *noun)
         if (outcome < FAILED)
             g_string_append_printf(text, " %s", match->baseline);
         if (outcome == TIED)
-            g_string_append_printf(text, ", to within %g%%,", 100 * VERDICT_MARGIN);
+            g_string_append_printf(text, ", to within %g%%,", 100 * margin);
         size_t among = outcome >= FAILED ? examples->len : match->cases;
         g_string_append_printf(text, " in %u", examples->len);
         if (outcome < FAILED)
@@ -173,7 +173,8 @@ GPtrArray *summary_write(const struct comparison *comparison)
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < MIN(matches->len, MOST_CANDIDATES); i++)
         g_ptr_array_add(paragraphs,
-                        describe_match(matches->pdata[i], comparison->old ? "row" : "case"));
+                        describe_match(matches->pdata[i], comparison->old ? "row" : "case",
+                                       comparison->margin));
     if (matches->len > MOST_CANDIDATES)
         g_ptr_array_add(paragraphs, g_strdup_printf("The tables have %u more candidates.",
                                                     matches->len - MOST_CANDIDATES));

@@ -145,6 +145,7 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
     field_put_text(root, "machine", machine);
     field_put_text(root, "date", differences_date(comparison->set));
     field_put_switch(root, "complete", result_set_complete(comparison->set));
+    json_object_object_add(root, "margin", json_output_number(comparison->margin));
     if (comparison->old)
         put_two_runs(root, comparison);
     put_lines(root, "warnings", comparison->warnings);

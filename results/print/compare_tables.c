@@ -32,16 +32,11 @@ static size_t rounds_of(const struct compared_pool *pool)
     return pool->value.count ? pool->value.count : pool->result->rounds;
 }
 
-static char *format_verdict(const struct verdict *verdict, enum metric_goal goal)
+static char *format_verdict(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (isnan(verdict->ratio))
-        return g_strdup("");
-    const char *word = verdict_word(verdict->kind, goal);
-    if (isnan(verdict->more_rounds))
-        return g_strdup(word);
-    /* An estimate, so two digits are plenty. */
-    double step = pow(10, fmax(0, floor(log10(verdict->more_rounds)) - 1));
-    return g_strdup_printf("%s (+%.0f)", word, ceil(verdict->more_rounds / step) * step);
+    g_autofree char *verdict = wording_verdict(each, pool);
+    g_autofree char *more = wording_to_settle(pool);
+    return *more ? g_strdup_printf("%s (%s)", verdict, more) : g_steal_pointer(&verdict);
 }
 
 /* The cells from the ratio on. */
@@ -53,7 +48,7 @@ static GStrv verdict_cells(const struct compared_case *each, const struct compar
         isnan(verdict->ratio) ? g_strdup(pool->baseline ? "baseline" : "-") : wording_ratio(pool);
     cells[INTERVAL] =
         isnan(verdict->low) && !pool->baseline ? g_strdup("-") : wording_interval(pool);
-    cells[PAGE_WORD] = format_verdict(verdict, each->metric.goal);
+    cells[PAGE_WORD] = format_verdict(each, pool);
     return cells;
 }
 
@@ -186,7 +181,10 @@ static void add_legend(struct page *page, const struct comparison *comparison)
                           : "The median over all pairs of a round from each side",
                       100 * (1 - VERDICT_RISK));
     if (seen.inconclusive)
-        page_add_line(page, "inconclusive (+N): About N more rounds would settle it.");
+        page_add_line(page,
+                      "at most ... (+TIME): Inconclusive: neither a difference nor a tie within "
+                      "%g%% is shown. About that much more measuring would settle it.",
+                      100 * comparison->margin);
     if (seen.withheld)
         page_add_line(page, "inconclusive, with a reason: The two sides did different work, so the "
                             "ratio shows neither a win nor a tie.");

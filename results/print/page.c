@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { NARROWEST_LABEL = 16, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2 };
+enum { NARROWEST_LABEL = 16, USUAL_WORD = 18, INDENT = 2, NOTE_INDENT = 6, GUTTER = 2 };
 
 struct part {
     enum { LINE, GAP, TABLE, ROW } kind;
@@ -65,11 +65,12 @@ static void measure_columns(const GArray *parts, int *widths)
             if (width <= limit)
                 widths[column] = MAX(widths[column], width);
         }
-        label_room -= GUTTER + widths[column];
+        label_room -=
+            GUTTER + (column == PAGE_WORD ? MIN(widths[column], USUAL_WORD) : widths[column]);
     }
 }
 
-/* A label or a note that does not fit gets lines of its own; nothing is cut off. */
+/* A label, a word or a note that does not fit gets lines of its own; nothing is cut off. */
 static void print_text_row(GStrv cells, const int *widths, FILE *out)
 {
     g_autofree char *label = text_for_terminal(cells[0]);
@@ -80,14 +81,17 @@ static void print_text_row(GStrv cells, const int *widths, FILE *out)
     }
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%*s%s%*s", INDENT, "", label, widths[0] - text_width(label), "");
-    for (int column = 1; column <= PAGE_WORD; column++)
-        g_string_append_printf(line, "%*s%*s", GUTTER, "",
-                               column == PAGE_WORD ? -widths[column] : widths[column],
-                               cells[column]);
-    if (*note && text_width(line->str) + GUTTER + text_width(note) <= WRAP_COLUMNS) {
+    for (int column = 1; column < PAGE_WORD; column++)
+        g_string_append_printf(line, "%*s%*s", GUTTER, "", widths[column], cells[column]);
+    int word_at = text_width(line->str) + GUTTER;
+    bool word_fits = word_at + text_width(cells[PAGE_WORD]) <= WRAP_COLUMNS;
+    g_string_append_printf(line, "%*s%-*s", GUTTER, "", widths[PAGE_WORD],
+                           word_fits ? cells[PAGE_WORD] : "");
+    if (*note && word_fits && text_width(line->str) + GUTTER + text_width(note) <= WRAP_COLUMNS) {
         fprintf(out, "%s%*s%s\n", line->str, GUTTER, "", note);
     } else {
         fprintf(out, "%s\n", g_strchomp(line->str));
+        wrap_print(word_fits ? "" : cells[PAGE_WORD], 0, NOTE_INDENT, 0, out);
         wrap_print(note, 0, NOTE_INDENT, 0, out);
     }
 }

@@ -22,6 +22,49 @@ char *wording_interval(const struct compared_pool *pool)
     return isnan(pool->verdict.low) ? g_strdup("") : g_strconcat(low, " - ", high, NULL);
 }
 
+/* Rounded up, since it is a bound. */
+static char *bound_size(double ratio)
+{
+    double percent = 100 * fabs(ratio - 1) - 1e-9;
+    if (ratio >= 2 || ratio <= 0.5)
+        return g_strdup_printf("%.4gx", ceil(10 * fmax(ratio, 1 / ratio)) / 10);
+    return g_strdup_printf("%g%%", percent < 1 ? fabs(ceil(10 * percent)) / 10 : ceil(percent));
+}
+
+char *wording_bound(struct verdict verdict, struct metric metric)
+{
+    if (verdict.kind == VERDICT_EQUIVALENT) {
+        g_autofree char *size = bound_size(1 + fmax(verdict.high - 1, 1 - verdict.low));
+        return g_strconcat("tie, within ", size, NULL);
+    }
+    double worst = metric.goal == METRIC_HIGHER ? verdict.low : verdict.high;
+    if (verdict.kind != VERDICT_INCONCLUSIVE || !isfinite(log(worst)))
+        return g_strdup(verdict_word(verdict.kind, metric.goal));
+    g_autofree char *size = bound_size(worst);
+    const char *way = metric.goal == METRIC_HIGHER ? "lower"
+                      : metric.unit == METRIC_NS   ? "slower"
+                                                   : "higher";
+    return g_strdup_printf("at most %s %s", size, way);
+}
+
+char *wording_verdict(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (isnan(pool->verdict.ratio))
+        return g_strdup("");
+    return pool->withheld ? g_strdup("inconclusive") : wording_bound(pool->verdict, each->metric);
+}
+
+char *wording_to_settle(const struct compared_pool *pool)
+{
+    double seconds = pool->more_ns / 1e9, rounds = pool->verdict.more_rounds;
+    if (seconds > 0)
+        return seconds < 100    ? g_strdup_printf("+%.0f s", ceil(seconds))
+               : seconds < 6000 ? g_strdup_printf("+%.0f min", ceil(seconds / 60))
+                                : g_strdup_printf("+%.0f h", ceil(seconds / 3600));
+    return isnan(rounds) ? g_strdup("")
+                         : g_strdup_printf("+%.0f round%s", rounds, rounds == 1 ? "" : "s");
+}
+
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
 {
     if (result_pool_failed(pool->result))

@@ -8,6 +8,11 @@
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool);
 char *wording_ratio(const struct compared_pool *pool);
 char *wording_interval(const struct compared_pool *pool);
+/* "better", "worse", "tie, within 3%", or for an inconclusive one "at most 12% slower". */
+char *wording_verdict(const struct compared_case *each, const struct compared_pool *pool);
+char *wording_bound(struct verdict verdict, struct metric metric);
+/* About how much more measuring would settle an inconclusive verdict: "+20 s". */
+char *wording_to_settle(const struct compared_pool *pool);
 
 /* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. Borrowed. */
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool);

@@ -16,6 +16,7 @@ struct compared_pool {
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct quartiles value;
     struct verdict verdict;
+    double more_ns; /* What the verdict's more_rounds would take. Known only if it is over 0. */
     /* If the two did different work: the ratio and the difference, as a clause. Else NULL. */
     char *unequal;
     bool flattered;             /* The difference may favour this pool. */

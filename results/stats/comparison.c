@@ -7,7 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-static GArray *usable_values(const struct result_pool *result, const char *metric)
+double comparison_margin(const struct result_set *set)
+{
+    double saved = facts_number(&set->run->options, "margin");
+    return saved >= 0 ? saved : VERDICT_MARGIN;
+}
+
+GArray *comparison_values(const struct result_pool *result, const char *metric)
 {
     if (!result || result->failure.status)
         return g_array_new(FALSE, FALSE, sizeof(struct round_value));
@@ -61,6 +67,19 @@ static void check_fairness(struct compared_pool *pool, struct metric metric)
     }
 }
 
+/* What one more round of a pool would take; NAN if the file does not show it. */
+static double round_ns(const struct compared_pool *pool)
+{
+    const GArray *plan = pool->set->run->plan;
+    double planned = NAN;
+    for (guint i = 0; i < plan->len; i++)
+        if (g_strcmp0(g_array_index(plan, struct planned_case, i).name, pool->owner->name) == 0)
+            planned = g_array_index(plan, struct planned_case, i).time_ns;
+    if (pool->owner->traits.replays || !(planned > 0))
+        return NAN;
+    return planned + result_pool_quartiles(pool->result, METRIC_TRIAL_OVERHEAD_NS).median;
+}
+
 /* Fills in the pools, each of which has its result, case, set, label and role. */
 static void judge_pools(struct compared_case *each, struct verdict_design design)
 {
@@ -70,10 +89,11 @@ static void judge_pools(struct compared_case *each, struct verdict_design design
         pool->former_meaning = meanings_former(pool->set, pool->result, each->metric.name);
         baseline = pool->baseline ? pool : baseline;
     }
-    g_autoptr(GArray) under = usable_values(baseline ? baseline->result : NULL, each->metric.name);
+    g_autoptr(GArray) under =
+        comparison_values(baseline ? baseline->result : NULL, each->metric.name);
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
-        g_autoptr(GArray) values = usable_values(pool->result, each->metric.name);
+        g_autoptr(GArray) values = comparison_values(pool->result, each->metric.name);
         pool->value = quartiles_of(values);
         pool->humps = statistics_humps(values);
         if (pool->baseline)
@@ -81,10 +101,12 @@ static void judge_pools(struct compared_case *each, struct verdict_design design
         else if (each->paired)
             pool->verdict = verdict_paired(values, under, design);
         else
-            pool->verdict = verdict_unpaired(values, under, design.candidates);
+            pool->verdict = verdict_unpaired(values, under, design);
         pool->against = pool->baseline ? NULL : baseline;
         if (pool->against && !isnan(pool->verdict.ratio))
             check_fairness(pool, each->metric);
+        if (pool->against && pool->verdict.more_rounds > 0)
+            pool->more_ns = pool->verdict.more_rounds * (round_ns(pool) + round_ns(baseline));
     }
 }
 
@@ -97,7 +119,7 @@ static struct compared_case compare_case(const struct result_set *set,
                                  !set->imported, count, g_new0(struct compared_pool, count)};
     /* The risk is split among the planned candidates, even those that failed or have yet to run. */
     struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
-                                    source->max_rounds};
+                                    source->max_rounds, comparison_margin(set)};
     for (size_t i = 0; i < count; i++) {
         const struct result_pool *result = source->results->pdata[i];
         each.pools[i] = (struct compared_pool){.result = result,
@@ -116,6 +138,7 @@ static struct comparison *start_comparison(const struct result_set *set, size_t 
     struct comparison *comparison = g_new(struct comparison, 1);
     *comparison = (struct comparison){
         .set = set,
+        .margin = comparison_margin(set),
         .warnings = g_ptr_array_new_with_free_func(g_free),
         .differences = g_ptr_array_new_with_free_func(g_free),
         .unmatched = g_array_new(FALSE, FALSE, sizeof(struct unmatched_row)),
@@ -167,7 +190,8 @@ static struct compared_case compare_rows(struct located old, struct located now,
         .result = old.result, .owner = old.owner, .set = old.set, .label = "old", .baseline = true};
     each.pools[1] = (struct compared_pool){
         .result = now.result, .owner = now.owner, .set = now.set, .label = "new"};
-    judge_pools(&each, (struct verdict_design){.candidates = 1});
+    judge_pools(&each,
+                (struct verdict_design){.candidates = 1, .margin = comparison_margin(now.set)});
     return each;
 }
 

@@ -25,6 +25,7 @@ struct comparison {
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
     GArray *unmatched; /* Of struct unmatched_row. */
+    double margin;
     size_t case_count;
     struct compared_case *cases;
 
@@ -42,5 +43,11 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
                                       const char *metric);
 void comparison_free(struct comparison *comparison);
+
+/* The margin among the run's options, or the default. Of two runs, the new one's counts. */
+double comparison_margin(const struct result_set *set);
+/* The rounds of a pool as they are compared: none if it failed, and a total over its divisor. The
+ * caller unrefs them. */
+GArray *comparison_values(const struct result_pool *result, const char *metric);
 
 #endif

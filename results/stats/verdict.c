@@ -62,15 +62,11 @@ static double quotient_of_rank(const struct quotients *all, int64_t rank)
     return low;
 }
 
-static enum verdict_kind judge(struct verdict verdict)
+enum verdict_kind verdict_judge(double low, double high, double margin)
 {
-    if (verdict.low > 1 && verdict.ratio > 1 + VERDICT_MARGIN)
-        return VERDICT_HIGHER;
-    if (verdict.high < 1 && verdict.ratio < 1 - VERDICT_MARGIN)
-        return VERDICT_LOWER;
-    if (verdict.low >= 1 - VERDICT_MARGIN && verdict.high <= 1 + VERDICT_MARGIN)
+    if (low >= 1 - margin && high <= 1 + margin)
         return VERDICT_EQUIVALENT;
-    return VERDICT_INCONCLUSIVE;
+    return low > 1 ? VERDICT_HIGHER : high < 1 ? VERDICT_LOWER : VERDICT_INCONCLUSIVE;
 }
 
 static double undo_tiny(double quotient)
@@ -78,7 +74,7 @@ static double undo_tiny(double quotient)
     return quotient > 1e60 ? INFINITY : quotient < 1e-60 ? 0 : quotient;
 }
 
-static struct verdict estimate(const struct quotients *all, int64_t rank)
+static struct verdict estimate(const struct quotients *all, int64_t rank, double margin)
 {
     int64_t count = count_of(all);
     double lower = quotient_of_rank(all, (count + 1) / 2);
@@ -91,7 +87,7 @@ static struct verdict estimate(const struct quotients *all, int64_t rank)
         verdict.low = undo_tiny(quotient_of_rank(all, rank));
         verdict.high = undo_tiny(quotient_of_rank(all, count + 1 - rank));
     }
-    verdict.kind = judge(verdict);
+    verdict.kind = verdict_judge(verdict.low, verdict.high, margin);
     return verdict;
 }
 
@@ -103,17 +99,12 @@ static double share_at_most(const struct quotients *all, double bound)
 /* An interval reaches z standard errors, in shares of the quotients, each way from the middle one.
  * It settles once that is short of the nearest quotient that spoils the verdict. `variance` is
  * that of such a share, for one round. */
-static double rounds_to_settle(const struct quotients *all, double ratio, double risk,
+static double rounds_to_settle(const struct quotients *all, double margin, double risk,
                                double variance)
 {
-    double spoiling;
-    if (ratio > 1 + VERDICT_MARGIN)
-        spoiling = share_at_most(all, 1);
-    else if (ratio < 1 - VERDICT_MARGIN)
-        spoiling = 1 - share_at_most(all, nextafter(1, 0));
-    else
-        spoiling = fmax(share_at_most(all, 1 - VERDICT_MARGIN),
-                        1 - share_at_most(all, 1 + VERDICT_MARGIN));
+    double difference = fmin(share_at_most(all, 1), 1 - share_at_most(all, nextafter(1, 0)));
+    double tie = fmax(share_at_most(all, 1 - margin), 1 - share_at_most(all, 1 + margin));
+    double spoiling = fmin(difference, tie);
     /* Half a quotient stands for what the sample is too small to show. */
     double room = fmax(0.5 - spoiling, 0.5 / (double)count_of(all));
     return ceil(variance * pow(ranks_normal_bound(risk) / room, 2));
@@ -128,12 +119,13 @@ struct verdict verdict_median(const GArray *values, struct verdict_design design
         return verdict_none;
     struct quotients all = {sorted, &(double){1}, values->len, 1};
     double risk = VERDICT_RISK / MAX(design.candidates, 1);
-    struct verdict verdict = estimate(
-        &all, ranks_of_median((int)values->len, design.first_look, design.last_look, risk));
+    struct verdict verdict =
+        estimate(&all, ranks_of_median((int)values->len, design.first_look, design.last_look, risk),
+                 design.margin);
     verdict.pairs = values->len;
     if (verdict.kind == VERDICT_INCONCLUSIVE) {
         double fewest = ceil(log2(2 / risk));
-        double needed = fmax(fewest, rounds_to_settle(&all, verdict.ratio, risk, 1.0 / 4));
+        double needed = fmax(fewest, rounds_to_settle(&all, design.margin, risk, 1.0 / 4));
         verdict.more_rounds = fmax(1, needed - values->len);
     }
     return verdict;
@@ -193,17 +185,18 @@ static double *sorted_above_zero(const GArray *values)
     return g_steal_pointer(&sorted);
 }
 
-struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline, int candidates)
+struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
+                                struct verdict_design design)
 {
     g_autofree double *over = sorted_above_zero(candidate);
     g_autofree double *under = sorted_above_zero(baseline);
     if (!over || !under)
         return verdict_none;
     struct quotients all = {over, under, candidate->len, baseline->len};
-    double risk = VERDICT_RISK / MAX(candidates, 1);
-    struct verdict verdict = estimate(&all, rank_for_any_spread(&all, risk));
+    double risk = VERDICT_RISK / MAX(design.candidates, 1);
+    struct verdict verdict = estimate(&all, rank_for_any_spread(&all, risk), design.margin);
     if (verdict.kind == VERDICT_INCONCLUSIVE)
-        verdict.more_rounds = fmax(1, rounds_to_settle(&all, verdict.ratio, risk, 1.0 / 6) -
+        verdict.more_rounds = fmax(1, rounds_to_settle(&all, design.margin, risk, 1.0 / 6) -
                                           MIN(candidate->len, baseline->len));
     return verdict;
 }

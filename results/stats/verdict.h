@@ -8,13 +8,14 @@
 #include <glib.h>
 
 #define VERDICT_RISK 0.01
-#define VERDICT_MARGIN 0.02
+/* Unless a run or a command gives another. */
+#define VERDICT_MARGIN 0.05
 
-/* What the risk is shared among. */
 struct verdict_design {
-    int candidates;
+    int candidates; /* What the risk is shared among. */
     /* The run could stop after any number of rounds in this range. Both 0 if that is not known. */
     int first_look, last_look;
+    double margin; /* The difference that is too small to matter, as a fraction. */
 };
 
 enum verdict_kind { VERDICT_INCONCLUSIVE, VERDICT_EQUIVALENT, VERDICT_LOWER, VERDICT_HIGHER };
@@ -33,9 +34,13 @@ extern const struct verdict verdict_none;
 
 struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
                               struct verdict_design design);
-struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline, int candidates);
+struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
+                                struct verdict_design design);
 /* The median of the values themselves, with its interval. */
 struct verdict verdict_median(const GArray *values, struct verdict_design design);
+
+/* What an interval shows. Its ends may be NAN. */
+enum verdict_kind verdict_judge(double low, double high, double margin);
 
 /* "better", "worse", "equivalent" or "inconclusive"; "lower" or "higher" if neither is better. */
 const char *verdict_word(enum verdict_kind kind, enum metric_goal goal);

@@ -73,13 +73,15 @@ static void test_verdicts_and_gate(void)
                                  {0}},
               "");
     check("a.json", 0,
-          "same 12 [^x]*x 0.99\\d - 1.00\\d equivalent slow [^x]*x [^a-z]* worse fast");
+          "same 12 [^x]*x 0.99\\d - 1.00\\d tie, within 0.\\d% slow [^x]*x [^a-z]* worse fast");
     check("a.json", 0,
-          "same ties with base, to within 2%, in 1 of 1 case: flood\\. slow is worse .* "
+          "same ties with base, to within 5%, in 1 of 1 case: flood\\. slow is worse .* "
           "by [45]\\.\\d% on flood\\. fast is better .*: 4.0 times on flood\\. $");
     check("a.json --format json", 0,
           "\"slow\", \"ratio\": 1.0[45]\\d*, \"low\": 1.04\\d*, "
           "\"high\": 1.05\\d*, \"verdict\": \"worse\"");
+    check("a.json --margin 6%", 0, "slow [^x]*x [^a-z]* tie, within 6% fast");
+    check("a.json --margin 0.1%", 0, "same [^x]*x [^a-z]* at most 0.\\d% slower \\(\\+");
     check("a.json --fail-on 4%", 1, "regression past 4%: flood: slow is 1.04");
     /* It is worse, and maybe by more than this, but that is not shown. */
     check("a.json --fail-on 5.2%", 0, "^(?!.*(regression|warning))");
@@ -114,7 +116,8 @@ static void test_causes_and_marks(void)
         ",'explanations':[" EXPLAINED("jdk6", "1") "," EXPLAINED("jdk8", "0") "]");
     check("a.json", 0, "better why: jdk6 takes mainLock 1.0 times per rejection, jdk8 never flood");
     check("a.json", 0, "worse why: spawn starts 1.10 k threads, jdk6 1 open");
-    check("a.json", 0, "baseline too few samples for p99 \\(999 a round\\).* equivalent real_time");
+    check("a.json", 0,
+          "baseline too few samples for p99 \\(999 a round\\).* tie, within 0% real_time");
     check("a.json", 0, "Warning: It was busy.*no hardware counters: none here");
 }
 
@@ -126,7 +129,7 @@ static void test_nothing_flatters(void)
                                  {"c", "many", 20, ",'tasks_submitted':400,'tasks_rejected':40"},
                                  {0}},
               "");
-    check("a.json --metric tasks_rejected", 0, "tasks_rejected / tasks_submitted.* equivalent");
+    check("a.json --metric tasks_rejected", 0, "tasks_rejected / tasks_submitted.* tie, within");
     check("a.json", 0,
           "1 of the 2 planned cases have no trials, such as never.*"
           "on c \\(it rejected tasks; few rejected tasks\\)");
@@ -159,7 +162,7 @@ static void test_two_runs(void)
           "\"name\": \"c/gone\", \"file\": \"old\".*\"case\": \"c/kept\".*only in the old file");
     check("a.json b.json --format csv", 0, " c/gone,[^ ]*,old,[^ ]*,unmatched,");
     check("b.json a.json", 0, "new is better than old in 1 of 1 row: by 17% on c/kept");
-    check("a.json a.json", 0, "no difference of machine.* equivalent");
+    check("a.json a.json", 0, "no difference of machine.* tie, within");
 }
 
 static void test_foreign_files(void)

@@ -6,6 +6,11 @@
 #include <math.h>
 #include <string.h>
 
+static struct verdict_design among(int candidates)
+{
+    return (struct verdict_design){.candidates = candidates, .margin = 0.02};
+}
+
 static GArray *rounds_of(const double *values, size_t count)
 {
     GArray *rounds = g_array_new(FALSE, FALSE, sizeof(struct round_value));
@@ -62,10 +67,9 @@ static void test_against_scipy(void)
         g_autofree double *expected =
             g_key_file_get_double_list(file, *group, "verdict", NULL, NULL);
         int candidates = g_key_file_get_integer(file, *group, "candidates", NULL);
-        struct verdict verdict =
-            g_str_has_prefix(*group, "paired")
-                ? verdict_paired(candidate, baseline, (struct verdict_design){candidates, 0, 0})
-                : verdict_unpaired(candidate, baseline, candidates);
+        struct verdict verdict = g_str_has_prefix(*group, "paired")
+                                     ? verdict_paired(candidate, baseline, among(candidates))
+                                     : verdict_unpaired(candidate, baseline, among(candidates));
         g_test_message("%s", *group);
         check_close(verdict.ratio, expected[0]);
         if (g_str_has_prefix(*group, "paired") || isnan(expected[1])) {
@@ -119,9 +123,8 @@ static void test_coverage(void)
             int rounds = g_rand_int_range(random, 8, 30);
             g_autoptr(GArray) baseline = simulate(random, shape, rounds, 1);
             g_autoptr(GArray) candidate = simulate(random, shape, rounds, 1.1);
-            paired +=
-                misses(verdict_paired(candidate, baseline, (struct verdict_design){1, 0, 0}), 1.1);
-            unpaired += misses(verdict_unpaired(candidate, baseline, 1), 1.1);
+            paired += misses(verdict_paired(candidate, baseline, among(1)), 1.1);
+            unpaired += misses(verdict_unpaired(candidate, baseline, among(1)), 1.1);
         }
         g_test_message("shape %d: %d and %d misses in %d", shape, paired, unpaired, TRIES);
         g_assert_cmpint(paired, <=, TRIES * 15 / 1000);
@@ -149,7 +152,7 @@ static void test_unequal_spreads(void)
         for (int j = 0; j < TRIES; j++) {
             g_autoptr(GArray) quiet = scatter(random, rounds[i][0], 0.01);
             g_autoptr(GArray) noisy = scatter(random, rounds[i][1], 0.1);
-            struct verdict verdict = verdict_unpaired(noisy, quiet, 1);
+            struct verdict verdict = verdict_unpaired(noisy, quiet, among(1));
             missed += verdict.low > 1 || verdict.high < 1;
         }
         g_test_message("%d against %d: %d misses", rounds[i][1], rounds[i][0], missed);
@@ -161,12 +164,12 @@ static void test_zeros(void)
 {
     g_autoptr(GArray) none = rounds_of((double[10]){0}, 10);
     g_autoptr(GArray) some = rounds_of((double[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10}, 10);
-    struct verdict_design design = {1, 0, 0};
+    struct verdict_design design = among(1);
     g_assert_true(verdict_regresses(verdict_paired(some, none, design), METRIC_LOWER, 0.05));
-    g_assert_true(verdict_regresses(verdict_unpaired(some, none, 1), METRIC_LOWER, 0.05));
-    g_assert_cmpfloat(verdict_unpaired(none, some, 1).ratio, ==, 0);
+    g_assert_true(verdict_regresses(verdict_unpaired(some, none, among(1)), METRIC_LOWER, 0.05));
+    g_assert_cmpfloat(verdict_unpaired(none, some, among(1)).ratio, ==, 0);
     g_assert_cmpint(verdict_paired(none, none, design).kind, ==, VERDICT_EQUIVALENT);
-    g_assert_cmpint(verdict_unpaired(none, none, 1).kind, ==, VERDICT_EQUIVALENT);
+    g_assert_cmpint(verdict_unpaired(none, none, among(1)).kind, ==, VERDICT_EQUIVALENT);
 }
 
 /* The share of coin walks that some look, from the 15th to the last, calls uneven. */
@@ -202,7 +205,7 @@ static struct verdict judge_evenly(double low, double high, int rounds)
     for (int i = 0; i < rounds; i++)
         values[i] = low + (high - low) * i / (rounds - 1);
     g_autoptr(GArray) ratios = rounds_of(values, (size_t)rounds);
-    return verdict_median(ratios, (struct verdict_design){1, 0, 0});
+    return verdict_median(ratios, among(1));
 }
 
 static void test_kinds(void)
@@ -211,7 +214,8 @@ static void test_kinds(void)
     g_assert_cmpint(judge_evenly(1.001, 1.05, 8).kind, ==, VERDICT_HIGHER);
     g_assert_cmpint(judge_evenly(0.90, 0.999, 8).kind, ==, VERDICT_LOWER);
     g_assert_cmpint(judge_evenly(1.001, 1.019, 8).kind, ==, VERDICT_EQUIVALENT);
-    g_assert_cmpint(judge_evenly(1.001, 1.03, 8).kind, ==, VERDICT_INCONCLUSIVE);
+    g_assert_cmpint(judge_evenly(1.001, 1.03, 8).kind, ==, VERDICT_HIGHER);
+    g_assert_cmpint(judge_evenly(0.999, 1.03, 8).kind, ==, VERDICT_INCONCLUSIVE);
     g_assert_cmpint(judge_evenly(1, 1.5, 8).kind, ==, VERDICT_INCONCLUSIVE);
     g_assert_cmpint(judge_evenly(2, 3, 7).kind, ==, VERDICT_INCONCLUSIVE);
     g_assert_cmpfloat(judge_evenly(2, 3, 5).more_rounds, ==, 3);
@@ -240,9 +244,11 @@ static void test_swapping_gives_the_reciprocal(void)
     for (int i = 0; i < 200; i++) {
         g_autoptr(GArray) a = simulate(random, SKEWED, g_rand_int_range(random, 8, 70), 1);
         g_autoptr(GArray) b = simulate(random, TWO_HUMPS, g_rand_int_range(random, 8, 70), 1);
-        struct verdict_design design = {1, 0, 0};
-        struct verdict forth = i % 2 ? verdict_paired(a, b, design) : verdict_unpaired(a, b, 1);
-        struct verdict back = i % 2 ? verdict_paired(b, a, design) : verdict_unpaired(b, a, 1);
+        struct verdict_design design = among(1);
+        struct verdict forth =
+            i % 2 ? verdict_paired(a, b, design) : verdict_unpaired(a, b, among(1));
+        struct verdict back =
+            i % 2 ? verdict_paired(b, a, design) : verdict_unpaired(b, a, among(1));
         check_close(forth.ratio * back.ratio, 1);
         /* Unpaired, rounding may put the middle pair on either side, which can move a rank. */
         g_assert_cmpfloat_with_epsilon(forth.low * back.high, 1, i % 2 ? 1e-12 : 0.03);
