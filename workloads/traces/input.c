@@ -143,12 +143,13 @@ bool input_fail_at(size_t line, GError **error)
 static bool take_line(struct input *input, struct line *line, GError **error)
 {
     line->text = input->next;
-    line->size = strcspn(line->text, "\r\n");
-    char *end = line->text + line->size;
+    char *end = line->text + strcspn(line->text, "\r\n");
+    line->damaged = !*end && end < input->end;
+    while (!*end && end < input->end)
+        end += 1 + strcspn(end + 1, "\r\n");
+    line->size = (size_t)(end - line->text);
     if (line->size > INPUT_MAX_LINE_BYTES)
         return input_error(error, "the row is longer than the limit of 1 MiB; delete it");
-    if (!*end && end < input->end)
-        return input_error(error, "a zero byte, so the file is damaged; delete the line");
     line->unended = !*end;
     input->next = end + line_end_size(end);
     *end = '\0';

@@ -25,6 +25,7 @@ struct line {
     char *text; /* Without its end. The receiver may change it. */
     size_t size;
     size_t number; /* From 1. */
+    bool damaged;  /* It holds a zero byte, as after a crash. */
     bool unended;  /* The file stops in it, with no line end. */
 };
 

@@ -21,10 +21,11 @@ static size_t count_understood(const struct tally *tally)
 
 static bool refuse(const struct tally *tally, GError **error)
 {
-    size_t strange = tally->lines[LINE_NOT_UNDERSTOOD];
-    return input_error(error, "%zu of %zu lines read are not understood, first line %zu (%s); %s",
-                       strange, strange + count_understood(tally), tally->first_strange_line,
-                       tally->first_reason, tally->reader->cure);
+    return input_error(
+        error,
+        "line %zu is not understood (%s), and such lines outnumber the requests by %zu to %zu; %s",
+        tally->first_strange_line, tally->first_reason, tally->lines[LINE_NOT_UNDERSTOOD],
+        tally->lines[LINE_TASK], tally->reader->cure);
 }
 
 static bool on_line(void *data, const struct line *line, GError **error)
@@ -32,11 +33,12 @@ static bool on_line(void *data, const struct line *line, GError **error)
     struct tally *tally = data;
     if (strspn(line->text, " \t") == line->size)
         return true;
-    char start[160];
+    char start[160]; /* A reader may cut the line up. */
     if (!tally->first_reason)
         g_strlcpy(start, line->text, sizeof start);
     g_autoptr(GError) why = NULL;
-    enum line_kind kind = tally->reader->read_line(tally->reader->data, line, &why);
+    enum line_kind kind = line->damaged ? LINE_NOT_UNDERSTOOD
+                                        : tally->reader->read_line(tally->reader->data, line, &why);
     if (tally->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD) {
         tally->first_strange_line = line->number;
         tally->first_reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);

@@ -186,6 +186,8 @@ static bool feed_line(struct stream *stream, const struct line *line, GError **e
         return true;
     if (stream->row_bytes == 0)
         stream->row_line = line->number;
+    if (line->damaged)
+        return input_error(error, "a zero byte, so the file is damaged; delete the line");
     stream->last_line = line->number;
     stream->unended = line->unended;
     stream->row_bytes += line->size + 1;

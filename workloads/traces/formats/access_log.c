@@ -120,7 +120,9 @@ bool access_log_read(struct input *input, const char *log, const char *pattern,
     if (log && pattern)
         return input_error(error, "both log and pattern say how to read it; keep one");
     const struct preset own = {
-        "pattern", {.request = pattern, .cure = "correct the pattern"}, NULL};
+        "pattern",
+        {.request = pattern, .cure = "correct the pattern, or pipe in only the lines of requests"},
+        NULL};
     const struct preset *preset = log ? find_preset(log, error) : &own;
     if (!preset)
         return false;

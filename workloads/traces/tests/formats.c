@@ -105,15 +105,20 @@ static void test_access_logs(void)
         {NULL, NULL, GET("01") "100\n", NULL, "add log=apache or log=tomcat"},
         {NULL, NULL, GET("01") "\"-\" \"-\"\n", NULL, "add the duration to the server's log"},
         {"apache", NULL, CLIENT("01") "\"GET / HTTP/1.1\" 200 512\n", NULL, "with %D last"},
-        {"apache", NULL, GET("01") "0.100\n", NULL, "not understood, first line 1"},
+        {"apache", NULL, GET("01") "0.100\n", NULL, "line 1 is not understood"},
         {"apache", NULL, ENVOY("01") "200 - 0 512 40 39 \"-\"\n", NULL, "not understood"},
-        {"nginx", NULL, GET("01") "0.100\nx\ny\n", NULL, "2 of 3 lines"},
+        {"nginx", NULL, GET("01") "0.100\nx\ny\n", NULL, "by 2 to 1"},
         {"tomcat", NULL, GET("01") "40\n" GET("02") "310\n", NULL, "use log=tomcat9"},
         {"ngnix", NULL, "x", NULL, "nginx"},
         {"nginx", "x", "x", NULL, "keep one"},
     };
     /* clang-format on */
     check(examples, G_N_ELEMENTS(examples));
+
+    const char crashed[] = GET("01.5") "1000\0\0" GET("02") "7000\n" GET("03.5") "9000\n";
+    g_autoptr(TraceFile) trace =
+        read_as((struct trace_source){.log = "apache"}, crashed, sizeof crashed - 1, 0, NULL);
+    assert_tasks(trace, "0/0/9", MS);
 }
 
 /* Four lines are written each second, and one of them is of a request that took 3 s. */
