@@ -13,7 +13,7 @@
  * the duration. A connection that was upgraded (101) holds no thread for as long as it lasts. */
 #define COMMON(stamp, duration)                                  \
     "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++" \
-    "(?:\\s++(?:\"" IN_QUOTES "|\\S++))*\\s++" duration "(?!\\S)"
+    "(?:\\s++(?>\"" IN_QUOTES "|\\S++))*\\s++" duration "(?!\\S)"
 /* Failed handshakes and empty requests have no request line. The last is nginx's error log. */
 #define COMMON_NO_REQUEST                                                                \
     "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE " ++(?:101|\\d{3} \\S++.* -\\s*$))|" \

@@ -78,10 +78,10 @@ static bool recognizes(const struct input *input)
 static bool read_xml(struct input *input, struct reading *reading, GError **error)
 {
     static const GMarkupParser events = {.start_element = on_start, .end_element = on_end};
-    struct jmeter_xml xml = {.reading = reading, .jmeter = jmeter_new(reading)};
-    g_autoptr(GMarkupParseContext) parser = xml.parser =
-        g_markup_parse_context_new(&events, 0, &xml, NULL);
-    g_autoptr(GArray) open = xml.open = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
+    struct jmeter_xml xml = {.reading = reading, .jmeter = jmeter_new(reading), .open = open};
+    g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&events, 0, &xml, NULL);
+    xml.parser = parser;
     bool read = input_each_chunk(input, on_bytes, &xml, error) && jmeter_finish(xml.jmeter, error);
     /* JMeter closes the document only when its test ends. */
     if (read && !g_markup_parse_context_end_parse(parser, NULL))

@@ -106,6 +106,7 @@ static void test_access_logs(void)
         {NULL, NULL, GET("01") "\"-\" \"-\"\n", NULL, "add the duration to the server's log"},
         {"apache", NULL, CLIENT("01") "\"GET / HTTP/1.1\" 200 512\n", NULL, "with %D last"},
         {"apache", NULL, GET("01") "0.100\n", NULL, "line 1 is not understood"},
+        {"apache", NULL, GET("01") "\"-\" \"Android 10 probe\"\n", NULL, "with %D last"},
         {"apache", NULL, ENVOY("01") "200 - 0 512 40 39 \"-\"\n", NULL, "not understood"},
         {"nginx", NULL, GET("01") "0.100\nx\ny\n", NULL, "by 2 to 1"},
         {"tomcat", NULL, GET("01") "40\n" GET("02") "310\n", NULL, "use log=tomcat9"},
