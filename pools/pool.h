@@ -60,6 +60,8 @@ enum pool_ability {
     POOL_ONE_SUBMITTER = 1 << 4,
     POOL_ONE_PER_PROCESS = 1 << 5,
     POOL_FOREIGN = 1 << 6, /* A peer that brings its own tasks, in another language. */
+    /* Its execute only starts a computation: the caller takes part, until the task has run. */
+    POOL_FORK_JOIN_ONLY = 1 << 7,
 };
 
 struct pool_design {

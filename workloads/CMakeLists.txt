@@ -5,8 +5,10 @@ add_subdirectory(tasks)
 add_subdirectory(traces)
 # The submitting loop is the floor under every pool, and is slower across two cache lines.
 set_source_files_properties(runtime/job.c PROPERTIES COMPILE_OPTIONS -falign-loops=32)
-target_link_libraries(workloads PUBLIC pools results Threads::Threads m)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
+target_link_libraries(workloads PUBLIC pools results Threads::Threads m PRIVATE PkgConfig::NETTLE)
 
 poolbench_test(contract LIBRARIES workloads)
+poolbench_test(fork_join LIBRARIES workloads)
 poolbench_test(sizes LIBRARIES workloads)
 poolbench_test(proof LIBRARIES workloads)

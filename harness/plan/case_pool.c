@@ -168,7 +168,7 @@ int case_pool_threads(const struct case_pool *case_pool)
 double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
 {
     const struct workload_length *length = &case_pool->length;
-    double task_ns = workload_task_ns(&case_pool->setting.params) * (1 + case_pool->handicap) *
+    double task_ns = workload_operation_ns(&case_pool->setting.params) * (1 + case_pool->handicap) *
                      (1 + case_pool->setting.params.profile.subtasks);
     double least_tasks = (double)(length->scheduled ? length->scheduled : length->granule);
     double intended_ns = length->scheduled ? length->paced_ns : (double)case_pool->setting.time_ns;

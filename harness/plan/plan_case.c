@@ -111,7 +111,9 @@ struct plan_case *plan_case_new(struct case_options options,
         add_workload_key(keys, self, assignment_at(given, i)->key, assignment_at(given, i)->value);
     identify(self, keys);
     self->traits = workload_traits(self->workload, &self->setting.params);
+    /* Whoever starts a computation or a loop sleeps, or takes the place of a worker. */
+    int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : self->setting.params.producers;
     if (!self->setting.workers)
-        self->setting.workers = CLAMP(cpus - self->setting.params.producers, 1, MAX_WORKERS);
+        self->setting.workers = CLAMP(cpus - busy_producers, 1, MAX_WORKERS);
     return self;
 }

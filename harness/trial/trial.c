@@ -100,7 +100,8 @@ static double calibration_body(void *context, struct gbench_timer *timer, int64_
 static double confirm_cost(struct trial *trial, int64_t granules, double granule_ns)
 {
     enum { FACTOR = 4, LARGE_COUNT = 100000 };
-    double tasks_ns = workload_task_ns(&trial->request->setting.params) * (double)trial->granule;
+    double tasks_ns =
+        workload_operation_ns(&trial->request->setting.params) * (double)trial->granule;
     while (granules < LARGE_COUNT && granule_ns > 2 * tasks_ns) {
         granules *= FACTOR;
         int64_t elapsed = run_job(trial, granules * trial->granule, true);
@@ -174,6 +175,8 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     facts_put_count(figures, METRIC_TASKS_COMPLETED, result->tasks.completed);
     facts_put_count(figures, METRIC_TASKS_REJECTED, result->tasks.rejected);
     facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
+    if (trial->workload->report)
+        trial->workload->report(&trial->job, figures);
     /* First, so that the peak of memory leaves out the ideal queue's sorting. */
     meters_report(&trial->meters, figures);
     if (trial->workload->traits.times_tasks)

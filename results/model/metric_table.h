@@ -21,6 +21,10 @@ METRIC(TASKS_CALLER_RAN, "tasks_caller_ran", COUNT, LOWER,
        "Tasks that the submitter had to run itself")
 METRIC(TASKS_TIMED, "tasks_timed", COUNT, NEITHER,
        "Tasks whose latency was measured: those completed, less any subtasks")
+METRIC(ANSWER, "answer", COUNT, NEITHER, "What each computation gave, or the items of each loop")
+METRIC(JOINS, "joins", COUNT, NEITHER, "Joins in one computation")
+METRIC(STAND_IN, "stand_in", COUNT, NEITHER,
+       "1 if the pool has no join or loop of its own, and ran on the stand-in")
 METRIC(THREADS_CREATED, "threads_created", COUNT, LOWER,
        "Threads started over the pool's whole life")
 METRIC(THREADS_PEAK, "threads_peak", COUNT, LOWER, "The most threads that the pool had at once")

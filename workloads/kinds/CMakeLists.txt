@@ -3,7 +3,13 @@ target_sources(workloads PRIVATE
   closed.c
   fanout.c
   flood.c
+  forkjoin.c
+  kernels/fib.c
+  kernels/nqueens.c
+  kernels/sort.c
+  kernels/uts.c
   lifecycle.c
+  loop.c
   open.c
   pingpong.c
   registry.c

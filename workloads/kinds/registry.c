@@ -11,7 +11,9 @@
     WORKLOAD(workload_trace)     \
     WORKLOAD(workload_burst)     \
     WORKLOAD(workload_lifecycle) \
-    WORKLOAD(workload_saturate)
+    WORKLOAD(workload_saturate)  \
+    WORKLOAD(workload_forkjoin)  \
+    WORKLOAD(workload_loop)
 
 #define DECLARE(name) extern const struct workload name;
 #define ADDRESS(name) &(name),

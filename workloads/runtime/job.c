@@ -20,7 +20,8 @@ enum {
 int64_t job_patience_ns(const struct workload_params *params)
 {
     /* Every producer may be ahead, and a task may be slowed or share its CPU. */
-    double task_ns = fmax(50 * workload_task_ns(params), 1.35 * workload_longest_task_ns(params));
+    double task_ns =
+        fmax(50 * workload_operation_ns(params), 1.35 * workload_longest_task_ns(params));
     return (int64_t)(2e9 + task_ns * params->producers);
 }
 
@@ -199,13 +200,15 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     if (job_has_failed(job))
         return false;
     struct ledger_totals after = ledger_totals();
+    bool caller_takes_part =
+        job->workload->caller_takes_part || (job->setting.design->abilities & POOL_FORK_JOIN_ONLY);
     result->operations = job->operations;
     result->waited_ns = job->waited_ns;
     result->tasks = (struct ledger_totals){
         .submitted = after.submitted - before.submitted,
         .completed = after.completed - before.completed,
         .rejected = after.rejected - before.rejected,
-        .caller_ran = after.caller_ran - before.caller_ran,
+        .caller_ran = caller_takes_part ? 0 : after.caller_ran - before.caller_ran,
     };
     return true;
 }

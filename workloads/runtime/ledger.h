@@ -7,6 +7,7 @@
 #include "pools/key.h"
 #include "workloads/runtime/service_log.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/tasks/random.h"
 
 #include <stdatomic.h>
 
@@ -83,6 +84,14 @@ static inline void ledger_submit(struct tally *tally, uint64_t id)
     tally->submitted_sum += ledger_fingerprint(id);
 }
 
+/* As if it had never been submitted. */
+static inline void ledger_withdraw(uint64_t id)
+{
+    struct tally *tally = ledger_tally();
+    tally->submitted--;
+    tally->submitted_sum -= ledger_fingerprint(id);
+}
+
 static inline int64_t ledger_own_settled(struct tally *tally)
 {
     /* Relaxed: only this thread writes it. */
@@ -94,15 +103,39 @@ static inline int64_t ledger_own_completed(struct tally *tally)
     return ledger_own_settled(tally) - tally->rejected - tally->forfeited;
 }
 
-static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count)
+static inline void ledger_settle_sum(struct tally *tally, uint64_t sum, int64_t count)
 {
-    tally->settled_sum += ledger_fingerprint(id);
+    tally->settled_sum += sum;
     int64_t settled = ledger_own_settled(tally) + count;
     /* Release, paired with ledger_settled's acquire: publishes the plain fields. */
     atomic_store_explicit(&tally->settled, settled, memory_order_release);
     /* Relaxed, and so it may miss a threshold that is being set; the waiter looks again soon. */
     if (settled >= atomic_load_explicit(&tally->ring_at, memory_order_relaxed))
         ledger_ring(tally);
+}
+
+static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count)
+{
+    ledger_settle_sum(tally, ledger_fingerprint(id), count);
+}
+
+/* The pieces of a range add up to this if they cover it once, since their inner ends cancel. */
+static inline uint64_t ledger_range_fingerprint(uint64_t begin, uint64_t end)
+{
+    return random_at(0, end) - random_at(0, begin);
+}
+
+/* Ids that are submitted as a range must be completed as ranges, of any size. */
+static inline void ledger_submit_range(uint64_t begin, uint64_t end)
+{
+    struct tally *tally = ledger_tally();
+    tally->submitted += (int64_t)(end - begin);
+    tally->submitted_sum += ledger_range_fingerprint(begin, end);
+}
+
+static inline void ledger_complete_range(uint64_t begin, uint64_t end)
+{
+    ledger_settle_sum(ledger_tally(), ledger_range_fingerprint(begin, end), (int64_t)(end - begin));
 }
 
 /* The last thing that a task does. */

@@ -103,6 +103,11 @@ const char *workload_unsupported(const struct workload *workload,
 {
     unsigned limits = setting->design->abilities;
     const struct workload_params *params = &setting->params;
+    bool forks = workload->traits.topic == TOPIC_FORK_JOIN;
+    if ((limits & POOL_FORK_JOIN_ONLY) && !forks)
+        return "it has only joins and loops, and takes no independent tasks";
+    if (forks && params->producers > 1)
+        return "one thread starts each computation or loop, so producers must be 1";
     if ((limits & POOL_ONE_SUBMITTER) &&
         (workload_submitters(params) > 1 || workload->tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
@@ -129,6 +134,16 @@ double workload_work_ns(const struct workload_params *params)
 double workload_task_ns(const struct workload_params *params)
 {
     return workload_work_ns(params) + params->sleep.mean_ns + params->profile.input_sleep_ns;
+}
+
+double workload_operation_ns(const struct workload_params *params)
+{
+    return fmax(params->profile.operation_ns, workload_task_ns(params));
+}
+
+bool workload_has_tasks(const struct workload_params *params)
+{
+    return workload_task_ns(params) > 0;
 }
 
 double workload_longest_task_ns(const struct workload_params *params)

@@ -21,7 +21,8 @@ struct workload_profile {
     char input_checksum[65];
     double input_work_ns, input_sleep_ns; /* The means that the file adds to each task. */
     double input_longest_ns;
-    int tree_depth; /* Each submitted task is the root of a binary tree this deep. */
+    int tree_depth;      /* Each submitted task is the root of a binary tree this deep. */
+    double operation_ns; /* A guess at one operation on one thread, where that is not one task. */
 };
 
 enum { WORKLOAD_OWN_BYTES = 256 };
@@ -75,6 +76,7 @@ struct workload {
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
     bool tasks_submit;         /* Its tasks submit tasks. */
+    bool caller_takes_part;    /* By design, so what it runs is not counted as run by the caller. */
     bool has_managed_tasks;    /* A pool that brings its own tasks can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
@@ -91,6 +93,8 @@ struct workload {
     /* Returns real_time, in ns, once every task that can finish has finished. */
     double (*run)(struct job *job, int64_t operations);
     void (*tear_down)(struct job *job);
+    /* Optional. Adds its own figures to the row of a sound run. */
+    void (*report)(const struct job *job, struct facts *figures);
 };
 
 extern const struct key workload_common_keys[];
@@ -114,6 +118,10 @@ struct workload_length workload_length(const struct workload *workload,
 double workload_work_ns(const struct workload_params *params);
 /* The mean time for which one task occupies a thread. */
 double workload_task_ns(const struct workload_params *params);
+/* The same for one operation: a task, or a guess at a whole loop or computation. */
+double workload_operation_ns(const struct workload_params *params);
+/* Whether the keys give a task anything to do. */
+bool workload_has_tasks(const struct workload_params *params);
 
 /* No task occupies one for longer, subtasks aside. */
 double workload_longest_task_ns(const struct workload_params *params);

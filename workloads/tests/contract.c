@@ -53,7 +53,10 @@ static void test_every_pool(const void *data)
             g_assert_cmpint(result.tasks.rejected, ==,
                             workload->traits.topic == TOPIC_OVERLOAD ? result.tasks.submitted : 0);
             g_assert_cmpint(result.tasks.caller_ran, ==,
-                            pool_designs[i]->abilities & POOL_THREADS ? 0 : result.tasks.submitted);
+                            (pool_designs[i]->abilities & POOL_THREADS) ||
+                                    workload->caller_takes_part
+                                ? 0
+                                : result.tasks.submitted);
         }
     }
     g_assert_cmpint(supported, >=, 3);
@@ -66,7 +69,9 @@ static void test_every_policy(const void *data)
     int tried = 0;
     for (int queue = POOL_QUEUE_LINKED; queue <= POOL_QUEUE_HANDOFF; queue++) {
         for (int reject = POOL_ABORT; reject <= POOL_DISCARD_OLDEST; reject++) {
-            struct workload_setting setting = small_setting(workload, pool_design_find("jdk8"), 2);
+            struct workload_setting setting =
+                small_setting(workload, pool_design_find("jdk8"),
+                              workload->traits.topic == TOPIC_FORK_JOIN ? 1 : 2);
             /* With no thread at rest there is always room for a first task. */
             setting.config.core = 0;
             setting.config.keepalive_ns = 0;

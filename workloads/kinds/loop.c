@@ -1,0 +1,106 @@
+/* One parallel loop after another, called from outside the pool. Each item is a task in the books,
+ * which are kept once for a piece. */
+#include "results/model/metrics.h"
+#include "workloads/runtime/job.h"
+
+#include <inttypes.h>
+
+enum {
+    /* Guesses at overheads, used only to fit the schedule to the trial's time. */
+    NOMINAL_LOOP_NS = 20000,
+    NOMINAL_PIECE_NS = 30,
+    ENOUGH_LOOPS = 10,
+};
+
+struct loop {
+    int items, grain;
+    int64_t gap_ns;
+};
+
+static const struct key keys[] = {
+    {"items", KEY_COUNT, OWN_FIELD(struct loop, items), "1000", 1, 1e8, NULL,
+     "Items in a loop; each does what a task would"},
+    {"grain", KEY_COUNT, OWN_FIELD(struct loop, grain), "10", 1, 1e8, NULL,
+     "About how many items the pool runs as one piece"},
+    {"gap", KEY_DURATION, OWN_FIELD(struct loop, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+     "Idle time before each loop; 0 finds the workers hot"},
+    {0},
+};
+
+static void run_piece(void *first_id, uint64_t begin, uint64_t end)
+{
+    uint64_t first = (uintptr_t)first_id;
+    for (uint64_t item = begin; item < end; item++)
+        task_perform(first + item);
+    ledger_complete_range(first + begin, first + end);
+}
+
+static int64_t time_loop(struct job *job)
+{
+    const struct loop *loop = job_params(job);
+    uint64_t first = job_expect(job, loop->items);
+    ledger_submit_range(first, first + loop->items);
+    int64_t start = timing_now();
+    pool_for(job->pool, loop->items, loop->grain, run_piece, (void *)(uintptr_t)first);
+    int64_t elapsed = timing_now() - start;
+    int64_t ran = ledger_settled() - (job->expected - loop->items);
+    if (ran != loop->items)
+        job_fail(job, JOB_WRONG, "a loop of %d items returned when %" PRId64 " had run",
+                 loop->items, ran);
+    return elapsed;
+}
+
+static double run(struct job *job, int64_t loops)
+{
+    const struct loop *loop = job_params(job);
+    int64_t total_ns = 0;
+    for (int64_t i = 0; i < loops && !job_has_failed(job); i++) {
+        job_rest(job, loop->gap_ns);
+        total_ns += time_loop(job);
+    }
+    return (double)total_ns / (double)loops;
+}
+
+static bool prepare(struct workload_params *params, GError **error)
+{
+    (void)error;
+    const struct loop *loop = workload_own(params);
+    params->profile.operation_ns =
+        loop->items * (workload_task_ns(params) + (double)NOMINAL_PIECE_NS / loop->grain);
+    return true;
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    const struct loop *loop = workload_own(&setting->params);
+    struct workload_length length = {.granule = 1};
+    if (loop->gap_ns > 0) {
+        double period_ns =
+            (double)loop->gap_ns + setting->params.profile.operation_ns + NOMINAL_LOOP_NS;
+        length.scheduled = workload_periods(setting, period_ns, ENOUGH_LOOPS, 1e9);
+        length.paced_ns = (double)length.scheduled * period_ns;
+    }
+    return length;
+}
+
+static void report(const struct job *job, struct facts *figures)
+{
+    const struct loop *loop = job_params(job);
+    facts_put_count(figures, METRIC_ANSWER, loop->items);
+    facts_put_count(figures, METRIC_STAND_IN, !pool_design_has_for(job->setting.design));
+}
+
+const struct workload workload_loop = {
+    .name = "loop",
+    .summary = "A parallel loop over even or skewed items",
+    .operation = "time for one loop, without the gap",
+    .traits = {.topic = TOPIC_FORK_JOIN, .unit = "loop", .sliceable = true},
+    .keys = keys,
+    .caller_takes_part = true,
+    .prepare = prepare,
+    .length = length,
+    .set_up = job_create_pool,
+    .run = run,
+    .tear_down = job_destroy_pool,
+    .report = report,
+};
