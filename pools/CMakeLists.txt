@@ -8,12 +8,14 @@ add_library(poolbench-pools STATIC
   designs/jdk8_future.c
   designs/single.c
   designs/spawn.c
+  designs/steal/bias.c
   designs/steal/join.c
   designs/steal/join_stack.c
   designs/steal/loop.c
   designs/steal/ring.c
   designs/steal/search.c
   designs/steal/steal.c
+  designs/steal/submit.c
   designs/steal/thief.c
   designs/steal/workers.c
   executor/executor.c

@@ -64,8 +64,8 @@ int executor_set_max(struct executor *executor, int max);
 /* Not negative. A keep-alive of 0 and core timeout exclude each other. */
 int executor_set_keepalive(struct executor *executor, int64_t keepalive_ns);
 int executor_set_core_timeout(struct executor *executor, bool core_timeout);
-/* The policy that applies while there is no handler. No POOL_DISCARD_OLDEST on a hand-off queue,
- * and no POOL_BLOCK on steal. Submitters that are blocked already go on waiting. */
+/* The policy that applies while there is no handler. No POOL_DISCARD_OLDEST on a hand-off queue
+ * or on steal. Submitters that are blocked already go on waiting. */
 int executor_set_policy(struct executor *executor, enum pool_reject policy);
 
 int executor_core(struct executor *executor);

@@ -48,8 +48,8 @@ typedef int (*executor_handler_fn)(void *context, struct executor *executor, poo
                                    void *arg);
 
 /* Applies a stock policy, and returns what a handler should. POOL_DISCARD_OLDEST executes the task
- * again, so the handler may be called again. -EINVAL for that policy on a hand-off queue, and for
- * POOL_BLOCK on steal. */
+ * again, so the handler may be called again. -EINVAL for that policy on a hand-off queue or on
+ * steal. */
 int executor_apply_policy(struct executor *executor, enum pool_reject policy, pool_task_fn task,
                           void *arg);
 

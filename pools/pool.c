@@ -39,6 +39,8 @@ const struct key pool_keys[] = {
      "Start threads past core once the queue is full, or as soon as no thread is idle"},
     {"restart", KEY_SWITCH, FIELD(restart), "yes", 0, 0, NULL,
      "Start a new worker once the last has left; with no, later tasks are stranded"},
+    {"spin", KEY_DURATION, FIELD(spin_ns), "20us", 0, POOL_MAX_SPIN_NS, NULL,
+     "How long an idle worker looks for a task before it sleeps; more buys latency with CPU"},
     {0},
 };
 
@@ -52,6 +54,7 @@ struct pool_config pool_config_default(int workers)
         .capacity = POOL_UNBOUNDED,
         .reject = POOL_ABORT,
         .restart = true,
+        .spin_ns = 20000,
     };
 }
 
@@ -67,6 +70,8 @@ static const char *thread_problem(const struct pool_config *config)
         return "keepalive is negative; use 0 or more";
     if (config->keepalive_ns == 0 && config->core_timeout)
         return "core-timeout needs a keepalive above 0; raise keepalive or set core-timeout=no";
+    if (config->spin_ns < 0 || config->spin_ns > POOL_MAX_SPIN_NS)
+        return "spin is out of range; use 0 to 1s";
     if (config->stack != 0 && config->stack < (size_t)sysconf(_SC_THREAD_STACK_MIN))
         return "stack is below the system's minimum (16 KiB on x86-64, 128 KiB on aarch64); "
                "raise it, or use 0 for the default";
@@ -121,7 +126,8 @@ static bool has_key(const struct pool_design *design, const char *name)
 const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config)
 {
     if (config->reject == POOL_BLOCK && !has_key(design, "reject"))
-        return "this design cannot make a submitter wait; drop reject=block, or use jdk6 or jdk8";
+        return "this design cannot make a submitter wait; drop reject=block, or use jdk6, jdk8 or "
+               "steal";
     if (config->grow == POOL_THREADS_FIRST && !has_key(design, "grow"))
         return "this design has one way to grow; drop grow=threads-first, or use jdk6 or jdk8";
     const char *problem = design->problem ? design->problem(config) : NULL;

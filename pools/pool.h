@@ -13,6 +13,7 @@ extern "C" {
 #endif
 
 #define POOL_UNBOUNDED INT32_MAX
+#define POOL_MAX_SPIN_NS 1000000000
 #define POOL_MAX_THREADS 4096
 #define POOL_MAX_ARRAY_CAPACITY 16777216
 
@@ -42,7 +43,8 @@ struct pool_config {
 
     const struct executor_hooks *hooks; /* Optional, and for jdk6, jdk8 and steal: see hooks.h. */
 
-    enum pool_grow grow; /* jdk6 and jdk8 only, like POOL_BLOCK. */
+    enum pool_grow grow; /* jdk6 and jdk8 only. */
+    int64_t spin_ns; /* steal only: how long an idle worker looks for a task before it sleeps. */
 };
 
 /* The first member of every pool. */

@@ -43,10 +43,11 @@ struct executor_ops {
     /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
     struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
-    /* Optional, with grow, for admission.h. Execute without the rejection: returns 0,
+    /* For admission.h. Execute without the rejection: returns 0,
      * ADMIT_REFUSED, ADMIT_NO_THREAD or -ENOMEM. */
     int (*admit)(struct executor *executor, struct pool_task task);
-    /* Starts a worker if there are fewer than wanted; one with no task only if tasks are queued. */
+    /* Optional. Starts a worker if there are fewer than wanted; one with no task only if tasks are
+     * queued. */
     bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);

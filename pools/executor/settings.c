@@ -50,9 +50,7 @@ bool executor_allows_policy(struct executor *executor, enum pool_reject policy)
 {
     if (policy == POOL_DISCARD_OLDEST)
         return executor->config.queue != POOL_QUEUE_HANDOFF && executor->queue->ops->poll;
-    if (policy == POOL_BLOCK)
-        return executor->ops->admit != NULL;
-    return policy == POOL_ABORT || policy == POOL_CALLER_RUNS || policy == POOL_DISCARD;
+    return (unsigned)policy <= POOL_BLOCK;
 }
 
 int executor_set_policy(struct executor *executor, enum pool_reject policy)

@@ -13,6 +13,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -25,6 +26,9 @@
 
 /* The default model: with initial-exec, a large plug-in that links this could not be loaded. */
 #define PLATFORM_THREAD_LOCAL _Thread_local
+
+/* Marks a function that runs before main. */
+#define PLATFORM_AT_START __attribute__((constructor))
 
 struct platform_thread {
     pthread_t id;
@@ -137,6 +141,14 @@ static inline void *platform_alloc(size_t size)
 static inline void *platform_alloc_lines(size_t size)
 {
     return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
+}
+
+/* Gives the whole pages in it back to the system. They stay usable, but lose their contents. */
+static inline void platform_discard(void *memory, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;
+    if (size > skipped)
+        madvise((char *)memory + skipped, (size - skipped) / page * page, MADV_DONTNEED);
 }
 
 static inline void platform_free(void *memory)

@@ -144,12 +144,14 @@ static void test_other_designs_refuse(void)
     growing.grow = POOL_THREADS_FIRST;
     for (const struct pool_design *const *design = pool_designs; *design; design++) {
         bool port = g_str_has_prefix((*design)->name, "jdk");
-        g_assert_cmpint(pool_design_problem(*design, &blocking) == NULL, ==, port);
+        g_assert_cmpint(pool_design_problem(*design, &blocking) == NULL, ==,
+                        port || *design == &pool_steal);
         g_assert_cmpint(pool_design_problem(*design, &growing) == NULL, ==, port);
     }
     struct executor *steal = probe_executor(&pool_steal, pool_config_default(1));
-    g_assert_cmpint(executor_set_policy(steal, POOL_BLOCK), ==, -EINVAL);
-    g_assert_cmpint(executor_apply_policy(steal, POOL_BLOCK, probe_task, NULL), ==, -EINVAL);
+    g_assert_cmpint(executor_set_policy(steal, POOL_DISCARD_OLDEST), ==, -EINVAL);
+    g_assert_cmpint(executor_apply_policy(steal, POOL_DISCARD_OLDEST, probe_task, NULL), ==,
+                    -EINVAL);
     probe_destroy(steal);
 }
 
@@ -158,6 +160,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_for_both("wait-ends", test_wait_ends);
     add_for_both("interrupt", test_interrupt);
+    add_case("steal", "interrupt", &pool_steal, test_interrupt);
     add_for_both("own-worker-runs-task", test_own_worker_runs_task);
     add_for_both("no-thread", test_no_thread);
     add_for_both("threads-first", test_threads_first);

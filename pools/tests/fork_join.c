@@ -109,6 +109,8 @@ static void test_rejection(const void *design)
         struct pool_config config = pool_config_default(2);
         config.capacity = 1;
         config.reject = reject;
+        if (design == &pool_steal && reject == POOL_DISCARD_OLDEST)
+            continue;
         struct pool *pool = create(design, config);
         run_as_task(pool, check_fib, pool);
         check_answers(pool);
@@ -239,10 +241,9 @@ int main(int argc, char **argv)
         add_case(design->name, "blocked-half", design, test_blocked_half);
         add_case(design->name, "loop-width", design, test_loop_width);
         add_case(design->name, "deep-tree", design, test_deep_tree);
-        if (!(design->abilities & POOL_BOUNDED))
-            continue;
         add_case(design->name, "rejection", design, test_rejection);
-        add_case(design->name, "queue-is-bounded", design, test_queue_is_bounded);
+        if (!pool_design_has_join(design))
+            add_case(design->name, "queue-is-bounded", design, test_queue_is_bounded);
     }
     return g_test_run();
 }

@@ -342,10 +342,9 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
     if (design == &pool_steal) {
         config.core = config.max;
         config.queue = POOL_QUEUE_LINKED;
-        config.capacity = POOL_UNBOUNDED;
         config.fair = false;
         config.grow = POOL_QUEUE_FIRST;
-        config.reject = config.reject == POOL_BLOCK ? POOL_ABORT : config.reject;
+        config.reject = config.reject == POOL_DISCARD_OLDEST ? POOL_DISCARD : config.reject;
     }
     config.release = release_record;
     config.context = round;

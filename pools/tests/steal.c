@@ -1,4 +1,5 @@
 /* What steal promises beyond pool.h, on real threads and with the real sizes. */
+#include "pools/designs/steal/steal.h"
 #include "pools/designs/designs.h"
 #include "pools/future.h"
 #include "pools/hooks.h"
@@ -228,6 +229,114 @@ static void test_lanes_get_a_share(void)
     g_assert_cmpint(chain.links, <, 20 * BACKLOG);
 }
 
+struct filler {
+    struct pool *pool;
+    struct gate gate;
+    atomic_int counter;
+};
+
+static void fill_half(void *arg)
+{
+    struct filler *filler = arg;
+    for (int i = 0; i < BACKLOG / 2; i++)
+        submit(filler->pool, count_task, &filler->counter);
+    gate_task(&filler->gate);
+}
+
+/* The bound is on all rings together: a task fills half of it, and this thread the rest. */
+static void test_capacity(void)
+{
+    const struct {
+        enum pool_reject policy;
+        int status, fate;
+    } rejections[] = {
+        {POOL_ABORT, -EAGAIN, 0}, {POOL_CALLER_RUNS, 0, RAN}, {POOL_DISCARD, 0, RELEASED}};
+    struct pool_config config = pool_config_default(1);
+    config.capacity = BACKLOG;
+    struct pool *pool = create(&pool_steal, config);
+    for (size_t i = 0; i < G_N_ELEMENTS(rejections); i++) {
+        struct filler filler = {.pool = pool};
+        g_assert_cmpint(executor_set_policy(executor_of(pool), rejections[i].policy), ==, 0);
+        submit(pool, fill_half, &filler);
+        WAIT_UNTIL(filler.gate.entered);
+        g_assert_cmpint(executor_queue_room(executor_of(pool)), ==, BACKLOG / 2);
+        for (int left = BACKLOG / 2; left > 0; left--)
+            submit(pool, count_task, &filler.counter);
+        atomic_int fate = 0;
+        g_assert_cmpint(pool_execute(pool, count_task, &fate), ==, rejections[i].status);
+        g_assert_cmpint(fate, ==, rejections[i].fate);
+        g_assert_cmpint(filler.counter, ==, 0);
+        filler.gate.open = true;
+        WAIT_UNTIL(filler.counter == BACKLOG);
+    }
+    pool_destroy(pool);
+}
+
+/* Of the arrays that a ring has grown into. */
+static int resident_pages(struct ring *ring)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    int count = 0;
+    for (struct ring_array *array = ring->smallest; array && (array = array->larger);) {
+        char *at = (char *)array->slots + -(uintptr_t)array->slots % page;
+        for (unsigned char state; at + page <= (char *)&array->slots[array->mask + 1]; at += page)
+            count += mincore(at, page, &state) == 0 && (state & 1);
+    }
+    return count;
+}
+
+/* Twice, since the second burst goes into arrays that have been emptied. */
+static void test_memory_returns(void)
+{
+    struct pool *pool = prestarted(1);
+    struct steal *steal = (struct steal *)pool;
+    for (int burst = 0; burst < 2; burst++) {
+        struct filler filler = {.pool = pool};
+        submit(pool, fill_half, &filler);
+        WAIT_UNTIL(filler.gate.entered);
+        for (int left = BACKLOG / 2; left > 0; left--)
+            submit(pool, count_task, &filler.counter);
+        struct ring *deque = &steal->deques[0]->ring, *lane = steal->lanes;
+        while (ring_size(lane) == 0)
+            lane++;
+        g_assert_true(resident_pages(deque) > 0 && resident_pages(lane) > 0);
+        filler.gate.open = true;
+        WAIT_UNTIL(!ring_has_grown(deque) && !ring_has_grown(lane));
+        g_assert_cmpint(filler.counter, ==, BACKLOG);
+        g_assert_cmpint(resident_pages(deque) + resident_pages(lane), ==, 0);
+    }
+    g_hash_table_unref(await_rest());
+    pool_destroy(pool);
+}
+
+static struct {
+    struct pool *pool;
+    atomic_int runs[1 << 16];
+} swarm;
+
+static void run_node(void *arg)
+{
+    uintptr_t node = (uintptr_t)arg;
+    for (uintptr_t child = 2 * node; child <= 2 * node + 1 && child < G_N_ELEMENTS(swarm.runs);
+         child++)
+        submit(swarm.pool, run_node, (void *)child);
+    swarm.runs[node]++;
+}
+
+/* Tasks this short make owners leave out their barriers, which the explorer cannot judge. */
+static void test_short_tasks_run_once(void)
+{
+    enum { TREES = 4 };
+    swarm.pool = prestarted(3);
+    for (int tree = 0; tree < TREES; tree++)
+        submit(swarm.pool, run_node, (void *)1);
+    int64_t tasks = TREES * (G_N_ELEMENTS(swarm.runs) - 1);
+    WAIT_UNTIL(executor_read_counters(executor_of(swarm.pool)).completed >= tasks);
+    pool_destroy(swarm.pool);
+    for (size_t node = 1; node < G_N_ELEMENTS(swarm.runs); node++)
+        g_assert_cmpint(swarm.runs[node], ==, TREES);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -240,5 +349,8 @@ int main(int argc, char **argv)
     add_case("steal", "factory-shuts-down", "shutdown", test_factory_calls_back);
     add_case("steal", "factory-stops", "now", test_factory_calls_back);
     g_test_add_func("/steal/lanes-get-a-share", test_lanes_get_a_share);
+    g_test_add_func("/steal/capacity", test_capacity);
+    g_test_add_func("/steal/memory-returns", test_memory_returns);
+    g_test_add_func("/steal/short-tasks-run-once", test_short_tasks_run_once);
     return g_test_run();
 }

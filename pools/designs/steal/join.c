@@ -1,4 +1,4 @@
-/* steal's pool_join, on the side of the thread that calls them.
+/* steal's pool_join, on the side of the thread that calls it.
  *
  * A thread whose half was stolen helps with parts of that half, and with nothing else. So its stack
  * gets no deeper than the tree, and whatever blocks it would have held up its join anyway.
@@ -11,13 +11,6 @@
 PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
 
 /* Offering */
-
-static void enable_joins(struct steal *pool)
-{
-    unsigned none = JOINS_NONE;
-    atomic_compare_exchange_strong(&pool->joins, &none,
-                                   platform_enable_fence() ? JOINS_FENCED : JOINS_FENCELESS);
-}
 
 /* Each waits for a half that `part` belongs to, so none of those halves can end meanwhile. */
 static void wake_joiners(struct half *part)
@@ -32,8 +25,10 @@ static void wake_joiners(struct half *part)
 __attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned shared)
 {
     struct steal *pool = (struct steal *)own->pool;
-    if (!steal_has_joins(pool))
-        enable_joins(pool);
+    if (!steal_has_joins(pool)) {
+        steal_enable_fence(pool);
+        atomic_store(&pool->has_joins, true);
+    }
     join_stack_lock_as_owner(own);
     if (shared > 0)
         atomic_store_explicit(&own->shared, shared, memory_order_relaxed);

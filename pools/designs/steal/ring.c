@@ -1,26 +1,41 @@
 #include "pools/designs/steal/ring.h"
 
+static size_t slot_bytes(int64_t slots)
+{
+    return (size_t)slots * sizeof(struct ring_slot);
+}
+
+static void use_array(struct ring *ring, struct ring_array *array)
+{
+    ring->own_array = array;
+    /* Release, paired with array_of: a taker may get this array with an earlier tail. */
+    atomic_store_explicit(&ring->array, array, memory_order_release);
+}
+
+static bool grow(struct ring *ring, int64_t head)
+{
+    struct ring_array *old = ring->own_array, **next = old ? &old->larger : &ring->smallest;
+    if (!*next) {
+        int64_t slots = old ? 2 * (old->mask + 1) : FIRST_SLOTS;
+        *next = platform_alloc_lines(sizeof **next + slot_bytes(slots));
+        if (!*next)
+            return false;
+        (*next)->mask = slots - 1;
+        (*next)->larger = NULL;
+    }
+    for (int64_t index = head; old && index < ring->own_tail; index++)
+        ring_write(*next, index, ring_read(old, index));
+    use_array(ring, *next);
+    return true;
+}
+
 static bool find_free_slots(struct ring *ring)
 {
     /* Acquire, paired with the takers' CAS: they have finished reading the slots before it. */
     int64_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
-    struct ring_array *old = ring->own_array;
-    int64_t slots = old ? old->mask + 1 : 0;
-    if (ring->own_tail - head >= slots) {
-        slots = old ? 2 * slots : FIRST_SLOTS;
-        struct ring_array *array =
-            platform_alloc_lines(sizeof *array + (size_t)slots * sizeof array->slots[0]);
-        if (!array)
-            return false;
-        array->mask = slots - 1;
-        array->outgrown = old;
-        for (int64_t index = head; old && index < ring->own_tail; index++)
-            ring_write(array, index, ring_read(old, index));
-        ring->own_array = array;
-        /* Release, paired with array_of: a taker may get this array with an earlier tail. */
-        atomic_store_explicit(&ring->array, array, memory_order_release);
-    }
-    ring->free_until = head + slots;
+    if ((!ring->own_array || ring->own_tail - head > ring->own_array->mask) && !grow(ring, head))
+        return false;
+    ring->free_until = head + ring->own_array->mask + 1;
     return true;
 }
 
@@ -44,15 +59,22 @@ static struct ring_array *array_of(struct ring *ring)
     return atomic_load_explicit(&ring->array, memory_order_acquire);
 }
 
+/* The bias is read after the head. An owner that takes it later has seen that head, so it will not
+ * pop that task without a CAS. */
 bool ring_take(struct ring *ring, struct pool_task *task)
 {
-    int64_t head = atomic_load(&ring->head);
-    while (head < atomic_load(&ring->tail)) {
+    for (;;) {
+        int64_t head = atomic_load(&ring->head);
+        if (!bias_is_off(&ring->bias)) {
+            bias_revoke(&ring->bias);
+            continue;
+        }
+        if (head >= atomic_load(&ring->tail))
+            return false;
         *task = ring_read(array_of(ring), head);
         if (atomic_compare_exchange_strong(&ring->head, &head, head + 1))
             return true;
     }
-    return false;
 }
 
 bool ring_take_lone(struct ring *ring, struct pool_task *task)
@@ -92,10 +114,29 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
     return (int)count;
 }
 
+bool ring_has_grown(struct ring *ring)
+{
+    struct ring_array *array = array_of(ring);
+    return array && array->mask >= FIRST_SLOTS;
+}
+
+/* The head has passed every task, so a taker that still reads one of these arrays fails its CAS. */
+void ring_shrink(struct ring *ring)
+{
+    if (!ring_has_grown(ring) || ring_size(ring) > 0)
+        return;
+    for (struct ring_array *array = ring->smallest; array != ring->own_array;) {
+        array = array->larger;
+        platform_discard(array->slots, slot_bytes(array->mask + 1));
+    }
+    use_array(ring, ring->smallest);
+    ring->room_until = ring->free_until = ring->own_tail;
+}
+
 void ring_free(struct ring *ring)
 {
-    for (struct ring_array *array = ring->own_array, *outgrown; array; array = outgrown) {
-        outgrown = array->outgrown;
+    for (struct ring_array *array = ring->smallest, *larger; array; array = larger) {
+        larger = array->larger;
         platform_free(array);
     }
 }

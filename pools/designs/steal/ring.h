@@ -5,10 +5,13 @@
  * A writer opens the ring, pushes, and closes it. Opening is sequentially consistent, and is the
  * only barrier of a submission. So if the writer then reads some word, and another thread changes
  * that word and then calls ring_state, either the writer sees the change or the other thread sees
- * the ring open or filled. The pool's shutdown and its wake-ups both rest on this. */
+ * the ring open or filled. The pool's shutdown and its wake-ups both rest on this.
+ *
+ * A worker skips the barriers of its own ring while it holds the ring's bias. */
 #ifndef POOLS_DESIGNS_STEAL_RING_H
 #define POOLS_DESIGNS_STEAL_RING_H
 
+#include "pools/designs/steal/bias.h"
 #include "pools/designs/steal/tuning.h"
 #include "pools/queues/task.h"
 #include "pools/sync/platform.h"
@@ -21,9 +24,10 @@ struct ring_slot {
     _Atomic(void *) arg;
 };
 
+/* None is freed before the ring is, since a taker may still be reading it. */
 struct ring_array {
     int64_t mask;
-    struct ring_array *outgrown; /* Kept until the end, since a taker may still be reading it. */
+    struct ring_array *larger; /* The writer's own. */
     alignas(CACHE_LINE) struct ring_slot slots[];
 };
 
@@ -33,7 +37,7 @@ struct ring {
     alignas(CACHE_LINE) atomic_bool open;
     /* The writer's own, guarded by `open`; a worker also uses those of its own ring to pop. They
      * spare it the lines that takers read. */
-    struct ring_array *own_array;
+    struct ring_array *own_array, *smallest;
     int64_t own_tail;
     int64_t free_until; /* Takers have finished with the slots before this index. */
     int64_t room_until; /* At most free_until: those before this are in the writer's cache. */
@@ -42,8 +46,9 @@ struct ring {
     _Atomic(struct ring_array *) array;
     /* Copies of the last two tasks pushed, by the parity of their index. They share the tail's
      * line, so a lone task costs its taker one cache miss, and its slot stays with the writer.
-     * Read only on lanes: pops and claims leave a deque's copies out of step. */
+     * Only lanes have them. */
     struct ring_slot newest[2];
+    struct bias bias;
 
     alignas(CACHE_LINE) _Atomic(int64_t) head;
 };
@@ -58,14 +63,25 @@ bool ring_make_room(struct ring *ring);
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
 /* Takes the oldest task. False only if the ring was seen empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
-/* Takes the only task of a lane, which is filled by ring_push alone and never popped. False if the
- * lane holds none or several, or if another taker was quicker. */
+/* Takes the only task of a lane, which is filled by ring_push_to_lane and never popped. False if
+ * the lane holds none or several, or if another taker was quicker. */
 bool ring_take_lone(struct ring *ring, struct pool_task *task);
+bool ring_has_grown(struct ring *ring);
+/* For the writer. If the ring is empty, goes back to its first size and returns the other pages. */
+void ring_shrink(struct ring *ring);
 void ring_free(struct ring *ring);
 
 static inline bool ring_try_open(struct ring *ring)
 {
     return !atomic_exchange(&ring->open, true);
+}
+
+/* For a worker, whose ring nobody else opens. Relaxed: see bias.h. */
+static inline void ring_open_own(struct ring *ring)
+{
+    atomic_store_explicit(&ring->open, true, memory_order_relaxed);
+    if (!bias_holds(&ring->bias))
+        atomic_store(&ring->open, true);
 }
 
 /* Release, paired with the next opening and with ring_state. */
@@ -83,6 +99,7 @@ static inline int64_t ring_size(struct ring *ring)
 
 static inline enum ring_state ring_state(struct ring *ring)
 {
+    bias_revoke(&ring->bias);
     bool open = atomic_load(&ring->open);
     return ring_size(ring) > 0 ? RING_FILLED : open ? RING_OPEN : RING_EMPTY;
 }
@@ -108,13 +125,20 @@ static inline void ring_publish(struct ring *ring, int64_t tail)
     atomic_store_explicit(&ring->tail, tail, memory_order_release);
 }
 
-/* These two are for the writer. */
+/* These three are for the writer. */
 static inline bool ring_has_room(struct ring *ring)
 {
     return ring->own_tail < ring->room_until;
 }
 
 static inline void ring_push(struct ring *ring, struct pool_task task)
+{
+    int64_t tail = ring->own_tail;
+    ring_write(ring->own_array, tail, task);
+    ring_publish(ring, tail + 1);
+}
+
+static inline void ring_push_to_lane(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
     ring_write(ring->own_array, tail, task);
@@ -132,8 +156,11 @@ static inline bool ring_pop(struct ring *ring, struct pool_task *task)
     /* Relaxed: the head only rises, so a stale value can only lead to the exact test below. */
     if (atomic_load_explicit(&ring->head, memory_order_relaxed) > last)
         return false;
-    /* Sequentially consistent, against ring_take's loads: one of the two sees the other. */
-    atomic_store(&ring->tail, last);
+    /* Release, as in ring_publish. Then sequentially consistent, against ring_take's loads: one of
+     * the two sees the other. */
+    atomic_store_explicit(&ring->tail, last, memory_order_release);
+    if (!bias_holds(&ring->bias))
+        atomic_store(&ring->tail, last);
     int64_t head = atomic_load(&ring->head);
     *task = ring_read(ring->own_array, last);
     if (head < last) {

@@ -2,7 +2,7 @@
  * then the half of a join. */
 #include "pools/designs/steal/steal.h"
 
-PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
+PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
 
 enum ring_state steal_survey(struct steal *pool)
 {
@@ -35,7 +35,7 @@ static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_ta
 {
     struct ring *own = &worker->deque->ring;
     int count = 0;
-    ring_try_open(own); /* Nobody else opens it. */
+    ring_open_own(own);
     if (!(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED))
         count = ring_claim(lane, worker->batch, task, own);
     ring_close(own);
@@ -121,13 +121,26 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
     return false;
 }
 
+/* A guest's next loop wants every CPU, and may be over before a sleeper has woken. So a worker that
+ * helped spins for longer, but by no more time than it worked. */
+static bool spin_as_earned(struct steal_worker *worker, struct pool_task *task)
+{
+    int most_spinners = steal_of(worker)->most_spinners;
+    if (worker->earned_spin_ns <= 0)
+        return spin(worker, task, worker->spin_ns, most_spinners);
+    int64_t began = platform_now();
+    bool found = spin(worker, task, worker->spin_ns + worker->earned_spin_ns, 2 * most_spinners);
+    int64_t left = worker->earned_spin_ns - (platform_now() - began);
+    worker->earned_spin_ns = left > 0 ? left : 0;
+    return found;
+}
+
 /* For a searcher, which stays one. Finds a task or a half. False if it has retired. */
 static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
-    bool after_guest = worker->helped_guest;
-    worker->helped_guest = false;
-    for (int64_t nap_ns = 0;; after_guest = false) {
+    int64_t full_spin_ns = pool->base.config.spin_ns;
+    for (int64_t nap_ns = 0;;) {
         unsigned gate = atomic_load(&pool->gate);
         if (!(gate & GATE_STOPPED) && (look(worker, task) || take_half(worker)))
             return true;
@@ -141,26 +154,22 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
                 steal_nap(&nap_ns);
             continue;
         }
-        /* A guest's next loop wants every CPU, and may be over before a sleeper has woken. */
-        bool awaits_guest = after_guest && !worker->guests_are_far_apart;
-        if (awaits_guest ? spin(worker, task, GUEST_SPIN_NS, 2 * pool->most_spinners)
-                         : spin(worker, task, worker->spin_ns, pool->most_spinners)) {
-            worker->spin_ns = SPIN_NS;
+        if (spin_as_earned(worker, task)) {
+            worker->spin_ns = full_spin_ns;
             return true;
         }
         int64_t parked = platform_now();
         if (!steal_park(worker))
             return false;
-        int64_t slept = platform_now() - parked;
-        if (after_guest)
-            worker->guests_are_far_apart = awaits_guest || slept > GUEST_SPIN_NS;
         /* Where tasks come far apart, a spin only burns CPU. */
-        worker->spin_ns = slept > LONG_SLEEP_NS ? worker->spin_ns / 2 : SPIN_NS;
+        bool slept_long = platform_now() - parked > LONG_SLEEP_SPINS * full_spin_ns;
+        worker->spin_ns = slept_long ? worker->spin_ns / 2 : full_spin_ns;
     }
 }
 
 static void start_searching(struct steal_worker *worker)
 {
+    bias_give_up(&worker->deque->ring.bias);
     atomic_store_explicit(&worker->busy, false, memory_order_relaxed);
     atomic_fetch_add(&steal_of(worker)->idle, ONE_SEARCHER);
 }
@@ -189,11 +198,15 @@ static bool is_stopped_after_task(struct steal_worker *worker)
  * thread's next join would wake another worker. True if the half has left it a task. */
 static bool run_half(struct steal_worker *worker, struct pool_task *task)
 {
+    int64_t began = platform_now();
     steal_run_half(&worker->deque->joins, &worker->theft);
     start_searching(worker);
     steal_finish_half(&worker->theft);
     worker->theft.half = NULL;
-    worker->helped_guest = worker->theft.holds_place;
+    if (worker->theft.holds_place) {
+        int64_t earned = worker->earned_spin_ns + platform_now() - began;
+        worker->earned_spin_ns = earned < GUEST_SPIN_NS ? earned : GUEST_SPIN_NS;
+    }
     return !is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
 }
 
@@ -266,38 +279,72 @@ static bool take_turn(struct steal_worker *worker, struct pool_task *task)
     return true;
 }
 
+/* Between two stretches. True if it has taken a task from elsewhere. */
+static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
+{
+    if (!turn_has_ended(worker))
+        return false;
+    bias_give_up(&worker->deque->ring.bias);
+    give_half_a_turn(worker);
+    return !is_stopped_after_task(worker) && take_turn(worker, task);
+}
+
+/* Short tasks are worth a bias, unless a searcher would revoke it at once. */
+static void consider_bias(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->deque->ring;
+    if (worker->batch >= BIASED_BATCH && atomic_load(&pool->idle) < ONE_SEARCHER &&
+        steal_enable_fence(pool))
+        bias_take(&own->bias);
+}
+
+static inline void run_task(struct steal *pool, struct steal_worker *worker, struct pool_task task)
+{
+    steal_count_out(pool);
+    if (!worker_run_task(&worker->base, task))
+        worker->base.failure = (struct executor_failure){0};
+    worker_count_task(&worker->base);
+}
+
+/* Runs tasks until the clock is due. False if the worker has retired. */
+static bool run_stretch(struct steal_worker *worker, int tasks)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->deque->ring;
+    for (; tasks > 0; tasks--) {
+        bool stopped = is_stopped_after_task(worker);
+        struct pool_task task;
+        if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
+            struct pool_task found; /* Apart, so that `task` can stay in registers. */
+            if (!find_task(worker, &found, stopped))
+                return false;
+            task = found;
+        }
+        run_task(pool, worker, task);
+    }
+    return true;
+}
+
 void steal_run_worker(struct worker *base)
 {
     struct steal_worker *worker = (struct steal_worker *)base;
     struct steal *pool = steal_of(worker);
-    struct ring *own = &worker->deque->ring;
-    steal_self = worker;
+    steal_own_deque = worker->deque;
     steal_own_joins = &worker->deque->joins;
     atomic_store(&base->started, true);
     steal_map_add(pool, worker->deque->number);
     worker->turn_began = platform_now();
-    worker->spin_ns = SPIN_NS;
+    worker->spin_ns = pool->base.config.spin_ns;
     atomic_fetch_sub(&pool->starting, 1);
-    bool is_new = true;
-    for (int until_clock = tasks_until_clock(worker);; until_clock--) {
-        bool turn_ended = false;
-        if (until_clock == 0) {
-            turn_ended = turn_has_ended(worker);
-            until_clock = tasks_until_clock(worker);
-            if (turn_ended)
-                give_half_a_turn(worker);
-        }
-        bool stopped = is_stopped_after_task(worker);
-        struct pool_task task;
-        bool found = turn_ended && !stopped && take_turn(worker, &task);
-        if (!found && (stopped || !ring_pop(own, &task)) &&
-            !find_task(worker, &task, stopped || is_new))
-            break;
-        is_new = false;
-        if (!worker_run_task(base, task))
-            base->failure = (struct executor_failure){0};
-        worker_count_task(base);
+    struct pool_task task;
+    bool goes_on = find_task(worker, &task, true);
+    for (bool has_task = true; goes_on; has_task = goes_on && look_at_clock(worker, &task)) {
+        consider_bias(worker);
+        if (has_task)
+            run_task(pool, worker, task);
+        goes_on = run_stretch(worker, tasks_until_clock(worker) - has_task);
     }
-    steal_self = NULL;
+    steal_own_deque = NULL;
     steal_own_joins = NULL;
 }

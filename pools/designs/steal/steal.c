@@ -1,107 +1,11 @@
-/* steal's side of the pool and executor interfaces: creating, submitting and shutting down. */
+/* steal's side of the pool and executor interfaces: creating and shutting down. */
 #include "pools/designs/steal/steal.h"
 
 #include "pools/designs/designs.h"
 #include "pools/executor/future_base.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <string.h>
-
-/* Submitting */
-
-/* A thread keeps to one lane until it meets another thread there. So submitters spread out by
- * themselves, and one that exits leaves nothing to clean up. */
-static PLATFORM_THREAD_LOCAL unsigned own_lane;
-
-static int refuse(struct steal *pool, struct pool_task task)
-{
-    return executor_reject(&pool->base, task);
-}
-
-static struct ring *open_another_lane(struct steal *pool)
-{
-    int64_t nap_ns = 0;
-    for (int tries = 1;; tries++) {
-        struct ring *lane = &pool->lanes[++own_lane & (unsigned)(pool->lane_count - 1)];
-        if (ring_try_open(lane))
-            return lane;
-        if (tries % pool->lane_count == 0)
-            steal_nap(&nap_ns);
-    }
-}
-
-/* False if the pool is open, has no worker and can start none. */
-static bool find_a_worker(struct steal *pool, bool *started)
-{
-    reentrant_acquire(&pool->base.main_lock);
-    *started =
-        pool->base.set_size == 0 && !executor_is_shutdown(&pool->base) && steal_start_worker(pool);
-    bool served = pool->base.set_size > 0 || executor_is_shutdown(&pool->base);
-    reentrant_release(&pool->base.main_lock);
-    return served;
-}
-
-/* Whatever is not the common case, apart so that that stays short. The ring is open, or NULL. */
-__attribute__((noinline)) static int push_with_care(struct steal *pool, pool_task_fn fn, void *arg,
-                                                    struct ring *ring)
-{
-    struct pool_task task = {fn, arg};
-    bool started = false;
-    if (atomic_load(&pool->gate) == GATE_NO_WORKER) {
-        if (ring)
-            ring_close(ring);
-        if (!find_a_worker(pool, &started))
-            return -EAGAIN;
-        if (ring && !ring_try_open(ring))
-            ring = NULL;
-    }
-    if (!ring)
-        ring = open_another_lane(pool);
-    if (!ring->own_array)
-        steal_map_add(pool, (int)(ring - pool->lanes));
-    if (atomic_load(&pool->gate) & GATE_CLOSED) {
-        ring_close(ring);
-        return refuse(pool, task);
-    }
-    bool fits = (ring->own_array && ring_has_room(ring)) || ring_make_room(ring);
-    if (fits)
-        ring_push(ring, task);
-    ring_close(ring);
-    /* One thread is enough for one task, and one that is still starting will find it. */
-    if (fits && !(started && atomic_load(&pool->starting) > 0))
-        steal_notify(pool);
-    return fits ? 0 : -ENOMEM;
-}
-
-__attribute__((noinline)) static int wake_and_accept(struct steal *pool)
-{
-    steal_add_searcher(pool);
-    return 0;
-}
-
-static int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
-{
-    struct steal *pool = (struct steal *)handle;
-    struct pool_task task = {fn, arg};
-    if (!fn)
-        return -EINVAL;
-    /* Relaxed: it is read again below. This keeps refused tasks from holding a ring open. */
-    if (atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED)
-        return refuse(pool, task);
-
-    struct steal_worker *self = steal_self;
-    struct ring *ring = self && steal_of(self) == pool
-                            ? &self->deque->ring
-                            : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
-    if (!ring_try_open(ring))
-        return push_with_care(pool, fn, arg, NULL);
-    if (!ring_has_room(ring) || atomic_load(&pool->gate))
-        return push_with_care(pool, fn, arg, ring);
-    ring_push(ring, task);
-    ring_close(ring);
-    return needs_searcher(atomic_load(&pool->idle)) ? wake_and_accept(pool) : 0;
-}
 
 /* Shutting down */
 
@@ -126,6 +30,7 @@ static int drain(struct steal *pool, queue_sink_fn sink, void *context)
     int count = 0, end = 64 * pool->map_words;
     for (int at = 0; (at = steal_next_ring(pool, at, end)) < end; at++) {
         struct ring *ring = steal_ring(pool, at);
+        bias_revoke(&ring->bias);
         for (int64_t nap_ns = 0; atomic_load(&ring->open);)
             steal_nap(&nap_ns);
         for (struct pool_task task; ring_take(ring, &task); count++)
@@ -208,7 +113,9 @@ static int rings_size(struct queue *queue)
 
 static int rings_room(struct queue *queue)
 {
-    return POOL_UNBOUNDED - rings_size(queue);
+    /* A task that moves between rings may be counted in both. */
+    int room = pool_of(queue)->base.config.capacity - rings_size(queue);
+    return room > 0 ? room : 0;
 }
 
 static int rings_drain(struct queue *queue, queue_sink_fn sink, void *context)
@@ -258,6 +165,8 @@ static struct queue *steal_init(struct executor *base)
         atomic_init(&guest->places, workers - 1);
         atomic_init(&guest->joins.places, &guest->places);
     }
+    if (steal_is_bounded(pool))
+        base->pool.execute = steal_execute_bounded;
     pool->as_queue.ops = &rings_ops;
     atomic_init(&pool->gate, GATE_NO_WORKER);
     atomic_init(&pool->idle, (unsigned)workers * ONE_SPARE);
@@ -270,6 +179,7 @@ static const struct executor_ops steal_ops = {
     .future = &jdk8_future_ops,
     .init = steal_init,
     .execute = steal_execute,
+    .admit = steal_admit,
     .run_worker = steal_run_worker,
     .prestart = steal_prestart,
     .shutdown = steal_shutdown,
@@ -290,16 +200,19 @@ static const char *steal_problem(const struct pool_config *config)
 {
     if (config->core != config->max)
         return "steal has one size; make core and max equal";
-    if (config->queue != POOL_QUEUE_LINKED || config->capacity != POOL_UNBOUNDED)
-        return "steal has its own queues, with no bound; leave queue and capacity as they are";
+    if (config->queue != POOL_QUEUE_LINKED)
+        return "steal has its own queues; leave queue as it is, and bound them with capacity";
+    if (config->reject == POOL_DISCARD_OLDEST)
+        return "steal keeps no order, so it has no oldest task to discard; use reject=discard";
     return NULL;
 }
 
 const struct pool_design pool_steal = {
     .name = "steal",
     .summary = "The tuned executor: a lane for each submitter, a deque for each worker",
-    .keys = (const char *const[]){"keepalive", "core-timeout", "prestart", "stack", NULL},
-    .abilities = POOL_SIZED | POOL_THREADS | POOL_GROWS,
+    .keys = (const char *const[]){"keepalive", "core-timeout", "prestart", "stack", "capacity",
+                                  "reject", "spin", NULL},
+    .abilities = EXECUTOR_ABILITIES,
     .create = steal_create,
     .destroy = executor_destroy,
     .workers = executor_workers,

@@ -1,6 +1,7 @@
 /* steal: a lane for each submitter, a deque for each worker, and no lock on a task's path.
- * steal.c submits and shuts down, search.c is a worker's loop, and workers.c starts, parks, wakes
- * and retires workers. join.c and loop.c offer halves of their work, and thief.c steals those.
+ * steal.c creates and shuts down, submit.c queues tasks, search.c is a worker's loop, and workers.c
+ * starts, parks, wakes and retires workers. join.c and loop.c offer halves of their work, and
+ * thief.c steals those.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
@@ -31,7 +32,7 @@ enum { GATE_NO_WORKER = 1, GATE_CLOSED = 2, GATE_STOPPED = 4, GATE_TERMINATED = 
 /* `idle` counts both. A spare worker is parked, or is one that could be started. */
 enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 
-enum { JOINS_NONE, JOINS_FENCED, JOINS_FENCELESS };
+enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 
 /* What others take from a worker. It outlives the thread, so that they can read it with no lock. */
 struct deque {
@@ -68,11 +69,11 @@ struct steal_worker {
     /* The worker's own. */
     int batch; /* As many tasks as it has lately run in BATCH_NS. */
     int64_t turn_began;
-    int turn_tasks;            /* Run since then, as of its last look at the clock. */
-    int64_t spin_ns;           /* Shrinks while its sleeps are long. */
-    struct theft theft;        /* What its search found, if not a task. */
-    bool helped_guest;         /* Since its last search. */
-    bool guests_are_far_apart; /* It last waited longer than GUEST_SPIN_NS after helping one. */
+    int turn_tasks;         /* Run since then, as of its last look at the clock. */
+    int64_t spin_ns;        /* Shrinks while its sleeps are long. */
+    struct theft theft;     /* What its search found, if not a task. */
+    int64_t earned_spin_ns; /* The time that it has helped guests, less what it has spun since. */
+    int64_t shrink_at;      /* When to shrink the rings that it saw grown; or FOREVER. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -83,7 +84,8 @@ struct steal {
     struct queue as_queue;
 
     alignas(CACHE_LINE) atomic_uint gate; /* Changed under main_lock. */
-    atomic_uint joins; /* Set once, by the first join. Until then nobody looks for halves. */
+    atomic_bool has_joins; /* Set by the first join. Until then nobody looks for halves. */
+    atomic_uint fence;     /* Whether platform_fence_others works. Set once, when first needed. */
     int lane_count, most_spinners;
     /* Rings are numbered: the lanes from 0, and the deques from MOST_LANES. A bit of the map is set
      * for each lane that was ever used, and each deque whose worker is awake or was stopped. */
@@ -101,13 +103,18 @@ struct steal {
     bool in_start; /* A thread factory is running, and may call back into the pool. */
     bool drained;  /* No task is queued, and none ever will be. */
 
+    /* With a capacity: how many tasks have ever been let in, and have left the rings. */
+    alignas(CACHE_LINE) _Atomic(int64_t) entered;
+    _Atomic(int64_t) enter_until; /* Some earlier value of `left`, plus the capacity. */
+    alignas(CACHE_LINE) _Atomic(int64_t) left;
+
     alignas(CACHE_LINE) _Atomic(uint64_t) map[1 + POOL_MAX_THREADS / 64];
 
     struct guest guests[MOST_GUESTS];
 };
 
-/* The worker that this thread is, or NULL. */
-extern PLATFORM_THREAD_LOCAL struct steal_worker *steal_self;
+/* Of the worker that this thread is, or NULL. */
+extern PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
 /* Its stack as a worker or as a guest, or NULL. */
 extern PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
 
@@ -144,6 +151,35 @@ static inline void steal_map_remove(struct steal *pool, int number)
     atomic_fetch_and(&pool->map[number / 64], ~(UINT64_C(1) << (number % 64)));
 }
 
+static inline bool steal_enable_fence(struct steal *pool)
+{
+    unsigned unknown = FENCE_UNKNOWN;
+    if (atomic_load(&pool->fence) == FENCE_UNKNOWN)
+        atomic_compare_exchange_strong(&pool->fence, &unknown,
+                                       platform_enable_fence() ? FENCE_WORKS : FENCE_REFUSED);
+    return atomic_load(&pool->fence) == FENCE_WORKS;
+}
+
+/* submit.c */
+
+int steal_execute(struct pool *handle, pool_task_fn fn, void *arg);
+int steal_execute_bounded(struct pool *handle, pool_task_fn fn, void *arg);
+int steal_admit(struct executor *base, struct pool_task task);
+
+static inline bool steal_is_bounded(struct steal *pool)
+{
+    return pool->base.config.capacity != POOL_UNBOUNDED;
+}
+
+/* For a task that is about to run, or was let in and then not queued. */
+static inline void steal_count_out(struct steal *pool)
+{
+    if (steal_is_bounded(pool)) {
+        atomic_fetch_add(&pool->left, 1);
+        notifier_notify(&pool->as_queue.room);
+    }
+}
+
 /* search.c */
 
 void steal_run_worker(struct worker *base);
@@ -177,12 +213,12 @@ static inline bool steal_has_own_stack(struct pool *pool)
 
 static inline bool steal_has_joins(struct steal *pool)
 {
-    return atomic_load(&pool->joins) != JOINS_NONE;
+    return atomic_load(&pool->has_joins);
 }
 
 static inline bool steal_is_fenceless(struct steal *pool)
 {
-    return atomic_load(&pool->joins) == JOINS_FENCELESS;
+    return atomic_load(&pool->fence) == FENCE_REFUSED;
 }
 
 static inline bool steal_has_place(struct join_stack *stack)

@@ -13,7 +13,8 @@ enum {
     FEWEST_LANES = 2,
     LOOKS_PER_CLOCK = 1,
     FEWEST_SPINNERS = 1,
-    SPIN_NS = 0,
+    BIASED_BATCH = 1,
+    SHRINK_NS = 1000000,
     STREAM_PAUSE_NS = 0,
     MOST_GUESTS = 2,
     JOIN_SPIN_NS = 0,
@@ -32,8 +33,9 @@ enum {
     STREAM_BATCH = 4,     /* A claim this large means that more is on its way. */
     FEWEST_LANES = 4,
     LOOKS_PER_CLOCK = 64,
-    FEWEST_SPINNERS = 2, /* The limit is half the CPUs, if that is more. */
-    SPIN_NS = 20000,     /* About what parking and being woken cost, at worst. */
+    FEWEST_SPINNERS = 2,   /* The limit is half the CPUs, if that is more. */
+    BIASED_BATCH = 64,     /* Tasks this short gain more from a bias than its revoking costs. */
+    SHRINK_NS = 250000000, /* How long rings stay grown, so that growing again costs little. */
     STREAM_PAUSE_NS = 1000,
     MOST_GUESTS = 4,         /* Outside threads in a join at once; any more get the stand-in. */
     JOIN_SPIN_NS = 100000,   /* For a stolen half to end. */
@@ -41,16 +43,16 @@ enum {
     LOCK_SPINS = 30000,      /* Several times as long as a thief holds the lock. */
     PATIENCE_NS = 2000,      /* Before a thief disturbs an owner. */
     RUNS_PER_WORKER = 16,    /* Into which a loop is divided. */
-    GUEST_SPIN_NS = 2000000, /* For a guest's next loop, while they come that close together. */
+    GUEST_SPIN_NS = 2000000, /* The most spinning that helping guests can earn. */
 };
 #endif
 
 enum {
-    MOST_LANES = 64,        /* One word of the map of rings. */
-    BATCH_NS = 20000,       /* A batch should take no longer than this to run. */
-    YIELD_NS = 2000,        /* How often a spinning worker offers its CPU to another thread. */
-    LONG_SLEEP_NS = 200000, /* No spin would have bridged it. */
-    NAP_NS = 50000,         /* While a submitter is held up in the middle of a submission. */
+    MOST_LANES = 64,       /* One word of the map of rings. */
+    BATCH_NS = 20000,      /* A batch should take no longer than this to run. */
+    YIELD_NS = 2000,       /* How often a spinning worker offers its CPU to another thread. */
+    LONG_SLEEP_SPINS = 10, /* A sleep of so many spins shows that spinning is in vain. */
+    NAP_NS = 50000,        /* While a submitter is held up in the middle of a submission. */
     LONGEST_NAP_NS = 10000000,
     WARM_SLOTS = 128, /* How many slots a writer takes into its cache at once. */
     SLOTS_PER_LINE = 4,

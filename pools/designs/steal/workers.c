@@ -70,8 +70,11 @@ bool steal_start_worker(struct steal *pool)
     struct deque *deque = take_deque(pool);
     struct steal_worker *worker = deque ? platform_alloc_lines(sizeof *worker) : NULL;
     if (worker) {
-        *worker = (struct steal_worker){
-            .base.executor = base, .deque = deque, .batch = 1, .deque_cursor = deque->number};
+        *worker = (struct steal_worker){.base.executor = base,
+                                        .deque = deque,
+                                        .batch = 1,
+                                        .shrink_at = FOREVER,
+                                        .deque_cursor = deque->number};
         /* Before it runs, or it could take itself for spare. A submitter that this misleads is
          * served by the next attempt, like any other when there are no threads to be had. */
         atomic_fetch_sub(&pool->idle, ONE_SPARE);
@@ -129,8 +132,10 @@ static void leave(struct steal *pool, struct steal_worker *worker)
 {
     executor_leave_set(&pool->base, &worker->base);
     give_back(pool, worker->deque);
-    if (pool->base.set_size == 0)
+    if (pool->base.set_size == 0) {
         atomic_fetch_or(&pool->gate, GATE_NO_WORKER);
+        notifier_notify(&pool->as_queue.room); /* A blocked submitter must start another. */
+    }
 }
 
 void steal_retire(struct steal_worker *worker, bool drained)
@@ -182,28 +187,68 @@ static bool time_out(struct steal *pool, struct steal_worker *worker)
     return leaves;
 }
 
-bool steal_park(struct steal_worker *worker)
+static bool sees_grown_ring(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
-    if (!stack(pool, worker))
-        return true;
+    for (int at = 0; (at = steal_next_ring(pool, at, MOST_LANES)) < MOST_LANES; at++)
+        if (ring_has_grown(&pool->lanes[at]))
+            return true;
+    return ring_has_grown(&worker->deque->ring);
+}
+
+/* Its own deque, and each lane that no submitter is in. */
+static void shrink_rings(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    for (struct ring *lane = pool->lanes; lane < pool->lanes + pool->lane_count; lane++) {
+        if (ring_has_grown(lane) && ring_try_open(lane)) {
+            ring_shrink(lane);
+            ring_close(lane);
+        }
+    }
+    ring_shrink(&worker->deque->ring);
+    worker->shrink_at = FOREVER;
+}
+
+static int64_t earlier(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+/* False if its keep-alive ends first. */
+static bool await_wakeup(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    int64_t leave_at = parker_deadline(
+        atomic_load(&pool->base.core_timeout) ? atomic_load(&pool->base.keepalive_ns) : FOREVER);
     for (int64_t nap_ns = 0;;) {
         /* A submitter may have seen this worker searching. The call may well wake this one. */
         enum ring_state found = steal_survey(pool);
         if (found == RING_FILLED)
             steal_notify(pool);
-        int64_t timeout_ns = found == RING_OPEN ? steal_next_nap(&nap_ns)
-                             : atomic_load(&pool->base.core_timeout)
-                                 ? atomic_load(&pool->base.keepalive_ns)
-                                 : FOREVER;
-        if (parker_park_until(&worker->wakeup, parker_deadline(timeout_ns)) == WAIT_DONE)
-            break;
+        if (worker->shrink_at == FOREVER && sees_grown_ring(worker))
+            worker->shrink_at = parker_deadline(SHRINK_NS);
+        int64_t deadline = found == RING_OPEN ? parker_deadline(steal_next_nap(&nap_ns))
+                                              : earlier(leave_at, worker->shrink_at);
+        if (parker_park_until(&worker->wakeup, deadline) == WAIT_DONE)
+            return true;
         if (found == RING_OPEN)
             continue;
+        shrink_rings(worker);
+        if (deadline == leave_at)
+            return false;
+    }
+}
+
+bool steal_park(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    if (!stack(pool, worker))
+        return true;
+    if (!await_wakeup(worker)) {
         if (time_out(pool, worker))
             return false;
         parker_park(&worker->wakeup);
-        break;
     }
     steal_map_add(pool, worker->deque->number);
     return true;

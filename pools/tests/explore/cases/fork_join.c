@@ -7,10 +7,12 @@ static bool open_pool(struct rig *rig, const struct explore_case *test, int work
     rig_init(rig, test, workers, workers);
     rig->config.hooks = NULL;
     rig->config.prestart = sim_choose(2);
-    if (roomy || rig->design == &pool_steal)
+    if (roomy || (rig->design == &pool_steal && sim_choose(2)))
         rig->config.capacity = POOL_UNBOUNDED;
     else
         rig->config.reject = sim_choose(POOL_BLOCK + 1);
+    if (rig->design == &pool_steal && rig->config.reject == POOL_DISCARD_OLDEST)
+        rig->config.reject = POOL_DISCARD;
     /* A JDK worker that times out may leave a queued task to a busy one. */
     if (sim_choose(4) == 0 && (!roomy || rig->design == &pool_steal)) {
         rig->config.keepalive_ns = SIM_TICK;

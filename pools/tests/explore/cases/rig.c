@@ -52,6 +52,7 @@ void rig_init(struct rig *rig, const struct explore_case *test, int core, int ma
     };
     rig->config.core = core;
     rig->config.keepalive_ns = FOREVER;
+    rig->config.spin_ns = 0;
     rig->config.queue = test->flavour.queue;
     rig->config.fair = test->flavour.fair;
     if (rig->config.queue != POOL_QUEUE_HANDOFF)

@@ -1,4 +1,6 @@
 /* steal, with rings of two slots and two lanes, so that a few tasks make them wrap and grow. */
+#include "pools/designs/steal/steal.h"
+
 #include "pools/tests/explore/cases/rig.h"
 
 static void prepare(struct rig *rig, const struct explore_case *test, int workers)
@@ -223,6 +225,86 @@ static void failed_start(const struct explore_case *test)
     rig_close(&rig);
 }
 
+/* Submitters race for the last places. The workers are held, so the count must come out exact. */
+static void capacity(const struct explore_case *test)
+{
+    struct rig rig;
+    int workers = 1 + sim_choose(2), places = 1 + sim_choose(4);
+    prepare(&rig, test, workers);
+    rig.config.capacity = places;
+    rig_open(&rig);
+    rig_spawn(&rig, submit_several);
+    submit_several(&rig);
+    rig_join(&rig);
+    for (int i = 0; i < workers; i++) {
+        sim_await_rest();
+        CHECK(rig_execute(&rig, job_await_interrupt)->accepted);
+    }
+    sim_await_rest();
+    int before = rig.job_count;
+    rig_spawn(&rig, submit_several);
+    submit_several(&rig);
+    rig_join(&rig);
+    CHECK(executor_shutdown_now(rig.executor, NULL, NULL) == MIN(places, rig.job_count - before));
+    rig_close(&rig);
+}
+
+static bool open_blocking(struct rig *rig, const struct explore_case *test)
+{
+    prepare(rig, test, 1 + sim_choose(2));
+    rig->config.capacity = 1 + sim_choose(2);
+    rig->config.reject = POOL_BLOCK;
+    rig->config.keepalive_ns = SIM_TICK;
+    rig->config.core_timeout = sim_choose(2);
+    if (!rig_open(rig))
+        return false;
+    rig_spawn(rig, submit_several);
+    rig_spawn(rig, submit_several);
+    return true;
+}
+
+/* A submitter that is never woken shows as a deadlock. */
+static void blocked_submitters(const struct explore_case *test)
+{
+    struct rig rig;
+    open_blocking(&rig, test);
+    bool stops = sim_choose(3) == 0;
+    for (int steps = sim_choose(200); stops && steps > 0; steps--)
+        sim_step();
+    if (stops)
+        rig_stop(&rig);
+    rig_join(&rig);
+    rig_close(&rig);
+    for (int i = 0; !stops && i < rig.job_count; i++)
+        CHECK(rig.jobs[i].runs == 1);
+}
+
+static void blocked_submitter_faults(const struct explore_case *test)
+{
+    struct rig rig;
+    if (open_blocking(&rig, test))
+        rig_destroy(&rig);
+}
+
+/* Each burst comes about when the rings that the last one grew are due to shrink. */
+static void shrinking(const struct explore_case *test)
+{
+    struct rig rig;
+    open_with_timeouts(&rig, test, 1 + sim_choose(3));
+    for (int burst = 0; burst < 3; burst++) {
+        rig_execute(&rig, have_children);
+        submit_several(&rig);
+        sim_sleep(SHRINK_NS + sim_choose(2) * SIM_TICK);
+    }
+    rig_settle(&rig);
+    struct steal *pool = (struct steal *)rig.pool;
+    for (int i = 0; i < pool->lane_count; i++)
+        CHECK(!ring_has_grown(&pool->lanes[i]));
+    for (int i = 0; i < pool->deque_count; i++)
+        CHECK(!ring_has_grown(&pool->deques[i]->ring));
+    rig_close(&rig);
+}
+
 static const struct subject steal[] = {{"steal", &pool_steal, NULL}, {0}};
 
 const struct script steal_scripts[] = {
@@ -233,5 +315,9 @@ const struct script steal_scripts[] = {
     {"cancels", cancels, steal, NULL, false},
     {"faults", faults, steal, NULL, true},
     {"failed-start", failed_start, steal, NULL, true},
+    {"capacity", capacity, steal, NULL, false},
+    {"blocked-submitters", blocked_submitters, steal, NULL, false},
+    {"blocked-submitter-faults", blocked_submitter_faults, steal, NULL, true},
+    {"shrinking", shrinking, steal, NULL, false},
     {0},
 };

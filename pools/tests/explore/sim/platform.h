@@ -8,6 +8,7 @@
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CACHE_LINE 128
 #define NS_PER_SECOND INT64_C(1000000000)
@@ -17,6 +18,8 @@
  * Other threads use the address of a thread's record, so that one becomes a pointer. */
 #define PLATFORM_THREAD_LOCAL __attribute__((section("sim_locals")))
 #define parker_thread_record (*sim_thread_record)
+
+#define PLATFORM_AT_START __attribute__((unused))
 
 struct platform_thread {
     int id;
@@ -43,6 +46,7 @@ struct platform_thread {
     (sim_fault(SIM_MEMORY, SIM_HERE) ? NULL : sim_alloc(size, alignment, SIM_HERE))
 #define platform_alloc(size) SIM_ALLOC(size, alignof(max_align_t))
 #define platform_alloc_lines(size) SIM_ALLOC(size, CACHE_LINE)
+#define platform_discard(memory, size) (sim_step(), memset(memory, 0, size))
 #define platform_free sim_free
 
 /* An operation that is left undefined here fails to build, so none escapes the scheduler. */

@@ -1,0 +1,149 @@
+/* A task's way into a ring: a worker's own deque, or else a lane. */
+#include "pools/designs/steal/steal.h"
+#include "pools/executor/admission.h"
+
+/* A thread keeps to one lane until it meets another thread there. So submitters spread out by
+ * themselves, and one that exits leaves nothing to clean up. */
+static PLATFORM_THREAD_LOCAL unsigned own_lane;
+
+static struct ring *open_another_lane(struct steal *pool)
+{
+    int64_t nap_ns = 0;
+    for (int tries = 1;; tries++) {
+        struct ring *lane = &pool->lanes[++own_lane & (unsigned)(pool->lane_count - 1)];
+        if (ring_try_open(lane))
+            return lane;
+        if (tries % pool->lane_count == 0)
+            steal_nap(&nap_ns);
+    }
+}
+
+/* False if the pool is open, has no worker and can start none. */
+static bool find_a_worker(struct steal *pool, bool *started)
+{
+    reentrant_acquire(&pool->base.main_lock);
+    *started =
+        pool->base.set_size == 0 && !executor_is_shutdown(&pool->base) && steal_start_worker(pool);
+    bool served = pool->base.set_size > 0 || executor_is_shutdown(&pool->base);
+    reentrant_release(&pool->base.main_lock);
+    return served;
+}
+
+/* Whatever is not the common case, apart so that that stays short. The ring is open, or NULL. */
+__attribute__((noinline)) static int push_with_care(struct steal *pool, struct pool_task task,
+                                                    struct ring *ring)
+{
+    bool started = false;
+    if (atomic_load(&pool->gate) == GATE_NO_WORKER) {
+        if (ring)
+            ring_close(ring);
+        if (!find_a_worker(pool, &started))
+            return ADMIT_NO_THREAD;
+        if (ring && !ring_try_open(ring))
+            ring = NULL;
+    }
+    if (!ring)
+        ring = open_another_lane(pool);
+    if (!ring->own_array)
+        steal_map_add(pool, (int)(ring - pool->lanes));
+    if (atomic_load(&pool->gate) & GATE_CLOSED) {
+        ring_close(ring);
+        return ADMIT_REFUSED;
+    }
+    bool fits = (ring->own_array && ring_has_room(ring)) || ring_make_room(ring);
+    if (fits)
+        ring_push_to_lane(ring, task); /* It does a deque no harm. */
+    ring_close(ring);
+    /* One thread is enough for one task, and one that is still starting will find it. */
+    if (fits && !(started && atomic_load(&pool->starting) > 0))
+        steal_notify(pool);
+    return fits ? 0 : -ENOMEM;
+}
+
+/* Relaxed: the gate is read again later. This keeps refused tasks from holding a ring open. */
+static bool looks_closed(struct steal *pool)
+{
+    return atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED;
+}
+
+/* The common case. If false, *ring is for push_with_care. */
+__attribute__((always_inline)) static inline bool
+try_push(struct steal *pool, struct pool_task task, struct ring **ring)
+{
+    struct deque *deque = steal_own_deque;
+    bool is_own = deque && deque->joins.pool == &pool->base.pool;
+    *ring = is_own ? &deque->ring : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
+    if (is_own) {
+        ring_open_own(*ring);
+    } else if (!ring_try_open(*ring)) {
+        *ring = NULL;
+        return false;
+    }
+    if (!ring_has_room(*ring) || atomic_load(&pool->gate))
+        return false;
+    (is_own ? ring_push : ring_push_to_lane)(*ring, task);
+    ring_close(*ring);
+    steal_notify(pool);
+    return true;
+}
+
+int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct steal *pool = (struct steal *)handle;
+    struct pool_task task = {fn, arg};
+    struct ring *ring;
+    if (!fn)
+        return -EINVAL;
+    if (looks_closed(pool))
+        return executor_reject(&pool->base, task);
+    if (try_push(pool, task, &ring))
+        return 0;
+    return admission_conclude(&pool->base, task, push_with_care(pool, task, ring));
+}
+
+/* With a capacity */
+
+/* Reads the workers' line only when the room that it last saw there is used up. */
+static bool count_in(struct steal *pool)
+{
+    int64_t entered = atomic_load(&pool->entered);
+    do {
+        if (entered < atomic_load(&pool->enter_until))
+            continue;
+        int64_t until = atomic_load(&pool->left) + pool->base.config.capacity;
+        if (entered >= until)
+            return false;
+        atomic_store(&pool->enter_until, until);
+    } while (!atomic_compare_exchange_strong(&pool->entered, &entered, entered + 1));
+    return true;
+}
+
+/* A full pool with no worker would stay full. */
+static int refuse_as_full(struct steal *pool)
+{
+    bool started;
+    return atomic_load(&pool->gate) == GATE_NO_WORKER && !find_a_worker(pool, &started)
+               ? ADMIT_NO_THREAD
+               : ADMIT_REFUSED;
+}
+
+int steal_admit(struct executor *base, struct pool_task task)
+{
+    struct steal *pool = (struct steal *)base;
+    struct ring *ring;
+    if (looks_closed(pool))
+        return ADMIT_REFUSED;
+    if (steal_is_bounded(pool) && !count_in(pool))
+        return refuse_as_full(pool);
+    int status = try_push(pool, task, &ring) ? 0 : push_with_care(pool, task, ring);
+    if (status != 0)
+        steal_count_out(pool);
+    return status;
+}
+
+int steal_execute_bounded(struct pool *handle, pool_task_fn fn, void *arg)
+{
+    struct executor *base = (struct executor *)handle;
+    struct pool_task task = {fn, arg};
+    return fn ? admission_conclude(base, task, steal_admit(base, task)) : -EINVAL;
+}
