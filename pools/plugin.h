@@ -19,6 +19,15 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg);
 /* Runs what is queued, joins the threads and frees the pool. */
 void poolbench_destroy(void *handle);
 
+/* Both optional. Without them, the pool gets a stand-in that is built on poolbench_execute. */
+
+/* Called from a task, or from a half of another join. Returns when both have run. */
+void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg);
+/* Called from outside the pool. Covers 0 to count, in pieces of about grain, and returns when all
+ * have run. Both are at least 1. If the caller runs pieces, it counts as one of the workers. */
+void poolbench_for(void *handle, uint64_t count, uint64_t grain,
+                   void (*body)(void *arg, uint64_t begin, uint64_t end), void *arg);
+
 enum { POOLBENCH_PLUGIN_VERSION = 2 };
 
 enum poolbench_trait {
@@ -28,6 +37,11 @@ enum poolbench_trait {
     POOLBENCH_ONE_SUBMITTER = 1 << 1,
     /* A process has one such pool, whose size is fixed once and whose threads outlive destroy. */
     POOLBENCH_ONE_PER_PROCESS = 1 << 2,
+    /* It has no queue for outside tasks. poolbench_execute runs the task on the caller, as one of
+     * the workers, so that the task can join. It needs poolbench_join and poolbench_for. */
+    POOLBENCH_FORK_JOIN_ONLY = 1 << 3,
+    /* Past its capacity it may run a task on the submitter, and it rejects none. */
+    POOLBENCH_CALLER_RUNS = 1 << 4,
 };
 
 /* A setting of the plug-in's own, which specs and sweeps can give. */

@@ -9,10 +9,11 @@
 struct peer {
     const char *name;
     const char *folder;   /* Of its sources, in pools/peers. */
-    const char *packages; /* Debian's, with spaces between. */
+    const char *packages; /* What to install: as a rule Debian's, with spaces between. */
     const char *summary;
     const char *code_file; /* Or NULL. */
     double startup_ns;
+    bool has_own_needs; /* Its folder's list of packages, if there is one, is not enough for it. */
 };
 
 /* Ends with a NULL name. */

@@ -16,15 +16,33 @@ struct plugin_pool {
     struct pool pool;
     int (*execute)(void *inner, void (*task)(void *), void *arg);
     void *inner;
+    int workers;
 };
 
-static struct plugin loaded;
+/* Every join reads it, so it shares no line with what is written. */
+static alignas(APART) struct plugin loaded;
 
 /* The whole boundary: two loads and a jump. A refusal is passed on as it is, whatever its sign. */
 static int plugin_execute(struct pool *pool, pool_task_fn task, void *arg)
 {
     struct plugin_pool *self = (struct plugin_pool *)pool;
     return self->execute(self->inner, task, arg);
+}
+
+static void plugin_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+{
+    loaded.join(((struct plugin_pool *)pool)->inner, a, a_arg, b, b_arg);
+}
+
+static void plugin_loop(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body,
+                        void *arg)
+{
+    loaded.loop(((struct plugin_pool *)pool)->inner, count, grain, body, arg);
+}
+
+static int plugin_workers(struct pool *pool)
+{
+    return ((struct plugin_pool *)pool)->workers;
 }
 
 static int plugin_create(const struct pool_design *design, const struct pool_config *config,
@@ -35,7 +53,7 @@ static int plugin_create(const struct pool_design *design, const struct pool_con
         return -ECANCELED;
     /* On a line of its own, so that nothing that the plug-in writes slows the jump. */
     struct plugin_pool *self = g_aligned_alloc(1, APART, APART);
-    *self = (struct plugin_pool){{plugin_execute, design}, loaded.execute, inner};
+    *self = (struct plugin_pool){{plugin_execute, design}, loaded.execute, inner, config->max};
     *created = &self->pool;
     return 0;
 }
@@ -98,12 +116,26 @@ static bool read_description(void *library, GError **error)
     return check_key_names(description->keys, error);
 }
 
+/* Optional, unless they are all that the pool can run. */
+static bool find_join_and_loop(void *library, GError **error)
+{
+    if (loaded.description.traits & POOLBENCH_FORK_JOIN_ONLY)
+        return find_function(library, "poolbench_join", &loaded.join, error) &&
+               find_function(library, "poolbench_for", &loaded.loop, error);
+    find_function(library, "poolbench_join", &loaded.join, NULL);
+    find_function(library, "poolbench_for", &loaded.loop, NULL);
+    return true;
+}
+
 static unsigned abilities_of(const struct poolbench_description *description)
 {
-    return POOL_SIZED | POOL_THREADS | (description->capacity > 0 ? POOL_BOUNDED : 0) |
-           (description->traits & POOLBENCH_GROWS ? POOL_GROWS : 0) |
-           (description->traits & POOLBENCH_ONE_SUBMITTER ? POOL_ONE_SUBMITTER : 0) |
-           (description->traits & POOLBENCH_ONE_PER_PROCESS ? POOL_ONE_PER_PROCESS : 0);
+    unsigned traits = description->traits;
+    bool rejects = description->capacity > 0 && !(traits & POOLBENCH_CALLER_RUNS);
+    return POOL_SIZED | POOL_THREADS | (rejects ? POOL_BOUNDED : 0) |
+           (traits & POOLBENCH_GROWS ? POOL_GROWS : 0) |
+           (traits & POOLBENCH_ONE_SUBMITTER ? POOL_ONE_SUBMITTER : 0) |
+           (traits & POOLBENCH_ONE_PER_PROCESS ? POOL_ONE_PER_PROCESS : 0) |
+           (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0);
 }
 
 static void list_libraries(void *library, const char *root)
@@ -187,7 +219,7 @@ const struct plugin *plugin_load(const char *snapshot, const char *path, GError 
     if (!find_function(library, "poolbench_create", &loaded.create, error) ||
         !find_function(library, "poolbench_execute", &loaded.execute, error) ||
         !find_function(library, "poolbench_destroy", &loaded.destroy, error) ||
-        !read_description(library, error))
+        !read_description(library, error) || !find_join_and_loop(library, error))
         return NULL;
     static const char *const no_keys[] = {NULL};
     static struct pool_design design;
@@ -198,6 +230,9 @@ const struct plugin *plugin_load(const char *snapshot, const char *path, GError 
         .abilities = abilities_of(&loaded.description),
         .create = plugin_create,
         .destroy = plugin_destroy,
+        .join = loaded.join ? plugin_join : NULL,
+        .loop = loaded.loop ? plugin_loop : NULL,
+        .workers = plugin_workers,
     };
     return &loaded;
 }

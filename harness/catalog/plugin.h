@@ -15,6 +15,9 @@ struct plugin {
     void *(*create)(int workers);
     int (*execute)(void *pool, void (*task)(void *), void *arg);
     void (*destroy)(void *pool);
+    /* Either may be NULL. */
+    void (*join)(void *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
+    void (*loop)(void *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
     /* Paths of shared libraries that came with it; one may be of both kinds. */
     GPtrArray *own_libraries; /* Not the system's. */
     GPtrArray *far_libraries; /* Not found relative to it, and so not loaded from the snapshot. */

@@ -12,6 +12,7 @@ target_sources(harness PRIVATE
   properties/concurrency.c
   properties/destroy.c
   properties/exactly_once.c
+  properties/fork_join.c
   properties/idle.c
   properties/nesting.c
   properties/two_pools.c
@@ -22,5 +23,6 @@ target_sources(harness PRIVATE
   watchdog.c
 )
 
+poolbench_plugin(forking harness ../tests/forking_pool.c)
 poolbench_plugin(racy harness ../tests/racy_pool.c)
 poolbench_plugin(sanitized harness ../tests/sanitized_pool.c)

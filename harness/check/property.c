@@ -1,17 +1,17 @@
 #include "harness/check/property.h"
 
 const struct property *const properties[] = {
-    &property_exactly_once, &property_many_producers,
-    &property_wake_up,      &property_concurrency,
-    &property_nesting,      &property_idle,
-    &property_destroy,      &property_thread_leak,
-    &property_two_pools,    NULL,
+    &property_exactly_once, &property_many_producers, &property_wake_up, &property_concurrency,
+    &property_nesting,      &property_idle,           &property_destroy, &property_thread_leak,
+    &property_two_pools,    &property_join,           &property_for,     NULL,
 };
 
 const char *property_obstacle(const struct property *property, unsigned abilities)
 {
     unsigned lacking = property->needs & ~abilities;
     unsigned barring = property->barred_by & abilities;
+    if ((abilities & POOL_FORK_JOIN_ONLY) && !property->forks)
+        return "it runs only joins and loops";
     if (lacking & POOL_THREADS)
         return "it has no threads";
     if (lacking & POOL_SIZED)

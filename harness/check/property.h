@@ -12,6 +12,7 @@ struct property {
     const char *held;              /* What a pass says, after the count if there is one. */
     int sizes[PROPERTY_MAX_SIZES]; /* Rising; 0 where unused. */
     unsigned needs, barred_by;     /* Of enum pool_ability. */
+    bool forks;                    /* It uses only joins and loops. */
     /* Runs in a child, and returns only if the property held: with the count that `held` speaks
      * of, or 0. It reports all else through conclusion.h. */
     int64_t (*probe)(const struct probe *probe);
@@ -29,6 +30,8 @@ extern const struct property property_idle;
 extern const struct property property_destroy;
 extern const struct property property_thread_leak;
 extern const struct property property_two_pools;
+extern const struct property property_join;
+extern const struct property property_for;
 
 /* NULL if it applies to a pool with those abilities; else why not. */
 const char *property_obstacle(const struct property *property, unsigned abilities);

@@ -36,4 +36,6 @@ library, with headers.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
+# What the peers need that dpkg-shlibdeps cannot see.
+get_property(CPACK_PEER_SUGGESTS GLOBAL PROPERTY POOLBENCH_PEER_SUGGESTS)
 include(CPack)

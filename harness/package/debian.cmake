@@ -6,7 +6,7 @@ foreach(page ${pages})
   execute_process(COMMAND gzip -9n ${page} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-# CPACK_DEBIAN_PACKAGE_SHLIBDEPS would make every peer's library a dependency, a JVM among them.
+# CPACK_DEBIAN_PACKAGE_SHLIBDEPS would make every peer's library a dependency.
 # The program runs without them, so they are only suggested.
 set(work ${CPACK_TOPLEVEL_DIRECTORY}/shlibdeps)
 file(WRITE ${work}/debian/control "")
@@ -22,8 +22,5 @@ string(REGEX MATCH "shlibs:Depends=([^\n]*)" line "${fields}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "${CMAKE_MATCH_1}")
 string(REGEX MATCH "shlibs:Suggests=([^\n]*)" line "${fields}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "${CMAKE_MATCH_1}")
-# libjvm.so has no version, so dpkg-shlibdeps passes over it.
-if(peers MATCHES "/jvm-tpe[.]so")
-  string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS ${CPACK_DEBIAN_PACKAGE_SUGGESTS}
-              default-jre-headless)
-endif()
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS ${CPACK_DEBIAN_PACKAGE_SUGGESTS}
+            ${CPACK_PEER_SUGGESTS})

@@ -34,6 +34,17 @@ static const struct planted planted[] = {
     {"fault=share-closing", "two-pools", "after the other pool was destroyed, .*never ran"},
 };
 
+static const struct planted planted_in_forks[] = {
+    {"fault=drop", "join", "join returned with item \\d+ of \\d+ not finished"},
+    {"fault=drop", "for", "the loop returned with item \\d+ of \\d+ not finished"},
+    {"fault=double", "join", "item \\d+ of \\d+ ran twice"},
+    {"fault=double", "for", "item \\d+ of \\d+ ran twice"},
+    {"fault=hang", "join", "a join did not return"},
+    {"fault=overrun", "for", "had a piece from"},
+    {"fault=extra-thread", "for", "2 items ran at once, where 1 may"},
+    {"workers=2", "join", "only 1 of 2 items ran at once"},
+};
+
 /* Checks that standard output has the line, where `line` is a regular expression. */
 static void expect_line(const char *output, const char *line)
 {
@@ -54,6 +65,7 @@ static char *run_wrapped(const char *wrapper, const char *arguments, int status)
 {
     static const char *const links[][2] = {
         {BUILD_DIR "/harness/faulty.so", "faulty.so"},
+        {BUILD_DIR "/harness/forking.so", "forking.so"},
         {BUILD_DIR "/harness/racy.so", "racy.so"},
         {BUILD_DIR "/harness/sanitized.so", "sanitized.so"},
         {BUILD_DIR "/harness/described.so", "described.so"},
@@ -72,15 +84,34 @@ static char *run_check(const char *arguments, int status)
     return run_wrapped("env PATH=/nonexistent", arguments, status);
 }
 
-static void test_planted_fault(const void *data)
+static void expect_fault(const char *plugin, const struct planted *fault)
 {
-    const struct planted *fault = data;
     g_autofree char *arguments =
-        g_strdup_printf("--pool faulty.so:%s --only %s --seed 7", fault->keys, fault->property);
+        g_strdup_printf("--pool %s:%s --only %s --seed 7", plugin, fault->keys, fault->property);
     g_autofree char *output = run_check(arguments, 1);
-    g_autofree char *line =
-        g_strdup_printf("faulty\\S+ +%s +FAILED .*%s.* \\(seed 7\\)", fault->property, fault->seen);
+    g_autofree char *line = g_strdup_printf("%s\\S+ +%s +FAILED .*%s.* \\(seed 7\\)", plugin,
+                                            fault->property, fault->seen);
     expect_line(output, line);
+}
+
+static void test_planted_fault(const void *fault)
+{
+    expect_fault("faulty.so", fault);
+}
+
+static void test_faulty_forks(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(planted_in_forks); i++)
+        expect_fault("forking.so", &planted_in_forks[i]);
+}
+
+static void test_sound_forks(void)
+{
+    g_autofree char *output = run_check("--pool forking.so:workers=1", 0);
+    g_assert_cmpint(count_of(output, " ok "), ==, 2);
+    g_assert_cmpint(count_of(output, "it runs only joins and loops"), ==, 9);
+    g_autofree char *own = run_check("--pool steal --only join --only for", 0);
+    g_assert_cmpint(count_of(own, " ok "), ==, 2);
 }
 
 static void test_stop_flag_without_the_lock(void)
@@ -103,7 +134,8 @@ static void test_single_without_restart(void)
 static void test_sound_pool(void)
 {
     g_autofree char *output = run_check("--pool jdk8", 0);
-    g_assert_cmpint(count_of(output, "\n"), ==, 9);
+    g_assert_cmpint(count_of(output, "\n"), ==, 11);
+    expect_line(output, "jdk8 +join +skipped +it has no join of its own");
     g_assert_cmpint(count_of(output, " ok "), ==, 9);
     expect_line(output, "jdk8 +concurrency +ok +workers=1,2,3,4,8: .*");
     expect_line(output, "jdk8 +idle +ok .*burnt .* of CPU.*");
@@ -239,6 +271,8 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/planted/", planted[i].keys, NULL);
         g_test_add_data_func(path, &planted[i], test_planted_fault);
     }
+    g_test_add_func("/forks/faulty", test_faulty_forks);
+    g_test_add_func("/forks/sound", test_sound_forks);
     g_test_add_func("/single-without-restart", test_single_without_restart);
     g_test_add_func("/sound/whole", test_sound_pool);
     g_test_add_func("/sound/oddities", test_sound_oddities);

@@ -40,32 +40,42 @@ static bool has_peer(const char *name)
     return false;
 }
 
+/* The limit that a native peer declares, as the reason for each workload that it leaves out. */
+static const char *limit_of(const char *name, const char *workload)
+{
+    if (strcmp(name, "openmp") == 0)
+        return "only joins and loops";
+    if (strcmp(name, "libuv") == 0 && strcmp(workload, "fanout") == 0)
+        return "only the thread that created the pool";
+    return NULL;
+}
+
+static void check_placed_and_counted(json_object *row)
+{
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), >, 0);
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), ==,
+                      field_number(row, "tasks_submitted"));
+    g_assert_cmpfloat(field_number(row, "tasks_caller_ran"), ==, 0);
+    g_assert_cmpfloat(field_number(row, "threads_peak"), >=, 1);
+    g_assert_cmpfloat(field_number(row, "threads_peak"), <=, 2);
+    json_object *mask = element_of(json_object_object_get(row, "placement"), "workers", 0);
+    g_assert_true(g_regex_match_simple("^\\d+$", json_object_get_string(mask), 0, 0));
+}
+
 static void check_runs(const struct peer *peer)
 {
-    g_autofree char *arguments =
-        g_strdup_printf("--pool %s --workload flood:work=1us --workload pingpong --workload fanout "
-                        "--sweep workers=2 --pin compact --rounds 1 --time 2ms",
-                        peer->name);
-    g_autoptr(json_object) results = program_results("", arguments, 0);
-    g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
-    size_t unsupported = length_of(results, "failures");
-    g_assert_cmpuint(unsupported, <=, 1);
-    if (unsupported) { /* It declares that its tasks cannot submit. */
-        json_object *failure = element_of(results, "failures", 0);
-        assert_contains(field_text(failure, "name"), "fanout");
-        assert_contains(field_text(failure, "reason"), "only the thread that created the pool");
-    }
-    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 3 - unsupported);
-    for (size_t i = 0; i < 3 - unsupported; i++) {
-        json_object *row = element_of(results, "benchmarks", i);
-        g_assert_cmpfloat(field_number(row, "tasks_completed"), >, 0);
-        g_assert_cmpfloat(field_number(row, "tasks_completed"), ==,
-                          field_number(row, "tasks_submitted"));
-        g_assert_cmpfloat(field_number(row, "tasks_caller_ran"), ==, 0);
-        g_assert_cmpfloat(field_number(row, "threads_peak"), >=, 1);
-        g_assert_cmpfloat(field_number(row, "threads_peak"), <=, 2);
-        json_object *mask = element_of(json_object_object_get(row, "placement"), "workers", 0);
-        g_assert_true(g_regex_match_simple("^\\d+$", json_object_get_string(mask), 0, 0));
+    static const char *const workloads[] = {"flood:work=1us", "pingpong", "fanout"};
+    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++) {
+        g_autofree char *arguments =
+            g_strdup_printf("--pool %s:workers=2 --workload %s --pin compact --rounds 1 --time 2ms",
+                            peer->name, workloads[i]);
+        g_autoptr(json_object) results = program_results("", arguments, 0);
+        g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
+        const char *limit = limit_of(peer->name, workloads[i]);
+        if (limit)
+            assert_contains(field_text(element_of(results, "failures", 0), "reason"), limit);
+        else
+            check_placed_and_counted(element_of(results, "benchmarks", 0));
     }
 }
 
@@ -93,7 +103,7 @@ static void test_peer(const void *data)
     const struct peer *peer = data;
     if (is_built(peer->name))
         check_runs(peer);
-    else if (peers_enabled && is_installed(peer))
+    else if (peers_enabled && !peer->has_own_needs && is_installed(peer))
         g_error("%s is installed, but the build has no %s; run cmake again, or mend "
                 "pools/peers/%s/CMakeLists.txt",
                 peer->packages, peer->name, peer->folder);
@@ -212,6 +222,74 @@ static void test_many_tbb_workers(void)
     g_assert_true(g_regex_match_simple("concurrency +ok.*two-pools +ok", lines, G_REGEX_DOTALL, 0));
 }
 
+struct native_peer {
+    const char *name;
+    int properties; /* How many of concurrency, join and for it has. */
+};
+
+static const struct native_peer forking_peers[] = {
+    {"eigen", 2}, {"openmp", 2}, {"rayon", 3}, {"taskflow", 3}, {"tbb", 3},
+};
+
+static void test_real_concurrency(const void *data)
+{
+    const struct native_peer *peer = data;
+    if (!has_peer(peer->name))
+        return;
+    g_autofree char *arguments = g_strdup_printf(
+        "check --pool %s:workers=3 --only concurrency --only join --only for", peer->name);
+    g_autofree char *lines = program_run("", arguments, 0);
+    g_auto(GStrv) parts = g_strsplit(lines, " ok ", -1);
+    g_assert_cmpint(g_strv_length(parts), ==, peer->properties + 1);
+}
+
+static void test_forks(const void *data)
+{
+    const struct native_peer *peer = data;
+    if (!has_peer(peer->name))
+        return;
+    g_autofree char *arguments =
+        g_strdup_printf("--pool %s:workers=2 --workload forkjoin:kernel=fib,n=20 --workload "
+                        "loop:items=1003,grain=10,work=1us --pin compact --rounds 1 --time 2ms",
+                        peer->name);
+    g_autoptr(json_object) results = program_results("", arguments, 0);
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 2);
+    for (size_t i = 0; i < 2; i++) {
+        json_object *row = element_of(results, "benchmarks", i);
+        bool is_loop = strstr(field_text(row, "name"), "loop");
+        g_assert_cmpfloat(field_number(row, "answer"), ==, is_loop ? 1003 : 6765);
+        g_assert_cmpfloat(field_number(row, "threads_peak"), <=, 2);
+    }
+}
+
+/* Its queues overflow onto the submitter unless the backlog keeps within the declared capacity. */
+static void test_eigen_capacity(void)
+{
+    if (!has_peer("eigen"))
+        return;
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool eigen:workers=1 --workload flood:work=5us,backlog=1024 --workload "
+                        "saturate --rounds 1 --time 20ms",
+                        0);
+    g_assert_cmpfloat(field_number(element_of(results, "benchmarks", 0), "tasks_caller_ran"), ==,
+                      0);
+    g_assert_cmpstr(field_text(element_of(results, "failures", 0), "status"), ==, "unsupported");
+}
+
+static void test_openmp_environment(void)
+{
+    if (!has_peer("openmp"))
+        return;
+    g_autoptr(json_object) results =
+        program_results("env OMP_WAIT_POLICY=passive",
+                        "--pool openmp:schedule=guided --workload loop --rounds 1 --time 2ms", 0);
+    assert_contains(library_of(results, "openmp"), "OMP_WAIT_POLICY=passive");
+    g_autofree char *lines =
+        program_run("env OMP_THREAD_LIMIT=1", "check --pool openmp:workers=2 --only for", 1);
+    assert_contains(lines, "poolbench_create returned NULL");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -219,6 +297,14 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/peers/", peer->name, NULL);
         g_test_add_data_func(path, peer, test_peer);
     }
+    for (size_t i = 0; i < G_N_ELEMENTS(forking_peers); i++) {
+        g_autofree char *width = g_strconcat("/peers/concurrency/", forking_peers[i].name, NULL);
+        g_autofree char *forks = g_strconcat("/peers/forks/", forking_peers[i].name, NULL);
+        g_test_add_data_func(width, &forking_peers[i], test_real_concurrency);
+        g_test_add_data_func(forks, &forking_peers[i], test_forks);
+    }
+    g_test_add_func("/peers/eigen-capacity", test_eigen_capacity);
+    g_test_add_func("/peers/openmp-environment", test_openmp_environment);
     g_test_add_func("/peers/folders", test_every_folder_names_a_peer);
     g_test_add_func("/peers/java-rejects", test_java_rejects);
     g_test_add_func("/peers/java-options-and-cpus", test_java_options_and_cpus);

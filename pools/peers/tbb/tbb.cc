@@ -1,13 +1,18 @@
-// A oneTBB arena with no slot kept for the submitter, so that it never runs tasks itself.
+// A oneTBB arena with no slot kept for the submitter, so that it never runs tasks itself. Loops
+// have an ordinary arena of the same size, in which their caller is one of the threads.
+#include "pools/peers/pieces.h"
 #include "pools/plugin.h"
 
 #include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <oneapi/tbb/version.h>
 
 #include <memory>
 #include <mutex>
+#include <pthread.h>
 #include <string>
 
 namespace
@@ -18,14 +23,26 @@ namespace
 constexpr int least_thread_limit = 256;
 
 struct Pool {
-    explicit Pool(int count) : workers(count), arena(count, 0)
+    explicit Pool(int count) : workers(count), arena(count, 0), loop_arena(count)
     {
     }
 
     const int workers;
     tbb::task_arena arena;
+    tbb::task_arena loop_arena; // Costs nothing until its first loop.
     tbb::task_group group;
 };
+
+// What every other pool's threads get. oneTBB's own default is 4 MiB.
+std::size_t default_stack_size()
+{
+    pthread_attr_t attributes;
+    std::size_t size = 0;
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_destroy(&attributes);
+    return size;
+}
 
 // Arenas share the process's workers, of which there are one fewer than the CPUs unless a
 // global_control allows more.
@@ -34,6 +51,7 @@ struct Workers {
     int wanted = 0;
     std::unique_ptr<tbb::global_control> limit;
     tbb::task_scheduler_handle scheduler;
+    const tbb::global_control stack{tbb::global_control::thread_stack_size, default_stack_size()};
 } shared;
 
 void change_workers(int change)
@@ -86,6 +104,22 @@ try {
     return 0;
 } catch (const std::bad_alloc &) {
     return -1;
+}
+
+void poolbench_join(void *, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
+{
+    // It spawns the first, and runs the last itself.
+    tbb::parallel_invoke([=] { b(b_arg); }, [=] { a(a_arg); });
+}
+
+void poolbench_for(void *handle, uint64_t count, uint64_t grain,
+                   void (*body)(void *, uint64_t, uint64_t), void *arg)
+{
+    const pieces loop{count, grain, body, arg};
+    static_cast<Pool *>(handle)->loop_arena.execute([&loop] {
+        tbb::parallel_for(uint64_t{0}, pieces_count(&loop),
+                          [&loop](uint64_t index) { pieces_run(&loop, index); });
+    });
 }
 
 void poolbench_destroy(void *handle)

@@ -1,0 +1,132 @@
+/* The compiler's OpenMP. A pool is the team of the thread that created it, that thread included. */
+#include "pools/peers/pieces.h"
+#include "pools/plugin.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct team {
+    int threads;
+};
+
+enum schedule { STATIC, DYNAMIC, GUIDED, SCHEDULES };
+
+static enum schedule schedule; /* Set before any pool exists. */
+
+/* Starts the team. The environment can make it smaller than was asked for. */
+static int count_threads(int wanted)
+{
+    int threads = 0;
+#pragma omp parallel num_threads(wanted) reduction(+ : threads)
+    threads++;
+    return threads;
+}
+
+void *poolbench_create(int workers)
+{
+    omp_set_dynamic(0);
+    int threads = count_threads(workers);
+    if (threads != workers) {
+        fprintf(stderr, "openmp: a team of %d has %d; unset OMP_THREAD_LIMIT\n", workers, threads);
+        return NULL;
+    }
+    struct team *team = malloc(sizeof *team);
+    if (team)
+        team->threads = threads;
+    return team;
+}
+
+/* The other threads run its halves from the barrier that ends the region. */
+int poolbench_execute(void *handle, void (*task)(void *), void *arg)
+{
+#pragma omp parallel num_threads(((struct team *)handle)->threads)
+#pragma omp master
+    task(arg);
+    return 0;
+}
+
+void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
+{
+    (void)handle;
+#pragma omp task
+    b(b_arg);
+    /* It runs here at once, but as a task, or a taskwait inside it would wait for b too. */
+#pragma omp task if (0)
+    a(a_arg);
+#pragma omp taskwait
+}
+
+/* Not schedule(runtime), under which even a static loop calls the library for its share. */
+void poolbench_for(void *handle, uint64_t count, uint64_t grain,
+                   void (*body)(void *arg, uint64_t begin, uint64_t end), void *arg)
+{
+    const struct pieces loop = {count, grain, body, arg};
+    const uint64_t end = pieces_count(&loop);
+    const struct team *team = handle;
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the pragmas differ. */
+    if (schedule == STATIC) {
+#pragma omp parallel for num_threads(team->threads) schedule(static)
+        for (uint64_t index = 0; index < end; index++)
+            pieces_run(&loop, index);
+    } else if (schedule == DYNAMIC) {
+#pragma omp parallel for num_threads(team->threads) schedule(dynamic)
+        for (uint64_t index = 0; index < end; index++)
+            pieces_run(&loop, index);
+    } else {
+#pragma omp parallel for num_threads(team->threads) schedule(guided)
+        for (uint64_t index = 0; index < end; index++)
+            pieces_run(&loop, index);
+    }
+}
+
+void poolbench_destroy(void *handle)
+{
+    omp_pause_resource_all(omp_pause_hard); /* Ends the team's threads. */
+    free(handle);
+}
+
+static const char *configure(const char *key, const char *value)
+{
+    (void)key;
+    static const char *const names[SCHEDULES] = {"static", "dynamic", "guided"};
+    for (schedule = STATIC; schedule < SCHEDULES; schedule++)
+        if (strcmp(value, names[schedule]) == 0)
+            return NULL;
+    return "choose static, dynamic or guided";
+}
+
+/* With the variables that tune the runtime, such as OMP_WAIT_POLICY. NULL without memory. */
+static const char *describe_runtime(void)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    fprintf(stream, "OpenMP %d of %s", _OPENMP, COMPILER);
+    for (char **variable = environ; *variable; variable++)
+        if (strncmp(*variable, "OMP_", 4) == 0 || strncmp(*variable, "GOMP_", 5) == 0 ||
+            strncmp(*variable, "KMP_", 4) == 0)
+            fprintf(stream, " %s", *variable);
+    fclose(stream);
+    return text;
+}
+
+const struct poolbench_description *poolbench_describe(int version)
+{
+    (void)version;
+    static const struct poolbench_key keys[] = {
+        {"schedule", "static", "How a loop is shared out: static, dynamic or guided"}, {0}};
+    static struct poolbench_description description = {
+        .version = POOLBENCH_PLUGIN_VERSION,
+        .summary = "The compiler's OpenMP: joins and loops only",
+        .traits = POOLBENCH_FORK_JOIN_ONLY,
+        .keys = keys,
+        .configure = configure,
+    };
+    description.library = describe_runtime();
+    return &description;
+}
