@@ -17,15 +17,15 @@ static const struct format {
 } formats[] = {
     {"text", compare_print_text, true},   {"json", compare_print_json, false},
     {"md", compare_print_markdown, true}, {"csv", compare_print_csv, false},
-    {"latex", compare_print_latex, true},
+    {"latex", compare_print_latex, true}, {"answer", compare_print_answer, true},
 };
 
 static const char details[] =
     "With one file, it shows each pool's median and quartiles, its ratio to the baseline with a\n"
-    "99% interval, and a verdict: better, worse, equivalent (a tie) or inconclusive. With two,\n"
-    "it compares each row of NEW with the same row of OLD. A file may be the journal of an\n"
-    "unfinished run, or any Google Benchmark JSON file. 'poolbench list metrics' explains the\n"
-    "metrics.\n";
+    "99% interval, and a verdict: better, worse, equivalent (a tie) or inconclusive. It ends on a\n"
+    "ranking of the pools. With two files, it compares each row of NEW with the same row of OLD.\n"
+    "A file may be the journal of an unfinished run, or any Google Benchmark JSON file.\n"
+    "'poolbench list metrics' explains the metrics.\n";
 
 struct request {
     char *baseline, *metric, *format_name, *fail_on, *margin_text;
@@ -161,7 +161,7 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
         {"fail-on", 0, 0, G_OPTION_ARG_STRING, &request->fail_on,
          "Exit 1 if a whole interval is worse than this, or a candidate cannot be judged", "5%"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
-         "text (the default), json, md, csv or latex", "FORMAT"},
+         "text (the default), answer (only its last screen), json, md, csv or latex", "FORMAT"},
         {0},
     };
     if (!command_parse(&command_compare, options, details, &argc, &argv, error))

@@ -1,10 +1,14 @@
 target_sources(results PRIVATE
   annotate.c
+  answer.c
   causes.c
   caveats.c
   differences.c
   gate.c
+  phrases.c
   pitfall_rules.c
   pitfalls.c
+  questions.c
   summary.c
+  titles.c
 )

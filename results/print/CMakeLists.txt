@@ -1,4 +1,5 @@
 target_sources(results PRIVATE
+  answer_tables.c
   compare_records.c
   compare_tables.c
   json_output.c

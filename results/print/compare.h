@@ -11,6 +11,8 @@
 
 /* For people, in units. */
 void compare_print_text(const struct comparison *comparison, FILE *out);
+/* Only what that ends on: one screen. */
+void compare_print_answer(const struct comparison *comparison, FILE *out);
 void compare_print_markdown(const struct comparison *comparison, FILE *out);
 void compare_print_latex(const struct comparison *comparison, FILE *out);
 /* For programs, in plain numbers. */

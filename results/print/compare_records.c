@@ -1,6 +1,7 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
+#include "results/explain/answer.h"
 #include "results/explain/differences.h"
 #include "results/explain/gate.h"
 #include "results/explain/pitfalls.h"
@@ -93,6 +94,14 @@ static json_object *field_to_json(const struct field *field)
     return field->text ? json_output_text(field->text) : json_output_number(field->number);
 }
 
+static json_object *fields_to_json(const struct field *fields, size_t count)
+{
+    json_object *object = json_object_new_object();
+    for (size_t i = 0; i < count; i++)
+        json_object_object_add(object, fields[i].key, field_to_json(&fields[i]));
+    return json_output_one_line(object);
+}
+
 static json_object *records_to_json(const struct comparison *comparison, bool judged)
 {
     json_object *records = json_object_new_array();
@@ -102,10 +111,7 @@ static json_object *records_to_json(const struct comparison *comparison, bool ju
             if ((each->baseline && !each->pools[j].baseline) != judged)
                 continue;
             struct record record = make_record(each, &each->pools[j]);
-            json_object *object = json_object_new_object();
-            for (const struct field *field = record.fields; field < record.fields + FIELDS; field++)
-                json_object_object_add(object, field->key, field_to_json(field));
-            json_object_array_add(records, json_output_one_line(object));
+            json_object_array_add(records, fields_to_json(record.fields, FIELDS));
         }
     }
     return records;
@@ -117,6 +123,25 @@ static void put_lines(json_object *object, const char *key, const GPtrArray *lin
     for (guint i = 0; i < lines->len; i++)
         json_object_array_add(array, json_output_text(lines->pdata[i]));
     json_object_object_add(object, key, array);
+}
+
+static json_object *ranking_to_json(const GPtrArray *ranking)
+{
+    json_object *records = json_object_new_array();
+    for (guint i = 0; i < ranking->len; i++) {
+        const struct topic_ranking *topic = ranking->pdata[i];
+        for (size_t j = 0; j < topic->pool_count; j++) {
+            const struct ranked_pool *pool = &topic->pools[j];
+            const struct field fields[] = {
+                TEXT("topic", topic->name),           TEXT("pool", pool->label),
+                NUMBER("rank", pool->rank),           NUMBER("ratio", pool->verdict.ratio),
+                NUMBER("low", pool->verdict.low),     NUMBER("high", pool->verdict.high),
+                NUMBER("cases", (double)pool->cases),
+            };
+            json_object_array_add(records, fields_to_json(fields, G_N_ELEMENTS(fields)));
+        }
+    }
+    return records;
 }
 
 static void put_two_runs(json_object *root, const struct comparison *comparison)
@@ -151,6 +176,11 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
     put_lines(root, "warnings", comparison->warnings);
     json_object_object_add(root, "comparisons", records_to_json(comparison, true));
     json_object_object_add(root, "baselines", records_to_json(comparison, false));
+    struct answer *answer = answer_new(comparison);
+    json_object_object_add(root, "ranking", ranking_to_json(answer->ranking));
+    put_lines(root, "answer", answer->sentences);
+    put_lines(root, "gaps", answer->gaps);
+    answer_free(answer);
     put_lines(root, "findings", summary);
     put_lines(root, "remarks", pitfalls);
     if (comparison->gate) {

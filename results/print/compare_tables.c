@@ -4,6 +4,7 @@
 #include "results/explain/gate.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/summary.h"
+#include "results/print/answer_tables.h"
 #include "results/print/compare.h"
 #include "results/print/latency_tables.h"
 #include "results/print/page.h"
@@ -122,12 +123,6 @@ static void add_two_runs(struct page *page, const struct comparison *comparison)
     }
 }
 
-static void add_lines(struct page *page, const char *prefix, const GPtrArray *lines)
-{
-    for (guint i = 0; i < lines->len; i++)
-        page_add_line(page, "%s%s", prefix, (const char *)lines->pdata[i]);
-}
-
 static void add_header(struct page *page, const struct comparison *comparison)
 {
     const struct result_set *set = comparison->set, *old = comparison->old;
@@ -136,7 +131,7 @@ static void add_header(struct page *page, const struct comparison *comparison)
         g_autofree char *old_machine = differences_machine(old);
         page_add_line(page, "Old: %s (%s; %s)", old->path, differences_date(old), old_machine);
         page_add_line(page, "New: %s (%s; %s)", set->path, differences_date(set), machine);
-        add_lines(page, "Differs in ", comparison->differences);
+        page_add_lines(page, "Differs in ", comparison->differences);
         if (comparison->differences->len == 0)
             page_add_line(page, "The files record no difference of machine, build or calibration.");
         page_add_line(page, "%s", COMPARE_DRIFT);
@@ -144,7 +139,7 @@ static void add_header(struct page *page, const struct comparison *comparison)
         page_add_line(page, "Machine: %s", machine);
         page_add_line(page, "Date: %s", differences_date(set));
     }
-    add_lines(page, "Warning: ", comparison->warnings);
+    page_add_lines(page, "Warning: ", comparison->warnings);
 }
 
 /* Which of the legend's lines the tables call for. */
@@ -205,19 +200,34 @@ static void add_legend(struct page *page, const struct comparison *comparison)
         page_add_line(page, "There are no hardware counters: %s.", seen.no_hardware);
 }
 
+static void add_gate(struct page *page, const struct gate *gate)
+{
+    if (!gate)
+        return;
+    page_add_gap(page);
+    page_add_line(page, "%s", gate->summary);
+    page_add_lines(page, "Reason: ", gate->reasons);
+}
+
 static void print_page(const struct comparison *comparison, enum page_format format, FILE *out)
 {
     struct page *page = page_new();
+    /* A document is read from the top, and a terminal keeps only the end. */
+    struct answer *answer = answer_new(comparison);
+    if (format != PAGE_TEXT)
+        answer_tables_add(page, answer, false);
     add_header(page, comparison);
     if (comparison->old)
         add_two_runs(page, comparison);
-    for (size_t i = 0; !comparison->old && i < comparison->case_count; i++)
+    for (size_t i = 0; !comparison->old && i < comparison->case_count; i++) {
         add_case(page, &comparison->cases[i], comparison->set->imported ? "name" : "pool");
+        answer_tables_add_tradeoff(page, comparison, &comparison->cases[i]);
+    }
     page_add_gap(page);
     add_legend(page, comparison);
     page_add_gap(page);
     g_autoptr(GPtrArray) summary = summary_write(comparison);
-    add_lines(page, "", summary);
+    page_add_lines(page, "", summary);
     if (comparison->case_count && !comparison->cases[0].baseline)
         page_add_line(page, "This file names no baseline. For ratios, give a second file or "
                             "--baseline NAME.");
@@ -226,12 +236,29 @@ static void print_page(const struct comparison *comparison, enum page_format for
         page_add_gap(page);
         page_add_line(page, "Remark: %s", (const char *)pitfalls->pdata[i]);
     }
-    if (comparison->gate) {
-        page_add_gap(page);
-        page_add_line(page, "%s", comparison->gate->summary);
-        add_lines(page, "Reason: ", comparison->gate->reasons);
-    }
+    answer_tables_add_task_sizes(page, comparison, answer);
+    if (format == PAGE_TEXT)
+        answer_tables_add(page, answer, true);
+    add_gate(page, comparison->gate);
     page_print(page, format, out);
+    answer_free(answer);
+}
+
+void compare_print_answer(const struct comparison *comparison, FILE *out)
+{
+    struct page *page = page_new();
+    struct answer *answer = answer_new(comparison);
+    answer_tables_add(page, answer, true);
+    if (answer->sentences->len == 0) {
+        g_autoptr(GPtrArray) summary = summary_write(comparison);
+        page_add_lines(page, "", summary);
+        if (summary->len == 0)
+            page_add_line(page, "There are no two pools to rank; --format text gives the figures.");
+        page_add_lines(page, "Warning: ", comparison->warnings);
+    }
+    add_gate(page, comparison->gate);
+    page_print(page, PAGE_TEXT, out);
+    answer_free(answer);
 }
 
 void compare_print_text(const struct comparison *comparison, FILE *out)

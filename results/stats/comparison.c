@@ -229,6 +229,32 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     return comparison;
 }
 
+const struct compared_pool *comparison_find(const struct compared_case *each, const char *label)
+{
+    for (size_t i = 0; i < each->pool_count; i++)
+        if (g_str_equal(each->pools[i].label, label))
+            return &each->pools[i];
+    return NULL;
+}
+
+enum topic comparison_topic(const struct compared_case *each)
+{
+    return each->pool_count ? each->pools->owner->traits.topic : TOPIC_NONE;
+}
+
+const char *comparison_label_of(const struct result_set *set, const char *design)
+{
+    g_autoptr(GArray) all = locate_all(set);
+    const char *label = NULL;
+    for (guint i = 0; i < all->len; i++) {
+        const struct result_pool *result = g_array_index(all, struct located, i).result;
+        if (g_strcmp0(result->settings.design, design) == 0 &&
+            (!label || g_str_equal(result->label, design)))
+            label = result->label;
+    }
+    return label;
+}
+
 void comparison_free(struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->case_count; i++) {

@@ -44,6 +44,12 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
                                       const char *metric);
 void comparison_free(struct comparison *comparison);
 
+/* NULL if the case has no pool with this label. */
+const struct compared_pool *comparison_find(const struct compared_case *each, const char *label);
+enum topic comparison_topic(const struct compared_case *each);
+/* The pool that stands for a design: the one of that name, else the first. NULL if none ran. */
+const char *comparison_label_of(const struct result_set *set, const char *design);
+
 /* The margin among the run's options, or the default. Of two runs, the new one's counts. */
 double comparison_margin(const struct result_set *set);
 /* The rounds of a pool as they are compared: none if it failed, and a total over its divisor. The

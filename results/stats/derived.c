@@ -1,5 +1,7 @@
 #include "results/stats/derived.h"
 
+#include "results/stats/statistics.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -73,16 +75,15 @@ struct quartiles derived_efficiency(const struct result_set *set, const struct r
 
 struct quartiles derived_threads_per_burst(const struct result_pool *result)
 {
-    /* Every round of a pool runs the same number of operations. */
-    double bursts = result_pool_quartiles(result, METRIC_ITERATIONS).median /
-                    facts_number(&result->settings.params, "size");
-    if (!isfinite(bursts) || bursts <= 0)
+    double size = facts_number(&result->settings.params, "size");
+    if (!(size > 0))
         return (struct quartiles){0};
-    struct quartiles threads = result_pool_quartiles(result, METRIC_THREADS_CREATED);
-    threads.median /= bursts;
-    threads.low_quartile /= bursts;
-    threads.high_quartile /= bursts;
-    return threads;
+    g_autoptr(GArray) created = result_pool_values(result, METRIC_THREADS_CREATED);
+    g_autoptr(GArray) tasks = result_pool_values(result, METRIC_ITERATIONS);
+    g_autoptr(GArray) threads = statistics_paired_ratios(created, tasks);
+    for (guint i = 0; i < threads->len; i++)
+        g_array_index(threads, struct round_value, i).value *= size;
+    return quartiles_of(threads);
 }
 
 struct quartiles derived_excess_wait(const struct result_pool *result)

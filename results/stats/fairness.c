@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Half of a verdict's margin. */
+/* Well inside the usual margin. */
 static const double MATERIAL_SHARE = 0.01;
 
 /* Far fewer tasks can move a tail than a mean. */
@@ -68,4 +68,16 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
     if (!how && strcmp(metric.name, METRIC_TASKS_CALLER_RAN) != 0)
         how = extra_cpu(pool, rival, material);
     return how;
+}
+
+bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
+                        struct metric metric)
+{
+    g_autofree char *how = fairness_advantage(pool, rival, metric);
+    enum topic topic = pool->owner->traits.topic;
+    if (how || topic == TOPIC_OVERLOAD || topic == TOPIC_FORK_JOIN)
+        return how != NULL;
+    return quotient(pool, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED) -
+               quotient(rival, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED) >
+           material_share(metric.name);
 }

@@ -8,5 +8,9 @@
  * not. A NULL rival stands for a pool whose workers ran every task. */
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric);
+/* Stricter, for a ranking: the submitter's CPU counts even if the pool was asked to use it, unless
+ * taking part is the caller's job, as in fork-join. */
+bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
+                        struct metric metric);
 
 #endif

@@ -76,7 +76,7 @@ static void test_verdicts_and_gate(void)
           "same 12 [^x]*x 0.99\\d - 1.00\\d tie, within 0.\\d% slow [^x]*x [^a-z]* worse fast");
     check("a.json", 0,
           "same ties with base, to within 5%, in 1 of 1 case: flood\\. slow is worse .* "
-          "by [45]\\.\\d% on flood\\. fast is better .*: 4.0 times on flood\\. $");
+          "by [45]\\.\\d% on flood\\. fast is better .*: 4.0 times on flood\\. Ranking");
     check("a.json --format json", 0,
           "\"slow\", \"ratio\": 1.0[45]\\d*, \"low\": 1.04\\d*, "
           "\"high\": 1.05\\d*, \"verdict\": \"worse\"");
