@@ -1,6 +1,7 @@
-/* A pool of a managed runtime, whose timed tasks are written in that runtime's language, so that no
- * native call is timed. They count themselves in the harness's own tallies, so backlog, waiting and
- * proof are the same code as for any pool. Its execute still runs C tasks, for whatever is untimed.
+/* A pool of a managed runtime, whose tasks are written in that runtime's language, so that no
+ * native call lies between a task's start and its finish. They count themselves in the harness's own
+ * tallies, so backlog, waiting and proof are the same code as for any pool. Its execute still runs
+ * C tasks, which serve to hold its threads.
  *
  * This is private to poolbench and its peers, which are built together. It is not installed. */
 #ifndef POOLS_MANAGED_H
@@ -15,6 +16,8 @@ enum { POOL_MANAGED = 1 << 6 };
 struct managed_books {
     void *(*own_tally)(void);
     void (*ring)(void *tally);
+    /* Ends a struct managed_task, on its worker, with times on the monotonic clock. */
+    void (*finish)(uint64_t id, uint64_t size_id, int64_t start, int64_t finish);
     uint64_t fingerprint_offset;
     int tally_size;
     /* Offsets of the tally's 64-bit fields. */
@@ -24,7 +27,7 @@ struct managed_books {
 struct managed_tasks {
     struct key_distribution work, sleep;
     double steps_per_ns;
-    uint64_t seed;
+    uint64_t seed, class_seed;
     int depth; /* Each task is the root of a tree this deep, numbered as in the fanout workload. */
 };
 
@@ -33,16 +36,20 @@ struct managed_series {
     int64_t count;
 };
 
-/* On the monotonic clock. start is 0 if the task was rejected. */
-struct managed_trip {
-    int64_t sent, submitted, start, finish, answered;
+/* A task that reads the clock. */
+struct managed_task {
+    uint64_t id, size_id;
+    double work_ns, sleep_ns; /* Added to the size that size_id draws. */
+    /* When the call to submit it began. The time from then until the runtime is entered is no cost
+     * of the pool's, so the task takes it off its start and its finish. */
+    int64_t called;
 };
 
 /* Plain data, which the parent process has too. */
 struct managed_traits {
-    char language[16];          /* Of its tasks, for messages. */
-    unsigned shapes;            /* 1 << KEY_CONSTANT and so on: what its tasks can draw from. */
-    int64_t longest_warm_up_ns; /* How long a trial may wait for compilation_ms to settle. */
+    char language[16];        /* Of its tasks, for messages. */
+    char defaults[48];        /* As in struct pool_design. */
+    bool sleep_frees_worker;  /* So any number of tasks can sleep at once. */
 };
 
 struct managed_pool {
@@ -59,11 +66,12 @@ struct managed_pool {
     void (*configure)(const struct managed_books *books, const struct managed_tasks *tasks);
     /* Grows for as long as the runtime is still compiling. */
     int64_t (*compilation_ms)(void);
+    /* From now on, a task's work and its sleep are each cut to this. For when no task exists. */
+    void (*limit_tasks)(double longest_ns);
     /* For both of these, the caller counts the submissions. */
     void (*submit)(struct pool *pool, struct managed_series series);
-    /* One task at a time. False if one is not answered within spin_ns + patience_ns. */
-    bool (*play)(struct pool *pool, struct managed_series series, int64_t spin_ns,
-                 int64_t patience_ns, struct managed_trip *trips);
+    /* Returns when the runtime was entered, or 0 if the task is rejected. */
+    int64_t (*submit_timed)(struct pool *pool, const struct managed_task *task);
 };
 
 /* What such a peer exports, in place of the functions of plugin.h. */

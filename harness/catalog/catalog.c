@@ -150,6 +150,7 @@ static void adopt(struct pool_source *source, const struct peer *peer, struct de
     source->design.abilities = given->abilities;
     source->design.keys = (const char *const *)g_steal_pointer(&given->pool_keys);
     source->managed.traits = given->traits;
+    source->design.defaults = *given->traits.defaults ? source->managed.traits.defaults : NULL;
     source->far_stamp = g_steal_pointer(&given->far_stamp);
     source->max_workers = given->max_workers;
     source->capacity = given->capacity;

@@ -8,6 +8,7 @@
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
 #include "workloads/kinds/registry.h"
+#include "workloads/runtime/bridge.h"
 #include "workloads/runtime/sampler.h"
 #include "workloads/runtime/subtasks.h"
 
@@ -61,29 +62,6 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
     trial->busy_ns += elapsed;
     trial->has_rejected |= trial->result.tasks.rejected > 0;
     return sound ? elapsed : -1;
-}
-
-/* A JIT compiler has settled once it has seen enough operations to reach its last tier and has then
- * compiled nothing for a while. Timings could not tell: a noisy machine is never steady. */
-static bool warm_until_steady(struct trial *trial)
-{
-    enum { BATCH_NS = 25000000, QUIET_BATCHES = 6, HOT_OPERATIONS = 30000 };
-    const int64_t give_up =
-        timing_now() + managed_pool_of(trial->request->setting.design)->traits.longest_warm_up_ns;
-    int64_t batch = trial->granule, done = 0, compiled = -1;
-    for (int quiet = 0;
-         (quiet < QUIET_BATCHES || done < HOT_OPERATIONS) && timing_now() < give_up;) {
-        int64_t elapsed = run_job(trial, batch, true);
-        if (elapsed < 0)
-            return false;
-        done += batch;
-        int64_t before = compiled;
-        compiled = job_compilation_ms(&trial->job);
-        quiet = compiled == before ? quiet + (elapsed >= BATCH_NS / 2) : 0;
-        if (elapsed < BATCH_NS / 2)
-            batch *= 2;
-    }
-    return true;
 }
 
 /* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
@@ -262,7 +240,7 @@ static void conduct(struct trial *trial)
         .context = trial,
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
-        (!job_has_jit(&trial->job) || warm_until_steady(trial)))
+        (!trial->job.managed || bridge_warm_up(&trial->job)))
         (request->purpose == TRIAL_CALIBRATING ? calibrate : measure)(trial);
     enum job_status status = job_end(&trial->job);
 

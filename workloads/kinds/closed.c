@@ -2,6 +2,7 @@
  * pool slows. Each is a thread, so a client that is made to run its task holds up no other. */
 #include "results/base/error.h"
 #include "results/model/metrics.h"
+#include "workloads/runtime/bridge.h"
 #include "workloads/runtime/subtasks.h"
 
 /* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
@@ -33,14 +34,22 @@ static struct client *clients;
  * Relaxed: it only hands out numbers. */
 static _Atomic int64_t requests_made;
 
-static void serve(void *arg)
+static uint64_t size_id_of(uint64_t id)
 {
-    uint64_t id = (uintptr_t)arg;
+    return stamp_make(stamp_time(id), 0);
+}
+
+static void finish(uint64_t id, struct task_times times)
+{
     struct client *client = &clients[stamp_producer(id)];
-    struct task_times times = subtasks_perform_timed(stamp_make(stamp_time(id), 0));
     int64_t sent = client->sent;
     wakeup_post(&client->answer);
     task_complete_timed(id, sent, times);
+}
+
+static void serve(void *id)
+{
+    finish((uintptr_t)id, subtasks_perform_timed(size_id_of((uintptr_t)id)));
 }
 
 static void refuse(uint64_t id)
@@ -73,7 +82,8 @@ static void ask(void *context, int index, int64_t start)
     struct client *client = &clients[index];
     struct tally *own = ledger_tally();
     /* Clients that all thought in step would arrive in bursts. */
-    timing_wait_until(start + closed->gap_ns * index / closed->clients, 0);
+    int64_t gap_ns = (int64_t)job_gap_ns(job, (double)closed->gap_ns);
+    timing_wait_until(start + gap_ns * index / closed->clients, 0);
     for (bool first = true;; first = false) {
         int64_t i = atomic_fetch_add_explicit(&requests_made, 1, memory_order_relaxed);
         if (i >= job->operations)
@@ -82,7 +92,8 @@ static void ask(void *context, int index, int64_t start)
             job_rest(job, closed->gap_ns);
         client->sent = timing_now();
         /* The count stands in for the time in the stamp, so that every pool gets the same sizes. */
-        job_submit(job, own, serve, stamp_make((int64_t)job->first_id + i, index));
+        uint64_t id = stamp_make((int64_t)job->first_id + i, index);
+        bridge_submit(job, own, serve, id, size_id_of(id), (struct task_size){0});
         if (!await_answer(job, client))
             return;
     }
@@ -126,6 +137,7 @@ static void set_up(struct job *job)
         wakeup_init(&clients[i].answer);
     subtasks_configure(job);
     job->on_rejection = refuse;
+    job->on_finish = finish;
     job_create_pool(job);
 }
 
@@ -150,6 +162,7 @@ const struct workload workload_closed = {
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,
+    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -33,7 +33,8 @@ static const char *unsupported(const struct workload_setting *setting)
     const struct pool_config *config = &setting->config;
     if (params->producers > 1 && lifecycle->phase != PHASE_GROW)
         return "only phase=grow has a use for several producers";
-    if (config->prestart && (config->queue == POOL_QUEUE_HANDOFF || config->capacity < config->max))
+    bool prestarts = config->prestart && config->core > 0;
+    if (prestarts && (config->queue == POOL_QUEUE_HANDOFF || config->capacity < config->max))
         return "prestarted threads may not yet be waiting, so the queue could reject their tasks";
     if (lifecycle->phase == PHASE_CREATE)
         return NULL;
@@ -42,7 +43,7 @@ static const char *unsupported(const struct workload_setting *setting)
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
     if (lifecycle->phase == PHASE_GROW &&
-        (!(setting->design->abilities & POOL_GROWS) || config->prestart))
+        (!(setting->design->abilities & POOL_GROWS) || prestarts))
         return "the pool does not add threads as tasks arrive";
     if (config->queue != POOL_QUEUE_HANDOFF && config->grow != POOL_THREADS_FIRST &&
         MAX(config->core, 1) < config->max)
@@ -66,7 +67,7 @@ static int64_t time_creation(struct job *job)
     job_create_pool_unpinned(job);
     if (job->pool) {
         /* Without a task, a pool that puts off its threads would look free. */
-        job_submit(job, ledger_tally(), task_untimed(), job_expect(job, 1));
+        job_submit_series(job, task_untimed(), job_expect(job, 1), 1);
         job_await(job, true);
     }
     int64_t elapsed = timing_now() - start;
@@ -148,6 +149,7 @@ const struct workload workload_lifecycle = {
     .unit_of = unit,
     .unsupported = unsupported,
     .length = length,
+    .has_managed_tasks = true,
     .set_up = leave_to_run,
     .run = run,
     .tear_down = leave_to_run,

@@ -1,6 +1,7 @@
 /* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
  * arrival, so a producer that is held up cannot hide the delay. */
 #include "results/model/metrics.h"
+#include "workloads/runtime/bridge.h"
 #include "workloads/runtime/subtasks.h"
 
 enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
@@ -28,12 +29,15 @@ static const struct key keys[] = {
  * orders that before the task, so relaxed accesses are enough. */
 static _Atomic int64_t epoch;
 
-static void serve(void *arg)
+static void finish(uint64_t stamp, struct task_times times)
 {
-    uint64_t stamp = (uintptr_t)arg;
-    struct task_times times = subtasks_perform_timed(stamp);
     int64_t arrival = atomic_load_explicit(&epoch, memory_order_relaxed) + stamp_time(stamp);
     task_complete_timed(stamp, arrival, times);
+}
+
+static void serve(void *stamp)
+{
+    finish((uintptr_t)stamp, subtasks_perform_timed((uintptr_t)stamp));
 }
 
 static void refuse(uint64_t id)
@@ -48,7 +52,7 @@ static void produce(void *context, int producer, int64_t start)
     const struct open *open = workload_own(params);
     const int64_t count = producers_share(job->operations, params->producers, producer);
     const int64_t spin_ns = job_spin_ns(job, ARRIVAL_SPIN_NS);
-    const double mean_gap_ns = 1e9 * params->producers / open->rate;
+    const double mean_gap_ns = job_gap_ns(job, 1e9 * params->producers / open->rate);
     const bool poisson = open->arrival == ARRIVAL_POISSON;
     const uint64_t seed = random_at(job->run_seed, producer);
     struct tally *own = ledger_tally();
@@ -61,7 +65,8 @@ static void produce(void *context, int producer, int64_t start)
         int64_t due = start + (int64_t)offset_ns;
         bool stalls = i == count / 2 && !job->warming_up;
         int64_t now = timing_wait_until(due + (stalls ? open->stall_ns : 0), spin_ns);
-        job_submit(job, own, serve, stamp_make(due - start, producer));
+        uint64_t stamp = stamp_make(due - start, producer);
+        bridge_submit(job, own, serve, stamp, stamp, (struct task_size){0});
         ledger_time(TIMING_SUBMIT_LAG, now - due);
     }
 }
@@ -91,6 +96,7 @@ static void set_up(struct job *job)
 {
     subtasks_configure(job);
     job->on_rejection = refuse;
+    job->on_finish = finish;
     job_create_pool(job);
 }
 
@@ -111,6 +117,7 @@ const struct workload workload_open = {
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,
+    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,

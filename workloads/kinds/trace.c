@@ -5,8 +5,7 @@
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/model/metrics.h"
-#include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
+#include "workloads/runtime/bridge.h"
 #include "workloads/traces/recording.h"
 
 #include <errno.h>
@@ -52,12 +51,21 @@ static int64_t arrival_of(uint64_t row)
            llrint((double)(rows[row].arrival_ns - rows[0].arrival_ns) / speed) + (int64_t)row;
 }
 
+static struct task_size size_of(uint64_t row)
+{
+    return (struct task_size){(double)rows[row].work_ns * stretch,
+                              (double)rows[row].sleep_ns * stretch};
+}
+
+static void finish(uint64_t row, struct task_times times)
+{
+    task_complete_timed(row, arrival_of(row), times);
+}
+
 static void serve(void *arg)
 {
     uint64_t row = (uintptr_t)arg;
-    struct task_size size = {(double)rows[row].work_ns * stretch,
-                             (double)rows[row].sleep_ns * stretch};
-    task_complete_timed(row, arrival_of(row), task_spend_timed(row, size));
+    finish(row, task_spend_timed(row, size_of(row)));
 }
 
 static void replay(void *context, int producer, int64_t start)
@@ -69,16 +77,20 @@ static void replay(void *context, int producer, int64_t start)
     for (int64_t row = producer; row < job->operations; row += job->setting.params.producers) {
         int64_t due = arrival_of(row);
         int64_t now = timing_wait_until(due, spin_ns);
-        job_submit(job, own, serve, row);
+        bridge_submit(job, own, serve, row, row, size_of(row));
         ledger_time(TIMING_SUBMIT_LAG, now - due);
     }
+}
+
+static void finish_warm_up(uint64_t id, struct task_times times)
+{
+    task_complete_timed(id, times.start, times);
 }
 
 static void serve_nothing(void *id)
 {
     int64_t now = timing_now();
-    task_complete_timed((uintptr_t)id, now,
-                        (struct task_times){now, now, task_class_of((uintptr_t)id)});
+    finish_warm_up((uintptr_t)id, (struct task_times){now, now, task_class_of((uintptr_t)id)});
 }
 
 static void warm_up(void *context, int producer, int64_t start)
@@ -87,7 +99,9 @@ static void warm_up(void *context, int producer, int64_t start)
     for (int64_t i = producer; i < job->operations; i += job->setting.params.producers) {
         int64_t due = start + i * WARM_UP_GAP_NS;
         int64_t now = timing_wait_until(due, job_spin_ns(job, ARRIVAL_SPIN_NS));
-        job_submit(job, ledger_tally(), serve_nothing, job->first_id + i);
+        /* A JIT compiler must see tasks with and without each part, or it would compile again. */
+        struct task_size token = {i % 2 ? 0 : 1000, i % 15 ? 0 : 1000};
+        bridge_submit(job, ledger_tally(), serve_nothing, job->first_id + i, i, token);
         ledger_time(TIMING_SUBMIT_LAG, now - due);
     }
 }
@@ -186,6 +200,8 @@ static double run(struct job *job, int64_t tasks)
 {
     const struct trace *trace = job_params(job);
     job->operations = MIN(tasks, job->warming_up ? WARM_UP_TASKS : (int64_t)trace->part.count);
+    job->on_finish = job->warming_up ? finish_warm_up : finish;
+    bridge_set_hurried(job, job->warming_up);
     return job_run_for_latency(job, job->operations, job->warming_up ? warm_up : replay);
 }
 
@@ -210,6 +226,7 @@ const struct workload workload_trace = {
     .fresh_pool = true,
     .prepare = prepare,
     .length = length,
+    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -1,5 +1,6 @@
 target_sources(workloads PRIVATE
   backlog.c
+  bridge.c
   gate.c
   job.c
   ledger.c

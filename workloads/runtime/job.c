@@ -1,7 +1,8 @@
 #include "workloads/runtime/job.h"
 
 #include "pools/managed.h"
-#include "workloads/runtime/pool_task.h"
+#include "workloads/runtime/bridge.h"
+#include "workloads/runtime/gate.h"
 #include "workloads/runtime/sampler.h"
 
 #include <inttypes.h>
@@ -11,6 +12,8 @@
 enum {
     /* More than a sleep usually overshoots. */
     GAP_SPIN_NS = 100000,
+    /* Long enough for some workers to park, so that the warm-up takes that path too. */
+    HURRIED_GAP_NS = 20000,
 };
 
 /* Each leaves room for any run, below the bits that fanout uses. */
@@ -103,52 +106,6 @@ void job_destroy_pool(struct job *job)
     job->pool = NULL;
 }
 
-static void *own_tally(void)
-{
-    return ledger_tally();
-}
-
-static void ring_for(void *tally)
-{
-    ledger_ring(tally);
-}
-
-static void configure_managed_tasks(const struct job *job)
-{
-    static const struct managed_books books = {
-        .own_tally = own_tally,
-        .ring = ring_for,
-        .fingerprint_offset = FINGERPRINT_OFFSET,
-        .tally_size = sizeof(struct tally),
-        .settled = offsetof(struct tally, settled),
-        .ring_at = offsetof(struct tally, ring_at),
-        .settled_sum = offsetof(struct tally, settled_sum),
-        .submitted = offsetof(struct tally, submitted),
-        .submitted_sum = offsetof(struct tally, submitted_sum),
-        .rejected = offsetof(struct tally, rejected),
-        .forfeited = offsetof(struct tally, forfeited),
-    };
-    const struct workload_params *params = &job->setting.params;
-    struct managed_tasks tasks = {
-        .work = params->work,
-        .sleep = params->sleep,
-        .steps_per_ns = job->host.steps_per_us / 1e3,
-        .seed = job->host.seed,
-        .depth = params->profile.tree_depth,
-    };
-    job->managed->configure(&books, &tasks);
-}
-
-bool job_has_jit(const struct job *job)
-{
-    return job->managed != NULL;
-}
-
-int64_t job_compilation_ms(const struct job *job)
-{
-    return job->managed->compilation_ms();
-}
-
 bool job_begin(struct job *job, const struct workload *workload,
                const struct workload_setting *setting, const struct job_host *host)
 {
@@ -162,7 +119,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     task_configure(&params->work, &params->sleep, host->steps_per_us, host->seed);
     job->managed = managed_pool_of(setting->design);
     if (job->managed)
-        configure_managed_tasks(job);
+        bridge_open(job);
     job->producers =
         producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->producers)
@@ -275,7 +232,7 @@ uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, i
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);
-    if (job->managed)
+    if (job->managed && task != gate_task)
         job->managed->submit(job->pool, (struct managed_series){first, stride, count});
     else
         execute_series(job, task, first, end, stride);
@@ -327,44 +284,16 @@ int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup)
     return heard;
 }
 
+double job_gap_ns(const struct job *job, double gap_ns)
+{
+    return job->hurried ? fmin(gap_ns, HURRIED_GAP_NS) : gap_ns;
+}
+
 void job_rest(const struct job *job, int64_t gap_ns)
 {
     if (gap_ns > 0)
-        timing_wait_until(timing_now() + gap_ns, job_spin_ns(job, GAP_SPIN_NS));
-}
-
-/* The managed runtime plays and times the trips, and the books are made up after each batch. Its
- * warm-up leaves out the gaps, or its compiler would never see enough trips. */
-int64_t job_managed_round_trips(struct job *job, int producer, int64_t gap_ns)
-{
-    const struct workload_params *params = &job->setting.params;
-    struct managed_trip trips[1024];
-    int64_t batch = gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
-    struct managed_series series = {job->first_id + producer, params->producers, 0};
-    int64_t trips_ns = 0;
-    for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
-        if (!job->warming_up)
-            job_rest(job, gap_ns);
-        series.first += series.stride * series.count;
-        series.count = MIN(left, batch);
-        ledger_submit_series(series.first, series.stride, series.count);
-        int64_t cpu_before = timing_thread_cpu();
-        if (!job->managed->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
-                                job_patience_ns(params), trips)) {
-            job_stall(job);
-            break;
-        }
-        int64_t waited_ns = timing_thread_cpu() - cpu_before;
-        for (const struct managed_trip *trip = trips; trip < trips + series.count; trip++) {
-            waited_ns -= trip->submitted - trip->sent;
-            if (trip->start) {
-                ledger_time_task(trip->sent, trip->start, trip->finish);
-                trips_ns += trip->answered - trip->sent;
-            }
-        }
-        timing_add_wait(MAX(waited_ns, 0));
-    }
-    return trips_ns;
+        timing_wait_until(timing_now() + (int64_t)job_gap_ns(job, (double)gap_ns),
+                          job_spin_ns(job, GAP_SPIN_NS));
 }
 
 void job_set_metering(struct job *job, bool on)

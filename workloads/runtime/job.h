@@ -4,6 +4,7 @@
 #define WORKLOADS_RUNTIME_JOB_H
 
 #include "workloads/runtime/ledger.h"
+#include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/producers.h"
 #include "workloads/runtime/workload.h"
 #include "workloads/tasks/random.h"
@@ -40,6 +41,7 @@ struct job {
 
     /* Producer 0 writes these between rounds of the producers. */
     bool warming_up;
+    bool hurried; /* See bridge_set_hurried. */
     uint64_t run_seed;
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
@@ -50,6 +52,8 @@ struct job {
     int64_t expected_before; /* When this run began. */
     /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
     void (*on_rejection)(uint64_t id);
+    /* For bridge_submit: what the task does once it has been performed. */
+    void (*on_finish)(uint64_t id, struct task_times times);
 
     /* The thread that first sets `failed` writes the rest, which is read once the producers are
      * idle. */
@@ -69,11 +73,6 @@ bool job_renew(struct job *job, void (*between)(void));
 bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result);
 /* Destroys the pool and checks the books. */
 enum job_status job_end(struct job *job);
-
-/* Whether the pool brings its own tasks, in a runtime that compiles them as they run. */
-bool job_has_jit(const struct job *job);
-/* Of such a job: grows for as long as the runtime is still compiling. */
-int64_t job_compilation_ms(const struct job *job);
 
 /* How long a job waits for any task to finish before it calls the rest stranded. */
 int64_t job_patience_ns(const struct workload_params *params);
@@ -141,12 +140,10 @@ int64_t job_spin_ns(const struct job *job, int64_t ns);
 bool job_await(struct job *job, bool promptly);
 /* Waits for a task to post it, promptly. Returns the time, or 0 if the job has failed. */
 int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup);
+/* gap_ns, or less if the job is hurried. */
+double job_gap_ns(const struct job *job, double gap_ns);
 /* Leaves the pool idle. */
 void job_rest(const struct job *job, int64_t gap_ns);
-
-/* For a job with a JIT, on each producer: has the runtime submit one task at a time, each after
- * a gap, and wait for its answer. Returns the time of this producer's round trips. */
-int64_t job_managed_round_trips(struct job *job, int producer, int64_t gap_ns);
 
 void job_set_metering(struct job *job, bool on);
 

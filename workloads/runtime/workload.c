@@ -67,35 +67,19 @@ bool workload_prepare(const struct workload *workload, struct workload_params *p
     return !workload->prepare || workload->prepare(params, error);
 }
 
-static bool can_draw(const struct managed_traits *traits, enum key_shape shape)
-{
-    return traits->shapes & 1U << shape;
-}
-
 /* Interned, since every other reason is a constant. */
 static const char *managed_unsupported(const struct workload *workload,
                                        const struct workload_params *params,
                                        const struct managed_traits *traits)
 {
-    static const char *const shapes[] = {[KEY_CONSTANT] = "a constant",
-                                         [KEY_EXPONENTIAL] = "exp",
-                                         [KEY_UNIFORM] = "uniform",
-                                         [KEY_LOGNORMAL] = "lognormal",
-                                         [KEY_MIX] = "mix"};
-    g_autoptr(GString) reason = g_string_new(NULL);
-    if (!workload->has_managed_tasks) {
-        g_string_printf(reason,
-                        "this workload has no %s tasks, and calling C ones would time the calls",
-                        traits->language);
-        return g_intern_string(reason->str);
-    }
-    if (can_draw(traits, params->work.shape) && can_draw(traits, params->sleep.shape))
+    const char *what = !workload->has_managed_tasks ? "this workload"
+                       : params->profile.subtasks   ? "subtasks"
+                                                    : NULL;
+    if (!what)
         return NULL;
-    g_string_printf(reason, "its %s tasks cannot draw from", traits->language);
-    for (size_t shape = 0, listed = 0; shape < G_N_ELEMENTS(shapes); shape++)
-        if (!can_draw(traits, shape))
-            g_string_append_printf(reason, "%s %s", listed++ ? " or" : "", shapes[shape]);
-    return g_intern_string(reason->str);
+    g_autofree char *reason = g_strdup_printf(
+        "there are no %s tasks for %s, and calling C ones would time the calls", traits->language, what);
+    return g_intern_string(reason);
 }
 
 const char *workload_unsupported(const struct workload *workload,
@@ -173,6 +157,10 @@ int workload_concurrency(const struct workload_setting *setting)
     unsigned abilities = setting->design->abilities;
     if (!(abilities & POOL_THREADS))
         return workload_submitters(&setting->params);
+    bool sleeps = workload_task_ns(&setting->params) > workload_work_ns(&setting->params);
+    const struct managed_pool *managed = managed_pool_of(setting->design);
+    if (sleeps && managed && managed->traits.sleep_frees_worker)
+        return POOL_MAX_THREADS;
     if (abilities & POOL_SIZED) {
         bool queue_fills = config->queue == POOL_QUEUE_HANDOFF || config->capacity < POOL_UNBOUNDED;
         bool reaches_max = queue_fills || config->grow == POOL_THREADS_FIRST;
@@ -181,7 +169,6 @@ int workload_concurrency(const struct workload_setting *setting)
     if (!(abilities & POOL_GROWS))
         return 1;
     /* With a thread for each task, sleepers are limited by nothing but the backlog. */
-    bool sleeps = workload_task_ns(&setting->params) > workload_work_ns(&setting->params);
     return sleeps ? POOL_MAX_THREADS : setting->workers;
 }
 

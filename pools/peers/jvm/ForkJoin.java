@@ -1,17 +1,21 @@
 package poolbench;
 
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RecursiveAction;
 
 /** ForkJoinPool. Its own task type needs no wrapper, and from a worker goes on that worker's deque. */
 final class ForkJoin extends Pool {
-    private static final class Worker extends ForkJoinWorkerThread implements Tally.Holder {
+    private final class OwnThread extends ForkJoinWorkerThread implements Worker {
         private Tally tally;
 
-        Worker(ForkJoinPool pool) {
+        OwnThread(ForkJoinPool pool) {
             super(pool);
+        }
+
+        @Override
+        public Pool pool() {
+            return ForkJoin.this;
         }
 
         @Override
@@ -36,18 +40,18 @@ final class ForkJoin extends Pool {
 
     private final ForkJoinPool pool;
 
-    ForkJoin(int workers) {
-        pool = new ForkJoinPool(workers, Worker::new, null, false);
+    ForkJoin(Config config) {
+        pool = new ForkJoinPool(config.max, OwnThread::new, null, false);
     }
 
     @Override
-    ExecutorService service() {
-        return pool;
-    }
-
-    @Override
-    void submit(Task task) {
+    void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    @Override
+    void stop() throws InterruptedException {
+        stop(pool);
     }
 
     @Override

@@ -1,15 +1,14 @@
 package poolbench;
 
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
-/** What jvm.c calls, and the tasks of flood, fanout and saturate. */
+/** What jvm.c calls, and the tasks. A subclass has a constructor that takes a Config. */
 abstract class Pool {
     interface Task extends Runnable {
-        /** The pool will never run it. */
+        /** The pool will never run it. Called on the submitting thread. */
         void reject();
     }
 
@@ -18,22 +17,27 @@ abstract class Pool {
         "(?is)((?:pass|pwd|secret|token|key|credential|auth|header)[^=]*=|://(?=[^/]*@)).*";
 
     static long[] integers;
-    static double[] reals;
+    static double stepsPerNs;
+    static double[] work;
+    static double[] sleep;
 
-    static Pool create(boolean forkJoin, int core, int max, long keepAliveNs, int queue, int capacity,
-                       boolean discard) {
-        return forkJoin ? new ForkJoin(max)
-                        : new Executor(core, max, keepAliveNs, queue, capacity, discard);
+    static void configure(long[] givenIntegers, double givenStepsPerNs, double[] givenWork,
+                          double[] givenSleep) {
+        integers = givenIntegers;
+        stepsPerNs = givenStepsPerNs;
+        work = givenWork;
+        sleep = givenSleep;
     }
 
-    static void configure(long[] givenIntegers, double[] givenReals) {
-        integers = givenIntegers;
-        reals = givenReals;
+    /** A subclass whose pool is no part of the JDK hides this, to give its name and version. */
+    static String library() {
+        return null;
     }
 
     /** The JVM's version and its options from every source. Result files get shared, so no secrets. */
-    static String runtime() {
-        StringBuilder text = new StringBuilder(System.getProperty("java.vm.name"));
+    static String runtime(String library) {
+        StringBuilder text = new StringBuilder(library != null ? library + " on " : "");
+        text.append(System.getProperty("java.vm.name"));
         text.append(' ').append(System.getProperty("java.runtime.version"));
         for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
             text.append(' ').append(option.replaceFirst(SECRET, "$1***"));
@@ -45,12 +49,60 @@ abstract class Pool {
         return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
 
-    abstract ExecutorService service();
+    /** May throw RejectedExecutionException. */
+    abstract void execute(Runnable task);
 
-    abstract void submit(Task task);
+    /** Runs what is queued, and tells the threads to end. */
+    abstract void stop() throws Exception;
+
+    static void stop(ExecutorService service) throws InterruptedException {
+        service.shutdown();
+        service.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    }
+
+    /** Waits for the threads themselves, as a native pool's destroy does. */
+    final void destroy() throws Exception {
+        stop();
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        Thread.enumerate(threads);
+        for (Thread thread : threads) {
+            if (thread instanceof Worker && ((Worker) thread).pool() == this) {
+                thread.join();
+            }
+        }
+    }
+
+    final void submit(Task task) {
+        try {
+            execute(task);
+        } catch (RejectedExecutionException aborted) {
+            task.reject();
+        }
+    }
+
+    /** A task that reads no clock, and keeps its own books. */
+    private final class Node implements Task {
+        private final long id;
+
+        Node(long id) {
+            this.id = id;
+        }
+
+        @Override
+        public void run() {
+            runNode(id);
+        }
+
+        @Override
+        public void reject() {
+            Tally.own().reject(id, Settings.DEPTH > 0 ? (2L << levelsBelow(id)) - 2 : 0);
+        }
+    }
 
     /** Submits a task that calls runNode(id). */
-    abstract void submitNode(long id);
+    void submitNode(long id) {
+        submit(new Node(id));
+    }
 
     final void submitSeries(long first, long stride, long count) {
         for (long i = 0; i < count; i++) {
@@ -59,61 +111,55 @@ abstract class Pool {
     }
 
     final void runNode(long id) {
-        Tally tally = Tally.own();
-        Work.perform(tally, id);
+        Work.perform(id, 0, 0);
         if (Settings.DEPTH > 0 && levelsBelow(id) > 0) {
             for (long child = 1; child <= 2; child++) {
                 long childId = id + (((id >>> NODE_SHIFT) + child) << NODE_SHIFT);
-                tally.submit(childId);
+                Tally.own().submit(childId);
                 submitNode(childId);
             }
         }
-        tally.complete(id);
-    }
-
-    static void rejectNode(long id) {
-        Tally.own().reject(id, Settings.DEPTH > 0 ? (2L << levelsBelow(id)) - 2 : 0);
+        Tally.own().complete(id);
     }
 
     private static int levelsBelow(long id) {
         return Settings.DEPTH - (63 - Long.numberOfLeadingZeros((id >>> NODE_SHIFT) + 1));
     }
 
-    final boolean play(long first, long stride, long spinNs, long patienceNs, ByteBuffer trips) {
-        return new Player().play(this, first, stride, spinNs, patienceNs,
-                                 trips.order(ByteOrder.nativeOrder()).asLongBuffer());
-    }
-
-    /** A C task, which is never timed. */
-    private static final class NativeTask implements Task {
-        private final long function;
-        private final long arg;
-        boolean rejected; // Both policies call reject on the submitting thread.
-
-        NativeTask(long function, long arg) {
-            this.function = function;
-            this.arg = arg;
-        }
+    /** A task whose books are kept in C. */
+    private abstract static class NativeTask implements Task {
+        boolean rejected;
 
         @Override
-        public void run() {
-            Harness.run(function, arg);
-        }
-
-        @Override
-        public void reject() {
+        public final void reject() {
             rejected = true;
         }
     }
 
-    final boolean executeNative(long function, long arg) {
-        NativeTask task = new NativeTask(function, arg);
+    /** The arguments are struct managed_task. Returns when it was called, or 0 after a rejection. */
+    final long submitTimed(long id, long sizeId, double workNs, double sleepNs, long called) {
+        long entered = System.nanoTime();
+        long crossingNs = entered - called;
+        NativeTask task = new NativeTask() {
+            @Override
+            public void run() {
+                long start = System.nanoTime();
+                Work.perform(sizeId, workNs, sleepNs);
+                Harness.finish(id, sizeId, start - crossingNs, System.nanoTime() - crossingNs);
+            }
+        };
         submit(task);
-        return !task.rejected;
+        return task.rejected ? 0 : entered;
     }
 
-    final void destroy() throws InterruptedException {
-        service().shutdown();
-        service().awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    final boolean executeNative(long function, long arg) {
+        NativeTask task = new NativeTask() {
+            @Override
+            public void run() {
+                Harness.run(function, arg);
+            }
+        };
+        submit(task);
+        return !task.rejected;
     }
 }

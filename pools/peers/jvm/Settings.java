@@ -5,7 +5,6 @@ final class Settings {
     private Settings() {}
 
     private static final long[] INTEGERS = Pool.integers;
-    private static final double[] REALS = Pool.reals;
 
     static final int SETTLED = (int) INTEGERS[0];
     static final int RING_AT = (int) INTEGERS[1];
@@ -15,14 +14,13 @@ final class Settings {
     static final int REJECTED = (int) INTEGERS[5];
     static final int FORFEITED = (int) INTEGERS[6];
     static final long FINGERPRINT_OFFSET = INTEGERS[7];
-    static final long SEED = INTEGERS[8];
-    static final int DEPTH = (int) INTEGERS[9];
-    static final int WORK_SHAPE = (int) INTEGERS[10];
-    static final int SLEEP_SHAPE = (int) INTEGERS[11];
+    static final int DEPTH = (int) INTEGERS[8];
+    private static final long SEED = INTEGERS[9];
+    private static final long CLASS_SEED = INTEGERS[10];
 
-    static final double STEPS_PER_NS = REALS[0];
-    static final double WORK_NS = REALS[1];
-    static final double WORK_HALF_WIDTH_NS = REALS[2];
-    static final double SLEEP_NS = REALS[3];
-    static final double SLEEP_HALF_WIDTH_NS = REALS[4];
+    static final double STEPS_PER_NS = Pool.stepsPerNs;
+    static final Distribution WORK = new Distribution(Pool.work, SEED, CLASS_SEED);
+    static final Distribution SLEEP = new Distribution(Pool.sleep, ~SEED, CLASS_SEED);
+    static final boolean WORKS = !WORK.isZero();
+    static final boolean SLEEPS = !SLEEP.isZero();
 }

@@ -7,23 +7,28 @@ import java.nio.ByteOrder;
 
 /** One thread's books, in the harness's memory. It mirrors workloads/runtime/ledger.h, orderings included. */
 final class Tally {
-    /** A worker keeps its tally in a field, which is quicker to reach than a ThreadLocal. */
-    interface Holder {
-        Tally tally();
-    }
-
     private static final VarHandle FIELD =
         MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
-    private static final ThreadLocal<Tally> OF_PRODUCERS = ThreadLocal.withInitial(Tally::new);
+
+    /** Of the threads that are no Worker. Replaced, if at all, before the first task. */
+    static ThreadLocal<Tally> ofOthers = new ThreadLocal<>();
 
     private final ByteBuffer memory = Harness.ownTally();
 
     /** Carried from task to task, so that the CPU cannot overlap their work. */
     long chain;
 
+    /** Valid until the caller blocks, after which a virtual thread may be on another carrier. */
     static Tally own() {
         Thread thread = Thread.currentThread();
-        return thread instanceof Holder ? ((Holder) thread).tally() : OF_PRODUCERS.get();
+        if (thread instanceof Worker) {
+            return ((Worker) thread).tally();
+        }
+        Tally tally = ofOthers.get();
+        if (tally == null) {
+            ofOthers.set(tally = new Tally());
+        }
+        return tally;
     }
 
     void submit(long id) {

@@ -1,32 +1,27 @@
 package poolbench;
 
-import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /** A task's computation and sleep. It mirrors workloads/tasks/task.c, step for step. */
 final class Work {
     private Work() {}
 
-    private static final long STRIDE = 0x9e3779b97f4a7c15L;
-    private static final int EXPONENTIAL = 1;
-    private static final int UNIFORM = 2;
-
     /** Not final: with constants, the compiler would fold several steps into one. */
-    private static long multiplier = STRIDE;
+    private static long multiplier = Distribution.STRIDE;
 
-    static void perform(Tally tally, long id) {
-        if (Settings.WORK_NS > 0) {
-            double ns = draw(Settings.WORK_SHAPE, Settings.WORK_NS, Settings.WORK_HALF_WIDTH_NS,
-                             Settings.SEED, id);
-            tally.chain = compute(tally.chain, Math.round(ns * Settings.STEPS_PER_NS));
+    /** jvm.c writes it while no task exists. */
+    static double longestNs = Double.POSITIVE_INFINITY;
+
+    static void perform(long id, double extraWorkNs, double extraSleepNs) {
+        double workNs = Settings.WORKS ? extraWorkNs + Settings.WORK.drawNs(id) : extraWorkNs;
+        if (workNs > 0) {
+            Tally tally = Tally.own();
+            long steps = Math.round(Math.min(workNs, longestNs) * Settings.STEPS_PER_NS);
+            tally.chain = compute(tally.chain, steps);
         }
-        if (Settings.SLEEP_NS > 0) {
-            double ns = draw(Settings.SLEEP_SHAPE, Settings.SLEEP_NS, Settings.SLEEP_HALF_WIDTH_NS,
-                             ~Settings.SEED, id);
-            long end = System.nanoTime() + Math.round(ns);
-            for (long left = Math.round(ns); left > 0; left = end - System.nanoTime()) {
-                LockSupport.parkNanos(left);
-            }
+        double sleepNs = Settings.SLEEPS ? extraSleepNs + Settings.SLEEP.drawNs(id) : extraSleepNs;
+        if (sleepNs > 0) {
+            sleep(Math.round(Math.min(sleepNs, longestNs)));
         }
     }
 
@@ -39,13 +34,10 @@ final class Work {
         return x;
     }
 
-    private static double draw(int shape, double mean, double halfWidth, long seed, long id) {
-        if (shape != EXPONENTIAL && shape != UNIFORM) {
-            return mean;
+    private static void sleep(long ns) {
+        long end = System.nanoTime() + ns;
+        for (long left = ns; left > 0; left = end - System.nanoTime()) {
+            LockSupport.parkNanos(left);
         }
-        // SplittableRandom is SplitMix64, so a task costs what the C task of the same id does.
-        double fraction = new SplittableRandom(seed + id * STRIDE).nextDouble();
-        return shape == EXPONENTIAL ? -mean * Math.log1p(-fraction)
-                                    : mean + halfWidth * (2 * fraction - 1);
     }
 }

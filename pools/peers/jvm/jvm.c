@@ -1,4 +1,5 @@
-/* The JDK's own pools, in a JVM inside the trial's process. Built once for each, by FORK_JOIN. */
+/* A Java pool, in a JVM inside the trial's process. jvm.cmake builds this once for each, and defines
+ * the PEER_ macros. */
 #include "pools/managed.h"
 
 #include <dlfcn.h>
@@ -19,10 +20,12 @@ struct java_pool {
 /* All set by boot and configure, before any pool exists. */
 static JavaVM *vm;
 static pthread_key_t attachment;
-static jclass pool_class;
+static jclass pool_class, config_class, work_class;
+static jfieldID longest_task;
 static struct managed_books books;
 static struct {
-    jmethodID create, runtime, configure, compilation_ms, execute, submit, play, destroy;
+    jmethodID config, create, library, runtime, configure, compilation_ms;
+    jmethodID execute, submit, submit_timed, destroy;
 } methods;
 
 static void detach(void *unused)
@@ -69,26 +72,43 @@ static void JNICALL ring(JNIEnv *env, jclass class)
     books.ring(books.own_tally());
 }
 
+static void JNICALL finish(JNIEnv *env, jclass class, jlong id, jlong size_id, jlong start,
+                           jlong end)
+{
+    (void)env, (void)class;
+    books.finish((uint64_t)id, (uint64_t)size_id, start, end);
+}
+
+static jclass find_class(JNIEnv *env, const char *name)
+{
+    jclass class = (*env)->FindClass(env, name);
+    check(env);
+    return (*env)->NewGlobalRef(env, class);
+}
+
 static void find_methods(JNIEnv *env)
 {
     const JNINativeMethod natives[] = {
         {"run", "(JJ)V", (void *)(uintptr_t)run_native},
+        {"finish", "(JJJJ)V", (void *)(uintptr_t)finish},
         {"ownTally", "()Ljava/nio/ByteBuffer;", (void *)(uintptr_t)own_tally},
         {"ring", "()V", (void *)(uintptr_t)ring},
     };
-    jclass harness = (*env)->FindClass(env, "poolbench/Harness");
-    check(env);
-    (*env)->RegisterNatives(env, harness, natives, sizeof natives / sizeof *natives);
-    pool_class = (*env)->NewGlobalRef(env, (*env)->FindClass(env, "poolbench/Pool"));
-    check(env);
-    methods.create =
-        (*env)->GetStaticMethodID(env, pool_class, "create", "(ZIIJIIZ)Lpoolbench/Pool;");
-    methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime", "()Ljava/lang/String;");
-    methods.configure = (*env)->GetStaticMethodID(env, pool_class, "configure", "([J[D)V");
+    (*env)->RegisterNatives(env, find_class(env, "poolbench/Harness"), natives,
+                            sizeof natives / sizeof *natives);
+    pool_class = find_class(env, "poolbench/" PEER_CLASS);
+    config_class = find_class(env, "poolbench/Config");
+    work_class = find_class(env, "poolbench/Work");
+    longest_task = (*env)->GetStaticFieldID(env, work_class, "longestNs", "D");
+    methods.config = (*env)->GetMethodID(env, config_class, "<init>", "(IIJIIZ)V");
+    methods.create = (*env)->GetMethodID(env, pool_class, "<init>", "(Lpoolbench/Config;)V");
+    methods.library = (*env)->GetStaticMethodID(env, pool_class, "library", "()Ljava/lang/String;");
+    methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime", "(Ljava/lang/String;)Ljava/lang/String;");
+    methods.configure = (*env)->GetStaticMethodID(env, pool_class, "configure", "([JD[D[D)V");
     methods.compilation_ms = (*env)->GetStaticMethodID(env, pool_class, "compilationMs", "()J");
     methods.execute = (*env)->GetMethodID(env, pool_class, "executeNative", "(JJ)Z");
     methods.submit = (*env)->GetMethodID(env, pool_class, "submitSeries", "(JJJ)V");
-    methods.play = (*env)->GetMethodID(env, pool_class, "play", "(JJJJLjava/nio/ByteBuffer;)Z");
+    methods.submit_timed = (*env)->GetMethodID(env, pool_class, "submitTimed", "(JJDDJ)J");
     methods.destroy = (*env)->GetMethodID(env, pool_class, "destroy", "()V");
     check(env);
 }
@@ -103,18 +123,21 @@ static void leave_at_once(int status, void *unused)
 
 static const char *boot(void)
 {
+    if (*PEER_JAR && access(PEER_JAR, R_OK) != 0)
+        return "cannot read " PEER_JAR "; install it again";
     Dl_info self;
-    char class_path[PATH_MAX + 64];
+    char class_path[2 * PATH_MAX + 64];
     dladdr(&vm, &self);
-    snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar",
-             (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname);
+    snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar%s",
+             (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname, *PEER_JAR ? ":" PEER_JAR : "");
     /* Or it would count the CPUs of whichever pinned thread asks, and its queues would not spin. */
     cpu_set_t allowed;
     char cpus[64];
     sched_getaffinity(0, sizeof allowed, &allowed);
     snprintf(cpus, sizeof cpus, "-XX:ActiveProcessorCount=%d", CPU_COUNT(&allowed));
     /* The serial collector has the cheapest write barrier and runs no thread beside the workers.
-     * The heap is touched in advance, so that no timed allocation takes a page fault. */
+     * The heap is touched in advance, so that no timed allocation takes a page fault. Methods
+     * reach the optimising compiler after a fifth of the usual calls, to shorten the warm-up. */
     JavaVMOption options[] = {
         {class_path, NULL},
         {"-XX:+UseSerialGC", NULL},
@@ -122,8 +145,12 @@ static const char *boot(void)
         {"-Xmn32m", NULL},
         {"-XX:+AlwaysPreTouch", NULL},
         {"-XX:-UsePerfData", NULL},
+        {"-XX:CompileThresholdScaling=0.2", NULL},
         {"-Xrs", NULL},
         {cpus, NULL},
+#ifdef PEER_OPTION
+        {PEER_OPTION, NULL},
+#endif
     };
     JavaVMInitArgs arguments = {JNI_VERSION_1_8, sizeof options / sizeof *options, options, false};
     void *env;
@@ -139,29 +166,50 @@ static const char *boot(void)
 static const char *runtime(void)
 {
     JNIEnv *env = attach();
-    jstring text = (*env)->CallStaticObjectMethod(env, pool_class, methods.runtime);
+    jstring library = (*env)->CallStaticObjectMethod(env, pool_class, methods.library);
+    check(env);
+    jstring text = (*env)->CallStaticObjectMethod(env, pool_class, methods.runtime, library);
     check(env);
     return (*env)->GetStringUTFChars(env, text, NULL);
+}
+
+/* As Distribution.java reads it. */
+static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution *from)
+{
+    enum { FIELDS = 5 };
+    const struct key_class only = {.share = 1, .law = {from->shape, from->mean_ns, from->half_width_ns, from->sigma}};
+    int count = from->class_count ? from->class_count : 1;
+    jdoubleArray array = (*env)->NewDoubleArray(env, count * FIELDS);
+    for (int i = 0; i < count; i++) {
+        const struct key_class *class = from->class_count ? &from->classes[i] : &only;
+        const jdouble fields[FIELDS] = {class->share, class->law.shape, class->law.mean_ns,
+                                        class->law.half_width_ns, class->law.sigma};
+        (*env)->SetDoubleArrayRegion(env, array, i * FIELDS, FIELDS, fields);
+    }
+    return array;
 }
 
 static void configure(const struct managed_books *given, const struct managed_tasks *tasks)
 {
     books = *given;
-    /* In the order in which Pool.configure reads them. */
+    /* In the order in which Settings.java reads them. */
     const jlong integers[] = {
         books.settled,       books.ring_at,  books.settled_sum, books.submitted,
         books.submitted_sum, books.rejected, books.forfeited,   (jlong)books.fingerprint_offset,
-        (jlong)tasks->seed,  tasks->depth,   tasks->work.shape, tasks->sleep.shape,
+        tasks->depth, (jlong)tasks->seed, (jlong)tasks->class_seed,
     };
-    const jdouble reals[] = {tasks->steps_per_ns, tasks->work.mean_ns, tasks->work.half_width_ns,
-                             tasks->sleep.mean_ns, tasks->sleep.half_width_ns};
     JNIEnv *env = attach();
     jlongArray longs = (*env)->NewLongArray(env, sizeof integers / sizeof *integers);
-    jdoubleArray doubles = (*env)->NewDoubleArray(env, sizeof reals / sizeof *reals);
     (*env)->SetLongArrayRegion(env, longs, 0, sizeof integers / sizeof *integers, integers);
-    (*env)->SetDoubleArrayRegion(env, doubles, 0, sizeof reals / sizeof *reals, reals);
-    (*env)->CallStaticVoidMethod(env, pool_class, methods.configure, longs, doubles);
+    (*env)->CallStaticVoidMethod(env, pool_class, methods.configure, longs, tasks->steps_per_ns,
+                                 send_distribution(env, &tasks->work), send_distribution(env, &tasks->sleep));
     check(env);
+}
+
+static void limit_tasks(double longest_ns)
+{
+    JNIEnv *env = attach();
+    (*env)->SetStaticDoubleField(env, work_class, longest_task, longest_ns);
 }
 
 static int64_t compilation_ms(void)
@@ -194,17 +242,13 @@ static void submit(struct pool *pool, struct managed_series series)
     check(env);
 }
 
-static bool play(struct pool *pool, struct managed_series series, int64_t spin_ns,
-                 int64_t patience_ns, struct managed_trip *trips)
+static int64_t submit_timed(struct pool *pool, const struct managed_task *task)
 {
     JNIEnv *env = attach();
-    jobject buffer = (*env)->NewDirectByteBuffer(env, trips, series.count * (jlong)sizeof *trips);
-    jboolean answered =
-        (*env)->CallBooleanMethod(env, object_of(pool), methods.play, (jlong)series.first,
-                                  (jlong)series.stride, (jlong)spin_ns, (jlong)patience_ns, buffer);
+    jlong entered = (*env)->CallLongMethod(env, object_of(pool), methods.submit_timed, (jlong)task->id,
+                                           (jlong)task->size_id, task->work_ns, task->sleep_ns, (jlong)task->called);
     check(env);
-    (*env)->DeleteLocalRef(env, buffer);
-    return answered;
+    return entered;
 }
 
 static int create(const struct pool_design *design, const struct pool_config *config,
@@ -214,11 +258,13 @@ static int create(const struct pool_design *design, const struct pool_config *co
     if (!pool)
         return -ENOMEM;
     JNIEnv *env = attach();
-    jobject object = (*env)->CallStaticObjectMethod(
-        env, pool_class, methods.create, (jboolean)FORK_JOIN, (jint)config->core, (jint)config->max,
+    jobject settings = (*env)->NewObject(env, config_class, methods.config, (jint)config->core, (jint)config->max,
         (jlong)config->keepalive_ns, (jint)config->queue, (jint)config->capacity,
         (jboolean)(config->reject == POOL_DISCARD));
     check(env);
+    jobject object = (*env)->NewObject(env, pool_class, methods.create, settings);
+    check(env);
+    (*env)->DeleteLocalRef(env, settings);
     *pool = (struct java_pool){{execute, design}, (*env)->NewGlobalRef(env, object)};
     (*env)->DeleteLocalRef(env, object);
     *created = &pool->pool;
@@ -236,6 +282,8 @@ static void destroy(struct pool *pool)
 
 static const char *problem(const struct pool_config *config)
 {
+    if (*PEER_DEFAULTS && (!config->prestart || config->grow != POOL_THREADS_FIRST))
+        return "this pool always has " PEER_DEFAULTS;
     return config->reject == POOL_ABORT || config->reject == POOL_DISCARD
                ? NULL
                : "only reject=abort and reject=discard have Java tasks";
@@ -244,30 +292,19 @@ static const char *problem(const struct pool_config *config)
 const struct managed_pool poolbench_managed_pool = {
     .design =
         {
-#if FORK_JOIN
-            .summary = "The installed JDK's ForkJoinPool, running Java tasks",
-            .keys = (const char *const[]){NULL},
-            .abilities = POOL_MANAGED | POOL_SIZED | POOL_THREADS,
-#else
-            .summary = "The installed JDK's ThreadPoolExecutor, running Java tasks",
-            .keys = (const char *const[]){"core", "max", "keepalive", "queue", "capacity", "reject",
-                                          NULL},
-            .abilities = POOL_MANAGED | POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS,
-#endif
+            .summary = PEER_SUMMARY ", running Java tasks",
+            .keys = (const char *const[]){PEER_KEYS NULL},
+            .abilities = POOL_MANAGED | POOL_SIZED | POOL_THREADS | PEER_ABILITIES,
             .create = create,
             .destroy = destroy,
             .problem = problem,
         },
-    .traits =
-        {
-            .language = "Java",
-            .shapes = 1 << KEY_CONSTANT | 1 << KEY_EXPONENTIAL | 1 << KEY_UNIFORM,
-            .longest_warm_up_ns = 4000000000,
-        },
+    .traits = {"Java", PEER_DEFAULTS, PEER_SLEEP_FREES_WORKER},
     .boot = boot,
     .runtime = runtime,
     .configure = configure,
     .compilation_ms = compilation_ms,
+    .limit_tasks = limit_tasks,
     .submit = submit,
-    .play = play,
+    .submit_timed = submit_timed,
 };

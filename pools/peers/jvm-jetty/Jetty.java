@@ -1,0 +1,53 @@
+package poolbench;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.eclipse.jetty.util.BlockingArrayQueue;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** Jetty's QueuedThreadPool, through execute. */
+final class Jetty extends Pool {
+    /** Reserved threads take only what is given to tryExecute. */
+    private static final int RESERVED_THREADS = 0;
+    /** Stopping queues a task for each thread. If they do not fit, it waits half of this. */
+    private static final int STOP_TIMEOUT_MS = 200;
+    private static final int DRAIN_POLL_NS = 100_000;
+
+    static {
+        // Or it would print a warning for each rejection.
+        System.setProperty("org.eclipse.jetty.util.log.class", "org.eclipse.jetty.util.log.StdErrLog");
+        System.setProperty("org.eclipse.jetty.util.log.announce", "false");
+        System.setProperty("org.eclipse.jetty.LEVEL", "OFF");
+    }
+
+    private final QueuedThreadPool pool;
+
+    static String library() {
+        return "Jetty " + org.eclipse.jetty.util.Jetty.VERSION;
+    }
+
+    Jetty(Config config) throws Exception {
+        // A timeout of 0 would keep idle threads for ever, and a null queue is Jetty's default one.
+        int idleMs = (int) Math.max(1, TimeUnit.NANOSECONDS.toMillis(config.keepAliveNs));
+        BlockingArrayQueue<Runnable> queue =
+            config.capacity == Integer.MAX_VALUE ? null : new BlockingArrayQueue<>(config.capacity);
+        pool = new QueuedThreadPool(config.max, config.core, idleMs, RESERVED_THREADS, queue, null,
+                                    body -> new Worker.Plain(this, body));
+        pool.setStopTimeout(STOP_TIMEOUT_MS);
+        pool.start();
+    }
+
+    @Override
+    void execute(Runnable task) {
+        pool.execute(task);
+    }
+
+    /** Jetty's own stop drops what is queued. */
+    @Override
+    void stop() throws Exception {
+        while (pool.getBusyThreads() > 0 || pool.getQueueSize() > 0) {
+            LockSupport.parkNanos(DRAIN_POLL_NS);
+        }
+        pool.stop();
+    }
+}

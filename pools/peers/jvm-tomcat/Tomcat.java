@@ -1,0 +1,51 @@
+package poolbench;
+
+import java.util.concurrent.TimeUnit;
+import org.apache.catalina.util.ServerInfo;
+import org.apache.tomcat.util.threads.TaskQueue;
+import org.apache.tomcat.util.threads.TaskThread;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+
+/** Tomcat's executor, queue and threads, put together as its StandardThreadExecutor does. */
+final class Tomcat extends Pool {
+    private final class OwnThread extends TaskThread implements Worker {
+        private Tally tally;
+
+        OwnThread(Runnable body) {
+            super(null, body, "exec");
+        }
+
+        @Override
+        public Pool pool() {
+            return Tomcat.this;
+        }
+
+        @Override
+        public Tally tally() {
+            return tally != null ? tally : (tally = new Tally());
+        }
+    }
+
+    private final ThreadPoolExecutor executor;
+
+    static String library() {
+        return "Tomcat " + ServerInfo.getServerNumber();
+    }
+
+    Tomcat(Config config) {
+        TaskQueue queue = new TaskQueue(config.capacity);
+        executor = new ThreadPoolExecutor(config.core, config.max, config.keepAliveNs,
+                                          TimeUnit.NANOSECONDS, queue, body -> new OwnThread(body));
+        queue.setParent(executor);
+    }
+
+    @Override
+    void execute(Runnable task) {
+        executor.execute(task);
+    }
+
+    @Override
+    void stop() throws InterruptedException {
+        stop(executor);
+    }
+}

@@ -1,0 +1,58 @@
+# For the folders of the JVM's peers. Not FindJNI, which wants AWT and so misses a headless JDK.
+find_package(Java 11 COMPONENTS Development QUIET)
+if(Java_FOUND)
+  file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
+  get_filename_component(java_home ${javac}/../.. ABSOLUTE)
+endif()
+
+# jvm_peer(NAME ...) is poolbench_peer for a subclass of Pool.java.
+#
+#   CLASS name           its source is name.java, in the calling folder
+#   HOME folder          the JDK that runs it
+#   JAR file             its library, if that is no part of the JDK
+#   OPTION text          for the JVM
+#   KEYS names           the rows of pool_keys that it honours
+#   THREADS_FIRST        it starts its core threads at once, and grows before it queues
+#   SLEEP_FREES_WORKER   as in managed.h
+function(jvm_peer name)
+  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;SLEEP_FREES_WORKER"
+                        "SUMMARY;CLASS;HOME;JAR;OPTION;NEEDS" "KEYS")
+  set(libjvm ${PEER_HOME}/lib/server/libjvm.so)
+  set(found OFF)
+  if(Java_FOUND AND EXISTS "${libjvm}" AND EXISTS "${PEER_HOME}/include/jni.h"
+     AND (NOT DEFINED PEER_JAR OR EXISTS "${PEER_JAR}"))
+    set(found ON)
+  endif()
+  poolbench_peer(${name} SUMMARY "${PEER_SUMMARY}" IF found STARTUP_MS 700 CODE_FILE jvm.jar
+                 NEEDS "${PEER_NEEDS}"
+                 SOURCES ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/jvm.c
+                 LIBRARIES ${libjvm} ${CMAKE_DL_LIBS})
+  if(NOT TARGET plugin-${name})
+    return()
+  endif()
+
+  set(defaults "")
+  if(PEER_THREADS_FIRST)
+    set(defaults "prestart=yes,grow=threads-first")
+    list(APPEND PEER_KEYS prestart grow)
+  endif()
+  set(abilities 0)
+  if("capacity" IN_LIST PEER_KEYS)
+    set(abilities "POOL_BOUNDED|POOL_GROWS")
+  endif()
+  list(TRANSFORM PEER_KEYS REPLACE ".+" "\"\\0\",")
+  string(JOIN "" keys ${PEER_KEYS})
+  target_compile_definitions(plugin-${name} PRIVATE
+    PEER_CLASS="${PEER_CLASS}" PEER_SUMMARY="${PEER_SUMMARY}" PEER_JAR="${PEER_JAR}"
+    PEER_KEYS=${keys} PEER_DEFAULTS="${defaults}"
+    PEER_ABILITIES=${abilities}
+    PEER_SLEEP_FREES_WORKER=$<BOOL:${PEER_SLEEP_FREES_WORKER}>)
+  if(PEER_OPTION)
+    target_compile_definitions(plugin-${name} PRIVATE PEER_OPTION="${PEER_OPTION}")
+  endif()
+  target_include_directories(plugin-${name} SYSTEM PRIVATE ${PEER_HOME}/include
+                                                           ${PEER_HOME}/include/linux)
+  add_dependencies(plugin-${name} jvm-classes)
+  set_property(GLOBAL APPEND PROPERTY JVM_SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/${PEER_CLASS}.java)
+  set_property(GLOBAL APPEND PROPERTY JVM_JARS ${PEER_JAR})
+endfunction()

@@ -1,0 +1,32 @@
+/* Lets the workloads drive a pool of a managed runtime. The producers, their schedules and the books
+ * stay in C; only a task's work and sleep are in the runtime's language. */
+#ifndef WORKLOADS_RUNTIME_BRIDGE_H
+#define WORKLOADS_RUNTIME_BRIDGE_H
+
+#include "workloads/runtime/job.h"
+
+/* Tells the runtime about the job's tasks and books, before any pool exists. */
+void bridge_open(struct job *job);
+
+/* After job_begin: runs the workload until the runtime has compiled it. False if the job fails. */
+bool bridge_warm_up(struct job *job);
+
+/* Cuts work, sleep and gaps short, or ends that. Does nothing for a native pool. */
+void bridge_set_hurried(struct job *job, bool hurried);
+
+/* For bridge_submit. */
+int64_t bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra);
+
+/* job_submit for a task that performs size_id and `extra`, as task_spend_timed does. A managed pool
+ * performs it itself, and then calls job->on_finish in place of `task`. Returns the time spent in
+ * crossing to the runtime, which the task's own times already leave out. */
+static inline int64_t bridge_submit(struct job *job, struct tally *own, pool_task_fn task,
+                                    uint64_t id, uint64_t size_id, struct task_size extra)
+{
+    if (job->managed)
+        return bridge_cross(job, id, size_id, extra);
+    job_submit(job, own, task, id);
+    return 0;
+}
+
+#endif
