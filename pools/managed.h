@@ -1,7 +1,7 @@
 /* A pool of a managed runtime, whose tasks are written in that runtime's language, so that no
- * native call lies between a task's start and its finish. They count themselves in the harness's own
- * tallies, so backlog, waiting and proof are the same code as for any pool. Its execute still runs
- * C tasks, which serve to hold its threads.
+ * native call lies between a task's start and its finish. They count themselves in the harness's
+ * own tallies, so backlog, waiting and proof are the same code as for any pool. Its execute still
+ * runs C tasks, which serve to hold its threads.
  *
  * This is private to poolbench and its peers, which are built together. It is not installed. */
 #ifndef POOLS_MANAGED_H
@@ -47,9 +47,10 @@ struct managed_task {
 
 /* Plain data, which the parent process has too. */
 struct managed_traits {
-    char language[16];        /* Of its tasks, for messages. */
-    char defaults[48];        /* As in struct pool_design. */
-    bool sleep_frees_worker;  /* So any number of tasks can sleep at once. */
+    char language[16];       /* Of its tasks, for messages. */
+    char defaults[48];       /* As in struct pool_design. */
+    bool sleep_frees_worker; /* So any number of tasks can sleep at once. */
+    bool has_fork_join;
 };
 
 struct managed_pool {
@@ -72,6 +73,16 @@ struct managed_pool {
     void (*submit)(struct pool *pool, struct managed_series series);
     /* Returns when the runtime was entered, or 0 if the task is rejected. */
     int64_t (*submit_timed)(struct pool *pool, const struct managed_task *task);
+
+    /* With has_fork_join. One computation of the forkjoin workload takes these three steps, of
+     * which only the second is timed. It returns at once, and the computation ends with
+     * books.finish. While tasks are limited, it computes something smaller. */
+    void (*prepare_kernel)(const char *kernel, int n);
+    void (*start_kernel)(struct pool *pool, uint64_t id);
+    void (*read_kernel)(int64_t *answer, int64_t *joins);
+    /* Performs and completes a range of ids, as the loop workload does. Returns how long it took.
+     */
+    int64_t (*loop)(struct pool *pool, uint64_t first, int64_t count, int64_t grain);
 };
 
 /* What such a peer exports, in place of the functions of plugin.h. */

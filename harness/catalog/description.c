@@ -3,7 +3,7 @@
 #include "results/base/text.h"
 
 /* The members of struct description, in order. Paths need not be UTF-8, so they go as bytes. */
-#define PACKED_TYPE "(msmsmssuii(ssb)asaaya(smss))"
+#define PACKED_TYPE "(msmsmssuii(ssbb)asaaya(smss))"
 
 static char *tame(const char *text)
 {
@@ -41,11 +41,11 @@ GBytes *description_pack(const struct plugin *plugin)
     g_autofree char *library = tame(library_of(plugin));
     GVariant *own_libraries = g_variant_new_bytestring_array(
         (const char *const *)plugin->own_libraries->pdata, plugin->own_libraries->len);
-    g_autoptr(GVariant) packed = g_variant_ref_sink(
-        g_variant_new("(msmsmssuii(ssb)^as@aay@a(smss))", name, summary, library, stamp,
-                      plugin->design->abilities, given->max_workers, given->capacity,
-                      traits.language, traits.defaults, traits.sleep_frees_worker,
-                      plugin->design->keys, own_libraries, pack_keys(given->keys)));
+    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
+        "(msmsmssuii(ssbb)^as@aay@a(smss))", name, summary, library, stamp,
+        plugin->design->abilities, given->max_workers, given->capacity, traits.language,
+        traits.defaults, traits.sleep_frees_worker, traits.has_fork_join, plugin->design->keys,
+        own_libraries, pack_keys(given->keys)));
     return g_variant_get_data_as_bytes(packed);
 }
 
@@ -63,10 +63,14 @@ struct description *description_unpack(GBytes *bytes)
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(PACKED_TYPE), bytes, false));
     struct description *self = g_new0(struct description, 1);
     const char *language, *defaults;
+    gboolean frees_worker, has_fork_join;
     g_autoptr(GVariantIter) keys = NULL;
-    g_variant_get(packed, "(msmsmssuii(&s&sb)^as^aaya(smss))", &self->name, &self->summary,
+    g_variant_get(packed, "(msmsmssuii(&s&sbb)^as^aaya(smss))", &self->name, &self->summary,
                   &self->library, &self->far_stamp, &self->abilities, &self->max_workers,
-                  &self->capacity, &language, &defaults, &self->traits.sleep_frees_worker, &self->pool_keys, &self->own_libraries, &keys);
+                  &self->capacity, &language, &defaults, &frees_worker, &has_fork_join,
+                  &self->pool_keys, &self->own_libraries, &keys);
+    self->traits =
+        (struct managed_traits){.sleep_frees_worker = frees_worker, .has_fork_join = has_fork_join};
     g_strlcpy(self->traits.language, language, sizeof self->traits.language);
     g_strlcpy(self->traits.defaults, defaults, sizeof self->traits.defaults);
     self->own_keys = g_array_new(true, true, sizeof(struct key));

@@ -72,7 +72,6 @@ const struct workload workload_burst = {
     .keys = keys,
     .fresh_pool = true,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = job_create_pool,
     .run = run,
     .tear_down = job_destroy_pool,

@@ -162,7 +162,6 @@ const struct workload workload_closed = {
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -91,7 +91,6 @@ const struct workload workload_fanout = {
     .tasks_submit = true,
     .prepare = prepare,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,

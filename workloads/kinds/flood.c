@@ -36,7 +36,6 @@ const struct workload workload_flood = {
     .traits = {.topic = TOPIC_THROUGHPUT, .sliceable = true},
     .keys = keys,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = job_create_pool,
     .run = run,
     .tear_down = job_destroy_pool,

@@ -1,4 +1,5 @@
 /* One recursive computation at a time. Its root is a task, so only the pool's threads compute. */
+#include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/kinds/kernels/kernel.h"
@@ -89,15 +90,40 @@ static int64_t time_root_with_data(struct job *job)
     return elapsed;
 }
 
+static void finish_managed_root(uint64_t id, struct task_times times)
+{
+    (void)times;
+    wakeup_post(&root.done);
+    ledger_complete(id);
+}
+
+/* The runtime has the kernel and its data. */
+static int64_t time_managed_root(struct job *job)
+{
+    const struct forkjoin *forkjoin = job_params(job);
+    uint64_t id = job_expect(job, 1);
+    ledger_submit(ledger_tally(), id);
+    job->managed->prepare_kernel(kernel_names[forkjoin->kernel], root.n);
+    job_set_metering(job, true);
+    int64_t start = timing_now();
+    job->managed->start_kernel(job->pool, id);
+    int64_t end = job_await_wakeup(job, &root.done);
+    job_set_metering(job, false);
+    job->managed->read_kernel(&root.result.answer, &root.result.joins);
+    return end - start;
+}
+
 static double run(struct job *job, int64_t computations)
 {
-    bool has_data = root.kernel->open;
+    bool has_data = root.kernel->open || job->managed;
     int64_t total_ns = 0;
     if (has_data)
         job_set_metering(job, false);
     for (int64_t i = 0; i < computations && !job_has_failed(job); i++) {
-        total_ns += has_data ? time_root_with_data(job) : time_root(job);
-        if (!job_has_failed(job))
+        total_ns += job->managed ? time_managed_root(job)
+                    : has_data   ? time_root_with_data(job)
+                                 : time_root(job);
+        if (!job_has_failed(job) && !job->hurried)
             check_answer(job);
     }
     if (has_data)
@@ -133,9 +159,10 @@ static void set_up(struct job *job)
     root.kernel = kernels[forkjoin->kernel];
     root.n = forkjoin->n;
     wakeup_init(&root.done);
-    if (root.kernel->open)
+    if (root.kernel->open && !job->managed)
         root.kernel->open(root.n, job->host.seed);
     job->on_rejection = reject_root;
+    job->on_finish = finish_managed_root;
     job_create_pool(job);
 }
 
@@ -150,7 +177,8 @@ static void report(const struct job *job, struct facts *figures)
 {
     facts_put_count(figures, METRIC_ANSWER, root.result.answer);
     facts_put_count(figures, METRIC_JOINS, root.result.joins);
-    facts_put_count(figures, METRIC_STAND_IN, !pool_design_has_join(job->setting.design));
+    facts_put_count(figures, METRIC_STAND_IN,
+                    !job->managed && !pool_design_has_join(job->setting.design));
 }
 
 const struct workload workload_forkjoin = {

@@ -42,8 +42,7 @@ static const char *unsupported(const struct workload_setting *setting)
         return "only phase=create times a task, so work and sleep would be ignored";
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
-    if (lifecycle->phase == PHASE_GROW &&
-        (!(setting->design->abilities & POOL_GROWS) || prestarts))
+    if (lifecycle->phase == PHASE_GROW && (!(setting->design->abilities & POOL_GROWS) || prestarts))
         return "the pool does not add threads as tasks arrive";
     if (config->queue != POOL_QUEUE_HANDOFF && config->grow != POOL_THREADS_FIRST &&
         MAX(config->core, 1) < config->max)
@@ -149,7 +148,6 @@ const struct workload workload_lifecycle = {
     .unit_of = unit,
     .unsupported = unsupported,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = leave_to_run,
     .run = run,
     .tear_down = leave_to_run,

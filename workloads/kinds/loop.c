@@ -1,5 +1,6 @@
 /* One parallel loop after another, called from outside the pool. Each item is a task in the books,
  * which are kept once for a piece. */
+#include "pools/managed.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/job.h"
 
@@ -35,14 +36,20 @@ static void run_piece(void *first_id, uint64_t begin, uint64_t end)
     ledger_complete_range(first + begin, first + end);
 }
 
+static int64_t time_pool_for(struct pool *pool, uint64_t first, const struct loop *loop)
+{
+    int64_t start = timing_now();
+    pool_for(pool, loop->items, loop->grain, run_piece, (void *)(uintptr_t)first);
+    return timing_now() - start;
+}
+
 static int64_t time_loop(struct job *job)
 {
     const struct loop *loop = job_params(job);
     uint64_t first = job_expect(job, loop->items);
     ledger_submit_range(first, first + loop->items);
-    int64_t start = timing_now();
-    pool_for(job->pool, loop->items, loop->grain, run_piece, (void *)(uintptr_t)first);
-    int64_t elapsed = timing_now() - start;
+    int64_t elapsed = job->managed ? job->managed->loop(job->pool, first, loop->items, loop->grain)
+                                   : time_pool_for(job->pool, first, loop);
     int64_t ran = ledger_settled() - (job->expected - loop->items);
     if (ran != loop->items)
         job_fail(job, JOB_WRONG, "a loop of %d items returned when %" PRId64 " had run",
@@ -87,7 +94,8 @@ static void report(const struct job *job, struct facts *figures)
 {
     const struct loop *loop = job_params(job);
     facts_put_count(figures, METRIC_ANSWER, loop->items);
-    facts_put_count(figures, METRIC_STAND_IN, !pool_design_has_for(job->setting.design));
+    facts_put_count(figures, METRIC_STAND_IN,
+                    !job->managed && !pool_design_has_for(job->setting.design));
 }
 
 const struct workload workload_loop = {

@@ -117,7 +117,6 @@ const struct workload workload_open = {
     .has_ideal_queue = true,
     .prepare = prepare,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,

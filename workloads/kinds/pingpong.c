@@ -62,7 +62,8 @@ static void play(void *context, int producer, int64_t start)
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
         job_rest(job, pingpong->gap_ns);
         int64_t sent = timing_now();
-        sent += bridge_submit(job, own, answer, stamp_make(sent - epoch, producer), player->size_id, (struct task_size){0});
+        sent += bridge_submit(job, own, answer, stamp_make(sent - epoch, producer), player->size_id,
+                              (struct task_size){0});
         int64_t now = job_await_wakeup(job, &player->answer);
         if (!now)
             return;
@@ -129,7 +130,6 @@ const struct workload workload_pingpong = {
                .sliceable = true},
     .keys = keys,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

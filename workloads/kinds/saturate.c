@@ -73,7 +73,6 @@ const struct workload workload_saturate = {
     .traits = {.topic = TOPIC_OVERLOAD, .unit = "rejection", .sliceable = true},
     .pool_defaults = "capacity=1,reject=discard",
     .unsupported = unsupported,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -226,7 +226,6 @@ const struct workload workload_trace = {
     .fresh_pool = true,
     .prepare = prepare,
     .length = length,
-    .has_managed_tasks = true,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

@@ -70,7 +70,8 @@ bool bridge_warm_up(struct job *job)
     int64_t batch = workload_length(job->workload, &job->setting).granule;
     int64_t done = 0, compiled = -1, quiet_ns = 0;
     bridge_set_hurried(job, true);
-    while (quiet_ns < (done < HOT_OPERATIONS ? SLOW_QUIET_NS : QUIET_NS) && timing_now() < give_up) {
+    while (quiet_ns < (done < HOT_OPERATIONS ? SLOW_QUIET_NS : QUIET_NS) &&
+           timing_now() < give_up) {
         int64_t start = timing_now();
         if (!job_run(job, batch, true, &(struct job_result){0}))
             return false;

@@ -72,13 +72,13 @@ static const char *managed_unsupported(const struct workload *workload,
                                        const struct workload_params *params,
                                        const struct managed_traits *traits)
 {
-    const char *what = !workload->has_managed_tasks ? "this workload"
-                       : params->profile.subtasks   ? "subtasks"
-                                                    : NULL;
-    if (!what)
+    if (workload->traits.topic == TOPIC_FORK_JOIN && !traits->has_fork_join)
+        return "it has no join or loop of its own, and the stand-in runs only C tasks";
+    if (!params->profile.subtasks)
         return NULL;
     g_autofree char *reason = g_strdup_printf(
-        "there are no %s tasks for %s, and calling C ones would time the calls", traits->language, what);
+        "there are no %s tasks for subtasks, and calling C ones would time the calls",
+        traits->language);
     return g_intern_string(reason);
 }
 

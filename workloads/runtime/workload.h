@@ -77,7 +77,6 @@ struct workload {
     bool has_ideal_queue;      /* Its timed tasks are logged for one. */
     bool tasks_submit;         /* Its tasks submit tasks. */
     bool caller_takes_part;    /* By design, so what it runs is not counted as run by the caller. */
-    bool has_managed_tasks;    /* A pool that brings its own tasks can run it. */
     bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
 
     /* Optional. The unit, if it depends on the keys. */

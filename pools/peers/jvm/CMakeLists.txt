@@ -1,7 +1,9 @@
 include(jvm.cmake)
 jvm_peer(jvm-tpe SUMMARY "The JDK's ThreadPoolExecutor" CLASS Executor HOME "${java_home}"
          KEYS core max keepalive queue capacity reject)
-jvm_peer(jvm-forkjoin SUMMARY "The JDK's ForkJoinPool" CLASS ForkJoin HOME "${java_home}")
+# The tree T3 is 1572 deep, which overflows the default stack.
+jvm_peer(jvm-forkjoin SUMMARY "The JDK's ForkJoinPool" CLASS ForkJoin HOME "${java_home}"
+         OPTION -Xss16m FORK_JOIN)
 
 # One jar holds the classes of every JVM peer. The jvm-* folders sort before this one.
 get_property(sources GLOBAL PROPERTY JVM_SOURCES)
@@ -18,7 +20,8 @@ if(POOLBENCH_WERROR)
 endif()
 add_jar(jvm-classes OUTPUT_NAME jvm OUTPUT_DIR ${PROJECT_BINARY_DIR}/peers INCLUDE_JARS ${jars}
   SOURCES ${sources} Config.java Distribution.java Harness.java Pool.java Settings.java Tally.java
-          Work.java Worker.java)
+          Work.java Worker.java
+          kernels/Fib.java kernels/Kernel.java kernels/Queens.java kernels/Sort.java kernels/Uts.java)
 if(POOLBENCH_INSTALL)
   install_jar(jvm-classes DESTINATION ${peers_folder})
 endif()

@@ -38,6 +38,36 @@ final class ForkJoin extends Pool {
         }
     }
 
+    /** Part of a loop, halved until it is no larger than the grain. */
+    @SuppressWarnings("serial")
+    private static final class Range extends RecursiveAction {
+        private final long begin;
+        private final long end;
+        private final long grain;
+
+        Range(long begin, long end, long grain) {
+            this.begin = begin;
+            this.end = end;
+            this.grain = grain;
+        }
+
+        @Override
+        protected void compute() {
+            if (end - begin > grain) {
+                long middle = begin + (end - begin) / 2;
+                invokeAll(new Range(begin, middle, grain), new Range(middle, end, grain));
+                return;
+            }
+            for (long id = begin; id < end; id++) {
+                Work.perform(id, 0, 0);
+            }
+            Tally.own().completeRange(begin, end);
+        }
+    }
+
+    /** The next computation, or the last. The pool and Harness.finish order its uses. */
+    private static Kernel root;
+
     private final ForkJoinPool pool;
 
     ForkJoin(Config config) {
@@ -57,5 +87,27 @@ final class ForkJoin extends Pool {
     @Override
     void submitNode(long id) {
         pool.execute(new Node(id));
+    }
+
+    static void prepareKernel(String name, int n) {
+        root = Kernel.root(name, n, Work.isHurried());
+    }
+
+    /** An exception is the uncaught one of a Runnable, so its trace is printed. */
+    void startKernel(long id) {
+        pool.execute(() -> {
+            root.compute();
+            Harness.finish(id, id, 0, 0);
+        });
+    }
+
+    static long[] readKernel() {
+        return new long[] {root.answer(), root.joins()};
+    }
+
+    long loop(long first, long count, long grain) {
+        long start = System.nanoTime();
+        pool.invoke(new Range(first, first + count, grain));
+        return System.nanoTime() - start;
     }
 }

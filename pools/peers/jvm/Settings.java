@@ -15,7 +15,7 @@ final class Settings {
     static final int FORFEITED = (int) INTEGERS[6];
     static final long FINGERPRINT_OFFSET = INTEGERS[7];
     static final int DEPTH = (int) INTEGERS[8];
-    private static final long SEED = INTEGERS[9];
+    static final long SEED = INTEGERS[9];
     private static final long CLASS_SEED = INTEGERS[10];
 
     static final double STEPS_PER_NS = Pool.stepsPerNs;

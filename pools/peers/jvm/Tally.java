@@ -37,17 +37,21 @@ final class Tally {
     }
 
     void complete(long id) {
-        settle(id, 1);
+        settle(fingerprint(id), 1);
+    }
+
+    void completeRange(long begin, long end) {
+        settle(Distribution.random(0, end) - Distribution.random(0, begin), end - begin);
     }
 
     void reject(long id, long forfeited) {
         add(Settings.REJECTED, 1);
         add(Settings.FORFEITED, forfeited);
-        settle(id, 1 + forfeited);
+        settle(fingerprint(id), 1 + forfeited);
     }
 
-    private void settle(long id, long count) {
-        add(Settings.SETTLED_SUM, fingerprint(id));
+    private void settle(long sum, long count) {
+        add(Settings.SETTLED_SUM, sum);
         long settled = (long) FIELD.get(memory, Settings.SETTLED) + count;
         FIELD.setRelease(memory, Settings.SETTLED, settled);
         if (settled >= (long) FIELD.getOpaque(memory, Settings.RING_AT)) {

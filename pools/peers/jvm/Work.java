@@ -12,6 +12,10 @@ final class Work {
     /** jvm.c writes it while no task exists. */
     static double longestNs = Double.POSITIVE_INFINITY;
 
+    static boolean isHurried() {
+        return longestNs < Double.POSITIVE_INFINITY;
+    }
+
     static void perform(long id, double extraWorkNs, double extraSleepNs) {
         double workNs = Settings.WORKS ? extraWorkNs + Settings.WORK.drawNs(id) : extraWorkNs;
         if (workNs > 0) {

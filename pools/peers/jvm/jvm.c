@@ -1,5 +1,5 @@
-/* A Java pool, in a JVM inside the trial's process. jvm.cmake builds this once for each, and defines
- * the PEER_ macros. */
+/* A Java pool, in a JVM inside the trial's process. jvm.cmake builds this once for each, and
+ * defines the PEER_ macros. */
 #include "pools/managed.h"
 
 #include <dlfcn.h>
@@ -26,6 +26,7 @@ static struct managed_books books;
 static struct {
     jmethodID config, create, library, runtime, configure, compilation_ms;
     jmethodID execute, submit, submit_timed, destroy;
+    jmethodID prepare_kernel, start_kernel, read_kernel, loop;
 } methods;
 
 static void detach(void *unused)
@@ -103,13 +104,21 @@ static void find_methods(JNIEnv *env)
     methods.config = (*env)->GetMethodID(env, config_class, "<init>", "(IIJIIZ)V");
     methods.create = (*env)->GetMethodID(env, pool_class, "<init>", "(Lpoolbench/Config;)V");
     methods.library = (*env)->GetStaticMethodID(env, pool_class, "library", "()Ljava/lang/String;");
-    methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime", "(Ljava/lang/String;)Ljava/lang/String;");
+    methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime",
+                                                "(Ljava/lang/String;)Ljava/lang/String;");
     methods.configure = (*env)->GetStaticMethodID(env, pool_class, "configure", "([JD[D[D)V");
     methods.compilation_ms = (*env)->GetStaticMethodID(env, pool_class, "compilationMs", "()J");
     methods.execute = (*env)->GetMethodID(env, pool_class, "executeNative", "(JJ)Z");
     methods.submit = (*env)->GetMethodID(env, pool_class, "submitSeries", "(JJJ)V");
     methods.submit_timed = (*env)->GetMethodID(env, pool_class, "submitTimed", "(JJDDJ)J");
     methods.destroy = (*env)->GetMethodID(env, pool_class, "destroy", "()V");
+    if (PEER_FORK_JOIN) {
+        methods.prepare_kernel =
+            (*env)->GetStaticMethodID(env, pool_class, "prepareKernel", "(Ljava/lang/String;I)V");
+        methods.start_kernel = (*env)->GetMethodID(env, pool_class, "startKernel", "(J)V");
+        methods.read_kernel = (*env)->GetStaticMethodID(env, pool_class, "readKernel", "()[J");
+        methods.loop = (*env)->GetMethodID(env, pool_class, "loop", "(JJJ)J");
+    }
     check(env);
 }
 
@@ -129,7 +138,8 @@ static const char *boot(void)
     char class_path[2 * PATH_MAX + 64];
     dladdr(&vm, &self);
     snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar%s",
-             (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname, *PEER_JAR ? ":" PEER_JAR : "");
+             (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname,
+             *PEER_JAR ? ":" PEER_JAR : "");
     /* Or it would count the CPUs of whichever pinned thread asks, and its queues would not spin. */
     cpu_set_t allowed;
     char cpus[64];
@@ -177,7 +187,8 @@ static const char *runtime(void)
 static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution *from)
 {
     enum { FIELDS = 5 };
-    const struct key_class only = {.share = 1, .law = {from->shape, from->mean_ns, from->half_width_ns, from->sigma}};
+    const struct key_class only = {
+        .share = 1, .law = {from->shape, from->mean_ns, from->half_width_ns, from->sigma}};
     int count = from->class_count ? from->class_count : 1;
     jdoubleArray array = (*env)->NewDoubleArray(env, count * FIELDS);
     for (int i = 0; i < count; i++) {
@@ -194,15 +205,24 @@ static void configure(const struct managed_books *given, const struct managed_ta
     books = *given;
     /* In the order in which Settings.java reads them. */
     const jlong integers[] = {
-        books.settled,       books.ring_at,  books.settled_sum, books.submitted,
-        books.submitted_sum, books.rejected, books.forfeited,   (jlong)books.fingerprint_offset,
-        tasks->depth, (jlong)tasks->seed, (jlong)tasks->class_seed,
+        books.settled,
+        books.ring_at,
+        books.settled_sum,
+        books.submitted,
+        books.submitted_sum,
+        books.rejected,
+        books.forfeited,
+        (jlong)books.fingerprint_offset,
+        tasks->depth,
+        (jlong)tasks->seed,
+        (jlong)tasks->class_seed,
     };
     JNIEnv *env = attach();
     jlongArray longs = (*env)->NewLongArray(env, sizeof integers / sizeof *integers);
     (*env)->SetLongArrayRegion(env, longs, 0, sizeof integers / sizeof *integers, integers);
     (*env)->CallStaticVoidMethod(env, pool_class, methods.configure, longs, tasks->steps_per_ns,
-                                 send_distribution(env, &tasks->work), send_distribution(env, &tasks->sleep));
+                                 send_distribution(env, &tasks->work),
+                                 send_distribution(env, &tasks->sleep));
     check(env);
 }
 
@@ -245,10 +265,46 @@ static void submit(struct pool *pool, struct managed_series series)
 static int64_t submit_timed(struct pool *pool, const struct managed_task *task)
 {
     JNIEnv *env = attach();
-    jlong entered = (*env)->CallLongMethod(env, object_of(pool), methods.submit_timed, (jlong)task->id,
-                                           (jlong)task->size_id, task->work_ns, task->sleep_ns, (jlong)task->called);
+    jlong entered = (*env)->CallLongMethod(env, object_of(pool), methods.submit_timed,
+                                           (jlong)task->id, (jlong)task->size_id, task->work_ns,
+                                           task->sleep_ns, (jlong)task->called);
     check(env);
     return entered;
+}
+
+static void prepare_kernel(const char *kernel, int n)
+{
+    JNIEnv *env = attach();
+    jstring name = (*env)->NewStringUTF(env, kernel);
+    (*env)->CallStaticVoidMethod(env, pool_class, methods.prepare_kernel, name, (jint)n);
+    check(env);
+    (*env)->DeleteLocalRef(env, name);
+}
+
+static void start_kernel(struct pool *pool, uint64_t id)
+{
+    JNIEnv *env = attach();
+    (*env)->CallVoidMethod(env, object_of(pool), methods.start_kernel, (jlong)id);
+    check(env);
+}
+
+static void read_kernel(int64_t *answer, int64_t *joins)
+{
+    JNIEnv *env = attach();
+    jlongArray both = (*env)->CallStaticObjectMethod(env, pool_class, methods.read_kernel);
+    check(env);
+    (*env)->GetLongArrayRegion(env, both, 0, 1, answer);
+    (*env)->GetLongArrayRegion(env, both, 1, 1, joins);
+    (*env)->DeleteLocalRef(env, both);
+}
+
+static int64_t loop(struct pool *pool, uint64_t first, int64_t count, int64_t grain)
+{
+    JNIEnv *env = attach();
+    jlong elapsed = (*env)->CallLongMethod(env, object_of(pool), methods.loop, (jlong)first,
+                                           (jlong)count, (jlong)grain);
+    check(env);
+    return elapsed;
 }
 
 static int create(const struct pool_design *design, const struct pool_config *config,
@@ -258,9 +314,10 @@ static int create(const struct pool_design *design, const struct pool_config *co
     if (!pool)
         return -ENOMEM;
     JNIEnv *env = attach();
-    jobject settings = (*env)->NewObject(env, config_class, methods.config, (jint)config->core, (jint)config->max,
-        (jlong)config->keepalive_ns, (jint)config->queue, (jint)config->capacity,
-        (jboolean)(config->reject == POOL_DISCARD));
+    jobject settings =
+        (*env)->NewObject(env, config_class, methods.config, (jint)config->core, (jint)config->max,
+                          (jlong)config->keepalive_ns, (jint)config->queue, (jint)config->capacity,
+                          (jboolean)(config->reject == POOL_DISCARD));
     check(env);
     jobject object = (*env)->NewObject(env, pool_class, methods.create, settings);
     check(env);
@@ -299,7 +356,7 @@ const struct managed_pool poolbench_managed_pool = {
             .destroy = destroy,
             .problem = problem,
         },
-    .traits = {"Java", PEER_DEFAULTS, PEER_SLEEP_FREES_WORKER},
+    .traits = {"Java", PEER_DEFAULTS, PEER_SLEEP_FREES_WORKER, PEER_FORK_JOIN},
     .boot = boot,
     .runtime = runtime,
     .configure = configure,
@@ -307,4 +364,8 @@ const struct managed_pool poolbench_managed_pool = {
     .limit_tasks = limit_tasks,
     .submit = submit,
     .submit_timed = submit_timed,
+    .prepare_kernel = prepare_kernel,
+    .start_kernel = start_kernel,
+    .read_kernel = read_kernel,
+    .loop = loop,
 };

@@ -13,9 +13,10 @@ endif()
 #   OPTION text          for the JVM
 #   KEYS names           the rows of pool_keys that it honours
 #   THREADS_FIRST        it starts its core threads at once, and grows before it queues
+#   FORK_JOIN            it has the methods for kernels and loops that ForkJoin.java has
 #   SLEEP_FREES_WORKER   as in managed.h
 function(jvm_peer name)
-  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;SLEEP_FREES_WORKER"
+  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;FORK_JOIN;SLEEP_FREES_WORKER"
                         "SUMMARY;CLASS;HOME;JAR;OPTION;NEEDS" "KEYS")
   set(libjvm ${PEER_HOME}/lib/server/libjvm.so)
   set(found OFF)
@@ -45,7 +46,7 @@ function(jvm_peer name)
   target_compile_definitions(plugin-${name} PRIVATE
     PEER_CLASS="${PEER_CLASS}" PEER_SUMMARY="${PEER_SUMMARY}" PEER_JAR="${PEER_JAR}"
     PEER_KEYS=${keys} PEER_DEFAULTS="${defaults}"
-    PEER_ABILITIES=${abilities}
+    PEER_ABILITIES=${abilities} PEER_FORK_JOIN=$<BOOL:${PEER_FORK_JOIN}>
     PEER_SLEEP_FREES_WORKER=$<BOOL:${PEER_SLEEP_FREES_WORKER}>)
   if(PEER_OPTION)
     target_compile_definitions(plugin-${name} PRIVATE PEER_OPTION="${PEER_OPTION}")

@@ -1,0 +1,39 @@
+package poolbench;
+
+/** Only the forked half is an object, and no join is counted, since a join is all that it does. */
+@SuppressWarnings("serial")
+final class Fib extends Kernel {
+    private final int n;
+
+    Fib(int n) {
+        this.n = n;
+    }
+
+    @Override
+    protected void compute() {
+        answer += fib(n);
+    }
+
+    private static long fib(int n) {
+        if (n < 2) {
+            return n;
+        }
+        Fib b = new Fib(n - 2);
+        b.fork();
+        long a = fib(n - 1);
+        b.join();
+        return a + b.answer;
+    }
+
+    /** One fewer than the leaves, of which there are fib(n + 1). */
+    @Override
+    long joins() {
+        long leaves = 1;
+        long before = 0;
+        for (int i = 0; i < n; i++) {
+            leaves += before;
+            before = leaves - before;
+        }
+        return leaves - 1;
+    }
+}

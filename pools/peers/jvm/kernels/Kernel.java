@@ -1,0 +1,47 @@
+package poolbench;
+
+import java.util.concurrent.RecursiveAction;
+
+/** Part of a computation. Each subclass mirrors a file of workloads/kinds/kernels, join for join. */
+@SuppressWarnings("serial")
+abstract class Kernel extends RecursiveAction {
+    long answer;
+    long joins;
+
+    /** A small one is enough to warm the compiler up. */
+    static Kernel root(String name, int n, boolean small) {
+        switch (name) {
+        case "fib":
+            return new Fib(small ? Math.min(n, 18) : n);
+        case "nqueens":
+            return Queens.empty(small ? Math.min(n, 9) : n);
+        case "uts":
+            return Uts.tree(n, small);
+        case "sort":
+            return Sort.shuffled(small ? Math.min(n, 20_000) : n);
+        default:
+            throw new IllegalArgumentException("there is no Java kernel for " + name);
+        }
+    }
+
+    @Override
+    protected abstract void compute();
+
+    /** These two are asked of the root, untimed, once it has ended. */
+    long answer() {
+        return answer;
+    }
+
+    long joins() {
+        return joins;
+    }
+
+    /** Runs a here, and b here or on a worker that is free, and adds their results. */
+    final void both(Kernel a, Kernel b) {
+        b.fork();
+        a.compute();
+        b.join();
+        answer += a.answer + b.answer;
+        joins += a.joins + b.joins + 1;
+    }
+}
