@@ -54,8 +54,23 @@ static bool respell_all(const char *what, char **words, const char *const *choic
     return true;
 }
 
+/* A label may hold commas, so a word is a list only if it is no label. */
+static void split_pools(char ***pools, const char *const *labels)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    for (char **word = *pools; *word; word++) {
+        g_auto(GStrv) parts = g_strsplit(*word, ",", -1);
+        if (!*parts || g_strv_contains(labels, *word))
+            g_strv_builder_add(all, *word);
+        else
+            g_strv_builder_addv(all, (const char **)parts);
+    }
+    g_strfreev(*pools);
+    *pools = g_strv_builder_end(all);
+}
+
 GPtrArray *plot_load(const struct command *command, char **paths, const char *folder,
-                     char **baseline, GError **error)
+                     char **baseline, char ***pools, GError **error)
 {
     if (!*paths || !folder || !*folder) {
         g_set_error(error, INPUT_ERROR, 0, "no %s given; try 'poolbench %s FILE -o DIR'",
@@ -68,7 +83,9 @@ GPtrArray *plot_load(const struct command *command, char **paths, const char *fo
     g_autofree const char **labels = source_labels(sets);
     if (*baseline && !respell("baseline", baseline, labels, error))
         return NULL;
-    return g_steal_pointer(&sets);
+    if (*pools)
+        split_pools(pools, labels);
+    return respell_all("pool", *pools, labels, error) ? g_steal_pointer(&sets) : NULL;
 }
 
 static GPtrArray *find_charts(const struct request *request, const struct source *source)
@@ -113,14 +130,11 @@ static bool write_charts(const struct request *request, const GPtrArray *charts,
 
 static bool plot_files(struct request *request, char **paths, GError **error)
 {
-    g_autoptr(GPtrArray) sets =
-        plot_load(&command_plot, paths, request->folder, &request->baseline, error);
+    g_autoptr(GPtrArray) sets = plot_load(&command_plot, paths, request->folder, &request->baseline,
+                                          &request->pools, error);
     if (!sets)
         return false;
-    g_autofree const char **labels = source_labels(sets);
-    if (!respell_all("pool", request->pools, labels, error))
-        return false;
-    struct source *source = source_new(sets, request->baseline, NULL);
+    struct source *source = source_new(sets, request->baseline);
     source->pools = (const char *const *)request->pools;
     GPtrArray *charts = find_charts(request, source);
     bool written = write_charts(request, charts, error);
@@ -159,7 +173,7 @@ static bool read_request(struct request *request, int *argc, char ***argv, GErro
         {"figure", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->figures,
          "Draw only this figure; may be repeated", "NAME"},
         {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->pools,
-         "Show only this pool; may be repeated", "LABEL"},
+         "Show only these pools; a list, or repeated", "LABEL"},
         {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request->baseline,
          "The pool that ratios are to (default: each case's first)", "LABEL"},
         {"title", 0, 0, G_OPTION_ARG_FILENAME, &request->title,

@@ -4,9 +4,9 @@
 
 #include "harness/cli/command.h"
 
-/* Checks the operands and the folder, and loads the files (as struct result_set). If *baseline is
- * not NULL, it is checked, and replaced by the label as the files spell it. */
+/* Checks the operands and the folder, and loads the files (as struct result_set). Unless they are
+ * NULL, *baseline and *pools are checked, and replaced by the labels as the files spell them. */
 GPtrArray *plot_load(const struct command *command, char **paths, const char *folder,
-                     char **baseline, GError **error);
+                     char **baseline, char ***pools, GError **error);
 
 #endif

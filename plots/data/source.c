@@ -53,6 +53,11 @@ static void free_comparison(void *comparison)
     comparison_free(comparison);
 }
 
+static void free_answer(void *answer)
+{
+    answer_free(answer);
+}
+
 static void add_cases(struct source *source, GHashTable *by_name, guint file)
 {
     const struct comparison *comparison = source->comparisons->pdata[file];
@@ -69,16 +74,18 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
     }
 }
 
-struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric)
+struct source *source_new(const GPtrArray *sets, const char *baseline)
 {
     struct source *source = g_new(struct source, 1);
     *source = (struct source){.sets = sets,
                               .comparisons = g_ptr_array_new_with_free_func(free_comparison),
+                              .answers = g_ptr_array_new_with_free_func(free_answer),
                               .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
         g_ptr_array_add(source->comparisons,
-                        comparison_annotate(comparison_new(sets->pdata[file], baseline, metric)));
+                        comparison_annotate(comparison_new(sets->pdata[file], baseline, NULL)));
+        g_ptr_array_add(source->answers, answer_new(source->comparisons->pdata[file]));
         add_cases(source, by_name, file);
     }
     return source;
@@ -87,8 +94,17 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
 void source_free(struct source *source)
 {
     g_ptr_array_unref(source->cases);
+    g_ptr_array_unref(source->answers);
     g_ptr_array_unref(source->comparisons);
     g_free(source);
+}
+
+double source_margin(const struct source *source)
+{
+    double margin = G_MAXDOUBLE;
+    for (guint file = 0; file < source->comparisons->len; file++)
+        margin = MIN(margin, ((const struct comparison *)source->comparisons->pdata[file])->margin);
+    return margin;
 }
 
 GArray *source_shown_pools(const struct source *source, const struct source_case *each)

@@ -2,7 +2,7 @@
 #ifndef PLOTS_DATA_SOURCE_H
 #define PLOTS_DATA_SOURCE_H
 
-#include "results/stats/comparison.h"
+#include "results/explain/answer.h"
 
 /* One case, as each file has it. */
 struct source_case {
@@ -13,9 +13,10 @@ struct source_case {
 struct source {
     const GPtrArray *sets;  /* Of struct result_set. */
     GPtrArray *comparisons; /* Of struct comparison, one for each set. */
+    GPtrArray *answers;     /* Of struct answer, likewise. */
     GPtrArray *cases;       /* Of struct source_case, in the order of their first appearance. */
     /* The labels to show, ending with NULL; NULL shows all. The others still count in the
-     * comparisons and the palette, so that a choice changes no interval and no colour. */
+     * comparisons and the palette, so that a choice changes no interval, rank or colour. */
     const char *const *pools;
 };
 
@@ -24,9 +25,12 @@ GPtrArray *source_load_sets(char *const *paths, GError **error);
 /* Every pool's label, once each and ending with NULL. Borrowed from sets; free only the array. */
 const char **source_labels(const GPtrArray *sets);
 
-/* A NULL baseline or metric means each case's own. The arguments must outlive the source. */
-struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric);
+/* A NULL baseline means each case's own. The arguments must outlive the source. */
+struct source *source_new(const GPtrArray *sets, const char *baseline);
 void source_free(struct source *source);
+
+/* The difference that is too small to matter. If the files disagree, it is the least. */
+double source_margin(const struct source *source);
 
 /* One pool of one file, on a case. */
 struct shown_pool {

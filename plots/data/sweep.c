@@ -1,7 +1,5 @@
 #include "plots/data/sweep.h"
 
-#include "plots/data/source.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -60,6 +58,7 @@ static struct swept_cases *sweep_of(GPtrArray *sweeps, const GPtrArray *sets, co
     *sweep = (struct swept_cases){.sets = sets,
                                   .first = each,
                                   .key = key,
+                                  .swept = swept,
                                   .title = g_steal_pointer(&title),
                                   .lines = g_ptr_array_new_with_free_func(line_free),
                                   .gaps = g_ptr_array_new_with_free_func(gap_free)};
@@ -108,14 +107,15 @@ static void add_gap(struct swept_cases *sweep, guint file, const struct result_p
     g_ptr_array_add(sweep->gaps, gap);
 }
 
-static void add_result(struct swept_cases *sweep, guint file, const struct result_pool *result,
-                       const char *value, bool skip_zero)
+static void add_result(struct swept_cases *sweep, guint file, struct sweep_step step,
+                       bool skip_zero)
 {
+    const struct result_pool *result = step.result;
     if (result->failure.status) {
-        add_gap(sweep, file, result, value);
+        add_gap(sweep, file, result, step.text);
         return;
     }
-    struct sweep_step step = {swept_value(result, sweep->key), result};
+    step.x = swept_value(result, sweep->key);
     if (result->rounds == 0 || !isfinite(step.x) || step.x < 0 || (skip_zero && step.x == 0))
         return;
     struct sweep_line *line = line_of(sweep, file, result->label);
@@ -166,27 +166,30 @@ static void sort_sweeps(GPtrArray *sweeps)
     g_ptr_array_sort_with_data(sweeps, by_workload_then_longest, ranks);
 }
 
-static void add_case(GPtrArray *sweeps, const GPtrArray *sets, guint file,
-                     const struct result_case *each, struct sweep_query query)
+static void add_case(GPtrArray *sweeps, const struct source *source, guint file, guint index,
+                     struct sweep_query query)
 {
+    const struct comparison *comparison = source->comparisons->pdata[file];
+    const struct result_case *each = comparison->set->cases->pdata[index];
     const struct fact *swept = query.key ? find_assignment(&each->id, query.key) : NULL;
-    if (!query.suits(&each->traits) || (query.key && !swept))
+    if ((query.suits && !query.suits(&each->traits)) || (query.key && !swept))
         return;
-    struct swept_cases *sweep = sweep_of(sweeps, sets, query.key, each, swept);
+    struct swept_cases *sweep = sweep_of(sweeps, source->sets, query.key, each, swept);
+    struct sweep_step step = {.each = &comparison->cases[index], .text = swept ? swept->text : ""};
     for (guint i = 0; i < each->results->len; i++) {
-        const struct result_pool *result = each->results->pdata[i];
-        if (!query.pools || g_strv_contains(query.pools, result->label))
-            add_result(sweep, file, result, swept ? swept->text : "", query.skip_zero);
+        step.result = each->results->pdata[i];
+        if (source_shows(source, step.result->label))
+            add_result(sweep, file, step, query.skip_zero);
     }
 }
 
-GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query)
+GPtrArray *sweep_find(const struct source *source, struct sweep_query query)
 {
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
-    for (guint file = 0; file < sets->len; file++) {
-        const struct result_set *set = sets->pdata[file];
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct result_set *set = source->sets->pdata[file];
         for (guint i = 0; i < set->cases->len; i++)
-            add_case(sweeps, sets, file, set->cases->pdata[i], query);
+            add_case(sweeps, source, file, i, query);
     }
     for (guint i = sweeps->len; i-- > 0;)
         if (!is_worth_drawing(sweeps->pdata[i]))

@@ -2,11 +2,13 @@
 #ifndef PLOTS_DATA_SWEEP_H
 #define PLOTS_DATA_SWEEP_H
 
-#include "results/model/result_set.h"
+#include "plots/data/source.h"
 
 struct sweep_step {
     double x; /* The swept key's value. */
     const struct result_pool *result;
+    const struct compared_case *each;
+    const char *text; /* x as it was typed. */
 };
 
 /* One pool of one file, along a sweep. */
@@ -29,22 +31,22 @@ struct swept_cases {
     const GPtrArray *sets;
     const struct result_case *first;
     const char *key;
-    char *title;      /* The workload, and the keys that stay fixed. */
-    GPtrArray *lines; /* Of struct sweep_line. */
-    GPtrArray *gaps;  /* Of struct sweep_gap. */
+    const struct fact *swept; /* The first case's assignment of the key, or NULL. */
+    char *title;              /* The workload, and the keys that stay fixed. */
+    GPtrArray *lines;         /* Of struct sweep_line. */
+    GPtrArray *gaps;          /* Of struct sweep_gap. */
 };
 
 struct sweep_query {
-    bool (*suits)(const struct traits *traits);
+    bool (*suits)(const struct traits *traits); /* NULL suits any case. */
     const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
     bool skip_zero;
-    const char *const *pools; /* The labels to keep, ending with NULL. NULL keeps all. */
 };
 
-/* The sweeps (struct swept_cases) in sets that have a line of two steps or more, or any line if the
- * query has no key. A report leads with the first, so paced workloads come before others, and each
- * workload starts with its longest sweep. They borrow from sets. */
-GPtrArray *sweep_find(const GPtrArray *sets, struct sweep_query query);
+/* The sweeps (struct swept_cases) of the shown pools that have a line of two steps or more, or any
+ * line if the query has no key. A report leads with the first, so paced workloads come before
+ * others, and each workload starts with its longest sweep. They borrow from the source. */
+GPtrArray *sweep_find(const struct source *source, struct sweep_query query);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)
 {

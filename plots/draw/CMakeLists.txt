@@ -7,7 +7,9 @@ target_sources(plots PRIVATE
   forms/curves.c
   forms/multiples.c
   forms/grid.c
+  forms/row_layout.c
   forms/rows.c
+  forms/scatter.c
   gnuplot.c
   palette.c
   scale.c

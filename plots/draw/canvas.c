@@ -154,10 +154,12 @@ void canvas_end_panel(struct canvas *canvas)
 static void put_notes(struct canvas *canvas, const struct chart *chart)
 {
     canvas->y += 8;
+    canvas_paragraph(canvas, chart->finding, ALIGN_LEFT, FONT_NOTE);
     for (guint i = 0; i < chart->notes->len; i++)
         canvas_paragraph(canvas, chart->notes->pdata[i], ALIGN_LEFT, FONT_NOTE);
     g_autofree char *explanation = chart->form->explain(chart);
     canvas_paragraph(canvas, explanation, ALIGN_LEFT, FONT_SMALL);
+    canvas_paragraph(canvas, chart->exact, ALIGN_LEFT, FONT_SMALL);
     for (guint i = 0; i < chart->sources->len; i++)
         canvas_paragraph(canvas, chart->sources->pdata[i], ALIGN_LEFT, FONT_SMALL);
 }

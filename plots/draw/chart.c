@@ -42,6 +42,8 @@ void chart_free(struct chart *chart)
     g_ptr_array_unref(chart->notes);
     g_ptr_array_unref(chart->sources);
     g_free(chart->subtitle);
+    g_free(chart->exact);
+    g_free(chart->finding);
     g_free(chart->name);
     g_free(chart);
 }
@@ -56,6 +58,16 @@ struct curve *chart_add_curve(struct chart *chart, const char *label, struct sty
     curve->path = g_array_new(FALSE, FALSE, sizeof(struct point));
     g_ptr_array_add(chart->curves, curve);
     return curve;
+}
+
+void chart_add_finding(struct chart *chart, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *before = chart->finding;
+    chart->finding = before ? g_strconcat(before, " ", text, NULL) : g_strdup(text);
 }
 
 void chart_add_note(struct chart *chart, const char *format, ...)
@@ -111,7 +123,9 @@ bool chart_prune(struct chart *chart)
 
 enum unit chart_unit_of(struct metric metric)
 {
-    return metric.unit == METRIC_NS ? UNIT_DURATION : UNIT_COUNT;
+    return metric.unit == METRIC_NS      ? UNIT_DURATION
+           : metric.unit == METRIC_BYTES ? UNIT_BYTES
+                                         : UNIT_COUNT;
 }
 
 static void append_line(void *text, void *caption)
@@ -127,8 +141,10 @@ char *chart_caption(const struct chart *chart)
     g_autofree char *explanation = chart->form->explain(chart);
     append_line((char *)chart->title, caption);
     append_line(chart->subtitle, caption);
+    append_line(chart->finding, caption);
     g_ptr_array_foreach(chart->notes, append_line, caption);
     append_line(explanation, caption);
+    append_line(chart->exact, caption);
     g_ptr_array_foreach(chart->sources, append_line, caption);
     return g_string_free(caption, FALSE);
 }

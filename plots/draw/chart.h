@@ -15,6 +15,7 @@ enum unit {
     UNIT_PERCENT,    /* 0 to 100. */
     UNIT_PERCENTILE, /* As 1 / (1 - p), so that a log axis spreads out the tail. */
     UNIT_RATIO,
+    UNIT_BYTES,
 };
 
 enum chart_size { SIZE_SCREEN, SIZE_ONE_COLUMN, SIZE_TWO_COLUMN };
@@ -62,20 +63,25 @@ struct chart_form {
 extern const struct chart_form form_curves;
 /* Curves whose points are single samples, over an even x axis from 0. */
 extern const struct chart_form form_samples;
+/* Curves that each have one point in every panel, at the same x. */
+extern const struct chart_form form_scatter;
 
 struct chart {
     const struct chart_form *form;
     void *content; /* The form's own, if it is not curves. */
     enum chart_size size;
     bool bare; /* Drawn without its title, subtitle and notes, for a caption to give. */
-    const struct result_case *a_case; /* Any of those shown, for its workload and traits. */
+    const struct result_case *a_case; /* Any of those shown; NULL if it is of a whole run. */
     char *name; /* Of its files, without the extension. Never holds a user's text. */
     const char *title;
     char *subtitle;
+    char *exact;   /* NULL, or the subtitle as the command line spells it. */
+    char *finding; /* What it shows in this run, in a sentence or two; may be NULL. */
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
     bool steep;         /* Tied curves are not moved apart, since a shift in x would misstate y. */
+    double margin;      /* Of a chart of ratios: how far from 1 a tie may be. */
     GPtrArray *curves;  /* Of struct curve. */
     GArray *marks;      /* Of struct mark. */
     GPtrArray *notes;   /* Of text: what this figure's reader must know. */
@@ -88,6 +94,8 @@ void chart_free(struct chart *chart);
 
 struct curve *chart_add_curve(struct chart *chart, const char *label, struct style style,
                               guint file);
+/* Adds a sentence to the finding. */
+void chart_add_finding(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* A repeated note or mark is kept once. */
 void chart_add_note(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void chart_add_mark(struct chart *chart, double x, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -99,7 +107,7 @@ bool chart_prune(struct chart *chart);
 
 enum unit chart_unit_of(struct metric metric);
 
-/* The title, the subtitle and the notes, a line each. The caller frees it. */
+/* The title, the subtitle, the finding and the notes, a line each. The caller frees it. */
 char *chart_caption(const struct chart *chart);
 
 #endif

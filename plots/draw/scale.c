@@ -231,17 +231,17 @@ char *scale_format(enum unit unit, double value)
         return g_strdup_printf("p%g", 100 - 100 / value);
     if (value == 0 || (unit == UNIT_COUNT && value < 1000))
         return g_strdup_printf("%g", value);
-    g_autofree char *text = unit == UNIT_DURATION ? units_duration(value) : units_count(value);
+    g_autofree char *text = unit == UNIT_DURATION ? units_duration(value)
+                            : unit == UNIT_BYTES  ? units_bytes(value)
+                                                  : units_count(value);
     g_autoptr(GRegex) zeros = g_regex_new("(?:\\.0+|(\\.\\d*[1-9])0+)(?= )", 0, 0, NULL);
     return g_regex_replace(zeros, text, -1, 0, "\\1", 0, NULL);
 }
 
 const char *scale_unit_name(enum unit unit)
 {
-    static const char *const names[] = {[UNIT_COUNT] = "count",
-                                        [UNIT_DURATION] = "ns",
-                                        [UNIT_PERCENT] = "percent",
-                                        [UNIT_PERCENTILE] = "percentile",
-                                        [UNIT_RATIO] = "ratio"};
+    static const char *const names[] = {
+        [UNIT_COUNT] = "count",           [UNIT_DURATION] = "ns", [UNIT_PERCENT] = "percent",
+        [UNIT_PERCENTILE] = "percentile", [UNIT_RATIO] = "ratio", [UNIT_BYTES] = "bytes"};
     return names[unit];
 }

@@ -3,14 +3,20 @@ target_sources(plots PRIVATE
   cases.c
   causes.c
   common/caption.c
+  common/finding.c
   common/ideal.c
+  common/pool_row.c
   common/sweep_chart.c
   creation.c
   efficiency.c
   figure.c
+  fork_join.c
   heat_map.c
+  latency_cpu.c
   latency_load.c
   latency_percentiles.c
+  memory.c
+  ranking.c
   throughput.c
   timeline.c
   tuning.c

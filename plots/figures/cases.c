@@ -1,7 +1,9 @@
 /* Two figures that list every case of a workload, pool by pool: the ratios, and the rounds. */
 #include "plots/figures/common/caption.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
+#include "results/explain/titles.h"
 #include "results/print/wording.h"
 
 #include <math.h>
@@ -9,15 +11,17 @@
 struct listing {
     enum rows_kind kind;
     guint most_rows; /* About a page. The cases that follow go in another chart. */
-    char *(*heading)(const struct compared_case *each);
+    char *(*heading)(const struct compared_case *each, const char *name);
+    /* The word under which the finding counts a pool's row. */
+    const char *(*outcome)(const struct compared_case *each, const struct compared_pool *pool);
     /* Fills in what is particular to the figure. `first` is the case that gave the heading. */
     void (*fill)(struct row *row, const struct shown_pool *shown,
                  const struct compared_case *first);
 };
 
-static char *ratio_heading(const struct compared_case *each)
+static char *ratio_heading(const struct compared_case *each, const char *name)
 {
-    return g_strdup_printf("%s: %s against %s", each->name, each->metric.name, each->baseline);
+    return g_strdup_printf("%s: %s against %s", name, each->metric.name, each->baseline);
 }
 
 static void fill_ratio(struct row *row, const struct shown_pool *shown,
@@ -32,12 +36,14 @@ static void fill_ratio(struct row *row, const struct shown_pool *shown,
     row->low = pool->verdict.low;
     row->high = pool->verdict.high;
     g_autofree char *ratio = wording_ratio(pool);
-    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(shown->each, pool), NULL);
+    g_autofree char *verdict = wording_verdict(shown->each, pool);
+    row->remark = *ratio ? g_strconcat(ratio, ", ", verdict, NULL)
+                         : g_strdup(wording_outcome(shown->each, pool));
 }
 
-static char *rounds_heading(const struct compared_case *each)
+static char *rounds_heading(const struct compared_case *each, const char *name)
 {
-    return g_strdup_printf("%s: %s", each->name, each->metric.name);
+    return g_strdup_printf("%s: %s", name, each->metric.name);
 }
 
 static void fill_rounds(struct row *row, const struct shown_pool *shown,
@@ -58,6 +64,44 @@ static void fill_rounds(struct row *row, const struct shown_pool *shown,
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }
 
+static const char *shape_of_rounds(const struct compared_case *each,
+                                   const struct compared_pool *pool)
+{
+    (void)each;
+    if (pool->value.count < 2)
+        return "with too few rounds to tell";
+    if (pool->humps.low > 0)
+        return "with two humps";
+    return pool->value.high_quartile > 1.1 * pool->value.low_quartile
+               ? "with quartiles over 10% apart"
+               : "with quartiles within 10%";
+}
+
+/* A chart that is being filled, and the outcome of each of its rows. */
+struct sheet {
+    struct chart *chart;
+    GPtrArray *outcomes;
+};
+
+static void finish_sheet(void *data)
+{
+    struct sheet *sheet = data;
+    g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func(g_free);
+    guint rows = sheet->outcomes->len;
+    while (sheet->outcomes->len) {
+        const char *word = sheet->outcomes->pdata[0];
+        guint count = 0;
+        for (guint i; g_ptr_array_find_with_equal_func(sheet->outcomes, word, g_str_equal, &i);
+             count++)
+            g_ptr_array_remove_index(sheet->outcomes, i);
+        g_ptr_array_add(counts, g_strdup_printf("%u %s", count, word));
+    }
+    g_autofree char *list = finding_list(counts);
+    chart_add_finding(sheet->chart, "Of %u row%s: %s.", rows, rows == 1 ? "" : "s", list);
+    g_ptr_array_unref(sheet->outcomes);
+    g_free(sheet);
+}
+
 /* The pools that get a row: none, if no row would have anything to draw. */
 static GArray *listed_pools(const struct source *source, const struct source_case *each,
                             enum rows_kind kind)
@@ -73,18 +117,22 @@ static GArray *listed_pools(const struct source *source, const struct source_cas
     return g_array_set_size(pools, any ? pools->len : 0);
 }
 
-static void add_case(struct chart *chart, const struct source *source, GHashTable *palette,
+static void add_case(struct sheet *sheet, const struct source *source, GHashTable *palette,
                      const GArray *pools, const struct listing *listing)
 {
+    struct chart *chart = sheet->chart;
     const struct compared_case *first = g_array_index(pools, struct shown_pool, 0).each;
-    g_autofree char *heading = listing->heading(first);
-    rows_add_group(chart, heading,
+    g_autofree char *title = title_of_case(first->pools[0].owner);
+    g_autofree char *name = listing->heading(first, first->name);
+    g_autofree char *heading = listing->heading(first, title);
+    rows_add_group(chart, name, heading,
                    listing->kind == ROWS_RATIOS ? UNIT_RATIO : chart_unit_of(first->metric));
     for (guint i = 0; i < pools->len; i++) {
         const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
         struct row row = pool_row(source, palette, shown);
         listing->fill(&row, shown, first);
         rows_add(chart, row);
+        g_ptr_array_add(sheet->outcomes, (char *)listing->outcome(shown->each, shown->pool));
         caption_add_pool(chart, source, shown);
         if (listing->kind == ROWS_RATIOS && !isnan(row.value) && isnan(row.low))
             chart_add_note(chart, "A ratio without a bar has too few rounds for an interval.");
@@ -95,20 +143,25 @@ static void list_cases(GPtrArray *charts, const struct figure *figure, const str
                        const struct listing *listing)
 {
     g_autoptr(GHashTable) palette = palette_new(source->sets);
-    g_autoptr(GHashTable) open_charts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) sheets =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finish_sheet);
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
         g_autoptr(GArray) pools = listed_pools(source, each, listing->kind);
         if (pools->len == 0)
             continue;
-        struct chart *chart = g_hash_table_lookup(open_charts, each->first->id.workload);
-        if (!chart || rows_length(chart) + pools->len > listing->most_rows) {
-            chart = rows_new(figure->title, figure->x, listing->kind);
-            chart->a_case = each->first;
-            g_hash_table_insert(open_charts, (char *)each->first->id.workload, chart);
-            g_ptr_array_add(charts, chart);
+        struct sheet *sheet = g_hash_table_lookup(sheets, each->first->id.workload);
+        if (!sheet || rows_length(sheet->chart) + pools->len > listing->most_rows) {
+            sheet = g_new(struct sheet, 1);
+            *sheet = (struct sheet){rows_new(figure->title, figure->x, listing->kind),
+                                    g_ptr_array_new()};
+            sheet->chart->a_case = each->first;
+            sheet->chart->subtitle = g_strdup(each->first->id.workload);
+            sheet->chart->margin = source_margin(source);
+            g_hash_table_insert(sheets, (char *)each->first->id.workload, sheet);
+            g_ptr_array_add(charts, sheet->chart);
         }
-        add_case(chart, source, palette, pools, listing);
+        add_case(sheet, source, palette, pools, listing);
     }
 }
 
@@ -116,14 +169,14 @@ static void build_forest(GPtrArray *charts, const struct figure *figure,
                          const struct source *source)
 {
     list_cases(charts, figure, source,
-               &(struct listing){ROWS_RATIOS, 32, ratio_heading, fill_ratio});
+               &(struct listing){ROWS_RATIOS, 32, ratio_heading, wording_outcome, fill_ratio});
 }
 
 static void build_rounds(GPtrArray *charts, const struct figure *figure,
                          const struct source *source)
 {
     list_cases(charts, figure, source,
-               &(struct listing){ROWS_ROUNDS, 28, rounds_heading, fill_rounds});
+               &(struct listing){ROWS_ROUNDS, 28, rounds_heading, shape_of_rounds, fill_rounds});
 }
 
 const struct figure figure_forest = {

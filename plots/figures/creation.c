@@ -1,11 +1,11 @@
 /* A new thread for each task against the pools, and the task size at which it stops mattering. */
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
-#include "results/stats/derived.h"
+#include "results/stats/task_size.h"
 
 #include <string.h>
 
-enum { MARGIN_PERCENT = 10 };
+static const double MARGIN_PERCENT = 100 * TASK_SIZE_CREATION_MARGIN;
 
 static bool has_design(const struct sweep_line *line, const char *design)
 {
@@ -50,7 +50,7 @@ static double add_outcome(struct outcomes outcomes, const struct sweep_line *spa
         return 0;
     double work = 0;
     enum crossover found = derived_crossover(&g_array_index(costs, struct cost_pair, 0), costs->len,
-                                             MARGIN_PERCENT / 100.0, &work);
+                                             TASK_SIZE_CREATION_MARGIN, &work);
     const struct cost_pair *last = &g_array_index(costs, struct cost_pair, costs->len - 1);
     g_autofree char *size =
         scale_format(UNIT_DURATION, found == CROSSOVER_WITHIN ? work : last->work);
@@ -67,14 +67,14 @@ static double add_outcome(struct outcomes outcomes, const struct sweep_line *spa
 static void state_outcomes(struct chart *chart, const char *spawn, struct outcomes outcomes)
 {
     if (outcomes.within->len)
-        chart_add_note(chart, "%s costs less than %d%% more than %s (interpolated).", spawn,
-                       MARGIN_PERCENT, outcomes.within->str);
+        chart_add_finding(chart, "%s costs less than %g%% more than %s (interpolated).", spawn,
+                          MARGIN_PERCENT, outcomes.within->str);
     if (outcomes.always->len)
-        chart_add_note(chart, "At every size measured, %s costs less than %d%% more than %s.",
-                       spawn, MARGIN_PERCENT, outcomes.always->str);
+        chart_add_finding(chart, "At every size measured, %s costs less than %g%% more than %s.",
+                          spawn, MARGIN_PERCENT, outcomes.always->str);
     if (outcomes.never->len)
-        chart_add_note(chart, "In this sweep, %s does not get within %d%% of %s.", spawn,
-                       MARGIN_PERCENT, outcomes.never->str);
+        chart_add_finding(chart, "In this sweep, %s does not get within %g%% of %s.", spawn,
+                          MARGIN_PERCENT, outcomes.never->str);
 }
 
 /* With more CPUs, spawn catches up for a reason that has nothing to do with creating threads. */
@@ -114,7 +114,7 @@ static void compare_with_pools(struct chart *chart, const struct swept_cases *sw
     if (!last_reached)
         return;
     g_autofree char *size = scale_format(UNIT_DURATION, largest);
-    chart_add_mark(chart, largest, "%s within %d%% of %s: about %s", spawn->label, MARGIN_PERCENT,
+    chart_add_mark(chart, largest, "%s within %g%% of %s: about %s", spawn->label, MARGIN_PERCENT,
                    last_reached->label, size);
 }
 

@@ -1,6 +1,10 @@
 /* How large a task must be before the pool's own cost stops mattering. */
+#include "plots/draw/scale.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/stats/derived.h"
+#include "results/stats/task_size.h"
+
+#include <math.h>
 
 /* Pools may have had different numbers of CPUs, so the legend gives each one's. */
 static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
@@ -29,6 +33,41 @@ static bool passes_100_percent(const struct chart *chart)
     return false;
 }
 
+static struct task_size half_efficient_from(const struct sweep_line *line)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    for (guint i = 0; i < line->steps->len; i++)
+        g_ptr_array_add(cases, (void *)sweep_step_at(line, i)->each);
+    return task_size_useful(cases, line->pool, 0.5);
+}
+
+static void add_finding(struct chart *chart, const struct swept_cases *sweep)
+{
+    g_autoptr(GPtrArray) always = g_ptr_array_new();
+    g_autoptr(GPtrArray) within = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) never = g_ptr_array_new();
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        struct task_size size = half_efficient_from(line);
+        if (isnan(size.work_ns))
+            continue;
+        g_autofree char *work = scale_format(UNIT_DURATION, size.work_ns);
+        if (size.found == CROSSOVER_WITHIN)
+            g_ptr_array_add(within, g_strdup_printf("%s for %s", work, line->label));
+        else
+            g_ptr_array_add(size.found == CROSSOVER_ALWAYS ? always : never, line->label);
+    }
+    const GPtrArray *lists[] = {always, within, never};
+    static const char *const openings[] = {"Efficiency is over 50% at every size for",
+                                           "Efficiency passes 50% at about",
+                                           "Efficiency ends under 50% for"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        g_autofree char *names = finding_list(lists[i]);
+        if (*names)
+            chart_add_finding(chart, "%s %s.", openings[i], names);
+    }
+}
+
 static bool fill(struct chart *chart, const struct swept_cases *sweep)
 {
     sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
@@ -36,6 +75,7 @@ static bool fill(struct chart *chart, const struct swept_cases *sweep)
         label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
     chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                           "the CPUs that the pool had for them.");
+    add_finding(chart, sweep);
     if (passes_100_percent(chart))
         chart_add_note(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
     return true;

@@ -1,11 +1,16 @@
 #include "plots/figures/figure.h"
 
+#include "plots/figures/common/finding.h"
+
 /* Each is defined in figures/. */
 #define FIGURES(FIGURE)                 \
+    FIGURE(figure_ranking)              \
     FIGURE(figure_throughput_workers)   \
     FIGURE(figure_throughput_producers) \
     FIGURE(figure_rejections)           \
     FIGURE(figure_efficiency)           \
+    FIGURE(figure_working_set)          \
+    FIGURE(figure_latency_cpu)          \
     FIGURE(figure_latency_percentiles)  \
     FIGURE(figure_latency_load)         \
     FIGURE(figure_latency_clients)      \
@@ -14,6 +19,10 @@
     FIGURE(figure_timeline)             \
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
+    FIGURE(figure_speed_up)             \
+    FIGURE(figure_fork_join)            \
+    FIGURE(figure_loop_grain)           \
+    FIGURE(figure_queue_memory)         \
     FIGURE(figure_heat_map)             \
     FIGURE(figure_tuning)               \
     FIGURE(figure_forest)               \
@@ -40,6 +49,11 @@ bool figure_is_of_bursts(const struct traits *traits)
     return traits->paced && !traits->times_tasks;
 }
 
+bool figure_is_of_memory(const struct traits *traits)
+{
+    return traits->headline && metric_describe(traits->headline).unit == METRIC_BYTES;
+}
+
 static void free_chart(void *chart)
 {
     chart_free(chart);
@@ -47,16 +61,17 @@ static void free_chart(void *chart)
 
 static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    struct sweep_query query = figure->query;
     g_autoptr(GHashTable) palette = palette_new(source->sets);
-    query.pools = source->pools;
-    g_autoptr(GPtrArray) sweeps = sweep_find(source->sets, query);
+    g_autoptr(GPtrArray) sweeps = sweep_find(source, figure->query);
     for (guint i = 0; i < sweeps->len; i++) {
         struct chart *chart = sweep_chart(sweeps->pdata[i], palette, figure->title, figure->x);
-        if (figure->fill(chart, sweeps->pdata[i]) && chart_prune(chart))
-            g_ptr_array_add(charts, chart);
-        else
+        if (!figure->fill(chart, sweeps->pdata[i]) || !chart_prune(chart)) {
             chart_free(chart);
+            continue;
+        }
+        if (!chart->finding)
+            finding_add_sweep(chart, source, sweeps->pdata[i]);
+        g_ptr_array_add(charts, chart);
     }
 }
 
@@ -75,7 +90,7 @@ GPtrArray *figure_charts_from(const struct figure *figure, const struct source *
 
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets)
 {
-    struct source *source = source_new(sets, NULL, NULL);
+    struct source *source = source_new(sets, NULL);
     GPtrArray *charts = figure_charts_from(figure, source);
     source_free(source);
     return charts;

@@ -1,6 +1,7 @@
 /* The headline metric over a sweep of two keys. */
 #include "plots/draw/forms/grid.h"
 #include "plots/figures/common/caption.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/print/wording.h"
 
@@ -104,6 +105,16 @@ static struct grid_cell cell_of(const struct shown_pool *shown)
         g_strconcat(ratio, *ratio ? ", " : "", wording_short_outcome(shown->each, pool), NULL)};
 }
 
+static void add_corner(struct chart *chart, const struct source *source,
+                       const struct source_case *each, int row_key, int column_key)
+{
+    const struct fact *row = assignment_of(each, row_key),
+                      *column = assignment_of(each, column_key);
+    g_autofree char *place =
+        g_strdup_printf("At %s=%s and %s=%s", row->key, row->text, column->key, column->text);
+    finding_add_case(chart, source, each, place);
+}
+
 static void add_map(GPtrArray *charts, const struct figure *figure, const struct source *source,
                     const GPtrArray *cases, int row_key, int column_key)
 {
@@ -129,12 +140,14 @@ static void add_map(GPtrArray *charts, const struct figure *figure, const struct
         }
     }
     const struct source_case *any = cases->pdata[0];
-    chart->a_case = any->first;
-    chart->subtitle = title_without(any, row_key, column_key);
-    if (has_value)
+    caption_name(chart, any->first, assignment_of(any, row_key), assignment_of(any, column_key));
+    if (has_value) {
+        add_corner(chart, source, any, row_key, column_key);
+        add_corner(chart, source, cases->pdata[cases->len - 1], row_key, column_key);
         g_ptr_array_add(charts, chart);
-    else
+    } else {
         chart_free(chart);
+    }
 }
 
 /* Of cases with the same keys, the two that vary most make a map for each setting of the rest. */

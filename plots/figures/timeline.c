@@ -27,6 +27,14 @@ static void add_column(GArray *points, const GArray *timeline, enum timeline_col
     }
 }
 
+static double peak_of(const GArray *timeline, enum timeline_column column)
+{
+    double peak = NAN;
+    for (guint i = 0; i < timeline->len; i++)
+        peak = fmax(peak, g_array_index(timeline, struct timeline_point, i).values[column]);
+    return peak;
+}
+
 static void add_pool(struct chart *chart, const struct source *source, GHashTable *palette,
                      const struct shown_pool *shown)
 {
@@ -43,6 +51,9 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
         chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
     for (guint panel = 0; panel < PANELS; panel++)
         add_column(curve->points[panel], timeline, panels[panel].column);
+    double queued = peak_of(timeline, TIMELINE_QUEUED);
+    if (!isnan(queued))
+        chart_add_finding(chart, "The queue of %s peaks at %.0f.", label, queued);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
     if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).median > 0)
@@ -57,8 +68,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         const struct source_case *each = source->cases->pdata[i];
         struct chart *chart = chart_new(figure->title, figure->x);
         chart->form = &form_samples;
-        chart->a_case = each->first;
-        chart->subtitle = g_strdup(each->first->name);
+        caption_name(chart, each->first, NULL, NULL);
         chart->panels = PANELS - 1;
         for (guint panel = 0; panel < PANELS; panel++)
             chart->y[panel] = panels[panel].axis;

@@ -79,7 +79,7 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
     struct curve *curve = result && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
     if (!curve)
         return;
-    g_array_append_vals(view->drawn.steps, &(struct sweep_step){x, result}, 1);
+    g_array_append_vals(view->drawn.steps, &(struct sweep_step){.x = x, .result = result}, 1);
     chart_add_point(curve->points[0], x, tuned_quartiles(candidate, result, view->metric));
     chart_add_point(curve->points[1], x,
                     tuned_quartiles(candidate, result, METRIC_CPU_TIME_PER_TASK_NS));
@@ -122,11 +122,12 @@ static void add_caption(struct search_view *view, const struct source *source)
                            view->drawn.file, false);
     view->chart->subtitle = g_strdup(text_of(&view->record->search, "workload"));
     if (!view->winner) {
-        chart_add_note(view->chart, "Nothing was shown to meet the target.");
+        chart_add_finding(view->chart, "Nothing was shown to meet the target.");
         return;
     }
     double x =
         place_of(view, view->winner, tuned_result(view->set, facts_text(view->winner, "name")));
+    chart_add_finding(view->chart, "%s meets the target.", text_of(view->winner, "spec"));
     if (x >= 0 && isfinite(x) && view->load_key)
         chart_add_mark(view->chart, x, "Highest that meets the target: %s=%g", view->load_key, x);
     else if (x >= 0 && isfinite(x))

@@ -1,4 +1,5 @@
 target_sources(plots PRIVATE
+  answer.c
   closing.c
   html.c
   images.c

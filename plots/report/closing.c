@@ -64,9 +64,11 @@ GPtrArray *report_warnings(const struct source *source)
 /* Takes over the texts. */
 static void add_list(GString *html, const char *id, const char *title, GPtrArray *texts)
 {
-    html_add(html, "<section id=%s>\n<h2>%s</h2>\n", id, title);
-    html_add_list(html, texts);
-    html_add(html, texts->len ? "</section>\n" : "<p>None.</p>\n</section>\n");
+    if (texts->len) {
+        html_add(html, "<section id=%s>\n<h2>%s</h2>\n", id, title);
+        html_add_list(html, texts);
+        html_add(html, "</section>\n");
+    }
     g_ptr_array_unref(texts);
 }
 
@@ -155,14 +157,13 @@ static void add_machine(struct report *report)
 static void add_method(struct report *report)
 {
     g_autofree char *confidence = g_strdup_printf("%g%%", 100 * (1 - VERDICT_RISK));
-    g_autofree char *margin = g_strdup_printf("%g%%", 100 * VERDICT_MARGIN);
+    g_autofree char *margin = g_strdup_printf("%g%%", 100 * source_margin(report->source));
     html_add(
         report->html,
         "<section id=method>\n<h2>Method</h2>\n<ul>\n"
         "<li>A <em>case</em> is one workload with one value of each key. A <em>trial</em> runs one "
-        "pool on one case in a fresh process, after a warm-up. A <em>round</em> runs every pool "
-        "once, "
-        "back to back, in a balanced, seeded order.</li>\n"
+        "pool on one case in a process of its own, after a warm-up. In a <em>round</em>, the pools "
+        "take turns in a balanced, seeded order.</li>\n"
         "<li>Time is wall time until the last task has finished. Every trial proves, by count and "
         "checksum, that its tasks ran. A pool that fails has no figures for that case.</li>\n"
         "<li><code>work</code> is a fixed amount of computation, calibrated once for the run. "
@@ -170,15 +171,13 @@ static void add_method(struct report *report)
         "<li>A ratio is the median, over the rounds, of the pool over the baseline in the same "
         "round. Its interval has %s confidence, corrected for the number of pools in the case and "
         "for stopping early.</li>\n"
-        "<li>A pool is <em>better</em> or <em>worse</em> if the interval excludes 1 and the ratio "
-        "is "
-        "more than %s from 1. It is <em>equivalent</em> if the whole interval is within %s of 1, "
-        "and "
-        "otherwise <em>inconclusive</em>. It is also inconclusive where a pool would win or tie by "
+        "<li>A pool is <em>tied</em>, or equivalent, if the whole interval is within the margin, "
+        "%s of 1. Otherwise it is <em>better</em> or <em>worse</em> if the interval excludes 1, "
+        "and else <em>inconclusive</em>. It is also inconclusive where a pool would win or tie by "
         "rejecting tasks, or by leaving them to its submitter unasked.</li>\n"
         "<li>The intervals cover the noise within a run. They do not cover another machine, or the "
         "same one on another day.</li>\n</ul>\n</section>\n",
-        confidence, margin, margin);
+        confidence, margin);
 }
 
 /* The saved command, with the run's seed, and without the options that name or replace its file.

@@ -4,9 +4,9 @@
 #include "plots/report/svg.h"
 #include "results/base/error.h"
 
-/* A section shows the first OPEN_CHARTS of a figure. The rest are folded, with no second image for
+/* A section shows the first chart of a figure. The rest are folded, with no second image for
  * phones, and are left out once the page holds FOLDED_BYTES of folded charts. */
-enum { OPEN_CHARTS = 3, FOLDED_BYTES = 1800 * 1000 };
+enum { FOLDED_BYTES = 1800 * 1000 };
 
 /* NULL if it cannot be drawn. After one failure, gnuplot is not tried again. */
 static char *encode(struct report *report, struct chart *chart, enum chart_size size)
@@ -31,15 +31,17 @@ static void add_image(GString *html, const struct chart *chart, const char *clas
     g_string_append_printf(html, "src=\"%s\">\n", uri);
 }
 
-static void add_chart(struct report *report, struct chart *chart, bool folded)
+void report_add_chart(struct report *report, struct chart *chart, bool folded)
 {
     GString *html = report->html;
     g_autofree char *wide = encode(report, chart, SIZE_TWO_COLUMN);
     g_autofree char *narrow = folded ? NULL : encode(report, chart, SIZE_ONE_COLUMN);
     html_add(html, "<figure id=figure-%s>\n", chart->name);
-    const char *subtitle = chart->subtitle ? chart->subtitle : chart->a_case->id.workload;
-    if (subtitle)
-        html_add(html, "<h4>%s</h4>\n", subtitle);
+    if (chart->subtitle)
+        html_add(html, "<h4>%s <small>%s</small></h4>\n", chart->subtitle,
+                 chart->exact ? chart->exact : "");
+    if (chart->finding)
+        html_add(html, "<p class=finding>%s</p>\n", chart->finding);
     if (narrow) {
         add_image(html, chart, "wide", wide);
         add_image(html, chart, "narrow", narrow);
@@ -53,7 +55,8 @@ static void add_chart(struct report *report, struct chart *chart, bool folded)
     html_add(html, "<figcaption>");
     for (guint i = 0; i < chart->notes->len; i++)
         html_add(html, " %s", (const char *)chart->notes->pdata[i]);
-    html_add(html, " <span class=quiet>");
+    g_autofree char *explanation = chart->form->explain(chart);
+    html_add(html, " <span class=quiet>%s", folded ? "" : explanation);
     for (guint i = 0; i < chart->sources->len; i++)
         html_add(html, " %s.", (const char *)chart->sources->pdata[i]);
     html_add(html, "</span></figcaption>\n</figure>\n");
@@ -63,18 +66,15 @@ void report_add_figure(struct report *report, const struct figure *figure, const
 {
     if (charts->len == 0)
         return;
-    const struct chart *first = charts->pdata[0];
-    g_autofree char *explanation = first->form->explain(first);
-    html_add(report->html, "<h3>%s</h3>\n<p class=reading>%s %s</p>\n", figure->title,
-             figure->reading ? figure->reading : "", explanation);
-    guint shown = 0;
-    for (; shown < MIN(charts->len, OPEN_CHARTS); shown++)
-        add_chart(report, charts->pdata[shown], false);
+    html_add(report->html, "<h3>%s</h3>\n<p class=reading>%s</p>\n", figure->title,
+             figure->reading);
+    report_add_chart(report, charts->pdata[0], false);
+    guint shown = 1;
     if (shown < charts->len && report->folded_bytes < FOLDED_BYTES) {
-        html_add(report->html, "<details><summary>More like this</summary>\n");
+        html_add(report->html, "<details><summary>%u more like this</summary>\n", charts->len - 1);
         for (; shown < charts->len && report->folded_bytes < FOLDED_BYTES; shown++) {
             size_t before = report->html->len;
-            add_chart(report, charts->pdata[shown], true);
+            report_add_chart(report, charts->pdata[shown], true);
             report->folded_bytes += report->html->len - before;
         }
         html_add(report->html, "</details>\n");

@@ -1,110 +1,136 @@
-/* Pools against cases, coloured by verdict. */
+/* Pools against cases: how far each pool is behind the best of the case. */
+#include "plots/figures/common/finding.h"
 #include "plots/report/parts.h"
+#include "results/explain/titles.h"
 #include "results/print/wording.h"
 
 #include <math.h>
 
-/* What fits across a printed page. More pools make more tables. */
-enum { MOST_COLUMNS = 10 };
-
-/* Some of the labels: the columns of one table. */
-struct columns {
-    const char *const *labels;
-    guint count;
-};
+/* With more pools, their names stand upright, so that the table fits across a printed page. */
+enum { MOST_LEVEL_COLUMNS = 7 };
 
 static const struct compared_pool *find_pool(const struct compared_case *each, const char *label)
 {
-    for (size_t i = 0; each && i < each->pool_count; i++)
+    for (size_t i = 0; i < each->pool_count; i++)
         if (g_str_equal(each->pools[i].label, label))
             return &each->pools[i];
     return NULL;
 }
 
-static bool has_any(const struct compared_case *each, struct columns columns)
+static const char *class_of(const struct topic_ranking *ranking, const struct ranked_pool *pool)
 {
-    for (guint i = 0; i < columns.count; i++)
-        if (find_pool(each, columns.labels[i]))
-            return true;
-    return false;
+    if (pool == ranking->pools) {
+        for (size_t i = 1; i < ranking->pool_count; i++)
+            if (ranking->pools[i].cases && ranking->pools[i].verdict.kind == VERDICT_EQUIVALENT)
+                return "tied";
+        return pool->shared ? "undecided" : "best";
+    }
+    if (pool->verdict.kind == VERDICT_EQUIVALENT)
+        return "tied";
+    if (pool->verdict.kind == VERDICT_INCONCLUSIVE || pool->rank == 1)
+        return "undecided";
+    return pool->verdict.ratio < 2 ? "behind" : pool->verdict.ratio < 10 ? "far" : "farthest";
 }
 
-static bool is_doubtful(const struct compared_pool *pool)
+static void add_ranked(GString *html, const struct compared_case *each,
+                       const struct compared_pool *pool, const struct topic_ranking *ranking,
+                       const struct ranked_pool *ranked)
 {
-    return pool && pool->value.count &&
-           (pool->unequal || pool->rejected_share > 0 || pool->few_samples);
+    const char *class = class_of(ranking, ranked);
+    g_autofree char *median = wording_median(each, pool);
+    g_autofree char *ratio = finding_ratio(ranked->verdict.ratio);
+    g_autofree char *interval =
+        wording_interval(&(struct compared_pool){.verdict = ranked->verdict});
+    const char *text = g_str_equal(class, "best")     ? "best"
+                       : g_str_equal(class, "tied")   ? "tie"
+                       : isnan(ranked->verdict.ratio) ? median
+                                                      : ratio;
+    html_add(html, "<td class=%s title=\"%s: %s%s%s\">%s%s%s</td>", class, pool->label, median,
+             *interval ? "; ratio " : "", interval, g_str_equal(class, "undecided") ? "≈" : "",
+             text, pool->few_samples ? "†" : "");
 }
 
-static void add_cell(GString *html, const struct compared_case *each, const char *label)
+static void add_cell(GString *html, const struct compared_case *each,
+                     const struct topic_ranking *ranking, const char *label)
 {
     const struct compared_pool *pool = find_pool(each, label);
+    const struct ranked_pool *ranked = ranking ? ranking_find(ranking, label) : NULL;
     if (!pool) {
         html_add(html, "<td></td>");
-        return;
-    }
-    g_autofree char *figure =
-        isnan(pool->verdict.ratio) ? wording_median(each, pool) : wording_ratio(pool);
-    html_add(html, "<td class=%s>%s%s<small>%s</small></td>", wording_class(each, pool), figure,
-             is_doubtful(pool) || is_doubtful(pool->against) ? "†" : "",
-             wording_short_outcome(each, pool));
-}
-
-/* A line for each file that has something to show. */
-static void add_case(struct report *report, guint index, struct columns columns)
-{
-    GString *html = report->html;
-    const struct source_case *each = report->source->cases->pdata[index];
-    guint files = report->source->sets->len, lines = 0;
-    for (guint file = 0; file < files; file++)
-        lines += has_any(each->in_file[file], columns);
-    if (lines == 0)
-        return;
-    html_add(html, "<tbody><tr><th scope=row rowspan=%u><a href=#case-%u>", lines, index + 1);
-    html_add_name(html, each->first->name);
-    html_add(html, "</a></th>");
-    for (guint file = 0; file < files; file++) {
-        if (!has_any(each->in_file[file], columns))
-            continue;
-        if (files > 1)
-            html_add(html, "<td>[%u]</td>", file + 1);
-        for (guint i = 0; i < columns.count; i++)
-            add_cell(html, each->in_file[file], columns.labels[i]);
-        html_add(html, --lines ? "</tr>\n<tr>" : "</tr></tbody>\n");
+    } else if (ranked && ranked->cases) {
+        add_ranked(html, each, pool, ranking, ranked);
+    } else if (pool->value.count) {
+        g_autofree char *median = wording_median(each, pool);
+        html_add(html, "<td title=\"%s\">(%s)</td>", pool->note, median);
+    } else if (result_pool_failed(pool->result)) {
+        html_add(html, "<td class=failed title=\"%s\">fail</td>", pool->note);
+    } else {
+        html_add(html, "<td title=\"%s\">–</td>", pool->note);
     }
 }
 
-static void add_table(struct report *report, struct columns columns)
+static void add_line(struct report *report, guint index, guint file, const GPtrArray *labels)
 {
     GString *html = report->html;
-    html_add(html, "<div class=scroll tabindex=0><table class=matrix>\n<thead><tr><th>Case</th>");
-    if (report->source->sets->len > 1)
-        html_add(html, "<th>File</th>");
-    for (guint i = 0; i < columns.count; i++) {
-        html_add(html, "<th scope=col>");
-        html_add_name(html, columns.labels[i]);
-        html_add(html, "</th>");
+    const struct source_case *any = report->source->cases->pdata[index];
+    const struct compared_case *each = any->in_file[file];
+    bool shown = false;
+    for (guint i = 0; each && i < labels->len; i++)
+        shown |= find_pool(each, labels->pdata[i]) != NULL;
+    if (!shown)
+        return;
+    g_autofree char *title = title_of_case(any->first);
+    g_autofree char *numbered = source_label(report->source->sets, file, title);
+    html_add(html, "<tr><th scope=row><a href=#case-%u title=\"%s\">%s</a></th>", index + 1,
+             each->name, numbered);
+    struct topic_ranking *ranking = ranking_of_case(report->source->comparisons->pdata[file], each);
+    g_autofree char *best = ranking && ranking->pools[0].cases
+                                ? wording_median(each, find_pool(each, ranking->pools[0].label))
+                                : g_strdup("");
+    html_add(html, "<td title=\"%s\">%s</td>", each->metric.name, best);
+    for (guint i = 0; i < labels->len; i++)
+        add_cell(html, each, ranking, labels->pdata[i]);
+    html_add(html, "</tr>\n");
+    g_clear_pointer(&ranking, topic_ranking_free);
+}
+
+static void add_head(GString *html, const GPtrArray *labels)
+{
+    html_add(
+        html,
+        "<section id=grid>\n<h2>Every case</h2>\n<p class=reading>Each number is a pool's "
+        "figure over the best in that case. A pool is <span class=best>best</span> alone, in a "
+        "<span class=tied>tie</span> for best, <span class=undecided>≈ undecided</span> after "
+        "these rounds, or behind: <span class=behind>under 2 times</span>, <span class=far>under "
+        "10 times</span> or <span class=farthest>more</span>. A median in brackets is not "
+        "ranked, as when the pool shed tasks or ran them on the submitter. † marks too few "
+        "samples, and – a case that the pool could not run.</p>\n"
+        "<div class=scroll tabindex=0><table class=\"matrix%s\">\n"
+        "<thead><tr><th>Case</th><th>Best</th>",
+        labels->len > MOST_LEVEL_COLUMNS ? " upright" : "");
+    for (guint i = 0; i < labels->len; i++) {
+        html_add(html, "<th scope=col><span>");
+        html_add_name(html, labels->pdata[i]);
+        html_add(html, "</span></th>");
     }
     html_add(html, "</tr></thead>\n");
-    for (guint i = 0; i < report->source->cases->len; i++)
-        add_case(report, i, columns);
-    html_add(html, "</table></div>\n");
 }
 
-void report_add_matrix(struct report *report)
+void report_add_matrix(struct report *report, const struct case_group *groups, size_t count)
 {
-    g_autofree const char **labels = source_labels(report->source->sets);
-    guint count = g_strv_length((char **)labels);
-    if (count == 0)
-        return;
-    html_add(report->html,
-             "<h3>Pools against cases</h3>\n<p class=reading>A baseline's cell has its median. The "
-             "others have the ratio to it, and are <span class=better>better</span>, "
-             "<span class=worse>worse</span> or <span class=tie>equivalent</span>. A question mark "
-             "means inconclusive, which is not a tie: the rounds cannot tell, or the pools did "
-             "different work. † marks rejected tasks, tasks that a submitter ran unasked, or too "
-             "few samples, on either side.</p>\n");
-    guint tables = (count + MOST_COLUMNS - 1) / MOST_COLUMNS;
-    guint width = (count + tables - 1) / tables;
-    for (guint first = 0; first < count; first += width)
-        add_table(report, (struct columns){labels + first, MIN(width, count - first)});
+    g_autofree const char **all = source_labels(report->source->sets);
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (const char **label = all; *label; label++)
+        if (source_shows(report->source, *label))
+            g_ptr_array_add(labels, (char *)*label);
+    add_head(report->html, labels);
+    for (const struct case_group *group = groups; group < groups + count; group++) {
+        html_add(report->html, "<tbody><tr class=case><th colspan=%u>%s</th></tr>\n",
+                 labels->len + 2, group->title);
+        for (guint i = 0; i < group->cases->len; i++)
+            for (guint file = 0; file < report->source->sets->len; file++)
+                add_line(report, g_array_index(group->cases, guint, i), file, labels);
+        html_add(report->html, "</tbody>\n");
+    }
+    html_add(report->html, "</table></div>\n</section>\n");
 }

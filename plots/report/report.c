@@ -3,21 +3,22 @@
 #include "plots/report/parts.h"
 #include "results/explain/differences.h"
 #include "results/explain/pitfalls.h"
-#include "results/explain/summary.h"
 
 /* Made from style.css by the build. */
 extern const char report_style[];
 
-/* What the page opens with, for each file: sentences, under a heading if it has one. */
-static const struct {
-    const char *heading;
-    GPtrArray *(*write)(const struct comparison *comparison);
-} summaries[] = {
-    {NULL, summary_write},
-    {"What the data show about the configurations", pitfalls_write},
+enum question {
+    THROUGHPUT,
+    LATENCY,
+    CREATION,
+    SATURATION,
+    FORK_JOIN,
+    MEMORY,
+    OTHER,
+    WHY,
+    NOISE,
+    QUESTIONS
 };
-
-enum question { THROUGHPUT, LATENCY, CREATION, SATURATION, OTHER, WHY, QUESTIONS };
 
 static const struct {
     const char *id, *title, *text;
@@ -31,13 +32,19 @@ static const struct {
                   "What does a new thread cost, and when does it matter?", "creation"},
     [SATURATION] = {"saturation", "Saturation",
                     "What does it cost a full pool to turn a task away?", NULL},
+    [FORK_JOIN] = {"fork-join", "Fork-join and loops",
+                   "How much sooner does one computation finish when a pool shares it out?", NULL},
+    [MEMORY] = {"memory", "Memory", "What does a waiting task take?", NULL},
     [OTHER] = {"other", "Other workloads", "How do the pools compare on the rest of the run?",
                NULL},
     [WHY] = {"why", "Why", "In which counts do the pools differ most?", "causes"},
+    [NOISE] = {"noise", "Noise", "How much do the rounds differ from each other?", "rounds"},
 };
 
 static enum question question_of_case(const struct result_case *each)
 {
+    if (figure_is_of_memory(&each->traits))
+        return MEMORY;
     switch (each->traits.topic) {
     case TOPIC_THROUGHPUT:
         return THROUGHPUT;
@@ -47,6 +54,8 @@ static enum question question_of_case(const struct result_case *each)
         return CREATION;
     case TOPIC_OVERLOAD:
         return SATURATION;
+    case TOPIC_FORK_JOIN:
+        return FORK_JOIN;
     default:
         return OTHER;
     }
@@ -63,7 +72,7 @@ static enum question question_of_chart(const struct figure *figure, const struct
 /* charts holds an array of charts for each figure of the registry. */
 static void add_figures(struct report *report, const GPtrArray *charts, enum question question)
 {
-    for (guint i = 0; figures[i]; i++) {
+    for (guint i = FIGURE_RANKING + 1; figures[i]; i++) {
         const GPtrArray *all = charts->pdata[i];
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         for (guint j = 0; j < all->len; j++)
@@ -73,25 +82,58 @@ static void add_figures(struct report *report, const GPtrArray *charts, enum que
     }
 }
 
+static void add_pitfalls(struct report *report)
+{
+    for (guint file = 0; file < report->source->sets->len; file++) {
+        g_autoptr(GPtrArray) texts = pitfalls_write(report->source->comparisons->pdata[file]);
+        g_autofree char *heading =
+            source_label(report->source->sets, file, "What the data show about the configurations");
+        if (texts->len)
+            html_add(report->html, "<h3>%s</h3>\n", heading);
+        html_add_list(report->html, texts);
+    }
+}
+
 /* Empty if the files have nothing on the question. */
-static GString *answer(struct report *report, const GPtrArray *charts, enum question question)
+static GString *write_section(struct report *report, const GPtrArray *charts,
+                              enum question question)
 {
     GString *html = report->html = g_string_new(NULL);
     add_figures(report, charts, question);
-    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint i = 0; i < report->source->cases->len; i++) {
-        const struct source_case *each = report->source->cases->pdata[i];
-        if (question_of_case(each->first) == question)
-            g_array_append_val(cases, i);
-    }
-    if (cases->len)
-        report_add_table(report, cases);
-    if (question == WHY)
+    if (question == WHY) {
+        add_pitfalls(report);
         report_add_causes(report);
+    }
     return html;
 }
 
-static void add_header(struct report *report, const char *title, GString *const *answers)
+/* Every case, question by question. */
+static void add_tables(struct report *report)
+{
+    struct case_group groups[QUESTIONS];
+    size_t count = 0;
+    for (enum question question = 0; question < QUESTIONS; question++) {
+        GArray *cases = g_array_new(FALSE, FALSE, sizeof(guint));
+        for (guint i = 0; i < report->source->cases->len; i++) {
+            const struct source_case *each = report->source->cases->pdata[i];
+            if (question_of_case(each->first) == question)
+                g_array_append_val(cases, i);
+        }
+        if (cases->len)
+            groups[count++] = (struct case_group){questions[question].title, cases};
+        else
+            g_array_unref(cases);
+    }
+    report_add_matrix(report, groups, count);
+    html_add(report->html, "<section id=numbers>\n<h2>The numbers</h2>\n");
+    for (size_t i = 0; i < count; i++) {
+        report_add_table(report, &groups[i]);
+        g_array_unref(groups[i].cases);
+    }
+    html_add(report->html, "</section>\n");
+}
+
+static void add_header(struct report *report, const char *title, GString *const *sections)
 {
     GString *html = report->html;
     /* The policy keeps the page from running or fetching anything. */
@@ -110,67 +152,13 @@ static void add_header(struct report *report, const char *title, GString *const 
         g_autofree char *machine = differences_machine(set);
         html_add(html, "<p class=quiet>%s: %s; %s</p>\n", name, machine, differences_date(set));
     }
-    html_add(html, "<nav><a href=#findings>Findings</a>");
+    html_add(html, "<nav><a href=#answer>The answer</a>");
     for (size_t i = 0; i < QUESTIONS; i++)
-        if (answers[i]->len)
+        if (sections[i]->len)
             html_add(html, " <a href=#%s>%s</a>", questions[i].id, questions[i].title);
-    html_add(html, " <a href=#failures>Failures</a> <a href=#unsupported>Not run</a> "
-                   "<a href=#warnings>Warnings</a> "
+    html_add(html, " <a href=#grid>Every case</a> <a href=#numbers>The numbers</a> "
                    "<a href=#machine>Machine</a> <a href=#method>Method</a> "
                    "<a href=#repeat>Repeat the run</a></nav>\n</header>\n");
-}
-
-static void add_summaries(struct report *report, const struct comparison *comparison)
-{
-    guint sentences = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(summaries); i++) {
-        g_autoptr(GPtrArray) texts = summaries[i].write(comparison);
-        if (texts->len && summaries[i].heading)
-            html_add(report->html, "<h4>%s</h4>\n", summaries[i].heading);
-        html_add_list(report->html, texts);
-        sentences += texts->len;
-    }
-    if (sentences == 0)
-        html_add(report->html,
-                 "<p>No case has both a baseline and a pool to compare with it.</p>\n");
-}
-
-/* Links to the failures and warnings at the end of the page, since they qualify the findings. */
-static void add_cautions(struct report *report)
-{
-    g_autoptr(GPtrArray) failures = report_failures(report->source);
-    g_autoptr(GPtrArray) warnings = report_warnings(report->source);
-    if (failures->len)
-        html_add(report->html,
-                 "<p class=caution>%u <a href=#failures>result%s missing</a> because a pool "
-                 "failed.</p>\n",
-                 failures->len, failures->len == 1 ? " is" : "s are");
-    if (warnings->len)
-        html_add(report->html,
-                 "<p class=caution>Read the <a href=#warnings>%u warning%s</a> before relying on "
-                 "these results.</p>\n",
-                 warnings->len, warnings->len == 1 ? "" : "s");
-    if (report->missing)
-        html_add(report->html, "<p class=caution>Figures are missing: %s.</p>\n",
-                 report->missing->message);
-}
-
-static void add_findings(struct report *report)
-{
-    const struct source *source = report->source;
-    html_add(report->html, "<section id=findings>\n<h2>Findings</h2>\n");
-    add_cautions(report);
-    if (source->sets->len > 1)
-        html_add(report->html, "<p>The files stand side by side. Each ratio is to the baseline in "
-                               "the same file, and rounds are never pooled.</p>\n");
-    for (guint file = 0; file < source->sets->len; file++) {
-        const struct comparison *comparison = source->comparisons->pdata[file];
-        if (source->sets->len > 1)
-            html_add(report->html, "<h3>[%u] %s</h3>\n", file + 1, comparison->set->path);
-        add_summaries(report, comparison);
-    }
-    report_add_matrix(report);
-    html_add(report->html, "</section>\n");
 }
 
 static void free_charts(void *charts)
@@ -185,22 +173,23 @@ char *report_write(const struct source *source, const char *title, GError **miss
     for (size_t i = 0; figures[i]; i++)
         g_ptr_array_add(charts, figure_charts_from(figures[i], source));
     /* First, since the top of the page says which there are, and whether figures are missing. */
-    GString *answers[QUESTIONS];
+    GString *sections[QUESTIONS];
     for (size_t i = 0; i < QUESTIONS; i++)
-        answers[i] = answer(&report, charts, i);
+        sections[i] = write_section(&report, charts, i);
 
     report.html = g_string_new(NULL);
-    add_header(&report, title, answers);
+    add_header(&report, title, sections);
     html_add(report.html, "<main>\n");
-    add_findings(&report);
+    report_add_answer(&report, charts->pdata[FIGURE_RANKING]);
     for (size_t i = 0; i < QUESTIONS; i++) {
-        if (answers[i]->len) {
+        if (sections[i]->len) {
             html_add(report.html, "<section id=%s>\n<h2>%s</h2>\n<p class=question>%s</p>\n",
                      questions[i].id, questions[i].title, questions[i].text);
-            g_string_append_printf(report.html, "%s</section>\n", answers[i]->str);
+            g_string_append_printf(report.html, "%s</section>\n", sections[i]->str);
         }
-        g_string_free(answers[i], TRUE);
+        g_string_free(sections[i], TRUE);
     }
+    add_tables(&report);
     report_add_closing(&report);
     html_add(report.html, "</main>\n</html>\n");
     if (report.missing)

@@ -1,5 +1,6 @@
 /* The report's tables. Every figure in them is the comparison's own. */
 #include "plots/report/parts.h"
+#include "results/explain/titles.h"
 #include "results/print/wording.h"
 
 /* The case's metric in the pool's ideal queue, or "". */
@@ -57,9 +58,10 @@ static void add_row(struct report *report, const struct shown_pool *shown, bool 
         html_add(html, "<td>%s</td>", ideal);
     g_autofree char *ratio = wording_ratio(pool);
     g_autofree char *interval = wording_interval(pool);
+    g_autofree char *verdict = wording_verdict(shown->each, pool);
     html_add(html, "<td>%s</td><td>%s</td><td class=%s>%s</td><td class=note>%s</td></tr>\n", ratio,
-             interval, wording_class(shown->each, pool), wording_outcome(shown->each, pool),
-             pool->note);
+             interval, wording_class(shown->each, pool),
+             *verdict ? verdict : wording_outcome(shown->each, pool), pool->note);
 }
 
 static void add_metric_help(struct report *report, const GArray *cases)
@@ -75,13 +77,16 @@ static void add_metric_help(struct report *report, const GArray *cases)
     }
 }
 
-void report_add_table(struct report *report, const GArray *cases)
+void report_add_table(struct report *report, const struct case_group *group)
 {
     GString *html = report->html;
+    const GArray *cases = group->cases;
     bool with_ideal = has_ideal(report, cases);
-    html_add(html,
-             "<h3>The numbers</h3>\n<p class=reading>The ratio is taken round by round, so it "
-             "can differ from the ratio of the medians.");
+    html_add(
+        html,
+        "<details><summary>%s</summary>\n<p class=reading>The ratio is to the baseline, round by "
+        "round, so it can differ from the ratio of the medians.",
+        group->title);
     add_metric_help(report, cases);
     if (with_ideal)
         html_add(html, " Ideal is the same percentile in a queue with no overhead, given the "
@@ -99,14 +104,16 @@ void report_add_table(struct report *report, const GArray *cases)
             continue;
         const struct compared_case *each = g_array_index(pools, struct shown_pool, 0).each;
         g_autofree char *metric = wording_metric(each->metric);
-        html_add(html,
-                 "<tbody id=case-%u><tr class=case><th colspan=%u>%s <small>%s</small></th></tr>\n",
-                 index + 1, 8U + with_ideal, each->name, metric);
+        g_autofree char *title = title_of_case(each->pools[0].owner);
+        html_add(html, "<tbody id=case-%u><tr class=case><th colspan=%u>%s <small>", index + 1,
+                 8U + with_ideal, title);
+        html_add_name(html, each->name);
+        html_add(html, "; %s</small></th></tr>\n", metric);
         for (guint j = 0; j < pools->len; j++)
             add_row(report, &g_array_index(pools, struct shown_pool, j), with_ideal);
         html_add(html, "</tbody>\n");
     }
-    html_add(html, "</table></div>\n");
+    html_add(html, "</table></div></details>\n");
 }
 
 /* False, with nothing added, if no pool of the case has a cause. */
@@ -118,8 +125,10 @@ static bool add_case_causes(struct report *report, guint index)
         const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
         if (!*shown->pool->causes)
             continue;
+        g_autofree char *title = title_of_case(shown->pool->owner);
         if (!started)
-            html_add(report->html, "<tbody><tr class=case><th colspan=3>%s</th></tr>\n",
+            html_add(report->html,
+                     "<tbody><tr class=case><th colspan=3>%s <small>%s</small></th></tr>\n", title,
                      shown->each->name);
         started = true;
         start_row(report, shown);
@@ -138,7 +147,8 @@ void report_add_causes(struct report *report)
     GString *html = report->html;
     size_t start = html->len;
     html_add(html,
-             "<h3>Suggested causes</h3>\n<p class=reading>These are the counts that differ "
+             "<details><summary>Suggested causes, case by case</summary>\n<p class=reading>These "
+             "are the counts that differ "
              "most from the baseline's. They suggest a cause, and do not prove it. "
              "<code>run --explain</code> also counts locks, retries, parks and allocations."
              "</p>\n<div class=scroll tabindex=0><table class=causes>\n<thead><tr><th>Pool</th>"
@@ -146,7 +156,7 @@ void report_add_causes(struct report *report)
     bool any = false;
     for (guint i = 0; i < report->source->cases->len; i++)
         any |= add_case_causes(report, i);
-    html_add(html, "</table></div>\n");
+    html_add(html, "</table></div></details>\n");
     if (!any)
         html_add(g_string_truncate(html, start),
                  "<p>No count stands out behind a settled difference. More rounds settle more, and "

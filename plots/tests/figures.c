@@ -87,7 +87,7 @@ static void test_unknown_workload(void)
     }
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
-    g_assert_cmpstr(((struct chart *)charts->pdata[0])->subtitle, ==, "novel: file=a/x=y");
+    g_assert_cmpstr(((struct chart *)charts->pdata[0])->exact, ==, "novel: file=a/x=y");
     g_ptr_array_unref(charts_of("latency-workers", 0));
     assert_command("PATH=/nonexistent", "report a.json -o .", 0, "index.html");
     g_autofree char *html = read_file("index.html");
@@ -116,7 +116,7 @@ static void test_path_in_subtitle(void)
             "'params':{'speed':2},'latency_p50_ns':5,'latency_p99_ns':9");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("latency-speed", 1);
-    g_assert_cmpstr(((struct chart *)charts->pdata[0])->subtitle, ==,
+    g_assert_cmpstr(((struct chart *)charts->pdata[0])->exact, ==,
                     "trace: file=/a/b.csv, workers=2");
 }
 
@@ -133,10 +133,10 @@ static void test_efficiency_and_creation(void)
     g_assert_cmpstr(curve_of(efficiency, 1)->label, ==, "spawn, of 4 CPUs");
     g_assert_cmpfloat(first_y(efficiency, 2), ==, 50);
     g_autoptr(GPtrArray) creation = charts_of("creation", 1);
-    g_assert_true(has_note(
-        creation, "spawn costs less than 10% more than jdk8 from about 240 us (interpolated)."));
-    g_assert_true(has_note(creation, "In this sweep, spawn does not get within 10% of single "
-                                     "(25.00 times as long at 1 us)."));
+    g_assert_cmpstr(
+        ((struct chart *)creation->pdata[0])->finding, ==,
+        "spawn costs less than 10% more than jdk8 from about 240 us (interpolated). In "
+        "this sweep, spawn does not get within 10% of single (25.00 times as long at 1 us).");
     g_autofree char *script = gnuplot_script(creation->pdata[0], IMAGE_SVG);
     assert_holds(script, "* 1.000000):2 with points");
     g_assert_false(g_regex_match_simple("place\\(\\$1\\) \\* (?!1\\.000000)", script, 0, 0));
@@ -258,7 +258,8 @@ static void test_choices(void)
     assert_holds(script, "pdfcairo size 3.33333in,");
     g_assert_null(strstr(script, "Made up"));
     g_autofree char *caption = read_file("efficiency.txt");
-    assert_holds(caption, "Größe\nflood\n");
+    g_assert_true(g_str_has_prefix(caption, "Größe\n"));
+    assert_holds(caption, "\nflood\n");
     assert_holds(caption, "Made up");
 }
 

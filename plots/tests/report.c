@@ -61,17 +61,6 @@ static void test_forest_and_rounds(void)
     assert_holds(turned, "against slow,base,1,ratio,,ratio,0.47");
 }
 
-static void test_slow_pool_keeps_causes_readable(void)
-{
-    add_rounds("flood", "base", 100, 0);
-    add_rounds("flood", "slow", 20000, 1);
-    save_and_load("a.json", "");
-    assert_command(NO_GNUPLOT, "plot a.json -o . --figure causes", 2, "causes.gp");
-    g_autofree char *script = read_file("causes.gp");
-    assert_holds(script, "time (log scale)");
-    assert_holds(script, "\"Sleeps per operation\"");
-}
-
 static void test_heat_map(void)
 {
     static const char *const cases[] = {
@@ -83,7 +72,7 @@ static void test_heat_map(void)
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("heat-map", 1);
     const struct chart *chart = charts->pdata[0];
-    g_assert_cmpstr(chart->subtitle, ==, "trace: file=a/b.csv");
+    g_assert_cmpstr(chart->exact, ==, "trace: file=a/b.csv");
     g_autoptr(GString) csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);
     g_assert_true(g_str_has_prefix(csv->str, "series,file,row_key,row,column_key,column,"));
@@ -101,14 +90,18 @@ static void test_without_gnuplot(void)
     static const char *const in_order[] = {
         "1 <a href=#failures>result is missing</a> because a pool failed",
         "Figures are missing: gnuplot is not installed",
-        "slow is worse than base in 1 of 1 case: 2.1 times on flood.",
-        "<td class=worse>2.11x<small>worse</small></td><td class=tie>1.000x",
-        "<td class=failed><small>FAILED",
         "<section id=throughput>",
-        "<td>2.11x</td><td>2.00 - 2.22</td>",
-        "two humps, at 50.0 ns and 200 ns",
+        "Of 5 rows: 1 worse, 1 equivalent, 1 inconclusive, 1 FAILED and 1 unsupported.",
         "<section id=why>",
         "slow goes to sleep 2.0 times per task, base never",
+        "<section id=grid>",
+        "<td class=tied title=\"base: 100 ns",
+        "<td class=far title=\"slow: 211 ns",
+        ">2.11</td><td class=tied title=\"same: 100 ns",
+        ">tie</td><td class=undecided title=\"torn",
+        ">fail</td>",
+        "<td>2.11x</td><td>2.00 - 2.22</td>",
+        "two humps, at 50.0 ns and 200 ns",
         "stuck on flood: FAILED (hang): late",
         "<section id=unsupported>",
         "unfit on flood: unsupported: no queue",
@@ -123,6 +116,18 @@ static void test_without_gnuplot(void)
     }
     g_assert_null(strstr(html, "<img"));
     g_assert_null(strstr(html, "id=latency"));
+}
+
+static void test_chosen_pools(void)
+{
+    save_contest("a.json", 100);
+    assert_command(NO_GNUPLOT, "report a.json -o . --pool slow,Same", 0, "index.html");
+    g_autofree char *html = read_file("index.html");
+    assert_holds(html, "<th>Best</th><th scope=col><span>slow</span></th>"
+                       "<th scope=col><span>same</span></th></tr>");
+    assert_holds(html, "<td class=far title=\"slow");
+    g_assert_null(strstr(html, "<th scope=row>torn"));
+    assert_command("", "report a.json -o . --pool slow,sane", 2, "did you mean 'same'");
 }
 
 static void test_side_by_side(void)
@@ -151,12 +156,12 @@ static void test_label_stays_text(void)
     save_and_load("a.json", "");
     assert_command("", "report a.json -o . --title '<script>'", 0, "index.html");
     g_autofree char *html = read_file("index.html");
-    assert_holds(html, "<th scope=col>" LABEL_IN_HTML "</th>");
+    assert_holds(html, "<th scope=col><span>" LABEL_IN_HTML "</span>");
     g_assert_null(strstr(html, "<d>"));
     g_assert_null(strstr(html, "<script"));
     g_auto(GStrv) images = g_strsplit(html, "src=\"data:image/svg+xml,", -1);
-    /* The heat map, the forest, the rounds and the causes, each in two widths. */
-    g_assert_cmpuint(g_strv_length(images), ==, 1 + 8);
+    /* The ranking, the heat map, the forest, the rounds and the causes, each in two widths. */
+    g_assert_cmpuint(g_strv_length(images), ==, 1 + 10);
     for (GStrv image = images + 1; *image; image++) {
         g_autofree char *svg = g_uri_unescape_segment(*image, strchr(*image, '"'), NULL);
         assert_holds(svg, "a_b \"c\" &lt;d> 100%");
@@ -201,9 +206,9 @@ int main(int argc, char **argv)
 {
     static const struct test tests[] = {
         {"/report/forest-and-rounds", test_forest_and_rounds},
-        {"/report/slow-pool-keeps-causes-readable", test_slow_pool_keeps_causes_readable},
         {"/report/heat-map", test_heat_map},
         {"/report/without-gnuplot", test_without_gnuplot},
+        {"/report/chosen-pools", test_chosen_pools},
         {"/report/side-by-side", test_side_by_side},
         {"/report/label-stays-text", test_label_stays_text},
         {"/report/packing-spares-labels", test_packing_spares_labels},

@@ -1,6 +1,7 @@
 #include "plots/figures/common/caption.h"
 
 #include "results/explain/differences.h"
+#include "results/explain/titles.h"
 
 #include <math.h>
 #include <string.h>
@@ -84,9 +85,20 @@ void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep
         chart_add_note(chart, "The pin policy also changes along this sweep.");
 }
 
+void caption_name(struct chart *chart, const struct result_case *each, const struct fact *omit,
+                  const struct fact *omit_too)
+{
+    chart->a_case = each;
+    chart->subtitle = omit ? title_of_sweep(&each->id, omit->key, omit_too ? omit_too->key : NULL)
+                           : title_of_case(each);
+    chart->exact = source_case_title(&each->id, omit, omit_too);
+}
+
 void caption_add(struct chart *chart, const struct swept_cases *sweep)
 {
-    chart->subtitle = g_strdup(sweep->title);
+    caption_name(chart, sweep->first, sweep->swept, NULL);
+    g_free(chart->exact);
+    chart->exact = g_strdup(sweep->title);
     for (guint i = 0; i < sweep->gaps->len; i++) {
         const struct sweep_gap *gap = sweep->gaps->pdata[i];
         g_autofree char *place =
@@ -135,4 +147,28 @@ void caption_add_pool(struct chart *chart, const struct source *source,
         if (sides[i]->few_samples)
             chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }
+}
+
+GArray *caption_add_case(struct chart *chart, const struct source *source,
+                         const struct source_case *each)
+{
+    caption_name(chart, each->first, NULL, NULL);
+    GArray *pools = source_shown_pools(source, each);
+    g_autoptr(GString) absent = g_string_new(NULL);
+    for (guint i = 0; i < pools->len;) {
+        const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
+        caption_add_pool(chart, source, shown);
+        if (shown->pool->value.count) {
+            i++;
+            continue;
+        }
+        g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
+        enum trial_status status = shown->pool->result->failure.status;
+        g_string_append_printf(absent, "%s%s (%s)", absent->len ? ", " : "", label,
+                               status ? status_name(status) : "no value");
+        g_array_remove_index(pools, i);
+    }
+    if (absent->len)
+        chart_add_note(chart, "Not drawn: %s.", absent->str);
+    return pools;
 }

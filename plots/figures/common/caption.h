@@ -6,6 +6,10 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
+/* Makes the case the chart's, with its title and its exact keys, less two that may be NULL. */
+void caption_name(struct chart *chart, const struct result_case *each, const struct fact *omit,
+                  const struct fact *omit_too);
+
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
 void caption_add(struct chart *chart, const struct swept_cases *sweep);
 
@@ -21,5 +25,10 @@ void caption_add_machine(struct chart *chart, const struct source *source, guint
 /* For a chart that is not of a sweep: the pool's machine, and what makes its value doubtful. */
 void caption_add_pool(struct chart *chart, const struct source *source,
                       const struct shown_pool *shown);
+
+/* For a chart of one case: its subtitle, and all of that for each pool. Returns the pools (struct
+ * shown_pool) that have a value; a note names the others. The caller unrefs them. */
+GArray *caption_add_case(struct chart *chart, const struct source *source,
+                         const struct source_case *each);
 
 #endif

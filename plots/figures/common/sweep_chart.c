@@ -6,7 +6,6 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
                           struct axis x)
 {
     struct chart *chart = chart_new(title, x);
-    chart->a_case = sweep->first;
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
         bool reference = sweep_step_at(line, 0)->result->settings.reference;
@@ -39,4 +38,20 @@ void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struc
             chart_add_point(curve->points[panel], step->x, measure(line->set, step->result));
         }
     }
+}
+
+bool sweep_add_headline(struct chart *chart, const struct swept_cases *sweep)
+{
+    struct metric metric = sweep_step_at(sweep->lines->pdata[0], 0)->each->metric;
+    guint panel = chart->panels++;
+    bool is_time = g_str_equal(metric.name, METRIC_REAL_TIME);
+    chart->y[panel] = (struct axis){is_time ? "Time" : metric.name, chart_unit_of(metric)};
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        for (guint j = 0; j < line->steps->len; j++)
+            chart_add_point(((struct curve *)chart->curves->pdata[i])->points[panel],
+                            sweep_step_at(line, j)->x,
+                            result_pool_quartiles(sweep_step_at(line, j)->result, metric.name));
+    }
+    return true;
 }

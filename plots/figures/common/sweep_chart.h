@@ -19,4 +19,7 @@ sweep_measure sweep_real_time;
 void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
                      sweep_measure *measure);
 
+/* Adds a panel of the figure that the cases are compared on. It suits a figure's `fill`. */
+bool sweep_add_headline(struct chart *chart, const struct swept_cases *sweep);
+
 #endif

@@ -1,0 +1,80 @@
+/* The report's first screen. */
+#include "plots/draw/forms/rows.h"
+#include "plots/report/parts.h"
+
+/* Links to the failures and warnings at the end of the page, since they qualify the answer. */
+static void add_cautions(struct report *report)
+{
+    g_autoptr(GPtrArray) failures = report_failures(report->source);
+    if (failures->len)
+        html_add(report->html,
+                 "<p class=caution>%u <a href=#failures>result%s missing</a> because a pool "
+                 "failed.</p>\n",
+                 failures->len, failures->len == 1 ? " is" : "s are");
+    if (report->missing)
+        html_add(report->html, "<p class=caution>Figures are missing: %s.</p>\n",
+                 report->missing->message);
+    if (report->source->pools)
+        html_add(report->html, "<p class=caution>Only some pools are shown. The answer, ranks and "
+                               "ratios are among all the pools of the run.</p>\n");
+    if (report->source->sets->len > 1)
+        html_add(report->html, "<p>The files stand side by side. Each rank and ratio is within one "
+                               "file, and rounds are never pooled.</p>\n");
+}
+
+static void add_paragraphs(GString *html, const char *class, const GPtrArray *texts)
+{
+    for (guint i = 0; i < texts->len; i++)
+        html_add(html, "<p class=%s>%s</p>\n", class, (const char *)texts->pdata[i]);
+}
+
+static void add_file(struct report *report, guint file, struct chart *ranking)
+{
+    GString *html = report->html;
+    const struct answer *answer = report->source->answers->pdata[file];
+    if (report->source->sets->len > 1)
+        html_add(html, "<h3>[%u] %s</h3>\n", file + 1,
+                 ((const struct result_set *)report->source->sets->pdata[file])->path);
+    html_add(html, "<div class=answer><div class=sentences>\n");
+    add_paragraphs(html, "sentence", answer->sentences);
+    if (answer->sentences->len == 0)
+        html_add(html, "<p>This file has no pools to rank against each other.</p>\n");
+    add_paragraphs(html, "caution", answer->warnings);
+    html_add(html, "</div><div class=ranking>\n");
+    if (ranking) {
+        g_clear_pointer(&ranking->finding, g_free); /* It is one of the sentences. */
+        html_add(html, "<h4>%s</h4>\n", ranking->title);
+        report_add_chart(report, ranking, false);
+    }
+    add_paragraphs(html, "quiet", answer->gaps);
+    html_add(html, "</div></div>\n");
+}
+
+static struct chart *ranking_of(const GPtrArray *rankings, guint file)
+{
+    for (guint i = 0; i < rankings->len; i++) {
+        struct chart *chart = rankings->pdata[i];
+        if (row_at(group_at(chart->content, 0), 0)->file == file)
+            return chart;
+    }
+    return NULL;
+}
+
+void report_add_answer(struct report *report, const GPtrArray *rankings)
+{
+    GString *page = report->html;
+    /* Written first, since the cautions say whether its figures could be drawn. */
+    g_autoptr(GString) files = report->html = g_string_new(NULL);
+    for (guint file = 0; file < report->source->sets->len; file++)
+        add_file(report, file, ranking_of(rankings, file));
+    report->html = page;
+    html_add(page, "<section id=answer>\n");
+    add_cautions(report);
+    g_string_append(page, files->str);
+    g_autoptr(GPtrArray) warnings = report_warnings(report->source);
+    if (warnings->len)
+        html_add(page,
+                 "<p class=quiet>The run has <a href=#warnings>%u warning%s</a> in all.</p>\n",
+                 warnings->len, warnings->len == 1 ? "" : "s");
+    html_add(page, "</section>\n");
+}
