@@ -3,6 +3,7 @@
 #include "results/explain/phrases.h"
 #include "results/explain/questions.h"
 #include "results/explain/titles.h"
+#include "results/stats/speedup.h"
 
 #include <math.h>
 #include <string.h>
@@ -89,6 +90,26 @@ static void add_price(struct answer *answer)
     g_string_printf(text, "The price of %s: %s", winner,
                     prices->len ? "" : "none is shown, in CPU or in memory");
     phrase_list(text, prices, prices->len);
+    phrase_finish(g_string_append_c(text, '.'), answer->sentences);
+}
+
+/* `topic` is fork-join's. */
+static void add_stand_ins(struct answer *answer, const struct topic_ranking *topic)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 0; i < topic->pool_count; i++) {
+        bool used = false;
+        for (guint j = 0; j < topic->cases->len && !used; j++) {
+            const struct compared_pool *pool = comparison_find(topic->cases->pdata[j], topic->pools[i].label);
+            used = pool && speedup_used_stand_in(pool->result);
+        }
+        if (used)
+            g_ptr_array_add(labels, (char *)topic->pools[i].label);
+    }
+    if (labels->len == 0)
+        return;
+    GString *text = g_string_new("On the stand-in, for lack of a join or a loop of their own: ");
+    phrase_list(text, labels, labels->len);
     phrase_finish(g_string_append_c(text, '.'), answer->sentences);
 }
 
@@ -213,8 +234,11 @@ struct answer *answer_new(const struct comparison *comparison)
                               g_ptr_array_new_with_free_func(g_free)};
     for (guint i = 0; i < answer->ranking->len; i++) {
         const struct topic_ranking *topic = answer->ranking->pdata[i];
-        if (!topic->is_resource && topic->pool_count > 1)
+        /* The table has enough on the resources, unless they are all that the run measured. */
+        if (topic->pool_count > 1 && (!topic->is_resource || answer->sentences->len == 0))
             g_ptr_array_add(answer->sentences, answer_of_topic(topic));
+        if (topic->pool_count > 1 && g_str_equal(topic->name, topic_name(TOPIC_FORK_JOIN)))
+            add_stand_ins(answer, topic);
     }
     add_price(answer);
     if (answer->sentences->len)

@@ -1,6 +1,7 @@
 #include "results/explain/caveats.h"
 
 #include "results/stats/derived.h"
+#include "results/stats/speedup.h"
 
 #include <math.h>
 #include <string.h>
@@ -112,6 +113,8 @@ void caveats_write(struct compared_pool *pool, const struct compared_case *each)
             add_note(pool, "%s", pool->unequal);
         if (pool->former_meaning)
             add_note(pool, "%s", pool->former_meaning);
+        if (speedup_used_stand_in(result))
+            add_note(pool, "on the stand-in");
         note_sample(pool, each->metric);
         if (each->baseline && !pool->baseline)
             note_verdict(pool, each->paired);

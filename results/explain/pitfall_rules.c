@@ -47,21 +47,28 @@ static double queueing(const struct result_pool *result, const struct result_cas
     return fmin(wait, ideal) / median(result, METRIC_SERVICE_MEAN_NS);
 }
 
-static struct pitfall max_unreached(const struct result_pool *result,
-                                    const struct result_case *owner)
+static bool queues_before_growing(const struct setup *setup)
+{
+    return !setup->threads_first && !setup->handoff && setup->max > fmax(setup->core, 1);
+}
+
+/* Tasks queued for lack of threads that the pool was allowed to have. */
+static struct pitfall stayed_small(const struct result_pool *result, const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
     double peak = peak_threads(result);
-    if (!(setup->unbounded && !setup->threads_first && setup->max > fmax(setup->core, 1) &&
-          peak < setup->max))
+    if (!(queues_before_growing(setup) && peak < setup->max))
         return absent;
     g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
                                               plural(peak), setup->core, setup->max);
-    /* A workload with a backlog times no waits, but busy threads show that its tasks queued. */
+    /* A flood or a burst times no waits, but busy threads show that its tasks queued. */
     double busy = setup->task_ns / (median(result, METRIC_REAL_TIME) * peak);
     if (setup->backlog > peak && busy >= 0.5)
         return (struct pitfall){
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
+    double burst = facts_number(&result->settings.params, "size");
+    if (burst > peak && busy >= 0.5)
+        return (struct pitfall){busy, g_strdup_printf("%s under bursts of %.0f tasks", stayed, burst)};
     double waited = queueing(result, owner);
     if (!(waited >= 0.5))
         return absent;
@@ -69,6 +76,34 @@ static struct pitfall max_unreached(const struct result_pool *result,
     g_autofree char *service = units_duration(median(result, METRIC_SERVICE_MEAN_NS));
     return (struct pitfall){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
                                                     stayed, service, wait)};
+}
+
+static struct pitfall max_unreached(const struct result_pool *result, const struct result_case *owner)
+{
+    return result->setup.unbounded ? stayed_small(result, owner) : absent;
+}
+
+static struct pitfall late_growth(const struct result_pool *result, const struct result_case *owner)
+{
+    /* In task times: the wait behind a full queue, and a mean wait that shows one. */
+    const double least_depth = 4, least_wait = 2;
+    const struct setup *setup = &result->setup;
+    double capacity = facts_number(&result->settings.pool_params, "capacity");
+    if (setup->unbounded || !queues_before_growing(setup) ||
+        !(capacity >= least_depth * fmax(setup->core, 1)))
+        return absent;
+    double peak = peak_threads(result), waited = queueing(result, owner);
+    struct pitfall small = stayed_small(result, owner);
+    g_autofree char *stayed = small.figures;
+    if (stayed)
+        return (struct pitfall){small.severity, g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
+    /* It reached max. With too little capacity even there, growing sooner would not help. */
+    if (!(waited >= least_wait) || overload_judge(setup, peak, median, result).backlog_grew)
+        return absent;
+    g_autofree char *wait = units_duration(median(result, METRIC_WAIT_MEAN_NS));
+    return (struct pitfall){
+        waited, g_strdup_printf("grew past core=%.0f only with %.0f tasks queued, and tasks waited %s on average",
+                                setup->core, capacity, wait)};
 }
 
 static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)
@@ -186,6 +221,8 @@ static struct pitfall many_threads(const struct result_pool *result,
 const struct pitfall_rule pitfall_rules[] = {
     {"The pool never reached max, because its queue is unbounded.",
      "Raise core, set grow=threads-first, or bound the queue with capacity.", max_unreached},
+    {"A large queue delays growth, because the pool grows past core only when its queue is full.",
+     "Raise core, set grow=threads-first, or lower capacity.", late_growth},
     {"The load exceeds capacity, so the latency depends on how long the trial ran.",
      "Lower rate, or raise workers if the tasks block or CPUs are free.", overloaded},
     {"Threads churn, because keep-alive is shorter than the gaps between a thread's tasks.",

@@ -5,5 +5,6 @@ target_sources(results PRIVATE
   json_output.c
   latency_tables.c
   page.c
+  speedup_tables.c
   wording.c
 )

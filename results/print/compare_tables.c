@@ -8,6 +8,7 @@
 #include "results/print/compare.h"
 #include "results/print/latency_tables.h"
 #include "results/print/page.h"
+#include "results/print/speedup_tables.h"
 #include "results/print/wording.h"
 
 #include <math.h>
@@ -236,6 +237,7 @@ static void print_page(const struct comparison *comparison, enum page_format for
         page_add_gap(page);
         page_add_line(page, "Remark: %s", (const char *)pitfalls->pdata[i]);
     }
+    speedup_tables_add(page, comparison);
     answer_tables_add_task_sizes(page, comparison, answer);
     if (format == PAGE_TEXT)
         answer_tables_add(page, answer, true);

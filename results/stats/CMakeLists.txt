@@ -9,6 +9,7 @@ target_sources(results PRIVATE
   ranking.c
   ranks.c
   sequential_test.c
+  speedup.c
   statistics.c
   target.c
   task_size.c

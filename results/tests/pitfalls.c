@@ -69,7 +69,15 @@ static void test_max_unreached(void)
           "never reached max.* 4 threads \\(core=4, max=8\\).* waited 2.00 ms.*threads-first");
     check("open", OPEN, "'max':8,", "", NULL);
     check("open", OPEN, "", QUEUED, NULL);
-    check("open", OPEN, "'max':8,'capacity':100,", QUEUED, NULL);
+    check("open", OPEN, "'max':8,'capacity':100,", QUEUED, "delays growth.* stayed at 4.* 100");
+    check("open", OPEN, "'max':8,'capacity':8,", QUEUED, NULL);
+    check("open", OPEN, "'max':8,'capacity':100,", "", NULL);
+    check("open", OPEN, "'max':8,'capacity':100,",
+          "'threads_peak':8,'wait_mean_ns':9e6,'ideal_wait_mean_ns':null,", "only with 100 tasks");
+    check("open", OPEN, "'max':8,'capacity':100,", "'threads_peak':8,", NULL);
+    check("burst", "'size':64,", "'max':8,", "'real_time':2.6e5,", "unbounded.* bursts of 64");
+    check("burst", "'size':64,", "'max':8,'capacity':100,", "'real_time':2.6e5,", "delays growth");
+    check("burst", "'size':4,", "'max':8,", "'real_time':2.6e5,", NULL);
     check("open", OPEN, "'max':8,'grow':'threads-first',", QUEUED, NULL);
     /* The wait was for a wake-up, not for a thread. */
     check("open", OPEN, "'max':8,", "'wait_mean_ns':9e6,'ideal_wait_mean_ns':1e6,", NULL);

@@ -50,6 +50,12 @@ static struct result_set *make_set(const struct made_up *results, int rounds, do
         }
     }
     struct result_set *set = result_builder_finish(&builder);
+    /* Rows without a plan have the traits of format 1, which had no fork-join. */
+    for (guint i = 0; i < set->cases->len; i++) {
+        struct result_case *each = set->cases->pdata[i];
+        if (g_str_equal(each->id.workload, "loop"))
+            each->traits.topic = TOPIC_FORK_JOIN;
+    }
     facts_put_count(&set->run->machine, "cpus", 2);
     return set;
 }
@@ -174,12 +180,28 @@ static void test_latency_and_its_price(void)
     static const struct made_up results[] = {
         {"open", "sheds", 1, PRICED("1", "1", "1") ",'tasks_rejected':50"},
         {"open", "spins", 1, PRICED("10", "20", "90")},
-        {"open", "parks", 1, PRICED("20", "40", "30")},
-        {"open", "poor", 1, PRICED("20", "80", "60")},
+        {"open", "parks", 2, PRICED("20", "40", "30")},
+        {"open", "poor", 2, PRICED("20", "80", "60")},
         {0}};
     check(results,
           "KiB had an easier job spins [^a-z]*ns.* KiB parks .* KiB poor .* beaten by parks");
     check(results, "The price of spins: 3.00 times the CPU of parks\\.");
+}
+
+#define GRAIN(grain) ",'joins':10,'params':{'grain':" grain "}"
+
+static void test_fork_join(void)
+{
+    static const struct made_up results[] = {
+        {"loop/grain=8", "plain", 200, GRAIN("8") ",'stand_in':1"},
+        {"loop/grain=8", "own", 50, GRAIN("8")},
+        {"loop/grain=8", "inline", 100, GRAIN("8") ",'tasks_caller_ran':100"},
+        {"loop/grain=1", "plain", 800, GRAIN("1") ",'stand_in':1"},
+        {"loop/grain=1", "own", 125, GRAIN("1")},
+        {"loop/grain=1", "inline", 100, GRAIN("1") ",'tasks_caller_ran':100"},
+        {0}};
+    check(results, "own 2.00x 2.00 - 2.00 5.00 ns inline serial .* plain none is shown to own 8 "
+                   ".* own 1 1.00x inline 2 1.26x plain 3 .*On the stand-in[^:]*: plain\\.");
 }
 
 /* Skewed, or with two humps, or with a stall now and then. Each has the same law in both pools. */
@@ -264,6 +286,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ranking/few-rounds", test_few_rounds_of_many_pools);
     g_test_add_func("/ranking/questions", test_standing_questions);
     g_test_add_func("/ranking/price", test_latency_and_its_price);
+    g_test_add_func("/ranking/fork-join", test_fork_join);
     g_test_add_func("/ranking/coverage", test_coverage);
     g_test_add_func("/ranking/titles", test_titles);
     return g_test_run();

@@ -1,0 +1,11 @@
+/* Fork-join and loops: speed-up, the time for one join, and the smallest grain that pays. */
+#ifndef RESULTS_PRINT_SPEEDUP_TABLES_H
+#define RESULTS_PRINT_SPEEDUP_TABLES_H
+
+#include "results/print/page.h"
+#include "results/stats/comparison.h"
+
+/* Nothing, for a run without such cases. */
+void speedup_tables_add(struct page *page, const struct comparison *comparison);
+
+#endif

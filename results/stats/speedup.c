@@ -1,0 +1,45 @@
+#include "results/stats/speedup.h"
+
+#include "results/stats/task_size.h"
+
+#include <math.h>
+
+struct comparison *speedup_compare(const struct result_set *set)
+{
+    const char *serial = comparison_label_of(set, "inline");
+    return serial ? comparison_new(set, serial, METRIC_REAL_TIME) : NULL;
+}
+
+struct verdict speedup_of(const struct compared_pool *pool)
+{
+    if (!pool || pool->withheld)
+        return verdict_none;
+    struct verdict time = pool->verdict, speed = time;
+    speed.ratio = 1 / time.ratio;
+    speed.low = 1 / time.high;
+    speed.high = 1 / time.low;
+    if (time.kind == VERDICT_LOWER || time.kind == VERDICT_HIGHER)
+        speed.kind = time.kind == VERDICT_LOWER ? VERDICT_HIGHER : VERDICT_LOWER;
+    return speed;
+}
+
+double speedup_smallest_grain(const GPtrArray *sweep, const char *label)
+{
+    for (guint i = 0; i < sweep->len; i++)
+        if (speedup_of(comparison_find(sweep->pdata[i], label)).kind == VERDICT_HIGHER)
+            return task_size_on(sweep->pdata[i], "grain");
+    return NAN;
+}
+
+struct quartiles speedup_time_per_join(const struct result_pool *result)
+{
+    g_autoptr(GArray) times = comparison_values(result, METRIC_REAL_TIME);
+    g_autoptr(GArray) joins = comparison_values(result, METRIC_JOINS);
+    g_autoptr(GArray) each = statistics_paired_ratios(times, joins);
+    return quartiles_of(joins).low_quartile > 0 ? quartiles_of(each) : (struct quartiles){0};
+}
+
+bool speedup_used_stand_in(const struct result_pool *result)
+{
+    return result_pool_total(result, METRIC_STAND_IN) > 0;
+}
