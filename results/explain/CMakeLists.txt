@@ -2,6 +2,7 @@ target_sources(results PRIVATE
   annotate.c
   answer.c
   causes.c
+  cautions.c
   caveats.c
   differences.c
   gate.c

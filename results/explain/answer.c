@@ -1,14 +1,13 @@
 #include "results/explain/answer.h"
 
+#include "results/explain/cautions.h"
 #include "results/explain/phrases.h"
 #include "results/explain/questions.h"
-#include "results/explain/titles.h"
 #include "results/stats/speedup.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { MOST_NAMED = 4, MOST_WARNINGS = 3 };
+enum { MOST_NAMED = 4 };
 
 static const char *amount_of(const struct topic_ranking *topic)
 {
@@ -50,6 +49,10 @@ char *answer_of_topic(const struct topic_ranking *topic)
 {
     GString *text = g_string_new(g_str_equal(topic->name, "cpu") ? "CPU" : topic->name);
     text->str[0] = g_ascii_toupper(text->str[0]);
+    const struct compared_case *first = topic->cases->pdata[0];
+    if (!topic->is_resource &&
+        !g_str_equal(first->metric.name, first->pools->owner->traits.headline))
+        g_string_append_printf(text, " (%s)", first->metric.name);
     size_t leaders = append_leaders(g_string_append(text, ": "), topic);
     /* The runner-up; but a pool that is behind only for lack of cases matters more. */
     const struct ranked_pool *next = NULL;
@@ -100,7 +103,8 @@ static void add_stand_ins(struct answer *answer, const struct topic_ranking *top
     for (size_t i = 0; i < topic->pool_count; i++) {
         bool used = false;
         for (guint j = 0; j < topic->cases->len && !used; j++) {
-            const struct compared_pool *pool = comparison_find(topic->cases->pdata[j], topic->pools[i].label);
+            const struct compared_pool *pool =
+                comparison_find(topic->cases->pdata[j], topic->pools[i].label);
             used = pool && speedup_used_stand_in(pool->result);
         }
         if (used)
@@ -113,117 +117,29 @@ static void add_stand_ins(struct answer *answer, const struct topic_ranking *top
     phrase_finish(g_string_append_c(text, '.'), answer->sentences);
 }
 
-/* Of struct compared_case: those on which the pool has this standing. */
-static GPtrArray *cases_with(const GPtrArray *ranking, const char *label, enum standing standing)
+static int by_median(const void *left, const void *right)
 {
-    GPtrArray *cases = g_ptr_array_new();
-    for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
-        const struct ranked_pool *pool = topic->is_resource ? NULL : ranking_find(topic, label);
-        for (guint j = 0; pool && j < topic->cases->len; j++)
-            if (pool->standings[j] == standing)
-                g_ptr_array_add(cases, topic->cases->pdata[j]);
-    }
-    return cases;
+    double a = (*(const struct compared_pool *const *)left)->value.median;
+    double b = (*(const struct compared_pool *const *)right)->value.median;
+    return (a > b) - (a < b);
 }
 
-/* "nested tasks, 2 workers; 3 more" */
-static void append_example(GString *text, const GPtrArray *cases)
+/* These may be zero, which no ratio can show. */
+static void add_queued_bytes(struct answer *answer, const struct compared_case *each)
 {
-    const struct compared_case *first = cases->pdata[0];
-    g_autofree char *title = title_of_case(first->pools->owner);
-    g_string_append(text, title);
-    if (cases->len > 1)
-        g_string_append_printf(text, "; %u more", cases->len - 1);
-}
-
-static const char *workload_at(const GPtrArray *cases, guint index)
-{
-    return ((const struct compared_case *)cases->pdata[index])->pools->owner->id.workload;
-}
-
-/* "2 flood, 3 fanout" */
-static void append_workloads(GString *text, const GPtrArray *cases)
-{
-    for (guint i = 0; i < cases->len; i++) {
-        guint same = 0, earlier = 0;
-        for (guint j = 0; j < cases->len; j++)
-            *(j < i ? &earlier : &same) +=
-                g_str_equal(workload_at(cases, i), workload_at(cases, j));
-        if (earlier == 0)
-            g_string_append_printf(text, "%s%u %s", i ? ", " : "", same, workload_at(cases, i));
-    }
-}
-
-static void append_gap(GString *text, const struct answer *answer, enum standing standing)
-{
-    /* A fault deserves its case's title; that a pool lacks a feature is common, and needs less. */
-    static const struct {
-        const char *lead;
-        void (*describe)(GString *text, const GPtrArray *cases);
-        guint most;
-    } gaps[STANDINGS] = {
-        [STANDING_FAILED] = {"FAILED", append_example, MOST_NAMED},
-        [STANDING_EASIER] = {"Shed tasks, or ran them on the submitter", append_example,
-                             MOST_NAMED},
-        [STANDING_UNSUPPORTED] = {"Cases that a pool could not run", append_workloads,
-                                  2 * MOST_NAMED},
-        [STANDING_ABSENT] = {"Cases that a pool was not given", append_workloads, 2 * MOST_NAMED},
-    };
-    g_autoptr(GPtrArray) labels = ranking_labels(answer->ranking);
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < labels->len; i++) {
-        g_autoptr(GPtrArray) cases = cases_with(answer->ranking, labels->pdata[i], standing);
-        if (cases->len == 0)
-            continue;
-        GString *item = g_string_new(labels->pdata[i]);
-        gaps[standing].describe(g_string_append(item, " ("), cases);
-        phrase_finish(g_string_append_c(item, ')'), items);
-    }
-    if (items->len == 0)
-        return;
-    g_string_append_printf(text, "%s%s: ", text->len ? " " : "", gaps[standing].lead);
-    phrase_list(text, items, gaps[standing].most);
-    g_string_append_c(text, '.');
-}
-
-static void add_gaps(struct answer *answer)
-{
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    for (size_t i = 0; i < each->pool_count; i++)
+        if (ranking_standing(each, &each->pools[i], each->metric.name) == STANDING_COUNTS)
+            g_ptr_array_add(pools, &each->pools[i]);
+    g_ptr_array_sort(pools, by_median);
     GString *text = g_string_new(NULL);
-    for (enum standing standing = STANDING_FAILED; standing < STANDINGS; standing++)
-        append_gap(text, answer, standing);
-    size_t left_out = 0;
-    for (guint i = 0; i < answer->ranking->len; i++) {
-        const struct topic_ranking *topic = answer->ranking->pdata[i];
-        left_out += topic->is_resource ? 0 : topic->left_out;
+    for (guint i = 0; i < pools->len; i++) {
+        const struct compared_pool *pool = pools->pdata[i];
+        g_string_append_printf(text, "%s%s %.0f%s",
+                               i ? ", " : "Bytes for each queued task: ", pool->label,
+                               pool->value.median, i + 1 == pools->len ? "." : "");
     }
-    if (left_out) {
-        g_string_append_printf(text, "%sThe ranks leave out ", text->len ? " " : "");
-        phrase_count(text, left_out, "case");
-        g_string_append(text, " that most of the pools did not run.");
-    }
-    phrase_finish(text, answer->gaps);
-}
-
-static void add_warnings(struct answer *answer, const struct comparison *comparison)
-{
-    /* The first is what the cases ask for, and the second is how most machines are. */
-    static const char *const harmless[] = {"oversubscribed", "turbo", NULL};
-    for (guint i = 0; i < comparison->file_warnings; i++)
-        g_ptr_array_add(answer->warnings, g_strdup(comparison->warnings->pdata[i]));
-    const struct facts *recorded = &comparison->set->run->warnings;
-    for (size_t i = 0; i < recorded->count; i++) {
-        const char *text = recorded->items[i].text, *cure = strstr(text, ". ");
-        if (!g_strv_contains(harmless, recorded->items[i].key))
-            g_ptr_array_add(answer->warnings,
-                            cure ? g_strndup(text, (size_t)(cure - text) + 1) : g_strdup(text));
-    }
-    guint count = answer->warnings->len;
-    if (count > MOST_WARNINGS + 1) {
-        g_ptr_array_set_size(answer->warnings, MOST_WARNINGS);
-        g_ptr_array_add(answer->warnings,
-                        g_strdup_printf("The run has %u more warnings.", count - MOST_WARNINGS));
-    }
+    phrase_finish(text, answer->sentences);
 }
 
 struct answer *answer_new(const struct comparison *comparison)
@@ -240,11 +156,18 @@ struct answer *answer_new(const struct comparison *comparison)
         if (topic->pool_count > 1 && g_str_equal(topic->name, topic_name(TOPIC_FORK_JOIN)))
             add_stand_ins(answer, topic);
     }
+    for (size_t i = 0; i < comparison->case_count && answer->sentences->len; i++) {
+        const struct compared_case *each = &comparison->cases[i];
+        if (comparison_topic(each) == TOPIC_MEMORY &&
+            g_str_equal(each->metric.name, each->pools->owner->traits.headline)) {
+            add_queued_bytes(answer, each);
+            break;
+        }
+    }
     add_price(answer);
     if (answer->sentences->len)
         questions_answer(comparison, answer->sentences);
-    add_gaps(answer);
-    add_warnings(answer, comparison);
+    cautions_add(answer->ranking, comparison, answer->gaps, answer->warnings);
     return answer;
 }
 

@@ -53,7 +53,8 @@ static bool queues_before_growing(const struct setup *setup)
 }
 
 /* Tasks queued for lack of threads that the pool was allowed to have. */
-static struct pitfall stayed_small(const struct result_pool *result, const struct result_case *owner)
+static struct pitfall stayed_small(const struct result_pool *result,
+                                   const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
     double peak = peak_threads(result);
@@ -68,7 +69,8 @@ static struct pitfall stayed_small(const struct result_pool *result, const struc
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
     double burst = facts_number(&result->settings.params, "size");
     if (burst > peak && busy >= 0.5)
-        return (struct pitfall){busy, g_strdup_printf("%s under bursts of %.0f tasks", stayed, burst)};
+        return (struct pitfall){busy,
+                                g_strdup_printf("%s under bursts of %.0f tasks", stayed, burst)};
     double waited = queueing(result, owner);
     if (!(waited >= 0.5))
         return absent;
@@ -78,7 +80,8 @@ static struct pitfall stayed_small(const struct result_pool *result, const struc
                                                     stayed, service, wait)};
 }
 
-static struct pitfall max_unreached(const struct result_pool *result, const struct result_case *owner)
+static struct pitfall max_unreached(const struct result_pool *result,
+                                    const struct result_case *owner)
 {
     return result->setup.unbounded ? stayed_small(result, owner) : absent;
 }
@@ -96,14 +99,17 @@ static struct pitfall late_growth(const struct result_pool *result, const struct
     struct pitfall small = stayed_small(result, owner);
     g_autofree char *stayed = small.figures;
     if (stayed)
-        return (struct pitfall){small.severity, g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
+        return (struct pitfall){small.severity,
+                                g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
     /* It reached max. With too little capacity even there, growing sooner would not help. */
     if (!(waited >= least_wait) || overload_judge(setup, peak, median, result).backlog_grew)
         return absent;
     g_autofree char *wait = units_duration(median(result, METRIC_WAIT_MEAN_NS));
     return (struct pitfall){
-        waited, g_strdup_printf("grew past core=%.0f only with %.0f tasks queued, and tasks waited %s on average",
-                                setup->core, capacity, wait)};
+        waited,
+        g_strdup_printf(
+            "grew past core=%.0f only with %.0f tasks queued, and tasks waited %s on average",
+            setup->core, capacity, wait)};
 }
 
 static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)

@@ -17,6 +17,7 @@ static const struct {
     {"saturate", "rejections"},
     {"forkjoin", "fork-join"},
     {"loop", "parallel loop"},
+    {"queued", "queued tasks"},
 };
 
 /* In the order of a title. The first that matches counts; * stands for the value. */

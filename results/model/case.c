@@ -4,6 +4,7 @@ static const char *const names[] = {
     [TOPIC_NONE] = "none",         [TOPIC_THROUGHPUT] = "throughput",
     [TOPIC_LATENCY] = "latency",   [TOPIC_CREATION] = "creation",
     [TOPIC_OVERLOAD] = "overload", [TOPIC_FORK_JOIN] = "fork-join",
+    [TOPIC_MEMORY] = "memory",
 };
 
 const char *topic_name(enum topic topic)

@@ -17,6 +17,7 @@ enum topic {
     TOPIC_CREATION, /* It times the starting and stopping of threads. */
     TOPIC_OVERLOAD, /* It rejects tasks on purpose. */
     TOPIC_FORK_JOIN,
+    TOPIC_MEMORY,
 };
 
 /* Its texts are static or interned. */

@@ -111,8 +111,9 @@ static void print_text_row(GStrv cells, const int *widths, FILE *out)
         fprintf(out, "%s%*s%s\n", line->str, GUTTER, "", note);
     } else {
         fprintf(out, "%s\n", g_strchomp(line->str));
-        wrap_print(word_fits ? "" : cells[PAGE_WORD], 0, NOTE_INDENT, 0, out);
-        wrap_print(note, 0, NOTE_INDENT, 0, out);
+        g_autofree char *rest =
+            word_fits ? g_strdup(note) : g_strjoin(*note ? "; " : "", cells[PAGE_WORD], note, NULL);
+        wrap_print(rest, 0, NOTE_INDENT, 0, out);
     }
 }
 

@@ -244,9 +244,10 @@ GPtrArray *ranking_new(const struct comparison *comparison)
     /* What it costs to run tasks, which these two do not measure. */
     unsigned working = ~(1U << TOPIC_CREATION | 1U << TOPIC_OVERLOAD);
     guint before = ranking->len;
-    add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME_PER_TASK_NS);
+    add_topic(ranking, comparison, "cpu", working & ~(1U << TOPIC_MEMORY),
+              METRIC_CPU_TIME_PER_TASK_NS);
     if (ranking->len == before)
-        add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME);
+        add_topic(ranking, comparison, "cpu", working & ~(1U << TOPIC_MEMORY), METRIC_CPU_TIME);
     add_topic(ranking, comparison, "memory", working, METRIC_PEAK_RSS_BYTES);
     return ranking;
 }

@@ -50,11 +50,13 @@ static struct result_set *make_set(const struct made_up *results, int rounds, do
         }
     }
     struct result_set *set = result_builder_finish(&builder);
-    /* Rows without a plan have the traits of format 1, which had no fork-join. */
+    /* Rows without a plan have the traits of format 1, which had neither topic. */
     for (guint i = 0; i < set->cases->len; i++) {
         struct result_case *each = set->cases->pdata[i];
         if (g_str_equal(each->id.workload, "loop"))
             each->traits.topic = TOPIC_FORK_JOIN;
+        if (g_str_equal(each->id.workload, "queued"))
+            each->traits = (struct traits){.topic = TOPIC_MEMORY, .headline = "queued_task_bytes"};
     }
     facts_put_count(&set->run->machine, "cpus", 2);
     return set;
@@ -204,6 +206,19 @@ static void test_fork_join(void)
                    ".* own 1 1.00x inline 2 1.26x plain 3 .*On the stand-in[^:]*: plain\\.");
 }
 
+static void test_what_no_rank_shows(void)
+{
+    static const struct made_up results[] = {
+        {"queued", "linked", 1, ",'queued_task_bytes':32,'peak_rss_bytes':2e6"},
+        {"queued", "ring", 1, ",'queued_task_bytes':0,'peak_rss_bytes':1e6"},
+        {"fanout", "linked", 0, "hang"},
+        {"fanout", "ring", 0, "hang"},
+        {0}};
+    check(results,
+          "Memory: ring is first; linked takes 2.00 times the memory. Bytes for each queued "
+          "task: ring 0, linked 32. .*Warning: Pools FAILED .*nested tasks");
+}
+
 /* Skewed, or with two humps, or with a stall now and then. Each has the same law in both pools. */
 static double disturbance(GRand *random, int shape)
 {
@@ -287,6 +302,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ranking/questions", test_standing_questions);
     g_test_add_func("/ranking/price", test_latency_and_its_price);
     g_test_add_func("/ranking/fork-join", test_fork_join);
+    g_test_add_func("/ranking/unranked", test_what_no_rank_shows);
     g_test_add_func("/ranking/coverage", test_coverage);
     g_test_add_func("/ranking/titles", test_titles);
     return g_test_run();
