@@ -3,7 +3,8 @@
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
 #include "harness/run/resume.h"
-#include "harness/run/runner.h"
+#include "harness/run/rounds.h"
+#include "harness/plan/slicing.h"
 #include "results/base/error.h"
 #include "results/file/reader.h"
 #include "results/print/compare.h"
@@ -52,9 +53,12 @@ static bool make_plan(struct run *run, GError **error)
                      : suite_new();
     if (run->suite && run_options_read_section(options, cpus, run->overrides, error))
         run->plan = plan_new(run->suite, run->overrides, run->topology, error);
-    if (run->plan)
-        stopping_set_horizons(&run->basis.stopping, run->plan);
-    return run->plan && order_check_size(run->plan, record_extra_trials(&run->basis), error);
+    if (!run->plan)
+        return false;
+    int extra_trials = record_extra_trials(&run->basis);
+    slicing_apply(run->plan);
+    stopping_plan(&run->basis.stopping, run->suite->shared->budget_ns, extra_trials, run->plan);
+    return order_check_size(run->plan, extra_trials, error);
 }
 
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
@@ -78,7 +82,7 @@ static void warn_of_short_budget(const struct run *run)
 {
     double needed_ns = order_total(run->plan, record_extra_trials(&run->basis), NULL).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
-    if (run->basis.stopping.budget_ns && needed_ns > (double)run->basis.stopping.budget_ns)
+    if (run->basis.stopping.strict && needed_ns > (double)run->basis.stopping.budget_ns)
         fprintf(stderr,
                 "poolbench: warning: the planned rounds take about %s, so the budget will cut them "
                 "short; raise it, or lower --time\n",
@@ -100,8 +104,9 @@ static enum exit_status measure(struct run *run, GError **error)
         run->basis.steps_per_us = task_calibrate();
     struct runner_output output = run_options_begin_output(&run->options);
     output.force |= options->resume;
+    output.resumable = true;
     output.resume = resume;
-    return run_exit_status(runner_run(run->plan, run->topology, run->basis, output, error));
+    return run_exit_status(runner_drive(run->plan, run->topology, run->basis, output, rounds_run, NULL, error));
 }
 
 static void print_results(const char *path, GError **error)
@@ -119,7 +124,11 @@ static enum exit_status carry_out(struct run *run, GError **error)
     warn_of_short_budget(run);
     if (run->options.dry_run) {
         order_print(run->plan, record_extra_trials(&run->basis), stdout);
-        if (run->basis.stopping.precision > 0 || run->basis.stopping.budget_ns)
+        const struct stopping_rule *rule = &run->basis.stopping;
+        g_autofree char *budget = progress_clock_text((double)rule->budget_ns);
+        if (rule->budget_ns)
+            printf("Cases that those rounds do not settle get more, within %s in all.\n", budget);
+        else if (rule->precision > 0)
             puts("Cases that those rounds do not settle get more.");
         return EXIT_DONE;
     }

@@ -10,7 +10,7 @@
 struct run_options {
     char *suite; /* NULL if none was named. */
     GStrv of_section[SECTION_PIN + 1];
-    char *seed, *precision, *budget;
+    char *seed, *margin, *precision, *budget;
     gboolean explain, timeline;
     char *output; /* Without -o, NULL until the output is begun. */
     gboolean dry_run, force, resume;

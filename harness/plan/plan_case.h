@@ -15,7 +15,9 @@ struct plan_case {
     GArray *swept; /* Of struct assignment: each sweep's key and value, as typed. */
     struct swept_pool_keys pool_keys;
     int rounds;
-    int max_rounds;                  /* Above rounds only if the run has a goal. */
+    bool rounds_is_set;
+    int max_rounds;                  /* Above rounds if it may go on until it is settled. */
+    const char *whole_because;       /* Why its trials are not sliced; see slicing.h. */
     const struct section *pinned_by; /* NULL for the default policy. */
     struct placement *placement;
     GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */

@@ -10,6 +10,8 @@ static const struct key rounds_key = {
     .name = "rounds", KEY_COUNT, offsetof(struct section, rounds), NULL, 1, MAX_ROUNDS, NULL, NULL};
 static const struct key time_key = {
     .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
+static const struct key budget_key = {
+    .name = "budget", KEY_DURATION, offsetof(struct section, budget_ns), NULL, 1e8, 7 * 86400e9, NULL, NULL};
 
 static void expectation_free(void *expectation)
 {
@@ -122,7 +124,7 @@ bool section_add(struct section *section, enum section_key key, const char *text
                  const char *place, GError **error)
 {
     if ((key == SECTION_ROUNDS && section->rounds) || (key == SECTION_TIME && section->time_ns) ||
-        (key == SECTION_PIN && section->pin))
+        (key == SECTION_PIN && section->pin) || (key == SECTION_BUDGET && section->budget_ns))
         return input_error(error, "%s: this setting already has a value; keep one", place);
     switch (key) {
     case SECTION_POOL:
@@ -140,6 +142,8 @@ bool section_add(struct section *section, enum section_key key, const char *text
         return set_number(section, &rounds_key, text, place, error);
     case SECTION_TIME:
         return set_number(section, &time_key, text, place, error);
+    case SECTION_BUDGET:
+        return set_number(section, &budget_key, text, place, error);
     case SECTION_PIN:
         section->pin = g_strdup(text);
         section->pin_place = g_strdup(place);

@@ -22,6 +22,7 @@ struct section {
     GPtrArray *expectations; /* Of struct expectation. */
     int rounds;
     int64_t time_ns;
+    int64_t budget_ns; /* Only in [suite]. */
     char *pin;
     char *pin_place;
 };
@@ -34,6 +35,7 @@ enum section_key {
     SECTION_TIME,
     SECTION_PIN,
     SECTION_EXPECT,
+    SECTION_BUDGET,
 };
 
 struct section *section_new(void);

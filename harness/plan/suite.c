@@ -13,10 +13,10 @@ enum { MAX_SUITE_BYTES = 1 << 20, MAX_LINE_BYTES = 2 * MAX_SPEC_BYTES };
 
 static const char *const key_names[] = {"pools", "pool",   "workload", "workloads",
                                         "sweep", "sweeps", "rounds",   "time",
-                                        "pin",   "expect", NULL};
+                                        "pin",   "expect", "budget", NULL};
 static const int key_meanings[] = {SECTION_POOL,  SECTION_POOL,  SECTION_WORKLOAD, SECTION_WORKLOAD,
                                    SECTION_SWEEP, SECTION_SWEEP, SECTION_ROUNDS,   SECTION_TIME,
-                                   SECTION_PIN,   SECTION_EXPECT};
+                                   SECTION_PIN,   SECTION_EXPECT, SECTION_BUDGET};
 
 struct reader {
     struct suite *suite;
@@ -137,6 +137,8 @@ static void read_setting(struct reader *reader, const char *name, const char *va
     if (!words[0]) {
         if (!next_line_continues(reader))
             fail(reader, reader->line, "'%s' has no value; give it one, or remove the line", name);
+    } else if (key == SECTION_BUDGET && reader->section != reader->suite->shared) {
+        fail(reader, reader->line, "a budget is for the whole run; move it to [suite]");
     } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP ||
                key == SECTION_EXPECT) {
         for (char **word = words; *word && !reader->error; word++)

@@ -3,6 +3,7 @@
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/tasks/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -23,18 +24,19 @@ enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 <
 /* In the environment of a child and of all that it starts. */
 #define PARENT_VARIABLE "POOLBENCH_PARENT"
 
-/* The parent's ends. */
+enum child_state { CHILD_WAITING, CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
+
 struct child {
     pid_t pid;
-    int reply_fd, refusal_fd;
+    int reply_fd, refusal_fd; /* The parent's ends. */
+    enum child_state state;
+    int wait_status;
 };
 
 /* Then come the reason and the body. */
 struct reply_header {
     size_t status, reason_size, body_size;
 };
-
-enum ending { ENDED_ITSELF, ENDED_LATE, ENDED_PAUSED };
 
 static sigset_t interrupts;
 static bool interrupted;
@@ -104,26 +106,28 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
     return error;
 }
 
-/* Leaves the child unreaped, so that its pid still names its group. A pause in either process,
- * from a signal or a frozen container, makes the child's times and its deadline meaningless. */
-static enum ending await_exit(pid_t pid, double deadline_ns, const sigset_t *signals)
+/* Waits until the child stops or exits, and leaves it unreaped, so that its pid still names its
+ * group. A pause in either process, from a signal or a frozen container, makes the child's times
+ * and its deadline meaningless. */
+static enum child_state await_child(pid_t pid, double deadline_ns, bool takes_turns,
+                                    const sigset_t *signals)
 {
-    int64_t start = timing_now();
-    for (bool stopped = false;;) {
-        siginfo_t info = {0};
-        waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
-        bool exited = info.si_pid == pid;
-        double left = exited ? 0 : fmax(deadline_ns - (double)(timing_now() - start), 0) / 1e9;
+    for (int64_t start = timing_now();;) {
+        siginfo_t state = {0}, info = {0};
+        waitid(P_PID, pid, &state, WEXITED | WSTOPPED | WNOHANG | WNOWAIT);
+        bool changed = state.si_pid == pid;
+        double left = changed ? 0 : fmax(deadline_ns - (double)(timing_now() - start), 0) / 1e9;
         struct timespec timeout = {(time_t)left, (long)(fmod(left, 1) * 1e9)};
         int signal = sigtimedwait(signals, &info, &timeout);
-        bool about_child = signal == SIGCHLD && info.si_pid == pid;
         interrupted |= signal > 0 && sigismember(&interrupts, signal);
-        if (signal == SIGCONT || (signal < 0 && errno == EINTR) ||
-            (about_child && info.si_code == CLD_CONTINUED))
-            return ENDED_PAUSED;
-        stopped |= about_child && info.si_code == CLD_STOPPED;
-        if (interrupted || (signal < 0 && left == 0))
-            return stopped ? ENDED_PAUSED : exited ? ENDED_ITSELF : ENDED_LATE;
+        bool continued = signal == SIGCHLD && info.si_pid == pid && info.si_code == CLD_CONTINUED;
+        if (interrupted || signal == SIGCONT || (signal < 0 && errno == EINTR) ||
+            (continued && !takes_turns))
+            return CHILD_PAUSED;
+        if (signal < 0 && left == 0)
+            return !changed                       ? CHILD_LATE
+                   : state.si_code == CLD_STOPPED ? CHILD_WAITING
+                                                  : CHILD_EXITED;
     }
 }
 
@@ -162,8 +166,6 @@ static int end_child(pid_t pid)
     waitpid(pid, &status, 0);
     /* The reply ends only once every process that inherited its pipe is gone. */
     while (waitpid(-pid, NULL, 0) > 0)
-        continue;
-    while (end_orphans())
         continue;
     return status;
 }
@@ -212,12 +214,13 @@ static GBytes *read_reply(int fd, struct failure *failure)
     return g_bytes_new_take(g_steal_pointer(&body), header.body_size);
 }
 
-static GBytes *collect(const struct child_call *call, const struct child *child, enum ending ending,
-                       int status, struct failure *failure)
+static GBytes *collect(const struct child_call *call, const struct child *child,
+                       struct failure *failure)
 {
+    int status = child->wait_status;
     if (collect_refusals(child, failure))
         return g_bytes_new(NULL, 0);
-    if (ending == ENDED_LATE) {
+    if (child->state == CHILD_LATE) {
         g_autofree char *deadline = units_duration(call->deadline_ns);
         failure_set(failure, STATUS_HANG, "it did not finish within its deadline of %s", deadline);
         return g_bytes_new(NULL, 0);
@@ -256,7 +259,37 @@ static bool start(const struct child_call *call, struct child *child, GError **e
                        g_strerror(cause));
 }
 
-GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error)
+/* Lets the child run, if it still can, until it stops or exits. False if the run was paused. */
+static bool give_turn(const struct child_call *call, struct child *child, int turn, int turns,
+                      const sigset_t *signals)
+{
+    if (child->state != CHILD_WAITING)
+        return true;
+    if (turn > 0)
+        kill(-child->pid, SIGCONT);
+    child->state = await_child(child->pid, call->deadline_ns, turns > 0, signals);
+    /* The whole group, since a pool may have forked. */
+    kill(-child->pid, child->state == CHILD_WAITING ? SIGSTOP : SIGKILL);
+    /* A stop too many came from outside. */
+    return child->state != CHILD_PAUSED && (child->state != CHILD_WAITING || turn < turns);
+}
+
+/* In turn 0, all of them load the program at once. */
+static bool give_turns(const struct child_call *calls, struct child *children, int count, int turns,
+                       uint64_t seed, const sigset_t *signals)
+{
+    g_autofree int *order = g_new(int, count);
+    for (int turn = 0; turn <= turns; turn++) {
+        random_order(random_at(seed, turn), order, count);
+        for (int i = 0; i < count; i++)
+            if (!give_turn(&calls[order[i]], &children[order[i]], turn, turns, signals))
+                return false;
+    }
+    return !child_interrupted();
+}
+
+bool child_run_in_turns(const struct child_call *calls, int count, int turns, uint64_t seed,
+                        struct child_answer *answers, GError **error)
 {
     enum { MOST_PAUSES = 10 };
     sigset_t news, signals;
@@ -268,24 +301,46 @@ GBytes *child_run(const struct child_call *call, struct failure *failure, GError
     sigprocmask(SIG_BLOCK, &signals, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
+    g_autofree struct child *children = g_new(struct child, count);
     for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
         while (sigtimedwait(&news, NULL, &(struct timespec){0}) > 0)
             continue;
-        struct child child;
-        if (child_interrupted() || !start(call, &child, error))
-            return NULL;
-        enum ending ending = await_exit(child.pid, call->deadline_ns, &signals);
-        int status = end_child(child.pid);
-        bool void_run = ending == ENDED_PAUSED || child_interrupted();
-        GBytes *reply = void_run ? NULL : collect(call, &child, ending, status, failure);
-        close_ends(&child);
-        if (reply)
-            return reply;
+        int started = 0;
+        while (started < count && !child_interrupted() &&
+               start(&calls[started], &children[started], error))
+            started++;
+        bool done = started == count && give_turns(calls, children, count, turns, seed, &signals);
+        for (int i = 0; i < started; i++)
+            children[i].wait_status = end_child(children[i].pid);
+        while (end_orphans())
+            continue;
+        for (int i = 0; i < started; i++) {
+            if (done)
+                answers[i].body = collect(&calls[i], &children[i], &answers[i].failure);
+            close_ends(&children[i]);
+        }
+        if (done || started < count)
+            return done;
     }
-    g_set_error(error, INPUT_ERROR, 0,
-                "a trial was stopped by a signal %d times in a row; end whatever stops it",
-                MOST_PAUSES);
-    return NULL;
+    return input_error(error,
+                       "a trial was stopped by a signal %d times in a row; end whatever stops it",
+                       MOST_PAUSES);
+}
+
+GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error)
+{
+    struct child_answer answer = {0};
+    if (child_run_in_turns(call, 1, 0, 0, &answer, error))
+        *failure = answer.failure;
+    return answer.body;
+}
+
+void child_await_turn(void)
+{
+    /* A stopped process would never handle the signal that tells it of its parent's death. Each
+     * thread has a signal of its own, so the main thread's stays as it is. */
+    prctl(PR_SET_PDEATHSIG, SIGCONT);
+    raise(SIGSTOP);
 }
 
 static void end_group(int signal)

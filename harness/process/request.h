@@ -36,11 +36,19 @@ struct trial_request {
     struct pool_address pool;
     char workload[64];
     struct workload_setting setting;
-    int64_t operations; /* Unused in calibrating. */
+    int64_t operations; /* In each slice. Unused in calibrating. */
+    int slices;
+    bool takes_turns; /* With the other pools of its round. */
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;
     struct pinning pinning;
 };
+
+/* One turn to set up and warm up, one for each slice, and one to tear down. */
+static inline int request_turns(const struct trial_request *request)
+{
+    return request->takes_turns ? request->slices + 2 : 0;
+}
 
 #endif

@@ -7,6 +7,7 @@ target_sources(harness PRIVATE
   progress.c
   record.c
   resume.c
+  rounds.c
   runner.c
   stopping.c
 )

@@ -1,4 +1,4 @@
-/* Runs one trial in a process of its own. */
+/* Runs trials, each in a process of its own. */
 #ifndef HARNESS_RUN_LAUNCH_H
 #define HARNESS_RUN_LAUNCH_H
 
@@ -8,12 +8,14 @@
 struct launch {
     const struct run_basis *basis;
     const struct plan_case *plan_case;
-    const struct case_pool *case_pool;
-    int64_t operations;
-    int round; /* EXPLAIN_ROUND runs every instrumented trial that the basis asks for. */
+    GHashTable *states; /* See pool_state.h. */
+    int round;          /* EXPLAIN_ROUND runs every instrumented trial that the basis asks for. */
 };
 
-/* Fills an empty reply, which the caller clears. False if interrupted, or with *error set. */
-bool launch_trial(struct launch launch, struct trial_reply *reply, GError **error);
+/* One trial for each of the pools. They can be several only in a timed round of a sliced case, and
+ * then take turns. Fills empty replies, which the caller clears. False if interrupted, or with
+ * *error set. */
+bool launch_trials(struct launch launch, const struct case_pool *const *pools, int count,
+                   struct trial_reply *replies, GError **error);
 
 #endif

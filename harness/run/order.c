@@ -11,6 +11,7 @@
 
 #define PROCESS_NS 8e6
 #define WITH_WARM_UP 1.1
+#define WITH_TURN 1.3
 /* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
 #define CALIBRATION_ATTEMPTS 3
 
@@ -19,38 +20,21 @@ uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int ro
     return random_at(random_at(run_seed, g_str_hash(plan_case->name)), round);
 }
 
-static bool is_due(struct pool_state state, int round)
-{
-    if (round == CALIBRATION_ROUND)
-        return state.operations == 0;
-    if (state.operations == 0)
-        return false; /* The budget left no time to calibrate it. */
-    return round == EXPLAIN_ROUND ? !state.explained : state.rounds <= round;
-}
-
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states)
 {
-    g_autoptr(GPtrArray) shuffled = g_ptr_array_new();
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct case_pool *case_pool = plan_case->pools->pdata[i];
-        if (pool_state_can_run(pool_state_of(states, case_pool)))
-            g_ptr_array_add(shuffled, case_pool);
-    }
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    for (guint i = 0; i < plan_case->pools->len; i++)
+        if (pool_state_can_run(pool_state_of(states, plan_case->pools->pdata[i])))
+            g_ptr_array_add(pools, plan_case->pools->pdata[i]);
     /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
-    guint count = shuffled->len;
-    guint turn = count && round > 0 ? round % count : 0;
-    uint64_t seed = order_seed(~run_seed, plan_case, round - (int)turn);
-    for (guint i = count; i > 1; i--) {
-        guint j = (guint)(random_at(seed, i) % i);
-        void *last = shuffled->pdata[i - 1];
-        shuffled->pdata[i - 1] = shuffled->pdata[j];
-        shuffled->pdata[j] = last;
-    }
+    int count = (int)pools->len;
+    int turn = count && round > 0 ? round % count : 0;
+    g_autofree int *shuffled = g_new(int, count);
+    random_order(order_seed(~run_seed, plan_case, round - turn), shuffled, count);
     GPtrArray *order = g_ptr_array_sized_new(count);
-    for (guint i = 0; i < count; i++)
-        if (is_due(pool_state_of(states, shuffled->pdata[(i + turn) % count]), round))
-            g_ptr_array_add(order, shuffled->pdata[(i + turn) % count]);
+    for (int i = 0; i < count; i++)
+        g_ptr_array_add(order, pools->pdata[shuffled[(i + turn) % count]]);
     return order;
 }
 
@@ -63,6 +47,8 @@ double order_estimate_ns(const struct case_pool *case_pool, int round)
 {
     double measured_ns =
         case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
+    if (case_pool->setting.sliced && round != CALIBRATION_ROUND)
+        return process_ns(case_pool) + (1 + SLICES * WITH_TURN) * measured_ns;
     /* One granule outlasts the time asked for, and the warm-up is another. */
     if (!case_pool->length.scheduled && measured_ns > (double)case_pool->setting.time_ns)
         return process_ns(case_pool) + 2 * measured_ns;
@@ -115,6 +101,7 @@ static double trial_bytes(const struct workload *workload, const struct case_poo
     double tasks = case_pool->length.scheduled
                        ? (double)case_pool->length.scheduled
                        : (double)setting->time_ns / fmax(task_ns, SHORTEST_ROUND_TRIP_NS);
+    tasks *= setting->sliced ? SLICES : 1;
     int histograms = (workload->has_ideal_queue ? 5 : 3) +
                      MAX(setting->params.work.class_count, setting->params.sleep.class_count);
     return bytes + histograms * (TIMINGS + fmin(32 * sqrt(tasks), FULL_HISTOGRAM));
@@ -156,9 +143,10 @@ void order_print(const struct plan *plan, int extra_trials, FILE *out)
             if (case_pool->unsupported)
                 fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
             else
-                fprintf(out, "%-56s %3d x %-8s pin %s%s\n", case_pool->name, plan_case->rounds,
+                fprintf(out, "%-56s %3d x %-8s pin %s%s, %s%s\n", case_pool->name, plan_case->rounds,
                         each, plan_case->placement->policy,
-                        case_pool->reference ? ", reference" : "");
+                        case_pool->reference ? ", reference" : "", plan_case->whole_because ? "whole: " : "in slices",
+ plan_case->whole_because ? plan_case->whole_because : "");
         }
     }
     struct order_total total = order_total(plan, extra_trials, NULL);

@@ -14,7 +14,7 @@ enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 /* The same for every pool of the round, so that all get the same arrivals and task sizes. */
 uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
-/* The pools that have yet to run the round, in order. Over as many rounds as there are pools,
+/* The pools that can still run, in the order of the round. Over as many rounds as there are pools,
  * each comes once in every position. The array borrows them. */
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states);

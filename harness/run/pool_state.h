@@ -6,12 +6,16 @@
 #include "harness/plan/case_pool.h"
 
 struct pool_state {
-    int64_t operations; /* 0 until calibrated, unless a schedule fixes them. */
+    int64_t operations; /* In a trial or a slice. 0 until calibrated, unless a schedule fixes them. */
+    int64_t least_operations;
+    /* Of struct round_value: the wall time of one operation, in each trial that this process ran. */
+    GArray *costs;
     bool unsupported;   /* As planned, or as a trial found. */
     bool failed;
     bool failure_saved;
     bool explained;
     int rounds;
+    int next_round; /* Past `rounds` if it has sat some out. */
     GArray *headlines; /* Of struct round_value: one for each round. NULL before the first. */
 };
 
@@ -19,6 +23,8 @@ GHashTable *pool_states_new(void);
 /* With no table, or nothing in it, the state before any trial. */
 struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case_pool);
 struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool);
+
+void pool_state_add_cost(struct pool_state *state, double operation_ns);
 
 static inline bool pool_state_can_run(struct pool_state state)
 {

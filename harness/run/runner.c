@@ -12,22 +12,7 @@
 
 #include <math.h>
 
-struct runner {
-    struct plan *plan;
-    const struct topology *topology;
-    struct run_basis basis;
-    struct result_writer *writer;
-    struct fitness *fitness;
-    struct progress progress;
-    GHashTable *states; /* See pool_state.h. */
-    double *round_ns;   /* For each case, what its last round took; 0 before the first. */
-    int64_t rows;
-    int64_t conditions_saved_at;
-    bool any_failed;
-    GError *error; /* It ends the run. */
-};
-
-static bool must_stop(const struct runner *runner)
+bool runner_must_stop(const struct runner *runner)
 {
     return runner->error || child_interrupted();
 }
@@ -49,7 +34,9 @@ static void note_row(struct runner *runner, const struct case_pool *case_pool,
         state->headlines = g_array_new(FALSE, FALSE, sizeof value);
     g_array_append_val(state->headlines, value);
     double iterations = facts_number(&row->figures, METRIC_ITERATIONS);
-    state->operations = iterations > 0 && iterations < 0x1p63 ? (int64_t)iterations : 0;
+    if (!case_pool->setting.sliced) /* Else a resumed run calibrates again. */
+        state->operations = iterations > 0 && iterations < 0x1p63 ? (int64_t)iterations : 0;
+    state->next_round = row->round + 1;
     runner->rows++;
     fitness_note_row(runner->fitness, case_pool->name, &settings->params, &row->figures);
 }
@@ -129,10 +116,9 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
     }
 }
 
-static void report_failure(struct runner *runner, struct launch launch,
+static void report_failure(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
                            const struct failure *failure)
 {
-    const struct case_pool *case_pool = launch.case_pool;
     int rounds_left =
         MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
     runner->progress.total_ns -= rounds_left * order_estimate_ns(case_pool, 0);
@@ -142,90 +128,52 @@ static void report_failure(struct runner *runner, struct launch launch,
     add_failure(runner, case_pool, failure->status, failure->reason);
 }
 
-static void add_row(struct runner *runner, struct launch launch, struct row *row,
+static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool, struct row *row,
                     double core_latency_ns)
 {
     facts_put_number(&row->figures, METRIC_CORE_LATENCY_NS, core_latency_ns);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
-    struct row_settings settings = record_settings(launch.plan_case, launch.case_pool);
-    note_row(runner, launch.case_pool, &settings, row);
-    result_writer_add_row(runner->writer, launch.case_pool->name, &settings, row, &runner->error);
+    struct row_settings settings = record_settings(launch.plan_case, case_pool);
+    note_row(runner, case_pool, &settings, row);
+    result_writer_add_row(runner->writer, case_pool->name, &settings, row, &runner->error);
     row_settings_clear(&settings);
 }
 
-/* Runs and saves one trial. The caller clears the reply. */
-static struct trial_reply run_trial(struct runner *runner, const struct plan_case *plan_case,
-                                    const struct case_pool *case_pool, int round,
-                                    double core_latency_ns)
+static void note_calibration(struct pool_state *state, const struct case_pool *case_pool,
+                             const struct trial_reply *reply)
+{
+    int64_t granule = case_pool->length.granule;
+    double granules = (double)case_pool->setting.time_ns / reply->operation_ns / (double)granule;
+    state->least_operations = reply->least_operations;
+    state->operations = MAX(reply->least_operations, llround(granules) * granule);
+}
+
+static void save_reply(struct runner *runner, struct launch launch,
+                       const struct case_pool *case_pool, struct trial_reply *reply,
+                       double core_latency_ns)
 {
     struct pool_state *state = runner_state(runner, case_pool);
-    int64_t scheduled = case_pool->length.scheduled;
-    struct launch launch = {&runner->basis, plan_case, case_pool,
-                            scheduled ? scheduled : state->operations, round};
-    struct trial_reply reply = {0};
-    if (!launch_trial(launch, &reply, &runner->error))
-        return reply;
-    runner->progress.done_ns += order_estimate_ns(case_pool, round) *
-                                (round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
-    if (reply.failure.status != STATUS_OK)
-        report_failure(runner, launch, &reply.failure);
-    else if (reply.purpose == TRIAL_CALIBRATING)
-        state->operations = reply.operations;
-    else if (reply.purpose == TRIAL_TIMING)
-        add_row(runner, launch, &reply.row, core_latency_ns);
-    else
-        result_writer_add_explanation(runner->writer, case_pool->name, &reply.explanation,
+    runner->progress.done_ns +=
+        order_estimate_ns(case_pool, launch.round) *
+        (launch.round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
+    if (reply->failure.status != STATUS_OK) {
+        report_failure(runner, launch, case_pool, &reply->failure);
+    } else if (launch.round == EXPLAIN_ROUND) {
+        result_writer_add_explanation(runner->writer, case_pool->name, &reply->explanation,
                                       &runner->error);
-    return reply;
-}
-
-/* The fewest and most rounds that the case's running pools have; they differ only on resuming. */
-static bool round_is_next(const struct runner *runner, const struct plan_case *plan_case, int round,
-                          bool *begun)
-{
-    int fewest = G_MAXINT, most = 0;
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
-        fewest = pool_state_can_run(state) ? MIN(fewest, state.rounds) : fewest;
-        most = MAX(most, state.rounds);
+    } else {
+        pool_state_add_cost(state, reply->operation_ns);
+        if (launch.round == CALIBRATION_ROUND)
+            note_calibration(state, case_pool, reply);
+        else
+            add_row(runner, launch, case_pool, &reply->row, core_latency_ns);
     }
-    *begun = most > round;
-    return fewest == round;
-}
-
-static bool wants_round(const struct runner *runner, const struct plan_case *plan_case, int round,
-                        double cost_ns)
-{
-    bool begun = false;
-    if (round >= 0 && !round_is_next(runner, plan_case, round, &begun))
-        return false;
-    if (begun)
-        return true;
-    const struct stopping_rule *rule = &runner->basis.stopping;
-    double spent_ns = (double)(timing_now() - runner->basis.start);
-    if (rule->budget_ns && spent_ns + cost_ns > (double)rule->budget_ns)
-        return false;
-    if (round == EXPLAIN_ROUND)
-        return record_extra_trials(&runner->basis) > 0;
-    return round < plan_case->rounds ||
-           (round < plan_case->max_rounds && runner->rows < MAX_TRIALS &&
-            result_writer_has_room(runner->writer) &&
-            !stopping_is_met(rule, plan_case, runner->states));
-}
-
-static char *stage_text(const struct plan_case *plan_case, int round)
-{
-    if (round < 0)
-        return g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "instrumented");
-    return round < plan_case->rounds
-               ? g_strdup_printf("round %d of %d", round + 1, plan_case->rounds)
-               : g_strdup_printf("round %d, until settled", round + 1);
 }
 
 static void save_conditions(struct runner *runner)
 {
     enum { EVERY_NS = 2000000000 };
-    if (timing_now() - runner->conditions_saved_at < EVERY_NS || must_stop(runner))
+    if (timing_now() - runner->conditions_saved_at < EVERY_NS || runner_must_stop(runner))
         return;
     runner->conditions_saved_at = timing_now();
     struct facts readings = {0}, warnings = {0};
@@ -236,32 +184,23 @@ static void save_conditions(struct runner *runner)
     facts_clear(&warnings);
 }
 
-static void run_round(struct runner *runner, guint case_index, int round)
+void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
+                  int round, const char *stage)
 {
-    const struct plan_case *plan_case = runner->plan->cases->pdata[case_index];
-    g_autoptr(GPtrArray) order = order_round(runner->basis.seed, plan_case, round, runner->states);
-    double estimate_ns = 0;
-    for (guint i = 0; i < order->len; i++)
-        estimate_ns += order_estimate_ns(order->pdata[i], round);
-    double *took_ns = &runner->round_ns[case_index];
-    if (order->len == 0 ||
-        !wants_round(runner, plan_case, round, *took_ns > 0 ? *took_ns : estimate_ns))
-        return;
-    if (round >= plan_case->rounds)
-        runner->progress.total_ns += estimate_ns;
-
-    int64_t start = timing_now();
-    g_autofree char *stage = stage_text(plan_case, round);
+    struct launch launch = {&runner->basis, plan_case, runner->states, round};
     double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
-    bool all_ran = round >= 0;
-    for (guint i = 0; i < order->len && !must_stop(runner); i++) {
-        struct case_pool *case_pool = order->pdata[i];
-        progress_show(&runner->progress, stage, case_pool->name);
-        struct trial_reply reply = run_trial(runner, plan_case, case_pool, round, core_latency_ns);
-        reply_clear(&reply);
-        all_ran &= !runner_state(runner, case_pool)->failed;
+    guint together = round >= 0 && plan_case->setting.sliced ? pools->len : 1;
+    for (guint i = 0; i < pools->len && !runner_must_stop(runner); i += together) {
+        const struct case_pool *const *group = (const struct case_pool *const *)pools->pdata + i;
+        progress_show(&runner->progress, stage, together > 1 ? plan_case->name : group[0]->name);
+        g_autofree struct trial_reply *replies = g_new0(struct trial_reply, together);
+        bool answered = launch_trials(launch, group, (int)together, replies, &runner->error);
+        for (guint j = 0; j < together; j++) {
+            if (answered && !runner->error)
+                save_reply(runner, launch, group[j], &replies[j], core_latency_ns);
+            reply_clear(&replies[j]);
+        }
     }
-    *took_ns = all_ran ? (double)(timing_now() - start) : 0;
     if (round >= 0)
         save_conditions(runner);
 }
@@ -269,11 +208,14 @@ static void run_round(struct runner *runner, guint case_index, int round)
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
                   const struct case_pool *case_pool, int round, const char *stage, struct row *row)
 {
-    if (must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
+    if (runner_must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
         return false;
     progress_show_open_ended(&runner->progress, stage);
-    struct trial_reply reply = run_trial(runner, plan_case, case_pool, round,
-                                         round < 0 ? NAN : core_latency_measure(runner->topology));
+    struct launch launch = {&runner->basis, plan_case, runner->states, round};
+    double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
+    struct trial_reply reply = {0};
+    if (launch_trials(launch, &case_pool, 1, &reply, &runner->error))
+        save_reply(runner, launch, case_pool, &reply, core_latency_ns);
     save_conditions(runner);
     bool timed = reply.purpose == TRIAL_TIMING;
     if (timed)
@@ -281,66 +223,6 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     else
         reply_clear(&reply);
     return timed;
-}
-
-/* Whether any pool has run this round, so that some case may want the next. */
-static bool round_was_run(const struct runner *runner, int round)
-{
-    const struct plan *plan = runner->plan;
-    for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->pools->len; j++)
-            if (pool_state_of(runner->states, plan_case->pools->pdata[j]).rounds > round)
-                return true;
-    }
-    return false;
-}
-
-static void report_unsettled_cases(const struct runner *runner)
-{
-    const struct stopping_rule *rule = &runner->basis.stopping;
-    guint unmet = 0;
-    for (guint i = 0; i < runner->plan->cases->len && (rule->precision > 0 || rule->budget_ns); i++)
-        unmet += !stopping_is_met(rule, runner->plan->cases->pdata[i], runner->states);
-    if (unmet)
-        progress_say(&runner->progress,
-                     "poolbench: %u of %u cases were not settled %s; give a larger --budget", unmet,
-                     runner->plan->cases->len,
-                     rule->budget_ns ? "within the budget" : "by their last round");
-}
-
-/* A declared failure that does not happen is as much a surprise as any other. */
-static void report_missing_failures(struct runner *runner, const struct plan_case *plan_case)
-{
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        struct pool_state state = pool_state_of(runner->states, case_pool);
-        if (case_pool->expected && !state.failed && state.rounds > 0) {
-            progress_say(&runner->progress,
-                         "poolbench: %s: the suite expects a %s failure, but every trial passed",
-                         case_pool->name, status_name(case_pool->expected));
-            runner->any_failed = true;
-        }
-    }
-}
-
-static void run_rounds(struct runner *runner, struct run_context *context, void *data)
-{
-    (void)context;
-    (void)data;
-    const struct plan *plan = runner->plan;
-    runner->progress.total_ns =
-        order_total(plan, record_extra_trials(&runner->basis), runner->states).estimate_ns;
-    if (runner->basis.stopping.budget_ns)
-        runner->progress.deadline = runner->basis.start + runner->basis.stopping.budget_ns;
-    for (int round = CALIBRATION_ROUND; round <= 0 || round_was_run(runner, round - 1); round++)
-        for (guint i = 0; i < plan->cases->len && !must_stop(runner); i++)
-            run_round(runner, i, round);
-    if (must_stop(runner))
-        return;
-    report_unsettled_cases(runner);
-    for (guint i = 0; i < plan->cases->len; i++)
-        report_missing_failures(runner, plan->cases->pdata[i]);
 }
 
 static void record_fitness(struct runner *runner, struct run_context *context)
@@ -380,7 +262,6 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
                           runner_driver *driver, void *data, GError **error)
 {
     g_autoptr(GHashTable) states = pool_states_new();
-    g_autofree double *round_ns = g_new0(double, plan->cases->len);
     struct runner runner = {
         .plan = plan,
         .topology = topology,
@@ -388,7 +269,6 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
         .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
         .conditions_saved_at = timing_now(),
         .states = states,
-        .round_ns = round_ns,
     };
     enum run_end status = RUN_ERROR;
     if (open_output(&runner, output, error)) {
@@ -397,15 +277,9 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
         progress_begin(&runner.progress, 0);
         driver(&runner, result_writer_context(runner.writer), data);
         progress_end(&runner.progress);
-        status = finish(&runner, output.path, driver == run_rounds, error);
+        status = finish(&runner, output.path, output.resumable, error);
     }
     result_writer_free(runner.writer);
     fitness_free(runner.fitness);
     return status;
-}
-
-enum run_end runner_run(struct plan *plan, const struct topology *topology, struct run_basis basis,
-                        struct runner_output output, GError **error)
-{
-    return runner_drive(plan, topology, basis, output, run_rounds, NULL, error);
 }

@@ -1,7 +1,8 @@
-/* Runs a plan, round by round, into a result file. */
+/* Runs the trials that a driver chooses, and saves them in a result file. */
 #ifndef HARNESS_RUN_RUNNER_H
 #define HARNESS_RUN_RUNNER_H
 
+#include "harness/run/progress.h"
 #include "harness/run/record.h"
 #include "results/model/row.h"
 
@@ -15,22 +16,34 @@ enum run_end {
 struct runner_output {
     const char *path;
     bool force;
+    bool resumable; /* Its driver can go on from a journal. */
     bool resume; /* From its journal, which the caller has found to belong to this plan. */
 };
 
-/* Each round visits every case before the next begins, so that drift in the machine spreads over
- * all of them, and an interrupted run has something for each. Finishes the file. */
-enum run_end runner_run(struct plan *plan, const struct topology *topology, struct run_basis basis,
-                        struct runner_output output, GError **error);
+struct runner {
+    struct plan *plan;
+    const struct topology *topology;
+    struct run_basis basis;
+    struct result_writer *writer;
+    struct fitness *fitness;
+    struct progress progress;
+    GHashTable *states; /* See pool_state.h. */
+    int64_t rows;
+    int64_t conditions_saved_at;
+    bool any_failed;
+    GError *error; /* It ends the run. */
+};
 
-struct runner;
-
-/* Chooses the trials itself, with runner_trial. It may add to the file's context. */
+/* Chooses the trials, with runner_round or runner_trial. It may add to the file's context. */
 typedef void runner_driver(struct runner *runner, struct run_context *context, void *data);
-/* As runner_run, with the driver in place of the rounds. Such a run cannot be resumed. */
+/* Opens the file, calls the driver, and finishes the file. */
 enum run_end runner_drive(struct plan *plan, const struct topology *topology,
                           struct run_basis basis, struct runner_output output,
                           runner_driver *driver, void *data, GError **error);
+bool runner_must_stop(const struct runner *runner);
+/* Runs and saves a trial of each of these struct case_pool. */
+void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
+                  int round, const char *stage);
 /* Runs and saves one trial. True if it gave a row, which the caller then clears; false after a
  * calibration, if the pool can no longer run, or if the run must stop. */
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,

@@ -1,26 +1,35 @@
-/* --precision and --budget: which cases get more rounds than their first. */
+/* Which pools go on after the rounds that every pool gets, and for how long. */
 #ifndef HARNESS_RUN_STOPPING_H
 #define HARNESS_RUN_STOPPING_H
 
 #include "harness/plan/plan.h"
 #include "harness/run/pool_state.h"
 
-/* 0 stands for "not given". */
 struct stopping_rule {
-    double precision; /* An interval's half-width, as a share of its middle. */
-    int64_t budget_ns;
+    double margin;
+    double precision;  /* An interval's half-width, as a share of its middle; 0 if not given. */
+    int64_t budget_ns; /* For the whole run; 0 for none. */
+    bool strict;       /* The user gave the budget, so it cuts even the first rounds short. */
 };
 
-/* Either text may be NULL. */
-bool stopping_parse(const char *precision, const char *budget, struct stopping_rule *rule,
-                    GError **error);
+/* Any text may be NULL. */
+bool stopping_parse(const char *margin, const char *precision, const char *budget,
+                    struct stopping_rule *rule, GError **error);
 
-/* Sets each case's max_rounds. The intervals are widened for every look up to then, so it must be
- * fixed before the run. */
-void stopping_set_horizons(const struct stopping_rule *rule, struct plan *plan);
+/* Settles the budget, and each case's rounds and max_rounds. The intervals are widened for every
+ * look between those two, so they must be fixed before the run. suite_budget_ns may be 0. */
+void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extra_trials,
+                   struct plan *plan);
 
-/* Whether every verdict of the case is decided, and every interval as narrow as asked. */
-bool stopping_is_met(const struct stopping_rule *rule, const struct plan_case *plan_case,
-                     GHashTable *states);
+/* Two pools whose comparison needs more rounds. A pool with no rival stands twice. */
+struct open_pair {
+    const struct case_pool *pools[2];
+    bool with_baseline;
+};
+
+/* Of struct open_pair. Each pool is compared with the baseline, and with the pool next to it in
+ * order of their figures, which is what a ranking needs. The caller unrefs it. */
+GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
+                            GHashTable *states);
 
 #endif

@@ -1,72 +1,131 @@
 #include "harness/trial/timings.h"
 
+#include "results/model/result_set.h"
 #include "workloads/runtime/ledger.h"
 
-static void put_timing(struct facts *figures, const char *name, const char *statistic, double ns)
+static const struct {
+    const char *name;
+    double percentile; /* 0 for the mean. */
+    bool by_slice;
+    bool always; /* Also for a timing whose histogram is not saved. */
+} points[] = {{"mean", 0, true, true}, {"p50", 50, true, false},     {"p90", 90, true, false},
+              {"p99", 99, true, true}, {"p999", 99.9, false, false}, {"max", 100, false, true}};
+
+struct timing {
+    char *name;
+    bool saved;
+    struct histogram *all;
+    GArray *slices[G_N_ELEMENTS(points)]; /* Of struct round_value. */
+};
+
+struct timings {
+    GPtrArray *each; /* Of struct timing. */
+    struct facts counts;
+};
+
+static void timing_free(void *data)
 {
-    g_autofree char *key = g_strconcat(name, "_", statistic, "_ns", NULL);
-    facts_put_number(figures, key, ns);
+    struct timing *timing = data;
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+        g_array_unref(timing->slices[i]);
+    histogram_free(timing->all);
+    g_free(timing->name);
+    g_free(timing);
 }
 
-/* Frees the histogram. With no `histograms` to keep it in, the row gets only its mean and tail. */
-static void report(const char *name, struct histogram *histogram, struct facts *figures,
-                   struct facts *histograms)
+struct timings *timings_new(void)
 {
-    static const struct {
-        const char *name;
-        double percentile;
-        bool always;
-    } points[] = {{"p50", 50, false},
-                  {"p90", 90, false},
-                  {"p99", 99, true},
-                  {"p999", 99.9, false},
-                  {"max", 100, true}};
-
-    if (histogram_count(histogram) > 0) {
-        put_timing(figures, name, "mean", histogram_mean(histogram));
-        for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-            if (histograms || points[i].always)
-                put_timing(figures, name, points[i].name,
-                           (double)histogram_percentile(histogram, points[i].percentile));
-        g_autofree char *encoded = histograms ? histogram_encode(histogram) : NULL;
-        if (encoded)
-            facts_put_text(histograms, name, encoded);
-    }
-    histogram_free(histogram);
+    struct timings *timings = g_new0(struct timings, 1);
+    timings->each = g_ptr_array_new_with_free_func(timing_free);
+    return timings;
 }
 
-static void report_ideal_queue(const struct workload_setting *setting, struct facts *figures,
-                               struct facts *histograms)
+void timings_free(struct timings *timings)
+{
+    g_ptr_array_unref(timings->each);
+    facts_clear(&timings->counts);
+    g_free(timings);
+}
+
+static struct timing *timing_named(struct timings *timings, const char *name)
+{
+    for (guint i = 0; i < timings->each->len; i++)
+        if (g_str_equal(((struct timing *)timings->each->pdata[i])->name, name))
+            return timings->each->pdata[i];
+    struct timing *timing = g_new0(struct timing, 1);
+    timing->name = g_strdup(name);
+    timing->all = histogram_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
+        timing->slices[i] = g_array_new(false, false, sizeof(struct round_value));
+    g_ptr_array_add(timings->each, timing);
+    return timing;
+}
+
+static double point_of(const struct histogram *histogram, size_t point)
+{
+    double percentile = points[point].percentile;
+    return percentile > 0 ? (double)histogram_percentile(histogram, percentile)
+                          : histogram_mean(histogram);
+}
+
+/* Frees the slice's histogram, and returns the tasks of every slice so far. */
+static int64_t add(struct timings *timings, const char *name, struct histogram *slice, bool saved)
+{
+    struct timing *timing = timing_named(timings, name);
+    timing->saved = saved;
+    for (size_t i = 0; i < G_N_ELEMENTS(points) && histogram_count(slice) > 0; i++)
+        g_array_append_vals(timing->slices[i], &(struct round_value){0, point_of(slice, i)}, 1);
+    histogram_merge(timing->all, slice);
+    histogram_free(slice);
+    return histogram_count(timing->all);
+}
+
+static void add_ideal_queue(struct timings *timings, const struct workload_setting *setting)
 {
     struct ideal_queue queue = workload_ideal_queue(setting);
     struct histogram *wait = histogram_new(), *latency = histogram_new();
     if (service_log_replay(queue, wait, latency))
-        facts_put_count(figures, "ideal_workers", queue.workers);
-    report("ideal_wait", wait, figures, histograms);
-    report("ideal_latency", latency, figures, histograms);
+        facts_put_count(&timings->counts, METRIC_IDEAL_WORKERS, queue.workers);
+    add(timings, "ideal_wait", wait, true);
+    add(timings, "ideal_latency", latency, true);
 }
 
-static void report_classes(const struct key_distribution *mix, struct facts *figures,
-                           struct facts *histograms)
+void timings_add(struct timings *timings, const struct workload_setting *setting)
 {
+    add(timings, "wait", ledger_timings(TIMING_WAIT), true);
+    add(timings, "service", ledger_timings(TIMING_SERVICE), true);
+    facts_put_count(&timings->counts, METRIC_TASKS_TIMED,
+                    add(timings, "latency", ledger_timings(TIMING_LATENCY), true));
+    add(timings, "submit_lag", ledger_timings(TIMING_SUBMIT_LAG), false);
+    add_ideal_queue(timings, setting);
+    const struct key_distribution *mix = workload_mix(&setting->params);
     for (int i = 0; i < mix->class_count; i++) {
         g_autofree char *tasks = g_strconcat("class_", mix->classes[i].name, "_tasks", NULL);
         g_autofree char *name = g_strconcat("class_", mix->classes[i].name, "_latency", NULL);
-        struct histogram *latency = ledger_timings(TIMING_CLASS_LATENCY + i);
-        facts_put_count(figures, tasks, histogram_count(latency));
-        report(name, latency, figures, histograms);
+        facts_put_count(&timings->counts, tasks,
+                        add(timings, name, ledger_timings(TIMING_CLASS_LATENCY + i), true));
     }
 }
 
-void timings_report(const struct workload_setting *setting, struct row *row)
+static void report(const struct timing *timing, struct row *row)
 {
-    struct facts *figures = &row->figures, *histograms = &row->histograms;
-    report("wait", ledger_timings(TIMING_WAIT), figures, histograms);
-    report("service", ledger_timings(TIMING_SERVICE), figures, histograms);
-    struct histogram *latency = ledger_timings(TIMING_LATENCY);
-    facts_put_count(figures, METRIC_TASKS_TIMED, histogram_count(latency));
-    report("latency", latency, figures, histograms);
-    report("submit_lag", ledger_timings(TIMING_SUBMIT_LAG), figures, NULL);
-    report_ideal_queue(setting, figures, histograms);
-    report_classes(workload_mix(&setting->params), figures, histograms);
+    for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
+        g_autofree char *key = g_strconcat(timing->name, "_", points[i].name, "_ns", NULL);
+        if (timing->saved || points[i].always)
+            facts_put_number(&row->figures, key,
+                             points[i].by_slice ? quartiles_of(timing->slices[i]).median
+                                                : point_of(timing->all, i));
+    }
+    g_autofree char *encoded = timing->saved ? histogram_encode(timing->all) : NULL;
+    facts_put_text(&row->histograms, timing->name, encoded);
+}
+
+void timings_report(const struct timings *timings, struct row *row)
+{
+    facts_put_all(&row->figures, &timings->counts);
+    for (guint i = 0; i < timings->each->len; i++) {
+        const struct timing *timing = timings->each->pdata[i];
+        if (histogram_count(timing->all) > 0)
+            report(timing, row);
+    }
 }

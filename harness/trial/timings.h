@@ -5,7 +5,14 @@
 #include "results/model/row.h"
 #include "workloads/runtime/workload.h"
 
-/* Covers the job's last run. Call it once, before job_end. */
-void timings_report(const struct workload_setting *setting, struct row *row);
+struct timings;
+
+struct timings *timings_new(void);
+/* Adds the job's last run, as one slice. */
+void timings_add(struct timings *timings, const struct workload_setting *setting);
+/* The mean, and percentiles up to p99, are those of the median slice, since a stall of the machine
+ * spoils a whole slice. The rarer ones and the histograms cover every task. */
+void timings_report(const struct timings *timings, struct row *row);
+void timings_free(struct timings *timings);
 
 #endif

@@ -1,7 +1,9 @@
 #include "harness/trial/trial.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/process/child.h"
 #include "harness/process/reply.h"
+#include "results/model/result_set.h"
 #include "harness/trial/gbench.h"
 #include "harness/trial/meters.h"
 #include "harness/trial/threads.h"
@@ -16,7 +18,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-enum { WARM_UP_SHARE = 10 };
 /* Google Benchmark aims this far past the minimum time that it is given. */
 #define CALIBRATION_OVERSHOOT 1.4
 
@@ -27,7 +28,9 @@ struct trial {
     struct job job;
     struct gbench_timer *timer;
     struct meters meters;
-    struct job_result result;
+    struct job_result result; /* Of the last run. */
+    struct job_result total;  /* Its counts, over the slices. */
+    struct timings *timings;
     int64_t busy_ns;
     int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
     bool has_rejected;
@@ -104,35 +107,84 @@ static void calibrate(struct trial *trial)
     enum { LEAST_WITH_REJECTIONS = 16 };
     int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
     trial->measured = granule_ns > 0;
-    if (trial->measured)
-        trial->reply.operations = MAX(least, llround(time_ns / granule_ns)) * trial->granule;
+    trial->reply.least_operations = least * trial->granule;
+    trial->reply.operation_ns = granule_ns / (double)trial->granule;
 }
 
-static double measurement_body(void *context, struct gbench_timer *timer, int64_t operations)
+static void await_turn(const struct trial *trial)
 {
-    struct trial *trial = context;
-    trial->timer = timer;
-    /* The warm-up is in here so that the library's start-up does not cool the pool again. */
-    int64_t warm_up = MAX(1, operations / trial->granule / WARM_UP_SHARE) * trial->granule;
+    if (trial->request->takes_turns)
+        child_await_turn();
+}
+
+static void add_counts(struct job_result *total, const struct job_result *slice)
+{
+    total->operations += slice->operations;
+    total->waited_ns += slice->waited_ns;
+    total->tasks.submitted += slice->tasks.submitted;
+    total->tasks.completed += slice->tasks.completed;
+    total->tasks.rejected += slice->tasks.rejected;
+    total->tasks.caller_ran += slice->tasks.caller_ran;
+}
+
+/* Returns the wall time of its timed part, or -1. The warm-up also lets a pool that has waited for
+ * its turn get back its caches, its spinning workers and any threads that it let go. */
+static int64_t run_slice(struct trial *trial, bool last)
+{
+    const struct trial_request *request = trial->request;
+    int64_t share = request->takes_turns ? 5 : 10;
+    int64_t warm_up = MAX(1, request->operations / trial->granule / share) * trial->granule;
     if (run_job(trial, warm_up, true) < 0 ||
         (trial->workload->fresh_pool && !job_renew(&trial->job, threads_restart)))
         return -1;
     if (sampler_is_on)
         timeline_begin();
-    bool sound = run_job(trial, operations, false) >= 0;
-    if (sound && trial->result.operations == 0) {
-        job_fail(&trial->job, JOB_WRONG,
-                 "the pool rejected every task, so there is nothing to time");
-        sound = false;
-    }
+    int64_t elapsed = run_job(trial, request->operations, false);
     if (sampler_is_on)
         trial->reply.explanation.timeline = timeline_end();
-    return sound ? trial->result.real_time_ns * (double)operations / 1e9 : -1;
+    if (elapsed >= 0 && trial->result.operations == 0)
+        job_fail(&trial->job, JOB_WRONG,
+                 "the pool rejected every task, so there is nothing to time");
+    if (job_has_failed(&trial->job))
+        return -1;
+    add_counts(&trial->total, &trial->result);
+    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+    if (last)
+        meters_report(&trial->meters, &trial->reply.row.figures);
+    if (trial->workload->traits.times_tasks)
+        timings_add(trial->timings, &request->setting);
+    return elapsed;
+}
+
+/* The warm-ups are in here so that the library's start-up does not cool the pool again. The time
+ * is the median slice's, since a stall of the machine spoils a whole slice. */
+static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
+{
+    struct trial *trial = context;
+    const struct trial_request *request = trial->request;
+    trial->timer = timer;
+    /* A whole slice, which touches all the memory that the others will. */
+    if (request->slices > 1 && run_job(trial, request->operations, true) < 0)
+        return -1;
+    g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
+    g_autoptr(GArray) wall_times = g_array_new(false, false, sizeof(struct round_value));
+    for (int slice = 0; slice < request->slices; slice++) {
+        await_turn(trial);
+        int64_t elapsed = run_slice(trial, slice == request->slices - 1);
+        if (elapsed < 0)
+            return -1;
+        g_array_append_vals(times, &(struct round_value){slice, trial->result.real_time_ns}, 1);
+        g_array_append_vals(wall_times, &(struct round_value){slice, (double)elapsed}, 1);
+    }
+    await_turn(trial);
+    trial->reply.operation_ns =
+        quartiles_of(wall_times).median / (double)request->operations;
+    return quartiles_of(times).median * (double)iterations / 1e9;
 }
 
 static void fill_row(struct trial *trial, struct gbench_run run)
 {
-    const struct job_result *result = &trial->result;
+    const struct job_result *result = &trial->total;
     const struct workload_params *params = &trial->request->setting.params;
     struct facts *figures = &trial->reply.row.figures;
     double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
@@ -155,25 +207,26 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
-    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
-    meters_report(&trial->meters, figures);
-    if (trial->workload->traits.times_tasks)
-        timings_report(&trial->request->setting, &trial->reply.row);
+    facts_put_count(figures, METRIC_SLICES, trial->request->slices);
+    timings_report(trial->timings, &trial->reply.row);
     trial->reply.busy_ns = trial->busy_ns;
 }
 
 static void measure(struct trial *trial)
 {
     struct gbench_run run;
-    trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
+    int64_t iterations = trial->request->operations * trial->request->slices;
+    trial->timings = timings_new();
+    trial->measured = gbench_measure(measurement_body, trial, iterations, 0, &run);
     if (trial->measured && trial->request->purpose == TRIAL_TIMING)
         fill_row(trial, run);
     if (trial->measured && trial->request->purpose == TRIAL_COUNTING) {
         struct explanation *explanation = &trial->reply.explanation;
         explanation->operation =
             workload_traits(trial->workload, &trial->request->setting.params).unit;
-        meters_explain(&trial->meters, trial->result.operations, explanation);
+        meters_explain(&trial->meters, trial->total.operations, explanation);
     }
+    timings_free(trial->timings);
 }
 
 static void report_failure(struct trial *trial, enum trial_status status, const char *reason)
@@ -228,6 +281,7 @@ static void conduct(struct trial *trial)
                                                  [JOB_WRONG] = STATUS_WRONG,
                                                  [JOB_UNSUPPORTED] = STATUS_UNSUPPORTED};
     const struct trial_request *request = trial->request;
+    await_turn(trial);
     if (!open_pool(trial))
         return;
     struct job_host host = {

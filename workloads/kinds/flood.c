@@ -7,26 +7,36 @@ struct flood {
 
 static const struct key keys[] = {
     {"backlog", KEY_COUNT, OWN_FIELD(struct flood, backlog), "4096", 1, 1 << 24, NULL,
-     "The most tasks that are outstanding at once"},
+     "The most tasks that are outstanding at once; never more than fit a pool that would reject the rest"},
     {0},
 };
 
-static struct workload_length length(const struct workload_setting *setting)
+/* Overflowing a bounded queue would time the rejections, unless the pool needs the overflow to
+ * grow, or its policy still runs the task. */
+static int64_t backlog_of(const struct workload_setting *setting)
 {
     const struct flood *flood = workload_own(&setting->params);
+    const struct pool_config *config = &setting->config;
+    bool uses_overflow = config->queue == POOL_QUEUE_HANDOFF ||
+                         (config->max > config->core && config->grow != POOL_THREADS_FIRST) ||
+                         config->reject == POOL_CALLER_RUNS || config->reject == POOL_BLOCK;
+    return uses_overflow ? flood->backlog : MIN(flood->backlog, config->capacity);
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
     int64_t threads = workload_concurrency(setting);
-    int64_t in_progress = MIN(threads, flood->backlog);
+    int64_t in_progress = MIN(threads, backlog_of(setting));
     return (struct workload_length){
         .granule = MAX(1, workload_full_load(setting) * in_progress / threads)};
 }
 
 static double run(struct job *job, int64_t tasks)
 {
-    const struct flood *flood = job_params(job);
     return backlog_run(job, (struct backlog_load){.task = task_untimed(),
                                                   .submissions = tasks,
                                                   .tasks_each = 1,
-                                                  .limit = flood->backlog});
+                                                  .limit = backlog_of(&job->setting)});
 }
 
 const struct workload workload_flood = {

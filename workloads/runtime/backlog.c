@@ -13,9 +13,11 @@ struct backlog {
 /* Room for between 1 and `most` submissions; 0 if the job has failed.
  * When little is free it sleeps until about a quarter is: polling for each freed slot would keep
  * pulling the workers' tallies out of their caches, and the other three quarters keep the workers
- * busy while it wakes. It never spins, which would count as the pool's CPU time. */
+ * busy while it wakes. A fast pool or a small limit would leave them idle even so, and the time
+ * would be that of waking the producer, so it first spins for about as long as that takes. */
 static int64_t take_room(struct backlog *backlog, int64_t most)
 {
+    enum { SPIN_NS = 50000 };
     struct job *job = backlog->job;
     const int64_t unit = backlog->load.tasks_each;
     const int64_t limit = backlog->load.limit;
@@ -27,7 +29,7 @@ static int64_t take_room(struct backlog *backlog, int64_t most)
         int64_t room = limit - (backlog->granted - ledger_settled());
         if (room >= enough)
             taken = MIN(room / unit, MIN(most, fair_share));
-        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4), 0,
+        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4), job_spin_ns(job, SPIN_NS),
                                         job_patience_ns(&job->setting.params)))
             job_stall(job);
     }

@@ -53,7 +53,8 @@ struct workload_setting {
     const struct pool_design *design;
     struct pool_config config;
     int workers;      /* The case's size, for pools that have none of their own. */
-    int64_t time_ns;  /* How long a trial should measure. */
+    int64_t time_ns;  /* How long a trial, or each of its slices, should measure. */
+    bool sliced;
     bool time_is_set; /* By the user; if not, a paced workload may run on for its percentiles. */
 };
 
@@ -61,6 +62,7 @@ struct workload_setting {
 struct workload_length {
     int64_t granule;   /* The count must be a multiple of this. */
     int64_t scheduled; /* The count, if a schedule fixes it; 0 if it has to be calibrated. */
+    int64_t least;     /* 0, or the fewest that make a fair slice. */
     double paced_ns;   /* How long that schedule lasts. */
 };
 
@@ -148,6 +150,8 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
 
 /* Ten samples beyond the 99th percentile. */
 enum { SAMPLES_FOR_P99 = 1000 };
+/* In a sliced trial. Odd, so that the median is one of them. */
+enum { SLICES = 5 };
 
 #define LONGEST_DURATION_NS 600e9
 

@@ -34,4 +34,14 @@ static inline double random_normal(uint64_t bits)
     return sqrt(2 * random_exponential(bits)) * cos(2 * M_PI * random_fraction(random_at(bits, 0)));
 }
 
+/* Fills `order` with 0 to count - 1, shuffled. */
+static inline void random_order(uint64_t seed, int *order, int count)
+{
+    for (int i = 0; i < count; i++) {
+        int j = (int)(random_at(seed, i) % (uint64_t)(i + 1));
+        order[i] = j < i ? order[j] : i;
+        order[j] = i;
+    }
+}
+
 #endif

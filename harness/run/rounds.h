@@ -1,0 +1,12 @@
+/* The driver of `run`: which pools run which round, and when. */
+#ifndef HARNESS_RUN_ROUNDS_H
+#define HARNESS_RUN_ROUNDS_H
+
+#include "harness/run/runner.h"
+
+/* Each of the first rounds visits every case before the next begins, so that drift in the machine
+ * spreads over all of them, and an interrupted run has something for each. What is left of the
+ * budget is shared equally among the cases that are not settled. */
+void rounds_run(struct runner *runner, struct run_context *context, void *data);
+
+#endif
