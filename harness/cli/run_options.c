@@ -96,7 +96,7 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
         SECTION_OPTION(SECTION_SWEEP, "Run each value of a key; 1..cpus doubles up to the CPUs",
                        "KEY=V1,V2"),
         SECTION_OPTION(SECTION_ROUNDS, "Trials of each pool on each case (until settled)", "N"),
-        SECTION_OPTION(SECTION_TIME, "Measure each trial whole, for this long (slices of 2ms, or else 50ms)", "DURATION"),
+        SECTION_OPTION(SECTION_TIME, "Measure each trial whole, for this long (slices of 1ms, or else 50ms)", "DURATION"),
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &options->margin,
  "The difference that is too small to matter (5%)", "5%"},
         {"precision", 0, 0, G_OPTION_ARG_FILENAME, &options->precision,

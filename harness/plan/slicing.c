@@ -1,12 +1,12 @@
 #include "harness/plan/slicing.h"
 
 enum {
-    SLICE_NS = 2000000,
+    SLICE_NS = 1000000,
     /* They are all alive at once, and the machine limits a user's threads and pipes. */
     MOST_POOLS = 32,
     MOST_THREADS = 512,
     /* Tasks for each thread, so that filling and draining the pool is a small part of a slice. */
-    WAVES = 8,
+    WAVES = 4,
 };
 /* Longer than any pool waits for its next turn. */
 #define SAFE_KEEPALIVE_NS INT64_C(10000000000)

@@ -265,7 +265,7 @@ static bool give_turn(const struct child_call *call, struct child *child, int tu
 {
     if (child->state != CHILD_WAITING)
         return true;
-    if (turn > 0)
+    if (turn > 0 && turn < turns)
         kill(-child->pid, SIGCONT);
     child->state = await_child(child->pid, call->deadline_ns, turns > 0, signals);
     /* The whole group, since a pool may have forked. */
@@ -274,13 +274,15 @@ static bool give_turn(const struct child_call *call, struct child *child, int tu
     return child->state != CHILD_PAUSED && (child->state != CHILD_WAITING || turn < turns);
 }
 
-/* In turn 0, all of them load the program at once. */
+/* To save time, all of them run at once before their first turn, and in their last. */
 static bool give_turns(const struct child_call *calls, struct child *children, int count, int turns,
                        uint64_t seed, const sigset_t *signals)
 {
     g_autofree int *order = g_new(int, count);
     for (int turn = 0; turn <= turns; turn++) {
         random_order(random_at(seed, turn), order, count);
+        for (int i = 0; i < count && turn > 0 && turn == turns; i++)
+            kill(-children[i].pid, SIGCONT);
         for (int i = 0; i < count; i++)
             if (!give_turn(&calls[order[i]], &children[order[i]], turn, turns, signals))
                 return false;

@@ -32,7 +32,8 @@ struct child_answer {
 };
 
 /* As child_run, for children that are alive together but run one at a time. Each calls
- * child_await_turn `turns` times, and the seed shuffles their order anew for every turn. A child
+ * child_await_turn `turns` times, and the seed shuffles their order anew for every turn. They share
+ * the last one, in which they end. A child
  * that fails leaves the others to go on. False where child_run gives NULL. */
 bool child_run_in_turns(const struct child_call *calls, int count, int turns, uint64_t seed,
                         struct child_answer *answers, GError **error);

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-#define PROCESS_NS 8e6
+#define PROCESS_NS 6e6
 #define WITH_WARM_UP 1.1
 #define WITH_TURN 1.3
 /* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */

@@ -118,7 +118,10 @@ static void run_extra_round(struct runner *runner, struct case_run *run)
     for (guint i = pools->len; i-- > 0;)
         if (!takes_part(pairs, pools->pdata[i], round - plan_case->rounds))
             g_ptr_array_remove_index(pools, i);
-    run->extra_ns += run_round(runner, run, pools, round);
+    /* The comparisons that the user asked for come before those that only refine a ranking. */
+    enum { RANKING_WEIGHT = 4 };
+    int weight = stopping_baseline_is_open(pairs) ? 1 : RANKING_WEIGHT;
+    run->extra_ns += weight * run_round(runner, run, pools, round);
 }
 
 static void run_extra_rounds(struct runner *runner, struct case_run *runs, guint count)
@@ -143,7 +146,7 @@ static bool is_settled(const struct runner *runner, const struct plan_case *plan
     }
     g_autoptr(GArray) pairs =
         stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
-    return pairs->len == 0 || !g_array_index(pairs, struct open_pair, 0).with_baseline;
+    return !stopping_baseline_is_open(pairs);
 }
 
 static void report_unsettled_cases(const struct runner *runner)

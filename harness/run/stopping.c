@@ -157,3 +157,9 @@ GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_
             add_if_open(pairs, rule, design, pools[i], pools[i - 1], false);
     return pairs;
 }
+
+bool stopping_baseline_is_open(const GArray *pairs)
+{
+    /* Those pairs come first. */
+    return pairs->len > 0 && g_array_index(pairs, struct open_pair, 0).with_baseline;
+}

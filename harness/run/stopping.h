@@ -32,4 +32,6 @@ struct open_pair {
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states);
 
+bool stopping_baseline_is_open(const GArray *pairs);
+
 #endif

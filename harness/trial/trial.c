@@ -350,6 +350,7 @@ int trial_run(struct trial_request *request)
         meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
+    gbench_prepare(); /* Beside the other processes of its round, which is quicker. */
 
     /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
      * allowed set for any pool that asks how many CPUs the process has. */
