@@ -9,7 +9,11 @@
 struct case_run {
     const struct plan_case *plan_case;
     double pace;     /* What its last timed round took, over its estimate. */
-    double extra_ns; /* Spent after its first rounds; infinite once it gets no more. */
+    /* After its first rounds: see stopping_open_pairs, and the least of their costs. That is
+     * infinite once the case gets no more rounds. */
+    GArray *open_pairs;
+    double cost_ns;
+    int next_round;
 };
 
 static double estimate_ns(const GPtrArray *pools, int round)
@@ -29,8 +33,8 @@ static char *stage_text(const struct plan_case *plan_case, int round)
                : g_strdup_printf("round %d, until settled", round + 1);
 }
 
-/* Returns the time that it took, or infinity if there is no pool, or no time is left for it. */
-static double run_round(struct runner *runner, struct case_run *run, const GPtrArray *pools,
+/* False if there is no pool, or no time is left for it. */
+static bool run_round(struct runner *runner, struct case_run *run, const GPtrArray *pools,
                         int round)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
@@ -40,7 +44,7 @@ static double run_round(struct runner *runner, struct case_run *run, const GPtrA
     double end_ns = (double)(start - runner->basis.start) + expected_ns * run->pace;
     if (pools->len == 0 ||
         (rule->budget_ns && (rule->strict || extra) && end_ns > (double)rule->budget_ns))
-        return INFINITY;
+        return false;
     if (extra)
         runner->progress.total_ns += expected_ns;
     g_autofree char *stage = stage_text(run->plan_case, round);
@@ -52,7 +56,7 @@ static double run_round(struct runner *runner, struct case_run *run, const GPtrA
         all_ran &= !runner_state(runner, pools->pdata[i])->failed;
     if (all_ran)
         run->pace = took_ns / expected_ns;
-    return took_ns;
+    return true;
 }
 
 static bool is_due(const struct runner *runner, struct pool_state state, int round)
@@ -76,65 +80,65 @@ static void run_first_round(struct runner *runner, struct case_run *run, int rou
     run_round(runner, run, pools, round);
 }
 
-static double pair_ns(struct open_pair pair)
+static void review(const struct runner *runner, struct case_run *run)
 {
-    return order_estimate_ns(pair.pools[0], 0) + order_estimate_ns(pair.pools[1], 0);
+    const struct plan_case *plan_case = run->plan_case;
+    g_clear_pointer(&run->open_pairs, g_array_unref);
+    run->cost_ns = INFINITY;
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
+        run->next_round = MAX(run->next_round, state.next_round);
+        if (pool_state_can_run(state) && state.rounds < plan_case->rounds)
+            return; /* The budget ran out. */
+    }
+    if (run->next_round >= plan_case->max_rounds)
+        return;
+    run->open_pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
+    for (guint i = 0; i < run->open_pairs->len; i++)
+        run->cost_ns = fmin(run->cost_ns, g_array_index(run->open_pairs, struct open_pair, i).cost_ns);
 }
 
-/* A pair that costs far more than the cheapest, such as one that starts a virtual machine, sits
- * most rounds out, or it would take all of its case's time. */
-static bool takes_part(const GArray *pairs, const struct case_pool *case_pool, int extra_round)
+/* Pairs that are not much farther from settled come along, since they share the baseline's trial. */
+static bool takes_part(const struct case_run *run, const struct case_pool *case_pool)
 {
-    enum { COST_SPREAD = 4 };
-    double cheapest_ns = INFINITY, own_ns = INFINITY;
-    for (guint i = 0; i < pairs->len; i++) {
-        struct open_pair pair = g_array_index(pairs, struct open_pair, i);
-        cheapest_ns = fmin(cheapest_ns, pair_ns(pair));
-        if (pair.pools[0] == case_pool || pair.pools[1] == case_pool)
-            own_ns = fmin(own_ns, pair_ns(pair));
+    enum { COST_SPREAD = 8 };
+    for (guint i = 0; i < run->open_pairs->len; i++) {
+        struct open_pair pair = g_array_index(run->open_pairs, struct open_pair, i);
+        if ((pair.pools[0] == case_pool || pair.pools[1] == case_pool) &&
+            pair.cost_ns <= COST_SPREAD * run->cost_ns)
+            return true;
     }
-    /* A power of two, so that costly pools meet in the same rounds. */
-    double period = exp2(fmax(0, floor(log2(own_ns / cheapest_ns / COST_SPREAD))));
-    return isfinite(period) && fmod(extra_round + 1, period) == 0;
+    return false;
 }
 
 static void run_extra_round(struct runner *runner, struct case_run *run)
 {
-    const struct plan_case *plan_case = run->plan_case;
-    int round = 0;
-    bool all_began = true;
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
-        round = MAX(round, state.next_round);
-        all_began &= !pool_state_can_run(state) || state.rounds >= plan_case->rounds;
-    }
-    if (!all_began || round >= plan_case->max_rounds) {
-        run->extra_ns = INFINITY;
-        return;
-    }
-    g_autoptr(GArray) pairs =
-        stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
-    g_autoptr(GPtrArray) pools = order_round(runner->basis.seed, plan_case, round, runner->states);
+    g_autoptr(GPtrArray) pools =
+        order_round(runner->basis.seed, run->plan_case, run->next_round, runner->states);
     for (guint i = pools->len; i-- > 0;)
-        if (!takes_part(pairs, pools->pdata[i], round - plan_case->rounds))
+        if (!takes_part(run, pools->pdata[i]))
             g_ptr_array_remove_index(pools, i);
-    /* The comparisons that the user asked for come before those that only refine a ranking. */
-    enum { RANKING_WEIGHT = 4 };
-    int weight = stopping_baseline_is_open(pairs) ? 1 : RANKING_WEIGHT;
-    run->extra_ns += weight * run_round(runner, run, pools, round);
+    if (run_round(runner, run, pools, run->next_round))
+        review(runner, run);
+    else
+        run->cost_ns = INFINITY;
 }
 
 static void run_extra_rounds(struct runner *runner, struct case_run *runs, guint count)
 {
+    for (guint i = 0; i < count; i++)
+        review(runner, &runs[i]);
     while (!runner_must_stop(runner) && runner->rows < MAX_TRIALS &&
            result_writer_has_room(runner->writer)) {
-        struct case_run *neediest = runs;
+        struct case_run *next = runs;
         for (struct case_run *run = runs; run < runs + count; run++)
-            neediest = run->extra_ns < neediest->extra_ns ? run : neediest;
-        if (isinf(neediest->extra_ns))
-            return;
-        run_extra_round(runner, neediest);
+            next = run->cost_ns < next->cost_ns ? run : next;
+        if (isinf(next->cost_ns))
+            break;
+        run_extra_round(runner, next);
     }
+    for (guint i = 0; i < count; i++)
+        g_clear_pointer(&runs[i].open_pairs, g_array_unref);
 }
 
 static bool is_settled(const struct runner *runner, const struct plan_case *plan_case)
@@ -146,7 +150,10 @@ static bool is_settled(const struct runner *runner, const struct plan_case *plan
     }
     g_autoptr(GArray) pairs =
         stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
-    return !stopping_baseline_is_open(pairs);
+    for (guint i = 0; i < pairs->len; i++)
+        if (g_array_index(pairs, struct open_pair, i).with_baseline)
+            return false;
+    return true;
 }
 
 static void report_unsettled_cases(const struct runner *runner)

@@ -10,7 +10,7 @@
 
 enum {
     /* A ratio that lies right on the margin would never be decided. */
-    HORIZON_WITHOUT_BUDGET = 500,
+    HORIZON_WITHOUT_BUDGET = 1000,
     FEWEST_ROUNDS = 11,
 };
 /* A round may take less than its estimate. */
@@ -91,13 +91,34 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extr
                                         open_ended * BUDGET_PER_CASE_NS);
 }
 
-/* False too where there is no interval yet. */
-static bool is_precise(const struct stopping_rule *rule, struct verdict verdict)
+/* An interval narrows with the root of its rounds. 0 if it is narrow enough already. */
+static double rounds_to_narrow(struct verdict verdict, double reach, double wanted_reach)
+{
+    if (isnan(verdict.low))
+        return 1;
+    double rounds = (double)verdict.pairs * (pow(reach / wanted_reach, 2) - 1);
+    return reach <= wanted_reach ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
+}
+
+static double rounds_to_be_precise(const struct stopping_rule *rule, struct verdict verdict)
 {
     if (rule->precision > 0)
-        return verdict.high - verdict.low <= rule->precision * (verdict.high + verdict.low);
-    return verdict.high <= verdict.ratio * WIDEST_REACH &&
-           verdict.low >= verdict.ratio / WIDEST_REACH;
+        return rounds_to_narrow(verdict, verdict.high - verdict.low,
+                                rule->precision * (verdict.high + verdict.low));
+    return rounds_to_narrow(
+        verdict, log(fmax(verdict.high / verdict.ratio, verdict.ratio / verdict.low)),
+        log(WIDEST_REACH));
+}
+
+/* `compare` may still withhold a decided verdict, if the pools did different work. No round would
+ * change that, so it is no reason to go on. */
+static double rounds_to_decide(const struct stopping_rule *rule, struct verdict verdict)
+{
+    if (verdict.kind != VERDICT_INCONCLUSIVE)
+        return 0;
+    double difference = fabs(log(verdict.ratio));
+    return fmax(1, rounds_to_narrow(verdict, log(verdict.high / verdict.low) / 2,
+                                    fmax(difference, rule->margin - difference)));
 }
 
 struct placed_pool {
@@ -113,16 +134,22 @@ static int by_median(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* `compare` may still withhold a decided verdict, if the pools did different work. No round would
- * change that, so it is no reason to go on. */
+/* An interval so wide that it says nothing matters most, and a place in the ranking least. */
 static void add_if_open(GArray *pairs, const struct stopping_rule *rule,
                         struct verdict_design design, struct placed_pool pool,
                         struct placed_pool rival, bool with_baseline)
 {
-    struct verdict verdict = verdict_paired(pool.headlines, rival.headlines, design);
-    if (verdict.kind == VERDICT_INCONCLUSIVE || (with_baseline && !is_precise(rule, verdict)))
-        g_array_append_vals(
-            pairs, &(struct open_pair){{pool.case_pool, rival.case_pool}, with_baseline}, 1);
+    const double wide_weight = 0.1, ranking_weight = 4;
+    bool alone = pool.case_pool == rival.case_pool;
+    struct verdict verdict = alone ? verdict_median(pool.headlines, design)
+                                   : verdict_paired(pool.headlines, rival.headlines, design);
+    double rounds = with_baseline ? wide_weight * rounds_to_be_precise(rule, verdict) : 0;
+    if (rounds == 0 && !alone)
+        rounds = (with_baseline ? 1 : ranking_weight) * rounds_to_decide(rule, verdict);
+    double round_ns = order_estimate_ns(pool.case_pool, 0) + order_estimate_ns(rival.case_pool, 0);
+    struct open_pair pair = {{pool.case_pool, rival.case_pool}, with_baseline, rounds * round_ns};
+    if (rounds > 0)
+        g_array_append_val(pairs, pair);
 }
 
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
@@ -144,22 +171,11 @@ GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_
     struct placed_pool *pools = (struct placed_pool *)(void *)running->data;
     const struct case_pool *baseline = plan_case->pools->pdata[0];
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
-    for (guint i = has_baseline; i < running->len; i++) {
-        const struct case_pool *own = pools[i].case_pool;
-        if (has_baseline)
-            add_if_open(pairs, rule, design, pools[i], pools[0], true);
-        else if (!is_precise(rule, verdict_median(pools[i].headlines, design)))
-            g_array_append_vals(pairs, &(struct open_pair){{own, own}, true}, 1);
-    }
+    for (guint i = has_baseline; i < running->len; i++)
+        add_if_open(pairs, rule, design, pools[i], pools[has_baseline ? 0 : i], true);
     g_array_sort(running, by_median);
     for (guint i = 1; i < running->len; i++)
         if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)
             add_if_open(pairs, rule, design, pools[i], pools[i - 1], false);
     return pairs;
-}
-
-bool stopping_baseline_is_open(const GArray *pairs)
-{
-    /* Those pairs come first. */
-    return pairs->len > 0 && g_array_index(pairs, struct open_pair, 0).with_baseline;
 }

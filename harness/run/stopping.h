@@ -25,6 +25,8 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extr
 struct open_pair {
     const struct case_pool *pools[2];
     bool with_baseline;
+    /* The time that would settle it, weighted by how much that matters. The lowest goes first. */
+    double cost_ns;
 };
 
 /* Of struct open_pair. Each pool is compared with the baseline, and with the pool next to it in
@@ -32,6 +34,5 @@ struct open_pair {
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states);
 
-bool stopping_baseline_is_open(const GArray *pairs);
 
 #endif
