@@ -1,10 +1,10 @@
 #include "harness/cli/run_options.h"
+#include "harness/plan/slicing.h"
 #include "harness/process/child.h"
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
 #include "harness/run/resume.h"
 #include "harness/run/rounds.h"
-#include "harness/plan/slicing.h"
 #include "results/base/error.h"
 #include "results/file/reader.h"
 #include "results/print/compare.h"
@@ -106,7 +106,8 @@ static enum exit_status measure(struct run *run, GError **error)
     output.force |= options->resume;
     output.resumable = true;
     output.resume = resume;
-    return run_exit_status(runner_drive(run->plan, run->topology, run->basis, output, rounds_run, NULL, error));
+    return run_exit_status(
+        runner_drive(run->plan, run->topology, run->basis, output, rounds_run, NULL, error));
 }
 
 static void print_results(const char *path, GError **error)

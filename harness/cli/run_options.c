@@ -96,9 +96,11 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
         SECTION_OPTION(SECTION_SWEEP, "Run each value of a key; 1..cpus doubles up to the CPUs",
                        "KEY=V1,V2"),
         SECTION_OPTION(SECTION_ROUNDS, "Trials of each pool on each case (until settled)", "N"),
-        SECTION_OPTION(SECTION_TIME, "Measure each trial whole, for this long (slices of 1ms, or else 50ms)", "DURATION"),
+        SECTION_OPTION(SECTION_TIME,
+                       "Measure each trial whole, for this long (slices of 1ms, or else 50ms)",
+                       "DURATION"),
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &options->margin,
- "The difference that is too small to matter (5%)", "5%"},
+         "The difference that is too small to matter (5%)", "5%"},
         {"precision", 0, 0, G_OPTION_ARG_FILENAME, &options->precision,
          "Add rounds until each verdict is decided and each interval is this narrow", "2%"},
         {"budget", 0, 0, G_OPTION_ARG_FILENAME, &options->budget,
@@ -152,7 +154,8 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
     basis->command_line = options->command_line;
     basis->explain = options->explain;
     basis->timeline = options->timeline;
-    return stopping_parse(options->margin, options->precision, options->budget, &basis->stopping, error);
+    return stopping_parse(options->margin, options->precision, options->budget, &basis->stopping,
+                          error);
 }
 
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
@@ -165,8 +168,8 @@ bool run_options_check_machine(const struct run_options *options, const struct t
 
 bool run_options_describe_plan(const struct run_options *options)
 {
-    bool given = options->suite || options->seed || options->margin || options->precision || options->budget ||
-                 options->explain || options->timeline;
+    bool given = options->suite || options->seed || options->margin || options->precision ||
+                 options->budget || options->explain || options->timeline;
     for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++)
         given |= options->of_section[key] != NULL;
     return given;

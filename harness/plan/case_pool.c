@@ -170,7 +170,8 @@ double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
     const struct workload_length *length = &case_pool->length;
     double task_ns = workload_operation_ns(&case_pool->setting.params) * (1 + case_pool->handicap) *
                      (1 + case_pool->setting.params.profile.subtasks);
-    double least_tasks = (double)(length->scheduled ? length->scheduled : MAX(length->granule, length->least));
+    double least_tasks =
+        (double)(length->scheduled ? length->scheduled : MAX(length->granule, length->least));
     double intended_ns = length->scheduled ? length->paced_ns : (double)case_pool->setting.time_ns;
     return fmax(intended_ns, ceil(least_tasks / threads) * task_ns);
 }

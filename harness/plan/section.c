@@ -10,8 +10,14 @@ static const struct key rounds_key = {
     .name = "rounds", KEY_COUNT, offsetof(struct section, rounds), NULL, 1, MAX_ROUNDS, NULL, NULL};
 static const struct key time_key = {
     .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
-static const struct key budget_key = {
-    .name = "budget", KEY_DURATION, offsetof(struct section, budget_ns), NULL, 1e8, 7 * 86400e9, NULL, NULL};
+static const struct key budget_key = {.name = "budget",
+                                      KEY_DURATION,
+                                      offsetof(struct section, budget_ns),
+                                      NULL,
+                                      1e8,
+                                      7 * 86400e9,
+                                      NULL,
+                                      NULL};
 
 static void expectation_free(void *expectation)
 {

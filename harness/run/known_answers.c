@@ -77,13 +77,13 @@ static bool judge_queue(const struct comparison *comparison, GString *saw)
 const struct known_answer known_answers[] = {
     {"floor", "--pool inline --workload flood", judge_floor},
     {"identical",
-     "--pool jdk8 --pool jdk8 --time 30ms --workload flood --workload flood:work=2us "
+     "--pool jdk8 --pool jdk8 --budget 10s --workload flood --workload flood:work=2us "
      "--workload flood:producers=2 --workload fanout --workload pingpong --workload saturate "
      "--workload lifecycle --workload open:rate=40000",
      judge_identical},
     {"handicap",
      "--pool jdk8 --pool jdk8:handicap=5% --workload flood:work=2us --sweep workers=1 "
-     "--precision 1% --budget 15s",
+     "--margin 2% --precision 1% --budget 15s",
      judge_handicap},
     {"stall",
      "--pool jdk8 --workload open:rate=2000,arrival=constant,stall=100ms --time 1s --rounds 3",

@@ -25,9 +25,10 @@ static int64_t slice_operations(struct launch launch, const struct case_pool *ca
     if (!case_pool->setting.sliced || case_pool->length.scheduled || !state.costs)
         return state.operations;
     int64_t granule = case_pool->length.granule;
-    double granules = (double)case_pool->setting.time_ns /
-                      (quartiles_of(state.costs).median * (double)granule);
-    double shift = random_fraction(order_seed(launch.basis->seed + 1, launch.plan_case, launch.round));
+    double granules =
+        (double)case_pool->setting.time_ns / (quartiles_of(state.costs).median * (double)granule);
+    double shift =
+        random_fraction(order_seed(launch.basis->seed + 1, launch.plan_case, launch.round));
     int64_t operations = llround(exp2(round(log2(granules) + shift) - shift)) * granule;
     return MAX(operations, MAX(state.least_operations, case_pool->length.least));
 }
@@ -110,7 +111,8 @@ static bool ask(struct launch launch, const struct case_pool *const *pools, int 
     return true;
 }
 
-static bool ask_instrumented(struct launch launch, const struct case_pool *case_pool, struct trial_reply *reply, GError **error)
+static bool ask_instrumented(struct launch launch, const struct case_pool *case_pool,
+                             struct trial_reply *reply, GError **error)
 {
     reply->purpose = TRIAL_COUNTING;
     if (launch.basis->explain && !ask(launch, &case_pool, 1, TRIAL_COUNTING, reply, error))
@@ -135,5 +137,6 @@ bool launch_trials(struct launch launch, const struct case_pool *const *pools, i
     if (launch.round == EXPLAIN_ROUND)
         return ask_instrumented(launch, pools[0], replies, error);
     return ask(launch, pools, count,
-               launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, replies, error);
+               launch.round == CALIBRATION_ROUND ? TRIAL_CALIBRATING : TRIAL_TIMING, replies,
+               error);
 }

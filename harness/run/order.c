@@ -143,10 +143,11 @@ void order_print(const struct plan *plan, int extra_trials, FILE *out)
             if (case_pool->unsupported)
                 fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
             else
-                fprintf(out, "%-56s %3d x %-8s pin %s%s, %s%s\n", case_pool->name, plan_case->rounds,
-                        each, plan_case->placement->policy,
-                        case_pool->reference ? ", reference" : "", plan_case->whole_because ? "whole: " : "in slices",
- plan_case->whole_because ? plan_case->whole_because : "");
+                fprintf(out, "%-56s %3d x %-8s pin %s%s, %s%s\n", case_pool->name,
+                        plan_case->rounds, each, plan_case->placement->policy,
+                        case_pool->reference ? ", reference" : "",
+                        plan_case->whole_because ? "whole: " : "in slices",
+                        plan_case->whole_because ? plan_case->whole_because : "");
         }
     }
     struct order_total total = order_total(plan, extra_trials, NULL);

@@ -6,16 +6,18 @@
 #include "harness/plan/case_pool.h"
 
 struct pool_state {
-    int64_t operations; /* In a trial or a slice. 0 until calibrated, unless a schedule fixes them. */
+    int64_t
+        operations; /* In a trial or a slice. 0 until calibrated, unless a schedule fixes them. */
     int64_t least_operations;
-    /* Of struct round_value: the wall time of one operation, in each trial that this process ran. */
+    /* Of struct round_value: the wall time of one operation, in each trial that this process ran.
+     */
     GArray *costs;
-    bool unsupported;   /* As planned, or as a trial found. */
+    bool unsupported; /* As planned, or as a trial found. */
     bool failed;
     bool failure_saved;
     bool explained;
     int rounds;
-    int next_round; /* Past `rounds` if it has sat some out. */
+    int next_round;    /* Past `rounds` if it has sat some out. */
     GArray *headlines; /* Of struct round_value: one for each round. NULL before the first. */
 };
 

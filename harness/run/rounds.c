@@ -8,7 +8,7 @@
 
 struct case_run {
     const struct plan_case *plan_case;
-    double pace;     /* What its last timed round took, over its estimate. */
+    double pace; /* What its last timed round took, over its estimate. */
     /* After its first rounds: see stopping_open_pairs, and the least of their costs. That is
      * infinite once the case gets no more rounds. */
     GArray *open_pairs;
@@ -35,7 +35,7 @@ static char *stage_text(const struct plan_case *plan_case, int round)
 
 /* False if there is no pool, or no time is left for it. */
 static bool run_round(struct runner *runner, struct case_run *run, const GPtrArray *pools,
-                        int round)
+                      int round)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
     bool extra = round >= run->plan_case->rounds;
@@ -95,10 +95,12 @@ static void review(const struct runner *runner, struct case_run *run)
         return;
     run->open_pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
     for (guint i = 0; i < run->open_pairs->len; i++)
-        run->cost_ns = fmin(run->cost_ns, g_array_index(run->open_pairs, struct open_pair, i).cost_ns);
+        run->cost_ns =
+            fmin(run->cost_ns, g_array_index(run->open_pairs, struct open_pair, i).cost_ns);
 }
 
-/* Pairs that are not much farther from settled come along, since they share the baseline's trial. */
+/* Pairs that are not much farther from settled come along, since they share the baseline's trial.
+ */
 static bool takes_part(const struct case_run *run, const struct case_pool *case_pool)
 {
     enum { COST_SPREAD = 8 };

@@ -116,8 +116,8 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
     }
 }
 
-static void report_failure(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
-                           const struct failure *failure)
+static void report_failure(struct runner *runner, struct launch launch,
+                           const struct case_pool *case_pool, const struct failure *failure)
 {
     int rounds_left =
         MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
@@ -128,8 +128,8 @@ static void report_failure(struct runner *runner, struct launch launch, const st
     add_failure(runner, case_pool, failure->status, failure->reason);
 }
 
-static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool, struct row *row,
-                    double core_latency_ns)
+static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
+                    struct row *row, double core_latency_ns)
 {
     facts_put_number(&row->figures, METRIC_CORE_LATENCY_NS, core_latency_ns);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);

@@ -17,7 +17,7 @@ struct runner_output {
     const char *path;
     bool force;
     bool resumable; /* Its driver can go on from a journal. */
-    bool resume; /* From its journal, which the caller has found to belong to this plan. */
+    bool resume;    /* From its journal, which the caller has found to belong to this plan. */
 };
 
 struct runner {

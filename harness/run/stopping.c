@@ -1,8 +1,8 @@
 #include "harness/run/stopping.h"
 
 #include "harness/run/order.h"
-#include "results/stats/ranks.h"
 #include "results/model/result_set.h"
+#include "results/stats/ranks.h"
 #include "results/stats/verdict.h"
 #include "workloads/tasks/value.h"
 
@@ -17,7 +17,8 @@ enum {
 #define HORIZON_SLACK 1.25
 /* Beyond its first rounds, where neither the user nor the suite gives a budget. */
 #define BUDGET_PER_CASE_NS 3e9
-/* A verdict says little about how much, if its interval reaches farther from the ratio. */
+/* A verdict says little about how much if its interval reaches farther from the ratio, unless
+ * the difference is far larger still. */
 #define WIDEST_REACH 1.25
 
 static const struct key keys[] = {
@@ -105,9 +106,9 @@ static double rounds_to_be_precise(const struct stopping_rule *rule, struct verd
     if (rule->precision > 0)
         return rounds_to_narrow(verdict, verdict.high - verdict.low,
                                 rule->precision * (verdict.high + verdict.low));
-    return rounds_to_narrow(
-        verdict, log(fmax(verdict.high / verdict.ratio, verdict.ratio / verdict.low)),
-        log(WIDEST_REACH));
+    return rounds_to_narrow(verdict,
+                            log(fmax(verdict.high / verdict.ratio, verdict.ratio / verdict.low)),
+                            fmax(log(WIDEST_REACH), fabs(log(verdict.ratio)) / 4));
 }
 
 /* `compare` may still withhold a decided verdict, if the pools did different work. No round would
@@ -173,6 +174,7 @@ GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
     for (guint i = has_baseline; i < running->len; i++)
         add_if_open(pairs, rule, design, pools[i], pools[has_baseline ? 0 : i], true);
+    design.candidates = design.candidates * (design.candidates + 1) / 2; /* As for a ranking. */
     g_array_sort(running, by_median);
     for (guint i = 1; i < running->len; i++)
         if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)

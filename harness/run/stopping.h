@@ -34,5 +34,4 @@ struct open_pair {
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states);
 
-
 #endif

@@ -7,7 +7,8 @@
 /* Each case has pools a and b. b's time is `time`, against a's 100, in the first `odd` cases. */
 static bool passes(const char *name, int cases, int odd, double time, const char *extra)
 {
-    g_autoptr(GString) text = g_string_new("{'benchmarks':[");
+    g_autoptr(GString) text = g_string_new(
+        "{'context':{'poolbench':{'format':2,'options':{'margin':0.02}}},'benchmarks':[");
     for (int row = 0; row < cases * 2 * 10; row++) {
         int index = row / 20;
         char pool = row % 2 ? 'b' : 'a';

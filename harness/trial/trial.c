@@ -3,12 +3,12 @@
 #include "harness/catalog/catalog.h"
 #include "harness/process/child.h"
 #include "harness/process/reply.h"
-#include "results/model/result_set.h"
 #include "harness/trial/gbench.h"
 #include "harness/trial/meters.h"
 #include "harness/trial/threads.h"
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
+#include "results/model/result_set.h"
 #include "workloads/kinds/registry.h"
 #include "workloads/runtime/bridge.h"
 #include "workloads/runtime/sampler.h"
@@ -177,8 +177,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         g_array_append_vals(wall_times, &(struct round_value){slice, (double)elapsed}, 1);
     }
     await_turn(trial);
-    trial->reply.operation_ns =
-        quartiles_of(wall_times).median / (double)request->operations;
+    trial->reply.operation_ns = quartiles_of(wall_times).median / (double)request->operations;
     return quartiles_of(times).median * (double)iterations / 1e9;
 }
 

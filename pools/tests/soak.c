@@ -1,7 +1,7 @@
 /* pool-soak: puts the JDK ports and steal through random use, and accounts for every single task.
  *
  * A round is the life of one pool. Each task has a record, which whoever runs or releases it marks.
- * The seed fixes every choice but not the threads' timing. See docs/scenarios.md. */
+ * The seed fixes every choice but not the threads' timing. See docs/architecture.md. */
 #include "pools/designs/designs.h"
 #include "pools/future.h"
 #include "pools/hooks.h"

@@ -19,7 +19,8 @@ METRIC(TASKS_REJECTED, "tasks_rejected", COUNT, LOWER,
        "Tasks that never ran: refused, discarded or pushed out")
 METRIC(TASKS_CALLER_RAN, "tasks_caller_ran", COUNT, LOWER,
        "Tasks that the submitter had to run itself")
-METRIC(SLICES, "slices", COUNT, NEITHER, "The parts in which the trial was timed; 1 if it was whole")
+METRIC(SLICES, "slices", COUNT, NEITHER,
+       "The parts in which the trial was timed; 1 if it was whole")
 METRIC(TASKS_TIMED, "tasks_timed", COUNT, NEITHER,
        "Tasks whose latency was measured: those completed, less any subtasks")
 METRIC(ANSWER, "answer", COUNT, NEITHER, "What each computation gave, or the items of each loop")

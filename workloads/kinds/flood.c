@@ -7,7 +7,8 @@ struct flood {
 
 static const struct key keys[] = {
     {"backlog", KEY_COUNT, OWN_FIELD(struct flood, backlog), "4096", 1, 1 << 24, NULL,
-     "The most tasks that are outstanding at once; never more than fit a pool that would reject the rest"},
+     "The most tasks that are outstanding at once; never more than fit a pool that would reject "
+     "the rest"},
     {0},
 };
 

@@ -29,7 +29,8 @@ static int64_t take_room(struct backlog *backlog, int64_t most)
         int64_t room = limit - (backlog->granted - ledger_settled());
         if (room >= enough)
             taken = MIN(room / unit, MIN(most, fair_share));
-        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4), job_spin_ns(job, SPIN_NS),
+        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4),
+                                        job_spin_ns(job, SPIN_NS),
                                         job_patience_ns(&job->setting.params)))
             job_stall(job);
     }

@@ -204,6 +204,6 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
     double periods = (double)setting->time_ns / period_ns;
     if (!setting->time_is_set)
         periods = fmax(periods, fmin((double)enough, longest_ns / period_ns) /
- (setting->sliced ? SLICES : 1));
+                                    (setting->sliced ? SLICES : 1));
     return llround(fmax(periods, 2));
 }

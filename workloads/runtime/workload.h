@@ -52,8 +52,8 @@ struct workload_setting {
     struct workload_params params;
     const struct pool_design *design;
     struct pool_config config;
-    int workers;      /* The case's size, for pools that have none of their own. */
-    int64_t time_ns;  /* How long a trial, or each of its slices, should measure. */
+    int workers;     /* The case's size, for pools that have none of their own. */
+    int64_t time_ns; /* How long a trial, or each of its slices, should measure. */
     bool sliced;
     bool time_is_set; /* By the user; if not, a paced workload may run on for its percentiles. */
 };

@@ -1,4 +1,4 @@
-/* Reads recorded traffic, in any of the formats that docs/traces.md gives. */
+/* Reads recorded traffic, in any of the formats that docs/workloads.md gives. */
 #ifndef WORKLOADS_TRACES_TRACE_FILE_H
 #define WORKLOADS_TRACES_TRACE_FILE_H
 

@@ -1,4 +1,4 @@
-/* pool-scenario: plays the scenarios on standard input. See docs/scenarios.md. */
+/* pool-scenario: plays the scenarios on standard input. See docs/architecture.md. */
 #include "pools/designs/designs.h"
 #include "pools/tests/scenario/stage.h"
 
@@ -6,7 +6,7 @@
 
 static const char usage[] = "Usage: pool-scenario jdk6|jdk8 < FILE\n"
                             "Plays the scenarios in FILE, and prints the pool's state after each "
-                            "op.\nThe language is in docs/scenarios.md.\n";
+                            "op.\nThe language is in docs/architecture.md.\n";
 
 int main(int argc, char **argv)
 {

@@ -233,8 +233,8 @@ static bool parse_op(struct script *script, char **words, struct op *op, GError 
     while (form->name && !g_str_equal(form->name, words[0]))
         form++;
     if (!form->name)
-        return script_error(error, "unknown op %s; docs/scenarios.md lists them, all in lower case",
-                            words[0]);
+        return script_error(
+            error, "unknown op %s; docs/architecture.md lists them, all in lower case", words[0]);
     if (script->has_pool == (form->kind == OP_NEW))
         return script_error(error, "new must come first, and once");
     if (arguments != form->arguments)

@@ -1,4 +1,4 @@
-/* Reads the scenario language of docs/scenarios.md, one op at a time. */
+/* Reads the scenario language of docs/architecture.md, one op at a time. */
 #ifndef POOLS_TESTS_SCENARIO_SCRIPT_H
 #define POOLS_TESTS_SCENARIO_SCRIPT_H
 

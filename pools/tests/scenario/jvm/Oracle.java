@@ -3,7 +3,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.*;
 import java.util.concurrent.*;
 
-/** Runs scenarios (see docs/scenarios.md) on this JVM's ThreadPoolExecutor and prints one line per op. */
+/** Runs scenarios (see docs/architecture.md) on this JVM's ThreadPoolExecutor and prints one line per op. */
 public final class Oracle {
     static final long SHORT_NS = 100_000L, LONG_NS = 3_600_000_000_000L, SETTLE_NS = 30_000_000_000L;
 
