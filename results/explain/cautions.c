@@ -59,6 +59,7 @@ static void append_gap(GString *text, const GPtrArray *ranking, enum standing st
         guint most;
     } gaps[STANDINGS] = {
         [STANDING_FAILED] = {"FAILED", append_example, MOST_NAMED},
+        [STANDING_EXPECTED] = {"Failed as the suite expects", append_example, MOST_NAMED},
         [STANDING_EASIER] = {"Shed tasks, or ran them on the submitter", append_example,
                              MOST_NAMED},
         [STANDING_UNSUPPORTED] = {"Cases that a pool could not run", append_workloads,

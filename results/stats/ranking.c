@@ -32,7 +32,7 @@ enum standing ranking_standing(const struct compared_case *each, const struct co
     if (!pool)
         return STANDING_ABSENT;
     if (result_pool_failed(pool->result))
-        return STANDING_FAILED;
+        return pool->result->failure.expected ? STANDING_EXPECTED : STANDING_FAILED;
     if (!has_figures(pool, metric))
         return STANDING_UNSUPPORTED;
     struct metric described = metric_describe(metric);

@@ -9,6 +9,7 @@
 enum standing {
     STANDING_COUNTS,
     STANDING_FAILED,
+    STANDING_EXPECTED,    /* It failed, as its suite expects. */
     STANDING_EASIER,      /* It shed tasks, or ran them on the submitter. */
     STANDING_UNSUPPORTED, /* It cannot run the case, or does not give the metric. */
     STANDING_ABSENT,      /* It has no trial of the case. */
