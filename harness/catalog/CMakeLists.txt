@@ -6,9 +6,12 @@ target_sources(harness PRIVATE
   catalog.c
   description.c
   ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
+  library.c
   peers.c
   plugin.c
   snapshot.c
+  task_source.c
+  user_task.c
 )
 
 poolbench_plugin(version-1 harness ../tests/version_1_pool.c)

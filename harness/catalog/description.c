@@ -40,7 +40,7 @@ GBytes *description_pack(const struct plugin *plugin)
     g_autofree char *summary = tame(given->summary);
     g_autofree char *library = tame(library_of(plugin));
     GVariant *own_libraries = g_variant_new_bytestring_array(
-        (const char *const *)plugin->own_libraries->pdata, plugin->own_libraries->len);
+        (const char *const *)plugin->library.own->pdata, plugin->library.own->len);
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
         "(msmsmssuii(ssbb)^as@aay@a(smss))", name, summary, library, stamp,
         plugin->design->abilities, given->max_workers, given->capacity, traits.language,

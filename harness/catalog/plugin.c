@@ -6,11 +6,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <link.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct plugin_pool {
     struct pool pool;
@@ -64,16 +60,6 @@ static void plugin_destroy(struct pool *pool)
     g_aligned_free(pool);
 }
 
-static bool find_function(void *library, const char *name, void *function, GError **error)
-{
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address || input_error(error,
-                                  "it has no symbol %s; define that function, and export it with C "
-                                  "linkage (extern \"C\" in C++)",
-                                  name);
-}
-
 /* By version. A new version's first field ends the one before it. */
 static const size_t description_sizes[] = {
     [1] = offsetof(struct poolbench_description, library),
@@ -100,7 +86,7 @@ static bool read_description(void *library, GError **error)
 {
     const struct poolbench_description *(*describe)(int);
     const struct poolbench_description *description =
-        find_function(library, "poolbench_describe", &describe, NULL)
+        library_find(library, "poolbench_describe", &describe, NULL)
             ? describe(POOLBENCH_PLUGIN_VERSION)
             : NULL;
     if (!description)
@@ -120,10 +106,10 @@ static bool read_description(void *library, GError **error)
 static bool find_join_and_loop(void *library, GError **error)
 {
     if (loaded.description.traits & POOLBENCH_FORK_JOIN_ONLY)
-        return find_function(library, "poolbench_join", &loaded.join, error) &&
-               find_function(library, "poolbench_for", &loaded.loop, error);
-    find_function(library, "poolbench_join", &loaded.join, NULL);
-    find_function(library, "poolbench_for", &loaded.loop, NULL);
+        return library_find(library, "poolbench_join", &loaded.join, error) &&
+               library_find(library, "poolbench_for", &loaded.loop, error);
+    library_find(library, "poolbench_join", &loaded.join, NULL);
+    library_find(library, "poolbench_for", &loaded.loop, NULL);
     return true;
 }
 
@@ -138,87 +124,26 @@ static unsigned abilities_of(const struct poolbench_description *description)
            (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0);
 }
 
-static void list_libraries(void *library, const char *root)
-{
-    loaded.own_libraries = g_ptr_array_new();
-    loaded.far_libraries = g_ptr_array_new();
-    struct link_map *map = NULL;
-    dlinfo(library, RTLD_DI_LINKMAP, &map);
-    while (map && (map = map->l_next)) {
-        bool near = g_str_has_prefix(map->l_name, root) && map->l_name[strlen(root)] == '/';
-        char *path = near ? g_strdup(map->l_name + strlen(root))
-                          : g_canonicalize_filename(map->l_name, NULL);
-        if (near || !g_regex_match_simple("^(/usr)?/lib(32|64)?/", path, G_REGEX_RAW, 0))
-            g_ptr_array_add(loaded.own_libraries, path);
-        if (!near)
-            g_ptr_array_add(loaded.far_libraries, path);
-    }
-}
-
-/* The path that the plug-in knows itself by goes through a descriptor, `root`, which is of the
- * snapshot's folder at first. */
-static void *open_copy(int root, const char *path, GError **error)
-{
-    /* Not "self", which would mean another process to a debugger, or to a helper that it starts. */
-    g_autofree char *pid = g_file_read_link("/proc/self", NULL);
-    g_autofree char *prefix = g_strdup_printf("/proc/%s/fd/%d", pid, root);
-    g_autofree char *copy = g_strconcat(prefix, path, NULL);
-    /* Every symbol is bound now, or the first tasks would pay for that. */
-    void *library = dlopen(copy, RTLD_NOW | RTLD_LOCAL);
-    if (library) {
-        list_libraries(library, prefix);
-        return library;
-    }
-    g_autoptr(GString) cause = g_string_new(dlerror());
-    g_string_replace(cause, prefix, "", 0);
-    g_set_error(error, INPUT_ERROR, 0,
-                "%s; check the path, and that it was built with -shared -fPIC", cause->str);
-    return NULL;
-}
-
-/* From now on the files beside the plug-in are the real ones, so that what it writes is kept. */
-static void leave_snapshot(int root)
-{
-    int real = open("/", O_PATH | O_CLOEXEC);
-    if (real < 0)
-        return;
-    dup3(real, root, O_CLOEXEC);
-    close(real);
-}
-
 char *plugin_far_stamp(const struct plugin *plugin)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < plugin->far_libraries->len; i++) {
-        struct stat file = {0};
-        stat(plugin->far_libraries->pdata[i], &file);
-        g_string_append_printf(text, "%jd %jd.%ld\n", (intmax_t)file.st_size,
-                               (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
-    }
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);
+    return library_stamp((char **)plugin->library.far->pdata, plugin->library.far->len);
 }
 
 const struct plugin *plugin_load(const char *snapshot, const char *path, GError **error)
 {
-    int root = open(snapshot, O_PATH | O_CLOEXEC);
-    if (root < 0) {
-        g_set_error(error, INPUT_ERROR, 0, "its copy in %s is lost: %s; run again", snapshot,
-                    g_strerror(errno));
+    if (!library_open(&loaded.library, snapshot, path, error))
         return NULL;
-    }
-    void *library = open_copy(root, path, error);
-    if (!library)
-        return NULL;
+    void *library = loaded.library.handle;
     const struct managed_pool *managed = dlsym(library, "poolbench_managed_pool");
     if (managed) {
         loaded.design = &managed->design;
         loaded.description.summary = managed->design.summary;
         return &loaded; /* Its runtime has yet to read its classes from the snapshot. */
     }
-    leave_snapshot(root);
-    if (!find_function(library, "poolbench_create", &loaded.create, error) ||
-        !find_function(library, "poolbench_execute", &loaded.execute, error) ||
-        !find_function(library, "poolbench_destroy", &loaded.destroy, error) ||
+    library_leave_snapshot(&loaded.library);
+    if (!library_find(library, "poolbench_create", &loaded.create, error) ||
+        !library_find(library, "poolbench_execute", &loaded.execute, error) ||
+        !library_find(library, "poolbench_destroy", &loaded.destroy, error) ||
         !read_description(library, error) || !find_join_and_loop(library, error))
         return NULL;
     static const char *const no_keys[] = {NULL};

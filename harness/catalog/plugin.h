@@ -2,6 +2,7 @@
 #ifndef HARNESS_CATALOG_PLUGIN_H
 #define HARNESS_CATALOG_PLUGIN_H
 
+#include "harness/catalog/library.h"
 #include "pools/plugin.h"
 #include "pools/pool.h"
 
@@ -18,9 +19,7 @@ struct plugin {
     /* Either may be NULL. */
     void (*join)(void *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
     void (*loop)(void *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
-    /* Paths of shared libraries that came with it; one may be of both kinds. */
-    GPtrArray *own_libraries; /* Not the system's. */
-    GPtrArray *far_libraries; /* Not found relative to it, and so not loaded from the snapshot. */
+    struct library library;
 };
 
 /* Loads the copy of `path` in the snapshot's folder. A process loads one plug-in, and keeps it. */

@@ -13,6 +13,7 @@ target_sources(harness PRIVATE
   selftest.c
   trace.c
   trial.c
+  try_task.c
   tune.c
   tune_figure.c
 )

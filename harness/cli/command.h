@@ -29,6 +29,7 @@ struct command {
     COMMAND(command_list)     \
     COMMAND(command_trial)    \
     COMMAND(command_describe) \
+    COMMAND(command_try_task) \
     COMMAND(command_probe)
 
 #define COMMAND_DECLARE(name) extern const struct command name;

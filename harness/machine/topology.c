@@ -258,6 +258,15 @@ const struct cpu *topology_cpus(const struct topology *topology)
     return topology->cpus;
 }
 
+uint64_t topology_cache_bytes(const struct topology *topology, int level)
+{
+    hwloc_obj_t above = hwloc_get_pu_obj_by_os_index(topology->hwloc, topology->cpus[0].os_index);
+    for (; above; above = above->parent)
+        if (hwloc_obj_type_is_dcache(above->type) && (int)above->attr->cache.depth == level)
+            return above->attr->cache.size;
+    return 0;
+}
+
 bool topology_is_this_system(const struct topology *topology)
 {
     return topology->this_system;

@@ -32,6 +32,9 @@ int topology_core_count(const struct topology *topology);
 /* All topology_cpu_count() of them, neighbours next to each other. */
 const struct cpu *topology_cpus(const struct topology *topology);
 
+/* The size of the first CPU's data cache at a level, from 1; 0 if hwloc knows of none. */
+uint64_t topology_cache_bytes(const struct topology *topology, int level);
+
 /* False for an XML file, or a machine faked through HWLOC_* variables: its CPUs may not exist. */
 bool topology_is_this_system(const struct topology *topology);
 

@@ -10,6 +10,7 @@ install(TARGETS poolbench)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/workloads/suites
         DESTINATION ${CMAKE_INSTALL_DATADIR}/poolbench)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ ${PROJECT_SOURCE_DIR}/pools/examples
+                  ${PROJECT_SOURCE_DIR}/workloads/examples
         DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # Written while installing, so that a build never has to run the program.

@@ -1,5 +1,6 @@
 #include "harness/plan/plan.h"
 
+#include "harness/catalog/task_source.h"
 #include "harness/plan/axis.h"
 #include "results/base/error.h"
 
@@ -137,11 +138,23 @@ static void add_case_pool(struct plan_case *plan_case, struct case_pool *case_po
     g_ptr_array_add(plan_case->pools, case_pool);
 }
 
+static bool prepare_workload(const struct workload *workload, struct workload_params *params,
+                             GError **error)
+{
+    if (params->task) {
+        const struct task_source *task = task_source_find(params, error);
+        if (!task)
+            return false;
+        params->task_cost = task->cost;
+    }
+    return workload_prepare(workload, params, error);
+}
+
 static bool add_case(struct planner *planner, const struct experiment *experiment,
                      const struct resolved_workload *resolved, struct plan_case *fresh,
                      GError **error)
 {
-    if (!workload_prepare(resolved->workload, &fresh->setting.params, error)) {
+    if (!prepare_workload(resolved->workload, &fresh->setting.params, error)) {
         g_prefix_error(error, "%s: ", resolved->place);
         plan_case_free(fresh);
         return false;

@@ -39,7 +39,8 @@ static void put_value(struct facts *facts, const struct key *key, const void *so
 void settings_of_workload(const struct case_pool *case_pool, struct facts *facts)
 {
     for (const struct key *key = workload_common_keys; key->name; key++)
-        put_value(facts, key, &case_pool->setting.params);
+        if (key->fallback || value_number(key, &case_pool->setting.params) != 0)
+            put_value(facts, key, &case_pool->setting.params);
     for (const struct key *key = case_pool->workload->keys; key && key->name; key++)
         put_value(facts, key, &case_pool->setting.params);
 }

@@ -1,6 +1,8 @@
 #include "harness/plan/spec.h"
 
+#include "harness/machine/topology.h"
 #include "results/base/error.h"
+#include "workloads/runtime/working_set.h"
 
 #include <string.h>
 
@@ -137,9 +139,38 @@ static void add_value(struct sweep *sweep, char *value)
         g_ptr_array_add(sweep->values, value);
 }
 
-/* Anything but a range or a number of CPUs is kept as typed, and so is anything in quotes. */
+static void add_working_set(struct sweep *sweep, uint64_t bytes)
+{
+    unsigned kib = (unsigned)(MIN(bytes, LARGEST_WORKING_SET) >> 10);
+    add_value(sweep, kib % 1024 ? g_strdup_printf("%uk", kib) : g_strdup_printf("%um", kib / 1024));
+}
+
+/* Half of each cache, which fits beside whatever else is there, and then twice the largest. */
+static bool add_cache_sizes(struct sweep *sweep, GError **error)
+{
+    enum { LAST_LEVEL = 5 };
+    struct topology *topology = topology_load(NULL, error);
+    if (!topology)
+        return false;
+    uint64_t largest = 0;
+    for (int level = 1; level <= LAST_LEVEL; level++) {
+        uint64_t bytes = topology_cache_bytes(topology, level);
+        if (bytes > largest)
+            add_working_set(sweep, bytes / 2);
+        largest = MAX(largest, bytes);
+    }
+    topology_free(topology);
+    if (!largest)
+        return input_error(error, "hwloc reports no caches here; list sizes, such as 16k,512k,8m");
+    add_working_set(sweep, 2 * largest);
+    return true;
+}
+
+/* Anything but a range, a number of CPUs or the caches is kept as typed, and so is anything in quotes. */
 static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **error)
 {
+    if (strcmp(sweep_plain_key(sweep), "memory") == 0 && g_ascii_strcasecmp(typed, "caches") == 0)
+        return add_cache_sizes(sweep, error);
     if (strcmp(sweep_plain_key(sweep), "file") == 0 ||
         !g_regex_match_simple("^(?:" BOUND "\\s*\\.\\.\\s*" BOUND "|" CPUS_BOUND ")$", typed,
                               G_REGEX_CASELESS, 0)) {

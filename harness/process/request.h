@@ -15,6 +15,15 @@ struct pool_address {
     char settings[8192]; /* Lines of key=value. */
 };
 
+/* The same for the user's task. Its path is empty if there is none. */
+struct task_address {
+    char path[PATH_MAX];
+    char snapshot[PATH_MAX];
+    char argument[LONGEST_TASK_ARG + 1];
+    char far_libraries[2048]; /* One path on each line. */
+    char far_stamp[65];       /* Empty until it is known. */
+};
+
 enum { ANY_CPU = -1, PINNING_PRODUCERS = 1024, PINNING_WORKERS = 4096 };
 
 /* An OS CPU index for each thread, or ANY_CPU. */
@@ -34,6 +43,7 @@ enum { LONGEST_CALIBRATION_NS = 100000000 };
 struct trial_request {
     enum trial_purpose purpose;
     struct pool_address pool;
+    struct task_address task;
     char workload[64];
     struct workload_setting setting;
     int64_t operations; /* In each slice. Unused in calibrating. */

@@ -1,5 +1,6 @@
 #include "harness/run/launch.h"
 
+#include "harness/catalog/task_source.h"
 #include "harness/process/child.h"
 #include "harness/run/order.h"
 #include "results/model/result_set.h"
@@ -52,6 +53,8 @@ static void fill_request(struct trial_request *request, struct launch launch,
     const struct placement *placement = launch.plan_case->placement;
     request->purpose = purpose;
     catalog_address(case_pool->source, case_pool->own_settings, &request->pool);
+    if (case_pool->setting.params.task)
+        request->task = task_source_find(&case_pool->setting.params, NULL)->address;
     g_strlcpy(request->workload, case_pool->workload->name, sizeof request->workload);
     request->setting = case_pool->setting;
     request->operations = slice_operations(launch, case_pool);

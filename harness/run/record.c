@@ -1,5 +1,6 @@
 #include "harness/run/record.h"
 
+#include "harness/catalog/task_source.h"
 #include "harness/plan/settings.h"
 #include "harness/trial/gbench.h"
 #include "results/file/context_text.h"
@@ -39,6 +40,11 @@ static void add_case(struct run_context *context, const struct plan_case *plan_c
         planned.specs[i] = g_strdup(case_pool->spec->text);
         facts_put_text(&context->plugins, case_pool->spec->name, case_pool->source->checksum);
         facts_put_text(&context->libraries, case_pool->spec->name, case_pool->source->library);
+    }
+    if (params->task) {
+        const struct task_source *task = task_source_find(params, NULL);
+        facts_put_text(&context->plugins, params->task, task->checksum);
+        facts_put_text(&context->libraries, params->task, task->libraries);
     }
     if (params->profile.input_path)
         facts_put_text(&context->traces, params->profile.input_path,

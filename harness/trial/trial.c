@@ -1,6 +1,7 @@
 #include "harness/trial/trial.h"
 
 #include "harness/catalog/catalog.h"
+#include "harness/catalog/user_task.h"
 #include "harness/process/child.h"
 #include "harness/process/reply.h"
 #include "harness/trial/gbench.h"
@@ -132,7 +133,8 @@ static void add_counts(struct job_result *total, const struct job_result *slice)
 static int64_t run_slice(struct trial *trial, bool last)
 {
     const struct trial_request *request = trial->request;
-    int64_t share = request->takes_turns ? 5 : 10;
+    /* Working sets are allocated as the queue grows, and their page faults must not be timed. */
+    int64_t share = request->setting.params.memory ? 1 : request->takes_turns ? 5 : 10;
     int64_t warm_up = MAX(1, request->operations / trial->granule / share) * trial->granule;
     if (run_job(trial, warm_up, true) < 0 ||
         (trial->workload->fresh_pool && !job_renew(&trial->job, threads_restart)))
@@ -266,6 +268,15 @@ static bool open_pool(struct trial *trial)
     return true;
 }
 
+/* As a service, so that no thread that it starts is taken for a worker. It gives up before the job
+ * does, which would blame the pool. */
+static void *begin_user_task(void *trial)
+{
+    const struct trial_request *request = ((struct trial *)trial)->request;
+    user_task_begin(&request->task, job_patience_ns(&request->setting.params) * 3 / 4);
+    return NULL;
+}
+
 /* Clients may outnumber the producers, whose CPUs they take in turn. */
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
@@ -283,11 +294,15 @@ static void conduct(struct trial *trial)
     await_turn(trial);
     if (!open_pool(trial))
         return;
+    bool has_user_task = *request->task.path;
+    if (has_user_task)
+        threads_run_service(begin_user_task, trial);
     struct job_host host = {
         .steps_per_us = request->steps_per_us,
         .seed = request->seed,
         .producers_alone = request->producers_alone,
         .start_producer = start_submitter,
+        .run_user_task = has_user_task ? user_task_run : NULL,
         .set_metering = set_metering,
         .set_pinned = threads_set_pinned,
         .context = trial,
@@ -296,6 +311,8 @@ static void conduct(struct trial *trial)
         (!trial->job.managed || bridge_warm_up(&trial->job)))
         (request->purpose == TRIAL_CALIBRATING ? calibrate : measure)(trial);
     enum job_status status = job_end(&trial->job);
+    if (has_user_task && status == JOB_SOUND)
+        user_task_end();
 
     if (status != JOB_SOUND)
         report_failure(trial, statuses[status], trial->job.reason);
@@ -328,9 +345,7 @@ static bool keep_watch(struct trial *trial, struct failure *deadlock)
         if (waiting)
             return failure_set(deadlock, STATUS_HANG,
                                "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
-                               "free to run. Use more workers than there are tasks in progress, or "
-                               "queue=handoff with reject=caller-runs or a large max",
-                               waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9);
+                               "free to run. %s", waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9, subtasks_advice());
     }
     return true;
 }

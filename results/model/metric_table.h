@@ -94,6 +94,8 @@ METRIC(SUBMIT_LAG_MAX_NS, "submit_lag_max_ns", NS, LOWER,
        "Greatest lateness of the open-loop submitter")
 METRIC(PEAK_RSS_BYTES, "peak_rss_bytes", BYTES, LOWER,
        "Peak resident memory of the trial's process")
+METRIC(QUEUED_TASK_BYTES, "queued_task_bytes", BYTES, LOWER,
+       "Resident memory that each waiting task adds")
 METRIC(TRIAL_OVERHEAD_NS, "trial_overhead_ns", NS, LOWER,
        "The trial's wall time beyond warm-up and measurement")
 METRIC(CORE_LATENCY_NS, "core_latency_ns", NS, NEITHER,

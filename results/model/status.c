@@ -6,6 +6,7 @@ static const char *const names[] = {
     [STATUS_HANG] = "hang",
     [STATUS_CRASH] = "crash",
     [STATUS_WRONG] = "wrong",
+    [STATUS_TASK] = "task",
     [STATUS_LIMIT] = "limit",
     [STATUS_ERROR] = "error",
     [STATUS_SKIPPED] = "skipped",

@@ -12,6 +12,7 @@ target_sources(workloads PRIVATE
   loop.c
   open.c
   pingpong.c
+  queued.c
   registry.c
   saturate.c
   trace.c

@@ -52,6 +52,11 @@ static void serve(void *id)
     finish((uintptr_t)id, subtasks_perform_timed(size_id_of((uintptr_t)id)));
 }
 
+static uint64_t task_number(uint64_t stamp)
+{
+    return (uint64_t)stamp_time(stamp);
+}
+
 static void refuse(uint64_t id)
 {
     if (subtasks_reject(id))
@@ -135,6 +140,7 @@ static void set_up(struct job *job)
     clients = g_aligned_alloc0(closed->clients, sizeof *clients, APART);
     for (int i = 0; i < closed->clients; i++)
         wakeup_init(&clients[i].answer);
+    job->task_number = task_number;
     subtasks_configure(job);
     job->on_rejection = refuse;
     job->on_finish = finish;

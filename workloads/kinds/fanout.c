@@ -30,6 +30,13 @@ static int levels_below(uint64_t id)
     return fanout->depth - (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
 }
 
+static uint64_t task_number(uint64_t id)
+{
+    const struct fanout *fanout = job_params(current);
+    uint64_t tree = id % (UINT64_C(1) << NODE_SHIFT) - current->first_id;
+    return current->first_id + tree * tree_size(fanout->depth) + (id >> NODE_SHIFT);
+}
+
 static void reject_subtree(uint64_t id)
 {
     ledger_reject(id, tree_size(levels_below(id)) - 1);
@@ -67,6 +74,7 @@ static void set_up(struct job *job)
 {
     current = job;
     job->on_rejection = reject_subtree;
+    job->task_number = task_number;
     job_create_pool(job);
 }
 

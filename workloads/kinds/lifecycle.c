@@ -38,8 +38,8 @@ static const char *unsupported(const struct workload_setting *setting)
         return "prestarted threads may not yet be waiting, so the queue could reject their tasks";
     if (lifecycle->phase == PHASE_CREATE)
         return NULL;
-    if (workload_task_ns(params) > 0)
-        return "only phase=create times a task, so work and sleep would be ignored";
+    if (workload_has_tasks(params))
+        return "only phase=create times a task, so work, sleep, memory and task would be ignored";
     if (!(setting->design->abilities & POOL_THREADS))
         return "the pool has no threads";
     if (lifecycle->phase == PHASE_GROW && (!(setting->design->abilities & POOL_GROWS) || prestarts))

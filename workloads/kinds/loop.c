@@ -1,8 +1,10 @@
 /* One parallel loop after another, called from outside the pool. Each item is a task in the books,
  * which are kept once for a piece. */
 #include "pools/managed.h"
+#include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/job.h"
+#include "workloads/runtime/working_set.h"
 
 #include <inttypes.h>
 
@@ -28,9 +30,20 @@ static const struct key keys[] = {
     {0},
 };
 
+/* Each item's working set, which the same item of the last loop wrote. Set before any loop. */
+static char *sets;
+static size_t set_bytes;
+
+static size_t set_bytes_of(const struct workload_params *params)
+{
+    return (params->memory + WORKING_SET_LINE - 1) / WORKING_SET_LINE * WORKING_SET_LINE;
+}
+
 static void run_piece(void *first_id, uint64_t begin, uint64_t end)
 {
     uint64_t first = (uintptr_t)first_id;
+    if (sets)
+        working_set_update(sets + begin * set_bytes, (end - begin) * set_bytes);
     for (uint64_t item = begin; item < end; item++)
         task_perform(first + item);
     ledger_complete_range(first + begin, first + end);
@@ -70,11 +83,11 @@ static double run(struct job *job, int64_t loops)
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    (void)error;
     const struct loop *loop = workload_own(params);
     params->profile.operation_ns =
         loop->items * (workload_task_ns(params) + (double)NOMINAL_PIECE_NS / loop->grain);
-    return true;
+    return loop->items * set_bytes_of(params) <= (size_t)ALL_WORKING_SETS_MIB << 20 ||
+           input_error(error, "the items' working sets pass the limit of %d MiB; lower items or memory", ALL_WORKING_SETS_MIB);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -88,6 +101,20 @@ static struct workload_length length(const struct workload_setting *setting)
         length.paced_ns = (double)length.scheduled * period_ns;
     }
     return length;
+}
+
+static void set_up(struct job *job)
+{
+    const struct loop *loop = job_params(job);
+    set_bytes = set_bytes_of(&job->setting.params);
+    sets = g_aligned_alloc0(loop->items, set_bytes, APART);
+    job_create_pool(job);
+}
+
+static void tear_down(struct job *job)
+{
+    job_destroy_pool(job);
+    g_aligned_free(sets);
 }
 
 static void report(const struct job *job, struct facts *figures)
@@ -107,8 +134,8 @@ const struct workload workload_loop = {
     .caller_takes_part = true,
     .prepare = prepare,
     .length = length,
-    .set_up = job_create_pool,
+    .set_up = set_up,
     .run = run,
-    .tear_down = job_destroy_pool,
+    .tear_down = tear_down,
     .report = report,
 };

@@ -109,8 +109,15 @@ static struct workload_length length(const struct workload_setting *setting)
     };
 }
 
+/* A stamp's low bits hardly vary, and a user's task picks its input by them. */
+static uint64_t scatter(uint64_t stamp)
+{
+    return random_at(0, stamp);
+}
+
 static void set_up(struct job *job)
 {
+    job->task_number = scatter;
     subtasks_configure(job);
     job->on_rejection = refuse;
     job->on_finish = finish;

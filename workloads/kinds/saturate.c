@@ -13,8 +13,8 @@ static const char *unsupported(const struct workload_setting *setting)
         return "the queue is too large to fill; give it a capacity of at most 16777216";
     if (setting->config.reject == POOL_BLOCK)
         return "with reject=block a full pool holds its submitter, and rejects nothing";
-    if (workload_task_ns(&setting->params) > 0 && setting->config.reject != POOL_CALLER_RUNS)
-        return "a rejected task never runs, so work and sleep count only with reject=caller-runs";
+    if (workload_has_tasks(&setting->params) && setting->config.reject != POOL_CALLER_RUNS)
+        return "a rejected task never runs, so what it does counts only with reject=caller-runs";
     return NULL;
 }
 

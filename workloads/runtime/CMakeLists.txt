@@ -10,5 +10,6 @@ target_sources(workloads PRIVATE
   service_log.c
   subtasks.c
   timing.c
+  working_set.c
   workload.c
 )

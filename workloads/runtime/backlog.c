@@ -1,5 +1,7 @@
 #include "workloads/runtime/backlog.h"
 
+#include "workloads/runtime/working_set.h"
+
 struct backlog {
     struct job *job;
     struct backlog_load load;
@@ -50,8 +52,18 @@ static void produce(void *context, int producer, int64_t start)
         id = job_submit_series(backlog->job, backlog->load.task, id, room);
 }
 
+/* Fewer tasks wait if their working sets are large, but enough to keep every thread busy. */
+static int64_t limit_for_memory(const struct job *job, struct backlog_load load)
+{
+    size_t memory = job->setting.params.memory;
+    int64_t least = MAX(load.tasks_each, 2 * (int64_t)job->setting.workers);
+    return memory ? MIN(load.limit, MAX(least, (int64_t)(LARGEST_WORKING_SET / memory)))
+                  : load.limit;
+}
+
 double backlog_run(struct job *job, struct backlog_load load)
 {
+    load.limit = limit_for_memory(job, load);
     struct backlog backlog = {
         .job = job,
         .load = load,

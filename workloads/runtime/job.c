@@ -4,6 +4,7 @@
 #include "workloads/runtime/bridge.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/sampler.h"
+#include "workloads/runtime/working_set.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -59,10 +60,18 @@ void job_reject(struct job *job, uint64_t id)
         ledger_reject(id, 0);
 }
 
+/* A workload whose caller takes part submits nothing, and keeps its own. */
+static bool submits_working_sets(const struct job *job)
+{
+    return job->setting.params.memory && !job->workload->caller_takes_part;
+}
+
 static void release_task(void *context, pool_task_fn task, void *id)
 {
     (void)task;
     struct job *job = context;
+    if (submits_working_sets(job))
+        id = working_set_release(id);
     /* What a stalled pool gives up when it is destroyed was stranded, not rejected. */
     if (!job_has_failed(job))
         job_reject(job, (uintptr_t)id);
@@ -87,9 +96,12 @@ void job_create_pool_unpinned(struct job *job)
         job->pool = NULL;
         job_fail(job, JOB_CRASH, "the pool could not be created: %s",
                  error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
-    } else if (sampler_is_on) {
-        sampler_pool(job->pool);
+        return;
     }
+    if (sampler_is_on)
+        sampler_pool(job->pool);
+    if (submits_working_sets(job))
+        job->pool = working_set_wrap(job->pool, job->setting.params.memory);
 }
 
 void job_create_pool(struct job *job)
@@ -106,6 +118,14 @@ void job_destroy_pool(struct job *job)
     job->pool = NULL;
 }
 
+static void perform_extras(void *context, uint64_t id)
+{
+    const struct job *job = context;
+    working_set_read();
+    if (job->host.run_user_task)
+        job->host.run_user_task((job->task_number ? job->task_number(id) : id) % FIRST_TIMED_ID);
+}
+
 bool job_begin(struct job *job, const struct workload *workload,
                const struct workload_setting *setting, const struct job_host *host)
 {
@@ -117,6 +137,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     ledger_open(submitters, setting->workers, workload->traits.times_tasks,
                 workload_mix(params)->class_count);
     task_configure(&params->work, &params->sleep, host->steps_per_us, host->seed);
+    task_add(params->memory || host->run_user_task ? perform_extras : NULL, job);
     job->managed = managed_pool_of(setting->design);
     if (job->managed)
         bridge_open(job);
@@ -154,6 +175,9 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job_set_metering(job, true);
     result->real_time_ns = job->workload->run(job, operations);
     job_set_metering(job, false);
+    if (working_sets_ran_out())
+        job_fail(job, JOB_UNSUPPORTED,
+                 "the working sets of its waiting tasks passed the limit of %d MiB; lower memory, or let fewer tasks wait", ALL_WORKING_SETS_MIB);
     if (job_has_failed(job))
         return false;
     struct ledger_totals after = ledger_totals();
@@ -205,6 +229,7 @@ enum job_status job_end(struct job *job)
         producers_free(job->producers);
         check_books(job);
     }
+    working_sets_free();
     ledger_close();
     return job->status;
 }

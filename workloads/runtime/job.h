@@ -15,6 +15,7 @@ struct job_host {
     uint64_t seed;
     bool producers_alone; /* So they may spin. */
     producers_start_fn start_producer;
+    void (*run_user_task)(uint64_t index); /* NULL unless the keys name a task. */
     /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
     void (*set_metering)(void *context, bool on);
     /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */
@@ -55,6 +56,8 @@ struct job {
     void (*on_rejection)(uint64_t id);
     /* For bridge_submit: what the task does once it has been performed. */
     void (*on_finish)(uint64_t id, struct task_times times);
+    /* Optional, where ids are not consecutive: what stands for one in the user's task. */
+    uint64_t (*task_number)(uint64_t id);
 
     /* The thread that first sets `failed` writes the rest, which is read once the producers are
      * idle. */

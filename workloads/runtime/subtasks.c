@@ -93,3 +93,17 @@ int subtasks_deadlocked(struct deadlock_detector *detector, const struct workloa
     detector->steps = steps;
     return detector->still_ns >= job_patience_ns(params) ? (int)waiting : 0;
 }
+
+const char *subtasks_advice(void)
+{
+    const struct pool_design *design = current->setting.design;
+    if (!(design->abilities & POOL_SIZED))
+        return "This pool cannot be given more threads, so its tasks must not wait for each other";
+    if (pool_design_has_join(design))
+        return "Use more workers than there are tasks in progress, or wait with the pool's own "
+               "join, as the forkjoin workload does";
+    if (g_strv_contains(design->keys, "reject"))
+        return "Use more workers than there are tasks in progress, or queue=handoff with "
+               "reject=caller-runs or a large max";
+    return "Use more workers than there are tasks in progress, or give the subtasks another pool";
+}

@@ -35,4 +35,7 @@ struct deadlock_detector {
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 
+/* How to end such a deadlock in the job's pool. */
+const char *subtasks_advice(void);
+
 #endif

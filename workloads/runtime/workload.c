@@ -4,6 +4,7 @@
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/pool_task.h"
+#include "workloads/runtime/working_set.h"
 #include "workloads/tasks/distribution.h"
 #include "workloads/tasks/value.h"
 
@@ -17,6 +18,12 @@ const struct key workload_common_keys[] = {
      NULL, "Computation in each task"},
     {"sleep", KEY_DISTRIBUTION, offsetof(struct workload_params, sleep), "0", 0,
      LONGEST_DURATION_NS, NULL, "Time for which each task blocks, after its work"},
+    {"memory", KEY_BYTES, offsetof(struct workload_params, memory), NULL, 0, LARGEST_WORKING_SET, NULL,
+     "A working set that each task reads, and that its submitter has just written"},
+    {"task", KEY_TEXT, offsetof(struct workload_params, task), NULL, 1, 2000, NULL,
+     "A shared library with your own function, which each task calls"},
+    {"task-arg", KEY_TEXT, offsetof(struct workload_params, task_arg), NULL, 0, LONGEST_TASK_ARG, NULL,
+     "Text for its poolbench_task_create"},
     {"stack-cache", KEY_SWITCH, offsetof(struct workload_params, stack_cache), "yes", 0, 0, NULL,
      "Let glibc reuse the stacks of finished threads"},
     {0},
@@ -64,6 +71,8 @@ bool workload_prepare(const struct workload *workload, struct workload_params *p
             error,
             "a task has one class, but work and sleep name different ones; give both mixes the "
             "same names and shares, in the same order");
+    if (params->task_arg && !params->task)
+        return input_error(error, "task-arg is for a task of your own; add task=PATH.so");
     return !workload->prepare || workload->prepare(params, error);
 }
 
@@ -90,12 +99,16 @@ const char *workload_unsupported(const struct workload *workload,
     bool forks = workload->traits.topic == TOPIC_FORK_JOIN;
     if ((limits & POOL_FORK_JOIN_ONLY) && !forks)
         return "it has only joins and loops, and takes no independent tasks";
+    if ((limits & POOL_FOREIGN) && (params->task || params->memory))
+        return "task and memory are for native pools, and its tasks are in another language";
     if (forks && params->producers > 1)
         return "one thread starts each computation or loop, so producers must be 1";
     if ((limits & POOL_ONE_SUBMITTER) &&
         (workload_submitters(params) > 1 || workload->tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
-    if ((limits & POOL_ONE_PER_PROCESS) && workload->fresh_pool)
+    /* A replay wants a fresh pool only so that it starts at its first size. */
+    bool must_be_new = workload->fresh_pool && (!workload->traits.replays || (limits & POOL_GROWS));
+    if ((limits & POOL_ONE_PER_PROCESS) && must_be_new)
         return "its threads last as long as the process, so it cannot be created afresh";
     const struct managed_pool *managed = managed_pool_of(setting->design);
     const char *reason = managed ? managed_unsupported(workload, params, &managed->traits) : NULL;
@@ -115,9 +128,16 @@ double workload_work_ns(const struct workload_params *params)
     return params->work.mean_ns + params->profile.input_work_ns;
 }
 
+static double mean_sleep_ns(const struct workload_params *params)
+{
+    return params->sleep.mean_ns + params->profile.input_sleep_ns + params->task_cost.sleep_ns;
+}
+
 double workload_task_ns(const struct workload_params *params)
 {
-    return workload_work_ns(params) + params->sleep.mean_ns + params->profile.input_sleep_ns;
+    const double guessed_bytes_per_ns = 10;
+    return workload_work_ns(params) + mean_sleep_ns(params) + params->task_cost.work_ns +
+           (double)params->memory / guessed_bytes_per_ns;
 }
 
 double workload_operation_ns(const struct workload_params *params)
@@ -127,18 +147,20 @@ double workload_operation_ns(const struct workload_params *params)
 
 bool workload_has_tasks(const struct workload_params *params)
 {
-    return workload_task_ns(params) > 0;
+    return workload_task_ns(params) > 0 || params->task;
 }
 
 double workload_longest_task_ns(const struct workload_params *params)
 {
-    return distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
+    /* Only a few calls of the user's task have been seen, so it gets a wide margin. */
+    double users_ns = params->task ? 4e9 + 4 * params->task_cost.longest_ns : 0;
+    return users_ns + distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
            params->profile.input_longest_ns;
 }
 
 bool workload_sizes_vary(const struct workload_params *params)
 {
-    return params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT;
+    return params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT || params->task;
 }
 
 const struct key_distribution *workload_mix(const struct workload_params *params)
@@ -157,7 +179,7 @@ int workload_concurrency(const struct workload_setting *setting)
     unsigned abilities = setting->design->abilities;
     if (!(abilities & POOL_THREADS))
         return workload_submitters(&setting->params);
-    bool sleeps = workload_task_ns(&setting->params) > workload_work_ns(&setting->params);
+    bool sleeps = mean_sleep_ns(&setting->params) > 0;
     const struct managed_pool *managed = managed_pool_of(setting->design);
     if (sleeps && managed && managed->traits.sleep_frees_worker)
         return POOL_MAX_THREADS;

@@ -25,13 +25,22 @@ struct workload_profile {
     double operation_ns; /* A guess at one operation on one thread, where that is not one task. */
 };
 
-enum { WORKLOAD_OWN_BYTES = 256 };
+/* One call of the user's task, roughly. It is only for planning and for deadlines. */
+struct task_cost {
+    double work_ns, sleep_ns;
+    double longest_ns; /* Of any call, creation and destruction included. */
+};
+
+enum { WORKLOAD_OWN_BYTES = 256, LONGEST_TASK_ARG = 2000 };
 
 /* Sent to a trial's process as it lies in memory, so pointers are not valid there. */
 struct workload_params {
     int producers;
     struct key_distribution work;
     struct key_distribution sleep;
+    size_t memory;
+    const char *task, *task_arg; /* NULL if not given, in a trial's process too. */
+    struct task_cost task_cost;  /* The planner sets it before workload_prepare. */
     bool stack_cache;
     struct workload_profile profile;
     alignas(int64_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */

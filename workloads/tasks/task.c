@@ -11,6 +11,8 @@
 static struct {
     alignas(APART) double steps_per_ns;
     uint64_t seed, class_seed;
+    void (*extra)(void *context, uint64_t id);
+    void *context;
     const struct key_distribution *mix; /* One of the two below, or NULL. */
     struct key_distribution work, sleep;
 } cost;
@@ -63,6 +65,12 @@ void task_configure(const struct key_distribution *work, const struct key_distri
     cost.mix = cost.work.class_count ? &cost.work : cost.sleep.class_count ? &cost.sleep : NULL;
 }
 
+void task_add(void (*extra)(void *context, uint64_t id), void *context)
+{
+    cost.extra = extra;
+    cost.context = context;
+}
+
 int task_class_of(uint64_t id)
 {
     return cost.mix ? distribution_pick_class(cost.mix, random_at(cost.class_seed, id))
@@ -82,8 +90,10 @@ struct task_size task_size_of(uint64_t id)
                               draw_ns(&cost.sleep, ~cost.seed, id)};
 }
 
-void task_spend(struct task_size size)
+void task_spend(uint64_t id, struct task_size size)
 {
+    if (cost.extra)
+        cost.extra(cost.context, id);
     if (size.work_ns > 0)
         compute(llrint(size.work_ns * cost.steps_per_ns));
     if (size.sleep_ns > 0)
@@ -92,10 +102,10 @@ void task_spend(struct task_size size)
 
 void task_perform(uint64_t id)
 {
-    task_spend(task_size_of(id));
+    task_spend(id, task_size_of(id));
 }
 
 bool task_is_empty(void)
 {
-    return cost.work.mean_ns == 0 && cost.sleep.mean_ns == 0;
+    return cost.work.mean_ns == 0 && cost.sleep.mean_ns == 0 && !cost.extra;
 }

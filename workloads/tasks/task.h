@@ -17,17 +17,20 @@ double task_calibrate(void);
 void task_configure(const struct key_distribution *work, const struct key_distribution *sleep,
                     double steps_per_us, uint64_t seed);
 
+/* After task_configure: every task first calls `extra`, which may be NULL. */
+void task_add(void (*extra)(void *context, uint64_t id), void *context);
+
 struct task_size {
     double work_ns, sleep_ns;
 };
 
 struct task_size task_size_of(uint64_t id);
 
-/* The work and the sleep alone. */
+/* What the task does, without the book-keeping. */
 void task_perform(uint64_t id);
 
-void task_spend(struct task_size size);
-/* Whether every task's size is 0. */
+void task_spend(uint64_t id, struct task_size size);
+/* Whether tasks have nothing to do. */
 bool task_is_empty(void);
 
 enum { TASK_NO_CLASS = -1 };

@@ -79,6 +79,11 @@ static void test_every_policy(const void *data)
             setting.config.queue = queue;
             setting.config.capacity = queue == POOL_QUEUE_HANDOFF ? POOL_UNBOUNDED : 2;
             setting.config.reject = reject;
+            /* Working sets too must come back from every way of rejecting a task. */
+            if (queue == POOL_QUEUE_ARRAY)
+                setting.params.memory = 100;
+            if (workload_unsupported(workload, &setting))
+                setting.params.memory = 0;
             if (pool_config_problem(&setting.config) || workload_unsupported(workload, &setting))
                 continue;
             tried++;
@@ -156,7 +161,7 @@ int main(int argc, char **argv)
         g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
         g_autofree char *policies = g_strconcat("/every-policy/", workloads[i]->name, NULL);
         g_test_add_data_func(pools, workloads[i], test_every_pool);
-        if (workloads[i]->traits.topic != TOPIC_CREATION)
+        if (workloads[i]->traits.topic != TOPIC_CREATION && workloads[i]->traits.topic != TOPIC_MEMORY)
             g_test_add_data_func(policies, workloads[i], test_every_policy);
     }
     g_test_add_func("/declarations", test_declarations);

@@ -1,0 +1,28 @@
+/* Gives each task memory of its own, which its submitter writes and the task reads. So a pool gains
+ * by running a task soon, and on the CPU that submitted it. */
+#ifndef WORKLOADS_RUNTIME_WORKING_SET_H
+#define WORKLOADS_RUNTIME_WORKING_SET_H
+
+#include "pools/pool.h"
+
+enum {
+    WORKING_SET_LINE = 64,
+    LARGEST_WORKING_SET = 256 << 20,
+    ALL_WORKING_SETS_MIB = 2048, /* The limit on them together. */
+};
+
+/* Returns the pool through which to use and destroy `inner`. There is one at a time. */
+struct pool *working_set_wrap(struct pool *inner, size_t bytes);
+/* For the inner pool's release callback: the argument with which the task was submitted. */
+void *working_set_release(void *arg);
+/* Reads the calling task's, if it has one. */
+void working_set_read(void);
+/* Whether a task has gone without, because of the limit. */
+bool working_sets_ran_out(void);
+/* Once there is no pool. */
+void working_sets_free(void);
+
+/* Reads and rewrites one word in each cache line. */
+void working_set_update(void *data, size_t bytes);
+
+#endif
