@@ -78,8 +78,9 @@ static GStrv try_in_child(struct task_source *source, GError **error)
     g_autoptr(GError) cause = NULL;
     g_autoptr(GBytes) body = child_run(&call, &failure, &cause);
     if (!body || failure.status) {
-        g_autofree char *reason =
-            text_for_terminal(body ? failure.reason : cause ? cause->message : "interrupted");
+        g_autofree char *reason = text_for_terminal(body    ? failure.reason
+                                                    : cause ? cause->message
+                                                            : "interrupted");
         g_set_error(error, INPUT_ERROR, 0, "%s%s",
                     failure.status == STATUS_TASK ? "" : "while its task was tried: ", reason);
         failure_clear(&failure);

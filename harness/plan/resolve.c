@@ -52,6 +52,24 @@ static bool refuse_key(const char *owner, const char *key, const GArray *own_key
     return false;
 }
 
+/* For values that are copied from a Java program's settings. Returns false. */
+static bool add_java_equivalent(const struct assignment *given, GError **error)
+{
+    static const char *const hints[][3] = {
+        {"max", "2147483647",
+         "for Java's Integer.MAX_VALUE write max=" G_STRINGIFY(POOL_MAX_THREADS)},
+        {"capacity", "0",
+         "a queue that holds nothing, like Spring's queue-capacity=0, is queue=handoff"},
+    };
+    for (size_t i = 0; error && i < G_N_ELEMENTS(hints); i++) {
+        if (strcmp(given->key, hints[i][0]) == 0 && strcmp(given->value, hints[i][1]) == 0) {
+            g_autoptr(GError) cause = g_steal_pointer(error);
+            return input_error(error, "%s; %s", cause->message, hints[i][2]);
+        }
+    }
+    return false;
+}
+
 static bool check_pool(struct resolved_pool *resolved, GError **error)
 {
     const struct pool_source *source = resolved->source = catalog_find(resolved->spec->name, error);
@@ -77,7 +95,7 @@ static bool check_pool(struct resolved_pool *resolved, GError **error)
         if (is_own || !builtin_pool_key(key))
             continue;
         if (!value_read(builtin_pool_key(key), assignment_at(given, i)->value, &value, error))
-            return false;
+            return add_java_equivalent(assignment_at(given, i), error);
         g_array_append_val(resolved->values, value);
     }
     if (pool_values_have(resolved->values, "workers") &&

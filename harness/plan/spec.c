@@ -166,7 +166,8 @@ static bool add_cache_sizes(struct sweep *sweep, GError **error)
     return true;
 }
 
-/* Anything but a range, a number of CPUs or the caches is kept as typed, and so is anything in quotes. */
+/* Anything but a range, a number of CPUs or the caches is kept as typed, and so is anything in
+ * quotes. */
 static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **error)
 {
     if (strcmp(sweep_plain_key(sweep), "memory") == 0 && g_ascii_strcasecmp(typed, "caches") == 0)

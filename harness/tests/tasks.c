@@ -51,10 +51,10 @@ static void test_later_failure(const void *habit)
 static void test_indexes(const void *workload)
 {
     unlink("indexes");
-    g_autofree char *arguments = g_strdup_printf(
-        "--pool jdk8:workers=2 --pool steal:workers=2 --workload %s," SCRIPTED
-        ",task-arg=log" BRIEFLY,
-        (const char *)workload);
+    g_autofree char *arguments =
+        g_strdup_printf("--pool jdk8:workers=2 --pool steal:workers=2 --workload %s," SCRIPTED
+                        ",task-arg=log" BRIEFLY,
+                        (const char *)workload);
     json_object_put(program_results("", arguments, 0));
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents("indexes", &text, NULL, NULL));
@@ -80,15 +80,15 @@ static void test_cache_sweep(void)
         assert_contains(plan, cases[i]);
 }
 
-/* An entry of the array is two pointers. A sanitizer's own memory would count as well. */
+/* An entry of the array is three pointers. A sanitizer's own memory would count as well. */
 static void test_queued_bytes(void)
 {
     g_autoptr(json_object) results = program_results(
         "", "--pool jdk8:queue=array,capacity=100000 --workload queued:tasks=100000" BRIEFLY, 0);
     double bytes = field_number(element_of(results, "benchmarks", 0), "queued_task_bytes");
-    g_assert_cmpfloat(bytes, >, 14);
+    g_assert_cmpfloat(bytes, >, 22);
 #if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
-    g_assert_cmpfloat(bytes, <, 18);
+    g_assert_cmpfloat(bytes, <, 26);
 #endif
 }
 

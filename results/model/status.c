@@ -1,16 +1,11 @@
 #include "results/model/status.h"
 
 static const char *const names[] = {
-    [STATUS_OK] = "ok",
-    [STATUS_UNSUPPORTED] = "unsupported",
-    [STATUS_HANG] = "hang",
-    [STATUS_CRASH] = "crash",
-    [STATUS_WRONG] = "wrong",
-    [STATUS_TASK] = "task",
-    [STATUS_LIMIT] = "limit",
-    [STATUS_ERROR] = "error",
-    [STATUS_SKIPPED] = "skipped",
-    [STATUS_NO_TIMING] = "no timing",
+    [STATUS_OK] = "ok",           [STATUS_UNSUPPORTED] = "unsupported",
+    [STATUS_HANG] = "hang",       [STATUS_CRASH] = "crash",
+    [STATUS_WRONG] = "wrong",     [STATUS_TASK] = "task",
+    [STATUS_LIMIT] = "limit",     [STATUS_ERROR] = "error",
+    [STATUS_SKIPPED] = "skipped", [STATUS_NO_TIMING] = "no timing",
 };
 
 const char *status_name(enum trial_status status)

@@ -11,7 +11,7 @@ enum trial_status {
     STATUS_HANG,
     STATUS_CRASH,
     STATUS_WRONG, /* It lost or repeated a task, or broke its placement. */
-    STATUS_TASK, /* The user's own task failed, and not the pool. */
+    STATUS_TASK,  /* The user's own task failed, and not the pool. */
     STATUS_LIMIT, /* The system refused it a thread. */
     /* Only in imported files. */
     STATUS_ERROR,

@@ -87,7 +87,9 @@ static bool prepare(struct workload_params *params, GError **error)
     params->profile.operation_ns =
         loop->items * (workload_task_ns(params) + (double)NOMINAL_PIECE_NS / loop->grain);
     return loop->items * set_bytes_of(params) <= (size_t)ALL_WORKING_SETS_MIB << 20 ||
-           input_error(error, "the items' working sets pass the limit of %d MiB; lower items or memory", ALL_WORKING_SETS_MIB);
+           input_error(error,
+                       "the items' working sets pass the limit of %d MiB; lower items or memory",
+                       ALL_WORKING_SETS_MIB);
 }
 
 static struct workload_length length(const struct workload_setting *setting)

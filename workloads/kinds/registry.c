@@ -12,7 +12,7 @@
     WORKLOAD(workload_burst)     \
     WORKLOAD(workload_lifecycle) \
     WORKLOAD(workload_saturate)  \
-    WORKLOAD(workload_queued) \
+    WORKLOAD(workload_queued)    \
     WORKLOAD(workload_forkjoin)  \
     WORKLOAD(workload_loop)
 

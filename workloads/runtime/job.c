@@ -177,7 +177,9 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job_set_metering(job, false);
     if (working_sets_ran_out())
         job_fail(job, JOB_UNSUPPORTED,
-                 "the working sets of its waiting tasks passed the limit of %d MiB; lower memory, or let fewer tasks wait", ALL_WORKING_SETS_MIB);
+                 "the working sets of its waiting tasks passed the limit of %d MiB; lower memory, "
+                 "or let fewer tasks wait",
+                 ALL_WORKING_SETS_MIB);
     if (job_has_failed(job))
         return false;
     struct ledger_totals after = ledger_totals();

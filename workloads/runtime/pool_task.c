@@ -28,7 +28,8 @@ struct task_times task_spend_timed(uint64_t id, struct task_size extra)
 {
     int64_t start = timing_now();
     struct task_size size = task_size_of(id);
-    task_spend(id, (struct task_size){size.work_ns + extra.work_ns, size.sleep_ns + extra.sleep_ns});
+    task_spend(id,
+               (struct task_size){size.work_ns + extra.work_ns, size.sleep_ns + extra.sleep_ns});
     return (struct task_times){start, timing_now(), task_class_of(id)};
 }
 

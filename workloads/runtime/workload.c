@@ -18,12 +18,12 @@ const struct key workload_common_keys[] = {
      NULL, "Computation in each task"},
     {"sleep", KEY_DISTRIBUTION, offsetof(struct workload_params, sleep), "0", 0,
      LONGEST_DURATION_NS, NULL, "Time for which each task blocks, after its work"},
-    {"memory", KEY_BYTES, offsetof(struct workload_params, memory), NULL, 0, LARGEST_WORKING_SET, NULL,
-     "A working set that each task reads, and that its submitter has just written"},
+    {"memory", KEY_BYTES, offsetof(struct workload_params, memory), NULL, 0, LARGEST_WORKING_SET,
+     NULL, "A working set that each task reads, and that its submitter has just written"},
     {"task", KEY_TEXT, offsetof(struct workload_params, task), NULL, 1, 2000, NULL,
      "A shared library with your own function, which each task calls"},
-    {"task-arg", KEY_TEXT, offsetof(struct workload_params, task_arg), NULL, 0, LONGEST_TASK_ARG, NULL,
-     "Text for its poolbench_task_create"},
+    {"task-arg", KEY_TEXT, offsetof(struct workload_params, task_arg), NULL, 0, LONGEST_TASK_ARG,
+     NULL, "Text for its poolbench_task_create"},
     {"stack-cache", KEY_SWITCH, offsetof(struct workload_params, stack_cache), "yes", 0, 0, NULL,
      "Let glibc reuse the stacks of finished threads"},
     {0},
@@ -154,13 +154,14 @@ double workload_longest_task_ns(const struct workload_params *params)
 {
     /* Only a few calls of the user's task have been seen, so it gets a wide margin. */
     double users_ns = params->task ? 4e9 + 4 * params->task_cost.longest_ns : 0;
-    return users_ns + distribution_longest_ns(&params->work) + distribution_longest_ns(&params->sleep) +
-           params->profile.input_longest_ns;
+    return users_ns + distribution_longest_ns(&params->work) +
+           distribution_longest_ns(&params->sleep) + params->profile.input_longest_ns;
 }
 
 bool workload_sizes_vary(const struct workload_params *params)
 {
-    return params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT || params->task;
+    return params->work.shape != KEY_CONSTANT || params->sleep.shape != KEY_CONSTANT ||
+           params->task;
 }
 
 const struct key_distribution *workload_mix(const struct workload_params *params)

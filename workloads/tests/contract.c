@@ -161,7 +161,8 @@ int main(int argc, char **argv)
         g_autofree char *pools = g_strconcat("/every-pool/", workloads[i]->name, NULL);
         g_autofree char *policies = g_strconcat("/every-policy/", workloads[i]->name, NULL);
         g_test_add_data_func(pools, workloads[i], test_every_pool);
-        if (workloads[i]->traits.topic != TOPIC_CREATION && workloads[i]->traits.topic != TOPIC_MEMORY)
+        if (workloads[i]->traits.topic != TOPIC_CREATION &&
+            workloads[i]->traits.topic != TOPIC_MEMORY)
             g_test_add_data_func(policies, workloads[i], test_every_policy);
     }
     g_test_add_func("/declarations", test_declarations);

@@ -29,9 +29,9 @@ static inline void set_keys(const struct workload *workload, struct workload_par
 static inline const char *small_keys(const struct workload *workload)
 {
     static const char *const keys[][2] = {
-        {"flood", "backlog=64"}, {"fanout", "depth=3"},       {"burst", "size=5 gap=0"},
-        {"open", "rate=50000"},  {"closed", "clients=5"},     {"trace", "file=trace.csv"},
-        {"forkjoin", "n=6"}, {"queued", "tasks=1000"},     {"loop", "items=7 grain=2"},
+        {"flood", "backlog=64"}, {"fanout", "depth=3"},    {"burst", "size=5 gap=0"},
+        {"open", "rate=50000"},  {"closed", "clients=5"},  {"trace", "file=trace.csv"},
+        {"forkjoin", "n=6"},     {"queued", "tasks=1000"}, {"loop", "items=7 grain=2"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (g_str_equal(keys[i][0], workload->name))
