@@ -345,7 +345,9 @@ static bool keep_watch(struct trial *trial, struct failure *deadlock)
         if (waiting)
             return failure_set(deadlock, STATUS_HANG,
                                "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
-                               "free to run. %s", waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9, subtasks_advice());
+                               "free to run. %s",
+                               waiting, waiting == 1 ? "" : "s", (double)detector.still_ns / 1e9,
+                               subtasks_advice());
     }
     return true;
 }

@@ -164,7 +164,8 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->warming_up = warm_up;
     job->run_seed = random_at(job->host.seed, 2 * job->timed_runs + warm_up);
     job->operations = operations;
-    job->first_id = warm_up ? FIRST_WARM_UP_ID : FIRST_TIMED_ID + (job->timed_runs++ << 32);
+    job->first_id =
+        warm_up ? FIRST_WARM_UP_ID + job->expected : FIRST_TIMED_ID + (job->timed_runs++ << 32);
     job->expected_before = job->expected;
     /* A task that waits for subtasks has no service time of its own. */
     bool logged =
