@@ -2,8 +2,12 @@
 #include "harness/cli/tune_figure.h"
 #include "harness/process/child.h"
 #include "harness/tune/answer.h"
+#include "harness/tune/preview.h"
+#include "harness/tune/search_record.h"
+#include "harness/tune/sizes.h"
 #include "harness/tune/target_text.h"
 #include "results/base/error.h"
+#include "results/base/suggest.h"
 #include "results/file/reader.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/task.h"
@@ -12,10 +16,12 @@ static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "
     "the\n"
     "names. tasks_rejected=0 is implied unless it gives another limit, such as tasks_rejected<1%.\n"
-    "The cheapest has the fewest threads, then the least CPU time. With rate as the swept key, "
-    "tune\n"
-    "finds the highest load of one configuration. It exits 1 if nothing meets the target.\n\n"
+    "The cheapest has the fewest threads. With no sweep, tune searches the size; with rate as the\n"
+    "swept key, it finds the highest load of one configuration. It simulates Java's executors\n"
+    "first, and measures only the finalists. It exits 1 if nothing meets the target.\n\n"
     "Examples:\n"
+    "  poolbench tune --pool jdk8 --workload trace:file=access.log,log=nginx \\\n"
+    "      --target 'latency_p99_ns<250ms'\n"
     "  poolbench tune --pool jdk8 --workload 'open:rate=1280,sleep=exp(5ms)' \\\n"
     "      --sweep workers=6,7,8,9,10,12 --target 'latency_p99_ns<30ms'\n"
     "  poolbench tune --pool jdk8:workers=8 --workload 'open:sleep=exp(5ms)' \\\n"
@@ -24,6 +30,8 @@ static const char details[] =
 struct tune {
     struct run_options options;
     GStrv targets;
+    char *format, *cpus;
+    bool as_json;
     struct run_basis basis;
     struct topology *topology;
     struct suite *suite;
@@ -31,6 +39,21 @@ struct tune {
     struct plan *plan;
     struct tuning tuning;
 };
+
+static bool read_format_and_cpus(struct tune *tune, GError **error)
+{
+    static const char *const formats[] = {"text", "json", NULL};
+    int format = suggest_choice("format", tune->format ? tune->format : "text", formats, error);
+    if (format < 0)
+        return false;
+    tune->as_json = format == 1;
+    guint64 cpus = 0;
+    if (tune->cpus && !g_ascii_string_to_unsigned(tune->cpus, 10, 1, POOL_MAX_THREADS, &cpus, NULL))
+        return input_error(error, "--cpus %.40s: write a whole number from 1 to %d", tune->cpus,
+                           POOL_MAX_THREADS);
+    tune->tuning.stated_cpus = (int)cpus;
+    return true;
+}
 
 static bool parse_options(struct tune *tune, int argc, char **argv, GError **error)
 {
@@ -50,7 +73,10 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
         {"time", 0, 0, list, &given[SECTION_TIME],
          "The measured time of one trial (long enough for the target)", "DURATION"},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
-         "List the configurations and estimate the time; run nothing", NULL},
+         "Give the simulation's answer, or else list the configurations; measure nothing", NULL},
+        {"cpus", 0, 0, G_OPTION_ARG_FILENAME, &tune->cpus,
+         "Production's CPUs, for the simulation (this machine's)", "N"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &tune->format, "text (the default) or json", "FORMAT"},
         {0},
     };
     if (!run_options_parse_for(&command_tune, entries, details, options, &argc, &argv, error))
@@ -66,8 +92,36 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
         return input_error(error, "tune needs exactly one workload, such as --workload "
                                   "'open:rate=1280,sleep=exp(5ms)'");
     g_autofree char *target = tune->targets ? g_strjoinv(",", tune->targets) : g_strdup("");
-    return target_parse(target, &tune->tuning.target, error) &&
+    return target_parse(target, &tune->tuning.target, error) && read_format_and_cpus(tune, error) &&
            run_options_read_basis(options, &tune->basis, error);
+}
+
+static bool read_section(struct tune *tune, int cpus, GError **error)
+{
+    g_auto(GStrv) sweeps = g_steal_pointer(&tune->options.of_section[SECTION_SWEEP]);
+    if (!run_options_read_section(&tune->options, cpus, tune->section, error))
+        return false;
+    for (char **typed = sweeps; typed && *typed; typed++) {
+        g_autofree char *filled = sizes_fill_ranges(*typed, cpus, g_strv_length(sweeps));
+        g_autofree char *place = g_strdup_printf("--sweep %.80s", *typed);
+        if (!section_add(tune->section, SECTION_SWEEP, filled, cpus, place, error))
+            return false;
+    }
+    return true;
+}
+
+/* The first plan reads the traffic, which says what sizes a second should have. */
+static bool make_plan(struct tune *tune, int cpus, GError **error)
+{
+    tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
+    g_autofree char *sizes =
+        tune->plan ? sizes_to_search(&tune->tuning, tune->plan, tune->section) : NULL;
+    if (sizes) {
+        g_clear_pointer(&tune->plan, plan_free);
+        if (section_add(tune->section, SECTION_SWEEP, sizes, cpus, "the search of sizes", error))
+            tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
+    }
+    return tune->plan != NULL;
 }
 
 static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
@@ -75,12 +129,16 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     if (!parse_options(tune, argc, argv, error))
         return false;
     tune->topology = topology_load(NULL, error);
-    if (!tune->topology || !run_options_check_machine(&tune->options, tune->topology, error) ||
-        !run_options_read_section(&tune->options, topology_cpu_count(tune->topology), tune->section,
-                                  error))
+    if (!tune->topology || !run_options_check_machine(&tune->options, tune->topology, error))
         return false;
-    tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
-    return tune->plan && tuning_prepare(&tune->tuning, tune->plan, tune->section, error);
+    int cpus = tune->tuning.machine_cpus = topology_cpu_count(tune->topology);
+    tune->tuning.seed = tune->basis.seed;
+    if (!read_section(tune, cpus, error) || !make_plan(tune, cpus, error) ||
+        !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
+        return false;
+    tuning_simulate(&tune->tuning);
+    preview_print_notes(&tune->tuning, stderr);
+    return true;
 }
 
 static enum exit_status search(struct tune *tune, GError **error)
@@ -95,7 +153,10 @@ static enum exit_status search(struct tune *tune, GError **error)
         return status;
     /* An interrupt may leave a file with no trial, which cannot be loaded. */
     struct result_set *set = result_set_load(path, NULL);
-    answer_print(&tune->tuning, set, stdout);
+    if (tune->as_json)
+        search_record_print(&tune->tuning, stdout);
+    else
+        answer_print(&tune->tuning, set, stdout);
     fflush(stdout);
     fprintf(stderr, "%s in %s\n",
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
@@ -112,7 +173,7 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
         .basis.start = timing_now(), .suite = suite_new(), .section = section_new()};
     enum exit_status status = prepare(&tune, argc, argv, error) ? EXIT_DONE : EXIT_USAGE;
     if (status == EXIT_DONE && tune.options.dry_run)
-        tuning_print_plan(&tune.tuning, stdout);
+        (tune.as_json ? search_record_print : preview_print)(&tune.tuning, stdout);
     else if (status == EXIT_DONE)
         status = search(&tune, error);
     swept_pools_clear(&tune.tuning.pools);
@@ -121,13 +182,15 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
     suite_free(tune.suite);
     g_clear_pointer(&tune.topology, topology_free);
     g_strfreev(tune.targets);
+    g_free(tune.format);
+    g_free(tune.cpus);
     run_options_clear(&tune.options);
     return status;
 }
 
 const struct command command_tune = {
     .name = "tune",
-    .arguments = "--pool SPEC --workload SPEC --sweep KEY=V1,V2 --target TARGET",
+    .arguments = "--pool SPEC --workload SPEC [--sweep KEY=V1,V2] --target TARGET",
     .summary = "Find the cheapest configuration, or the highest load, that meets a target",
     .main = tune_main,
 };

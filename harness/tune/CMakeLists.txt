@@ -1,6 +1,9 @@
 # The search behind `poolbench tune`.
-target_sources(harness PRIVATE answer.c length.c search.c swept_pool.c target_text.c
-                               tuning.c)
+target_sources(
+  harness
+  PRIVATE answer.c answer_simulated.c excerpt.c length.c measurement.c paste.c preview.c scenario.c
+          search.c search_record.c simulated_periods.c simulated_traffic.c simulation.c sizes.c
+          swept_pool.c target_text.c tuning.c)
 
 poolbench_test(command LIBRARIES test-program)
 add_dependencies(test-tune-command plugin-faulty)

@@ -1,5 +1,7 @@
 #include "harness/tune/answer.h"
 
+#include "harness/tune/answer_simulated.h"
+#include "harness/tune/paste.h"
 #include "results/base/text.h"
 #include "results/base/units.h"
 #include "results/model/metrics.h"
@@ -48,7 +50,7 @@ static bool had_yet_to_grow(const struct answer *answer, const struct swept_pool
 static bool surely_misses(const struct answer *answer, const struct swept_pool *pool)
 {
     enum standing standing = pool->state.standing;
-    return standing == STANDING_HOPELESS ||
+    return standing == STANDING_HOPELESS || standing == STANDING_RULED_OUT ||
            (standing == STANDING_MISSES && !had_yet_to_grow(answer, pool));
 }
 
@@ -66,8 +68,9 @@ static void print_headline(const struct answer *answer, FILE *out)
     for (guint i = 0; i < tuning->pools.all->len; i++)
         all_miss &= surely_misses(answer, pool_at(answer, i));
     if (answer->won)
-        fprintf(out, "\n\nThe %s that meets the target:\n",
-                load_key ? "highest load" : "cheapest configuration");
+        fprintf(out, "\n\nThe %s that meets the target%s:\n",
+                load_key ? "highest load" : "cheapest configuration",
+                tuning->search.measure ? "" : " in simulation, with nothing measured");
     else if (tuning->search.stopped)
         fputs("\n\nThe search was stopped before it confirmed anything.\n", out);
     else
@@ -100,7 +103,7 @@ static void add_clause(const struct answer *answer, int index, const struct read
         g_string_append_printf(line,
                                margin < 0 ? ", %.0f%% past the limit" : ", a margin of %.0f%%",
                                100 * fabs(margin));
-    if (answer->won) {
+    if (answer->won && state->attempt) {
         g_autofree char *bound = clause_format(
             clause, sequential_test_bound(answer->target, index, search_trials(state),
                                           search_confirmation(&answer->tuning->search, state)));
@@ -115,10 +118,12 @@ static void add_evidence(const struct answer *answer)
 {
     struct trials trials = search_trials(&answer->shown->state);
     struct reading typical = sequential_test_typical(answer->target, trials);
+    if (answer->shown->forecast.periods)
+        answer_add_what_was_measured(answer->page, answer->tuning, answer->shown);
     for (int i = 0; i < answer->target->count; i++)
         add_clause(answer, i, &typical);
     int met = sequential_test_count_met(answer->target, trials);
-    if (answer->won)
+    if (answer->won && answer->shown->state.attempt)
         page_add_line(answer->page,
                       "It met the target in %d of %d fresh trials, so with %g%% confidence it does "
                       "in most.",
@@ -129,11 +134,12 @@ static void add_evidence(const struct answer *answer)
                       typical.backlog_grew && !had_yet_to_grow(answer, answer->shown)
                           ? ": its backlog grew, so a longer trial would be worse"
                           : "");
+    if (answer->shown->forecast.periods)
+        answer_add_agreement(answer->page, answer->target, answer->shown);
 }
 
-static char *describe_miss(const struct answer *answer, struct trials trials)
+static char *describe_miss(const struct answer *answer, struct reading typical)
 {
-    struct reading typical = sequential_test_typical(answer->target, trials);
     if (typical.backlog_grew && typical.utilisation >= 1)
         return g_strdup_printf("overloaded: %.0f%% of capacity", 100 * typical.utilisation);
     if (typical.backlog_grew)
@@ -143,7 +149,7 @@ static char *describe_miss(const struct answer *answer, struct trials trials)
         const struct clause *clause = &answer->target->clauses[i];
         g_autofree char *value = clause_format(clause, typical.values[i]);
         /* The first has a column of its own. */
-        if (i == 0 || clause_holds(clause, typical.values[i]))
+        if (i == 0 || isnan(typical.values[i]) || clause_holds(clause, typical.values[i]))
             continue;
         if (strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0)
             g_string_append_printf(note, "%srejected %s of its tasks", note->len ? ", " : "",
@@ -170,7 +176,13 @@ static char *describe_standing(const struct answer *answer, const struct swept_p
         if (had_yet_to_grow(answer, pool))
             return g_strdup(
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
-        return describe_miss(answer, trials);
+        return describe_miss(answer, sequential_test_typical(answer->target, trials));
+    case STANDING_RULED_OUT:
+        if (scenario_delays_growth(pool->case_pool) && !state->foreseen.backlog_grew &&
+            state->foreseen.rejected_share == 0 && forecast_hardest(&pool->forecast)->contended)
+            return g_strdup("it grows only once its queue is full; raise core, lower capacity or "
+                            "use grow=threads-first");
+        return describe_miss(answer, state->foreseen);
     case STANDING_HOPELESS:
         return g_strdup_printf("offered %.1f times its capacity", pool->offered_load);
     case STANDING_FEW_SAMPLES:
@@ -201,7 +213,10 @@ static void add_row(const struct answer *answer, const struct swept_pool *pool)
     cells[0] = g_strdup(pool->label);
     cells[1] =
         pool->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", pool->threads) : g_strdup("any");
-    cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
+    if (!answer->tuning->not_simulated)
+        cells[2] = answer_simulated_value(answer->target, pool, 0);
+    else
+        cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
     cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
     cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
     cells[5] =
@@ -214,18 +229,21 @@ static void add_row(const struct answer *answer, const struct swept_pool *pool)
 static void add_table(const struct answer *answer)
 {
     const struct swept_pools *pools = &answer->tuning->pools;
-    const char *headings[] = {
-        "", "threads", "peak", "CPU/task", answer->target->clauses[0].metric, "met", "", "", NULL};
-    page_add_table(
-        answer->page,
-        pools->load_key ? "From the highest load down:" : "From the cheapest up:", headings);
+    const char *metric = answer->target->clauses[0].metric;
+    const char *order = pools->load_key ? "From the highest load down" : "From the cheapest up";
+    bool simulated = !answer->tuning->not_simulated;
+    const char *headings[] = {"", "threads", simulated ? "simulated" : "peak", "CPU/task",
+        simulated ? "measured" : metric, "met", "", "", NULL};
+    g_autofree char *title = simulated ? g_strdup_printf("%s, with %s:", order, metric)
+                                       : g_strconcat(order, ":", NULL);
+    page_add_table(answer->page, title, headings);
     guint untried = 0, hidden = 0;
     for (guint i = 0; i < pools->all->len; i++) {
         enum standing standing = pool_at(answer, i)->state.standing;
         if (standing == STANDING_UNTRIED)
             untried++;
         else if (ABS((int)i - (int)answer->place) > MOST_NEIGHBOURS &&
-                 (standing == STANDING_MISSES || standing == STANDING_HOPELESS))
+                 surely_misses(answer, pool_at(answer, i)))
             hidden++;
         else
             add_row(answer, pool_at(answer, i));
@@ -280,7 +298,7 @@ static void warn_of_weaknesses(const struct answer *answer)
         page_add_line(answer->page,
                       "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
                       100 * typical.rejected_share);
-    else if (typical.utilisation >= HEAVY_LOAD)
+    else if (typical.utilisation >= HEAVY_LOAD && answer->tuning->not_simulated)
         page_add_line(answer->page,
                       "Caution: its threads are %.0f%% busy. A queue that near capacity fills "
                       "slowly, so short trials flatter it; check with a longer --time.",
@@ -331,12 +349,16 @@ void answer_print(const struct tuning *tuning, const struct result_set *set, FIL
     };
     g_ptr_array_find(search->states, shown, &answer.place);
     print_headline(&answer, out);
-    if (shown)
+    if (shown && answer.shown->forecast.periods)
+        answer_add_forecast(answer.page, tuning, answer.shown);
+    if (shown && shown->readings->len)
         add_evidence(&answer);
-    if (search->winner)
+    if (search->winner && search->measure)
         warn_of_weaknesses(&answer);
     add_table(&answer);
     if (search->winner)
         add_limits_of_search(&answer);
     page_print(answer.page, PAGE_TEXT, out);
+    if (search->winner)
+        paste_print(answer.shown, answer.target, out);
 }

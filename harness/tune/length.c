@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A trial starts with an empty queue, which near capacity takes many service times to fill. */
+/* Near capacity, a queue takes many service times to fill or to empty. */
 static const double LEAST_NS = 1e9, LEAST_SERVICE_TIMES = 200;
 static const double LONGEST_DEFAULT_NS = 60e9;
 /* Bounds the tasks of a fast schedule, which need no whole second to settle. */
@@ -12,16 +12,11 @@ static const double PLENTY_OF_TASKS = 1e6;
 /* Twice the fewest samples that back a percentile. */
 static const double SPARE = 2;
 
-/* Puts a copy with that time in its place in the plan, which has yet to run. */
 static void set_time(struct swept_pool *pool, double time_ns)
 {
-    GPtrArray *pools = pool->plan_case->pools;
-    guint index = 0;
-    g_ptr_array_find(pools, pool->case_pool, &index);
-    pool->plan_case->setting.time_ns = llround(time_ns);
     struct case_pool *copy = case_pool_with_time(pool->case_pool, llround(time_ns));
-    case_pool_free(pools->pdata[index]);
-    pool->case_pool = pools->pdata[index] = copy;
+    g_clear_pointer(&pool->lengthened, case_pool_free);
+    pool->case_pool = pool->lengthened = copy;
 }
 
 /* From one task to the next; 0 if they follow no schedule. */
@@ -78,7 +73,7 @@ int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
         fmin(SPARE * target_least_tasks(target) / (double)operations, LONGEST_DEFAULT_NS / time_ns);
     if (planned->setting.time_is_set || stretch <= 1)
         return operations;
-    pool->case_pool = pool->lengthened = case_pool_with_time(planned, llround(stretch * time_ns));
     int64_t granule = planned->length.granule;
+    set_time(pool, stretch * time_ns);
     return llround(ceil(stretch * (double)operations / (double)granule)) * granule;
 }

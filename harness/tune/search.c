@@ -10,6 +10,7 @@ const char *const standing_names[] = {
     [STANDING_TOO_CLOSE] = "too close",    [STANDING_MISSES] = "misses",
     [STANDING_HOPELESS] = "overloaded",    [STANDING_FEW_SAMPLES] = "few samples",
     [STANDING_NO_METRIC] = "not reported", [STANDING_FAILED] = "failed",
+    [STANDING_FORESEEN] = "may meet", [STANDING_RULED_OUT] = "ruled out",
 };
 
 static struct search_state *state_at(const struct search *search, guint index)
@@ -106,16 +107,76 @@ static int by_measured_cost(const void *a, const void *b, void *target)
     return order ? order : compare_numbers(ours.cpu_ns, theirs.cpu_ns);
 }
 
+static int by_foreseen_cost(const void *a, const void *b, void *target)
+{
+    const struct search_state *one = *(struct search_state *const *)a;
+    const struct search_state *other = *(struct search_state *const *)b;
+    int order = (int)one->standing - (int)other->standing;
+    order = order ? order : compare_numbers(one->foreseen.threads, other->foreseen.threads);
+    return order ? order
+                 : compare_numbers(target_distance(target, &one->foreseen),
+                                   target_distance(target, &other->foreseen));
+}
+
+static void sort_among(struct search *search, guint first, guint end, GCompareDataFunc order)
+{
+    g_qsort_with_data(search->states->pdata + first, (int)(end - first), sizeof(void *), order,
+                      (void *)search->target);
+}
+
+static void foresee(struct search *search, guint first, guint end)
+{
+    for (guint i = first; i < end; i++)
+        if (state_at(search, i)->standing == STANDING_UNTRIED)
+            search->foresee(search->data, state_at(search, i));
+    sort_among(search, first, end, by_foreseen_cost);
+}
+
+static bool is_over(const struct search *search)
+{
+    return search->winner || search->stopped;
+}
+
+/* These two choose among configurations of one cost. */
+static void take_first_that_holds(struct search *search, guint first, guint end)
+{
+    for (guint i = first; i < end && !is_over(search); i++) {
+        struct search_state *state = state_at(search, i);
+        if (search->measure)
+            screen(search, i, i + 1);
+        if (state->standing == STANDING_PROMISING)
+            state->standing = STANDING_CONFIRMED;
+        if (state->standing == (search->measure ? STANDING_CONFIRMED : STANDING_FORESEEN))
+            search->winner = state;
+    }
+}
+
+static void screen_and_confirm(struct search *search, guint first, guint end)
+{
+    screen(search, first, end);
+    sort_among(search, first, end, by_measured_cost);
+    for (guint i = first; i < end && !is_over(search); i++)
+        if (state_at(search, i)->standing == STANDING_PROMISING)
+            confirm(search, state_at(search, i));
+}
+
+static bool is_runner_up(const struct search *search, guint index)
+{
+    const struct search_state *state = state_at(search, index);
+    return state != search->winner &&
+           (state->standing == STANDING_PROMISING || state->standing == STANDING_FORESEEN);
+}
+
 /* So that the user sees what a little more would buy. */
 static void find_runners_up(struct search *search, guint first_untried)
 {
     int found = 0;
     for (guint i = 0; i < first_untried; i++)
-        found += state_at(search, i)->standing == STANDING_PROMISING;
+        found += is_runner_up(search, i);
     guint end = MIN(search->states->len, first_untried + MOST_TRIED_PAST_WINNER);
     for (guint i = first_untried; i < end && found < RUNNERS_UP; i++) {
-        screen(search, i, i + 1);
-        found += state_at(search, i)->standing == STANDING_PROMISING;
+        (search->foresee ? foresee : screen)(search, i, i + 1);
+        found += is_runner_up(search, i);
     }
 }
 
@@ -128,16 +189,17 @@ void search_run(struct search *search)
 {
     GPtrArray *all = search->states;
     search_sort(search);
+    search->winner = NULL;
     guint end = 0;
-    for (guint first = 0; first < all->len && !search->winner && !search->stopped; first = end) {
+    for (guint first = 0; first < all->len && !is_over(search); first = end) {
         while (end < all->len && state_at(search, end)->cost == state_at(search, first)->cost)
             end++;
-        screen(search, first, end);
-        g_qsort_with_data(all->pdata + first, (int)(end - first), sizeof *all->pdata,
-                          by_measured_cost, (void *)search->target);
-        for (guint i = first; i < end && !search->winner && !search->stopped; i++)
-            if (state_at(search, i)->standing == STANDING_PROMISING)
-                confirm(search, state_at(search, i));
+        if (search->foresee)
+            foresee(search, first, end);
+        if (!search->measure || search->screening_confirms)
+            take_first_that_holds(search, first, end);
+        else
+            screen_and_confirm(search, first, end);
     }
     if (search->winner)
         find_runners_up(search, end);
@@ -146,21 +208,25 @@ void search_run(struct search *search)
 const struct search_state *search_closest(const struct search *search)
 {
     const struct search_state *closest = NULL;
-    bool best_grew = true;
+    int best_rank = G_MAXINT;
     double best = INFINITY;
     for (guint i = 0; i < search->states->len; i++) {
         const struct search_state *state = state_at(search, i);
-        if (state->standing != STANDING_MISSES && state->standing != STANDING_TOO_CLOSE)
+        bool simulated = state->standing == STANDING_RULED_OUT;
+        if (!simulated && state->standing != STANDING_MISSES &&
+            state->standing != STANDING_TOO_CLOSE)
             continue;
-        struct reading typical = sequential_test_typical(search->target, search_trials(state));
+        struct reading typical =
+            simulated ? state->foreseen
+                      : sequential_test_typical(search->target, search_trials(state));
         /* An overloaded pool's latency only says how long its trial was. */
         double distance =
             typical.backlog_grew ? typical.utilisation : target_distance(search->target, &typical);
-        if (!closest || typical.backlog_grew < best_grew ||
-            (typical.backlog_grew == best_grew && distance < best)) {
+        int rank = 2 * simulated + typical.backlog_grew;
+        if (rank < best_rank || (rank == best_rank && distance < best)) {
             closest = state;
             best = distance;
-            best_grew = typical.backlog_grew;
+            best_rank = rank;
         }
     }
     return closest;

@@ -9,12 +9,14 @@
 
 enum standing {
     STANDING_UNTRIED,
+    STANDING_FORESEEN, /* It meets the target in simulation, and has had no trial. */
     STANDING_OPEN, /* Its screening has begun. */
     STANDING_PROMISING,
     STANDING_CONFIRMED,
     STANDING_TOO_CLOSE,
     STANDING_MISSES,
-    STANDING_HOPELESS, /* Ruled out with no trial. */
+    STANDING_RULED_OUT, /* By the simulation. */
+    STANDING_HOPELESS, /* By its load alone. */
     STANDING_FEW_SAMPLES,
     STANDING_NO_METRIC,
     STANDING_FAILED,
@@ -25,6 +27,7 @@ extern const char *const standing_names[];
 struct search_state {
     double cost; /* Known before any trial. The lowest wins. */
     enum standing standing;
+    struct reading foreseen; /* The worst that the simulation showed. */
     GArray *readings; /* Of struct reading. */
     int screened;     /* How many of those came before its confirmation. */
     int attempt;      /* Its place among the confirmations, from 1; 0 if it had none. */
@@ -36,7 +39,11 @@ struct search {
     const struct target *target;
     int rounds;        /* As in struct confirmation. */
     GPtrArray *states; /* Of struct search_state. The search sorts it, best claim first. */
+    /* Optional. Leaves an untried state foreseen or ruled out. */
+    void (*foresee)(void *data, struct search_state *state);
+    /* Without this, the best that is foreseen wins. */
     enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
+    bool screening_confirms; /* For trials that are long, and all replay the same tasks. */
     void *data;
 
     /* The search fills these in. */
@@ -47,14 +54,16 @@ struct search {
 
 /* Puts the pools in the order in which they would be tried. */
 void search_sort(struct search *search);
-/* Goes from the lowest cost up, and assumes nothing of one pool from another's trials. */
+/* Goes from the lowest cost up, and assumes nothing of one pool from another's trials. A second
+ * run starts again from the lowest, and keeps what was foreseen. */
 void search_run(struct search *search);
 
 /* The trials to judge it by: the fresh ones if it has any. */
 struct trials search_trials(const struct search_state *state);
 struct confirmation search_confirmation(const struct search *search,
                                         const struct search_state *state);
-/* Of those that were measured and judged, the nearest to the target; NULL if there is none. */
+/* The nearest to the target of those that were measured and judged, or else of those that were ruled
+ * out; NULL if there is none. */
 const struct search_state *search_closest(const struct search *search);
 
 #endif

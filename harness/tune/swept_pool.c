@@ -16,6 +16,8 @@ static void swept_pool_free(void *pool)
 {
     struct swept_pool *self = pool;
     g_array_unref(self->state.readings);
+    g_array_unref(self->simulated_trials);
+    forecast_clear(&self->forecast);
     g_clear_pointer(&self->lengthened, case_pool_free);
     g_free(self->spec);
     g_free(self->family);
@@ -156,7 +158,7 @@ static bool find_load_key(struct swept_pools *pools, const struct section *secti
     return true;
 }
 
-static void add_case(struct swept_pools *pools, struct plan_case *plan_case,
+static void add_case(struct swept_pools *pools, const struct plan_case *plan_case,
                      const struct section *section, GHashTable *labels)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
@@ -169,6 +171,7 @@ static void add_case(struct swept_pools *pools, struct plan_case *plan_case,
         struct swept_pool *pool = g_new(struct swept_pool, 1);
         *pool = (struct swept_pool){
             .state.readings = g_array_new(false, false, sizeof(struct reading)),
+            .simulated_trials = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
             .case_pool = case_pool,
             .threads = reachable_threads(&case_pool->setting),
@@ -205,8 +208,7 @@ static bool check_metrics(const struct workload *workload, const struct target *
                           GError **error)
 {
     for (int i = 0; i < target->count && !workload->traits.times_tasks; i++)
-        if (g_regex_match_simple("^(ideal_)?(wait|service|latency|submit_lag|class)_",
-                                 target->clauses[i].metric, 0, 0))
+        if (metric_times_tasks(target->clauses[i].metric))
             return input_error(error,
                                "--target: %s does not time single tasks, so it has no %s; use a "
                                "workload such as open, or a metric such as real_time",

@@ -22,16 +22,22 @@ static const char *const bookkeeping[] = {
     NULL,
 };
 
+/* The classes of a mix have names that only the workload knows. */
+static bool is_class_latency(const char *name)
+{
+    g_autofree char *class_name = metric_class_name(name);
+    if (!class_name || !*class_name || strlen(name) >= TARGET_NAME_BYTES)
+        return false;
+    const char *of_all_tasks = name + strlen("class_") + strlen(class_name) + strlen("_");
+    return metric_find(of_all_tasks) != NULL;
+}
+
 static bool check_metric(const char *name, GError **error)
 {
     if (g_strv_contains(bookkeeping, name))
         return input_error(
             error, "%s is not a measurement of the pool; use one such as threads_peak", name);
-    /* The classes of a mix have names that only the workload knows. */
-    if (metric_find(name) ||
-        (strlen(name) < TARGET_NAME_BYTES &&
-         g_regex_match_simple("^class_[\\w-]+_latency_(mean|p50|p90|p99|p999|max)_ns$", name,
-                              G_REGEX_RAW, 0)))
+    if (metric_find(name) || is_class_latency(name))
         return true;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const struct metric *metric = metrics; metric->name; metric++)

@@ -1,25 +1,43 @@
-/* One search on real trials, from its plan to its result file. */
+/* One search, from its plan to its answer. */
 #ifndef HARNESS_TUNE_TUNING_H
 #define HARNESS_TUNE_TUNING_H
 
 #include "harness/run/runner.h"
+#include "harness/tune/scenario.h"
 #include "harness/tune/swept_pool.h"
 
 #include <stdio.h>
 
 struct tuning {
+    /* The caller sets these. */
     struct target target;
+    int machine_cpus;
+    int stated_cpus; /* Production's, for the simulation; 0 if not given. */
+    uint64_t seed;
+
     struct swept_pools pools;
     struct search search;
-    struct runner *runner; /* While it runs. */
+    const char *not_simulated; /* NULL, or why every configuration has to be measured. */
+    double busy_cpus;          /* What the tasks' work needs, at its peak. */
+    struct headroom headroom;  /* The winner's, if it was simulated. */
+    struct runner *runner;     /* While it runs. */
 };
 
-/* Gathers the pools, and fits the plan to the search. The target must be set. */
-bool tuning_prepare(struct tuning *tuning, struct plan *plan, const struct section *section,
+/* Gathers the pools, and fits their trials to the target. */
+bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct section *section,
                     GError **error);
+/* Searches by simulation alone, if it can. The winner stands until the search is driven. */
+void tuning_simulate(struct tuning *tuning);
 /* A runner_driver whose data is a struct tuning. */
 void tuning_drive(struct runner *runner, struct run_context *context, void *data);
-/* For --dry-run. */
-void tuning_print_plan(const struct tuning *tuning, FILE *out);
+
+/* The CPUs that the simulation gives to the case's workers. */
+int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
+/* Clear its traffic afterwards. */
+struct scenario tuning_scenario(const struct tuning *tuning, const struct swept_pool *pool);
+/* Whether trials sleep in place of their work, since this machine lacks production's CPUs. */
+bool tuning_replaces_work(const struct tuning *tuning);
+/* Whether the work takes enough of this machine's CPUs for them to shape the answer. */
+bool tuning_strains_machine(const struct tuning *tuning);
 
 #endif

@@ -120,19 +120,22 @@ static json_object *list_to_json(const GArray *list)
 static void tuning_from_json(struct tuning_record *tuning, json_object *object)
 {
     facts_from_json(&tuning->search, object,
-                    (const char *[]){"target", "candidates", "winner", NULL});
+                    (const char *[]){"target", "candidates", "winner", "periods", NULL});
     list_from_json(tuning->target, json_object_object_get(object, "target"));
     list_from_json(tuning->candidates, json_object_object_get(object, "candidates"));
+    list_from_json(tuning->periods, json_object_object_get(object, "periods"));
     facts_from_json(&tuning->winner, json_object_object_get(object, "winner"), NULL);
 }
 
-static void tuning_into_json(const struct tuning_record *tuning, json_object *object)
+void tuning_into_json(const struct tuning_record *tuning, json_object *object)
 {
     facts_into_json(&tuning->search, object);
     json_object_object_add(object, "target", list_to_json(tuning->target));
     if (tuning->winner.count)
         facts_into_json(&tuning->winner, field_put_object(object, "winner"));
     json_object_object_add(object, "candidates", list_to_json(tuning->candidates));
+    if (tuning->periods->len)
+        json_object_object_add(object, "periods", list_to_json(tuning->periods));
 }
 
 void conditions_from_json(struct run_context *context, json_object *object)

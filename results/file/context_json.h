@@ -15,4 +15,6 @@ void conditions_from_json(struct run_context *context, json_object *object);
 json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
                                   json_object *object);
 
+void tuning_into_json(const struct tuning_record *tuning, json_object *object);
+
 #endif

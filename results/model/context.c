@@ -29,6 +29,7 @@ struct tuning_record *run_context_add_tuning(struct run_context *context)
     context->tuning = g_new0(struct tuning_record, 1);
     context->tuning->target = facts_array_new();
     context->tuning->candidates = facts_array_new();
+    context->tuning->periods = facts_array_new();
     return context->tuning;
 }
 
@@ -38,6 +39,7 @@ static void tuning_free(struct tuning_record *tuning)
     facts_clear(&tuning->winner);
     g_array_unref(tuning->target);
     g_array_unref(tuning->candidates);
+    g_array_unref(tuning->periods);
     g_free(tuning);
 }
 

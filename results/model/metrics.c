@@ -75,6 +75,16 @@ const char *metric_divisor(const char *name)
     return NULL;
 }
 
+bool metric_times_tasks(const char *name)
+{
+    static const char *const families[] = {"wait_",       "service_", "latency_",
+                                           "submit_lag_", "ideal_",   "class_"};
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+        if (g_str_has_prefix(name, families[i]))
+            return true;
+    return false;
+}
+
 double metric_percentile(const char *name)
 {
     static const struct {

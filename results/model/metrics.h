@@ -35,6 +35,8 @@ char *metric_class_name(const char *name);
 /* For a total over a trial, the key to divide it by, since pools do different numbers of
  * operations in the same time. Else NULL. */
 const char *metric_divisor(const char *name);
+/* Whether it sums up the times of single tasks, as latency_p99_ns does. */
+bool metric_times_tasks(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
 /* "ns", "count" or "bytes". */

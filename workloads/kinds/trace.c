@@ -41,6 +41,7 @@ static const struct key keys[] = {
 /* Set before any task exists. */
 static const struct trace_task *rows;
 static double speed, stretch;
+static size_t untimed;
 /* When the replay began. Relaxed, for the reason given in open.c. */
 static _Atomic int64_t epoch;
 
@@ -59,7 +60,10 @@ static struct task_size size_of(uint64_t row)
 
 static void finish(uint64_t row, struct task_times times)
 {
-    task_complete_timed(row, arrival_of(row), times);
+    if (row < untimed)
+        ledger_complete(row);
+    else
+        task_complete_timed(row, arrival_of(row), times);
 }
 
 static void serve(void *arg)
@@ -189,6 +193,7 @@ static void set_up(struct job *job)
     const struct trace *trace = job_params(job);
     speed = trace->speed;
     stretch = trace->stretch;
+    untimed = trace->untimed;
     rows = recording_map(trace->fd, trace->first, trace->part.count);
     if (rows)
         job_create_pool(job);

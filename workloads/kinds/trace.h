@@ -11,6 +11,7 @@ struct trace {
     struct trace_source source;
     struct trace_window window;
     double speed, stretch;
+    size_t untimed; /* Leading tasks that only bring the pool to some state. No key sets it. */
 
     /* Set by workload_prepare. */
     struct trace_part part; /* What is replayed, as recorded: before speed and stretch. */

@@ -1,0 +1,96 @@
+#include "harness/tune/answer_simulated.h"
+
+#include "harness/run/progress.h"
+
+#include <math.h>
+
+char *answer_simulated_value(const struct target *target, const struct swept_pool *pool, int clause)
+{
+    const struct forecast *forecast = &pool->forecast;
+    double value = forecast->periods ? forecast->worst.values[clause] : NAN;
+    g_autofree char *text = clause_format(&target->clauses[clause], value);
+    return g_strconcat(text, forecast->cut_short && !isnan(value) ? "+" : "", NULL);
+}
+
+static char *describe_factor(double factor, const char *more)
+{
+    return g_strdup_printf("%s%.0f%% %s", factor >= HEADROOM_MOST ? "over " : "",
+                           100 * (factor - 1), more);
+}
+
+static void add_headroom(struct page *page, struct headroom headroom)
+{
+    g_autofree char *traffic = describe_factor(headroom.traffic, "more traffic");
+    g_autofree char *sleep = describe_factor(headroom.sleep, "longer");
+    if (isnan(headroom.sleep))
+        page_add_line(page, "Headroom: it meets the target with %s.", traffic);
+    else
+        page_add_line(page,
+                      "Headroom: it meets the target with %s, or if dependencies take %s.", traffic,
+                      sleep);
+}
+
+void answer_add_forecast(struct page *page, const struct tuning *tuning,
+                         const struct swept_pool *pool)
+{
+    const struct forecast *forecast = &pool->forecast;
+    guint count = forecast->periods->len;
+    double total_ns = g_array_index(forecast->periods, struct period, count - 1).span.to_ns;
+    g_autofree char *total = progress_clock_text(total_ns);
+    g_autofree char *cpus =
+        tuning->busy_cpus > 0
+            ? g_strdup_printf(" on %d CPUs", tuning_cpus(tuning, pool->plan_case))
+            : g_strdup("");
+    page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
+                  forecast->cut_short ? ", until it was far past the limit"
+                  : count == 1        ? ""
+                  : total_ns / count < 1.5 * MINUTE_NS
+                      ? ", in its worst minute"
+                      : ", in its worst period of a minute or more");
+    for (int i = 0; i < tuning->target.count; i++) {
+        g_autofree char *value = answer_simulated_value(&tuning->target, pool, i);
+        if (!isnan(forecast->worst.values[i]))
+            page_add_line(page, "%s: %s", tuning->target.clauses[i].metric, value);
+    }
+    if (!forecast->threads_would_help)
+        page_add_line(page, "It misses even where no task waits, so more threads would not help.");
+    if (&pool->state == tuning->search.winner)
+        add_headroom(page, tuning->headroom);
+    page_add_gap(page);
+}
+
+void answer_add_what_was_measured(struct page *page, const struct tuning *tuning,
+                                  const struct swept_pool *pool)
+{
+    const struct span span = forecast_hardest(&pool->forecast)->span;
+    const char *how = tuning_replaces_work(tuning) ? ", with sleep in place of work" : "";
+    g_autofree char *from = progress_clock_text(span.from_ns);
+    g_autofree char *length = progress_clock_text(span.to_ns - span.from_ns);
+    if (!pool->plan_case->traits.replays)
+        page_add_line(page, "Measured %s%s:",
+                      scenario_delays_growth(pool->case_pool) ? "from rest, while the pool grows"
+                                                              : "with a settled queue",
+                      how);
+    else if (pool->forecast.periods->len == 1)
+        page_add_line(page, "Measured on the whole trace%s:", how);
+    else
+        page_add_line(page,
+                      "Measured on the hardest %s, which starts at %s, with the pool as it was "
+                      "then%s:",
+                      length, from, how);
+}
+
+void answer_add_agreement(struct page *page, const struct target *target,
+                          const struct swept_pool *pool)
+{
+    struct trials measured = search_trials(&pool->state);
+    const GArray *all = pool->simulated_trials;
+    struct trials simulated = {&g_array_index(all, struct reading, all->len - measured.count),
+                               measured.count};
+    double expected = sequential_test_typical(target, simulated).values[0];
+    double found = sequential_test_typical(target, measured).values[0];
+    g_autofree char *text = clause_format(&target->clauses[0], expected);
+    if (expected > 0 && found > 0)
+        page_add_line(page, "On the same tasks the simulation gives %s; the measurement is %+.1f%%.",
+                      text, 100 * (found / expected - 1));
+}

@@ -1,0 +1,139 @@
+#include "harness/tune/excerpt.h"
+
+#include <math.h>
+
+/* Between tasks that a thread must take, and between those that are only queued; and for the pool
+ * to come to rest. */
+static const double TAKEN_GAP_NS = 200e3, QUEUED_GAP_NS = 5e3, REST_NS = 20e6;
+/* Sparse traffic takes far longer than a minute to back a percentile. */
+static const double LONG_SPAN_NS = 2 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
+
+struct composer {
+    struct span span;
+    bool work_as_sleep;
+    GArray *outcomes; /* Of struct task_outcome: those that end in the span or later. */
+    GArray *tasks;
+    double now; /* In the replay. */
+};
+
+static void observe(void *data, const struct task_outcome *outcome)
+{
+    struct composer *composer = data;
+    if (outcome->task.id >= composer->span.first || outcome->finish > composer->span.from_ns)
+        g_array_append_vals(composer->outcomes, outcome, 1);
+}
+
+/* Returns the pool's threads as the span begins. */
+static int simulate(const struct scenario *scenario, struct composer *composer)
+{
+    struct simulation *simulation = simulation_new(&scenario->pool, observe, composer);
+    int threads = 0;
+    for (size_t i = 0; i < composer->span.end; i++) {
+        if (i == composer->span.first && i > 0) {
+            simulation_advance(simulation, composer->span.from_ns);
+            threads = simulation_counts(simulation)->threads;
+        }
+        struct simulated_task task = traffic_task(&scenario->traffic, i);
+        simulation_submit(simulation, &task);
+    }
+    simulation_drain(simulation);
+    simulation_free(simulation);
+    return threads;
+}
+
+static void add(struct composer *composer, double work, double sleep, double gap_ns)
+{
+    struct trace_task task = {llrint(composer->now), llrint(work), llrint(sleep)};
+    g_array_append_val(composer->tasks, task);
+    composer->now += gap_ns;
+}
+
+static void add_whole(struct composer *composer, const struct task_outcome *outcome, double gap_ns)
+{
+    const struct simulated_task *task = &outcome->task;
+    if (composer->work_as_sleep)
+        add(composer, 0, fmax(outcome->finish - outcome->start, task->work + task->sleep), gap_ns);
+    else
+        add(composer, task->work, task->sleep, gap_ns);
+}
+
+/* Each thread is started by a task that holds it. Those past core may need a full queue. */
+static void start_threads(struct composer *composer, const struct pool_config *config, int threads)
+{
+    int before_queue = MAX(config->core, 1);
+    bool fills = threads > before_queue && config->grow == POOL_QUEUE_FIRST &&
+                 config->queue != POOL_QUEUE_HANDOFF;
+    int fillers = fills ? config->capacity : 0;
+    double release = threads * TAKEN_GAP_NS + fillers * QUEUED_GAP_NS + 2 * REST_NS;
+    for (int i = 0; i < threads; i++) {
+        composer->now += i == before_queue ? REST_NS : 0;
+        for (int j = 0; i == before_queue && j < fillers; j++)
+            add(composer, 0, 0, QUEUED_GAP_NS);
+        add(composer, 0, release - composer->now, TAKEN_GAP_NS);
+    }
+    composer->now = release + fillers * QUEUED_GAP_NS + REST_NS;
+}
+
+static const struct task_outcome *outcome_at(const struct composer *composer, guint index)
+{
+    return &g_array_index(composer->outcomes, struct task_outcome, index);
+}
+
+/* The first `count` outcomes are of earlier tasks: some still running, and the rest queued. */
+static void add_earlier_tasks(struct composer *composer, guint count)
+{
+    const double from_ns = composer->span.from_ns;
+    double begins = composer->now + REST_NS;
+    for (guint i = 0; i < count; i++)
+        begins += outcome_at(composer, i)->start <= from_ns ? TAKEN_GAP_NS : QUEUED_GAP_NS;
+    for (guint i = 0; i < count; i++) {
+        const struct task_outcome *outcome = outcome_at(composer, i);
+        if (outcome->start <= from_ns)
+            add(composer, 0, begins - composer->now + outcome->finish - from_ns, TAKEN_GAP_NS);
+    }
+    composer->now += REST_NS;
+    for (guint i = 0; i < count; i++)
+        if (outcome_at(composer, i)->start > from_ns)
+            add_whole(composer, outcome_at(composer, i), QUEUED_GAP_NS);
+}
+
+static void add_span(struct composer *composer, guint first, bool skips_idle_time)
+{
+    double previous = composer->span.from_ns, busy_until = previous;
+    for (guint i = 0; i < composer->outcomes->len; i++) {
+        const struct task_outcome *outcome = outcome_at(composer, i);
+        double arrival = outcome->task.arrival;
+        if (i >= first) {
+            double until = skips_idle_time ? fmin(arrival, busy_until + LONGEST_IDLE_NS) : arrival;
+            composer->now += until - previous;
+            previous = arrival;
+            add_whole(composer, outcome, 0);
+        }
+        busy_until = fmax(busy_until, outcome->finish);
+    }
+}
+
+static int by_id(const void *a, const void *b)
+{
+    uint32_t one = ((const struct task_outcome *)a)->task.id;
+    uint32_t other = ((const struct task_outcome *)b)->task.id;
+    return (one > other) - (one < other);
+}
+
+struct excerpt excerpt_compose(const struct scenario *scenario, struct span span,
+                               bool work_as_sleep)
+{
+    const struct pool_config *config = &scenario->pool.config;
+    g_autoptr(GArray) outcomes = g_array_new(false, false, sizeof(struct task_outcome));
+    GArray *tasks = g_array_new(false, false, sizeof(struct trace_task));
+    struct composer composer = {span, work_as_sleep, outcomes, tasks, 0};
+    int threads = simulate(scenario, &composer);
+    g_array_sort(outcomes, by_id);
+    guint earlier = outcomes->len - (guint)(span.end - span.first);
+    start_threads(&composer, config, threads);
+    add_earlier_tasks(&composer, earlier);
+    size_t leading = tasks->len;
+    bool never_shrinks = scenario->threads <= config->core && !config->core_timeout;
+    add_span(&composer, earlier, never_shrinks && span.to_ns - span.from_ns > LONG_SPAN_NS);
+    return (struct excerpt){tasks, leading};
+}

@@ -1,0 +1,155 @@
+#include "harness/tune/paste.h"
+
+#include "results/base/units.h"
+#include "results/base/wrap.h"
+
+#include <math.h>
+
+static const double SPARE_QUEUE = 1.25;
+
+/* What all three forms share. */
+struct sizes {
+    int core, max, capacity;
+    int64_t keepalive_ms;
+    bool core_timeout;
+};
+
+/* The tightest limit on a task's wait or latency; INFINITY if there is none. */
+static double longest_wait_ns(const struct target *target)
+{
+    double limit = INFINITY;
+    for (int i = 0; i < target->count; i++) {
+        const struct clause *clause = &target->clauses[i];
+        if (metric_times_tasks(clause->metric) && clause->relation < TARGET_EQUAL)
+            limit = fmin(limit, clause->limit);
+    }
+    return limit;
+}
+
+/* A task behind more than these would wait past the limit. */
+static double started_within_limit(const struct swept_pool *pool, const struct target *target)
+{
+    double limit_ns = longest_wait_ns(target);
+    double task_ns = workload_task_ns(&pool->case_pool->setting.params);
+    return isinf(limit_ns) ? 0 : floor(pool->threads * limit_ns / task_ns);
+}
+
+int paste_capacity(const struct swept_pool *pool, const struct target *target)
+{
+    const struct pool_config *config = &pool->case_pool->setting.config;
+    if (config->queue == POOL_QUEUE_HANDOFF)
+        return 0;
+    if (config->capacity != POOL_UNBOUNDED || !pool->forecast.periods)
+        return config->capacity;
+    double needed = ceil(SPARE_QUEUE * (double)(pool->forecast.peak_queue + 1));
+    return (int)fmin(fmax(needed, started_within_limit(pool, target)), POOL_UNBOUNDED);
+}
+
+static void explain_bound(const struct swept_pool *pool, const struct target *target, int capacity,
+                          FILE *out)
+{
+    g_autofree char *limit = units_duration(longest_wait_ns(target));
+    g_autofree char *text =
+        capacity == started_within_limit(pool, target)
+            ? g_strdup_printf("To paste, with a queue of %d: as many tasks as its threads start in "
+                              "%s. The simulated queue held at most %zu.",
+                              capacity, limit, pool->forecast.peak_queue)
+            : g_strdup_printf("To paste, with a queue of %d: a quarter more than the simulated "
+                              "queue's peak of %zu, so that this traffic has no task rejected.",
+                              capacity, pool->forecast.peak_queue);
+    wrap_print(text, 0, 0, 0, out);
+}
+
+static char *java_queue(const struct pool_config *config, int capacity)
+{
+    const char *fair = config->fair ? "true" : "false";
+    if (config->queue == POOL_QUEUE_HANDOFF)
+        return g_strdup_printf("SynchronousQueue<>(%s)", fair);
+    if (config->queue == POOL_QUEUE_ARRAY)
+        return g_strdup_printf("ArrayBlockingQueue<>(%d, %s)", capacity, fair);
+    return g_strdup_printf("LinkedBlockingQueue<>(%d)", capacity);
+}
+
+static void print_java(const struct pool_config *config, struct sizes sizes, FILE *out)
+{
+    static const char *const policies[] = {[POOL_ABORT] = "Abort",
+                                           [POOL_CALLER_RUNS] = "CallerRuns",
+                                           [POOL_DISCARD] = "Discard",
+                                           [POOL_DISCARD_OLDEST] = "DiscardOldest",
+                                           [POOL_BLOCK] = "Abort"};
+    g_autofree char *queue = java_queue(config, sizes.capacity);
+    fprintf(out,
+            "\n  // Java\n"
+            "  ThreadPoolExecutor pool = new ThreadPoolExecutor(%d, %d, %" G_GINT64_FORMAT
+            "L, TimeUnit.MILLISECONDS,\n"
+            "      new %s, new ThreadPoolExecutor.%sPolicy());\n",
+            sizes.core, sizes.max, sizes.keepalive_ms, queue, policies[config->reject]);
+    if (sizes.core_timeout)
+        fputs("  pool.allowCoreThreadTimeOut(true);\n", out);
+    if (config->prestart)
+        fputs("  pool.prestartAllCoreThreads();\n", out);
+    if (config->reject == POOL_BLOCK)
+        fputs("  // No policy of the JDK blocks: write one that calls getQueue().put(task).\n", out);
+}
+
+/* Core threads time out by default there, so that property is always given. */
+static void print_spring(const struct pool_config *config, struct sizes sizes, FILE *out)
+{
+    fprintf(out,
+            "\n  # Spring Boot's task executor, as for @Async\n"
+            "  spring.task.execution.pool.core-size=%d\n"
+            "  spring.task.execution.pool.max-size=%d\n"
+            "  spring.task.execution.pool.queue-capacity=%d\n"
+            "  spring.task.execution.pool.keep-alive=%" G_GINT64_FORMAT "s\n"
+            "  spring.task.execution.pool.allow-core-thread-timeout=%s\n",
+            sizes.core, sizes.max, sizes.capacity, (sizes.keepalive_ms + 999) / 1000,
+            sizes.core_timeout ? "true" : "false");
+    if (config->reject != POOL_ABORT)
+        fputs("  # It aborts when full: set another policy in code, as above.\n", out);
+}
+
+static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE *out)
+{
+    const struct pool_config *config = &pool->case_pool->setting.config;
+    int spare = MAX(config->core, 1), capacity = MAX(sizes.capacity, 1);
+    fprintf(out,
+            "\n  # Tomcat's request threads in Spring Boot (the queue's bound needs 3.3)\n"
+            "  server.tomcat.threads.min-spare=%d\n"
+            "  server.tomcat.threads.max=%d\n"
+            "  server.tomcat.threads.max-queue-capacity=%d\n"
+            "\n  <!-- Or in server.xml, with executor=\"tuned\" on the Connector -->\n"
+            "  <Executor name=\"tuned\" minSpareThreads=\"%d\" maxThreads=\"%d\" "
+            "maxQueueSize=\"%d\"\n"
+            "            maxIdleTime=\"%" G_GINT64_FORMAT "\"/>\n",
+            spare, sizes.max, capacity, spare, sizes.max, capacity, sizes.keepalive_ms);
+    if (scenario_delays_growth(pool->case_pool))
+        fputs("\nTomcat starts all its threads before it queues a task, which this pool does not.\n"
+              "Tune for it with grow=threads-first.\n",
+              out);
+    if (sizes.capacity == 0 || config->reject != POOL_ABORT)
+        fputs("\nTomcat always has a queue, and closes the connection when that is full.\n", out);
+}
+
+void paste_print(const struct swept_pool *pool, const struct target *target, FILE *out)
+{
+    if (!scenario_is_executor(pool->case_pool))
+        return;
+    const struct pool_config *config = &pool->case_pool->setting.config;
+    /* The JDK grows first only below core, so core takes the place of max and may time out. */
+    bool grows_first = config->grow == POOL_THREADS_FIRST && config->core < config->max;
+    struct sizes sizes = {
+        .core = grows_first ? config->max : config->core,
+        .max = pool->threads, /* Or a new bound would let it grow as it never did. */
+        .capacity = paste_capacity(pool, target),
+        .keepalive_ms = MAX((config->keepalive_ns + 999999) / 1000000, 1),
+        .core_timeout = config->core_timeout || grows_first,
+    };
+    fputc('\n', out);
+    if (sizes.capacity != 0 && sizes.capacity != config->capacity)
+        explain_bound(pool, target, sizes.capacity, out);
+    else
+        fputs("To paste:\n", out);
+    print_java(config, sizes, out);
+    print_spring(config, sizes, out);
+    print_tomcat(pool, sizes, out);
+}

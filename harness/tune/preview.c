@@ -1,0 +1,97 @@
+#include "harness/tune/preview.h"
+
+#include "harness/run/order.h"
+#include "harness/run/progress.h"
+#include "harness/tune/answer.h"
+#include "results/base/text.h"
+#include "results/base/units.h"
+
+#include <math.h>
+
+static const double LONG_TRIAL_NS = 300e9;
+
+static void note_cpus(const struct tuning *tuning, FILE *out)
+{
+    if (tuning_replaces_work(tuning))
+        fprintf(out,
+                "poolbench: note: this machine's CPUs cannot stand for the %d of --cpus, so in "
+                "trials each task sleeps for as long as the simulation had it run\n",
+                tuning->stated_cpus);
+    else if (tuning_strains_machine(tuning) && !tuning->stated_cpus)
+        fprintf(out,
+                "poolbench: note: the work keeps up to %.1f CPUs busy, so this machine's %d may be "
+                "the limit, and not the threads; %s\n",
+                tuning->busy_cpus,
+                tuning_cpus(tuning, ((struct swept_pool *)tuning->pools.all->pdata[0])->plan_case),
+                tuning->not_simulated ? "tune on a machine like production's"
+                                      : "give production's count with --cpus");
+}
+
+static void note_finalist(const struct tuning *tuning, const struct swept_pool *pool, FILE *out)
+{
+    const struct span span = forecast_hardest(&pool->forecast)->span;
+    double trial_ns = pool->plan_case->traits.replays ? span.to_ns - span.from_ns
+                                                      : pool->case_pool->length.paced_ns;
+    int trials = EVIDENCE_MOST_SCREENING / 2 + 1 +
+                 (tuning->search.screening_confirms ? 0 : EVIDENCE_LEAST_FRESH);
+    g_autofree char *label = text_for_terminal(pool->label);
+    g_autofree char *time = progress_clock_text(trials * trial_ns);
+    fprintf(out, "The simulation chooses %s. Confirming that takes %d trials, or about %s.\n",
+            label, trials, time);
+}
+
+void preview_print_notes(const struct tuning *tuning, FILE *out)
+{
+    const struct swept_pool *first = tuning->pools.all->pdata[0];
+    note_cpus(tuning, out);
+    if (tuning->search.winner)
+        note_finalist(tuning, (const struct swept_pool *)tuning->search.winner, out);
+    if (!tuning->not_simulated || !first->plan_case->traits.paced)
+        return;
+    bool is_long =
+        first->plan_case->traits.replays && first->case_pool->length.paced_ns > LONG_TRIAL_NS;
+    fprintf(out, "poolbench: note: the simulation is left out: %s%s\n", tuning->not_simulated,
+            is_long ? ". Each trial replays the whole trace; busiest=1min would take a part" : "");
+}
+
+static void print_trials(const struct tuning *tuning, FILE *out)
+{
+    const struct swept_pools *pools = &tuning->pools;
+    double screening_ns = 0, longest_ns = 0;
+    for (guint i = 0; i < pools->all->len; i++) {
+        const struct swept_pool *pool = pools->all->pdata[i];
+        g_autofree char *label = text_for_terminal(pool->label);
+        if (pool->state.standing == STANDING_HOPELESS) {
+            fprintf(out, "%-56s no trial: offered %.1f times what it can do\n", label,
+                    pool->offered_load);
+            continue;
+        }
+        double trial_ns = order_estimate_ns(pool->case_pool, 0);
+        g_autofree char *each = units_duration(trial_ns);
+        fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
+                pool->plan_case->placement->policy);
+        screening_ns += (EVIDENCE_MOST_SCREENING + 1) * trial_ns / 2;
+        longest_ns = fmax(longest_ns, trial_ns);
+    }
+    if (pools->left_out) {
+        g_autofree char *name = text_for_terminal(pools->first_left_out->name);
+        g_autofree char *reason = text_for_terminal(pools->first_left_out->unsupported);
+        fprintf(out, "Left out, since they cannot run: %u, such as %s: %s\n", pools->left_out, name,
+                reason);
+    }
+    g_autofree char *screening = progress_clock_text(screening_ns);
+    g_autofree char *least = progress_clock_text(EVIDENCE_LEAST_FRESH * longest_ns);
+    g_autofree char *most = progress_clock_text(tuning->search.rounds * longest_ns);
+    fprintf(out,
+            "\nThey are tried in this order until one is confirmed. Screening all takes about %s,\n"
+            "and a confirmation from %s to %s.\n",
+            screening, least, most);
+}
+
+void preview_print(const struct tuning *tuning, FILE *out)
+{
+    if (tuning->not_simulated)
+        print_trials(tuning, out);
+    else
+        answer_print(tuning, NULL, out);
+}

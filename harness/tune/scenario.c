@@ -1,0 +1,161 @@
+#include "harness/tune/scenario.h"
+
+#include "results/model/metrics.h"
+#include "workloads/kinds/trace.h"
+#include "workloads/tasks/value.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Below this, the pool's own cost, which the simulation leaves out, decides the answer. */
+static const double SHORTEST_TASK_NS = 100e3;
+enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000, FEWEST_IN_A_PERIOD = 100 };
+
+bool scenario_is_executor(const struct case_pool *case_pool)
+{
+    static const char *const executors[] = {"jdk6", "jdk8", "jvm-tpe", NULL};
+    return g_strv_contains(executors, case_pool->spec->name);
+}
+
+bool scenario_delays_growth(const struct case_pool *case_pool)
+{
+    const struct pool_config *config = &case_pool->setting.config;
+    return MAX(config->core, 1) < config->max && config->grow == POOL_QUEUE_FIRST &&
+           config->queue != POOL_QUEUE_HANDOFF && config->capacity != POOL_UNBOUNDED;
+}
+
+static bool has_plain_tasks(const struct case_pool *case_pool)
+{
+    const struct workload_params *params = &case_pool->setting.params;
+    const struct key *task = workload_key(case_pool->workload, "task");
+    const struct key *memory = workload_key(case_pool->workload, "memory");
+    const char *library = task ? value_load(task, params).field.text : NULL;
+    return !(library && *library) && !(memory && value_number(memory, params) > 0);
+}
+
+static bool target_can_be_simulated(const struct target *target)
+{
+    bool any = false;
+    for (int i = 0; i < target->count; i++) {
+        const struct clause *clause = &target->clauses[i];
+        /* A replay of one period has no classes, and its ideal queue would start empty. */
+        if (metric_times_tasks(clause->metric) && !forecast_covers(clause->metric))
+            return false;
+        any |= !clause->implied && forecast_covers(clause->metric);
+    }
+    return any;
+}
+
+const char *scenario_problem(const struct case_pool *case_pool, const struct target *target)
+{
+    const struct workload_setting *setting = &case_pool->setting;
+    const struct workload_params *params = &setting->params;
+    enum pool_reject reject = setting->config.reject;
+    if (case_pool->workload != &workload_trace && !traffic_can_draw(case_pool->workload, params))
+        return "it needs trace, or open with no stall or subtasks";
+    if (!scenario_is_executor(case_pool) || case_pool->handicap > 0 ||
+        workload_unsupported(&workload_trace, setting))
+        return "it knows only the rules of Java's executor";
+    if (!has_plain_tasks(case_pool))
+        return "it knows only tasks of work and sleep";
+    if (workload_task_ns(params) < SHORTEST_TASK_NS)
+        return "with tasks under 100 us, the pool's own cost counts";
+    if (params->producers > 1 && (reject == POOL_CALLER_RUNS || reject == POOL_BLOCK))
+        return "it can hold up only one producer";
+    return target_can_be_simulated(target) ? NULL : "it does not give the target's metrics";
+}
+
+static size_t fewest_in_a_period(const struct target *target)
+{
+    return (size_t)fmax(target_least_tasks(target), FEWEST_IN_A_PERIOD);
+}
+
+struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
+                            int cpus)
+{
+    const struct workload_params *params = &case_pool->setting.params;
+    struct scenario scenario = {
+        .pool = {case_pool->setting.config, strcmp(case_pool->spec->name, "jdk6") == 0, cpus},
+        .threads = workload_concurrency(&case_pool->setting),
+        .target = target,
+        .first_period_ns = MINUTE_NS,
+    };
+    if (case_pool->workload == &workload_trace) {
+        scenario.traffic = traffic_of_trace(params);
+        return scenario;
+    }
+    double each = fmax(params->profile.rate * MINUTE_NS / 1e9, (double)fewest_in_a_period(target));
+    scenario.traffic = traffic_draw(case_pool->workload, params,
+                                    (size_t)fmin(DRAWN_PERIODS * each, MOST_DRAWN), 0, true);
+    /* The same opening that its trials measure. */
+    if (scenario_delays_growth(case_pool))
+        scenario.first_period_ns = case_pool->length.paced_ns;
+    return scenario;
+}
+
+struct forecast scenario_forecast(const struct scenario *scenario, double give_up)
+{
+    g_autoptr(GArray) spans = traffic_cut(&scenario->traffic, scenario->first_period_ns, MINUTE_NS,
+                                          fewest_in_a_period(scenario->target));
+    return forecast_run(scenario, spans, give_up);
+}
+
+/* Only its verdicts are left. */
+static struct forecast verdict_of(const struct scenario *scenario)
+{
+    struct forecast forecast = scenario_forecast(scenario, 0);
+    forecast_clear(&forecast);
+    return forecast;
+}
+
+static struct forecast verdict_with(struct scenario scenario, int threads)
+{
+    scenario.threads = scenario.pool.config.core = scenario.pool.config.max = threads;
+    return verdict_of(&scenario);
+}
+
+int scenario_fewest_threads(struct scenario scenario)
+{
+    struct demand peak = traffic_peak(&scenario.traffic);
+    const int busy = (int)CLAMP(ceil(peak.work + peak.sleep), 1, POOL_MAX_THREADS);
+    int misses = 0, meets = busy;
+    for (int step = 1;; step *= 2) {
+        struct forecast verdict = verdict_with(scenario, meets);
+        if (verdict.met)
+            break;
+        if (!verdict.threads_would_help)
+            return meets;
+        if (meets == POOL_MAX_THREADS)
+            return busy;
+        misses = meets;
+        meets = MIN(meets + step, POOL_MAX_THREADS);
+    }
+    while (meets - misses > 1) {
+        int middle = (misses + meets) / 2;
+        *(verdict_with(scenario, middle).met ? &meets : &misses) = middle;
+    }
+    return meets;
+}
+
+/* `factor` lies in the scenario. It counts in whole percents, so that the answer was simulated. */
+static double greatest_factor(const struct scenario *scenario, double *factor)
+{
+    const double given = *factor;
+    const int most = (int)(100 * (HEADROOM_MOST - 1));
+    int meets = 0, misses = most + 1;
+    while (meets < most && misses - meets > 1 + meets / 100) {
+        int percent = misses > most ? CLAMP(4 * meets, 4, most) : (meets + misses) / 2;
+        *factor = given * (1 + percent / 100.0);
+        *(verdict_of(scenario).met ? &meets : &misses) = percent;
+    }
+    *factor = given;
+    return 1 + meets / 100.0;
+}
+
+struct headroom scenario_headroom(struct scenario scenario)
+{
+    struct headroom headroom = {greatest_factor(&scenario, &scenario.traffic.speed), NAN};
+    if (traffic_peak(&scenario.traffic).sleep > 0)
+        headroom.sleep = greatest_factor(&scenario, &scenario.traffic.slowdown);
+    return headroom;
+}

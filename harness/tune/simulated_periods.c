@@ -1,0 +1,248 @@
+#include "harness/tune/simulated_periods.h"
+
+#include "results/model/histogram.h"
+#include "results/model/metrics.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Bounds the memory. A pool that is this far behind counts as overloaded. */
+enum { LONGEST_QUEUE = 1000000 };
+
+enum quantity { WAIT, SERVICE, LATENCY, TIMINGS, REJECTED = TIMINGS, CALLER_RAN, PEAK, CREATED };
+enum { MEAN = 0, MAXIMUM = 100 };
+
+struct source {
+    const char *metric;
+    enum quantity quantity;
+    double percentile;
+};
+
+#define TIMING(name)                                                        \
+    {METRIC_##name##_MEAN_NS, name, MEAN}, {METRIC_##name##_P50_NS, name, 50}, \
+        {METRIC_##name##_P90_NS, name, 90}, {METRIC_##name##_P99_NS, name, 99}, \
+        {METRIC_##name##_P999_NS, name, 99.9}, {METRIC_##name##_MAX_NS, name, MAXIMUM}
+
+static const struct source sources[] = {
+    TIMING(WAIT),
+    TIMING(SERVICE),
+    TIMING(LATENCY),
+    {METRIC_REAL_TIME, LATENCY, MEAN},
+    {METRIC_TASKS_REJECTED, REJECTED, 0},
+    {METRIC_TASKS_CALLER_RAN, CALLER_RAN, 0},
+    {METRIC_THREADS_PEAK, PEAK, 0},
+    {METRIC_THREADS_CREATED, CREATED, 0},
+};
+
+/* A period's books, which stay open until its last task has finished. */
+struct account {
+    struct histogram *timings[TIMINGS];
+    size_t settled;
+    double counts[CREATED + 1];
+};
+
+struct books {
+    const struct target *target;
+    const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL if it is not simulated. */
+    bool keeps[TIMINGS];
+    struct account *accounts;
+    struct forecast forecast;
+    double give_up;
+    bool any_rejected;
+};
+
+static const struct source *source_of(const char *metric)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
+        if (strcmp(sources[i].metric, metric) == 0)
+            return &sources[i];
+    return NULL;
+}
+
+bool forecast_covers(const char *metric)
+{
+    return source_of(metric) != NULL;
+}
+
+static struct period *period_at(const struct forecast *forecast, guint index)
+{
+    return &g_array_index(forecast->periods, struct period, index);
+}
+
+static double value_of(const struct account *account, const struct source *source)
+{
+    if (source->quantity >= TIMINGS)
+        return account->counts[source->quantity];
+    const struct histogram *timings = account->timings[source->quantity];
+    if (!timings)
+        return NAN;
+    return source->percentile == MEAN ? histogram_mean(timings)
+                                      : (double)histogram_percentile(timings, source->percentile);
+}
+
+static void account_clear(struct account *account)
+{
+    for (int i = 0; i < TIMINGS; i++)
+        g_clear_pointer(&account->timings[i], histogram_free);
+}
+
+static bool is_harder(const struct target *target, const struct period *one,
+                      const struct period *other)
+{
+    if (one->contended != other->contended)
+        return one->contended;
+    double excess =
+        target_distance(target, &one->reading) - target_distance(target, &other->reading);
+    if (one->contended && excess != 0)
+        return excess > 0;
+    return one->task_ns * (other->span.to_ns - other->span.from_ns) >
+           other->task_ns * (one->span.to_ns - one->span.from_ns);
+}
+
+/* Returns whether the clause holds. */
+static bool judge_clause(struct books *books, int index, const struct account *account,
+                         struct reading *reading)
+{
+    const struct clause *clause = &books->target->clauses[index];
+    double value = books->sources[index] ? value_of(account, books->sources[index]) : NAN;
+    value /= clause->is_share ? (double)account->settled : 1;
+    double *worst = &books->forecast.worst.values[index];
+    *worst = clause->relation > TARGET_EQUAL ? fmin(*worst, value) : fmax(*worst, value);
+    reading->values[index] = value;
+    return isnan(value) || clause_holds(clause, value);
+}
+
+static void close_period(struct books *books, guint index)
+{
+    struct forecast *forecast = &books->forecast;
+    struct account *account = &books->accounts[index];
+    struct period *period = period_at(forecast, index);
+    struct reading *reading = &period->reading;
+    reading->threads = account->counts[PEAK];
+    reading->completed = (double)account->settled - account->counts[REJECTED];
+    reading->rejected_share = account->counts[REJECTED] / (double)account->settled;
+    period->latency_p99_ns = value_of(account, source_of(METRIC_LATENCY_P99_NS));
+    bool met = true;
+    for (int i = 0; i < books->target->count; i++)
+        met &= judge_clause(books, i, account, reading);
+    account_clear(account);
+
+    books->any_rejected |= reading->rejected_share > 0;
+    forecast->worst.threads = fmax(forecast->worst.threads, reading->threads);
+    forecast->worst.completed = fmax(forecast->worst.completed, reading->completed);
+    forecast->worst.rejected_share = fmax(forecast->worst.rejected_share, reading->rejected_share);
+    forecast->met &= met;
+    forecast->threads_would_help &= met || period->contended;
+    forecast->cut_short |= !met && target_distance(books->target, reading) >= books->give_up;
+    if (is_harder(books->target, period, period_at(forecast, forecast->hardest)))
+        forecast->hardest = index;
+}
+
+static void observe(void *data, const struct task_outcome *outcome)
+{
+    struct books *books = data;
+    const struct simulated_task *task = &outcome->task;
+    struct account *account = &books->accounts[task->period];
+    struct period *period = period_at(&books->forecast, task->period);
+    const double timings[TIMINGS] = {outcome->start - task->arrival,
+                                     outcome->finish - outcome->start,
+                                     outcome->finish - task->arrival};
+    for (int i = 0; i < TIMINGS && outcome->fate != FATE_REJECTED; i++) {
+        if (!books->keeps[i])
+            continue;
+        if (!account->timings[i])
+            account->timings[i] = histogram_new();
+        histogram_record(account->timings[i], (int64_t)MIN(timings[i], 0x1p62));
+    }
+    if (outcome->fate != FATE_RAN)
+        account->counts[outcome->fate == FATE_REJECTED ? REJECTED : CALLER_RAN]++;
+    period->contended |= outcome->fate != FATE_RAN || timings[WAIT] > 0;
+    period->task_ns += task->work + task->sleep;
+    if (++account->settled == period->span.end - period->span.first)
+        close_period(books, task->period);
+}
+
+static void submit_period(struct books *books, const struct traffic *traffic,
+                          struct simulation *simulation, guint index)
+{
+    struct forecast *forecast = &books->forecast;
+    const struct simulation_counts *counts = simulation_counts(simulation);
+    const struct span span = period_at(forecast, index)->span;
+    double *tallied = books->accounts[index].counts;
+    for (size_t i = span.first; i < span.end && counts->queued < LONGEST_QUEUE; i++) {
+        struct simulated_task task = traffic_task(traffic, i);
+        task.period = index;
+        simulation_submit(simulation, &task);
+        tallied[PEAK] = MAX(tallied[PEAK], counts->threads);
+        tallied[CREATED] = counts->created;
+        forecast->peak_queue = MAX(forecast->peak_queue, counts->queued);
+    }
+    forecast->worst.backlog_grew |= counts->queued >= LONGEST_QUEUE;
+    forecast->cut_short |= forecast->worst.backlog_grew;
+}
+
+/* From the means, since even a long draw may lack the rare tasks that make up much of a load. */
+static double steady_utilisation(const struct scenario *scenario)
+{
+    const struct traffic *traffic = &scenario->traffic;
+    int threads = scenario->threads + (scenario->pool.config.reject == POOL_CALLER_RUNS);
+    return traffic->speed *
+           fmax((traffic->steady.work + traffic->steady.sleep * traffic->slowdown) / threads,
+                traffic->steady.work / scenario->pool.cpus);
+}
+
+static struct books books_open(const struct target *target, const GArray *spans, double give_up)
+{
+    struct books books = {
+        .target = target,
+        .keeps[LATENCY] = true,
+        .accounts = g_new0(struct account, spans->len),
+        .forecast = {.periods = g_array_new(false, false, sizeof(struct period)),
+                     .met = true,
+                     .threads_would_help = true},
+        .give_up = give_up,
+    };
+    for (int i = 0; i < target->count; i++) {
+        const struct source *source = books.sources[i] = source_of(target->clauses[i].metric);
+        if (source && source->quantity < TIMINGS)
+            books.keeps[source->quantity] = true;
+        books.forecast.worst.values[i] = NAN;
+    }
+    for (guint i = 0; i < spans->len; i++) {
+        struct period period = {.span = g_array_index(spans, struct span, i)};
+        g_array_append_val(books.forecast.periods, period);
+    }
+    return books;
+}
+
+struct forecast forecast_run(const struct scenario *scenario, const GArray *spans, double give_up)
+{
+    struct books books = books_open(scenario->target, spans, give_up);
+    struct forecast *forecast = &books.forecast;
+    struct simulation *simulation = simulation_new(&scenario->pool, observe, &books);
+    guint submitted = 0;
+    while (submitted < spans->len && !forecast->cut_short)
+        submit_period(&books, &scenario->traffic, simulation, submitted++);
+    simulation_drain(simulation);
+    simulation_free(simulation);
+    for (guint i = 0; i < submitted; i++)
+        account_clear(&books.accounts[i]);
+    g_free(books.accounts);
+
+    struct reading *worst = &forecast->worst;
+    forecast->cut_short = submitted < spans->len || worst->backlog_grew;
+    worst->utilisation = steady_utilisation(scenario);
+    worst->backlog_grew |= worst->utilisation >= 1 && !books.any_rejected;
+    forecast->met &= !worst->backlog_grew;
+    return *forecast;
+}
+
+void forecast_clear(struct forecast *forecast)
+{
+    g_clear_pointer(&forecast->periods, g_array_unref);
+}
+
+const struct period *forecast_hardest(const struct forecast *forecast)
+{
+    return period_at(forecast, forecast->hardest);
+}

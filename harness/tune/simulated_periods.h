@@ -1,0 +1,41 @@
+/* How a simulated pool stands against a target, in each period of its traffic. */
+#ifndef HARNESS_TUNE_SIMULATED_PERIODS_H
+#define HARNESS_TUNE_SIMULATED_PERIODS_H
+
+#include "harness/tune/simulated_traffic.h"
+#include "results/stats/target.h"
+
+struct scenario {
+    struct simulated_pool pool;
+    int threads; /* The most that it can reach. */
+    struct traffic traffic;
+    const struct target *target;
+    double first_period_ns;
+};
+
+/* A task counts in the period in which it arrives. */
+struct period {
+    struct span span;
+    struct reading reading; /* NAN for a clause that is not simulated. */
+    double latency_p99_ns;
+    double task_ns;  /* The sum over its tasks. */
+    bool contended;  /* Some task had to wait, or was turned away. */
+};
+
+struct forecast {
+    GArray *periods; /* Of struct period. If it was cut short, the later ones have no figures. */
+    guint hardest;   /* The period to measure: the worst that is contended, else the busiest. */
+    struct reading worst; /* Each clause at its worst, in whichever period. */
+    size_t peak_queue;
+    bool met;
+    bool cut_short;
+    bool threads_would_help; /* No period missed without being contended. */
+};
+
+bool forecast_covers(const char *metric);
+/* Stops after a period that misses by `give_up` times the limit or more. */
+struct forecast forecast_run(const struct scenario *scenario, const GArray *spans, double give_up);
+void forecast_clear(struct forecast *forecast);
+const struct period *forecast_hardest(const struct forecast *forecast);
+
+#endif

@@ -1,0 +1,269 @@
+#include "harness/tune/simulation.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+struct event {
+    double due;
+    struct task_outcome *running;
+};
+
+/* A binary heap, earliest first. The slot after the last is always due at INFINITY. */
+struct agenda {
+    struct event *events;
+    int count;
+};
+
+struct simulation {
+    struct simulated_pool pool;
+    struct simulation_counts counts;
+    simulation_observer *observer;
+    void *data;
+    double now;
+
+    /* A running task computes, and then sleeps. Its computation is due at a value of `progress`,
+     * the CPU time that each computing task has had, so a change in their number moves no event. */
+    struct agenda computing, sleeping;
+    double progress;
+    struct task_outcome *places, **free_places;
+    int free_count;
+    bool caller_is_running;
+
+    struct simulated_task *queue; /* A ring whose size is a power of two. */
+    size_t queue_size, queue_head;
+
+    /* When each idle thread times out, in a ring that starts with the longest idle. A pool grows
+     * only while none is idle, so that one is also the first to time out. */
+    double idle[POOL_MAX_THREADS];
+    unsigned idle_head, idle_count;
+};
+
+static void agenda_add(struct agenda *agenda, struct event event)
+{
+    struct event *events = agenda->events;
+    int at = agenda->count++;
+    events[agenda->count].due = INFINITY;
+    for (; at > 0 && event.due < events[(at - 1) / 2].due; at = (at - 1) / 2)
+        events[at] = events[(at - 1) / 2];
+    events[at] = event;
+}
+
+static struct task_outcome *agenda_take(struct agenda *agenda)
+{
+    struct event *events = agenda->events;
+    struct task_outcome *first = events[0].running;
+    struct event last = events[--agenda->count];
+    events[agenda->count].due = INFINITY;
+    int at = 0;
+    for (int child = 1; child < agenda->count; at = child, child = 2 * at + 1) {
+        child += events[child + 1].due < events[child].due;
+        if (last.due <= events[child].due)
+            break;
+        events[at] = events[child];
+    }
+    if (agenda->count > 0)
+        events[at] = last;
+    return first;
+}
+
+static void enqueue(struct simulation *self, const struct simulated_task *task)
+{
+    if (self->counts.queued == self->queue_size) {
+        self->queue = g_renew(struct simulated_task, self->queue, 2 * self->queue_size);
+        memcpy(self->queue + self->queue_size, self->queue, self->queue_head * sizeof *task);
+        self->queue_size *= 2;
+    }
+    self->queue[(self->queue_head + self->counts.queued++) & (self->queue_size - 1)] = *task;
+}
+
+/* Valid until the next enqueue. */
+static const struct simulated_task *dequeue(struct simulation *self)
+{
+    const struct simulated_task *task = &self->queue[self->queue_head];
+    self->queue_head = (self->queue_head + 1) & (self->queue_size - 1);
+    self->counts.queued--;
+    return task;
+}
+
+static void begin(struct simulation *self, const struct simulated_task *task, enum task_fate fate)
+{
+    struct task_outcome *running = self->free_places[--self->free_count];
+    *running = (struct task_outcome){.task = *task, .start = self->now, .fate = fate};
+    if (task->work > 0)
+        agenda_add(&self->computing, (struct event){self->progress + task->work, running});
+    else
+        agenda_add(&self->sleeping, (struct event){self->now + task->sleep, running});
+}
+
+static bool has_spare_threads(const struct simulation *self)
+{
+    return self->pool.config.core_timeout || self->counts.threads > self->pool.config.core;
+}
+
+static void go_idle(struct simulation *self)
+{
+    self->idle[(self->idle_head + self->idle_count++) % POOL_MAX_THREADS] =
+        has_spare_threads(self) ? self->now + (double)self->pool.config.keepalive_ns : INFINITY;
+}
+
+static void take_longest_idle(struct simulation *self)
+{
+    self->idle_head = (self->idle_head + 1) % POOL_MAX_THREADS;
+    self->idle_count--;
+}
+
+static void time_out(struct simulation *self)
+{
+    take_longest_idle(self);
+    if (has_spare_threads(self) || self->pool.shrinks_below_core)
+        self->counts.threads--;
+    else
+        go_idle(self);
+}
+
+static void finish(struct simulation *self, struct task_outcome *running)
+{
+    running->finish = self->now;
+    self->observer(self->data, running);
+    self->free_places[self->free_count++] = running;
+    if (running->fate == FATE_CALLER_RAN)
+        self->caller_is_running = false;
+    else if (self->counts.queued > 0)
+        begin(self, dequeue(self), FATE_RAN);
+    else
+        go_idle(self);
+}
+
+static double earlier(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+/* Moves to the next event, or else to `until` and returns false. */
+static bool step(struct simulation *self, double until)
+{
+    int computing = self->computing.count;
+    double slowdown = computing > self->pool.cpus ? (double)computing / self->pool.cpus : 1;
+    double computed = self->now + (self->computing.events[0].due - self->progress) * slowdown;
+    double slept = self->sleeping.events[0].due;
+    double timed_out = self->idle_count ? self->idle[self->idle_head] : INFINITY;
+    double next = earlier(earlier(computed, slept), earlier(timed_out, until));
+    if (next > self->now) {
+        self->progress += computing ? (next - self->now) / slowdown : 0;
+        self->now = next;
+    }
+    if (next == slept) {
+        finish(self, agenda_take(&self->sleeping));
+    } else if (next == computed) {
+        struct task_outcome *running = agenda_take(&self->computing);
+        agenda_add(&self->sleeping, (struct event){self->now + running->task.sleep, running});
+    } else if (next == timed_out) {
+        time_out(self);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool admit(struct simulation *self, const struct simulated_task *task)
+{
+    const struct pool_config *config = &self->pool.config;
+    struct simulation_counts *counts = &self->counts;
+    bool hands_off = config->queue == POOL_QUEUE_HANDOFF;
+    bool has_room = !hands_off && counts->queued < (size_t)config->capacity;
+    bool may_grow = counts->threads < config->max && self->idle_count == 0 &&
+                    (!has_room || config->grow == POOL_THREADS_FIRST || counts->threads == 0);
+    if (counts->threads < config->core || may_grow) {
+        counts->threads++;
+        counts->created++;
+    } else if (self->idle_count > 0 && hands_off && !config->fair) {
+        self->idle_count--; /* Its waiters form a stack. */
+    } else if (self->idle_count > 0) {
+        take_longest_idle(self);
+    } else {
+        if (has_room)
+            enqueue(self, task);
+        return has_room;
+    }
+    begin(self, task, FATE_RAN);
+    return true;
+}
+
+static void reject(struct simulation *self, const struct simulated_task *task)
+{
+    self->observer(self->data, &(struct task_outcome){*task, self->now, self->now, FATE_REJECTED});
+}
+
+void simulation_advance(struct simulation *self, double until)
+{
+    while (step(self, until))
+        continue;
+}
+
+void simulation_submit(struct simulation *self, const struct simulated_task *task)
+{
+    simulation_advance(self, task->arrival);
+    while (!admit(self, task)) {
+        switch (self->pool.config.reject) {
+        case POOL_BLOCK:
+            step(self, INFINITY);
+            break;
+        case POOL_DISCARD_OLDEST:
+            reject(self, dequeue(self));
+            break;
+        case POOL_CALLER_RUNS:
+            begin(self, task, FATE_CALLER_RAN);
+            for (self->caller_is_running = true; self->caller_is_running;)
+                step(self, INFINITY);
+            return;
+        default:
+            reject(self, task);
+            return;
+        }
+    }
+}
+
+void simulation_drain(struct simulation *self)
+{
+    while (self->computing.count + self->sleeping.count > 0)
+        step(self, INFINITY);
+}
+
+const struct simulation_counts *simulation_counts(const struct simulation *self)
+{
+    return &self->counts;
+}
+
+struct simulation *simulation_new(const struct simulated_pool *pool, simulation_observer *observer,
+                                  void *data)
+{
+    int places = pool->config.max + 1; /* One is the caller's. */
+    struct simulation *self = g_new0(struct simulation, 1);
+    self->pool = *pool;
+    self->observer = observer;
+    self->data = data;
+    self->computing.events = g_new(struct event, places + 1);
+    self->sleeping.events = g_new(struct event, places + 1);
+    self->computing.events[0].due = self->sleeping.events[0].due = INFINITY;
+    self->places = g_new(struct task_outcome, places);
+    self->free_places = g_new(struct task_outcome *, places);
+    for (; self->free_count < places; self->free_count++)
+        self->free_places[self->free_count] = &self->places[self->free_count];
+    self->queue_size = 1;
+    self->queue = g_new(struct simulated_task, self->queue_size);
+    self->counts.threads = self->counts.created = pool->config.prestart ? pool->config.core : 0;
+    for (int i = 0; i < self->counts.threads; i++)
+        go_idle(self);
+    return self;
+}
+
+void simulation_free(struct simulation *self)
+{
+    g_free(self->computing.events);
+    g_free(self->sleeping.events);
+    g_free(self->places);
+    g_free(self->free_places);
+    g_free(self->queue);
+    g_free(self);
+}
