@@ -13,7 +13,8 @@ void tune_figure_write(struct result_set *set, bool force)
     g_autoptr(GPtrArray) sets = g_ptr_array_new();
     g_ptr_array_add(sets, set);
     g_autoptr(GPtrArray) charts = figure_charts(&figure_tuning, sets);
-    const char *const kinds[] = {figure_tuning.name, NULL};
+    g_ptr_array_extend_and_steal(charts, figure_charts(&figure_traffic, sets));
+    const char *const kinds[] = {figure_tuning.name, figure_traffic.name, NULL};
     g_autoptr(GError) error = NULL;
     /* With no chart too, since an earlier search may have left its own. */
     if (charts->len == 0 && !g_file_test(folder, G_FILE_TEST_IS_DIR))
@@ -21,6 +22,7 @@ void tune_figure_write(struct result_set *set, bool force)
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     if (!files_write_charts(charts, kinds, IMAGE_SVG, folder, force, paths, &error))
         fprintf(stderr, "poolbench: warning: no figure: %s\n", error->message);
-    else if (paths->len > 0)
-        fprintf(stderr, "The figure is in %s\n", (char *)paths->pdata[0]);
+    else
+        for (guint i = 0; i < paths->len; i++)
+            fprintf(stderr, "A figure is in %s\n", (char *)paths->pdata[i]);
 }

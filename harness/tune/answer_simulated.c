@@ -9,7 +9,7 @@ char *answer_simulated_value(const struct target *target, const struct swept_poo
     const struct forecast *forecast = &pool->forecast;
     double value = forecast->periods ? forecast->worst.values[clause] : NAN;
     g_autofree char *text = clause_format(&target->clauses[clause], value);
-    return g_strconcat(text, forecast->cut_short && !isnan(value) ? "+" : "", NULL);
+    return g_strconcat(text, forecast->cut_short && value > 0 ? "+" : "", NULL);
 }
 
 static char *describe_factor(double factor, const char *more)
@@ -30,6 +30,19 @@ static void add_headroom(struct page *page, struct headroom headroom)
                       sleep);
 }
 
+static const char *describe_periods(const struct swept_pool *pool, double total_ns)
+{
+    guint count = pool->forecast.periods->len;
+    if (pool->forecast.cut_short)
+        return ", until it was far past the limit";
+    if (count == 1)
+        return "";
+    if (!pool->plan_case->traits.replays && scenario_delays_growth(pool->case_pool))
+        return ", while it grows or in its worst minute";
+    return total_ns / count < 1.5 * MINUTE_NS ? ", in its worst minute"
+                                              : ", in its worst period of a minute or more";
+}
+
 void answer_add_forecast(struct page *page, const struct tuning *tuning,
                          const struct swept_pool *pool)
 {
@@ -42,17 +55,16 @@ void answer_add_forecast(struct page *page, const struct tuning *tuning,
             ? g_strdup_printf(" on %d CPUs", tuning_cpus(tuning, pool->plan_case))
             : g_strdup("");
     page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
-                  forecast->cut_short ? ", until it was far past the limit"
-                  : count == 1        ? ""
-                  : total_ns / count < 1.5 * MINUTE_NS
-                      ? ", in its worst minute"
-                      : ", in its worst period of a minute or more");
+                  describe_periods(pool, total_ns));
     for (int i = 0; i < tuning->target.count; i++) {
         g_autofree char *value = answer_simulated_value(&tuning->target, pool, i);
         if (!isnan(forecast->worst.values[i]))
             page_add_line(page, "%s: %s", tuning->target.clauses[i].metric, value);
     }
-    if (!forecast->threads_would_help)
+    if (!forecast->met && tuning->busy_cpus >= tuning_cpus(tuning, pool->plan_case))
+        page_add_line(page, "The work needs %.1f CPUs, so more threads would not help; see --cpus.",
+                      tuning->busy_cpus);
+    else if (!forecast->threads_would_help)
         page_add_line(page, "It misses even where no task waits, so more threads would not help.");
     if (&pool->state == tuning->search.winner)
         add_headroom(page, tuning->headroom);

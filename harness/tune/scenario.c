@@ -114,7 +114,7 @@ static struct forecast verdict_with(struct scenario scenario, int threads)
     return verdict_of(&scenario);
 }
 
-int scenario_fewest_threads(struct scenario scenario)
+bool scenario_fewest_threads(struct scenario scenario, int *threads)
 {
     struct demand peak = traffic_peak(&scenario.traffic);
     const int busy = (int)CLAMP(ceil(peak.work + peak.sleep), 1, POOL_MAX_THREADS);
@@ -123,10 +123,10 @@ int scenario_fewest_threads(struct scenario scenario)
         struct forecast verdict = verdict_with(scenario, meets);
         if (verdict.met)
             break;
-        if (!verdict.threads_would_help)
-            return meets;
-        if (meets == POOL_MAX_THREADS)
-            return busy;
+        if (!verdict.threads_would_help || meets == POOL_MAX_THREADS) {
+            *threads = verdict.threads_would_help ? busy : meets;
+            return false;
+        }
         misses = meets;
         meets = MIN(meets + step, POOL_MAX_THREADS);
     }
@@ -134,7 +134,8 @@ int scenario_fewest_threads(struct scenario scenario)
         int middle = (misses + meets) / 2;
         *(verdict_with(scenario, middle).met ? &meets : &misses) = middle;
     }
-    return meets;
+    *threads = meets;
+    return true;
 }
 
 /* `factor` lies in the scenario. It counts in whole percents, so that the answer was simulated. */

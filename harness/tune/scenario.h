@@ -18,8 +18,9 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
 /* Minute by minute, as far as `give_up` lets it. */
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up);
 
-/* The fewest threads of a fixed pool that meet the target. If none do, a size to show the miss. */
-int scenario_fewest_threads(struct scenario scenario);
+/* The fewest threads of a fixed pool that meet the target. If none do, it gives a size to show the
+ * miss, and returns false. */
+bool scenario_fewest_threads(struct scenario scenario, int *threads);
 
 /* The factors up to which it still meets the target, to within about 1%. */
 struct headroom {

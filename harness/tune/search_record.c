@@ -1,6 +1,7 @@
 #include "harness/tune/search_record.h"
 
 #include "harness/tune/paste.h"
+#include "results/base/json_fields.h"
 #include "results/file/context_json.h"
 #include "results/print/json_output.h"
 

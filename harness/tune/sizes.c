@@ -72,6 +72,7 @@ char *sizes_to_search(const struct tuning *tuning, const struct plan *plan,
     if (section->sweeps->len > 0 || !wants_sizes(plan_case))
         return NULL;
     int least = POOL_MAX_THREADS, most = 1;
+    guint hopeless = 0;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         const struct workload_params *params = &case_pool->setting.params;
@@ -81,12 +82,14 @@ char *sizes_to_search(const struct tuning *tuning, const struct plan *plan,
         if (!scenario_problem(case_pool, &tuning->target)) {
             struct scenario scenario =
                 scenario_of(case_pool, &tuning->target, tuning_cpus(tuning, plan_case));
-            size = scenario_fewest_threads(scenario);
+            hopeless += !scenario_fewest_threads(scenario, &size);
             traffic_clear(&scenario.traffic);
         }
         least = MIN(least, size);
         most = MAX(most, size);
     }
+    if (hopeless == plan_case->pools->len)
+        return g_strdup_printf("workers=%d", most);
     int dense = MIN(most + ABOVE, POOL_MAX_THREADS);
     GString *text = g_string_new("workers=");
     append_range(text, MAX(least - BELOW, 1), dense, LEAST_TOP);

@@ -1,6 +1,7 @@
 #include "harness/tune/swept_pool.h"
 
 #include "results/base/error.h"
+#include "results/model/metrics.h"
 #include "workloads/tasks/value.h"
 
 #include <math.h>

@@ -19,5 +19,6 @@ target_sources(plots PRIVATE
   ranking.c
   throughput.c
   timeline.c
+  traffic.c
   tuning.c
 )

@@ -24,6 +24,7 @@
     FIGURE(figure_loop_grain)           \
     FIGURE(figure_queue_memory)         \
     FIGURE(figure_heat_map)             \
+    FIGURE(figure_traffic)              \
     FIGURE(figure_tuning)               \
     FIGURE(figure_forest)               \
     FIGURE(figure_rounds)               \

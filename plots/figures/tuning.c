@@ -13,7 +13,7 @@ static const struct style styles[] = {
     {0x0072B2, 6}, {0xD55E00, 4},  {0x009E73, 8}, {0xCC79A7, 12},
     {0x000000, 3}, {0xE69F00, 10}, {0x882255, 5}, {0x56B4E9, 14},
 };
-static const struct style limit_style = {0x444444, 0};
+const struct style tuning_limit_style = {0x444444, 0};
 
 struct search_view {
     const struct result_set *set;
@@ -106,7 +106,7 @@ static void add_limit(const struct search_view *view)
     }
     if (!(view->limit > 0) || least > most)
         return;
-    struct curve *curve = chart_add_curve(view->chart, "target", limit_style, 0);
+    struct curve *curve = chart_add_curve(view->chart, "target", tuning_limit_style, 0);
     struct quartiles limit = {1, view->limit, view->limit, view->limit};
     curve->guide = true;
     chart_add_point(curve->points[0], least == most ? least * 0.9 : least, limit);

@@ -82,6 +82,95 @@ static void test_highest_speed(void)
     assert_contains(out, "speed=8 with --pool jdk8:workers=1\n");
 }
 
+/* Three minutes of 20 ms sleeps: one every 100 ms, but every 4.5 ms in the second minute. */
+static void write_peak(void)
+{
+    g_autoptr(GString) csv = g_string_new("arrival_ms,sleep_ms\n");
+    for (int tenths = 0; tenths < 1800000; tenths += tenths / 600000 == 1 ? 45 : 1000)
+        g_string_append_printf(csv, "%d.%d,20\n", tenths / 10, tenths % 10);
+    g_assert_true(g_file_set_contents("peak.csv", csv->str, -1, NULL));
+}
+
+static json_object *simulated_answer(const char *arguments)
+{
+    g_autofree char *line = g_strconcat("tune --dry-run --format json ", arguments, NULL);
+    g_autofree char *out = program_run("", line, 0);
+    json_object *answer = json_tokener_parse(out);
+    g_assert_nonnull(answer);
+    return answer;
+}
+
+#define PEAK "--workload trace:file=peak.csv --target 'latency_mean_ns<50ms' "
+
+static void test_size_of_trace(void)
+{
+    write_peak();
+    const char *const searches[] = {"--pool jdk8 " PEAK, "--pool jdk6 --sweep workers=3..12 " PEAK};
+    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
+        g_autoptr(json_object) answer = simulated_answer(searches[i]);
+        json_object *winner = json_object_object_get(answer, "winner");
+        g_assert_cmpfloat(field_number(winner, "core"), ==, 5);
+        g_assert_cmpfloat(field_number(winner, "max"), ==, 5);
+        g_assert_cmpfloat(field_number(winner, "capacity"), ==, 12); /* 5 * 50 ms / 20 ms */
+        g_assert_cmpfloat(field_number(winner, "trials"), ==, 0);
+        /* Five threads can take 5 * 4.5 / 20 = 1.125 times as much. */
+        g_assert_cmpfloat_with_epsilon(field_number(winner, "headroom_traffic"), 1.12, 1e-9);
+        g_assert_cmpfloat_with_epsilon(field_number(winner, "headroom_sleep"), 1.12, 1e-9);
+    }
+    g_autoptr(json_object) none = simulated_answer("--pool jdk8:workers=4 " PEAK);
+    g_assert_null(json_object_object_get(none, "winner"));
+}
+
+static void test_paste(void)
+{
+    static const struct {
+        const char *pool, *part;
+    } cases[] = {
+        {"jdk8", "(5, 5, 60000L, TimeUnit.MILLISECONDS,\n      new LinkedBlockingQueue<>(12)"},
+        {"jdk8:core=6,max=64", "pool.max-size=6\n"},
+        {"jdk8:core=1,max=8,queue=handoff", "pool.queue-capacity=0\n"},
+        {"jdk8:core=1,max=8,grow=threads-first", "pool.core-size=8\n"},
+        {"jdk8:core=1,max=8,grow=threads-first", "threads.min-spare=1\n"},
+        {"jdk8:core=1,max=8,capacity=2", "Tune for it with grow=threads-first"},
+    };
+    write_peak();
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *line = g_strconcat("tune --dry-run " PEAK "--pool ", cases[i].pool, NULL);
+        program_expect(line, 0, cases[i].part);
+    }
+}
+
+static void test_judged_while_growing(void)
+{
+    program_expect("tune --pool jdk8:core=8,max=64,capacity=200 --force -o out.json "
+                   "--workload 'open:rate=900,sleep=lognormal(40ms,0.8)' "
+                   "--target 'latency_p99_ns<250ms'",
+                   1, "grows only once its queue is full");
+}
+
+static void test_stated_cpus(void)
+{
+#define COMPUTING "--pool jdk8 --workload open:rate=550,work=10ms --target 'latency_mean_ns<1s' "
+    g_autoptr(json_object) few = simulated_answer(COMPUTING "--cpus 5");
+    g_assert_null(json_object_object_get(few, "winner"));
+    g_autoptr(json_object) enough = simulated_answer(COMPUTING "--cpus 6");
+    g_assert_cmpfloat(field_number(json_object_object_get(enough, "winner"), "max"), ==, 6);
+    program_expect("tune --cpus 0 " COMPUTING, 2, "--cpus 0");
+    program_expect("tune --cpus 8 --pool spawn " COMPUTING, 2, "Java's executor");
+}
+
+/* The tasks that bring the pool to its state are run, but not timed. */
+static void test_replay_of_draw(void)
+{
+    g_autofree char *out = program_run(
+        "",
+        "tune --pool jdk8:workers=64 --workload open:rate=2000,sleep=1ms --time 10ms "
+        "--target 'latency_mean_ns<10s,tasks_timed=20' --force -o out.json",
+        0);
+    assert_contains(out, "Measured with a settled queue");
+    assert_contains(out, "tasks_timed: 20 in every trial");
+}
+
 static void test_failed_trial(void)
 {
     g_autofree char *out =
@@ -164,5 +253,10 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/planning", test_planning);
     g_test_add_func("/tune/order-of-cost", test_order_of_cost);
     g_test_add_func("/tune/rare-class-overloads", test_rare_class_overloads);
+    g_test_add_func("/tune/size-of-trace", test_size_of_trace);
+    g_test_add_func("/tune/paste", test_paste);
+    g_test_add_func("/tune/judged-while-growing", test_judged_while_growing);
+    g_test_add_func("/tune/stated-cpus", test_stated_cpus);
+    g_test_add_func("/tune/replay-of-draw", test_replay_of_draw);
     return program_run_tests();
 }

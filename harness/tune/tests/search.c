@@ -21,6 +21,7 @@ struct world {
     int count;
     uint64_t seed, draws;
     int trials, stops_at;
+    int least_foreseen; /* The cost from which the simulation passes; 0 for no simulation. */
 };
 
 static struct target target;
@@ -54,6 +55,12 @@ static enum trial_end simulate(void *data, struct search_state *state, struct re
     return TRIAL_MEASURED;
 }
 
+static void foresee(void *data, struct search_state *state)
+{
+    const struct world *world = data;
+    state->standing = state->cost >= world->least_foreseen ? STANDING_FORESEEN : STANDING_RULED_OUT;
+}
+
 static struct model *add(struct world *world, int threads, double share_of_limit, double spread)
 {
     struct model *model = &world->models[world->count++];
@@ -80,11 +87,13 @@ static struct outcome play(struct world world, uint64_t seed)
         world.models[i].state.readings = g_array_new(false, false, sizeof(struct reading));
         g_ptr_array_add(states, &world.models[i]);
     }
-    struct search search = {&target, ROUNDS, states, simulate, &world, NULL, 0, false};
+    struct search search = {.target = &target, .rounds = ROUNDS, .states = states,
+        .foresee = world.least_foreseen ? foresee : NULL, .measure = simulate,
+        .screening_confirms = world.least_foreseen > 0, .data = &world};
     search_run(&search);
     const struct search_state *closest = search_closest(&search);
     struct outcome outcome = {.winner = -1, .closest = -1};
-    if (search.winner)
+    if (search.winner && search.winner->attempt)
         outcome.bound_ns = sequential_test_bound(&target, 0, search_trials(search.winner),
                                                  search_confirmation(&search, search.winner));
     for (int i = 0; i < world.count; i++) {
@@ -224,6 +233,19 @@ static void test_every_attempt_can_confirm_and_ends(void)
     }
 }
 
+static void test_measurement_overrules_simulation(void)
+{
+    struct world world = {.least_foreseen = 2};
+    static const double shares[] = {0.5, 2, 0.5, 0.5};
+    for (int i = 0; i < (int)G_N_ELEMENTS(shares); i++)
+        add(&world, 1 + i, shares[i], 0);
+    struct outcome outcome = play(world, 0);
+    g_assert_cmpint(outcome.winner, ==, 2);
+    g_assert_cmpint(outcome.standings[1], ==, STANDING_MISSES);
+    g_assert_cmpint(outcome.trials[2], ==, 3);
+    g_assert_cmpint(outcome.trials[0] + outcome.trials[3], ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -237,5 +259,6 @@ int main(int argc, char **argv)
     g_test_add_func("/search/overload-loses", test_overload_loses_and_is_not_closest);
     g_test_add_func("/search/failures-and-interrupts", test_failures_and_interrupts);
     g_test_add_func("/search/every-attempt-can-confirm", test_every_attempt_can_confirm_and_ends);
+    g_test_add_func("/search/measurement-overrules", test_measurement_overrules_simulation);
     return g_test_run();
 }
