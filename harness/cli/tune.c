@@ -76,7 +76,8 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
          "Give the simulation's answer, or else list the configurations; measure nothing", NULL},
         {"cpus", 0, 0, G_OPTION_ARG_FILENAME, &tune->cpus,
          "Production's CPUs, for the simulation (this machine's)", "N"},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &tune->format, "text (the default) or json", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &tune->format, "text (the default) or json",
+         "FORMAT"},
         {0},
     };
     if (!run_options_parse_for(&command_tune, entries, details, options, &argc, &argv, error))

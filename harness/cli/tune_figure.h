@@ -4,7 +4,8 @@
 
 #include "results/model/result_set.h"
 
-/* For NAME.json, into NAME-figures. The answer stands without them, so trouble is only a warning. */
+/* For NAME.json, into NAME-figures. The answer stands without them, so trouble is only a warning.
+ */
 void tune_figure_write(struct result_set *set, bool force);
 
 #endif

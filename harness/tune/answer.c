@@ -232,10 +232,17 @@ static void add_table(const struct answer *answer)
     const char *metric = answer->target->clauses[0].metric;
     const char *order = pools->load_key ? "From the highest load down" : "From the cheapest up";
     bool simulated = !answer->tuning->not_simulated;
-    const char *headings[] = {"", "threads", simulated ? "simulated" : "peak", "CPU/task",
-        simulated ? "measured" : metric, "met", "", "", NULL};
-    g_autofree char *title = simulated ? g_strdup_printf("%s, with %s:", order, metric)
-                                       : g_strconcat(order, ":", NULL);
+    const char *headings[] = {"",
+                              "threads",
+                              simulated ? "simulated" : "peak",
+                              "CPU/task",
+                              simulated ? "measured" : metric,
+                              "met",
+                              "",
+                              "",
+                              NULL};
+    g_autofree char *title =
+        simulated ? g_strdup_printf("%s, with %s:", order, metric) : g_strconcat(order, ":", NULL);
     page_add_table(answer->page, title, headings);
     guint untried = 0, hidden = 0;
     for (guint i = 0; i < pools->all->len; i++) {

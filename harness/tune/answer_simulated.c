@@ -25,9 +25,8 @@ static void add_headroom(struct page *page, struct headroom headroom)
     if (isnan(headroom.sleep))
         page_add_line(page, "Headroom: it meets the target with %s.", traffic);
     else
-        page_add_line(page,
-                      "Headroom: it meets the target with %s, or if dependencies take %s.", traffic,
-                      sleep);
+        page_add_line(page, "Headroom: it meets the target with %s, or if dependencies take %s.",
+                      traffic, sleep);
 }
 
 static const char *describe_periods(const struct swept_pool *pool, double total_ns)
@@ -51,9 +50,8 @@ void answer_add_forecast(struct page *page, const struct tuning *tuning,
     double total_ns = g_array_index(forecast->periods, struct period, count - 1).span.to_ns;
     g_autofree char *total = progress_clock_text(total_ns);
     g_autofree char *cpus =
-        tuning->busy_cpus > 0
-            ? g_strdup_printf(" on %d CPUs", tuning_cpus(tuning, pool->plan_case))
-            : g_strdup("");
+        tuning->busy_cpus > 0 ? g_strdup_printf(" on %d CPUs", tuning_cpus(tuning, pool->plan_case))
+                              : g_strdup("");
     page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
                   describe_periods(pool, total_ns));
     for (int i = 0; i < tuning->target.count; i++) {
@@ -103,6 +101,7 @@ void answer_add_agreement(struct page *page, const struct target *target,
     double found = sequential_test_typical(target, measured).values[0];
     g_autofree char *text = clause_format(&target->clauses[0], expected);
     if (expected > 0 && found > 0)
-        page_add_line(page, "On the same tasks the simulation gives %s; the measurement is %+.1f%%.",
+        page_add_line(page,
+                      "On the same tasks the simulation gives %s; the measurement is %+.1f%%.",
                       text, 100 * (found / expected - 1));
 }

@@ -14,6 +14,7 @@ void answer_add_what_was_measured(struct page *page, const struct tuning *tuning
 void answer_add_agreement(struct page *page, const struct target *target,
                           const struct swept_pool *pool);
 /* A clause at its worst, or "-", which a pool with no forecast gives too. Free it with g_free. */
-char *answer_simulated_value(const struct target *target, const struct swept_pool *pool, int clause);
+char *answer_simulated_value(const struct target *target, const struct swept_pool *pool,
+                             int clause);
 
 #endif

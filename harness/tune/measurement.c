@@ -42,7 +42,8 @@ static bool run_as_planned(struct trial *trial)
     return run(trial, pool->case_pool);
 }
 
-/* These tasks in the workload's place, on a new pool. Unless they have sizes, the trial draws them. */
+/* These tasks in the workload's place, on a new pool. Unless they have sizes, the trial draws them.
+ */
 static bool replay(struct trial *trial, struct trace_part part, size_t leading, bool have_sizes)
 {
     struct case_pool copy = *trial->pool->case_pool;
@@ -125,8 +126,9 @@ static bool replay_fresh_draw(struct trial *trial, struct reading *simulated)
 static bool run_simulated(struct trial *trial)
 {
     struct reading simulated;
-    bool measured = trial->pool->plan_case->traits.replays ? replay_hardest_period(trial, &simulated)
-                                                           : replay_fresh_draw(trial, &simulated);
+    bool measured = trial->pool->plan_case->traits.replays
+                        ? replay_hardest_period(trial, &simulated)
+                        : replay_fresh_draw(trial, &simulated);
     if (measured)
         g_array_append_val(trial->pool->simulated_trials, simulated);
     return measured;

@@ -89,7 +89,8 @@ static void print_java(const struct pool_config *config, struct sizes sizes, FIL
     if (config->prestart)
         fputs("  pool.prestartAllCoreThreads();\n", out);
     if (config->reject == POOL_BLOCK)
-        fputs("  // No policy of the JDK blocks: write one that calls getQueue().put(task).\n", out);
+        fputs("  // No policy of the JDK blocks: write one that calls getQueue().put(task).\n",
+              out);
 }
 
 /* Core threads time out by default there, so that property is always given. */

@@ -12,7 +12,8 @@ bool scenario_delays_growth(const struct case_pool *case_pool);
 /* NULL if the simulation can judge the pool by that target; else why not. */
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target);
 
-/* With all of a trace, or the same draw of a steady rate each time. Clear its traffic afterwards. */
+/* With all of a trace, or the same draw of a steady rate each time. Clear its traffic afterwards.
+ */
 struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
                             int cpus);
 /* Minute by minute, as far as `give_up` lets it. */

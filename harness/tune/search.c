@@ -10,7 +10,7 @@ const char *const standing_names[] = {
     [STANDING_TOO_CLOSE] = "too close",    [STANDING_MISSES] = "misses",
     [STANDING_HOPELESS] = "overloaded",    [STANDING_FEW_SAMPLES] = "few samples",
     [STANDING_NO_METRIC] = "not reported", [STANDING_FAILED] = "failed",
-    [STANDING_FORESEEN] = "may meet", [STANDING_RULED_OUT] = "ruled out",
+    [STANDING_FORESEEN] = "may meet",      [STANDING_RULED_OUT] = "ruled out",
 };
 
 static struct search_state *state_at(const struct search *search, guint index)

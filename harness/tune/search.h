@@ -10,13 +10,13 @@
 enum standing {
     STANDING_UNTRIED,
     STANDING_FORESEEN, /* It meets the target in simulation, and has had no trial. */
-    STANDING_OPEN, /* Its screening has begun. */
+    STANDING_OPEN,     /* Its screening has begun. */
     STANDING_PROMISING,
     STANDING_CONFIRMED,
     STANDING_TOO_CLOSE,
     STANDING_MISSES,
     STANDING_RULED_OUT, /* By the simulation. */
-    STANDING_HOPELESS, /* By its load alone. */
+    STANDING_HOPELESS,  /* By its load alone. */
     STANDING_FEW_SAMPLES,
     STANDING_NO_METRIC,
     STANDING_FAILED,
@@ -28,9 +28,9 @@ struct search_state {
     double cost; /* Known before any trial. The lowest wins. */
     enum standing standing;
     struct reading foreseen; /* The worst that the simulation showed. */
-    GArray *readings; /* Of struct reading. */
-    int screened;     /* How many of those came before its confirmation. */
-    int attempt;      /* Its place among the confirmations, from 1; 0 if it had none. */
+    GArray *readings;        /* Of struct reading. */
+    int screened;            /* How many of those came before its confirmation. */
+    int attempt;             /* Its place among the confirmations, from 1; 0 if it had none. */
 };
 
 enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
@@ -62,8 +62,8 @@ void search_run(struct search *search);
 struct trials search_trials(const struct search_state *state);
 struct confirmation search_confirmation(const struct search *search,
                                         const struct search_state *state);
-/* The nearest to the target of those that were measured and judged, or else of those that were ruled
- * out; NULL if there is none. */
+/* The nearest to the target of those that were measured and judged, or else of those that were
+ * ruled out; NULL if there is none. */
 const struct search_state *search_closest(const struct search *search);
 
 #endif

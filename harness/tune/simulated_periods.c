@@ -18,10 +18,13 @@ struct source {
     double percentile;
 };
 
-#define TIMING(name)                                                        \
-    {METRIC_##name##_MEAN_NS, name, MEAN}, {METRIC_##name##_P50_NS, name, 50}, \
+#define TIMING(name)                                                            \
+    {METRIC_##name##_MEAN_NS, name, MEAN}, {METRIC_##name##_P50_NS, name, 50},  \
         {METRIC_##name##_P90_NS, name, 90}, {METRIC_##name##_P99_NS, name, 99}, \
-        {METRIC_##name##_P999_NS, name, 99.9}, {METRIC_##name##_MAX_NS, name, MAXIMUM}
+        {METRIC_##name##_P999_NS, name, 99.9},                                  \
+    {                                                                           \
+        METRIC_##name##_MAX_NS, name, MAXIMUM                                   \
+    }
 
 static const struct source sources[] = {
     TIMING(WAIT),

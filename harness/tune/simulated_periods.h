@@ -18,8 +18,8 @@ struct period {
     struct span span;
     struct reading reading; /* NAN for a clause that is not simulated. */
     double latency_p99_ns;
-    double task_ns;  /* The sum over its tasks. */
-    bool contended;  /* Some task had to wait, or was turned away. */
+    double task_ns; /* The sum over its tasks. */
+    bool contended; /* Some task had to wait, or was turned away. */
 };
 
 struct forecast {

@@ -7,8 +7,8 @@
 /* A range of threads doubles in `run`, but a search needs the sizes between. Gives a sweep's text
  * with those listed, and any other text as it is. `sweeps` is how many there are. */
 char *sizes_fill_ranges(const char *text, int cpus, guint sweeps);
-/* A sweep of workers for a plan with no sweep and no size; else NULL. It lies around the fewest that
- * the simulation finds, or failing that rises from the fewest that could keep up. */
+/* A sweep of workers for a plan with no sweep and no size; else NULL. It lies around the fewest
+ * that the simulation finds, or failing that rises from the fewest that could keep up. */
 char *sizes_to_search(const struct tuning *tuning, const struct plan *plan,
                       const struct section *section);
 

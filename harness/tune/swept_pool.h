@@ -10,11 +10,11 @@ struct swept_pool {
     struct search_state state; /* First, so that the search's pointers are ours too. */
     const struct plan_case *plan_case;
     const struct case_pool *case_pool; /* The plan's, or else lengthened. */
-    struct case_pool *lengthened; /* NULL, or a copy with the time that the target needs. */
-    char *spec;          /* The pool's spec with the swept keys in it. */
-    char *family;        /* The same without the key that sets its threads. */
-    char *label;         /* What tells it from the others. */
-    char *load;          /* Such as "rate=700", if the load is swept; else NULL. */
+    struct case_pool *lengthened;      /* NULL, or a copy with the time that the target needs. */
+    char *spec;                        /* The pool's spec with the swept keys in it. */
+    char *family;                      /* The same without the key that sets its threads. */
+    char *label;                       /* What tells it from the others. */
+    char *load;                        /* Such as "rate=700", if the load is swept; else NULL. */
     int threads;         /* The most that it can reach; POOL_MAX_THREADS for no limit. */
     double offered_load; /* The work that arrives, over what its threads can do; or 0. */
 

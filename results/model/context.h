@@ -21,7 +21,7 @@ struct tuning_record {
     GArray *target;      /* Of struct facts, one for each clause. */
     GArray *candidates;  /* Of struct facts. */
     struct facts winner; /* Empty if there is none. */
-    GArray *periods; /* Of struct facts: the winner through a trace, in simulation. */
+    GArray *periods;     /* Of struct facts: the winner through a trace, in simulation. */
 };
 
 struct run_context {

@@ -162,11 +162,11 @@ static void test_stated_cpus(void)
 /* The tasks that bring the pool to its state are run, but not timed. */
 static void test_replay_of_draw(void)
 {
-    g_autofree char *out = program_run(
-        "",
-        "tune --pool jdk8:workers=64 --workload open:rate=2000,sleep=1ms --time 10ms "
-        "--target 'latency_mean_ns<10s,tasks_timed=20' --force -o out.json",
-        0);
+    g_autofree char *out =
+        program_run("",
+                    "tune --pool jdk8:workers=64 --workload open:rate=2000,sleep=1ms --time 10ms "
+                    "--target 'latency_mean_ns<10s,tasks_timed=20' --force -o out.json",
+                    0);
     assert_contains(out, "Measured with a settled queue");
     assert_contains(out, "tasks_timed: 20 in every trial");
 }

@@ -87,9 +87,13 @@ static struct outcome play(struct world world, uint64_t seed)
         world.models[i].state.readings = g_array_new(false, false, sizeof(struct reading));
         g_ptr_array_add(states, &world.models[i]);
     }
-    struct search search = {.target = &target, .rounds = ROUNDS, .states = states,
-        .foresee = world.least_foreseen ? foresee : NULL, .measure = simulate,
-        .screening_confirms = world.least_foreseen > 0, .data = &world};
+    struct search search = {.target = &target,
+                            .rounds = ROUNDS,
+                            .states = states,
+                            .foresee = world.least_foreseen ? foresee : NULL,
+                            .measure = simulate,
+                            .screening_confirms = world.least_foreseen > 0,
+                            .data = &world};
     search_run(&search);
     const struct search_state *closest = search_closest(&search);
     struct outcome outcome = {.winner = -1, .closest = -1};

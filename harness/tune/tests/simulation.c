@@ -197,8 +197,8 @@ static struct traffic poisson(size_t count, double mean_ms)
     struct trace_task *tasks = g_new(struct trace_task, count);
     for (size_t i = 0; i < count; i++)
         tasks[i] = (struct trace_task){
-            (i ? tasks[i - 1].arrival_ns : 0) + llrint(1e6 * random_exponential(random_at(1, i))), 0,
-            llrint(mean_ms * 1e6 * random_exponential(random_at(2, i)))};
+            (i ? tasks[i - 1].arrival_ns : 0) + llrint(1e6 * random_exponential(random_at(1, i))),
+            0, llrint(mean_ms * 1e6 * random_exponential(random_at(2, i)))};
     return (struct traffic){{tasks, count}, tasks, .speed = 1, .stretch = 1, .slowdown = 1};
 }
 
