@@ -70,18 +70,17 @@ void page_add_row(struct page *page, GStrv cells, const char *detail)
                         1);
 }
 
-/* One set of widths for all the tables, so that the eye can run down a column. */
-static void measure_columns(const GArray *parts, int *widths)
+/* `table` starts with the headings. */
+static void measure_columns(const struct part *table, const struct part *end, int *widths)
 {
     int label_room = WRAP_COLUMNS - INDENT;
     for (int column = PAGE_WORD; column >= 0; column--) {
         int limit = column ? WRAP_COLUMNS : MAX(label_room, NARROWEST_LABEL);
         widths[column] = 0;
-        for (guint i = 0; i < parts->len; i++) {
-            const struct part *part = &g_array_index(parts, struct part, i);
-            GStrv cells = is_of_grid(part) ? NULL : part->cells;
-            g_autofree char *cell = cells ? text_for_terminal(cells[column]) : NULL;
-            int width = cell ? text_width(cell) : 0;
+        for (const struct part *row = table; row == table || (row < end && row->kind == ROW);
+             row++) {
+            g_autofree char *cell = text_for_terminal(row->cells[column]);
+            int width = text_width(cell);
             if (width <= limit)
                 widths[column] = MAX(widths[column], width);
         }
@@ -150,8 +149,7 @@ static void print_text_grid(const struct part *rows, const struct part *end, FIL
 
 static void print_text(const GArray *parts, FILE *out)
 {
-    int widths[PAGE_COLUMNS];
-    measure_columns(parts, widths);
+    int widths[PAGE_COLUMNS] = {0};
     bool gap = false, started = false;
     for (guint i = 0; i < parts->len; i++) {
         const struct part *part = &g_array_index(parts, struct part, i);
@@ -161,6 +159,8 @@ static void print_text(const GArray *parts, FILE *out)
         started |= !gap;
         if (part->kind == LINE || part->kind == TABLE || part->kind == GRID)
             wrap_print(part->text, 0, 0, INDENT, out);
+        if (part->kind == TABLE)
+            measure_columns(part, part + parts->len - i, widths);
         if (part->kind == GRID)
             print_text_grid(part, part + parts->len - i, out);
         else if (part->kind == TABLE || part->kind == ROW)

@@ -19,7 +19,7 @@ void page_add_lines(struct page *page, const char *prefix, const GPtrArray *line
 void page_add_gap(struct page *page);
 /* Starts a table, which the rows that follow fill. */
 void page_add_table(struct page *page, const char *title, const char *const *headings);
-/* The same with any number of columns, which are flush left and have widths of their own. */
+/* The same with any number of columns, which are flush left. */
 void page_add_grid(struct page *page, const char *title, const char *const *headings);
 /* Takes over the cells. `detail`, which may be "", goes under the row on a terminal. */
 void page_add_row(struct page *page, GStrv cells, const char *detail);

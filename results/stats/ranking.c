@@ -241,14 +241,18 @@ GPtrArray *ranking_new(const struct comparison *comparison)
         return ranking;
     for (enum topic topic = TOPIC_THROUGHPUT; topic <= TOPIC_FORK_JOIN; topic++)
         add_topic(ranking, comparison, topic_name(topic), 1U << topic, NULL);
-    /* What it costs to run tasks, which these two do not measure. */
-    unsigned working = ~(1U << TOPIC_CREATION | 1U << TOPIC_OVERLOAD);
+    /* Fork-join often has pools of its own, and the others would rank lower for lack of its cases.
+     */
+    unsigned working = 1U << TOPIC_NONE | 1U << TOPIC_THROUGHPUT | 1U << TOPIC_LATENCY;
+    bool any = false;
+    for (size_t i = 0; i < comparison->case_count; i++)
+        any |= (working & 1U << comparison_topic(&comparison->cases[i])) != 0;
+    working = any ? working : 1U << TOPIC_FORK_JOIN;
     guint before = ranking->len;
-    add_topic(ranking, comparison, "cpu", working & ~(1U << TOPIC_MEMORY),
-              METRIC_CPU_TIME_PER_TASK_NS);
+    add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME_PER_TASK_NS);
     if (ranking->len == before)
-        add_topic(ranking, comparison, "cpu", working & ~(1U << TOPIC_MEMORY), METRIC_CPU_TIME);
-    add_topic(ranking, comparison, "memory", working, METRIC_PEAK_RSS_BYTES);
+        add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME);
+    add_topic(ranking, comparison, "memory", working | 1U << TOPIC_MEMORY, METRIC_PEAK_RSS_BYTES);
     return ranking;
 }
 
