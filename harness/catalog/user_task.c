@@ -37,9 +37,9 @@ static struct {
     void *state;
     int64_t limit_ns;
     pthread_t watchdog;
-    struct wakeup ended;
     struct sigaction earlier_actions[NSIG];
 } task;
+static struct wakeup ended;
 
 /* It takes no lock and allocates nothing, since a signal handler calls it. */
 G_GNUC_PRINTF(1, 2) static _Noreturn void fail(const char *format, ...)
@@ -123,7 +123,7 @@ static void leave(void)
 static void *watch(void *unused)
 {
     uint64_t last_edges = 0;
-    for (int64_t still_ns = 0; !wakeup_wait(&task.ended, 0, WATCH_INTERVAL_NS);) {
+    for (int64_t still_ns = 0; !wakeup_wait(&ended, 0, WATCH_INTERVAL_NS);) {
         uint64_t edges = 0;
         const struct calls *in_progress = NULL;
         for (int i = 0, count = ledger_tallies_used(); i <= count; i++) {
@@ -150,7 +150,7 @@ static void start_guards(void)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i], &action, &task.earlier_actions[signals[i]]);
     atexit(on_exit_call);
-    wakeup_init(&task.ended);
+    wakeup_init(&ended);
     if (pthread_create(&task.watchdog, NULL, watch, NULL) != 0)
         g_error("cannot start a thread");
 }
@@ -211,6 +211,6 @@ void user_task_end(void)
     leave();
     if (status != 0)
         fail("found its work wrong: poolbench_task_destroy returned %d", status);
-    wakeup_post(&task.ended);
+    wakeup_post(&ended);
     pthread_join(task.watchdog, NULL);
 }
