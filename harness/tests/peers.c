@@ -269,12 +269,25 @@ static void test_eigen_capacity(void)
         return;
     g_autoptr(json_object) results =
         program_results("",
-                        "--pool eigen:workers=1 --workload flood:work=5us,backlog=1024 --workload "
+                        "--pool eigen:workers=1 --workload flood:work=5us --workload "
                         "saturate --rounds 1 --time 20ms",
                         0);
     g_assert_cmpfloat(field_number(element_of(results, "benchmarks", 0), "tasks_caller_ran"), ==,
                       0);
     g_assert_cmpstr(field_text(element_of(results, "failures", 0), "status"), ==, "unsupported");
+}
+
+static void test_libuv_replays(void)
+{
+    if (!has_peer("libuv"))
+        return;
+    g_assert_true(
+        g_file_set_contents("three.csv", "arrival,work\n0ms,1us\n1ms,1us\n2ms,1us\n", -1, NULL));
+    g_autoptr(json_object) results =
+        program_results("", "--pool libuv:workers=2 --workload trace:file=three.csv --rounds 1", 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, 3);
+    g_assert_cmpfloat(field_number(row, "threads_peak"), ==, 2);
 }
 
 static void test_openmp_environment(void)
@@ -304,6 +317,7 @@ int main(int argc, char **argv)
         g_test_add_data_func(forks, &forking_peers[i], test_forks);
     }
     g_test_add_func("/peers/eigen-capacity", test_eigen_capacity);
+    g_test_add_func("/peers/libuv-trace", test_libuv_replays);
     g_test_add_func("/peers/openmp-environment", test_openmp_environment);
     g_test_add_func("/peers/folders", test_every_folder_names_a_peer);
     g_test_add_func("/peers/java-rejects", test_java_rejects);

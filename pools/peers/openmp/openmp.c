@@ -51,10 +51,11 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
 {
     (void)handle;
-#pragma omp task
+    /* firstprivate is the default, but clang 14 crashes unless a callee is listed. */
+#pragma omp task firstprivate(b)
     b(b_arg);
     /* It runs here at once, but as a task, or a taskwait inside it would wait for b too. */
-#pragma omp task if (0)
+#pragma omp task firstprivate(a) if (0)
     a(a_arg);
 #pragma omp taskwait
 }

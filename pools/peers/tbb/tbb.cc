@@ -31,6 +31,8 @@ struct Pool {
     tbb::task_arena arena;
     tbb::task_arena loop_arena; // Costs nothing until its first loop.
     tbb::task_group group;
+    // Or each join would make a context of its own, which is a large part of its cost.
+    tbb::task_group_context joins{tbb::task_group_context::isolated};
 };
 
 // What every other pool's threads get. oneTBB's own default is 4 MiB.
@@ -106,10 +108,10 @@ try {
     return -1;
 }
 
-void poolbench_join(void *, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
+void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
 {
     // It spawns the first, and runs the last itself.
-    tbb::parallel_invoke([=] { b(b_arg); }, [=] { a(a_arg); });
+    tbb::parallel_invoke([=] { b(b_arg); }, [=] { a(a_arg); }, static_cast<Pool *>(handle)->joins);
 }
 
 void poolbench_for(void *handle, uint64_t count, uint64_t grain,
