@@ -76,6 +76,8 @@ static char *format_times(double count)
 {
     if (count <= 0)
         return g_strdup("never");
+    if (count < 1e-5)
+        return g_strdup("almost never");
     int decimals = MAX(0, 1 - (int)floor(log10(count * 1.005)));
     return g_strdup_printf("%.*f times", decimals, count);
 }

@@ -125,7 +125,7 @@ static void add_unranked_failures(const GPtrArray *ranking, const struct compari
     }
     if (cases->len == 0)
         return;
-    GString *text = g_string_new("Pools FAILED in cases that the ranks leave out (");
+    GString *text = g_string_new("Trials FAILED in cases that the ranks leave out (");
     append_example(text, cases);
     phrase_finish(g_string_append(text, ")."), warnings);
 }

@@ -6,7 +6,19 @@
 #include <string.h>
 
 enum { MOST_EXAMPLES = 3, MOST_CANDIDATES = 12 };
-enum outcome { BETTER, WORSE, LOWER, HIGHER, TIED, OPEN, UNEQUAL, FAILED, EXPECTED, OUTCOMES };
+enum outcome {
+    BETTER,
+    WORSE,
+    LOWER,
+    HIGHER,
+    TIED,
+    OPEN,
+    UNEQUAL,
+    FAILED,
+    TASK,
+    EXPECTED,
+    OUTCOMES
+};
 
 /* One pool on one case. */
 struct example {
@@ -38,6 +50,9 @@ static enum outcome outcome_of(struct example example)
                                             [VERDICT_LOWER] = LOWER,
                                             [VERDICT_HIGHER] = HIGHER};
     const struct verdict *verdict = &example.pool->verdict;
+    if (example.pool->result->failure.status == STATUS_TASK &&
+        !example.pool->result->failure.expected)
+        return TASK;
     if (result_pool_failed(example.pool->result))
         return example.pool->result->failure.expected ? EXPECTED : FAILED;
     if (isnan(verdict->ratio))
@@ -138,6 +153,7 @@ static char *describe_match(const struct match *match, const char *noun, double 
                                                 [OPEN] = "cannot yet be told from",
                                                 [UNEQUAL] = "cannot be ranked against",
                                                 [FAILED] = "FAILED",
+                                                [TASK] = "was stopped by a FAILED task",
                                                 [EXPECTED] = "fails, as the suite expects,"};
     GString *text = g_string_new(NULL);
     for (int outcome = 0; outcome < OUTCOMES; outcome++) {

@@ -51,13 +51,14 @@ static const char *metric_of(const struct contest *contest, const struct compare
     return contest->metric ? contest->metric : each->metric.name;
 }
 
-/* A geometric mean has no use for a figure of zero. */
+/* A geometric mean has no use for a figure of zero, and a broken task is no pool's fault. */
 static bool can_be_ranked(const struct compared_case *each, const char *metric)
 {
     bool any = false;
     for (size_t i = 0; i < each->pool_count; i++) {
         g_autoptr(GArray) values = comparison_values(each->pools[i].result, metric);
-        if (values->len && !(quartiles_of(values).median > 0))
+        if ((values->len && !(quartiles_of(values).median > 0)) ||
+            each->pools[i].result->failure.status == STATUS_TASK)
             return false;
         any |= values->len > 0;
     }

@@ -130,6 +130,16 @@ static void test_nothing_is_gained_by_missing_a_case(void)
     }
 }
 
+static void test_a_broken_task_costs_no_rank(void)
+{
+    static const struct made_up results[] = {{"flood", "a", 2, NULL},
+                                             {"flood", "b", 1, NULL},
+                                             {"fanout", "a", 1, NULL},
+                                             {"fanout", "b", 0, "task"},
+                                             {0}};
+    check(results, "was stopped by a FAILED task in 1 case.* b 1 1.00x a 2 .*Trials FAILED");
+}
+
 static void test_a_feature_of_the_few_is_left_out(void)
 {
     check((struct made_up[]){{"flood", "a", 4, NULL},
@@ -216,7 +226,7 @@ static void test_what_no_rank_shows(void)
         {0}};
     check(results,
           "Memory: ring is first; linked takes 2.00 times the memory. Bytes for each queued "
-          "task: ring 0, linked 32. .*Warning: Pools FAILED .*nested tasks");
+          "task: ring 0, linked 32. .*Warning: Trials FAILED .*nested tasks");
 }
 
 /* Skewed, or with two humps, or with a stall now and then. Each has the same law in both pools. */
@@ -297,6 +307,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ranking/order-and-ties", test_order_and_ties);
     g_test_add_func("/ranking/missing-cases", test_nothing_is_gained_by_missing_a_case);
+    g_test_add_func("/ranking/broken-task", test_a_broken_task_costs_no_rank);
     g_test_add_func("/ranking/left-out", test_a_feature_of_the_few_is_left_out);
     g_test_add_func("/ranking/few-rounds", test_few_rounds_of_many_pools);
     g_test_add_func("/ranking/questions", test_standing_questions);
