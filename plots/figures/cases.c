@@ -36,9 +36,7 @@ static void fill_ratio(struct row *row, const struct shown_pool *shown,
     row->low = pool->verdict.low;
     row->high = pool->verdict.high;
     g_autofree char *ratio = wording_ratio(pool);
-    g_autofree char *verdict = wording_verdict(shown->each, pool);
-    row->remark = *ratio ? g_strconcat(ratio, ", ", verdict, NULL)
-                         : g_strdup(wording_outcome(shown->each, pool));
+    row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(shown->each, pool), NULL);
 }
 
 static char *rounds_heading(const struct compared_case *each, const char *name)

@@ -50,11 +50,6 @@ bool figure_is_of_bursts(const struct traits *traits)
     return traits->paced && !traits->times_tasks;
 }
 
-bool figure_is_of_memory(const struct traits *traits)
-{
-    return traits->headline && metric_describe(traits->headline).unit == METRIC_BYTES;
-}
-
 static void free_chart(void *chart)
 {
     chart_free(chart);

@@ -25,7 +25,6 @@ bool figure_times_tasks(const struct traits *traits);
 /* Tasks come on a schedule but are not timed singly, so what shows is the cost of waking the pool.
  */
 bool figure_is_of_bursts(const struct traits *traits);
-bool figure_is_of_memory(const struct traits *traits);
 
 /* Ends with NULL. */
 extern const struct figure *const figures[];

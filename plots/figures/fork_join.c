@@ -2,6 +2,7 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
+#include "results/stats/speedup.h"
 
 static bool is_of_fork_join(const struct traits *traits)
 {
@@ -31,17 +32,23 @@ static struct quartiles speed_up(const struct result_set *set, const struct resu
     return quartiles_of(ratios);
 }
 
+static struct quartiles time_per_join(const struct result_set *set, const struct result_pool *result)
+{
+    (void)set;
+    return speedup_time_per_join(result);
+}
+
 static void note_stand_ins(struct chart *chart)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; i < chart->a_case->results->len; i++) {
         const struct result_pool *result = chart->a_case->results->pdata[i];
-        if (result_pool_total(result, METRIC_STAND_IN) > 0)
+        if (speedup_used_stand_in(result))
             g_ptr_array_add(labels, result->label);
     }
     g_autofree char *names = finding_list(labels);
     if (labels->len)
-        chart_add_note(chart, "In this run, the stand-in for a join or loop served %s.", names);
+        chart_add_note(chart, "On the stand-in, for lack of a join or loop: %s.", names);
 }
 
 static bool fill_speed_up(struct chart *chart, const struct swept_cases *sweep)
@@ -62,6 +69,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
 {
     static const struct pool_column columns[] = {
         {{"Speed-up over inline", UNIT_RATIO}, NULL, speed_up},
+        {{"Time per join", UNIT_DURATION}, NULL, time_per_join},
         {{"CPU time", UNIT_DURATION}, METRIC_CPU_TIME, NULL},
         {{0}, NULL, NULL},
     };
@@ -87,7 +95,7 @@ const struct figure figure_fork_join = {
     .name = "fork-join",
     .title = "One computation, shared out",
     .needs = "--pool inline --pool steal --workload forkjoin",
-    .reading = "Times are for one whole computation or loop. With a speed-up under 1x, the pool is "
+    .reading = "real_time and CPU time are for one whole computation or loop. With a speed-up under 1x, the pool is "
                "slower than no pool.",
     .build = build,
 };

@@ -10,7 +10,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     };
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
-        if (figure_is_of_memory(&each->first->traits))
+        if (each->first->traits.topic == TOPIC_MEMORY)
             pool_columns_add(charts, figure->title, source, each, columns);
     }
 }

@@ -6,22 +6,6 @@
 
 #include <math.h>
 
-/* In the order of the first topic that has each. */
-static GPtrArray *order_labels(const struct source *source, const GPtrArray *ranking)
-{
-    GPtrArray *labels = g_ptr_array_new();
-    for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
-        for (size_t j = 0; j < topic->pool_count; j++) {
-            const char *label = topic->pools[j].label;
-            if (source_shows(source, label) &&
-                !g_ptr_array_find_with_equal_func(labels, label, g_str_equal, NULL))
-                g_ptr_array_add(labels, (char *)label);
-        }
-    }
-    return labels;
-}
-
 static void fill_row(struct chart *chart, struct row *row, const struct topic_ranking *topic)
 {
     const struct ranked_pool *pool = ranking_find(topic, row->label);
@@ -68,7 +52,10 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint file = 0; file < source->sets->len; file++) {
         const struct answer *answer = source->answers->pdata[file];
-        g_autoptr(GPtrArray) labels = order_labels(source, answer->ranking);
+        g_autoptr(GPtrArray) labels = ranking_labels(answer->ranking);
+        for (guint i = labels->len; i-- > 0;)
+            if (!source_shows(source, labels->pdata[i]))
+                g_ptr_array_remove_index(labels, i);
         if (labels->len == 0)
             continue;
         struct chart *chart = rows_new(figure->title, figure->x, ROWS_RANKS);
@@ -87,6 +74,6 @@ const struct figure figure_ranking = {
     .name = "ranking",
     .title = "The pools in order, by topic",
     .needs = "--pool jdk6 --pool jdk8 --workload flood",
-    .x = {"Ratio to the first pool (log scale); left is better", UNIT_RATIO},
+    .x = {"Ratio to the first pool (log scale)", UNIT_RATIO},
     .build = build,
 };

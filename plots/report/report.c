@@ -43,8 +43,6 @@ static const struct {
 
 static enum question question_of_case(const struct result_case *each)
 {
-    if (figure_is_of_memory(&each->traits))
-        return MEMORY;
     switch (each->traits.topic) {
     case TOPIC_THROUGHPUT:
         return THROUGHPUT;
@@ -56,6 +54,8 @@ static enum question question_of_case(const struct result_case *each)
         return SATURATION;
     case TOPIC_FORK_JOIN:
         return FORK_JOIN;
+    case TOPIC_MEMORY:
+        return MEMORY;
     default:
         return OTHER;
     }

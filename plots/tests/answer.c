@@ -48,7 +48,7 @@ static void test_ranking(void)
     g_string_assign(failures, "{'name':'flood/workers=2/quick','case':'flood/workers=2',"
                               "'workload':'flood','pool':'quick','status':'hang','reason':'late'}");
     save_and_load("a.json", "");
-    assert_figure("ranking", "",
+    assert_figure("ranking", "Throughput: a and b",
                   "throughput,b,1,rank,,count,1,,,\n"
                   "throughput,c,1,ratio,,ratio,3,3,3,3.00\n"
                   "throughput,c,1,rank,,count,3,,,\n"
@@ -101,6 +101,14 @@ static void test_working_set(void)
     assert_figure("working-set", "no two pools to rank", "Working set,bytes,2,Time,ns,300,");
 }
 
+static void test_queue_memory(void)
+{
+    plan_sweep("novel", "tasks", "'topic':'memory'");
+    add_rounds("novel/tasks=1", "a", 200, "'peak_rss_bytes':4096");
+    save_and_load("a.json", "");
+    assert_figure("queue-memory", "no two pools", "Peak memory,a,1,median,,bytes,4096,4096,4096,4.00 KiB");
+}
+
 int main(int argc, char **argv)
 {
     static const struct test tests[] = {
@@ -108,6 +116,7 @@ int main(int argc, char **argv)
         {"/answer/latency-against-cpu", test_latency_against_cpu},
         {"/answer/speed-up", test_speed_up},
         {"/answer/working-set", test_working_set},
+        {"/answer/queue-memory", test_queue_memory},
     };
     return run_tests(argc, argv, tests, G_N_ELEMENTS(tests));
 }

@@ -1,18 +1,14 @@
 #include "plots/figures/common/finding.h"
 
 #include "results/base/units.h"
+#include "results/explain/phrases.h"
 
 #include <math.h>
 
 char *finding_list(const GPtrArray *names)
 {
     GString *list = g_string_new(NULL);
-    for (guint i = 0; i < names->len; i++)
-        g_string_append_printf(list, "%s%s",
-                               i == 0               ? ""
-                               : i + 1 < names->len ? ", "
-                                                    : " and ",
-                               (const char *)names->pdata[i]);
+    phrase_list(list, names, G_MAXUINT);
     return g_string_free(list, FALSE);
 }
 
@@ -74,8 +70,8 @@ static void append_order(GString *text, const struct source *source,
     if (leaders->len + rest->len < 2)
         g_string_append(text, "there are no two pools to rank");
     else if (rest->len == 0)
-        g_string_append_printf(text, "the pools %s in %s",
-                               tied ? "tie" : "cannot yet be told apart", measure_of(each));
+        g_string_append_printf(text, "the pools %s on their %s", tied ? "tie" : "cannot yet be told apart",
+                               measure_of(each));
     else if (leaders->len > 1)
         g_string_append_printf(
             text, tied ? "%s tie for the lead" : "the lead is undecided among %s", names);
