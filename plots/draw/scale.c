@@ -177,11 +177,27 @@ static void set_even_tics(struct scale *scale, enum unit unit, double ems)
     }
 }
 
+/* Bytes are round at powers of two. */
+static void set_binary_tics(struct scale *scale, double ems)
+{
+    int stride = 1;
+    do {
+        g_array_set_size(scale->tics, 0);
+        for (int power = (int)ceil(log2(scale->min)); exp2(power) <= scale->max; power += stride)
+            g_array_append_vals(scale->tics, &(double){exp2(power)}, 1);
+        stride++;
+    } while (!tics_fit(scale, UNIT_BYTES, ems));
+}
+
 struct scale scale_for_range(enum unit unit, double least, double most, double ems)
 {
     struct scale scale = least > 0 ? log_scale(least, most) : linear_scale(most > 0 ? most : 1);
     if (!scale.log || scale.max / scale.min < 3) {
         set_even_tics(&scale, unit, ems);
+        return scale;
+    }
+    if (unit == UNIT_BYTES) {
+        set_binary_tics(&scale, ems);
         return scale;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(tic_sets); i++) {

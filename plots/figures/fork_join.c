@@ -32,7 +32,8 @@ static struct quartiles speed_up(const struct result_set *set, const struct resu
     return quartiles_of(ratios);
 }
 
-static struct quartiles time_per_join(const struct result_set *set, const struct result_pool *result)
+static struct quartiles time_per_join(const struct result_set *set,
+                                      const struct result_pool *result)
 {
     (void)set;
     return speedup_time_per_join(result);
@@ -95,7 +96,8 @@ const struct figure figure_fork_join = {
     .name = "fork-join",
     .title = "One computation, shared out",
     .needs = "--pool inline --pool steal --workload forkjoin",
-    .reading = "real_time and CPU time are for one whole computation or loop. With a speed-up under 1x, the pool is "
+    .reading = "real_time and CPU time are for one whole computation or loop. With a speed-up "
+               "under 1x, the pool is "
                "slower than no pool.",
     .build = build,
 };

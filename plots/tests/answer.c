@@ -106,7 +106,8 @@ static void test_queue_memory(void)
     plan_sweep("novel", "tasks", "'topic':'memory'");
     add_rounds("novel/tasks=1", "a", 200, "'peak_rss_bytes':4096");
     save_and_load("a.json", "");
-    assert_figure("queue-memory", "no two pools", "Peak memory,a,1,median,,bytes,4096,4096,4096,4.00 KiB");
+    assert_figure("queue-memory", "no two pools",
+                  "Peak memory,a,1,median,,bytes,4096,4096,4096,4.00 KiB");
 }
 
 int main(int argc, char **argv)

@@ -268,7 +268,7 @@ static void test_tics(void)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int i = 0; i < 200; i++) {
-        enum unit unit = i % 2 ? UNIT_RATIO : UNIT_DURATION;
+        enum unit unit = i % 2 ? UNIT_RATIO : i % 4 ? UNIT_BYTES : UNIT_DURATION;
         double least = pow(10, g_rand_double_range(random, 0, 4) - (i % 2 ? 3 : 0));
         double most = least * pow(10, pow(g_rand_double_range(random, 0, 2.4), 2));
         double ems = g_rand_double_range(random, 18, 60);

@@ -70,15 +70,15 @@ static void append_order(GString *text, const struct source *source,
     if (leaders->len + rest->len < 2)
         g_string_append(text, "there are no two pools to rank");
     else if (rest->len == 0)
-        g_string_append_printf(text, "the pools %s on their %s", tied ? "tie" : "cannot yet be told apart",
-                               measure_of(each));
+        g_string_append_printf(text, "the pools %s on their %s",
+                               tied ? "tie" : "cannot yet be told apart", measure_of(each));
     else if (leaders->len > 1)
         g_string_append_printf(
             text, tied ? "%s tie for the lead" : "the lead is undecided among %s", names);
     else
         g_string_append_printf(text, "%s leads", names);
     /* The ratios are to the first pool, so they mean nothing if it is not drawn. */
-    if (rest->len && source_shows(source, ranking->pools[0].label))
+    if (ranking && rest->len && source_shows(source, ranking->pools[0].label))
         append_rest(text, each, rest);
 }
 
