@@ -45,6 +45,11 @@ struct managed_task {
     int64_t called;
 };
 
+/* On the monotonic clock. start is 0 if the task was rejected. */
+struct managed_trip {
+    int64_t sent, submitted, start, finish, answered;
+};
+
 /* Plain data, which the parent process has too. */
 struct managed_traits {
     char language[16];       /* Of its tasks, for messages. */
@@ -65,14 +70,18 @@ struct managed_pool {
     /* Its version and options, as the `library` of plugin.h. */
     const char *(*runtime)(void);
     void (*configure)(const struct managed_books *books, const struct managed_tasks *tasks);
-    /* Grows for as long as the runtime is still compiling. */
-    int64_t (*compilation_ms)(void);
+    /* Waits until the compiler has nothing to do. Returns the time that it has taken so far, in ms.
+     */
+    int64_t (*await_compiler)(void);
     /* From now on, a task's work and its sleep are each cut to this. For when no task exists. */
     void (*limit_tasks)(double longest_ns);
-    /* For both of these, the caller counts the submissions. */
+    /* For these three, the caller counts the submissions. */
     void (*submit)(struct pool *pool, struct managed_series series);
     /* Returns when the runtime was entered, or 0 if the task is rejected. */
     int64_t (*submit_timed)(struct pool *pool, const struct managed_task *task);
+    /* One task at a time. False if one is not answered within spin_ns + patience_ns. */
+    bool (*play)(struct pool *pool, struct managed_series series, int64_t spin_ns,
+                 int64_t patience_ns, struct managed_trip *trips);
 
     /* With has_fork_join. One computation of the forkjoin workload takes these three steps, of
      * which only the second is timed. It returns at once, and the computation ends with

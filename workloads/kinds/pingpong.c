@@ -26,20 +26,16 @@ static struct player *players;
 static int64_t epoch;
 static bool sizes_vary;
 
-static void finish(uint64_t stamp, struct task_times times)
-{
-    /* First, so that the book-keeping is no part of this trip. */
-    wakeup_post(&players[stamp_producer(stamp)].answer);
-    task_complete_timed(stamp, epoch + stamp_time(stamp), times);
-}
-
 static void answer(void *arg)
 {
     uint64_t stamp = (uintptr_t)arg;
     struct player *player = &players[stamp_producer(stamp)];
     /* A stamp holds the time, so it would give each pool other sizes. Reading the player's count
      * costs a cache miss, which equal tasks are spared. */
-    finish(stamp, task_perform_timed(sizes_vary ? player->size_id : 0));
+    struct task_times times = task_perform_timed(sizes_vary ? player->size_id : 0);
+    /* First, so that the book-keeping is no part of this trip. */
+    wakeup_post(&player->answer);
+    task_complete_timed(stamp, epoch + stamp_time(stamp), times);
 }
 
 static void answer_rejection(uint64_t stamp)
@@ -62,8 +58,7 @@ static void play(void *context, int producer, int64_t start)
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
         job_rest(job, pingpong->gap_ns);
         int64_t sent = timing_now();
-        sent += bridge_submit(job, own, answer, stamp_make(sent - epoch, producer), player->size_id,
-                              (struct task_size){0});
+        job_submit(job, own, answer, stamp_make(sent - epoch, producer));
         int64_t now = job_await_wakeup(job, &player->answer);
         if (!now)
             return;
@@ -74,6 +69,13 @@ static void play(void *context, int producer, int64_t start)
         else
             player->trips_ns += now - sent;
     }
+}
+
+static void play_managed(void *context, int producer, int64_t start)
+{
+    (void)start;
+    const struct pingpong *pingpong = job_params(context);
+    players[producer].trips_ns = bridge_round_trips(context, producer, pingpong->gap_ns);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -98,7 +100,6 @@ static void set_up(struct job *job)
     epoch = timing_now();
     sizes_vary = workload_sizes_vary(&job->setting.params);
     job->on_rejection = answer_rejection;
-    job->on_finish = finish;
     job_create_pool(job);
 }
 
@@ -106,7 +107,7 @@ static double run(struct job *job, int64_t trips)
 {
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    producers_run(job->producers, play, job);
+    producers_run(job->producers, job->managed ? play_managed : play, job);
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)

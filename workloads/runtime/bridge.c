@@ -59,26 +59,31 @@ void bridge_set_hurried(struct job *job, bool hurried)
 }
 
 /* A JIT compiler has settled once it has seen enough operations to reach its last tier and has then
- * compiled nothing for a while. Timings could not tell: a noisy machine is never steady. It counts
+ * been all but idle for a while. Timings could not tell: a noisy machine is never steady. It counts
  * calls, not time, so the warm-up is hurried. Operations that are slow all the same are given a
  * longer quiet in place of the count. */
 bool bridge_warm_up(struct job *job)
 {
-    enum { BATCH_NS = 20000000, QUIET_NS = 100000000, SLOW_QUIET_NS = 300000000 };
-    enum { HOT_OPERATIONS = 6000 };
-    const int64_t give_up = timing_now() + INT64_C(3000000000);
+    enum { BATCH_NS = 20000000, QUIET_NS = 50000000, SLOW_QUIET_NS = 250000000 };
+    /* What runs once in a batch is compiled late, a millisecond at a time, and matters little. */
+    enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
+    /* In CPU time, since other pools may be warming up beside this one. */
+    const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
     int64_t batch = workload_length(job->workload, &job->setting).granule;
-    int64_t done = 0, compiled = -1, quiet_ns = 0;
+    int64_t done = 0, quiet_ns = 0, compiled_before_quiet = job->managed->await_compiler();
     bridge_set_hurried(job, true);
-    while (quiet_ns < (done < HOT_OPERATIONS ? SLOW_QUIET_NS : QUIET_NS) &&
-           timing_now() < give_up) {
+    while (quiet_ns < (done < HOT_OPERATIONS ? SLOW_QUIET_NS : QUIET_NS) && clock() < give_up) {
         int64_t start = timing_now();
         if (!job_run(job, batch, true, &(struct job_result){0}))
             return false;
-        int64_t elapsed = timing_now() - start, before = compiled;
+        int64_t elapsed = timing_now() - start;
+        int64_t compiled = job->managed->await_compiler();
         done += batch;
-        compiled = job->managed->compilation_ms();
-        quiet_ns = compiled == before ? quiet_ns + elapsed : 0;
+        quiet_ns += elapsed;
+        if (compiled - compiled_before_quiet > TRICKLE_MS) {
+            compiled_before_quiet = compiled;
+            quiet_ns = 0;
+        }
         if (elapsed < BATCH_NS / 2)
             batch *= 2;
     }
@@ -86,15 +91,45 @@ bool bridge_warm_up(struct job *job)
     return true;
 }
 
-int64_t bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra)
+void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra)
 {
     ledger_submit(ledger_tally(), id);
     struct managed_task task = {id, size_id, extra.work_ns, extra.sleep_ns, timing_now()};
     int64_t entered = job->managed->submit_timed(job->pool, &task);
-    if (!entered) {
+    if (entered)
+        timing_add_wait(entered - task.called); /* The crossing is no CPU time of the pool's. */
+    else
         job_reject(job, id);
-        return 0;
+}
+
+/* The books are made up after each batch. */
+int64_t bridge_round_trips(struct job *job, int producer, int64_t gap_ns)
+{
+    const struct workload_params *params = &job->setting.params;
+    struct managed_trip trips[1024];
+    int64_t batch = gap_ns > 0 ? 1 : G_N_ELEMENTS(trips);
+    struct managed_series series = {job->first_id + producer, params->producers, 0};
+    int64_t trips_ns = 0;
+    for (int64_t left = job->operations / params->producers; left > 0; left -= series.count) {
+        job_rest(job, gap_ns);
+        series.first += series.stride * series.count;
+        series.count = MIN(left, batch);
+        ledger_submit_series(series.first, series.stride, series.count);
+        int64_t cpu_before = timing_thread_cpu();
+        if (!job->managed->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
+                                job_patience_ns(params), trips)) {
+            job_stall(job);
+            break;
+        }
+        int64_t waited_ns = timing_thread_cpu() - cpu_before;
+        for (const struct managed_trip *trip = trips; trip < trips + series.count; trip++) {
+            waited_ns -= trip->submitted - trip->sent;
+            if (trip->start) {
+                ledger_time_task(trip->sent, trip->start, trip->finish);
+                trips_ns += trip->answered - trip->sent;
+            }
+        }
+        timing_add_wait(MAX(waited_ns, 0));
     }
-    timing_add_wait(entered - task.called); /* Nor is it the pool's CPU time. */
-    return entered - task.called;
+    return trips_ns;
 }

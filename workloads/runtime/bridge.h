@@ -15,18 +15,23 @@ bool bridge_warm_up(struct job *job);
 void bridge_set_hurried(struct job *job, bool hurried);
 
 /* For bridge_submit. */
-int64_t bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra);
+void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra);
 
 /* job_submit for a task that performs size_id and `extra`, as task_spend_timed does. A managed pool
- * performs it itself, and then calls job->on_finish in place of `task`. Returns the time spent in
- * crossing to the runtime, which the task's own times already leave out. */
-static inline int64_t bridge_submit(struct job *job, struct tally *own, pool_task_fn task,
-                                    uint64_t id, uint64_t size_id, struct task_size extra)
+ * performs it itself, and then calls job->on_finish in place of `task`, with times that leave out
+ * the crossing to the runtime. */
+static inline void bridge_submit(struct job *job, struct tally *own, pool_task_fn task, uint64_t id,
+                                 uint64_t size_id, struct task_size extra)
 {
     if (job->managed)
-        return bridge_cross(job, id, size_id, extra);
-    job_submit(job, own, task, id);
-    return 0;
+        bridge_cross(job, id, size_id, extra);
+    else
+        job_submit(job, own, task, id);
 }
+
+/* On each producer of pingpong: the runtime itself submits one task at a time, each after a gap,
+ * and waits for its answer. A crossing between trips would give a hot worker the time to park.
+ * Returns the time of this producer's round trips. */
+int64_t bridge_round_trips(struct job *job, int producer, int64_t gap_ns);
 
 #endif

@@ -27,12 +27,13 @@ final class Jetty extends Pool {
     }
 
     Jetty(Config config) throws Exception {
+        super(config);
         // A timeout of 0 would keep idle threads for ever, and a null queue is Jetty's default one.
         int idleMs = (int) Math.max(1, TimeUnit.NANOSECONDS.toMillis(config.keepAliveNs));
         BlockingArrayQueue<Runnable> queue =
             config.capacity == Integer.MAX_VALUE ? null : new BlockingArrayQueue<>(config.capacity);
         pool = new QueuedThreadPool(config.max, config.core, idleMs, RESERVED_THREADS, queue, null,
-                                    body -> new Worker.Plain(this, body));
+                                    body -> new Worker.Plain(enlisted(body)));
         pool.setStopTimeout(STOP_TIMEOUT_MS);
         pool.start();
     }

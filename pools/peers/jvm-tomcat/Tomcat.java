@@ -8,16 +8,11 @@ import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 
 /** Tomcat's executor, queue and threads, put together as its StandardThreadExecutor does. */
 final class Tomcat extends Pool {
-    private final class OwnThread extends TaskThread implements Worker {
+    private static final class OwnThread extends TaskThread implements Worker {
         private Tally tally;
 
         OwnThread(Runnable body) {
             super(null, body, "exec");
-        }
-
-        @Override
-        public Pool pool() {
-            return Tomcat.this;
         }
 
         @Override
@@ -33,9 +28,11 @@ final class Tomcat extends Pool {
     }
 
     Tomcat(Config config) {
+        super(config);
         TaskQueue queue = new TaskQueue(config.capacity);
         executor = new ThreadPoolExecutor(config.core, config.max, config.keepAliveNs,
-                                          TimeUnit.NANOSECONDS, queue, body -> new OwnThread(body));
+                                          TimeUnit.NANOSECONDS, queue,
+                                          body -> new OwnThread(enlisted(body)));
         queue.setParent(executor);
     }
 

@@ -26,6 +26,7 @@ final class Virtual extends Pool {
     private final ExecutorService executor;
 
     Virtual(Config config) throws ReflectiveOperationException {
+        super(config);
         // The process has one scheduler, which reads these when the first virtual thread is made.
         if (!schedulerIsSized) {
             System.setProperty("jdk.virtualThreadScheduler.parallelism", String.valueOf(config.max));

@@ -2,6 +2,7 @@ package poolbench;
 
 /** The part of struct pool_config that a Java pool can honour. */
 final class Config {
+    final long handle; // The address of struct java_pool.
     final int core;
     final int max;
     final long keepAliveNs;
@@ -9,7 +10,9 @@ final class Config {
     final int capacity;
     final boolean discard;
 
-    Config(int core, int max, long keepAliveNs, int queue, int capacity, boolean discard) {
+    Config(long handle, int core, int max, long keepAliveNs, int queue, int capacity,
+           boolean discard) {
+        this.handle = handle;
         this.core = core;
         this.max = max;
         this.keepAliveNs = keepAliveNs;

@@ -17,6 +17,7 @@ final class Executor extends Pool {
     private final ThreadPoolExecutor executor;
 
     Executor(Config config) {
+        super(config);
         BlockingQueue<Runnable> queue =
             config.queue == LINKED  ? new LinkedBlockingQueue<>(config.capacity)
             : config.queue == ARRAY ? new ArrayBlockingQueue<>(config.capacity)
@@ -26,7 +27,7 @@ final class Executor extends Pool {
                                                          : new ThreadPoolExecutor.AbortPolicy();
         executor = new ThreadPoolExecutor(config.core, config.max, config.keepAliveNs,
                                           TimeUnit.NANOSECONDS, queue,
-                                          body -> new Worker.Plain(this, body), policy);
+                                          body -> new Worker.Plain(enlisted(body)), policy);
     }
 
     @Override

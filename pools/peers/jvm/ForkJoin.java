@@ -3,6 +3,7 @@ package poolbench;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RecursiveAction;
+import java.util.concurrent.TimeUnit;
 
 /** ForkJoinPool. Its own task type needs no wrapper, and from a worker goes on that worker's deque. */
 final class ForkJoin extends Pool {
@@ -14,8 +15,9 @@ final class ForkJoin extends Pool {
         }
 
         @Override
-        public Pool pool() {
-            return ForkJoin.this;
+        protected void onStart() {
+            super.onStart();
+            enlist();
         }
 
         @Override
@@ -71,7 +73,10 @@ final class ForkJoin extends Pool {
     private final ForkJoinPool pool;
 
     ForkJoin(Config config) {
-        pool = new ForkJoinPool(config.max, OwnThread::new, null, false);
+        super(config);
+        // By default it adds a spare thread while a join waits, and would have more than its workers.
+        pool = new ForkJoinPool(config.max, OwnThread::new, null, false, config.max, config.max, 1,
+                                full -> true, config.keepAliveNs, TimeUnit.NANOSECONDS);
     }
 
     @Override
@@ -93,7 +98,6 @@ final class ForkJoin extends Pool {
         root = Kernel.root(name, n, Work.isHurried());
     }
 
-    /** An exception is the uncaught one of a Runnable, so its trace is printed. */
     void startKernel(long id) {
         pool.execute(() -> {
             root.compute();

@@ -8,6 +8,9 @@ final class Harness {
 
     static native void run(long task, long arg);
 
+    /** Makes the destruction of that pool wait until the calling thread has ended. */
+    static native void enlist(long handle);
+
     /** Ends a task that has read the clock. */
     static native void finish(long id, long sizeId, long start, long finish);
 

@@ -1,6 +1,8 @@
 package poolbench;
 
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -49,27 +51,33 @@ abstract class Pool {
         return ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
     }
 
+    private final long handle;
+
+    Pool(Config config) {
+        handle = config.handle;
+    }
+
+    /** Each of the pool's threads calls this first. */
+    final void enlist() {
+        Harness.enlist(handle);
+    }
+
+    final Runnable enlisted(Runnable body) {
+        return () -> {
+            enlist();
+            body.run();
+        };
+    }
+
     /** May throw RejectedExecutionException. */
     abstract void execute(Runnable task);
 
-    /** Runs what is queued, and tells the threads to end. */
+    /** Runs what is queued, and returns once every thread has enlisted and is about to end. */
     abstract void stop() throws Exception;
 
     static void stop(ExecutorService service) throws InterruptedException {
         service.shutdown();
         service.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
-    }
-
-    /** Waits for the threads themselves, as a native pool's destroy does. */
-    final void destroy() throws Exception {
-        stop();
-        Thread[] threads = new Thread[Thread.activeCount() + 1];
-        Thread.enumerate(threads);
-        for (Thread thread : threads) {
-            if (thread instanceof Worker && ((Worker) thread).pool() == this) {
-                thread.join();
-            }
-        }
     }
 
     final void submit(Task task) {
@@ -124,6 +132,11 @@ abstract class Pool {
 
     private static int levelsBelow(long id) {
         return Settings.DEPTH - (63 - Long.numberOfLeadingZeros((id >>> NODE_SHIFT) + 1));
+    }
+
+    final boolean play(long first, long stride, long spinNs, long patienceNs, ByteBuffer trips) {
+        return new Player().play(this, first, stride, spinNs, patienceNs,
+                                 trips.order(ByteOrder.nativeOrder()).asLongBuffer());
     }
 
     /** A task whose books are kept in C. */

@@ -4,9 +4,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <glob.h>
 #include <jni.h>
 #include <limits.h>
 #include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,17 +18,20 @@
 struct java_pool {
     struct pool pool;
     jobject object;
+    /* Java's join returns while the thread is still ending, so destroy waits on these. */
+    atomic_int enlisted;
+    sem_t ended; /* Posted by each enlisted thread's destructor. */
 };
 
 /* All set by boot and configure, before any pool exists. */
 static JavaVM *vm;
-static pthread_key_t attachment;
+static pthread_key_t attachment, membership;
 static jclass pool_class, config_class, work_class;
 static jfieldID longest_task;
 static struct managed_books books;
 static struct {
     jmethodID config, create, library, runtime, configure, compilation_ms;
-    jmethodID execute, submit, submit_timed, destroy;
+    jmethodID execute, submit, submit_timed, play, stop;
     jmethodID prepare_kernel, start_kernel, read_kernel, loop;
 } methods;
 
@@ -61,6 +67,19 @@ static void JNICALL run_native(JNIEnv *env, jclass class, jlong task, jlong arg)
     ((pool_task_fn)(uintptr_t)task)((void *)(uintptr_t)arg);
 }
 
+static void JNICALL enlist(JNIEnv *env, jclass class, jlong handle)
+{
+    (void)env, (void)class;
+    struct java_pool *pool = (struct java_pool *)(uintptr_t)handle;
+    pool->enlisted++;
+    pthread_setspecific(membership, pool);
+}
+
+static void leave_pool(void *pool)
+{
+    sem_post(&((struct java_pool *)pool)->ended);
+}
+
 static jobject JNICALL own_tally(JNIEnv *env, jclass class)
 {
     (void)class;
@@ -91,6 +110,7 @@ static void find_methods(JNIEnv *env)
 {
     const JNINativeMethod natives[] = {
         {"run", "(JJ)V", (void *)(uintptr_t)run_native},
+        {"enlist", "(J)V", (void *)(uintptr_t)enlist},
         {"finish", "(JJJJ)V", (void *)(uintptr_t)finish},
         {"ownTally", "()Ljava/nio/ByteBuffer;", (void *)(uintptr_t)own_tally},
         {"ring", "()V", (void *)(uintptr_t)ring},
@@ -101,7 +121,7 @@ static void find_methods(JNIEnv *env)
     config_class = find_class(env, "poolbench/Config");
     work_class = find_class(env, "poolbench/Work");
     longest_task = (*env)->GetStaticFieldID(env, work_class, "longestNs", "D");
-    methods.config = (*env)->GetMethodID(env, config_class, "<init>", "(IIJIIZ)V");
+    methods.config = (*env)->GetMethodID(env, config_class, "<init>", "(JIIJIIZ)V");
     methods.create = (*env)->GetMethodID(env, pool_class, "<init>", "(Lpoolbench/Config;)V");
     methods.library = (*env)->GetStaticMethodID(env, pool_class, "library", "()Ljava/lang/String;");
     methods.runtime = (*env)->GetStaticMethodID(env, pool_class, "runtime",
@@ -111,7 +131,8 @@ static void find_methods(JNIEnv *env)
     methods.execute = (*env)->GetMethodID(env, pool_class, "executeNative", "(JJ)Z");
     methods.submit = (*env)->GetMethodID(env, pool_class, "submitSeries", "(JJJ)V");
     methods.submit_timed = (*env)->GetMethodID(env, pool_class, "submitTimed", "(JJDDJ)J");
-    methods.destroy = (*env)->GetMethodID(env, pool_class, "destroy", "()V");
+    methods.play = (*env)->GetMethodID(env, pool_class, "play", "(JJJJLjava/nio/ByteBuffer;)Z");
+    methods.stop = (*env)->GetMethodID(env, pool_class, "stop", "()V");
     if (PEER_FORK_JOIN) {
         methods.prepare_kernel =
             (*env)->GetStaticMethodID(env, pool_class, "prepareKernel", "(Ljava/lang/String;I)V");
@@ -146,8 +167,7 @@ static const char *boot(void)
     sched_getaffinity(0, sizeof allowed, &allowed);
     snprintf(cpus, sizeof cpus, "-XX:ActiveProcessorCount=%d", CPU_COUNT(&allowed));
     /* The serial collector has the cheapest write barrier and runs no thread beside the workers.
-     * The heap is touched in advance, so that no timed allocation takes a page fault. Methods
-     * reach the optimising compiler after a fifth of the usual calls, to shorten the warm-up. */
+     * The heap is touched in advance, so that no timed allocation takes a page fault. */
     JavaVMOption options[] = {
         {class_path, NULL},
         {"-XX:+UseSerialGC", NULL},
@@ -155,7 +175,6 @@ static const char *boot(void)
         {"-Xmn32m", NULL},
         {"-XX:+AlwaysPreTouch", NULL},
         {"-XX:-UsePerfData", NULL},
-        {"-XX:CompileThresholdScaling=0.2", NULL},
         {"-Xrs", NULL},
         {cpus, NULL},
 #ifdef PEER_OPTION
@@ -168,6 +187,7 @@ static const char *boot(void)
         return "the JVM did not start; see its message, and JAVA_TOOL_OPTIONS";
     on_exit(leave_at_once, NULL);
     pthread_key_create(&attachment, detach);
+    pthread_key_create(&membership, leave_pool);
     find_methods(env);
     detach(NULL);
     return NULL;
@@ -232,8 +252,30 @@ static void limit_tasks(double longest_ns)
     (*env)->SetStaticDoubleField(env, work_class, longest_task, longest_ns);
 }
 
-static int64_t compilation_ms(void)
+/* The JVM reports a compilation only once it has ended, so this asks the kernel. */
+static bool is_compiling(void)
 {
+    glob_t threads;
+    bool running = false;
+    if (glob("/proc/self/task/*/stat", GLOB_NOSORT, NULL, &threads) != 0)
+        return false;
+    for (size_t i = 0; i < threads.gl_pathc && !running; i++) {
+        char line[64];
+        FILE *file = fopen(threads.gl_pathv[i], "re");
+        if (!file)
+            continue; /* It has ended. */
+        running = fgets(line, sizeof line, file) && strstr(line, " CompilerThre) R");
+        fclose(file);
+    }
+    globfree(&threads);
+    return running;
+}
+
+static int64_t await_compiler(void)
+{
+    enum { POLL_US = 2000 };
+    while (is_compiling())
+        usleep(POLL_US);
     JNIEnv *env = attach();
     jlong total = (*env)->CallStaticLongMethod(env, pool_class, methods.compilation_ms);
     check(env);
@@ -270,6 +312,19 @@ static int64_t submit_timed(struct pool *pool, const struct managed_task *task)
                                            task->sleep_ns, (jlong)task->called);
     check(env);
     return entered;
+}
+
+static bool play(struct pool *pool, struct managed_series series, int64_t spin_ns,
+                 int64_t patience_ns, struct managed_trip *trips)
+{
+    JNIEnv *env = attach();
+    jobject buffer = (*env)->NewDirectByteBuffer(env, trips, series.count * (jlong)sizeof *trips);
+    jboolean answered =
+        (*env)->CallBooleanMethod(env, object_of(pool), methods.play, (jlong)series.first,
+                                  (jlong)series.stride, (jlong)spin_ns, (jlong)patience_ns, buffer);
+    check(env);
+    (*env)->DeleteLocalRef(env, buffer);
+    return answered;
 }
 
 static void prepare_kernel(const char *kernel, int n)
@@ -310,19 +365,21 @@ static int64_t loop(struct pool *pool, uint64_t first, int64_t count, int64_t gr
 static int create(const struct pool_design *design, const struct pool_config *config,
                   struct pool **created)
 {
-    struct java_pool *pool = malloc(sizeof *pool);
+    struct java_pool *pool = calloc(1, sizeof *pool);
     if (!pool)
         return -ENOMEM;
+    sem_init(&pool->ended, 0, 0);
     JNIEnv *env = attach();
-    jobject settings =
-        (*env)->NewObject(env, config_class, methods.config, (jint)config->core, (jint)config->max,
-                          (jlong)config->keepalive_ns, (jint)config->queue, (jint)config->capacity,
-                          (jboolean)(config->reject == POOL_DISCARD));
+    jobject settings = (*env)->NewObject(
+        env, config_class, methods.config, (jlong)(uintptr_t)pool, (jint)config->core,
+        (jint)config->max, (jlong)config->keepalive_ns, (jint)config->queue, (jint)config->capacity,
+        (jboolean)(config->reject == POOL_DISCARD));
     check(env);
     jobject object = (*env)->NewObject(env, pool_class, methods.create, settings);
     check(env);
     (*env)->DeleteLocalRef(env, settings);
-    *pool = (struct java_pool){{execute, design}, (*env)->NewGlobalRef(env, object)};
+    pool->pool = (struct pool){execute, design};
+    pool->object = (*env)->NewGlobalRef(env, object);
     (*env)->DeleteLocalRef(env, object);
     *created = &pool->pool;
     return 0;
@@ -331,10 +388,14 @@ static int create(const struct pool_design *design, const struct pool_config *co
 static void destroy(struct pool *pool)
 {
     JNIEnv *env = attach();
-    (*env)->CallVoidMethod(env, object_of(pool), methods.destroy);
+    (*env)->CallVoidMethod(env, object_of(pool), methods.stop);
     check(env);
     (*env)->DeleteGlobalRef(env, object_of(pool));
-    free(pool);
+    struct java_pool *self = (struct java_pool *)pool;
+    for (int left = self->enlisted; left > 0;)
+        left -= sem_wait(&self->ended) == 0;
+    sem_destroy(&self->ended);
+    free(self);
 }
 
 static const char *problem(const struct pool_config *config)
@@ -360,10 +421,11 @@ const struct managed_pool poolbench_managed_pool = {
     .boot = boot,
     .runtime = runtime,
     .configure = configure,
-    .compilation_ms = compilation_ms,
+    .await_compiler = await_compiler,
     .limit_tasks = limit_tasks,
     .submit = submit,
     .submit_timed = submit_timed,
+    .play = play,
     .prepare_kernel = prepare_kernel,
     .start_kernel = start_kernel,
     .read_kernel = read_kernel,

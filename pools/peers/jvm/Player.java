@@ -1,0 +1,75 @@
+package poolbench;
+
+import java.nio.LongBuffer;
+import java.util.concurrent.locks.LockSupport;
+
+/** One producer of pingpong. It mirrors workloads/kinds/pingpong.c, and is its own task. */
+final class Player implements Pool.Task {
+    private static final int POLLS_PER_CLOCK_READ = 64;
+
+    private final Thread producer = Thread.currentThread();
+    // The producer writes id before it submits, and the task writes the times before it answers.
+    private long id;
+    private long start;
+    private long finish;
+    private volatile boolean answered;
+    private volatile boolean asleep;
+
+    /** Fills trips with struct managed_trip. False if an answer does not come. */
+    boolean play(Pool pool, long first, long stride, long spinNs, long patienceNs, LongBuffer trips) {
+        for (long next = first; trips.hasRemaining(); next += stride) {
+            long sent = System.nanoTime();
+            id = next;
+            answered = false;
+            pool.submit(this);
+            long submitted = System.nanoTime();
+            if (!await(submitted, spinNs, patienceNs)) {
+                return false;
+            }
+            long now = System.nanoTime();
+            trips.put(sent).put(submitted).put(start).put(finish).put(now);
+        }
+        return true;
+    }
+
+    @Override
+    public void run() {
+        long own = id;
+        long began = System.nanoTime();
+        Work.perform(own, 0, 0);
+        answer(began, System.nanoTime());
+        Tally.own().complete(own);
+    }
+
+    @Override
+    public void reject() {
+        answer(0, 0);
+        Tally.own().reject(id, 0);
+    }
+
+    private void answer(long began, long ended) {
+        start = began;
+        finish = ended;
+        answered = true;
+        if (asleep) {
+            LockSupport.unpark(producer);
+        }
+    }
+
+    private boolean await(long begin, long spinNs, long patienceNs) {
+        while (spinNs > 0 && System.nanoTime() - begin < spinNs) {
+            for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
+                if (answered) {
+                    return true;
+                }
+                Thread.onSpinWait();
+            }
+        }
+        asleep = true;
+        while (!answered && System.nanoTime() - begin < spinNs + patienceNs) {
+            LockSupport.parkNanos(patienceNs);
+        }
+        asleep = false;
+        return answered;
+    }
+}
