@@ -4,6 +4,7 @@ target_sources(workloads PRIVATE
   gate.c
   job.c
   ledger.c
+  managed_setup.c
   pool_task.c
   producers.c
   sampler.c

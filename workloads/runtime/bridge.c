@@ -2,53 +2,6 @@
 
 #include "pools/managed.h"
 
-/* Set before any task exists. */
-static struct job *current;
-
-static void *own_tally(void)
-{
-    return ledger_tally();
-}
-
-static void ring_for(void *tally)
-{
-    ledger_ring(tally);
-}
-
-static void finish_task(uint64_t id, uint64_t size_id, int64_t start, int64_t finish)
-{
-    current->on_finish(id, (struct task_times){start, finish, task_class_of(size_id)});
-}
-
-void bridge_open(struct job *job)
-{
-    current = job;
-    static const struct managed_books books = {
-        .own_tally = own_tally,
-        .ring = ring_for,
-        .finish = finish_task,
-        .fingerprint_offset = FINGERPRINT_OFFSET,
-        .tally_size = sizeof(struct tally),
-        .settled = offsetof(struct tally, settled),
-        .ring_at = offsetof(struct tally, ring_at),
-        .settled_sum = offsetof(struct tally, settled_sum),
-        .submitted = offsetof(struct tally, submitted),
-        .submitted_sum = offsetof(struct tally, submitted_sum),
-        .rejected = offsetof(struct tally, rejected),
-        .forfeited = offsetof(struct tally, forfeited),
-    };
-    const struct workload_params *params = &job->setting.params;
-    struct managed_tasks tasks = {
-        .work = params->work,
-        .sleep = params->sleep,
-        .steps_per_ns = job->host.steps_per_us / 1e3,
-        .seed = job->host.seed,
-        .class_seed = random_at(job->host.seed, UINT64_MAX), /* As in task_configure. */
-        .depth = params->profile.tree_depth,
-    };
-    job->managed->configure(&books, &tasks);
-}
-
 void bridge_set_hurried(struct job *job, bool hurried)
 {
     enum { HURRIED_TASK_NS = 2000 };

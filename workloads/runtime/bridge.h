@@ -5,9 +5,6 @@
 
 #include "workloads/runtime/job.h"
 
-/* Tells the runtime about the job's tasks and books, before any pool exists. */
-void bridge_open(struct job *job);
-
 /* After job_begin: runs the workload until the runtime has compiled it. False if the job fails. */
 bool bridge_warm_up(struct job *job);
 

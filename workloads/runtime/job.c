@@ -1,8 +1,8 @@
 #include "workloads/runtime/job.h"
 
 #include "pools/managed.h"
-#include "workloads/runtime/bridge.h"
 #include "workloads/runtime/gate.h"
+#include "workloads/runtime/managed_setup.h"
 #include "workloads/runtime/sampler.h"
 #include "workloads/runtime/working_set.h"
 
@@ -140,7 +140,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     task_add(params->memory || host->run_user_task ? perform_extras : NULL, job);
     job->managed = managed_pool_of(setting->design);
     if (job->managed)
-        bridge_open(job);
+        managed_setup(setting, host->steps_per_us, host->seed, &job->on_finish);
     job->producers =
         producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
     if (job->producers)
