@@ -16,7 +16,7 @@ static void assert_file(const char *path, const char *expected)
     g_assert_cmpstr(text, ==, expected);
 }
 
-/* sweep.json has data for `efficiency` and `rounds`, and lone.json only for `rounds`. */
+/* sweep.json has data for `efficiency` and `rounds`, and lone.json has none for `efficiency`. */
 static void save_runs(void)
 {
     add_work_sweep("a", "jdk8", 0);
@@ -68,7 +68,7 @@ static void test_full_disk(void)
     if (lacks_gnuplot())
         return;
     save_runs();
-    assert_command("prlimit --fsize=12000", "plot lone.json -o . --format png", 2,
+    assert_command("prlimit --fsize=12000", "plot lone.json -o . --figure rounds --format png", 2,
                    "File too large");
     g_assert_true(exists("rounds.gp"));
     g_assert_false(exists("rounds.png"));

@@ -293,8 +293,10 @@ static void put_side_by_side(struct drawing *drawing)
     drawing->plot.right = drawing->canvas->right;
     guint count = drawing->rows->groups->len;
     int room = drawing->plot.right - drawing->plot.left;
-    guint fit = (guint)MAX(1, room / NARROWEST_COLUMN), bands = (count - 1) / fit + 1;
-    guint across = (count - 1) / bands + 1;
+    guint fit = (guint)MAX(1, room / NARROWEST_COLUMN), bands = (count + fit - 1) / fit;
+    g_assert(bands > 0);
+    guint across = (count + bands - 1) / bands;
+    g_assert(across > 0);
     int pitch = MIN(room / (int)across, WIDEST_COLUMN);
     drawing->plot.right = drawing->plot.left + pitch * (int)across;
     for (guint first = 0; first < count; first += across)
