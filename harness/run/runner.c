@@ -1,6 +1,6 @@
 #include "harness/run/runner.h"
 
-#include "harness/machine/core_latency.h"
+#include "harness/machine/control.h"
 #include "harness/process/child.h"
 #include "harness/run/fitness.h"
 #include "harness/run/launch.h"
@@ -129,9 +129,9 @@ static void report_failure(struct runner *runner, struct launch launch,
 }
 
 static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
-                    struct row *row, double core_latency_ns)
+                    struct row *row)
 {
-    facts_put_number(&row->figures, METRIC_CORE_LATENCY_NS, core_latency_ns);
+    facts_put_all(&row->figures, &runner->controls);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
     struct row_settings settings = record_settings(launch.plan_case, case_pool);
     note_row(runner, case_pool, &settings, row);
@@ -149,8 +149,7 @@ static void note_calibration(struct pool_state *state, const struct case_pool *c
 }
 
 static void save_reply(struct runner *runner, struct launch launch,
-                       const struct case_pool *case_pool, struct trial_reply *reply,
-                       double core_latency_ns)
+                       const struct case_pool *case_pool, struct trial_reply *reply)
 {
     struct pool_state *state = runner_state(runner, case_pool);
     runner->progress.done_ns +=
@@ -166,7 +165,7 @@ static void save_reply(struct runner *runner, struct launch launch,
         if (launch.round == CALIBRATION_ROUND)
             note_calibration(state, case_pool, reply);
         else
-            add_row(runner, launch, case_pool, &reply->row, core_latency_ns);
+            add_row(runner, launch, case_pool, &reply->row);
     }
 }
 
@@ -184,11 +183,18 @@ static void save_conditions(struct runner *runner)
     facts_clear(&warnings);
 }
 
+static void measure_controls(struct runner *runner, int round)
+{
+    facts_clear(&runner->controls);
+    if (round >= 0)
+        control_measure(runner->topology, &runner->controls);
+}
+
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
                   int round, const char *stage)
 {
     struct launch launch = {&runner->basis, plan_case, runner->states, round};
-    double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
+    measure_controls(runner, round);
     guint together = round >= 0 && plan_case->setting.sliced ? pools->len : 1;
     for (guint i = 0; i < pools->len && !runner_must_stop(runner); i += together) {
         const struct case_pool *const *group = (const struct case_pool *const *)pools->pdata + i;
@@ -197,7 +203,7 @@ void runner_round(struct runner *runner, const struct plan_case *plan_case, cons
         bool answered = launch_trials(launch, group, (int)together, replies, &runner->error);
         for (guint j = 0; j < together; j++) {
             if (answered && !runner->error)
-                save_reply(runner, launch, group[j], &replies[j], core_latency_ns);
+                save_reply(runner, launch, group[j], &replies[j]);
             reply_clear(&replies[j]);
         }
     }
@@ -212,10 +218,10 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
         return false;
     progress_show_open_ended(&runner->progress, stage);
     struct launch launch = {&runner->basis, plan_case, runner->states, round};
-    double core_latency_ns = round < 0 ? NAN : core_latency_measure(runner->topology);
+    measure_controls(runner, round);
     struct trial_reply reply = {0};
     if (launch_trials(launch, &case_pool, 1, &reply, &runner->error))
-        save_reply(runner, launch, case_pool, &reply, core_latency_ns);
+        save_reply(runner, launch, case_pool, &reply);
     save_conditions(runner);
     bool timed = reply.purpose == TRIAL_TIMING;
     if (timed)
@@ -280,6 +286,7 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
         status = finish(&runner, output.path, output.resumable, error);
     }
     result_writer_free(runner.writer);
+    facts_clear(&runner.controls);
     fitness_free(runner.fitness);
     return status;
 }
