@@ -86,7 +86,8 @@ struct row_settings record_settings(const struct plan_case *plan_case,
                                     .pin = g_intern_string(plan_case->placement->policy),
                                     .workers = case_pool->setting.workers,
                                     .reference = case_pool->reference};
-    settings_of_workload(case_pool, &settings.params);
+    /* From the plan, since tune may replay a trace that it composed in the workload's place. */
+    settings_of_workload(plan_case->pools->pdata[0], &settings.params);
     settings_of_pool(case_pool, &settings.pool_params);
     return settings;
 }
