@@ -63,7 +63,8 @@ void control_measure(const struct topology *topology, struct facts *figures)
         for (int batch = 0; batch < BATCHES; batch++) {
             int64_t start = timing_now();
             if (controls[i].run(controls[i].steps))
-                g_array_append_vals(times, &(struct round_value){batch, (double)(timing_now() - start)}, 1);
+                g_array_append_vals(
+                    times, &(struct round_value){batch, (double)(timing_now() - start)}, 1);
         }
         if (times->len > 0)
             facts_put_number(figures, controls[i].metric, quartiles_of(times).median);

@@ -35,6 +35,9 @@ struct fitness {
 
 static bool is_crowded(const struct plan_case *plan_case, int cpus)
 {
+    const struct workload_params *params = &plan_case->setting.params;
+    if (workload_task_ns(params) > 0 && workload_work_ns(params) == 0)
+        return false; /* Threads that only sleep do not compete for the CPUs. */
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         int threads =

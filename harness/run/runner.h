@@ -27,7 +27,7 @@ struct runner {
     struct result_writer *writer;
     struct fitness *fitness;
     struct progress progress;
-    GHashTable *states; /* See pool_state.h. */
+    GHashTable *states;    /* See pool_state.h. */
     struct facts controls; /* Of the round that is running. */
     int64_t rows;
     int64_t conditions_saved_at;

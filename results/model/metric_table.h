@@ -100,9 +100,12 @@ METRIC(TRIAL_OVERHEAD_NS, "trial_overhead_ns", NS, LOWER,
        "The trial's wall time beyond warm-up and measurement")
 METRIC(CORE_LATENCY_NS, "core_latency_ns", NS, NEITHER,
        "Time for a cache line to pass between two cores, just before the round")
-METRIC(CONTROL_COMPUTE_NS, "control_compute_ns", NS, NEITHER, "A fixed computation, just before the round")
-METRIC(CONTROL_LOCK_NS, "control_lock_ns", NS, NEITHER, "A fixed loop of allocations and locks, likewise")
-METRIC(CONTROL_THREAD_NS, "control_thread_ns", NS, NEITHER, "Starting and joining a thread, likewise")
+METRIC(CONTROL_COMPUTE_NS, "control_compute_ns", NS, NEITHER,
+       "A fixed computation, just before the round")
+METRIC(CONTROL_LOCK_NS, "control_lock_ns", NS, NEITHER,
+       "A fixed loop of allocations and locks, likewise")
+METRIC(CONTROL_THREAD_NS, "control_thread_ns", NS, NEITHER,
+       "Starting and joining a thread, likewise")
 METRIC(RUN_ELAPSED_NS, "run_elapsed_ns", NS, NEITHER, "How far into the run the trial ended")
 METRIC(WORKERS, "workers", COUNT, NEITHER, "The case's worker count")
 METRIC(REPETITION_INDEX, "repetition_index", COUNT, NEITHER, "The round, from 0")
