@@ -8,7 +8,6 @@ set_source_files_properties(runtime/job.c PROPERTIES COMPILE_OPTIONS -falign-loo
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET GLOBAL nettle)
 target_link_libraries(workloads PUBLIC pools results Threads::Threads m PRIVATE PkgConfig::NETTLE)
 
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 poolbench_plugin(zlib-task examples examples/zlib_task.c)
 target_link_libraries(plugin-zlib-task PRIVATE PkgConfig::ZLIB)
 
