@@ -5,8 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The commonest
- * pools have hollow markers, which hide least. A slot without a design is for other labels. */
+/* Most colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The
+ * commonest pools have hollow markers, which hide least. A slot without a design is for other
+ * labels. */
 static const struct slot {
     const char *design;
     struct style style;
@@ -15,9 +16,11 @@ static const struct slot {
     {"spawn", {0xCC79A7, 12}}, {"inline", {0x666666, 2}},   {"steal", {0x000000, 3}},
     {"tbb", {0x882255, 5}},    {"glib", {0x999933, 7}},     {"libuv", {0x44AA99, 11}},
     {"asio", {0xCC6677, 13}},  {"jvm-tpe", {0x117733, 15}}, {"jvm-forkjoin", {0xAA4499, 1}},
-    {NULL, {0xE69F00, 10}},    {NULL, {0x56B4E9, 14}},      {NULL, {0x332288, 9}},
+    {"rayon", {0x994F00, 9}},  {"eigen", {0x004488, 10}},   {"taskflow", {0xEE3377, 14}},
+    {"openmp", {0x5D3A9B, 4}}, {NULL, {0xE69F00, 10}},      {NULL, {0x56B4E9, 14}},
+    {NULL, {0x332288, 9}},
 };
-enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = 12 };
+enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = SLOTS - 3 };
 
 /* A design's slot goes first to a pool whose label is the design's name, then to any other pool of
  * that design. The remaining pools get spare slots. */

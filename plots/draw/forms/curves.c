@@ -215,8 +215,8 @@ const struct chart_form form_curves = {draw, explain, write_csv, NULL};
 static char *explain_samples(const struct chart *chart)
 {
     (void)chart;
-    return g_strdup("Each line is one instrumented trial, so there is no spread. Markers only tell "
-                    "the lines apart.");
+    return g_strdup(
+        "Each line is a single pass, so there is no spread. Markers only tell the lines apart.");
 }
 
 const struct chart_form form_samples = {draw, explain_samples, write_csv, NULL};

@@ -1,6 +1,6 @@
 #include "plots/draw/forms/row_layout.h"
 
-#include "plots/draw/forms/rows.h"
+#include "plots/draw/forms/row_group.h"
 
 #include <math.h>
 

@@ -2,48 +2,7 @@
 #ifndef PLOTS_DRAW_FORMS_ROWS_H
 #define PLOTS_DRAW_FORMS_ROWS_H
 
-#include "plots/draw/chart.h"
-
-enum rows_kind {
-    ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */
-    ROWS_ROUNDS, /* A dot for each round over the quartiles, on a log axis for each group. */
-    /* A marker and a bar. The groups stand side by side, and must all have the same labels. */
-    ROWS_COLUMNS,
-    ROWS_RANKS, /* The same, with a rank before each marker. */
-};
-
-struct row {
-    char *label;
-    guint file;
-    struct style style;
-    double value, low, high; /* NAN where there is none. */
-    guint rank;              /* 0 if it has none. */
-    GArray *rounds;          /* NULL, or of struct round_value. */
-    char *remark;            /* Stands beside the row. */
-};
-
-struct row_group {
-    char *name; /* In the CSV file. */
-    char *heading;
-    enum unit unit;
-    GArray *rows; /* Of struct row. */
-};
-
-/* The content of such a chart. */
-struct rows {
-    enum rows_kind kind;
-    GArray *groups; /* Of struct row_group. */
-};
-
-static inline struct row_group *group_at(const struct rows *rows, guint index)
-{
-    return &g_array_index(rows->groups, struct row_group, index);
-}
-
-static inline struct row *row_at(const struct row_group *group, guint index)
-{
-    return &g_array_index(group->rows, struct row, index);
-}
+#include "plots/draw/forms/row_group.h"
 
 /* The chart's x axis titles the last group's axis. */
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
