@@ -121,25 +121,29 @@ void steal_leave_as_guest(struct guest *guest)
 }
 
 __attribute__((noinline)) static void join_as_guest(struct pool *pool, pool_task_fn a, void *a_arg,
-                                                    pool_task_fn b, void *b_arg)
+                                                    const struct half *b)
 {
     struct guest *guest = steal_enter_as_guest((struct steal *)pool);
-    (guest ? steal_join : stand_in_join)(pool, a, a_arg, b, b_arg);
+    (guest ? steal_join : stand_in_join)(pool, a, a_arg, b->task.fn, b->task.arg);
     if (guest)
         steal_leave_as_guest(guest);
 }
 
-void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+/* Aligned, or its cost would move with whatever is linked before it. */
+__attribute__((aligned(64))) void steal_join(struct pool *pool, pool_task_fn a, void *a_arg,
+                                             pool_task_fn b, void *b_arg)
 {
-    if (!steal_has_own_stack(pool)) {
-        join_as_guest(pool, a, a_arg, b, b_arg);
-        return;
-    }
-    struct join_stack *own = steal_own_joins;
     struct pool_task second;
     { /* The half ends here, so that b is a tail call. */
         struct half half;
+        /* First, because the compiler saves every live value round a thread-local variable. */
         half.task = (struct pool_task){b, b_arg};
+        atomic_signal_fence(memory_order_seq_cst);
+        if (__builtin_expect(!steal_has_own_stack(pool), 0)) {
+            join_as_guest(pool, a, a_arg, &half);
+            return;
+        }
+        struct join_stack *own = steal_own_joins;
         unsigned depth = join_stack_depth(own);
         struct half *older = join_stack_push(own, &half, depth);
         if (__builtin_expect(join_stack_bound(own) >= depth, 0))

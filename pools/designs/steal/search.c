@@ -188,7 +188,7 @@ static void stop_searching(struct steal_worker *worker)
 
 /* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
  * interrupts, so its own is either seen here or left for the next task. */
-static bool is_stopped_after_task(struct steal_worker *worker)
+static inline bool is_stopped_after_task(struct steal_worker *worker)
 {
     parker_take_interrupt(&worker->base.thread.parker);
     return atomic_load(&steal_of(worker)->gate) & GATE_STOPPED;

@@ -250,7 +250,7 @@ void steal_add_searcher(struct steal *pool);
 
 static inline void steal_notify(struct steal *pool)
 {
-    if (needs_searcher(atomic_load(&pool->idle)))
+    if (__builtin_expect(needs_searcher(atomic_load(&pool->idle)), 0))
         steal_add_searcher(pool);
 }
 

@@ -66,22 +66,28 @@ static bool looks_closed(struct steal *pool)
     return atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED;
 }
 
+static inline bool takes_push(struct steal *pool, struct ring *ring)
+{
+    return ring_has_room(ring) && !atomic_load(&pool->gate);
+}
+
 /* The common case. If false, *ring is for push_with_care. */
-__attribute__((always_inline)) static inline bool
-try_push(struct steal *pool, struct pool_task task, struct ring **ring)
+__attribute__((always_inline)) static inline bool try_push(struct steal *pool,
+                                                           struct pool_task task, struct ring **ring)
 {
     struct deque *deque = steal_own_deque;
-    bool is_own = deque && deque->joins.pool == &pool->base.pool;
-    *ring = is_own ? &deque->ring : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
-    if (is_own) {
-        ring_open_own(*ring);
-    } else if (!ring_try_open(*ring)) {
-        *ring = NULL;
-        return false;
+    if (deque && deque->joins.pool == &pool->base.pool) {
+        ring_open_own(*ring = &deque->ring);
+        if (!takes_push(pool, *ring))
+            return false;
+        ring_push(*ring, task);
+    } else {
+        struct ring *lane = &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
+        *ring = ring_try_open(lane) ? lane : NULL;
+        if (!*ring || !takes_push(pool, lane))
+            return false;
+        ring_push_to_lane(lane, task);
     }
-    if (!ring_has_room(*ring) || atomic_load(&pool->gate))
-        return false;
-    (is_own ? ring_push : ring_push_to_lane)(*ring, task);
     ring_close(*ring);
     steal_notify(pool);
     return true;
@@ -96,7 +102,7 @@ int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
         return -EINVAL;
     if (looks_closed(pool))
         return executor_reject(&pool->base, task);
-    if (try_push(pool, task, &ring))
+    if (__builtin_expect(try_push(pool, task, &ring), 1))
         return 0;
     return admission_conclude(&pool->base, task, push_with_care(pool, task, ring));
 }
