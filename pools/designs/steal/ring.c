@@ -5,9 +5,15 @@ static size_t slot_bytes(int64_t slots)
     return (size_t)slots * sizeof(struct ring_slot);
 }
 
+static struct ring_slot *slot_of(struct ring_array *array, int64_t index)
+{
+    return &array->slots[index & array->mask];
+}
+
 static void use_array(struct ring *ring, struct ring_array *array)
 {
     ring->own_array = array;
+    ring->own_mask = array->mask;
     /* Release, paired with array_of: a taker may get this array with an earlier tail. */
     atomic_store_explicit(&ring->array, array, memory_order_release);
 }
@@ -24,7 +30,7 @@ static bool grow(struct ring *ring, int64_t head)
         (*next)->larger = NULL;
     }
     for (int64_t index = head; old && index < ring->own_tail; index++)
-        ring_write(*next, index, ring_read(old, index));
+        ring_write(slot_of(*next, index), ring_read(slot_of(old, index)));
     use_array(ring, *next);
     return true;
 }
@@ -33,9 +39,9 @@ static bool find_free_slots(struct ring *ring)
 {
     /* Acquire, paired with the takers' CAS: they have finished reading the slots before it. */
     int64_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
-    if ((!ring->own_array || ring->own_tail - head > ring->own_array->mask) && !grow(ring, head))
+    if ((!ring->own_array || ring->own_tail - head > ring->own_mask) && !grow(ring, head))
         return false;
-    ring->free_until = head + ring->own_array->mask + 1;
+    ring->free_until = head + ring->own_mask + 1;
     return true;
 }
 
@@ -49,7 +55,7 @@ bool ring_make_room(struct ring *ring)
     int64_t wanted = ring->own_tail + WARM_SLOTS;
     ring->room_until = wanted < ring->free_until ? wanted : ring->free_until;
     for (int64_t index = ring->own_tail; index < ring->room_until; index += SLOTS_PER_LINE)
-        ring_write(ring->own_array, index, (struct pool_task){0});
+        ring_write(ring_own_slot(ring, index), (struct pool_task){0});
     return true;
 }
 
@@ -71,7 +77,7 @@ bool ring_take(struct ring *ring, struct pool_task *task)
         }
         if (head >= atomic_load(&ring->tail))
             return false;
-        *task = ring_read(array_of(ring), head);
+        *task = ring_read(slot_of(array_of(ring), head));
         if (atomic_compare_exchange_strong(&ring->head, &head, head + 1))
             return true;
     }
@@ -96,7 +102,7 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
     int64_t head = atomic_load(&from->head), count;
     /* Acquire, as in ring_make_room: thieves have finished with the slots that are reused here. */
     own->room_until = own->free_until =
-        atomic_load_explicit(&own->head, memory_order_acquire) + own->own_array->mask + 1;
+        atomic_load_explicit(&own->head, memory_order_acquire) + own->own_mask + 1;
     int64_t fitting = 1 + own->free_until - own->own_tail;
     most = fitting < most ? (int)fitting : most;
     do {
@@ -107,8 +113,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
         struct ring_array *array = array_of(from);
         /* Backwards, or the CPU would fetch on into the lines that the writer has made ready. */
         for (int64_t i = count - 1; i > 0; i--)
-            ring_write(own->own_array, own->own_tail + count - 1 - i, ring_read(array, head + i));
-        *first = ring_read(array, head);
+            ring_write(ring_own_slot(own, own->own_tail + count - 1 - i), ring_read(slot_of(array, head + i)));
+        *first = ring_read(slot_of(array, head));
     } while (!atomic_compare_exchange_strong(&from->head, &head, head + count));
     ring_publish(own, own->own_tail + count - 1);
     return (int)count;

@@ -38,7 +38,7 @@ struct ring {
     /* The writer's own, guarded by `open`; a worker also uses those of its own ring to pop. They
      * spare it the lines that takers read. */
     struct ring_array *own_array, *smallest;
-    int64_t own_tail;
+    int64_t own_mask, own_tail;
     int64_t free_until; /* Takers have finished with the slots before this index. */
     int64_t room_until; /* At most free_until: those before this are in the writer's cache. */
 
@@ -104,16 +104,20 @@ static inline enum ring_state ring_state(struct ring *ring)
     return ring_size(ring) > 0 ? RING_FILLED : open ? RING_OPEN : RING_EMPTY;
 }
 
-static inline void ring_write(struct ring_array *array, int64_t index, struct pool_task task)
+/* For the writer. */
+static inline struct ring_slot *ring_own_slot(struct ring *ring, int64_t index)
 {
-    struct ring_slot *slot = &array->slots[index & array->mask];
+    return &ring->own_array->slots[index & ring->own_mask];
+}
+
+static inline void ring_write(struct ring_slot *slot, struct pool_task task)
+{
     atomic_store_explicit(&slot->fn, task.fn, memory_order_relaxed);
     atomic_store_explicit(&slot->arg, task.arg, memory_order_relaxed);
 }
 
-static inline struct pool_task ring_read(struct ring_array *array, int64_t index)
+static inline struct pool_task ring_read(struct ring_slot *slot)
 {
-    struct ring_slot *slot = &array->slots[index & array->mask];
     return (struct pool_task){atomic_load_explicit(&slot->fn, memory_order_relaxed),
                               atomic_load_explicit(&slot->arg, memory_order_relaxed)};
 }
@@ -134,14 +138,14 @@ static inline bool ring_has_room(struct ring *ring)
 static inline void ring_push(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
-    ring_write(ring->own_array, tail, task);
+    ring_write(ring_own_slot(ring, tail), task);
     ring_publish(ring, tail + 1);
 }
 
 static inline void ring_push_to_lane(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
-    ring_write(ring->own_array, tail, task);
+    ring_write(ring_own_slot(ring, tail), task);
     /* Release, paired with ring_take_lone: whoever reads either word then finds the tail at this
      * task's index or later, so cannot mistake it for the task two before. */
     atomic_store_explicit(&ring->newest[tail & 1].fn, task.fn, memory_order_release);
@@ -162,7 +166,7 @@ static inline bool ring_pop(struct ring *ring, struct pool_task *task)
     if (!bias_holds(&ring->bias))
         atomic_store(&ring->tail, last);
     int64_t head = atomic_load(&ring->head);
-    *task = ring_read(ring->own_array, last);
+    *task = ring_read(ring_own_slot(ring, last));
     if (head < last) {
         ring->own_tail = last;
         return true;
