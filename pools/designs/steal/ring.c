@@ -113,7 +113,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
         struct ring_array *array = array_of(from);
         /* Backwards, or the CPU would fetch on into the lines that the writer has made ready. */
         for (int64_t i = count - 1; i > 0; i--)
-            ring_write(ring_own_slot(own, own->own_tail + count - 1 - i), ring_read(slot_of(array, head + i)));
+            ring_write(ring_own_slot(own, own->own_tail + count - 1 - i),
+                       ring_read(slot_of(array, head + i)));
         *first = ring_read(slot_of(array, head));
     } while (!atomic_compare_exchange_strong(&from->head, &head, head + count));
     ring_publish(own, own->own_tail + count - 1);

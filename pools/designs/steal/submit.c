@@ -72,8 +72,8 @@ static inline bool takes_push(struct steal *pool, struct ring *ring)
 }
 
 /* The common case. If false, *ring is for push_with_care. */
-__attribute__((always_inline)) static inline bool try_push(struct steal *pool,
-                                                           struct pool_task task, struct ring **ring)
+__attribute__((always_inline)) static inline bool
+try_push(struct steal *pool, struct pool_task task, struct ring **ring)
 {
     struct deque *deque = steal_own_deque;
     if (deque && deque->joins.pool == &pool->base.pool) {
