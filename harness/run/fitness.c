@@ -42,7 +42,9 @@ static bool is_crowded(const struct plan_case *plan_case, int cpus)
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         int threads =
             case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
-        if (!case_pool->unsupported && case_pool->setting.params.producers + threads > cpus)
+        /* In fork-join, the caller sleeps or takes a worker's place. */
+        int callers = plan_case->traits.topic == TOPIC_FORK_JOIN ? 0 : params->producers;
+        if (!case_pool->unsupported && callers + threads > cpus)
             return true;
     }
     return false;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 #define COMPARE_DRIFT \
-    "The intervals cover the noise within each run, not the machine's drift between the two."
+    "The intervals allow for the machine's drift only where both runs timed the same controls."
 
 /* For people, in units. */
 void compare_print_text(const struct comparison *comparison, FILE *out);

@@ -1,6 +1,7 @@
 target_sources(results PRIVATE
   comparison.c
   derived.c
+  drift.c
   fairness.c
   ideal_queue.c
   meanings.c

@@ -1,6 +1,7 @@
 #include "results/stats/comparison.h"
 
 #include "results/base/units.h"
+#include "results/stats/drift.h"
 #include "results/stats/fairness.h"
 #include "results/stats/meanings.h"
 
@@ -58,12 +59,35 @@ static void check_fairness(struct compared_pool *pool, struct metric metric)
     const char *why = mismatch ? mismatch : ours ? ours : theirs;
     int sign = verdict_sign(verdict->kind, metric.goal);
     pool->flattered = mismatch || ours;
-    pool->withheld = mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
+    pool->withheld |= mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
     g_autofree char *ratio = units_ratio(verdict->ratio);
+    g_free(pool->unequal);
     pool->unequal = g_strdup_printf("%sx, %s %s", ratio, pool->withheld ? "but" : "although", why);
     if (pool->withheld) {
         verdict->kind = VERDICT_INCONCLUSIVE;
         verdict->more_rounds = NAN;
+    }
+}
+
+/* Widens the interval by the drift that the controls show. Without them, only a difference that is
+ * past any known drift counts. */
+static void allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
+{
+    struct verdict *verdict = &pool->verdict;
+    double drift = drift_between(pool->against, pool, metric);
+    if (drift == 1 || isnan(verdict->low))
+        return;
+    verdict->more_rounds = NAN; /* No round narrows the drift. */
+    if (!isnan(drift)) {
+        verdict->low /= drift;
+        verdict->high *= drift;
+        verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
+    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS && verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
+        g_autofree char *ratio = units_ratio(verdict->ratio);
+        pool->unequal = g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
+                                        ratio, DRIFT_WITHOUT_CONTROLS);
+        pool->withheld = true;
+        verdict->kind = VERDICT_INCONCLUSIVE;
     }
 }
 
@@ -103,6 +127,8 @@ static void judge_pools(struct compared_case *each, struct verdict_design design
         else
             pool->verdict = verdict_unpaired(values, under, design);
         pool->against = pool->baseline ? NULL : baseline;
+        if (pool->against && pool->set != baseline->set)
+            allow_for_drift(pool, each->metric, design.margin);
         if (pool->against && !isnan(pool->verdict.ratio))
             check_fairness(pool, each->metric);
         if (pool->against && pool->verdict.more_rounds > 0)

@@ -1,0 +1,43 @@
+#include "results/stats/drift.h"
+
+#include <math.h>
+
+/* For what no control feels. */
+#define LEAST_DRIFT 1.03
+
+static double factor(double a, double b)
+{
+    return a > 0 && b > 0 ? fmax(a / b, b / a) : NAN;
+}
+
+static double change_of(const struct compared_pool *old, const struct compared_pool *now,
+                        const char *metric)
+{
+    return factor(result_pool_quartiles(old->result, metric).median,
+                  result_pool_quartiles(now->result, metric).median);
+}
+
+double drift_between(const struct compared_pool *old, const struct compared_pool *now,
+                     struct metric metric)
+{
+    static const char *const controls[] = {METRIC_CONTROL_COMPUTE_NS, METRIC_CONTROL_LOCK_NS,
+                                           METRIC_CONTROL_THREAD_NS};
+    if (metric.unit != METRIC_NS && !g_str_has_suffix(metric.name, "_per_second"))
+        return 1;
+    /* No control tells how slices and a whole trial differ. */
+    if (change_of(old, now, METRIC_SLICES) != 1)
+        return NAN;
+    double drift = LEAST_DRIFT;
+    for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {
+        double change = change_of(old, now, controls[i]);
+        if (isnan(change))
+            return NAN;
+        drift = fmax(drift, change);
+    }
+    /* It sets the size of every task. */
+    drift = fmax(drift, factor(facts_number(&old->set->run->calibration, "work_steps_per_us"),
+                               facts_number(&now->set->run->calibration, "work_steps_per_us")));
+    /* This one moves severalfold when a virtual CPU migrates, but is only a part of any figure. */
+    double latency = change_of(old, now, METRIC_CORE_LATENCY_NS);
+    return isnan(latency) ? drift : fmax(drift, fmin(latency, DRIFT_WITHOUT_CONTROLS));
+}
