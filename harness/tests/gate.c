@@ -280,6 +280,31 @@ static void test_real_pools(void)
     }
 }
 
+#define CONTROLS(lock_ns)                                                                  \
+    ALL_RAN ",'slices':5,'control_compute_ns':10,'control_thread_ns':10,'control_lock_ns'" \
+            ":" #lock_ns
+
+static void test_drift(void)
+{
+    WRITE("old.json", .results = {{"c", "a", 100, CONTROLS(100)}});
+    WRITE("new.json", .results = {{"c", "a", 120, CONTROLS(100)}});
+    expect_verdict("old.json new.json", "worse", NULL);
+    expect_verdict("old.json old.json", "equivalent", NULL);
+    expect_gate("old.json new.json", "regression");
+
+    /* The machine slowed as much as the pool did, which does not hide a doubling. */
+    WRITE("new.json", .results = {{"c", "a", 120, CONTROLS(125)}});
+    expect_verdict("old.json new.json", "inconclusive", NULL);
+    WRITE("new.json", .results = {{"c", "a", 200, CONTROLS(125)}});
+    expect_verdict("old.json new.json", "worse", NULL);
+
+    WRITE("new.json", .results = {{"c", "a", 160, NULL}});
+    expect_verdict("old.json new.json", "inconclusive", "drift");
+    expect_gate("old.json new.json", "drift");
+    WRITE("new.json", .results = {{"c", "a", 200, NULL}});
+    expect_verdict("old.json new.json", "worse", NULL);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -288,6 +313,7 @@ int main(int argc, char **argv)
     g_test_add_func("/gate/unfinished-runs", test_unfinished_runs);
     g_test_add_func("/gate/a-metric-that-rows-lack", test_a_metric_that_rows_lack);
     g_test_add_func("/gate/two-files", test_two_files);
+    g_test_add_func("/gate/drift", test_drift);
     g_test_add_func("/gate/foreign-files", test_foreign_files);
     g_test_add_func("/gate/unequal-work", test_unequal_work);
     g_test_add_func("/gate/changes-are-listed", test_changes_are_listed);

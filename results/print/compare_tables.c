@@ -182,7 +182,8 @@ static void add_legend(struct page *page, const struct comparison *comparison)
                       "%g%% is shown. About that much more measuring would settle it.",
                       100 * comparison->margin);
     if (seen.withheld)
-        page_add_line(page, "inconclusive, with a reason: The two sides did different work, so the "
+        page_add_line(page, "inconclusive, with a reason: The two sides did different work, or may "
+                            "have met different machines, so the "
                             "ratio shows neither a win nor a tie.");
     if (seen.reference)
         page_add_line(page, "reference: The pool has no size, so the number of workers does not "

@@ -17,7 +17,8 @@ struct compared_pool {
     struct quartiles value;
     struct verdict verdict;
     double more_ns; /* What the verdict's more_rounds would take. Known only if it is over 0. */
-    /* If the two did different work, or met an unknown drift: the ratio and the difference, as a clause. Else NULL. */
+    /* If the two did different work, or met an unknown drift: the ratio and the difference, as a
+     * clause. Else NULL. */
     char *unequal;
     bool flattered;             /* The difference may favour this pool. */
     bool withheld;              /* The difference makes the verdict inconclusive. */

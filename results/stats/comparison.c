@@ -82,10 +82,12 @@ static void allow_for_drift(struct compared_pool *pool, struct metric metric, do
         verdict->low /= drift;
         verdict->high *= drift;
         verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
-    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS && verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
+    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS &&
+               verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
         g_autofree char *ratio = units_ratio(verdict->ratio);
-        pool->unequal = g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
-                                        ratio, DRIFT_WITHOUT_CONTROLS);
+        pool->unequal =
+            g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
+                            ratio, DRIFT_WITHOUT_CONTROLS);
         pool->withheld = true;
         verdict->kind = VERDICT_INCONCLUSIVE;
     }

@@ -161,8 +161,8 @@ static void test_two_runs(void)
     check("a.json b.json --format json --fail-on 5%", 1,
           "\"name\": \"c/gone\", \"file\": \"old\".*\"case\": \"c/kept\".*only in the old file");
     check("a.json b.json --format csv", 0, " c/gone,[^ ]*,old,[^ ]*,unmatched,");
-    check("b.json a.json", 0, "new is better than old in 1 of 1 row: by 17% on c/kept");
-    check("a.json a.json", 0, "no difference of machine.* tie, within");
+    check("b.json a.json", 0, "0.83x, but the machine's drift can reach 1.7x");
+    check("a.json a.json", 0, "no difference of machine");
 }
 
 static void test_foreign_files(void)
