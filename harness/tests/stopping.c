@@ -95,7 +95,7 @@ static bool same_trial(const struct case_pool *a, const struct case_pool *b)
            params->work.shape == others->work.shape &&
            params->work.mean_ns == others->work.mean_ns &&
            params->sleep.mean_ns == others->sleep.mean_ns &&
-           params->stack_cache == others->stack_cache &&
+           params->stack_cache == others->stack_cache && params->memory == others->memory &&
            memcmp(params->own, others->own, sizeof params->own) == 0 &&
            a->setting.workers == b->setting.workers && left->reject == right->reject &&
            g_str_equal(a->spec->text, b->spec->text);
