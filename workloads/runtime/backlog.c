@@ -75,5 +75,5 @@ double backlog_run(struct job *job, struct backlog_load load)
     job->expected += load.submissions * load.tasks_each;
     int64_t start = producers_run(job->producers, produce, &backlog);
     job_await(job, false);
-    return job_per_completed(job, timing_now() - start, before);
+    return job_per_completed(job, ledger_finish_time(job->expected) - start, before);
 }

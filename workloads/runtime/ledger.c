@@ -118,6 +118,11 @@ void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count)
 
 void ledger_ring(struct tally *tally)
 {
+    /* The clock is read after the count, so that it is never early. The count is stored last, so
+     * that whoever sees it also sees its time, or a later one. */
+    int64_t total = ledger_settled();
+    atomic_store(&tally->rang_ns, timing_now());
+    atomic_store(&tally->rang_total, total);
     /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */
     atomic_store(&tally->ring_at, NEVER);
     wakeup_post(&progress);
@@ -192,6 +197,15 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
         wakeup_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
     return posted || threshold_reached() || wakeup_wait(&progress, spin_ns, patience_ns) ||
            ledger_settled() > before;
+}
+
+int64_t ledger_finish_time(int64_t total)
+{
+    int64_t finish = timing_now();
+    for (int i = 0, count = atomic_load(&used); i < count; i++)
+        if (atomic_load(&tallies[i].rang_total) == total)
+            finish = MIN(finish, atomic_load(&tallies[i].rang_ns));
+    return finish;
 }
 
 struct ledger_totals ledger_totals(void)

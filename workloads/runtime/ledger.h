@@ -37,6 +37,8 @@ struct tally {
     int64_t caller_ran; /* On a worker. Whatever runs on a producer is run by its caller. */
     struct histogram *timings[TIMING_KINDS];
     struct service_block log;
+    /* When its holder last rang, and how many tasks had then settled in all. See ledger_ring. */
+    _Atomic int64_t rang_ns, rang_total;
 };
 
 struct ledger_totals {
@@ -163,6 +165,10 @@ int64_t ledger_settled(void);
 /* For one waiter at a time. Returns true once `target` tasks have settled or a share of those
  * missing has, and false if none settles for patience_ns. */
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
+
+/* When the last of `total` settled tasks rang for the waiter, which wakes later; else the present.
+ */
+int64_t ledger_finish_time(int64_t total);
 
 /* The rest are for when no task is running. */
 struct ledger_totals ledger_totals(void);
