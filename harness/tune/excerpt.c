@@ -5,8 +5,8 @@
 /* Between tasks that a thread must take, and between those that are only queued; and for the pool
  * to come to rest. */
 static const double TAKEN_GAP_NS = 200e3, QUEUED_GAP_NS = 5e3, REST_NS = 20e6;
-/* Sparse traffic takes far longer than a minute to back a percentile. */
-static const double LONG_SPAN_NS = 2 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
+/* Sparse traffic takes over a minute to back a percentile, so its idle times are cut short. */
+static const double LONG_SPAN_NS = 1.1 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
 
 struct composer {
     struct span span;

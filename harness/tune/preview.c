@@ -36,7 +36,7 @@ static void note_finalist(const struct tuning *tuning, const struct swept_pool *
                  (tuning->search.screening_confirms ? 0 : EVIDENCE_LEAST_FRESH);
     g_autofree char *label = text_for_terminal(pool->label);
     g_autofree char *time = progress_clock_text(trials * trial_ns);
-    fprintf(out, "The simulation chooses %s. Confirming that takes %d trials, or about %s.\n",
+    fprintf(out, "The simulation chooses %s. Confirming that takes %d trials, or up to about %s.\n",
             label, trials, time);
 }
 

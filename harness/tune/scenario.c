@@ -2,7 +2,6 @@
 
 #include "results/model/metrics.h"
 #include "workloads/kinds/trace.h"
-#include "workloads/tasks/value.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,15 +21,6 @@ bool scenario_delays_growth(const struct case_pool *case_pool)
     const struct pool_config *config = &case_pool->setting.config;
     return MAX(config->core, 1) < config->max && config->grow == POOL_QUEUE_FIRST &&
            config->queue != POOL_QUEUE_HANDOFF && config->capacity != POOL_UNBOUNDED;
-}
-
-static bool has_plain_tasks(const struct case_pool *case_pool)
-{
-    const struct workload_params *params = &case_pool->setting.params;
-    const struct key *task = workload_key(case_pool->workload, "task");
-    const struct key *memory = workload_key(case_pool->workload, "memory");
-    const char *library = task ? value_load(task, params).field.text : NULL;
-    return !(library && *library) && !(memory && value_number(memory, params) > 0);
 }
 
 static bool target_can_be_simulated(const struct target *target)
@@ -56,7 +46,7 @@ const char *scenario_problem(const struct case_pool *case_pool, const struct tar
     if (!scenario_is_executor(case_pool) || case_pool->handicap > 0 ||
         workload_unsupported(&workload_trace, setting))
         return "it knows only the rules of Java's executor";
-    if (!has_plain_tasks(case_pool))
+    if (params->task || params->memory)
         return "it knows only tasks of work and sleep";
     if (workload_task_ns(params) < SHORTEST_TASK_NS)
         return "with tasks under 100 us, the pool's own cost counts";

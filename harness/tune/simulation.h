@@ -35,15 +35,15 @@ typedef void simulation_observer(void *data, const struct task_outcome *outcome)
 
 struct simulation *simulation_new(const struct simulated_pool *pool, simulation_observer *observer,
                                   void *data);
-void simulation_free(struct simulation *simulation);
+void simulation_free(struct simulation *self);
 
 /* Lets time pass until then, unless it already has. */
-void simulation_advance(struct simulation *simulation, double until);
+void simulation_advance(struct simulation *self, double until);
 /* From one submitter, in order of arrival. Time passes until the submitter is free again. */
-void simulation_submit(struct simulation *simulation, const struct simulated_task *task);
+void simulation_submit(struct simulation *self, const struct simulated_task *task);
 /* Lets time pass until every task has finished. */
-void simulation_drain(struct simulation *simulation);
+void simulation_drain(struct simulation *self);
 /* They follow the simulation for as long as it exists. */
-const struct simulation_counts *simulation_counts(const struct simulation *simulation);
+const struct simulation_counts *simulation_counts(const struct simulation *self);
 
 #endif

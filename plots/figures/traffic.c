@@ -15,7 +15,7 @@ static const struct facts *period_at(const struct tuning_record *record, guint i
 
 static void add_sample(GArray *points, const struct facts *period, double value)
 {
-    double time = facts_number(period, "time_ns");
+    double time = facts_number(period, "time_ns") / 60e9;
     if (isfinite(time) && time >= 0)
         chart_add_point(points, time, (struct quartiles){1, value, value, value});
 }
@@ -56,6 +56,8 @@ static void fill(struct chart *chart, const struct tuning_record *record, const 
     curve = chart_add_curve(chart, winner, winner_style, 0);
     add_column(curve->points[THREADS_PANEL], record, "threads");
     add_column(curve->points[LATENCY_PANEL], record, metric);
+    chart_add_finding(chart, "%s meets the target with %.0f%% more traffic than this.", winner,
+                      100 * (facts_number(&record->winner, "headroom_traffic") - 1));
     chart_add_note(chart, "The pool is simulated. The traffic's threads are those that it keeps "
                           "busy on average.");
     if (!facts_switch(&record->search, "periods_judged")) {
@@ -94,6 +96,6 @@ const struct figure figure_traffic = {
     .needs = "'poolbench tune' on a trace, in place of 'poolbench run'",
     .reading = "Read down at one moment. Latency rises where the traffic needs nearly all of the "
                "pool's threads.",
-    .x = {"Time", UNIT_DURATION},
+    .x = {"Minutes into the trace", UNIT_COUNT},
     .build = build,
 };

@@ -91,6 +91,21 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
                        family, x);
 }
 
+/* Its worst minute, as a line of its own beside what was measured. */
+static void add_simulated(struct search_view *view, const struct facts *candidate)
+{
+    const double far_miss = 10;
+    g_autofree char *key = g_strconcat("simulated_", view->metric, NULL);
+    g_autofree char *label = g_strconcat(text_of(candidate, "family"), ", simulated", NULL);
+    double x = place_of(view, candidate, NULL), y = facts_number(candidate, key);
+    if (!(x >= 0 && isfinite(x) && y >= 0 && y < far_miss * view->limit))
+        return;
+    struct curve *curve = curve_of(view->chart, label);
+    if (curve)
+        chart_add_point(curve->points[0], x, (struct quartiles){1, y, y, y});
+    chart_add_note(view->chart, "A simulated point is the worst minute of the traffic.");
+}
+
 static int by_x(const void *a, const void *b)
 {
     double left = ((const struct point *)a)->x, right = ((const struct point *)b)->x;
@@ -100,9 +115,12 @@ static int by_x(const void *a, const void *b)
 static void add_limit(const struct search_view *view)
 {
     double least = INFINITY, most = -INFINITY;
-    for (guint i = 0; i < view->drawn.steps->len; i++) {
-        least = fmin(least, sweep_step_at(&view->drawn, i)->x);
-        most = fmax(most, sweep_step_at(&view->drawn, i)->x);
+    for (guint i = 0; i < view->chart->curves->len; i++) {
+        const GArray *points = ((struct curve *)view->chart->curves->pdata[i])->points[0];
+        for (guint j = 0; j < points->len; j++) {
+            least = fmin(least, g_array_index(points, struct point, j).x);
+            most = fmax(most, g_array_index(points, struct point, j).x);
+        }
     }
     if (!(view->limit > 0) || least > most)
         return;
@@ -146,8 +164,10 @@ static void fill(struct search_view *view, const struct source *source)
         curve_of(chart, text_of(view->winner, "family"));
     for (guint i = 0; i < view->record->candidates->len; i++) {
         const struct facts *candidate = &g_array_index(view->record->candidates, struct facts, i);
-        if (source_shows(source, text_of(candidate, "pool")))
-            add_candidate(view, candidate);
+        if (!source_shows(source, text_of(candidate, "pool")))
+            continue;
+        add_candidate(view, candidate);
+        add_simulated(view, candidate);
     }
     for (guint i = 0; i < chart->curves->len; i++)
         for (guint panel = 0; panel < chart->panels; panel++)
