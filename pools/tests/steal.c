@@ -337,6 +337,51 @@ static void test_short_tasks_run_once(void)
         g_assert_cmpint(swarm.runs[node], ==, TREES);
 }
 
+enum { RACED_TASKS = 300000 };
+
+static struct {
+    struct ring ring;
+    atomic_bool done;
+    atomic_int runs[RACED_TASKS];
+} race;
+
+static void *steal_until_done(void *unused)
+{
+    (void)unused;
+    for (struct pool_task task; !race.done;)
+        if (ring_take(&race.ring, &task))
+            task.fn(task.arg);
+    return NULL;
+}
+
+/* An owner that takes the bias again and again, against a thief, down to the last task. */
+static void test_biased_pops_race_a_thief(void)
+{
+    if (!platform_enable_fence()) {
+        g_test_skip("the kernel refuses membarrier");
+        return;
+    }
+    pthread_t thief = start_thread(steal_until_done, NULL);
+    for (int next = 0; next < RACED_TASKS;) {
+        for (int i = 0; i < 3; i++) {
+            g_assert_true(ring_has_room(&race.ring) || ring_make_room(&race.ring));
+            ring_push(&race.ring, (struct pool_task){count_task, &race.runs[next++]});
+        }
+        bias_take(&race.ring.bias);
+        struct pool_task popped[3];
+        int count = 0;
+        while (count < 3 && ring_pop(&race.ring, &popped[count]))
+            count++;
+        while (count-- > 0)
+            count_task(popped[count].arg);
+    }
+    race.done = true;
+    pthread_join(thief, NULL);
+    for (int i = 0; i < RACED_TASKS; i++)
+        g_assert_cmpint(race.runs[i], ==, RAN);
+    ring_free(&race.ring);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -352,5 +397,6 @@ int main(int argc, char **argv)
     g_test_add_func("/steal/capacity", test_capacity);
     g_test_add_func("/steal/memory-returns", test_memory_returns);
     g_test_add_func("/steal/short-tasks-run-once", test_short_tasks_run_once);
+    g_test_add_func("/steal/biased-pops-race-a-thief", test_biased_pops_race_a_thief);
     return g_test_run();
 }
