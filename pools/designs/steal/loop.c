@@ -1,11 +1,12 @@
-/* steal's pool_for. A range is halved down to runs of a few pieces. The halves are shared, and the
- * rest of the current run is on offer too, in case a piece blocks or takes long. */
+/* steal's pool_for. A range is halved down to runs of pieces. The halves are shared, and the rest
+ * of the current run is on offer too, in case a piece blocks or takes long. Each run costs a few
+ * barriers, so runs start long, and get shorter only as a thread runs out of halves to share. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
 struct loop {
     uint64_t grain;
-    uint64_t run; /* The most items in a run; a multiple of the grain. */
+    uint64_t long_run, short_run; /* In items; multiples of the grain. */
     pool_range_fn body;
     void *arg;
 };
@@ -36,10 +37,12 @@ static void run_stolen_run(void *arg)
 }
 
 static struct half *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
-                               uint64_t begin)
+                               const struct loop *loop, uint64_t begin, uint64_t end)
 {
     range->half.task = (struct pool_task){run, range};
     atomic_init(&range->half.next, begin);
+    range->end = end;
+    range->loop = *loop;
     return join_stack_push(own, &range->half, join_stack_depth(own));
 }
 
@@ -56,9 +59,9 @@ __attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct
 static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin,
                        uint64_t end)
 {
-    struct range rest = {.end = end, .loop = *loop};
+    struct range rest;
     uint64_t grain = loop->grain;
-    struct half *older = push_range(own, &rest, run_stolen_run, begin + grain);
+    struct half *older = push_range(own, &rest, run_stolen_run, loop, begin + grain, end);
     unsigned depth = join_stack_depth(own);
     steal_announce(own, depth - 1);
     for (;;) {
@@ -77,11 +80,12 @@ static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t
 
 static void run_range(struct join_stack *own, const struct loop *loop, uint64_t begin, uint64_t end)
 {
-    while (end - begin > loop->run) {
-        uint64_t runs = (end - begin - 1) / loop->run + 1, middle = begin + runs / 2 * loop->run;
-        struct range upper = {.end = end, .loop = *loop};
-        struct half *older = push_range(own, &upper, run_stolen_range, middle);
-        if (runs / 2 == 1 && loop->run == loop->grain)
+    while (end - begin > (join_stack_has_offer(own) ? loop->long_run : loop->short_run)) {
+        uint64_t pieces = (end - begin - 1) / loop->grain + 1;
+        uint64_t middle = begin + pieces / 2 * loop->grain;
+        struct range upper;
+        struct half *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
+        if (pieces / 2 == 1)
             steal_announce(own, join_stack_depth(own)); /* Otherwise run_pieces does. */
         run_range(own, loop, begin, middle);
         if (!steal_take_back(own, &upper.half, older))
@@ -98,7 +102,8 @@ static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, u
 {
     uint64_t runs = (uint64_t)RUNS_PER_WORKER * ((struct steal *)own->pool)->base.config.max;
     uint64_t pieces = (end - begin) / loop.grain / runs;
-    loop.run = (pieces > 0 ? pieces : 1) * loop.grain;
+    loop.long_run = (pieces > 0 ? pieces : 1) * loop.grain;
+    loop.short_run = (pieces >= SHORT_RUNS ? pieces / SHORT_RUNS : 1) * loop.grain;
     run_range(own, &loop, begin, end);
 }
 

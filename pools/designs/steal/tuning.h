@@ -22,6 +22,7 @@ enum {
     LOCK_SPINS = 2,
     PATIENCE_NS = 0,
     RUNS_PER_WORKER = 1,
+    SHORT_RUNS = 2,
     GUEST_SPIN_NS = 0,
 };
 #else
@@ -42,7 +43,8 @@ enum {
     OWNER_SPINS = 2000,      /* For an owner to come: about what the kernel's barrier costs. */
     LOCK_SPINS = 30000,      /* Several times as long as a thief holds the lock. */
     PATIENCE_NS = 2000,      /* Before a thief disturbs an owner. */
-    RUNS_PER_WORKER = 16,    /* Into which a loop is divided. */
+    RUNS_PER_WORKER = 4,     /* Long ones, into which a loop is divided. */
+    SHORT_RUNS = 16,         /* Of the shortest kind, in a long one. */
     GUEST_SPIN_NS = 2000000, /* The most spinning that helping guests can earn. */
 };
 #endif
