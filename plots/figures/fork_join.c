@@ -9,29 +9,6 @@ static bool is_of_fork_join(const struct traits *traits)
     return traits->topic == TOPIC_FORK_JOIN;
 }
 
-/* The pool of the same case that runs every task in its caller, or NULL. */
-static const struct result_pool *serial_beside(const struct result_set *set,
-                                               const struct result_pool *result)
-{
-    for (guint i = 0; i < set->cases->len; i++) {
-        GPtrArray *pools = ((const struct result_case *)set->cases->pdata[i])->results;
-        for (guint j = 0; j < pools->len && g_ptr_array_find(pools, result, NULL); j++) {
-            const struct result_pool *pool = pools->pdata[j];
-            if (pool->rounds && g_str_equal(pool->settings.design, "inline"))
-                return pool;
-        }
-    }
-    return NULL;
-}
-
-static struct quartiles speed_up(const struct result_set *set, const struct result_pool *result)
-{
-    g_autoptr(GArray) serial = comparison_values(serial_beside(set, result), METRIC_REAL_TIME);
-    g_autoptr(GArray) own = comparison_values(result, METRIC_REAL_TIME);
-    g_autoptr(GArray) ratios = statistics_paired_ratios(serial, own);
-    return quartiles_of(ratios);
-}
-
 static struct quartiles time_per_join(const struct result_set *set,
                                       const struct result_pool *result)
 {
@@ -54,7 +31,8 @@ static void note_stand_ins(struct chart *chart)
 
 static bool fill_speed_up(struct chart *chart, const struct swept_cases *sweep)
 {
-    sweep_add_panel(sweep, chart, (struct axis){"Speed-up over inline", UNIT_RATIO}, speed_up);
+    sweep_add_panel(sweep, chart, (struct axis){"Speed-up over inline", UNIT_RATIO},
+                    speedup_quartiles);
     note_stand_ins(chart);
     return true;
 }
@@ -69,7 +47,7 @@ static bool fill_grain(struct chart *chart, const struct swept_cases *sweep)
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
     static const struct pool_column columns[] = {
-        {{"Speed-up over inline", UNIT_RATIO}, NULL, speed_up},
+        {{"Speed-up over inline", UNIT_RATIO}, NULL, speedup_quartiles},
         {{"Time per join", UNIT_DURATION}, NULL, time_per_join},
         {{"CPU time", UNIT_DURATION}, METRIC_CPU_TIME, NULL},
         {{0}, NULL, NULL},

@@ -31,6 +31,29 @@ double speedup_smallest_grain(const GPtrArray *sweep, const char *label)
     return NAN;
 }
 
+/* The pool of the same case that runs every task in its caller, or NULL. */
+static const struct result_pool *serial_beside(const struct result_set *set,
+                                               const struct result_pool *result)
+{
+    for (guint i = 0; i < set->cases->len; i++) {
+        GPtrArray *pools = ((const struct result_case *)set->cases->pdata[i])->results;
+        for (guint j = 0; j < pools->len && g_ptr_array_find(pools, result, NULL); j++) {
+            const struct result_pool *pool = pools->pdata[j];
+            if (pool->rounds && g_str_equal(pool->settings.design, "inline"))
+                return pool;
+        }
+    }
+    return NULL;
+}
+
+struct quartiles speedup_quartiles(const struct result_set *set, const struct result_pool *result)
+{
+    g_autoptr(GArray) serial = comparison_values(serial_beside(set, result), METRIC_REAL_TIME);
+    g_autoptr(GArray) own = comparison_values(result, METRIC_REAL_TIME);
+    g_autoptr(GArray) ratios = statistics_paired_ratios(serial, own);
+    return quartiles_of(ratios);
+}
+
 struct quartiles speedup_time_per_join(const struct result_pool *result)
 {
     g_autoptr(GArray) times = comparison_values(result, METRIC_REAL_TIME);

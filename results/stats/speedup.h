@@ -12,6 +12,9 @@ struct verdict speedup_of(const struct compared_pool *pool);
 /* Over a sweep of `grain` in that comparison: the smallest at which a gain is shown, else NAN. */
 double speedup_smallest_grain(const GPtrArray *sweep, const char *label);
 
+/* The same ratio's quartiles over the rounds, for a pool of any set. */
+struct quartiles speedup_quartiles(const struct result_set *set, const struct result_pool *result);
+
 /* A computation's wall time over its joins. */
 struct quartiles speedup_time_per_join(const struct result_pool *result);
 /* It has no join or loop of its own. */
