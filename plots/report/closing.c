@@ -162,8 +162,11 @@ static void add_method(struct report *report)
         report->html,
         "<section id=method>\n<h2>Method</h2>\n<ul>\n"
         "<li>A <em>case</em> is one workload with one value of each key. A <em>trial</em> runs one "
-        "pool on one case in a process of its own, after a warm-up. In a <em>round</em>, the pools "
-        "take turns in a balanced, seeded order.</li>\n"
+        "pool on one case in a process of its own, after a warm-up. A <em>round</em> is one trial "
+        "of each pool that is still being compared.</li>\n"
+        "<li>Where the case allows, a round's processes are alive together and take turns, in a "
+        "seeded order, in <em>slices</em> of about 1 ms. A waiting process is stopped. Other "
+        "trials run whole, one after another.</li>\n"
         "<li>Time is wall time until the last task has finished. Every trial proves, by count and "
         "checksum, that its tasks ran. A pool that fails has no figures for that case.</li>\n"
         "<li><code>work</code> is a fixed amount of computation, calibrated once for the run. "
