@@ -23,8 +23,8 @@ static void fill_row(struct chart *chart, struct row *row, const struct topic_ra
         g_strconcat(pool == topic->pools || isnan(row->value) ? "" : ratio, lacks ? "†" : "", NULL);
     if (lacks)
         chart_add_note(chart,
-                       "† Some cases do not count for the pool, so it ranks after those that "
-                       "ran more, and its ratio is over the rest.");
+                       "† Some cases do not count for the pool, and its ratio is over the rest. "
+                       "It ranks lower if it could not run them, or has under half.");
     if (pool != topic->pools && !isnan(row->value) && isnan(row->low))
         chart_add_note(chart, "A ratio without a bar has too few rounds for an interval.");
 }

@@ -31,7 +31,28 @@ static size_t append_leaders(GString *text, const struct topic_ranking *topic)
                           : leaders->len == 1    ? " is first"
                           : tied                 ? " tie"
                                                  : " cannot yet be told apart");
+    for (size_t i = 0; i < leaders->len; i++) {
+        if (topic->pools[i].cases < topic->cases->len) {
+            g_string_append_printf(text, " (%s%son only %zu of %u cases)",
+                                   leaders->len > 1 ? topic->pools[i].label : "",
+                                   leaders->len > 1 ? " " : "", topic->pools[i].cases,
+                                   topic->cases->len);
+            break;
+        }
+    }
     return leaders->len;
+}
+
+/* A noisy pool can fall into a later rank that the first pool has beaten, without being beaten. */
+static void append_doubts(GString *text, const struct topic_ranking *topic)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (size_t i = 1; i < topic->pool_count; i++)
+        if (topic->pools[i].missed == topic->pools->missed &&
+            topic->pools[i].verdict.kind == VERDICT_INCONCLUSIVE)
+            g_ptr_array_add(labels, (char *)topic->pools[i].label);
+    if (labels->len)
+        phrase_list(g_string_append(text, ", but cannot yet be told from "), labels, MOST_NAMED);
 }
 
 static void append_distance(GString *text, const struct topic_ranking *topic,
@@ -54,6 +75,8 @@ char *answer_of_topic(const struct topic_ranking *topic)
         !g_str_equal(first->metric.name, first->pools->owner->traits.headline))
         g_string_append_printf(text, " (%s)", first->metric.name);
     size_t leaders = append_leaders(g_string_append(text, ": "), topic);
+    if (leaders == 1)
+        append_doubts(text, topic);
     /* The runner-up; but a pool that is behind only for lack of cases matters more. */
     const struct ranked_pool *next = NULL;
     for (size_t i = leaders; i < topic->pool_count; i++) {

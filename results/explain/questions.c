@@ -53,8 +53,15 @@ static void compare_designs(const struct result_set *set, GString *text)
         return;
     struct comparison *comparison = comparison_new(set, new, NULL);
     struct tally tally = {0};
-    for (size_t i = 0; i < comparison->case_count; i++)
-        count_pool(&tally, comparison_find(&comparison->cases[i], old));
+    struct tally differing = {0}; /* A tie's ratio can be larger than a small win's. */
+    for (size_t i = 0; i < comparison->case_count; i++) {
+        const struct compared_pool *pool = comparison_find(&comparison->cases[i], old);
+        if (!pool || comparison->cases[i].metric.unit != METRIC_NS)
+            continue;
+        count_pool(&tally, pool);
+        if (pool->verdict.kind != VERDICT_EQUIVALENT)
+            count_pool(&differing, pool);
+    }
     if (tally.cases) {
         g_string_append_printf(text, "1.6 against 1.8: they tie in %zu of ",
                                tally.kinds[VERDICT_EQUIVALENT]);
@@ -62,8 +69,8 @@ static void compare_designs(const struct result_set *set, GString *text)
         if (tally.kinds[VERDICT_INCONCLUSIVE])
             g_string_append_printf(text, ", with %zu undecided", tally.kinds[VERDICT_INCONCLUSIVE]);
         g_string_append_c(text, '.');
-        append_wins(text, new, tally.kinds[VERDICT_HIGHER], tally.highest);
-        append_wins(text, old, tally.kinds[VERDICT_LOWER], tally.lowest);
+        append_wins(text, new, tally.kinds[VERDICT_HIGHER], differing.highest);
+        append_wins(text, old, tally.kinds[VERDICT_LOWER], differing.lowest);
     }
     comparison_free(comparison);
 }

@@ -47,7 +47,7 @@ static void add_ranking(struct page *page, const GPtrArray *ranking)
         page_add_row(page, cells, "");
     }
     g_autofree char *legend = g_strconcat(shared ? "(=) Tied, or not yet told apart. " : "",
-                                          partial ? "(*) Ranks lower for lack of cases. " : "",
+                                          partial ? "(*) On only some of the cases. " : "",
                                           none ? "(-) Ran no such case." : "", NULL);
     if (*legend)
         page_add_line(page, "%s", g_strchomp(legend));

@@ -125,8 +125,12 @@ static struct entry enter(const struct contest *contest, const char *label)
         entry.ranked.standings[i] = ranking_standing(cases->pdata[i], pool, metric);
         bool counts = entry.ranked.standings[i] == STANDING_COUNTS;
         entry.ranked.cases += counts;
+        entry.ranked.missed += !counts && entry.ranked.standings[i] != STANDING_ABSENT;
         g_ptr_array_add(entry.rounds, comparison_values(counts ? pool->result : NULL, metric));
     }
+    /* Too few to stand for the topic, whatever the reason. */
+    if (2 * entry.ranked.cases < cases->len)
+        entry.ranked.missed = cases->len - entry.ranked.cases;
     return entry;
 }
 
@@ -144,8 +148,8 @@ static GArray *shared_cases(const struct entry *one, const struct entry *other)
 
 static bool goes_before(const struct entry *one, const struct entry *other)
 {
-    if (one->ranked.cases != other->ranked.cases)
-        return one->ranked.cases > other->ranked.cases;
+    if (one->ranked.missed != other->ranked.missed)
+        return one->ranked.missed < other->ranked.missed;
     g_autoptr(GArray) cases = shared_cases(one, other);
     return pooled_ratio((struct pooled_case *)cases->data, cases->len) < 1;
 }
@@ -169,7 +173,7 @@ static void put_in_order(struct entry *entries, size_t count)
     }
 }
 
-/* A pool joins the rank before it, unless it has fewer cases or one pool of that rank beats it. */
+/* A pool joins the rank before it, unless it missed more or one pool of that rank beats it. */
 static void give_ranks(const struct contest *contest, struct entry *entries, size_t count)
 {
     entries->ranked.rank = 1;
@@ -178,7 +182,7 @@ static void give_ranks(const struct contest *contest, struct entry *entries, siz
     for (size_t i = 1, first = 0; i < count; i++) {
         struct ranked_pool *pool = &entries[i].ranked;
         pool->verdict = judge(contest, &entries[i], entries);
-        bool behind = pool->cases < entries[first].ranked.cases;
+        bool behind = pool->missed > entries[first].ranked.missed;
         for (size_t j = first; j < i && !behind; j++)
             behind = judge(contest, &entries[i], &entries[j]).kind == VERDICT_HIGHER;
         first = behind ? i : first;

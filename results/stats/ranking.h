@@ -23,7 +23,10 @@ struct ranked_pool {
     /* Over the first pool, on the cases that count for both. The first's own is exactly 1. It may
      * be under 1 for a pool that lacks cases, and is NAN if they share none. */
     struct verdict verdict;
-    size_t cases;             /* That count for it. With fewer, it ranks after those with more. */
+    size_t cases; /* That count for it. */
+    /* With more, it ranks after those with fewer. A case that it was not given is among these only
+     * if under half of the topic's cases count for it. */
+    size_t missed;
     enum standing *standings; /* One for each of the topic's cases. */
 };
 

@@ -9,7 +9,8 @@
 
 #include <stdlib.h>
 
-/* A time of 0 is a failure, with `extra` for its status. A pool's label is also its design. */
+/* A time of 0 is a failure, with `extra` for its status. A pool's label is also its design.
+ * The pool "noisy" takes half, once and twice its time in turn. */
 struct made_up {
     const char *case_name, *pool;
     double time;
@@ -43,9 +44,10 @@ static struct result_set *make_set(const struct made_up *results, int rounds, do
             g_assert_true(result_builder_add_failure(&builder, failure, NULL));
         }
         for (int round = 0; round < rounds && one->time > 0; round++) {
+            double swing = g_str_equal(one->pool, "noisy") ? exp2(round % 3 - 1) : 1;
             g_autoptr(json_object) row = parse(g_strdup_printf(
                 "{%s,'repetition_index':%d,'real_time':%g,'tasks_submitted':100%s}", names, round,
-                one->time * exp(noise * normal(random)), one->extra ? one->extra : ""));
+                one->time * swing * exp(noise * normal(random)), one->extra ? one->extra : ""));
             g_assert_true(result_builder_add_row(&builder, row, NULL));
         }
     }
@@ -113,7 +115,6 @@ static void test_nothing_is_gained_by_missing_a_case(void)
     } ways[] = {
         {{"fanout", "quick", 0, "crash"}, "FAILED: quick \\(nested tasks\\)"},
         {{"fanout", "quick", 0, "unsupported"}, "could not run: quick \\(1 fanout\\)"},
-        {{"pingpong", "quick", 1, NULL}, "was not given: quick \\(1 fanout\\)"},
         {{"fanout", "quick", 1, ",'tasks_rejected':50"}, "Shed tasks.*: quick"},
         {{"fanout", "quick", 1, ",'tasks_caller_ran':50,'pool_params':{'reject':'caller-runs'}"},
          "on the submitter: quick"},
@@ -128,6 +129,36 @@ static void test_nothing_is_gained_by_missing_a_case(void)
         check(results, "quick 2 0.50x\\* .*whole is first; quick takes 0.50 times as long, but on "
                        "only 1 of 2 cases");
     }
+}
+
+static void test_a_case_not_given_costs_nothing(void)
+{
+    struct made_up results[] = {{"flood", "quick", 50, NULL},
+                                {"flood", "whole", 100, NULL},
+                                {"fanout", "whole", 900, NULL},
+                                {0},
+                                {0}};
+    check(results, "quick 1 1.00x\\* whole 2 2.00x .*was not given: quick \\(1 fanout\\).*"
+                   "quick is first \\(on only 1 of 2 cases\\); whole takes 2.00 times");
+    results[3] = (struct made_up){"fanout/work=1us", "whole", 900, NULL};
+    check(results, "whole is first; quick takes 0.50 times as long, but on only 1 of 3 cases");
+}
+
+static void test_a_noisy_pool_may_yet_be_first(void)
+{
+    static const struct made_up results[] = {
+        {"flood", "a", 100, NULL}, {"flood", "b", 120, NULL}, {"flood", "noisy", 130, NULL}, {0}};
+    check(results, "a is first, but cannot yet be told from noisy; b takes 1.20 times as long\\.");
+}
+
+static void test_bytes_are_not_speed(void)
+{
+    check((struct made_up[]){{"flood", "jdk6", 1, NULL},
+                             {"flood", "jdk8", 1, NULL},
+                             {"queued", "jdk6", 1, ",'queued_task_bytes':64"},
+                             {"queued", "jdk8", 1, ",'queued_task_bytes':32"},
+                             {0}},
+          "they tie in 1 of 1 case\\. (?!jdk8 is faster)");
 }
 
 static void test_a_broken_task_costs_no_rank(void)
@@ -307,6 +338,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/ranking/order-and-ties", test_order_and_ties);
     g_test_add_func("/ranking/missing-cases", test_nothing_is_gained_by_missing_a_case);
+    g_test_add_func("/ranking/not-given", test_a_case_not_given_costs_nothing);
+    g_test_add_func("/ranking/noisy-pool", test_a_noisy_pool_may_yet_be_first);
+    g_test_add_func("/ranking/bytes", test_bytes_are_not_speed);
     g_test_add_func("/ranking/broken-task", test_a_broken_task_costs_no_rank);
     g_test_add_func("/ranking/left-out", test_a_feature_of_the_few_is_left_out);
     g_test_add_func("/ranking/few-rounds", test_few_rounds_of_many_pools);
