@@ -2,6 +2,7 @@
 #include "harness/cli/tune_figure.h"
 #include "harness/process/child.h"
 #include "harness/tune/answer.h"
+#include "harness/tune/measured_search.h"
 #include "harness/tune/preview.h"
 #include "harness/tune/search_record.h"
 #include "harness/tune/sizes.h"
@@ -137,7 +138,8 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     if (!read_section(tune, cpus, error) || !make_plan(tune, cpus, error) ||
         !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
         return false;
-    tuning_simulate(&tune->tuning);
+    if (!tune->tuning.not_simulated)
+        tuning_search(&tune->tuning);
     preview_print_notes(&tune->tuning, stderr);
     return true;
 }
@@ -148,8 +150,9 @@ static enum exit_status search(struct tune *tune, GError **error)
     tune->basis.steps_per_us = task_calibrate();
     struct runner_output output = run_options_begin_output(&tune->options);
     const char *path = output.path;
-    enum exit_status status = run_exit_status(runner_drive(
-        tune->plan, tune->topology, tune->basis, output, tuning_drive, &tune->tuning, error));
+    enum exit_status status =
+        run_exit_status(runner_drive(tune->plan, tune->topology, tune->basis, output,
+                                     measured_search_run, &tune->tuning, error));
     if (status == EXIT_USAGE)
         return status;
     /* An interrupt may leave a file with no trial, which cannot be loaded. */

@@ -1,7 +1,8 @@
 # The search behind `poolbench tune`.
 target_sources(
   harness
-  PRIVATE answer.c answer_simulated.c excerpt.c length.c measurement.c paste.c preview.c scenario.c
+  PRIVATE answer.c answer_simulated.c excerpt.c length.c measured_search.c measurement.c paste.c
+          preview.c scenario.c
           search.c search_record.c simulated_periods.c simulated_traffic.c simulation.c sizes.c
           swept_pool.c target_text.c tuning.c)
 

@@ -22,6 +22,9 @@ struct trial {
 
 static bool run(struct trial *trial, const struct case_pool *case_pool)
 {
+    /* The runner would repeat the last trial's count, and each replay has its own. */
+    if (case_pool->length.scheduled)
+        runner_state(trial->tuning->runner, case_pool)->operations = case_pool->length.scheduled;
     return runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, trial->round,
                         trial->stage, &trial->row);
 }

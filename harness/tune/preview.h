@@ -4,7 +4,7 @@
 
 #include "harness/tune/tuning.h"
 
-/* Both follow tuning_simulate. A few lines on what comes next, and on what may mislead. */
+/* Both follow any search by simulation. A few lines on what comes next, and on what may mislead. */
 void preview_print_notes(const struct tuning *tuning, FILE *out);
 /* For --dry-run: the simulation's answer, or else the trials to come. */
 void preview_print(const struct tuning *tuning, FILE *out);

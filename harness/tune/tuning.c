@@ -1,8 +1,6 @@
 #include "harness/tune/tuning.h"
 
 #include "harness/tune/length.h"
-#include "harness/tune/measurement.h"
-#include "harness/tune/search_record.h"
 #include "results/base/error.h"
 
 #include <math.h>
@@ -107,7 +105,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     return true;
 }
 
-static void run_search(struct tuning *tuning)
+void tuning_search(struct tuning *tuning)
 {
     const struct search_state *before = tuning->search.winner;
     search_run(&tuning->search);
@@ -117,46 +115,4 @@ static void run_search(struct tuning *tuning)
     struct scenario scenario = tuning_scenario(tuning, (const struct swept_pool *)winner);
     tuning->headroom = scenario_headroom(scenario);
     traffic_clear(&scenario.traffic);
-}
-
-void tuning_simulate(struct tuning *tuning)
-{
-    if (!tuning->not_simulated)
-        run_search(tuning);
-}
-
-/* The file's plan says what the search did. A reader would take a case that it had no need of for
- * an interrupted run's, and `compare` must allow for a stop after any round. */
-static void amend_plan(const struct tuning *tuning, GArray *plan)
-{
-    g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < tuning->pools.all->len; i++) {
-        struct swept_pool *pool = pool_at(tuning, i);
-        if (tuning->search.stopped || pool->state.readings->len ||
-            pool->state.standing == STANDING_FAILED)
-            g_hash_table_insert(kept, pool->plan_case->name, pool);
-    }
-    struct confirmation last = {(int)tuning->pools.all->len, tuning->search.rounds};
-    for (guint i = plan->len; i-- > 0;) {
-        struct planned_case *planned = &g_array_index(plan, struct planned_case, i);
-        const struct swept_pool *pool = g_hash_table_lookup(kept, planned->name);
-        if (!pool) {
-            g_array_remove_index(plan, i);
-            continue;
-        }
-        planned->rounds = 1;
-        planned->max_rounds = EVIDENCE_MOST_SCREENING + sequential_test_most_trials(last);
-        planned->time_ns = (double)pool->case_pool->setting.time_ns;
-    }
-}
-
-void tuning_drive(struct runner *runner, struct run_context *context, void *data)
-{
-    struct tuning *tuning = data;
-    tuning->runner = runner;
-    tuning->search.measure = measurement_take;
-    run_search(tuning);
-    tuning->runner = NULL;
-    search_record_fill(tuning, run_context_add_tuning(context));
-    amend_plan(tuning, context->plan);
 }

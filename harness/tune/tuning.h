@@ -26,10 +26,8 @@ struct tuning {
 /* Gathers the pools, and fits their trials to the target. */
 bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct section *section,
                     GError **error);
-/* Searches by simulation alone, if it can. The winner stands until the search is driven. */
-void tuning_simulate(struct tuning *tuning);
-/* A runner_driver whose data is a struct tuning. */
-void tuning_drive(struct runner *runner, struct run_context *context, void *data);
+/* Finds the winner and its headroom: by simulation alone, unless the search can measure. */
+void tuning_search(struct tuning *tuning);
 
 /* The CPUs that the simulation gives to the case's workers. */
 int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
