@@ -1,6 +1,8 @@
 # The installed program and its Debian package. The library and the peers install themselves.
 poolbench_test(manual LIBRARIES test-program)
 target_compile_definitions(test-package-manual PRIVATE CMAKE="${CMAKE_COMMAND}")
+# Part of the project that tries the installed library; it is here for the compilers and linters.
+add_library(consumer-own-names OBJECT ${PROJECT_SOURCE_DIR}/pools/package/consumer/own_names.c)
 if(NOT POOLBENCH_INSTALL)
   return()
 endif()
