@@ -9,6 +9,7 @@ target_sources(harness PRIVATE
   library.c
   peers.c
   plugin.c
+  sanitizer.c
   snapshot.c
   task_source.c
   user_task.c

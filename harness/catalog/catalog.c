@@ -3,6 +3,7 @@
 #include "harness/catalog/description.h"
 #include "harness/catalog/peers.h"
 #include "harness/catalog/plugin.h"
+#include "harness/catalog/sanitizer.h"
 #include "harness/catalog/snapshot.h"
 #include "harness/process/child.h"
 #include "pools/managed.h"
@@ -66,63 +67,38 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
-static GBytes *ask_child(const struct pool_address *address, struct failure *failure)
-{
-    struct child_call call = {"describe", address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) body = child_run(&call, failure, &cause);
-    if (!body)
-        failure_set(failure, STATUS_CRASH, "%s", cause ? cause->message : "interrupted");
-    return failure->status ? NULL : g_steal_pointer(&body);
-}
-
 /* Runs `poolbench describe`. NULL on failure. */
 static struct description *describe(const struct pool_source *source, const GArray *settings,
                                     struct failure *failure)
 {
     g_autofree struct pool_address *address = g_new0(struct pool_address, 1);
     catalog_address(source, settings, address);
-    g_autoptr(GBytes) reply = ask_child(address, failure);
-    return reply ? description_unpack(reply) : NULL;
-}
-
-/* Takes a file of a pool's code into the snapshot, and returns its checksum. NULL on failure. */
-static char *copy_file(const char *path, struct failure *failure)
-{
+    struct child_call call = {"describe", address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
     g_autoptr(GError) cause = NULL;
-    char *checksum = snapshot_add(path, &cause);
-    if (!checksum)
-        *failure = (struct failure){.status = STATUS_CRASH, .reason = g_strdup(cause->message)};
-    return checksum;
+    g_autoptr(GBytes) reply = child_run(&call, failure, &cause);
+    if (!reply)
+        failure_set(failure, STATUS_CRASH, "%s", cause ? cause->message : "interrupted");
+    return failure->status ? NULL : description_unpack(reply);
 }
 
-/* The same for a file other than the plug-in, whose build is then named in `parts`. */
-static bool copy_part(const char *path, GPtrArray *parts, struct failure *failure)
-{
-    g_autofree char *checksum = copy_file(path, failure);
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *shown = text_for_terminal(name);
-    if (checksum)
-        g_ptr_array_add(parts, g_strdup_printf("%s %.12s", shown, checksum));
-    return checksum;
-}
-
-/* Copies the plug-in and its own libraries, and returns what the copies say of themselves. */
+/* Copies the plug-in and its own libraries, and returns what the copies say of themselves. On
+ * failure it returns NULL, and sets *error for a file that cannot be copied, or else *failure. */
 static struct description *copy_and_describe(struct pool_source *source, const struct peer *peer,
-                                             GPtrArray *parts, struct failure *failure)
+                                             GString *builds, struct failure *failure,
+                                             GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(source->path);
     g_autofree char *code =
         peer && peer->code_file ? g_build_filename(folder, peer->code_file, NULL) : NULL;
-    source->checksum = copy_file(source->path, failure);
-    if (!source->checksum || (code && !copy_part(code, parts, failure)))
+    source->checksum = snapshot_add(source->path, error);
+    if (!source->checksum || (code && !snapshot_add_library(code, builds, error)))
         return NULL;
     struct description *first = describe(source, NULL, failure);
     if (peer || !first || !*first->own_libraries)
         return first;
     bool copied = true;
     for (char **library = first->own_libraries; copied && *library; library++)
-        copied = copy_part(*library, parts, failure);
+        copied = snapshot_add_library(*library, builds, error);
     description_free(first);
     return copied ? describe(source, NULL, failure) : NULL;
 }
@@ -133,9 +109,11 @@ static void mark_broken(struct pool_source *source, const struct peer *peer, str
     g_free(failure.reason);
     g_clear_pointer(&source->checksum, g_free);
     source->broken_status = failure.status;
-    source->broken =
-        peer ? g_strdup_printf("it does not load (is %s installed?): %s", peer->packages, reason)
-             : g_strdup_printf("the plug-in does not load: %s", reason);
+    if (peer)
+        source->broken =
+            g_strdup_printf("it does not load (is %s installed?): %s", peer->packages, reason);
+    else if (!(source->broken = sanitizer_advice(source->path)))
+        source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
 }
 
 /* Takes what it keeps out of the description. */
@@ -160,17 +138,19 @@ static void adopt(struct pool_source *source, const struct peer *peer, struct de
 
 static void inspect(struct pool_source *source, const struct peer *peer)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) builds = g_string_new(NULL);
+    g_autoptr(GError) uncopied = NULL;
     struct failure failure = {0};
-    struct description *given = copy_and_describe(source, peer, parts, &failure);
+    struct description *given = copy_and_describe(source, peer, builds, &failure, &uncopied);
+    if (uncopied)
+        failure_set(&failure, STATUS_CRASH, "%s", uncopied->message);
     if (!given) {
         mark_broken(source, peer, failure);
         return;
     }
     if (given->library)
-        g_ptr_array_insert(parts, 0, g_steal_pointer(&given->library));
-    g_ptr_array_add(parts, NULL);
-    source->library = parts->len > 1 ? g_strjoinv("; ", (char **)parts->pdata) : NULL;
+        g_string_prepend(g_string_prepend(builds, builds->len ? "; " : ""), given->library);
+    source->library = builds->len ? g_strdup(builds->str) : NULL;
     adopt(source, peer, given);
     description_free(given);
 }

@@ -1,6 +1,7 @@
 #include "harness/catalog/snapshot.h"
 
 #include "results/base/error.h"
+#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -210,6 +211,16 @@ char *snapshot_add(const char *path, GError **error)
     g_set_error(error, INPUT_ERROR, 0, "cannot copy %s to %s: %s; make room there, or set TMPDIR",
                 real, folder, g_strerror(errno));
     return NULL;
+}
+
+bool snapshot_add_library(const char *path, GString *builds, GError **error)
+{
+    g_autofree char *checksum = snapshot_add(path, error);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *shown = text_for_terminal(name);
+    if (checksum)
+        g_string_append_printf(builds, "%s%s %.12s", builds->len ? "; " : "", shown, checksum);
+    return checksum;
 }
 
 const char *snapshot_folder(void)

@@ -7,10 +7,16 @@
 #define HARNESS_CATALOG_SNAPSHOT_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Copies the file at an absolute path, unless it has a copy already, and returns the copy's
  * SHA-256. Only the parent's one thread calls it. */
 char *snapshot_add(const char *path, GError **error);
+/* The same for a library that comes with a plug-in or a task. Adds "NAME CHECKSUM" to `builds`,
+ * after
+ * "; " unless that is empty. */
+bool snapshot_add_library(const char *path, GString *builds, GError **error);
+
 /* NULL until a file is added. It is removed at exit. */
 const char *snapshot_folder(void);
 

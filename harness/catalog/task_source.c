@@ -8,12 +8,11 @@
 #include "workloads/runtime/ledger.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/resource.h>
 
 #define CALL_LIMIT_NS 10e9
 /* The cost, and the paths of its own and its far libraries. */
-#define FINDINGS_FORMAT "(ddd^aay^aay)"
+#define REPLY_FORMAT "(ddd^aay^aay)"
 
 /* By path and argument. Only the parent's one thread uses it. */
 static GHashTable *sources;
@@ -60,10 +59,10 @@ int task_source_try(const struct task_address *address)
     double slowest_ns = fmax(cost.longest_ns, (double)MAX(creation_ns, timing_now() - start));
     g_ptr_array_add(library->own, NULL);
     g_ptr_array_add(library->far, NULL);
-    g_autoptr(GVariant) findings =
-        g_variant_ref_sink(g_variant_new(FINDINGS_FORMAT, cost.work_ns, cost.sleep_ns, slowest_ns,
+    g_autoptr(GVariant) reply =
+        g_variant_ref_sink(g_variant_new(REPLY_FORMAT, cost.work_ns, cost.sleep_ns, slowest_ns,
                                          library->own->pdata, library->far->pdata));
-    return child_reply(NULL, g_variant_get_data(findings), g_variant_get_size(findings));
+    return child_reply(NULL, g_variant_get_data(reply), g_variant_get_size(reply));
 }
 
 /* Sets the cost and the far libraries, and returns the paths of its own. NULL on failure. */
@@ -86,13 +85,13 @@ static GStrv try_in_child(struct task_source *source, GError **error)
         failure_clear(&failure);
         return NULL;
     }
-    g_autoptr(GVariant) findings =
+    g_autoptr(GVariant) reply =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(dddaayaay)"), body, false));
     struct task_cost *cost = &source->cost;
     GStrv own = NULL;
     g_auto(GStrv) far = NULL;
-    g_variant_get(findings, FINDINGS_FORMAT, &cost->work_ns, &cost->sleep_ns, &cost->longest_ns,
-                  &own, &far);
+    g_variant_get(reply, REPLY_FORMAT, &cost->work_ns, &cost->sleep_ns, &cost->longest_ns, &own,
+                  &far);
     g_autofree char *lines = g_strjoinv("\n", far);
     g_strlcpy(address->far_libraries, lines, sizeof address->far_libraries);
     g_autofree char *stamp = user_task_far_stamp(address);
@@ -103,14 +102,9 @@ static GStrv try_in_child(struct task_source *source, GError **error)
 static bool copy_libraries(struct task_source *source, GStrv paths, GError **error)
 {
     g_autoptr(GString) builds = g_string_new(NULL);
-    for (char **path = paths; *path; path++) {
-        g_autofree char *checksum = snapshot_add(*path, error);
-        if (!checksum)
+    for (char **path = paths; *path; path++)
+        if (!snapshot_add_library(*path, builds, error))
             return false;
-        g_autofree char *name = g_path_get_basename(*path);
-        g_autofree char *shown = text_for_terminal(name);
-        g_string_append_printf(builds, "%s%s %.12s", builds->len ? "; " : "", shown, checksum);
-    }
     source->libraries = builds->len ? g_strdup(builds->str) : NULL;
     return true;
 }

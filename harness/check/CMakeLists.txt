@@ -18,7 +18,6 @@ target_sources(harness PRIVATE
   properties/two_pools.c
   properties/wake_up.c
   property.c
-  sanitizer.c
   stacks.c
   watchdog.c
 )

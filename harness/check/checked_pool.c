@@ -1,6 +1,5 @@
 #include "harness/check/checked_pool.h"
 
-#include "harness/check/sanitizer.h"
 #include "harness/plan/case_pool.h"
 #include "results/base/error.h"
 #include "results/base/text.h"
@@ -36,10 +35,6 @@ struct checked_pool *checked_pool_new(const char *spec, GError **error)
     struct checked_pool *pool = g_new0(struct checked_pool, 1);
     pool->resolved = resolved;
     pool->label = text_for_terminal(label ? label : resolved->spec->text);
-    if (resolved->source->broken) {
-        char *advice = sanitizer_advice(resolved->source->path);
-        pool->broken = advice ? advice : g_strdup(resolved->source->broken);
-    }
     pool->policy_replaced = case_pool_config_alone(resolved, 1).reject != POOL_ABORT;
     return pool;
 }
@@ -49,7 +44,6 @@ void checked_pool_free(void *pool)
     struct checked_pool *self = pool;
     resolved_pool_free(self->resolved);
     g_free(self->label);
-    g_free(self->broken);
     g_free(self);
 }
 

@@ -7,7 +7,6 @@
 struct checked_pool {
     struct resolved_pool *resolved;
     char *label;          /* Safe for a terminal. */
-    char *broken;         /* NULL, or why it does not load. */
     bool policy_replaced; /* Its spec has a rejection policy that the check does not use. */
 };
 

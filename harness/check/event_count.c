@@ -56,7 +56,6 @@ void event_count_await(struct event_count *events, int64_t target)
 
 bool event_count_await_for(struct event_count *events, int64_t target, int64_t timeout_ns)
 {
-    int64_t deadline = timing_now() + timeout_ns;
-    return await_until(events, target,
-                       &(struct timespec){deadline / 1000000000, deadline % 1000000000});
+    struct timespec deadline = timing_timespec(timing_now() + timeout_ns);
+    return await_until(events, target, &deadline);
 }

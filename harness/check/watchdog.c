@@ -47,16 +47,9 @@ void watchdog_sleep(int64_t duration_ns)
     atomic_fetch_sub_explicit(&deliberate_sleepers, 1, memory_order_relaxed);
 }
 
-static int64_t read_clock(clockid_t clock)
-{
-    struct timespec used;
-    clock_gettime(clock, &used);
-    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
-}
-
 int64_t watchdog_cpu_ns(void)
 {
-    return read_clock(CLOCK_PROCESS_CPUTIME_ID) - read_clock(own_clock);
+    return timing_read(CLOCK_PROCESS_CPUTIME_ID) - timing_read(own_clock);
 }
 
 /* A thread that has just ended, or that waits for the disk, is not asleep. */

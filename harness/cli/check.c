@@ -33,15 +33,6 @@ static char *describe_properties(void)
     return g_string_free(text, false);
 }
 
-static bool read_seed(struct check *check, const char *text, GError **error)
-{
-    guint64 seed = g_random_int();
-    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &seed, NULL))
-        return input_error(error, "--seed %.40s: write a whole number from 0 to 2^64 - 1", text);
-    check->seed = seed;
-    return true;
-}
-
 static bool choose_properties(struct check *check, char **only, GError **error)
 {
     g_autoptr(GArray) names = g_array_new(true, false, sizeof(const char *));
@@ -67,24 +58,17 @@ static bool read_pools(struct check *check, char **specs, GError **error)
         if (!pool)
             return false;
         g_ptr_array_add(check->pools, pool);
-        any_loads |= !pool->broken;
+        any_loads |= !pool->resolved->source->broken;
     }
     const struct checked_pool *first = check->pools->pdata[0];
-    return any_loads || input_error(error, "%s: %s", first->resolved->place, first->broken);
+    return any_loads ||
+           input_error(error, "%s: %s", first->resolved->place, first->resolved->source->broken);
 }
 
 static bool read_time(struct check *check, const char *text, GError **error)
 {
     static const struct key key = {.name = "time", .type = KEY_DURATION, .max = 7 * 24 * 3600e9};
     return !text || value_parse(&key, text, &check->time_ns, error);
-}
-
-static bool read_format(struct check *check, const char *text, GError **error)
-{
-    static const char *const formats[] = {"text", "json", NULL};
-    int index = text ? suggest_choice("format", text, formats, error) : 0;
-    check->as_json = index == 1;
-    return index >= 0;
 }
 
 static bool read_options(struct check *check, int argc, char **argv, GError **error)
@@ -111,9 +95,9 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
     if (argc > 1)
         return input_error(error, "check takes no operand, but got '%.80s'; put --pool before it",
                            argv[1]);
-    return read_seed(check, seed, error) && read_time(check, time, error) &&
-           read_format(check, format, error) && choose_properties(check, only, error) &&
-           read_pools(check, specs, error);
+    return command_read_seed(seed, &check->seed, error) && read_time(check, time, error) &&
+           command_read_format(format, &check->as_json, error) &&
+           choose_properties(check, only, error) && read_pools(check, specs, error);
 }
 
 /* How many of the chosen properties, from that index on, apply to the pool. */
@@ -129,9 +113,10 @@ static int count_to_try(const struct check *check, const struct checked_pool *po
 static enum exit_status check_pool(const struct check *check, const struct checked_pool *pool,
                                    GError **error)
 {
-    if (pool->broken) {
+    char *broken = pool->resolved->source->broken;
+    if (broken) {
         listing_add(check->listing, pool, "load",
-                    &(struct outcome){.kind = OUTCOME_FAILED, .detail = pool->broken});
+                    &(struct outcome){.kind = OUTCOME_FAILED, .detail = broken});
         return EXIT_FAILED;
     }
     if (pool->policy_replaced)

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
@@ -39,5 +40,12 @@ COMMANDS(COMMAND_DECLARE)
  * (which may be NULL), and exits. */
 bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
                    int *argc, char ***argv, GError **error);
+
+/* The values of options that several commands have. `text` is NULL if the option was not given. */
+bool command_read_seed(const char *text, uint64_t *seed, GError **error);
+bool command_read_format(const char *text, bool *as_json, GError **error);
+
+/* A line on standard error, after "poolbench: ", made safe for a terminal. */
+void command_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #endif

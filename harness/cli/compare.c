@@ -1,8 +1,8 @@
 #include "results/print/compare.h"
 #include "harness/cli/command.h"
+#include "plots/data/source.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "results/base/text.h"
 #include "results/explain/annotate.h"
 #include "results/explain/gate.h"
 #include "results/file/reader.h"
@@ -48,27 +48,13 @@ static const struct format *choose_format(const char *word, GError **error)
     return index < 0 ? NULL : &formats[index];
 }
 
-static void add_result(GPtrArray *all, const struct result_set *set)
+static const char *choose_baseline(const struct result_set *set, const char *word, GError **error)
 {
-    for (guint i = 0; set && i < set->cases->len; i++)
-        g_ptr_array_extend(all, ((struct result_case *)set->cases->pdata[i])->results, NULL, NULL);
-}
-
-/* An exact match comes first, since two labels may differ only in letter case. */
-static const char *choose_baseline(const GPtrArray *all, const char *word, GError **error)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++) {
-        const struct result_pool *result = all->pdata[i];
-        if (g_hash_table_add(seen, result->label))
-            g_ptr_array_add(labels, result->label);
-    }
-    if (g_hash_table_contains(seen, word))
-        return word;
-    g_ptr_array_add(labels, NULL);
-    int index = suggest_choice("baseline", word, (const char *const *)labels->pdata, error);
-    return index < 0 ? NULL : labels->pdata[index];
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_ptr_array_add(sets, (void *)set);
+    g_autofree const char **labels = source_labels(sets);
+    int index = suggest_choice("baseline", word, labels, error);
+    return index < 0 ? NULL : labels[index];
 }
 
 static bool is_measured(const GPtrArray *all, const char *metric)
@@ -101,10 +87,11 @@ static const char *choose_metric(const GPtrArray *all, const char *word, GError 
 static struct comparison *make_comparison(const struct request *request, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    add_result(all, request->old);
-    add_result(all, request->set);
+    if (request->old)
+        result_set_list_pools(request->old, all);
+    result_set_list_pools(request->set, all);
     const char *label = request->baseline;
-    if (label && all->len && !(label = choose_baseline(all, label, error)))
+    if (label && all->len && !(label = choose_baseline(request->set, label, error)))
         return NULL;
     const char *metric = request->metric;
     if (metric && !(metric = choose_metric(all, metric, error)))
@@ -120,33 +107,22 @@ static struct comparison *make_comparison(const struct request *request, GError 
                                             : comparison_new(request->set, label, metric));
 }
 
-G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *safe = text_for_terminal(message);
-    fflush(stdout);
-    fprintf(stderr, "poolbench: %s\n", safe);
-}
-
 static void say_cautions(const struct comparison *comparison)
 {
     for (guint i = 0; i < comparison->differences->len; i++)
-        say("the runs differ in %s", (const char *)comparison->differences->pdata[i]);
+        command_say("the runs differ in %s", (const char *)comparison->differences->pdata[i]);
     if (comparison->old)
-        say("%s", COMPARE_DRIFT);
+        command_say("%s", COMPARE_DRIFT);
     for (guint i = 0; i < comparison->warnings->len; i++)
-        say("warning: %s", (const char *)comparison->warnings->pdata[i]);
+        command_say("warning: %s", (const char *)comparison->warnings->pdata[i]);
 }
 
 /* Standard output may have gone to a file, and a failed job's log should say why. */
 static void say_gate(const struct gate *gate)
 {
-    say("%s", gate->summary);
+    command_say("%s", gate->summary);
     for (guint i = 0; i < gate->reasons->len; i++)
-        say("%s", (const char *)gate->reasons->pdata[i]);
+        command_say("%s", (const char *)gate->reasons->pdata[i]);
 }
 
 static bool read_request(struct request *request, int argc, char **argv, GError **error)
@@ -166,8 +142,7 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
     };
     if (!command_parse(&command_compare, options, details, &argc, &argv, error))
         return false;
-    /* GLib leaves "--" in place when a name after it starts with a dash. */
-    int files = argc - (argc > 1 && g_str_equal(argv[1], "--") ? 2 : 1);
+    int files = argc - 1;
     if (files != 1 && files != 2)
         return input_error(error, "compare takes one result file or two, as in 'poolbench compare "
                                   "quick.json'; 'poolbench run' writes one");
@@ -207,15 +182,9 @@ static enum exit_status compare(const struct request *request, GError **error)
 
 static enum exit_status compare_main(int argc, char **argv, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
     struct request request = {0};
     enum exit_status status =
-        read_request(&request, argc, argv, &cause) ? compare(&request, &cause) : EXIT_USAGE;
-    if (cause) {
-        /* The message may quote labels from the file. */
-        g_autofree char *message = text_for_terminal(cause->message);
-        g_set_error_literal(error, INPUT_ERROR, 0, message);
-    }
+        read_request(&request, argc, argv, error) ? compare(&request, error) : EXIT_USAGE;
     result_set_free(request.old);
     result_set_free(request.set);
     g_free(request.baseline);

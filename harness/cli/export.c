@@ -2,7 +2,6 @@
 #include "harness/cli/command.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "results/base/text.h"
 #include "results/file/reader.h"
 
 static const struct export_format *const formats[] = {
@@ -31,21 +30,10 @@ static const struct export_format *choose_format(const char *word, GError **erro
     return index < 0 ? NULL : formats[index];
 }
 
-/* An exact match comes first, since two names in a file may differ only in letter case. */
-static int choose_name(const char *what, const char *word, GPtrArray *names, GError **error)
-{
-    for (int i = 0; names->pdata[i]; i++)
-        if (g_str_equal(word, names->pdata[i]))
-            return i;
-    return suggest_choice(what, word, (const char *const *)names->pdata, error);
-}
-
-static bool choose_result(struct export_request *request, const char *word, GError **error)
+static bool choose_pools(struct export_request *request, const char *word, GError **error)
 {
     GPtrArray *all = request->results;
-    for (guint i = 0; i < request->set->cases->len; i++)
-        g_ptr_array_extend(all, ((struct result_case *)request->set->cases->pdata[i])->results,
-                           NULL, NULL);
+    result_set_list_pools(request->set, all);
     if (!all->len)
         return input_error(error, "%s holds no trial; finish its run with 'poolbench run --resume'",
                            request->set->path);
@@ -55,7 +43,7 @@ static bool choose_result(struct export_request *request, const char *word, GErr
     for (guint i = 0; i < all->len; i++)
         g_ptr_array_add(names, ((struct result_pool *)all->pdata[i])->name);
     g_ptr_array_add(names, NULL);
-    int index = choose_name("name", word, names, error);
+    int index = suggest_choice("name", word, (const char *const *)names->pdata, error);
     if (index < 0)
         return false;
     all->pdata[0] = all->pdata[index];
@@ -72,7 +60,7 @@ static bool choose_metric(struct export_request *request, const struct export_fo
     if (!names->pdata[0])
         return input_error(error, "nothing here has a metric for --format %s; leave out --metric",
                            format->name);
-    int index = choose_name("metric", word, names, error);
+    int index = suggest_choice("metric", word, (const char *const *)names->pdata, error);
     request->metric = index < 0 ? NULL : names->pdata[index];
     return index >= 0;
 }
@@ -83,48 +71,37 @@ static bool export_file(const char *path, const struct options *options, GError 
     struct result_set *set = format ? result_set_load(path, error) : NULL;
     if (!set)
         return false;
-    g_autoptr(GPtrArray) result = g_ptr_array_new();
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    struct export_request request = {.set = set, .results = result, .warnings = warnings};
+    struct export_request request = {.set = set, .results = pools, .warnings = warnings};
     if (!result_set_complete(set))
         export_warn(&request, "the run is unfinished, so some trials are missing");
-    bool written = choose_result(&request, options->name, error) &&
+    bool written = choose_pools(&request, options->name, error) &&
                    choose_metric(&request, format, options->metric, error) &&
                    format->write(&request, stdout, error);
-    fflush(stdout);
-    for (guint i = 0; i < warnings->len; i++) {
-        g_autofree char *warning = text_for_terminal(warnings->pdata[i]);
-        fprintf(stderr, "poolbench: warning: %s\n", warning);
-    }
+    for (guint i = 0; i < warnings->len; i++)
+        command_say("warning: %s", (const char *)warnings->pdata[i]);
     result_set_free(set);
     return written;
-}
-
-static bool read_options(struct options *options, int *argc, char ***argv, GError **error)
-{
-    const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &options->format,
-         "csv (the default), hgrm, hlog, bencher or github", "FORMAT"},
-        {"name", 0, 0, G_OPTION_ARG_STRING, &options->name, "Only this pool on this case",
-         "CASE/LABEL"},
-        {"metric", 0, 0, G_OPTION_ARG_STRING, &options->metric,
-         "Only this metric, or this histogram", "NAME"},
-        {0},
-    };
-    if (!command_parse(&command_export, entries, details, argc, argv, error))
-        return false;
-    /* GLib leaves "--" in place when a name after it starts with a dash. */
-    if (*argc != (*argc > 1 && g_str_equal((*argv)[1], "--") ? 3 : 2))
-        return input_error(error, "export takes one result file, as in 'poolbench export "
-                                  "quick.json --format csv'; 'poolbench run' writes one");
-    return true;
 }
 
 static enum exit_status export_main(int argc, char **argv, GError **error)
 {
     struct options options = {0};
-    bool done =
-        read_options(&options, &argc, &argv, error) && export_file(argv[argc - 1], &options, error);
+    const GOptionEntry entries[] = {
+        {"format", 0, 0, G_OPTION_ARG_STRING, &options.format,
+         "csv (the default), hgrm, hlog, bencher or github", "FORMAT"},
+        {"name", 0, 0, G_OPTION_ARG_STRING, &options.name, "Only this pool on this case",
+         "CASE/LABEL"},
+        {"metric", 0, 0, G_OPTION_ARG_STRING, &options.metric,
+         "Only this metric, or this histogram", "NAME"},
+        {0},
+    };
+    bool done = command_parse(&command_export, entries, details, &argc, &argv, error);
+    if (done && argc != 2)
+        done = input_error(error, "export takes one result file, as in 'poolbench export "
+                                  "quick.json --format csv'; 'poolbench run' writes one");
+    done = done && export_file(argv[1], &options, error);
     g_free(options.format);
     g_free(options.name);
     g_free(options.metric);

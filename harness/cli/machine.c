@@ -2,13 +2,9 @@
 #include "harness/cli/command.h"
 #include "harness/machine/placement.h"
 #include "results/base/error.h"
-#include "results/base/suggest.h"
 #include "results/file/values.h"
 
 #include <stdio.h>
-
-enum format { FORMAT_TEXT, FORMAT_JSON };
-static const char *const format_names[] = {"text", "json", NULL};
 
 static const char details[] =
     "Pin policies:\n"
@@ -37,7 +33,7 @@ static bool same_group(const struct cpu *a, const struct cpu *b)
 /* One line for each run of like cores, with SMT siblings joined by '+'. */
 static void print_cores(const struct topology *topology)
 {
-    const struct cpu *cpus = topology_cpus(topology);
+    const struct cpu *cpus = topology->cpus;
     int count = topology_cpu_count(topology);
     bool hybrid = false;
     for (int i = 0; i < count; i++)
@@ -69,13 +65,12 @@ static void print_threads(const char *role, int count, const GArray *cpus)
 static void print_text(const struct topology *topology, const struct placement *placement,
                        int producers, int workers)
 {
-    const struct machine_summary *summary = topology_summary(topology);
-    printf("Model:    %s%s\n", summary->cpu_model,
-           topology_is_this_system(topology) ? "" : " (not this machine)");
-    printf("Kernel:   %s on %s\n", summary->kernel, summary->architecture);
-    printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", summary->packages,
-           summary->numa_nodes, summary->cores, summary->cpus);
-    printf("Allowed:  %s\n", topology_allowed_text(topology));
+    printf("Model:    %s%s\n", topology->cpu_model,
+           topology->this_system ? "" : " (not this machine)");
+    printf("Kernel:   %s on %s\n", topology->kernel, topology->architecture);
+    printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", topology->packages,
+           topology->numa_nodes, topology->cores, topology->cpu_count);
+    printf("Allowed:  %s\n", topology->allowed_text);
     print_cores(topology);
     printf("\nPlacement under --pin %s:\n", placement->policy);
     print_threads("producer", producers, placement->producers);
@@ -119,10 +114,9 @@ static bool parse_count(const char *option, const char *text, int limit, int *co
 static bool show_topology(const struct topology *topology, const struct request *request,
                           GError **error)
 {
-    int format =
-        suggest_choice("format", request->format ? request->format : "text", format_names, error);
+    bool as_json;
     int producers = 1;
-    if (format < 0 ||
+    if (!command_read_format(request->format, &as_json, error) ||
         !parse_count("--producers", request->producers, MAX_PRODUCERS, &producers, error))
         return false;
     int workers = CLAMP(topology_cpu_count(topology) - producers, 1, MAX_WORKERS);
@@ -131,7 +125,7 @@ static bool show_topology(const struct topology *topology, const struct request 
     struct placement *placement = placement_new(topology, request->pin, producers, workers, error);
     if (!placement)
         return false;
-    if (format == FORMAT_JSON)
+    if (as_json)
         print_json(topology, placement);
     else
         print_text(topology, placement, producers, workers);

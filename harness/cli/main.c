@@ -1,7 +1,6 @@
 #include "harness/cli/command.h"
 
 #include "results/base/suggest.h"
-#include "results/base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -92,9 +91,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "poolbench: cannot write to standard output: %s\n", g_strerror(errno));
         status = EXIT_USAGE;
     }
-    if (error) {
-        g_autofree char *message = text_for_terminal(error->message);
-        fprintf(stderr, "poolbench: %s\n", message);
-    }
+    if (error)
+        command_say("%s", error->message);
     return (int)status;
 }

@@ -6,7 +6,6 @@
 #include "plots/figures/figure.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "results/base/text.h"
 
 #include <stdio.h>
 
@@ -28,19 +27,12 @@ static char *describe_figures(void)
     return g_string_free(text, FALSE);
 }
 
-/* Replaces *word by the choice that it names. An exact match comes first, since two labels may
- * differ only in letter case. */
+/* Replaces *word by the choice that it names. */
 static bool respell(const char *what, char **word, const char *const *choices, GError **error)
 {
-    if (g_strv_contains(choices, *word))
-        return true;
-    g_autoptr(GError) cause = NULL;
-    int index = suggest_choice(what, *word, choices, &cause);
-    if (index < 0) {
-        /* The message quotes labels from the file. */
-        g_autofree char *message = text_for_terminal(cause->message);
-        return input_error(error, "%s", message);
-    }
+    int index = suggest_choice(what, *word, choices, error);
+    if (index < 0)
+        return false;
     g_free(*word);
     *word = g_strdup(choices[index]);
     return true;

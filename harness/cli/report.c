@@ -5,7 +5,6 @@
 #include "plots/draw/folder.h"
 #include "plots/draw/gnuplot.h"
 #include "results/base/error.h"
-#include "results/base/text.h"
 
 #include <stdio.h>
 
@@ -29,10 +28,9 @@ static bool write_report(const GPtrArray *sets, const char *baseline, char **poo
     printf("%s\n", path);
     if (!missing)
         return true;
-    g_autofree char *reason = text_for_terminal(missing->message);
     if (gnuplot_is_installed())
-        return input_error(error, "the report's figures are missing: %s", reason);
-    fprintf(stderr, "poolbench: warning: the report's figures are missing: %s\n", reason);
+        return input_error(error, "the report's figures are missing: %s", missing->message);
+    command_say("warning: the report's figures are missing: %s", missing->message);
     return true;
 }
 

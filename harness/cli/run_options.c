@@ -145,23 +145,18 @@ bool run_options_read_section(const struct run_options *options, int cpus, struc
 bool run_options_read_basis(const struct run_options *options, struct run_basis *basis,
                             GError **error)
 {
-    guint64 seed = g_random_int();
-    if (options->seed &&
-        !g_ascii_string_to_unsigned(options->seed, 10, 0, G_MAXUINT64, &seed, NULL))
-        return input_error(error, "--seed %.40s: write a whole number from 0 to 2^64 - 1",
-                           options->seed);
-    basis->seed = seed;
     basis->command_line = options->command_line;
     basis->explain = options->explain;
     basis->timeline = options->timeline;
-    return stopping_parse(options->margin, options->precision, options->budget, &basis->stopping,
+    return command_read_seed(options->seed, &basis->seed, error) &&
+           stopping_parse(options->margin, options->precision, options->budget, &basis->stopping,
                           error);
 }
 
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
                                GError **error)
 {
-    return options->dry_run || topology_is_this_system(topology) ||
+    return options->dry_run || topology->this_system ||
            input_error(error, "an HWLOC_ variable describes another machine, where nothing can "
                               "be measured; unset it, or use --dry-run");
 }

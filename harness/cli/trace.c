@@ -14,9 +14,6 @@
 
 #include <string.h>
 
-enum format { FORMAT_TEXT, FORMAT_JSON };
-static const char *const format_names[] = {"text", "json", NULL};
-
 enum { LABEL_COLUMNS = 14 };
 
 static const char details[] =
@@ -28,7 +25,7 @@ static const char details[] =
     "  speed=2 stretch=2            tasks arrive twice as fast, or last twice as long\n";
 
 /* The traffic as it would be replayed: after speed and stretch. */
-struct traffic {
+struct summary {
     size_t tasks, peak_rate, peak_concurrency;
     double span_ns, mean_ns, p50_ns, p99_ns, longest_ns;
     struct {
@@ -45,52 +42,52 @@ static double length_of(const struct trace_task *task, const struct workload_par
 }
 
 static void study_durations(struct trace_part part, const struct workload_params *params,
-                            struct traffic *traffic)
+                            struct summary *summary)
 {
     struct histogram *lengths = histogram_new();
     double sum_ns = 0;
     for (size_t i = 0; i < part.count; i++) {
         double ns = length_of(&part.tasks[i], params);
         sum_ns += ns;
-        traffic->longest_ns = MAX(traffic->longest_ns, ns);
+        summary->longest_ns = MAX(summary->longest_ns, ns);
         histogram_record(lengths, (int64_t)MIN(ns, 1e18));
     }
-    traffic->mean_ns = sum_ns / (double)part.count;
-    traffic->p50_ns = MIN((double)histogram_percentile(lengths, 50), traffic->longest_ns);
-    traffic->p99_ns = MIN((double)histogram_percentile(lengths, 99), traffic->longest_ns);
+    summary->mean_ns = sum_ns / (double)part.count;
+    summary->p50_ns = MIN((double)histogram_percentile(lengths, 50), summary->longest_ns);
+    summary->p99_ns = MIN((double)histogram_percentile(lengths, 99), summary->longest_ns);
     histogram_free(lengths);
 }
 
 static void study_busiest(struct trace_part part, const struct workload_params *params,
-                          struct traffic *traffic)
+                          struct summary *summary)
 {
     const struct trace *trace = workload_own(params);
     int64_t span_s = trace_span_ns(part) / 1000000000;
     int64_t length_s = span_s >= 1800 ? 300 : span_s >= 300 ? 60 : span_s >= 60 ? 10 : 1;
-    traffic->busiest.length_ns = length_s * 1000000000;
-    struct trace_part busiest = trace_busiest(part, traffic->busiest.length_ns);
-    traffic->busiest.from_ns = busiest.tasks[0].arrival_ns;
+    summary->busiest.length_ns = length_s * 1000000000;
+    struct trace_part busiest = trace_busiest(part, summary->busiest.length_ns);
+    summary->busiest.from_ns = busiest.tasks[0].arrival_ns;
     double replay_s = (double)length_s / trace->speed;
-    traffic->busiest.rate = (double)busiest.count / replay_s;
+    summary->busiest.rate = (double)busiest.count / replay_s;
     for (size_t i = 0; i < busiest.count; i++)
-        traffic->busiest.concurrency += length_of(&busiest.tasks[i], params) / 1e9 / replay_s;
+        summary->busiest.concurrency += length_of(&busiest.tasks[i], params) / 1e9 / replay_s;
 }
 
-static struct traffic study(struct trace_part part, const struct workload_params *params)
+static struct summary study(struct trace_part part, const struct workload_params *params)
 {
     const struct trace *trace = workload_own(params);
     /* On the recording's clock, a faster replay makes both a second and a task longer. */
     double added_ns = length_of(&(struct trace_task){0}, params);
-    struct traffic traffic = {
+    struct summary summary = {
         .tasks = part.count,
         .span_ns = (double)trace_span_ns(part) / trace->speed,
         .peak_rate = peak_arrivals(part, llrint(1e9 * trace->speed)),
         .peak_concurrency =
             peak_concurrency(part, trace->stretch * trace->speed, added_ns * trace->speed),
     };
-    study_durations(part, params, &traffic);
-    study_busiest(part, params, &traffic);
-    return traffic;
+    study_durations(part, params, &summary);
+    study_busiest(part, params, &summary);
+    return summary;
 }
 
 G_GNUC_PRINTF(2, 3) static void print_row(const char *label, const char *format, ...)
@@ -102,50 +99,50 @@ G_GNUC_PRINTF(2, 3) static void print_row(const char *label, const char *format,
     wrap_print(text, printf("%s:", label), LABEL_COLUMNS, 0, stdout);
 }
 
-static void print_text(const struct trace_file *file, const struct traffic *traffic)
+static void print_text(const struct trace_file *file, const struct summary *summary)
 {
-    g_autofree char *span = units_duration(traffic->span_ns);
-    g_autofree char *mean = units_duration(traffic->mean_ns);
-    g_autofree char *p50 = units_duration(traffic->p50_ns), *p99 = units_duration(traffic->p99_ns);
-    g_autofree char *longest = units_duration(traffic->longest_ns);
-    double rate = (double)traffic->tasks / traffic->span_ns * 1e9;
+    g_autofree char *span = units_duration(summary->span_ns);
+    g_autofree char *mean = units_duration(summary->mean_ns);
+    g_autofree char *p50 = units_duration(summary->p50_ns), *p99 = units_duration(summary->p99_ns);
+    g_autofree char *longest = units_duration(summary->longest_ns);
+    double rate = (double)summary->tasks / summary->span_ns * 1e9;
     g_autofree char *mean_rate = units_count(rate);
-    g_autofree char *mean_busy = units_count(rate * traffic->mean_ns / 1e9);
-    g_autofree char *busiest_rate = units_count(traffic->busiest.rate);
-    g_autofree char *busiest_busy = units_count(traffic->busiest.concurrency);
+    g_autofree char *mean_busy = units_count(rate * summary->mean_ns / 1e9);
+    g_autofree char *busiest_rate = units_count(summary->busiest.rate);
+    g_autofree char *busiest_busy = units_count(summary->busiest.concurrency);
     print_row("Format", "%s", file->format);
     print_row("Read as", "%s", file->understood);
-    print_row("Tasks", "%zu, arriving over %s", traffic->tasks, span);
+    print_row("Tasks", "%zu, arriving over %s", summary->tasks, span);
     print_row("Rate", "%s a second on average, %zu in the fullest second", mean_rate,
-              traffic->peak_rate);
+              summary->peak_rate);
     print_row("Duration", "mean %s, median %s, p99 %s, longest %s", mean, p50, p99, longest);
     print_row("Concurrency", "%s on average, %zu at most, if no task waits for a thread", mean_busy,
-              traffic->peak_concurrency);
-    int64_t from_ms = traffic->busiest.from_ns / 1000000;
+              summary->peak_concurrency);
+    int64_t from_ms = summary->busiest.from_ns / 1000000;
     print_row("Busiest", "from=%.3fs,to=%.3fs: %s a second, concurrency %s on average",
               (double)from_ms / 1e3,
-              (double)from_ms / 1e3 + (double)traffic->busiest.length_ns / 1e9, busiest_rate,
+              (double)from_ms / 1e3 + (double)summary->busiest.length_ns / 1e9, busiest_rate,
               busiest_busy);
 }
 
-static void print_json(const struct trace_file *file, const struct traffic *traffic)
+static void print_json(const struct trace_file *file, const struct summary *summary)
 {
     json_object *answer = json_object_new_object();
     field_put_text(answer, "format", file->format);
     field_put_text(answer, "understood", file->understood);
-    field_put_count(answer, "tasks", (int64_t)traffic->tasks);
-    field_put_number(answer, "span_ns", traffic->span_ns);
-    field_put_number(answer, "mean_ns", traffic->mean_ns);
-    field_put_number(answer, "p50_ns", traffic->p50_ns);
-    field_put_number(answer, "p99_ns", traffic->p99_ns);
-    field_put_number(answer, "max_ns", traffic->longest_ns);
-    field_put_count(answer, "peak_rate", (int64_t)traffic->peak_rate);
-    field_put_count(answer, "peak_concurrency", (int64_t)traffic->peak_concurrency);
+    field_put_count(answer, "tasks", (int64_t)summary->tasks);
+    field_put_number(answer, "span_ns", summary->span_ns);
+    field_put_number(answer, "mean_ns", summary->mean_ns);
+    field_put_number(answer, "p50_ns", summary->p50_ns);
+    field_put_number(answer, "p99_ns", summary->p99_ns);
+    field_put_number(answer, "max_ns", summary->longest_ns);
+    field_put_count(answer, "peak_rate", (int64_t)summary->peak_rate);
+    field_put_count(answer, "peak_concurrency", (int64_t)summary->peak_concurrency);
     json_object *busiest = field_put_object(answer, "busiest");
-    field_put_count(busiest, "from_ns", traffic->busiest.from_ns);
-    field_put_count(busiest, "to_ns", traffic->busiest.from_ns + traffic->busiest.length_ns);
-    field_put_number(busiest, "rate", traffic->busiest.rate);
-    field_put_number(busiest, "concurrency", traffic->busiest.concurrency);
+    field_put_count(busiest, "from_ns", summary->busiest.from_ns);
+    field_put_count(busiest, "to_ns", summary->busiest.from_ns + summary->busiest.length_ns);
+    field_put_number(busiest, "rate", summary->busiest.rate);
+    field_put_number(busiest, "concurrency", summary->busiest.concurrency);
     puts(json_object_to_json_string_ext(answer,
                                         JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE));
     json_object_put(answer);
@@ -195,20 +192,21 @@ static enum exit_status trace_main(int argc, char **argv, GError **error)
         {"format", 0, 0, G_OPTION_ARG_STRING, &format_name, "text (the default) or json", "FORMAT"},
         {0},
     };
+    bool as_json;
     struct workload_params params = workload_default_params(&workload_trace);
     if (!command_parse(&command_trace, options, details, &argc, &argv, error) ||
-        !read_operands(argc, argv, &params, error))
+        !read_operands(argc, argv, &params, error) ||
+        !command_read_format(format_name, &as_json, error))
         return EXIT_USAGE;
-    int format = suggest_choice("format", format_name ? format_name : "text", format_names, error);
     const struct trace *trace = workload_own(&params);
-    g_autoptr(TraceFile) file = format < 0 ? NULL : trace_file_read(&trace->source, error);
+    g_autoptr(TraceFile) file = trace_file_read(&trace->source, error);
     if (!file)
         return EXIT_USAGE;
     struct trace_part part = {file->tasks, file->count};
     if (!trace_select(&part, &trace->window, error))
         return EXIT_USAGE;
-    struct traffic traffic = study(part, &params);
-    (format == FORMAT_JSON ? print_json : print_text)(file, &traffic);
+    struct summary summary = study(part, &params);
+    (as_json ? print_json : print_text)(file, &summary);
     return EXIT_DONE;
 }
 

@@ -35,7 +35,7 @@ static void read_frequency(const char *root, const struct topology *topology,
     g_autofree char *cpus = g_strconcat(root, "/sys/devices/system/cpu", NULL);
     for (int i = 0; i < topology_cpu_count(topology); i++) {
         g_autofree char *name =
-            g_strdup_printf("cpu%d/cpufreq/scaling_governor", topology_cpus(topology)[i].os_index);
+            g_strdup_printf("cpu%d/cpufreq/scaling_governor", topology->cpus[i].os_index);
         g_autofree char *governor = read_text(cpus, name);
         if (*governor && (!*found->governor || strcmp(governor, "performance") != 0))
             g_strlcpy(found->governor, governor, sizeof found->governor);
@@ -52,7 +52,7 @@ static void read_cpu_times(const char *root, const struct topology *topology,
     g_autofree char *text = read_text(root, "proc/stat");
     double seconds[COLUMNS] = {0};
     for (int i = 0; i < topology_cpu_count(topology); i++) {
-        g_autofree char *label = g_strdup_printf("\ncpu%d ", topology_cpus(topology)[i].os_index);
+        g_autofree char *label = g_strdup_printf("\ncpu%d ", topology->cpus[i].os_index);
         char *at = strstr(text, label);
         at = at ? at + strlen(label) : NULL;
         for (int column = 0; column < COLUMNS; column++)

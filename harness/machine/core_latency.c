@@ -63,9 +63,9 @@ static void *send_back(void *data)
 
 double core_latency_measure(const struct topology *topology)
 {
-    if (topology_core_count(topology) < 2)
+    if (topology->cores < 2)
         return NAN;
-    const struct cpu *first = topology_cpus(topology), *second = first;
+    const struct cpu *first = topology->cpus, *second = first;
     while (second->core == first->core)
         second++;
     g_autoptr(GArray) batches = g_array_new(FALSE, FALSE, sizeof(struct round_value));

@@ -35,7 +35,7 @@ static bool comes_before(enum policy policy, const struct load *load, const stru
 static void order_by_policy(const struct topology *topology, enum policy policy, int threads,
                             GArray *order)
 {
-    const struct cpu *cpus = topology_cpus(topology);
+    const struct cpu *cpus = topology->cpus;
     int count = topology_cpu_count(topology);
     g_autofree bool *taken = g_new0(bool, count);
     struct load load = {g_new0(int, count), g_new0(int, count + 1)};
@@ -62,7 +62,7 @@ static bool append_listed(const struct topology *topology, int cpu, GArray *orde
                                "when the list runs out",
                                cpu);
     for (int i = 0; i < topology_cpu_count(topology); i++) {
-        if (topology_cpus(topology)[i].os_index == cpu) {
+        if (topology->cpus[i].os_index == cpu) {
             g_array_append_val(order, cpu);
             return true;
         }
@@ -70,7 +70,7 @@ static bool append_listed(const struct topology *topology, int cpu, GArray *orde
     return input_error(error,
                        "CPU %d is not allowed: it is absent, offline, or excluded by taskset or a "
                        "cpuset; choose from %s",
-                       cpu, topology_allowed_text(topology));
+                       cpu, topology->allowed_text);
 }
 
 static bool parse_index(char *text, int *index)
@@ -149,7 +149,7 @@ struct placement *placement_new(const struct topology *topology, const char *pol
     }
     int threads = producers + workers;
     if (!policy)
-        policy = threads <= topology_core_count(topology) ? "cores" : "none";
+        policy = threads <= topology->cores ? "cores" : "none";
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
     char *applied = order_cpus(topology, policy, threads, order, error);
     if (!applied)

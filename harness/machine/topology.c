@@ -1,6 +1,7 @@
 #include "harness/machine/topology.h"
 
 #include "results/base/error.h"
+#include "results/base/read_file.h"
 
 #include <errno.h>
 #include <hwloc.h>
@@ -11,32 +12,19 @@
 
 #define XML_CURE "write one with 'lstopo --of xml FILE.xml' on that machine"
 
-struct topology {
-    hwloc_topology_t hwloc;
-    bool this_system;
-    struct cpu *cpus;
-    struct machine_summary summary;
-    char *allowed_text;
-};
-
-/* Reads no further than the limit, since the file may be a pipe or a device. */
 static char *xml_read(const char *path, GError **error)
 {
-    const size_t limit = (size_t)MAX_TOPOLOGY_MIB << 20;
-    g_autofree char *text = g_malloc0(limit + 1);
-    FILE *file = fopen(path, "rb");
-    size_t size = file ? fread(text, 1, limit + 1, file) : 0;
-    int failure = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (failure || size > limit) {
+    g_autoptr(GString) file = g_string_new(NULL);
+    int failure = read_file_up_to(path, (size_t)MAX_TOPOLOGY_MIB << 20, file);
+    if (failure) {
         g_set_error(error, INPUT_ERROR, 0, "cannot read the topology '%s': %s; " XML_CURE, path,
-                    failure ? g_strerror(failure)
-                            : "it is over the limit of " G_STRINGIFY(MAX_TOPOLOGY_MIB) " MiB");
+                    failure != EFBIG
+                        ? g_strerror(failure)
+                        : "it is over the limit of " G_STRINGIFY(MAX_TOPOLOGY_MIB) " MiB");
         return NULL;
     }
     /* hwloc's built-in parser takes no BOM, carriage return or leading blank line. */
-    const char *start = g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text;
+    const char *start = file->str + (g_str_has_prefix(file->str, "\xef\xbb\xbf") ? 3 : 0);
     GString *clean = g_string_new(NULL);
     for (const char *c = start; *c; c++)
         if (c[0] != '\r' || c[1] != '\n')
@@ -173,9 +161,9 @@ static void list_cpus(struct topology *topology)
     g_autoptr(GPtrArray) cores = g_ptr_array_new();
     g_autoptr(GPtrArray) packages = g_ptr_array_new();
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
-    topology->summary.cpus = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
-    topology->cpus = g_new0(struct cpu, topology->summary.cpus);
-    for (int i = 0; i < topology->summary.cpus; i++) {
+    topology->cpu_count = hwloc_get_nbobjs_by_type(hwloc, HWLOC_OBJ_PU);
+    topology->cpus = g_new0(struct cpu, topology->cpu_count);
+    for (int i = 0; i < topology->cpu_count; i++) {
         hwloc_obj_t pu = hwloc_get_obj_by_type(hwloc, HWLOC_OBJ_PU, (unsigned)i);
         hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_CORE, pu);
         hwloc_obj_t package = hwloc_get_ancestor_obj_by_type(hwloc, HWLOC_OBJ_PACKAGE, pu);
@@ -188,9 +176,9 @@ static void list_cpus(struct topology *topology)
         cpu->node = node ? number_of(nodes, node) : -1;
         cpu->kind = kind_of(hwloc, pu);
     }
-    topology->summary.cores = (int)cores->len;
-    topology->summary.packages = (int)packages->len;
-    topology->summary.numa_nodes = (int)nodes->len;
+    topology->cores = (int)cores->len;
+    topology->packages = (int)packages->len;
+    topology->numa_nodes = (int)nodes->len;
     hwloc_bitmap_list_asprintf(&topology->allowed_text, hwloc_topology_get_topology_cpuset(hwloc));
 }
 
@@ -224,9 +212,9 @@ struct topology *topology_load(const char *xml_path, GError **error)
         return NULL;
     }
     list_cpus(topology);
-    topology->summary.cpu_model = read_info(topology, "CPUModel");
-    topology->summary.architecture = read_info(topology, "Architecture");
-    topology->summary.kernel = read_info(topology, "OSRelease");
+    topology->cpu_model = read_info(topology, "CPUModel");
+    topology->architecture = read_info(topology, "Architecture");
+    topology->kernel = read_info(topology, "OSRelease");
     return topology;
 }
 
@@ -237,25 +225,15 @@ void topology_free(struct topology *topology)
     hwloc_topology_destroy(topology->hwloc);
     free(topology->allowed_text);
     g_free(topology->cpus);
-    g_free(topology->summary.cpu_model);
-    g_free(topology->summary.architecture);
-    g_free(topology->summary.kernel);
+    g_free(topology->cpu_model);
+    g_free(topology->architecture);
+    g_free(topology->kernel);
     g_free(topology);
 }
 
 int topology_cpu_count(const struct topology *topology)
 {
-    return topology->summary.cpus;
-}
-
-int topology_core_count(const struct topology *topology)
-{
-    return topology->summary.cores;
-}
-
-const struct cpu *topology_cpus(const struct topology *topology)
-{
-    return topology->cpus;
+    return topology->cpu_count;
 }
 
 uint64_t topology_cache_bytes(const struct topology *topology, int level)
@@ -267,21 +245,6 @@ uint64_t topology_cache_bytes(const struct topology *topology, int level)
     return 0;
 }
 
-bool topology_is_this_system(const struct topology *topology)
-{
-    return topology->this_system;
-}
-
-const char *topology_allowed_text(const struct topology *topology)
-{
-    return topology->allowed_text;
-}
-
-const struct machine_summary *topology_summary(const struct topology *topology)
-{
-    return &topology->summary;
-}
-
 struct facts topology_describe(const struct topology *topology)
 {
     g_autoptr(GString) allowed = g_string_new("[");
@@ -290,15 +253,14 @@ struct facts topology_describe(const struct topology *topology)
         g_string_append_printf(allowed, "%s%d", allowed->len > 1 ? "," : "", cpu);
     g_string_append_c(allowed, ']');
 
-    const struct machine_summary *summary = &topology->summary;
     struct facts machine = {0};
-    facts_put_text(&machine, "cpu_model", summary->cpu_model);
-    facts_put_text(&machine, "architecture", summary->architecture);
-    facts_put_text(&machine, "kernel", summary->kernel);
-    facts_put_count(&machine, "packages", summary->packages);
-    facts_put_count(&machine, "numa_nodes", summary->numa_nodes);
-    facts_put_count(&machine, "cores", summary->cores);
-    facts_put_count(&machine, "cpus", summary->cpus);
+    facts_put_text(&machine, "cpu_model", topology->cpu_model);
+    facts_put_text(&machine, "architecture", topology->architecture);
+    facts_put_text(&machine, "kernel", topology->kernel);
+    facts_put_count(&machine, "packages", topology->packages);
+    facts_put_count(&machine, "numa_nodes", topology->numa_nodes);
+    facts_put_count(&machine, "cores", topology->cores);
+    facts_put_count(&machine, "cpus", topology->cpu_count);
     facts_put(&machine, (struct fact){"allowed_cpus", FACT_LIST, NAN, allowed->str});
     facts_put_switch(&machine, "this_system", topology->this_system);
     return machine;

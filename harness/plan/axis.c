@@ -10,17 +10,17 @@ static bool read_value(const struct key *key, const char *text, struct value *va
     return value_read(key, text, value, error);
 }
 
-struct axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
-                      const GPtrArray *pools, GError **error)
+struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
+                            const GPtrArray *pools, GError **error)
 {
     const struct sweep *sweep = resolved->sweep;
     bool of_plugins = sweep_is_of_plugins(resolved, pools);
     bool of_pools = sweep_is_of_pools(resolved, pools);
     const struct key *key =
         of_pools ? builtin_pool_key(sweep->key) : workload_key(workload, sweep_plain_key(sweep));
-    struct axis *axis = g_new(struct axis, 1);
-    *axis = (struct axis){sweep, of_pools, of_plugins || !key || key->type == KEY_TEXT,
-                          g_new0(struct value, sweep->values->len)};
+    struct sweep_axis *axis = g_new(struct sweep_axis, 1);
+    *axis = (struct sweep_axis){sweep, of_pools, of_plugins || !key || key->type == KEY_TEXT,
+                                g_new0(struct value, sweep->values->len)};
     for (guint i = 0; key && i < sweep->values->len; i++) {
         if (read_value(key, sweep->values->pdata[i], &axis->values[i], of_plugins ? NULL : error))
             continue;
@@ -38,6 +38,6 @@ struct axis *axis_new(const struct resolved_sweep *resolved, const struct worklo
 
 void axis_free(void *axis)
 {
-    g_free(((struct axis *)axis)->values);
+    g_free(((struct sweep_axis *)axis)->values);
     g_free(axis);
 }

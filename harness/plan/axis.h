@@ -4,7 +4,7 @@
 
 #include "harness/plan/resolve.h"
 
-struct axis {
+struct sweep_axis {
     const struct sweep *sweep;
     bool of_pools; /* Else of the workload. */
     bool is_text;  /* Letter case and spaces count in its values. */
@@ -13,8 +13,8 @@ struct axis {
 };
 
 /* The sweep is of `pools`, or the workload has its key. */
-struct axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
-                      const GPtrArray *pools, GError **error);
+struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
+                            const GPtrArray *pools, GError **error);
 void axis_free(void *axis);
 
 #endif

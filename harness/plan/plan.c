@@ -183,7 +183,7 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
                        resolved->place, MAX_TRIALS);
 }
 
-static void note_overlaps(const struct axis *axis, const struct resolved_workload *resolved)
+static void note_overlaps(const struct sweep_axis *axis, const struct resolved_workload *resolved)
 {
     const char *key = sweep_plain_key(axis->sweep);
     if (axis->of_pools && workload_key(resolved->workload, key))
@@ -212,7 +212,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
                                "%s: '%s' is swept both with and without '" WORKLOAD_PREFIX
                                "'; write it one way",
                                sweep->place, key);
-        struct axis *axis = axis_new(sweep, resolved->workload, experiment->pools, error);
+        struct sweep_axis *axis = axis_new(sweep, resolved->workload, experiment->pools, error);
         if (!axis)
             return false;
         note_overlaps(axis, resolved);
@@ -231,8 +231,8 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
         return false;
     int64_t combinations = 1;
     for (guint i = 0; i < axes->len; i++)
-        combinations =
-            MIN(combinations * ((struct axis *)axes->pdata[i])->sweep->values->len, MAX_CASES + 1);
+        combinations = MIN(combinations * ((struct sweep_axis *)axes->pdata[i])->sweep->values->len,
+                           MAX_CASES + 1);
     planner->visits += combinations;
     if (planner->visits > MAX_CASES)
         return input_error(error,

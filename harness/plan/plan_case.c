@@ -61,7 +61,7 @@ static void apply_axes(struct plan_case *self, const GPtrArray *axes, int64_t co
                        GArray *keys)
 {
     for (guint i = axes->len; i-- > 0;) {
-        const struct axis *axis = axes->pdata[i];
+        const struct sweep_axis *axis = axes->pdata[i];
         const GPtrArray *texts = axis->sweep->values;
         const char *text = texts->pdata[combination % texts->len];
         const struct value *value = &axis->values[combination % texts->len];
@@ -79,7 +79,7 @@ static void apply_axes(struct plan_case *self, const GPtrArray *axes, int64_t co
             self->setting.workers = value->field.count;
     }
     for (guint i = 0; i < axes->len; i++) {
-        const struct axis *axis = axes->pdata[i];
+        const struct sweep_axis *axis = axes->pdata[i];
         if (!axis->of_pools)
             add_workload_key(keys, self, sweep_plain_key(axis->sweep),
                              assignments_get(self->swept, axis->sweep->key));

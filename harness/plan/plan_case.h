@@ -30,8 +30,8 @@ struct case_options {
     const struct section *pinned_by;
 };
 
-/* The case for one combination, from 0, of the values of `axes`, which are struct axis. It has no
- * pools or placement yet, and its workload is not prepared. */
+/* The case for one combination, from 0, of the values of `axes`, which are struct sweep_axis. It
+ * has no pools or placement yet, and its workload is not prepared. */
 struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);

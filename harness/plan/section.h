@@ -10,7 +10,7 @@ enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
 /* The suite says that this pool fails. */
 struct expectation {
     char *label;
-    enum trial_status status; /* A constant. */
+    enum trial_status status;
     char *place;
 };
 

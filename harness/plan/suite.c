@@ -2,6 +2,7 @@
 
 #include "harness/catalog/peers.h"
 #include "results/base/error.h"
+#include "results/base/read_file.h"
 #include "results/base/suggest.h"
 
 #include <errno.h>
@@ -205,25 +206,20 @@ struct suite *suite_parse(const char *text, const char *origin, int cpus, GError
     return reader.suite;
 }
 
-/* Not g_file_get_contents: that would read a device or a pipe without end. */
-static bool read_file(const char *path, char *text, GError **error)
+static bool read_file(const char *path, GString *text, GError **error)
 {
-    FILE *file = fopen(path, "re");
-    size_t size = file ? fread(text, 1, MAX_SUITE_BYTES + 1, file) : 0;
-    int cause = !file || ferror(file) ? errno : 0;
-    if (file)
-        fclose(file);
-    if (cause)
+    int cause = read_file_up_to(path, MAX_SUITE_BYTES, text);
+    if (cause && cause != EFBIG)
         return input_error(error, "cannot read the suite %s: %s; check the path", path,
                            g_strerror(cause));
-    if (size > MAX_SUITE_BYTES)
+    if (cause)
         return input_error(error, "%s is larger than the limit of 1 MB for a suite; split it",
                            path);
     const char *end;
-    if (g_utf8_validate_len(text, size, &end))
+    if (g_utf8_validate_len(text->str, text->len, &end))
         return true;
     int line = 1;
-    for (const char *c = text; c < end; c++)
+    for (const char *c = text->str; c < end; c++)
         line += *c == '\n';
     return input_error(error, "%s, line %d: this is not UTF-8 text; save the file as UTF-8", path,
                        line);
@@ -241,8 +237,8 @@ struct suite *suite_load(const char *name, int cpus, GError **error)
         suggest_choice("suite", name, (const char *const *)names->data, error);
         return NULL;
     }
-    g_autofree char *text = g_malloc0(MAX_SUITE_BYTES + 2);
-    return read_file(name, text, error) ? suite_parse(text, name, cpus, error) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    return read_file(name, text, error) ? suite_parse(text->str, name, cpus, error) : NULL;
 }
 
 void suite_free(struct suite *suite)

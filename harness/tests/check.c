@@ -227,6 +227,8 @@ static void test_sanitized_plugin(void)
 {
     g_autofree char *message = run_check("--pool sanitized.so", 2);
     expect_line(message, ".*LD_PRELOAD=\\$\\(gcc -print-file-name=lib[at]san.so\\).*");
+    g_autofree char *of_run = program_run("", "run --pool sanitized.so --dry-run", 2);
+    assert_contains(of_run, "LD_PRELOAD=");
 }
 
 static void test_bad_input(void)

@@ -13,7 +13,7 @@ static struct topology *load_synthetic(const char *description)
     g_setenv("HWLOC_SYNTHETIC", description, TRUE);
     struct topology *topology = topology_load(NULL, NULL);
     g_assert_nonnull(topology);
-    g_assert_false(topology_is_this_system(topology));
+    g_assert_false(topology->this_system);
     return topology;
 }
 
@@ -69,7 +69,7 @@ static void test_numa(void)
     /* The first node hangs from the machine: memory with no CPUs of its own. */
     struct topology *topology = load_synthetic("[numa] pack:2 l3:2 [numa] core:2 pu:1");
     expect(topology, "spread", 1, 7, "spread: 0 | 4 2 6 1 5 3 7");
-    g_assert_cmpint(topology_summary(topology)->numa_nodes, ==, 4);
+    g_assert_cmpint(topology->numa_nodes, ==, 4);
     topology_free(topology);
 }
 

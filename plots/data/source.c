@@ -4,16 +4,10 @@
 #include "results/explain/annotate.h"
 #include "results/file/reader.h"
 
-static void free_set(void *set)
-{
-    result_set_free(set);
-}
-
 GPtrArray *source_load_sets(char *const *paths, GError **error)
 {
-    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
-    /* GLib leaves "--" in place when a name after it starts with a dash. */
-    for (paths += *paths && paths[1] && g_str_equal(*paths, "--"); *paths; paths++) {
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func((GDestroyNotify)result_set_free);
+    for (; *paths; paths++) {
         struct result_set *set = result_set_load(*paths, error);
         if (!set)
             return NULL;
@@ -33,29 +27,16 @@ const char **source_labels(const GPtrArray *sets)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     GPtrArray *labels = g_ptr_array_new();
-    for (guint file = 0; file < sets->len; file++) {
-        const GPtrArray *cases = ((const struct result_set *)sets->pdata[file])->cases;
-        for (guint i = 0; i < cases->len; i++) {
-            const GPtrArray *results = ((const struct result_case *)cases->pdata[i])->results;
-            for (guint j = 0; j < results->len; j++) {
-                char *label = ((struct result_pool *)results->pdata[j])->label;
-                if (g_hash_table_add(seen, label))
-                    g_ptr_array_add(labels, label);
-            }
-        }
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    for (guint file = 0; file < sets->len; file++)
+        result_set_list_pools(sets->pdata[file], pools);
+    for (guint i = 0; i < pools->len; i++) {
+        char *label = ((struct result_pool *)pools->pdata[i])->label;
+        if (g_hash_table_add(seen, label))
+            g_ptr_array_add(labels, label);
     }
     g_ptr_array_add(labels, NULL);
     return (const char **)g_ptr_array_free(labels, FALSE);
-}
-
-static void free_comparison(void *comparison)
-{
-    comparison_free(comparison);
-}
-
-static void free_answer(void *answer)
-{
-    answer_free(answer);
 }
 
 static void add_cases(struct source *source, GHashTable *by_name, guint file)
@@ -77,10 +58,11 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
 struct source *source_new(const GPtrArray *sets, const char *baseline)
 {
     struct source *source = g_new(struct source, 1);
-    *source = (struct source){.sets = sets,
-                              .comparisons = g_ptr_array_new_with_free_func(free_comparison),
-                              .answers = g_ptr_array_new_with_free_func(free_answer),
-                              .cases = g_ptr_array_new_with_free_func(g_free)};
+    *source = (struct source){
+        .sets = sets,
+        .comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free),
+        .answers = g_ptr_array_new_with_free_func((GDestroyNotify)answer_free),
+        .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
         g_ptr_array_add(source->comparisons,

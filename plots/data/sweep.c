@@ -107,8 +107,7 @@ static void add_gap(struct swept_cases *sweep, guint file, const struct result_p
     g_ptr_array_add(sweep->gaps, gap);
 }
 
-static void add_result(struct swept_cases *sweep, guint file, struct sweep_step step,
-                       bool skip_zero)
+static void add_step(struct swept_cases *sweep, guint file, struct sweep_step step, bool skip_zero)
 {
     const struct result_pool *result = step.result;
     if (result->failure.status) {
@@ -179,7 +178,7 @@ static void add_case(GPtrArray *sweeps, const struct source *source, guint file,
     for (guint i = 0; i < each->results->len; i++) {
         step.result = each->results->pdata[i];
         if (source_shows(source, step.result->label))
-            add_result(sweep, file, step, query.skip_zero);
+            add_step(sweep, file, step, query.skip_zero);
     }
 }
 

@@ -66,22 +66,15 @@ static void assign_pool(struct allocation *allocation, const struct result_pool 
     }
 }
 
-static void assign_set(struct allocation *allocation, const struct result_set *set,
-                       enum match match)
-{
-    for (guint i = 0; i < set->cases->len; i++) {
-        const struct result_case *result_case = set->cases->pdata[i];
-        for (guint j = 0; j < result_case->results->len; j++)
-            assign_pool(allocation, result_case->results->pdata[j], match);
-    }
-}
-
 GHashTable *palette_new(const GPtrArray *sets)
 {
     struct allocation allocation = {.palette = g_hash_table_new(g_str_hash, g_str_equal)};
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    for (guint i = 0; i < sets->len; i++)
+        result_set_list_pools(sets->pdata[i], pools);
     for (enum match match = 0; match < MATCHES; match++)
-        for (guint i = 0; i < sets->len; i++)
-            assign_set(&allocation, sets->pdata[i], match);
+        for (guint i = 0; i < pools->len; i++)
+            assign_pool(&allocation, pools->pdata[i], match);
     return allocation.palette;
 }
 

@@ -1,4 +1,5 @@
 target_sources(results PRIVATE
+  read_file.c
   suggest.c
   text.c
   units.c

@@ -22,6 +22,12 @@ static inline const char *field_text(json_object *object, const char *key)
     return json_object_get_string(field_of_type(object, key, json_type_string));
 }
 
+/* False for anything but true. */
+static inline bool field_switch(json_object *object, const char *key)
+{
+    return json_object_get_boolean(field_of_type(object, key, json_type_boolean));
+}
+
 /* NAN for anything but a number. */
 static inline double field_as_number(json_object *value)
 {

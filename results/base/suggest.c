@@ -26,6 +26,11 @@ static size_t edit_distance(const char *typed, const char *name)
 
 int suggest_choice(const char *what, const char *word, const char *const *choices, GError **error)
 {
+    /* Two labels may differ only in letter case. */
+    for (int i = 0; choices[i]; i++)
+        if (strcmp(word, choices[i]) == 0)
+            return i;
+
     const char *nearest = NULL;
     size_t nearest_distance = strnlen(word, LONGEST_TYPO) / 2 + 2;
     for (int i = 0; choices[i]; i++) {

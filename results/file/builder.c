@@ -22,7 +22,7 @@ void result_builder_start(struct result_builder *builder, const char *path)
     builder->set->run = run_context_new();
     builder->set->cases = g_ptr_array_new();
     builder->cases = g_hash_table_new(g_str_hash, g_str_equal);
-    builder->result = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->pools = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->histograms =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     builder->explanations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, put_json);
@@ -39,14 +39,6 @@ bool result_builder_add_context(struct result_builder *builder, json_object *con
     bool first = !builder->has_context;
     builder->has_context = true;
     return first || input_error(error, "there is a second context");
-}
-
-bool result_context_update(struct run_context *context, json_object *line)
-{
-    json_object *conditions = field_of_type(line, "conditions", json_type_object);
-    if (conditions)
-        conditions_from_json(context, conditions);
-    return conditions;
 }
 
 static struct result_case *find_case(struct result_builder *builder, const char *name)
@@ -66,16 +58,16 @@ static struct result_case *find_case(struct result_builder *builder, const char 
 }
 
 /* The length keeps case "a/b" with pool "c" apart from case "a" with pool "b/c". */
-static char *result_key(const char *case_name, const char *pool)
+static char *pool_key(const char *case_name, const char *pool)
 {
     return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
 }
 
-struct result_pool *result_builder_result(struct result_builder *builder, const char *case_name,
-                                          const char *pool)
+struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
+                                        const char *pool)
 {
-    g_autofree char *key = result_key(case_name, pool);
-    struct result_pool *result = g_hash_table_lookup(builder->result, key);
+    g_autofree char *key = pool_key(case_name, pool);
+    struct result_pool *result = g_hash_table_lookup(builder->pools, key);
     if (result)
         return result;
     result = g_new0(struct result_pool, 1);
@@ -86,7 +78,7 @@ struct result_pool *result_builder_result(struct result_builder *builder, const 
     result->store = g_new0(struct result_store, 1);
     result->store->cells = g_array_new(FALSE, FALSE, sizeof(struct result_cell));
     result->store->rounds = g_hash_table_new(NULL, NULL);
-    g_hash_table_insert(builder->result, g_steal_pointer(&key), result);
+    g_hash_table_insert(builder->pools, g_steal_pointer(&key), result);
     g_ptr_array_add(find_case(builder, case_name)->results, result);
     return result;
 }
@@ -113,8 +105,7 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
     if (!row_json_check(row, error))
         return false;
     struct result_case *owner = find_case(builder, field_text(row, "case"));
-    struct result_pool *result =
-        result_builder_result(builder, owner->name, field_text(row, "pool"));
+    struct result_pool *result = result_builder_pool(builder, owner->name, field_text(row, "pool"));
     int round = (int)field_number(row, "repetition_index");
     if (!g_hash_table_add(result->store->rounds, GINT_TO_POINTER(round)))
         return input_error(error, "round %d of '%.200s' appears twice", round, result->name);
@@ -145,7 +136,7 @@ bool result_builder_add_failure(struct result_builder *builder, json_object *fai
     if (!failure_json_check(failure, error))
         return false;
     struct result_pool *result =
-        result_builder_result(builder, field_text(failure, "case"), field_text(failure, "pool"));
+        result_builder_pool(builder, field_text(failure, "case"), field_text(failure, "pool"));
     if (!result->failure.status)
         result->failure = failure_from_json(failure);
     return true;
@@ -216,8 +207,8 @@ static void rank_planned_case(struct result_builder *builder, const struct plann
     found->pin = g_strdup(planned->pin);
     guint specs = g_strv_length(planned->specs);
     for (guint i = 0; planned->pools[i]; i++) {
-        g_autofree char *key = result_key(planned->name, planned->pools[i]);
-        struct result_pool *result = g_hash_table_lookup(builder->result, key);
+        g_autofree char *key = pool_key(planned->name, planned->pools[i]);
+        struct result_pool *result = g_hash_table_lookup(builder->pools, key);
         rank_next(ranks, result);
         if (result && i < specs && !result->spec)
             result->spec = g_strdup(planned->specs[i]);
@@ -251,7 +242,7 @@ struct result_set *result_builder_finish(struct result_builder *builder)
     for (guint i = 0; i < set->cases->len; i++)
         finish_case(builder, set->cases->pdata[i], ranks);
     g_hash_table_unref(builder->cases);
-    g_hash_table_unref(builder->result);
+    g_hash_table_unref(builder->pools);
     g_hash_table_unref(builder->histograms);
     g_hash_table_unref(builder->explanations);
     return set;

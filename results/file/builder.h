@@ -10,8 +10,8 @@
 struct result_builder {
     struct result_set *set;
     GHashTable *cases;        /* By name. */
-    GHashTable *result;       /* By case and pool. */
-    GHashTable *histograms;   /* By the name of the result, which may not have been seen yet. */
+    GHashTable *pools;        /* By case and pool. */
+    GHashTable *histograms;   /* By CASE/POOL, whose rows may not have been seen yet. */
     GHashTable *explanations; /* Likewise. */
     bool has_context;
 };
@@ -30,13 +30,10 @@ bool result_builder_add_explanation(struct result_builder *builder, json_object 
 struct result_set *result_builder_finish(struct result_builder *builder);
 
 /* For the importer of other programs' rows. */
-struct result_pool *result_builder_result(struct result_builder *builder, const char *case_name,
-                                          const char *pool);
+struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
+                                        const char *pool);
 /* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
 void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit);
-
-/* If this line of a journal has the machine's conditions so far, puts them into the context. */
-bool result_context_update(struct run_context *context, json_object *line);
 
 #endif

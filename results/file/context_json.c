@@ -5,12 +5,12 @@
 #include "results/file/values.h"
 #include "results/model/result_set.h"
 
-struct member {
+struct keyed_field {
     const char *key;
     size_t offset;
 };
 
-static const struct member sections[] = {
+static const struct keyed_field sections[] = {
     {"options", offsetof(struct run_context, options)},
     {"build", offsetof(struct run_context, build)},
     {"calibration", offsetof(struct run_context, calibration)},
@@ -20,7 +20,7 @@ static const struct member sections[] = {
     {"traces", offsetof(struct run_context, traces)},
 };
 
-static const struct member trait_switches[] = {
+static const struct keyed_field trait_switches[] = {
     {"paced", offsetof(struct traits, paced)},
     {"times_tasks", offsetof(struct traits, times_tasks)},
     {"producers_wait", offsetof(struct traits, producers_wait)},
@@ -39,8 +39,8 @@ static struct traits traits_from_json(json_object *object)
                             .headline = text_or(object, "headline", METRIC_REAL_TIME),
                             .unit = text_or(object, "unit", "task")};
     for (size_t i = 0; i < G_N_ELEMENTS(trait_switches); i++)
-        G_STRUCT_MEMBER(bool, &traits, trait_switches[i].offset) = json_object_get_boolean(
-            field_of_type(object, trait_switches[i].key, json_type_boolean));
+        G_STRUCT_MEMBER(bool, &traits, trait_switches[i].offset) =
+            field_switch(object, trait_switches[i].key);
     return traits;
 }
 

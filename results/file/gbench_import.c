@@ -2,6 +2,7 @@
 
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "results/base/units.h"
 #include "results/file/builder.h"
 
 #include <string.h>
@@ -23,15 +24,12 @@ static const char *aggregate_of(json_object *row)
     return type;
 }
 
-/* Only the four that Google Benchmark writes. */
+/* NAN unless it is a second or less, as Google Benchmark writes it. */
 static double ns_per_unit(json_object *row)
 {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    const char *unit = field_text(row, "time_unit");
-    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-        if (!unit || g_ascii_strcasecmp(unit, units[i]) == 0)
-            return pow(1000, (double)i);
-    return NAN;
+    const char *name = field_text(row, "time_unit");
+    const struct duration_unit *unit = units_find_duration(name ? name : "ns");
+    return unit && unit->ns <= 1000000000 ? (double)unit->ns : NAN;
 }
 
 static void set_status(struct result_pool *result, enum trial_status status, const char *reason)
@@ -62,11 +60,6 @@ static void add_sample(struct result_pool *result, json_object *row, const char 
     result_builder_store(result, row, (int)result->rounds, ns_per_unit(row));
 }
 
-static bool is_set(json_object *row, const char *key)
-{
-    return json_object_get_boolean(field_of_type(row, key, json_type_boolean));
-}
-
 static char *benchmark_name(const char *name, const char *aggregate)
 {
     g_autofree char *suffix = g_strconcat("_", aggregate, NULL);
@@ -75,9 +68,9 @@ static char *benchmark_name(const char *name, const char *aggregate)
 }
 
 /* Two benchmarks may share a name. The later then gets its family's number added to *name. */
-static struct result_pool *result_of(struct result_builder *builder, char **name, json_object *row)
+static struct result_pool *pool_of(struct result_builder *builder, char **name, json_object *row)
 {
-    struct result_pool *result = result_builder_result(builder, ONLY_CASE, *name);
+    struct result_pool *result = result_builder_pool(builder, ONLY_CASE, *name);
     int family = json_object_get_int(field_of_type(row, "family_index", json_type_int));
     if (result->rounds == 0 && !result->failure.status)
         result->store->family = family;
@@ -85,7 +78,7 @@ static struct result_pool *result_of(struct result_builder *builder, char **name
         return result;
     g_autofree char *shared = *name;
     *name = g_strdup_printf("%s#%d", shared, family);
-    return result_builder_result(builder, ONLY_CASE, *name);
+    return result_builder_pool(builder, ONLY_CASE, *name);
 }
 
 bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error)
@@ -98,17 +91,17 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
     const char *aggregate = aggregate_of(row);
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
-    struct result_pool *result = result_of(builder, &benchmark, row);
+    struct result_pool *result = pool_of(builder, &benchmark, row);
     /* One repetition has no aggregates, so this only looks like one. */
     if (aggregate && !field_text(row, "run_type") && result->rounds == 1 && !result->aggregate) {
         aggregate = NULL;
         g_free(benchmark);
         benchmark = g_strdup(name);
-        result = result_of(builder, &benchmark, row);
+        result = pool_of(builder, &benchmark, row);
     }
-    if (is_set(row, "error_occurred")) {
+    if (field_switch(row, "error_occurred")) {
         set_status(result, STATUS_ERROR, field_text(row, "error_message"));
-    } else if (is_set(row, "skipped")) {
+    } else if (field_switch(row, "skipped")) {
         set_status(result, STATUS_SKIPPED, field_text(row, "skip_message"));
     } else if (fit) {
         set_status(result, STATUS_NO_TIMING, "it is a complexity fit");

@@ -5,16 +5,16 @@
 
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
+#include "results/base/read_file.h"
 #include "results/base/text.h"
 #include "results/file/builder.h"
+#include "results/file/context_json.h"
 #include "results/file/gbench_import.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#define FILE_LIMIT ((size_t)RESULT_FILE_LIMIT_MB << 20)
 
 struct reader {
     const char *at, *end;
@@ -172,18 +172,21 @@ static bool read_document(struct reader *reader, GError **error)
     return reader->has_benchmarks || input_error(error, "there is no \"benchmarks\" array");
 }
 
-static bool add_journal_entry(struct result_builder *builder, json_object *entry, GError **error)
+static bool add_journal_line(struct result_builder *builder, json_object *line, GError **error)
 {
-    json_object *failure = json_object_object_get(entry, "failure");
+    json_object *failure = json_object_object_get(line, "failure");
     if (failure)
         return result_builder_add_failure(builder, failure, error);
-    if (result_context_update(builder->set->run, entry))
+    json_object *conditions = field_of_type(line, "conditions", json_type_object);
+    if (conditions) {
+        conditions_from_json(builder->set->run, conditions);
         return true;
-    json_object *explanation = json_object_object_get(entry, "explanation");
+    }
+    json_object *explanation = json_object_object_get(line, "explanation");
     if (explanation)
         return result_builder_add_explanation(builder, explanation, error);
-    json_object *row = json_object_object_get(entry, "row");
-    json_object *histograms = json_object_object_get(entry, "histograms");
+    json_object *row = json_object_object_get(line, "row");
+    json_object *histograms = json_object_object_get(line, "histograms");
     return add_row(builder, row, error) &&
            (!histograms ||
             result_builder_add_histograms(builder, field_text(row, "name"), histograms, error));
@@ -197,7 +200,7 @@ static bool read_journal(struct reader *reader, GError **error)
         return input_error(error, "the context has no \"poolbench\" object");
     reader->builder.set->run->unfinished = true;
     while (!at_end(reader))
-        if (!read_part(reader, add_journal_entry, error))
+        if (!read_part(reader, add_journal_line, error))
             return false;
     return true;
 }
@@ -230,31 +233,12 @@ static bool read_text(struct reader *reader, bool journal, GError **error)
     return journal ? read_journal(reader, error) : read_document(reader, error);
 }
 
-static bool read_stream(FILE *file, GString *text, GError **error)
-{
-    struct stat status;
-    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > FILE_LIMIT;
-    char block[1 << 16];
-    /* A pipe has no size, so the limit is checked while reading too. */
-    while (!too_large && !feof(file)) {
-        size_t length = fread(block, 1, sizeof block, file);
-        if (ferror(file))
-            return input_error(error, "cannot read it: %s", g_strerror(errno));
-        too_large = text->len + length > FILE_LIMIT;
-        g_string_append_len(text, block, (gssize)length);
-    }
-    return !too_large ||
-           input_error(error, "the file is past the limit of %d MB", RESULT_FILE_LIMIT_MB);
-}
-
 static bool read_file(const char *path, GString *text, GError **error)
 {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return input_error(error, "cannot read it: %s", g_strerror(errno));
-    bool ok = read_stream(file, text, error);
-    fclose(file);
-    return ok;
+    int failure = read_file_up_to(path, (size_t)RESULT_FILE_LIMIT_MB << 20, text);
+    if (failure == EFBIG)
+        return input_error(error, "the file is past the limit of %d MB", RESULT_FILE_LIMIT_MB);
+    return !failure || input_error(error, "cannot read it: %s", g_strerror(failure));
 }
 
 static void explain(const char *path, const char *text, const char *place, const GError *cause,

@@ -58,11 +58,6 @@ bool explanation_json_check(json_object *explanation, GError **error)
     return check_texts(explanation, "count of events", (const char *[]){"name", NULL}, error);
 }
 
-static bool is_on(json_object *object, const char *key)
-{
-    return json_object_get_boolean(field_of_type(object, key, json_type_boolean));
-}
-
 struct row_settings settings_from_json(json_object *row)
 {
     const char *design = field_text(row, "design");
@@ -70,7 +65,7 @@ struct row_settings settings_from_json(json_object *row)
     struct row_settings settings = {.design = g_intern_string(design ? design : ""),
                                     .pin = g_intern_string(pin ? pin : ""),
                                     .workers = field_number(row, "workers"),
-                                    .reference = is_on(row, "reference")};
+                                    .reference = field_switch(row, "reference")};
     facts_from_json(&settings.params, json_object_object_get(row, "params"), NULL);
     facts_from_json(&settings.pool_params, json_object_object_get(row, "pool_params"), NULL);
     return settings;
@@ -114,7 +109,7 @@ struct failure failure_from_json(json_object *object)
     const char *reason = field_text(object, "reason");
     return (struct failure){status_named(field_text(object, "status")),
                             g_strdup(reason ? reason : "no reason was recorded"),
-                            is_on(object, "expected")};
+                            field_switch(object, "expected")};
 }
 
 static json_object *identify(const struct planned_case *planned, const char *pool)

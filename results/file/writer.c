@@ -32,10 +32,10 @@ struct kept_item {
 };
 
 /* A row gets its place in the plan here, with the number of rounds, which is known only now. */
-static int print_item(json_object *stand_in, struct printbuf *out, G_GNUC_UNUSED int level,
+static int print_item(json_object *placeholder, struct printbuf *out, G_GNUC_UNUSED int level,
                       G_GNUC_UNUSED int flags)
 {
-    const struct kept_item *item = json_object_get_userdata(stand_in);
+    const struct kept_item *item = json_object_get_userdata(placeholder);
     if (!item->pool)
         return printbuf_memappend(out, item->text, (int)strlen(item->text));
     g_autoptr(json_object) row = json_tokener_parse(item->text);
@@ -46,20 +46,20 @@ static int print_item(json_object *stand_in, struct printbuf *out, G_GNUC_UNUSED
     return printbuf_memappend(out, text, (int)strlen(text));
 }
 
-static void free_item(G_GNUC_UNUSED json_object *stand_in, void *item)
+static void free_item(G_GNUC_UNUSED json_object *placeholder, void *item)
 {
     g_free(((struct kept_item *)item)->text);
     g_free(item);
 }
 
-/* Stands in for the value, and prints it on one line even inside an indented document. */
+/* A placeholder for the value, which prints it on one line even inside an indented document. */
 static json_object *one_line(json_object *value, const struct written_pool *pool)
 {
     struct kept_item *item = g_new(struct kept_item, 1);
     *item = (struct kept_item){json_line(value), pool};
-    json_object *stand_in = json_object_new_int(0);
-    json_object_set_serializer(stand_in, print_item, item, free_item);
-    return stand_in;
+    json_object *placeholder = json_object_new_int(0);
+    json_object_set_serializer(placeholder, print_item, item, free_item);
+    return placeholder;
 }
 
 static void pool_free(void *data)

@@ -4,7 +4,6 @@
 
 #include <gio/gio.h>
 #include <math.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -266,15 +265,6 @@ static bool decode_into(struct histogram *histogram, const char *base64, GError 
     if (!get_counts(plain + INNER_HEADER, plain + length, histogram))
         return input_error(error, "the histogram's counts are damaged or out of range");
     return true;
-}
-
-struct histogram *histogram_decode(const char *base64, GError **error)
-{
-    struct histogram *histogram = histogram_new();
-    if (decode_into(histogram, base64, error))
-        return histogram;
-    histogram_free(histogram);
-    return NULL;
 }
 
 struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error)

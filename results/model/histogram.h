@@ -38,7 +38,6 @@ bool histogram_next_bucket(const struct histogram *histogram, struct histogram_b
 
 /* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
 char *histogram_encode(const struct histogram *histogram);
-struct histogram *histogram_decode(const char *base64, GError **error);
 /* The merge of an array of base64 strings. */
 struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error);
 

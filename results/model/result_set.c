@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void result_free(struct result_pool *result)
+static void pool_free(struct result_pool *result)
 {
     g_array_unref(result->store->cells);
     g_hash_table_unref(result->store->rounds);
@@ -26,7 +26,7 @@ static void result_free(struct result_pool *result)
 static void case_free(struct result_case *each)
 {
     for (guint i = 0; i < each->results->len; i++)
-        result_free(each->results->pdata[i]);
+        pool_free(each->results->pdata[i]);
     g_ptr_array_unref(each->results);
     facts_clear(&each->id.assignments);
     g_free(each->name);
@@ -51,6 +51,13 @@ void result_set_free(struct result_set *set)
 bool result_set_complete(const struct result_set *set)
 {
     return !set->run->unfinished;
+}
+
+void result_set_list_pools(const struct result_set *set, GPtrArray *pools)
+{
+    for (guint i = 0; i < set->cases->len; i++)
+        g_ptr_array_extend(pools, ((struct result_case *)set->cases->pdata[i])->results, NULL,
+                           NULL);
 }
 
 bool result_pool_failed(const struct result_pool *result)

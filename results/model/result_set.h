@@ -71,6 +71,9 @@ void result_set_free(struct result_set *set);
 /* False if the run was interrupted or is still going. */
 bool result_set_complete(const struct result_set *set);
 
+/* Adds every struct result_pool of the set, case by case. */
+void result_set_list_pools(const struct result_set *set, GPtrArray *pools);
+
 /* Whether its status is a fault, and not only that there is nothing to measure. */
 bool result_pool_failed(const struct result_pool *result);
 

@@ -32,6 +32,7 @@ static double count_worker_cpus(GStrv masks)
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
+    bool no_threads = g_str_equal(settings->design, "inline");
     return (struct setup){
         .producers = facts_number(workload, "producers"),
         .clients = facts_number(workload, "clients"),
@@ -53,9 +54,10 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .handoff = holds(pool, "queue", "handoff"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),
+        .no_threads = no_threads,
+        .thread_per_task = g_str_equal(settings->design, "spawn"),
         /* Under reject=block, a worker that submits to its own full pool runs the task. */
-        .asks_caller_to_run = g_str_equal(settings->design, "inline") ||
-                              holds(pool, "reject", "caller-runs") ||
-                              holds(pool, "reject", "block"),
+        .asks_caller_to_run =
+            no_threads || holds(pool, "reject", "caller-runs") || holds(pool, "reject", "block"),
     };
 }

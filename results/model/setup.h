@@ -1,5 +1,4 @@
-/* The keys of a workload and a pool that explain a row's figures, in far less memory than the row.
- */
+/* The keys of a workload and of a pool that explain a row's figures, as typed fields. */
 #ifndef RESULTS_MODEL_SETUP_H
 #define RESULTS_MODEL_SETUP_H
 
@@ -16,6 +15,7 @@ struct setup {
 
     double core, max, keepalive_ns;
     bool core_timeout, unbounded, handoff, caller_runs, threads_first;
+    bool no_threads, thread_per_task;
     bool asks_caller_to_run; /* Its spec says that a submitter may run tasks. */
 };
 

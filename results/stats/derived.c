@@ -49,16 +49,15 @@ double derived_task_cpus(const struct result_set *set, const struct result_pool 
         return 0;
 
     /* fmax passes over the NAN of a key that the pool does not have. */
-    const char *design = result->settings.design;
     threads = fmax(threads, facts_number(&result->settings.pool_params, "workers"));
     threads = fmax(threads, result->setup.max);
-    if (strcmp(design, "spawn") == 0)
+    if (result->setup.thread_per_task)
         threads = INFINITY;
     double pinned = count_pinned_cpus(result);
     double cpus = fmin(threads, pinned > 0 ? pinned : allowed);
 
     double producers = fmax(1, result->setup.producers);
-    if (strcmp(design, "inline") == 0)
+    if (result->setup.no_threads)
         cpus = fmax(cpus, producers);
     else if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).high_quartile > 0)
         cpus += producers;

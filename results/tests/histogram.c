@@ -24,6 +24,13 @@ static GByteArray *unpack(const char *base64)
     return convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), packed + 8, size - 8);
 }
 
+static struct histogram *decode(char *base64, GError **error)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_ptr_array_add(parts, base64);
+    return histogram_decode_all(parts, error);
+}
+
 static void check_against_java(GKeyFile *file, const char *group)
 {
     gsize count = 0, length = 0;
@@ -32,7 +39,7 @@ static void check_against_java(GKeyFile *file, const char *group)
         g_key_file_get_double_list(file, group, "percentiles", &length, NULL);
     g_autofree char *java = g_key_file_get_string(file, group, "base64", NULL);
     int repeats = g_key_file_get_integer(file, group, "repeats", NULL);
-    struct histogram *recorded = histogram_new(), *decoded = histogram_decode(java, NULL);
+    struct histogram *recorded = histogram_new(), *decoded = decode(java, NULL);
     for (size_t i = 0; i < count * repeats; i++)
         histogram_record(recorded, (int64_t)values[i % count]);
     g_assert_cmpint(histogram_count(decoded), ==, count * repeats);
@@ -91,7 +98,7 @@ static void test_empty_and_out_of_range(void)
 {
     struct histogram *empty = histogram_new();
     g_autofree char *text = histogram_encode(empty);
-    struct histogram *histogram = histogram_decode(text, NULL);
+    struct histogram *histogram = decode(text, NULL);
     g_assert_cmpint(histogram_percentile(histogram, 99), ==, 0);
     histogram_record(histogram, INT64_MIN);
     histogram_record(histogram, INT64_MAX);
@@ -122,7 +129,7 @@ static void test_damaged(void)
         g_autofree char *text =
             g_base64_encode(packed->data, i % 7 ? packed->len : i % packed->len);
         g_autoptr(GError) error = NULL;
-        struct histogram *histogram = histogram_decode(text, &error);
+        struct histogram *histogram = decode(text, &error);
         g_assert_true(histogram ? histogram_count(histogram) >= 0 : error != NULL);
         refused += !histogram;
         histogram_free(histogram);

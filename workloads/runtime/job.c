@@ -60,7 +60,7 @@ void job_reject(struct job *job, uint64_t id)
         ledger_reject(id, 0);
 }
 
-/* A workload whose caller takes part submits nothing, and keeps its own. */
+/* A workload whose caller takes part submits no tasks, and keeps the working sets itself. */
 static bool submits_working_sets(const struct job *job)
 {
     return job->setting.params.memory && !job->workload->caller_takes_part;
@@ -267,7 +267,7 @@ uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, i
     return end;
 }
 
-struct batch {
+struct submission {
     struct job *job;
     pool_task_fn task;
     uint64_t first_id;
@@ -277,16 +277,15 @@ struct batch {
 static void submit_share(void *context, int producer, int64_t start)
 {
     (void)start;
-    const struct batch *batch = context;
-    job_submit_series(
-        batch->job, batch->task, batch->first_id + producer,
-        producers_share(batch->count, batch->job->setting.params.producers, producer));
+    const struct submission *all = context;
+    job_submit_series(all->job, all->task, all->first_id + producer,
+                      producers_share(all->count, all->job->setting.params.producers, producer));
 }
 
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count)
 {
-    struct batch batch = {job, task, job_expect(job, count), count};
-    return producers_run(job->producers, submit_share, &batch);
+    struct submission all = {job, task, job_expect(job, count), count};
+    return producers_run(job->producers, submit_share, &all);
 }
 
 int64_t job_spin_ns(const struct job *job, int64_t ns)

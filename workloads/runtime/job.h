@@ -48,7 +48,7 @@ struct job {
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
     int64_t pools;      /* Created since the job began or was renewed. */
-    int64_t waited_ns;  /* As in job_result; less the producers' total while the meters run. */
+    int64_t waited_ns;  /* As in job_result. Meaningful only while the meters are stopped. */
     /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
     uint64_t first_id;
     int64_t expected_before; /* When this run began. */

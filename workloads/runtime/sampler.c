@@ -12,31 +12,31 @@ static _Atomic int64_t waiting, active, in_callers, rejected, timed, latency_sum
 static int (*real_execute)(struct pool *pool, pool_task_fn task, void *arg);
 static void (*real_release)(void *context, pool_task_fn task, void *arg);
 
-/* A task's argument is taken, so each of a workload's few functions gets a stand-in of its own. */
-enum { STAND_INS = 4 };
-static _Atomic(pool_task_fn) real_tasks[STAND_INS];
+/* A task's argument is taken, so each of a workload's few functions gets a wrapper of its own. */
+enum { WRAPPERS = 4 };
+static _Atomic(pool_task_fn) real_tasks[WRAPPERS];
 
-static void run(int stand_in, void *arg)
+static void run(int wrapper, void *arg)
 {
     /* Under caller-runs one task can run inside another, on a thread that is counted already. */
     static _Thread_local int depth;
     _Atomic int64_t *threads = ledger_on_producer() ? &in_callers : &active;
     waiting--;
     *threads += depth++ == 0;
-    atomic_load (&real_tasks[stand_in])(arg);
+    atomic_load (&real_tasks[wrapper])(arg);
     *threads -= --depth == 0;
 }
 
-#define STAND_IN(n)                     \
-    static void stand_in_##n(void *arg) \
-    {                                   \
-        run(n, arg);                    \
+#define WRAPPER(n)                     \
+    static void wrapper_##n(void *arg) \
+    {                                  \
+        run(n, arg);                   \
     }
-STAND_IN(0)
-STAND_IN(1)
-STAND_IN(2)
-STAND_IN(3)
-static const pool_task_fn stand_ins[STAND_INS] = {stand_in_0, stand_in_1, stand_in_2, stand_in_3};
+WRAPPER(0)
+WRAPPER(1)
+WRAPPER(2)
+WRAPPER(3)
+static const pool_task_fn wrappers[WRAPPERS] = {wrapper_0, wrapper_1, wrapper_2, wrapper_3};
 
 static void note_rejection(void)
 {
@@ -46,19 +46,19 @@ static void note_rejection(void)
 
 static int execute(struct pool *pool, pool_task_fn task, void *arg)
 {
-    for (int i = 0; i < STAND_INS; i++) {
-        if (task == stand_ins[i]) /* discard-oldest executes a task again. */
+    for (int i = 0; i < WRAPPERS; i++) {
+        if (task == wrappers[i]) /* discard-oldest executes a task again. */
             return real_execute(pool, task, arg);
         pool_task_fn known = NULL;
         if (!atomic_compare_exchange_strong(&real_tasks[i], &known, task) && known != task)
             continue;
         waiting++;
-        int status = real_execute(pool, stand_ins[i], arg);
+        int status = real_execute(pool, wrappers[i], arg);
         if (status != 0)
             note_rejection();
         return status;
     }
-    g_error("a workload has more task functions than there are stand-ins");
+    g_error("a workload has more task functions than there are wrappers");
 }
 
 static void release(void *context, pool_task_fn task, void *arg)

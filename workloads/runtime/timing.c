@@ -21,9 +21,7 @@ static void relax(void)
 
 int64_t timing_thread_cpu(void)
 {
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+    return timing_read(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void timing_count_waits(int64_t *total_ns)

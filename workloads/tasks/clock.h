@@ -1,4 +1,4 @@
-/* The monotonic clock, in nanoseconds. */
+/* Clocks, in nanoseconds. A moment is one of the monotonic clock. */
 #ifndef WORKLOADS_TASKS_CLOCK_H
 #define WORKLOADS_TASKS_CLOCK_H
 
@@ -6,11 +6,16 @@
 #include <stdint.h>
 #include <time.h>
 
-static inline int64_t timing_now(void)
+static inline int64_t timing_read(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static inline int64_t timing_now(void)
+{
+    return timing_read(CLOCK_MONOTONIC);
 }
 
 static inline struct timespec timing_timespec(int64_t ns)

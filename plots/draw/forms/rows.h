@@ -4,7 +4,7 @@
 
 #include "plots/draw/forms/row_group.h"
 
-/* The chart's x axis titles the last group's axis. */
+/* The title of `x` stands under the last group. */
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit);
 /* Adds to the last group, and takes over the row's label, rounds and remark. */

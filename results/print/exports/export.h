@@ -24,7 +24,7 @@ struct export_format {
 extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
     export_github;
 
-enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS };
+enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS, SETTING_GROUPS };
 const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group);
 
 /* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */

@@ -7,16 +7,17 @@
 static const char *const setting_groups[] = {
     [WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
 
-struct columns {
-    GPtrArray *settings[G_N_ELEMENTS(setting_groups)]; /* Of borrowed keys, and then NULL. */
-    GPtrArray *metrics;                                /* Of borrowed names. */
+struct csv_columns {
+    GPtrArray *settings[SETTING_GROUPS]; /* Of borrowed keys, and then NULL. */
+    GPtrArray *metrics;                  /* Of borrowed names. */
     GHashTable *places; /* From a metric's quark to its place in metrics, counted from 1. */
 };
 
-static struct columns columns_new(const struct export_request *request)
+static struct csv_columns columns_new(const struct export_request *request)
 {
-    struct columns columns = {.metrics = g_ptr_array_new(), .places = g_hash_table_new(NULL, NULL)};
-    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
+    struct csv_columns columns = {.metrics = g_ptr_array_new(),
+                                  .places = g_hash_table_new(NULL, NULL)};
+    for (enum setting_group i = 0; i < SETTING_GROUPS; i++)
         columns.settings[i] = export_settings(request->results, i);
     g_autoptr(GPtrArray) held = export_row_metrics(request->results);
     for (char **name = (char **)held->pdata; *name; name++) {
@@ -29,9 +30,9 @@ static struct columns columns_new(const struct export_request *request)
     return columns;
 }
 
-static void columns_clear(struct columns *columns)
+static void columns_clear(struct csv_columns *columns)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++)
+    for (enum setting_group i = 0; i < SETTING_GROUPS; i++)
         g_ptr_array_unref(columns->settings[i]);
     g_ptr_array_unref(columns->metrics);
     g_hash_table_unref(columns->places);
@@ -51,10 +52,10 @@ static void add_number(GString *line, double number)
         g_string_append_printf(line, "%.15g", number);
 }
 
-static void print_heading(const struct columns *columns, FILE *out)
+static void print_heading(const struct csv_columns *columns, FILE *out)
 {
     g_autoptr(GString) line = g_string_new("name,case,workload,pool,design,status,reason");
-    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
+    for (enum setting_group i = 0; i < SETTING_GROUPS; i++) {
         for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
             g_autofree char *heading =
                 g_strjoin(".", setting_groups[i], columns->settings[i]->pdata[j], NULL);
@@ -68,7 +69,7 @@ static void print_heading(const struct columns *columns, FILE *out)
 }
 
 /* The cells that all the rounds of a pool share. */
-static char *line_start(const struct columns *columns, const struct result_case *owner,
+static char *line_start(const struct csv_columns *columns, const struct result_case *owner,
                         const struct result_pool *result)
 {
     GString *line = g_string_new(NULL);
@@ -81,7 +82,7 @@ static char *line_start(const struct columns *columns, const struct result_case 
                            result->failure.reason};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         add_text(line, texts[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(setting_groups); i++) {
+    for (enum setting_group i = 0; i < SETTING_GROUPS; i++) {
         const struct facts *settings = export_settings_of(result, i);
         for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
             const struct fact *value = facts_find(settings, columns->settings[i]->pdata[j]);
@@ -101,8 +102,8 @@ static int by_round(const void *left, const void *right)
 }
 
 /* A pool with no rows still gets a line, which says why. */
-static void print_result(const struct columns *columns, const char *start,
-                         const struct result_pool *result, FILE *out)
+static void print_pool(const struct csv_columns *columns, const char *start,
+                       const struct result_pool *result, FILE *out)
 {
     g_autoptr(GArray) sorted = g_array_copy(result->store->cells);
     g_array_sort(sorted, by_round);
@@ -130,7 +131,7 @@ static void print_result(const struct columns *columns, const char *start,
 static bool write_trials(const struct export_request *request, FILE *out, GError **error)
 {
     (void)error;
-    struct columns columns = columns_new(request);
+    struct csv_columns columns = columns_new(request);
     print_heading(&columns, out);
     for (guint i = 0; i < request->set->cases->len; i++) {
         const struct result_case *each = request->set->cases->pdata[i];
@@ -142,7 +143,7 @@ static bool write_trials(const struct export_request *request, FILE *out, GError
                 export_warn(request, "the line of %s is the %s of its repetitions, not a trial",
                             result->name, result->aggregate);
             g_autofree char *start = line_start(&columns, each, result);
-            print_result(&columns, start, result, out);
+            print_pool(&columns, start, result, out);
         }
     }
     columns_clear(&columns);

@@ -1,4 +1,4 @@
-#include "harness/check/sanitizer.h"
+#include "harness/catalog/sanitizer.h"
 
 #include <dlfcn.h>
 #include <glib.h>
@@ -17,7 +17,9 @@ static bool mentions(GMappedFile *file, const char *text)
 
 char *sanitizer_advice(const char *path)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    /* Opening a pipe would block. */
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
     for (size_t i = 0; file && i < G_N_ELEMENTS(sanitizers); i++) {
         const struct sanitizer *sanitizer = &sanitizers[i];
         if (!mentions(file, sanitizer->symbol) || dlsym(RTLD_DEFAULT, sanitizer->symbol))
