@@ -44,6 +44,17 @@ static void test_tail_of_a_pool_shows(void)
     }
 }
 
+/* It pauses in only one of the five slices. */
+static void test_a_rare_pause_shows(void)
+{
+    g_autoptr(json_object) results = program_results(
+        "", PLUGIN("turns-PAUSES") " --workload open:rate=20000 --sweep workers=1 --rounds 1", 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "slices"), ==, 5);
+    g_assert_cmpfloat(field_number(row, "latency_p99_ns"), >, 5e6);
+    g_assert_cmpfloat(field_number(row, "real_time"), >, 0.2e6);
+}
+
 /* With a schedule there is no calibration, so it crashes among the others. */
 static void test_others_outlive_a_crash(void)
 {
@@ -109,6 +120,7 @@ int main(int argc, char **argv)
     g_test_add_func("/rows", test_rows);
     g_test_add_func("/waiting-pool-is-still", test_waiting_pool_is_still);
     g_test_add_func("/tail-shows", test_tail_of_a_pool_shows);
+    g_test_add_func("/rare-pause-shows", test_a_rare_pause_shows);
     g_test_add_func("/crash", test_others_outlive_a_crash);
     g_test_add_func("/whole", test_says_what_is_whole);
     g_test_add_func("/capacity", test_flood_keeps_within_capacity);

@@ -22,6 +22,7 @@ void poolbench_destroy(void *pool);
 enum {
     SPINS,  /* A thread never rests. It crashes if another process's runs while it has a task. */
     STALLS, /* One task in 50 waits for 1 ms. */
+    PAUSES, /* Task 770 waits for 10 ms. */
 };
 
 static atomic_int *last_to_run; /* Shared by every process, through a file. */
@@ -56,12 +57,12 @@ void *poolbench_create(int workers)
 static void stall(void *unused)
 {
     (void)unused;
-    usleep(1000);
+    usleep(HABIT == PAUSES ? 10000 : 1000);
 }
 
 int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 {
-    if (HABIT == STALLS && ++submitted % 50 == 0)
+    if ((HABIT == STALLS && ++submitted % 50 == 0) || (HABIT == PAUSES && ++submitted == 770))
         example_execute(pool, stall, NULL);
     if (HABIT == SPINS) {
         *last_to_run = own_pid;

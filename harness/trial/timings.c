@@ -6,16 +6,14 @@
 static const struct {
     const char *name;
     double percentile; /* 0 for the mean. */
-    bool by_slice;
-    bool always; /* Also for a timing whose histogram is not saved. */
-} points[] = {{"mean", 0, true, true}, {"p50", 50, true, false},     {"p90", 90, true, false},
-              {"p99", 99, true, true}, {"p999", 99.9, false, false}, {"max", 100, false, true}};
+    bool always;       /* Also for a timing whose histogram is not saved. */
+} points[] = {{"mean", 0, true}, {"p50", 50, false},    {"p90", 90, false},
+              {"p99", 99, true}, {"p999", 99.9, false}, {"max", 100, true}};
 
 struct timing {
     char *name;
     bool saved;
     struct histogram *all;
-    GArray *slices[G_N_ELEMENTS(points)]; /* Of struct round_value. */
 };
 
 struct timings {
@@ -26,8 +24,6 @@ struct timings {
 static void timing_free(void *data)
 {
     struct timing *timing = data;
-    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-        g_array_unref(timing->slices[i]);
     histogram_free(timing->all);
     g_free(timing->name);
     g_free(timing);
@@ -55,8 +51,6 @@ static struct timing *timing_named(struct timings *timings, const char *name)
     struct timing *timing = g_new0(struct timing, 1);
     timing->name = g_strdup(name);
     timing->all = histogram_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-        timing->slices[i] = g_array_new(false, false, sizeof(struct round_value));
     g_ptr_array_add(timings->each, timing);
     return timing;
 }
@@ -73,8 +67,6 @@ static int64_t add(struct timings *timings, const char *name, struct histogram *
 {
     struct timing *timing = timing_named(timings, name);
     timing->saved = saved;
-    for (size_t i = 0; i < G_N_ELEMENTS(points) && histogram_count(slice) > 0; i++)
-        g_array_append_vals(timing->slices[i], &(struct round_value){0, point_of(slice, i)}, 1);
     histogram_merge(timing->all, slice);
     histogram_free(slice);
     return histogram_count(timing->all);
@@ -112,9 +104,7 @@ static void report(const struct timing *timing, struct row *row)
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
         g_autofree char *key = g_strconcat(timing->name, "_", points[i].name, "_ns", NULL);
         if (timing->saved || points[i].always)
-            facts_put_number(&row->figures, key,
-                             points[i].by_slice ? quartiles_of(timing->slices[i]).median
-                                                : point_of(timing->all, i));
+            facts_put_number(&row->figures, key, point_of(timing->all, i));
     }
     g_autofree char *encoded = timing->saved ? histogram_encode(timing->all) : NULL;
     facts_put_text(&row->histograms, timing->name, encoded);

@@ -10,8 +10,7 @@ struct timings;
 struct timings *timings_new(void);
 /* Adds the job's last run, as one slice. */
 void timings_add(struct timings *timings, const struct workload_setting *setting);
-/* The mean, and percentiles up to p99, are those of the median slice, since a stall of the machine
- * spoils a whole slice. The rarer ones and the histograms cover every task. */
+/* Every figure covers all the slices. */
 void timings_report(const struct timings *timings, struct row *row);
 void timings_free(struct timings *timings);
 

@@ -158,8 +158,9 @@ static int64_t run_slice(struct trial *trial, bool last)
     return elapsed;
 }
 
-/* The warm-ups are in here so that the library's start-up does not cool the pool again. The time
- * is the median slice's, since a stall of the machine spoils a whole slice. */
+/* The warm-ups are in here so that the library's start-up does not cool the pool again. Every
+ * slice counts: their median would hide a pool's own pauses along with the machine's, which the
+ * median over the rounds sets aside. */
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
 {
     struct trial *trial = context;
@@ -168,19 +169,19 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
     /* A whole slice, which touches all the memory that the others will. */
     if (request->slices > 1 && run_job(trial, request->operations, true) < 0)
         return -1;
-    g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
+    double total_ns = 0;
     g_autoptr(GArray) wall_times = g_array_new(false, false, sizeof(struct round_value));
     for (int slice = 0; slice < request->slices; slice++) {
         await_turn(trial);
         int64_t elapsed = run_slice(trial, slice == request->slices - 1);
         if (elapsed < 0)
             return -1;
-        g_array_append_vals(times, &(struct round_value){slice, trial->result.real_time_ns}, 1);
+        total_ns += trial->result.real_time_ns;
         g_array_append_vals(wall_times, &(struct round_value){slice, (double)elapsed}, 1);
     }
     await_turn(trial);
     trial->reply.operation_ns = quartiles_of(wall_times).median / (double)request->operations;
-    return quartiles_of(times).median * (double)iterations / 1e9;
+    return total_ns / request->slices * (double)iterations / 1e9;
 }
 
 static void fill_row(struct trial *trial, struct gbench_run run)
