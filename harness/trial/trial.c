@@ -145,7 +145,7 @@ static int64_t run_slice(struct trial *trial, bool last)
     if (sampler_is_on)
         trial->reply.explanation.timeline = timeline_end();
     if (elapsed >= 0 && trial->result.operations == 0)
-        job_fail(&trial->job, JOB_WRONG,
+        job_fail(&trial->job, STATUS_WRONG,
                  "the pool rejected every task, so there is nothing to time");
     if (job_has_failed(&trial->job))
         return -1;
@@ -287,10 +287,6 @@ static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), 
 
 static void conduct(struct trial *trial)
 {
-    static const enum trial_status statuses[] = {[JOB_HANG] = STATUS_HANG,
-                                                 [JOB_CRASH] = STATUS_CRASH,
-                                                 [JOB_WRONG] = STATUS_WRONG,
-                                                 [JOB_UNSUPPORTED] = STATUS_UNSUPPORTED};
     const struct trial_request *request = trial->request;
     await_turn(trial);
     if (!open_pool(trial))
@@ -311,12 +307,12 @@ static void conduct(struct trial *trial)
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
         (!trial->job.managed || bridge_warm_up(&trial->job)))
         (request->purpose == TRIAL_CALIBRATING ? calibrate : measure)(trial);
-    enum job_status status = job_end(&trial->job);
-    if (has_user_task && status == JOB_SOUND)
+    enum trial_status status = job_end(&trial->job);
+    if (has_user_task && status == STATUS_OK)
         user_task_end();
 
-    if (status != JOB_SOUND)
-        report_failure(trial, statuses[status], trial->job.reason);
+    if (status != STATUS_OK)
+        report_failure(trial, status, trial->job.reason);
     else if (!trial->measured)
         report_failure(trial, STATUS_CRASH, "Google Benchmark did not run the trial");
     else if (request->purpose == TRIAL_TIMING)

@@ -15,7 +15,7 @@ struct listing {
     /* The word under which the finding counts a pool's row. */
     const char *(*outcome)(const struct compared_case *each, const struct compared_pool *pool);
     /* Fills in what is particular to the figure. `first` is the case that gave the heading. */
-    void (*fill)(struct row *row, const struct shown_pool *shown,
+    void (*fill)(struct chart_row *row, const struct shown_pool *shown,
                  const struct compared_case *first);
 };
 
@@ -24,7 +24,7 @@ static char *ratio_heading(const struct compared_case *each, const char *name)
     return g_strdup_printf("%s: %s against %s", name, each->metric.name, each->baseline);
 }
 
-static void fill_ratio(struct row *row, const struct shown_pool *shown,
+static void fill_ratio(struct chart_row *row, const struct shown_pool *shown,
                        const struct compared_case *first)
 {
     const struct compared_pool *pool = shown->pool;
@@ -44,7 +44,7 @@ static char *rounds_heading(const struct compared_case *each, const char *name)
     return g_strdup_printf("%s: %s", name, each->metric.name);
 }
 
-static void fill_rounds(struct row *row, const struct shown_pool *shown,
+static void fill_rounds(struct chart_row *row, const struct shown_pool *shown,
                         const struct compared_case *first)
 {
     (void)first;
@@ -127,7 +127,7 @@ static void add_case(struct sheet *sheet, const struct source *source, GHashTabl
                    listing->kind == ROWS_RATIOS ? UNIT_RATIO : chart_unit_of(first->metric));
     for (guint i = 0; i < pools->len; i++) {
         const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, i);
-        struct row row = pool_row(source, palette, shown);
+        struct chart_row row = pool_row(source, palette, shown);
         listing->fill(&row, shown, first);
         rows_add(chart, row);
         g_ptr_array_add(sheet->outcomes, (char *)listing->outcome(shown->each, shown->pool));

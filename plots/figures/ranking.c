@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static void fill_row(struct chart *chart, struct row *row, const struct topic_ranking *topic)
+static void fill_row(struct chart *chart, struct chart_row *row, const struct topic_ranking *topic)
 {
     const struct ranked_pool *pool = ranking_find(topic, row->label);
     if (!pool) {
@@ -36,12 +36,12 @@ static void add_topic(struct chart *chart, GHashTable *palette, const struct top
     *heading = g_ascii_toupper(*heading);
     rows_add_group(chart, topic->name, heading, UNIT_RATIO);
     for (guint i = 0; i < labels->len; i++) {
-        struct row row = {.label = g_strdup(labels->pdata[i]),
-                          .file = file,
-                          .style = palette_style(palette, labels->pdata[i]),
-                          .value = NAN,
-                          .low = NAN,
-                          .high = NAN};
+        struct chart_row row = {.label = g_strdup(labels->pdata[i]),
+                                .file = file,
+                                .style = palette_style(palette, labels->pdata[i]),
+                                .value = NAN,
+                                .low = NAN,
+                                .high = NAN};
         fill_row(chart, &row, topic);
         rows_add(chart, row);
     }

@@ -65,7 +65,8 @@ static int64_t time_root(struct job *job)
         job->expected--;
         timing_wait_until(end + RETRY_NS, 0);
     }
-    job_fail(job, JOB_WRONG, "the pool rejects the computation's first task, although it is idle");
+    job_fail(job, STATUS_WRONG,
+             "the pool rejects the computation's first task, although it is idle");
     return 0;
 }
 
@@ -73,7 +74,7 @@ static void check_answer(struct job *job)
 {
     int64_t right = root.kernel->answer(root.n);
     if (root.result.answer != right)
-        job_fail(job, JOB_WRONG,
+        job_fail(job, STATUS_WRONG,
                  "the answer was %" PRId64 ", not %" PRId64
                  ": a join lost a half, ran one twice, or returned before both had ended",
                  root.result.answer, right);

@@ -93,7 +93,7 @@ static int64_t time_growth(struct job *job, bool metered)
         job_await_wakeup(job, full);
     else
         job_fail(
-            job, JOB_UNSUPPORTED,
+            job, STATUS_UNSUPPORTED,
             "the pool rejects tasks, or runs them on their submitter, before it has %d threads",
             threads);
     int64_t elapsed = timing_now() - start;
@@ -132,7 +132,7 @@ static double run(struct job *job, int64_t operations)
     }
     job_set_metering(job, true);
     if (ledger_totals().rejected != rejected)
-        job_fail(job, JOB_WRONG, "a new pool rejected its first task");
+        job_fail(job, STATUS_WRONG, "a new pool rejected its first task");
     return (double)total_ns / (double)operations;
 }
 

@@ -65,7 +65,7 @@ static int64_t time_loop(struct job *job)
                                    : time_pool_for(job->pool, first, loop);
     int64_t ran = ledger_settled() - (job->expected - loop->items);
     if (ran != loop->items)
-        job_fail(job, JOB_WRONG, "a loop of %d items returned when %" PRId64 " had run",
+        job_fail(job, STATUS_WRONG, "a loop of %d items returned when %" PRId64 " had run",
                  loop->items, ran);
     return elapsed;
 }

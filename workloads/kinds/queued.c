@@ -73,7 +73,7 @@ static int64_t fill_queue(struct job *job)
     int64_t start = job_submit_together(job, task_untimed(), queued->tasks);
     int64_t elapsed = timing_now() - start;
     if (ledger_settled() != settled)
-        job_fail(job, JOB_UNSUPPORTED,
+        job_fail(job, STATUS_UNSUPPORTED,
                  "with every thread held, the pool rejected or ran some of %d tasks; lower tasks",
                  queued->tasks);
     return elapsed;
@@ -101,7 +101,7 @@ static void set_up(struct job *job)
     drain(job);
     task_bytes = fmax(growth, 0) / queued->tasks;
     if (isnan(growth))
-        job_fail(job, JOB_UNSUPPORTED, "this kernel has no /proc/self/smaps_rollup");
+        job_fail(job, STATUS_UNSUPPORTED, "this kernel has no /proc/self/smaps_rollup");
 }
 
 static double run(struct job *job, int64_t tasks)

@@ -37,7 +37,7 @@ static void fill(struct job *job)
         timing_wait_until(timing_now() + THREAD_START_NS, 0);
         patience_ns -= THREAD_START_NS;
     }
-    job_fail(job, JOB_WRONG, "the pool %s",
+    job_fail(job, STATUS_WRONG, "the pool %s",
              patience_ns > 0 ? "accepted more tasks than its threads and queue can hold"
                              : "rejects tasks without ever reaching its full size");
 }
@@ -56,7 +56,7 @@ static double run(struct job *job, int64_t rejections)
     int64_t start = job_submit_together(job, task_untimed(), rejections);
     int64_t elapsed = timing_now() - start;
     if (ledger_settled() - before != rejections)
-        job_fail(job, JOB_WRONG, "the pool was full, but did not turn away a task for each one");
+        job_fail(job, STATUS_WRONG, "the pool was full, but did not turn away a task for each one");
     return (double)elapsed / (double)rejections;
 }
 

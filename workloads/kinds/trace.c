@@ -198,7 +198,7 @@ static void set_up(struct job *job)
     if (rows)
         job_create_pool(job);
     else
-        job_fail(job, JOB_CRASH, "the trace could not be mapped: %s", g_strerror(errno));
+        job_fail(job, STATUS_CRASH, "the trace could not be mapped: %s", g_strerror(errno));
 }
 
 static double run(struct job *job, int64_t tasks)

@@ -29,7 +29,7 @@ int64_t job_patience_ns(const struct workload_params *params)
     return (int64_t)(2e9 + task_ns * params->producers);
 }
 
-void job_fail(struct job *job, enum job_status status, const char *format, ...)
+void job_fail(struct job *job, enum trial_status status, const char *format, ...)
 {
     if (atomic_exchange(&job->failed, true))
         return;
@@ -94,7 +94,7 @@ void job_create_pool_unpinned(struct job *job)
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
-        job_fail(job, JOB_CRASH, "the pool could not be created: %s",
+        job_fail(job, STATUS_CRASH, "the pool could not be created: %s",
                  error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
         return;
     }
@@ -146,7 +146,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     if (job->producers)
         workload->set_up(job);
     else
-        job_fail(job, JOB_CRASH, "could not start %d producer threads", submitters);
+        job_fail(job, STATUS_CRASH, "could not start %d producer threads", submitters);
     return !job_has_failed(job);
 }
 
@@ -177,7 +177,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     result->real_time_ns = job->workload->run(job, operations);
     job_set_metering(job, false);
     if (working_sets_ran_out())
-        job_fail(job, JOB_UNSUPPORTED,
+        job_fail(job, STATUS_UNSUPPORTED,
                  "the working sets of its waiting tasks passed the limit of %d MiB; lower memory, "
                  "or let fewer tasks wait",
                  ALL_WORKING_SETS_MIB);
@@ -205,27 +205,27 @@ static void check_books(struct job *job)
     if (job->stalled)
         atomic_store(&job->failed, false);
     if (missing > 0)
-        job_fail(job, JOB_WRONG,
+        job_fail(job, STATUS_WRONG,
                  "%" PRId64 " of %" PRId64 " tasks were stranded or lost: the pool accepted them "
                  "and never ran them",
                  missing, totals.submitted);
     else if (missing < 0)
-        job_fail(job, JOB_WRONG,
+        job_fail(job, STATUS_WRONG,
                  "%" PRId64 " tasks were submitted, but %" PRId64 " ran and %" PRId64
                  " were rejected: some ran twice, or ran after being rejected",
                  totals.submitted, totals.completed, totals.rejected);
     else if (!totals.checksums_agree)
-        job_fail(job, JOB_WRONG,
+        job_fail(job, STATUS_WRONG,
                  "the count of tasks is right but their checksum is not: some ran twice or with "
                  "the wrong argument, and others never ran");
     else if (job->stalled)
-        job_fail(job, JOB_HANG,
+        job_fail(job, STATUS_HANG,
                  "the pool finished no task for %.1f s although some were waiting, and ran them "
                  "only later",
                  (double)job_patience_ns(&job->setting.params) / 1e9);
 }
 
-enum job_status job_end(struct job *job)
+enum trial_status job_end(struct job *job)
 {
     if (job->producers) {
         job->workload->tear_down(job);

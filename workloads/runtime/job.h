@@ -3,6 +3,7 @@
 #ifndef WORKLOADS_RUNTIME_JOB_H
 #define WORKLOADS_RUNTIME_JOB_H
 
+#include "results/model/status.h"
 #include "workloads/runtime/ledger.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/producers.h"
@@ -22,8 +23,6 @@ struct job_host {
     void (*set_pinned)(bool pinned);
     void *context;
 };
-
-enum job_status { JOB_SOUND, JOB_HANG, JOB_CRASH, JOB_WRONG, JOB_UNSUPPORTED };
 
 struct job_result {
     double real_time_ns;
@@ -62,7 +61,7 @@ struct job {
     /* The thread that first sets `failed` writes the rest, which is read once the producers are
      * idle. */
     atomic_bool failed;
-    enum job_status status;
+    enum trial_status status;
     char reason[256];
     bool stalled;
 };
@@ -76,7 +75,7 @@ bool job_renew(struct job *job, void (*between)(void));
 /* The ledger's timings cover the last run, and may be read until job_end. */
 bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result);
 /* Destroys the pool and checks the books. */
-enum job_status job_end(struct job *job);
+enum trial_status job_end(struct job *job);
 
 /* How long a job waits for any task to finish before it calls the rest stranded. */
 int64_t job_patience_ns(const struct workload_params *params);
@@ -90,7 +89,8 @@ static inline const void *job_params(const struct job *job)
 }
 
 /* Keeps the first failure. */
-void job_fail(struct job *job, enum job_status status, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void job_fail(struct job *job, enum trial_status status, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 /* Fails because accepted tasks do not finish. job_end works out whether they were lost. */
 void job_stall(struct job *job);
 bool job_has_failed(struct job *job);

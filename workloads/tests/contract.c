@@ -28,7 +28,7 @@ static struct job_result run_soundly(const struct workload *workload,
         g_assert_cmpint(histogram_count(latency), ==, result.tasks.completed);
         histogram_free(latency);
     }
-    if (job_end(&job) != JOB_SOUND || !ran)
+    if (job_end(&job) != STATUS_OK || !ran)
         g_error("%s on %s: %s", workload->name, setting->design->name, job.reason);
     g_assert_cmpfloat(result.real_time_ns, >, 0);
     g_assert_cmpint(result.tasks.submitted, >, 0);
@@ -92,7 +92,7 @@ static void test_every_policy(const void *data)
             int64_t operations = LEAST_OPERATIONS * workload_length(workload, &setting).granule;
             bool ran = job_begin(&job, workload, &setting, &plain_host) &&
                        job_run(&job, operations, false, &result);
-            if (job_end(&job) != JOB_SOUND || !ran)
+            if (job_end(&job) != STATUS_OK || !ran)
                 g_error("%s, queue %d, policy %d: %s", workload->name, queue, reject, job.reason);
             g_assert_cmpint(result.tasks.submitted, ==,
                             result.tasks.completed + result.tasks.rejected);

@@ -3,7 +3,7 @@
 #include "workloads/tests/fixture.h"
 
 struct outcome {
-    enum job_status status;
+    enum trial_status status;
     double answer, joins, stand_in;
 };
 
@@ -71,7 +71,7 @@ static void test_answers(void)
         for (int own = 0; own <= 1; own++) {
             struct outcome outcome =
                 run_on(pool_design_find(own ? "steal" : "jdk8"), "forkjoin", known[i].keys);
-            g_assert_cmpint(outcome.status, ==, JOB_SOUND);
+            g_assert_cmpint(outcome.status, ==, STATUS_OK);
             g_assert_cmpfloat(outcome.answer, ==, known[i].answer);
             g_assert_cmpfloat(outcome.joins, ==, (double)joins_seen);
             g_assert_cmpfloat(outcome.stand_in, ==, !own);
@@ -99,11 +99,11 @@ static void test_faulty_joins(void)
     struct pool_design faulty = *pool_design_find("inline");
     faulty.join = join_and_lose;
     for (size_t i = 0; i < 3; i++)
-        g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, JOB_WRONG);
+        g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, STATUS_WRONG);
     faulty.join = join_and_repeat;
     for (size_t i = 0; i < 2; i++) {
         joins_seen = 0;
-        g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, JOB_WRONG);
+        g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, STATUS_WRONG);
     }
 }
 
@@ -123,11 +123,11 @@ static void test_faulty_loops(void)
     struct pool_design scripted = *pool_design_find("inline");
     scripted.loop = loop_by_script;
     script = "3102";
-    g_assert_cmpint(run_on(&scripted, "loop", "items=4").status, ==, JOB_SOUND);
+    g_assert_cmpint(run_on(&scripted, "loop", "items=4").status, ==, STATUS_OK);
     const char *const faults[] = {"012", "01233", "0122", "0033", "1234"};
     for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
         script = faults[i];
-        g_assert_cmpint(run_on(&scripted, "loop", "items=4").status, ==, JOB_WRONG);
+        g_assert_cmpint(run_on(&scripted, "loop", "items=4").status, ==, STATUS_WRONG);
     }
 }
 

@@ -69,7 +69,7 @@ static void faulty_destroy(struct pool *pool)
 static const struct pool_design faulty_design = {
     .name = "faulty", .create = faulty_create, .destroy = faulty_destroy};
 
-static void expect(enum fault planted, enum job_status status, const char *reason)
+static void expect(enum fault planted, enum trial_status status, const char *reason)
 {
     fault = planted;
     accepted = most_outstanding = 0;
@@ -87,7 +87,7 @@ static void expect(enum fault planted, enum job_status status, const char *reaso
 
 static void test_backlog(void)
 {
-    expect(NO_FAULT, JOB_SOUND, "");
+    expect(NO_FAULT, STATUS_OK, "");
     g_assert_cmpint(accepted, ==, TASKS);
     const struct workload *flood = workload_find("flood");
     struct workload_setting setting = small_setting(flood, &faulty_design, 1);
@@ -97,15 +97,15 @@ static void test_backlog(void)
 
 static void test_miscounts(void)
 {
-    expect(RUNS_ONE_TWICE, JOB_WRONG, "ran twice");
-    expect(RUNS_A_REJECTED_ONE, JOB_WRONG, "after being rejected");
-    expect(SWAPS_ONE, JOB_WRONG, "checksum");
+    expect(RUNS_ONE_TWICE, STATUS_WRONG, "ran twice");
+    expect(RUNS_A_REJECTED_ONE, STATUS_WRONG, "after being rejected");
+    expect(SWAPS_ONE, STATUS_WRONG, "checksum");
 }
 
 static void test_stalls(void)
 {
-    expect(LOSES_ONE, JOB_WRONG, "1 of 1000 tasks were stranded or lost");
-    expect(DELAYS_ONE, JOB_HANG, "finished no task");
+    expect(LOSES_ONE, STATUS_WRONG, "1 of 1000 tasks were stranded or lost");
+    expect(DELAYS_ONE, STATUS_HANG, "finished no task");
 }
 
 int main(int argc, char **argv)

@@ -91,7 +91,7 @@ static struct traffic observe(const char *name, const char *design, int64_t warm
     struct histogram *latency = ledger_timings(TIMING_CLASS_LATENCY + 1);
     struct traffic traffic = {atomic_load(&id_sum), histogram_count(latency)};
     histogram_free(latency);
-    g_assert_cmpint(job_end(&job), ==, JOB_SOUND);
+    g_assert_cmpint(job_end(&job), ==, STATUS_OK);
     return traffic;
 }
 

@@ -12,7 +12,7 @@ enum rows_kind {
     ROWS_RANKS, /* The same, with a rank before each marker. */
 };
 
-struct row {
+struct chart_row {
     char *label;
     guint file;
     struct style style;
@@ -26,7 +26,7 @@ struct row_group {
     char *name; /* In the CSV file. */
     char *heading;
     enum unit unit;
-    GArray *rows; /* Of struct row. */
+    GArray *rows; /* Of struct chart_row. */
 };
 
 /* The chart's content. */
@@ -40,9 +40,9 @@ static inline struct row_group *group_at(const struct rows *rows, guint index)
     return &g_array_index(rows->groups, struct row_group, index);
 }
 
-static inline struct row *row_at(const struct row_group *group, guint index)
+static inline struct chart_row *row_at(const struct row_group *group, guint index)
 {
-    return &g_array_index(group->rows, struct row, index);
+    return &g_array_index(group->rows, struct chart_row, index);
 }
 
 #endif

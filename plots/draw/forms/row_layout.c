@@ -65,7 +65,7 @@ static struct scale choose_scale(const struct drawing *drawing, const struct row
         const struct row_group *group = group_at(rows, i);
         for (guint j = 0; (group == own || rows->kind == ROWS_RATIOS) && j < group->rows->len;
              j++) {
-            const struct row *row = row_at(group, j);
+            const struct chart_row *row = row_at(group, j);
             widen(range, row->value);
             widen(range, row->low);
             widen(range, row->high);
@@ -84,7 +84,7 @@ static struct scale choose_scale(const struct drawing *drawing, const struct row
 }
 
 /* Writes the row's words at y, which it moves past them. Returns the middle of the row. */
-static int put_words(struct drawing *drawing, const struct row *row)
+static int put_words(struct drawing *drawing, const struct chart_row *row)
 {
     struct canvas *canvas = drawing->canvas;
     struct box label = {canvas->left, 0, drawing->plot.left - GUTTER, 0};
@@ -121,7 +121,7 @@ static void put_band(GString *out, double from, double to, int top, int bottom, 
 }
 
 /* The first round is the highest, so that a drift shows as a slope. */
-static void add_dots(GString *dots, const struct row *row, int y)
+static void add_dots(GString *dots, const struct chart_row *row, int y)
 {
     for (guint i = 0; i < row->rounds->len; i++) {
         double place = (i + 0.5) / row->rounds->len - 0.5;
@@ -132,7 +132,7 @@ static void add_dots(GString *dots, const struct row *row, int y)
 }
 
 static void put_row(GString *out, GString *dots, enum rows_kind kind, const struct scale *scale,
-                    const struct row *row, int y)
+                    const struct chart_row *row, int y)
 {
     if (isnan(row->value))
         return;
@@ -202,7 +202,7 @@ static void put_group(struct drawing *drawing, guint index)
     g_array_unref(scale.tics);
 }
 
-static int row_height(const struct drawing *drawing, const struct row *row)
+static int row_height(const struct drawing *drawing, const struct chart_row *row)
 {
     int width = drawing->plot.left - GUTTER - drawing->canvas->left;
     return MAX(canvas_text_height(row->label, width, FONT_NOTE), canvas_line_height(FONT_NOTE)) +
@@ -210,8 +210,8 @@ static int row_height(const struct drawing *drawing, const struct row *row)
 }
 
 /* On the side of the bar that has room for it, or else raised above its far end. */
-static void put_remark(struct canvas *canvas, const struct row *row, const struct scale *scale,
-                       struct box cell)
+static void put_remark(struct canvas *canvas, const struct chart_row *row,
+                       const struct scale *scale, struct box cell)
 {
     int needed = canvas_text_width(row->remark, FONT_SMALL), left = cell.left;
     if (row->value > 0) {
@@ -247,7 +247,7 @@ static void put_column(const struct drawing *drawing, const struct row_group *gr
     start_panel(canvas, box, group->unit, &scale, true);
     struct box cell = box;
     for (guint i = 0; i < group->rows->len; i++, cell.top = cell.bottom) {
-        const struct row *row = row_at(group, i);
+        const struct chart_row *row = row_at(group, i);
         cell.bottom = cell.top + row_height(drawing, row);
         put_row(canvas->panels, NULL, ROWS_COLUMNS, &scale, row, (cell.top + cell.bottom) / 2);
         put_remark(canvas, row, &scale, cell);
@@ -273,7 +273,7 @@ static void put_columns(const struct drawing *drawing, guint first, guint end, i
     const struct row_group *any = group_at(drawing->rows, first);
     int y = top;
     for (guint i = 0; i < any->rows->len; y += row_height(drawing, row_at(any, i++))) {
-        const struct row *row = row_at(any, i);
+        const struct chart_row *row = row_at(any, i);
         if (i % 2 == 0)
             canvas_fill(canvas, (struct box){canvas->left, y, left, y + row_height(drawing, row)},
                         0xF2F2F2);

@@ -35,7 +35,7 @@ static void write_csv(GString *csv, const struct chart *chart)
         const struct row_group *group = group_at(rows, i);
         const char *unit = scale_unit_name(group->unit);
         for (guint j = 0; j < group->rows->len; j++) {
-            const struct row *row = row_at(group, j);
+            const struct chart_row *row = row_at(group, j);
             text_append_csv_row(csv, "ssgsgsgggs", group->name, row->label, row->file + 1.0,
                                 rows->kind == ROWS_RATIOS || rows->kind == ROWS_RANKS ? "ratio"
                                                                                       : "median",
@@ -84,11 +84,11 @@ struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind)
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit)
 {
     struct row_group group = {g_strdup(name), g_strdup(heading), unit,
-                              g_array_new(FALSE, FALSE, sizeof(struct row))};
+                              g_array_new(FALSE, FALSE, sizeof(struct chart_row))};
     g_array_append_val(((struct rows *)chart->content)->groups, group);
 }
 
-void rows_add(struct chart *chart, struct row row)
+void rows_add(struct chart *chart, struct chart_row row)
 {
     const struct rows *rows = chart->content;
     g_array_append_val(group_at(rows, rows->groups->len - 1)->rows, row);

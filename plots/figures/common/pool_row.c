@@ -5,15 +5,15 @@
 
 #include <math.h>
 
-struct row pool_row(const struct source *source, GHashTable *palette,
-                    const struct shown_pool *shown)
+struct chart_row pool_row(const struct source *source, GHashTable *palette,
+                          const struct shown_pool *shown)
 {
-    return (struct row){.label = source_pool_label(source, shown),
-                        .file = shown->file,
-                        .style = palette_style(palette, shown->pool->label),
-                        .value = NAN,
-                        .low = NAN,
-                        .high = NAN};
+    return (struct chart_row){.label = source_pool_label(source, shown),
+                              .file = shown->file,
+                              .style = palette_style(palette, shown->pool->label),
+                              .value = NAN,
+                              .low = NAN,
+                              .high = NAN};
 }
 
 static struct quartiles value_of(const struct pool_column *column, const struct compared_pool *pool)
@@ -49,7 +49,7 @@ static void add_column(struct chart *chart, const struct source *source, const G
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint i = 0; i < pools->len; i++) {
         struct quartiles value = value_of(column, shown[i].pool);
-        struct row row = pool_row(source, palette, &shown[i]);
+        struct chart_row row = pool_row(source, palette, &shown[i]);
         if (value.count) {
             row.value = value.median;
             row.low = value.low_quartile;

@@ -7,8 +7,8 @@
 #include "plots/figures/common/sweep_chart.h"
 
 /* A row with the pool's label and style, and no value yet. */
-struct row pool_row(const struct source *source, GHashTable *palette,
-                    const struct shown_pool *shown);
+struct chart_row pool_row(const struct source *source, GHashTable *palette,
+                          const struct shown_pool *shown);
 
 struct pool_column {
     struct axis axis;
