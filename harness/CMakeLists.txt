@@ -85,7 +85,7 @@ add_dependencies(test-harness-plugins plugin-described plugin-incomplete plugin-
 poolbench_test(rounds LIBRARIES test-program)
 poolbench_test(run LIBRARIES test-program)
 poolbench_test(slices LIBRARIES test-program)
-foreach(habit SPINS STALLS PAUSES)
+foreach(habit SPINS STALLS PAUSES CRASHES_LATER)
   poolbench_plugin(turns-${habit} harness tests/turns_pool.c)
   target_compile_definitions(plugin-turns-${habit} PRIVATE HABIT=${habit})
   add_dependencies(test-harness-slices plugin-turns-${habit})

@@ -179,7 +179,7 @@ static struct pool_source *source_new(const char *name)
                                               : g_build_filename(here, name, NULL);
     if (source->path)
         inspect(source, peer);
-    else
+    else if (peer)
         source->absent = g_strdup_printf(
             "it is missing from this build; install %s and build again", peer->packages);
     return source;

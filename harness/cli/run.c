@@ -53,7 +53,7 @@ static bool make_plan(struct run *run, GError **error)
                      : suite_new();
     if (run->suite && run_options_read_section(options, cpus, run->overrides, error))
         run->plan = plan_new(run->suite, run->overrides, run->topology, error);
-    if (!run->plan)
+    if (!run->suite || !run->plan)
         return false;
     int extra_trials = record_extra_trials(&run->basis);
     slicing_apply(run->plan);

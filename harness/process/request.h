@@ -46,9 +46,10 @@ struct trial_request {
     struct task_address task;
     char workload[64];
     struct workload_setting setting;
-    int64_t operations; /* In each slice. Unused in calibrating. */
+    int64_t operations; /* In each slice. In calibrating, 0 unless a schedule fixes them. */
     int slices;
-    bool takes_turns; /* With the other pools of its round. */
+    bool expects_pauses; /* From some pool of its case, so every slice must count. */
+    bool takes_turns;    /* With the other pools of its round. */
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;

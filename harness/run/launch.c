@@ -17,17 +17,31 @@ static void copy_cpus(int *to, int count, const GArray *cpus)
         to[i] = cpus->len ? g_array_index(cpus, int, i) : ANY_CPU;
 }
 
+static bool any_pool_pauses(struct launch launch)
+{
+    bool any = false;
+    for (guint i = 0; i < launch.plan_case->pools->len; i++)
+        any |= pool_state_of(launch.states, launch.plan_case->pools->pdata[i]).has_pauses;
+    return any;
+}
+
 /* A slice's fixed costs weigh more in a shorter one, so a count that stayed a little apart for two
  * equal pools would pass for a difference. So counts follow each pool's pace in all its trials, and
  * are rounded to a scale of doublings that the pools share and that shifts in every round. */
 static int64_t slice_operations(struct launch launch, const struct case_pool *case_pool)
 {
     struct pool_state state = pool_state_of(launch.states, case_pool);
-    if (!case_pool->setting.sliced || case_pool->length.scheduled || !state.costs)
+    const struct workload_length *length = &case_pool->length;
+    if (launch.round == CALIBRATION_ROUND)
+        return length->scheduled;
+    if (!case_pool->setting.sliced)
         return state.operations;
-    int64_t granule = case_pool->length.granule;
-    double granules =
-        (double)case_pool->setting.time_ns / (quartiles_of(state.costs).median * (double)granule);
+    /* Long enough for most trials to hold a pause. */
+    double slice_ns = (double)case_pool->setting.time_ns * (any_pool_pauses(launch) ? 10 : 1);
+    if (length->scheduled)
+        return length->scheduled * (int64_t)ceil(slice_ns / length->paced_ns);
+    int64_t granule = length->granule;
+    double granules = slice_ns / (quartiles_of(state.costs).median * (double)granule);
     double shift =
         random_fraction(order_seed(launch.basis->seed + 1, launch.plan_case, launch.round));
     int64_t operations = llround(exp2(round(log2(granules) + shift) - shift)) * granule;
@@ -59,8 +73,9 @@ static void fill_request(struct trial_request *request, struct launch launch,
     request->setting = case_pool->setting;
     request->operations = slice_operations(launch, case_pool);
     /* An instrumented trial is whole, and as long as all the slices. */
-    if (case_pool->setting.sliced && purpose != TRIAL_TIMING)
+    if (case_pool->setting.sliced && (purpose == TRIAL_COUNTING || purpose == TRIAL_WATCHING))
         request->operations *= SLICES;
+    request->expects_pauses = any_pool_pauses(launch);
     request->steps_per_us = launch.basis->steps_per_us * (1 + case_pool->handicap);
     request->seed = order_seed(launch.basis->seed, launch.plan_case, launch.round);
     request->producers_alone = placement->producers_alone;

@@ -11,6 +11,7 @@
 
 #define PROCESS_NS 6e6
 #define WITH_WARM_UP 1.1
+#define PAUSE_PROBE_NS 40e6
 #define WITH_TURN 1.3
 /* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
 #define CALIBRATION_ATTEMPTS 3
@@ -49,6 +50,8 @@ double order_estimate_ns(const struct case_pool *case_pool, int round)
         case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
     if (case_pool->setting.sliced && round != CALIBRATION_ROUND)
         return process_ns(case_pool) + (1 + SLICES * WITH_TURN) * measured_ns;
+    if (case_pool->setting.sliced)
+        return process_ns(case_pool) + CALIBRATION_ATTEMPTS * measured_ns + PAUSE_PROBE_NS;
     /* One granule outlasts the time asked for, and the warm-up is another. */
     if (!case_pool->length.scheduled && measured_ns > (double)case_pool->setting.time_ns)
         return process_ns(case_pool) + 2 * measured_ns;

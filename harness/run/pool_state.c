@@ -19,8 +19,9 @@ struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case
 {
     const struct pool_state *state = states ? g_hash_table_lookup(states, case_pool->name) : NULL;
     return state ? *state
-                 : (struct pool_state){.operations = case_pool->length.scheduled,
-                                       .unsupported = case_pool->unsupported != NULL};
+                 : (struct pool_state){
+                       .operations = case_pool->setting.sliced ? 0 : case_pool->length.scheduled,
+                       .unsupported = case_pool->unsupported != NULL};
 }
 
 struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool)

@@ -6,9 +6,10 @@
 #include "harness/plan/case_pool.h"
 
 struct pool_state {
-    int64_t
-        operations; /* In a trial or a slice. 0 until calibrated, unless a schedule fixes them. */
+    int64_t operations; /* In a trial or a slice. 0 until calibrated; a whole, scheduled one needs
+                           no calibration. */
     int64_t least_operations;
+    bool has_pauses;
     /* Of struct round_value: the wall time of one operation, in each trial that this process ran.
      */
     GArray *costs;

@@ -33,7 +33,7 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error)
 {
-    *run = (struct resumed_run){RESUME_NOTHING};
+    *run = (struct resumed_run){.state = RESUME_NOTHING};
     g_autofree char *journal_path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     g_autofree char *journal = NULL;
     bool has_journal = g_file_test(journal_path, G_FILE_TEST_IS_REGULAR) &&

@@ -144,6 +144,7 @@ static void note_calibration(struct pool_state *state, const struct case_pool *c
 {
     int64_t granule = case_pool->length.granule;
     double granules = (double)case_pool->setting.time_ns / reply->operation_ns / (double)granule;
+    state->has_pauses = reply->has_pauses;
     state->least_operations = reply->least_operations;
     state->operations = MAX(reply->least_operations, llround(granules) * granule);
 }

@@ -98,6 +98,9 @@ static double rounds_to_narrow(struct verdict verdict, double reach, double want
     if (isnan(verdict.low))
         return 1;
     double rounds = (double)verdict.pairs * (pow(reach / wanted_reach, 2) - 1);
+    /* From few rounds, the interval is nearly their range, and narrows far faster. */
+    if (verdict.pairs < 2 * (size_t)FEWEST_ROUNDS)
+        rounds = fmin(rounds, 3 * (double)verdict.pairs);
     return reach <= wanted_reach ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
 }
 
@@ -135,18 +138,20 @@ static int by_median(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* An interval so wide that it says nothing matters most, and a place in the ranking least. */
+/* An interval so wide that it says nothing matters most, and then a verdict. The size of a known
+ * difference, and a place in the ranking, matter least. */
 static void add_if_open(GArray *pairs, const struct stopping_rule *rule,
                         struct verdict_design design, struct placed_pool pool,
                         struct placed_pool rival, bool with_baseline)
 {
-    const double wide_weight = 0.1, ranking_weight = 4;
+    const double wide_weight = 0.1, least_weight = 8;
     bool alone = pool.case_pool == rival.case_pool;
     struct verdict verdict = alone ? verdict_median(pool.headlines, design)
                                    : verdict_paired(pool.headlines, rival.headlines, design);
-    double rounds = with_baseline ? wide_weight * rounds_to_be_precise(rule, verdict) : 0;
+    double weight = verdict.kind == VERDICT_INCONCLUSIVE ? wide_weight : least_weight;
+    double rounds = with_baseline ? weight * rounds_to_be_precise(rule, verdict) : 0;
     if (rounds == 0 && !alone)
-        rounds = (with_baseline ? 1 : ranking_weight) * rounds_to_decide(rule, verdict);
+        rounds = (with_baseline ? 1 : least_weight) * rounds_to_decide(rule, verdict);
     double round_ns = order_estimate_ns(pool.case_pool, 0) + order_estimate_ns(rival.case_pool, 0);
     struct open_pair pair = {{pool.case_pool, rival.case_pool}, with_baseline, rounds * round_ns};
     if (rounds > 0)

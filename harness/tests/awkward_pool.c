@@ -24,6 +24,7 @@ enum {
     COUNTS_CPUS,
     CRASHES
 };
+static const int habit = HABIT;
 
 static atomic_long submitted;
 
@@ -42,17 +43,17 @@ static void fork_helper(void)
         sleep(60);
         _exit(0);
     }
-    if (HABIT == STARTS_A_DAEMON)
+    if (habit == STARTS_A_DAEMON)
         setpgid(helper, helper);
     note("helpers", helper);
 }
 
 void *poolbench_create(int workers)
 {
-    if (HABIT == FORKS_A_HELPER || HABIT == STARTS_A_DAEMON)
+    if (habit == FORKS_A_HELPER || habit == STARTS_A_DAEMON)
         fork_helper();
     cpu_set_t mask;
-    if (HABIT == COUNTS_CPUS && sched_getaffinity(0, sizeof mask, &mask) == 0)
+    if (habit == COUNTS_CPUS && sched_getaffinity(0, sizeof mask, &mask) == 0)
         note("cpus", CPU_COUNT(&mask));
     return example_create(workers);
 }
@@ -60,11 +61,11 @@ void *poolbench_create(int workers)
 int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 {
     long serial = ++submitted;
-    if (HABIT == CRASHES && serial == 500)
+    if (habit == CRASHES && serial == 500)
         abort();
-    if (serial % 2 == 0 && (HABIT == REJECTS_HALF || (HABIT == REJECTS_HALF_LATER && serial > 200)))
+    if (serial % 2 == 0 && (habit == REJECTS_HALF || (habit == REJECTS_HALF_LATER && serial > 200)))
         return -1;
-    if (serial % 2 == 0 && HABIT == RUNS_HALF_IN_CALLER) {
+    if (serial % 2 == 0 && habit == RUNS_HALF_IN_CALLER) {
         task(arg);
         return 0;
     }

@@ -12,6 +12,7 @@ static void test_deadline(void)
     struct child_call call = {"sleeper", &seconds, sizeof seconds, .deadline_ns = 1e8};
     struct failure failure = {0};
     g_autoptr(GBytes) late = child_run(&call, &failure, NULL);
+    g_assert_nonnull(late);
     g_assert_cmpint(failure.status, ==, STATUS_HANG);
     assert_contains(failure.reason, "100 ms");
     failure_clear(&failure);

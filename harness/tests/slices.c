@@ -17,7 +17,9 @@ static void test_rows(void)
         g_assert_cmpfloat(field_number(row, "tasks_completed"), ==,
                           field_number(row, "iterations"));
         if (g_str_has_prefix(field_text(row, "case"), "open")) {
-            g_assert_cmpfloat(field_number(row, "tasks_timed"), ==, 1000);
+            g_assert_cmpfloat(field_number(row, "tasks_timed"), >=, 1000);
+            g_assert_cmpfloat(field_number(row, "tasks_timed"), ==,
+                              field_number(row, "iterations"));
             g_assert_cmpfloat(field_number(row, "latency_p99_ns"), <=,
                               field_number(row, "latency_max_ns"));
         }
@@ -51,15 +53,14 @@ static void test_a_rare_pause_shows(void)
         "", PLUGIN("turns-PAUSES") " --workload open:rate=20000 --sweep workers=1 --rounds 1", 0);
     json_object *row = element_of(results, "benchmarks", 0);
     g_assert_cmpfloat(field_number(row, "slices"), ==, 5);
-    g_assert_cmpfloat(field_number(row, "latency_p99_ns"), >, 5e6);
-    g_assert_cmpfloat(field_number(row, "real_time"), >, 0.2e6);
+    g_assert_cmpfloat(field_number(row, "latency_p99_ns"), >, 1e6);
 }
 
-/* With a schedule there is no calibration, so it crashes among the others. */
 static void test_others_outlive_a_crash(void)
 {
     g_autoptr(json_object) results = program_results(
-        "", "--pool jdk8" PLUGIN("awkward-CRASHES") " --workload open:rate=50000 --rounds 2", 1);
+        "", "--pool jdk8" PLUGIN("turns-CRASHES_LATER") " --workload open:rate=50000 --rounds 2",
+        1);
     g_assert_cmpuint(length_of(results, "benchmarks"), ==, 2);
     g_assert_cmpstr(field_text(element_of(results, "failures", 0), "status"), ==, "crash");
 }

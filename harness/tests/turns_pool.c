@@ -13,6 +13,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void *poolbench_create(int workers);
@@ -22,8 +23,10 @@ void poolbench_destroy(void *pool);
 enum {
     SPINS,  /* A thread never rests. It crashes if another process's runs while it has a task. */
     STALLS, /* One task in 50 waits for 1 ms. */
-    PAUSES, /* Task 770 waits for 10 ms. */
+    PAUSES, /* One task in 700 waits for 10 ms. */
+    CRASHES_LATER, /* In every process but the first. */
 };
+static const int habit = HABIT;
 
 static atomic_int *last_to_run; /* Shared by every process, through a file. */
 static atomic_bool stopping;
@@ -42,7 +45,7 @@ static void *spin(void *unused)
 
 void *poolbench_create(int workers)
 {
-    if (HABIT == SPINS) {
+    if (habit == SPINS) {
         int fd = open("last-to-run", O_RDWR | O_CREAT, 0600);
         if (fd < 0 || ftruncate(fd, sizeof *last_to_run) != 0)
             return NULL;
@@ -57,26 +60,28 @@ void *poolbench_create(int workers)
 static void stall(void *unused)
 {
     (void)unused;
-    usleep(HABIT == PAUSES ? 10000 : 1000);
+    usleep(habit == PAUSES ? 10000 : 1000);
 }
 
 int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 {
-    if ((HABIT == STALLS && ++submitted % 50 == 0) || (HABIT == PAUSES && ++submitted == 770))
+    if ((habit == STALLS && ++submitted % 50 == 0) || (habit == PAUSES && ++submitted % 700 == 0))
         example_execute(pool, stall, NULL);
-    if (HABIT == SPINS) {
+    if (habit == SPINS) {
         *last_to_run = own_pid;
         sched_yield();
         if (*last_to_run != own_pid)
             abort();
     }
+    if (habit == CRASHES_LATER && ++submitted == 500 && mkdir("crash-next-time", 0700) != 0)
+        abort();
     return example_execute(pool, task, arg);
 }
 
 void poolbench_destroy(void *pool)
 {
     stopping = true;
-    if (HABIT == SPINS)
+    if (habit == SPINS)
         pthread_join(spinner, NULL);
     example_destroy(pool);
 }

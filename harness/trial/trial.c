@@ -95,7 +95,28 @@ static double confirm_cost(struct trial *trial, int64_t granules, double granule
     return granule_ns;
 }
 
-static void calibrate(struct trial *trial)
+/* Whether slices are much slower on average than their median, as they are for a pool that pauses
+ * now and then. A stall of the machine seldom comes in every probe. */
+static bool has_pauses(struct trial *trial, int64_t operations)
+{
+    enum { PROBE_NS = 40000000, PROBES = 3 };
+    const double most_excess = 1.2;
+    for (int probe = 0; probe < PROBES; probe++) {
+        g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
+        double total_ns = 0;
+        for (int64_t end = timing_now() + PROBE_NS; timing_now() < end || times->len < 3;) {
+            if (run_job(trial, operations, true) < 0)
+                return false;
+            total_ns += trial->result.real_time_ns;
+            g_array_append_vals(times, &(struct round_value){0, trial->result.real_time_ns}, 1);
+        }
+        if (total_ns <= most_excess * quartiles_of(times).median * times->len)
+            return false;
+    }
+    return true;
+}
+
+static void find_cost(struct trial *trial)
 {
     double time_ns = (double)trial->request->setting.time_ns;
     double min_seconds = fmin(time_ns, LONGEST_CALIBRATION_NS) / 1e9 / CALIBRATION_OVERSHOOT;
@@ -110,6 +131,25 @@ static void calibrate(struct trial *trial)
     trial->measured = granule_ns > 0;
     trial->reply.least_operations = least * trial->granule;
     trial->reply.operation_ns = granule_ns / (double)trial->granule;
+}
+
+static void calibrate(struct trial *trial)
+{
+    const struct workload_setting *setting = &trial->request->setting;
+    struct trial_reply *reply = &trial->reply;
+    int64_t operations = trial->request->operations; /* Known only if a schedule fixes them. */
+    if (operations) {
+        int64_t elapsed = run_job(trial, operations, true);
+        trial->measured = elapsed >= 0;
+        reply->least_operations = operations;
+        reply->operation_ns = (double)elapsed / (double)operations;
+    } else {
+        find_cost(trial);
+        double granules = (double)setting->time_ns / reply->operation_ns / (double)trial->granule;
+        if (trial->measured)
+            operations = MAX(reply->least_operations, llround(granules) * trial->granule);
+    }
+    reply->has_pauses = trial->measured && setting->sliced && has_pauses(trial, operations);
 }
 
 static void await_turn(const struct trial *trial)
@@ -158,9 +198,9 @@ static int64_t run_slice(struct trial *trial, bool last)
     return elapsed;
 }
 
-/* The warm-ups are in here so that the library's start-up does not cool the pool again. Every
- * slice counts: their median would hide a pool's own pauses along with the machine's, which the
- * median over the rounds sets aside. */
+/* The warm-ups are in here so that the library's start-up does not cool the pool again. The time
+ * is the median slice's, since a stall of the machine spoils a whole slice, unless that would hide
+ * a pool's own pauses. */
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
 {
     struct trial *trial = context;
@@ -170,6 +210,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
     if (request->slices > 1 && run_job(trial, request->operations, true) < 0)
         return -1;
     double total_ns = 0;
+    g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
     g_autoptr(GArray) wall_times = g_array_new(false, false, sizeof(struct round_value));
     for (int slice = 0; slice < request->slices; slice++) {
         await_turn(trial);
@@ -177,11 +218,14 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         if (elapsed < 0)
             return -1;
         total_ns += trial->result.real_time_ns;
+        g_array_append_vals(times, &(struct round_value){slice, trial->result.real_time_ns}, 1);
         g_array_append_vals(wall_times, &(struct round_value){slice, (double)elapsed}, 1);
     }
     await_turn(trial);
     trial->reply.operation_ns = quartiles_of(wall_times).median / (double)request->operations;
-    return total_ns / request->slices * (double)iterations / 1e9;
+    double time_ns =
+        request->expects_pauses ? total_ns / request->slices : quartiles_of(times).median;
+    return time_ns * (double)iterations / 1e9;
 }
 
 static void fill_row(struct trial *trial, struct gbench_run run)
@@ -210,7 +254,7 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
     facts_put_count(figures, METRIC_SLICES, trial->request->slices);
-    timings_report(trial->timings, &trial->reply.row);
+    timings_report(trial->timings, !trial->request->expects_pauses, &trial->reply.row);
     trial->reply.busy_ns = trial->busy_ns;
 }
 

@@ -33,7 +33,7 @@ static bool passes_100_percent(const struct chart *chart)
     return false;
 }
 
-static struct task_size half_efficient_from(const struct sweep_line *line)
+static struct useful_size half_efficient_from(const struct sweep_line *line)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     for (guint i = 0; i < line->steps->len; i++)
@@ -48,7 +48,7 @@ static void add_finding(struct chart *chart, const struct swept_cases *sweep)
     g_autoptr(GPtrArray) never = g_ptr_array_new();
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        struct task_size size = half_efficient_from(line);
+        struct useful_size size = half_efficient_from(line);
         if (isnan(size.work_ns))
             continue;
         g_autofree char *work = scale_format(UNIT_DURATION, size.work_ns);

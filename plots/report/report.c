@@ -175,7 +175,7 @@ char *report_write(const struct source *source, const char *title, GError **miss
     /* First, since the top of the page says which there are, and whether figures are missing. */
     GString *sections[QUESTIONS];
     for (size_t i = 0; i < QUESTIONS; i++)
-        sections[i] = write_section(&report, charts, i);
+        sections[i] = write_section(&report, charts, (enum question)i);
 
     report.html = g_string_new(NULL);
     add_header(&report, title, sections);

@@ -10,12 +10,12 @@
 #include <string.h>
 
 /* How one pool fares against the baseline, case by case. */
-struct tally {
+struct verdict_counts {
     size_t cases, kinds[VERDICT_HIGHER + 1];
     const struct compared_pool *lowest, *highest; /* By ratio, of those that are decided. */
 };
 
-static void count_pool(struct tally *tally, const struct compared_pool *pool)
+static void count_pool(struct verdict_counts *tally, const struct compared_pool *pool)
 {
     if (!pool || isnan(pool->verdict.ratio))
         return;
@@ -52,8 +52,8 @@ static void compare_designs(const struct result_set *set, GString *text)
     if (!old || !new)
         return;
     struct comparison *comparison = comparison_new(set, new, NULL);
-    struct tally tally = {0};
-    struct tally differing = {0}; /* A tie's ratio can be larger than a small win's. */
+    struct verdict_counts tally = {0};
+    struct verdict_counts differing = {0}; /* A tie's ratio can be larger than a small win's. */
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_pool *pool = comparison_find(&comparison->cases[i], old);
         if (!pool || comparison->cases[i].metric.unit != METRIC_NS)
@@ -108,7 +108,7 @@ static void compare_workers(const struct result_set *set, GString *text)
     if (!one || !several)
         return;
     struct comparison *comparison = comparison_new(set, several, NULL);
-    struct tally tally = {0};
+    struct verdict_counts tally = {0};
     for (size_t i = 0; i < comparison->case_count; i++) {
         const struct compared_case *each = &comparison->cases[i];
         const struct compared_pool *rival = comparison_find(each, several);
@@ -140,7 +140,7 @@ static void compare_creation(const struct comparison *comparison, GString *text)
     if (!creating || !reusing)
         return;
     g_autoptr(GPtrArray) sweep = task_size_sweep(comparison, TOPIC_THROUGHPUT, "work");
-    struct task_size size = task_size_catches_up(sweep, creating, reusing);
+    struct useful_size size = task_size_catches_up(sweep, creating, reusing);
     if (isnan(size.work_ns))
         return;
     g_autofree char *work = units_duration(size.work_ns);

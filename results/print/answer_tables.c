@@ -87,7 +87,7 @@ void answer_tables_add_tradeoff(struct page *page, const struct comparison *comp
     }
 }
 
-static char *format_size(struct task_size size)
+static char *format_size(struct useful_size size)
 {
     static const char *const bounds[] = {
         [CROSSOVER_NEVER] = "over ", [CROSSOVER_WITHIN] = "", [CROSSOVER_ALWAYS] = "under "};
@@ -102,7 +102,7 @@ void answer_tables_add_task_sizes(struct page *page, const struct comparison *co
     g_autoptr(GPtrArray) labels = ranking_labels(answer->ranking);
     for (guint i = 0, rows = 0; i < labels->len; i++) {
         const char *label = labels->pdata[i];
-        struct task_size half = task_size_useful(sweep, label, 0.5);
+        struct useful_size half = task_size_useful(sweep, label, 0.5);
         if (isnan(half.work_ns))
             continue;
         if (rows++ == 0) {

@@ -70,19 +70,19 @@ static void add_cost(GArray *costs, struct cost_pair cost)
         g_array_append_val(costs, cost);
 }
 
-static struct task_size cross(const GArray *costs, double margin)
+static struct useful_size cross(const GArray *costs, double margin)
 {
     if (costs->len < 2)
-        return (struct task_size){CROSSOVER_NEVER, NAN};
+        return (struct useful_size){CROSSOVER_NEVER, NAN};
     const struct cost_pair *all = (const struct cost_pair *)costs->data;
-    struct task_size size = {0};
+    struct useful_size size = {0};
     size.found = derived_crossover(all, costs->len, margin, &size.work_ns);
     if (size.found != CROSSOVER_WITHIN)
         size.work_ns = all[size.found == CROSSOVER_ALWAYS ? 0 : costs->len - 1].work;
     return size;
 }
 
-struct task_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency)
+struct useful_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency)
 {
     g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
     for (guint i = 0; i < sweep->len; i++) {
@@ -97,8 +97,8 @@ struct task_size task_size_useful(const GPtrArray *sweep, const char *label, dou
     return cross(costs, 1 / efficiency - 1);
 }
 
-struct task_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
-                                      const char *reusing)
+struct useful_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
+                                        const char *reusing)
 {
     g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
     for (guint i = 0; i < sweep->len; i++) {

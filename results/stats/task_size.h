@@ -8,7 +8,7 @@
 /* A new thread costs as little as a reused one once it is less than this much slower. */
 #define TASK_SIZE_CREATION_MARGIN 0.1
 
-struct task_size {
+struct useful_size {
     enum crossover found;
     double work_ns; /* Interpolated; or the smallest size measured if always, the largest if never.
                        NAN with fewer than two sizes. */
@@ -21,9 +21,9 @@ GPtrArray *task_size_sweep(const struct comparison *comparison, enum topic topic
 double task_size_on(const struct compared_case *each, const char *key);
 
 /* Over a sweep of `work`: from where a pool's efficiency stays above this fraction. */
-struct task_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency);
+struct useful_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency);
 /* Likewise, from where one pool stays within TASK_SIZE_CREATION_MARGIN of another. */
-struct task_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
-                                      const char *reusing);
+struct useful_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
+                                        const char *reusing);
 
 #endif
