@@ -7,69 +7,71 @@
 /* After so many lines with none understood, the rest of a large file is not worth the wait. */
 enum { HOPELESS_LINES = 100000 };
 
-struct tally {
+struct line_counts {
     const struct log_reader *reader;
     size_t lines[LINE_NOT_UNDERSTOOD + 1];
     size_t first_strange_line;
     char *first_reason;
 };
 
-static size_t count_understood(const struct tally *tally)
+static size_t count_understood(const struct line_counts *counts)
 {
-    return tally->lines[LINE_TASK] + tally->lines[LINE_NO_REQUEST];
+    return counts->lines[LINE_TASK] + counts->lines[LINE_NO_REQUEST];
 }
 
-static bool refuse(const struct tally *tally, GError **error)
+static bool refuse(const struct line_counts *counts, GError **error)
 {
     return input_error(
         error,
         "line %zu is not understood (%s), and such lines outnumber the requests by %zu to %zu; %s",
-        tally->first_strange_line, tally->first_reason, tally->lines[LINE_NOT_UNDERSTOOD],
-        tally->lines[LINE_TASK], tally->reader->cure);
+        counts->first_strange_line, counts->first_reason, counts->lines[LINE_NOT_UNDERSTOOD],
+        counts->lines[LINE_TASK], counts->reader->cure);
 }
 
 static bool on_line(void *data, const struct line *line, GError **error)
 {
-    struct tally *tally = data;
+    struct line_counts *counts = data;
     if (strspn(line->text, " \t") == line->size)
         return true;
     char start[160]; /* A reader may cut the line up. */
-    if (!tally->first_reason)
+    if (!counts->first_reason)
         g_strlcpy(start, line->text, sizeof start);
     g_autoptr(GError) why = NULL;
-    enum line_kind kind = line->damaged ? LINE_NOT_UNDERSTOOD
-                                        : tally->reader->read_line(tally->reader->data, line, &why);
-    if (tally->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD) {
-        tally->first_strange_line = line->number;
-        tally->first_reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);
+    enum line_kind kind = line->damaged
+                              ? LINE_NOT_UNDERSTOOD
+                              : counts->reader->read_line(counts->reader->data, line, &why);
+    if (counts->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD) {
+        counts->first_strange_line = line->number;
+        counts->first_reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);
     }
-    return count_understood(tally) > 0 || tally->lines[LINE_NOT_UNDERSTOOD] < HOPELESS_LINES ||
-           refuse(tally, error);
+    return count_understood(counts) > 0 || counts->lines[LINE_NOT_UNDERSTOOD] < HOPELESS_LINES ||
+           refuse(counts, error);
 }
 
-static bool conclude(const struct tally *tally, struct reading *reading, GError **error)
+static bool conclude(const struct line_counts *counts, struct reading *reading, GError **error)
 {
-    size_t strange = tally->lines[LINE_NOT_UNDERSTOOD];
+    size_t strange = counts->lines[LINE_NOT_UNDERSTOOD];
     /* Against the requests alone, or start-up lines and other metrics could outvote a misreading.
      */
-    if (strange > tally->lines[LINE_TASK])
-        return refuse(tally, error);
-    if (tally->lines[LINE_TASK] == 0)
-        return input_error(error, "no line is a request with a duration; %s", tally->reader->cure);
-    g_string_append(reading->understood, tally->reader->meaning);
-    reading_note_count(reading, "lines that are no request", tally->lines[LINE_NO_REQUEST]);
+    if (strange > counts->lines[LINE_TASK])
+        return refuse(counts, error);
+    if (counts->lines[LINE_TASK] == 0)
+        return input_error(error, "no line is a request with a duration; %s", counts->reader->cure);
+    g_string_append(reading->understood, counts->reader->meaning);
+    reading_note_count(reading, "lines that are no request", counts->lines[LINE_NO_REQUEST]);
     reading_note_count(reading, "lines not understood", strange);
     if (strange)
-        g_string_append_printf(reading->understood, ", first line %zu", tally->first_strange_line);
+        g_string_append_printf(reading->understood, ", first line %zu", counts->first_strange_line);
     return true;
 }
 
 bool log_read(struct input *input, const struct log_reader *reader, struct reading *reading,
               GError **error)
 {
-    struct tally tally = {.reader = reader};
+    struct line_counts counts = {.reader = reader};
     reading->written_at_ends = true;
-    bool read = input_each_line(input, on_line, &tally, error) && conclude(&tally, reading, error);
-    g_free(tally.first_reason);
+    bool read =
+        input_each_line(input, on_line, &counts, error) && conclude(&counts, reading, error);
+    g_free(counts.first_reason);
     return read;
 }

@@ -17,7 +17,7 @@
     FORMAT(format_jmeter_headerless)
 
 #define DECLARE(name) extern const struct trace_format name;
-#define ADDRESS(name) &name,
+#define ADDRESS(name) &(name),
 FORMATS(DECLARE)
 static const struct trace_format *const formats[] = {FORMATS(ADDRESS)};
 

@@ -13,19 +13,26 @@ enum { MAX_NESTING = 16 };
 /* The same for a sample and its last sub-result. */
 enum { MAX_PARTS = 2048 };
 
-/* What is kept of a row beside its task. Names are kept as hashes: labels can all differ. */
+enum { IDLE_BITS = 26, MAX_IDLE_MS = (1 << IDLE_BITS) - 1 };
+
+/* What is kept of a row beside its task, in 12 bytes so that a day of them fits in 1 GB. */
 struct sample {
     uint32_t task;
     uint32_t thread;
+    unsigned idle_ms : IDLE_BITS; /* A transaction's pauses, which its elapsed time leaves out. */
+    bool first_part : 1;          /* The label ends in "-0". */
+    bool transaction : 1;
+    bool offline : 1; /* It has neither a URL nor a time to the first byte. */
+    bool debug : 1;
+    bool has_parts : 1;
+    bool inside : 1; /* It starts during a sample that has parts. */
+};
+
+/* Hashes, since labels can all differ. JMeter gives no work, so they are kept in the task's work_ns
+ * until keep_requests. */
+struct names {
     uint32_t label;
     uint32_t parent_label; /* "Home" for "Home-0", the name of a sub-result; else as label. */
-    int32_t idle_ms;       /* A transaction's pauses, which its elapsed time leaves out. */
-    bool first_part;       /* The label ends in "-0". */
-    bool transaction;
-    bool offline; /* It has neither a URL nor a time to the first byte. */
-    bool debug;
-    bool has_parts;
-    bool inside; /* It starts during a sample that has parts. */
 };
 
 struct jmeter {
@@ -104,11 +111,13 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
     /* A nested sub-result can lack the thread's name. It follows its whole. */
     if (*thread)
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
+    struct names names = {hash_name(label, strlen(label)),
+                          hash_name(label, numbered ? (size_t)(dash - label) : strlen(label))};
+    GArray *tasks = jmeter->reading->tasks;
+    memcpy(&g_array_index(tasks, struct trace_task, tasks->len - 1).work_ns, &names, sizeof names);
     struct sample sample = {
         .task = jmeter->samples->len,
         .thread = jmeter->last_thread,
-        .label = hash_name(label, strlen(label)),
-        .parent_label = hash_name(label, numbered ? (size_t)(dash - label) : strlen(label)),
         .first_part = numbered && strcmp(dash, "-0") == 0,
         .offline = !has_url && strcmp(fields[JMETER_LATENCY], "0") == 0,
         .debug = !has_url && (g_ascii_strncasecmp(label, "Debug Sampler", 13) == 0 ||
@@ -116,7 +125,7 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
         .transaction =
             g_str_has_prefix(fields[JMETER_MESSAGE], "Number of samples in transaction")};
     int64_t idle_ms = sample.transaction ? g_ascii_strtoll(fields[JMETER_IDLE], NULL, 10) : 0;
-    sample.idle_ms = (int32_t)CLAMP(idle_ms, 0, INT32_MAX);
+    sample.idle_ms = (unsigned)CLAMP(idle_ms, 0, MAX_IDLE_MS) & MAX_IDLE_MS;
     const char *count = fields[JMETER_COUNT];
     if (!sample.transaction && g_ascii_strtoll(count, NULL, 10) > 1)
         return input_error(error,
@@ -142,6 +151,13 @@ static const struct trace_task *task_of(const struct sample *sample, const GArra
     return &g_array_index(tasks, struct trace_task, sample->task);
 }
 
+static struct names names_of(const struct sample *sample, const GArray *tasks)
+{
+    struct names names;
+    memcpy(&names, &task_of(sample, tasks)->work_ns, sizeof names);
+    return names;
+}
+
 static int by_thread_and_time(const void *left, const void *right, void *tasks)
 {
     const struct sample *a = left, *b = right;
@@ -151,6 +167,31 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     if (a_ns != b_ns)
         return a_ns < b_ns ? -1 : 1;
     return (a->task > b->task) - (a->task < b->task);
+}
+
+/* GLib's sort takes a copy of what it sorts, so the samples are first dealt in place into piles of
+ * a few threads each. */
+static void sort_samples(GArray *samples, GArray *tasks)
+{
+    enum { PILES = 4096 };
+    struct sample *all = (struct sample *)samples->data;
+    guint next[PILES], ends[PILES] = {0};
+    for (guint i = 0; i < samples->len; i++)
+        ends[all[i].thread % PILES]++;
+    for (guint pile = 0; pile < PILES; pile++) {
+        next[pile] = pile ? ends[pile - 1] : 0;
+        ends[pile] += next[pile];
+    }
+    for (guint pile = 0, first = 0; pile < PILES; first = ends[pile++]) {
+        while (next[pile] < ends[pile]) {
+            struct sample moved = all[next[pile]];
+            guint from = next[pile], to = next[moved.thread % PILES]++;
+            all[from] = all[to];
+            all[to] = moved;
+        }
+        g_qsort_with_data(all + first, (int)(ends[pile] - first), sizeof *all, by_thread_and_time,
+                          tasks);
+    }
 }
 
 static int64_t end_of(const struct sample *sample, const GArray *tasks)
@@ -173,7 +214,7 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
         for (struct sample *sample = all; sample < all + jmeter->samples->len; sample++) {
             if (!sample->offline || sample->transaction)
                 continue;
-            void *label = GUINT_TO_POINTER(sample->label);
+            void *label = GUINT_TO_POINTER(names_of(sample, tasks).label);
             gssize excess = (gssize)GPOINTER_TO_SIZE(g_hash_table_lookup(excess_ms, label));
             if (pass == 0)
                 g_hash_table_insert(
@@ -188,13 +229,15 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
 /* Whether the names make `part` the first sub-result of `whole`. JMeter numbers a nested sample's
  * parts before it renames the sample itself, so Home-1 can consist of Home-0, Home-1 and so on.
  * With renaming off, such a sample and its first part are both named after their URL. */
-static bool is_named_first_part(const struct sample *whole, const struct sample *part)
+static bool is_named_first_part(const struct sample *whole, const struct sample *part,
+                                const GArray *tasks)
 {
-    if (part->first_part && part->parent_label == whole->label)
+    struct names outer = names_of(whole, tasks), inner = names_of(part, tasks);
+    if (part->first_part && inner.parent_label == outer.label)
         return true;
     return whole->inside && whole->task < part->task &&
-           (part->first_part ? part->parent_label == whole->parent_label
-                             : part->label == whole->label && part->task == whole->task + 1);
+           (part->first_part ? inner.parent_label == outer.parent_label
+                             : inner.label == outer.label && part->task == whole->task + 1);
 }
 
 /* The sample whose first sub-result is named as all[part] is, or NULL. Resources that load in
@@ -206,7 +249,7 @@ static struct sample *find_named_whole(const GArray *samples, const GArray *task
     size_t end = MIN(samples->len, part + MAX_NESTING);
     for (struct sample *whole = all + part - MIN(part, MAX_NESTING); whole < all + end; whole++) {
         if (whole->has_parts || whole->thread != all[part].thread ||
-            !is_named_first_part(whole, &all[part]))
+            !is_named_first_part(whole, &all[part], tasks))
             continue;
         const struct trace_task *outer = task_of(whole, tasks);
         /* Unsigned, so a row below the part is farther than any above. */
@@ -240,7 +283,7 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
             first = part;
         /* Two machines of one test can have threads of one name, and so twin rows. */
         if (first && llabs(end_of(part, tasks) - end_of(whole, tasks)) <= SLACK_NS &&
-            (part->label != whole->label ||
+            (names_of(part, tasks).label != names_of(whole, tasks).label ||
              (part != first && inner->arrival_ns > outer->arrival_ns &&
               inner->arrival_ns < end_of(whole, tasks))))
             return true;
@@ -253,7 +296,7 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
 static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
 {
     GArray *samples = jmeter->samples;
-    g_array_sort_with_data(samples, by_thread_and_time, tasks);
+    sort_samples(samples, tasks);
     if (jmeter->nesting_is_given)
         return;
     struct sample *all = (struct sample *)samples->data;
@@ -272,8 +315,9 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
                                    ? find_named_whole(samples, tasks, i)
                                    : NULL;
         /* Numbered parts are left to find_named_whole, which must claim one sample for each. */
-        bool numbered_next = i + 1 < samples->len && all[i + 1].first_part &&
-                             all[i + 1].parent_label == all[i].label;
+        bool numbered_next =
+            i + 1 < samples->len && all[i + 1].first_part &&
+            names_of(&all[i + 1], tasks).parent_label == names_of(&all[i], tasks).label;
         if (!whole && times_tell && !all[i].inside && !numbered_next && task->sleep_ns > 0 &&
             spans_other_rows(samples, tasks, i))
             whole = &all[i];
@@ -294,7 +338,8 @@ static size_t count_overlaps(const GArray *samples, const GArray *tasks)
     for (size_t i = 0; i < samples->len; i++) {
         const struct sample *sample = &g_array_index(samples, struct sample, i);
         /* Parts overlap their whole, and embedded resources each other. */
-        if (!is_request(sample) || sample->inside || sample->parent_label != sample->label)
+        if (!is_request(sample) || sample->inside ||
+            names_of(sample, tasks).parent_label != names_of(sample, tasks).label)
             continue;
         overlaps += previous && previous->thread == sample->thread &&
                     task_of(sample, tasks)->arrival_ns < end_of(previous, tasks) - SLACK_NS;
@@ -322,7 +367,7 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
             int64_t middle =
                 task->arrival_ns + task->sleep_ns / 2 - task_of(&all[i], tasks)->arrival_ns;
             if (middle >= 0 && middle <= span_of(&all[i], tasks))
-                g_hash_table_add(labels, GUINT_TO_POINTER(all[i].label));
+                g_hash_table_add(labels, GUINT_TO_POINTER(names_of(&all[i], tasks).label));
         }
     }
 }
@@ -336,9 +381,10 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
     struct trace_task *all = (struct trace_task *)tasks->data;
     for (size_t i = 0; i < jmeter->samples->len; i++) {
         const struct sample *sample = &g_array_index(jmeter->samples, struct sample, i);
-        bool total = sample->transaction &&
-                     (sample->has_parts || all[sample->task].sleep_ns == 0 ||
-                      g_hash_table_contains(itemized, GUINT_TO_POINTER(sample->label)));
+        bool total =
+            sample->transaction &&
+            (sample->has_parts || all[sample->task].sleep_ns == 0 ||
+             g_hash_table_contains(itemized, GUINT_TO_POINTER(names_of(sample, tasks).label)));
         totals += total;
         unlisted += sample->transaction && !total;
         wholes += sample->has_parts && !total;
@@ -349,7 +395,7 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
     guint kept = 0;
     for (size_t i = 0; i < tasks->len; i++)
         if (all[i].sleep_ns >= 0)
-            all[kept++] = all[i];
+            all[kept++] = (struct trace_task){all[i].arrival_ns, 0, all[i].sleep_ns};
     g_array_set_size(tasks, kept);
     reading_note_count(jmeter->reading, "transaction totals left out", totals);
     reading_note_count(jmeter->reading,
