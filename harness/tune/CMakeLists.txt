@@ -9,5 +9,6 @@ target_sources(
 poolbench_test(command LIBRARIES test-program)
 add_dependencies(test-tune-command plugin-faulty)
 poolbench_test(simulation LIBRARIES harness)
+poolbench_test(ports SOURCES simulation.c LIBRARIES scenario m)
 poolbench_test(search LIBRARIES harness)
 poolbench_test(targets LIBRARIES harness test-program)
