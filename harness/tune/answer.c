@@ -114,12 +114,43 @@ static void add_clause(const struct answer *answer, int index, const struct read
     page_add_line(answer->page, "%s", line->str);
 }
 
+/* The chance of at least so many heads from a fair coin. */
+static double chance_of_heads(int heads, int tosses)
+{
+    double chance = 0, ways = 1;
+    for (int tails = 0; tails <= tosses - heads; tails++) {
+        chance += ways;
+        ways *= (tosses - tails) / (tails + 1.0);
+    }
+    return ldexp(chance, -tosses);
+}
+
+static void add_majority(const struct answer *answer, struct trials trials, int met)
+{
+    const struct clause *clause = &answer->target->clauses[0];
+    double lowest = INFINITY, highest = -INFINITY;
+    for (int i = 0; i < trials.count; i++) {
+        lowest = fmin(lowest, trials.readings[i].values[0]);
+        highest = fmax(highest, trials.readings[i].values[0]);
+    }
+    g_autofree char *from = clause_format(clause, lowest), *to = clause_format(clause, highest);
+    page_add_line(answer->page,
+                  "It met the target in %d of %d replays of the same tasks, with %s from %s to %s. "
+                  "That is a majority, not a proof: a pool that meets it only half the time has a "
+                  "%.3g%% chance to do as well. For %g%% confidence, add --rounds 30.",
+                  met, trials.count, clause->metric, from, to,
+                  100 * chance_of_heads(met, trials.count), 100 * (1 - EVIDENCE_RISK));
+}
+
 static void add_evidence(const struct answer *answer)
 {
     struct trials trials = search_trials(&answer->shown->state);
     struct reading typical = sequential_test_typical(answer->target, trials);
     if (answer->shown->forecast.periods)
         answer_add_what_was_measured(answer->page, answer->tuning, answer->shown);
+    else if (answer->shown->settling_tasks)
+        page_add_line(answer->page, "Measured after %zu untimed arrivals, for its queue to settle:",
+                      answer->shown->settling_tasks);
     for (int i = 0; i < answer->target->count; i++)
         add_clause(answer, i, &typical);
     int met = sequential_test_count_met(answer->target, trials);
@@ -128,6 +159,8 @@ static void add_evidence(const struct answer *answer)
                       "It met the target in %d of %d fresh trials, so with %g%% confidence it does "
                       "in most.",
                       met, trials.count, 100 * (1 - EVIDENCE_RISK));
+    else if (answer->won)
+        add_majority(answer, trials, met);
     else
         page_add_line(answer->page, "It met the target in %d of %d trial%s%s.", met, trials.count,
                       trials.count == 1 ? "" : "s",
@@ -305,7 +338,8 @@ static void warn_of_weaknesses(const struct answer *answer)
         page_add_line(answer->page,
                       "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
                       100 * typical.rejected_share);
-    else if (typical.utilisation >= HEAVY_LOAD && answer->tuning->not_simulated)
+    else if (typical.utilisation >= HEAVY_LOAD && answer->tuning->not_simulated &&
+             !answer->shown->settles)
         page_add_line(answer->page,
                       "Caution: its threads are %.0f%% busy. A queue that near capacity fills "
                       "slowly, so short trials flatter it; check with a longer --time.",

@@ -1,5 +1,7 @@
 #include "harness/tune/excerpt.h"
 
+#include "results/model/metrics.h"
+
 #include <math.h>
 
 /* Between tasks that a thread must take, and between those that are only queued; and for the pool
@@ -7,6 +9,8 @@
 static const double TAKEN_GAP_NS = 200e3, QUEUED_GAP_NS = 5e3, REST_NS = 20e6;
 /* Sparse traffic takes over a minute to back a percentile, so its idle times are cut short. */
 static const double LONG_SPAN_NS = 1.1 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
+/* How long a replay waits, at least, for tasks that outlast the start of its last one. */
+static const double LEAST_GRACE_NS = 10e9;
 
 struct composer {
     struct span span;
@@ -113,6 +117,37 @@ static void add_span(struct composer *composer, guint first, bool skips_idle_tim
     }
 }
 
+/* A task that has run this long may end with no change to the verdict; INFINITY if none may. */
+static double decisive_length_ns(const struct target *target)
+{
+    double length_ns = LEAST_GRACE_NS;
+    for (int i = 0; i < target->count; i++) {
+        const char *metric = target->clauses[i].metric;
+        if (metric_percentile(metric) > 0)
+            length_ns = fmax(length_ns, 2 * target->clauses[i].limit);
+        else if (!g_regex_match_simple("^(wait|tasks|threads)_", metric, 0, 0))
+            return INFINITY;
+    }
+    return length_ns;
+}
+
+/* One download of an hour would make each trial last an hour, though it holds up no task once the
+ * last has started. The first `earlier` outcomes are not timed. */
+static void shorten_stragglers(struct composer *composer, guint earlier,
+                               const struct target *target)
+{
+    struct task_outcome *all = &g_array_index(composer->outcomes, struct task_outcome, 0);
+    double last_start = 0, timed_grace_ns = decisive_length_ns(target);
+    for (guint i = 0; i < composer->outcomes->len; i++)
+        last_start = fmax(last_start, all[i].start);
+    for (guint i = 0; i < composer->outcomes->len; i++) {
+        double end = last_start + (i < earlier ? LEAST_GRACE_NS : timed_grace_ns);
+        double excess = fmax(all[i].start + all[i].task.sleep - end, 0);
+        all[i].task.sleep -= excess;
+        all[i].finish = fmax(all[i].finish - excess, all[i].start);
+    }
+}
+
 static int by_id(const void *a, const void *b)
 {
     uint32_t one = ((const struct task_outcome *)a)->task.id;
@@ -130,6 +165,7 @@ struct excerpt excerpt_compose(const struct scenario *scenario, struct span span
     int threads = simulate(scenario, &composer);
     g_array_sort(outcomes, by_id);
     guint earlier = outcomes->len - (guint)(span.end - span.first);
+    shorten_stragglers(&composer, earlier, scenario->target);
     start_threads(&composer, config, threads);
     add_earlier_tasks(&composer, earlier);
     size_t leading = tasks->len;

@@ -1,5 +1,6 @@
 #include "harness/tune/length.h"
 
+#include "harness/tune/scenario.h"
 #include "results/base/error.h"
 
 #include <math.h>
@@ -11,6 +12,9 @@ static const double LONGEST_DEFAULT_NS = 60e9;
 static const double PLENTY_OF_TASKS = 1e6;
 /* Twice the fewest samples that back a percentile. */
 static const double SPARE = 2;
+/* Below this load, an empty queue is close to a settled one. */
+static const double SETTLING_LOAD = 0.7;
+static const double LONGEST_SETTLING_NS = 30e9;
 
 static void set_time(struct swept_pool *pool, double time_ns)
 {
@@ -76,4 +80,23 @@ int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
     int64_t granule = planned->length.granule;
     set_time(pool, stretch * time_ns);
     return llround(ceil(stretch * (double)operations / (double)granule)) * granule;
+}
+
+void length_fit_settling(struct swept_pool *pool, int cpus)
+{
+    enum { RELAXATIONS = 3 };
+    const struct case_pool *case_pool = pool->case_pool;
+    const struct workload_params *params = &case_pool->setting.params;
+    double per_ns = params->profile.rate / 1e9, busy = per_ns * workload_task_ns(params);
+    double load = fmax(busy / workload_concurrency(&case_pool->setting),
+                       per_ns * workload_work_ns(params) / cpus);
+    if (load < SETTLING_LOAD || load >= 1 || !scenario_can_replay_draw(case_pool) ||
+        scenario_delays_growth(case_pool))
+        return;
+    /* The threads fill within a few service times, and then the queue forgets its start over about
+     * 1 / (1 - sqrt(load))^2 arrivals. */
+    double needed = RELAXATIONS * (busy + pow(1 - sqrt(load), -2));
+    double most = fmin(per_ns * LONGEST_SETTLING_NS, PLENTY_OF_TASKS);
+    pool->settling_tasks = (size_t)fmin(needed, most);
+    pool->settles = needed <= most;
 }

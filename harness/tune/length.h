@@ -11,5 +11,8 @@ bool length_fit(struct swept_pool *pool, const struct target *target, GError **e
  * the operations of each trial from now on. */
 int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
                               const struct target *target);
+/* For a pool that is not simulated, and whose workers have that many CPUs. Sets its settling_tasks
+ * and settles. */
+void length_fit_settling(struct swept_pool *pool, int cpus);
 
 #endif

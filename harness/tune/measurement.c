@@ -68,7 +68,8 @@ static bool replay(struct trial *trial, struct trace_part part, size_t leading, 
     copy.length = workload_length(copy.workload, &copy.setting);
     bool measured = run(trial, &copy);
     trace_replay_release(params);
-    if (measured)
+    /* Leading tasks that are drawn are traffic too, and may be among the rejected. */
+    if (measured && have_sizes)
         facts_put_count(&trial->row.figures, METRIC_TASKS_SUBMITTED,
                         (int64_t)(part.count - leading));
     return measured;
@@ -137,16 +138,15 @@ static bool run_simulated(struct trial *trial)
     return measured;
 }
 
+/* The workload's own warm-up would let a pool grow untimed, and would leave its queue empty. */
 static bool run_unsimulated(struct trial *trial)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
-    if (!scenario_delays_growth(case_pool) ||
-        !traffic_can_draw(case_pool->workload, &case_pool->setting.params) ||
-        workload_unsupported(&workload_trace, &case_pool->setting))
+    size_t settling = trial->pool->settling_tasks;
+    if (!settling && !(scenario_delays_growth(case_pool) && scenario_can_replay_draw(case_pool)))
         return run_as_planned(trial);
-    /* The workload's own warm-up would let the pool grow untimed. */
-    struct traffic arrivals = draw(trial, 0, false);
-    bool measured = replay(trial, arrivals.part, 0, false);
+    struct traffic arrivals = draw(trial, settling, false);
+    bool measured = replay(trial, arrivals.part, settling, false);
     traffic_clear(&arrivals);
     return measured;
 }

@@ -41,7 +41,8 @@ int paste_capacity(const struct swept_pool *pool, const struct target *target)
         return 0;
     if (config->capacity != POOL_UNBOUNDED || !pool->forecast.periods)
         return config->capacity;
-    double needed = ceil(SPARE_QUEUE * (double)(pool->forecast.peak_queue + 1));
+    /* A real queue also holds the tasks for which idle threads have yet to wake. */
+    double needed = ceil(SPARE_QUEUE * (double)pool->forecast.peak_queue) + pool->threads;
     return (int)fmin(fmax(needed, started_within_limit(pool, target)), POOL_UNBOUNDED);
 }
 
@@ -52,10 +53,11 @@ static void explain_bound(const struct swept_pool *pool, const struct target *ta
     g_autofree char *text =
         capacity == started_within_limit(pool, target)
             ? g_strdup_printf("To paste, with a queue of %d: as many tasks as its threads start in "
-                              "%s. The simulated queue held at most %zu.",
+                              "%s. The simulated queue held at most %zu, so no task is rejected.",
                               capacity, limit, pool->forecast.peak_queue)
             : g_strdup_printf("To paste, with a queue of %d: a quarter more than the simulated "
-                              "queue's peak of %zu, so that this traffic has no task rejected.",
+                              "queue's peak of %zu, and a place for each thread, so no task is "
+                              "rejected.",
                               capacity, pool->forecast.peak_queue);
     wrap_print(text, 0, 0, 0, out);
 }
@@ -112,7 +114,8 @@ static void print_spring(const struct pool_config *config, struct sizes sizes, F
 static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE *out)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
-    int spare = MAX(config->core, 1), capacity = MAX(sizes.capacity, 1);
+    /* It has no hand-off: a task passes through the queue even when a thread is idle. */
+    int spare = MAX(config->core, 1), capacity = sizes.capacity ? sizes.capacity : sizes.max;
     fprintf(out,
             "\n  # Tomcat's request threads in Spring Boot (the queue's bound needs 3.3)\n"
             "  server.tomcat.threads.min-spare=%d\n"
@@ -125,7 +128,7 @@ static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE
             spare, sizes.max, capacity, spare, sizes.max, capacity, sizes.keepalive_ms);
     if (scenario_delays_growth(pool->case_pool))
         fputs("\nTomcat starts all its threads before it queues a task, which this pool does not.\n"
-              "Tune for it with grow=threads-first.\n",
+              "Tune for it with grow=threads-first, or as jvm-tomcat.\n",
               out);
     if (sizes.capacity == 0 || config->reject != POOL_ABORT)
         fputs("\nTomcat always has a queue, and closes the connection when that is full.\n", out);

@@ -32,12 +32,12 @@ static void note_finalist(const struct tuning *tuning, const struct swept_pool *
     const struct span span = forecast_hardest(&pool->forecast)->span;
     double trial_ns = pool->plan_case->traits.replays ? span.to_ns - span.from_ns
                                                       : pool->case_pool->length.paced_ns;
-    int trials = EVIDENCE_MOST_SCREENING / 2 + 1 +
-                 (tuning->search.screening_confirms ? 0 : EVIDENCE_LEAST_FRESH);
+    bool is_majority = tuning->search.screening_confirms;
+    int trials = EVIDENCE_MOST_SCREENING / 2 + 1 + (is_majority ? 0 : EVIDENCE_LEAST_FRESH);
     g_autofree char *label = text_for_terminal(pool->label);
     g_autofree char *time = progress_clock_text(trials * trial_ns);
-    fprintf(out, "The simulation chooses %s. Confirming that takes %d trials, or up to about %s.\n",
-            label, trials, time);
+    fprintf(out, "The simulation chooses %s. If all agree, %s that takes %d trials, or about %s.\n",
+            label, is_majority ? "checking" : "confirming", trials, time);
 }
 
 void preview_print_notes(const struct tuning *tuning, FILE *out)
@@ -67,6 +67,9 @@ static void print_trials(const struct tuning *tuning, FILE *out)
             continue;
         }
         double trial_ns = order_estimate_ns(pool->case_pool, 0);
+        if (pool->settling_tasks)
+            trial_ns +=
+                1e9 * (double)pool->settling_tasks / pool->case_pool->setting.params.profile.rate;
         g_autofree char *each = units_duration(trial_ns);
         fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
                 pool->plan_case->placement->policy);

@@ -12,15 +12,25 @@ enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000, FEWEST_IN_A_PERIOD = 100 };
 
 bool scenario_is_executor(const struct case_pool *case_pool)
 {
-    static const char *const executors[] = {"jdk6", "jdk8", "jvm-tpe", NULL};
+    static const char *const executors[] = {"jdk6", "jdk8", "jvm-tpe", "jvm-tomcat", NULL};
     return g_strv_contains(executors, case_pool->spec->name);
+}
+
+static bool config_delays_growth(const struct pool_config *config)
+{
+    return MAX(config->core, 1) < config->max && config->grow == POOL_QUEUE_FIRST &&
+           config->queue != POOL_QUEUE_HANDOFF && config->capacity != POOL_UNBOUNDED;
 }
 
 bool scenario_delays_growth(const struct case_pool *case_pool)
 {
-    const struct pool_config *config = &case_pool->setting.config;
-    return MAX(config->core, 1) < config->max && config->grow == POOL_QUEUE_FIRST &&
-           config->queue != POOL_QUEUE_HANDOFF && config->capacity != POOL_UNBOUNDED;
+    return config_delays_growth(&case_pool->setting.config);
+}
+
+bool scenario_can_replay_draw(const struct case_pool *case_pool)
+{
+    return traffic_can_draw(case_pool->workload, &case_pool->setting.params) &&
+           !workload_unsupported(&workload_trace, &case_pool->setting);
 }
 
 static bool target_can_be_simulated(const struct target *target)
@@ -128,6 +138,13 @@ bool scenario_fewest_threads(struct scenario scenario, int *threads)
     return true;
 }
 
+/* The next increase to try, in percent. A pool that grows only once its queue is full can miss at a
+ * load just above core and meet a higher one, so it gets small steps. */
+static int next_increase(const struct scenario *scenario, int met)
+{
+    return config_delays_growth(&scenario->pool.config) ? met + (100 + met) / 10 : MAX(4 * met, 4);
+}
+
 /* `factor` lies in the scenario. It counts in whole percents, so that the answer was simulated. */
 static double greatest_factor(const struct scenario *scenario, double *factor)
 {
@@ -135,7 +152,8 @@ static double greatest_factor(const struct scenario *scenario, double *factor)
     const int most = (int)(100 * (HEADROOM_MOST - 1));
     int meets = 0, misses = most + 1;
     while (meets < most && misses - meets > 1 + meets / 100) {
-        int percent = misses > most ? CLAMP(4 * meets, 4, most) : (meets + misses) / 2;
+        int percent =
+            misses > most ? MIN(next_increase(scenario, meets), most) : (meets + misses) / 2;
         *factor = given * (1 + percent / 100.0);
         *(verdict_of(scenario).met ? &meets : &misses) = percent;
     }

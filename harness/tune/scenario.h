@@ -5,10 +5,12 @@
 #include "harness/plan/plan_case.h"
 #include "harness/tune/simulated_periods.h"
 
-/* Whether it follows the rules of Java's ThreadPoolExecutor. */
+/* Whether it follows the rules of Java's ThreadPoolExecutor, as Tomcat's does too. */
 bool scenario_is_executor(const struct case_pool *case_pool);
 /* Whether it starts some of its threads only once a queue has filled. */
 bool scenario_delays_growth(const struct case_pool *case_pool);
+/* Whether a trial may replay a draw of its arrivals in the workload's place. */
+bool scenario_can_replay_draw(const struct case_pool *case_pool);
 /* NULL if the simulation can judge the pool by that target; else why not. */
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target);
 

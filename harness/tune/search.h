@@ -43,7 +43,7 @@ struct search {
     void (*foresee)(void *data, struct search_state *state);
     /* Without this, the best that is foreseen wins. */
     enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
-    bool screening_confirms; /* For trials that are long, and all replay the same tasks. */
+    bool screening_confirms; /* A majority of five decides: for long replays of the same tasks. */
     void *data;
 
     /* The search fills these in. */

@@ -160,7 +160,8 @@ static void observe(void *data, const struct task_outcome *outcome)
     if (outcome->fate != FATE_RAN)
         account->counts[outcome->fate == FATE_REJECTED ? REJECTED : CALLER_RAN]++;
     period->contended |= outcome->fate != FATE_RAN || timings[WAIT] > 0;
-    period->task_ns += task->work + task->sleep;
+    period->task_ns +=
+        MIN(task->work + task->sleep, MAX(period->span.to_ns - period->span.from_ns, MINUTE_NS));
     if (++account->settled == period->span.end - period->span.first)
         close_period(books, task->period);
 }

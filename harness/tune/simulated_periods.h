@@ -18,7 +18,7 @@ struct period {
     struct span span;
     struct reading reading; /* NAN for a clause that is not simulated. */
     double latency_p99_ns;
-    double task_ns; /* The sum over its tasks. */
+    double task_ns; /* The sum over its tasks, each for at most the period or a minute. */
     bool contended; /* Some task had to wait, or was turned away. */
 };
 

@@ -18,6 +18,11 @@ struct swept_pool {
     int threads;         /* The most that it can reach; POOL_MAX_THREADS for no limit. */
     double offered_load; /* The work that arrives, over what its threads can do; or 0. */
 
+    /* Of a pool that is not simulated: the untimed arrivals that lead each trial, and whether they
+     * are enough for its queue to settle. */
+    size_t settling_tasks;
+    bool settles;
+
     struct forecast forecast; /* With no periods until it is simulated. */
     GArray *simulated_trials; /* For each of its readings, the simulation's of the same tasks. */
 };

@@ -1,6 +1,7 @@
 #include "harness/tune/tuning.h"
 
 #include "harness/tune/length.h"
+#include "harness/tune/paste.h"
 #include "results/base/error.h"
 
 #include <math.h>
@@ -88,6 +89,8 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
         if (!tuning->not_simulated)
             tuning->not_simulated = scenario_problem(pool_at(tuning, i)->case_pool, search->target);
     }
+    for (guint i = 0; i < all->len && tuning->not_simulated; i++)
+        length_fit_settling(pool_at(tuning, i), cpus_here(tuning, pool_at(tuning, i)->plan_case));
     if (tuning->not_simulated && tuning->stated_cpus)
         return input_error(error,
                            "--cpus is for the simulation, which cannot judge this search: %s. "
@@ -112,7 +115,11 @@ void tuning_search(struct tuning *tuning)
     const struct search_state *winner = tuning->search.winner;
     if (!winner || winner == before || tuning->not_simulated)
         return;
-    struct scenario scenario = tuning_scenario(tuning, (const struct swept_pool *)winner);
+    const struct swept_pool *pool = (const struct swept_pool *)winner;
+    struct scenario scenario = tuning_scenario(tuning, pool);
+    /* It is the pasted pool that will meet the extra load, and that one's queue has a bound. */
+    scenario.pool.config.max = pool->threads;
+    scenario.pool.config.capacity = paste_capacity(pool, &tuning->target);
     tuning->headroom = scenario_headroom(scenario);
     traffic_clear(&scenario.traffic);
 }

@@ -140,7 +140,9 @@ static bool adopt_part(struct workload_params *params, GError **error)
     trace->span_ns = trace_span_ns(part);
     return check_length("the replay", (double)trace->span_ns / trace->speed, LONGEST_REPLAY_NS,
                         "raise speed, take a part such as busiest=5min", error) &&
-           check_length("the longest task", profile->input_longest_ns, LONGEST_DURATION_NS,
+           check_length("the average task", profile->input_work_ns + profile->input_sleep_ns,
+                        LONGEST_DURATION_NS, "lower stretch", error) &&
+           check_length("the longest task", profile->input_longest_ns, LONGEST_REPLAY_NS,
                         "lower stretch, delete its row", error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "results/base/error.h"
 #include "results/base/units.h"
+#include "workloads/traces/cell.h"
 
 static size_t count_before(struct trace_part part, int64_t ns)
 {
@@ -22,6 +23,12 @@ struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t
     return (struct trace_part){part.tasks + first, MAX(first, end) - first};
 }
 
+/* One request of an hour does not make its minute the busiest. */
+static int64_t load_of(const struct trace_task *task, int64_t period_ns)
+{
+    return MIN(task->work_ns + task->sleep_ns, MAX(period_ns, 60 * NS_PER_S));
+}
+
 struct trace_part trace_busiest(struct trace_part part, int64_t length_ns)
 {
     const struct trace_task *end = part.tasks, *last = part.tasks + part.count;
@@ -30,13 +37,13 @@ struct trace_part trace_busiest(struct trace_part part, int64_t length_ns)
     __extension__ __int128 load = 0, best_load = 0;
     for (const struct trace_task *first = part.tasks; end < last; first++) {
         for (; end < last && end->arrival_ns - first->arrival_ns < length_ns; end++)
-            load += end->work_ns + end->sleep_ns;
+            load += load_of(end, length_ns);
         size_t count = (size_t)(end - first);
         if (load > best_load || (load == best_load && count > best.count)) {
             best = (struct trace_part){first, count};
             best_load = load;
         }
-        load -= first->work_ns + first->sleep_ns;
+        load -= load_of(first, length_ns);
     }
     return best;
 }

@@ -140,6 +140,65 @@ static void test_paste(void)
     }
 }
 
+static double winners(const char *arguments, const char *key)
+{
+    g_autoptr(json_object) answer = simulated_answer(arguments);
+    json_object *winner = json_object_object_get(answer, "winner");
+    return winner ? field_number(winner, key) : -1;
+}
+
+/* Forty tasks at once, every second, on ten threads: thirty wait. */
+static void test_pasted_bound(void)
+{
+#define BATCHES " --workload trace:file=batches.csv --target 'threads_peak<=10'"
+    g_autoptr(GString) csv = g_string_new("arrival_s,sleep_ms\n");
+    for (int i = 0; i < 400; i++)
+        g_string_append_printf(csv, "%d,125\n", i / 40);
+    g_assert_true(g_file_set_contents("batches.csv", csv->str, -1, NULL));
+    g_assert_cmpfloat(winners("--pool jdk8:workers=10" BATCHES, "capacity"), ==, 48);
+    g_assert_cmpfloat(winners("--pool jdk8:workers=10,capacity=48" BATCHES, "capacity"), ==, 48);
+    g_assert_cmpfloat(winners("--pool jdk8:workers=10,capacity=29" BATCHES, "capacity"), ==, -1);
+    /* Without the bound, the target would hold at any load. */
+    g_assert_cmpfloat(winners("--pool jdk8:workers=10" BATCHES, "headroom_traffic"), ==,
+                      winners("--pool jdk8:workers=10,capacity=48" BATCHES, "headroom_traffic"));
+}
+
+/* At twice the load, its four core threads are full and tasks wait behind a full queue. At far
+ * higher loads it would grow soon enough to meet the target again. */
+static void test_headroom_ends_at_first_miss(void)
+{
+    double headroom = winners("--pool jdk8:core=4,max=400,capacity=40 --workload "
+                              "open:rate=20,sleep=100ms,arrival=constant "
+                              "--target 'latency_max_ns<900ms'",
+                              "headroom_traffic");
+    g_assert_cmpfloat_with_epsilon(headroom, 2, 0.03);
+}
+
+/* The hour's request in the first minute holds one thread throughout. */
+static void test_long_request(void)
+{
+    write_peak();
+    g_autofree char *peak = NULL;
+    g_assert_true(g_file_get_contents("peak.csv", &peak, NULL, NULL));
+    g_autofree char *csv = g_strconcat(peak, "5,3600000\n", NULL);
+    g_assert_true(g_file_set_contents("long.csv", csv, -1, NULL));
+#define LONG "--pool jdk8 --target 'latency_p90_ns<50ms' --workload trace:file=long.csv"
+    g_assert_cmpfloat(winners(LONG, "max"), ==, 6);
+    g_assert_cmpfloat(winners(LONG ",busiest=30s", "max"), ==, 5);
+}
+
+/* At a load of 0.81, it takes 3 * (0.81 * 40 + 1 / (1 - 0.9)^2) arrivals. */
+static void test_settles_without_simulation(void)
+{
+    g_autofree char *out =
+        program_run("",
+                    "tune --pool steal:workers=40 --workload open:rate=8100,sleep=4ms --time 10ms "
+                    "--target 'latency_mean_ns<1us,tasks_timed=81' --force -o out.json",
+                    1);
+    assert_contains(out, "Measured after 397 untimed arrivals");
+    assert_contains(out, "tasks_timed: 81 in every trial");
+}
+
 static void test_judged_while_growing(void)
 {
     program_expect("tune --pool jdk8:core=8,max=64,capacity=200 --force -o out.json "
@@ -258,5 +317,9 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/judged-while-growing", test_judged_while_growing);
     g_test_add_func("/tune/stated-cpus", test_stated_cpus);
     g_test_add_func("/tune/replay-of-draw", test_replay_of_draw);
+    g_test_add_func("/tune/pasted-bound", test_pasted_bound);
+    g_test_add_func("/tune/headroom-ends-at-first-miss", test_headroom_ends_at_first_miss);
+    g_test_add_func("/tune/long-request", test_long_request);
+    g_test_add_func("/tune/settles-without-simulation", test_settles_without_simulation);
     return program_run_tests();
 }

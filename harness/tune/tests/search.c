@@ -250,6 +250,15 @@ static void test_measurement_overrules_simulation(void)
     g_assert_cmpint(outcome.trials[0] + outcome.trials[3], ==, 0);
 }
 
+/* One that meets the target in a fifth of its replays wins a majority of five in 5.8% of searches,
+ * and would win 67% if one good replay were enough. */
+static void test_lucky_replay_is_not_enough(void)
+{
+    struct world world = {.least_foreseen = 1};
+    add(&world, 1, 0.5, 0)->stalls = 0.8;
+    g_assert_cmpfloat_with_epsilon(share_won_by(&world, 0, 2000), 0.058, 0.02);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -264,5 +273,6 @@ int main(int argc, char **argv)
     g_test_add_func("/search/failures-and-interrupts", test_failures_and_interrupts);
     g_test_add_func("/search/every-attempt-can-confirm", test_every_attempt_can_confirm_and_ends);
     g_test_add_func("/search/measurement-overrules", test_measurement_overrules_simulation);
+    g_test_add_func("/search/lucky-replay", test_lucky_replay_is_not_enough);
     return g_test_run();
 }

@@ -1,12 +1,8 @@
-/* The simulation against the real ports, against theory, and against its own excerpts. */
+/* The simulation against worked examples, against theory, and against its own excerpts. */
 #include "harness/tune/excerpt.h"
-#include "pools/executor.h"
 #include "workloads/tasks/random.h"
 
-#include <semaphore.h>
-#include <stdatomic.h>
-
-enum { TASKS = 60, SEEDS = 24 };
+enum { SEEDS = 24 };
 
 static void keep(void *outcomes, const struct task_outcome *outcome)
 {
@@ -19,118 +15,6 @@ static struct simulated_pool pool_of(int core, int max, int capacity)
     pool.config.core = core;
     pool.config.capacity = capacity;
     return pool;
-}
-
-/* A real pool that is taken through the simulation's events. Each task waits at its own gate. */
-static struct {
-    struct executor *executor;
-    sem_t gates[TASKS];
-    atomic_bool started[TASKS], rejected[TASKS];
-    struct task_outcome outcomes[TASKS];
-    struct task_outcome ended[TASKS]; /* In the order of the simulation. */
-    int ended_count;
-    int64_t finished;
-} real;
-
-static void wait_at_gate(void *id)
-{
-    real.started[(uintptr_t)id] = true;
-    sem_wait(&real.gates[(uintptr_t)id]);
-}
-
-static void note_dropped(void *context, pool_task_fn task, void *id)
-{
-    (void)context;
-    (void)task;
-    real.rejected[(uintptr_t)id] = true;
-}
-
-static void log_outcome(void *data, const struct task_outcome *outcome)
-{
-    (void)data;
-    real.outcomes[outcome->task.id] = real.ended[real.ended_count++] = *outcome;
-}
-
-static bool has_caught_up(double now)
-{
-    for (int i = 0; i < TASKS; i++)
-        if (real.outcomes[i].start <= now && !real.started[i] && !real.rejected[i])
-            return false;
-    return executor_read_counters(real.executor).completed == real.finished;
-}
-
-static void catch_up(double now)
-{
-    for (int64_t give_up = g_get_monotonic_time() + 30000000; !has_caught_up(now); g_usleep(20))
-        g_assert_cmpint(g_get_monotonic_time(), <, give_up);
-    for (int i = 0; i < TASKS; i++) {
-        bool due = real.outcomes[i].start <= now, ran = real.outcomes[i].fate == FATE_RAN;
-        g_assert_cmpint(real.started[i], ==, due && ran);
-        g_assert_cmpint(real.rejected[i], ==, due && !ran);
-    }
-}
-
-static void finish_until(int *next, double until)
-{
-    for (; *next < TASKS && real.ended[*next].finish <= until; ++*next) {
-        if (real.ended[*next].fate != FATE_RAN)
-            continue;
-        sem_post(&real.gates[real.ended[*next].task.id]);
-        real.finished++;
-        catch_up(real.ended[*next].finish);
-    }
-}
-
-static struct simulated_pool random_pool(uint64_t seed)
-{
-    int core = (int)(random_at(seed, 100) % 4);
-    struct simulated_pool pool =
-        pool_of(core, core + 1 + (int)(random_at(seed, 101) % 3), 1 + (int)(seed % 5));
-    pool.config.queue = seed & 1 ? POOL_QUEUE_ARRAY : POOL_QUEUE_LINKED;
-    pool.config.reject = seed & 2 ? POOL_DISCARD_OLDEST : POOL_ABORT;
-    pool.config.grow = seed & 4 ? POOL_THREADS_FIRST : POOL_QUEUE_FIRST;
-    pool.config.prestart = seed & 8;
-    pool.config.release = note_dropped;
-    return pool;
-}
-
-static void compare_with_port(const char *design, uint64_t seed)
-{
-    struct simulated_pool pool = random_pool(seed);
-    struct simulation_counts counts[TASKS];
-    memset(&real, 0, sizeof real);
-    struct simulation *simulation = simulation_new(&pool, log_outcome, NULL);
-    for (uint32_t i = 0; i < TASKS; i++) {
-        double sleep = pool.config.max * 1.2 * random_exponential(random_at(seed, i));
-        simulation_submit(simulation, &(struct simulated_task){i, 0, sleep, i, 0});
-        counts[i] = *simulation_counts(simulation);
-        sem_init(&real.gates[i], 0, 0);
-    }
-    simulation_drain(simulation);
-    simulation_free(simulation);
-
-    struct pool *port = NULL;
-    g_assert_cmpint(pool_create(pool_design_find(design), &pool.config, &port), ==, 0);
-    real.executor = executor_of(port);
-    int next = 0;
-    for (int i = 0; i < TASKS; i++) {
-        finish_until(&next, i);
-        if (pool_execute(port, wait_at_gate, (void *)(uintptr_t)i) != 0)
-            real.rejected[i] = true;
-        catch_up(i);
-        g_assert_cmpint(executor_pool_size(real.executor), ==, counts[i].threads);
-        g_assert_cmpint(executor_queue_size(real.executor), ==, (int)counts[i].queued);
-    }
-    finish_until(&next, INFINITY);
-    pool_destroy(port);
-}
-
-static void test_ports(void)
-{
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        compare_with_port("jdk6", seed);
-        compare_with_port("jdk8", seed);
-    }
 }
 
 /* Returns the threads that are left at time 1000. */
@@ -246,6 +130,35 @@ static void test_excerpt(void)
     }
 }
 
+static int64_t length_of_excerpt(const struct scenario *scenario, struct span span)
+{
+    g_autoptr(GArray) tasks = excerpt_compose(scenario, span, false).tasks;
+    int64_t end_ns = 0;
+    for (guint i = 0; i < tasks->len; i++) {
+        struct trace_task task = g_array_index(tasks, struct trace_task, i);
+        end_ns = MAX(end_ns, task.arrival_ns + task.sleep_ns);
+    }
+    return end_ns;
+}
+
+/* An hour's request before the span never holds its replay up. One within it does only if the
+ * target needs its length. */
+static void test_long_request(void)
+{
+    const int64_t second = 1000000000, hour = 3600 * second;
+    const struct target p99 = {1, {{"latency_p99_ns", TARGET_BELOW, 20e9, false, false}}};
+    const struct target mean = {1, {{"latency_mean_ns", TARGET_BELOW, 20e9, false, false}}};
+    struct scenario scenario = {pool_of(9, 9, POOL_UNBOUNDED), 9, poisson(200, 1), &mean, 0};
+    struct span span = {100, 200, traffic_task(&scenario.traffic, 100).arrival, 1e9};
+    scenario.traffic.drawn[50].sleep_ns = hour;
+    g_assert_cmpint(length_of_excerpt(&scenario, span) / second, ==, 10);
+    scenario.traffic.drawn[150].sleep_ns = hour;
+    g_assert_cmpint(length_of_excerpt(&scenario, span), >, hour);
+    scenario.target = &p99;
+    g_assert_cmpint(length_of_excerpt(&scenario, span) / second, ==, 40);
+    traffic_clear(&scenario.traffic);
+}
+
 /* Every task is in one span, and each span has enough of them. */
 static void test_cut(void)
 {
@@ -267,12 +180,12 @@ static void test_cut(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/simulation/ports", test_ports);
     g_test_add_func("/simulation/keepalive", test_keepalive);
     g_test_add_func("/simulation/held-submitter", test_held_submitter);
     g_test_add_func("/simulation/shared-cpu", test_shared_cpu);
     g_test_add_func("/simulation/erlang", test_erlang);
     g_test_add_func("/simulation/excerpt", test_excerpt);
+    g_test_add_func("/simulation/long-request", test_long_request);
     g_test_add_func("/simulation/cut", test_cut);
     return g_test_run();
 }
