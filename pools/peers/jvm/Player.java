@@ -18,17 +18,28 @@ final class Player implements Pool.Task {
     /** Fills trips with struct managed_trip. False if an answer does not come. */
     boolean play(Pool pool, long first, long stride, long spinNs, long patienceNs, LongBuffer trips) {
         for (long next = first; trips.hasRemaining(); next += stride) {
-            long sent = System.nanoTime();
-            id = next;
-            answered = false;
-            pool.submit(this);
-            long submitted = System.nanoTime();
-            if (!await(submitted, spinNs, patienceNs)) {
+            if (!trip(pool, next, spinNs, patienceNs, trips)) {
                 return false;
             }
-            long now = System.nanoTime();
-            trips.put(sent).put(submitted).put(start).put(finish).put(now);
         }
+        return true;
+    }
+
+    /**
+     * A method of its own, since the JIT compiler takes a hot method long before a hot loop. Slow
+     * code between two trips would give ForkJoinPool's worker the time to park.
+     */
+    private boolean trip(Pool pool, long next, long spinNs, long patienceNs, LongBuffer trips) {
+        long sent = System.nanoTime();
+        id = next;
+        answered = false;
+        pool.submit(this);
+        long submitted = System.nanoTime();
+        if (!await(submitted, spinNs, patienceNs)) {
+            return false;
+        }
+        long now = System.nanoTime();
+        trips.put(sent).put(submitted).put(start).put(finish).put(now);
         return true;
     }
 
