@@ -3,6 +3,8 @@
 #include "harness/process/child.h"
 #include "workloads/runtime/ledger.h"
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
@@ -64,12 +66,26 @@ static _Noreturn void fail_in(const struct calls *calls, const char *what, const
     fail("%s%s in poolbench_task_run, with index %" PRIu64, what, detail, (uint64_t)calls->index);
 }
 
+/* For a thread that the task itself started, and that is therefore in no call of ours. */
+static bool library_is_on_stack(void)
+{
+    void *frames[64], *run;
+    memcpy(&run, &task.run, sizeof run);
+    Dl_info own, caller;
+    for (int i = dladdr(run, &own) ? backtrace(frames, G_N_ELEMENTS(frames)) : 0; i-- > 0;)
+        if (dladdr(frames[i], &caller) && caller.dli_fbase == own.dli_fbase)
+            return true;
+    return false;
+}
+
 /* Outside the task, the signal goes to whoever had it before, and is the pool's failure. */
 static void on_fatal_signal(int signal, siginfo_t *info, void *context)
 {
     (void)context;
     if (current)
         fail_in(current, "died of SIG", sigabbrev_np(signal));
+    if (library_is_on_stack())
+        fail("died of SIG%s on a thread of its own", sigabbrev_np(signal));
     sigaction(signal, &task.earlier_actions[signal], NULL);
     if (info->si_code <= 0) /* It was sent, so returning would not raise it again. */
         raise(signal);
@@ -150,6 +166,7 @@ static void start_guards(void)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i], &action, &task.earlier_actions[signals[i]]);
     atexit(on_exit_call);
+    backtrace(&(void *){NULL}, 1); /* The first call allocates, which a handler must not. */
     wakeup_init(&ended);
     if (pthread_create(&task.watchdog, NULL, watch, NULL) != 0)
         g_error("cannot start a thread");

@@ -1,5 +1,6 @@
 /* A task whose argument says how it misbehaves. With "log", it appends its indexes to a file. */
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,8 +30,17 @@ void *poolbench_task_create(const char *argument)
     return strcmp(habit, "refuse") == 0 ? NULL : habit;
 }
 
+static void *abort_elsewhere(void *unused)
+{
+    (void)unused;
+    abort();
+}
+
 void poolbench_task_run(void *state, uint64_t index)
 {
+    pthread_t thread;
+    if (strcmp(state, "thread") == 0 && pthread_create(&thread, NULL, abort_elsewhere, NULL) == 0)
+        pthread_join(thread, NULL);
     if (log_file)
         fprintf(log_file, "%" PRIu64 " ", index);
     if (strcmp(state, "abort") == 0)

@@ -98,6 +98,7 @@ int main(int argc, char **argv)
     g_test_add_func("/example", test_example);
     g_test_add_func("/refusals", test_refusals);
     g_test_add_data_func("/later/abort", "abort", test_later_failure);
+    g_test_add_data_func("/later/thread", "thread", test_later_failure);
     g_test_add_data_func("/later/wrong", "wrong", test_later_failure);
     g_test_add_data_func("/later/hang", "hang", test_later_failure);
     g_test_add_data_func("/indexes/flood", "flood:producers=2", test_indexes);
