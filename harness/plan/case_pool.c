@@ -165,6 +165,13 @@ int case_pool_threads(const struct case_pool *case_pool)
     return abilities & POOL_GROWS ? case_pool->setting.workers : 1;
 }
 
+bool case_pool_shares_inputs(const struct case_pool *case_pool)
+{
+    /* The count that a thread for each sleeper needs would take the other pools minutes. */
+    return !case_pool->unsupported && case_pool->setting.params.task &&
+           workload_concurrency(&case_pool->setting) < POOL_MAX_THREADS;
+}
+
 double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
 {
     const struct workload_length *length = &case_pool->length;

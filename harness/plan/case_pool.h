@@ -45,5 +45,7 @@ struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int 
 int case_pool_threads(const struct case_pool *case_pool);
 /* About how long its timed part lasts if `threads` tasks run at once. */
 double case_pool_measured_ns(const struct case_pool *case_pool, int threads);
+/* Whether it runs a user's task, on the same indexes as the case's other pools. */
+bool case_pool_shares_inputs(const struct case_pool *case_pool);
 
 #endif

@@ -54,6 +54,11 @@ static const char *obstacle(const struct plan_case *plan_case)
         return "the workload cannot be sliced";
     if (workload_mix(&plan_case->setting.params)->class_count)
         return "a slice could miss a rare class of tasks";
+    if (plan_case->setting.params.task)
+        return "a slice would see only your task's first inputs";
+    /* Also, the limit on working sets is for one process. */
+    if (plan_case->setting.params.memory)
+        return "a slice would hold fewer working sets than a steady state does";
     int pools = 0, threads = 0;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
@@ -88,6 +93,21 @@ static void slice_case(struct plan_case *plan_case)
         ((struct case_pool *)plan_case->pools->pdata[i])->length = longest;
 }
 
+/* A user's task picks its input by index, so each pool must run as many as the widest one needs. */
+static void share_granule(struct plan_case *plan_case)
+{
+    int64_t granule = 1;
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (case_pool_shares_inputs(case_pool))
+            granule = MAX(granule, case_pool->length.granule);
+    }
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        case_pool->length.granule = MAX(case_pool->length.granule, granule);
+    }
+}
+
 void slicing_apply(struct plan *plan)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
@@ -95,5 +115,6 @@ void slicing_apply(struct plan *plan)
         plan_case->whole_because = obstacle(plan_case);
         if (!plan_case->whole_because)
             slice_case(plan_case);
+        share_granule(plan_case);
     }
 }

@@ -146,7 +146,7 @@ static void note_calibration(struct pool_state *state, const struct case_pool *c
     double granules = (double)case_pool->setting.time_ns / reply->operation_ns / (double)granule;
     state->has_pauses = reply->has_pauses;
     state->least_operations = reply->least_operations;
-    state->operations = MAX(reply->least_operations, llround(granules) * granule);
+    state->operations = MAX(reply->least_operations, MAX(1, llround(granules)) * granule);
 }
 
 static void save_reply(struct runner *runner, struct launch launch,
@@ -191,11 +191,42 @@ static void measure_controls(struct runner *runner, int round)
         control_measure(runner->topology, &runner->controls);
 }
 
+static bool shares_count(const struct case_pool *case_pool, struct pool_state state)
+{
+    return pool_state_can_run(state) && state.operations && case_pool_shares_inputs(case_pool);
+}
+
+/* A user's task picks its input by index, so unequal counts would time unequal inputs. The pools
+ * get the fastest one's count, as far as the slowest can afford it, or what their rows have had. */
+static void share_count(struct runner *runner, const struct plan_case *plan_case)
+{
+    enum { LONGEST_STRETCH = 4 };
+    int64_t fewest = INT64_MAX, most = 0;
+    bool has_rows = false;
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct pool_state state = pool_state_of(runner->states, case_pool);
+        if (!shares_count(case_pool, state) || (has_rows && !state.rounds))
+            continue;
+        fewest = state.rounds && !has_rows ? state.operations : MIN(fewest, state.operations);
+        most = MAX(most, state.operations);
+        has_rows |= state.rounds > 0;
+    }
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct pool_state *state = runner_state(runner, case_pool);
+        if (shares_count(case_pool, *state))
+            state->operations = has_rows ? fewest : MIN(most, LONGEST_STRETCH * fewest);
+    }
+}
+
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
                   int round, const char *stage)
 {
     struct launch launch = {&runner->basis, plan_case, runner->states, round};
     measure_controls(runner, round);
+    if (round >= 0)
+        share_count(runner, plan_case);
     guint together = round >= 0 && plan_case->setting.sliced ? pools->len : 1;
     for (guint i = 0; i < pools->len && !runner_must_stop(runner); i += together) {
         const struct case_pool *const *group = (const struct case_pool *const *)pools->pdata + i;

@@ -74,6 +74,7 @@ static void test_says_what_is_whole(void)
         {"flood --pool jdk8:core=1,max=4,keepalive=5ms,queue=handoff", "whole: keep-alive"},
         {"open:rate=9500,work=100us --sweep workers=1", "whole: a short slice would not"},
         {"open:stall=5ms", "whole: a short slice would not"},
+        {"flood:memory=16k", "whole: a slice would hold fewer working sets"},
         {"flood --pool jdk8:workers=600", "whole: too many"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

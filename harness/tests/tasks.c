@@ -69,6 +69,19 @@ static void test_indexes(const void *workload)
     }
 }
 
+/* Left to themselves, these pools would get counts that are orders of magnitude apart. */
+static void test_same_inputs(void)
+{
+    g_autoptr(json_object) results = program_results(
+        "", "--pool inline --pool spawn --workload flood:" SCRIPTED " --rounds 2", 0);
+    double tasks = field_number(element_of(results, "benchmarks", 0), "tasks_completed");
+    for (int i = 0; i < 4; i++) {
+        json_object *row = element_of(results, "benchmarks", i);
+        g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, tasks);
+        g_assert_cmpfloat(field_number(row, "slices"), ==, 1);
+    }
+}
+
 static void test_cache_sweep(void)
 {
     g_autofree char *plan = program_run(
@@ -105,6 +118,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/indexes/fanout", "fanout:depth=2", test_indexes);
     g_test_add_data_func("/indexes/closed", "closed:clients=8", test_indexes);
     g_test_add_data_func("/indexes/loop", "loop:items=7,grain=2", test_indexes);
+    g_test_add_func("/indexes/same", test_same_inputs);
     g_test_add_func("/cache-sweep", test_cache_sweep);
     g_test_add_func("/queued-bytes", test_queued_bytes);
     return program_run_tests();
