@@ -56,6 +56,7 @@ struct managed_traits {
     char defaults[48];       /* As in struct pool_design. */
     bool sleep_frees_worker; /* So any number of tasks can sleep at once. */
     bool has_fork_join;
+    bool shares_threads; /* All pools of a process have the same threads, which outlive them. */
 };
 
 struct managed_pool {

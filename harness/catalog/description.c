@@ -3,7 +3,7 @@
 #include "results/base/text.h"
 
 /* The members of struct description, in order. Paths need not be UTF-8, so they go as bytes. */
-#define PACKED_TYPE "(msmsmssuii(ssbb)asaaya(smss))"
+#define PACKED_TYPE "(msmsmssuii(ssbbb)asaaya(smss))"
 
 static char *tame(const char *text)
 {
@@ -42,10 +42,10 @@ GBytes *description_pack(const struct plugin *plugin)
     GVariant *own_libraries = g_variant_new_bytestring_array(
         (const char *const *)plugin->library.own->pdata, plugin->library.own->len);
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-        "(msmsmssuii(ssbb)^as@aay@a(smss))", name, summary, library, stamp,
+        "(msmsmssuii(ssbbb)^as@aay@a(smss))", name, summary, library, stamp,
         plugin->design->abilities, given->max_workers, given->capacity, traits.language,
-        traits.defaults, traits.sleep_frees_worker, traits.has_fork_join, plugin->design->keys,
-        own_libraries, pack_keys(given->keys)));
+        traits.defaults, traits.sleep_frees_worker, traits.has_fork_join, traits.shares_threads,
+        plugin->design->keys, own_libraries, pack_keys(given->keys)));
     return g_variant_get_data_as_bytes(packed);
 }
 
@@ -63,14 +63,15 @@ struct description *description_unpack(GBytes *bytes)
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(PACKED_TYPE), bytes, false));
     struct description *self = g_new0(struct description, 1);
     const char *language, *defaults;
-    gboolean frees_worker, has_fork_join;
+    gboolean frees_worker, has_fork_join, shares_threads;
     g_autoptr(GVariantIter) keys = NULL;
-    g_variant_get(packed, "(msmsmssuii(&s&sbb)^as^aaya(smss))", &self->name, &self->summary,
+    g_variant_get(packed, "(msmsmssuii(&s&sbbb)^as^aaya(smss))", &self->name, &self->summary,
                   &self->library, &self->far_stamp, &self->abilities, &self->max_workers,
                   &self->capacity, &language, &defaults, &frees_worker, &has_fork_join,
-                  &self->pool_keys, &self->own_libraries, &keys);
-    self->traits =
-        (struct managed_traits){.sleep_frees_worker = frees_worker, .has_fork_join = has_fork_join};
+                  &shares_threads, &self->pool_keys, &self->own_libraries, &keys);
+    self->traits = (struct managed_traits){.sleep_frees_worker = frees_worker,
+                                           .has_fork_join = has_fork_join,
+                                           .shares_threads = shares_threads};
     g_strlcpy(self->traits.language, language, sizeof self->traits.language);
     g_strlcpy(self->traits.defaults, defaults, sizeof self->traits.defaults);
     self->own_keys = g_array_new(true, true, sizeof(struct key));

@@ -126,8 +126,7 @@ static bool run_round(const struct attempt *attempt, struct passes *passes, stru
 bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError **error)
 {
     const struct property *property = properties[attempt->property];
-    const char *obstacle =
-        property_obstacle(property, attempt->pool->resolved->source->design.abilities);
+    const char *obstacle = property_obstacle(property, &attempt->pool->resolved->source->design);
     *outcome = (struct outcome){.kind = OUTCOME_SKIPPED, .detail = g_strdup(obstacle)};
     if (obstacle)
         return true;

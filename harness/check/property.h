@@ -33,7 +33,7 @@ extern const struct property property_two_pools;
 extern const struct property property_join;
 extern const struct property property_for;
 
-/* NULL if it applies to a pool with those abilities; else why not. */
-const char *property_obstacle(const struct property *property, unsigned abilities);
+/* NULL if it applies to the design; else why not. */
+const char *property_obstacle(const struct property *property, const struct pool_design *design);
 
 #endif

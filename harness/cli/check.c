@@ -106,7 +106,7 @@ static int count_to_try(const struct check *check, const struct checked_pool *po
     int count = 0;
     for (int i = first; properties[i]; i++)
         count += (check->chosen & 1U << i) &&
-                 !property_obstacle(properties[i], pool->resolved->source->design.abilities);
+                 !property_obstacle(properties[i], &pool->resolved->source->design);
     return count;
 }
 

@@ -172,6 +172,17 @@ static void test_sleepers(const void *pool)
     }
 }
 
+static void test_shared_carriers(void)
+{
+    if (!has_peer("jvm-virtual"))
+        return;
+    program_expect("check --pool jvm-virtual --only thread-leak --only two-pools", 0,
+                   "share the runtime's threads");
+    program_expect(
+        "run --dry-run --pool jdk8 --pool jvm-virtual --workload lifecycle:phase=shutdown", 0,
+        "none to shut down");
+}
+
 static void test_workloads(void)
 {
     if (!has_peer("jvm-forkjoin"))
@@ -203,6 +214,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/sleepers/tomcat", "jvm-tomcat", test_sleepers);
     g_test_add_data_func("/sleepers/jetty", "jvm-jetty", test_sleepers);
     g_test_add_data_func("/sleepers/virtual", "jvm-virtual", test_sleepers);
+    g_test_add_func("/shared-carriers", test_shared_carriers);
     g_test_add_func("/workloads", test_workloads);
     g_test_add_func("/timed-rejection", test_timed_rejection);
     g_test_add_func("/java/draws", test_draws);

@@ -1,4 +1,5 @@
 /* A new pool for every operation, with one phase of its life timed. */
+#include "pools/managed.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
@@ -47,6 +48,9 @@ static const char *unsupported(const struct workload_setting *setting)
         return "its threads end with their tasks, so none is left to shut down";
     if (lifecycle->phase == PHASE_GROW && (!(setting->design->abilities & POOL_GROWS) || prestarts))
         return "the pool does not add threads as tasks arrive";
+    const struct managed_pool *managed = managed_pool_of(setting->design);
+    if (managed && managed->traits.shares_threads)
+        return "its threads outlive it, so it has none to shut down";
     if (config->queue != POOL_QUEUE_HANDOFF && config->grow != POOL_THREADS_FIRST &&
         MAX(config->core, 1) < config->max)
         return "tasks would be queued before the pool had max threads; use core=max, "

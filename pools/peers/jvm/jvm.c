@@ -417,7 +417,7 @@ const struct managed_pool poolbench_managed_pool = {
             .destroy = destroy,
             .problem = problem,
         },
-    .traits = {"Java", PEER_DEFAULTS, PEER_SLEEP_FREES_WORKER, PEER_FORK_JOIN},
+    .traits = {"Java", PEER_DEFAULTS, PEER_SLEEP_FREES_WORKER, PEER_FORK_JOIN, PEER_SHARES_THREADS},
     .boot = boot,
     .runtime = runtime,
     .configure = configure,

@@ -15,8 +15,9 @@ endif()
 #   THREADS_FIRST        it starts its core threads at once, and grows before it queues
 #   FORK_JOIN            it has the methods for kernels and loops that ForkJoin.java has
 #   SLEEP_FREES_WORKER   as in managed.h
+#   SHARES_THREADS       as in managed.h
 function(jvm_peer name)
-  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;FORK_JOIN;SLEEP_FREES_WORKER"
+  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;FORK_JOIN;SLEEP_FREES_WORKER;SHARES_THREADS"
                         "SUMMARY;CLASS;HOME;JAR;OPTION;NEEDS" "KEYS")
   set(libjvm ${PEER_HOME}/lib/server/libjvm.so)
   set(found OFF)
@@ -47,7 +48,8 @@ function(jvm_peer name)
     PEER_CLASS="${PEER_CLASS}" PEER_SUMMARY="${PEER_SUMMARY}" PEER_JAR="${PEER_JAR}"
     PEER_KEYS=${keys} PEER_DEFAULTS="${defaults}"
     PEER_ABILITIES=${abilities} PEER_FORK_JOIN=$<BOOL:${PEER_FORK_JOIN}>
-    PEER_SLEEP_FREES_WORKER=$<BOOL:${PEER_SLEEP_FREES_WORKER}>)
+    PEER_SLEEP_FREES_WORKER=$<BOOL:${PEER_SLEEP_FREES_WORKER}>
+    PEER_SHARES_THREADS=$<BOOL:${PEER_SHARES_THREADS}>)
   if(PEER_OPTION)
     target_compile_definitions(plugin-${name} PRIVATE PEER_OPTION="${PEER_OPTION}")
   endif()
