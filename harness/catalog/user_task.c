@@ -207,8 +207,7 @@ const struct library *user_task_begin(const struct task_address *address, int64_
     leave();
     if (!task.state)
         fail("could not be created: poolbench_task_create(\"%s\") returned NULL; check task-arg, "
-             "and return any other pointer if there is no state. If it holds a lock or a port, "
-             "give --time, so that one process is alive at a time",
+             "and return any other pointer if there is no state",
              address->argument);
     return &task.library;
 }
