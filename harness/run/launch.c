@@ -3,7 +3,6 @@
 #include "harness/catalog/task_source.h"
 #include "harness/process/child.h"
 #include "harness/run/order.h"
-#include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
 
@@ -25,9 +24,20 @@ static bool any_pool_pauses(struct launch launch)
     return any;
 }
 
-/* A slice's fixed costs weigh more in a shorter one, so a count that stayed a little apart for two
- * equal pools would pass for a difference. So counts follow each pool's pace in all its trials, and
- * are rounded to a scale of doublings that the pools share and that shifts in every round. */
+/* A slice's fixed costs weigh more in a shorter one, so counts that stayed apart for two equal
+ * pools would pass for a difference. So a pool takes the pace of any that is not much faster. The
+ * bound changes in every round, so that it does not keep falling between the same two. */
+static double shared_pace_ns(struct launch launch, double own_ns)
+{
+    uint64_t seed = order_seed(launch.basis->seed + 1, launch.plan_case, launch.round);
+    double bound_ns = own_ns / (1.5 * exp2(random_fraction(seed))), pace_ns = own_ns;
+    for (guint i = 0; i < launch.plan_case->pools->len; i++) {
+        double other_ns = pool_state_of(launch.states, launch.plan_case->pools->pdata[i]).pace_ns;
+        pace_ns = other_ns >= bound_ns ? fmin(pace_ns, other_ns) : pace_ns;
+    }
+    return pace_ns;
+}
+
 static int64_t slice_operations(struct launch launch, const struct case_pool *case_pool)
 {
     struct pool_state state = pool_state_of(launch.states, case_pool);
@@ -41,10 +51,8 @@ static int64_t slice_operations(struct launch launch, const struct case_pool *ca
     if (length->scheduled)
         return length->scheduled * (int64_t)ceil(slice_ns / length->paced_ns);
     int64_t granule = length->granule;
-    double granules = slice_ns / (quartiles_of(state.costs).median * (double)granule);
-    double shift =
-        random_fraction(order_seed(launch.basis->seed + 1, launch.plan_case, launch.round));
-    int64_t operations = llround(exp2(round(log2(granules) + shift) - shift)) * granule;
+    double granules = slice_ns / shared_pace_ns(launch, state.pace_ns) / (double)granule;
+    int64_t operations = llround(granules) * granule;
     return MAX(operations, MAX(state.least_operations, case_pool->length.least));
 }
 
@@ -53,9 +61,8 @@ static int slice_count(struct launch launch, const struct case_pool *const *pool
 {
     const double long_slice_ns = 50e6;
     for (int i = 0; i < count; i++) {
-        const GArray *costs = pool_state_of(launch.states, pools[i]).costs;
-        if (costs && !pools[i]->length.scheduled &&
-            quartiles_of(costs).median * (double)pools[i]->length.least > long_slice_ns)
+        double pace_ns = pool_state_of(launch.states, pools[i]).pace_ns;
+        if (!pools[i]->length.scheduled && pace_ns * (double)pools[i]->length.least > long_slice_ns)
             return 1;
     }
     return SLICES;

@@ -1,12 +1,9 @@
 #include "harness/run/pool_state.h"
 
-#include "results/model/result_set.h"
-
 static void state_free(void *data)
 {
     struct pool_state *state = data;
     g_clear_pointer(&state->headlines, g_array_unref);
-    g_clear_pointer(&state->costs, g_array_unref);
     g_free(state);
 }
 
@@ -31,11 +28,4 @@ struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *c
         g_hash_table_insert(states, g_strdup(case_pool->name), g_memdup2(&fresh, sizeof fresh));
     }
     return g_hash_table_lookup(states, case_pool->name);
-}
-
-void pool_state_add_cost(struct pool_state *state, double operation_ns)
-{
-    if (!state->costs)
-        state->costs = g_array_new(FALSE, FALSE, sizeof(struct round_value));
-    g_array_append_vals(state->costs, &(struct round_value){0, operation_ns}, 1);
 }

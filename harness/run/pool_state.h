@@ -10,9 +10,9 @@ struct pool_state {
                            no calibration. */
     int64_t least_operations;
     bool has_pauses;
-    /* Of struct round_value: the wall time of one operation, in each trial that this process ran.
-     */
-    GArray *costs;
+    /* The least wall time that an operation has taken; 0 before any trial. Not a typical time,
+     * which on a busy machine would shorten the slices, and so raise itself further. */
+    double pace_ns;
     bool unsupported; /* As planned, or as a trial found. */
     bool failed;
     bool failure_saved;
@@ -26,8 +26,6 @@ GHashTable *pool_states_new(void);
 /* With no table, or nothing in it, the state before any trial. */
 struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case_pool);
 struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool);
-
-void pool_state_add_cost(struct pool_state *state, double operation_ns);
 
 static inline bool pool_state_can_run(struct pool_state state)
 {

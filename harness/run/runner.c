@@ -162,7 +162,7 @@ static void save_reply(struct runner *runner, struct launch launch,
         result_writer_add_explanation(runner->writer, case_pool->name, &reply->explanation,
                                       &runner->error);
     } else {
-        pool_state_add_cost(state, reply->operation_ns);
+        state->pace_ns = fmin(state->pace_ns > 0 ? state->pace_ns : INFINITY, reply->operation_ns);
         if (launch.round == CALIBRATION_ROUND)
             note_calibration(state, case_pool, reply);
         else

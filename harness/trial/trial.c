@@ -95,6 +95,12 @@ static double confirm_cost(struct trial *trial, int64_t granules, double granule
     return granule_ns;
 }
 
+static void note_pace(struct trial *trial, int64_t elapsed_ns, int64_t operations)
+{
+    trial->reply.operation_ns =
+        fmin(trial->reply.operation_ns, (double)elapsed_ns / (double)operations);
+}
+
 /* Whether slices are much slower on average than their median, as they are for a pool that pauses
  * now and then. A stall of the machine seldom comes in every probe. */
 static bool has_pauses(struct trial *trial, int64_t operations)
@@ -105,8 +111,10 @@ static bool has_pauses(struct trial *trial, int64_t operations)
         g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
         double total_ns = 0;
         for (int64_t end = timing_now() + PROBE_NS; timing_now() < end || times->len < 3;) {
-            if (run_job(trial, operations, true) < 0)
+            int64_t elapsed = run_job(trial, operations, true);
+            if (elapsed < 0)
                 return false;
+            note_pace(trial, elapsed, operations);
             total_ns += trial->result.real_time_ns;
             g_array_append_vals(times, &(struct round_value){0, trial->result.real_time_ns}, 1);
         }
@@ -211,7 +219,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         return -1;
     double total_ns = 0;
     g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
-    g_autoptr(GArray) wall_times = g_array_new(false, false, sizeof(struct round_value));
+    trial->reply.operation_ns = INFINITY;
     for (int slice = 0; slice < request->slices; slice++) {
         await_turn(trial);
         int64_t elapsed = run_slice(trial, slice == request->slices - 1);
@@ -219,10 +227,9 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
             return -1;
         total_ns += trial->result.real_time_ns;
         g_array_append_vals(times, &(struct round_value){slice, trial->result.real_time_ns}, 1);
-        g_array_append_vals(wall_times, &(struct round_value){slice, (double)elapsed}, 1);
+        note_pace(trial, elapsed, request->operations);
     }
     await_turn(trial);
-    trial->reply.operation_ns = quartiles_of(wall_times).median / (double)request->operations;
     double time_ns =
         request->expects_pauses ? total_ns / request->slices : quartiles_of(times).median;
     return time_ns * (double)iterations / 1e9;

@@ -4,7 +4,7 @@
 
 #include "results/stats/compared_pool.h"
 
-/* Past the largest ratio that identical runs have shown, which was 1.63. */
+/* Past the farthest that identical runs' intervals have stood from 1, which is 1.67. */
 #define DRIFT_WITHOUT_CONTROLS 1.7
 
 /* A factor of 1 or more, from the controls that were timed beside the two pools' rounds. 1 for a
