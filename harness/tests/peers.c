@@ -12,7 +12,9 @@
 static void check_missing(const struct peer *peer)
 {
     g_autofree char *arguments = g_strdup_printf("--pool %s --workload flood", peer->name);
-    program_expect("list pools", 0, peer->packages);
+    g_auto(GStrv) packages = g_strsplit(peer->packages, " ", -1);
+    for (char **package = packages; *package; package++)
+        program_expect("list pools", 0, *package);
     g_autoptr(json_object) results = program_results("", arguments, 0);
     json_object *failure = element_of(results, "failures", 0);
     g_assert_cmpstr(field_text(failure, "status"), ==, "unsupported");

@@ -110,7 +110,7 @@ static bool has_pauses(struct trial *trial, int64_t operations)
     for (int probe = 0; probe < PROBES; probe++) {
         g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
         double total_ns = 0;
-        for (int64_t end = timing_now() + PROBE_NS; timing_now() < end || times->len < 3;) {
+        for (int64_t end = timing_now() + PROBE_NS; timing_now() < end || times->len < SLICES;) {
             int64_t elapsed = run_job(trial, operations, true);
             if (elapsed < 0)
                 return false;

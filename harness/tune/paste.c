@@ -1,7 +1,9 @@
 #include "harness/tune/paste.h"
 
+#include "harness/tune/scenario.h"
 #include "results/base/units.h"
 #include "results/base/wrap.h"
+#include "results/model/metrics.h"
 
 #include <math.h>
 

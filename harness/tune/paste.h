@@ -2,7 +2,10 @@
 #ifndef HARNESS_TUNE_PASTE_H
 #define HARNESS_TUNE_PASTE_H
 
-#include "harness/tune/tuning.h"
+#include "harness/tune/swept_pool.h"
+#include "results/stats/target.h"
+
+#include <stdio.h>
 
 /* The bound to give its queue: its own, or 0 for a hand-off. If it has none and was simulated, one
  * that follows from the target; else POOL_UNBOUNDED. */

@@ -3,8 +3,11 @@
 #include "plots/draw/canvas.h"
 #include "results/base/error.h"
 
-#include <gio/gio.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 const char *const image_formats[] = {"svg", "png", "pdf", NULL};
 
@@ -70,21 +73,43 @@ bool gnuplot_is_installed(void)
     return program != NULL;
 }
 
-static GBytes *run(const char *script, GError **error)
+/* Closes the pipe. */
+static GBytes *read_all(int fd)
+{
+    g_autoptr(GIOChannel) channel = g_io_channel_unix_new(fd);
+    g_io_channel_set_close_on_unref(channel, true);
+    g_io_channel_set_encoding(channel, NULL, NULL);
+    char *bytes = NULL;
+    gsize size = 0;
+    g_io_channel_read_to_end(channel, &bytes, &size, NULL);
+    return g_bytes_new_take(bytes, size);
+}
+
+/* Not GSubprocess, whose thread ThreadSanitizer cannot follow. */
+static GBytes *run(char *script, GError **error)
 {
     /* -d keeps the user's ~/.gnuplot from changing the figure. */
-    g_autoptr(GSubprocess) process =
-        g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE, error,
-                         "gnuplot", "-d", script, NULL);
-    g_autoptr(GBytes) image = NULL;
-    g_autoptr(GBytes) complaint = NULL;
-    if (!process || !g_subprocess_communicate(process, NULL, NULL, &image, &complaint, error))
+    char *argv[] = {"gnuplot", "-d", script, NULL};
+    /* A file, since a second pipe could fill while the first is read. */
+    int complaint_fd = memfd_create("gnuplot", MFD_CLOEXEC), image_fd = -1, status = -1;
+    GPid pid;
+    signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, the status would be lost. */
+    bool started = g_spawn_async_with_pipes_and_fds(
+        NULL, (const char *const *)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+        NULL, NULL, -1, -1, complaint_fd, NULL, NULL, 0, &pid, NULL, &image_fd, NULL, error);
+    g_autoptr(GBytes) image = started ? read_all(image_fd) : NULL;
+    if (started)
+        waitpid(pid, &status, 0);
+    lseek(complaint_fd, 0, SEEK_SET);
+    g_autoptr(GBytes) complaint = read_all(complaint_fd);
+    if (!started)
         return NULL;
-    if (g_subprocess_get_successful(process) && g_bytes_get_size(image) > 0)
+    if (status == 0 && g_bytes_get_size(image) > 0)
         return g_steal_pointer(&image);
     g_autofree char *words =
         g_strndup(g_bytes_get_data(complaint, NULL), g_bytes_get_size(complaint));
-    g_set_error(error, INPUT_ERROR, 0, "%s", words ? g_strstrip(words) : "it gave no reason");
+    g_set_error(error, INPUT_ERROR, 0, "%s",
+                words && *words ? g_strstrip(words) : "it gave no reason");
     return NULL;
 }
 
