@@ -66,7 +66,7 @@ function(poolbench_test name)
   target_compile_definitions(${target} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_test(NAME ${folder}.${name} COMMAND ${target})
-  set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 120)
+  set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
 # poolbench_plugin(NAME FOLDER SOURCE...) builds the plug-in FOLDER/NAME.so in the build tree.

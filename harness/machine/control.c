@@ -8,7 +8,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Each step waits for the last, so this follows the clock rate alone. */
+/* Each step is a multiplication and an addition that wait for the last, as in a task's work, so
+ * this follows the clock rate alone. */
 static bool compute(int steps)
 {
     uint64_t value = 1;
@@ -54,7 +55,7 @@ void control_measure(const struct topology *topology, struct facts *figures)
         const char *metric;
         bool (*run)(int steps);
         int steps;
-    } controls[] = {{METRIC_CONTROL_COMPUTE_NS, compute, 10000},
+    } controls[] = {{METRIC_CONTROL_COMPUTE_NS, compute, CONTROL_COMPUTE_STEPS},
                     {METRIC_CONTROL_LOCK_NS, allocate_and_lock, 500},
                     {METRIC_CONTROL_THREAD_NS, start_threads, 1}};
     facts_put_number(figures, METRIC_CORE_LATENCY_NS, core_latency_measure(topology));

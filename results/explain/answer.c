@@ -113,8 +113,9 @@ static void add_price(struct answer *answer)
     if (!judged)
         return;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "The price of %s: %s", winner,
-                    prices->len ? "" : "none is shown, in CPU or in memory");
+    g_string_printf(
+        text, "The price of %s: %s", winner,
+        prices->len ? "" : "none is shown, in CPU or in memory, over all its cases together");
     phrase_list(text, prices, prices->len);
     phrase_finish(g_string_append_c(text, '.'), answer->sentences);
 }

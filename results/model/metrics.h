@@ -44,4 +44,7 @@ const char *metric_unit_name(enum metric_unit unit);
 /* The value as a person reads it. The caller frees it with g_free. */
 char *metric_format(enum metric_unit unit, double value);
 
+/* The steps of control_compute_ns, each as long as one of a task's work. */
+enum { CONTROL_COMPUTE_STEPS = 10000 };
+
 #endif

@@ -64,12 +64,20 @@ double derived_task_cpus(const struct result_set *set, const struct result_pool 
     return fmin(cpus, allowed);
 }
 
+double derived_work_ns(const struct result_set *set, const struct result_pool *result)
+{
+    double step_ns =
+        result_pool_quartiles(result, METRIC_CONTROL_COMPUTE_NS).median / CONTROL_COMPUTE_STEPS;
+    double slowdown = step_ns * facts_number(&set->run->calibration, "work_steps_per_us") / 1e3;
+    return result->setup.work_ns * (slowdown > 0 ? slowdown : 1);
+}
+
 struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *result)
 {
     double cpus = derived_task_cpus(set, result);
     if (cpus == 0)
         return (struct quartiles){0};
-    return divide_by_time(100 * result->setup.work_ns / cpus, result);
+    return divide_by_time(100 * derived_work_ns(set, result) / cpus, result);
 }
 
 struct quartiles derived_threads_per_burst(const struct result_pool *result)

@@ -10,6 +10,8 @@ struct quartiles derived_rate(const struct result_pool *result);
 /* The CPUs that a pool had for its tasks: those of the case's workers, and any others that this
  * pool could reach. 0 if the file does not say. */
 double derived_task_cpus(const struct result_set *set, const struct result_pool *result);
+/* How long a task's work took in this pool's rounds. It is calibrated at the CPU's best speed. */
+double derived_work_ns(const struct result_set *set, const struct result_pool *result);
 /* The percentage of those CPUs' time that went into the tasks' own computation. */
 struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *result);
 

@@ -92,7 +92,8 @@ struct useful_size task_size_useful(const GPtrArray *sweep, const char *label, d
         /* Against a pool that would cost nothing. */
         double work = pool->result->setup.work_ns;
         add_cost(costs, (struct cost_pair){work, time_of(pool),
-                                           work / derived_task_cpus(pool->set, pool->result)});
+                                           derived_work_ns(pool->set, pool->result) /
+                                               derived_task_cpus(pool->set, pool->result)});
     }
     return cross(costs, 1 / efficiency - 1);
 }
