@@ -23,10 +23,11 @@
 #define CALIBRATION_OVERSHOOT 1.4
 
 struct trial {
+    struct job job;
+    struct wakeup finished;
     struct trial_request *request;
     const struct workload *workload;
     int64_t granule;
-    struct job job;
     struct gbench_timer *timer;
     struct meters meters;
     struct job_result result; /* Of the last run. */
@@ -37,7 +38,6 @@ struct trial {
     bool has_rejected;
     struct trial_reply reply;
     bool measured; /* The reply holds what was asked for. */
-    struct wakeup finished;
 };
 
 /* A process runs one. */
