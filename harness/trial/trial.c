@@ -23,7 +23,6 @@
 #define CALIBRATION_OVERSHOOT 1.4
 
 struct trial {
-    struct job job;
     struct wakeup finished;
     struct trial_request *request;
     const struct workload *workload;
@@ -35,8 +34,9 @@ struct trial {
     struct timings *timings;
     int64_t busy_ns;
     int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
-    bool has_rejected;
     struct trial_reply reply;
+    struct job job;
+    bool has_rejected;
     bool measured; /* The reply holds what was asked for. */
 };
 
