@@ -23,7 +23,7 @@ void poolbench_destroy(void *pool);
 enum {
     SPINS,  /* A thread never rests. It crashes if another process's runs while it has a task. */
     STALLS, /* One task in 50 waits for 1 ms. */
-    PAUSES, /* One task in 700 waits for 10 ms. */
+    PAUSES, /* One task in 600 waits for 100 ms: mid-slice, and far past any noise. */
     CRASHES_LATER, /* In every process but the first. */
 };
 static const int habit = HABIT;
@@ -60,12 +60,12 @@ void *poolbench_create(int workers)
 static void stall(void *unused)
 {
     (void)unused;
-    usleep(habit == PAUSES ? 10000 : 1000);
+    usleep(habit == PAUSES ? 100000 : 1000);
 }
 
 int poolbench_execute(void *pool, void (*task)(void *), void *arg)
 {
-    if ((habit == STALLS && ++submitted % 50 == 0) || (habit == PAUSES && ++submitted % 700 == 0))
+    if ((habit == STALLS && ++submitted % 50 == 0) || (habit == PAUSES && ++submitted % 600 == 100))
         example_execute(pool, stall, NULL);
     if (habit == SPINS) {
         *last_to_run = own_pid;
