@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(poolbench VERSION 0.2.0 LANGUAGES C)
+project(poolbench VERSION 0.3.0 LANGUAGES C)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(POOLBENCH_INSTALL "Add poolbench's files to the installation" ${top_level})

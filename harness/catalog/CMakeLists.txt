@@ -8,6 +8,7 @@ target_sources(harness PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
   library.c
   peers.c
+  planted.c
   plugin.c
   sanitizer.c
   snapshot.c

@@ -2,6 +2,7 @@
 
 #include "harness/catalog/description.h"
 #include "harness/catalog/peers.h"
+#include "harness/catalog/planted.h"
 #include "harness/catalog/plugin.h"
 #include "harness/catalog/sanitizer.h"
 #include "harness/catalog/snapshot.h"
@@ -29,6 +30,12 @@ const char *const *catalog_names(void)
             g_array_append_val(names, peer->name);
     }
     return (const char *const *)names->data;
+}
+
+static const struct pool_design *find_built_in(const char *name)
+{
+    const struct pool_design *design = pool_design_find(name);
+    return design ? design : planted_find(name);
 }
 
 bool catalog_is_plugin_path(const char *name)
@@ -160,7 +167,7 @@ static struct pool_source *source_new(const char *name)
     static const char *const no_keys[] = {NULL};
     struct pool_source *source = g_new0(struct pool_source, 1);
     source->own_keys = g_array_new(true, true, sizeof(struct key));
-    const struct pool_design *design = pool_design_find(name);
+    const struct pool_design *design = find_built_in(name);
     if (design) {
         source->design = *design;
         return source;
@@ -187,7 +194,7 @@ static struct pool_source *source_new(const char *name)
 
 const struct pool_source *catalog_find(const char *name, GError **error)
 {
-    if (!catalog_is_plugin_path(name)) {
+    if (!catalog_is_plugin_path(name) && !planted_find(name)) {
         g_autoptr(GError) cause = NULL;
         int index = suggest_choice("pool", name, catalog_names(), &cause);
         if (index < 0) {
@@ -216,7 +223,7 @@ const struct pool_design *catalog_open(const struct pool_address *address,
                                        enum trial_status *status, GError **error)
 {
     if (!*address->path)
-        return pool_design_find(address->name);
+        return find_built_in(address->name);
     const struct plugin *plugin = plugin_load(address->snapshot, address->path, error);
     *status = STATUS_CRASH;
     if (!plugin)

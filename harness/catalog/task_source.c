@@ -12,7 +12,7 @@
 
 #define CALL_LIMIT_NS 10e9
 /* The cost, and the paths of its own and its far libraries. */
-#define REPLY_FORMAT "(ddd^aay^aay)"
+#define REPLY_FORMAT "(dddd^aay^aay)"
 
 /* By path and argument. Only the parent's one thread uses it. */
 static GHashTable *sources;
@@ -29,7 +29,7 @@ static struct task_cost time_calls(void)
     enum { MOST_CALLS = 1000, ENOUGH_NS = 20000000, CALLS_PER_BLOCK = 8 };
     int64_t start = timing_now();
     user_task_run(0); /* A first call may set things up, so it counts only as the longest. */
-    int64_t longest = timing_now() - start, elapsed = 0;
+    int64_t first = timing_now() - start, slowest = 0, elapsed = 0;
     int64_t cpu = timing_thread_cpu();
     long blocked = times_blocked();
     int calls = 0;
@@ -37,14 +37,14 @@ static struct task_cost time_calls(void)
         start = timing_now();
         user_task_run(++calls);
         int64_t took = timing_now() - start;
-        longest = MAX(longest, took);
+        slowest = MAX(slowest, took);
         elapsed += took;
     }
     cpu = MIN(timing_thread_cpu() - cpu, elapsed);
     /* If it never blocks, the time off the CPU went to other programs. */
     bool blocks = (times_blocked() - blocked) * CALLS_PER_BLOCK >= calls;
     return (struct task_cost){(double)cpu / calls, blocks ? (double)(elapsed - cpu) / calls : 0,
-                              (double)longest};
+                              (double)slowest, (double)MAX(first, slowest)};
 }
 
 int task_source_try(const struct task_address *address)
@@ -56,12 +56,12 @@ int task_source_try(const struct task_address *address)
     struct task_cost cost = time_calls();
     start = timing_now();
     user_task_end();
-    double slowest_ns = fmax(cost.longest_ns, (double)MAX(creation_ns, timing_now() - start));
+    double longest_ns = fmax(cost.longest_ns, (double)MAX(creation_ns, timing_now() - start));
     g_ptr_array_add(library->own, NULL);
     g_ptr_array_add(library->far, NULL);
-    g_autoptr(GVariant) reply =
-        g_variant_ref_sink(g_variant_new(REPLY_FORMAT, cost.work_ns, cost.sleep_ns, slowest_ns,
-                                         library->own->pdata, library->far->pdata));
+    g_autoptr(GVariant) reply = g_variant_ref_sink(
+        g_variant_new(REPLY_FORMAT, cost.work_ns, cost.sleep_ns, cost.slowest_run_ns, longest_ns,
+                      library->own->pdata, library->far->pdata));
     return child_reply(NULL, g_variant_get_data(reply), g_variant_get_size(reply));
 }
 
@@ -86,12 +86,12 @@ static GStrv try_in_child(struct task_source *source, GError **error)
         return NULL;
     }
     g_autoptr(GVariant) reply =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(dddaayaay)"), body, false));
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(ddddaayaay)"), body, false));
     struct task_cost *cost = &source->cost;
     GStrv own = NULL;
     g_auto(GStrv) far = NULL;
-    g_variant_get(reply, REPLY_FORMAT, &cost->work_ns, &cost->sleep_ns, &cost->longest_ns, &own,
-                  &far);
+    g_variant_get(reply, REPLY_FORMAT, &cost->work_ns, &cost->sleep_ns, &cost->slowest_run_ns,
+                  &cost->longest_ns, &own, &far);
     g_autofree char *lines = g_strjoinv("\n", far);
     g_strlcpy(address->far_libraries, lines, sizeof address->far_libraries);
     g_autofree char *stamp = user_task_far_stamp(address);

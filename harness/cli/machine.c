@@ -122,7 +122,9 @@ static bool show_topology(const struct topology *topology, const struct request 
     int workers = CLAMP(topology_cpu_count(topology) - producers, 1, MAX_WORKERS);
     if (!parse_count("--workers", request->workers, MAX_WORKERS, &workers, error))
         return false;
-    struct placement *placement = placement_new(topology, request->pin, producers, workers, error);
+    struct placement *placement =
+        placement_new(topology, request->pin,
+                      (struct thread_needs){.producers = producers, .workers = workers}, error);
     if (!placement)
         return false;
     if (as_json)

@@ -1,11 +1,11 @@
 #include "harness/cli/run_options.h"
-#include "harness/plan/slicing.h"
 #include "harness/process/child.h"
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
 #include "harness/run/resume.h"
 #include "harness/run/rounds.h"
 #include "results/base/error.h"
+#include "results/base/units.h"
 #include "results/file/reader.h"
 #include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
@@ -19,6 +19,7 @@ struct run {
     struct suite *suite;
     struct section *overrides;
     struct plan *plan;
+    int64_t more_ns; /* From --resume with --budget alone. */
 };
 
 /* A bare --resume takes its options from the command that the run saved. */
@@ -30,6 +31,15 @@ static bool recall_options(struct run *run, GError **error)
     if (g_ascii_strcasecmp(words[1], command_tune.name) == 0)
         return input_error(error,
                            "'%s' is from tune, which cannot be resumed; tune again with --force",
+                           run->options.output);
+    struct stopping_rule more;
+    if (!stopping_parse(NULL, NULL, run->options.budget, &more, error))
+        return false;
+    run->more_ns = more.budget_ns;
+    if (run->more_ns && run->resumed.state != RESUME_FINISHED)
+        return input_error(error,
+                           "--budget adds time to a finished run, and '%s' is unfinished; resume "
+                           "it without --budget first",
                            run->options.output);
     struct run_options typed = run->options;
     run->options = (struct run_options){0};
@@ -56,8 +66,13 @@ static bool make_plan(struct run *run, GError **error)
     if (!run->suite || !run->plan)
         return false;
     int extra_trials = record_extra_trials(&run->basis);
-    slicing_apply(run->plan);
     stopping_plan(&run->basis.stopping, run->suite->shared->budget_ns, extra_trials, run->plan);
+    int64_t horizon_ns = plan_longest_horizon_ns(run->plan);
+    if (run->resumed.state == RESUME_NOTHING)
+        stopping_fit_horizon(&run->basis.stopping, extra_trials, run->plan);
+    g_autofree char *fitted = units_duration((double)plan_longest_horizon_ns(run->plan));
+    if (plan_longest_horizon_ns(run->plan) < horizon_ns)
+        fprintf(stderr, "poolbench: note: the budget shortens the horizon to %s\n", fitted);
     return order_check_size(run->plan, extra_trials, error);
 }
 
@@ -82,18 +97,25 @@ static void warn_of_short_budget(const struct run *run)
 {
     double needed_ns = order_total(run->plan, record_extra_trials(&run->basis), NULL).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
-    if (run->basis.stopping.strict && needed_ns > (double)run->basis.stopping.budget_ns)
+    if (run->resumed.state == RESUME_NOTHING && run->basis.stopping.strict &&
+        needed_ns > (double)run->basis.stopping.budget_ns)
         fprintf(stderr,
                 "poolbench: warning: the planned rounds take about %s, so the budget will cut them "
-                "short; raise it, or lower --time\n",
+                "short; raise it, or run fewer cases or shorter trials\n",
                 needed);
 }
 
 static enum exit_status measure(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;
+    if (run->more_ns && !resume_extend(&run->resumed, options->output, run->more_ns, run->plan,
+                                       &run->basis.stopping, error))
+        return EXIT_USAGE;
+    g_clear_pointer(&run->resumed.set, result_set_free);
     if (run->resumed.state == RESUME_FINISHED) {
-        fprintf(stderr, "poolbench: the run had already finished\n");
+        fprintf(
+            stderr,
+            "poolbench: the run had already finished; --resume with --budget alone adds time\n");
         return run->resumed.any_failed ? EXIT_FAILED : EXIT_DONE;
     }
     child_catch_interrupts();
@@ -127,10 +149,12 @@ static enum exit_status carry_out(struct run *run, GError **error)
         order_print(run->plan, record_extra_trials(&run->basis), stdout);
         const struct stopping_rule *rule = &run->basis.stopping;
         g_autofree char *budget = progress_clock_text((double)rule->budget_ns);
-        if (rule->budget_ns)
+        if (rule->chosen)
             printf("Cases that those rounds do not settle get more, within %s in all.\n", budget);
-        else if (rule->precision > 0)
+        else if (rule->budget_ns || rule->precision > 0)
             puts("Cases that those rounds do not settle get more.");
+        if (!rule->chosen && plan_longest_horizon_ns(run->plan))
+            puts("A case whose short trials disagree with its long one goes on in long trials.");
         return EXIT_DONE;
     }
     enum exit_status status = measure(run, error);

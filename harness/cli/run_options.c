@@ -9,7 +9,8 @@
 
 static const char *const section_flags[] = {
     [SECTION_POOL] = "pool",     [SECTION_WORKLOAD] = "workload", [SECTION_SWEEP] = "sweep",
-    [SECTION_ROUNDS] = "rounds", [SECTION_TIME] = "time",         [SECTION_PIN] = "pin",
+    [SECTION_ROUNDS] = "rounds", [SECTION_TIME] = "time",         [SECTION_HORIZON] = "horizon",
+    [SECTION_PIN] = "pin",
 };
 
 static const char details[] =
@@ -54,8 +55,7 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
                            struct run_options *options, int *argc, char ***argv, GError **error)
 {
     const GOptionEntry shared[] = {
-        SECTION_OPTION(SECTION_PIN,
-                       "none, compact, cores, spread or a CPU list (cores if there are enough)",
+        SECTION_OPTION(SECTION_PIN, "none, compact, cores, spread or a CPU list (usually cores)",
                        "POLICY"),
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
          "Fixes the order of trials, the arrivals and the task sizes (random)", "N"},
@@ -96,8 +96,10 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
         SECTION_OPTION(SECTION_SWEEP, "Run each value of a key; 1..cpus doubles up to the CPUs",
                        "KEY=V1,V2"),
         SECTION_OPTION(SECTION_ROUNDS, "Trials of each pool on each case (until settled)", "N"),
-        SECTION_OPTION(SECTION_TIME,
-                       "Measure each trial whole, for this long (slices of 1ms, or else 50ms)",
+        SECTION_OPTION(SECTION_HORIZON,
+                       "Count every cost that a pool shows within this running time (1s)",
+                       "DURATION"),
+        SECTION_OPTION(SECTION_TIME, "Run every trial for this long, in place of a horizon",
                        "DURATION"),
         {"margin", 0, 0, G_OPTION_ARG_FILENAME, &options->margin,
          "The difference that is too small to matter (5%)", "5%"},
@@ -112,7 +114,8 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &options->dry_run,
          "List the trials and estimate their time; run nothing", NULL},
         {"resume", 0, 0, G_OPTION_ARG_NONE, &options->resume,
-         "Finish the run in the output file; -o is the only other option that it needs", NULL},
+         "Finish the run in the -o file, or with --budget, add that much time to a finished one",
+         NULL},
         {0},
     };
     if (!run_options_parse_for(&command_run, entries, details, options, &argc, &argv, error))
@@ -164,7 +167,7 @@ bool run_options_check_machine(const struct run_options *options, const struct t
 bool run_options_describe_plan(const struct run_options *options)
 {
     bool given = options->suite || options->seed || options->margin || options->precision ||
-                 options->budget || options->explain || options->timeline;
+                 options->explain || options->timeline;
     for (size_t key = 0; key < G_N_ELEMENTS(options->of_section); key++)
         given |= options->of_section[key] != NULL;
     return given;

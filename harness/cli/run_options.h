@@ -25,7 +25,7 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
                            struct run_options *options, int *argc, char ***argv, GError **error);
 void run_options_clear(struct run_options *options);
 
-/* Whether anything was given that says what to run. */
+/* Whether anything was given that says what to run. A budget alone does not. */
 bool run_options_describe_plan(const struct run_options *options);
 bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
                               GError **error);

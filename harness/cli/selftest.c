@@ -10,10 +10,12 @@
 #include <sys/prctl.h>
 
 static const char details[] =
-    "It takes about a minute, and wants an otherwise idle machine. The checks:\n"
+    "It takes about two minutes, and wants an otherwise idle machine. The checks:\n"
     "  floor      The harness's own cost per task is small.\n"
     "  identical  A pool is not called different from itself.\n"
     "  handicap   A pool with 5% more work in each task is called worse.\n"
+    "  pauses     A pool that stops for 30 ms in every 100 is called worse, by that much.\n"
+    "  ageing     So is a pool that slows to half its speed after 100 ms.\n"
     "  stall      A stall of the submitter shows in the tail, at its true size.\n"
     "  queue      One worker's mean wait is that of an ideal queue.\n";
 

@@ -2,7 +2,7 @@
 
 #include "harness/machine/core_latency.h"
 #include "results/model/metrics.h"
-#include "results/model/result_set.h"
+#include "results/model/round_values.h"
 #include "workloads/runtime/timing.h"
 
 #include <pthread.h>
@@ -65,7 +65,7 @@ void control_measure(const struct topology *topology, struct facts *figures)
             int64_t start = timing_now();
             if (controls[i].run(controls[i].steps))
                 g_array_append_vals(
-                    times, &(struct round_value){batch, (double)(timing_now() - start)}, 1);
+                    times, &(struct round_value){.value = (double)(timing_now() - start)}, 1);
         }
         if (times->len > 0)
             facts_put_number(figures, controls[i].metric, quartiles_of(times).median);

@@ -46,7 +46,8 @@ static void *serve(void *data)
             if (!await_ball(rally, ball + 2))
                 return NULL;
         }
-        struct round_value one_way = {batch, (double)(timing_now() - start) / (2 * TRIPS)};
+        struct round_value one_way = {.round = batch,
+                                      .value = (double)(timing_now() - start) / (2 * TRIPS)};
         g_array_append_val(rally->batches, one_way);
     }
     return NULL;

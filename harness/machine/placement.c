@@ -124,23 +124,33 @@ static char *order_cpus(const struct topology *topology, const char *policy, int
     return g_strdup(policy_names[chosen]);
 }
 
-static void deal_threads(struct placement *placement, const GArray *order, int producers,
-                         int workers)
+static void deal_threads(struct placement *placement, const GArray *order,
+                         struct thread_needs needs)
 {
     int count = (int)order->len;
-    int spare = count - producers;
-    for (int i = 0; i < producers; i++)
+    int spare = count - needs.producers;
+    placement->producers_alone = needs.workers <= spare || (spare > 0 && !needs.always_busy);
+    for (int i = 0; i < needs.producers; i++)
         g_array_append_val(placement->producers, g_array_index(order, int, i % count));
-    for (int i = 0; i < workers; i++) {
-        int at = spare > 0 ? producers + i % spare : (producers + i) % count;
+    for (int i = 0; i < needs.workers; i++) {
+        int at = placement->producers_alone ? needs.producers + i % spare
+                                            : (needs.producers + i) % count;
         g_array_append_val(placement->workers, g_array_index(order, int, at));
     }
-    placement->producers_alone = spare > 0 || (spare == 0 && workers == 0);
 }
 
-struct placement *placement_new(const struct topology *topology, const char *policy, int producers,
-                                int workers, GError **error)
+/* Left alone, the scheduler gives each process its own luck. But a pinned thread that wakes cannot
+ * move to an idle CPU, which would distort a crowd of threads that often wait. */
+const char *placement_default(const struct topology *topology, struct thread_needs needs)
 {
+    bool fits = needs.producers + needs.workers <= topology_cpu_count(topology);
+    return policy_names[fits || needs.always_busy ? POLICY_CORES : POLICY_NONE];
+}
+
+struct placement *placement_new(const struct topology *topology, const char *policy,
+                                struct thread_needs needs, GError **error)
+{
+    int producers = needs.producers, workers = needs.workers;
     if (producers < 0 || producers > MAX_PRODUCERS || workers < 0 || workers > MAX_WORKERS) {
         g_set_error(error, INPUT_ERROR, 0,
                     "cannot place %d producers and %d workers; the limits are %d and %d", producers,
@@ -149,7 +159,7 @@ struct placement *placement_new(const struct topology *topology, const char *pol
     }
     int threads = producers + workers;
     if (!policy)
-        policy = threads <= topology->cores ? "cores" : "none";
+        policy = placement_default(topology, needs);
     g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
     char *applied = order_cpus(topology, policy, threads, order, error);
     if (!applied)
@@ -160,7 +170,7 @@ struct placement *placement_new(const struct topology *topology, const char *pol
     placement->producers = g_array_new(FALSE, FALSE, sizeof(int));
     placement->workers = g_array_new(FALSE, FALSE, sizeof(int));
     if (order->len > 0)
-        deal_threads(placement, order, producers, workers);
+        deal_threads(placement, order, needs);
     return placement;
 }
 

@@ -17,9 +17,17 @@ struct placement {
     bool producers_alone; /* Each producer is pinned to a CPU that no other thread gets. */
 };
 
-/* A NULL policy means cores if every thread gets a core of its own, else none. */
-struct placement *placement_new(const struct topology *topology, const char *policy, int producers,
-                                int workers, GError **error);
+struct thread_needs {
+    int producers, workers;
+    /* The workers compute for as long as there are tasks, and no producer has a schedule to keep.
+     * Surplus workers then use the producers' CPUs too. */
+    bool always_busy;
+};
+
+const char *placement_default(const struct topology *topology, struct thread_needs needs);
+/* A NULL policy means the default. */
+struct placement *placement_new(const struct topology *topology, const char *policy,
+                                struct thread_needs needs, GError **error);
 void placement_free(struct placement *placement);
 
 #endif

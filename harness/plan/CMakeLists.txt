@@ -7,7 +7,6 @@ target_sources(harness PRIVATE
   resolve.c
   section.c
   settings.c
-  slicing.c
   spec.c
   suite.c
 )

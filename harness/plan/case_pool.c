@@ -1,6 +1,5 @@
 #include "harness/plan/case_pool.h"
 
-#include <math.h>
 #include <string.h>
 
 /* A core or max that is given is kept; the other follows workers, or else the case's size. */
@@ -129,6 +128,12 @@ struct case_pool *case_pool_new(const struct resolved_pool *pool,
     return case_pool;
 }
 
+void case_pool_set_time(struct case_pool *case_pool, int64_t time_ns)
+{
+    case_pool->setting.time_ns = time_ns;
+    case_pool->length = workload_length(case_pool->workload, &case_pool->setting);
+}
+
 struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t time_ns)
 {
     struct case_pool *copy = g_memdup2(case_pool, sizeof *case_pool);
@@ -136,8 +141,7 @@ struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t
     copy->name = g_strdup(case_pool->name);
     copy->unsupported = g_strdup(case_pool->unsupported);
     g_array_ref(copy->own_settings);
-    copy->setting.time_ns = time_ns;
-    copy->length = workload_length(copy->workload, &copy->setting);
+    case_pool_set_time(copy, time_ns);
     return copy;
 }
 
@@ -163,22 +167,4 @@ int case_pool_threads(const struct case_pool *case_pool)
     if (abilities & POOL_SIZED)
         return case_pool->setting.config.max;
     return abilities & POOL_GROWS ? case_pool->setting.workers : 1;
-}
-
-bool case_pool_shares_inputs(const struct case_pool *case_pool)
-{
-    /* The count that a thread for each sleeper needs would take the other pools minutes. */
-    return !case_pool->unsupported && case_pool->setting.params.task &&
-           workload_concurrency(&case_pool->setting) < POOL_MAX_THREADS;
-}
-
-double case_pool_measured_ns(const struct case_pool *case_pool, int threads)
-{
-    const struct workload_length *length = &case_pool->length;
-    double task_ns = workload_operation_ns(&case_pool->setting.params) * (1 + case_pool->handicap) *
-                     (1 + case_pool->setting.params.profile.subtasks);
-    double least_tasks =
-        (double)(length->scheduled ? length->scheduled : MAX(length->granule, length->least));
-    double intended_ns = length->scheduled ? length->paced_ns : (double)case_pool->setting.time_ns;
-    return fmax(intended_ns, ceil(least_tasks / threads) * task_ns);
 }

@@ -35,6 +35,7 @@ struct swept_pool_keys {
 struct case_pool *case_pool_new(const struct resolved_pool *pool,
                                 const struct resolved_workload *workload,
                                 const struct workload_setting *base, struct swept_pool_keys swept);
+void case_pool_set_time(struct case_pool *case_pool, int64_t time_ns);
 /* A copy whose trials measure for time_ns. */
 struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t time_ns);
 void case_pool_free(void *case_pool);
@@ -43,9 +44,5 @@ struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int 
 
 /* The most worker threads that it is meant to have at once. */
 int case_pool_threads(const struct case_pool *case_pool);
-/* About how long its timed part lasts if `threads` tasks run at once. */
-double case_pool_measured_ns(const struct case_pool *case_pool, int threads);
-/* Whether it runs a user's task, on the same indexes as the case's other pools. */
-bool case_pool_shares_inputs(const struct case_pool *case_pool);
 
 #endif

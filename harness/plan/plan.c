@@ -19,6 +19,7 @@ struct planner {
     GHashTable *sound_pools; /* Pools whose keys agree in at least one case, by spec. */
     int64_t trials;
     int64_t visits; /* Cases expanded, repeats included. */
+    int sweeps;     /* Workloads expanded. */
 };
 
 /* One section, with what it inherits. */
@@ -39,7 +40,10 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         if (layer->workloads->len && i != FROM_COMMAND_LINE)
             experiment.workloads = layer->workloads;
         experiment.options.rounds = layer->rounds ? layer->rounds : experiment.options.rounds;
-        experiment.options.time_ns = layer->time_ns ? layer->time_ns : experiment.options.time_ns;
+        if (layer->time_ns || layer->horizon_ns) {
+            experiment.options.time_is_set = layer->time_ns != 0;
+            experiment.options.time_ns = layer->time_ns ? layer->time_ns : layer->horizon_ns;
+        }
         experiment.options.pinned_by = layer->pin ? layer : experiment.options.pinned_by;
         /* The suite says nothing about the workloads that the command line adds. */
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
@@ -81,6 +85,7 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
     }
     bool alike = known->rounds == fresh->rounds &&
                  known->setting.time_ns == fresh->setting.time_ns &&
+                 known->setting.time_is_set == fresh->setting.time_is_set &&
                  g_strcmp0(pin_policy(known), pin_policy(fresh)) == 0;
     bool same_owners = same_keys(known->pool_keys.assignments, fresh->pool_keys.assignments);
     plan_case_free(fresh);
@@ -90,10 +95,11 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
                     "to the workload; use two runs",
                     place, known->name);
     else if (!alike)
-        g_set_error(error, INPUT_ERROR, 0,
-                    "%s: an earlier section runs the case %s with other rounds, time or pin; make "
-                    "them agree, or use two runs",
-                    place, known->name);
+        g_set_error(
+            error, INPUT_ERROR, 0,
+            "%s: an earlier section runs the case %s with other rounds, time, horizon or pin; make "
+            "them agree, or use two runs",
+            place, known->name);
     return alike && same_owners ? known : NULL;
 }
 
@@ -243,9 +249,11 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
     int cpus = topology_cpu_count(planner->topology);
     for (int64_t index = 0; index < combinations; index++) {
         struct plan_case *fresh = plan_case_new(experiment->options, resolved, axes, index, cpus);
+        fresh->sweep = planner->sweeps;
         if (!add_case(planner, experiment, resolved, fresh, error))
             return false;
     }
+    planner->sweeps++;
     return true;
 }
 
@@ -294,22 +302,41 @@ static bool check_expectations_are_used(const struct planner *planner, const str
 
 /* Keys that disagree at some points of a sweep make those unsupported. Keys that never agree are
  * a mistake. */
-static bool finish_case(const struct planner *planner, struct plan_case *plan_case, GError **error)
+static bool check_keys_agree(const struct planner *planner, const struct plan_case *plan_case,
+                             GError **error)
 {
-    int workers = 1;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         if (!g_hash_table_contains(planner->sound_pools, case_pool->spec))
             return input_error(error, "%s: on %s: %s", case_pool->place, plan_case->name,
                                case_pool->unsupported);
-        if (!case_pool->unsupported)
-            workers = MAX(workers, case_pool_threads(case_pool));
     }
-    plan_case->placement = placement_new(planner->topology, pin_policy(plan_case),
-                                         plan_case->setting.params.producers, workers, error);
-    if (!plan_case->placement && plan_case->pinned_by)
-        g_prefix_error(error, "%s: ", plan_case->pinned_by->pin_place);
-    return plan_case->placement != NULL;
+    return true;
+}
+
+/* A sweep changes only its own key, so by default it is pinned at all of its points or at none. */
+static bool place_threads(const struct planner *planner, GError **error)
+{
+    const GPtrArray *cases = planner->plan->cases;
+    g_autofree bool *unpinned = g_new0(bool, planner->sweeps);
+    for (guint i = 0; i < cases->len; i++) {
+        const struct plan_case *plan_case = cases->pdata[i];
+        unpinned[plan_case->sweep] |=
+            g_str_equal(placement_default(planner->topology, plan_case_threads(plan_case)), "none");
+    }
+    for (guint i = 0; i < cases->len; i++) {
+        struct plan_case *plan_case = cases->pdata[i];
+        const char *policy = plan_case->pinned_by         ? pin_policy(plan_case)
+                             : unpinned[plan_case->sweep] ? "none"
+                                                          : NULL;
+        plan_case->placement =
+            placement_new(planner->topology, policy, plan_case_threads(plan_case), error);
+        if (!plan_case->placement && plan_case->pinned_by)
+            g_prefix_error(error, "%s: ", plan_case->pinned_by->pin_place);
+        if (!plan_case->placement)
+            return false;
+    }
+    return true;
 }
 
 /* A plug-in that does not load fails its trials and leaves the other pools to run. If there are no
@@ -350,9 +377,9 @@ static bool expand(struct planner *planner, const struct suite *suite,
     if (overrides->pools->len == 0 && !check_expectations_are_used(planner, suite, error))
         return false;
     for (guint i = 0; i < planner->plan->cases->len; i++)
-        if (!finish_case(planner, planner->plan->cases->pdata[i], error))
+        if (!check_keys_agree(planner, planner->plan->cases->pdata[i], error))
             return false;
-    return check_pools_load(planner, error);
+    return place_threads(planner, error) && check_pools_load(planner, error);
 }
 
 struct plan *plan_new(const struct suite *suite, const struct section *overrides,
@@ -370,10 +397,33 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
     g_autoptr(GHashTable) sound_pools = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) used_expectations = g_hash_table_new(NULL, NULL);
     struct planner planner = {
-        plan, topology, cases_by_name, used_sweeps, used_expectations, sound_pools, 0, 0};
+        plan, topology, cases_by_name, used_sweeps, used_expectations, sound_pools, 0, 0, 0};
     if (!expand(&planner, suite, overrides, error))
         g_clear_pointer(&plan, plan_free);
     return plan;
+}
+
+void plan_limit_horizon(struct plan *plan, int64_t horizon_ns)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        struct plan_case *plan_case = plan->cases->pdata[i];
+        if (plan_case->setting.time_is_set || plan_case->setting.time_ns <= horizon_ns)
+            continue;
+        plan_case->setting.time_ns = horizon_ns;
+        for (guint j = 0; j < plan_case->pools->len; j++)
+            case_pool_set_time(plan_case->pools->pdata[j], horizon_ns);
+    }
+}
+
+int64_t plan_longest_horizon_ns(const struct plan *plan)
+{
+    int64_t longest_ns = 0;
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        if (!plan_case->setting.time_is_set && !plan_case->traits.replays)
+            longest_ns = MAX(longest_ns, plan_case->setting.time_ns);
+    }
+    return longest_ns;
 }
 
 void plan_free(struct plan *plan)

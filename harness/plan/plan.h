@@ -19,4 +19,9 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
                       const struct topology *topology, GError **error);
 void plan_free(struct plan *plan);
 
+/* 0 if a time or a recording sets the length of every trial. */
+int64_t plan_longest_horizon_ns(const struct plan *plan);
+/* Shortens any horizon that is longer. Call it before the run begins. */
+void plan_limit_horizon(struct plan *plan, int64_t horizon_ns);
+
 #endif

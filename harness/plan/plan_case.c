@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_ROUNDS = 15, DEFAULT_TIME_NS = 50000000 };
+enum { DEFAULT_ROUNDS = 15, DEFAULT_HORIZON_NS = 1000000000 };
 
 static int compare_keys(const void *a, const void *b)
 {
@@ -95,8 +95,8 @@ struct plan_case *plan_case_new(struct case_options options,
     *self = (struct plan_case){
         .workload = workload->workload,
         .setting = {.params = workload->params,
-                    .time_ns = options.time_ns ? options.time_ns : DEFAULT_TIME_NS,
-                    .time_is_set = options.time_ns != 0},
+                    .time_ns = options.time_ns ? options.time_ns : DEFAULT_HORIZON_NS,
+                    .time_is_set = options.time_is_set},
         .swept = assignments_new(),
         .pool_keys = {assignments_new(), pool_values_new()},
         .rounds = rounds,
@@ -112,9 +112,25 @@ struct plan_case *plan_case_new(struct case_options options,
         add_workload_key(keys, self, assignment_at(given, i)->key, assignment_at(given, i)->value);
     identify(self, keys);
     self->traits = workload_traits(self->workload, &self->setting.params);
-    /* Whoever starts a computation or a loop sleeps, or takes the place of a worker. */
-    int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : self->setting.params.producers;
+    /* Whoever starts a computation or a loop sleeps, or takes the place of a worker. The producers
+     * are those of the spec, so that a sweep over them leaves the workers as they are. */
+    int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : workload->params.producers;
     if (!self->setting.workers)
         self->setting.workers = CLAMP(cpus - busy_producers, 1, MAX_WORKERS);
     return self;
+}
+
+struct thread_needs plan_case_threads(const struct plan_case *plan_case)
+{
+    enum topic topic = plan_case->traits.topic;
+    bool flat_out =
+        topic == TOPIC_THROUGHPUT || topic == TOPIC_FORK_JOIN || topic == TOPIC_OVERLOAD;
+    struct thread_needs needs = {plan_case->setting.params.producers, 1,
+                                 flat_out && !workload_sleeps(&plan_case->setting.params)};
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        if (!case_pool->unsupported)
+            needs.workers = MAX(needs.workers, case_pool_threads(case_pool));
+    }
+    return needs;
 }

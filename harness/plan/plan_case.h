@@ -17,7 +17,7 @@ struct plan_case {
     int rounds;
     bool rounds_is_set;
     int max_rounds;                  /* Above rounds if it may go on until it is settled. */
-    const char *whole_because;       /* Why its trials are not sliced; see slicing.h. */
+    int sweep;                       /* The same for the cases that one workload's sweeps make. */
     const struct section *pinned_by; /* NULL for the default policy. */
     struct placement *placement;
     GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
@@ -27,6 +27,7 @@ struct plan_case {
 struct case_options {
     int rounds;
     int64_t time_ns;
+    bool time_is_set; /* If not, time_ns is the horizon. */
     const struct section *pinned_by;
 };
 
@@ -36,5 +37,7 @@ struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);
 void plan_case_free(void *plan_case);
+/* What its widest pool needs. */
+struct thread_needs plan_case_threads(const struct plan_case *plan_case);
 
 #endif

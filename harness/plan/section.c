@@ -10,6 +10,14 @@ static const struct key rounds_key = {
     .name = "rounds", KEY_COUNT, offsetof(struct section, rounds), NULL, 1, MAX_ROUNDS, NULL, NULL};
 static const struct key time_key = {
     .name = "time", KEY_DURATION, offsetof(struct section, time_ns), NULL, 1e3, 3600e9, NULL, NULL};
+static const struct key horizon_key = {.name = "horizon",
+                                       KEY_DURATION,
+                                       offsetof(struct section, horizon_ns),
+                                       NULL,
+                                       1e6,
+                                       3600e9,
+                                       NULL,
+                                       NULL};
 static const struct key budget_key = {.name = "budget",
                                       KEY_DURATION,
                                       offsetof(struct section, budget_ns),
@@ -130,7 +138,8 @@ bool section_add(struct section *section, enum section_key key, const char *text
                  const char *place, GError **error)
 {
     if ((key == SECTION_ROUNDS && section->rounds) || (key == SECTION_TIME && section->time_ns) ||
-        (key == SECTION_PIN && section->pin) || (key == SECTION_BUDGET && section->budget_ns))
+        (key == SECTION_HORIZON && section->horizon_ns) || (key == SECTION_PIN && section->pin) ||
+        (key == SECTION_BUDGET && section->budget_ns))
         return input_error(error, "%s: this setting already has a value; keep one", place);
     switch (key) {
     case SECTION_POOL:
@@ -148,6 +157,8 @@ bool section_add(struct section *section, enum section_key key, const char *text
         return set_number(section, &rounds_key, text, place, error);
     case SECTION_TIME:
         return set_number(section, &time_key, text, place, error);
+    case SECTION_HORIZON:
+        return set_number(section, &horizon_key, text, place, error);
     case SECTION_BUDGET:
         return set_number(section, &budget_key, text, place, error);
     case SECTION_PIN:

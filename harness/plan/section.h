@@ -21,7 +21,7 @@ struct section {
     GPtrArray *sweeps;       /* Of struct resolved_sweep. */
     GPtrArray *expectations; /* Of struct expectation. */
     int rounds;
-    int64_t time_ns;
+    int64_t time_ns, horizon_ns;
     int64_t budget_ns; /* Only in [suite]. */
     char *pin;
     char *pin_place;
@@ -33,6 +33,7 @@ enum section_key {
     SECTION_SWEEP,
     SECTION_ROUNDS,
     SECTION_TIME,
+    SECTION_HORIZON,
     SECTION_PIN,
     SECTION_EXPECT,
     SECTION_BUDGET,

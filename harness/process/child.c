@@ -3,7 +3,6 @@
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "workloads/runtime/timing.h"
-#include "workloads/tasks/random.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +23,7 @@ enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 <
 /* In the environment of a child and of all that it starts. */
 #define PARENT_VARIABLE "POOLBENCH_PARENT"
 
-enum child_state { CHILD_WAITING, CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
+enum child_state { CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
 
 struct child {
     pid_t pid;
@@ -106,11 +105,10 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
     return error;
 }
 
-/* Waits until the child stops or exits, and leaves it unreaped, so that its pid still names its
- * group. A pause in either process, from a signal or a frozen container, makes the child's times
- * and its deadline meaningless. */
-static enum child_state await_child(pid_t pid, double deadline_ns, bool takes_turns,
-                                    const sigset_t *signals)
+/* Waits until the child exits, and leaves it unreaped, so that its pid still names its group. A
+ * pause in either process, from a signal or a frozen container, makes the child's times and its
+ * deadline meaningless. */
+static enum child_state await_child(pid_t pid, double deadline_ns, const sigset_t *signals)
 {
     for (int64_t start = timing_now();;) {
         siginfo_t state = {0}, info = {0};
@@ -121,13 +119,11 @@ static enum child_state await_child(pid_t pid, double deadline_ns, bool takes_tu
         int signal = sigtimedwait(signals, &info, &timeout);
         interrupted |= signal > 0 && sigismember(&interrupts, signal);
         bool continued = signal == SIGCHLD && info.si_pid == pid && info.si_code == CLD_CONTINUED;
-        if (interrupted || signal == SIGCONT || (signal < 0 && errno == EINTR) ||
-            (continued && !takes_turns))
+        if (interrupted || signal == SIGCONT || (signal < 0 && errno == EINTR) || continued ||
+            (changed && state.si_code == CLD_STOPPED))
             return CHILD_PAUSED;
         if (signal < 0 && left == 0)
-            return !changed                       ? CHILD_LATE
-                   : state.si_code == CLD_STOPPED ? CHILD_WAITING
-                                                  : CHILD_EXITED;
+            return changed ? CHILD_EXITED : CHILD_LATE;
     }
 }
 
@@ -259,39 +255,7 @@ static bool start(const struct child_call *call, struct child *child, GError **e
                        g_strerror(cause));
 }
 
-/* Lets the child run, if it still can, until it stops or exits. False if the run was paused. */
-static bool give_turn(const struct child_call *call, struct child *child, int turn, int turns,
-                      const sigset_t *signals)
-{
-    if (child->state != CHILD_WAITING)
-        return true;
-    if (turn > 0 && turn < turns)
-        kill(-child->pid, SIGCONT);
-    child->state = await_child(child->pid, call->deadline_ns, turns > 0, signals);
-    /* The whole group, since a pool may have forked. */
-    kill(-child->pid, child->state == CHILD_WAITING ? SIGSTOP : SIGKILL);
-    /* A stop too many came from outside. */
-    return child->state != CHILD_PAUSED && (child->state != CHILD_WAITING || turn < turns);
-}
-
-/* To save time, all of them run at once before their first turn, and in their last. */
-static bool give_turns(const struct child_call *calls, struct child *children, int count, int turns,
-                       uint64_t seed, const sigset_t *signals)
-{
-    g_autofree int *order = g_new(int, count);
-    for (int turn = 0; turn <= turns; turn++) {
-        random_order(random_at(seed, turn), order, count);
-        for (int i = 0; i < count && turn > 0 && turn == turns; i++)
-            kill(-children[i].pid, SIGCONT);
-        for (int i = 0; i < count; i++)
-            if (!give_turn(&calls[order[i]], &children[order[i]], turn, turns, signals))
-                return false;
-    }
-    return !child_interrupted();
-}
-
-bool child_run_in_turns(const struct child_call *calls, int count, int turns, uint64_t seed,
-                        struct child_answer *answers, GError **error)
+GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error)
 {
     enum { MOST_PAUSES = 10 };
     sigset_t news, signals;
@@ -303,46 +267,29 @@ bool child_run_in_turns(const struct child_call *calls, int count, int turns, ui
     sigprocmask(SIG_BLOCK, &signals, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    g_autofree struct child *children = g_new(struct child, count);
     for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
         while (sigtimedwait(&news, NULL, &(struct timespec){0}) > 0)
             continue;
-        int started = 0;
-        while (started < count && !child_interrupted() &&
-               start(&calls[started], &children[started], error))
-            started++;
-        bool done = started == count && give_turns(calls, children, count, turns, seed, &signals);
-        for (int i = 0; i < started; i++)
-            children[i].wait_status = end_child(children[i].pid);
+        struct child child;
+        if (child_interrupted() || !start(call, &child, error))
+            return NULL;
+        child.state = await_child(child.pid, call->deadline_ns, &signals);
+        child.wait_status = end_child(child.pid);
         while (end_orphans())
             continue;
-        for (int i = 0; i < started; i++) {
-            if (done)
-                answers[i].body = collect(&calls[i], &children[i], &answers[i].failure);
-            close_ends(&children[i]);
+        GBytes *body = NULL;
+        if (child.state != CHILD_PAUSED && !child_interrupted()) {
+            *failure = (struct failure){0};
+            body = collect(call, &child, failure);
         }
-        if (done || started < count)
-            return done;
+        close_ends(&child);
+        if (body || child_interrupted())
+            return body;
     }
-    return input_error(error,
-                       "a trial was stopped by a signal %d times in a row; end whatever stops it",
-                       MOST_PAUSES);
-}
-
-GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error)
-{
-    struct child_answer answer = {0};
-    if (child_run_in_turns(call, 1, 0, 0, &answer, error))
-        *failure = answer.failure;
-    return answer.body;
-}
-
-void child_await_turn(void)
-{
-    /* A stopped process would never handle the signal that tells it of its parent's death. Each
-     * thread has a signal of its own, so the main thread's stays as it is. */
-    prctl(PR_SET_PDEATHSIG, SIGCONT);
-    raise(SIGSTOP);
+    g_set_error(error, INPUT_ERROR, 0,
+                "a trial was stopped by a signal %d times in a row; end whatever stops it",
+                MOST_PAUSES);
+    return NULL;
 }
 
 static void end_group(int signal)

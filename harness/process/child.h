@@ -26,22 +26,8 @@ struct child_call {
  * A child that was stopped and continued is run again. Nothing that it started is left running. */
 GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error);
 
-struct child_answer {
-    GBytes *body;
-    struct failure failure;
-};
-
-/* As child_run, for children that are alive together but run one at a time. Each calls
- * child_await_turn `turns` times, and the seed shuffles their order anew for every turn. They share
- * the last one, in which they end. A child
- * that fails leaves the others to go on. False where child_run gives NULL. */
-bool child_run_in_turns(const struct child_call *calls, int count, int turns, uint64_t seed,
-                        struct child_answer *answers, GError **error);
-
 /* For the child: ties its life to its parent's and reads the request. */
 bool child_receive(void *request, size_t size, GError **error);
-/* For the child: stops all its threads, spinning ones too, until its next turn. */
-void child_await_turn(void);
 /* For any thread of the child. The call then fails as "limit", however the child ends. */
 void child_report_refusal(struct thread_refusal refusal);
 /* For the child, once. failure may be NULL. Returns the status with which to exit. */

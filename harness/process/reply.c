@@ -4,8 +4,8 @@
 
 /* Each fact is a key, a type, a number and maybe a text. */
 #define FACTS "a(sudms)"
-#define REPLY "(uxbdx" FACTS FACTS "asas" FACTS "msmsmsay)"
-#define REPLY_FORMAT "(uxbdx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay)"
+#define REPLY "(uxdx" FACTS FACTS "asas" FACTS "msmsmsay)"
+#define REPLY_FORMAT "(uxdx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay)"
 
 static GVariant *pack_facts(const struct facts *facts)
 {
@@ -42,13 +42,12 @@ int reply_send(const struct trial_reply *reply)
     GVariant *timeline =
         g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, points ? points->data : NULL,
                                   points ? points->len * sizeof(struct timeline_point) : 0, 1);
-    g_autoptr(GVariant) body = g_variant_ref_sink(
-        g_variant_new(REPLY_FORMAT, reply->purpose, reply->least_operations, reply->has_pauses,
-                      reply->operation_ns, reply->busy_ns, pack_facts(&row->figures),
-                      pack_facts(&row->histograms), row->producer_cpus ? row->producer_cpus : none,
-                      row->worker_cpus ? row->worker_cpus : none,
-                      pack_facts(&explanation->per_operation), explanation->operation,
-                      explanation->hardware_scope, explanation->hardware_unavailable, timeline));
+    g_autoptr(GVariant) body = g_variant_ref_sink(g_variant_new(
+        REPLY_FORMAT, reply->purpose, reply->least_operations, reply->operation_ns, reply->busy_ns,
+        pack_facts(&row->figures), pack_facts(&row->histograms),
+        row->producer_cpus ? row->producer_cpus : none, row->worker_cpus ? row->worker_cpus : none,
+        pack_facts(&explanation->per_operation), explanation->operation,
+        explanation->hardware_scope, explanation->hardware_unavailable, timeline));
     return child_reply(NULL, g_variant_get_data(body), g_variant_get_size(body));
 }
 
@@ -59,12 +58,9 @@ void reply_unpack(GBytes *body, struct trial_reply *reply)
     g_autoptr(GVariant) figures = NULL, histograms = NULL, counts = NULL, timeline = NULL;
     const char *operation, *scope, *unavailable;
     guint32 purpose;
-    gboolean has_pauses;
-    g_variant_get(packed, REPLY_FORMAT, &purpose, &reply->least_operations, &has_pauses,
-                  &reply->operation_ns, &reply->busy_ns, &figures, &histograms,
-                  &reply->row.producer_cpus, &reply->row.worker_cpus, &counts, &operation, &scope,
-                  &unavailable, &timeline);
-    reply->has_pauses = has_pauses;
+    g_variant_get(packed, REPLY_FORMAT, &purpose, &reply->least_operations, &reply->operation_ns,
+                  &reply->busy_ns, &figures, &histograms, &reply->row.producer_cpus,
+                  &reply->row.worker_cpus, &counts, &operation, &scope, &unavailable, &timeline);
     reply->purpose = (enum trial_purpose)purpose;
     unpack_facts(figures, &reply->row.figures);
     unpack_facts(histograms, &reply->row.histograms);

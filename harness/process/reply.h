@@ -11,8 +11,7 @@ struct trial_reply {
     enum trial_purpose purpose;
     struct failure failure;
     int64_t least_operations;       /* Calibrating. */
-    bool has_pauses;                /* Calibrating. */
-    double operation_ns;            /* Calibrating and timing: the least wall time of one. */
+    double operation_ns;            /* Calibrating: the wall time of one. */
     struct row row;                 /* Timing. */
     int64_t busy_ns;                /* Timing: the warm-up and the timed part. */
     struct explanation explanation; /* Counting; watching gives only its timeline. */

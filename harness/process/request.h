@@ -35,10 +35,6 @@ struct pinning {
 
 enum trial_purpose { TRIAL_CALIBRATING, TRIAL_TIMING, TRIAL_COUNTING, TRIAL_WATCHING };
 
-/* The longest that Google Benchmark is asked to spend on finding a count; a longer trial scales
- * the count up. */
-enum { LONGEST_CALIBRATION_NS = 100000000 };
-
 /* The setting's pointers are not valid on arrival, and the names stand in for them. */
 struct trial_request {
     enum trial_purpose purpose;
@@ -46,20 +42,12 @@ struct trial_request {
     struct task_address task;
     char workload[64];
     struct workload_setting setting;
-    int64_t operations; /* In each slice. In calibrating, 0 unless a schedule fixes them. */
-    int slices;
-    bool expects_pauses; /* From some pool of its case, so every slice must count. */
-    bool takes_turns;    /* With the other pools of its round. */
+    int64_t operations; /* In calibrating, 0: it runs for setting.time_ns. */
+    int64_t least_ns;   /* If those end sooner than this, the trial goes on with more. */
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;
     struct pinning pinning;
 };
-
-/* One turn to set up and warm up, one for each slice, and one to tear down. */
-static inline int request_turns(const struct trial_request *request)
-{
-    return request->takes_turns ? request->slices + 2 : 0;
-}
 
 #endif

@@ -9,5 +9,6 @@ target_sources(harness PRIVATE
   resume.c
   rounds.c
   runner.c
+  sizing.c
   stopping.c
 )

@@ -1,5 +1,7 @@
 #include "harness/run/known_answers.h"
 
+#include "harness/catalog/planted.h"
+
 #include <math.h>
 
 /* A hand-over between cores costs more than this, so a floor below it cannot hide one. */
@@ -46,6 +48,29 @@ static bool judge_handicap(const struct comparison *comparison, GString *saw)
     return verdict->kind == VERDICT_HIGHER && verdict->ratio < MOST_HANDICAP_RATIO;
 }
 
+static bool judge_planted(const struct comparison *comparison, const char *fault, double right,
+                          GString *saw)
+{
+    const struct verdict *verdict = &last_pool(&comparison->cases[0])->verdict;
+    g_string_printf(
+        saw,
+        "a pool that %s was called %s, at %.2f times; it must be worse, and within 10%% of %.2f",
+        fault, verdict_word(verdict->kind, METRIC_LOWER), verdict->ratio, right);
+    return verdict->kind == VERDICT_HIGHER && fabs(verdict->ratio / right - 1) <= TOLERANCE;
+}
+
+static bool judge_pauses(const struct comparison *comparison, GString *saw)
+{
+    return judge_planted(comparison, "pauses",
+                         (double)PLANTED_PERIOD_MS / (PLANTED_PERIOD_MS - PLANTED_PAUSE_MS), saw);
+}
+
+/* With the default horizon, the warm-up lasts about as long as the pool stays young. */
+static bool judge_ageing(const struct comparison *comparison, GString *saw)
+{
+    return judge_planted(comparison, "ages", 2, saw);
+}
+
 /* A stall of 100 ms in 1 s of even arrivals delays a tenth of them, evenly from 100 ms down to 0.
  * A harness that counted from the actual submission would see none of it. */
 static bool judge_stall(const struct comparison *comparison, GString *saw)
@@ -77,14 +102,19 @@ static bool judge_queue(const struct comparison *comparison, GString *saw)
 const struct known_answer known_answers[] = {
     {"floor", "--pool inline --workload flood", judge_floor},
     {"identical",
-     "--pool jdk8 --pool jdk8 --budget 10s --workload flood --workload flood:work=2us "
-     "--workload flood:producers=2 --workload fanout --workload pingpong --workload saturate "
+     "--pool jdk8 --pool jdk8 --budget 15s --workload flood --workload flood:work=2us "
+     "--workload flood:producers=2 --workload fanout --workload pingpong:gap=50us --workload "
+     "saturate "
      "--workload lifecycle --workload open:rate=40000",
      judge_identical},
     {"handicap",
      "--pool jdk8 --pool jdk8:handicap=5% --workload flood:work=2us --sweep workers=1 "
      "--margin 2% --precision 1% --budget 15s",
      judge_handicap},
+    {"pauses", "--pool selftest-sound --pool selftest-pauses --workload flood:work=2us --rounds 8",
+     judge_pauses},
+    {"ageing", "--pool selftest-sound --pool selftest-ages --workload flood:work=2us --rounds 8",
+     judge_ageing},
     {"stall",
      "--pool jdk8 --workload open:rate=2000,arrival=constant,stall=100ms --time 1s --rounds 3",
      judge_stall},

@@ -1,6 +1,7 @@
 #include "harness/run/order.h"
 
 #include "harness/run/progress.h"
+#include "harness/run/sizing.h"
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/file/journal.h"
@@ -10,9 +11,7 @@
 #include <string.h>
 
 #define PROCESS_NS 6e6
-#define WITH_WARM_UP 1.1
-#define PAUSE_PROBE_NS 40e6
-#define WITH_TURN 1.3
+#define WARM_UP_SHARE 0.1
 /* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
 #define CALIBRATION_ATTEMPTS 3
 
@@ -44,30 +43,34 @@ static double process_ns(const struct case_pool *case_pool)
     return fmax(PROCESS_NS, case_pool->source->startup_ns);
 }
 
-double order_estimate_ns(const struct case_pool *case_pool, int round)
+double order_estimate_ns(const struct case_pool *case_pool, bool is_short)
 {
-    double measured_ns =
-        case_pool_measured_ns(case_pool, workload_concurrency(&case_pool->setting));
-    if (case_pool->setting.sliced && round != CALIBRATION_ROUND)
-        return process_ns(case_pool) + (1 + SLICES * WITH_TURN) * measured_ns;
-    if (case_pool->setting.sliced)
-        return process_ns(case_pool) + CALIBRATION_ATTEMPTS * measured_ns + PAUSE_PROBE_NS;
-    /* One granule outlasts the time asked for, and the warm-up is another. */
-    if (!case_pool->length.scheduled && measured_ns > (double)case_pool->setting.time_ns)
-        return process_ns(case_pool) + 2 * measured_ns;
-    if (round != CALIBRATION_ROUND)
-        return process_ns(case_pool) + WITH_WARM_UP * measured_ns;
-    measured_ns = fmin(measured_ns, LONGEST_CALIBRATION_NS);
-    return process_ns(case_pool) + CALIBRATION_ATTEMPTS * measured_ns;
+    /* The warm-up has at least one granule, which may be all that the trial has. */
+    double timed_ns = sizing_timed_ns(case_pool, is_short);
+    double granule_ns =
+        workload_operation_ns(&case_pool->setting.params) *
+        ceil((double)case_pool->length.granule / workload_concurrency(&case_pool->setting));
+    return process_ns(case_pool) + timed_ns + fmax(WARM_UP_SHARE * timed_ns, granule_ns);
 }
 
-double order_deadline_ns(const struct case_pool *case_pool)
+double order_calibration_ns(const struct case_pool *case_pool)
+{
+    return process_ns(case_pool) +
+           fmax(CALIBRATION_ATTEMPTS * (double)sizing_calibration_ns(case_pool),
+                2 * workload_operation_ns(&case_pool->setting.params));
+}
+
+double order_deadline_ns(const struct case_pool *case_pool, int64_t operations)
 {
     /* The job's own patience comes first, since it can say what went wrong. A pool's time can
      * move eightfold with the machine's state, and a task may cost a thread's creation. */
+    const struct workload_params *params = &case_pool->setting.params;
     double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.granule);
-    return 5e9 + (double)job_patience_ns(&case_pool->setting.params) +
-           10 * (process_ns(case_pool) + case_pool_measured_ns(case_pool, 1)) + 2e5 * least_tasks;
+    double serial_ns = (params->task ? fmax((double)operations, least_tasks) : least_tasks) *
+                       workload_operation_ns(params) * (1 + case_pool->handicap) *
+                       (1 + params->profile.subtasks);
+    return 5e9 + (double)job_patience_ns(params) + 2e5 * least_tasks +
+           10 * (process_ns(case_pool) + fmax(sizing_timed_ns(case_pool, false), serial_ns));
 }
 
 struct order_total order_total(const struct plan *plan, int extra_trials, GHashTable *states)
@@ -76,17 +79,20 @@ struct order_total order_total(const struct plan *plan, int extra_trials, GHashT
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         total.rounds = MAX(total.rounds, plan_case->rounds);
+        bool has_short = sizing_has_short_trials(plan_case);
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
             struct pool_state state = pool_state_of(states, case_pool);
             if (!pool_state_can_run(state))
                 continue;
-            int trials =
-                MAX(0, plan_case->rounds - state.rounds) + (state.explained ? 0 : extra_trials);
+            int rounds = MAX(0, plan_case->rounds - state.rounds);
+            int trials = rounds + (state.explained ? 0 : extra_trials);
+            int short_trials = has_short ? rounds - (state.rounds == 0) : 0;
             total.trials += trials;
-            total.estimate_ns += trials * order_estimate_ns(case_pool, 0);
-            if (state.operations == 0)
-                total.estimate_ns += order_estimate_ns(case_pool, CALIBRATION_ROUND);
+            total.estimate_ns += (trials - short_trials) * order_estimate_ns(case_pool, false) +
+                                 short_trials * order_estimate_ns(case_pool, true);
+            if (state.sizes[false].operations == 0)
+                total.estimate_ns += order_calibration_ns(case_pool);
         }
     }
     return total;
@@ -104,7 +110,6 @@ static double trial_bytes(const struct workload *workload, const struct case_poo
     double tasks = case_pool->length.scheduled
                        ? (double)case_pool->length.scheduled
                        : (double)setting->time_ns / fmax(task_ns, SHORTEST_ROUND_TRIP_NS);
-    tasks *= setting->sliced ? SLICES : 1;
     int histograms = (workload->has_ideal_queue ? 5 : 3) +
                      MAX(setting->params.work.class_count, setting->params.sleep.class_count);
     return bytes + histograms * (TIMINGS + fmin(32 * sqrt(tasks), FULL_HISTOGRAM));
@@ -124,7 +129,7 @@ bool order_check_size(const struct plan *plan, int extra_trials, GError **error)
                 continue;
             bytes += plan_case->rounds * trial_bytes(plan_case->workload, case_pool) +
                      extra_trials * extra_trial_bytes;
-            round_ns += order_estimate_ns(case_pool, 0);
+            round_ns += order_estimate_ns(case_pool, sizing_has_short_trials(plan_case));
         }
         bytes += plan_case->rounds * conditions_bytes * fmin(1, round_ns / conditions_every_ns);
     }
@@ -136,21 +141,28 @@ bool order_check_size(const struct plan *plan, int extra_trials, GError **error)
                ceil(bytes / 0x1p20), JOURNAL_PLANNED_MB);
 }
 
+static char *trials_text(const struct plan_case *plan_case, const struct case_pool *case_pool)
+{
+    g_autofree char *long_trial = units_duration(order_estimate_ns(case_pool, false));
+    g_autofree char *short_trial = units_duration(order_estimate_ns(case_pool, true));
+    if (plan_case->rounds == 1 || !sizing_has_short_trials(plan_case))
+        return g_strdup_printf("%3d x %s", plan_case->rounds, long_trial);
+    return g_strdup_printf("  1 x %s and %d x %s", long_trial, plan_case->rounds - 1, short_trial);
+}
+
 void order_print(const struct plan *plan, int extra_trials, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_autofree char *each = units_duration(order_estimate_ns(case_pool, 0));
-            if (case_pool->unsupported)
+            if (case_pool->unsupported) {
                 fprintf(out, "%-56s unsupported: %s\n", case_pool->name, case_pool->unsupported);
-            else
-                fprintf(out, "%-56s %3d x %-8s pin %s%s, %s%s\n", case_pool->name,
-                        plan_case->rounds, each, plan_case->placement->policy,
-                        case_pool->reference ? ", reference" : "",
-                        plan_case->whole_because ? "whole: " : "in slices",
-                        plan_case->whole_because ? plan_case->whole_because : "");
+                continue;
+            }
+            g_autofree char *trials = trials_text(plan_case, case_pool);
+            fprintf(out, "%-56s %s, pin %s%s\n", case_pool->name, trials,
+                    plan_case->placement->policy, case_pool->reference ? ", reference" : "");
         }
     }
     struct order_total total = order_total(plan, extra_trials, NULL);

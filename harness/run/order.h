@@ -19,9 +19,11 @@ uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int ro
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states);
 
-double order_estimate_ns(const struct case_pool *case_pool, int round);
+/* Each of these two covers the whole process. */
+double order_estimate_ns(const struct case_pool *case_pool, bool is_short);
+double order_calibration_ns(const struct case_pool *case_pool);
 /* Far enough past the estimate that a busy machine does not look like a hang. */
-double order_deadline_ns(const struct case_pool *case_pool);
+double order_deadline_ns(const struct case_pool *case_pool, int64_t operations);
 
 struct order_total {
     int rounds; /* Of the case that has most. */

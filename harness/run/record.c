@@ -30,7 +30,8 @@ static void add_case(struct run_context *context, const struct plan_case *plan_c
         .specs = g_new0(char *, plan_case->pools->len + 1),
         .rounds = plan_case->rounds,
         .max_rounds = plan_case->max_rounds,
-        .time_ns = (double)plan_case->setting.time_ns * (plan_case->setting.sliced ? SLICES : 1),
+        .time_ns = (double)plan_case->setting.time_ns,
+        .horizon_ns = plan_case->traits.replays ? 0 : (double)plan_case->setting.time_ns,
         .pin = g_intern_string(plan_case->placement->policy),
     };
     facts_put_all(&planned.id.assignments, &plan_case->id.assignments);
@@ -65,6 +66,7 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     facts_put_number(&context->options, "margin", basis->stopping.margin);
     facts_put_number(&context->options, "precision", basis->stopping.precision);
     facts_put_count(&context->options, "budget_ns", basis->stopping.budget_ns);
+    facts_put_count(&context->options, "added_budget_ns", basis->stopping.added_ns);
     facts_put_switch(&context->options, "explain", basis->explain);
     facts_put_switch(&context->options, "timeline", basis->timeline);
 

@@ -3,7 +3,9 @@
 #include "results/base/error.h"
 #include "results/file/context_text.h"
 #include "results/file/reader.h"
+#include "results/file/reopen.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Whether the pools failed just as the suite expects, which decides the run's exit status. */
@@ -68,7 +70,36 @@ GStrv resume_command(const struct resumed_run *run, const char *path, GError **e
     return NULL;
 }
 
-bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *plan,
+static int64_t saved_ns(double value)
+{
+    return value > 0 && value < 0x1p62 ? (int64_t)value : 0;
+}
+
+/* These follow from timings taken while planning, or were raised later, so planning again need not
+ * give the same. */
+static void adopt_limits(const struct run_context *saved, struct plan *plan,
+                         struct stopping_rule *rule)
+{
+    int64_t horizon_ns = 0;
+    for (guint i = 0; i < MIN(plan->cases->len, saved->plan->len); i++) {
+        const struct planned_case *planned = &g_array_index(saved->plan, struct planned_case, i);
+        struct plan_case *plan_case = plan->cases->pdata[i];
+        if (!plan_case->rounds_is_set)
+            plan_case->rounds = CLAMP(planned->rounds, 1, MAX_ROUNDS);
+        plan_case->max_rounds = CLAMP(planned->max_rounds, plan_case->rounds, MAX_ROUNDS);
+        if (!plan_case->setting.time_is_set)
+            horizon_ns = MAX(horizon_ns, saved_ns(planned->horizon_ns));
+    }
+    if (rule->strict && horizon_ns)
+        plan_limit_horizon(plan, horizon_ns);
+    rule->added_ns = saved_ns(facts_number(&saved->options, "added_budget_ns"));
+    if (rule->added_ns || !rule->strict)
+        rule->budget_ns = saved_ns(facts_number(&saved->options, "budget_ns"));
+    rule->strict |= rule->added_ns != 0;
+    rule->chosen |= rule->strict;
+}
+
+bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error)
 {
@@ -89,6 +120,7 @@ bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *
     if (!seed_given)
         basis->seed = g_ascii_strtoull(seed, NULL, 10);
 
+    adopt_limits(saved, plan, &basis->stopping);
     struct run_context *context = record_context(plan, topology, basis);
     size_t which = 0;
     g_autofree char *difference = context_difference(saved, context, keys, &which);
@@ -100,6 +132,34 @@ bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *
             "start a new run",
             path, meanings[which], difference, facts_text(&saved->run, "command"));
     run->any_failed = !went_as_expected(run->set, plan);
-    g_clear_pointer(&run->set, result_set_free);
     return true;
+}
+
+static int64_t elapsed_ns(const struct result_set *set)
+{
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    result_set_list_pools(set, pools);
+    double latest_ns = 0;
+    for (guint i = 0; i < pools->len; i++) {
+        g_autoptr(GArray) ends = result_pool_values(pools->pdata[i], METRIC_RUN_ELAPSED_NS);
+        if (ends->len)
+            latest_ns =
+                fmax(latest_ns, g_array_index(ends, struct round_value, ends->len - 1).value);
+    }
+    return saved_ns(latest_ns);
+}
+
+bool resume_extend(struct resumed_run *run, const char *path, int64_t more_ns, struct plan *plan,
+                   struct stopping_rule *rule, GError **error)
+{
+    struct run_context *saved = run->set->run;
+    stopping_extend(rule, elapsed_ns(run->set), more_ns, plan);
+    facts_put_count(&saved->options, "budget_ns", rule->budget_ns);
+    facts_put_count(&saved->options, "added_budget_ns", rule->added_ns);
+    for (guint i = 0; i < plan->cases->len; i++)
+        g_array_index(saved->plan, struct planned_case, i).max_rounds =
+            ((struct plan_case *)plan->cases->pdata[i])->max_rounds;
+    saved->unfinished = true;
+    run->state = RESUME_UNFINISHED;
+    return reopen_as_journal(path, saved, error);
 }

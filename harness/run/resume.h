@@ -13,7 +13,7 @@ enum resume_state {
 
 struct resumed_run {
     enum resume_state state;
-    struct result_set *set; /* resume_adopt frees it, or else the caller. */
+    struct result_set *set; /* The caller frees it. */
     bool any_failed;        /* resume_adopt sets it. */
 };
 
@@ -22,10 +22,13 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error);
 /* The command that began the run, split into words. */
 GStrv resume_command(const struct resumed_run *run, const char *path, GError **error);
 
-/* Takes the run's calibration into basis, and its seed unless one was given. Refuses another plan,
+/* Takes the run's calibration and limits, and its seed unless one was given. Refuses another plan,
  * machine, build or seed, since their trials could not be compared with the saved ones. */
-bool resume_adopt(struct resumed_run *run, const char *path, const struct plan *plan,
+bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error);
+/* Gives a finished run, which has been adopted, more_ns more time. It is then unfinished. */
+bool resume_extend(struct resumed_run *run, const char *path, int64_t more_ns, struct plan *plan,
+                   struct stopping_rule *rule, GError **error);
 
 #endif

@@ -1,155 +1,236 @@
 #include "harness/run/rounds.h"
 
 #include "harness/run/order.h"
+#include "harness/run/sizing.h"
 #include "results/file/writer.h"
 #include "workloads/runtime/timing.h"
 
 #include <math.h>
 
-struct case_run {
-    const struct plan_case *plan_case;
-    double pace; /* What its last timed round took, over its estimate. */
-    /* After its first rounds: see stopping_open_pairs, and the least of their costs. That is
-     * infinite once the case gets no more rounds. */
-    GArray *open_pairs;
-    double cost_ns;
-    int next_round;
+/* The round that a case would run next, once its first rounds are done. */
+struct next_round {
+    GPtrArray *pools; /* In the round's order. */
+    int index;
+    bool is_short;
+    /* The case lacks the long rounds that a verdict needs. This is no refinement, so only a budget
+     * that the user or the suite chose can refuse it. */
+    bool owed;
+    double cost_ns; /* See struct open_pair. Infinite if the case gets no more rounds. */
 };
 
-static double estimate_ns(const GPtrArray *pools, int round)
+static double expected_ns(const struct runner *runner, const GPtrArray *pools, int round,
+                          bool is_short)
 {
     double total_ns = 0;
-    for (guint i = 0; i < pools->len; i++)
-        total_ns += order_estimate_ns(pools->pdata[i], round);
+    for (guint i = 0; i < pools->len; i++) {
+        const struct case_pool *case_pool = pools->pdata[i];
+        double took_ns = pool_state_of(runner->states, case_pool).sizes[is_short].took_ns;
+        total_ns += round == CALIBRATION_ROUND ? order_calibration_ns(case_pool)
+                    : took_ns > 0              ? took_ns
+                                               : order_estimate_ns(case_pool, is_short);
+    }
     return total_ns;
 }
 
-static char *stage_text(const struct plan_case *plan_case, int round)
+static bool fits_budget(const struct runner *runner, double round_ns)
 {
-    if (round < 0)
-        return g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "instrumented");
-    return round < plan_case->rounds
-               ? g_strdup_printf("round %d of %d", round + 1, plan_case->rounds)
-               : g_strdup_printf("round %d, until settled", round + 1);
+    int64_t budget_ns = runner->basis.stopping.budget_ns;
+    return budget_ns == 0 ||
+           (double)(timing_now() - runner->basis.start) + round_ns <= (double)budget_ns;
 }
 
-/* False if there is no pool, or no time is left for it. */
-static bool run_round(struct runner *runner, struct case_run *run, const GPtrArray *pools,
-                      int round)
+/* Whether the case's owed rounds are outside the budget. */
+static bool is_free(const struct runner *runner, const struct plan_case *plan_case)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
-    bool extra = round >= run->plan_case->rounds;
-    double expected_ns = estimate_ns(pools, round);
-    int64_t start = timing_now();
-    double end_ns = (double)(start - runner->basis.start) + expected_ns * run->pace;
-    if (pools->len == 0 ||
-        (rule->budget_ns && (rule->strict || extra) && end_ns > (double)rule->budget_ns))
-        return false;
-    if (extra)
-        runner->progress.total_ns += expected_ns;
-    g_autofree char *stage = stage_text(run->plan_case, round);
-    runner_round(runner, run->plan_case, pools, round, stage);
-    double took_ns = (double)(timing_now() - start);
-    /* A failure may have cost a whole deadline. */
-    bool all_ran = round >= 0;
-    for (guint i = 0; i < pools->len; i++)
-        all_ran &= !runner_state(runner, pools->pdata[i])->failed;
-    if (all_ran)
-        run->pace = took_ns / expected_ns;
-    return true;
+    return !rule->chosen || (!rule->strict && plan_case->rounds_is_set);
 }
 
 static bool is_due(const struct runner *runner, struct pool_state state, int round)
 {
-    if (round == CALIBRATION_ROUND)
-        return state.operations == 0;
-    if (state.operations == 0)
-        return false; /* The budget left no time to calibrate it. */
+    bool calibrated = state.sizes[false].operations && state.sizes[true].operations;
+    if (round == CALIBRATION_ROUND || !calibrated)
+        return round == CALIBRATION_ROUND && !calibrated;
     if (round == EXPLAIN_ROUND)
         return !state.explained && record_extra_trials(&runner->basis) > 0;
     return state.next_round == round;
 }
 
-static void run_first_round(struct runner *runner, struct case_run *run, int round)
+static void run_first_round(struct runner *runner, const struct plan_case *plan_case, int round)
 {
-    g_autoptr(GPtrArray) pools =
-        order_round(runner->basis.seed, run->plan_case, round, runner->states);
+    g_autoptr(GPtrArray) pools = order_round(runner->basis.seed, plan_case, round, runner->states);
     for (guint i = pools->len; i-- > 0;)
         if (!is_due(runner, pool_state_of(runner->states, pools->pdata[i]), round))
             g_ptr_array_remove_index(pools, i);
-    run_round(runner, run, pools, round);
+    bool is_short = round > 0 && sizing_has_short_trials(plan_case);
+    if (pools->len == 0 || (runner->basis.stopping.strict &&
+                            !fits_budget(runner, expected_ns(runner, pools, round, is_short))))
+        return;
+    g_autofree char *stage =
+        round >= 0 ? g_strdup_printf("round %d of %d", round + 1, plan_case->rounds)
+                   : g_strdup(round == CALIBRATION_ROUND ? "calibrating" : "instrumented");
+    runner_round(runner, plan_case, pools, round, is_short, stage);
 }
 
-static void review(const struct runner *runner, struct case_run *run)
+/* What the pools of a case that can still run have had so far. */
+struct rounds_done {
+    int next_round;
+    int fewest, most;
+};
+
+static struct rounds_done count_rounds(const struct runner *runner,
+                                       const struct plan_case *plan_case)
 {
-    const struct plan_case *plan_case = run->plan_case;
-    g_clear_pointer(&run->open_pairs, g_array_unref);
-    run->cost_ns = INFINITY;
+    struct rounds_done done = {.fewest = G_MAXINT};
     for (guint i = 0; i < plan_case->pools->len; i++) {
         struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
-        run->next_round = MAX(run->next_round, state.next_round);
-        if (pool_state_can_run(state) && state.rounds < plan_case->rounds)
-            return; /* The budget ran out. */
+        done.next_round = MAX(done.next_round, state.next_round);
+        if (pool_state_can_run(state)) {
+            done.fewest = MIN(done.fewest, state.rounds);
+            done.most = MAX(done.most, state.rounds);
+        }
     }
-    if (run->next_round >= plan_case->max_rounds)
-        return;
-    run->open_pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
-    for (guint i = 0; i < run->open_pairs->len; i++)
-        run->cost_ns =
-            fmin(run->cost_ns, g_array_index(run->open_pairs, struct open_pair, i).cost_ns);
+    return done;
+}
+
+/* Whether a pool's figure would rest on too few long trials, whatever its verdict is. */
+static bool needs_second_opinion(const struct runner *runner, const struct plan_case *plan_case,
+                                 const struct case_pool *case_pool)
+{
+    struct pool_state state = pool_state_of(runner->states, case_pool);
+    return state.long_rounds < MIN(STOPPING_LONG_ROUNDS_TO_AGREE, plan_case->rounds) &&
+           pool_state_disagrees(state);
 }
 
 /* Pairs that are not much farther from settled come along, since they share the baseline's trial.
  */
-static bool takes_part(const struct case_run *run, const struct case_pool *case_pool)
+static bool takes_part(const GArray *pairs, const struct next_round *next,
+                       const struct case_pool *case_pool)
 {
     enum { COST_SPREAD = 8 };
-    for (guint i = 0; i < run->open_pairs->len; i++) {
-        struct open_pair pair = g_array_index(run->open_pairs, struct open_pair, i);
+    for (guint i = 0; i < pairs->len; i++) {
+        struct open_pair pair = g_array_index(pairs, struct open_pair, i);
         if ((pair.pools[0] == case_pool || pair.pools[1] == case_pool) &&
-            pair.cost_ns <= COST_SPREAD * run->cost_ns)
+            pair.is_short == next->is_short && pair.cost_ns <= COST_SPREAD * next->cost_ns)
             return true;
     }
     return false;
 }
 
-static void run_extra_round(struct runner *runner, struct case_run *run)
+/* The case's open comparisons, and each pool that needs a second opinion beside the baseline. */
+static GArray *wanted_pairs(const struct runner *runner, const struct plan_case *plan_case)
 {
-    g_autoptr(GPtrArray) pools =
-        order_round(runner->basis.seed, run->plan_case, run->next_round, runner->states);
-    for (guint i = pools->len; i-- > 0;)
-        if (!takes_part(run, pools->pdata[i]))
-            g_ptr_array_remove_index(pools, i);
-    if (run_round(runner, run, pools, run->next_round))
-        review(runner, run);
-    else
-        run->cost_ns = INFINITY;
+    GArray *pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct open_pair pair = {{case_pool, plan_case->pools->pdata[0]},
+                                 .with_baseline = true,
+                                 .awaits_long = true,
+                                 .cost_ns = order_estimate_ns(case_pool, false)};
+        if (pool_state_can_run(pool_state_of(runner->states, case_pool)) &&
+            needs_second_opinion(runner, plan_case, case_pool))
+            g_array_append_val(pairs, pair);
+    }
+    return pairs;
 }
 
-static void run_extra_rounds(struct runner *runner, struct case_run *runs, guint count)
+static struct next_round plan_next_round(const struct runner *runner,
+                                         const struct plan_case *plan_case)
 {
-    for (guint i = 0; i < count; i++)
-        review(runner, &runs[i]);
+    struct rounds_done done = count_rounds(runner, plan_case);
+    struct next_round next = {
+        .pools = order_round(runner->basis.seed, plan_case, done.next_round, runner->states),
+        .index = done.next_round,
+        .cost_ns = INFINITY};
+    if (done.fewest < plan_case->rounds)
+        return next; /* The budget ran out in the first rounds. */
+    g_autoptr(GArray) pairs = wanted_pairs(runner, plan_case);
+    for (guint i = 0; i < pairs->len; i++) {
+        struct open_pair pair = g_array_index(pairs, struct open_pair, i);
+        bool owed = pair.awaits_long && pair.with_baseline &&
+                    pool_state_of(runner->states, pair.pools[0]).long_rounds < plan_case->rounds;
+        /* Where an owed round is free, a cheaper one must not end the case by failing to fit. */
+        bool goes_first =
+            owed != next.owed && is_free(runner, plan_case) ? owed : pair.cost_ns < next.cost_ns;
+        if ((owed || done.most < plan_case->max_rounds) && goes_first)
+            next = (struct next_round){next.pools, next.index, pair.is_short, owed, pair.cost_ns};
+    }
+    /* A fixed number of rounds is the same for every pool. */
+    for (guint i = next.pools->len; plan_case->max_rounds > plan_case->rounds && i-- > 0;)
+        if (!takes_part(pairs, &next, next.pools->pdata[i]))
+            g_ptr_array_remove_index(next.pools, i);
+    return next;
+}
+
+/* False if the budget has no time left for it. */
+static bool run_extra_round(struct runner *runner, const struct plan_case *plan_case,
+                            struct next_round next)
+{
+    struct stopping_rule *rule = &runner->basis.stopping;
+    bool uncharged = next.owed && is_free(runner, plan_case);
+    if (!uncharged &&
+        !fits_budget(runner, expected_ns(runner, next.pools, next.index, next.is_short)))
+        return false;
+    g_autofree char *stage = g_strdup_printf("round %d, %s", next.index + 1,
+                                             next.owed ? "in long trials" : "until settled");
+    int64_t start = timing_now();
+    runner_round(runner, plan_case, next.pools, next.index, next.is_short, stage);
+    if (uncharged && rule->budget_ns)
+        rule->budget_ns += timing_now() - start;
+    return true;
+}
+
+static void run_extra_rounds(struct runner *runner)
+{
+    const GPtrArray *cases = runner->plan->cases;
+    g_autofree struct next_round *nexts = g_new(struct next_round, cases->len);
+    for (guint i = 0; i < cases->len; i++)
+        nexts[i] = plan_next_round(runner, cases->pdata[i]);
     while (!runner_must_stop(runner) && runner->rows < MAX_TRIALS &&
            result_writer_has_room(runner->writer)) {
-        struct case_run *next = runs;
-        for (struct case_run *run = runs; run < runs + count; run++)
-            next = run->cost_ns < next->cost_ns ? run : next;
-        if (isinf(next->cost_ns))
+        guint best = 0;
+        for (guint i = 0; i < cases->len; i++)
+            best = nexts[i].cost_ns < nexts[best].cost_ns ? i : best;
+        if (isinf(nexts[best].cost_ns))
             break;
-        run_extra_round(runner, next);
+        if (run_extra_round(runner, cases->pdata[best], nexts[best])) {
+            g_ptr_array_unref(nexts[best].pools);
+            nexts[best] = plan_next_round(runner, cases->pdata[best]);
+        } else {
+            nexts[best].cost_ns = INFINITY;
+        }
     }
-    for (guint i = 0; i < count; i++)
-        g_clear_pointer(&runs[i].open_pairs, g_array_unref);
+    for (guint i = 0; i < cases->len; i++)
+        g_ptr_array_unref(nexts[i].pools);
+}
+
+/* Other programs read the rows too, so short trials that long ones have overruled are not saved.
+ * With a fixed number of rounds, each later long round takes the place of a short one. */
+static void drop_overruled_rows(struct runner *runner, const struct plan_case *plan_case)
+{
+    bool is_fixed = plan_case->max_rounds == plan_case->rounds;
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct pool_state state = pool_state_of(runner->states, case_pool);
+        if (state.long_rounds < 2)
+            continue;
+        bool overruled = state.long_rounds >= plan_case->rounds &&
+                         round_values_disagree(state.values[WATCHED_HEADLINE]);
+        int kept = overruled  ? 0
+                   : is_fixed ? MAX(0, plan_case->rounds - state.long_rounds)
+                              : G_MAXINT;
+        g_autoptr(GArray) short_rounds =
+            round_values_of_length(state.values[WATCHED_HEADLINE], true);
+        for (int j = kept; j < (int)short_rounds->len; j++)
+            result_writer_drop_row(runner->writer, case_pool->name,
+                                   g_array_index(short_rounds, struct round_value, j).round);
+    }
 }
 
 static bool is_settled(const struct runner *runner, const struct plan_case *plan_case)
 {
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
-        if (pool_state_can_run(state) && state.rounds < plan_case->rounds)
-            return false;
-    }
+    if (count_rounds(runner, plan_case).fewest < plan_case->rounds)
+        return false;
     g_autoptr(GArray) pairs =
         stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
     for (guint i = 0; i < pairs->len; i++)
@@ -165,10 +246,11 @@ static void report_unsettled_cases(const struct runner *runner)
     for (guint i = 0; i < runner->plan->cases->len && (rule->precision > 0 || rule->strict); i++)
         unmet += !is_settled(runner, runner->plan->cases->pdata[i]);
     if (unmet)
-        progress_say(&runner->progress,
-                     "poolbench: %u of %u cases were not settled %s; give a larger --budget", unmet,
-                     runner->plan->cases->len,
-                     rule->budget_ns ? "within the budget" : "by their last round");
+        progress_say(
+            &runner->progress,
+            "poolbench: %u of %u cases were not settled %s; add time with --resume --budget", unmet,
+            runner->plan->cases->len,
+            rule->budget_ns ? "within the budget" : "by their last round");
 }
 
 /* A declared failure that does not happen is as much a surprise as any other. */
@@ -192,20 +274,20 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     (void)data;
     const struct plan *plan = runner->plan;
     const struct stopping_rule *rule = &runner->basis.stopping;
-    struct order_total total =
-        order_total(plan, record_extra_trials(&runner->basis), runner->states);
-    runner->progress.total_ns = total.estimate_ns;
-    if (rule->strict || (double)rule->budget_ns > total.estimate_ns)
-        runner->progress.deadline = runner->basis.start + rule->budget_ns;
-
-    g_autofree struct case_run *runs = g_new(struct case_run, plan->cases->len);
-    for (guint i = 0; i < plan->cases->len; i++)
-        runs[i] = (struct case_run){plan->cases->pdata[i], .pace = 1};
-    for (int round = CALIBRATION_ROUND; round < total.rounds; round++)
+    int64_t deadline = runner->basis.start + rule->budget_ns;
+    int first_rounds = order_total(plan, 0, NULL).rounds;
+    runner->progress.deadline = rule->strict ? deadline : 0;
+    for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)
-            if (round < runs[i].plan_case->rounds)
-                run_first_round(runner, &runs[i], round);
-    run_extra_rounds(runner, runs, plan->cases->len);
+            if (round < ((struct plan_case *)plan->cases->pdata[i])->rounds)
+                run_first_round(runner, plan->cases->pdata[i], round);
+    bool is_bounded = true;
+    for (guint i = 0; i < plan->cases->len; i++)
+        is_bounded &= !is_free(runner, plan->cases->pdata[i]);
+    runner->progress.deadline = is_bounded ? deadline : 0;
+    run_extra_rounds(runner);
+    for (guint i = 0; i < plan->cases->len; i++)
+        drop_overruled_rows(runner, plan->cases->pdata[i]);
     if (runner_must_stop(runner))
         return;
     report_unsettled_cases(runner);

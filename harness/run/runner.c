@@ -10,8 +10,6 @@
 #include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
 
-#include <math.h>
-
 bool runner_must_stop(const struct runner *runner)
 {
     return runner->error || child_interrupted();
@@ -26,17 +24,7 @@ struct pool_state *runner_state(struct runner *runner, const struct case_pool *c
 static void note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row)
 {
-    struct pool_state *state = runner_state(runner, case_pool);
-    const char *headline =
-        workload_traits(case_pool->workload, &case_pool->setting.params).headline;
-    struct round_value value = {row->round, facts_number(&row->figures, headline)};
-    if (state->rounds++ == 0)
-        state->headlines = g_array_new(FALSE, FALSE, sizeof value);
-    g_array_append_val(state->headlines, value);
-    double iterations = facts_number(&row->figures, METRIC_ITERATIONS);
-    if (!case_pool->setting.sliced) /* Else a resumed run calibrates again. */
-        state->operations = iterations > 0 && iterations < 0x1p63 ? (int64_t)iterations : 0;
-    state->next_round = row->round + 1;
+    pool_state_add_row(runner_state(runner, case_pool), case_pool, row);
     runner->rows++;
     fitness_note_row(runner->fitness, case_pool->name, &settings->params, &row->figures);
 }
@@ -116,12 +104,9 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
     }
 }
 
-static void report_failure(struct runner *runner, struct launch launch,
-                           const struct case_pool *case_pool, const struct failure *failure)
+static void report_failure(struct runner *runner, const struct case_pool *case_pool,
+                           const struct failure *failure)
 {
-    int rounds_left =
-        MAX(0, launch.plan_case->rounds - 1 - runner_state(runner, case_pool)->rounds);
-    runner->progress.total_ns -= rounds_left * order_estimate_ns(case_pool, 0);
     progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name,
                  status_name(failure->status),
                  failure->status == case_pool->expected ? ", as expected" : "", failure->reason);
@@ -139,34 +124,24 @@ static void add_row(struct runner *runner, struct launch launch, const struct ca
     row_settings_clear(&settings);
 }
 
-static void note_calibration(struct pool_state *state, const struct case_pool *case_pool,
-                             const struct trial_reply *reply)
+/* Fills an empty reply, which the caller clears, and saves what it holds. */
+static void run_trial(struct runner *runner, struct launch launch,
+                      const struct case_pool *case_pool, struct trial_reply *reply)
 {
-    int64_t granule = case_pool->length.granule;
-    double granules = (double)case_pool->setting.time_ns / reply->operation_ns / (double)granule;
-    state->has_pauses = reply->has_pauses;
-    state->least_operations = reply->least_operations;
-    state->operations = MAX(reply->least_operations, MAX(1, llround(granules)) * granule);
-}
-
-static void save_reply(struct runner *runner, struct launch launch,
-                       const struct case_pool *case_pool, struct trial_reply *reply)
-{
+    int64_t start = timing_now();
+    if (!launch_trial(launch, case_pool, reply, &runner->error))
+        return;
     struct pool_state *state = runner_state(runner, case_pool);
-    runner->progress.done_ns +=
-        order_estimate_ns(case_pool, launch.round) *
-        (launch.round == EXPLAIN_ROUND ? record_extra_trials(&runner->basis) : 1);
     if (reply->failure.status != STATUS_OK) {
-        report_failure(runner, launch, case_pool, &reply->failure);
+        report_failure(runner, case_pool, &reply->failure);
     } else if (launch.round == EXPLAIN_ROUND) {
         result_writer_add_explanation(runner->writer, case_pool->name, &reply->explanation,
                                       &runner->error);
+    } else if (launch.round == CALIBRATION_ROUND) {
+        pool_state_calibrate(state, case_pool, reply->operation_ns, reply->least_operations);
     } else {
-        state->pace_ns = fmin(state->pace_ns > 0 ? state->pace_ns : INFINITY, reply->operation_ns);
-        if (launch.round == CALIBRATION_ROUND)
-            note_calibration(state, case_pool, reply);
-        else
-            add_row(runner, launch, case_pool, &reply->row);
+        add_row(runner, launch, case_pool, &reply->row);
+        state->sizes[launch.is_short].took_ns = (double)(timing_now() - start);
     }
 }
 
@@ -191,53 +166,21 @@ static void measure_controls(struct runner *runner, int round)
         control_measure(runner->topology, &runner->controls);
 }
 
-static bool shares_count(const struct case_pool *case_pool, struct pool_state state)
-{
-    return pool_state_can_run(state) && state.operations && case_pool_shares_inputs(case_pool);
-}
-
-/* A user's task picks its input by index, so unequal counts would time unequal inputs. The pools
- * get the fastest one's count, as far as the slowest can afford it, or what their rows have had. */
-static void share_count(struct runner *runner, const struct plan_case *plan_case)
-{
-    enum { LONGEST_STRETCH = 4 };
-    int64_t fewest = INT64_MAX, most = 0;
-    bool has_rows = false;
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        struct pool_state state = pool_state_of(runner->states, case_pool);
-        if (!shares_count(case_pool, state) || (has_rows && !state.rounds))
-            continue;
-        fewest = state.rounds && !has_rows ? state.operations : MIN(fewest, state.operations);
-        most = MAX(most, state.operations);
-        has_rows |= state.rounds > 0;
-    }
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        struct pool_state *state = runner_state(runner, case_pool);
-        if (shares_count(case_pool, *state))
-            state->operations = has_rows ? fewest : MIN(most, LONGEST_STRETCH * fewest);
-    }
-}
-
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
-                  int round, const char *stage)
+                  int round, bool is_short, const char *stage)
 {
-    struct launch launch = {&runner->basis, plan_case, runner->states, round};
+    struct launch launch = {&runner->basis, plan_case, runner->states, round, is_short, 0};
     measure_controls(runner, round);
-    if (round >= 0)
-        share_count(runner, plan_case);
-    guint together = round >= 0 && plan_case->setting.sliced ? pools->len : 1;
-    for (guint i = 0; i < pools->len && !runner_must_stop(runner); i += together) {
-        const struct case_pool *const *group = (const struct case_pool *const *)pools->pdata + i;
-        progress_show(&runner->progress, stage, together > 1 ? plan_case->name : group[0]->name);
-        g_autofree struct trial_reply *replies = g_new0(struct trial_reply, together);
-        bool answered = launch_trials(launch, group, (int)together, replies, &runner->error);
-        for (guint j = 0; j < together; j++) {
-            if (answered && !runner->error)
-                save_reply(runner, launch, group[j], &replies[j]);
-            reply_clear(&replies[j]);
-        }
+    g_autofree int64_t *counts = g_new(int64_t, pools->len);
+    for (guint i = 0; i < pools->len; i++)
+        counts[i] = launch_operations(launch, pools->pdata[i]);
+    for (guint i = 0; i < pools->len && !runner_must_stop(runner); i++) {
+        const struct case_pool *case_pool = pools->pdata[i];
+        progress_show(&runner->progress, stage, case_pool->name);
+        struct trial_reply reply = {0};
+        launch.operations = counts[i];
+        run_trial(runner, launch, case_pool, &reply);
+        reply_clear(&reply);
     }
     if (round >= 0)
         save_conditions(runner);
@@ -246,14 +189,15 @@ void runner_round(struct runner *runner, const struct plan_case *plan_case, cons
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
                   const struct case_pool *case_pool, int round, const char *stage, struct row *row)
 {
-    if (runner_must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
+    struct pool_state state = *runner_state(runner, case_pool);
+    if (runner_must_stop(runner) || !pool_state_can_run(state))
         return false;
-    progress_show_open_ended(&runner->progress, stage);
-    struct launch launch = {&runner->basis, plan_case, runner->states, round};
+    progress_show(&runner->progress, stage, "");
+    struct launch launch = {&runner->basis, plan_case, runner->states,
+                            round,          false,     state.sizes[false].operations};
     measure_controls(runner, round);
     struct trial_reply reply = {0};
-    if (launch_trials(launch, &case_pool, 1, &reply, &runner->error))
-        save_reply(runner, launch, case_pool, &reply);
+    run_trial(runner, launch, case_pool, &reply);
     save_conditions(runner);
     bool timed = reply.purpose == TRIAL_TIMING;
     if (timed)
@@ -312,7 +256,7 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
     if (open_output(&runner, output, error)) {
         for (guint i = 0; i < plan->cases->len; i++)
             add_known_failures(&runner, plan->cases->pdata[i]);
-        progress_begin(&runner.progress, 0);
+        progress_begin(&runner.progress);
         driver(&runner, result_writer_context(runner.writer), data);
         progress_end(&runner.progress);
         status = finish(&runner, output.path, output.resumable, error);

@@ -44,7 +44,7 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
 bool runner_must_stop(const struct runner *runner);
 /* Runs and saves a trial of each of these struct case_pool. */
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
-                  int round, const char *stage);
+                  int round, bool is_short, const char *stage);
 /* Runs and saves one trial. True if it gave a row, which the caller then clears; false after a
  * calibration, if the pool can no longer run, or if the run must stop. */
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,

@@ -1,8 +1,9 @@
 #include "harness/run/stopping.h"
 
 #include "harness/run/order.h"
-#include "results/model/result_set.h"
+#include "harness/run/sizing.h"
 #include "results/stats/ranks.h"
+#include "results/stats/statistics.h"
 #include "results/stats/verdict.h"
 #include "workloads/tasks/value.h"
 
@@ -10,13 +11,21 @@
 
 enum {
     /* A ratio that lies right on the margin would never be decided. */
-    HORIZON_WITHOUT_BUDGET = 1000,
+    EXTRA_ROUNDS_WITHOUT_BUDGET = 1000,
     FEWEST_ROUNDS = 11,
+    /* A case whose headline needs long trials gets time for at least this many extra rounds by
+       default. */
+    EXTRA_LONG_ROUNDS = 3,
+    /* How much less the time counts that goes to a comparison of little importance. */
+    LEAST_WEIGHT = 8,
+    SHORTEST_HORIZON_NS = 10000000,
 };
 /* A round may take less than its estimate. */
-#define HORIZON_SLACK 1.25
+#define ROUNDS_SLACK 1.25
 /* Beyond its first rounds, where neither the user nor the suite gives a budget. */
 #define BUDGET_PER_CASE_NS 3e9
+/* The share of a strict budget that the first rounds may take before the horizon is shortened. */
+#define FIRST_ROUNDS_SHARE 0.75
 /* A verdict says little about how much if its interval reaches farther from the ratio, unless
  * the difference is far larger still. */
 #define WIDEST_REACH 1.25
@@ -51,45 +60,96 @@ static int candidates_of(const struct plan_case *plan_case, GHashTable *states)
     return MAX(pools - 1, 1);
 }
 
-static int horizon_of(const struct stopping_rule *rule, const struct plan_case *plan_case)
+static int most_rounds(const struct stopping_rule *rule, const struct plan_case *plan_case)
 {
-    if (!rule->strict)
-        return plan_case->rounds + HORIZON_WITHOUT_BUDGET;
+    if (!rule->chosen)
+        return MIN(plan_case->rounds + EXTRA_ROUNDS_WITHOUT_BUDGET, MAX_ROUNDS);
     /* In the end, only two of the pools may be left. */
+    bool is_short = sizing_has_short_trials(plan_case);
     double cheapest_ns = INFINITY;
     for (guint i = 0; i < plan_case->pools->len; i++)
         if (!((struct case_pool *)plan_case->pools->pdata[i])->unsupported)
-            cheapest_ns = fmin(cheapest_ns, order_estimate_ns(plan_case->pools->pdata[i], 0));
+            cheapest_ns =
+                fmin(cheapest_ns, order_estimate_ns(plan_case->pools->pdata[i], is_short));
     double round_ns = MIN(plan_case->pools->len, 2) * cheapest_ns;
-    return (int)fmin(ceil(HORIZON_SLACK * (double)rule->budget_ns / round_ns), MAX_ROUNDS);
+    return (int)fmin(ceil(ROUNDS_SLACK * (double)rule->budget_ns / round_ns), MAX_ROUNDS);
+}
+
+static bool is_open_ended(const struct stopping_rule *rule, const struct plan_case *plan_case)
+{
+    return !plan_case->rounds_is_set || rule->strict || rule->precision > 0;
+}
+
+static void plan_rounds(const struct stopping_rule *rule, struct plan *plan)
+{
+    for (guint i = 0; i < plan->cases->len; i++) {
+        struct plan_case *plan_case = plan->cases->pdata[i];
+        if (!is_open_ended(rule, plan_case))
+            continue;
+        int most = most_rounds(rule, plan_case);
+        if (!plan_case->rounds_is_set) {
+            /* The fewest that give an interval. */
+            double risk = VERDICT_RISK / candidates_of(plan_case, NULL);
+            int rounds = FEWEST_ROUNDS;
+            while (ranks_of_median(rounds, rounds, MAX(rounds, most), risk) == 0)
+                rounds++;
+            plan_case->rounds = rounds;
+        }
+        plan_case->max_rounds = MAX(plan_case->rounds, most);
+    }
+}
+
+static double default_extra_ns(const struct plan_case *plan_case)
+{
+    if (plan_case->setting.time_is_set || plan_case->traits.replays ||
+        sizing_has_short_trials(plan_case))
+        return BUDGET_PER_CASE_NS;
+    return fmax(BUDGET_PER_CASE_NS,
+                (double)(EXTRA_LONG_ROUNDS * plan_case->pools->len * plan_case->setting.time_ns));
 }
 
 void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extra_trials,
                    struct plan *plan)
 {
-    bool asked = rule->strict || rule->precision > 0;
-    int open_ended = 0;
+    double extra_ns = 0;
+    for (guint i = 0; i < plan->cases->len; i++)
+        if (is_open_ended(rule, plan->cases->pdata[i]))
+            extra_ns += default_extra_ns(plan->cases->pdata[i]);
+    bool needs_budget = extra_ns > 0 && !rule->strict && rule->precision == 0;
+    if (needs_budget)
+        rule->budget_ns = suite_budget_ns;
+    rule->chosen = rule->budget_ns != 0;
+    plan_rounds(rule, plan);
+    if (needs_budget && !rule->chosen)
+        rule->budget_ns = llround(order_total(plan, extra_trials, NULL).estimate_ns + extra_ns);
+}
+
+void stopping_fit_horizon(const struct stopping_rule *rule, int extra_trials, struct plan *plan)
+{
+    const double least_gain = 1.1;
+    for (double before_ns = INFINITY; rule->strict;) {
+        double needed_ns = order_total(plan, extra_trials, NULL).estimate_ns;
+        int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
+        /* Starting processes, or a percentile's samples, may be what takes the time. */
+        if (needed_ns <= FIRST_ROUNDS_SHARE * (double)rule->budget_ns ||
+            half_ns < SHORTEST_HORIZON_NS || before_ns < least_gain * needed_ns)
+            return;
+        before_ns = needed_ns;
+        plan_limit_horizon(plan, half_ns);
+        plan_rounds(rule, plan);
+    }
+}
+
+void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t more_ns,
+                     struct plan *plan)
+{
+    rule->budget_ns = elapsed_ns + more_ns;
+    rule->added_ns += more_ns;
+    rule->strict = rule->chosen = true;
     for (guint i = 0; i < plan->cases->len; i++) {
         struct plan_case *plan_case = plan->cases->pdata[i];
-        if (plan_case->rounds_is_set && !asked)
-            continue;
-        open_ended++;
-        int horizon = MIN(horizon_of(rule, plan_case), MAX_ROUNDS);
-        if (!plan_case->rounds_is_set) {
-            /* The fewest that give an interval. */
-            double risk = VERDICT_RISK / candidates_of(plan_case, NULL);
-            int rounds = FEWEST_ROUNDS;
-            while (ranks_of_median(rounds, rounds, MAX(rounds, horizon), risk) == 0)
-                rounds++;
-            plan_case->rounds = rounds;
-        }
-        plan_case->max_rounds = MAX(plan_case->rounds, horizon);
+        plan_case->max_rounds = MAX(plan_case->max_rounds, most_rounds(rule, plan_case));
     }
-    if (open_ended && !asked)
-        rule->budget_ns = suite_budget_ns
-                              ? suite_budget_ns
-                              : llround(order_total(plan, extra_trials, NULL).estimate_ns +
-                                        open_ended * BUDGET_PER_CASE_NS);
 }
 
 /* An interval narrows with the root of its rounds. 0 if it is narrow enough already. */
@@ -127,7 +187,7 @@ static double rounds_to_decide(const struct stopping_rule *rule, struct verdict 
 
 struct placed_pool {
     const struct case_pool *case_pool;
-    const GArray *headlines;
+    const GArray *values;
     double median;
 };
 
@@ -138,51 +198,114 @@ static int by_median(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* An interval so wide that it says nothing matters most, and then a verdict. The size of a known
- * difference, and a place in the ranking, matter least. */
-static void add_if_open(GArray *pairs, const struct stopping_rule *rule,
-                        struct verdict_design design, struct placed_pool pool,
+/* The pools of one case, being compared by one figure. */
+struct contest {
+    const struct stopping_rule *rule;
+    struct verdict_design design;
+    bool has_short_trials;
+    bool of_tail;
+    GArray *open_pairs;
+};
+
+/* Weighted by how much they matter. An interval so wide that it says nothing matters most, and then
+ * a verdict. The size of a known difference, a place in the ranking, and a tail, which the
+ * machine's own stalls often keep open, matter least. */
+static double rounds_wanted(const struct contest *contest, struct verdict verdict,
+                            bool with_baseline, bool alone)
+{
+    /* An interval that many rounds have left wide is the pools' own spread, and no longer urgent.
+     */
+    enum { MANY_ROUNDS = 3 * FEWEST_ROUNDS };
+    const double wide_weight = 0.1;
+    bool is_open = verdict.kind == VERDICT_INCONCLUSIVE;
+    double to_narrow = with_baseline ? rounds_to_be_precise(contest->rule, verdict) : 0;
+    if (is_open && to_narrow > 0 && !contest->of_tail && verdict.pairs < MANY_ROUNDS)
+        return wide_weight * to_narrow;
+    if (!is_open || alone)
+        return LEAST_WEIGHT * to_narrow;
+    return (with_baseline && !contest->of_tail ? 1 : LEAST_WEIGHT) *
+           rounds_to_decide(contest->rule, verdict);
+}
+
+/* The long rounds' median usually moves to where it stays within a round or two. If it does not,
+ * they must become enough to give the verdict themselves. */
+static double long_rounds_wanted(const struct contest *contest, const GArray *ratios,
+                                 bool with_baseline)
+{
+    g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
+    int done = (int)long_ratios->len;
+    return (with_baseline ? 1 : LEAST_WEIGHT) *
+           (done < STOPPING_LONG_ROUNDS_TO_AGREE
+                ? 1
+                : MAX(contest->design.first_look - done, done / 2));
+}
+
+static void add_if_open(const struct contest *contest, struct placed_pool pool,
                         struct placed_pool rival, bool with_baseline)
 {
-    const double wide_weight = 0.1, least_weight = 8;
     bool alone = pool.case_pool == rival.case_pool;
-    struct verdict verdict = alone ? verdict_median(pool.headlines, design)
-                                   : verdict_paired(pool.headlines, rival.headlines, design);
-    double weight = verdict.kind == VERDICT_INCONCLUSIVE ? wide_weight : least_weight;
-    double rounds = with_baseline ? weight * rounds_to_be_precise(rule, verdict) : 0;
-    if (rounds == 0 && !alone)
-        rounds = (with_baseline ? 1 : least_weight) * rounds_to_decide(rule, verdict);
-    double round_ns = order_estimate_ns(pool.case_pool, 0) + order_estimate_ns(rival.case_pool, 0);
-    struct open_pair pair = {{pool.case_pool, rival.case_pool}, with_baseline, rounds * round_ns};
+    g_autoptr(GArray) ratios = statistics_paired_ratios(pool.values, rival.values);
+    double rounds =
+        rounds_wanted(contest, verdict_median(alone ? pool.values : ratios, contest->design),
+                      with_baseline, alone);
+    struct open_pair pair = {{pool.case_pool, rival.case_pool}, .with_baseline = with_baseline};
+    if (!alone && contest->has_short_trials) {
+        struct verdict verdict = verdict_paired(pool.values, rival.values, contest->design);
+        double with_long = rounds_wanted(contest, verdict, with_baseline, alone);
+        pair.awaits_long = with_long > 0 && (rounds == 0 || round_values_disagree(pool.values) ||
+                                             round_values_disagree(rival.values));
+        rounds = pair.awaits_long ? long_rounds_wanted(contest, ratios, with_baseline) : with_long;
+    }
+    pair.is_short =
+        contest->has_short_trials && !pair.awaits_long && !round_values_disagree(pool.values);
+    pair.cost_ns = rounds * (order_estimate_ns(pool.case_pool, pair.is_short) +
+                             order_estimate_ns(rival.case_pool, pair.is_short));
     if (rounds > 0)
-        g_array_append_val(pairs, pair);
+        g_array_append_val(contest->open_pairs, pair);
+}
+
+static void add_open_pairs(struct contest contest, const struct plan_case *plan_case,
+                           GHashTable *states, enum watched figure)
+{
+    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct placed_pool));
+    for (guint i = 0; i < plan_case->pools->len; i++) {
+        struct pool_state state = pool_state_of(states, plan_case->pools->pdata[i]);
+        if (!pool_state_can_run(state) || state.rounds == 0)
+            continue;
+        g_autoptr(GArray) counting = round_values_that_count(state.values[figure]);
+        struct placed_pool pool = {plan_case->pools->pdata[i], state.values[figure],
+                                   quartiles_of(counting).median};
+        g_array_append_val(running, pool);
+    }
+    struct placed_pool *pools = (struct placed_pool *)(void *)running->data;
+    const struct case_pool *baseline = plan_case->pools->pdata[0];
+    bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
+    for (guint i = has_baseline; i < running->len; i++)
+        add_if_open(&contest, pools[i], pools[has_baseline ? 0 : i], true);
+    /* As for a ranking. */
+    contest.design.candidates = contest.design.candidates * (contest.design.candidates + 1) / 2;
+    g_array_sort(running, by_median);
+    for (guint i = 1; i < running->len; i++)
+        if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)
+            add_if_open(&contest, pools[i], pools[i - 1], false);
 }
 
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states)
 {
-    /* The design that `compare` will find in the file, so that both reach the same verdicts. */
-    struct verdict_design design = {candidates_of(plan_case, states), plan_case->rounds,
-                                    plan_case->max_rounds, rule->margin};
-    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct placed_pool));
-    for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(states, plan_case->pools->pdata[i]);
-        if (pool_state_can_run(state) && state.rounds > 0)
-            g_array_append_vals(running,
-                                &(struct placed_pool){plan_case->pools->pdata[i], state.headlines,
-                                                      quartiles_of(state.headlines).median},
-                                1);
+    struct contest contest = {
+        .rule = rule,
+        /* The design that `compare` will find in the file, so that both reach the same verdicts. */
+        .design = {candidates_of(plan_case, states), plan_case->rounds, plan_case->max_rounds,
+                   rule->margin},
+        .has_short_trials = sizing_has_short_trials(plan_case),
+        .of_tail = metric_percentile(plan_case->traits.headline) > 0,
+        .open_pairs = g_array_new(FALSE, FALSE, sizeof(struct open_pair)),
+    };
+    add_open_pairs(contest, plan_case, states, WATCHED_HEADLINE);
+    if (contest.of_tail) {
+        contest.of_tail = false;
+        add_open_pairs(contest, plan_case, states, WATCHED_MEDIAN);
     }
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(struct open_pair));
-    struct placed_pool *pools = (struct placed_pool *)(void *)running->data;
-    const struct case_pool *baseline = plan_case->pools->pdata[0];
-    bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
-    for (guint i = has_baseline; i < running->len; i++)
-        add_if_open(pairs, rule, design, pools[i], pools[has_baseline ? 0 : i], true);
-    design.candidates = design.candidates * (design.candidates + 1) / 2; /* As for a ranking. */
-    g_array_sort(running, by_median);
-    for (guint i = 1; i < running->len; i++)
-        if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)
-            add_if_open(pairs, rule, design, pools[i], pools[i - 1], false);
-    return pairs;
+    return contest.open_pairs;
 }

@@ -305,6 +305,45 @@ static void test_drift(void)
     expect_verdict("old.json new.json", "worse", NULL);
 }
 
+/* One case of 12 rounds. The candidate's tail, median and CPU are the baseline's times these
+ * factors, of which a negative one swings from round to round. */
+static void write_paced(const char *headline, double tail, double median, double cpu)
+{
+    g_autoptr(GString) text = g_string_new("{'context':{'poolbench':{'format':3}},'benchmarks':[");
+    for (int i = 0; i < 24; i++) {
+        double factors[] = {tail, median, cpu};
+        for (size_t j = 0; j < G_N_ELEMENTS(factors); j++)
+            factors[j] = i % 2 == 0 ? 1 : factors[j] > 0 ? factors[j] : pow(-factors[j], i % 4 - 2);
+        const char *pool = i % 2 ? "new" : "old";
+        g_string_append_printf(text,
+                               "%s{'name':'open/%s','case':'open','pool':'%s','headline':'%s',"
+                               "'repetition_index':%d,'real_time':%g,'latency_p99_ns':%g,"
+                               "'latency_p50_ns':%g,'cpu_time_per_task_ns':%g" ALL_RAN "}",
+                               i ? "," : "", pool, pool, headline, i / 2, factors[0], factors[0],
+                               factors[1], factors[2]);
+    }
+    write_json("paced.json", g_string_append(text, "]}"));
+}
+
+static void test_wide_intervals(void)
+{
+    write_paced("latency_p99_ns", -3, 1, 1);
+    expect_gate("paced.json", NULL);
+    expect_gate("paced.json --metric latency_p99_ns", "does not rule out a loss of 15%");
+    write_paced("real_time", -1.2, 1, 1);
+    expect_gate("paced.json", "does not rule out a loss of 15%");
+    write_paced("real_time", -1.1, 1, 1);
+    expect_gate("paced.json", NULL);
+    write_paced("latency_p99_ns", 2, 1, 1);
+    expect_gate("paced.json", "regression");
+    write_paced("latency_p99_ns", -3, 1.2, 1);
+    expect_gate("paced.json", "latency_p50_ns");
+    write_paced("latency_p99_ns", -3, -1.2, 1);
+    expect_gate("paced.json", "latency_p50_ns");
+    write_paced("latency_p99_ns", 1, 1, 1.2);
+    expect_gate("paced.json", "cpu_time_per_task_ns");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -319,5 +358,6 @@ int main(int argc, char **argv)
     g_test_add_func("/gate/changes-are-listed", test_changes_are_listed);
     g_test_add_func("/gate/real-pools", test_real_pools);
     g_test_add_func("/gate/changed-meanings", test_changed_meanings);
+    g_test_add_func("/wide-intervals", test_wide_intervals);
     return program_run_tests();
 }

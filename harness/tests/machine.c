@@ -35,7 +35,7 @@ static void test_output(void)
     expect_key(spread, "this_system", "false");
     expect_key(spread, "producers", "[0,4]");
     expect_key(spread, "workers", "[2,6,1,5,3,7]");
-    g_autofree char *unpinned = run(FAKE, "--format json", 0);
+    g_autofree char *unpinned = run(FAKE, "--format json --workers 64", 0);
     expect_key(unpinned, "policy", "\"none\"");
     expect_key(unpinned, "workers", "[]");
     expect_text(FAKE, "", 0, "package 1, node 0: 4+5 6+7\n");

@@ -28,7 +28,8 @@ static void expect(const struct topology *topology, const char *policy, int prod
                    const char *expected)
 {
     g_autoptr(GError) error = NULL;
-    struct placement *placement = placement_new(topology, policy, producers, workers, &error);
+    struct placement *placement =
+        placement_new(topology, policy, (struct thread_needs){producers, workers, false}, &error);
     g_assert_no_error(error);
     g_autoptr(GString) text = g_string_new(placement->policy);
     g_string_append(text, ":");
@@ -49,7 +50,8 @@ static void test_policies(void)
     expect(server, "spread", 1, 3, "spread: 0 | 2 1 3");
     expect(server, "7, 2-3,0", 2, 2, "7, 2-3,0: 7 2 | 3 0");
     expect(server, NULL, 2, 2, "cores: 0 1 | 2 3");
-    expect(server, NULL, 2, 3, "none: | shared");
+    expect(server, NULL, 2, 3, "cores: 0 1 | 2 3 4");
+    expect(server, NULL, 2, 7, "none: | shared");
     topology_free(server);
 }
 
@@ -124,11 +126,14 @@ static void test_bad_policies(void)
     struct topology *server = load_synthetic(SERVER);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_assert_null(placement_new(server, cases[i][0], 1, 1, &error));
+        g_assert_null(
+            placement_new(server, cases[i][0], (struct thread_needs){1, 1, false}, &error));
         g_assert_nonnull(strstr(error->message, cases[i][1]));
     }
-    g_assert_null(placement_new(server, "none", MAX_PRODUCERS + 1, 1, NULL));
-    g_assert_null(placement_new(server, "none", 1, MAX_WORKERS + 1, NULL));
+    g_assert_null(
+        placement_new(server, "none", (struct thread_needs){MAX_PRODUCERS + 1, 1, false}, NULL));
+    g_assert_null(
+        placement_new(server, "none", (struct thread_needs){1, MAX_WORKERS + 1, false}, NULL));
     topology_free(server);
 }
 
@@ -143,7 +148,8 @@ static void test_random_lists(void)
         for (int i = g_rand_int_range(random, 0, 7); i >= 0; i--)
             list[i] = "0123789,,-- x"[g_rand_int_range(random, 0, 13)];
         g_autoptr(GError) error = NULL;
-        struct placement *placement = placement_new(server, list, 1, 4, &error);
+        struct placement *placement =
+            placement_new(server, list, (struct thread_needs){1, 4, false}, &error);
         g_assert_true(!placement != !error);
         for (int i = 0; placement && i < 4; i++) {
             int cpu = g_array_index(placement->workers, int, i);

@@ -60,11 +60,11 @@ static void expect_open(const double times[3], const double swings[3], const cha
     g_autoptr(GHashTable) states = pool_states_new();
     for (int i = 0; i < 3; i++) {
         struct pool_state *state = pool_state_edit(states, plan_case->pools->pdata[i]);
-        state->headlines = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+        state->values[WATCHED_HEADLINE] = round_values_new();
         for (; state->rounds < 20; state->rounds++) {
-            struct round_value value = {state->rounds,
-                                        times[i] * pow(swings[i], state->rounds % 2)};
-            g_array_append_val(state->headlines, value);
+            struct round_value value = {state->rounds, times[i] * pow(swings[i], state->rounds % 2),
+                                        false};
+            g_array_append_val(state->values[WATCHED_HEADLINE], value);
         }
     }
     g_autoptr(GArray) pairs = stopping_open_pairs(&planned.rule, plan_case, states);

@@ -73,13 +73,25 @@ static void test_indexes(const void *workload)
 static void test_same_inputs(void)
 {
     g_autoptr(json_object) results = program_results(
-        "", "--pool inline --pool spawn --workload flood:" SCRIPTED " --rounds 2", 0);
-    double tasks = field_number(element_of(results, "benchmarks", 0), "tasks_completed");
-    for (int i = 0; i < 4; i++) {
-        json_object *row = element_of(results, "benchmarks", i);
-        g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, tasks);
-        g_assert_cmpfloat(field_number(row, "slices"), ==, 1);
-    }
+        "", "--pool inline --pool spawn --workload flood:" SCRIPTED " --rounds 2 --horizon 20ms",
+        0);
+    for (int i = 0; i < 4; i += 2)
+        g_assert_cmpfloat(
+            field_number(element_of(results, "benchmarks", i), "tasks_completed"), ==,
+            field_number(element_of(results, "benchmarks", i + 1), "tasks_completed"));
+}
+
+/* A trial of the horizon's length would end before the first slow input. */
+static void test_slow_inputs_are_met(void)
+{
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool inline --workload flood:task=" BUILD_DIR
+                        "/harness/rare-slow-task.so --horizon 5ms --rounds 1",
+                        0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), >=, 500);
+    g_assert_cmpfloat(field_number(row, "real_time"), >, 20e6 / 500 / 2);
 }
 
 static void test_cache_sweep(void)
@@ -119,6 +131,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/indexes/closed", "closed:clients=8", test_indexes);
     g_test_add_data_func("/indexes/loop", "loop:items=7,grain=2", test_indexes);
     g_test_add_func("/indexes/same", test_same_inputs);
+    g_test_add_func("/indexes/slow", test_slow_inputs_are_met);
     g_test_add_func("/cache-sweep", test_cache_sweep);
     g_test_add_func("/queued-bytes", test_queued_bytes);
     return program_run_tests();

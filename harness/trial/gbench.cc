@@ -38,11 +38,6 @@ class LastRun : public benchmark::BenchmarkReporter
 
 } // namespace
 
-void gbench_prepare(void)
-{
-    benchmark::CPUInfo::Get();
-}
-
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
                     gbench_run *run)
 {

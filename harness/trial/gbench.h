@@ -20,8 +20,6 @@ struct gbench_run {
     double real_ns, cpu_ns; /* For one iteration. The CPU time is the whole process's. */
 };
 
-/* Optional. Has the library study the machine now, and not in the first measurement. */
-void gbench_prepare(void);
 /* Runs exactly `iterations`, or if that is 0, ever more until they take min_seconds. */
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
                     struct gbench_run *run);

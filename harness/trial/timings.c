@@ -1,21 +1,18 @@
 #include "harness/trial/timings.h"
 
-#include "results/model/result_set.h"
 #include "workloads/runtime/ledger.h"
 
 static const struct {
     const char *name;
     double percentile; /* 0 for the mean. */
-    bool by_slice;
-    bool always; /* Also for a timing whose histogram is not saved. */
-} points[] = {{"mean", 0, true, true}, {"p50", 50, true, false},     {"p90", 90, true, false},
-              {"p99", 99, true, true}, {"p999", 99.9, false, false}, {"max", 100, false, true}};
+    bool always;       /* Also for a timing whose histogram is not saved. */
+} points[] = {{"mean", 0, true}, {"p50", 50, false},    {"p90", 90, false},
+              {"p99", 99, true}, {"p999", 99.9, false}, {"max", 100, true}};
 
 struct timing {
     char *name;
     bool saved;
     struct histogram *all;
-    GArray *slices[G_N_ELEMENTS(points)]; /* Of struct round_value. */
 };
 
 struct timings {
@@ -26,8 +23,6 @@ struct timings {
 static void timing_free(void *data)
 {
     struct timing *timing = data;
-    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-        g_array_unref(timing->slices[i]);
     histogram_free(timing->all);
     g_free(timing->name);
     g_free(timing);
@@ -55,8 +50,6 @@ static struct timing *timing_named(struct timings *timings, const char *name)
     struct timing *timing = g_new0(struct timing, 1);
     timing->name = g_strdup(name);
     timing->all = histogram_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(points); i++)
-        timing->slices[i] = g_array_new(false, false, sizeof(struct round_value));
     g_ptr_array_add(timings->each, timing);
     return timing;
 }
@@ -68,15 +61,13 @@ static double point_of(const struct histogram *histogram, size_t point)
                           : histogram_mean(histogram);
 }
 
-/* Frees the slice's histogram, and returns the tasks of every slice so far. */
-static int64_t add(struct timings *timings, const char *name, struct histogram *slice, bool saved)
+/* Frees the run's histogram, and returns the tasks of every run so far. */
+static int64_t add(struct timings *timings, const char *name, struct histogram *run, bool saved)
 {
     struct timing *timing = timing_named(timings, name);
     timing->saved = saved;
-    for (size_t i = 0; i < G_N_ELEMENTS(points) && histogram_count(slice) > 0; i++)
-        g_array_append_vals(timing->slices[i], &(struct round_value){0, point_of(slice, i)}, 1);
-    histogram_merge(timing->all, slice);
-    histogram_free(slice);
+    histogram_merge(timing->all, run);
+    histogram_free(run);
     return histogram_count(timing->all);
 }
 
@@ -107,25 +98,23 @@ void timings_add(struct timings *timings, const struct workload_setting *setting
     }
 }
 
-static void report(const struct timing *timing, bool by_slice, struct row *row)
+static void report(const struct timing *timing, struct row *row)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(points); i++) {
         g_autofree char *key = g_strconcat(timing->name, "_", points[i].name, "_ns", NULL);
         if (timing->saved || points[i].always)
-            facts_put_number(&row->figures, key,
-                             by_slice && points[i].by_slice ? quartiles_of(timing->slices[i]).median
-                                                            : point_of(timing->all, i));
+            facts_put_number(&row->figures, key, point_of(timing->all, i));
     }
     g_autofree char *encoded = timing->saved ? histogram_encode(timing->all) : NULL;
     facts_put_text(&row->histograms, timing->name, encoded);
 }
 
-void timings_report(const struct timings *timings, bool by_slice, struct row *row)
+void timings_report(const struct timings *timings, struct row *row)
 {
     facts_put_all(&row->figures, &timings->counts);
     for (guint i = 0; i < timings->each->len; i++) {
         const struct timing *timing = timings->each->pdata[i];
         if (histogram_count(timing->all) > 0)
-            report(timing, by_slice, row);
+            report(timing, row);
     }
 }

@@ -9,7 +9,6 @@
 #include "harness/trial/threads.h"
 #include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
-#include "results/model/result_set.h"
 #include "workloads/kinds/registry.h"
 #include "workloads/runtime/bridge.h"
 #include "workloads/runtime/sampler.h"
@@ -29,8 +28,9 @@ struct trial {
     int64_t granule;
     struct gbench_timer *timer;
     struct meters meters;
-    struct job_result result; /* Of the last run. */
-    struct job_result total;  /* Its counts, over the slices. */
+    struct job_result result;     /* Of the last run. */
+    struct job_result total;      /* Over the timed runs. Its time is their sum. */
+    int64_t iterations, timed_ns; /* Likewise: the operations asked for, and the wall time. */
     struct timings *timings;
     int64_t busy_ns;
     int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
@@ -95,39 +95,9 @@ static double confirm_cost(struct trial *trial, int64_t granules, double granule
     return granule_ns;
 }
 
-static void note_pace(struct trial *trial, int64_t elapsed_ns, int64_t operations)
+static void calibrate(struct trial *trial)
 {
-    trial->reply.operation_ns =
-        fmin(trial->reply.operation_ns, (double)elapsed_ns / (double)operations);
-}
-
-/* Whether slices are much slower on average than their median, as they are for a pool that pauses
- * now and then. A stall of the machine seldom comes in every probe. */
-static bool has_pauses(struct trial *trial, int64_t operations)
-{
-    enum { PROBE_NS = 40000000, PROBES = 3 };
-    const double most_excess = 1.2;
-    for (int probe = 0; probe < PROBES; probe++) {
-        g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
-        double total_ns = 0;
-        for (int64_t end = timing_now() + PROBE_NS; timing_now() < end || times->len < SLICES;) {
-            int64_t elapsed = run_job(trial, operations, true);
-            if (elapsed < 0)
-                return false;
-            note_pace(trial, elapsed, operations);
-            total_ns += trial->result.real_time_ns;
-            g_array_append_vals(times, &(struct round_value){0, trial->result.real_time_ns}, 1);
-        }
-        if (total_ns <= most_excess * quartiles_of(times).median * times->len)
-            return false;
-    }
-    return true;
-}
-
-static void find_cost(struct trial *trial)
-{
-    double time_ns = (double)trial->request->setting.time_ns;
-    double min_seconds = fmin(time_ns, LONGEST_CALIBRATION_NS) / 1e9 / CALIBRATION_OVERSHOOT;
+    double min_seconds = (double)trial->request->setting.time_ns / 1e9 / CALIBRATION_OVERSHOOT;
     struct gbench_run run;
     if (run_job(trial, trial->granule, true) < 0 ||
         !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
@@ -141,98 +111,76 @@ static void find_cost(struct trial *trial)
     trial->reply.operation_ns = granule_ns / (double)trial->granule;
 }
 
-static void calibrate(struct trial *trial)
-{
-    const struct workload_setting *setting = &trial->request->setting;
-    struct trial_reply *reply = &trial->reply;
-    int64_t operations = trial->request->operations; /* Known only if a schedule fixes them. */
-    if (operations) {
-        int64_t elapsed = run_job(trial, operations, true);
-        trial->measured = elapsed >= 0;
-        reply->least_operations = operations;
-        reply->operation_ns = (double)elapsed / (double)operations;
-    } else {
-        find_cost(trial);
-        double granules = (double)setting->time_ns / reply->operation_ns / (double)trial->granule;
-        if (trial->measured)
-            operations = MAX(reply->least_operations, llround(granules) * trial->granule);
-    }
-    reply->has_pauses = trial->measured && setting->sliced && has_pauses(trial, operations);
-}
-
-static void await_turn(const struct trial *trial)
-{
-    if (trial->request->takes_turns)
-        child_await_turn();
-}
-
-static void add_counts(struct job_result *total, const struct job_result *slice)
-{
-    total->operations += slice->operations;
-    total->waited_ns += slice->waited_ns;
-    total->tasks.submitted += slice->tasks.submitted;
-    total->tasks.completed += slice->tasks.completed;
-    total->tasks.rejected += slice->tasks.rejected;
-    total->tasks.caller_ran += slice->tasks.caller_ran;
-}
-
-/* Returns the wall time of its timed part, or -1. The warm-up also lets a pool that has waited for
- * its turn get back its caches, its spinning workers and any threads that it let go. */
-static int64_t run_slice(struct trial *trial, bool last)
+static bool warm_up(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
     /* Working sets are allocated as the queue grows, and their page faults must not be timed. */
-    int64_t share = request->setting.params.memory ? 1 : request->takes_turns ? 5 : 10;
-    int64_t warm_up = MAX(1, request->operations / trial->granule / share) * trial->granule;
-    if (run_job(trial, warm_up, true) < 0 ||
-        (trial->workload->fresh_pool && !job_renew(&trial->job, threads_restart)))
-        return -1;
-    if (sampler_is_on)
-        timeline_begin();
-    int64_t elapsed = run_job(trial, request->operations, false);
-    if (sampler_is_on)
-        trial->reply.explanation.timeline = timeline_end();
-    if (elapsed >= 0 && trial->result.operations == 0)
-        job_fail(&trial->job, STATUS_WRONG,
-                 "the pool rejected every task, so there is nothing to time");
-    if (job_has_failed(&trial->job))
-        return -1;
-    add_counts(&trial->total, &trial->result);
-    /* First, so that the peak of memory leaves out the ideal queue's sorting. */
-    if (last)
-        meters_report(&trial->meters, &trial->reply.row.figures);
-    if (trial->workload->traits.times_tasks)
-        timings_add(trial->timings, &request->setting);
-    return elapsed;
+    int64_t share = request->setting.params.memory ? 1 : 10;
+    int64_t operations = MAX(1, request->operations / trial->granule / share) * trial->granule;
+    return run_job(trial, operations, true) >= 0 &&
+           (!trial->workload->fresh_pool || job_renew(&trial->job, threads_restart));
 }
 
-/* The warm-ups are in here so that the library's start-up does not cool the pool again. The time
- * is the median slice's, since a stall of the machine spoils a whole slice, unless that would hide
- * a pool's own pauses. */
+static bool run_timed(struct trial *trial, int64_t operations)
+{
+    if (sampler_is_on)
+        timeline_begin();
+    int64_t elapsed = run_job(trial, operations, false);
+    if (sampler_is_on)
+        trial->reply.explanation.timeline = timeline_end();
+    if (elapsed < 0)
+        return false;
+    struct job_result *total = &trial->total;
+    const struct job_result *run = &trial->result;
+    trial->iterations += operations;
+    trial->timed_ns += elapsed;
+    total->real_time_ns += run->real_time_ns * (double)run->operations;
+    total->operations += run->operations;
+    total->waited_ns += run->waited_ns;
+    total->tasks.submitted += run->tasks.submitted;
+    total->tasks.completed += run->tasks.completed;
+    total->tasks.rejected += run->tasks.rejected;
+    total->tasks.caller_ran += run->tasks.caller_ran;
+    return true;
+}
+
+/* A count that was calibrated while the machine was slow would end the trial before its horizon.
+ * Returns 0 once the trial has reached it. */
+static int64_t operations_left(const struct trial *trial)
+{
+    /* A run of one burst times nothing. */
+    enum { FEWEST_GRANULES = 2 };
+    const double spare = 1.1;
+    double share_left = (double)trial->request->least_ns / (double)trial->timed_ns - 1;
+    if (share_left <= 0)
+        return 0;
+    double granules = spare * share_left * (double)trial->iterations / (double)trial->granule;
+    return MAX(FEWEST_GRANULES, llround(granules)) * trial->granule;
+}
+
+/* The warm-up is in here so that the library's start-up does not cool the pool again. */
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
 {
     struct trial *trial = context;
-    const struct trial_request *request = trial->request;
     trial->timer = timer;
-    /* A whole slice, which touches all the memory that the others will. */
-    if (request->slices > 1 && run_job(trial, request->operations, true) < 0)
+    if (!warm_up(trial))
         return -1;
-    double total_ns = 0;
-    g_autoptr(GArray) times = g_array_new(false, false, sizeof(struct round_value));
-    trial->reply.operation_ns = INFINITY;
-    for (int slice = 0; slice < request->slices; slice++) {
-        await_turn(trial);
-        int64_t elapsed = run_slice(trial, slice == request->slices - 1);
-        if (elapsed < 0)
+    for (int64_t operations = iterations; operations > 0;) {
+        if (!run_timed(trial, operations))
             return -1;
-        total_ns += trial->result.real_time_ns;
-        g_array_append_vals(times, &(struct round_value){slice, trial->result.real_time_ns}, 1);
-        note_pace(trial, elapsed, request->operations);
+        operations = operations_left(trial);
+        /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+        if (operations == 0)
+            meters_report(&trial->meters, &trial->reply.row.figures);
+        if (trial->workload->traits.times_tasks)
+            timings_add(trial->timings, &trial->request->setting);
     }
-    await_turn(trial);
-    double time_ns =
-        request->expects_pauses ? total_ns / request->slices : quartiles_of(times).median;
-    return time_ns * (double)iterations / 1e9;
+    if (trial->total.operations == 0) {
+        job_fail(&trial->job, STATUS_WRONG,
+                 "the pool rejected every task, so there is nothing to time");
+        return -1;
+    }
+    return trial->total.real_time_ns / (double)trial->total.operations * (double)iterations / 1e9;
 }
 
 static void fill_row(struct trial *trial, struct gbench_run run)
@@ -247,7 +195,8 @@ static void fill_row(struct trial *trial, struct gbench_run run)
                                      : 1;
     if (params->profile.subtasks)
         tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
-    facts_put_count(figures, METRIC_ITERATIONS, run.iterations);
+    facts_put_count(figures, METRIC_ITERATIONS, trial->iterations);
+    facts_put_count(figures, METRIC_TIMED_NS, trial->timed_ns);
     facts_put_number(figures, METRIC_REAL_TIME, run.real_ns);
     facts_put_number(figures, METRIC_CPU_TIME, cpu_ns);
     double harness_ns =
@@ -260,17 +209,15 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
-    facts_put_count(figures, METRIC_SLICES, trial->request->slices);
-    timings_report(trial->timings, !trial->request->expects_pauses, &trial->reply.row);
+    timings_report(trial->timings, &trial->reply.row);
     trial->reply.busy_ns = trial->busy_ns;
 }
 
 static void measure(struct trial *trial)
 {
     struct gbench_run run;
-    int64_t iterations = trial->request->operations * trial->request->slices;
     trial->timings = timings_new();
-    trial->measured = gbench_measure(measurement_body, trial, iterations, 0, &run);
+    trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
     if (trial->measured && trial->request->purpose == TRIAL_TIMING)
         fill_row(trial, run);
     if (trial->measured && trial->request->purpose == TRIAL_COUNTING) {
@@ -339,7 +286,6 @@ static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), 
 static void conduct(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
-    await_turn(trial);
     if (!open_pool(trial))
         return;
     bool has_user_task = *request->task.path;
@@ -414,7 +360,6 @@ int trial_run(struct trial_request *request)
         meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */
     prctl(PR_SET_TIMERSLACK, 1);
-    gbench_prepare(); /* Beside the other processes of its round, which is quicker. */
 
     /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
      * allowed set for any pool that asks how many CPUs the process has. */

@@ -24,7 +24,8 @@ static bool run(struct trial *trial, const struct case_pool *case_pool)
 {
     /* The runner would repeat the last trial's count, and each replay has its own. */
     if (case_pool->length.scheduled)
-        runner_state(trial->tuning->runner, case_pool)->operations = case_pool->length.scheduled;
+        runner_state(trial->tuning->runner, case_pool)->sizes[false].operations =
+            case_pool->length.scheduled;
     return runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, trial->round,
                         trial->stage, &trial->row);
 }
@@ -34,13 +35,13 @@ static bool run_as_planned(struct trial *trial)
 {
     struct swept_pool *pool = trial->pool;
     struct runner *runner = trial->tuning->runner;
-    struct pool_state *progress = runner_state(runner, pool->case_pool);
-    if (progress->operations == 0) {
+    struct trial_size *size = &runner_state(runner, pool->case_pool)->sizes[false];
+    if (size->operations == 0) {
         runner_trial(runner, pool->plan_case, pool->case_pool, CALIBRATION_ROUND, trial->stage,
                      &trial->row);
-        if (progress->operations && pool->plan_case->traits.times_tasks)
-            progress->operations =
-                length_fit_calibrated(pool, progress->operations, &trial->tuning->target);
+        if (size->operations && pool->plan_case->traits.times_tasks)
+            size->operations =
+                length_fit_calibrated(pool, size->operations, &trial->tuning->target);
     }
     return run(trial, pool->case_pool);
 }

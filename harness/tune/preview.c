@@ -66,7 +66,7 @@ static void print_trials(const struct tuning *tuning, FILE *out)
                     pool->offered_load);
             continue;
         }
-        double trial_ns = order_estimate_ns(pool->case_pool, 0);
+        double trial_ns = order_estimate_ns(pool->case_pool, false);
         if (pool->settling_tasks)
             trial_ns +=
                 1e9 * (double)pool->settling_tasks / pool->case_pool->setting.params.profile.rate;

@@ -39,6 +39,8 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
     add_paragraphs(html, "sentence", answer->sentences);
     if (answer->sentences->len == 0)
         html_add(html, "<p>This file has no pools to rank against each other.</p>\n");
+    if (answer->horizon)
+        html_add(html, "<p class=quiet>%s</p>\n", answer->horizon);
     add_paragraphs(html, "caution", answer->warnings);
     html_add(html, "</div><div class=ranking>\n");
     if (ranking) {

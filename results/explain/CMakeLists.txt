@@ -6,6 +6,7 @@ target_sources(results PRIVATE
   caveats.c
   differences.c
   gate.c
+  horizon.c
   phrases.c
   pitfall_rules.c
   pitfalls.c

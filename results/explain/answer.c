@@ -1,6 +1,7 @@
 #include "results/explain/answer.h"
 
 #include "results/explain/cautions.h"
+#include "results/explain/horizon.h"
 #include "results/explain/phrases.h"
 #include "results/explain/questions.h"
 #include "results/stats/speedup.h"
@@ -171,7 +172,7 @@ struct answer *answer_new(const struct comparison *comparison)
     struct answer *answer = g_new(struct answer, 1);
     *answer = (struct answer){ranking_new(comparison), g_ptr_array_new_with_free_func(g_free),
                               g_ptr_array_new_with_free_func(g_free),
-                              g_ptr_array_new_with_free_func(g_free)};
+                              g_ptr_array_new_with_free_func(g_free), horizon_sentence(comparison)};
     for (guint i = 0; i < answer->ranking->len; i++) {
         const struct topic_ranking *topic = answer->ranking->pdata[i];
         /* The table has enough on the resources, unless they are all that the run measured. */
@@ -201,5 +202,6 @@ void answer_free(struct answer *answer)
     g_ptr_array_unref(answer->sentences);
     g_ptr_array_unref(answer->gaps);
     g_ptr_array_unref(answer->warnings);
+    g_free(answer->horizon);
     g_free(answer);
 }

@@ -9,6 +9,7 @@ struct answer {
     GPtrArray *sentences; /* Who leads and at what price, then the standing questions. */
     GPtrArray *gaps;      /* What some pools did not run, and what that does to their ranks. */
     GPtrArray *warnings;  /* Only those that may change the answer, each in one sentence. */
+    char *horizon;        /* A sentence on how much running time the figures cover, or NULL. */
 };
 
 /* Of an annotated comparison, which must outlive it. With nothing to rank, it has no sentences. */

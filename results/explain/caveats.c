@@ -47,14 +47,17 @@ static void note_sample(struct compared_pool *pool, struct metric metric)
             samples.count && !derived_percentile_is_backed(samples.median, percentile);
         if (pool->few_samples)
             add_note(pool, "too few samples for p%g (%.0f a round); %s", percentile, samples.median,
-                     pool->owner->traits.replays ? "use a longer trace" : "raise --time");
+                     pool->owner->traits.replays ? "use a longer trace" : "raise --horizon");
     }
     if (pool->humps.low > 0) {
         g_autofree char *low = metric_format(metric.unit, pool->humps.low);
         g_autofree char *high = metric_format(metric.unit, pool->humps.high);
         add_note(pool, "two humps, at %s and %s", low, high);
     }
-    if (pool->value.count < pool->result->rounds)
+    g_autoptr(GArray) values = comparison_values(pool->result, metric.name);
+    if (pool->value.count < values->len)
+        add_note(pool, "from its long trials, since the short ones disagree");
+    else if (pool->value.count < pool->result->rounds && !metric_needs_long_trial(metric.name))
         add_note(pool, "no finite value in %zu of its rounds",
                  pool->result->rounds - pool->value.count);
     if (strcmp(metric.name, METRIC_THREADS_CREATED) == 0 &&

@@ -5,11 +5,18 @@
 #include <math.h>
 #include <string.h>
 
+/* A gate passes only if its intervals rule out a loss of this many times its limit. */
+enum { CERTAINTY = 3 };
+
+/* What a case with a schedule or a tail is judged by, beside its headline. A tail is too noisy to
+ * show a small loss, and under a schedule a pool can burn CPU without being any slower. */
+static const char *const paced_metrics[] = {METRIC_LATENCY_P50_NS, METRIC_CPU_TIME_PER_TASK_NS};
+
 struct judging {
     const struct comparison *comparison;
     double tolerance;
     GPtrArray *reasons;
-    size_t judged;
+    size_t judged, open_tails;
     double worst; /* The largest loss that an interval leaves possible, as a fraction. */
 };
 
@@ -56,6 +63,43 @@ static bool has_nothing_to_compare(const struct judging *judging, const struct c
     return judging->comparison->old && is_excused(pool->result) && is_excused(baseline->result);
 }
 
+static double loss_allowed(struct verdict verdict, enum metric_goal goal)
+{
+    return goal == METRIC_LOWER ? verdict.high - 1 : 1 - verdict.low;
+}
+
+static void judge_interval(struct judging *judging, const struct compared_case *each,
+                           const struct compared_pool *pool, bool may_be_wide)
+{
+    const struct verdict *verdict = &pool->verdict;
+    enum metric_goal goal = each->metric.goal;
+    /* No interval rules out every loss, so a limit of 0 asks for the margin. */
+    double bound =
+        judging->tolerance > 0 ? CERTAINTY * judging->tolerance : judging->comparison->margin;
+    bool wide = loss_allowed(pool->of_rounds, goal) > bound;
+    judging->judged++;
+    judging->open_tails += wide && may_be_wide;
+    if (!wide)
+        judging->worst = fmax(judging->worst, loss_allowed(*verdict, goal));
+    if (verdict_regresses(*verdict, goal, judging->tolerance))
+        fail(judging, "regression past %g%%: %s: %s is %.3f to %.3f times %s, in %s",
+             100 * judging->tolerance, each->name, pool->label, verdict->low, verdict->high,
+             each->baseline, each->metric.name);
+    else if (wide && !may_be_wide)
+        fail(judging,
+             "%s: %s is %.3f to %.3f times %s, in %s, which does not rule out a loss of %g%%; "
+             "measure more rounds, or on a quieter machine",
+             each->name, pool->label, pool->of_rounds.low, pool->of_rounds.high, each->baseline,
+             each->metric.name, 100 * bound);
+}
+
+static bool has_paced_metrics(const struct judging *judging, const struct compared_pool *pool)
+{
+    const struct traits *traits = &pool->owner->traits;
+    return !judging->comparison->metric &&
+           (traits->paced || metric_percentile(traits->headline) > 0);
+}
+
 static void judge_candidate(struct judging *judging, const struct compared_case *each,
                             const struct compared_pool *pool)
 {
@@ -76,14 +120,25 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
              each->name, pool->label, verdict->ratio, each->baseline,
              each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count));
     } else {
-        judging->judged++;
-        judging->worst =
-            fmax(judging->worst, goal == METRIC_LOWER ? verdict->high - 1 : 1 - verdict->low);
-        if (regresses)
-            fail(judging, "regression past %g%%: %s: %s is %.3f to %.3f times %s",
-                 100 * judging->tolerance, each->name, pool->label, verdict->low, verdict->high,
-                 each->baseline);
+        judge_interval(judging, each, pool,
+                       has_paced_metrics(judging, pool) &&
+                           metric_percentile(each->metric.name) > 0);
     }
+}
+
+/* What is wrong with a pool itself has been reported with its headline. */
+static void judge_paced_cases(struct judging *judging, const char *metric)
+{
+    struct comparison *other = comparison_by_metric(judging->comparison, metric);
+    for (const struct compared_case *each = other->cases; each < other->cases + other->case_count;
+         each++) {
+        for (size_t i = 0; i < each->pool_count; i++) {
+            const struct compared_pool *pool = &each->pools[i];
+            if (has_paced_metrics(judging, pool) && !isnan(pool->verdict.low) && !pool->flattered)
+                judge_interval(judging, each, pool, false);
+        }
+    }
+    comparison_free(other);
 }
 
 static void judge_case(struct judging *judging, const struct compared_case *each)
@@ -119,14 +174,32 @@ static const char *why_nothing(const struct comparison *comparison)
     return "no case has both a baseline and a candidate";
 }
 
+static char *passing_summary(const struct judging *judging)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text,
+                    "The gate passed: of %zu judged, none is shown to be over %g%% worse. The "
+                    "intervals allow at most %.1f%% worse",
+                    judging->judged, 100 * judging->tolerance, 100 * judging->worst);
+    if (judging->open_tails)
+        g_string_append_printf(text, ", apart from %zu tail%s too noisy to bound",
+                               judging->open_tails,
+                               judging->open_tails == 1 ? " that is" : "s that are");
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
 struct gate *gate_new(const struct comparison *comparison, double tolerance)
 {
-    struct judging judging = {comparison, tolerance, g_ptr_array_new_with_free_func(g_free), 0, 0};
+    struct judging judging = {.comparison = comparison,
+                              .tolerance = tolerance,
+                              .reasons = g_ptr_array_new_with_free_func(g_free)};
     if (comparison->old)
         judge_run(&judging, comparison->old);
     judge_run(&judging, comparison->set);
     for (size_t i = 0; i < comparison->case_count; i++)
         judge_case(&judging, &comparison->cases[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(paced_metrics); i++)
+        judge_paced_cases(&judging, paced_metrics[i]);
     for (guint i = 0; i < comparison->unmatched->len; i++)
         judge_unmatched(&judging, g_array_index(comparison->unmatched, struct unmatched_row, i));
     if (judging.judged == 0 && judging.reasons->len == 0)
@@ -134,12 +207,7 @@ struct gate *gate_new(const struct comparison *comparison, double tolerance)
 
     struct gate *gate = g_new(struct gate, 1);
     *gate = (struct gate){.passed = judging.reasons->len == 0, .reasons = judging.reasons};
-    gate->summary =
-        gate->passed
-            ? g_strdup_printf("The gate passed: of %zu judged, none is shown to be over %g%% "
-                              "worse. The intervals allow at most %.1f%% worse.",
-                              judging.judged, 100 * tolerance, 100 * judging.worst)
-            : g_strdup("The gate FAILED.");
+    gate->summary = gate->passed ? passing_summary(&judging) : g_strdup("The gate FAILED.");
     return gate;
 }
 

@@ -1,4 +1,5 @@
-/* --fail-on: a gate passes only if it judged every candidate, and found no regression. */
+/* --fail-on: a gate passes only if it judged every candidate, found no regression, and could have
+ * found a large one. */
 #ifndef RESULTS_EXPLAIN_GATE_H
 #define RESULTS_EXPLAIN_GATE_H
 

@@ -6,6 +6,7 @@ target_sources(results PRIVATE
   gbench_import.c
   journal.c
   reader.c
+  reopen.c
   row_json.c
   values.c
   writer.c

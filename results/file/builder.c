@@ -78,6 +78,7 @@ struct result_pool *result_builder_pool(struct result_builder *builder, const ch
     result->store = g_new0(struct result_store, 1);
     result->store->cells = g_array_new(FALSE, FALSE, sizeof(struct result_cell));
     result->store->rounds = g_hash_table_new(NULL, NULL);
+    result->store->short_rounds = g_hash_table_new(NULL, NULL);
     g_hash_table_insert(builder->pools, g_steal_pointer(&key), result);
     g_ptr_array_add(find_case(builder, case_name)->results, result);
     return result;
@@ -109,6 +110,8 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
     int round = (int)field_number(row, "repetition_index");
     if (!g_hash_table_add(result->store->rounds, GINT_TO_POINTER(round)))
         return input_error(error, "round %d of '%.200s' appears twice", round, result->name);
+    if (field_number(row, METRIC_SHORT_TRIAL) == 1)
+        g_hash_table_add(result->store->short_rounds, GINT_TO_POINTER(round));
     if (!owner->traits.headline)
         owner->traits.headline = g_intern_string(field_text(row, "headline"));
     if (result->rounds == 0) {
@@ -203,6 +206,7 @@ static void rank_planned_case(struct result_builder *builder, const struct plann
     found->pools = (int)g_strv_length(planned->pools);
     found->rounds = planned->rounds;
     found->max_rounds = planned->max_rounds;
+    found->horizon_ns = planned->horizon_ns;
     found->time = units_duration(planned->time_ns);
     found->pin = g_strdup(planned->pin);
     guint specs = g_strv_length(planned->specs);
@@ -225,6 +229,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, result->name);
         if (histograms)
             result->store->histograms = g_hash_table_ref(histograms);
+        result->store->merges_percentiles = builder->set->run->format >= 3;
         result->explained =
             explanation_from_json(g_hash_table_lookup(builder->explanations, result->name));
         if (!each->baseline && !builder->set->imported)

@@ -25,7 +25,6 @@ static const struct keyed_field trait_switches[] = {
     {"times_tasks", offsetof(struct traits, times_tasks)},
     {"producers_wait", offsetof(struct traits, producers_wait)},
     {"replays", offsetof(struct traits, replays)},
-    {"sliceable", offsetof(struct traits, sliceable)},
 };
 
 static const char *text_or(json_object *object, const char *key, const char *fallback)
@@ -69,6 +68,7 @@ static struct planned_case planned_from_json(json_object *object)
         .rounds = count_of(object, "rounds"),
         .max_rounds = MAX(count_of(object, "rounds"), count_of(object, "max_rounds")),
         .time_ns = field_number(object, "time_ns"),
+        .horizon_ns = fmax(field_number(object, "horizon_ns"), 0),
         .pin = text_or(object, "pin", NULL),
     };
     if (planned.id.workload) {
@@ -96,6 +96,8 @@ static json_object *planned_to_json(const struct planned_case *planned)
         field_put_count(object, "max_rounds", planned->max_rounds);
     if (fabs(planned->time_ns) < 0x1p63)
         field_put_count(object, "time_ns", (int64_t)planned->time_ns);
+    if (planned->horizon_ns > 0 && planned->horizon_ns < 0x1p63)
+        field_put_count(object, "horizon_ns", (int64_t)planned->horizon_ns);
     if (planned->pin)
         field_put_text(object, "pin", planned->pin);
     return object;

@@ -29,6 +29,7 @@ struct result_writer {
 struct kept_item {
     char *text;
     const struct written_pool *pool; /* NULL unless it is a row. */
+    int round;
 };
 
 /* A row gets its place in the plan here, with the number of rounds, which is known only now. */
@@ -56,7 +57,8 @@ static void free_item(G_GNUC_UNUSED json_object *placeholder, void *item)
 static json_object *one_line(json_object *value, const struct written_pool *pool)
 {
     struct kept_item *item = g_new(struct kept_item, 1);
-    *item = (struct kept_item){json_line(value), pool};
+    *item = (struct kept_item){json_line(value), pool,
+                               pool ? (int)field_number(value, METRIC_REPETITION_INDEX) : 0};
     json_object *placeholder = json_object_new_int(0);
     json_object_set_serializer(placeholder, print_item, item, free_item);
     return placeholder;
@@ -232,6 +234,11 @@ bool result_writer_add_row(struct result_writer *writer, const char *name,
                     row->histograms.count ? facts_to_json(&row->histograms) : NULL, error);
 }
 
+void result_writer_drop_row(struct result_writer *writer, const char *name, int round)
+{
+    g_hash_table_remove(find_pool(writer, name, NULL)->rounds, GINT_TO_POINTER(round));
+}
+
 bool result_writer_add_failure(struct result_writer *writer, const char *name,
                                const struct failure *failure, GError **error)
 {
@@ -328,12 +335,24 @@ static gboolean add_histograms(void *name, void *data, void *all)
     return FALSE;
 }
 
+static json_object *rows_not_dropped(const struct result_writer *writer)
+{
+    json_object *rows = json_object_new_array();
+    for (size_t i = 0; i < json_count(writer->rows); i++) {
+        json_object *row = json_object_array_get_idx(writer->rows, i);
+        const struct kept_item *item = json_object_get_userdata(row);
+        if (g_hash_table_contains(item->pool->rounds, GINT_TO_POINTER(item->round)))
+            json_object_array_add(rows, json_object_get(row));
+    }
+    return rows;
+}
+
 static json_object *make_document(const struct result_writer *writer)
 {
     json_object *document = json_object_new_object();
     g_autoptr(json_object) context = context_to_json(writer->context);
     json_object_object_add(document, "context", one_line(context, NULL));
-    json_object_object_add(document, "benchmarks", json_object_get(writer->rows));
+    json_object_object_add(document, "benchmarks", rows_not_dropped(writer));
     g_tree_foreach(writer->pools, add_histograms, field_put_object(document, "histograms"));
     json_object_object_add(document, "failures", json_object_get(writer->failures));
     if (json_count(writer->explanations) > 0)

@@ -30,6 +30,8 @@ struct run_context *result_writer_context(struct result_writer *writer);
 bool result_writer_add_row(struct result_writer *writer, const char *name,
                            const struct row_settings *settings, const struct row *row,
                            GError **error);
+/* Leaves a row that has no histograms out of the file. It stays in the journal. */
+void result_writer_drop_row(struct result_writer *writer, const char *name, int round);
 bool result_writer_add_failure(struct result_writer *writer, const char *name,
                                const struct failure *failure, GError **error);
 bool result_writer_add_explanation(struct result_writer *writer, const char *name,

@@ -5,6 +5,7 @@ target_sources(results PRIVATE
   histogram.c
   metrics.c
   result_set.c
+  round_values.c
   row.c
   setup.c
   status.c

@@ -29,7 +29,6 @@ struct traits {
     bool times_tasks;     /* It fills the wait, service and latency histograms. */
     bool producers_wait;  /* Each producer waits for its task before it submits the next. */
     bool replays;         /* A recording, and not --time, sets a trial's length. */
-    bool sliceable;       /* Several short trials measure the same as one long one. */
 };
 
 const char *topic_name(enum topic topic);

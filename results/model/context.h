@@ -11,8 +11,9 @@ struct planned_case {
     struct traits traits;
     GStrv pools, specs; /* Labels, and what the user typed for each; of the same length. */
     int rounds, max_rounds;
-    double time_ns;
-    const char *pin; /* Interned. */
+    double time_ns;    /* Of a long trial. */
+    double horizon_ns; /* The same, unless a recording sets the length. Then it is 0. */
+    const char *pin;   /* Interned. */
 };
 
 /* What `tune` looked for, and what it found. */

@@ -19,8 +19,10 @@ METRIC(TASKS_REJECTED, "tasks_rejected", COUNT, LOWER,
        "Tasks that never ran: refused, discarded or pushed out")
 METRIC(TASKS_CALLER_RAN, "tasks_caller_ran", COUNT, LOWER,
        "Tasks that the submitter had to run itself")
-METRIC(SLICES, "slices", COUNT, NEITHER,
-       "The parts in which the trial was timed; 1 if it was whole")
+METRIC(TIMED_NS, "timed_ns", NS, NEITHER, "Wall time of the timed part")
+METRIC(SHORT_TRIAL, "short_trial", COUNT, NEITHER,
+       "1 if the trial was a short one, and 0 if it ran for the whole horizon")
+METRIC(SLICES, "slices", COUNT, NEITHER, "In format 2, the parts in which the trial was timed")
 METRIC(TASKS_TIMED, "tasks_timed", COUNT, NEITHER,
        "Tasks whose latency was measured: those completed, less any subtasks")
 METRIC(ANSWER, "answer", COUNT, NEITHER, "What each computation gave, or the items of each loop")

@@ -97,6 +97,12 @@ double metric_percentile(const char *name)
     return 0;
 }
 
+bool metric_needs_long_trial(const char *name)
+{
+    return (metric_times_tasks(name) && metric_percentile(name) != 50) ||
+           strcmp(name, METRIC_TASKS_TIMED) == 0;
+}
+
 const char *metric_unit_name(enum metric_unit unit)
 {
     return units[unit].name;

@@ -37,6 +37,8 @@ char *metric_class_name(const char *name);
 const char *metric_divisor(const char *name);
 /* Whether it sums up the times of single tasks, as latency_p99_ns does. */
 bool metric_times_tasks(const char *name);
+/* Whether rare tasks decide it, as they do a tail or a mean, so that only a long trial shows it. */
+bool metric_needs_long_trial(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
 /* "ns", "count" or "bytes". */

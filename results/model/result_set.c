@@ -4,12 +4,13 @@
 #include "results/model/metrics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static void pool_free(struct result_pool *result)
 {
     g_array_unref(result->store->cells);
     g_hash_table_unref(result->store->rounds);
+    g_hash_table_unref(result->store->short_rounds);
+    facts_clear(&result->store->percentiles);
     if (result->store->histograms)
         g_hash_table_unref(result->store->histograms);
     g_free(result->store);
@@ -103,58 +104,58 @@ static int by_round(const void *left, const void *right)
     return (a->round > b->round) - (a->round < b->round);
 }
 
-GArray *result_pool_values(const struct result_pool *result, const char *metric)
+GArray *result_pool_every_value(const struct result_pool *result, const char *metric)
 {
-    GArray *values = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    GArray *values = round_values_new();
     GQuark wanted = g_quark_try_string(metric);
     const GArray *cells = result->store->cells;
+    bool long_only = metric_needs_long_trial(metric);
     for (guint i = 0; i < cells->len; i++) {
         const struct result_cell *cell = &g_array_index(cells, struct result_cell, i);
-        if (cell->metric == wanted)
-            g_array_append_vals(values, &(struct round_value){cell->round, cell->value}, 1);
+        if (cell->metric != wanted)
+            continue;
+        struct round_value value = {
+            cell->round, cell->value,
+            g_hash_table_contains(result->store->short_rounds, GINT_TO_POINTER(cell->round))};
+        if (!value.is_short || !long_only)
+            g_array_append_val(values, value);
     }
     g_array_sort(values, by_round);
     return values;
 }
 
-static int by_size(const void *left, const void *right)
+GArray *result_pool_values(const struct result_pool *result, const char *metric)
 {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    g_autoptr(GArray) values = result_pool_every_value(result, metric);
+    /* A total, such as the count of tasks, grows with a trial's length and so always disagrees. */
+    bool is_total = metric_describe(metric).goal == METRIC_NEITHER || metric_divisor(metric);
+    return is_total ? g_steal_pointer(&values) : round_values_that_count(values);
 }
 
-double *round_values_sorted(const GArray *values)
+double result_pool_percentile(const struct result_pool *result, const char *metric)
 {
-    double *sorted = g_new(double, values->len + 1);
-    for (guint i = 0; i < values->len; i++)
-        sorted[i] = g_array_index(values, struct round_value, i).value;
-    qsort(sorted, values->len, sizeof *sorted, by_size);
-    return sorted;
-}
-
-static double quantile(const double *sorted, size_t count, double fraction)
-{
-    double rank = fraction * (double)(count - 1);
-    double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
-    return below + (above - below) * (rank - floor(rank));
-}
-
-struct quartiles quartiles_of(const GArray *values)
-{
-    size_t count = values->len;
-    if (count == 0)
-        return (struct quartiles){0};
-    g_autofree double *sorted = round_values_sorted(values);
-    return (struct quartiles){.count = count,
-                              .median = quantile(sorted, count, 0.5),
-                              .low_quartile = quantile(sorted, count, 0.25),
-                              .high_quartile = quantile(sorted, count, 0.75)};
+    double percentile = metric_percentile(metric);
+    struct facts *known = &result->store->percentiles;
+    if (percentile == 0 || !result->store->merges_percentiles)
+        return NAN;
+    if (isnan(facts_number(known, metric))) {
+        g_autofree char *timing = g_strndup(metric, (size_t)(g_strrstr(metric, "_p") - metric));
+        struct histogram *merged = result_pool_histogram(result, timing);
+        if (!merged)
+            return NAN;
+        facts_put_number(known, metric, (double)histogram_percentile(merged, percentile));
+        histogram_free(merged);
+    }
+    return facts_number(known, metric);
 }
 
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric)
 {
     g_autoptr(GArray) values = result_pool_values(result, metric);
-    return quartiles_of(values);
+    struct quartiles quartiles = quartiles_of(values);
+    double of_all_tasks = result_pool_percentile(result, metric);
+    quartiles.median = isnan(of_all_tasks) ? quartiles.median : of_all_tasks;
+    return quartiles;
 }
 
 double result_pool_total(const struct result_pool *result, const char *metric)

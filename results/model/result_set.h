@@ -6,6 +6,7 @@
 #include "results/model/details.h"
 #include "results/model/histogram.h"
 #include "results/model/metrics.h"
+#include "results/model/round_values.h"
 #include "results/model/setup.h"
 #include "results/model/status.h"
 
@@ -14,10 +15,13 @@
 
 /* The rows of a pool, in a fraction of the memory of their JSON trees. */
 struct result_store {
-    int family;             /* Of an imported benchmark. */
-    GArray *cells;          /* Of struct result_cell: every finite number of every row. */
-    GHashTable *rounds;     /* The set of rounds seen. */
-    GHashTable *histograms; /* NULL, or from a metric to a GPtrArray of base64 strings. */
+    int family;               /* Of an imported benchmark. */
+    GArray *cells;            /* Of struct result_cell: every finite number of every row. */
+    GHashTable *rounds;       /* The set of rounds seen. */
+    GHashTable *short_rounds; /* Those of them whose trials were short. */
+    GHashTable *histograms;   /* NULL, or from a metric to a GPtrArray of base64 strings. */
+    bool merges_percentiles;  /* False for formats 1 and 2, whose figures stay as they were. */
+    struct facts percentiles; /* A cache for result_pool_percentile. */
 };
 
 struct result_cell {
@@ -49,6 +53,7 @@ struct result_case {
     char *baseline;     /* The first pool's label. An interrupted run may have no result for it. */
     /* From the plan. 0, or NULL, where the file has none. */
     int pools, rounds, max_rounds;
+    double horizon_ns;
     char *pin, *time;
 };
 
@@ -64,7 +69,7 @@ struct result_set {
 };
 
 #define RESULT_JOURNAL_SUFFIX ".journal"
-enum { RESULT_FORMAT = 2, RESULT_FILE_LIMIT_MB = 512 };
+enum { RESULT_FORMAT = 3, RESULT_FILE_LIMIT_MB = 512 };
 
 void result_set_free(struct result_set *set);
 
@@ -84,28 +89,18 @@ struct histogram *result_pool_histogram(const struct result_pool *result, const 
 /* The names of its mix's classes; NULL if it has none. Free them with g_strfreev. */
 GStrv result_pool_classes(const struct result_pool *result);
 
-/* One metric over the rounds of a pool. */
-struct quartiles {
-    size_t count; /* 0 if no row has the metric. */
-    double median;
-    double low_quartile, high_quartile;
-};
-
-struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
-/* The sum over the rounds; 0 if no row has the metric. */
-double result_pool_total(const struct result_pool *result, const char *metric);
-
-struct round_value {
-    int round;
-    double value;
-};
-
-/* A struct round_value for each row that has the metric, by rising round. The caller unrefs it. */
+/* A struct round_value for each row that has the metric, by rising round, but for the short rounds
+ * of a metric_needs_long_trial. The caller unrefs it. */
+GArray *result_pool_every_value(const struct result_pool *result, const char *metric);
+/* The same, less any short rounds with which the long rounds disagree. */
 GArray *result_pool_values(const struct result_pool *result, const char *metric);
-
-/* Of an array of struct round_value. */
-struct quartiles quartiles_of(const GArray *values);
-/* The values alone, rising. The caller frees them with g_free. */
-double *round_values_sorted(const GArray *values);
+/* For a key such as latency_p99_ns: that percentile of all the long rounds' tasks together. NAN for
+ * any other key, and where the file has no histogram for it. */
+double result_pool_percentile(const struct result_pool *result, const char *metric);
+/* Of the rounds that count. Where there is a result_pool_percentile, it stands in the median's
+ * place, since a median of the rounds would leave out the tasks of the slow ones. */
+struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
+/* The sum over the rounds that count; 0 if no row has the metric. */
+double result_pool_total(const struct result_pool *result, const char *metric);
 
 #endif

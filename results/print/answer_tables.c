@@ -55,13 +55,15 @@ static void add_ranking(struct page *page, const GPtrArray *ranking)
 
 void answer_tables_add(struct page *page, const struct answer *answer, bool with_warnings)
 {
-    if (answer->sentences->len == 0)
-        return;
-    add_ranking(page, answer->ranking);
-    page_add_lines(page, "", answer->gaps);
-    page_add_gap(page);
-    page_add_lines(page, "", answer->sentences);
-    if (with_warnings)
+    if (answer->sentences->len) {
+        add_ranking(page, answer->ranking);
+        page_add_lines(page, "", answer->gaps);
+        page_add_gap(page);
+        page_add_lines(page, "", answer->sentences);
+    }
+    if (answer->horizon)
+        page_add_line(page, "%s", answer->horizon);
+    if (answer->sentences->len && with_warnings)
         page_add_lines(page, "Warning: ", answer->warnings);
 }
 

@@ -4,6 +4,7 @@
 #include "results/explain/answer.h"
 #include "results/explain/differences.h"
 #include "results/explain/gate.h"
+#include "results/explain/horizon.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/summary.h"
 #include "results/print/compare.h"
@@ -171,6 +172,7 @@ void compare_print_json(const struct comparison *comparison, FILE *out)
     field_put_text(root, "date", differences_date(comparison->set));
     field_put_switch(root, "complete", result_set_complete(comparison->set));
     json_object_object_add(root, "margin", json_output_number(comparison->margin));
+    json_object_object_add(root, "horizon_ns", json_output_number(horizon_reached_ns(comparison)));
     if (comparison->old)
         put_two_runs(root, comparison);
     put_lines(root, "warnings", comparison->warnings);

@@ -145,7 +145,7 @@ static void add_header(struct page *page, const struct comparison *comparison)
 
 /* Which of the legend's lines the tables call for. */
 struct seen {
-    bool ratio, inconclusive, withheld, reference, rejected, humps, causes;
+    bool percentile, ratio, inconclusive, withheld, reference, rejected, humps, causes;
     const char *no_hardware;
 };
 
@@ -159,8 +159,10 @@ static void add_legend(struct page *page, const struct comparison *comparison)
             page_add_line(page, "%s: %s.", each->metric.name, each->metric.help);
         for (size_t j = 0; j < each->pool_count; j++) {
             const struct compared_pool *pool = &each->pools[j];
+            seen.percentile |= !isnan(result_pool_percentile(pool->result, each->metric.name));
             seen.ratio |= !isnan(pool->verdict.ratio);
-            seen.inconclusive |= !isnan(pool->verdict.more_rounds);
+            seen.inconclusive |= !isnan(pool->verdict.low) && !pool->withheld &&
+                                 pool->verdict.kind == VERDICT_INCONCLUSIVE;
             seen.withheld |= pool->withheld;
             seen.reference |= pool->result->settings.reference;
             seen.rejected |= pool->rejected_share > 0;
@@ -170,6 +172,9 @@ static void add_legend(struct page *page, const struct comparison *comparison)
                 seen.no_hardware = pool->result->explained.hardware_unavailable;
         }
     }
+    if (seen.percentile)
+        page_add_line(page, "A percentile is that of all the tasks together, and its ratio is the "
+                            "quotient of two such figures. The quartiles are those of the rounds.");
     if (seen.ratio)
         page_add_line(page, "ratio: %s, with its %g%% interval.",
                       comparison->cases[0].paired
@@ -177,10 +182,9 @@ static void add_legend(struct page *page, const struct comparison *comparison)
                           : "The median over all pairs of a round from each side",
                       100 * (1 - VERDICT_RISK));
     if (seen.inconclusive)
-        page_add_line(page,
-                      "at most ... (+TIME): Inconclusive: neither a difference nor a tie within "
-                      "%g%% is shown. About that much more measuring would settle it.",
-                      100 * comparison->margin);
+        page_add_line(
+            page, "at most ...: Inconclusive: neither a difference nor a tie within %g%% is shown.",
+            100 * comparison->margin);
     if (seen.withheld)
         page_add_line(page, "inconclusive, with a reason: The two sides did different work, or may "
                             "have met different machines, so the "

@@ -56,11 +56,7 @@ char *wording_verdict(const struct compared_case *each, const struct compared_po
 
 char *wording_to_settle(const struct compared_pool *pool)
 {
-    double seconds = pool->more_ns / 1e9, rounds = pool->verdict.more_rounds;
-    if (seconds > 0)
-        return seconds < 100    ? g_strdup_printf("+%.0f s", ceil(seconds))
-               : seconds < 6000 ? g_strdup_printf("+%.0f min", ceil(seconds / 60))
-                                : g_strdup_printf("+%.0f h", ceil(seconds / 3600));
+    double rounds = pool->verdict.more_rounds;
     return isnan(rounds) ? g_strdup("")
                          : g_strdup_printf("+%.0f round%s", rounds, rounds == 1 ? "" : "s");
 }

@@ -11,7 +11,8 @@ char *wording_interval(const struct compared_pool *pool);
 /* "better", "worse", "tie, within 3%", or for an inconclusive one "at most 12% slower". */
 char *wording_verdict(const struct compared_case *each, const struct compared_pool *pool);
 char *wording_bound(struct verdict verdict, struct metric metric);
-/* About how much more measuring would settle an inconclusive verdict: "+20 s". */
+/* The rounds that would settle an inconclusive verdict, such as "+5 rounds", where that is known.
+ */
 char *wording_to_settle(const struct compared_pool *pool);
 
 /* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. Borrowed. */

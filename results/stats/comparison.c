@@ -18,11 +18,28 @@ GArray *comparison_values(const struct result_pool *result, const char *metric)
 {
     if (!result || result->failure.status)
         return g_array_new(FALSE, FALSE, sizeof(struct round_value));
-    g_autoptr(GArray) values = result_pool_values(result, metric);
+    g_autoptr(GArray) values = result_pool_every_value(result, metric);
     const char *divisor = metric_divisor(metric);
     g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
     bool divides = amounts && amounts->len && quartiles_of(amounts).low_quartile > 0;
     return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
+}
+
+struct quartiles comparison_figure(const struct result_pool *result, const char *metric)
+{
+    if (!result->failure.status && !metric_divisor(metric))
+        return result_pool_quartiles(result, metric);
+    g_autoptr(GArray) values = comparison_values(result, metric);
+    g_autoptr(GArray) counting = round_values_that_count(values);
+    return quartiles_of(counting);
+}
+
+double comparison_percentile_ratio(const struct result_pool *over, const struct result_pool *under,
+                                   const char *metric)
+{
+    double ours = result_pool_percentile(over, metric);
+    double theirs = result_pool_percentile(under, metric);
+    return ours == theirs ? 1 : ours / theirs;
 }
 
 /* Whether both runs read this trace file, and found different tasks in it. */
@@ -77,7 +94,6 @@ static void allow_for_drift(struct compared_pool *pool, struct metric metric, do
     double drift = drift_between(pool->against, pool, metric);
     if (drift == 1 || isnan(verdict->low))
         return;
-    verdict->more_rounds = NAN; /* No round narrows the drift. */
     if (!isnan(drift)) {
         verdict->low /= drift;
         verdict->high *= drift;
@@ -93,17 +109,30 @@ static void allow_for_drift(struct compared_pool *pool, struct metric metric, do
     }
 }
 
-/* What one more round of a pool would take; NAN if the file does not show it. */
-static double round_ns(const struct compared_pool *pool)
+static double long_median(const GArray *values)
 {
-    const GArray *plan = pool->set->run->plan;
-    double planned = NAN;
-    for (guint i = 0; i < plan->len; i++)
-        if (g_strcmp0(g_array_index(plan, struct planned_case, i).name, pool->owner->name) == 0)
-            planned = g_array_index(plan, struct planned_case, i).time_ns;
-    if (pool->owner->traits.replays || !(planned > 0))
-        return NAN;
-    return planned + result_pool_quartiles(pool->result, METRIC_TRIAL_OVERHEAD_NS).median;
+    g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
+    return quartiles_of(long_rounds).median;
+}
+
+static void judge_candidate(struct compared_pool *pool, const struct compared_case *each,
+                            const GArray *values, const GArray *under, struct verdict_design design)
+{
+    const struct compared_pool *baseline = pool->against;
+    pool->of_rounds = (each->paired ? verdict_paired : verdict_unpaired)(values, under, design);
+    pool->verdict = verdict_centre_on(
+        pool->of_rounds,
+        comparison_percentile_ratio(pool->result, baseline->result, each->metric.name),
+        design.margin);
+    if (pool->set != baseline->set) {
+        if (result_pool_total(pool->result, METRIC_SHORT_TRIAL) > 0 ||
+            result_pool_total(baseline->result, METRIC_SHORT_TRIAL) > 0)
+            pool->verdict = verdict_cover(pool->verdict, long_median(values) / long_median(under),
+                                          design.margin);
+        allow_for_drift(pool, each->metric, design.margin);
+    }
+    if (!isnan(pool->verdict.ratio))
+        check_fairness(pool, each->metric);
 }
 
 /* Fills in the pools, each of which has its result, case, set, label and role. */
@@ -120,21 +149,13 @@ static void judge_pools(struct compared_case *each, struct verdict_design design
     for (size_t i = 0; i < each->pool_count; i++) {
         struct compared_pool *pool = &each->pools[i];
         g_autoptr(GArray) values = comparison_values(pool->result, each->metric.name);
-        pool->value = quartiles_of(values);
-        pool->humps = statistics_humps(values);
-        if (pool->baseline)
-            pool->verdict = verdict_none;
-        else if (each->paired)
-            pool->verdict = verdict_paired(values, under, design);
-        else
-            pool->verdict = verdict_unpaired(values, under, design);
+        g_autoptr(GArray) counting = round_values_that_count(values);
+        pool->value = comparison_figure(pool->result, each->metric.name);
+        pool->humps = statistics_humps(counting);
+        pool->verdict = pool->of_rounds = verdict_none;
         pool->against = pool->baseline ? NULL : baseline;
-        if (pool->against && pool->set != baseline->set)
-            allow_for_drift(pool, each->metric, design.margin);
-        if (pool->against && !isnan(pool->verdict.ratio))
-            check_fairness(pool, each->metric);
-        if (pool->against && pool->verdict.more_rounds > 0)
-            pool->more_ns = pool->verdict.more_rounds * (round_ns(pool) + round_ns(baseline));
+        if (pool->against)
+            judge_candidate(pool, each, values, under, design);
     }
 }
 
@@ -179,6 +200,8 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
                                   const char *metric)
 {
     struct comparison *comparison = start_comparison(set, set->cases->len);
+    comparison->baseline = baseline;
+    comparison->metric = metric;
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *source = set->cases->pdata[i];
         comparison->cases[comparison->case_count++] =
@@ -235,6 +258,7 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
     g_autoptr(GArray) new_rows = locate_all(set);
     struct comparison *comparison = start_comparison(set, new_rows->len);
     comparison->old = old;
+    comparison->metric = metric;
 
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < old_rows->len; i++) {
@@ -255,6 +279,12 @@ struct comparison *comparison_of_runs(const struct result_set *old, const struct
         if (g_array_index(old_rows, struct located, i).result)
             add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
     return comparison;
+}
+
+struct comparison *comparison_by_metric(const struct comparison *model, const char *metric)
+{
+    return model->old ? comparison_of_runs(model->old, model->set, metric)
+                      : comparison_new(model->set, model->baseline, metric);
 }
 
 const struct compared_pool *comparison_find(const struct compared_case *each, const char *label)

@@ -24,7 +24,8 @@ struct comparison {
     const struct result_set *set;
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
-    GArray *unmatched; /* Of struct unmatched_row. */
+    GArray *unmatched;             /* Of struct unmatched_row. */
+    const char *baseline, *metric; /* As the caller chose them; NULL for each case's own. */
     double margin;
     size_t case_count;
     struct compared_case *cases;
@@ -42,6 +43,8 @@ struct comparison *comparison_new(const struct result_set *set, const char *base
                                   const char *metric);
 struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
                                       const char *metric);
+/* The same cases and pools, in the same order, compared by another metric. */
+struct comparison *comparison_by_metric(const struct comparison *model, const char *metric);
 void comparison_free(struct comparison *comparison);
 
 /* NULL if the case has no pool with this label. */
@@ -55,5 +58,10 @@ double comparison_margin(const struct result_set *set);
 /* The rounds of a pool as they are compared: none if it failed, and a total over its divisor. The
  * caller unrefs them. */
 GArray *comparison_values(const struct result_pool *result, const char *metric);
+/* The figure that those rounds give. */
+struct quartiles comparison_figure(const struct result_pool *result, const char *metric);
+/* The quotient of two pools' result_pool_percentile, which is then their ratio. Else NAN. */
+double comparison_percentile_ratio(const struct result_pool *over, const struct result_pool *under,
+                                   const char *metric);
 
 #endif

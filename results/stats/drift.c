@@ -17,6 +17,11 @@ static double change_of(const struct compared_pool *old, const struct compared_p
                   result_pool_quartiles(now->result, metric).median);
 }
 
+static bool was_sliced(const struct compared_pool *pool)
+{
+    return result_pool_quartiles(pool->result, METRIC_SLICES).median > 1;
+}
+
 double drift_between(const struct compared_pool *old, const struct compared_pool *now,
                      struct metric metric)
 {
@@ -24,8 +29,8 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
                                            METRIC_CONTROL_THREAD_NS};
     if (metric.unit != METRIC_NS && !g_str_has_suffix(metric.name, "_per_second"))
         return 1;
-    /* No control tells how slices and a whole trial differ. */
-    if (change_of(old, now, METRIC_SLICES) != 1)
+    /* No control tells how format 2's slices and a whole trial differ. */
+    if (was_sliced(old) != was_sliced(now))
         return NAN;
     double drift = LEAST_DRIFT;
     for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {

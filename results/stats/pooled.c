@@ -15,19 +15,39 @@ enum { FEWEST_ROUNDS = 3, FEWEST_IN_ALL = 8 };
 struct sums {
     size_t cases, rounds;
     double medians, variances;
+    double estimates, long_medians; /* The interval is about the medians, and must hold these. */
     double doubts; /* The variances' squares over their gaps, for Satterthwaite's formula. */
 };
+
+static double median_logarithm(const GArray *ratios)
+{
+    g_autofree double *sorted = round_values_sorted(ratios);
+    return (log(sorted[(ratios->len - 1) / 2]) + log(sorted[ratios->len / 2])) / 2;
+}
 
 static void add_case(struct sums *sums, struct pooled_case each)
 {
     g_autoptr(GArray) ratios = statistics_paired_ratios(each.candidate, each.baseline);
+    g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
+    bool disagree = long_ratios->len &&
+                    (round_values_disagree(each.candidate) || round_values_disagree(each.baseline));
+    if (disagree && long_ratios->len >= FEWEST_IN_ALL) {
+        g_array_unref(ratios);
+        ratios = g_array_ref(long_ratios);
+    }
     int count = (int)ratios->len;
     if (count == 0)
         return;
     g_autofree double *sorted = round_values_sorted(ratios);
     sums->cases++;
     sums->rounds += ratios->len;
-    sums->medians += (log(sorted[(count - 1) / 2]) + log(sorted[count / 2])) / 2;
+    double median = median_logarithm(ratios);
+    sums->medians += median;
+    double long_median = long_ratios->len ? median_logarithm(long_ratios) : median;
+    sums->long_medians += long_median;
+    sums->estimates += each.percentile_ratio > 0 ? log(each.percentile_ratio)
+                       : disagree                ? long_median
+                                                 : median;
 
     /* Wide enough to be steady, but from eight rounds on, one wild round never counts. */
     int skipped = MAX(count >= FEWEST_IN_ALL, (int)((count - 1) / 2.0 - 1.25 * sqrt(count)));
@@ -84,7 +104,7 @@ static double risk_of_one_look(struct verdict_design design)
 double pooled_ratio(const struct pooled_case *cases, size_t count)
 {
     struct sums sums = add_cases(cases, count);
-    return exp(sums.medians / (double)sums.cases);
+    return exp(sums.estimates / (double)sums.cases);
 }
 
 struct verdict pooled_verdict(const struct pooled_case *cases, size_t count,
@@ -95,20 +115,22 @@ struct verdict pooled_verdict(const struct pooled_case *cases, size_t count,
     struct verdict verdict = verdict_none;
     if (count == 1) {
         verdict = verdict_paired(cases->candidate, cases->baseline, design);
+        if (cases->percentile_ratio > 0)
+            verdict = verdict_centre_on(verdict, cases->percentile_ratio, design.margin);
         if (verdict.kind != VERDICT_INCONCLUSIVE || design.candidates <= 1)
             return verdict;
     }
     struct sums sums = add_cases(cases, count);
     verdict = verdict_none;
-    verdict.ratio = exp(sums.medians / (double)sums.cases);
+    verdict.ratio = exp(sums.estimates / (double)sums.cases);
     verdict.pairs = sums.rounds;
     if (sums.rounds < FEWEST_IN_ALL || !isfinite(sums.variances))
         return verdict;
     double gaps = sums.doubts > 0 ? sums.variances * sums.variances / sums.doubts : 1;
     double reach = exp(errors_each_way(gaps, risk_of_one_look(design)) * sqrt(sums.variances) /
                        (double)sums.cases);
-    verdict.low = verdict.ratio / reach;
-    verdict.high = verdict.ratio * reach;
-    verdict.kind = verdict_judge(verdict.low, verdict.high, design.margin);
-    return verdict;
+    double median = exp(sums.medians / (double)sums.cases);
+    verdict.low = fmin(median / reach, verdict.ratio);
+    verdict.high = fmax(median * reach, verdict.ratio);
+    return verdict_cover(verdict, exp(sums.long_medians / (double)sums.cases), design.margin);
 }

@@ -6,6 +6,7 @@
 
 struct pooled_case {
     const GArray *candidate, *baseline; /* Of struct round_value, in order of round. */
+    double percentile_ratio; /* See comparison_percentile_ratio. It counts only if over 0. */
 };
 
 /* The estimate alone, which costs less. NAN if no case has a round of both pools. */

@@ -12,6 +12,7 @@ enum { FEWEST_TO_LEAVE_OUT = 3 };
 struct entry {
     struct ranked_pool ranked;
     GPtrArray *rounds; /* For each case, a GArray of struct round_value; empty unless it counts. */
+    double *percentiles; /* For each case, its result_pool_percentile. */
 };
 
 struct contest {
@@ -118,7 +119,8 @@ static struct entry enter(const struct contest *contest, const char *label)
 {
     const GPtrArray *cases = contest->topic->cases;
     struct entry entry = {{.label = label, .standings = g_new(enum standing, cases->len)},
-                          g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
+                          g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+                          g_new(double, cases->len)};
     for (guint i = 0; i < cases->len; i++) {
         const char *metric = metric_of(contest, cases->pdata[i]);
         const struct compared_pool *pool = comparison_find(cases->pdata[i], label);
@@ -127,6 +129,7 @@ static struct entry enter(const struct contest *contest, const char *label)
         entry.ranked.cases += counts;
         entry.ranked.missed += !counts && entry.ranked.standings[i] != STANDING_ABSENT;
         g_ptr_array_add(entry.rounds, comparison_values(counts ? pool->result : NULL, metric));
+        entry.percentiles[i] = counts ? result_pool_percentile(pool->result, metric) : NAN;
     }
     /* Too few to stand for the topic, whatever the reason. */
     if (2 * entry.ranked.cases < cases->len)
@@ -139,7 +142,8 @@ static GArray *shared_cases(const struct entry *one, const struct entry *other)
 {
     GArray *cases = g_array_new(FALSE, FALSE, sizeof(struct pooled_case));
     for (guint i = 0; i < one->rounds->len; i++) {
-        struct pooled_case each = {one->rounds->pdata[i], other->rounds->pdata[i]};
+        struct pooled_case each = {one->rounds->pdata[i], other->rounds->pdata[i],
+                                   one->percentiles[i] / other->percentiles[i]};
         if (each.candidate->len && each.baseline->len)
             g_array_append_val(cases, each);
     }
@@ -214,6 +218,7 @@ static struct topic_ranking *rank_topic(const struct comparison *comparison, con
     for (guint i = 0; i < labels->len; i++) {
         topic->pools[topic->pool_count++] = entries[i].ranked;
         g_ptr_array_unref(entries[i].rounds);
+        g_free(entries[i].percentiles);
     }
     if (topic->pools->cases == 0)
         g_clear_pointer(&topic, topic_ranking_free);

@@ -15,7 +15,8 @@ static GArray *column(struct trials trials, size_t offset)
 {
     GArray *values = g_array_new(false, false, sizeof(struct round_value));
     for (int i = 0; i < trials.count; i++) {
-        struct round_value one = {i, *(const double *)((const char *)&trials.readings[i] + offset)};
+        struct round_value one = {
+            .round = i, .value = *(const double *)((const char *)&trials.readings[i] + offset)};
         if (!isnan(one.value))
             g_array_append_val(values, one);
     }

@@ -51,12 +51,13 @@ struct quartiles speedup_quartiles(const struct result_set *set, const struct re
     g_autoptr(GArray) serial = comparison_values(serial_beside(set, result), METRIC_REAL_TIME);
     g_autoptr(GArray) own = comparison_values(result, METRIC_REAL_TIME);
     g_autoptr(GArray) ratios = statistics_paired_ratios(serial, own);
-    return quartiles_of(ratios);
+    g_autoptr(GArray) counting = round_values_that_count(ratios);
+    return quartiles_of(counting);
 }
 
 struct quartiles speedup_time_per_join(const struct result_pool *result)
 {
-    g_autoptr(GArray) times = comparison_values(result, METRIC_REAL_TIME);
+    g_autoptr(GArray) times = result_pool_values(result, METRIC_REAL_TIME);
     g_autoptr(GArray) joins = comparison_values(result, METRIC_JOINS);
     g_autoptr(GArray) each = statistics_paired_ratios(times, joins);
     return quartiles_of(joins).low_quartile > 0 ? quartiles_of(each) : (struct quartiles){0};

@@ -17,8 +17,8 @@ GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline
         j += under.round <= over.round;
         if (over.round != under.round)
             continue;
-        struct round_value ratio = {over.round,
-                                    over.value == under.value ? 1 : over.value / under.value};
+        struct round_value ratio = {
+            over.round, over.value == under.value ? 1 : over.value / under.value, over.is_short};
         g_array_append_val(ratios, ratio);
     }
     return ratios;

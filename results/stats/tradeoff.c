@@ -15,9 +15,13 @@ static bool beats(const struct tradeoff *rival, const struct tradeoff *one,
 {
     bool better = false;
     for (int i = 0; i < TRADEOFF_FIGURES; i++) {
-        g_autoptr(GArray) theirs = result_pool_values(rival->pool->result, tradeoff_metrics[i]);
-        g_autoptr(GArray) ours = result_pool_values(one->pool->result, tradeoff_metrics[i]);
-        struct verdict verdict = pooled_verdict(&(struct pooled_case){theirs, ours}, 1, design);
+        g_autoptr(GArray) theirs = comparison_values(rival->pool->result, tradeoff_metrics[i]);
+        g_autoptr(GArray) ours = comparison_values(one->pool->result, tradeoff_metrics[i]);
+        struct pooled_case pair = {theirs, ours,
+                                   comparison_percentile_ratio(rival->pool->result,
+                                                               one->pool->result,
+                                                               tradeoff_metrics[i])};
+        struct verdict verdict = pooled_verdict(&pair, 1, design);
         if (!(verdict.high <= 1 + design.margin))
             return false;
         better |= verdict.kind == VERDICT_LOWER;

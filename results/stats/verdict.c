@@ -91,25 +91,6 @@ static struct verdict estimate(const struct quotients *all, int64_t rank, double
     return verdict;
 }
 
-static double share_at_most(const struct quotients *all, double bound)
-{
-    return (double)split_at(all, bound).at_most / (double)count_of(all);
-}
-
-/* An interval reaches z standard errors, in shares of the quotients, each way from the middle one.
- * It settles once that is short of the nearest quotient that spoils the verdict. `variance` is
- * that of such a share, for one round. */
-static double rounds_to_settle(const struct quotients *all, double margin, double risk,
-                               double variance)
-{
-    double difference = fmin(share_at_most(all, 1), 1 - share_at_most(all, nextafter(1, 0)));
-    double tie = fmax(share_at_most(all, 1 - margin), 1 - share_at_most(all, 1 + margin));
-    double spoiling = fmin(difference, tie);
-    /* Half a quotient stands for what the sample is too small to show. */
-    double room = fmax(0.5 - spoiling, 0.5 / (double)count_of(all));
-    return ceil(variance * pow(ranks_normal_bound(risk) / room, 2));
-}
-
 struct verdict verdict_median(const GArray *values, struct verdict_design design)
 {
     if (values->len == 0)
@@ -123,19 +104,71 @@ struct verdict verdict_median(const GArray *values, struct verdict_design design
         estimate(&all, ranks_of_median((int)values->len, design.first_look, design.last_look, risk),
                  design.margin);
     verdict.pairs = values->len;
-    if (verdict.kind == VERDICT_INCONCLUSIVE) {
-        double fewest = ceil(log2(2 / risk));
-        double needed = fmax(fewest, rounds_to_settle(&all, design.margin, risk, 1.0 / 4));
-        verdict.more_rounds = fmax(1, needed - values->len);
-    }
     return verdict;
+}
+
+struct verdict verdict_cover(struct verdict verdict, double ratio, double margin)
+{
+    if (isnan(verdict.low) || isnan(ratio))
+        return verdict;
+    verdict.low = fmin(verdict.low, ratio);
+    verdict.high = fmax(verdict.high, ratio);
+    verdict.kind = verdict_judge(verdict.low, verdict.high, margin);
+    return verdict;
+}
+
+struct verdict verdict_centre_on(struct verdict verdict, double ratio, double margin)
+{
+    if (isnan(verdict.ratio) || isnan(ratio))
+        return verdict;
+    verdict.ratio = ratio;
+    return verdict_cover(verdict, ratio, margin);
+}
+
+/* Only one forecast has proved reliable: ratios that lie close together and far past the margin
+ * are decided as soon as there are enough of them for an interval. */
+static double rounds_to_settle(const GArray *ratios, struct verdict_design design)
+{
+    enum { FEWEST_TO_FORECAST = 3 };
+    if (ratios->len < FEWEST_TO_FORECAST)
+        return NAN;
+    g_autofree double *sorted = round_values_sorted(ratios);
+    double lowest = log(sorted[0]), highest = log(sorted[ratios->len - 1]);
+    double clearance = fmax(lowest, -highest) - log(1 + design.margin);
+    double fewest = ceil(log2(2 * MAX(design.candidates, 1) / VERDICT_RISK));
+    return clearance > highest - lowest ? fmax(1, fewest - ratios->len) : NAN;
 }
 
 struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
                               struct verdict_design design)
 {
     g_autoptr(GArray) ratios = statistics_paired_ratios(candidate, baseline);
-    return verdict_median(ratios, design);
+    struct verdict verdict = verdict_median(ratios, design);
+    if (isnan(verdict.low))
+        verdict.more_rounds = rounds_to_settle(ratios, design);
+    g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
+    if (long_ratios->len == ratios->len)
+        return verdict;
+    struct verdict of_long = verdict_median(long_ratios, design);
+    if (long_ratios->len == 0)
+        return verdict;
+    bool disagree = round_values_disagree(candidate) || round_values_disagree(baseline);
+    bool outside = of_long.ratio < verdict.low || of_long.ratio > verdict.high;
+    if ((disagree || outside) && !isnan(of_long.low) && (int)long_ratios->len >= design.first_look)
+        return of_long;
+    if (!disagree)
+        return verdict_cover(verdict, of_long.ratio, design.margin);
+    /* The long rounds give the ratio, but are too few for an interval of their own. So it spans the
+     * short rounds' interval, and the same interval moved to that ratio. */
+    double shift = of_long.ratio / verdict.ratio;
+    verdict =
+        verdict_cover(verdict, shift * (shift > 1 ? verdict.high : verdict.low), design.margin);
+    verdict = verdict_centre_on(verdict, of_long.ratio, design.margin);
+    verdict.more_rounds = NAN;
+    if (verdict.kind == VERDICT_INCONCLUSIVE && !isnan(rounds_to_settle(long_ratios, design)))
+        verdict.more_rounds =
+            fmax(rounds_to_settle(long_ratios, design), design.first_look - (int)long_ratios->len);
+    return verdict;
 }
 
 /* The variance of the share of `others` that each of `values`, times scale, lies above. */
@@ -188,17 +221,15 @@ static double *sorted_above_zero(const GArray *values)
 struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
                                 struct verdict_design design)
 {
-    g_autofree double *over = sorted_above_zero(candidate);
-    g_autofree double *under = sorted_above_zero(baseline);
+    g_autoptr(GArray) ours = round_values_that_count(candidate),
+                      theirs = round_values_that_count(baseline);
+    g_autofree double *over = sorted_above_zero(ours);
+    g_autofree double *under = sorted_above_zero(theirs);
     if (!over || !under)
         return verdict_none;
-    struct quotients all = {over, under, candidate->len, baseline->len};
+    struct quotients all = {over, under, ours->len, theirs->len};
     double risk = VERDICT_RISK / MAX(design.candidates, 1);
-    struct verdict verdict = estimate(&all, rank_for_any_spread(&all, risk), design.margin);
-    if (verdict.kind == VERDICT_INCONCLUSIVE)
-        verdict.more_rounds = fmax(1, rounds_to_settle(&all, design.margin, risk, 1.0 / 6) -
-                                          MIN(candidate->len, baseline->len));
-    return verdict;
+    return estimate(&all, rank_for_any_spread(&all, risk), design.margin);
 }
 
 int verdict_sign(enum verdict_kind kind, enum metric_goal goal)

@@ -25,19 +25,26 @@ struct verdict {
     double low, high; /* NAN if there are too few samples. */
     enum verdict_kind kind;
     size_t pairs; /* Of a paired verdict: the rounds that both have. */
-    /* Of an inconclusive ratio: about how many more rounds would settle it, if they are like these.
-     * Else NAN. */
+    /* The further rounds that would settle it, where that can be foretold. Else NAN. */
     double more_rounds;
 };
 
 extern const struct verdict verdict_none;
 
+/* The interval always holds the long rounds' own median ratio, and that ratio is the estimate if
+ * either pool's short rounds disagree with its long ones. Once there are enough long rounds to
+ * overrule the short ones, they alone give the verdict. */
 struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
                               struct verdict_design design);
 struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
                                 struct verdict_design design);
 /* The median of the values themselves, with its interval. */
 struct verdict verdict_median(const GArray *values, struct verdict_design design);
+
+/* Widens the interval, if there is one, to hold this ratio. A NAN changes nothing. */
+struct verdict verdict_cover(struct verdict verdict, double ratio, double margin);
+/* The same, and makes that ratio the estimate. */
+struct verdict verdict_centre_on(struct verdict verdict, double ratio, double margin);
 
 /* What an interval shows. Its ends may be NAN. */
 enum verdict_kind verdict_judge(double low, double high, double margin);

@@ -62,8 +62,7 @@ static void test_table(void)
     check_says("", 0, "Made-up CPU, 4 CPUs on 2 cores\n.*2026-01-02.*\n.*interrupted");
     check_says(
         "", 0,
-        "base +3 +3.00 us +2.00 us - 11.5 us +baseline\n +paired .* 2.00x +-\\s+inconclusive "
-        "\\(\\+\\d+ rounds\\)$");
+        "base +3 +3.00 us +2.00 us - 11.5 us +baseline\n +paired .* 2.00x +-\\s+inconclusive$");
     check_says("", 0, "drops .*\\s+rejected 25% of tasks");
     check_says("", 0, "crashes +1 +- +- +- +-\\s+FAILED \\(crash\\): signal 11");
     check_says("", 0, "0.50x .*\\s+reference");

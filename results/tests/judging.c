@@ -81,7 +81,7 @@ static void test_verdicts_and_gate(void)
           "\"slow\", \"ratio\": 1.0[45]\\d*, \"low\": 1.04\\d*, "
           "\"high\": 1.05\\d*, \"verdict\": \"worse\"");
     check("a.json --margin 6%", 0, "slow [^x]*x [^a-z]* tie, within 6% fast");
-    check("a.json --margin 0.1%", 0, "same [^x]*x [^a-z]* at most 0.\\d% slower \\(\\+");
+    check("a.json --margin 0.1%", 0, "same [^x]*x [^a-z]* at most 0.\\d% slower [^(]");
     check("a.json --fail-on 4%", 1, "regression past 4%: flood: slow is 1.04");
     /* It is worse, and maybe by more than this, but that is not shown. */
     check("a.json --fail-on 5.2%", 0, "^(?!.*(regression|warning))");

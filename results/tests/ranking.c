@@ -285,11 +285,12 @@ static bool misses(GRand *random, size_t count, int shape, struct verdict_design
                 verdict_paired(sides[0], sides[1], design).kind != VERDICT_INCONCLUSIVE)
                 break;
             for (int side = 0; side < 2; side++) {
-                struct round_value one = {round, disturbance(random, shape) * (side ? 1 : truth)};
+                struct round_value one = {round, disturbance(random, shape) * (side ? 1 : truth),
+                                          false};
                 g_array_append_val(sides[side], one);
             }
         }
-        cases[i] = (struct pooled_case){sides[0], sides[1]};
+        cases[i] = (struct pooled_case){sides[0], sides[1], NAN};
     }
     struct verdict verdict = pooled_verdict(cases, count, design);
     g_assert_false(isnan(verdict.low));

@@ -1,4 +1,4 @@
-/* Files that the release with format 1 wrote, beside what its `compare --format json` gave. */
+/* Files that each release wrote, beside what its own `compare --format json` gave. */
 #include "results/file/reader.h"
 #include "results/file/values.h"
 
@@ -10,7 +10,10 @@ static int check_numbers(json_object *then, json_object *now, const char *key)
         json_object_iter field;
         json_object_object_foreachC(then, field)
         {
-            count += check_numbers(field.val, json_object_object_get(now, field.key), field.key);
+            /* A forecast, and no part of what the file holds. */
+            if (!g_str_equal(field.key, "more_rounds"))
+                count +=
+                    check_numbers(field.val, json_object_object_get(now, field.key), field.key);
         }
     } else if (json_object_is_type(then, json_type_array)) {
         for (size_t i = 0; i < json_count(then); i++)
@@ -55,6 +58,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/stored/file", "finished.json", test_same_figures);
     g_test_add_data_func("/stored/journal", "unfinished.json.journal", test_same_figures);
+    g_test_add_data_func("/stored/2/file", "format-2.json", test_same_figures);
+    g_test_add_data_func("/stored/2/journal", "format-2-unfinished.json.journal",
+                         test_same_figures);
     g_test_add_func("/stored/case", test_case_is_derived);
     return g_test_run();
 }

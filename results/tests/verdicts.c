@@ -15,7 +15,7 @@ static GArray *rounds_of(const double *values, size_t count)
 {
     GArray *rounds = g_array_new(FALSE, FALSE, sizeof(struct round_value));
     for (size_t i = 0; i < count; i++)
-        g_array_append_vals(rounds, &(struct round_value){(int)i, values[i]}, 1);
+        g_array_append_vals(rounds, &(struct round_value){(int)i, values[i], false}, 1);
     return rounds;
 }
 
@@ -205,7 +205,10 @@ static struct verdict judge_evenly(double low, double high, int rounds)
     for (int i = 0; i < rounds; i++)
         values[i] = low + (high - low) * i / (rounds - 1);
     g_autoptr(GArray) ratios = rounds_of(values, (size_t)rounds);
-    return verdict_median(ratios, among(1));
+    for (int i = 0; i < rounds; i++)
+        values[i] = 1;
+    g_autoptr(GArray) ones = rounds_of(values, (size_t)rounds);
+    return verdict_paired(ratios, ones, among(1));
 }
 
 static void test_kinds(void)
@@ -218,7 +221,6 @@ static void test_kinds(void)
     g_assert_cmpint(judge_evenly(0.999, 1.03, 8).kind, ==, VERDICT_INCONCLUSIVE);
     g_assert_cmpint(judge_evenly(1, 1.5, 8).kind, ==, VERDICT_INCONCLUSIVE);
     g_assert_cmpint(judge_evenly(2, 3, 7).kind, ==, VERDICT_INCONCLUSIVE);
-    g_assert_cmpfloat(judge_evenly(2, 3, 5).more_rounds, ==, 3);
     g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_HIGHER), ==, "better");
     g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_LOWER), ==, "worse");
     g_assert_cmpstr(verdict_word(VERDICT_HIGHER, METRIC_NEITHER), ==, "higher");
@@ -226,16 +228,44 @@ static void test_kinds(void)
 
 static void test_more_rounds(void)
 {
-    static const double ranges[][2] = {{0.95, 1.15}, {0.7, 1.2}, {0.9, 1.11}};
-    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++) {
-        struct verdict early = judge_evenly(ranges[i][0], ranges[i][1], 20);
-        int total = 20 + (int)early.more_rounds;
-        g_assert_cmpint(early.kind, ==, VERDICT_INCONCLUSIVE);
-        g_assert_cmpint(judge_evenly(ranges[i][0], ranges[i][1], 2 * total).kind, !=,
-                        VERDICT_INCONCLUSIVE);
-        g_assert_cmpint(judge_evenly(ranges[i][0], ranges[i][1], total / 3).kind, ==,
-                        VERDICT_INCONCLUSIVE);
+    g_assert_cmpfloat(judge_evenly(2, 2.5, 5).more_rounds, ==, 3);
+    g_assert_cmpint(judge_evenly(2, 2.5, 5 + 3).kind, ==, VERDICT_HIGHER);
+    g_assert_true(isnan(judge_evenly(2, 2.5, 2).more_rounds));
+    g_assert_true(isnan(judge_evenly(1.1, 2.5, 5).more_rounds));
+    g_assert_true(isnan(judge_evenly(0.95, 1.15, 20).more_rounds));
+}
+
+/* Twenty short rounds and some long ones, against a baseline of 1 in all of them. */
+static struct verdict judge_lengths(double short_value, double long_value, int long_rounds)
+{
+    g_autoptr(GArray) candidate = round_values_new(), baseline = round_values_new();
+    for (int round = 0; round < 20 + long_rounds; round++) {
+        bool is_short = round < 20;
+        double value = (is_short ? short_value : long_value) * (1 + 0.001 * (round % 5 - 2));
+        g_array_append_vals(candidate, &(struct round_value){round, value, is_short}, 1);
+        g_array_append_vals(baseline, &(struct round_value){round, 1, is_short}, 1);
     }
+    return verdict_paired(candidate, baseline, (struct verdict_design){1, 11, 1000, 0.05});
+}
+
+/* Whatever the short rounds show, a cost that is in the long ones is never a tie or a win. */
+static void test_long_rounds_overrule(void)
+{
+    g_assert_cmpint(judge_lengths(1, 1.01, 1).kind, ==, VERDICT_EQUIVALENT);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 300; i++) {
+        double cost = 1.06 + pow(g_rand_double(random), 3),
+               early = g_rand_double_range(random, 0.5, 2);
+        int long_rounds = g_rand_int_range(random, 1, 15);
+        struct verdict verdict = judge_lengths(early, cost, long_rounds);
+        g_assert_true(verdict.kind == VERDICT_HIGHER ||
+                      (verdict.kind == VERDICT_INCONCLUSIVE && long_rounds < 11));
+        g_assert_cmpfloat(verdict.low, <=, cost * 1.003);
+        g_assert_cmpfloat(verdict.high, >=, cost * 0.997);
+        g_assert_cmpfloat_with_epsilon(log(verdict.ratio), log(cost), 0.1);
+    }
+    g_assert_cmpint(judge_lengths(16, 19, 1).kind, ==, VERDICT_HIGHER);
+    g_assert_cmpfloat(judge_lengths(1, 1.4, 4).more_rounds, ==, 7);
 }
 
 static void test_swapping_gives_the_reciprocal(void)
@@ -282,6 +312,7 @@ int main(int argc, char **argv)
     g_test_add_func("/verdicts/zeros", test_zeros);
     g_test_add_func("/verdicts/kinds", test_kinds);
     g_test_add_func("/verdicts/more-rounds", test_more_rounds);
+    g_test_add_func("/verdicts/long-rounds", test_long_rounds_overrule);
     g_test_add_func("/verdicts/reciprocal", test_swapping_gives_the_reciprocal);
     g_test_add_func("/verdicts/humps", test_humps);
     return g_test_run();

@@ -94,7 +94,7 @@ const struct workload workload_fanout = {
     .name = "fanout",
     .summary = "Tasks that each submit two more",
     .operation = "time per task",
-    .traits = {.topic = TOPIC_THROUGHPUT, .sliceable = true},
+    .traits = {.topic = TOPIC_THROUGHPUT},
     .keys = keys,
     .tasks_submit = true,
     .prepare = prepare,

@@ -28,8 +28,9 @@ static struct workload_length length(const struct workload_setting *setting)
 {
     int64_t threads = workload_concurrency(setting);
     int64_t in_progress = MIN(threads, backlog_of(setting));
-    return (struct workload_length){
-        .granule = MAX(1, workload_full_load(setting) * in_progress / threads)};
+    return (struct workload_length){.granule =
+                                        MAX(1, workload_full_load(setting) * in_progress / threads),
+                                    .backlog = backlog_of(setting)};
 }
 
 static double run(struct job *job, int64_t tasks)
@@ -44,7 +45,7 @@ const struct workload workload_flood = {
     .name = "flood",
     .summary = "Throughput: submit as fast as possible",
     .operation = "time per completed task",
-    .traits = {.topic = TOPIC_THROUGHPUT, .sliceable = true},
+    .traits = {.topic = TOPIC_THROUGHPUT},
     .keys = keys,
     .length = length,
     .set_up = job_create_pool,

@@ -186,7 +186,7 @@ const struct workload workload_forkjoin = {
     .name = "forkjoin",
     .summary = "A recursive computation that divides itself with joins",
     .operation = "time for one whole computation",
-    .traits = {.topic = TOPIC_FORK_JOIN, .unit = "computation", .sliceable = true},
+    .traits = {.topic = TOPIC_FORK_JOIN, .unit = "computation"},
     .keys = keys,
     .tasks_submit = true,
     .prepare = prepare,

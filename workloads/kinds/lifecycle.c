@@ -149,7 +149,7 @@ const struct workload workload_lifecycle = {
     .name = "lifecycle",
     .summary = "Creating a pool, growing it, shutting it down",
     .operation = "time per pool, or per thread when growing",
-    .traits = {.topic = TOPIC_CREATION, .sliceable = true},
+    .traits = {.topic = TOPIC_CREATION},
     .keys = keys,
     .fresh_pool = true,
     .unit_of = unit,

@@ -131,7 +131,7 @@ const struct workload workload_loop = {
     .name = "loop",
     .summary = "A parallel loop over even or skewed items",
     .operation = "time for one loop, without the gap",
-    .traits = {.topic = TOPIC_FORK_JOIN, .unit = "loop", .sliceable = true},
+    .traits = {.topic = TOPIC_FORK_JOIN, .unit = "loop"},
     .keys = keys,
     .caller_takes_part = true,
     .prepare = prepare,

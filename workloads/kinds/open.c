@@ -4,8 +4,6 @@
 #include "workloads/runtime/bridge.h"
 #include "workloads/runtime/subtasks.h"
 
-#include <math.h>
-
 enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 
@@ -82,26 +80,11 @@ static bool prepare(struct workload_params *params, GError **error)
     return true;
 }
 
-/* A slice starts with an empty queue, and the queue of a busy pool takes long to settle: about
- * 1 / (1 - sqrt(load))^2 tasks. An overloaded one never does, and a stall happens only once. */
-static int64_t tasks_to_settle(const struct workload_setting *setting)
-{
-    enum { SETTLING_TIMES = 20, NEVER = 1000000000 };
-    const struct open *open = workload_own(&setting->params);
-    double load = open->rate / 1e9 * workload_task_ns(&setting->params) * (1 + open->subtasks) /
-                  workload_concurrency(setting);
-    if (load >= 1 || open->stall_ns > 0)
-        return NEVER;
-    return llround(fmin(SETTLING_TIMES / pow(1 - sqrt(load), 2), NEVER));
-}
-
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct open *open = workload_own(&setting->params);
     double period_ns = 1e9 / open->rate;
     int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
-    if (setting->sliced)
-        tasks = MAX(tasks, tasks_to_settle(setting));
     return (struct workload_length){
         .granule = 1,
         .scheduled = tasks,
@@ -136,8 +119,7 @@ const struct workload workload_open = {
     .traits = {.topic = TOPIC_LATENCY,
                .headline = METRIC_LATENCY_P99_NS,
                .paced = true,
-               .times_tasks = true,
-               .sliceable = true},
+               .times_tasks = true},
     .keys = keys,
     .has_ideal_queue = true,
     .prepare = prepare,

@@ -20,7 +20,7 @@ bool bridge_warm_up(struct job *job)
     enum { BATCH_NS = 20000000, QUIET_NS = 50000000, SLOW_QUIET_NS = 250000000 };
     /* What runs once in a batch is compiled late, a millisecond at a time, and matters little. */
     enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
-    /* In CPU time, since other pools may be warming up beside this one. */
+    /* In CPU time, so that a busy machine does not cut the warm-up short. */
     const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
     int64_t batch = workload_length(job->workload, &job->setting).granule;
     int64_t done = 0, quiet_ns = 0, compiled_before_quiet = job->managed->await_compiler();

@@ -42,7 +42,7 @@ struct job {
     /* Producer 0 writes these between rounds of the producers. */
     bool warming_up;
     bool hurried;        /* See bridge_set_hurried. */
-    uint64_t timed_runs; /* So that each slice has other arrivals and task sizes. */
+    uint64_t timed_runs; /* So that each run has other arrivals and task sizes. */
     uint64_t run_seed;
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */

@@ -145,6 +145,11 @@ double workload_operation_ns(const struct workload_params *params)
     return fmax(params->profile.operation_ns, workload_task_ns(params));
 }
 
+bool workload_sleeps(const struct workload_params *params)
+{
+    return mean_sleep_ns(params) > 0;
+}
+
 bool workload_has_tasks(const struct workload_params *params)
 {
     return workload_task_ns(params) > 0 || params->task;
@@ -180,7 +185,7 @@ int workload_concurrency(const struct workload_setting *setting)
     unsigned abilities = setting->design->abilities;
     if (!(abilities & POOL_THREADS))
         return workload_submitters(&setting->params);
-    bool sleeps = mean_sleep_ns(&setting->params) > 0;
+    bool sleeps = workload_sleeps(&setting->params);
     const struct managed_pool *managed = managed_pool_of(setting->design);
     if (sleeps && managed && managed->traits.sleep_frees_worker)
         return POOL_MAX_THREADS;
@@ -226,7 +231,6 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
 {
     double periods = (double)setting->time_ns / period_ns;
     if (!setting->time_is_set)
-        periods = fmax(periods, fmin((double)enough, longest_ns / period_ns) /
-                                    (setting->sliced ? SLICES : 1));
+        periods = fmax(periods, fmin((double)enough, longest_ns / period_ns));
     return llround(fmax(periods, 2));
 }

@@ -28,7 +28,8 @@ struct workload_profile {
 /* One call of the user's task, roughly. It is only for planning and for deadlines. */
 struct task_cost {
     double work_ns, sleep_ns;
-    double longest_ns; /* Of any call, creation and destruction included. */
+    double slowest_run_ns; /* Of the calls of poolbench_task_run after the first. */
+    double longest_ns;     /* Of any call, creation and destruction included. */
 };
 
 enum { WORKLOAD_OWN_BYTES = 256, LONGEST_TASK_ARG = 2000 };
@@ -61,9 +62,8 @@ struct workload_setting {
     struct workload_params params;
     const struct pool_design *design;
     struct pool_config config;
-    int workers;     /* The case's size, for pools that have none of their own. */
-    int64_t time_ns; /* How long a trial, or each of its slices, should measure. */
-    bool sliced;
+    int workers;      /* The case's size, for pools that have none of their own. */
+    int64_t time_ns;  /* How long a trial should measure. */
     bool time_is_set; /* By the user; if not, a paced workload may run on for its percentiles. */
 };
 
@@ -71,7 +71,7 @@ struct workload_setting {
 struct workload_length {
     int64_t granule;   /* The count must be a multiple of this. */
     int64_t scheduled; /* The count, if a schedule fixes it; 0 if it has to be calibrated. */
-    int64_t least;     /* 0, or the fewest that make a fair slice. */
+    int64_t backlog;   /* The operations that can wait at once, or 0 if few do. */
     double paced_ns;   /* How long that schedule lasts. */
 };
 
@@ -130,6 +130,8 @@ double workload_work_ns(const struct workload_params *params);
 double workload_task_ns(const struct workload_params *params);
 /* The same for one operation: a task, or a guess at a whole loop or computation. */
 double workload_operation_ns(const struct workload_params *params);
+/* Whether a task spends some of that time blocked. */
+bool workload_sleeps(const struct workload_params *params);
 /* Whether the keys give a task anything to do. */
 bool workload_has_tasks(const struct workload_params *params);
 
@@ -159,8 +161,6 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
 
 /* Ten samples beyond the 99th percentile. */
 enum { SAMPLES_FOR_P99 = 1000 };
-/* In a sliced trial. Odd, so that the median is one of them. */
-enum { SLICES = 5 };
 
 #define LONGEST_DURATION_NS 600e9
 

@@ -20,8 +20,7 @@ static struct quartiles value_of(const struct pool_column *column, const struct 
 {
     if (column->measure)
         return column->measure(pool->set, pool->result);
-    g_autoptr(GArray) values = comparison_values(pool->result, column->metric);
-    return quartiles_of(values);
+    return comparison_figure(pool->result, column->metric);
 }
 
 static char *format(enum unit unit, double value)

@@ -1,0 +1,22 @@
+/* How many operations a trial has, and about how long they take.
+ *
+ * A long trial lasts for the case's horizon, or for the time that the user gave. A short trial is
+ * the same in every way but its length, and exists because precision comes from many rounds. */
+#ifndef HARNESS_RUN_SIZING_H
+#define HARNESS_RUN_SIZING_H
+
+#include "harness/plan/plan_case.h"
+
+/* Whether the rounds after the first may be short. */
+bool sizing_has_short_trials(const struct plan_case *plan_case);
+
+/* The count for a pool that takes operation_ns for each. A schedule needs no operation_ns. */
+int64_t sizing_operations(const struct case_pool *case_pool, bool is_short, double operation_ns);
+/* A guess at the timed part's wall time, from the keys alone. */
+double sizing_timed_ns(const struct case_pool *case_pool, bool is_short);
+/* How long to run a pool to find its operation_ns. */
+int64_t sizing_calibration_ns(const struct case_pool *case_pool);
+/* The wall time until which a long trial goes on when its operations end early, or 0. */
+int64_t sizing_least_ns(const struct case_pool *case_pool);
+
+#endif

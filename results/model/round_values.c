@@ -1,0 +1,76 @@
+#include "results/model/round_values.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* One long trial is usually within this factor of the short ones on a shared machine. A smaller
+ * disagreement is not lost, because a verdict's interval must cover the long rounds' ratio. */
+#define AGREEMENT 1.1
+
+GArray *round_values_new(void)
+{
+    return g_array_new(FALSE, FALSE, sizeof(struct round_value));
+}
+
+static int by_size(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double *round_values_sorted(const GArray *values)
+{
+    double *sorted = g_new(double, values->len + 1);
+    for (guint i = 0; i < values->len; i++)
+        sorted[i] = g_array_index(values, struct round_value, i).value;
+    qsort(sorted, values->len, sizeof *sorted, by_size);
+    return sorted;
+}
+
+static double quantile(const double *sorted, size_t count, double fraction)
+{
+    double rank = fraction * (double)(count - 1);
+    double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
+    return below + (above - below) * (rank - floor(rank));
+}
+
+struct quartiles quartiles_of(const GArray *values)
+{
+    size_t count = values->len;
+    if (count == 0)
+        return (struct quartiles){0};
+    g_autofree double *sorted = round_values_sorted(values);
+    return (struct quartiles){.count = count,
+                              .median = quantile(sorted, count, 0.5),
+                              .low_quartile = quantile(sorted, count, 0.25),
+                              .high_quartile = quantile(sorted, count, 0.75)};
+}
+
+GArray *round_values_of_length(const GArray *values, bool is_short)
+{
+    GArray *chosen = round_values_new();
+    for (guint i = 0; i < values->len; i++)
+        if (g_array_index(values, struct round_value, i).is_short == is_short)
+            g_array_append_val(chosen, g_array_index(values, struct round_value, i));
+    return chosen;
+}
+
+bool round_values_disagree(const GArray *values)
+{
+    g_autoptr(GArray) short_rounds = round_values_of_length(values, true);
+    if (short_rounds->len == 0 || short_rounds->len == values->len)
+        return false;
+    g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
+    struct quartiles usual = quartiles_of(short_rounds);
+    g_autofree double *sorted = round_values_sorted(long_rounds);
+    /* A pool's own cost is in every long trial and the machine's noise is in some, so more than
+     * half of them must lie on the same side. */
+    return sorted[(long_rounds->len - 1) / 2] > usual.high_quartile * AGREEMENT ||
+           sorted[long_rounds->len / 2] < usual.low_quartile / AGREEMENT;
+}
+
+GArray *round_values_that_count(const GArray *values)
+{
+    return round_values_disagree(values) ? round_values_of_length(values, false)
+                                         : g_array_copy((GArray *)values);
+}
