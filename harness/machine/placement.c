@@ -135,7 +135,10 @@ static void deal_threads(struct placement *placement, const GArray *order,
     for (int i = 0; i < needs.workers; i++) {
         int at = placement->producers_alone ? needs.producers + i % spare
                                             : (needs.producers + i) % count;
-        g_array_append_val(placement->workers, g_array_index(order, int, at));
+        int cpu = needs.producers_compute && at < needs.producers && spare > 0
+                      ? -1
+                      : g_array_index(order, int, at);
+        g_array_append_val(placement->workers, cpu);
     }
 }
 

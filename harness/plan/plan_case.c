@@ -126,7 +126,8 @@ struct thread_needs plan_case_threads(const struct plan_case *plan_case)
     bool flat_out =
         topic == TOPIC_THROUGHPUT || topic == TOPIC_FORK_JOIN || topic == TOPIC_OVERLOAD;
     struct thread_needs needs = {plan_case->setting.params.producers, 1,
-                                 flat_out && !workload_sleeps(&plan_case->setting.params)};
+                                 flat_out && !workload_sleeps(&plan_case->setting.params),
+                                 plan_case->workload->caller_takes_part};
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         if (!case_pool->unsupported)

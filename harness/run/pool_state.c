@@ -58,7 +58,9 @@ static void resize(struct pool_state *state, const struct case_pool *case_pool, 
     if (!(iterations >= 1 && iterations < 0x1p62 && operation_ns > 0))
         return; /* A journal may have been edited. */
     int64_t *count = &state->sizes[is_short].operations;
+    /* A resumed run has had no calibration. */
     *count = *count ? *count : (int64_t)iterations;
+    pool_state_calibrate(state, case_pool, operation_ns, state->least_operations);
     int64_t fitting =
         MAX(state->least_operations, sizing_operations(case_pool, is_short, operation_ns));
     double share = (double)*count / (double)fitting;

@@ -75,31 +75,35 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
 /* What the pools of a case that can still run have had so far. */
 struct rounds_done {
     int next_round;
-    int fewest, most;
+    int fewest, most, fewest_long;
 };
 
 static struct rounds_done count_rounds(const struct runner *runner,
                                        const struct plan_case *plan_case)
 {
-    struct rounds_done done = {.fewest = G_MAXINT};
+    struct rounds_done done = {.fewest = G_MAXINT, .fewest_long = G_MAXINT};
     for (guint i = 0; i < plan_case->pools->len; i++) {
         struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
         done.next_round = MAX(done.next_round, state.next_round);
         if (pool_state_can_run(state)) {
             done.fewest = MIN(done.fewest, state.rounds);
             done.most = MAX(done.most, state.rounds);
+            done.fewest_long = MIN(done.fewest_long, state.long_rounds);
         }
     }
     return done;
 }
 
-/* Whether a pool's figure would rest on too few long trials, whatever its verdict is. */
-static bool needs_second_opinion(const struct runner *runner, const struct plan_case *plan_case,
-                                 const struct case_pool *case_pool)
+/* A pool whose short trials do not count needs long ones for a figure with an interval, whatever
+ * its verdict is. Returns how many more. */
+static int missing_long_rounds(const struct plan_case *plan_case, struct pool_state state)
 {
-    struct pool_state state = pool_state_of(runner->states, case_pool);
-    return state.long_rounds < MIN(STOPPING_LONG_ROUNDS_TO_AGREE, plan_case->rounds) &&
-           pool_state_disagrees(state);
+    enum { FOR_CPU_OR_MEMORY = 5 }; /* The fewest by which two runs can be compared. */
+    if (!pool_state_can_run(state) || !pool_state_disagrees(state))
+        return 0;
+    bool of_headline = round_values_disagree(state.values[WATCHED_HEADLINE]);
+    return (of_headline ? plan_case->rounds : MIN(FOR_CPU_OR_MEMORY, plan_case->rounds)) -
+           state.long_rounds;
 }
 
 /* Pairs that are not much farther from settled come along, since they share the baseline's trial.
@@ -117,21 +121,38 @@ static bool takes_part(const GArray *pairs, const struct next_round *next,
     return false;
 }
 
-/* The case's open comparisons, and each pool that needs a second opinion beside the baseline. */
+/* The case's open comparisons, and beside the baseline each pool that lacks long rounds. */
 static GArray *wanted_pairs(const struct runner *runner, const struct plan_case *plan_case)
 {
     GArray *pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct pool_state state = pool_state_of(runner->states, case_pool);
+        int missing = missing_long_rounds(plan_case, state);
+        int weighted =
+            state.long_rounds < STOPPING_LONG_ROUNDS_TO_AGREE ? 1 : STOPPING_LEAST_WEIGHT * missing;
         struct open_pair pair = {{case_pool, plan_case->pools->pdata[0]},
                                  .with_baseline = true,
                                  .awaits_long = true,
-                                 .cost_ns = order_estimate_ns(case_pool, false)};
-        if (pool_state_can_run(pool_state_of(runner->states, case_pool)) &&
-            needs_second_opinion(runner, plan_case, case_pool))
+                                 .cost_ns = weighted * 2 * order_estimate_ns(case_pool, false)};
+        if (missing > 0)
             g_array_append_val(pairs, pair);
     }
     return pairs;
+}
+
+/* With a fixed number of rounds, a round that an interruption cut short must be completed. */
+static bool plan_rest_of_round(const struct runner *runner, const struct plan_case *plan_case,
+                               struct rounds_done done, struct next_round *next)
+{
+    if (plan_case->max_rounds > plan_case->rounds || done.fewest == done.most)
+        return false;
+    for (guint i = next->pools->len; i-- > 0;)
+        if (pool_state_of(runner->states, next->pools->pdata[i]).next_round == done.next_round)
+            g_ptr_array_remove_index(next->pools, i);
+    *next = (struct next_round){next->pools, done.next_round - 1, .owed = true,
+                                .cost_ns = next->pools->len ? 0 : INFINITY};
+    return true;
 }
 
 static struct next_round plan_next_round(const struct runner *runner,
@@ -144,6 +165,8 @@ static struct next_round plan_next_round(const struct runner *runner,
         .cost_ns = INFINITY};
     if (done.fewest < plan_case->rounds)
         return next; /* The budget ran out in the first rounds. */
+    if (plan_rest_of_round(runner, plan_case, done, &next))
+        return next;
     g_autoptr(GArray) pairs = wanted_pairs(runner, plan_case);
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
@@ -209,13 +232,14 @@ static void run_extra_rounds(struct runner *runner)
 static void drop_overruled_rows(struct runner *runner, const struct plan_case *plan_case)
 {
     bool is_fixed = plan_case->max_rounds == plan_case->rounds;
+    /* Until then, some pool's verdict may rest on the others' short rounds. */
+    bool all_have_long = count_rounds(runner, plan_case).fewest_long >= plan_case->rounds;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = plan_case->pools->pdata[i];
         struct pool_state state = pool_state_of(runner->states, case_pool);
         if (state.long_rounds < 2)
             continue;
-        bool overruled = state.long_rounds >= plan_case->rounds &&
-                         round_values_disagree(state.values[WATCHED_HEADLINE]);
+        bool overruled = all_have_long && round_values_disagree(state.values[WATCHED_HEADLINE]);
         int kept = overruled  ? 0
                    : is_fixed ? MAX(0, plan_case->rounds - state.long_rounds)
                               : G_MAXINT;

@@ -16,8 +16,6 @@ enum {
     /* A case whose headline needs long trials gets time for at least this many extra rounds by
        default. */
     EXTRA_LONG_ROUNDS = 3,
-    /* How much less the time counts that goes to a comparison of little importance. */
-    LEAST_WEIGHT = 8,
     SHORTEST_HORIZON_NS = 10000000,
 };
 /* A round may take less than its estimate. */
@@ -222,8 +220,8 @@ static double rounds_wanted(const struct contest *contest, struct verdict verdic
     if (is_open && to_narrow > 0 && !contest->of_tail && verdict.pairs < MANY_ROUNDS)
         return wide_weight * to_narrow;
     if (!is_open || alone)
-        return LEAST_WEIGHT * to_narrow;
-    return (with_baseline && !contest->of_tail ? 1 : LEAST_WEIGHT) *
+        return STOPPING_LEAST_WEIGHT * to_narrow;
+    return (with_baseline && !contest->of_tail ? 1 : STOPPING_LEAST_WEIGHT) *
            rounds_to_decide(contest->rule, verdict);
 }
 
@@ -234,10 +232,20 @@ static double long_rounds_wanted(const struct contest *contest, const GArray *ra
 {
     g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
     int done = (int)long_ratios->len;
-    return (with_baseline ? 1 : LEAST_WEIGHT) *
+    return (with_baseline ? 1 : STOPPING_LEAST_WEIGHT) *
            (done < STOPPING_LONG_ROUNDS_TO_AGREE
                 ? 1
                 : MAX(contest->design.first_look - done, done / 2));
+}
+
+/* Whether a tie rests on one or two long rounds that lie far enough from the short ones to hide a
+ * small cost behind their own noise. */
+static bool is_doubtful_tie(const struct contest *contest, struct verdict verdict,
+                            const GArray *ratios)
+{
+    g_autoptr(GArray) long_ratios = round_values_of_length(ratios, false);
+    return verdict.kind == VERDICT_EQUIVALENT && long_ratios->len < STOPPING_LONG_ROUNDS_TO_AGREE &&
+           fabs(log(quartiles_of(long_ratios).median / verdict.ratio)) > contest->rule->margin / 2;
 }
 
 static void add_if_open(const struct contest *contest, struct placed_pool pool,
@@ -255,6 +263,10 @@ static void add_if_open(const struct contest *contest, struct placed_pool pool,
         pair.awaits_long = with_long > 0 && (rounds == 0 || round_values_disagree(pool.values) ||
                                              round_values_disagree(rival.values));
         rounds = pair.awaits_long ? long_rounds_wanted(contest, ratios, with_baseline) : with_long;
+        if (rounds == 0 && with_baseline && is_doubtful_tie(contest, verdict, ratios)) {
+            pair.awaits_long = true;
+            rounds = STOPPING_LEAST_WEIGHT;
+        }
     }
     pair.is_short =
         contest->has_short_trials && !pair.awaits_long && !round_values_disagree(pool.values);

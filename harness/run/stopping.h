@@ -31,6 +31,9 @@ void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t mor
 /* One long trial often disagrees with the short ones by chance. The next two then overrule it. */
 enum { STOPPING_LONG_ROUNDS_TO_AGREE = 3 };
 
+/* The factor on the cost of rounds that matter little, which sends them to the back. */
+enum { STOPPING_LEAST_WEIGHT = 8 };
+
 /* Two pools whose comparison needs more rounds. A pool with no rival stands twice. */
 struct open_pair {
     const struct case_pool *pools[2];

@@ -28,8 +28,8 @@ static void expect(const struct topology *topology, const char *policy, int prod
                    const char *expected)
 {
     g_autoptr(GError) error = NULL;
-    struct placement *placement =
-        placement_new(topology, policy, (struct thread_needs){producers, workers, false}, &error);
+    struct placement *placement = placement_new(
+        topology, policy, (struct thread_needs){producers, workers, false, false}, &error);
     g_assert_no_error(error);
     g_autoptr(GString) text = g_string_new(placement->policy);
     g_string_append(text, ":");
@@ -127,13 +127,13 @@ static void test_bad_policies(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
         g_assert_null(
-            placement_new(server, cases[i][0], (struct thread_needs){1, 1, false}, &error));
+            placement_new(server, cases[i][0], (struct thread_needs){1, 1, false, false}, &error));
         g_assert_nonnull(strstr(error->message, cases[i][1]));
     }
-    g_assert_null(
-        placement_new(server, "none", (struct thread_needs){MAX_PRODUCERS + 1, 1, false}, NULL));
-    g_assert_null(
-        placement_new(server, "none", (struct thread_needs){1, MAX_WORKERS + 1, false}, NULL));
+    g_assert_null(placement_new(server, "none",
+                                (struct thread_needs){MAX_PRODUCERS + 1, 1, false, false}, NULL));
+    g_assert_null(placement_new(server, "none",
+                                (struct thread_needs){1, MAX_WORKERS + 1, false, false}, NULL));
     topology_free(server);
 }
 
@@ -149,7 +149,7 @@ static void test_random_lists(void)
             list[i] = "0123789,,-- x"[g_rand_int_range(random, 0, 13)];
         g_autoptr(GError) error = NULL;
         struct placement *placement =
-            placement_new(server, list, (struct thread_needs){1, 4, false}, &error);
+            placement_new(server, list, (struct thread_needs){1, 4, false, false}, &error);
         g_assert_true(!placement != !error);
         for (int i = 0; placement && i < 4; i++) {
             int cpu = g_array_index(placement->workers, int, i);

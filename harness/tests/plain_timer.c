@@ -26,11 +26,14 @@ static double seconds(void)
 
 static void compute(long count)
 {
-    unsigned long value = 1;
+    /* One chain for each thread, or the CPU would overlap the end of a task with the next. */
+    static _Thread_local unsigned long chain = 1;
+    unsigned long value = chain;
     for (long i = 0; i < count; i++) {
         value = value * value + 3;
         __asm__ volatile("" : "+r"(value));
     }
+    chain = value;
 }
 
 static void task(void *ends_batch)

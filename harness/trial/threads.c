@@ -169,7 +169,7 @@ static int start_on(int cpu, struct slot *slot, enum role role, pthread_t *threa
         CPU_ZERO(&mask);
         CPU_SET(cpu, &mask);
         pthread_attr_setaffinity_np(&attributes, sizeof mask, &mask);
-    } else if (role == ROLE_SERVICE) {
+    } else if (role == ROLE_SERVICE || pinning->producers[0] != ANY_CPU) {
         pthread_attr_setaffinity_np(&attributes, sizeof allowed, &allowed);
     }
     int error = system_create(thread, &attributes, thread_main, record);

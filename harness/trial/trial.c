@@ -144,18 +144,27 @@ static bool run_timed(struct trial *trial, int64_t operations)
     return true;
 }
 
-/* A count that was calibrated while the machine was slow would end the trial before its horizon.
- * Returns 0 once the trial has reached it. */
-static int64_t operations_left(const struct trial *trial)
+/* The next part of a trial that must reach a horizon, or 0 at its end. Its count came from a young
+ * pool at one moment, so it may prove too small, or far too large for a pool that ages badly. */
+static int64_t next_part(const struct trial *trial)
 {
-    /* A run of one burst times nothing. */
-    enum { FEWEST_GRANULES = 2 };
+    /* A run of one burst times nothing. The pool drains between parts, so each must be long beside
+     * its backlog. */
+    enum { FEWEST_GRANULES = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
     const double spare = 1.1;
-    double share_left = (double)trial->request->least_ns / (double)trial->timed_ns - 1;
-    if (share_left <= 0)
-        return 0;
-    double granules = spare * share_left * (double)trial->iterations / (double)trial->granule;
-    return MAX(FEWEST_GRANULES, llround(granules)) * trial->granule;
+    const struct trial_request *request = trial->request;
+    int64_t left = request->operations - trial->iterations, granule = trial->granule;
+    if (request->least_ns == 0)
+        return left;
+    if (left > 0 && trial->timed_ns < MOST_HORIZONS * request->least_ns) {
+        int64_t backlog = workload_length(trial->workload, &request->setting).backlog;
+        int64_t granules = MAX(request->operations / PARTS, BACKLOGS_IN_PART * backlog) / granule;
+        int64_t part = MAX(FEWEST_GRANULES, granules) * granule;
+        return left < 2 * part ? left : part;
+    }
+    double share_left = (double)request->least_ns / (double)trial->timed_ns - 1;
+    double granules = spare * share_left * (double)trial->iterations / (double)granule;
+    return share_left > 0 ? MAX(FEWEST_GRANULES, llround(granules)) * granule : 0;
 }
 
 /* The warm-up is in here so that the library's start-up does not cool the pool again. */
@@ -165,10 +174,10 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
     trial->timer = timer;
     if (!warm_up(trial))
         return -1;
-    for (int64_t operations = iterations; operations > 0;) {
+    for (int64_t operations = next_part(trial); operations > 0;) {
         if (!run_timed(trial, operations))
             return -1;
-        operations = operations_left(trial);
+        operations = next_part(trial);
         /* First, so that the peak of memory leaves out the ideal queue's sorting. */
         if (operations == 0)
             meters_report(&trial->meters, &trial->reply.row.figures);

@@ -77,6 +77,15 @@ static void judge_interval(struct judging *judging, const struct compared_case *
     double bound =
         judging->tolerance > 0 ? CERTAINTY * judging->tolerance : judging->comparison->margin;
     bool wide = loss_allowed(pool->of_rounds, goal) > bound;
+    if (isnan(verdict->low)) {
+        fail(judging,
+             "%s: %s is %.3f times %s, from too few rounds for an interval (%zu) of %s; measure "
+             "more",
+             each->name, pool->label, verdict->ratio, each->baseline,
+             each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count),
+             each->metric.name);
+        return;
+    }
     judging->judged++;
     judging->open_tails += wide && may_be_wide;
     if (!wide)
@@ -113,12 +122,6 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
     } else if (goal == METRIC_NEITHER) {
         fail(judging, "%s: %s is neither better nor worse for being lower; give --metric",
              each->name, each->metric.name);
-    } else if (isnan(verdict->low)) {
-        fail(judging,
-             "%s: %s is %.3f times %s, from too few rounds for an interval (%zu); "
-             "measure more",
-             each->name, pool->label, verdict->ratio, each->baseline,
-             each->paired ? verdict->pairs : MIN(pool->value.count, pool->against->value.count));
     } else {
         judge_interval(judging, each, pool,
                        has_paced_metrics(judging, pool) &&
@@ -134,7 +137,10 @@ static void judge_paced_cases(struct judging *judging, const char *metric)
          each++) {
         for (size_t i = 0; i < each->pool_count; i++) {
             const struct compared_pool *pool = &each->pools[i];
-            if (has_paced_metrics(judging, pool) && !isnan(pool->verdict.low) && !pool->flattered)
+            const struct compared_pool *by_headline =
+                &judging->comparison->cases[each - other->cases].pools[i];
+            if (has_paced_metrics(judging, pool) && !isnan(by_headline->verdict.low) &&
+                !isnan(pool->verdict.ratio) && !pool->flattered)
                 judge_interval(judging, each, pool, false);
         }
     }

@@ -16,7 +16,7 @@ struct compared_pool {
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct quartiles value;
     struct verdict verdict;
-    struct verdict of_rounds; /* From the rounds alone, before any allowance for drift. */
+    struct verdict of_rounds; /* Before any allowance for drift. */
     /* If the two did different work, or met an unknown drift: the ratio and the difference, as a
      * clause. Else NULL. */
     char *unequal;

@@ -119,18 +119,19 @@ static void judge_candidate(struct compared_pool *pool, const struct compared_ca
                             const GArray *values, const GArray *under, struct verdict_design design)
 {
     const struct compared_pool *baseline = pool->against;
-    pool->of_rounds = (each->paired ? verdict_paired : verdict_unpaired)(values, under, design);
+    bool two_runs = pool->set != baseline->set;
     pool->verdict = verdict_centre_on(
-        pool->of_rounds,
+        (each->paired ? verdict_paired : verdict_unpaired)(values, under, design),
         comparison_percentile_ratio(pool->result, baseline->result, each->metric.name),
         design.margin);
-    if (pool->set != baseline->set) {
-        if (result_pool_total(pool->result, METRIC_SHORT_TRIAL) > 0 ||
-            result_pool_total(baseline->result, METRIC_SHORT_TRIAL) > 0)
-            pool->verdict = verdict_cover(pool->verdict, long_median(values) / long_median(under),
-                                          design.margin);
+    if (two_runs && result_pool_total(pool->result, METRIC_SHORT_TRIAL) +
+                            result_pool_total(baseline->result, METRIC_SHORT_TRIAL) >
+                        0)
+        pool->verdict =
+            verdict_cover(pool->verdict, long_median(values) / long_median(under), design.margin);
+    pool->of_rounds = pool->verdict;
+    if (two_runs)
         allow_for_drift(pool, each->metric, design.margin);
-    }
     if (!isnan(pool->verdict.ratio))
         check_fairness(pool, each->metric);
 }
