@@ -21,6 +21,7 @@ add_library(poolbench-pools STATIC
   executor/executor.c
   executor/fork_join.c
   executor/future.c
+  executor/help.c
   executor/hooks.c
   executor/invoke.c
   executor/settings.c
@@ -85,6 +86,5 @@ add_subdirectory(tests/scenario)
 add_executable(pool-soak tests/soak.c ${internals})
 target_link_libraries(pool-soak PRIVATE Threads::Threads PkgConfig::GLIB)
 set_target_properties(pool-soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(threaded-tests pool-soak)
 add_test(NAME pools.soak COMMAND pool-soak --tasks 300000)
 add_subdirectory(tests/explore)

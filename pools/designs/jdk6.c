@@ -119,19 +119,28 @@ static bool jdk6_grow(struct executor *base, int wanted, struct pool_task first_
 
 /* Termination */
 
-/* The run lock is reentrant, so a task that calls this would pass for idle: skip the caller. */
+/* With main_lock held. The run lock is reentrant, so a task that calls this would pass for idle:
+ * skip the caller. Returns whether this call woke the worker. */
+static bool interrupt_if_idle(struct worker *worker)
+{
+    struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;
+    struct parker *parker = &worker->thread.parker;
+    if (!reentrant_try(run_lock))
+        return false;
+    bool wakes =
+        atomic_load(&worker->started) && parker != parker_self() && !parker_is_interrupted(parker);
+    if (wakes)
+        parker_interrupt(parker);
+    reentrant_release(run_lock);
+    return wakes;
+}
+
 static void interrupt_idle_workers(struct jdk6 *pool, int first_few)
 {
     reentrant_acquire(&pool->base.main_lock);
     for (struct worker *worker = pool->base.workers; worker && first_few-- > 0;
-         worker = worker->next) {
-        struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;
-        if (!reentrant_try(run_lock))
-            continue;
-        if (atomic_load(&worker->started) && &worker->thread.parker != parker_self())
-            parker_interrupt(&worker->thread.parker);
-        reentrant_release(run_lock);
-    }
+         worker = worker->next)
+        interrupt_if_idle(worker);
     reentrant_release(&pool->base.main_lock);
 }
 
@@ -168,6 +177,8 @@ static bool get_task(struct jdk6 *pool, struct pool_task *task)
         int state = state_of(pool);
         if (state >= STOP)
             return false;
+        if (state == RUNNING && worker_finds_help_wanted(base, task))
+            return true;
 
         enum wait_result result;
         if (state == SHUTDOWN)
@@ -193,10 +204,10 @@ static bool run_task(struct jdk6 *pool, struct jdk6_worker *worker, struct pool_
     struct parker *self = &worker->base.thread.parker;
     reentrant_acquire(&worker->run_lock);
     /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
-    if (state_of(pool) >= STOP || (parker_take_interrupt(self) && state_of(pool) >= STOP))
+    if (state_of(pool) >= STOP || (worker_drop_interrupt(&worker->base) && state_of(pool) >= STOP))
         parker_interrupt(self);
     bool succeeded = worker_run_task(&worker->base, task);
-    if (succeeded)
+    if (succeeded && task.fn != executor_serve_help)
         worker_count_task(&worker->base);
     reentrant_release(&worker->run_lock);
     return succeeded;
@@ -354,6 +365,7 @@ static const struct executor_ops jdk6_ops = {
     .execute = jdk6_execute,
     .admit = jdk6_admit,
     .grow = jdk6_grow,
+    .interrupt_if_idle = interrupt_if_idle,
     .run_worker = jdk6_run_worker,
     .prestart = jdk6_prestart,
     .shutdown = jdk6_shutdown,

@@ -172,16 +172,22 @@ static bool jdk8_grow(struct executor *base, int wanted, struct pool_task first_
 
 /* Termination */
 
-/* The run lock is not reentrant, so a task that calls this does not interrupt itself. */
+/* With main_lock held. The run lock is not reentrant, so a task does not interrupt itself. */
+static bool interrupt_if_idle(struct worker *worker)
+{
+    struct lock *run_lock = &((struct jdk8_worker *)worker)->run_lock;
+    if (parker_is_interrupted(&worker->thread.parker) || !lock_try(run_lock))
+        return false;
+    parker_interrupt(&worker->thread.parker);
+    lock_release(run_lock);
+    return true;
+}
+
 static void interrupt_idle_workers(struct jdk8 *pool, bool first_only)
 {
     reentrant_acquire(&pool->base.main_lock);
     for (struct worker *worker = pool->base.workers; worker; worker = worker->next) {
-        struct lock *run_lock = &((struct jdk8_worker *)worker)->run_lock;
-        if (!parker_is_interrupted(&worker->thread.parker) && lock_try(run_lock)) {
-            parker_interrupt(&worker->thread.parker);
-            lock_release(run_lock);
-        }
+        interrupt_if_idle(worker);
         if (first_only)
             break;
     }
@@ -231,6 +237,8 @@ static bool get_task(struct jdk8 *pool, struct pool_task *task)
             continue;
         }
 
+        if (worker_finds_help_wanted(base, task))
+            return true;
         enum wait_result result =
             queue_take(base->queue, task, timed ? atomic_load(&base->keepalive_ns) : FOREVER);
         if (result == WAIT_DONE)
@@ -245,10 +253,11 @@ static bool run_task(struct jdk8 *pool, struct jdk8_worker *worker, struct pool_
     struct parker *self = &worker->base.thread.parker;
     lock_acquire(&worker->run_lock);
     /* Drop an interrupt that was meant for an idle worker, but never one from shutdown_now. */
-    if (ctl_of(pool) >= STOP || (parker_take_interrupt(self) && ctl_of(pool) >= STOP))
+    if (ctl_of(pool) >= STOP || (worker_drop_interrupt(&worker->base) && ctl_of(pool) >= STOP))
         parker_interrupt(self);
     bool succeeded = worker_run_task(&worker->base, task);
-    worker_count_task(&worker->base);
+    if (task.fn != executor_serve_help)
+        worker_count_task(&worker->base);
     lock_release(&worker->run_lock);
     return succeeded;
 }
@@ -436,6 +445,7 @@ static const struct executor_ops jdk8_ops = {
     .execute = jdk8_execute,
     .admit = jdk8_admit,
     .grow = jdk8_grow,
+    .interrupt_if_idle = interrupt_if_idle,
     .run_worker = jdk8_run_worker,
     .prestart = jdk8_prestart,
     .shutdown = jdk8_shutdown,

@@ -78,6 +78,8 @@ void executor_destroy(struct pool *pool)
     struct executor *executor = (struct executor *)pool;
     executor_shutdown(executor);
     thread_group_join(&executor->threads);
+    for (struct help_request *request; (request = help_list_take(&executor->help));)
+        request->serve(request, false);
     queue_drain(executor->queue, release_task, executor);
     queue_destroy(executor->queue);
     platform_free(executor);
@@ -86,6 +88,30 @@ void executor_destroy(struct pool *pool)
 int executor_workers(struct pool *pool)
 {
     return executor_max((struct executor *)pool);
+}
+
+void executor_call_worker(struct executor *executor)
+{
+    const struct executor_ops *ops = executor->ops;
+    struct pool_task help = {executor_serve_help, executor};
+    reentrant_acquire(&executor->main_lock);
+    struct worker *worker = executor->workers;
+    while (worker && (&worker->thread.parker == parker_self() || !ops->interrupt_if_idle(worker)))
+        worker = worker->next;
+    reentrant_release(&executor->main_lock);
+    if (worker)
+        return;
+    /* A pool grows for a half as far as it would for a task that found room in the queue. */
+    int core = atomic_load(&executor->core);
+    bool grows_at_once = executor->threads_first || executor->config.queue == POOL_QUEUE_HANDOFF;
+    ops->grow(executor, grows_at_once ? atomic_load(&executor->max) : core > 1 ? core : 1, help);
+}
+
+void executor_serve_help(void *executor)
+{
+    struct help_request *request = help_list_take(&((struct executor *)executor)->help);
+    if (request)
+        request->serve(request, true);
 }
 
 void executor_enter_set(struct executor *executor, struct worker *worker)

@@ -4,6 +4,7 @@
 #ifndef POOLS_EXECUTOR_EXECUTOR_BASE_H
 #define POOLS_EXECUTOR_EXECUTOR_BASE_H
 
+#include "pools/executor/help.h"
 #include "pools/executor/release.h"
 #include "pools/executor/task.h"
 #include "pools/hooks.h"
@@ -49,6 +50,9 @@ struct executor_ops {
     /* Optional. Starts a worker if there are fewer than wanted; one with no task only if tasks are
      * queued. */
     bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
+    /* Optional, and only with grow. With main_lock held: makes the worker look for work again if it
+     * is idle, and returns whether this call woke it. A design that has it serves help.h. */
+    bool (*interrupt_if_idle)(struct worker *worker);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
@@ -93,6 +97,8 @@ struct executor {
     /* For admission.h, and untouched while its options are off. */
     alignas(CACHE_LINE) _Atomic(int64_t) outstanding;
     struct turns turns;
+
+    alignas(CACHE_LINE) struct help_list help;
 };
 
 extern const char *const executor_keys[];
@@ -101,6 +107,11 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
                     const struct pool_config *config, struct pool **created);
 void executor_destroy(struct pool *pool);
 int executor_workers(struct pool *pool);
+
+/* For a request in the help list: wakes or starts a worker if one is free. Never waits for one. */
+void executor_call_worker(struct executor *executor);
+/* The task by which a worker serves the oldest request, if there still is one. */
+void executor_serve_help(void *executor);
 
 /* With main_lock held. Leaving adds the worker's tasks to the total. */
 void executor_enter_set(struct executor *executor, struct worker *worker);
@@ -126,11 +137,34 @@ void worker_run_wrapped(struct worker *worker, struct pool_task task);
 /* Under the run lock. False if the task or a hook failed. */
 static inline bool worker_run_task(struct worker *worker, struct pool_task task)
 {
-    if (worker->executor->wraps_tasks)
+    if (worker->executor->wraps_tasks && task.fn != executor_serve_help)
         worker_run_wrapped(worker, task);
     else
         task.fn(task.arg);
     return !failure_is_set(worker->failure);
+}
+
+/* While a join's half waits, gives the worker its next task. `task` holds its last one: halves and
+ * queued tasks take turns, so that endless joins cannot starve the queue. */
+static inline bool worker_finds_help_wanted(struct executor *executor, struct pool_task *task)
+{
+    if (!atomic_load(&executor->help.waiting))
+        return false;
+    if (task->fn == executor_serve_help && queue_poll(executor->queue, task))
+        executor_call_worker(executor); /* This one may have been woken for the half. */
+    else
+        *task = (struct pool_task){executor_serve_help, executor};
+    return true;
+}
+
+/* Under the run lock: clears an interrupt that reached the worker when it already had a task, and
+ * returns whether there was one. If it was a call for help, another worker must get it. */
+static inline bool worker_drop_interrupt(struct worker *worker)
+{
+    bool dropped = parker_take_interrupt(&worker->thread.parker);
+    if (dropped && atomic_load(&worker->executor->help.waiting))
+        executor_call_worker(worker->executor);
+    return dropped;
 }
 
 static inline void worker_count_task(struct worker *worker)

@@ -1,17 +1,19 @@
 /* A join submits one half, runs the other, and takes the first back unless a worker has started it.
- * So it only ever waits for a half that is running, and runs nothing else meanwhile.
+ * So it only ever waits for a half that is running, and runs nothing else meanwhile. A JDK executor
+ * is asked for help outside its queue. Any other pool has only execute to offer.
  *
  * A queue need not give a task back, so a half travels in an offer that can be emptied. The next
  * join fills an offer that is still queued again, or a busy pool would gather one for every join.
  */
 #include "pools/executor/stand_in.h"
 
-#include "pools/executor/task.h"
+#include "pools/executor/executor_base.h"
 
 enum { IN_POOL = 1, FILLED = 2, OWNED = 4 };
 enum { COUNTERS = 61 };
 
 struct offer {
+    struct help_request request;
     /* Sequentially consistent. Whoever clears FILLED runs the half, and whoever clears the last of
      * IN_POOL and OWNED frees the offer. Only the owner sets bits. */
     atomic_uint state;
@@ -60,11 +62,12 @@ static void release_offer(struct offer *offer)
         platform_free(offer);
 }
 
-bool stand_in_release(struct pool_task task)
+static void serve_offer(struct help_request *request, bool wanted)
 {
-    if (task.fn == run_offer)
-        release_offer(task.arg);
-    return task.fn == run_offer;
+    if (wanted)
+        run_offer(request);
+    else
+        release_offer((struct offer *)request);
 }
 
 /* NULL if memory is short. */
@@ -77,8 +80,9 @@ static struct offer *take_empty(struct scope *scope)
     }
     offer = platform_alloc(sizeof *offer);
     if (offer)
-        *offer =
-            (struct offer){.state = OWNED, .in_pool = &counters[(uintptr_t)scope->pool % COUNTERS]};
+        *offer = (struct offer){.request.serve = serve_offer,
+                                .state = OWNED,
+                                .in_pool = &counters[(uintptr_t)scope->pool % COUNTERS]};
     return offer;
 }
 
@@ -88,11 +92,22 @@ static void fill(struct pool *pool, struct offer *offer, struct pool_task half)
     if (atomic_fetch_or(&offer->state, FILLED | IN_POOL) & IN_POOL)
         return;
     int queued = atomic_fetch_add_explicit(offer->in_pool, 1, memory_order_relaxed);
-    int status = queued < STAND_IN_MOST_TASKS ? pool_execute(pool, run_offer, offer) : -EAGAIN;
-    if (status != 0)
+    struct executor *executor = executor_of(pool);
+    if (queued < STAND_IN_MOST_TASKS && executor) {
+        help_list_add(&executor->help, &offer->request);
+        executor_call_worker(executor);
+    } else if (queued >= STAND_IN_MOST_TASKS || pool_execute(pool, run_offer, offer) != 0) {
         release_offer(offer);
-    if (status == -EINTR)
-        executor_task_interrupt(); /* A join cannot report it, so the caller keeps its flag. */
+    }
+}
+
+/* False where an offer could reach a worker only through a queue that the user's tasks need. */
+static bool takes_offers(struct pool *pool)
+{
+    struct executor *executor = executor_of(pool);
+    unsigned abilities = pool->design->abilities;
+    bool is_one_bounded_worker = (abilities & (POOL_BOUNDED | POOL_SIZED)) == POOL_BOUNDED;
+    return executor ? executor->ops->interrupt_if_idle != NULL : !is_one_bounded_worker;
 }
 
 static void join_in_scope(struct scope *scope, struct pool_task a, struct pool_task b)
@@ -134,7 +149,7 @@ static void join_by_offer(struct pool *pool, struct pool_task a, struct pool_tas
 
 void stand_in_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
 {
-    if (pool->design->abilities & POOL_ONE_SUBMITTER) {
+    if ((pool->design->abilities & POOL_ONE_SUBMITTER) || !takes_offers(pool)) {
         a(a_arg);
         b(b_arg);
         return;
@@ -182,6 +197,6 @@ void stand_in_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_
     int threads = pool->design->workers ? pool->design->workers(pool) : platform_cpu_count();
     if (threads > STAND_IN_MOST_TASKS)
         threads = STAND_IN_MOST_TASKS;
-    int helpers = (pieces < (uint64_t)threads ? (int)pieces : threads) - 1;
+    int helpers = takes_offers(pool) ? (pieces < (uint64_t)threads ? (int)pieces : threads) - 1 : 0;
     submit_helpers_and_run(&(struct loop){pool, count, grain, pieces, body, arg, helpers, 0});
 }

@@ -4,6 +4,9 @@
 #   packages        a line for each Debian package that it needs: the name, then a command that
 #                   succeeds on any distribution where it is present; absent if Debian has none
 add_custom_target(peers)
+if(POLICY CMP0174)
+  cmake_policy(SET CMP0174 NEW) # An option of a peer may be given as "".
+endif()
 set(peers_folder ${CMAKE_INSTALL_LIBDIR}/poolbench)
 
 # poolbench_peer(NAME ...) names a pool to poolbench. If it can be built, the target is plugin-NAME.

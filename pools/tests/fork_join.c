@@ -1,7 +1,7 @@
 /* pool_join and pool_for on every design, and what the stand-in and steal each promise. */
 #include "pools/designs/designs.h"
-#include "pools/executor/stand_in.h"
 #include "pools/future.h"
+#include "pools/queues/task.h"
 #include "pools/tests/support.h"
 
 struct fib {
@@ -118,19 +118,44 @@ static void test_rejection(const void *design)
     }
 }
 
-/* With its only worker held up, the pool keeps whatever it is given. */
-static void test_queue_is_bounded(const void *design)
+static void run_drained(void *context, pool_task_fn task, void *arg)
 {
-    struct pool *pool = create(design, pool_config_default(1));
-    struct gate gate = {0};
-    submit(pool, gate_task, &gate);
-    check_fib(pool);
-    g_assert_cmpint(executor_queue_size(executor_of(pool)), ==, 13);
-    for (int i = 0; i < STAND_IN_MOST_TASKS / 10; i++)
-        check_fib(pool);
-    g_assert_cmpint(executor_queue_size(executor_of(pool)), ==, STAND_IN_MOST_TASKS);
-    gate.open = true;
-    pool_destroy(pool);
+    (void)context;
+    g_assert_true(task == count_task);
+    task(arg);
+}
+
+/* With the only worker held, joins and loops take nothing from the user's tasks, whether the queue
+ * is empty or full, and under every policy. */
+static void test_joins_leave_the_queue_alone(const void *design)
+{
+    enum { CAPACITY = 4 };
+    for (int reject = POOL_ABORT; reject <= POOL_BLOCK; reject++) {
+        struct pool_config config = pool_config_default(1);
+        config.capacity = CAPACITY;
+        config.reject = reject;
+        if (pool_design_problem(design, &config))
+            continue;
+        struct pool *pool = create(design, config);
+        struct executor *executor = executor_of(pool);
+        struct gate gate = {0};
+        atomic_int ran = 0;
+        submit(pool, gate_task, &gate);
+        WAIT_UNTIL(gate.entered);
+        for (int queued = 0; queued <= CAPACITY; queued++) {
+            check_answers(pool);
+            if (executor)
+                g_assert_cmpint(executor_queue_size(executor), ==, queued);
+            if (queued < CAPACITY)
+                submit(pool, count_task, &ran);
+        }
+        g_assert_cmpint(ran, ==, 0);
+        if (executor && reject == POOL_ABORT)
+            g_assert_cmpint(executor_shutdown_now(executor, run_drained, NULL), ==, CAPACITY);
+        gate.open = true;
+        pool_destroy(pool);
+        g_assert_cmpint(ran, ==, CAPACITY * RAN);
+    }
 }
 
 static void await_opening(void *gate)
@@ -236,14 +261,14 @@ int main(int argc, char **argv)
     for (size_t i = 0; pool_designs[i]; i++) {
         const struct pool_design *design = pool_designs[i];
         add_case(design->name, "answers", design, test_answers);
+        if (design->abilities & POOL_BOUNDED)
+            add_case(design->name, "queue-is-left-alone", design, test_joins_leave_the_queue_alone);
         if (!(design->abilities & POOL_SIZED))
             continue;
         add_case(design->name, "blocked-half", design, test_blocked_half);
         add_case(design->name, "loop-width", design, test_loop_width);
         add_case(design->name, "deep-tree", design, test_deep_tree);
         add_case(design->name, "rejection", design, test_rejection);
-        if (!pool_design_has_join(design))
-            add_case(design->name, "queue-is-bounded", design, test_queue_is_bounded);
     }
     return g_test_run();
 }

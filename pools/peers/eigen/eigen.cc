@@ -59,9 +59,13 @@ const poolbench_description *poolbench_describe(int)
     description.summary = "Eigen's ThreadPool";
     description.traits = POOLBENCH_CALLER_RUNS;
     description.capacity = queue_slots;
+#ifdef EIGEN_VERSION_STRING // From version 5, in which the three numbers below would read 3.5.
+    static const std::string library = std::string("Eigen ") + EIGEN_VERSION_STRING;
+#else
     static const std::string library = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +
                                        std::to_string(EIGEN_MAJOR_VERSION) + "." +
                                        std::to_string(EIGEN_MINOR_VERSION);
+#endif
     description.library = library.c_str();
     return &description;
 }

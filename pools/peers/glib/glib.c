@@ -2,44 +2,127 @@
 #include "pools/plugin.h"
 
 #include <glib.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 
-/* It takes one pointer for a task. */
+/* GLib takes one pointer for a task, so a task travels in a box. The boxes are reused, or the time
+ * would be that of malloc. They pass from the workers back to the submitters in batches. */
+enum { BATCH_BOXES = 64 };
+
 struct box {
     void (*task)(void *);
     void *arg;
+    struct box *next;       /* In its batch. */
+    struct box *next_batch; /* Only of a batch's first box. */
 };
+
+struct own_boxes {
+    struct box *ready, *spent;
+    int spent_count;
+    bool returns_at_exit;
+};
+
+/* Not a GMutex, which ThreadSanitizer cannot see. */
+static pthread_mutex_t batches_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct box *batches; /* Guarded by batches_lock. They last as long as the process. */
+static _Thread_local struct own_boxes own;
+
+static void return_batch(struct box *first)
+{
+    if (!first)
+        return;
+    pthread_mutex_lock(&batches_lock);
+    first->next_batch = batches;
+    batches = first;
+    pthread_mutex_unlock(&batches_lock);
+}
+
+static void return_own_boxes(void *boxes)
+{
+    return_batch(((struct own_boxes *)boxes)->ready);
+    return_batch(((struct own_boxes *)boxes)->spent);
+}
+
+static struct own_boxes *own_boxes(void)
+{
+    static GPrivate at_exit = G_PRIVATE_INIT(return_own_boxes);
+    if (!own.returns_at_exit)
+        g_private_set(&at_exit, &own);
+    own.returns_at_exit = true;
+    return &own;
+}
+
+static struct box *take_batch(void)
+{
+    pthread_mutex_lock(&batches_lock);
+    struct box *first = batches;
+    batches = first ? first->next_batch : NULL;
+    pthread_mutex_unlock(&batches_lock);
+    if (first)
+        return first;
+    first = g_new0(struct box, BATCH_BOXES);
+    for (int i = 0; i + 1 < BATCH_BOXES; i++)
+        first[i].next = &first[i + 1];
+    return first;
+}
 
 static void run_box(void *data, void *unused)
 {
     (void)unused;
-    struct box box = *(struct box *)data;
-    g_slice_free(struct box, data);
-    box.task(box.arg);
+    struct box *box = data, contents = *box;
+    struct own_boxes *boxes = own_boxes();
+    box->next = boxes->spent;
+    boxes->spent = box;
+    if (++boxes->spent_count == BATCH_BOXES) {
+        return_batch(g_steal_pointer(&boxes->spent));
+        boxes->spent_count = 0;
+    }
+    contents.task(contents.arg);
 }
+
+struct pool {
+    GThreadPool *threads;
+    /* GLib takes no task while it frees a pool, and warns of one. Relaxed: a task that misses this
+     * is refused by GLib itself. */
+    atomic_bool closing;
+};
 
 void *poolbench_create(int workers)
 {
     /* Or a freed pool's threads would wait to serve the next, whose creation would look free. */
     g_thread_pool_set_max_unused_threads(0);
     g_autoptr(GError) error = NULL;
-    GThreadPool *pool = g_thread_pool_new(run_box, NULL, workers, TRUE, &error);
-    if (error && pool)
-        g_thread_pool_free(pool, TRUE, TRUE);
-    return error ? NULL : pool;
+    GThreadPool *threads = g_thread_pool_new(run_box, NULL, workers, TRUE, &error);
+    if (error && threads)
+        g_thread_pool_free(threads, TRUE, TRUE);
+    return error ? NULL : g_memdup2(&(struct pool){threads, false}, sizeof(struct pool));
 }
 
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
-    struct box *box = g_slice_new(struct box);
-    *box = (struct box){task, arg};
-    /* A failure only means that no thread was added; the task is queued all the same. */
-    g_thread_pool_push(handle, box, NULL);
-    return 0;
+    struct pool *pool = handle;
+    if (atomic_load_explicit(&pool->closing, memory_order_relaxed))
+        return -1;
+    struct own_boxes *boxes = own_boxes();
+    struct box *box = boxes->ready ? boxes->ready : take_batch();
+    boxes->ready = box->next;
+    box->task = task;
+    box->arg = arg;
+    /* An error only means that no thread was added; the task is queued all the same. */
+    g_autoptr(GError) error = NULL;
+    if (g_thread_pool_push(pool->threads, box, &error) || error)
+        return 0;
+    boxes->ready = box;
+    return -1;
 }
 
 void poolbench_destroy(void *handle)
 {
-    g_thread_pool_free(handle, FALSE, TRUE);
+    struct pool *pool = handle;
+    atomic_store_explicit(&pool->closing, true, memory_order_relaxed);
+    g_thread_pool_free(pool->threads, FALSE, TRUE);
+    g_free(pool);
 }
 
 const struct poolbench_description *poolbench_describe(int version)

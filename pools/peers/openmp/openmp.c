@@ -43,8 +43,8 @@ void *poolbench_create(int workers)
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
 #pragma omp parallel num_threads(((struct team *)handle)->threads)
-#pragma omp master
-    task(arg);
+    if (omp_get_thread_num() == 0)
+        task(arg);
     return 0;
 }
 

@@ -1,11 +1,9 @@
 /* pool_join and pool_for: steal's own, and the stand-in on the JDK designs. */
 #include "pools/tests/explore/cases/rig.h"
 
-/* No hooks: the stand-in's tasks are not in the ledger. */
 static bool open_pool(struct rig *rig, const struct explore_case *test, int workers, bool roomy)
 {
     rig_init(rig, test, workers, workers);
-    rig->config.hooks = NULL;
     rig->config.prestart = sim_choose(2);
     if (roomy || (rig->design == &pool_steal && sim_choose(2)))
         rig->config.capacity = POOL_UNBOUNDED;

@@ -1,4 +1,5 @@
 /* The pool-scenario program against the real classes: recorded, and live where there is a JDK. */
+#include "pools/tests/missing.h"
 #include "pools/tests/scenario/script.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static void test_fresh(void)
     g_autofree char *javac = g_find_program_in_path("javac");
     g_autofree char *java = g_find_program_in_path("java");
     if (!javac || !java) {
-        g_test_skip("no JDK is installed");
+        test_skip_for_want_of("a JDK");
         return;
     }
     g_free(output_of(

@@ -1,0 +1,28 @@
+/* The halves of joins that wait for a free worker. They stay out of the executor's queue, so they
+ * never meet its rejection policy, never take a place from the user's tasks, and appear in no hook,
+ * count or drain. The joiner runs any half that no worker has started, so a request that is never
+ * served costs only parallelism. */
+#ifndef POOLS_EXECUTOR_HELP_H
+#define POOLS_EXECUTOR_HELP_H
+
+#include "pools/sync/lock.h"
+
+struct help_request {
+    struct help_request *next; /* Guarded by the list's lock. */
+    /* Called once: by a worker, or with `wanted` false when the pool is destroyed. */
+    void (*serve)(struct help_request *request, bool wanted);
+};
+
+struct help_list {
+    struct lock lock; /* Guards first and last. No other lock is taken under it. */
+    struct help_request *first, *last;
+    /* Written under the lock. Sequentially consistent: a joiner sets it and then looks for an idle
+     * worker, while a worker becomes idle and then reads it. */
+    atomic_bool waiting;
+};
+
+void help_list_add(struct help_list *list, struct help_request *request);
+/* The oldest, or NULL. */
+struct help_request *help_list_take(struct help_list *list);
+
+#endif
