@@ -19,7 +19,7 @@ enum { LABEL_COLUMNS = 14 };
 static const char details[] =
     "FILE is a CSV of arrival, work and sleep, the results of JMeter, k6 or Gatling, or a log.\n"
     "It may be gzipped, and - is standard input. The keys are those of the trace workload:\n"
-    "  log=nginx|apache|tomcat|tomcat9|haproxy|envoy   an access log\n"
+    "  log=nginx|apache|tomcat|tomcat9|haproxy|envoy|traefik|caddy|alb   an access log\n"
     "  pattern=REGEX                any other log, by named groups such as start and sleep_ms\n"
     "  from=10min to=1h busiest=5m  only that part\n"
     "  speed=2 stretch=2            tasks arrive twice as fast, or last twice as long\n";

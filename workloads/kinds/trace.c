@@ -22,7 +22,8 @@ static const struct key keys[] = {
     {"file", KEY_TEXT, OWN_FIELD(struct trace, source.path), NULL, 1, 4095, NULL,
      "A CSV of arrival, work and sleep, a load test's results or a log; - is standard input"},
     {"log", KEY_TEXT, OWN_FIELD(struct trace, source.log), NULL, 1, 40, NULL,
-     "The file is an access log of nginx, apache, tomcat, tomcat9, haproxy or envoy"},
+     "The file is an access log of nginx, apache, tomcat, tomcat9, haproxy, envoy, traefik, caddy "
+     "or alb"},
     {"pattern", KEY_TEXT, OWN_FIELD(struct trace, source.pattern), NULL, 1, 4095, NULL,
      "For any other log: a regular expression with named groups, such as start and sleep_ms"},
     {"from", KEY_DURATION, OWN_FIELD(struct trace, window.from_ns), NULL, 0, YEAR_NS, NULL,

@@ -2,8 +2,10 @@ target_sources(workloads PRIVATE
   cell.c
   columns.c
   formats/access_log.c
+  formats/common_log.c
   formats/csv.c
   formats/gatling.c
+  formats/hey.c
   formats/jmeter_csv.c
   formats/jmeter_samples.c
   formats/jmeter_xml.c

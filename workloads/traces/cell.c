@@ -175,6 +175,26 @@ static int take_time_of_day(char *time, size_t length)
     return seconds;
 }
 
+static bool is_summer_time(const char *zone)
+{
+    return g_str_has_suffix(zone, "DT") || strcmp(zone, "BST") == 0 ||
+           (strlen(zone) == 4 && g_str_has_suffix(zone, "EST") && *zone != 'A');
+}
+
+/* A name such as CET stands for several offsets, but only the time between stamps matters. So a
+ * file may have one name for winter and one for summer, which is an hour ahead. NULL if it is a
+ * third, or no such name. */
+static const char *offset_of_named_zone(const char *zone, struct date_memo *memo)
+{
+    size_t length = strspn(zone, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (length < 3 || length >= sizeof *memo->zones || zone[length])
+        return NULL;
+    bool summer = is_summer_time(zone);
+    if (!*memo->zones[summer])
+        g_strlcpy(memo->zones[summer], zone, sizeof *memo->zones);
+    return strcmp(memo->zones[summer], zone) != 0 ? NULL : summer ? "+01" : "Z";
+}
+
 /* GLib reads the calendar and the zone. It keeps only microseconds, so the fraction is read here.
  */
 static enum cell_status read_date(const char *text, struct date_memo *memo, struct cell *cell,
@@ -188,6 +208,9 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     zone = skip_spaces(zone);
     if (g_ascii_strcasecmp(zone, "UTC") == 0 || g_ascii_strcasecmp(zone, "z") == 0)
         zone = "Z";
+    else if (g_ascii_isalpha(*zone) && !(zone = offset_of_named_zone(zone, memo)))
+        return refuse(why, "has a zone that is unknown or not the file's own; write it as an "
+                           "offset, such as +01:00, and use a 24-hour clock");
     if (length == 0 || length + strlen(zone) + 2 > sizeof plain || (*zone && !strchr("Z+-", *zone)))
         return refuse(why, NOT_A_DATE);
     cell->form = *zone ? CELL_ZONED_DATE : CELL_LOCAL_DATE;
@@ -212,16 +235,67 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     return CELL_OK;
 }
 
-/* The Common Log Format's 01/Mar/2024:09:30:00, whose months are English in any locale. */
+/* From 1, for an English name of three letters, which logs write in any locale. Else 0. */
+static int month_named(const char *text)
+{
+    static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+    for (size_t month = 0; month < 12; month++)
+        if (g_ascii_strncasecmp(text, months + 3 * month, 3) == 0)
+            return (int)month + 1;
+    return 0;
+}
+
+/* A stamp without a year is put in a common year, which moves on when the months wrap round. Once
+ * a 29 February has shown that the year has one, the later days move on by a day. */
+static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *extra_ns)
+{
+    enum { BETWEEN_COMMON_YEARS = 2002 };
+    int step = memo->month ? *month - memo->month : 0;
+    memo->years += (step < -6) - (step > 6);
+    memo->month = *month;
+    bool is_leap_day = *month == 2 && *day == 29;
+    memo->saw_leap_day |= is_leap_day;
+    *day -= is_leap_day;
+    *extra_ns = memo->saw_leap_day && (is_leap_day || *month > 2) ? 24 * NS_PER_HOUR : 0;
+    return BETWEEN_COMMON_YEARS + memo->years;
+}
+
+/* Syslog's "Mar  2 09:30:00", and ctime's "Mon Mar  2 09:30:00 2026", which may name a zone before
+ * the year. */
+static enum cell_status read_worded_date(const char *text, struct date_memo *memo,
+                                         struct cell *cell, const char **why)
+{
+    text += month_named(text) ? 0 : strcspn(text, " ");
+    text = skip_spaces(text);
+    int month = month_named(text);
+    if (!month || text[3] != ' ')
+        return refuse(why, NOT_A_TIME);
+    char *time;
+    long number = strtol(text + 3, &time, 10);
+    int day = (int)CLAMP(number, 0, 99);
+    time += strspn(time, " ");
+    const char *last_word = strrchr(time, ' ');
+    bool has_year = last_word && strlen(last_word) == 5 && strspn(last_word + 1, DIGITS) == 4;
+    int64_t extra_ns = 0;
+    int year =
+        has_year ? (int)strtol(last_word, NULL, 10) : guess_year(memo, &month, &day, &extra_ns);
+    char iso[sizeof memo->text];
+    if (g_snprintf(iso, sizeof iso, "%04d-%02d-%02dT%.*s", year, month, day,
+                   (int)(has_year ? (size_t)(last_word - time) : strlen(time)),
+                   time) >= (int)sizeof iso)
+        return refuse(why, NOT_A_DATE);
+    enum cell_status status = read_date(iso, memo, cell, why);
+    cell->ns += extra_ns;
+    return status;
+}
+
+/* The Common Log Format's 01/Mar/2024:09:30:00. */
 static enum cell_status read_log_date(const char *text, struct date_memo *memo, struct cell *cell,
                                       const char **why)
 {
-    static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
     char iso[sizeof memo->text] = "yyyy-mm-ddT";
-    size_t month = 0;
-    while (month < 12 && strncmp(text + 3, months + 3 * month, 3) != 0)
-        month++;
-    if (month++ == 12 || text[6] != '/' || strspn(text + 7, DIGITS) != 4 || text[11] != ':' ||
+    int month = month_named(text + 3);
+    if (!month || text[6] != '/' || strspn(text + 7, DIGITS) != 4 || text[11] != ':' ||
         g_strlcat(iso, text + 12, sizeof iso) >= sizeof iso)
         return refuse(why, NOT_A_DATE);
     memcpy(iso, text + 7, 4);
@@ -245,5 +319,7 @@ enum cell_status cell_read(const char *text, const struct duration_unit *unit,
     if ((digits > 0 && (next == '-' || next == '/' || strchr(text, ':'))) ||
         (digits == 8 && next == 'T'))
         return read_date(text, memo, cell, why);
+    if (digits == 0 && g_ascii_isalpha(next) && strchr(text, ':'))
+        return read_worded_date(text, memo, cell, why);
     return read_number(text, unit, cell, why);
 }

@@ -31,11 +31,15 @@ struct cell {
     bool rounded;                     /* As in 1.55178E+12: an exponent hides whole seconds. */
 };
 
-/* The last date that was read, mostly without its time of day: the next row tends to have the same.
- */
+/* What the earlier rows' dates say about the next one's. */
 struct date_memo {
+    /* The last date, mostly without its time of day: the next row tends to have the same. */
     char text[48];
     int64_t seconds;
+    char zones[2][6]; /* The names that the file uses for winter and for summer time. */
+    /* For stamps without a year: the last month, and the new years that have passed. */
+    int month, years;
+    bool saw_leap_day;
 };
 
 enum cell_status { CELL_OK, CELL_NO_UNIT, CELL_BAD };

@@ -11,7 +11,10 @@ struct line_counts {
     const struct log_reader *reader;
     size_t lines[LINE_NOT_UNDERSTOOD + 1];
     size_t first_strange_line;
-    char *first_reason;
+    /* The line that best shows why a file is refused. A title or a start-up line shows nothing, so
+     * this is the first whose fault is known, or else the longest. */
+    size_t telling_line, telling_size;
+    char *reason;
 };
 
 static size_t count_understood(const struct line_counts *counts)
@@ -24,7 +27,7 @@ static bool refuse(const struct line_counts *counts, GError **error)
     return input_error(
         error,
         "line %zu is not understood (%s), and such lines outnumber the requests by %zu to %zu; %s",
-        counts->first_strange_line, counts->first_reason, counts->lines[LINE_NOT_UNDERSTOOD],
+        counts->telling_line, counts->reason, counts->lines[LINE_NOT_UNDERSTOOD],
         counts->lines[LINE_TASK], counts->reader->cure);
 }
 
@@ -34,15 +37,20 @@ static bool on_line(void *data, const struct line *line, GError **error)
     if (strspn(line->text, " \t") == line->size)
         return true;
     char start[160]; /* A reader may cut the line up. */
-    if (!counts->first_reason)
+    bool may_tell = counts->telling_size < SIZE_MAX;
+    if (may_tell)
         g_strlcpy(start, line->text, sizeof start);
     g_autoptr(GError) why = NULL;
     enum line_kind kind = line->damaged
                               ? LINE_NOT_UNDERSTOOD
                               : counts->reader->read_line(counts->reader->data, line, &why);
-    if (counts->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD) {
+    if (counts->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD)
         counts->first_strange_line = line->number;
-        counts->first_reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);
+    if (kind == LINE_NOT_UNDERSTOOD && may_tell && (why || line->size > counts->telling_size)) {
+        counts->telling_line = line->number;
+        counts->telling_size = why ? SIZE_MAX : line->size;
+        g_free(counts->reason);
+        counts->reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);
     }
     return count_understood(counts) > 0 || counts->lines[LINE_NOT_UNDERSTOOD] < HOPELESS_LINES ||
            refuse(counts, error);
@@ -56,7 +64,8 @@ static bool conclude(const struct line_counts *counts, struct reading *reading, 
     if (strange > counts->lines[LINE_TASK])
         return refuse(counts, error);
     if (counts->lines[LINE_TASK] == 0)
-        return input_error(error, "no line is a request with a duration; %s", counts->reader->cure);
+        return input_error(error, "none of its %zu lines is a request with a duration; %s",
+                           counts->lines[LINE_NO_REQUEST], counts->reader->cure);
     g_string_append(reading->understood, counts->reader->meaning);
     reading_note_count(reading, "lines that are no request", counts->lines[LINE_NO_REQUEST]);
     reading_note_count(reading, "lines not understood", strange);
@@ -72,6 +81,6 @@ bool log_read(struct input *input, const struct log_reader *reader, struct readi
     reading->written_at_ends = true;
     bool read =
         input_each_line(input, on_line, &counts, error) && conclude(&counts, reading, error);
-    g_free(counts.first_reason);
+    g_free(counts.reason);
     return read;
 }

@@ -14,7 +14,10 @@ static const char *const group_names[GROUP_COUNT] = {"start", "end", "work", "sl
 
 struct matcher {
     struct reading *reading;
-    GRegex *request, *no_request;
+    const struct log_pattern *pattern;
+    GRegex *request, *no_request, *outbound;
+    bool has_inbound;
+    size_t outbound_lines;
     struct {
         int number; /* 0 if the pattern has no such group. */
         char name[33];
@@ -28,7 +31,14 @@ static bool has(const struct matcher *matcher, enum group group)
     return matcher->groups[group].number > 0;
 }
 
-/* Other names are left to the pattern's own use. */
+/* Whether the pattern has a use of its own for the group, as in \k<quote>. */
+static bool is_referred_to(const char *pattern, const char *name)
+{
+    g_autofree char *reference =
+        g_strdup_printf("(?:\\\\[kg][<{']|\\(\\?(?:P[=>]|&|\\([<']?))%s\\b", name);
+    return g_regex_match_simple(reference, pattern, G_REGEX_RAW, 0);
+}
+
 static bool add_group(struct matcher *matcher, const char *name, GError **error)
 {
     int number = g_regex_get_string_number(matcher->request, name);
@@ -47,8 +57,15 @@ static bool add_group(struct matcher *matcher, const char *name, GError **error)
         matcher->groups[group].number = number;
         matcher->groups[group].unit = unit;
         g_strlcpy(matcher->groups[group].name, name, sizeof matcher->groups[group].name);
+        return true;
     }
-    return true;
+    /* A misspelt group would otherwise leave its times out without a word. */
+    bool is_preset = matcher->pattern->meaning != NULL;
+    return number <= 0 || is_preset || is_referred_to(matcher->pattern->request, name) ||
+           input_error(error,
+                       "the pattern's group '%s' is unknown; " GROUPS_CURE
+                       ", and write other groups as (?:...)",
+                       name);
 }
 
 /* GLib cannot list a pattern's names, so each word that could be one is looked up. */
@@ -77,6 +94,8 @@ static bool compile(struct matcher *matcher, const struct log_pattern *pattern, 
         return input_error(error, "%s; correct the pattern", cause->message);
     if (pattern->no_request)
         matcher->no_request = g_regex_new(pattern->no_request, flags, 0, NULL);
+    if (pattern->outbound)
+        matcher->outbound = g_regex_new(pattern->outbound, flags, 0, NULL);
     if (!find_groups(matcher, pattern->request, error))
         return false;
     struct reading *reading = matcher->reading;
@@ -101,12 +120,24 @@ static const char *fetch(struct matcher *matcher, const GMatchInfo *match, enum 
     return text->str;
 }
 
+static bool is_unwanted_outbound(struct matcher *matcher, const struct line *line)
+{
+    if (!matcher->outbound)
+        return false;
+    bool is_outbound = g_regex_match(matcher->outbound, line->text, 0, NULL);
+    matcher->outbound_lines += is_outbound;
+    if (!is_outbound && !matcher->has_inbound)
+        g_array_set_size(matcher->reading->tasks, 0);
+    matcher->has_inbound |= !is_outbound;
+    return is_outbound && matcher->has_inbound;
+}
+
 static enum line_kind read_line(void *data, const struct line *line, GError **why)
 {
     struct matcher *matcher = data;
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(matcher->request, line->text, 0, &match))
-        return matcher->no_request && g_regex_match(matcher->no_request, line->text, 0, NULL)
+        return !matcher->no_request || g_regex_match(matcher->no_request, line->text, 0, NULL)
                    ? LINE_NO_REQUEST
                    : LINE_NOT_UNDERSTOOD;
     const char *start = fetch(matcher, match, GROUP_START), *end = fetch(matcher, match, GROUP_END);
@@ -114,10 +145,16 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
     const char *sleep = fetch(matcher, match, GROUP_SLEEP);
     if (g_strcmp0(work, "-") == 0 || g_strcmp0(sleep, "-") == 0)
         return LINE_NO_REQUEST;
+    if (is_unwanted_outbound(matcher, line))
+        return LINE_COMMENT; /* They are counted apart. */
+    if (sleep && !*sleep && matcher->pattern->work_out_sleep) {
+        matcher->pattern->work_out_sleep(match, matcher->groups[GROUP_SLEEP].text);
+        sleep = matcher->groups[GROUP_SLEEP].text->str;
+    }
     const char *texts[ROLE_COUNT] = {start ? start : end, work, sleep};
-    bool added = work || sleep
-                     ? reading_add(matcher->reading, texts, line->number, why)
-                     : reading_add_interval(matcher->reading, start, end, line->number, why);
+    bool is_interval = start && end && !work && (!sleep || !*sleep);
+    bool added = is_interval ? reading_add_interval(matcher->reading, start, end, line->number, why)
+                             : reading_add(matcher->reading, texts, line->number, why);
     return added ? LINE_TASK : LINE_NOT_UNDERSTOOD;
 }
 
@@ -140,7 +177,7 @@ static char *describe_groups(const struct matcher *matcher)
 bool pattern_read(struct input *input, const struct log_pattern *pattern, struct reading *reading,
                   GError **error)
 {
-    struct matcher matcher = {.reading = reading};
+    struct matcher matcher = {.reading = reading, .pattern = pattern};
     for (int group = 0; group < GROUP_COUNT; group++)
         matcher.groups[group].text = g_string_new(NULL);
     bool read = compile(&matcher, pattern, error);
@@ -148,11 +185,18 @@ bool pattern_read(struct input *input, const struct log_pattern *pattern, struct
         g_autofree char *groups = describe_groups(&matcher);
         const struct log_reader reader = {
             read_line, &matcher, pattern->meaning ? pattern->meaning : groups, pattern->cure};
-        read = log_read(input, &reader, reading, error);
+        read = log_read(input, &reader, reading, error) &&
+               (reading->tasks->len > 0 ||
+                input_error(error, "no inbound request can be read; %s", pattern->cure));
+        reading_note_count(reading,
+                           matcher.has_inbound ? "outbound calls left out"
+                                               : "outbound calls, which are all that it has",
+                           matcher.outbound_lines);
     }
     for (int group = 0; group < GROUP_COUNT; group++)
         g_string_free(matcher.groups[group].text, TRUE);
     g_clear_pointer(&matcher.request, g_regex_unref);
     g_clear_pointer(&matcher.no_request, g_regex_unref);
+    g_clear_pointer(&matcher.outbound, g_regex_unref);
     return read;
 }

@@ -136,6 +136,34 @@ void reading_note_count(struct reading *reading, const char *what, size_t count)
         g_string_append_printf(reading->understood, "; %s: %zu", what, count);
 }
 
+bool reading_check_requests(const struct reading *reading, GError **error)
+{
+    /* No server answers a quarter of its requests this quickly, or half of them this slowly. */
+    const int64_t quickest_ns = MAX(reading->quickest_request_ns, 10000),
+                  slowest_ns = 600 * NS_PER_S;
+    size_t timed = 0, quick = 0, slow = 0;
+    for (size_t i = 0; i < reading->tasks->len; i++) {
+        struct trace_task task = g_array_index(reading->tasks, struct trace_task, i);
+        if (task.work_ns > 0)
+            return true; /* These are the user's own tasks, which may be of any size. */
+        /* A zero is a request that was quicker than the log's unit. */
+        timed += task.sleep_ns > 0;
+        quick += task.sleep_ns > 0 && task.sleep_ns < quickest_ns;
+        slow += task.sleep_ns > slowest_ns;
+    }
+    if (timed > 0 && quick * 4 < timed && slow * 2 <= timed)
+        return true;
+    const char *cure = "the field or its unit must be wrong; log the duration in ms or finer, and "
+                       "name its unit in a pattern=";
+    if (timed > 0 && slow * 2 > timed)
+        return input_error(error, "%zu of %u requests would have taken over 10 minutes, so %s",
+                           slow, reading->tasks->len, cure);
+    return input_error(error,
+                       "%zu of %u requests would have taken under %" G_GINT64_FORMAT " us, so %s",
+                       quick + reading->tasks->len - timed, reading->tasks->len, quickest_ns / 1000,
+                       reading->if_too_quick ? reading->if_too_quick : cure);
+}
+
 /* Whether a clock gave the arrivals, and dropped the fractions. Offsets are meant as written. */
 static bool stamped_to_the_second(const struct reading *reading)
 {

@@ -23,7 +23,10 @@ struct reading {
     bool stamps_are_ends;  /* The arrival is the stamp less the task's length. */
     bool written_at_ends;  /* So the order of rows says nothing of the order of their starts. */
     bool numbers_are_fine; /* Stamps that are numbers have their fractions, even if all are 0. */
-    size_t torn_line;      /* The last one, if it was cut short and left out; else 0. */
+    /* For a server whose requests are known to take longer than any server's must. */
+    int64_t quickest_request_ns;
+    const char *if_too_quick; /* The likely cause and its cure. May be NULL. */
+    size_t torn_line;         /* The last one, if it was cut short and left out; else 0. */
     GString *understood;
 
     GArray *tasks; /* In the file's order. Arrivals count from the first row's. */
@@ -50,6 +53,9 @@ void reading_note_count(struct reading *reading, const char *what, size_t count)
 /* Once all rows are added: undoes a repeated hour, and sets whole_seconds. For a format that needs
  * this before reading_finish does it. */
 void reading_study_clock(struct reading *reading);
+/* For tasks that are requests: refuses durations that no server could have, which come from a
+ * wrong field or unit. */
+bool reading_check_requests(const struct reading *reading, GError **error);
 /* Leaves the tasks, at least one, sorted by their arrival from 0. */
 void reading_finish(struct reading *reading);
 

@@ -13,6 +13,7 @@
     FORMAT(format_gatling)    \
     FORMAT(format_jmeter_csv) \
     FORMAT(format_k6_csv)     \
+    FORMAT(format_hey)        \
     FORMAT(format_csv)        \
     FORMAT(format_jmeter_headerless)
 
@@ -26,12 +27,12 @@ static bool refuse_unknown(const struct input *input, GError **error)
     if (input_is_binary(input))
         return input_error(error, "not UTF-8 text, but perhaps UTF-16, a workbook, an archive or "
                                   "Gatling's binary log; save it as CSV in UTF-8");
-    g_autofree char *keys = access_log_suggest(input);
-    if (keys)
-        return input_error(error, "an access log does not say what its numbers mean; add %s", keys);
+    g_autofree char *advice = access_log_suggest(input);
+    if (advice)
+        return input_error(error, "an access log does not say what its numbers mean; %s", advice);
     return input_error(error, "no header found; name the columns in a line such as "
                               "arrival_ms,work_ms,sleep_ms. For a log, add log=nginx, apache, "
-                              "tomcat, haproxy or envoy, or a pattern=");
+                              "tomcat, haproxy, envoy, traefik, caddy or alb, or a pattern=");
 }
 
 static bool read_input(struct input *input, const struct trace_source *source,
@@ -56,7 +57,9 @@ static struct trace_file *read_source(const struct trace_source *source, GError 
     g_autoptr(GString) understood = g_string_new(NULL);
     struct reading reading = {.tasks = tasks, .understood = understood};
     const char *format;
-    bool read = read_input(input, source, &reading, &format, error);
+    /* Only a table of the user's own holds tasks that need not be requests. */
+    bool read = read_input(input, source, &reading, &format, error) &&
+                (g_str_equal(format, format_csv.name) || reading_check_requests(&reading, error));
     input_close(input);
     if (!read)
         return NULL;

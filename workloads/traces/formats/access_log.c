@@ -2,116 +2,176 @@
 
 #include "results/base/error.h"
 #include "results/base/suggest.h"
+#include "workloads/traces/formats/common_log.h"
 #include "workloads/traces/pattern.h"
 
-#define IN_QUOTES "(?:[^\"\\\\]++|\\\\.)*+\""
-#define REQUEST_LINE "\"[A-Z]++ " IN_QUOTES
-#define LOG_DATE "\\d\\d/\\w{3}/\\d{4}:[^\\]]++"
-#define ISO_DATE "\\d{4}-[^\\]]++"
+#include <string.h>
 
-/* The Common Log Format from its date on, any further fields, and the last of those that looks like
- * the duration. A connection that was upgraded (101) holds no thread for as long as it lasts. */
-#define COMMON(stamp, duration)                                  \
-    "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++" \
-    "(?:\\s++(?>\"" IN_QUOTES "|\\S++))*\\s++" duration "(?!\\S)"
+/* Quoted fields that hold no number, such as the referrer and the user agent, and then the
+ * duration. Any other field between them could be the duration itself, so it makes the line
+ * ambiguous. */
+#define THEN_ONLY(duration) \
+    "(?:\\s++\"(?!\\d++(?:\\.\\d++)?\")" IN_QUOTES ")*+\\s++" duration "\\s*+$"
+#define NGINX_SECONDS "(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"
 /* Failed handshakes and empty requests have no request line. The last is nginx's error log. */
-#define COMMON_NO_REQUEST                                                                \
-    "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE " ++(?:101|\\d{3} \\S++.* -\\s*$))|" \
-    "^\\d{4}/\\d\\d/\\d\\d \\S+ \\[\\w+\\]"
+#define COMMON_NO_REQUEST                           \
+    "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE \
+    " ++(?:101|\\d{3} ++\\S++" THEN_ONLY("-") "))|" \
+                                              "^\\d{4}/\\d\\d/\\d\\d \\S+ \\[\\w+\\]"
+/* JSON's keys may come in any order. */
+#define HAS(key, value) "(?=.*?\"" key "\":\\s*+" value ")"
+#define LACKS(key, value) "(?!.*\"" key "\":\\s*+" value ")"
 
 #define OR_PATTERN ", or describe the lines with pattern="
 
-/* Tomcat's %t is the start in some versions, and the end in others. A line is written at the end,
- * so a slow request's start lies behind the line above, while its end is level with it. Quick
- * requests do not tell, but for them it matters less than the stamps' resolution. */
-static bool review_tomcat_stamps(struct reading *reading, GError **error)
+/* The timers are TR/Tw/Tc/Tr/Ta. Tr is -1 if the server never answered, and it was then busy for
+ * the whole time less what came before it. */
+static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
 {
-    (void)error;
-    const struct trace_task *all = (const struct trace_task *)reading->tasks->data;
-    size_t behind = 0, level = 0;
-    for (size_t i = 1; i < reading->tasks->len; i++) {
-        behind += all[i].sleep_ns > NS_PER_S && all[i].arrival_ns < all[i - 1].arrival_ns;
-        level += all[i].sleep_ns > NS_PER_S && all[i].arrival_ns == all[i - 1].arrival_ns;
-    }
-    reading->stamps_are_ends = level >= 20 && level > 10 * behind;
-    if (reading->stamps_are_ends)
-        g_string_append(reading->understood, "; the stamps mark the ends, and were moved back");
-    return true;
+    g_autofree char *timers = g_match_info_fetch_named(match, "timers");
+    g_auto(GStrv) each = g_strsplit(timers, "/", -1);
+    double total_ms = g_ascii_strtod(each[4], NULL);
+    for (int i = 0; i < 3; i++)
+        total_ms -= g_ascii_strtod(each[i], NULL);
+    g_string_printf(sleep, "%.0f", MAX(total_ms, 0));
 }
 
-/* Read as us, Tomcat 9's ms would size a pool a thousand times too small. No servlet container
- * answers a quarter of its requests in under 100 us. */
-static bool review_tomcat(struct reading *reading, GError **error)
-{
-    const GArray *tasks = reading->tasks;
-    size_t too_quick = 0;
-    for (size_t i = 0; i < tasks->len; i++)
-        too_quick += g_array_index(tasks, struct trace_task, i).sleep_ns < 100000;
-    if (too_quick * 4 < tasks->len)
-        return review_tomcat_stamps(reading, error);
-    return input_error(error,
-                       "%zu of %u requests would have taken under 100 us, so %%D seems to be in "
-                       "ms, as before Tomcat 10; use log=tomcat9" OR_PATTERN,
-                       too_quick, tasks->len);
-}
-
+/* A server that has several layouts has a row for each. */
 static const struct preset {
     const char *name;
     struct log_pattern pattern;
-    bool (*review)(struct reading *reading, GError **error); /* Of the tasks read. May be NULL. */
+    const char *stamp;           /* If it extends the Common Log Format: what its date marks. */
+    int64_t quickest_request_ns; /* These two are as in struct reading. */
+    const char *if_too_quick;
 } presets[] = {
     {"nginx",
-     {COMMON("(?<end>" LOG_DATE "|" ISO_DATE ")",
-             "(?:rt=|request_time=)?(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"),
+     {COMMON_LOG("(?<end>" LOG_DATE "|" ISO_DATE ")") "(?|(?:\\s++" ANY_FIELD
+                                                      ")*?\\s++(?:rt|request_time)=" NGINX_SECONDS
+                                                      "(?!\\S)|" THEN_ONLY(NGINX_SECONDS) ")",
       COMMON_NO_REQUEST,
       "nginx log: arrival from $time_local less $request_time, sleep from $request_time in s",
-      "log=nginx needs the combined format with $request_time last; add that to "
-      "log_format" OR_PATTERN},
-     NULL},
+      .cure = "log=nginx needs the combined format with $request_time last and no other number "
+              "before it, "
+              "or rt=$request_time anywhere; add that to log_format" OR_PATTERN},
+     .stamp = "end"},
     {"apache",
-     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
+     {COMMON_LOG("(?<start>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Apache log: arrival from %t, sleep from %D in us",
-      "log=apache needs the common or combined format with %D last; add that to "
-      "LogFormat" OR_PATTERN},
-     NULL},
+      .cure = "log=apache needs the common or combined format with %D last and no other number "
+              "before it; add that to "
+              "LogFormat" OR_PATTERN},
+     .stamp = "start",
+     .if_too_quick =
+         "the last field seems to be %T, whose whole seconds are too coarse; log %D in its place"},
+    /* No servlet container answers in under 100 us. */
     {"tomcat",
-     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
-      "Tomcat log: arrival from %t, sleep from %D in us (for Tomcat 9 and before, which "
+     {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
+      "Tomcat log: arrival from %t less %D, sleep from %D in us (for Tomcat 9 and before, which "
       "write ms, use log=tomcat9)",
-      "log=tomcat needs the common or combined format with %D last; add that to the "
-      "valve" OR_PATTERN},
-     review_tomcat},
+      .cure = "log=tomcat needs the common or combined format with %D last and no other number "
+              "before it; add that to the "
+              "valve" OR_PATTERN},
+     .stamp = "end",
+     .quickest_request_ns = 100000,
+     .if_too_quick = "%D seems to be in ms, as before Tomcat 10; use log=tomcat9" OR_PATTERN},
     {"tomcat9",
-     {COMMON("(?<start>" LOG_DATE ")", "(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
-      "Tomcat 9 log: arrival from %t, sleep from %D in ms",
-      "log=tomcat9 needs the common or combined format with %D last; add that to the "
-      "valve" OR_PATTERN},
-     review_tomcat_stamps},
-    /* The timers are TR/Tw/Tc/Tr/Ta. Tr is -1 if no server answered. */
+     {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
+      "Tomcat 9 log: arrival from %t less %D, sleep from %D in ms",
+      .cure = "log=tomcat9 needs the common or combined format with %D last and no other number "
+              "before it; add that to the "
+              "valve" OR_PATTERN},
+     .stamp = "end"},
+    /* A request that reached no server has -1 for an earlier timer. */
     {"haproxy",
-     {"\\[(?<start>" LOG_DATE ")\\] \\S++ \\S++ (?:-?\\d++/){3}(?<sleep_ms>\\d++)/\\+?\\d++ ",
-      "haproxy(?:\\[\\d+\\])?: |:\\d+ \\[" LOG_DATE "\\] \\S+(?:: | \\S+ -?\\d+/)|"
-      "^\\[(?:NOTICE|WARNING|ALERT)\\]|^Proxy ",
-      "HAProxy log: arrival from the request's date, sleep from Tr in ms",
-      "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN},
-     NULL},
+     .pattern =
+         {"\\[(?<start>" LOG_DATE
+          ")\\] \\S++ \\S++ (?<timers>(?:\\d++/){3}(?:(?<sleep_ms>\\d++)|-1)/\\+?\\d++) (?!101)",
+          "haproxy(?:\\[\\d+\\])?: |:\\d+ \\[" LOG_DATE "\\] \\S+(?:: | \\S+ -?\\d+/)|"
+          "^\\[(?:NOTICE|WARNING|ALERT)\\]|^Proxy ",
+          "HAProxy log: arrival from the request's date, sleep from Tr in ms, or from Ta less the "
+          "earlier timers if the server never answered",
+          "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN,
+          .work_out_sleep = work_out_haproxy_timeout}},
     /* After the status come the flags, Istio's details, two sizes and the duration. */
     {"envoy",
-     {"\\[(?<start>" ISO_DATE ")\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
-      "|[^\\s\\d]\\S*+))++ \\d++ \\d++ (?<sleep_ms>\\d++|-) ",
-      "\\[" ISO_DATE "\\](?:\\[| \"- | " REQUEST_LINE " 101)",
-      "Envoy log: arrival from START_TIME, sleep from DURATION in ms",
-      "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN},
-     NULL},
+     .pattern = {"\\[(?<start>" ISO_DATE ")\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
+                 "|[^\\s\\d]\\S*+))++ \\d++ \\d++ (?<sleep_ms>\\d++|-) ",
+                 "\\[" ISO_DATE "\\](?:\\[| \"- | " REQUEST_LINE " 101)|^\\d{4}-\\S++\\t\\w++\\t",
+                 "Envoy log: arrival from START_TIME, sleep from DURATION in ms",
+                 "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN,
+                 .outbound =
+                     "\" (?:outbound\\|\\S*+|PassthroughCluster\\S*+|BlackHoleCluster\\S*+) "}},
+    /* After the user agent come a count of requests, the router and the server. */
+    {"traefik",
+     .pattern = {COMMON_LOG("(?<start>" LOG_DATE ")") "(?: " ANY_FIELD "){2} \\d++(?: " ANY_FIELD
+                                                      "){2} (?<sleep_ms>\\d++)ms\\s*+$",
+                 COMMON_NO_REQUEST "|^time=\"|\\b(?:DBG|INF|WRN|ERR)\\b",
+                 "Traefik log: arrival from the request's date, sleep from its duration in ms",
+                 .cure = "log=traefik needs Traefik's common or JSON format; use one" OR_PATTERN}},
+    {"traefik",
+     .pattern = {"^\\s*+\\{" LACKS("DownstreamStatus", "101") HAS("StartUTC", "\"(?<start>[^\"]++)")
+                     HAS("Duration", "(?<sleep_ns>\\d++)"),
+                 "^(?!.*\"Duration\":).*\"level\":|\"DownstreamStatus\":\\s*+101|^time=\"|\\b(?:"
+                 "DBG|INF|WRN|ERR)\\b",
+                 "Traefik log: arrival from StartUTC, sleep from Duration in ns",
+                 .cure =
+                     "log=traefik needs the fields StartUTC and Duration; keep them" OR_PATTERN}},
+    /* A failed request is also in the error log, with a duration of its own. */
+    {"caddy", .pattern = {"^\\s*+\\{" HAS("logger", "\"http\\.log\\.access") LACKS("status", "101")
+                              HAS("ts", "\"?(?<end_s>[^\",}]++)")
+                                  HAS("duration", "\"?(?<sleep_s>[^\",}]++)"),
+                          "^(?!.*\"http\\.log\\.access).*\"level\":|\"status\":\\s*+101",
+                          "Caddy log: arrival from ts less duration, sleep from duration in s",
+                          .cure = "log=caddy needs Caddy's JSON access log; use that" OR_PATTERN}},
+    /* The three timers are -1 if the target never answered. The target is - if there was none. */
+    {"alb",
+     .pattern = {"^(?:https?|h2|grpcs) (?<end>\\S++) \\S++ \\S++ \\S+:\\d++ \\S++ "
+                 "(?:(?<sleep_s>\\d\\S*+)|-1) \\S++ (?!101)\\d{3}(?: " ANY_FIELD
+                 "){12} (?<start>\\d{4}-\\S++)",
+                 "^wss? \\d{4}-|^\\w++ \\d{4}-\\S++ \\S++ \\S++ (?:- |(?:\\S++ ){4}101 )",
+                 "ALB log: arrival from request_creation_time, sleep from target_processing_time "
+                 "in s, or until the response if the target never answered",
+                 .cure = "log=alb needs the access log of an Application Load Balancer; give "
+                         "that" OR_PATTERN}},
 };
 
-static const struct preset *find_preset(const char *log, GError **error)
+/* Of the rows with that name, the one that fits the input, or else the first. */
+static const struct preset *find_preset(const struct input *input, const char *log, GError **error)
 {
     const char *names[G_N_ELEMENTS(presets) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++)
-        names[i] = presets[i].name;
+    for (size_t i = 0, count = 0; i < G_N_ELEMENTS(presets); i++)
+        if (!g_strv_contains(names, presets[i].name))
+            names[count++] = presets[i].name;
     int index = suggest_choice("log", log, names, error);
-    return index < 0 ? NULL : &presets[index];
+    const struct preset *found = NULL;
+    for (size_t i = 0; index >= 0 && i < G_N_ELEMENTS(presets); i++)
+        if (strcmp(presets[i].name, names[index]) == 0 &&
+            (!found || input_head_matches(input, presets[i].pattern.request)))
+            found = &presets[i];
+    return found;
+}
+
+/* The keys whose layouts the input has, other than `except`. */
+static GString *fitting_keys(const struct input *input, const struct preset *except)
+{
+    GString *keys = g_string_new(NULL);
+    for (const struct preset *preset = presets; preset < presets + G_N_ELEMENTS(presets); preset++)
+        if (preset != except && input_head_matches(input, preset->pattern.request))
+            g_string_append_printf(keys, "%slog=%s", keys->len ? " or " : "", preset->name);
+    return keys;
+}
+
+static char *cure_for(const struct input *input, const struct preset *preset)
+{
+    g_autoptr(GString) keys = fitting_keys(input, preset);
+    if (keys->len && !input_head_matches(input, preset->pattern.request))
+        return g_strdup_printf("the lines have the layout of %s. Otherwise, %s", keys->str,
+                               preset->pattern.cure);
+    g_autofree char *offers =
+        preset->stamp ? common_log_offer_patterns(input, preset->stamp) : NULL;
+    return offers && *offers ? g_strdup_printf("%s. If one of these fields is the duration: %s",
+                                               preset->pattern.cure, offers)
+                             : g_strdup(preset->pattern.cure);
 }
 
 bool access_log_read(struct input *input, const char *log, const char *pattern,
@@ -119,26 +179,34 @@ bool access_log_read(struct input *input, const char *log, const char *pattern,
 {
     if (log && pattern)
         return input_error(error, "both log and pattern say how to read it; keep one");
-    const struct preset own = {
-        "pattern",
-        {.request = pattern, .cure = "correct the pattern, or pipe in only the lines of requests"},
-        NULL};
-    const struct preset *preset = log ? find_preset(log, error) : &own;
+    if (pattern) {
+        *format = "pattern";
+        return pattern_read(input, &(struct log_pattern){pattern, .cure = "correct the pattern"},
+                            reading, error);
+    }
+    const struct preset *preset = find_preset(input, log, error);
     if (!preset)
         return false;
     *format = preset->name;
-    return pattern_read(input, &preset->pattern, reading, error) &&
-           (!preset->review || preset->review(reading, error));
+    reading->quickest_request_ns = preset->quickest_request_ns;
+    reading->if_too_quick = preset->if_too_quick;
+    g_autofree char *cure = cure_for(input, preset);
+    struct log_pattern layout = preset->pattern;
+    layout.cure = cure;
+    return pattern_read(input, &layout, reading, error);
 }
 
 char *access_log_suggest(const struct input *input)
 {
-    GString *keys = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++)
-        if (input_head_matches(input, presets[i].pattern.request))
-            g_string_append_printf(keys, "%slog=%s", keys->len ? " or " : "", presets[i].name);
-    if (keys->len == 0 && input_head_matches(input, LOG_DATE "\\] \""))
-        g_string_append(keys, "the duration to the server's log format ($request_time or %D, "
-                              "last), and then log=nginx, log=apache or log=tomcat");
-    return g_string_free(keys, keys->len == 0);
+    g_autoptr(GString) keys = fitting_keys(input, NULL);
+    if (keys->len)
+        return g_strconcat("add ", keys->str, NULL);
+    g_autofree char *offers = common_log_offer_patterns(input, "end");
+    if (offers && *offers)
+        return g_strdup_printf("if one of these fields is the duration: %s. For Apache, whose date "
+                               "marks the start, change <end> to <start>",
+                               offers);
+    return offers ? g_strdup("add the duration to the server's log format ($request_time or %D, "
+                             "last), and then log=nginx, log=apache or log=tomcat")
+                  : NULL;
 }

@@ -8,7 +8,8 @@
 bool access_log_read(struct input *input, const char *log, const char *pattern,
                      struct reading *reading, const char **format, GError **error);
 
-/* The keys that could read this input, as in "log=apache or log=tomcat", or NULL. */
+/* How this input could be read, as in "add log=apache or log=tomcat". NULL if it is no known log.
+ */
 char *access_log_suggest(const struct input *input);
 
 #endif

@@ -8,7 +8,7 @@ static const struct log_pattern pattern = {
     "^(?:RUN|USER|GROUP|ERROR|ASSERTION)\\t",
     "Gatling log: arrival from a REQUEST's start, sleep until its end (the response time that the "
     "client saw)",
-    "give the simulation.log of a run that sent requests, as Gatling wrote it",
+    .cure = "give the simulation.log of a run that sent requests, as Gatling wrote it",
 };
 
 static bool recognizes(const struct input *input)

@@ -189,8 +189,7 @@ static void sort_samples(GArray *samples, GArray *tasks)
             all[from] = all[to];
             all[to] = moved;
         }
-        g_qsort_with_data(all + first, (int)(ends[pile] - first), sizeof *all, by_thread_and_time,
-                          tasks);
+        qsort_r(all + first, ends[pile] - first, sizeof *all, by_thread_and_time, tasks);
     }
 }
 

@@ -1,5 +1,6 @@
 /* The W3C extended log format, as IIS, CloudFront and Tomcat write it. A #Fields line names the
  * fields of the lines below it, and may come again. The time is when the response ended. */
+#include "results/base/error.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/log.h"
 
@@ -92,6 +93,11 @@ static bool read_w3c(struct input *input, struct reading *reading, GError **erro
         read_line, &w3c,
         "W3C log: arrival from date and time less time-taken, sleep from time-taken",
         "log the fields date, time and time-taken, and keep the #Fields line above them"};
+    if (input_head_matches(input, "(?i)^#Software:.*Tomcat/[1-9]\\d"))
+        return input_error(
+            error,
+            "Tomcat 10 and later write time-taken in whole seconds, rounded down, which is too "
+            "coarse; use AccessLogValve with %%D last in its pattern, and then log=tomcat");
     reading->stamps_are_ends = true;
     if (!log_read(input, &reader, reading, error))
         return false;

@@ -89,18 +89,28 @@ static void test_access_logs(void)
          "0/0/2000 1400/0/100", "no request: 3; lines not understood: 1, first line 5"},
         {"apache", NULL, GET("01.5") "1000\r" GET("02.0") "\"-\" \"a 5\" 2000000\r",
          "0/0/1 500/0/2000", "%D in us"},
-        {"tomcat", NULL, GET("01.5") "100000\n" GET("02.0") "2000000", "0/0/100 500/0/2000", "in us"},
-        {"tomcat9", NULL, GET("01.5") "100\n" GET("02.0") "2000", "0/0/100 500/0/2000", "in ms"},
+        {"tomcat", NULL, GET("01.5") "100000\n" GET("02.0") "2000000", "0/0/2000 1400/0/100", "in us"},
+        {"tomcat9", NULL, GET("01.5") "100\n" GET("02.0") "2000", "0/0/2000 1400/0/100", "in ms"},
         {"haproxy", NULL,
          PROXY("00.100") "web/1: SSL handshake failure\n"
          PROXY("00.200") "web~ app/<NOSRV> 0/-1/-1/-1/0 503 0 - - SC--\n"
+         PROXY("00.250") "web~ app/a1 0/0/1/5/90000 101 9 - - ----\n"
          PROXY("00.300") "web~ app/a1 1/2/3/40/+46 200 +9 - - ----\n",
-         "0/0/40", "no request: 2"},
+         "0/0/40", "no request: 3"},
         {"envoy", NULL,
          "[2024-06-01 10:00:00.000][1][info][main] starting\n"
          ENVOY("00.100") "200 - via_upstream - \"-\" 7 512 40 39 \"-\"\n"
          ENVOY("00.300") "503 UF,URX 7 91 5 - \"-\"\n",
          "0/0/40 200/0/5", "no request: 1"},
+        {"envoy", NULL, ENVOY("00.100") "200 - 7 512 40 39 \"a:80\" outbound|80||a -\n", "0/0/40", "all that it has"},
+        {"envoy", NULL,
+         ENVOY("00.100") "200 - 7 512 40 39 \"a:80\" outbound|80||a -\n"
+         ENVOY("00.200") "200 - 7 512 9 8 \"b:80\" inbound|80|| -\n",
+         "0/0/9", "outbound calls left out: 1"},
+        {"nginx", NULL, GET("01.5") "\"-\" \"-\" 0.100 -\n" GET("02.5") "- 0.100\n", NULL, "is not understood"},
+        {"nginx", NULL, GET("01.5") "7 urt=0.001 rt=0.100 0.002\n", "0/0/100", "nginx"},
+        {"nginx", NULL, GET("01.5") "0.000\n", NULL, "would have taken under"},
+        {"tomcat9", NULL, GET("01.5") "900000\n", NULL, "over 10 minutes"},
         {NULL, NULL, GET("01") "0.100\n", NULL, "add log=nginx"},
         {NULL, NULL, GET("01") "100\n", NULL, "add log=apache or log=tomcat"},
         {NULL, NULL, GET("01") "\"-\" \"-\"\n", NULL, "add the duration to the server's log"},
@@ -122,21 +132,87 @@ static void test_access_logs(void)
     assert_tasks(trace, "0/0/9", MS);
 }
 
-/* Four lines are written each second, and one of them is of a request that took 3 s. */
-static void test_tomcat_stamps(void)
+/* Each is as its server writes it. Those with a mean of 80 ms hold the same six requests as the
+ * other samples. */
+static void test_servers(void)
 {
-    for (int ends = 0; ends < 2; ends++) {
-        g_autoptr(GString) text = g_string_new(NULL);
-        for (int i = 0; i < 4 * 30; i++) {
-            int seconds = i % 4 == 1 ? 3 : 0;
-            g_string_append_printf(text, GET("%02d") "%d001\n", 10 + i / 4 - (ends ? 0 : seconds),
-                                   seconds);
-        }
+    const struct {
+        const char *file, *log, *pattern;
+        size_t count; /* 0 if the file is refused. */
+        int64_t mean_ms;
+        const char *said;
+    } logs[] = {
+        {"traefik-common.log", "traefik", NULL, 6, 80, "in ms"},
+        {"traefik.jsonl", "traefik", NULL, 6, 80, "StartUTC"},
+        {"caddy.jsonl", "caddy", NULL, 6, 80, "Caddy"},
+        {"alb.log", "alb", NULL, 6, 80, "ALB"},
+        {"hey.csv", NULL, NULL, 6, 80, "hey"},
+        {"postgres-zone-name.log", NULL, "^(?<end>\\S+ \\S+ \\S+) .*duration: (?<sleep_ms>[\\d.]+)",
+         6, 80, "no request: 1"},
+        {"syslog-stamp.log", NULL, "^(?<end>\\w+ +\\d+ \\S+) .*duration: (?<sleep_ms>[\\d.]+)", 6,
+         80, "spread"},
+        {"ctime-stamp.log", NULL, "^\\[(?<start>[^]]+)\\].* in (?<sleep_ms>\\d+)", 6, 80, "spread"},
+        {"mostly-other-lines.log", NULL, "^(?<end>\\S+) .* took=(?<sleep_ms>\\d+)", 6, 80,
+         "no request: 12"},
+        {"haproxy-timeouts.log", "haproxy", NULL, 12, 15011, "never answered"},
+        {"istio.log", "envoy", NULL, 3, 1680, "outbound calls left out: 1"},
+        {"traefik-common.log", "apache", NULL, 0, 0, "the layout of log=traefik"},
+        {"traefik-common.log", NULL, NULL, 0, 0, "add log=traefik"},
+        {"apache-bytes-last.log", "apache", NULL, 0, 0, "for 900 as us"},
+        {"apache-whole-seconds.log", "apache", NULL, 0, 0, "%T"},
+        {"nginx-connect-time-last.log", "nginx", NULL, 0, 0, "for 0.039 as s"},
+        {"tomcat10-w3c.log", NULL, NULL, 0, 0, "%D"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
+        g_autofree char *path = g_strconcat(SAMPLES, logs[i].file, NULL);
+        g_autoptr(GError) error = NULL;
         g_autoptr(TraceFile) trace =
-            read_as((struct trace_source){.log = "tomcat9"}, text->str, text->len, 0, NULL);
-        g_assert_cmpint(strstr(trace->understood, "moved back") != NULL, ==, ends);
-        g_assert_cmpint(trace->tasks[1].sleep_ns, ==, INT64_C(3001) * MS);
+            trace_file_read(&(struct trace_source){path, logs[i].log, logs[i].pattern}, &error);
+        assert_contains(trace ? trace->understood : error->message, logs[i].said);
+        g_assert_cmpuint(trace ? trace->count : 0, ==, logs[i].count);
+        int64_t sum_ns = 0;
+        for (size_t task = 0; trace && task < trace->count; task++)
+            sum_ns += trace->tasks[task].sleep_ns;
+        g_assert_cmpint(sum_ns / MS / (int64_t)MAX(logs[i].count, 1), ==, logs[i].mean_ms);
+        if (logs[i].mean_ms == 80 && trace && !strstr(trace->understood, "spread"))
+            assert_tasks(trace, "0/0/40 120/0/25 250/0/310 900/0/15 1400/0/60 2000/0/30", MS);
     }
+}
+
+/* The first pattern that a refusal offers reads the field that it names. */
+static void test_offered_pattern(void)
+{
+    const char *path = SAMPLES "nginx-connect-time-last.log";
+    g_autoptr(GError) error = NULL;
+    g_assert_null(trace_file_read(&(struct trace_source){path, "nginx", NULL}, &error));
+    g_auto(GStrv) after = g_strsplit(error->message, "'pattern=", -1);
+    g_assert_cmpuint(g_strv_length(after), ==, 1 + 3);
+    *strchr(after[1], '\'') = '\0';
+    g_autoptr(TraceFile) trace =
+        trace_file_read(&(struct trace_source){path, NULL, after[1]}, NULL);
+    int64_t sum_ns = 0;
+    for (size_t task = 0; task < trace->count; task++)
+        sum_ns += trace->tasks[task].sleep_ns;
+    g_assert_cmpint(sum_ns, ==, 480 * MS);
+}
+
+static void test_stamps_in_words(void)
+{
+    const char *pattern = "^(?<start>.*) (?<sleep_ms>\\d+)$";
+    const struct example examples[] = {
+        {NULL, pattern, "Dec 31 23:59:59.5 1\nJan  1 00:00:00.5 2\n", "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "Feb 28 23:59:59.5 1\nMar  1 00:00:00.5 2\n", "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "Feb 29 23:59:59.5 1\nMar  1 00:00:00.5 2\n", "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "Feb 28 23:59:59.5 1\nFeb 29 00:00:00.5 2\n", "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "Sun Mar 29 01:59:59.5 CET 2026 1\nSun Mar 29 03:00:00.5 CEST 2026 2\n",
+         "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "2026-11-01 01:59:59.5 EDT 1\n2026-11-01 01:00:00.5 EST 2\n",
+         "0/0/1 1000/0/2", ""},
+        {NULL, pattern, "2026-01-01 01:00:00.5 EST 1\n2026-01-01 01:00:00.5 PST 2\n", "0/0/1",
+         "not understood: 1"},
+        {NULL, pattern, "a title\n2026-01-01 01:00:00 PM 1\n", NULL, "line 2 is not understood"},
+    };
+    check(examples, G_N_ELEMENTS(examples));
 }
 
 static void test_patterns(void)
@@ -146,8 +222,10 @@ static void test_patterns(void)
          "0/100/1000 1595/5/0", "'end_s' less the duration, work from 'work_ms'"},
         {NULL, "(?P<start>\\S+) (?P<end>\\S+)", "10:00:00.5 10:00:01\n", "0/0/500", "until 'end'"},
         {NULL, "(?<start_s>\\S+) (?<sleep>\\S+)", "1 5\n", NULL, "'5' has no unit"},
-        {NULL, "(?<start_s>\\S+) (?<duration_ms>\\S+)", "1 5\n", NULL, "gives no duration"},
-        {NULL, "(?<time>\\S+) (?<sleep_ms>\\S+)", "1 5\n", NULL, "gives no time"},
+        {NULL, "(?<start_s>\\S+) (?<duration_ms>\\S+)", "1 5\n", NULL, "'duration_ms' is unknown"},
+        {NULL, "(?<start_s>\\S+) ", "1 5\n", NULL, "gives no duration"},
+        {NULL, "(?<q>.)(?<start_s>\\d)\\k<q> (?<sleep_ms>\\d)", "|1| 5\n", "0/0/5", "'start_s'"},
+        {NULL, "\\S+ (?<sleep_ms>\\S+)", "1 5\n", NULL, "gives no time"},
         {NULL, "(?<start_s>\\S+) (?<sleep_ticks>\\S+)", "1 5\n", NULL, "no known unit"},
         {NULL, "(?<start_s>\\S+) (?<end_s>\\S+)", "5 1\n", NULL, "no duration from 0"},
         {NULL, "(", "1 5\n", NULL, "correct the pattern"},
@@ -231,7 +309,9 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/trace/samples", test_samples);
     g_test_add_func("/trace/access-logs", test_access_logs);
-    g_test_add_func("/trace/tomcat-stamps", test_tomcat_stamps);
+    g_test_add_func("/servers", test_servers);
+    g_test_add_func("/offered-pattern", test_offered_pattern);
+    g_test_add_func("/stamps-in-words", test_stamps_in_words);
     g_test_add_func("/trace/patterns", test_patterns);
     g_test_add_func("/trace/announced", test_announced);
     g_test_add_func("/trace/gzip", test_gzip);
