@@ -56,7 +56,6 @@ if(POOLBENCH_BUILD STREQUAL "all")
 endif()
 
 enable_testing()
-add_custom_target(threaded-tests) # What is worth running under ThreadSanitizer alone.
 # poolbench_test(NAME [SOURCES ...] [LIBRARIES ...]) builds tests/NAME.c as the test FOLDER.NAME.
 function(poolbench_test name)
   cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})
@@ -68,9 +67,6 @@ function(poolbench_test name)
                                                BUILD_DIR="${PROJECT_BINARY_DIR}")
   add_test(NAME ${folder}.${name} COMMAND ${target})
   set_tests_properties(${folder}.${name} PROPERTIES TIMEOUT 300)
-  if(folder MATCHES "^(pools|scenario|workloads)$")
-    add_dependencies(threaded-tests ${target})
-  endif()
 endfunction()
 
 # poolbench_plugin(NAME FOLDER SOURCE...) builds the plug-in FOLDER/NAME.so in the build tree.

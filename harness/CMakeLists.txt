@@ -60,7 +60,8 @@ endforeach()
 
 poolbench_test(check LIBRARIES test-program)
 poolbench_plugin(faulty harness tests/faulty_pool.c)
-add_dependencies(test-harness-check plugin-forking plugin-racy plugin-sanitized plugin-faulty plugin-described plugin-inline-pool)
+poolbench_plugin(dealing harness tests/dealing_pool.c)
+add_dependencies(test-harness-check plugin-dealing plugin-forking plugin-racy plugin-sanitized plugin-faulty plugin-described plugin-inline-pool)
 # The longest, so that it starts first in a fresh build.
 set_tests_properties(harness.check PROPERTIES COST 30)
 poolbench_test(child LIBRARIES harness test-program)

@@ -176,10 +176,12 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
     struct tune tune = {
         .basis.start = timing_now(), .suite = suite_new(), .section = section_new()};
     enum exit_status status = prepare(&tune, argc, argv, error) ? EXIT_DONE : EXIT_USAGE;
-    if (status == EXIT_DONE && tune.options.dry_run)
+    if (status == EXIT_DONE && tune.options.dry_run) {
         (tune.as_json ? search_record_print : preview_print)(&tune.tuning, stdout);
-    else if (status == EXIT_DONE)
+        status = tune.tuning.not_simulated || tune.tuning.search.winner ? EXIT_DONE : EXIT_FAILED;
+    } else if (status == EXIT_DONE) {
         status = search(&tune, error);
+    }
     swept_pools_clear(&tune.tuning.pools);
     g_clear_pointer(&tune.plan, plan_free);
     section_free(tune.section);

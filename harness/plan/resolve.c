@@ -75,6 +75,10 @@ static bool check_pool(struct resolved_pool *resolved, GError **error)
     const struct pool_source *source = resolved->source = catalog_find(resolved->spec->name, error);
     if (!source)
         return false;
+    if (!catalog_is_plugin_path(resolved->spec->name)) {
+        g_free(resolved->spec->name); /* It may have been typed in another letter case. */
+        resolved->spec->name = g_strdup(source->design.name);
+    }
     resolved->defaults = pool_values_of_defaults(source->design.defaults);
     resolved->values = pool_values_new();
 

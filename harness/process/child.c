@@ -20,9 +20,6 @@
  * measures. */
 enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 << 20 };
 
-/* In the environment of a child and of all that it starts. */
-#define PARENT_VARIABLE "POOLBENCH_PARENT"
-
 enum child_state { CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
 
 struct child {
@@ -60,8 +57,7 @@ bool child_interrupted(void)
 
 static GStrv child_environment(bool no_stack_cache)
 {
-    g_autofree char *parent = g_strdup_printf("%d", getpid());
-    GStrv environment = g_environ_setenv(g_get_environ(), PARENT_VARIABLE, parent, true);
+    GStrv environment = g_get_environ();
     /* Google Benchmark would take these for flags. */
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)
@@ -127,29 +123,27 @@ static enum child_state await_child(pid_t pid, double deadline_ns, const sigset_
     }
 }
 
-static bool descends_from_child(const char *pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%s/environ", pid);
-    g_autofree char *mark = g_strdup_printf(PARENT_VARIABLE "=%d", getpid());
-    g_autofree char *environment = NULL;
-    size_t size = 0;
-    return g_file_get_contents(path, &environment, &size, NULL) &&
-           memmem(environment, size, mark, strlen(mark) + 1);
-}
-
-/* A process that left the child's group, as a daemon does, has become ours by now. So may others
- * be, such as a shell's process substitution. Returns whether it ended any. */
-static bool end_orphans(void)
+/* The pids of this process's children, as text. */
+static GStrv list_children(void)
 {
     g_autofree char *list = NULL;
     if (waitpid(-1, NULL, WNOHANG) < 0 ||
         !g_file_get_contents("/proc/thread-self/children", &list, NULL, NULL))
-        return false;
+        return g_new0(char *, 1);
+    return g_strsplit(g_strstrip(list), " ", -1);
+}
+
+/* This process is a subreaper, so whatever left the child's group, as a daemon does, has become its
+ * child by now. The children that it had before, such as a shell's process substitution, are
+ * spared. Returns whether it ended any. */
+static bool end_orphans(const char *const *earlier)
+{
     bool any = false;
-    g_auto(GStrv) pids = g_strsplit(g_strstrip(list), " ", -1);
+    g_auto(GStrv) pids = list_children();
     for (char **text = pids; *text; text++) {
         pid_t pid = (pid_t)g_ascii_strtoll(*text, NULL, 10);
-        any |= descends_from_child(*text) && kill(pid, SIGKILL) == 0 && waitpid(pid, NULL, 0) > 0;
+        any |= !g_strv_contains(earlier, *text) && kill(pid, SIGKILL) == 0 &&
+               waitpid(pid, NULL, 0) > 0;
     }
     return any;
 }
@@ -270,12 +264,13 @@ GBytes *child_run(const struct child_call *call, struct failure *failure, GError
     for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
         while (sigtimedwait(&news, NULL, &(struct timespec){0}) > 0)
             continue;
+        g_auto(GStrv) earlier = list_children();
         struct child child;
         if (child_interrupted() || !start(call, &child, error))
             return NULL;
         child.state = await_child(child.pid, call->deadline_ns, &signals);
         child.wait_status = end_child(child.pid);
-        while (end_orphans())
+        while (end_orphans((const char *const *)earlier))
             continue;
         GBytes *body = NULL;
         if (child.state != CHILD_PAUSED && !child_interrupted()) {

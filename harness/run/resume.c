@@ -20,6 +20,7 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
                 g_hash_table_add(to_fail, case_pool->name);
         }
     }
+    bool any_ran = false;
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *result_case = set->cases->pdata[i];
         for (guint j = 0; j < result_case->results->len; j++) {
@@ -28,9 +29,10 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
                     ? !result->failure.expected
                     : result->rounds > 0 && g_hash_table_contains(to_fail, result->name))
                 return false;
+            any_ran |= result->rounds > 0 || result_pool_failed(result);
         }
     }
-    return true;
+    return any_ran;
 }
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error)

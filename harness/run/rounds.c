@@ -292,6 +292,27 @@ static void report_missing_failures(struct runner *runner, const struct plan_cas
     }
 }
 
+/* A script must not take such a run for a success. */
+static void report_nothing_measured(struct runner *runner)
+{
+    bool any_ran = false, all_unsupported = true;
+    for (guint i = 0; i < runner->plan->cases->len; i++) {
+        const struct plan_case *plan_case = runner->plan->cases->pdata[i];
+        for (guint j = 0; j < plan_case->pools->len; j++) {
+            struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[j]);
+            any_ran |= state.rounds > 0 || state.failed;
+            all_unsupported &= state.unsupported;
+        }
+    }
+    if (!any_ran)
+        progress_say(
+            &runner->progress, "poolbench: nothing was measured: %s",
+            all_unsupported
+                ? "every pool is unsupported on every case; choose other pools or workloads"
+                : "the budget left no time for a trial; raise it");
+    runner->any_failed |= !any_ran;
+}
+
 void rounds_run(struct runner *runner, struct run_context *context, void *data)
 {
     (void)context;
@@ -315,6 +336,7 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     if (runner_must_stop(runner))
         return;
     report_unsettled_cases(runner);
+    report_nothing_measured(runner);
     for (guint i = 0; i < plan->cases->len; i++)
         report_missing_failures(runner, plan->cases->pdata[i]);
 }

@@ -39,12 +39,14 @@ static void note(const char *path, int number)
 static void fork_helper(void)
 {
     pid_t helper = fork();
+    if (helper == 0 && habit == STARTS_A_DAEMON && setsid() > 0)
+        execle("/bin/sleep", "sleep", "60", (char *)NULL, (char *[]){NULL});
     if (helper == 0) {
         sleep(60);
         _exit(0);
     }
-    if (habit == STARTS_A_DAEMON)
-        setpgid(helper, helper);
+    while (habit == STARTS_A_DAEMON && getsid(helper) != helper)
+        sched_yield();
     note("helpers", helper);
 }
 

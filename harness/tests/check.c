@@ -1,4 +1,5 @@
 #include "harness/tests/program.h"
+#include "pools/tests/missing.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -64,6 +65,7 @@ static int count_of(const char *output, const char *part)
 static char *run_wrapped(const char *wrapper, const char *arguments, int status)
 {
     static const char *const links[][2] = {
+        {BUILD_DIR "/harness/dealing.so", "dealing.so"},
         {BUILD_DIR "/harness/faulty.so", "faulty.so"},
         {BUILD_DIR "/harness/forking.so", "forking.so"},
         {BUILD_DIR "/harness/racy.so", "racy.so"},
@@ -210,7 +212,7 @@ static void test_stacks(void)
 {
     g_autofree char *debugger = g_find_program_in_path("gdb");
     if (!debugger) {
-        g_test_skip("gdb is not installed");
+        test_skip_for_want_of("gdb");
         return;
     }
     g_autofree char *output =
@@ -266,6 +268,17 @@ static void test_interrupt(void)
     g_assert_cmpint(WEXITSTATUS(status), ==, 130);
 }
 
+static void test_dealing_pool(void)
+{
+    static const struct planted faults[] = {
+        {"workers=2", "concurrency", "waited behind a blocked worker"},
+        {"workers=2", "destroy", "submits during destroy, destroy returned with"},
+        {"workers=2", "for", "with two callers at once, a loop did not return"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
+        expect_fault("dealing.so", &faults[i]);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -273,6 +286,7 @@ int main(int argc, char **argv)
         g_autofree char *path = g_strconcat("/planted/", planted[i].keys, NULL);
         g_test_add_data_func(path, &planted[i], test_planted_fault);
     }
+    g_test_add_func("/dealing", test_dealing_pool);
     g_test_add_func("/forks/faulty", test_faulty_forks);
     g_test_add_func("/forks/sound", test_sound_forks);
     g_test_add_func("/single-without-restart", test_single_without_restart);

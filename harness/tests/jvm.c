@@ -2,6 +2,7 @@
  * most of a second to start and warm, so the pools share the workloads out between them. */
 #include "harness/tests/program.h"
 #include "pools/managed.h"
+#include "pools/tests/missing.h"
 #include "workloads/kinds/kernels/kernel.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
@@ -38,7 +39,7 @@ static bool has_peer(const char *name)
     g_autofree char *path = g_strdup_printf(BUILD_DIR "/peers/%s.so", name);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    g_test_skip("this build lacks the peer");
+    test_skip_for_want_of(name);
     return false;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/catalog/peers.h"
 #include "harness/tests/program.h"
 #include "pools/managed.h"
+#include "pools/tests/missing.h"
 
 #include <dlfcn.h>
 #include <sched.h>
@@ -38,7 +39,7 @@ static bool has_peer(const char *name)
 {
     if (is_built(name))
         return true;
-    g_test_skip("this build lacks the peer");
+    test_skip_for_want_of(name);
     return false;
 }
 
@@ -71,7 +72,8 @@ static void check_runs(const struct peer *peer)
         g_autofree char *arguments =
             g_strdup_printf("--pool %s:workers=2 --workload %s --pin compact --rounds 1 --time 2ms",
                             peer->name, workloads[i]);
-        g_autoptr(json_object) results = program_results("", arguments, 0);
+        int status = limit_of(peer->name, workloads[i]) != NULL; /* It then measures nothing. */
+        g_autoptr(json_object) results = program_results("", arguments, status);
         g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
         const char *limit = limit_of(peer->name, workloads[i]);
         if (limit)

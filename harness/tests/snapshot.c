@@ -1,5 +1,6 @@
 /* Whatever happens to a plug-in's files, a command goes on with the build that it began with. */
 #include "harness/tests/program.h"
+#include "pools/tests/missing.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -114,7 +115,7 @@ static void test_library_that_has_no_copy(void)
 static void test_java_classes(void)
 {
     if (!g_file_test(BUILD_DIR "/peers/jvm-tpe.so", G_FILE_TEST_EXISTS)) {
-        g_test_skip("this build has no JDK");
+        test_skip_for_want_of("a build with a JDK");
         return;
     }
     install();

@@ -1,5 +1,6 @@
 /* --timeline against pools whose state is known. */
 #include "harness/tests/program.h"
+#include "pools/tests/missing.h"
 
 static json_object *column_of(json_object *results, const char *pool, const char *name)
 {
@@ -57,7 +58,7 @@ static void test_known_states(void)
 
     g_autofree char *gnuplot = g_find_program_in_path("gnuplot");
     if (!gnuplot) {
-        g_test_skip("the states are right, but the figure needs gnuplot");
+        test_skip_for_want_of("gnuplot, for the figure");
         return;
     }
     program_expect("plot out.json -o figures --figure timeline", 0, "timeline.svg");

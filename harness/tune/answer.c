@@ -54,16 +54,49 @@ static bool surely_misses(const struct answer *answer, const struct swept_pool *
            (standing == STANDING_MISSES && !had_yet_to_grow(answer, pool));
 }
 
-static void print_headline(const struct answer *answer, FILE *out)
+static void print_target(const struct answer *answer, FILE *out)
 {
-    const struct tuning *tuning = answer->tuning;
-    const char *load_key = tuning->pools.load_key;
     fputs("Target:", out);
     for (int i = 0; i < answer->target->count; i++) {
         const struct clause *clause = &answer->target->clauses[i];
         g_autofree char *text = clause_text(clause);
         fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
     }
+}
+
+/* False unless the tasks miss the target by themselves, which is then the whole answer. */
+static bool print_unreachable(const struct answer *answer, FILE *out)
+{
+    const struct clause *clause = answer->tuning->unreachable;
+    double own = answer->tuning->own_figure;
+    const struct result_pool *result =
+        answer->shown && !answer->won ? result_of(answer, answer->shown) : NULL;
+    /* Tasks that compete for a CPU take longer than they would alone. */
+    bool measures_own_time =
+        result && answer->tuning->not_simulated && !tuning_strains_machine(answer->tuning);
+    for (int i = 0; measures_own_time && !clause && i < answer->target->count; i++) {
+        const struct clause *each = &answer->target->clauses[i];
+        if (!g_str_has_prefix(each->metric, "latency_") || each->relation >= TARGET_EQUAL)
+            continue;
+        g_autofree char *service = g_strconcat("service_", each->metric + strlen("latency_"), NULL);
+        own = result_pool_quartiles(result, service).median;
+        clause = own >= each->limit ? each : NULL;
+    }
+    if (!clause)
+        return false;
+    g_autofree char *figure = clause_format(clause, own);
+    fprintf(
+        out,
+        "\n\nNo configuration can meet the target, because the tasks themselves take too long.\n"
+        "Even if no task ever waits, %s is %s, so more threads would not help.\n",
+        clause->metric, figure);
+    return true;
+}
+
+static void print_headline(const struct answer *answer, FILE *out)
+{
+    const struct tuning *tuning = answer->tuning;
+    const char *load_key = tuning->pools.load_key;
     bool all_miss = true;
     for (guint i = 0; i < tuning->pools.all->len; i++)
         all_miss &= surely_misses(answer, pool_at(answer, i));
@@ -206,6 +239,14 @@ static char *describe_standing(const struct answer *answer, const struct swept_p
         return g_strdup("not confirmed");
     case STANDING_MISSES:
     case STANDING_TOO_CLOSE:
+        for (int i = 0; state->misses_overall && i < answer->target->count; i++) {
+            const struct clause *clause = &answer->target->clauses[i];
+            double overall = swept_pool_percentile(pool, answer->target, i);
+            g_autofree char *value = clause_format(clause, overall);
+            if (!isnan(overall) && !clause_holds(clause, overall))
+                return g_strdup_printf("most trials meet it, but %s of all their tasks is %s",
+                                       clause->metric, value);
+        }
         if (had_yet_to_grow(answer, pool))
             return g_strdup(
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
@@ -299,34 +340,10 @@ static void add_table(const struct answer *answer)
                       pools->first_left_out->unsupported);
 }
 
-/* A median trial says nothing of the rare bad one, which a service's percentile does count. */
-static void warn_of_merged_tail(const struct answer *answer, const struct clause *clause)
-{
-    const struct result_pool *result = result_of(answer, answer->shown);
-    double percentile = metric_percentile(clause->metric);
-    if (!result || percentile == 0)
-        return;
-    g_autofree char *timing =
-        g_strndup(clause->metric, g_strrstr(clause->metric, "_p") - clause->metric);
-    struct histogram *merged = result_pool_histogram(result, timing);
-    if (!merged)
-        return;
-    double value = (double)histogram_percentile(merged, percentile);
-    histogram_free(merged);
-    g_autofree char *text = clause_format(clause, value);
-    if (!clause_holds(clause, value))
-        page_add_line(answer->page,
-                      "Caution: over all its trials together, %s is %s, which misses the target. "
-                      "Some trials are far worse than the median; check with a longer --time.",
-                      clause->metric, text);
-}
-
 static void warn_of_weaknesses(const struct answer *answer)
 {
     struct reading typical =
         sequential_test_typical(answer->target, search_trials(&answer->shown->state));
-    for (int i = 0; i < answer->target->count; i++)
-        warn_of_merged_tail(answer, &answer->target->clauses[i]);
     const struct key_distribution *mix = workload_mix(&answer->shown->case_pool->setting.params);
     for (int i = 0; i < mix->class_count; i++)
         if (mix->classes[i].share * typical.completed < FEWEST_OF_A_CLASS)
@@ -386,10 +403,13 @@ void answer_print(const struct tuning *tuning, const struct result_set *set, FIL
         .set = set,
         .shown = (const struct swept_pool *)shown,
         .won = search->winner != NULL,
-        .page = page_new(),
     };
-    g_ptr_array_find(search->states, shown, &answer.place);
+    print_target(&answer, out);
+    if (print_unreachable(&answer, out))
+        return;
     print_headline(&answer, out);
+    answer.page = page_new();
+    g_ptr_array_find(search->states, shown, &answer.place);
     if (shown && answer.shown->forecast.periods)
         answer_add_forecast(answer.page, tuning, answer.shown);
     if (shown && shown->readings->len)

@@ -62,8 +62,6 @@ void answer_add_forecast(struct page *page, const struct tuning *tuning,
     if (!forecast->met && tuning->busy_cpus >= tuning_cpus(tuning, pool->plan_case))
         page_add_line(page, "The work needs %.1f CPUs, so more threads would not help; see --cpus.",
                       tuning->busy_cpus);
-    else if (!forecast->threads_would_help)
-        page_add_line(page, "It misses even where no task waits, so more threads would not help.");
     if (&pool->state == tuning->search.winner)
         add_headroom(page, tuning->headroom);
     page_add_gap(page);

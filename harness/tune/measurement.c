@@ -171,6 +171,7 @@ enum trial_end measurement_take(void *data, struct search_state *state, struct r
     if (tuning_replaces_work(tuning))
         setup.work_ns = 0;
     *reading = target_read(&tuning->target, &trial.row.figures, &setup, pool->threads);
+    swept_pool_add_tasks(pool, &tuning->target, &trial.row);
     row_settings_clear(&settings);
     row_clear(&trial.row);
     /* A short trial may draw none of the rare, long tasks that make up much of the load. */

@@ -116,24 +116,26 @@ static void print_spring(const struct pool_config *config, struct sizes sizes, F
 static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE *out)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
-    /* It has no hand-off: a task passes through the queue even when a thread is idle. */
-    int spare = MAX(config->core, 1), capacity = sizes.capacity ? sizes.capacity : sizes.max;
-    fprintf(out,
-            "\n  # Tomcat's request threads in Spring Boot (the queue's bound needs 3.3)\n"
-            "  server.tomcat.threads.min-spare=%d\n"
-            "  server.tomcat.threads.max=%d\n"
-            "  server.tomcat.threads.max-queue-capacity=%d\n"
-            "\n  <!-- Or in server.xml, with executor=\"tuned\" on the Connector -->\n"
-            "  <Executor name=\"tuned\" minSpareThreads=\"%d\" maxThreads=\"%d\" "
-            "maxQueueSize=\"%d\"\n"
-            "            maxIdleTime=\"%" G_GINT64_FORMAT "\"/>\n",
-            spare, sizes.max, capacity, spare, sizes.max, capacity, sizes.keepalive_ms);
+    int spare = MAX(config->core, 1);
+    /* Socket events share its queue. With a bound, idle clients that disconnect while the threads
+     * are busy fill it, and real requests are dropped. */
+    fprintf(
+        out,
+        "\n  # Tomcat's request threads in Spring Boot\n"
+        "  server.tomcat.threads.min-spare=%d\n"
+        "  server.tomcat.threads.max=%d\n"
+        "\n  <!-- Or in server.xml, with executor=\"tuned\" on the Connector -->\n"
+        "  <Executor name=\"tuned\" minSpareThreads=\"%d\" maxThreads=\"%d\" "
+        "maxIdleTime=\"%" G_GINT64_FORMAT "\"/>\n"
+        "\nLeave Tomcat's queue unbounded, because socket events wait in it too. The Connector's\n"
+        "maxConnections limits how many requests can wait.\n",
+        spare, sizes.max, spare, sizes.max, sizes.keepalive_ms);
     if (scenario_delays_growth(pool->case_pool))
         fputs("\nTomcat starts all its threads before it queues a task, which this pool does not.\n"
               "Tune for it with grow=threads-first, or as jvm-tomcat.\n",
               out);
-    if (sizes.capacity == 0 || config->reject != POOL_ABORT)
-        fputs("\nTomcat always has a queue, and closes the connection when that is full.\n", out);
+    if (config->capacity != POOL_UNBOUNDED || config->queue == POOL_QUEUE_HANDOFF)
+        fputs("So Tomcat will queue the requests that this pool rejects.\n", out);
 }
 
 void paste_print(const struct swept_pool *pool, const struct target *target, FILE *out)

@@ -60,6 +60,11 @@ static void try_once(struct search *search, struct search_state *state)
         state->standing = state->attempt ? STANDING_CONFIRMED : STANDING_PROMISING;
     else
         state->standing = standings[evidence];
+    state->misses_overall = evidence == EVIDENCE_FOR &&
+                            (state->attempt || search->screening_confirms) &&
+                            search->holds_overall && !search->holds_overall(search->data, state);
+    if (state->misses_overall)
+        state->standing = STANDING_TOO_CLOSE;
 }
 
 /* In rounds that each start one place on, since CPU times will be compared and machines drift. */
@@ -120,8 +125,13 @@ static int by_foreseen_cost(const void *a, const void *b, void *target)
 
 static void sort_among(struct search *search, guint first, guint end, GCompareDataFunc order)
 {
-    g_qsort_with_data(search->states->pdata + first, (int)(end - first), sizeof(void *), order,
-                      (void *)search->target);
+    g_autoptr(GPtrArray) part = g_ptr_array_new();
+    for (guint i = first; i < end; i++)
+        g_ptr_array_add(part, state_at(search, i));
+    g_ptr_array_sort_with_data(part, order,
+                               (void *)search->target); /* Unlike qsort, it is stable. */
+    for (guint i = first; i < end; i++)
+        search->states->pdata[i] = part->pdata[i - first];
 }
 
 static void foresee(struct search *search, guint first, guint end)

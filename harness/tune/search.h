@@ -31,6 +31,7 @@ struct search_state {
     GArray *readings;        /* Of struct reading. */
     int screened;            /* How many of those came before its confirmation. */
     int attempt;             /* Its place among the confirmations, from 1; 0 if it had none. */
+    bool misses_overall;     /* Its trials mostly meet the target, but not all taken together. */
 };
 
 enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
@@ -43,6 +44,9 @@ struct search {
     void (*foresee)(void *data, struct search_state *state);
     /* Without this, the best that is foreseen wins. */
     enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
+    /* Optional. Whether the tasks of all its trials together meet the target. A rare bad trial can
+     * decide a service's percentile, although most trials meet it. */
+    bool (*holds_overall)(void *data, const struct search_state *state);
     bool screening_confirms; /* A majority of five decides: for long replays of the same tasks. */
     void *data;
 

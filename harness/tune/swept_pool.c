@@ -19,6 +19,8 @@ static void swept_pool_free(void *pool)
     g_array_unref(self->state.readings);
     g_array_unref(self->simulated_trials);
     forecast_clear(&self->forecast);
+    for (size_t i = 0; i < G_N_ELEMENTS(self->tasks); i++)
+        g_clear_pointer(&self->tasks[i], histogram_free);
     g_clear_pointer(&self->lengthened, case_pool_free);
     g_free(self->spec);
     g_free(self->family);
@@ -244,4 +246,30 @@ bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
     if (target_forbids_rejections(target))
         rule_out_hopeless(pools->all);
     return true;
+}
+
+void swept_pool_add_tasks(struct swept_pool *pool, const struct target *target,
+                          const struct row *row)
+{
+    for (int i = 0; i < target->count; i++) {
+        g_autofree char *timing = metric_timing(target->clauses[i].metric);
+        g_autoptr(GPtrArray) encoded = g_ptr_array_new();
+        if (!timing || !facts_text(&row->histograms, timing))
+            continue;
+        g_ptr_array_add(encoded, (char *)facts_text(&row->histograms, timing));
+        struct histogram *all = histogram_decode_all(encoded, NULL);
+        if (pool->tasks[i]) {
+            histogram_merge(all, pool->tasks[i]);
+            histogram_free(pool->tasks[i]);
+        }
+        pool->tasks[i] = all;
+    }
+}
+
+double swept_pool_percentile(const struct swept_pool *pool, const struct target *target, int clause)
+{
+    const struct histogram *tasks = pool->tasks[clause];
+    return tasks ? (double)histogram_percentile(tasks,
+                                                metric_percentile(target->clauses[clause].metric))
+                 : NAN;
 }

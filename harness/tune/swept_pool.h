@@ -5,6 +5,8 @@
 #include "harness/plan/plan.h"
 #include "harness/tune/search.h"
 #include "harness/tune/simulated_periods.h"
+#include "results/model/histogram.h"
+#include "results/model/row.h"
 
 struct swept_pool {
     struct search_state state; /* First, so that the search's pointers are ours too. */
@@ -25,6 +27,8 @@ struct swept_pool {
 
     struct forecast forecast; /* With no periods until it is simulated. */
     GArray *simulated_trials; /* For each of its readings, the simulation's of the same tasks. */
+    /* For each clause on a percentile, the tasks of all its trials. Else NULL. */
+    struct histogram *tasks[TARGET_MAX_CLAUSES + 1];
 };
 
 struct swept_pools {
@@ -40,5 +44,11 @@ struct swept_pools {
 bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
                         const struct section *section, const struct target *target, GError **error);
 void swept_pools_clear(struct swept_pools *pools);
+
+void swept_pool_add_tasks(struct swept_pool *pool, const struct target *target,
+                          const struct row *row);
+/* A clause's percentile over the tasks of all the pool's trials. NAN for any other clause. */
+double swept_pool_percentile(const struct swept_pool *pool, const struct target *target,
+                             int clause);
 
 #endif

@@ -3,6 +3,7 @@
 #include "harness/tune/length.h"
 #include "harness/tune/paste.h"
 #include "results/base/error.h"
+#include "results/model/metrics.h"
 
 #include <math.h>
 
@@ -108,11 +109,56 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     return true;
 }
 
+/* Simulates the tasks with a thread and a CPU for each. */
+static void find_unreachable_clause(struct tuning *tuning)
+{
+    const struct swept_pool *last = pool_at(tuning, tuning->pools.all->len - 1);
+    struct scenario scenario = tuning_scenario(tuning, last);
+    scenario.threads = scenario.pool.cpus = POOL_MAX_THREADS;
+    scenario.pool.config = pool_config_default(POOL_MAX_THREADS);
+    scenario.pool.config.core = 0;
+    scenario.pool.config.queue = POOL_QUEUE_HANDOFF;
+    struct forecast forecast = scenario_forecast(&scenario, INFINITY);
+    for (int i = 0; i < tuning->target.count && !tuning->unreachable; i++) {
+        const struct clause *clause = &tuning->target.clauses[i];
+        tuning->own_figure = forecast.worst.values[i];
+        if (metric_times_tasks(clause->metric) && clause->relation < TARGET_EQUAL &&
+            tuning->own_figure >= clause->limit)
+            tuning->unreachable = clause;
+    }
+    forecast_clear(&forecast);
+    traffic_clear(&scenario.traffic);
+}
+
+/* A simulation that was given up shows only that a pool is at least so far from the target. So the
+ * closest is simulated to the end, until one stays the closest. */
+static void simulate_closest_in_full(struct tuning *tuning)
+{
+    double nearest = INFINITY;
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    for (struct swept_pool *pool; (pool = (struct swept_pool *)search_closest(&tuning->search)) &&
+                                  pool->state.standing == STANDING_RULED_OUT &&
+                                  pool->forecast.cut_short && g_hash_table_add(done, pool);) {
+        struct scenario scenario = tuning_scenario(tuning, pool);
+        forecast_clear(&pool->forecast);
+        pool->forecast = scenario_forecast(&scenario, nextafter(nearest, INFINITY));
+        pool->state.foreseen = pool->forecast.worst;
+        traffic_clear(&scenario.traffic);
+        if (!pool->forecast.cut_short)
+            nearest = fmin(nearest, target_distance(&tuning->target, &pool->state.foreseen));
+    }
+}
+
 void tuning_search(struct tuning *tuning)
 {
     const struct search_state *before = tuning->search.winner;
     search_run(&tuning->search);
     const struct search_state *winner = tuning->search.winner;
+    if (!winner && !tuning->not_simulated && !tuning->search.stopped && !tuning->unreachable) {
+        find_unreachable_clause(tuning);
+        if (!tuning->unreachable)
+            simulate_closest_in_full(tuning);
+    }
     if (!winner || winner == before || tuning->not_simulated)
         return;
     const struct swept_pool *pool = (const struct swept_pool *)winner;

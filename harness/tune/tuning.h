@@ -19,8 +19,12 @@ struct tuning {
     struct search search;
     const char *not_simulated; /* NULL, or why every configuration has to be measured. */
     double busy_cpus;          /* What the tasks' work needs, at its peak. */
-    struct headroom headroom;  /* The winner's, if it was simulated. */
-    struct runner *runner;     /* While it runs. */
+    /* If the tasks miss the target even when none of them waits: the clause, and their own figure.
+     * Else NULL. */
+    const struct clause *unreachable;
+    double own_figure;
+    struct headroom headroom; /* The winner's, if it was simulated. */
+    struct runner *runner;    /* While it runs. */
 };
 
 /* Gathers the pools, and fits their trials to the target. */

@@ -1,6 +1,7 @@
 #include "plots/tests/made_up.h"
 
 #include "plots/draw/gnuplot.h"
+#include "pools/tests/missing.h"
 #include "results/file/reader.h"
 
 #include <glib/gstdio.h>
@@ -117,7 +118,7 @@ void assert_holds(const char *text, const char *part)
 bool lacks_gnuplot(void)
 {
     if (!gnuplot_is_installed())
-        g_test_skip("gnuplot is not installed");
+        test_skip_for_want_of("gnuplot");
     return !gnuplot_is_installed();
 }
 

@@ -97,6 +97,12 @@ double metric_percentile(const char *name)
     return 0;
 }
 
+char *metric_timing(const char *name)
+{
+    return metric_percentile(name) > 0 ? g_strndup(name, (size_t)(g_strrstr(name, "_p") - name))
+                                       : NULL;
+}
+
 bool metric_needs_long_trial(const char *name)
 {
     return (metric_times_tasks(name) && metric_percentile(name) != 50) ||

@@ -41,6 +41,9 @@ bool metric_times_tasks(const char *name);
 bool metric_needs_long_trial(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
+/* "latency" for latency_p99_ns: the histogram that a percentile is of. NULL for any other key. Free
+ * it with g_free. */
+char *metric_timing(const char *name);
 /* "ns", "count" or "bytes". */
 const char *metric_unit_name(enum metric_unit unit);
 /* The value as a person reads it. The caller frees it with g_free. */

@@ -139,7 +139,7 @@ double result_pool_percentile(const struct result_pool *result, const char *metr
     if (percentile == 0 || !result->store->merges_percentiles)
         return NAN;
     if (isnan(facts_number(known, metric))) {
-        g_autofree char *timing = g_strndup(metric, (size_t)(g_strrstr(metric, "_p") - metric));
+        g_autofree char *timing = metric_timing(metric);
         struct histogram *merged = result_pool_histogram(result, timing);
         if (!merged)
             return NAN;

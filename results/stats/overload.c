@@ -31,12 +31,20 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     double rejected_share = figure(source, METRIC_TASKS_REJECTED) / submitted;
     double callers =
         figure(source, METRIC_TASKS_CALLER_RAN) > 0 || threads == 0 ? setup->producers : 0;
-    /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
-    double task_ns_each = fmax(figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers),
-                               setup->work_ns / (setup->worker_cpus + callers));
-    double utilisation = per_ns * (1 - rejected_share) * task_ns_each;
     /* Subtasks are among the submitted, but they do not arrive by the schedule. */
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
+    double taken_per_ns = per_ns * (1 - rejected_share);
+    double of_threads = taken_per_ns * figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers);
+    /* A load of u times the capacity makes the mean wait (u - 1) / 2 of the schedule. If the trial
+     * shows far less, a task that sleeps holds no thread, as with virtual threads. */
+    const double least_share_of_due_wait = 0.2;
+    double due_wait_ns = (of_threads - 1) / 2 * schedule_ns;
+    if (rejected_share == 0 &&
+        figure(source, METRIC_WAIT_MEAN_NS) < least_share_of_due_wait * due_wait_ns)
+        of_threads = 0;
+    /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
+    double utilisation =
+        fmax(of_threads, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
     /* A pool that sheds what it cannot take stays at 1, give or take the sampling. */
     bool grew = (utilisation >= 1 && rejected_share == 0) ||
                 utilisation >= 1 + 3 / sqrt(figure(source, METRIC_TASKS_TIMED)) ||

@@ -1,4 +1,5 @@
 /* The writer and the reader, each through the other. */
+#include "pools/tests/missing.h"
 #include "results/base/json_fields.h"
 #include "results/file/context_json.h"
 #include "results/file/reader.h"
@@ -249,7 +250,7 @@ static void test_google_benchmark_reads_it(void)
     int status = 1;
     g_spawn_command_line_sync("/usr/bin/python3 -c 'import scipy'", NULL, NULL, &status, NULL);
     if (status != 0 || !g_file_test(script, G_FILE_TEST_EXISTS)) {
-        g_test_skip("needs Google Benchmark's compare.py and scipy");
+        test_skip_for_want_of("Google Benchmark's compare.py and scipy");
         return;
     }
     finish_run("old.json", true);

@@ -88,10 +88,12 @@ static void test_max_unreached(void)
 
 static void test_overload(void)
 {
-    static const char ramp[] = "'wait_p50_ns':1e8,'wait_p99_ns':2e8,";
+    static const char ramp[] = "'wait_mean_ns':1e8,'wait_p50_ns':1e8,'wait_p99_ns':2e8,";
     check("open", "'rate':6000,", "", ramp, "exceeds capacity.* 150% .* 4 threads.* 200 ms at p99");
     check("open", OPEN, "", ramp, "exceeds capacity.*fell steadily behind.* 25% ");
     check("open", "'rate':3800,", "", QUEUED, NULL);
+    /* Far more sleepers than threads, yet none waited: their sleep holds no thread. */
+    check("open", "'rate':20000,", "", "", NULL);
     /* Threads to spare, but 3 CPUs' worth of work. */
     check("open", OPEN "'work':3e6,", "", "'placement':{'workers':['0-1','1']},",
           "exceeds capacity.* 150% ");
@@ -156,10 +158,11 @@ static void test_said_once(void)
 {
     const struct made_up sweep[] = {
         {"open/rate=1000", OPEN, "", "", "a"},
-        {"open/rate=5000", "'rate':5000,", "", "", "a"},
-        {"open/rate=6000", "'rate':6000,", "", "", "a"},
-        {"open/rate=8000", "'rate':8000,", "", "", "a"},
-        {"open/rate=8000", "'rate':8000,", "'max':6,'core':6,", "'threads_peak':6,", "b"},
+        {"open/rate=5000", "'rate':5000,", "", "'wait_mean_ns':5e8,", "a"},
+        {"open/rate=6000", "'rate':6000,", "", "'wait_mean_ns':5e8,", "a"},
+        {"open/rate=8000", "'rate':8000,", "", "'wait_mean_ns':5e8,", "a"},
+        {"open/rate=8000", "'rate':8000,", "'max':6,'core':6,",
+         "'threads_peak':6,'wait_mean_ns':2e8,", "b"},
     };
     check_all(sweep, G_N_ELEMENTS(sweep),
               "On open/rate=8000, a took on 200% .* goes for a in 2 more cases and b there\\.");
@@ -174,7 +177,8 @@ static void test_every_format(void)
                    {compare_print_markdown, "open, a\\_b took"},
                    {compare_print_latex, "open, a\\_b took on 200\\%"},
                    {compare_print_json, "\"remarks\": [\n    \"The load exceeds"}};
-    struct result_set *set = make_set(&(struct made_up){"open", "'rate':8000,", "", "", "a_b"}, 1);
+    struct result_set *set =
+        make_set(&(struct made_up){"open", "'rate':8000,", "", "'wait_mean_ns':5e8,", "a_b"}, 1);
     struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *text = NULL;

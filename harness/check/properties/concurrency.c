@@ -17,6 +17,52 @@ static void fill(const struct probe *probe, struct pool *pool, int quorum)
         conclusion_fail("%d tasks ran at once, where %d may", peak, most);
 }
 
+/* A task that blocks until the tasks behind it have run. Lives as long as the process. */
+struct hold_up {
+    struct batch *others;
+    bool has_children; /* It submits those tasks itself, just before it blocks. */
+    struct event_count arrived, gate;
+    atomic_bool on_submitter; /* Written before `arrived` is added to. */
+};
+
+static void hold_up(struct batch *batch, int children)
+{
+    struct hold_up *hold = batch->context;
+    hold->on_submitter = batch_on_submitter();
+    for (int i = 0; hold->has_children && i < children; i++)
+        batch_offer(hold->others, 0);
+    event_count_add(&hold->arrived);
+    if (!hold->on_submitter)
+        event_count_await(&hold->gate, 1);
+}
+
+/* A pool that gives each worker a queue of its own must let an idle worker take from a blocked
+ * one's. Several tasks for each worker make sure that some land there. */
+static void pass_blocked_worker(const struct probe *probe, struct pool *pool, bool has_children)
+{
+    enum { TASKS_FOR_A_WORKER = 4 };
+    const int tasks = TASKS_FOR_A_WORKER * probe->config.max;
+    struct hold_up *hold = g_new0(struct hold_up, 1);
+    hold->others = batch_new(pool, NULL, NULL);
+    hold->has_children = has_children;
+    event_count_init(&hold->arrived);
+    event_count_init(&hold->gate);
+    struct batch *holder = batch_new(pool, hold_up, hold);
+    watchdog_await_rest();
+    batch_submit(holder, tasks);
+    event_count_await(&hold->arrived, 1);
+    conclusion_set_symptom("a task waited behind a blocked worker%s while another worker was idle",
+                           has_children ? ", which had submitted it," : "");
+    for (int i = 0; !has_children && i < tasks; i++) {
+        batch_submit(hold->others, 0);
+        batch_await(hold->others);
+    }
+    batch_await(hold->others);
+    conclusion_clear_symptom();
+    event_count_add(&hold->gate);
+    batch_await(holder);
+}
+
 static int64_t probe_concurrency(const struct probe *probe)
 {
     struct pool *pool = probe_create(probe);
@@ -28,6 +74,11 @@ static int64_t probe_concurrency(const struct probe *probe)
         fill(probe, pool, probe_width_after_rest(probe));
     }
     conclusion_set_stage(NULL);
+    if (probe_width_after_rest(probe) > 1) {
+        pass_blocked_worker(probe, pool, false);
+        if (!(probe->design->abilities & POOL_ONE_SUBMITTER))
+            pass_blocked_worker(probe, pool, true);
+    }
     probe_destroy(pool);
     if (probe_width(probe) < probe->config.max)
         conclusion_remark("those past core were allowed, but not required");
@@ -36,7 +87,7 @@ static int64_t probe_concurrency(const struct probe *probe)
 
 const struct property property_concurrency = {
     .name = "concurrency",
-    .summary = "As many tasks run at once as there are workers, and no more",
+    .summary = "As many tasks run at once as there are workers, and none waits for a blocked one",
     .held = "as many tasks ran at once as there are workers",
     .sizes = {1, 2, 3, 4, 8},
     .needs = POOL_THREADS | POOL_SIZED,

@@ -1,5 +1,6 @@
 /* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, only
- * just created, and with a worker on its way from a task to sleep. */
+ * just created, with a task that submits more, and with a worker on its way from a task to sleep.
+ */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
@@ -14,6 +15,7 @@
 enum {
     SHORT_QUEUE = 100,
     LONG_QUEUE = 20000,
+    LATE_PARENTS = 4,
     BRIEF_LIVES = 1500,
     MOST_BRIEF_TASKS = 8,
     /* A busy machine gets longer, since it fits fewer lives into the same time. */
@@ -51,6 +53,33 @@ static struct pool *pool_at_rest(const struct probe *probe)
     batch_run(pool, SHORT_QUEUE);
     watchdog_await_rest();
     return pool;
+}
+
+/* The pool may reject the children, but must run those that it accepts. */
+static void submit_during_destroy(struct batch *batch, int children)
+{
+    if (children == 0 || batch_on_submitter())
+        return;
+    event_count_add(batch->context);
+    watchdog_await_rest(); /* Destroy has then gone as far as it can without this task. */
+    for (int i = 0; i < children; i++)
+        batch_offer(batch, 0);
+}
+
+/* The earlier tasks move the parent on to another worker, in a pool that deals tasks in turn. */
+static struct batch *pool_with_late_children(const struct probe *probe, int earlier_tasks)
+{
+    conclusion_set_stage("with a task that submits during destroy");
+    struct batch *batch =
+        batch_new(probe_create(probe), submit_during_destroy, g_new(struct event_count, 1));
+    event_count_init(batch->context);
+    for (int i = 0; i < earlier_tasks; i++)
+        batch_submit(batch, 0);
+    batch_await(batch);
+    batch_submit(batch, 2 * probe->config.max);
+    while (event_count_read(batch->context) == 0 && batch_unsettled(batch) > 0)
+        sched_yield();
+    return batch;
 }
 
 static struct batch *pool_just_created(const struct probe *probe, uint64_t bits)
@@ -109,6 +138,9 @@ static int64_t probe_destruction(const struct probe *probe)
     destroy_and_count(pool_with_queue(probe, LONG_QUEUE));
     probe_destroy(pool_at_rest(probe));
     int pools = 3;
+    bool tasks_may_submit = !(probe->design->abilities & POOL_ONE_SUBMITTER);
+    for (int i = 0; tasks_may_submit && i < MIN(probe->config.max, LATE_PARENTS); i++, pools++)
+        destroy_and_count(pool_with_late_children(probe, i));
     const int64_t stop_at = timing_now() + TIME_CAP_NS;
     const int64_t stop_at_cpu = watchdog_cpu_ns() + CPU_CAP_NS;
     for (int life = 0; life < BRIEF_LIVES; life++, pools++) {

@@ -4,6 +4,7 @@
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
+#include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>
@@ -113,16 +114,54 @@ static void run_loop(struct round *round)
         require_finished(round, item, "the loop");
 }
 
-/* Returns the most items that were asleep at once. */
-static int play(void (*run)(struct round *), struct pool *pool, uint64_t items, uint64_t bits,
-                bool sleepy)
+static struct round *round_new(struct pool *pool, uint64_t items, uint64_t bits, bool sleepy)
 {
     static GSList *kept; /* Only the property's thread uses it. */
     struct round *round = g_new(struct round, 1);
     *round = (struct round){.pool = pool, .items = items, .bits = bits, .sleepy = sleepy};
     kept = g_slist_prepend(kept, round);
+    return round;
+}
+
+/* Returns the most items that were asleep at once. */
+static int play(void (*run)(struct round *), struct pool *pool, uint64_t items, uint64_t bits,
+                bool sleepy)
+{
+    struct round *round = round_new(pool, items, bits, sleepy);
     run(round);
     return atomic_load(&round->peak);
+}
+
+struct second_caller {
+    void (*run)(struct round *);
+    struct round *round;
+};
+
+static void *call_too(void *arg)
+{
+    const struct second_caller *caller = arg;
+    caller->run(caller->round);
+    return NULL;
+}
+
+/* The items sleep, so that the two calls overlap. Both must return before the next pair begins,
+ * since a later call could wake a caller that was forgotten. */
+static void play_from_two_threads(const struct probe *probe, void (*run)(struct round *),
+                                  struct pool *pool)
+{
+    enum { PAIRS = 6 };
+    const uint64_t items = MIN(4 * (uint64_t)probe->config.max, MOST_ITEMS);
+    conclusion_set_stage("with two callers at once");
+    for (int pair = 0; pair < PAIRS; pair++) {
+        struct second_caller caller = {run, round_new(pool, items, 0, true)};
+        pthread_t thread;
+        int status = threads_start_producer(1, &thread, call_too, &caller);
+        if (status != 0)
+            conclusion_fail("check could not start a caller: %s", g_strerror(status));
+        play(run, pool, items, 0, true);
+        pthread_join(thread, NULL);
+    }
+    conclusion_set_stage(NULL);
 }
 
 /* The items sleep, and do not wait for each other, since a sound pool may run any two in turn. */
@@ -157,6 +196,8 @@ static int64_t probe_rounds(const struct probe *probe, void (*run)(struct round 
         total += (int64_t)items;
     }
     require_width(probe, run, pool);
+    if (!(probe->design->abilities & POOL_ONE_SUBMITTER))
+        play_from_two_threads(probe, run, pool);
     probe_destroy(pool);
     return total;
 }

@@ -14,12 +14,14 @@ static json_object *record_of(json_object *results)
     return record;
 }
 
+/* A burst overflows the small queue. */
 static void test_cheapest(void)
 {
     g_autofree char *out =
         program_run("",
                     "tune --pool jdk8:queue=array --sweep core=2,3 --sweep max=2 "
-                    "--sweep capacity=1,64 --target 'real_time<10s' " CROWD,
+                    "--sweep capacity=1,64 --target 'real_time<10s' "
+                    "--workload burst:size=16,sleep=1ms --time 5ms --force -o out.json",
                     0);
     assert_contains(out, "\n  --pool jdk8:queue=array,core=2,max=2,capacity=64\n");
     assert_contains(out, "tasks_rejected = 0 (implied)");
@@ -91,13 +93,31 @@ static void write_peak(void)
     g_assert_true(g_file_set_contents("peak.csv", csv->str, -1, NULL));
 }
 
-static json_object *simulated_answer(const char *arguments)
+/* The command ends with 0 exactly when it has a winner. */
+static json_object *simulated_answer(const char *arguments, bool has_winner)
 {
     g_autofree char *line = g_strconcat("tune --dry-run --format json ", arguments, NULL);
-    g_autofree char *out = program_run("", line, 0);
+    g_autofree char *out = program_run("", line, has_winner ? 0 : 1);
     json_object *answer = json_tokener_parse(out);
     g_assert_nonnull(answer);
+    g_assert_true((json_object_object_get(answer, "winner") != NULL) == has_winner);
     return answer;
+}
+
+static void test_simulation_finds_nothing(void)
+{
+#define SLEEPERS "tune --dry-run --workload 'open:rate=900,sleep=exp(20ms)' "
+    g_autofree char *own =
+        program_run("", SLEEPERS "--pool JDK8 --target 'latency_p99_ns<50ms'", 1);
+    assert_contains(own, "the tasks themselves take too long");
+    g_assert_null(strstr(own, "closest"));
+    program_expect(SLEEPERS "--pool jdk8 --sweep workers=19,20,21,22 --target 'wait_p99_ns<1ms'", 1,
+                   "The closest:\n\n  --pool jdk8:workers=22\n");
+    g_autofree char *found =
+        program_run("", SLEEPERS "--pool JDK8 --target 'latency_p99_ns<150ms'", 0);
+    assert_contains(found, "in simulation");
+    assert_contains(found, "maxThreads=");
+    g_assert_null(strstr(found, "maxQueueSize"));
 }
 
 #define PEAK "--workload trace:file=peak.csv --target 'latency_mean_ns<50ms' "
@@ -107,7 +127,7 @@ static void test_size_of_trace(void)
     write_peak();
     const char *const searches[] = {"--pool jdk8 " PEAK, "--pool jdk6 --sweep workers=3..12 " PEAK};
     for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
-        g_autoptr(json_object) answer = simulated_answer(searches[i]);
+        g_autoptr(json_object) answer = simulated_answer(searches[i], true);
         json_object *winner = json_object_object_get(answer, "winner");
         g_assert_cmpfloat(field_number(winner, "core"), ==, 5);
         g_assert_cmpfloat(field_number(winner, "max"), ==, 5);
@@ -117,8 +137,7 @@ static void test_size_of_trace(void)
         g_assert_cmpfloat_with_epsilon(field_number(winner, "headroom_traffic"), 1.12, 1e-9);
         g_assert_cmpfloat_with_epsilon(field_number(winner, "headroom_sleep"), 1.12, 1e-9);
     }
-    g_autoptr(json_object) none = simulated_answer("--pool jdk8:workers=4 " PEAK);
-    g_assert_null(json_object_object_get(none, "winner"));
+    json_object_put(simulated_answer("--pool jdk8:workers=4 " PEAK, false));
 }
 
 static void test_paste(void)
@@ -142,9 +161,8 @@ static void test_paste(void)
 
 static double winners(const char *arguments, const char *key)
 {
-    g_autoptr(json_object) answer = simulated_answer(arguments);
-    json_object *winner = json_object_object_get(answer, "winner");
-    return winner ? field_number(winner, key) : -1;
+    g_autoptr(json_object) answer = simulated_answer(arguments, true);
+    return field_number(json_object_object_get(answer, "winner"), key);
 }
 
 /* Forty tasks at once, every second, on ten threads: thirty wait. */
@@ -157,7 +175,7 @@ static void test_pasted_bound(void)
     g_assert_true(g_file_set_contents("batches.csv", csv->str, -1, NULL));
     g_assert_cmpfloat(winners("--pool jdk8:workers=10" BATCHES, "capacity"), ==, 48);
     g_assert_cmpfloat(winners("--pool jdk8:workers=10,capacity=48" BATCHES, "capacity"), ==, 48);
-    g_assert_cmpfloat(winners("--pool jdk8:workers=10,capacity=29" BATCHES, "capacity"), ==, -1);
+    json_object_put(simulated_answer("--pool jdk8:workers=10,capacity=29" BATCHES, false));
     /* Without the bound, the target would hold at any load. */
     g_assert_cmpfloat(winners("--pool jdk8:workers=10" BATCHES, "headroom_traffic"), ==,
                       winners("--pool jdk8:workers=10,capacity=48" BATCHES, "headroom_traffic"));
@@ -193,7 +211,7 @@ static void test_settles_without_simulation(void)
     g_autofree char *out =
         program_run("",
                     "tune --pool steal:workers=40 --workload open:rate=8100,sleep=4ms --time 10ms "
-                    "--target 'latency_mean_ns<1us,tasks_timed=81' --force -o out.json",
+                    "--target 'wait_mean_ns<10ns,tasks_timed=81' --force -o out.json",
                     1);
     assert_contains(out, "Measured after 397 untimed arrivals");
     assert_contains(out, "tasks_timed: 81 in every trial");
@@ -210,9 +228,8 @@ static void test_judged_while_growing(void)
 static void test_stated_cpus(void)
 {
 #define COMPUTING "--pool jdk8 --workload open:rate=550,work=10ms --target 'latency_mean_ns<1s' "
-    g_autoptr(json_object) few = simulated_answer(COMPUTING "--cpus 5");
-    g_assert_null(json_object_object_get(few, "winner"));
-    g_autoptr(json_object) enough = simulated_answer(COMPUTING "--cpus 6");
+    json_object_put(simulated_answer(COMPUTING "--cpus 5", false));
+    g_autoptr(json_object) enough = simulated_answer(COMPUTING "--cpus 6", true);
     g_assert_cmpfloat(field_number(json_object_object_get(enough, "winner"), "max"), ==, 6);
     program_expect("tune --cpus 0 " COMPUTING, 2, "--cpus 0");
     program_expect("tune --cpus 8 --pool spawn " COMPUTING, 2, "Java's executor");
@@ -321,5 +338,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tune/headroom-ends-at-first-miss", test_headroom_ends_at_first_miss);
     g_test_add_func("/tune/long-request", test_long_request);
     g_test_add_func("/tune/settles-without-simulation", test_settles_without_simulation);
+    g_test_add_func("/simulation-finds-nothing", test_simulation_finds_nothing);
     return program_run_tests();
 }

@@ -259,6 +259,31 @@ static void test_lucky_replay_is_not_enough(void)
     g_assert_cmpfloat_with_epsilon(share_won_by(&world, 0, 2000), 0.058, 0.02);
 }
 
+static bool cheapest_fails_overall(void *world, const struct search_state *state)
+{
+    (void)world;
+    return state->cost > 1;
+}
+
+static void test_all_trials_together_must_meet(void)
+{
+    struct world world = {0};
+    g_autoptr(GPtrArray) states = g_ptr_array_new();
+    for (int threads = 1; threads <= 2; threads++) {
+        struct search_state *state = &add(&world, threads, 0.5, 0)->state;
+        state->readings = g_array_new(false, false, sizeof(struct reading));
+        g_ptr_array_add(states, state);
+    }
+    struct search search = {
+        &target,       30, states, .measure = simulate, .holds_overall = cheapest_fails_overall,
+        .data = &world};
+    search_run(&search);
+    g_assert_true(search.winner == &world.models[1].state);
+    g_assert_cmpint(world.models[0].state.standing, ==, STANDING_TOO_CLOSE);
+    for (int i = 0; i < 2; i++)
+        g_array_unref(world.models[i].state.readings);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -274,5 +299,6 @@ int main(int argc, char **argv)
     g_test_add_func("/search/every-attempt-can-confirm", test_every_attempt_can_confirm_and_ends);
     g_test_add_func("/search/measurement-overrules", test_measurement_overrules_simulation);
     g_test_add_func("/search/lucky-replay", test_lucky_replay_is_not_enough);
+    g_test_add_func("/search/all-trials", test_all_trials_together_must_meet);
     return g_test_run();
 }
