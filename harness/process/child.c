@@ -11,6 +11,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -133,17 +134,22 @@ static GStrv list_children(void)
     return g_strsplit(g_strstrip(list), " ", -1);
 }
 
+/* A child marks itself and its descendants by setting this limit, which Linux does not enforce, to
+ * its parent's pid. Unlike a group or a variable, the mark survives setsid and exec. */
+#define MARK RLIMIT_LOCKS
+
 /* This process is a subreaper, so whatever left the child's group, as a daemon does, has become its
- * child by now. The children that it had before, such as a shell's process substitution, are
- * spared. Returns whether it ended any. */
-static bool end_orphans(const char *const *earlier)
+ * child by now. Children without the mark, such as a shell's process substitution, are spared.
+ * Returns whether it ended any. */
+static bool end_orphans(void)
 {
     bool any = false;
     g_auto(GStrv) pids = list_children();
     for (char **text = pids; *text; text++) {
         pid_t pid = (pid_t)g_ascii_strtoll(*text, NULL, 10);
-        any |= !g_strv_contains(earlier, *text) && kill(pid, SIGKILL) == 0 &&
-               waitpid(pid, NULL, 0) > 0;
+        struct rlimit mark;
+        any |= prlimit(pid, MARK, NULL, &mark) == 0 && mark.rlim_cur == (rlim_t)getpid() &&
+               kill(pid, SIGKILL) == 0 && waitpid(pid, NULL, 0) > 0;
     }
     return any;
 }
@@ -264,13 +270,12 @@ GBytes *child_run(const struct child_call *call, struct failure *failure, GError
     for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
         while (sigtimedwait(&news, NULL, &(struct timespec){0}) > 0)
             continue;
-        g_auto(GStrv) earlier = list_children();
         struct child child;
         if (child_interrupted() || !start(call, &child, error))
             return NULL;
         child.state = await_child(child.pid, call->deadline_ns, &signals);
         child.wait_status = end_child(child.pid);
-        while (end_orphans((const char *const *)earlier))
+        while (end_orphans())
             continue;
         GBytes *body = NULL;
         if (child.state != CHILD_PAUSED && !child_interrupted()) {
@@ -305,6 +310,7 @@ bool child_receive(void *request, size_t size, GError **error)
         read(REQUEST_FD, &parent, sizeof parent) < 0 || parent != getppid() ||
         read(REQUEST_FD, request, size) != (ssize_t)size)
         return input_error(error, "this command is internal; see 'poolbench --help'");
+    setrlimit(MARK, &(struct rlimit){parent, parent});
     return true;
 }
 

@@ -206,15 +206,16 @@ static bool run_extra_round(struct runner *runner, const struct plan_case *plan_
 static void run_extra_rounds(struct runner *runner)
 {
     const GPtrArray *cases = runner->plan->cases;
-    g_autofree struct next_round *nexts = g_new(struct next_round, cases->len);
-    for (guint i = 0; i < cases->len; i++)
+    const guint count = cases->len;
+    g_autofree struct next_round *nexts = g_new(struct next_round, count);
+    for (guint i = 0; i < count; i++)
         nexts[i] = plan_next_round(runner, cases->pdata[i]);
     while (!runner_must_stop(runner) && runner->rows < MAX_TRIALS &&
            result_writer_has_room(runner->writer)) {
         guint best = 0;
-        for (guint i = 0; i < cases->len; i++)
+        for (guint i = 0; i < count; i++)
             best = nexts[i].cost_ns < nexts[best].cost_ns ? i : best;
-        if (isinf(nexts[best].cost_ns))
+        if (best == count || isinf(nexts[best].cost_ns))
             break;
         if (run_extra_round(runner, cases->pdata[best], nexts[best])) {
             g_ptr_array_unref(nexts[best].pools);
@@ -223,7 +224,7 @@ static void run_extra_rounds(struct runner *runner)
             nexts[best].cost_ns = INFINITY;
         }
     }
-    for (guint i = 0; i < cases->len; i++)
+    for (guint i = 0; i < count; i++)
         g_ptr_array_unref(nexts[i].pools);
 }
 

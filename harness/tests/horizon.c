@@ -53,8 +53,8 @@ static void test_overruled_short_trials_are_not_saved(void)
 
 static void test_percentile_is_of_all_tasks(void)
 {
-    g_autoptr(json_object) results =
-        program_results("", "--pool jdk8 --workload open:rate=50000 --horizon 20ms --rounds 5", 0);
+    json_object_put(
+        program_results("", "--pool jdk8 --workload open:rate=50000 --horizon 20ms --rounds 5", 0));
     g_autofree char *text = program_run("", "compare out.json --format json", 0);
     g_autoptr(json_object) compared = json_tokener_parse(text);
     double p99 = field_number(element_of(compared, "baselines", 0), "median");

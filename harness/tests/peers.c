@@ -16,10 +16,11 @@ static void check_missing(const struct peer *peer)
     g_auto(GStrv) packages = g_strsplit(peer->packages, " ", -1);
     for (char **package = packages; *package; package++)
         program_expect("list pools", 0, *package);
-    g_autoptr(json_object) results = program_results("", arguments, 0);
+    g_autoptr(json_object) results = program_results("", arguments, 1);
     json_object *failure = element_of(results, "failures", 0);
     g_assert_cmpstr(field_text(failure, "status"), ==, "unsupported");
     assert_contains(field_text(failure, "reason"), peer->packages);
+    test_skip_for_want_of(peer->name);
 }
 
 static const char *library_of(json_object *results, const char *name)

@@ -103,15 +103,23 @@ void executor_call_worker(struct executor *executor)
         return;
     /* A pool grows for a half as far as it would for a task that found room in the queue. */
     int core = atomic_load(&executor->core);
-    bool grows_at_once = executor->threads_first || executor->config.queue == POOL_QUEUE_HANDOFF;
-    ops->grow(executor, grows_at_once ? atomic_load(&executor->max) : core > 1 ? core : 1, help);
+    int wanted = executor->threads_first ? atomic_load(&executor->max) : core;
+    ops->grow(executor, wanted > 1 ? wanted : 1, help);
 }
 
-void executor_serve_help(void *executor)
+void executor_serve_help(void *argument)
 {
-    struct help_request *request = help_list_take(&((struct executor *)executor)->help);
-    if (request)
-        request->serve(request, true);
+    struct executor *executor = argument;
+    struct help_request *request = help_list_take(&executor->help);
+    if (!request)
+        return;
+    /* Or this worker would pass for idle, and a task would be queued for it. */
+    if (executor->threads_first) {
+        atomic_fetch_add(&executor->outstanding, 1);
+        admission_start_workers(executor);
+    }
+    request->serve(request, true);
+    admission_count_out(executor, 1);
 }
 
 void executor_enter_set(struct executor *executor, struct worker *worker)

@@ -111,7 +111,7 @@ int executor_workers(struct pool *pool);
 /* For a request in the help list: wakes or starts a worker if one is free. Never waits for one. */
 void executor_call_worker(struct executor *executor);
 /* The task by which a worker serves the oldest request, if there still is one. */
-void executor_serve_help(void *executor);
+void executor_serve_help(void *argument);
 
 /* With main_lock held. Leaving adds the worker's tasks to the total. */
 void executor_enter_set(struct executor *executor, struct worker *worker);

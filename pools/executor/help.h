@@ -1,7 +1,7 @@
 /* The halves of joins that wait for a free worker. They stay out of the executor's queue, so they
  * never meet its rejection policy, never take a place from the user's tasks, and appear in no hook,
- * count or drain. The joiner runs any half that no worker has started, so a request that is never
- * served costs only parallelism. */
+ * drain or count of completed tasks. The joiner runs any half that no worker has started, so a
+ * request that is never served costs only parallelism. */
 #ifndef POOLS_EXECUTOR_HELP_H
 #define POOLS_EXECUTOR_HELP_H
 

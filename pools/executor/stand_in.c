@@ -101,13 +101,17 @@ static void fill(struct pool *pool, struct offer *offer, struct pool_task half)
     }
 }
 
-/* False where an offer could reach a worker only through a queue that the user's tasks need. */
+/* False where no worker would come, and where an offer would take a place that the user's tasks
+ * need. With a hand-off queue, the workers themselves are those places. */
 static bool takes_offers(struct pool *pool)
 {
     struct executor *executor = executor_of(pool);
-    unsigned abilities = pool->design->abilities;
-    bool is_one_bounded_worker = (abilities & (POOL_BOUNDED | POOL_SIZED)) == POOL_BOUNDED;
-    return executor ? executor->ops->interrupt_if_idle != NULL : !is_one_bounded_worker;
+    if (executor)
+        return executor->ops->interrupt_if_idle && executor->config.queue != POOL_QUEUE_HANDOFF &&
+               !executor_is_shutdown(executor);
+    bool is_one_bounded_worker =
+        (pool->design->abilities & (POOL_BOUNDED | POOL_SIZED)) == POOL_BOUNDED;
+    return !is_one_bounded_worker;
 }
 
 static void join_in_scope(struct scope *scope, struct pool_task a, struct pool_task b)

@@ -163,9 +163,14 @@ static void await_opening(void *gate)
     WAIT_UNTIL(((struct gate *)gate)->open);
 }
 
-static void open_and_fail(void *gate)
+static void open_gate(void *gate)
 {
     ((struct gate *)gate)->open = true;
+}
+
+static void open_and_fail(void *gate)
+{
+    open_gate(gate);
     executor_task_fail(EXECUTOR_EXCEPTION, 7);
 }
 
@@ -185,6 +190,42 @@ static void test_blocked_half(const void *design)
     g_assert_cmpint(future_get(future, NULL), ==, EXECUTOR_TASK_FAILED);
     g_assert_cmpint(executor_last_failure().code, ==, 7);
     future_unref(future);
+    pool_destroy(pool);
+}
+
+struct submitting_half {
+    struct pool *pool;
+    struct gate started;
+};
+
+static void submit_and_wait(void *arg)
+{
+    struct submitting_half *half = arg;
+    half->started.open = true;
+    struct gate gate = {0};
+    submit(half->pool, open_gate, &gate);
+    await_opening(&gate);
+}
+
+/* The only worker runs b, so b's task needs a new thread. */
+static void test_grows_past_a_half(const void *design)
+{
+    struct pool_config config = pool_config_default(1);
+    config.max = 4;
+    config.grow = POOL_THREADS_FIRST;
+    struct submitting_half half = {.pool = create(design, config)};
+    pool_join(half.pool, await_opening, &half.started, submit_and_wait, &half);
+    pool_destroy(half.pool);
+}
+
+/* With a hand-off queue, a task is accepted only by a new or a waiting worker. */
+static void test_joins_leave_workers_alone(const void *design)
+{
+    struct pool_config config = pool_config_default(1);
+    config.queue = POOL_QUEUE_HANDOFF;
+    struct pool *pool = create(design, config);
+    check_answers(pool);
+    g_assert_cmpint(executor_pool_size(executor_of(pool)), ==, 0);
     pool_destroy(pool);
 }
 
@@ -269,6 +310,10 @@ int main(int argc, char **argv)
         add_case(design->name, "loop-width", design, test_loop_width);
         add_case(design->name, "deep-tree", design, test_deep_tree);
         add_case(design->name, "rejection", design, test_rejection);
+        if (pool_design_has_join(design))
+            continue;
+        add_case(design->name, "grows-past-a-half", design, test_grows_past_a_half);
+        add_case(design->name, "hand-off", design, test_joins_leave_workers_alone);
     }
     return g_test_run();
 }

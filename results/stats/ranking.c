@@ -120,7 +120,7 @@ static struct entry enter(const struct contest *contest, const char *label)
     const GPtrArray *cases = contest->topic->cases;
     struct entry entry = {{.label = label, .standings = g_new(enum standing, cases->len)},
                           g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                          g_new(double, cases->len)};
+                          g_new0(double, cases->len)};
     for (guint i = 0; i < cases->len; i++) {
         const char *metric = metric_of(contest, cases->pdata[i]);
         const struct compared_pool *pool = comparison_find(cases->pdata[i], label);
