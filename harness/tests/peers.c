@@ -54,14 +54,16 @@ static const char *limit_of(const char *name, const char *workload)
     return NULL;
 }
 
-static void check_placed_and_counted(json_object *row)
+static void check_placed_and_counted(json_object *row, const char *name)
 {
+    /* From JDK 24, virtual threads have a helper thread beside their carriers. */
+    int most_threads = strcmp(name, "jvm-virtual") == 0 ? 3 : 2;
     g_assert_cmpfloat(field_number(row, "tasks_completed"), >, 0);
     g_assert_cmpfloat(field_number(row, "tasks_completed"), ==,
                       field_number(row, "tasks_submitted"));
     g_assert_cmpfloat(field_number(row, "tasks_caller_ran"), ==, 0);
     g_assert_cmpfloat(field_number(row, "threads_peak"), >=, 1);
-    g_assert_cmpfloat(field_number(row, "threads_peak"), <=, 2);
+    g_assert_cmpfloat(field_number(row, "threads_peak"), <=, most_threads);
     json_object *mask = element_of(json_object_object_get(row, "placement"), "workers", 0);
     g_assert_true(g_regex_match_simple("^\\d+$", json_object_get_string(mask), 0, 0));
 }
@@ -80,7 +82,7 @@ static void check_runs(const struct peer *peer)
         if (limit)
             assert_contains(field_text(element_of(results, "failures", 0), "reason"), limit);
         else
-            check_placed_and_counted(element_of(results, "benchmarks", 0));
+            check_placed_and_counted(element_of(results, "benchmarks", 0), peer->name);
     }
 }
 
