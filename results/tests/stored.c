@@ -61,6 +61,9 @@ int main(int argc, char **argv)
     g_test_add_data_func("/stored/2/file", "format-2.json", test_same_figures);
     g_test_add_data_func("/stored/2/journal", "format-2-unfinished.json.journal",
                          test_same_figures);
+    g_test_add_data_func("/stored/3/file", "format-3.json", test_same_figures);
+    g_test_add_data_func("/stored/3/journal", "format-3-unfinished.json.journal",
+                         test_same_figures);
     g_test_add_func("/stored/case", test_case_is_derived);
     return g_test_run();
 }
