@@ -155,6 +155,18 @@ static bool plan_rest_of_round(const struct runner *runner, const struct plan_ca
     return true;
 }
 
+/* The interval of the fewest rounds is their whole range, which one stall of the machine makes
+ * vague. Where nobody has limited the run, such a pair gets enough rounds to outvote a few. */
+static bool is_owed(const struct runner *runner, const struct plan_case *plan_case,
+                    struct open_pair pair)
+{
+    enum { VAGUE_FACTOR = 4 };
+    bool is_unlimited = !runner->basis.stopping.chosen && plan_case->max_rounds > plan_case->rounds;
+    int wanted = plan_case->rounds * (pair.is_vague && is_unlimited ? VAGUE_FACTOR : 1);
+    return pair.awaits_long && pair.with_baseline &&
+           pool_state_of(runner->states, pair.pools[0]).long_rounds < wanted;
+}
+
 static struct next_round plan_next_round(const struct runner *runner,
                                          const struct plan_case *plan_case)
 {
@@ -170,8 +182,7 @@ static struct next_round plan_next_round(const struct runner *runner,
     g_autoptr(GArray) pairs = wanted_pairs(runner, plan_case);
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
-        bool owed = pair.awaits_long && pair.with_baseline &&
-                    pool_state_of(runner->states, pair.pools[0]).long_rounds < plan_case->rounds;
+        bool owed = is_owed(runner, plan_case, pair);
         /* Where an owed round is free, a cheaper one must not end the case by failing to fit. */
         bool goes_first =
             owed != next.owed && is_free(runner, plan_case) ? owed : pair.cost_ns < next.cost_ns;

@@ -262,6 +262,8 @@ static void add_if_open(const struct contest *contest, struct placed_pool pool,
         double with_long = rounds_wanted(contest, verdict, with_baseline, alone);
         pair.awaits_long = with_long > 0 && (rounds == 0 || round_values_disagree(pool.values) ||
                                              round_values_disagree(rival.values));
+        double margin = contest->rule->margin;
+        pair.is_vague = verdict.low <= 1 + margin && verdict.high > 1 + VERDICT_CERTAINTY * margin;
         rounds = pair.awaits_long ? long_rounds_wanted(contest, ratios, with_baseline) : with_long;
         if (rounds == 0 && with_baseline && is_doubtful_tie(contest, verdict, ratios)) {
             pair.awaits_long = true;

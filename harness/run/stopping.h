@@ -40,6 +40,7 @@ struct open_pair {
     bool with_baseline;
     bool is_short;    /* The length of round that it needs. */
     bool awaits_long; /* It is open because of what its long rounds show. */
+    bool is_vague;    /* It neither shows a loss, nor rules out a large one as a gate demands. */
     /* The time that would settle it, weighted by how much that matters. The lowest goes first. */
     double cost_ns;
 };

@@ -71,7 +71,8 @@ static void expect_open(const double times[3], const double swings[3], const cha
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
-        g_string_append_printf(names, "%s/%s ", pair.pools[0]->label, pair.pools[1]->label);
+        g_string_append_printf(names, "%s/%s%s ", pair.pools[0]->label, pair.pools[1]->label,
+                               pair.is_vague ? "?" : "");
     }
     g_assert_cmpstr(names->str, ==, expected);
     planned_clear(&planned);
@@ -81,6 +82,8 @@ static void test_open_pairs(void)
 {
     expect_open((double[]){100, 101, 300}, (double[]){1, 1.01, 1}, "");
     expect_open((double[]){100, 90, 300}, (double[]){1, 1.2, 1}, "jdk8/jdk6 ");
+    /* It may be 35% slower, or not at all. */
+    expect_open((double[]){100, 90, 300}, (double[]){1, 1.5, 1}, "jdk8/jdk6? ");
     /* Decided, but too wide to say by how much. */
     expect_open((double[]){100, 110, 900}, (double[]){1, 2, 1}, "jdk8/jdk6 ");
     /* Both lose to the baseline, but which is second? */

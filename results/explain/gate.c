@@ -5,9 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A gate passes only if its intervals rule out a loss of this many times its limit. */
-enum { CERTAINTY = 3 };
-
 /* What a case with a schedule or a tail is judged by, beside its headline. A tail is too noisy to
  * show a small loss, and under a schedule a pool can burn CPU without being any slower. */
 static const char *const paced_metrics[] = {METRIC_LATENCY_P50_NS, METRIC_CPU_TIME_PER_TASK_NS};
@@ -74,8 +71,8 @@ static void judge_interval(struct judging *judging, const struct compared_case *
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
     /* No interval rules out every loss, so a limit of 0 asks for the margin. */
-    double bound =
-        judging->tolerance > 0 ? CERTAINTY * judging->tolerance : judging->comparison->margin;
+    double bound = judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance
+                                          : judging->comparison->margin;
     bool wide = loss_allowed(pool->of_rounds, goal) > bound;
     if (isnan(verdict->low)) {
         fail(judging,

@@ -10,6 +10,8 @@
 #define VERDICT_RISK 0.01
 /* Unless a run or a command gives another. */
 #define VERDICT_MARGIN 0.05
+/* A gate passes only if its intervals rule out a loss of this many times its limit. */
+#define VERDICT_CERTAINTY 3
 
 struct verdict_design {
     int candidates; /* What the risk is shared among. */
