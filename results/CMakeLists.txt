@@ -1,6 +1,7 @@
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET gio-2.0)
 
 add_library(results STATIC)
+add_subdirectory(analysis)
 add_subdirectory(base)
 add_subdirectory(explain)
 add_subdirectory(file)

@@ -3,8 +3,8 @@
 #include "plots/data/source.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "results/explain/annotate.h"
 #include "results/explain/gate.h"
+#include "results/explain/warnings.h"
 #include "results/file/reader.h"
 #include "workloads/tasks/value.h"
 

@@ -2,7 +2,7 @@
 #include "harness/process/child.h"
 #include "harness/run/known_answers.h"
 #include "results/base/suggest.h"
-#include "results/explain/annotate.h"
+#include "results/explain/warnings.h"
 #include "results/file/reader.h"
 
 #include <glib/gstdio.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_RUN_KNOWN_ANSWERS_H
 #define HARNESS_RUN_KNOWN_ANSWERS_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 struct known_answer {
     const char *name;

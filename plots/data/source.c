@@ -1,7 +1,7 @@
 #include "plots/data/source.h"
 
 #include "results/base/error.h"
-#include "results/explain/annotate.h"
+#include "results/explain/warnings.h"
 #include "results/file/reader.h"
 
 GPtrArray *source_load_sets(char *const *paths, GError **error)

@@ -1,7 +1,7 @@
 /* What it costs when the gap between bursts outlasts the workers' keep-alive. */
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
-#include "results/stats/derived.h"
+#include "results/analysis/derived.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A new thread for each task against the pools, and the task size at which it stops mattering. */
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
-#include "results/stats/task_size.h"
+#include "results/analysis/task_size.h"
 
 #include <string.h>
 

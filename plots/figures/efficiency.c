@@ -2,7 +2,7 @@
 #include "plots/draw/scale.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/stats/task_size.h"
+#include "results/analysis/task_size.h"
 
 #include <math.h>
 

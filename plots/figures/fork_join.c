@@ -2,7 +2,7 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
-#include "results/stats/speedup.h"
+#include "results/analysis/speedup.h"
 
 static bool is_of_fork_join(const struct traits *traits)
 {

@@ -2,7 +2,7 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/stats/tradeoff.h"
+#include "results/analysis/tradeoff.h"
 
 static void add_pool(struct chart *chart, const struct source *source, guint file,
                      GHashTable *palette, const struct tradeoff *pool)

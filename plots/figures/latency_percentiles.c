@@ -2,7 +2,7 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/ideal.h"
 #include "plots/figures/figure.h"
-#include "results/stats/derived.h"
+#include "results/analysis/derived.h"
 
 #include <math.h>
 

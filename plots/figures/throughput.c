@@ -1,6 +1,6 @@
 /* Operations per second as threads are added: three figures that differ only in their words. */
 #include "plots/figures/figure.h"
-#include "results/stats/derived.h"
+#include "results/analysis/derived.h"
 
 #include <math.h>
 

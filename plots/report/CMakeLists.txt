@@ -1,9 +1,9 @@
 target_sources(plots PRIVATE
-  answer.c
   closing.c
   html.c
   images.c
   matrix.c
+  opening.c
   report.c
   svg.c
   tables.c

@@ -1,6 +1,6 @@
 /* What a reader needs to judge the results, and to repeat them. */
 #include "plots/report/parts.h"
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 
 #include <stddef.h>
 

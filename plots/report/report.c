@@ -1,7 +1,7 @@
 #include "plots/report/report.h"
 
 #include "plots/report/parts.h"
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 #include "results/explain/pitfalls.h"
 
 /* Made from style.css by the build. */

@@ -1,16 +1,16 @@
 target_sources(results PRIVATE
-  annotate.c
   answer.c
   causes.c
-  cautions.c
-  caveats.c
-  differences.c
+  conditions.c
+  gaps.c
   gate.c
   horizon.c
+  notes.c
   phrases.c
   pitfall_rules.c
   pitfalls.c
   questions.c
   summary.c
   titles.c
+  warnings.c
 )

@@ -1,10 +1,10 @@
 #include "results/explain/answer.h"
 
-#include "results/explain/cautions.h"
+#include "results/analysis/speedup.h"
+#include "results/explain/gaps.h"
 #include "results/explain/horizon.h"
 #include "results/explain/phrases.h"
 #include "results/explain/questions.h"
-#include "results/stats/speedup.h"
 
 #include <math.h>
 

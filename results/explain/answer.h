@@ -2,7 +2,7 @@
 #ifndef RESULTS_EXPLAIN_ANSWER_H
 #define RESULTS_EXPLAIN_ANSWER_H
 
-#include "results/stats/ranking.h"
+#include "results/analysis/ranking.h"
 
 struct answer {
     GPtrArray *ranking;   /* From ranking_new. */

@@ -1,7 +1,7 @@
 #include "results/explain/causes.h"
 
+#include "results/analysis/meanings.h"
 #include "results/base/units.h"
-#include "results/stats/meanings.h"
 
 #include <math.h>
 #include <string.h>

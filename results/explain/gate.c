@@ -1,6 +1,6 @@
 #include "results/explain/gate.h"
 
-#include "results/explain/annotate.h"
+#include "results/explain/warnings.h"
 
 #include <math.h>
 #include <string.h>

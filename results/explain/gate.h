@@ -3,7 +3,7 @@
 #ifndef RESULTS_EXPLAIN_GATE_H
 #define RESULTS_EXPLAIN_GATE_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 struct gate {
     bool passed;

@@ -2,7 +2,7 @@
 #ifndef RESULTS_EXPLAIN_HORIZON_H
 #define RESULTS_EXPLAIN_HORIZON_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* The shortest horizon that any pool reached, in either file. NAN if the files do not say. */
 double horizon_reached_ns(const struct comparison *comparison);

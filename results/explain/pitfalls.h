@@ -2,7 +2,7 @@
 #ifndef RESULTS_EXPLAIN_PITFALLS_H
 #define RESULTS_EXPLAIN_PITFALLS_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* One paragraph for each pitfall, and none for a healthy run. Of two runs, they describe
  * the new one. The caller unrefs the array. */

@@ -1,10 +1,10 @@
 #include "results/explain/questions.h"
 
+#include "results/analysis/task_size.h"
 #include "results/base/units.h"
 #include "results/explain/causes.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
-#include "results/stats/task_size.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef RESULTS_EXPLAIN_QUESTIONS_H
 #define RESULTS_EXPLAIN_QUESTIONS_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* Adds a paragraph for each question that the run has the pools and the cases for. */
 void questions_answer(const struct comparison *comparison, GPtrArray *sentences);

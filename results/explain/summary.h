@@ -2,7 +2,7 @@
 #ifndef RESULTS_EXPLAIN_SUMMARY_H
 #define RESULTS_EXPLAIN_SUMMARY_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* One paragraph for each candidate. The caller unrefs the array. */
 GPtrArray *summary_write(const struct comparison *comparison);

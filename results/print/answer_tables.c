@@ -1,9 +1,9 @@
 #include "results/print/answer_tables.h"
 
+#include "results/analysis/task_size.h"
+#include "results/analysis/tradeoff.h"
 #include "results/base/units.h"
 #include "results/explain/titles.h"
-#include "results/stats/task_size.h"
-#include "results/stats/tradeoff.h"
 
 #include <math.h>
 

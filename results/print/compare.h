@@ -2,7 +2,7 @@
 #ifndef RESULTS_PRINT_COMPARE_H
 #define RESULTS_PRINT_COMPARE_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 #include <stdio.h>
 

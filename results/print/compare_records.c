@@ -2,7 +2,7 @@
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/explain/answer.h"
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 #include "results/explain/gate.h"
 #include "results/explain/horizon.h"
 #include "results/explain/pitfalls.h"

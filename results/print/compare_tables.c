@@ -1,9 +1,9 @@
 /* The comparison as a page for people: the same words for a terminal, Markdown and LaTeX. */
-#include "results/explain/annotate.h"
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 #include "results/explain/gate.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/summary.h"
+#include "results/explain/warnings.h"
 #include "results/print/answer_tables.h"
 #include "results/print/compare.h"
 #include "results/print/latency_tables.h"

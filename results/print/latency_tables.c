@@ -1,7 +1,7 @@
 #include "results/print/latency_tables.h"
 
+#include "results/analysis/derived.h"
 #include "results/base/units.h"
-#include "results/stats/derived.h"
 
 #include <math.h>
 #include <string.h>

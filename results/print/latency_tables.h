@@ -2,8 +2,8 @@
 #ifndef RESULTS_PRINT_LATENCY_TABLES_H
 #define RESULTS_PRINT_LATENCY_TABLES_H
 
+#include "results/analysis/analysis.h"
 #include "results/print/page.h"
-#include "results/stats/comparison.h"
 
 /* Adds nothing for a case that has neither. */
 void latency_tables_add(struct page *page, const struct compared_case *each);

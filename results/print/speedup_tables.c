@@ -1,9 +1,9 @@
 #include "results/print/speedup_tables.h"
 
+#include "results/analysis/speedup.h"
+#include "results/analysis/task_size.h"
 #include "results/base/units.h"
 #include "results/explain/titles.h"
-#include "results/stats/speedup.h"
-#include "results/stats/task_size.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef RESULTS_PRINT_SPEEDUP_TABLES_H
 #define RESULTS_PRINT_SPEEDUP_TABLES_H
 
+#include "results/analysis/analysis.h"
 #include "results/print/page.h"
-#include "results/stats/comparison.h"
 
 /* Nothing, for a run without such cases. */
 void speedup_tables_add(struct page *page, const struct comparison *comparison);

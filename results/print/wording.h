@@ -2,7 +2,7 @@
 #ifndef RESULTS_PRINT_WORDING_H
 #define RESULTS_PRINT_WORDING_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* Each is "" if there is none. */
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool);

@@ -1,20 +1,10 @@
 target_sources(results PRIVATE
-  comparison.c
-  derived.c
-  drift.c
-  fairness.c
   ideal_queue.c
-  meanings.c
   overload.c
-  pooled.c
-  ranking.c
   ranks.c
   sequential_test.c
-  speedup.c
   statistics.c
   target.c
-  task_size.c
-  tradeoff.c
   tuned.c
   verdict.c
 )

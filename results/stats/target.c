@@ -1,7 +1,7 @@
 #include "results/stats/target.h"
 
+#include "results/analysis/derived.h"
 #include "results/model/metrics.h"
-#include "results/stats/derived.h"
 #include "results/stats/overload.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "results/stats/derived.h"
+#include "results/analysis/derived.h"
 
 static void test_crossover_of_straight_lines(void)
 {

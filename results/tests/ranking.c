@@ -1,11 +1,11 @@
 /* The ranking and the answer, on made-up results whose right order is known. */
-#include "results/stats/ranking.h"
-#include "results/explain/annotate.h"
+#include "results/analysis/ranking.h"
+#include "results/analysis/pooled.h"
 #include "results/explain/titles.h"
+#include "results/explain/warnings.h"
 #include "results/file/builder.h"
 #include "results/file/values.h"
 #include "results/print/compare.h"
-#include "results/stats/pooled.h"
 
 #include <stdlib.h>
 

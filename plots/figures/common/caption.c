@@ -1,6 +1,6 @@
 #include "plots/figures/common/caption.h"
 
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 #include "results/explain/titles.h"
 
 #include <math.h>

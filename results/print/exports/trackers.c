@@ -1,11 +1,11 @@
 /* One median for each pool and case, for the services that track a figure from commit to commit. */
+#include "results/analysis/analysis.h"
+#include "results/analysis/fairness.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
-#include "results/explain/annotate.h"
+#include "results/explain/warnings.h"
 #include "results/print/exports/export.h"
 #include "results/print/json_output.h"
-#include "results/stats/comparison.h"
-#include "results/stats/fairness.h"
 
 struct median {
     const struct compared_pool *pool;

@@ -1,4 +1,4 @@
-#include "results/stats/meanings.h"
+#include "results/analysis/meanings.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* How far the machine itself may have moved a figure between two runs. */
-#ifndef RESULTS_STATS_DRIFT_H
-#define RESULTS_STATS_DRIFT_H
+#ifndef RESULTS_ANALYSIS_DRIFT_H
+#define RESULTS_ANALYSIS_DRIFT_H
 
-#include "results/stats/compared_pool.h"
+#include "results/analysis/compared_pool.h"
 
 /* Past the farthest that identical runs' intervals have stood from 1, which is 1.67. */
 #define DRIFT_WITHOUT_CONTROLS 1.7

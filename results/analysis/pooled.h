@@ -1,6 +1,6 @@
 /* One pool against another over several cases: the geometric mean of the cases' ratios. */
-#ifndef RESULTS_STATS_POOLED_H
-#define RESULTS_STATS_POOLED_H
+#ifndef RESULTS_ANALYSIS_POOLED_H
+#define RESULTS_ANALYSIS_POOLED_H
 
 #include "results/stats/verdict.h"
 

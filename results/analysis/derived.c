@@ -1,4 +1,4 @@
-#include "results/stats/derived.h"
+#include "results/analysis/derived.h"
 
 #include "results/stats/statistics.h"
 

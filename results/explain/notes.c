@@ -1,7 +1,7 @@
-#include "results/explain/caveats.h"
+#include "results/explain/notes.h"
 
-#include "results/stats/derived.h"
-#include "results/stats/speedup.h"
+#include "results/analysis/derived.h"
+#include "results/analysis/speedup.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What a pool's latency costs: p50, p99, CPU and memory side by side. */
-#ifndef RESULTS_STATS_TRADEOFF_H
-#define RESULTS_STATS_TRADEOFF_H
+#ifndef RESULTS_ANALYSIS_TRADEOFF_H
+#define RESULTS_ANALYSIS_TRADEOFF_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 enum { TRADEOFF_P50, TRADEOFF_P99, TRADEOFF_CPU, TRADEOFF_MEMORY, TRADEOFF_FIGURES };
 extern const char *const tradeoff_metrics[TRADEOFF_FIGURES];

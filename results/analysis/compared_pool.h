@@ -1,6 +1,6 @@
 /* One pool's figures on one case, and its verdict against the baseline. */
-#ifndef RESULTS_STATS_COMPARED_POOL_H
-#define RESULTS_STATS_COMPARED_POOL_H
+#ifndef RESULTS_ANALYSIS_COMPARED_POOL_H
+#define RESULTS_ANALYSIS_COMPARED_POOL_H
 
 #include "results/model/result_set.h"
 #include "results/stats/statistics.h"

@@ -1,6 +1,6 @@
-#include "results/stats/task_size.h"
+#include "results/analysis/task_size.h"
 
-#include "results/stats/fairness.h"
+#include "results/analysis/fairness.h"
 
 #include <math.h>
 

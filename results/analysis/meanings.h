@@ -1,6 +1,6 @@
 /* Figures that an older format of the result file measured in another way. */
-#ifndef RESULTS_STATS_MEANINGS_H
-#define RESULTS_STATS_MEANINGS_H
+#ifndef RESULTS_ANALYSIS_MEANINGS_H
+#define RESULTS_ANALYSIS_MEANINGS_H
 
 #include "results/model/result_set.h"
 

@@ -1,8 +1,8 @@
-#include "results/explain/annotate.h"
+#include "results/explain/warnings.h"
 
 #include "results/explain/causes.h"
-#include "results/explain/caveats.h"
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
+#include "results/explain/notes.h"
 
 char *annotate_unfinished(const struct result_set *set)
 {

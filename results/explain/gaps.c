@@ -1,4 +1,4 @@
-#include "results/explain/cautions.h"
+#include "results/explain/gaps.h"
 
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"

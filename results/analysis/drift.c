@@ -1,4 +1,4 @@
-#include "results/stats/drift.h"
+#include "results/analysis/drift.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Statistics that are worked out from a pool's quartiles. */
-#ifndef RESULTS_STATS_DERIVED_H
-#define RESULTS_STATS_DERIVED_H
+#ifndef RESULTS_ANALYSIS_DERIVED_H
+#define RESULTS_ANALYSIS_DERIVED_H
 
 #include "results/model/result_set.h"
 

@@ -1,9 +1,9 @@
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
+#include "results/analysis/drift.h"
+#include "results/analysis/fairness.h"
+#include "results/analysis/meanings.h"
 #include "results/base/units.h"
-#include "results/stats/drift.h"
-#include "results/stats/fairness.h"
-#include "results/stats/meanings.h"
 
 #include <math.h>
 #include <string.h>

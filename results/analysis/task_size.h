@@ -1,9 +1,9 @@
 /* How large a task must be before a pool's overhead, or a new thread's, stops mattering. */
-#ifndef RESULTS_STATS_TASK_SIZE_H
-#define RESULTS_STATS_TASK_SIZE_H
+#ifndef RESULTS_ANALYSIS_TASK_SIZE_H
+#define RESULTS_ANALYSIS_TASK_SIZE_H
 
-#include "results/stats/comparison.h"
-#include "results/stats/derived.h"
+#include "results/analysis/analysis.h"
+#include "results/analysis/derived.h"
 
 /* A new thread costs as little as a reused one once it is less than this much slower. */
 #define TASK_SIZE_CREATION_MARGIN 0.1

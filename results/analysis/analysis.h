@@ -1,9 +1,9 @@
 /* The pools of each case against its baseline, or each row of a run against the same row of an
  * older one. Every output format shows this one model. */
-#ifndef RESULTS_STATS_COMPARISON_H
-#define RESULTS_STATS_COMPARISON_H
+#ifndef RESULTS_ANALYSIS_ANALYSIS_H
+#define RESULTS_ANALYSIS_ANALYSIS_H
 
-#include "results/stats/compared_pool.h"
+#include "results/analysis/compared_pool.h"
 
 struct compared_case {
     const char *name;

@@ -1,7 +1,7 @@
-#include "results/stats/ranking.h"
+#include "results/analysis/ranking.h"
 
-#include "results/stats/fairness.h"
-#include "results/stats/pooled.h"
+#include "results/analysis/fairness.h"
+#include "results/analysis/pooled.h"
 
 #include <math.h>
 

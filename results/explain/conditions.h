@@ -1,6 +1,6 @@
 /* The conditions of a run, and how those of two runs differ. */
-#ifndef RESULTS_EXPLAIN_DIFFERENCES_H
-#define RESULTS_EXPLAIN_DIFFERENCES_H
+#ifndef RESULTS_EXPLAIN_CONDITIONS_H
+#define RESULTS_EXPLAIN_CONDITIONS_H
 
 #include "results/model/result_set.h"
 

@@ -1,9 +1,9 @@
 /* The pools in order, for each topic: every pool against the others, over the topic's cases.
  * docs/results.md has the rules. */
-#ifndef RESULTS_STATS_RANKING_H
-#define RESULTS_STATS_RANKING_H
+#ifndef RESULTS_ANALYSIS_RANKING_H
+#define RESULTS_ANALYSIS_RANKING_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* Whether a case counts for a pool, and if not, why. */
 enum standing {

@@ -1,8 +1,8 @@
 /* Adds the words to a comparison's numbers: notes, causes, warnings and differences. */
-#ifndef RESULTS_EXPLAIN_ANNOTATE_H
-#define RESULTS_EXPLAIN_ANNOTATE_H
+#ifndef RESULTS_EXPLAIN_WARNINGS_H
+#define RESULTS_EXPLAIN_WARNINGS_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* Call it once, before the comparison is printed, drawn or gated. Returns its argument. */
 struct comparison *comparison_annotate(struct comparison *comparison);

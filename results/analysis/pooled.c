@@ -1,7 +1,7 @@
 /* A sign test has no interval at all for a dozen rounds once a hundred pairs share the risk,
  * however far apart two pools are. So the spread of each case's middle rounds gives the standard
  * error of its median, and the errors of the cases add as independent ones do. */
-#include "results/stats/pooled.h"
+#include "results/analysis/pooled.h"
 
 #include "results/stats/ranks.h"
 #include "results/stats/statistics.h"

@@ -1,4 +1,4 @@
-#include "results/stats/fairness.h"
+#include "results/analysis/fairness.h"
 
 #include <math.h>
 #include <string.h>

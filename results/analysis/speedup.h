@@ -1,8 +1,8 @@
 /* What a pool gains on fork-join and loops, against `inline`, which runs them serially. */
-#ifndef RESULTS_STATS_SPEEDUP_H
-#define RESULTS_STATS_SPEEDUP_H
+#ifndef RESULTS_ANALYSIS_SPEEDUP_H
+#define RESULTS_ANALYSIS_SPEEDUP_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* The pools' times against the serial pool's, with the same cases; NULL if that did not run. Free
  * it with comparison_free. */

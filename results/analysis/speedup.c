@@ -1,6 +1,6 @@
-#include "results/stats/speedup.h"
+#include "results/analysis/speedup.h"
 
-#include "results/stats/task_size.h"
+#include "results/analysis/task_size.h"
 
 #include <math.h>
 

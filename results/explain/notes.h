@@ -1,8 +1,8 @@
 /* What a reader should know before trusting one pool's figures. */
-#ifndef RESULTS_EXPLAIN_CAVEATS_H
-#define RESULTS_EXPLAIN_CAVEATS_H
+#ifndef RESULTS_EXPLAIN_NOTES_H
+#define RESULTS_EXPLAIN_NOTES_H
 
-#include "results/stats/comparison.h"
+#include "results/analysis/analysis.h"
 
 /* Sets the pool's note, few_samples and rejected_share. */
 void caveats_write(struct compared_pool *pool, const struct compared_case *each);

@@ -1,8 +1,8 @@
 /* Whether a pool had an easier job than its rival: fewer tasks, or its submitter's CPU. */
-#ifndef RESULTS_STATS_FAIRNESS_H
-#define RESULTS_STATS_FAIRNESS_H
+#ifndef RESULTS_ANALYSIS_FAIRNESS_H
+#define RESULTS_ANALYSIS_FAIRNESS_H
 
-#include "results/stats/compared_pool.h"
+#include "results/analysis/compared_pool.h"
 
 /* A clause that says how `pool` had it easier than `rival`, to be freed with g_free; NULL if it did
  * not. A NULL rival stands for a pool whose workers ran every task. */

@@ -1,7 +1,7 @@
-#include "results/stats/tradeoff.h"
+#include "results/analysis/tradeoff.h"
 
-#include "results/stats/pooled.h"
-#include "results/stats/ranking.h"
+#include "results/analysis/pooled.h"
+#include "results/analysis/ranking.h"
 
 const char *const tradeoff_metrics[TRADEOFF_FIGURES] = {
     [TRADEOFF_P50] = METRIC_LATENCY_P50_NS,

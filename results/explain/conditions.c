@@ -1,4 +1,4 @@
-#include "results/explain/differences.h"
+#include "results/explain/conditions.h"
 
 #include <math.h>
 #include <string.h>
