@@ -3,8 +3,6 @@
 #include "plots/data/source.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "results/explain/gate.h"
-#include "results/explain/warnings.h"
 #include "results/file/reader.h"
 #include "workloads/tasks/value.h"
 
@@ -12,7 +10,7 @@
 
 static const struct format {
     const char *name;
-    void (*print)(const struct comparison *comparison, FILE *out);
+    void (*print)(const struct answer *answer, FILE *out);
     bool shows_warnings;
 } formats[] = {
     {"text", compare_print_text, true},   {"json", compare_print_json, false},
@@ -23,7 +21,8 @@ static const struct format {
 static const char details[] =
     "With one file, it shows each pool's median and quartiles, its ratio to the baseline with a\n"
     "99% interval, and a verdict: better, worse, equivalent (a tie) or inconclusive. It ends on a\n"
-    "ranking of the pools. With two files, it compares each row of NEW with the same row of OLD.\n"
+    "ranking and the scoreboard. With two files, it compares each row of NEW with the same row of "
+    "OLD.\n"
     "A file may be the journal of an unfinished run, or any Google Benchmark JSON file.\n"
     "'poolbench list metrics' explains the metrics.\n";
 
@@ -48,53 +47,24 @@ static const struct format *choose_format(const char *word, GError **error)
     return index < 0 ? NULL : &formats[index];
 }
 
-static const char *choose_baseline(const struct result_set *set, const char *word, GError **error)
+static const char *choose_baseline(const GPtrArray *sets, const char *word, GError **error)
 {
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
-    g_ptr_array_add(sets, (void *)set);
     g_autofree const char **labels = source_labels(sets);
     int index = suggest_choice("baseline", word, labels, error);
     return index < 0 ? NULL : labels[index];
 }
 
-static bool is_measured(const GPtrArray *all, const char *metric)
+static struct analysis *analyse(const struct request *request, GError **error)
 {
-    for (guint i = 0; i < all->len; i++)
-        if (result_pool_quartiles(all->pdata[i], metric).count)
-            return true;
-    return false;
-}
-
-static const char *choose_metric(const GPtrArray *all, const char *word, GError **error)
-{
-    if (is_measured(all, word))
-        return word;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct metric *metric = metrics; metric->name; metric++)
-        g_ptr_array_add(names, (char *)metric->name);
-    g_ptr_array_add(names, NULL);
-    int index = suggest_choice("metric", word, (const char *const *)names->pdata, error);
-    if (index < 0)
-        return NULL;
-    if (is_measured(all, metrics[index].name))
-        return metrics[index].name;
-    g_set_error(error, INPUT_ERROR, 0,
-                "no trial measured %s; choose another metric, or leave out --metric",
-                metrics[index].name);
-    return NULL;
-}
-
-static struct comparison *make_comparison(const struct request *request, GError **error)
-{
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    if (request->old)
-        result_set_list_pools(request->old, all);
-    result_set_list_pools(request->set, all);
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_ptr_array_add(sets, request->set);
     const char *label = request->baseline;
-    if (label && all->len && !(label = choose_baseline(request->set, label, error)))
+    if (label && request->set->cases->len && !(label = choose_baseline(sets, label, error)))
         return NULL;
+    if (request->old)
+        g_ptr_array_add(sets, request->old);
     const char *metric = request->metric;
-    if (metric && !(metric = choose_metric(all, metric, error)))
+    if (metric && !(metric = source_choose_metric(sets, metric, error)))
         return NULL;
     if (metric && request->fail_on && metric_describe(metric).goal == METRIC_NEITHER) {
         g_set_error(error, INPUT_ERROR, 0,
@@ -103,18 +73,18 @@ static struct comparison *make_comparison(const struct request *request, GError 
                     metric);
         return NULL;
     }
-    return comparison_annotate(request->old ? comparison_of_runs(request->old, request->set, metric)
-                                            : comparison_new(request->set, label, metric));
+    return request->old ? analysis_of_runs(request->old, request->set, metric)
+                        : analysis_new(request->set, label, metric);
 }
 
-static void say_cautions(const struct comparison *comparison)
+static void say_warnings(const struct answer *answer)
 {
-    for (guint i = 0; i < comparison->differences->len; i++)
-        command_say("the runs differ in %s", (const char *)comparison->differences->pdata[i]);
-    if (comparison->old)
+    for (guint i = 0; i < answer->differences->len; i++)
+        command_say("the runs differ in %s", (const char *)answer->differences->pdata[i]);
+    if (answer->analysis->old)
         command_say("%s", COMPARE_DRIFT);
-    for (guint i = 0; i < comparison->warnings->len; i++)
-        command_say("warning: %s", (const char *)comparison->warnings->pdata[i]);
+    for (guint i = 0; i < answer->warnings->len; i++)
+        command_say("warning: %s", (const char *)answer->warnings->pdata[i]);
 }
 
 /* Standard output may have gone to a file, and a failed job's log should say why. */
@@ -137,7 +107,7 @@ static bool read_request(struct request *request, int argc, char **argv, GError 
         {"fail-on", 0, 0, G_OPTION_ARG_STRING, &request->fail_on,
          "Exit 1 if a whole interval is worse than this, or a candidate cannot be judged", "5%"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
-         "text (the default), answer (only its last screen), json, md, csv or latex", "FORMAT"},
+         "text (the default), answer (the scoreboard alone), json, md, csv or latex", "FORMAT"},
         {0},
     };
     if (!command_parse(&command_compare, options, details, &argc, &argv, error))
@@ -163,21 +133,20 @@ static enum exit_status compare(const struct request *request, GError **error)
 {
     if (request->margin_text)
         facts_put_number(&request->set->run->options, "margin", request->margin);
-    struct comparison *comparison = make_comparison(request, error);
-    if (!comparison)
+    struct analysis *analysis = analyse(request, error);
+    if (!analysis)
         return EXIT_USAGE;
-    struct gate *gate = request->fail_on ? gate_new(comparison, request->tolerance) : NULL;
-    comparison->gate = gate;
-    request->format->print(comparison, stdout);
+    struct answer *answer = answer_new(analysis);
+    if (request->fail_on)
+        answer->gate = gate_new(analysis, request->tolerance);
+    bool failed = answer->gate && !answer->gate->passed;
+    if (failed && !(request->format->shows_warnings && isatty(STDOUT_FILENO)))
+        say_gate(answer->gate);
+    request->format->print(answer, stdout);
     if (!request->format->shows_warnings)
-        say_cautions(comparison);
-    bool on_screen = request->format->shows_warnings && isatty(STDOUT_FILENO);
-    if (gate && !gate->passed && !on_screen)
-        say_gate(gate);
-    enum exit_status status = gate && !gate->passed ? EXIT_FAILED : EXIT_DONE;
-    gate_free(gate);
-    comparison_free(comparison);
-    return status;
+        say_warnings(answer);
+    answer_free(answer);
+    return failed ? EXIT_FAILED : EXIT_DONE;
 }
 
 static enum exit_status compare_main(int argc, char **argv, GError **error)

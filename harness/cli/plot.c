@@ -10,8 +10,9 @@
 #include <stdio.h>
 
 struct request {
-    char *folder, *format_name, *size_name, *title, *baseline;
-    char **figures, **pools; /* NULL for all. */
+    struct plot_choice choice;
+    char *format_name, *size_name, *title;
+    char **figures; /* NULL for all. */
     gboolean bare, force;
     int format, size;
 };
@@ -61,34 +62,51 @@ static void split_pools(char ***pools, const char *const *labels)
     *pools = g_strv_builder_end(all);
 }
 
-GPtrArray *plot_load(const struct command *command, char **paths, const char *folder,
-                     char **baseline, char ***pools, GError **error)
+struct source *plot_load(const struct command *command, char **paths, struct plot_choice *choice,
+                         GError **error)
 {
-    if (!*paths || !folder || !*folder) {
+    if (!*paths || !choice->folder || !*choice->folder) {
         g_set_error(error, INPUT_ERROR, 0, "no %s given; try 'poolbench %s FILE -o DIR'",
                     *paths ? "folder" : "result file", command->name);
         return NULL;
     }
-    g_autoptr(GPtrArray) sets = source_load_sets(paths, error);
-    if (!sets)
+    choice->sets = source_load_sets(paths, error);
+    if (!choice->sets)
         return NULL;
-    g_autofree const char **labels = source_labels(sets);
-    if (*baseline && !respell("baseline", baseline, labels, error))
+    g_autofree const char **labels = source_labels(choice->sets);
+    if (choice->pools)
+        split_pools(&choice->pools, labels);
+    const char *metric = NULL;
+    if ((choice->baseline && !respell("baseline", &choice->baseline, labels, error)) ||
+        !respell_all("pool", choice->pools, labels, error) ||
+        (choice->metric && !(metric = source_choose_metric(choice->sets, choice->metric, error))))
         return NULL;
-    if (*pools)
-        split_pools(pools, labels);
-    return respell_all("pool", *pools, labels, error) ? g_steal_pointer(&sets) : NULL;
+    struct source *source = source_new(choice->sets, choice->baseline, metric);
+    source->pools = (const char *const *)choice->pools;
+    return source;
 }
 
+void plot_choice_clear(struct plot_choice *choice)
+{
+    g_free(choice->folder);
+    g_free(choice->baseline);
+    g_free(choice->metric);
+    g_strfreev(choice->pools);
+    g_clear_pointer(&choice->sets, g_ptr_array_unref);
+}
+
+/* A figure that was asked for by name is told what it needs. The others share one line. */
 static GPtrArray *find_charts(const struct request *request, const struct source *source)
 {
     GPtrArray *all = NULL;
+    size_t empty = 0;
     for (size_t i = 0; figures[i]; i++) {
         if (request->figures &&
             !g_strv_contains((const char *const *)request->figures, figures[i]->name))
             continue;
         GPtrArray *charts = figure_charts_from(figures[i], source);
-        if (charts->len == 0)
+        empty += charts->len == 0;
+        if (charts->len == 0 && request->figures)
             fprintf(stderr, "No data for %s; it needs a run with, say, %s\n", figures[i]->name,
                     figures[i]->needs);
         if (all)
@@ -96,6 +114,10 @@ static GPtrArray *find_charts(const struct request *request, const struct source
         else
             all = charts;
     }
+    if (empty && !request->figures)
+        fprintf(stderr,
+                "No data for %zu other figures; 'poolbench plot --help' says what each needs.\n",
+                empty);
     return all;
 }
 
@@ -103,8 +125,8 @@ static GPtrArray *find_charts(const struct request *request, const struct source
 static bool write_charts(const struct request *request, const GPtrArray *charts, GError **error)
 {
     if (charts->len == 0)
-        return input_error(error, "no figure has data; run one of the sweeps above, or "
-                                  "'poolbench run quick'");
+        return input_error(error,
+                           "no figure has data; 'poolbench run quick' gives most of them some");
     for (guint i = 0; i < charts->len; i++) {
         struct chart *chart = charts->pdata[i];
         chart->size = request->size;
@@ -114,7 +136,7 @@ static bool write_charts(const struct request *request, const GPtrArray *charts,
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     bool written =
         files_write_charts(charts, (const char *const *)request->figures, request->format,
-                           request->folder, request->force, paths, error);
+                           request->choice.folder, request->force, paths, error);
     for (guint i = 0; i < paths->len; i++)
         puts(paths->pdata[i]);
     return written;
@@ -122,12 +144,9 @@ static bool write_charts(const struct request *request, const GPtrArray *charts,
 
 static bool plot_files(struct request *request, char **paths, GError **error)
 {
-    g_autoptr(GPtrArray) sets = plot_load(&command_plot, paths, request->folder, &request->baseline,
-                                          &request->pools, error);
-    if (!sets)
+    struct source *source = plot_load(&command_plot, paths, &request->choice, error);
+    if (!source)
         return false;
-    struct source *source = source_new(sets, request->baseline);
-    source->pools = (const char *const *)request->pools;
     GPtrArray *charts = find_charts(request, source);
     bool written = write_charts(request, charts, error);
     g_ptr_array_unref(charts);
@@ -154,20 +173,14 @@ static bool choose_figures(struct request *request, GError **error)
 
 static bool read_request(struct request *request, int *argc, char ***argv, GError **error)
 {
-    /* FILENAME passes text on as typed, where STRING refuses all but ASCII in the C locale. */
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->folder, "The folder to write into",
-         "DIR"},
+        PLOT_CHOICE_OPTIONS(request->choice),
         {"format", 0, 0, G_OPTION_ARG_STRING, &request->format_name,
          "svg (the default), png or pdf", "FORMAT"},
         {"size", 0, 0, G_OPTION_ARG_STRING, &request->size_name,
          "screen (the default), one-column or two-column", "SIZE"},
         {"figure", 0, 0, G_OPTION_ARG_STRING_ARRAY, &request->figures,
          "Draw only this figure; may be repeated", "NAME"},
-        {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->pools,
-         "Show only these pools; a list, or repeated", "LABEL"},
-        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &request->baseline,
-         "The pool that ratios are to (default: each case's first)", "LABEL"},
         {"title", 0, 0, G_OPTION_ARG_FILENAME, &request->title,
          "In place of each figure's own title", "TEXT"},
         {"bare", 0, 0, G_OPTION_ARG_NONE, &request->bare,
@@ -191,13 +204,11 @@ static enum exit_status plot_main(int argc, char **argv, GError **error)
     struct request request = {0};
     bool done =
         read_request(&request, &argc, &argv, error) && plot_files(&request, argv + 1, error);
-    g_free(request.folder);
+    plot_choice_clear(&request.choice);
     g_free(request.format_name);
     g_free(request.size_name);
     g_free(request.title);
-    g_free(request.baseline);
     g_strfreev(request.figures);
-    g_strfreev(request.pools);
     return done ? EXIT_DONE : EXIT_USAGE;
 }
 

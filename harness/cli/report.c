@@ -12,15 +12,12 @@ static const char details[] =
     "It writes DIR/index.html: one file that works offline, with the answer, figures, tables,\n"
     "warnings and method. Several result files stand side by side, and are never pooled.\n";
 
-static bool write_report(const GPtrArray *sets, const char *baseline, char **pools,
-                         const char *title, const char *folder, bool force, GError **error)
+static bool write_report(const struct source *source, const char *title, const char *folder,
+                         bool force, GError **error)
 {
-    struct source *source = source_new(sets, baseline);
-    source->pools = (const char *const *)pools;
     g_autoptr(GError) missing = NULL;
     g_autoptr(GHashTable) files = folder_files_new();
     char *html = report_write(source, title && *title ? title : "Thread pools compared", &missing);
-    source_free(source);
     folder_files_take_text(files, "index", "html", html);
     if (!folder_write(folder, files, force, NULL, NULL, error))
         return false;
@@ -36,28 +33,23 @@ static bool write_report(const GPtrArray *sets, const char *baseline, char **poo
 
 static enum exit_status report_main(int argc, char **argv, GError **error)
 {
-    g_autofree char *folder = NULL;
-    g_autofree char *baseline = NULL;
+    struct plot_choice choice = {0};
     g_autofree char *title = NULL;
-    g_auto(GStrv) pools = NULL;
     gboolean force = false;
     const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &folder, "The folder to write into", "DIR"},
-        {"pool", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &pools,
-         "Show only these pools; a list, or repeated", "LABEL"},
-        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
-         "The pool that ratios are to (default: each case's first)", "LABEL"},
+        PLOT_CHOICE_OPTIONS(choice),
         {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "The page's title", "TEXT"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force,
          "Also replace a page that poolbench did not write, or that was edited", NULL},
         {0},
     };
-    if (!command_parse(&command_report, options, details, &argc, &argv, error))
-        return EXIT_USAGE;
-    g_autoptr(GPtrArray) sets =
-        plot_load(&command_report, argv + 1, folder, &baseline, &pools, error);
-    return sets && write_report(sets, baseline, pools, title, folder, force, error) ? EXIT_DONE
-                                                                                    : EXIT_USAGE;
+    struct source *source = command_parse(&command_report, options, details, &argc, &argv, error)
+                                ? plot_load(&command_report, argv + 1, &choice, error)
+                                : NULL;
+    bool written = source && write_report(source, title, choice.folder, force, error);
+    g_clear_pointer(&source, source_free);
+    plot_choice_clear(&choice);
+    return written ? EXIT_DONE : EXIT_USAGE;
 }
 
 const struct command command_report = {

@@ -65,15 +65,14 @@ static bool make_plan(struct run *run, GError **error)
         run->plan = plan_new(run->suite, run->overrides, run->topology, error);
     if (!run->suite || !run->plan)
         return false;
-    int extra_trials = record_extra_trials(&run->basis);
-    stopping_plan(&run->basis.stopping, run->suite->shared->budget_ns, extra_trials, run->plan);
+    stopping_plan(&run->basis.stopping, run->suite->shared->budget_ns, run->plan);
     int64_t horizon_ns = plan_longest_horizon_ns(run->plan);
     if (run->resumed.state == RESUME_NOTHING)
-        stopping_fit_horizon(&run->basis.stopping, extra_trials, run->plan);
+        stopping_fit_horizon(&run->basis.stopping, run->plan);
     g_autofree char *fitted = units_duration((double)plan_longest_horizon_ns(run->plan));
     if (plan_longest_horizon_ns(run->plan) < horizon_ns)
         fprintf(stderr, "poolbench: note: the budget shortens the horizon to %s\n", fitted);
-    return order_check_size(run->plan, extra_trials, error);
+    return order_check_size(run->plan, error);
 }
 
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
@@ -95,7 +94,7 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
 
 static void warn_of_short_budget(const struct run *run)
 {
-    double needed_ns = order_total(run->plan, record_extra_trials(&run->basis), NULL).estimate_ns;
+    double needed_ns = order_total(run->plan, NULL).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
     if (run->resumed.state == RESUME_NOTHING && run->basis.stopping.strict &&
         needed_ns > (double)run->basis.stopping.budget_ns)
@@ -127,6 +126,7 @@ static enum exit_status measure(struct run *run, GError **error)
     struct runner_output output = run_options_begin_output(&run->options);
     output.force |= options->resume;
     output.resumable = true;
+    output.prints_warnings = true;
     output.resume = resume;
     return run_exit_status(
         runner_drive(run->plan, run->topology, run->basis, output, rounds_run, NULL, error));
@@ -137,16 +137,20 @@ static void print_results(const char *path, GError **error)
     struct result_set *set = result_set_load(path, error);
     if (!set)
         return;
-    compare_print_run(set, stdout);
+    struct answer *answer = answer_new(analysis_new(set, NULL, NULL));
+    compare_print_answer(answer, stdout);
+    fflush(stdout);
+    answer_free(answer);
     result_set_free(set);
-    fprintf(stderr, "The results are in %s\n", path);
+    fprintf(stderr,
+            "The results are in %s; 'poolbench compare' and 'poolbench report' show more.\n", path);
 }
 
 static enum exit_status carry_out(struct run *run, GError **error)
 {
     warn_of_short_budget(run);
     if (run->options.dry_run) {
-        order_print(run->plan, record_extra_trials(&run->basis), stdout);
+        order_print(run->plan, stdout);
         const struct stopping_rule *rule = &run->basis.stopping;
         g_autofree char *budget = progress_clock_text((double)rule->budget_ns);
         if (rule->chosen)
@@ -187,6 +191,6 @@ static enum exit_status run_main(int argc, char **argv, GError **error)
 const struct command command_run = {
     .name = "run",
     .arguments = "[SUITE | FILE.ini]",
-    .summary = "Measure pools on workloads, save the trials and print the comparison",
+    .summary = "Measure pools on workloads, save the trials and print the answer",
     .main = run_main,
 };

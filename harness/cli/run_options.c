@@ -132,6 +132,8 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
 bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
                               GError **error)
 {
+    section->explain = options->explain;
+    section->timeline = options->timeline;
     for (size_t key = 0; key < G_N_ELEMENTS(section_flags); key++) {
         for (char **text = options->of_section[key]; text && *text; text++) {
             /* As with any option, the last of a repeated single value wins. */
@@ -149,8 +151,6 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
                             GError **error)
 {
     basis->command_line = options->command_line;
-    basis->explain = options->explain;
-    basis->timeline = options->timeline;
     return command_read_seed(options->seed, &basis->seed, error) &&
            stopping_parse(options->margin, options->precision, options->budget, &basis->stopping,
                           error);

@@ -2,7 +2,6 @@
 #include "harness/process/child.h"
 #include "harness/run/known_answers.h"
 #include "results/base/suggest.h"
-#include "results/explain/warnings.h"
 #include "results/file/reader.h"
 
 #include <glib/gstdio.h>
@@ -51,19 +50,17 @@ static bool check(const struct known_answer *answer, const char *path)
     g_autoptr(GString) saw = g_string_new("the run measured nothing");
     g_autoptr(GError) error = NULL;
     struct result_set *set = run_quietly(answer, path, saw) ? result_set_load(path, &error) : NULL;
-    struct comparison *comparison =
-        set ? comparison_annotate(comparison_new(set, NULL, NULL)) : NULL;
-    bool passed = comparison && comparison->case_count && answer->judge(comparison, saw);
+    struct analysis *analysis = set ? analysis_new(set, NULL, NULL) : NULL;
+    bool passed = analysis && analysis->case_count && answer->judge(analysis, saw);
     if (!child_interrupted())
         printf("%-4s  %-9s  %s\n", passed ? "ok" : "FAIL", answer->name,
                error ? error->message : saw->str);
     fflush(stdout);
     if (!passed && !child_interrupted()) {
-        for (guint i = 0; comparison && i < comparison->warnings->len; i++)
-            fprintf(stderr, "poolbench: warning: %s\n", (char *)comparison->warnings->pdata[i]);
-        fprintf(stderr, "poolbench: to look closer: poolbench run %s\n", answer->arguments);
+        for (size_t i = 0; set && i < set->run->warnings.count; i++)
+            fprintf(stderr, "poolbench: warning: %s\n", set->run->warnings.items[i].text);
     }
-    g_clear_pointer(&comparison, comparison_free);
+    g_clear_pointer(&analysis, analysis_free);
     result_set_free(set);
     return passed;
 }

@@ -44,6 +44,8 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
             experiment.options.time_is_set = layer->time_ns != 0;
             experiment.options.time_ns = layer->time_ns ? layer->time_ns : layer->horizon_ns;
         }
+        experiment.options.explain |= layer->explain;
+        experiment.options.timeline |= layer->timeline;
         experiment.options.pinned_by = layer->pin ? layer : experiment.options.pinned_by;
         /* The suite says nothing about the workloads that the command line adds. */
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
@@ -88,6 +90,8 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
                  known->setting.time_is_set == fresh->setting.time_is_set &&
                  g_strcmp0(pin_policy(known), pin_policy(fresh)) == 0;
     bool same_owners = same_keys(known->pool_keys.assignments, fresh->pool_keys.assignments);
+    known->explain |= fresh->explain;
+    known->timeline |= fresh->timeline;
     plan_case_free(fresh);
     if (!same_owners)
         g_set_error(error, INPUT_ERROR, 0,

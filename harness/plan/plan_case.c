@@ -103,6 +103,8 @@ struct plan_case *plan_case_new(struct case_options options,
         .rounds_is_set = options.rounds != 0,
         .max_rounds = rounds,
         .pinned_by = options.pinned_by,
+        .explain = options.explain,
+        .timeline = options.timeline,
         .pools = g_ptr_array_new_with_free_func(case_pool_free),
     };
     g_autoptr(GArray) keys = assignments_new();
@@ -124,7 +126,7 @@ struct thread_needs plan_case_threads(const struct plan_case *plan_case)
 {
     enum topic topic = plan_case->traits.topic;
     bool flat_out =
-        topic == TOPIC_THROUGHPUT || topic == TOPIC_FORK_JOIN || topic == TOPIC_OVERLOAD;
+        topic == TOPIC_THROUGHPUT || topic == TOPIC_FORK_JOIN || topic == TOPIC_REJECTION;
     struct thread_needs needs = {plan_case->setting.params.producers, 1,
                                  flat_out && !workload_sleeps(&plan_case->setting.params),
                                  plan_case->workload->caller_takes_part};

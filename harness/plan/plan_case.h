@@ -19,6 +19,7 @@ struct plan_case {
     int max_rounds;                  /* Above rounds if it may go on until it is settled. */
     int sweep;                       /* The same for the cases that one workload's sweeps make. */
     const struct section *pinned_by; /* NULL for the default policy. */
+    bool explain, timeline;          /* Each gives every pool one more trial, which is not timed. */
     struct placement *placement;
     GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
 };
@@ -29,6 +30,7 @@ struct case_options {
     int64_t time_ns;
     bool time_is_set; /* If not, time_ns is the horizon. */
     const struct section *pinned_by;
+    bool explain, timeline;
 };
 
 /* The case for one combination, from 0, of the values of `axes`, which are struct sweep_axis. It

@@ -26,6 +26,10 @@ static const struct key budget_key = {.name = "budget",
                                       7 * 86400e9,
                                       NULL,
                                       NULL};
+static const struct key explain_key = {
+    .name = "explain", KEY_SWITCH, offsetof(struct section, explain)};
+static const struct key timeline_key = {
+    .name = "timeline", KEY_SWITCH, offsetof(struct section, timeline)};
 
 static void expectation_free(void *expectation)
 {
@@ -125,8 +129,8 @@ static bool add_expectation(struct section *section, const char *text, const cha
     return append(section->expectations, expectation);
 }
 
-static bool set_number(struct section *section, const struct key *key, const char *text,
-                       const char *place, GError **error)
+static bool set_value(struct section *section, const struct key *key, const char *text,
+                      const char *place, GError **error)
 {
     bool parsed = value_parse(key, text, section, error);
     if (!parsed)
@@ -154,13 +158,17 @@ bool section_add(struct section *section, enum section_key key, const char *text
     case SECTION_EXPECT:
         return add_expectation(section, text, place, error);
     case SECTION_ROUNDS:
-        return set_number(section, &rounds_key, text, place, error);
+        return set_value(section, &rounds_key, text, place, error);
     case SECTION_TIME:
-        return set_number(section, &time_key, text, place, error);
+        return set_value(section, &time_key, text, place, error);
     case SECTION_HORIZON:
-        return set_number(section, &horizon_key, text, place, error);
+        return set_value(section, &horizon_key, text, place, error);
     case SECTION_BUDGET:
-        return set_number(section, &budget_key, text, place, error);
+        return set_value(section, &budget_key, text, place, error);
+    case SECTION_EXPLAIN:
+        return set_value(section, &explain_key, text, place, error);
+    case SECTION_TIMELINE:
+        return set_value(section, &timeline_key, text, place, error);
     case SECTION_PIN:
         section->pin = g_strdup(text);
         section->pin_place = g_strdup(place);

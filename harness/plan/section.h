@@ -23,6 +23,7 @@ struct section {
     int rounds;
     int64_t time_ns, horizon_ns;
     int64_t budget_ns; /* Only in [suite]. */
+    bool explain, timeline;
     char *pin;
     char *pin_place;
 };
@@ -37,6 +38,8 @@ enum section_key {
     SECTION_PIN,
     SECTION_EXPECT,
     SECTION_BUDGET,
+    SECTION_EXPLAIN,
+    SECTION_TIMELINE,
 };
 
 struct section *section_new(void);

@@ -14,11 +14,11 @@ enum { MAX_SUITE_BYTES = 1 << 20, MAX_LINE_BYTES = 2 * MAX_SPEC_BYTES };
 
 static const char *const key_names[] = {"pools",  "pool",   "workload", "workloads", "sweep",
                                         "sweeps", "rounds", "time",     "horizon",   "pin",
-                                        "expect", "budget", NULL};
-static const int key_meanings[] = {SECTION_POOL,     SECTION_POOL,   SECTION_WORKLOAD,
-                                   SECTION_WORKLOAD, SECTION_SWEEP,  SECTION_SWEEP,
-                                   SECTION_ROUNDS,   SECTION_TIME,   SECTION_HORIZON,
-                                   SECTION_PIN,      SECTION_EXPECT, SECTION_BUDGET};
+                                        "expect", "budget", "explain",  "timeline",  NULL};
+static const int key_meanings[] = {
+    SECTION_POOL,   SECTION_POOL,   SECTION_WORKLOAD, SECTION_WORKLOAD, SECTION_SWEEP,
+    SECTION_SWEEP,  SECTION_ROUNDS, SECTION_TIME,     SECTION_HORIZON,  SECTION_PIN,
+    SECTION_EXPECT, SECTION_BUDGET, SECTION_EXPLAIN,  SECTION_TIMELINE};
 
 struct reader {
     struct suite *suite;

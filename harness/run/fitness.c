@@ -278,9 +278,10 @@ void fitness_so_far(struct fitness *fitness, struct conditions now,
     judge_all(&(struct report){fitness, readings, warnings, false}, &now, &context->build);
 }
 
-void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context)
+void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context,
+                    bool aloud)
 {
     facts_clear(&context->fitness);
-    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, true}, &now,
+    judge_all(&(struct report){fitness, &context->fitness, &context->warnings, aloud}, &now,
               &context->build);
 }

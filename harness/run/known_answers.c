@@ -13,20 +13,20 @@ static const struct compared_pool *last_pool(const struct compared_case *each)
     return &each->pools[each->pool_count - 1];
 }
 
-static bool judge_floor(const struct comparison *comparison, GString *saw)
+static bool judge_floor(const struct analysis *analysis, GString *saw)
 {
-    double ns = last_pool(&comparison->cases[0])->value.median;
+    double ns = last_pool(&analysis->cases[0])->value.median;
     g_string_printf(saw, "the harness costs %.1f ns per task; at most %g is allowed", ns,
                     HIGHEST_FLOOR_NS);
     return ns > 0 && ns <= HIGHEST_FLOOR_NS;
 }
 
 /* One false alarm in eight comes by chance in up to 8% of self-tests, and two in 0.3%. */
-static bool judge_identical(const struct comparison *comparison, GString *saw)
+static bool judge_identical(const struct analysis *analysis, GString *saw)
 {
     size_t different = 0, judged = 0;
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct verdict *verdict = &last_pool(&comparison->cases[i])->verdict;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct verdict *verdict = &last_pool(&analysis->cases[i])->verdict;
         judged += !isnan(verdict->low);
         different += verdict_sign(verdict->kind, METRIC_LOWER) != 0;
     }
@@ -34,12 +34,12 @@ static bool judge_identical(const struct comparison *comparison, GString *saw)
                     "one pool was called different from itself in %zu of %zu cases; at most 1 "
                     "is allowed",
                     different, judged);
-    return judged == comparison->case_count && different <= 1;
+    return judged == analysis->case_count && different <= 1;
 }
 
-static bool judge_handicap(const struct comparison *comparison, GString *saw)
+static bool judge_handicap(const struct analysis *analysis, GString *saw)
 {
-    const struct verdict *verdict = &last_pool(&comparison->cases[0])->verdict;
+    const struct verdict *verdict = &last_pool(&analysis->cases[0])->verdict;
     g_string_printf(saw,
                     "5%% more work was called %s, at %.3f (%.3f - %.3f); it must be worse, and "
                     "under %g",
@@ -48,10 +48,10 @@ static bool judge_handicap(const struct comparison *comparison, GString *saw)
     return verdict->kind == VERDICT_HIGHER && verdict->ratio < MOST_HANDICAP_RATIO;
 }
 
-static bool judge_planted(const struct comparison *comparison, const char *fault, double right,
+static bool judge_planted(const struct analysis *analysis, const char *fault, double right,
                           GString *saw)
 {
-    const struct verdict *verdict = &last_pool(&comparison->cases[0])->verdict;
+    const struct verdict *verdict = &last_pool(&analysis->cases[0])->verdict;
     g_string_printf(
         saw,
         "a pool that %s was called %s, at %.2f times; it must be worse, and within 10%% of %.2f",
@@ -59,24 +59,24 @@ static bool judge_planted(const struct comparison *comparison, const char *fault
     return verdict->kind == VERDICT_HIGHER && fabs(verdict->ratio / right - 1) <= TOLERANCE;
 }
 
-static bool judge_pauses(const struct comparison *comparison, GString *saw)
+static bool judge_pauses(const struct analysis *analysis, GString *saw)
 {
-    return judge_planted(comparison, "pauses",
+    return judge_planted(analysis, "pauses",
                          (double)PLANTED_PERIOD_MS / (PLANTED_PERIOD_MS - PLANTED_PAUSE_MS), saw);
 }
 
 /* With the default horizon, the warm-up lasts about as long as the pool stays young. */
-static bool judge_ageing(const struct comparison *comparison, GString *saw)
+static bool judge_ageing(const struct analysis *analysis, GString *saw)
 {
-    return judge_planted(comparison, "ages", 2, saw);
+    return judge_planted(analysis, "ages", 2, saw);
 }
 
 /* A stall of 100 ms in 1 s of even arrivals delays a tenth of them, evenly from 100 ms down to 0.
  * A harness that counted from the actual submission would see none of it. */
-static bool judge_stall(const struct comparison *comparison, GString *saw)
+static bool judge_stall(const struct analysis *analysis, GString *saw)
 {
     static const double EXPECTED_MS = 90;
-    const struct result_pool *result = last_pool(&comparison->cases[0])->result;
+    const struct result_pool *result = last_pool(&analysis->cases[0])->result;
     double tail_ms = result_pool_quartiles(result, "latency_p99_ns").median / 1e6;
     double middle_ms = result_pool_quartiles(result, "latency_p50_ns").median / 1e6;
     g_string_printf(saw,
@@ -86,9 +86,9 @@ static bool judge_stall(const struct comparison *comparison, GString *saw)
     return fabs(tail_ms / EXPECTED_MS - 1) <= TOLERANCE && middle_ms < TOLERANCE * EXPECTED_MS;
 }
 
-static bool judge_queue(const struct comparison *comparison, GString *saw)
+static bool judge_queue(const struct analysis *analysis, GString *saw)
 {
-    const struct result_pool *result = last_pool(&comparison->cases[0])->result;
+    const struct result_pool *result = last_pool(&analysis->cases[0])->result;
     g_autoptr(GArray) measured = result_pool_values(result, "wait_mean_ns");
     g_autoptr(GArray) ideal = result_pool_values(result, "ideal_wait_mean_ns");
     double ratio = verdict_paired(measured, ideal, (struct verdict_design){0}).ratio;

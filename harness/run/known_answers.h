@@ -8,7 +8,7 @@ struct known_answer {
     const char *name;
     const char *arguments; /* For `poolbench run`. */
     /* Says what it saw and what it wanted. The comparison has at least one case, and no failure. */
-    bool (*judge)(const struct comparison *comparison, GString *saw);
+    bool (*judge)(const struct analysis *analysis, GString *saw);
 };
 
 /* Ends with a NULL name. */

@@ -126,10 +126,10 @@ static bool ask_instrumented(struct launch launch, const struct case_pool *case_
                              struct trial_reply *reply, GError **error)
 {
     reply->purpose = TRIAL_COUNTING;
-    if (launch.basis->explain && !ask(launch, case_pool, TRIAL_COUNTING, reply, error))
+    if (launch.plan_case->explain && !ask(launch, case_pool, TRIAL_COUNTING, reply, error))
         return false;
     /* A managed pool's tasks pass through no code of ours. */
-    if (reply->failure.status != STATUS_OK || !launch.basis->timeline ||
+    if (reply->failure.status != STATUS_OK || !launch.plan_case->timeline ||
         managed_pool_of(case_pool->setting.design))
         return true;
     struct trial_reply watched = {0};

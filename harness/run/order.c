@@ -73,7 +73,7 @@ double order_deadline_ns(const struct case_pool *case_pool, int64_t operations)
            10 * (process_ns(case_pool) + fmax(sizing_timed_ns(case_pool, false), serial_ns));
 }
 
-struct order_total order_total(const struct plan *plan, int extra_trials, GHashTable *states)
+struct order_total order_total(const struct plan *plan, GHashTable *states)
 {
     struct order_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
@@ -86,7 +86,7 @@ struct order_total order_total(const struct plan *plan, int extra_trials, GHashT
             if (!pool_state_can_run(state))
                 continue;
             int rounds = MAX(0, plan_case->rounds - state.rounds);
-            int trials = rounds + (state.explained ? 0 : extra_trials);
+            int trials = rounds + (state.explained ? 0 : plan_case->explain + plan_case->timeline);
             int short_trials = has_short ? rounds - (state.rounds == 0) : 0;
             total.trials += trials;
             total.estimate_ns += (trials - short_trials) * order_estimate_ns(case_pool, false) +
@@ -115,7 +115,7 @@ static double trial_bytes(const struct workload *workload, const struct case_poo
     return bytes + histograms * (TIMINGS + fmin(32 * sqrt(tasks), FULL_HISTOGRAM));
 }
 
-bool order_check_size(const struct plan *plan, int extra_trials, GError **error)
+bool order_check_size(const struct plan *plan, GError **error)
 {
     /* The machine's conditions are saved after a round, at most every two seconds. */
     const double extra_trial_bytes = 30000, conditions_bytes = 1000, conditions_every_ns = 2e9;
@@ -128,7 +128,7 @@ bool order_check_size(const struct plan *plan, int extra_trials, GError **error)
             if (case_pool->unsupported)
                 continue;
             bytes += plan_case->rounds * trial_bytes(plan_case->workload, case_pool) +
-                     extra_trials * extra_trial_bytes;
+                     (plan_case->explain + plan_case->timeline) * extra_trial_bytes;
             round_ns += order_estimate_ns(case_pool, sizing_has_short_trials(plan_case));
         }
         bytes += plan_case->rounds * conditions_bytes * fmin(1, round_ns / conditions_every_ns);
@@ -150,7 +150,7 @@ static char *trials_text(const struct plan_case *plan_case, const struct case_po
     return g_strdup_printf("  1 x %s and %d x %s", long_trial, plan_case->rounds - 1, short_trial);
 }
 
-void order_print(const struct plan *plan, int extra_trials, FILE *out)
+void order_print(const struct plan *plan, FILE *out)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan->cases->pdata[i];
@@ -165,7 +165,7 @@ void order_print(const struct plan *plan, int extra_trials, FILE *out)
                     plan_case->placement->policy, case_pool->reference ? ", reference" : "");
         }
     }
-    struct order_total total = order_total(plan, extra_trials, NULL);
+    struct order_total total = order_total(plan, NULL);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

@@ -32,10 +32,10 @@ struct order_total {
 };
 
 /* What is left of the rounds that every case gets. `states` may be NULL. */
-struct order_total order_total(const struct plan *plan, int extra_trials, GHashTable *states);
+struct order_total order_total(const struct plan *plan, GHashTable *states);
 /* Refuses a plan whose journal would be too large to read again. */
-bool order_check_size(const struct plan *plan, int extra_trials, GError **error);
+bool order_check_size(const struct plan *plan, GError **error);
 /* Lists the trials, for --dry-run. */
-void order_print(const struct plan *plan, int extra_trials, FILE *out);
+void order_print(const struct plan *plan, FILE *out);
 
 #endif

@@ -10,7 +10,8 @@
 #define ERASE_LINE "\r\033[K"
 /* Drawing wakes the terminal, which would then compete with the next trial. */
 #define REDRAW_INTERVAL_NS 250e6
-#define LINE_INTERVAL_NS 5e9
+/* In a log, the lines come ever more rarely, so that they never crowd out the answer. */
+#define LINE_INTERVAL_NS 20e9
 
 char *progress_clock_text(double ns)
 {
@@ -42,7 +43,9 @@ static void draw_line(const char *line)
 void progress_show(struct progress *progress, const char *stage, const char *name)
 {
     int64_t now = timing_now();
-    double interval_ns = progress->on_terminal ? REDRAW_INTERVAL_NS : LINE_INTERVAL_NS;
+    double interval_ns = progress->on_terminal
+                             ? REDRAW_INTERVAL_NS
+                             : fmax(LINE_INTERVAL_NS, (double)(now - progress->start) / 4);
     if (progress->last_shown && (double)(now - progress->last_shown) < interval_ns)
         return;
     progress->last_shown = now;

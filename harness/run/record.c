@@ -67,8 +67,14 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     facts_put_number(&context->options, "precision", basis->stopping.precision);
     facts_put_count(&context->options, "budget_ns", basis->stopping.budget_ns);
     facts_put_count(&context->options, "added_budget_ns", basis->stopping.added_ns);
-    facts_put_switch(&context->options, "explain", basis->explain);
-    facts_put_switch(&context->options, "timeline", basis->timeline);
+    bool explain = false, timeline = false;
+    for (guint i = 0; i < plan->cases->len; i++) {
+        const struct plan_case *plan_case = plan->cases->pdata[i];
+        explain |= plan_case->explain;
+        timeline |= plan_case->timeline;
+    }
+    facts_put_switch(&context->options, "explain", explain);
+    facts_put_switch(&context->options, "timeline", timeline);
 
     facts_put_text(&context->build, "type", BUILD_TYPE);
     facts_put_text(&context->build, "compiler", BUILD_COMPILER);

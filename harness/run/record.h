@@ -12,15 +12,8 @@ struct run_basis {
     uint64_t seed;
     double steps_per_us;
     struct stopping_rule stopping;
-    bool explain, timeline;
     int64_t start; /* On the monotonic clock; for a resumed run, as if it had never paused. */
 };
-
-/* The untimed trials of each pool on each case, beside its calibration. */
-static inline int record_extra_trials(const struct run_basis *basis)
-{
-    return basis->explain + basis->timeline;
-}
 
 struct run_context *record_context(const struct plan *plan, const struct topology *topology,
                                    const struct run_basis *basis);

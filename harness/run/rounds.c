@@ -46,13 +46,13 @@ static bool is_free(const struct runner *runner, const struct plan_case *plan_ca
     return !rule->chosen || (!rule->strict && plan_case->rounds_is_set);
 }
 
-static bool is_due(const struct runner *runner, struct pool_state state, int round)
+static bool is_due(const struct plan_case *plan_case, struct pool_state state, int round)
 {
     bool calibrated = state.sizes[false].operations && state.sizes[true].operations;
     if (round == CALIBRATION_ROUND || !calibrated)
         return round == CALIBRATION_ROUND && !calibrated;
     if (round == EXPLAIN_ROUND)
-        return !state.explained && record_extra_trials(&runner->basis) > 0;
+        return !state.explained && (plan_case->explain || plan_case->timeline);
     return state.next_round == round;
 }
 
@@ -60,7 +60,7 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
 {
     g_autoptr(GPtrArray) pools = order_round(runner->basis.seed, plan_case, round, runner->states);
     for (guint i = pools->len; i-- > 0;)
-        if (!is_due(runner, pool_state_of(runner->states, pools->pdata[i]), round))
+        if (!is_due(plan_case, pool_state_of(runner->states, pools->pdata[i]), round))
             g_ptr_array_remove_index(pools, i);
     bool is_short = round > 0 && sizing_has_short_trials(plan_case);
     if (pools->len == 0 || (runner->basis.stopping.strict &&
@@ -332,7 +332,7 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     const struct plan *plan = runner->plan;
     const struct stopping_rule *rule = &runner->basis.stopping;
     int64_t deadline = runner->basis.start + rule->budget_ns;
-    int first_rounds = order_total(plan, 0, NULL).rounds;
+    int first_rounds = order_total(plan, NULL).rounds;
     runner->progress.deadline = rule->strict ? deadline : 0;
     for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)

@@ -207,9 +207,9 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     return timed;
 }
 
-static void record_fitness(struct runner *runner, struct run_context *context)
+static void record_fitness(struct runner *runner, struct run_context *context, bool aloud)
 {
-    fitness_record(runner->fitness, conditions_read("", runner->topology), context);
+    fitness_record(runner->fitness, conditions_read("", runner->topology), context, aloud);
 }
 
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)
@@ -219,22 +219,23 @@ static bool open_output(struct runner *runner, struct runner_output output, GErr
     } else {
         struct run_context *context =
             record_context(runner->plan, runner->topology, &runner->basis);
-        record_fitness(runner, context);
+        record_fitness(runner, context, true);
         runner->writer = result_writer_open(output.path, output.force, context, error);
     }
     return runner->writer != NULL;
 }
 
-static enum run_end finish(struct runner *runner, const char *path, bool resumable, GError **error)
+static enum run_end finish(struct runner *runner, struct runner_output output, GError **error)
 {
     bool interrupted = child_interrupted();
-    record_fitness(runner, result_writer_context(runner->writer));
+    record_fitness(runner, result_writer_context(runner->writer),
+                   interrupted || !output.prints_warnings);
     if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
         return interrupted ? RUN_INTERRUPTED : runner->any_failed ? RUN_FAILED : RUN_DONE;
     g_set_error(error, runner->error->domain, 0,
                 "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX "'; mend that, then %s",
-                runner->error->message, path,
-                resumable ? "go on with --resume" : "start again with --force");
+                runner->error->message, output.path,
+                output.resumable ? "go on with --resume" : "start again with --force");
     g_clear_error(&runner->error);
     return RUN_ERROR;
 }
@@ -259,7 +260,7 @@ enum run_end runner_drive(struct plan *plan, const struct topology *topology,
         progress_begin(&runner.progress);
         driver(&runner, result_writer_context(runner.writer), data);
         progress_end(&runner.progress);
-        status = finish(&runner, output.path, output.resumable, error);
+        status = finish(&runner, output, error);
     }
     result_writer_free(runner.writer);
     facts_clear(&runner.controls);

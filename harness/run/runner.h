@@ -16,8 +16,9 @@ enum run_end {
 struct runner_output {
     const char *path;
     bool force;
-    bool resumable; /* Its driver can go on from a journal. */
-    bool resume;    /* From its journal, which the caller has found to belong to this plan. */
+    bool resumable;       /* Its driver can go on from a journal. */
+    bool prints_warnings; /* The caller prints the file's warnings after the run. */
+    bool resume;          /* From its journal, which the caller has found to belong to this plan. */
 };
 
 struct runner {

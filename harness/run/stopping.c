@@ -106,8 +106,7 @@ static double default_extra_ns(const struct plan_case *plan_case)
                 (double)(EXTRA_LONG_ROUNDS * plan_case->pools->len * plan_case->setting.time_ns));
 }
 
-void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extra_trials,
-                   struct plan *plan)
+void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct plan *plan)
 {
     double extra_ns = 0;
     for (guint i = 0; i < plan->cases->len; i++)
@@ -119,14 +118,14 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extr
     rule->chosen = rule->budget_ns != 0;
     plan_rounds(rule, plan);
     if (needs_budget && !rule->chosen)
-        rule->budget_ns = llround(order_total(plan, extra_trials, NULL).estimate_ns + extra_ns);
+        rule->budget_ns = llround(order_total(plan, NULL).estimate_ns + extra_ns);
 }
 
-void stopping_fit_horizon(const struct stopping_rule *rule, int extra_trials, struct plan *plan)
+void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan)
 {
     const double least_gain = 1.1;
     for (double before_ns = INFINITY; rule->strict;) {
-        double needed_ns = order_total(plan, extra_trials, NULL).estimate_ns;
+        double needed_ns = order_total(plan, NULL).estimate_ns;
         int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
         /* Starting processes, or a percentile's samples, may be what takes the time. */
         if (needed_ns <= FIRST_ROUNDS_SHARE * (double)rule->budget_ns ||
@@ -296,8 +295,7 @@ static void add_open_pairs(struct contest contest, const struct plan_case *plan_
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
     for (guint i = has_baseline; i < running->len; i++)
         add_if_open(&contest, pools[i], pools[has_baseline ? 0 : i], true);
-    /* As for a ranking. */
-    contest.design.candidates = contest.design.candidates * (contest.design.candidates + 1) / 2;
+    /* A ranking also needs each pool to be told from its neighbours. */
     g_array_sort(running, by_median);
     for (guint i = 1; i < running->len; i++)
         if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)

@@ -20,10 +20,9 @@ bool stopping_parse(const char *margin, const char *precision, const char *budge
 
 /* Settles the budget, and each case's rounds and max_rounds. The intervals are widened for every
  * look between those two, so they must be fixed before the run. suite_budget_ns may be 0. */
-void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, int extra_trials,
-                   struct plan *plan);
+void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct plan *plan);
 /* Shortens the horizon until the first rounds leave some of a strict budget for later ones. */
-void stopping_fit_horizon(const struct stopping_rule *rule, int extra_trials, struct plan *plan);
+void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan);
 /* Gives a run that finished after elapsed_ns more time, and its cases the rounds to use it. */
 void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t more_ns,
                      struct plan *plan);

@@ -21,13 +21,13 @@ static bool passes(const char *name, int cases, int odd, double time, const char
     g_string_append(text, "]}");
     g_assert_true(g_file_set_contents("made-up.json", g_strdelimit(text->str, "'", '"'), -1, NULL));
     struct result_set *set = result_set_load("made-up.json", NULL);
-    struct comparison *comparison = comparison_new(set, NULL, NULL);
+    struct analysis *analysis = analysis_new(set, NULL, NULL);
     const struct known_answer *answer = known_answers;
     while (strcmp(answer->name, name) != 0)
         answer++;
     g_autoptr(GString) saw = g_string_new(NULL);
-    bool passed = answer->judge(comparison, saw);
-    comparison_free(comparison);
+    bool passed = answer->judge(analysis, saw);
+    analysis_free(analysis);
     result_set_free(set);
     return passed;
 }

@@ -108,19 +108,34 @@ void meters_stop(struct meters *meters)
     add_readings(meters, 1);
 }
 
+/* A line of /proc/self/status, in bytes; NAN if the kernel does not give it. getrusage would not
+ * do, because its peak includes the parent's from before the exec. */
+static double status_bytes(const char *label)
+{
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    const char *line = status ? strstr(status, label) : NULL;
+    return line ? g_ascii_strtod(line + strlen(label), NULL) * 1024 : NAN;
+}
+
+void meters_watch_pool_memory(struct meters *meters)
+{
+    meters->bytes_before_pool = status_bytes("RssAnon:");
+}
+
 void meters_report(const struct meters *meters, struct facts *figures)
 {
     facts_put_count(figures, METRIC_CONTEXT_SWITCHES_VOLUNTARY,
                     (int64_t)meters->totals[METER_VOLUNTARY]);
     facts_put_count(figures, METRIC_CONTEXT_SWITCHES_INVOLUNTARY,
                     (int64_t)meters->totals[METER_INVOLUNTARY]);
-    /* Not getrusage, whose peak includes the parent's from before the exec. */
-    g_autofree char *status = NULL;
-    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
-    const char *line = status ? strstr(status, "VmHWM:") : NULL;
-    if (line)
-        facts_put_count(figures, METRIC_PEAK_RSS_BYTES,
-                        g_ascii_strtoll(line + strlen("VmHWM:"), NULL, 10) * 1024);
+    double peak = status_bytes("VmHWM:");
+    if (!isnan(peak))
+        facts_put_count(figures, METRIC_PEAK_RSS_BYTES, (int64_t)peak);
+    /* Pages of code come in as it first runs, and are shared with other processes. */
+    double added = peak - status_bytes("RssFile:") - meters->bytes_before_pool;
+    if (meters->bytes_before_pool > 0 && !isnan(added))
+        facts_put_count(figures, METRIC_POOL_RSS_BYTES, (int64_t)fmax(added, 0));
 }
 
 static const char *hardware_problem(int error)

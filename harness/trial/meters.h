@@ -25,7 +25,8 @@ struct meters {
     int plugin_counters;
     int hardware_fds[HARDWARE_COUNTERS]; /* 0 where the counter is not open. */
     int hardware_error;
-    bool user_only; /* The counters leave the kernel out. */
+    double bytes_before_pool; /* 0 unless the pool's own memory is watched. */
+    bool user_only;           /* The counters leave the kernel out. */
 };
 
 /* For every thread that the caller starts from now on. */
@@ -33,6 +34,9 @@ void meters_open_hardware(struct meters *meters);
 /* Returns the counting build of the design, or a plug-in as it is, with its own counters. */
 const struct pool_design *meters_instrument(struct meters *meters,
                                             const struct pool_design *design);
+
+/* From now on, whatever memory the process gains counts as the pool's. */
+void meters_watch_pool_memory(struct meters *meters);
 
 /* The totals grow by what happens between a start and a stop. */
 void meters_start(struct meters *meters);

@@ -292,6 +292,17 @@ static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), 
                                   arg);
 }
 
+/* Only a flood of plain tasks leaves the memory to the pool. Other workloads keep records of their
+ * tasks, and the size of a garbage-collected heap follows its settings. */
+static void watch_pool_memory(void *context)
+{
+    struct trial *trial = context;
+    const struct workload_setting *setting = &trial->request->setting;
+    if (trial->workload->traits.topic == TOPIC_THROUGHPUT && !setting->params.memory &&
+        !setting->params.task && !(setting->design->abilities & POOL_FOREIGN))
+        meters_watch_pool_memory(&trial->meters);
+}
+
 static void conduct(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
@@ -306,6 +317,7 @@ static void conduct(struct trial *trial)
         .producers_alone = request->producers_alone,
         .start_producer = start_submitter,
         .run_user_task = has_user_task ? user_task_run : NULL,
+        .before_pool = watch_pool_memory,
         .set_metering = set_metering,
         .set_pinned = threads_set_pinned,
         .context = trial,

@@ -283,21 +283,21 @@ static void add_row(const struct answer *answer, const struct swept_pool *pool)
 {
     struct trials trials = search_trials(&pool->state);
     struct reading typical = sequential_test_typical(answer->target, trials);
-    GStrv cells = g_new0(char *, PAGE_COLUMNS + 1);
-    cells[0] = g_strdup(pool->label);
-    cells[1] =
-        pool->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", pool->threads) : g_strdup("any");
+    struct page *page = answer->page;
+    page_add_row(page, pool->label);
+    page_add_cell(page, pool->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", pool->threads)
+                                                         : g_strdup("any"));
     if (!answer->tuning->not_simulated)
-        cells[2] = answer_simulated_value(answer->target, pool, 0);
+        page_add_cell(page, answer_simulated_value(answer->target, pool, 0));
     else
-        cells[2] = trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-");
-    cells[3] = trials.count ? units_duration(typical.cpu_ns) : g_strdup("-");
-    cells[4] = clause_format(&answer->target->clauses[0], typical.values[0]);
-    cells[5] =
-        g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials), trials.count);
-    cells[PAGE_WORD] = g_strdup(standing_names[pool->state.standing]);
-    cells[PAGE_NOTE] = describe_standing(answer, pool);
-    page_add_row(answer->page, cells, "");
+        page_add_cell(page,
+                      trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-"));
+    page_add_cell(page, trials.count ? units_duration(typical.cpu_ns) : g_strdup("-"));
+    page_add_cell(page, clause_format(&answer->target->clauses[0], typical.values[0]));
+    page_add_cell(page, g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials),
+                                        trials.count));
+    page_add_cell(page, g_strdup(standing_names[pool->state.standing]));
+    page_add_cell(page, describe_standing(answer, pool));
 }
 
 static void add_table(const struct answer *answer)
@@ -317,7 +317,7 @@ static void add_table(const struct answer *answer)
                               NULL};
     g_autofree char *title =
         simulated ? g_strdup_printf("%s, with %s:", order, metric) : g_strconcat(order, ":", NULL);
-    page_add_table(answer->page, title, headings);
+    page_add_table(answer->page, title, "rrrrrln", headings);
     guint untried = 0, hidden = 0;
     for (guint i = 0; i < pools->all->len; i++) {
         enum standing standing = pool_at(answer, i)->state.standing;

@@ -1,7 +1,7 @@
 #include "plots/data/source.h"
 
 #include "results/base/error.h"
-#include "results/explain/warnings.h"
+#include "results/base/suggest.h"
 #include "results/file/reader.h"
 
 GPtrArray *source_load_sets(char *const *paths, GError **error)
@@ -39,11 +39,68 @@ const char **source_labels(const GPtrArray *sets)
     return (const char **)g_ptr_array_free(labels, FALSE);
 }
 
+static bool is_measured(const GPtrArray *sets, const char *metric)
+{
+    g_autoptr(GPtrArray) pools = g_ptr_array_new();
+    for (guint file = 0; file < sets->len; file++)
+        result_set_list_pools(sets->pdata[file], pools);
+    for (guint i = 0; i < pools->len; i++)
+        if (result_pool_quartiles(pools->pdata[i], metric).count)
+            return true;
+    return false;
+}
+
+const char *source_choose_metric(const GPtrArray *sets, const char *word, GError **error)
+{
+    if (is_measured(sets, word))
+        return word;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const struct metric *metric = metrics; metric->name; metric++)
+        g_ptr_array_add(names, (char *)metric->name);
+    g_ptr_array_add(names, NULL);
+    int index = suggest_choice("metric", word, (const char *const *)names->pdata, error);
+    if (index < 0) {
+        g_autoptr(GError) unknown = g_steal_pointer(error);
+        g_set_error(error, INPUT_ERROR, 0, "%s. 'poolbench list metrics' has them all",
+                    unknown->message);
+    } else if (is_measured(sets, metrics[index].name)) {
+        return metrics[index].name;
+    } else {
+        g_set_error(error, INPUT_ERROR, 0,
+                    "no trial measured %s; choose another metric, or leave out --metric",
+                    metrics[index].name);
+    }
+    return NULL;
+}
+
+const struct answer *source_answer(const struct source *source, guint file)
+{
+    return source->answers->pdata[file];
+}
+
+guint source_file_of(const struct source *source, const struct compared_case *each)
+{
+    guint file = 0;
+    g_ptr_array_find((GPtrArray *)source->sets, each->set, &file);
+    return file;
+}
+
+GPtrArray *source_all_cases(const struct source *source)
+{
+    GPtrArray *cases = g_ptr_array_new();
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct analysis *analysis = source_answer(source, file)->analysis;
+        for (size_t i = 0; i < analysis->case_count; i++)
+            g_ptr_array_add(cases, &analysis->cases[i]);
+    }
+    return cases;
+}
+
 static void add_cases(struct source *source, GHashTable *by_name, guint file)
 {
-    const struct comparison *comparison = source->comparisons->pdata[file];
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct result_case *own = comparison->set->cases->pdata[i];
+    const struct analysis *analysis = source_answer(source, file)->analysis;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct result_case *own = analysis->set->cases->pdata[i];
         struct source_case *each = g_hash_table_lookup(by_name, own->name);
         if (!each) {
             each = g_malloc0(sizeof *each + source->sets->len * sizeof(void *));
@@ -51,23 +108,22 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
             g_hash_table_insert(by_name, own->name, each);
             g_ptr_array_add(source->cases, each);
         }
-        each->in_file[file] = &comparison->cases[i];
+        each->in_file[file] = &analysis->cases[i];
     }
 }
 
-struct source *source_new(const GPtrArray *sets, const char *baseline)
+struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric)
 {
     struct source *source = g_new(struct source, 1);
-    *source = (struct source){
-        .sets = sets,
-        .comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free),
-        .answers = g_ptr_array_new_with_free_func((GDestroyNotify)answer_free),
-        .cases = g_ptr_array_new_with_free_func(g_free)};
+    *source =
+        (struct source){.sets = sets,
+                        .metric = metric,
+                        .answers = g_ptr_array_new_with_free_func((GDestroyNotify)answer_free),
+                        .cases = g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
-        g_ptr_array_add(source->comparisons,
-                        comparison_annotate(comparison_new(sets->pdata[file], baseline, NULL)));
-        g_ptr_array_add(source->answers, answer_new(source->comparisons->pdata[file]));
+        g_ptr_array_add(source->answers,
+                        answer_new(analysis_new(sets->pdata[file], baseline, metric)));
         add_cases(source, by_name, file);
     }
     return source;
@@ -77,15 +133,14 @@ void source_free(struct source *source)
 {
     g_ptr_array_unref(source->cases);
     g_ptr_array_unref(source->answers);
-    g_ptr_array_unref(source->comparisons);
     g_free(source);
 }
 
 double source_margin(const struct source *source)
 {
     double margin = G_MAXDOUBLE;
-    for (guint file = 0; file < source->comparisons->len; file++)
-        margin = MIN(margin, ((const struct comparison *)source->comparisons->pdata[file])->margin);
+    for (guint file = 0; file < source->sets->len; file++)
+        margin = MIN(margin, source_answer(source, file)->analysis->margin);
     return margin;
 }
 
@@ -101,21 +156,6 @@ GArray *source_shown_pools(const struct source *source, const struct source_case
     return pools;
 }
 
-char *source_case_title(const struct case_id *id, const struct fact *omit,
-                        const struct fact *omit_too)
-{
-    GString *title = g_string_new(id->workload);
-    const char *separator = ": ";
-    for (size_t i = 0; i < id->assignments.count; i++) {
-        const struct fact *each = &id->assignments.items[i];
-        if (each != omit && each != omit_too) {
-            g_string_append_printf(title, "%s%s=%s", separator, each->key, each->text);
-            separator = ", ";
-        }
-    }
-    return g_string_free(title, FALSE);
-}
-
 bool source_shows(const struct source *source, const char *pool)
 {
     return !source->pools || g_strv_contains(source->pools, pool);
@@ -124,10 +164,4 @@ bool source_shows(const struct source *source, const char *pool)
 char *source_label(const GPtrArray *sets, guint file, const char *text)
 {
     return sets->len > 1 ? g_strdup_printf("%s [%u]", text, file + 1) : g_strdup(text);
-}
-
-char *source_pool_label(const struct source *source, const struct shown_pool *shown)
-{
-    g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
-    return g_strconcat(label, shown->pool->result->settings.reference ? " (reference)" : "", NULL);
 }

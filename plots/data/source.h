@@ -1,4 +1,4 @@
-/* What figures and the report are made from: result files, each with its own comparison. */
+/* What figures and the report are made from: result files, each with its own answer. */
 #ifndef PLOTS_DATA_SOURCE_H
 #define PLOTS_DATA_SOURCE_H
 
@@ -11,10 +11,10 @@ struct source_case {
 };
 
 struct source {
-    const GPtrArray *sets;  /* Of struct result_set. */
-    GPtrArray *comparisons; /* Of struct comparison, one for each set. */
-    GPtrArray *answers;     /* Of struct answer, likewise. */
-    GPtrArray *cases;       /* Of struct source_case, in the order of their first appearance. */
+    const GPtrArray *sets; /* Of struct result_set. */
+    GPtrArray *answers;    /* Of struct answer, one for each set. */
+    const char *metric;    /* As the user chose it; NULL for each case's own. */
+    GPtrArray *cases;      /* Of struct source_case, in the order of their first appearance. */
     /* The labels to show, ending with NULL; NULL shows all. The others still count in the
      * comparisons and the palette, so that a choice changes no interval, rank or colour. */
     const char *const *pools;
@@ -25,9 +25,18 @@ GPtrArray *source_load_sets(char *const *paths, GError **error);
 /* Every pool's label, once each and ending with NULL. Borrowed from sets; free only the array. */
 const char **source_labels(const GPtrArray *sets);
 
-/* A NULL baseline means each case's own. The arguments must outlive the source. */
-struct source *source_new(const GPtrArray *sets, const char *baseline);
+/* The metric that the user means by this word, if some trial measured it. Else NULL. */
+const char *source_choose_metric(const GPtrArray *sets, const char *word, GError **error);
+
+/* A NULL baseline or metric means each case's own. The arguments must outlive the source. */
+struct source *source_new(const GPtrArray *sets, const char *baseline, const char *metric);
 void source_free(struct source *source);
+
+const struct answer *source_answer(const struct source *source, guint file);
+/* The index of the file that holds the case. */
+guint source_file_of(const struct source *source, const struct compared_case *each);
+/* Every file's cases (struct compared_case), file by file. The caller unrefs the array. */
+GPtrArray *source_all_cases(const struct source *source);
 
 /* The difference that is too small to matter. If the files disagree, it is the least. */
 double source_margin(const struct source *source);
@@ -42,16 +51,8 @@ struct shown_pool {
 /* The pools that are shown (struct shown_pool), file by file. The caller unrefs the array. */
 GArray *source_shown_pools(const struct source *source, const struct source_case *each);
 
-/* Such as "flood: work=1us, workers=2", without the two assignments, either of which may be NULL.
- * The caller frees it. */
-char *source_case_title(const struct case_id *id, const struct fact *omit,
-                        const struct fact *omit_too);
-
 bool source_shows(const struct source *source, const char *pool);
 /* The text, and its file's number if there are several. The caller frees it. */
 char *source_label(const GPtrArray *sets, guint file, const char *text);
-
-/* The same for a pool, marked if it is a reference in a sweep over workers. */
-char *source_pool_label(const struct source *source, const struct shown_pool *shown);
 
 #endif

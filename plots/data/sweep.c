@@ -1,5 +1,7 @@
 #include "plots/data/sweep.h"
 
+#include "results/analysis/sweeps.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -24,46 +26,7 @@ static void sweep_free(void *data)
     struct swept_cases *sweep = data;
     g_ptr_array_unref(sweep->lines);
     g_ptr_array_unref(sweep->gaps);
-    g_free(sweep->title);
     g_free(sweep);
-}
-
-/* Beside a plug-in's key of the same name, the workload's has a prefix. */
-static const struct fact *find_assignment(const struct case_id *id, const char *key)
-{
-    g_autofree char *prefixed = g_strconcat("workload.", key, NULL);
-    const struct fact *found = facts_find(&id->assignments, prefixed);
-    return found ? found : facts_find(&id->assignments, key);
-}
-
-/* The kind of a swept distribution stays in the title, so that exp(1us) never joins plain 2us. */
-static char *title_of(const struct case_id *id, const struct fact *swept)
-{
-    g_autofree char *title = source_case_title(id, swept, NULL);
-    const char *bracket = swept ? strchr(swept->text, '(') : NULL;
-    return bracket
-               ? g_strdup_printf("%s%s%s=%.*s(…)", title, id->assignments.count > 1 ? ", " : ": ",
-                                 swept->key, (int)(bracket - swept->text), swept->text)
-               : g_steal_pointer(&title);
-}
-
-static struct swept_cases *sweep_of(GPtrArray *sweeps, const GPtrArray *sets, const char *key,
-                                    const struct result_case *each, const struct fact *swept)
-{
-    g_autofree char *title = title_of(&each->id, swept);
-    for (guint i = 0; i < sweeps->len; i++)
-        if (strcmp(((struct swept_cases *)sweeps->pdata[i])->title, title) == 0)
-            return sweeps->pdata[i];
-    struct swept_cases *sweep = g_new(struct swept_cases, 1);
-    *sweep = (struct swept_cases){.sets = sets,
-                                  .first = each,
-                                  .key = key,
-                                  .swept = swept,
-                                  .title = g_steal_pointer(&title),
-                                  .lines = g_ptr_array_new_with_free_func(line_free),
-                                  .gaps = g_ptr_array_new_with_free_func(gap_free)};
-    g_ptr_array_add(sweeps, sweep);
-    return sweep;
 }
 
 static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const char *pool)
@@ -83,14 +46,6 @@ static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const c
     return line;
 }
 
-static double swept_value(const struct result_pool *result, const char *key)
-{
-    if (!key)
-        return 0;
-    return strcmp(key, "workers") == 0 ? result->settings.workers
-                                       : facts_number(&result->settings.params, key);
-}
-
 static void add_gap(struct swept_cases *sweep, guint file, const struct result_pool *result,
                     const char *value)
 {
@@ -107,21 +62,17 @@ static void add_gap(struct swept_cases *sweep, guint file, const struct result_p
     g_ptr_array_add(sweep->gaps, gap);
 }
 
-static void add_step(struct swept_cases *sweep, guint file, struct sweep_step step, bool skip_zero)
+static void add_step(struct swept_cases *sweep, guint file, const struct compared_pool *pool,
+                     bool skip_zero)
 {
-    const struct result_pool *result = step.result;
-    if (result->failure.status) {
-        add_gap(sweep, file, result, step.text);
-        return;
-    }
-    step.x = swept_value(result, sweep->key);
-    if (result->rounds == 0 || !isfinite(step.x) || step.x < 0 || (skip_zero && step.x == 0))
-        return;
-    struct sweep_line *line = line_of(sweep, file, result->label);
-    guint index = line->steps->len;
-    while (index > 0 && sweep_step_at(line, index - 1)->x > step.x)
-        index--;
-    g_array_insert_val(line->steps, index, step);
+    const struct result_pool *result = pool->result;
+    const struct fact *swept = sweeps_assignment(&pool->owner->id, sweep->key);
+    double x = sweep->key ? sweeps_value(pool->each, sweep->key) : 0;
+    if (result->failure.status)
+        add_gap(sweep, file, result, swept ? swept->text : "its default");
+    else if (result->rounds && isfinite(x) && x >= 0 && !(skip_zero && x == 0))
+        g_array_append_vals(line_of(sweep, file, result->label)->steps,
+                            &(struct sweep_step){x, result, pool}, 1);
 }
 
 static bool is_worth_drawing(const struct swept_cases *sweep)
@@ -165,34 +116,42 @@ static void sort_sweeps(GPtrArray *sweeps)
     g_ptr_array_sort_with_data(sweeps, by_workload_then_longest, ranks);
 }
 
-static void add_case(GPtrArray *sweeps, const struct source *source, guint file, guint index,
-                     struct sweep_query query)
+static struct swept_cases *sweep_new(const struct source *source, const GPtrArray *cases,
+                                     struct sweep_query query)
 {
-    const struct comparison *comparison = source->comparisons->pdata[file];
-    const struct result_case *each = comparison->set->cases->pdata[index];
-    const struct fact *swept = query.key ? find_assignment(&each->id, query.key) : NULL;
-    if ((query.suits && !query.suits(&each->traits)) || (query.key && !swept))
-        return;
-    struct swept_cases *sweep = sweep_of(sweeps, source->sets, query.key, each, swept);
-    struct sweep_step step = {.each = &comparison->cases[index], .text = swept ? swept->text : ""};
-    for (guint i = 0; i < each->results->len; i++) {
-        step.result = each->results->pdata[i];
-        if (source_shows(source, step.result->label))
-            add_step(sweep, file, step, query.skip_zero);
+    struct swept_cases *sweep = g_new(struct swept_cases, 1);
+    *sweep = (struct swept_cases){.sets = source->sets,
+                                  .first = ((const struct compared_case *)cases->pdata[0])->source,
+                                  .key = query.key,
+                                  .lines = g_ptr_array_new_with_free_func(line_free),
+                                  .gaps = g_ptr_array_new_with_free_func(gap_free)};
+    for (guint file = 0; file < source->sets->len; file++) {
+        for (guint i = 0; i < cases->len; i++) {
+            const struct compared_case *each = cases->pdata[i];
+            for (size_t j = 0; each->set == source->sets->pdata[file] && j < each->pool_count; j++)
+                if (source_shows(source, each->pools[j].label))
+                    add_step(sweep, file, &each->pools[j], query.skip_zero);
+        }
     }
+    return sweep;
 }
 
 GPtrArray *sweep_find(const struct source *source, struct sweep_query query)
 {
+    g_autoptr(GPtrArray) all = source_all_cases(source);
+    g_autoptr(GPtrArray) suitable = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (!query.suits || query.suits(&((struct compared_case *)all->pdata[i])->source->traits))
+            g_ptr_array_add(suitable, all->pdata[i]);
+    g_autoptr(GPtrArray) groups = sweeps_group(suitable, query.key, NULL);
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
-    for (guint file = 0; file < source->sets->len; file++) {
-        const struct result_set *set = source->sets->pdata[file];
-        for (guint i = 0; i < set->cases->len; i++)
-            add_case(sweeps, source, file, i, query);
+    for (guint i = 0; i < groups->len; i++) {
+        struct swept_cases *sweep = sweep_new(source, groups->pdata[i], query);
+        if (is_worth_drawing(sweep))
+            g_ptr_array_add(sweeps, sweep);
+        else
+            sweep_free(sweep);
     }
-    for (guint i = sweeps->len; i-- > 0;)
-        if (!is_worth_drawing(sweeps->pdata[i]))
-            g_ptr_array_remove_index(sweeps, i);
     sort_sweeps(sweeps);
     return sweeps;
 }

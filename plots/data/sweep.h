@@ -1,4 +1,4 @@
-/* Finds the cases that differ in one key only. */
+/* The sweeps of one key, as a line for each pool of each file. */
 #ifndef PLOTS_DATA_SWEEP_H
 #define PLOTS_DATA_SWEEP_H
 
@@ -7,8 +7,7 @@
 struct sweep_step {
     double x; /* The swept key's value. */
     const struct result_pool *result;
-    const struct compared_case *each;
-    const char *text; /* x as it was typed. */
+    const struct compared_pool *pool;
 };
 
 /* One pool of one file, along a sweep. */
@@ -31,10 +30,8 @@ struct swept_cases {
     const GPtrArray *sets;
     const struct result_case *first;
     const char *key;
-    const struct fact *swept; /* The first case's assignment of the key, or NULL. */
-    char *title;              /* The workload, and the keys that stay fixed. */
-    GPtrArray *lines;         /* Of struct sweep_line. */
-    GPtrArray *gaps;          /* Of struct sweep_gap. */
+    GPtrArray *lines; /* Of struct sweep_line. */
+    GPtrArray *gaps;  /* Of struct sweep_gap. */
 };
 
 struct sweep_query {

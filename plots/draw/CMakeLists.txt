@@ -5,11 +5,11 @@ target_sources(plots PRIVATE
   folder.c
   forms/curve_plot.c
   forms/curves.c
-  forms/multiples.c
   forms/grid.c
+  forms/multiples.c
+  forms/rank_grid.c
   forms/row_layout.c
   forms/rows.c
-  forms/scatter.c
   gnuplot.c
   palette.c
   scale.c

@@ -63,8 +63,8 @@ struct chart_form {
 extern const struct chart_form form_curves;
 /* Curves whose points are single samples, over an even x axis from 0. */
 extern const struct chart_form form_samples;
-/* Curves that each have one point in every panel, at the same x. */
-extern const struct chart_form form_scatter;
+/* Curves that follow one distribution each, with their markers on them. */
+extern const struct chart_form form_merged;
 
 struct chart {
     const struct chart_form *form;

@@ -2,6 +2,7 @@ target_sources(plots PRIVATE
   burst.c
   cases.c
   causes.c
+  columns.c
   common/caption.c
   common/finding.c
   common/ideal.c
@@ -10,14 +11,10 @@ target_sources(plots PRIVATE
   creation.c
   efficiency.c
   figure.c
-  fork_join.c
   heat_map.c
-  latency_cpu.c
-  latency_load.c
   latency_percentiles.c
-  memory.c
   ranking.c
-  throughput.c
+  sweeps.c
   timeline.c
   traffic.c
   tuning.c

@@ -5,11 +5,11 @@
 
 #include <math.h>
 
-static struct quartiles threads_per_burst(const struct result_set *set,
-                                          const struct result_pool *result)
+/* Tasks come on a schedule but are not timed singly, so what shows is the cost of waking the pool.
+ */
+static bool is_of_bursts(const struct traits *traits)
 {
-    (void)set;
-    return derived_threads_per_burst(result);
+    return traits->paced && !traits->times_tasks;
 }
 
 static double keepalive_of(const struct sweep_line *line)
@@ -45,11 +45,10 @@ static void mark_keepalive(struct chart *chart, const struct swept_cases *sweep,
         chart_add_mark(chart, keepalive, "%s", label);
 }
 
-static bool fill(struct chart *chart, const struct swept_cases *sweep)
+static bool annotate(struct chart *chart, const struct source *source,
+                     const struct swept_cases *sweep)
 {
-    sweep_add_panel(sweep, chart, (struct axis){"Threads per burst", UNIT_COUNT},
-                    threads_per_burst);
-    sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
+    (void)source;
     chart_add_note(chart, "Threads per burst is all that a trial created, its first workers "
                           "included, divided by its bursts.");
     for (guint i = 0; i < sweep->lines->len; i++)
@@ -64,6 +63,8 @@ const struct figure figure_burst = {
         "--pool jdk8:keepalive=2ms,core-timeout=yes --workload burst --sweep gap=500us,1ms,4ms",
     .reading = "Once the gap outlasts keep-alive, each burst pays for new threads.",
     .x = {"Gap between bursts", UNIT_DURATION},
-    .query = {.suits = figure_is_of_bursts, .key = "gap"},
-    .fill = fill,
+    .query = {.suits = is_of_bursts, .key = "gap"},
+    .panels = {{{"Threads per burst", UNIT_COUNT}, NULL, derived_threads_per_burst},
+               {{"Time per task", UNIT_DURATION}, METRIC_REAL_TIME, NULL}},
+    .annotate = annotate,
 };

@@ -3,6 +3,7 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
+#include "results/explain/sentences.h"
 #include "results/explain/titles.h"
 #include "results/print/wording.h"
 
@@ -11,17 +12,20 @@
 struct listing {
     enum rows_kind kind;
     guint most_rows; /* About a page. The cases that follow go in another chart. */
-    char *(*heading)(const struct compared_case *each, const char *name);
-    /* The word under which the finding counts a pool's row. */
-    const char *(*outcome)(const struct compared_case *each, const struct compared_pool *pool);
+    /* For the figure, given the case's title and metric in words, or for its CSV file. */
+    char *(*heading)(const struct compared_case *each, const char *name, const char *metric);
+    /* How remarkable a row is. The finding is about the most remarkable one. */
+    double (*weigh)(const struct compared_pool *pool);
+    void (*describe)(GString *text, const struct analysis *analysis,
+                     const struct compared_pool *pool);
     /* Fills in what is particular to the figure. `first` is the case that gave the heading. */
     void (*fill)(struct chart_row *row, const struct shown_pool *shown,
                  const struct compared_case *first);
 };
 
-static char *ratio_heading(const struct compared_case *each, const char *name)
+static char *ratio_heading(const struct compared_case *each, const char *name, const char *metric)
 {
-    return g_strdup_printf("%s: %s against %s", name, each->metric.name, each->baseline);
+    return g_strdup_printf("%s: %s against %s", name, metric, each->baseline);
 }
 
 static void fill_ratio(struct chart_row *row, const struct shown_pool *shown,
@@ -35,13 +39,14 @@ static void fill_ratio(struct chart_row *row, const struct shown_pool *shown,
     row->value = pool->verdict.ratio;
     row->low = pool->verdict.low;
     row->high = pool->verdict.high;
-    g_autofree char *ratio = wording_ratio(pool);
+    g_autofree char *ratio = wording_ratio(pool->verdict);
     row->remark = g_strconcat(ratio, *ratio ? ", " : "", wording_outcome(shown->each, pool), NULL);
 }
 
-static char *rounds_heading(const struct compared_case *each, const char *name)
+static char *rounds_heading(const struct compared_case *each, const char *name, const char *metric)
 {
-    return g_strdup_printf("%s: %s", name, each->metric.name);
+    (void)each;
+    return g_strdup_printf("%s: %s", name, metric);
 }
 
 static void fill_rounds(struct chart_row *row, const struct shown_pool *shown,
@@ -62,41 +67,60 @@ static void fill_rounds(struct chart_row *row, const struct shown_pool *shown,
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }
 
-static const char *shape_of_rounds(const struct compared_case *each,
-                                   const struct compared_pool *pool)
+/* Any difference outweighs what is undecided, and that outweighs a tie. */
+static double weigh_ratio(const struct compared_pool *pool)
 {
-    (void)each;
-    if (pool->value.count < 2)
-        return "with too few rounds to tell";
-    if (pool->humps.low > 0)
-        return "with two humps";
-    return pool->value.high_quartile > 1.1 * pool->value.low_quartile
-               ? "with quartiles over 10% apart"
-               : "with quartiles within 10%";
+    if (verdict_differs(pool->verdict))
+        return 2 + fabs(log(pool->verdict.ratio));
+    return isnan(pool->verdict.ratio) ? -1 : pool->verdict.kind == VERDICT_INCONCLUSIVE;
 }
 
-/* A chart that is being filled, and the outcome of each of its rows. */
+static void describe_ratio(GString *text, const struct analysis *analysis,
+                           const struct compared_pool *pool)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_ptr_array_add(cases, (void *)pool->each);
+    if (verdict_differs(pool->verdict))
+        sentence_differences(text,
+                             (struct duel){analysis, pool->label, pool->against->label, cases}, 1);
+    else if (pool->verdict.kind == VERDICT_EQUIVALENT)
+        g_string_append(text, "Every pool ties with the baseline.");
+    else
+        g_string_append(text, "No pool is shown to differ from the baseline.");
+}
+
+static double weigh_spread(const struct compared_pool *pool)
+{
+    double spread = pool->value.high_quartile / pool->value.low_quartile;
+    return pool->value.count > 1 && isfinite(spread) ? spread : -1;
+}
+
+static void describe_spread(GString *text, const struct analysis *analysis,
+                            const struct compared_pool *pool)
+{
+    g_autofree char *place = title_as_place(analysis, pool->each, pool->policy);
+    g_string_printf(text, "The rounds spread most for %s %s, where the quartiles are %.0f%% apart.",
+                    pool->label, place, 100 * (weigh_spread(pool) - 1));
+}
+
+/* A chart that is being filled. */
 struct sheet {
     struct chart *chart;
-    GPtrArray *outcomes;
+    const struct source *source;
+    const struct listing *listing;
+    const struct compared_pool *remarkable; /* NULL while no row has anything to say. */
 };
 
 static void finish_sheet(void *data)
 {
     struct sheet *sheet = data;
-    g_autoptr(GPtrArray) counts = g_ptr_array_new_with_free_func(g_free);
-    guint rows = sheet->outcomes->len;
-    while (sheet->outcomes->len) {
-        const char *word = sheet->outcomes->pdata[0];
-        guint count = 0;
-        for (guint i; g_ptr_array_find_with_equal_func(sheet->outcomes, word, g_str_equal, &i);
-             count++)
-            g_ptr_array_remove_index(sheet->outcomes, i);
-        g_ptr_array_add(counts, g_strdup_printf("%u %s", count, word));
+    if (sheet->remarkable) {
+        guint file = source_file_of(sheet->source, sheet->remarkable->each);
+        GString *text = g_string_new(NULL);
+        sheet->listing->describe(text, source_answer(sheet->source, file)->analysis,
+                                 sheet->remarkable);
+        finding_add_text(sheet->chart, sheet->source, file, text);
     }
-    g_autofree char *list = finding_list(counts);
-    chart_add_finding(sheet->chart, "Of %u row%s: %s.", rows, rows == 1 ? "" : "s", list);
-    g_ptr_array_unref(sheet->outcomes);
     g_free(sheet);
 }
 
@@ -121,8 +145,8 @@ static void add_case(struct sheet *sheet, const struct source *source, GHashTabl
     struct chart *chart = sheet->chart;
     const struct compared_case *first = g_array_index(pools, struct shown_pool, 0).each;
     g_autofree char *title = title_of_case(first->pools[0].owner);
-    g_autofree char *name = listing->heading(first, first->name);
-    g_autofree char *heading = listing->heading(first, title);
+    g_autofree char *name = listing->heading(first, first->name, first->metric.name);
+    g_autofree char *heading = listing->heading(first, title, title_of_metric(first));
     rows_add_group(chart, name, heading,
                    listing->kind == ROWS_RATIOS ? UNIT_RATIO : chart_unit_of(first->metric));
     for (guint i = 0; i < pools->len; i++) {
@@ -130,7 +154,9 @@ static void add_case(struct sheet *sheet, const struct source *source, GHashTabl
         struct chart_row row = pool_row(source, palette, shown);
         listing->fill(&row, shown, first);
         rows_add(chart, row);
-        g_ptr_array_add(sheet->outcomes, (char *)listing->outcome(shown->each, shown->pool));
+        if (listing->weigh(shown->pool) >
+            (sheet->remarkable ? listing->weigh(sheet->remarkable) : -1))
+            sheet->remarkable = shown->pool;
         caption_add_pool(chart, source, shown);
         if (listing->kind == ROWS_RATIOS && !isnan(row.value) && isnan(row.low))
             chart_add_note(chart, "A ratio without a bar has too few rounds for an interval.");
@@ -151,8 +177,8 @@ static void list_cases(GPtrArray *charts, const struct figure *figure, const str
         struct sheet *sheet = g_hash_table_lookup(sheets, each->first->id.workload);
         if (!sheet || rows_length(sheet->chart) + pools->len > listing->most_rows) {
             sheet = g_new(struct sheet, 1);
-            *sheet = (struct sheet){rows_new(figure->title, figure->x, listing->kind),
-                                    g_ptr_array_new()};
+            *sheet = (struct sheet){rows_new(figure->title, figure->x, listing->kind), source,
+                                    listing, NULL};
             sheet->chart->a_case = each->first;
             sheet->chart->subtitle = g_strdup(each->first->id.workload);
             sheet->chart->margin = source_margin(source);
@@ -166,15 +192,17 @@ static void list_cases(GPtrArray *charts, const struct figure *figure, const str
 static void build_forest(GPtrArray *charts, const struct figure *figure,
                          const struct source *source)
 {
-    list_cases(charts, figure, source,
-               &(struct listing){ROWS_RATIOS, 32, ratio_heading, wording_outcome, fill_ratio});
+    list_cases(
+        charts, figure, source,
+        &(struct listing){ROWS_RATIOS, 32, ratio_heading, weigh_ratio, describe_ratio, fill_ratio});
 }
 
 static void build_rounds(GPtrArray *charts, const struct figure *figure,
                          const struct source *source)
 {
     list_cases(charts, figure, source,
-               &(struct listing){ROWS_ROUNDS, 28, rounds_heading, shape_of_rounds, fill_rounds});
+               &(struct listing){ROWS_ROUNDS, 28, rounds_heading, weigh_spread, describe_spread,
+                                 fill_rounds});
 }
 
 const struct figure figure_forest = {

@@ -1,15 +1,11 @@
 /* What the pools did differently, in the case of each workload where a difference is largest. */
+#include "results/explain/causes.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"
 #include "plots/figures/figure.h"
+#include "results/explain/sentences.h"
 
 #include <math.h>
-
-static const struct pool_column columns[] = {
-    {{"CPU time per task", UNIT_DURATION}, METRIC_CPU_TIME_PER_TASK_NS, NULL},
-    {{"Sleeps per operation", UNIT_COUNT}, METRIC_CONTEXT_SWITCHES_VOLUNTARY, NULL},
-    {{"Preemptions per operation", UNIT_COUNT}, METRIC_CONTEXT_SWITCHES_INVOLUNTARY, NULL},
-    {{0}, NULL, NULL},
-};
 
 static double distance(const struct compared_pool *pool)
 {
@@ -26,10 +22,44 @@ static const struct compared_pool *most_different(const struct source *source,
     const struct compared_pool *found = NULL;
     for (guint i = 0; i < pools->len; i++) {
         const struct compared_pool *pool = g_array_index(pools, struct shown_pool, i).pool;
-        if (*pool->causes && distance(pool) > distance(found))
+        g_autoptr(GArray) causes = causes_find(pool->each, pool, pool->against);
+        if (causes->len && distance(pool) > distance(found))
             found = pool;
     }
     return found;
+}
+
+/* Its columns are the very counts that the tables quote for that pool. */
+static void add_chart(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                      const struct source_case *each)
+{
+    const struct compared_pool *pool = most_different(source, each);
+    const struct quantity columns[] = {quantity_of_case(pool->each), {.metric = NULL}};
+    struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
+    g_autoptr(GArray) pools = source_shown_pools(source, each);
+    for (guint i = pools->len; i-- > 0;)
+        if (g_array_index(pools, struct shown_pool, i).pool->value.count == 0)
+            g_array_remove_index(pools, i);
+    g_autoptr(GArray) causes = causes_find(pool->each, pool, pool->against);
+    g_autofree struct quartiles *values = g_new0(struct quartiles, pools->len);
+    for (guint i = 0; i < MIN(causes->len, CAUSES_SHOWN); i++) {
+        const struct cause *cause = &g_array_index(causes, struct cause, i);
+        for (guint j = 0; j < pools->len; j++) {
+            double count = cause_count(g_array_index(pools, struct shown_pool, j).pool, cause->key);
+            values[j] = (struct quartiles){!isnan(count), count, NAN, NAN};
+        }
+        g_autofree char *title = g_strconcat(cause->noun, " per ", each->first->traits.unit, NULL);
+        pool_column_add(chart, source, pools, (struct axis){title, UNIT_COUNT}, values);
+    }
+    guint file = source_file_of(source, pool->each);
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_ptr_array_add(cases, (void *)pool->each);
+    GString *text = g_string_new(NULL);
+    sentence_differences(text,
+                         (struct duel){source_answer(source, file)->analysis, pool->label,
+                                       pool->against->label, cases},
+                         1);
+    finding_add_text(chart, source, file, text);
 }
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
@@ -43,11 +73,8 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     }
     for (guint i = 0; i < source->cases->len; i++) {
         const struct source_case *each = source->cases->pdata[i];
-        if (g_hash_table_lookup(chosen, each->first->id.workload) != each)
-            continue;
-        struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
-        chart_add_finding(chart, "Behind the largest difference from the baseline: %s.",
-                          most_different(source, each)->causes);
+        if (g_hash_table_lookup(chosen, each->first->id.workload) == each)
+            add_chart(charts, figure, source, each);
     }
 }
 

@@ -1,135 +1,56 @@
 /* A new thread for each task against the pools, and the task size at which it stops mattering. */
 #include "plots/draw/scale.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/analysis/task_size.h"
+#include "results/explain/questions.h"
+#include "results/explain/sentences.h"
 
-#include <string.h>
+#include <math.h>
 
-static const double MARGIN_PERCENT = 100 * TASK_SIZE_CREATION_MARGIN;
-
-static bool has_design(const struct sweep_line *line, const char *design)
+/* Against the pool that the answer names or, if that is not drawn, the first that has a result. */
+static const struct task_sizes *sizes_to_quote(const struct source *source,
+                                               const struct swept_cases *sweep, guint file)
 {
-    return strcmp(sweep_step_at(line, 0)->result->settings.design, design) == 0;
-}
-
-/* The costs (struct cost_pair) at each task size that both lines have. */
-static GArray *pair_costs(const struct sweep_line *spawn, const struct sweep_line *pool)
-{
-    GArray *costs = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
-    for (guint i = 0; i < spawn->steps->len; i++) {
-        for (guint j = 0; j < pool->steps->len; j++) {
-            const struct sweep_step *creating = sweep_step_at(spawn, i);
-            const struct sweep_step *reusing = sweep_step_at(pool, j);
-            if (creating->x != reusing->x)
-                continue;
-            struct cost_pair cost = {
-                creating->x, result_pool_quartiles(creating->result, METRIC_REAL_TIME).median,
-                result_pool_quartiles(reusing->result, METRIC_REAL_TIME).median};
-            g_array_append_val(costs, cost);
-        }
-    }
-    return costs;
-}
-
-/* The pools, listed by how spawn fares against them, so that ten pools need no ten sentences. */
-struct outcomes {
-    GString *within, *always, *never;
-};
-
-static GString *next_item(GString *list)
-{
-    return g_string_append(list, list->len ? ", " : "");
-}
-
-/* Lists one pool. Returns the crossover, or 0 if the sweep does not contain it. */
-static double add_outcome(struct outcomes outcomes, const struct sweep_line *spawn,
-                          const struct sweep_line *pool)
-{
-    g_autoptr(GArray) costs = pair_costs(spawn, pool);
-    if (costs->len == 0)
-        return 0;
-    double work = 0;
-    enum crossover found = derived_crossover(&g_array_index(costs, struct cost_pair, 0), costs->len,
-                                             TASK_SIZE_CREATION_MARGIN, &work);
-    const struct cost_pair *last = &g_array_index(costs, struct cost_pair, costs->len - 1);
-    g_autofree char *size =
-        scale_format(UNIT_DURATION, found == CROSSOVER_WITHIN ? work : last->work);
-    if (found == CROSSOVER_NEVER)
-        g_string_append_printf(next_item(outcomes.never), "%s (%.2f times as long at %s)",
-                               pool->label, last->creating / last->reusing, size);
-    else if (found == CROSSOVER_ALWAYS)
-        g_string_append(next_item(outcomes.always), pool->label);
-    else
-        g_string_append_printf(next_item(outcomes.within), "%s from about %s", pool->label, size);
-    return work;
-}
-
-static void state_outcomes(struct chart *chart, const char *spawn, struct outcomes outcomes)
-{
-    if (outcomes.within->len)
-        chart_add_finding(chart, "%s costs less than %g%% more than %s (interpolated).", spawn,
-                          MARGIN_PERCENT, outcomes.within->str);
-    if (outcomes.always->len)
-        chart_add_finding(chart, "At every size measured, %s costs less than %g%% more than %s.",
-                          spawn, MARGIN_PERCENT, outcomes.always->str);
-    if (outcomes.never->len)
-        chart_add_finding(chart, "In this sweep, %s does not get within %g%% of %s.", spawn,
-                          MARGIN_PERCENT, outcomes.never->str);
-}
-
-/* With more CPUs, spawn catches up for a reason that has nothing to do with creating threads. */
-static void note_extra_cpus(struct chart *chart, const struct sweep_line *spawn,
-                            const struct sweep_line *pool)
-{
-    double cpus = derived_task_cpus(spawn->set, sweep_step_at(spawn, 0)->result);
-    if (cpus > derived_task_cpus(pool->set, sweep_step_at(pool, 0)->result))
-        chart_add_note(chart,
-                       "%s could use %g CPUs, more than a pool's workers, which favours "
-                       "it. Pin the run to even that out.",
-                       spawn->label, cpus);
-}
-
-/* Marks only the largest crossover, since similar pools' marks would lie on top of each other. */
-static void compare_with_pools(struct chart *chart, const struct swept_cases *sweep,
-                               const struct sweep_line *spawn)
-{
-    const struct sweep_line *last_reached = NULL;
-    double largest = 0;
-    g_autoptr(GString) within = g_string_new(NULL);
-    g_autoptr(GString) always = g_string_new(NULL);
-    g_autoptr(GString) never = g_string_new(NULL);
-    struct outcomes outcomes = {within, always, never};
+    const struct analysis *analysis = source_answer(source, file)->analysis;
+    const struct task_sizes *found = NULL;
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *pool = sweep->lines->pdata[i];
-        if (pool->file != spawn->file || has_design(pool, "spawn") || has_design(pool, "inline"))
-            continue;
-        note_extra_cpus(chart, spawn, pool);
-        double work = add_outcome(outcomes, spawn, pool);
-        if (work > largest) {
-            largest = work;
-            last_reached = pool;
-        }
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct task_sizes *sizes =
+            analysis_task_sizes(analysis, sweep_step_at(line, 0)->pool->each, line->pool);
+        if (sizes && !isnan(sizes->creation.work_ns) && source_shows(source, sizes->creating) &&
+            (!found || g_strcmp0(line->pool, questions_reusing_pool(analysis)) == 0))
+            found = sizes;
     }
-    state_outcomes(chart, spawn->label, outcomes);
-    if (!last_reached)
-        return;
-    g_autofree char *size = scale_format(UNIT_DURATION, largest);
-    chart_add_mark(chart, largest, "%s within %g%% of %s: about %s", spawn->label, MARGIN_PERCENT,
-                   last_reached->label, size);
+    return found;
 }
 
-static bool fill(struct chart *chart, const struct swept_cases *sweep)
+static bool annotate(struct chart *chart, const struct source *source,
+                     const struct swept_cases *sweep)
 {
-    sweep_add_panel(sweep, chart, (struct axis){"Time per task", UNIT_DURATION}, sweep_real_time);
     chart->steep = true;
-    bool has_spawn = false;
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct task_sizes *sizes = sizes_to_quote(source, sweep, file);
+        GString *text = g_string_new(NULL);
+        sentence_creation(text, sizes);
+        finding_add_text(chart, source, file, text);
+        if (!sizes || sizes->creation.found != CROSSOVER_WITHIN)
+            continue;
+        g_autofree char *size = scale_format(UNIT_DURATION, sizes->creation.work_ns);
+        g_autofree char *creating = source_label(source->sets, file, sizes->creating);
+        chart_add_mark(chart, sizes->creation.work_ns, "%s within %g%% of %s: about %s", creating,
+                       100 * TASK_SIZE_CREATION_MARGIN, sizes->label, size);
+    }
+    bool creates = false;
     for (guint i = 0; i < sweep->lines->len; i++) {
-        if (has_design(sweep->lines->pdata[i], "spawn")) {
-            has_spawn = true;
-            compare_with_pools(chart, sweep, sweep->lines->pdata[i]);
+        const struct sweep_line *line = sweep->lines->pdata[i];
+        for (guint j = 0; j < line->steps->len; j++) {
+            creates |= sweep_step_at(line, j)->result->setup.thread_per_task;
+            if (sweep_step_at(line, j)->pool->shares.rejected > 0)
+                chart_add_note(chart, "%s rejected tasks, which makes it look faster.",
+                               line->label);
         }
     }
-    return has_spawn;
+    return creates;
 }
 
 const struct figure figure_creation = {
@@ -140,5 +61,7 @@ const struct figure figure_creation = {
                "hardly matters.",
     .x = {"Computation per task", UNIT_DURATION},
     .query = {.suits = figure_is_of_throughput, .key = "work"},
-    .fill = fill,
+    .panels = {{{"Time per task", UNIT_DURATION}, METRIC_REAL_TIME, NULL}},
+    .only_time = true,
+    .annotate = annotate,
 };

@@ -1,8 +1,8 @@
 /* How large a task must be before the pool's own cost stops mattering. */
 #include "plots/draw/scale.h"
-#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
-#include "results/analysis/task_size.h"
+#include "results/analysis/derived.h"
+#include "results/explain/phrases.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
     double fewest = G_MAXDOUBLE;
     double most = 0;
     for (guint i = 0; i < line->steps->len; i++) {
-        double cpus = derived_task_cpus(line->set, sweep_step_at(line, i)->result);
+        double cpus = derived_task_cpus(sweep_step_at(line, i)->pool);
         fewest = MIN(fewest, cpus);
         most = MAX(most, cpus);
     }
@@ -33,24 +33,20 @@ static bool passes_100_percent(const struct chart *chart)
     return false;
 }
 
-static struct useful_size half_efficient_from(const struct sweep_line *line)
-{
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    for (guint i = 0; i < line->steps->len; i++)
-        g_ptr_array_add(cases, (void *)sweep_step_at(line, i)->each);
-    return task_size_useful(cases, line->pool, 0.5);
-}
-
-static void add_finding(struct chart *chart, const struct swept_cases *sweep)
+static void add_finding(struct chart *chart, const struct source *source,
+                        const struct swept_cases *sweep)
 {
     g_autoptr(GPtrArray) always = g_ptr_array_new();
     g_autoptr(GPtrArray) within = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) never = g_ptr_array_new();
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        struct useful_size size = half_efficient_from(line);
-        if (isnan(size.work_ns))
+        const struct task_sizes *sizes =
+            analysis_task_sizes(source_answer(source, line->file)->analysis,
+                                sweep_step_at(line, 0)->pool->each, line->pool);
+        if (!sizes || isnan(sizes->half_efficient.work_ns))
             continue;
+        struct crossover size = sizes->half_efficient;
         g_autofree char *work = scale_format(UNIT_DURATION, size.work_ns);
         if (size.found == CROSSOVER_WITHIN)
             g_ptr_array_add(within, g_strdup_printf("%s for %s", work, line->label));
@@ -62,20 +58,20 @@ static void add_finding(struct chart *chart, const struct swept_cases *sweep)
                                            "Efficiency passes 50% at about",
                                            "Efficiency ends under 50% for"};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_autofree char *names = finding_list(lists[i]);
+        g_autofree char *names = phrase_list_text(lists[i]);
         if (*names)
             chart_add_finding(chart, "%s %s.", openings[i], names);
     }
 }
 
-static bool fill(struct chart *chart, const struct swept_cases *sweep)
+static bool annotate(struct chart *chart, const struct source *source,
+                     const struct swept_cases *sweep)
 {
-    sweep_add_panel(sweep, chart, (struct axis){"Efficiency", UNIT_PERCENT}, derived_efficiency);
     for (guint i = 0; i < sweep->lines->len; i++)
         label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
     chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                           "the CPUs that the pool had for them.");
-    add_finding(chart, sweep);
+    add_finding(chart, source, sweep);
     if (passes_100_percent(chart))
         chart_add_note(chart, "Above 100%%, the CPU ran faster than when work was calibrated.");
     return true;
@@ -88,5 +84,6 @@ const struct figure figure_efficiency = {
     .reading = "Higher is better. Tasks are large enough for a pool where its curve flattens.",
     .x = {"Computation per task", UNIT_DURATION},
     .query = {.suits = figure_is_of_throughput, .key = "work", .skip_zero = true},
-    .fill = fill,
+    .panels = {{{"Efficiency", UNIT_PERCENT}, NULL, derived_efficiency}},
+    .annotate = annotate,
 };

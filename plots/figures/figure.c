@@ -45,9 +45,9 @@ bool figure_times_tasks(const struct traits *traits)
     return traits->times_tasks;
 }
 
-bool figure_is_of_bursts(const struct traits *traits)
+bool figure_is_of_fork_join(const struct traits *traits)
 {
-    return traits->paced && !traits->times_tasks;
+    return traits->topic == TOPIC_FORK_JOIN;
 }
 
 static void free_chart(void *chart)
@@ -55,19 +55,44 @@ static void free_chart(void *chart)
     chart_free(chart);
 }
 
+/* "CPU time per task against workers" */
+static const char *title_with_metric(const struct figure *figure, const struct quantity *quantity)
+{
+    g_autofree char *title =
+        g_strdup_printf("%s against %c%s", quantity->axis.title, g_ascii_tolower(*figure->x.title),
+                        figure->x.title + 1);
+    return g_intern_string(title);
+}
+
+/* NULL if there is nothing to draw. */
+static struct chart *chart_of_sweep(const struct figure *figure, const struct source *source,
+                                    GHashTable *palette, const struct swept_cases *sweep)
+{
+    const struct quantity own[] = {
+        quantity_of_case(sweep_step_at(sweep->lines->pdata[0], 0)->pool->each), {.metric = NULL}};
+    bool is_chosen = source->metric && !figure->only_time;
+    struct chart *chart = sweep_chart(
+        sweep, palette, is_chosen ? title_with_metric(figure, own) : figure->title, figure->x);
+    sweep_chart_add_panels(chart, sweep,
+                           is_chosen || !figure->panels->axis.title ? own : figure->panels);
+    bool is_useful = is_chosen || !figure->annotate || figure->annotate(chart, source, sweep);
+    if (!is_useful || !chart_prune(chart)) {
+        chart_free(chart);
+        return NULL;
+    }
+    if (!chart->finding)
+        finding_add_sweep(chart, source, sweep, figure->only_time ? VIEW_TIME : VIEWS);
+    return chart;
+}
+
 static void add_sweeps(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     g_autoptr(GPtrArray) sweeps = sweep_find(source, figure->query);
     for (guint i = 0; i < sweeps->len; i++) {
-        struct chart *chart = sweep_chart(sweeps->pdata[i], palette, figure->title, figure->x);
-        if (!figure->fill(chart, sweeps->pdata[i]) || !chart_prune(chart)) {
-            chart_free(chart);
-            continue;
-        }
-        if (!chart->finding)
-            finding_add_sweep(chart, source, sweeps->pdata[i]);
-        g_ptr_array_add(charts, chart);
+        struct chart *chart = chart_of_sweep(figure, source, palette, sweeps->pdata[i]);
+        if (chart)
+            g_ptr_array_add(charts, chart);
     }
 }
 
@@ -86,7 +111,7 @@ GPtrArray *figure_charts_from(const struct figure *figure, const struct source *
 
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets)
 {
-    struct source *source = source_new(sets, NULL);
+    struct source *source = source_new(sets, NULL, NULL);
     GPtrArray *charts = figure_charts_from(figure, source);
     source_free(source);
     return charts;

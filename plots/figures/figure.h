@@ -5,26 +5,33 @@
 #include "plots/data/source.h"
 #include "plots/figures/common/sweep_chart.h"
 
+enum { FIGURE_MOST_PANELS = 2 };
+
 struct figure {
     const char *name;    /* Starts the names of its files. */
     const char *title;   /* Also describes it in --help. */
     const char *needs;   /* Options of `poolbench run` that give it data. */
     const char *reading; /* A line on how to read it, for the report. */
     struct axis x;
-    struct sweep_query query; /* Each sweep that it finds is one chart. */
-    /* Adds the panels to a chart from sweep_chart. False if the sweep is of no use after all.
-     * Unless it gives a finding, that is who leads at each end. */
-    bool (*fill)(struct chart *chart, const struct swept_cases *sweep);
-    /* For a figure that is not of a sweep, in place of the last three: adds its own charts. */
+
+    /* A figure of a sweep has a chart for each sweep that its query finds, with these panels. If
+     * the user chose a metric, that is the one panel, unless the figure is only about time. */
+    struct sweep_query query;
+    struct quantity panels[FIGURE_MOST_PANELS + 1]; /* With none, it shows the case's metric. */
+    bool only_time;
+    /* Optional. Adds marks, notes or a finding. It returns false if the sweep is of no use after
+     * all. Unless it gives a finding, that is who leads at each end. */
+    bool (*annotate)(struct chart *chart, const struct source *source,
+                     const struct swept_cases *sweep);
+
+    /* Any other figure adds its own charts. */
     void (*build)(GPtrArray *charts, const struct figure *figure, const struct source *source);
 };
 
 /* For queries. */
 bool figure_is_of_throughput(const struct traits *traits);
 bool figure_times_tasks(const struct traits *traits);
-/* Tasks come on a schedule but are not timed singly, so what shows is the cost of waking the pool.
- */
-bool figure_is_of_bursts(const struct traits *traits);
+bool figure_is_of_fork_join(const struct traits *traits);
 
 /* Ends with NULL. */
 extern const struct figure *const figures[];

@@ -3,187 +3,160 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
+#include "results/analysis/sweeps.h"
 #include "results/print/wording.h"
 
-#include <math.h>
-
-enum { NO_KEY = -1 };
-
-/* Cases with the same keys have them in the same order. */
-static const struct fact *assignment_of(const struct source_case *each, int key)
-{
-    return &each->first->id.assignments.items[key];
-}
-
-static void free_array(void *array)
-{
-    g_ptr_array_unref(array);
-}
-
-/* Groups (arrays of struct source_case), in the order of their first cases. */
-struct grouping {
-    GPtrArray *groups;
-    GHashTable *by_name;
+/* Cases (struct compared_case) that differ only in two keys, and the values that those take. */
+struct map {
+    GPtrArray *cases;
+    struct grid_key rows, columns;
 };
 
-static struct grouping grouping_new(void)
+static const char *value_of(const struct compared_case *each, const char *key)
 {
-    return (struct grouping){g_ptr_array_new_with_free_func(free_array),
-                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    return facts_text(&each->source->id.assignments, key);
 }
 
-/* Takes over the name. */
-static void grouping_add(struct grouping *grouping, char *name, struct source_case *each)
-{
-    GPtrArray *group = g_hash_table_lookup(grouping->by_name, name);
-    if (!group) {
-        group = g_ptr_array_new();
-        g_ptr_array_add(grouping->groups, group);
-    }
-    g_hash_table_insert(grouping->by_name, name, group);
-    g_ptr_array_add(group, each);
-}
-
-static GPtrArray *grouping_end(struct grouping *grouping)
-{
-    g_hash_table_unref(grouping->by_name);
-    return grouping->groups;
-}
-
-/* The values that a key takes, in the order in which they were swept. */
-static GPtrArray *values_of(const GPtrArray *cases, int key)
+/* The values are in the order of the cases. */
+static struct grid_key key_of(const GPtrArray *cases, const char *key)
 {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < cases->len; i++)
-        if (g_hash_table_add(seen, assignment_of(cases->pdata[i], key)->text))
-            g_ptr_array_add(values, g_strdup(assignment_of(cases->pdata[i], key)->text));
-    return values;
+        if (g_hash_table_add(seen, (char *)value_of(cases->pdata[i], key)))
+            g_ptr_array_add(values, g_strdup(value_of(cases->pdata[i], key)));
+    return (struct grid_key){key, values};
 }
 
-/* The key that takes the most values, other than `taken`. NO_KEY if none varies. */
-static int most_varied(const GPtrArray *cases, int taken)
+static void clear_map(void *data)
 {
-    const struct source_case *any = cases->pdata[0];
-    int best = NO_KEY;
-    guint most = 1;
-    for (int key = 0; key < (int)any->first->id.assignments.count; key++) {
-        g_autoptr(GPtrArray) values = values_of(cases, key);
-        if (key != taken && values->len > most) {
-            best = key;
-            most = values->len;
-        }
+    struct map *map = data;
+    g_ptr_array_unref(map->cases);
+    g_ptr_array_unref(map->rows.values);
+    g_ptr_array_unref(map->columns.values);
+}
+
+static void find_maps(GArray *maps, const GPtrArray *all, const char *key, const char *other_key)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++)
+        if (value_of(all->pdata[i], key) && value_of(all->pdata[i], other_key))
+            g_ptr_array_add(cases, all->pdata[i]);
+    g_autoptr(GPtrArray) groups = sweeps_group(cases, key, other_key);
+    for (guint i = 0; i < groups->len; i++) {
+        struct grid_key one = key_of(groups->pdata[i], key);
+        struct grid_key other = key_of(groups->pdata[i], other_key);
+        bool is_longer = one.values->len >= other.values->len;
+        struct map map = {g_ptr_array_ref(groups->pdata[i]), is_longer ? one : other,
+                          is_longer ? other : one};
+        /* Cases that only happen to differ in two keys would leave most cells empty. */
+        if (map.columns.values->len > 1 && 2 * map.cases->len > one.values->len * other.values->len)
+            g_array_append_val(maps, map);
+        else
+            clear_map(&map);
     }
-    return best;
 }
 
-static char *title_without(const struct source_case *each, int row_key, int column_key)
-{
-    return source_case_title(&each->first->id, assignment_of(each, row_key),
-                             assignment_of(each, column_key));
-}
-
-static struct grid_key key_of(const GPtrArray *cases, int key)
-{
-    return (struct grid_key){g_strdup(assignment_of(cases->pdata[0], key)->key),
-                             values_of(cases, key)};
-}
-
-static guint place_of(struct grid_key key, const char *value)
+static guint place_of(struct grid_key key, const struct compared_case *each)
 {
     guint index = 0;
-    g_ptr_array_find_with_equal_func(key.values, value, g_str_equal, &index);
+    g_ptr_array_find_with_equal_func(key.values, value_of(each, key.name), g_str_equal, &index);
     return index;
 }
 
 static struct grid_cell cell_of(const struct shown_pool *shown)
 {
     const struct compared_pool *pool = shown->pool;
-    g_autofree char *ratio = wording_ratio(pool);
-    return (struct grid_cell){
-        pool->value, pool->verdict.ratio, wording_median(shown->each, pool),
-        g_strconcat(ratio, *ratio ? ", " : "", wording_short_outcome(shown->each, pool), NULL)};
+    g_autofree char *ratio = wording_ratio(pool->verdict);
+    bool is_open = *ratio && pool->verdict.kind == VERDICT_INCONCLUSIVE;
+    return (struct grid_cell){pool->value, pool->verdict.ratio, wording_median(shown->each, pool),
+                              g_strconcat(ratio, *ratio ? ", " : "",
+                                          is_open ? "?" : wording_outcome(shown->each, pool),
+                                          NULL)};
 }
 
-static void add_corner(struct chart *chart, const struct source *source,
-                       const struct source_case *each, int row_key, int column_key)
+/* Returns whether the case gave any cell a value. */
+static bool add_cells(struct chart *chart, const struct source *source, const struct map *map,
+                      const struct compared_case *each)
 {
-    const struct fact *row = assignment_of(each, row_key),
-                      *column = assignment_of(each, column_key);
-    g_autofree char *place =
-        g_strdup_printf("At %s=%s and %s=%s", row->key, row->text, column->key, column->text);
-    finding_add_case(chart, source, each, place);
-}
-
-static void add_map(GPtrArray *charts, const struct figure *figure, const struct source *source,
-                    const GPtrArray *cases, int row_key, int column_key)
-{
-    struct grid_key rows = key_of(cases, row_key), columns = key_of(cases, column_key);
-    struct chart *chart = grid_new(figure->title, figure->x, rows, columns);
-    /* Cases that only happen to differ in two keys would leave most cells empty. */
-    bool is_sweep = rows.values->len > 1 && columns.values->len > 1 &&
-                    2 * cases->len > rows.values->len * columns.values->len;
     bool has_value = false;
-    for (guint i = 0; is_sweep && i < cases->len; i++) {
-        const struct source_case *each = cases->pdata[i];
-        g_autoptr(GArray) pools = source_shown_pools(source, each);
-        for (guint j = 0; j < pools->len; j++) {
-            const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
-            g_autofree char *label = source_pool_label(source, shown);
-            grid_set(chart, label, shown->file, place_of(rows, assignment_of(each, row_key)->text),
-                     place_of(columns, assignment_of(each, column_key)->text), cell_of(shown));
-            caption_add_pool(chart, source, shown);
-            if (shown->pool->against && !source_shows(source, shown->each->baseline))
-                chart_add_note(chart, "The baseline is %s.", shown->each->baseline);
-            chart->x = (struct axis){shown->each->metric.name, chart_unit_of(shown->each->metric)};
-            has_value |= shown->pool->value.count > 0;
-        }
+    for (size_t i = 0; i < each->pool_count; i++) {
+        struct shown_pool shown = {source_file_of(source, each), each, &each->pools[i]};
+        if (!source_shows(source, shown.pool->label))
+            continue;
+        g_autofree char *label = source_label(source->sets, shown.file, shown.pool->label);
+        grid_set(chart, label, shown.file, place_of(map->rows, each), place_of(map->columns, each),
+                 cell_of(&shown));
+        caption_add_pool(chart, source, &shown);
+        if (shown.pool->against && !source_shows(source, each->baseline))
+            chart_add_note(chart, "The baseline is %s.", each->baseline);
+        has_value |= shown.pool->value.count > 0;
     }
-    const struct source_case *any = cases->pdata[0];
-    caption_name(chart, any->first, assignment_of(any, row_key), assignment_of(any, column_key));
-    if (has_value) {
-        add_corner(chart, source, any, row_key, column_key);
-        add_corner(chart, source, cases->pdata[cases->len - 1], row_key, column_key);
-        g_ptr_array_add(charts, chart);
-    } else {
-        chart_free(chart);
-    }
+    return has_value;
 }
 
-/* Of cases with the same keys, the two that vary most make a map for each setting of the rest. */
-static void add_maps(GPtrArray *charts, const struct figure *figure, const struct source *source,
-                     const GPtrArray *cases)
+static void add_map(GPtrArray *charts, const struct source *source, const struct map *map)
 {
-    int rows = most_varied(cases, NO_KEY), columns = most_varied(cases, rows);
-    if (columns == NO_KEY)
+    const struct compared_case *first = map->cases->pdata[0];
+    struct axis shade = quantity_of_case(first).axis;
+    g_autofree char *title =
+        g_strdup_printf("%s, by %s and %s", shade.title, map->rows.name, map->columns.name);
+    struct chart *chart =
+        grid_new(g_intern_string(title), shade, first->metric.name, map->rows, map->columns);
+    bool has_value = false;
+    for (guint i = 0; i < map->cases->len; i++)
+        has_value |= add_cells(chart, source, map, map->cases->pdata[i]);
+    if (!has_value) {
+        chart_free(chart);
         return;
-    struct grouping by_rest = grouping_new();
-    for (guint i = 0; i < cases->len; i++)
-        grouping_add(&by_rest, title_without(cases->pdata[i], rows, columns), cases->pdata[i]);
-    g_autoptr(GPtrArray) maps = grouping_end(&by_rest);
-    for (guint i = 0; i < maps->len; i++)
-        add_map(charts, figure, source, maps->pdata[i], rows, columns);
+    }
+    caption_name(chart, first->source, map->rows.name, map->columns.name);
+    finding_add_case(chart, source, first, NULL);
+    finding_add_case(chart, source, map->cases->pdata[map->cases->len - 1], NULL);
+    g_ptr_array_add(charts, chart);
 }
 
+static int largest_first(const void *left, const void *right)
+{
+    return (int)((const struct map *)right)->cases->len -
+           (int)((const struct map *)left)->cases->len;
+}
+
+/* A case is drawn once, in the largest map that holds it. */
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    struct grouping by_keys = grouping_new();
-    for (guint i = 0; i < source->cases->len; i++) {
-        struct source_case *each = source->cases->pdata[i];
-        const struct case_id *id = &each->first->id;
-        GString *keys = g_string_new(id->workload);
-        for (size_t j = 0; j < id->assignments.count; j++)
-            g_string_append_printf(keys, "\n%s", id->assignments.items[j].key);
-        grouping_add(&by_keys, g_string_free(keys, FALSE), each);
+    (void)figure;
+    g_autoptr(GPtrArray) all = source_all_cases(source);
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    for (guint i = 0; i < all->len; i++) {
+        const struct facts *given =
+            &((struct compared_case *)all->pdata[i])->source->id.assignments;
+        for (size_t j = 0; j < given->count; j++)
+            if (!g_ptr_array_find(keys, given->items[j].key, NULL))
+                g_ptr_array_add(keys, (char *)given->items[j].key);
     }
-    g_autoptr(GPtrArray) groups = grouping_end(&by_keys);
-    for (guint i = 0; i < groups->len; i++)
-        add_maps(charts, figure, source, groups->pdata[i]);
+    g_autoptr(GArray) maps = g_array_new(FALSE, FALSE, sizeof(struct map));
+    g_array_set_clear_func(maps, clear_map);
+    for (guint i = 0; i < keys->len; i++)
+        for (guint j = i + 1; j < keys->len; j++)
+            find_maps(maps, all, keys->pdata[i], keys->pdata[j]);
+    g_array_sort(maps, largest_first);
+    g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < maps->len; i++) {
+        const struct map *map = &g_array_index(maps, struct map, i);
+        bool is_new = true;
+        for (guint j = 0; j < map->cases->len; j++)
+            is_new &= !g_hash_table_contains(drawn, map->cases->pdata[j]);
+        for (guint j = 0; j < map->cases->len && is_new; j++)
+            g_hash_table_add(drawn, map->cases->pdata[j]);
+        if (is_new)
+            add_map(charts, source, map);
+    }
 }
 
 const struct figure figure_heat_map = {
     .name = "heat-map",
-    .title = "A sweep over two keys",
+    .title = "Each pool across two settings at once",
     .needs = "--workload flood --sweep work=0,1us --sweep workers=1,2",
     .reading = "Darker is slower. All the pools share one scale, so compare the same cell in each.",
     .build = build,

@@ -1,40 +1,36 @@
 /* The distribution of latency in one case, with its tail spread out. */
 #include "plots/figures/common/caption.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/common/ideal.h"
 #include "plots/figures/figure.h"
-#include "results/analysis/derived.h"
 
 #include <math.h>
 
 /* The line runs from about p30 to p99.9, in equal steps along the axis. */
 enum { STEPS_PER_DECADE = 20, FIRST_STEP = 3, LAST_STEP = 3 * STEPS_PER_DECADE };
 
-static const struct {
-    const char *metric;
-    double x;
-} markers[] = {
-    {METRIC_LATENCY_P50_NS, 2},
-    {METRIC_LATENCY_P90_NS, 10},
-    {METRIC_LATENCY_P99_NS, 100},
-    {METRIC_LATENCY_P999_NS, 1000},
-};
+/* The median, p90, p99 and p99.9, as places along the axis. */
+static const double markers[] = {2, 10, 100, 1000};
 
 static double percentile_at(double x)
 {
     return 100 - 100 / x;
 }
 
+/* Adds nothing, and returns false, if too few samples lie beyond the percentile. */
+static bool add_percentile(GArray *points, const struct histogram *merged, double x)
+{
+    if (!metric_percentile_is_backed((double)histogram_count(merged), percentile_at(x)))
+        return false;
+    double ns = (double)histogram_percentile(merged, percentile_at(x));
+    chart_add_point(points, x, (struct quartiles){1, ns, ns, ns});
+    return true;
+}
+
 static void add_path(struct curve *curve, const struct histogram *merged)
 {
-    for (int step = FIRST_STEP; step <= LAST_STEP; step++) {
-        double x = pow(10, (double)step / STEPS_PER_DECADE);
-        if (!derived_percentile_is_backed((double)histogram_count(merged), percentile_at(x)))
-            return;
-        double ns = (double)histogram_percentile(merged, percentile_at(x));
-        chart_add_point(
-            curve->path, x,
-            (struct quartiles){.count = 1, .median = ns, .low_quartile = ns, .high_quartile = ns});
-    }
+    for (int step = FIRST_STEP; step <= LAST_STEP; step++)
+        add_percentile(curve->path, merged, pow(10, (double)step / STEPS_PER_DECADE));
 }
 
 static void add_result(struct chart *chart, struct curve *curve, const struct result_pool *result)
@@ -43,17 +39,16 @@ static void add_result(struct chart *chart, struct curve *curve, const struct re
     if (!merged)
         return;
     add_path(curve, merged);
-    double samples = (double)histogram_count(merged);
-    histogram_free(merged);
-    for (size_t i = 0; i < G_N_ELEMENTS(markers); i++) {
-        if (derived_percentile_is_backed(samples, percentile_at(markers[i].x)))
-            chart_add_point(curve->points[0], markers[i].x,
-                            result_pool_quartiles(result, markers[i].metric));
-        else
+    for (size_t i = 0; i < G_N_ELEMENTS(markers); i++)
+        if (!add_percentile(curve->points[0], merged, markers[i]))
             chart_add_note(chart, "A curve stops where too few samples lie beyond it.");
-    }
     if (curve->path->len == 0)
-        chart_add_note(chart, "Not drawn: %s (only %g samples).", curve->label, samples);
+        chart_add_note(chart, "Not drawn: %s (only %g samples).", curve->label,
+                       (double)histogram_count(merged));
+    if (isnan(result_pool_percentile(result, METRIC_LATENCY_P99_NS)))
+        chart_add_note(chart, "The tables of this older file give the median of the rounds' "
+                              "percentiles, which can be lower.");
+    histogram_free(merged);
 }
 
 static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guint index)
@@ -68,18 +63,33 @@ static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guin
     histogram_free(merged);
 }
 
-static bool fill(struct chart *chart, const struct swept_cases *sweep)
+static void fill(struct chart *chart, const struct source *source, const struct swept_cases *sweep)
 {
+    chart->form = &form_merged;
+    chart->steep = true;
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
-    chart_add_note(chart, "Lines merge all rounds, so one slow round can lift a line above its "
-                          "markers.");
     for (guint i = 0; i < sweep->lines->len; i++)
         add_result(chart, chart->curves->pdata[i],
                    sweep_step_at(sweep->lines->pdata[i], 0)->result);
     for (guint i = 0; i < sweep->lines->len; i++)
         add_ideal(chart, sweep, i);
     caption_add_rejections(chart, sweep);
-    return true;
+    finding_add_sweep(chart, source, sweep, VIEW_MEDIAN);
+    finding_add_sweep(chart, source, sweep, VIEW_P99);
+}
+
+static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
+{
+    g_autoptr(GHashTable) palette = palette_new(source->sets);
+    g_autoptr(GPtrArray) cases = sweep_find(source, figure->query);
+    for (guint i = 0; i < cases->len; i++) {
+        struct chart *chart = sweep_chart(cases->pdata[i], palette, figure->title, figure->x);
+        fill(chart, source, cases->pdata[i]);
+        if (chart_prune(chart))
+            g_ptr_array_add(charts, chart);
+        else
+            chart_free(chart);
+    }
 }
 
 const struct figure figure_latency_percentiles = {
@@ -90,5 +100,5 @@ const struct figure figure_latency_percentiles = {
                "hundred takes longer.",
     .x = {"Percentile", UNIT_PERCENTILE},
     .query = {.suits = figure_times_tasks},
-    .fill = fill,
+    .build = build,
 };

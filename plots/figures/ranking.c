@@ -3,77 +3,77 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
+#include "results/explain/gaps.h"
+#include "results/explain/phrases.h"
+#include "results/explain/titles.h"
 
 #include <math.h>
 
-static void fill_row(struct chart *chart, struct chart_row *row, const struct topic_ranking *topic)
+static struct chart_row row_of(const struct ranking *topic, const char *label, guint file)
 {
-    const struct ranked_pool *pool = ranking_find(topic, row->label);
+    const struct ranked_pool *pool = ranking_find(topic, label);
+    struct chart_row row = {
+        .label = g_strdup(label), .file = file, .value = NAN, .low = NAN, .high = NAN};
     if (!pool) {
-        row->remark = g_strdup("not run");
-        return;
+        row.remark = g_strdup("");
+        return row;
     }
-    row->rank = (guint)pool->rank;
-    row->value = pool->verdict.ratio;
-    row->low = pool->verdict.low;
-    row->high = pool->verdict.high;
-    bool lacks = pool->cases < topic->cases->len;
-    g_autofree char *ratio = finding_ratio(row->value);
-    row->remark =
-        g_strconcat(pool == topic->pools || isnan(row->value) ? "" : ratio, lacks ? "†" : "", NULL);
-    if (lacks)
-        chart_add_note(chart,
-                       "† Some cases do not count for the pool, and its ratio is over the rest. "
-                       "It ranks lower if it could not run them, or has under half.");
-    if (pool != topic->pools && !isnan(row->value) && isnan(row->low))
-        chart_add_note(chart, "A ratio without a bar has too few rounds for an interval.");
+    row.rank = (guint)pool->rank;
+    row.place = pool->place;
+    row.value = pool->verdict.ratio;
+    row.low = pool->verdict.low;
+    row.high = pool->verdict.high;
+    g_autofree char *ratio = phrase_ratio(row.value);
+    row.remark = pool->place == PLACE_BEST ? g_strdup("best")
+                 : isnan(row.value)
+                     ? g_strdup("?")
+                     : g_strconcat(ratio, pool->place == PLACE_UNDECIDED ? "?" : "×", NULL);
+    return row;
 }
 
-static void add_topic(struct chart *chart, GHashTable *palette, const struct topic_ranking *topic,
-                      const GPtrArray *labels, guint file)
+static void add_chart(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                      guint file)
 {
-    g_autofree char *heading = g_strdup(g_str_equal(topic->name, "cpu") ? "CPU" : topic->name);
-    *heading = g_ascii_toupper(*heading);
-    rows_add_group(chart, topic->name, heading, UNIT_RATIO);
-    for (guint i = 0; i < labels->len; i++) {
-        struct chart_row row = {.label = g_strdup(labels->pdata[i]),
-                                .file = file,
-                                .style = palette_style(palette, labels->pdata[i]),
-                                .value = NAN,
-                                .low = NAN,
-                                .high = NAN};
-        fill_row(chart, &row, topic);
-        rows_add(chart, row);
+    const struct analysis *analysis = source_answer(source, file)->analysis;
+    g_autoptr(GPtrArray) labels = analysis_labels_by_rank(analysis);
+    for (guint i = labels->len; i-- > 0;)
+        if (!source_shows(source, labels->pdata[i]))
+            g_ptr_array_remove_index(labels, i);
+    if (labels->len == 0)
+        return;
+    struct chart *chart = rows_new(figure->title, figure->x, ROWS_RANKS);
+    chart->margin = analysis->margin;
+    for (guint i = 0; i < analysis->topics->len; i++) {
+        const struct ranking *topic = analysis->topics->pdata[i];
+        g_autofree char *heading = title_of_topic(topic);
+        rows_add_group(chart, topic_name(topic->topic), heading, UNIT_RATIO);
+        for (guint j = 0; j < labels->len; j++)
+            rows_add(chart, row_of(topic, labels->pdata[j], file));
+        g_autofree char *place = g_strconcat("in ", topic_name(topic->topic), NULL);
+        if (!chart->finding)
+            finding_add_ranking(chart, source, topic, place);
     }
+    if (source->metric)
+        chart->subtitle = g_strconcat("by ", title_of_metric(analysis->cases), NULL);
+    g_autofree char *left_out = gaps_left_out(analysis);
+    if (left_out)
+        chart_add_note(chart, "%s", left_out);
+    if (source->pools)
+        chart_add_note(chart, "The ratios are to the best of all the pools of the run.");
+    caption_add_machine(chart, source, file);
+    g_ptr_array_add(charts, chart);
 }
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
-    g_autoptr(GHashTable) palette = palette_new(source->sets);
-    for (guint file = 0; file < source->sets->len; file++) {
-        const struct answer *answer = source->answers->pdata[file];
-        g_autoptr(GPtrArray) labels = ranking_labels(answer->ranking);
-        for (guint i = labels->len; i-- > 0;)
-            if (!source_shows(source, labels->pdata[i]))
-                g_ptr_array_remove_index(labels, i);
-        if (labels->len == 0)
-            continue;
-        struct chart *chart = rows_new(figure->title, figure->x, ROWS_RANKS);
-        for (guint i = 0; i < answer->ranking->len; i++)
-            add_topic(chart, palette, answer->ranking->pdata[i], labels, file);
-        if (answer->sentences->len)
-            chart_add_finding(chart, "%s", (const char *)answer->sentences->pdata[0]);
-        if (source->pools)
-            chart_add_note(chart, "Ranks and ratios are among all the pools of the run.");
-        caption_add_machine(chart, source, file);
-        g_ptr_array_add(charts, chart);
-    }
+    for (guint file = 0; file < source->sets->len; file++)
+        add_chart(charts, figure, source, file);
 }
 
 const struct figure figure_ranking = {
     .name = "ranking",
-    .title = "The pools in order, by topic",
+    .title = "How far each pool is behind the best",
     .needs = "--pool jdk6 --pool jdk8 --workload flood",
-    .x = {"Ratio to the first pool (log scale)", UNIT_RATIO},
+    .x = {"", UNIT_RATIO},
     .build = build,
 };

@@ -40,7 +40,7 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
 {
     const struct result_pool *result = shown->pool->result;
     const GArray *timeline = result->explained.timeline;
-    g_autofree char *label = source_pool_label(source, shown);
+    g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
     if (!timeline) {
         chart_add_note(chart, "Not drawn: %s (%s).", label,
                        result->failure.status ? status_name(result->failure.status)

@@ -1,6 +1,7 @@
 /* What a reader needs to judge the results, and to repeat them. */
 #include "plots/report/parts.h"
 #include "results/explain/conditions.h"
+#include "results/explain/notes.h"
 
 #include <stddef.h>
 
@@ -14,9 +15,10 @@ static GPtrArray *absences(const struct source *source, bool failed)
             const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
             g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
             const struct result_pool *result = shown->pool->result;
+            g_autofree char *note = notes_of_pool(shown->each, shown->pool);
             if (result->failure.status && status_is_fault(result->failure.status) == failed)
-                g_ptr_array_add(texts, g_strdup_printf("%s on %s: %s", label, shown->each->name,
-                                                       shown->pool->note));
+                g_ptr_array_add(texts,
+                                g_strdup_printf("%s on %s: %s", label, shown->each->name, note));
         }
     }
     return texts;
@@ -39,7 +41,7 @@ static void find_differences(const GPtrArray *sets, guint file, GPtrArray *diffe
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
-    differences_find(sets->pdata[0], sets->pdata[file], found, biases);
+    conditions_compare(sets->pdata[0], sets->pdata[file], found, biases);
     g_autofree char *prefix =
         g_strdup_printf("From the old run, [1], to the new, [%u]: ", file + 1);
     if (differences)
@@ -54,7 +56,7 @@ GPtrArray *report_warnings(const struct source *source)
     for (guint file = 0; file < source->sets->len; file++) {
         g_autofree char *number = g_strdup_printf("[%u] ", file + 1);
         add_prefixed(texts, source->sets->len > 1 ? number : "",
-                     ((const struct comparison *)source->comparisons->pdata[file])->warnings);
+                     source_answer(source, file)->warnings);
         if (file > 0)
             find_differences(source->sets, file, NULL, texts);
     }
@@ -89,20 +91,17 @@ static char *format_fact(const struct result_set *set, const struct machine_line
     return g_strdup(fact && fact->type == FACT_TEXT ? fact->text : "");
 }
 
-static void add_fact(struct report *report, const struct machine_line *line)
+static void add_fact(struct page *page, const GPtrArray *sets, const struct machine_line *line)
 {
-    const GPtrArray *sets = report->source->sets;
-    size_t start = report->html->len;
     bool known = false;
-    html_add(report->html, "<tr><th scope=row>%s</th>", line->title);
     for (guint file = 0; file < sets->len; file++) {
         g_autofree char *fact = format_fact(sets->pdata[file], line);
-        html_add(report->html, "<td class=note>%s</td>", fact);
         known |= *fact != '\0';
     }
-    html_add(report->html, "</tr>\n");
-    if (!known)
-        g_string_truncate(report->html, start);
+    if (known)
+        page_add_row(page, line->title);
+    for (guint file = 0; file < sets->len && known; file++)
+        page_add_cell(page, format_fact(sets->pdata[file], line));
 }
 
 static void add_machine(struct report *report)
@@ -131,17 +130,15 @@ static void add_machine(struct report *report)
     };
     GString *html = report->html;
     const GPtrArray *sets = report->source->sets;
-    html_add(html, "<section id=machine>\n<h2>Machine</h2>\n<div class=scroll tabindex=0>"
-                   "<table class=facts>\n<thead><tr><th>File</th>");
-    for (guint file = 0; file < sets->len; file++) {
-        g_autofree char *name =
-            source_label(sets, file, ((struct result_set *)sets->pdata[file])->path);
-        html_add(html, "<th class=note>%s</th>", name);
-    }
-    html_add(html, "</tr></thead>\n");
+    html_add(html, "<section id=machine>\n<h2>Machine</h2>\n");
+    struct page *page = page_new();
+    page_add_table(page, "", "n", (const char *[]){"File", NULL});
+    for (guint file = 0; file < sets->len; file++)
+        page_add_cell(page,
+                      source_label(sets, file, ((struct result_set *)sets->pdata[file])->path));
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
-        add_fact(report, &lines[i]);
-    html_add(html, "</table></div>\n");
+        add_fact(page, sets, &lines[i]);
+    html_add_page(html, page);
     for (guint file = 1; file < sets->len; file++) {
         g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
         find_differences(sets, file, differences, NULL);
@@ -175,7 +172,8 @@ static void add_method(struct report *report)
         "round. Its interval has %s confidence, corrected for the number of pools in the case and "
         "for stopping early.</li>\n"
         "<li>A pool is <em>tied</em>, or equivalent, if the whole interval is within the margin, "
-        "%s of 1. Otherwise it is <em>better</em> or <em>worse</em> if the interval excludes 1, "
+        "which is %s either way. Otherwise it is <em>better</em> or <em>worse</em> if the interval "
+        "excludes 1, "
         "and else <em>inconclusive</em>. It is also inconclusive where a pool would win or tie by "
         "rejecting tasks, or by leaving them to its submitter unasked.</li>\n"
         "<li>The intervals cover the noise within a run. They do not cover another machine, or the "

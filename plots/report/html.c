@@ -2,12 +2,12 @@
 
 #include "results/base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void add_text(GString *html, const char *text)
 {
-    g_autofree char *line = text_for_terminal(text);
-    g_autofree char *escaped = g_markup_escape_text(line, -1);
+    g_autofree char *escaped = text_for_html(text);
     g_string_append(html, escaped);
 }
 
@@ -27,15 +27,15 @@ void html_add(GString *html, const char *markup, ...)
     va_end(arguments);
 }
 
-void html_add_name(GString *html, const char *name)
+void html_add_page(GString *html, struct page *page)
 {
-    while (*name) {
-        size_t length = strcspn(name, "/,:");
-        length += name[length] != '\0';
-        g_autofree char *part = g_strndup(name, length);
-        name += length;
-        html_add(html, *name ? "%s<wbr>" : "%s", part);
-    }
+    char *markup = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&markup, &size);
+    page_print(page, PAGE_HTML, stream);
+    fclose(stream);
+    g_string_append(html, markup);
+    free(markup);
 }
 
 void html_add_list(GString *html, const GPtrArray *texts)

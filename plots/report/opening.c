@@ -1,6 +1,10 @@
 /* The report's first screen. */
 #include "plots/draw/forms/rows.h"
 #include "plots/report/parts.h"
+#include "results/print/scoreboard_table.h"
+
+/* The characters that fit across the scoreboard on a laptop. */
+enum { SCOREBOARD_ROOM = 110 };
 
 /* Links to the failures and warnings at the end of the page, since they qualify the answer. */
 static void add_cautions(struct report *report)
@@ -35,20 +39,23 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
     if (report->source->sets->len > 1)
         html_add(html, "<h3>[%u] %s</h3>\n", file + 1,
                  ((const struct result_set *)report->source->sets->pdata[file])->path);
-    html_add(html, "<div class=answer><div class=sentences>\n");
-    add_paragraphs(html, "sentence", answer->sentences);
-    if (answer->sentences->len == 0)
+    html_add(html, "<div class=answer><div class=scoreboard>\n");
+    if (answer->scoreboard->len) {
+        struct page *page = page_new();
+        scoreboard_table_add(page, answer, report->source->pools, SCOREBOARD_ROOM);
+        html_add_page(html, page);
+    } else {
         html_add(html, "<p>This file has no pools to rank against each other.</p>\n");
-    if (answer->horizon)
-        html_add(html, "<p class=quiet>%s</p>\n", answer->horizon);
-    add_paragraphs(html, "caution", answer->warnings);
-    html_add(html, "</div><div class=ranking>\n");
-    if (ranking) {
-        g_clear_pointer(&ranking->finding, g_free); /* It is one of the sentences. */
-        html_add(html, "<h4>%s</h4>\n", ranking->title);
-        report_add_chart(report, ranking, false);
     }
-    add_paragraphs(html, "quiet", answer->gaps);
+    html_add(html, "</div><div class=sentences>\n");
+    add_paragraphs(html, "sentence", answer->sentences);
+    if (ranking) {
+        g_clear_pointer(&ranking->finding, g_free); /* The sentences above say more. */
+        html_add(html, "<div class=ranking><h4>%s</h4>\n", ranking->title);
+        report_add_chart(report, ranking, false);
+        html_add(html, "</div>\n");
+    }
+    add_paragraphs(html, "caution", answer->weighty_warnings);
     html_add(html, "</div></div>\n");
 }
 
@@ -62,7 +69,7 @@ static struct chart *ranking_of(const GPtrArray *rankings, guint file)
     return NULL;
 }
 
-void report_add_answer(struct report *report, const GPtrArray *rankings)
+void report_add_opening(struct report *report, const GPtrArray *rankings)
 {
     GString *page = report->html;
     /* Written first, since the cautions say whether its figures could be drawn. */

@@ -12,25 +12,12 @@ struct report {
     GError *missing; /* Why the first figure that is missing could not be drawn. */
 };
 
-/* Cases under one heading. */
-struct case_group {
-    const char *title;
-    GArray *cases; /* Their indexes (guint) in the source. */
-};
-
-/* The first screen: the sentences, what qualifies them, and the charts of the ranking. */
-void report_add_answer(struct report *report, const GPtrArray *rankings);
+/* The first screen: the scoreboard, the sentences, and the charts of the ranking. */
+void report_add_opening(struct report *report, const GPtrArray *rankings);
 
 void report_add_chart(struct report *report, struct chart *chart, bool folded);
 /* Charts (struct chart) of one figure. */
 void report_add_figure(struct report *report, const struct figure *figure, const GPtrArray *charts);
-
-/* Pools against cases, in one table. */
-void report_add_matrix(struct report *report, const struct case_group *groups, size_t count);
-/* Each case, pool by pool. */
-void report_add_table(struct report *report, const struct case_group *group);
-/* The suggested causes of every difference. */
-void report_add_causes(struct report *report);
 
 /* What the closing sections list, as text. The caller unrefs each. */
 GPtrArray *report_failures(const struct source *source);

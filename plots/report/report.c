@@ -2,7 +2,9 @@
 
 #include "plots/report/parts.h"
 #include "results/explain/conditions.h"
-#include "results/explain/pitfalls.h"
+#include "results/print/case_tables.h"
+#include "results/print/scoreboard_table.h"
+#include "results/print/summary_tables.h"
 
 /* Made from style.css by the build. */
 extern const char report_style[];
@@ -11,7 +13,7 @@ enum question {
     THROUGHPUT,
     LATENCY,
     CREATION,
-    SATURATION,
+    REJECTION,
     FORK_JOIN,
     MEMORY,
     OTHER,
@@ -30,14 +32,14 @@ static const struct {
                  NULL},
     [CREATION] = {"creation", "Creation against reuse",
                   "What does a new thread cost, and when does it matter?", "creation"},
-    [SATURATION] = {"saturation", "Saturation",
-                    "What does it cost a full pool to turn a task away?", NULL},
+    [REJECTION] = {"rejection", "Rejection", "What does it cost a full pool to turn a task away?",
+                   NULL},
     [FORK_JOIN] = {"fork-join", "Fork-join and loops",
                    "How much sooner does one computation finish when a pool shares it out?", NULL},
     [MEMORY] = {"memory", "Memory", "What does a waiting task take?", NULL},
     [OTHER] = {"other", "Other workloads", "How do the pools compare on the rest of the run?",
                NULL},
-    [WHY] = {"why", "Why", "In which counts do the pools differ most?", "causes"},
+    [WHY] = {"why", "Why", "What does the slower pool do more of?", "causes"},
     [NOISE] = {"noise", "Noise", "How much do the rounds differ from each other?", "rounds"},
 };
 
@@ -47,11 +49,11 @@ static enum question question_of_case(const struct result_case *each)
     case TOPIC_THROUGHPUT:
         return THROUGHPUT;
     case TOPIC_LATENCY:
-        return figure_is_of_bursts(&each->traits) ? CREATION : LATENCY;
+        return each->traits.times_tasks ? LATENCY : CREATION;
     case TOPIC_CREATION:
         return CREATION;
-    case TOPIC_OVERLOAD:
-        return SATURATION;
+    case TOPIC_REJECTION:
+        return REJECTION;
     case TOPIC_FORK_JOIN:
         return FORK_JOIN;
     case TOPIC_MEMORY:
@@ -85,7 +87,7 @@ static void add_figures(struct report *report, const GPtrArray *charts, enum que
 static void add_pitfalls(struct report *report)
 {
     for (guint file = 0; file < report->source->sets->len; file++) {
-        g_autoptr(GPtrArray) texts = pitfalls_write(report->source->comparisons->pdata[file]);
+        const GPtrArray *texts = source_answer(report->source, file)->remarks;
         g_autofree char *heading =
             source_label(report->source->sets, file, "What the data show about the configurations");
         if (texts->len)
@@ -100,35 +102,31 @@ static GString *write_section(struct report *report, const GPtrArray *charts,
 {
     GString *html = report->html = g_string_new(NULL);
     add_figures(report, charts, question);
-    if (question == WHY) {
+    if (question == WHY)
         add_pitfalls(report);
-        report_add_causes(report);
-    }
     return html;
 }
 
-/* Every case, question by question. */
+/* The same tables as `compare` prints. */
 static void add_tables(struct report *report)
 {
-    struct case_group groups[QUESTIONS];
-    size_t count = 0;
-    for (enum question question = 0; question < QUESTIONS; question++) {
-        GArray *cases = g_array_new(FALSE, FALSE, sizeof(guint));
-        for (guint i = 0; i < report->source->cases->len; i++) {
-            const struct source_case *each = report->source->cases->pdata[i];
-            if (question_of_case(each->first) == question)
-                g_array_append_val(cases, i);
-        }
-        if (cases->len)
-            groups[count++] = (struct case_group){questions[question].title, cases};
-        else
-            g_array_unref(cases);
-    }
-    report_add_matrix(report, groups, count);
+    const struct source *source = report->source;
     html_add(report->html, "<section id=numbers>\n<h2>The numbers</h2>\n");
-    for (size_t i = 0; i < count; i++) {
-        report_add_table(report, &groups[i]);
-        g_array_unref(groups[i].cases);
+    for (guint file = 0; file < source->sets->len; file++) {
+        const struct analysis *analysis = source_answer(source, file)->analysis;
+        g_autofree char *heading =
+            source_label(source->sets, file, "Every case, against its baseline");
+        struct page *summary = page_new(), *cases = page_new();
+        if (source->sets->len > 1)
+            html_add(report->html, "<h3>[%u] %s</h3>\n", file + 1, analysis->set->path);
+        scoreboard_table_add_ranking(summary, analysis, source->pools);
+        if (!source->pools)
+            summary_tables_add(summary, analysis);
+        html_add_page(report->html, summary);
+        html_add(report->html, "<details class=numbers><summary>%s</summary>\n", heading);
+        case_tables_add(cases, analysis, source->pools);
+        html_add_page(report->html, cases);
+        html_add(report->html, "</details>\n");
     }
     html_add(report->html, "</section>\n");
 }
@@ -149,14 +147,14 @@ static void add_header(struct report *report, const char *title, GString *const 
     for (guint file = 0; file < sets->len; file++) {
         const struct result_set *set = sets->pdata[file];
         g_autofree char *name = source_label(sets, file, set->path);
-        g_autofree char *machine = differences_machine(set);
-        html_add(html, "<p class=quiet>%s: %s; %s</p>\n", name, machine, differences_date(set));
+        g_autofree char *machine = conditions_machine(set);
+        html_add(html, "<p class=quiet>%s: %s; %s</p>\n", name, machine, conditions_date(set));
     }
     html_add(html, "<nav><a href=#answer>The answer</a>");
     for (size_t i = 0; i < QUESTIONS; i++)
         if (sections[i]->len)
             html_add(html, " <a href=#%s>%s</a>", questions[i].id, questions[i].title);
-    html_add(html, " <a href=#grid>Every case</a> <a href=#numbers>The numbers</a> "
+    html_add(html, " <a href=#numbers>The numbers</a> "
                    "<a href=#machine>Machine</a> <a href=#method>Method</a> "
                    "<a href=#repeat>Repeat the run</a></nav>\n</header>\n");
 }
@@ -180,7 +178,7 @@ char *report_write(const struct source *source, const char *title, GError **miss
     report.html = g_string_new(NULL);
     add_header(&report, title, sections);
     html_add(report.html, "<main>\n");
-    report_add_answer(&report, charts->pdata[FIGURE_RANKING]);
+    report_add_opening(&report, charts->pdata[FIGURE_RANKING]);
     for (size_t i = 0; i < QUESTIONS; i++) {
         if (sections[i]->len) {
             html_add(report.html, "<section id=%s>\n<h2>%s</h2>\n<p class=question>%s</p>\n",

@@ -1,12 +1,12 @@
 target_sources(results PRIVATE
   analysis.c
+  compared_case.c
   derived.c
   drift.c
   fairness.c
   meanings.c
-  pooled.c
   ranking.c
   speedup.c
+  sweeps.c
   task_size.c
-  tradeoff.c
 )

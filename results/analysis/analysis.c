@@ -1,332 +1,219 @@
 #include "results/analysis/analysis.h"
 
-#include "results/analysis/drift.h"
-#include "results/analysis/fairness.h"
-#include "results/analysis/meanings.h"
-#include "results/base/units.h"
+#include "results/analysis/sweeps.h"
 
 #include <math.h>
-#include <string.h>
 
-double comparison_margin(const struct result_set *set)
+static struct analysis *start_analysis(const struct result_set *set, const char *metric,
+                                       size_t most_cases)
 {
-    double saved = facts_number(&set->run->options, "margin");
-    return saved >= 0 ? saved : VERDICT_MARGIN;
-}
-
-GArray *comparison_values(const struct result_pool *result, const char *metric)
-{
-    if (!result || result->failure.status)
-        return g_array_new(FALSE, FALSE, sizeof(struct round_value));
-    g_autoptr(GArray) values = result_pool_every_value(result, metric);
-    const char *divisor = metric_divisor(metric);
-    g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
-    bool divides = amounts && amounts->len && quartiles_of(amounts).low_quartile > 0;
-    return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
-}
-
-struct quartiles comparison_figure(const struct result_pool *result, const char *metric)
-{
-    if (!result->failure.status && !metric_divisor(metric))
-        return result_pool_quartiles(result, metric);
-    g_autoptr(GArray) values = comparison_values(result, metric);
-    g_autoptr(GArray) counting = round_values_that_count(values);
-    return quartiles_of(counting);
-}
-
-double comparison_percentile_ratio(const struct result_pool *over, const struct result_pool *under,
-                                   const char *metric)
-{
-    double ours = result_pool_percentile(over, metric);
-    double theirs = result_pool_percentile(under, metric);
-    return ours == theirs ? 1 : ours / theirs;
-}
-
-/* Whether both runs read this trace file, and found different tasks in it. */
-static bool has_other_trace(const struct result_set *old, const struct result_set *set,
-                            const char *file)
-{
-    const char *before = facts_text(&old->run->traces, file),
-               *after = facts_text(&set->run->traces, file);
-    return before && after && strcmp(before, after) != 0;
-}
-
-/* NULL if the two figures measure the same thing, as they always do in one file. */
-static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
-{
-    if (pool->former_meaning != baseline->former_meaning)
-        return g_strconcat(
-            "the files differ in format: ",
-            baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
-    const char *file = pool->result->setup.trace_file;
-    if (file && has_other_trace(baseline->set, pool->set, file))
-        return g_strdup_printf("the runs replayed different tasks from %s", file);
-    return NULL;
-}
-
-/* If one pool had an easier job, such as by rejecting tasks, only its loss counts as a verdict. */
-static void check_fairness(struct compared_pool *pool, struct metric metric)
-{
-    struct verdict *verdict = &pool->verdict;
-    g_autofree char *mismatch = find_mismatch(pool, pool->against);
-    g_autofree char *ours = fairness_advantage(pool, pool->against, metric);
-    g_autofree char *theirs = fairness_advantage(pool->against, pool, metric);
-    if (!mismatch && !ours && !theirs)
-        return;
-    const char *why = mismatch ? mismatch : ours ? ours : theirs;
-    int sign = verdict_sign(verdict->kind, metric.goal);
-    pool->flattered = mismatch || ours;
-    pool->withheld |= mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
-    g_autofree char *ratio = units_ratio(verdict->ratio);
-    g_free(pool->unequal);
-    pool->unequal = g_strdup_printf("%sx, %s %s", ratio, pool->withheld ? "but" : "although", why);
-    if (pool->withheld) {
-        verdict->kind = VERDICT_INCONCLUSIVE;
-        verdict->more_rounds = NAN;
-    }
-}
-
-/* Widens the interval by the drift that the controls show. Without them, only a difference that is
- * past any known drift counts. */
-static void allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
-{
-    struct verdict *verdict = &pool->verdict;
-    double drift = drift_between(pool->against, pool, metric);
-    if (drift == 1 || isnan(verdict->low))
-        return;
-    if (!isnan(drift)) {
-        verdict->low /= drift;
-        verdict->high *= drift;
-        verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
-    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS &&
-               verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
-        g_autofree char *ratio = units_ratio(verdict->ratio);
-        pool->unequal =
-            g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
-                            ratio, DRIFT_WITHOUT_CONTROLS);
-        pool->withheld = true;
-        verdict->kind = VERDICT_INCONCLUSIVE;
-    }
-}
-
-static double long_median(const GArray *values)
-{
-    g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
-    return quartiles_of(long_rounds).median;
-}
-
-static void judge_candidate(struct compared_pool *pool, const struct compared_case *each,
-                            const GArray *values, const GArray *under, struct verdict_design design)
-{
-    const struct compared_pool *baseline = pool->against;
-    bool two_runs = pool->set != baseline->set;
-    pool->verdict = verdict_centre_on(
-        (each->paired ? verdict_paired : verdict_unpaired)(values, under, design),
-        comparison_percentile_ratio(pool->result, baseline->result, each->metric.name),
-        design.margin);
-    if (two_runs && result_pool_total(pool->result, METRIC_SHORT_TRIAL) +
-                            result_pool_total(baseline->result, METRIC_SHORT_TRIAL) >
-                        0)
-        pool->verdict =
-            verdict_cover(pool->verdict, long_median(values) / long_median(under), design.margin);
-    pool->of_rounds = pool->verdict;
-    if (two_runs)
-        allow_for_drift(pool, each->metric, design.margin);
-    if (!isnan(pool->verdict.ratio))
-        check_fairness(pool, each->metric);
-}
-
-/* Fills in the pools, each of which has its result, case, set, label and role. */
-static void judge_pools(struct compared_case *each, struct verdict_design design)
-{
-    const struct compared_pool *baseline = NULL;
-    for (size_t i = 0; i < each->pool_count; i++) {
-        struct compared_pool *pool = &each->pools[i];
-        pool->former_meaning = meanings_former(pool->set, pool->result, each->metric.name);
-        baseline = pool->baseline ? pool : baseline;
-    }
-    g_autoptr(GArray) under =
-        comparison_values(baseline ? baseline->result : NULL, each->metric.name);
-    for (size_t i = 0; i < each->pool_count; i++) {
-        struct compared_pool *pool = &each->pools[i];
-        g_autoptr(GArray) values = comparison_values(pool->result, each->metric.name);
-        g_autoptr(GArray) counting = round_values_that_count(values);
-        pool->value = comparison_figure(pool->result, each->metric.name);
-        pool->humps = statistics_humps(counting);
-        pool->verdict = pool->of_rounds = verdict_none;
-        pool->against = pool->baseline ? NULL : baseline;
-        if (pool->against)
-            judge_candidate(pool, each, values, under, design);
-    }
-}
-
-static struct compared_case compare_case(const struct result_set *set,
-                                         const struct result_case *source, const char *label,
-                                         const char *metric)
-{
-    size_t count = source->results->len;
-    struct compared_case each = {source->name,   label, metric_describe(metric),
-                                 !set->imported, count, g_new0(struct compared_pool, count)};
-    /* The risk is split among the planned candidates, even those that failed or have yet to run. */
-    struct verdict_design design = {MAX(source->pools, (int)count) - 1, source->rounds,
-                                    source->max_rounds, comparison_margin(set)};
-    for (size_t i = 0; i < count; i++) {
-        const struct result_pool *result = source->results->pdata[i];
-        each.pools[i] = (struct compared_pool){.result = result,
-                                               .owner = source,
-                                               .set = set,
-                                               .label = result->label,
-                                               .baseline = g_strcmp0(result->label, label) == 0};
-        design.candidates -= result->failure.status && !result_pool_failed(result);
-    }
-    judge_pools(&each, design);
-    return each;
-}
-
-static struct comparison *start_comparison(const struct result_set *set, size_t most_cases)
-{
-    struct comparison *comparison = g_new(struct comparison, 1);
-    *comparison = (struct comparison){
+    double margin = facts_number(&set->run->options, "margin");
+    struct analysis *analysis = g_new(struct analysis, 1);
+    *analysis = (struct analysis){
         .set = set,
-        .margin = comparison_margin(set),
-        .warnings = g_ptr_array_new_with_free_func(g_free),
-        .differences = g_ptr_array_new_with_free_func(g_free),
         .unmatched = g_array_new(FALSE, FALSE, sizeof(struct unmatched_row)),
+        .metric = metric,
+        .margin = margin >= 0 ? margin : VERDICT_MARGIN,
         .cases = g_new(struct compared_case, most_cases),
+        .labels = g_ptr_array_new(),
+        .usual_workers = NAN,
+        .rankings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .topics = g_ptr_array_new_with_free_func(ranking_free),
     };
-    return comparison;
+    g_hash_table_insert(analysis->rankings, NULL, g_ptr_array_new());
+    return analysis;
 }
 
-struct comparison *comparison_new(const struct result_set *set, const char *baseline,
-                                  const char *metric)
+const GPtrArray *analysis_rankings(const struct analysis *analysis,
+                                   const struct compared_case *each)
 {
-    struct comparison *comparison = start_comparison(set, set->cases->len);
-    comparison->baseline = baseline;
-    comparison->metric = metric;
-    for (guint i = 0; i < set->cases->len; i++) {
-        const struct result_case *source = set->cases->pdata[i];
-        comparison->cases[comparison->case_count++] =
-            compare_case(set, source, baseline ? baseline : source->baseline,
-                         metric ? metric : source->traits.headline);
-    }
-    return comparison;
+    const GPtrArray *found = g_hash_table_lookup(analysis->rankings, each);
+    return found ? found : g_hash_table_lookup(analysis->rankings, NULL);
 }
 
-struct located {
-    const struct result_set *set;
-    const struct result_case *owner;
-    const struct result_pool *result;
-};
+static void rank_case(struct analysis *analysis, const struct compared_case *each)
+{
+    if (!each || g_hash_table_contains(analysis->rankings, each))
+        return;
+    GPtrArray *rankings = g_ptr_array_new_with_free_func(ranking_free);
+    ranking_add_case(rankings, each);
+    g_hash_table_insert(analysis->rankings, (void *)each, rankings);
+}
+
+/* Ranks `topic` on the cases whose topic is `of_cases`, by one of their views or, given VIEWS, by
+ * their own metric. Returns whether any pool could be ranked. */
+static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of_cases,
+                      enum view view)
+{
+    g_autoptr(GPtrArray) rankings = g_ptr_array_new();
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_case *own = &analysis->cases[i];
+        const struct compared_case *each = view == VIEWS ? own : own->views[view];
+        if (own->topic == of_cases && each && (view == VIEWS || !each->pools->former_meaning))
+            g_ptr_array_extend(rankings, (GPtrArray *)analysis_rankings(analysis, each), NULL,
+                               NULL);
+    }
+    struct ranking *ranking = ranking_of_topic(topic, rankings);
+    if (ranking)
+        g_ptr_array_add(analysis->topics, ranking);
+    return ranking != NULL;
+}
+
+static void rank_topics(struct analysis *analysis)
+{
+    for (enum topic topic = TOPIC_NONE + 1; topic < TOPIC_CPU; topic++)
+        add_topic(analysis, topic, topic, VIEWS);
+    /* CPU time matters most where a pool is partly idle, since a busy pool's only repeats its
+     * throughput. It comes from one kind of case, so that no mean hides a cost. */
+    static const enum topic for_cpu[] = {TOPIC_LATENCY, TOPIC_THROUGHPUT, TOPIC_OVERHEAD,
+                                         TOPIC_FORK_JOIN, TOPIC_JOIN};
+    for (size_t i = 0; i < G_N_ELEMENTS(for_cpu); i++)
+        if (add_topic(analysis, TOPIC_CPU, for_cpu[i], VIEW_CPU))
+            break;
+    if (!add_topic(analysis, TOPIC_MEMORY, TOPIC_MEMORY, VIEWS) &&
+        !add_topic(analysis, TOPIC_MEMORY, TOPIC_THROUGHPUT, VIEW_MEMORY))
+        add_topic(analysis, TOPIC_MEMORY, TOPIC_OVERHEAD, VIEW_MEMORY);
+}
+
+static double find_usual_workers(const GPtrArray *cases)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    double usual = NAN;
+    for (guint i = 0, most = 0; i < cases->len; i++) {
+        double workers = sweeps_value(cases->pdata[i], "workers");
+        if (!(workers >= 1 && workers <= G_MAXINT))
+            continue;
+        void *key = GINT_TO_POINTER((int)workers);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
+        g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+        usual = count > most ? workers : usual;
+        most = MAX(most, count);
+    }
+    return usual;
+}
+
+static GPtrArray *find_grain_sweep(const GPtrArray *cases)
+{
+    g_autoptr(GPtrArray) sweeps = sweeps_group(cases, "grain", NULL);
+    GPtrArray *longest = NULL;
+    for (guint i = 0; i < sweeps->len; i++)
+        if (((GPtrArray *)sweeps->pdata[i])->len > (longest ? longest->len : 1))
+            longest = sweeps->pdata[i];
+    return longest ? g_ptr_array_ref(longest) : g_ptr_array_new();
+}
+
+/* Works out all that needs the pools to have run in the same rounds. */
+static struct analysis *finish_analysis(struct analysis *analysis)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < analysis->case_count && analysis->cases[i].verdicts; i++) {
+        struct compared_case *each = &analysis->cases[i];
+        g_ptr_array_add(cases, each);
+        rank_case(analysis, each);
+        for (enum view view = 0; view < VIEWS; view++)
+            rank_case(analysis, each->views[view]);
+        for (size_t j = 0; j < each->pool_count; j++)
+            if (g_hash_table_add(seen, (char *)each->pools[j].label))
+                g_ptr_array_add(analysis->labels, (char *)each->pools[j].label);
+    }
+    rank_topics(analysis);
+    analysis->usual_workers = find_usual_workers(cases);
+    analysis->task_sizes = task_sizes_find(cases);
+    analysis->grain_sweep = find_grain_sweep(cases);
+    return analysis;
+}
+
+struct analysis *analysis_new(const struct result_set *set, const char *baseline,
+                              const char *metric)
+{
+    struct analysis *analysis = start_analysis(set, metric, set->cases->len);
+    for (guint i = 0; i < set->cases->len; i++)
+        compared_case_init(&analysis->cases[analysis->case_count++], set, set->cases->pdata[i],
+                           baseline, metric, analysis->margin);
+    return finish_analysis(analysis);
+}
 
 static GArray *locate_all(const struct result_set *set)
 {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located));
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located_result));
     for (guint i = 0; i < set->cases->len; i++) {
         const struct result_case *owner = set->cases->pdata[i];
         for (guint j = 0; j < owner->results->len; j++)
-            g_array_append_vals(all, &(struct located){set, owner, owner->results->pdata[j]}, 1);
+            g_array_append_vals(all, &(struct located_result){set, owner, owner->results->pdata[j]},
+                                1);
     }
     return all;
 }
 
-static struct compared_case compare_rows(struct located old, struct located now, const char *metric)
+static void add_unmatched(struct analysis *analysis, struct located_result row, const char *file)
 {
-    const char *headline = (now.result->rounds ? now : old).owner->traits.headline;
-    struct compared_case each = {now.result->name,
-                                 "old",
-                                 metric_describe(metric ? metric : headline),
-                                 false,
-                                 2,
-                                 g_new(struct compared_pool, 2)};
-    each.pools[0] = (struct compared_pool){
-        .result = old.result, .owner = old.owner, .set = old.set, .label = "old", .baseline = true};
-    each.pools[1] = (struct compared_pool){
-        .result = now.result, .owner = now.owner, .set = now.set, .label = "new"};
-    judge_pools(&each,
-                (struct verdict_design){.candidates = 1, .margin = comparison_margin(now.set)});
-    return each;
+    g_array_append_vals(analysis->unmatched, &(struct unmatched_row){row.result, file}, 1);
 }
 
-static void add_unmatched(struct comparison *comparison, struct located row, const char *file)
-{
-    g_array_append_vals(comparison->unmatched, &(struct unmatched_row){row.result, file}, 1);
-}
-
-struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
-                                      const char *metric)
+struct analysis *analysis_of_runs(const struct result_set *old, const struct result_set *set,
+                                  const char *metric)
 {
     g_autoptr(GArray) old_rows = locate_all(old);
     g_autoptr(GArray) new_rows = locate_all(set);
-    struct comparison *comparison = start_comparison(set, new_rows->len);
-    comparison->old = old;
-    comparison->metric = metric;
+    struct analysis *analysis = start_analysis(set, metric, new_rows->len);
+    analysis->old = old;
 
     g_autoptr(GHashTable) waiting = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < old_rows->len; i++) {
-        struct located *row = &g_array_index(old_rows, struct located, i);
+        struct located_result *row = &g_array_index(old_rows, struct located_result, i);
         g_hash_table_insert(waiting, row->result->name, row);
     }
     for (guint i = 0; i < new_rows->len; i++) {
-        struct located row = g_array_index(new_rows, struct located, i);
-        struct located *match = g_hash_table_lookup(waiting, row.result->name);
+        struct located_result row = g_array_index(new_rows, struct located_result, i);
+        struct located_result *match = g_hash_table_lookup(waiting, row.result->name);
         if (match && match->result) {
-            comparison->cases[comparison->case_count++] = compare_rows(*match, row, metric);
+            compared_case_init_runs(&analysis->cases[analysis->case_count++], *match, row, metric,
+                                    analysis->margin);
             match->result = NULL;
         } else {
-            add_unmatched(comparison, row, "new");
+            add_unmatched(analysis, row, "new");
         }
     }
     for (guint i = 0; i < old_rows->len; i++)
-        if (g_array_index(old_rows, struct located, i).result)
-            add_unmatched(comparison, g_array_index(old_rows, struct located, i), "old");
-    return comparison;
+        if (g_array_index(old_rows, struct located_result, i).result)
+            add_unmatched(analysis, g_array_index(old_rows, struct located_result, i), "old");
+    return finish_analysis(analysis);
 }
 
-struct comparison *comparison_by_metric(const struct comparison *model, const char *metric)
+GPtrArray *analysis_labels_by_rank(const struct analysis *analysis)
 {
-    return model->old ? comparison_of_runs(model->old, model->set, metric)
-                      : comparison_new(model->set, model->baseline, metric);
+    GPtrArray *labels = g_ptr_array_new();
+    for (guint i = 0; i < analysis->topics->len; i++) {
+        const struct ranking *topic = analysis->topics->pdata[i];
+        for (size_t j = 0; j < topic->pool_count; j++)
+            if (!g_ptr_array_find_with_equal_func(labels, topic->pools[j].label, g_str_equal, NULL))
+                g_ptr_array_add(labels, (char *)topic->pools[j].label);
+    }
+    return labels;
 }
 
-const struct compared_pool *comparison_find(const struct compared_case *each, const char *label)
+const struct task_sizes *analysis_task_sizes(const struct analysis *analysis,
+                                             const struct compared_case *each, const char *label)
 {
-    for (size_t i = 0; i < each->pool_count; i++)
-        if (g_str_equal(each->pools[i].label, label))
-            return &each->pools[i];
+    for (guint i = 0; i < analysis->task_sizes->len; i++) {
+        const struct task_sizes *sizes = &g_array_index(analysis->task_sizes, struct task_sizes, i);
+        if (g_strcmp0(sizes->label, label) == 0 && g_ptr_array_find(sizes->sweep, each, NULL))
+            return sizes;
+    }
     return NULL;
 }
 
-enum topic comparison_topic(const struct compared_case *each)
+void analysis_free(struct analysis *analysis)
 {
-    return each->pool_count ? each->pools->owner->traits.topic : TOPIC_NONE;
-}
-
-const char *comparison_label_of(const struct result_set *set, const char *design)
-{
-    g_autoptr(GArray) all = locate_all(set);
-    const char *label = NULL;
-    for (guint i = 0; i < all->len; i++) {
-        const struct result_pool *result = g_array_index(all, struct located, i).result;
-        if (g_strcmp0(result->settings.design, design) == 0 &&
-            (!label || g_str_equal(result->label, design)))
-            label = result->label;
-    }
-    return label;
-}
-
-void comparison_free(struct comparison *comparison)
-{
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++) {
-            g_free(comparison->cases[i].pools[j].unequal);
-            g_free(comparison->cases[i].pools[j].note);
-            g_free(comparison->cases[i].pools[j].causes);
-        }
-        g_free(comparison->cases[i].pools);
-    }
-    g_free(comparison->cases);
-    g_ptr_array_unref(comparison->warnings);
-    g_ptr_array_unref(comparison->differences);
-    g_array_unref(comparison->unmatched);
-    g_free(comparison);
+    for (size_t i = 0; i < analysis->case_count; i++)
+        compared_case_clear(&analysis->cases[i]);
+    g_free(analysis->cases);
+    g_array_unref(analysis->unmatched);
+    g_ptr_array_unref(analysis->labels);
+    g_hash_table_unref(analysis->rankings);
+    g_ptr_array_unref(analysis->topics);
+    g_array_unref(analysis->task_sizes);
+    g_ptr_array_unref(analysis->grain_sweep);
+    g_free(analysis);
 }

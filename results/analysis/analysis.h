@@ -1,18 +1,11 @@
-/* The pools of each case against its baseline, or each row of a run against the same row of an
- * older one. Every output format shows this one model. */
+/* All that is worked out from a result file, or from two runs: every figure, verdict and rank. It
+ * is computed once, and the terminal, the tables, the JSON, the figures and the report only read
+ * it, so they cannot disagree. */
 #ifndef RESULTS_ANALYSIS_ANALYSIS_H
 #define RESULTS_ANALYSIS_ANALYSIS_H
 
-#include "results/analysis/compared_pool.h"
-
-struct compared_case {
-    const char *name;
-    const char *baseline; /* NULL if there is none, so that the pools are only listed. */
-    struct metric metric;
-    bool paired;
-    size_t pool_count;
-    struct compared_pool *pools;
-};
+#include "results/analysis/ranking.h"
+#include "results/analysis/task_size.h"
 
 /* A row that only one of two files has. */
 struct unmatched_row {
@@ -20,48 +13,42 @@ struct unmatched_row {
     const char *file; /* "old" or "new". */
 };
 
-struct comparison {
+struct analysis {
     const struct result_set *set;
     /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
     const struct result_set *old;
-    GArray *unmatched;             /* Of struct unmatched_row. */
-    const char *baseline, *metric; /* As the caller chose them; NULL for each case's own. */
+    GArray *unmatched;  /* Of struct unmatched_row. */
+    const char *metric; /* As the caller chose it; NULL for each case's own. */
     double margin;
     size_t case_count;
     struct compared_case *cases;
 
-    /* Set by comparison_annotate. */
-    GPtrArray *warnings; /* Sentences about a whole run. */
-    guint file_warnings; /* With one file: how many of those, at the start, say it is incomplete. */
-    GPtrArray *differences; /* Between the two runs' machines, builds and calibrations. */
-
-    const struct gate *gate; /* NULL, unless the caller sets one for the printers to show. */
+    /* The rest is empty unless the pools ran in the same rounds, which they do not in two runs, in
+     * a search or in another program's file. */
+    GPtrArray *labels;      /* Every pool's, in the order of the run. */
+    double usual_workers;   /* Of the most cases; NAN if the file does not say. */
+    GHashTable *rankings;   /* See analysis_rankings. */
+    GPtrArray *topics;      /* Of struct ranking: one for each topic that has ranked pools. */
+    GArray *task_sizes;     /* Of struct task_sizes. */
+    GPtrArray *grain_sweep; /* The longest sweep of a loop's grain, as struct compared_case. */
 };
 
 /* A NULL baseline or metric means each case's own. All the arguments must outlive the result. */
-struct comparison *comparison_new(const struct result_set *set, const char *baseline,
+struct analysis *analysis_new(const struct result_set *set, const char *baseline,
+                              const char *metric);
+struct analysis *analysis_of_runs(const struct result_set *old, const struct result_set *set,
                                   const char *metric);
-struct comparison *comparison_of_runs(const struct result_set *old, const struct result_set *set,
-                                      const char *metric);
-/* The same cases and pools, in the same order, compared by another metric. */
-struct comparison *comparison_by_metric(const struct comparison *model, const char *metric);
-void comparison_free(struct comparison *comparison);
+void analysis_free(struct analysis *analysis);
 
-/* NULL if the case has no pool with this label. */
-const struct compared_pool *comparison_find(const struct compared_case *each, const char *label);
-enum topic comparison_topic(const struct compared_case *each);
-/* The pool that stands for a design: the one of that name, else the first. NULL if none ran. */
-const char *comparison_label_of(const struct result_set *set, const char *design);
-
-/* The margin among the run's options, or the default. Of two runs, the new one's counts. */
-double comparison_margin(const struct result_set *set);
-/* The rounds of a pool as they are compared: none if it failed, and a total over its divisor. The
- * caller unrefs them. */
-GArray *comparison_values(const struct result_pool *result, const char *metric);
-/* The figure that those rounds give. */
-struct quartiles comparison_figure(const struct result_pool *result, const char *metric);
-/* The quotient of two pools' result_pool_percentile, which is then their ratio. Else NAN. */
-double comparison_percentile_ratio(const struct result_pool *over, const struct result_pool *under,
-                                   const char *metric);
+/* The rankings of a case or of one of its views: one, or one for each rejection policy. The array
+ * is empty for a NULL case, and for one that is not ranked. */
+const GPtrArray *analysis_rankings(const struct analysis *analysis,
+                                   const struct compared_case *each);
+/* The labels of the ranked pools, in the order of the first topic that has each. The caller unrefs
+ * the array. */
+GPtrArray *analysis_labels_by_rank(const struct analysis *analysis);
+/* A pool's figures along the sweep of `work` that holds this case, or NULL. */
+const struct task_sizes *analysis_task_sizes(const struct analysis *analysis,
+                                             const struct compared_case *each, const char *label);
 
 #endif

@@ -6,30 +6,50 @@
 #include "results/stats/statistics.h"
 #include "results/stats/verdict.h"
 
+/* Whether a pool can be ranked on a case and, if it cannot, why. */
+enum standing {
+    STANDING_RANKED,
+    STANDING_FAILED,
+    STANDING_OVERLOADED,  /* Its queue grew without limit. */
+    STANDING_EASIER,      /* It shed tasks, or ran them on the submitter. */
+    STANDING_STAND_IN,    /* The case times only joins, and the pool has no join of its own. */
+    STANDING_SERIAL,      /* It has no threads, and is there as a reference. */
+    STANDING_UNSUPPORTED, /* It cannot run the case, or does not give the metric. */
+    STANDINGS,
+};
+
+/* What became of a pool's tasks, over all its rounds. */
+struct task_shares {
+    double rejected, caller_ran; /* Of the tasks that were submitted. */
+    double completed;            /* For each operation. */
+};
+
 struct compared_pool {
     const struct result_pool *result;
     const struct result_case *owner;
     const struct result_set *set;
+    const struct compared_case *each; /* The analysis's own, also for a pool of one of its views. */
     const char *label;
     bool baseline;
-    const struct compared_pool *against; /* Its baseline, if it has one. */
+
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct quartiles value;
-    struct verdict verdict;
-    struct verdict of_rounds; /* Before any allowance for drift. */
+    struct humps humps;
+    bool few_samples; /* Too few for the percentile that is compared. */
+    struct task_shares shares;
+    bool overloaded;
+    bool on_stand_in;           /* It has no join or loop of its own. */
+    const char *policy;         /* Its rejection policy, where rejecting is what the case times. */
+    const char *former_meaning; /* See meanings.h. */
+    enum standing standing;
+
+    const struct compared_pool *against; /* Its baseline, if it has one. */
+    struct verdict verdict;              /* Over that baseline. */
+    struct verdict of_rounds;            /* The same before any allowance for drift. */
     /* If the two did different work, or met an unknown drift: the ratio and the difference, as a
      * clause. Else NULL. */
     char *unequal;
-    bool flattered;             /* The difference may favour this pool. */
-    bool withheld;              /* The difference makes the verdict inconclusive. */
-    const char *former_meaning; /* See meanings.h. */
-    struct humps humps;
-
-    /* Set by comparison_annotate. */
-    bool few_samples;      /* Too few for the percentile that is compared. */
-    double rejected_share; /* Of the tasks submitted. NAN where rejecting is the work itself. */
-    char *note;            /* What to know before trusting the figures; may be "". */
-    char *causes;          /* How it differs most from the baseline; may be "". */
+    bool flattered; /* The difference may favour this pool. */
 };
 
 #endif

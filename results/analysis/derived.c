@@ -1,12 +1,7 @@
 #include "results/analysis/derived.h"
 
-#include "results/stats/statistics.h"
-
 #include <math.h>
 #include <string.h>
-
-/* With ten samples beyond a percentile, their share is known to within about a third. */
-static const double SAMPLES_BEYOND = 10;
 
 /* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
 static struct quartiles divide_by_time(double numerator, const struct result_pool *result)
@@ -20,9 +15,9 @@ static struct quartiles divide_by_time(double numerator, const struct result_poo
                               .high_quartile = numerator / time.low_quartile};
 }
 
-struct quartiles derived_rate(const struct result_pool *result)
+struct quartiles derived_rate(const struct compared_pool *pool)
 {
-    return divide_by_time(1e9, result);
+    return divide_by_time(1e9, pool->result);
 }
 
 /* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. A worker that
@@ -41,9 +36,10 @@ static double count_pinned_cpus(const struct result_pool *result)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
-double derived_task_cpus(const struct result_set *set, const struct result_pool *result)
+double derived_task_cpus(const struct compared_pool *pool)
 {
-    double allowed = facts_number(&set->run->machine, "cpus");
+    const struct result_pool *result = pool->result;
+    double allowed = facts_number(&pool->set->run->machine, "cpus");
     double threads = result->settings.workers;
     if (!(allowed >= 1 && threads >= 1))
         return 0;
@@ -64,24 +60,34 @@ double derived_task_cpus(const struct result_set *set, const struct result_pool 
     return fmin(cpus, allowed);
 }
 
-double derived_work_ns(const struct result_set *set, const struct result_pool *result)
+double derived_work_ns(const struct compared_pool *pool)
 {
     double step_ns =
-        result_pool_quartiles(result, METRIC_CONTROL_COMPUTE_NS).median / CONTROL_COMPUTE_STEPS;
-    double slowdown = step_ns * facts_number(&set->run->calibration, "work_steps_per_us") / 1e3;
-    return result->setup.work_ns * (slowdown > 0 ? slowdown : 1);
+        result_pool_median(pool->result, METRIC_CONTROL_COMPUTE_NS) / CONTROL_COMPUTE_STEPS;
+    double slowdown =
+        step_ns * facts_number(&pool->set->run->calibration, "work_steps_per_us") / 1e3;
+    return pool->result->setup.work_ns * (slowdown > 0 ? slowdown : 1);
 }
 
-struct quartiles derived_efficiency(const struct result_set *set, const struct result_pool *result)
+struct quartiles derived_efficiency(const struct compared_pool *pool)
 {
-    double cpus = derived_task_cpus(set, result);
+    double cpus = derived_task_cpus(pool);
     if (cpus == 0)
         return (struct quartiles){0};
-    return divide_by_time(100 * derived_work_ns(set, result) / cpus, result);
+    return divide_by_time(100 * derived_work_ns(pool) / cpus, pool->result);
 }
 
-struct quartiles derived_threads_per_burst(const struct result_pool *result)
+struct quartiles derived_time_per_join(const struct compared_pool *pool)
 {
+    g_autoptr(GArray) times = result_pool_values(pool->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) joins = compared_values(pool->result, METRIC_JOINS);
+    g_autoptr(GArray) each = statistics_paired_ratios(times, joins);
+    return quartiles_of(joins).low_quartile > 0 ? quartiles_of(each) : (struct quartiles){0};
+}
+
+struct quartiles derived_threads_per_burst(const struct compared_pool *pool)
+{
+    const struct result_pool *result = pool->result;
     double size = facts_number(&result->settings.params, "size");
     if (!(size > 0))
         return (struct quartiles){0};
@@ -104,41 +110,4 @@ struct quartiles derived_excess_wait(const struct result_pool *result)
         *value = g_array_index(waits, struct round_value, i).value - *value;
     }
     return quartiles_of(excess);
-}
-
-char *derived_sample_metric(const char *metric)
-{
-    g_autofree char *class_name = metric_class_name(metric);
-    return class_name ? g_strconcat("class_", class_name, "_tasks", NULL)
-                      : g_strdup(METRIC_TASKS_TIMED);
-}
-
-bool derived_percentile_is_backed(double samples, double percentile)
-{
-    /* The slack keeps 10,000 samples at p99.9 from falling short by a rounding error. */
-    return samples * (100 - percentile) / 100 >= SAMPLES_BEYOND - 1e-6;
-}
-
-static double excess(const struct cost_pair *cost, double margin)
-{
-    return cost->creating - (1 + margin) * cost->reusing;
-}
-
-enum crossover derived_crossover(const struct cost_pair *costs, size_t count, double margin,
-                                 double *work)
-{
-    size_t first_under = count;
-    while (first_under > 0 && excess(&costs[first_under - 1], margin) < 0)
-        first_under--;
-    if (first_under == count)
-        return CROSSOVER_NEVER;
-    if (first_under == 0)
-        return CROSSOVER_ALWAYS;
-
-    /* A task costs an overhead plus its work, so costs are straight lines on linear axes. */
-    const struct cost_pair *over = &costs[first_under - 1];
-    const struct cost_pair *under = &costs[first_under];
-    double share = excess(over, margin) / (excess(over, margin) - excess(under, margin));
-    *work = over->work + share * (under->work - over->work);
-    return CROSSOVER_WITHIN;
 }

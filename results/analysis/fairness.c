@@ -1,5 +1,8 @@
 #include "results/analysis/fairness.h"
 
+#include "results/base/units.h"
+#include "results/stats/overload.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -15,24 +18,38 @@ static double material_share(const char *metric)
 }
 
 /* 0 where there is no such count. */
-static double quotient(const struct compared_pool *pool, const char *count, const char *per)
+static double quotient(const struct result_pool *result, const char *count, const char *per)
 {
-    if (!pool)
-        return 0;
-    double total = result_pool_total(pool->result, per);
-    return total > 0 ? result_pool_total(pool->result, count) / total : 0;
+    double total = result_pool_total(result, per);
+    return total > 0 ? result_pool_total(result, count) / total : 0;
+}
+
+void fairness_describe(struct compared_pool *pool)
+{
+    const struct result_pool *result = pool->result;
+    pool->shares =
+        (struct task_shares){quotient(result, METRIC_TASKS_REJECTED, METRIC_TASKS_SUBMITTED),
+                             quotient(result, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED),
+                             quotient(result, METRIC_TASKS_COMPLETED, METRIC_ITERATIONS)};
+    pool->overloaded = !result->failure.status && overload_of_result(result).backlog_grew;
+    pool->on_stand_in = result_pool_total(result, METRIC_STAND_IN) > 0;
+    if (pool->owner->traits.topic == TOPIC_REJECTION && result->rounds && !result->failure.status)
+        pool->policy = pool->shares.caller_ran > 0.5 ? "caller-runs" : result->setup.reject;
+}
+
+static struct task_shares shares_of(const struct compared_pool *pool)
+{
+    return pool ? pool->shares : (struct task_shares){0};
 }
 
 static char *less_work(const struct compared_pool *pool, const struct compared_pool *rival,
                        double material)
 {
-    double ours = quotient(pool, METRIC_TASKS_REJECTED, METRIC_TASKS_SUBMITTED);
-    double theirs = quotient(rival, METRIC_TASKS_REJECTED, METRIC_TASKS_SUBMITTED);
+    double ours = pool->shares.rejected, theirs = shares_of(rival).rejected;
     double done = (1 - ours) / (1 - theirs);
     /* A rejected task takes with it the tasks that it would have submitted. */
-    double whole = quotient(rival, METRIC_TASKS_COMPLETED, METRIC_ITERATIONS);
-    if (whole > 0)
-        done = fmin(done, quotient(pool, METRIC_TASKS_COMPLETED, METRIC_ITERATIONS) / whole);
+    if (shares_of(rival).completed > 0)
+        done = fmin(done, pool->shares.completed / shares_of(rival).completed);
     if (ours <= theirs || done >= 1 - material)
         return NULL;
     if (!rival)
@@ -44,8 +61,7 @@ static char *less_work(const struct compared_pool *pool, const struct compared_p
 static char *extra_cpu(const struct compared_pool *pool, const struct compared_pool *rival,
                        double material)
 {
-    double ours = quotient(pool, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED);
-    double theirs = quotient(rival, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED);
+    double ours = pool->shares.caller_ran, theirs = shares_of(rival).caller_ran;
     if (pool->result->setup.asks_caller_to_run || ours - theirs <= material)
         return NULL;
     if (!rival)
@@ -58,9 +74,10 @@ static char *extra_cpu(const struct compared_pool *pool, const struct compared_p
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric)
 {
-    /* Where overload is the topic, rejecting tasks is the work. */
-    if (metric.goal == METRIC_NEITHER || pool->owner->traits.topic == TOPIC_OVERLOAD)
+    if (metric.goal == METRIC_NEITHER || pool->owner->traits.topic == TOPIC_REJECTION)
         return NULL;
+    if (pool->overloaded)
+        return g_strdup_printf("the queue of %s grew without limit", pool->label);
     double material = material_share(metric.name);
     /* Neither count flatters a pool when it is the figure that is compared. */
     char *how =
@@ -70,14 +87,53 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
     return how;
 }
 
+/* NULL if the two figures measure the same thing. */
+static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
+{
+    if (g_strcmp0(pool->policy, baseline->policy) != 0)
+        return g_strdup_printf("%s rejects by %s, and %s by %s", pool->label, pool->policy,
+                               baseline->label, baseline->policy);
+    if (pool->former_meaning != baseline->former_meaning)
+        return g_strconcat(
+            "the files differ in format: ",
+            baseline->former_meaning ? baseline->former_meaning : pool->former_meaning, NULL);
+    const char *file = pool->result->setup.trace_file;
+    const char *before = facts_text(&baseline->set->run->traces, file);
+    const char *after = facts_text(&pool->set->run->traces, file);
+    if (before && after && strcmp(before, after) != 0)
+        return g_strdup_printf("the runs replayed different tasks from %s", file);
+    return NULL;
+}
+
+void fairness_check(struct compared_pool *pool, struct metric metric)
+{
+    struct verdict *verdict = &pool->verdict;
+    g_autofree char *mismatch = find_mismatch(pool, pool->against);
+    g_autofree char *ours = fairness_advantage(pool, pool->against, metric);
+    g_autofree char *theirs = fairness_advantage(pool->against, pool, metric);
+    if (!mismatch && !ours && !theirs)
+        return;
+    const char *why = mismatch ? mismatch : ours ? ours : theirs;
+    int sign = verdict_sign(verdict->kind, metric.goal);
+    pool->flattered = mismatch || ours;
+    verdict->withheld |= mismatch || (ours && sign >= 0) || (theirs && sign <= 0);
+    g_autofree char *ratio = units_ratio(verdict->ratio);
+    g_free(pool->unequal);
+    pool->unequal =
+        g_strdup_printf("%sx, %s %s", ratio, verdict->withheld ? "but" : "although", why);
+    if (verdict->withheld) {
+        verdict->kind = VERDICT_INCONCLUSIVE;
+        verdict->more_rounds = NAN;
+    }
+}
+
 bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
                         struct metric metric)
 {
     g_autofree char *how = fairness_advantage(pool, rival, metric);
     enum topic topic = pool->owner->traits.topic;
-    if (how || topic == TOPIC_OVERLOAD || topic == TOPIC_FORK_JOIN)
+    if (how || topic == TOPIC_REJECTION || topic == TOPIC_FORK_JOIN ||
+        strcmp(metric.name, METRIC_TASKS_CALLER_RAN) == 0)
         return how != NULL;
-    return quotient(pool, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED) -
-               quotient(rival, METRIC_TASKS_CALLER_RAN, METRIC_TASKS_SUBMITTED) >
-           material_share(metric.name);
+    return pool->shares.caller_ran - shares_of(rival).caller_ran > material_share(metric.name);
 }

@@ -1,307 +1,263 @@
 #include "results/analysis/ranking.h"
 
-#include "results/analysis/fairness.h"
-#include "results/analysis/pooled.h"
-
 #include <math.h>
 
-/* A case that at least this many pools cannot run, and most of them, tests a feature of the few. */
-enum { FEWEST_TO_LEAVE_OUT = 3 };
-
-/* A pool while its topic is being ranked. */
-struct entry {
-    struct ranked_pool ranked;
-    GPtrArray *rounds; /* For each case, a GArray of struct round_value; empty unless it counts. */
-    double *percentiles; /* For each case, its result_pool_percentile. */
-};
-
-struct contest {
-    struct topic_ranking *topic;
-    const char *metric; /* NULL for each case's own. */
-    GPtrArray *labels;  /* Of the pools that can run at least one of the cases. */
-    struct verdict_design design;
-};
-
-static bool has_figures(const struct compared_pool *pool, const char *metric)
+bool ranking_admits(const struct ranking *ranking, const struct compared_pool *pool)
 {
-    return !pool->result->failure.status && result_pool_quartiles(pool->result, metric).count;
+    return pool && (!pool->policy || g_strcmp0(pool->policy, ranking->policy) == 0);
 }
 
-enum standing ranking_standing(const struct compared_case *each, const struct compared_pool *pool,
-                               const char *metric)
+static struct verdict verdict_on(const struct compared_case *each, const char *label,
+                                 const char *rival)
 {
-    if (!pool)
-        return STANDING_ABSENT;
-    if (result_pool_failed(pool->result))
-        return pool->result->failure.expected ? STANDING_EXPECTED : STANDING_FAILED;
-    if (!has_figures(pool, metric))
-        return STANDING_UNSUPPORTED;
-    struct metric described = metric_describe(metric);
-    if (!fairness_is_spared(pool, NULL, described))
-        return STANDING_COUNTS;
-    /* If every pool sheds as much, none gains by it. */
-    for (const struct compared_pool *rival = each->pools; rival < each->pools + each->pool_count;
-         rival++)
-        if (has_figures(rival, metric) && fairness_is_spared(pool, rival, described))
-            return STANDING_EASIER;
-    return STANDING_COUNTS;
+    struct verdict verdict = compared_case_verdict(each, compared_case_find(each, label),
+                                                   compared_case_find(each, rival));
+    return each->metric.goal == METRIC_HIGHER ? verdict_invert(verdict) : verdict;
 }
 
-static const char *metric_of(const struct contest *contest, const struct compared_case *each)
+/* The ratio and both ends of the interval are geometric means over the cases. This is wider than
+ * independent errors would need, but the cases share the machine's moods. It also makes a pool that
+ * wins or ties in every case win or tie in the topic. */
+struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival)
 {
-    return contest->metric ? contest->metric : each->metric.name;
-}
-
-/* A geometric mean has no use for a figure of zero, and a broken task is no pool's fault. */
-static bool can_be_ranked(const struct compared_case *each, const char *metric)
-{
-    bool any = false;
-    for (size_t i = 0; i < each->pool_count; i++) {
-        g_autoptr(GArray) values = comparison_values(each->pools[i].result, metric);
-        if ((values->len && !(quartiles_of(values).median > 0)) ||
-            each->pools[i].result->failure.status == STATUS_TASK)
-            return false;
-        any |= values->len > 0;
+    struct verdict mean = verdict_on(ranking_case(ranking, 0), label, rival);
+    if (ranking->cases->len == 1)
+        return mean;
+    mean = (struct verdict){.ratio = 1, .low = 1, .high = 1, .more_rounds = NAN};
+    double weight = 1.0 / ranking->cases->len;
+    for (guint i = 0; i < ranking->cases->len; i++) {
+        struct verdict one = verdict_on(ranking_case(ranking, i), label, rival);
+        mean.ratio *= pow(one.ratio, weight);
+        mean.low *= pow(one.low, weight);
+        mean.high *= pow(one.high, weight);
+        mean.pairs += one.pairs;
     }
-    return any && metric_describe(metric).goal == METRIC_LOWER;
+    mean.kind = verdict_judge(mean.low, mean.high, ranking_case(ranking, 0)->design.margin);
+    return mean;
 }
 
-static void add_once(GPtrArray *labels, const char *label)
+/* Sets the pool's place. Returns how far it is behind the pool that leads it by most. */
+static double place_pool(const struct ranking *ranking, struct ranked_pool *pool)
 {
-    if (!g_ptr_array_find_with_equal_func(labels, label, g_str_equal, NULL))
-        g_ptr_array_add(labels, (char *)label);
-}
-
-/* Counts the pools that took the case on, even if they failed, and adds them to any `labels`. */
-static guint count_takers(const struct compared_case *each, const char *metric, GPtrArray *labels)
-{
-    guint takers = 0;
-    for (const struct compared_pool *pool = each->pools; pool < each->pools + each->pool_count;
-         pool++) {
-        if (!result_pool_failed(pool->result) && !has_figures(pool, metric))
+    double margin = ranking_case(ranking, 0)->design.margin, farthest = 0;
+    pool->place = PLACE_BEST;
+    for (size_t i = 0; i < ranking->pool_count; i++) {
+        if (&ranking->pools[i] == pool)
             continue;
-        takers++;
-        if (labels)
-            add_once(labels, pool->label);
+        struct verdict verdict = ranking_verdict(ranking, pool->label, ranking->pools[i].label);
+        farthest = fmax(farthest, verdict.ratio);
+        if (verdict.kind == VERDICT_HIGHER)
+            pool->place = PLACE_BEHIND;
+        else if (!(verdict.high <= 1 + margin) && pool->place == PLACE_BEST)
+            pool->place = PLACE_UNDECIDED;
     }
-    return takers;
+    return farthest;
 }
 
-static void choose_cases(struct contest *contest, const GPtrArray *offered)
+/* The paired ratios of close pools can run in a circle, so the leader is the pool whose worst
+ * ratio is least, among those that are not behind. */
+static void choose_leader(struct ranking *ranking)
 {
-    g_autofree guint *takers = g_new0(guint, offered->len);
-    guint most = 0;
-    for (guint i = 0; i < offered->len; i++) {
-        const char *metric = metric_of(contest, offered->pdata[i]);
-        if (can_be_ranked(offered->pdata[i], metric))
-            takers[i] = count_takers(offered->pdata[i], metric, NULL);
-        most = MAX(most, takers[i]);
-    }
-    for (guint i = 0; i < offered->len; i++) {
-        if (takers[i] == 0)
-            continue;
-        if (most - takers[i] >= FEWEST_TO_LEAVE_OUT && 2 * takers[i] < most) {
-            contest->topic->left_out++;
-            continue;
+    const struct ranked_pool *leader = NULL;
+    double least = INFINITY;
+    for (size_t i = 0; i < ranking->pool_count; i++) {
+        struct ranked_pool *pool = &ranking->pools[i];
+        double farthest = place_pool(ranking, pool);
+        int gain = leader ? (leader->place == PLACE_BEHIND) - (pool->place == PLACE_BEHIND) : 1;
+        if (gain > 0 || (gain == 0 && farthest < least)) {
+            leader = pool;
+            least = farthest;
         }
-        const struct compared_case *each = offered->pdata[i];
-        g_ptr_array_add(contest->topic->cases, offered->pdata[i]);
-        count_takers(each, metric_of(contest, each), contest->labels);
-        const struct result_case *owner = each->pools->owner;
-        struct verdict_design *design = &contest->design;
-        design->first_look = MIN(design->first_look, owner->rounds);
-        design->last_look = MAX(design->last_look, owner->max_rounds);
     }
-    contest->design.candidates = (int)(contest->labels->len * (contest->labels->len - 1) / 2);
+    ranking->leader = leader ? leader->label : NULL;
 }
 
-static struct entry enter(const struct contest *contest, const char *label)
+/* Two pools can be told apart in rounds that the leader did not run, so the loser's ratio to the
+ * leader may be the lower. Its distance is then taken through the winner, which keeps the ratios in
+ * the order of the verdicts. Returns whether any changed. */
+static bool follow_verdicts(struct ranking *ranking)
 {
-    const GPtrArray *cases = contest->topic->cases;
-    struct entry entry = {{.label = label, .standings = g_new(enum standing, cases->len)},
-                          g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-                          g_new0(double, cases->len)};
-    for (guint i = 0; i < cases->len; i++) {
-        const char *metric = metric_of(contest, cases->pdata[i]);
-        const struct compared_pool *pool = comparison_find(cases->pdata[i], label);
-        entry.ranked.standings[i] = ranking_standing(cases->pdata[i], pool, metric);
-        bool counts = entry.ranked.standings[i] == STANDING_COUNTS;
-        entry.ranked.cases += counts;
-        entry.ranked.missed += !counts && entry.ranked.standings[i] != STANDING_ABSENT;
-        g_ptr_array_add(entry.rounds, comparison_values(counts ? pool->result : NULL, metric));
-        entry.percentiles[i] = counts ? result_pool_percentile(pool->result, metric) : NAN;
+    bool changed = false;
+    for (size_t i = 0; i < ranking->pool_count; i++) {
+        struct ranked_pool *pool = &ranking->pools[i];
+        for (size_t j = 0; j < ranking->pool_count && pool->label != ranking->leader; j++) {
+            struct verdict ahead = ranking->pools[j].verdict;
+            if (pool->verdict.ratio > ahead.ratio || !isfinite(ahead.ratio))
+                continue;
+            struct verdict gap = ranking_verdict(ranking, pool->label, ranking->pools[j].label);
+            if (gap.kind != VERDICT_HIGHER)
+                continue;
+            pool->verdict.ratio = gap.ratio * ahead.ratio;
+            pool->verdict.low = gap.low * ahead.low;
+            pool->verdict.high = gap.high * ahead.high;
+            pool->verdict.kind = verdict_judge(pool->verdict.low, pool->verdict.high,
+                                               ranking_case(ranking, 0)->design.margin);
+            changed = true;
+        }
     }
-    /* Too few to stand for the topic, whatever the reason. */
-    if (2 * entry.ranked.cases < cases->len)
-        entry.ranked.missed = cases->len - entry.ranked.cases;
-    return entry;
+    return changed;
 }
 
-/* Of struct pooled_case. */
-static GArray *shared_cases(const struct entry *one, const struct entry *other)
+/* A lone best pool would be read as the winner, which it is not while another is undecided. */
+static void doubt_lone_best(struct ranking *ranking)
 {
-    GArray *cases = g_array_new(FALSE, FALSE, sizeof(struct pooled_case));
-    for (guint i = 0; i < one->rounds->len; i++) {
-        struct pooled_case each = {one->rounds->pdata[i], other->rounds->pdata[i],
-                                   one->percentiles[i] / other->percentiles[i]};
-        if (each.candidate->len && each.baseline->len)
-            g_array_append_val(cases, each);
-    }
-    return cases;
+    size_t counts[PLACE_BEHIND + 1] = {0};
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        counts[ranking->pools[i].place]++;
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        if (ranking->pools[i].place == PLACE_BEST && counts[PLACE_BEST] == 1 &&
+            counts[PLACE_UNDECIDED] > 0)
+            ranking->pools[i].place = PLACE_UNDECIDED;
 }
 
-static bool goes_before(const struct entry *one, const struct entry *other)
+/* The leader goes before a pool with exactly its figure, and a pool with no ratio goes last. */
+static int by_ratio(const void *left, const void *right, void *leader)
 {
-    if (one->ranked.missed != other->ranked.missed)
-        return one->ranked.missed < other->ranked.missed;
-    g_autoptr(GArray) cases = shared_cases(one, other);
-    return pooled_ratio((struct pooled_case *)cases->data, cases->len) < 1;
+    const struct ranked_pool *a = left, *b = right;
+    double x = fmin(a->verdict.ratio, INFINITY), y = fmin(b->verdict.ratio, INFINITY);
+    return x != y ? (x > y) - (x < y) : (b->label == leader) - (a->label == leader);
 }
 
-static struct verdict judge(const struct contest *contest, const struct entry *one,
-                            const struct entry *other)
+/* A pool joins the rank before it, unless a pool of that rank is shown to be better. */
+static void give_ranks(struct ranking *ranking)
 {
-    g_autoptr(GArray) cases = shared_cases(one, other);
-    return pooled_verdict((struct pooled_case *)cases->data, cases->len, contest->design);
-}
-
-/* By insertion, since paired ratios of close pools can run in a circle, which qsort forbids. */
-static void put_in_order(struct entry *entries, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        struct entry moving = entries[i];
-        size_t at = i;
-        for (; at > 0 && goes_before(&moving, &entries[at - 1]); at--)
-            entries[at] = entries[at - 1];
-        entries[at] = moving;
+    struct ranked_pool *pools = ranking->pools;
+    for (size_t i = 0, first = 0; i < ranking->pool_count; i++) {
+        for (size_t j = first; j < i && first < i; j++)
+            if (ranking_verdict(ranking, pools[i].label, pools[j].label).kind == VERDICT_HIGHER)
+                first = i;
+        pools[i].rank = (int)first + 1;
+        pools[i].shared = pools[first].shared = first < i;
     }
 }
 
-/* A pool joins the rank before it, unless it missed more or one pool of that rank beats it. */
-static void give_ranks(const struct contest *contest, struct entry *entries, size_t count)
+static bool counts_on_all(const struct ranking *ranking, const char *label)
 {
-    entries->ranked.rank = 1;
-    entries->ranked.verdict = (struct verdict){
-        .ratio = 1, .low = 1, .high = 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN};
-    for (size_t i = 1, first = 0; i < count; i++) {
-        struct ranked_pool *pool = &entries[i].ranked;
-        pool->verdict = judge(contest, &entries[i], entries);
-        bool behind = pool->missed > entries[first].ranked.missed;
-        for (size_t j = first; j < i && !behind; j++)
-            behind = judge(contest, &entries[i], &entries[j]).kind == VERDICT_HIGHER;
-        first = behind ? i : first;
-        pool->rank = (int)first + 1;
-        pool->shared = entries[first].ranked.shared = !behind;
+    for (guint i = 0; i < ranking->cases->len; i++) {
+        const struct compared_case *each = ranking_case(ranking, i);
+        const struct compared_pool *pool = compared_case_find(each, label);
+        if (!ranking_admits(ranking, pool) || pool->standing != STANDING_RANKED ||
+            each->metric.goal == METRIC_NEITHER)
+            return false;
     }
+    return true;
 }
 
-static struct topic_ranking *rank_topic(const struct comparison *comparison, const char *name,
-                                        const GPtrArray *offered, const char *metric)
+/* `ranking` has its cases. NULL `labels` admit every pool. */
+static void rank_pools(struct ranking *ranking, const char *const *labels)
 {
-    struct topic_ranking *topic = g_new(struct topic_ranking, 1);
-    *topic = (struct topic_ranking){
-        .name = name, .is_resource = metric != NULL, .cases = g_ptr_array_new()};
-    g_autoptr(GPtrArray) labels = g_ptr_array_new();
-    struct contest contest = {
-        topic, metric, labels, {.first_look = G_MAXINT, .margin = comparison->margin}};
-    choose_cases(&contest, offered);
-    if (labels->len == 0) {
-        topic_ranking_free(topic);
-        return NULL;
-    }
-    g_autofree struct entry *entries = g_new(struct entry, labels->len);
-    for (guint i = 0; i < labels->len; i++)
-        entries[i] = enter(&contest, labels->pdata[i]);
-    put_in_order(entries, labels->len);
-    give_ranks(&contest, entries, labels->len);
-    topic->pools = g_new(struct ranked_pool, labels->len);
-    for (guint i = 0; i < labels->len; i++) {
-        topic->pools[topic->pool_count++] = entries[i].ranked;
-        g_ptr_array_unref(entries[i].rounds);
-        g_free(entries[i].percentiles);
-    }
-    if (topic->pools->cases == 0)
-        g_clear_pointer(&topic, topic_ranking_free);
-    return topic;
+    const struct compared_case *first = ranking_case(ranking, 0);
+    ranking->pools = g_new0(struct ranked_pool, first->pool_count);
+    for (size_t i = 0; i < first->pool_count; i++)
+        if (counts_on_all(ranking, first->pools[i].label) &&
+            (!labels || g_strv_contains(labels, first->pools[i].label)))
+            ranking->pools[ranking->pool_count++].label = first->pools[i].label;
+    choose_leader(ranking);
+    doubt_lone_best(ranking);
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        ranking->pools[i].verdict =
+            ranking_verdict(ranking, ranking->pools[i].label, ranking->leader);
+    for (size_t turn = 0; turn < ranking->pool_count && follow_verdicts(ranking); turn++)
+        continue;
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(struct ranked_pool));
+    g_array_append_vals(sorted, ranking->pools, (guint)ranking->pool_count);
+    g_array_sort_with_data(sorted, by_ratio, (void *)ranking->leader);
+    for (guint i = 0; i < sorted->len; i++)
+        ranking->pools[i] = g_array_index(sorted, struct ranked_pool, i);
+    give_ranks(ranking);
 }
 
-/* `topics` has a bit for each enum topic. */
-static void add_topic(GPtrArray *ranking, const struct comparison *comparison, const char *name,
-                      unsigned topics, const char *metric)
+static struct ranking *ranking_new(enum topic topic, const char *policy)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    for (size_t i = 0; i < comparison->case_count; i++)
-        if (topics & 1U << comparison_topic(&comparison->cases[i]))
-            g_ptr_array_add(cases, &comparison->cases[i]);
-    struct topic_ranking *topic = rank_topic(comparison, name, cases, metric);
-    if (topic)
-        g_ptr_array_add(ranking, topic);
-}
-
-/* A search's candidates are not measured in the same rounds, and neither are the others. */
-static bool is_paired(const struct comparison *comparison)
-{
-    return !comparison->old && !comparison->set->imported && !comparison->set->run->tuning;
-}
-
-GPtrArray *ranking_new(const struct comparison *comparison)
-{
-    GPtrArray *ranking = g_ptr_array_new_with_free_func((GDestroyNotify)topic_ranking_free);
-    if (!is_paired(comparison))
-        return ranking;
-    for (enum topic topic = TOPIC_THROUGHPUT; topic <= TOPIC_FORK_JOIN; topic++)
-        add_topic(ranking, comparison, topic_name(topic), 1U << topic, NULL);
-    /* Fork-join often has pools of its own, and the others would rank lower for lack of its cases.
-     */
-    unsigned working = 1U << TOPIC_NONE | 1U << TOPIC_THROUGHPUT | 1U << TOPIC_LATENCY;
-    bool any = false;
-    for (size_t i = 0; i < comparison->case_count; i++)
-        any |= (working & 1U << comparison_topic(&comparison->cases[i])) != 0;
-    working = any ? working : 1U << TOPIC_FORK_JOIN;
-    guint before = ranking->len;
-    add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME_PER_TASK_NS);
-    if (ranking->len == before)
-        add_topic(ranking, comparison, "cpu", working, METRIC_CPU_TIME);
-    add_topic(ranking, comparison, "memory", working | 1U << TOPIC_MEMORY, METRIC_PEAK_RSS_BYTES);
+    struct ranking *ranking = g_new(struct ranking, 1);
+    *ranking = (struct ranking){.topic = topic, .policy = policy, .cases = g_ptr_array_new()};
     return ranking;
 }
 
-struct topic_ranking *ranking_of_case(const struct comparison *comparison,
-                                      const struct compared_case *each)
+void ranking_add_case(GPtrArray *rankings, const struct compared_case *each)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, (void *)each);
-    return is_paired(comparison)
-               ? rank_topic(comparison, topic_name(comparison_topic(each)), cases, NULL)
-               : NULL;
-}
-
-void topic_ranking_free(struct topic_ranking *topic)
-{
-    if (!topic)
-        return;
-    for (size_t i = 0; i < topic->pool_count; i++)
-        g_free(topic->pools[i].standings);
-    g_free(topic->pools);
-    g_ptr_array_unref(topic->cases);
-    g_free(topic);
-}
-
-GPtrArray *ranking_labels(const GPtrArray *ranking)
-{
-    GPtrArray *labels = g_ptr_array_new();
-    for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
-        for (size_t j = 0; j < topic->pool_count; j++)
-            add_once(labels, topic->pools[j].label);
+    g_autoptr(GPtrArray) policies = g_ptr_array_new();
+    for (size_t i = 0; i < each->pool_count; i++) {
+        const char *policy = each->pools[i].policy;
+        if (policy && !g_ptr_array_find_with_equal_func(policies, policy, g_str_equal, NULL))
+            g_ptr_array_add(policies, (char *)policy);
     }
-    return labels;
+    for (guint i = 0; i < MAX(policies->len, 1); i++) {
+        struct ranking *ranking =
+            ranking_new(each->topic, policies->len ? policies->pdata[i] : NULL);
+        g_ptr_array_add(ranking->cases, (void *)each);
+        rank_pools(ranking, NULL);
+        g_ptr_array_add(rankings, ranking);
+    }
 }
 
-const struct ranked_pool *ranking_find(const struct topic_ranking *topic, const char *label)
+bool ranking_took_on(const struct ranking *ranking, const char *label)
 {
-    for (size_t i = 0; i < topic->pool_count; i++)
-        if (g_str_equal(topic->pools[i].label, label))
-            return &topic->pools[i];
+    const struct compared_pool *pool = compared_case_find(ranking_case(ranking, 0), label);
+    return ranking_admits(ranking, pool) && pool->standing <= STANDING_EASIER;
+}
+
+/* How many pools took on the cases of both rankings. A pool that then failed or fell behind still
+ * counts, or it could remove a hard case from its topic. */
+static size_t count_common_pools(const struct ranking *one, const struct ranking *other)
+{
+    const struct compared_case *each = ranking_case(one, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < each->pool_count && one->pool_count && other->pool_count; i++)
+        count += ranking_took_on(one, each->pools[i].label) &&
+                 ranking_took_on(other, each->pools[i].label);
+    return count;
+}
+
+/* The topic's pools are those of its fullest case, and its cases are those that most of these pools
+ * took on. A pool is then ranked only if every one of the cases counts for it. */
+struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
+{
+    const struct ranking *fullest = NULL;
+    size_t most = 0;
+    for (guint i = 0; i < rankings->len; i++) {
+        size_t count = count_common_pools(rankings->pdata[i], rankings->pdata[i]);
+        fullest = count > most ? rankings->pdata[i] : fullest;
+        most = MAX(most, count);
+    }
+    if (!fullest)
+        return NULL;
+    struct ranking *ranking = ranking_new(topic, fullest->policy);
+    for (guint i = 0; i < rankings->len; i++) {
+        const struct ranking *one = rankings->pdata[i];
+        if (g_strcmp0(one->policy, fullest->policy) != 0)
+            continue;
+        if (2 * count_common_pools(one, fullest) > most)
+            g_ptr_array_add(ranking->cases, one->cases->pdata[0]);
+        else
+            ranking->left_out++;
+    }
+    rank_pools(ranking, NULL);
+    if (ranking->pool_count == 0)
+        g_clear_pointer(&ranking, ranking_free);
+    return ranking;
+}
+
+struct ranking *ranking_narrow(const struct ranking *ranking, const char *const *labels)
+{
+    struct ranking *narrow = ranking_new(ranking->topic, ranking->policy);
+    g_ptr_array_extend(narrow->cases, ranking->cases, NULL, NULL);
+    rank_pools(narrow, labels);
+    return narrow;
+}
+
+void ranking_free(void *ranking)
+{
+    struct ranking *self = ranking;
+    g_ptr_array_unref(self->cases);
+    g_free(self->pools);
+    g_free(self);
+}
+
+const struct ranked_pool *ranking_find(const struct ranking *ranking, const char *label)
+{
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        if (g_str_equal(ranking->pools[i].label, label))
+            return &ranking->pools[i];
     return NULL;
 }

@@ -1,59 +1,56 @@
-/* The pools in order, for each topic: every pool against the others, over the topic's cases.
- * docs/results.md has the rules. */
+/* The pools in order, on one case or on all the cases of a topic. A ranking only reads the
+ * verdicts of its cases, so it cannot contradict them. */
 #ifndef RESULTS_ANALYSIS_RANKING_H
 #define RESULTS_ANALYSIS_RANKING_H
 
-#include "results/analysis/analysis.h"
+#include "results/analysis/compared_case.h"
 
-/* Whether a case counts for a pool, and if not, why. */
-enum standing {
-    STANDING_COUNTS,
-    STANDING_FAILED,
-    STANDING_EXPECTED,    /* It failed, as its suite expects. */
-    STANDING_EASIER,      /* It shed tasks, or ran them on the submitter. */
-    STANDING_UNSUPPORTED, /* It cannot run the case, or does not give the metric. */
-    STANDING_ABSENT,      /* It has no trial of the case. */
-    STANDINGS,
+enum place {
+    PLACE_BEST,      /* No other pool can be ahead of it by more than the margin. */
+    PLACE_UNDECIDED, /* It is not shown to be behind, and not shown to be best. */
+    PLACE_BEHIND,    /* Another pool is shown to be better. */
 };
 
 struct ranked_pool {
     const char *label;
     int rank;    /* From 1, as in 1, 1, 3. */
     bool shared; /* Another pool has the same rank. */
-    /* Over the first pool, on the cases that count for both. The first's own is exactly 1. It may
-     * be under 1 for a pool that lacks cases, and is NAN if they share none. */
-    struct verdict verdict;
-    size_t cases; /* That count for it. */
-    /* With more, it ranks after those with fewer. A case that it was not given is among these only
-     * if under half of the topic's cases count for it. */
-    size_t missed;
-    enum standing *standings; /* One for each of the topic's cases. */
+    enum place place;
+    struct verdict verdict; /* How many times it is behind the leader. */
 };
 
-struct topic_ranking {
-    const char *name; /* A topic's, or "cpu" or "memory". */
-    bool is_resource; /* One of those two, which share their cases with the other topics. */
+struct ranking {
+    enum topic topic;
+    /* Where the pools reject tasks, only those with this policy take part. Otherwise NULL. */
+    const char *policy;
     GPtrArray *cases; /* Of struct compared_case. */
-    size_t left_out;  /* Further cases, which most of the pools cannot run. */
+    size_t left_out;  /* Further cases of the topic, which too few pools ran. */
     size_t pool_count;
-    struct ranked_pool *pools; /* In order. */
+    struct ranked_pool *pools; /* By rising ratio. They have STANDING_RANKED on every case. */
+    const char *leader;        /* NULL if no pool is ranked. */
 };
 
-/* A struct topic_ranking for each topic that has figures; none for two runs, a search or another
- * program's file. The caller unrefs the array, before it frees the comparison. */
-GPtrArray *ranking_new(const struct comparison *comparison);
-/* The same for one case by itself; NULL if no pool has figures that rank. */
-struct topic_ranking *ranking_of_case(const struct comparison *comparison,
-                                      const struct compared_case *each);
-void topic_ranking_free(struct topic_ranking *topic);
+static inline const struct compared_case *ranking_case(const struct ranking *ranking, guint index)
+{
+    return ranking->cases->pdata[index];
+}
 
-/* Every ranked pool's label, in the order of the first topic that has it. The caller unrefs them.
+/* Adds the ranking of a case to `rankings`, or one for each rejection policy that its pools have.
  */
-GPtrArray *ranking_labels(const GPtrArray *ranking);
-/* NULL if the pool can run none of the topic's cases. */
-const struct ranked_pool *ranking_find(const struct topic_ranking *topic, const char *label);
-/* Whether a pool's figures on its case can be ranked. */
-enum standing ranking_standing(const struct compared_case *each, const struct compared_pool *pool,
-                               const char *metric);
+void ranking_add_case(GPtrArray *rankings, const struct compared_case *each);
+/* Combines rankings of single cases. NULL if no pool can be ranked on them. */
+struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings);
+/* A copy with only these pools, from the same verdicts. NULL `labels` keep them all. */
+struct ranking *ranking_narrow(const struct ranking *ranking, const char *const *labels);
+void ranking_free(void *ranking);
+
+/* NULL if the pool is not ranked. */
+const struct ranked_pool *ranking_find(const struct ranking *ranking, const char *label);
+/* Whether the pool belongs among those of this ranking, even if it could not be ranked. */
+bool ranking_admits(const struct ranking *ranking, const struct compared_pool *pool);
+/* Whether the pool competed on the ranking's first case, even if it then failed or fell behind. */
+bool ranking_took_on(const struct ranking *ranking, const char *label);
+/* How many times one ranked pool is behind another. */
+struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival);
 
 #endif

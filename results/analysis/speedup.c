@@ -1,69 +1,43 @@
 #include "results/analysis/speedup.h"
 
-#include "results/analysis/task_size.h"
+#include "results/analysis/sweeps.h"
 
 #include <math.h>
 
-struct comparison *speedup_compare(const struct result_set *set)
+const struct compared_pool *speedup_serial_pool(const struct compared_case *each)
 {
-    const char *serial = comparison_label_of(set, "inline");
-    return serial ? comparison_new(set, serial, METRIC_REAL_TIME) : NULL;
+    for (size_t i = 0; each && i < each->pool_count; i++)
+        if (each->pools[i].standing == STANDING_SERIAL)
+            return &each->pools[i];
+    return NULL;
 }
 
-struct verdict speedup_of(const struct compared_pool *pool)
+struct verdict speedup_of(const struct compared_case *each, const char *label)
 {
-    if (!pool || pool->withheld)
-        return verdict_none;
-    struct verdict time = pool->verdict, speed = time;
-    speed.ratio = 1 / time.ratio;
-    speed.low = 1 / time.high;
-    speed.high = 1 / time.low;
-    if (time.kind == VERDICT_LOWER || time.kind == VERDICT_HIGHER)
-        speed.kind = time.kind == VERDICT_LOWER ? VERDICT_HIGHER : VERDICT_LOWER;
-    return speed;
+    const struct compared_case *by_time = each->views[VIEW_TIME];
+    return compared_case_verdict(by_time, speedup_serial_pool(by_time),
+                                 compared_case_find(by_time, label));
+}
+
+struct quartiles speedup_quartiles(const struct compared_pool *pool)
+{
+    const struct compared_pool *serial = speedup_serial_pool(pool->each->views[VIEW_TIME]);
+    double ratio = speedup_of(pool->each, pool->label).ratio;
+    if (!serial || isnan(ratio))
+        return (struct quartiles){0};
+    g_autoptr(GArray) theirs = compared_values(serial->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) own = compared_values(pool->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) ratios = statistics_paired_ratios(theirs, own);
+    g_autoptr(GArray) counting = round_values_that_count(ratios);
+    struct quartiles quartiles = quartiles_of(counting);
+    quartiles.median = ratio;
+    return quartiles;
 }
 
 double speedup_smallest_grain(const GPtrArray *sweep, const char *label)
 {
     for (guint i = 0; i < sweep->len; i++)
-        if (speedup_of(comparison_find(sweep->pdata[i], label)).kind == VERDICT_HIGHER)
-            return task_size_on(sweep->pdata[i], "grain");
+        if (speedup_of(sweep->pdata[i], label).kind == VERDICT_HIGHER)
+            return sweeps_value(sweep->pdata[i], "grain");
     return NAN;
-}
-
-/* The pool of the same case that runs every task in its caller, or NULL. */
-static const struct result_pool *serial_beside(const struct result_set *set,
-                                               const struct result_pool *result)
-{
-    for (guint i = 0; i < set->cases->len; i++) {
-        GPtrArray *pools = ((const struct result_case *)set->cases->pdata[i])->results;
-        for (guint j = 0; j < pools->len && g_ptr_array_find(pools, result, NULL); j++) {
-            const struct result_pool *pool = pools->pdata[j];
-            if (pool->rounds && g_str_equal(pool->settings.design, "inline"))
-                return pool;
-        }
-    }
-    return NULL;
-}
-
-struct quartiles speedup_quartiles(const struct result_set *set, const struct result_pool *result)
-{
-    g_autoptr(GArray) serial = comparison_values(serial_beside(set, result), METRIC_REAL_TIME);
-    g_autoptr(GArray) own = comparison_values(result, METRIC_REAL_TIME);
-    g_autoptr(GArray) ratios = statistics_paired_ratios(serial, own);
-    g_autoptr(GArray) counting = round_values_that_count(ratios);
-    return quartiles_of(counting);
-}
-
-struct quartiles speedup_time_per_join(const struct result_pool *result)
-{
-    g_autoptr(GArray) times = result_pool_values(result, METRIC_REAL_TIME);
-    g_autoptr(GArray) joins = comparison_values(result, METRIC_JOINS);
-    g_autoptr(GArray) each = statistics_paired_ratios(times, joins);
-    return quartiles_of(joins).low_quartile > 0 ? quartiles_of(each) : (struct quartiles){0};
-}
-
-bool speedup_used_stand_in(const struct result_pool *result)
-{
-    return result_pool_total(result, METRIC_STAND_IN) > 0;
 }

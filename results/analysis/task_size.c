@@ -1,112 +1,129 @@
 #include "results/analysis/task_size.h"
 
+#include "results/analysis/derived.h"
 #include "results/analysis/fairness.h"
+#include "results/analysis/sweeps.h"
 
 #include <math.h>
 
-double task_size_on(const struct compared_case *each, const char *key)
+static double excess(const struct cost_pair *cost, double margin)
 {
-    double value = NAN;
-    for (size_t i = 0; i < each->pool_count && isnan(value); i++)
-        value = facts_number(&each->pools[i].result->settings.params, key);
-    return value;
+    return cost->higher - (1 + margin) * cost->lower;
 }
 
-/* The same text for the cases of one sweep, and for no others. */
-static char *name_without(const struct case_id *id, const char *key)
+struct crossover task_size_crossover(const struct cost_pair *costs, size_t count, double margin)
 {
-    GString *name = g_string_new(id->workload);
-    for (size_t i = 0; i < id->assignments.count; i++) {
-        const struct fact *fact = &id->assignments.items[i];
-        if (!g_str_equal(fact->key, key))
-            g_string_append_printf(name, "\n%s=%s", fact->key, fact->text);
-    }
-    return g_string_free(name, FALSE);
+    if (count < 2)
+        return (struct crossover){CROSSOVER_NEVER, NAN};
+    size_t first_under = count;
+    while (first_under > 0 && excess(&costs[first_under - 1], margin) < 0)
+        first_under--;
+    if (first_under == count)
+        return (struct crossover){CROSSOVER_NEVER, costs[count - 1].work};
+    if (first_under == 0)
+        return (struct crossover){CROSSOVER_ALWAYS, costs[0].work};
+
+    /* A task costs an overhead plus its work, so costs are straight lines on linear axes. */
+    const struct cost_pair *over = &costs[first_under - 1], *under = &costs[first_under];
+    double share = excess(over, margin) / (excess(over, margin) - excess(under, margin));
+    double work = over->work + share * (under->work - over->work);
+    /* An interpolation deserves no more than two digits. */
+    double last_digit = work > 0 ? pow(10, floor(log10(work)) - 1) : 1;
+    return (struct crossover){CROSSOVER_WITHIN, round(work / last_digit) * last_digit};
 }
 
-static int by_value(const void *left, const void *right, void *key)
+/* NULL unless the pool ran the case, and all of its tasks. */
+static const struct compared_pool *timed_pool(const struct compared_case *by_time,
+                                              const char *label)
 {
-    double a = task_size_on(*(const struct compared_case *const *)left, key);
-    double b = task_size_on(*(const struct compared_case *const *)right, key);
-    return (a > b) - (a < b);
-}
-
-GPtrArray *task_size_sweep(const struct comparison *comparison, enum topic topic, const char *key)
-{
-    g_autoptr(GHashTable) sweeps =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    GPtrArray *longest = NULL;
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        struct compared_case *each = &comparison->cases[i];
-        if (comparison_topic(each) != topic || isnan(task_size_on(each, key)))
-            continue;
-        g_autofree char *name = name_without(&each->pools->owner->id, key);
-        if (!g_hash_table_contains(sweeps, name))
-            g_hash_table_insert(sweeps, g_strdup(name), g_ptr_array_new());
-        GPtrArray *sweep = g_hash_table_lookup(sweeps, name);
-        g_ptr_array_add(sweep, each);
-        if (sweep->len > (longest ? longest->len : 1))
-            longest = sweep;
-    }
-    if (!longest)
-        return g_ptr_array_new();
-    g_ptr_array_sort_with_data(longest, by_value, (void *)key);
-    return g_ptr_array_ref(longest);
-}
-
-/* NAN unless the pool ran the case, and all of its tasks. */
-static double time_of(const struct compared_pool *pool)
-{
-    if (!pool || pool->result->failure.status)
-        return NAN;
-    g_autofree char *easier = fairness_advantage(pool, NULL, metric_describe(METRIC_REAL_TIME));
-    struct quartiles time = result_pool_quartiles(pool->result, METRIC_REAL_TIME);
-    return time.count && !easier ? time.median : NAN;
+    const struct compared_pool *pool = compared_case_find(by_time, label);
+    bool counts =
+        pool && pool->value.count &&
+        (pool->standing == STANDING_SERIAL || !fairness_is_spared(pool, NULL, by_time->metric));
+    return counts ? pool : NULL;
 }
 
 static void add_cost(GArray *costs, struct cost_pair cost)
 {
-    if (isfinite(cost.creating) && isfinite(cost.reusing))
+    if (isfinite(cost.higher) && isfinite(cost.lower))
         g_array_append_val(costs, cost);
 }
 
-static struct useful_size cross(const GArray *costs, double margin)
+static struct crossover cross(const GArray *costs, double margin)
 {
-    if (costs->len < 2)
-        return (struct useful_size){CROSSOVER_NEVER, NAN};
-    const struct cost_pair *all = (const struct cost_pair *)costs->data;
-    struct useful_size size = {0};
-    size.found = derived_crossover(all, costs->len, margin, &size.work_ns);
-    if (size.found != CROSSOVER_WITHIN)
-        size.work_ns = all[size.found == CROSSOVER_ALWAYS ? 0 : costs->len - 1].work;
-    return size;
+    return task_size_crossover((const struct cost_pair *)costs->data, costs->len, margin);
 }
 
-struct useful_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency)
+static void measure(struct task_sizes *sizes)
 {
-    g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
-    for (guint i = 0; i < sweep->len; i++) {
-        const struct compared_pool *pool = comparison_find(sweep->pdata[i], label);
+    g_autoptr(GArray) against_ideal = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
+    g_autoptr(GArray) against_creating = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
+    for (guint i = 0; i < sizes->sweep->len; i++) {
+        const struct compared_case *each = sizes->sweep->pdata[i];
+        const struct compared_case *by_time = each->views[VIEW_TIME];
+        const struct compared_pool *pool = timed_pool(by_time, sizes->label);
+        const struct compared_pool *creating = timed_pool(by_time, sizes->creating);
         if (!pool)
             continue;
-        /* Against a pool that would cost nothing. */
-        double work = pool->result->setup.work_ns;
-        add_cost(costs, (struct cost_pair){work, time_of(pool),
-                                           derived_work_ns(pool->set, pool->result) /
-                                               derived_task_cpus(pool->set, pool->result)});
+        double work = pool->result->setup.work_ns, time = pool->value.median;
+        double cpus = derived_task_cpus(pool);
+        add_cost(against_ideal, (struct cost_pair){work, time, derived_work_ns(pool) / cpus});
+        if (!creating || creating == pool || pool->standing == STANDING_SERIAL)
+            continue;
+        double ratio = compared_case_verdict(by_time, creating, pool).ratio;
+        add_cost(against_creating, (struct cost_pair){work, ratio * time, time});
+        sizes->creating_has_more_cpus |= derived_task_cpus(creating) > cpus;
     }
-    return cross(costs, 1 / efficiency - 1);
+    sizes->half_efficient = cross(against_ideal, 1 / 0.5 - 1);
+    sizes->mostly_efficient = cross(against_ideal, 1 / 0.9 - 1);
+    sizes->creation = cross(against_creating, TASK_SIZE_CREATION_MARGIN);
 }
 
-struct useful_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
-                                        const char *reusing)
+static void add_sweep(GArray *all, GPtrArray *sweep)
 {
-    g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    const char *creating = NULL;
     for (guint i = 0; i < sweep->len; i++) {
         const struct compared_case *each = sweep->pdata[i];
-        add_cost(costs, (struct cost_pair){task_size_on(each, "work"),
-                                           time_of(comparison_find(each, creating)),
-                                           time_of(comparison_find(each, reusing))});
+        for (size_t j = 0; j < each->pool_count; j++) {
+            const struct compared_pool *pool = &each->pools[j];
+            if (!g_ptr_array_find_with_equal_func(labels, pool->label, g_str_equal, NULL))
+                g_ptr_array_add(labels, (char *)pool->label);
+            if (!creating && pool->result->setup.thread_per_task)
+                creating = pool->label;
+        }
     }
-    return cross(costs, TASK_SIZE_CREATION_MARGIN);
+    for (guint i = 0; i < labels->len; i++) {
+        struct task_sizes sizes = {
+            .sweep = g_ptr_array_ref(sweep), .label = labels->pdata[i], .creating = creating};
+        measure(&sizes);
+        g_array_append_val(all, sizes);
+    }
+}
+
+static int longest_first(const void *left, const void *right)
+{
+    return (int)(*(GPtrArray *const *)right)->len - (int)(*(GPtrArray *const *)left)->len;
+}
+
+static void clear_sizes(void *sizes)
+{
+    g_ptr_array_unref(((struct task_sizes *)sizes)->sweep);
+}
+
+GArray *task_sizes_find(const GPtrArray *cases)
+{
+    g_autoptr(GPtrArray) floods = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++) {
+        const struct compared_case *each = cases->pdata[i];
+        if (each->source->traits.topic == TOPIC_THROUGHPUT && !isnan(sweeps_value(each, "work")))
+            g_ptr_array_add(floods, (void *)each);
+    }
+    g_autoptr(GPtrArray) sweeps = sweeps_group(floods, "work", NULL);
+    g_ptr_array_sort(sweeps, longest_first);
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct task_sizes));
+    g_array_set_clear_func(all, clear_sizes);
+    for (guint i = 0; i < sweeps->len && ((GPtrArray *)sweeps->pdata[i])->len > 1; i++)
+        add_sweep(all, sweeps->pdata[i]);
+    return all;
 }

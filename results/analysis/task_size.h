@@ -2,28 +2,40 @@
 #ifndef RESULTS_ANALYSIS_TASK_SIZE_H
 #define RESULTS_ANALYSIS_TASK_SIZE_H
 
-#include "results/analysis/analysis.h"
-#include "results/analysis/derived.h"
+#include "results/analysis/compared_case.h"
 
 /* A new thread costs as little as a reused one once it is less than this much slower. */
 #define TASK_SIZE_CREATION_MARGIN 0.1
 
-struct useful_size {
-    enum crossover found;
-    double work_ns; /* Interpolated; or the smallest size measured if always, the largest if never.
-                       NAN with fewer than two sizes. */
+struct crossover {
+    enum { CROSSOVER_NEVER, CROSSOVER_WITHIN, CROSSOVER_ALWAYS } found;
+    /* Within the sweep, the size is interpolated. Otherwise it is the largest or the smallest size
+     * that was measured. It is NAN if fewer than two sizes count. */
+    double work_ns;
 };
 
-/* The longest series of a topic's cases that differ only in this numeric key, by rising value: an
- * array of struct compared_case, which the caller unrefs. Empty if there is none. */
-GPtrArray *task_size_sweep(const struct comparison *comparison, enum topic topic, const char *key);
-/* The key's value on one of those cases. */
-double task_size_on(const struct compared_case *each, const char *key);
+/* One pool along one sweep of `work`. */
+struct task_sizes {
+    GPtrArray *sweep; /* Of struct compared_case, by rising work. */
+    const char *label;
+    struct crossover half_efficient, mostly_efficient; /* From where it stays above 50% and 90%. */
+    const char *creating;      /* The sweep's pool that starts a thread for each task, or NULL. */
+    struct crossover creation; /* From where that pool stays within the margin of this one. */
+    bool creating_has_more_cpus;
+};
 
-/* Over a sweep of `work`: from where a pool's efficiency stays above this fraction. */
-struct useful_size task_size_useful(const GPtrArray *sweep, const char *label, double efficiency);
-/* Likewise, from where one pool stays within TASK_SIZE_CREATION_MARGIN of another. */
-struct useful_size task_size_catches_up(const GPtrArray *sweep, const char *creating,
-                                        const char *reusing);
+/* A struct task_sizes for each pool of each such sweep among `cases`. The longest sweep is first.
+ * The caller unrefs the array. */
+GArray *task_sizes_find(const GPtrArray *cases);
+
+/* Two costs per task, at one task size. */
+struct cost_pair {
+    double work;
+    double higher, lower;
+};
+
+/* Where the higher cost comes to be less than 1 + margin times the lower, and stays so. The costs
+ * are sorted by work. */
+struct crossover task_size_crossover(const struct cost_pair *costs, size_t count, double margin);
 
 #endif

@@ -6,6 +6,8 @@
 
 /* Nobody mistypes a name into something this long, and the distance is quadratic. */
 enum { LONGEST_TYPO = 64 };
+/* A longer list would bury the suggestion, so only the nearest names are given. */
+enum { MOST_LISTED = 32, MOST_SUGGESTED = 5 };
 
 static size_t edit_distance(const char *typed, const char *name)
 {
@@ -22,6 +24,29 @@ static size_t edit_distance(const char *typed, const char *name)
         }
     }
     return row[length];
+}
+
+/* A name that holds the word, as latency_p99_ns holds p99, is nearer than any other. */
+static int nearest_first(const void *left, const void *right, void *word)
+{
+    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+    int holds = (strstr(b, word) != NULL) - (strstr(a, word) != NULL);
+    return holds ? holds : (int)edit_distance(word, a) - (int)edit_distance(word, b);
+}
+
+static void refuse_with_nearest(const char *what, const char *word, const char *const *choices,
+                                GError **error)
+{
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    for (; *choices; choices++)
+        g_ptr_array_add(sorted, (char *)*choices);
+    g_autofree char *lower = g_ascii_strdown(word, -1);
+    g_ptr_array_sort_with_data(sorted, nearest_first, lower);
+    sorted->pdata[MOST_SUGGESTED] = NULL;
+    g_autofree char *others = g_strjoinv(", ", (char **)sorted->pdata + 1);
+    g_set_error(error, INPUT_ERROR, 0,
+                "unknown %s '%.80s'; did you mean '%s'? The next nearest are %s", what, word,
+                (char *)sorted->pdata[0], others);
 }
 
 int suggest_choice(const char *what, const char *word, const char *const *choices, GError **error)
@@ -41,6 +66,10 @@ int suggest_choice(const char *what, const char *word, const char *const *choice
             nearest = choices[i];
             nearest_distance = distance;
         }
+    }
+    if (g_strv_length((char **)choices) > MOST_LISTED) {
+        refuse_with_nearest(what, word, choices, error);
+        return -1;
     }
     g_autofree char *all = g_strjoinv(", ", (char **)choices);
     g_autofree char *hint = nearest ? g_strdup_printf("did you mean '%s'? ", nearest) : NULL;

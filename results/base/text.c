@@ -64,6 +64,12 @@ char *text_for_latex(const char *text)
     return g_string_free(out, FALSE);
 }
 
+char *text_for_html(const char *text)
+{
+    g_autofree char *line = text_for_terminal(text);
+    return g_markup_escape_text(line, -1);
+}
+
 char *text_for_csv(const char *text)
 {
     g_autofree char *line = text_for_terminal(text);

@@ -8,6 +8,7 @@
 char *text_for_terminal(const char *text);
 char *text_for_markdown(const char *text);
 char *text_for_latex(const char *text);
+char *text_for_html(const char *text);
 /* One cell, quoted if need be, that a spreadsheet does not take for a formula. */
 char *text_for_csv(const char *text);
 /* One word, quoted only if a shell needs that. */

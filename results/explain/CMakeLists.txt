@@ -1,6 +1,7 @@
 target_sources(results PRIVATE
   answer.c
   causes.c
+  choice.c
   conditions.c
   gaps.c
   gate.c
@@ -10,7 +11,8 @@ target_sources(results PRIVATE
   pitfall_rules.c
   pitfalls.c
   questions.c
-  summary.c
+  scoreboard.c
+  sentences.c
   titles.c
   warnings.c
 )

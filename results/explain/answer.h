@@ -1,22 +1,27 @@
-/* What a run shows, in the few sentences that a person decides from. */
+/* A file's analysis, and all that is said about it in words. Every output prints from here. */
 #ifndef RESULTS_EXPLAIN_ANSWER_H
 #define RESULTS_EXPLAIN_ANSWER_H
 
-#include "results/analysis/ranking.h"
+#include "results/explain/gate.h"
+#include "results/explain/scoreboard.h"
 
+/* Every array but the scoreboard holds text. */
 struct answer {
-    GPtrArray *ranking;   /* From ranking_new. */
-    GPtrArray *sentences; /* Who leads and at what price, then the standing questions. */
-    GPtrArray *gaps;      /* What some pools did not run, and what that does to their ranks. */
-    GPtrArray *warnings;  /* Only those that may change the answer, each in one sentence. */
-    char *horizon;        /* A sentence on how much running time the figures cover, or NULL. */
+    struct analysis *analysis;
+    GArray *scoreboard;   /* Of struct score_row; empty if the pools did not share their rounds. */
+    char *heading;        /* The machine, the workers and the horizon. */
+    GPtrArray *gaps;      /* Why some figures are missing or not ranked. */
+    GPtrArray *sentences; /* A paragraph for each question that the run answers. */
+    GPtrArray *findings;  /* A paragraph for each pool against the baseline. */
+    GPtrArray *remarks;   /* What the data show about a pool's configuration. */
+    GPtrArray *warnings;
+    GPtrArray *weighty_warnings; /* Those of them that may change the answer. */
+    GPtrArray *differences;      /* Between two runs' machines, builds and calibrations. */
+    struct gate *gate;           /* NULL, unless the caller sets one. The answer then owns it. */
 };
 
-/* Of an annotated comparison, which must outlive it. With nothing to rank, it has no sentences. */
-struct answer *answer_new(const struct comparison *comparison);
+/* Takes over the analysis. */
+struct answer *answer_new(struct analysis *analysis);
 void answer_free(struct answer *answer);
-
-/* "Throughput: steal is first; tbb takes 1.42 times as long." Free it with g_free. */
-char *answer_of_topic(const struct topic_ranking *topic);
 
 #endif

@@ -1,162 +1,72 @@
 #include "results/explain/causes.h"
 
-#include "results/analysis/meanings.h"
-#include "results/base/units.h"
-
 #include <math.h>
-#include <string.h>
 
-enum { MOST_EVENTS = 3 };
-/* A difference is named if one side has this many times the other's count, and if it could account
- * for this share of an operation's time. */
-static const double LEAST_FACTOR = 1.5, LEAST_SHARE = 0.01;
-static const double LEAST_MEMORY = 4 << 20;
+/* An event is a cause if the slower pool has this many times as much of it, if it happens in this
+ * share of the operations, and if it could cost this share of the difference in time. */
+static const double LEAST_FACTOR = 1.5, LEAST_COUNT = 0.05, LEAST_SHARE = 0.25;
 
-/* The costs are rough, in ns. They only put the differences in order, and are never shown. */
+/* A cost is about the most that one such event takes, in ns. It decides whether the event could
+ * explain a difference, and is never shown. Of the events that could explain all of it, the
+ * earliest here is named first. */
 static const struct event {
-    const char *key, *verb;
+    const char *key, *verb, *noun;
     double cost;
-} explained[] =
-    {
-        {"main_lock_acquisitions", "takes mainLock", 20},
-        {"main_lock_contended", "finds mainLock held", 100},
-        {"queue_lock_acquisitions", "takes a queue lock", 20},
-        {"queue_lock_contended", "finds a queue lock held", 100},
-        {"cas_retries", "retries a CAS", 50},
-        {"parks", "parks", 2000},
-        {"wakeups", "wakes a thread", 1000},
-        {"allocations", "allocates", 20},
-        {"steals", "steals", 100},
-        {"cycles", NULL, 0}, /* They restate the time. */
-        {"instructions", "runs an instruction", 0.3},
-        {"cache_misses", "misses the cache", 30},
-        {"branch_misses", "mispredicts a branch", 5},
-},
-  switches[] = {
-      {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", 2000},
-      {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", 2000},
+} events[] = {
+    {METRIC_THREADS_CREATED, "starts a thread", "Thread starts", 50000},
+    {"main_lock_acquisitions", "takes mainLock", "mainLock acquisitions", 100},
+    {"main_lock_contended", "finds mainLock held", "Waits for mainLock", 10000},
+    {"queue_lock_acquisitions", "takes a queue lock", "Queue lock acquisitions", 50},
+    {"queue_lock_contended", "finds a queue lock held", "Waits for a queue lock", 500},
+    {"cas_retries", "retries a CAS", "CAS retries", 200},
+    {"wakeups", "wakes a thread", "Wake-ups", 5000},
+    {"allocations", "allocates", "Allocations", 40},
+    {"steals", "steals", "Steals", 200},
+    {"cache_misses", "misses the cache", "Cache misses", 100},
+    {"branch_misses", "mispredicts a branch", "Branch misses", 10},
+    {"instructions", "runs an instruction", "Instructions", 0.3},
+    {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", "Sleeps", 10000},
+    {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", "Preemptions", 10000},
+    /* Cycles restate the time, and a park that matters is also a sleep. */
+    {"cycles", NULL, NULL, 0},
+    {"parks", NULL, NULL, 0},
 };
-static const double OTHER_COST = 20, THREAD_COST = 20000;
+/* Of a counter that a plug-in defines. */
+static const double OTHER_COST = 100;
 
-struct cause {
-    double weight;
-    char *text;
-};
-
-struct pair {
-    const struct compared_pool *pools[2];
-    const char *operation;
-    double least_weight;
-    int higher;     /* The side whose figure is shown to be higher, or -1. */
-    GArray *causes; /* Of struct cause. */
-};
-
-static double median(const struct pair *pair, int side, const char *metric)
+double cause_count(const struct compared_pool *pool, const char *key)
 {
-    struct quartiles summary = result_pool_quartiles(pair->pools[side]->result, metric);
-    return summary.count ? summary.median : NAN;
-}
-
-/* The side that has clearly more, or -1. */
-static int larger_side(const double values[2])
-{
-    for (int side = 0; side < 2; side++)
-        if (values[side] > 0 && values[side] >= LEAST_FACTOR * values[!side])
-            return side;
-    return -1;
-}
-
-/* What the quicker pool does more of is no reason for its win. */
-static bool is_against_verdict(const struct pair *pair, int side_with_more)
-{
-    return pair->higher == !side_with_more;
-}
-
-static char *format_times(double count)
-{
-    if (count <= 0)
-        return g_strdup("never");
-    if (count < 1e-5)
-        return g_strdup("almost never");
-    int decimals = MAX(0, 1 - (int)floor(log10(count * 1.005)));
-    return g_strdup_printf("%.*f times", decimals, count);
-}
-
-static void weigh_event(struct pair *pair, const char *verb, double cost, const double each[2])
-{
-    int more = larger_side(each);
-    double weight = cost * fabs(each[0] - each[1]);
-    if (more < 0 || !(weight > pair->least_weight) || is_against_verdict(pair, more))
-        return;
-    g_autofree char *often = format_times(each[more]);
-    g_autofree char *seldom = format_times(each[!more]);
-    struct cause cause = {
-        weight, g_strdup_printf("%s %s %s per %s, %s %s", pair->pools[more]->label, verb, often,
-                                pair->operation, pair->pools[!more]->label, seldom)};
-    g_array_append_val(pair->causes, cause);
-}
-
-static void weigh_explained(struct pair *pair, const struct facts *first,
-                            const struct facts *second)
-{
-    for (const struct fact *count = first->items; count < first->items + first->count; count++) {
-        g_autofree char *counts = g_strconcat("counts ", count->key, NULL);
-        struct event event = {count->key, counts, OTHER_COST};
-        for (size_t i = 0; i < G_N_ELEMENTS(explained); i++)
-            event = strcmp(explained[i].key, count->key) == 0 ? explained[i] : event;
-        weigh_event(pair, event.verb, event.cost,
-                    (double[]){count->number, facts_number(second, count->key)});
+    const struct result_pool *result = pool->result;
+    if (!metric_find(key))
+        return facts_number(&result->explained.per_operation, key);
+    if (!g_str_equal(key, METRIC_THREADS_CREATED)) {
+        struct quartiles count = compared_figure(result, key);
+        return count.count ? count.median : NAN;
     }
+    /* The count spans the warm-up as well, but no task starts more than one thread. */
+    double each = result_pool_median(result, key) / result_pool_median(result, METRIC_ITERATIONS);
+    return pool->owner->traits.topic == TOPIC_CREATION ? NAN : each > 1 ? 1 : each;
 }
 
-static char *contrast(const struct pair *pair, const char *verb, const char *noun,
-                      char *(*format)(double), const double values[2])
+static void weigh(GArray *causes, struct cause cause, struct event event, double difference_ns)
 {
-    int more = values[1] > values[0];
-    g_autofree char *large = format(values[more]);
-    g_autofree char *small = format(values[!more]);
-    return g_strdup_printf("%s %s %s %s, %s %s", pair->pools[more]->label, verb, large, noun,
-                           pair->pools[!more]->label, small);
+    double more = cause_count(cause.slower, event.key),
+           fewer = cause_count(cause.faster, event.key);
+    cause.key = event.key;
+    cause.verb = event.verb;
+    cause.noun = event.noun;
+    cause.weight = fmin(event.cost * (more - fewer), difference_ns);
+    if (more >= LEAST_FACTOR * fewer && more - fewer >= LEAST_COUNT && cause.weight > 0 &&
+        cause.weight >= LEAST_SHARE * difference_ns)
+        g_array_append_val(causes, cause);
 }
 
-static void weigh_rows(struct pair *pair, bool parks_are_counted)
+static bool is_known(const char *key)
 {
-    double operations[2] = {median(pair, 0, METRIC_ITERATIONS), median(pair, 1, METRIC_ITERATIONS)};
-    for (size_t i = parks_are_counted; i < G_N_ELEMENTS(switches); i++)
-        weigh_event(pair, switches[i].verb, switches[i].cost,
-                    (double[]){median(pair, 0, switches[i].key) / operations[0],
-                               median(pair, 1, switches[i].key) / operations[1]});
-    double threads[2] = {median(pair, 0, METRIC_THREADS_CREATED),
-                         median(pair, 1, METRIC_THREADS_CREATED)};
-    int more = larger_side(threads);
-    if (more < 0)
-        return;
-    double weight = THREAD_COST * fabs(threads[0] - threads[1]) / operations[more];
-    if (weight > pair->least_weight && !is_against_verdict(pair, more)) {
-        const char *noun = threads[more] == 1 ? "thread" : "threads";
-        struct cause cause = {weight, contrast(pair, "starts", noun, units_count, threads)};
-        g_array_append_val(pair->causes, cause);
-    }
-}
-
-/* CPU time and memory. CPU time is left out if it only follows the wall time. */
-static void add_resources(const struct pair *pair, GPtrArray *texts)
-{
-    double cpu[2], busy[2], memory[2];
-    for (int side = 0; side < 2; side++) {
-        cpu[side] = median(pair, side, METRIC_CPU_TIME_PER_TASK_NS);
-        busy[side] = cpu[side] / median(pair, side, METRIC_REAL_TIME);
-        memory[side] = median(pair, side, METRIC_PEAK_RSS_BYTES);
-    }
-    const struct compared_pool *one = pair->pools[0], *other = pair->pools[1];
-    bool same_meaning = meanings_former(one->set, one->result, METRIC_CPU_TIME_PER_TASK_NS) ==
-                        meanings_former(other->set, other->result, METRIC_CPU_TIME_PER_TASK_NS);
-    if (same_meaning && larger_side(cpu) >= 0 && larger_side(cpu) == larger_side(busy))
-        g_ptr_array_add(
-            texts, contrast(pair, is_against_verdict(pair, larger_side(cpu)) ? "pays with" : "uses",
-                            "of CPU per task", units_duration, cpu));
-    if (larger_side(memory) >= 0 && fabs(memory[0] - memory[1]) >= LEAST_MEMORY)
-        g_ptr_array_add(texts, contrast(pair, "peaks at", "of memory", units_bytes, memory));
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        if (g_str_equal(events[i].key, key))
+            return true;
+    return false;
 }
 
 static int heaviest_first(const void *left, const void *right)
@@ -165,46 +75,52 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-static const char *operation_of(const struct compared_pool *pool)
+GArray *causes_find(const struct compared_case *each, const struct compared_pool *pool,
+                    const struct compared_pool *rival)
 {
-    const struct traits *traits = &pool->owner->traits;
-    if (pool->result->explained.operation)
-        return pool->result->explained.operation;
-    return traits->topic == TOPIC_CREATION ? "operation" : traits->unit;
+    GArray *causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
+    struct verdict verdict = compared_case_verdict(each, pool, rival);
+    if (!verdict_differs(verdict) || each->metric.unit != METRIC_NS)
+        return causes;
+    bool is_slower = verdict.kind == VERDICT_HIGHER;
+    struct cause pair = {.slower = is_slower ? pool : rival, .faster = is_slower ? rival : pool};
+    double difference_ns = pair.faster->value.median * (fmax(verdict.ratio, 1 / verdict.ratio) - 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
+        weigh(causes, pair, events[i], difference_ns);
+    const struct facts *counts = &pair.slower->result->explained.per_operation;
+    for (size_t i = 0; i < counts->count; i++) {
+        const char *key = counts->items[i].key;
+        g_autofree char *verb = g_strconcat("counts ", key, NULL);
+        if (!is_known(key))
+            weigh(causes, pair, (struct event){key, g_intern_string(verb), key, OTHER_COST},
+                  difference_ns);
+    }
+    g_array_sort(causes, heaviest_first);
+    return causes;
 }
 
-char *causes_describe(const struct compared_pool *pool)
+static char *format_times(double count)
 {
-    const struct compared_pool *baseline = pool->against;
-    if (!baseline || isnan(pool->verdict.ratio))
-        return g_strdup("");
-    const struct facts *ours = &pool->result->explained.per_operation;
-    const struct facts *theirs = &baseline->result->explained.per_operation;
-    bool both_explained = ours->count && theirs->count;
-    bool differs = pool->verdict.kind == VERDICT_LOWER || pool->verdict.kind == VERDICT_HIGHER;
-    if (!differs && !both_explained)
-        return g_strdup("");
+    if (count < 0.005)
+        return g_strdup(count > 0 ? "almost never" : "never");
+    if (fabs(count - 1) < 0.05)
+        return g_strdup("once");
+    return g_strdup_printf("%.*f times", count < 0.995 ? 2 : count < 9.95 ? 1 : 0, count);
+}
 
-    g_autoptr(GArray) causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
-    struct pair pair = {{pool, baseline},
-                        operation_of(pool),
-                        0,
-                        differs ? pool->verdict.kind == VERDICT_LOWER : -1,
-                        causes};
-    pair.least_weight =
-        LEAST_SHARE * fmax(median(&pair, 0, METRIC_REAL_TIME), median(&pair, 1, METRIC_REAL_TIME));
-    if (both_explained)
-        weigh_explained(&pair, ours, theirs);
-    if (differs)
-        weigh_rows(&pair, !isnan(facts_number(ours, "parks") + facts_number(theirs, "parks")));
-    g_array_sort(causes, heaviest_first);
-
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < causes->len; i++)
-        g_ptr_array_add(texts, g_array_index(causes, struct cause, i).text);
-    g_ptr_array_set_size(texts, MIN((int)texts->len, MOST_EVENTS));
-    if (differs)
-        add_resources(&pair, texts);
-    g_ptr_array_add(texts, NULL);
-    return g_strjoinv("; ", (char **)texts->pdata);
+char *causes_describe(const struct compared_case *each, const struct compared_pool *pool,
+                      const struct compared_pool *rival, guint most)
+{
+    g_autoptr(GArray) causes = causes_find(each, pool, rival);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(causes->len, most); i++) {
+        struct cause cause = g_array_index(causes, struct cause, i);
+        g_autofree char *often = format_times(cause_count(cause.slower, cause.key));
+        g_autofree char *seldom = format_times(cause_count(cause.faster, cause.key));
+        const char *unit = each->source->traits.unit;
+        g_string_append_printf(text, "%s%s %s %s per %s, and %s %s", i ? "; " : "",
+                               cause.slower->label, cause.verb, often, unit ? unit : "operation",
+                               cause.faster->label, seldom);
+    }
+    return g_string_free(text, FALSE);
 }

@@ -1,10 +1,29 @@
-/* Why one pool may differ from another: the counts in which they differ most. */
+/* Why one pool may be slower than another: the events that it has enough more of. */
 #ifndef RESULTS_EXPLAIN_CAUSES_H
 #define RESULTS_EXPLAIN_CAUSES_H
 
-#include "results/analysis/analysis.h"
+#include "results/analysis/compared_case.h"
 
-/* Such as "jdk6 takes mainLock 1.0 times per rejection, jdk8 never", or "". Free it with g_free. */
-char *causes_describe(const struct compared_pool *pool);
+/* The most that a table or a figure gives for one pair. */
+enum { CAUSES_SHOWN = 3 };
+
+struct cause {
+    const char *key;  /* For cause_count. */
+    const char *verb; /* "takes mainLock" */
+    const char *noun; /* "mainLock acquisitions" */
+    const struct compared_pool *slower, *faster;
+    double weight; /* How much of the difference in time it could explain. */
+};
+
+/* The causes (struct cause) that could explain the pair's verdict, the weightiest first. There are
+ * none unless the pools are shown to differ in a time. The caller unrefs the array. */
+GArray *causes_find(const struct compared_case *each, const struct compared_pool *pool,
+                    const struct compared_pool *rival);
+/* How often the event happens in one operation of this pool; NAN if that is not known. */
+double cause_count(const struct compared_pool *pool, const char *key);
+/* The first `most` of them, such as "jdk6 takes mainLock once per rejection, and jdk8 never". It is
+ * "" if there are none. Free it with g_free. */
+char *causes_describe(const struct compared_case *each, const struct compared_pool *pool,
+                      const struct compared_pool *rival, guint most);
 
 #endif

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Half of a verdict's margin. */
+/* A smaller change in the size of the tasks is well inside the usual margin. */
 static const double CALIBRATION_TOLERANCE = 0.01;
 
-char *differences_machine(const struct result_set *set)
+char *conditions_machine(const struct result_set *set)
 {
     const struct facts *machine = &set->run->machine, *host = &set->run->host;
     const char *model =
@@ -27,7 +27,7 @@ char *differences_machine(const struct result_set *set)
     return g_string_free(text, FALSE);
 }
 
-const char *differences_date(const struct result_set *set)
+const char *conditions_date(const struct result_set *set)
 {
     const char *date = facts_text(&set->run->host, "date");
     return date ? date : "unknown";
@@ -92,8 +92,8 @@ static void compare_calibrations(const struct facts *old, const struct facts *no
                                         100 * fabs(change), change > 0 ? "more" : "less"));
 }
 
-void differences_find(const struct result_set *old, const struct result_set *set,
-                      GPtrArray *differences, GPtrArray *warnings)
+void conditions_compare(const struct result_set *old, const struct result_set *set,
+                        GPtrArray *differences, GPtrArray *warnings)
 {
     static const char *const library_keys[] = {
         "host_name",    "num_cpus",        "mhz_per_cpu",        "cpu_scaling_enabled",

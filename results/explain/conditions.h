@@ -5,11 +5,11 @@
 #include "results/model/result_set.h"
 
 /* One line, to be freed with g_free. */
-char *differences_machine(const struct result_set *set);
-const char *differences_date(const struct result_set *set);
+char *conditions_machine(const struct result_set *set);
+const char *conditions_date(const struct result_set *set);
 
 /* Adds lines such as "machine.kernel: 6.1 -> 6.12", and sentences on those that bias a ratio. */
-void differences_find(const struct result_set *old, const struct result_set *set,
-                      GPtrArray *differences, GPtrArray *warnings);
+void conditions_compare(const struct result_set *old, const struct result_set *set,
+                        GPtrArray *differences, GPtrArray *warnings);
 
 #endif

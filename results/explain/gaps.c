@@ -3,158 +3,163 @@
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
 
-#include <string.h>
+enum gap {
+    GAP_FAILED,
+    GAP_TASK_FAILED,
+    GAP_EXPECTED,
+    GAP_OVERLOADED,
+    GAP_SHED,
+    GAP_CALLER_RAN,
+    GAP_NO_JOIN,
+    GAP_SERIAL,
+    GAP_UNSUPPORTED,
+    GAP_STAND_IN,
+    GAP_FEW_SAMPLES,
+    GAPS,
+};
 
-enum { MOST_NAMED = 4, MOST_WARNINGS = 3 };
+static const char *const leads[GAPS] = {
+    [GAP_FAILED] = "FAILED",
+    [GAP_TASK_FAILED] = "Stopped by a FAILED task",
+    [GAP_EXPECTED] = "Failed as the suite expects",
+    [GAP_OVERLOADED] = "Not ranked, because the queue grew without limit",
+    [GAP_SHED] = "Not ranked, because tasks were rejected",
+    [GAP_CALLER_RAN] = "Not ranked, because the submitter ran tasks",
+    [GAP_NO_JOIN] = "Not ranked, for lack of a join of its own",
+    [GAP_SERIAL] = "Not ranked, as a serial reference",
+    [GAP_UNSUPPORTED] = "Could not run",
+    [GAP_STAND_IN] = "On poolbench's stand-in, for lack of a join or a loop",
+    [GAP_FEW_SAMPLES] = "Too few tasks for the percentile, so raise --horizon",
+};
 
-/* Of struct compared_case: those on which the pool has this standing. */
-static GPtrArray *cases_with(const GPtrArray *ranking, const char *label, enum standing standing)
+/* GAPS if there is nothing to say. */
+static enum gap gap_of(const struct compared_pool *pool)
 {
-    GPtrArray *cases = g_ptr_array_new();
-    for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
-        const struct ranked_pool *pool = ranking_find(topic, label);
-        for (guint j = 0; pool && j < topic->cases->len; j++)
-            if (pool->standings[j] == standing &&
-                g_str_equal(topic->name, topic_name(comparison_topic(topic->cases->pdata[j]))))
-                g_ptr_array_add(cases, topic->cases->pdata[j]);
+    const struct failure *failure = &pool->result->failure;
+    switch (pool->standing) {
+    case STANDING_FAILED:
+        return failure->expected                ? GAP_EXPECTED
+               : failure->status == STATUS_TASK ? GAP_TASK_FAILED
+                                                : GAP_FAILED;
+    case STANDING_OVERLOADED:
+        return GAP_OVERLOADED;
+    case STANDING_EASIER:
+        return pool->shares.rejected > pool->shares.caller_ran ? GAP_SHED : GAP_CALLER_RAN;
+    case STANDING_STAND_IN:
+        return GAP_NO_JOIN;
+    case STANDING_SERIAL:
+        return GAP_SERIAL;
+    case STANDING_UNSUPPORTED:
+        return failure->status == STATUS_UNSUPPORTED ? GAP_UNSUPPORTED : GAPS;
+    default:
+        return pool->few_samples ? GAP_FEW_SAMPLES : pool->on_stand_in ? GAP_STAND_IN : GAPS;
     }
-    return cases;
 }
 
-/* "nested tasks, 2 workers; 3 more" */
-static void append_example(GString *text, const GPtrArray *cases)
-{
-    const struct compared_case *first = cases->pdata[0];
-    g_autofree char *title = title_of_case(first->pools->owner);
-    g_string_append(text, title);
-    if (cases->len > 1)
-        g_string_append_printf(text, "; %u more", cases->len - 1);
-}
+/* One pool's cases with one gap. */
+struct instances {
+    const struct compared_case *first;
+    const struct compared_pool *pool; /* On that case. */
+    guint count, cases_run;
+};
 
-static const char *workload_at(const GPtrArray *cases, guint index)
+static struct instances find_instances(const struct analysis *analysis, const char *label,
+                                       enum gap gap)
 {
-    return ((const struct compared_case *)cases->pdata[index])->pools->owner->id.workload;
-}
-
-/* "2 flood, 3 fanout" */
-static void append_workloads(GString *text, const GPtrArray *cases)
-{
-    for (guint i = 0; i < cases->len; i++) {
-        guint same = 0, earlier = 0;
-        for (guint j = 0; j < cases->len; j++)
-            *(j < i ? &earlier : &same) +=
-                g_str_equal(workload_at(cases, i), workload_at(cases, j));
-        if (earlier == 0)
-            g_string_append_printf(text, "%s%u %s", i ? ", " : "", same, workload_at(cases, i));
+    struct instances found = {0};
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_pool *pool = compared_case_find(&analysis->cases[i], label);
+        found.cases_run += pool && pool->value.count;
+        if (pool && gap_of(pool) == gap && found.count++ == 0) {
+            found.first = &analysis->cases[i];
+            found.pool = pool;
+        }
     }
+    return found;
 }
 
-static void append_gap(GString *text, const GPtrArray *ranking, enum standing standing)
-{
-    /* A fault deserves its case's title; that a pool lacks a feature is common, and needs less. */
-    static const struct {
-        const char *lead;
-        void (*describe)(GString *text, const GPtrArray *cases);
-        guint most;
-    } gaps[STANDINGS] = {
-        [STANDING_FAILED] = {"FAILED", append_example, MOST_NAMED},
-        [STANDING_EXPECTED] = {"Failed as the suite expects", append_example, MOST_NAMED},
-        [STANDING_EASIER] = {"Shed tasks, or ran them on the submitter", append_example,
-                             MOST_NAMED},
-        [STANDING_UNSUPPORTED] = {"Cases that a pool could not run", append_workloads,
-                                  2 * MOST_NAMED},
-        [STANDING_ABSENT] = {"Cases that a pool was not given", append_workloads, 2 * MOST_NAMED},
-    };
-    g_autoptr(GPtrArray) labels = ranking_labels(ranking);
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < labels->len; i++) {
-        g_autoptr(GPtrArray) cases = cases_with(ranking, labels->pdata[i], standing);
-        if (cases->len == 0)
-            continue;
-        GString *item = g_string_new(labels->pdata[i]);
-        gaps[standing].describe(g_string_append(item, " ("), cases);
-        phrase_finish(g_string_append_c(item, ')'), items);
-    }
-    if (items->len == 0)
-        return;
-    g_string_append_printf(text, "%s%s: ", text->len ? " " : "", gaps[standing].lead);
-    phrase_list(text, items, gaps[standing].most);
-    g_string_append_c(text, '.');
-}
-
-static void add_gaps(const GPtrArray *ranking, GPtrArray *gaps)
+/* " on nested tasks and in 2 more cases", with the reason where the reader needs it. */
+static char *describe(const struct analysis *analysis, struct instances found, enum gap gap)
 {
     GString *text = g_string_new(NULL);
-    for (enum standing standing = STANDING_FAILED; standing < STANDINGS; standing++)
-        append_gap(text, ranking, standing);
-    size_t left_out = 0;
-    for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
-        left_out += topic->is_resource ? 0 : topic->left_out;
-    }
-    if (left_out) {
-        g_string_append_printf(text, "%sThe ranks leave out ", text->len ? " " : "");
-        phrase_count(text, left_out, "case");
-        g_string_append(text, " that most of the pools did not run.");
-    }
-    phrase_finish(text, gaps);
+    g_autofree char *place = title_as_place(analysis, found.first, NULL);
+    if (gap != GAP_SERIAL && analysis->case_count > 1)
+        g_string_append_printf(text, " %s", place);
+    const struct failure *failure = &found.pool->result->failure;
+    if (gap <= GAP_EXPECTED)
+        g_string_append_printf(text, " (%s: %s)", status_name(failure->status), failure->reason);
+    else if (gap == GAP_UNSUPPORTED && (found.cases_run == 0 || analysis->labels->len == 2))
+        g_string_append_printf(text, " (%s)", failure->reason);
+    else if (gap == GAP_SHED)
+        g_string_append_printf(text, " (%.2g%% of them)",
+                               MIN(100 * found.pool->shares.rejected, 99));
+    if (gap != GAP_SERIAL && found.count > 1)
+        phrase_count(g_string_append(text, " and in "), found.count - 1, "more case");
+    return g_string_free(text, FALSE);
 }
 
-static bool is_ranked(const GPtrArray *ranking, const struct compared_case *each)
+/* Pools of which the same can be said are listed together. */
+static void add_gap(const struct analysis *analysis, const GPtrArray *labels, enum gap gap,
+                    GPtrArray *sentences)
 {
-    for (guint i = 0; i < ranking->len; i++)
-        if (g_ptr_array_find(((struct topic_ranking *)ranking->pdata[i])->cases, each, NULL))
-            return true;
-    return false;
+    g_autoptr(GPtrArray) descriptions = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < labels->len; i++) {
+        struct instances found = find_instances(analysis, labels->pdata[i], gap);
+        if (found.count == 0)
+            continue;
+        g_autofree char *description = describe(analysis, found, gap);
+        guint group;
+        if (!g_ptr_array_find_with_equal_func(descriptions, description, g_str_equal, &group)) {
+            group = groups->len;
+            g_ptr_array_add(descriptions, g_steal_pointer(&description));
+            g_ptr_array_add(groups, g_ptr_array_new());
+        }
+        g_ptr_array_add(groups->pdata[group], labels->pdata[i]);
+    }
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < groups->len; i++) {
+        g_string_append_printf(text, "%s%s ", i ? "" : leads[gap], i ? ";" : ":");
+        phrase_list(text, groups->pdata[i], "and");
+        g_string_append_printf(text, "%s%s", (char *)descriptions->pdata[i],
+                               i + 1 == groups->len ? "." : "");
+    }
+    phrase_finish(text, sentences);
 }
 
-/* Such as a case that every pool failed, which no rank shows. */
-static void add_unranked_failures(const GPtrArray *ranking, const struct comparison *comparison,
-                                  GPtrArray *warnings)
+void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    for (size_t i = 0; i < comparison->case_count && ranking->len; i++) {
-        struct compared_case *each = &comparison->cases[i];
-        bool failed = false;
-        for (size_t j = 0; j < each->pool_count; j++)
-            failed |= result_pool_failed(each->pools[j].result) &&
-                      !each->pools[j].result->failure.expected;
-        if (failed && !is_ranked(ranking, each))
-            g_ptr_array_add(cases, each);
-    }
-    if (cases->len == 0)
+    if (analysis->labels->len) {
+        for (enum gap gap = 0; gap < GAPS; gap++)
+            add_gap(analysis, analysis->labels, gap, sentences);
         return;
-    GString *text = g_string_new("Trials FAILED in cases that the ranks leave out (");
-    append_example(text, cases);
-    phrase_finish(g_string_append(text, ")."), warnings);
+    }
+    /* Where nothing is ranked, only a failure is a gap. */
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {
+            const struct compared_pool *pool = &analysis->cases[i].pools[j];
+            if (pool->standing == STANDING_FAILED &&
+                !g_ptr_array_find_with_equal_func(failed, pool->label, g_str_equal, NULL))
+                g_ptr_array_add(failed, (char *)pool->label);
+        }
+    }
+    for (enum gap gap = 0; gap <= GAP_EXPECTED; gap++)
+        add_gap(analysis, failed, gap, sentences);
 }
 
-static void add_warnings(const struct comparison *comparison, GPtrArray *warnings)
+char *gaps_left_out(const struct analysis *analysis)
 {
-    /* The first is what the cases ask for, and the second is how most machines are. */
-    static const char *const harmless[] = {"oversubscribed", "turbo", NULL};
-    for (guint i = 0; i < comparison->file_warnings; i++)
-        g_ptr_array_add(warnings, g_strdup(comparison->warnings->pdata[i]));
-    const struct facts *recorded = &comparison->set->run->warnings;
-    for (size_t i = 0; i < recorded->count; i++) {
-        const char *text = recorded->items[i].text, *cure = strstr(text, ". ");
-        if (!g_strv_contains(harmless, recorded->items[i].key))
-            g_ptr_array_add(warnings,
-                            cure ? g_strndup(text, (size_t)(cure - text) + 1) : g_strdup(text));
+    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < analysis->topics->len; i++) {
+        const struct ranking *topic = analysis->topics->pdata[i];
+        if (topic->left_out && topic->topic < TOPIC_CPU)
+            g_ptr_array_add(
+                items, g_strdup_printf("%zu of %s", topic->left_out, topic_name(topic->topic)));
     }
-    guint count = warnings->len;
-    if (count > MOST_WARNINGS + 1) {
-        g_ptr_array_set_size(warnings, MOST_WARNINGS);
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("The run has %u more warnings.", count - MOST_WARNINGS));
-    }
-}
-
-void cautions_add(const GPtrArray *ranking, const struct comparison *comparison, GPtrArray *gaps,
-                  GPtrArray *warnings)
-{
-    add_gaps(ranking, gaps);
-    add_unranked_failures(ranking, comparison, warnings);
-    add_warnings(comparison, warnings);
+    g_autofree char *list = phrase_list_text(items);
+    return items->len ? g_strdup_printf("The ranking leaves out the cases that most pools did not "
+                                        "run, or that none could be ranked on: %s.",
+                                        list)
+                      : NULL;
 }

@@ -1,11 +1,13 @@
-/* What to know before trusting a ranking: the cases that pools lack, and the run's warnings. */
+/* Why a pool has no figure on a case, or has one that is not ranked. */
 #ifndef RESULTS_EXPLAIN_GAPS_H
 #define RESULTS_EXPLAIN_GAPS_H
 
-#include "results/analysis/ranking.h"
+#include "results/analysis/analysis.h"
 
-/* Adds sentences to the last two arrays, which own them. */
-void cautions_add(const GPtrArray *ranking, const struct comparison *comparison, GPtrArray *gaps,
-                  GPtrArray *warnings);
+/* Adds a sentence for each reason that applies. It names every pool that the reason applies to. */
+void gaps_add(const struct analysis *analysis, GPtrArray *sentences);
+/* The cases that the topics' rankings leave out, in a sentence; NULL if there are none. Free it
+ * with g_free. */
+char *gaps_left_out(const struct analysis *analysis);
 
 #endif

@@ -1,5 +1,6 @@
 #include "results/explain/gate.h"
 
+#include "results/explain/notes.h"
 #include "results/explain/warnings.h"
 
 #include <math.h>
@@ -7,10 +8,10 @@
 
 /* What a case with a schedule or a tail is judged by, beside its headline. A tail is too noisy to
  * show a small loss, and under a schedule a pool can burn CPU without being any slower. */
-static const char *const paced_metrics[] = {METRIC_LATENCY_P50_NS, METRIC_CPU_TIME_PER_TASK_NS};
+static const enum view paced_views[] = {VIEW_MEDIAN, VIEW_CPU};
 
 struct judging {
-    const struct comparison *comparison;
+    const struct analysis *analysis;
     double tolerance;
     GPtrArray *reasons;
     size_t judged, open_tails;
@@ -27,7 +28,7 @@ G_GNUC_PRINTF(2, 3) static void fail(struct judging *judging, const char *format
 
 static void judge_run(struct judging *judging, const struct result_set *set)
 {
-    g_autofree char *state = annotate_unfinished(set);
+    g_autofree char *state = warnings_unfinished(set);
     if (state)
         fail(judging, "%s: %s Finish it with 'run --resume'.", set->path, state);
     if (set->unrun_cases)
@@ -51,13 +52,13 @@ static bool is_excused(const struct result_pool *result)
 static bool has_nothing_to_compare(const struct judging *judging, const struct compared_pool *pool)
 {
     const struct compared_pool *baseline = pool->against;
-    if (pool->result->failure.status == STATUS_NO_TIMING && !judging->comparison->old)
+    if (pool->result->failure.status == STATUS_NO_TIMING && !judging->analysis->old)
         return true;
     if (!baseline || pool->value.count || baseline->value.count)
         return false;
     if (!pool->result->failure.status && !baseline->result->failure.status)
         return true; /* The metric is another workload's. */
-    return judging->comparison->old && is_excused(pool->result) && is_excused(baseline->result);
+    return judging->analysis->old && is_excused(pool->result) && is_excused(baseline->result);
 }
 
 static double loss_allowed(struct verdict verdict, enum metric_goal goal)
@@ -71,8 +72,8 @@ static void judge_interval(struct judging *judging, const struct compared_case *
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
     /* No interval rules out every loss, so a limit of 0 asks for the margin. */
-    double bound = judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance
-                                          : judging->comparison->margin;
+    double bound =
+        judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance : judging->analysis->margin;
     bool wide = loss_allowed(pool->of_rounds, goal) > bound;
     if (isnan(verdict->low)) {
         fail(judging,
@@ -102,8 +103,7 @@ static void judge_interval(struct judging *judging, const struct compared_case *
 static bool has_paced_metrics(const struct judging *judging, const struct compared_pool *pool)
 {
     const struct traits *traits = &pool->owner->traits;
-    return !judging->comparison->metric &&
-           (traits->paced || metric_percentile(traits->headline) > 0);
+    return !judging->analysis->metric && (traits->paced || metric_percentile(traits->headline) > 0);
 }
 
 static void judge_candidate(struct judging *judging, const struct compared_case *each,
@@ -113,7 +113,8 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
     enum metric_goal goal = each->metric.goal;
     bool regresses = verdict_regresses(*verdict, goal, judging->tolerance);
     if (isnan(verdict->ratio)) {
-        fail(judging, "%s: %s was not judged: %s", each->name, pool->label, pool->note);
+        g_autofree char *note = notes_of_pool(each, pool);
+        fail(judging, "%s: %s was not judged: %s", each->name, pool->label, note);
     } else if (pool->flattered || (pool->unequal && regresses)) {
         fail(judging, "%s: %s is %s", each->name, pool->label, pool->unequal);
     } else if (goal == METRIC_NEITHER) {
@@ -127,32 +128,29 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
 }
 
 /* What is wrong with a pool itself has been reported with its headline. */
-static void judge_paced_cases(struct judging *judging, const char *metric)
+static void judge_view(struct judging *judging, const struct compared_case *each,
+                       const struct compared_case *view)
 {
-    struct comparison *other = comparison_by_metric(judging->comparison, metric);
-    for (const struct compared_case *each = other->cases; each < other->cases + other->case_count;
-         each++) {
-        for (size_t i = 0; i < each->pool_count; i++) {
-            const struct compared_pool *pool = &each->pools[i];
-            const struct compared_pool *by_headline =
-                &judging->comparison->cases[each - other->cases].pools[i];
-            if (has_paced_metrics(judging, pool) && !isnan(by_headline->verdict.low) &&
-                !isnan(pool->verdict.ratio) && !pool->flattered)
-                judge_interval(judging, each, pool, false);
-        }
+    for (size_t i = 0; view && i < view->pool_count; i++) {
+        const struct compared_pool *pool = &view->pools[i];
+        if (has_paced_metrics(judging, pool) && !isnan(each->pools[i].verdict.low) &&
+            !isnan(pool->verdict.ratio) && !pool->flattered)
+            judge_interval(judging, view, pool, false);
     }
-    comparison_free(other);
 }
 
 static void judge_case(struct judging *judging, const struct compared_case *each)
 {
     for (size_t i = 0; each->baseline && i < each->pool_count; i++) {
         const struct compared_pool *pool = &each->pools[i];
+        g_autofree char *note = notes_of_pool(each, pool);
         if (pool->baseline && pool->result->failure.status && !is_excused(pool->result))
-            fail(judging, "%s: the baseline %s %s", each->name, pool->label, pool->note);
+            fail(judging, "%s: the baseline %s %s", each->name, pool->label, note);
         else if (!pool->baseline && !has_nothing_to_compare(judging, pool))
             judge_candidate(judging, each, pool);
     }
+    for (size_t i = 0; i < G_N_ELEMENTS(paced_views); i++)
+        judge_view(judging, each, each->views[paced_views[i]]);
 }
 
 /* A new row has nothing to regress from, so only its failure counts. */
@@ -168,11 +166,11 @@ static void judge_unmatched(struct judging *judging, struct unmatched_row row)
              status_name(row.result->failure.status), row.result->failure.reason);
 }
 
-static const char *why_nothing(const struct comparison *comparison)
+static const char *why_nothing(const struct analysis *analysis)
 {
-    if (comparison->old)
+    if (analysis->old)
         return "no row has figures in both files";
-    if (comparison->case_count && !comparison->cases[0].baseline)
+    if (analysis->case_count && !analysis->cases[0].baseline)
         return "the file names no baseline; give a second file or --baseline NAME";
     return "no case has both a baseline and a candidate";
 }
@@ -191,22 +189,20 @@ static char *passing_summary(const struct judging *judging)
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 
-struct gate *gate_new(const struct comparison *comparison, double tolerance)
+struct gate *gate_new(const struct analysis *analysis, double tolerance)
 {
-    struct judging judging = {.comparison = comparison,
+    struct judging judging = {.analysis = analysis,
                               .tolerance = tolerance,
                               .reasons = g_ptr_array_new_with_free_func(g_free)};
-    if (comparison->old)
-        judge_run(&judging, comparison->old);
-    judge_run(&judging, comparison->set);
-    for (size_t i = 0; i < comparison->case_count; i++)
-        judge_case(&judging, &comparison->cases[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(paced_metrics); i++)
-        judge_paced_cases(&judging, paced_metrics[i]);
-    for (guint i = 0; i < comparison->unmatched->len; i++)
-        judge_unmatched(&judging, g_array_index(comparison->unmatched, struct unmatched_row, i));
+    if (analysis->old)
+        judge_run(&judging, analysis->old);
+    judge_run(&judging, analysis->set);
+    for (size_t i = 0; i < analysis->case_count; i++)
+        judge_case(&judging, &analysis->cases[i]);
+    for (guint i = 0; i < analysis->unmatched->len; i++)
+        judge_unmatched(&judging, g_array_index(analysis->unmatched, struct unmatched_row, i));
     if (judging.judged == 0 && judging.reasons->len == 0)
-        fail(&judging, "nothing was judged: %s", why_nothing(comparison));
+        fail(&judging, "nothing was judged: %s", why_nothing(analysis));
 
     struct gate *gate = g_new(struct gate, 1);
     *gate = (struct gate){.passed = judging.reasons->len == 0, .reasons = judging.reasons};

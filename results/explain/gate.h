@@ -11,8 +11,8 @@ struct gate {
     GPtrArray *reasons; /* Why it failed: one line for each cause. */
 };
 
-/* Of an annotated comparison. `tolerance` is the fraction by which a candidate may be worse. */
-struct gate *gate_new(const struct comparison *comparison, double tolerance);
+/* `tolerance` is the fraction by which a candidate may be worse. */
+struct gate *gate_new(const struct analysis *analysis, double tolerance);
 void gate_free(struct gate *gate);
 
 #endif

@@ -9,7 +9,7 @@
 
 static double reached_by(const struct compared_pool *pool)
 {
-    g_autoptr(GArray) lengths = comparison_values(pool->result, METRIC_TIMED_NS);
+    g_autoptr(GArray) lengths = compared_values(pool->result, METRIC_TIMED_NS);
     g_autoptr(GArray) long_rounds = round_values_of_length(lengths, false);
     double planned_ns = pool->owner->horizon_ns, timed_ns = quartiles_of(long_rounds).median;
     if (long_rounds->len == 0 || planned_ns == 0)
@@ -17,35 +17,32 @@ static double reached_by(const struct compared_pool *pool)
     return timed_ns >= NEARLY * planned_ns ? planned_ns : timed_ns;
 }
 
-double horizon_reached_ns(const struct comparison *comparison)
+double horizon_reached_ns(const struct analysis *analysis)
 {
     double least_ns = NAN;
-    for (size_t i = 0; i < comparison->case_count; i++)
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
-            least_ns = fmin(least_ns, reached_by(&comparison->cases[i].pools[j]));
+    for (size_t i = 0; i < analysis->case_count; i++)
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
+            least_ns = fmin(least_ns, reached_by(&analysis->cases[i].pools[j]));
     return least_ns;
 }
 
-static bool has_slices(const struct comparison *comparison)
+static bool has_slices(const struct analysis *analysis)
 {
-    for (size_t i = 0; i < comparison->case_count; i++)
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
-            if (result_pool_quartiles(comparison->cases[i].pools[j].result, METRIC_SLICES).median >
-                1)
+    for (size_t i = 0; i < analysis->case_count; i++)
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
+            if (result_pool_quartiles(analysis->cases[i].pools[j].result, METRIC_SLICES).median > 1)
                 return true;
     return false;
 }
 
-char *horizon_sentence(const struct comparison *comparison)
+char *horizon_sentence(const struct analysis *analysis)
 {
-    if (has_slices(comparison))
+    if (has_slices(analysis))
         return g_strdup("An older release timed some of these trials in slices of 1 ms, which miss "
                         "any cost that comes later or only now and then. Measure them again.");
-    double reached_ns = horizon_reached_ns(comparison);
+    double reached_ns = horizon_reached_ns(analysis);
     if (isnan(reached_ns))
         return NULL;
     g_autofree char *reached = units_duration(reached_ns);
-    return g_strdup_printf("The horizon is %s: a cost that a pool shows within that much running "
-                           "time is in its figures.",
-                           reached);
+    return g_strdup_printf("Each figure covers %s of a pool's life (the horizon).", reached);
 }

@@ -5,8 +5,8 @@
 #include "results/analysis/analysis.h"
 
 /* The shortest horizon that any pool reached, in either file. NAN if the files do not say. */
-double horizon_reached_ns(const struct comparison *comparison);
+double horizon_reached_ns(const struct analysis *analysis);
 /* NULL if there is nothing to say. Free it with g_free. */
-char *horizon_sentence(const struct comparison *comparison);
+char *horizon_sentence(const struct analysis *analysis);
 
 #endif

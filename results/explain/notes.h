@@ -2,9 +2,11 @@
 #ifndef RESULTS_EXPLAIN_NOTES_H
 #define RESULTS_EXPLAIN_NOTES_H
 
-#include "results/analysis/analysis.h"
+#include "results/analysis/compared_case.h"
 
-/* Sets the pool's note, few_samples and rejected_share. */
-void caveats_write(struct compared_pool *pool, const struct compared_case *each);
+/* Clauses with semicolons between them, or "". Free it with g_free. */
+char *notes_of_pool(const struct compared_case *each, const struct compared_pool *pool);
+/* Of the tasks that were submitted. NAN if there were none, or if rejecting is the work itself. */
+double notes_rejected_share(const struct compared_pool *pool);
 
 #endif

@@ -2,16 +2,24 @@
 
 #include "results/base/units.h"
 
-void phrase_list(GString *text, const GPtrArray *items, guint most)
+#include <math.h>
+
+void phrase_list(GString *text, const GPtrArray *items, const char *conjunction)
 {
-    guint shown = MIN(items->len, most);
-    for (guint i = 0; i < shown; i++) {
-        if (i > 0)
-            g_string_append(text, i + 1 == items->len ? " and " : ", ");
+    for (guint i = 0; i < items->len; i++) {
+        if (i > 0 && i + 1 == items->len)
+            g_string_append_printf(text, " %s ", conjunction);
+        else if (i > 0)
+            g_string_append(text, ", ");
         g_string_append(text, items->pdata[i]);
     }
-    if (shown < items->len)
-        g_string_append_printf(text, " and %u more", items->len - shown);
+}
+
+char *phrase_list_text(const GPtrArray *items)
+{
+    GString *text = g_string_new(NULL);
+    phrase_list(text, items, "and");
+    return g_string_free(text, FALSE);
 }
 
 void phrase_count(GString *text, size_t count, const char *noun)
@@ -19,10 +27,17 @@ void phrase_count(GString *text, size_t count, const char *noun)
     g_string_append_printf(text, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-void phrase_times(GString *text, double ratio)
+char *phrase_ratio(double ratio)
 {
-    g_autofree char *number = units_ratio(ratio);
-    g_string_append_printf(text, "%s times", number);
+    if (ratio < 0.1 || ratio >= 1e6)
+        return isinf(ratio) ? g_strdup("∞") : units_ratio(ratio);
+    return g_strdup_printf("%.*f", ratio < 1.295 ? 2 : ratio < 9.95 ? 1 : 0, ratio);
+}
+
+void phrase_start(GString *text, const char *words)
+{
+    g_string_append_printf(text, "%s%c%s", text->len ? " " : "", g_ascii_toupper(*words),
+                           words + 1);
 }
 
 void phrase_finish(GString *text, GPtrArray *sentences)

@@ -10,23 +10,10 @@
 static const double NOTABLE_SHARE = 0.01;
 static const struct pitfall absent = {0, NULL};
 
-static double median(const void *result, const char *key)
-{
-    struct quartiles summary = result_pool_quartiles(result, key);
-    return summary.count ? summary.median : NAN;
-}
-
 /* Over all the rounds, as the table's note is. */
 static double share_of_tasks(const struct result_pool *result, const char *key)
 {
     return result_pool_total(result, key) / result_pool_total(result, METRIC_TASKS_SUBMITTED);
-}
-
-/* A process can hold other threads besides the pool's. */
-static double peak_threads(const struct result_pool *result)
-{
-    double peak = median(result, METRIC_THREADS_PEAK);
-    return peak > result->setup.max ? result->setup.max : peak;
 }
 
 static const char *plural(double count)
@@ -38,13 +25,13 @@ static const char *plural(double count)
  * wait for a wake-up, which more threads would not shorten. */
 static double queueing(const struct result_pool *result, const struct result_case *owner)
 {
-    double wait = median(result, METRIC_WAIT_MEAN_NS),
-           ideal = median(result, METRIC_IDEAL_WAIT_MEAN_NS);
-    if (owner->traits.producers_wait && !(result->setup.producers > peak_threads(result)))
+    double wait = result_pool_median(result, METRIC_WAIT_MEAN_NS),
+           ideal = result_pool_median(result, METRIC_IDEAL_WAIT_MEAN_NS);
+    if (owner->traits.producers_wait && !(result->setup.producers > overload_peak_threads(result)))
         return 0;
     if (ideal < wait / 4)
         return 0;
-    return fmin(wait, ideal) / median(result, METRIC_SERVICE_MEAN_NS);
+    return fmin(wait, ideal) / result_pool_median(result, METRIC_SERVICE_MEAN_NS);
 }
 
 static bool queues_before_growing(const struct setup *setup)
@@ -57,13 +44,13 @@ static struct pitfall stayed_small(const struct result_pool *result,
                                    const struct result_case *owner)
 {
     const struct setup *setup = &result->setup;
-    double peak = peak_threads(result);
+    double peak = overload_peak_threads(result);
     if (!(queues_before_growing(setup) && peak < setup->max))
         return absent;
     g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
                                               plural(peak), setup->core, setup->max);
     /* A flood or a burst times no waits, but busy threads show that its tasks queued. */
-    double busy = setup->task_ns / (median(result, METRIC_REAL_TIME) * peak);
+    double busy = setup->task_ns / (result_pool_median(result, METRIC_REAL_TIME) * peak);
     if (setup->backlog > peak && busy >= 0.5)
         return (struct pitfall){
             busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
@@ -74,8 +61,8 @@ static struct pitfall stayed_small(const struct result_pool *result,
     double waited = queueing(result, owner);
     if (!(waited >= 0.5))
         return absent;
-    g_autofree char *wait = units_duration(median(result, METRIC_WAIT_MEAN_NS));
-    g_autofree char *service = units_duration(median(result, METRIC_SERVICE_MEAN_NS));
+    g_autofree char *wait = units_duration(result_pool_median(result, METRIC_WAIT_MEAN_NS));
+    g_autofree char *service = units_duration(result_pool_median(result, METRIC_SERVICE_MEAN_NS));
     return (struct pitfall){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
                                                     stayed, service, wait)};
 }
@@ -95,16 +82,16 @@ static struct pitfall late_growth(const struct result_pool *result, const struct
     if (setup->unbounded || !queues_before_growing(setup) ||
         !(capacity >= least_depth * fmax(setup->core, 1)))
         return absent;
-    double peak = peak_threads(result), waited = queueing(result, owner);
+    double waited = queueing(result, owner);
     struct pitfall small = stayed_small(result, owner);
     g_autofree char *stayed = small.figures;
     if (stayed)
         return (struct pitfall){small.severity,
                                 g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
     /* It reached max. With too little capacity even there, growing sooner would not help. */
-    if (!(waited >= least_wait) || overload_judge(setup, peak, median, result).backlog_grew)
+    if (!(waited >= least_wait) || overload_of_result(result).backlog_grew)
         return absent;
-    g_autofree char *wait = units_duration(median(result, METRIC_WAIT_MEAN_NS));
+    g_autofree char *wait = units_duration(result_pool_median(result, METRIC_WAIT_MEAN_NS));
     return (struct pitfall){
         waited,
         g_strdup_printf(
@@ -115,12 +102,12 @@ static struct pitfall late_growth(const struct result_pool *result, const struct
 static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)
 {
     (void)owner;
-    double peak = peak_threads(result);
-    struct overload load = overload_judge(&result->setup, peak, median, result);
+    double peak = overload_peak_threads(result);
+    struct overload load = overload_of_result(result);
     if (!load.backlog_grew)
         return absent;
-    g_autofree char *middle = units_duration(median(result, METRIC_WAIT_P50_NS));
-    g_autofree char *tail = units_duration(median(result, METRIC_WAIT_P99_NS));
+    g_autofree char *middle = units_duration(result_pool_median(result, METRIC_WAIT_P50_NS));
+    g_autofree char *tail = units_duration(result_pool_median(result, METRIC_WAIT_P99_NS));
     g_autofree char *cause =
         load.utilisation >= 1
             ? g_strdup_printf(
@@ -138,9 +125,9 @@ static struct pitfall churn(const struct result_pool *result, const struct resul
 {
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
-    double created = median(result, METRIC_THREADS_CREATED),
-           peak = median(result, METRIC_THREADS_PEAK);
-    double tasks = median(result, METRIC_TASKS_SUBMITTED);
+    double created = result_pool_median(result, METRIC_THREADS_CREATED),
+           peak = result_pool_median(result, METRIC_THREADS_PEAK);
+    double tasks = result_pool_median(result, METRIC_TASKS_SUBMITTED);
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
     if (!(retires && owner->traits.topic != TOPIC_CREATION && created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
@@ -163,12 +150,12 @@ static struct pitfall stalled_submitter(const struct result_pool *result,
     (void)owner;
     const double least_share_of_latency = 0.1;
     double share = share_of_tasks(result, METRIC_TASKS_CALLER_RAN);
-    double lag_ns = median(result, METRIC_SUBMIT_LAG_MEAN_NS);
-    double tail_ns = median(result, METRIC_SUBMIT_LAG_P99_NS);
-    double part = lag_ns / median(result, METRIC_LATENCY_MEAN_NS);
+    double lag_ns = result_pool_median(result, METRIC_SUBMIT_LAG_MEAN_NS);
+    double tail_ns = result_pool_median(result, METRIC_SUBMIT_LAG_P99_NS);
+    double part = lag_ns / result_pool_median(result, METRIC_LATENCY_MEAN_NS);
     /* If the tasks that it ran are too short to account for its lateness, something else did. */
-    double most_busy_ns =
-        median(result, METRIC_TASKS_CALLER_RAN) * median(result, METRIC_SERVICE_MAX_NS);
+    double most_busy_ns = result_pool_median(result, METRIC_TASKS_CALLER_RAN) *
+                          result_pool_median(result, METRIC_SERVICE_MAX_NS);
     if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
           most_busy_ns >= tail_ns))
         return absent;
@@ -198,7 +185,7 @@ static struct pitfall lone_caller(const struct result_pool *result, const struct
 static struct pitfall flattered(const struct result_pool *result, const struct result_case *owner)
 {
     double share = share_of_tasks(result, METRIC_TASKS_REJECTED);
-    double tail_ns = median(result, METRIC_LATENCY_P99_NS);
+    double tail_ns = result_pool_median(result, METRIC_LATENCY_P99_NS);
     /* Rejections that the hand-off rule explains are reported there. */
     g_autofree char *explained = lone_caller(result, owner).figures;
     if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
@@ -215,9 +202,9 @@ static struct pitfall many_threads(const struct result_pool *result,
 {
     const double least_threads = 200, least_growth = 4;
     const struct setup *setup = &result->setup;
-    double peak = peak_threads(result);
+    double peak = overload_peak_threads(result);
     /* These two fill the pool on purpose. */
-    if (owner->traits.topic == TOPIC_CREATION || owner->traits.topic == TOPIC_OVERLOAD ||
+    if (owner->traits.topic == TOPIC_CREATION || owner->traits.topic == TOPIC_REJECTION ||
         !(peak >= least_threads && peak >= least_growth * setup->core))
         return absent;
     return (struct pitfall){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",

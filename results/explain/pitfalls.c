@@ -2,8 +2,6 @@
 
 #include "results/explain/pitfall_rules.h"
 
-enum { MOST_NAMED = 4 };
-
 /* One pool on one case that shows a pitfall. */
 struct instance {
     const char *pool, *where;
@@ -52,7 +50,7 @@ static void append_others(GString *text, const GArray *instances)
         if (count == 0)
             g_ptr_array_add(firsts, (void *)&all[i]);
     }
-    for (guint i = 0; i < MIN(firsts->len, MOST_NAMED); i++) {
+    for (guint i = 0; i < firsts->len; i++) {
         const struct instance *first = firsts->pdata[i];
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, first->pool));
         const char *joint = i + 1 == firsts->len ? " and " : ", ";
@@ -65,27 +63,24 @@ static void append_others(GString *text, const GArray *instances)
         else
             g_string_append_printf(text, "on %s", first->where);
     }
-    if (firsts->len > MOST_NAMED)
-        g_string_append_printf(text, " and %u more", firsts->len - MOST_NAMED);
     if (firsts->len)
         g_string_append_c(text, '.');
 }
 
-GPtrArray *pitfalls_write(const struct comparison *comparison)
+GPtrArray *pitfalls_write(const struct analysis *analysis)
 {
     GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_free);
-    if (comparison->set->imported)
+    if (analysis->set->imported)
         return paragraphs;
     for (const struct pitfall_rule *rule = pitfall_rules; rule->headline; rule++) {
-        g_autoptr(GArray) instances = find_instances(comparison->set, rule);
+        g_autoptr(GArray) instances = find_instances(analysis->set, rule);
         if (instances->len == 0)
             continue;
         g_array_sort(instances, worst_first);
         const struct instance *worst = &g_array_index(instances, struct instance, 0);
         GString *text = g_string_new(rule->headline);
-        g_string_append_printf(text, " %s %s, %s %s.",
-                               comparison->old ? "In the new run, on" : "On", worst->where,
-                               worst->pool, worst->pitfall.figures);
+        g_string_append_printf(text, " %s %s, %s %s.", analysis->old ? "In the new run, on" : "On",
+                               worst->where, worst->pool, worst->pitfall.figures);
         append_others(text, instances);
         g_string_append_printf(text, " %s", rule->cure);
         g_ptr_array_add(paragraphs, g_string_free(text, FALSE));

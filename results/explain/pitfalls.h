@@ -6,6 +6,6 @@
 
 /* One paragraph for each pitfall, and none for a healthy run. Of two runs, they describe
  * the new one. The caller unrefs the array. */
-GPtrArray *pitfalls_write(const struct comparison *comparison);
+GPtrArray *pitfalls_write(const struct analysis *analysis);
 
 #endif

@@ -1,168 +1,158 @@
 #include "results/explain/questions.h"
 
-#include "results/analysis/task_size.h"
-#include "results/base/units.h"
-#include "results/explain/causes.h"
+#include "results/explain/choice.h"
 #include "results/explain/phrases.h"
-#include "results/explain/titles.h"
+#include "results/explain/sentences.h"
 
 #include <math.h>
-#include <string.h>
 
-/* How one pool fares against the baseline, case by case. */
-struct verdict_counts {
-    size_t cases, kinds[VERDICT_HIGHER + 1];
-    const struct compared_pool *lowest, *highest; /* By ratio, of those that are decided. */
-};
-
-static void count_pool(struct verdict_counts *tally, const struct compared_pool *pool)
+/* The pool that stands for a design: the one of that name, else the first. NULL if none ran. */
+static const char *label_of(const struct analysis *analysis, const char *design)
 {
-    if (!pool || isnan(pool->verdict.ratio))
-        return;
-    tally->cases++;
-    tally->kinds[pool->verdict.kind]++;
-    if (pool->verdict.kind == VERDICT_INCONCLUSIVE)
-        return;
-    if (!tally->lowest || pool->verdict.ratio < tally->lowest->verdict.ratio)
-        tally->lowest = pool;
-    if (!tally->highest || pool->verdict.ratio > tally->highest->verdict.ratio)
-        tally->highest = pool;
-}
-
-/* "jdk8 is faster in 3, most of all on TITLE: 5.10 times (CAUSE)." */
-static void append_wins(GString *text, const char *winner, size_t wins,
-                        const struct compared_pool *most)
-{
-    if (wins == 0)
-        return;
-    g_autofree char *title = title_of_case(most->owner);
-    g_autofree char *causes = causes_describe(most);
-    g_string_append_printf(text, " %s is faster in %zu, by %s", winner, wins,
-                           wins > 1 ? "up to " : "");
-    phrase_times(text, fmax(most->verdict.ratio, 1 / most->verdict.ratio));
-    g_string_append_printf(text, " (%s)", title);
-    if (*causes)
-        g_string_append_printf(text, ", where %.*s", (int)strcspn(causes, ";"), causes);
-    g_string_append_c(text, '.');
-}
-
-static void compare_designs(const struct result_set *set, GString *text)
-{
-    const char *old = comparison_label_of(set, "jdk6"), *new = comparison_label_of(set, "jdk8");
-    if (!old || !new)
-        return;
-    struct comparison *comparison = comparison_new(set, new, NULL);
-    struct verdict_counts tally = {0};
-    struct verdict_counts differing = {0}; /* A tie's ratio can be larger than a small win's. */
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_pool *pool = comparison_find(&comparison->cases[i], old);
-        if (!pool || comparison->cases[i].metric.unit != METRIC_NS)
-            continue;
-        count_pool(&tally, pool);
-        if (pool->verdict.kind != VERDICT_EQUIVALENT)
-            count_pool(&differing, pool);
-    }
-    if (tally.cases) {
-        g_string_append_printf(text, "1.6 against 1.8: they tie in %zu of ",
-                               tally.kinds[VERDICT_EQUIVALENT]);
-        phrase_count(text, tally.cases, "case");
-        if (tally.kinds[VERDICT_INCONCLUSIVE])
-            g_string_append_printf(text, ", with %zu undecided", tally.kinds[VERDICT_INCONCLUSIVE]);
-        g_string_append_c(text, '.');
-        append_wins(text, new, tally.kinds[VERDICT_HIGHER], differing.highest);
-        append_wins(text, old, tally.kinds[VERDICT_LOWER], differing.lowest);
-    }
-    comparison_free(comparison);
-}
-
-/* What `single` and `spawn` are held against: the same executor if it ran, else any pool. */
-static const char *reusing_pool(const struct result_set *set)
-{
-    static const char *const designs[] = {"jdk8", "jdk6", "steal"};
     const char *label = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(designs) && !label; i++)
-        label = comparison_label_of(set, designs[i]);
-    const struct result_case *first = set->cases->pdata[0];
-    for (guint i = 0; i < first->results->len && !label; i++) {
-        const struct result_pool *result = first->results->pdata[i];
-        if (!result->failure.status && !result->settings.reference &&
-            !g_strv_contains((const char *[]){"single", "spawn", "inline", NULL},
-                             result->settings.design))
-            label = result->label;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {
+            const struct compared_pool *pool = &analysis->cases[i].pools[j];
+            if (g_strcmp0(pool->result->settings.design, design) == 0 &&
+                (!label || g_str_equal(pool->label, design)))
+                label = pool->label;
+        }
     }
     return label;
 }
 
-static void append_cost(GString *text, const struct compared_pool *pool)
+const char *questions_reusing_pool(const struct analysis *analysis)
 {
-    g_autofree char *title = title_of_case(pool->owner);
-    if (pool->verdict.kind != VERDICT_EQUIVALENT)
-        phrase_times(text, pool->verdict.ratio);
-    g_string_append_printf(text, "%s as long (%s)",
-                           pool->verdict.kind == VERDICT_EQUIVALENT ? "about" : "", title);
-}
-
-static void compare_workers(const struct result_set *set, GString *text)
-{
-    const char *one = comparison_label_of(set, "single"), *several = reusing_pool(set);
-    if (!one || !several)
-        return;
-    struct comparison *comparison = comparison_new(set, several, NULL);
-    struct verdict_counts tally = {0};
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
-        const struct compared_pool *rival = comparison_find(each, several);
-        if (rival && comparison_topic(each) == TOPIC_THROUGHPUT &&
-            rival->result->settings.workers > 1)
-            count_pool(&tally, comparison_find(each, one));
+    static const char *const designs[] = {"jdk8", "jdk6", "steal"};
+    static const char *const others[] = {"single", "spawn", "inline", NULL};
+    const char *label = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(designs) && !label; i++)
+        label = label_of(analysis, designs[i]);
+    for (size_t i = 0; analysis->case_count && i < analysis->cases->pool_count && !label; i++) {
+        const struct compared_pool *pool = &analysis->cases->pools[i];
+        if (pool->value.count && !g_strv_contains(others, pool->result->settings.design))
+            label = pool->label;
     }
-    if (tally.lowest) {
-        g_string_append_printf(text, "One worker against several: beside %s, %s takes %s", several,
-                               one, tally.lowest == tally.highest ? "" : "from ");
-        append_cost(text, tally.lowest);
-        if (tally.lowest != tally.highest)
-            append_cost(g_string_append(text, " to "), tally.highest);
-        g_string_append_c(text, '.');
-    } else if (tally.cases) {
-        g_string_append_printf(text, "One worker against several: %s cannot yet be told from %s.",
-                               one, several);
+    return label;
+}
+
+/* The cases of the scoreboard's rows of speed. */
+static GPtrArray *speed_cases(const GArray *rows)
+{
+    GPtrArray *cases = g_ptr_array_new();
+    for (guint i = 0; i < rows->len; i++) {
+        const struct score_row *row = &g_array_index(rows, struct score_row, i);
+        void *each = row->ranking->cases->pdata[0];
+        if (!row->is_cost && (cases->len == 0 || cases->pdata[cases->len - 1] != each))
+            g_ptr_array_add(cases, each);
     }
-    comparison_free(comparison);
+    return cases;
 }
 
-static void compare_creation(const struct comparison *comparison, GString *text)
+struct question {
+    const char *words;
+    const char *for_pool, *for_rival, *for_tie; /* The short answers. */
+    guint most_differences;
+    bool names_ties;
+};
+
+/* NULL if the duel gives nothing to say. */
+static GString *answer_duel(const struct question *question, struct duel duel)
 {
-    static const char *const outcomes[] = {[CROSSOVER_NEVER] = "even with tasks of",
-                                           [CROSSOVER_WITHIN] = "from tasks of about",
-                                           [CROSSOVER_ALWAYS] = "at every size measured, down to"};
-    const char *creating = comparison_label_of(comparison->set, "spawn");
-    const char *reusing = reusing_pool(comparison->set);
-    if (!creating || !reusing)
-        return;
-    g_autoptr(GPtrArray) sweep = task_size_sweep(comparison, TOPIC_THROUGHPUT, "work");
-    struct useful_size size = task_size_catches_up(sweep, creating, reusing);
-    if (isnan(size.work_ns))
-        return;
-    g_autofree char *work = units_duration(size.work_ns);
-    g_string_append_printf(text, "A new thread for each task: %s is %swithin %g%% of %s %s %s",
-                           creating, size.found == CROSSOVER_NEVER ? "not " : "",
-                           100 * TASK_SIZE_CREATION_MARGIN, reusing, outcomes[size.found], work);
-    const struct compared_pool *ours = comparison_find(sweep->pdata[0], creating);
-    const struct compared_pool *theirs = comparison_find(sweep->pdata[0], reusing);
-    bool favoured =
-        ours && theirs &&
-        derived_task_cpus(ours->set, ours->result) > derived_task_cpus(theirs->set, theirs->result);
-    g_string_append(text, favoured ? ", although it could use more CPUs." : ".");
+    if (!duel.pool || !duel.rival)
+        return NULL;
+    struct duel_score score = duel_score(duel);
+    if (score.wins + score.losses + score.ties + score.undecided == 0)
+        return NULL;
+    GString *text = g_string_new(question->words);
+    phrase_start(text, score.wins && score.losses ? "It depends on the work."
+                       : score.wins               ? question->for_pool
+                       : score.losses             ? question->for_rival
+                       : score.undecided          ? "The run cannot tell yet."
+                                                  : question->for_tie);
+    sentence_differences(text, duel, question->most_differences);
+    if (question->names_ties || score.wins + score.losses == 0)
+        sentence_rest(text, duel);
+    return text;
 }
 
-void questions_answer(const struct comparison *comparison, GPtrArray *sentences)
+static GString *answer_designs(const struct analysis *analysis, const GPtrArray *cases)
 {
-    GString *designs = g_string_new(NULL), *workers = g_string_new(NULL);
-    GString *creation = g_string_new(NULL);
-    compare_designs(comparison->set, designs);
-    compare_workers(comparison->set, workers);
-    compare_creation(comparison, creation);
-    phrase_finish(designs, sentences);
-    phrase_finish(workers, sentences);
-    phrase_finish(creation, sentences);
+    static const struct question question = {
+        "1.6 or 1.8?", "1.8, where they differ.", "1.6, where they differ.", "Either.", 2, true};
+    return answer_duel(&question, (struct duel){analysis, label_of(analysis, "jdk8"),
+                                                label_of(analysis, "jdk6"), cases});
+}
+
+static GString *answer_workers(const struct analysis *analysis, const GPtrArray *cases)
+{
+    static const struct question question = {"One worker or several?", "Several.", "One.",
+                                             "One is enough.",         1,          false};
+    const char *several = questions_reusing_pool(analysis);
+    g_autoptr(GPtrArray) wide = g_ptr_array_new();
+    for (guint i = 0; i < cases->len; i++) {
+        const struct compared_pool *pool = compared_case_find(cases->pdata[i], several);
+        if (pool && pool->owner->traits.topic == TOPIC_THROUGHPUT &&
+            fmax(pool->result->setup.max, pool->result->settings.workers) > 1)
+            g_ptr_array_add(wide, cases->pdata[i]);
+    }
+    return answer_duel(&question,
+                       (struct duel){analysis, several, label_of(analysis, "single"), wide});
+}
+
+static GString *answer_creation(const struct analysis *analysis, const GPtrArray *cases)
+{
+    static const struct question question = {
+        "A new thread or a reused one?", "A reused one.", "A new one.", "Either.", 1, false};
+    const char *reusing = questions_reusing_pool(analysis);
+    GString *text = answer_duel(
+        &question, (struct duel){analysis, reusing, label_of(analysis, "spawn"), cases});
+    for (guint i = 0; text && !analysis->metric && i < analysis->task_sizes->len; i++) {
+        const struct task_sizes *sizes = &g_array_index(analysis->task_sizes, struct task_sizes, i);
+        if (g_str_equal(sizes->label, reusing) && !isnan(sizes->creation.work_ns)) {
+            sentence_creation(text, sizes);
+            break;
+        }
+    }
+    return text;
+}
+
+/* NULL if the run compares nothing. */
+static GString *answer_choice(const struct analysis *analysis, const GArray *rows,
+                              const GPtrArray *cases)
+{
+    g_autoptr(GString) text = g_string_new("Which pool?");
+    bool is_contest = choice_add_verdict(text, analysis, rows);
+    if (!is_contest)
+        g_string_truncate(text, 0);
+    /* Two pools are told of in full, even if one is only a reference. */
+    if (analysis->labels->len == 2) {
+        struct duel duel = {analysis, analysis->labels->pdata[1], analysis->labels->pdata[0],
+                            cases};
+        sentence_differences(text, duel, 2);
+        sentence_rest(text, duel);
+    } else {
+        choice_add_reasons(text, analysis, rows);
+    }
+    return text->len ? g_steal_pointer(&text) : NULL;
+}
+
+void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrArray *paragraphs)
+{
+    g_autoptr(GPtrArray) cases = speed_cases(rows);
+    if (cases->len == 0)
+        return;
+    bool ranks = ((const struct compared_case *)cases->pdata[0])->metric.goal != METRIC_NEITHER;
+    GString *answers[] = {NULL, ranks ? answer_designs(analysis, cases) : NULL,
+                          ranks ? answer_workers(analysis, cases) : NULL,
+                          ranks ? answer_creation(analysis, cases) : NULL};
+    /* Between two pools, the first and the last question are the choice itself. */
+    GString *same = analysis->labels->len != 2 ? NULL : answers[1] ? answers[1] : answers[3];
+    if (!same)
+        same = answers[0] = answer_choice(analysis, rows, cases);
+    if (same && !analysis->metric)
+        choice_add_price(same, analysis, rows);
+    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++)
+        if (answers[i])
+            phrase_finish(answers[i], paragraphs);
 }

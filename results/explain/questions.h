@@ -1,11 +1,14 @@
-/* The standing questions: where the 1.6 and 1.8 designs differ, what one worker costs against
- * several, and from what task size a new thread costs as little as a reused one. */
+/* The questions that a run answers: which pool to choose and, where it has the pools for them,
+ * 1.6 against 1.8, one worker against several, and a new thread against a reused one. */
 #ifndef RESULTS_EXPLAIN_QUESTIONS_H
 #define RESULTS_EXPLAIN_QUESTIONS_H
 
-#include "results/analysis/analysis.h"
+#include "results/explain/scoreboard.h"
 
-/* Adds a paragraph for each question that the run has the pools and the cases for. */
-void questions_answer(const struct comparison *comparison, GPtrArray *sentences);
+/* Adds a paragraph for each, from the scoreboard's rows. */
+void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrArray *paragraphs);
+
+/* The pool that a single worker and a new thread are held against, or NULL. */
+const char *questions_reusing_pool(const struct analysis *analysis);
 
 #endif

@@ -1,23 +1,29 @@
 #include "results/explain/titles.h"
 
+#include "results/analysis/sweeps.h"
+
+#include <math.h>
 #include <string.h>
 
-/* Only wording: a workload or a key that is not here appears under its own name. */
-static const struct {
-    const char *name, *noun;
-} workloads[] = {
-    {"flood", ""},
-    {"fanout", "nested tasks"},
-    {"pingpong", "round trips"},
-    {"open", "steady load"},
-    {"closed", "waiting clients"},
-    {"trace", "replay"},
-    {"burst", "bursts"},
-    {"lifecycle", "a pool's life"},
-    {"saturate", "rejections"},
-    {"forkjoin", "fork-join"},
-    {"loop", "parallel loop"},
-    {"queued", "queued tasks"},
+/* Only wording: a workload or a key that is not here appears under its own name. The first row that
+ * matches counts, and it uses up its key. */
+static const struct noun {
+    const char *workload, *key, *value, *preposition, *words;
+} nouns[] = {
+    {"flood", NULL, NULL, "on", ""},
+    {"fanout", NULL, NULL, "on", "nested tasks"},
+    {"pingpong", NULL, NULL, "on", "round trips"},
+    {"open", NULL, NULL, "at", "steady load"},
+    {"closed", NULL, NULL, "with", "waiting clients"},
+    {"trace", NULL, NULL, "on", "replayed traffic"},
+    {"burst", NULL, NULL, "on", "bursts"},
+    {"lifecycle", "phase", "grow", "in", "starting a thread"},
+    {"lifecycle", "phase", "shutdown", "in", "shutting down"},
+    {"lifecycle", "phase", NULL, "in", "creating a pool"},
+    {"saturate", NULL, NULL, "in", "rejecting a task"},
+    {"forkjoin", NULL, NULL, "on", "fork-join"},
+    {"loop", NULL, NULL, "on", "parallel loops"},
+    {"queued", NULL, NULL, "for", "queued tasks"},
 };
 
 /* In the order of a title. The first that matches counts; * stands for the value. */
@@ -26,40 +32,38 @@ static const struct phrase {
 } phrases[] = {
     {"kernel", NULL, "*"},
     {"n", NULL, "size *"},
-    {"phase", "create", "creation"},
-    {"phase", "grow", "growth"},
-    {"phase", NULL, "*"},
     {"file", NULL, "*"},
     {"task", NULL, "*"},
     {"work", "0", "empty tasks"},
     {"work", NULL, "* tasks"},
     {"sleep", NULL, "blocking for *"},
     {"memory", NULL, "* of data"},
-    {"rate", NULL, "* a second"},
+    {"rate", NULL, "* arrivals a second"},
     {"size", NULL, "* at once"},
     {"items", NULL, "* items"},
-    {"gap", NULL, "* apart"},
+    {"gap", NULL, "gaps of *"},
     {"clients", "1", "1 client"},
     {"clients", NULL, "* clients"},
     {"producers", "1", "1 producer"},
     {"producers", NULL, "* producers"},
     {"workers", "1", "1 worker"},
     {"workers", NULL, "* workers"},
+    {"reject", NULL, "*"},
     {"keepalive", NULL, "keep-alive *"},
     {"core-timeout", "yes", "all threads may retire"},
     {"stack-cache", "no", "fresh stacks"},
 };
 
-static void add_words(GString *title, const char *words, const char *value)
+static char *fill_in(const char *words, const char *value)
 {
     g_auto(GStrv) parts = g_strsplit(words, "*", 2);
+    if (!parts[1])
+        return g_strdup(words);
     /* "10us" reads as "10 us". */
     size_t digits = strspn(value, "0123456789.");
     bool has_unit = digits && g_regex_match_simple("^([num]?s|[KMG]i?B)$", value + digits, 0, 0);
-    g_string_append_printf(title, "%s%s", title->len ? ", " : "", parts[0]);
-    if (parts[1])
-        g_string_append_printf(title, "%.*s%s%s%s", (int)digits, value, has_unit ? " " : "",
-                               value + digits, parts[1]);
+    return g_strdup_printf("%s%.*s%s%s%s", parts[0], (int)digits, value, has_unit ? " " : "",
+                           value + digits, parts[1]);
 }
 
 static const struct phrase *phrase_of(const struct fact *fact)
@@ -71,46 +75,177 @@ static const struct phrase *phrase_of(const struct fact *fact)
     return NULL;
 }
 
-/* A flood has no noun but its tasks. */
-static const char *noun_of(const struct case_id *id, const char *key, const char *other_key)
+static char *describe_setting(const struct fact *fact)
 {
-    const char *noun = id->workload;
-    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++)
-        if (g_str_equal(id->workload, workloads[i].name))
-            noun = workloads[i].noun;
-    if (*noun)
-        return noun;
+    const struct phrase *phrase = phrase_of(fact);
+    return phrase ? fill_in(phrase->words, fact->text)
+                  : g_strconcat(fact->key, " ", fact->text, NULL);
+}
+
+char *title_of_setting(const struct compared_case *each, const char *key)
+{
+    g_autofree char *number = g_strdup_printf("%g", sweeps_value(each, key));
+    const struct fact *given = sweeps_assignment(&each->source->id, key);
+    g_autofree char *words =
+        describe_setting(&(struct fact){.key = key, .text = given ? given->text : number});
+    return g_strconcat("with ", words, NULL);
+}
+
+static struct noun noun_of(const struct case_id *id)
+{
+    for (const struct noun *noun = nouns; noun < nouns + G_N_ELEMENTS(nouns); noun++)
+        if (g_str_equal(id->workload, noun->workload) &&
+            (!noun->value || g_strcmp0(facts_text(&id->assignments, noun->key), noun->value) == 0))
+            return *noun;
+    return (struct noun){.preposition = "on", .words = id->workload};
+}
+
+/* A flood has no noun but its tasks. "" means that their size will be the first part. */
+static const char *noun_of_flood(const struct case_id *id, const char *const *omitted)
+{
     const struct facts *given = &id->assignments;
-    if (g_strcmp0(key, "work") == 0 || g_strcmp0(other_key, "work") == 0)
+    if (g_strv_contains(omitted, "work"))
         return "a flood of tasks";
     if (facts_find(given, "work"))
         return "";
     bool busy = facts_find(given, "sleep") || facts_find(given, "task") ||
-                facts_find(given, "memory") || g_strcmp0(key, "sleep") == 0 ||
-                g_strcmp0(key, "memory") == 0;
+                facts_find(given, "memory") || g_strv_contains(omitted, "sleep") ||
+                g_strv_contains(omitted, "memory");
     return busy ? "tasks" : "empty tasks";
 }
 
-char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key)
+/* The parts of a title, of which there is at least one. */
+static GPtrArray *parts_of(const struct case_id *id, const char *key, const char *other_key)
 {
-    GString *title = g_string_new(noun_of(id, key, other_key));
+    struct noun noun = noun_of(id);
+    const char *omitted[] = {key ? key : "", other_key ? other_key : "", noun.key, NULL};
+    GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
+    const char *first = *noun.words ? noun.words : noun_of_flood(id, omitted);
+    if (*first)
+        g_ptr_array_add(parts, g_strdup(first));
     /* The last turn takes the keys that have no phrase. */
     for (size_t turn = 0; turn <= G_N_ELEMENTS(phrases); turn++) {
         const struct phrase *wanted = turn < G_N_ELEMENTS(phrases) ? &phrases[turn] : NULL;
         for (size_t i = 0; i < id->assignments.count; i++) {
             const struct fact *fact = &id->assignments.items[i];
-            if (phrase_of(fact) != wanted || g_strcmp0(fact->key, key) == 0 ||
-                g_strcmp0(fact->key, other_key) == 0)
+            if (phrase_of(fact) != wanted || g_strv_contains(omitted, fact->key))
                 continue;
-            g_autofree char *plain = g_strconcat(fact->key, " *", NULL);
-            add_words(title, wanted ? wanted->words : plain, fact->text);
+            g_ptr_array_add(parts, describe_setting(fact));
         }
     }
-    return g_string_free(title, FALSE);
+    if (parts->len == 0)
+        g_ptr_array_add(parts, g_strdup("tasks"));
+    return parts;
+}
+
+static char *join_from(GPtrArray *parts, guint first)
+{
+    g_ptr_array_add(parts, NULL);
+    return g_strjoinv(", ", (char **)parts->pdata + first);
+}
+
+char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key)
+{
+    g_autoptr(GPtrArray) parts = parts_of(id, key, other_key);
+    return join_from(parts, 0);
+}
+
+static bool has_workload(const struct result_case *each)
+{
+    return each->id.workload && *each->id.workload;
 }
 
 char *title_of_case(const struct result_case *each)
 {
-    bool known = each->id.workload && *each->id.workload;
-    return known ? title_of_sweep(&each->id, NULL, NULL) : g_strdup(each->name);
+    return has_workload(each) ? title_of_sweep(&each->id, NULL, NULL) : g_strdup(each->name);
+}
+
+/* The share of its workers' time that a steady rate asks for, in percent; NAN for other cases. */
+static double load_of(const struct compared_case *each)
+{
+    double task_ns = sweeps_value(each, "work") + fmax(sweeps_value(each, "sleep"), 0);
+    for (size_t i = 0; i < each->pool_count; i++)
+        if (each->pools[i].result->setup.own_tasks || each->pools[i].result->setup.subtasks > 0)
+            return NAN;
+    return sweeps_value(each, "rate") * task_ns / 1e7 / sweeps_value(each, "workers");
+}
+
+struct title title_in_run(const struct analysis *analysis, const struct compared_case *each,
+                          const char *policy)
+{
+    /* Two runs are compared row by row, and only the row's name says which pool it is. */
+    if ((analysis && analysis->old) || !has_workload(each->source))
+        return (struct title){"on", g_strdup(each->name), g_strdup("")};
+    const struct case_id *id = &each->source->id;
+    double workers = sweeps_value(each, "workers"), load = load_of(each);
+    g_autoptr(GPtrArray) parts =
+        parts_of(id, workers >= 1 ? "workers" : NULL, policy ? "reject" : NULL);
+    if (workers >= 1 && !(analysis && workers == analysis->usual_workers))
+        g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
+    if (policy)
+        g_ptr_array_add(parts, g_strdup(policy));
+    char *head = load >= 1 ? g_strdup_printf("%.0f%% load", load) : g_strdup(parts->pdata[0]);
+    return (struct title){noun_of(id).preposition, head, join_from(parts, 1)};
+}
+
+void title_clear(struct title *title)
+{
+    g_free(title->head);
+    g_free(title->details);
+}
+
+char *title_as_place(const struct analysis *analysis, const struct compared_case *each,
+                     const char *policy)
+{
+    struct title title = title_in_run(analysis, each, policy);
+    char *place = *title.details
+                      ? g_strdup_printf("%s %s (%s)", title.preposition, title.head, title.details)
+                      : g_strdup_printf("%s %s", title.preposition, title.head);
+    title_clear(&title);
+    return place;
+}
+
+const char *title_of_metric(const struct compared_case *each)
+{
+    static const char *const titles[][2] = {
+        {METRIC_REAL_TIME, "time"},
+        {METRIC_CPU_TIME, "CPU time"},
+        {METRIC_CPU_TIME_PER_TASK_NS, "CPU time"},
+        {METRIC_LATENCY_MEAN_NS, "mean latency"},
+        {METRIC_LATENCY_P50_NS, "median latency"},
+        {METRIC_LATENCY_P99_NS, "p99 latency"},
+        {METRIC_POOL_RSS_BYTES, "added memory"},
+        {METRIC_PEAK_RSS_BYTES, "peak memory"},
+        {METRIC_QUEUED_TASK_BYTES, "memory"},
+    };
+    const struct traits *traits = &each->source->traits;
+    if (g_str_equal(each->metric.name, METRIC_REAL_TIME) && traits->times_tasks)
+        return traits->paced || traits->producers_wait ? "mean latency" : "time";
+    for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(each->metric.name, titles[i][0]))
+            return titles[i][1];
+    return each->metric.name;
+}
+
+const char *title_of_axis(const struct compared_case *each)
+{
+    const char *metric = title_of_metric(each), *unit = each->source->traits.unit;
+    if (metric == each->metric.name)
+        return metric;
+    if (g_str_equal(each->metric.name, METRIC_CPU_TIME_PER_TASK_NS))
+        unit = "task";
+    bool is_per_operation = g_str_has_suffix(metric, "time") || g_str_equal(metric, "memory");
+    g_autofree char *title =
+        is_per_operation && unit ? g_strconcat(metric, " per ", unit, NULL) : g_strdup(metric);
+    if (!g_ascii_isdigit(title[1])) /* A percentile keeps its small p. */
+        *title = g_ascii_toupper(*title);
+    return g_intern_string(title);
+}
+
+char *title_of_topic(const struct ranking *topic)
+{
+    const char *name = topic->topic == TOPIC_CPU ? "CPU" : topic_name(topic->topic);
+    char *title = topic->policy ? g_strdup_printf("%s (%s)", name, topic->policy) : g_strdup(name);
+    *title = g_ascii_toupper(*title);
+    return title;
 }

@@ -1,13 +1,15 @@
-/* Adds the words to a comparison's numbers: notes, causes, warnings and differences. */
+/* What to know about a whole run before trusting its figures. */
 #ifndef RESULTS_EXPLAIN_WARNINGS_H
 #define RESULTS_EXPLAIN_WARNINGS_H
 
-#include "results/analysis/analysis.h"
+#include "results/model/result_set.h"
 
-/* Call it once, before the comparison is printed, drawn or gated. Returns its argument. */
-struct comparison *comparison_annotate(struct comparison *comparison);
+/* Adds each warning of the run to `warnings`, after the prefix. With `weighty_only`, it leaves out
+ * those that do not change the answer. */
+void warnings_add(GPtrArray *warnings, const struct result_set *set, const char *prefix,
+                  bool weighty_only);
 
 /* NULL if the file is the whole of the latest run, else a sentence to be freed with g_free. */
-char *annotate_unfinished(const struct result_set *set);
+char *warnings_unfinished(const struct result_set *set);
 
 #endif

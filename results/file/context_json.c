@@ -37,6 +37,9 @@ static struct traits traits_from_json(json_object *object)
     struct traits traits = {.topic = topic_named(field_text(object, "topic")),
                             .headline = text_or(object, "headline", METRIC_REAL_TIME),
                             .unit = text_or(object, "unit", "task")};
+    /* Format 2 calls this topic "overload". */
+    if (g_str_equal(traits.unit, "rejection"))
+        traits.topic = TOPIC_REJECTION;
     for (size_t i = 0; i < G_N_ELEMENTS(trait_switches); i++)
         G_STRUCT_MEMBER(bool, &traits, trait_switches[i].offset) =
             field_switch(object, trait_switches[i].key);

@@ -45,7 +45,7 @@ static const struct {
     {"trace",
      {TOPIC_LATENCY, METRIC_LATENCY_P99_NS, .paced = true, .times_tasks = true, .replays = true}},
     {"lifecycle", {.topic = TOPIC_CREATION, .unit = "pool"}},
-    {"saturate", {.topic = TOPIC_OVERLOAD, .unit = "rejection"}},
+    {"saturate", {.topic = TOPIC_REJECTION, .unit = "rejection"}},
 };
 
 struct traits format_1_traits(const struct case_id *id)

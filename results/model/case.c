@@ -1,9 +1,15 @@
 #include "results/model/case.h"
 
 static const char *const names[] = {
-    [TOPIC_NONE] = "none",         [TOPIC_THROUGHPUT] = "throughput",
-    [TOPIC_LATENCY] = "latency",   [TOPIC_CREATION] = "creation",
-    [TOPIC_OVERLOAD] = "overload", [TOPIC_FORK_JOIN] = "fork-join",
+    [TOPIC_NONE] = "none",
+    [TOPIC_OVERHEAD] = "overhead",
+    [TOPIC_THROUGHPUT] = "throughput",
+    [TOPIC_LATENCY] = "latency",
+    [TOPIC_CREATION] = "creation",
+    [TOPIC_REJECTION] = "rejection",
+    [TOPIC_FORK_JOIN] = "fork-join",
+    [TOPIC_JOIN] = "join",
+    [TOPIC_CPU] = "cpu",
     [TOPIC_MEMORY] = "memory",
 };
 

@@ -10,14 +10,20 @@ struct case_id {
     struct facts assignments; /* Text, sorted by key, as the case's name spells it. */
 };
 
+/* The question that a case answers. A workload has one topic, which the ranking refines by the
+ * case's keys. They are in the order in which the answer shows them. */
 enum topic {
     TOPIC_NONE,
+    TOPIC_OVERHEAD, /* Throughput with tasks so small that only the pool is timed. */
     TOPIC_THROUGHPUT,
     TOPIC_LATENCY,
-    TOPIC_CREATION, /* It times the starting and stopping of threads. */
-    TOPIC_OVERLOAD, /* It rejects tasks on purpose. */
+    TOPIC_CREATION,  /* It times the starting and stopping of threads. */
+    TOPIC_REJECTION, /* It rejects tasks on purpose. */
     TOPIC_FORK_JOIN,
+    TOPIC_JOIN, /* Fork-join that does nothing but join. */
+    TOPIC_CPU,
     TOPIC_MEMORY,
+    TOPICS,
 };
 
 /* Its texts are static or interned. */

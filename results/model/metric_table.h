@@ -96,6 +96,9 @@ METRIC(SUBMIT_LAG_MAX_NS, "submit_lag_max_ns", NS, LOWER,
        "Greatest lateness of the open-loop submitter")
 METRIC(PEAK_RSS_BYTES, "peak_rss_bytes", BYTES, LOWER,
        "Peak resident memory of the trial's process")
+METRIC(POOL_RSS_BYTES, "pool_rss_bytes", BYTES, LOWER,
+       "Peak memory that the pool added to its process, on a flood or a fan-out. In a ratio, "
+       "anything under 1 MiB counts as 1 MiB")
 METRIC(QUEUED_TASK_BYTES, "queued_task_bytes", BYTES, LOWER,
        "Resident memory that each waiting task adds")
 METRIC(TRIAL_OVERHEAD_NS, "trial_overhead_ns", NS, LOWER,

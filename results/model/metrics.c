@@ -109,6 +109,21 @@ bool metric_needs_long_trial(const char *name)
            strcmp(name, METRIC_TASKS_TIMED) == 0;
 }
 
+char *metric_sample_key(const char *name)
+{
+    g_autofree char *class_name = metric_class_name(name);
+    return class_name ? g_strconcat("class_", class_name, "_tasks", NULL)
+                      : g_strdup(METRIC_TASKS_TIMED);
+}
+
+bool metric_percentile_is_backed(double samples, double percentile)
+{
+    /* With ten samples beyond a percentile, their share is known to within about a third. */
+    const double least_beyond = 10;
+    /* The slack keeps 10,000 samples at p99.9 from falling short by a rounding error. */
+    return samples * (100 - percentile) / 100 >= least_beyond - 1e-6;
+}
+
 const char *metric_unit_name(enum metric_unit unit)
 {
     return units[unit].name;

@@ -44,6 +44,11 @@ double metric_percentile(const char *name);
 /* "latency" for latency_p99_ns: the histogram that a percentile is of. NULL for any other key. Free
  * it with g_free. */
 char *metric_timing(const char *name);
+/* The key that counts the samples behind a percentile: the timed tasks, or those of its class. Free
+ * it with g_free. */
+char *metric_sample_key(const char *name);
+/* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
+bool metric_percentile_is_backed(double samples, double percentile);
 /* "ns", "count" or "bytes". */
 const char *metric_unit_name(enum metric_unit unit);
 /* The value as a person reads it. The caller frees it with g_free. */

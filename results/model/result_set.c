@@ -158,6 +158,12 @@ struct quartiles result_pool_quartiles(const struct result_pool *result, const c
     return quartiles;
 }
 
+double result_pool_median(const struct result_pool *result, const char *metric)
+{
+    struct quartiles quartiles = result_pool_quartiles(result, metric);
+    return quartiles.count ? quartiles.median : NAN;
+}
+
 double result_pool_total(const struct result_pool *result, const char *metric)
 {
     g_autoptr(GArray) values = result_pool_values(result, metric);

@@ -100,6 +100,8 @@ double result_pool_percentile(const struct result_pool *result, const char *metr
 /* Of the rounds that count. Where there is a result_pool_percentile, it stands in the median's
  * place, since a median of the rounds would leave out the tasks of the slow ones. */
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
+/* The median of those quartiles, or NAN if no round has the metric. */
+double result_pool_median(const struct result_pool *result, const char *metric);
 /* The sum over the rounds that count; 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);
 

@@ -33,6 +33,7 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
     bool no_threads = g_str_equal(settings->design, "inline");
+    const char *reject = facts_text(pool, "reject");
     return (struct setup){
         .producers = facts_number(workload, "producers"),
         .clients = facts_number(workload, "clients"),
@@ -41,6 +42,9 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .rate = facts_number(workload, "rate"),
         .task_ns = facts_number(workload, "work") + facts_number(workload, "sleep"),
         .work_ns = facts_number(workload, "work"),
+        .own_tasks = facts_text(workload, "task") || facts_number(workload, "memory") > 0,
+        .only_joins = holds(workload, "kernel", "fib"),
+        .is_loop = facts_find(workload, "items") != NULL,
         .speed = facts_number(workload, "speed"),
         .trace_file = g_intern_string(facts_text(workload, "file")),
         .worker_cpus = count_worker_cpus(worker_cpus),
@@ -49,6 +53,7 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .core = facts_number(pool, "core"),
         .max = facts_number(pool, "max"),
         .keepalive_ns = facts_number(pool, "keepalive"),
+        .reject = g_intern_string(reject ? reject : "abort"),
         .core_timeout = facts_switch(pool, "core-timeout"),
         .unbounded = facts_number(pool, "capacity") == INT32_MAX, /* How a row says so. */
         .handoff = holds(pool, "queue", "handoff"),

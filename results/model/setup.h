@@ -10,10 +10,14 @@ struct setup {
     double task_ns; /* The mean work and sleep together. */
     double work_ns, gap_ns, stall_ns;
     double speed;
+    bool own_tasks;  /* A task runs the user's function or reads a working set. */
+    bool only_joins; /* The computation is fib, which does no work between its joins. */
+    bool is_loop;
     const char *trace_file; /* Interned, or NULL. */
     double worker_cpus;     /* That any worker was allowed to use. */
 
     double core, max, keepalive_ns;
+    const char *reject; /* The rejection policy. A pool without that key refuses the task. */
     bool core_timeout, unbounded, handoff, caller_runs, threads_first;
     bool no_threads, thread_per_task;
     bool asks_caller_to_run; /* Its spec says that a submitter may run tasks. */

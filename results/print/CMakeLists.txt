@@ -1,10 +1,13 @@
 target_sources(results PRIVATE
-  answer_tables.c
+  case_tables.c
   compare_records.c
   compare_tables.c
+  detail_tables.c
   json_output.c
-  latency_tables.c
   page.c
-  speedup_tables.c
+  page_markup.c
+  page_text.c
+  scoreboard_table.c
+  summary_tables.c
   wording.c
 )

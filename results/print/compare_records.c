@@ -1,12 +1,10 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
-#include "results/explain/answer.h"
+#include "results/explain/causes.h"
 #include "results/explain/conditions.h"
-#include "results/explain/gate.h"
 #include "results/explain/horizon.h"
-#include "results/explain/pitfalls.h"
-#include "results/explain/summary.h"
+#include "results/explain/notes.h"
 #include "results/print/compare.h"
 #include "results/print/json_output.h"
 
@@ -24,6 +22,7 @@ enum { FIELDS = 26 };
 
 struct record {
     struct field fields[FIELDS];
+    char *note, *causes; /* The texts that it owns. */
 };
 
 #define TEXT(key, text)       \
@@ -47,8 +46,7 @@ static double ideal_median(const struct compared_case *each, const struct compar
     if (!pool->value.count || each->metric.unit != METRIC_NS)
         return NAN;
     g_autofree char *key = g_strconcat("ideal_", each->metric.name, NULL);
-    struct quartiles ideal = result_pool_quartiles(pool->result, key);
-    return ideal.count ? ideal.median : NAN;
+    return result_pool_median(pool->result, key);
 }
 
 static struct record make_record(const struct compared_case *each, const struct compared_pool *pool)
@@ -57,35 +55,46 @@ static struct record make_record(const struct compared_case *each, const struct 
     const struct verdict *verdict = &pool->verdict;
     const struct result_pool *result = pool->result;
     bool judged = each->baseline && !pool->baseline;
-    return (struct record){{
-        TEXT("case", each->name),
-        TEXT("metric", each->metric.name),
-        TEXT("unit", metric_unit_name(each->metric.unit)),
-        TEXT("divided_by", each->metric.name ? metric_divisor(each->metric.name) : NULL),
-        TEXT("baseline", each->baseline),
-        TEXT("candidate", pool->label),
-        NUMBER("ratio", verdict->ratio),
-        NUMBER("low", verdict->low),
-        NUMBER("high", verdict->high),
-        TEXT("verdict", judged ? verdict_word(verdict->kind, each->metric.goal) : NULL),
-        NUMBER("more_rounds", verdict->more_rounds),
-        NUMBER("pairs", (double)verdict->pairs),
-        NUMBER("rounds", (double)(value->count ? value->count : result->rounds)),
-        NUMBER("median", value->count ? value->median : NAN),
-        NUMBER("low_quartile", value->count > 1 ? value->low_quartile : NAN),
-        NUMBER("high_quartile", value->count > 1 ? value->high_quartile : NAN),
-        NUMBER("rejected_share", pool->rejected_share),
-        SWITCH("two_humps", pool->humps.low > 0),
-        SWITCH("few_samples", pool->few_samples),
-        SWITCH("reference", result->settings.reference),
-        TEXT("status",
-             result == &unmatched_result ? "unmatched" : status_name(result->failure.status)),
-        TEXT("reason", pool->withheld ? pool->unequal : result->failure.reason),
-        TEXT("note", pool->note),
-        TEXT("causes", pool->causes),
-        NUMBER("ideal_median", ideal_median(each, pool)),
-        SWITCH("expected", result->failure.expected),
-    }};
+    bool is_row = result != &unmatched_result;
+    char *note = is_row ? notes_of_pool(each, pool) : NULL;
+    char *causes = is_row ? causes_describe(each, pool, pool->against, CAUSES_SHOWN) : NULL;
+    return (struct record){
+        .note = note,
+        .causes = causes,
+        .fields = {
+            TEXT("case", each->name),
+            TEXT("metric", each->metric.name),
+            TEXT("unit", metric_unit_name(each->metric.unit)),
+            TEXT("divided_by", each->metric.name ? metric_divisor(each->metric.name) : NULL),
+            TEXT("baseline", each->baseline),
+            TEXT("candidate", pool->label),
+            NUMBER("ratio", verdict->ratio),
+            NUMBER("low", verdict->low),
+            NUMBER("high", verdict->high),
+            TEXT("verdict", judged ? verdict_word(verdict->kind, each->metric.goal) : NULL),
+            NUMBER("more_rounds", verdict->more_rounds),
+            NUMBER("pairs", (double)verdict->pairs),
+            NUMBER("rounds", (double)(value->count ? value->count : result->rounds)),
+            NUMBER("median", value->count ? value->median : NAN),
+            NUMBER("low_quartile", value->count > 1 ? value->low_quartile : NAN),
+            NUMBER("high_quartile", value->count > 1 ? value->high_quartile : NAN),
+            NUMBER("rejected_share", is_row ? notes_rejected_share(pool) : NAN),
+            SWITCH("two_humps", pool->humps.low > 0),
+            SWITCH("few_samples", pool->few_samples),
+            SWITCH("reference", result->settings.reference),
+            TEXT("status", is_row ? status_name(result->failure.status) : "unmatched"),
+            TEXT("reason", verdict->withheld ? pool->unequal : result->failure.reason),
+            TEXT("note", note),
+            TEXT("causes", causes),
+            NUMBER("ideal_median", ideal_median(each, pool)),
+            SWITCH("expected", result->failure.expected),
+        }};
+}
+
+static void record_clear(struct record *record)
+{
+    g_free(record->note);
+    g_free(record->causes);
 }
 
 static json_object *field_to_json(const struct field *field)
@@ -103,16 +112,17 @@ static json_object *fields_to_json(const struct field *fields, size_t count)
     return json_output_one_line(object);
 }
 
-static json_object *records_to_json(const struct comparison *comparison, bool judged)
+static json_object *records_to_json(const struct analysis *analysis, bool judged)
 {
     json_object *records = json_object_new_array();
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_case *each = &analysis->cases[i];
         for (size_t j = 0; j < each->pool_count; j++) {
             if ((each->baseline && !each->pools[j].baseline) != judged)
                 continue;
             struct record record = make_record(each, &each->pools[j]);
             json_object_array_add(records, fields_to_json(record.fields, FIELDS));
+            record_clear(&record);
         }
     }
     return records;
@@ -130,14 +140,17 @@ static json_object *ranking_to_json(const GPtrArray *ranking)
 {
     json_object *records = json_object_new_array();
     for (guint i = 0; i < ranking->len; i++) {
-        const struct topic_ranking *topic = ranking->pdata[i];
+        const struct ranking *topic = ranking->pdata[i];
         for (size_t j = 0; j < topic->pool_count; j++) {
             const struct ranked_pool *pool = &topic->pools[j];
             const struct field fields[] = {
-                TEXT("topic", topic->name),           TEXT("pool", pool->label),
-                NUMBER("rank", pool->rank),           NUMBER("ratio", pool->verdict.ratio),
-                NUMBER("low", pool->verdict.low),     NUMBER("high", pool->verdict.high),
-                NUMBER("cases", (double)pool->cases),
+                TEXT("topic", topic_name(topic->topic)),
+                TEXT("pool", pool->label),
+                NUMBER("rank", pool->rank),
+                NUMBER("ratio", pool->verdict.ratio),
+                NUMBER("low", pool->verdict.low),
+                NUMBER("high", pool->verdict.high),
+                NUMBER("cases", topic->cases->len),
             };
             json_object_array_add(records, fields_to_json(fields, G_N_ELEMENTS(fields)));
         }
@@ -145,15 +158,16 @@ static json_object *ranking_to_json(const GPtrArray *ranking)
     return records;
 }
 
-static void put_two_runs(json_object *root, const struct comparison *comparison)
+static void put_two_runs(json_object *root, const struct answer *answer)
 {
-    field_put_text(root, "old", comparison->old->path);
-    field_put_text(root, "new", comparison->set->path);
+    const struct analysis *analysis = answer->analysis;
+    field_put_text(root, "old", analysis->old->path);
+    field_put_text(root, "new", analysis->set->path);
     field_put_text(root, "caution", COMPARE_DRIFT);
-    put_lines(root, "differences", comparison->differences);
+    put_lines(root, "differences", answer->differences);
     json_object *unmatched = json_object_new_array();
-    for (guint i = 0; i < comparison->unmatched->len; i++) {
-        struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
+    for (guint i = 0; i < analysis->unmatched->len; i++) {
+        struct unmatched_row row = g_array_index(analysis->unmatched, struct unmatched_row, i);
         json_object *object = json_object_new_object();
         field_put_text(object, "name", row.result->name);
         field_put_text(object, "file", row.file);
@@ -162,33 +176,30 @@ static void put_two_runs(json_object *root, const struct comparison *comparison)
     json_object_object_add(root, "unmatched", unmatched);
 }
 
-void compare_print_json(const struct comparison *comparison, FILE *out)
+void compare_print_json(const struct answer *answer, FILE *out)
 {
-    g_autofree char *machine = differences_machine(comparison->set);
-    g_autoptr(GPtrArray) summary = summary_write(comparison);
-    g_autoptr(GPtrArray) pitfalls = pitfalls_write(comparison);
+    const struct analysis *analysis = answer->analysis;
+    g_autofree char *machine = conditions_machine(analysis->set);
     json_object *root = json_object_new_object();
     field_put_text(root, "machine", machine);
-    field_put_text(root, "date", differences_date(comparison->set));
-    field_put_switch(root, "complete", result_set_complete(comparison->set));
-    json_object_object_add(root, "margin", json_output_number(comparison->margin));
-    json_object_object_add(root, "horizon_ns", json_output_number(horizon_reached_ns(comparison)));
-    if (comparison->old)
-        put_two_runs(root, comparison);
-    put_lines(root, "warnings", comparison->warnings);
-    json_object_object_add(root, "comparisons", records_to_json(comparison, true));
-    json_object_object_add(root, "baselines", records_to_json(comparison, false));
-    struct answer *answer = answer_new(comparison);
-    json_object_object_add(root, "ranking", ranking_to_json(answer->ranking));
+    field_put_text(root, "date", conditions_date(analysis->set));
+    field_put_switch(root, "complete", result_set_complete(analysis->set));
+    json_object_object_add(root, "margin", json_output_number(analysis->margin));
+    json_object_object_add(root, "horizon_ns", json_output_number(horizon_reached_ns(analysis)));
+    if (analysis->old)
+        put_two_runs(root, answer);
+    put_lines(root, "warnings", answer->warnings);
+    json_object_object_add(root, "comparisons", records_to_json(analysis, true));
+    json_object_object_add(root, "baselines", records_to_json(analysis, false));
+    json_object_object_add(root, "ranking", ranking_to_json(analysis->topics));
     put_lines(root, "answer", answer->sentences);
     put_lines(root, "gaps", answer->gaps);
-    answer_free(answer);
-    put_lines(root, "findings", summary);
-    put_lines(root, "remarks", pitfalls);
-    if (comparison->gate) {
+    put_lines(root, "findings", answer->findings);
+    put_lines(root, "remarks", answer->remarks);
+    if (answer->gate) {
         json_object *gate = field_put_object(root, "gate");
-        field_put_switch(gate, "passed", comparison->gate->passed);
-        put_lines(gate, "reasons", comparison->gate->reasons);
+        field_put_switch(gate, "passed", answer->gate->passed);
+        put_lines(gate, "reasons", answer->gate->reasons);
     }
     json_output_print(root, out);
     json_object_put(root);
@@ -207,24 +218,25 @@ static void print_csv_record(const struct compared_case *each, const struct comp
             fputs(cell, out);
         fputs(i + 1 < FIELDS ? "," : ending, out);
     }
+    record_clear(&record);
 }
 
-void compare_print_csv(const struct comparison *comparison, FILE *out)
+void compare_print_csv(const struct answer *answer, FILE *out)
 {
+    const struct analysis *analysis = answer->analysis;
     struct compared_case blank = {0};
-    struct compared_pool nobody = {
-        .result = &unmatched_result, .verdict = verdict_none, .rejected_share = NAN};
+    struct compared_pool nobody = {.result = &unmatched_result, .verdict = verdict_none};
     struct record keys = make_record(&blank, &nobody);
-    const struct gate *gate = comparison->gate;
+    const struct gate *gate = answer->gate;
     const char *ending = !gate ? "\n" : gate->passed ? ",passed\n" : ",failed\n";
     for (int i = 0; i < FIELDS; i++)
         fprintf(out, "%s%s", i ? "," : "", keys.fields[i].key);
     fputs(gate ? ",gate\n" : "\n", out);
-    for (size_t i = 0; i < comparison->case_count; i++)
-        for (size_t j = 0; j < comparison->cases[i].pool_count; j++)
-            print_csv_record(&comparison->cases[i], &comparison->cases[i].pools[j], ending, out);
-    for (guint i = 0; i < comparison->unmatched->len; i++) {
-        struct unmatched_row row = g_array_index(comparison->unmatched, struct unmatched_row, i);
+    for (size_t i = 0; i < analysis->case_count; i++)
+        for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
+            print_csv_record(&analysis->cases[i], &analysis->cases[i].pools[j], ending, out);
+    for (guint i = 0; i < analysis->unmatched->len; i++) {
+        struct unmatched_row row = g_array_index(analysis->unmatched, struct unmatched_row, i);
         blank.name = row.result->name;
         nobody.label = row.file;
         print_csv_record(&blank, &nobody, ending, out);

@@ -9,17 +9,17 @@ char *wording_median(const struct compared_case *each, const struct compared_poo
     return pool->value.count ? metric_format(each->metric.unit, pool->value.median) : g_strdup("");
 }
 
-char *wording_ratio(const struct compared_pool *pool)
+char *wording_ratio(struct verdict verdict)
 {
-    g_autofree char *ratio = units_ratio(pool->verdict.ratio);
-    return isnan(pool->verdict.ratio) ? g_strdup("") : g_strconcat(ratio, "x", NULL);
+    g_autofree char *ratio = units_ratio(verdict.ratio);
+    return isnan(verdict.ratio) ? g_strdup("") : g_strconcat(ratio, "x", NULL);
 }
 
-char *wording_interval(const struct compared_pool *pool)
+char *wording_interval(struct verdict verdict)
 {
-    g_autofree char *low = units_ratio(pool->verdict.low);
-    g_autofree char *high = units_ratio(pool->verdict.high);
-    return isnan(pool->verdict.low) ? g_strdup("") : g_strconcat(low, " - ", high, NULL);
+    g_autofree char *low = units_ratio(verdict.low);
+    g_autofree char *high = units_ratio(verdict.high);
+    return isnan(verdict.low) ? g_strdup("") : g_strconcat(low, " - ", high, NULL);
 }
 
 /* Rounded up, since it is a bound. */
@@ -31,14 +31,17 @@ static char *bound_size(double ratio)
     return g_strdup_printf("%g%%", percent < 1 ? fabs(ceil(10 * percent)) / 10 : ceil(percent));
 }
 
-char *wording_bound(struct verdict verdict, struct metric metric)
+static char *describe(struct verdict verdict, struct metric metric, double margin)
 {
     if (verdict.kind == VERDICT_EQUIVALENT) {
-        g_autofree char *size = bound_size(1 + fmax(verdict.high - 1, 1 - verdict.low));
+        g_autofree char *size = bound_size(fmax(verdict.high, 1 / verdict.low));
         return g_strconcat("tie, within ", size, NULL);
     }
+    if (verdict_may_be_slight(verdict, margin))
+        return g_strdup_printf("%s, perhaps by under %g%%", verdict_word(verdict.kind, metric.goal),
+                               100 * margin);
     double worst = metric.goal == METRIC_HIGHER ? verdict.low : verdict.high;
-    if (verdict.kind != VERDICT_INCONCLUSIVE || !isfinite(log(worst)))
+    if (verdict.kind != VERDICT_INCONCLUSIVE || verdict.withheld || !isfinite(log(worst)))
         return g_strdup(verdict_word(verdict.kind, metric.goal));
     g_autofree char *size = bound_size(worst);
     const char *way = metric.goal == METRIC_HIGHER ? "lower"
@@ -47,18 +50,15 @@ char *wording_bound(struct verdict verdict, struct metric metric)
     return g_strdup_printf("at most %s %s", size, way);
 }
 
-char *wording_verdict(const struct compared_case *each, const struct compared_pool *pool)
+char *wording_verdict(const struct compared_case *each, struct verdict verdict)
 {
-    if (isnan(pool->verdict.ratio))
+    if (isnan(verdict.ratio))
         return g_strdup("");
-    return pool->withheld ? g_strdup("inconclusive") : wording_bound(pool->verdict, each->metric);
-}
-
-char *wording_to_settle(const struct compared_pool *pool)
-{
-    double rounds = pool->verdict.more_rounds;
-    return isnan(rounds) ? g_strdup("")
-                         : g_strdup_printf("+%.0f round%s", rounds, rounds == 1 ? "" : "s");
+    g_autofree char *words = describe(verdict, each->metric, each->design.margin);
+    double rounds = verdict.more_rounds;
+    return isnan(rounds)
+               ? g_steal_pointer(&words)
+               : g_strdup_printf("%s (+%.0f round%s)", words, rounds, rounds == 1 ? "" : "s");
 }
 
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool)
@@ -72,21 +72,6 @@ const char *wording_outcome(const struct compared_case *each, const struct compa
     if (isnan(pool->verdict.ratio))
         return "no ratio";
     return verdict_word(pool->verdict.kind, each->metric.goal);
-}
-
-const char *wording_short_outcome(const struct compared_case *each,
-                                  const struct compared_pool *pool)
-{
-    bool open = !isnan(pool->verdict.ratio) && pool->verdict.kind == VERDICT_INCONCLUSIVE;
-    return open ? "?" : wording_outcome(each, pool);
-}
-
-char *wording_metric(struct metric metric)
-{
-    if (metric.goal == METRIC_NEITHER)
-        return g_strdup(metric.name);
-    return g_strdup_printf("%s, %s is better", metric.name,
-                           metric.goal == METRIC_LOWER ? "lower" : "higher");
 }
 
 const char *wording_class(const struct compared_case *each, const struct compared_pool *pool)

@@ -51,3 +51,20 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
                 (!(setup->stall_ns > 0) && waits_form_a_ramp(figure, source, schedule_ns));
     return (struct overload){utilisation, grew};
 }
+
+double overload_peak_threads(const struct result_pool *result)
+{
+    /* A process can hold other threads besides the pool's. */
+    double peak = result_pool_median(result, METRIC_THREADS_PEAK);
+    return peak > result->setup.max ? result->setup.max : peak;
+}
+
+static double median_of(const void *result, const char *key)
+{
+    return result_pool_median(result, key);
+}
+
+struct overload overload_of_result(const struct result_pool *result)
+{
+    return overload_judge(&result->setup, overload_peak_threads(result), median_of, result);
+}

@@ -2,7 +2,7 @@
 #ifndef RESULTS_STATS_OVERLOAD_H
 #define RESULTS_STATS_OVERLOAD_H
 
-#include "results/model/setup.h"
+#include "results/model/result_set.h"
 
 /* Gives a key of a row, for one trial or as the median of several; NAN if there is none. */
 typedef double overload_figure(const void *source, const char *key);
@@ -14,5 +14,10 @@ struct overload {
 
 struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
                                const void *source);
+
+/* The same for a pool's typical round. */
+struct overload overload_of_result(const struct result_pool *result);
+/* The most threads that the pool had in a typical round. */
+double overload_peak_threads(const struct result_pool *result);
 
 #endif

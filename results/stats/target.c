@@ -1,6 +1,5 @@
 #include "results/stats/target.h"
 
-#include "results/analysis/derived.h"
 #include "results/model/metrics.h"
 #include "results/stats/overload.h"
 
@@ -68,7 +67,7 @@ static double least_tasks_for(double percentile)
         return 0;
     double one_beyond = round(100 / (100 - percentile));
     int beyond = 1;
-    while (!derived_percentile_is_backed(beyond * one_beyond, percentile))
+    while (!metric_percentile_is_backed(beyond * one_beyond, percentile))
         beyond++;
     return beyond * one_beyond;
 }
@@ -109,7 +108,7 @@ struct reading target_read(const struct target *target, const struct facts *figu
         reading.values[i] = facts_number(figures, clause->metric);
         if (clause->is_share)
             reading.values[i] /= facts_number(figures, metric_divisor(clause->metric));
-        g_autofree char *counted_by = derived_sample_metric(clause->metric);
+        g_autofree char *counted_by = metric_sample_key(clause->metric);
         double samples = facts_number(figures, counted_by);
         double needed = least_tasks_for(metric_percentile(clause->metric));
         if (samples < needed) {

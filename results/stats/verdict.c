@@ -64,9 +64,30 @@ static double quotient_of_rank(const struct quotients *all, int64_t rank)
 
 enum verdict_kind verdict_judge(double low, double high, double margin)
 {
-    if (low >= 1 - margin && high <= 1 + margin)
+    if (low >= 1 / (1 + margin) && high <= 1 + margin)
         return VERDICT_EQUIVALENT;
     return low > 1 ? VERDICT_HIGHER : high < 1 ? VERDICT_LOWER : VERDICT_INCONCLUSIVE;
+}
+
+struct verdict verdict_invert(struct verdict verdict)
+{
+    struct verdict inverse = verdict;
+    inverse.ratio = 1 / verdict.ratio;
+    inverse.low = 1 / verdict.high;
+    inverse.high = 1 / verdict.low;
+    if (verdict_differs(verdict))
+        inverse.kind = verdict.kind == VERDICT_LOWER ? VERDICT_HIGHER : VERDICT_LOWER;
+    return inverse;
+}
+
+bool verdict_differs(struct verdict verdict)
+{
+    return verdict.kind == VERDICT_LOWER || verdict.kind == VERDICT_HIGHER;
+}
+
+bool verdict_may_be_slight(struct verdict verdict, double margin)
+{
+    return verdict_differs(verdict) && verdict.low < 1 + margin && verdict.high > 1 / (1 + margin);
 }
 
 static double undo_tiny(double quotient)

@@ -26,7 +26,8 @@ struct verdict {
     double ratio;     /* Candidate over baseline; NAN if there is none; may be infinite. */
     double low, high; /* NAN if there are too few samples. */
     enum verdict_kind kind;
-    size_t pairs; /* Of a paired verdict: the rounds that both have. */
+    bool withheld; /* It is inconclusive because the two figures do not measure the same thing. */
+    size_t pairs;  /* Of a paired verdict: the rounds that both have. */
     /* The further rounds that would settle it, where that can be foretold. Else NAN. */
     double more_rounds;
 };
@@ -48,8 +49,14 @@ struct verdict verdict_cover(struct verdict verdict, double ratio, double margin
 /* The same, and makes that ratio the estimate. */
 struct verdict verdict_centre_on(struct verdict verdict, double ratio, double margin);
 
-/* What an interval shows. Its ends may be NAN. */
+/* What an interval shows. Its ends may be NAN. A tie lies between 1 / (1 + margin) and 1 + margin,
+ * so that it does not depend on which pool is the baseline. */
 enum verdict_kind verdict_judge(double low, double high, double margin);
+/* The same verdict with the two pools swapped. */
+struct verdict verdict_invert(struct verdict verdict);
+bool verdict_differs(struct verdict verdict);
+/* Whether the pools differ, but perhaps by less than the margin. */
+bool verdict_may_be_slight(struct verdict verdict, double margin);
 
 /* "better", "worse", "equivalent" or "inconclusive"; "lower" or "higher" if neither is better. */
 const char *verdict_word(enum verdict_kind kind, enum metric_goal goal);

@@ -29,8 +29,8 @@ static void test_crossover_must_last(void)
 
 static void test_backed_percentiles(void)
 {
-    g_assert_true(derived_percentile_is_backed(10000, 99.9));
-    g_assert_false(derived_percentile_is_backed(9999, 99.9));
+    g_assert_true(metric_percentile_is_backed(10000, 99.9));
+    g_assert_false(metric_percentile_is_backed(9999, 99.9));
 }
 
 int main(int argc, char **argv)

@@ -46,14 +46,14 @@ static struct result_set *make_set(const struct made_up *result, size_t count)
 static void check_all(const struct made_up *result, size_t count, const char *pattern)
 {
     struct result_set *set = make_set(result, count);
-    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
-    g_autoptr(GPtrArray) pitfalls = pitfalls_write(comparison);
+    struct analysis *analysis = comparison_annotate(analysis_new(set, NULL, NULL));
+    g_autoptr(GPtrArray) pitfalls = pitfalls_write(analysis);
     const char *last = pitfalls->len ? pitfalls->pdata[pitfalls->len - 1] : "";
     if (pitfalls->len != (pattern != NULL) ||
         (pattern && !g_regex_match_simple(pattern, last, 0, 0)))
         g_error("%s%s%s wanted '%s', got %u: %s", result->params, result->pool_params,
                 result->figures, pattern ? pattern : "", pitfalls->len, last);
-    comparison_free(comparison);
+    analysis_free(analysis);
     result_set_free(set);
 }
 
@@ -171,7 +171,7 @@ static void test_said_once(void)
 static void test_every_format(void)
 {
     static const struct {
-        void (*print)(const struct comparison *comparison, FILE *out);
+        void (*print)(const struct analysis *analysis, FILE *out);
         const char *part;
     } formats[] = {{compare_print_text, "Remark: The load exceeds"},
                    {compare_print_markdown, "open, a\\_b took"},
@@ -179,18 +179,18 @@ static void test_every_format(void)
                    {compare_print_json, "\"remarks\": [\n    \"The load exceeds"}};
     struct result_set *set =
         make_set(&(struct made_up){"open", "'rate':8000,", "", "'wait_mean_ns':5e8,", "a_b"}, 1);
-    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
+    struct analysis *analysis = comparison_annotate(analysis_new(set, NULL, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *text = NULL;
         size_t size = 0;
         FILE *out = open_memstream(&text, &size);
-        formats[i].print(comparison, out);
+        formats[i].print(analysis, out);
         fclose(out);
         if (!strstr(text, formats[i].part))
             g_error("no '%s' in:\n%s", formats[i].part, text);
         free(text);
     }
-    comparison_free(comparison);
+    analysis_free(analysis);
     result_set_free(set);
 }
 

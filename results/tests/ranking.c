@@ -69,19 +69,19 @@ static void check_noisy(const struct made_up *results, int rounds, double noise,
                         const char *pattern)
 {
     struct result_set *set = make_set(results, rounds, noise);
-    struct comparison *comparison = comparison_annotate(comparison_new(set, NULL, NULL));
+    struct analysis *analysis = comparison_annotate(analysis_new(set, NULL, NULL));
     char *printed = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&printed, &size);
-    compare_print_text(comparison, out);
-    compare_print_json(comparison, out);
+    compare_print_text(analysis, out);
+    compare_print_json(analysis, out);
     fclose(out);
     g_auto(GStrv) words = g_regex_split_simple("\\s+", printed, 0, 0);
     g_autofree char *text = g_strjoinv(" ", words);
     if (!g_regex_match_simple(pattern, text, 0, 0))
         g_error("no '%s' in:\n%s", pattern, printed);
     free(printed);
-    comparison_free(comparison);
+    analysis_free(analysis);
     result_set_free(set);
 }
 

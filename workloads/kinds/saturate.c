@@ -70,7 +70,7 @@ const struct workload workload_saturate = {
     .name = "saturate",
     .summary = "The cost of a rejection, from a pool whose threads and queue are full",
     .operation = "time per rejection",
-    .traits = {.topic = TOPIC_OVERLOAD, .unit = "rejection"},
+    .traits = {.topic = TOPIC_REJECTION, .unit = "rejection"},
     .pool_defaults = "capacity=1,reject=discard",
     .unsupported = unsupported,
     .set_up = set_up,

@@ -143,6 +143,8 @@ bool job_begin(struct job *job, const struct workload *workload,
         managed_setup(setting, host->steps_per_us, host->seed, &job->on_finish);
     job->producers =
         producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
+    if (job->producers && host->before_pool)
+        host->before_pool(host->context);
     if (job->producers)
         workload->set_up(job);
     else

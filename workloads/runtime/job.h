@@ -17,6 +17,8 @@ struct job_host {
     bool producers_alone; /* So they may spin. */
     producers_start_fn start_producer;
     void (*run_user_task)(uint64_t index); /* NULL unless the keys name a task. */
+    /* Optional. Called once the job has all that it needs itself, before any pool is made. */
+    void (*before_pool)(void *context);
     /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
     void (*set_metering)(void *context, bool on);
     /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */

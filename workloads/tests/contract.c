@@ -43,7 +43,7 @@ static void test_every_pool(const void *data)
     for (size_t i = 0; pool_designs[i]; i++) {
         for (int producers = 1; producers <= 3; producers += 2) {
             struct workload_setting setting = small_setting(workload, pool_designs[i], producers);
-            if (workload->traits.topic == TOPIC_OVERLOAD)
+            if (workload->traits.topic == TOPIC_REJECTION)
                 setting.config.capacity = 1;
             if (workload_unsupported(workload, &setting))
                 continue;
@@ -51,7 +51,7 @@ static void test_every_pool(const void *data)
             struct job_result result = run_soundly(workload, &setting);
             g_assert_cmpint(result.tasks.submitted, >=, LEAST_OPERATIONS);
             g_assert_cmpint(result.tasks.rejected, ==,
-                            workload->traits.topic == TOPIC_OVERLOAD ? result.tasks.submitted : 0);
+                            workload->traits.topic == TOPIC_REJECTION ? result.tasks.submitted : 0);
             g_assert_cmpint(result.tasks.caller_ran, ==,
                             (pool_designs[i]->abilities & POOL_THREADS) ||
                                     workload->caller_takes_part

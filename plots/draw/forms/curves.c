@@ -1,7 +1,6 @@
 /* Draws a chart as curves in stacked panels, with the legend under them. */
 #include "plots/draw/forms/curve_plot.h"
 #include "plots/draw/forms/multiples.h"
-#include "plots/draw/forms/scatter.h"
 #include "plots/draw/text.h"
 
 #include <math.h>
@@ -221,11 +220,10 @@ static char *explain_samples(const struct chart *chart)
 
 const struct chart_form form_samples = {draw, explain_samples, write_csv, NULL};
 
-static char *explain_scatter(const struct chart *chart)
+static char *explain_merged(const struct chart *chart)
 {
     (void)chart;
-    return g_strdup("Markers are medians over the rounds, and upright bars are quartiles. The axes "
-                    "are logarithmic.");
+    return g_strdup("Each curve is of the tasks of all the long rounds together.");
 }
 
-const struct chart_form form_scatter = {scatter_draw, explain_scatter, write_csv, NULL};
+const struct chart_form form_merged = {draw, explain_merged, write_csv, NULL};

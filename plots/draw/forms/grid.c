@@ -17,6 +17,7 @@ struct table {
 };
 
 struct grid {
+    const char *metric;
     struct grid_key rows, columns;
     GArray *tables; /* Of struct table. */
 };
@@ -212,7 +213,7 @@ static void write_csv(GString *csv, const struct chart *chart)
                 text_append_csv_row(csv, "sgssssssggggs", table->label, table->file + 1.0,
                                     grid->rows.name, grid->rows.values->pdata[j / columns],
                                     grid->columns.name, grid->columns.values->pdata[j % columns],
-                                    chart->x.title, scale_unit_name(chart->x.unit), value.median,
+                                    grid->metric, scale_unit_name(chart->x.unit), value.median,
                                     value.low_quartile, value.high_quartile, cell->ratio,
                                     cell->remark);
         }
@@ -234,17 +235,17 @@ static void free_grid(void *content)
     g_array_unref(grid->tables);
     g_ptr_array_unref(grid->rows.values);
     g_ptr_array_unref(grid->columns.values);
-    g_free(grid->rows.name);
-    g_free(grid->columns.name);
     g_free(grid);
 }
 
-struct chart *grid_new(const char *title, struct axis shade, struct grid_key rows,
-                       struct grid_key columns)
+struct chart *grid_new(const char *title, struct axis shade, const char *metric,
+                       struct grid_key rows, struct grid_key columns)
 {
     static const struct chart_form form = {draw, explain, write_csv, free_grid};
     struct grid *grid = g_new(struct grid, 1);
-    *grid = (struct grid){rows, columns, g_array_new(FALSE, FALSE, sizeof(struct table))};
+    g_ptr_array_ref(rows.values);
+    g_ptr_array_ref(columns.values);
+    *grid = (struct grid){metric, rows, columns, g_array_new(FALSE, FALSE, sizeof(struct table))};
     struct chart *chart = chart_new(title, shade);
     chart->form = &form;
     chart->content = grid;

@@ -6,7 +6,7 @@
 
 /* A key, and its values as they were typed. */
 struct grid_key {
-    char *name;
+    const char *name;  /* Interned. */
     GPtrArray *values; /* Of text. */
 };
 
@@ -16,9 +16,9 @@ struct grid_cell {
     char *text, *remark;    /* NULL for a case that did not run. */
 };
 
-/* Takes over the keys. The chart's x axis says what the shades show. */
-struct chart *grid_new(const char *title, struct axis shade, struct grid_key rows,
-                       struct grid_key columns);
+/* The chart's x axis says what the shades show, and `metric` is its name in the CSV file. */
+struct chart *grid_new(const char *title, struct axis shade, const char *metric,
+                       struct grid_key rows, struct grid_key columns);
 /* Adds the pool's table if it has none, and takes over the cell's texts. */
 void grid_set(struct chart *chart, const char *label, guint file, guint row, guint column,
               struct grid_cell cell);

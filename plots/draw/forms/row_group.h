@@ -3,13 +3,14 @@
 #define PLOTS_DRAW_FORMS_ROW_GROUP_H
 
 #include "plots/draw/chart.h"
+#include "results/analysis/ranking.h"
 
 enum rows_kind {
     ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */
     ROWS_ROUNDS, /* A dot for each round over the quartiles, on a log axis for each group. */
     /* A marker and a bar. The groups stand side by side, and must all have the same labels. */
     ROWS_COLUMNS,
-    ROWS_RANKS, /* The same, with a rank before each marker. */
+    ROWS_RANKS, /* The same as a table of cells, shaded by how far each pool is behind. */
 };
 
 struct chart_row {
@@ -18,6 +19,7 @@ struct chart_row {
     struct style style;
     double value, low, high; /* NAN where there is none. */
     guint rank;              /* 0 if it has none. */
+    enum place place;        /* Only with a rank. */
     GArray *rounds;          /* NULL, or of struct round_value. */
     char *remark;            /* Stands beside the row. */
 };

@@ -7,7 +7,10 @@
 enum { GUTTER = 10, TICS_HEIGHT = 30, GROUP_GAP = 10, ROW_PADDING = 3, ROUNDS_HEIGHT = 26 };
 /* Room for half a tic's label, past the end of the axis. */
 enum { OVERHANG = 16 };
-enum { NARROWEST_COLUMN = 96, WIDEST_COLUMN = 340, RANK_WIDTH = 20, REMARK_GAP = 8 };
+enum { NARROWEST_COLUMN = 140, WIDEST_COLUMN = 340, REMARK_GAP = 8 };
+
+/* Each row has its label, so one kind of marker serves them all. */
+enum { DOT = 7 };
 
 struct drawing {
     struct canvas *canvas;
@@ -20,7 +23,7 @@ struct drawing {
 
 static bool is_side_by_side(const struct rows *rows)
 {
-    return rows->kind == ROWS_COLUMNS || rows->kind == ROWS_RANKS;
+    return rows->kind == ROWS_COLUMNS;
 }
 
 static void measure(struct drawing *drawing)
@@ -153,7 +156,7 @@ static void put_row(GString *out, GString *dots, enum rows_kind kind, const stru
         g_string_append_printf(out,
                                "set label \"\" at %.9g,%d front point pt %d ps marker lw 1.6 "
                                "lc rgb \"#%06x\"\n",
-                               row->value, y, row->style.marker, colour);
+                               row->value, y, DOT, colour);
 }
 
 /* In the panel, y is the canvas's own. */
@@ -209,50 +212,25 @@ static int row_height(const struct drawing *drawing, const struct chart_row *row
            ROW_PADDING;
 }
 
-/* On the side of the bar that has room for it, or else raised above its far end. */
-static void put_remark(struct canvas *canvas, const struct chart_row *row,
-                       const struct scale *scale, struct box cell)
-{
-    int needed = canvas_text_width(row->remark, FONT_SMALL), left = cell.left;
-    if (row->value > 0) {
-        double from = scale_fraction(scale, fmax(fmin(row->low, row->value), scale->min));
-        double to = scale_fraction(scale, fmin(fmax(row->high, row->value), scale->max));
-        int width = cell.right - cell.left;
-        left += from > 1 - to ? (int)(from * width) - REMARK_GAP - needed
-                              : (int)(to * width) + REMARK_GAP;
-        int wanted = left;
-        left = MAX(cell.left, MIN(left, cell.right + OVERHANG - needed));
-        cell.top -= abs(left - wanted) > REMARK_GAP ? FONT_SMALL.size : 0;
-    }
-    struct box room = {left, (cell.top + cell.bottom - canvas_line_height(FONT_SMALL)) / 2,
-                       left + needed, 0};
-    canvas_text(canvas, row->remark, room, ALIGN_LEFT, (struct font){FONT_SMALL.size, 0x333333});
-}
-
-static void put_rank(struct canvas *canvas, guint rank, struct box cell)
-{
-    g_autofree char *text = g_strdup_printf("%u", rank);
-    struct box room = {cell.left - RANK_WIDTH, cell.top, cell.left - 2, cell.bottom - 1};
-    if (rank == 1)
-        canvas_fill(canvas, room, 0x9CC9EE);
-    room.top = (cell.top + cell.bottom - canvas_line_height(FONT_NOTE)) / 2;
-    canvas_text(canvas, text, room, ALIGN_CENTRE, FONT_NOTE);
-}
-
 static void put_column(const struct drawing *drawing, const struct row_group *group, struct box box)
 {
     struct canvas *canvas = drawing->canvas;
-    box.left += drawing->rows->kind == ROWS_RANKS ? RANK_WIDTH : 0;
+    /* The figures stand in a column of their own, where no marker or bar can cover them. */
+    struct box figures = {box.left, 0, box.left, 0};
+    for (guint i = 0; i < group->rows->len; i++)
+        figures.right =
+            MAX(figures.right, box.left + canvas_text_width(row_at(group, i)->remark, FONT_SMALL));
+    box.left = figures.right + REMARK_GAP;
     struct scale scale = choose_scale(drawing, group, box.right - box.left);
     start_panel(canvas, box, group->unit, &scale, true);
-    struct box cell = box;
-    for (guint i = 0; i < group->rows->len; i++, cell.top = cell.bottom) {
+    for (guint i = 0, top = (guint)box.top; i < group->rows->len; i++) {
         const struct chart_row *row = row_at(group, i);
-        cell.bottom = cell.top + row_height(drawing, row);
-        put_row(canvas->panels, NULL, ROWS_COLUMNS, &scale, row, (cell.top + cell.bottom) / 2);
-        put_remark(canvas, row, &scale, cell);
-        if (row->rank)
-            put_rank(canvas, row->rank, cell);
+        int middle = (int)top + row_height(drawing, row) / 2;
+        put_row(canvas->panels, NULL, ROWS_COLUMNS, &scale, row, middle);
+        figures.top = middle - canvas_line_height(FONT_SMALL) / 2;
+        canvas_text(canvas, row->remark, figures, ALIGN_RIGHT,
+                    (struct font){FONT_SMALL.size, FONT_NOTE.colour});
+        top += (guint)row_height(drawing, row);
     }
     g_string_append(canvas->panels, "unset grid; plot -1");
     canvas_end_panel(canvas);

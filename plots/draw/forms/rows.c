@@ -1,5 +1,6 @@
 #include "plots/draw/forms/rows.h"
 
+#include "plots/draw/forms/rank_grid.h"
 #include "plots/draw/forms/row_layout.h"
 #include "plots/draw/scale.h"
 #include "plots/draw/text.h"
@@ -19,10 +20,11 @@ static char *explain(const struct chart *chart)
         return g_strdup("Each dot is a round, from the first at the top of its row to the last at "
                         "the bottom. The line is the median, and the box spans the quartiles.");
     if (kind == ROWS_RANKS)
-        return g_strdup_printf("Each row has the pool's rank, shaded if it is first, and its ratio "
-                               "to the best with a %g%% interval. Pools that cannot be told apart "
-                               "share a rank.",
-                               100 * (1 - VERDICT_RISK));
+        return g_strdup_printf(
+            "A number is the pool's figure over the best pool's. \"Best\" includes "
+            "ties within %g%%, and ? marks what is too noisy to tell from the "
+            "best. An empty cell is not ranked.",
+            100 * chart->margin);
     return g_strdup("Markers are medians over the rounds, and bars span the quartiles. Each column "
                     "has its own log scale, on which 0 has no marker.");
 }
@@ -73,10 +75,11 @@ static void free_rows(void *content)
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind)
 {
     static const struct chart_form form = {row_layout_draw, explain, write_csv, free_rows};
+    static const struct chart_form ranks = {rank_grid_draw, explain, write_csv, free_rows};
     struct rows *rows = g_new(struct rows, 1);
     *rows = (struct rows){kind, g_array_new(FALSE, FALSE, sizeof(struct row_group))};
     struct chart *chart = chart_new(title, x);
-    chart->form = &form;
+    chart->form = kind == ROWS_RANKS ? &ranks : &form;
     chart->content = rows;
     return chart;
 }

@@ -1,6 +1,9 @@
 #include "plots/figures/common/caption.h"
 
+#include "results/analysis/sweeps.h"
 #include "results/explain/conditions.h"
+#include "results/explain/notes.h"
+#include "results/explain/phrases.h"
 #include "results/explain/titles.h"
 
 #include <math.h>
@@ -57,7 +60,7 @@ static void append_count(GString *text, double least, double most, const char *n
 static GString *describe_machine(const GPtrArray *sets, guint file)
 {
     const struct result_set *set = sets->pdata[file];
-    g_autofree char *machine = differences_machine(set);
+    g_autofree char *machine = conditions_machine(set);
     GString *text = g_string_new(NULL);
     if (sets->len > 1)
         g_string_printf(text, "[%u] %s: ", file + 1, set->path);
@@ -85,20 +88,17 @@ void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep
         chart_add_note(chart, "The pin policy also changes along this sweep.");
 }
 
-void caption_name(struct chart *chart, const struct result_case *each, const struct fact *omit,
-                  const struct fact *omit_too)
+void caption_name(struct chart *chart, const struct result_case *each, const char *key,
+                  const char *other_key)
 {
     chart->a_case = each;
-    chart->subtitle = omit ? title_of_sweep(&each->id, omit->key, omit_too ? omit_too->key : NULL)
-                           : title_of_case(each);
-    chart->exact = source_case_title(&each->id, omit, omit_too);
+    chart->subtitle = key ? title_of_sweep(&each->id, key, other_key) : title_of_case(each);
+    chart->exact = sweeps_name(&each->id, key, other_key);
 }
 
 void caption_add(struct chart *chart, const struct swept_cases *sweep)
 {
-    caption_name(chart, sweep->first, sweep->swept, NULL);
-    g_free(chart->exact);
-    chart->exact = g_strdup(sweep->title);
+    caption_name(chart, sweep->first, sweep->key, NULL);
     for (guint i = 0; i < sweep->gaps->len; i++) {
         const struct sweep_gap *gap = sweep->gaps->pdata[i];
         g_autofree char *place =
@@ -122,6 +122,19 @@ void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep
     }
 }
 
+void caption_add_stand_ins(struct chart *chart, const struct result_case *each)
+{
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < each->results->len; i++) {
+        const struct result_pool *result = each->results->pdata[i];
+        if (result_pool_total(result, METRIC_STAND_IN) > 0)
+            g_ptr_array_add(labels, result->label);
+    }
+    g_autofree char *names = phrase_list_text(labels);
+    if (labels->len)
+        chart_add_note(chart, "On poolbench's stand-in, for lack of a join or a loop: %s.", names);
+}
+
 void caption_add_machine(struct chart *chart, const struct source *source, guint file)
 {
     g_autofree char *line = g_string_free(describe_machine(source->sets, file), FALSE);
@@ -134,16 +147,17 @@ void caption_add_pool(struct chart *chart, const struct source *source,
 {
     caption_add_machine(chart, source, shown->file);
 
-    if (shown->pool->withheld)
-        chart_add_note(chart, "Where a pool gained by rejecting tasks, or by having its submitter "
-                              "run them, the verdict is inconclusive.");
+    if (shown->pool->verdict.withheld)
+        chart_add_note(chart, "Where two pools did different jobs, their verdict is inconclusive.");
     if (shown->pool->former_meaning)
         chart_add_note(chart, "Note that %s.", shown->pool->former_meaning);
     const struct compared_pool *sides[] = {shown->pool, shown->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
         g_autofree char *label = source_label(source->sets, shown->file, sides[i]->label);
-        if (sides[i]->rejected_share > 0)
+        if (notes_rejected_share(sides[i]) > 0)
             chart_add_note(chart, "%s rejected tasks, which can make it look faster.", label);
+        if (sides[i]->overloaded)
+            chart_add_note(chart, "The queue of %s grew without limit.", label);
         if (sides[i]->few_samples)
             chart_add_note(chart, "Some of these percentiles rest on too few samples.");
     }

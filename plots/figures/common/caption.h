@@ -7,8 +7,8 @@
 #include "plots/draw/chart.h"
 
 /* Makes the case the chart's, with its title and its exact keys, less two that may be NULL. */
-void caption_name(struct chart *chart, const struct result_case *each, const struct fact *omit,
-                  const struct fact *omit_too);
+void caption_name(struct chart *chart, const struct result_case *each, const char *key,
+                  const char *other_key);
 
 /* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
 void caption_add(struct chart *chart, const struct swept_cases *sweep);
@@ -19,6 +19,9 @@ void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep
 
 /* Names the pools that turned tasks away. They look quick in a figure of latency. */
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep);
+
+/* Names the pools of the case that have no join or loop of their own. */
+void caption_add_stand_ins(struct chart *chart, const struct result_case *each);
 
 void caption_add_machine(struct chart *chart, const struct source *source, guint file);
 

@@ -2,7 +2,7 @@
 
 /* Each pool has its own ideal queue, since it has its own service times. With more pools than this,
  * only the first of each size is drawn. */
-enum { MOST_GUIDES = 4 };
+enum { MOST_GUIDES = 2 };
 
 static bool has_ideal(const struct sweep_line *line)
 {

@@ -1,14 +1,14 @@
 #include "plots/figures/common/pool_row.h"
 
 #include "plots/figures/common/caption.h"
-#include "plots/figures/common/finding.h"
+#include "results/explain/phrases.h"
 
 #include <math.h>
 
 struct chart_row pool_row(const struct source *source, GHashTable *palette,
                           const struct shown_pool *shown)
 {
-    return (struct chart_row){.label = source_pool_label(source, shown),
+    return (struct chart_row){.label = source_label(source->sets, shown->file, shown->pool->label),
                               .file = shown->file,
                               .style = palette_style(palette, shown->pool->label),
                               .value = NAN,
@@ -16,16 +16,9 @@ struct chart_row pool_row(const struct source *source, GHashTable *palette,
                               .high = NAN};
 }
 
-static struct quartiles value_of(const struct pool_column *column, const struct compared_pool *pool)
-{
-    if (column->measure)
-        return column->measure(pool->set, pool->result);
-    return comparison_figure(pool->result, column->metric);
-}
-
 static char *format(enum unit unit, double value)
 {
-    g_autofree char *ratio = finding_ratio(value);
+    g_autofree char *ratio = phrase_ratio(value);
     if (unit == UNIT_RATIO)
         return g_strconcat(ratio, "x", NULL);
     return metric_format(unit == UNIT_DURATION ? METRIC_NS
@@ -34,46 +27,45 @@ static char *format(enum unit unit, double value)
                          value);
 }
 
-static void add_column(struct chart *chart, const struct source *source, const GArray *pools,
-                       const struct pool_column *column)
+void pool_column_add(struct chart *chart, const struct source *source, const GArray *pools,
+                     struct axis axis, const struct quartiles *values)
 {
-    const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, 0);
     bool any = false;
     for (guint i = 0; i < pools->len; i++)
-        any |= value_of(column, shown[i].pool).count > 0;
+        any |= values[i].count > 0;
     if (!any)
         return;
-    struct axis axis = column->axis;
     rows_add_group(chart, axis.title, axis.title, axis.unit);
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint i = 0; i < pools->len; i++) {
-        struct quartiles value = value_of(column, shown[i].pool);
-        struct chart_row row = pool_row(source, palette, &shown[i]);
-        if (value.count) {
-            row.value = value.median;
-            row.low = value.low_quartile;
-            row.high = value.high_quartile;
+        struct chart_row row =
+            pool_row(source, palette, &g_array_index(pools, struct shown_pool, i));
+        if (values[i].count) {
+            row.value = values[i].median;
+            row.low = values[i].low_quartile;
+            row.high = values[i].high_quartile;
         }
-        row.remark = value.count ? format(axis.unit, value.median) : g_strdup("");
+        row.remark = values[i].count ? format(axis.unit, values[i].median) : g_strdup("");
         rows_add(chart, row);
     }
 }
 
 struct chart *pool_columns_add(GPtrArray *charts, const char *title, const struct source *source,
-                               const struct source_case *each, const struct pool_column *columns)
+                               const struct source_case *each, const struct quantity *columns)
 {
     struct chart *chart = rows_new(title, (struct axis){"", UNIT_COUNT}, ROWS_COLUMNS);
     g_autoptr(GArray) pools = caption_add_case(chart, source, each);
-    if (pools->len == 0) {
+    g_autofree struct quartiles *values = g_new0(struct quartiles, pools->len);
+    for (; columns->axis.title; columns++) {
+        for (guint i = 0; i < pools->len; i++)
+            values[i] = quantity_of(columns, g_array_index(pools, struct shown_pool, i).pool);
+        pool_column_add(chart, source, pools, columns->axis, values);
+    }
+    if (rows_length(chart) == 0) {
         chart_free(chart);
         return NULL;
     }
-    struct metric own = g_array_index(pools, struct shown_pool, 0).each->metric;
-    add_column(chart, source, pools,
-               &(struct pool_column){{own.name, chart_unit_of(own)}, own.name, NULL});
-    for (; columns->axis.title; columns++)
-        add_column(chart, source, pools, columns);
-    finding_add_case(chart, source, each, "In this case");
+    caption_add_stand_ins(chart, each->first);
     g_ptr_array_add(charts, chart);
     return chart;
 }

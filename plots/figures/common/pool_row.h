@@ -10,16 +10,12 @@
 struct chart_row pool_row(const struct source *source, GHashTable *palette,
                           const struct shown_pool *shown);
 
-struct pool_column {
-    struct axis axis;
-    const char *metric;     /* Or else NULL, and: */
-    sweep_measure *measure; /* For what is worked out from the rows. */
-};
-
-/* Adds and returns a chart of one case's pools, unless none has a value. The case's own metric and
- * the columns, which end with a NULL title, stand side by side. A column that no pool has is left
- * out. */
+/* Adds and returns a chart of one case's pools, or NULL if none has a value. The quantities, which
+ * end with a NULL title, stand side by side. One that no pool has is left out. */
 struct chart *pool_columns_add(GPtrArray *charts, const char *title, const struct source *source,
-                               const struct source_case *each, const struct pool_column *columns);
+                               const struct source_case *each, const struct quantity *columns);
+/* Adds a column with these values, one for each of the chart's pools (struct shown_pool). */
+void pool_column_add(struct chart *chart, const struct source *source, const GArray *pools,
+                     struct axis axis, const struct quartiles *values);
 
 #endif

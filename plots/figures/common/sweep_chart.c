@@ -1,6 +1,22 @@
 #include "plots/figures/common/sweep_chart.h"
 
 #include "plots/figures/common/caption.h"
+#include "plots/figures/common/ideal.h"
+#include "results/explain/titles.h"
+
+#include <math.h>
+
+struct quartiles quantity_of(const struct quantity *quantity, const struct compared_pool *pool)
+{
+    return quantity->metric ? compared_figure(pool->result, quantity->metric)
+                            : quantity->derive(pool);
+}
+
+struct quantity quantity_of_case(const struct compared_case *each)
+{
+    return (struct quantity){
+        {title_of_axis(each), chart_unit_of(each->metric)}, each->metric.name, NULL};
+}
 
 struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x)
@@ -8,7 +24,8 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
     struct chart *chart = chart_new(title, x);
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        bool reference = sweep_step_at(line, 0)->result->settings.reference;
+        bool reference = g_strcmp0(sweep->key, "workers") == 0 &&
+                         sweep_step_at(line, 0)->result->settings.reference;
         g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
         chart_add_curve(chart, label, palette_style(palette, line->pool), line->file);
         if (reference)
@@ -18,40 +35,46 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
     return chart;
 }
 
-struct quartiles sweep_real_time(const struct result_set *set, const struct result_pool *result)
+static void add_points(struct curve *curve, const struct sweep_line *line,
+                       const struct quantity *quantities)
 {
-    (void)set;
-    return result_pool_quartiles(result, METRIC_REAL_TIME);
-}
-
-void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
-                     sweep_measure *measure)
-{
-    g_assert(chart->panels < CHART_MAX_PANELS);
-    guint panel = chart->panels++;
-    chart->y[panel] = y;
-    for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
-        struct curve *curve = chart->curves->pdata[i];
-        for (guint j = 0; j < line->steps->len; j++) {
-            const struct sweep_step *step = sweep_step_at(line, j);
-            chart_add_point(curve->points[panel], step->x, measure(line->set, step->result));
-        }
+    for (guint panel = 0; quantities[panel].axis.title; panel++) {
+        struct quantity quantity = quantities[panel];
+        g_autofree char *ideal = g_strconcat("ideal_", quantity.metric, NULL);
+        quantity.metric = curve->guide ? ideal : quantity.metric;
+        for (guint i = 0; i < line->steps->len; i++)
+            chart_add_point(curve->points[panel], sweep_step_at(line, i)->x,
+                            quantity_of(&quantity, sweep_step_at(line, i)->pool));
     }
 }
 
-bool sweep_add_headline(struct chart *chart, const struct swept_cases *sweep)
+static void note_few_samples(struct chart *chart, const struct sweep_line *line, double percentile)
 {
-    struct metric metric = sweep_step_at(sweep->lines->pdata[0], 0)->each->metric;
-    guint panel = chart->panels++;
-    bool is_time = g_str_equal(metric.name, METRIC_REAL_TIME);
-    chart->y[panel] = (struct axis){is_time ? "Time" : metric.name, chart_unit_of(metric)};
+    for (guint i = 0; i < line->steps->len; i++)
+        if (!metric_percentile_is_backed(
+                fmin(result_pool_median(sweep_step_at(line, i)->result, METRIC_TASKS_TIMED),
+                     INFINITY),
+                percentile))
+            chart_add_note(chart, "Some of these percentiles rest on too few samples.");
+}
+
+void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep,
+                            const struct quantity *quantities)
+{
+    for (; quantities[chart->panels].axis.title; chart->panels++)
+        chart->y[chart->panels] = quantities[chart->panels].axis;
+    const char *metric = quantities->metric;
+    bool is_latency = metric && g_str_has_prefix(metric, "latency_");
     for (guint i = 0; i < sweep->lines->len; i++) {
         const struct sweep_line *line = sweep->lines->pdata[i];
-        for (guint j = 0; j < line->steps->len; j++)
-            chart_add_point(((struct curve *)chart->curves->pdata[i])->points[panel],
-                            sweep_step_at(line, j)->x,
-                            result_pool_quartiles(sweep_step_at(line, j)->result, metric.name));
+        add_points(chart->curves->pdata[i], line, quantities);
+        struct curve *guide = is_latency ? ideal_add_guide(chart, sweep, i) : NULL;
+        if (guide)
+            add_points(guide, line, quantities);
+        if (is_latency)
+            note_few_samples(chart, line, metric_percentile(metric));
     }
-    return true;
+    if (is_latency)
+        caption_add_rejections(chart, sweep);
+    caption_add_stand_ins(chart, sweep->first);
 }

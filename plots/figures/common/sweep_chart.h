@@ -5,21 +5,24 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
+/* What one panel of a chart, or one column, shows of each pool. */
+struct quantity {
+    struct axis axis;
+    const char *metric; /* Or else NULL, and: */
+    struct quartiles (*derive)(const struct compared_pool *pool);
+};
+
+struct quartiles quantity_of(const struct quantity *quantity, const struct compared_pool *pool);
+/* The metric that the case is compared by. */
+struct quantity quantity_of_case(const struct compared_case *each);
+
 /* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in
  * the same order. */
 struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x);
-
-typedef struct quartiles sweep_measure(const struct result_set *set,
-                                       const struct result_pool *result);
-/* The measure that is the rows' real_time. */
-sweep_measure sweep_real_time;
-
-/* Adds a panel that shows the measure at every step. */
-void sweep_add_panel(const struct swept_cases *sweep, struct chart *chart, struct axis y,
-                     sweep_measure *measure);
-
-/* Adds a panel of the figure that the cases are compared on. It suits a figure's `fill`. */
-bool sweep_add_headline(struct chart *chart, const struct swept_cases *sweep);
+/* Adds a panel for each quantity, up to one with a NULL title. A latency gets the ideal queue's
+ * beside it. */
+void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep,
+                            const struct quantity *quantities);
 
 #endif

@@ -3,7 +3,7 @@
 #include "results/analysis/fairness.h"
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
-#include "results/explain/warnings.h"
+#include "results/explain/notes.h"
 #include "results/print/exports/export.h"
 #include "results/print/json_output.h"
 
@@ -43,9 +43,9 @@ static void add_for_github(json_object *root, const struct median *median)
     g_autofree char *unit = g_strjoin("/", metric_unit_name(median->metric.unit), divisor, NULL);
     g_autofree char *range =
         g_strdup_printf("%.6g to %.6g", pool->value.low_quartile, pool->value.high_quartile);
-    g_autofree char *extra =
-        g_strdup_printf("%s, rounds: %zu%s%s", median->metric.name, pool->value.count,
-                        *pool->note ? "; " : "", pool->note);
+    g_autofree char *note = notes_of_pool(pool->each, pool);
+    g_autofree char *extra = g_strdup_printf("%s, rounds: %zu%s%s", median->metric.name,
+                                             pool->value.count, *note ? "; " : "", note);
     json_object *entry = json_object_new_object();
     field_put_text(entry, "name", pool->result->name);
     field_put_text(entry, "unit", unit);
@@ -89,12 +89,11 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
 static bool write_medians(const struct tracker *tracker, const struct export_request *request,
                           FILE *out, GError **error)
 {
-    struct comparison *comparison =
-        comparison_annotate(comparison_new(request->set, NULL, request->metric));
+    struct analysis *analysis = analysis_new(request->set, NULL, request->metric);
     json_object *root = tracker->new_root();
     size_t count = 0;
-    for (size_t i = 0; i < comparison->case_count; i++) {
-        const struct compared_case *each = &comparison->cases[i];
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_case *each = &analysis->cases[i];
         for (size_t j = 0; j < each->pool_count; j++) {
             struct median median = {&each->pools[j], each->metric, !request->metric};
             if (is_tracked(tracker, request, &median)) {
@@ -103,12 +102,13 @@ static bool write_medians(const struct tracker *tracker, const struct export_req
             }
         }
     }
-    for (guint i = comparison->file_warnings; i < comparison->warnings->len; i++)
-        export_warn(request, "%s", (const char *)comparison->warnings->pdata[i]);
+    const struct facts *warnings = &request->set->run->warnings;
+    for (size_t i = 0; i < warnings->count; i++)
+        export_warn(request, "%s", warnings->items[i].text);
     if (count)
         json_output_print(root, out);
     json_object_put(root);
-    comparison_free(comparison);
+    analysis_free(analysis);
     return count || input_error(error, "no pool has a figure to export; 'poolbench compare' shows "
                                        "what became of each");
 }

@@ -1,0 +1,90 @@
+/* The figures that show one case, with a row for each pool and a column for each quantity. */
+#include "plots/figures/common/finding.h"
+#include "plots/figures/common/pool_row.h"
+#include "plots/figures/figure.h"
+#include "results/analysis/derived.h"
+#include "results/analysis/speedup.h"
+
+/* Paced cases lead, since there every pool gets the same load. */
+static void build_latency_cpu(GPtrArray *charts, const struct figure *figure,
+                              const struct source *source)
+{
+    static const struct quantity columns[] = {
+        {{"Median", UNIT_DURATION}, METRIC_LATENCY_P50_NS, NULL},
+        {{"p99", UNIT_DURATION}, METRIC_LATENCY_P99_NS, NULL},
+        {{"CPU per task", UNIT_DURATION}, METRIC_CPU_TIME_PER_TASK_NS, NULL},
+        {.metric = NULL},
+    };
+    for (int paced = 1; paced >= 0; paced--) {
+        for (guint i = 0; i < source->cases->len; i++) {
+            const struct source_case *each = source->cases->pdata[i];
+            if (!each->first->traits.times_tasks || each->first->traits.paced != paced)
+                continue;
+            struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
+            for (enum view view = VIEW_MEDIAN; chart && view <= VIEW_CPU; view++)
+                finding_add_view(chart, source, each, view);
+        }
+    }
+}
+
+/* Adds a chart for each case of the topic. The first column is the case's own metric. */
+static void add_cases(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                      enum topic topic, struct quantity *columns)
+{
+    for (guint i = 0; i < source->cases->len; i++) {
+        const struct source_case *each = source->cases->pdata[i];
+        if (each->first->traits.topic != topic)
+            continue;
+        for (guint file = source->sets->len; file-- > 0;)
+            *columns = each->in_file[file] ? quantity_of_case(each->in_file[file]) : *columns;
+        struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
+        if (chart)
+            finding_add_view(chart, source, each, VIEWS);
+    }
+}
+
+static void build_fork_join(GPtrArray *charts, const struct figure *figure,
+                            const struct source *source)
+{
+    struct quantity columns[] = {
+        {.metric = NULL},
+        {{"Speed-up over inline", UNIT_RATIO}, NULL, speedup_quartiles},
+        {{"Time per join", UNIT_DURATION}, NULL, derived_time_per_join},
+        {{"CPU time", UNIT_DURATION}, METRIC_CPU_TIME, NULL},
+        {.metric = NULL},
+    };
+    add_cases(charts, figure, source, TOPIC_FORK_JOIN, columns);
+}
+
+static void build_queue_memory(GPtrArray *charts, const struct figure *figure,
+                               const struct source *source)
+{
+    struct quantity columns[2] = {{.metric = NULL}};
+    add_cases(charts, figure, source, TOPIC_MEMORY, columns);
+}
+
+const struct figure figure_latency_cpu = {
+    .name = "latency-cpu",
+    .title = "Latency, and the CPU time that it costs",
+    .needs = "--workload open",
+    .reading = "Left is better. A pool that is far left in latency and far right in CPU time buys "
+               "its latency by spinning.",
+    .build = build_latency_cpu,
+};
+
+const struct figure figure_fork_join = {
+    .name = "fork-join",
+    .title = "One computation, shared out",
+    .needs = "--pool inline --pool steal --workload forkjoin",
+    .reading = "The times are for one whole computation or loop. With a speed-up under 1x, the "
+               "pool is slower than no pool.",
+    .build = build_fork_join,
+};
+
+const struct figure figure_queue_memory = {
+    .name = "queue-memory",
+    .title = "Bytes for each queued task",
+    .needs = "--workload queued",
+    .reading = "Left is better. Multiply by the longest queue that you expect.",
+    .build = build_queue_memory,
+};

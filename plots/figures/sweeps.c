@@ -1,0 +1,166 @@
+/* The figures that show one or two quantities along a sweep, and need little else. */
+#include "plots/figures/figure.h"
+#include "results/analysis/derived.h"
+#include "results/analysis/speedup.h"
+
+#include <math.h>
+
+static bool is_oversubscribed(const struct result_pool *result, double cpus)
+{
+    double peak = result_pool_median(result, METRIC_THREADS_PEAK);
+    return (isnan(peak) ? result->settings.workers : peak) + fmax(1, result->setup.producers) >
+           cpus;
+}
+
+static void ring_line(struct chart *chart, GArray *points, const struct sweep_line *line)
+{
+    double cpus = facts_number(&line->set->run->machine, "cpus");
+    /* A step with no rate has no point. */
+    for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
+        struct point *point = &g_array_index(points, struct point, i);
+        if (point->x != sweep_step_at(line, step)->x)
+            continue;
+        i++;
+        point->ringed = is_oversubscribed(sweep_step_at(line, step)->result, cpus);
+        if (point->ringed)
+            chart_add_note(chart, "A ring marks more threads than CPUs, counting the producers.");
+    }
+}
+
+static bool ring_oversubscribed(struct chart *chart, const struct source *source,
+                                const struct swept_cases *sweep)
+{
+    (void)source;
+    for (guint i = 0; i < sweep->lines->len; i++)
+        ring_line(chart, ((struct curve *)chart->curves->pdata[i])->points[0],
+                  sweep->lines->pdata[i]);
+    return true;
+}
+
+static bool is_of_rejection(const struct traits *traits)
+{
+    return traits->topic == TOPIC_REJECTION;
+}
+
+static bool tasks_can_queue(const struct traits *traits)
+{
+    return traits->times_tasks && !traits->producers_wait;
+}
+
+#define TASK_RATE                                            \
+    {                                                        \
+        {"Tasks per second", UNIT_COUNT}, NULL, derived_rate \
+    }
+#define LATENCIES                                                      \
+    {{"p99 latency", UNIT_DURATION}, METRIC_LATENCY_P99_NS, NULL},     \
+    {                                                                  \
+        {"Median latency", UNIT_DURATION}, METRIC_LATENCY_P50_NS, NULL \
+    }
+#define READING_OF_LOAD "Lower is better. Where a curve turns upwards, the pool nears its capacity."
+
+const struct figure figure_throughput_workers = {
+    .name = "throughput-workers",
+    .title = "Throughput against workers",
+    .needs = "--workload flood --sweep workers=1,2,4",
+    .reading = "Higher is better. A curve that falls as workers are added shows contention, or "
+               "more threads than CPUs.",
+    .x = {"Workers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_throughput, .key = "workers"},
+    .panels = {TASK_RATE},
+    .annotate = ring_oversubscribed,
+};
+
+const struct figure figure_throughput_producers = {
+    .name = "throughput-producers",
+    .title = "Throughput against producers",
+    .needs = "--workload flood --sweep producers=1,2,4",
+    .reading = "Higher is better. A curve that falls as producers are added shows contention on "
+               "the way in.",
+    .x = {"Producers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_throughput, .key = "producers"},
+    .panels = {TASK_RATE},
+    .annotate = ring_oversubscribed,
+};
+
+const struct figure figure_rejections = {
+    .name = "rejections",
+    .title = "Rejections against producers",
+    .needs = "--workload saturate --sweep producers=1,2,4",
+    .reading =
+        "Higher is better: a pool that refuses quickly holds its callers up less when it is full.",
+    .x = {"Producers", UNIT_COUNT},
+    .query = {.suits = is_of_rejection, .key = "producers"},
+    .panels = {{{"Rejections per second", UNIT_COUNT}, NULL, derived_rate}},
+};
+
+const struct figure figure_working_set = {
+    .name = "working-set",
+    .title = "Time against a task's working set",
+    .needs = "--workload pingpong --sweep memory=caches",
+    .reading = "Lower is better. A pool that keeps a task near its data gains while that fits in a "
+               "core's own cache.",
+    .x = {"Working set", UNIT_BYTES},
+    .query = {.key = "memory", .skip_zero = true},
+};
+
+const struct figure figure_latency_load = {
+    .name = "latency-load",
+    .title = "Latency against offered load",
+    .needs = "--workload open --sweep rate=1000,10000,100000",
+    .reading = READING_OF_LOAD,
+    .x = {"Tasks offered per second", UNIT_COUNT},
+    .query = {.suits = figure_times_tasks, .key = "rate"},
+    .panels = {LATENCIES},
+};
+
+const struct figure figure_latency_clients = {
+    .name = "latency-clients",
+    .title = "Latency against clients",
+    .needs = "--workload closed --sweep clients=1,4,16",
+    .reading = "Lower is better. Clients wait for their answers, so a slow pool gets less load.",
+    .x = {"Clients", UNIT_COUNT},
+    .query = {.suits = figure_times_tasks, .key = "clients"},
+    .panels = {LATENCIES},
+};
+
+const struct figure figure_latency_speed = {
+    .name = "latency-speed",
+    .title = "Latency against the speed of a trace",
+    .needs = "--workload trace:file=FILE --sweep speed=1,2,4",
+    .reading = READING_OF_LOAD,
+    .x = {"Speed of the replay", UNIT_RATIO},
+    .query = {.suits = figure_times_tasks, .key = "speed"},
+    .panels = {LATENCIES},
+};
+
+const struct figure figure_latency_workers = {
+    .name = "latency-workers",
+    .title = "Latency against workers",
+    .needs = "--workload open:sleep=1ms,rate=1500 --sweep workers=2,4,8",
+    .reading = "Lower is better. Where a curve flattens, more workers no longer help.",
+    .x = {"Workers", UNIT_COUNT},
+    .query = {.suits = tasks_can_queue, .key = "workers"},
+    .panels = {LATENCIES},
+};
+
+const struct figure figure_speed_up = {
+    .name = "speed-up",
+    .title = "Speed-up against workers",
+    .needs = "--pool inline --pool steal --workload forkjoin --sweep workers=1,2,4",
+    .reading = "Higher is better. Under 1x, the pool is slower than no pool.",
+    .x = {"Workers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_fork_join, .key = "workers"},
+    .panels = {{{"Speed-up over inline", UNIT_RATIO}, NULL, speedup_quartiles}},
+    .only_time = true,
+};
+
+const struct figure figure_loop_grain = {
+    .name = "loop-grain",
+    .title = "A loop's time against its grain",
+    .needs = "--pool inline --pool steal --workload loop --sweep grain=1,16,256",
+    .reading = "Lower is better. Small pieces cost more to hand out, and large ones leave workers "
+               "idle. A grain pays where a curve is under inline's.",
+    .x = {"Items in one piece", UNIT_COUNT},
+    .query = {.suits = figure_is_of_fork_join, .key = "grain"},
+    .panels = {{{"Time per loop", UNIT_DURATION}, METRIC_REAL_TIME, NULL}},
+};

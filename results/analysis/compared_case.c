@@ -1,0 +1,333 @@
+#include "results/analysis/compared_case.h"
+
+#include "results/analysis/drift.h"
+#include "results/analysis/fairness.h"
+#include "results/analysis/meanings.h"
+#include "results/base/units.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With smaller tasks, a pool's own cost is most of the time. */
+#define SMALLEST_REAL_TASK_NS 1000
+/* The harness itself adds a few dozen pages while a pool runs. So that those decide nothing, a pool
+ * that adds less memory than this is compared as if it added this much. */
+#define LEAST_POOL_BYTES (1 << 20)
+
+GArray *compared_values(const struct result_pool *result, const char *metric)
+{
+    if (!result || result->failure.status)
+        return round_values_new();
+    g_autoptr(GArray) values = result_pool_every_value(result, metric);
+    for (guint i = 0; i < values->len && g_str_equal(metric, METRIC_POOL_RSS_BYTES); i++) {
+        double *bytes = &g_array_index(values, struct round_value, i).value;
+        *bytes = fmax(*bytes, LEAST_POOL_BYTES);
+    }
+    const char *divisor = metric_divisor(metric);
+    g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
+    bool divides = amounts && amounts->len && quartiles_of(amounts).low_quartile > 0;
+    return divides ? statistics_paired_ratios(values, amounts) : g_steal_pointer(&values);
+}
+
+struct quartiles compared_figure(const struct result_pool *result, const char *metric)
+{
+    if (!result->failure.status && !metric_divisor(metric))
+        return result_pool_quartiles(result, metric);
+    g_autoptr(GArray) values = compared_values(result, metric);
+    g_autoptr(GArray) counting = round_values_that_count(values);
+    return quartiles_of(counting);
+}
+
+/* The quotient of two percentiles of all the tasks, or NAN if the metric is no such figure. */
+static double percentile_ratio(const struct result_pool *over, const struct result_pool *under,
+                               const char *metric)
+{
+    double ours = result_pool_percentile(over, metric);
+    double theirs = result_pool_percentile(under, metric);
+    return ours == theirs ? 1 : ours / theirs;
+}
+
+/* Widens the interval by the drift that the controls show. Without them, only a difference that is
+ * past any known drift counts. */
+static void allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
+{
+    struct verdict *verdict = &pool->verdict;
+    double drift = drift_between(pool->against, pool, metric);
+    if (drift == 1 || isnan(verdict->low))
+        return;
+    if (!isnan(drift)) {
+        verdict->low /= drift;
+        verdict->high *= drift;
+        verdict->kind = verdict_judge(verdict->low, verdict->high, margin);
+    } else if (verdict->low <= DRIFT_WITHOUT_CONTROLS &&
+               verdict->high >= 1 / DRIFT_WITHOUT_CONTROLS) {
+        g_autofree char *ratio = units_ratio(verdict->ratio);
+        pool->unequal =
+            g_strdup_printf("%sx, but the machine's drift can reach %gx, and no control shows it",
+                            ratio, DRIFT_WITHOUT_CONTROLS);
+        verdict->withheld = true;
+        verdict->kind = VERDICT_INCONCLUSIVE;
+    }
+}
+
+static double long_median(const GArray *values)
+{
+    g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
+    return quartiles_of(long_rounds).median;
+}
+
+/* Judges a pool against pool->against. Every verdict of a pair is made here. */
+static void judge(const struct compared_case *each, struct compared_pool *pool,
+                  const GArray *values, const GArray *under)
+{
+    const struct compared_pool *rival = pool->against;
+    double margin = each->design.margin;
+    bool two_runs = pool->set != rival->set;
+    pool->verdict = verdict_centre_on(
+        (each->paired ? verdict_paired : verdict_unpaired)(values, under, each->design),
+        percentile_ratio(pool->result, rival->result, each->metric.name), margin);
+    if (two_runs && result_pool_total(pool->result, METRIC_SHORT_TRIAL) +
+                            result_pool_total(rival->result, METRIC_SHORT_TRIAL) >
+                        0)
+        pool->verdict =
+            verdict_cover(pool->verdict, long_median(values) / long_median(under), margin);
+    pool->of_rounds = pool->verdict;
+    if (two_runs)
+        allow_for_drift(pool, each->metric, margin);
+    if (!isnan(pool->verdict.ratio))
+        fairness_check(pool, each->metric);
+}
+
+static void judge_all_pairs(struct compared_case *each, GArray *const *values)
+{
+    size_t count = each->pool_count;
+    each->verdicts = g_new(struct verdict, count * count);
+    for (size_t i = 0; i < count; i++) {
+        each->verdicts[i * count + i] = (struct verdict){
+            .ratio = 1, .low = 1, .high = 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN};
+        for (size_t j = 0; j < i; j++) {
+            struct compared_pool pair = each->pools[i];
+            pair.against = &each->pools[j];
+            judge(each, &pair, values[i], values[j]);
+            g_free(pair.unequal);
+            each->verdicts[i * count + j] = pair.verdict;
+            each->verdicts[j * count + i] = verdict_invert(pair.verdict);
+        }
+    }
+}
+
+static void describe_pool(struct compared_pool *pool, const char *metric, const GArray *values)
+{
+    const struct result_pool *result = pool->result;
+    g_autoptr(GArray) counting = round_values_that_count(values);
+    pool->value = compared_figure(result, metric);
+    pool->humps = statistics_humps(counting);
+    double percentile = metric_percentile(metric);
+    g_autofree char *sample_key = metric_sample_key(metric);
+    double samples = percentile > 0 && values->len ? result_pool_median(result, sample_key) : NAN;
+    pool->few_samples = !isnan(samples) && !metric_percentile_is_backed(samples, percentile);
+    pool->former_meaning = meanings_former(pool->set, result, metric);
+    pool->verdict = pool->of_rounds = verdict_none;
+}
+
+static enum standing standing_of(const struct compared_case *each, const struct compared_pool *pool)
+{
+    if (result_pool_failed(pool->result))
+        return STANDING_FAILED;
+    if (pool->value.count == 0)
+        return STANDING_UNSUPPORTED;
+    if (pool->result->setup.no_threads)
+        return STANDING_SERIAL;
+    if (pool->overloaded)
+        return STANDING_OVERLOADED;
+    if (each->topic == TOPIC_JOIN && pool->on_stand_in)
+        return STANDING_STAND_IN;
+    /* If every pool sheds as much, none gains by it. */
+    for (size_t i = 0; each->verdicts && i < each->pool_count; i++)
+        if (each->pools[i].value.count && fairness_is_spared(pool, &each->pools[i], each->metric))
+            return STANDING_EASIER;
+    return STANDING_RANKED;
+}
+
+/* Fills in all that depends on the metric. */
+static void compare_pools(struct compared_case *each)
+{
+    const size_t count = each->pool_count;
+    g_autofree GArray **values = g_new0(GArray *, count);
+    size_t baseline = count;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = compared_values(each->pools[i].result, each->metric.name);
+        describe_pool(&each->pools[i], each->metric.name, values[i]);
+        baseline = each->pools[i].baseline ? i : baseline;
+    }
+    /* The candidates of a search meet the same traffic, but not at the same time. */
+    if (each->paired && !each->set->run->tuning)
+        judge_all_pairs(each, values);
+    for (size_t i = 0; i < count; i++) {
+        struct compared_pool *pool = &each->pools[i];
+        pool->standing = standing_of(each, pool);
+        if (baseline < count && i != baseline) {
+            pool->against = &each->pools[baseline];
+            judge(each, pool, values[i], values[baseline]);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        g_array_unref(values[i]);
+}
+
+static const char *metric_of_view(const struct compared_case *each, enum view view)
+{
+    static const char *const names[VIEWS] = {
+        [VIEW_TIME] = METRIC_REAL_TIME,        [VIEW_MEDIAN] = METRIC_LATENCY_P50_NS,
+        [VIEW_P99] = METRIC_LATENCY_P99_NS,    [VIEW_CPU] = METRIC_CPU_TIME_PER_TASK_NS,
+        [VIEW_MEMORY] = METRIC_POOL_RSS_BYTES,
+    };
+    /* Each pool cuts a computation into tasks in its own way, so only the whole can be compared. */
+    bool counts_tasks = g_strcmp0(each->source->traits.unit, "task") == 0;
+    return view == VIEW_CPU && !counts_tasks ? METRIC_CPU_TIME : names[view];
+}
+
+/* `each` has not been compared yet. */
+static struct compared_case *view_of(struct compared_case *each, const char *metric)
+{
+    if (g_str_equal(metric, each->metric.name))
+        return each;
+    bool measured = false;
+    for (size_t i = 0; i < each->pool_count && !measured; i++)
+        measured = !isnan(result_pool_median(each->pools[i].result, metric));
+    if (!measured)
+        return NULL;
+    struct compared_case *view = g_memdup2(each, sizeof *each);
+    view->metric = metric_describe(metric);
+    view->pools = g_memdup2(each->pools, each->pool_count * sizeof *each->pools);
+    memset(view->views, 0, sizeof view->views);
+    compare_pools(view);
+    return view;
+}
+
+static enum topic refine_topic(const struct compared_case *each)
+{
+    const struct traits *traits = &each->source->traits;
+    const struct setup *setup = &each->pools[0].result->setup;
+    for (size_t i = each->pool_count; i-- > 0;)
+        setup = each->pools[i].result->rounds ? &each->pools[i].result->setup : setup;
+    double task_ns = fmax(setup->task_ns, setup->work_ns);
+    if (traits->topic == TOPIC_THROUGHPUT && !setup->own_tasks &&
+        !(task_ns >= SMALLEST_REAL_TASK_NS))
+        return TOPIC_OVERHEAD;
+    if (traits->topic == TOPIC_FORK_JOIN && setup->only_joins)
+        return TOPIC_JOIN;
+    if (traits->topic == TOPIC_FORK_JOIN && setup->is_loop && !setup->own_tasks && task_ns == 0)
+        return TOPIC_NONE; /* An empty loop is neither real work nor a test of joins. */
+    /* Bursts come on a schedule but time no single task. They show what waking a pool costs. */
+    return traits->paced && !traits->times_tasks ? TOPIC_CREATION : traits->topic;
+}
+
+/* `each` has its pools, and each of them its result, case, file, label and role. */
+static void finish(struct compared_case *each)
+{
+    each->topic = refine_topic(each);
+    for (size_t i = 0; i < each->pool_count; i++) {
+        each->pools[i].each = each;
+        fairness_describe(&each->pools[i]);
+    }
+    for (enum view view = 0; view < VIEWS && !each->set->imported; view++)
+        each->views[view] = view_of(each, metric_of_view(each, view));
+    compare_pools(each);
+}
+
+static struct compared_pool pool_of(struct located_result row, const char *label, bool baseline)
+{
+    return (struct compared_pool){.result = row.result,
+                                  .owner = row.owner,
+                                  .set = row.set,
+                                  .label = label,
+                                  .baseline = baseline};
+}
+
+void compared_case_init(struct compared_case *each, const struct result_set *set,
+                        const struct result_case *source, const char *baseline, const char *metric,
+                        double margin)
+{
+    size_t count = source->results->len;
+    *each = (struct compared_case){
+        .name = source->name,
+        .source = source,
+        .set = set,
+        .baseline = baseline ? baseline : source->baseline,
+        .metric = metric_describe(metric ? metric : source->traits.headline),
+        .paired = !set->imported,
+        /* A pool's comparisons with all the others share the risk, even with those that failed or
+         * have yet to run. So the chance that the best pool is shown to be behind is that risk. */
+        .design = {MAX(source->pools, (int)count) - 1, source->rounds, source->max_rounds, margin},
+        .pool_count = count,
+        .pools = g_new(struct compared_pool, count),
+    };
+    for (size_t i = 0; i < count; i++) {
+        const struct result_pool *result = source->results->pdata[i];
+        each->pools[i] = pool_of((struct located_result){set, source, result}, result->label,
+                                 g_strcmp0(result->label, each->baseline) == 0);
+        each->design.candidates -= result->failure.status && !result_pool_failed(result);
+    }
+    finish(each);
+}
+
+void compared_case_init_runs(struct compared_case *each, struct located_result old,
+                             struct located_result now, const char *metric, double margin)
+{
+    const struct result_case *source = (now.result->rounds ? now : old).owner;
+    *each = (struct compared_case){
+        .name = now.result->name,
+        .source = source,
+        .set = now.set,
+        .baseline = "old",
+        .metric = metric_describe(metric ? metric : source->traits.headline),
+        .design = {.candidates = 1, .margin = margin},
+        .pool_count = 2,
+        .pools = g_new(struct compared_pool, 2),
+    };
+    each->pools[0] = pool_of(old, "old", true);
+    each->pools[1] = pool_of(now, "new", false);
+    finish(each);
+}
+
+static void free_verdicts(struct compared_case *each)
+{
+    for (size_t i = 0; i < each->pool_count; i++)
+        g_free(each->pools[i].unequal);
+    g_free(each->pools);
+    g_free(each->verdicts);
+}
+
+void compared_case_clear(struct compared_case *each)
+{
+    for (enum view view = 0; view < VIEWS; view++) {
+        if (each->views[view] && each->views[view] != each) {
+            free_verdicts(each->views[view]);
+            g_free(each->views[view]);
+        }
+    }
+    free_verdicts(each);
+}
+
+const struct compared_pool *compared_case_find(const struct compared_case *each, const char *label)
+{
+    for (size_t i = 0; each && i < each->pool_count; i++)
+        if (g_strcmp0(each->pools[i].label, label) == 0)
+            return &each->pools[i];
+    return NULL;
+}
+
+struct verdict compared_case_verdict(const struct compared_case *each,
+                                     const struct compared_pool *pool,
+                                     const struct compared_pool *rival)
+{
+    if (!pool || !rival)
+        return verdict_none;
+    if (each->verdicts)
+        return each->verdicts[(size_t)(pool - each->pools) * each->pool_count +
+                              (size_t)(rival - each->pools)];
+    return pool->against == rival   ? pool->verdict
+           : rival->against == pool ? verdict_invert(rival->verdict)
+                                    : verdict_none;
+}

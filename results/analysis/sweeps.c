@@ -1,0 +1,84 @@
+#include "results/analysis/sweeps.h"
+
+#include <math.h>
+#include <string.h>
+
+double sweeps_value(const struct compared_case *each, const char *key)
+{
+    double value = NAN;
+    for (size_t i = 0; key && i < each->pool_count && isnan(value); i++) {
+        const struct result_pool *result = each->pools[i].result;
+        if (result->rounds)
+            value = g_str_equal(key, "workers") ? result->settings.workers
+                                                : facts_number(&result->settings.params, key);
+    }
+    return value;
+}
+
+const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
+{
+    /* Beside a plug-in's key of the same name, the workload's has a prefix. */
+    g_autofree char *prefixed = key ? g_strconcat("workload.", key, NULL) : NULL;
+    const struct fact *found = facts_find(&id->assignments, prefixed);
+    return found ? found : facts_find(&id->assignments, key);
+}
+
+char *sweeps_name(const struct case_id *id, const char *key, const char *other_key)
+{
+    const struct fact *swept = sweeps_assignment(id, key),
+                      *other = sweeps_assignment(id, other_key);
+    GString *name = g_string_new(id->workload);
+    for (size_t i = 0, shown = 0; i < id->assignments.count; i++) {
+        const struct fact *fact = &id->assignments.items[i];
+        /* Along one key, the kind of a distribution stays, so that exp(1us) never joins 2us. */
+        const char *bracket = fact == swept && !other_key ? strchr(fact->text, '(') : NULL;
+        if (bracket)
+            g_string_append_printf(name, "%s%s=%.*s(…)", shown++ ? ", " : ": ", fact->key,
+                                   (int)(bracket - fact->text), fact->text);
+        else if (fact != swept && fact != other)
+            g_string_append_printf(name, "%s%s=%s", shown++ ? ", " : ": ", fact->key, fact->text);
+    }
+    return g_string_free(name, FALSE);
+}
+
+static int by_value(const void *left, const void *right, void *key)
+{
+    double a = fmin(sweeps_value(*(const struct compared_case *const *)left, key), INFINITY);
+    double b = fmin(sweeps_value(*(const struct compared_case *const *)right, key), INFINITY);
+    return (a > b) - (a < b);
+}
+
+/* A case that leaves the key at its default gives way to one that names the same value. */
+static void drop_repeated_default(GPtrArray *sweep, const char *key)
+{
+    for (guint i = sweep->len; i-- > 1;) {
+        const struct compared_case *before = sweep->pdata[i - 1], *after = sweep->pdata[i];
+        if (before->set != after->set || sweeps_value(before, key) != sweeps_value(after, key))
+            continue;
+        if (!sweeps_assignment(&before->source->id, key))
+            g_ptr_array_remove_index(sweep, i - 1);
+        else if (!sweeps_assignment(&after->source->id, key))
+            g_ptr_array_remove_index(sweep, i);
+    }
+}
+
+GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *other_key)
+{
+    GPtrArray *sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < cases->len; i++) {
+        const struct compared_case *each = cases->pdata[i];
+        char *name = sweeps_name(&each->source->id, key, other_key);
+        GPtrArray *sweep = g_hash_table_lookup(by_name, name);
+        if (!sweep)
+            g_ptr_array_add(sweeps, sweep = g_ptr_array_new());
+        g_hash_table_insert(by_name, name, sweep);
+        g_ptr_array_add(sweep, (void *)each);
+    }
+    for (guint i = 0; key && i < sweeps->len; i++) {
+        g_ptr_array_sort_with_data(sweeps->pdata[i], by_value, (void *)key);
+        if (!other_key)
+            drop_repeated_default(sweeps->pdata[i], key);
+    }
+    return sweeps;
+}

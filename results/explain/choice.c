@@ -1,0 +1,280 @@
+#include "results/explain/choice.h"
+
+#include "results/explain/phrases.h"
+#include "results/explain/sentences.h"
+#include "results/explain/titles.h"
+
+#include <math.h>
+
+/* How one pool fares on the rows of speed in which it met another pool. */
+struct record {
+    const char *label;
+    guint rows, ranked, undecided;
+    guint losses;       /* It was behind, or it could not be ranked where another pool could. */
+    guint clear_losses; /* Those of them that are shown to be past the margin. */
+};
+
+static const struct ranking *speed_ranking(const GArray *rows, guint index)
+{
+    const struct score_row *row = &g_array_index(rows, struct score_row, index);
+    const struct compared_case *each = ranking_case(row->ranking, 0);
+    guint rivals = 0;
+    for (size_t i = 0; i < each->pool_count; i++)
+        rivals += ranking_took_on(row->ranking, each->pools[i].label);
+    return !row->is_cost && rivals > 1 && each->metric.goal != METRIC_NEITHER ? row->ranking : NULL;
+}
+
+static bool is_clearly_behind(const struct ranking *ranking, const char *label, double margin)
+{
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        if (ranking_verdict(ranking, label, ranking->pools[i].label).low > 1 + margin)
+            return true;
+    return false;
+}
+
+static struct record record_of(const struct analysis *analysis, const GArray *rows,
+                               const char *label)
+{
+    struct record record = {.label = label};
+    for (guint i = 0; i < rows->len; i++) {
+        const struct ranking *ranking = speed_ranking(rows, i);
+        if (!ranking || !ranking_took_on(ranking, label))
+            continue;
+        const struct ranked_pool *pool = ranking_find(ranking, label);
+        bool is_out = !pool && ranking->pool_count > 0;
+        record.rows++;
+        record.ranked += pool != NULL;
+        record.undecided += pool && pool->place == PLACE_UNDECIDED;
+        record.losses += is_out || (pool && pool->place == PLACE_BEHIND);
+        record.clear_losses +=
+            is_out || (pool && is_clearly_behind(ranking, label, analysis->margin));
+    }
+    return record;
+}
+
+struct choice {
+    GPtrArray *labels; /* The pools to choose among; empty if each loses somewhere. */
+    const char *focus; /* The pool that is behind least often; NULL if none is ranked. */
+    bool any_met, any_loss, any_undecided, slight_losses;
+};
+
+/* A pool that ran few of the cases cannot be the answer for all of them. */
+static struct choice choose(const struct analysis *analysis, const GArray *rows)
+{
+    guint count = analysis->labels->len, most_rows = 0;
+    g_autofree struct record *records = g_new(struct record, count);
+    struct choice choice = {.labels = g_ptr_array_new()};
+    for (guint i = 0; i < count; i++) {
+        records[i] = record_of(analysis, rows, analysis->labels->pdata[i]);
+        most_rows = MAX(most_rows, records[i].rows);
+        choice.any_loss |= records[i].losses > 0;
+        choice.any_undecided |= records[i].undecided > 0;
+    }
+    choice.any_met = most_rows > 0;
+    g_autoptr(GPtrArray) nearly = g_ptr_array_new();
+    double least = INFINITY;
+    for (const struct record *record = records; record < records + count; record++) {
+        if (2 * record->rows <= most_rows || record->ranked == 0)
+            continue;
+        if (record->clear_losses == 0)
+            g_ptr_array_add(record->losses ? nearly : choice.labels, (char *)record->label);
+        double lost = (double)(record->losses + record->undecided / 2.0) / record->rows;
+        choice.focus = lost < least ? record->label : choice.focus;
+        least = fmin(least, lost);
+    }
+    choice.slight_losses = choice.labels->len == 0 && nearly->len > 0;
+    if (choice.slight_losses)
+        g_ptr_array_extend(choice.labels, nearly, NULL, NULL);
+    if (choice.labels->len && !g_ptr_array_find(choice.labels, choice.focus, NULL))
+        choice.focus = choice.labels->pdata[0];
+    return choice;
+}
+
+bool choice_add_verdict(GString *text, const struct analysis *analysis, const GArray *rows)
+{
+    struct choice choice = choose(analysis, rows);
+    g_autoptr(GPtrArray) labels = choice.labels;
+    if (!choice.any_met)
+        return false;
+    g_string_append_c(text, ' ');
+    if (!choice.focus) {
+        g_string_append(text, "None of them can be ranked.");
+    } else if (!choice.any_loss) {
+        g_string_append(text, choice.any_undecided ? "The run cannot tell yet."
+                              : labels->len == 2   ? "Either."
+                                                   : "Any of them.");
+    } else if (labels->len == 0) {
+        g_string_append(text, "It depends on the work.");
+    } else {
+        phrase_list(text, labels, "or");
+        g_string_append_c(text, '.');
+    }
+    return true;
+}
+
+/* The nearest pool that is behind, if this one is not. Else NULL. */
+static const struct ranked_pool *runner_up(const struct ranking *ranking, const char *label)
+{
+    const struct ranked_pool *pool = ranking_find(ranking, label);
+    for (size_t i = 0; pool && pool->place != PLACE_BEHIND && i < ranking->pool_count; i++)
+        if (ranking->pools[i].place == PLACE_BEHIND)
+            return &ranking->pools[i];
+    return NULL;
+}
+
+/* A lead of its own says more for a pool than a larger one that it shares. */
+static const struct ranking *greatest_lead(const GArray *rows, const char *label)
+{
+    const struct ranking *found = NULL;
+    double greatest = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const struct ranking *ranking = speed_ranking(rows, i);
+        const struct ranked_pool *next = ranking ? runner_up(ranking, label) : NULL;
+        double lead = next ? log(next->verdict.ratio) / pow((double)(next - ranking->pools), 4) : 0;
+        found = lead > greatest ? ranking : found;
+        greatest = fmax(greatest, lead);
+    }
+    return found;
+}
+
+/* Of the losses to leaders that are not yet in `told`. */
+static const struct ranking *greatest_loss(const GArray *rows, const char *label, GPtrArray *told)
+{
+    const struct ranking *found = NULL;
+    double greatest = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        const struct ranking *ranking = speed_ranking(rows, i);
+        const struct ranked_pool *pool = ranking ? ranking_find(ranking, label) : NULL;
+        if (pool && pool->place == PLACE_BEHIND && pool->verdict.ratio > greatest &&
+            !g_ptr_array_find_with_equal_func(told, ranking->leader, g_str_equal, NULL)) {
+            found = ranking;
+            greatest = pool->verdict.ratio;
+        }
+    }
+    return found;
+}
+
+static void add_ranking(GString *text, const struct analysis *analysis,
+                        const struct ranking *ranking, const char *spotlight)
+{
+    g_autofree char *place = title_as_place(analysis, ranking_case(ranking, 0), ranking->policy);
+    sentence_ranking(text, place, ranking, spotlight);
+}
+
+/* A lead on tiny tasks would mislead without this. */
+static void add_ties_on_real_work(GString *text, const struct analysis *analysis, const char *label)
+{
+    for (guint i = 0; i < analysis->topics->len; i++) {
+        const struct ranking *topic = analysis->topics->pdata[i];
+        if (topic->topic != TOPIC_THROUGHPUT || !ranking_find(topic, label))
+            continue;
+        g_autoptr(GPtrArray) tied = g_ptr_array_new();
+        for (size_t j = 0; j < topic->pool_count; j++) {
+            struct duel duel = {analysis, label, topic->pools[j].label, topic->cases};
+            struct duel_score score = duel_score(duel);
+            if (!g_str_equal(duel.rival, label) && score.wins + score.losses == 0 &&
+                ranking_verdict(topic, label, duel.rival).kind == VERDICT_EQUIVALENT)
+                g_ptr_array_add(tied, (char *)duel.rival);
+        }
+        g_autofree char *names = phrase_list_text(tied);
+        if (tied->len)
+            g_string_append_printf(text, " On tasks of 1 us or more, %s ties with %s.", label,
+                                   names);
+    }
+}
+
+/* With no pool behind, the first row that is still open stands for the rest. */
+static void add_open_row(GString *text, const struct analysis *analysis, const GArray *rows)
+{
+    const struct ranking *shown = NULL;
+    for (guint i = rows->len; i-- > 0;) {
+        const struct ranking *ranking = speed_ranking(rows, i);
+        bool is_open = false;
+        for (size_t j = 0; ranking && j < ranking->pool_count; j++)
+            is_open |= ranking->pools[j].place == PLACE_UNDECIDED;
+        shown = is_open ? ranking : shown;
+    }
+    if (shown)
+        add_ranking(text, analysis, shown, NULL);
+    else
+        g_string_append_printf(text, " They tie, within %g%%, wherever they can be ranked.",
+                               100 * analysis->margin);
+}
+
+void choice_add_reasons(GString *text, const struct analysis *analysis, const GArray *rows)
+{
+    enum { MOST_LOSSES = 2 };
+    struct choice choice = choose(analysis, rows);
+    g_autoptr(GPtrArray) labels = choice.labels;
+    if (!choice.focus)
+        return;
+    if (!choice.any_loss) {
+        add_open_row(text, analysis, rows);
+        return;
+    }
+    if (labels->len && rows->len > 1) {
+        g_string_append_printf(text, " No pool is shown to beat %s",
+                               labels->len == 1 ? "it" : "them");
+        if (choice.slight_losses)
+            g_string_append_printf(text, " by over %g%%", 100 * analysis->margin);
+        g_string_append_printf(text, " in a case that %s ran.", labels->len == 1 ? "it" : "they");
+    }
+    const struct ranking *lead = greatest_lead(rows, choice.focus);
+    if (lead) {
+        add_ranking(text, analysis, lead, NULL);
+        sentence_cause(text, lead, runner_up(lead, choice.focus)->label);
+    }
+    if (lead && lead->topic == TOPIC_OVERHEAD)
+        add_ties_on_real_work(text, analysis, choice.focus);
+    g_autoptr(GPtrArray) told = g_ptr_array_new();
+    for (const struct ranking *loss;
+         told->len < MOST_LOSSES && (loss = greatest_loss(rows, choice.focus, told));) {
+        add_ranking(text, analysis, loss, choice.focus);
+        sentence_cause(text, loss, choice.focus);
+        g_ptr_array_add(told, (char *)loss->leader);
+    }
+}
+
+/* Where a pool is slower as well, its cost only says so again. */
+static bool is_behind_on(const struct analysis *analysis, const struct compared_case *each,
+                         const char *label)
+{
+    const GPtrArray *rankings = analysis_rankings(analysis, each);
+    for (guint i = 0; i < rankings->len; i++) {
+        const struct ranked_pool *pool = ranking_find(rankings->pdata[i], label);
+        if (pool && pool->place == PLACE_BEHIND)
+            return true;
+    }
+    return false;
+}
+
+static void add_price(GString *text, const struct analysis *analysis, const char *label,
+                      enum view view)
+{
+    const struct ranking *dearest = NULL;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_case *each = &analysis->cases[i];
+        const GPtrArray *rankings = analysis_rankings(analysis, each->views[view]);
+        for (guint j = 0; j < rankings->len; j++) {
+            const struct ranking *cost = rankings->pdata[j];
+            if (scoreboard_cost_matters(cost, label) && !is_behind_on(analysis, each, label) &&
+                (!dearest || ranking_find(cost, label)->verdict.ratio >
+                                 ranking_find(dearest, label)->verdict.ratio))
+                dearest = cost;
+        }
+    }
+    if (dearest)
+        sentence_price(text, analysis, dearest, label);
+}
+
+void choice_add_price(GString *text, const struct analysis *analysis, const GArray *rows)
+{
+    struct choice choice = choose(analysis, rows);
+    g_autoptr(GPtrArray) labels = choice.labels;
+    if (labels->len == 0 && choice.focus)
+        g_ptr_array_add(labels, (char *)choice.focus);
+    for (guint i = 0; i < labels->len; i++) {
+        add_price(text, analysis, labels->pdata[i], VIEW_CPU);
+        add_price(text, analysis, labels->pdata[i], VIEW_MEMORY);
+    }
+}

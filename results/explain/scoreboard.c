@@ -1,0 +1,156 @@
+#include "results/explain/scoreboard.h"
+
+#include "results/analysis/sweeps.h"
+#include "results/explain/phrases.h"
+#include "results/explain/titles.h"
+
+#include <math.h>
+
+bool scoreboard_cost_matters(const struct ranking *ranking, const char *label)
+{
+    const struct compared_case *each = ranking_case(ranking, 0);
+    const struct ranked_pool *pool = ranking_find(ranking, label);
+    return pool && pool->verdict.low > 1 + each->design.margin && !each->pools->former_meaning;
+}
+
+static bool any_cost_matters(const struct ranking *ranking)
+{
+    for (size_t i = 0; i < ranking->pool_count; i++)
+        if (scoreboard_cost_matters(ranking, ranking->pools[i].label))
+            return true;
+    return false;
+}
+
+static char *join(const char *first, const char *separator, const char *second)
+{
+    return g_strconcat(first, *second ? separator : "", second, NULL);
+}
+
+/* A case that times its tasks is a section, with a row for each figure. */
+static void name_latency_row(struct score_row *row, struct title title)
+{
+    const struct compared_case *each = ranking_case(row->ranking, 0);
+    g_autofree char *head = g_strconcat("Latency ", title.preposition, " ", title.head, NULL);
+    row->section = join(head, ": ", title.details);
+    row->label =
+        g_strdup(row->is_cost                                            ? "CPU per task"
+                 : g_str_equal(each->metric.name, METRIC_LATENCY_P50_NS) ? "median"
+                 : g_str_equal(each->metric.name, METRIC_LATENCY_P99_NS) ? "99th percentile"
+                                                                         : "mean");
+}
+
+static void name_row(struct score_row *row, const struct analysis *analysis)
+{
+    const struct compared_case *each = ranking_case(row->ranking, 0);
+    const struct traits *traits = &each->source->traits;
+    struct title title = title_in_run(analysis, each, row->ranking->policy);
+    bool is_action = traits->topic == TOPIC_CREATION || traits->topic == TOPIC_REJECTION;
+    if (traits->times_tasks && !analysis->metric) {
+        name_latency_row(row, title);
+    } else if (is_action && !analysis->metric) {
+        /* The head is what is timed, such as "starting a thread". */
+        row->section = g_strdup(title.head);
+        *row->section = g_ascii_toupper(*row->section);
+        row->label = g_strdup(*title.details ? title.details : "time");
+    } else {
+        row->section = g_strdup(title_of_axis(each));
+        row->label = join(title.head, ", ", title.details);
+    }
+    title_clear(&title);
+}
+
+static void add_rows(GArray *rows, const struct analysis *analysis,
+                     const struct compared_case *each, bool is_cost)
+{
+    const GPtrArray *rankings = analysis_rankings(analysis, each);
+    for (guint i = 0; i < rankings->len; i++) {
+        struct score_row row = {.ranking = rankings->pdata[i], .is_cost = is_cost};
+        if (is_cost && !any_cost_matters(row.ranking))
+            continue;
+        name_row(&row, analysis);
+        /* It goes after the last row of its section. */
+        guint at = rows->len;
+        while (at > 0 &&
+               !g_str_equal(g_array_index(rows, struct score_row, at - 1).section, row.section))
+            at--;
+        g_array_insert_val(rows, at ? at : rows->len, row);
+    }
+}
+
+static void add_case(GArray *rows, const struct analysis *analysis,
+                     const struct compared_case *each)
+{
+    if (analysis->metric || !each->source->traits.times_tasks) {
+        add_rows(rows, analysis, each, false);
+        return;
+    }
+    if (each != each->views[VIEW_P99])
+        add_rows(rows, analysis, each, false);
+    add_rows(rows, analysis, each->views[VIEW_MEDIAN], false);
+    add_rows(rows, analysis, each->views[VIEW_P99], false);
+    add_rows(rows, analysis, each->views[VIEW_CPU], true);
+}
+
+static void clear_row(void *row)
+{
+    g_free(((struct score_row *)row)->section);
+    g_free(((struct score_row *)row)->label);
+}
+
+GArray *scoreboard_rows(const struct analysis *analysis)
+{
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct score_row));
+    g_array_set_clear_func(rows, clear_row);
+    /* The cases with no topic come last. */
+    for (unsigned turn = 1; turn <= TOPICS; turn++)
+        for (size_t i = 0; i < analysis->case_count; i++)
+            if (analysis->cases[i].topic == turn % TOPICS)
+                add_case(rows, analysis, &analysis->cases[i]);
+    for (size_t i = 0; i < analysis->case_count && !analysis->metric; i++)
+        add_rows(rows, analysis, analysis->cases[i].views[VIEW_MEMORY], true);
+    return rows;
+}
+
+/* The pool's own number of workers, if its spec fixes one that is not the case's. Else NAN. */
+static double own_workers(const struct analysis *analysis, const char *label)
+{
+    double own = NAN;
+    bool differs = false;
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_pool *pool = compared_case_find(&analysis->cases[i], label);
+        if (!pool || pool->result->rounds == 0)
+            continue;
+        const struct row_settings *settings = &pool->result->settings;
+        double workers = facts_number(&settings->pool_params, "workers");
+        if (!isnan(own) && workers != own)
+            return NAN;
+        own = workers;
+        differs |= workers != settings->workers;
+    }
+    return differs ? own : NAN;
+}
+
+char *scoreboard_heading(const struct analysis *analysis)
+{
+    const struct facts *machine = &analysis->set->run->machine;
+    const char *model = facts_text(machine, "cpu_model");
+    GString *text = g_string_new(model ? model : "An unknown CPU");
+    if (facts_number(machine, "cpus") >= 1)
+        phrase_count(g_string_append(text, ", "), (size_t)facts_number(machine, "cpus"), "CPU");
+    g_string_append_c(text, '.');
+    if (isnan(analysis->usual_workers))
+        return g_string_free(text, FALSE);
+
+    bool varies = false;
+    for (size_t i = 0; i < analysis->case_count; i++)
+        varies |= fabs(sweeps_value(&analysis->cases[i], "workers") - analysis->usual_workers) > 0;
+    phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
+    g_string_append(text, varies ? ", unless a row says otherwise" : "");
+    for (guint i = 0; i < analysis->labels->len; i++) {
+        double own = own_workers(analysis, analysis->labels->pdata[i]);
+        if (!isnan(own))
+            g_string_append_printf(text, "; %s has up to %g", (char *)analysis->labels->pdata[i],
+                                   own);
+    }
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}

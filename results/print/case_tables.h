@@ -1,0 +1,12 @@
+/* The full tables: every pool's figures and verdict on every case. */
+#ifndef RESULTS_PRINT_CASE_TABLES_H
+#define RESULTS_PRINT_CASE_TABLES_H
+
+#include "results/analysis/analysis.h"
+#include "results/print/page.h"
+
+/* The tables, and then what their words mean. `shown` lists the labels of the pools to show and
+ * ends with NULL. NULL shows all. */
+void case_tables_add(struct page *page, const struct analysis *analysis, const char *const *shown);
+
+#endif

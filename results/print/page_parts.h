@@ -1,0 +1,39 @@
+/* What a page holds, for the two files that lay it out. */
+#ifndef RESULTS_PRINT_PAGE_PARTS_H
+#define RESULTS_PRINT_PAGE_PARTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+struct cell {
+    char *text;
+    char mark;         /* 0 for none. */
+    const char *class; /* NULL for none. */
+};
+
+/* A table is a PART_TABLE and the sections and rows that follow it. */
+struct part {
+    enum { PART_LINE, PART_GAP, PART_TABLE, PART_SECTION, PART_ROW } kind;
+    GArray *cells;      /* Of struct cell. A line or a section has one, and a table its headings. */
+    char *text;         /* A table's title, or a row's detail. Never NULL. */
+    const char *layout; /* Of a table. */
+};
+
+static inline struct cell *part_cell(const struct part *part, guint column)
+{
+    return &g_array_index(part->cells, struct cell, column);
+}
+
+static inline bool part_is_in_table(const struct part *part)
+{
+    return part->kind == PART_SECTION || part->kind == PART_ROW;
+}
+
+/* The layout's letter for a column. The labels are words. */
+static inline char part_alignment(const struct part *table, guint column)
+{
+    return (char)(column == 0 ? 'l' : table->layout[MIN(column, strlen(table->layout)) - 1]);
+}
+
+#endif

@@ -1,0 +1,197 @@
+#include "results/print/scoreboard_table.h"
+
+#include "results/base/text.h"
+#include "results/explain/gaps.h"
+#include "results/explain/phrases.h"
+#include "results/explain/titles.h"
+#include "results/print/wording.h"
+
+#include <math.h>
+
+/* A figure with its mark and a gutter, and the least that the labels beside them need. */
+enum { FIGURE_WIDTH = 11, HEADING_PADDING = 4, LABEL_WIDTH = 28 };
+
+struct board {
+    struct page *page;
+    const struct answer *answer;
+    GPtrArray *labels;
+    bool has_best, has_undecided, has_unranked; /* What the legend must explain. */
+};
+
+static const struct score_row *row_at(const struct board *board, guint index)
+{
+    return &g_array_index(board->answer->scoreboard, struct score_row, index);
+}
+
+/* NULL if the pool was not given the case, or has another rejection policy. */
+static const struct compared_pool *pool_in(const struct score_row *row, const char *label)
+{
+    const struct compared_pool *pool = compared_case_find(ranking_case(row->ranking, 0), label);
+    return ranking_admits(row->ranking, pool) ? pool : NULL;
+}
+
+static void add_figure(struct board *board, const struct score_row *row, const char *label)
+{
+    const struct compared_case *each = ranking_case(row->ranking, 0);
+    const struct compared_pool *pool = pool_in(row, label);
+    const struct ranked_pool *ranked = ranking_find(row->ranking, label);
+    if (!pool || pool->value.count == 0) {
+        bool failed = pool && pool->standing == STANDING_FAILED;
+        page_add_cell(board->page, g_strdup(failed ? "FAILED" : pool ? "-" : ""));
+        page_style(board->page, failed ? "failed" : NULL);
+        return;
+    }
+    g_autofree char *figure = wording_median(each, pool);
+    bool is_out = pool->standing != STANDING_RANKED;
+    page_add_cell(board->page, is_out ? g_strconcat("(", figure, ")", NULL) : g_strdup(figure));
+    board->has_unranked |= is_out;
+    /* A pool that is alone in a row is the best of nothing, unless the others dropped out. */
+    bool has_rival = false;
+    for (size_t i = 0; i < each->pool_count; i++)
+        has_rival |= &each->pools[i] != pool && ranking_took_on(row->ranking, each->pools[i].label);
+    if (!ranked || !has_rival || ranked->place == PLACE_BEHIND)
+        return;
+    bool best = ranked->place == PLACE_BEST;
+    page_mark(board->page, best ? '*' : '?');
+    page_style(board->page, best ? "best" : "undecided");
+    *(best ? &board->has_best : &board->has_undecided) = true;
+}
+
+static int column_width(const char *heading)
+{
+    g_autofree char *safe = text_for_terminal(heading);
+    return MAX(text_width(safe) + HEADING_PADDING, FIGURE_WIDTH);
+}
+
+static void add_pools_across(struct board *board)
+{
+    g_autoptr(GPtrArray) headings = g_ptr_array_copy(board->labels, NULL, NULL);
+    g_ptr_array_insert(headings, 0, "");
+    g_ptr_array_add(headings, NULL);
+    page_add_table(board->page, "", "r", (const char *const *)headings->pdata);
+    for (guint i = 0; i < board->answer->scoreboard->len; i++) {
+        const struct score_row *row = row_at(board, i);
+        if (i == 0 || !g_str_equal(row->section, row[-1].section))
+            page_add_section(board->page, row->section);
+        page_add_row(board->page, row->label);
+        for (guint j = 0; j < board->labels->len; j++)
+            add_figure(board, row, board->labels->pdata[j]);
+    }
+}
+
+/* One table for the scoreboard's rows from `first` up to `end`, which become its columns. */
+static void add_pools_down(struct board *board, guint first, guint end)
+{
+    g_autofree const char **headings = g_new0(const char *, end - first + 2);
+    headings[0] = "";
+    for (guint i = first; i < end; i++)
+        headings[i - first + 1] = row_at(board, i)->label;
+    page_add_table(board->page, row_at(board, first)->section, "r", headings);
+    for (guint j = 0; j < board->labels->len; j++) {
+        bool has_figure = false;
+        for (guint i = first; i < end; i++) {
+            const struct compared_pool *pool = pool_in(row_at(board, i), board->labels->pdata[j]);
+            has_figure |= pool && pool->standing != STANDING_UNSUPPORTED;
+        }
+        if (has_figure)
+            page_add_row(board->page, board->labels->pdata[j]);
+        for (guint i = first; i < end && has_figure; i++)
+            add_figure(board, row_at(board, i), board->labels->pdata[j]);
+    }
+}
+
+static void add_sections_down(struct board *board, int room)
+{
+    guint count = board->answer->scoreboard->len;
+    for (guint first = 0, end = 1; first < count; first = end++) {
+        int width = LABEL_WIDTH + column_width(row_at(board, first)->label);
+        while (end < count &&
+               g_str_equal(row_at(board, end)->section, row_at(board, first)->section) &&
+               (width += column_width(row_at(board, end)->label)) <= room)
+            end++;
+        add_pools_down(board, first, end);
+    }
+}
+
+static GPtrArray *shown_labels(const struct analysis *analysis, const char *const *shown)
+{
+    GPtrArray *labels = g_ptr_array_new();
+    for (guint i = 0; i < analysis->labels->len; i++)
+        if (!shown || g_strv_contains(shown, analysis->labels->pdata[i]))
+            g_ptr_array_add(labels, analysis->labels->pdata[i]);
+    return labels;
+}
+
+static void add_quiet_line(struct page *page, const char *line)
+{
+    if (line && *line) {
+        page_add_line(page, "%s", line);
+        page_style(page, "quiet");
+    }
+}
+
+void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown,
+                          int room)
+{
+    g_autoptr(GPtrArray) labels = shown_labels(answer->analysis, shown);
+    struct board board = {.page = page, .answer = answer, .labels = labels};
+    add_quiet_line(page, answer->heading);
+    int width = LABEL_WIDTH;
+    for (guint i = 0; i < labels->len; i++)
+        width += column_width(labels->pdata[i]);
+    if (width <= room)
+        add_pools_across(&board);
+    else
+        add_sections_down(&board, room);
+
+    g_autoptr(GString) legend = g_string_new(NULL);
+    if (board.has_best)
+        g_string_printf(legend, "* best, or within %g%% of it   ", 100 * answer->analysis->margin);
+    g_string_append(legend, board.has_undecided ? "? too noisy here to tell apart   " : "");
+    g_string_append(legend, board.has_unranked ? "( ) not ranked" : "");
+    page_add_gap(page);
+    add_quiet_line(page, g_strchomp(legend->str));
+    for (guint i = 0; i < answer->gaps->len; i++)
+        add_quiet_line(page, answer->gaps->pdata[i]);
+}
+
+static char *format_rank(const struct ranked_pool *pool)
+{
+    if (!pool)
+        return g_strdup("-");
+    g_autofree char *ratio = phrase_ratio(pool->verdict.ratio);
+    return g_strdup_printf("%d%c %4s%s", pool->rank, pool->shared ? '=' : ' ',
+                           isnan(pool->verdict.ratio) ? "" : ratio,
+                           isnan(pool->verdict.ratio) ? " " : "x");
+}
+
+void scoreboard_table_add_ranking(struct page *page, const struct analysis *analysis,
+                                  const char *const *shown)
+{
+    const GPtrArray *topics = analysis->topics;
+    g_autoptr(GPtrArray) headings = g_ptr_array_new();
+    g_ptr_array_add(headings, "pool");
+    bool has_contest = false;
+    for (guint i = 0; i < topics->len; i++) {
+        const struct ranking *topic = topics->pdata[i];
+        g_ptr_array_add(headings, (char *)topic_name(topic->topic));
+        has_contest |= topic->pool_count > 1;
+    }
+    g_ptr_array_add(headings, NULL);
+    if (!has_contest)
+        return;
+    page_add_table(page, "Ranking: each pool's rank, and how many times it is behind the first",
+                   "r", (const char *const *)headings->pdata);
+    g_autoptr(GPtrArray) labels = analysis_labels_by_rank(analysis);
+    for (guint row = 0; row < labels->len; row++) {
+        if (shown && !g_strv_contains(shown, labels->pdata[row]))
+            continue;
+        page_add_row(page, labels->pdata[row]);
+        for (guint i = 0; i < topics->len; i++)
+            page_add_cell(page, format_rank(ranking_find(topics->pdata[i], labels->pdata[row])));
+    }
+    add_quiet_line(page, "= means that no pool of that rank is shown to beat another. - means that "
+                         "the pool lacks one of the topic's cases, or is not ranked on it.");
+    g_autofree char *left_out = gaps_left_out(analysis);
+    add_quiet_line(page, left_out);
+}

@@ -1,0 +1,18 @@
+/* The scoreboard and the ranking, as tables. */
+#ifndef RESULTS_PRINT_SCOREBOARD_TABLE_H
+#define RESULTS_PRINT_SCOREBOARD_TABLE_H
+
+#include "results/explain/answer.h"
+#include "results/print/page.h"
+
+/* In both, `shown` lists the labels of the pools to show and ends with NULL. NULL shows all. */
+
+/* The heading, each pool's figures with their marks, and the notes. The pools are the columns if
+ * they fit in `room` characters, and otherwise the rows. */
+void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown,
+                          int room);
+/* Each pool's rank and ratio on each topic. Nothing if no topic ranks two pools. */
+void scoreboard_table_add_ranking(struct page *page, const struct analysis *analysis,
+                                  const char *const *shown);
+
+#endif
