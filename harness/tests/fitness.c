@@ -83,8 +83,8 @@ static void check_kinds(struct conditions end, const char *build, const char *ro
     struct run_context *context = run_context_new();
     g_autoptr(json_object) built = json_tokener_parse(build);
     facts_from_json(&context->build, built, NULL);
-    fitness_record(fitness, end, context);
-    fitness_record(fitness, end, context);
+    fitness_record(fitness, end, context, true);
+    fitness_record(fitness, end, context, true);
     fitness_free(fitness);
     g_autoptr(GString) found = g_string_new(NULL);
     for (size_t i = 0; i < context->warnings.count; i++)

@@ -18,7 +18,7 @@ static struct planned plan_of(struct suite *suite, const char *budget)
     g_assert_nonnull(suite);
     self.plan = plan_new(suite, self.overrides, self.topology, NULL);
     g_assert_true(self.plan && stopping_parse(NULL, NULL, budget, &self.rule, NULL));
-    stopping_plan(&self.rule, suite->shared->budget_ns, 0, self.plan);
+    stopping_plan(&self.rule, suite->shared->budget_ns, self.plan);
     return self;
 }
 

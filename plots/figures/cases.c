@@ -99,8 +99,9 @@ static void describe_spread(GString *text, const struct analysis *analysis,
                             const struct compared_pool *pool)
 {
     g_autofree char *place = title_as_place(analysis, pool->each, pool->policy);
-    g_string_printf(text, "The rounds spread most for %s %s, where the quartiles are %.0f%% apart.",
-                    pool->label, place, 100 * (weigh_spread(pool) - 1));
+    g_string_printf(
+        text, "The rounds spread most %s for %s, whose upper quartile is %.2f times its lower.",
+        place, pool->label, weigh_spread(pool));
 }
 
 /* A chart that is being filled. */

@@ -3,9 +3,6 @@
 #include "plots/report/parts.h"
 #include "results/print/scoreboard_table.h"
 
-/* The characters that fit across the scoreboard on a laptop. */
-enum { SCOREBOARD_ROOM = 110 };
-
 /* Links to the failures and warnings at the end of the page, since they qualify the answer. */
 static void add_cautions(struct report *report)
 {
@@ -42,7 +39,7 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
     html_add(html, "<div class=answer><div class=scoreboard>\n");
     if (answer->scoreboard->len) {
         struct page *page = page_new();
-        scoreboard_table_add(page, answer, report->source->pools, SCOREBOARD_ROOM);
+        scoreboard_table_add(page, answer, report->source->pools);
         html_add_page(html, page);
     } else {
         html_add(html, "<p>This file has no pools to rank against each other.</p>\n");

@@ -35,9 +35,9 @@ for (const figure of document.querySelectorAll("figure")) {
 for (const link of document.links)
     if (!document.getElementById(link.hash.slice(1))) faults.push("broken link: " + link.href);
 for (const entry of performance.getEntriesByType("resource")) faults.push("fetched " + entry.name);
-const ranking = document.querySelector("#figure-ranking .wide");
-if (page.clientWidth >= 1280 && ranking && ranking.getBoundingClientRect().top > 400)
-    faults.push("the ranking is not on the first screen");
+const scoreboard = document.querySelector(".scoreboard table");
+if (page.clientWidth >= 1280 && scoreboard && scoreboard.getBoundingClientRect().top > 400)
+    faults.push("the scoreboard is not on the first screen");
 if (document.scripts.length) faults.push("the page has a script");
 for (const text of texts)
     if (!document.body.innerText.includes(text)) faults.push("not shown as typed: " + text);

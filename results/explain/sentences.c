@@ -296,7 +296,10 @@ void sentence_ranking(GString *text, const char *place, const struct ranking *ra
     g_string_append(text, ", ");
     if (rest->len && leaders->len > 1 && !tied)
         g_string_append(text, "the lead is undecided among ");
-    phrase_list(text, leaders, "and");
+    if (rest->len == 0 && leaders->len > FEW)
+        g_string_append(text, "the pools");
+    else
+        phrase_list(text, leaders, "and");
     if (rest->len == 0)
         g_string_append_printf(text, tied ? " tie in %s" : " cannot yet be told apart in %s",
                                title_of_metric(ranking_case(ranking, 0)));

@@ -1,5 +1,4 @@
 /* The answer as a page for people: the same words for a terminal, Markdown and LaTeX. */
-#include "results/base/wrap.h"
 #include "results/explain/conditions.h"
 #include "results/print/case_tables.h"
 #include "results/print/compare.h"
@@ -39,7 +38,7 @@ static void add_answer(struct page *page, const struct answer *answer)
     const struct analysis *analysis = answer->analysis;
     page_add_gap(page);
     if (answer->scoreboard->len) {
-        scoreboard_table_add(page, answer, NULL, WRAP_COLUMNS);
+        scoreboard_table_add(page, answer, NULL);
         add_paragraphs(page, "", answer->sentences);
     } else {
         page_add_lines(page, "", answer->findings);

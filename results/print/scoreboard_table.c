@@ -1,6 +1,7 @@
 #include "results/print/scoreboard_table.h"
 
 #include "results/base/text.h"
+#include "results/base/wrap.h"
 #include "results/explain/gaps.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
@@ -100,14 +101,14 @@ static void add_pools_down(struct board *board, guint first, guint end)
     }
 }
 
-static void add_sections_down(struct board *board, int room)
+static void add_sections_down(struct board *board)
 {
     guint count = board->answer->scoreboard->len;
     for (guint first = 0, end = 1; first < count; first = end++) {
         int width = LABEL_WIDTH + column_width(row_at(board, first)->label);
         while (end < count &&
                g_str_equal(row_at(board, end)->section, row_at(board, first)->section) &&
-               (width += column_width(row_at(board, end)->label)) <= room)
+               (width += column_width(row_at(board, end)->label)) <= WRAP_COLUMNS)
             end++;
         add_pools_down(board, first, end);
     }
@@ -130,8 +131,7 @@ static void add_quiet_line(struct page *page, const char *line)
     }
 }
 
-void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown,
-                          int room)
+void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown)
 {
     g_autoptr(GPtrArray) labels = shown_labels(answer->analysis, shown);
     struct board board = {.page = page, .answer = answer, .labels = labels};
@@ -139,10 +139,10 @@ void scoreboard_table_add(struct page *page, const struct answer *answer, const 
     int width = LABEL_WIDTH;
     for (guint i = 0; i < labels->len; i++)
         width += column_width(labels->pdata[i]);
-    if (width <= room)
+    if (width <= WRAP_COLUMNS)
         add_pools_across(&board);
     else
-        add_sections_down(&board, room);
+        add_sections_down(&board);
 
     g_autoptr(GString) legend = g_string_new(NULL);
     if (board.has_best)

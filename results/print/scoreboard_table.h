@@ -8,9 +8,8 @@
 /* In both, `shown` lists the labels of the pools to show and ends with NULL. NULL shows all. */
 
 /* The heading, each pool's figures with their marks, and the notes. The pools are the columns if
- * they fit in `room` characters, and otherwise the rows. */
-void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown,
-                          int room);
+ * they fit across a terminal, and otherwise the rows. */
+void scoreboard_table_add(struct page *page, const struct answer *answer, const char *const *shown);
 /* Each pool's rank and ratio on each topic. Nothing if no topic ranks two pools. */
 void scoreboard_table_add_ranking(struct page *page, const struct analysis *analysis,
                                   const char *const *shown);

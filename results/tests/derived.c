@@ -1,4 +1,6 @@
-#include "results/analysis/derived.h"
+#include "results/analysis/task_size.h"
+
+#include <math.h>
 
 static void test_crossover_of_straight_lines(void)
 {
@@ -8,23 +10,24 @@ static void test_crossover_of_straight_lines(void)
         double reusing = g_rand_double_range(random, 10, 1e3);
         struct cost_pair costs[] = {{.work = 0}, {.work = 1e4}, {.work = 1e5}, {.work = 1e6}};
         for (size_t j = 0; j < G_N_ELEMENTS(costs); j++) {
-            costs[j].creating = creating + costs[j].work;
-            costs[j].reusing = reusing + costs[j].work;
+            costs[j].higher = creating + costs[j].work;
+            costs[j].lower = reusing + costs[j].work;
         }
-        double work = 0;
-        g_assert_cmpint(derived_crossover(costs, 4, 0.1, &work), ==, CROSSOVER_WITHIN);
-        g_assert_cmpfloat_with_epsilon((creating + work) / (reusing + work), 1.1, 1e-9);
+        struct crossover found = task_size_crossover(costs, 4, 0.1);
+        g_assert_cmpint(found.found, ==, CROSSOVER_WITHIN);
+        /* It is rounded to two digits. */
+        g_assert_cmpfloat_with_epsilon(found.work_ns / ((creating - 1.1 * reusing) / 0.1), 1, 0.05);
     }
 }
 
 static void test_crossover_must_last(void)
 {
-    const struct cost_pair costs[] = {{1, 100, 100}, {2, 300, 200}, {3, 300, 300}};
-    double work = 0;
-    g_assert_cmpint(derived_crossover(costs, 1, 0.1, &work), ==, CROSSOVER_ALWAYS);
-    g_assert_cmpint(derived_crossover(costs, 2, 0.1, &work), ==, CROSSOVER_NEVER);
-    g_assert_cmpint(derived_crossover(costs, 3, 0.1, &work), ==, CROSSOVER_WITHIN);
-    g_assert_cmpfloat(work, >, 2);
+    const struct cost_pair costs[] = {{0, 9, 9}, {1, 100, 100}, {2, 300, 200}, {3, 300, 300}};
+    g_assert_true(isnan(task_size_crossover(costs, 1, 0.1).work_ns));
+    g_assert_cmpint(task_size_crossover(costs, 2, 0.1).found, ==, CROSSOVER_ALWAYS);
+    g_assert_cmpint(task_size_crossover(costs, 3, 0.1).found, ==, CROSSOVER_NEVER);
+    g_assert_cmpint(task_size_crossover(costs, 4, 0.1).found, ==, CROSSOVER_WITHIN);
+    g_assert_cmpfloat(task_size_crossover(costs, 4, 0.1).work_ns, >, 2);
 }
 
 static void test_backed_percentiles(void)

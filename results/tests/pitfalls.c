@@ -46,7 +46,7 @@ static struct result_set *make_set(const struct made_up *result, size_t count)
 static void check_all(const struct made_up *result, size_t count, const char *pattern)
 {
     struct result_set *set = make_set(result, count);
-    struct analysis *analysis = comparison_annotate(analysis_new(set, NULL, NULL));
+    struct analysis *analysis = analysis_new(set, NULL, NULL);
     g_autoptr(GPtrArray) pitfalls = pitfalls_write(analysis);
     const char *last = pitfalls->len ? pitfalls->pdata[pitfalls->len - 1] : "";
     if (pitfalls->len != (pattern != NULL) ||
@@ -171,7 +171,7 @@ static void test_said_once(void)
 static void test_every_format(void)
 {
     static const struct {
-        void (*print)(const struct analysis *analysis, FILE *out);
+        void (*print)(const struct answer *answer, FILE *out);
         const char *part;
     } formats[] = {{compare_print_text, "Remark: The load exceeds"},
                    {compare_print_markdown, "open, a\\_b took"},
@@ -179,18 +179,18 @@ static void test_every_format(void)
                    {compare_print_json, "\"remarks\": [\n    \"The load exceeds"}};
     struct result_set *set =
         make_set(&(struct made_up){"open", "'rate':8000,", "", "'wait_mean_ns':5e8,", "a_b"}, 1);
-    struct analysis *analysis = comparison_annotate(analysis_new(set, NULL, NULL));
+    struct answer *answer = answer_new(analysis_new(set, NULL, NULL));
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *text = NULL;
         size_t size = 0;
         FILE *out = open_memstream(&text, &size);
-        formats[i].print(analysis, out);
+        formats[i].print(answer, out);
         fclose(out);
         if (!strstr(text, formats[i].part))
             g_error("no '%s' in:\n%s", formats[i].part, text);
         free(text);
     }
-    analysis_free(analysis);
+    answer_free(answer);
     result_set_free(set);
 }
 

@@ -10,8 +10,8 @@ static int check_numbers(json_object *then, json_object *now, const char *key)
         json_object_iter field;
         json_object_object_foreachC(then, field)
         {
-            /* A forecast, and no part of what the file holds. */
-            if (!g_str_equal(field.key, "more_rounds"))
+            /* A forecast and the choice of topics are no part of what the file holds. */
+            if (!g_str_equal(field.key, "more_rounds") && !g_str_equal(field.key, "ranking"))
                 count +=
                     check_numbers(field.val, json_object_object_get(now, field.key), field.key);
         }
