@@ -90,7 +90,7 @@ static void expect_verdict(const char *arguments, const char *verdict, const cha
     }
     assert_contains(field_text(record, "reason"), reason);
     g_assert_true(isnan(field_number(record, "more_rounds")));
-    assert_contains(json_object_get_string(element_of(root, "findings", 0)), "cannot be ranked");
+    assert_contains(json_object_get_string(element_of(root, "findings", 0)), "cannot be compared");
 }
 
 static const struct result base = {"c", "a", 100, NULL}, same = {"c", "b", 100, NULL};
@@ -216,7 +216,7 @@ static void test_unequal_work(void)
     expect_verdict("a.json --metric latency_p999_ns", "inconclusive", "rejected 0.1%");
     WRITE("a.json", .results = {{"saturate", "a", 100, TASKS(1000, 0, 1000)},
                                 {"saturate", "b", 50, TASKS(0, 1000, 0)}});
-    expect_verdict("a.json", "better", NULL);
+    expect_verdict("a.json", "inconclusive", "b rejects by abort, and a by caller-runs");
 
     WRITE("a.json", .results = {base, {"c", "b", 100, TASKS(500, 500, 0)}});
     expect_verdict("a.json --metric tasks_rejected", "worse", NULL);

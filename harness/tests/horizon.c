@@ -31,7 +31,7 @@ static void test_first_round_reaches_the_horizon(void)
         else if (field_number(row, "short_trial") == 0)
             g_assert_cmpfloat(field_number(row, "timed_ns"), >=, 60 * MS);
     }
-    program_expect("compare out.json --format answer", 0, "The horizon is 60.0 ms");
+    program_expect("compare out.json --format answer", 0, "covers 60.0 ms");
 }
 
 /* A short trial has about 20 tasks, so it never meets the cost. */

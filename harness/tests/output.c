@@ -37,7 +37,7 @@ static void test_default_name(void)
         g_assert_true(g_file_set_contents(journal, "", 0, NULL));
     }
     g_autofree char *said = program_run("sh -c '\"$@\" 2>&1' sh", SMALL_RUN " --force", 0);
-    assert_contains(said, "-3.json\n");
+    assert_contains(said, "-3.json;");
 }
 
 static void test_oversized_plan(void)

@@ -373,7 +373,7 @@ static void test_expectations_in_a_run(void)
         json_object_object_get(element_of(results, "failures", 0), "expected")));
     g_autofree char *table = program_run("", "compare out.json", 0);
     assert_contains(table, "failed as expected (hang): deadlock");
-    assert_contains(table, "tight fails, as the suite expects, in 1 case");
+    assert_contains(table, "Failed as the suite expects: tight");
     g_assert_null(strstr(table, "FAILED"));
     program_expect("compare out.json --format json", 0, "\"expected\": true");
 

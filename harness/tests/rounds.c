@@ -69,7 +69,7 @@ static void test_full_disk(void)
         kept += assert_rows_kept(before);
     }
     g_assert_cmpint(kept, >, 0);
-    program_expect("run --resume -o out.json", 0, "pingpong");
+    program_expect("run --resume -o out.json", 0, "round trips");
     assert_whole_run();
 }
 

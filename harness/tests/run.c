@@ -133,7 +133,7 @@ static void test_trace(void)
     g_assert_cmpfloat(field_number(row, "ideal_wait_max_ns"), >=, 5.99e6);
     g_assert_cmpfloat(field_number(row, "service_p50_ns"), <, 4e9);
 
-    program_expect("run --resume -o out.json", 0, "trace/");
+    program_expect("run --resume -o out.json", 0, "Latency on replayed traffic");
     g_assert_true(
         g_file_set_contents("My Trace.csv", "arrival_s,sleep_s\n0,4\n1,4\n2,5\n", -1, NULL));
     program_expect("run --resume -o out.json", 2, "a different trace file");

@@ -12,7 +12,7 @@ static void assert_figure(const char *figure, const char *finding, const char *d
 {
     g_autoptr(GPtrArray) charts = charts_of(figure, 1);
     const struct chart *chart = charts->pdata[0];
-    assert_holds(chart->finding, finding);
+    assert_holds(chart->finding ? chart->finding : "", finding);
     g_autoptr(GString) csv = g_string_new(NULL);
     chart->form->write_csv(csv, chart);
     assert_holds(csv->str, data);
@@ -48,16 +48,14 @@ static void test_ranking(void)
     g_string_assign(failures, "{'name':'flood/workers=2/quick','case':'flood/workers=2',"
                               "'workload':'flood','pool':'quick','status':'hang','reason':'late'}");
     save_and_load("a.json", "");
-    assert_figure("ranking", "Throughput: a and b",
-                  "throughput,b,1,rank,,count,1,,,\n"
-                  "throughput,c,1,ratio,,ratio,3,3,3,3.00\n"
-                  "throughput,c,1,rank,,count,3,,,\n"
-                  "throughput,quick,1,ratio,,ratio,0.5,0.5,0.5,0.50†\n"
-                  "throughput,quick,1,rank,,count,4,,,\n");
+    assert_figure("ranking", "In overhead, a and b tie for the lead",
+                  "overhead,b,1,rank,,count,1,,,\n"
+                  "overhead,c,1,ratio,,ratio,3,3,3,3.0×\n"
+                  "overhead,c,1,rank,,count,3,,,\n");
     assert_figure(
         "throughput-workers",
-        "At workers=1, quick leads; the others take 2.00 to 6.00 times the time (most for c). "
-        "At workers=2, a and b tie for the lead; c takes 3.00 times the time.",
+        "With 1 worker, quick leads, and the others take 2.0 to 6.0 times as long. With 2 "
+        "workers, a and b tie for the lead, and c takes 3.0 times as long.",
         "quick,1,median");
 }
 
@@ -75,8 +73,8 @@ static void test_latency_against_cpu(void)
         add_rounds("open", pools[i].pool, pools[i].latency, more);
     }
     save_and_load("a.json", "");
-    assert_figure("latency-cpu", "which leaves spins and sleeps.",
-                  "poor ×,1,median,CPU time per task,ns,200,p99 latency,ns,160,");
+    assert_figure("latency-cpu", "In cost, sleeps leads, and the others use 2.0 to 9.0 times",
+                  "CPU per task,poor,1,median,,ns,200,");
 }
 
 static void test_speed_up(void)
@@ -87,7 +85,7 @@ static void test_speed_up(void)
     add_rounds("forkjoin/workers=2", "inline", 120, "'workers':2");
     add_rounds("forkjoin/workers=2", "a", 80, "'workers':2");
     save_and_load("a.json", "");
-    assert_figure("speed-up", "At workers=1, inline leads",
+    assert_figure("speed-up", "",
                   "a,1,median,Workers,count,1,Speed-up over inline,ratio,0.5,0.5,0.5\n"
                   "a,1,median,Workers,count,2,Speed-up over inline,ratio,1.5,1.5,1.5\n");
 }
@@ -98,16 +96,15 @@ static void test_working_set(void)
     add_rounds("novel/memory=1", "a", 200, "'params':{'memory':1}");
     add_rounds("novel/memory=2", "a", 300, "'params':{'memory':2}");
     save_and_load("a.json", "");
-    assert_figure("working-set", "no two pools to rank", "Working set,bytes,2,Time,ns,300,");
+    assert_figure("working-set", "", "Working set,bytes,2,Time per task,ns,300,");
 }
 
 static void test_queue_memory(void)
 {
     plan_sweep("novel", "tasks", "'topic':'memory'");
-    add_rounds("novel/tasks=1", "a", 200, "'peak_rss_bytes':4096");
+    add_rounds("novel/tasks=1", "a", 200, "'queued_task_bytes':32");
     save_and_load("a.json", "");
-    assert_figure("queue-memory", "no two pools",
-                  "Peak memory,a,1,median,,bytes,4096,4096,4096,4.00 KiB");
+    assert_figure("queue-memory", "", "Time per task,a,1,median,,ns,200,200,200,200 ns");
 }
 
 int main(int argc, char **argv)

@@ -105,7 +105,7 @@ static void test_gaps_share_a_note(void)
                     "'pool':'b','status':'hang','reason':'late'}");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("efficiency", 1);
-    g_assert_true(has_note(charts, "Not drawn: b at work=1ms, 1us (hang)."));
+    g_assert_true(has_note(charts, "Not drawn: b at work=1us, 1ms (hang)."));
 }
 
 static void test_path_in_subtitle(void)
@@ -135,11 +135,39 @@ static void test_efficiency_and_creation(void)
     g_autoptr(GPtrArray) creation = charts_of("creation", 1);
     g_assert_cmpstr(
         ((struct chart *)creation->pdata[0])->finding, ==,
-        "spawn costs less than 10% more than jdk8 from about 240 us (interpolated). In "
-        "this sweep, spawn does not get within 10% of single (25.00 times as long at 1 us).");
+        "spawn seems to be within 10% of jdk8 once tasks take about 240 us, although it could use "
+        "more CPUs, but more rounds must confirm that.");
     g_autofree char *script = gnuplot_script(creation->pdata[0], IMAGE_SVG);
     assert_holds(script, "* 1.000000):2 with points");
     g_assert_false(g_regex_match_simple("place\\(\\$1\\) \\* (?!1\\.000000)", script, 0, 0));
+}
+
+static void test_no_crossover_by_rejecting(void)
+{
+    add_work_sweep("jdk8", "jdk8", 0);
+    add_row("flood/work=1us", "spawn", "spawn", 2e4, "'workers':2,'params':{'work':1000}");
+    add_row("flood/work=1ms", "spawn", "spawn", 10,
+            "'workers':2,'params':{'work':1e6},'tasks_submitted':9,'tasks_rejected':9");
+    save_and_load("a.json", "");
+    g_autoptr(GPtrArray) charts = charts_of("creation", 1);
+    const struct chart *chart = charts->pdata[0];
+    g_assert_cmpuint(chart->marks->len, ==, 0);
+    g_assert_null(strstr(chart->finding, "within 10%"));
+}
+
+static void test_chosen_metric(void)
+{
+    add_row("flood/workers=1", "a", "jdk8", 1, "'workers':1,'cpu_time_per_task_ns':30");
+    add_row("flood/workers=2", "a", "jdk8", 1, "'workers':2,'cpu_time_per_task_ns':70");
+    save_and_load("a.json", "");
+    assert_command("PATH=/nonexistent", "plot a.json -o . --metric CPU_time_per_task_ns", 2,
+                   "other figures;");
+    g_autofree char *csv = read_file("throughput-workers.csv");
+    assert_holds(csv, "Workers,count,2,CPU time per task,ns,70,");
+    assert_command("PATH=/nonexistent", "report a.json -o . --metric cpu_time_per_task_ns", 0, "");
+    g_autofree char *html = read_file("index.html");
+    assert_holds(html, "CPU time per task</th>");
+    assert_command("", "plot a.json -o . --metric p99", 2, "did you mean 'wait_p99_ns'? The next");
 }
 
 static void test_burst(void)
@@ -162,12 +190,14 @@ static void test_percentiles_stop(void)
     g_autofree char *encoded = histogram_encode(latency);
     histogram_free(latency);
     g_autofree char *histograms = g_strdup_printf("'open/a':{'latency':'%s'}", encoded);
-    add_row("open", "a", "jdk8", 1, "'latency_p99_ns':990,'latency_p999_ns':999");
+    add_row("open", "a", "jdk8", 1, "'latency_p99_ns':99,'latency_p999_ns':999");
     save_and_load("a.json", histograms);
     g_autoptr(GPtrArray) charts = charts_of("latency-percentiles", 1);
     const struct curve *curve = curve_of(charts, 0);
     g_assert_cmpfloat(g_array_index(curve->path, struct point, curve->path->len - 1).y, ==, 990);
-    g_assert_cmpuint(curve->points[0]->len, ==, 1);
+    /* The markers lie on the curve, whatever the rounds' own percentiles were. */
+    g_assert_cmpuint(curve->points[0]->len, ==, 3);
+    g_assert_cmpfloat(g_array_index(curve->points[0], struct point, 2).y, ==, 990);
 }
 
 static void test_styles(void)
@@ -331,6 +361,8 @@ int main(int argc, char **argv)
         {"/figures/oversubscribed-points", test_oversubscribed_points},
         {"/figures/unknown-workload", test_unknown_workload},
         {"/figures/gaps-share-a-note", test_gaps_share_a_note},
+        {"/figures/no-crossover-by-rejecting", test_no_crossover_by_rejecting},
+        {"/figures/chosen-metric", test_chosen_metric},
         {"/figures/burst", test_burst},
         {"/figures/percentiles-stop", test_percentiles_stop},
         {"/figures/styles", test_styles},

@@ -49,7 +49,7 @@ static void test_forest_and_rounds(void)
     assert_holds(rounds, ",slow,1,round,11,ns,222,,,\n");
     g_assert_null(strstr(rounds, ",stuck,1,round"));
     g_autofree char *causes = read_file("causes.csv");
-    assert_holds(causes, "Sleeps per operation,slow,1,median,,count,2,2,2,2\n");
+    assert_holds(causes, "Sleeps per task,slow,1,median,,count,2,,,2\n");
 
     /* The pools that are not shown still share the risk, so the interval stays as it was. */
     assert_command(NO_GNUPLOT, "plot a.json -o . --pool slow", 2, "forest.gp");
@@ -90,17 +90,15 @@ static void test_without_gnuplot(void)
     static const char *const in_order[] = {
         "1 <a href=#failures>result is missing</a> because a pool failed",
         "Figures are missing: gnuplot is not installed",
+        "<td class=\"undecided\">100 ns ?</td><td class=\"\">211 ns</td>",
+        "<td class=\"failed\">FAILED</td>",
+        "Which pool? base, same or torn.",
         "<section id=throughput>",
-        "Of 5 rows: 1 worse, 1 equivalent, 1 inconclusive, 1 FAILED and 1 unsupported.",
+        "On empty tasks, slow takes 2.1 times as long as base",
         "<section id=why>",
-        "slow goes to sleep 2.0 times per task, base never",
-        "<section id=grid>",
-        "<td class=tied title=\"base: 100 ns",
-        "<td class=far title=\"slow: 211 ns",
-        ">2.11</td><td class=tied title=\"same: 100 ns",
-        ">tie</td><td class=undecided title=\"torn",
-        ">fail</td>",
-        "<td>2.11x</td><td>2.00 - 2.22</td>",
+        "slow goes to sleep 2.0 times per task, and base never",
+        "<section id=numbers>",
+        ">2.11x</td><td class=\"\">2.00 - 2.22</td>",
         "two humps, at 50.0 ns and 200 ns",
         "stuck on flood: FAILED (hang): late",
         "<section id=unsupported>",
@@ -123,9 +121,8 @@ static void test_chosen_pools(void)
     save_contest("a.json", 100);
     assert_command(NO_GNUPLOT, "report a.json -o . --pool slow,Same", 0, "index.html");
     g_autofree char *html = read_file("index.html");
-    assert_holds(html, "<th>Best</th><th scope=col><span>slow</span></th>"
-                       "<th scope=col><span>same</span></th></tr>");
-    assert_holds(html, "<td class=far title=\"slow");
+    assert_holds(html, "<th></th><th scope=col class=\"\">slow</th>"
+                       "<th scope=col class=\"\">same</th></tr>");
     g_assert_null(strstr(html, "<th scope=row>torn"));
     assert_command("", "report a.json -o . --pool slow,sane", 2, "did you mean 'same'");
 }
@@ -137,9 +134,8 @@ static void test_side_by_side(void)
     save_contest("b.json", 300);
     assert_command(NO_GNUPLOT, "report a.json b.json -o .", 0, "index.html");
     g_autofree char *html = read_file("index.html");
-    assert_holds(html, "base [1]</th><td>12</td><td>100 ns</td>");
-    assert_holds(html, "base [2]</th><td>12</td><td>300 ns</td>");
-    assert_holds(html, "slow [2]</th><td>12</td><td>633 ns</td>");
+    assert_holds(strstr(html, "[1] a.json"), ">100 ns ?</td>");
+    assert_holds(strstr(html, "[2] b.json"), ">300 ns ?</td><td class=\"\">633 ns</td>");
     assert_holds(html, "poolbench version: (not recorded) -&gt; 9.9");
 }
 
@@ -156,7 +152,7 @@ static void test_label_stays_text(void)
     save_and_load("a.json", "");
     assert_command("", "report a.json -o . --title '<script>'", 0, "index.html");
     g_autofree char *html = read_file("index.html");
-    assert_holds(html, "<th scope=col><span>" LABEL_IN_HTML "</span>");
+    assert_holds(html, "<th scope=row>" LABEL_IN_HTML "</th>");
     g_assert_null(strstr(html, "<d>"));
     g_assert_null(strstr(html, "<script"));
     g_auto(GStrv) images = g_strsplit(html, "src=\"data:image/svg+xml,", -1);

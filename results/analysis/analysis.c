@@ -59,10 +59,24 @@ static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of
     return ranking != NULL;
 }
 
+/* Round trips are compared by their mean and other latencies by their tail, and no topic may
+ * average the two. */
+static bool has_one_metric(const struct analysis *analysis, enum topic topic)
+{
+    const char *metric = NULL;
+    for (size_t i = 0; i < analysis->case_count && topic == TOPIC_LATENCY; i++) {
+        const struct compared_case *each = &analysis->cases[i];
+        if (each->topic == topic && metric && !g_str_equal(metric, each->metric.name))
+            return false;
+        metric = each->topic == topic ? each->metric.name : metric;
+    }
+    return true;
+}
+
 static void rank_topics(struct analysis *analysis)
 {
     for (enum topic topic = TOPIC_NONE + 1; topic < TOPIC_CPU; topic++)
-        add_topic(analysis, topic, topic, VIEWS);
+        add_topic(analysis, topic, topic, has_one_metric(analysis, topic) ? VIEWS : VIEW_P99);
     /* CPU time matters most where a pool is partly idle, since a busy pool's only repeats its
      * throughput. It comes from one kind of case, so that no mean hides a cost. */
     static const enum topic for_cpu[] = {TOPIC_LATENCY, TOPIC_THROUGHPUT, TOPIC_OVERHEAD,

@@ -10,9 +10,6 @@
 
 /* With smaller tasks, a pool's own cost is most of the time. */
 #define SMALLEST_REAL_TASK_NS 1000
-/* The harness itself adds a few dozen pages while a pool runs. So that those decide nothing, a pool
- * that adds less memory than this is compared as if it added this much. */
-#define LEAST_POOL_BYTES (1 << 20)
 
 GArray *compared_values(const struct result_pool *result, const char *metric)
 {

@@ -4,6 +4,10 @@
 
 #include "results/analysis/compared_pool.h"
 
+/* The harness itself adds a few dozen pages while a pool runs. So that those decide nothing, a pool
+ * that adds less memory than this is compared as if it added this much. */
+enum { LEAST_POOL_BYTES = 1 << 20 };
+
 /* The metrics by which a case is compared as well, whatever its own metric is. */
 enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEWS };
 

@@ -225,9 +225,8 @@ struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
     struct ranking *ranking = ranking_new(topic, fullest->policy);
     for (guint i = 0; i < rankings->len; i++) {
         const struct ranking *one = rankings->pdata[i];
-        if (g_strcmp0(one->policy, fullest->policy) != 0)
-            continue;
-        if (2 * count_common_pools(one, fullest) > most)
+        if (g_strcmp0(one->policy, fullest->policy) == 0 &&
+            2 * count_common_pools(one, fullest) > most)
             g_ptr_array_add(ranking->cases, one->cases->pdata[0]);
         else
             ranking->left_out++;

@@ -24,7 +24,7 @@ struct ranking {
     /* Where the pools reject tasks, only those with this policy take part. Otherwise NULL. */
     const char *policy;
     GPtrArray *cases; /* Of struct compared_case. */
-    size_t left_out;  /* Further cases of the topic, which too few pools ran. */
+    size_t left_out;  /* Further cases of the topic, with too few pools or another policy. */
     size_t pool_count;
     struct ranked_pool *pools; /* By rising ratio. They have STANDING_RANKED on every case. */
     const char *leader;        /* NULL if no pool is ranked. */

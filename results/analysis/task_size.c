@@ -58,6 +58,7 @@ static void measure(struct task_sizes *sizes)
 {
     g_autoptr(GArray) against_ideal = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
     g_autoptr(GArray) against_creating = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
+    struct verdict first = verdict_none, last = verdict_none;
     for (guint i = 0; i < sizes->sweep->len; i++) {
         const struct compared_case *each = sizes->sweep->pdata[i];
         const struct compared_case *by_time = each->views[VIEW_TIME];
@@ -70,13 +71,21 @@ static void measure(struct task_sizes *sizes)
         add_cost(against_ideal, (struct cost_pair){work, time, derived_work_ns(pool) / cpus});
         if (!creating || creating == pool || pool->standing == STANDING_SERIAL)
             continue;
-        double ratio = compared_case_verdict(by_time, creating, pool).ratio;
-        add_cost(against_creating, (struct cost_pair){work, ratio * time, time});
+        last = compared_case_verdict(by_time, creating, pool);
+        first = against_creating->len ? first : last;
+        add_cost(against_creating, (struct cost_pair){work, last.ratio * time, time});
         sizes->creating_has_more_cpus |= derived_task_cpus(creating) > cpus;
     }
     sizes->half_efficient = cross(against_ideal, 1 / 0.5 - 1);
     sizes->mostly_efficient = cross(against_ideal, 1 / 0.9 - 1);
     sizes->creation = cross(against_creating, TASK_SIZE_CREATION_MARGIN);
+    const double limit = 1 + TASK_SIZE_CREATION_MARGIN;
+    bool starts_over = first.low > limit, starts_under = first.high <= limit;
+    sizes->creation_is_shown =
+        sizes->creation.found == CROSSOVER_NEVER
+            ? last.low > limit
+            : last.high <= limit &&
+                  (sizes->creation.found == CROSSOVER_WITHIN ? starts_over : starts_under);
 }
 
 static void add_sweep(GArray *all, GPtrArray *sweep)

@@ -21,6 +21,7 @@ struct task_sizes {
     struct crossover half_efficient, mostly_efficient; /* From where it stays above 50% and 90%. */
     const char *creating;      /* The sweep's pool that starts a thread for each task, or NULL. */
     struct crossover creation; /* From where that pool stays within the margin of this one. */
+    bool creation_is_shown;    /* The intervals at the two ends of the sweep bear that out. */
     bool creating_has_more_cpus;
 };
 

@@ -10,6 +10,7 @@
 struct record {
     const char *label;
     guint rows, ranked, undecided;
+    guint doubts;       /* It was undecided, with a ratio past the margin. */
     guint losses;       /* It was behind, or it could not be ranked where another pool could. */
     guint clear_losses; /* Those of them that are shown to be past the margin. */
 };
@@ -32,6 +33,11 @@ static bool is_clearly_behind(const struct ranking *ranking, const char *label, 
     return false;
 }
 
+static bool is_doubtful(const struct ranked_pool *pool, double margin)
+{
+    return pool && pool->place == PLACE_UNDECIDED && pool->verdict.ratio > 1 + margin;
+}
+
 static struct record record_of(const struct analysis *analysis, const GArray *rows,
                                const char *label)
 {
@@ -45,6 +51,7 @@ static struct record record_of(const struct analysis *analysis, const GArray *ro
         record.rows++;
         record.ranked += pool != NULL;
         record.undecided += pool && pool->place == PLACE_UNDECIDED;
+        record.doubts += is_doubtful(pool, analysis->margin);
         record.losses += is_out || (pool && pool->place == PLACE_BEHIND);
         record.clear_losses +=
             is_out || (pool && is_clearly_behind(ranking, label, analysis->margin));
@@ -58,7 +65,8 @@ struct choice {
     bool any_met, any_loss, any_undecided, slight_losses;
 };
 
-/* A pool that ran few of the cases cannot be the answer for all of them. */
+/* A pool that ran few of the cases cannot be the answer for all of them. A slight loss rules a pool
+ * out only beside one that is clear of all doubt, or noise would protect a slow pool. */
 static struct choice choose(const struct analysis *analysis, const GArray *rows)
 {
     guint count = analysis->labels->len, most_rows = 0;
@@ -73,18 +81,25 @@ static struct choice choose(const struct analysis *analysis, const GArray *rows)
     choice.any_met = most_rows > 0;
     g_autoptr(GPtrArray) nearly = g_ptr_array_new();
     double least = INFINITY;
+    bool any_clear = false;
     for (const struct record *record = records; record < records + count; record++) {
         if (2 * record->rows <= most_rows || record->ranked == 0)
             continue;
+        bool is_clear = record->losses + record->doubts == 0;
         if (record->clear_losses == 0)
-            g_ptr_array_add(record->losses ? nearly : choice.labels, (char *)record->label);
+            g_ptr_array_add(nearly, (char *)record->label);
+        if (record->losses == 0)
+            g_ptr_array_add(choice.labels, (char *)record->label);
+        any_clear |= is_clear;
         double lost = (double)(record->losses + record->undecided / 2.0) / record->rows;
         choice.focus = lost < least ? record->label : choice.focus;
         least = fmin(least, lost);
     }
-    choice.slight_losses = choice.labels->len == 0 && nearly->len > 0;
-    if (choice.slight_losses)
+    choice.slight_losses = !any_clear && nearly->len > choice.labels->len;
+    if (choice.slight_losses) {
+        g_ptr_array_set_size(choice.labels, 0);
         g_ptr_array_extend(choice.labels, nearly, NULL, NULL);
+    }
     if (choice.labels->len && !g_ptr_array_find(choice.labels, choice.focus, NULL))
         choice.focus = choice.labels->pdata[0];
     return choice;
@@ -178,8 +193,8 @@ static void add_ties_on_real_work(GString *text, const struct analysis *analysis
         }
         g_autofree char *names = phrase_list_text(tied);
         if (tied->len)
-            g_string_append_printf(text, " On tasks of 1 us or more, %s ties with %s.", label,
-                                   names);
+            g_string_append_printf(text, " On average over tasks of 1 us or more, %s ties with %s.",
+                                   label, names);
     }
 }
 
@@ -201,6 +216,22 @@ static void add_open_row(GString *text, const struct analysis *analysis, const G
                                100 * analysis->margin);
 }
 
+/* A chosen pool may owe its clean record to noise, so its worst open row is named. */
+static void add_doubt(GString *text, const struct analysis *analysis, const GArray *rows,
+                      const char *label)
+{
+    const struct ranking *worst = NULL;
+    for (guint i = 0; i < rows->len; i++) {
+        const struct ranking *ranking = speed_ranking(rows, i);
+        const struct ranked_pool *pool = ranking ? ranking_find(ranking, label) : NULL;
+        if (is_doubtful(pool, analysis->margin) &&
+            (!worst || pool->verdict.ratio > ranking_find(worst, label)->verdict.ratio))
+            worst = ranking;
+    }
+    if (worst)
+        sentence_doubt(text, analysis, worst, label);
+}
+
 void choice_add_reasons(GString *text, const struct analysis *analysis, const GArray *rows)
 {
     enum { MOST_LOSSES = 2 };
@@ -212,7 +243,7 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
         add_open_row(text, analysis, rows);
         return;
     }
-    if (labels->len && rows->len > 1) {
+    if (labels->len && (rows->len > 1 || !greatest_lead(rows, choice.focus))) {
         g_string_append_printf(text, " No pool is shown to beat %s",
                                labels->len == 1 ? "it" : "them");
         if (choice.slight_losses)
@@ -224,6 +255,8 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
         add_ranking(text, analysis, lead, NULL);
         sentence_cause(text, lead, runner_up(lead, choice.focus)->label);
     }
+    if (!lead && labels->len > 1)
+        add_open_row(text, analysis, rows);
     if (lead && lead->topic == TOPIC_OVERHEAD)
         add_ties_on_real_work(text, analysis, choice.focus);
     g_autoptr(GPtrArray) told = g_ptr_array_new();
@@ -233,6 +266,8 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
         sentence_cause(text, loss, choice.focus);
         g_ptr_array_add(told, (char *)loss->leader);
     }
+    for (guint i = 0; i < labels->len; i++)
+        add_doubt(text, analysis, rows, labels->pdata[i]);
 }
 
 /* Where a pool is slower as well, its cost only says so again. */

@@ -13,6 +13,7 @@ enum gap {
     GAP_NO_JOIN,
     GAP_SERIAL,
     GAP_UNSUPPORTED,
+    GAP_ALL_SHED,
     GAP_STAND_IN,
     GAP_FEW_SAMPLES,
     GAPS,
@@ -28,6 +29,7 @@ static const char *const leads[GAPS] = {
     [GAP_NO_JOIN] = "Not ranked, for lack of a join of its own",
     [GAP_SERIAL] = "Not ranked, as a serial reference",
     [GAP_UNSUPPORTED] = "Could not run",
+    [GAP_ALL_SHED] = "Rejected tasks, which the figures leave out",
     [GAP_STAND_IN] = "On poolbench's stand-in, for lack of a join or a loop",
     [GAP_FEW_SAMPLES] = "Too few tasks for the percentile, so raise --horizon",
 };
@@ -52,6 +54,8 @@ static enum gap gap_of(const struct compared_pool *pool)
     case STANDING_UNSUPPORTED:
         return failure->status == STATUS_UNSUPPORTED ? GAP_UNSUPPORTED : GAPS;
     default:
+        if (pool->shares.rejected > 0 && !pool->policy)
+            return GAP_ALL_SHED;
         return pool->few_samples ? GAP_FEW_SAMPLES : pool->on_stand_in ? GAP_STAND_IN : GAPS;
     }
 }
@@ -90,7 +94,7 @@ static char *describe(const struct analysis *analysis, struct instances found, e
         g_string_append_printf(text, " (%s: %s)", status_name(failure->status), failure->reason);
     else if (gap == GAP_UNSUPPORTED && (found.cases_run == 0 || analysis->labels->len == 2))
         g_string_append_printf(text, " (%s)", failure->reason);
-    else if (gap == GAP_SHED)
+    else if (gap == GAP_SHED || gap == GAP_ALL_SHED)
         g_string_append_printf(text, " (%.2g%% of them)",
                                MIN(100 * found.pool->shares.rejected, 99));
     if (gap != GAP_SERIAL && found.count > 1)
@@ -150,16 +154,18 @@ void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
 
 char *gaps_left_out(const struct analysis *analysis)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new_with_free_func(g_free);
+    GString *text = g_string_new(NULL);
     for (guint i = 0; i < analysis->topics->len; i++) {
         const struct ranking *topic = analysis->topics->pdata[i];
-        if (topic->left_out && topic->topic < TOPIC_CPU)
-            g_ptr_array_add(
-                items, g_strdup_printf("%zu of %s", topic->left_out, topic_name(topic->topic)));
+        if (topic->left_out == 0 || topic->topic >= TOPIC_CPU)
+            continue;
+        phrase_start(text, topic_name(topic->topic));
+        if (topic->policy) {
+            g_string_append_printf(text, " is ranked under the policy %s alone.", topic->policy);
+            continue;
+        }
+        phrase_count(g_string_append(text, " leaves out "), topic->left_out, "case");
+        g_string_append(text, " with too few pools to rank.");
     }
-    g_autofree char *list = phrase_list_text(items);
-    return items->len ? g_strdup_printf("The ranking leaves out the cases that most pools did not "
-                                        "run, or that none could be ranked on: %s.",
-                                        list)
-                      : NULL;
+    return g_string_free(text, text->len == 0);
 }

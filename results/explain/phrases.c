@@ -29,7 +29,7 @@ void phrase_count(GString *text, size_t count, const char *noun)
 
 char *phrase_ratio(double ratio)
 {
-    if (ratio < 0.1 || ratio >= 1e6)
+    if (ratio < 0.01 || ratio >= 1e6)
         return isinf(ratio) ? g_strdup("∞") : units_ratio(ratio);
     return g_strdup_printf("%.*f", ratio < 1.295 ? 2 : ratio < 9.95 ? 1 : 0, ratio);
 }

@@ -56,12 +56,29 @@ struct question {
     bool names_ties;
 };
 
+/* The cases in which the duel's pool is ranked, and its rival failed or had an easier job. */
+static guint count_forfeits(const GPtrArray *cases, const char *pool, const char *rival)
+{
+    guint count = 0;
+    for (guint i = 0; i < cases->len; i++) {
+        const struct compared_pool *one = compared_case_find(cases->pdata[i], pool);
+        const struct compared_pool *other = compared_case_find(cases->pdata[i], rival);
+        count += one && other && one->standing == STANDING_RANKED &&
+                 other->standing != STANDING_RANKED && other->standing <= STANDING_EASIER;
+    }
+    return count;
+}
+
 /* NULL if the duel gives nothing to say. */
 static GString *answer_duel(const struct question *question, struct duel duel)
 {
     if (!duel.pool || !duel.rival)
         return NULL;
     struct duel_score score = duel_score(duel);
+    guint forfeits[] = {count_forfeits(duel.cases, duel.pool, duel.rival),
+                        count_forfeits(duel.cases, duel.rival, duel.pool)};
+    score.wins += forfeits[0];
+    score.losses += forfeits[1];
     if (score.wins + score.losses + score.ties + score.undecided == 0)
         return NULL;
     GString *text = g_string_new(question->words);
@@ -70,18 +87,39 @@ static GString *answer_duel(const struct question *question, struct duel duel)
                        : score.losses             ? question->for_rival
                        : score.undecided          ? "The run cannot tell yet."
                                                   : question->for_tie);
+    for (int side = 0; side < 2; side++)
+        if (forfeits[side])
+            g_string_append_printf(text, " %s could not be ranked in every case, as the notes say.",
+                                   side ? duel.pool : duel.rival);
     sentence_differences(text, duel, question->most_differences);
     if (question->names_ties || score.wins + score.losses == 0)
         sentence_rest(text, duel);
     return text;
 }
 
+/* Pools with other settings would credit those to their designs. */
+static bool have_same_settings(struct duel duel)
+{
+    for (guint i = 0; i < duel.cases->len; i++) {
+        const struct compared_pool *one = compared_case_find(duel.cases->pdata[i], duel.pool);
+        const struct compared_pool *other = compared_case_find(duel.cases->pdata[i], duel.rival);
+        if (!one || !other || !one->result->rounds || !other->result->rounds)
+            continue;
+        const struct facts *ours = &one->result->settings.pool_params;
+        const struct facts *theirs = &other->result->settings.pool_params;
+        for (size_t j = 0; j < ours->count; j++)
+            if (!fact_equal(&ours->items[j], facts_find(theirs, ours->items[j].key)))
+                return false;
+    }
+    return true;
+}
+
 static GString *answer_designs(const struct analysis *analysis, const GPtrArray *cases)
 {
     static const struct question question = {
         "1.6 or 1.8?", "1.8, where they differ.", "1.6, where they differ.", "Either.", 2, true};
-    return answer_duel(&question, (struct duel){analysis, label_of(analysis, "jdk8"),
-                                                label_of(analysis, "jdk6"), cases});
+    struct duel duel = {analysis, label_of(analysis, "jdk8"), label_of(analysis, "jdk6"), cases};
+    return have_same_settings(duel) ? answer_duel(&question, duel) : NULL;
 }
 
 static GString *answer_workers(const struct analysis *analysis, const GPtrArray *cases)

@@ -85,20 +85,22 @@ static void append_excess(GString *text, const struct compared_case *each, bool 
 {
     const char *metric = title_of_metric(each), *ending = plural ? "" : "s";
     bool is_time = g_str_equal(metric, "time");
+    /* A small figure counts as a larger one in that metric's ratios. */
+    const char *bound = g_str_equal(each->metric.name, METRIC_POOL_RSS_BYTES) ? "at least " : "";
     if (is_time)
         g_string_append_printf(text, "take%s %s times as long", ending, times);
     else if (g_str_equal(metric, "CPU time") || each->metric.unit == METRIC_BYTES)
-        g_string_append_printf(text, "use%s %s times the %s", ending, times, metric);
+        g_string_append_printf(text, "use%s %s%s times the %s", ending, bound, times, metric);
     else
         g_string_append_printf(text, "%s %s times the %s", plural ? "have" : "has", times, metric);
     if (rival)
         g_string_append_printf(text, " %s %s", is_time ? "as" : "of", rival);
 }
 
-static void append_doubt(GString *text, struct verdict verdict, double margin)
+static void append_doubt(GString *text, struct verdict verdict, double margin, const char *which)
 {
     if (verdict_may_be_slight(verdict, margin))
-        g_string_append_printf(text, ", though the true gap may be under %g%%", 100 * margin);
+        g_string_append_printf(text, ", though the %s gap may be under %g%%", which, 100 * margin);
 }
 
 static void start_with_place(GString *text, const struct analysis *analysis, struct bout bout)
@@ -117,7 +119,7 @@ static void append_cause(GString *text, struct bout bout)
 /* "0.88 to 1.55". An interval needs more digits than its ratio. */
 static char *format_interval(struct verdict verdict)
 {
-    g_autofree char *low = verdict.low < 10 && verdict.low >= 0.1
+    g_autofree char *low = verdict.low < 10 && verdict.low >= 0.01
                                ? g_strdup_printf("%.2f", verdict.low)
                                : phrase_ratio(verdict.low);
     g_autofree char *high =
@@ -144,7 +146,7 @@ static void append_difference(GString *text, const struct analysis *analysis, st
     g_autofree char *interval = format_interval(bout.verdict);
     if (with_interval)
         g_string_append_printf(text, " (%s)", interval);
-    append_doubt(text, bout.verdict, analysis->margin);
+    append_doubt(text, bout.verdict, analysis->margin, "true");
     if (bout.pool->few_samples || bout.rival->few_samples)
         g_string_append(text, ", from too few samples");
     g_string_append_c(text, '.');
@@ -198,6 +200,7 @@ static void append_ties(GString *text, struct duel duel, const char *subject)
 static void append_undecided(GString *text, struct duel duel, const char *subject, bool few)
 {
     g_autoptr(GArray) open = bouts_with(duel, UNDECIDED);
+    few &= open->len == 1 || (open->len && !isnan(g_array_index(open, struct bout, 0).verdict.low));
     if (open->len && !few) {
         g_string_append_printf(text, "%s%s cannot yet be told apart in ", text->len ? " " : "",
                                subject);
@@ -228,8 +231,7 @@ static void append_withheld(GString *text, struct duel duel, const char *subject
     g_string_append_printf(text, "%s%s cannot be compared %s", text->len ? " " : "", subject,
                            place);
     const char *why = first.pool->against == first.rival ? first.pool->unequal : NULL;
-    /* Beside a scoreboard, the notes under it give the reasons. */
-    if (why && !first.each->verdicts)
+    if (why)
         g_string_append_printf(text, " (%s)", why);
     guint more = 0;
     for (guint i = 1; i < withheld->len; i++)
@@ -269,8 +271,7 @@ static void append_behind(GString *text, const struct ranking *ranking, const GP
                                times, title_of_metric(each));
     else
         append_excess(text, each, rest->len > 1, times, NULL);
-    if (rest->len == 1)
-        append_doubt(text, last->verdict, each->design.margin);
+    append_doubt(text, nearest->verdict, each->design.margin, rest->len > 1 ? "nearest" : "true");
 }
 
 void sentence_ranking(GString *text, const char *place, const struct ranking *ranking,
@@ -318,28 +319,49 @@ void sentence_cause(GString *text, const struct ranking *ranking, const char *la
                                      compared_case_find(each, ranking->leader), verdict_none});
 }
 
-void sentence_price(GString *text, const struct analysis *analysis, const struct ranking *ranking,
-                    const char *label)
+/* Appends "at 35% load, steal uses 1.4 times the CPU time of jdk8". */
+static void append_distance(GString *text, const struct analysis *analysis,
+                            const struct ranking *ranking, const char *label)
 {
     const struct compared_case *each = ranking_case(ranking, 0);
     g_autofree char *place = title_as_place(analysis, each, ranking->policy);
     g_autofree char *times = phrase_ratio(ranking_find(ranking, label)->verdict.ratio);
-    g_string_append_printf(text, " But %s, %s ", place, label);
-    append_excess(text, each, false, times, ranking->leader);
+    g_string_append_printf(text, "%s, %s ", place, label);
+    if (each->metric.goal == METRIC_HIGHER)
+        g_string_append_printf(text, "is %s times behind %s in %s", times, ranking->leader,
+                               title_of_metric(each));
+    else
+        append_excess(text, each, false, times, ranking->leader);
+}
+
+void sentence_price(GString *text, const struct analysis *analysis, const struct ranking *ranking,
+                    const char *label)
+{
+    append_distance(g_string_append(text, " But "), analysis, ranking, label);
     g_string_append_c(text, '.');
+}
+
+void sentence_doubt(GString *text, const struct analysis *analysis, const struct ranking *ranking,
+                    const char *label)
+{
+    append_distance(g_string_append(text, " One doubt remains: "), analysis, ranking, label);
+    g_string_append(text, ", which may be noise.");
 }
 
 void sentence_creation(GString *text, const struct task_sizes *sizes)
 {
-    static const char *const outcomes[] = {[CROSSOVER_NEVER] = "even with tasks of",
-                                           [CROSSOVER_WITHIN] = "once tasks take about",
-                                           [CROSSOVER_ALWAYS] = "at every size measured, down to"};
+    static const char *const outcomes[] = {
+        [CROSSOVER_NEVER] = "over @% slower than @ even with tasks of",
+        [CROSSOVER_WITHIN] = "within @% of @ once tasks take about",
+        [CROSSOVER_ALWAYS] = "at most @% slower than @ at every size measured, down to"};
     if (!sizes || isnan(sizes->creation.work_ns))
         return;
+    g_auto(GStrv) words = g_strsplit(outcomes[sizes->creation.found], "@", 3);
     g_autofree char *work = units_duration(sizes->creation.work_ns);
-    g_string_append_printf(
-        text, "%s%s is %swithin %g%% of %s %s %s%s.", text->len ? " " : "", sizes->creating,
-        sizes->creation.found == CROSSOVER_NEVER ? "not " : "", 100 * TASK_SIZE_CREATION_MARGIN,
-        sizes->label, outcomes[sizes->creation.found], work,
-        sizes->creating_has_more_cpus ? ", although it could use more CPUs" : "");
+    g_string_append_printf(text, "%s%s %s %s%g%s%s%s %s", text->len ? " " : "", sizes->creating,
+                           sizes->creation_is_shown ? "is" : "seems to be", words[0],
+                           100 * TASK_SIZE_CREATION_MARGIN, words[1], sizes->label, words[2], work);
+    if (sizes->creating_has_more_cpus)
+        g_string_append(text, ", although it could use more CPUs");
+    g_string_append(text, sizes->creation_is_shown ? "." : ", but more rounds must confirm that.");
 }

@@ -37,6 +37,9 @@ void sentence_cause(GString *text, const struct ranking *ranking, const char *la
 /* "But at 35% load, steal uses 1.4 times the CPU time of jdk8.", from a ranking by a cost. */
 void sentence_price(GString *text, const struct analysis *analysis, const struct ranking *ranking,
                     const char *label);
+/* "One doubt remains: ...", for a pool that looks behind but is not shown to be. */
+void sentence_doubt(GString *text, const struct analysis *analysis, const struct ranking *ranking,
+                    const char *label);
 /* From what task size a new thread costs as little as this pool's. Nothing if that is not known. */
 void sentence_creation(GString *text, const struct task_sizes *sizes);
 

@@ -184,7 +184,8 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
         g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
     if (policy)
         g_ptr_array_add(parts, g_strdup(policy));
-    char *head = load >= 1 ? g_strdup_printf("%.0f%% load", load) : g_strdup(parts->pdata[0]);
+    char *head =
+        round(load) >= 1 ? g_strdup_printf("%.0f%% load", round(load)) : g_strdup(parts->pdata[0]);
     return (struct title){noun_of(id).preposition, head, join_from(parts, 1)};
 }
 
@@ -194,11 +195,21 @@ void title_clear(struct title *title)
     g_free(title->details);
 }
 
+/* Whether its load alone tells the case from every other one. */
+static bool is_known_by_load(const struct analysis *analysis, const struct compared_case *each)
+{
+    double load = round(load_of(each));
+    size_t alike = 0;
+    for (size_t i = 0; analysis && !analysis->old && load >= 1 && i < analysis->case_count; i++)
+        alike += round(load_of(&analysis->cases[i])) == load;
+    return alike == 1;
+}
+
 char *title_as_place(const struct analysis *analysis, const struct compared_case *each,
                      const char *policy)
 {
     struct title title = title_in_run(analysis, each, policy);
-    char *place = *title.details
+    char *place = *title.details && !is_known_by_load(analysis, each)
                       ? g_strdup_printf("%s %s (%s)", title.preposition, title.head, title.details)
                       : g_strdup_printf("%s %s", title.preposition, title.head);
     title_clear(&title);
@@ -245,6 +256,9 @@ const char *title_of_axis(const struct compared_case *each)
 char *title_of_topic(const struct ranking *topic)
 {
     const char *name = topic->topic == TOPIC_CPU ? "CPU" : topic_name(topic->topic);
+    if (topic->topic == TOPIC_LATENCY &&
+        ranking_case(topic, 0) == ranking_case(topic, 0)->pools->each->views[VIEW_P99])
+        return g_strdup("Latency (p99)");
     char *title = topic->policy ? g_strdup_printf("%s (%s)", name, topic->policy) : g_strdup(name);
     *title = g_ascii_toupper(*title);
     return title;

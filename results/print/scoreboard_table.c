@@ -16,7 +16,7 @@ struct board {
     struct page *page;
     const struct answer *answer;
     GPtrArray *labels;
-    bool has_best, has_undecided, has_unranked; /* What the legend must explain. */
+    bool has_best, has_undecided, lacks_rounds, has_unranked; /* What the legend must explain. */
 };
 
 static const struct score_row *row_at(const struct board *board, guint index)
@@ -38,7 +38,9 @@ static void add_figure(struct board *board, const struct score_row *row, const c
     const struct ranked_pool *ranked = ranking_find(row->ranking, label);
     if (!pool || pool->value.count == 0) {
         bool failed = pool && pool->standing == STANDING_FAILED;
-        page_add_cell(board->page, g_strdup(failed ? "FAILED" : pool ? "-" : ""));
+        page_add_cell(board->page, g_strdup(!failed                          ? (pool ? "-" : "")
+                                            : pool->result->failure.expected ? "fails"
+                                                                             : "FAILED"));
         page_style(board->page, failed ? "failed" : NULL);
         return;
     }
@@ -52,6 +54,7 @@ static void add_figure(struct board *board, const struct score_row *row, const c
         has_rival |= &each->pools[i] != pool && ranking_took_on(row->ranking, each->pools[i].label);
     if (!ranked || !has_rival || ranked->place == PLACE_BEHIND)
         return;
+    board->lacks_rounds |= isnan(ranked->verdict.low);
     bool best = ranked->place == PLACE_BEST;
     page_mark(board->page, best ? '*' : '?');
     page_style(board->page, best ? "best" : "undecided");
@@ -147,7 +150,9 @@ void scoreboard_table_add(struct page *page, const struct answer *answer, const 
     g_autoptr(GString) legend = g_string_new(NULL);
     if (board.has_best)
         g_string_printf(legend, "* best, or within %g%% of it   ", 100 * answer->analysis->margin);
-    g_string_append(legend, board.has_undecided ? "? too noisy here to tell apart   " : "");
+    if (board.has_undecided)
+        g_string_append_printf(legend, "? too %s to tell apart   ",
+                               board.lacks_rounds ? "few rounds, or too noisy," : "noisy here");
     g_string_append(legend, board.has_unranked ? "( ) not ranked" : "");
     page_add_gap(page);
     add_quiet_line(page, g_strchomp(legend->str));

@@ -6,6 +6,9 @@
 
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool)
 {
+    if (pool->value.count && g_str_equal(each->metric.name, METRIC_POOL_RSS_BYTES) &&
+        pool->value.median < LEAST_POOL_BYTES)
+        return g_strdup("< 1 MiB");
     return pool->value.count ? metric_format(each->metric.unit, pool->value.median) : g_strdup("");
 }
 

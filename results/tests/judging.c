@@ -73,16 +73,19 @@ static void test_verdicts_and_gate(void)
                                  {0}},
               "");
     check("a.json", 0,
-          "same 12 [^x]*x 0.99\\d - 1.00\\d tie, within 0.\\d% slow [^x]*x [^a-z]* worse fast");
-    check("a.json", 0,
-          "same ties with base, to within 5%, in 1 of 1 case: flood\\. slow is worse .* "
-          "by [45]\\.\\d% on flood\\. fast is better .*: 4.0 times on flood\\. Ranking");
+          "same 12 [^x]*x 0.99\\d - 1.00\\d tie, within 0.\\d% slow [^x]*x [^a-z]* worse, perhaps "
+          "by under 5% fast");
+    check("a.json --format json", 0,
+          "same and base tie, within 5%, on empty tasks\\..*slow is worse than base in 1 of 1 "
+          "case\\. "
+          "On empty tasks, slow takes 1.05 times .*fast is better .* base takes 4.0 times");
     check("a.json --format json", 0,
           "\"slow\", \"ratio\": 1.0[45]\\d*, \"low\": 1.04\\d*, "
           "\"high\": 1.05\\d*, \"verdict\": \"worse\"");
     check("a.json --margin 6%", 0, "slow [^x]*x [^a-z]* tie, within 6% fast");
     check("a.json --margin 0.1%", 0, "same [^x]*x [^a-z]* at most 0.\\d% slower [^(]");
-    check("a.json --fail-on 4%", 1, "regression past 4%: flood: slow is 1.04");
+    check("a.json --fail-on 4%", 1,
+          "^The gate FAILED. Reason: regression past 4%: flood: slow is 1.04");
     /* It is worse, and maybe by more than this, but that is not shown. */
     check("a.json --fail-on 5.2%", 0, "^(?!.*(regression|warning))");
 }
@@ -114,8 +117,9 @@ static void test_causes_and_marks(void)
             {"open", "jdk8", 9, ",'wait_p99_ns':9,'tasks_timed':1000"},
             {0}},
         ",'explanations':[" EXPLAINED("jdk6", "1") "," EXPLAINED("jdk8", "0") "]");
-    check("a.json", 0, "better why: jdk6 takes mainLock 1.0 times per rejection, jdk8 never flood");
-    check("a.json", 0, "worse why: spawn starts 1.10 k threads, jdk6 1 open");
+    check("a.json", 0,
+          "better why: jdk6 takes mainLock once per rejection, and jdk8 never Events per .* flood");
+    check("a.json", 0, "worse why: spawn starts a thread once per task, and jdk6 almost never");
     check("a.json", 0,
           "baseline too few samples for p99 \\(999 a round\\).* tie, within 0% real_time");
     check("a.json", 0, "Warning: It was busy.*no hardware counters: none here");
@@ -132,7 +136,7 @@ static void test_nothing_flatters(void)
     check("a.json --metric tasks_rejected", 0, "tasks_rejected / tasks_submitted.* tie, within");
     check("a.json", 0,
           "1 of the 2 planned cases have no trials, such as never.*"
-          "on c \\(it rejected tasks; few rejected tasks\\)");
+          "Rejected tasks, which the figures leave out: few and many \\(10% of them\\)");
 }
 
 static void test_a_journal_keeps_warnings(void)
@@ -208,8 +212,8 @@ static void test_format_1(void)
 {
     g_autofree char *file = g_shell_quote(SOURCE_DIR "/results/tests/format-1.json");
     check(file, 0,
-          "open \\(latency_p99_ns.* jdk6 2 .*saturate.* jdk8 2 .*why: .*mainLock.*"
-          "unsupported: ");
+          "open \\(latency_p99_ns.* jdk6 2 .*saturate.* jdk8 2 .*unsupported: .*"
+          "main_lock_acquisitions");
 }
 
 int main(int argc, char **argv)

@@ -120,7 +120,7 @@ static void test_tiny_tasks_are_a_topic_apart(void)
                              {"flood/work=1us", "b", 2020, SIZE("1000", "1")},
                              {0}},
           "overhead throughput quick 1 1.00x 1= 1.00x . 2= 10x .*1 worker\\. .*"
-          "Which pool\\? quick\\. .* On tasks of 1 us or more, quick ties with a\\.");
+          "Which pool\\? quick\\. .* over tasks of 1 us or more, quick ties with a\\.");
 }
 
 static void test_nothing_is_gained_by_missing_a_case(void)
@@ -162,7 +162,7 @@ static void test_a_feature_of_the_few_is_left_out(void)
                              {"fanout", "a", 1, NULL},
                              {"fanout", "b", 0, "unsupported"},
                              {0}},
-          "c 1 1.00x b 2 .* a 3 2.0x .*leaves out .*: 1 of overhead.*Could not run: b on nested");
+          "c 1 1.00x b 2 .* a 3 2.0x .*Overhead leaves out 1 case.*Could not run: b on nested");
 }
 
 static void test_a_noisy_pool_may_yet_be_first(void)
@@ -171,6 +171,33 @@ static void test_a_noisy_pool_may_yet_be_first(void)
         {"flood", "a", 100, NULL}, {"flood", "b", 120, NULL}, {"flood", "noisy", 130, NULL}, {0}};
     check(results, "100 ns \\? 120 ns 130 ns \\? .*a or noisy\\. On empty tasks, the lead is "
                    "undecided among a and noisy, and b takes 1.20 times as long\\.");
+}
+
+static void test_noise_protects_nobody(void)
+{
+    check((struct made_up[]){{"flood", "noisy", 1, NULL},
+                             {"flood", "a", 1, NULL},
+                             {"flood", "b", 9, NULL},
+                             {"fanout", "noisy", 180, NULL},
+                             {"fanout", "a", 100, NULL},
+                             {"fanout", "b", 900, NULL},
+                             {0}},
+          "One doubt remains: on nested tasks, noisy takes 1.8 times as long as a, which may be "
+          "noise");
+}
+
+static void test_designs_need_equal_terms(void)
+{
+    check((struct made_up[]){{"flood", "jdk6", 1, NULL},
+                             {"flood", "jdk8", 1, NULL},
+                             {"fanout", "jdk6", 0, "crash"},
+                             {"fanout", "jdk8", 1, NULL},
+                             {0}},
+          "1.6 or 1.8\\? 1.8, where they differ\\. jdk6 could not be ranked");
+    check((struct made_up[]){{"flood", "jdk6", 2, ",'pool_params':{'workers':1}"},
+                             {"flood", "jdk8", 1, ",'pool_params':{'workers':2}"},
+                             {0}},
+          "^(?!.*1.6 or).*Which pool\\? jdk8\\.");
 }
 
 static void test_a_slight_difference_is_worded_so(void)
@@ -304,7 +331,7 @@ static void test_memory_is_what_the_pool_adds(void)
                              {"flood", "b", 1, ",'peak_rss_bytes':9e7,'pool_rss_bytes':2e5"},
                              {"flood", "big", 1, ",'peak_rss_bytes':2e7,'pool_rss_bytes':8388608"},
                              {0}},
-          "memory .*Added memory empty tasks 58.6 KiB \\* 195 KiB \\* 8.00 MiB .*"
+          "memory .*Added memory empty tasks < 1 MiB \\* < 1 MiB \\* 8.00 MiB .*"
           "\"topic\": \"memory\", \"pool\": \"big\", \"rank\": 3, \"ratio\": 8,");
     check((struct made_up[]){{"flood", "a", 1, ",'peak_rss_bytes':7e6"}, {0}},
           UNRANKED("memory", "a"));
@@ -361,6 +388,8 @@ int main(int argc, char **argv)
     g_test_add_func("/ranking/a-feature-of-the-few-is-left-out",
                     test_a_feature_of_the_few_is_left_out);
     g_test_add_func("/ranking/a-noisy-pool-may-yet-be-first", test_a_noisy_pool_may_yet_be_first);
+    g_test_add_func("/ranking/noise-protects-nobody", test_noise_protects_nobody);
+    g_test_add_func("/ranking/designs-need-equal-terms", test_designs_need_equal_terms);
     g_test_add_func("/ranking/a-slight-difference-is-worded-so",
                     test_a_slight_difference_is_worded_so);
     g_test_add_func("/ranking/the-margin-is-symmetric", test_the_margin_is_symmetric);
