@@ -13,7 +13,7 @@
 enum { POOL_MANAGED = 1 << 6 };
 
 /* What workloads/runtime/ledger.h does, for a task that cannot call it. */
-struct managed_books {
+struct managed_ledger {
     void *(*own_tally)(void);
     void (*ring)(void *tally);
     /* Ends a struct managed_task, on its worker, with times on the monotonic clock. */
@@ -70,7 +70,7 @@ struct managed_pool {
     const char *(*boot)(void);
     /* Its version and options, as the `library` of plugin.h. */
     const char *(*runtime)(void);
-    void (*configure)(const struct managed_books *books, const struct managed_tasks *tasks);
+    void (*configure)(const struct managed_ledger *ledger, const struct managed_tasks *tasks);
     /* Waits until the compiler has nothing to do. Returns the time that it has taken so far, in ms.
      */
     int64_t (*await_compiler)(void);
@@ -86,7 +86,7 @@ struct managed_pool {
 
     /* With has_fork_join. One computation of the forkjoin workload takes these three steps, of
      * which only the second is timed. It returns at once, and the computation ends with
-     * books.finish. While tasks are limited, it computes something smaller. */
+     * ledger.finish. While tasks are limited, it computes something smaller. */
     void (*prepare_kernel)(const char *kernel, int n);
     void (*start_kernel)(struct pool *pool, uint64_t id);
     void (*read_kernel)(int64_t *answer, int64_t *joins);

@@ -69,8 +69,9 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
     g_strlcpy(address->path, source->path ? source->path : "", sizeof address->path);
     g_strlcpy(address->snapshot, source->checksum ? snapshot_folder() : "",
               sizeof address->snapshot);
-    g_strlcpy(address->far_stamp, source->far_stamp ? source->far_stamp : "",
-              sizeof address->far_stamp);
+    g_strlcpy(address->dependencies_stamp,
+              source->dependencies_stamp ? source->dependencies_stamp : "",
+              sizeof address->dependencies_stamp);
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
@@ -136,7 +137,7 @@ static void adopt(struct pool_source *source, const struct peer *peer, struct de
     source->design.keys = (const char *const *)g_steal_pointer(&given->pool_keys);
     source->managed.traits = given->traits;
     source->design.defaults = *given->traits.defaults ? source->managed.traits.defaults : NULL;
-    source->far_stamp = g_steal_pointer(&given->far_stamp);
+    source->dependencies_stamp = g_steal_pointer(&given->dependencies_stamp);
     source->max_workers = given->max_workers;
     source->capacity = given->capacity;
     g_array_unref(source->own_keys);
@@ -228,8 +229,8 @@ const struct pool_design *catalog_open(const struct pool_address *address,
     *status = STATUS_CRASH;
     if (!plugin)
         return NULL;
-    g_autofree char *stamp = plugin_far_stamp(plugin);
-    if (*address->far_stamp && strcmp(stamp, address->far_stamp) != 0) {
+    g_autofree char *stamp = plugin_dependencies_stamp(plugin);
+    if (*address->dependencies_stamp && strcmp(stamp, address->dependencies_stamp) != 0) {
         g_set_error(error, INPUT_ERROR, 0,
                     "a shared library that %s needs has changed since poolbench started; run "
                     "again, or link it with -rpath '$ORIGIN' so that a copy of it is kept",

@@ -17,12 +17,12 @@ struct pool_source {
         struct managed_pool managed; /* So that managed_pool_of works in the parent too. */
     };
     double
-        startup_ns;   /* What each trial spends on starting and warming it; 0 if next to nothing. */
-    char *path;       /* NULL for a design of the library. */
-    char *checksum;   /* Of the copy of that file which every child loads. */
-    char *library;    /* NULL, or the versions and options of what it is made of. */
-    char *far_stamp;  /* As plugin_far_stamp first gave it. */
-    GArray *own_keys; /* Of struct key, all KEY_TEXT; ends with a NULL name. */
+        startup_ns; /* What each trial spends on starting and warming it; 0 if next to nothing. */
+    char *path;     /* NULL for a design of the library. */
+    char *checksum; /* Of the copy of that file which every child loads. */
+    char *library;  /* NULL, or the versions and options of what it is made of. */
+    char *dependencies_stamp;  /* As plugin_dependencies_stamp first gave it. */
+    GArray *own_keys;          /* Of struct key, all KEY_TEXT; ends with a NULL name. */
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
     char *broken;              /* NULL, or why it does not load. */

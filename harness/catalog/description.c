@@ -35,7 +35,7 @@ GBytes *description_pack(const struct plugin *plugin)
     const struct poolbench_description *given = &plugin->description;
     const struct managed_pool *managed = managed_pool_of(plugin->design);
     struct managed_traits traits = managed ? managed->traits : (struct managed_traits){0};
-    g_autofree char *stamp = plugin_far_stamp(plugin);
+    g_autofree char *stamp = plugin_dependencies_stamp(plugin);
     g_autofree char *name = tame(given->name);
     g_autofree char *summary = tame(given->summary);
     g_autofree char *library = tame(library_of(plugin));
@@ -66,7 +66,7 @@ struct description *description_unpack(GBytes *bytes)
     gboolean frees_worker, has_fork_join, shares_threads;
     g_autoptr(GVariantIter) keys = NULL;
     g_variant_get(packed, "(msmsmssuii(&s&sbbb)^as^aaya(smss))", &self->name, &self->summary,
-                  &self->library, &self->far_stamp, &self->abilities, &self->max_workers,
+                  &self->library, &self->dependencies_stamp, &self->abilities, &self->max_workers,
                   &self->capacity, &language, &defaults, &frees_worker, &has_fork_join,
                   &shares_threads, &self->pool_keys, &self->own_libraries, &keys);
     self->traits = (struct managed_traits){.sleep_frees_worker = frees_worker,
@@ -89,7 +89,7 @@ void description_free(struct description *self)
     g_free(self->name);
     g_free(self->summary);
     g_free(self->library);
-    g_free(self->far_stamp);
+    g_free(self->dependencies_stamp);
     g_strfreev(self->pool_keys);
     g_strfreev(self->own_libraries);
     g_clear_pointer(&self->own_keys, g_array_unref);

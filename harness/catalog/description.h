@@ -8,7 +8,7 @@
 /* The plug-in's own words are safe for terminals and files. */
 struct description {
     char *name, *summary, *library; /* NULL if it gives none. */
-    char *far_stamp;
+    char *dependencies_stamp;
     unsigned abilities;
     int max_workers, capacity;
     struct managed_traits traits; /* All zero unless it is managed. */

@@ -124,7 +124,7 @@ static unsigned abilities_of(const struct poolbench_description *description)
            (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0);
 }
 
-char *plugin_far_stamp(const struct plugin *plugin)
+char *plugin_dependencies_stamp(const struct plugin *plugin)
 {
     return library_stamp((char **)plugin->library.far->pdata, plugin->library.far->len);
 }

@@ -94,8 +94,8 @@ static GStrv try_in_child(struct task_source *source, GError **error)
                   &cost->longest_ns, &own, &far);
     g_autofree char *lines = g_strjoinv("\n", far);
     g_strlcpy(address->far_libraries, lines, sizeof address->far_libraries);
-    g_autofree char *stamp = user_task_far_stamp(address);
-    g_strlcpy(address->far_stamp, stamp, sizeof address->far_stamp);
+    g_autofree char *stamp = user_task_dependencies_stamp(address);
+    g_strlcpy(address->dependencies_stamp, stamp, sizeof address->dependencies_stamp);
     return own;
 }
 

@@ -172,7 +172,7 @@ static void start_guards(void)
         g_error("cannot start a thread");
 }
 
-char *user_task_far_stamp(const struct task_address *address)
+char *user_task_dependencies_stamp(const struct task_address *address)
 {
     g_auto(GStrv) paths = g_strsplit(address->far_libraries, "\n", -1);
     return library_stamp(paths, g_strv_length(paths));
@@ -181,8 +181,8 @@ char *user_task_far_stamp(const struct task_address *address)
 static void load(void)
 {
     const struct task_address *address = task.address;
-    g_autofree char *stamp = user_task_far_stamp(address);
-    if (*address->far_stamp && strcmp(stamp, address->far_stamp) != 0)
+    g_autofree char *stamp = user_task_dependencies_stamp(address);
+    if (*address->dependencies_stamp && strcmp(stamp, address->dependencies_stamp) != 0)
         fail("needs a shared library that has changed since poolbench started; run again, or link "
              "it with -rpath '$ORIGIN' so that a copy of it is kept");
     g_autoptr(GError) error = NULL;

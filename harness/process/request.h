@@ -11,8 +11,8 @@ struct pool_address {
     char name[64];
     char path[PATH_MAX];
     char snapshot[PATH_MAX];
-    char far_stamp[65];  /* Empty until it is known. */
-    char settings[8192]; /* Lines of key=value. */
+    char dependencies_stamp[65]; /* Empty until it is known. */
+    char settings[8192];         /* Lines of key=value. */
 };
 
 /* The same for the user's task. Its path is empty if there is none. */
@@ -20,8 +20,8 @@ struct task_address {
     char path[PATH_MAX];
     char snapshot[PATH_MAX];
     char argument[LONGEST_TASK_ARG + 1];
-    char far_libraries[2048]; /* One path on each line. */
-    char far_stamp[65];       /* Empty until it is known. */
+    char far_libraries[2048];    /* One path on each line. */
+    char dependencies_stamp[65]; /* Empty until it is known. */
 };
 
 enum { ANY_CPU = -1, PINNING_PRODUCERS = 1024, PINNING_WORKERS = 4096 };

@@ -39,7 +39,7 @@ static int64_t count_for_same_inputs(struct launch launch)
             continue;
         fewest = MIN(fewest, own_count(launch, case_pool));
         most = MAX(most, own_count(launch, case_pool));
-        widest = MAX(widest, case_pool->length.granule);
+        widest = MAX(widest, case_pool->length.unit);
     }
     return MAX(widest, MIN(most, LONGEST_STRETCH * fewest));
 }
@@ -51,7 +51,7 @@ static int64_t count_beside_similar(struct launch launch, const struct case_pool
     int64_t own = own_count(launch, case_pool), count = own;
     for (guint i = 0; i < launch.plan_case->pools->len; i++) {
         int64_t other = own_count(launch, launch.plan_case->pools->pdata[i]);
-        if (other <= own + own / 4 && other % case_pool->length.granule == 0)
+        if (other <= own + own / 4 && other % case_pool->length.unit == 0)
             count = MAX(count, other);
     }
     return count;

@@ -45,12 +45,12 @@ static double process_ns(const struct case_pool *case_pool)
 
 double order_estimate_ns(const struct case_pool *case_pool, bool is_short)
 {
-    /* The warm-up has at least one granule, which may be all that the trial has. */
+    /* The warm-up has at least one unit, which may be all that the trial has. */
     double timed_ns = sizing_timed_ns(case_pool, is_short);
-    double granule_ns =
+    double unit_ns =
         workload_operation_ns(&case_pool->setting.params) *
-        ceil((double)case_pool->length.granule / workload_concurrency(&case_pool->setting));
-    return process_ns(case_pool) + timed_ns + fmax(WARM_UP_SHARE * timed_ns, granule_ns);
+        ceil((double)case_pool->length.unit / workload_concurrency(&case_pool->setting));
+    return process_ns(case_pool) + timed_ns + fmax(WARM_UP_SHARE * timed_ns, unit_ns);
 }
 
 double order_calibration_ns(const struct case_pool *case_pool)
@@ -65,7 +65,7 @@ double order_deadline_ns(const struct case_pool *case_pool, int64_t operations)
     /* The job's own patience comes first, since it can say what went wrong. A pool's time can
      * move eightfold with the machine's state, and a task may cost a thread's creation. */
     const struct workload_params *params = &case_pool->setting.params;
-    double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.granule);
+    double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.unit);
     double serial_ns = (params->task ? fmax((double)operations, least_tasks) : least_tasks) *
                        workload_operation_ns(params) * (1 + case_pool->handicap) *
                        (1 + params->profile.subtasks);

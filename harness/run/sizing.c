@@ -52,7 +52,7 @@ int64_t sizing_operations(const struct case_pool *case_pool, bool is_short, doub
         count = fmax(count, fmin(TASKS_FOR_EACH_THREAD * workload_concurrency(setting), most));
         count = filled <= most ? fmax(count, filled) : count;
     }
-    return MAX(1, llround(count / (double)length.granule)) * length.granule;
+    return MAX(1, llround(count / (double)length.unit)) * length.unit;
 }
 
 double sizing_timed_ns(const struct case_pool *case_pool, bool is_short)

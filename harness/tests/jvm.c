@@ -54,7 +54,7 @@ static const struct managed_pool *start_peer(void)
     peer = dlsym(library, "poolbench_managed_pool");
     g_assert_null(peer->boot());
     wakeup_init(&finished);
-    peer->configure(&(struct managed_books){.finish = finish},
+    peer->configure(&(struct managed_ledger){.finish = finish},
                     &(struct managed_tasks){
                         .sleep = sleeps, .seed = SEED, .class_seed = random_at(SEED, UINT64_MAX)});
     return peer;

@@ -25,7 +25,7 @@ struct trial {
     struct wakeup finished;
     struct trial_request *request;
     const struct workload *workload;
-    int64_t granule;
+    int64_t unit;
     struct gbench_timer *timer;
     struct meters meters;
     struct job_result result;     /* Of the last run. */
@@ -69,46 +69,45 @@ static int64_t run_job(struct trial *trial, int64_t operations, bool warm_up)
 }
 
 /* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
-static double calibration_body(void *context, struct gbench_timer *timer, int64_t granules)
+static double calibration_body(void *context, struct gbench_timer *timer, int64_t units)
 {
     struct trial *trial = context;
     trial->timer = timer;
-    return (double)run_job(trial, granules * trial->granule, false) / 1e9;
+    return (double)run_job(trial, units * trial->unit, false) / 1e9;
 }
 
 /* One stall ends Google Benchmark's search early, with a count so small that every later trial
  * would time only its own start. So a small count is multiplied for as long as that makes each
- * granule much cheaper. Returns the cost of one, or -1. */
-static double confirm_cost(struct trial *trial, int64_t granules, double granule_ns)
+ * unit much cheaper. Returns the cost of one, or -1. */
+static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
 {
     enum { FACTOR = 4, LARGE_COUNT = 100000 };
-    double tasks_ns =
-        workload_operation_ns(&trial->request->setting.params) * (double)trial->granule;
-    while (granules < LARGE_COUNT && granule_ns > 2 * tasks_ns) {
-        granules *= FACTOR;
-        int64_t elapsed = run_job(trial, granules * trial->granule, true);
-        double each_ns = (double)elapsed / (double)granules;
-        if (each_ns > granule_ns / 2 || elapsed < 0)
-            return fmin(each_ns, granule_ns);
-        granule_ns = each_ns;
+    double tasks_ns = workload_operation_ns(&trial->request->setting.params) * (double)trial->unit;
+    while (units < LARGE_COUNT && unit_ns > 2 * tasks_ns) {
+        units *= FACTOR;
+        int64_t elapsed = run_job(trial, units * trial->unit, true);
+        double each_ns = (double)elapsed / (double)units;
+        if (each_ns > unit_ns / 2 || elapsed < 0)
+            return fmin(each_ns, unit_ns);
+        unit_ns = each_ns;
     }
-    return granule_ns;
+    return unit_ns;
 }
 
 static void calibrate(struct trial *trial)
 {
     double min_seconds = (double)trial->request->setting.time_ns / 1e9 / CALIBRATION_OVERSHOOT;
     struct gbench_run run;
-    if (run_job(trial, trial->granule, true) < 0 ||
+    if (run_job(trial, trial->unit, true) < 0 ||
         !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
-    double granule_ns = confirm_cost(trial, run.iterations, run.real_ns);
+    double unit_ns = confirm_cost(trial, run.iterations, run.real_ns);
     /* Or a pool that rejects some of its tasks might complete none. */
     enum { LEAST_WITH_REJECTIONS = 16 };
     int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
-    trial->measured = granule_ns > 0;
-    trial->reply.least_operations = least * trial->granule;
-    trial->reply.operation_ns = granule_ns / (double)trial->granule;
+    trial->measured = unit_ns > 0;
+    trial->reply.least_operations = least * trial->unit;
+    trial->reply.operation_ns = unit_ns / (double)trial->unit;
 }
 
 static bool warm_up(struct trial *trial)
@@ -116,7 +115,7 @@ static bool warm_up(struct trial *trial)
     const struct trial_request *request = trial->request;
     /* Working sets are allocated as the queue grows, and their page faults must not be timed. */
     int64_t share = request->setting.params.memory ? 1 : 10;
-    int64_t operations = MAX(1, request->operations / trial->granule / share) * trial->granule;
+    int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
     return run_job(trial, operations, true) >= 0 &&
            (!trial->workload->fresh_pool || job_renew(&trial->job, threads_restart));
 }
@@ -150,21 +149,21 @@ static int64_t next_part(const struct trial *trial)
 {
     /* A run of one burst times nothing. The pool drains between parts, so each must be long beside
      * its backlog. */
-    enum { FEWEST_GRANULES = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
+    enum { FEWEST_UNITS = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
     const double spare = 1.1;
     const struct trial_request *request = trial->request;
-    int64_t left = request->operations - trial->iterations, granule = trial->granule;
+    int64_t left = request->operations - trial->iterations, unit = trial->unit;
     if (request->least_ns == 0)
         return left;
     if (left > 0 && trial->timed_ns < MOST_HORIZONS * request->least_ns) {
         int64_t backlog = workload_length(trial->workload, &request->setting).backlog;
-        int64_t granules = MAX(request->operations / PARTS, BACKLOGS_IN_PART * backlog) / granule;
-        int64_t part = MAX(FEWEST_GRANULES, granules) * granule;
+        int64_t units = MAX(request->operations / PARTS, BACKLOGS_IN_PART * backlog) / unit;
+        int64_t part = MAX(FEWEST_UNITS, units) * unit;
         return left < 2 * part ? left : part;
     }
     double share_left = (double)request->least_ns / (double)trial->timed_ns - 1;
-    double granules = spare * share_left * (double)trial->iterations / (double)granule;
-    return share_left > 0 ? MAX(FEWEST_GRANULES, llround(granules)) * granule : 0;
+    double units = spare * share_left * (double)trial->iterations / (double)unit;
+    return share_left > 0 ? MAX(FEWEST_UNITS, llround(units)) * unit : 0;
 }
 
 /* The warm-up is in here so that the library's start-up does not cool the pool again. */
@@ -272,7 +271,7 @@ static bool open_pool(struct trial *trial)
     }
     if (trial->request->purpose == TRIAL_COUNTING)
         setting->design = meters_instrument(&trial->meters, setting->design);
-    trial->granule = workload_length(trial->workload, setting).granule;
+    trial->unit = workload_length(trial->workload, setting).unit;
     return true;
 }
 

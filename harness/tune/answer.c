@@ -252,11 +252,11 @@ static char *describe_standing(const struct answer *answer, const struct swept_p
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
         return describe_miss(answer, sequential_test_typical(answer->target, trials));
     case STANDING_RULED_OUT:
-        if (scenario_delays_growth(pool->case_pool) && !state->foreseen.backlog_grew &&
-            state->foreseen.rejected_share == 0 && forecast_hardest(&pool->forecast)->contended)
+        if (scenario_delays_growth(pool->case_pool) && !state->predicted.backlog_grew &&
+            state->predicted.rejected_share == 0 && forecast_hardest(&pool->forecast)->contended)
             return g_strdup("it grows only once its queue is full; raise core, lower capacity or "
                             "use grow=threads-first");
-        return describe_miss(answer, state->foreseen);
+        return describe_miss(answer, state->predicted);
     case STANDING_HOPELESS:
         return g_strdup_printf("offered %.1f times its capacity", pool->offered_load);
     case STANDING_FEW_SAMPLES:

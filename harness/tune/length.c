@@ -77,9 +77,9 @@ int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
         fmin(SPARE * target_least_tasks(target) / (double)operations, LONGEST_DEFAULT_NS / time_ns);
     if (planned->setting.time_is_set || stretch <= 1)
         return operations;
-    int64_t granule = planned->length.granule;
+    int64_t unit = planned->length.unit;
     set_time(pool, stretch * time_ns);
-    return llround(ceil(stretch * (double)operations / (double)granule)) * granule;
+    return llround(ceil(stretch * (double)operations / (double)unit)) * unit;
 }
 
 void length_fit_settling(struct swept_pool *pool, int cpus)

@@ -10,7 +10,7 @@ const char *const standing_names[] = {
     [STANDING_TOO_CLOSE] = "too close",    [STANDING_MISSES] = "misses",
     [STANDING_HOPELESS] = "overloaded",    [STANDING_FEW_SAMPLES] = "few samples",
     [STANDING_NO_METRIC] = "not reported", [STANDING_FAILED] = "failed",
-    [STANDING_FORESEEN] = "may meet",      [STANDING_RULED_OUT] = "ruled out",
+    [STANDING_PREDICTED] = "may meet",     [STANDING_RULED_OUT] = "ruled out",
 };
 
 static struct search_state *state_at(const struct search *search, guint index)
@@ -112,15 +112,15 @@ static int by_measured_cost(const void *a, const void *b, void *target)
     return order ? order : compare_numbers(ours.cpu_ns, theirs.cpu_ns);
 }
 
-static int by_foreseen_cost(const void *a, const void *b, void *target)
+static int by_predicted_cost(const void *a, const void *b, void *target)
 {
     const struct search_state *one = *(struct search_state *const *)a;
     const struct search_state *other = *(struct search_state *const *)b;
     int order = (int)one->standing - (int)other->standing;
-    order = order ? order : compare_numbers(one->foreseen.threads, other->foreseen.threads);
+    order = order ? order : compare_numbers(one->predicted.threads, other->predicted.threads);
     return order ? order
-                 : compare_numbers(target_distance(target, &one->foreseen),
-                                   target_distance(target, &other->foreseen));
+                 : compare_numbers(target_distance(target, &one->predicted),
+                                   target_distance(target, &other->predicted));
 }
 
 static void sort_among(struct search *search, guint first, guint end, GCompareDataFunc order)
@@ -134,12 +134,12 @@ static void sort_among(struct search *search, guint first, guint end, GCompareDa
         search->states->pdata[i] = part->pdata[i - first];
 }
 
-static void foresee(struct search *search, guint first, guint end)
+static void predict(struct search *search, guint first, guint end)
 {
     for (guint i = first; i < end; i++)
         if (state_at(search, i)->standing == STANDING_UNTRIED)
-            search->foresee(search->data, state_at(search, i));
-    sort_among(search, first, end, by_foreseen_cost);
+            search->predict(search->data, state_at(search, i));
+    sort_among(search, first, end, by_predicted_cost);
 }
 
 static bool is_over(const struct search *search)
@@ -156,7 +156,7 @@ static void take_first_that_holds(struct search *search, guint first, guint end)
             screen(search, i, i + 1);
         if (state->standing == STANDING_PROMISING)
             state->standing = STANDING_CONFIRMED;
-        if (state->standing == (search->measure ? STANDING_CONFIRMED : STANDING_FORESEEN))
+        if (state->standing == (search->measure ? STANDING_CONFIRMED : STANDING_PREDICTED))
             search->winner = state;
     }
 }
@@ -174,7 +174,7 @@ static bool is_runner_up(const struct search *search, guint index)
 {
     const struct search_state *state = state_at(search, index);
     return state != search->winner &&
-           (state->standing == STANDING_PROMISING || state->standing == STANDING_FORESEEN);
+           (state->standing == STANDING_PROMISING || state->standing == STANDING_PREDICTED);
 }
 
 /* So that the user sees what a little more would buy. */
@@ -185,7 +185,7 @@ static void find_runners_up(struct search *search, guint first_untried)
         found += is_runner_up(search, i);
     guint end = MIN(search->states->len, first_untried + MOST_TRIED_PAST_WINNER);
     for (guint i = first_untried; i < end && found < RUNNERS_UP; i++) {
-        (search->foresee ? foresee : screen)(search, i, i + 1);
+        (search->predict ? predict : screen)(search, i, i + 1);
         found += is_runner_up(search, i);
     }
 }
@@ -204,8 +204,8 @@ void search_run(struct search *search)
     for (guint first = 0; first < all->len && !is_over(search); first = end) {
         while (end < all->len && state_at(search, end)->cost == state_at(search, first)->cost)
             end++;
-        if (search->foresee)
-            foresee(search, first, end);
+        if (search->predict)
+            predict(search, first, end);
         if (!search->measure || search->screening_confirms)
             take_first_that_holds(search, first, end);
         else
@@ -227,7 +227,7 @@ const struct search_state *search_closest(const struct search *search)
             state->standing != STANDING_TOO_CLOSE)
             continue;
         struct reading typical =
-            simulated ? state->foreseen
+            simulated ? state->predicted
                       : sequential_test_typical(search->target, search_trials(state));
         /* An overloaded pool's latency only says how long its trial was. */
         double distance =

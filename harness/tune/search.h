@@ -9,8 +9,8 @@
 
 enum standing {
     STANDING_UNTRIED,
-    STANDING_FORESEEN, /* It meets the target in simulation, and has had no trial. */
-    STANDING_OPEN,     /* Its screening has begun. */
+    STANDING_PREDICTED, /* It meets the target in simulation, and has had no trial. */
+    STANDING_OPEN,      /* Its screening has begun. */
     STANDING_PROMISING,
     STANDING_CONFIRMED,
     STANDING_TOO_CLOSE,
@@ -27,11 +27,11 @@ extern const char *const standing_names[];
 struct search_state {
     double cost; /* Known before any trial. The lowest wins. */
     enum standing standing;
-    struct reading foreseen; /* The worst that the simulation showed. */
-    GArray *readings;        /* Of struct reading. */
-    int screened;            /* How many of those came before its confirmation. */
-    int attempt;             /* Its place among the confirmations, from 1; 0 if it had none. */
-    bool misses_overall;     /* Its trials mostly meet the target, but not all taken together. */
+    struct reading predicted; /* The worst that the simulation showed. */
+    GArray *readings;         /* Of struct reading. */
+    int screened;             /* How many of those came before its confirmation. */
+    int attempt;              /* Its place among the confirmations, from 1; 0 if it had none. */
+    bool misses_overall;      /* Its trials mostly meet the target, but not all taken together. */
 };
 
 enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
@@ -40,9 +40,9 @@ struct search {
     const struct target *target;
     int rounds;        /* As in struct confirmation. */
     GPtrArray *states; /* Of struct search_state. The search sorts it, best claim first. */
-    /* Optional. Leaves an untried state foreseen or ruled out. */
-    void (*foresee)(void *data, struct search_state *state);
-    /* Without this, the best that is foreseen wins. */
+    /* Optional. Leaves an untried state predicted or ruled out. */
+    void (*predict)(void *data, struct search_state *state);
+    /* Without this, the best that is predicted wins. */
     enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
     /* Optional. Whether the tasks of all its trials together meet the target. A rare bad trial can
      * decide a service's percentile, although most trials meet it. */
@@ -59,7 +59,7 @@ struct search {
 /* Puts the pools in the order in which they would be tried. */
 void search_sort(struct search *search);
 /* Goes from the lowest cost up, and assumes nothing of one pool from another's trials. A second
- * run starts again from the lowest, and keeps what was foreseen. */
+ * run starts again from the lowest, and keeps what was predicted. */
 void search_run(struct search *search);
 
 /* The trials to judge it by: the fresh ones if it has any. */

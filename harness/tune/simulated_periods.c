@@ -37,14 +37,14 @@ static const struct source sources[] = {
     {METRIC_THREADS_CREATED, CREATED, 0},
 };
 
-/* A period's books, which stay open until its last task has finished. */
+/* What is counted of a period, which stays open until its last task has finished. */
 struct account {
     struct histogram *timings[TIMINGS];
     size_t settled;
     double counts[CREATED + 1];
 };
 
-struct books {
+struct judge {
     const struct target *target;
     const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL if it is not simulated. */
     bool keeps[TIMINGS];
@@ -103,22 +103,22 @@ static bool is_harder(const struct target *target, const struct period *one,
 }
 
 /* Returns whether the clause holds. */
-static bool judge_clause(struct books *books, int index, const struct account *account,
+static bool judge_clause(struct judge *judge, int index, const struct account *account,
                          struct reading *reading)
 {
-    const struct clause *clause = &books->target->clauses[index];
-    double value = books->sources[index] ? value_of(account, books->sources[index]) : NAN;
+    const struct clause *clause = &judge->target->clauses[index];
+    double value = judge->sources[index] ? value_of(account, judge->sources[index]) : NAN;
     value /= clause->is_share ? (double)account->settled : 1;
-    double *worst = &books->forecast.worst.values[index];
+    double *worst = &judge->forecast.worst.values[index];
     *worst = clause->relation > TARGET_EQUAL ? fmin(*worst, value) : fmax(*worst, value);
     reading->values[index] = value;
     return isnan(value) || clause_holds(clause, value);
 }
 
-static void close_period(struct books *books, guint index)
+static void close_period(struct judge *judge, guint index)
 {
-    struct forecast *forecast = &books->forecast;
-    struct account *account = &books->accounts[index];
+    struct forecast *forecast = &judge->forecast;
+    struct account *account = &judge->accounts[index];
     struct period *period = period_at(forecast, index);
     struct reading *reading = &period->reading;
     reading->threads = account->counts[PEAK];
@@ -126,32 +126,32 @@ static void close_period(struct books *books, guint index)
     reading->rejected_share = account->counts[REJECTED] / (double)account->settled;
     period->latency_p99_ns = value_of(account, source_of(METRIC_LATENCY_P99_NS));
     bool met = true;
-    for (int i = 0; i < books->target->count; i++)
-        met &= judge_clause(books, i, account, reading);
+    for (int i = 0; i < judge->target->count; i++)
+        met &= judge_clause(judge, i, account, reading);
     account_clear(account);
 
-    books->any_rejected |= reading->rejected_share > 0;
+    judge->any_rejected |= reading->rejected_share > 0;
     forecast->worst.threads = fmax(forecast->worst.threads, reading->threads);
     forecast->worst.completed = fmax(forecast->worst.completed, reading->completed);
     forecast->worst.rejected_share = fmax(forecast->worst.rejected_share, reading->rejected_share);
     forecast->met &= met;
     forecast->threads_would_help &= met || period->contended;
-    forecast->cut_short |= !met && target_distance(books->target, reading) >= books->give_up;
-    if (is_harder(books->target, period, period_at(forecast, forecast->hardest)))
+    forecast->cut_short |= !met && target_distance(judge->target, reading) >= judge->give_up;
+    if (is_harder(judge->target, period, period_at(forecast, forecast->hardest)))
         forecast->hardest = index;
 }
 
 static void observe(void *data, const struct task_outcome *outcome)
 {
-    struct books *books = data;
+    struct judge *judge = data;
     const struct simulated_task *task = &outcome->task;
-    struct account *account = &books->accounts[task->period];
-    struct period *period = period_at(&books->forecast, task->period);
+    struct account *account = &judge->accounts[task->period];
+    struct period *period = period_at(&judge->forecast, task->period);
     const double timings[TIMINGS] = {outcome->start - task->arrival,
                                      outcome->finish - outcome->start,
                                      outcome->finish - task->arrival};
     for (int i = 0; i < TIMINGS && outcome->fate != FATE_REJECTED; i++) {
-        if (!books->keeps[i])
+        if (!judge->keeps[i])
             continue;
         if (!account->timings[i])
             account->timings[i] = histogram_new();
@@ -163,16 +163,16 @@ static void observe(void *data, const struct task_outcome *outcome)
     period->task_ns +=
         MIN(task->work + task->sleep, MAX(period->span.to_ns - period->span.from_ns, MINUTE_NS));
     if (++account->settled == period->span.end - period->span.first)
-        close_period(books, task->period);
+        close_period(judge, task->period);
 }
 
-static void submit_period(struct books *books, const struct traffic *traffic,
+static void submit_period(struct judge *judge, const struct traffic *traffic,
                           struct simulation *simulation, guint index)
 {
-    struct forecast *forecast = &books->forecast;
+    struct forecast *forecast = &judge->forecast;
     const struct simulation_counts *counts = simulation_counts(simulation);
     const struct span span = period_at(forecast, index)->span;
-    double *tallied = books->accounts[index].counts;
+    double *tallied = judge->accounts[index].counts;
     for (size_t i = span.first; i < span.end && counts->queued < LONGEST_QUEUE; i++) {
         struct simulated_task task = traffic_task(traffic, i);
         task.period = index;
@@ -195,9 +195,9 @@ static double steady_utilisation(const struct scenario *scenario)
                 traffic->steady.work / scenario->pool.cpus);
 }
 
-static struct books books_open(const struct target *target, const GArray *spans, double give_up)
+static struct judge judge_new(const struct target *target, const GArray *spans, double give_up)
 {
-    struct books books = {
+    struct judge judge = {
         .target = target,
         .keeps[LATENCY] = true,
         .accounts = g_new0(struct account, spans->len),
@@ -207,36 +207,36 @@ static struct books books_open(const struct target *target, const GArray *spans,
         .give_up = give_up,
     };
     for (int i = 0; i < target->count; i++) {
-        const struct source *source = books.sources[i] = source_of(target->clauses[i].metric);
+        const struct source *source = judge.sources[i] = source_of(target->clauses[i].metric);
         if (source && source->quantity < TIMINGS)
-            books.keeps[source->quantity] = true;
-        books.forecast.worst.values[i] = NAN;
+            judge.keeps[source->quantity] = true;
+        judge.forecast.worst.values[i] = NAN;
     }
     for (guint i = 0; i < spans->len; i++) {
         struct period period = {.span = g_array_index(spans, struct span, i)};
-        g_array_append_val(books.forecast.periods, period);
+        g_array_append_val(judge.forecast.periods, period);
     }
-    return books;
+    return judge;
 }
 
 struct forecast forecast_run(const struct scenario *scenario, const GArray *spans, double give_up)
 {
-    struct books books = books_open(scenario->target, spans, give_up);
-    struct forecast *forecast = &books.forecast;
-    struct simulation *simulation = simulation_new(&scenario->pool, observe, &books);
+    struct judge judge = judge_new(scenario->target, spans, give_up);
+    struct forecast *forecast = &judge.forecast;
+    struct simulation *simulation = simulation_new(&scenario->pool, observe, &judge);
     guint submitted = 0;
     while (submitted < spans->len && !forecast->cut_short)
-        submit_period(&books, &scenario->traffic, simulation, submitted++);
+        submit_period(&judge, &scenario->traffic, simulation, submitted++);
     simulation_drain(simulation);
     simulation_free(simulation);
     for (guint i = 0; i < submitted; i++)
-        account_clear(&books.accounts[i]);
-    g_free(books.accounts);
+        account_clear(&judge.accounts[i]);
+    g_free(judge.accounts);
 
     struct reading *worst = &forecast->worst;
     forecast->cut_short = submitted < spans->len || worst->backlog_grew;
     worst->utilisation = steady_utilisation(scenario);
-    worst->backlog_grew |= worst->utilisation >= 1 && !books.any_rejected;
+    worst->backlog_grew |= worst->utilisation >= 1 && !judge.any_rejected;
     forecast->met &= !worst->backlog_grew;
     return *forecast;
 }

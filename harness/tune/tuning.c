@@ -50,14 +50,14 @@ bool tuning_replaces_work(const struct tuning *tuning)
     return stated && stated != here && tuning->busy_cpus >= STRAINING_SHARE * MIN(stated, here);
 }
 
-static void foresee(void *data, struct search_state *state)
+static void predict(void *data, struct search_state *state)
 {
     struct tuning *tuning = data;
     struct swept_pool *pool = (struct swept_pool *)state;
     struct scenario scenario = tuning_scenario(tuning, pool);
     pool->forecast = scenario_forecast(&scenario, PLAIN_MISS);
-    state->foreseen = pool->forecast.worst;
-    state->standing = pool->forecast.met ? STANDING_FORESEEN : STANDING_RULED_OUT;
+    state->predicted = pool->forecast.worst;
+    state->standing = pool->forecast.met ? STANDING_PREDICTED : STANDING_RULED_OUT;
     traffic_clear(&scenario.traffic);
 }
 
@@ -102,8 +102,8 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
                 EVIDENCE_LEAST_FRESH);
     const struct swept_pool *first = pool_at(tuning, 0);
     tuning->busy_cpus = busy_cpus(tuning, first);
-    search->foresee = tuning->not_simulated ? NULL : foresee;
-    search->screening_confirms = search->foresee && first->plan_case->traits.replays &&
+    search->predict = tuning->not_simulated ? NULL : predict;
+    search->screening_confirms = search->predict && first->plan_case->traits.replays &&
                                  first->case_pool->length.paced_ns > SHORT_TRACE_NS &&
                                  !section->rounds;
     return true;
@@ -142,10 +142,10 @@ static void simulate_closest_in_full(struct tuning *tuning)
         struct scenario scenario = tuning_scenario(tuning, pool);
         forecast_clear(&pool->forecast);
         pool->forecast = scenario_forecast(&scenario, nextafter(nearest, INFINITY));
-        pool->state.foreseen = pool->forecast.worst;
+        pool->state.predicted = pool->forecast.worst;
         traffic_clear(&scenario.traffic);
         if (!pool->forecast.cut_short)
-            nearest = fmin(nearest, target_distance(&tuning->target, &pool->state.foreseen));
+            nearest = fmin(nearest, target_distance(&tuning->target, &pool->state.predicted));
     }
 }
 

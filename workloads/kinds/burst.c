@@ -30,7 +30,7 @@ static struct workload_length length(const struct workload_setting *setting)
     double period_ns = (double)burst->gap_ns + busy_ns;
     int64_t bursts = workload_periods(setting, period_ns, ENOUGH_BURSTS, 1e9);
     return (struct workload_length){
-        .granule = burst->size,
+        .unit = burst->size,
         .scheduled = bursts * burst->size,
         .paced_ns = (double)bursts * period_ns - (double)burst->gap_ns,
     };

@@ -124,7 +124,7 @@ static struct workload_length length(const struct workload_setting *setting)
     double pool_ns = task_ns * (1 + closed->subtasks) / workload_concurrency(setting);
     double period_ns =
         fmax(pool_ns, (task_ns + (double)closed->gap_ns) / closed->clients) + NOMINAL_REQUEST_NS;
-    struct workload_length length = {.granule = closed->clients};
+    struct workload_length length = {.unit = closed->clients};
     /* Short tasks have samples to spare, and their pace is better measured than guessed. */
     if (closed->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
         int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);

@@ -67,7 +67,7 @@ static struct workload_length length(const struct workload_setting *setting)
     enum { WAVES = 16 };
     int64_t trees = tree_size(fanout->depth) * setting->params.producers;
     int64_t least = WAVES * workload_full_load(setting);
-    return (struct workload_length){.granule = (least + trees - 1) / trees * trees};
+    return (struct workload_length){.unit = (least + trees - 1) / trees * trees};
 }
 
 static void set_up(struct job *job)

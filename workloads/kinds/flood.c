@@ -28,7 +28,7 @@ static struct workload_length length(const struct workload_setting *setting)
 {
     int64_t threads = workload_concurrency(setting);
     int64_t in_progress = MIN(threads, backlog_of(setting));
-    return (struct workload_length){.granule =
+    return (struct workload_length){.unit =
                                         MAX(1, workload_full_load(setting) * in_progress / threads),
                                     .backlog = backlog_of(setting)};
 }

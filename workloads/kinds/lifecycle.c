@@ -62,7 +62,7 @@ static struct workload_length length(const struct workload_setting *setting)
 {
     const struct lifecycle *lifecycle = workload_own(&setting->params);
     return (struct workload_length){
-        .granule = lifecycle->phase == PHASE_GROW ? workload_concurrency(setting) : 1};
+        .unit = lifecycle->phase == PHASE_GROW ? workload_concurrency(setting) : 1};
 }
 
 static int64_t time_creation(struct job *job)
@@ -124,11 +124,11 @@ static double run(struct job *job, int64_t operations)
 {
     const struct lifecycle *lifecycle = job_params(job);
     enum lifecycle_phase phase = lifecycle->phase;
-    int64_t granule = length(&job->setting).granule;
+    int64_t unit = length(&job->setting).unit;
     int64_t rejected = ledger_totals().rejected;
     int64_t total_ns = 0;
     job_set_metering(job, false);
-    for (int64_t done = 0; done < operations && !job_has_failed(job); done += granule) {
+    for (int64_t done = 0; done < operations && !job_has_failed(job); done += unit) {
         total_ns += phase == PHASE_CREATE ? time_creation(job)
                     : phase == PHASE_GROW ? time_growth(job, true)
                                           : time_shutdown(job);

@@ -1,4 +1,4 @@
-/* One parallel loop after another, called from outside the pool. Each item is a task in the books,
+/* One parallel loop after another, called from outside the pool. Each item is a task in the ledger,
  * which are kept once for a piece. */
 #include "pools/managed.h"
 #include "results/base/error.h"
@@ -95,7 +95,7 @@ static bool prepare(struct workload_params *params, GError **error)
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct loop *loop = workload_own(&setting->params);
-    struct workload_length length = {.granule = 1};
+    struct workload_length length = {.unit = 1};
     if (loop->gap_ns > 0) {
         double period_ns =
             (double)loop->gap_ns + setting->params.profile.operation_ns + NOMINAL_LOOP_NS;

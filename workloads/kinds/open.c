@@ -86,7 +86,7 @@ static struct workload_length length(const struct workload_setting *setting)
     double period_ns = 1e9 / open->rate;
     int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
     return (struct workload_length){
-        .granule = 1,
+        .unit = 1,
         .scheduled = tasks,
         .paced_ns = (double)tasks * period_ns + (double)open->stall_ns,
     };

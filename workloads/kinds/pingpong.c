@@ -82,7 +82,7 @@ static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
     const struct pingpong *pingpong = workload_own(params);
-    struct workload_length length = {.granule = params->producers};
+    struct workload_length length = {.unit = params->producers};
     if (pingpong->gap_ns > 0) {
         double period_ns = (double)pingpong->gap_ns + workload_task_ns(params) + NOMINAL_TRIP_NS;
         int64_t trips = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 2e9);

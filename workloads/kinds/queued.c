@@ -41,7 +41,7 @@ static const char *unsupported(const struct workload_setting *setting)
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct queued *queued = workload_own(&setting->params);
-    return (struct workload_length){.granule = queued->tasks};
+    return (struct workload_length){.unit = queued->tasks};
 }
 
 /* NAN if the kernel does not say. It counts the pages for this file, and only estimates for statm.

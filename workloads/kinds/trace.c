@@ -185,7 +185,7 @@ static struct workload_length length(const struct workload_setting *setting)
     const struct workload_params *params = &setting->params;
     const struct trace *trace = workload_own(params);
     return (struct workload_length){
-        .granule = 1,
+        .unit = 1,
         .scheduled = (int64_t)trace->part.count,
         .paced_ns = (double)trace->span_ns / trace->speed + workload_task_ns(params),
     };

@@ -22,7 +22,7 @@ bool bridge_warm_up(struct job *job)
     enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
     /* In CPU time, so that a busy machine does not cut the warm-up short. */
     const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
-    int64_t batch = workload_length(job->workload, &job->setting).granule;
+    int64_t batch = workload_length(job->workload, &job->setting).unit;
     int64_t done = 0, quiet_ns = 0, compiled_before_quiet = job->managed->await_compiler();
     bridge_set_hurried(job, true);
     while (quiet_ns < (done < HOT_OPERATIONS ? SLOW_QUIET_NS : QUIET_NS) && clock() < give_up) {
@@ -55,7 +55,7 @@ void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_si
         job_reject(job, id);
 }
 
-/* The books are made up after each batch. */
+/* The ledger is brought up to date after each batch. */
 int64_t bridge_round_trips(struct job *job, int producer, int64_t gap_ns)
 {
     const struct workload_params *params = &job->setting.params;

@@ -1,5 +1,5 @@
 /* Lets the workloads drive a pool of a managed runtime. The producers, their schedules and the
- * books stay in C; only a task's work and sleep are in the runtime's language. */
+ * ledger stays in C; only a task's work and sleep are in the runtime's language. */
 #ifndef WORKLOADS_RUNTIME_BRIDGE_H
 #define WORKLOADS_RUNTIME_BRIDGE_H
 

@@ -199,11 +199,11 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     return true;
 }
 
-static void check_books(struct job *job)
+static void check_ledger(struct job *job)
 {
     struct ledger_totals totals = ledger_totals();
     int64_t missing = totals.submitted - totals.completed - totals.rejected;
-    /* A stall is only a symptom, and the books now give its cause. */
+    /* A stall is only a symptom, and the ledger now gives its cause. */
     if (job->stalled)
         atomic_store(&job->failed, false);
     if (missing > 0)
@@ -232,7 +232,7 @@ enum trial_status job_end(struct job *job)
     if (job->producers) {
         job->workload->tear_down(job);
         producers_free(job->producers);
-        check_books(job);
+        check_ledger(job);
     }
     working_sets_free();
     ledger_close();
@@ -258,7 +258,7 @@ __attribute__((noinline)) static void execute_series(struct job *job, pool_task_
 
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
 {
-    /* The books are kept outside the loop, which is the floor under every pool. */
+    /* The ledger is kept outside the loop, which is the floor under every pool. */
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);

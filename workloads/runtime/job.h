@@ -76,7 +76,7 @@ bool job_begin(struct job *job, const struct workload *workload,
 bool job_renew(struct job *job, void (*between)(void));
 /* The ledger's timings cover the last run, and may be read until job_end. */
 bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result);
-/* Destroys the pool and checks the books. */
+/* Destroys the pool and checks the ledger. */
 enum trial_status job_end(struct job *job);
 
 /* How long a job waits for any task to finish before it calls the rest stranded. */

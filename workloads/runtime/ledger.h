@@ -1,4 +1,4 @@
-/* The books that prove that every task ran. Each thread writes only a tally of its own, so a task
+/* The ledger proves that every task ran. Each thread writes only a tally of its own, so a task
  * pays for no shared counter, lock or allocation. There is one ledger per process, because a task's
  * only argument is its id. */
 #ifndef WORKLOADS_RUNTIME_LEDGER_H

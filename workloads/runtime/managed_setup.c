@@ -25,7 +25,7 @@ void managed_setup(const struct workload_setting *setting, double steps_per_us, 
                    const task_finish_fn *on_finish)
 {
     finisher = on_finish;
-    static const struct managed_books books = {
+    static const struct managed_ledger ledger = {
         .own_tally = own_tally,
         .ring = ring_for,
         .finish = finish_task,
@@ -48,5 +48,5 @@ void managed_setup(const struct workload_setting *setting, double steps_per_us, 
         .class_seed = random_at(seed, UINT64_MAX), /* As in task_configure. */
         .depth = params->profile.tree_depth,
     };
-    managed_pool_of(setting->design)->configure(&books, &tasks);
+    managed_pool_of(setting->design)->configure(&ledger, &tasks);
 }

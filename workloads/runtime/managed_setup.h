@@ -1,4 +1,4 @@
-/* Tells a managed pool's runtime what its tasks do, and where they keep their books. */
+/* Tells a managed pool's runtime what its tasks do, and where they are counted. */
 #ifndef WORKLOADS_RUNTIME_MANAGED_SETUP_H
 #define WORKLOADS_RUNTIME_MANAGED_SETUP_H
 

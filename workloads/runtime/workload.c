@@ -120,7 +120,7 @@ const char *workload_unsupported(const struct workload *workload,
 struct workload_length workload_length(const struct workload *workload,
                                        const struct workload_setting *setting)
 {
-    return workload->length ? workload->length(setting) : (struct workload_length){.granule = 1};
+    return workload->length ? workload->length(setting) : (struct workload_length){.unit = 1};
 }
 
 double workload_work_ns(const struct workload_params *params)

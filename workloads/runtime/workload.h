@@ -69,7 +69,7 @@ struct workload_setting {
 
 /* How many operations make a trial. */
 struct workload_length {
-    int64_t granule;   /* The count must be a multiple of this. */
+    int64_t unit;      /* The count must be a multiple of this. */
     int64_t scheduled; /* The count, if a schedule fixes it; 0 if it has to be calibrated. */
     int64_t backlog;   /* The operations that can wait at once, or 0 if few do. */
     double paced_ns;   /* How long that schedule lasts. */

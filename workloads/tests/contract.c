@@ -17,12 +17,12 @@ static void record_a_trace(void)
 static struct job_result run_soundly(const struct workload *workload,
                                      const struct workload_setting *setting)
 {
-    int64_t granule = workload_length(workload, setting).granule;
-    int64_t operations = (LEAST_OPERATIONS + granule - 1) / granule * granule;
+    int64_t unit = workload_length(workload, setting).unit;
+    int64_t operations = (LEAST_OPERATIONS + unit - 1) / unit * unit;
     struct job job;
     struct job_result result = {0};
     bool ran = job_begin(&job, workload, setting, &plain_host) &&
-               job_run(&job, granule, true, &result) && job_run(&job, operations, false, &result);
+               job_run(&job, unit, true, &result) && job_run(&job, operations, false, &result);
     if (ran && workload->traits.times_tasks) {
         struct histogram *latency = ledger_timings(TIMING_LATENCY);
         g_assert_cmpint(histogram_count(latency), ==, result.tasks.completed);
@@ -62,7 +62,7 @@ static void test_every_pool(const void *data)
     g_assert_cmpint(supported, >=, 3);
 }
 
-/* A pool this small turns tasks away all the time, and the books must still balance. */
+/* A pool this small turns tasks away all the time, and the ledger must still balance. */
 static void test_every_policy(const void *data)
 {
     const struct workload *workload = data;
@@ -89,7 +89,7 @@ static void test_every_policy(const void *data)
             tried++;
             struct job job;
             struct job_result result = {0};
-            int64_t operations = LEAST_OPERATIONS * workload_length(workload, &setting).granule;
+            int64_t operations = LEAST_OPERATIONS * workload_length(workload, &setting).unit;
             bool ran = job_begin(&job, workload, &setting, &plain_host) &&
                        job_run(&job, operations, false, &result);
             if (job_end(&job) != STATUS_OK || !ran)

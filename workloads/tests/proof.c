@@ -1,4 +1,4 @@
-/* The books catch a pool that misbehaves, and flood keeps to its backlog. */
+/* The ledger catches a pool that misbehaves, and flood keeps to its backlog. */
 #include "workloads/tests/fixture.h"
 
 #include <string.h>
@@ -54,7 +54,8 @@ static int faulty_create(const struct pool_design *design, const struct pool_con
     static struct pool faulty;
     faulty = (struct pool){faulty_execute, design};
     *pool = &faulty;
-    /* Where the count runs ahead, the job goes on to read books that a worker would still write. */
+    /* Where the count runs ahead, the job goes on to read a tally that a worker would still write.
+     */
     return pool_create(pool_design_find(fault == NO_FAULT ? "jdk8" : "inline"), config, &inner);
 }
 

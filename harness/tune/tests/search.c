@@ -21,7 +21,7 @@ struct world {
     int count;
     uint64_t seed, draws;
     int trials, stops_at;
-    int least_foreseen; /* The cost from which the simulation passes; 0 for no simulation. */
+    int least_predicted; /* The cost from which the simulation passes; 0 for no simulation. */
 };
 
 static struct target target;
@@ -55,10 +55,11 @@ static enum trial_end simulate(void *data, struct search_state *state, struct re
     return TRIAL_MEASURED;
 }
 
-static void foresee(void *data, struct search_state *state)
+static void predict(void *data, struct search_state *state)
 {
     const struct world *world = data;
-    state->standing = state->cost >= world->least_foreseen ? STANDING_FORESEEN : STANDING_RULED_OUT;
+    state->standing =
+        state->cost >= world->least_predicted ? STANDING_PREDICTED : STANDING_RULED_OUT;
 }
 
 static struct model *add(struct world *world, int threads, double share_of_limit, double spread)
@@ -90,9 +91,9 @@ static struct outcome play(struct world world, uint64_t seed)
     struct search search = {.target = &target,
                             .rounds = ROUNDS,
                             .states = states,
-                            .foresee = world.least_foreseen ? foresee : NULL,
+                            .predict = world.least_predicted ? predict : NULL,
                             .measure = simulate,
-                            .screening_confirms = world.least_foreseen > 0,
+                            .screening_confirms = world.least_predicted > 0,
                             .data = &world};
     search_run(&search);
     const struct search_state *closest = search_closest(&search);
@@ -239,7 +240,7 @@ static void test_every_attempt_can_confirm_and_ends(void)
 
 static void test_measurement_overrules_simulation(void)
 {
-    struct world world = {.least_foreseen = 2};
+    struct world world = {.least_predicted = 2};
     static const double shares[] = {0.5, 2, 0.5, 0.5};
     for (int i = 0; i < (int)G_N_ELEMENTS(shares); i++)
         add(&world, 1 + i, shares[i], 0);
@@ -254,7 +255,7 @@ static void test_measurement_overrules_simulation(void)
  * and would win 67% if one good replay were enough. */
 static void test_lucky_replay_is_not_enough(void)
 {
-    struct world world = {.least_foreseen = 1};
+    struct world world = {.least_predicted = 1};
     add(&world, 1, 0.5, 0)->stalls = 0.8;
     g_assert_cmpfloat_with_epsilon(share_won_by(&world, 0, 2000), 0.058, 0.02);
 }

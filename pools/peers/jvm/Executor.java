@@ -22,7 +22,7 @@ final class Executor extends Pool {
             config.queue == LINKED  ? new LinkedBlockingQueue<>(config.capacity)
             : config.queue == ARRAY ? new ArrayBlockingQueue<>(config.capacity)
                                     : new SynchronousQueue<>();
-        // DiscardPolicy with the books kept, as the ports do through their release callback.
+        // DiscardPolicy with each task counted, as the ports do through their release callback.
         RejectedExecutionHandler policy = config.discard ? (task, pool) -> ((Task) task).reject()
                                                          : new ThreadPoolExecutor.AbortPolicy();
         executor = new ThreadPoolExecutor(config.core, config.max, config.keepAliveNs,

@@ -88,7 +88,7 @@ abstract class Pool {
         }
     }
 
-    /** A task that reads no clock, and keeps its own books. */
+    /** A task that reads no clock, and counts itself. */
     private final class Node implements Task {
         private final long id;
 
@@ -139,7 +139,7 @@ abstract class Pool {
                                  trips.order(ByteOrder.nativeOrder()).asLongBuffer());
     }
 
-    /** A task whose books are kept in C. */
+    /** A task that is counted in C. */
     private abstract static class NativeTask implements Task {
         boolean rejected;
 

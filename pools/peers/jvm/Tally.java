@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** One thread's books, in the harness's memory. It mirrors workloads/runtime/ledger.h, orderings included. */
+/** One thread's tally, in the harness's memory. It mirrors workloads/runtime/ledger.h, orderings included. */
 final class Tally {
     private static final VarHandle FIELD =
         MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());

@@ -28,7 +28,7 @@ static JavaVM *vm;
 static pthread_key_t attachment, membership;
 static jclass pool_class, config_class, work_class;
 static jfieldID longest_task;
-static struct managed_books books;
+static struct managed_ledger ledger;
 static struct {
     jmethodID config, create, library, runtime, configure, compilation_ms;
     jmethodID execute, submit, submit_timed, play, stop;
@@ -83,20 +83,20 @@ static void leave_pool(void *pool)
 static jobject JNICALL own_tally(JNIEnv *env, jclass class)
 {
     (void)class;
-    return (*env)->NewDirectByteBuffer(env, books.own_tally(), books.tally_size);
+    return (*env)->NewDirectByteBuffer(env, ledger.own_tally(), ledger.tally_size);
 }
 
 static void JNICALL ring(JNIEnv *env, jclass class)
 {
     (void)env, (void)class;
-    books.ring(books.own_tally());
+    ledger.ring(ledger.own_tally());
 }
 
 static void JNICALL finish(JNIEnv *env, jclass class, jlong id, jlong size_id, jlong start,
                            jlong end)
 {
     (void)env, (void)class;
-    books.finish((uint64_t)id, (uint64_t)size_id, start, end);
+    ledger.finish((uint64_t)id, (uint64_t)size_id, start, end);
 }
 
 static jclass find_class(JNIEnv *env, const char *name)
@@ -220,19 +220,19 @@ static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution
     return array;
 }
 
-static void configure(const struct managed_books *given, const struct managed_tasks *tasks)
+static void configure(const struct managed_ledger *given, const struct managed_tasks *tasks)
 {
-    books = *given;
+    ledger = *given;
     /* In the order in which Settings.java reads them. */
     const jlong integers[] = {
-        books.settled,
-        books.ring_at,
-        books.settled_sum,
-        books.submitted,
-        books.submitted_sum,
-        books.rejected,
-        books.forfeited,
-        (jlong)books.fingerprint_offset,
+        ledger.settled,
+        ledger.ring_at,
+        ledger.settled_sum,
+        ledger.submitted,
+        ledger.submitted_sum,
+        ledger.rejected,
+        ledger.forfeited,
+        (jlong)ledger.fingerprint_offset,
         tasks->depth,
         (jlong)tasks->seed,
         (jlong)tasks->class_seed,
