@@ -20,6 +20,7 @@ add_subdirectory(machine)
 add_subdirectory(plan)
 add_subdirectory(process)
 add_subdirectory(run)
+add_subdirectory(selftest)
 add_subdirectory(trial)
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
                                      benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
@@ -114,4 +115,5 @@ poolbench_plugin(scripted-task harness tests/scripted_task.c)
 poolbench_plugin(rare-slow-task harness tests/rare_slow_task.c)
 add_dependencies(test-harness-tasks plugin-rare-slow-task plugin-scripted-task plugin-zlib-task plugin-mutex-pool)
 poolbench_test(timeline LIBRARIES test-program m)
+add_subdirectory(simulate)
 add_subdirectory(tune)

@@ -1,6 +1,6 @@
 #include "harness/cli/command.h"
 #include "harness/process/child.h"
-#include "harness/run/known_answers.h"
+#include "harness/selftest/known_answers.h"
 #include "results/base/suggest.h"
 #include "results/file/reader.h"
 

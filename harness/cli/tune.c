@@ -1,7 +1,7 @@
 #include "harness/cli/run_options.h"
 #include "harness/cli/tune_figure.h"
 #include "harness/process/child.h"
-#include "harness/tune/answer.h"
+#include "harness/tune/findings.h"
 #include "harness/tune/measured_search.h"
 #include "harness/tune/preview.h"
 #include "harness/tune/search_record.h"

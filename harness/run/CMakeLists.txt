@@ -1,6 +1,5 @@
 target_sources(harness PRIVATE
   fitness.c
-  known_answers.c
   launch.c
   order.c
   pool_state.c

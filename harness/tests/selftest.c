@@ -1,6 +1,6 @@
 /* Each known answer passes a right result and fails a wrong one. The results are made up, since a
  * test may not depend on this machine's speed. */
-#include "harness/run/known_answers.h"
+#include "harness/selftest/known_answers.h"
 #include "harness/tests/program.h"
 #include "results/file/reader.h"
 

@@ -1,6 +1,6 @@
 #include "harness/tune/length.h"
 
-#include "harness/tune/scenario.h"
+#include "harness/simulate/scenario.h"
 #include "results/base/error.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_TUNE_LENGTH_H
 #define HARNESS_TUNE_LENGTH_H
 
-#include "harness/tune/swept_pool.h"
+#include "harness/tune/candidate.h"
 
 /* Before the run. Lengthens the trials unless the user set their time, and refuses those that
  * would be too short for the target's percentile. */

@@ -1,7 +1,7 @@
 #include "harness/tune/measurement.h"
 
 #include "harness/run/order.h"
-#include "harness/tune/excerpt.h"
+#include "harness/simulate/excerpt.h"
 #include "harness/tune/length.h"
 #include "harness/tune/tuning.h"
 #include "results/base/text.h"

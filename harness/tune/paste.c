@@ -1,6 +1,6 @@
 #include "harness/tune/paste.h"
 
-#include "harness/tune/scenario.h"
+#include "harness/simulate/scenario.h"
 #include "results/base/units.h"
 #include "results/base/wrap.h"
 #include "results/model/metrics.h"

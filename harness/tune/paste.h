@@ -2,8 +2,8 @@
 #ifndef HARNESS_TUNE_PASTE_H
 #define HARNESS_TUNE_PASTE_H
 
-#include "harness/tune/swept_pool.h"
-#include "results/stats/target.h"
+#include "harness/simulate/target.h"
+#include "harness/tune/candidate.h"
 
 #include <stdio.h>
 

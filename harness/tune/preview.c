@@ -2,7 +2,7 @@
 
 #include "harness/run/order.h"
 #include "harness/run/progress.h"
-#include "harness/tune/answer.h"
+#include "harness/tune/findings.h"
 #include "results/base/text.h"
 #include "results/base/units.h"
 

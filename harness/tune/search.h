@@ -3,7 +3,7 @@
 #ifndef HARNESS_TUNE_SEARCH_H
 #define HARNESS_TUNE_SEARCH_H
 
-#include "results/stats/sequential_test.h"
+#include "harness/tune/sequential_test.h"
 
 #include <glib.h>
 

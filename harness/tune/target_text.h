@@ -2,7 +2,7 @@
 #ifndef HARNESS_TUNE_TARGET_TEXT_H
 #define HARNESS_TUNE_TARGET_TEXT_H
 
-#include "results/stats/target.h"
+#include "harness/simulate/target.h"
 
 #include <glib.h>
 

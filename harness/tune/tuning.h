@@ -3,8 +3,8 @@
 #define HARNESS_TUNE_TUNING_H
 
 #include "harness/run/runner.h"
-#include "harness/tune/scenario.h"
-#include "harness/tune/swept_pool.h"
+#include "harness/simulate/scenario.h"
+#include "harness/tune/candidate.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* The text of a target, and how single rows stand against it. */
 #include "harness/tests/program.h"
+#include "harness/tune/sequential_test.h"
 #include "harness/tune/target_text.h"
 #include "results/file/row_json.h"
 #include "results/file/values.h"
 #include "results/model/metrics.h"
-#include "results/stats/sequential_test.h"
 
 static struct target parse(const char *text)
 {

@@ -1,10 +1,10 @@
 /* The configurations of a plan, as the search sees them. */
-#ifndef HARNESS_TUNE_SWEPT_POOL_H
-#define HARNESS_TUNE_SWEPT_POOL_H
+#ifndef HARNESS_TUNE_CANDIDATE_H
+#define HARNESS_TUNE_CANDIDATE_H
 
 #include "harness/plan/plan.h"
+#include "harness/simulate/forecast.h"
 #include "harness/tune/search.h"
-#include "harness/tune/simulated_periods.h"
 #include "results/model/histogram.h"
 #include "results/model/row.h"
 

@@ -1,6 +1,6 @@
 /* The parts of an answer that come from the simulation. Each pool must have a forecast. */
-#ifndef HARNESS_TUNE_ANSWER_SIMULATED_H
-#define HARNESS_TUNE_ANSWER_SIMULATED_H
+#ifndef HARNESS_TUNE_FINDINGS_SIMULATED_H
+#define HARNESS_TUNE_FINDINGS_SIMULATED_H
 
 #include "harness/tune/tuning.h"
 #include "results/print/page.h"

@@ -1,6 +1,6 @@
 /* What a search found, for a person to read. */
-#ifndef HARNESS_TUNE_ANSWER_H
-#define HARNESS_TUNE_ANSWER_H
+#ifndef HARNESS_TUNE_FINDINGS_H
+#define HARNESS_TUNE_FINDINGS_H
 
 #include "harness/tune/tuning.h"
 #include "results/model/result_set.h"

@@ -1,4 +1,4 @@
-#include "harness/tune/excerpt.h"
+#include "harness/simulate/excerpt.h"
 
 #include "results/model/metrics.h"
 

@@ -1,4 +1,4 @@
-#include "harness/tune/simulation.h"
+#include "harness/simulate/simulation.h"
 
 #include <glib.h>
 #include <math.h>

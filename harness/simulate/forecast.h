@@ -1,9 +1,9 @@
 /* How a simulated pool stands against a target, in each period of its traffic. */
-#ifndef HARNESS_TUNE_SIMULATED_PERIODS_H
-#define HARNESS_TUNE_SIMULATED_PERIODS_H
+#ifndef HARNESS_SIMULATE_FORECAST_H
+#define HARNESS_SIMULATE_FORECAST_H
 
-#include "harness/tune/simulated_traffic.h"
-#include "results/stats/target.h"
+#include "harness/simulate/target.h"
+#include "harness/simulate/traffic.h"
 
 struct scenario {
     struct simulated_pool pool;

@@ -1,7 +1,7 @@
 /* An executor in virtual time: the JDK's rules of admission, growth and keep-alive, with no
  * overhead. Tasks that compute at once share the CPUs evenly. Times are in ns. */
-#ifndef HARNESS_TUNE_SIMULATION_H
-#define HARNESS_TUNE_SIMULATION_H
+#ifndef HARNESS_SIMULATE_SIMULATION_H
+#define HARNESS_SIMULATE_SIMULATION_H
 
 #include "pools/pool.h"
 

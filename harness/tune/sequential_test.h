@@ -1,8 +1,8 @@
 /* What a configuration's trials show about a target. docs/tuning.md has the method. */
-#ifndef RESULTS_STATS_SEQUENTIAL_TEST_H
-#define RESULTS_STATS_SEQUENTIAL_TEST_H
+#ifndef HARNESS_TUNE_SEQUENTIAL_TEST_H
+#define HARNESS_TUNE_SEQUENTIAL_TEST_H
 
-#include "results/stats/target.h"
+#include "harness/simulate/target.h"
 
 #include <stddef.h>
 

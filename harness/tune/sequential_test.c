@@ -1,4 +1,4 @@
-#include "results/stats/sequential_test.h"
+#include "harness/tune/sequential_test.h"
 
 #include "results/model/result_set.h"
 #include "results/stats/ranks.h"

@@ -1,4 +1,4 @@
-#include "harness/run/known_answers.h"
+#include "harness/selftest/known_answers.h"
 
 #include "harness/catalog/planted.h"
 

@@ -1,6 +1,6 @@
 /* The simulation against the real ports. Those run on the virtual clock of rest.h, so each task
  * must start at the same nanosecond in both, and find the same threads and queue. */
-#include "harness/tune/simulation.h"
+#include "harness/simulate/simulation.h"
 #include "pools/executor.h"
 #include "pools/tests/scenario/rest.h"
 #include "workloads/tasks/random.h"

@@ -1,9 +1,9 @@
 /* A part of some traffic as a trace to replay. Untimed tasks lead it, and bring a new pool to the
  * state that the simulation has there: as many threads, as busy, with the same tasks queued. */
-#ifndef HARNESS_TUNE_EXCERPT_H
-#define HARNESS_TUNE_EXCERPT_H
+#ifndef HARNESS_SIMULATE_EXCERPT_H
+#define HARNESS_SIMULATE_EXCERPT_H
 
-#include "harness/tune/simulated_periods.h"
+#include "harness/simulate/forecast.h"
 
 struct excerpt {
     GArray *tasks;  /* Of struct trace_task. */

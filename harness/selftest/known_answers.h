@@ -1,6 +1,6 @@
 /* Runs whose results are known beforehand, by which `selftest` checks the instrument. */
-#ifndef HARNESS_RUN_KNOWN_ANSWERS_H
-#define HARNESS_RUN_KNOWN_ANSWERS_H
+#ifndef HARNESS_SELFTEST_KNOWN_ANSWERS_H
+#define HARNESS_SELFTEST_KNOWN_ANSWERS_H
 
 #include "results/analysis/analysis.h"
 

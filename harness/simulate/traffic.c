@@ -1,4 +1,4 @@
-#include "harness/tune/simulated_traffic.h"
+#include "harness/simulate/traffic.h"
 
 #include "workloads/kinds/trace.h"
 #include "workloads/tasks/distribution.h"

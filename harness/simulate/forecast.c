@@ -1,4 +1,4 @@
-#include "harness/tune/simulated_periods.h"
+#include "harness/simulate/forecast.h"
 
 #include "results/model/histogram.h"
 #include "results/model/metrics.h"

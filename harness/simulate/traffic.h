@@ -1,8 +1,8 @@
 /* A workload's tasks, all known in advance: a trace's, or a draw of those of `open`. */
-#ifndef HARNESS_TUNE_SIMULATED_TRAFFIC_H
-#define HARNESS_TUNE_SIMULATED_TRAFFIC_H
+#ifndef HARNESS_SIMULATE_TRAFFIC_H
+#define HARNESS_SIMULATE_TRAFFIC_H
 
-#include "harness/tune/simulation.h"
+#include "harness/simulate/simulation.h"
 #include "workloads/runtime/workload.h"
 #include "workloads/traces/trace_task.h"
 

@@ -1,4 +1,4 @@
-#include "harness/tune/swept_pool.h"
+#include "harness/tune/candidate.h"
 
 #include "results/base/error.h"
 #include "results/model/metrics.h"

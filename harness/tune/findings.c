@@ -1,6 +1,6 @@
-#include "harness/tune/answer.h"
+#include "harness/tune/findings.h"
 
-#include "harness/tune/answer_simulated.h"
+#include "harness/tune/findings_simulated.h"
 #include "harness/tune/paste.h"
 #include "results/base/text.h"
 #include "results/base/units.h"

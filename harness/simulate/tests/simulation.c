@@ -1,5 +1,5 @@
 /* The simulation against worked examples, against theory, and against its own excerpts. */
-#include "harness/tune/excerpt.h"
+#include "harness/simulate/excerpt.h"
 #include "workloads/tasks/random.h"
 
 enum { SEEDS = 24 };

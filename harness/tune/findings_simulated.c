@@ -1,4 +1,4 @@
-#include "harness/tune/answer_simulated.h"
+#include "harness/tune/findings_simulated.h"
 
 #include "harness/run/progress.h"
 

@@ -1,4 +1,4 @@
-#include "harness/tune/scenario.h"
+#include "harness/simulate/scenario.h"
 
 #include "results/model/metrics.h"
 #include "workloads/kinds/trace.h"

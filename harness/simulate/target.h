@@ -1,6 +1,6 @@
 /* A target, such as latency_p99_ns<50ms,tasks_rejected=0, and how one trial stands against it. */
-#ifndef RESULTS_STATS_TARGET_H
-#define RESULTS_STATS_TARGET_H
+#ifndef HARNESS_SIMULATE_TARGET_H
+#define HARNESS_SIMULATE_TARGET_H
 
 #include "results/model/facts.h"
 #include "results/model/setup.h"

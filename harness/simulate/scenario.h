@@ -1,9 +1,9 @@
 /* What the simulation is asked about a configuration of a plan. */
-#ifndef HARNESS_TUNE_SCENARIO_H
-#define HARNESS_TUNE_SCENARIO_H
+#ifndef HARNESS_SIMULATE_SCENARIO_H
+#define HARNESS_SIMULATE_SCENARIO_H
 
 #include "harness/plan/plan_case.h"
-#include "harness/tune/simulated_periods.h"
+#include "harness/simulate/forecast.h"
 
 /* Whether it follows the rules of Java's ThreadPoolExecutor, as Tomcat's does too. */
 bool scenario_is_executor(const struct case_pool *case_pool);

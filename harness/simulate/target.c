@@ -1,4 +1,4 @@
-#include "results/stats/target.h"
+#include "harness/simulate/target.h"
 
 #include "results/model/metrics.h"
 #include "results/stats/overload.h"

@@ -1,0 +1,3 @@
+target_sources(harness PRIVATE
+  known_answers.c
+)
