@@ -52,7 +52,6 @@ if(POOLBENCH_BUILD STREQUAL "all")
   find_package(benchmark 1.7.1 REQUIRED)
   pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
   pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
-  pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 endif()
 
 enable_testing()

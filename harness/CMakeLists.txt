@@ -23,7 +23,7 @@ add_subdirectory(run)
 add_subdirectory(selftest)
 add_subdirectory(trial)
 target_link_libraries(harness PUBLIC exports plots workloads pools-counting results
-                                     benchmark::benchmark PkgConfig::HWLOC PkgConfig::INIH
+                                     benchmark::benchmark PkgConfig::HWLOC
                                      PkgConfig::GIO ${CMAKE_DL_LIBS})
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" build_flags)

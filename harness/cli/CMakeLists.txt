@@ -15,5 +15,4 @@ target_sources(harness PRIVATE
   trial.c
   try_task.c
   tune.c
-  tune_figure.c
 )

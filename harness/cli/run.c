@@ -1,12 +1,13 @@
 #include "harness/cli/run_options.h"
 #include "harness/process/child.h"
-#include "harness/run/order.h"
+#include "harness/run/estimate.h"
 #include "harness/run/progress.h"
 #include "harness/run/resume.h"
 #include "harness/run/rounds.h"
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/file/reader.h"
+#include "results/file/reopen.h"
 #include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/task.h"
@@ -18,7 +19,7 @@ struct run {
     struct topology *topology;
     struct suite *suite;
     struct section *overrides;
-    struct plan *plan;
+    const struct plan *plan;
     int64_t more_ns; /* From --resume with --budget alone. */
 };
 
@@ -53,26 +54,46 @@ static bool recall_options(struct run *run, GError **error)
     return parsed;
 }
 
-static bool make_plan(struct run *run, GError **error)
+/* Settles the rounds and the horizon: by the budget for a new run, and as saved for a resumed one.
+ */
+static bool fit_plan(struct run *run, struct plan *plan, GError **error)
 {
     const struct run_options *options = &run->options;
-    int cpus = topology_cpu_count(run->topology);
+    struct stopping_rule *rule = &run->basis.stopping;
+    stopping_plan(rule, run->suite->shared->budget_ns, plan);
+    int64_t horizon_ns = plan_longest_horizon_ns(plan);
+    if (run->resumed.state == RESUME_NOTHING)
+        stopping_fit_horizon(rule, plan);
+    g_autofree char *fitted = units_duration((double)plan_longest_horizon_ns(plan));
+    if (plan_longest_horizon_ns(plan) < horizon_ns)
+        fprintf(stderr, "poolbench: note: the budget shortens the horizon to %s\n", fitted);
+    if (!estimate_check_size(plan, error) ||
+        !run_options_check_machine(options, run->topology, error))
+        return false;
+    if (run->resumed.state != RESUME_NOTHING &&
+        !resume_adopt(&run->resumed, options->output, plan, run->topology, options->seed != NULL,
+                      &run->basis, error))
+        return false;
+    if (run->more_ns)
+        resume_extend(&run->resumed, run->more_ns, plan, rule);
+    return true;
+}
+
+/* Nothing changes the plan after this. */
+static const struct plan *make_plan(struct run *run, GError **error)
+{
+    const struct run_options *options = &run->options;
+    struct sweep_rules rules = {.cpus = topology_cpu_count(run->topology)};
     run->overrides = section_new();
     run->suite = options->suite || !options->of_section[SECTION_WORKLOAD]
-                     ? suite_load(options->suite ? options->suite : "quick", cpus, error)
+                     ? suite_load(options->suite ? options->suite : "quick", rules, error)
                      : suite_new();
-    if (run->suite && run_options_read_section(options, cpus, run->overrides, error))
-        run->plan = plan_new(run->suite, run->overrides, run->topology, error);
-    if (!run->suite || !run->plan)
-        return false;
-    stopping_plan(&run->basis.stopping, run->suite->shared->budget_ns, run->plan);
-    int64_t horizon_ns = plan_longest_horizon_ns(run->plan);
-    if (run->resumed.state == RESUME_NOTHING)
-        stopping_fit_horizon(&run->basis.stopping, run->plan);
-    g_autofree char *fitted = units_duration((double)plan_longest_horizon_ns(run->plan));
-    if (plan_longest_horizon_ns(run->plan) < horizon_ns)
-        fprintf(stderr, "poolbench: note: the budget shortens the horizon to %s\n", fitted);
-    return order_check_size(run->plan, error);
+    if (!run->suite || !run_options_read_section(options, rules, run->overrides, error))
+        return NULL;
+    struct plan *plan = plan_new(run->suite, run->overrides, run->topology, error);
+    if (plan && !fit_plan(run, plan, error))
+        g_clear_pointer(&plan, plan_free);
+    return plan;
 }
 
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
@@ -84,17 +105,14 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
                             (!run_options_describe_plan(options) && !recall_options(run, error))))
         return false;
     run->topology = topology_load(NULL, error);
-    if (!run->topology || !run_options_read_basis(options, &run->basis, error) ||
-        !make_plan(run, error) || !run_options_check_machine(options, run->topology, error))
-        return false;
-    return run->resumed.state == RESUME_NOTHING ||
-           resume_adopt(&run->resumed, options->output, run->plan, run->topology,
-                        options->seed != NULL, &run->basis, error);
+    if (run->topology && run_options_read_basis(options, &run->basis, error))
+        run->plan = make_plan(run, error);
+    return run->plan != NULL;
 }
 
 static void warn_of_short_budget(const struct run *run)
 {
-    double needed_ns = order_total(run->plan, NULL).estimate_ns;
+    double needed_ns = estimate_total(run->plan, NULL).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
     if (run->resumed.state == RESUME_NOTHING && run->basis.stopping.strict &&
         needed_ns > (double)run->basis.stopping.budget_ns)
@@ -107,8 +125,7 @@ static void warn_of_short_budget(const struct run *run)
 static enum exit_status measure(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;
-    if (run->more_ns && !resume_extend(&run->resumed, options->output, run->more_ns, run->plan,
-                                       &run->basis.stopping, error))
+    if (run->more_ns && !reopen_as_journal(options->output, run->resumed.set->run, error))
         return EXIT_USAGE;
     g_clear_pointer(&run->resumed.set, result_set_free);
     if (run->resumed.state == RESUME_FINISHED) {
@@ -150,7 +167,7 @@ static enum exit_status carry_out(struct run *run, GError **error)
 {
     warn_of_short_budget(run);
     if (run->options.dry_run) {
-        order_print(run->plan, stdout);
+        estimate_print(run->plan, stdout);
         const struct stopping_rule *rule = &run->basis.stopping;
         g_autofree char *budget = progress_clock_text((double)rule->budget_ns);
         if (rule->chosen)

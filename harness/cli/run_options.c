@@ -129,8 +129,8 @@ bool run_options_parse(struct run_options *options, int argc, char **argv, GErro
     return true;
 }
 
-bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
-                              GError **error)
+bool run_options_read_section(const struct run_options *options, struct sweep_rules rules,
+                              struct section *section, GError **error)
 {
     section->explain = options->explain;
     section->timeline = options->timeline;
@@ -140,7 +140,7 @@ bool run_options_read_section(const struct run_options *options, int cpus, struc
             if (key >= SECTION_ROUNDS && text[1])
                 continue;
             g_autofree char *place = g_strdup_printf("--%s %.80s", section_flags[key], *text);
-            if (!section_add(section, (enum section_key)key, *text, cpus, place, error))
+            if (!section_add(section, (enum section_key)key, *text, rules, place, error))
                 return false;
         }
     }

@@ -3,8 +3,8 @@
 #define HARNESS_CLI_RUN_OPTIONS_H
 
 #include "harness/cli/command.h"
+#include "harness/run/output.h"
 #include "harness/run/record.h"
-#include "harness/run/runner.h"
 
 /* Text is taken as file names, which GLib leaves as they are; the parsers check it. */
 struct run_options {
@@ -27,8 +27,8 @@ void run_options_clear(struct run_options *options);
 
 /* Whether anything was given that says what to run. A budget alone does not. */
 bool run_options_describe_plan(const struct run_options *options);
-bool run_options_read_section(const struct run_options *options, int cpus, struct section *section,
-                              GError **error);
+bool run_options_read_section(const struct run_options *options, struct sweep_rules rules,
+                              struct section *section, GError **error);
 /* Fills in all of the basis that the options decide. It borrows from them. */
 bool run_options_read_basis(const struct run_options *options, struct run_basis *basis,
                             GError **error);

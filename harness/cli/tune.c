@@ -1,17 +1,20 @@
 #include "harness/cli/run_options.h"
-#include "harness/cli/tune_figure.h"
 #include "harness/process/child.h"
 #include "harness/tune/findings.h"
-#include "harness/tune/measured_search.h"
+#include "harness/tune/measurement.h"
 #include "harness/tune/preview.h"
 #include "harness/tune/search_record.h"
 #include "harness/tune/sizes.h"
 #include "harness/tune/target_text.h"
+#include "plots/draw/files.h"
+#include "plots/figures/tuning.h"
 #include "results/base/error.h"
 #include "results/base/suggest.h"
 #include "results/file/reader.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/task.h"
+
+#include <string.h>
 
 static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "
@@ -98,30 +101,22 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
            run_options_read_basis(options, &tune->basis, error);
 }
 
-static bool read_section(struct tune *tune, int cpus, GError **error)
+/* The first plan reads the traffic, from which follow the sizes that a second plan should have. */
+static bool make_plan(struct tune *tune, GError **error)
 {
-    g_auto(GStrv) sweeps = g_steal_pointer(&tune->options.of_section[SECTION_SWEEP]);
-    if (!run_options_read_section(&tune->options, cpus, tune->section, error))
-        return false;
-    for (char **typed = sweeps; typed && *typed; typed++) {
-        g_autofree char *filled = sizes_fill_ranges(*typed, cpus, g_strv_length(sweeps));
-        g_autofree char *place = g_strdup_printf("--sweep %.80s", *typed);
-        if (!section_add(tune->section, SECTION_SWEEP, filled, cpus, place, error))
-            return false;
-    }
-    return true;
-}
-
-/* The first plan reads the traffic, which says what sizes a second should have. */
-static bool make_plan(struct tune *tune, int cpus, GError **error)
-{
-    tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
-    g_autofree char *sizes =
+    /* A search needs the sizes between the doublings, but several sweeps multiply each other. */
+    enum { MOST_ALONE = 128, MOST_AMONG_OTHERS = 16 };
+    GStrv sweeps = tune->options.of_section[SECTION_SWEEP];
+    struct sweep_rules rules = {tune->tuning.machine_cpus,
+                                sweeps && sweeps[1] ? MOST_AMONG_OTHERS : MOST_ALONE};
+    if (run_options_read_section(&tune->options, rules, tune->section, error))
+        tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
+    struct sweep *sizes =
         tune->plan ? sizes_to_search(&tune->tuning, tune->plan, tune->section) : NULL;
     if (sizes) {
-        g_clear_pointer(&tune->plan, plan_free);
-        if (section_add(tune->section, SECTION_SWEEP, sizes, cpus, "the search of sizes", error))
-            tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
+        plan_free(tune->plan);
+        section_take_sweep(tune->section, sizes, "the search of sizes");
+        tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
     }
     return tune->plan != NULL;
 }
@@ -133,15 +128,35 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     tune->topology = topology_load(NULL, error);
     if (!tune->topology || !run_options_check_machine(&tune->options, tune->topology, error))
         return false;
-    int cpus = tune->tuning.machine_cpus = topology_cpu_count(tune->topology);
+    tune->tuning.machine_cpus = topology_cpu_count(tune->topology);
     tune->tuning.seed = tune->basis.seed;
-    if (!read_section(tune, cpus, error) || !make_plan(tune, cpus, error) ||
-        !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
+    if (!make_plan(tune, error) || !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
         return false;
     if (!tune->tuning.not_simulated)
         tuning_search(&tune->tuning);
     preview_print_notes(&tune->tuning, stderr);
     return true;
+}
+
+static void write_figures(struct result_set *set, bool force)
+{
+    size_t stem = strlen(set->path) - (g_str_has_suffix(set->path, ".json") ? strlen(".json") : 0);
+    g_autofree char *folder = g_strdup_printf("%.*s-figures", (int)stem, set->path);
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_ptr_array_add(sets, set);
+    g_autoptr(GPtrArray) charts = figure_charts(&figure_tuning, sets);
+    g_ptr_array_extend_and_steal(charts, figure_charts(&figure_traffic, sets));
+    const char *const kinds[] = {figure_tuning.name, figure_traffic.name, NULL};
+    g_autoptr(GError) error = NULL;
+    /* With no chart too, since an earlier search may have left its own. */
+    if (charts->len == 0 && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!files_write_charts(charts, kinds, IMAGE_SVG, folder, force, paths, &error))
+        fprintf(stderr, "poolbench: warning: no figure: %s\n", error->message);
+    else
+        for (guint i = 0; i < paths->len; i++)
+            fprintf(stderr, "A figure is in %s\n", (char *)paths->pdata[i]);
 }
 
 static enum exit_status search(struct tune *tune, GError **error)
@@ -150,9 +165,8 @@ static enum exit_status search(struct tune *tune, GError **error)
     tune->basis.steps_per_us = task_calibrate();
     struct runner_output output = run_options_begin_output(&tune->options);
     const char *path = output.path;
-    enum exit_status status =
-        run_exit_status(runner_drive(tune->plan, tune->topology, tune->basis, output,
-                                     measured_search_run, &tune->tuning, error));
+    enum exit_status status = run_exit_status(runner_drive(
+        tune->plan, tune->topology, tune->basis, output, measurement_search, &tune->tuning, error));
     if (status == EXIT_USAGE)
         return status;
     /* An interrupt may leave a file with no trial, which cannot be loaded. */
@@ -160,13 +174,13 @@ static enum exit_status search(struct tune *tune, GError **error)
     if (tune->as_json)
         search_record_print(&tune->tuning, stdout);
     else
-        answer_print(&tune->tuning, set, stdout);
+        findings_print(&tune->tuning, set, stdout);
     fflush(stdout);
     fprintf(stderr, "%s in %s\n",
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
             path);
     if (set && status != EXIT_INTERRUPTED)
-        tune_figure_write(set, tune->options.force);
+        write_figures(set, tune->options.force);
     result_set_free(set);
     return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
 }
@@ -182,7 +196,7 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
     } else if (status == EXIT_DONE) {
         status = search(&tune, error);
     }
-    swept_pools_clear(&tune.tuning.pools);
+    candidates_clear(&tune.tuning.pools);
     g_clear_pointer(&tune.plan, plan_free);
     section_free(tune.section);
     suite_free(tune.suite);

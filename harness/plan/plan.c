@@ -110,7 +110,7 @@ static struct plan_case *adopt_case(struct planner *planner, struct plan_case *f
 static bool label_is_taken(const struct plan_case *plan_case, const char *label)
 {
     for (guint i = 0; i < plan_case->pools->len; i++)
-        if (strcmp(((struct case_pool *)plan_case->pools->pdata[i])->label, label) == 0)
+        if (strcmp(case_pool_at(plan_case, i)->label, label) == 0)
             return true;
     return false;
 }
@@ -119,7 +119,7 @@ static struct case_pool *find_spec(const struct plan_case *plan_case, guint coun
                                    const struct spec *spec)
 {
     for (guint i = 0; i < count; i++) {
-        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct case_pool *case_pool = case_pool_at(plan_case, i);
         if (strcmp(case_pool->spec->text, spec->text) == 0)
             return case_pool;
     }
@@ -310,7 +310,7 @@ static bool check_keys_agree(const struct planner *planner, const struct plan_ca
                              GError **error)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         if (!g_hash_table_contains(planner->sound_pools, case_pool->spec))
             return input_error(error, "%s: on %s: %s", case_pool->place, plan_case->name,
                                case_pool->unsupported);
@@ -381,7 +381,7 @@ static bool expand(struct planner *planner, const struct suite *suite,
     if (overrides->pools->len == 0 && !check_expectations_are_used(planner, suite, error))
         return false;
     for (guint i = 0; i < planner->plan->cases->len; i++)
-        if (!check_keys_agree(planner, planner->plan->cases->pdata[i], error))
+        if (!check_keys_agree(planner, plan_case_at(planner->plan, i), error))
             return false;
     return place_threads(planner, error) && check_pools_load(planner, error);
 }
@@ -394,7 +394,8 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
     plan->defaults = section_new();
     static const char *const default_pools[] = {"jdk6", "jdk8", "single"};
     for (size_t i = 0; i < G_N_ELEMENTS(default_pools); i++)
-        section_add(plan->defaults, SECTION_POOL, default_pools[i], 1, default_pools[i], NULL);
+        section_add(plan->defaults, SECTION_POOL, default_pools[i], (struct sweep_rules){0},
+                    default_pools[i], NULL);
 
     g_autoptr(GHashTable) cases_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) used_sweeps = g_hash_table_new(NULL, NULL);
@@ -410,12 +411,12 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
 void plan_limit_horizon(struct plan *plan, int64_t horizon_ns)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
-        struct plan_case *plan_case = plan->cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(plan, i);
         if (plan_case->setting.time_is_set || plan_case->setting.time_ns <= horizon_ns)
             continue;
         plan_case->setting.time_ns = horizon_ns;
         for (guint j = 0; j < plan_case->pools->len; j++)
-            case_pool_set_time(plan_case->pools->pdata[j], horizon_ns);
+            case_pool_set_time(case_pool_at(plan_case, j), horizon_ns);
     }
 }
 
@@ -423,16 +424,16 @@ int64_t plan_longest_horizon_ns(const struct plan *plan)
 {
     int64_t longest_ns = 0;
     for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(plan, i);
         if (!plan_case->setting.time_is_set && !plan_case->traits.replays)
             longest_ns = MAX(longest_ns, plan_case->setting.time_ns);
     }
     return longest_ns;
 }
 
-void plan_free(struct plan *plan)
+void plan_free(const struct plan *plan)
 {
     g_ptr_array_unref(plan->cases);
     section_free(plan->defaults);
-    g_free(plan);
+    g_free((void *)plan);
 }

@@ -13,11 +13,16 @@ struct plan {
     struct section *defaults; /* Owns the pools that run when none is named. */
 };
 
+static inline struct plan_case *plan_case_at(const struct plan *plan, guint index)
+{
+    return plan->cases->pdata[index];
+}
+
 /* What `overrides` gives takes the place of what the suite gives, and its workloads are added. The
  * plan borrows from both. */
 struct plan *plan_new(const struct suite *suite, const struct section *overrides,
                       const struct topology *topology, GError **error);
-void plan_free(struct plan *plan);
+void plan_free(const struct plan *plan);
 
 /* 0 if a time or a recording sets the length of every trial. */
 int64_t plan_longest_horizon_ns(const struct plan *plan);

@@ -131,7 +131,7 @@ struct thread_needs plan_case_threads(const struct plan_case *plan_case)
                                  flat_out && !workload_sleeps(&plan_case->setting.params),
                                  plan_case->workload->caller_takes_part};
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         if (!case_pool->unsupported)
             needs.workers = MAX(needs.workers, case_pool_threads(case_pool));
     }

@@ -24,6 +24,11 @@ struct plan_case {
     GPtrArray *pools; /* Of struct case_pool. The first is the baseline. */
 };
 
+static inline struct case_pool *case_pool_at(const struct plan_case *plan_case, guint index)
+{
+    return plan_case->pools->pdata[index];
+}
+
 /* 0 or NULL for the default. */
 struct case_options {
     int rounds;

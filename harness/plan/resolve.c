@@ -195,12 +195,12 @@ struct resolved_workload *resolved_workload_new(const char *text, const char *pl
     return sound ? resolved : refuse(resolved, resolved_workload_free, place, error);
 }
 
-struct resolved_sweep *resolved_sweep_new(const char *text, int cpus, const char *place,
-                                          GError **error)
+struct resolved_sweep *resolved_sweep_new(const char *text, struct sweep_rules rules,
+                                          const char *place, GError **error)
 {
     struct resolved_sweep *resolved = g_new0(struct resolved_sweep, 1);
     resolved->place = g_strdup(place);
-    resolved->sweep = sweep_parse(text, cpus, error);
+    resolved->sweep = sweep_parse(text, rules, error);
     bool sound = resolved->sweep && check_sweep(resolved, error);
     return sound ? resolved : refuse(resolved, resolved_sweep_free, place, error);
 }

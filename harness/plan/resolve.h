@@ -30,8 +30,8 @@ struct resolved_sweep {
 struct resolved_pool *resolved_pool_new(const char *text, const char *place, GError **error);
 struct resolved_workload *resolved_workload_new(const char *text, const char *place,
                                                 GError **error);
-struct resolved_sweep *resolved_sweep_new(const char *text, int cpus, const char *place,
-                                          GError **error);
+struct resolved_sweep *resolved_sweep_new(const char *text, struct sweep_rules rules,
+                                          const char *place, GError **error);
 void resolved_pool_free(void *resolved);
 void resolved_workload_free(void *resolved);
 void resolved_sweep_free(void *resolved);

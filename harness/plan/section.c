@@ -88,15 +88,22 @@ static bool append(GPtrArray *list, void *resolved)
     return resolved != NULL;
 }
 
-static bool add_sweep(struct section *section, const char *text, int cpus, const char *place,
-                      GError **error)
+static bool add_sweep(struct section *section, const char *text, struct sweep_rules rules,
+                      const char *place, GError **error)
 {
-    struct resolved_sweep *resolved = resolved_sweep_new(text, cpus, place, error);
+    struct resolved_sweep *resolved = resolved_sweep_new(text, rules, place, error);
     if (!append(section->sweeps, resolved))
         return false;
     return section_sweep(section, resolved->sweep->key) == resolved ||
            input_error(error, "%s: '%s' is swept twice; put its values in one list", place,
                        resolved->sweep->key);
+}
+
+void section_take_sweep(struct section *section, struct sweep *sweep, const char *place)
+{
+    struct resolved_sweep *resolved = g_new(struct resolved_sweep, 1);
+    *resolved = (struct resolved_sweep){sweep, g_strdup(place)};
+    g_ptr_array_add(section->sweeps, resolved);
 }
 
 static bool add_expectation(struct section *section, const char *text, const char *place,
@@ -138,8 +145,8 @@ static bool set_value(struct section *section, const struct key *key, const char
     return parsed;
 }
 
-bool section_add(struct section *section, enum section_key key, const char *text, int cpus,
-                 const char *place, GError **error)
+bool section_add(struct section *section, enum section_key key, const char *text,
+                 struct sweep_rules rules, const char *place, GError **error)
 {
     if ((key == SECTION_ROUNDS && section->rounds) || (key == SECTION_TIME && section->time_ns) ||
         (key == SECTION_HORIZON && section->horizon_ns) || (key == SECTION_PIN && section->pin) ||
@@ -154,7 +161,7 @@ bool section_add(struct section *section, enum section_key key, const char *text
     case SECTION_WORKLOAD:
         return append(section->workloads, resolved_workload_new(text, place, error));
     case SECTION_SWEEP:
-        return add_sweep(section, text, cpus, place, error);
+        return add_sweep(section, text, rules, place, error);
     case SECTION_EXPECT:
         return add_expectation(section, text, place, error);
     case SECTION_ROUNDS:

@@ -46,8 +46,11 @@ struct section *section_new(void);
 void section_free(void *section);
 
 /* Adds one pool, workload, sweep or expectation, or sets one of the other keys. */
-bool section_add(struct section *section, enum section_key key, const char *text, int cpus,
-                 const char *place, GError **error);
+bool section_add(struct section *section, enum section_key key, const char *text,
+                 struct sweep_rules rules, const char *place, GError **error);
+
+/* Takes a sweep that the program made itself, and that needs no checking. */
+void section_take_sweep(struct section *section, struct sweep *sweep, const char *place);
 
 /* NULL if the section does not sweep that key. */
 const struct resolved_sweep *section_sweep(const struct section *section, const char *key);

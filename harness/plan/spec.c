@@ -1,9 +1,11 @@
 #include "harness/plan/spec.h"
 
 #include "harness/machine/topology.h"
+#include "pools/pool.h"
 #include "results/base/error.h"
 #include "workloads/runtime/working_set.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Put before a pattern, this keeps it from matching inside quotes or a distribution's brackets. */
@@ -96,7 +98,7 @@ void spec_free(struct spec *spec)
     g_free(spec);
 }
 
-/* N, cpus, N*cpus or cpus/N; 0 for anything else. */
+/* N, rules, N*cpus or cpus/N; 0 for anything else. */
 static guint64 parse_bound(const char *text, int cpus)
 {
     g_auto(GStrv) around = g_strsplit(text, "cpus", 2);
@@ -139,6 +141,19 @@ static void add_value(struct sweep *sweep, char *value)
         g_ptr_array_add(sweep->values, value);
 }
 
+bool sweep_key_is_size(const char *key)
+{
+    return g_strv_contains((const char *[]){"workers", "core", "max", NULL}, key);
+}
+
+void sweep_add_sizes(struct sweep *sweep, int from, int to, int most)
+{
+    double ratio = to - from < most ? 1 : pow((double)to / from, 1.0 / most);
+    for (int size = from; size < to; size = MAX(size + 1, (int)(size * ratio)))
+        add_value(sweep, g_strdup_printf("%d", size));
+    add_value(sweep, g_strdup_printf("%d", to));
+}
+
 static void add_working_set(struct sweep *sweep, uint64_t bytes)
 {
     unsigned kib = (unsigned)(MIN(bytes, LARGEST_WORKING_SET) >> 10);
@@ -168,7 +183,7 @@ static bool add_cache_sizes(struct sweep *sweep, GError **error)
 
 /* Anything but a range, a number of CPUs or the caches is kept as typed, and so is anything in
  * quotes. */
-static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **error)
+static bool add_values(struct sweep *sweep, char *typed, struct sweep_rules rules, GError **error)
 {
     if (strcmp(sweep_plain_key(sweep), "memory") == 0 && g_ascii_strcasecmp(typed, "caches") == 0)
         return add_cache_sizes(sweep, error);
@@ -180,21 +195,26 @@ static bool add_values(struct sweep *sweep, char *typed, int cpus, GError **erro
     }
     g_autofree char *text = g_ascii_strdown(typed, -1);
     g_auto(GStrv) ends = g_strsplit(text, "..", 2);
-    guint64 first = parse_bound(g_strstrip(ends[0]), cpus);
-    guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), cpus) : first;
+    guint64 first = parse_bound(g_strstrip(ends[0]), rules.cpus);
+    guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), rules.cpus) : first;
     if (!first || !last || (first > last && !strstr(text, "cpus")))
         return sweep_refuse_range(typed, error);
+    if (rules.most_sizes && sweep_key_is_size(sweep->key) && last <= POOL_MAX_THREADS) {
+        sweep_add_sizes(sweep, (int)first, (int)last, rules.most_sizes);
+        return true;
+    }
     for (guint64 value = first; value < last; value *= 2)
         add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, value));
     add_value(sweep, g_strdup_printf("%" G_GUINT64_FORMAT, last));
     return true;
 }
 
-static bool read_values(struct sweep *sweep, const char *text, int cpus, GError **error)
+static bool read_values(struct sweep *sweep, const char *text, struct sweep_rules rules,
+                        GError **error)
 {
     g_auto(GStrv) pieces = split_at_commas(text);
     for (char **piece = pieces; *piece; piece++) {
-        if (*g_strstrip(*piece) && !add_values(sweep, *piece, cpus, error))
+        if (*g_strstrip(*piece) && !add_values(sweep, *piece, rules, error))
             return false;
         if (sweep->values->len > MAX_SWEEP_VALUES)
             return input_error(error, "it has more than the limit of %d values; use fewer",
@@ -204,15 +224,21 @@ static bool read_values(struct sweep *sweep, const char *text, int cpus, GError 
            input_error(error, "'%.60s' has no values; write KEY=V1,V2,...", sweep->key);
 }
 
-struct sweep *sweep_parse(const char *text, int cpus, GError **error)
+struct sweep *sweep_new(const char *key)
+{
+    struct sweep *sweep = g_new(struct sweep, 1);
+    *sweep = (struct sweep){g_strdup(key), g_ptr_array_new_with_free_func(g_free)};
+    return sweep;
+}
+
+struct sweep *sweep_parse(const char *text, struct sweep_rules rules, GError **error)
 {
     if (!check_text(text, error))
         return NULL;
     const char *equals = strchrnul(text, '=');
-    struct sweep *sweep = g_new0(struct sweep, 1);
-    sweep->key = g_strstrip(g_ascii_strdown(text, equals - text));
-    sweep->values = g_ptr_array_new_with_free_func(g_free);
-    if (!read_values(sweep, *equals ? equals + 1 : "", cpus, error))
+    g_autofree char *key = g_strstrip(g_ascii_strdown(text, equals - text));
+    struct sweep *sweep = sweep_new(key);
+    if (!read_values(sweep, *equals ? equals + 1 : "", rules, error))
         g_clear_pointer(&sweep, sweep_free);
     return sweep;
 }

@@ -27,7 +27,21 @@ struct sweep {
     GPtrArray *values; /* Of char *, with ranges and "cpus" expanded and no repeats. */
 };
 
-struct sweep *sweep_parse(const char *text, int cpus, GError **error);
+/* What the expansion of a range depends on. */
+struct sweep_rules {
+    int cpus;
+    /* A range normally doubles. If this is not 0, a range of a pool's size has every size instead,
+     * or about this many if there are more. */
+    int most_sizes;
+};
+
+bool sweep_key_is_size(const char *key);
+/* A sweep with no values yet. */
+struct sweep *sweep_new(const char *key);
+/* Adds every size from `from` to `to`. If those are more than `most`, it adds about that many, in
+ * equal ratios. */
+void sweep_add_sizes(struct sweep *sweep, int from, int to, int most);
+struct sweep *sweep_parse(const char *text, struct sweep_rules rules, GError **error);
 void sweep_free(struct sweep *sweep);
 /* Its key without WORKLOAD_PREFIX. */
 const char *sweep_plain_key(const struct sweep *sweep);

@@ -6,7 +6,6 @@
 #include "results/base/suggest.h"
 
 #include <errno.h>
-#include <ini.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,11 +22,10 @@ static const int key_meanings[] = {
 struct reader {
     struct suite *suite;
     const char *origin;
-    int cpus;
+    struct sweep_rules rules;
     GStrv lines;
-    int line;                /* The one that inih was given last, from 1. */
-    const char *value;       /* What that line holds after its key, in full. */
-    bool has_setting;        /* There has been one since the heading, for a line to continue. */
+    int line;  /* The line that is being read, counted from 1. */
+    char *key; /* The section's latest key, whose value an indented line continues; or NULL. */
     struct section *section; /* NULL before the first heading. */
     int heading_line;
     GError *error;
@@ -53,12 +51,11 @@ static void end_section(struct reader *reader)
              "this section has no workload; add a line such as 'workload = flood'");
 }
 
-/* Headings are followed here, since inih reports neither an empty section nor a repeated one. */
 static void begin_section(struct reader *reader, const char *heading)
 {
     end_section(reader);
     reader->heading_line = reader->line;
-    reader->has_setting = false;
+    g_clear_pointer(&reader->key, g_free);
     if (g_regex_match_simple("^\\[\\s*suite\\s*\\]", heading, G_REGEX_CASELESS, 0)) {
         reader->section = reader->suite->shared;
     } else {
@@ -75,34 +72,10 @@ static bool starts_with_key(const char *line)
            g_strv_contains(key_names, word);
 }
 
-/* Whether the line is more of the setting above. inih would take any indented line for that. */
+/* An indented line continues the setting above, unless it is a heading or a setting itself. */
 static bool continues(const char *line)
 {
     return *line == ' ' && line[strspn(line, " ")] != '[' && !starts_with_key(line);
-}
-
-/* inih gets only as much of a line as its buffer holds, which is enough to find the key. The value
- * is taken from the line itself, since inih would cut it, also at a ; inside quotes. */
-static char *feed_line(char *buffer, int size, void *stream)
-{
-    struct reader *reader = stream;
-    if (reader->error || !reader->lines[reader->line])
-        return NULL;
-    const char *line = reader->lines[reader->line++];
-    reader->value = line;
-    if (!reader->has_setting || !continues(line)) {
-        line += strspn(line, " ");
-        const char *separator = strpbrk(line, "=:");
-        reader->value = separator ? separator + 1 : "";
-    }
-    if (strlen(line) > MAX_LINE_BYTES)
-        fail(reader, reader->line,
-             "the line is longer than the limit of %d bytes; continue it on an indented line",
-             MAX_LINE_BYTES);
-    if (*line == '[')
-        begin_section(reader, line);
-    g_snprintf(buffer, size, "%.*s\n", size - 2, line);
-    return reader->error ? NULL : buffer;
 }
 
 static bool next_line_continues(const struct reader *reader)
@@ -118,11 +91,11 @@ static void add_word(struct reader *reader, enum section_key key, const char *wo
                      const char *place)
 {
     if (key != SECTION_POOL || g_ascii_strcasecmp(word, "peers") != 0) {
-        section_add(reader->section, key, word, reader->cpus, place, &reader->error);
+        section_add(reader->section, key, word, reader->rules, place, &reader->error);
         return;
     }
     for (const struct peer *peer = peers; peer->name && !reader->error; peer++)
-        section_add(reader->section, key, peer->name, reader->cpus, place, &reader->error);
+        section_add(reader->section, key, peer->name, reader->rules, place, &reader->error);
 }
 
 static void read_setting(struct reader *reader, const char *name, const char *value)
@@ -147,22 +120,33 @@ static void read_setting(struct reader *reader, const char *name, const char *va
             add_word(reader, key, *word, place);
     } else {
         g_autofree char *whole = g_strjoinv(" ", words);
-        section_add(reader->section, key, whole, reader->cpus, place, &reader->error);
+        section_add(reader->section, key, whole, reader->rules, place, &reader->error);
     }
 }
 
-static int take_setting(void *user, const char *heading, const char *name, const char *cut)
+static void read_line(struct reader *reader, const char *line)
 {
-    (void)heading;
-    (void)cut;
-    struct reader *reader = user;
-    reader->has_setting = true;
-    if (reader->section)
-        read_setting(reader, name, reader->value);
-    else
-        fail(reader, reader->line, "'%.60s' is outside any section; put [suite] or [NAME] above it",
-             name);
-    return true;
+    const char *start = line + strspn(line, " "), *separator = strpbrk(start, "=:");
+    if (strlen(start) > MAX_LINE_BYTES) {
+        fail(reader, reader->line,
+             "the line is longer than the limit of %d bytes; continue it on an indented line",
+             MAX_LINE_BYTES);
+    } else if (reader->key && continues(line)) {
+        read_setting(reader, reader->key, line);
+    } else if (*start == '[' && strchr(start, ']')) {
+        begin_section(reader, start);
+    } else if (*start == '[' || !separator) {
+        fail(reader, reader->line,
+             "expected [section] or key = value; start a comment with # or ;");
+    } else {
+        g_free(reader->key);
+        reader->key = g_strchomp(g_strndup(start, separator - start));
+        if (reader->section)
+            read_setting(reader, reader->key, separator + 1);
+        else
+            fail(reader, reader->line,
+                 "'%.60s' is outside any section; put [suite] or [NAME] above it", reader->key);
+    }
 }
 
 struct suite *suite_new(void)
@@ -173,7 +157,8 @@ struct suite *suite_new(void)
     return suite;
 }
 
-struct suite *suite_parse(const char *text, const char *origin, int cpus, GError **error)
+struct suite *suite_parse(const char *text, const char *origin, struct sweep_rules rules,
+                          GError **error)
 {
     const char *byte_order_mark = "\xEF\xBB\xBF";
     if (g_str_has_prefix(text, byte_order_mark))
@@ -185,15 +170,12 @@ struct suite *suite_parse(const char *text, const char *origin, int cpus, GError
             *start = '\0';
         g_strchomp(*line);
     }
-    struct reader reader = {.suite = suite_new(), .origin = origin, .cpus = cpus, .lines = lines};
+    struct reader reader = {.suite = suite_new(), .origin = origin, .rules = rules, .lines = lines};
 
-    /* inih reads on past a line that it cannot parse, so that line is the first fault. */
-    int malformed_line = ini_parse_stream(feed_line, &reader, take_setting, &reader);
-    if (malformed_line > 0) {
-        g_clear_error(&reader.error);
-        fail(&reader, malformed_line,
-             "expected [section] or key = value; start a comment with # or ;");
-    }
+    while (!reader.error && lines[reader.line])
+        if (*lines[reader.line++])
+            read_line(&reader, lines[reader.line - 1]);
+    g_free(reader.key);
     end_section(&reader);
     if (reader.suite->sections->len == 0 && reader.suite->shared->workloads->len == 0)
         fail(&reader, MAX(reader.line, 1),
@@ -226,12 +208,12 @@ static bool read_file(const char *path, GString *text, GError **error)
                        line);
 }
 
-struct suite *suite_load(const char *name, int cpus, GError **error)
+struct suite *suite_load(const char *name, struct sweep_rules rules, GError **error)
 {
     g_autoptr(GArray) names = g_array_new(true, false, sizeof(const char *));
     for (const struct shipped_suite *shipped = shipped_suites; shipped->name; shipped++) {
         if (g_ascii_strcasecmp(name, shipped->name) == 0)
-            return suite_parse(shipped->text, shipped->name, cpus, error);
+            return suite_parse(shipped->text, shipped->name, rules, error);
         g_array_append_val(names, shipped->name);
     }
     if (!strpbrk(name, "./") && !g_file_test(name, G_FILE_TEST_EXISTS)) {
@@ -239,7 +221,7 @@ struct suite *suite_load(const char *name, int cpus, GError **error)
         return NULL;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    return read_file(name, text, error) ? suite_parse(text->str, name, cpus, error) : NULL;
+    return read_file(name, text, error) ? suite_parse(text->str, name, rules, error) : NULL;
 }
 
 void suite_free(struct suite *suite)

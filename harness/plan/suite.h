@@ -18,9 +18,10 @@ extern const struct shipped_suite {
 
 struct suite *suite_new(void);
 /* A shipped suite's name, or a file's path. */
-struct suite *suite_load(const char *name, int cpus, GError **error);
+struct suite *suite_load(const char *name, struct sweep_rules rules, GError **error);
 /* `origin` names the text in messages. */
-struct suite *suite_parse(const char *text, const char *origin, int cpus, GError **error);
+struct suite *suite_parse(const char *text, const char *origin, struct sweep_rules rules,
+                          GError **error);
 void suite_free(struct suite *suite);
 
 #endif

@@ -1,7 +1,9 @@
 target_sources(harness PRIVATE
+  estimate.c
   fitness.c
   launch.c
   order.c
+  output.c
   pool_state.c
   progress.c
   record.c

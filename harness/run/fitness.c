@@ -39,7 +39,7 @@ static bool is_crowded(const struct plan_case *plan_case, int cpus)
     if (workload_task_ns(params) > 0 && workload_work_ns(params) == 0)
         return false; /* Threads that only sleep do not compete for the CPUs. */
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         int threads =
             case_pool->setting.design->abilities & POOL_THREADS ? case_pool_threads(case_pool) : 0;
         /* In fork-join, the caller sleeps or takes a worker's place. */
@@ -62,7 +62,7 @@ struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditio
         .printed = g_hash_table_new(g_str_hash, g_str_equal),
     };
     for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(plan, i);
         if (is_crowded(plan_case, cpus) && fitness->crowded_cases++ == 0)
             fitness->first_crowded = g_strdup(plan_case->name);
     }

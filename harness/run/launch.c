@@ -2,6 +2,7 @@
 
 #include "harness/catalog/task_source.h"
 #include "harness/process/child.h"
+#include "harness/run/estimate.h"
 #include "harness/run/order.h"
 #include "harness/run/sizing.h"
 #include "workloads/runtime/timing.h"
@@ -34,7 +35,7 @@ static int64_t count_for_same_inputs(struct launch launch)
     enum { LONGEST_STRETCH = 4 };
     int64_t fewest = INT64_MAX, most = 0, widest = 0;
     for (guint i = 0; i < launch.plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = launch.plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(launch.plan_case, i);
         if (!shares_inputs(launch, case_pool))
             continue;
         fewest = MIN(fewest, own_count(launch, case_pool));
@@ -50,7 +51,7 @@ static int64_t count_beside_similar(struct launch launch, const struct case_pool
 {
     int64_t own = own_count(launch, case_pool), count = own;
     for (guint i = 0; i < launch.plan_case->pools->len; i++) {
-        int64_t other = own_count(launch, launch.plan_case->pools->pdata[i]);
+        int64_t other = own_count(launch, case_pool_at(launch.plan_case, i));
         if (other <= own + own / 4 && other % case_pool->length.unit == 0)
             count = MAX(count, other);
     }
@@ -102,7 +103,7 @@ static bool ask(struct launch launch, const struct case_pool *case_pool, enum tr
         .command = "trial",
         .request = request,
         .request_size = sizeof *request,
-        .deadline_ns = slowdown * order_deadline_ns(case_pool, launch.operations),
+        .deadline_ns = slowdown * estimate_deadline_ns(case_pool, launch.operations),
         .no_stack_cache = !case_pool->setting.params.stack_cache,
     };
     g_autoptr(GBytes) body = child_run(&call, &reply->failure, error);

@@ -36,7 +36,7 @@ static void add_case(struct run_context *context, const struct plan_case *plan_c
     };
     facts_put_all(&planned.id.assignments, &plan_case->id.assignments);
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         planned.pools[i] = g_strdup(case_pool->label);
         planned.specs[i] = g_strdup(case_pool->spec->text);
         facts_put_text(&context->plugins, case_pool->spec->name, case_pool->source->checksum);
@@ -69,7 +69,7 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     facts_put_count(&context->options, "added_budget_ns", basis->stopping.added_ns);
     bool explain = false, timeline = false;
     for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(plan, i);
         explain |= plan_case->explain;
         timeline |= plan_case->timeline;
     }
@@ -83,7 +83,7 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     facts_put_number(&context->calibration, "work_steps_per_us", basis->steps_per_us);
     context->machine = topology_describe(topology);
     for (guint i = 0; i < plan->cases->len; i++)
-        add_case(context, plan->cases->pdata[i]);
+        add_case(context, plan_case_at(plan, i));
     return context;
 }
 
@@ -95,7 +95,7 @@ struct row_settings record_settings(const struct plan_case *plan_case,
                                     .workers = case_pool->setting.workers,
                                     .reference = case_pool->reference};
     /* From the plan, since tune may replay a trace that it composed in the workload's place. */
-    settings_of_workload(plan_case->pools->pdata[0], &settings.params);
+    settings_of_workload(case_pool_at(plan_case, 0), &settings.params);
     settings_of_pool(case_pool, &settings.pool_params);
     return settings;
 }

@@ -3,7 +3,6 @@
 #include "results/base/error.h"
 #include "results/file/context_text.h"
 #include "results/file/reader.h"
-#include "results/file/reopen.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,9 +12,9 @@ static bool went_as_expected(const struct result_set *set, const struct plan *pl
 {
     g_autoptr(GHashTable) to_fail = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < plan->cases->len; i++) {
-        const struct plan_case *plan_case = plan->cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(plan, i);
         for (guint j = 0; j < plan_case->pools->len; j++) {
-            const struct case_pool *case_pool = plan_case->pools->pdata[j];
+            const struct case_pool *case_pool = case_pool_at(plan_case, j);
             if (case_pool->expected)
                 g_hash_table_add(to_fail, case_pool->name);
         }
@@ -39,10 +38,12 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error)
 {
     *run = (struct resumed_run){.state = RESUME_NOTHING};
     g_autofree char *journal_path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
-    g_autofree char *journal = NULL;
-    bool has_journal = g_file_test(journal_path, G_FILE_TEST_IS_REGULAR) &&
-                       g_file_get_contents(journal_path, &journal, NULL, NULL) &&
-                       strchr(journal, '\n');
+    /* A journal with no whole line is from a run that died before it had saved anything. */
+    g_autoptr(GMappedFile) journal = g_file_test(journal_path, G_FILE_TEST_IS_REGULAR)
+                                         ? g_mapped_file_new(journal_path, false, NULL)
+                                         : NULL;
+    size_t length = journal ? g_mapped_file_get_length(journal) : 0;
+    bool has_journal = length && memchr(g_mapped_file_get_contents(journal), '\n', length);
     if (!has_journal && !g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
 
@@ -85,7 +86,7 @@ static void adopt_limits(const struct run_context *saved, struct plan *plan,
     int64_t horizon_ns = 0;
     for (guint i = 0; i < MIN(plan->cases->len, saved->plan->len); i++) {
         const struct planned_case *planned = &g_array_index(saved->plan, struct planned_case, i);
-        struct plan_case *plan_case = plan->cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(plan, i);
         if (!plan_case->rounds_is_set)
             plan_case->rounds = CLAMP(planned->rounds, 1, MAX_ROUNDS);
         plan_case->max_rounds = CLAMP(planned->max_rounds, plan_case->rounds, MAX_ROUNDS);
@@ -151,8 +152,8 @@ static int64_t elapsed_ns(const struct result_set *set)
     return saved_ns(latest_ns);
 }
 
-bool resume_extend(struct resumed_run *run, const char *path, int64_t more_ns, struct plan *plan,
-                   struct stopping_rule *rule, GError **error)
+void resume_extend(struct resumed_run *run, int64_t more_ns, struct plan *plan,
+                   struct stopping_rule *rule)
 {
     struct run_context *saved = run->set->run;
     stopping_extend(rule, elapsed_ns(run->set), more_ns, plan);
@@ -160,8 +161,7 @@ bool resume_extend(struct resumed_run *run, const char *path, int64_t more_ns, s
     facts_put_count(&saved->options, "added_budget_ns", rule->added_ns);
     for (guint i = 0; i < plan->cases->len; i++)
         g_array_index(saved->plan, struct planned_case, i).max_rounds =
-            ((struct plan_case *)plan->cases->pdata[i])->max_rounds;
+            plan_case_at(plan, i)->max_rounds;
     saved->unfinished = true;
     run->state = RESUME_UNFINISHED;
-    return reopen_as_journal(path, saved, error);
 }

@@ -27,8 +27,9 @@ GStrv resume_command(const struct resumed_run *run, const char *path, GError **e
 bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error);
-/* Gives a finished run, which has been adopted, more_ns more time. It is then unfinished. */
-bool resume_extend(struct resumed_run *run, const char *path, int64_t more_ns, struct plan *plan,
-                   struct stopping_rule *rule, GError **error);
+/* Gives more time to a finished run that has been adopted, which makes it unfinished. Only the
+ * plan and the loaded context change; the caller then reopens the file as a journal. */
+void resume_extend(struct resumed_run *run, int64_t more_ns, struct plan *plan,
+                   struct stopping_rule *rule);
 
 #endif

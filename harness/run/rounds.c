@@ -1,5 +1,6 @@
 #include "harness/run/rounds.h"
 
+#include "harness/run/estimate.h"
 #include "harness/run/order.h"
 #include "harness/run/sizing.h"
 #include "results/file/writer.h"
@@ -25,9 +26,9 @@ static double expected_ns(const struct runner *runner, const GPtrArray *pools, i
     for (guint i = 0; i < pools->len; i++) {
         const struct case_pool *case_pool = pools->pdata[i];
         double took_ns = pool_state_of(runner->states, case_pool).sizes[is_short].took_ns;
-        total_ns += round == CALIBRATION_ROUND ? order_calibration_ns(case_pool)
+        total_ns += round == CALIBRATION_ROUND ? estimate_calibration_ns(case_pool)
                     : took_ns > 0              ? took_ns
-                                               : order_estimate_ns(case_pool, is_short);
+                                               : estimate_trial_ns(case_pool, is_short);
     }
     return total_ns;
 }
@@ -83,7 +84,7 @@ static struct rounds_done count_rounds(const struct runner *runner,
 {
     struct rounds_done done = {.fewest = G_MAXINT, .fewest_long = G_MAXINT};
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[i]);
+        struct pool_state state = pool_state_of(runner->states, case_pool_at(plan_case, i));
         done.next_round = MAX(done.next_round, state.next_round);
         if (pool_state_can_run(state)) {
             done.fewest = MIN(done.fewest, state.rounds);
@@ -126,15 +127,15 @@ static GArray *wanted_pairs(const struct runner *runner, const struct plan_case 
 {
     GArray *pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         struct pool_state state = pool_state_of(runner->states, case_pool);
         int missing = missing_long_rounds(plan_case, state);
         int weighted =
             state.long_rounds < STOPPING_LONG_ROUNDS_TO_AGREE ? 1 : STOPPING_LEAST_WEIGHT * missing;
-        struct open_pair pair = {{case_pool, plan_case->pools->pdata[0]},
+        struct open_pair pair = {{case_pool, case_pool_at(plan_case, 0)},
                                  .with_baseline = true,
                                  .awaits_long = true,
-                                 .cost_ns = weighted * 2 * order_estimate_ns(case_pool, false)};
+                                 .cost_ns = weighted * 2 * estimate_trial_ns(case_pool, false)};
         if (missing > 0)
             g_array_append_val(pairs, pair);
     }
@@ -247,7 +248,7 @@ static void drop_overruled_rows(struct runner *runner, const struct plan_case *p
     /* Until then, some pool's verdict may rest on the others' short rounds. */
     bool all_have_long = count_rounds(runner, plan_case).fewest_long >= plan_case->rounds;
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         struct pool_state state = pool_state_of(runner->states, case_pool);
         if (state.long_rounds < 2)
             continue;
@@ -280,7 +281,7 @@ static void report_unsettled_cases(const struct runner *runner)
     const struct stopping_rule *rule = &runner->basis.stopping;
     guint unmet = 0;
     for (guint i = 0; i < runner->plan->cases->len && (rule->precision > 0 || rule->strict); i++)
-        unmet += !is_settled(runner, runner->plan->cases->pdata[i]);
+        unmet += !is_settled(runner, plan_case_at(runner->plan, i));
     if (unmet)
         progress_say(
             &runner->progress,
@@ -293,7 +294,7 @@ static void report_unsettled_cases(const struct runner *runner)
 static void report_missing_failures(struct runner *runner, const struct plan_case *plan_case)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         struct pool_state state = pool_state_of(runner->states, case_pool);
         if (case_pool->expected && !state.failed && state.rounds > 0) {
             progress_say(&runner->progress,
@@ -309,9 +310,9 @@ static void report_nothing_measured(struct runner *runner)
 {
     bool any_ran = false, all_unsupported = true;
     for (guint i = 0; i < runner->plan->cases->len; i++) {
-        const struct plan_case *plan_case = runner->plan->cases->pdata[i];
+        const struct plan_case *plan_case = plan_case_at(runner->plan, i);
         for (guint j = 0; j < plan_case->pools->len; j++) {
-            struct pool_state state = pool_state_of(runner->states, plan_case->pools->pdata[j]);
+            struct pool_state state = pool_state_of(runner->states, case_pool_at(plan_case, j));
             any_ran |= state.rounds > 0 || state.failed;
             all_unsupported &= state.unsupported;
         }
@@ -332,23 +333,23 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     const struct plan *plan = runner->plan;
     const struct stopping_rule *rule = &runner->basis.stopping;
     int64_t deadline = runner->basis.start + rule->budget_ns;
-    int first_rounds = order_total(plan, NULL).rounds;
+    int first_rounds = estimate_total(plan, NULL).rounds;
     runner->progress.deadline = rule->strict ? deadline : 0;
     for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)
-            if (round < ((struct plan_case *)plan->cases->pdata[i])->rounds)
-                run_first_round(runner, plan->cases->pdata[i], round);
+            if (round < plan_case_at(plan, i)->rounds)
+                run_first_round(runner, plan_case_at(plan, i), round);
     bool is_bounded = true;
     for (guint i = 0; i < plan->cases->len; i++)
-        is_bounded &= !is_free(runner, plan->cases->pdata[i]);
+        is_bounded &= !is_free(runner, plan_case_at(plan, i));
     runner->progress.deadline = is_bounded ? deadline : 0;
     run_extra_rounds(runner);
     for (guint i = 0; i < plan->cases->len; i++)
-        drop_overruled_rows(runner, plan->cases->pdata[i]);
+        drop_overruled_rows(runner, plan_case_at(plan, i));
     if (runner_must_stop(runner))
         return;
     report_unsettled_cases(runner);
     report_nothing_measured(runner);
     for (guint i = 0; i < plan->cases->len; i++)
-        report_missing_failures(runner, plan->cases->pdata[i]);
+        report_missing_failures(runner, plan_case_at(plan, i));
 }

@@ -20,8 +20,7 @@ struct pool_state *runner_state(struct runner *runner, const struct case_pool *c
     return pool_state_edit(runner->states, case_pool);
 }
 
-/* This and note_failure keep the run's state, from new trials and resumed ones alike. */
-static void note_row(struct runner *runner, const struct case_pool *case_pool,
+void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row)
 {
     pool_state_add_row(runner_state(runner, case_pool), case_pool, row);
@@ -30,7 +29,7 @@ static void note_row(struct runner *runner, const struct case_pool *case_pool,
 }
 
 /* A pool that fails gets no more rounds: each could cost a whole deadline. */
-static void note_failure(struct runner *runner, const struct case_pool *case_pool,
+void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
                          enum trial_status status)
 {
     struct pool_state *state = runner_state(runner, case_pool);
@@ -40,68 +39,12 @@ static void note_failure(struct runner *runner, const struct case_pool *case_poo
     runner->any_failed |= state->failed && status != case_pool->expected;
 }
 
-struct replay {
-    struct runner *runner;
-    GHashTable *cases, *pools; /* Both by the pool's name. */
-    int64_t elapsed_ns;
-};
-
-static void replay_trial(void *data, const char *name, const struct row *row,
-                         const struct failure *failure)
-{
-    struct replay *replay = data;
-    const struct case_pool *case_pool = g_hash_table_lookup(replay->pools, name);
-    if (case_pool && row) {
-        struct row_settings settings =
-            record_settings(g_hash_table_lookup(replay->cases, name), case_pool);
-        note_row(replay->runner, case_pool, &settings, row);
-        row_settings_clear(&settings);
-        double elapsed_ns = facts_number(&row->figures, METRIC_RUN_ELAPSED_NS);
-        replay->elapsed_ns = elapsed_ns > 0 && elapsed_ns < 0x1p62 ? (int64_t)elapsed_ns : 0;
-    } else if (case_pool && failure) {
-        note_failure(replay->runner, case_pool, failure->status);
-    } else if (case_pool) {
-        runner_state(replay->runner, case_pool)->explained = true;
-    }
-}
-
-static void resume_output(struct runner *runner, const char *path, GError **error)
-{
-    g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) pools = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < runner->plan->cases->len; i++) {
-        struct plan_case *plan_case = runner->plan->cases->pdata[i];
-        for (guint j = 0; j < plan_case->pools->len; j++) {
-            struct case_pool *case_pool = plan_case->pools->pdata[j];
-            g_hash_table_insert(cases, case_pool->name, plan_case);
-            g_hash_table_insert(pools, case_pool->name, case_pool);
-        }
-    }
-    struct replay replay = {runner, cases, pools, 0};
-    runner->writer = result_writer_resume(path, replay_trial, &replay, error);
-    runner->basis.start -= replay.elapsed_ns;
-}
-
-static void add_failure(struct runner *runner, const struct case_pool *case_pool,
+void runner_add_failure(struct runner *runner, const struct case_pool *case_pool,
                         enum trial_status status, char *reason)
 {
-    note_failure(runner, case_pool, status);
+    runner_note_failure(runner, case_pool, status);
     struct failure failure = {status, reason, status == case_pool->expected};
     result_writer_add_failure(runner->writer, case_pool->name, &failure, &runner->error);
-}
-
-static void add_known_failures(struct runner *runner, const struct plan_case *plan_case)
-{
-    for (guint i = 0; i < plan_case->pools->len && !runner->error; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
-        const struct pool_source *source = case_pool->source;
-        if (pool_state_of(runner->states, case_pool).failure_saved)
-            continue;
-        if (case_pool->unsupported)
-            add_failure(runner, case_pool, STATUS_UNSUPPORTED, case_pool->unsupported);
-        else if (source->broken)
-            add_failure(runner, case_pool, source->broken_status, source->broken);
-    }
 }
 
 static void report_failure(struct runner *runner, const struct case_pool *case_pool,
@@ -110,7 +53,7 @@ static void report_failure(struct runner *runner, const struct case_pool *case_p
     progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name,
                  status_name(failure->status),
                  failure->status == case_pool->expected ? ", as expected" : "", failure->reason);
-    add_failure(runner, case_pool, failure->status, failure->reason);
+    runner_add_failure(runner, case_pool, failure->status, failure->reason);
 }
 
 static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
@@ -119,7 +62,7 @@ static void add_row(struct runner *runner, struct launch launch, const struct ca
     facts_put_all(&row->figures, &runner->controls);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
     struct row_settings settings = record_settings(launch.plan_case, case_pool);
-    note_row(runner, case_pool, &settings, row);
+    runner_note_row(runner, case_pool, &settings, row);
     result_writer_add_row(runner->writer, case_pool->name, &settings, row, &runner->error);
     row_settings_clear(&settings);
 }
@@ -193,8 +136,10 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     if (runner_must_stop(runner) || !pool_state_can_run(state))
         return false;
     progress_show(&runner->progress, stage, "");
-    struct launch launch = {&runner->basis, plan_case, runner->states,
-                            round,          false,     state.sizes[false].operations};
+    /* Each replay of a search has its own schedule, and so its own count. */
+    int64_t operations =
+        case_pool->length.scheduled ? case_pool->length.scheduled : state.sizes[false].operations;
+    struct launch launch = {&runner->basis, plan_case, runner->states, round, false, operations};
     measure_controls(runner, round);
     struct trial_reply reply = {0};
     run_trial(runner, launch, case_pool, &reply);
@@ -205,65 +150,4 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     else
         reply_clear(&reply);
     return timed;
-}
-
-static void record_fitness(struct runner *runner, struct run_context *context, bool aloud)
-{
-    fitness_record(runner->fitness, conditions_read("", runner->topology), context, aloud);
-}
-
-static bool open_output(struct runner *runner, struct runner_output output, GError **error)
-{
-    if (output.resume) {
-        resume_output(runner, output.path, error);
-    } else {
-        struct run_context *context =
-            record_context(runner->plan, runner->topology, &runner->basis);
-        record_fitness(runner, context, true);
-        runner->writer = result_writer_open(output.path, output.force, context, error);
-    }
-    return runner->writer != NULL;
-}
-
-static enum run_end finish(struct runner *runner, struct runner_output output, GError **error)
-{
-    bool interrupted = child_interrupted();
-    record_fitness(runner, result_writer_context(runner->writer),
-                   interrupted || !output.prints_warnings);
-    if (!runner->error && result_writer_finish(runner->writer, !interrupted, &runner->error))
-        return interrupted ? RUN_INTERRUPTED : runner->any_failed ? RUN_FAILED : RUN_DONE;
-    g_set_error(error, runner->error->domain, 0,
-                "%s. The finished trials are in '%s" RESULT_JOURNAL_SUFFIX "'; mend that, then %s",
-                runner->error->message, output.path,
-                output.resumable ? "go on with --resume" : "start again with --force");
-    g_clear_error(&runner->error);
-    return RUN_ERROR;
-}
-
-enum run_end runner_drive(struct plan *plan, const struct topology *topology,
-                          struct run_basis basis, struct runner_output output,
-                          runner_driver *driver, void *data, GError **error)
-{
-    g_autoptr(GHashTable) states = pool_states_new();
-    struct runner runner = {
-        .plan = plan,
-        .topology = topology,
-        .basis = basis,
-        .fitness = fitness_begin(plan, topology_cpu_count(topology), conditions_read("", topology)),
-        .conditions_saved_at = timing_now(),
-        .states = states,
-    };
-    enum run_end status = RUN_ERROR;
-    if (open_output(&runner, output, error)) {
-        for (guint i = 0; i < plan->cases->len; i++)
-            add_known_failures(&runner, plan->cases->pdata[i]);
-        progress_begin(&runner.progress);
-        driver(&runner, result_writer_context(runner.writer), data);
-        progress_end(&runner.progress);
-        status = finish(&runner, output, error);
-    }
-    result_writer_free(runner.writer);
-    facts_clear(&runner.controls);
-    fitness_free(runner.fitness);
-    return status;
 }

@@ -77,7 +77,7 @@ bool sizing_has_short_trials(const struct plan_case *plan_case)
         return false;
     double long_ns = 0, short_ns = 0;
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = plan_case->pools->pdata[i];
+        const struct case_pool *case_pool = case_pool_at(plan_case, i);
         long_ns += case_pool->unsupported ? 0 : sizing_timed_ns(case_pool, false);
         short_ns += case_pool->unsupported ? 0 : sizing_timed_ns(case_pool, true);
     }

@@ -1,6 +1,6 @@
 #include "harness/run/stopping.h"
 
-#include "harness/run/order.h"
+#include "harness/run/estimate.h"
 #include "harness/run/sizing.h"
 #include "results/stats/ranks.h"
 #include "results/stats/statistics.h"
@@ -54,7 +54,7 @@ static int candidates_of(const struct plan_case *plan_case, GHashTable *states)
 {
     int pools = 0;
     for (guint i = 0; i < plan_case->pools->len; i++)
-        pools += !pool_state_of(states, plan_case->pools->pdata[i]).unsupported;
+        pools += !pool_state_of(states, case_pool_at(plan_case, i)).unsupported;
     return MAX(pools - 1, 1);
 }
 
@@ -66,9 +66,9 @@ static int most_rounds(const struct stopping_rule *rule, const struct plan_case 
     bool is_short = sizing_has_short_trials(plan_case);
     double cheapest_ns = INFINITY;
     for (guint i = 0; i < plan_case->pools->len; i++)
-        if (!((struct case_pool *)plan_case->pools->pdata[i])->unsupported)
+        if (!case_pool_at(plan_case, i)->unsupported)
             cheapest_ns =
-                fmin(cheapest_ns, order_estimate_ns(plan_case->pools->pdata[i], is_short));
+                fmin(cheapest_ns, estimate_trial_ns(case_pool_at(plan_case, i), is_short));
     double round_ns = MIN(plan_case->pools->len, 2) * cheapest_ns;
     return (int)fmin(ceil(ROUNDS_SLACK * (double)rule->budget_ns / round_ns), MAX_ROUNDS);
 }
@@ -81,7 +81,7 @@ static bool is_open_ended(const struct stopping_rule *rule, const struct plan_ca
 static void plan_rounds(const struct stopping_rule *rule, struct plan *plan)
 {
     for (guint i = 0; i < plan->cases->len; i++) {
-        struct plan_case *plan_case = plan->cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(plan, i);
         if (!is_open_ended(rule, plan_case))
             continue;
         int most = most_rounds(rule, plan_case);
@@ -110,22 +110,22 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct p
 {
     double extra_ns = 0;
     for (guint i = 0; i < plan->cases->len; i++)
-        if (is_open_ended(rule, plan->cases->pdata[i]))
-            extra_ns += default_extra_ns(plan->cases->pdata[i]);
+        if (is_open_ended(rule, plan_case_at(plan, i)))
+            extra_ns += default_extra_ns(plan_case_at(plan, i));
     bool needs_budget = extra_ns > 0 && !rule->strict && rule->precision == 0;
     if (needs_budget)
         rule->budget_ns = suite_budget_ns;
     rule->chosen = rule->budget_ns != 0;
     plan_rounds(rule, plan);
     if (needs_budget && !rule->chosen)
-        rule->budget_ns = llround(order_total(plan, NULL).estimate_ns + extra_ns);
+        rule->budget_ns = llround(estimate_total(plan, NULL).estimate_ns + extra_ns);
 }
 
 void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan)
 {
     const double least_gain = 1.1;
     for (double before_ns = INFINITY; rule->strict;) {
-        double needed_ns = order_total(plan, NULL).estimate_ns;
+        double needed_ns = estimate_total(plan, NULL).estimate_ns;
         int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
         /* Starting processes, or a percentile's samples, may be what takes the time. */
         if (needed_ns <= FIRST_ROUNDS_SHARE * (double)rule->budget_ns ||
@@ -144,7 +144,7 @@ void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t mor
     rule->added_ns += more_ns;
     rule->strict = rule->chosen = true;
     for (guint i = 0; i < plan->cases->len; i++) {
-        struct plan_case *plan_case = plan->cases->pdata[i];
+        struct plan_case *plan_case = plan_case_at(plan, i);
         plan_case->max_rounds = MAX(plan_case->max_rounds, most_rounds(rule, plan_case));
     }
 }
@@ -271,8 +271,8 @@ static void add_if_open(const struct contest *contest, struct placed_pool pool,
     }
     pair.is_short =
         contest->has_short_trials && !pair.awaits_long && !round_values_disagree(pool.values);
-    pair.cost_ns = rounds * (order_estimate_ns(pool.case_pool, pair.is_short) +
-                             order_estimate_ns(rival.case_pool, pair.is_short));
+    pair.cost_ns = rounds * (estimate_trial_ns(pool.case_pool, pair.is_short) +
+                             estimate_trial_ns(rival.case_pool, pair.is_short));
     if (rounds > 0)
         g_array_append_val(contest->open_pairs, pair);
 }
@@ -282,16 +282,16 @@ static void add_open_pairs(struct contest contest, const struct plan_case *plan_
 {
     g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct placed_pool));
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct pool_state state = pool_state_of(states, plan_case->pools->pdata[i]);
+        struct pool_state state = pool_state_of(states, case_pool_at(plan_case, i));
         if (!pool_state_can_run(state) || state.rounds == 0)
             continue;
         g_autoptr(GArray) counting = round_values_that_count(state.values[figure]);
-        struct placed_pool pool = {plan_case->pools->pdata[i], state.values[figure],
+        struct placed_pool pool = {case_pool_at(plan_case, i), state.values[figure],
                                    quartiles_of(counting).median};
         g_array_append_val(running, pool);
     }
     struct placed_pool *pools = (struct placed_pool *)(void *)running->data;
-    const struct case_pool *baseline = plan_case->pools->pdata[0];
+    const struct case_pool *baseline = case_pool_at(plan_case, 0);
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
     for (guint i = has_baseline; i < running->len; i++)
         add_if_open(&contest, pools[i], pools[has_baseline ? 0 : i], true);

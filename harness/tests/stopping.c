@@ -41,21 +41,24 @@ static void test_budgets(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text =
             g_strconcat("[suite]\n", cases[i].settings, "\n[a]\nworkload = flood", NULL);
-        struct planned planned = plan_of(suite_parse(text, "", 2, NULL), cases[i].flag);
+        struct planned planned =
+            plan_of(suite_parse(text, "", (struct sweep_rules){.cpus = 2}, NULL), cases[i].flag);
         const struct plan_case *plan_case = planned.plan->cases->pdata[0];
         g_assert_cmpint(plan_case->max_rounds > plan_case->rounds, ==, cases[i].budget_s > 0);
         g_assert_cmpfloat(floor((double)planned.rule.budget_ns / 1e9), >=, cases[i].budget_s);
         g_assert_cmpfloat((double)planned.rule.budget_ns / 1e9, <, cases[i].budget_s + 5);
         planned_clear(&planned);
     }
-    g_assert_null(suite_parse("[a]\nworkload = flood\nbudget = 9s", "", 2, NULL));
+    g_assert_null(suite_parse("[a]\nworkload = flood\nbudget = 9s", "",
+                              (struct sweep_rules){.cpus = 2}, NULL));
 }
 
 /* Each pool's rounds alternate between its time, and that times its swing. */
 static void expect_open(const double times[3], const double swings[3], const char *expected)
 {
-    struct planned planned =
-        plan_of(suite_parse("[a]\nworkload = flood\npools = jdk6 jdk8 single", "", 2, NULL), NULL);
+    struct planned planned = plan_of(suite_parse("[a]\nworkload = flood\npools = jdk6 jdk8 single",
+                                                 "", (struct sweep_rules){.cpus = 2}, NULL),
+                                     NULL);
     const struct plan_case *plan_case = planned.plan->cases->pdata[0];
     g_autoptr(GHashTable) states = pool_states_new();
     for (int i = 0; i < 3; i++) {
@@ -108,7 +111,8 @@ static void check_suite(const char *name, int cpus)
 {
     g_autofree char *machine = g_strdup_printf("core:%d pu:1", cpus);
     g_setenv("HWLOC_SYNTHETIC", machine, true);
-    struct planned planned = plan_of(suite_load(name, cpus, NULL), NULL);
+    struct planned planned =
+        plan_of(suite_load(name, (struct sweep_rules){.cpus = cpus}, NULL), NULL);
     g_assert_cmpint(topology_cpu_count(planned.topology), ==, cpus);
     const GPtrArray *cases = planned.plan->cases;
     for (guint i = 0; i < cases->len; i++) {

@@ -1,5 +1,7 @@
 target_sources(harness PRIVATE
+  calibration.c
   gbench.cc
+  measurement.c
   meters.c
   threads.c
   timeline.c

@@ -3,7 +3,6 @@ target_sources(harness PRIVATE
   findings.c
   findings_simulated.c
   length.c
-  measured_search.c
   measurement.c
   paste.c
   preview.c

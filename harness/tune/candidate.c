@@ -13,9 +13,9 @@ static const double HOPELESS_LOAD = 2;
 /* The keys of which more means a heavier load. */
 static const char *const load_keys[] = {"rate", "clients", "speed", "stretch", NULL};
 
-static void swept_pool_free(void *pool)
+static void candidate_free(void *pool)
 {
-    struct swept_pool *self = pool;
+    struct candidate *self = pool;
     g_array_unref(self->state.readings);
     g_array_unref(self->simulated_trials);
     forecast_clear(&self->forecast);
@@ -29,7 +29,7 @@ static void swept_pool_free(void *pool)
     g_free(self);
 }
 
-void swept_pools_clear(struct swept_pools *pools)
+void candidates_clear(struct candidates *pools)
 {
     g_clear_pointer(&pools->all, g_ptr_array_unref);
 }
@@ -52,7 +52,7 @@ static int reachable_threads(const struct workload_setting *setting)
 }
 
 /* The typed keys, then the swept ones. */
-static GArray *keys_of(const struct swept_pool *pool, const struct section *section)
+static GArray *keys_of(const struct candidate *pool, const struct section *section)
 {
     const GArray *typed = pool->case_pool->spec->assignments;
     GArray *keys = assignments_new();
@@ -85,7 +85,7 @@ static char *spec_text(const struct case_pool *case_pool, const GArray *keys,
 }
 
 /* Of one pool's configurations, the swept keys alone. */
-static char *label_of(const struct swept_pool *pool, const struct section *section)
+static char *label_of(const struct candidate *pool, const struct section *section)
 {
     if (pool->load)
         return g_strdup(pool->load);
@@ -100,7 +100,7 @@ static char *label_of(const struct swept_pool *pool, const struct section *secti
     return g_string_free(label, false);
 }
 
-static void write_specs(struct swept_pool *pool, const struct section *section, bool of_load)
+static void write_specs(struct candidate *pool, const struct section *section, bool of_load)
 {
     const struct case_pool *case_pool = pool->case_pool;
     g_autoptr(GArray) keys = keys_of(pool, section);
@@ -124,7 +124,7 @@ static void write_specs(struct swept_pool *pool, const struct section *section, 
     pool->spec = spec_text(case_pool, keys, (const char *[]){NULL});
 }
 
-static double offered_load(const struct swept_pool *pool)
+static double offered_load(const struct candidate *pool)
 {
     const struct workload_setting *setting = &pool->case_pool->setting;
     /* A plug-in may run tasks in the caller without saying so. */
@@ -134,7 +134,7 @@ static double offered_load(const struct swept_pool *pool)
            (pool->threads + (callers_help ? setting->params.producers : 0));
 }
 
-static void set_load(struct swept_pool *pool, const struct sweep *sweep)
+static void set_load(struct candidate *pool, const struct sweep *sweep)
 {
     pool->state.cost =
         -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
@@ -142,7 +142,7 @@ static void set_load(struct swept_pool *pool, const struct sweep *sweep)
     pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
 
-static bool find_load_key(struct swept_pools *pools, const struct section *section, GError **error)
+static bool find_load_key(struct candidates *pools, const struct section *section, GError **error)
 {
     for (guint i = 0; i < section->sweeps->len; i++) {
         const struct resolved_sweep *resolved = section->sweeps->pdata[i];
@@ -161,18 +161,18 @@ static bool find_load_key(struct swept_pools *pools, const struct section *secti
     return true;
 }
 
-static void add_case(struct swept_pools *pools, const struct plan_case *plan_case,
+static void add_case(struct candidates *pools, const struct plan_case *plan_case,
                      const struct section *section, GHashTable *labels)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
-        struct case_pool *case_pool = plan_case->pools->pdata[i];
+        struct case_pool *case_pool = case_pool_at(plan_case, i);
         if (case_pool->unsupported) {
             if (pools->left_out++ == 0)
                 pools->first_left_out = case_pool;
             continue;
         }
-        struct swept_pool *pool = g_new(struct swept_pool, 1);
-        *pool = (struct swept_pool){
+        struct candidate *pool = g_new(struct candidate, 1);
+        *pool = (struct candidate){
             .state.readings = g_array_new(false, false, sizeof(struct reading)),
             .simulated_trials = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
@@ -189,22 +189,22 @@ static void add_case(struct swept_pools *pools, const struct plan_case *plan_cas
         if (g_hash_table_add(labels, g_strconcat(pool->spec, "\n", pool->load, NULL)))
             g_ptr_array_add(pools->all, pool);
         else
-            swept_pool_free(pool);
+            candidate_free(pool);
     }
 }
 
 /* The least loaded is always tried, so that there is a closest to show. */
 static void rule_out_hopeless(const GPtrArray *all)
 {
-    struct swept_pool *lightest = all->pdata[0];
+    struct candidate *lightest = all->pdata[0];
     for (guint i = 0; i < all->len; i++) {
-        struct swept_pool *pool = all->pdata[i];
+        struct candidate *pool = all->pdata[i];
         if (pool->offered_load < lightest->offered_load)
             lightest = pool;
         if (pool->offered_load >= HOPELESS_LOAD)
-            pool->state.standing = STANDING_HOPELESS;
+            pool->state.status = SEARCH_HOPELESS;
     }
-    lightest->state.standing = STANDING_UNTRIED;
+    lightest->state.status = SEARCH_UNTRIED;
 }
 
 static bool check_metrics(const struct workload *workload, const struct target *target,
@@ -219,24 +219,24 @@ static bool check_metrics(const struct workload *workload, const struct target *
     return true;
 }
 
-bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
-                        const struct section *section, const struct target *target, GError **error)
+bool candidates_gather(struct candidates *pools, const struct plan *plan,
+                       const struct section *section, const struct target *target, GError **error)
 {
     const struct resolved_workload *workload = section->workloads->pdata[0];
-    *pools = (struct swept_pools){.all = g_ptr_array_new_with_free_func(swept_pool_free),
-                                  .workload = workload->spec->text};
+    *pools = (struct candidates){.all = g_ptr_array_new_with_free_func(candidate_free),
+                                 .workload = workload->spec->text};
     if (!check_metrics(workload->workload, target, error) || !find_load_key(pools, section, error))
         return false;
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < plan->cases->len; i++)
-        add_case(pools, plan->cases->pdata[i], section, labels);
+        add_case(pools, plan_case_at(plan, i), section, labels);
     if (pools->all->len == 0)
         return input_error(error, "no swept configuration can run; the first is %s: %s",
                            pools->first_left_out->name, pools->first_left_out->unsupported);
 
-    const struct swept_pool *first = pools->all->pdata[0];
+    const struct candidate *first = pools->all->pdata[0];
     for (guint i = 0; i < pools->all->len && pools->load_key; i++) {
-        const struct swept_pool *other = pools->all->pdata[i];
+        const struct candidate *other = pools->all->pdata[i];
         if (strcmp(first->spec, other->spec) != 0)
             return input_error(error,
                                "a sweep over %s finds the highest load of one configuration, but "
@@ -248,8 +248,7 @@ bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
     return true;
 }
 
-void swept_pool_add_tasks(struct swept_pool *pool, const struct target *target,
-                          const struct row *row)
+void candidate_add_tasks(struct candidate *pool, const struct target *target, const struct row *row)
 {
     for (int i = 0; i < target->count; i++) {
         g_autofree char *timing = metric_timing(target->clauses[i].metric);
@@ -266,7 +265,7 @@ void swept_pool_add_tasks(struct swept_pool *pool, const struct target *target,
     }
 }
 
-double swept_pool_percentile(const struct swept_pool *pool, const struct target *target, int clause)
+double candidate_percentile(const struct candidate *pool, const struct target *target, int clause)
 {
     const struct histogram *tasks = pool->tasks[clause];
     return tasks ? (double)histogram_percentile(tasks,

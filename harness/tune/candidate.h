@@ -8,7 +8,7 @@
 #include "results/model/histogram.h"
 #include "results/model/row.h"
 
-struct swept_pool {
+struct candidate {
     struct search_state state; /* First, so that the search's pointers are ours too. */
     const struct plan_case *plan_case;
     const struct case_pool *case_pool; /* The plan's, or else lengthened. */
@@ -31,8 +31,8 @@ struct swept_pool {
     struct histogram *tasks[TARGET_MAX_CLAUSES + 1];
 };
 
-struct swept_pools {
-    GPtrArray *all;       /* Of struct swept_pool. */
+struct candidates {
+    GPtrArray *all;       /* Of struct candidate. */
     const char *workload; /* Its spec. */
     const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
     guint left_out;       /* Combinations that cannot run. */
@@ -41,14 +41,13 @@ struct swept_pools {
 
 /* Refuses a plan that does not ask one clear question. `section` is what the plan was made from.
  * Clear the pools afterwards, also after a failure. */
-bool swept_pools_gather(struct swept_pools *pools, const struct plan *plan,
-                        const struct section *section, const struct target *target, GError **error);
-void swept_pools_clear(struct swept_pools *pools);
+bool candidates_gather(struct candidates *pools, const struct plan *plan,
+                       const struct section *section, const struct target *target, GError **error);
+void candidates_clear(struct candidates *pools);
 
-void swept_pool_add_tasks(struct swept_pool *pool, const struct target *target,
-                          const struct row *row);
+void candidate_add_tasks(struct candidate *pool, const struct target *target,
+                         const struct row *row);
 /* A clause's percentile over the tasks of all the pool's trials. NAN for any other clause. */
-double swept_pool_percentile(const struct swept_pool *pool, const struct target *target,
-                             int clause);
+double candidate_percentile(const struct candidate *pool, const struct target *target, int clause);
 
 #endif

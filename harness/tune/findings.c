@@ -17,65 +17,60 @@ enum { FEWEST_OF_A_CLASS = 10 };
 /* Past this, a queue takes so long to settle that a short trial understates its waits. */
 static const double HEAVY_LOAD = 0.9;
 
-struct answer {
+struct findings {
     const struct tuning *tuning;
     const struct target *target;
     const struct result_set *set;
-    const struct swept_pool *shown; /* The winner, else the closest, else NULL. */
-    guint place;                    /* Its index; 0 if there is none. */
+    const struct candidate *shown; /* The winner, else the closest, else NULL. */
+    guint place;                   /* Its index; 0 if there is none. */
     bool won;
     struct page *page;
 };
 
-static const struct swept_pool *pool_at(const struct answer *answer, guint index)
+static const struct result_pool *result_of(const struct findings *findings,
+                                           const struct candidate *pool)
 {
-    return answer->tuning->pools.all->pdata[index];
-}
-
-static const struct result_pool *result_of(const struct answer *answer,
-                                           const struct swept_pool *pool)
-{
-    return answer->set ? tuned_result(answer->set, pool->case_pool->name) : NULL;
+    return findings->set ? tuned_result(findings->set, pool->case_pool->name) : NULL;
 }
 
 /* Its backlog grew, but in a queue that had yet to fill and make it start its other threads. */
-static bool had_yet_to_grow(const struct answer *answer, const struct swept_pool *pool)
+static bool had_yet_to_grow(const struct findings *findings, const struct candidate *pool)
 {
-    struct reading typical = sequential_test_typical(answer->target, search_trials(&pool->state));
+    struct reading typical = sequential_test_typical(findings->target, search_trials(&pool->state));
     return typical.backlog_grew && typical.rejected_share == 0 && typical.threads < pool->threads &&
            pool->offered_load < 1 && pool->case_pool->setting.config.queue != POOL_QUEUE_HANDOFF &&
            pool->case_pool->setting.config.capacity != POOL_UNBOUNDED;
 }
 
-static bool surely_misses(const struct answer *answer, const struct swept_pool *pool)
+static bool surely_misses(const struct findings *findings, const struct candidate *pool)
 {
-    enum standing standing = pool->state.standing;
-    return standing == STANDING_HOPELESS || standing == STANDING_RULED_OUT ||
-           (standing == STANDING_MISSES && !had_yet_to_grow(answer, pool));
+    enum search_status status = pool->state.status;
+    return status == SEARCH_HOPELESS || status == SEARCH_RULED_OUT ||
+           (status == SEARCH_MISSES && !had_yet_to_grow(findings, pool));
 }
 
-static void print_target(const struct answer *answer, FILE *out)
+static void print_target(const struct findings *findings, FILE *out)
 {
     fputs("Target:", out);
-    for (int i = 0; i < answer->target->count; i++) {
-        const struct clause *clause = &answer->target->clauses[i];
+    for (int i = 0; i < findings->target->count; i++) {
+        const struct clause *clause = &findings->target->clauses[i];
         g_autofree char *text = clause_text(clause);
         fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
     }
 }
 
 /* False unless the tasks miss the target by themselves, which is then the whole answer. */
-static bool print_unreachable(const struct answer *answer, FILE *out)
+static bool print_unreachable(const struct findings *findings, FILE *out)
 {
-    const struct clause *clause = answer->tuning->unreachable;
-    double own = answer->tuning->own_figure;
+    const struct clause *clause = findings->tuning->unreachable;
+    double own = findings->tuning->own_figure;
     const struct result_pool *result =
-        answer->shown && !answer->won ? result_of(answer, answer->shown) : NULL;
+        findings->shown && !findings->won ? result_of(findings, findings->shown) : NULL;
     /* Tasks that compete for a CPU take longer than they would alone. */
     bool measures_own_time =
-        result && answer->tuning->not_simulated && !tuning_strains_machine(answer->tuning);
-    for (int i = 0; measures_own_time && !clause && i < answer->target->count; i++) {
-        const struct clause *each = &answer->target->clauses[i];
+        result && findings->tuning->not_simulated && !tuning_strains_machine(findings->tuning);
+    for (int i = 0; measures_own_time && !clause && i < findings->target->count; i++) {
+        const struct clause *each = &findings->target->clauses[i];
         if (!g_str_has_prefix(each->metric, "latency_") || each->relation >= TARGET_EQUAL)
             continue;
         g_autofree char *service = g_strconcat("service_", each->metric + strlen("latency_"), NULL);
@@ -93,14 +88,14 @@ static bool print_unreachable(const struct answer *answer, FILE *out)
     return true;
 }
 
-static void print_headline(const struct answer *answer, FILE *out)
+static void print_headline(const struct findings *findings, FILE *out)
 {
-    const struct tuning *tuning = answer->tuning;
+    const struct tuning *tuning = findings->tuning;
     const char *load_key = tuning->pools.load_key;
     bool all_miss = true;
     for (guint i = 0; i < tuning->pools.all->len; i++)
-        all_miss &= surely_misses(answer, pool_at(answer, i));
-    if (answer->won)
+        all_miss &= surely_misses(findings, candidate_at(findings->tuning, i));
+    if (findings->won)
         fprintf(out, "\n\nThe %s that meets the target%s:\n",
                 load_key ? "highest load" : "cheapest configuration",
                 tuning->search.measure ? "" : " in simulation, with nothing measured");
@@ -108,22 +103,22 @@ static void print_headline(const struct answer *answer, FILE *out)
         fputs("\n\nThe search was stopped before it confirmed anything.\n", out);
     else
         fprintf(out, "\n\nNo %s %s the target.%s\n", load_key ? "swept load" : "configuration",
-                all_miss ? "meets" : "was shown to meet", answer->shown ? " The closest:" : "");
-    if (!answer->shown)
+                all_miss ? "meets" : "was shown to meet", findings->shown ? " The closest:" : "");
+    if (!findings->shown)
         return;
-    g_autofree char *quoted = text_for_shell(answer->shown->spec);
+    g_autofree char *quoted = text_for_shell(findings->shown->spec);
     g_autofree char *spec = text_for_terminal(quoted);
-    fprintf(out, "\n  %s%s--pool %s\n\n", load_key ? answer->shown->load : "",
+    fprintf(out, "\n  %s%s--pool %s\n\n", load_key ? findings->shown->load : "",
             load_key ? " with " : "", spec);
 }
 
-static void add_clause(const struct answer *answer, int index, const struct reading *typical)
+static void add_clause(const struct findings *findings, int index, const struct reading *typical)
 {
-    const struct search_state *state = &answer->shown->state;
-    const struct clause *clause = &answer->target->clauses[index];
+    const struct search_state *state = &findings->shown->state;
+    const struct clause *clause = &findings->target->clauses[index];
     g_autofree char *value = clause_format(clause, typical->values[index]);
     if (clause_is_absolute(clause)) {
-        page_add_line(answer->page, "%s: %s in %s", clause->metric, value,
+        page_add_line(findings->page, "%s: %s in %s", clause->metric, value,
                       clause_holds(clause, typical->values[index]) ? "every trial" : "one trial");
         return;
     }
@@ -131,20 +126,20 @@ static void add_clause(const struct answer *answer, int index, const struct read
     g_string_printf(line, "%s: median %s", clause->metric, value);
     double margin = clause_margin(clause, typical->values[index]);
     /* A margin that a loser owes to rejections or to the end of its trial is none. */
-    bool flattered = !answer->won && (typical->backlog_grew || typical->rejected_share > 0);
+    bool flattered = !findings->won && (typical->backlog_grew || typical->rejected_share > 0);
     if (margin < 0 || (margin >= 0 && !flattered))
         g_string_append_printf(line,
                                margin < 0 ? ", %.0f%% past the limit" : ", a margin of %.0f%%",
                                100 * fabs(margin));
-    if (answer->won && state->attempt) {
+    if (findings->won && state->attempt) {
         g_autofree char *bound = clause_format(
-            clause, sequential_test_bound(answer->target, index, search_trials(state),
-                                          search_confirmation(&answer->tuning->search, state)));
+            clause, sequential_test_bound(findings->target, index, search_trials(state),
+                                          search_confirmation(&findings->tuning->search, state)));
         g_string_append_printf(line, "; at %s %s with %g%% confidence",
                                clause->relation > TARGET_EQUAL ? "least" : "most", bound,
                                100 * (1 - EVIDENCE_RISK));
     }
-    page_add_line(answer->page, "%s", line->str);
+    page_add_line(findings->page, "%s", line->str);
 }
 
 /* The chance of at least so many heads from a fair coin. */
@@ -158,16 +153,16 @@ static double chance_of_heads(int heads, int tosses)
     return ldexp(chance, -tosses);
 }
 
-static void add_majority(const struct answer *answer, struct trials trials, int met)
+static void add_majority(const struct findings *findings, struct trials trials, int met)
 {
-    const struct clause *clause = &answer->target->clauses[0];
+    const struct clause *clause = &findings->target->clauses[0];
     double lowest = INFINITY, highest = -INFINITY;
     for (int i = 0; i < trials.count; i++) {
         lowest = fmin(lowest, trials.readings[i].values[0]);
         highest = fmax(highest, trials.readings[i].values[0]);
     }
     g_autofree char *from = clause_format(clause, lowest), *to = clause_format(clause, highest);
-    page_add_line(answer->page,
+    page_add_line(findings->page,
                   "It met the target in %d of %d replays of the same tasks, with %s from %s to %s. "
                   "That is a majority, not a proof: a pool that meets it only half the time has a "
                   "%.3g%% chance to do as well. For %g%% confidence, add --rounds 30.",
@@ -175,44 +170,45 @@ static void add_majority(const struct answer *answer, struct trials trials, int 
                   100 * chance_of_heads(met, trials.count), 100 * (1 - EVIDENCE_RISK));
 }
 
-static void add_evidence(const struct answer *answer)
+static void add_evidence(const struct findings *findings)
 {
-    struct trials trials = search_trials(&answer->shown->state);
-    struct reading typical = sequential_test_typical(answer->target, trials);
-    if (answer->shown->forecast.periods)
-        answer_add_what_was_measured(answer->page, answer->tuning, answer->shown);
-    else if (answer->shown->settling_tasks)
-        page_add_line(answer->page, "Measured after %zu untimed arrivals, for its queue to settle:",
-                      answer->shown->settling_tasks);
-    for (int i = 0; i < answer->target->count; i++)
-        add_clause(answer, i, &typical);
-    int met = sequential_test_count_met(answer->target, trials);
-    if (answer->won && answer->shown->state.attempt)
-        page_add_line(answer->page,
+    struct trials trials = search_trials(&findings->shown->state);
+    struct reading typical = sequential_test_typical(findings->target, trials);
+    if (findings->shown->forecast.periods)
+        findings_add_what_was_measured(findings->page, findings->tuning, findings->shown);
+    else if (findings->shown->settling_tasks)
+        page_add_line(findings->page,
+                      "Measured after %zu untimed arrivals, for its queue to settle:",
+                      findings->shown->settling_tasks);
+    for (int i = 0; i < findings->target->count; i++)
+        add_clause(findings, i, &typical);
+    int met = sequential_test_count_met(findings->target, trials);
+    if (findings->won && findings->shown->state.attempt)
+        page_add_line(findings->page,
                       "It met the target in %d of %d fresh trials, so with %g%% confidence it does "
                       "in most.",
                       met, trials.count, 100 * (1 - EVIDENCE_RISK));
-    else if (answer->won)
-        add_majority(answer, trials, met);
+    else if (findings->won)
+        add_majority(findings, trials, met);
     else
-        page_add_line(answer->page, "It met the target in %d of %d trial%s%s.", met, trials.count,
+        page_add_line(findings->page, "It met the target in %d of %d trial%s%s.", met, trials.count,
                       trials.count == 1 ? "" : "s",
-                      typical.backlog_grew && !had_yet_to_grow(answer, answer->shown)
+                      typical.backlog_grew && !had_yet_to_grow(findings, findings->shown)
                           ? ": its backlog grew, so a longer trial would be worse"
                           : "");
-    if (answer->shown->forecast.periods)
-        answer_add_agreement(answer->page, answer->target, answer->shown);
+    if (findings->shown->forecast.periods)
+        findings_add_agreement(findings->page, findings->target, findings->shown);
 }
 
-static char *describe_miss(const struct answer *answer, struct reading typical)
+static char *describe_miss(const struct findings *findings, struct reading typical)
 {
     if (typical.backlog_grew && typical.utilisation >= 1)
         return g_strdup_printf("overloaded: %.0f%% of capacity", 100 * typical.utilisation);
     if (typical.backlog_grew)
         return g_strdup("overloaded: its backlog grew");
     GString *note = g_string_new(NULL);
-    for (int i = 0; i < answer->target->count; i++) {
-        const struct clause *clause = &answer->target->clauses[i];
+    for (int i = 0; i < findings->target->count; i++) {
+        const struct clause *clause = &findings->target->clauses[i];
         g_autofree char *value = clause_format(clause, typical.values[i]);
         /* The first has a column of its own. */
         if (i == 0 || isnan(typical.values[i]) || clause_holds(clause, typical.values[i]))
@@ -226,50 +222,51 @@ static char *describe_miss(const struct answer *answer, struct reading typical)
     return g_string_free(note, false);
 }
 
-static char *describe_standing(const struct answer *answer, const struct swept_pool *pool)
+static char *describe_status(const struct findings *findings, const struct candidate *pool)
 {
     const struct search_state *state = &pool->state;
     struct trials trials = search_trials(state);
     const struct result_pool *result = NULL;
-    switch (state->standing) {
-    case STANDING_PROMISING:
-        if (answer->won && state->cost == answer->shown->state.cost &&
-            sequential_test_cpu_is_tied(trials, search_trials(&answer->shown->state)))
+    switch (state->status) {
+    case SEARCH_PROMISING:
+        if (findings->won && state->cost == findings->shown->state.cost &&
+            sequential_test_cpu_is_tied(trials, search_trials(&findings->shown->state)))
             return g_strdup("its CPU time ties with the winner's");
         return g_strdup("not confirmed");
-    case STANDING_MISSES:
-    case STANDING_TOO_CLOSE:
-        for (int i = 0; state->misses_overall && i < answer->target->count; i++) {
-            const struct clause *clause = &answer->target->clauses[i];
-            double overall = swept_pool_percentile(pool, answer->target, i);
+    case SEARCH_MISSES:
+    case SEARCH_TOO_CLOSE:
+        for (int i = 0; state->misses_overall && i < findings->target->count; i++) {
+            const struct clause *clause = &findings->target->clauses[i];
+            double overall = candidate_percentile(pool, findings->target, i);
             g_autofree char *value = clause_format(clause, overall);
             if (!isnan(overall) && !clause_holds(clause, overall))
                 return g_strdup_printf("most trials meet it, but %s of all their tasks is %s",
                                        clause->metric, value);
         }
-        if (had_yet_to_grow(answer, pool))
+        if (had_yet_to_grow(findings, pool))
             return g_strdup(
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
-        return describe_miss(answer, sequential_test_typical(answer->target, trials));
-    case STANDING_RULED_OUT:
+        return describe_miss(findings, sequential_test_typical(findings->target, trials));
+    case SEARCH_RULED_OUT:
         if (scenario_delays_growth(pool->case_pool) && !state->predicted.backlog_grew &&
             state->predicted.rejected_share == 0 && forecast_hardest(&pool->forecast)->contended)
             return g_strdup("it grows only once its queue is full; raise core, lower capacity or "
                             "use grow=threads-first");
-        return describe_miss(answer, state->predicted);
-    case STANDING_HOPELESS:
+        return describe_miss(findings, state->predicted);
+    case SEARCH_HOPELESS:
         return g_strdup_printf("offered %.1f times its capacity", pool->offered_load);
-    case STANDING_FEW_SAMPLES:
+    case SEARCH_FEW_SAMPLES:
         return g_strdup_printf("a percentile had %.0f tasks, and needs %.0f; raise --time",
                                trials.readings[trials.count - 1].samples,
                                trials.readings[trials.count - 1].samples_needed);
-    case STANDING_NO_METRIC:
-        for (int i = 0; i < answer->target->count; i++)
+    case SEARCH_NO_METRIC:
+        for (int i = 0; i < findings->target->count; i++)
             if (isnan(trials.readings[trials.count - 1].values[i]))
-                return g_strdup_printf("its trials have no %s", answer->target->clauses[i].metric);
+                return g_strdup_printf("its trials have no %s",
+                                       findings->target->clauses[i].metric);
         break;
-    case STANDING_FAILED:
-        result = result_of(answer, pool);
+    case SEARCH_FAILED:
+        result = result_of(findings, pool);
         break;
     default:
         break;
@@ -279,33 +276,34 @@ static char *describe_standing(const struct answer *answer, const struct swept_p
     return g_strjoin(": ", status_name(result->failure.status), result->failure.reason, NULL);
 }
 
-static void add_row(const struct answer *answer, const struct swept_pool *pool)
+static void add_row(const struct findings *findings, const struct candidate *pool)
 {
     struct trials trials = search_trials(&pool->state);
-    struct reading typical = sequential_test_typical(answer->target, trials);
-    struct page *page = answer->page;
+    struct reading typical = sequential_test_typical(findings->target, trials);
+    struct page *page = findings->page;
     page_add_row(page, pool->label);
     page_add_cell(page, pool->threads < POOL_MAX_THREADS ? g_strdup_printf("%d", pool->threads)
                                                          : g_strdup("any"));
-    if (!answer->tuning->not_simulated)
-        page_add_cell(page, answer_simulated_value(answer->target, pool, 0));
+    if (!findings->tuning->not_simulated)
+        page_add_cell(page, findings_simulated_value(findings->target, pool, 0));
     else
         page_add_cell(page,
                       trials.count ? g_strdup_printf("%.0f", typical.threads) : g_strdup("-"));
     page_add_cell(page, trials.count ? units_duration(typical.cpu_ns) : g_strdup("-"));
-    page_add_cell(page, clause_format(&answer->target->clauses[0], typical.values[0]));
-    page_add_cell(page, g_strdup_printf("%d/%d", sequential_test_count_met(answer->target, trials),
-                                        trials.count));
-    page_add_cell(page, g_strdup(standing_names[pool->state.standing]));
-    page_add_cell(page, describe_standing(answer, pool));
+    page_add_cell(page, clause_format(&findings->target->clauses[0], typical.values[0]));
+    page_add_cell(page,
+                  g_strdup_printf("%d/%d", sequential_test_count_met(findings->target, trials),
+                                  trials.count));
+    page_add_cell(page, g_strdup(search_status_names[pool->state.status]));
+    page_add_cell(page, describe_status(findings, pool));
 }
 
-static void add_table(const struct answer *answer)
+static void add_table(const struct findings *findings)
 {
-    const struct swept_pools *pools = &answer->tuning->pools;
-    const char *metric = answer->target->clauses[0].metric;
+    const struct candidates *pools = &findings->tuning->pools;
+    const char *metric = findings->target->clauses[0].metric;
     const char *order = pools->load_key ? "From the highest load down" : "From the cheapest up";
-    bool simulated = !answer->tuning->not_simulated;
+    bool simulated = !findings->tuning->not_simulated;
     const char *headings[] = {"",
                               "threads",
                               simulated ? "simulated" : "peak",
@@ -317,109 +315,109 @@ static void add_table(const struct answer *answer)
                               NULL};
     g_autofree char *title =
         simulated ? g_strdup_printf("%s, with %s:", order, metric) : g_strconcat(order, ":", NULL);
-    page_add_table(answer->page, title, "rrrrrln", headings);
+    page_add_table(findings->page, title, "rrrrrln", headings);
     guint untried = 0, hidden = 0;
     for (guint i = 0; i < pools->all->len; i++) {
-        enum standing standing = pool_at(answer, i)->state.standing;
-        if (standing == STANDING_UNTRIED)
+        enum search_status status = candidate_at(findings->tuning, i)->state.status;
+        if (status == SEARCH_UNTRIED)
             untried++;
-        else if (ABS((int)i - (int)answer->place) > MOST_NEIGHBOURS &&
-                 surely_misses(answer, pool_at(answer, i)))
+        else if (ABS((int)i - (int)findings->place) > MOST_NEIGHBOURS &&
+                 surely_misses(findings, candidate_at(findings->tuning, i)))
             hidden++;
         else
-            add_row(answer, pool_at(answer, i));
+            add_row(findings, candidate_at(findings->tuning, i));
     }
-    page_add_gap(answer->page);
+    page_add_gap(findings->page);
     if (hidden)
-        page_add_line(answer->page, "Not shown: %u more that miss.", hidden);
+        page_add_line(findings->page, "Not shown: %u more that miss.", hidden);
     if (untried)
-        page_add_line(answer->page, "Not tried: %u more.", untried);
+        page_add_line(findings->page, "Not tried: %u more.", untried);
     if (pools->left_out)
-        page_add_line(answer->page, "Left out, since they cannot run: %u, such as %s: %s",
+        page_add_line(findings->page, "Left out, since they cannot run: %u, such as %s: %s",
                       pools->left_out, pools->first_left_out->name,
                       pools->first_left_out->unsupported);
 }
 
-static void warn_of_weaknesses(const struct answer *answer)
+static void warn_of_weaknesses(const struct findings *findings)
 {
     struct reading typical =
-        sequential_test_typical(answer->target, search_trials(&answer->shown->state));
-    const struct key_distribution *mix = workload_mix(&answer->shown->case_pool->setting.params);
+        sequential_test_typical(findings->target, search_trials(&findings->shown->state));
+    const struct key_distribution *mix = workload_mix(&findings->shown->case_pool->setting.params);
     for (int i = 0; i < mix->class_count; i++)
         if (mix->classes[i].share * typical.completed < FEWEST_OF_A_CLASS)
-            page_add_line(answer->page,
+            page_add_line(findings->page,
                           "Caution: a trial has only about %.2g tasks of the class %s, so it may "
                           "not show what they do; check with a longer --time.",
                           mix->classes[i].share * typical.completed, mix->classes[i].name);
     if (typical.rejected_share > 0)
-        page_add_line(answer->page,
+        page_add_line(findings->page,
                       "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
                       100 * typical.rejected_share);
-    else if (typical.utilisation >= HEAVY_LOAD && answer->tuning->not_simulated &&
-             !answer->shown->settles)
-        page_add_line(answer->page,
+    else if (typical.utilisation >= HEAVY_LOAD && findings->tuning->not_simulated &&
+             !findings->shown->settles)
+        page_add_line(findings->page,
                       "Caution: its threads are %.0f%% busy. A queue that near capacity fills "
                       "slowly, so short trials flatter it; check with a longer --time.",
                       100 * typical.utilisation);
 }
 
 /* Why something better than the winner may yet exist. */
-static void add_limits_of_search(const struct answer *answer)
+static void add_limits_of_search(const struct findings *findings)
 {
-    const char *load_key = answer->tuning->pools.load_key;
-    const struct swept_pool *winner = answer->shown, *next = NULL;
+    const char *load_key = findings->tuning->pools.load_key;
+    const struct candidate *winner = findings->shown, *next = NULL;
     guint unsettled = 0;
-    for (guint i = 0; i < answer->place; i++) {
-        const struct swept_pool *pool = pool_at(answer, i);
-        unsettled += !surely_misses(answer, pool);
+    for (guint i = 0; i < findings->place; i++) {
+        const struct candidate *pool = candidate_at(findings->tuning, i);
+        unsettled += !surely_misses(findings, pool);
         next = pool->state.cost < winner->state.cost ? pool : next;
     }
     if (unsettled)
-        page_add_line(answer->page,
+        page_add_line(findings->page,
                       "%u %s could not be judged either way; the table says why. A longer --time "
                       "or more --rounds settles a close one.",
                       unsettled, load_key ? "higher" : "cheaper");
     if (load_key && next)
-        page_add_line(answer->page, "Nothing between %s and %s was swept.", winner->load,
+        page_add_line(findings->page, "Nothing between %s and %s was swept.", winner->load,
                       next->load);
     else if (load_key)
-        page_add_line(answer->page, "That is the highest %s swept; the pool may take more.",
+        page_add_line(findings->page, "That is the highest %s swept; the pool may take more.",
                       load_key);
-    else if (!next && winner->threads > 1 && answer->tuning->pools.all->len > 1)
-        page_add_line(answer->page, "Nothing with fewer threads was swept.");
+    else if (!next && winner->threads > 1 && findings->tuning->pools.all->len > 1)
+        page_add_line(findings->page, "Nothing with fewer threads was swept.");
     else if (next && winner->threads > next->threads + 1 && winner->threads < POOL_MAX_THREADS)
-        page_add_line(answer->page, "Nothing between %d and %d threads was swept.", next->threads,
+        page_add_line(findings->page, "Nothing between %d and %d threads was swept.", next->threads,
                       winner->threads);
 }
 
-void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out)
+void findings_print(const struct tuning *tuning, const struct result_set *set, FILE *out)
 {
     const struct search *search = &tuning->search;
     const struct search_state *shown =
         search->winner || search->stopped ? search->winner : search_closest(search);
-    struct answer answer = {
+    struct findings findings = {
         .tuning = tuning,
         .target = &tuning->target,
         .set = set,
-        .shown = (const struct swept_pool *)shown,
+        .shown = (const struct candidate *)shown,
         .won = search->winner != NULL,
     };
-    print_target(&answer, out);
-    if (print_unreachable(&answer, out))
+    print_target(&findings, out);
+    if (print_unreachable(&findings, out))
         return;
-    print_headline(&answer, out);
-    answer.page = page_new();
-    g_ptr_array_find(search->states, shown, &answer.place);
-    if (shown && answer.shown->forecast.periods)
-        answer_add_forecast(answer.page, tuning, answer.shown);
+    print_headline(&findings, out);
+    findings.page = page_new();
+    g_ptr_array_find(search->states, shown, &findings.place);
+    if (shown && findings.shown->forecast.periods)
+        findings_add_forecast(findings.page, tuning, findings.shown);
     if (shown && shown->readings->len)
-        add_evidence(&answer);
+        add_evidence(&findings);
     if (search->winner && search->measure)
-        warn_of_weaknesses(&answer);
-    add_table(&answer);
+        warn_of_weaknesses(&findings);
+    add_table(&findings);
     if (search->winner)
-        add_limits_of_search(&answer);
-    page_print(answer.page, PAGE_TEXT, out);
+        add_limits_of_search(&findings);
+    page_print(findings.page, PAGE_TEXT, out);
     if (search->winner)
-        paste_print(answer.shown, answer.target, out);
+        paste_print(findings.shown, findings.target, out);
 }

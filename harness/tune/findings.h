@@ -6,6 +6,6 @@
 #include "results/model/result_set.h"
 
 /* `set` is the search's result file, for the histograms and the reasons of failures; or NULL. */
-void answer_print(const struct tuning *tuning, const struct result_set *set, FILE *out);
+void findings_print(const struct tuning *tuning, const struct result_set *set, FILE *out);
 
 #endif

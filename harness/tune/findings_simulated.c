@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-char *answer_simulated_value(const struct target *target, const struct swept_pool *pool, int clause)
+char *findings_simulated_value(const struct target *target, const struct candidate *pool,
+                               int clause)
 {
     const struct forecast *forecast = &pool->forecast;
     double value = forecast->periods ? forecast->worst.values[clause] : NAN;
@@ -29,7 +30,7 @@ static void add_headroom(struct page *page, struct headroom headroom)
                       traffic, sleep);
 }
 
-static const char *describe_periods(const struct swept_pool *pool, double total_ns)
+static const char *describe_periods(const struct candidate *pool, double total_ns)
 {
     guint count = pool->forecast.periods->len;
     if (pool->forecast.cut_short)
@@ -42,8 +43,8 @@ static const char *describe_periods(const struct swept_pool *pool, double total_
                                               : ", in its worst period of a minute or more";
 }
 
-void answer_add_forecast(struct page *page, const struct tuning *tuning,
-                         const struct swept_pool *pool)
+void findings_add_forecast(struct page *page, const struct tuning *tuning,
+                           const struct candidate *pool)
 {
     const struct forecast *forecast = &pool->forecast;
     guint count = forecast->periods->len;
@@ -55,7 +56,7 @@ void answer_add_forecast(struct page *page, const struct tuning *tuning,
     page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
                   describe_periods(pool, total_ns));
     for (int i = 0; i < tuning->target.count; i++) {
-        g_autofree char *value = answer_simulated_value(&tuning->target, pool, i);
+        g_autofree char *value = findings_simulated_value(&tuning->target, pool, i);
         if (!isnan(forecast->worst.values[i]))
             page_add_line(page, "%s: %s", tuning->target.clauses[i].metric, value);
     }
@@ -67,8 +68,8 @@ void answer_add_forecast(struct page *page, const struct tuning *tuning,
     page_add_gap(page);
 }
 
-void answer_add_what_was_measured(struct page *page, const struct tuning *tuning,
-                                  const struct swept_pool *pool)
+void findings_add_what_was_measured(struct page *page, const struct tuning *tuning,
+                                    const struct candidate *pool)
 {
     const struct span span = forecast_hardest(&pool->forecast)->span;
     const char *how = tuning_replaces_work(tuning) ? ", with sleep in place of work" : "";
@@ -88,8 +89,8 @@ void answer_add_what_was_measured(struct page *page, const struct tuning *tuning
                       length, from, how);
 }
 
-void answer_add_agreement(struct page *page, const struct target *target,
-                          const struct swept_pool *pool)
+void findings_add_agreement(struct page *page, const struct target *target,
+                            const struct candidate *pool)
 {
     struct trials measured = search_trials(&pool->state);
     const GArray *all = pool->simulated_trials;

@@ -6,15 +6,15 @@
 #include "results/print/page.h"
 
 /* Its worst figures, and the headroom if it is the winner. */
-void answer_add_forecast(struct page *page, const struct tuning *tuning,
-                         const struct swept_pool *pool);
+void findings_add_forecast(struct page *page, const struct tuning *tuning,
+                           const struct candidate *pool);
 /* These two go before and after its measured figures. */
-void answer_add_what_was_measured(struct page *page, const struct tuning *tuning,
-                                  const struct swept_pool *pool);
-void answer_add_agreement(struct page *page, const struct target *target,
-                          const struct swept_pool *pool);
+void findings_add_what_was_measured(struct page *page, const struct tuning *tuning,
+                                    const struct candidate *pool);
+void findings_add_agreement(struct page *page, const struct target *target,
+                            const struct candidate *pool);
 /* A clause at its worst, or "-", which a pool with no forecast gives too. Free it with g_free. */
-char *answer_simulated_value(const struct target *target, const struct swept_pool *pool,
-                             int clause);
+char *findings_simulated_value(const struct target *target, const struct candidate *pool,
+                               int clause);
 
 #endif

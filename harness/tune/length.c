@@ -16,7 +16,7 @@ static const double SPARE = 2;
 static const double SETTLING_LOAD = 0.7;
 static const double LONGEST_SETTLING_NS = 30e9;
 
-static void set_time(struct swept_pool *pool, double time_ns)
+static void set_time(struct candidate *pool, double time_ns)
 {
     struct case_pool *copy = case_pool_with_time(pool->case_pool, llround(time_ns));
     g_clear_pointer(&pool->lengthened, case_pool_free);
@@ -42,7 +42,7 @@ static double default_time_ns(const struct case_pool *case_pool, double least_ta
     return fmin(time_ns, LONGEST_DEFAULT_NS);
 }
 
-bool length_fit(struct swept_pool *pool, const struct target *target, GError **error)
+bool length_fit(struct candidate *pool, const struct target *target, GError **error)
 {
     const struct workload *workload = pool->plan_case->workload;
     if (!workload->traits.times_tasks)
@@ -68,7 +68,7 @@ bool length_fit(struct swept_pool *pool, const struct target *target, GError **e
                        least_tasks, cure);
 }
 
-int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
+int64_t length_fit_calibrated(struct candidate *pool, int64_t operations,
                               const struct target *target)
 {
     const struct case_pool *planned = pool->case_pool;
@@ -82,7 +82,7 @@ int64_t length_fit_calibrated(struct swept_pool *pool, int64_t operations,
     return llround(ceil(stretch * (double)operations / (double)unit)) * unit;
 }
 
-void length_fit_settling(struct swept_pool *pool, int cpus)
+void length_fit_settling(struct candidate *pool, int cpus)
 {
     enum { RELAXATIONS = 3 };
     const struct case_pool *case_pool = pool->case_pool;

@@ -3,7 +3,7 @@
 #include "harness/run/order.h"
 #include "harness/simulate/excerpt.h"
 #include "harness/tune/length.h"
-#include "harness/tune/tuning.h"
+#include "harness/tune/search_record.h"
 #include "results/base/text.h"
 #include "workloads/kinds/trace.h"
 
@@ -14,42 +14,42 @@ enum { MOST_SETTLING_TASKS = 200000 };
 
 struct trial {
     const struct tuning *tuning;
-    struct swept_pool *pool;
+    struct candidate *pool;
     int round;
     char *stage;
     struct row row;
 };
 
-static bool run(struct trial *trial, const struct case_pool *case_pool)
+/* The tasks that a paced trial replays on a new pool, in the workload's place. */
+struct replay {
+    struct excerpt excerpt;
+    bool has_sizes;           /* If not, the trial draws each task's work and sleep itself. */
+    struct reading simulated; /* What the simulation gives for the same tasks, if it has sizes. */
+};
+
+static bool run(struct trial *trial, const struct case_pool *case_pool, int round)
 {
-    /* The runner would repeat the last trial's count, and each replay has its own. */
-    if (case_pool->length.scheduled)
-        runner_state(trial->tuning->runner, case_pool)->sizes[false].operations =
-            case_pool->length.scheduled;
-    return runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, trial->round,
+    return runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, round,
                         trial->stage, &trial->row);
 }
 
-/* The workload itself, with its own warm-up. */
+/* Runs the workload itself, with its own warm-up. */
 static bool run_as_planned(struct trial *trial)
 {
-    struct swept_pool *pool = trial->pool;
-    struct runner *runner = trial->tuning->runner;
-    struct trial_size *size = &runner_state(runner, pool->case_pool)->sizes[false];
+    struct candidate *pool = trial->pool;
+    struct trial_size *size = &runner_state(trial->tuning->runner, pool->case_pool)->sizes[false];
     if (size->operations == 0) {
-        runner_trial(runner, pool->plan_case, pool->case_pool, CALIBRATION_ROUND, trial->stage,
-                     &trial->row);
+        run(trial, pool->case_pool, CALIBRATION_ROUND);
         if (size->operations && pool->plan_case->traits.times_tasks)
             size->operations =
                 length_fit_calibrated(pool, size->operations, &trial->tuning->target);
     }
-    return run(trial, pool->case_pool);
+    return run(trial, pool->case_pool, trial->round);
 }
 
-/* These tasks in the workload's place, on a new pool. Unless they have sizes, the trial draws them.
- */
-static bool replay(struct trial *trial, struct trace_part part, size_t leading, bool have_sizes)
+static bool run_replay(struct trial *trial, const struct replay *replay)
 {
+    const GArray *tasks = replay->excerpt.tasks;
     struct case_pool copy = *trial->pool->case_pool;
     struct workload_params *params = &copy.setting.params;
     const struct workload_params plain = workload_default_params(&workload_trace);
@@ -57,22 +57,25 @@ static bool replay(struct trial *trial, struct trace_part part, size_t leading, 
         memcpy(params->own, plain.own, sizeof params->own);
     struct trace *trace = (struct trace *)params->own;
     trace->speed = trace->stretch = 1;
-    trace->untimed = leading;
-    if (have_sizes)
+    trace->untimed = replay->excerpt.leading;
+    if (replay->has_sizes)
         params->work = params->sleep = plain.work;
     g_autoptr(GError) error = NULL;
-    if (!trace_replay_instead(params, part, &error)) {
+    if (!trace_replay_instead(params, (struct trace_part){(const void *)tasks->data, tasks->len},
+                              &error)) {
         fprintf(stderr, "poolbench: %s\n", error->message);
         return false;
     }
     copy.workload = &workload_trace;
     copy.length = workload_length(copy.workload, &copy.setting);
-    bool measured = run(trial, &copy);
+    bool measured = run(trial, &copy, trial->round);
     trace_replay_release(params);
-    /* Leading tasks that are drawn are traffic too, and may be among the rejected. */
-    if (measured && have_sizes)
+    /* Leading tasks that only set the pool up are no traffic, so no share is taken of them. */
+    if (measured && replay->has_sizes) {
         facts_put_count(&trial->row.figures, METRIC_TASKS_SUBMITTED,
-                        (int64_t)(part.count - leading));
+                        (int64_t)(tasks->len - replay->excerpt.leading));
+        g_array_append_val(trial->pool->simulated_trials, replay->simulated);
+    }
     return measured;
 }
 
@@ -86,83 +89,73 @@ static struct traffic draw(const struct trial *trial, size_t settling, bool with
                         with_sizes);
 }
 
-static bool replay_span(struct trial *trial, const struct scenario *scenario, struct span span)
-{
-    struct excerpt excerpt = excerpt_compose(scenario, span, tuning_replaces_work(trial->tuning));
-    g_autoptr(GArray) tasks = excerpt.tasks;
-    return replay(trial, (struct trace_part){(const void *)tasks->data, tasks->len},
-                  excerpt.leading, true);
-}
-
-static bool replay_hardest_period(struct trial *trial, struct reading *simulated)
-{
-    struct scenario scenario = tuning_scenario(trial->tuning, trial->pool);
-    const struct period *period = forecast_hardest(&trial->pool->forecast);
-    *simulated = period->reading;
-    return replay_span(trial, &scenario, period->span);
-}
-
-/* A pool that must grow is measured from rest, while it grows. Any other has had a minute of
- * simulated traffic for its queue to settle. */
-static bool replay_fresh_draw(struct trial *trial, struct reading *simulated)
+/* Gives the scenario fresh traffic, and simulates the period to measure. A pool that must grow is
+ * measured from rest, while it grows. Any other first has a minute for its queue to settle. */
+static struct period draw_period(const struct trial *trial, struct scenario *scenario)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
     double a_minute = case_pool->setting.params.profile.rate * MINUTE_NS / 1e9;
     size_t settling =
         scenario_delays_growth(case_pool) ? 0 : (size_t)fmin(a_minute, MOST_SETTLING_TASKS);
-    struct scenario scenario = tuning_scenario(trial->tuning, trial->pool);
-    traffic_clear(&scenario.traffic);
-    scenario.traffic = draw(trial, settling, true);
-    size_t count = scenario.traffic.part.count;
-    double from_ns = traffic_task(&scenario.traffic, settling).arrival;
-    struct span timed = {settling, count, from_ns,
-                         traffic_task(&scenario.traffic, count - 1).arrival};
-    g_autoptr(GArray) spans = g_array_new(false, false, sizeof timed);
-    g_array_append_vals(spans, &((struct span){0, settling, 0, from_ns}), 1);
-    g_array_append_val(spans, timed);
-    struct forecast forecast = forecast_run(&scenario, spans, INFINITY);
-    *simulated = g_array_index(forecast.periods, struct period, 1).reading;
+    traffic_clear(&scenario->traffic);
+    scenario->traffic = draw(trial, settling, true);
+    size_t count = scenario->traffic.part.count;
+    double from_ns = traffic_task(&scenario->traffic, settling).arrival;
+    const struct span both[] = {
+        {0, settling, 0, from_ns},
+        {settling, count, from_ns, traffic_task(&scenario->traffic, count - 1).arrival}};
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof *both);
+    struct forecast forecast =
+        forecast_run(scenario, g_array_append_vals(spans, both, 2), INFINITY);
+    struct period period = g_array_index(forecast.periods, struct period, 1);
     forecast_clear(&forecast);
-    bool measured = replay_span(trial, &scenario, timed);
-    traffic_clear(&scenario.traffic);
-    return measured;
+    return period;
 }
 
-static bool run_simulated(struct trial *trial)
+static struct replay compose_replay(const struct trial *trial)
 {
-    struct reading simulated;
-    bool measured = trial->pool->plan_case->traits.replays
-                        ? replay_hardest_period(trial, &simulated)
-                        : replay_fresh_draw(trial, &simulated);
-    if (measured)
-        g_array_append_val(trial->pool->simulated_trials, simulated);
-    return measured;
+    const struct candidate *pool = trial->pool;
+    if (trial->tuning->not_simulated) {
+        struct traffic arrivals = draw(trial, pool->settling_tasks, false);
+        GArray *tasks = g_array_new(false, false, sizeof(struct trace_task));
+        g_array_append_vals(tasks, arrivals.part.tasks, (guint)arrivals.part.count);
+        traffic_clear(&arrivals);
+        return (struct replay){.excerpt = {tasks, pool->settling_tasks}};
+    }
+    struct scenario scenario = tuning_scenario(trial->tuning, pool);
+    struct period period = pool->plan_case->traits.replays ? *forecast_hardest(&pool->forecast)
+                                                           : draw_period(trial, &scenario);
+    struct excerpt excerpt =
+        excerpt_compose(&scenario, period.span, tuning_replaces_work(trial->tuning));
+    traffic_clear(&scenario.traffic);
+    return (struct replay){excerpt, true, period.reading};
 }
 
-/* The workload's own warm-up would let a pool grow untimed, and would leave its queue empty. */
-static bool run_unsimulated(struct trial *trial)
+/* The workload's own warm-up would let a pool grow untimed, and would leave its queue empty. Where
+ * either matters, the trial replays a list of tasks instead. */
+static bool run_trial(struct trial *trial)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
-    size_t settling = trial->pool->settling_tasks;
-    if (!settling && !(scenario_delays_growth(case_pool) && scenario_can_replay_draw(case_pool)))
+    if (trial->tuning->not_simulated && !trial->pool->settling_tasks &&
+        !(scenario_delays_growth(case_pool) && scenario_can_replay_draw(case_pool)))
         return run_as_planned(trial);
-    struct traffic arrivals = draw(trial, settling, false);
-    bool measured = replay(trial, arrivals.part, settling, false);
-    traffic_clear(&arrivals);
+    struct replay replay = compose_replay(trial);
+    bool measured = run_replay(trial, &replay);
+    g_array_unref(replay.excerpt.tasks);
     return measured;
 }
 
-enum trial_end measurement_take(void *data, struct search_state *state, struct reading *reading)
+static enum trial_end measure(void *data, struct search_state *state, struct reading *reading)
 {
     const struct tuning *tuning = data;
-    struct swept_pool *pool = (struct swept_pool *)state;
+    struct candidate *pool = (struct candidate *)state;
     int round = (int)state->readings->len;
     g_autofree char *label = text_for_terminal(pool->label);
     g_autofree char *stage =
         g_strdup_printf("%s %s, trial %d", state->attempt ? "confirming" : "measuring", label,
                         round + 1 - state->screened);
     struct trial trial = {.tuning = tuning, .pool = pool, .round = round, .stage = stage};
-    if (!(tuning->not_simulated ? run_unsimulated(&trial) : run_simulated(&trial)))
+    if (!run_trial(&trial))
         return pool_state_can_run(*runner_state(tuning->runner, pool->case_pool))
                    ? TRIAL_STOPS_SEARCH
                    : TRIAL_FAILED;
@@ -171,7 +164,7 @@ enum trial_end measurement_take(void *data, struct search_state *state, struct r
     if (tuning_replaces_work(tuning))
         setup.work_ns = 0;
     *reading = target_read(&tuning->target, &trial.row.figures, &setup, pool->threads);
-    swept_pool_add_tasks(pool, &tuning->target, &trial.row);
+    candidate_add_tasks(pool, &tuning->target, &trial.row);
     row_settings_clear(&settings);
     row_clear(&trial.row);
     /* A short trial may draw none of the rare, long tasks that make up much of the load. */
@@ -180,4 +173,53 @@ enum trial_end measurement_take(void *data, struct search_state *state, struct r
         reading->backlog_grew |= pool->offered_load >= 1;
     }
     return TRIAL_MEASURED;
+}
+
+/* The file lists only the cases that the search tried, since a case with no rows would make the run
+ * look interrupted. It also tells `compare` that a case may have stopped after any round. */
+static void record_cases_tried(const struct tuning *tuning, GArray *plan)
+{
+    g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < tuning->pools.all->len; i++) {
+        struct candidate *pool = candidate_at(tuning, i);
+        if (tuning->search.stopped || pool->state.readings->len ||
+            pool->state.status == SEARCH_FAILED)
+            g_hash_table_insert(kept, pool->plan_case->name, pool);
+    }
+    struct confirmation last = {(int)tuning->pools.all->len, tuning->search.rounds};
+    for (guint i = plan->len; i-- > 0;) {
+        struct planned_case *planned = &g_array_index(plan, struct planned_case, i);
+        const struct candidate *pool = g_hash_table_lookup(kept, planned->name);
+        if (!pool) {
+            g_array_remove_index(plan, i);
+            continue;
+        }
+        planned->rounds = 1;
+        planned->max_rounds = EVIDENCE_MOST_SCREENING + sequential_test_most_trials(last);
+        planned->time_ns = (double)pool->case_pool->setting.time_ns;
+        planned->horizon_ns = planned->traits.replays ? 0 : planned->time_ns;
+    }
+}
+
+static bool holds_overall(void *data, const struct search_state *state)
+{
+    const struct target *target = &((const struct tuning *)data)->target;
+    bool holds = true;
+    for (int i = 0; i < target->count; i++) {
+        double overall = candidate_percentile((const struct candidate *)state, target, i);
+        holds &= isnan(overall) || clause_holds(&target->clauses[i], overall);
+    }
+    return holds;
+}
+
+void measurement_search(struct runner *runner, struct run_context *context, void *data)
+{
+    struct tuning *tuning = data;
+    tuning->runner = runner;
+    tuning->search.measure = measure;
+    tuning->search.holds_overall = holds_overall;
+    tuning_search(tuning);
+    tuning->runner = NULL;
+    search_record_fill(tuning, run_context_add_tuning(context));
+    record_cases_tried(tuning, context->plan);
 }

@@ -1,10 +1,10 @@
-/* One real trial of a configuration. */
+/* Runs a search on real trials, and records it in the result file. */
 #ifndef HARNESS_TUNE_MEASUREMENT_H
 #define HARNESS_TUNE_MEASUREMENT_H
 
-#include "harness/tune/search.h"
+#include "harness/run/runner.h"
 
-/* A search's `measure`, whose data is a struct tuning that is being driven. */
-enum trial_end measurement_take(void *data, struct search_state *state, struct reading *reading);
+/* A runner_driver whose data is a prepared struct tuning. */
+void measurement_search(struct runner *runner, struct run_context *context, void *data);
 
 #endif

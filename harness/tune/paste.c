@@ -29,14 +29,14 @@ static double longest_wait_ns(const struct target *target)
 }
 
 /* A task behind more than these would wait past the limit. */
-static double started_within_limit(const struct swept_pool *pool, const struct target *target)
+static double started_within_limit(const struct candidate *pool, const struct target *target)
 {
     double limit_ns = longest_wait_ns(target);
     double task_ns = workload_task_ns(&pool->case_pool->setting.params);
     return isinf(limit_ns) ? 0 : floor(pool->threads * limit_ns / task_ns);
 }
 
-int paste_capacity(const struct swept_pool *pool, const struct target *target)
+int paste_capacity(const struct candidate *pool, const struct target *target)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
     if (config->queue == POOL_QUEUE_HANDOFF)
@@ -48,7 +48,7 @@ int paste_capacity(const struct swept_pool *pool, const struct target *target)
     return (int)fmin(fmax(needed, started_within_limit(pool, target)), POOL_UNBOUNDED);
 }
 
-static void explain_bound(const struct swept_pool *pool, const struct target *target, int capacity,
+static void explain_bound(const struct candidate *pool, const struct target *target, int capacity,
                           FILE *out)
 {
     g_autofree char *limit = units_duration(longest_wait_ns(target));
@@ -113,7 +113,7 @@ static void print_spring(const struct pool_config *config, struct sizes sizes, F
         fputs("  # It aborts when full: set another policy in code, as above.\n", out);
 }
 
-static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE *out)
+static void print_tomcat(const struct candidate *pool, struct sizes sizes, FILE *out)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
     int spare = MAX(config->core, 1);
@@ -138,7 +138,7 @@ static void print_tomcat(const struct swept_pool *pool, struct sizes sizes, FILE
         fputs("So Tomcat will queue the requests that this pool rejects.\n", out);
 }
 
-void paste_print(const struct swept_pool *pool, const struct target *target, FILE *out)
+void paste_print(const struct candidate *pool, const struct target *target, FILE *out)
 {
     if (!scenario_is_executor(pool->case_pool))
         return;

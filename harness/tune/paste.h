@@ -9,8 +9,8 @@
 
 /* The bound to give its queue: its own, or 0 for a hand-off. If it has none and was simulated, one
  * that follows from the target; else POOL_UNBOUNDED. */
-int paste_capacity(const struct swept_pool *pool, const struct target *target);
+int paste_capacity(const struct candidate *pool, const struct target *target);
 /* Prints nothing for a pool that is no ThreadPoolExecutor. */
-void paste_print(const struct swept_pool *pool, const struct target *target, FILE *out);
+void paste_print(const struct candidate *pool, const struct target *target, FILE *out);
 
 #endif

@@ -1,6 +1,6 @@
 #include "harness/tune/preview.h"
 
-#include "harness/run/order.h"
+#include "harness/run/estimate.h"
 #include "harness/run/progress.h"
 #include "harness/tune/findings.h"
 #include "results/base/text.h"
@@ -21,13 +21,12 @@ static void note_cpus(const struct tuning *tuning, FILE *out)
         fprintf(out,
                 "poolbench: note: the work keeps up to %.1f CPUs busy, so this machine's %d may be "
                 "the limit, and not the threads; %s\n",
-                tuning->busy_cpus,
-                tuning_cpus(tuning, ((struct swept_pool *)tuning->pools.all->pdata[0])->plan_case),
+                tuning->busy_cpus, tuning_cpus(tuning, candidate_at(tuning, 0)->plan_case),
                 tuning->not_simulated ? "tune on a machine like production's"
                                       : "give production's count with --cpus");
 }
 
-static void note_finalist(const struct tuning *tuning, const struct swept_pool *pool, FILE *out)
+static void note_finalist(const struct tuning *tuning, const struct candidate *pool, FILE *out)
 {
     const struct span span = forecast_hardest(&pool->forecast)->span;
     double trial_ns = pool->plan_case->traits.replays ? span.to_ns - span.from_ns
@@ -42,10 +41,10 @@ static void note_finalist(const struct tuning *tuning, const struct swept_pool *
 
 void preview_print_notes(const struct tuning *tuning, FILE *out)
 {
-    const struct swept_pool *first = tuning->pools.all->pdata[0];
+    const struct candidate *first = candidate_at(tuning, 0);
     note_cpus(tuning, out);
     if (tuning->search.winner)
-        note_finalist(tuning, (const struct swept_pool *)tuning->search.winner, out);
+        note_finalist(tuning, (const struct candidate *)tuning->search.winner, out);
     if (!tuning->not_simulated || !first->plan_case->traits.paced)
         return;
     bool is_long =
@@ -56,17 +55,17 @@ void preview_print_notes(const struct tuning *tuning, FILE *out)
 
 static void print_trials(const struct tuning *tuning, FILE *out)
 {
-    const struct swept_pools *pools = &tuning->pools;
+    const struct candidates *pools = &tuning->pools;
     double screening_ns = 0, longest_ns = 0;
     for (guint i = 0; i < pools->all->len; i++) {
-        const struct swept_pool *pool = pools->all->pdata[i];
+        const struct candidate *pool = pools->all->pdata[i];
         g_autofree char *label = text_for_terminal(pool->label);
-        if (pool->state.standing == STANDING_HOPELESS) {
+        if (pool->state.status == SEARCH_HOPELESS) {
             fprintf(out, "%-56s no trial: offered %.1f times what it can do\n", label,
                     pool->offered_load);
             continue;
         }
-        double trial_ns = order_estimate_ns(pool->case_pool, false);
+        double trial_ns = estimate_trial_ns(pool->case_pool, false);
         if (pool->settling_tasks)
             trial_ns +=
                 1e9 * (double)pool->settling_tasks / pool->case_pool->setting.params.profile.rate;
@@ -96,5 +95,5 @@ void preview_print(const struct tuning *tuning, FILE *out)
     if (tuning->not_simulated)
         print_trials(tuning, out);
     else
-        answer_print(tuning, NULL, out);
+        findings_print(tuning, NULL, out);
 }

@@ -4,13 +4,13 @@
 
 enum { RUNNERS_UP = 2, MOST_TRIED_PAST_WINNER = 4 };
 
-const char *const standing_names[] = {
-    [STANDING_UNTRIED] = "untried",        [STANDING_OPEN] = "unfinished",
-    [STANDING_PROMISING] = "likely",       [STANDING_CONFIRMED] = "meets",
-    [STANDING_TOO_CLOSE] = "too close",    [STANDING_MISSES] = "misses",
-    [STANDING_HOPELESS] = "overloaded",    [STANDING_FEW_SAMPLES] = "few samples",
-    [STANDING_NO_METRIC] = "not reported", [STANDING_FAILED] = "failed",
-    [STANDING_PREDICTED] = "may meet",     [STANDING_RULED_OUT] = "ruled out",
+const char *const search_status_names[] = {
+    [SEARCH_UNTRIED] = "untried",        [SEARCH_OPEN] = "unfinished",
+    [SEARCH_PROMISING] = "likely",       [SEARCH_CONFIRMED] = "meets",
+    [SEARCH_TOO_CLOSE] = "too close",    [SEARCH_MISSES] = "misses",
+    [SEARCH_HOPELESS] = "overloaded",    [SEARCH_FEW_SAMPLES] = "few samples",
+    [SEARCH_NO_METRIC] = "not reported", [SEARCH_FAILED] = "failed",
+    [SEARCH_PREDICTED] = "may meet",     [SEARCH_RULED_OUT] = "ruled out",
 };
 
 static struct search_state *state_at(const struct search *search, guint index)
@@ -35,17 +35,17 @@ struct confirmation search_confirmation(const struct search *search,
 /* Runs one trial, and moves the pool on if that settles its present stage. */
 static void try_once(struct search *search, struct search_state *state)
 {
-    static const enum standing standings[] = {
-        [EVIDENCE_AGAINST] = STANDING_MISSES,
-        [EVIDENCE_TOO_CLOSE] = STANDING_TOO_CLOSE,
-        [EVIDENCE_FEW_SAMPLES] = STANDING_FEW_SAMPLES,
-        [EVIDENCE_NO_METRIC] = STANDING_NO_METRIC,
+    static const enum search_status statuses[] = {
+        [EVIDENCE_AGAINST] = SEARCH_MISSES,
+        [EVIDENCE_TOO_CLOSE] = SEARCH_TOO_CLOSE,
+        [EVIDENCE_FEW_SAMPLES] = SEARCH_FEW_SAMPLES,
+        [EVIDENCE_NO_METRIC] = SEARCH_NO_METRIC,
     };
     struct reading reading;
     enum trial_end end = search->measure(search->data, state, &reading);
     search->stopped = end == TRIAL_STOPS_SEARCH;
     if (end == TRIAL_FAILED)
-        state->standing = STANDING_FAILED;
+        state->status = SEARCH_FAILED;
     if (end != TRIAL_MEASURED)
         return;
     g_array_append_val(state->readings, reading);
@@ -55,16 +55,16 @@ static void try_once(struct search *search, struct search_state *state)
             ? sequential_test_confirm(search->target, trials, search_confirmation(search, state))
             : sequential_test_screen(search->target, trials);
     if (evidence == EVIDENCE_WANTS_MORE)
-        state->standing = state->attempt ? STANDING_PROMISING : STANDING_OPEN;
+        state->status = state->attempt ? SEARCH_PROMISING : SEARCH_OPEN;
     else if (evidence == EVIDENCE_FOR)
-        state->standing = state->attempt ? STANDING_CONFIRMED : STANDING_PROMISING;
+        state->status = state->attempt ? SEARCH_CONFIRMED : SEARCH_PROMISING;
     else
-        state->standing = standings[evidence];
+        state->status = statuses[evidence];
     state->misses_overall = evidence == EVIDENCE_FOR &&
                             (state->attempt || search->screening_confirms) &&
                             search->holds_overall && !search->holds_overall(search->data, state);
     if (state->misses_overall)
-        state->standing = STANDING_TOO_CLOSE;
+        state->status = SEARCH_TOO_CLOSE;
 }
 
 /* In rounds that each start one place on, since CPU times will be compared and machines drift. */
@@ -73,7 +73,7 @@ static void screen(struct search *search, guint first, guint end)
     for (guint round = 0; round < EVIDENCE_MOST_SCREENING; round++) {
         for (guint i = 0; i < end - first && !search->stopped; i++) {
             struct search_state *state = state_at(search, first + (i + round) % (end - first));
-            if (state->standing <= STANDING_OPEN)
+            if (state->status <= SEARCH_OPEN)
                 try_once(search, state);
         }
     }
@@ -83,9 +83,9 @@ static void confirm(struct search *search, struct search_state *state)
 {
     state->screened = (int)state->readings->len;
     state->attempt = ++search->attempts;
-    while (state->standing == STANDING_PROMISING && !search->stopped)
+    while (state->status == SEARCH_PROMISING && !search->stopped)
         try_once(search, state);
-    if (state->standing == STANDING_CONFIRMED)
+    if (state->status == SEARCH_CONFIRMED)
         search->winner = state;
 }
 
@@ -104,8 +104,8 @@ static int by_measured_cost(const void *a, const void *b, void *target)
 {
     const struct search_state *one = *(struct search_state *const *)a;
     const struct search_state *other = *(struct search_state *const *)b;
-    if (one->standing != STANDING_PROMISING || other->standing != STANDING_PROMISING)
-        return (int)one->standing - (int)other->standing;
+    if (one->status != SEARCH_PROMISING || other->status != SEARCH_PROMISING)
+        return (int)one->status - (int)other->status;
     struct reading ours = sequential_test_typical(target, search_trials(one));
     struct reading theirs = sequential_test_typical(target, search_trials(other));
     int order = compare_numbers(ours.threads, theirs.threads);
@@ -116,7 +116,7 @@ static int by_predicted_cost(const void *a, const void *b, void *target)
 {
     const struct search_state *one = *(struct search_state *const *)a;
     const struct search_state *other = *(struct search_state *const *)b;
-    int order = (int)one->standing - (int)other->standing;
+    int order = (int)one->status - (int)other->status;
     order = order ? order : compare_numbers(one->predicted.threads, other->predicted.threads);
     return order ? order
                  : compare_numbers(target_distance(target, &one->predicted),
@@ -137,7 +137,7 @@ static void sort_among(struct search *search, guint first, guint end, GCompareDa
 static void predict(struct search *search, guint first, guint end)
 {
     for (guint i = first; i < end; i++)
-        if (state_at(search, i)->standing == STANDING_UNTRIED)
+        if (state_at(search, i)->status == SEARCH_UNTRIED)
             search->predict(search->data, state_at(search, i));
     sort_among(search, first, end, by_predicted_cost);
 }
@@ -154,9 +154,9 @@ static void take_first_that_holds(struct search *search, guint first, guint end)
         struct search_state *state = state_at(search, i);
         if (search->measure)
             screen(search, i, i + 1);
-        if (state->standing == STANDING_PROMISING)
-            state->standing = STANDING_CONFIRMED;
-        if (state->standing == (search->measure ? STANDING_CONFIRMED : STANDING_PREDICTED))
+        if (state->status == SEARCH_PROMISING)
+            state->status = SEARCH_CONFIRMED;
+        if (state->status == (search->measure ? SEARCH_CONFIRMED : SEARCH_PREDICTED))
             search->winner = state;
     }
 }
@@ -166,7 +166,7 @@ static void screen_and_confirm(struct search *search, guint first, guint end)
     screen(search, first, end);
     sort_among(search, first, end, by_measured_cost);
     for (guint i = first; i < end && !is_over(search); i++)
-        if (state_at(search, i)->standing == STANDING_PROMISING)
+        if (state_at(search, i)->status == SEARCH_PROMISING)
             confirm(search, state_at(search, i));
 }
 
@@ -174,7 +174,7 @@ static bool is_runner_up(const struct search *search, guint index)
 {
     const struct search_state *state = state_at(search, index);
     return state != search->winner &&
-           (state->standing == STANDING_PROMISING || state->standing == STANDING_PREDICTED);
+           (state->status == SEARCH_PROMISING || state->status == SEARCH_PREDICTED);
 }
 
 /* So that the user sees what a little more would buy. */
@@ -222,9 +222,8 @@ const struct search_state *search_closest(const struct search *search)
     double best = INFINITY;
     for (guint i = 0; i < search->states->len; i++) {
         const struct search_state *state = state_at(search, i);
-        bool simulated = state->standing == STANDING_RULED_OUT;
-        if (!simulated && state->standing != STANDING_MISSES &&
-            state->standing != STANDING_TOO_CLOSE)
+        bool simulated = state->status == SEARCH_RULED_OUT;
+        if (!simulated && state->status != SEARCH_MISSES && state->status != SEARCH_TOO_CLOSE)
             continue;
         struct reading typical =
             simulated ? state->predicted

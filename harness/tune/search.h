@@ -7,26 +7,26 @@
 
 #include <glib.h>
 
-enum standing {
-    STANDING_UNTRIED,
-    STANDING_PREDICTED, /* It meets the target in simulation, and has had no trial. */
-    STANDING_OPEN,      /* Its screening has begun. */
-    STANDING_PROMISING,
-    STANDING_CONFIRMED,
-    STANDING_TOO_CLOSE,
-    STANDING_MISSES,
-    STANDING_RULED_OUT, /* By the simulation. */
-    STANDING_HOPELESS,  /* By its load alone. */
-    STANDING_FEW_SAMPLES,
-    STANDING_NO_METRIC,
-    STANDING_FAILED,
+enum search_status {
+    SEARCH_UNTRIED,
+    SEARCH_PREDICTED, /* It meets the target in simulation, and has had no trial. */
+    SEARCH_OPEN,      /* Its screening has begun. */
+    SEARCH_PROMISING,
+    SEARCH_CONFIRMED,
+    SEARCH_TOO_CLOSE,
+    SEARCH_MISSES,
+    SEARCH_RULED_OUT, /* By the simulation. */
+    SEARCH_HOPELESS,  /* By its load alone. */
+    SEARCH_FEW_SAMPLES,
+    SEARCH_NO_METRIC,
+    SEARCH_FAILED,
 };
 /* One word for each, as in the result file. */
-extern const char *const standing_names[];
+extern const char *const search_status_names[];
 
 struct search_state {
     double cost; /* Known before any trial. The lowest wins. */
-    enum standing standing;
+    enum search_status status;
     struct reading predicted; /* The worst that the simulation showed. */
     GArray *readings;         /* Of struct reading. */
     int screened;             /* How many of those came before its confirmation. */

@@ -16,7 +16,7 @@ static void put_reading(struct facts *facts, const char *prefix, const struct ta
     }
 }
 
-static void put_sizes(struct facts *facts, const struct swept_pool *pool,
+static void put_sizes(struct facts *facts, const struct candidate *pool,
                       const struct target *target)
 {
     const struct workload_setting *setting = &pool->case_pool->setting;
@@ -37,7 +37,7 @@ static struct facts describe_clause(const struct clause *clause)
     return facts;
 }
 
-static struct facts describe_pool(const struct tuning *tuning, const struct swept_pool *pool)
+static struct facts describe_pool(const struct tuning *tuning, const struct candidate *pool)
 {
     const struct search_state *state = &pool->state;
     struct facts facts = {0};
@@ -50,7 +50,7 @@ static struct facts describe_pool(const struct tuning *tuning, const struct swep
         facts_put_count(&facts, "threads", pool->threads);
     if (pool->load)
         facts_put_number(&facts, "load", -state->cost);
-    facts_put_text(&facts, "standing", standing_names[state->standing]);
+    facts_put_text(&facts, "standing", search_status_names[state->status]);
     if (state->attempt)
         facts_put_count(&facts, "first_fresh_round", state->screened);
     put_sizes(&facts, pool, &tuning->target);
@@ -68,7 +68,7 @@ static struct facts describe_pool(const struct tuning *tuning, const struct swep
 }
 
 /* The periods that were judged; or for a trace with few of those, shorter ones. */
-static void add_periods(const struct tuning *tuning, const struct swept_pool *winner,
+static void add_periods(const struct tuning *tuning, const struct candidate *winner,
                         struct tuning_record *record)
 {
     enum { FEWEST_JUDGED = 10, SHORTER_PERIODS = 60 };
@@ -106,7 +106,7 @@ void search_record_fill(const struct tuning *tuning, struct tuning_record *recor
         g_array_append_val(record->target, clause);
     }
     for (guint i = 0; i < tuning->pools.all->len; i++) {
-        struct facts pool = describe_pool(tuning, tuning->pools.all->pdata[i]);
+        struct facts pool = describe_pool(tuning, candidate_at(tuning, i));
         g_array_append_val(record->candidates, pool);
     }
     facts_put_text(&record->search, "workload", tuning->pools.workload);
@@ -114,7 +114,7 @@ void search_record_fill(const struct tuning *tuning, struct tuning_record *recor
     facts_put_text(&record->search, "not_simulated", tuning->not_simulated);
     if (search->measure && !search->screening_confirms)
         facts_put_number(&record->search, "confidence", 1 - EVIDENCE_RISK);
-    const struct swept_pool *winner = (const struct swept_pool *)search->winner;
+    const struct candidate *winner = (const struct candidate *)search->winner;
     if (!winner)
         return;
     record->winner = describe_pool(tuning, winner);

@@ -14,11 +14,6 @@ static const double PLAIN_MISS = 10;
 static const double SHORT_TRACE_NS = 10e9;
 static const double STRAINING_SHARE = 0.5;
 
-static struct swept_pool *pool_at(const struct tuning *tuning, guint index)
-{
-    return tuning->pools.all->pdata[index];
-}
-
 static int cpus_here(const struct tuning *tuning, const struct plan_case *plan_case)
 {
     const GArray *pinned = plan_case->placement->workers;
@@ -34,34 +29,35 @@ int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case)
     return tuning->stated_cpus ? tuning->stated_cpus : cpus_here(tuning, plan_case);
 }
 
-struct scenario tuning_scenario(const struct tuning *tuning, const struct swept_pool *pool)
+struct scenario tuning_scenario(const struct tuning *tuning, const struct candidate *pool)
 {
     return scenario_of(pool->case_pool, &tuning->target, tuning_cpus(tuning, pool->plan_case));
 }
 
 bool tuning_strains_machine(const struct tuning *tuning)
 {
-    return tuning->busy_cpus >= STRAINING_SHARE * cpus_here(tuning, pool_at(tuning, 0)->plan_case);
+    return tuning->busy_cpus >=
+           STRAINING_SHARE * cpus_here(tuning, candidate_at(tuning, 0)->plan_case);
 }
 
 bool tuning_replaces_work(const struct tuning *tuning)
 {
-    int stated = tuning->stated_cpus, here = cpus_here(tuning, pool_at(tuning, 0)->plan_case);
+    int stated = tuning->stated_cpus, here = cpus_here(tuning, candidate_at(tuning, 0)->plan_case);
     return stated && stated != here && tuning->busy_cpus >= STRAINING_SHARE * MIN(stated, here);
 }
 
 static void predict(void *data, struct search_state *state)
 {
     struct tuning *tuning = data;
-    struct swept_pool *pool = (struct swept_pool *)state;
+    struct candidate *pool = (struct candidate *)state;
     struct scenario scenario = tuning_scenario(tuning, pool);
     pool->forecast = scenario_forecast(&scenario, PLAIN_MISS);
     state->predicted = pool->forecast.worst;
-    state->standing = pool->forecast.met ? STANDING_PREDICTED : STANDING_RULED_OUT;
+    state->status = pool->forecast.met ? SEARCH_PREDICTED : SEARCH_RULED_OUT;
     traffic_clear(&scenario.traffic);
 }
 
-static double busy_cpus(const struct tuning *tuning, const struct swept_pool *pool)
+static double busy_cpus(const struct tuning *tuning, const struct candidate *pool)
 {
     const struct workload_params *params = &pool->case_pool->setting.params;
     if (!pool->plan_case->traits.replays || workload_work_ns(params) == 0)
@@ -73,7 +69,7 @@ static double busy_cpus(const struct tuning *tuning, const struct swept_pool *po
 bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct section *section,
                     GError **error)
 {
-    if (!swept_pools_gather(&tuning->pools, plan, section, &tuning->target, error))
+    if (!candidates_gather(&tuning->pools, plan, section, &tuning->target, error))
         return false;
     GPtrArray *all = tuning->pools.all;
     struct search *search = &tuning->search;
@@ -85,13 +81,15 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     };
     search_sort(search);
     for (guint i = 0; i < all->len; i++) {
-        if (!length_fit(pool_at(tuning, i), &tuning->target, error))
+        if (!length_fit(candidate_at(tuning, i), &tuning->target, error))
             return false;
         if (!tuning->not_simulated)
-            tuning->not_simulated = scenario_problem(pool_at(tuning, i)->case_pool, search->target);
+            tuning->not_simulated =
+                scenario_problem(candidate_at(tuning, i)->case_pool, search->target);
     }
     for (guint i = 0; i < all->len && tuning->not_simulated; i++)
-        length_fit_settling(pool_at(tuning, i), cpus_here(tuning, pool_at(tuning, i)->plan_case));
+        length_fit_settling(candidate_at(tuning, i),
+                            cpus_here(tuning, candidate_at(tuning, i)->plan_case));
     if (tuning->not_simulated && tuning->stated_cpus)
         return input_error(error,
                            "--cpus is for the simulation, which cannot judge this search: %s. "
@@ -100,7 +98,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     if (section->rounds && section->rounds < EVIDENCE_LEAST_FRESH)
         fprintf(stderr, "poolbench: note: --rounds is raised to %d, since fewer cannot confirm\n",
                 EVIDENCE_LEAST_FRESH);
-    const struct swept_pool *first = pool_at(tuning, 0);
+    const struct candidate *first = candidate_at(tuning, 0);
     tuning->busy_cpus = busy_cpus(tuning, first);
     search->predict = tuning->not_simulated ? NULL : predict;
     search->screening_confirms = search->predict && first->plan_case->traits.replays &&
@@ -112,7 +110,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
 /* Simulates the tasks with a thread and a CPU for each. */
 static void find_unreachable_clause(struct tuning *tuning)
 {
-    const struct swept_pool *last = pool_at(tuning, tuning->pools.all->len - 1);
+    const struct candidate *last = candidate_at(tuning, tuning->pools.all->len - 1);
     struct scenario scenario = tuning_scenario(tuning, last);
     scenario.threads = scenario.pool.cpus = POOL_MAX_THREADS;
     scenario.pool.config = pool_config_default(POOL_MAX_THREADS);
@@ -136,9 +134,9 @@ static void simulate_closest_in_full(struct tuning *tuning)
 {
     double nearest = INFINITY;
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    for (struct swept_pool *pool; (pool = (struct swept_pool *)search_closest(&tuning->search)) &&
-                                  pool->state.standing == STANDING_RULED_OUT &&
-                                  pool->forecast.cut_short && g_hash_table_add(done, pool);) {
+    for (struct candidate *pool; (pool = (struct candidate *)search_closest(&tuning->search)) &&
+                                 pool->state.status == SEARCH_RULED_OUT &&
+                                 pool->forecast.cut_short && g_hash_table_add(done, pool);) {
         struct scenario scenario = tuning_scenario(tuning, pool);
         forecast_clear(&pool->forecast);
         pool->forecast = scenario_forecast(&scenario, nextafter(nearest, INFINITY));
@@ -161,7 +159,7 @@ void tuning_search(struct tuning *tuning)
     }
     if (!winner || winner == before || tuning->not_simulated)
         return;
-    const struct swept_pool *pool = (const struct swept_pool *)winner;
+    const struct candidate *pool = (const struct candidate *)winner;
     struct scenario scenario = tuning_scenario(tuning, pool);
     /* It is the pasted pool that will meet the extra load, and that one's queue has a bound. */
     scenario.pool.config.max = pool->threads;

@@ -15,7 +15,7 @@ struct tuning {
     int stated_cpus; /* Production's, for the simulation; 0 if not given. */
     uint64_t seed;
 
-    struct swept_pools pools;
+    struct candidates pools;
     struct search search;
     const char *not_simulated; /* NULL, or why every configuration has to be measured. */
     double busy_cpus;          /* What the tasks' work needs, at its peak. */
@@ -27,6 +27,11 @@ struct tuning {
     struct runner *runner;    /* While it runs. */
 };
 
+static inline struct candidate *candidate_at(const struct tuning *tuning, guint index)
+{
+    return tuning->pools.all->pdata[index];
+}
+
 /* Gathers the pools, and fits their trials to the target. */
 bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct section *section,
                     GError **error);
@@ -36,7 +41,7 @@ void tuning_search(struct tuning *tuning);
 /* The CPUs that the simulation gives to the case's workers. */
 int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
 /* Clear its traffic afterwards. */
-struct scenario tuning_scenario(const struct tuning *tuning, const struct swept_pool *pool);
+struct scenario tuning_scenario(const struct tuning *tuning, const struct candidate *pool);
 /* Whether trials sleep in place of their work, since this machine lacks production's CPUs. */
 bool tuning_replaces_work(const struct tuning *tuning);
 /* Whether the work takes enough of this machine's CPUs for them to shape the answer. */

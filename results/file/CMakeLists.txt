@@ -2,6 +2,7 @@ target_sources(results PRIVATE
   builder.c
   context_json.c
   context_text.c
+  document.c
   format_1.c
   gbench_import.c
   journal.c

@@ -1,6 +1,7 @@
 #include "results/file/journal.h"
 
 #include "results/base/error.h"
+#include "results/file/values.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,17 @@ struct journal {
     char *path;
     int fd;
     off_t length;
+    bool lacks_newline;
 };
+
+const char *const journal_keys[] = {"row", "failure", "explanation", "conditions"};
+
+char *journal_line(enum journal_kind kind, const char *item, json_object *histograms)
+{
+    g_autofree char *more = histograms ? json_line(histograms) : NULL;
+    return g_strconcat("{\"", journal_keys[kind], "\":", item, more ? ",\"histograms\":" : "",
+                       more ? more : "", "}", NULL);
+}
 
 static bool cannot_write(const char *path, GError **error)
 {
@@ -102,20 +113,16 @@ struct journal *journal_open(const char *path, enum journal_mode mode, GError **
     return NULL;
 }
 
-GStrv journal_read(struct journal *journal, GError **error)
+void journal_continue_at(struct journal *journal, size_t length)
 {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(journal->path, &text, NULL, error))
-        return NULL;
-    char *last_newline = strrchr(text, '\n');
-    journal->length = last_newline ? last_newline + 1 - text : 0;
-    *(last_newline ? last_newline : text) = '\0';
-    return g_strsplit(text, "\n", -1);
+    journal->length = (off_t)length;
+    journal->lacks_newline = true;
 }
 
 bool journal_append(struct journal *journal, const char *line, GError **error)
 {
-    g_autoptr(GString) text = g_string_append_c(g_string_new(line), '\n');
+    g_autoptr(GString) text = g_string_new(journal->lacks_newline ? "\n" : "");
+    g_string_append_printf(text, "%s\n", line);
     if (journal->length + (off_t)text->len > (off_t)JOURNAL_LIMIT_MB << 20)
         return input_error(error, "'%s' has reached the limit of %d MB; split the run",
                            journal->path, JOURNAL_LIMIT_MB);
@@ -131,6 +138,7 @@ bool journal_append(struct journal *journal, const char *line, GError **error)
         done += (size_t)written;
     }
     journal->length += (off_t)text->len;
+    journal->lacks_newline = false;
     return true;
 }
 

@@ -22,6 +22,9 @@ struct reader {
     json_tokener *tokener;
     struct result_builder builder;
     bool has_benchmarks;
+    journal_visitor *visit; /* NULL unless a run is being resumed. */
+    void *data;
+    const char *entries_end; /* Where a journal's last whole entry ends. */
 };
 
 typedef bool member_reader(struct reader *reader, const char *key, GError **error);
@@ -172,24 +175,33 @@ static bool read_document(struct reader *reader, GError **error)
     return reader->has_benchmarks || input_error(error, "there is no \"benchmarks\" array");
 }
 
-static bool add_journal_line(struct result_builder *builder, json_object *line, GError **error)
+static bool add_conditions(struct result_builder *builder, json_object *conditions, GError **error)
 {
-    json_object *failure = json_object_object_get(line, "failure");
-    if (failure)
-        return result_builder_add_failure(builder, failure, error);
-    json_object *conditions = field_of_type(line, "conditions", json_type_object);
-    if (conditions) {
-        conditions_from_json(builder->set->run, conditions);
-        return true;
+    (void)error;
+    conditions_from_json(builder->set->run, conditions);
+    return true;
+}
+
+static bool read_entry(struct reader *reader, GError **error)
+{
+    static part_adder *const adders[] = {add_row, result_builder_add_failure,
+                                         result_builder_add_explanation, add_conditions};
+    g_autoptr(json_object) line = NULL;
+    if (!read_value(reader, &line, error))
+        return false;
+    struct journal_entry entry = {.histograms = json_object_object_get(line, "histograms")};
+    for (int kind = 0; kind < JOURNAL_KINDS && !entry.item; kind++) {
+        entry.kind = kind;
+        entry.item = field_of_type(line, journal_keys[kind], json_type_object);
     }
-    json_object *explanation = json_object_object_get(line, "explanation");
-    if (explanation)
-        return result_builder_add_explanation(builder, explanation, error);
-    json_object *row = json_object_object_get(line, "row");
-    json_object *histograms = json_object_object_get(line, "histograms");
-    return add_row(builder, row, error) &&
-           (!histograms ||
-            result_builder_add_histograms(builder, field_text(row, "name"), histograms, error));
+    struct result_builder *builder = &reader->builder;
+    if (!entry.item)
+        return input_error(error, "this line holds no trial");
+    return adders[entry.kind](builder, entry.item, error) &&
+           (entry.kind != JOURNAL_ROW || !entry.histograms ||
+            result_builder_add_histograms(builder, field_text(entry.item, "name"), entry.histograms,
+                                          error)) &&
+           (!reader->visit || reader->visit(reader->data, builder->set->run, entry, error));
 }
 
 static bool read_journal(struct reader *reader, GError **error)
@@ -200,8 +212,10 @@ static bool read_journal(struct reader *reader, GError **error)
         return input_error(error, "the context has no \"poolbench\" object");
     reader->builder.set->run->unfinished = true;
     while (!at_end(reader))
-        if (!read_part(reader, add_journal_line, error))
+        if (!read_entry(reader, error))
             return false;
+    for (reader->entries_end = reader->end; g_ascii_isspace(reader->entries_end[-1]);)
+        reader->entries_end--;
     return true;
 }
 
@@ -258,11 +272,9 @@ static void explain(const char *path, const char *text, const char *place, const
     g_set_error_literal(error, INPUT_ERROR, 0, safe);
 }
 
-struct result_set *result_set_load(const char *path, GError **error)
+static struct result_set *load(const char *path, journal_visitor *visit, void *data, size_t *length,
+                               GError **error)
 {
-    g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS))
-        path = journal;
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) cause = NULL;
     if (!read_file(path, text, &cause)) {
@@ -270,15 +282,35 @@ struct result_set *result_set_load(const char *path, GError **error)
         return NULL;
     }
 
-    struct reader reader = {
-        .at = text->str, .end = text->str + text->len, .tokener = json_tokener_new()};
+    struct reader reader = {.at = text->str,
+                            .end = text->str + text->len,
+                            .tokener = json_tokener_new(),
+                            .visit = visit,
+                            .data = data};
     result_builder_start(&reader.builder, path);
     bool ok = read_text(&reader, g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX), &cause);
     json_tokener_free(reader.tokener);
     struct result_set *set = result_builder_finish(&reader.builder);
+    if (ok && length)
+        *length = (size_t)(reader.entries_end - text->str);
     if (ok)
         return set;
     explain(path, text->str, reader.place, cause, error);
     result_set_free(set);
     return NULL;
+}
+
+struct result_set *result_set_load(const char *path, GError **error)
+{
+    g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
+    bool only_journal =
+        !g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS);
+    return load(only_journal ? journal : path, NULL, NULL, NULL, error);
+}
+
+struct result_set *result_set_load_journal(const char *path, journal_visitor *visit, void *data,
+                                           size_t *length, GError **error)
+{
+    g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
+    return load(journal, visit, data, length, error);
 }

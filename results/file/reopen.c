@@ -2,30 +2,21 @@
 
 #include "results/base/error.h"
 #include "results/file/context_json.h"
+#include "results/file/journal.h"
 #include "results/file/values.h"
-#include "results/model/result_set.h"
-
-static void append_line(GString *journal, json_object *line)
-{
-    g_autofree char *text = json_line(line);
-    g_string_append_printf(journal, "%s\n", text);
-}
 
 /* A pool's merged histograms go with its first row, and are taken out of `histograms`. */
-static void append_items(GString *journal, json_object *items, const char *kind,
+static void append_items(GString *journal, json_object *items, enum journal_kind kind,
                          json_object *histograms)
 {
     for (size_t i = 0; i < json_count(items); i++) {
         json_object *item = json_object_array_get_idx(items, i);
-        g_autoptr(json_object) line = json_object_new_object();
-        json_object_object_add(line, kind, json_object_get(item));
         const char *name = field_text(item, "name");
         json_object *merged = name ? json_object_object_get(histograms, name) : NULL;
-        if (merged) {
-            json_object_object_add(line, "histograms", json_object_get(merged));
+        g_autofree char *text = json_line(item), *line = journal_line(kind, text, merged);
+        g_string_append_printf(journal, "%s\n", line);
+        if (merged)
             json_object_object_del(histograms, name);
-        }
-        append_line(journal, line);
     }
 }
 
@@ -35,13 +26,13 @@ bool reopen_as_journal(const char *path, const struct run_context *context, GErr
     if (!file)
         return input_error(error, "cannot read '%s' again; resume the file as poolbench wrote it",
                            path);
-    g_autoptr(GString) journal = g_string_new(NULL);
-    g_autoptr(json_object) first_line = context_to_json(context);
-    append_line(journal, first_line);
-    append_items(journal, json_object_object_get(file, "benchmarks"), "row",
+    g_autoptr(json_object) object = context_to_json(context);
+    g_autofree char *first_line = json_line(object);
+    g_autoptr(GString) journal = g_string_append_c(g_string_new(first_line), '\n');
+    append_items(journal, json_object_object_get(file, "benchmarks"), JOURNAL_ROW,
                  json_object_object_get(file, "histograms"));
-    append_items(journal, json_object_object_get(file, "failures"), "failure", NULL);
-    append_items(journal, json_object_object_get(file, "explanations"), "explanation", NULL);
+    append_items(journal, json_object_object_get(file, "failures"), JOURNAL_FAILURE, NULL);
+    append_items(journal, json_object_object_get(file, "explanations"), JOURNAL_EXPLANATION, NULL);
 
     /* Whole and durable, because the file is removed as soon as the journal has a new trial. */
     g_autofree char *journal_path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);

@@ -98,10 +98,10 @@ static json_object *simulated_answer(const char *arguments, bool has_winner)
 {
     g_autofree char *line = g_strconcat("tune --dry-run --format json ", arguments, NULL);
     g_autofree char *out = program_run("", line, has_winner ? 0 : 1);
-    json_object *answer = json_tokener_parse(out);
-    g_assert_nonnull(answer);
-    g_assert_true((json_object_object_get(answer, "winner") != NULL) == has_winner);
-    return answer;
+    json_object *findings = json_tokener_parse(out);
+    g_assert_nonnull(findings);
+    g_assert_true((json_object_object_get(findings, "winner") != NULL) == has_winner);
+    return findings;
 }
 
 static void test_simulation_finds_nothing(void)
@@ -127,8 +127,8 @@ static void test_size_of_trace(void)
     write_peak();
     const char *const searches[] = {"--pool jdk8 " PEAK, "--pool jdk6 --sweep workers=3..12 " PEAK};
     for (size_t i = 0; i < G_N_ELEMENTS(searches); i++) {
-        g_autoptr(json_object) answer = simulated_answer(searches[i], true);
-        json_object *winner = json_object_object_get(answer, "winner");
+        g_autoptr(json_object) findings = simulated_answer(searches[i], true);
+        json_object *winner = json_object_object_get(findings, "winner");
         g_assert_cmpfloat(field_number(winner, "core"), ==, 5);
         g_assert_cmpfloat(field_number(winner, "max"), ==, 5);
         g_assert_cmpfloat(field_number(winner, "capacity"), ==, 12); /* 5 * 50 ms / 20 ms */
@@ -161,8 +161,8 @@ static void test_paste(void)
 
 static double winners(const char *arguments, const char *key)
 {
-    g_autoptr(json_object) answer = simulated_answer(arguments, true);
-    return field_number(json_object_object_get(answer, "winner"), key);
+    g_autoptr(json_object) findings = simulated_answer(arguments, true);
+    return field_number(json_object_object_get(findings, "winner"), key);
 }
 
 /* Forty tasks at once, every second, on ten threads: thirty wait. */

@@ -58,8 +58,7 @@ static enum trial_end simulate(void *data, struct search_state *state, struct re
 static void predict(void *data, struct search_state *state)
 {
     const struct world *world = data;
-    state->standing =
-        state->cost >= world->least_predicted ? STANDING_PREDICTED : STANDING_RULED_OUT;
+    state->status = state->cost >= world->least_predicted ? SEARCH_PREDICTED : SEARCH_RULED_OUT;
 }
 
 static struct model *add(struct world *world, int threads, double share_of_limit, double spread)
@@ -76,7 +75,7 @@ static struct model *add(struct world *world, int threads, double share_of_limit
 struct outcome {
     int winner, closest;
     int trials[MOST_MODELS];
-    enum standing standings[MOST_MODELS];
+    enum search_status statuses[MOST_MODELS];
     double bound_ns;
 };
 
@@ -106,7 +105,7 @@ static struct outcome play(struct world world, uint64_t seed)
         outcome.winner = state == search.winner ? i : outcome.winner;
         outcome.closest = state == closest ? i : outcome.closest;
         outcome.trials[i] = (int)state->readings->len;
-        outcome.standings[i] = state->standing;
+        outcome.statuses[i] = state->status;
         g_array_unref(state->readings);
     }
     return outcome;
@@ -155,8 +154,8 @@ static void test_spends_few_trials_on_losers(void)
     struct outcome outcome = play(world, 1);
     static const int expected[] = {1, 2, 2, 3, 3 + EVIDENCE_LEAST_FRESH, 3, 3, 0, 0, 0};
     g_assert_cmpmem(outcome.trials, sizeof expected, expected, sizeof expected);
-    g_assert_cmpint(outcome.standings[5], ==, STANDING_PROMISING);
-    g_assert_cmpint(outcome.standings[7], ==, STANDING_UNTRIED);
+    g_assert_cmpint(outcome.statuses[5], ==, SEARCH_PROMISING);
+    g_assert_cmpint(outcome.statuses[7], ==, SEARCH_UNTRIED);
 }
 
 static void test_bound_covers_the_median(void)
@@ -217,7 +216,7 @@ static void test_failures_and_interrupts(void)
     add(&world, 3, 0.1, 0.1);
     struct outcome outcome = play(world, 1);
     g_assert_cmpint(outcome.winner, ==, 2);
-    g_assert_cmpint(outcome.standings[1], ==, STANDING_FAILED);
+    g_assert_cmpint(outcome.statuses[1], ==, SEARCH_FAILED);
     for (world.stops_at = 1; world.stops_at <= 11 + outcome.trials[2]; world.stops_at++)
         g_assert_cmpint(play(world, 1).winner, ==, -1);
     g_assert_cmpint(play(world, 1).winner, ==, 2);
@@ -246,7 +245,7 @@ static void test_measurement_overrules_simulation(void)
         add(&world, 1 + i, shares[i], 0);
     struct outcome outcome = play(world, 0);
     g_assert_cmpint(outcome.winner, ==, 2);
-    g_assert_cmpint(outcome.standings[1], ==, STANDING_MISSES);
+    g_assert_cmpint(outcome.statuses[1], ==, SEARCH_MISSES);
     g_assert_cmpint(outcome.trials[2], ==, 3);
     g_assert_cmpint(outcome.trials[0] + outcome.trials[3], ==, 0);
 }
@@ -280,7 +279,7 @@ static void test_all_trials_together_must_meet(void)
         .data = &world};
     search_run(&search);
     g_assert_true(search.winner == &world.models[1].state);
-    g_assert_cmpint(world.models[0].state.standing, ==, STANDING_TOO_CLOSE);
+    g_assert_cmpint(world.models[0].state.status, ==, SEARCH_TOO_CLOSE);
     for (int i = 0; i < 2; i++)
         g_array_unref(world.models[i].state.readings);
 }

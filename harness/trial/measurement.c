@@ -1,0 +1,135 @@
+#include "harness/trial/measurement.h"
+
+#include "harness/trial/threads.h"
+#include "harness/trial/timeline.h"
+#include "harness/trial/timings.h"
+#include "workloads/runtime/sampler.h"
+
+#include <math.h>
+
+static bool warm_up(struct trial *trial)
+{
+    const struct trial_request *request = trial->request;
+    /* Working sets are allocated as the queue grows, and their page faults must not be timed. */
+    int64_t share = request->setting.params.memory ? 1 : 10;
+    int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
+    return trial_run_job(trial, operations, true) >= 0 &&
+           (!trial->workload->fresh_pool || job_renew(&trial->job, threads_restart));
+}
+
+static bool run_timed(struct trial *trial, int64_t operations)
+{
+    if (sampler_is_on)
+        timeline_begin();
+    int64_t elapsed = trial_run_job(trial, operations, false);
+    if (sampler_is_on)
+        trial->reply.explanation.timeline = timeline_end();
+    if (elapsed < 0)
+        return false;
+    struct job_result *total = &trial->total;
+    const struct job_result *run = &trial->result;
+    trial->iterations += operations;
+    trial->timed_ns += elapsed;
+    total->real_time_ns += run->real_time_ns * (double)run->operations;
+    total->operations += run->operations;
+    total->waited_ns += run->waited_ns;
+    total->tasks.submitted += run->tasks.submitted;
+    total->tasks.completed += run->tasks.completed;
+    total->tasks.rejected += run->tasks.rejected;
+    total->tasks.caller_ran += run->tasks.caller_ran;
+    return true;
+}
+
+/* The next part of a trial that must reach a horizon, or 0 at its end. Its count came from a young
+ * pool at one moment, so it may prove too small, or far too large for a pool that ages badly. */
+static int64_t next_part(const struct trial *trial)
+{
+    /* A run of one burst times nothing. The pool drains between parts, so each must be long beside
+     * its backlog. */
+    enum { FEWEST_UNITS = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
+    const double spare = 1.1;
+    const struct trial_request *request = trial->request;
+    int64_t left = request->operations - trial->iterations, unit = trial->unit;
+    if (request->least_ns == 0)
+        return left;
+    if (left > 0 && trial->timed_ns < MOST_HORIZONS * request->least_ns) {
+        int64_t backlog = workload_length(trial->workload, &request->setting).backlog;
+        int64_t units = MAX(request->operations / PARTS, BACKLOGS_IN_PART * backlog) / unit;
+        int64_t part = MAX(FEWEST_UNITS, units) * unit;
+        return left < 2 * part ? left : part;
+    }
+    double share_left = (double)request->least_ns / (double)trial->timed_ns - 1;
+    double units = spare * share_left * (double)trial->iterations / (double)unit;
+    return share_left > 0 ? MAX(FEWEST_UNITS, llround(units)) * unit : 0;
+}
+
+/* The warm-up is in here so that the library's start-up does not cool the pool again. */
+static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
+{
+    struct trial *trial = context;
+    trial->timer = timer;
+    if (!warm_up(trial))
+        return -1;
+    for (int64_t operations = next_part(trial); operations > 0;) {
+        if (!run_timed(trial, operations))
+            return -1;
+        operations = next_part(trial);
+        /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+        if (operations == 0)
+            meters_report(&trial->meters, &trial->reply.row.figures);
+        if (trial->workload->traits.times_tasks)
+            timings_add(trial->timings, &trial->request->setting);
+    }
+    if (trial->total.operations == 0) {
+        job_fail(&trial->job, STATUS_WRONG,
+                 "the pool rejected every task, so there is nothing to time");
+        return -1;
+    }
+    return trial->total.real_time_ns / (double)trial->total.operations * (double)iterations / 1e9;
+}
+
+static void fill_row(struct trial *trial, struct gbench_run run)
+{
+    const struct job_result *result = &trial->total;
+    const struct workload_params *params = &trial->request->setting.params;
+    struct facts *figures = &trial->reply.row.figures;
+    double cpu_ns = run.cpu_ns * (double)run.iterations / (double)result->operations;
+    const char *unit = workload_traits(trial->workload, params).unit;
+    double tasks_per_operation = strcmp(unit, "task") != 0
+                                     ? (double)result->tasks.submitted / (double)result->operations
+                                     : 1;
+    if (params->profile.subtasks)
+        tasks_per_operation = (double)result->tasks.completed / (double)result->operations;
+    facts_put_count(figures, METRIC_ITERATIONS, trial->iterations);
+    facts_put_count(figures, METRIC_TIMED_NS, trial->timed_ns);
+    facts_put_number(figures, METRIC_REAL_TIME, run.real_ns);
+    facts_put_number(figures, METRIC_CPU_TIME, cpu_ns);
+    double harness_ns =
+        (double)(result->waited_ns + trial->metering_ns) / (double)result->operations;
+    facts_put_number(figures, METRIC_CPU_TIME_PER_TASK_NS,
+                     fmax(cpu_ns - harness_ns, 0) / tasks_per_operation);
+    facts_put_count(figures, METRIC_TASKS_SUBMITTED, result->tasks.submitted);
+    facts_put_count(figures, METRIC_TASKS_COMPLETED, result->tasks.completed);
+    facts_put_count(figures, METRIC_TASKS_REJECTED, result->tasks.rejected);
+    facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
+    if (trial->workload->report)
+        trial->workload->report(&trial->job, figures);
+    timings_report(trial->timings, &trial->reply.row);
+    trial->reply.busy_ns = trial->busy_ns;
+}
+
+void measurement_run(struct trial *trial)
+{
+    struct gbench_run run;
+    trial->timings = timings_new();
+    trial->measured = gbench_measure(measurement_body, trial, trial->request->operations, 0, &run);
+    if (trial->measured && trial->request->purpose == TRIAL_TIMING)
+        fill_row(trial, run);
+    if (trial->measured && trial->request->purpose == TRIAL_COUNTING) {
+        struct explanation *explanation = &trial->reply.explanation;
+        explanation->operation =
+            workload_traits(trial->workload, &trial->request->setting.params).unit;
+        meters_explain(&trial->meters, trial->total.operations, explanation);
+    }
+    timings_free(trial->timings);
+}
