@@ -2,7 +2,8 @@
 
 #include "pools/designs/steal/tuning.h"
 
-/* While a process has one thread this takes a microsecond, and later it can take 10 ms. */
+/* Enabling the fence takes a microsecond while the process has one thread, but up to 10 ms
+ * later. */
 PLATFORM_AT_START static void enable_fence_early(void)
 {
     (void)platform_enable_fence();

@@ -1,10 +1,11 @@
-/* Lets the owner of a deque leave out its barriers while nobody else looks at it, like a biased
- * lock.
+/* A bias lets the owner of a deque skip its memory barriers while no other thread looks at the
+ * deque, like a biased lock.
  *
- * The owner writes, and then asks bias_holds; if not, it writes again with a barrier. Any other
- * thread revokes the bias before it relies on those barriers. It waits a moment for the owner to
- * give the bias up. An owner that is busy or blocked does not answer, and the kernel runs a barrier
- * on its CPU instead. After that, the owner's writes are visible, or it will find the bias gone. */
+ * The owner writes and then calls bias_holds. If the bias is gone, the owner repeats the write with
+ * a barrier. Any other thread must revoke the bias before it relies on those barriers. The revoker
+ * first waits a moment for the owner to give the bias up. If the owner is too busy to answer, the
+ * revoker has the kernel run a barrier on the owner's CPU. Either way, each write of the owner is
+ * then visible, or is followed by a bias_holds that returns false. */
 #ifndef POOLS_DESIGNS_STEAL_BIAS_H
 #define POOLS_DESIGNS_STEAL_BIAS_H
 
@@ -12,10 +13,11 @@
 
 enum { BIAS_OFF, BIAS_ON, BIAS_ASKED_FOR, BIAS_ERA = 4 };
 
-/* All zero is off. */
+/* A zeroed struct means that the bias is off. */
 struct bias {
-    /* The state, plus an era that rises with each end of a bias, so that a slow revoker cannot end
-     * a later one. Sequentially consistent, but in bias_holds. Only the owner turns it on. */
+    /* The state plus an era. The era rises whenever a bias ends, so that a slow revoker cannot end
+     * a later bias. Only the owner turns the bias on. Sequentially consistent, except in
+     * bias_holds. */
     atomic_uint word;
 };
 
@@ -29,7 +31,7 @@ static inline unsigned bias_ended(unsigned word)
     return word - word % BIAS_ERA + BIAS_ERA;
 }
 
-/* These three are for the owner. This one needs platform_enable_fence. */
+/* Only the owner calls the next three. platform_enable_fence must succeed before bias_take. */
 static inline void bias_take(struct bias *bias)
 {
     if (bias_is_off(bias))
@@ -43,8 +45,8 @@ static inline void bias_give_up(struct bias *bias)
         atomic_store(&bias->word, bias_ended(word));
 }
 
-/* Only the compiler is held to the order of the write and this read; a revoker sees to the CPU's.
- */
+/* The signal fence only stops the compiler from moving this read before the owner's write. The CPU
+ * may still reorder the two, which bias_revoke makes up for. */
 static inline bool bias_holds(struct bias *bias)
 {
     atomic_signal_fence(memory_order_seq_cst);
@@ -54,7 +56,7 @@ static inline bool bias_holds(struct bias *bias)
     return false;
 }
 
-/* Ends the bias that is in force, if any. The owner may have taken a new one by the return. */
+/* Ends the current bias, if any. The owner may take a new one before this returns. */
 void bias_revoke(struct bias *bias);
 
 #endif

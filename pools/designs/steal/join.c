@@ -1,10 +1,11 @@
-/* steal's pool_join, on the side of the thread that calls it.
+/* steal's pool_join, as seen by the joiner: the thread that calls it.
  *
- * A thread whose half was stolen helps with parts of that half, and with nothing else. So its stack
- * gets no deeper than the tree, and whatever blocks it would have held up its join anyway.
+ * A joiner whose half was stolen runs only halves that descend from the stolen one. Its call stack
+ * therefore grows no deeper than the tree of joins, and any work that blocks the joiner would have
+ * delayed its join anyway.
  *
- * A thread that is no worker joins as a guest. It takes the place of a worker: one fewer may help,
- * so that a pool of N runs a loop on N threads. */
+ * A thread that is not a worker joins as a guest. One fewer worker may help a guest, so that a pool
+ * of N workers runs a loop on N threads. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
@@ -12,7 +13,8 @@ PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
 
 /* Offering */
 
-/* Each waits for a half that `part` belongs to, so none of those halves can end meanwhile. */
+/* Wakes the sleeping joiners of `part` and its ancestors, who can help with the new offer. The walk
+ * is safe because none of those halves can end while we are still running `part`. */
 static void wake_joiners(struct half *part)
 {
     for (; part; part = part->parent) {
@@ -32,7 +34,7 @@ __attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned s
     join_stack_lock_as_owner(own);
     if (shared > 0)
         atomic_store_explicit(&own->shared, shared, memory_order_relaxed);
-    /* The barrier between the offer and the looks at who sleeps, against sleepers' last looks. */
+    /* Full barrier: either we see a sleeper below, or its last check sees this offer. */
     atomic_fetch_add(&own->depth, 0);
     join_stack_unlock(own, steal_is_fenceless(pool));
     if (atomic_load(&pool->sleeping_joiners) > 0)
@@ -43,7 +45,7 @@ __attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned s
 
 /* Waiting */
 
-/* These two return early once the half is done. True if they have stolen a part of it. */
+/* The next two wait for `half` to finish. They return true if they stole a part of it meanwhile. */
 static bool spin_for_part(struct steal *pool, struct half *half, struct theft *part)
 {
     for (struct spin spin = {0}; steal_spin_on(&spin, JOIN_SPIN_NS);) {
@@ -129,14 +131,14 @@ __attribute__((noinline)) static void join_as_guest(struct pool *pool, pool_task
         steal_leave_as_guest(guest);
 }
 
-/* Aligned, or its cost would move with whatever is linked before it. */
+/* The alignment keeps the cost of a join independent of the code that is linked before it. */
 __attribute__((aligned(64))) void steal_join(struct pool *pool, pool_task_fn a, void *a_arg,
                                              pool_task_fn b, void *b_arg)
 {
     struct pool_task second;
-    { /* The half ends here, so that b is a tail call. */
+    { /* The half goes out of scope with this block, so that the call to b can be a tail call. */
         struct half half;
-        /* First, because the compiler saves every live value round a thread-local variable. */
+        /* Store the task first: the compiler spills live values around a thread-local access. */
         half.task = (struct pool_task){b, b_arg};
         atomic_signal_fence(memory_order_seq_cst);
         if (__builtin_expect(!steal_has_own_stack(pool), 0)) {

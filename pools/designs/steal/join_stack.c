@@ -7,7 +7,7 @@ void join_stack_init(struct join_stack *stack, struct pool *pool)
     *stack = (struct join_stack){.pool = pool, .newest = &stack->base, .last_stolen = &stack->base};
 }
 
-/* Naps if it takes long, since the holder may need this CPU. */
+/* After a long spin the waiter naps, since the holder may need this CPU. */
 void join_stack_lock(struct join_stack *stack)
 {
     atomic_uint never_woken = 0;
@@ -24,7 +24,8 @@ void join_stack_lock(struct join_stack *stack)
 
 void join_stack_lock_as_owner(struct join_stack *stack)
 {
-    /* Release, paired with owner_is_seen. Relaxed: the unlock releases. */
+    /* The first store is a release, paired with owner_is_seen: it publishes the owner's writes. The
+     * second is relaxed, because the unlock releases it. */
     atomic_store_explicit(&stack->owner_waits, true, memory_order_release);
     join_stack_lock(stack);
     atomic_store_explicit(&stack->owner_waits, false, memory_order_relaxed);
@@ -32,7 +33,7 @@ void join_stack_lock_as_owner(struct join_stack *stack)
 
 void join_stack_unlock(struct join_stack *stack, bool fenceless)
 {
-    /* Relaxed: an owner that goes on without the lock touches nothing that a thief has. */
+    /* Relaxed: an owner that skips the lock after reading `bound` touches no stolen half. */
     unsigned stolen = atomic_load_explicit(&stack->stolen, memory_order_relaxed);
     unsigned shared = atomic_load_explicit(&stack->shared, memory_order_relaxed);
     unsigned bound = fenceless ? UINT_MAX : stolen > shared ? stolen : shared;
@@ -41,7 +42,8 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless)
     atomic_store_explicit(&stack->locked, false, memory_order_release);
 }
 
-/* Afterwards, the owner's writes so far are visible, and it takes the lock after its next. */
+/* On success, the owner's writes so far are visible to the caller, and the owner will take the lock
+ * after its next write. */
 static bool owner_is_seen(struct join_stack *stack)
 {
     atomic_store(&stack->bound, UINT_MAX);

@@ -1,14 +1,15 @@
 /* The halves that one thread's joins have on offer, linked through its call stack. The owner pushes
- * and pops at the new end with no barrier and no atomic read-modify-write; thieves take the oldest.
+ * and pops the newest half with no barrier and no atomic read-modify-write. Thieves take the
+ * oldest.
  *
- * The owner writes `depth` and then reads `bound`, and takes the lock if it has reached that. A
- * thief, with the lock, raises `bound` above every depth. It then needs to see the owner's last
- * write, so it waits a moment for the owner to arrive at the lock. An owner that is busy or blocked
- * does not come, and the thief has the kernel run a barrier on its CPU instead. Where the kernel
- * cannot, `bound` stays raised, and the owner always takes the lock.
+ * The owner writes `depth`, reads `bound`, and takes the lock only if `bound` reaches the half that
+ * it pushed or popped. A thief takes the lock and raises `bound` above every depth. The thief must
+ * then see the owner's last write, so it waits a moment for the owner to arrive at the lock. If the
+ * owner is too busy to come, the thief has the kernel run a barrier on the owner's CPU. On a kernel
+ * without that barrier, `bound` stays raised and the owner always takes the lock.
  *
- * A loop expects thieves, so it shares its halves: it keeps `bound` above them, pays for the lock
- * itself, and is not disturbed when one is taken. */
+ * A loop expects thieves, so it marks its halves as shared. `bound` stays above shared halves, so
+ * the owner always locks to pop one, and a thief can take one without disturbing the owner. */
 #ifndef POOLS_DESIGNS_STEAL_JOIN_STACK_H
 #define POOLS_DESIGNS_STEAL_JOIN_STACK_H
 
@@ -21,15 +22,15 @@ enum { HALF_RUNNING, HALF_JOINER_ASLEEP, HALF_DONE };
 
 struct half {
     struct pool_task task;
-    struct half *newer; /* Valid while the stack is deeper than this. */
-    /* For a run of a loop's pieces: the first that the owner has not begun. Written like `depth`.
-     */
+    struct half *newer; /* The next half up. Valid only while one is pushed above this one. */
+    /* Loops only: the first item that the owner has not begun. The owner writes it and then reads
+     * `bound`, as it does for `depth`. */
     _Atomic(uint64_t) next;
 
-    /* Only once it is stolen. The thief sets these up, under the victim's lock. */
-    uint64_t stolen_from; /* What `next` was. */
-    struct half *parent;  /* The stolen half that it is part of, or NULL. */
-    unsigned generation;  /* How many parents it has. */
+    /* The rest is valid only in a stolen half. The thief sets it up under the victim's lock. */
+    uint64_t stolen_from; /* The value of `next` at the theft. */
+    struct half *parent;  /* The stolen half whose code offered this one, or NULL. */
+    unsigned generation;  /* The length of the chain of parents. */
     atomic_uint state;    /* A futex. Sequentially consistent; HALF_DONE publishes the failure. */
     struct executor_failure failure;
 };
@@ -37,18 +38,21 @@ struct half {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps thieves off the owner's line. */
 struct join_stack {
     alignas(CACHE_LINE) struct pool *pool; /* Constant. */
-    struct half *newest;                   /* The owner's own. */
+    struct half *newest;                   /* Only the owner uses it. */
     atomic_uint depth;                     /* Written by the owner. */
-    atomic_uint bound; /* Written under the lock. At rest, `stolen` or `shared`. */
+    /* Written under the lock. Between thefts, the larger of `stolen` and `shared`. */
+    atomic_uint bound;
 
     alignas(CACHE_LINE) atomic_bool locked; /* Guards the next five. */
-    atomic_uint stolen;                     /* The oldest so many. Also read with no lock. */
-    atomic_uint shared;       /* Likewise. Relaxed: without the lock, it is only a hint. */
-    struct half *last_stolen; /* Or `base`. */
-    struct half *running;     /* The stolen half that the offers are part of. */
-    /* If they are part of an outside thread's join: how many more workers may take part. */
+    /* How many of the oldest halves are stolen. Also read without the lock. */
+    atomic_uint stolen;
+    /* How many of the oldest halves are shared. Relaxed: without the lock, it is only a hint. */
+    atomic_uint shared;
+    struct half *last_stolen; /* `base` if no half is stolen. */
+    struct half *running;     /* The stolen half that the owner is running, or NULL. */
+    /* If the offers descend from a guest's join, points to that guest's free places; else NULL. */
     _Atomic(atomic_int *) places;
-    atomic_bool owner_waits; /* For the lock. Cleared under it. */
+    atomic_bool owner_waits; /* The owner is waiting for the lock. Cleared under the lock. */
     struct half base;
 };
 
@@ -57,13 +61,14 @@ void join_stack_init(struct join_stack *stack, struct pool *pool);
 /* A spin lock: a thief holds it for less time than it takes to park. */
 void join_stack_lock(struct join_stack *stack);
 void join_stack_lock_as_owner(struct join_stack *stack);
-/* `fenceless` says that the kernel has no barrier to offer. */
+/* `fenceless` means that platform_fence_others does not work, so `bound` must stay raised. */
 void join_stack_unlock(struct join_stack *stack, bool fenceless);
 
-/* For a thief with the lock. NULL if the owner was quicker. */
+/* Steals the oldest half. The thief holds the lock. Returns NULL if the owner popped it first. */
 struct half *join_stack_take(struct join_stack *stack, bool fenceless);
 
-/* A push onto a stack with no offers ends in a barrier, so only a pop can make this stale. */
+/* The first offer on a stack is followed by a barrier (steal_announce), so a thief cannot miss it.
+ * The answer may be a stale true after a pop. */
 static inline bool join_stack_has_offer(struct join_stack *stack)
 {
     unsigned stolen = atomic_load(&stack->stolen);
@@ -75,8 +80,8 @@ static inline bool join_stack_has_shared(struct join_stack *stack)
     return atomic_load_explicit(&stack->shared, memory_order_relaxed) > atomic_load(&stack->stolen);
 }
 
-/* For the owner, after a write that a thief must see. Only the compiler is held to that order; the
- * thief sees to the CPU's. */
+/* The owner calls this after a write that a thief must see. The signal fence only restrains the
+ * compiler; the thief makes up for the CPU's reordering in owner_is_seen. */
 static inline unsigned join_stack_bound(struct join_stack *stack)
 {
     atomic_signal_fence(memory_order_seq_cst);
@@ -89,7 +94,7 @@ static inline unsigned join_stack_depth(struct join_stack *stack)
     return atomic_load_explicit(&stack->depth, memory_order_relaxed);
 }
 
-/* Returns the half before it. Release, paired with join_stack_take: publishes the half. */
+/* Returns the previous newest half. Release, paired with join_stack_take: publishes the half. */
 static inline struct half *join_stack_push(struct join_stack *stack, struct half *half,
                                            unsigned depth)
 {
@@ -99,7 +104,8 @@ static inline struct half *join_stack_push(struct join_stack *stack, struct half
     return older;
 }
 
-/* False if a thief may have taken the half. Release: a thief may read the older ones. */
+/* Returns false if a thief may have taken the half. Release, paired with join_stack_take: a thief
+ * that reads this depth may take an older half. */
 static inline bool join_stack_pop(struct join_stack *stack, struct half *older)
 {
     unsigned depth = join_stack_depth(stack);

@@ -1,6 +1,7 @@
-/* steal's pool_for. A range is halved down to runs of pieces. The halves are shared, and the rest
- * of the current run is on offer too, in case a piece blocks or takes long. Each run costs a few
- * barriers, so runs start long, and get shorter only as a thread runs out of halves to share. */
+/* steal's pool_for. A piece is one call of the body, and a run is a sequence of pieces that one
+ * thread works through. A range is halved until it fits in a run, and each upper half is shared
+ * with thieves. The rest of the current run is on offer too, in case a piece blocks or is slow.
+ * Each run costs a few barriers, so runs are long until a thread has no halves left to offer. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
@@ -11,9 +12,9 @@ struct loop {
     void *arg;
 };
 
-/* Holds all that a thief needs, on as few lines as can be. */
+/* Holds all that a thief needs, so that a theft touches few cache lines. */
 struct range {
-    struct half half; /* Its `next` is where the range begins. */
+    struct half half; /* half.next is where the range begins. */
     uint64_t end;
     struct loop loop;
 };
@@ -29,7 +30,7 @@ static void run_stolen_range(void *arg)
     run_range(steal_own_joins, &loop, range->half.stolen_from, range->end);
 }
 
-/* Its pieces have proved slow, so it is divided afresh. */
+/* A run is stolen only when its pieces are slow, so divide the rest again into shorter runs. */
 static void run_stolen_run(void *arg)
 {
     const struct range *range = arg;
@@ -46,7 +47,7 @@ static struct half *push_range(struct join_stack *own, struct range *range, pool
     return join_stack_push(own, &range->half, join_stack_depth(own));
 }
 
-/* Where the owner's part of a range ends. */
+/* Returns where the owner must stop: the end of the range, or the start of the stolen part. */
 __attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct range *range)
 {
     join_stack_lock_as_owner(own);
@@ -55,7 +56,7 @@ __attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct
     return end;
 }
 
-/* For two pieces or more. The last is not begun while it is on offer. */
+/* Needs at least two pieces. The owner takes the offer back before it begins the last piece. */
 static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin,
                        uint64_t end)
 {
@@ -69,7 +70,7 @@ static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t
         begin += grain;
         if (end - begin <= grain)
             break;
-        /* Relaxed: as for `depth`, the thief sees to the order. */
+        /* Relaxed: as with `depth`, the thief forces the order (see join_stack.h). */
         atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
         if (__builtin_expect(join_stack_bound(own) >= depth, 0) && own_end(own, &rest) <= begin)
             break;
@@ -86,7 +87,7 @@ static void run_range(struct join_stack *own, const struct loop *loop, uint64_t 
         struct range upper;
         struct half *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
         if (pieces / 2 == 1)
-            steal_announce(own, join_stack_depth(own)); /* Otherwise run_pieces does. */
+            steal_announce(own, join_stack_depth(own)); /* run_pieces announces longer ones. */
         run_range(own, loop, begin, middle);
         if (!steal_take_back(own, &upper.half, older))
             return;

@@ -37,7 +37,7 @@ static bool grow(struct ring *ring, int64_t head)
 
 static bool find_free_slots(struct ring *ring)
 {
-    /* Acquire, paired with the takers' CAS: they have finished reading the slots before it. */
+    /* Acquire, paired with the takers' CAS: they have finished reading the slots before head. */
     int64_t head = atomic_load_explicit(&ring->head, memory_order_acquire);
     if ((!ring->own_array || ring->own_tail - head > ring->own_mask) && !grow(ring, head))
         return false;
@@ -45,9 +45,9 @@ static bool find_free_slots(struct ring *ring)
     return true;
 }
 
-/* Each opening waits for the stores before it, so a writer would pay for every line that a taker
- * has read, one after another. Writing to many at once lets those misses overlap. A prefetch has
- * no such effect on an AMD EPYC. */
+/* Writes to the coming slots to pull them into the writer's cache. Opening a ring waits for all
+ * earlier stores, so the writer would otherwise pay for one miss at a time on lines that takers
+ * have read. Writing to many lines at once overlaps the misses; a prefetch does not on AMD EPYC. */
 bool ring_make_room(struct ring *ring)
 {
     if (ring->own_tail >= ring->free_until && !find_free_slots(ring))
@@ -59,14 +59,14 @@ bool ring_make_room(struct ring *ring)
     return true;
 }
 
-/* After the tail, so that it holds every task up to that tail which is still untaken. */
+/* Call this after reading the tail, so that the array holds every untaken task below that tail. */
 static struct ring_array *array_of(struct ring *ring)
 {
     return atomic_load_explicit(&ring->array, memory_order_acquire);
 }
 
-/* The bias is read after the head. An owner that takes it later has seen that head, so it will not
- * pop that task without a CAS. */
+/* Read the bias after the head. An owner that takes the bias later will see this head, and so will
+ * not pop the task at the head without a CAS. */
 bool ring_take(struct ring *ring, struct pool_task *task)
 {
     for (;;) {
@@ -88,8 +88,8 @@ bool ring_take_lone(struct ring *ring, struct pool_task *task)
     int64_t head = atomic_load(&ring->head);
     if (atomic_load(&ring->tail) != head + 1)
         return false;
-    /* The push after next rewrites the copy. Acquire, paired with that push: if either word is
-     * already its own, the second look at the tail finds that it has moved. */
+    /* The push after next overwrites this copy. Acquire, paired with ring_push_to_lane: if we read
+     * either word of that push, the second load of the tail sees that the tail has moved. */
     struct ring_slot *copy = &ring->newest[head & 1];
     task->fn = atomic_load_explicit(&copy->fn, memory_order_acquire);
     task->arg = atomic_load_explicit(&copy->arg, memory_order_acquire);
@@ -100,7 +100,7 @@ bool ring_take_lone(struct ring *ring, struct pool_task *task)
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own)
 {
     int64_t head = atomic_load(&from->head), count;
-    /* Acquire, as in ring_make_room: thieves have finished with the slots that are reused here. */
+    /* Acquire, as in find_free_slots: thieves have finished with the slots that are reused here. */
     own->room_until = own->free_until =
         atomic_load_explicit(&own->head, memory_order_acquire) + own->own_mask + 1;
     int64_t fitting = 1 + own->free_until - own->own_tail;
@@ -111,7 +111,7 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
             return 0;
         count = count < most ? count : most;
         struct ring_array *array = array_of(from);
-        /* Backwards, or the CPU would fetch on into the lines that the writer has made ready. */
+        /* Copy backwards, or the CPU would prefetch the lines that the lane's writer has warmed. */
         for (int64_t i = count - 1; i > 0; i--)
             ring_write(ring_own_slot(own, own->own_tail + count - 1 - i),
                        ring_read(slot_of(array, head + i)));
@@ -127,7 +127,7 @@ bool ring_has_grown(struct ring *ring)
     return array && array->mask >= FIRST_SLOTS;
 }
 
-/* The head has passed every task, so a taker that still reads one of these arrays fails its CAS. */
+/* The head has passed every task, so a taker that still reads a discarded array fails its CAS. */
 void ring_shrink(struct ring *ring)
 {
     if (!ring_has_grown(ring) || ring_size(ring) > 0)

@@ -1,6 +1,6 @@
 /* A growing ring of tasks with one writer at a time. Any thread takes from the head, by CAS. A
- * worker also pops from the tail of its own, as in Chase and Lev's deque. Indexes only ever count
- * up from the head's side, and never wrap in 64 bits, so there is no ABA.
+ * worker also pops from the tail of its own ring, as in Chase and Lev's deque. The head only rises
+ * and never wraps in 64 bits, so there is no ABA.
  *
  * A writer opens the ring, pushes, and closes it. Opening is sequentially consistent, and is the
  * only barrier of a submission. So if the writer then reads some word, and another thread changes
@@ -16,37 +16,37 @@
 #include "pools/queues/task.h"
 #include "pools/sync/platform.h"
 
-/* Atomic because a taker that has fallen behind may read one while it is rewritten. In an array,
- * its CAS then fails, and relaxed is enough: the tail publishes a slot, and the head gives it back.
- * The copies in `newest` need more; see ring_take_lone. */
+/* Atomic because a slow taker may read a slot while the writer reuses it; that taker's CAS then
+ * fails. Relaxed is enough in an array, where the tail publishes a slot and the head gives it back.
+ * The copies in `newest` need stronger orders; see ring_take_lone. */
 struct ring_slot {
     _Atomic(pool_task_fn) fn;
     _Atomic(void *) arg;
 };
 
-/* None is freed before the ring is, since a taker may still be reading it. */
+/* An outgrown array lives as long as the ring, since a taker may still be reading it. */
 struct ring_array {
     int64_t mask;
-    struct ring_array *larger; /* The writer's own. */
+    struct ring_array *larger; /* Only the writer uses it. */
     alignas(CACHE_LINE) struct ring_slot slots[];
 };
 
-/* All zero is an empty ring. */
+/* A zeroed struct is an empty ring. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own lines. */
 struct ring {
     alignas(CACHE_LINE) atomic_bool open;
-    /* The writer's own, guarded by `open`; a worker also uses those of its own ring to pop. They
-     * spare it the lines that takers read. */
+    /* The writer's private fields, guarded by `open`. A worker also uses them to pop from its own
+     * ring. They let the writer avoid reading the cache lines that takers use. */
     struct ring_array *own_array, *smallest;
     int64_t own_mask, own_tail;
     int64_t free_until; /* Takers have finished with the slots before this index. */
-    int64_t room_until; /* At most free_until: those before this are in the writer's cache. */
+    int64_t room_until; /* Slots before this index are in the writer's cache. At most free_until. */
 
     alignas(CACHE_LINE) _Atomic(int64_t) tail;
     _Atomic(struct ring_array *) array;
-    /* Copies of the last two tasks pushed, by the parity of their index. They share the tail's
-     * line, so a lone task costs its taker one cache miss, and its slot stays with the writer.
-     * Only lanes have them. */
+    /* Copies of the last two tasks pushed, indexed by parity. They share the tail's cache line, so
+     * taking a lone task costs one cache miss and leaves the slot in the writer's cache. Takers
+     * read them only in lanes. */
     struct ring_slot newest[2];
     struct bias bias;
 
@@ -57,17 +57,17 @@ enum ring_state { RING_EMPTY, RING_OPEN, RING_FILLED };
 
 /* For the writer: makes room for one more task. False if memory is short. */
 bool ring_make_room(struct ring *ring);
-/* Moves up to `most` of a ring's oldest tasks: the first to *first, and the rest to `own`, which
- * the caller has open, as far as it has room; they pop from there in order. `from`
- * must be a ring that nobody pops. Returns how many. */
+/* Takes up to `most` of the oldest tasks of `from`, and returns how many. The first goes to *first.
+ * The rest go to `own`, as far as it has room, arranged so that they pop oldest first. The caller
+ * must have `own` open, and nobody may pop from `from`. */
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
 /* Takes the oldest task. False only if the ring was seen empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
-/* Takes the only task of a lane, which is filled by ring_push_to_lane and never popped. False if
- * the lane holds none or several, or if another taker was quicker. */
+/* Takes a task if it is the only one in the lane. The ring must be filled by ring_push_to_lane and
+ * never popped. Returns false if it holds no task or several, or if another taker was quicker. */
 bool ring_take_lone(struct ring *ring, struct pool_task *task);
 bool ring_has_grown(struct ring *ring);
-/* For the writer. If the ring is empty, goes back to its first size and returns the other pages. */
+/* Writer only. An empty ring returns to its first array and gives the others' pages to the OS. */
 void ring_shrink(struct ring *ring);
 void ring_free(struct ring *ring);
 
@@ -76,7 +76,7 @@ static inline bool ring_try_open(struct ring *ring)
     return !atomic_exchange(&ring->open, true);
 }
 
-/* For a worker, whose ring nobody else opens. Relaxed: see bias.h. */
+/* Opens a worker's deque, which no other thread opens. Relaxed while the bias holds: see bias.h. */
 static inline void ring_open_own(struct ring *ring)
 {
     atomic_store_explicit(&ring->open, true, memory_order_relaxed);
@@ -90,7 +90,8 @@ static inline void ring_close(struct ring *ring)
     atomic_store_explicit(&ring->open, false, memory_order_release);
 }
 
-/* The head first, so that a task that stays in the ring cannot be missed. Negative in a pop. */
+/* Reads the head first, so that a task that stays in the ring cannot be missed. The result can be
+ * negative during a pop. */
 static inline int64_t ring_size(struct ring *ring)
 {
     int64_t head = atomic_load(&ring->head);
@@ -146,22 +147,22 @@ static inline void ring_push_to_lane(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
     ring_write(ring_own_slot(ring, tail), task);
-    /* Release, paired with ring_take_lone: whoever reads either word then finds the tail at this
-     * task's index or later, so cannot mistake it for the task two before. */
+    /* Release, paired with ring_take_lone: a taker that reads either new word also sees the tail at
+     * this task's index or later. So it cannot mistake this task for the one pushed two earlier. */
     atomic_store_explicit(&ring->newest[tail & 1].fn, task.fn, memory_order_release);
     atomic_store_explicit(&ring->newest[tail & 1].arg, task.arg, memory_order_release);
     ring_publish(ring, tail + 1);
 }
 
-/* For a worker, on its own ring: takes the newest task. */
+/* Takes the newest task. Only the worker that owns the ring may call this. */
 static inline bool ring_pop(struct ring *ring, struct pool_task *task)
 {
     int64_t last = ring->own_tail - 1;
     /* Relaxed: the head only rises, so a stale value can only lead to the exact test below. */
     if (atomic_load_explicit(&ring->head, memory_order_relaxed) > last)
         return false;
-    /* Release, as in ring_publish. Then sequentially consistent, against ring_take's loads: one of
-     * the two sees the other. */
+    /* Release, as in ring_publish. Without a bias, store again with sequential consistency, paired
+     * with ring_take's loads: either we see the taker's head, or the taker sees our tail. */
     atomic_store_explicit(&ring->tail, last, memory_order_release);
     if (!bias_holds(&ring->bias))
         atomic_store(&ring->tail, last);

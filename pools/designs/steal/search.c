@@ -1,5 +1,9 @@
-/* A worker's loop: its own newest task first, then a batch from a lane, then another's oldest,
- * then the half of a join. */
+/* A worker's loop. It prefers its own newest task, then a batch from a lane, then the oldest task
+ * of another worker, then a half of a join.
+ *
+ * A worker runs tasks in stretches and reads the clock between them. A turn is about
+ * BATCHES_PER_TURN batches. After each turn the worker serves another ring, so that none
+ * starves. */
 #include "pools/designs/steal/steal.h"
 
 PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
@@ -51,7 +55,7 @@ static bool take_from_lane(struct steal_worker *worker, struct ring *lane, struc
                                                     : ring_take(lane, task);
 }
 
-/* With its own deque empty. */
+/* Looks for a task in the lanes, then in the other deques. The worker's own deque is empty. */
 static bool look(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
@@ -65,8 +69,8 @@ static bool look(struct steal_worker *worker, struct pool_task *task)
     return true;
 }
 
-/* Each look at a lane takes its tail out of the submitter's cache, and the submitter's next barrier
- * waits to get it back. So a worker that has caught up with a stream lets a batch gather. */
+/* Each look at a lane pulls its tail out of the submitter's cache, which stalls the submitter's
+ * next barrier. So a worker that has emptied a fast-filling lane pauses while a batch gathers. */
 static void let_stream_gather(struct steal_worker *worker)
 {
     worker->in_stream = false;
@@ -107,7 +111,7 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
     if ((int)(idle / ONE_SEARCHER) > most_spinners)
         return false;
     int awake = pool->base.config.max - (int)(idle % ONE_SEARCHER);
-    /* A look visits every worker that is awake, the blocked ones too. */
+    /* Each look visits every worker that is not parked, so look less often when there are many. */
     int looks = awake > 0 && awake < LOOKS_PER_CLOCK ? LOOKS_PER_CLOCK / awake : 1;
     for (struct spin spin = {0}; steal_spin_on(&spin, spin_ns);) {
         for (int i = 0; i < looks; i++) {
@@ -121,8 +125,8 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
     return false;
 }
 
-/* A guest's next loop wants every CPU, and may be over before a sleeper has woken. So a worker that
- * helped spins for longer, but by no more time than it worked. */
+/* A guest's next loop needs every CPU, and may end before a parked worker could wake. So a worker
+ * that has helped a guest spins longer, by at most the time that it spent helping. */
 static bool spin_as_earned(struct steal_worker *worker, struct pool_task *task)
 {
     int most_spinners = steal_of(worker)->most_spinners;
@@ -135,7 +139,8 @@ static bool spin_as_earned(struct steal_worker *worker, struct pool_task *task)
     return found;
 }
 
-/* For a searcher, which stays one. Finds a task or a half. False if it has retired. */
+/* Finds a task, or a half in worker->theft. The worker counts as a searcher before and after.
+ * Returns false if the worker has retired instead. */
 static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
@@ -161,7 +166,7 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
         int64_t parked = platform_now();
         if (!steal_park(worker))
             return false;
-        /* Where tasks come far apart, a spin only burns CPU. */
+        /* A long sleep means that tasks come far apart, so spinning would only burn CPU. */
         bool slept_long = platform_now() - parked > LONG_SLEEP_SPINS * full_spin_ns;
         worker->spin_ns = slept_long ? worker->spin_ns / 2 : full_spin_ns;
     }
@@ -178,24 +183,25 @@ static void stop_searching(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
     atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
-    /* Submitters have relied on this search, and the task that it found may block. A worker that
-     * is starting will take over, and whoever starts it may be holding main_lock for long. */
+    /* Submitters that saw this searcher woke nobody, and the task that it found may block. So the
+     * last searcher calls another if work remains. Skip that if a worker is starting: the new
+     * worker will search, and the thread that starts it may hold main_lock for a long time. */
     unsigned idle = atomic_fetch_sub(&pool->idle, ONE_SEARCHER) - ONE_SEARCHER;
     if (needs_searcher(idle) && atomic_load(&pool->starting) == 0 &&
         steal_survey(pool) != RING_EMPTY)
         steal_add_searcher(pool);
 }
 
-/* Drops an interrupt that was meant for the last task. shutdown_now sets the gate before it
- * interrupts, so its own is either seen here or left for the next task. */
+/* Drops any interrupt that was meant for the last task. shutdown_now sets the gate before it
+ * interrupts, so either we see STOPPED here, or its interrupt stays set for the next task. */
 static inline bool is_stopped_after_task(struct steal_worker *worker)
 {
     parker_take_interrupt(&worker->base.thread.parker);
     return atomic_load(&steal_of(worker)->gate) & GATE_STOPPED;
 }
 
-/* Runs the half that it has stolen, and is a searcher again before the joiner goes on, or that
- * thread's next join would wake another worker. True if the half has left it a task. */
+/* Runs the stolen half. The worker becomes a searcher again before it releases the joiner, or the
+ * joiner's next join would wake another worker. Returns true with a task that the half queued. */
 static bool run_half(struct steal_worker *worker, struct pool_task *task)
 {
     int64_t began = platform_now();
@@ -210,7 +216,7 @@ static bool run_half(struct steal_worker *worker, struct pool_task *task)
     return !is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
 }
 
-/* Runs the halves that it comes across. False if the worker has retired. */
+/* Finds a task, running any halves that it steals on the way. False if the worker has retired. */
 static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
 {
     if (!must_search && !worker->in_stream && look(worker, task))
@@ -233,7 +239,8 @@ static int tasks_until_clock(const struct steal_worker *worker)
     return turn < TASKS_PER_CLOCK ? turn : TASKS_PER_CLOCK;
 }
 
-/* Whether a turn's tasks or its time are used up. If so, fits the batch to how long tasks take. */
+/* Returns whether the turn has used up its tasks or its time. If so, resizes the batch to take
+ * about BATCH_NS, and starts the next turn. */
 static bool turn_has_ended(struct steal_worker *worker)
 {
     worker->turn_tasks += tasks_until_clock(worker);
@@ -249,7 +256,7 @@ static bool turn_has_ended(struct steal_worker *worker)
     return true;
 }
 
-/* So that a half is stolen even while tasks keep every worker busy. */
+/* Runs one offered half, so that joins get help even while tasks keep every worker busy. */
 static void give_half_a_turn(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -264,8 +271,7 @@ static void give_half_a_turn(struct steal_worker *worker)
         steal_notify(pool);
 }
 
-/* Takes the oldest of the next ring that has a task. So every ring is served, however many newer
- * tasks keep coming. */
+/* Takes the oldest task of the next ring that has one, so that new tasks cannot starve any ring. */
 static bool take_turn(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
@@ -279,7 +285,7 @@ static bool take_turn(struct steal_worker *worker, struct pool_task *task)
     return true;
 }
 
-/* Between two stretches. True if it has taken a task from elsewhere. */
+/* Runs between stretches, and ends the turn if it is due. Returns true if it took a task. */
 static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
 {
     if (!turn_has_ended(worker))
@@ -289,7 +295,7 @@ static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
     return !is_stopped_after_task(worker) && take_turn(worker, task);
 }
 
-/* Short tasks are worth a bias, unless a searcher would revoke it at once. */
+/* A bias pays off only for short tasks, and only if no searcher is about to revoke it. */
 static void consider_bias(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -307,7 +313,7 @@ static inline void run_task(struct steal *pool, struct steal_worker *worker, str
     worker_count_task(&worker->base);
 }
 
-/* Runs tasks until the clock is due. False if the worker has retired. */
+/* Runs `tasks` tasks without reading the clock. Returns false if the worker has retired. */
 static bool run_stretch(struct steal_worker *worker, int tasks)
 {
     struct steal *pool = steal_of(worker);
@@ -316,7 +322,7 @@ static bool run_stretch(struct steal_worker *worker, int tasks)
         bool stopped = is_stopped_after_task(worker);
         struct pool_task task;
         if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
-            struct pool_task found; /* Apart, so that `task` can stay in registers. */
+            struct pool_task found; /* A separate variable lets `task` stay in registers. */
             if (!find_task(worker, &found, stopped))
                 return false;
             task = found;

@@ -15,7 +15,8 @@ static void steal_shutdown(struct executor *base)
     reentrant_acquire(&base->main_lock);
     unsigned gate = atomic_fetch_or(&pool->gate, GATE_CLOSED);
     steal_wake_all(pool);
-    /* The workers find out whether any task is left. With none, one may have to start for it. */
+    /* Workers normally detect that the rings are drained. With no worker, check here, and start one
+     * if tasks are left. */
     if (base->set_size == 0 && !pool->drained && !(gate & GATE_STOPPED)) {
         pool->drained = steal_survey(pool) == RING_EMPTY;
         if (!pool->drained)
@@ -92,7 +93,7 @@ static bool steal_is_active(struct worker *worker)
     return atomic_load_explicit(&((struct steal_worker *)worker)->busy, memory_order_relaxed);
 }
 
-/* The rings, as the one queue that the executor interface speaks of */
+/* The rings, presented as the single queue that the executor interface expects */
 
 static struct steal *pool_of(struct queue *queue)
 {

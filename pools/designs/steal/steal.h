@@ -1,22 +1,43 @@
-/* steal: a lane for each submitter, a deque for each worker, and no lock on a task's path.
+/* steal: a work-stealing executor with no lock on a task's path.
+ *
+ * Tasks wait in rings (ring.h) of two kinds. A lane receives tasks from threads outside the pool;
+ * there are several, so that submitters rarely meet. A deque belongs to one worker, and receives
+ * the tasks that the worker submits or claims. A ring is open while a thread is writing to it. A
+ * worker with nothing to run is a searcher: it spins over the rings for a while and then parks. A
+ * worker is spare if it is parked or could still be started.
+ *
+ * Follow one task. The submitter opens a lane, checks in `gate` that the pool is not shut down,
+ * pushes the task and closes the lane. If no worker is searching, the submitter wakes or starts a
+ * spare one. A searcher claims a batch from the lane, runs the first task and keeps the rest in its
+ * deque, where other searchers can steal them. If the last searcher leaves work behind, it calls
+ * another.
+ *
+ * Joins bypass the rings. pool_join(a, b) wraps b in a half, offers the half on the calling
+ * thread's join stack (join_stack.h), and runs a. Usually the caller then pops the half and runs b
+ * itself. If a searcher has stolen the half, the caller waits, and meanwhile steals the halves that
+ * b's own joins offer. pool_for offers halves of its range in the same way.
+ *
+ * A thread outside the pool has no join stack, so it borrows one and is called a guest. A guest
+ * does a worker's share of the work, so in a pool of N only N - 1 workers may help it. Those N - 1
+ * permits are the guest's places. An idle worker takes a place to steal a half that descends from
+ * the guest's join, and returns the place when that half is done.
+ *
  * steal.c creates and shuts down, submit.c queues tasks, search.c is a worker's loop, and workers.c
- * starts, parks, wakes and retires workers. join.c and loop.c offer halves of their work, and
- * thief.c steals those.
+ * starts, parks, wakes and retires workers. join.c and loop.c offer halves; thief.c steals them.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
  *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
  *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
- * - A half on offer counts as a queued task, unless a guest's join has no place for another worker.
- * - A task moves only from a lane to a deque, and only while that deque is open. A survey reads the
- *   lanes first, so it cannot miss a task that moves.
- * - Nothing enters a ring that was opened after CLOSED was set, but for such a move; and no move
- *   begins after STOPPED.
- * - A parked or retired worker's deque is empty, unless the pool is STOPPED.
+ * - A half on offer counts as a queued task, unless it belongs to a guest with no free place.
+ * - A task moves only from a lane to a deque, and only while that deque is open. steal_survey reads
+ *   the lanes first, so it cannot miss a task that moves.
+ * - Except for such a move, no task enters a ring that was opened after GATE_CLOSED was set. No
+ *   move begins after GATE_STOPPED is set.
+ * - A parked or retired worker's deque is empty, unless GATE_STOPPED is set.
  *
- * Nobody asks for main_lock with a ring open, so its holder may wait for a ring to close.
- * The atomics here are sequentially consistent, for the first invariant, unless they say otherwise.
- */
+ * No thread waits for main_lock with a ring open, so the lock's holder may wait for a ring to
+ * close. The first invariant needs sequentially consistent atomics; weaker ones are marked. */
 #ifndef POOLS_DESIGNS_STEAL_STEAL_H
 #define POOLS_DESIGNS_STEAL_STEAL_H
 
@@ -29,51 +50,53 @@
 #endif
 
 enum { GATE_NO_WORKER = 1, GATE_CLOSED = 2, GATE_STOPPED = 4, GATE_TERMINATED = 8 };
-/* `idle` counts both. A spare worker is parked, or is one that could be started. */
+/* `idle` packs two counts: spare workers (parked or not yet started), and searchers. */
 enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 
 enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 
-/* What others take from a worker. It outlives the thread, so that they can read it with no lock. */
+/* A worker's tasks and halves. This outlives the worker, so that thieves can read it unlocked. */
 struct deque {
     struct ring ring;
     struct join_stack joins;
-    int number;                /* Of its ring. */
+    int number;                /* The ring's number in the pool's map. */
     struct deque *next_unused; /* Guarded by main_lock. */
 };
 
-/* For the joins of one outside thread at a time. */
+/* A join stack that one outside thread at a time borrows. */
 struct guest {
     struct join_stack joins;
     atomic_bool taken;
     struct join_stack *outer; /* The stack that the thread had before. */
-    atomic_int places;        /* For workers, at the guest's joins and all parts of them. */
+    atomic_int places;        /* How many more workers may help with this guest's join. */
 };
 
 struct theft {
     struct half *half;
-    atomic_int *places; /* The victim's. */
+    atomic_int *places; /* Those of the guest that the half descends from, or NULL. */
     bool holds_place;
 };
 
 struct steal_worker {
     struct worker base;
     struct deque *deque;
-    /* Not the thread's own parker, on which a parked worker may be waiting for main_lock. */
+    /* Separate from the thread's own parker, which the worker may be using to wait for main_lock
+     * while it is on the stack of parked workers. */
     struct parker wakeup;
     atomic_bool busy; /* Relaxed: it is only for the counters. */
 
-    struct steal_worker *above, *below; /* The stack of the parked. main_lock guards these three. */
+    /* Links in the stack of parked workers. main_lock guards these and `parked`. */
+    struct steal_worker *above, *below;
     bool parked;
 
-    /* The worker's own. */
-    int batch; /* As many tasks as it has lately run in BATCH_NS. */
+    /* Only the worker uses the rest. */
+    int batch; /* How many tasks to claim at once: about as many as it runs in BATCH_NS. */
     int64_t turn_began;
-    int turn_tasks;         /* Run since then, as of its last look at the clock. */
-    int64_t spin_ns;        /* Shrinks while its sleeps are long. */
-    struct theft theft;     /* What its search found, if not a task. */
-    int64_t earned_spin_ns; /* The time that it has helped guests, less what it has spun since. */
-    int64_t shrink_at;      /* When to shrink the rings that it saw grown; or FOREVER. */
+    int turn_tasks;         /* Tasks run in this turn, up to the last clock reading. */
+    int64_t spin_ns;        /* How long to spin before parking. Halved after each long sleep. */
+    struct theft theft;     /* The half that its last search stole, if any. */
+    int64_t earned_spin_ns; /* Time spent helping guests, less the time spun since. */
+    int64_t shrink_at;      /* When to shrink the rings that have grown, or FOREVER. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
     bool in_stream; /* Its last claim emptied a lane that is filling fast. */
 };
@@ -87,11 +110,12 @@ struct steal {
     atomic_bool has_joins; /* Set by the first join. Until then nobody looks for halves. */
     atomic_uint fence;     /* Whether platform_fence_others works. Set once, when first needed. */
     int lane_count, most_spinners;
-    /* Rings are numbered: the lanes from 0, and the deques from MOST_LANES. A bit of the map is set
-     * for each lane that was ever used, and each deque whose worker is awake or was stopped. */
+    /* Lanes are numbered from 0, and deques from MOST_LANES. `map` has a bit set for each lane that
+     * was ever used, and for each deque whose worker is awake or was stopped by shutdown_now. */
     int map_words;
     struct ring *lanes;
-    struct deque **deques; /* Each is written once, under main_lock, before its bit is first set. */
+    /* Each entry is written once, under main_lock, before its bit in `map` is first set. */
+    struct deque **deques;
 
     alignas(CACHE_LINE) atomic_uint idle;
     atomic_int starting; /* Workers that have yet to begin their first search. */
@@ -103,9 +127,10 @@ struct steal {
     bool in_start; /* A thread factory is running, and may call back into the pool. */
     bool drained;  /* No task is queued, and none ever will be. */
 
-    /* With a capacity: how many tasks have ever been let in, and have left the rings. */
+    /* Bounded pools only: running totals of the tasks admitted, and of those that left the
+     * rings. */
     alignas(CACHE_LINE) _Atomic(int64_t) entered;
-    _Atomic(int64_t) enter_until; /* Some earlier value of `left`, plus the capacity. */
+    _Atomic(int64_t) enter_until; /* The capacity plus a cached value of `left`. */
     alignas(CACHE_LINE) _Atomic(int64_t) left;
 
     alignas(CACHE_LINE) _Atomic(uint64_t) map[1 + POOL_MAX_THREADS / 64];
@@ -113,9 +138,9 @@ struct steal {
     struct guest guests[MOST_GUESTS];
 };
 
-/* Of the worker that this thread is, or NULL. */
+/* The calling worker's deque; NULL on any other thread. */
 extern PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
-/* Its stack as a worker or as a guest, or NULL. */
+/* The calling thread's join stack, as a worker or as a guest; else NULL. */
 extern PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
 
 static inline struct steal *steal_of(struct steal_worker *worker)
@@ -128,7 +153,7 @@ static inline struct ring *steal_ring(struct steal *pool, int number)
     return number < MOST_LANES ? &pool->lanes[number] : &pool->deques[number - MOST_LANES]->ring;
 }
 
-/* The first ring in the map from `from` up to but not including `end`; or `end`. */
+/* Returns the first ring number in [from, end) whose bit is set in the map, or else `end`. */
 static inline int steal_next_ring(struct steal *pool, int from, int end)
 {
     for (; from < end; from = (from | 63) + 1) {
@@ -171,7 +196,7 @@ static inline bool steal_is_bounded(struct steal *pool)
     return pool->base.config.capacity != POOL_UNBOUNDED;
 }
 
-/* For a task that is about to run, or was let in and then not queued. */
+/* Frees one task's share of the capacity, when the task is about to run or could not be queued. */
 static inline void steal_count_out(struct steal *pool)
 {
     if (steal_is_bounded(pool)) {
@@ -183,7 +208,8 @@ static inline void steal_count_out(struct steal *pool)
 /* search.c */
 
 void steal_run_worker(struct worker *base);
-/* The fullest state of any ring. A half that an idle worker may take counts as a task. */
+/* Returns FILLED if any ring has a task or an idle worker could steal a half; else OPEN if any ring
+ * is open; else EMPTY. */
 enum ring_state steal_survey(struct steal *pool);
 
 /* join.c and loop.c */
@@ -191,16 +217,18 @@ enum ring_state steal_survey(struct steal *pool);
 void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
 void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
 
-/* At least for the first offer of a stack. Thieves pass the news of later ones on, as they do for
- * tasks. The oldest `shared` halves become shared, unless that is 0. */
+/* Wakes threads that could steal the newest offer. A stack's first offer must be announced. Later
+ * ones need not be, because a thief that leaves work behind calls the next searcher. Unless
+ * `shared` is 0, that many of the oldest halves become shared. */
 void steal_announce(struct join_stack *own, unsigned shared);
-/* After a pop that met the bound. Returns false if the half is the owner's to run after all. */
+/* Call this when join_stack_pop returns false. If the half was stolen, waits until it has run and
+ * returns true. Otherwise the owner must run the half. */
 bool steal_await_if_stolen(struct join_stack *own, struct half *half);
-/* NULL if there are too many. Otherwise the thread uses the guest's stack until it leaves. */
+/* Lends the thread a join stack until steal_leave_as_guest. Returns NULL if all are taken. */
 struct guest *steal_enter_as_guest(struct steal *pool);
 void steal_leave_as_guest(struct guest *guest);
 
-/* False, once it has run, if a thief took it. */
+/* Returns true if the caller must run the half, or false once a thief has finished running it. */
 static inline bool steal_take_back(struct join_stack *own, struct half *half, struct half *older)
 {
     return __builtin_expect(join_stack_pop(own, older), 1) || !steal_await_if_stolen(own, half);
@@ -229,16 +257,17 @@ static inline bool steal_has_place(struct join_stack *stack)
 
 /* thief.c */
 
-/* Whether an idle worker could take one. */
+/* Whether any half is on offer that an idle worker may steal. */
 bool steal_has_open_half(struct steal *pool);
-/* Takes a part of `whole`; or for an idle worker, which passes NULL, any half that has a place. */
+/* A joiner passes its stolen half as `whole`, and steals only a descendant of that half. An idle
+ * worker passes NULL, and steals any half except those of a guest with no free place. */
 bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft);
 /* The thief's own stack must have no offers. */
 void steal_run_half(struct join_stack *own, const struct theft *theft);
-/* Lets the joiner go on. A worker must then search or notify, since it may have freed a place. */
+/* Releases the joiner. A worker must then search or notify, since this may have freed a place. */
 void steal_finish_half(const struct theft *theft);
 
-/* workers.c. A worker that parks or retires is a searcher, and is one again if it is woken. */
+/* workers.c. Only a searcher parks or retires, and a woken worker is a searcher again. */
 
 static inline bool needs_searcher(unsigned idle)
 {
@@ -254,26 +283,27 @@ static inline void steal_notify(struct steal *pool)
         steal_add_searcher(pool);
 }
 
-/* False if it has retired instead, after its keep-alive. */
+/* Sleeps until woken. Returns false if the keep-alive ran out and the worker has retired. */
 bool steal_park(struct steal_worker *worker);
-/* Once the pool is closed. `drained` says that the worker has since found every ring empty. */
+/* Ends a worker of a closed pool. `drained` means that it found every ring empty after the
+ * close. */
 void steal_retire(struct steal_worker *worker, bool drained);
 /* These three need main_lock. */
 bool steal_start_worker(struct steal *pool);
 void steal_wake_all(struct steal *pool);
 void steal_try_terminate(struct steal *pool);
 
-/* All zero before the first round. */
+/* Zero it before the first round. */
 struct spin {
     int rounds; /* Counted up to 2. */
     int64_t began, yielded;
 };
 
-/* Whether a spin has time for another round. The first reads no clock. It yields now and then, in
- * case the thread that it waits for needs its CPU. */
+/* Returns whether a spin has time for another round. The first round is free of clock reads. Yields
+ * now and then, in case the awaited thread needs this CPU. */
 bool steal_spin_on(struct spin *spin, int64_t limit_ns);
 
-/* Each is twice the last, so that waiters leave the CPUs to a writer that was preempted. */
+/* Each nap is twice as long as the last, so that waiters leave the CPUs to a preempted writer. */
 static inline int64_t steal_next_nap(int64_t *nap_ns)
 {
     return *nap_ns = *nap_ns == 0 ? NAP_NS : *nap_ns < LONGEST_NAP_NS ? 2 * *nap_ns : *nap_ns;

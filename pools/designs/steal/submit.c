@@ -1,4 +1,4 @@
-/* A task's way into a ring: a worker's own deque, or else a lane. */
+/* Submitting: a worker pushes a task to its own deque, and any other thread to a lane. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/admission.h"
 
@@ -18,7 +18,7 @@ static struct ring *open_another_lane(struct steal *pool)
     }
 }
 
-/* False if the pool is open, has no worker and can start none. */
+/* Starts a worker if the pool is running and has none. Returns false if that start fails. */
 static bool find_a_worker(struct steal *pool, bool *started)
 {
     reentrant_acquire(&pool->base.main_lock);
@@ -29,7 +29,8 @@ static bool find_a_worker(struct steal *pool, bool *started)
     return served;
 }
 
-/* Whatever is not the common case, apart so that that stays short. The ring is open, or NULL. */
+/* The slow path of a submission, kept out of line so that the fast path stays short. `ring` is one
+ * that the caller has open, or NULL. */
 __attribute__((noinline)) static int push_with_care(struct steal *pool, struct pool_task task,
                                                     struct ring *ring)
 {
@@ -52,15 +53,16 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, struct p
     }
     bool fits = (ring->own_array && ring_has_room(ring)) || ring_make_room(ring);
     if (fits)
-        ring_push_to_lane(ring, task); /* It does a deque no harm. */
+        ring_push_to_lane(ring, task); /* The extra copy is harmless in a deque. */
     ring_close(ring);
-    /* One thread is enough for one task, and one that is still starting will find it. */
+    /* If the worker that we started is still starting, it will find the task: call no other. */
     if (fits && !(started && atomic_load(&pool->starting) > 0))
         steal_notify(pool);
     return fits ? 0 : -ENOMEM;
 }
 
-/* Relaxed: the gate is read again later. This keeps refused tasks from holding a ring open. */
+/* An early check, so that refused submissions do not keep rings open during a shutdown. Relaxed:
+ * the gate is read again once the ring is open. */
 static bool looks_closed(struct steal *pool)
 {
     return atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED;
@@ -71,7 +73,7 @@ static inline bool takes_push(struct steal *pool, struct ring *ring)
     return ring_has_room(ring) && !atomic_load(&pool->gate);
 }
 
-/* The common case. If false, *ring is for push_with_care. */
+/* The fast path. If it returns false, pass *ring to push_with_care. */
 __attribute__((always_inline)) static inline bool
 try_push(struct steal *pool, struct pool_task task, struct ring **ring)
 {
@@ -109,7 +111,8 @@ int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
 
 /* With a capacity */
 
-/* Reads the workers' line only when the room that it last saw there is used up. */
+/* Reserves room for one task. Workers keep writing `left`, so read it only when the room cached in
+ * enter_until has run out. */
 static bool count_in(struct steal *pool)
 {
     int64_t entered = atomic_load(&pool->entered);
@@ -124,7 +127,7 @@ static bool count_in(struct steal *pool)
     return true;
 }
 
-/* A full pool with no worker would stay full. */
+/* Start a worker if there is none, or the full pool would stay full. */
 static int refuse_as_full(struct steal *pool)
 {
     bool started;

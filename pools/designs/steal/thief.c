@@ -1,10 +1,10 @@
 /* Finding, stealing and running the halves of other threads' joins. */
 #include "pools/designs/steal/steal.h"
 
-/* Stacks are numbered like the rings, with the guests' just before the first deque's. */
+/* A worker's join stack has its deque's number. The guests' stacks take the numbers just below. */
 enum { FIRST_STACK = MOST_LANES - MOST_GUESTS };
 
-/* The first stack with an offer from *at up to but not including `end`; or NULL. */
+/* Advances *at to the first stack in [*at, end) with an offer, and returns that stack or NULL. */
 static struct join_stack *next_offer(struct steal *pool, int *at, int end)
 {
     for (; *at < end; ++*at) {
@@ -44,8 +44,8 @@ static bool take_place(atomic_int *places)
     return !places || left > 0;
 }
 
-/* Taking a half that is not shared stops its owner for a moment, which may be all that it needs to
- * finish. False if there is then nothing to take. */
+/* Stealing an unshared half stalls its owner, who may be about to take the half back. So wait a
+ * moment first. Returns false if the offer has gone or `whole` has finished. */
 static bool give_owner_time(struct join_stack *victim, struct half *whole)
 {
     if (join_stack_has_shared(victim))

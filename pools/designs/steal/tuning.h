@@ -3,7 +3,7 @@
 #define POOLS_DESIGNS_STEAL_TUNING_H
 
 #ifdef STEAL_SHRUNK
-/* For the schedule explorer, so that a handful of tasks reach every path. */
+/* Tiny values let the schedule explorer reach every path with a handful of tasks. */
 enum {
     FIRST_SLOTS = 2,
     MOST_BATCH = 3,
@@ -27,34 +27,34 @@ enum {
 };
 #else
 enum {
-    FIRST_SLOTS = 1024,   /* Of a ring; a power of two. */
-    MOST_BATCH = 256,     /* Tasks claimed from a lane at once. */
-    BATCHES_PER_TURN = 4, /* How often a worker serves the oldest of another ring. */
-    TASKS_PER_CLOCK = 64, /* How soon a worker notices that its tasks have got longer. */
-    STREAM_BATCH = 4,     /* A claim this large means that more is on its way. */
+    FIRST_SLOTS = 1024,   /* A ring's initial size; a power of two. */
+    MOST_BATCH = 256,     /* The most tasks claimed from a lane at once. */
+    BATCHES_PER_TURN = 4, /* A worker serves another ring after this many batches. */
+    TASKS_PER_CLOCK = 64, /* The most tasks that a worker runs between clock readings. */
+    STREAM_BATCH = 4,     /* A claim this large suggests that more tasks are coming. */
     FEWEST_LANES = 4,
     LOOKS_PER_CLOCK = 64,
-    FEWEST_SPINNERS = 2,   /* The limit is half the CPUs, if that is more. */
-    BIASED_BATCH = 64,     /* Tasks this short gain more from a bias than its revoking costs. */
-    SHRINK_NS = 250000000, /* How long rings stay grown, so that growing again costs little. */
+    FEWEST_SPINNERS = 2,   /* This many workers may spin, or half the CPUs if that is more. */
+    BIASED_BATCH = 64,     /* From this batch size, tasks are short enough for a bias to pay. */
+    SHRINK_NS = 250000000, /* An idle ring stays grown this long, so regrowing is rare. */
     STREAM_PAUSE_NS = 1000,
-    MOST_GUESTS = 4,         /* Outside threads in a join at once; any more get the stand-in. */
-    JOIN_SPIN_NS = 100000,   /* For a stolen half to end. */
-    OWNER_SPINS = 2000,      /* For an owner to come: about what the kernel's barrier costs. */
-    LOCK_SPINS = 30000,      /* Several times as long as a thief holds the lock. */
-    PATIENCE_NS = 2000,      /* Before a thief disturbs an owner. */
-    RUNS_PER_WORKER = 4,     /* Long ones, into which a loop is divided. */
-    SHORT_RUNS = 16,         /* Of the shortest kind, in a long one. */
+    MOST_GUESTS = 4,         /* Outside threads that can join at once; others use stand_in.h. */
+    JOIN_SPIN_NS = 100000,   /* How long a joiner spins for a stolen half before sleeping. */
+    OWNER_SPINS = 2000,      /* A thief's wait for the owner; about one kernel barrier's cost. */
+    LOCK_SPINS = 30000,      /* Spins before napping: several times a thief's hold of the lock. */
+    PATIENCE_NS = 2000,      /* How long a thief waits before it disturbs an owner. */
+    RUNS_PER_WORKER = 4,     /* A loop is divided into this many long runs per worker. */
+    SHORT_RUNS = 16,         /* How many short runs make up a long one. */
     GUEST_SPIN_NS = 2000000, /* The most spinning that helping guests can earn. */
 };
 #endif
 
 enum {
-    MOST_LANES = 64,       /* One word of the map of rings. */
+    MOST_LANES = 64,       /* The lanes fill one word of the map of rings. */
     BATCH_NS = 20000,      /* A batch should take no longer than this to run. */
     YIELD_NS = 2000,       /* How often a spinning worker offers its CPU to another thread. */
-    LONG_SLEEP_SPINS = 10, /* A sleep of so many spins shows that spinning is in vain. */
-    NAP_NS = 50000,        /* While a submitter is held up in the middle of a submission. */
+    LONG_SLEEP_SPINS = 10, /* A sleep this many times the spin time halves the next spin. */
+    NAP_NS = 50000,        /* The first nap of a thread that waits for a ring or a spin lock. */
     LONGEST_NAP_NS = 10000000,
     WARM_SLOTS = 128, /* How many slots a writer takes into its cache at once. */
     SLOTS_PER_LINE = 4,

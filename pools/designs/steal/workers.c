@@ -37,7 +37,7 @@ static void unstack(struct steal *pool, struct steal_worker *worker)
     worker->parked = false;
 }
 
-/* The one that parked last, whose caches are warmest. The caller owes it a permit. */
+/* Takes the worker that parked last, whose caches are warmest. The caller must unpark it. */
 static struct parker *take_parked(struct steal *pool)
 {
     struct steal_worker *worker = pool->parked;
@@ -60,8 +60,8 @@ static bool launch(struct steal *pool, struct worker *worker)
     return launched;
 }
 
-/* A starting worker does not count as searching until it runs. So tasks that come faster than
- * threads start get a thread each, as in the JDK's pools, and need not wait for a chain. */
+/* A new worker does not count as a searcher until it runs. So tasks that arrive faster than threads
+ * start get a thread each, as in the JDK's pools, instead of each new thread starting the next. */
 bool steal_start_worker(struct steal *pool)
 {
     struct executor *base = &pool->base;
@@ -75,8 +75,9 @@ bool steal_start_worker(struct steal *pool)
                                         .batch = 1,
                                         .shrink_at = FOREVER,
                                         .deque_cursor = deque->number};
-        /* Before it runs, or it could take itself for spare. A submitter that this misleads is
-         * served by the next attempt, like any other when there are no threads to be had. */
+        /* Lower the spare count before the worker runs, or it could count itself as spare. If the
+         * start fails, a submitter may have seen too few spares and called nobody. Its task waits
+         * for the next attempt, as any task does when the system refuses threads. */
         atomic_fetch_sub(&pool->idle, ONE_SPARE);
         atomic_fetch_add(&pool->starting, 1);
         if (launch(pool, &worker->base)) {
@@ -88,7 +89,7 @@ bool steal_start_worker(struct steal *pool)
         atomic_fetch_sub(&pool->starting, 1);
         atomic_fetch_add(&pool->idle, ONE_SPARE);
         worker_abandon(&worker->base);
-        /* A searcher may have left its tasks to this one. */
+        /* A searcher may have left tasks for the worker that failed to start. */
         if (pool->parked)
             parker_unpark(take_parked(pool));
     }
@@ -134,7 +135,7 @@ static void leave(struct steal *pool, struct steal_worker *worker)
     give_back(pool, worker->deque);
     if (pool->base.set_size == 0) {
         atomic_fetch_or(&pool->gate, GATE_NO_WORKER);
-        notifier_notify(&pool->as_queue.room); /* A blocked submitter must start another. */
+        notifier_notify(&pool->as_queue.room); /* A blocked submitter must start a worker. */
     }
 }
 
@@ -147,14 +148,15 @@ void steal_retire(struct steal_worker *worker, bool drained)
         steal_map_remove(pool, worker->deque->number);
     leave(pool, worker);
     pool->drained |= drained;
-    /* A running task may still join, and may have seen this worker searching. */
+    /* A running task may have offered a half, seen this worker searching, and so woken nobody. */
     if (drained && steal_has_open_half(pool))
         steal_start_worker(pool);
     steal_try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
 }
 
-/* False if the pool has closed, so that the worker has to go on searching. */
+/* Pushes the worker on the stack of parked workers. Returns false if the pool has closed, in which
+ * case the worker must go on searching. */
 static bool stack(struct steal *pool, struct steal_worker *worker)
 {
     reentrant_acquire(&pool->base.main_lock);
@@ -173,8 +175,8 @@ static bool stack(struct steal *pool, struct steal_worker *worker)
     return parks;
 }
 
-/* False if it was woken at the last moment. It stays spare, since another can start in its place.
- */
+/* Retires a parked worker, unless it was woken at the last moment. The spare count does not change,
+ * since another worker can start in its place. */
 static bool time_out(struct steal *pool, struct steal_worker *worker)
 {
     reentrant_acquire(&pool->base.main_lock);
@@ -196,7 +198,7 @@ static bool sees_grown_ring(struct steal_worker *worker)
     return ring_has_grown(&worker->deque->ring);
 }
 
-/* Its own deque, and each lane that no submitter is in. */
+/* Shrinks the worker's own deque, and each lane that no submitter has open. */
 static void shrink_rings(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -215,14 +217,15 @@ static int64_t earlier(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
-/* False if its keep-alive ends first. */
+/* Returns false if the keep-alive runs out before a wake-up comes. */
 static bool await_wakeup(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
     int64_t leave_at = parker_deadline(
         atomic_load(&pool->base.core_timeout) ? atomic_load(&pool->base.keepalive_ns) : FOREVER);
     for (int64_t nap_ns = 0;;) {
-        /* A submitter may have seen this worker searching. The call may well wake this one. */
+        /* A submitter that saw this worker searching woke nobody, so check the rings again.
+         * steal_notify may well wake this same worker. */
         enum ring_state found = steal_survey(pool);
         if (found == RING_FILLED)
             steal_notify(pool);
