@@ -42,11 +42,11 @@ bool executor_is_terminated(struct executor *executor);
 /* Refuses new tasks and lets the queued ones run. Does not wait. */
 void executor_shutdown(struct executor *executor);
 
-/* Refuses new tasks, interrupts the running ones, and returns how many it took from the queue.
- * Does not wait. Those go to drained, oldest first (in steal, ring by ring), or to the release
- * callback if drained is NULL. Either is called with the pool locked, and must not call into it.
- * Whoever receives a drained task owns it, and later calls task(arg) or executor_drop; future_of
- * tells if it is a future. */
+/* Refuses new tasks, interrupts the running ones, and returns how many it took from the queue. Does
+ * not wait. The removed tasks go to drained, oldest first (in steal, ring by ring), or to the
+ * release callback if drained is NULL. Either callback runs with the pool locked, and must not call
+ * into it. Whoever receives a drained task owns it, and later calls task(arg) or executor_drop;
+ * future_of tells if it is a future. */
 int executor_shutdown_now(struct executor *executor,
                           void (*drained)(void *context, pool_task_fn task, void *arg),
                           void *context);
@@ -54,8 +54,8 @@ int executor_shutdown_now(struct executor *executor,
 /* Returns 0, -ETIMEDOUT, or -EINTR if the caller was interrupted, which clears its flag. */
 int executor_await_termination(struct executor *executor, int64_t timeout_ns);
 
-/* Settings. A setter returns 0, or -EINVAL and changes nothing. steal has one size, so its core
- * and max give -ENOTSUP. */
+/* Settings. A setter returns 0, or -EINVAL and changes nothing. steal has one size, so setting its
+ * core or max gives -ENOTSUP. */
 
 /* 0 to POOL_MAX_THREADS. As in both JDKs, it may exceed max. */
 int executor_set_core(struct executor *executor, int core);
@@ -64,8 +64,8 @@ int executor_set_max(struct executor *executor, int max);
 /* Not negative. A keep-alive of 0 and core timeout exclude each other. */
 int executor_set_keepalive(struct executor *executor, int64_t keepalive_ns);
 int executor_set_core_timeout(struct executor *executor, bool core_timeout);
-/* The policy that applies while there is no handler. No POOL_DISCARD_OLDEST on a hand-off queue
- * or on steal. Submitters that are blocked already go on waiting. */
+/* Sets the policy that applies while there is no handler. A hand-off queue and steal refuse
+ * POOL_DISCARD_OLDEST. Submitters that are already blocked go on waiting. */
 int executor_set_policy(struct executor *executor, enum pool_reject policy);
 
 int executor_core(struct executor *executor);
@@ -76,7 +76,7 @@ enum pool_reject executor_policy(struct executor *executor);
 
 /* Starts one idle worker if there are fewer than core, and says whether it did. */
 bool executor_prestart(struct executor *executor);
-/* Repeats that until it fails, and returns how many started. */
+/* Calls executor_prestart until it fails, and returns how many workers started. */
 int executor_prestart_all(struct executor *executor);
 
 /* The queue. steal cannot take a task out of the middle, so its remove and purge find nothing. */
@@ -118,15 +118,16 @@ enum executor_failure_kind {
 
 struct executor_failure {
     enum executor_failure_kind kind;
-    int code; /* The task's own; the library only passes it on. */
+    int code; /* Chosen by the task; the library only passes it on. */
 };
 
 /* The status of a call that ran a task, or waited for one, and found that it failed. pool_execute
- * returns it when the caller-runs policy ran the task; the submitting task has not failed by it. */
+ * returns it when the caller-runs policy ran the task; that does not make the submitting task
+ * fail. */
 enum { EXECUTOR_TASK_FAILED = 1 };
 
-/* For a task, or a before or after hook: it counts as failed once it returns. The last call wins.
- * A future captures the failure, caller-runs reports it, and otherwise it ends the worker. */
+/* Marks the running task, or its before or after hook, as failed once it returns. The last call
+ * wins. A future captures the failure and caller-runs reports it; otherwise it ends the worker. */
 void executor_task_fail(enum executor_failure_kind kind, int code);
 
 /* The failure behind the last EXECUTOR_TASK_FAILED that any call returned on this thread. */
@@ -140,7 +141,7 @@ bool executor_task_interrupted(void);
 /* The same, but clears the flag. */
 bool executor_task_take_interrupt(void);
 
-/* Sets the calling thread's flag, as after an -EINTR that its own caller should see too. */
+/* Sets the calling thread's flag, for example to pass on an interrupt that -EINTR has cleared. */
 void executor_task_interrupt(void);
 
 /* Returns 0 after that long, or -EINTR once interrupted, which clears the flag. */

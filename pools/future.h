@@ -2,13 +2,14 @@
  * failure, cancelled, or given up. It counts its references, and may outlive its pool.
  *
  * The pool holds a future as an ordinary task, a function and an argument, with a reference of its
- * own. Running or dropping that task gives the reference up. A future whose task is dropped,
- * as by a policy, a removal or a drain, is given up: it is done, and every wait for it returns
- * -ECANCELED once the release callback has. As in Java, it is not cancelled, and can still be.
+ * own. Running or dropping that task gives the reference up. A future whose task is dropped, as by
+ * a policy, a removal or a drain, is given up: it is done, and every wait for it returns -ECANCELED
+ * once the release callback has run. As in Java, such a future does not count as cancelled, and
+ * future_cancel still succeeds on it.
  *
- * The submitted function either runs or goes to the pool's release callback, exactly once. That of
- * a cancelled future is released when it leaves the queue. A future_fn arrives there converted:
- * compare it with FUTURE_AS_TASK(function), and do not call it. */
+ * The submitted function either runs or goes to the pool's release callback, exactly once. A
+ * cancelled future's function is released when the future leaves the queue. A future_fn arrives
+ * there converted: compare it with FUTURE_AS_TASK(function), and do not call it. */
 #ifndef POOLS_FUTURE_H
 #define POOLS_FUTURE_H
 
@@ -58,7 +59,7 @@ bool future_is_cancelled(struct future *future);
 
 /* Takes another reference, and returns the future. */
 struct future *future_ref(struct future *future);
-/* Gives one up, without cancelling. Accepts NULL. */
+/* Gives up a reference, without cancelling. Accepts NULL. */
 void future_unref(struct future *future);
 
 /* The future behind a task that a hook, a handler or executor_shutdown_now gave; NULL for a plain

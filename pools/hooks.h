@@ -13,18 +13,19 @@ extern "C" {
 
 struct executor_work;
 
-/* A thread that has not started. It arrives with the pool's stack size and all else NULL, which
- * is a plain thread. Unless the factory refuses, exactly one of run and abandon follows. */
+/* Describes a thread that has not started. The factory receives it with the pool's stack size and
+ * all else NULL, which means a plain thread. Unless the factory refuses, exactly one of run and
+ * abandon is called later. */
 struct executor_thread {
     size_t stack;
     void *data; /* Passed to the three below. */
-    /* Just before the system is asked for the thread, on the thread that asks: jdk6 holds the main
-     * lock then, and jdk8 does not. Returning false makes the start fail. */
+    /* Called on the creating thread just before the system is asked for the new one. jdk6 holds the
+     * main lock then, and jdk8 does not. Returning false makes the start fail. */
     bool (*start)(void *data);
     /* The whole life of the new thread. It may name or pin the thread, and must call
      * executor_thread_work once. pool_destroy waits for it to return. */
     void (*run)(void *data, struct executor_work *work);
-    /* The start failed, or jdk8 was shut down before it. May be called under the main lock. */
+    /* Called if the start failed or jdk8 was shut down first, possibly under the main lock. */
     void (*abandon)(void *data);
 };
 
@@ -42,8 +43,8 @@ executor_factory_fn executor_factory(struct executor *executor);
 /* Rejection handler */
 
 /* Called on the submitting thread with no lock held; execute returns what it returns. With a
- * negative errno the task stays the submitter's. Otherwise the handler has taken it, and must see
- * to one of task(arg), executor_drop or a pool_execute that succeeds. */
+ * negative errno the task stays the submitter's. Otherwise the handler has taken it, and must run
+ * it, pass it to executor_drop, or resubmit it successfully. */
 typedef int (*executor_handler_fn)(void *context, struct executor *executor, pool_task_fn task,
                                    void *arg);
 
@@ -61,7 +62,7 @@ executor_handler_fn executor_handler(struct executor *executor);
 
 /* Copied when the pool is created. Every member is optional. */
 struct executor_hooks {
-    /* On the worker, under its run lock. For a submitted task they see the future, which
+    /* Both run on the worker, under its run lock. For a submitted task they see the future, which
      * future_of recognises. Either may call executor_task_fail, which ends the worker. If before
      * fails, the task goes to the release callback and after is skipped. */
     void (*before)(void *context, pool_task_fn task, void *arg);

@@ -20,11 +20,12 @@ struct executor_call {
 };
 
 /* Executes the calls in order and waits for each. Returns 0 with a reference to each call's ended
- * future in futures[0..count); failures stay in those. A count of 0 is allowed.
+ * future in futures[0..count); each future holds its call's failure, if any. A count of 0 is
+ * allowed.
  *
  * On -EINTR, -ENOMEM or a rejection that execute reports, it cancels them all with interrupt, and
- * fills futures with NULL. So it does on -ECANCELED, which means that the pool gave a call up.
- * A call that the caller is running at that moment, under caller-runs, is left to finish. */
+ * fills futures with NULL. It does the same on -ECANCELED, which means that the pool gave a call
+ * up. A call that the caller is running at that moment, under caller-runs, is left to finish. */
 int executor_invoke_all(struct executor *executor, const struct executor_call *calls, int count,
                         struct future **futures);
 
@@ -33,13 +34,13 @@ int executor_invoke_all(struct executor *executor, const struct executor_call *c
 int executor_invoke_all_within(struct executor *executor, const struct executor_call *calls,
                                int count, int64_t timeout_ns, struct future **futures);
 
-/* Submits one call after another while none has finished, and returns 0 with the first value.
- * If all fail it returns EXECUTOR_TASK_FAILED, with the last failure in executor_last_failure.
- * If none succeeds and the pool gave one up, it returns -ECANCELED.
- * Also -EINTR, -ENOMEM, or a rejection that execute reports. A count of 0 is -EINVAL.
+/* Submits one call after another while none has finished, and returns 0 with the first value. If
+ * all fail it returns EXECUTOR_TASK_FAILED, with the last failure in executor_last_failure. If none
+ * succeeds and the pool gave one up, it returns -ECANCELED. Also -EINTR, -ENOMEM, or a rejection
+ * that execute reports. A count of 0 is -EINVAL.
  *
  * However it ends, it cancels what it submitted, with interrupt. As in Java, executor_purge does
- * not take those out. */
+ * not remove those cancelled calls. */
 int executor_invoke_any(struct executor *executor, const struct executor_call *calls, int count,
                         void **value);
 

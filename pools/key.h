@@ -27,7 +27,7 @@ enum key_shape { KEY_CONSTANT, KEY_EXPONENTIAL, KEY_UNIFORM, KEY_LOGNORMAL, KEY_
 
 enum { KEY_MAX_CLASSES = 8, KEY_CLASS_NAME_SIZE = 24 };
 
-/* A distribution that is no mix. */
+/* A single distribution: any shape except KEY_MIX. */
 struct key_law {
     enum key_shape shape;
     double mean_ns, half_width_ns, sigma;

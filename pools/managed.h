@@ -1,7 +1,7 @@
 /* A pool of a managed runtime, whose tasks are written in that runtime's language, so that no
- * native call lies between a task's start and its finish. They count themselves in the harness's
- * own tallies, so backlog, waiting and proof are the same code as for any pool. Its execute still
- * runs C tasks, which serve to hold its threads.
+ * native call lies between a task's start and its finish. The tasks count themselves in the
+ * harness's own tallies, so the harness measures and checks them as it does for any pool. The
+ * pool's execute still runs C tasks, which the harness uses to occupy its threads.
  *
  * This is private to poolbench and its peers, which are built together. It is not installed. */
 #ifndef POOLS_MANAGED_H
@@ -9,10 +9,10 @@
 
 #include "pools/pool.h"
 
-/* Of a design's abilities: it is the first member of a struct managed_pool. */
+/* An ability flag: the design is the first member of a struct managed_pool. */
 enum { POOL_MANAGED = 1 << 6 };
 
-/* What workloads/runtime/ledger.h does, for a task that cannot call it. */
+/* Exposes workloads/runtime/ledger.h to tasks that cannot call its inline C functions. */
 struct managed_ledger {
     void *(*own_tally)(void);
     void (*ring)(void *tally);
@@ -40,8 +40,8 @@ struct managed_series {
 struct managed_task {
     uint64_t id, size_id;
     double work_ns, sleep_ns; /* Added to the size that size_id draws. */
-    /* When the call to submit it began. The time from then until the runtime is entered is no cost
-     * of the pool's, so the task takes it off its start and its finish. */
+    /* When the call to submit the task began. Entering the runtime is not a cost of the pool, so
+     * the task subtracts the time that it took from its start and finish. */
     int64_t called;
 };
 
@@ -52,9 +52,9 @@ struct managed_trip {
 
 /* Plain data, which the parent process has too. */
 struct managed_traits {
-    char language[16];       /* Of its tasks, for messages. */
+    char language[16];       /* The language of the tasks, for messages. */
     char defaults[48];       /* As in struct pool_design. */
-    bool sleep_frees_worker; /* So any number of tasks can sleep at once. */
+    bool sleep_frees_worker; /* If so, any number of tasks can sleep at once. */
     bool has_fork_join;
     bool shares_threads; /* All pools of a process have the same threads, which outlive them. */
 };
@@ -65,28 +65,27 @@ struct managed_pool {
 
     /* The functions are NULL in the parent process, which never loads a peer. */
 
-    /* Starts the runtime, once, before any other call. Returns NULL, or why it cannot. The threads
-     * that it starts serve the runtime and are no workers. */
+    /* Starts the runtime, once, before any other call. Returns NULL, or why it cannot. Threads
+     * started here belong to the runtime and do not count as workers. */
     const char *(*boot)(void);
-    /* Its version and options, as the `library` of plugin.h. */
+    /* The runtime's version and options, like `library` in plugin.h. */
     const char *(*runtime)(void);
     void (*configure)(const struct managed_ledger *ledger, const struct managed_tasks *tasks);
-    /* Waits until the compiler has nothing to do. Returns the time that it has taken so far, in ms.
-     */
+    /* Waits until the JIT compiler is idle. Returns its total compilation time so far, in ms. */
     int64_t (*await_compiler)(void);
-    /* From now on, a task's work and its sleep are each cut to this. For when no task exists. */
+    /* Caps the work and the sleep of each later task. Call it only while no task exists. */
     void (*limit_tasks)(double longest_ns);
-    /* For these three, the caller counts the submissions. */
+    /* The next three do not count submissions in the ledger; the caller does. */
     void (*submit)(struct pool *pool, struct managed_series series);
-    /* Returns when the runtime was entered, or 0 if the task is rejected. */
+    /* Returns the time at which the runtime was entered, or 0 if the task is rejected. */
     int64_t (*submit_timed)(struct pool *pool, const struct managed_task *task);
-    /* One task at a time. False if one is not answered within spin_ns + patience_ns. */
+    /* Submits one task at a time and awaits each. False if one takes over spin_ns + patience_ns. */
     bool (*play)(struct pool *pool, struct managed_series series, int64_t spin_ns,
                  int64_t patience_ns, struct managed_trip *trips);
 
-    /* With has_fork_join. One computation of the forkjoin workload takes these three steps, of
-     * which only the second is timed. It returns at once, and the computation ends with
-     * ledger.finish. While tasks are limited, it computes something smaller. */
+    /* These need has_fork_join. A computation of the forkjoin workload calls all three, and only
+     * start_kernel is timed. It returns at once, and the computation ends by calling ledger.finish.
+     * While limit_tasks is in force, the computation is a smaller one. */
     void (*prepare_kernel)(const char *kernel, int n);
     void (*start_kernel)(struct pool *pool, uint64_t id);
     void (*read_kernel)(int64_t *answer, int64_t *joins);
@@ -95,7 +94,7 @@ struct managed_pool {
     int64_t (*loop)(struct pool *pool, uint64_t first, int64_t count, int64_t grain);
 };
 
-/* What such a peer exports, in place of the functions of plugin.h. */
+/* A managed peer exports this in place of the functions of plugin.h. */
 extern const struct managed_pool poolbench_managed_pool;
 
 /* NULL for any other design. */

@@ -1,4 +1,4 @@
-/* The functions of a plug-in: a shared library that puts a pool before poolbench. Including this
+/* The functions of a plug-in: a shared library that lets poolbench measure a pool. Including this
  * header is optional; it lets the compiler check the signatures, and declares the description. */
 #ifndef POOLS_PLUGIN_H
 #define POOLS_PLUGIN_H
@@ -24,7 +24,8 @@ void poolbench_destroy(void *handle);
 /* Called from a task, or from a half of another join. Returns when both have run. */
 void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg);
 /* Called from outside the pool. Covers 0 to count, in pieces of about grain, and returns when all
- * have run. Both are at least 1. If the caller runs pieces, it counts as one of the workers. */
+ * have run. count and grain are at least 1. If the caller runs pieces, it counts as one of the
+ * workers. */
 void poolbench_for(void *handle, uint64_t count, uint64_t grain,
                    void (*body)(void *arg, uint64_t begin, uint64_t end), void *arg);
 
@@ -46,8 +47,8 @@ enum poolbench_trait {
 
 /* A setting of the plug-in's own, which specs and sweeps can give. */
 struct poolbench_key {
-    /* A lower-case word, but not workers, label or handicap. If poolbench has a key of that name,
-     * now or later, the plug-in's spec still means the plug-in's. */
+    /* A lower-case word other than workers, label and handicap. In this plug-in's specs, the key
+     * hides any poolbench key of the same name. */
     const char *name;
     const char *fallback;
     const char *help;

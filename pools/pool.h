@@ -62,7 +62,7 @@ enum pool_ability {
     POOL_ONE_SUBMITTER = 1 << 4,
     POOL_ONE_PER_PROCESS = 1 << 5,
     POOL_FOREIGN = 1 << 6, /* A peer that brings its own tasks, in another language. */
-    /* Its execute only starts a computation: the caller takes part, until the task has run. */
+    /* Its execute only starts a computation, and the caller works on it until the task has run. */
     POOL_FORK_JOIN_ONLY = 1 << 7,
 };
 
@@ -98,7 +98,7 @@ struct pool_config pool_config_default(int workers);
 /* NULL if the settings agree with each other; else a static sentence with the cause and cure. */
 const char *pool_config_problem(const struct pool_config *config);
 
-/* The design's own objection if it has one, else pool_config_problem. */
+/* Returns why the design refuses these settings, or else what pool_config_problem returns. */
 const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config);
 
 /* Returns 0, -EINVAL if the configuration has a problem, or -ENOMEM. */

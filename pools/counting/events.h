@@ -18,11 +18,11 @@ enum pool_event {
     POOL_EVENTS,
 };
 
-/* NULL if the library has no design of that name. Ask the library's design, not this one, whether
- * it has its own join or for. */
+/* Returns the counting build of a design, or NULL for an unknown name. The copy always has a join
+ * and a loop, so ask the library's design whether those are its own. */
 const struct pool_design *pool_counting_design(const char *name);
 
-/* Over every counting pool and thread, since the process began. */
+/* The total over every counting pool and thread since the process began. */
 int64_t pool_counting_total(enum pool_event event);
 
 #endif

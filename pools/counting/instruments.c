@@ -15,7 +15,7 @@ static atomic_uint threads_seen;
 
 void count_event(enum pool_event event)
 {
-    static _Thread_local unsigned number; /* From 1. */
+    static _Thread_local unsigned number; /* Threads are numbered from 1; 0 means not yet. */
     if (number == 0)
         number = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed) + 1;
     atomic_fetch_add_explicit(&shards[number % SHARDS].counts[event], 1, memory_order_relaxed);
@@ -29,7 +29,8 @@ void count_lock(int role, bool contended)
         count_event(contended ? POOL_QUEUE_LOCK_CONTENDED : POOL_QUEUE_LOCK);
 }
 
-/* The design gets this build's stand-in, which counts, and whose tasks it knows how to release. */
+/* A design with no join or loop gets this build's stand-in. The library's stand-in would count
+ * nothing, and this build would not know how to release its tasks. */
 const struct pool_design *pool_counting_design(const char *name)
 {
 #define ONE(design) 0,

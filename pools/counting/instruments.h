@@ -22,7 +22,7 @@ static inline bool count_if_failed(bool exchanged)
 #define platform_alloc(size) (count_event(POOL_ALLOCATION), platform_alloc(size))
 #define platform_alloc_lines(size) (count_event(POOL_ALLOCATION), platform_alloc_lines(size))
 
-/* The compilers' own forms, since the standard names are macros that cannot call themselves. */
+/* Use the compilers' builtins, since a redefined standard macro cannot call the original. */
 #ifdef __clang__
 #define COUNTED_EXCHANGE(object, expected, wanted, success, failure) \
     count_if_failed(                                                 \

@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-/* Aligned, or the floor of every figure would move with whether this straddles a cache line. */
+/* The alignment keeps this baseline's cost from depending on where the linker puts the function. */
 __attribute__((aligned(64))) static int inline_execute(struct pool *pool, pool_task_fn task,
                                                        void *arg)
 {

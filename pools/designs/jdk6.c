@@ -84,7 +84,8 @@ static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
     executor_leave_set(&pool->base, &worker->base);
     atomic_store(&pool->size, size - 1);
     worker_abandon(&worker->base);
-    notifier_notify(&pool->base.queue->room); /* A blocked submitter may have counted on it. */
+    /* A blocked submitter may be relying on this worker. */
+    notifier_notify(&pool->base.queue->room);
     return false;
 }
 
@@ -119,8 +120,8 @@ static bool jdk6_grow(struct executor *base, int wanted, struct pool_task first_
 
 /* Termination */
 
-/* With main_lock held. The run lock is reentrant, so a task that calls this would pass for idle:
- * skip the caller. Returns whether this call woke the worker. */
+/* With main_lock held. Returns whether this call woke the worker. Skips the calling worker, which
+ * would look idle because its run lock is reentrant. */
 static bool interrupt_if_idle(struct worker *worker)
 {
     struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;

@@ -1,11 +1,11 @@
-/* FutureTask as designed in JDK 6: one state word and a queue of waiters.
- * jdk8_future.c has the same sections in the same order.
+/* FutureTask as designed in JDK 6: one state word and a queue of waiters. jdk8_future.c has the
+ * same sections in the same order.
  *
  * Invariants
  * - The state leaves READY and RUNNING by CAS, so exactly one of the runner and a cancel ends it.
  * - A worker does not wait for a cancel's interrupt, which can therefore hit its next task.
- * - Whichever of the runner and a cancel empties the runner slot has it. If that is the cancel, the
- *   runner's thread stays alive until the interrupt has arrived.
+ * - Whichever of the runner and a cancel empties the runner slot first wins. If the cancel wins,
+ *   the runner's thread stays alive until the interrupt has arrived.
  *
  * Lock order: the future's lock is taken last, and nothing is called under it.
  *
@@ -62,7 +62,7 @@ static void jdk6_wake_waiters(struct future *base)
     lock_release(&future->lock);
 }
 
-/* Looks at the interrupt flag before the state. */
+/* As in JDK 6, a pending interrupt wins over a future that has already ended. */
 static enum wait_result jdk6_await(struct future *base, int64_t timeout_ns)
 {
     struct jdk6_future *future = (struct jdk6_future *)base;

@@ -3,12 +3,12 @@
  *
  * Invariants
  * - ctl changes atomically, mostly with no lock. The state in it only rises.
- * - The count is reserved before a thread exists and given up before it ends, so it can differ
- *   from the size of the set. A thread is made and started outside the lock.
- * - A worker retires by a CAS from the ctl that it judged by. So they decide one at a time, and
- *   stop at core.
- * - A worker that leaves too few behind starts another, unless the state is STOP.
- *   So does any worker that a failure ends.
+ * - The count is reserved before a thread exists and given up before it ends, so it can differ from
+ *   the size of the set. A thread is made and started outside the lock.
+ * - A worker retires by a CAS from the ctl value on which it based the decision. So workers retire
+ *   one at a time, and stop at core.
+ * - A worker that leaves too few behind starts another, unless the state is STOP. So does any
+ *   worker that a failure ends.
  * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt it then.
  *
  * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
@@ -24,7 +24,7 @@
 
 /* State */
 
-/* The state is the top three bits, so that a whole ctl compares with these. */
+/* The state is in the top three bits, so a whole ctl can be compared with these constants. */
 enum {
     COUNT_SPAN = 1 << 29,
     RUNNING = -COUNT_SPAN,
@@ -41,7 +41,7 @@ struct jdk8 {
 
 struct jdk8_worker {
     struct worker base;
-    struct lock run_lock; /* Born held: until it starts, a worker is not idle, and so is active. */
+    struct lock run_lock; /* Held until the worker starts, so that it does not look idle before. */
 };
 
 static void try_terminate(struct jdk8 *pool);
@@ -109,7 +109,7 @@ static bool enter_set(struct jdk8 *pool, struct worker *worker)
     return admitted;
 }
 
-/* For a worker whose count is reserved. */
+/* The caller has reserved the worker's count in ctl. A failure gives the count back. */
 static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
 {
     struct jdk8_worker *worker = platform_alloc_lines(sizeof *worker);
@@ -134,9 +134,9 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     return false;
 }
 
-/* Unlike the original, a pool that is shut down with tasks queued and no worker starts one. It gets
- * there when a thread was refused earlier, or when the shutdown turns away a worker with a first
- * task, on whose reserved count another execute has relied. */
+/* Unlike the JDK, start a worker if the pool is shut down with tasks queued and no worker. That
+ * happens if the system refused a thread earlier. It also happens if the shutdown turns away a new
+ * worker after another execute saw the worker's reserved count and queued a task for it. */
 static void keep_worker_after_shutdown(struct jdk8 *pool)
 {
     struct executor *base = &pool->base;
@@ -201,7 +201,7 @@ static void try_terminate(struct jdk8 *pool)
         if (ctl < SHUTDOWN || ctl >= TIDYING || (ctl < STOP && !queue_is_empty(pool->base.queue)))
             return;
         if (count_in(ctl) != 0) {
-            interrupt_idle_workers(pool, true); /* Its exit wakes the next. */
+            interrupt_idle_workers(pool, true); /* Each exiting worker wakes the next. */
             return;
         }
         reentrant_acquire(&pool->base.main_lock);
@@ -217,7 +217,7 @@ static void try_terminate(struct jdk8 *pool)
 
 /* The worker's life */
 
-/* On false, the worker's count has been given up. */
+/* Returns false if the worker must exit; its count in ctl has then been given up. */
 static bool get_task(struct jdk8 *pool, struct pool_task *task)
 {
     struct executor *base = &pool->base;

@@ -21,8 +21,9 @@ enum { NEW, COMPLETING, RAN, CANCELLED, INTERRUPTING, INTERRUPTED };
 enum { MEMORY_RETRY_NS = 1000000 };
 
 struct wait_node {
-    _Atomic(struct parker *) waiter; /* Another thread that empties this owes it a permit. */
-    struct wait_node *next;          /* Constant once the node is in the stack. */
+    /* If another thread empties this, it must unpark the waiter. */
+    _Atomic(struct parker *) waiter;
+    struct wait_node *next; /* Constant once the node is in the stack. */
 };
 
 struct jdk8_future {
@@ -74,7 +75,7 @@ static void jdk8_wake_waiters(struct future *base)
     }
 }
 
-/* NULL if memory is short. */
+/* Puts the caller in a vacant node or a new one. Returns NULL if memory is short. */
 static struct wait_node *enlist(struct jdk8_future *future, struct parker *self)
 {
     struct wait_node *top = atomic_load(&future->waiters), *node;
@@ -91,7 +92,7 @@ static struct wait_node *enlist(struct jdk8_future *future, struct parker *self)
     return node;
 }
 
-/* May return early. A waiter that gets no node naps instead, and so polls. */
+/* May return early. If no node can be allocated, the waiter polls with short naps. */
 static void park_once(struct jdk8_future *future, struct parker *self, int64_t deadline)
 {
     struct wait_node *node = enlist(future, self);
@@ -106,7 +107,8 @@ static void park_once(struct jdk8_future *future, struct parker *self, int64_t d
         parker_park(self);
 }
 
-/* Looks at the state before the interrupt flag. A future that is done never times out. */
+/* As in JDK 8, an ended future wins over a pending interrupt. A future that is done never times
+ * out. */
 static enum wait_result jdk8_await(struct future *base, int64_t timeout_ns)
 {
     struct jdk8_future *future = (struct jdk8_future *)base;

@@ -131,7 +131,7 @@ static void single_destroy(struct pool *pool)
     struct single *single = (struct single *)pool;
     atomic_store(&single->closing, true);
     lock_acquire(&single->lock);
-    /* Should memory be too short for this, the worker still leaves, at its timeout. */
+    /* If this offer fails for lack of memory, the worker still leaves at its timeout. */
     if (single->started && queue_is_empty(single->queue))
         queue_offer(single->queue, (struct pool_task){wake_up, NULL});
     lock_release(&single->lock);

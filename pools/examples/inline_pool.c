@@ -1,4 +1,4 @@
-/* The `inline` pool as a plug-in. Their difference on `flood` is the cost of the boundary. */
+/* The `inline` pool as a plug-in. Comparing the two on `flood` shows what a plug-in call costs. */
 #include "pools/plugin.h"
 
 void *poolbench_create(int workers)

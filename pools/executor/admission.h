@@ -1,15 +1,15 @@
-/* Two ways to admit a task that the JDK lacks, built once on top of both ports' own admit.
+/* Two admission options that the JDK lacks, built on the `admit` operation of each design.
  *
  * grow=threads-first keeps at least min(max, outstanding) workers while tasks are queued, where
  * outstanding counts the tasks that are queued or running. A submitter raises that count, offers
  * and then reads the size; a leaving worker lowers the size and then reads the count and the queue.
- * All are sequentially consistent, so a task that was queued for an idle worker gets a new one from
- * one of the two if that worker leaves.
+ * All are sequentially consistent. So if a worker leaves just as a task is queued for it, either
+ * the submitter or the leaving worker starts a replacement.
  *
- * reject=block tries to admit the task again whenever the queue's `room` is notified, so every rule
- * of admission holds for it too. Submitters take turns to listen. It is notified when a full queue
- * gains room, a consumer joins the hand-off queue, a worker leaves or fails to start, max changes,
- * and the pool is shut down. */
+ * reject=block retries the whole admission whenever the queue's `room` is notified, so a blocked
+ * task obeys the same rules as any other. Submitters take turns to listen. `room` is notified when
+ * a full queue gains room, a consumer joins the hand-off queue, a worker leaves or fails to start,
+ * max changes, or the pool is shut down. */
 #ifndef POOLS_EXECUTOR_ADMISSION_H
 #define POOLS_EXECUTOR_ADMISSION_H
 
@@ -20,7 +20,7 @@ static inline bool admission_is_refusal(int status)
     return status == ADMIT_REFUSED || status == ADMIT_NO_THREAD;
 }
 
-/* What execute returns, once admit has returned that. */
+/* Turns admit's status into execute's, applying the rejection policy to a refusal. */
 static inline int admission_conclude(struct executor *executor, struct pool_task task, int status)
 {
     return admission_is_refusal(status) ? executor_reject(executor, task) : status;
@@ -35,7 +35,7 @@ static inline int admission_workers_wanted(struct executor *executor)
     return outstanding < max ? (int)outstanding : max;
 }
 
-/* For tasks that have ended, or have left the queue and will not run. */
+/* Call this for tasks that have ended, or have left the queue and will not run. */
 static inline void admission_count_out(struct executor *executor, int tasks)
 {
     if (executor->threads_first)
@@ -48,7 +48,8 @@ static inline void admission_start_workers(struct executor *executor)
         continue;
 }
 
-/* After a change that may leave queued tasks short of workers, or make room for a new one. */
+/* Call this after a change that may leave queued tasks short of workers, or make room for a
+ * task. */
 static inline void admission_note_change(struct executor *executor)
 {
     if (executor->threads_first)
@@ -63,7 +64,8 @@ static inline int admission_try(struct executor *executor, struct pool_task task
     atomic_fetch_add(&executor->outstanding, 1);
     bool started = executor->ops->grow(executor, admission_workers_wanted(executor), task);
     int status = started ? 0 : executor->ops->admit(executor, task);
-    /* Even if it started one: another thread may have taken that worker for the queue's. */
+    /* Check even if we started a worker: another submitter may have counted on that worker to serve
+     * the queue. */
     if (status == 0)
         admission_start_workers(executor);
     else
@@ -100,7 +102,7 @@ static inline int admission_retry_until_room(struct executor *executor, struct p
     for (;;) {
         notifier_listen(room);
         int status = admission_try(executor, task);
-        /* With no worker and none to be had, nothing would ever end the wait. */
+        /* If the pool has no worker and cannot start one, nothing would ever end the wait. */
         if (!admission_is_refusal(status) || executor_is_shutdown(executor) ||
             (status == ADMIT_NO_THREAD && executor_pool_size(executor) == 0)) {
             notifier_stop_listening(room);
@@ -111,10 +113,11 @@ static inline int admission_retry_until_room(struct executor *executor, struct p
     }
 }
 
-/* Not for a worker of this pool. Returns 0, -EAGAIN, -EINTR or -ENOMEM. */
+/* A worker of this pool must not call this. Returns 0, -EAGAIN, -EINTR or -ENOMEM. */
 static inline int admission_block(struct executor *executor, struct pool_task task)
 {
-    /* jdk6 calls the factory under the main lock, without which no worker could leave. */
+    /* jdk6 calls the factory under the main lock. Blocking there would stop workers from
+     * leaving. */
     if (reentrant_is_mine(&executor->main_lock))
         return -EAGAIN;
     int status = admission_await_turn(&executor->turns);

@@ -8,7 +8,7 @@ const char *const executor_keys[] = {"core",     "max",    "keepalive", "core-ti
                                      "prestart", "stack",  "queue",     "capacity",
                                      "fair",     "reject", "grow",      NULL};
 
-/* An entry of its own, so that a pool that queues first does not even ask. */
+/* A separate entry point, so that queue-first pools do not pay for a test of the option. */
 static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
 {
     struct executor *executor = (struct executor *)pool;
@@ -23,7 +23,7 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
     if (!executor)
         return -ENOMEM;
     struct executor_hooks hooks = config->hooks ? *config->hooks : (struct executor_hooks){0};
-    /* The hand-off queue takes a task only for an idle worker, which is the same rule. */
+    /* A hand-off queue accepts a task only for an idle worker, so it is threads-first already. */
     bool threads_first = config->grow == POOL_THREADS_FIRST && config->queue != POOL_QUEUE_HANDOFF;
     *executor = (struct executor){
         .pool = {threads_first ? execute_threads_first : ops->execute, design},
@@ -71,8 +71,8 @@ static void release_task(void *executor, pool_task_fn task, void *arg)
     executor_drop(executor, task, arg);
 }
 
-/* Waits for the threads rather than for termination: they touch the pool after it, and it never
- * comes if tasks are queued and no thread could be started. */
+/* Waits for the threads, not for termination. Threads still touch the pool after termination, and a
+ * pool never terminates if tasks are queued and no thread can start. */
 void executor_destroy(struct pool *pool)
 {
     struct executor *executor = (struct executor *)pool;
@@ -101,7 +101,8 @@ void executor_call_worker(struct executor *executor)
     reentrant_release(&executor->main_lock);
     if (worker)
         return;
-    /* A pool grows for a half as far as it would for a task that found room in the queue. */
+    /* Start a worker for the half only if the pool would start one for a task that fits the
+     * queue. */
     int core = atomic_load(&executor->core);
     int wanted = executor->threads_first ? atomic_load(&executor->max) : core;
     ops->grow(executor, wanted > 1 ? wanted : 1, help);
@@ -113,7 +114,8 @@ void executor_serve_help(void *argument)
     struct help_request *request = help_list_take(&executor->help);
     if (!request)
         return;
-    /* Or this worker would pass for idle, and a task would be queued for it. */
+    /* Count the half as outstanding, or this worker would look idle and get a task queued for
+     * it. */
     if (executor->threads_first) {
         atomic_fetch_add(&executor->outstanding, 1);
         admission_start_workers(executor);

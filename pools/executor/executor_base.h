@@ -18,18 +18,18 @@ struct worker {
     struct group_thread thread;
     struct executor *executor;
     struct pool_task first_task;
-    struct executor_thread made;     /* By the factory. */
-    struct executor_failure failure; /* The worker's own. Once set, it ends the worker. */
+    struct executor_thread made;     /* Filled in by the thread factory. */
+    struct executor_failure failure; /* Only the worker uses it. A failure ends the worker. */
     struct worker *next, *previous;  /* The set. Guarded by main_lock. */
     atomic_bool started; /* Set once, by the worker. Until then it is not interrupted. */
     /* Only the worker writes it, under its run lock. Relaxed: it is a statistic. */
     _Atomic(int64_t) completed;
 };
 
-/* Why admit did not take a task: no room or a shutdown; or room for a thread that did not start. */
+/* Why admit failed: the pool is full or shut down, or a thread that it needed did not start. */
 enum { ADMIT_REFUSED = -EAGAIN, ADMIT_NO_THREAD = -ECHILD };
 
-/* Blocked submitters, of which one at a time waits for room. */
+/* Blocked submitters take turns, so that only one at a time waits for room. */
 struct turns {
     struct lock lock; /* Guards the rest. No other lock is taken under it. */
     struct condition passed;
@@ -44,23 +44,25 @@ struct executor_ops {
     /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
     struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
-    /* For admission.h. Execute without the rejection: returns 0,
-     * ADMIT_REFUSED, ADMIT_NO_THREAD or -ENOMEM. */
+    /* Like execute, but applies no rejection policy; for admission.h. Returns 0, ADMIT_REFUSED,
+     * ADMIT_NO_THREAD or -ENOMEM. */
     int (*admit)(struct executor *executor, struct pool_task task);
-    /* Optional. Starts a worker if there are fewer than wanted; one with no task only if tasks are
-     * queued. */
+    /* Optional. Starts a worker if there are fewer than `wanted`. Without a first task, it does so
+     * only if tasks are queued. */
     bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
-    /* Optional, and only with grow. With main_lock held: makes the worker look for work again if it
-     * is idle, and returns whether this call woke it. A design that has it serves help.h. */
+    /* Optional; needs grow. With main_lock held: makes an idle worker look for work again, and
+     * returns whether this call woke it. A design that has this must serve the help list. */
     bool (*interrupt_if_idle)(struct worker *worker);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
     int (*shutdown_now)(struct executor *executor, queue_sink_fn sink, void *context);
-    void (*set_core)(struct executor *executor, int core); /* Optional, with set_max. */
+    void (*set_core)(struct executor *executor, int core); /* Optional; comes with set_max. */
     void (*set_max)(struct executor *executor, int max);
-    void (*waits_shortened)(struct executor *executor); /* Optional: by keep-alive or timeout. */
-    void (*tasks_removed)(struct executor *executor);   /* Optional: by anyone but a worker. */
+    /* Optional. Called when the keep-alive is lowered or core timeout is turned on. */
+    void (*waits_shortened)(struct executor *executor);
+    /* Optional. Called when tasks leave the queue other than to a worker. */
+    void (*tasks_removed)(struct executor *executor);
     enum executor_state (*run_state)(struct executor *executor);
     int (*pool_size)(struct executor *executor);
     bool (*is_active)(struct worker *worker);
@@ -71,10 +73,10 @@ struct executor {
     struct pool pool;
     const struct executor_ops *ops;
     struct queue *queue;
-    struct pool_config config;   /* As created. The settings below are the ones in force. */
-    struct executor_hooks hooks; /* Likewise. */
+    struct pool_config config;   /* As created. The atomics below hold the current settings. */
+    struct executor_hooks hooks; /* As created, too. */
     bool threads_first;
-    bool wraps_tasks; /* In hooks, or to count them out. */
+    bool wraps_tasks; /* Tasks need hooks, or counting for threads-first. */
 
     /* Read with no lock, and sequentially consistent like Java's volatile fields. */
     atomic_int core;
@@ -108,12 +110,12 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
 void executor_destroy(struct pool *pool);
 int executor_workers(struct pool *pool);
 
-/* For a request in the help list: wakes or starts a worker if one is free. Never waits for one. */
+/* Wakes or starts a worker, if one is free, to serve the help list. Never waits for a worker. */
 void executor_call_worker(struct executor *executor);
-/* The task by which a worker serves the oldest request, if there still is one. */
+/* A worker runs this as a task to serve the oldest help request, if one is left. */
 void executor_serve_help(void *argument);
 
-/* With main_lock held. Leaving adds the worker's tasks to the total. */
+/* These need main_lock. Leaving the set adds the worker's completed tasks to the pool's total. */
 void executor_enter_set(struct executor *executor, struct worker *worker);
 void executor_leave_set(struct executor *executor, struct worker *worker);
 void executor_note_size(struct executor *executor, int size);
@@ -121,7 +123,8 @@ void executor_interrupt_started(struct executor *executor);
 struct executor_counters executor_count_workers(struct executor *executor);
 void executor_call_terminated_hook(struct executor *executor);
 
-/* With no lock held. Rejecting calls the handler or the policy, and returns execute's status. */
+/* Call these with no lock held. executor_reject calls the handler or the policy, and returns the
+ * status for execute. */
 int executor_reject(struct executor *executor, struct pool_task task);
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy);
 void executor_note_removal(struct executor *executor, int removed);
@@ -144,14 +147,15 @@ static inline bool worker_run_task(struct worker *worker, struct pool_task task)
     return !failure_is_set(worker->failure);
 }
 
-/* While a join's half waits, gives the worker its next task. `task` holds its last one: halves and
- * queued tasks take turns, so that endless joins cannot starve the queue. */
+/* If a half is in the help list, picks the worker's next task and returns true. On entry `task` is
+ * the worker's last task. Halves and queued tasks alternate, so that joins cannot starve the
+ * queue. */
 static inline bool worker_finds_help_wanted(struct executor *executor, struct pool_task *task)
 {
     if (!atomic_load(&executor->help.waiting))
         return false;
     if (task->fn == executor_serve_help && queue_poll(executor->queue, task))
-        executor_call_worker(executor); /* This one may have been woken for the half. */
+        executor_call_worker(executor); /* We may have been woken for the half: pass that on. */
     else
         *task = (struct pool_task){executor_serve_help, executor};
     return true;

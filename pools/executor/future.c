@@ -69,7 +69,7 @@ void future_run(void *queued)
 void future_drop(struct future *future)
 {
     release_task(future);
-    /* Only now, since a waiter that returns may free the task's argument. */
+    /* Set this after the release, since a waiter that returns may free the task's argument. */
     atomic_store(&future->dropped, true);
     future->ops->wake_waiters(future);
     leave_pool(future);

@@ -17,7 +17,7 @@ struct future_ops {
     /* Called at most once. False if a cancel came first, so that the task did not run. */
     bool (*run)(struct future *future);
     bool (*cancel)(struct future *future, bool interrupt);
-    /* WAIT_DONE means that it is cancelled or dropped, or its outcome can be read. */
+    /* WAIT_DONE means that the future is cancelled or dropped, or that its outcome can be read. */
     enum wait_result (*await)(struct future *future, int64_t timeout_ns);
     void (*wake_waiters)(struct future *future);
     bool (*is_done)(struct future *future);
@@ -28,18 +28,19 @@ struct future_ops {
 struct future {
     const struct future_ops *ops;
     atomic_int references;
-    /* Set once the task is given up. It is no state of the JDK's, whose futures then wait forever.
+    /* Set once the pool gives the task up. The JDK has no such state: its waiters wait forever.
      * Sequentially consistent: a drop sets it and then looks for waiters, who do the reverse. */
     atomic_bool dropped;
 
     /* Constant once the future is executed. */
     struct pool_task task; /* A converted future_fn if gives_value. */
     bool gives_value;
-    bool escapes_purge; /* Java queues a future of invokeAny inside one that is never cancelled. */
+    /* Set for invokeAny, where Java queues a wrapper that is never cancelled. */
+    bool escapes_purge;
     void *fixed_value;
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context;
-    /* For a batch: told when the pool is finished with the future, by running or dropping it. */
+    /* Tells a batch that the pool has run or dropped the future. */
     void (*notify)(void *watcher, struct future *future);
     void *watcher;
 
@@ -58,10 +59,10 @@ static inline bool future_is_given_up(struct future *future)
     return future_is_dropped(future) && !future_is_cancelled(future);
 }
 
-/* With two references, the caller's and the one for the pool. NULL if memory is short. */
+/* Returns a future with two references, the caller's and the pool's, or NULL if memory is short. */
 struct future *future_create(struct executor *executor, future_fn function, void *arg);
 
-/* The function under which a pool holds a future. */
+/* A pool queues a future as this task function, with the future as its argument. */
 void future_run(void *queued);
 
 /* Calls the task, and catches its failure. */

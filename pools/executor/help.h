@@ -22,7 +22,7 @@ struct help_list {
 };
 
 void help_list_add(struct help_list *list, struct help_request *request);
-/* The oldest, or NULL. */
+/* Removes and returns the oldest request, or NULL. */
 struct help_request *help_list_take(struct help_list *list);
 
 #endif

@@ -116,7 +116,8 @@ executor_handler_fn executor_handler(struct executor *executor)
     return atomic_load(&executor->handler);
 }
 
-/* JDK 1.8 locks and counts to word its exception. Nothing here needs the words. */
+/* JDK 1.8 reads the counters for its exception's message. Pay the same cost, and drop the
+ * result. */
 static int abort_task(struct executor *executor)
 {
     if (executor->ops->abort_reads_counters) {
@@ -143,7 +144,7 @@ static int replace_oldest(struct executor *executor, struct pool_task task)
     return pool_execute(&executor->pool, task.fn, task.arg);
 }
 
-/* If its own workers waited for room, a pool could be left with nobody to make any. */
+/* A worker runs the task itself: if all workers blocked, none would be left to make room. */
 static int block(struct executor *executor, struct pool_task task)
 {
     if (executor_is_shutdown(executor))

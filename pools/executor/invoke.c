@@ -44,17 +44,18 @@ static int64_t time_until(int64_t deadline)
     return deadline == FOREVER ? FOREVER : deadline - platform_now();
 }
 
-/* Cancelled calls leave the pool after the caller has left, so each future in the pool holds a
- * reference to its batch. The batch holds one to each of its futures. */
+/* A cancelled call may leave the pool after the caller has returned, so each future in the pool
+ * holds a reference to its batch. The batch holds one to each of its futures. */
 struct batch {
     atomic_int references;
-    atomic_bool lost_call; /* invokeAll only. Set before the cancels that wake the caller. */
-    /* invokeAll only. Calls whose execute has returned, so that the caller is not running them.
-     * Sequentially consistent: the caller raises it and reads lost_call; a loss does the reverse.
-     */
+    /* invokeAll only: the pool gave up a call. Set before the cancels that wake the caller. */
+    atomic_bool lost_call;
+    /* invokeAll only: how many calls execute has returned for, so that the caller cannot be running
+     * them. Sequentially consistent: the caller raises it and then reads lost_call, while
+     * batch_notify does the reverse. */
     atomic_int executed;
     struct queue *finished; /* invokeAny only. Has room for every future. */
-    int size; /* Written by the caller, like the futures: in invokeAll, before any is executed. */
+    int size; /* The caller writes size and futures; in invokeAll, before any call is executed. */
     struct future *futures[];
 };
 
@@ -78,7 +79,8 @@ static void batch_unref(struct batch *batch)
     platform_free(batch);
 }
 
-/* The caller cancels the later calls itself. It may be running one, and must not be interrupted. */
+/* After a lost call, cancel only the calls already executed. The caller cancels the rest, because
+ * it may be running one under caller-runs and must not be interrupted. */
 static void batch_notify(void *watcher, struct future *future)
 {
     struct batch *batch = watcher;
@@ -113,7 +115,7 @@ static int await_all(struct batch *batch, int64_t deadline)
         struct future *future = batch->futures[i];
         if (!future_is_done(future))
             status = wait_status(future->ops->await(future, time_until(deadline)));
-        /* A future is given up a moment before its batch hears of that. */
+        /* Check the future too: it is marked as given up a moment before lost_call is set. */
         if (status == 0 && (future_is_given_up(future) || atomic_load(&batch->lost_call)))
             status = -ECANCELED;
     }

@@ -1,4 +1,4 @@
-/* The setters' checks, which the JDK designs share. What a change does to the workers is theirs. */
+/* The argument checks that the designs' setters share. Each design adjusts its own workers. */
 #include "pools/executor/admission.h"
 
 #include <errno.h>
@@ -45,7 +45,8 @@ int executor_set_core_timeout(struct executor *executor, bool core_timeout)
     return 0;
 }
 
-/* With nothing to discard, the original executes the task again until its stack overflows. */
+/* discard-oldest needs a queue that can be polled. Without one, the JDK retries the task until its
+ * stack overflows. */
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy)
 {
     if (policy == POOL_DISCARD_OLDEST)

@@ -1,10 +1,10 @@
 /* A join submits one half, runs the other, and takes the first back unless a worker has started it.
- * So it only ever waits for a half that is running, and runs nothing else meanwhile. A JDK executor
- * is asked for help outside its queue. Any other pool has only execute to offer.
+ * So a join only waits for a half that is running, and runs nothing else meanwhile. A JDK executor
+ * receives the half through its help list; any other pool receives it through execute.
  *
- * A queue need not give a task back, so a half travels in an offer that can be emptied. The next
- * join fills an offer that is still queued again, or a busy pool would gather one for every join.
- */
+ * A queue may be unable to give a task back, so the half travels in an offer, which the joiner can
+ * empty. The next join refills an offer that is still queued. Otherwise a busy pool would collect
+ * an empty offer for every join. */
 #include "pools/executor/stand_in.h"
 
 #include "pools/executor/executor_base.h"
@@ -19,9 +19,9 @@ struct offer {
     atomic_uint state;
     atomic_int *in_pool;             /* Constant. */
     struct pool_task half;           /* Published by FILLED. */
-    struct executor_failure failure; /* Published by the permit. */
+    struct executor_failure failure; /* Published by unparking `finished`. */
     struct parker finished;
-    struct offer *next_empty; /* The owner's. */
+    struct offer *next_empty; /* Only the owner uses it. */
 };
 
 /* Lasts as long as a thread's outermost join on the pool, and owns its offers. */
@@ -32,8 +32,8 @@ struct scope {
 
 static PLATFORM_THREAD_LOCAL struct scope *current_scope;
 
-/* Offers in pools, by a hash of the pool, since struct pool has no room for it. Pools that collide
- * share a limit. Relaxed: the limit need not be exact. */
+/* How many offers each pool holds, indexed by a hash because struct pool has no field for it. Pools
+ * that collide share a limit. Relaxed: the limit need not be exact. */
 static atomic_int counters[COUNTERS];
 
 static void count_out(atomic_int *in_pool)
@@ -101,8 +101,8 @@ static void fill(struct pool *pool, struct offer *offer, struct pool_task half)
     }
 }
 
-/* False where no worker would come, and where an offer would take a place that the user's tasks
- * need. With a hand-off queue, the workers themselves are those places. */
+/* Returns false if no worker would run an offer, or if an offer would use up room that the user's
+ * tasks need. With a hand-off queue, the idle workers are that room. */
 static bool takes_offers(struct pool *pool)
 {
     struct executor *executor = executor_of(pool);
@@ -169,7 +169,7 @@ struct loop {
     uint64_t count, grain, pieces;
     pool_range_fn body;
     void *arg;
-    int helpers; /* Yet to be submitted. The caller's own. */
+    int helpers; /* How many are still to be submitted. Only the caller uses it. */
     /* Relaxed: it only hands out numbers, and the joins order the rest. */
     alignas(CACHE_LINE) _Atomic(uint64_t) next_piece;
 };

@@ -4,7 +4,7 @@
 
 #include "pools/pool.h"
 
-/* Of one pool, queued or running. Past this, a join runs both halves itself. */
+/* The most halves queued or running in one pool. Past this, a join runs both halves itself. */
 enum { STAND_IN_MOST_TASKS = 1024 };
 
 void stand_in_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);

@@ -1,11 +1,12 @@
-/* Where executor_task_fail writes. Whoever calls a task names the place, like a Java catch. */
+/* Routes executor_task_fail. The caller of a task names a slot for its failure, like a Java
+ * catch. */
 #ifndef POOLS_EXECUTOR_TASK_H
 #define POOLS_EXECUTOR_TASK_H
 
 #include "pools/executor.h"
 #include "pools/sync/parker.h"
 
-/* Sends this thread's failures to slot, or nowhere if that is NULL. Returns the place before. */
+/* Sends this thread's failures to slot, or nowhere if slot is NULL. Returns the previous slot. */
 static inline struct executor_failure *failure_redirect(struct executor_failure *slot)
 {
     struct executor_failure *outer = parker_thread_record.failure_slot;
@@ -34,7 +35,7 @@ static inline void failure_raise(struct executor_failure failure)
         executor_task_fail(failure.kind, failure.code);
 }
 
-/* The status that tells a caller of this outcome: 0 or EXECUTOR_TASK_FAILED. */
+/* Returns 0, or records the failure for executor_last_failure and returns EXECUTOR_TASK_FAILED. */
 int failure_status(struct executor_failure failure);
 
 #endif

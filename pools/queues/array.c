@@ -8,7 +8,7 @@
 struct array {
     struct queue queue;
     int capacity;
-    /* Who offered each task in the ring. They follow it, on lines that consumers never read. */
+    /* The thread that offered each task. Stored after the ring, on lines that takes never read. */
     const struct parker **offerers;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards all that follows. */

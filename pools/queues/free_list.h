@@ -12,7 +12,7 @@
 
 enum {
     FREE_BATCH = 64,
-    /* Waiting to be collected; as many again may be ready. Past this, nodes are freed. */
+    /* The most nodes in `returned`; further ones are freed. `ready` may hold as many again. */
     MOST_FREE_NODES = 8192,
 };
 
@@ -38,7 +38,7 @@ struct free_list {
 
 /* Ends the batch at `last`, and returns it to the producers or frees it. */
 void free_list_return_batch(struct free_list *free_list, struct node *last);
-/* `rest` is the queue's own list, which follows on from the batch. */
+/* `rest` is the queue's own list of nodes, to which an unfinished batch still links. */
 void free_list_destroy(struct free_list *free_list, struct node *rest);
 
 /* With no lock: whether free_list_take is likely to succeed. */

@@ -27,7 +27,8 @@ enum {
 #define LINK_DEAD (UINT64_C(1) << 16)
 #define LINK_VERSION (UINT64_C(1) << 17)
 
-/* On the consumer's stack. The offer that kills its node writes the task, then grants a permit. */
+/* Lives on the consumer's stack. The offer that kills the consumer's node writes the task here and
+ * then unparks the consumer. */
 struct consumer {
     struct parker *parker;
     struct pool_task task;
@@ -151,7 +152,7 @@ static bool cursor_find_live(struct handoff *handoff, struct cursor *at)
     return false;
 }
 
-/* Clears the list of dead nodes up to that live one, or all of it, and returns where it stopped. */
+/* Unlinks dead nodes up to the live node `last`, or to the end. Returns where it stopped. */
 static struct cursor sweep_to(struct handoff *handoff, unsigned last)
 {
     struct cursor at = cursor_at_head(handoff);
@@ -160,8 +161,9 @@ static struct cursor sweep_to(struct handoff *handoff, unsigned last)
     return at;
 }
 
-/* For a node that was killed with that link. In fair mode a recycled successor rejoins behind it,
- * so the sweep may stop there. In a stack it would rejoin in front. */
+/* Unlinks a killed node, given its last link. In fair mode the sweep can stop at the node's
+ * successor, which rejoins at the back even if recycled. In a stack the successor could rejoin in
+ * front, so sweep the whole list. */
 static void sweep_past(struct handoff *handoff, uint64_t link)
 {
     sweep_to(handoff, handoff->fair ? link_node(link) : NO_NODE);
@@ -239,7 +241,7 @@ static void spin_while_next(struct handoff *handoff, unsigned number, struct par
     }
 }
 
-/* Waits for a node as well if memory is short: a consumer has no way to report that. */
+/* If memory is short, this also waits for a node, since a take cannot report that error. */
 static enum wait_result await_task(struct handoff *handoff, struct consumer *consumer,
                                    int64_t deadline)
 {

@@ -17,14 +17,14 @@ struct linked {
 
     alignas(CACHE_LINE) struct lock put_lock;
     struct node *last; /* Guarded by put_lock. */
-    /* What the count was when an offer last raised it, and so no less than it is now. Reading the
-     * count before raising it would fetch its line twice. Written under put_lock; relaxed, since
-     * without the lock it only decides whether to look. */
+    /* An upper bound: the count after the last offer. It saves reading `count` before raising it,
+     * which would fetch that cache line twice. Written under put_lock. Relaxed: without the lock,
+     * it only decides whether to read `count`. */
     atomic_int at_most;
 
     alignas(CACHE_LINE) struct lock take_lock;
     struct node *head; /* The dummy. Guarded by take_lock. */
-    int at_least;      /* Likewise for takes. Guarded by take_lock. */
+    int at_least;      /* A lower bound on count, for takes. Guarded by take_lock. */
     struct condition not_empty;
 
     struct free_list free_list;
@@ -52,7 +52,7 @@ static bool is_full(struct linked *linked)
            atomic_load(&linked->count) == linked->capacity;
 }
 
-/* Takes put_lock and gets a node; on failure the lock is not held. Only 1.6 calls the allocator
+/* Takes put_lock and gets a node; on failure the lock is not held. Only jdk6 calls the allocator
  * inside the lock. */
 static int lock_with_node(struct linked *linked, struct node **node)
 {

@@ -13,12 +13,12 @@ typedef bool (*queue_filter_fn)(void *context, struct pool_task task);
 /* The first member of every queue. */
 struct queue {
     const struct queue_ops *ops;
-    /* Rung by a poll or take once an offer that had failed could succeed. Whoever removes tasks in
-     * another way notifies it. */
+    /* A poll or take notifies this when an offer that failed earlier could now succeed. Code that
+     * removes tasks in any other way must notify it too. */
     struct notifier room;
 };
 
-/* steal has only the last four. */
+/* steal implements only the last four operations. */
 struct queue_ops {
     /* Returns 0, -EAGAIN if there is no room, or -ENOMEM. */
     int (*offer)(struct queue *queue, struct pool_task task);
@@ -26,8 +26,8 @@ struct queue_ops {
     bool (*poll)(struct queue *queue, struct pool_task *task);
     /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. */
     enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
-    /* Takes out the first task that has this function and argument, and came from that thread
-     * unless offerer is NULL. */
+    /* Removes the first task with this function and argument. Unless offerer is NULL, the task must
+     * also have been offered by that thread. */
     bool (*remove)(struct queue *queue, struct pool_task task, const struct parker *offerer);
     /* Takes out each task that the filter wants, asking once for each, oldest first, with the queue
      * locked. Returns how many. */
@@ -78,9 +78,9 @@ static inline bool queue_remove(struct queue *queue, struct pool_task task)
     return queue->ops->remove(queue, task, NULL);
 }
 
-/* Undoes the caller's own offer, if that task is still queued. Function and argument do not
- * identify it: it may have run and freed its argument, and another thread's task may have that
- * address. */
+/* Undoes the caller's own offer, if that task is still queued. The function and argument are not
+ * enough to identify it: the task may have run and freed its argument, and another thread's task
+ * may now use the same address. */
 static inline bool queue_take_back(struct queue *queue, struct pool_task task)
 {
     return queue->ops->remove(queue, task, parker_self());

@@ -1,7 +1,7 @@
 /* A thread that finds the lock held pushes itself on a stack in the lock's word. The holder moves
  * that stack to a list of its own before it lets go, so the list needs no further guard, and a
- * signal joins it with plain stores. Only the first of the list is ever woken, and it keeps its
- * place until it has the lock. */
+ * signal can append to the list with plain stores. Only the first waiter in the list is ever woken,
+ * and it keeps its place until it has the lock. */
 #include "pools/sync/lock.h"
 
 #define LOCK_FLAGS ((uintptr_t)(LOCK_HELD | LOCK_WAKING))
@@ -10,8 +10,8 @@
 struct waiter {
     struct waiter *next, *previous;
     struct parker *parker;
-    /* For a condition: set by the first of a signal and the waiter giving up. Relaxed, as it only
-     * picks the winner; the lock orders the rest. */
+    /* On a condition, a signal and the waiter giving up race to set this. Relaxed, as it only picks
+     * the winner; the lock orders the rest. */
     atomic_bool claimed;
     bool on_condition; /* Guarded by the lock. */
 };
@@ -59,7 +59,7 @@ static bool retry_as_first(struct lock *lock)
     return !(word & LOCK_HELD);
 }
 
-/* For a waiter that has just consumed a permit. A fair lock came with that permit. */
+/* Call this just after consuming a permit. With a fair lock, the permit handed over the lock. */
 static void finish_acquire(struct lock *lock, struct waiter *waiter)
 {
     while (!lock->fair && !retry_as_first(lock))
@@ -94,8 +94,8 @@ void lock_release_contended(struct lock *lock)
             parker_unpark(first);
             return;
         }
-        /* Expecting flags alone makes a new arrival fail the exchange. It releases the lock, and
-         * acquires from retry_as_first. */
+        /* The CAS expects no stack of waiters, so it fails if one has just arrived. Release, to
+         * unlock; acquire, paired with retry_as_first. */
         uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed) & LOCK_FLAGS;
         if (atomic_compare_exchange_weak_explicit(&lock->word, &word, first ? LOCK_WAKING : 0,
                                                   memory_order_acq_rel, memory_order_relaxed)) {
@@ -118,7 +118,7 @@ void condition_signal_waiter(struct condition *condition, struct lock *lock)
         list_remove(&condition->waiters, waiter);
         waiter->on_condition = false;
         if (claim(waiter)) {
-            admit_arrivals(lock); /* They asked for the lock first. */
+            admit_arrivals(lock); /* The arrivals asked for the lock first. */
             list_insert_after(&lock->waiters, lock->waiters.last, waiter);
             return;
         }

@@ -37,7 +37,7 @@ struct condition {
 
 struct reentrant_lock {
     struct lock lock;
-    /* Relaxed: a thread only compares it with itself, a value that no other thread stores. */
+    /* Relaxed: a thread only compares this with its own parker, which no other thread stores. */
     _Atomic(struct parker *) owner;
     int depth; /* Guarded by the lock. */
 };
@@ -65,7 +65,8 @@ static inline void lock_release(struct lock *lock)
         lock_release_contended(lock);
 }
 
-/* A snapshot, for counters. Acquire, so that what the last holder counted is seen with it. */
+/* A snapshot, for the counters. Acquire, paired with the lock's release, so that the last holder's
+ * task count is visible too. */
 static inline bool lock_is_held(struct lock *lock)
 {
     return atomic_load_explicit(&lock->word, memory_order_acquire) & LOCK_HELD;
@@ -125,7 +126,7 @@ static inline void reentrant_release(struct reentrant_lock *lock)
     lock_release(&lock->lock);
 }
 
-/* condition_await, giving up every level of the lock meanwhile. */
+/* Like condition_await, but releases every level of the lock during the wait. */
 enum wait_result reentrant_await(struct condition *condition, struct reentrant_lock *lock,
                                  int64_t deadline);
 

@@ -1,12 +1,13 @@
-/* Lets one thread at a time wait for a change that others make. It listens, looks whether it has to
- * wait, and only then sleeps; a notification from the listening on ends that sleep or prevents it.
+/* Lets one thread at a time wait for a change that others make. The thread starts listening, checks
+ * its condition, and only then sleeps. Any notification after it starts listening ends or prevents
+ * the sleep.
  *
  * Notifying takes no lock and never parks, so a thread may notify while it holds any lock or is
- * listed as a waiter. Looking may park, because no permit is owed until the listener says that it
- * sleeps.
+ * listed as a waiter. The listener may park elsewhere during its check, because no permit is owed
+ * to it until it sets NOTIFIER_ASLEEP.
  *
- * The word is sequentially consistent: the listener writes it and then looks, against a thread that
- * makes its change and then reads it. One of the two must see the other. */
+ * The word is sequentially consistent: the listener writes it and then checks, while a notifying
+ * thread makes its change and then reads the word. One of the two must see the other. */
 #ifndef POOLS_SYNC_NOTIFIER_H
 #define POOLS_SYNC_NOTIFIER_H
 
@@ -29,7 +30,7 @@ static inline void notifier_stop_listening(struct notifier *notifier)
     atomic_store(&notifier->word, 0);
 }
 
-/* What the listener does itself is no news to it. */
+/* Ignores the listener's own notifications, since it already knows about its own changes. */
 __attribute__((cold, noinline, unused)) static void notifier_wake(struct notifier *notifier,
                                                                   uintptr_t seen)
 {
@@ -40,7 +41,7 @@ __attribute__((cold, noinline, unused)) static void notifier_wake(struct notifie
         parker_unpark((struct parker *)(word & ~NOTIFIER_ASLEEP));
 }
 
-/* One load if nobody listens. */
+/* Costs one load if nobody is listening. */
 static inline void notifier_notify(struct notifier *notifier)
 {
     uintptr_t word = atomic_load(&notifier->word);

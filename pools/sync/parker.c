@@ -8,7 +8,7 @@ int64_t parker_deadline(int64_t timeout_ns)
         return FOREVER;
     int64_t now = platform_now();
     if (timeout_ns < 0)
-        return now; /* So that no difference from it can overflow. */
+        return now; /* A deadline far in the past could overflow a later subtraction. */
     return timeout_ns < FOREVER - now ? now + timeout_ns : FOREVER;
 }
 

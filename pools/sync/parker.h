@@ -18,14 +18,14 @@ enum { PARKER_PERMIT = 1, PARKER_INTERRUPT = 2, PARKER_ASLEEP = 4 };
 /* All zero is a new parker. Any thread sets PERMIT and INTERRUPT; only the owner clears them. */
 struct parker {
     atomic_uint word;
-    atomic_uint late_arrived; /* Interrupts from parker_interrupt_late. */
+    atomic_uint late_arrived; /* Counts the interrupts from parker_interrupt_late. */
     unsigned late_expected;   /* Owner only. */
 };
 
 struct thread_record {
     struct parker *adopted; /* A pool thread's parker, which exists before the thread does. */
-    const struct thread_group *group;      /* A pool thread's. */
-    struct parker own;                     /* Any other thread's. */
+    const struct thread_group *group;      /* NULL unless this is a pool thread. */
+    struct parker own;                     /* The parker of any other thread. */
     struct executor_failure *failure_slot; /* See executor/task.h. */
     struct executor_failure last_failure;
 };
@@ -74,7 +74,7 @@ static inline bool parker_has_passed(int64_t deadline)
     return deadline != FOREVER && platform_now() >= deadline;
 }
 
-/* A result as the public interface words it. */
+/* Converts a result to the status that the public interface returns. */
 static inline int wait_status(enum wait_result result)
 {
     if (result == WAIT_DONE)
@@ -94,11 +94,11 @@ void parker_unpark(struct parker *parker);
 /* The caller must keep the parker alive, as a pool's main lock does for the workers in its set. */
 void parker_interrupt(struct parker *parker);
 
-/* An interrupt from a thread that cannot keep the parker alive. The owner does that instead: it
- * calls parker_expect_late_interrupt once for each, before or after it arrives. */
+/* Interrupts a parker that the caller cannot keep alive. The owner keeps it alive instead, by
+ * calling parker_expect_late_interrupt once for each such interrupt, before or after it arrives. */
 void parker_interrupt_late(struct parker *parker);
 
-/* A pool thread goes on at once, and waits before it exits. Any other thread waits here. */
+/* A pool thread returns at once and awaits the interrupt before it exits. Others wait here. */
 void parker_expect_late_interrupt(void);
 void parker_await_late_interrupts(struct parker *self);
 

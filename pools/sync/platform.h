@@ -21,10 +21,10 @@
 /* Two 64-byte lines: x86 prefetches them in pairs, and some aarch64 lines are this long. */
 #define CACHE_LINE 128
 #define NS_PER_SECOND INT64_C(1000000000)
-/* As a timeout or as a deadline. */
+/* Valid as a timeout or as a deadline. */
 #define FOREVER INT64_MAX
 
-/* The default model: with initial-exec, a large plug-in that links this could not be loaded. */
+/* Keep the default TLS model: with initial-exec, a large plug-in that links this would not load. */
 #define PLATFORM_THREAD_LOCAL _Thread_local
 
 /* Marks a function that runs before main. */
@@ -90,10 +90,10 @@ static inline void platform_prefetch_to_write(const void *address)
 #endif
 }
 
-/* Of the machine. The caller's affinity would mislead: it may be pinned while its peers are not. */
+/* Counts the machine's CPUs, not the caller's affinity: the caller alone may be pinned. */
 static inline int platform_cpu_count(void)
 {
-    /* Asking reads a file. Relaxed: every thread stores the same. */
+    /* Cached, because sysconf reads a file. Relaxed: every thread stores the same value. */
     static atomic_int count;
     if (!atomic_load_explicit(&count, memory_order_relaxed))
         atomic_store_explicit(&count, (int)sysconf(_SC_NPROCESSORS_ONLN), memory_order_relaxed);
@@ -143,7 +143,7 @@ static inline void *platform_alloc_lines(size_t size)
     return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);
 }
 
-/* Gives the whole pages in it back to the system. They stay usable, but lose their contents. */
+/* Returns the whole pages in the range to the system. They stay usable, but lose their contents. */
 static inline void platform_discard(void *memory, size_t size)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)memory % page;

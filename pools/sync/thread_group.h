@@ -1,8 +1,8 @@
 /* The threads of one pool: starting them, and joining every one.
  *
- * A thread that has finished its work joins those of its predecessors that are already gone, and
- * leaves itself for a successor. That takes no lock and never waits, and what stays unjoined is
- * only the threads that were exiting at the same moment as the last one. */
+ * A thread that has finished its work joins any earlier threads that have exited, and lists itself
+ * for a later thread to join. This takes no lock and never waits. Only the last thread, and those
+ * that were exiting at the same moment, stay unjoined until thread_group_join. */
 #ifndef POOLS_SYNC_THREAD_GROUP_H
 #define POOLS_SYNC_THREAD_GROUP_H
 
@@ -17,11 +17,13 @@ struct group_thread {
     struct group_thread *next;     /* In the finished list. */
 };
 
-/* All zero but for the stack size is a new group. */
+/* To create a group, zero this and set the stack size. */
 struct thread_group {
     size_t stack;
     atomic_uint
-        working; /* Threads not yet in the list, and a bit for a waiting thread_group_join. */
+        /* Counts the threads not yet in `finished`. The top bit means that thread_group_join
+         * waits. */
+        working;
     _Atomic(struct group_thread *) finished; /* Pushed singly and taken whole, so free of ABA. */
 };
 

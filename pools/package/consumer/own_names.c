@@ -1,2 +1,2 @@
-/* A user's names that the library also uses inside itself. */
+/* The library uses these names internally. A user's program must still be able to define them. */
 int ring_free = 1, queue_array_create = 1, lock_acquire_contended = 1, future_create = 1;

@@ -14,7 +14,7 @@ try {
     return nullptr;
 }
 
-// Not defer, which hides a task's child from the other workers until that task returns.
+// Use post: defer would hide a task's child from the other workers until that task returns.
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 try {
     asio::post(*static_cast<asio::thread_pool *>(handle), [task, arg] { task(arg); });

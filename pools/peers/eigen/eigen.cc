@@ -11,10 +11,9 @@
 namespace
 {
 
-// Of one worker's queue. Any one of them may get every task.
+// The size of one worker's queue. Any one worker may be given every task.
 constexpr int queue_slots = 1024;
-// parallelFor wants to know what a piece costs, and stays on one thread if the loop is cheap. This
-// is enough for it to use them all.
+// parallelFor stays on one thread if a loop looks cheap. This cost makes it use every thread.
 constexpr double cycles_for_a_piece = 1e6;
 
 } // namespace
@@ -59,7 +58,7 @@ const poolbench_description *poolbench_describe(int)
     description.summary = "Eigen's ThreadPool";
     description.traits = POOLBENCH_CALLER_RUNS;
     description.capacity = queue_slots;
-#ifdef EIGEN_VERSION_STRING // From version 5, in which the three numbers below would read 3.5.
+#ifdef EIGEN_VERSION_STRING // Defined since Eigen 5, where the three numbers below would read 3.5.
     static const std::string library = std::string("Eigen ") + EIGEN_VERSION_STRING;
 #else
     static const std::string library = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +

@@ -6,15 +6,16 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* GLib takes one pointer for a task, so a task travels in a box. The boxes are reused, or the time
- * would be that of malloc. They pass from the workers back to the submitters in batches. */
+/* GLib takes one pointer for a task, so a task travels in a box. The boxes are reused, so that the
+ * benchmark does not just time malloc. They pass from the workers back to the submitters in
+ * batches. */
 enum { BATCH_BOXES = 64 };
 
 struct box {
     void (*task)(void *);
     void *arg;
     struct box *next;       /* In its batch. */
-    struct box *next_batch; /* Only of a batch's first box. */
+    struct box *next_batch; /* Set only in a batch's first box. */
 };
 
 struct own_boxes {
@@ -83,14 +84,14 @@ static void run_box(void *data, void *unused)
 
 struct pool {
     GThreadPool *threads;
-    /* GLib takes no task while it frees a pool, and warns of one. Relaxed: a task that misses this
-     * is refused by GLib itself. */
+    /* GLib refuses a task, with a warning, while it frees a pool. Relaxed: if a submitter misses
+     * this flag, GLib refuses the task itself. */
     atomic_bool closing;
 };
 
 void *poolbench_create(int workers)
 {
-    /* Or a freed pool's threads would wait to serve the next, whose creation would look free. */
+    /* Otherwise the next pool would reuse a freed pool's threads, and look free to create. */
     g_thread_pool_set_max_unused_threads(0);
     g_autoptr(GError) error = NULL;
     GThreadPool *threads = g_thread_pool_new(run_box, NULL, workers, TRUE, &error);

@@ -9,12 +9,13 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 final class Jetty extends Pool {
     /** Reserved threads take only what is given to tryExecute. */
     private static final int RESERVED_THREADS = 0;
-    /** Stopping queues a task for each thread. If they do not fit, it waits half of this. */
+    /** Stopping queues a task for each thread. If those do not fit, Jetty waits half this
+     * timeout. */
     private static final int STOP_TIMEOUT_MS = 200;
     private static final int DRAIN_POLL_NS = 100_000;
 
     static {
-        // Or it would print a warning for each rejection.
+        // Turn logging off, or Jetty would print a warning for each rejection.
         System.setProperty("org.eclipse.jetty.util.log.class", "org.eclipse.jetty.util.log.StdErrLog");
         System.setProperty("org.eclipse.jetty.util.log.announce", "false");
         System.setProperty("org.eclipse.jetty.LEVEL", "OFF");
@@ -43,7 +44,7 @@ final class Jetty extends Pool {
         pool.execute(task);
     }
 
-    /** Jetty's own stop drops what is queued. */
+    /** Waits for the queue to drain first, because Jetty's own stop drops queued tasks. */
     @Override
     void stop() throws Exception {
         while (pool.getBusyThreads() > 0 || pool.getQueueSize() > 0) {

@@ -11,7 +11,8 @@ final class Virtual extends Pool {
     static {
         try {
             NEW_EXECUTOR = Executors.class.getMethod("newVirtualThreadPerTaskExecutor");
-            // A tally for each carrier: one for each virtual thread would be a native call a task.
+            // Keep a tally per carrier thread. One per virtual thread would cost each task a native
+            // call.
             Class<?> local = Class.forName("jdk.internal.misc.CarrierThreadLocal");
             @SuppressWarnings("unchecked")
             ThreadLocal<Tally> tallies = (ThreadLocal<Tally>) local.getConstructor().newInstance();

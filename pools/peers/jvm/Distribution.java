@@ -10,7 +10,7 @@ final class Distribution {
     private static final int EXPONENTIAL = 1;
     private static final int UNIFORM = 2;
     private static final int LOGNORMAL = 3;
-    // The numbers that jvm.c sends for each class. What is no mix has one class.
+    // The numbers that jvm.c sends for each class. A distribution that is not a mix has one class.
     private static final int SHARE = 0;
     private static final int SHAPE = 1;
     private static final int MEAN = 2;

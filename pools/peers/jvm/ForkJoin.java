@@ -67,14 +67,14 @@ final class ForkJoin extends Pool {
         }
     }
 
-    /** The next computation, or the last. The pool and Harness.finish order its uses. */
+    /** The current computation. Submitting to the pool and Harness.finish order the accesses. */
     private static Kernel root;
 
     private final ForkJoinPool pool;
 
     ForkJoin(Config config) {
         super(config);
-        // By default it adds a spare thread while a join waits, and would have more than its workers.
+        // Cap the threads: by default the pool adds a spare one while a join waits.
         pool = new ForkJoinPool(config.max, OwnThread::new, null, false, config.max, config.max, 1,
                                 full -> true, config.keepAliveNs, TimeUnit.NANOSECONDS);
     }

@@ -25,10 +25,8 @@ final class Player implements Pool.Task {
         return true;
     }
 
-    /**
-     * A method of its own, since the JIT compiler takes a hot method long before a hot loop. Slow
-     * code between two trips would give ForkJoinPool's worker the time to park.
-     */
+    /** A separate method, because the JIT compiles a hot method long before a hot loop. Slow code
+     * between two trips would give ForkJoinPool's worker time to park. */
     private boolean trip(Pool pool, long next, long spinNs, long patienceNs, LongBuffer trips) {
         long sent = System.nanoTime();
         id = next;

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
 /** What jvm.c calls, and the tasks. A subclass has a constructor that takes a Config. */
 abstract class Pool {
     interface Task extends Runnable {
-        /** The pool will never run it. Called on the submitting thread. */
+        /** Called on the submitting thread if the pool will never run this task. */
         void reject();
     }
 
@@ -31,12 +31,14 @@ abstract class Pool {
         sleep = givenSleep;
     }
 
-    /** A subclass whose pool is no part of the JDK hides this, to give its name and version. */
+    /** A subclass for a pool from outside the JDK hides this method, to give its name and
+     * version. */
     static String library() {
         return null;
     }
 
-    /** The JVM's version and its options from every source. Result files get shared, so no secrets. */
+    /** The JVM's version and all its options. Secrets are masked, because result files get
+     * shared. */
     static String runtime(String library) {
         StringBuilder text = new StringBuilder(library != null ? library + " on " : "");
         text.append(System.getProperty("java.vm.name"));

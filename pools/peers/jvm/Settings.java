@@ -1,6 +1,6 @@
 package poolbench;
 
-/** What jvm.c's configure sent. Loaded only after that, so the compiler treats all as constants. */
+/** The values that jvm.c's configure sent. The class loads later, so the JIT sees constants. */
 final class Settings {
     private Settings() {}
 

@@ -10,7 +10,7 @@ final class Tally {
     private static final VarHandle FIELD =
         MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-    /** Of the threads that are no Worker. Replaced, if at all, before the first task. */
+    /** The tallies of threads that are not Workers. Replace it only before the first task. */
     static ThreadLocal<Tally> ofOthers = new ThreadLocal<>();
 
     private final ByteBuffer memory = Harness.ownTally();

@@ -18,7 +18,8 @@
 struct java_pool {
     struct pool pool;
     jobject object;
-    /* Java's join returns while the thread is still ending, so destroy waits on these. */
+    /* How many threads destroy must wait for. Java's join returns while a thread is still
+     * ending. */
     atomic_int enlisted;
     sem_t ended; /* Posted by each enlisted thread's destructor. */
 };
@@ -143,7 +144,7 @@ static void find_methods(JNIEnv *env)
     check(env);
 }
 
-/* The JVM's threads are still running at exit, and would meet its destructors. */
+/* Skips the JVM's destructors at exit, because its threads are still running. */
 static void leave_at_once(int status, void *unused)
 {
     (void)unused;
@@ -161,7 +162,7 @@ static const char *boot(void)
     snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar%s",
              (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname,
              *PEER_JAR ? ":" PEER_JAR : "");
-    /* Or it would count the CPUs of whichever pinned thread asks, and its queues would not spin. */
+    /* Fix the CPU count. Asked from a pinned thread, the JVM would see one CPU and never spin. */
     cpu_set_t allowed;
     char cpus[64];
     sched_getaffinity(0, sizeof allowed, &allowed);
@@ -203,7 +204,7 @@ static const char *runtime(void)
     return (*env)->GetStringUTFChars(env, text, NULL);
 }
 
-/* As Distribution.java reads it. */
+/* Lays the distribution out as Distribution.java reads it. */
 static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution *from)
 {
     enum { FIELDS = 5 };
@@ -263,7 +264,7 @@ static bool is_compiling(void)
         char line[64];
         FILE *file = fopen(threads.gl_pathv[i], "re");
         if (!file)
-            continue; /* It has ended. */
+            continue; /* The thread has ended. */
         running = fgets(line, sizeof line, file) && strstr(line, " CompilerThre) R");
         fclose(file);
     }

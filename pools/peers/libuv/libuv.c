@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <uv.h>
 
-/* Finished requests come back only through uv_run, which is a system call and makes the next
- * completion write to an eventfd. So it runs at most once for this many tasks. */
+/* Finished requests come back only through uv_run, which costs a system call and makes the next
+ * completion write to an eventfd. So call uv_run at most once per SLAB_REQUESTS tasks. */
 enum { SLAB_REQUESTS = 512, MOST_THREADS = 1024 };
 
 struct request {

@@ -39,7 +39,7 @@ void *poolbench_create(int workers)
     return team;
 }
 
-/* The other threads run its halves from the barrier that ends the region. */
+/* The other threads run the task's halves while they wait at the barrier that ends the region. */
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
 #pragma omp parallel num_threads(((struct team *)handle)->threads)
@@ -54,13 +54,13 @@ void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void
     /* firstprivate is the default, but clang 14 crashes unless a callee is listed. */
 #pragma omp task firstprivate(b)
     b(b_arg);
-    /* It runs here at once, but as a task, or a taskwait inside it would wait for b too. */
+    /* Run a here at once, but as its own task, or a taskwait inside a would wait for b too. */
 #pragma omp task firstprivate(a) if (0)
     a(a_arg);
 #pragma omp taskwait
 }
 
-/* Not schedule(runtime), under which even a static loop calls the library for its share. */
+/* Avoid schedule(runtime), under which even a static loop calls the library for its share. */
 void poolbench_for(void *handle, uint64_t count, uint64_t grain,
                    void (*body)(void *arg, uint64_t begin, uint64_t end), void *arg)
 {
@@ -99,7 +99,8 @@ static const char *configure(const char *key, const char *value)
     return "choose static, dynamic or guided";
 }
 
-/* With the variables that tune the runtime, such as OMP_WAIT_POLICY. NULL without memory. */
+/* Names the runtime and the variables that tune it, such as OMP_WAIT_POLICY. NULL if out of
+ * memory. */
 static const char *describe_runtime(void)
 {
     char *text = NULL;

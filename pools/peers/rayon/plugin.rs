@@ -28,7 +28,7 @@ extern "C" {
     fn pthread_attr_getstacksize(from: *const libc::pthread_attr_t, size: *mut usize) -> c_int;
 }
 
-/// What every other pool's threads get. Rust's own default is 2 MiB.
+/// The stack size that every other pool's threads get. Rust's own default is 2 MiB.
 fn default_stack_size() -> usize {
     let mut size = 0;
     // SAFETY: the attributes are initialised before they are read.

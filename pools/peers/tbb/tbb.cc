@@ -18,8 +18,8 @@
 namespace
 {
 
-// When its first arena starts, oneTBB fixes the most threads that it will ever have: this many, or
-// what a global_control allows at that moment if that is more.
+// When its first arena starts, oneTBB fixes its thread limit for good: this many, or more if a
+// global_control allows more at that moment.
 constexpr int least_thread_limit = 256;
 
 struct Pool {
@@ -31,11 +31,11 @@ struct Pool {
     tbb::task_arena arena;
     tbb::task_arena loop_arena; // Costs nothing until its first loop.
     tbb::task_group group;
-    // Or each join would make a context of its own, which is a large part of its cost.
+    // One context for all joins, since making a context is a large part of a join's cost.
     tbb::task_group_context joins{tbb::task_group_context::isolated};
 };
 
-// What every other pool's threads get. oneTBB's own default is 4 MiB.
+// The stack size that every other pool's threads get. oneTBB's own default is 4 MiB.
 std::size_t default_stack_size()
 {
     pthread_attr_t attributes;
@@ -71,14 +71,14 @@ void change_workers(int change)
     tbb::finalize(shared.scheduler, std::nothrow); // Joins the workers.
 }
 
-// Of the task that this thread is running.
+// The pool whose task this thread is running.
 __attribute__((tls_model("initial-exec"))) thread_local const Pool *current;
 
 } // namespace
 
 void *poolbench_create(int workers)
 try {
-    // Leaves room under that limit for a second pool beside this one.
+    // Raise the limit for a moment, so that a second pool of this size will fit under it later.
     int room = 2 * workers < least_thread_limit ? 0 : workers;
     change_workers(workers + room);
     auto *pool = new Pool(workers);
@@ -110,7 +110,7 @@ try {
 
 void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
 {
-    // It spawns the first, and runs the last itself.
+    // parallel_invoke spawns its first function and runs the last one itself.
     tbb::parallel_invoke([=] { b(b_arg); }, [=] { a(a_arg); }, static_cast<Pool *>(handle)->joins);
 }
 

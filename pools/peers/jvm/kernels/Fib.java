@@ -1,6 +1,7 @@
 package poolbench;
 
-/** Only the forked half is an object, and no join is counted, since a join is all that it does. */
+/** Only the forked half is an object. Joins are not counted here, since that would add to their
+ * cost. */
 @SuppressWarnings("serial")
 final class Fib extends Kernel {
     private final int n;
@@ -25,7 +26,7 @@ final class Fib extends Kernel {
         return a + b.answer;
     }
 
-    /** One fewer than the leaves, of which there are fib(n + 1). */
+    /** There is one join fewer than there are leaves, and there are fib(n + 1) leaves. */
     @Override
     long joins() {
         long leaves = 1;

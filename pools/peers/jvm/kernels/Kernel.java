@@ -8,7 +8,7 @@ abstract class Kernel extends RecursiveAction {
     long answer;
     long joins;
 
-    /** A small one is enough to warm the compiler up. */
+    /** `small` asks for a smaller computation, which is enough to warm up the JIT compiler. */
     static Kernel root(String name, int n, boolean small) {
         switch (name) {
         case "fib":
@@ -27,7 +27,7 @@ abstract class Kernel extends RecursiveAction {
     @Override
     protected abstract void compute();
 
-    /** These two are asked of the root, untimed, once it has ended. */
+    /** answer and joins are called on the root after it has ended, outside the timed part. */
     long answer() {
         return answer;
     }

@@ -88,7 +88,7 @@ final class Sort extends Kernel {
         }
     }
 
-    /** Of two sorted runs of `from`, of which the first is the longer. */
+    /** Merges two sorted runs of `from`. */
     private static final class Merge extends Kernel {
         private final int[] from;
         private final int[] to;
