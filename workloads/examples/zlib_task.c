@@ -44,7 +44,7 @@ static void fill_with_words(unsigned char *text, unsigned seed)
     }
 }
 
-/* Once in a process, and not timed. NULL reports a failure. */
+/* Called once per process, and not timed. Returns NULL on failure. */
 void *poolbench_task_create(const char *argument)
 {
     const char *level = *argument ? argument : "1";
@@ -60,7 +60,7 @@ void *poolbench_task_create(const char *argument)
     return state;
 }
 
-/* From many threads at once. Every pool gets the same indexes, and so the same blocks. */
+/* Called from many threads at once. Every pool gets the same indexes, and so the same blocks. */
 void poolbench_task_run(void *state, uint64_t index)
 {
     struct state *self = state;

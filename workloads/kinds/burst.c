@@ -44,8 +44,8 @@ static int64_t run_burst(struct job *job)
     return timing_now() - start;
 }
 
-/* The first burst follows no gap and always finds no threads. Its time is left out, or it would
- * weigh more where a longer gap leaves room for fewer bursts. */
+/* The first burst is not timed. It always finds a pool with no threads, and would weigh more when a
+ * longer gap leaves room for fewer bursts. */
 static double run(struct job *job, int64_t tasks)
 {
     const struct burst *burst = job_params(job);
@@ -54,7 +54,7 @@ static double run(struct job *job, int64_t tasks)
     run_burst(job);
     job_set_metering(job, true);
     if (tasks == size || job_has_failed(job))
-        return 0; /* A warm-up. */
+        return 0; /* Nothing was timed, as in a warm-up. */
     struct ledger_totals before = ledger_totals();
     int64_t busy_ns = 0;
     for (int64_t done = size; done < tasks && !job_has_failed(job); done += size) {

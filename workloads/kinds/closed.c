@@ -1,5 +1,5 @@
 /* Clients that each submit a task and wait for its answer before the next, so the load eases as the
- * pool slows. Each is a thread, so a client that is made to run its task holds up no other. */
+ * pool slows. Each client has its own thread, so one that must run its own task delays no other. */
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/bridge.h"
@@ -30,7 +30,7 @@ struct client {
 
 /* Set before any task exists. */
 static struct client *clients;
-/* Shared, so that every client stays busy to the end; a request costs far more than this does.
+/* Clients share this counter so that all stay busy to the end; it costs little next to a request.
  * Relaxed: it only hands out numbers. */
 static _Atomic int64_t requests_made;
 
@@ -63,7 +63,7 @@ static void refuse(uint64_t id)
         wakeup_post(&clients[stamp_producer(id)].answer);
 }
 
-/* One client's wait may be long while the pool is busy with the others. */
+/* A long wait is not a stall as long as the pool keeps finishing other clients' tasks. */
 static bool await_answer(struct job *job, struct client *client)
 {
     enum { USUAL_WAIT_NS = 100000000 };
@@ -86,7 +86,7 @@ static void ask(void *context, int index, int64_t start)
     const struct closed *closed = job_params(job);
     struct client *client = &clients[index];
     struct tally *own = ledger_tally();
-    /* Clients that all thought in step would arrive in bursts. */
+    /* Stagger the clients' starts, or their tasks would arrive in bursts. */
     int64_t gap_ns = (int64_t)job_gap_ns(job, (double)closed->gap_ns);
     timing_wait_until(start + gap_ns * index / closed->clients, 0);
     for (bool first = true;; first = false) {
@@ -96,7 +96,8 @@ static void ask(void *context, int index, int64_t start)
         if (!first)
             job_rest(job, closed->gap_ns);
         client->sent = timing_now();
-        /* The count stands in for the time in the stamp, so that every pool gets the same sizes. */
+        /* Stamp the request's number instead of the time, so that every pool gets the same
+         * sizes. */
         uint64_t id = stamp_make((int64_t)job->first_id + i, index);
         bridge_submit(job, own, serve, id, size_id_of(id), (struct task_size){0});
         if (!await_answer(job, client))
@@ -125,7 +126,8 @@ static struct workload_length length(const struct workload_setting *setting)
     double period_ns =
         fmax(pool_ns, (task_ns + (double)closed->gap_ns) / closed->clients) + NOMINAL_REQUEST_NS;
     struct workload_length length = {.unit = closed->clients};
-    /* Short tasks have samples to spare, and their pace is better measured than guessed. */
+    /* Fix a schedule only for gaps or long tasks. Short tasks yield enough samples anyway, and
+     * calibration finds their pace better than this guess does. */
     if (closed->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
         int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
         length.scheduled = (tasks + closed->clients - 1) / closed->clients * closed->clients;

@@ -63,7 +63,7 @@ static bool prepare(struct workload_params *params, GError **error)
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct fanout *fanout = workload_own(&setting->params);
-    /* A tree starts narrow, so the trial must be long beside the time that it takes to widen. */
+    /* A tree has little parallelism near its root, so run enough tasks for that not to matter. */
     enum { WAVES = 16 };
     int64_t trees = tree_size(fanout->depth) * setting->params.producers;
     int64_t least = WAVES * workload_full_load(setting);

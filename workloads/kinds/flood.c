@@ -12,8 +12,8 @@ static const struct key keys[] = {
     {0},
 };
 
-/* Overflowing a bounded queue would time the rejections, unless the pool needs the overflow to
- * grow, or its policy still runs the task. */
+/* Caps the backlog at the queue's capacity, so that the trial does not time rejections. There is no
+ * cap if the pool grows on overflow, or if its policy still runs the task. */
 static int64_t backlog_of(const struct workload_setting *setting)
 {
     const struct flood *flood = workload_own(&setting->params);

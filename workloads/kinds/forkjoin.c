@@ -50,8 +50,8 @@ static void reject_root(uint64_t id)
     wakeup_post(&root.done);
 }
 
-/* A pool with no queue rejects a root until a worker has come back from the last one. Only the
- * attempt that it accepts is timed and counted. */
+/* A pool with no queue rejects a root until a worker is idle again, so retry. Only the accepted
+ * attempt is timed and counted. */
 static int64_t time_root(struct job *job)
 {
     for (int64_t left_ns = job_patience_ns(&job->setting.params); left_ns > 0;
@@ -98,7 +98,7 @@ static void finish_managed_root(uint64_t id, struct task_times times)
     ledger_complete(id);
 }
 
-/* The runtime has the kernel and its data. */
+/* A managed runtime runs its own version of the kernel, on its own data. */
 static int64_t time_managed_root(struct job *job)
 {
     const struct forkjoin *forkjoin = job_params(job);

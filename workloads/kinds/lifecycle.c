@@ -72,7 +72,7 @@ static int64_t time_creation(struct job *job)
     int64_t start = timing_now();
     job_create_pool_unpinned(job);
     if (job->pool) {
-        /* Without a task, a pool that puts off its threads would look free. */
+        /* Run one task, or a pool that starts its threads lazily would look free to create. */
         job_submit_series(job, task_untimed(), job_expect(job, 1), 1);
         job_await(job, true);
     }

@@ -1,5 +1,5 @@
-/* One parallel loop after another, called from outside the pool. Each item is a task in the ledger,
- * which are kept once for a piece. */
+/* One parallel loop after another, called from outside the pool. The ledger counts each item as a
+ * task, but is updated only once per piece. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"

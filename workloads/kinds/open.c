@@ -58,7 +58,7 @@ static void produce(void *context, int producer, int64_t start)
     struct tally *own = ledger_tally();
     atomic_store_explicit(&epoch, start, memory_order_relaxed);
 
-    /* Even producers take turns, so that their merged arrivals are even too. */
+    /* With constant gaps, stagger the producers so that their merged arrivals are evenly spaced. */
     double offset_ns = poisson ? 0 : -mean_gap_ns * producer / params->producers;
     for (int64_t i = 0; i < count; i++) {
         offset_ns += mean_gap_ns * (poisson ? random_exponential(random_at(seed, i)) : 1);
@@ -92,7 +92,7 @@ static struct workload_length length(const struct workload_setting *setting)
     };
 }
 
-/* A stamp's low bits hardly vary, and a user's task picks its input by them. */
+/* Hashes a stamp, whose low bits hardly vary, because a user's task may pick its input by them. */
 static uint64_t scatter(uint64_t stamp)
 {
     return random_at(0, stamp);

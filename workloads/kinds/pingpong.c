@@ -17,8 +17,9 @@ static const struct key keys[] = {
 struct player {
     struct wakeup answer;
     int64_t trips_ns; /* Only its producer writes it. */
-    uint64_t size_id; /* Of the task in flight; written before it is submitted. */
-    bool rejected;    /* Written before the answer is posted. */
+    /* Picks the size of the task in flight. Written before the task is submitted. */
+    uint64_t size_id;
+    bool rejected; /* Written before the answer is posted. */
 };
 
 /* Set before any task exists. */
@@ -30,10 +31,10 @@ static void answer(void *arg)
 {
     uint64_t stamp = (uintptr_t)arg;
     struct player *player = &players[stamp_producer(stamp)];
-    /* A stamp holds the time, so it would give each pool other sizes. Reading the player's count
-     * costs a cache miss, which equal tasks are spared. */
+    /* Draw the size from size_id: the stamp holds a time, which differs from pool to pool. Reading
+     * size_id costs a cache miss, so skip it when all tasks are equal. */
     struct task_times times = task_perform_timed(sizes_vary ? player->size_id : 0);
-    /* First, so that the book-keeping is no part of this trip. */
+    /* Answer first, so that updating the ledger is not part of the round trip. */
     wakeup_post(&player->answer);
     task_complete_timed(stamp, epoch + stamp_time(stamp), times);
 }
@@ -63,7 +64,7 @@ static void play(void *context, int producer, int64_t start)
         if (!now)
             return;
         player->size_id += job->setting.params.producers;
-        /* A rejection is quick, but it is no round trip. */
+        /* A rejection is not a round trip, so leave its time out. */
         if (player->rejected)
             player->rejected = false;
         else

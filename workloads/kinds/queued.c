@@ -1,4 +1,5 @@
-/* Every thread is held, so tasks stay in the queue, and the process grows by what they take. */
+/* Measures the memory of a queued task: holds every thread, fills the queue, and sees how much the
+ * process has grown. */
 #include "results/model/metrics.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
@@ -44,8 +45,7 @@ static struct workload_length length(const struct workload_setting *setting)
     return (struct workload_length){.unit = queued->tasks};
 }
 
-/* NAN if the kernel does not say. It counts the pages for this file, and only estimates for statm.
- */
+/* Reads smaps_rollup, which counts pages exactly where statm estimates. NAN if it is missing. */
 static double resident_bytes(void)
 {
     static const char label[] = "\nAnonymous:";
@@ -57,7 +57,7 @@ static double resident_bytes(void)
 
 static void hold_threads(struct job *job)
 {
-    /* The queue never overflows, so a pool that fills it first stays at its core size. */
+    /* The queue will not overflow, so count the threads as if it were unbounded. */
     struct workload_setting unbounded = job->setting;
     unbounded.config.capacity = POOL_UNBOUNDED;
     int threads = workload_concurrency(&unbounded);
@@ -85,11 +85,11 @@ static void drain(struct job *job)
     job_await(job, false);
 }
 
-/* Only the first filling shows the memory, since the later ones use it again. */
+/* Measure the memory at the first filling, since later ones reuse it. */
 static void set_up(struct job *job)
 {
     const struct queued *queued = job_params(job);
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* Or the process would grow in steps of 2 MiB. */
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* Huge pages would grow memory in 2 MiB steps. */
     job_create_pool(job);
     if (!job->pool)
         return;

@@ -11,10 +11,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* The warm-up is empty tasks, since even the first rows may be minutes long or apart. */
+/* The warm-up uses empty tasks, since even the first rows may be minutes long or minutes apart. */
 enum { WARM_UP_TASKS = 1000, WARM_UP_GAP_NS = 20000 };
 
-/* Above a week, which tune can search without replaying it. */
+/* The limit is over a week because tune can search a week's trace without replaying all of it. */
 #define LONGEST_REPLAY_NS (8 * 24 * 3600e9)
 #define YEAR_NS (366 * 24 * 3600e9)
 
@@ -46,7 +46,7 @@ static size_t untimed;
 /* When the replay began. Relaxed, for the reason given in open.c. */
 static _Atomic int64_t epoch;
 
-/* Adding the row keeps rows of the same moment in their order for the ideal queue. */
+/* Adds a nanosecond per row, so that the ideal queue keeps simultaneous rows in order. */
 static int64_t arrival_of(uint64_t row)
 {
     return atomic_load_explicit(&epoch, memory_order_relaxed) +
@@ -104,7 +104,8 @@ static void warm_up(void *context, int producer, int64_t start)
     for (int64_t i = producer; i < job->operations; i += job->setting.params.producers) {
         int64_t due = start + i * WARM_UP_GAP_NS;
         int64_t now = timing_wait_until(due, job_spin_ns(job, ARRIVAL_SPIN_NS));
-        /* A JIT compiler must see tasks with and without each part, or it would compile again. */
+        /* Show a JIT compiler tasks with and without work and sleep, or it would recompile
+         * later. */
         struct task_size token = {i % 2 ? 0 : 1000, i % 15 ? 0 : 1000};
         bridge_submit(job, ledger_tally(), serve_nothing, job->first_id + i, i, token);
         ledger_time(TIMING_SUBMIT_LAG, now - due);
@@ -122,7 +123,7 @@ static bool check_length(const char *what, double ns, double limit_ns, const cha
                        length, limit, cure);
 }
 
-/* Takes trace->part as what is replayed. */
+/* Fills in the profile from trace->part, and checks that the part is not too long to replay. */
 static bool adopt_part(struct workload_params *params, GError **error)
 {
     struct trace *trace = (struct trace *)params->own;

@@ -11,12 +11,12 @@ struct trace {
     struct trace_source source;
     struct trace_window window;
     double speed, stretch;
-    size_t untimed; /* Leading tasks that only bring the pool to some state. No key sets it. */
+    size_t untimed; /* How many leading tasks only prime the pool. No key sets it. */
 
     /* Set by workload_prepare. */
     struct trace_part part; /* What is replayed, as recorded: before speed and stretch. */
-    int fd;                 /* The memory file that holds it. */
-    size_t first;           /* Its place there. */
+    int fd;                 /* The memory file that holds the recording. */
+    size_t first;           /* The index of the part's first task in that file. */
     int64_t span_ns;
 };
 
@@ -24,7 +24,7 @@ extern const struct workload workload_trace;
 
 /* Makes trials replay a copy of these tasks, at least one, in place of the file's. */
 bool trace_replay_instead(struct workload_params *params, struct trace_part part, GError **error);
-/* Frees that copy. */
+/* Frees the copy that trace_replay_instead made. */
 void trace_replay_release(struct workload_params *params);
 
 #endif

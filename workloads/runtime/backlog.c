@@ -12,11 +12,12 @@ struct backlog {
     int64_t granted;
 };
 
-/* Room for between 1 and `most` submissions; 0 if the job has failed.
- * When little is free it sleeps until about a quarter is: polling for each freed slot would keep
- * pulling the workers' tallies out of their caches, and the other three quarters keep the workers
- * busy while it wakes. A fast pool or a small limit would leave them idle even so, and the time
- * would be that of waking the producer, so it first spins for about as long as that takes. */
+/* Reserves room for 1 to `most` submissions. Returns how many, or 0 if the job has failed.
+ *
+ * When little room is free, the producer waits until about a quarter of the limit is. Polling for
+ * each freed slot would keep pulling the workers' tallies out of their caches. The other three
+ * quarters usually keep the workers busy while the producer wakes. With a fast pool or a small
+ * limit they would not, so the producer first spins for about as long as a wake-up takes. */
 static int64_t take_room(struct backlog *backlog, int64_t most)
 {
     enum { SPIN_NS = 50000 };

@@ -11,14 +11,15 @@ void bridge_set_hurried(struct job *job, bool hurried)
     job->managed->limit_tasks(hurried ? HURRIED_TASK_NS : INFINITY);
 }
 
-/* A JIT compiler has settled once it has seen enough operations to reach its last tier and has then
- * been all but idle for a while. Timings could not tell: a noisy machine is never steady. It counts
- * calls, not time, so the warm-up is hurried. Operations that are slow all the same are given a
- * longer quiet in place of the count. */
+/* The warm-up ends once the JIT compiler has seen enough operations to reach its last tier and has
+ * then been nearly idle for a while. Steady timings would be a poor test on a noisy machine. The
+ * compiler counts calls, not time, so tasks are cut short here. If operations are too slow to reach
+ * the count, a longer idle period ends the warm-up instead. */
 bool bridge_warm_up(struct job *job)
 {
     enum { BATCH_NS = 20000000, QUIET_NS = 50000000, SLOW_QUIET_NS = 250000000 };
-    /* What runs once in a batch is compiled late, a millisecond at a time, and matters little. */
+    /* Ignore TRICKLE_MS of compiling: code that runs once per batch compiles late and matters
+     * little. */
     enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
     /* In CPU time, so that a busy machine does not cut the warm-up short. */
     const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
@@ -50,7 +51,7 @@ void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_si
     struct managed_task task = {id, size_id, extra.work_ns, extra.sleep_ns, timing_now()};
     int64_t entered = job->managed->submit_timed(job->pool, &task);
     if (entered)
-        timing_add_wait(entered - task.called); /* The crossing is no CPU time of the pool's. */
+        timing_add_wait(entered - task.called); /* Do not charge the pool for the JNI call. */
     else
         job_reject(job, id);
 }

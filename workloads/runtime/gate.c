@@ -8,7 +8,7 @@ static struct wakeup full;
 static pthread_once_t full_is_ready = PTHREAD_ONCE_INIT;
 /* Held for writing while the gate is closed. Tasks pass as readers, so all leave at once. */
 static pthread_rwlock_t bar = PTHREAD_RWLOCK_INITIALIZER;
-/* Threads still to arrive. Shared, but touched once for a thread, not for each of many tasks. */
+/* How many threads have yet to arrive. Each thread touches it once, so sharing it is cheap. */
 static atomic_int vacancies;
 
 static void prepare_wakeup(void)

@@ -4,12 +4,13 @@
 
 #include "workloads/runtime/timing.h"
 
-/* For when no gate task is outstanding. The wakeup is posted once `threads` are held. */
+/* Call only while no gate task is outstanding. The wakeup is posted once `threads` are held. */
 struct wakeup *gate_close(int threads);
 void gate_open(void);
 bool gate_is_full(void);
 
-/* On a producer it returns at once, since nobody would be left to open the gate. */
+/* Holds its thread until the gate opens. On a producer it returns at once, since nobody would be
+ * left to open the gate. */
 void gate_task(void *id);
 
 #endif

@@ -17,13 +17,13 @@ enum {
     HURRIED_GAP_NS = 20000,
 };
 
-/* Each leaves room for any run, below the bits that fanout uses. */
+/* The first ids of runs. Each leaves room for any run below fanout's NODE_SHIFT. */
 #define FIRST_TIMED_ID (UINT64_C(1) << 39)
 #define FIRST_WARM_UP_ID (UINT64_C(1) << 38)
 
 int64_t job_patience_ns(const struct workload_params *params)
 {
-    /* Every producer may be ahead, and a task may be slowed or share its CPU. */
+    /* Allow for a task from every producer queued ahead, each of them slowed or sharing a CPU. */
     double task_ns =
         fmax(50 * workload_operation_ns(params), 1.35 * workload_longest_task_ns(params));
     return (int64_t)(2e9 + task_ns * params->producers);
@@ -169,7 +169,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->first_id =
         warm_up ? FIRST_WARM_UP_ID + job->expected : FIRST_TIMED_ID + (job->timed_runs++ << 32);
     job->expected_before = job->expected;
-    /* A task that waits for subtasks has no service time of its own. */
+    /* The ideal queue cannot model subtasks: their parent's service time includes waiting. */
     bool logged =
         job->workload->has_ideal_queue && !warm_up && !job->setting.params.profile.subtasks;
     ledger_reset_timings(logged ? operations : 0);
@@ -246,7 +246,7 @@ uint64_t job_expect(struct job *job, int64_t count)
     return first;
 }
 
-/* Apart, so that the compiler sees a plain loop and aligns it; see CMakeLists.txt. */
+/* Out of line, so that the compiler sees a plain loop and aligns it; see CMakeLists.txt. */
 __attribute__((noinline)) static void execute_series(struct job *job, pool_task_fn task,
                                                      uint64_t id, uint64_t end, uint64_t stride)
 {
@@ -258,7 +258,7 @@ __attribute__((noinline)) static void execute_series(struct job *job, pool_task_
 
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count)
 {
-    /* The ledger is kept outside the loop, which is the floor under every pool. */
+    /* Update the ledger outside the loop, since the loop's cost is added to every pool's time. */
     uint64_t stride = (uint64_t)job->setting.params.producers;
     uint64_t end = first + stride * (uint64_t)count;
     ledger_submit_series(first, stride, count);

@@ -14,7 +14,7 @@
 struct job_host {
     double steps_per_us;
     uint64_t seed;
-    bool producers_alone; /* So they may spin. */
+    bool producers_alone; /* The producers have their own CPUs, so they may spin. */
     producers_start_fn start_producer;
     void (*run_user_task)(uint64_t index); /* NULL unless the keys name a task. */
     /* Optional. Called once the job has all that it needs itself, before any pool is made. */
@@ -28,7 +28,7 @@ struct job_host {
 
 struct job_result {
     double real_time_ns;
-    int64_t operations; /* That real_time_ns is divided among. */
+    int64_t operations; /* How many operations real_time_ns is averaged over. */
     struct ledger_totals tasks;
     int64_t waited_ns; /* The CPU time that the producers spent in waiting, while metered. */
 };
@@ -44,7 +44,7 @@ struct job {
     /* Producer 0 writes these between rounds of the producers. */
     bool warming_up;
     bool hurried;        /* See bridge_set_hurried. */
-    uint64_t timed_runs; /* So that each run has other arrivals and task sizes. */
+    uint64_t timed_runs; /* Counted so that each run gets different arrivals and task sizes. */
     uint64_t run_seed;
     int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
@@ -52,12 +52,13 @@ struct job {
     int64_t waited_ns;  /* As in job_result. Meaningful only while the meters are stopped. */
     /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
     uint64_t first_id;
-    int64_t expected_before; /* When this run began. */
-    /* Optional: told of each rejected task in place of the ledger, on the thread that drops it. */
+    int64_t expected_before; /* The value of `expected` when this run began. */
+    /* Optional. Called instead of ledger_reject for each rejected task, on the thread that drops
+     * it. */
     void (*on_rejection)(uint64_t id);
-    /* For bridge_submit: what the task does once it has been performed. */
+    /* Called when a task from bridge_submit has done its work in a managed pool. */
     void (*on_finish)(uint64_t id, struct task_times times);
-    /* Optional, where ids are not consecutive: what stands for one in the user's task. */
+    /* Optional, for ids that are not consecutive: maps an id to the index for the user's task. */
     uint64_t (*task_number)(uint64_t id);
 
     /* The thread that first sets `failed` writes the rest, which is read once the producers are
@@ -100,8 +101,8 @@ bool job_has_failed(struct job *job);
 /* The usual set-up and tear-down. */
 void job_create_pool(struct job *job);
 void job_destroy_pool(struct job *job);
-/* A pool that counts the CPUs in its creator's mask must find them all, so job_create_pool unpins
- * its caller meanwhile. A workload that times creation does so itself, outside its clock. */
+/* A pool may size itself from its creator's CPU mask, so job_create_pool unpins its caller during
+ * creation. A workload that times creation calls these two instead, to unpin outside the timing. */
 void job_set_pinned(const struct job *job, bool pinned);
 void job_create_pool_unpinned(struct job *job);
 
@@ -114,7 +115,7 @@ static inline void job_submit(struct job *job, struct tally *own, pool_task_fn t
         job_reject(job, id);
 }
 
-/* The same from inside a task, where a task that its submitter ran has to be noticed. */
+/* Like job_submit, for use inside a task. Also counts the task if its submitter had to run it. */
 static inline void job_submit_from_task(struct job *job, pool_task_fn task, uint64_t id)
 {
     struct tally *own = ledger_tally();
@@ -129,22 +130,22 @@ uint64_t job_expect(struct job *job, int64_t count);
 /* Submits tasks with the ids first, first + producers, and so on; returns the next such id. */
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count);
 
-/* Has the producers submit `count` tasks between them, at once. Returns when they started. */
+/* Has the producers submit `count` tasks between them, at once. Returns their start time. */
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count);
 
-/* Past this, waking from a sleep is a small part of the wait. */
+/* After a wait this long, the cost of waking from a sleep hardly matters. */
 enum { LONGEST_SPIN_NS = 20000000 };
 
-/* For a paced task. A producer that woke late would add its lateness to every pool's latency. */
+/* How long a producer spins before an arrival is due. Waking late would add to the latency. */
 enum { ARRIVAL_SPIN_NS = 10000000 };
 
 /* ns if the producers have CPUs to themselves, else 0. */
 int64_t job_spin_ns(const struct job *job, int64_t ns);
 
-/* Waits until every expected task has settled. A short timed part asks for `promptly`, which spins
- * where it may, since waking from a sleep would add to its time. */
+/* Waits until every expected task has settled. `promptly` spins if it may, for timed parts so short
+ * that waking from a sleep would distort them. */
 bool job_await(struct job *job, bool promptly);
-/* Waits for a task to post it, promptly. Returns the time, or 0 if the job has failed. */
+/* Waits for a task to post the wakeup, spinning if it may. Returns the time, or 0 on a stall. */
 int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup);
 /* gap_ns, or less if the job is hurried. */
 double job_gap_ns(const struct job *job, double gap_ns);

@@ -14,7 +14,7 @@ enum {
 
 #define NEVER INT64_MAX
 
-/* Producers hold the first ones. Pages are touched only up to `used`. */
+/* The producers hold the first tallies. Pages are touched only up to `used`. */
 static struct tally tallies[MAX_TALLIES];
 /* Apart from the tallies, so that a search for a free one disturbs no running thread. */
 static atomic_bool held[MAX_TALLIES];
@@ -105,7 +105,8 @@ struct tally *ledger_claim(void)
 
 void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count)
 {
-    /* The sums of i and of i squared, for i below count. The divisions need the unwrapped value. */
+    /* Closed forms for the sums of i and i squared below count. Use 128 bits, because the divisions
+     * need values that have not wrapped. */
     __extension__ unsigned __int128 n = (uint64_t)count;
     uint64_t sum = (uint64_t)(n * (n - 1) / 2);
     uint64_t sum_of_squares = (uint64_t)(n * (n - 1) * (2 * n - 1) / 6);
@@ -155,9 +156,9 @@ int64_t ledger_settled(void)
     return settled;
 }
 
-/* Splits what is missing among the tallies in use: the target cannot be reached unless one of them
- * does its share. A tally that has settled nothing yet rings at its first task.
- * Returns how many tasks had settled. */
+/* Sets each tally to ring after an equal share of the missing tasks: the target cannot be reached
+ * unless at least one tally does its share. A tally that has settled nothing yet rings at its first
+ * task. Returns how many tasks had settled. */
 static int64_t set_thresholds(int64_t target)
 {
     static int64_t seen[MAX_TALLIES]; /* Only the one waiter uses it. */
@@ -191,8 +192,9 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
     int64_t before = set_thresholds(target);
     if (before >= target || threshold_reached())
         return true;
-    /* A task that settled while the thresholds were being set may have missed them and been missed
-     * by the look above. That is cheaper to mend here than with a fence in every task. */
+    /* A task that settled while the thresholds were being set may have missed them, and the check
+     * above may have missed the task. Checking again shortly is cheaper than a fence in every
+     * task. */
     bool posted =
         wakeup_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
     return posted || threshold_reached() || wakeup_wait(&progress, spin_ns, patience_ns) ||

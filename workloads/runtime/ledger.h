@@ -16,7 +16,7 @@ enum timing_kind {
     TIMING_SERVICE,
     TIMING_LATENCY,
     TIMING_SUBMIT_LAG,
-    TIMING_CLASS_LATENCY, /* Of a mix's first class; the others follow. */
+    TIMING_CLASS_LATENCY, /* The latency of a mix's first class; the other classes follow. */
     TIMING_KINDS = TIMING_CLASS_LATENCY + KEY_MAX_CLASSES,
 };
 
@@ -27,14 +27,14 @@ enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. *
 struct tally {
     /* Tasks that ran, were rejected or were forfeited. */
     alignas(APART) _Atomic int64_t settled;
-    /* The holder posts the ledger's wakeup when settled reaches this. Set by the waiter. */
+    /* When `settled` reaches this, the holder rings: it wakes the waiter, who set this. */
     _Atomic int64_t ring_at;
     uint64_t settled_sum;
     int64_t submitted;
     uint64_t submitted_sum;
     int64_t rejected;
-    int64_t forfeited;  /* Never submitted, because the task that would have was rejected. */
-    int64_t caller_ran; /* On a worker. Whatever runs on a producer is run by its caller. */
+    int64_t forfeited;  /* Tasks never submitted because their parent was rejected. */
+    int64_t caller_ran; /* Counted only on workers: every task on a producer is caller-run. */
     struct histogram *timings[TIMING_KINDS];
     struct service_block log;
     /* When its holder last rang, and how many tasks had then settled in all. See ledger_ring. */
@@ -53,7 +53,7 @@ void ledger_close(void);
 /* Each producer calls this once, before it submits. */
 void ledger_enter_producer(int index);
 bool ledger_on_producer(void);
-/* Of the caller's tally: below ledger_tallies_used. */
+/* The index of the caller's tally, which is below ledger_tallies_used. */
 int ledger_own_index(void);
 int ledger_tallies_used(void);
 
@@ -68,8 +68,8 @@ static inline struct tally *ledger_tally(void)
     return __builtin_expect(tally != NULL, 1) ? tally : ledger_claim();
 }
 
-/* Different for any two ids below 2^62, since this is odd. Not linear, so that tasks run twice do
- * not cancel against others that were lost; yet simple enough to sum without a loop. */
+/* The offset is odd, so any two ids below 2^62 have different fingerprints. A fingerprint is not
+ * linear, so tasks that ran twice do not cancel out lost ones, yet a series sums without a loop. */
 #define FINGERPRINT_OFFSET UINT64_C(0x6b43a9b5)
 
 static inline uint64_t ledger_fingerprint(uint64_t id)
@@ -86,7 +86,7 @@ static inline void ledger_submit(struct tally *tally, uint64_t id)
     tally->submitted_sum += ledger_fingerprint(id);
 }
 
-/* As if it had never been submitted. */
+/* Undoes ledger_submit. */
 static inline void ledger_withdraw(uint64_t id)
 {
     struct tally *tally = ledger_tally();
@@ -121,7 +121,8 @@ static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count
     ledger_settle_sum(tally, ledger_fingerprint(id), count);
 }
 
-/* The pieces of a range add up to this if they cover it once, since their inner ends cancel. */
+/* If pieces cover a range exactly once, their fingerprints sum to the range's: inner ends
+ * cancel. */
 static inline uint64_t ledger_range_fingerprint(uint64_t begin, uint64_t end)
 {
     return random_at(0, end) - random_at(0, begin);
@@ -162,19 +163,19 @@ void ledger_time_task(int64_t arrival, int64_t start, int64_t finish);
 
 int64_t ledger_settled(void);
 
-/* For one waiter at a time. Returns true once `target` tasks have settled or a share of those
- * missing has, and false if none settles for patience_ns. */
+/* Only one thread may wait at a time. Returns true once `target` tasks have settled, or earlier on
+ * partial progress. Returns false if no task settles for patience_ns. */
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
 
-/* When the last of `total` settled tasks rang for the waiter, which wakes later; else the present.
- */
+/* Returns when task number `total` settled, if it rang; else the current time. This keeps the
+ * waiter's wake-up out of the measurement. */
 int64_t ledger_finish_time(int64_t total);
 
-/* The rest are for when no task is running. */
+/* Call the rest only while no task is running. */
 struct ledger_totals ledger_totals(void);
 /* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. */
 void ledger_reset_timings(int64_t logged);
-/* Every thread's, merged. The caller frees it. */
+/* Merges every thread's histogram of that kind. The caller frees the result. */
 struct histogram *ledger_timings(enum timing_kind kind);
 
 #endif

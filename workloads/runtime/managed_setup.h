@@ -7,7 +7,7 @@
 
 typedef void (*task_finish_fn)(uint64_t id, struct task_times times);
 
-/* Before any pool exists. A timed task ends with whatever *on_finish is at that time. */
+/* Call before any pool exists. Each timed task ends by calling the current *on_finish. */
 void managed_setup(const struct workload_setting *setting, double steps_per_us, uint64_t seed,
                    const task_finish_fn *on_finish);
 

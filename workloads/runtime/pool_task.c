@@ -9,8 +9,8 @@ __attribute__((noinline)) static void perform_and_complete(void *id)
     ledger_complete((uintptr_t)id);
 }
 
-/* Only a thread's first task makes a call, so this needs no stack frame. Aligned, or the
- * floor under every pool would move with whatever is linked before it. */
+/* The empty task. It needs no stack frame, since only a thread's first task makes a call. Its cost
+ * is part of every pool's time, so the alignment keeps that cost independent of link order. */
 __attribute__((aligned(64))) static void only_complete(void *id)
 {
     if (ledger_own_tally)

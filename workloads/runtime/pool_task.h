@@ -5,10 +5,10 @@
 #include "pools/pool.h"
 #include "workloads/tasks/task.h"
 
-/* The task that performs and completes, and reads no clock. */
+/* Returns a task function that does its work and updates the ledger without reading a clock. */
 pool_task_fn task_untimed(void);
 
-/* The id of a timed task is a stamp: when it arrived, counted from an epoch, and from whom. */
+/* A timed task's id is a stamp, which packs its arrival time since an epoch and its producer. */
 enum { STAMP_PRODUCER_BITS = 10 };
 
 static inline uint64_t stamp_make(int64_t since_epoch_ns, int producer)
@@ -34,7 +34,7 @@ struct task_times {
 struct task_times task_perform_timed(uint64_t id);
 /* The same, with `extra` added to the size that the id gives. */
 struct task_times task_spend_timed(uint64_t id, struct task_size extra);
-/* Records wait, service and latency, and completes. */
+/* Records the task's wait, service and latency, and marks it complete in the ledger. */
 void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times);
 
 #endif

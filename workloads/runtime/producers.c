@@ -25,7 +25,7 @@ struct producers {
     struct member members[];
 };
 
-/* Waking a thread takes tens of microseconds, which must pass before the clock starts. */
+/* Starts the clock only once every producer is awake, since waking takes tens of microseconds. */
 static void take_part(struct producers *producers, int index)
 {
     int64_t cpu = producers->size > 1 ? timing_thread_cpu() : 0;

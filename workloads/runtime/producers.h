@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-/* Starts producer `index` (1 or more) in its place. Returns 0 or an errno. */
+/* Starts producer `index` (1 or more) on its assigned CPUs. Returns 0 or an errno. */
 typedef int (*producers_start_fn)(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
 /* `start` is the moment at which all the producers were ready. */
@@ -21,7 +21,7 @@ void producers_free(struct producers *producers);
 /* Runs body on every producer at once, and waits for all of them. Returns their common start. */
 int64_t producers_run(struct producers *producers, producers_body_fn body, void *context);
 
-/* The CPU time that the producers have spent in waiting so far. For producer 0, between rounds. */
+/* The CPU time that the producers have spent waiting so far. Producer 0 calls it between rounds. */
 int64_t producers_waited_ns(const struct producers *producers);
 
 /* One producer's part of `total`; the parts differ by at most 1. */

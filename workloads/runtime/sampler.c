@@ -4,15 +4,14 @@
 
 bool sampler_is_on;
 
-/* Relaxed would do, as each is only a statistic; nothing here is timed, so they keep the default.
- */
+/* These are only statistics, but nothing here is timed, so they keep the default memory order. */
 static _Atomic int64_t waiting, active, in_callers, rejected, timed, latency_sum, longest_latency;
 
 /* Written while there is no pool, or no task yet. */
 static int (*real_execute)(struct pool *pool, pool_task_fn task, void *arg);
 static void (*real_release)(void *context, pool_task_fn task, void *arg);
 
-/* A task's argument is taken, so each of a workload's few functions gets a wrapper of its own. */
+/* A task's argument already holds its id, so each task function needs a wrapper of its own. */
 enum { WRAPPERS = 4 };
 static _Atomic(pool_task_fn) real_tasks[WRAPPERS];
 

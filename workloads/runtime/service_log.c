@@ -47,7 +47,7 @@ void service_log_add(struct service_block *block, struct served_task task)
         /* Relaxed: it only shares out the room. The ledger publishes what is written there. */
         size_t first = atomic_fetch_add_explicit(&taken.count, BLOCK_TASKS, memory_order_relaxed);
         if (first + BLOCK_TASKS > capacity)
-            return; /* The pool runs tasks twice, which the ledger will show. */
+            return; /* Only a pool that runs tasks twice gets here; the ledger will show that. */
         *block = (struct service_block){entries + first, entries + first + BLOCK_TASKS};
     }
     *block->next++ = task;

@@ -1,6 +1,6 @@
 #include "workloads/runtime/subtasks.h"
 
-/* A subtask's id is this bit, which no stamp or address has, and its address. */
+/* A subtask's id is its address plus this bit, which no stamp or address has. */
 #define SUBTASK_BIT (UINT64_C(1) << 61)
 
 /* On its parent's stack, so it is gone once `done` has been posted. */
@@ -12,8 +12,8 @@ struct subtask {
 /* Set before any task exists. */
 static struct job *current;
 
-/* One for each tally, and written only by that tally's holder. They are relaxed, since the detector
- * reads nothing else, and apart from the tallies, which are cleared while it may be looking. */
+/* One for each tally, written only by that tally's holder. Relaxed, since the detector reads
+ * nothing else. They are not in the tallies, which may be cleared while the detector reads. */
 static struct progress {
     alignas(APART) _Atomic int64_t steps;
     _Atomic int64_t waiting;
@@ -88,7 +88,7 @@ int subtasks_deadlocked(struct deadlock_detector *detector, const struct workloa
         steps += atomic_load_explicit(&progress[i].steps, memory_order_relaxed);
         waiting += atomic_load_explicit(&progress[i].waiting, memory_order_relaxed);
     }
-    /* By intervals, not by the clock, so that a process that was stopped is not accused. */
+    /* Count intervals, not clock time, so that a suspended process does not look deadlocked. */
     detector->still_ns = waiting && steps == detector->steps ? detector->still_ns + interval_ns : 0;
     detector->steps = steps;
     return detector->still_ns >= job_patience_ns(params) ? (int)waiting : 0;

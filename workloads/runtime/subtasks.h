@@ -18,10 +18,10 @@ enum { MAX_SUBTASKS = 64 };
 /* Call before any task exists. */
 void subtasks_configure(struct job *job);
 
-/* task_perform_timed, and then the subtasks, whose time is part of its service. */
+/* Like task_perform_timed, but also runs the subtasks, which count towards the service time. */
 struct task_times subtasks_perform_timed(uint64_t id);
 
-/* Books a rejected task or subtask. Returns true for a task, which has a submitter to tell. */
+/* Records a rejected task or subtask. Returns true for a task, whose submitter must be told. */
 bool subtasks_reject(uint64_t id);
 
 /* All zero to begin with. */
@@ -29,13 +29,13 @@ struct deadlock_detector {
     int64_t steps, still_ns;
 };
 
-/* For a thread outside the job, every interval_ns. If tasks are waiting and none has moved for the
- * job's patience, returns how many; else 0. Such a pool may never end, nor let its submitters go,
- * so only the end of the process is sure to end the job. */
+/* A thread outside the job calls this every interval_ns. Returns how many tasks await subtasks if
+ * none has progressed for job_patience_ns; else 0. A deadlocked pool may never release its
+ * submitters, so only ending the process is sure to end the job. */
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 
-/* How to end such a deadlock in the job's pool. */
+/* Advice for the user on avoiding the deadlock with the job's pool. */
 const char *subtasks_advice(void);
 
 #endif

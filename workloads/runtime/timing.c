@@ -40,9 +40,9 @@ static int64_t cpu_if_counted(void)
     return waited_ns ? timing_thread_cpu() : 0;
 }
 
-/* A spin's CPU time. The wall clock would count time for which the thread was preempted, and the
- * CPU clock is too slow to read at the ends of a short wait. So the first and last step go by the
- * wall clock, and the steps between them by the CPU clock. */
+/* Measures a spin's CPU time in steps. The wall clock would include preemption, but the CPU clock
+ * is too slow to read at the ends of a short wait. So the first and last steps use the wall clock,
+ * and the steps between them use the CPU clock. */
 struct spin {
     int64_t step_began, last_poll;
     int64_t cpu; /* At step_began; 0 in the first step. */
@@ -66,7 +66,7 @@ static void spin_go_on(struct spin *spin, int64_t now, bool may_read_cpu)
 
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns)
 {
-    enum { CPU_READ_NS = 2000 }; /* Reading the CPU clock any later could miss the moment. */
+    enum { CPU_READ_NS = 2000 }; /* Stop reading the slow CPU clock this long before the moment. */
     int64_t now = timing_now();
     if (moment - now > spin_ns) {
         int64_t cpu = cpu_if_counted();
@@ -124,13 +124,13 @@ static int64_t spin_for_post(struct wakeup *wakeup, int64_t spin_ns)
 
 static int64_t sleep_for_post(struct wakeup *wakeup, int64_t sleep_ns)
 {
-    /* In slices: a stopped process loses one slice of its patience, not all of it. */
+    /* Sleep in slices, so that suspending the process uses up one slice, not the whole timeout. */
     while (sleep_ns > 0) {
         int64_t slice = sleep_ns < SLEEP_SLICE_NS ? sleep_ns : SLEEP_SLICE_NS;
         struct timespec until = timing_timespec(timing_now() + slice);
         if (sem_clockwait(&wakeup->posts, CLOCK_MONOTONIC, &until) == 0) {
 #ifdef __SANITIZE_THREAD__
-            __tsan_acquire(&wakeup->posts); /* It knows sem_post, but not sem_clockwait. */
+            __tsan_acquire(&wakeup->posts); /* TSan knows sem_post, but not sem_clockwait. */
 #endif
             return timing_now();
         }

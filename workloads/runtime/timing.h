@@ -1,5 +1,5 @@
-/* The two ways in which a producer waits: for a moment, and for a wakeup.
- * A producer spins only if it has a CPU to itself; elsewhere it passes a spin_ns of 0. */
+/* The two ways in which a producer waits: until a given time, and for a wakeup. A producer spins
+ * only if it has a CPU to itself; elsewhere it passes a spin_ns of 0. */
 #ifndef WORKLOADS_RUNTIME_TIMING_H
 #define WORKLOADS_RUNTIME_TIMING_H
 
@@ -13,10 +13,10 @@
 /* The CPU time that the calling thread has used. A system call. */
 int64_t timing_thread_cpu(void);
 
-/* From now on, the CPU time that this thread uses in the waits below is added to *total_ns, which
- * it alone may touch meanwhile. NULL ends that. */
+/* Adds the CPU time of this thread's later waits to *total_ns, which no other thread may touch
+ * meanwhile. Pass NULL to stop. */
 void timing_count_waits(int64_t *total_ns);
-/* For a wait of another kind. */
+/* Adds the CPU time of a wait that did not use the functions below. */
 void timing_add_wait(int64_t cpu_ns);
 
 /* Sleeps, then spins for the last spin_ns, since a sleep overshoots. Returns the time. */
@@ -32,8 +32,8 @@ void wakeup_init(struct wakeup *wakeup);
 void wakeup_post(struct wakeup *wakeup);
 /* Forgets earlier posts. */
 void wakeup_clear(struct wakeup *wakeup);
-/* The time at which it saw the post, or 0 if none came within spin_ns + sleep_ns. Time for which
- * the whole process was stopped does not count. */
+/* Returns the time at which the post was seen, or 0 if none came within spin_ns + sleep_ns. Time
+ * during which the whole process was suspended does not count. */
 int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns);
 
 #define WAKEUP_FOREVER INT64_MAX

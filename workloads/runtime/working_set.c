@@ -76,7 +76,7 @@ static void run_with_block(void *arg)
 {
     unread = arg;
     unread->task(unread->arg);
-    if (unread) /* It was no measured task, but one that only holds a thread. */
+    if (unread) /* A gate task only holds a thread, and never reads its block. */
         give_back(g_steal_pointer(&unread));
 }
 

@@ -8,18 +8,18 @@
 enum {
     WORKING_SET_LINE = 64,
     LARGEST_WORKING_SET = 256 << 20,
-    ALL_WORKING_SETS_MIB = 2048, /* The limit on them together. */
+    ALL_WORKING_SETS_MIB = 2048, /* The limit on all working sets together. */
 };
 
-/* Returns the pool through which to use and destroy `inner`. There is one at a time. */
+/* Returns a wrapper through which to use and destroy `inner`. Only one may exist at a time. */
 struct pool *working_set_wrap(struct pool *inner, size_t bytes);
 /* For the inner pool's release callback: the argument with which the task was submitted. */
 void *working_set_release(void *arg);
-/* Reads the calling task's, if it has one. */
+/* Reads the calling task's working set, if it has one. */
 void working_set_read(void);
-/* Whether a task has gone without, because of the limit. */
+/* Whether the limit has left any task without a working set. */
 bool working_sets_ran_out(void);
-/* Once there is no pool. */
+/* Call only after the pool is destroyed. */
 void working_sets_free(void);
 
 /* Reads and rewrites one word in each cache line. */

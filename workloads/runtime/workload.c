@@ -76,7 +76,7 @@ bool workload_prepare(const struct workload *workload, struct workload_params *p
     return !workload->prepare || workload->prepare(params, error);
 }
 
-/* Interned, since every other reason is a constant. */
+/* A formatted reason is interned, because callers treat every reason as a constant. */
 static const char *managed_unsupported(const struct workload *workload,
                                        const struct workload_params *params,
                                        const struct managed_traits *traits)
@@ -106,7 +106,7 @@ const char *workload_unsupported(const struct workload *workload,
     if ((limits & POOL_ONE_SUBMITTER) &&
         (workload_submitters(params) > 1 || workload->tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
-    /* A replay wants a fresh pool only so that it starts at its first size. */
+    /* A replay needs a fresh pool only if the warm-up could have made the pool grow. */
     bool must_be_new = workload->fresh_pool && (!workload->traits.replays || (limits & POOL_GROWS));
     if ((limits & POOL_ONE_PER_PROCESS) && must_be_new)
         return "its threads last as long as the process, so it cannot be created afresh";
@@ -216,7 +216,7 @@ struct ideal_queue workload_ideal_queue(const struct workload_setting *setting)
 
 int64_t workload_full_load(const struct workload_setting *setting)
 {
-    /* While the longest of the last tasks ends, the other threads are idle. */
+    /* Threads sit idle while the last long task ends, so run enough tasks to dilute that. */
     enum { WAVES_OF_UNEQUAL_TASKS = 32 };
     const struct workload_params *params = &setting->params;
     int threads = workload_concurrency(setting);

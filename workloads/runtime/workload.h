@@ -10,11 +10,11 @@
 #include <glib.h>
 #include <stdalign.h>
 
-/* What a workload's own keys mean to the code that runs it, which never reads those keys. Its
- * `prepare` fills in what applies, and the rest is 0. */
+/* Describes the workload to the shared code, which never reads a workload's own keys. The
+ * workload's `prepare` fills in the fields that apply, and the rest are 0. */
 struct workload_profile {
     int clients;      /* Threads that submit in place of the producers, and wait for each answer. */
-    int subtasks;     /* That each task submits and waits for. */
+    int subtasks;     /* How many subtasks each task submits and waits for. */
     int64_t think_ns; /* Between a client's answer and its next task. */
     double rate;      /* Tasks offered per second, whatever the pool does. */
     const char *input_path; /* A file that gives the tasks. Not valid in a trial's process. */
@@ -22,14 +22,14 @@ struct workload_profile {
     double input_work_ns, input_sleep_ns; /* The means that the file adds to each task. */
     double input_longest_ns;
     int tree_depth;      /* Each submitted task is the root of a binary tree this deep. */
-    double operation_ns; /* A guess at one operation on one thread, where that is not one task. */
+    double operation_ns; /* A guess at an operation's time on one thread, if it is not one task. */
 };
 
-/* One call of the user's task, roughly. It is only for planning and for deadlines. */
+/* The rough cost of one call of the user's task, used only for planning and deadlines. */
 struct task_cost {
     double work_ns, sleep_ns;
-    double slowest_run_ns; /* Of the calls of poolbench_task_run after the first. */
-    double longest_ns;     /* Of any call, creation and destruction included. */
+    double slowest_run_ns; /* The slowest poolbench_task_run, ignoring the first. */
+    double longest_ns;     /* The slowest call of any kind, create and destroy included. */
 };
 
 enum { WORKLOAD_OWN_BYTES = 256, LONGEST_TASK_ARG = 2000 };
@@ -62,9 +62,10 @@ struct workload_setting {
     struct workload_params params;
     const struct pool_design *design;
     struct pool_config config;
-    int workers;      /* The case's size, for pools that have none of their own. */
-    int64_t time_ns;  /* How long a trial should measure. */
-    bool time_is_set; /* By the user; if not, a paced workload may run on for its percentiles. */
+    int workers;     /* The case's worker count, for pools with no size of their own. */
+    int64_t time_ns; /* How long a trial should measure. */
+    /* The user set time_ns. If not, a paced workload may run longer to get enough samples. */
+    bool time_is_set;
 };
 
 /* How many operations make a trial. */
@@ -80,30 +81,31 @@ struct job;
 struct workload {
     const char *name;
     const char *summary;
-    const char *operation; /* What real_time is. */
+    const char *operation; /* Says what real_time measures. */
                            /* A NULL headline is real_time, and a NULL unit is "task". */
     struct traits traits;
     const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
     const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
-    bool has_ideal_queue;      /* Its timed tasks are logged for one. */
+    bool has_ideal_queue;      /* Its timed tasks are logged and replayed on an ideal queue. */
     bool tasks_submit;         /* Its tasks submit tasks. */
-    bool caller_takes_part;    /* By design, so what it runs is not counted as run by the caller. */
-    bool fresh_pool;           /* The timed part must not inherit the warm-up's threads. */
+    /* The caller is meant to run tasks, so they do not count as caller-run. */
+    bool caller_takes_part;
+    bool fresh_pool; /* The timed part must not inherit the warm-up's threads. */
 
-    /* Optional. The unit, if it depends on the keys. */
+    /* Optional. Names the unit of an operation, if that depends on the keys. */
     const char *(*unit_of)(const struct workload_params *params);
     /* Optional. Its own part of workload_prepare. */
     bool (*prepare)(struct workload_params *params, GError **error);
     /* Optional. NULL if it can run, else the reason. */
     const char *(*unsupported)(const struct workload_setting *setting);
-    /* Optional; without it any calibrated count will do. */
+    /* Optional. Without it, the count of operations is calibrated and may be any number. */
     struct workload_length (*length)(const struct workload_setting *setting);
     /* Each of these three reports trouble through job_fail. */
     void (*set_up)(struct job *job);
     /* Returns real_time, in ns, once every task that can finish has finished. */
     double (*run)(struct job *job, int64_t operations);
     void (*tear_down)(struct job *job);
-    /* Optional. Adds its own figures to the row of a sound run. */
+    /* Optional. Adds the workload's own figures to the row of a successful run. */
     void (*report)(const struct job *job, struct facts *figures);
 };
 
@@ -112,7 +114,7 @@ extern const struct key workload_common_keys[];
 /* A common key or one of its own; NULL if it has none of that name. */
 const struct key *workload_key(const struct workload *workload, const char *name);
 struct workload_params workload_default_params(const struct workload *workload);
-/* With the headline and the unit filled in. */
+/* Returns the workload's traits, with the default headline and unit filled in. */
 struct traits workload_traits(const struct workload *workload,
                               const struct workload_params *params);
 /* While planning: checks that the keys agree, reads any file that they name, and fills in the
@@ -130,12 +132,12 @@ double workload_work_ns(const struct workload_params *params);
 double workload_task_ns(const struct workload_params *params);
 /* The same for one operation: a task, or a guess at a whole loop or computation. */
 double workload_operation_ns(const struct workload_params *params);
-/* Whether a task spends some of that time blocked. */
+/* Whether a task spends any time blocked. */
 bool workload_sleeps(const struct workload_params *params);
 /* Whether the keys give a task anything to do. */
 bool workload_has_tasks(const struct workload_params *params);
 
-/* No task occupies one for longer, subtasks aside. */
+/* The longest that any task occupies a thread, not counting subtasks. */
 double workload_longest_task_ns(const struct workload_params *params);
 bool workload_sizes_vary(const struct workload_params *params);
 /* Whichever of work and sleep names the classes of tasks; its class_count is 0 if neither does. */
@@ -146,12 +148,12 @@ int workload_submitters(const struct workload_params *params);
 /* How many tasks the pool can have in progress at once. */
 int workload_concurrency(const struct workload_setting *setting);
 
-/* The workers of the ideal queue that the pool is set against. */
+/* The number of workers in the ideal queue that the pool is compared with. */
 int workload_ideal_workers(const struct workload_setting *setting);
 struct ideal_queue workload_ideal_queue(const struct workload_setting *setting);
 
-/* The fewest tasks whose time shows the pool's throughput, and not that of a pool left half empty:
- * one for each thread, or many if they differ in length. */
+/* The fewest tasks that keep the pool full for long enough to show its throughput: one for each
+ * thread, or many if tasks differ in length. */
 int64_t workload_full_load(const struct workload_setting *setting);
 
 /* How many periods fill a trial, at least two. Unless the user set the time, the trial is

@@ -1,4 +1,4 @@
-/* Clocks, in nanoseconds. A moment is one of the monotonic clock. */
+/* Clocks, in nanoseconds. A `moment` is a time on the monotonic clock. */
 #ifndef WORKLOADS_TASKS_CLOCK_H
 #define WORKLOADS_TASKS_CLOCK_H
 

@@ -1,4 +1,5 @@
-/* Task sizes. A draw depends on its random bits alone, so every pool can be given the same. */
+/* Task sizes. A draw depends on its random bits alone, so every pool can be given the same
+ * sizes. */
 #ifndef WORKLOADS_TASKS_DISTRIBUTION_H
 #define WORKLOADS_TASKS_DISTRIBUTION_H
 
@@ -8,10 +9,10 @@
 
 /* The index of a class of a mix. */
 int distribution_pick_class(const struct key_distribution *mix, uint64_t bits);
-/* In these two, class_index counts only for a mix. */
+/* These two use class_index only for a mix. */
 struct key_law distribution_law(const struct key_distribution *from, int class_index);
 double distribution_draw_ns(const struct key_distribution *from, int class_index, uint64_t bits);
-/* No draw is longer. */
+/* An upper bound on any draw. */
 double distribution_longest_ns(const struct key_distribution *from);
 
 #endif

@@ -1,4 +1,4 @@
-/* Fibonacci numbers with no cut-off: nearly all of the time is the joins'. */
+/* Fibonacci numbers with no serial cut-off, so nearly all of the time goes to joins. */
 #include "workloads/kinds/kernels/kernel.h"
 
 enum { LARGEST_N = 42 };
@@ -8,7 +8,7 @@ struct call {
     int n, sum;
 };
 
-/* Aligned, or the cost of a join would move with whatever is linked before it. */
+/* The alignment keeps the cost of a join independent of the code that is linked before it. */
 __attribute__((aligned(64))) static void fib(void *arg)
 {
     struct call *call = arg;
@@ -31,7 +31,7 @@ static int64_t fibonacci(int n)
     return current;
 }
 
-/* One fewer than the leaves. Counting them would add to the cost of each. */
+/* There is one join fewer than there are leaves. Counting joins as they run would slow them. */
 static int64_t joins(int n)
 {
     return fibonacci(n + 1) - 1;

@@ -11,24 +11,24 @@ struct kernel_result {
 
 struct kernel {
     int default_n;
-    const char *sizes; /* Which n it takes, for a message. */
-    /* The right answer, or -1 if it does not take that n. */
+    const char *sizes; /* Describes the valid values of n, for error messages. */
+    /* Returns the right answer, or -1 if n is not valid. */
     int64_t (*answer)(int n);
     /* Roughly what one computation takes on one thread. */
     double (*guess_ns)(int n);
-    /* From a task of the pool, one computation at a time. */
+    /* Called from a task of the pool, for one computation at a time. */
     struct kernel_result (*compute)(struct pool *pool, int n);
 
-    /* For a kernel with data, all four; else none. They are not timed. */
+    /* A kernel with data has all four of these, and any other has none. They are not timed. */
     void (*open)(int n, uint64_t seed);
     void (*reset)(int n);
-    int64_t (*read_answer)(int n); /* In place of compute's. */
+    int64_t (*read_answer)(int n); /* Replaces the answer that compute returned. */
     void (*close)(void);
 };
 
 extern const struct kernel kernel_fib, kernel_nqueens, kernel_uts, kernel_sort;
 
-/* For the results of a join's halves. It adds, so that a half that ran twice spoils the answer. */
+/* Adds up the results of a join's halves. With +=, a half that ran twice spoils the answer. */
 static inline void kernel_add_join(struct kernel_result *sum, struct kernel_result a,
                                    struct kernel_result b)
 {

@@ -33,7 +33,7 @@ struct sort {
     int64_t joins;
 };
 
-/* No branch depends on an item, so repeating an input teaches the CPU nothing. */
+/* No branch depends on an item, so repeating an input does not train the branch predictor. */
 static void merge_serially(struct run left, struct run right, uint32_t *to)
 {
     size_t i = 0, j = 0;
