@@ -51,7 +51,7 @@ struct executor_ops {
      * only if tasks are queued. */
     bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
     /* Optional; needs grow. With main_lock held: makes an idle worker look for work again, and
-     * returns whether this call woke it. A design that has this must serve the help list. */
+     * returns whether this call woke it. A design that has this must serve help.h. */
     bool (*interrupt_if_idle)(struct worker *worker);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);

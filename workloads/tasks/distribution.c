@@ -2,8 +2,8 @@
 
 #include "workloads/tasks/random.h"
 
-/* A lognormal is cut off this many sigmas up, where 3 draws in 10 million lie, so that a long task
- * can be told from a hang. */
+/* A lognormal is capped this many sigmas up, so that a long task can be told from a hang. The cap
+ * affects 3 draws in 10 million. */
 #define HIGHEST_SIGMAS 5.0
 
 struct key_law distribution_law(const struct key_distribution *from, int class_index)
@@ -47,7 +47,7 @@ double distribution_longest_ns(const struct key_distribution *from)
     double longest = 0;
     for (int i = 0; i < (from->shape == KEY_MIX ? from->class_count : 1); i++) {
         struct key_law law = distribution_law(from, i);
-        /* The other shapes rise with their bits. */
+        /* Every other shape draws its largest value from the largest bits. */
         longest =
             fmax(longest, law.shape == KEY_LOGNORMAL ? lognormal_at(law, HIGHEST_SIGMAS)
                                                      : distribution_draw_ns(from, i, UINT64_MAX));

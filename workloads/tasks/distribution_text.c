@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define MIX_EXAMPLE "mix(short:95%:1ms,long:5%:exp(50ms))"
-/* Past this, the draws that are cut off would take a noticeable part of the mean with them. */
+/* With a larger sigma, capping the longest draws would noticeably lower the mean. */
 #define HIGHEST_SIGMA 2.5
 
 const struct distribution_form distribution_forms[] = {
@@ -105,7 +105,7 @@ static bool parse_class(const struct key *key, const char *text, struct key_clas
     g_auto(GStrv) fields = g_strsplit(text, ":", 3);
     if (g_strv_length(fields) != 3)
         return input_error(error, "'%.60s' is not NAME:SHARE:SIZE; write %s", text, MIX_EXAMPLE);
-    /* It becomes part of a metric's name. */
+    /* The name becomes part of a metric's name, so its characters are limited. */
     g_autofree char *name = g_strstrip(g_ascii_strdown(fields[0], -1));
     if (!*name || name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")] ||
         g_strlcpy(into->name, name, sizeof into->name) >= sizeof into->name)

@@ -18,7 +18,7 @@ extern const struct distribution_form distribution_forms[];
 /* Every duration in the text must lie within the key's limits. */
 bool distribution_parse(const struct key *key, const char *text, struct key_distribution *into,
                         GError **error);
-/* In nanoseconds, as distribution_parse reads it. Free it with g_free. */
+/* Formats in nanoseconds, in a form that distribution_parse reads. Free the result with g_free. */
 char *distribution_text(const struct key_distribution *distribution);
 
 #endif

@@ -9,7 +9,7 @@
 
 /* What such a value looks like, such as "DURATION". */
 const char *quantity_syntax(const struct key *key);
-/* The number, in the field's unit and within the key's limits. */
+/* Parses the number into the field's unit, and checks it against the key's limits. */
 bool quantity_parse(const struct key *key, const char *text, double *value, GError **error);
 
 #endif

@@ -17,7 +17,7 @@ double task_calibrate(void);
 void task_configure(const struct key_distribution *work, const struct key_distribution *sleep,
                     double steps_per_us, uint64_t seed);
 
-/* After task_configure: every task first calls `extra`, which may be NULL. */
+/* Makes every task call `extra` first; it may be NULL. Call this after task_configure. */
 void task_add(void (*extra)(void *context, uint64_t id), void *context);
 
 struct task_size {
@@ -26,7 +26,7 @@ struct task_size {
 
 struct task_size task_size_of(uint64_t id);
 
-/* What the task does, without the book-keeping. */
+/* Does the task's work and sleep, without updating the ledger. */
 void task_perform(uint64_t id);
 
 void task_spend(uint64_t id, struct task_size size);
@@ -35,7 +35,7 @@ bool task_is_empty(void);
 
 enum { TASK_NO_CLASS = -1 };
 
-/* The index of its class in the mix, or TASK_NO_CLASS if there is no mix. */
+/* The index of the task's class in the mix, or TASK_NO_CLASS if there is no mix. */
 int task_class_of(uint64_t id);
 
 #endif

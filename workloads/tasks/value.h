@@ -1,4 +1,4 @@
-/* The text of a key's value, read into its field. */
+/* Parses the text of a key's value into the key's field. */
 #ifndef WORKLOADS_TASKS_VALUE_H
 #define WORKLOADS_TASKS_VALUE_H
 
@@ -30,7 +30,7 @@ bool value_read(const struct key *key, const char *text, struct value *value, GE
 /* `target` and `source` are the struct that the key's table describes. */
 void value_store(const struct value *value, void *target);
 struct value value_load(const struct key *key, const void *source);
-/* Reads and stores. */
+/* Does value_read and then value_store. */
 bool value_parse(const struct key *key, const char *text, void *target, GError **error);
 /* Stores every fallback that the table has. table may be NULL. */
 void value_set_fallbacks(const struct key *table, void *target);

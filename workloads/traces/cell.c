@@ -44,7 +44,7 @@ struct decimal {
     long exponent;
 };
 
-/* Digits past the 24th lie below a nanosecond in any time that fits. */
+/* Keeps only 24 digits: in any time that fits, later digits are below a nanosecond. */
 static size_t take_digits(const char **text, struct decimal *number, bool fraction)
 {
     const wide full = (wide)100000000000 * 1000000000000;
@@ -157,8 +157,8 @@ static enum cell_status read_clock(const char *text, struct cell *cell, const ch
     return *text ? refuse(why, cure) : CELL_OK;
 }
 
-/* Returns the seconds of an ordinary "hh:mm:ss" and leaves midnight, so that a day's rows share one
- * memo. Anything else stays for GLib to judge. */
+/* Returns an ordinary "hh:mm:ss" as seconds and overwrites it with midnight, so that a day's rows
+ * all hit the memo. Any other form is left for GLib to parse. */
 static int take_time_of_day(char *time, size_t length)
 {
     int seconds = 0;
@@ -181,9 +181,9 @@ static bool is_summer_time(const char *zone)
            (strlen(zone) == 4 && g_str_has_suffix(zone, "EST") && *zone != 'A');
 }
 
-/* A name such as CET stands for several offsets, but only the time between stamps matters. So a
- * file may have one name for winter and one for summer, which is an hour ahead. NULL if it is a
- * third, or no such name. */
+/* A zone's name can be ambiguous, but only the time between stamps matters. So a file may use one
+ * name for winter, read as UTC, and one for summer, an hour ahead. Returns NULL for a third name,
+ * or for text that is not a zone's name. */
 static const char *offset_of_named_zone(const char *zone, struct date_memo *memo)
 {
     size_t length = strspn(zone, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -235,7 +235,7 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     return CELL_OK;
 }
 
-/* From 1, for an English name of three letters, which logs write in any locale. Else 0. */
+/* Returns 1 to 12 for a three-letter English month, which logs use in any locale; else 0. */
 static int month_named(const char *text)
 {
     static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
@@ -245,8 +245,8 @@ static int month_named(const char *text)
     return 0;
 }
 
-/* A stamp without a year is put in a common year, which moves on when the months wrap round. Once
- * a 29 February has shown that the year has one, the later days move on by a day. */
+/* A stamp without a year is placed in a non-leap year, which advances when the months wrap round.
+ * Once a 29 February has appeared, that day and the later ones are shifted by a day. */
 static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *extra_ns)
 {
     enum { BETWEEN_COMMON_YEARS = 2002 };

@@ -1,5 +1,5 @@
-/* One cell of a trace as a time. All arithmetic is on integers: a double holds a time since 1970
- * only to 256 ns. */
+/* Parses one cell of a trace as a time. All arithmetic is on integers, because a double holds a
+ * time since 1970 only to the nearest 256 ns. */
 #ifndef WORKLOADS_TRACES_CELL_H
 #define WORKLOADS_TRACES_CELL_H
 
@@ -25,19 +25,20 @@ extern const char *const cell_form_names[];
 struct cell {
     int64_t ns; /* For a date, since 1970. */
     enum cell_form form;
-    const struct duration_unit *unit; /* The cell's own, or NULL. */
+    const struct duration_unit *unit; /* The unit written in the cell, or NULL. */
     char mark;                        /* What was read as a number's decimal mark, or 0. */
     bool mark_may_group;              /* As in 1,234, where it could separate thousands. */
     bool rounded;                     /* As in 1.55178E+12: an exponent hides whole seconds. */
 };
 
-/* What the earlier rows' dates say about the next one's. */
+/* What the dates of earlier rows tell us about the next row's date. */
 struct date_memo {
-    /* The last date, mostly without its time of day: the next row tends to have the same. */
+    /* Caches the last date parsed, usually without its time of day, since rows tend to share a
+     * day. */
     char text[48];
     int64_t seconds;
     char zones[2][6]; /* The names that the file uses for winter and for summer time. */
-    /* For stamps without a year: the last month, and the new years that have passed. */
+    /* For stamps without a year: the last month seen, and how many new years have passed. */
     int month, years;
     bool saw_leap_day;
 };

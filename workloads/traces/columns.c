@@ -15,13 +15,13 @@ static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "s
 
 /* What one cell of the header says. */
 struct name {
-    int role;   /* That its first word names, or -1. */
+    int role;   /* The role that its first word names, or -1. */
     bool exact; /* The other words are understood too. */
     bool vague_length;
     const struct duration_unit *unit;
 };
 
-/* The S of "mS" starts no word, or the unit would be read as minutes. */
+/* The S of "mS" does not start a word, or the unit would be read as minutes. */
 static bool starts_camel_word(const char *at)
 {
     return g_ascii_islower(at[-1]) && g_ascii_isupper(*at) &&
@@ -71,8 +71,8 @@ static struct name read_name(const char *text)
     return name;
 }
 
-/* An arrival column whose name is only partly understood still marks the header, so that the
- * message can name it; but any better line wins. */
+/* A partly understood arrival column still scores, so that an error message can name it. Any line
+ * with better names wins. */
 int columns_score(const struct table_row *row)
 {
     int score = 0;
@@ -85,7 +85,7 @@ int columns_score(const struct table_row *row)
     return has_arrival ? score : 0;
 }
 
-/* A column that was meant to be read must not be passed over. */
+/* Refuses a column that was probably meant to be read but would be silently ignored. */
 static bool check_unread(const struct columns *columns, const char *text, GError **error)
 {
     struct name name = read_name(text);

@@ -16,10 +16,10 @@ struct columns {
     size_t count;
 };
 
-/* What a name that is wholly understood adds to the score. */
+/* What a fully understood column name adds to a header's score. */
 enum { COLUMNS_EXACT_SCORE = 4 };
 
-/* How many of a trace's columns the row names, if one of them is the arrival; else 0. */
+/* Scores the row as a header by the trace columns that it names. 0 if none is the arrival. */
 int columns_score(const struct table_row *row);
 bool columns_read(struct columns *columns, const struct table_row *header, GError **error);
 void columns_clear(struct columns *columns);

@@ -1,4 +1,5 @@
-/* A kind of file that announces itself. Each is defined in formats/, and listed in trace_file.c. */
+/* A file format that can be recognized from its content. Each is defined in formats/, and listed in
+ * trace_file.c. */
 #ifndef WORKLOADS_TRACES_FORMAT_H
 #define WORKLOADS_TRACES_FORMAT_H
 
@@ -7,7 +8,7 @@
 
 struct trace_format {
     const char *name;
-    /* By the input's head. */
+    /* Judges by the input's first lines. */
     bool (*recognizes)(const struct input *input);
     /* Adds at least one task, and says how it understood the file. */
     bool (*read)(struct input *input, struct reading *reading, GError **error);

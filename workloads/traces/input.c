@@ -63,7 +63,8 @@ static bool check_line_count(size_t lines, GError **error)
                        INPUT_MAX_LINES);
 }
 
-/* Counting is many times faster than parsing, and needs no memory. 0 for a pipe or a small file. */
+/* Counts lines first, so that an oversized file is refused quickly. 0 for a pipe or a small
+ * file. */
 static size_t count_lines_ahead(int fd)
 {
     struct stat status;
@@ -139,7 +140,7 @@ bool input_fail_at(size_t line, GError **error)
     return false;
 }
 
-/* Any line within the limit is in the buffer with its end, or is the file's last. */
+/* The caller has filled the buffer, so it holds the whole of any line that is within the limit. */
 static bool take_line(struct input *input, struct line *line, GError **error)
 {
     line->text = input->next;

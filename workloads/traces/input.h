@@ -22,11 +22,11 @@ bool input_head_matches(const struct input *input, const char *pattern);
 bool input_is_binary(const struct input *input);
 
 struct line {
-    char *text; /* Without its end. The receiver may change it. */
+    char *text; /* Without the line ending. The receiver may modify it. */
     size_t size;
     size_t number; /* From 1. */
     bool damaged;  /* It holds a zero byte, as after a crash. */
-    bool unended;  /* The file stops in it, with no line end. */
+    bool unended;  /* The file ends in this line, with no line ending. */
 };
 
 typedef bool line_receiver(void *data, const struct line *line, GError **error);

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-/* After so many lines with none understood, the rest of a large file is not worth the wait. */
+/* Give up on a file after this many lines if none was understood. */
 enum { HOPELESS_LINES = 100000 };
 
 struct line_counts {
     const struct log_reader *reader;
     size_t lines[LINE_NOT_UNDERSTOOD + 1];
     size_t first_strange_line;
-    /* The line that best shows why a file is refused. A title or a start-up line shows nothing, so
-     * this is the first whose fault is known, or else the longest. */
+    /* The line to quote when refusing the file: the first with a known fault, or else the longest.
+     * The very first bad line is often just a title or a start-up message. */
     size_t telling_line, telling_size;
     char *reason;
 };
@@ -36,7 +36,7 @@ static bool on_line(void *data, const struct line *line, GError **error)
     struct line_counts *counts = data;
     if (strspn(line->text, " \t") == line->size)
         return true;
-    char start[160]; /* A reader may cut the line up. */
+    char start[160]; /* A copy, since read_line may modify the line. */
     bool may_tell = counts->telling_size < SIZE_MAX;
     if (may_tell)
         g_strlcpy(start, line->text, sizeof start);
@@ -59,8 +59,7 @@ static bool on_line(void *data, const struct line *line, GError **error)
 static bool conclude(const struct line_counts *counts, struct reading *reading, GError **error)
 {
     size_t strange = counts->lines[LINE_NOT_UNDERSTOOD];
-    /* Against the requests alone, or start-up lines and other metrics could outvote a misreading.
-     */
+    /* Compare with the requests alone, or lines that are not requests could hide a wrong format. */
     if (strange > counts->lines[LINE_TASK])
         return refuse(counts, error);
     if (counts->lines[LINE_TASK] == 0)

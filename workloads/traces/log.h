@@ -1,5 +1,5 @@
-/* A log has one event a line. Not all are requests, and a few may be damaged, so lines are skipped
- * and counted where a table's rows would be refused. */
+/* Reads a log, which has one event per line. Some lines are not requests and a few may be damaged,
+ * so bad lines are skipped and counted, whereas a table's bad rows are refused. */
 #ifndef WORKLOADS_TRACES_LOG_H
 #define WORKLOADS_TRACES_LOG_H
 
@@ -13,8 +13,8 @@ struct log_reader {
      * *why. Not called for blank lines. */
     enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
     void *data;
-    const char *meaning; /* Where the times come from. */
-    const char *cure;    /* For a file whose lines are not understood. */
+    const char *meaning; /* Tells the user where the times come from. */
+    const char *cure;    /* Advice for a file whose lines are not understood. */
 };
 
 /* Refuses a log that has no request, or of which most lines are not understood. */

@@ -31,7 +31,7 @@ static bool has(const struct matcher *matcher, enum group group)
     return matcher->groups[group].number > 0;
 }
 
-/* Whether the pattern has a use of its own for the group, as in \k<quote>. */
+/* Whether the pattern refers back to the group, as in \k<quote>. */
 static bool is_referred_to(const char *pattern, const char *name)
 {
     g_autofree char *reference =
@@ -59,7 +59,7 @@ static bool add_group(struct matcher *matcher, const char *name, GError **error)
         g_strlcpy(matcher->groups[group].name, name, sizeof matcher->groups[group].name);
         return true;
     }
-    /* A misspelt group would otherwise leave its times out without a word. */
+    /* Refuse unknown names, or a misspelt group would silently lose its times. */
     bool is_preset = matcher->pattern->meaning != NULL;
     return number <= 0 || is_preset || is_referred_to(matcher->pattern->request, name) ||
            input_error(error,
@@ -146,7 +146,7 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
     if (g_strcmp0(work, "-") == 0 || g_strcmp0(sleep, "-") == 0)
         return LINE_NO_REQUEST;
     if (is_unwanted_outbound(matcher, line))
-        return LINE_COMMENT; /* They are counted apart. */
+        return LINE_COMMENT; /* Outbound lines have their own count. */
     if (sleep && !*sleep && matcher->pattern->work_out_sleep) {
         matcher->pattern->work_out_sleep(match, matcher->groups[GROUP_SLEEP].text);
         sleep = matcher->groups[GROUP_SLEEP].text->str;

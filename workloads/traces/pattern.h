@@ -8,12 +8,13 @@
 
 struct log_pattern {
     const char *request;
-    /* Tried on the lines that `request` leaves; the rest are not understood. NULL for a pattern of
-     * the user's, which leaves lines out on purpose. */
+    /* Matches the lines to skip among those that `request` does not match; the rest count as not
+     * understood. NULL for a user's pattern, which skips every line that it does not match. */
     const char *no_request;
-    const char *meaning, *cure; /* As in struct log_reader. The groups' names if meaning is NULL. */
-    /* Optional. Requests that the server made itself. They count only if the log has no others, as
-     * a gateway's has not. */
+    /* As in struct log_reader. A NULL meaning is built from the groups' names. */
+    const char *meaning, *cure;
+    /* Optional. Matches requests that the server itself sent. They count only if the log has no
+     * other requests, as in a gateway's log. */
     const char *outbound;
     /* Optional. Fills in the duration of a request whose sleep group matched nothing. */
     void (*work_out_sleep)(const GMatchInfo *match, GString *sleep);

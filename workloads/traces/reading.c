@@ -3,7 +3,7 @@
 #include "results/base/error.h"
 #include "workloads/traces/stamps.h"
 
-/* Past these, a unit or a row is wrong. They also keep every sum of times in range. */
+/* A value past these limits means a wrong unit or row. They also keep sums of times in range. */
 #define MAX_DURATION_NS (24 * NS_PER_HOUR)
 #define MAX_SPAN_NS (NS_PER_HOUR * 24 * 366)
 
@@ -138,7 +138,8 @@ void reading_note_count(struct reading *reading, const char *what, size_t count)
 
 bool reading_check_requests(const struct reading *reading, GError **error)
 {
-    /* No server answers a quarter of its requests this quickly, or half of them this slowly. */
+    /* No real server answers a quarter of its requests under quickest_ns, or half over
+     * slowest_ns. */
     const int64_t quickest_ns = MAX(reading->quickest_request_ns, 10000),
                   slowest_ns = 600 * NS_PER_S;
     size_t timed = 0, quick = 0, slow = 0;
@@ -164,7 +165,7 @@ bool reading_check_requests(const struct reading *reading, GError **error)
                        reading->if_too_quick ? reading->if_too_quick : cure);
 }
 
-/* Whether a clock gave the arrivals, and dropped the fractions. Offsets are meant as written. */
+/* Whether the arrivals are clock times truncated to whole seconds. Offsets are taken as exact. */
 static bool stamped_to_the_second(const struct reading *reading)
 {
     enum cell_form form = reading->first_arrival.form;

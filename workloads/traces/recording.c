@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Above the descriptors that a child process is given in place of its parent's. */
+/* Stay above the low descriptors, which are replaced in a child process. */
 enum { LOWEST_FD = 10 };
 enum { TASK_BYTES = sizeof(struct trace_task), TASKS_PER_MOVE = 1 << 20 };
 
@@ -26,7 +26,7 @@ static int create_memory_file(void)
 static bool write_tasks(int fd, const struct trace_task *tasks, size_t first, size_t end)
 {
     size_t size = (end - first) * TASK_BYTES;
-    errno = ENOSPC; /* For a short write, which sets none. */
+    errno = ENOSPC; /* A short write does not set errno. */
     return pwrite(fd, tasks + first, size, (off_t)(first * TASK_BYTES)) == (ssize_t)size;
 }
 

@@ -5,8 +5,8 @@
 /* How far out of order a log may be. Many write a row when its request ends. */
 #define DISORDER_NS (600 * NS_PER_S)
 
-/* Clocks go back on the hour, from midnight to four. A log that began less than an hour before
- * cannot be told from two servers' logs of that hour. */
+/* Clocks go back on the hour, between midnight and four. The log must begin well before the
+ * repeated hour, or it could just be two servers' logs of that hour joined together. */
 static bool clock_went_back(int64_t first_ns, int64_t before_ns, int64_t after_ns)
 {
     int64_t repeated_ns = after_ns - after_ns % NS_PER_HOUR;
@@ -15,7 +15,7 @@ static bool clock_went_back(int64_t first_ns, int64_t before_ns, int64_t after_n
            before_ns > repeated_ns + NS_PER_HOUR - DISORDER_NS;
 }
 
-/* Whether the rows are in order, but for one change of the clock. */
+/* Whether the rows are in order except for exactly one change of the clock. `repair` undoes it. */
 static bool follow_clock(GArray *tasks, int64_t origin_ns, bool repair)
 {
     bool changed = false;
@@ -27,7 +27,8 @@ static bool follow_clock(GArray *tasks, int64_t origin_ns, bool repair)
             changed = true;
             change_ns = latest_ns;
         }
-        /* Just after the change, a row that is in order as it stands began before it. */
+        /* Just after the change, a row that is already in order began before it, and is not
+         * moved. */
         if (changed && (latest_ns > change_ns + 2 * DISORDER_NS || ns < change_ns - DISORDER_NS))
             ns += NS_PER_HOUR;
         if (ns < latest_ns - DISORDER_NS)
@@ -56,8 +57,8 @@ static void merge(struct trace_task *first, struct trace_task *middle, struct tr
         *out++ = middle < end && middle->arrival_ns < aside[i].arrival_ns ? *middle++ : aside[i++];
 }
 
-/* A log is nearly in order, and then this takes next to no memory. GLib's stable sort always takes
- * a second copy, which for a day's traffic is 600 MB. */
+/* On a nearly sorted log this needs almost no extra memory. GLib's stable sort always makes a full
+ * copy, which is 600 MB for a day's traffic. */
 static void merge_sort(struct trace_task *tasks, size_t count)
 {
     for (size_t run = 1; run < count; run *= 2) {

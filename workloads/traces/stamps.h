@@ -7,11 +7,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* For local times in the file's order, which count from origin_ns. If the clock went back at the
- * end of daylight saving time, adds an hour to the later ones, and returns true. */
+/* Takes local times in the file's order, counted from origin_ns. If the clock went back at the end
+ * of daylight saving time, adds an hour to the later ones and returns true. */
 bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns);
 
-/* Tasks that arrive together keep the file's order, read backwards if it lists the newest first. */
+/* Sorts by arrival. Ties keep the file's order, or its reverse if the file lists newest first. */
 void stamps_sort(GArray *tasks);
 
 /* Moves the sorted tasks to random moments of their seconds. That is how independent clients

@@ -57,7 +57,7 @@ static void splitter_clear(struct splitter *splitter)
     g_ptr_array_unref(splitter->cells);
 }
 
-/* Takes a line without its end. */
+/* Takes one line, without its line ending. */
 static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t size)
 {
     if (splitter->complete) {
@@ -92,7 +92,7 @@ static int score_line(const struct table_reader *reader, const char *line, size_
     if (splitter_feed(&splitter, line, size)) {
         struct table_row row = splitter_row(&splitter, 0);
         score = reader->score_header(&row);
-        /* Of two delimiters that find the same columns, the one that splits the line is meant. */
+        /* If two delimiters find the same columns, prefer one that actually splits the line. */
         score = score ? 2 * score + (row.count > 1) : 0;
     }
     splitter_clear(&splitter);
@@ -120,10 +120,11 @@ static bool find_header(const struct input *input, const struct table_reader *re
         data_since_best |= has_number(line, size);
         for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
             int score = score_line(reader, line, size, *delimiter);
-            /* Without a header, the lines above are data too, and must not pass for titles. */
+            /* In a file with no header, the table must start at the first line of data. */
             if (reader->header_is_row && data_above)
                 score = 0;
-            /* A title such as "Arrivals" ties with the header below it. */
+            /* On a tie, prefer the later line: a title such as "Arrivals" can score like the
+             * header. */
             if (score > best ||
                 (score && score == best && number > start->line && !data_since_best)) {
                 best = score;
@@ -142,12 +143,12 @@ bool table_has_header(const struct input *input, const struct table_reader *read
     return find_header(input, reader, &start);
 }
 
-/* The rows' way from the file to the reader. */
+/* The state of passing rows from the file to the reader. */
 struct stream {
     const struct table_reader *reader;
     void *data;
     struct splitter splitter;
-    GString *header; /* As splitter.text had it; NULL until then. */
+    GString *header; /* A copy of splitter.text for the header; NULL until it is read. */
     size_t header_count;
     size_t first_line, last_line;
     size_t row_line, row_bytes;
@@ -208,8 +209,8 @@ static bool on_line(void *data, const struct line *line, GError **error)
     return feed_line(stream, line, error) || input_fail_at(stream->row_line, error);
 }
 
-/* The file may stop inside a quoted cell. A quote that opened on an earlier line may have swallowed
- * whole rows. */
+/* Handles a file that ends inside a quoted cell. A torn last line is delivered. A quote opened on
+ * an earlier line is an error, since it may have swallowed whole rows. */
 static bool finish(struct stream *stream, GError **error)
 {
     if (stream->row_bytes == 0)

@@ -11,11 +11,11 @@ struct table_row {
     size_t line; /* Where the row starts, from 1. */
     char delimiter;
     bool unended; /* The file stops in this row, with no line end. */
-    bool cut;     /* It is unended, and has fewer cells than the header, counting empty ones. */
+    bool cut;     /* The row is unended and has fewer cells than the header, counting empty ones. */
 };
 
 struct table_reader {
-    /* The line that scores highest is the header. 0: it cannot be one. */
+    /* The line that scores highest is the header. A score of 0 rules a line out. */
     int (*score_header)(const struct table_row *row);
     /* If set, that line is the first row too. */
     bool header_is_row;
@@ -25,7 +25,7 @@ struct table_reader {
 };
 
 bool table_has_header(const struct input *input, const struct table_reader *reader);
-/* The input must have a header. An error from a callback gets the row's line put before it. */
+/* The input must have a header. A callback's error is prefixed with the row's line number. */
 bool table_read(struct input *input, const struct table_reader *reader, void *data, GError **error);
 
 /* The column of this name, in any letter case, or -1. */

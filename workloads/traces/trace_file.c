@@ -5,7 +5,7 @@
 #include "workloads/traces/format.h"
 #include "workloads/traces/formats/access_log.h"
 
-/* The first that recognizes a file reads it. */
+/* The first format that recognizes a file reads it. */
 #define FORMATS(FORMAT)       \
     FORMAT(format_jmeter_xml) \
     FORMAT(format_k6_json)    \
@@ -57,7 +57,7 @@ static struct trace_file *read_source(const struct trace_source *source, GError 
     g_autoptr(GString) understood = g_string_new(NULL);
     struct reading reading = {.tasks = tasks, .understood = understood};
     const char *format;
-    /* Only a table of the user's own holds tasks that need not be requests. */
+    /* Every format but the user's own CSV records requests, whose durations must be plausible. */
     bool read = read_input(input, source, &reading, &format, error) &&
                 (g_str_equal(format, format_csv.name) || reading_check_requests(&reading, error));
     input_close(input);

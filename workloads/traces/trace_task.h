@@ -13,7 +13,7 @@ struct trace_task {
     int64_t sleep_ns;
 };
 
-/* Some tasks, sorted by arrival. It does not own them, and the first need not arrive at 0. */
+/* A view of some tasks, sorted by arrival. The first need not arrive at 0. */
 struct trace_part {
     const struct trace_task *tasks;
     size_t count;

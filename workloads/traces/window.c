@@ -23,7 +23,7 @@ struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t
     return (struct trace_part){part.tasks + first, MAX(first, end) - first};
 }
 
-/* One request of an hour does not make its minute the busiest. */
+/* Caps a task's load, so that one hour-long request does not make its minute the busiest. */
 static int64_t load_of(const struct trace_task *task, int64_t period_ns)
 {
     return MIN(task->work_ns + task->sleep_ns, MAX(period_ns, 60 * NS_PER_S));

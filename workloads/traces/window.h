@@ -15,9 +15,9 @@ struct trace_window {
 /* The tasks with from_ns <= arrival_ns < to_ns. There may be none. */
 struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t to_ns);
 
-/* The period whose arrivals bring the most work and sleep; of equals, the one with the most tasks,
- * and then the earliest. A task counts for at most the period or a minute. length_ns must be
- * positive. */
+/* Returns the period whose arrivals bring the most work and sleep. Ties go to the period with the
+ * most tasks, then the earliest. A task counts for at most length_ns or a minute, whichever is
+ * longer. length_ns must be positive. */
 struct trace_part trace_busiest(struct trace_part part, int64_t length_ns);
 
 /* Narrows a whole trace to the window. Fails if that leaves no task. */

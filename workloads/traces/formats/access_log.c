@@ -7,13 +7,13 @@
 
 #include <string.h>
 
-/* Quoted fields that hold no number, such as the referrer and the user agent, and then the
- * duration. Any other field between them could be the duration itself, so it makes the line
- * ambiguous. */
+/* Matches quoted fields that hold no number, such as the referrer and the user agent, and then the
+ * duration. No other field may come between, since it could itself be the duration. */
 #define THEN_ONLY(duration) \
     "(?:\\s++\"(?!\\d++(?:\\.\\d++)?\")" IN_QUOTES ")*+\\s++" duration "\\s*+$"
 #define NGINX_SECONDS "(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"
-/* Failed handshakes and empty requests have no request line. The last is nginx's error log. */
+/* Matches lines to skip: those with no request line (such as failed handshakes), upgraded
+ * connections, requests with no duration, and nginx's error log. */
 #define COMMON_NO_REQUEST                           \
     "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE \
     " ++(?:101|\\d{3} ++\\S++" THEN_ONLY("-") "))|" \
@@ -24,8 +24,8 @@
 
 #define OR_PATTERN ", or describe the lines with pattern="
 
-/* The timers are TR/Tw/Tc/Tr/Ta. Tr is -1 if the server never answered, and it was then busy for
- * the whole time less what came before it. */
+/* The timers are TR/Tw/Tc/Tr/Ta. If the server never answered, Tr is -1, and the server was busy
+ * for the total time Ta less the first three timers. */
 static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
 {
     g_autofree char *timers = g_match_info_fetch_named(match, "timers");
@@ -40,7 +40,8 @@ static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
 static const struct preset {
     const char *name;
     struct log_pattern pattern;
-    const char *stamp;           /* If it extends the Common Log Format: what its date marks. */
+    /* Common Log Format only: whether the date is the start or the end. */
+    const char *stamp;
     int64_t quickest_request_ns; /* These two are as in struct reading. */
     const char *if_too_quick;
 } presets[] = {
@@ -135,7 +136,7 @@ static const struct preset {
                          "that" OR_PATTERN}},
 };
 
-/* Of the rows with that name, the one that fits the input, or else the first. */
+/* Returns the preset of that name whose layout fits the input, or else the first of that name. */
 static const struct preset *find_preset(const struct input *input, const char *log, GError **error)
 {
     const char *names[G_N_ELEMENTS(presets) + 1] = {0};
@@ -151,7 +152,7 @@ static const struct preset *find_preset(const struct input *input, const char *l
     return found;
 }
 
-/* The keys whose layouts the input has, other than `except`. */
+/* Lists the log= values whose layouts fit the input, other than `except`. */
 static GString *fitting_keys(const struct input *input, const struct preset *except)
 {
     GString *keys = g_string_new(NULL);

@@ -8,8 +8,8 @@
 bool access_log_read(struct input *input, const char *log, const char *pattern,
                      struct reading *reading, const char **format, GError **error);
 
-/* How this input could be read, as in "add log=apache or log=tomcat". NULL if it is no known log.
- */
+/* Suggests how to read this input, as in "add log=apache". NULL if it is not a known kind of
+ * log. */
 char *access_log_suggest(const struct input *input);
 
 #endif

@@ -8,7 +8,8 @@
 
 enum { MOST_OFFERS = 8 };
 
-/* A whole number may be in any unit. Servers that write one mostly mean microseconds. */
+/* Appends a pattern for the field if it is a number. With no unit, a decimal is taken as seconds
+ * and a whole number as microseconds, which is what most servers mean. */
 static bool offer(GString *offers, const char *field, int place, const char *stamp)
 {
     g_autoptr(GRegex) number =
@@ -45,7 +46,7 @@ char *common_log_offer_patterns(const struct input *input, const char *stamp)
     g_autoptr(GRegex) start =
         g_regex_new(COMMON_LOG("(?:" LOG_DATE "|" ISO_DATE ")"), G_REGEX_RAW, 0, NULL);
     char *most = NULL;
-    /* A request that no upstream served has dashes for some of its times. */
+    /* Try every line, since a request that no upstream served has dashes for some of its times. */
     for (const char *const *line = input_head(input); *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;
         int end = 0;
@@ -53,7 +54,7 @@ char *common_log_offer_patterns(const struct input *input, const char *stamp)
             !g_match_info_fetch_pos(match, 0, NULL, &end))
             continue;
         g_autofree char *offers = offer_fields(*line + end, stamp);
-        /* A longer number is no reason to prefer a later line, but another pattern is. */
+        /* Prefer a later line only if it yields more patterns, not just longer numbers. */
         if (!most || strlen(offers) > strlen(most) + strlen(PASTED_START)) {
             g_free(most);
             most = g_steal_pointer(&offers);

@@ -31,8 +31,8 @@ static bool add_task(struct csv *csv, const struct table_row *row, GError **erro
            reading_add(csv->reading, texts, row->line, error);
 }
 
-/* A writer that is killed leaves half a line. But a person may leave out the last cells, so a short
- * line counts if it can be read. */
+/* A killed writer leaves half a last line, but a person may also omit the last cells. So a short
+ * last line is kept if it can be read, and dropped if not. */
 static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct csv *csv = data;
@@ -50,8 +50,8 @@ static bool on_row(void *data, const struct table_row *row, GError **error)
 static const struct table_reader reader = {
     .score_header = columns_score, .header = on_header, .row = on_row};
 
-/* 1,234 was read as a fraction. That stands if other numbers show which mark the file uses or,
- * when none does, if the delimiter goes with that mark. */
+/* A number such as 1,234 was read as a fraction. Accept that if other numbers confirm the decimal
+ * mark or, failing any, if the mark is the usual one for the file's delimiter. */
 static bool check_mark(const struct mark_use *use, const struct mark_use *other, bool usual,
                        GError **error)
 {

@@ -12,8 +12,8 @@ struct jmeter_csv {
     size_t width;
 };
 
-/* Anyone may have a timestamp and an elapsed time, in any unit. JMeter shows in the spelling or in
- * another column. */
+/* Other tools also write a timestamp and an elapsed time, in any unit. Only JMeter's spelling
+ * "timeStamp", or another of its columns, identifies the file as JMeter's. */
 static int score_header(const struct table_row *header)
 {
     int stamp = table_find(header, "timeStamp");
@@ -66,7 +66,7 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
     int success = find_success(row);
     int thread =
         success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
-    /* Numbers come before the URL, and a failure's message could hold one. */
+    /* Search for the URL after the failure message, which could itself contain one. */
     int url = find_cell(row, success + 2, INT_MAX, "^(null|\\w+://.*)$");
     int *columns = csv->columns;
     columns[JMETER_STAMP] = 0;
@@ -82,7 +82,7 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
     return true;
 }
 
-/* JMeter writes every cell, so a last line with fewer was cut when it was killed. */
+/* JMeter writes every cell, so a short last line means that JMeter was killed while writing it. */
 static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct jmeter_csv *csv = data;

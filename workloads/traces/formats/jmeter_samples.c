@@ -5,17 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* JMeter's clock and its elapsed times are rounded apart. */
+/* JMeter rounds stamps and elapsed times separately, so they can disagree by this much. */
 #define SLACK_NS (2 * NS_PER_MS)
 
-/* How many rows apart a total and its first part are looked for. It keeps the time linear. */
+/* Look at most this many rows from a total for its first part, to keep the time linear. */
 enum { MAX_NESTING = 16 };
-/* The same for a sample and its last sub-result. */
+/* Look at most this many rows from a sample for its last sub-result. */
 enum { MAX_PARTS = 2048 };
 
 enum { IDLE_BITS = 26, MAX_IDLE_MS = (1 << IDLE_BITS) - 1 };
 
-/* What is kept of a row beside its task, in 12 bytes so that a day of them fits in 1 GB. */
+/* What is kept of a row besides its task. At 12 bytes, a day's rows fit in 1 GB. */
 struct sample {
     uint32_t task;
     uint32_t thread;
@@ -28,8 +28,8 @@ struct sample {
     bool inside : 1; /* It starts during a sample that has parts. */
 };
 
-/* Hashes, since labels can all differ. JMeter gives no work, so they are kept in the task's work_ns
- * until keep_requests. */
+/* Labels are kept as hashes, since they can all differ. JMeter records no work, so this struct
+ * borrows the task's work_ns until keep_requests. */
 struct names {
     uint32_t label;
     uint32_t parent_label; /* "Home" for "Home-0", the name of a sub-result; else as label. */
@@ -37,7 +37,7 @@ struct names {
 
 struct jmeter {
     struct reading *reading;
-    bool nesting_is_given; /* So has_parts and inside are not to be inferred. */
+    bool nesting_is_given; /* The file gives has_parts and inside, so do not infer them. */
     bool has_urls, has_threads;
     uint32_t last_thread;
     GArray *samples;
@@ -72,7 +72,7 @@ void jmeter_free(struct jmeter *jmeter)
     g_free(jmeter);
 }
 
-/* FNV-1a. g_str_hash gives "1-10" and its like too many twins. */
+/* FNV-1a, because g_str_hash collides too often on names like "1-10". */
 static uint32_t hash_name(const char *name, size_t length)
 {
     uint32_t hash = 2166136261U;
@@ -108,7 +108,7 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
     bool has_url = *url && g_ascii_strcasecmp(url, "null") != 0;
     jmeter->has_urls |= has_url;
     jmeter->has_threads |= *thread != '\0';
-    /* A nested sub-result can lack the thread's name. It follows its whole. */
+    /* A nested sub-result can lack a thread name, and then takes that of the row before. */
     if (*thread)
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
     struct names names = {hash_name(label, strlen(label)),
@@ -141,7 +141,7 @@ void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part)
     struct sample *all = (struct sample *)jmeter->samples->data;
     jmeter->nesting_is_given = true;
     all[part].inside = true;
-    /* What a Debug PostProcessor adds to a web request goes nowhere. */
+    /* An offline part of a web request comes from a Debug PostProcessor, and is not a request. */
     all[part].debug |= all[part].offline && !all[whole].offline && !all[whole].transaction;
     all[whole].has_parts |= !all[part].debug;
 }
@@ -169,8 +169,8 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     return (a->task > b->task) - (a->task < b->task);
 }
 
-/* GLib's sort takes a copy of what it sorts, so the samples are first dealt in place into piles of
- * a few threads each. */
+/* GLib's sort copies its input. To save memory, first partition the samples in place into piles of
+ * a few threads each, and sort each pile. */
 static void sort_samples(GArray *samples, GArray *tasks)
 {
     enum { PILES = 4096 };
@@ -203,8 +203,8 @@ static bool is_request(const struct sample *sample)
     return !sample->transaction && !sample->debug;
 }
 
-/* A Debug Sampler may have been renamed. Among web requests it still shows: its rows go nowhere,
- * and take under a millisecond on average. A script that calls a server takes longer. */
+/* Finds Debug Samplers that were renamed. Among web requests, their rows are offline and take under
+ * a millisecond on average, whereas a script that calls a server takes longer. */
 static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
 {
     g_autoptr(GHashTable) excess_ms = g_hash_table_new(NULL, NULL); /* By label. */
@@ -239,8 +239,8 @@ static bool is_named_first_part(const struct sample *whole, const struct sample 
                              : inner.label == outer.label && part->task == whole->task + 1);
 }
 
-/* The sample whose first sub-result is named as all[part] is, or NULL. Resources that load in
- * parallel start together too, so the nearest row above it in the file is preferred. */
+/* Returns the sample of which all[part] is the first sub-result, going by names; or NULL. Resources
+ * that load in parallel also start together, so prefer the nearest row above in the file. */
 static struct sample *find_named_whole(const GArray *samples, const GArray *tasks, size_t part)
 {
     struct sample *all = (struct sample *)samples->data, *best = NULL;
@@ -260,8 +260,8 @@ static struct sample *find_named_whole(const GArray *samples, const GArray *task
     return best;
 }
 
-/* Whether, whatever the names, one row of its thread starts with the sample and one ends with it.
- * A thread sends one request at a time, so those can only be its sub-results. */
+/* Whether one row of the same thread starts with this sample and one ends with it, whatever their
+ * names. A thread sends one request at a time, so such rows can only be its sub-results. */
 static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t index)
 {
     const struct sample *all = (const struct sample *)samples->data, *whole = &all[index];
@@ -280,7 +280,8 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
             break;
         if (!first && is_request(part) && inner->sleep_ns <= outer->sleep_ns)
             first = part;
-        /* Two machines of one test can have threads of one name, and so twin rows. */
+        /* Require a different label or a later start: two machines in one test can have threads of
+         * the same name, and so identical rows. */
         if (first && llabs(end_of(part, tasks) - end_of(whole, tasks)) <= SLACK_NS &&
             (names_of(part, tasks).label != names_of(whole, tasks).label ||
              (part != first && inner->arrival_ns > outer->arrival_ns &&
@@ -329,7 +330,7 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
     }
 }
 
-/* One thread's samples follow each other. Read from the wrong end, many overlap. */
+/* A thread's samples run one after another, so many overlaps suggest that stamps mark the ends. */
 static size_t count_overlaps(const GArray *samples, const GArray *tasks)
 {
     size_t overlaps = 0;
@@ -352,8 +353,8 @@ static int64_t span_of(const struct sample *sample, const GArray *tasks)
     return task_of(sample, tasks)->sleep_ns + sample->idle_ms * NS_PER_MS;
 }
 
-/* Adds the labels of the transactions that have a request of their thread in their midst. Each
- * request looks at the few rows round it, since the transactions that it opens start with it. */
+/* Collects the labels of the transactions whose requests the file also lists. Only the rows near
+ * each request are searched, since a transaction starts together with its first request. */
 static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable *labels)
 {
     const struct sample *all = (const struct sample *)samples->data;
@@ -371,7 +372,8 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
     }
 }
 
-/* A transaction stays only if the file never lists its requests: they would be lost with it. */
+/* Drops totals, wholes and debug rows. A transaction is kept only if the file never lists its
+ * requests, which would otherwise be lost. */
 static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
 {
     g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
@@ -403,7 +405,7 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
     reading_note_count(jmeter->reading, "Debug Sampler rows and their like left out", debug);
 }
 
-/* Moves each sample by its own length, back for -1, and looks for the wholes again. */
+/* Moves each sample by its own length, earlier if direction is -1, and marks the wholes again. */
 static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
 {
     for (size_t i = 0; i < jmeter->samples->len; i++) {

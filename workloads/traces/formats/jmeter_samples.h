@@ -1,5 +1,6 @@
-/* What JMeter's forms of result file share: some samples only sum up others or are no requests, and
- * the stamp is either the start or the end of a sample. */
+/* Turns JMeter's samples into requests, for both CSV and XML. Some samples are not requests, and
+ * the stamps may mark either starts or ends. A "whole" is a sample that sums up others, such as a
+ * page with its images; JMeter calls those parts sub-results. */
 #ifndef WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 #define WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 
@@ -33,10 +34,11 @@ void jmeter_free(struct jmeter *jmeter);
 /* Adds a task for each sample, in the file's order. A field that was not saved is "". */
 bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,
                 GError **error);
-/* For a file that shows which sample is a sub-result of which. Both are indices of tasks. */
+/* Records that `part` is a sub-result of `whole`, if the file says so. Both are indices of
+ * tasks. */
 void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part);
 
-/* Leaves one task for each request, arriving at its start, and says what it did. */
+/* Reduces the samples to one task per request, arriving at its start, and describes the changes. */
 bool jmeter_finish(struct jmeter *jmeter, GError **error);
 
 #endif

@@ -1,5 +1,5 @@
-/* k6's results, as CSV or as one JSON object a line. A request gives a point of many metrics, all
- * stamped with its end. */
+/* k6's results, as CSV or as one JSON object a line. Each request yields one point for each of many
+ * metrics, all stamped with the request's end. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "workloads/traces/format.h"

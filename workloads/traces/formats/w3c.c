@@ -44,7 +44,8 @@ static void read_names(struct w3c *w3c, char *names)
                 w3c->places[field] = w3c->width;
 }
 
-/* The standard's time-taken is seconds, and its writers give decimals. IIS writes whole ms. */
+/* In the standard, time-taken is in seconds with decimals. IIS writes whole milliseconds
+ * instead. */
 static bool add_request(struct w3c *w3c, const char *const *values, size_t line, GError **why)
 {
     char stamp[64] = "";
