@@ -2,7 +2,6 @@ target_sources(workloads PRIVATE
   cell.c
   columns.c
   formats/access_log.c
-  formats/common_log.c
   formats/csv.c
   formats/gatling.c
   formats/hey.c

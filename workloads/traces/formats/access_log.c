@@ -2,10 +2,22 @@
 
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "workloads/traces/formats/common_log.h"
 #include "workloads/traces/pattern.h"
 
 #include <string.h>
+
+/* Pieces of regular expressions for the Common Log Format. Most web servers extend it with fields
+ * of the user's choice, and nothing in a line says which of those is the duration.
+ * IN_QUOTES matches what follows an opening quote. */
+#define IN_QUOTES "(?:[^\"\\\\]++|\\\\.)*+\""
+#define REQUEST_LINE "\"[A-Z]++ " IN_QUOTES
+#define LOG_DATE "\\d\\d/\\w{3}/\\d{4}:[^\\]]++"
+#define ISO_DATE "\\d{4}-[^\\]]++"
+#define ANY_FIELD "(?>\"" IN_QUOTES "|\\S++)"
+
+/* Matches from the date to the size. Upgraded connections (101) are left out, because they do not
+ * hold a thread for their whole duration. */
+#define COMMON_LOG(stamp) "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++"
 
 /* Matches quoted fields that hold no number, such as the referrer and the user agent, and then the
  * duration. No other field may come between, since it could itself be the duration. */
@@ -136,6 +148,70 @@ static const struct preset {
                          "that" OR_PATTERN}},
 };
 
+/* These hold no quote or comma, so that they can be pasted into a shell and into a spec. */
+#define PASTED_START "\\[(?<%s>[^]]+)\\] +\\x22[A-Z]+ .*?\\x22 +(?!101)\\d+ +\\S+"
+#define PASTED_FIELD "(?: +(?>\\x22(?:\\\\.|[^\\x22])*\\x22|\\S+)){%d}"
+
+enum { MOST_OFFERS = 8 };
+
+/* Appends a pattern for the field if it is a number. With no unit, a decimal is taken as seconds
+ * and a whole number as microseconds, which is what most servers mean. */
+static bool offer(GString *offers, const char *field, int place, const char *stamp)
+{
+    g_autoptr(GRegex) number =
+        g_regex_new("^(\\w+=)?(\"?)\\d+(\\.\\d+)?(ns|us|ms|s)?\\2$", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(number, field, 0, &match))
+        return false;
+    g_autofree char *label = g_match_info_fetch(match, 1), *suffix = g_match_info_fetch(match, 4);
+    const char *unit = suffix && *suffix ? suffix : strchr(field, '.') ? "s" : "us";
+    g_string_append_printf(offers,
+                           "%sfor %.40s as %s, give 'pattern=" PASTED_START PASTED_FIELD
+                           " +%s%s(?<sleep_%s>[\\d.]+)'",
+                           offers->len ? "; " : "", field, unit, stamp, place, label ? label : "",
+                           strchr(field, '"') ? "\\x22" : "", unit);
+    return true;
+}
+
+static char *offer_fields(const char *rest, const char *stamp)
+{
+    GString *offers = g_string_new(NULL);
+    g_autoptr(GRegex) any_field = g_regex_new(ANY_FIELD, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(any_field, rest, 0, &match);
+    for (int place = 0, count = 0; g_match_info_matches(match) && count < MOST_OFFERS; place++) {
+        g_autofree char *field = g_match_info_fetch(match, 0);
+        count += offer(offers, field, place, stamp);
+        g_match_info_next(match, NULL);
+    }
+    return g_string_free(offers, FALSE);
+}
+
+/* Lists the extra fields of an early request that could be its duration, each with a pattern= that
+ * reads it. `stamp` is "start" or "end". Returns NULL if the input is not in the Common Log Format,
+ * and an empty string if no field fits. Free the result with g_free. */
+static char *offer_patterns(const struct input *input, const char *stamp)
+{
+    g_autoptr(GRegex) start =
+        g_regex_new(COMMON_LOG("(?:" LOG_DATE "|" ISO_DATE ")"), G_REGEX_RAW, 0, NULL);
+    char *most = NULL;
+    /* Try every line, since a request that no upstream served has dashes for some of its times. */
+    for (const char *const *line = input_head(input); *line; line++) {
+        g_autoptr(GMatchInfo) match = NULL;
+        int end = 0;
+        if (!g_regex_match(start, *line, 0, &match) ||
+            !g_match_info_fetch_pos(match, 0, NULL, &end))
+            continue;
+        g_autofree char *offers = offer_fields(*line + end, stamp);
+        /* Prefer a later line only if it yields more patterns, not just longer numbers. */
+        if (!most || strlen(offers) > strlen(most) + strlen(PASTED_START)) {
+            g_free(most);
+            most = g_steal_pointer(&offers);
+        }
+    }
+    return most;
+}
+
 /* Returns the preset of that name whose layout fits the input, or else the first of that name. */
 static const struct preset *find_preset(const struct input *input, const char *log, GError **error)
 {
@@ -168,8 +244,7 @@ static char *cure_for(const struct input *input, const struct preset *preset)
     if (keys->len && !input_head_matches(input, preset->pattern.request))
         return g_strdup_printf("the lines have the layout of %s. Otherwise, %s", keys->str,
                                preset->pattern.cure);
-    g_autofree char *offers =
-        preset->stamp ? common_log_offer_patterns(input, preset->stamp) : NULL;
+    g_autofree char *offers = preset->stamp ? offer_patterns(input, preset->stamp) : NULL;
     return offers && *offers ? g_strdup_printf("%s. If one of these fields is the duration: %s",
                                                preset->pattern.cure, offers)
                              : g_strdup(preset->pattern.cure);
@@ -202,7 +277,7 @@ char *access_log_suggest(const struct input *input)
     g_autoptr(GString) keys = fitting_keys(input, NULL);
     if (keys->len)
         return g_strconcat("add ", keys->str, NULL);
-    g_autofree char *offers = common_log_offer_patterns(input, "end");
+    g_autofree char *offers = offer_patterns(input, "end");
     if (offers && *offers)
         return g_strdup_printf("if one of these fields is the duration: %s. For Apache, whose date "
                                "marks the start, change <end> to <start>",
