@@ -14,10 +14,10 @@ target_sources(workloads PRIVATE
   log.c
   pattern.c
   peaks.c
-  reading.c
   recording.c
   stamps.c
   table.c
+  trace_builder.c
   trace_file.c
   window.c
 )

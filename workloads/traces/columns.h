@@ -2,8 +2,8 @@
 #ifndef WORKLOADS_TRACES_COLUMNS_H
 #define WORKLOADS_TRACES_COLUMNS_H
 
-#include "workloads/traces/reading.h"
 #include "workloads/traces/table.h"
+#include "workloads/traces/trace_builder.h"
 
 struct column {
     int index;                        /* -1 if the file has none. */

@@ -4,14 +4,14 @@
 #define WORKLOADS_TRACES_FORMAT_H
 
 #include "workloads/traces/input.h"
-#include "workloads/traces/reading.h"
+#include "workloads/traces/trace_builder.h"
 
 struct trace_format {
     const char *name;
     /* Judges by the input's first lines. */
     bool (*recognizes)(const struct input *input);
     /* Adds at least one task, and says how it understood the file. */
-    bool (*read)(struct input *input, struct reading *reading, GError **error);
+    bool (*read)(struct input *input, struct trace_builder *builder, GError **error);
 };
 
 #endif

@@ -56,7 +56,8 @@ static bool on_line(void *data, const struct line *line, GError **error)
            refuse(counts, error);
 }
 
-static bool conclude(const struct line_counts *counts, struct reading *reading, GError **error)
+static bool conclude(const struct line_counts *counts, struct trace_builder *builder,
+                     GError **error)
 {
     size_t strange = counts->lines[LINE_NOT_UNDERSTOOD];
     /* Compare with the requests alone, or lines that are not requests could hide a wrong format. */
@@ -65,21 +66,21 @@ static bool conclude(const struct line_counts *counts, struct reading *reading, 
     if (counts->lines[LINE_TASK] == 0)
         return input_error(error, "none of its %zu lines is a request with a duration; %s",
                            counts->lines[LINE_NO_REQUEST], counts->reader->cure);
-    g_string_append(reading->understood, counts->reader->meaning);
-    reading_note_count(reading, "lines that are no request", counts->lines[LINE_NO_REQUEST]);
-    reading_note_count(reading, "lines not understood", strange);
+    g_string_append(builder->understood, counts->reader->meaning);
+    trace_builder_note_count(builder, "lines that are no request", counts->lines[LINE_NO_REQUEST]);
+    trace_builder_note_count(builder, "lines not understood", strange);
     if (strange)
-        g_string_append_printf(reading->understood, ", first line %zu", counts->first_strange_line);
+        g_string_append_printf(builder->understood, ", first line %zu", counts->first_strange_line);
     return true;
 }
 
-bool log_read(struct input *input, const struct log_reader *reader, struct reading *reading,
+bool log_read(struct input *input, const struct log_reader *reader, struct trace_builder *builder,
               GError **error)
 {
     struct line_counts counts = {.reader = reader};
-    reading->written_at_ends = true;
+    builder->written_at_ends = true;
     bool read =
-        input_each_line(input, on_line, &counts, error) && conclude(&counts, reading, error);
+        input_each_line(input, on_line, &counts, error) && conclude(&counts, builder, error);
     g_free(counts.reason);
     return read;
 }

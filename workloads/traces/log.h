@@ -4,12 +4,12 @@
 #define WORKLOADS_TRACES_LOG_H
 
 #include "workloads/traces/input.h"
-#include "workloads/traces/reading.h"
+#include "workloads/traces/trace_builder.h"
 
 enum line_kind { LINE_TASK, LINE_NO_REQUEST, LINE_COMMENT, LINE_NOT_UNDERSTOOD };
 
 struct log_reader {
-    /* Adds the line's task to the reading, if it has one. With LINE_NOT_UNDERSTOOD, it may set
+    /* Adds the line's task to the builder, if it has one. With LINE_NOT_UNDERSTOOD, it may set
      * *why. Not called for blank lines. */
     enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
     void *data;
@@ -18,7 +18,7 @@ struct log_reader {
 };
 
 /* Refuses a log that has no request, or of which most lines are not understood. */
-bool log_read(struct input *input, const struct log_reader *reader, struct reading *reading,
+bool log_read(struct input *input, const struct log_reader *reader, struct trace_builder *builder,
               GError **error);
 
 #endif

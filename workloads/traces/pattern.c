@@ -13,7 +13,7 @@ static const char *const group_names[GROUP_COUNT] = {"start", "end", "work", "sl
     "^(?<end>\\S+) .* (?<sleep_ms>\\d+)$"
 
 struct matcher {
-    struct reading *reading;
+    struct trace_builder *builder;
     const struct log_pattern *pattern;
     GRegex *request, *no_request, *outbound;
     bool has_inbound;
@@ -98,12 +98,12 @@ static bool compile(struct matcher *matcher, const struct log_pattern *pattern, 
         matcher->outbound = g_regex_new(pattern->outbound, flags, 0, NULL);
     if (!find_groups(matcher, pattern->request, error))
         return false;
-    struct reading *reading = matcher->reading;
-    reading->stamps_are_ends = !has(matcher, GROUP_START);
-    reading->units[ROLE_ARRIVAL] =
-        matcher->groups[reading->stamps_are_ends ? GROUP_END : GROUP_START].unit;
-    reading->units[ROLE_WORK] = matcher->groups[GROUP_WORK].unit;
-    reading->units[ROLE_SLEEP] = matcher->groups[GROUP_SLEEP].unit;
+    struct trace_builder *builder = matcher->builder;
+    builder->stamps_are_ends = !has(matcher, GROUP_START);
+    builder->units[ROLE_ARRIVAL] =
+        matcher->groups[builder->stamps_are_ends ? GROUP_END : GROUP_START].unit;
+    builder->units[ROLE_WORK] = matcher->groups[GROUP_WORK].unit;
+    builder->units[ROLE_SLEEP] = matcher->groups[GROUP_SLEEP].unit;
     return true;
 }
 
@@ -127,7 +127,7 @@ static bool is_unwanted_outbound(struct matcher *matcher, const struct line *lin
     bool is_outbound = g_regex_match(matcher->outbound, line->text, 0, NULL);
     matcher->outbound_lines += is_outbound;
     if (!is_outbound && !matcher->has_inbound)
-        g_array_set_size(matcher->reading->tasks, 0);
+        g_array_set_size(matcher->builder->tasks, 0);
     matcher->has_inbound |= !is_outbound;
     return is_outbound && matcher->has_inbound;
 }
@@ -153,14 +153,15 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
     }
     const char *texts[ROLE_COUNT] = {start ? start : end, work, sleep};
     bool is_interval = start && end && !work && (!sleep || !*sleep);
-    bool added = is_interval ? reading_add_interval(matcher->reading, start, end, line->number, why)
-                             : reading_add(matcher->reading, texts, line->number, why);
+    bool added = is_interval
+                     ? trace_builder_add_interval(matcher->builder, start, end, line->number, why)
+                     : trace_builder_add(matcher->builder, texts, line->number, why);
     return added ? LINE_TASK : LINE_NOT_UNDERSTOOD;
 }
 
 static char *describe_groups(const struct matcher *matcher)
 {
-    bool ends = matcher->reading->stamps_are_ends;
+    bool ends = matcher->builder->stamps_are_ends;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "arrival from '%s'%s",
                     matcher->groups[ends ? GROUP_END : GROUP_START].name,
@@ -174,10 +175,10 @@ static char *describe_groups(const struct matcher *matcher)
     return g_string_free(text, FALSE);
 }
 
-bool pattern_read(struct input *input, const struct log_pattern *pattern, struct reading *reading,
-                  GError **error)
+bool pattern_read(struct input *input, const struct log_pattern *pattern,
+                  struct trace_builder *builder, GError **error)
 {
-    struct matcher matcher = {.reading = reading, .pattern = pattern};
+    struct matcher matcher = {.builder = builder, .pattern = pattern};
     for (int group = 0; group < GROUP_COUNT; group++)
         matcher.groups[group].text = g_string_new(NULL);
     bool read = compile(&matcher, pattern, error);
@@ -185,13 +186,13 @@ bool pattern_read(struct input *input, const struct log_pattern *pattern, struct
         g_autofree char *groups = describe_groups(&matcher);
         const struct log_reader reader = {
             read_line, &matcher, pattern->meaning ? pattern->meaning : groups, pattern->cure};
-        read = log_read(input, &reader, reading, error) &&
-               (reading->tasks->len > 0 ||
+        read = log_read(input, &reader, builder, error) &&
+               (builder->tasks->len > 0 ||
                 input_error(error, "no inbound request can be read; %s", pattern->cure));
-        reading_note_count(reading,
-                           matcher.has_inbound ? "outbound calls left out"
-                                               : "outbound calls, which are all that it has",
-                           matcher.outbound_lines);
+        trace_builder_note_count(builder,
+                                 matcher.has_inbound ? "outbound calls left out"
+                                                     : "outbound calls, which are all that it has",
+                                 matcher.outbound_lines);
     }
     for (int group = 0; group < GROUP_COUNT; group++)
         g_string_free(matcher.groups[group].text, TRUE);

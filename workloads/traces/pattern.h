@@ -20,7 +20,7 @@ struct log_pattern {
     void (*work_out_sleep)(const GMatchInfo *match, GString *sleep);
 };
 
-bool pattern_read(struct input *input, const struct log_pattern *pattern, struct reading *reading,
-                  GError **error);
+bool pattern_read(struct input *input, const struct log_pattern *pattern,
+                  struct trace_builder *builder, GError **error);
 
 #endif

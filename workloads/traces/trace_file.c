@@ -36,14 +36,14 @@ static bool refuse_unknown(const struct input *input, GError **error)
 }
 
 static bool read_input(struct input *input, const struct trace_source *source,
-                       struct reading *reading, const char **format, GError **error)
+                       struct trace_builder *builder, const char **format, GError **error)
 {
     if (source->log || source->pattern)
-        return access_log_read(input, source->log, source->pattern, reading, format, error);
+        return access_log_read(input, source->log, source->pattern, builder, format, error);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         *format = formats[i]->name;
         if (formats[i]->recognizes(input))
-            return formats[i]->read(input, reading, error);
+            return formats[i]->read(input, builder, error);
     }
     return refuse_unknown(input, error);
 }
@@ -55,15 +55,16 @@ static struct trace_file *read_source(const struct trace_source *source, GError 
         return NULL;
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task));
     g_autoptr(GString) understood = g_string_new(NULL);
-    struct reading reading = {.tasks = tasks, .understood = understood};
+    struct trace_builder builder = {.tasks = tasks, .understood = understood};
     const char *format;
     /* Every format but the user's own CSV records requests, whose durations must be plausible. */
-    bool read = read_input(input, source, &reading, &format, error) &&
-                (g_str_equal(format, format_csv.name) || reading_check_requests(&reading, error));
+    bool read =
+        read_input(input, source, &builder, &format, error) &&
+        (g_str_equal(format, format_csv.name) || trace_builder_check_requests(&builder, error));
     input_close(input);
     if (!read)
         return NULL;
-    reading_finish(&reading);
+    trace_builder_finish(&builder);
     struct trace_file *trace = g_new(struct trace_file, 1);
     *trace =
         (struct trace_file){.format = format, .understood = text_for_terminal(understood->str)};

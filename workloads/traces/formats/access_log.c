@@ -54,7 +54,7 @@ static const struct preset {
     struct log_pattern pattern;
     /* Common Log Format only: whether the date is the start or the end. */
     const char *stamp;
-    int64_t quickest_request_ns; /* These two are as in struct reading. */
+    int64_t quickest_request_ns; /* These two are as in struct trace_builder. */
     const char *if_too_quick;
 } presets[] = {
     {"nginx",
@@ -251,25 +251,25 @@ static char *cure_for(const struct input *input, const struct preset *preset)
 }
 
 bool access_log_read(struct input *input, const char *log, const char *pattern,
-                     struct reading *reading, const char **format, GError **error)
+                     struct trace_builder *builder, const char **format, GError **error)
 {
     if (log && pattern)
         return input_error(error, "both log and pattern say how to read it; keep one");
     if (pattern) {
         *format = "pattern";
         return pattern_read(input, &(struct log_pattern){pattern, .cure = "correct the pattern"},
-                            reading, error);
+                            builder, error);
     }
     const struct preset *preset = find_preset(input, log, error);
     if (!preset)
         return false;
     *format = preset->name;
-    reading->quickest_request_ns = preset->quickest_request_ns;
-    reading->if_too_quick = preset->if_too_quick;
+    builder->quickest_request_ns = preset->quickest_request_ns;
+    builder->if_too_quick = preset->if_too_quick;
     g_autofree char *cure = cure_for(input, preset);
     struct log_pattern layout = preset->pattern;
     layout.cure = cure;
-    return pattern_read(input, &layout, reading, error);
+    return pattern_read(input, &layout, builder, error);
 }
 
 char *access_log_suggest(const struct input *input)

@@ -6,7 +6,7 @@
 
 /* Either `log` or `pattern` may be NULL. Sets *format to a static name. */
 bool access_log_read(struct input *input, const char *log, const char *pattern,
-                     struct reading *reading, const char **format, GError **error);
+                     struct trace_builder *builder, const char **format, GError **error);
 
 /* Suggests how to read this input, as in "add log=apache". NULL if it is not a known kind of
  * log. */

@@ -4,7 +4,7 @@
 #include "workloads/traces/format.h"
 
 struct csv {
-    struct reading *reading;
+    struct trace_builder *builder;
     struct columns columns;
     char delimiter;
 };
@@ -16,7 +16,7 @@ static bool on_header(void *data, const struct table_row *row, GError **error)
     if (!columns_read(&csv->columns, row, error))
         return false;
     for (int role = 0; role < ROLE_COUNT; role++)
-        csv->reading->units[role] = csv->columns.of[role].unit;
+        csv->builder->units[role] = csv->columns.of[role].unit;
     return true;
 }
 
@@ -28,7 +28,7 @@ static bool add_task(struct csv *csv, const struct table_row *row, GError **erro
         texts[role] = column < 0 ? NULL : table_cell(row, column);
     }
     return table_check_width(row, csv->columns.count, error) &&
-           reading_add(csv->reading, texts, row->line, error);
+           trace_builder_add(csv->builder, texts, row->line, error);
 }
 
 /* A killed writer leaves half a last line, but a person may also omit the last cells. So a short
@@ -36,13 +36,13 @@ static bool add_task(struct csv *csv, const struct table_row *row, GError **erro
 static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct csv *csv = data;
-    struct reading *reading = csv->reading;
-    if (!row->unended || row->count >= csv->columns.count || reading->tasks->len == 0)
+    struct trace_builder *builder = csv->builder;
+    if (!row->unended || row->count >= csv->columns.count || builder->tasks->len == 0)
         return add_task(csv, row, error);
-    struct reading before = *reading;
+    struct trace_builder before = *builder;
     if (!add_task(csv, row, NULL)) {
-        *reading = before;
-        reading->torn_line = row->line;
+        *builder = before;
+        builder->torn_line = row->line;
     }
     return true;
 }
@@ -64,9 +64,9 @@ static bool check_mark(const struct mark_use *use, const struct mark_use *other,
                        use->doubtful_line, use->doubtful_cell);
 }
 
-static void describe_columns(const struct columns *columns, const struct reading *reading)
+static void describe_columns(const struct columns *columns, const struct trace_builder *builder)
 {
-    GString *text = reading->understood;
+    GString *text = builder->understood;
     for (int role = 0; role < ROLE_COUNT; role++) {
         const struct column *column = &columns->of[role];
         g_string_append(text, role ? ", " : "");
@@ -76,11 +76,11 @@ static void describe_columns(const struct columns *columns, const struct reading
         }
         g_string_append_printf(text, "%s from '%.40s'", role_names[role],
                                columns->names[column->index]);
-        if (role == ROLE_ARRIVAL && reading->first_arrival.form != CELL_NUMBER)
-            g_string_append_printf(text, " as %s", cell_form_names[reading->first_arrival.form]);
+        if (role == ROLE_ARRIVAL && builder->first_arrival.form != CELL_NUMBER)
+            g_string_append_printf(text, " as %s", cell_form_names[builder->first_arrival.form]);
         else if (column->unit)
             g_string_append_printf(text, " in %s%s", column->unit->name,
-                                   reading->units_in_cells[role] ? " or the cell's own unit" : "");
+                                   builder->units_in_cells[role] ? " or the cell's own unit" : "");
         else
             g_string_append(text, " in each cell's unit");
     }
@@ -103,14 +103,14 @@ static void describe_ignored(const struct columns *columns, GString *text)
 
 static bool conclude(const struct csv *csv, GError **error)
 {
-    struct reading *reading = csv->reading;
-    if (reading->tasks->len == 0)
+    struct trace_builder *builder = csv->builder;
+    if (builder->tasks->len == 0)
         return input_error(error, "no rows below the header; add one for each task");
-    describe_columns(&csv->columns, reading);
-    describe_ignored(&csv->columns, reading->understood);
-    reading_note_count(reading, "empty cells read as 0", reading->empty_cells);
-    return check_mark(&reading->point, &reading->comma, csv->delimiter != ';', error) &&
-           check_mark(&reading->comma, &reading->point, csv->delimiter == ';', error);
+    describe_columns(&csv->columns, builder);
+    describe_ignored(&csv->columns, builder->understood);
+    trace_builder_note_count(builder, "empty cells read as 0", builder->empty_cells);
+    return check_mark(&builder->point, &builder->comma, csv->delimiter != ';', error) &&
+           check_mark(&builder->comma, &builder->point, csv->delimiter == ';', error);
 }
 
 static bool recognizes(const struct input *input)
@@ -118,9 +118,9 @@ static bool recognizes(const struct input *input)
     return table_has_header(input, &reader);
 }
 
-static bool read_csv(struct input *input, struct reading *reading, GError **error)
+static bool read_csv(struct input *input, struct trace_builder *builder, GError **error)
 {
-    struct csv csv = {.reading = reading};
+    struct csv csv = {.builder = builder};
     bool read = table_read(input, &reader, &csv, error) && conclude(&csv, error);
     columns_clear(&csv.columns);
     return read;

@@ -16,10 +16,10 @@ static bool recognizes(const struct input *input)
     return input_head_matches(input, "^(?:RUN|REQUEST)\\t.*\\t\\d{13}\\t");
 }
 
-static bool read_gatling(struct input *input, struct reading *reading, GError **error)
+static bool read_gatling(struct input *input, struct trace_builder *builder, GError **error)
 {
-    reading->numbers_are_fine = true;
-    return pattern_read(input, &pattern, reading, error);
+    builder->numbers_are_fine = true;
+    return pattern_read(input, &pattern, builder, error);
 }
 
 const struct trace_format format_gatling = {"gatling", recognizes, read_gatling};

@@ -4,7 +4,7 @@
 #include "workloads/traces/table.h"
 
 struct hey {
-    struct reading *reading;
+    struct trace_builder *builder;
     int offset, duration; /* Columns. */
     size_t width;
 };
@@ -18,7 +18,7 @@ static bool on_header(void *data, const struct table_row *row, GError **error)
 {
     (void)error;
     struct hey *hey = data;
-    *hey = (struct hey){hey->reading, table_find(row, "offset"), table_find(row, "response-time"),
+    *hey = (struct hey){hey->builder, table_find(row, "offset"), table_find(row, "response-time"),
                         row->count};
     return true;
 }
@@ -27,13 +27,13 @@ static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct hey *hey = data;
     if (row->cut) {
-        hey->reading->torn_line = row->line;
+        hey->builder->torn_line = row->line;
         return true;
     }
     const char *texts[ROLE_COUNT] = {table_cell(row, hey->offset), NULL,
                                      table_cell(row, hey->duration)};
     return table_check_width(row, hey->width, error) &&
-           reading_add(hey->reading, texts, row->line, error);
+           trace_builder_add(hey->builder, texts, row->line, error);
 }
 
 static const struct table_reader reader = {
@@ -44,14 +44,14 @@ static bool recognizes(const struct input *input)
     return table_has_header(input, &reader);
 }
 
-static bool read_hey(struct input *input, struct reading *reading, GError **error)
+static bool read_hey(struct input *input, struct trace_builder *builder, GError **error)
 {
-    reading->units[ROLE_ARRIVAL] = reading->units[ROLE_SLEEP] = units_find_duration("s");
-    g_string_append(reading->understood,
+    builder->units[ROLE_ARRIVAL] = builder->units[ROLE_SLEEP] = units_find_duration("s");
+    g_string_append(builder->understood,
                     "hey's results: arrival from offset, sleep from response-time "
                     "(the time that the client saw, in s)");
-    return table_read(input, &reader, &(struct hey){.reading = reading}, error) &&
-           (reading->tasks->len > 0 ||
+    return table_read(input, &reader, &(struct hey){.builder = builder}, error) &&
+           (builder->tasks->len > 0 ||
             input_error(
                 error, "no rows below the header; hey lists only the requests that were answered"));
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct jmeter_csv {
-    struct reading *reading;
+    struct trace_builder *builder;
     struct jmeter *jmeter;
     int columns[JMETER_FIELDS]; /* -1 for a field that was not saved. */
     size_t width;
@@ -86,8 +86,8 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
 static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct jmeter_csv *csv = data;
-    if (row->cut && csv->reading->tasks->len > 0) {
-        csv->reading->torn_line = row->line;
+    if (row->cut && csv->builder->tasks->len > 0) {
+        csv->builder->torn_line = row->line;
         return true;
     }
     const char *fields[JMETER_FIELDS];
@@ -103,9 +103,9 @@ static const struct table_reader headerless = {
     .score_header = score_first_row, .header_is_row = true, .header = infer_columns, .row = on_row};
 
 static bool read_table(struct input *input, const struct table_reader *reader,
-                       struct reading *reading, GError **error)
+                       struct trace_builder *builder, GError **error)
 {
-    struct jmeter_csv csv = {.reading = reading, .jmeter = jmeter_new(reading)};
+    struct jmeter_csv csv = {.builder = builder, .jmeter = jmeter_new(builder)};
     bool read = table_read(input, reader, &csv, error) && jmeter_finish(csv.jmeter, error);
     jmeter_free(csv.jmeter);
     return read;
@@ -116,9 +116,9 @@ static bool recognizes_named(const struct input *input)
     return table_has_header(input, &named);
 }
 
-static bool read_named(struct input *input, struct reading *reading, GError **error)
+static bool read_named(struct input *input, struct trace_builder *builder, GError **error)
 {
-    return read_table(input, &named, reading, error);
+    return read_table(input, &named, builder, error);
 }
 
 static bool recognizes_headerless(const struct input *input)
@@ -126,9 +126,9 @@ static bool recognizes_headerless(const struct input *input)
     return table_has_header(input, &headerless);
 }
 
-static bool read_headerless(struct input *input, struct reading *reading, GError **error)
+static bool read_headerless(struct input *input, struct trace_builder *builder, GError **error)
 {
-    return read_table(input, &headerless, reading, error);
+    return read_table(input, &headerless, builder, error);
 }
 
 const struct trace_format format_jmeter_csv = {"jmeter", recognizes_named, read_named};

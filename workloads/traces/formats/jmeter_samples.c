@@ -36,7 +36,7 @@ struct names {
 };
 
 struct jmeter {
-    struct reading *reading;
+    struct trace_builder *builder;
     bool nesting_is_given; /* The file gives has_parts and inside, so do not infer them. */
     bool has_urls, has_threads;
     uint32_t last_thread;
@@ -56,12 +56,12 @@ const struct jmeter_name jmeter_names[JMETER_FIELDS] = {
     [JMETER_COUNT] = {"SampleCount", "sc"},
 };
 
-struct jmeter *jmeter_new(struct reading *reading)
+struct jmeter *jmeter_new(struct trace_builder *builder)
 {
-    reading->units[ROLE_ARRIVAL] = reading->units[ROLE_SLEEP] = units_find_duration("ms");
-    reading->numbers_are_fine = true;
+    builder->units[ROLE_ARRIVAL] = builder->units[ROLE_SLEEP] = units_find_duration("ms");
+    builder->numbers_are_fine = true;
     struct jmeter *jmeter = g_new(struct jmeter, 1);
-    *jmeter = (struct jmeter){.reading = reading,
+    *jmeter = (struct jmeter){.builder = builder,
                               .samples = g_array_new(FALSE, FALSE, sizeof(struct sample))};
     return jmeter;
 }
@@ -81,25 +81,26 @@ static uint32_t hash_name(const char *name, size_t length)
     return hash;
 }
 
-static bool add_task(struct reading *reading, const char *const *fields, size_t line,
+static bool add_task(struct trace_builder *builder, const char *const *fields, size_t line,
                      GError **error)
 {
     const char *stamp = fields[JMETER_STAMP];
     struct cell cell;
     const char *why;
-    if (cell_read(stamp, reading->units[ROLE_ARRIVAL], &reading->memo, &cell, &why) == CELL_OK &&
+    if (cell_read(stamp, builder->units[ROLE_ARRIVAL], &builder->memo, &cell, &why) == CELL_OK &&
         cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
         return input_error(error,
                            "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
                            "name the columns with their units, such as arrival_s and sleep_ms",
                            stamp);
-    return reading_add(reading, (const char *[]){stamp, NULL, fields[JMETER_ELAPSED]}, line, error);
+    return trace_builder_add(builder, (const char *[]){stamp, NULL, fields[JMETER_ELAPSED]}, line,
+                             error);
 }
 
 bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,
                 GError **error)
 {
-    if (!add_task(jmeter->reading, fields, line, error))
+    if (!add_task(jmeter->builder, fields, line, error))
         return false;
     const char *label = fields[JMETER_LABEL], *thread = fields[JMETER_THREAD];
     const char *dash = strrchr(label, '-');
@@ -113,7 +114,7 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
     struct names names = {hash_name(label, strlen(label)),
                           hash_name(label, numbered ? (size_t)(dash - label) : strlen(label))};
-    GArray *tasks = jmeter->reading->tasks;
+    GArray *tasks = jmeter->builder->tasks;
     memcpy(&g_array_index(tasks, struct trace_task, tasks->len - 1).work_ns, &names, sizeof names);
     struct sample sample = {
         .task = jmeter->samples->len,
@@ -302,7 +303,7 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
     struct sample *all = (struct sample *)samples->data;
     for (size_t i = 0; i < samples->len; i++)
         all[i].has_parts = all[i].inside = false;
-    bool times_tell = jmeter->has_threads && !jmeter->reading->whole_seconds;
+    bool times_tell = jmeter->has_threads && !jmeter->builder->whole_seconds;
     int64_t covered_ns = INT64_MIN; /* Where the thread's last whole ends. */
     for (size_t i = 0; i < samples->len; i++) {
         const struct trace_task *task = task_of(&all[i], tasks);
@@ -326,7 +327,7 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
         whole->has_parts = true;
         if (!whole->transaction)
             covered_ns = MAX(covered_ns, end_of(whole, tasks) +
-                                             (jmeter->reading->whole_seconds ? NS_PER_S : 0));
+                                             (jmeter->builder->whole_seconds ? NS_PER_S : 0));
     }
 }
 
@@ -398,11 +399,11 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
         if (all[i].sleep_ns >= 0)
             all[kept++] = (struct trace_task){all[i].arrival_ns, 0, all[i].sleep_ns};
     g_array_set_size(tasks, kept);
-    reading_note_count(jmeter->reading, "transaction totals left out", totals);
-    reading_note_count(jmeter->reading,
-                       "transactions replayed whole, as their requests are not listed", unlisted);
-    reading_note_count(jmeter->reading, "samples replaced by their sub-results", wholes);
-    reading_note_count(jmeter->reading, "Debug Sampler rows and their like left out", debug);
+    trace_builder_note_count(jmeter->builder, "transaction totals left out", totals);
+    trace_builder_note_count(
+        jmeter->builder, "transactions replayed whole, as their requests are not listed", unlisted);
+    trace_builder_note_count(jmeter->builder, "samples replaced by their sub-results", wholes);
+    trace_builder_note_count(jmeter->builder, "Debug Sampler rows and their like left out", debug);
 }
 
 /* Moves each sample by its own length, earlier if direction is -1, and marks the wholes again. */
@@ -418,10 +419,10 @@ static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
 
 bool jmeter_finish(struct jmeter *jmeter, GError **error)
 {
-    GArray *tasks = jmeter->reading->tasks;
+    GArray *tasks = jmeter->builder->tasks;
     if (tasks->len == 0)
         return input_error(error, "no rows with a sample; record some requests");
-    reading_study_clock(jmeter->reading);
+    trace_builder_study_clock(jmeter->builder);
     mark_renamed_debug(jmeter, tasks);
     mark_wholes(jmeter, tasks);
     bool ends = false;
@@ -431,7 +432,7 @@ bool jmeter_finish(struct jmeter *jmeter, GError **error)
         if (!ends)
             shift(jmeter, tasks, 1);
     }
-    g_string_append_printf(jmeter->reading->understood,
+    g_string_append_printf(jmeter->builder->understood,
                            "JMeter results: arrival from timeStamp%s, sleep from elapsed (the "
                            "response time that the client saw, in ms), no work",
                            ends ? " less elapsed (the stamps mark the samples' ends)" : "");

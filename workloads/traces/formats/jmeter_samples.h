@@ -4,7 +4,7 @@
 #ifndef WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 #define WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 
-#include "workloads/traces/reading.h"
+#include "workloads/traces/trace_builder.h"
 
 enum jmeter_field {
     JMETER_STAMP,
@@ -28,7 +28,7 @@ extern const struct jmeter_name jmeter_names[JMETER_FIELDS];
 
 struct jmeter;
 
-struct jmeter *jmeter_new(struct reading *reading);
+struct jmeter *jmeter_new(struct trace_builder *builder);
 void jmeter_free(struct jmeter *jmeter);
 
 /* Adds a task for each sample, in the file's order. A field that was not saved is "". */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 struct jmeter_xml {
-    struct reading *reading;
+    struct trace_builder *builder;
     struct jmeter *jmeter;
     GMarkupParseContext *parser;
     GArray *open; /* Of guint: the task of each sample that is not yet closed. */
@@ -39,7 +39,7 @@ static void on_start(GMarkupParseContext *parser, const char *element, const cha
     }
     /* Only whether it has a URL matters. */
     fields[JMETER_URL] = strcmp(element, "httpSample") == 0 ? "http" : "";
-    guint task = xml->reading->tasks->len;
+    guint task = xml->builder->tasks->len;
     if (!jmeter_add(xml->jmeter, fields, current_line(parser), error)) {
         input_fail_at(current_line(parser), error);
         return;
@@ -75,17 +75,17 @@ static bool recognizes(const struct input *input)
     return input_head_matches(input, "^\\s*(<\\?xml.*?>\\s*)*<testResults\\b");
 }
 
-static bool read_xml(struct input *input, struct reading *reading, GError **error)
+static bool read_xml(struct input *input, struct trace_builder *builder, GError **error)
 {
     static const GMarkupParser events = {.start_element = on_start, .end_element = on_end};
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
-    struct jmeter_xml xml = {.reading = reading, .jmeter = jmeter_new(reading), .open = open};
+    struct jmeter_xml xml = {.builder = builder, .jmeter = jmeter_new(builder), .open = open};
     g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&events, 0, &xml, NULL);
     xml.parser = parser;
     bool read = input_each_chunk(input, on_bytes, &xml, error) && jmeter_finish(xml.jmeter, error);
     /* JMeter closes the document only when its test ends. */
     if (read && !g_markup_parse_context_end_parse(parser, NULL))
-        g_string_append(reading->understood, "; the document is cut short");
+        g_string_append(builder->understood, "; the document is cut short");
     jmeter_free(xml.jmeter);
     return read;
 }

@@ -21,15 +21,15 @@ static const struct duration_unit *stamp_unit(const char *stamp)
     return units_find_duration(digits > 17 ? "ns" : digits > 14 ? "us" : digits > 11 ? "ms" : "s");
 }
 
-static bool add_point(struct reading *reading, const char *stamp, const char *value, size_t line,
-                      GError **error)
+static bool add_point(struct trace_builder *builder, const char *stamp, const char *value,
+                      size_t line, GError **error)
 {
-    if (reading->tasks->len == 0) {
-        reading->stamps_are_ends = true;
-        reading->units[ROLE_ARRIVAL] = stamp_unit(stamp);
-        reading->units[ROLE_SLEEP] = units_find_duration("ms");
+    if (builder->tasks->len == 0) {
+        builder->stamps_are_ends = true;
+        builder->units[ROLE_ARRIVAL] = stamp_unit(stamp);
+        builder->units[ROLE_SLEEP] = units_find_duration("ms");
     }
-    return reading_add(reading, (const char *[]){stamp, NULL, value}, line, error);
+    return trace_builder_add(builder, (const char *[]){stamp, NULL, value}, line, error);
 }
 
 static enum line_kind read_json_line(void *data, const struct line *line, GError **why)
@@ -56,14 +56,14 @@ static bool recognizes_json(const struct input *input)
     return input_head_matches(input, "^\\s*\\{(?=.*\"metric\")(?=.*\"(?:Point|Metric)\")");
 }
 
-static bool read_json(struct input *input, struct reading *reading, GError **error)
+static bool read_json(struct input *input, struct trace_builder *builder, GError **error)
 {
-    return log_read(input, &(struct log_reader){read_json_line, reading, MEANING, CURE}, reading,
+    return log_read(input, &(struct log_reader){read_json_line, builder, MEANING, CURE}, builder,
                     error);
 }
 
 struct k6_csv {
-    struct reading *reading;
+    struct trace_builder *builder;
     int metric, stamp, value; /* Columns. */
     size_t width, other_rows;
 };
@@ -89,12 +89,12 @@ static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct k6_csv *csv = data;
     if (row->cut && row->count <= (size_t)MAX(csv->stamp, csv->value) + 1)
-        csv->reading->torn_line = row->line;
+        csv->builder->torn_line = row->line;
     else if (g_ascii_strcasecmp(table_cell(row, csv->metric), METRIC) != 0)
         csv->other_rows++;
     else
         return table_check_width(row, csv->width, error) &&
-               add_point(csv->reading, table_cell(row, csv->stamp), table_cell(row, csv->value),
+               add_point(csv->builder, table_cell(row, csv->stamp), table_cell(row, csv->value),
                          row->line, error);
     return true;
 }
@@ -107,14 +107,14 @@ static bool recognizes_csv(const struct input *input)
     return table_has_header(input, &reader);
 }
 
-static bool read_csv(struct input *input, struct reading *reading, GError **error)
+static bool read_csv(struct input *input, struct trace_builder *builder, GError **error)
 {
-    struct k6_csv csv = {.reading = reading};
+    struct k6_csv csv = {.builder = builder};
     if (!table_read(input, &reader, &csv, error))
         return false;
-    g_string_append(reading->understood, MEANING);
-    reading_note_count(reading, "lines that are no request", csv.other_rows);
-    return reading->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " CURE);
+    g_string_append(builder->understood, MEANING);
+    trace_builder_note_count(builder, "lines that are no request", csv.other_rows);
+    return builder->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " CURE);
 }
 
 const struct trace_format format_k6_json = {"k6-json", recognizes_json, read_json};

@@ -13,7 +13,7 @@ enum field { FIELD_DATE, FIELD_TIME, FIELD_TAKEN, FIELD_COUNT };
 static const char *const field_names[FIELD_COUNT] = {"date", "time", "time-taken"};
 
 struct w3c {
-    struct reading *reading;
+    struct trace_builder *builder;
     int places[FIELD_COUNT]; /* -1 for a field that is not logged. */
     int width;
     size_t in_seconds;
@@ -52,10 +52,10 @@ static bool add_request(struct w3c *w3c, const char *const *values, size_t line,
     if (values[FIELD_DATE])
         g_snprintf(stamp, sizeof stamp, "%sT%sZ", values[FIELD_DATE], values[FIELD_TIME]);
     bool in_seconds = strchr(values[FIELD_TAKEN], '.');
-    w3c->reading->units[ROLE_SLEEP] = units_find_duration(in_seconds ? "s" : "ms");
+    w3c->builder->units[ROLE_SLEEP] = units_find_duration(in_seconds ? "s" : "ms");
     const char *texts[ROLE_COUNT] = {*stamp ? stamp : values[FIELD_TIME], NULL,
                                      values[FIELD_TAKEN]};
-    if (!reading_add(w3c->reading, texts, line, why))
+    if (!trace_builder_add(w3c->builder, texts, line, why))
         return false;
     w3c->in_seconds += in_seconds;
     return true;
@@ -87,9 +87,9 @@ static bool recognizes(const struct input *input)
     return input_head_matches(input, "(?i)^" FIELDS ".*\\stime(?:\\s|$)");
 }
 
-static bool read_w3c(struct input *input, struct reading *reading, GError **error)
+static bool read_w3c(struct input *input, struct trace_builder *builder, GError **error)
 {
-    struct w3c w3c = {.reading = reading};
+    struct w3c w3c = {.builder = builder};
     const struct log_reader reader = {
         read_line, &w3c,
         "W3C log: arrival from date and time less time-taken, sleep from time-taken",
@@ -99,11 +99,12 @@ static bool read_w3c(struct input *input, struct reading *reading, GError **erro
             error,
             "Tomcat 10 and later write time-taken in whole seconds, rounded down, which is too "
             "coarse; use AccessLogValve with %%D last in its pattern, and then log=tomcat");
-    reading->stamps_are_ends = true;
-    if (!log_read(input, &reader, reading, error))
+    builder->stamps_are_ends = true;
+    if (!log_read(input, &reader, builder, error))
         return false;
-    reading_note_count(reading, "values with decimals, read as s", w3c.in_seconds);
-    reading_note_count(reading, "whole values, read as ms", reading->tasks->len - w3c.in_seconds);
+    trace_builder_note_count(builder, "values with decimals, read as s", w3c.in_seconds);
+    trace_builder_note_count(builder, "whole values, read as ms",
+                             builder->tasks->len - w3c.in_seconds);
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "workloads/traces/reading.h"
+#include "workloads/traces/trace_builder.h"
 
 #include "results/base/error.h"
 #include "workloads/traces/stamps.h"
@@ -9,10 +9,10 @@
 
 const char *const role_names[ROLE_COUNT] = {"arrival", "work", "sleep"};
 
-static void note_mark(struct reading *reading, const struct cell *cell, const char *text,
+static void note_mark(struct trace_builder *builder, const struct cell *cell, const char *text,
                       size_t line)
 {
-    struct mark_use *use = cell->mark == '.' ? &reading->point : &reading->comma;
+    struct mark_use *use = cell->mark == '.' ? &builder->point : &builder->comma;
     use->decimal |= !cell->mark_may_group;
     if (cell->mark_may_group && !use->doubtful_line) {
         use->doubtful_line = line;
@@ -20,14 +20,14 @@ static void note_mark(struct reading *reading, const struct cell *cell, const ch
     }
 }
 
-static bool read_cell(struct reading *reading, const char *text, size_t line, enum role role,
+static bool read_cell(struct trace_builder *builder, const char *text, size_t line, enum role role,
                       struct cell *cell, GError **error)
 {
-    const struct duration_unit *unit = reading->units[role];
+    const struct duration_unit *unit = builder->units[role];
     const char *name = role_names[role], *why;
     if (!*text)
         return input_error(error, "the %s is missing; fill it in or delete the row", name);
-    enum cell_status status = cell_read(text, unit, &reading->memo, cell, &why);
+    enum cell_status status = cell_read(text, unit, &builder->memo, cell, &why);
     if (status == CELL_NO_UNIT)
         return input_error(error,
                            "the %s '%.40s' has no unit; name the column %s_ms or the like (ns, us, "
@@ -36,40 +36,40 @@ static bool read_cell(struct reading *reading, const char *text, size_t line, en
     if (status == CELL_BAD)
         return input_error(error, "the %s '%.40s' %s", name, text, why);
     if (cell->mark)
-        note_mark(reading, cell, text, line);
-    reading->units_in_cells[role] |= cell->unit && cell->unit != unit;
+        note_mark(builder, cell, text, line);
+    builder->units_in_cells[role] |= cell->unit && cell->unit != unit;
     return true;
 }
 
-static bool read_arrival(struct reading *reading, const char *text, size_t line, int64_t *ns,
+static bool read_arrival(struct trace_builder *builder, const char *text, size_t line, int64_t *ns,
                          GError **error)
 {
     struct cell cell;
-    if (!read_cell(reading, text, line, ROLE_ARRIVAL, &cell, error))
+    if (!read_cell(builder, text, line, ROLE_ARRIVAL, &cell, error))
         return false;
     if (cell.rounded)
         return input_error(error,
                            "the arrival '%.40s' has lost its last digits, as happens in a "
                            "spreadsheet; use the original file, or save the column with all digits",
                            text);
-    if (!reading->first_line) {
-        reading->first_line = line;
-        reading->first_arrival = cell;
+    if (!builder->first_line) {
+        builder->first_line = line;
+        builder->first_arrival = cell;
     }
-    if (cell.form != reading->first_arrival.form)
+    if (cell.form != builder->first_arrival.form)
         return input_error(error,
                            "the arrival '%.40s' is %s, but line %zu has %s; write them all alike",
-                           text, cell_form_names[cell.form], reading->first_line,
-                           cell_form_names[reading->first_arrival.form]);
-    if (__builtin_sub_overflow(cell.ns, reading->first_arrival.ns, ns) || *ns > MAX_SPAN_NS ||
+                           text, cell_form_names[cell.form], builder->first_line,
+                           cell_form_names[builder->first_arrival.form]);
+    if (__builtin_sub_overflow(cell.ns, builder->first_arrival.ns, ns) || *ns > MAX_SPAN_NS ||
         *ns < -MAX_SPAN_NS)
         return input_error(error,
                            "the arrival '%.40s' is more than a year from that of line %zu; check "
                            "both rows and the unit",
-                           text, reading->first_line);
-    reading->earliest_ns = MIN(reading->earliest_ns, *ns);
-    reading->latest_ns = MAX(reading->latest_ns, *ns);
-    if (cell.form == CELL_CLOCK && reading->latest_ns - reading->earliest_ns > 12 * NS_PER_HOUR)
+                           text, builder->first_line);
+    builder->earliest_ns = MIN(builder->earliest_ns, *ns);
+    builder->latest_ns = MAX(builder->latest_ns, *ns);
+    if (cell.form == CELL_CLOCK && builder->latest_ns - builder->earliest_ns > 12 * NS_PER_HOUR)
         return input_error(error,
                            "the arrival '%.40s' is over 12 hours from another, so the trace may "
                            "cross midnight; add the dates, as in 2024-03-01T09:30:00.250",
@@ -86,7 +86,7 @@ static bool check_duration(int64_t ns, enum role role, const char *text, GError 
                        role_names[role], text);
 }
 
-static bool read_duration(struct reading *reading, const char *const *texts, size_t line,
+static bool read_duration(struct trace_builder *builder, const char *const *texts, size_t line,
                           enum role role, int64_t *ns, GError **error)
 {
     const char *text = texts[role], *other = texts[role == ROLE_WORK ? ROLE_SLEEP : ROLE_WORK];
@@ -94,57 +94,57 @@ static bool read_duration(struct reading *reading, const char *const *texts, siz
         return true;
     /* A task that only works may leave its sleep empty, and the other way round. */
     if (!*text && other && *other) {
-        reading->empty_cells++;
+        builder->empty_cells++;
         return true;
     }
     struct cell cell;
-    if (!read_cell(reading, text, line, role, &cell, error))
+    if (!read_cell(builder, text, line, role, &cell, error))
         return false;
     *ns = cell.ns;
     return check_duration(cell.ns, role, text, error);
 }
 
-static bool append(struct reading *reading, struct trace_task task)
+static bool append(struct trace_builder *builder, struct trace_task task)
 {
-    g_array_append_val(reading->tasks, task);
+    g_array_append_val(builder->tasks, task);
     return true;
 }
 
-bool reading_add(struct reading *reading, const char *const texts[ROLE_COUNT], size_t line,
-                 GError **error)
+bool trace_builder_add(struct trace_builder *builder, const char *const texts[ROLE_COUNT],
+                       size_t line, GError **error)
 {
     struct trace_task task = {0};
-    return read_arrival(reading, texts[ROLE_ARRIVAL], line, &task.arrival_ns, error) &&
-           read_duration(reading, texts, line, ROLE_WORK, &task.work_ns, error) &&
-           read_duration(reading, texts, line, ROLE_SLEEP, &task.sleep_ns, error) &&
-           append(reading, task);
+    return read_arrival(builder, texts[ROLE_ARRIVAL], line, &task.arrival_ns, error) &&
+           read_duration(builder, texts, line, ROLE_WORK, &task.work_ns, error) &&
+           read_duration(builder, texts, line, ROLE_SLEEP, &task.sleep_ns, error) &&
+           append(builder, task);
 }
 
-bool reading_add_interval(struct reading *reading, const char *start, const char *end, size_t line,
-                          GError **error)
+bool trace_builder_add_interval(struct trace_builder *builder, const char *start, const char *end,
+                                size_t line, GError **error)
 {
     int64_t start_ns, end_ns;
-    return read_arrival(reading, start, line, &start_ns, error) &&
-           read_arrival(reading, end, line, &end_ns, error) &&
+    return read_arrival(builder, start, line, &start_ns, error) &&
+           read_arrival(builder, end, line, &end_ns, error) &&
            check_duration(end_ns - start_ns, ROLE_SLEEP, "end - start", error) &&
-           append(reading, (struct trace_task){start_ns, 0, end_ns - start_ns});
+           append(builder, (struct trace_task){start_ns, 0, end_ns - start_ns});
 }
 
-void reading_note_count(struct reading *reading, const char *what, size_t count)
+void trace_builder_note_count(struct trace_builder *builder, const char *what, size_t count)
 {
     if (count)
-        g_string_append_printf(reading->understood, "; %s: %zu", what, count);
+        g_string_append_printf(builder->understood, "; %s: %zu", what, count);
 }
 
-bool reading_check_requests(const struct reading *reading, GError **error)
+bool trace_builder_check_requests(const struct trace_builder *builder, GError **error)
 {
     /* No real server answers a quarter of its requests under quickest_ns, or half over
      * slowest_ns. */
-    const int64_t quickest_ns = MAX(reading->quickest_request_ns, 10000),
+    const int64_t quickest_ns = MAX(builder->quickest_request_ns, 10000),
                   slowest_ns = 600 * NS_PER_S;
     size_t timed = 0, quick = 0, slow = 0;
-    for (size_t i = 0; i < reading->tasks->len; i++) {
-        struct trace_task task = g_array_index(reading->tasks, struct trace_task, i);
+    for (size_t i = 0; i < builder->tasks->len; i++) {
+        struct trace_task task = g_array_index(builder->tasks, struct trace_task, i);
         if (task.work_ns > 0)
             return true; /* These are the user's own tasks, which may be of any size. */
         /* A zero is a request that was quicker than the log's unit. */
@@ -158,63 +158,63 @@ bool reading_check_requests(const struct reading *reading, GError **error)
                        "name its unit in a pattern=";
     if (timed > 0 && slow * 2 > timed)
         return input_error(error, "%zu of %u requests would have taken over 10 minutes, so %s",
-                           slow, reading->tasks->len, cure);
+                           slow, builder->tasks->len, cure);
     return input_error(error,
                        "%zu of %u requests would have taken under %" G_GINT64_FORMAT " us, so %s",
-                       quick + reading->tasks->len - timed, reading->tasks->len, quickest_ns / 1000,
-                       reading->if_too_quick ? reading->if_too_quick : cure);
+                       quick + builder->tasks->len - timed, builder->tasks->len, quickest_ns / 1000,
+                       builder->if_too_quick ? builder->if_too_quick : cure);
 }
 
 /* Whether the arrivals are clock times truncated to whole seconds. Offsets are taken as exact. */
-static bool stamped_to_the_second(const struct reading *reading)
+static bool stamped_to_the_second(const struct trace_builder *builder)
 {
-    enum cell_form form = reading->first_arrival.form;
-    int64_t origin_ns = reading->first_arrival.ns, earliest_ns = origin_ns + reading->earliest_ns;
+    enum cell_form form = builder->first_arrival.form;
+    int64_t origin_ns = builder->first_arrival.ns, earliest_ns = origin_ns + builder->earliest_ns;
     /* 00:00:05 is an offset. */
-    if ((form == CELL_NUMBER && (reading->numbers_are_fine || earliest_ns < EARLIEST_STAMP_NS)) ||
+    if ((form == CELL_NUMBER && (builder->numbers_are_fine || earliest_ns < EARLIEST_STAMP_NS)) ||
         (form == CELL_CLOCK && earliest_ns < 60 * NS_PER_S))
         return false;
-    for (size_t i = 0; i < reading->tasks->len; i++)
-        if ((origin_ns + g_array_index(reading->tasks, struct trace_task, i).arrival_ns) % NS_PER_S)
+    for (size_t i = 0; i < builder->tasks->len; i++)
+        if ((origin_ns + g_array_index(builder->tasks, struct trace_task, i).arrival_ns) % NS_PER_S)
             return false;
     return true;
 }
 
-void reading_study_clock(struct reading *reading)
+void trace_builder_study_clock(struct trace_builder *builder)
 {
-    if (reading->clock_is_known)
+    if (builder->clock_is_known)
         return;
-    reading->clock_is_known = true;
-    reading->repeated_hour = reading->first_arrival.form == CELL_LOCAL_DATE &&
-                             stamps_undo_repeated_hour(reading->tasks, reading->first_arrival.ns);
-    reading->whole_seconds = stamped_to_the_second(reading);
+    builder->clock_is_known = true;
+    builder->repeated_hour = builder->first_arrival.form == CELL_LOCAL_DATE &&
+                             stamps_undo_repeated_hour(builder->tasks, builder->first_arrival.ns);
+    builder->whole_seconds = stamped_to_the_second(builder);
 }
 
-static void describe_repairs(const struct reading *reading, GString *text)
+static void describe_repairs(const struct trace_builder *builder, GString *text)
 {
-    if (reading->comma.decimal || reading->comma.doubtful_line)
+    if (builder->comma.decimal || builder->comma.doubtful_line)
         g_string_append(text, "; decimal commas");
-    if (reading->repeated_hour)
+    if (builder->repeated_hour)
         g_string_append(text,
                         "; the clock went back an hour, so the later rows were moved on by one");
-    if (reading->torn_line)
+    if (builder->torn_line)
         g_string_append_printf(text, "; line %zu is cut short, and was left out",
-                               reading->torn_line);
-    if (reading->whole_seconds)
+                               builder->torn_line);
+    if (builder->whole_seconds)
         g_string_append(text, "; the stamps are whole seconds, so the arrivals are spread at "
                               "random over their second");
 }
 
-void reading_finish(struct reading *reading)
+void trace_builder_finish(struct trace_builder *builder)
 {
-    reading_study_clock(reading);
-    describe_repairs(reading, reading->understood);
-    GArray *tasks = reading->tasks;
+    trace_builder_study_clock(builder);
+    describe_repairs(builder, builder->understood);
+    GArray *tasks = builder->tasks;
     stamps_sort(tasks);
-    if (reading->whole_seconds)
-        stamps_spread_over_seconds(tasks, reading->stamps_are_ends || !reading->written_at_ends);
+    if (builder->whole_seconds)
+        stamps_spread_over_seconds(tasks, builder->stamps_are_ends || !builder->written_at_ends);
     struct trace_task *all = (struct trace_task *)tasks->data;
-    for (size_t i = 0; reading->stamps_are_ends && i < tasks->len; i++)
+    for (size_t i = 0; builder->stamps_are_ends && i < tasks->len; i++)
         all[i].arrival_ns -= all[i].work_ns + all[i].sleep_ns;
     stamps_sort(tasks);
     int64_t start_ns = all[0].arrival_ns;

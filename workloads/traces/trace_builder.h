@@ -1,7 +1,7 @@
 /* Builds a trace's tasks while its file is read. Each format finds a task's times as text. This
  * module parses and checks that text and repairs the arrivals, in the same way for all formats. */
-#ifndef WORKLOADS_TRACES_READING_H
-#define WORKLOADS_TRACES_READING_H
+#ifndef WORKLOADS_TRACES_TRACE_BUILDER_H
+#define WORKLOADS_TRACES_TRACE_BUILDER_H
 
 #include "workloads/traces/cell.h"
 #include "workloads/traces/trace_task.h"
@@ -17,7 +17,7 @@ struct mark_use {
     char doubtful_cell[32];
 };
 
-struct reading {
+struct trace_builder {
     /* Set by the format. */
     const struct duration_unit *units[ROLE_COUNT]; /* NULL if each cell must have its own. */
     bool stamps_are_ends;  /* The arrival is the stamp less the task's length. */
@@ -42,23 +42,23 @@ struct reading {
 
 /* Adds a task. Pass NULL for a duration that the file does not have. If it has both work and sleep,
  * one of them may be empty. */
-bool reading_add(struct reading *reading, const char *const texts[ROLE_COUNT], size_t line,
-                 GError **error);
+bool trace_builder_add(struct trace_builder *builder, const char *const texts[ROLE_COUNT],
+                       size_t line, GError **error);
 /* Adds a task that sleeps from `start` until `end`. */
-bool reading_add_interval(struct reading *reading, const char *start, const char *end, size_t line,
-                          GError **error);
+bool trace_builder_add_interval(struct trace_builder *builder, const char *start, const char *end,
+                                size_t line, GError **error);
 
 /* Adds "; what: count" to what was understood, unless the count is 0. */
-void reading_note_count(struct reading *reading, const char *what, size_t count);
+void trace_builder_note_count(struct trace_builder *builder, const char *what, size_t count);
 
-/* Undoes a repeated hour and sets whole_seconds, once all rows are added. reading_finish calls
- * this, but a format may need the results earlier. */
-void reading_study_clock(struct reading *reading);
+/* Undoes a repeated hour and sets whole_seconds, once all rows are added. trace_builder_finish
+ * calls this, but a format may need the results earlier. */
+void trace_builder_study_clock(struct trace_builder *builder);
 /* Refuses durations that are implausible for a server's requests, and so suggest a wrong field or
  * unit. */
-bool reading_check_requests(const struct reading *reading, GError **error);
+bool trace_builder_check_requests(const struct trace_builder *builder, GError **error);
 /* Sorts the tasks by arrival and makes the first arrive at 0. There must be at least one. */
-void reading_finish(struct reading *reading);
+void trace_builder_finish(struct trace_builder *builder);
 
 /* A date in 1973. A smaller stamp is an offset, or seconds since 1970 misread as milliseconds. */
 #define EARLIEST_STAMP_NS (100000000 * NS_PER_S)
