@@ -12,7 +12,7 @@
 
 #define PROCESS_NS 6e6
 #define WARM_UP_SHARE 0.1
-/* Google Benchmark's attempts, and any check of them, add up to about this many times its last. */
+/* Calibration makes ever longer attempts, which together take about this many times the last. */
 #define CALIBRATION_ATTEMPTS 3
 
 static double process_ns(const struct case_pool *case_pool)
@@ -22,7 +22,7 @@ static double process_ns(const struct case_pool *case_pool)
 
 double estimate_trial_ns(const struct case_pool *case_pool, bool is_short)
 {
-    /* The warm-up has at least one unit, which may be all that the trial has. */
+    /* The warm-up runs at least one unit of operations, so it may be as long as the timed part. */
     double timed_ns = sizing_timed_ns(case_pool, is_short);
     double unit_ns =
         workload_operation_ns(&case_pool->setting.params) *
@@ -39,8 +39,9 @@ double estimate_calibration_ns(const struct case_pool *case_pool)
 
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations)
 {
-    /* The job's own patience comes first, since it can say what went wrong. A pool's time can
-     * move eightfold with the machine's state, and a task may cost a thread's creation. */
+    /* The job's own timeout must expire first, because the job can say what went wrong. The rest is
+     * generous: a pool's time can vary eightfold with the machine's state, and each task may have
+     * to create a thread. */
     const struct workload_params *params = &case_pool->setting.params;
     double least_tasks = (double)MAX(case_pool->length.scheduled, case_pool->length.unit);
     double serial_ns = (params->task ? fmax((double)operations, least_tasks) : least_tasks) *
@@ -75,7 +76,8 @@ struct estimate_total estimate_total(const struct plan *plan, GHashTable *states
     return total;
 }
 
-/* On the high side, by up to about twice. A histogram grows with the buckets that its tasks hit. */
+/* Estimates the bytes that one trial saves, erring high by up to about a factor of two. A
+ * histogram's size grows with the number of buckets that its tasks fall into. */
 static double trial_bytes(const struct workload *workload, const struct case_pool *case_pool)
 {
     enum { ROW = 1200, TIMINGS = 300, FULL_HISTOGRAM = 24000, SHORTEST_ROUND_TRIP_NS = 5000 };

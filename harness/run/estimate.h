@@ -1,4 +1,4 @@
-/* How long a plan's trials should take, and how much they should save. */
+/* Estimates how long a plan's trials will take, and how many bytes they will save. */
 #ifndef HARNESS_RUN_ESTIMATE_H
 #define HARNESS_RUN_ESTIMATE_H
 
@@ -7,19 +7,20 @@
 
 #include <stdio.h>
 
-/* Each of these two covers the whole process. */
+/* Both estimates include starting the trial's process. */
 double estimate_trial_ns(const struct case_pool *case_pool, bool is_short);
 double estimate_calibration_ns(const struct case_pool *case_pool);
-/* Far enough past the estimate that a busy machine does not look like a hang. */
+/* The time after which a trial counts as hung. It lies far past the estimate, so that a busy
+ * machine does not cause a false alarm. */
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations);
 
 struct estimate_total {
-    int rounds; /* Of the case that has most. */
+    int rounds; /* The first rounds of the case that has the most. */
     int64_t trials;
     double estimate_ns;
 };
 
-/* What is left of the rounds that every case gets. `states` may be NULL. */
+/* Estimates what remains of the first rounds, which every pool gets. `states` may be NULL. */
 struct estimate_total estimate_total(const struct plan *plan, GHashTable *states);
 /* Refuses a plan whose journal would be too large to read again. */
 bool estimate_check_size(const struct plan *plan, GError **error);

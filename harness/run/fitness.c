@@ -7,10 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Shares of the allowed CPUs' time. The kernel counts in ticks, so short spells mean nothing. */
+/* The limits on other programs' load and on steal time are shares of the allowed CPUs' time.
+ * Anything under LEAST_SECONDS is ignored, because the kernel counts CPU time in coarse ticks. */
 static const double MOST_OTHER_LOAD = 0.05, MOST_STEAL = 0.02, LEAST_SECONDS = 0.2;
-/* On a large machine, a share this small can still fill the CPU of a worker. */
+/* The shares apply to at most this many CPUs. On a large machine, 5% of all the CPUs would be
+ * enough to fill a worker's CPU. */
 static const int MOST_CPUS_SHARING = 4;
+/* Core-to-core latency counts as changed when it moves by this factor; less may be noise. */
 static const double LATENCY_STEP = 1.6;
 static const double MOST_LAG_SHARE = 0.25, MOST_LATE_ROUNDS = 0.25;
 
@@ -23,14 +26,14 @@ struct fitness {
     struct conditions start;
     guint cases, crowded_cases;
     char *first_crowded;
-    GHashTable *lateness; /* By the name of a paced row. */
+    GHashTable *lateness; /* Maps a paced pool's name to its struct lateness. */
     struct {
         double lowest, highest;
-        double floor, ceiling; /* Of the readings since the latest change. */
+        double floor, ceiling; /* The range of the readings since the latest change. */
         int changes;
         double first_change_ns;
     } latency;
-    GHashTable *printed; /* The kinds of warning. */
+    GHashTable *printed; /* The kinds of warning already printed. */
 };
 
 static bool is_crowded(const struct plan_case *plan_case, int cpus)
@@ -102,7 +105,8 @@ void fitness_note_row(struct fitness *fitness, const char *name, const struct fa
         lateness = g_new0(struct lateness, 1);
         g_hash_table_insert(fitness->lateness, g_strdup(name), lateness);
     }
-    /* Behind by a whole arrival, and by enough to matter to the latency. */
+    /* A round is late if the submitter lagged by more than the gap between arrivals, and the lag is
+     * a sizeable share of the latency. */
     double gap_ns = 1e9 * facts_number(params, "producers") / facts_number(params, "rate");
     lateness->rounds++;
     lateness->late +=
@@ -115,7 +119,7 @@ struct report {
     bool aloud;
 };
 
-/* Takes the place of an earlier warning of the kind. */
+/* Records a warning, replacing any earlier warning of the same kind. */
 G_GNUC_PRINTF(3, 4)
 static void warn(struct report *report, const char *kind, const char *format, ...)
 {
@@ -169,7 +173,8 @@ static void judge_load(struct report *report, const struct conditions *now)
     double offered = (now->now - start->now) * report->fitness->cpus;
     if (!(offered >= LEAST_SECONDS) || isnan(now->busy))
         return;
-    /* Busy time is sampled at ticks and idle time is not always kept, so both must agree. */
+    /* The kernel only samples busy time at ticks, and does not always track idle time. Derive the
+     * busy time from each counter, and trust the smaller result. */
     double busy = fmin(now->busy - start->busy, offered - (now->not_busy - start->not_busy));
     double other = fmax(0, busy - (now->own - start->own));
     double stolen = now->stolen - start->stolen;

@@ -1,5 +1,5 @@
-/* Whether this machine and this run are fit to measure with: the readings, and a warning with the
- * cure for each that is not. */
+/* Checks whether the machine and the run are fit for measuring. Each check records a reading, and a
+ * check that fails adds a warning that names the cure. */
 #ifndef HARNESS_RUN_FITNESS_H
 #define HARNESS_RUN_FITNESS_H
 
@@ -10,14 +10,16 @@
 struct fitness;
 
 struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditions start);
-/* A row of the pool of that name, with its workload's keys. */
+/* Takes one trial's figures into account. `name` is the pool's; `params` are the workload's
+ * keys. */
 void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params,
                       const struct facts *figures);
-/* Renews the context's fitness and warnings, and if `aloud` prints the new warnings. Those of a
- * resumed run's earlier part stay. */
+/* Updates the context's readings and warnings, and prints new warnings if `aloud`. Warnings from
+ * before a run was resumed are kept. */
 void fitness_record(struct fitness *fitness, struct conditions now, struct run_context *context,
                     bool aloud);
-/* Fills the last two, which start empty, with the same. It prints nothing. */
+/* Like fitness_record, but fills `readings` and `warnings`, which start empty, and prints
+ * nothing. */
 void fitness_so_far(struct fitness *fitness, struct conditions now,
                     const struct run_context *context, struct facts *readings,
                     struct facts *warnings);

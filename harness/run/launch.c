@@ -23,13 +23,15 @@ static int64_t own_count(struct launch launch, const struct case_pool *case_pool
 
 static bool shares_inputs(struct launch launch, const struct case_pool *case_pool)
 {
-    /* The count that a thread for each sleeper needs would take the other pools minutes. */
+    /* Leave out a pool with no limit on its threads: it needs so many tasks that the other pools
+     * would take minutes to run them. */
     return case_pool->setting.params.task && own_count(launch, case_pool) > 0 &&
            workload_concurrency(&case_pool->setting) < POOL_MAX_THREADS;
 }
 
-/* A user's task picks its input by index, so unequal counts would time unequal inputs. The pools
- * get the fastest one's count as far as the slowest can afford it, and enough for the widest. */
+/* A user's task picks its input by index, so all pools must run the same count to time the same
+ * inputs. Use the fastest pool's count, unless that would stretch the slowest pool's trial too far.
+ * The count is never below any pool's unit. */
 static int64_t count_for_same_inputs(struct launch launch)
 {
     enum { LONGEST_STRETCH = 4 };
@@ -94,7 +96,7 @@ static void fill_request(struct trial_request *request, struct launch launch,
 static bool ask(struct launch launch, const struct case_pool *case_pool, enum trial_purpose purpose,
                 struct trial_reply *reply, GError **error)
 {
-    /* Watching can cost far more than an empty task does. */
+    /* Recording a timeline can cost far more than running an empty task. */
     double slowdown = purpose == TRIAL_WATCHING ? 10 : 1;
     int64_t start = timing_now();
     g_autofree struct trial_request *request = g_new0(struct trial_request, 1);
@@ -116,7 +118,8 @@ static bool ask(struct launch launch, const struct case_pool *case_pool, enum tr
         facts_put_count(&row->figures, METRIC_SHORT_TRIAL, launch.is_short);
         facts_put_number(&row->figures, METRIC_TRIAL_OVERHEAD_NS,
                          (double)(timing_now() - start - reply->busy_ns));
-        /* Tasks from a pool's first milliseconds would dilute whatever comes later. */
+        /* A short trial sees only a pool's first milliseconds, so its tasks would skew the
+         * histograms that are merged over all trials. */
         if (launch.is_short)
             facts_clear(&row->histograms);
     }
@@ -129,12 +132,12 @@ static bool ask_instrumented(struct launch launch, const struct case_pool *case_
     reply->purpose = TRIAL_COUNTING;
     if (launch.plan_case->explain && !ask(launch, case_pool, TRIAL_COUNTING, reply, error))
         return false;
-    /* A managed pool's tasks pass through no code of ours. */
+    /* A managed pool runs its tasks outside our code, so we cannot record its timeline. */
     if (reply->failure.status != STATUS_OK || !launch.plan_case->timeline ||
         managed_pool_of(case_pool->setting.design))
         return true;
     struct trial_reply watched = {0};
-    launch.round = 0; /* The timeline is of that round's arrivals and task sizes. */
+    launch.round = 0; /* The timeline uses round 0's arrivals and task sizes. */
     bool answered = ask(launch, case_pool, TRIAL_WATCHING, &watched, error);
     reply->explanation.timeline = g_steal_pointer(&watched.explanation.timeline);
     reply->failure =

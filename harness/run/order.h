@@ -5,15 +5,15 @@
 #include "harness/plan/plan.h"
 #include "harness/run/pool_state.h"
 
-/* Before round 0 come the one that finds iteration counts, and the instrumented one. The timings of
- * both are discarded. */
+/* Two rounds come before round 0: one finds iteration counts, and one runs instrumented trials. The
+ * timings of both are discarded. */
 enum { CALIBRATION_ROUND = -2, EXPLAIN_ROUND = -1 };
 
-/* The same for every pool of the round, so that all get the same arrivals and task sizes. */
+/* All pools in a round share this seed, so that they get the same arrivals and task sizes. */
 uint64_t order_seed(uint64_t run_seed, const struct plan_case *plan_case, int round);
 
-/* The pools that can still run, in the order of the round. Over as many rounds as there are pools,
- * each comes once in every position. The array borrows them. */
+/* Returns the pools that can still run, in this round's order. In a block of as many rounds as
+ * there are pools, each pool takes every position once. The array does not own the pools. */
 GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int round,
                        GHashTable *states);
 

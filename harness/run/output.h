@@ -14,12 +14,14 @@ enum run_end {
 struct runner_output {
     const char *path;
     bool force;
-    bool resumable;       /* Its driver can go on from a journal. */
+    bool resumable;       /* The driver can continue from a journal. */
     bool prints_warnings; /* The caller prints the file's warnings after the run. */
-    bool resume;          /* From its journal, which the caller has found to belong to this plan. */
+    /* Continue from the journal. The caller has checked that it matches the plan. */
+    bool resume;
 };
 
-/* Chooses the trials, with runner_round or runner_trial. It may add to the file's context. */
+/* A driver chooses trials and runs them with runner_round or runner_trial. It may add to the file's
+ * context. */
 typedef void runner_driver(struct runner *runner, struct run_context *context, void *data);
 /* Opens the file, calls the driver, and finishes the file. */
 enum run_end runner_drive(const struct plan *plan, const struct topology *topology,

@@ -47,8 +47,9 @@ void pool_state_calibrate(struct pool_state *state, const struct case_pool *case
                 MAX(least_operations, sizing_operations(case_pool, is_short, operation_ns));
 }
 
-/* A pool that pauses or ages takes longer than was planned, and should: a count that shrank to fit
- * the horizon would end just before the cost that it must show. */
+/* Corrects the operation count after a trial. The count grows readily, but shrinks only when it is
+ * far too large. A pool that pauses or slows with age overruns its planned time, and a smaller
+ * count would end the trial just before that cost appears. */
 static void resize(struct pool_state *state, const struct case_pool *case_pool, bool is_short,
                    const struct facts *figures)
 {

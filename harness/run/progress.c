@@ -10,7 +10,7 @@
 #define ERASE_LINE "\r\033[K"
 /* Drawing wakes the terminal, which would then compete with the next trial. */
 #define REDRAW_INTERVAL_NS 250e6
-/* In a log, the lines come ever more rarely, so that they never crowd out the answer. */
+/* In a log, progress lines start this far apart and grow rarer, so as not to bury the results. */
 #define LINE_INTERVAL_NS 20e9
 
 char *progress_clock_text(double ns)

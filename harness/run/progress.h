@@ -10,13 +10,13 @@ struct progress {
     bool on_terminal;
     int64_t start;
     int64_t last_shown;
-    /* When a budget ends the run, or 0. No other end is shown, since any case may turn out to need
-     * long trials. */
+    /* When the budget will end the run, or 0. Without a budget no end is shown, because any case
+     * may turn out to need long trials. */
     int64_t deadline;
 };
 
 void progress_begin(struct progress *progress);
-/* Before a trial. `stage` is such as "round 3 of 15". */
+/* Call this before each trial. `stage` is text such as "round 3 of 15". */
 void progress_show(struct progress *progress, const char *stage, const char *name);
 /* A line that stays on the screen. */
 void progress_say(const struct progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);

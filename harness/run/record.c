@@ -11,7 +11,7 @@
 
 static struct run_context *host_context(void)
 {
-    /* The library writes control characters unescaped. */
+    /* Google Benchmark would write control characters in the name unescaped. */
     g_autofree char *executable = g_strescape(program_invocation_name, NULL);
     char *report = gbench_empty_report(executable);
     struct run_context *context = context_from_report(report);
@@ -94,7 +94,8 @@ struct row_settings record_settings(const struct plan_case *plan_case,
                                     .pin = g_intern_string(plan_case->placement->policy),
                                     .workers = case_pool->setting.workers,
                                     .reference = case_pool->reference};
-    /* From the plan, since tune may replay a trace that it composed in the workload's place. */
+    /* Take the workload's keys from the plan, not from `case_pool`: tune may pass a copy whose
+     * workload is a trace that it composed. */
     settings_of_workload(case_pool_at(plan_case, 0), &settings.params);
     settings_of_pool(case_pool, &settings.pool_params);
     return settings;

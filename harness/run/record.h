@@ -1,4 +1,4 @@
-/* What a result file says of a plan and its pools. */
+/* Describes a plan and its pools for the result file. */
 #ifndef HARNESS_RUN_RECORD_H
 #define HARNESS_RUN_RECORD_H
 
@@ -17,7 +17,7 @@ struct run_basis {
 
 struct run_context *record_context(const struct plan *plan, const struct topology *topology,
                                    const struct run_basis *basis);
-/* The caller clears them. */
+/* Returns the settings to save with each of the pool's rows. The caller clears them. */
 struct row_settings record_settings(const struct plan_case *plan_case,
                                     const struct case_pool *case_pool);
 

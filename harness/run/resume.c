@@ -78,8 +78,8 @@ static int64_t saved_ns(double value)
     return value > 0 && value < 0x1p62 ? (int64_t)value : 0;
 }
 
-/* These follow from timings taken while planning, or were raised later, so planning again need not
- * give the same. */
+/* Copies the saved rounds, horizon and budget. Planning again might give other values, because they
+ * depend on timings taken while planning, and may have been raised since. */
 static void adopt_limits(const struct run_context *saved, struct plan *plan,
                          struct stopping_rule *rule)
 {

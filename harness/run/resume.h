@@ -14,7 +14,7 @@ enum resume_state {
 struct resumed_run {
     enum resume_state state;
     struct result_set *set; /* The caller frees it. */
-    bool any_failed;        /* resume_adopt sets it. */
+    bool any_failed;        /* Set by resume_adopt. */
 };
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error);
@@ -22,13 +22,13 @@ bool resume_find(const char *path, struct resumed_run *run, GError **error);
 /* The command that began the run, split into words. */
 GStrv resume_command(const struct resumed_run *run, const char *path, GError **error);
 
-/* Takes the run's calibration and limits, and its seed unless one was given. Refuses another plan,
- * machine, build or seed, since their trials could not be compared with the saved ones. */
+/* Adopts the saved run's calibration and limits, and its seed unless the user gave one. Refuses a
+ * different plan, machine, build or seed, since new trials could not be compared with the saved. */
 bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error);
-/* Gives more time to a finished run that has been adopted, which makes it unfinished. Only the
- * plan and the loaded context change; the caller then reopens the file as a journal. */
+/* Gives more time to a finished run, and marks it unfinished. Call resume_adopt first. Nothing
+ * changes on disk: the caller then reopens the file as a journal. */
 void resume_extend(struct resumed_run *run, int64_t more_ns, struct plan *plan,
                    struct stopping_rule *rule);
 

@@ -13,8 +13,8 @@ struct next_round {
     GPtrArray *pools; /* In the round's order. */
     int index;
     bool is_short;
-    /* The case lacks the long rounds that a verdict needs. This is no refinement, so only a budget
-     * that the user or the suite chose can refuse it. */
+    /* The round is owed: the case lacks the long rounds that a verdict needs. Only a budget that
+     * the user or the suite chose can refuse an owed round; the default budget cannot. */
     bool owed;
     double cost_ns; /* See struct open_pair. Infinite if the case gets no more rounds. */
 };
@@ -40,7 +40,7 @@ static bool fits_budget(const struct runner *runner, double round_ns)
            (double)(timing_now() - runner->basis.start) + round_ns <= (double)budget_ns;
 }
 
-/* Whether the case's owed rounds are outside the budget. */
+/* Whether the case's owed rounds run without being charged to the budget. */
 static bool is_free(const struct runner *runner, const struct plan_case *plan_case)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
@@ -73,7 +73,7 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
     runner_round(runner, plan_case, pools, round, is_short, stage);
 }
 
-/* What the pools of a case that can still run have had so far. */
+/* How many rounds a case's pools have had. The counts cover only pools that can still run. */
 struct rounds_done {
     int next_round;
     int fewest, most, fewest_long;
@@ -95,11 +95,11 @@ static struct rounds_done count_rounds(const struct runner *runner,
     return done;
 }
 
-/* A pool whose short trials do not count needs long ones for a figure with an interval, whatever
- * its verdict is. Returns how many more. */
+/* Returns how many more long rounds the pool needs. If its short trials disagree with its long
+ * ones, only the long ones count, and it needs enough of them to give each figure an interval. */
 static int missing_long_rounds(const struct plan_case *plan_case, struct pool_state state)
 {
-    enum { FOR_CPU_OR_MEMORY = 5 }; /* The fewest by which two runs can be compared. */
+    enum { FOR_CPU_OR_MEMORY = 5 }; /* Two runs cannot be compared on fewer rounds. */
     if (!pool_state_can_run(state) || !pool_state_disagrees(state))
         return 0;
     bool of_headline = round_values_disagree(state.values[WATCHED_HEADLINE]);
@@ -107,8 +107,8 @@ static int missing_long_rounds(const struct plan_case *plan_case, struct pool_st
            state.long_rounds;
 }
 
-/* Pairs that are not much farther from settled come along, since they share the baseline's trial.
- */
+/* Whether the pool runs in the next round. Besides the cheapest pair, pairs that cost up to
+ * COST_SPREAD times as much take part, since they can share the baseline's trial. */
 static bool takes_part(const GArray *pairs, const struct next_round *next,
                        const struct case_pool *case_pool)
 {
@@ -122,7 +122,8 @@ static bool takes_part(const GArray *pairs, const struct next_round *next,
     return false;
 }
 
-/* The case's open comparisons, and beside the baseline each pool that lacks long rounds. */
+/* Returns the case's open comparisons, plus a pair with the baseline for each pool that lacks long
+ * rounds. */
 static GArray *wanted_pairs(const struct runner *runner, const struct plan_case *plan_case)
 {
     GArray *pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
@@ -156,8 +157,9 @@ static bool plan_rest_of_round(const struct runner *runner, const struct plan_ca
     return true;
 }
 
-/* The interval of the fewest rounds is their whole range, which one stall of the machine makes
- * vague. Where nobody has limited the run, such a pair gets enough rounds to outvote a few. */
+/* Whether the pair is owed another long round. With the fewest rounds, an interval spans their
+ * whole range, so one stall of the machine makes it vague. If no budget or round count was chosen,
+ * a vague pair is owed VAGUE_FACTOR times the rounds, enough to outvote a few stalls. */
 static bool is_owed(const struct runner *runner, const struct plan_case *plan_case,
                     struct open_pair pair)
 {
@@ -184,20 +186,22 @@ static struct next_round plan_next_round(const struct runner *runner,
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
         bool owed = is_owed(runner, plan_case, pair);
-        /* Where an owed round is free, a cheaper one must not end the case by failing to fit. */
+        /* A free owed round goes before a cheaper round. Otherwise the cheaper round could fail to
+         * fit the budget, which would end the case. */
         bool goes_first =
             owed != next.owed && is_free(runner, plan_case) ? owed : pair.cost_ns < next.cost_ns;
         if ((owed || done.most < plan_case->max_rounds) && goes_first)
             next = (struct next_round){next.pools, next.index, pair.is_short, owed, pair.cost_ns};
     }
-    /* A fixed number of rounds is the same for every pool. */
+    /* Drop the pools that this round does not help, unless the number of rounds is fixed: then
+     * every pool runs every round. */
     for (guint i = next.pools->len; plan_case->max_rounds > plan_case->rounds && i-- > 0;)
         if (!takes_part(pairs, &next, next.pools->pdata[i]))
             g_ptr_array_remove_index(next.pools, i);
     return next;
 }
 
-/* False if the budget has no time left for it. */
+/* Returns false, and runs nothing, if the round does not fit the budget. */
 static bool run_extra_round(struct runner *runner, const struct plan_case *plan_case,
                             struct next_round next)
 {
@@ -240,12 +244,13 @@ static void run_extra_rounds(struct runner *runner)
         g_ptr_array_unref(nexts[i].pools);
 }
 
-/* Other programs read the rows too, so short trials that long ones have overruled are not saved.
- * With a fixed number of rounds, each later long round takes the place of a short one. */
+/* Drops the short trials that long trials have overruled, because other programs that read the file
+ * would count them. With a fixed number of rounds, each later long round replaces a short round. */
 static void drop_overruled_rows(struct runner *runner, const struct plan_case *plan_case)
 {
     bool is_fixed = plan_case->max_rounds == plan_case->rounds;
-    /* Until then, some pool's verdict may rest on the others' short rounds. */
+    /* Until every pool has its long rounds, one pool's verdict may need the others' short
+     * rounds. */
     bool all_have_long = count_rounds(runner, plan_case).fewest_long >= plan_case->rounds;
     for (guint i = 0; i < plan_case->pools->len; i++) {
         const struct case_pool *case_pool = case_pool_at(plan_case, i);
@@ -290,7 +295,7 @@ static void report_unsettled_cases(const struct runner *runner)
             rule->budget_ns ? "within the budget" : "by their last round");
 }
 
-/* A declared failure that does not happen is as much a surprise as any other. */
+/* Fails the run if a pool passed although the suite expects it to fail. */
 static void report_missing_failures(struct runner *runner, const struct plan_case *plan_case)
 {
     for (guint i = 0; i < plan_case->pools->len; i++) {
@@ -305,7 +310,7 @@ static void report_missing_failures(struct runner *runner, const struct plan_cas
     }
 }
 
-/* A script must not take such a run for a success. */
+/* Fails a run that measured nothing, so that a script does not take it for a success. */
 static void report_nothing_measured(struct runner *runner)
 {
     bool any_ran = false, all_unsupported = true;

@@ -4,11 +4,11 @@
 
 #include "harness/run/runner.h"
 
-/* Round 0 is long, and the other first rounds are short where the case allows. Each visits every
- * case before the next begins, so that drift in the machine spreads over all of them, and an
- * interrupted run has something for each. A case whose long and short rounds disagree then gets
- * more long ones. What is left of the budget goes to the open comparisons, those nearest to being
- * settled first. */
+/* Every pool first gets a set number of rounds. Round 0 is long, and the rest are short where the
+ * case allows. Each round visits every case before the next round begins, so that drift in the
+ * machine affects all cases alike, and an interrupted run has results for each. A case whose long
+ * and short rounds disagree then gets more long rounds. The remaining budget goes to the open
+ * comparisons, starting with those that are nearest to being settled. */
 void rounds_run(struct runner *runner, struct run_context *context, void *data);
 
 #endif

@@ -136,7 +136,7 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     if (runner_must_stop(runner) || !pool_state_can_run(state))
         return false;
     progress_show(&runner->progress, stage, "");
-    /* Each replay of a search has its own schedule, and so its own count. */
+    /* Each of tune's replays has its own schedule, so the count cannot come from the state. */
     int64_t operations =
         case_pool->length.scheduled ? case_pool->length.scheduled : state.sizes[false].operations;
     struct launch launch = {&runner->basis, plan_case, runner->states, round, false, operations};

@@ -14,22 +14,22 @@ struct runner {
     struct fitness *fitness;
     struct progress progress;
     GHashTable *states;    /* See pool_state.h. */
-    struct facts controls; /* Of the round that is running. */
+    struct facts controls; /* The control measurements of the current round. */
     int64_t rows;
     int64_t conditions_saved_at;
     bool any_failed;
-    GError *error; /* It ends the run. */
+    GError *error; /* Once set, this ends the run. */
 };
 
 bool runner_must_stop(const struct runner *runner);
-/* Runs and saves a trial of each of these struct case_pool. */
+/* Runs and saves one trial for each struct case_pool in `pools`. */
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
                   int round, bool is_short, const char *stage);
-/* Runs and saves one trial. True if it gave a row, which the caller then clears; false after a
- * calibration, if the pool can no longer run, or if the run must stop. */
+/* Runs and saves one trial. Returns true if it filled `row`, which the caller then clears. Returns
+ * false after a calibration, if the pool can no longer run, or if the run must stop. */
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
                   const struct case_pool *case_pool, int round, const char *stage, struct row *row);
-/* A driver may change the operations. */
+/* Returns the pool's state. A driver may change the operation counts in it. */
 struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool);
 
 /* These two bring the run's state up to date, for new trials and resumed ones alike. */

@@ -4,16 +4,19 @@
 
 #include <math.h>
 
-/* A short trial is this share of the horizon. Below the shortest, starting the process would take
- * most of the time, and past the longest the rounds would be few for no gain. */
+/* A short trial lasts a twentieth of the horizon, within two limits. Below SHORTEST_NS, starting
+ * the process would take most of the time. Above LONGEST_SHORT_NS, fewer rounds would fit, for no
+ * gain. */
 enum { SHORT_TRIALS_IN_HORIZON = 20, SHORTEST_NS = 5000000, LONGEST_SHORT_NS = 20000000 };
-/* Short trials that save less than this are not worth the risk that they disagree. */
+/* Short trials must be this many times shorter to be worth the risk of disagreeing with long
+ * ones. */
 enum { LEAST_SAVING = 3 };
-/* A trial should fill its backlog and then turn it over, and give each thread several tasks. It
- * grows at most this many times for that: tasks that need more are so long that neither the
- * queue's length nor the threads' start shows beside them. */
+/* A trial should run its backlog twice (once to fill it, once to turn it over), and give each
+ * thread several tasks. It is lengthened for that by at most LONGEST_STRETCH times. Tasks that
+ * would need more are so long that queue length and thread start-up are negligible beside them. */
 enum { BACKLOGS = 2, TASKS_FOR_EACH_THREAD = 8, LONGEST_STRETCH = 4 };
-/* With this many of a user's slowest calls in a trial, one more or less changes it by 5%. */
+/* A trial should hold this many of a user's slowest calls, so that one call more or fewer changes
+ * its time by only 5%. */
 enum { SLOW_CALLS = 20 };
 #define LONGEST_FOR_SLOW_CALLS_NS 10e9
 enum { LONGEST_CALIBRATION_NS = 100000000 };
@@ -36,7 +39,7 @@ static struct workload_length length_of(const struct case_pool *case_pool, bool 
         return case_pool->length;
     struct workload_setting setting = case_pool->setting;
     setting.time_ns = llround(intended_ns(case_pool, true));
-    setting.time_is_set = true; /* It need not run on for its percentiles, as a long trial does. */
+    setting.time_is_set = true; /* Do not extend a short trial to gather samples for percentiles. */
     return workload_length(case_pool->workload, &setting);
 }
 
@@ -86,7 +89,7 @@ bool sizing_has_short_trials(const struct plan_case *plan_case)
 
 int64_t sizing_calibration_ns(const struct case_pool *case_pool)
 {
-    /* Where no trial corrects the count afterwards, it is worth more time. */
+    /* Calibrate for longer if later trials will not correct the count. */
     const struct workload_setting *setting = &case_pool->setting;
     return setting->time_is_set || setting->params.task
                ? MIN(setting->time_ns, LONGEST_CALIBRATION_NS)
@@ -95,8 +98,8 @@ int64_t sizing_calibration_ns(const struct case_pool *case_pool)
 
 int64_t sizing_least_ns(const struct case_pool *case_pool)
 {
-    /* A schedule of arrivals keeps its own time, and a user's task must give every pool the same
-     * inputs. */
+    /* A trial must not be extended if a schedule sets its length, or if it runs a user's task,
+     * which must get the same inputs on every pool. */
     const struct workload_setting *setting = &case_pool->setting;
     bool fixed = setting->time_is_set || setting->params.task || setting->params.profile.rate > 0 ||
                  case_pool->workload->traits.replays;

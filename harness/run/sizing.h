@@ -10,13 +10,15 @@
 /* Whether the rounds after the first may be short. */
 bool sizing_has_short_trials(const struct plan_case *plan_case);
 
-/* The count for a pool that takes operation_ns for each. A schedule needs no operation_ns. */
+/* Returns the operations in a trial, given that each takes operation_ns. A workload with a schedule
+ * ignores operation_ns. */
 int64_t sizing_operations(const struct case_pool *case_pool, bool is_short, double operation_ns);
-/* A guess at the timed part's wall time, from the keys alone. */
+/* Estimates the wall time of a trial's timed part from the keys alone, without measuring. */
 double sizing_timed_ns(const struct case_pool *case_pool, bool is_short);
 /* How long to run a pool to find its operation_ns. */
 int64_t sizing_calibration_ns(const struct case_pool *case_pool);
-/* The wall time until which a long trial goes on when its operations end early, or 0. */
+/* Returns the least wall time of a long trial, or 0 if there is none. A trial whose operations
+ * finish sooner keeps going until then. */
 int64_t sizing_least_ns(const struct case_pool *case_pool);
 
 #endif

@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum {
-    /* A ratio that lies right on the margin would never be decided. */
+    /* Rounds need a limit, because a ratio right on the margin would never be decided. */
     EXTRA_ROUNDS_WITHOUT_BUDGET = 1000,
     FEWEST_ROUNDS = 11,
     /* A case whose headline needs long trials gets time for at least this many extra rounds by
@@ -18,14 +18,15 @@ enum {
     EXTRA_LONG_ROUNDS = 3,
     SHORTEST_HORIZON_NS = 10000000,
 };
-/* A round may take less than its estimate. */
+/* Allow more rounds than the budget seems to fit, since a round may take less than its estimate. */
 #define ROUNDS_SLACK 1.25
-/* Beyond its first rounds, where neither the user nor the suite gives a budget. */
+/* The default time for each case's extra rounds, if neither the user nor the suite gives a
+ * budget. */
 #define BUDGET_PER_CASE_NS 3e9
 /* The share of a strict budget that the first rounds may take before the horizon is shortened. */
 #define FIRST_ROUNDS_SHARE 0.75
-/* A verdict says little about how much if its interval reaches farther from the ratio, unless
- * the difference is far larger still. */
+/* An interval should reach no more than this factor from its ratio, or it says little about the
+ * size of the difference. A very large difference is allowed a wider interval. */
 #define WIDEST_REACH 1.25
 
 static const struct key keys[] = {
@@ -62,7 +63,7 @@ static int most_rounds(const struct stopping_rule *rule, const struct plan_case 
 {
     if (!rule->chosen)
         return MIN(plan_case->rounds + EXTRA_ROUNDS_WITHOUT_BUDGET, MAX_ROUNDS);
-    /* In the end, only two of the pools may be left. */
+    /* Assume the cheapest possible round: late in a run, only two pools may still take part. */
     bool is_short = sizing_has_short_trials(plan_case);
     double cheapest_ns = INFINITY;
     for (guint i = 0; i < plan_case->pools->len; i++)
@@ -86,7 +87,7 @@ static void plan_rounds(const struct stopping_rule *rule, struct plan *plan)
             continue;
         int most = most_rounds(rule, plan_case);
         if (!plan_case->rounds_is_set) {
-            /* The fewest that give an interval. */
+            /* Find the fewest rounds that give an interval. */
             double risk = VERDICT_RISK / candidates_of(plan_case, NULL);
             int rounds = FEWEST_ROUNDS;
             while (ranks_of_median(rounds, rounds, MAX(rounds, most), risk) == 0)
@@ -127,7 +128,8 @@ void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan)
     for (double before_ns = INFINITY; rule->strict;) {
         double needed_ns = estimate_total(plan, NULL).estimate_ns;
         int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
-        /* Starting processes, or a percentile's samples, may be what takes the time. */
+        /* Also stop if the last halving gained little: the time then goes to starting processes or
+         * to gathering a percentile's samples, which a shorter horizon does not reduce. */
         if (needed_ns <= FIRST_ROUNDS_SHARE * (double)rule->budget_ns ||
             half_ns < SHORTEST_HORIZON_NS || before_ns < least_gain * needed_ns)
             return;
@@ -149,13 +151,14 @@ void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t mor
     }
 }
 
-/* An interval narrows with the root of its rounds. 0 if it is narrow enough already. */
+/* Estimates the rounds still needed to narrow an interval to wanted_reach; 0 if none are. An
+ * interval narrows with the square root of its rounds. */
 static double rounds_to_narrow(struct verdict verdict, double reach, double wanted_reach)
 {
     if (isnan(verdict.low))
         return 1;
     double rounds = (double)verdict.pairs * (pow(reach / wanted_reach, 2) - 1);
-    /* From few rounds, the interval is nearly their range, and narrows far faster. */
+    /* With few rounds, the interval is nearly their whole range, and narrows much faster. */
     if (verdict.pairs < 2 * (size_t)FEWEST_ROUNDS)
         rounds = fmin(rounds, 3 * (double)verdict.pairs);
     return reach <= wanted_reach ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
@@ -171,8 +174,8 @@ static double rounds_to_be_precise(const struct stopping_rule *rule, struct verd
                             fmax(log(WIDEST_REACH), fabs(log(verdict.ratio)) / 4));
 }
 
-/* `compare` may still withhold a decided verdict, if the pools did different work. No round would
- * change that, so it is no reason to go on. */
+/* Estimates the rounds still needed for a verdict. `compare` may withhold a decided verdict if the
+ * pools did different work, but more rounds would not change that, so it is ignored here. */
 static double rounds_to_decide(const struct stopping_rule *rule, struct verdict verdict)
 {
     if (verdict.kind != VERDICT_INCONCLUSIVE)
@@ -204,14 +207,14 @@ struct contest {
     GArray *open_pairs;
 };
 
-/* Weighted by how much they matter. An interval so wide that it says nothing matters most, and then
- * a verdict. The size of a known difference, a place in the ranking, and a tail, which the
- * machine's own stalls often keep open, matter least. */
+/* Returns the rounds that a comparison still needs, weighted so that urgent ones look cheaper. The
+ * most urgent is an interval too wide to say anything. Next comes an open verdict against the
+ * baseline. Last come the size of a known difference, a place in the ranking, and a tail
+ * percentile, which the machine's own stalls often keep open. */
 static double rounds_wanted(const struct contest *contest, struct verdict verdict,
                             bool with_baseline, bool alone)
 {
-    /* An interval that many rounds have left wide is the pools' own spread, and no longer urgent.
-     */
+    /* An interval still wide after this many rounds reflects the pools' own spread: not urgent. */
     enum { MANY_ROUNDS = 3 * FEWEST_ROUNDS };
     const double wide_weight = 0.1;
     bool is_open = verdict.kind == VERDICT_INCONCLUSIVE;
@@ -224,8 +227,9 @@ static double rounds_wanted(const struct contest *contest, struct verdict verdic
            rounds_to_decide(contest->rule, verdict);
 }
 
-/* The long rounds' median usually moves to where it stays within a round or two. If it does not,
- * they must become enough to give the verdict themselves. */
+/* Returns the weighted long rounds that a pair still needs. The median of the long rounds usually
+ * settles within a round or two. Otherwise the pair needs enough long rounds to give a verdict
+ * without the short ones. */
 static double long_rounds_wanted(const struct contest *contest, const GArray *ratios,
                                  bool with_baseline)
 {
@@ -237,8 +241,8 @@ static double long_rounds_wanted(const struct contest *contest, const GArray *ra
                 : MAX(contest->design.first_look - done, done / 2));
 }
 
-/* Whether a tie rests on one or two long rounds that lie far enough from the short ones to hide a
- * small cost behind their own noise. */
+/* Whether a tie is doubtful: it has only one or two long rounds, and they lie so far from the short
+ * rounds that their noise could hide a small cost. */
 static bool is_doubtful_tie(const struct contest *contest, struct verdict verdict,
                             const GArray *ratios)
 {
@@ -307,7 +311,7 @@ GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_
 {
     struct contest contest = {
         .rule = rule,
-        /* The design that `compare` will find in the file, so that both reach the same verdicts. */
+        /* Use the design that `compare` will read from the file, so that the verdicts agree. */
         .design = {candidates_of(plan_case, states), plan_case->rounds, plan_case->max_rounds,
                    rule->margin},
         .has_short_trials = sizing_has_short_trials(plan_case),

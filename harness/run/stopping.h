@@ -1,4 +1,4 @@
-/* Which pools go on after the rounds that every pool gets, and for how long. */
+/* Decides which pools get extra rounds after the first rounds, and when they stop. */
 #ifndef HARNESS_RUN_STOPPING_H
 #define HARNESS_RUN_STOPPING_H
 
@@ -18,34 +18,40 @@ struct stopping_rule {
 bool stopping_parse(const char *margin, const char *precision, const char *budget,
                     struct stopping_rule *rule, GError **error);
 
-/* Settles the budget, and each case's rounds and max_rounds. The intervals are widened for every
- * look between those two, so they must be fixed before the run. suite_budget_ns may be 0. */
+/* Sets the budget, and each case's rounds and max_rounds. These must be fixed before the run,
+ * because the intervals are widened to allow for a check after every round from rounds to
+ * max_rounds. suite_budget_ns may be 0. */
 void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct plan *plan);
-/* Shortens the horizon until the first rounds leave some of a strict budget for later ones. */
+/* Under a strict budget, shortens the horizon until the first rounds leave time for extra
+ * rounds. */
 void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan);
-/* Gives a run that finished after elapsed_ns more time, and its cases the rounds to use it. */
+/* Adds more_ns to the budget of a run that finished after elapsed_ns, and raises each case's
+ * max_rounds to match. */
 void stopping_extend(struct stopping_rule *rule, int64_t elapsed_ns, int64_t more_ns,
                      struct plan *plan);
 
-/* One long trial often disagrees with the short ones by chance. The next two then overrule it. */
+/* One long trial often disagrees with the short trials by chance. With three long trials, the other
+ * two can outvote it. */
 enum { STOPPING_LONG_ROUNDS_TO_AGREE = 3 };
 
-/* The factor on the cost of rounds that matter little, which sends them to the back. */
+/* The cost of unimportant rounds is multiplied by this, so that they run last. */
 enum { STOPPING_LEAST_WEIGHT = 8 };
 
-/* Two pools whose comparison needs more rounds. A pool with no rival stands twice. */
+/* Two pools whose comparison needs more rounds. A pool with no rival is paired with itself. */
 struct open_pair {
     const struct case_pool *pools[2];
     bool with_baseline;
-    bool is_short;    /* The length of round that it needs. */
-    bool awaits_long; /* It is open because of what its long rounds show. */
-    bool is_vague;    /* It neither shows a loss, nor rules out a large one as a gate demands. */
-    /* The time that would settle it, weighted by how much that matters. The lowest goes first. */
+    bool is_short;    /* The pair needs a short round, not a long one. */
+    bool awaits_long; /* The pair is open because of what its long rounds show. */
+    /* The interval neither shows a loss nor rules out a large one, as a gate needs. */
+    bool is_vague;
+    /* The estimated time to settle the pair, scaled up if it matters little. The lowest runs
+     * first. */
     double cost_ns;
 };
 
-/* Of struct open_pair. Each pool is compared with the baseline, and with the pool next to it in
- * order of their figures, which is what a ranking needs. The caller unrefs it. */
+/* Returns an array of struct open_pair, which the caller unrefs. Each pool is compared with the
+ * baseline and, for the ranking, with its neighbour in the order of their medians. */
 GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_case *plan_case,
                             GHashTable *states);
 

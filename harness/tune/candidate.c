@@ -7,10 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-/* Its trial would last this many times its schedule, and no error of calibration is that large. */
+/* A pool offered this many times its capacity is ruled out untried. No error of calibration is that
+ * large, and its trial would last at least this many times as long as planned. */
 static const double HOPELESS_LOAD = 2;
 
-/* The keys of which more means a heavier load. */
+/* The workload keys for which a higher value means a heavier load. */
 static const char *const load_keys[] = {"rate", "clients", "speed", "stretch", NULL};
 
 static void candidate_free(void *pool)
@@ -51,7 +52,7 @@ static int reachable_threads(const struct workload_setting *setting)
     return setting->design->abilities & POOL_THREADS ? workload_ideal_workers(setting) : 0;
 }
 
-/* The typed keys, then the swept ones. */
+/* Returns the keys in the pool's spec, followed by the swept keys that apply to the pool. */
 static GArray *keys_of(const struct candidate *pool, const struct section *section)
 {
     const GArray *typed = pool->case_pool->spec->assignments;
@@ -84,7 +85,7 @@ static char *spec_text(const struct case_pool *case_pool, const GArray *keys,
     return g_string_free(spec, false);
 }
 
-/* Of one pool's configurations, the swept keys alone. */
+/* If all candidates are configurations of one pool, the swept keys are enough for a label. */
 static char *label_of(const struct candidate *pool, const struct section *section)
 {
     if (pool->load)
@@ -110,7 +111,7 @@ static void write_specs(struct candidate *pool, const struct section *section, b
     pool->family =
         spec_text(case_pool, keys, (const char *[]){of_load ? NULL : "workers", size_key, NULL});
 
-    /* A size left to its default would follow the CPUs of the machine that it is pasted on. */
+    /* Spell out default sizes, or the spec would mean another size on a machine with other CPUs. */
     const struct pool_config *config = &case_pool->setting.config;
     if ((case_pool->setting.design->abilities & POOL_SIZED) && !assignments_get(keys, "workers")) {
         if (!assignments_get(keys, "core") && !assignments_get(keys, "max") &&
@@ -185,7 +186,7 @@ static void add_case(struct candidates *pools, const struct plan_case *plan_case
         if (pools->load_key)
             set_load(pool, section_sweep(section, pools->load_key)->sweep);
         pool->label = label_of(pool, section);
-        /* A pool with no size is the same at every value of workers. */
+        /* Skip duplicates: a pool with no size is the same at every value of workers. */
         if (g_hash_table_add(labels, g_strconcat(pool->spec, "\n", pool->load, NULL)))
             g_ptr_array_add(pools->all, pool);
         else
@@ -193,7 +194,8 @@ static void add_case(struct candidates *pools, const struct plan_case *plan_case
     }
 }
 
-/* The least loaded is always tried, so that there is a closest to show. */
+/* Rules out overloaded candidates. The least loaded is always tried, so that the findings can show
+ * a closest miss. */
 static void rule_out_hopeless(const GPtrArray *all)
 {
     struct candidate *lightest = all->pdata[0];

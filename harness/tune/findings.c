@@ -11,10 +11,12 @@
 #include <math.h>
 #include <string.h>
 
-/* On each side of the answer. The result file has them all. */
+/* The table hides sure misses that are more rows than this from the candidate shown. The result
+ * file has them all. */
 enum { MOST_NEIGHBOURS = 10 };
+/* A trial with fewer tasks of a class than this may not show the effect of that class. */
 enum { FEWEST_OF_A_CLASS = 10 };
-/* Past this, a queue takes so long to settle that a short trial understates its waits. */
+/* Above this utilisation, a queue settles so slowly that a short trial understates its waits. */
 static const double HEAVY_LOAD = 0.9;
 
 struct findings {
@@ -22,7 +24,7 @@ struct findings {
     const struct target *target;
     const struct result_set *set;
     const struct candidate *shown; /* The winner, else the closest, else NULL. */
-    guint place;                   /* Its index; 0 if there is none. */
+    guint place;                   /* The index of `shown`; 0 if that is NULL. */
     bool won;
     struct page *page;
 };
@@ -33,7 +35,8 @@ static const struct result_pool *result_of(const struct findings *findings,
     return findings->set ? tuned_result(findings->set, pool->case_pool->name) : NULL;
 }
 
-/* Its backlog grew, but in a queue that had yet to fill and make it start its other threads. */
+/* Whether the pool's backlog grew only because its bounded queue had not filled yet. Once the queue
+ * is full, the pool would start more threads. */
 static bool had_yet_to_grow(const struct findings *findings, const struct candidate *pool)
 {
     struct reading typical = sequential_test_typical(findings->target, search_trials(&pool->state));
@@ -59,14 +62,16 @@ static void print_target(const struct findings *findings, FILE *out)
     }
 }
 
-/* False unless the tasks miss the target by themselves, which is then the whole answer. */
+/* If the tasks are too slow for the target even without waiting, says so and returns true. No other
+ * findings are then worth printing. */
 static bool print_unreachable(const struct findings *findings, FILE *out)
 {
     const struct clause *clause = findings->tuning->unreachable;
     double own = findings->tuning->own_figure;
     const struct result_pool *result =
         findings->shown && !findings->won ? result_of(findings, findings->shown) : NULL;
-    /* Tasks that compete for a CPU take longer than they would alone. */
+    /* Trust measured service times only if the CPUs are not strained: tasks that compete for a CPU
+     * take longer than they would alone. */
     bool measures_own_time =
         result && findings->tuning->not_simulated && !tuning_strains_machine(findings->tuning);
     for (int i = 0; measures_own_time && !clause && i < findings->target->count; i++) {
@@ -125,7 +130,8 @@ static void add_clause(const struct findings *findings, int index, const struct 
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "%s: median %s", clause->metric, value);
     double margin = clause_margin(clause, typical->values[index]);
-    /* A margin that a loser owes to rejections or to the end of its trial is none. */
+    /* Do not show a margin that a loser has only because it rejected tasks, or because the trial
+     * ended while its backlog was still growing. */
     bool flattered = !findings->won && (typical->backlog_grew || typical->rejected_share > 0);
     if (margin < 0 || (margin >= 0 && !flattered))
         g_string_append_printf(line,
@@ -210,7 +216,7 @@ static char *describe_miss(const struct findings *findings, struct reading typic
     for (int i = 0; i < findings->target->count; i++) {
         const struct clause *clause = &findings->target->clauses[i];
         g_autofree char *value = clause_format(clause, typical.values[i]);
-        /* The first has a column of its own. */
+        /* Skip the first clause, which has its own column in the table. */
         if (i == 0 || isnan(typical.values[i]) || clause_holds(clause, typical.values[i]))
             continue;
         if (strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0)
@@ -361,7 +367,7 @@ static void warn_of_weaknesses(const struct findings *findings)
                       100 * typical.utilisation);
 }
 
-/* Why something better than the winner may yet exist. */
+/* Explains why something better than the winner may still exist. */
 static void add_limits_of_search(const struct findings *findings)
 {
     const char *load_key = findings->tuning->pools.load_key;

@@ -5,7 +5,7 @@
 #include "harness/tune/tuning.h"
 #include "results/model/result_set.h"
 
-/* `set` is the search's result file, for the histograms and the reasons of failures; or NULL. */
+/* `set` is the search's result file, or NULL. It supplies timings and the reasons for failures. */
 void findings_print(const struct tuning *tuning, const struct result_set *set, FILE *out);
 
 #endif

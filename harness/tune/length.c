@@ -8,9 +8,9 @@
 /* Near capacity, a queue takes many service times to fill or to empty. */
 static const double LEAST_NS = 1e9, LEAST_SERVICE_TIMES = 200;
 static const double LONGEST_DEFAULT_NS = 60e9;
-/* Bounds the tasks of a fast schedule, which need no whole second to settle. */
+/* A fast schedule settles in under a second, so this many tasks are enough for it. */
 static const double PLENTY_OF_TASKS = 1e6;
-/* Twice the fewest samples that back a percentile. */
+/* A trial aims for this many times the fewest samples that its percentile needs. */
 static const double SPARE = 2;
 /* Below this load, an empty queue is close to a settled one. */
 static const double SETTLING_LOAD = 0.7;
@@ -23,7 +23,7 @@ static void set_time(struct candidate *pool, double time_ns)
     pool->case_pool = pool->lengthened = copy;
 }
 
-/* From one task to the next; 0 if they follow no schedule. */
+/* Returns the mean time between arrivals, or 0 if the tasks follow no schedule. */
 static double period_of(const struct case_pool *case_pool)
 {
     const struct workload_length *length = &case_pool->length;
@@ -93,8 +93,8 @@ void length_fit_settling(struct candidate *pool, int cpus)
     if (load < SETTLING_LOAD || load >= 1 || !scenario_can_replay_draw(case_pool) ||
         scenario_delays_growth(case_pool))
         return;
-    /* The threads fill within a few service times, and then the queue forgets its start over about
-     * 1 / (1 - sqrt(load))^2 arrivals. */
+    /* The threads fill within a few service times. The queue then needs about 1 / (1 -
+     * sqrt(load))^2 arrivals to lose the effect of having started empty. */
     double needed = RELAXATIONS * (busy + pow(1 - sqrt(load), -2));
     double most = fmin(per_ns * LONGEST_SETTLING_NS, PLENTY_OF_TASKS);
     pool->settling_tasks = (size_t)fmin(needed, most);

@@ -20,7 +20,7 @@ struct trial {
     struct row row;
 };
 
-/* The tasks that a paced trial replays on a new pool, in the workload's place. */
+/* A list of tasks that a paced trial replays on a new pool, instead of running the workload. */
 struct replay {
     struct excerpt excerpt;
     bool has_sizes;           /* If not, the trial draws each task's work and sleep itself. */
@@ -70,7 +70,7 @@ static bool run_replay(struct trial *trial, const struct replay *replay)
     copy.length = workload_length(copy.workload, &copy.setting);
     bool measured = run(trial, &copy, trial->round);
     trace_replay_release(params);
-    /* Leading tasks that only set the pool up are no traffic, so no share is taken of them. */
+    /* The leading tasks only prepare the pool, so shares such as rejections leave them out. */
     if (measured && replay->has_sizes) {
         facts_put_count(&trial->row.figures, METRIC_TASKS_SUBMITTED,
                         (int64_t)(tasks->len - replay->excerpt.leading));
@@ -167,7 +167,8 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
     candidate_add_tasks(pool, &tuning->target, &trial.row);
     row_settings_clear(&settings);
     row_clear(&trial.row);
-    /* A short trial may draw none of the rare, long tasks that make up much of the load. */
+    /* Use the offered load as a floor on utilisation, because a short trial may draw none of the
+     * rare, long tasks that make up much of the load. */
     if (reading->rejected_share == 0) {
         reading->utilisation = fmax(reading->utilisation, pool->offered_load);
         reading->backlog_grew |= pool->offered_load >= 1;
@@ -175,8 +176,9 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
     return TRIAL_MEASURED;
 }
 
-/* The file lists only the cases that the search tried, since a case with no rows would make the run
- * look interrupted. It also tells `compare` that a case may have stopped after any round. */
+/* Keeps only the cases that the search tried, since a case with no rows would make the run look
+ * interrupted. Also sets their rounds to tell `compare` that a case may have stopped after any
+ * round. */
 static void record_cases_tried(const struct tuning *tuning, GArray *plan)
 {
     g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);

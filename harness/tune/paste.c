@@ -7,9 +7,10 @@
 
 #include <math.h>
 
+/* The pasted queue holds at least this many times the simulated peak, as a safety margin. */
 static const double SPARE_QUEUE = 1.25;
 
-/* What all three forms share. */
+/* The settings that the Java, Spring Boot and Tomcat forms share. */
 struct sizes {
     int core, max, capacity;
     int64_t keepalive_ms;
@@ -28,7 +29,8 @@ static double longest_wait_ns(const struct target *target)
     return limit;
 }
 
-/* A task behind more than these would wait past the limit. */
+/* Returns how many tasks the pool can start within the target's limit. A task queued behind more
+ * than that would miss the limit. */
 static double started_within_limit(const struct candidate *pool, const struct target *target)
 {
     double limit_ns = longest_wait_ns(target);
@@ -97,7 +99,7 @@ static void print_java(const struct pool_config *config, struct sizes sizes, FIL
               out);
 }
 
-/* Core threads time out by default there, so that property is always given. */
+/* Spring Boot lets core threads time out by default, so always print that property. */
 static void print_spring(const struct pool_config *config, struct sizes sizes, FILE *out)
 {
     fprintf(out,
@@ -117,8 +119,8 @@ static void print_tomcat(const struct candidate *pool, struct sizes sizes, FILE 
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
     int spare = MAX(config->core, 1);
-    /* Socket events share its queue. With a bound, idle clients that disconnect while the threads
-     * are busy fill it, and real requests are dropped. */
+    /* Tomcat's queue gets no bound, because socket events share it. Idle clients that disconnect
+     * while the threads are busy would fill a bounded queue, and real requests would be dropped. */
     fprintf(
         out,
         "\n  # Tomcat's request threads in Spring Boot\n"
@@ -143,11 +145,13 @@ void paste_print(const struct candidate *pool, const struct target *target, FILE
     if (!scenario_is_executor(pool->case_pool))
         return;
     const struct pool_config *config = &pool->case_pool->setting.config;
-    /* The JDK grows first only below core, so core takes the place of max and may time out. */
+    /* The JDK prefers a new thread to queueing only below core. To imitate threads-first growth,
+     * raise core to max and let core threads time out. */
     bool grows_first = config->grow == POOL_THREADS_FIRST && config->core < config->max;
     struct sizes sizes = {
         .core = grows_first ? config->max : config->core,
-        .max = pool->threads, /* Or a new bound would let it grow as it never did. */
+        /* Not config->max: with a newly bounded queue, the pool could grow past what was tested. */
+        .max = pool->threads,
         .capacity = paste_capacity(pool, target),
         .keepalive_ms = MAX((config->keepalive_ns + 999999) / 1000000, 1),
         .core_timeout = config->core_timeout || grows_first,

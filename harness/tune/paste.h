@@ -1,4 +1,4 @@
-/* A winner as Java, Spring Boot and Tomcat take it. */
+/* Prints the winner as configuration to paste into Java, Spring Boot or Tomcat. */
 #ifndef HARNESS_TUNE_PASTE_H
 #define HARNESS_TUNE_PASTE_H
 
@@ -7,8 +7,9 @@
 
 #include <stdio.h>
 
-/* The bound to give its queue: its own, or 0 for a hand-off. If it has none and was simulated, one
- * that follows from the target; else POOL_UNBOUNDED. */
+/* Returns the queue capacity to paste. A hand-off gets 0, and a bounded queue keeps its bound. An
+ * unbounded queue gets a bound derived from the target and the simulation, or POOL_UNBOUNDED if the
+ * pool was not simulated. */
 int paste_capacity(const struct candidate *pool, const struct target *target);
 /* Prints nothing for a pool that is no ThreadPoolExecutor. */
 void paste_print(const struct candidate *pool, const struct target *target, FILE *out);

@@ -4,9 +4,10 @@
 
 #include "harness/tune/tuning.h"
 
-/* Both follow any search by simulation. A few lines on what comes next, and on what may mislead. */
+/* Prints a few lines on what comes next and on what may mislead. Call this and preview_print after
+ * the search by simulation, if there is one. */
 void preview_print_notes(const struct tuning *tuning, FILE *out);
-/* For --dry-run: the simulation's answer, or else the trials to come. */
+/* For --dry-run: prints the simulation's findings, or else the trials that would run. */
 void preview_print(const struct tuning *tuning, FILE *out);
 
 #endif

@@ -32,7 +32,7 @@ struct confirmation search_confirmation(const struct search *search,
     return (struct confirmation){state->attempt, search->rounds};
 }
 
-/* Runs one trial, and moves the pool on if that settles its present stage. */
+/* Runs one trial, and updates the pool's status from the evidence so far. */
 static void try_once(struct search *search, struct search_state *state)
 {
     static const enum search_status statuses[] = {
@@ -67,7 +67,8 @@ static void try_once(struct search *search, struct search_state *state)
         state->status = SEARCH_TOO_CLOSE;
 }
 
-/* In rounds that each start one place on, since CPU times will be compared and machines drift. */
+/* Screens the states in [first, end). Each round starts one state later, so that drift in the
+ * machine does not bias the comparison of their CPU times. */
 static void screen(struct search *search, guint first, guint end)
 {
     for (guint round = 0; round < EVIDENCE_MOST_SCREENING; round++) {
@@ -147,7 +148,7 @@ static bool is_over(const struct search *search)
     return search->winner || search->stopped;
 }
 
-/* These two choose among configurations of one cost. */
+/* This function and the next choose among the states in [first, end), which share one cost. */
 static void take_first_that_holds(struct search *search, guint first, guint end)
 {
     for (guint i = first; i < end && !is_over(search); i++) {
@@ -177,7 +178,7 @@ static bool is_runner_up(const struct search *search, guint index)
            (state->status == SEARCH_PROMISING || state->status == SEARCH_PREDICTED);
 }
 
-/* So that the user sees what a little more would buy. */
+/* Looks a little past the winner, so that the user sees what a slightly higher cost would buy. */
 static void find_runners_up(struct search *search, guint first_untried)
 {
     int found = 0;

@@ -1,5 +1,5 @@
-/* Which configuration gets the next trial. It knows trials only through a callback, so that it can
- * be tested on simulated ones. */
+/* Decides which configuration gets the next trial. The search runs trials only through a callback,
+ * so that tests can supply simulated trials. */
 #ifndef HARNESS_TUNE_SEARCH_H
 #define HARNESS_TUNE_SEARCH_H
 
@@ -15,13 +15,13 @@ enum search_status {
     SEARCH_CONFIRMED,
     SEARCH_TOO_CLOSE,
     SEARCH_MISSES,
-    SEARCH_RULED_OUT, /* By the simulation. */
-    SEARCH_HOPELESS,  /* By its load alone. */
+    SEARCH_RULED_OUT, /* The simulation shows that it misses. */
+    SEARCH_HOPELESS,  /* Its offered load is far beyond its capacity. */
     SEARCH_FEW_SAMPLES,
     SEARCH_NO_METRIC,
     SEARCH_FAILED,
 };
-/* One word for each, as in the result file. */
+/* The name of each status, as the result file spells it. */
 extern const char *const search_status_names[];
 
 struct search_state {
@@ -29,9 +29,9 @@ struct search_state {
     enum search_status status;
     struct reading predicted; /* The worst that the simulation showed. */
     GArray *readings;         /* Of struct reading. */
-    int screened;             /* How many of those came before its confirmation. */
-    int attempt;              /* Its place among the confirmations, from 1; 0 if it had none. */
-    bool misses_overall;      /* Its trials mostly meet the target, but not all taken together. */
+    int screened;             /* How many readings came before confirmation began. */
+    int attempt;              /* Its number among the confirmations, from 1; 0 if it had none. */
+    bool misses_overall;      /* Most trials meet the target, but their merged tasks miss it. */
 };
 
 enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
@@ -39,15 +39,17 @@ enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
 struct search {
     const struct target *target;
     int rounds;        /* As in struct confirmation. */
-    GPtrArray *states; /* Of struct search_state. The search sorts it, best claim first. */
-    /* Optional. Leaves an untried state predicted or ruled out. */
+    GPtrArray *states; /* Of struct search_state. The search sorts it, cheapest first. */
+    /* Optional. Sets an untried state to SEARCH_PREDICTED or SEARCH_RULED_OUT. */
     void (*predict)(void *data, struct search_state *state);
-    /* Without this, the best that is predicted wins. */
+    /* Runs one trial. If this is NULL, the best state that is predicted to meet the target wins. */
     enum trial_end (*measure)(void *data, struct search_state *state, struct reading *reading);
-    /* Optional. Whether the tasks of all its trials together meet the target. A rare bad trial can
-     * decide a service's percentile, although most trials meet it. */
+    /* Optional. Returns whether the tasks of all the state's trials, merged, meet the target. One
+     * rare bad trial can decide a service's percentile, even if most trials meet the target. */
     bool (*holds_overall)(void *data, const struct search_state *state);
-    bool screening_confirms; /* A majority of five decides: for long replays of the same tasks. */
+    /* Let the best of five trials decide, with no confirmation. Used for long replays of one
+     * trace. */
+    bool screening_confirms;
     void *data;
 
     /* The search fills these in. */
@@ -58,16 +60,16 @@ struct search {
 
 /* Puts the pools in the order in which they would be tried. */
 void search_sort(struct search *search);
-/* Goes from the lowest cost up, and assumes nothing of one pool from another's trials. A second
- * run starts again from the lowest, and keeps what was predicted. */
+/* Tries the states from the lowest cost up, and infers nothing about one from another's trials. A
+ * second call starts again from the lowest cost, but keeps the predictions. */
 void search_run(struct search *search);
 
-/* The trials to judge it by: the fresh ones if it has any. */
+/* Returns the trials to judge the state by: its confirmation trials if it has any, else all. */
 struct trials search_trials(const struct search_state *state);
 struct confirmation search_confirmation(const struct search *search,
                                         const struct search_state *state);
-/* The nearest to the target of those that were measured and judged, or else of those that were
- * ruled out; NULL if there is none. */
+/* Returns the measured miss that came nearest to the target. If there is none, returns the nearest
+ * that the simulation ruled out, or else NULL. */
 const struct search_state *search_closest(const struct search *search);
 
 #endif

@@ -67,7 +67,8 @@ static struct facts describe_pool(const struct tuning *tuning, const struct cand
     return facts;
 }
 
-/* The periods that were judged; or for a trace with few of those, shorter ones. */
+/* Records the winner's simulated periods. If the trace has only a few, it is simulated again in
+ * shorter periods, to show more detail. */
 static void add_periods(const struct tuning *tuning, const struct candidate *winner,
                         struct tuning_record *record)
 {

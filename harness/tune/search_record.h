@@ -5,7 +5,7 @@
 #include "harness/tune/tuning.h"
 
 void search_record_fill(const struct tuning *tuning, struct tuning_record *record);
-/* As JSON, with a winner of null if there is none. */
+/* Prints the record as JSON. "winner" is null if there is none. */
 void search_record_print(const struct tuning *tuning, FILE *out);
 
 #endif

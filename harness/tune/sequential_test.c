@@ -6,7 +6,8 @@
 #include <math.h>
 
 enum { MAJORITY = EVIDENCE_MOST_SCREENING / 2 + 1 };
-/* Beyond the sampling error of one trial, and of two. */
+/* Screening stops early at a miss too large to be sampling error: a utilisation of PLAIN_OVERLOAD
+ * in the first trial, or a miss by a factor of PLAIN_MISS in both of the first two. */
 static const double PLAIN_OVERLOAD = 1.25, PLAIN_MISS = 1.5;
 
 #define FIELD(name) offsetof(struct reading, name)
@@ -23,7 +24,7 @@ static GArray *column(struct trials trials, size_t offset)
     return values;
 }
 
-/* From 1 for the smallest, or from -1 for the largest. */
+/* Returns the field's value at `rank`: 1 is the smallest, and -1 is the largest. */
 static double ranked(struct trials trials, size_t offset, int rank)
 {
     g_autoptr(GArray) values = column(trials, offset);
@@ -52,7 +53,7 @@ int sequential_test_count_met(const struct target *target, struct trials trials)
     return met;
 }
 
-/* What the latest trial settles by itself. */
+/* Returns what the latest trial settles by itself, or else EVIDENCE_WANTS_MORE. */
 static enum evidence judge_latest(const struct target *target, struct trials trials)
 {
     const struct reading *latest = &trials.readings[trials.count - 1];
@@ -89,7 +90,7 @@ enum evidence sequential_test_screen(const struct target *target, struct trials 
     return trials.count - met >= MAJORITY ? EVIDENCE_AGAINST : EVIDENCE_WANTS_MORE;
 }
 
-/* 1/2, 1/6, 1/12 ... add up to 1. */
+/* The shares 1/2, 1/6, 1/12 ... add up to 1, so any number of attempts stays within the risk. */
 static double share_of_risk(struct confirmation confirmation)
 {
     return 1 / (confirmation.attempt * (confirmation.attempt + 1.0));
@@ -100,7 +101,8 @@ int sequential_test_most_trials(struct confirmation confirmation)
     return confirmation.rounds + (int)ceil(-log2(2 * share_of_risk(confirmation)));
 }
 
-/* With fewer misses than this among `count` trials, most trials meet the target. */
+/* Returns the number of misses among `count` trials that prevents confirmation. Fewer misses show
+ * that the pool meets the target in most trials. */
 static int misses_that_deny(int count, struct confirmation confirmation)
 {
     if (count < EVIDENCE_LEAST_FRESH)

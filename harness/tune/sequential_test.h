@@ -26,26 +26,30 @@ enum evidence {
     EVIDENCE_NO_METRIC,
 };
 
-/* A cheap first look, with no guarantee: the best of five. Call it after each trial. */
+/* Screens a configuration by the best of five trials, which is cheap but guarantees nothing. Call
+ * this after each trial. */
 enum evidence sequential_test_screen(const struct target *target, struct trials trials);
 
-/* One of a search's tests on fresh trials. */
+/* One attempt to confirm a configuration on fresh trials. */
 struct confirmation {
-    int attempt; /* From 1. Each takes a share of the risk, however many follow. */
-    int rounds;  /* The most trials of the first attempt; at least EVIDENCE_LEAST_FRESH. */
+    int attempt; /* Counts from 1. Each attempt gets a smaller share of EVIDENCE_RISK. */
+    int rounds;  /* The first attempt's limit on trials; at least EVIDENCE_LEAST_FRESH. */
 };
 
 /* Later attempts have less risk to spend, and get more trials to make up for it. */
 int sequential_test_most_trials(struct confirmation confirmation);
-/* Call it after each trial. None of them may have helped to choose the configuration. */
+/* Call this after each trial. `fresh` must hold no trial that helped to choose the configuration,
+ * since such trials are biased in its favour. */
 enum evidence sequential_test_confirm(const struct target *target, struct trials fresh,
                                       struct confirmation confirmation);
-/* How bad the median of a clause's metric may be, at that confidence. NAN for too few trials. */
+/* Returns the worst value that the median of the clause's metric may have, at the confirmation's
+ * confidence. Returns NAN if there are too few trials. */
 double sequential_test_bound(const struct target *target, int clause, struct trials fresh,
                              struct confirmation confirmation);
 
 int sequential_test_count_met(const struct target *target, struct trials trials);
-/* The medians, but for an absolute clause a value that breaks it, if any trial had one. */
+/* Returns the median of each figure. If any trial broke an absolute clause, that clause gets the
+ * breaking value instead. */
 struct reading sequential_test_typical(const struct target *target, struct trials trials);
 /* Whether the two ranges of CPU time overlap, so that the trials do not tell which is cheaper. */
 bool sequential_test_cpu_is_tied(struct trials one, struct trials other);

@@ -11,7 +11,7 @@ enum { LONGEST_TARGET = 2048 };
 
 #define EXAMPLE "'latency_p99_ns<50ms,tasks_rejected=0'"
 
-/* These number the rows of a file, and say nothing of a pool. */
+/* These metrics are the result file's own bookkeeping, and say nothing about a pool. */
 static const char *const bookkeeping[] = {
     METRIC_THREADS,
     METRIC_REPETITIONS,
@@ -22,7 +22,7 @@ static const char *const bookkeeping[] = {
     NULL,
 };
 
-/* The classes of a mix have names that only the workload knows. */
+/* Only the workload knows the class names in its mix, so accept any class name here. */
 static bool is_class_latency(const char *name)
 {
     g_autofree char *class_name = metric_class_name(name);
@@ -56,7 +56,7 @@ static bool parse_limit(const struct metric *metric, const char *text, struct cl
         double number;
     } limit = {0};
     clause->is_share = g_str_has_suffix(text, "%") && metric_divisor(metric->name);
-    /* A rate is the one kind of key that takes any plain number. */
+    /* Parse a count as KEY_RATE, the only key type that accepts any plain number. */
     struct key key = {.name = "limit", .type = KEY_RATE, .max = 1e15};
     if (clause->is_share)
         key = (struct key){.name = "limit", .type = KEY_PERCENT, .max = 1};
@@ -116,7 +116,7 @@ bool target_parse(const char *text, struct target *target, GError **error)
     g_string_replace(plain, "≤", "<=", 0);
     g_string_replace(plain, "≥", ">=", 0);
     g_auto(GStrv) pieces = g_strsplit_set(plain->str, ",;", -1);
-    /* Before any is read, or the "1" of "1,5ms" would be blamed for having no unit. */
+    /* Check for decimal commas first, or the "1" of "1,5ms" would be blamed for having no unit. */
     for (char **piece = pieces; *piece; piece++)
         if (piece != pieces && g_ascii_isdigit(**piece))
             return input_error(error,

@@ -8,10 +8,11 @@
 #include <math.h>
 
 enum { DEFAULT_ROUNDS = 30 };
-/* A simulation stops at a minute that misses by this factor. */
+/* A simulation gives up once a period misses the target by this factor. */
 static const double PLAIN_MISS = 10;
-/* A longer trace's replays are too costly for a sign test. */
+/* A trace longer than this takes too long to replay for a sign test, so screening decides. */
 static const double SHORT_TRACE_NS = 10e9;
+/* Once the work needs this share of the CPUs, tasks start to compete for them. */
 static const double STRAINING_SHARE = 0.5;
 
 static int cpus_here(const struct tuning *tuning, const struct plan_case *plan_case)
@@ -107,7 +108,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     return true;
 }
 
-/* Simulates the tasks with a thread and a CPU for each. */
+/* Looks for a clause that no pool could meet, by simulating a thread and a CPU for every task. */
 static void find_unreachable_clause(struct tuning *tuning)
 {
     const struct candidate *last = candidate_at(tuning, tuning->pools.all->len - 1);
@@ -128,8 +129,8 @@ static void find_unreachable_clause(struct tuning *tuning)
     traffic_clear(&scenario.traffic);
 }
 
-/* A simulation that was given up shows only that a pool is at least so far from the target. So the
- * closest is simulated to the end, until one stays the closest. */
+/* A simulation that gave up early gives only a lower bound on a pool's distance from the target.
+ * Simulate the closest pool again, further, and repeat until the closest pool no longer changes. */
 static void simulate_closest_in_full(struct tuning *tuning)
 {
     double nearest = INFINITY;
@@ -161,7 +162,7 @@ void tuning_search(struct tuning *tuning)
         return;
     const struct candidate *pool = (const struct candidate *)winner;
     struct scenario scenario = tuning_scenario(tuning, pool);
-    /* It is the pasted pool that will meet the extra load, and that one's queue has a bound. */
+    /* Find the headroom of the pool as it will be pasted, with its bounded queue. */
     scenario.pool.config.max = pool->threads;
     scenario.pool.config.capacity = paste_capacity(pool, &tuning->target);
     tuning->headroom = scenario_headroom(scenario);
