@@ -100,7 +100,7 @@ static bool read_options(struct check *check, int argc, char **argv, GError **er
            choose_properties(check, only, error) && read_pools(check, specs, error);
 }
 
-/* How many of the chosen properties, from that index on, apply to the pool. */
+/* Counts the chosen properties, from index `first` on, that apply to the pool. */
 static int count_to_try(const struct check *check, const struct checked_pool *pool, int first)
 {
     int count = 0;

@@ -41,7 +41,7 @@ COMMANDS(COMMAND_DECLARE)
 bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
                    int *argc, char ***argv, GError **error);
 
-/* The values of options that several commands have. `text` is NULL if the option was not given. */
+/* These parse options that several commands share. `text` is NULL if the option was not given. */
 bool command_read_seed(const char *text, uint64_t *seed, GError **error);
 bool command_read_format(const char *text, bool *as_json, GError **error);
 

@@ -46,8 +46,9 @@ static const struct command *find_command(const char *name, GError **error)
     return NULL;
 }
 
-/* Else the next file to be opened would take a closed stream's number, and get what is printed.
- * Standard output stays unwritable, so that results that go nowhere are still an error. */
+/* Opens /dev/null on any closed standard stream. Otherwise the next file opened would take the
+ * stream's number and receive its output. Standard output is opened read-only, so that printing
+ * results to nowhere is still an error. */
 static bool fill_closed_streams(void)
 {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
@@ -64,7 +65,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
-    /* Text only: numbers are read and written with a point in every locale. */
+    /* Set only LC_CTYPE, so that numbers are always read and written with a decimal point. */
     setlocale(LC_CTYPE, "C.UTF-8");
     if (argc < 2) {
         print_usage(stderr);

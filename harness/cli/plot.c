@@ -47,7 +47,7 @@ static bool respell_all(const char *what, char **words, const char *const *choic
     return true;
 }
 
-/* A label may hold commas, so a word is a list only if it is no label. */
+/* Splits each --pool value at commas, unless the whole value is a label: labels may hold commas. */
 static void split_pools(char ***pools, const char *const *labels)
 {
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
@@ -95,7 +95,8 @@ void plot_choice_clear(struct plot_choice *choice)
     g_clear_pointer(&choice->sets, g_ptr_array_unref);
 }
 
-/* A figure that was asked for by name is told what it needs. The others share one line. */
+/* Gathers the charts that have data. A figure with no data gets its own message if it was asked for
+ * by name; otherwise all such figures share one line. */
 static GPtrArray *find_charts(const struct request *request, const struct source *source)
 {
     GPtrArray *all = NULL;

@@ -11,7 +11,8 @@ struct plot_choice {
     GPtrArray *sets; /* Of struct result_set, once they are loaded. */
 };
 
-/* FILENAME passes text on as typed, where STRING refuses all but ASCII in the C locale. */
+/* These options use FILENAME, which passes text on as typed. STRING refuses non-ASCII text in the C
+ * locale. */
 #define PLOT_CHOICE_OPTIONS(choice)                                                            \
     {                                                                                          \
         "output", 'o', 0, G_OPTION_ARG_FILENAME, &(choice).folder, "The folder to write into", \

@@ -54,8 +54,8 @@ static bool recall_options(struct run *run, GError **error)
     return parsed;
 }
 
-/* Settles the rounds and the horizon: by the budget for a new run, and as saved for a resumed one.
- */
+/* Sets the rounds and the horizon. A new run fits them to its budget; a resumed run takes them from
+ * its file. */
 static bool fit_plan(struct run *run, struct plan *plan, GError **error)
 {
     const struct run_options *options = &run->options;

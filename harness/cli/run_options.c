@@ -76,7 +76,7 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
 
 struct runner_output run_options_begin_output(struct run_options *options)
 {
-    signal(SIGPIPE, SIG_IGN); /* The run outlives whatever reads its progress. */
+    signal(SIGPIPE, SIG_IGN); /* Keep running if the reader of our progress goes away. */
     if (options->output)
         return (struct runner_output){.path = options->output, .force = options->force};
     g_autoptr(GDateTime) now = g_date_time_new_now_local();

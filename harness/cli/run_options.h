@@ -6,36 +6,38 @@
 #include "harness/run/output.h"
 #include "harness/run/record.h"
 
-/* Text is taken as file names, which GLib leaves as they are; the parsers check it. */
+/* Text options are declared as file names, so that GLib does not convert them. Our parsers check
+ * the text. */
 struct run_options {
     char *suite; /* NULL if none was named. */
     GStrv of_section[SECTION_PIN + 1];
     char *seed, *margin, *precision, *budget;
     gboolean explain, timeline;
-    char *output; /* Without -o, NULL until the output is begun. */
+    char *output; /* Without -o, NULL until run_options_begin_output. */
     gboolean dry_run, force, resume;
     char *command_line;
 };
 
 /* argv[0] is the command's name. Clear the options afterwards, also after a failure. */
 bool run_options_parse(struct run_options *options, int argc, char **argv, GError **error);
-/* The same for any command that runs trials: its own options, then --pin, --seed, --force and -o.
- * Leaves the operands in argv[1..]. */
+/* Parses the options of any command that runs trials: those in `own`, plus --pin, --seed, --force
+ * and -o. Leaves the operands in argv[1..]. */
 bool run_options_parse_for(const struct command *command, const GOptionEntry *own, const char *help,
                            struct run_options *options, int *argc, char ***argv, GError **error);
 void run_options_clear(struct run_options *options);
 
-/* Whether anything was given that says what to run. A budget alone does not. */
+/* Whether any option says what to run. A budget alone does not count. */
 bool run_options_describe_plan(const struct run_options *options);
 bool run_options_read_section(const struct run_options *options, struct sweep_rules rules,
                               struct section *section, GError **error);
-/* Fills in all of the basis that the options decide. It borrows from them. */
+/* Fills in the fields of `basis` that come from the options. The basis borrows from the options. */
 bool run_options_read_basis(const struct run_options *options, struct run_basis *basis,
                             GError **error);
-/* Refuses to measure on a machine that hwloc only pretends to see. */
+/* Refuses to measure if hwloc has been told to describe another machine. */
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
                                GError **error);
-/* Call it just before the first trial. Without -o, it takes a name that no other run has. */
+/* Call this just before the first trial. Without -o, it reserves a file name that no other run
+ * has. */
 struct runner_output run_options_begin_output(struct run_options *options);
 enum exit_status run_exit_status(enum run_end end);
 

@@ -24,7 +24,8 @@ static void die_with_parent(void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-/* Through the command that users run. False, with its last words, if it does not exit 0. */
+/* Runs the check through `poolbench run`, as a user would. If that fails, prints its standard error
+ * and returns false. */
 static bool run_quietly(const struct known_answer *answer, const char *path, GString *saw)
 {
     g_autofree char *quoted = g_shell_quote(path);

@@ -29,7 +29,7 @@ struct summary {
     size_t tasks, peak_rate, peak_concurrency;
     double span_ns, mean_ns, p50_ns, p99_ns, longest_ns;
     struct {
-        int64_t from_ns, length_ns; /* As recorded, which is how the keys take them. */
+        int64_t from_ns, length_ns; /* In the recording's time, as the from and to keys expect. */
         double rate, concurrency;
     } busiest;
 };
@@ -76,7 +76,8 @@ static void study_busiest(struct trace_part part, const struct workload_params *
 static struct summary study(struct trace_part part, const struct workload_params *params)
 {
     const struct trace *trace = workload_own(params);
-    /* On the recording's clock, a faster replay makes both a second and a task longer. */
+    /* The peaks are found in the recording's time, so scale seconds and task lengths by the
+     * speed. */
     double added_ns = length_of(&(struct trace_task){0}, params);
     struct summary summary = {
         .tasks = part.count,
@@ -161,7 +162,8 @@ static bool assign(const struct assignment *given, struct workload_params *param
     return false;
 }
 
-/* As in a spec, but a pattern is a whole operand, so its commas and quotes need no care. */
+/* Operands are parsed as in a spec, except that pattern= takes its whole operand, so its commas and
+ * quotes need no escaping. */
 static bool read_operands(int argc, char **argv, struct workload_params *params, GError **error)
 {
     if (argc < 2)

@@ -1,4 +1,4 @@
-/* The process of one trial. Only `run` starts it. */
+/* The process of one trial. Only `run` and `tune` start it. */
 #include "harness/trial/trial.h"
 #include "harness/cli/command.h"
 #include "harness/process/child.h"

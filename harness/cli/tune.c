@@ -101,10 +101,12 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
            run_options_read_basis(options, &tune->basis, error);
 }
 
-/* The first plan reads the traffic, from which follow the sizes that a second plan should have. */
+/* Plans twice if tune must choose the sizes: the first plan reads the traffic, which determines the
+ * sizes for the second. */
 static bool make_plan(struct tune *tune, GError **error)
 {
-    /* A search needs the sizes between the doublings, but several sweeps multiply each other. */
+    /* A search needs more sizes than doubling gives. Allow fewer with several sweeps, which
+     * multiply. */
     enum { MOST_ALONE = 128, MOST_AMONG_OTHERS = 16 };
     GStrv sweeps = tune->options.of_section[SECTION_SWEEP];
     struct sweep_rules rules = {tune->tuning.machine_cpus,
@@ -148,7 +150,7 @@ static void write_figures(struct result_set *set, bool force)
     g_ptr_array_extend_and_steal(charts, figure_charts(&figure_traffic, sets));
     const char *const kinds[] = {figure_tuning.name, figure_traffic.name, NULL};
     g_autoptr(GError) error = NULL;
-    /* With no chart too, since an earlier search may have left its own. */
+    /* Go on even with no charts if the folder exists, to remove those left by an earlier search. */
     if (charts->len == 0 && !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return;
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);

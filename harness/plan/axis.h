@@ -1,4 +1,4 @@
-/* A sweep as it applies to one workload and its pools: whose key it sets, and the values read. */
+/* A sweep applied to one workload and its pools: whose key it sets, and its parsed values. */
 #ifndef HARNESS_PLAN_AXIS_H
 #define HARNESS_PLAN_AXIS_H
 
@@ -6,13 +6,13 @@
 
 struct sweep_axis {
     const struct sweep *sweep;
-    bool of_pools; /* Else of the workload. */
-    bool is_text;  /* Letter case and spaces count in its values. */
-    /* One for each of the sweep's. Its key is NULL if only a plug-in can read it. */
+    bool of_pools; /* The key is the pools'; if false, it is the workload's. */
+    bool is_text;  /* Letter case and spaces matter in the values. */
+    /* One for each value of the sweep. A value's key is NULL if only a plug-in can parse it. */
     struct value *values;
 };
 
-/* The sweep is of `pools`, or the workload has its key. */
+/* The swept key must belong to `pools` or to the workload. */
 struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
                             const GPtrArray *pools, GError **error);
 void axis_free(void *axis);

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A core or max that is given is kept; the other follows workers, or else the case's size. */
+/* Fills in whichever of core and max was not given: from the pool's `workers` key if it has one,
+ * and otherwise from the case's size. */
 static void resolve_size(struct pool_config *config, int workers, int case_workers)
 {
     if (config->core < 0)
@@ -13,7 +14,7 @@ static void resolve_size(struct pool_config *config, int workers, int case_worke
         config->max = workers ? workers : MAX(case_workers, config->core);
 }
 
-/* Each source of values overrules those before it. */
+/* Applies the layers of values in order, so that later layers override earlier ones. */
 static struct pool_config resolve_config(const struct resolved_pool *pool,
                                          const GArray *workload_defaults, const GArray *swept,
                                          int workers, struct pool_options *options)
@@ -26,7 +27,7 @@ static struct pool_config resolve_config(const struct resolved_pool *pool,
 
     bool sized = pool->source->design.abilities & POOL_SIZED;
     resolve_size(&config, options->workers, sized ? workers : 1);
-    /* A workload's default capacity means nothing to a queue that stores nothing. */
+    /* A hand-off queue stores nothing, so it ignores the workload's default capacity. */
     if (config.queue == POOL_QUEUE_HANDOFF && !pool_values_have(pool->values, "capacity") &&
         !pool_values_have(swept, "capacity"))
         config.capacity = POOL_UNBOUNDED;
@@ -121,7 +122,7 @@ struct case_pool *case_pool_new(const struct resolved_pool *pool,
     if (!case_pool->unsupported)
         case_pool->unsupported =
             g_strdup(workload_unsupported(case_pool->workload, &case_pool->setting));
-    /* Nothing is known of what it supports, and it must fail the run. */
+    /* A plug-in that did not load must fail the run, so do not mark it unsupported. */
     if (pool->source->broken && !case_pool->misconfigured)
         g_clear_pointer(&case_pool->unsupported, g_free);
     case_pool->length = workload_length(case_pool->workload, &case_pool->setting);

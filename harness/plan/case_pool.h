@@ -1,5 +1,4 @@
-/* One pool on one case: its keys resolved, and whether it can run. It never changes once
- * its plan is made. */
+/* One pool on one case, with its keys resolved. It never changes once its plan is made. */
 #ifndef HARNESS_PLAN_CASE_POOL_H
 #define HARNESS_PLAN_CASE_POOL_H
 
@@ -17,18 +16,17 @@ struct case_pool {
     GArray *own_settings; /* A plug-in's own keys, as struct assignment. */
     struct workload_length length;
     double handicap;
-    bool reference;     /* It has no size, and the case sweeps workers. */
+    bool reference;     /* The pool has no size, but the case sweeps workers. */
     char *unsupported;  /* NULL, or why it cannot run. */
-    bool misconfigured; /* The reason is that its own keys disagree. */
+    bool misconfigured; /* It is unsupported because its own keys conflict. */
 
-    enum trial_status
-        expected; /* STATUS_OK, or the status with which its suite says that it fails. */
+    enum trial_status expected; /* STATUS_OK, or the failure that the suite expects. */
 };
 
 /* What the sweeps give to the pools of one case. */
 struct swept_pool_keys {
     GArray *assignments; /* As typed. */
-    GArray *values;      /* Pool values: those that a built-in key can read. */
+    GArray *values;      /* Of struct value: those that a built-in key can parse. */
 };
 
 /* `base` holds what the case's pools share. */
@@ -39,10 +37,11 @@ void case_pool_set_time(struct case_pool *case_pool, int64_t time_ns);
 /* A copy whose trials measure for time_ns. */
 struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t time_ns);
 void case_pool_free(void *case_pool);
-/* The pool's configuration outside any case. `workers` is its size unless its spec gives one. */
+/* Returns the pool's configuration outside any case. The size is `workers` unless the spec has
+ * one. */
 struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
 
-/* The most worker threads that it is meant to have at once. */
+/* The most worker threads that the pool should have at once. */
 int case_pool_threads(const struct case_pool *case_pool);
 
 #endif

@@ -16,7 +16,8 @@ struct planner {
     GHashTable *cases_by_name;
     GHashTable *used_sweeps;
     GHashTable *used_expectations;
-    GHashTable *sound_pools; /* Pools whose keys agree in at least one case, by spec. */
+    /* By spec, the pools whose keys are consistent in at least one case. */
+    GHashTable *sound_pools;
     int64_t trials;
     int64_t visits; /* Cases expanded, repeats included. */
     int sweeps;     /* Workloads expanded. */
@@ -75,7 +76,8 @@ static const char *pin_policy(const struct plan_case *plan_case)
     return plan_case->pinned_by ? plan_case->pinned_by->pin : NULL;
 }
 
-/* Two sections that reach the same case share it, since rows are known by their names. */
+/* Adds the case to the plan, or merges it into an earlier case of the same name. Rows are
+ * identified by name, so two sections that reach the same case must share it. */
 static struct plan_case *adopt_case(struct planner *planner, struct plan_case *fresh,
                                     const char *place, GError **error)
 {
@@ -206,7 +208,7 @@ static void note_overlaps(const struct sweep_axis *axis, const struct resolved_w
                 resolved->spec->text);
 }
 
-/* One for each sweep that applies to the workload or its pools. */
+/* Adds an axis for each sweep that applies to the workload or its pools. */
 static bool add_axes(struct planner *planner, const struct experiment *experiment,
                      const struct resolved_workload *resolved, GPtrArray *axes, GError **error)
 {
@@ -304,8 +306,8 @@ static bool check_expectations_are_used(const struct planner *planner, const str
     return true;
 }
 
-/* Keys that disagree at some points of a sweep make those unsupported. Keys that never agree are
- * a mistake. */
+/* A pool whose keys conflict at some points of a sweep is merely unsupported there. If they
+ * conflict at every point, the spec is a mistake, so refuse it. */
 static bool check_keys_agree(const struct planner *planner, const struct plan_case *plan_case,
                              GError **error)
 {
@@ -318,7 +320,8 @@ static bool check_keys_agree(const struct planner *planner, const struct plan_ca
     return true;
 }
 
-/* A sweep changes only its own key, so by default it is pinned at all of its points or at none. */
+/* By default, a sweep is pinned at all of its points or at none, so that only the swept key differs
+ * between them. */
 static bool place_threads(const struct planner *planner, GError **error)
 {
     const GPtrArray *cases = planner->plan->cases;
@@ -343,8 +346,8 @@ static bool place_threads(const struct planner *planner, GError **error)
     return true;
 }
 
-/* A plug-in that does not load fails its trials and leaves the other pools to run. If there are no
- * others, it is plain bad input. */
+/* A plug-in that does not load fails its trials, and the other pools still run. If no pool loads,
+ * that is an input error. */
 static bool check_pools_load(const struct planner *planner, GError **error)
 {
     g_autoptr(GList) pools = g_hash_table_get_values(planner->sound_pools);
@@ -377,7 +380,7 @@ static bool expand(struct planner *planner, const struct suite *suite,
     }
     if (!check_sweeps_are_used(planner, sweeps, error))
         return false;
-    /* --pool replaces the pools that the labels name. */
+    /* Skip this check with --pool, which replaces the pools that the expectations name. */
     if (overrides->pools->len == 0 && !check_expectations_are_used(planner, suite, error))
         return false;
     for (guint i = 0; i < planner->plan->cases->len; i++)

@@ -18,15 +18,15 @@ static inline struct plan_case *plan_case_at(const struct plan *plan, guint inde
     return plan->cases->pdata[index];
 }
 
-/* What `overrides` gives takes the place of what the suite gives, and its workloads are added. The
- * plan borrows from both. */
+/* Settings in `overrides` replace the suite's, except workloads, which are added. The plan borrows
+ * from both arguments. */
 struct plan *plan_new(const struct suite *suite, const struct section *overrides,
                       const struct topology *topology, GError **error);
 void plan_free(const struct plan *plan);
 
-/* 0 if a time or a recording sets the length of every trial. */
+/* Returns 0 if no case has a horizon, because a given time or a trace sets every trial's length. */
 int64_t plan_longest_horizon_ns(const struct plan *plan);
-/* Shortens any horizon that is longer. Call it before the run begins. */
+/* Caps every case's horizon at horizon_ns. Call this before the run begins. */
 void plan_limit_horizon(struct plan *plan, int64_t horizon_ns);
 
 #endif

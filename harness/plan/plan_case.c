@@ -33,7 +33,8 @@ static void add_case_key(GArray *keys, const char *key, const char *text, bool i
     assignments_add(keys, key, value->str);
 }
 
-/* Unless it has one already. The name has a prefix only where the pools are given that name too. */
+/* Adds a workload key to the case's keys unless it is already there. The key gets WORKLOAD_PREFIX
+ * only if the pools are given a key of the same name. */
 static void add_workload_key(GArray *keys, const struct plan_case *plan_case, const char *name,
                              const char *text)
 {
@@ -114,8 +115,9 @@ struct plan_case *plan_case_new(struct case_options options,
         add_workload_key(keys, self, assignment_at(given, i)->key, assignment_at(given, i)->value);
     identify(self, keys);
     self->traits = workload_traits(self->workload, &self->setting.params);
-    /* Whoever starts a computation or a loop sleeps, or takes the place of a worker. The producers
-     * are those of the spec, so that a sweep over them leaves the workers as they are. */
+    /* Leave a CPU for each producer, except in fork-join, where the caller sleeps or acts as a
+     * worker. Count the spec's producers, so that sweeping producers does not change the
+     * workers. */
     int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : workload->params.producers;
     if (!self->setting.workers)
         self->setting.workers = CLAMP(cpus - busy_producers, 1, MAX_WORKERS);

@@ -11,13 +11,13 @@ struct plan_case {
     char *name; /* The id as one text. */
     struct traits traits;
     const struct workload *workload;
-    struct workload_setting setting; /* With no pool. */
+    struct workload_setting setting; /* What all its pools share; no pool is filled in. */
     GArray *swept; /* Of struct assignment: each sweep's key and value, as typed. */
     struct swept_pool_keys pool_keys;
     int rounds;
     bool rounds_is_set;
-    int max_rounds;                  /* Above rounds if it may go on until it is settled. */
-    int sweep;                       /* The same for the cases that one workload's sweeps make. */
+    int max_rounds;                  /* Exceeds `rounds` if the case may get extra rounds. */
+    int sweep;                       /* Shared by the cases that come from sweeping one workload. */
     const struct section *pinned_by; /* NULL for the default policy. */
     bool explain, timeline;          /* Each gives every pool one more trial, which is not timed. */
     struct placement *placement;
@@ -29,7 +29,7 @@ static inline struct case_pool *case_pool_at(const struct plan_case *plan_case, 
     return plan_case->pools->pdata[index];
 }
 
-/* 0 or NULL for the default. */
+/* In each field, 0 or NULL selects the default. */
 struct case_options {
     int rounds;
     int64_t time_ns;
@@ -38,13 +38,13 @@ struct case_options {
     bool explain, timeline;
 };
 
-/* The case for one combination, from 0, of the values of `axes`, which are struct sweep_axis. It
- * has no pools or placement yet, and its workload is not prepared. */
+/* Makes the case for one combination of the values of `axes` (struct sweep_axis), counted from 0.
+ * The case has no pools or placement yet, and its workload is not prepared. */
 struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);
 void plan_case_free(void *plan_case);
-/* What its widest pool needs. */
+/* Returns the threads that the case needs with its widest pool. */
 struct thread_needs plan_case_threads(const struct plan_case *plan_case);
 
 #endif

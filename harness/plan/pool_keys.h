@@ -1,5 +1,5 @@
-/* A pool's keys. A plug-in's own key hides any built-in key of the same name, so a key that
- * poolbench gains never changes what a spec means. */
+/* A pool's keys. A plug-in's own key hides any built-in key of the same name, so adding a key to
+ * poolbench never changes what an existing spec means. */
 #ifndef HARNESS_PLAN_POOL_KEYS_H
 #define HARNESS_PLAN_POOL_KEYS_H
 
@@ -15,7 +15,8 @@ struct pool_options {
 
 extern const struct key pool_option_keys[];
 
-/* An option or a key of the library's designs; else NULL. */
+/* Finds a key among the harness's options and the built-in designs' keys. Returns NULL if
+ * absent. */
 const struct key *builtin_pool_key(const char *name);
 
 bool source_has_own_key(const struct pool_source *source, const char *name);
@@ -24,10 +25,10 @@ bool source_has_key(const struct pool_source *source, const char *name);
 
 /* An array of struct value, all of built-in keys. */
 GArray *pool_values_new(void);
-/* From "key=value,..." that is part of the program; text may be NULL. */
+/* Parses a "key=value,..." text that is compiled into the program. `text` may be NULL. */
 GArray *pool_values_of_defaults(const char *text);
 bool pool_values_have(const GArray *values, const char *name);
-/* Stores each value whose key the source has, in whichever of the two structs holds it. */
+/* Stores each value in `config` or `options`, skipping keys that the source does not have. */
 void pool_values_store(const GArray *values, const struct pool_source *source,
                        struct pool_config *config, struct pool_options *options);
 

@@ -52,7 +52,7 @@ static bool refuse_key(const char *owner, const char *key, const GArray *own_key
     return false;
 }
 
-/* For values that are copied from a Java program's settings. Returns false. */
+/* Adds a hint to *error if the value looks copied from a Java program's settings. Returns false. */
 static bool add_java_equivalent(const struct assignment *given, GError **error)
 {
     static const char *const hints[][3] = {
@@ -90,7 +90,8 @@ static bool check_pool(struct resolved_pool *resolved, GError **error)
     bool sets_own_key = false;
     for (guint i = 0; i < given->len; i++) {
         const char *key = assignment_at(given, i)->key;
-        /* The keys of a pool that does not load are unknown, and that is the greater trouble. */
+        /* If the pool did not load, its keys are unknown, and the load failure is the error to
+         * report. */
         if (!source_has_key(source, key) && !source->broken && !source->absent)
             return refuse_key(source->design.name, key, keys, error);
         bool is_own = source_has_own_key(source, key);
@@ -149,7 +150,7 @@ bool sweep_is_of_pools(const struct resolved_sweep *resolved, const GPtrArray *p
            !any_workload_key(sweep_plain_key(resolved->sweep));
 }
 
-/* Its values are read while planning, once it is known whose key it is. */
+/* Checks only the key. The values are parsed while planning, once the key's owner is known. */
 static bool check_sweep(struct resolved_sweep *resolved, GError **error)
 {
     const struct sweep *sweep = resolved->sweep;
@@ -169,7 +170,7 @@ static bool check_sweep(struct resolved_sweep *resolved, GError **error)
     return names_choose("key", sweep_plain_key(sweep), keys, error) >= 0;
 }
 
-/* Frees what did not pass its check, and puts its place before the message. */
+/* Frees an item that failed its check, prefixes the error with `place`, and returns NULL. */
 static void *refuse(void *resolved, GDestroyNotify destroy, const char *place, GError **error)
 {
     g_prefix_error(error, "%s: ", place);

@@ -10,15 +10,15 @@
 struct resolved_pool {
     struct spec *spec;
     const struct pool_source *source;
-    GArray *defaults, *values; /* Pool values: its design's, and its spec's. */
+    GArray *defaults, *values; /* Of struct value: the design's defaults, and the spec's values. */
     char *place;
 };
 
 struct resolved_workload {
     struct spec *spec;
     const struct workload *workload;
-    struct workload_params params; /* Its defaults and its spec; not prepared. */
-    GArray *pool_defaults;         /* Pool values. */
+    struct workload_params params; /* From the defaults and the spec; not yet prepared. */
+    GArray *pool_defaults;         /* Of struct value: the workload's defaults for pool keys. */
     char *place;
 };
 
@@ -38,8 +38,8 @@ void resolved_sweep_free(void *resolved);
 
 /* Whether one of `pools`, which are struct resolved_pool, is a plug-in that declares the key. */
 bool sweep_is_of_plugins(const struct resolved_sweep *resolved, const GPtrArray *pools);
-/* Whether it sets a key of those pools, and not one of the workloads. A plug-in's key comes first,
- * so a key that workloads gain never changes what a sweep means. */
+/* Whether the sweep sets a key of `pools` rather than of a workload. A plug-in's key takes
+ * precedence, so adding a key to a workload never changes what an existing sweep means. */
 bool sweep_is_of_pools(const struct resolved_sweep *resolved, const GPtrArray *pools);
 
 #endif

@@ -110,7 +110,7 @@ static bool add_expectation(struct section *section, const char *text, const cha
                             GError **error)
 {
     static const char *const statuses[] = {"hang", "crash", "wrong", NULL};
-    /* The last colon, since a label is often a spec. */
+    /* Split at the last colon, since a label is often a spec with colons of its own. */
     const char *colon = strrchr(text, ':');
     if (!colon || colon == text || strchr(colon, '='))
         return input_error(error,

@@ -98,7 +98,7 @@ void spec_free(struct spec *spec)
     g_free(spec);
 }
 
-/* N, rules, N*cpus or cpus/N; 0 for anything else. */
+/* Parses N, cpus, N*cpus or cpus/N. Returns 0 for anything else. */
 static guint64 parse_bound(const char *text, int cpus)
 {
     g_auto(GStrv) around = g_strsplit(text, "cpus", 2);
@@ -160,7 +160,8 @@ static void add_working_set(struct sweep *sweep, uint64_t bytes)
     add_value(sweep, kib % 1024 ? g_strdup_printf("%uk", kib) : g_strdup_printf("%um", kib / 1024));
 }
 
-/* Half of each cache, which fits beside whatever else is there, and then twice the largest. */
+/* Adds half the size of each cache, which leaves room in it for other data, and then twice the size
+ * of the largest. */
 static bool add_cache_sizes(struct sweep *sweep, GError **error)
 {
     enum { LAST_LEVEL = 5 };
@@ -181,8 +182,8 @@ static bool add_cache_sizes(struct sweep *sweep, GError **error)
     return true;
 }
 
-/* Anything but a range, a number of CPUs or the caches is kept as typed, and so is anything in
- * quotes. */
+/* Expands a range, a count of CPUs, or "caches". Any other value, or a quoted one, is kept as
+ * typed. */
 static bool add_values(struct sweep *sweep, char *typed, struct sweep_rules rules, GError **error)
 {
     if (strcmp(sweep_plain_key(sweep), "memory") == 0 && g_ascii_strcasecmp(typed, "caches") == 0)
@@ -263,12 +264,14 @@ char *spec_strip_comment(const char *text)
 
 GStrv spec_split_list(const char *text, bool of_sweeps)
 {
-    /* Two dots are punctuation only between a range's bounds: they also start a path. */
+    /* Remove spaces around punctuation. ".." counts only between bounds, since it may start a
+     * path. */
     g_autofree char *tight =
         replace(OUTSIDE_VALUES
                 "(?i)(?|(?:(?<!\\s)\\s++)?([=:,])\\s*|(?<=\\d|cpus)\\s*(\\.\\.)\\s*(?=\\d|cpus))",
                 text, "\\1");
-    /* A comma starts a new sweep before KEY=, and a new spec before anything else. */
+    /* Among sweeps, a comma before KEY= starts a new sweep. Among specs, a comma starts a new spec
+     * unless KEY= follows. */
     g_auto(GStrv) words = g_regex_split_simple(of_sweeps ? OUTSIDE_VALUES "[\\s;]+|,(?=[\\w.-]+=)"
                                                          : OUTSIDE_VALUES "[\\s;]+|,(?![\\w-]+=)",
                                                tight, 0, 0);

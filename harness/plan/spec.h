@@ -1,5 +1,5 @@
-/* The syntax of specs (NAME:key=value,...) and sweeps (KEY=V1,V2,...). What the names and values
- * mean is for resolve.h. */
+/* The syntax of specs (NAME:key=value,...) and sweeps (KEY=V1,V2,...). resolve.h gives the names
+ * and values their meaning. */
 #ifndef HARNESS_PLAN_SPEC_H
 #define HARNESS_PLAN_SPEC_H
 
@@ -19,7 +19,7 @@ struct spec {
 struct spec *spec_parse(const char *text, GError **error);
 void spec_free(struct spec *spec);
 
-/* Before a swept key, it means the workload's key even if a plug-in has one of that name. */
+/* With this prefix, a swept key is the workload's, even if a plug-in has a key of the same name. */
 #define WORKLOAD_PREFIX "workload."
 
 struct sweep {
@@ -30,28 +30,29 @@ struct sweep {
 /* What the expansion of a range depends on. */
 struct sweep_rules {
     int cpus;
-    /* A range normally doubles. If this is not 0, a range of a pool's size has every size instead,
-     * or about this many if there are more. */
+    /* A range normally doubles. If this is not 0, a range of pool sizes instead includes every
+     * size, thinned out to about this many. */
     int most_sizes;
 };
 
 bool sweep_key_is_size(const char *key);
 /* A sweep with no values yet. */
 struct sweep *sweep_new(const char *key);
-/* Adds every size from `from` to `to`. If those are more than `most`, it adds about that many, in
- * equal ratios. */
+/* Adds every size from `from` to `to`. If there are more than `most`, adds about `most` sizes in
+ * equal ratios instead. */
 void sweep_add_sizes(struct sweep *sweep, int from, int to, int most);
 struct sweep *sweep_parse(const char *text, struct sweep_rules rules, GError **error);
 void sweep_free(struct sweep *sweep);
 /* Its key without WORKLOAD_PREFIX. */
 const char *sweep_plain_key(const struct sweep *sweep);
-/* Says how a range is written, and returns false. */
+/* Sets an error that explains how to write a range, and returns false. */
 bool sweep_refuse_range(const char *typed, GError **error);
 
 /* Strips spaces and then a pair of double quotes, in place. Returns the new start. */
 char *spec_unquote(char *text);
 
-/* A copy without its comment, which starts at a # or ; that follows a space, outside quotes. */
+/* Returns a copy without the comment. A comment starts at a # or ; that is outside quotes and
+ * follows a space. */
 char *spec_strip_comment(const char *text);
 /* Splits a line of a suite file into its specs or sweeps. They are separated by spaces; a comma or
  * semicolon between them and spaces around their punctuation are allowed. */

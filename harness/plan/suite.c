@@ -86,7 +86,7 @@ static bool next_line_continues(const struct reader *reader)
     return *next && continues(*next);
 }
 
-/* Among the pools, `peers` stands for every peer. */
+/* In a list of pools, the word `peers` expands to every peer. */
 static void add_word(struct reader *reader, enum section_key key, const char *word,
                      const char *place)
 {

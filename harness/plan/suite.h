@@ -17,7 +17,7 @@ extern const struct shipped_suite {
 } shipped_suites[];
 
 struct suite *suite_new(void);
-/* A shipped suite's name, or a file's path. */
+/* `name` is a shipped suite's name or a file's path. */
 struct suite *suite_load(const char *name, struct sweep_rules rules, GError **error);
 /* `origin` names the text in messages. */
 struct suite *suite_parse(const char *text, const char *origin, struct sweep_rules rules,

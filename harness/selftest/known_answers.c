@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A hand-over between cores costs more than this, so a floor below it cannot hide one. */
+/* Handing a task to another core costs more than this, so a harness this cheap cannot hide that. */
 static const double HIGHEST_FLOOR_NS = 10;
 static const double MOST_HANDICAP_RATIO = 1.08, TOLERANCE = 0.10;
 
@@ -21,7 +21,8 @@ static bool judge_floor(const struct analysis *analysis, GString *saw)
     return ns > 0 && ns <= HIGHEST_FLOOR_NS;
 }
 
-/* One false alarm in eight comes by chance in up to 8% of self-tests, and two in 0.3%. */
+/* Allow one false alarm in the eight cases. By chance, one occurs in up to 8% of self-tests, but
+ * two in only 0.3%. */
 static bool judge_identical(const struct analysis *analysis, GString *saw)
 {
     size_t different = 0, judged = 0;

@@ -1,4 +1,4 @@
-/* Runs whose results are known beforehand, by which `selftest` checks the instrument. */
+/* Runs whose results are known beforehand. `selftest` uses them to check the harness. */
 #ifndef HARNESS_SELFTEST_KNOWN_ANSWERS_H
 #define HARNESS_SELFTEST_KNOWN_ANSWERS_H
 
@@ -7,7 +7,8 @@
 struct known_answer {
     const char *name;
     const char *arguments; /* For `poolbench run`. */
-    /* Says what it saw and what it wanted. The comparison has at least one case, and no failure. */
+    /* Returns whether the check passed, and describes in `saw` what it found and what it expected.
+     * The analysis has at least one case, and no failure. */
     bool (*judge)(const struct analysis *analysis, GString *saw);
 };
 

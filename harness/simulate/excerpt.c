@@ -4,12 +4,13 @@
 
 #include <math.h>
 
-/* Between tasks that a thread must take, and between those that are only queued; and for the pool
- * to come to rest. */
+/* Pacing of the untimed tasks: the gap after a task that a thread must take, the gap after one that
+ * is only queued, and a pause for the pool to come to rest. */
 static const double TAKEN_GAP_NS = 200e3, QUEUED_GAP_NS = 5e3, REST_NS = 20e6;
-/* Sparse traffic takes over a minute to back a percentile, so its idle times are cut short. */
+/* Sparse traffic needs over a minute to gather a percentile's samples. In such a long span, idle
+ * gaps are shortened to save time. */
 static const double LONG_SPAN_NS = 1.1 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
-/* How long a replay waits, at least, for tasks that outlast the start of its last one. */
+/* After its last task starts, a replay lets running tasks go on for at least this long. */
 static const double LEAST_GRACE_NS = 10e9;
 
 struct composer {
@@ -17,7 +18,7 @@ struct composer {
     bool work_as_sleep;
     GArray *outcomes; /* Of struct task_outcome: those that end in the span or later. */
     GArray *tasks;
-    double now; /* In the replay. */
+    double now; /* The current time in the replay. */
 };
 
 static void observe(void *data, const struct task_outcome *outcome)
@@ -27,7 +28,7 @@ static void observe(void *data, const struct task_outcome *outcome)
         g_array_append_vals(composer->outcomes, outcome, 1);
 }
 
-/* Returns the pool's threads as the span begins. */
+/* Simulates up to the span's end. Returns the pool's thread count at the span's start. */
 static int simulate(const struct scenario *scenario, struct composer *composer)
 {
     struct simulation *simulation = simulation_new(&scenario->pool, observe, composer);
@@ -61,7 +62,8 @@ static void add_whole(struct composer *composer, const struct task_outcome *outc
         add(composer, task->work, task->sleep, gap_ns);
 }
 
-/* Each thread is started by a task that holds it. Those past core may need a full queue. */
+/* Adds tasks that make the pool start `threads` threads, each by keeping one thread busy. To grow
+ * past core, the pool may first need its queue filled. */
 static void start_threads(struct composer *composer, const struct pool_config *config, int threads)
 {
     int before_queue = MAX(config->core, 1);
@@ -83,7 +85,7 @@ static const struct task_outcome *outcome_at(const struct composer *composer, gu
     return &g_array_index(composer->outcomes, struct task_outcome, index);
 }
 
-/* The first `count` outcomes are of earlier tasks: some still running, and the rest queued. */
+/* Adds the first `count` outcomes: tasks from before the span that are still running or queued. */
 static void add_earlier_tasks(struct composer *composer, guint count)
 {
     const double from_ns = composer->span.from_ns;
@@ -117,7 +119,8 @@ static void add_span(struct composer *composer, guint first, bool skips_idle_tim
     }
 }
 
-/* A task that has run this long may end with no change to the verdict; INFINITY if none may. */
+/* Returns how long a task must run before cutting it short cannot change the verdict. Returns
+ * INFINITY if any cut could change it. */
 static double decisive_length_ns(const struct target *target)
 {
     double length_ns = LEAST_GRACE_NS;
@@ -131,8 +134,9 @@ static double decisive_length_ns(const struct target *target)
     return length_ns;
 }
 
-/* One download of an hour would make each trial last an hour, though it holds up no task once the
- * last has started. The first `earlier` outcomes are not timed. */
+/* Shortens tasks that run on long after the last task has started, when they no longer delay
+ * anything. Otherwise one hour-long download would make every trial last an hour. The first
+ * `earlier` outcomes are untimed. */
 static void shorten_stragglers(struct composer *composer, guint earlier,
                                const struct target *target)
 {

@@ -1,5 +1,5 @@
-/* A part of some traffic as a trace to replay. Untimed tasks lead it, and bring a new pool to the
- * state that the simulation has there: as many threads, as busy, with the same tasks queued. */
+/* A span of traffic as a trace to replay. It starts with untimed tasks that bring a new pool to the
+ * simulated state at the span's start: the same threads, equally busy, and the same queue. */
 #ifndef HARNESS_SIMULATE_EXCERPT_H
 #define HARNESS_SIMULATE_EXCERPT_H
 
@@ -7,7 +7,7 @@
 
 struct excerpt {
     GArray *tasks;  /* Of struct trace_task. */
-    size_t leading; /* How many of them are untimed. */
+    size_t leading; /* The number of untimed tasks at the start. */
 };
 
 /* With work_as_sleep, each task sleeps for as long as it held a thread in the simulation. */

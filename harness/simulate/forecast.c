@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Bounds the memory. A pool that is this far behind counts as overloaded. */
+/* A pool with this many tasks queued counts as overloaded, which bounds the simulation's memory. */
 enum { LONGEST_QUEUE = 1000000 };
 
 enum quantity { WAIT, SERVICE, LATENCY, TIMINGS, REJECTED = TIMINGS, CALLER_RAN, PEAK, CREATED };
@@ -37,7 +37,7 @@ static const struct source sources[] = {
     {METRIC_THREADS_CREATED, CREATED, 0},
 };
 
-/* What is counted of a period, which stays open until its last task has finished. */
+/* The running totals of a period. They are kept until the period's last task has finished. */
 struct account {
     struct histogram *timings[TIMINGS];
     size_t settled;
@@ -185,7 +185,8 @@ static void submit_period(struct judge *judge, const struct traffic *traffic,
     forecast->cut_short |= forecast->worst.backlog_grew;
 }
 
-/* From the means, since even a long draw may lack the rare tasks that make up much of a load. */
+/* Computes utilisation from the distributions' means, not from the drawn tasks: even a long draw
+ * may lack the rare tasks that make up much of the load. */
 static double steady_utilisation(const struct scenario *scenario)
 {
     const struct traffic *traffic = &scenario->traffic;

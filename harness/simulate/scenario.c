@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Below this, the pool's own cost, which the simulation leaves out, decides the answer. */
+/* With shorter tasks, the pool's own overhead decides the result, and the simulation omits it. */
 static const double SHORTEST_TASK_NS = 100e3;
 enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000, FEWEST_IN_A_PERIOD = 100 };
 
@@ -38,7 +38,8 @@ static bool target_can_be_simulated(const struct target *target)
     bool any = false;
     for (int i = 0; i < target->count; i++) {
         const struct clause *clause = &target->clauses[i];
-        /* A replay of one period has no classes, and its ideal queue would start empty. */
+        /* Trials could not measure such a timing either: a replayed period has no classes, and its
+         * ideal queue would start empty. */
         if (metric_times_tasks(clause->metric) && !forecast_covers(clause->metric))
             return false;
         any |= !clause->implied && forecast_covers(clause->metric);
@@ -87,7 +88,7 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
     double each = fmax(params->profile.rate * MINUTE_NS / 1e9, (double)fewest_in_a_period(target));
     scenario.traffic = traffic_draw(case_pool->workload, params,
                                     (size_t)fmin(DRAWN_PERIODS * each, MOST_DRAWN), 0, true);
-    /* The same opening that its trials measure. */
+    /* Make the first period the same start-up phase that the pool's trials measure. */
     if (scenario_delays_growth(case_pool))
         scenario.first_period_ns = case_pool->length.paced_ns;
     return scenario;
@@ -100,7 +101,7 @@ struct forecast scenario_forecast(const struct scenario *scenario, double give_u
     return forecast_run(scenario, spans, give_up);
 }
 
-/* Only its verdicts are left. */
+/* Returns a forecast with its periods already freed, for callers that need only the verdict. */
 static struct forecast verdict_of(const struct scenario *scenario)
 {
     struct forecast forecast = scenario_forecast(scenario, 0);
@@ -138,14 +139,15 @@ bool scenario_fewest_threads(struct scenario scenario, int *threads)
     return true;
 }
 
-/* The next increase to try, in percent. A pool that grows only once its queue is full can miss at a
- * load just above core and meet a higher one, so it gets small steps. */
+/* Returns the next increase to try, in percent. A pool that grows only once its queue is full can
+ * miss at a load just above core, yet meet the target at a higher load, so it gets small steps. */
 static int next_increase(const struct scenario *scenario, int met)
 {
     return config_delays_growth(&scenario->pool.config) ? met + (100 + met) / 10 : MAX(4 * met, 4);
 }
 
-/* `factor` lies in the scenario. It counts in whole percents, so that the answer was simulated. */
+/* Finds how far *factor, a field of the scenario, can grow while the target is met. The search uses
+ * whole percents, so that the figure reported is one that was simulated. */
 static double greatest_factor(const struct scenario *scenario, double *factor)
 {
     const double given = *factor;

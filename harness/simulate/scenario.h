@@ -1,33 +1,34 @@
-/* What the simulation is asked about a configuration of a plan. */
+/* Sets up simulations of a plan's pools, and uses them to find sizes and headroom. */
 #ifndef HARNESS_SIMULATE_SCENARIO_H
 #define HARNESS_SIMULATE_SCENARIO_H
 
 #include "harness/plan/plan_case.h"
 #include "harness/simulate/forecast.h"
 
-/* Whether it follows the rules of Java's ThreadPoolExecutor, as Tomcat's does too. */
+/* Whether the pool follows the rules of Java's ThreadPoolExecutor, as Tomcat's pool also does. */
 bool scenario_is_executor(const struct case_pool *case_pool);
-/* Whether it starts some of its threads only once a queue has filled. */
+/* Whether the pool starts some of its threads only once its queue is full. */
 bool scenario_delays_growth(const struct case_pool *case_pool);
-/* Whether a trial may replay a draw of its arrivals in the workload's place. */
+/* Whether a trial may replay randomly drawn arrivals instead of running the workload. */
 bool scenario_can_replay_draw(const struct case_pool *case_pool);
-/* NULL if the simulation can judge the pool by that target; else why not. */
+/* Returns why the simulation cannot judge the pool against the target, or NULL if it can. */
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target);
 
-/* With all of a trace, or the same draw of a steady rate each time. Clear its traffic afterwards.
- */
+/* The scenario's traffic is the whole trace or, for a steady rate, a draw with a fixed seed. The
+ * caller clears the traffic. */
 struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
                             int cpus);
-/* Minute by minute, as far as `give_up` lets it. */
+/* Simulates the scenario in periods of about a minute. `give_up` is as in forecast_run. */
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up);
 
-/* The fewest threads of a fixed pool that meet the target. If none do, it gives a size to show the
- * miss, and returns false. */
+/* Finds the fewest threads with which a fixed pool meets the target. If no size does, returns false
+ * and sets *threads to a size that illustrates the miss. */
 bool scenario_fewest_threads(struct scenario scenario, int *threads);
 
-/* The factors up to which it still meets the target, to within about 1%. */
+/* The factors by which traffic or sleeps can grow before the pool misses the target, to about
+ * 1%. */
 struct headroom {
-    double traffic, sleep; /* The latter is NAN if no task sleeps. */
+    double traffic, sleep; /* `sleep` is NAN if no task sleeps. */
 };
 #define HEADROOM_MOST 16.0
 struct headroom scenario_headroom(struct scenario scenario);

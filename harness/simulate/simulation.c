@@ -22,8 +22,9 @@ struct simulation {
     void *data;
     double now;
 
-    /* A running task computes, and then sleeps. Its computation is due at a value of `progress`,
-     * the CPU time that each computing task has had, so a change in their number moves no event. */
+    /* A running task computes, and then sleeps. `progress` is the CPU time that a task computing
+     * from the start would have had. Computations are due at a value of `progress`, not at a time,
+     * so no event has to move when the number of tasks sharing the CPUs changes. */
     struct agenda computing, sleeping;
     double progress;
     struct task_outcome *places, **free_places;
@@ -33,8 +34,8 @@ struct simulation {
     struct simulated_task *queue; /* A ring whose size is a power of two. */
     size_t queue_size, queue_head;
 
-    /* When each idle thread times out, in a ring that starts with the longest idle. A pool grows
-     * only while none is idle, so that one is also the first to time out. */
+    /* A ring of the idle threads' timeouts, longest idle first. A pool grows only while no thread
+     * is idle, so the longest idle thread is also the first to time out. */
     double idle[POOL_MAX_THREADS];
     unsigned idle_head, idle_count;
 };
@@ -140,7 +141,7 @@ static double earlier(double a, double b)
     return a < b ? a : b;
 }
 
-/* Moves to the next event, or else to `until` and returns false. */
+/* Handles the next event. If none is due by `until`, advances to `until` and returns false. */
 static bool step(struct simulation *self, double until)
 {
     int computing = self->computing.count;
@@ -178,7 +179,7 @@ static bool admit(struct simulation *self, const struct simulated_task *task)
         counts->threads++;
         counts->created++;
     } else if (self->idle_count > 0 && hands_off && !config->fair) {
-        self->idle_count--; /* Its waiters form a stack. */
+        self->idle_count--; /* An unfair hand-off wakes its newest waiter. */
     } else if (self->idle_count > 0) {
         take_longest_idle(self);
     } else {
@@ -238,7 +239,7 @@ const struct simulation_counts *simulation_counts(const struct simulation *self)
 struct simulation *simulation_new(const struct simulated_pool *pool, simulation_observer *observer,
                                   void *data)
 {
-    int places = pool->config.max + 1; /* One is the caller's. */
+    int places = pool->config.max + 1; /* The extra place is for a task that the caller runs. */
     struct simulation *self = g_new0(struct simulation, 1);
     self->pool = *pool;
     self->observer = observer;

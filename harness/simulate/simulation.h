@@ -13,7 +13,7 @@ struct simulated_pool {
 
 struct simulated_task {
     double arrival, work, sleep;
-    uint32_t id, period; /* The caller's own. */
+    uint32_t id, period; /* For the caller's use; the simulation only passes them on. */
 };
 
 enum task_fate { FATE_RAN, FATE_CALLER_RAN, FATE_REJECTED };
@@ -37,13 +37,14 @@ struct simulation *simulation_new(const struct simulated_pool *pool, simulation_
                                   void *data);
 void simulation_free(struct simulation *self);
 
-/* Lets time pass until then, unless it already has. */
+/* Advances virtual time to `until`, unless that time has already passed. */
 void simulation_advance(struct simulation *self, double until);
-/* From one submitter, in order of arrival. Time passes until the submitter is free again. */
+/* Submits a task; call this in order of arrival. There is one submitter, so time advances while it
+ * blocks or runs a task itself. */
 void simulation_submit(struct simulation *self, const struct simulated_task *task);
 /* Lets time pass until every task has finished. */
 void simulation_drain(struct simulation *self);
-/* They follow the simulation for as long as it exists. */
+/* The counts stay up to date, and the pointer stays valid, until the simulation is freed. */
 const struct simulation_counts *simulation_counts(const struct simulation *self);
 
 #endif

@@ -137,7 +137,8 @@ static double clause_distance(const struct clause *clause, double value,
         return clause->relation < TARGET_EQUAL ? value / clause->limit : clause->limit / value;
     if (clause_holds(clause, value))
         return 0;
-    /* A limit of zero gives no ratio, so each 1% of the tasks beyond it adds 1. */
+    /* A limit of zero gives no ratio, so add 1 to the distance for each 1% of tasks past the
+     * limit. */
     double excess = fabs(value - clause->limit);
     if (!clause->is_share && g_str_has_prefix(clause->metric, "tasks_"))
         excess /= fmax(1, reading->completed);

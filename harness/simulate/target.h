@@ -1,4 +1,4 @@
-/* A target, such as latency_p99_ns<50ms,tasks_rejected=0, and how one trial stands against it. */
+/* A target, such as latency_p99_ns<50ms,tasks_rejected=0, and how to judge one trial against it. */
 #ifndef HARNESS_SIMULATE_TARGET_H
 #define HARNESS_SIMULATE_TARGET_H
 
@@ -10,7 +10,7 @@
 enum { TARGET_MAX_CLAUSES = 12, TARGET_NAME_BYTES = 96 };
 
 enum target_relation { TARGET_BELOW, TARGET_AT_MOST, TARGET_EQUAL, TARGET_AT_LEAST, TARGET_ABOVE };
-/* Their signs, in that order. Ends with NULL. */
+/* The sign of each enum target_relation. Ends with NULL. */
 extern const char *const target_relations[];
 
 struct clause {
@@ -27,12 +27,13 @@ struct target {
 };
 
 bool clause_holds(const struct clause *clause, double value);
-/* Whether it leaves no room at all, as tasks_rejected=0 does. One trial can then refute it. */
+/* Whether the clause allows no slack, like tasks_rejected=0. One trial can refute such a clause. */
 bool clause_is_absolute(const struct clause *clause);
 /* The share of the limit that the value leaves unused; negative if it is past the limit. NAN for
  * an absolute clause. */
 double clause_margin(const struct clause *clause, double value);
-/* "latency_p99_ns < 50.0 ms", and a value in that unit. Free them with g_free. */
+/* The first gives text such as "latency_p99_ns < 50.0 ms"; the second formats a value in the
+ * clause's unit. Free both with g_free. */
 char *clause_text(const struct clause *clause);
 char *clause_format(const struct clause *clause, double value);
 
@@ -45,15 +46,17 @@ bool target_forbids_rejections(const struct target *target);
 /* What one trial showed. */
 struct reading {
     double values[TARGET_MAX_CLAUSES + 1]; /* For each clause; NAN if the row lacks its metric. */
-    double threads, cpu_ns;                /* At the peak, and per task. */
+    double threads, cpu_ns;                /* Peak threads, and CPU time per task. */
     double completed, rejected_share;
-    /* Of a percentile with too few tasks beyond it: the tasks that it had and needs. Else 0. */
+    /* If a percentile had too few samples, the number it had and the number it needs. Otherwise
+     * 0. */
     double samples, samples_needed;
-    double utilisation; /* The work taken on, over what its threads can do; 0 if not paced. */
-    bool backlog_grew;  /* So the latency depends on how long the trial ran. */
+    /* The accepted work as a share of what the threads can do; 0 if not paced. */
+    double utilisation;
+    bool backlog_grew; /* If so, the latency depends on how long the trial ran. */
 };
 
-/* `most_threads` is how many the pool may have, since a process can hold others besides. */
+/* `most_threads` caps the thread count, since the process may have threads besides the pool's. */
 struct reading target_read(const struct target *target, const struct facts *figures,
                            const struct setup *setup, int most_threads);
 

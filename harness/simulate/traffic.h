@@ -1,4 +1,4 @@
-/* A workload's tasks, all known in advance: a trace's, or a draw of those of `open`. */
+/* A workload's tasks, all known in advance: read from a trace, or drawn at random for `open`. */
 #ifndef HARNESS_SIMULATE_TRAFFIC_H
 #define HARNESS_SIMULATE_TRAFFIC_H
 
@@ -15,19 +15,21 @@ struct demand {
 
 struct traffic {
     struct trace_part part;
-    struct trace_task *drawn;            /* The part's tasks, if it owns them. */
-    const struct workload_params *added; /* NULL, or whose work and sleep each task adds. */
-    double speed, stretch;               /* As in a trace. */
-    double slowdown;                     /* Of the sleeps alone. */
-    struct demand steady;                /* Of a draw at speed 1, in the long run; else 0. */
+    struct trace_task *drawn; /* Owns the part's tasks if they were drawn; else NULL. */
+    /* If not NULL, its work and sleep are added to each task. */
+    const struct workload_params *added;
+    double speed, stretch; /* As in a trace. */
+    double slowdown;       /* A further factor on sleeps only. */
+    struct demand steady;  /* For a draw, the long-run demand at speed 1; else 0. */
 };
 
-/* Whether its tasks come at a steady rate and are independent of each other and of the pool. */
+/* Whether the workload's tasks arrive at a steady rate, independent of each other and of the
+ * pool. */
 bool traffic_can_draw(const struct workload *workload, const struct workload_params *params);
-/* With no sizes, if they are left to a trial to draw. */
+/* Draws random tasks. Without `with_sizes`, work and sleep are 0, for the trial to draw itself. */
 struct traffic traffic_draw(const struct workload *workload, const struct workload_params *params,
                             size_t tasks, uint64_t seed, bool with_sizes);
-/* It borrows the parameters, which must be those of `trace`. */
+/* `params` must be those of the `trace` workload. The traffic borrows them. */
 struct traffic traffic_of_trace(const struct workload_params *params);
 void traffic_clear(struct traffic *traffic);
 
@@ -40,11 +42,12 @@ struct span {
     double from_ns, to_ns;
 };
 
-/* Cuts it into struct span of length_ns each, but for the first. One with fewer than least_tasks
- * runs on until it has them, and a short remainder joins the last. */
+/* Cuts the traffic into an array of struct span. The first lasts first_ns, and the others
+ * length_ns. A span is extended until it has least_tasks, and a short remainder joins the last
+ * span. */
 GArray *traffic_cut(const struct traffic *traffic, double first_ns, double length_ns,
                     size_t least_tasks);
-/* That of the busiest minute, for each of the two. */
+/* Returns the demand of the busiest minute, found separately for work and for sleep. */
 struct demand traffic_peak(const struct traffic *traffic);
 
 #endif

@@ -5,7 +5,7 @@
 /* Google Benchmark aims this far past the minimum time that it is given. */
 #define CALIBRATION_OVERSHOOT 1.4
 
-/* By wall time, so that a trial lasts as long as asked even if little of it is timed. */
+/* Reports wall time, so that a trial lasts as long as asked even if little of it is timed. */
 static double calibration_body(void *context, struct gbench_timer *timer, int64_t units)
 {
     struct trial *trial = context;
@@ -13,9 +13,10 @@ static double calibration_body(void *context, struct gbench_timer *timer, int64_
     return (double)trial_run_job(trial, units * trial->unit, false) / 1e9;
 }
 
-/* One stall ends Google Benchmark's search early, with a count so small that every later trial
- * would time only its own start. So a small count is multiplied for as long as that makes each
- * unit much cheaper. Returns the cost of one, or -1. */
+/* Checks a small calibrated count. One stall can end Google Benchmark's search early, with a count
+ * so small that later trials would time only their own start-up. So keep multiplying the count
+ * while that makes a unit much cheaper. Returns the cost of one unit, or a negative number on
+ * failure. */
 static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
 {
     enum { FACTOR = 4, LARGE_COUNT = 100000 };
@@ -39,7 +40,7 @@ void calibration_run(struct trial *trial)
         !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
     double unit_ns = confirm_cost(trial, run.iterations, run.real_ns);
-    /* Or a pool that rejects some of its tasks might complete none. */
+    /* A pool that rejects tasks needs several units, or it might complete no task at all. */
     enum { LEAST_WITH_REJECTIONS = 16 };
     int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
     trial->measured = unit_ns > 0;

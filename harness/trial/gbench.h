@@ -11,8 +11,8 @@ extern "C" {
 
 struct gbench_timer;
 
-/* Runs that many iterations and returns the seconds that they took, or a negative number to stop
- * with an error. The CPU clock is paused on entry, and must be left so. */
+/* Runs the iterations and returns the seconds that they took, or a negative number to stop with an
+ * error. The CPU clock is paused on entry, and must be paused again on return. */
 typedef double (*gbench_body)(void *context, struct gbench_timer *timer, int64_t iterations);
 
 struct gbench_run {
@@ -20,7 +20,7 @@ struct gbench_run {
     double real_ns, cpu_ns; /* For one iteration. The CPU time is the whole process's. */
 };
 
-/* Runs exactly `iterations`, or if that is 0, ever more until they take min_seconds. */
+/* Runs exactly `iterations`. If that is 0, raises the count until a run takes min_seconds. */
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
                     struct gbench_run *run);
 void gbench_timer_set(struct gbench_timer *timer, bool running);

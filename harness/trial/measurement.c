@@ -10,7 +10,8 @@
 static bool warm_up(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
-    /* Working sets are allocated as the queue grows, and their page faults must not be timed. */
+    /* With `memory`, warm up for a whole trial instead of a tenth. Working sets are allocated as
+     * the queue grows, and their page faults must not be timed. */
     int64_t share = request->setting.params.memory ? 1 : 10;
     int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
     return trial_run_job(trial, operations, true) >= 0 &&
@@ -40,12 +41,13 @@ static bool run_timed(struct trial *trial, int64_t operations)
     return true;
 }
 
-/* The next part of a trial that must reach a horizon, or 0 at its end. Its count came from a young
- * pool at one moment, so it may prove too small, or far too large for a pool that ages badly. */
+/* Returns the operations in the trial's next part, or 0 when the trial is over. A trial with a
+ * horizon runs in parts because its count was calibrated briefly, on a new pool. The count may
+ * prove too small, or far too large for a pool that slows with age. */
 static int64_t next_part(const struct trial *trial)
 {
-    /* A run of one burst times nothing. The pool drains between parts, so each must be long beside
-     * its backlog. */
+    /* A part needs two units, because a single burst times nothing. The pool drains between parts,
+     * so a part must also be much longer than the backlog. */
     enum { FEWEST_UNITS = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
     const double spare = 1.1;
     const struct trial_request *request = trial->request;
@@ -63,7 +65,8 @@ static int64_t next_part(const struct trial *trial)
     return share_left > 0 ? MAX(FEWEST_UNITS, llround(units)) * unit : 0;
 }
 
-/* The warm-up is in here so that the library's start-up does not cool the pool again. */
+/* The warm-up runs in here, so that Google Benchmark's start-up cannot let the pool go cold
+ * again. */
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
 {
     struct trial *trial = context;
@@ -74,7 +77,7 @@ static double measurement_body(void *context, struct gbench_timer *timer, int64_
         if (!run_timed(trial, operations))
             return -1;
         operations = next_part(trial);
-        /* First, so that the peak of memory leaves out the ideal queue's sorting. */
+        /* Read the meters before timings_add, whose sorting would raise the peak memory. */
         if (operations == 0)
             meters_report(&trial->meters, &trial->reply.row.figures);
         if (trial->workload->traits.times_tasks)

@@ -48,7 +48,7 @@ void meters_open_hardware(struct meters *meters)
 {
     for (int i = 0; i < HARDWARE_COUNTERS; i++) {
         int fd = open_counter(hardware[i].config, meters->user_only);
-        /* An ordinary user may usually count user code alone. */
+        /* An unprivileged user may usually count only user-mode code, so retry that way. */
         if (fd < 0 && i == 0 && (errno == EACCES || errno == EPERM)) {
             meters->user_only = true;
             fd = open_counter(hardware[i].config, true);
@@ -132,7 +132,8 @@ void meters_report(const struct meters *meters, struct facts *figures)
     double peak = status_bytes("VmHWM:");
     if (!isnan(peak))
         facts_put_count(figures, METRIC_PEAK_RSS_BYTES, (int64_t)peak);
-    /* Pages of code come in as it first runs, and are shared with other processes. */
+    /* Subtract file pages: code is paged in as it first runs, and is shared with other
+     * processes. */
     double added = peak - status_bytes("RssFile:") - meters->bytes_before_pool;
     if (meters->bytes_before_pool > 0 && !isnan(added))
         facts_put_count(figures, METRIC_POOL_RSS_BYTES, (int64_t)fmax(added, 0));

@@ -17,7 +17,7 @@ enum {
     METERS = METER_PLUGIN + MAX_PLUGIN_COUNTERS,
 };
 
-/* All zero is a set of meters with no instruments. */
+/* A zeroed struct is valid, and counts only context switches and memory. */
 struct meters {
     double totals[METERS];
     bool counts_pool_events;
@@ -29,9 +29,10 @@ struct meters {
     bool user_only;           /* The counters leave the kernel out. */
 };
 
-/* For every thread that the caller starts from now on. */
+/* Opens the CPU's counters. They also count every thread that the caller starts from now on. */
 void meters_open_hardware(struct meters *meters);
-/* Returns the counting build of the design, or a plug-in as it is, with its own counters. */
+/* Returns the design's build that counts events. A plug-in is returned unchanged, and its own
+ * counters are read instead. */
 const struct pool_design *meters_instrument(struct meters *meters,
                                             const struct pool_design *design);
 

@@ -25,8 +25,8 @@ struct slot {
     cpu_set_t mask; /* Written by the thread that moves mask_state to MASK_READING. */
 };
 
-/* What a new thread needs. Not from malloc: a thread's first call to free sets up its allocator
- * cache, which would add to the cost of every thread. */
+/* What a new thread needs to start. Records do not come from malloc: a thread's first call to free
+ * sets up its allocator cache, which would add to the cost of every thread. */
 struct thread_record {
     _Atomic clockid_t cpu_clock; /* The thread's, or 0 until it has started. */
     /* Whoever takes the record writes the rest, and hands it to the new thread. */
@@ -92,7 +92,7 @@ static void release_record(struct thread_record *record)
 static void leave(void *arg)
 {
     struct thread_record *record = arg;
-    /* threads_update_cpu_time cannot find the thread from here on. */
+    /* Read our own clock one last time, since threads_update_cpu_time will no longer find us. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     if (record->role == ROLE_WORKER)
         leave_slot(record->slot);
@@ -128,7 +128,8 @@ static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
     int value;
     struct sched_param priority;
     pthread_attr_getstack(from, &stack, &size);
-    if ((uintptr_t)stack + size != 0) /* glibc gives the top less the size, even with no top. */
+    /* With no stack address set, glibc returns 0 minus the size. */
+    if ((uintptr_t)stack + size != 0)
         pthread_attr_setstack(to, stack, size);
     else if (size != 0)
         pthread_attr_setstacksize(to, size);
@@ -211,7 +212,7 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 
     int index = take_least_used_slot();
     int now_live = atomic_fetch_add(&live, 1) + 1;
-    /* Counted first, so that the count is complete by the time that the thread does anything. */
+    /* Count the thread before starting it, so that the counts include it by the time it runs. */
     atomic_fetch_add(&created, 1);
     int known = atomic_load(&peak);
     while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
@@ -225,11 +226,11 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     return error;
 }
 
-/* glibc's own would reach its pthread_create directly. */
+/* glibc's thrd_create would bypass our pthread_create, so replace it too. */
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): as above.
 int thrd_create(thrd_t *thread, thrd_start_t body, void *arg)
 {
-    /* thrd_join keeps only the int of what the thread returns, so the two types call alike. */
+    /* The cast is safe here: thrd_join keeps only the int part of the thread's result. */
     void (*untyped)(void) = (void (*)(void))body;
     return pthread_create(thread, NULL, (void *(*)(void *))untyped, arg) ? thrd_error
                                                                          : thrd_success;

@@ -8,21 +8,22 @@
 
 #include <pthread.h>
 
-/* From now on each new thread is a worker, and starts in the worker slot that has fewest. Call it
- * while the process has one thread; pinning must outlive all the others. */
+/* From now on, each new thread is a worker, and starts in the worker slot with the fewest threads.
+ * Call this while the process has one thread. `pinning` must outlive all the other threads. */
 void threads_begin(const struct pinning *pinning);
-/* Starts a thread that is no worker. Returns 0 or an errno. */
+/* Starts a producer thread, which is not counted as a worker. Returns 0 or an errno. */
 int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
 
-/* Runs body to its end on a thread that, like all that it starts, is no worker and may use every
- * allowed CPU. For a runtime's compiler and collector. Returns what body does. */
+/* Runs `body` on a service thread, waits for it, and returns its result. A service thread and the
+ * threads that it starts are not workers, and may use every allowed CPU. This suits a runtime's
+ * compiler and garbage collector. */
 void *threads_run_service(void *(*body)(void *), void *arg);
 
-/* For producer 0: lets it use every allowed CPU, or puts it back on its own. */
+/* Only producer 0 calls this. Pins it to its own CPU, or lets it use every allowed CPU. */
 void threads_set_pinned(bool pinned);
 
-/* The process's CPU clock takes in a running thread's time only at a tick, or when that thread's
- * own clock is read. This reads them all. */
+/* Brings the process's CPU clock up to date by reading every thread's clock. Otherwise the kernel
+ * adds a running thread's time only at a tick. */
 void threads_update_cpu_time(void);
 
 struct threads_counts {
@@ -35,8 +36,8 @@ struct threads_counts threads_counts(void);
 /* Counts the next pool's threads from zero. */
 void threads_restart(void);
 
-/* Gives the row the mask that the kernel reported to the first thread in each slot. Returns false
- * if one is not the CPU that was asked for. */
+/* Records in the row the CPU mask that the kernel reported to the first thread in each slot.
+ * Returns false if any mask is not the CPU that was asked for. */
 bool threads_describe(struct row *row);
 
 #endif

@@ -19,8 +19,9 @@ static struct sample samples[MOST_SAMPLES + 1];
 static int count; /* 0 outside a timeline. */
 static int64_t interval_ns = FIRST_INTERVAL_NS;
 
-/* A trial's length is not known beforehand, so a full buffer keeps every other sample. The totals
- * in the next one cover a sample that goes, but for its longest latency. */
+/* Drops every other sample when the buffer is full, since a trial's length is not known beforehand.
+ * Totals are cumulative, so only a dropped sample's longest latency must be carried into the
+ * next. */
 static void thin_out(void)
 {
     for (int from = 2; from < count; from += 2) {

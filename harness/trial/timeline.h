@@ -5,11 +5,11 @@
 #include <glib.h>
 #include <stdint.h>
 
-/* Each takes a sample. Ending returns an array of struct timeline_point. */
+/* Both take a sample. timeline_end returns an array of struct timeline_point. */
 void timeline_begin(void);
 GArray *timeline_end(void);
 
-/* For another thread: takes a sample if the timeline has begun and not ended. Returns how long to
+/* Called from another thread. Takes a sample if a timeline is in progress, and returns how long to
  * wait before the next. */
 int64_t timeline_sample(void);
 

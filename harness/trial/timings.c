@@ -5,7 +5,7 @@
 static const struct {
     const char *name;
     double percentile; /* 0 for the mean. */
-    bool always;       /* Also for a timing whose histogram is not saved. */
+    bool always;       /* Reported even if the timing's histogram is not saved. */
 } points[] = {{"mean", 0, true}, {"p50", 50, false},    {"p90", 90, false},
               {"p99", 99, true}, {"p999", 99.9, false}, {"max", 100, true}};
 
@@ -61,7 +61,7 @@ static double point_of(const struct histogram *histogram, size_t point)
                           : histogram_mean(histogram);
 }
 
-/* Frees the run's histogram, and returns the tasks of every run so far. */
+/* Merges and frees the run's histogram. Returns the number of tasks in all runs so far. */
 static int64_t add(struct timings *timings, const char *name, struct histogram *run, bool saved)
 {
     struct timing *timing = timing_named(timings, name);

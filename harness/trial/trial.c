@@ -16,13 +16,14 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* A process runs one. */
+/* A process runs only one trial. */
 static struct trial the_trial;
 
 static void set_metering(void *context, bool on)
 {
     struct trial *trial = context;
-    /* Nested, so that the CPU clock does not count the reading of the others. */
+    /* The meters start before the CPU clock and stop after it, so that it does not count their
+     * cost. */
     if (on)
         meters_start(&trial->meters);
     int64_t before = timing_thread_cpu();
@@ -42,7 +43,8 @@ static void report_threads(struct trial *trial)
 {
     struct facts *figures = &trial->reply.row.figures;
     struct threads_counts counts = threads_counts();
-    /* For one pool, or lifecycle would count more threads the faster a pool is. */
+    /* Report threads per pool, or in `lifecycle` a faster pool would seem to create more
+     * threads. */
     facts_put_count(figures, METRIC_THREADS_CREATED,
                     llround((double)counts.created / (double)trial->job.pools));
     facts_put_count(figures, METRIC_THREADS_PEAK, counts.peak);
@@ -51,7 +53,7 @@ static void report_threads(struct trial *trial)
                        "the kernel did not keep a thread on the CPU it was given");
 }
 
-/* On a placed thread, since a plug-in may start its workers as it loads. */
+/* This runs after thread placement has begun, since a plug-in may start its workers as it loads. */
 static bool open_pool(struct trial *trial)
 {
     struct workload_setting *setting = &trial->request->setting;
@@ -71,8 +73,8 @@ static bool open_pool(struct trial *trial)
     return true;
 }
 
-/* As a service, so that no thread that it starts is taken for a worker. It gives up before the job
- * does, which would blame the pool. */
+/* Runs on a service thread, so that threads started by the task are not taken for workers. It times
+ * out before the job does, because the job would blame the pool. */
 static void *begin_user_task(void *trial)
 {
     const struct trial_request *request = ((struct trial *)trial)->request;
@@ -80,15 +82,15 @@ static void *begin_user_task(void *trial)
     return NULL;
 }
 
-/* Clients may outnumber the producers, whose CPUs they take in turn. */
+/* Clients may outnumber the producers, so they take the producers' CPUs in rotation. */
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
     return threads_start_producer(index % the_trial.request->pinning.producer_count, thread, body,
                                   arg);
 }
 
-/* Only a flood of plain tasks leaves the memory to the pool. Other workloads keep records of their
- * tasks, and the size of a garbage-collected heap follows its settings. */
+/* Memory growth can be blamed on the pool only in a flood of plain tasks. Other workloads keep
+ * records of their tasks, and the size of a garbage-collected heap depends on its settings. */
 static void watch_pool_memory(void *context)
 {
     struct trial *trial = context;
@@ -139,8 +141,8 @@ static void *lead(void *trial)
     return NULL;
 }
 
-/* The main thread's part: it samples the timeline, and looks out for a deadlock among subtasks.
- * False after a deadlock; true if the trial finishes or needs neither. */
+/* Runs on the main thread: samples the timeline, and watches for a deadlock among subtasks. Returns
+ * false after a deadlock. Returns true when the trial finishes, or at once if neither is needed. */
 static bool keep_watch(struct trial *trial, struct failure *deadlock)
 {
     enum { DEADLOCK_INTERVAL_NS = 100000000 };
@@ -187,7 +189,7 @@ int trial_run(struct trial_request *request)
                     "could not start the producer on its CPU: %s", g_strerror(error));
         return reply_send(&trial->reply);
     }
-    /* Not the trial's own reply, which the leader may still be writing. */
+    /* Use a separate reply, because the leader may still be writing the trial's own. */
     struct trial_reply deadlock = {0};
     if (!keep_watch(trial, &deadlock.failure))
         _exit(reply_send(&deadlock)); /* Exit handlers would run beside the pool's threads. */

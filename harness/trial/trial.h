@@ -4,8 +4,8 @@
 
 #include "harness/process/request.h"
 
-/* Runs it and sends the reply. Returns the status with which to exit; after a deadlock it ends the
- * process itself. */
+/* Runs the trial, sends the reply, and returns the exit status. After a deadlock, it exits the
+ * process instead of returning. */
 int trial_run(struct trial_request *request);
 
 #endif

@@ -16,7 +16,7 @@ struct trial {
     struct meters meters;
     struct job_result result;     /* Of the last run. */
     struct job_result total;      /* Over the timed runs. Its time is their sum. */
-    int64_t iterations, timed_ns; /* Likewise: the operations asked for, and the wall time. */
+    int64_t iterations, timed_ns; /* Over the timed runs: operations asked for, and wall time. */
     struct timings *timings;
     int64_t busy_ns;
     int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */

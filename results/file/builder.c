@@ -50,7 +50,7 @@ static struct result_case *find_case(struct result_builder *builder, const char 
     found->name = g_strdup(name);
     found->id = format_1_case_id(name);
     found->traits = format_1_traits(&found->id);
-    found->traits.headline = NULL; /* Until a row or the plan gives it. */
+    found->traits.headline = NULL; /* A row or the plan supplies it later. */
     found->results = g_ptr_array_new();
     g_hash_table_insert(builder->cases, found->name, found);
     g_ptr_array_add(builder->set->cases, found);
@@ -178,7 +178,7 @@ static void rank_next(GHashTable *ranks, void *item)
         g_hash_table_insert(ranks, item, GUINT_TO_POINTER(g_hash_table_size(ranks) + 1));
 }
 
-/* What the plan does not mention has no rank, which wraps round to the last place. */
+/* An item that is not in the plan has rank 0, which wraps around to sort last. */
 static int by_rank(const void *left, const void *right, void *ranks)
 {
     guint a = GPOINTER_TO_UINT(g_hash_table_lookup(ranks, *(void *const *)left)) - 1;

@@ -1,5 +1,5 @@
-/* Gathers a result set from the parts of a file, which may come in any order. The parts are
- * borrowed. An error gives the cause alone, since only the reader knows the place. */
+/* Builds a result set from the parts of a file, which may come in any order. The parts are
+ * borrowed. Errors name only the cause; the reader adds the place in the file. */
 #ifndef RESULTS_FILE_BUILDER_H
 #define RESULTS_FILE_BUILDER_H
 
@@ -12,7 +12,7 @@ struct result_builder {
     GHashTable *cases;        /* By name. */
     GHashTable *pools;        /* By case and pool. */
     GHashTable *histograms;   /* By CASE/POOL, whose rows may not have been seen yet. */
-    GHashTable *explanations; /* Likewise. */
+    GHashTable *explanations; /* Also by CASE/POOL. */
     bool has_context;
 };
 
@@ -26,10 +26,10 @@ bool result_builder_add_histograms(struct result_builder *builder, const char *n
                                    json_object *histograms, GError **error);
 bool result_builder_add_explanation(struct result_builder *builder, json_object *explanation,
                                     GError **error);
-/* Puts the set in the order of its plan, hands it over, and frees the rest. */
+/* Returns the set, sorted in the order of its plan, and frees the builder's tables. */
 struct result_set *result_builder_finish(struct result_builder *builder);
 
-/* For the importer of other programs' rows. */
+/* Finds or adds a pool. The importer of other programs' rows uses this too. */
 struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
                                         const char *pool);
 /* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */

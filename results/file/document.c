@@ -8,7 +8,7 @@
 #include <string.h>
 
 struct pool_rows {
-    struct plan_place place; /* It comes first, so that a pointer to it leads back here. */
+    struct plan_place place; /* Comes first, so that a plan_place pointer casts to pool_rows. */
     GHashTable *rounds;      /* The set of rounds that the file will have. */
     json_object *histograms; /* From a metric to its merged histogram so far, in base64. */
 };
@@ -75,7 +75,7 @@ const struct plan_place *document_find(struct document *document, const char *na
     return place;
 }
 
-/* Adds each histogram of a trial to the same metric's in merged. */
+/* Merges each of a trial's histograms into the histogram of the same metric in `merged`. */
 static bool merge_histograms(json_object *merged, json_object *trial, GError **error)
 {
     json_object_iter field;
@@ -133,7 +133,7 @@ void document_drop_row(struct document *document, const char *name, int round)
     g_hash_table_remove(pool->rounds, GINT_TO_POINTER(round));
 }
 
-/* Starts a member of the array or object that the text ends in. */
+/* Starts a new member of the array or object that is open at the end of `text`. */
 static void start_member(GString *text)
 {
     g_string_append(text, strchr("[{", text->str[text->len - 1]) ? "\n    " : ",\n    ");
@@ -151,7 +151,8 @@ static void append_items(GString *text, const struct document *document, const c
             continue;
         start_member(text);
         g_string_append(text, item->text);
-        /* These go before a row's closing brace, since the number of rounds is known only now. */
+        /* Insert these keys before the row's closing brace. The number of rounds is known only
+         * now. */
         if (pool)
             g_string_append_printf(
                 g_string_truncate(text, text->len - 1), ",\"%s\":%u,\"%s\":%u,\"%s\":%u}",

@@ -7,7 +7,7 @@
 
 struct document;
 
-/* Where a pool stands in the plan that the run began with. */
+/* A pool's position in the plan that the run began with. */
 struct plan_place {
     guint case_index, pool_index;
 };
@@ -17,7 +17,7 @@ void document_free(struct document *document);
 
 /* `name` is CASE/POOL. Returns NULL if the plan lacks it. */
 const struct plan_place *document_find(struct document *document, const char *name, GError **error);
-/* `text` is the entry's item on one line. This refuses whatever the reader would refuse. */
+/* `text` is the entry's item as one line of JSON. Refuses any item that the reader would refuse. */
 bool document_add(struct document *document, struct journal_entry entry, const char *text,
                   GError **error);
 void document_drop_row(struct document *document, const char *name, int round);

@@ -71,7 +71,8 @@ static bool claim(struct journal *journal, enum journal_mode mode, GError **erro
                            journal->path);
     if (journal->fd < 0)
         return cannot_write(journal->path, error);
-    /* With no link left, a run that was just ending removed it between our open and our lock. */
+    /* A link count of 0 means that a finishing run removed the journal between our open and our
+     * lock. */
     struct stat status;
     if ((flock(journal->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
         (fstat(journal->fd, &status) == 0 && status.st_nlink == 0))
@@ -92,7 +93,8 @@ bool journal_reserve(const char *stem, char **path)
             return false;
         if (fd >= 0) {
             close(fd);
-            /* In this order, since a run writes its file before it removes its journal. */
+            /* Check for the result file only after creating the journal. A run writes its file
+             * before it removes its journal, so we cannot miss both. */
             if (lstat(*path, &(struct stat){0}) != 0)
                 return true;
             unlink(journal_path);

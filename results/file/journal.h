@@ -1,4 +1,5 @@
-/* The file beside a result file to which a run appends its trials, and which only one run holds. */
+/* The journal: a file beside the result file, to which a run appends its trials. Only one run can
+ * hold it at a time. */
 #ifndef RESULTS_FILE_JOURNAL_H
 #define RESULTS_FILE_JOURNAL_H
 
@@ -10,8 +11,8 @@
 
 struct journal;
 
-/* A run plans for no more than the first, and a journal never passes the second, so that it and the
- * slightly larger result file can both be read again. */
+/* A run plans for at most JOURNAL_PLANNED_MB, and appends fail past JOURNAL_LIMIT_MB. The margins
+ * keep both the journal and the slightly larger result file within the reader's limit. */
 enum {
     JOURNAL_PLANNED_MB = RESULT_FILE_LIMIT_MB - 64,
     JOURNAL_LIMIT_MB = RESULT_FILE_LIMIT_MB - 32,
@@ -33,23 +34,23 @@ struct journal_entry {
     json_object *histograms; /* A row's, or NULL. */
 };
 
-/* The line for an item that is already text. `histograms` may be NULL. */
+/* Returns the journal line for `item`, which is JSON text. `histograms` may be NULL. */
 char *journal_line(enum journal_kind kind, const char *item, json_object *histograms);
 
 enum journal_mode { JOURNAL_CREATE, JOURNAL_OVERWRITE, JOURNAL_CONTINUE };
 
-/* Sets *path to the first of STEM.json, STEM-2.json and so on that is free, and keeps other runs
- * from it with an empty journal. False if none can be made there, for which journal_open has the
- * reason. */
+/* Sets *path to the first free name among STEM.json, STEM-2.json and so on, and reserves it by
+ * creating an empty journal. Returns false if that fails; journal_open then reports the reason. */
 bool journal_reserve(const char *stem, char **path);
-/* The locked journal for the result file at path, if that file may be written too. It is empty
- * unless it is continued. */
+/* Opens and locks the journal of the result file at `path`, after checking that the result file may
+ * be written too. The journal is emptied unless the mode is JOURNAL_CONTINUE. */
 struct journal *journal_open(const char *path, enum journal_mode mode, GError **error);
-/* Makes appends follow the entry that ends at this offset, and overwrite whatever is after it. */
+/* Makes the next append follow the entry that ends at offset `length`, discarding anything after
+ * it. */
 void journal_continue_at(struct journal *journal, size_t length);
 /* Appends the line and a newline in full, or leaves at most a torn line, which readers ignore. */
 bool journal_append(struct journal *journal, const char *line, GError **error);
-/* Whether it is still below JOURNAL_PLANNED_MB. */
+/* Whether the journal is still below JOURNAL_PLANNED_MB. */
 bool journal_has_room(const struct journal *journal);
 void journal_remove(struct journal *journal);
 void journal_close(struct journal *journal);

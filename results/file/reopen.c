@@ -34,7 +34,8 @@ bool reopen_as_journal(const char *path, const struct run_context *context, GErr
     append_items(journal, json_object_object_get(file, "failures"), JOURNAL_FAILURE, NULL);
     append_items(journal, json_object_object_get(file, "explanations"), JOURNAL_EXPLANATION, NULL);
 
-    /* Whole and durable, because the file is removed as soon as the journal has a new trial. */
+    /* Write atomically and durably: the result file is removed as soon as the journal has a new
+     * trial. */
     g_autofree char *journal_path = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(journal_path, journal->str, (gssize)journal->len,

@@ -31,7 +31,8 @@ bool row_json_check(json_object *row, GError **error)
 {
     if (!check_texts(row, "row", (const char *[]){"name", "case", "pool", NULL}, error))
         return false;
-    /* A slip in editing one of the three would quietly move the row to a pool of its own. */
+    /* If someone edits the case or the pool but not the name, the row would silently change
+     * pools. */
     g_autofree char *name = g_strjoin("/", field_text(row, "case"), field_text(row, "pool"), NULL);
     if (strcmp(name, field_text(row, "name")) != 0)
         return input_error(error, "a row's \"name\" does not match its case and pool, '%.200s'",

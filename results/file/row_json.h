@@ -1,4 +1,4 @@
-/* A file's rows, failures and explanations. */
+/* Converts a file's rows, failures and explanations to and from JSON. */
 #ifndef RESULTS_FILE_ROW_JSON_H
 #define RESULTS_FILE_ROW_JSON_H
 
@@ -8,7 +8,8 @@
 
 #include <json.h>
 
-/* What every row and every failure must hold. The writer refuses what the reader would. */
+/* These check the required fields. The writer calls them too, so it never saves what the reader
+ * would refuse. */
 bool row_json_check(json_object *row, GError **error);
 bool failure_json_check(json_object *failure, GError **error);
 bool explanation_json_check(json_object *explanation, GError **error);

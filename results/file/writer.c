@@ -55,7 +55,7 @@ bool result_writer_has_room(const struct result_writer *writer)
     return journal_has_room(writer->journal);
 }
 
-/* Takes the item, and the histograms if there are any. */
+/* Takes ownership of `item`, and of `histograms`, which may be NULL. */
 static bool add_line(struct result_writer *writer, enum journal_kind kind, json_object *item,
                      json_object *histograms, GError **error)
 {
@@ -65,7 +65,8 @@ static bool add_line(struct result_writer *writer, enum journal_kind kind, json_
                  journal_append(writer->journal, line, error);
     json_object_put(item);
     json_object_put(histograms);
-    /* The file is now older than the journal, and would be read in its place after a kill. */
+    /* Remove any old result file. If the run were killed, readers would prefer it to the
+     * journal. */
     if (added)
         unlink(writer->path);
     writer->keep_journal |= added;
@@ -138,7 +139,8 @@ static bool resume_entry(void *data, struct run_context *context, struct journal
     struct resumption *self = data;
     json_object *item = entry.item;
     self->document = self->document ? self->document : document_new(context);
-    /* The rows of a reopened file have these already, and the document adds them again. */
+    /* Rows from a reopened file already have these keys. Remove them, or they would be added
+     * twice. */
     json_object_object_del(item, METRIC_FAMILY_INDEX);
     json_object_object_del(item, METRIC_PER_FAMILY_INSTANCE_INDEX);
     json_object_object_del(item, METRIC_REPETITIONS);
@@ -187,7 +189,7 @@ bool result_writer_finish(struct result_writer *writer, bool complete, GError **
 {
     writer->context->unfinished = !complete;
     g_autoptr(GString) text = document_text(writer->document, writer->context);
-    /* Durable, because the journal, which is the only other copy, goes next. */
+    /* Write durably, because the only other copy, the journal, is removed next. */
     g_autoptr(GError) cause = NULL;
     if (!g_file_set_contents_full(writer->path, text->str, (gssize)text->len,
                                   G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
