@@ -4,7 +4,6 @@ target_sources(results PRIVATE
   derived.c
   drift.c
   fairness.c
-  meanings.c
   ranking.c
   speedup.c
   sweeps.c

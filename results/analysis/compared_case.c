@@ -2,7 +2,6 @@
 
 #include "results/analysis/drift.h"
 #include "results/analysis/fairness.h"
-#include "results/analysis/meanings.h"
 #include "results/base/units.h"
 
 #include <math.h>
@@ -113,6 +112,41 @@ static void judge_all_pairs(struct compared_case *each, GArray *const *values)
     }
 }
 
+static bool is_sped_up(const struct setup *setup, const char *metric)
+{
+    (void)metric;
+    return setup->speed > 0 && setup->speed != 1;
+}
+
+static bool is_cpu_per_task(const struct setup *setup, const char *metric)
+{
+    (void)setup;
+    return strcmp(metric, METRIC_CPU_TIME_PER_TASK_NS) == 0;
+}
+
+/* Oldest first. A change in how a trace is read needs no entry, since it changes the checksum. */
+static const struct {
+    int last_format;
+    bool (*applies)(const struct setup *setup, const char *metric);
+    const char *meaning;
+} former[] = {
+    {1, is_cpu_per_task, "in format 1, cpu_time_per_task_ns includes the harness's own waiting"},
+    {1, is_sped_up, "in format 1, a trace's speed also divides its durations"},
+};
+
+/* Returns a clause that says what this figure meant in the format of `set`, or NULL if its meaning
+ * has not changed. Two figures mean the same only if the returned pointers are equal. */
+static const char *former_meaning(const struct result_set *set, const struct result_pool *result,
+                                  const char *metric)
+{
+    int format = set->run->format; /* 0 for an imported file. */
+    for (size_t i = 0; i < G_N_ELEMENTS(former); i++)
+        if (format > 0 && format <= former[i].last_format &&
+            former[i].applies(&result->setup, metric))
+            return former[i].meaning;
+    return NULL;
+}
+
 static void describe_pool(struct compared_pool *pool, const char *metric, const GArray *values)
 {
     const struct result_pool *result = pool->result;
@@ -123,7 +157,7 @@ static void describe_pool(struct compared_pool *pool, const char *metric, const 
     g_autofree char *sample_key = metric_sample_key(metric);
     double samples = percentile > 0 && values->len ? result_pool_median(result, sample_key) : NAN;
     pool->few_samples = !isnan(samples) && !metric_percentile_is_backed(samples, percentile);
-    pool->former_meaning = meanings_former(pool->set, result, metric);
+    pool->former_meaning = former_meaning(pool->set, result, metric);
     pool->verdict = pool->of_rounds = verdict_none;
 }
 

@@ -40,7 +40,7 @@ struct compared_pool {
     bool overloaded;
     bool on_stand_in;           /* It has no join or loop of its own. */
     const char *policy;         /* Its rejection policy, where rejecting is what the case times. */
-    const char *former_meaning; /* See meanings.h. */
+    const char *former_meaning; /* NULL, or how an older file format measured this metric. */
     enum standing standing;
 
     const struct compared_pool *against; /* Its baseline, if it has one. */

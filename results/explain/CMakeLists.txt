@@ -8,7 +8,6 @@ target_sources(results PRIVATE
   horizon.c
   notes.c
   phrases.c
-  pitfall_rules.c
   pitfalls.c
   questions.c
   scoreboard.c

@@ -1,6 +1,248 @@
 #include "results/explain/pitfalls.h"
 
-#include "results/explain/pitfall_rules.h"
+#include "results/base/units.h"
+#include "results/stats/overload.h"
+
+#include <math.h>
+
+struct pitfall {
+    double severity; /* Ranks the pools that one rule finds. */
+    char *figures;   /* Follows the pool's label in a sentence; NULL if the pitfall is absent. */
+};
+
+struct pitfall_rule {
+    const char *headline;
+    const char *cure;
+    /* The pool has rows, and did not fail. The caller frees the figures with g_free. */
+    struct pitfall (*find)(const struct result_pool *result, const struct result_case *owner);
+};
+
+/* Below this, the tasks that were rejected or run by the caller need not move p99. */
+static const double NOTABLE_SHARE = 0.01;
+static const struct pitfall absent = {0, NULL};
+
+/* Over all the rounds, as the table's note is. */
+static double share_of_tasks(const struct result_pool *result, const char *key)
+{
+    return result_pool_total(result, key) / result_pool_total(result, METRIC_TASKS_SUBMITTED);
+}
+
+static const char *plural(double count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
+ * wait for a wake-up, which more threads would not shorten. */
+static double queueing(const struct result_pool *result, const struct result_case *owner)
+{
+    double wait = result_pool_median(result, METRIC_WAIT_MEAN_NS),
+           ideal = result_pool_median(result, METRIC_IDEAL_WAIT_MEAN_NS);
+    if (owner->traits.producers_wait && !(result->setup.producers > overload_peak_threads(result)))
+        return 0;
+    if (ideal < wait / 4)
+        return 0;
+    return fmin(wait, ideal) / result_pool_median(result, METRIC_SERVICE_MEAN_NS);
+}
+
+static bool queues_before_growing(const struct setup *setup)
+{
+    return !setup->threads_first && !setup->handoff && setup->max > fmax(setup->core, 1);
+}
+
+/* Tasks queued for lack of threads that the pool was allowed to have. */
+static struct pitfall stayed_small(const struct result_pool *result,
+                                   const struct result_case *owner)
+{
+    const struct setup *setup = &result->setup;
+    double peak = overload_peak_threads(result);
+    if (!(queues_before_growing(setup) && peak < setup->max))
+        return absent;
+    g_autofree char *stayed = g_strdup_printf("stayed at %.0f thread%s (core=%.0f, max=%.0f)", peak,
+                                              plural(peak), setup->core, setup->max);
+    /* A flood or a burst times no waits, but busy threads show that its tasks queued. */
+    double busy = setup->task_ns / (result_pool_median(result, METRIC_REAL_TIME) * peak);
+    if (setup->backlog > peak && busy >= 0.5)
+        return (struct pitfall){
+            busy, g_strdup_printf("%s with a backlog of up to %.0f tasks", stayed, setup->backlog)};
+    double burst = facts_number(&result->settings.params, "size");
+    if (burst > peak && busy >= 0.5)
+        return (struct pitfall){busy,
+                                g_strdup_printf("%s under bursts of %.0f tasks", stayed, burst)};
+    double waited = queueing(result, owner);
+    if (!(waited >= 0.5))
+        return absent;
+    g_autofree char *wait = units_duration(result_pool_median(result, METRIC_WAIT_MEAN_NS));
+    g_autofree char *service = units_duration(result_pool_median(result, METRIC_SERVICE_MEAN_NS));
+    return (struct pitfall){waited, g_strdup_printf("%s while tasks of %s waited %s on average",
+                                                    stayed, service, wait)};
+}
+
+static struct pitfall max_unreached(const struct result_pool *result,
+                                    const struct result_case *owner)
+{
+    return result->setup.unbounded ? stayed_small(result, owner) : absent;
+}
+
+static struct pitfall late_growth(const struct result_pool *result, const struct result_case *owner)
+{
+    /* In task times: the wait behind a full queue, and a mean wait that shows one. */
+    const double least_depth = 4, least_wait = 2;
+    const struct setup *setup = &result->setup;
+    double capacity = facts_number(&result->settings.pool_params, "capacity");
+    if (setup->unbounded || !queues_before_growing(setup) ||
+        !(capacity >= least_depth * fmax(setup->core, 1)))
+        return absent;
+    double waited = queueing(result, owner);
+    struct pitfall small = stayed_small(result, owner);
+    g_autofree char *stayed = small.figures;
+    if (stayed)
+        return (struct pitfall){small.severity,
+                                g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
+    /* It reached max. With too little capacity even there, growing sooner would not help. */
+    if (!(waited >= least_wait) || overload_of_result(result).backlog_grew)
+        return absent;
+    g_autofree char *wait = units_duration(result_pool_median(result, METRIC_WAIT_MEAN_NS));
+    return (struct pitfall){
+        waited,
+        g_strdup_printf(
+            "grew past core=%.0f only with %.0f tasks queued, and tasks waited %s on average",
+            setup->core, capacity, wait)};
+}
+
+static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)
+{
+    (void)owner;
+    double peak = overload_peak_threads(result);
+    struct overload load = overload_of_result(result);
+    if (!load.backlog_grew)
+        return absent;
+    g_autofree char *middle = units_duration(result_pool_median(result, METRIC_WAIT_P50_NS));
+    g_autofree char *tail = units_duration(result_pool_median(result, METRIC_WAIT_P99_NS));
+    g_autofree char *cause =
+        load.utilisation >= 1
+            ? g_strdup_printf(
+                  "took on %.0f%% of the work that it can do with %.0f thread%s and its CPUs",
+                  100 * load.utilisation, peak, plural(peak))
+            : g_strdup_printf("fell steadily behind, for lack of CPU or through its own overhead, "
+                              "though the tasks alone were %.0f%% of its capacity",
+                              100 * load.utilisation);
+    return (struct pitfall){load.utilisation,
+                            g_strdup_printf("%s, and its waits were %s at the median and %s at p99",
+                                            cause, middle, tail)};
+}
+
+static struct pitfall churn(const struct result_pool *result, const struct result_case *owner)
+{
+    const double least_turnover = 3, least_restarts = 8;
+    const struct setup *setup = &result->setup;
+    double created = result_pool_median(result, METRIC_THREADS_CREATED),
+           peak = result_pool_median(result, METRIC_THREADS_PEAK);
+    double tasks = result_pool_median(result, METRIC_TASKS_SUBMITTED);
+    bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
+    if (!(retires && owner->traits.topic != TOPIC_CREATION && created >= least_turnover * peak &&
+          created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))
+        return absent;
+    g_autofree char *keepalive = units_duration(setup->keepalive_ns);
+    g_autofree char *gap = units_duration(setup->gap_ns);
+    /* A shorter gap is not the cause: a thread that others beat to the tasks idles for longer. */
+    bool has_gap = setup->gap_ns > setup->keepalive_ns;
+    return (struct pitfall){
+        created / tasks,
+        g_strdup_printf("started %.0f threads in a trial of %.0f tasks, with at most %.0f alive at "
+                        "once; keepalive is %s%s%s",
+                        created, tasks, peak, keepalive, has_gap ? " and the gap is " : "",
+                        has_gap ? gap : "")};
+}
+
+static struct pitfall stalled_submitter(const struct result_pool *result,
+                                        const struct result_case *owner)
+{
+    (void)owner;
+    const double least_share_of_latency = 0.1;
+    double share = share_of_tasks(result, METRIC_TASKS_CALLER_RAN);
+    double lag_ns = result_pool_median(result, METRIC_SUBMIT_LAG_MEAN_NS);
+    double tail_ns = result_pool_median(result, METRIC_SUBMIT_LAG_P99_NS);
+    double part = lag_ns / result_pool_median(result, METRIC_LATENCY_MEAN_NS);
+    /* If the tasks that it ran are too short to account for its lateness, something else did. */
+    double most_busy_ns = result_pool_median(result, METRIC_TASKS_CALLER_RAN) *
+                          result_pool_median(result, METRIC_SERVICE_MAX_NS);
+    if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
+          most_busy_ns >= tail_ns))
+        return absent;
+    g_autofree char *lag = units_duration(lag_ns);
+    g_autofree char *tail = units_duration(tail_ns);
+    return (struct pitfall){
+        part, g_strdup_printf("ran %.3g%% of its tasks on the submitter, which was then %s late on "
+                              "average (%.0f%% of the mean latency) and %s at p99",
+                              100 * share, lag, 100 * part, tail)};
+}
+
+static struct pitfall lone_caller(const struct result_pool *result, const struct result_case *owner)
+{
+    const struct setup *setup = &result->setup;
+    double callers = owner->traits.producers_wait ? setup->producers : setup->clients;
+    double rejected = result_pool_total(result, METRIC_TASKS_REJECTED);
+    if (!(setup->handoff && callers <= setup->max && !(setup->subtasks > 0) && rejected > 0))
+        return absent;
+    return (struct pitfall){
+        share_of_tasks(result, METRIC_TASKS_REJECTED),
+        g_strdup_printf("rejected %.0f of %.0f tasks, with max=%.0f and never more than %.0f "
+                        "outstanding",
+                        rejected, result_pool_total(result, METRIC_TASKS_SUBMITTED), setup->max,
+                        callers)};
+}
+
+static struct pitfall flattered(const struct result_pool *result, const struct result_case *owner)
+{
+    double share = share_of_tasks(result, METRIC_TASKS_REJECTED);
+    double tail_ns = result_pool_median(result, METRIC_LATENCY_P99_NS);
+    /* Rejections that the hand-off rule explains are reported there. */
+    g_autofree char *explained = lone_caller(result, owner).figures;
+    if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
+        return absent;
+    g_autofree char *tail = units_duration(tail_ns);
+    return (struct pitfall){
+        share,
+        g_strdup_printf("rejected %.3g%% of its tasks, and its p99 of %s counts only the rest",
+                        fmin(100 * share, 99.9), tail)};
+}
+
+static struct pitfall many_threads(const struct result_pool *result,
+                                   const struct result_case *owner)
+{
+    const double least_threads = 200, least_growth = 4;
+    const struct setup *setup = &result->setup;
+    double peak = overload_peak_threads(result);
+    /* These two fill the pool on purpose. */
+    if (owner->traits.topic == TOPIC_CREATION || owner->traits.topic == TOPIC_REJECTION ||
+        !(peak >= least_threads && peak >= least_growth * setup->core))
+        return absent;
+    return (struct pitfall){peak, g_strdup_printf("had %.0f threads at once (core=%.0f, max=%.0f)",
+                                                  peak, setup->core, setup->max)};
+}
+
+static const struct pitfall_rule pitfall_rules[] = {
+    {"The pool never reached max, because its queue is unbounded.",
+     "Raise core, set grow=threads-first, or bound the queue with capacity.", max_unreached},
+    {"A large queue delays growth, because the pool grows past core only when its queue is full.",
+     "Raise core, set grow=threads-first, or lower capacity.", late_growth},
+    {"The load exceeds capacity, so the latency depends on how long the trial ran.",
+     "Lower rate, or raise workers if the tasks block or CPUs are free.", overloaded},
+    {"Threads churn, because keep-alive is shorter than the gaps between a thread's tasks.",
+     "Raise keepalive, or keep the threads with core and core-timeout=no.", churn},
+    {"Caller-runs stalled the submitter, which feeds no worker while it runs a task.",
+     "Set reject=block, or raise capacity or max.", stalled_submitter},
+    {"The latency looks good only because tasks were rejected.",
+     "To serve them, raise max or capacity, or set reject=block.", flattered},
+    {"The pool grew to very many threads.",
+     "Lower max, and give the other tasks a queue: queue=linked with grow=threads-first.",
+     many_threads},
+    {"A hand-off rejected a caller although a worker was free: one that has answered is not yet "
+     "waiting for the next task.",
+     "Give the pool a small queue (queue=array and capacity), or set reject=block.", lone_caller},
+    {.headline = NULL},
+};
 
 /* One pool on one case that shows a pitfall. */
 struct instance {
