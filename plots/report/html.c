@@ -1,4 +1,5 @@
-#include "plots/report/html.h"
+/* Builds HTML, escaping every text that a user supplied. */
+#include "plots/report/parts.h"
 
 #include "results/base/text.h"
 

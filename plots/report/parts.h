@@ -3,7 +3,7 @@
 #define PLOTS_REPORT_PARTS_H
 
 #include "plots/figures/figure.h"
-#include "plots/report/html.h"
+#include "results/print/page.h"
 
 struct report {
     const struct source *source;
@@ -24,5 +24,15 @@ GPtrArray *report_failures(const struct source *source);
 GPtrArray *report_warnings(const struct source *source);
 /* Failures, warnings, the machine, the method and the command. */
 void report_add_closing(struct report *report);
+
+/* Appends markup, in which each %s becomes its argument, escaped, and each %u a number. There are
+ * no other conversions. */
+void html_add(GString *html, const char *markup, ...) G_GNUC_PRINTF(2, 3);
+
+/* Appends the page, and frees it. */
+void html_add_page(GString *html, struct page *page);
+
+/* A list of texts, or nothing if there are none. */
+void html_add_list(GString *html, const GPtrArray *texts);
 
 #endif

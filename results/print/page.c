@@ -1,7 +1,6 @@
 #include "results/print/page.h"
 
-#include "results/print/page_markup.h"
-#include "results/print/page_text.h"
+#include "results/print/page_parts.h"
 
 struct page {
     GArray *parts; /* Of struct part. */

@@ -1,4 +1,5 @@
-#include "results/print/page_markup.h"
+/* Lays a page out in Markdown, LaTeX or HTML. */
+#include "results/print/page_parts.h"
 
 #include "results/base/text.h"
 

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 struct cell {
@@ -35,5 +36,11 @@ static inline char part_alignment(const struct part *table, guint column)
 {
     return (char)(column == 0 ? 'l' : table->layout[MIN(column, strlen(table->layout)) - 1]);
 }
+
+/* In both printers, `parts` (struct part) must end with a gap. */
+void page_text_print(const GArray *parts, FILE *out);
+
+extern const struct markup page_markdown, page_latex, page_html;
+void page_markup_print(const struct markup *markup, const GArray *parts, FILE *out);
 
 #endif

@@ -1,4 +1,5 @@
-#include "results/print/page_text.h"
+/* Lays a page out for a terminal. */
+#include "results/print/page_parts.h"
 
 #include "results/base/text.h"
 #include "results/base/wrap.h"

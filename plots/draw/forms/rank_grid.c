@@ -1,5 +1,5 @@
-#include "plots/draw/forms/rank_grid.h"
-
+/* Draws a chart of ranks: a cell for each pool and topic, shaded by how far the pool is behind. */
+#include "plots/draw/canvas.h"
 #include "plots/draw/forms/row_group.h"
 
 #include <math.h>

@@ -47,4 +47,8 @@ static inline struct chart_row *row_at(const struct row_group *group, guint inde
     return &g_array_index(group->rows, struct chart_row, index);
 }
 
+/* rank_grid_draw draws a chart of ROWS_RANKS, and row_layout_draw the other kinds. */
+void rank_grid_draw(struct canvas *canvas, const struct chart *chart);
+void row_layout_draw(struct canvas *canvas, const struct chart *chart);
+
 #endif

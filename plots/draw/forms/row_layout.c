@@ -1,5 +1,5 @@
-#include "plots/draw/forms/row_layout.h"
-
+/* Draws a chart of rows whose values are marked along a horizontal axis. */
+#include "plots/draw/canvas.h"
 #include "plots/draw/forms/row_group.h"
 
 #include <math.h>

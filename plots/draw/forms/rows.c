@@ -1,7 +1,5 @@
 #include "plots/draw/forms/rows.h"
 
-#include "plots/draw/forms/rank_grid.h"
-#include "plots/draw/forms/row_layout.h"
 #include "plots/draw/scale.h"
 #include "plots/draw/text.h"
 #include "results/stats/verdict.h"
