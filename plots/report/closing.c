@@ -35,19 +35,15 @@ static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *
         g_ptr_array_add(texts, g_strconcat(prefix, more->pdata[i], NULL));
 }
 
-/* How each later file differs from the first. */
-static void find_differences(const GPtrArray *sets, guint file, GPtrArray *differences,
-                             GPtrArray *warnings)
+/* Warns of each difference from the first file that would bias a comparison with it. */
+static void add_biases(GPtrArray *texts, const GPtrArray *sets, guint file)
 {
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
-    conditions_compare(sets->pdata[0], sets->pdata[file], found, biases);
+    conditions_compare(sets->pdata[0], sets->pdata[file], differences, biases);
     g_autofree char *prefix =
         g_strdup_printf("From the old run, [1], to the new, [%u]: ", file + 1);
-    if (differences)
-        add_prefixed(differences, "", found);
-    if (warnings)
-        add_prefixed(warnings, prefix, biases);
+    add_prefixed(texts, prefix, biases);
 }
 
 GPtrArray *report_warnings(const struct source *source)
@@ -58,7 +54,7 @@ GPtrArray *report_warnings(const struct source *source)
         add_prefixed(texts, source->sets->len > 1 ? number : "",
                      source_answer(source, file)->warnings);
         if (file > 0)
-            find_differences(source->sets, file, NULL, texts);
+            add_biases(texts, source->sets, file);
     }
     return texts;
 }
@@ -141,7 +137,8 @@ static void add_machine(struct report *report)
     html_add_page(html, page);
     for (guint file = 1; file < sets->len; file++) {
         g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
-        find_differences(sets, file, differences, NULL);
+        g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
+        conditions_compare(sets->pdata[0], sets->pdata[file], differences, biases);
         html_add(html, "<h3>From [1] to [%u]</h3>\n", file + 1);
         html_add_list(html, differences);
         if (differences->len == 0)
