@@ -1,8 +1,11 @@
 target_sources(plots PRIVATE
-  closing.c
+  commands.c
   html.c
   images.c
+  machine.c
+  method.c
   opening.c
+  problems.c
   report.c
   svg.c
 )

@@ -22,8 +22,12 @@ void report_add_figure(struct report *report, const struct figure *figure, const
 /* What the closing sections list, as text. The caller unrefs each. */
 GPtrArray *report_failures(const struct source *source);
 GPtrArray *report_warnings(const struct source *source);
-/* Failures, warnings, the machine, the method and the command. */
-void report_add_closing(struct report *report);
+
+/* The closing sections, in the order of the page. */
+void report_add_problems(struct report *report);
+void report_add_machine(struct report *report);
+void report_add_method(struct report *report);
+void report_add_commands(struct report *report);
 
 /* Appends markup, in which each %s becomes its argument, escaped, and each %u a number. There are
  * no other conversions. */

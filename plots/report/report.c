@@ -188,7 +188,10 @@ char *report_write(const struct source *source, const char *title, GError **miss
         g_string_free(sections[i], TRUE);
     }
     add_tables(&report);
-    report_add_closing(&report);
+    report_add_problems(&report);
+    report_add_machine(&report);
+    report_add_method(&report);
+    report_add_commands(&report);
     html_add(report.html, "</main>\n</html>\n");
     if (report.missing)
         g_propagate_error(missing, report.missing);

@@ -1,0 +1,76 @@
+/* The report's lists of failures, unsupported cases and warnings. */
+#include "plots/report/parts.h"
+#include "results/explain/conditions.h"
+#include "results/explain/notes.h"
+
+/* A sentence for each pool that failed on a case or, if `failed` is false, could not run it. */
+static GPtrArray *absences(const struct source *source, bool failed)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < source->cases->len; i++) {
+        g_autoptr(GArray) pools = source_shown_pools(source, source->cases->pdata[i]);
+        for (guint j = 0; j < pools->len; j++) {
+            const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
+            g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
+            const struct result_pool *result = shown->pool->result;
+            g_autofree char *note = notes_of_pool(shown->each, shown->pool);
+            if (result->failure.status && status_is_fault(result->failure.status) == failed)
+                g_ptr_array_add(texts,
+                                g_strdup_printf("%s on %s: %s", label, shown->each->name, note));
+        }
+    }
+    return texts;
+}
+
+GPtrArray *report_failures(const struct source *source)
+{
+    return absences(source, true);
+}
+
+static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(texts, g_strconcat(prefix, more->pdata[i], NULL));
+}
+
+/* Warns of each difference from the first file that would bias a comparison with it. */
+static void add_biases(GPtrArray *texts, const GPtrArray *sets, guint file)
+{
+    g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
+    conditions_compare(sets->pdata[0], sets->pdata[file], differences, biases);
+    g_autofree char *prefix =
+        g_strdup_printf("From the old run, [1], to the new, [%u]: ", file + 1);
+    add_prefixed(texts, prefix, biases);
+}
+
+GPtrArray *report_warnings(const struct source *source)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint file = 0; file < source->sets->len; file++) {
+        g_autofree char *number = g_strdup_printf("[%u] ", file + 1);
+        add_prefixed(texts, source->sets->len > 1 ? number : "",
+                     source_answer(source, file)->warnings);
+        if (file > 0)
+            add_biases(texts, source->sets, file);
+    }
+    return texts;
+}
+
+/* Takes over the texts. */
+static void add_list(GString *html, const char *id, const char *title, GPtrArray *texts)
+{
+    if (texts->len) {
+        html_add(html, "<section id=%s>\n<h2>%s</h2>\n", id, title);
+        html_add_list(html, texts);
+        html_add(html, "</section>\n");
+    }
+    g_ptr_array_unref(texts);
+}
+
+void report_add_problems(struct report *report)
+{
+    add_list(report->html, "failures", "Failures", report_failures(report->source));
+    add_list(report->html, "unsupported", "Not run", absences(report->source, false));
+    add_list(report->html, "warnings", "Warnings", report_warnings(report->source));
+}
