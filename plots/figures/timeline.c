@@ -56,7 +56,7 @@ static void add_pool(struct chart *chart, const struct source *source, GHashTabl
         chart_add_finding(chart, "The queue of %s peaks at %.0f.", label, queued);
     if (curve->points[PANELS - 1]->len > 0)
         chart->panels = PANELS;
-    if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).median > 0)
+    if (result_pool_median(result, METRIC_TASKS_CALLER_RAN) > 0)
         chart_add_note(chart, "%s ran tasks on their submitters, which are not workers.", label);
     caption_add_machine(chart, source, shown->file);
 }

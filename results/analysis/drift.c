@@ -13,13 +13,7 @@ static double factor(double a, double b)
 static double change_of(const struct compared_pool *old, const struct compared_pool *now,
                         const char *metric)
 {
-    return factor(result_pool_quartiles(old->result, metric).median,
-                  result_pool_quartiles(now->result, metric).median);
-}
-
-static bool was_sliced(const struct compared_pool *pool)
-{
-    return result_pool_quartiles(pool->result, METRIC_SLICES).median > 1;
+    return factor(result_pool_median(old->result, metric), result_pool_median(now->result, metric));
 }
 
 double drift_between(const struct compared_pool *old, const struct compared_pool *now,
@@ -30,7 +24,7 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
     if (metric.unit != METRIC_NS && !g_str_has_suffix(metric.name, "_per_second"))
         return 1;
     /* No control tells how format 2's slices and a whole trial differ. */
-    if (was_sliced(old) != was_sliced(now))
+    if (result_pool_was_sliced(old->result) != result_pool_was_sliced(now->result))
         return NAN;
     double drift = LEAST_DRIFT;
     for (size_t i = 0; i < G_N_ELEMENTS(controls); i++) {

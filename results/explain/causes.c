@@ -39,10 +39,8 @@ double cause_count(const struct compared_pool *pool, const char *key)
     const struct result_pool *result = pool->result;
     if (!metric_find(key))
         return facts_number(&result->explained.per_operation, key);
-    if (!g_str_equal(key, METRIC_THREADS_CREATED)) {
-        struct quartiles count = compared_figure(result, key);
-        return count.count ? count.median : NAN;
-    }
+    if (!g_str_equal(key, METRIC_THREADS_CREATED))
+        return quartiles_median(compared_figure(result, key));
     /* The count spans the warm-up as well, but no task starts more than one thread. */
     double each = result_pool_median(result, key) / result_pool_median(result, METRIC_ITERATIONS);
     return pool->owner->traits.topic == TOPIC_CREATION ? NAN : each > 1 ? 1 : each;

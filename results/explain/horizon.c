@@ -11,8 +11,9 @@ static double reached_by(const struct compared_pool *pool)
 {
     g_autoptr(GArray) lengths = compared_values(pool->result, METRIC_TIMED_NS);
     g_autoptr(GArray) long_rounds = round_values_of_length(lengths, false);
-    double planned_ns = pool->owner->horizon_ns, timed_ns = quartiles_of(long_rounds).median;
-    if (long_rounds->len == 0 || planned_ns == 0)
+    double planned_ns = pool->owner->horizon_ns,
+           timed_ns = quartiles_median(quartiles_of(long_rounds));
+    if (planned_ns == 0)
         return NAN;
     return timed_ns >= NEARLY * planned_ns ? planned_ns : timed_ns;
 }
@@ -30,7 +31,7 @@ static bool has_slices(const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->case_count; i++)
         for (size_t j = 0; j < analysis->cases[i].pool_count; j++)
-            if (result_pool_quartiles(analysis->cases[i].pools[j].result, METRIC_SLICES).median > 1)
+            if (result_pool_was_sliced(analysis->cases[i].pools[j].result))
                 return true;
     return false;
 }

@@ -81,10 +81,10 @@ static void note_change(GString *notes, const char *what, const char *before, co
 static void note_changed_settings(GString *notes, const struct compared_pool *pool,
                                   const struct compared_pool *old)
 {
-    struct quartiles before = result_pool_quartiles(old->result, METRIC_WORKERS);
-    struct quartiles after = result_pool_quartiles(pool->result, METRIC_WORKERS);
-    if (before.count && after.count && before.median != after.median)
-        add_note(notes, "workers changed from %g to %g", before.median, after.median);
+    double before = result_pool_median(old->result, METRIC_WORKERS);
+    double after = result_pool_median(pool->result, METRIC_WORKERS);
+    if (!isnan(before) && !isnan(after) && before != after)
+        add_note(notes, "workers changed from %g to %g", before, after);
     note_change(notes, "pin", old->owner->pin, pool->owner->pin);
     note_change(notes, "the spec", old->result->spec, pool->result->spec);
     note_change(notes, "the time", old->owner->time, pool->owner->time);

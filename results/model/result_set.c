@@ -160,8 +160,12 @@ struct quartiles result_pool_quartiles(const struct result_pool *result, const c
 
 double result_pool_median(const struct result_pool *result, const char *metric)
 {
-    struct quartiles quartiles = result_pool_quartiles(result, metric);
-    return quartiles.count ? quartiles.median : NAN;
+    return quartiles_median(result_pool_quartiles(result, metric));
+}
+
+bool result_pool_was_sliced(const struct result_pool *result)
+{
+    return result_pool_median(result, METRIC_SLICES) > 1;
 }
 
 double result_pool_total(const struct result_pool *result, const char *metric)

@@ -105,4 +105,7 @@ double result_pool_median(const struct result_pool *result, const char *metric);
 /* The sum over the rounds that count; 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);
 
+/* Whether its trials were timed in short slices, as some in format 2 were. */
+bool result_pool_was_sliced(const struct result_pool *result);
+
 #endif

@@ -27,7 +27,7 @@ double *round_values_sorted(const GArray *values)
     return sorted;
 }
 
-static double quantile(const double *sorted, size_t count, double fraction)
+double sorted_quantile(const double *sorted, size_t count, double fraction)
 {
     double rank = fraction * (double)(count - 1);
     double below = sorted[(size_t)floor(rank)], above = sorted[(size_t)ceil(rank)];
@@ -41,9 +41,14 @@ struct quartiles quartiles_of(const GArray *values)
         return (struct quartiles){0};
     g_autofree double *sorted = round_values_sorted(values);
     return (struct quartiles){.count = count,
-                              .median = quantile(sorted, count, 0.5),
-                              .low_quartile = quantile(sorted, count, 0.25),
-                              .high_quartile = quantile(sorted, count, 0.75)};
+                              .median = sorted_quantile(sorted, count, 0.5),
+                              .low_quartile = sorted_quantile(sorted, count, 0.25),
+                              .high_quartile = sorted_quantile(sorted, count, 0.75)};
+}
+
+double quartiles_median(struct quartiles quartiles)
+{
+    return quartiles.count ? quartiles.median : NAN;
 }
 
 GArray *round_values_of_length(const GArray *values, bool is_short)

@@ -20,6 +20,10 @@ struct quartiles {
 
 GArray *round_values_new(void);
 struct quartiles quartiles_of(const GArray *values);
+/* The median, or NAN if there were no values. */
+double quartiles_median(struct quartiles quartiles);
+/* Interpolates among `count` rising values, of which there must be at least one. */
+double sorted_quantile(const double *sorted, size_t count, double fraction);
 /* The values alone, rising. The caller frees them with g_free. */
 double *round_values_sorted(const GArray *values);
 

@@ -75,7 +75,7 @@ static struct record make_record(const struct compared_case *each, const struct 
             NUMBER("more_rounds", verdict->more_rounds),
             NUMBER("pairs", (double)verdict->pairs),
             NUMBER("rounds", (double)(value->count ? value->count : result->rounds)),
-            NUMBER("median", value->count ? value->median : NAN),
+            NUMBER("median", quartiles_median(*value)),
             NUMBER("low_quartile", value->count > 1 ? value->low_quartile : NAN),
             NUMBER("high_quartile", value->count > 1 ? value->high_quartile : NAN),
             NUMBER("rejected_share", is_row ? notes_rejected_share(pool) : NAN),

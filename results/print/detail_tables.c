@@ -67,7 +67,7 @@ static void add_ideal_table(struct page *page, const struct compared_case *each,
         page_add_cell(page, isnan(workers) ? g_strdup("-") : g_strdup_printf("%.0f", workers));
         for (size_t j = 0; j < G_N_ELEMENTS(columns); j++)
             page_add_cell(page, format_duration(median_of(pool->result, columns[j])));
-        page_add_cell(page, format_duration(excess.count ? excess.median : NAN));
+        page_add_cell(page, format_duration(quartiles_median(excess)));
         page_add_cell(page, ideal_note(pool, excess.median));
     }
 }

@@ -33,7 +33,7 @@ static void add_speedups(struct page *page, const struct compared_case *each)
         page_add_row(page, pool->label);
         page_add_cell(page, pool == serial ? g_strdup("serial") : or_dash(wording_ratio(speedup)));
         page_add_cell(page, or_dash(wording_interval(speedup)));
-        page_add_cell(page, units_duration(join.count ? join.median : NAN));
+        page_add_cell(page, units_duration(quartiles_median(join)));
     }
 }
 

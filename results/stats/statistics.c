@@ -2,14 +2,9 @@
 
 #include <math.h>
 
-static double median(const double *sorted, size_t count)
-{
-    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
-}
-
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline)
 {
-    GArray *ratios = g_array_new(FALSE, FALSE, sizeof(struct round_value));
+    GArray *ratios = round_values_new();
     for (guint i = 0, j = 0; i < candidate->len && j < baseline->len;) {
         struct round_value over = g_array_index(candidate, struct round_value, i);
         struct round_value under = g_array_index(baseline, struct round_value, j);
@@ -51,7 +46,8 @@ struct humps statistics_humps(const GArray *values)
         cut = total < least ? at : cut;
         least = fmin(least, total);
     }
-    struct humps humps = {median(sorted, cut), median(sorted + cut, count - cut)};
+    struct humps humps = {sorted_quantile(sorted, cut, 0.5),
+                          sorted_quantile(sorted + cut, count - cut, 0.5)};
     double ratio = humps.high / humps.low;
     bool apart = ratio >= LEAST_RATIO && log(ratio) >= LEAST_SEPARATION * least / (double)count;
     return apart ? humps : (struct humps){0};
