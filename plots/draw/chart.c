@@ -76,7 +76,7 @@ void chart_add_note(struct chart *chart, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(chart->notes, text, g_str_equal, NULL))
+    if (!text_list_has(chart->notes, text))
         g_ptr_array_add(chart->notes, g_steal_pointer(&text));
 }
 
@@ -119,6 +119,26 @@ bool chart_prune(struct chart *chart)
         if (in_panel[panel] == 0)
             return false;
     return true;
+}
+
+void chart_keep_or_free(GPtrArray *charts, struct chart *chart)
+{
+    if (chart_prune(chart))
+        g_ptr_array_add(charts, chart);
+    else
+        chart_free(chart);
+}
+
+static int compare_x(const void *left, const void *right)
+{
+    const struct point *a = left;
+    const struct point *b = right;
+    return (a->x > b->x) - (a->x < b->x);
+}
+
+void chart_sort_points(GArray *points)
+{
+    g_array_sort(points, compare_x);
 }
 
 enum unit chart_unit_of(struct metric metric)

@@ -104,6 +104,10 @@ void chart_add_point(GArray *points, double x, struct quartiles y);
 
 /* Removes the curves that have nothing to draw. False if that leaves a panel empty. */
 bool chart_prune(struct chart *chart);
+/* Prunes the chart and adds it to `charts`, or frees it if a panel is left empty. */
+void chart_keep_or_free(GPtrArray *charts, struct chart *chart);
+/* Sorts an array of struct point by rising x. */
+void chart_sort_points(GArray *points);
 
 enum unit chart_unit_of(struct metric metric);
 

@@ -23,13 +23,6 @@ static void extent_include(struct extent *extent, double value)
         extent->least_positive = fmin(extent->least_positive, value);
 }
 
-static int compare_x(const void *left, const void *right)
-{
-    const struct point *a = left;
-    const struct point *b = right;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
 /* Every point of the panels from first to last, by rising x. */
 static GArray *gather_points(const struct chart *chart, guint first, guint last)
 {
@@ -41,7 +34,7 @@ static GArray *gather_points(const struct chart *chart, guint first, guint last)
         if (first == 0)
             g_array_append_vals(all, curve->path->data, curve->path->len);
     }
-    g_array_sort(all, compare_x);
+    chart_sort_points(all);
     return all;
 }
 

@@ -14,7 +14,7 @@ static bool is_of_bursts(const struct traits *traits)
 
 static double keepalive_of(const struct sweep_line *line)
 {
-    return facts_number(&sweep_step_at(line, 0)->result->settings.pool_params, "keepalive");
+    return sweep_step_at(line, 0)->result->setup.keepalive_ns;
 }
 
 static bool pools_share_keepalive(const struct swept_cases *sweep, double keepalive)

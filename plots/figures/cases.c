@@ -78,11 +78,8 @@ static double weigh_ratio(const struct compared_pool *pool)
 static void describe_ratio(GString *text, const struct analysis *analysis,
                            const struct compared_pool *pool)
 {
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, (void *)pool->each);
     if (verdict_differs(pool->verdict))
-        sentence_differences(text,
-                             (struct duel){analysis, pool->label, pool->against->label, cases}, 1);
+        sentence_against_baseline(text, analysis, pool);
     else if (pool->verdict.kind == VERDICT_EQUIVALENT)
         g_string_append(text, "Every pool ties with the baseline.");
     else

@@ -52,13 +52,8 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
         pool_column_add(chart, source, pools, (struct axis){title, UNIT_COUNT}, values);
     }
     guint file = source_file_of(source, pool->each);
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_ptr_array_add(cases, (void *)pool->each);
     GString *text = g_string_new(NULL);
-    sentence_differences(text,
-                         (struct duel){source_answer(source, file)->analysis, pool->label,
-                                       pool->against->label, cases},
-                         1);
+    sentence_against_baseline(text, source_answer(source, file)->analysis, pool);
     finding_add_text(chart, source, file, text);
 }
 

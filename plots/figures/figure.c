@@ -50,11 +50,6 @@ bool figure_is_of_fork_join(const struct traits *traits)
     return traits->topic == TOPIC_FORK_JOIN;
 }
 
-static void free_chart(void *chart)
-{
-    chart_free(chart);
-}
-
 /* "CPU time per task against workers" */
 static const char *title_with_metric(const struct figure *figure, const struct quantity *quantity)
 {
@@ -98,7 +93,7 @@ static void add_sweeps(GPtrArray *charts, const struct figure *figure, const str
 
 GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source)
 {
-    GPtrArray *charts = g_ptr_array_new_with_free_func(free_chart);
+    GPtrArray *charts = g_ptr_array_new_with_free_func((GDestroyNotify)chart_free);
     if (figure->build)
         figure->build(charts, figure, source);
     else

@@ -85,10 +85,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     for (guint i = 0; i < cases->len; i++) {
         struct chart *chart = sweep_chart(cases->pdata[i], palette, figure->title, figure->x);
         fill(chart, source, cases->pdata[i]);
-        if (chart_prune(chart))
-            g_ptr_array_add(charts, chart);
-        else
-            chart_free(chart);
+        chart_keep_or_free(charts, chart);
     }
 }
 

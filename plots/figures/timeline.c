@@ -75,10 +75,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         g_autoptr(GArray) pools = source_shown_pools(source, each);
         for (guint j = 0; j < pools->len; j++)
             add_pool(chart, source, palette, &g_array_index(pools, struct shown_pool, j));
-        if (chart_prune(chart))
-            g_ptr_array_add(charts, chart);
-        else
-            chart_free(chart);
+        chart_keep_or_free(charts, chart);
     }
 }
 

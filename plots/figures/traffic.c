@@ -83,10 +83,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         chart->a_case = set->cases->pdata[0];
         fill(chart, record, winner);
         caption_add_machine(chart, source, file);
-        if (chart_prune(chart))
-            g_ptr_array_add(charts, chart);
-        else
-            chart_free(chart);
+        chart_keep_or_free(charts, chart);
     }
 }
 

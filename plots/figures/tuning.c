@@ -106,12 +106,6 @@ static void add_simulated(struct search_view *view, const struct facts *candidat
     chart_add_note(view->chart, "A simulated point is the worst minute of the traffic.");
 }
 
-static int by_x(const void *a, const void *b)
-{
-    double left = ((const struct point *)a)->x, right = ((const struct point *)b)->x;
-    return (left > right) - (left < right);
-}
-
 static void add_limit(const struct search_view *view)
 {
     double least = INFINITY, most = -INFINITY;
@@ -171,7 +165,7 @@ static void fill(struct search_view *view, const struct source *source)
     }
     for (guint i = 0; i < chart->curves->len; i++)
         for (guint panel = 0; panel < chart->panels; panel++)
-            g_array_sort(((struct curve *)chart->curves->pdata[i])->points[panel], by_x);
+            chart_sort_points(((struct curve *)chart->curves->pdata[i])->points[panel]);
     add_limit(view);
     add_caption(view, source);
 }
@@ -198,10 +192,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
                                                (struct axis){view.load_key, UNIT_COUNT})
                                    : chart_new(figure->title, figure->x);
         fill(&view, source);
-        if (chart_prune(view.chart))
-            g_ptr_array_add(charts, view.chart);
-        else
-            chart_free(view.chart);
+        chart_keep_or_free(charts, view.chart);
     }
 }
 

@@ -159,15 +159,10 @@ static void add_header(struct report *report, const char *title, GString *const 
                    "<a href=#repeat>Repeat the run</a></nav>\n</header>\n");
 }
 
-static void free_charts(void *charts)
-{
-    g_ptr_array_unref(charts);
-}
-
 char *report_write(const struct source *source, const char *title, GError **missing)
 {
     struct report report = {.source = source};
-    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func(free_charts);
+    g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; figures[i]; i++)
         g_ptr_array_add(charts, figure_charts_from(figures[i], source));
     /* First, since the top of the page says which there are, and whether figures are missing. */

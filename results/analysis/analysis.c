@@ -1,6 +1,7 @@
 #include "results/analysis/analysis.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 
 #include <math.h>
 
@@ -201,8 +202,7 @@ GPtrArray *analysis_labels_by_rank(const struct analysis *analysis)
     for (guint i = 0; i < analysis->topics->len; i++) {
         const struct ranking *topic = analysis->topics->pdata[i];
         for (size_t j = 0; j < topic->pool_count; j++)
-            if (!g_ptr_array_find_with_equal_func(labels, topic->pools[j].label, g_str_equal, NULL))
-                g_ptr_array_add(labels, (char *)topic->pools[j].label);
+            text_list_add_once(labels, topic->pools[j].label);
     }
     return labels;
 }

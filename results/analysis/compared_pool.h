@@ -15,7 +15,6 @@ enum standing {
     STANDING_STAND_IN,    /* The case times only joins, and the pool has no join of its own. */
     STANDING_SERIAL,      /* It has no threads, and is there as a reference. */
     STANDING_UNSUPPORTED, /* It cannot run the case, or does not give the metric. */
-    STANDINGS,
 };
 
 /* What became of a pool's tasks, over all its rounds. */

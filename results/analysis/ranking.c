@@ -1,5 +1,7 @@
 #include "results/analysis/ranking.h"
 
+#include "results/base/text.h"
+
 #include <math.h>
 
 bool ranking_admits(const struct ranking *ranking, const struct compared_pool *pool)
@@ -179,8 +181,8 @@ void ranking_add_case(GPtrArray *rankings, const struct compared_case *each)
     g_autoptr(GPtrArray) policies = g_ptr_array_new();
     for (size_t i = 0; i < each->pool_count; i++) {
         const char *policy = each->pools[i].policy;
-        if (policy && !g_ptr_array_find_with_equal_func(policies, policy, g_str_equal, NULL))
-            g_ptr_array_add(policies, (char *)policy);
+        if (policy)
+            text_list_add_once(policies, policy);
     }
     for (guint i = 0; i < MAX(policies->len, 1); i++) {
         struct ranking *ranking =

@@ -3,6 +3,7 @@
 #include "results/analysis/derived.h"
 #include "results/analysis/fairness.h"
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 
 #include <math.h>
 
@@ -96,8 +97,7 @@ static void add_sweep(GArray *all, GPtrArray *sweep)
         const struct compared_case *each = sweep->pdata[i];
         for (size_t j = 0; j < each->pool_count; j++) {
             const struct compared_pool *pool = &each->pools[j];
-            if (!g_ptr_array_find_with_equal_func(labels, pool->label, g_str_equal, NULL))
-                g_ptr_array_add(labels, (char *)pool->label);
+            text_list_add_once(labels, pool->label);
             if (!creating && pool->result->setup.thread_per_task)
                 creating = pool->label;
         }

@@ -102,3 +102,14 @@ int text_width(const char *text)
         width += (int)text_character_width(g_utf8_get_char(text));
     return width;
 }
+
+bool text_list_has(const GPtrArray *list, const char *text)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, NULL);
+}
+
+void text_list_add_once(GPtrArray *list, const char *text)
+{
+    if (!text_list_has(list, text))
+        g_ptr_array_add(list, (char *)text);
+}

@@ -3,6 +3,7 @@
 #define RESULTS_BASE_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Valid UTF-8 on one line, with control and direction characters spelled out, as in \x1b. */
 char *text_for_terminal(const char *text);
@@ -17,5 +18,9 @@ char *text_for_shell(const char *text);
 /* The terminal columns that valid UTF-8 takes. */
 int text_width(const char *text);
 double text_character_width(gunichar c);
+
+/* For a GPtrArray of strings. text_list_add_once borrows the text, and skips a repeat. */
+bool text_list_has(const GPtrArray *list, const char *text);
+void text_list_add_once(GPtrArray *list, const char *text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "results/explain/choice.h"
 
+#include "results/base/text.h"
 #include "results/explain/phrases.h"
 #include "results/explain/sentences.h"
 #include "results/explain/titles.h"
@@ -161,7 +162,7 @@ static const struct ranking *greatest_loss(const GArray *rows, const char *label
         const struct ranking *ranking = speed_ranking(rows, i);
         const struct ranked_pool *pool = ranking ? ranking_find(ranking, label) : NULL;
         if (pool && pool->place == PLACE_BEHIND && pool->verdict.ratio > greatest &&
-            !g_ptr_array_find_with_equal_func(told, ranking->leader, g_str_equal, NULL)) {
+            !text_list_has(told, ranking->leader)) {
             found = ranking;
             greatest = pool->verdict.ratio;
         }

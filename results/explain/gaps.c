@@ -1,5 +1,6 @@
 #include "results/explain/gaps.h"
 
+#include "results/base/text.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
 
@@ -143,9 +144,8 @@ void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
     for (size_t i = 0; i < analysis->case_count; i++) {
         for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {
             const struct compared_pool *pool = &analysis->cases[i].pools[j];
-            if (pool->standing == STANDING_FAILED &&
-                !g_ptr_array_find_with_equal_func(failed, pool->label, g_str_equal, NULL))
-                g_ptr_array_add(failed, (char *)pool->label);
+            if (pool->standing == STANDING_FAILED)
+                text_list_add_once(failed, pool->label);
         }
     }
     for (enum gap gap = 0; gap <= GAP_EXPECTED; gap++)

@@ -171,6 +171,15 @@ void sentence_differences(GString *text, struct duel duel, guint most)
     }
 }
 
+void sentence_against_baseline(GString *text, const struct analysis *analysis,
+                               const struct compared_pool *pool)
+{
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    g_ptr_array_add(cases, (void *)pool->each);
+    sentence_differences(text, (struct duel){analysis, pool->label, pool->against->label, cases},
+                         1);
+}
+
 /* "on 1 us tasks", or "in median latency at 35% load". */
 static char *describe_bout(const struct analysis *analysis, struct bout bout)
 {

@@ -25,6 +25,9 @@ void sentence_score(GString *text, struct duel duel);
 /* "On empty tasks, jdk8 takes 9.3 times as long as steal.", with any likely cause, for the `most`
  * largest differences each way. */
 void sentence_differences(GString *text, struct duel duel, guint most);
+/* Writes such a sentence for one pool on one case, if it differs from its baseline. */
+void sentence_against_baseline(GString *text, const struct analysis *analysis,
+                               const struct compared_pool *pool);
 /* Where the two tie, are undecided or cannot be compared. */
 void sentence_rest(GString *text, struct duel duel);
 

@@ -1,6 +1,7 @@
 #include "plots/figures/common/caption.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/explain/conditions.h"
 #include "results/explain/notes.h"
 #include "results/explain/phrases.h"
@@ -39,9 +40,8 @@ static struct conditions find_conditions(const struct swept_cases *sweep, guint 
             found.fewest_rounds = MIN(found.fewest_rounds, result->rounds);
             found.most_rounds = MAX(found.most_rounds, result->rounds);
             const char *policy = result->settings.pin;
-            if (*policy &&
-                !g_ptr_array_find_with_equal_func(found.policies, policy, g_str_equal, NULL))
-                g_ptr_array_add(found.policies, (char *)policy);
+            if (*policy)
+                text_list_add_once(found.policies, policy);
         }
     }
     return found;
@@ -138,7 +138,7 @@ void caption_add_stand_ins(struct chart *chart, const struct result_case *each)
 void caption_add_machine(struct chart *chart, const struct source *source, guint file)
 {
     g_autofree char *line = g_string_free(describe_machine(source->sets, file), FALSE);
-    if (!g_ptr_array_find_with_equal_func(chart->sources, line, g_str_equal, NULL))
+    if (!text_list_has(chart->sources, line))
         g_ptr_array_add(chart->sources, g_steal_pointer(&line));
 }
 
