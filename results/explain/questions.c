@@ -24,13 +24,14 @@ static const char *label_of(const struct analysis *analysis, const char *design)
 const char *questions_reusing_pool(const struct analysis *analysis)
 {
     static const char *const designs[] = {"jdk8", "jdk6", "steal"};
-    static const char *const others[] = {"single", "spawn", "inline", NULL};
+    static const char *const others[] = {"single", "spawn", NULL};
     const char *label = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(designs) && !label; i++)
         label = label_of(analysis, designs[i]);
     for (size_t i = 0; analysis->case_count && i < analysis->cases->pool_count && !label; i++) {
         const struct compared_pool *pool = &analysis->cases->pools[i];
-        if (pool->value.count && !g_strv_contains(others, pool->result->settings.design))
+        if (pool->value.count && !pool->result->setup.no_threads &&
+            !g_strv_contains(others, pool->result->settings.design))
             label = pool->label;
     }
     return label;
