@@ -29,7 +29,7 @@ const char **source_labels(const GPtrArray *sets)
     GPtrArray *labels = g_ptr_array_new();
     g_autoptr(GPtrArray) pools = g_ptr_array_new();
     for (guint file = 0; file < sets->len; file++)
-        result_set_list_pools(sets->pdata[file], pools);
+        result_set_list_pools(result_set_at(sets, file), pools);
     for (guint i = 0; i < pools->len; i++) {
         char *label = ((struct result_pool *)pools->pdata[i])->label;
         if (g_hash_table_add(seen, label))
@@ -43,7 +43,7 @@ static bool is_measured(const GPtrArray *sets, const char *metric)
 {
     g_autoptr(GPtrArray) pools = g_ptr_array_new();
     for (guint file = 0; file < sets->len; file++)
-        result_set_list_pools(sets->pdata[file], pools);
+        result_set_list_pools(result_set_at(sets, file), pools);
     for (guint i = 0; i < pools->len; i++)
         if (result_pool_quartiles(pools->pdata[i], metric).count)
             return true;
@@ -100,7 +100,7 @@ static void add_cases(struct source *source, GHashTable *by_name, guint file)
 {
     const struct analysis *analysis = source_answer(source, file)->analysis;
     for (size_t i = 0; i < analysis->case_count; i++) {
-        const struct result_case *own = analysis->set->cases->pdata[i];
+        const struct result_case *own = result_case_at(analysis->set, i);
         struct source_case *each = g_hash_table_lookup(by_name, own->name);
         if (!each) {
             each = g_malloc0(sizeof *each + source->sets->len * sizeof(void *));
@@ -123,7 +123,7 @@ struct source *source_new(const GPtrArray *sets, const char *baseline, const cha
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint file = 0; file < sets->len; file++) {
         g_ptr_array_add(source->answers,
-                        answer_new(analysis_new(sets->pdata[file], baseline, metric)));
+                        answer_new(analysis_new(result_set_at(sets, file), baseline, metric)));
         add_cases(source, by_name, file);
     }
     return source;

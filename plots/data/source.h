@@ -55,4 +55,9 @@ bool source_shows(const struct source *source, const char *pool);
 /* The text, and its file's number if there are several. The caller frees it. */
 char *source_label(const GPtrArray *sets, guint file, const char *text);
 
+static inline struct source_case *source_case_at(const struct source *source, guint index)
+{
+    return source->cases->pdata[index];
+}
+
 #endif

@@ -32,12 +32,12 @@ static void sweep_free(void *data)
 static struct sweep_line *line_of(struct swept_cases *sweep, guint file, const char *pool)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
-        struct sweep_line *line = sweep->lines->pdata[i];
+        struct sweep_line *line = sweep_line_at(sweep, i);
         if (line->file == file && strcmp(line->pool, pool) == 0)
             return line;
     }
     struct sweep_line *line = g_new(struct sweep_line, 1);
-    *line = (struct sweep_line){.set = sweep->sets->pdata[file],
+    *line = (struct sweep_line){.set = result_set_at(sweep->sets, file),
                                 .file = file,
                                 .pool = pool,
                                 .label = source_label(sweep->sets, file, pool),
@@ -78,7 +78,7 @@ static void add_step(struct swept_cases *sweep, guint file, const struct compare
 static bool is_worth_drawing(const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         if (!sweep->key || sweep_step_at(line, 0)->x < sweep_step_at(line, line->steps->len - 1)->x)
             return true;
     }
@@ -89,7 +89,7 @@ static int most_steps(const struct swept_cases *sweep)
 {
     guint most = 0;
     for (guint i = 0; i < sweep->lines->len; i++)
-        most = MAX(most, ((struct sweep_line *)sweep->lines->pdata[i])->steps->len);
+        most = MAX(most, sweep_line_at(sweep, i)->steps->len);
     return (int)most;
 }
 
@@ -121,14 +121,15 @@ static struct swept_cases *sweep_new(const struct source *source, const GPtrArra
 {
     struct swept_cases *sweep = g_new(struct swept_cases, 1);
     *sweep = (struct swept_cases){.sets = source->sets,
-                                  .first = ((const struct compared_case *)cases->pdata[0])->source,
+                                  .first = compared_case_at(cases, 0)->source,
                                   .key = query.key,
                                   .lines = g_ptr_array_new_with_free_func(line_free),
                                   .gaps = g_ptr_array_new_with_free_func(gap_free)};
     for (guint file = 0; file < source->sets->len; file++) {
         for (guint i = 0; i < cases->len; i++) {
-            const struct compared_case *each = cases->pdata[i];
-            for (size_t j = 0; each->set == source->sets->pdata[file] && j < each->pool_count; j++)
+            const struct compared_case *each = compared_case_at(cases, i);
+            for (size_t j = 0;
+                 each->set == result_set_at(source->sets, file) && j < each->pool_count; j++)
                 if (source_shows(source, each->pools[j].label))
                     add_step(sweep, file, &each->pools[j], query.skip_zero);
         }
@@ -141,8 +142,8 @@ GPtrArray *sweep_find(const struct source *source, struct sweep_query query)
     g_autoptr(GPtrArray) all = source_all_cases(source);
     g_autoptr(GPtrArray) suitable = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
-        if (!query.suits || query.suits(&((struct compared_case *)all->pdata[i])->source->traits))
-            g_ptr_array_add(suitable, all->pdata[i]);
+        if (!query.suits || query.suits(&compared_case_at(all, i)->source->traits))
+            g_ptr_array_add(suitable, (void *)compared_case_at(all, i));
     g_autoptr(GPtrArray) groups = sweeps_group(suitable, query.key, NULL);
     GPtrArray *sweeps = g_ptr_array_new_with_free_func(sweep_free);
     for (guint i = 0; i < groups->len; i++) {

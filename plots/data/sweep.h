@@ -50,4 +50,9 @@ static inline const struct sweep_step *sweep_step_at(const struct sweep_line *li
     return &g_array_index(line->steps, struct sweep_step, index);
 }
 
+static inline struct sweep_line *sweep_line_at(const struct swept_cases *sweep, guint index)
+{
+    return sweep->lines->pdata[index];
+}
+
 #endif

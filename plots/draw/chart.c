@@ -105,7 +105,7 @@ bool chart_prune(struct chart *chart)
 {
     guint in_panel[CHART_MAX_PANELS] = {0};
     for (guint i = chart->curves->len; i-- > 0;) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         guint in_curve = curve->path->len;
         in_panel[0] += curve->path->len;
         for (guint panel = 0; panel < chart->panels; panel++) {

@@ -114,4 +114,9 @@ enum unit chart_unit_of(struct metric metric);
 /* The title, the subtitle, the finding and the notes, a line each. The caller frees it. */
 char *chart_caption(const struct chart *chart);
 
+static inline struct curve *chart_curve_at(const struct chart *chart, guint index)
+{
+    return chart->curves->pdata[index];
+}
+
 #endif

@@ -71,7 +71,7 @@ GHashTable *palette_new(const GPtrArray *sets)
     struct allocation allocation = {.palette = g_hash_table_new(g_str_hash, g_str_equal)};
     g_autoptr(GPtrArray) pools = g_ptr_array_new();
     for (guint i = 0; i < sets->len; i++)
-        result_set_list_pools(sets->pdata[i], pools);
+        result_set_list_pools(result_set_at(sets, i), pools);
     for (enum match match = 0; match < MATCHES; match++)
         for (guint i = 0; i < pools->len; i++)
             assign_pool(&allocation, pools->pdata[i], match);

@@ -28,7 +28,7 @@ static GArray *gather_points(const struct chart *chart, guint first, guint last)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct point));
     for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         for (guint panel = first; panel <= last; panel++)
             g_array_append_vals(all, curve->points[panel]->data, curve->points[panel]->len);
         if (first == 0)

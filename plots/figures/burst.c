@@ -20,7 +20,7 @@ static double keepalive_of(const struct sweep_line *line)
 static bool pools_share_keepalive(const struct swept_cases *sweep, double keepalive)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
-        double other = keepalive_of(sweep->lines->pdata[i]);
+        double other = keepalive_of(sweep_line_at(sweep, i));
         if (!isnan(other) && other != keepalive)
             return false;
     }
@@ -52,7 +52,7 @@ static bool annotate(struct chart *chart, const struct source *source,
     chart_add_note(chart, "Threads per burst is all that a trial created, its first workers "
                           "included, divided by its bursts.");
     for (guint i = 0; i < sweep->lines->len; i++)
-        mark_keepalive(chart, sweep, sweep->lines->pdata[i]);
+        mark_keepalive(chart, sweep, sweep_line_at(sweep, i));
     return true;
 }
 

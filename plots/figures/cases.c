@@ -168,7 +168,7 @@ static void list_cases(GPtrArray *charts, const struct figure *figure, const str
     g_autoptr(GHashTable) sheets =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finish_sheet);
     for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
+        const struct source_case *each = source_case_at(source, i);
         g_autoptr(GArray) pools = listed_pools(source, each, listing->kind);
         if (pools->len == 0)
             continue;

@@ -61,13 +61,13 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
 {
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < source->cases->len; i++) {
-        struct source_case *each = source->cases->pdata[i];
+        struct source_case *each = source_case_at(source, i);
         const struct source_case *best = g_hash_table_lookup(chosen, each->first->id.workload);
         if (distance(most_different(source, each)) > distance(most_different(source, best)))
             g_hash_table_insert(chosen, (char *)each->first->id.workload, each);
     }
     for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
+        const struct source_case *each = source_case_at(source, i);
         if (g_hash_table_lookup(chosen, each->first->id.workload) == each)
             add_chart(charts, figure, source, each);
     }

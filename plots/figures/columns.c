@@ -17,7 +17,7 @@ static void build_latency_cpu(GPtrArray *charts, const struct figure *figure,
     };
     for (int paced = 1; paced >= 0; paced--) {
         for (guint i = 0; i < source->cases->len; i++) {
-            const struct source_case *each = source->cases->pdata[i];
+            const struct source_case *each = source_case_at(source, i);
             if (!each->first->traits.times_tasks || each->first->traits.paced != paced)
                 continue;
             struct chart *chart = pool_columns_add(charts, figure->title, source, each, columns);
@@ -32,7 +32,7 @@ static void add_cases(GPtrArray *charts, const struct figure *figure, const stru
                       enum topic topic, struct quantity *columns)
 {
     for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
+        const struct source_case *each = source_case_at(source, i);
         if (each->first->traits.topic != topic)
             continue;
         for (guint file = source->sets->len; file-- > 0;)

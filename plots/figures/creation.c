@@ -14,7 +14,7 @@ static const struct task_sizes *sizes_to_quote(const struct source *source,
     const struct analysis *analysis = source_answer(source, file)->analysis;
     const struct task_sizes *found = NULL;
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         const struct task_sizes *sizes =
             analysis_task_sizes(analysis, sweep_step_at(line, 0)->pool->each, line->pool);
         if (sizes && !isnan(sizes->creation.work_ns) && source_shows(source, sizes->creating) &&
@@ -42,7 +42,7 @@ static bool annotate(struct chart *chart, const struct source *source,
     }
     bool creates = false;
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         for (guint j = 0; j < line->steps->len; j++) {
             creates |= sweep_step_at(line, j)->result->setup.thread_per_task;
             if (sweep_step_at(line, j)->pool->shares.rejected > 0)

@@ -25,7 +25,7 @@ static void label_with_cpus(struct curve *curve, const struct sweep_line *line)
 static bool passes_100_percent(const struct chart *chart)
 {
     for (guint i = 0; i < chart->curves->len; i++) {
-        const GArray *points = ((struct curve *)chart->curves->pdata[i])->points[0];
+        const GArray *points = chart_curve_at(chart, i)->points[0];
         for (guint j = 0; j < points->len; j++)
             if (g_array_index(points, struct point, j).y > 100)
                 return true;
@@ -40,7 +40,7 @@ static void add_finding(struct chart *chart, const struct source *source,
     g_autoptr(GPtrArray) within = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) never = g_ptr_array_new();
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         const struct task_sizes *sizes =
             analysis_task_sizes(source_answer(source, line->file)->analysis,
                                 sweep_step_at(line, 0)->pool->each, line->pool);
@@ -68,7 +68,7 @@ static bool annotate(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++)
-        label_with_cpus(chart->curves->pdata[i], sweep->lines->pdata[i]);
+        label_with_cpus(chart_curve_at(chart, i), sweep_line_at(sweep, i));
     chart_add_note(chart, "Efficiency is the tasks' own computation, as a share of the time of "
                           "the CPUs that the pool had for them.");
     add_finding(chart, source, sweep);

@@ -64,7 +64,7 @@ static struct chart *chart_of_sweep(const struct figure *figure, const struct so
                                     GHashTable *palette, const struct swept_cases *sweep)
 {
     const struct quantity own[] = {
-        quantity_of_case(sweep_step_at(sweep->lines->pdata[0], 0)->pool->each), {.metric = NULL}};
+        quantity_of_case(sweep_step_at(sweep_line_at(sweep, 0), 0)->pool->each), {.metric = NULL}};
     bool is_chosen = source->metric && !figure->only_time;
     struct chart *chart = sweep_chart(
         sweep, palette, is_chosen ? title_with_metric(figure, own) : figure->title, figure->x);

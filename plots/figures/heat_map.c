@@ -23,8 +23,8 @@ static struct grid_key key_of(const GPtrArray *cases, const char *key)
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < cases->len; i++)
-        if (g_hash_table_add(seen, (char *)value_of(cases->pdata[i], key)))
-            g_ptr_array_add(values, g_strdup(value_of(cases->pdata[i], key)));
+        if (g_hash_table_add(seen, (char *)value_of(compared_case_at(cases, i), key)))
+            g_ptr_array_add(values, g_strdup(value_of(compared_case_at(cases, i), key)));
     return (struct grid_key){key, values};
 }
 
@@ -40,8 +40,9 @@ static void find_maps(GArray *maps, const GPtrArray *all, const char *key, const
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++)
-        if (value_of(all->pdata[i], key) && value_of(all->pdata[i], other_key))
-            g_ptr_array_add(cases, all->pdata[i]);
+        if (value_of(compared_case_at(all, i), key) &&
+            value_of(compared_case_at(all, i), other_key))
+            g_ptr_array_add(cases, (void *)compared_case_at(all, i));
     g_autoptr(GPtrArray) groups = sweeps_group(cases, key, other_key);
     for (guint i = 0; i < groups->len; i++) {
         struct grid_key one = key_of(groups->pdata[i], key);
@@ -97,7 +98,7 @@ static bool add_cells(struct chart *chart, const struct source *source, const st
 
 static void add_map(GPtrArray *charts, const struct source *source, const struct map *map)
 {
-    const struct compared_case *first = map->cases->pdata[0];
+    const struct compared_case *first = compared_case_at(map->cases, 0);
     struct axis shade = quantity_of_case(first).axis;
     g_autofree char *title =
         g_strdup_printf("%s, by %s and %s", shade.title, map->rows.name, map->columns.name);
@@ -105,14 +106,14 @@ static void add_map(GPtrArray *charts, const struct source *source, const struct
         grid_new(g_intern_string(title), shade, first->metric.name, map->rows, map->columns);
     bool has_value = false;
     for (guint i = 0; i < map->cases->len; i++)
-        has_value |= add_cells(chart, source, map, map->cases->pdata[i]);
+        has_value |= add_cells(chart, source, map, compared_case_at(map->cases, i));
     if (!has_value) {
         chart_free(chart);
         return;
     }
     caption_name(chart, first->source, map->rows.name, map->columns.name);
     finding_add_case(chart, source, first, NULL);
-    finding_add_case(chart, source, map->cases->pdata[map->cases->len - 1], NULL);
+    finding_add_case(chart, source, compared_case_at(map->cases, map->cases->len - 1), NULL);
     g_ptr_array_add(charts, chart);
 }
 
@@ -129,8 +130,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     g_autoptr(GPtrArray) all = source_all_cases(source);
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
-        const struct facts *given =
-            &((struct compared_case *)all->pdata[i])->source->id.assignments;
+        const struct facts *given = &compared_case_at(all, i)->source->id.assignments;
         for (size_t j = 0; j < given->count; j++)
             if (!g_ptr_array_find(keys, given->items[j].key, NULL))
                 g_ptr_array_add(keys, (char *)given->items[j].key);
@@ -146,9 +146,9 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         const struct map *map = &g_array_index(maps, struct map, i);
         bool is_new = true;
         for (guint j = 0; j < map->cases->len; j++)
-            is_new &= !g_hash_table_contains(drawn, map->cases->pdata[j]);
+            is_new &= !g_hash_table_contains(drawn, compared_case_at(map->cases, j));
         for (guint j = 0; j < map->cases->len && is_new; j++)
-            g_hash_table_add(drawn, map->cases->pdata[j]);
+            g_hash_table_add(drawn, (void *)compared_case_at(map->cases, j));
         if (is_new)
             add_map(charts, source, map);
     }

@@ -53,7 +53,7 @@ static void add_result(struct chart *chart, struct curve *curve, const struct re
 
 static void add_ideal(struct chart *chart, const struct swept_cases *sweep, guint index)
 {
-    const struct result_pool *result = sweep_step_at(sweep->lines->pdata[index], 0)->result;
+    const struct result_pool *result = sweep_step_at(sweep_line_at(sweep, index), 0)->result;
     struct histogram *merged = result_pool_histogram(result, "ideal_latency");
     if (!merged)
         return;
@@ -69,8 +69,8 @@ static void fill(struct chart *chart, const struct source *source, const struct 
     chart->steep = true;
     chart->y[chart->panels++] = (struct axis){"Latency, arrival to finish", UNIT_DURATION};
     for (guint i = 0; i < sweep->lines->len; i++)
-        add_result(chart, chart->curves->pdata[i],
-                   sweep_step_at(sweep->lines->pdata[i], 0)->result);
+        add_result(chart, chart_curve_at(chart, i),
+                   sweep_step_at(sweep_line_at(sweep, i), 0)->result);
     for (guint i = 0; i < sweep->lines->len; i++)
         add_ideal(chart, sweep, i);
     caption_add_rejections(chart, sweep);

@@ -3,6 +3,7 @@
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
+#include "results/base/text.h"
 #include "results/explain/gaps.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
@@ -37,18 +38,18 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
     const struct analysis *analysis = source_answer(source, file)->analysis;
     g_autoptr(GPtrArray) labels = analysis_labels_by_rank(analysis);
     for (guint i = labels->len; i-- > 0;)
-        if (!source_shows(source, labels->pdata[i]))
+        if (!source_shows(source, text_list_at(labels, i)))
             g_ptr_array_remove_index(labels, i);
     if (labels->len == 0)
         return;
     struct chart *chart = rows_new(figure->title, figure->x, ROWS_RANKS);
     chart->margin = analysis->margin;
     for (guint i = 0; i < analysis->topics->len; i++) {
-        const struct ranking *topic = analysis->topics->pdata[i];
+        const struct ranking *topic = ranking_at(analysis->topics, i);
         g_autofree char *heading = title_of_topic(topic);
         rows_add_group(chart, topic_name(topic->topic), heading, UNIT_RATIO);
         for (guint j = 0; j < labels->len; j++)
-            rows_add(chart, row_of(topic, labels->pdata[j], file));
+            rows_add(chart, row_of(topic, text_list_at(labels, j), file));
         g_autofree char *place = g_strconcat("in ", topic_name(topic->topic), NULL);
         if (!chart->finding)
             finding_add_ranking(chart, source, topic, place);

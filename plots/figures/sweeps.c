@@ -32,8 +32,7 @@ static bool ring_oversubscribed(struct chart *chart, const struct source *source
 {
     (void)source;
     for (guint i = 0; i < sweep->lines->len; i++)
-        ring_line(chart, ((struct curve *)chart->curves->pdata[i])->points[0],
-                  sweep->lines->pdata[i]);
+        ring_line(chart, chart_curve_at(chart, i)->points[0], sweep_line_at(sweep, i));
     return true;
 }
 

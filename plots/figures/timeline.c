@@ -65,7 +65,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
 {
     g_autoptr(GHashTable) palette = palette_new(source->sets);
     for (guint i = 0; i < source->cases->len; i++) {
-        const struct source_case *each = source->cases->pdata[i];
+        const struct source_case *each = source_case_at(source, i);
         struct chart *chart = chart_new(figure->title, figure->x);
         chart->form = &form_samples;
         caption_name(chart, each->first, NULL, NULL);

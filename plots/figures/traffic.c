@@ -74,13 +74,13 @@ static void fill(struct chart *chart, const struct tuning_record *record, const 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
     for (guint file = 0; file < source->sets->len; file++) {
-        const struct result_set *set = source->sets->pdata[file];
+        const struct result_set *set = result_set_at(source->sets, file);
         const struct tuning_record *record = set->run->tuning;
         const char *winner = record ? facts_text(&record->winner, "spec") : NULL;
         if (!winner || record->periods->len == 0 || set->cases->len == 0)
             continue;
         struct chart *chart = chart_new(figure->title, figure->x);
-        chart->a_case = set->cases->pdata[0];
+        chart->a_case = result_case_at(set, 0);
         fill(chart, record, winner);
         caption_add_machine(chart, source, file);
         chart_keep_or_free(charts, chart);

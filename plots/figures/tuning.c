@@ -36,7 +36,7 @@ static const char *text_of(const struct facts *facts, const char *key)
 static void choose_metric(struct search_view *view)
 {
     const GArray *target = view->record->target;
-    view->metric = ((const struct result_case *)view->set->cases->pdata[0])->traits.headline;
+    view->metric = result_case_at(view->set, 0)->traits.headline;
     view->limit = NAN;
     for (guint i = target->len; i-- > 0;) {
         const struct facts *clause = &g_array_index(target, struct facts, i);
@@ -61,8 +61,8 @@ static double place_of(const struct search_view *view, const struct facts *candi
 static struct curve *curve_of(struct chart *chart, const char *family)
 {
     for (guint i = 0; i < chart->curves->len; i++)
-        if (strcmp(((struct curve *)chart->curves->pdata[i])->label, family) == 0)
-            return chart->curves->pdata[i];
+        if (strcmp(chart_curve_at(chart, i)->label, family) == 0)
+            return chart_curve_at(chart, i);
     if (chart->curves->len < G_N_ELEMENTS(styles))
         return chart_add_curve(chart, family, styles[chart->curves->len], 0);
     chart_add_note(chart, "Only %zu of the lines are drawn.", G_N_ELEMENTS(styles));
@@ -110,7 +110,7 @@ static void add_limit(const struct search_view *view)
 {
     double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < view->chart->curves->len; i++) {
-        const GArray *points = ((struct curve *)view->chart->curves->pdata[i])->points[0];
+        const GArray *points = chart_curve_at(view->chart, i)->points[0];
         for (guint j = 0; j < points->len; j++) {
             least = fmin(least, g_array_index(points, struct point, j).x);
             most = fmax(most, g_array_index(points, struct point, j).x);
@@ -150,7 +150,7 @@ static void add_caption(struct search_view *view, const struct source *source)
 static void fill(struct search_view *view, const struct source *source)
 {
     struct chart *chart = view->chart;
-    chart->a_case = view->set->cases->pdata[0];
+    chart->a_case = result_case_at(view->set, 0);
     chart->panels = 2;
     chart->y[0] = (struct axis){view->metric, UNIT_DURATION};
     chart->y[1] = (struct axis){"CPU time per task", UNIT_DURATION};
@@ -165,7 +165,7 @@ static void fill(struct search_view *view, const struct source *source)
     }
     for (guint i = 0; i < chart->curves->len; i++)
         for (guint panel = 0; panel < chart->panels; panel++)
-            chart_sort_points(((struct curve *)chart->curves->pdata[i])->points[panel]);
+            chart_sort_points(chart_curve_at(chart, i)->points[panel]);
     add_limit(view);
     add_caption(view, source);
 }
@@ -173,7 +173,7 @@ static void fill(struct search_view *view, const struct source *source)
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
 {
     for (guint file = 0; file < source->sets->len; file++) {
-        const struct result_set *set = source->sets->pdata[file];
+        const struct result_set *set = result_set_at(source->sets, file);
         const struct tuning_record *record = set->run->tuning;
         if (!record || set->cases->len == 0)
             continue;

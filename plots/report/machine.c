@@ -25,13 +25,13 @@ static void add_fact(struct page *page, const GPtrArray *sets, const struct mach
 {
     bool known = false;
     for (guint file = 0; file < sets->len; file++) {
-        g_autofree char *fact = format_fact(sets->pdata[file], line);
+        g_autofree char *fact = format_fact(result_set_at(sets, file), line);
         known |= *fact != '\0';
     }
     if (known)
         page_add_row(page, line->title);
     for (guint file = 0; file < sets->len && known; file++)
-        page_add_cell(page, format_fact(sets->pdata[file], line));
+        page_add_cell(page, format_fact(result_set_at(sets, file), line));
 }
 
 void report_add_machine(struct report *report)
@@ -64,15 +64,14 @@ void report_add_machine(struct report *report)
     struct page *page = page_new();
     page_add_table(page, "", "n", (const char *[]){"File", NULL});
     for (guint file = 0; file < sets->len; file++)
-        page_add_cell(page,
-                      source_label(sets, file, ((struct result_set *)sets->pdata[file])->path));
+        page_add_cell(page, source_label(sets, file, result_set_at(sets, file)->path));
     for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
         add_fact(page, sets, &lines[i]);
     html_add_page(html, page);
     for (guint file = 1; file < sets->len; file++) {
         g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
-        conditions_compare(sets->pdata[0], sets->pdata[file], differences, biases);
+        conditions_compare(result_set_at(sets, 0), result_set_at(sets, file), differences, biases);
         html_add(html, "<h3>From [1] to [%u]</h3>\n", file + 1);
         html_add_list(html, differences);
         if (differences->len == 0)

@@ -32,10 +32,10 @@ static void add_paragraphs(GString *html, const char *class, const GPtrArray *te
 static void add_file(struct report *report, guint file, struct chart *ranking)
 {
     GString *html = report->html;
-    const struct answer *answer = report->source->answers->pdata[file];
+    const struct answer *answer = source_answer(report->source, file);
     if (report->source->sets->len > 1)
         html_add(html, "<h3>[%u] %s</h3>\n", file + 1,
-                 ((const struct result_set *)report->source->sets->pdata[file])->path);
+                 result_set_at(report->source->sets, file)->path);
     html_add(html, "<div class=answer><div class=scoreboard>\n");
     if (answer->scoreboard->len) {
         struct page *page = page_new();

@@ -8,7 +8,7 @@ static GPtrArray *absences(const struct source *source, bool failed)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < source->cases->len; i++) {
-        g_autoptr(GArray) pools = source_shown_pools(source, source->cases->pdata[i]);
+        g_autoptr(GArray) pools = source_shown_pools(source, source_case_at(source, i));
         for (guint j = 0; j < pools->len; j++) {
             const struct shown_pool *shown = &g_array_index(pools, struct shown_pool, j);
             g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
@@ -38,7 +38,7 @@ static void add_biases(GPtrArray *texts, const GPtrArray *sets, guint file)
 {
     g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) biases = g_ptr_array_new_with_free_func(g_free);
-    conditions_compare(sets->pdata[0], sets->pdata[file], differences, biases);
+    conditions_compare(result_set_at(sets, 0), result_set_at(sets, file), differences, biases);
     g_autofree char *prefix =
         g_strdup_printf("From the old run, [1], to the new, [%u]: ", file + 1);
     add_prefixed(texts, prefix, biases);

@@ -145,7 +145,7 @@ static void add_header(struct report *report, const char *title, GString *const 
     html_add(html, "</style>\n<header>\n<h1>%s</h1>\n", title);
     const GPtrArray *sets = report->source->sets;
     for (guint file = 0; file < sets->len; file++) {
-        const struct result_set *set = sets->pdata[file];
+        const struct result_set *set = result_set_at(sets, file);
         g_autofree char *name = source_label(sets, file, set->path);
         g_autofree char *machine = conditions_machine(set);
         html_add(html, "<p class=quiet>%s: %s; %s</p>\n", name, machine, conditions_date(set));

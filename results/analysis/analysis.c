@@ -95,7 +95,7 @@ static double find_usual_workers(const GPtrArray *cases)
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     double usual = NAN;
     for (guint i = 0, most = 0; i < cases->len; i++) {
-        double workers = sweeps_value(cases->pdata[i], "workers");
+        double workers = sweeps_value(compared_case_at(cases, i), "workers");
         if (!(workers >= 1 && workers <= G_MAXINT))
             continue;
         void *key = GINT_TO_POINTER((int)workers);
@@ -144,7 +144,7 @@ struct analysis *analysis_new(const struct result_set *set, const char *baseline
 {
     struct analysis *analysis = start_analysis(set, metric, set->cases->len);
     for (guint i = 0; i < set->cases->len; i++)
-        compared_case_init(&analysis->cases[analysis->case_count++], set, set->cases->pdata[i],
+        compared_case_init(&analysis->cases[analysis->case_count++], set, result_case_at(set, i),
                            baseline, metric, analysis->margin);
     return finish_analysis(analysis);
 }
@@ -153,9 +153,9 @@ static GArray *locate_all(const struct result_set *set)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct located_result));
     for (guint i = 0; i < set->cases->len; i++) {
-        const struct result_case *owner = set->cases->pdata[i];
+        const struct result_case *owner = result_case_at(set, i);
         for (guint j = 0; j < owner->results->len; j++)
-            g_array_append_vals(all, &(struct located_result){set, owner, owner->results->pdata[j]},
+            g_array_append_vals(all, &(struct located_result){set, owner, result_pool_at(owner, j)},
                                 1);
     }
     return all;
@@ -200,7 +200,7 @@ GPtrArray *analysis_labels_by_rank(const struct analysis *analysis)
 {
     GPtrArray *labels = g_ptr_array_new();
     for (guint i = 0; i < analysis->topics->len; i++) {
-        const struct ranking *topic = analysis->topics->pdata[i];
+        const struct ranking *topic = ranking_at(analysis->topics, i);
         for (size_t j = 0; j < topic->pool_count; j++)
             text_list_add_once(labels, topic->pools[j].label);
     }

@@ -295,7 +295,7 @@ void compared_case_init(struct compared_case *each, const struct result_set *set
         .pools = g_new(struct compared_pool, count),
     };
     for (size_t i = 0; i < count; i++) {
-        const struct result_pool *result = source->results->pdata[i];
+        const struct result_pool *result = result_pool_at(source, i);
         each->pools[i] = pool_of((struct located_result){set, source, result}, result->label,
                                  g_strcmp0(result->label, each->baseline) == 0);
         each->design.candidates -= result->failure.status && !result_pool_failed(result);

@@ -58,4 +58,9 @@ GArray *compared_values(const struct result_pool *result, const char *metric);
 /* The figure that those rounds give. */
 struct quartiles compared_figure(const struct result_pool *result, const char *metric);
 
+static inline const struct compared_case *compared_case_at(const GPtrArray *cases, guint index)
+{
+    return cases->pdata[index];
+}
+
 #endif

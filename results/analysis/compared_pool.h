@@ -51,4 +51,9 @@ struct compared_pool {
     bool flattered; /* The difference may favour this pool. */
 };
 
+static inline const struct compared_pool *compared_pool_at(const GPtrArray *pools, guint index)
+{
+    return pools->pdata[index];
+}
+
 #endif

@@ -218,15 +218,15 @@ struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
     const struct ranking *fullest = NULL;
     size_t most = 0;
     for (guint i = 0; i < rankings->len; i++) {
-        size_t count = count_common_pools(rankings->pdata[i], rankings->pdata[i]);
-        fullest = count > most ? rankings->pdata[i] : fullest;
+        size_t count = count_common_pools(ranking_at(rankings, i), ranking_at(rankings, i));
+        fullest = count > most ? ranking_at(rankings, i) : fullest;
         most = MAX(most, count);
     }
     if (!fullest)
         return NULL;
     struct ranking *ranking = ranking_new(topic, fullest->policy);
     for (guint i = 0; i < rankings->len; i++) {
-        const struct ranking *one = rankings->pdata[i];
+        const struct ranking *one = ranking_at(rankings, i);
         if (g_strcmp0(one->policy, fullest->policy) == 0 &&
             2 * count_common_pools(one, fullest) > most)
             g_ptr_array_add(ranking->cases, one->cases->pdata[0]);

@@ -53,4 +53,9 @@ bool ranking_took_on(const struct ranking *ranking, const char *label);
 /* How many times one ranked pool is behind another. */
 struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival);
 
+static inline const struct ranking *ranking_at(const GPtrArray *rankings, guint index)
+{
+    return rankings->pdata[index];
+}
+
 #endif

@@ -37,7 +37,7 @@ struct quartiles speedup_quartiles(const struct compared_pool *pool)
 double speedup_smallest_grain(const GPtrArray *sweep, const char *label)
 {
     for (guint i = 0; i < sweep->len; i++)
-        if (speedup_of(sweep->pdata[i], label).kind == VERDICT_HIGHER)
-            return sweeps_value(sweep->pdata[i], "grain");
+        if (speedup_of(compared_case_at(sweep, i), label).kind == VERDICT_HIGHER)
+            return sweeps_value(compared_case_at(sweep, i), "grain");
     return NAN;
 }

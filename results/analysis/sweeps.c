@@ -52,7 +52,8 @@ static int by_value(const void *left, const void *right, void *key)
 static void drop_repeated_default(GPtrArray *sweep, const char *key)
 {
     for (guint i = sweep->len; i-- > 1;) {
-        const struct compared_case *before = sweep->pdata[i - 1], *after = sweep->pdata[i];
+        const struct compared_case *before = compared_case_at(sweep, i - 1),
+                                   *after = compared_case_at(sweep, i);
         if (before->set != after->set || sweeps_value(before, key) != sweeps_value(after, key))
             continue;
         if (!sweeps_assignment(&before->source->id, key))
@@ -67,7 +68,7 @@ GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *oth
     GPtrArray *sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < cases->len; i++) {
-        const struct compared_case *each = cases->pdata[i];
+        const struct compared_case *each = compared_case_at(cases, i);
         char *name = sweeps_name(&each->source->id, key, other_key);
         GPtrArray *sweep = g_hash_table_lookup(by_name, name);
         if (!sweep)

@@ -61,7 +61,7 @@ static void measure(struct task_sizes *sizes)
     g_autoptr(GArray) against_creating = g_array_new(FALSE, FALSE, sizeof(struct cost_pair));
     struct verdict first = verdict_none, last = verdict_none;
     for (guint i = 0; i < sizes->sweep->len; i++) {
-        const struct compared_case *each = sizes->sweep->pdata[i];
+        const struct compared_case *each = compared_case_at(sizes->sweep, i);
         const struct compared_case *by_time = each->views[VIEW_TIME];
         const struct compared_pool *pool = timed_pool(by_time, sizes->label);
         const struct compared_pool *creating = timed_pool(by_time, sizes->creating);
@@ -94,7 +94,7 @@ static void add_sweep(GArray *all, GPtrArray *sweep)
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     const char *creating = NULL;
     for (guint i = 0; i < sweep->len; i++) {
-        const struct compared_case *each = sweep->pdata[i];
+        const struct compared_case *each = compared_case_at(sweep, i);
         for (size_t j = 0; j < each->pool_count; j++) {
             const struct compared_pool *pool = &each->pools[j];
             text_list_add_once(labels, pool->label);
@@ -103,8 +103,9 @@ static void add_sweep(GArray *all, GPtrArray *sweep)
         }
     }
     for (guint i = 0; i < labels->len; i++) {
-        struct task_sizes sizes = {
-            .sweep = g_ptr_array_ref(sweep), .label = labels->pdata[i], .creating = creating};
+        struct task_sizes sizes = {.sweep = g_ptr_array_ref(sweep),
+                                   .label = text_list_at(labels, i),
+                                   .creating = creating};
         measure(&sizes);
         g_array_append_val(all, sizes);
     }
@@ -124,7 +125,7 @@ GArray *task_sizes_find(const GPtrArray *cases)
 {
     g_autoptr(GPtrArray) floods = g_ptr_array_new();
     for (guint i = 0; i < cases->len; i++) {
-        const struct compared_case *each = cases->pdata[i];
+        const struct compared_case *each = compared_case_at(cases, i);
         if (each->source->traits.topic == TOPIC_THROUGHPUT && !isnan(sweeps_value(each, "work")))
             g_ptr_array_add(floods, (void *)each);
     }

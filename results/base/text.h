@@ -23,4 +23,9 @@ double text_character_width(gunichar c);
 bool text_list_has(const GPtrArray *list, const char *text);
 void text_list_add_once(GPtrArray *list, const char *text);
 
+static inline const char *text_list_at(const GPtrArray *list, guint index)
+{
+    return list->pdata[index];
+}
+
 #endif

@@ -74,7 +74,7 @@ static struct choice choose(const struct analysis *analysis, const GArray *rows)
     g_autofree struct record *records = g_new(struct record, count);
     struct choice choice = {.labels = g_ptr_array_new()};
     for (guint i = 0; i < count; i++) {
-        records[i] = record_of(analysis, rows, analysis->labels->pdata[i]);
+        records[i] = record_of(analysis, rows, text_list_at(analysis->labels, i));
         most_rows = MAX(most_rows, records[i].rows);
         choice.any_loss |= records[i].losses > 0;
         choice.any_undecided |= records[i].undecided > 0;
@@ -181,7 +181,7 @@ static void add_ranking(GString *text, const struct analysis *analysis,
 static void add_ties_on_real_work(GString *text, const struct analysis *analysis, const char *label)
 {
     for (guint i = 0; i < analysis->topics->len; i++) {
-        const struct ranking *topic = analysis->topics->pdata[i];
+        const struct ranking *topic = ranking_at(analysis->topics, i);
         if (topic->topic != TOPIC_THROUGHPUT || !ranking_find(topic, label))
             continue;
         g_autoptr(GPtrArray) tied = g_ptr_array_new();
@@ -268,7 +268,7 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
         g_ptr_array_add(told, (char *)loss->leader);
     }
     for (guint i = 0; i < labels->len; i++)
-        add_doubt(text, analysis, rows, labels->pdata[i]);
+        add_doubt(text, analysis, rows, text_list_at(labels, i));
 }
 
 /* Where a pool is slower as well, its cost only says so again. */
@@ -277,7 +277,7 @@ static bool is_behind_on(const struct analysis *analysis, const struct compared_
 {
     const GPtrArray *rankings = analysis_rankings(analysis, each);
     for (guint i = 0; i < rankings->len; i++) {
-        const struct ranked_pool *pool = ranking_find(rankings->pdata[i], label);
+        const struct ranked_pool *pool = ranking_find(ranking_at(rankings, i), label);
         if (pool && pool->place == PLACE_BEHIND)
             return true;
     }
@@ -292,7 +292,7 @@ static void add_price(GString *text, const struct analysis *analysis, const char
         const struct compared_case *each = &analysis->cases[i];
         const GPtrArray *rankings = analysis_rankings(analysis, each->views[view]);
         for (guint j = 0; j < rankings->len; j++) {
-            const struct ranking *cost = rankings->pdata[j];
+            const struct ranking *cost = ranking_at(rankings, j);
             if (scoreboard_cost_matters(cost, label) && !is_behind_on(analysis, each, label) &&
                 (!dearest || ranking_find(cost, label)->verdict.ratio >
                                  ranking_find(dearest, label)->verdict.ratio))
@@ -310,7 +310,7 @@ void choice_add_price(GString *text, const struct analysis *analysis, const GArr
     if (labels->len == 0 && choice.focus)
         g_ptr_array_add(labels, (char *)choice.focus);
     for (guint i = 0; i < labels->len; i++) {
-        add_price(text, analysis, labels->pdata[i], VIEW_CPU);
-        add_price(text, analysis, labels->pdata[i], VIEW_MEMORY);
+        add_price(text, analysis, text_list_at(labels, i), VIEW_CPU);
+        add_price(text, analysis, text_list_at(labels, i), VIEW_MEMORY);
     }
 }

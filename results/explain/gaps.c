@@ -156,7 +156,7 @@ char *gaps_left_out(const struct analysis *analysis)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < analysis->topics->len; i++) {
-        const struct ranking *topic = analysis->topics->pdata[i];
+        const struct ranking *topic = ranking_at(analysis->topics, i);
         if (topic->left_out == 0 || topic->topic >= TOPIC_CPU)
             continue;
         phrase_start(text, topic_name(topic->topic));

@@ -35,7 +35,7 @@ static void judge_run(struct judging *judging, const struct result_set *set)
         fail(judging, "%s: %u of its planned cases have no trials, such as %s", set->path,
              set->unrun_cases, set->first_unrun_case);
     for (guint i = 0; i < set->cases->len; i++) {
-        const struct result_case *each = set->cases->pdata[i];
+        const struct result_case *each = result_case_at(set, i);
         int absent = each->pools - (int)each->results->len;
         if (absent > 0)
             fail(judging, "%s: %d of the %d pools of %s have no trials", set->path, absent,

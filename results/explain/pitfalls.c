@@ -260,9 +260,9 @@ static GArray *find_instances(const struct result_set *set, const struct pitfall
     GArray *instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
     g_array_set_clear_func(instances, instance_clear);
     for (guint i = 0; i < set->cases->len; i++) {
-        const struct result_case *each = set->cases->pdata[i];
+        const struct result_case *each = result_case_at(set, i);
         for (guint j = 0; j < each->results->len; j++) {
-            const struct result_pool *result = each->results->pdata[j];
+            const struct result_pool *result = result_pool_at(each, j);
             if (result->failure.status)
                 continue;
             struct instance instance = {result->label, each->name, rule->find(result, each)};

@@ -1,5 +1,6 @@
 #include "results/explain/questions.h"
 
+#include "results/base/text.h"
 #include "results/explain/choice.h"
 #include "results/explain/phrases.h"
 #include "results/explain/sentences.h"
@@ -44,7 +45,7 @@ static GPtrArray *speed_cases(const GArray *rows)
     for (guint i = 0; i < rows->len; i++) {
         const struct score_row *row = &g_array_index(rows, struct score_row, i);
         void *each = row->ranking->cases->pdata[0];
-        if (!row->is_cost && (cases->len == 0 || cases->pdata[cases->len - 1] != each))
+        if (!row->is_cost && (cases->len == 0 || compared_case_at(cases, cases->len - 1) != each))
             g_ptr_array_add(cases, each);
     }
     return cases;
@@ -62,8 +63,8 @@ static guint count_forfeits(const GPtrArray *cases, const char *pool, const char
 {
     guint count = 0;
     for (guint i = 0; i < cases->len; i++) {
-        const struct compared_pool *one = compared_case_find(cases->pdata[i], pool);
-        const struct compared_pool *other = compared_case_find(cases->pdata[i], rival);
+        const struct compared_pool *one = compared_case_find(compared_case_at(cases, i), pool);
+        const struct compared_pool *other = compared_case_find(compared_case_at(cases, i), rival);
         count += one && other && one->standing == STANDING_RANKED &&
                  other->standing != STANDING_RANKED && other->standing <= STANDING_EASIER;
     }
@@ -102,8 +103,10 @@ static GString *answer_duel(const struct question *question, struct duel duel)
 static bool have_same_settings(struct duel duel)
 {
     for (guint i = 0; i < duel.cases->len; i++) {
-        const struct compared_pool *one = compared_case_find(duel.cases->pdata[i], duel.pool);
-        const struct compared_pool *other = compared_case_find(duel.cases->pdata[i], duel.rival);
+        const struct compared_pool *one =
+            compared_case_find(compared_case_at(duel.cases, i), duel.pool);
+        const struct compared_pool *other =
+            compared_case_find(compared_case_at(duel.cases, i), duel.rival);
         if (!one || !other || !one->result->rounds || !other->result->rounds)
             continue;
         const struct facts *ours = &one->result->settings.pool_params;
@@ -130,10 +133,10 @@ static GString *answer_workers(const struct analysis *analysis, const GPtrArray 
     const char *several = questions_reusing_pool(analysis);
     g_autoptr(GPtrArray) wide = g_ptr_array_new();
     for (guint i = 0; i < cases->len; i++) {
-        const struct compared_pool *pool = compared_case_find(cases->pdata[i], several);
+        const struct compared_pool *pool = compared_case_find(compared_case_at(cases, i), several);
         if (pool && pool->owner->traits.topic == TOPIC_THROUGHPUT &&
             fmax(pool->result->setup.max, pool->result->settings.workers) > 1)
-            g_ptr_array_add(wide, cases->pdata[i]);
+            g_ptr_array_add(wide, (void *)compared_case_at(cases, i));
     }
     return answer_duel(&question,
                        (struct duel){analysis, several, label_of(analysis, "single"), wide});
@@ -166,8 +169,8 @@ static GString *answer_choice(const struct analysis *analysis, const GArray *row
         g_string_truncate(text, 0);
     /* Two pools are told of in full, even if one is only a reference. */
     if (analysis->labels->len == 2) {
-        struct duel duel = {analysis, analysis->labels->pdata[1], analysis->labels->pdata[0],
-                            cases};
+        struct duel duel = {analysis, text_list_at(analysis->labels, 1),
+                            text_list_at(analysis->labels, 0), cases};
         sentence_differences(text, duel, 2);
         sentence_rest(text, duel);
     } else {
@@ -181,7 +184,7 @@ void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrA
     g_autoptr(GPtrArray) cases = speed_cases(rows);
     if (cases->len == 0)
         return;
-    bool ranks = ((const struct compared_case *)cases->pdata[0])->metric.goal != METRIC_NEITHER;
+    bool ranks = compared_case_at(cases, 0)->metric.goal != METRIC_NEITHER;
     GString *answers[] = {NULL, ranks ? answer_designs(analysis, cases) : NULL,
                           ranks ? answer_workers(analysis, cases) : NULL,
                           ranks ? answer_creation(analysis, cases) : NULL};

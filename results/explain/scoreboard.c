@@ -1,6 +1,7 @@
 #include "results/explain/scoreboard.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
 
@@ -64,7 +65,7 @@ static void add_rows(GArray *rows, const struct analysis *analysis,
 {
     const GPtrArray *rankings = analysis_rankings(analysis, each);
     for (guint i = 0; i < rankings->len; i++) {
-        struct score_row row = {.ranking = rankings->pdata[i], .is_cost = is_cost};
+        struct score_row row = {.ranking = ranking_at(rankings, i), .is_cost = is_cost};
         if (is_cost && !any_cost_matters(row.ranking))
             continue;
         name_row(&row, analysis);
@@ -147,9 +148,9 @@ char *scoreboard_heading(const struct analysis *analysis)
     phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
     g_string_append(text, varies ? ", unless a row says otherwise" : "");
     for (guint i = 0; i < analysis->labels->len; i++) {
-        double own = own_workers(analysis, analysis->labels->pdata[i]);
+        double own = own_workers(analysis, text_list_at(analysis->labels, i));
         if (!isnan(own))
-            g_string_append_printf(text, "; %s has up to %g", (char *)analysis->labels->pdata[i],
+            g_string_append_printf(text, "; %s has up to %g", text_list_at(analysis->labels, i),
                                    own);
     }
     return g_string_free(g_string_append_c(text, '.'), FALSE);

@@ -34,7 +34,7 @@ static GArray *bouts_with(struct duel duel, enum outcome outcome)
 {
     GArray *bouts = g_array_new(FALSE, FALSE, sizeof(struct bout));
     for (guint i = 0; i < duel.cases->len; i++) {
-        const struct compared_case *each = duel.cases->pdata[i];
+        const struct compared_case *each = compared_case_at(duel.cases, i);
         struct bout bout = {each, compared_case_find(each, duel.pool),
                             compared_case_find(each, duel.rival), verdict_none};
         bout.verdict = compared_case_verdict(each, bout.pool, bout.rival);
@@ -66,8 +66,7 @@ void sentence_score(GString *text, struct duel duel)
     struct duel_score score = duel_score(duel);
     if (score.wins + score.losses == 0)
         return;
-    bool ranks =
-        ((const struct compared_case *)duel.cases->pdata[0])->metric.goal != METRIC_NEITHER;
+    bool ranks = compared_case_at(duel.cases, 0)->metric.goal != METRIC_NEITHER;
     const char *better = ranks ? "better" : "lower", *worse = ranks ? "worse" : "higher";
     g_string_append_printf(text, "%s%s is %s than %s in %u of ", text->len ? " " : "", duel.pool,
                            score.wins ? better : worse, duel.rival,

@@ -27,7 +27,7 @@ static void pool_free(struct result_pool *result)
 static void case_free(struct result_case *each)
 {
     for (guint i = 0; i < each->results->len; i++)
-        pool_free(each->results->pdata[i]);
+        pool_free(result_pool_at(each, i));
     g_ptr_array_unref(each->results);
     facts_clear(&each->id.assignments);
     g_free(each->name);
@@ -42,7 +42,7 @@ void result_set_free(struct result_set *set)
     if (!set)
         return;
     for (guint i = 0; i < set->cases->len; i++)
-        case_free(set->cases->pdata[i]);
+        case_free(result_case_at(set, i));
     g_ptr_array_unref(set->cases);
     run_context_free(set->run);
     g_free(set->path);
@@ -57,8 +57,7 @@ bool result_set_complete(const struct result_set *set)
 void result_set_list_pools(const struct result_set *set, GPtrArray *pools)
 {
     for (guint i = 0; i < set->cases->len; i++)
-        g_ptr_array_extend(pools, ((struct result_case *)set->cases->pdata[i])->results, NULL,
-                           NULL);
+        g_ptr_array_extend(pools, result_case_at(set, i)->results, NULL, NULL);
 }
 
 bool result_pool_failed(const struct result_pool *result)

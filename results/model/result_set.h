@@ -108,4 +108,19 @@ double result_pool_total(const struct result_pool *result, const char *metric);
 /* Whether its trials were timed in short slices, as some in format 2 were. */
 bool result_pool_was_sliced(const struct result_pool *result);
 
+static inline const struct result_set *result_set_at(const GPtrArray *sets, size_t index)
+{
+    return sets->pdata[index];
+}
+
+static inline struct result_case *result_case_at(const struct result_set *set, size_t index)
+{
+    return set->cases->pdata[index];
+}
+
+static inline struct result_pool *result_pool_at(const struct result_case *each, size_t index)
+{
+    return each->results->pdata[index];
+}
+
 #endif

@@ -68,7 +68,7 @@ static void add_case(struct page *page, const struct compared_case *each, const 
               (const char *[]){each->set->imported ? "name" : "pool", "rounds", "median",
                                "quartiles", "ratio", "interval", "verdict", "", NULL});
     for (guint i = 0; i < pools->len; i++) {
-        const struct compared_pool *pool = pools->pdata[i];
+        const struct compared_pool *pool = compared_pool_at(pools, i);
         page_add_row(page, pool->label);
         page_add_cell(page, g_strdup_printf("%zu", rounds_of(pool)));
         page_add_cell(page, format_median(each, pool));

@@ -140,7 +140,7 @@ static json_object *ranking_to_json(const GPtrArray *ranking)
 {
     json_object *records = json_object_new_array();
     for (guint i = 0; i < ranking->len; i++) {
-        const struct ranking *topic = ranking->pdata[i];
+        const struct ranking *topic = ranking_at(ranking, i);
         for (size_t j = 0; j < topic->pool_count; j++) {
             const struct ranked_pool *pool = &topic->pools[j];
             const struct field fields[] = {

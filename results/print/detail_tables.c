@@ -57,7 +57,7 @@ static void add_ideal_table(struct page *page, const struct compared_case *each,
                    (const char *[]){"pool", "workers", heading, "ideal", "wait mean", "ideal",
                                     "excess", "", NULL});
     for (guint i = 0; i < pools->len; i++) {
-        const struct compared_pool *pool = pools->pdata[i];
+        const struct compared_pool *pool = compared_pool_at(pools, i);
         if (isnan(median_of(pool->result, METRIC_WAIT_MEAN_NS)))
             continue;
         struct quartiles excess = derived_excess_wait(pool->result);
@@ -94,7 +94,7 @@ static void add_class_table(struct page *page, const GPtrArray *pools)
 {
     g_auto(GStrv) names = NULL;
     for (guint i = 0; i < pools->len && !names; i++) {
-        const struct compared_pool *pool = pools->pdata[i];
+        const struct compared_pool *pool = compared_pool_at(pools, i);
         names = pool->result->failure.status ? NULL : result_pool_classes(pool->result);
     }
     if (!names)
@@ -104,12 +104,12 @@ static void add_class_table(struct page *page, const GPtrArray *pools)
         (const char *[]){"pool", "tasks", "mean", "p50", "p99", "max", "class", "", NULL});
     for (char **name = names; *name; name++)
         for (guint i = 0; i < pools->len; i++)
-            add_class_row(page, pools->pdata[i], *name);
+            add_class_row(page, compared_pool_at(pools, i), *name);
 }
 
 static const struct facts *events_of(const GPtrArray *pools, guint index)
 {
-    return &((const struct compared_pool *)pools->pdata[index])->result->explained.per_operation;
+    return &compared_pool_at(pools, index)->result->explained.per_operation;
 }
 
 /* A row for each event that happens in any pool. */
@@ -121,7 +121,7 @@ static void add_event_table(struct page *page, const struct compared_case *each,
     headings[0] = "event";
     for (guint i = 0; i < pools->len; i++) {
         const struct facts *events = events_of(pools, i);
-        headings[i + 1] = ((const struct compared_pool *)pools->pdata[i])->label;
+        headings[i + 1] = compared_pool_at(pools, i)->label;
         for (size_t j = 0; j < events->count; j++)
             if (events->items[j].number > 0 && !g_ptr_array_find(keys, events->items[j].key, NULL))
                 g_ptr_array_add(keys, (char *)events->items[j].key);

@@ -79,7 +79,7 @@ static void add_pools_across(struct board *board)
             page_add_section(board->page, row->section);
         page_add_row(board->page, row->label);
         for (guint j = 0; j < board->labels->len; j++)
-            add_figure(board, row, board->labels->pdata[j]);
+            add_figure(board, row, text_list_at(board->labels, j));
     }
 }
 
@@ -94,13 +94,14 @@ static void add_pools_down(struct board *board, guint first, guint end)
     for (guint j = 0; j < board->labels->len; j++) {
         bool has_figure = false;
         for (guint i = first; i < end; i++) {
-            const struct compared_pool *pool = pool_in(row_at(board, i), board->labels->pdata[j]);
+            const struct compared_pool *pool =
+                pool_in(row_at(board, i), text_list_at(board->labels, j));
             has_figure |= pool && pool->standing != STANDING_UNSUPPORTED;
         }
         if (has_figure)
-            page_add_row(board->page, board->labels->pdata[j]);
+            page_add_row(board->page, text_list_at(board->labels, j));
         for (guint i = first; i < end && has_figure; i++)
-            add_figure(board, row_at(board, i), board->labels->pdata[j]);
+            add_figure(board, row_at(board, i), text_list_at(board->labels, j));
     }
 }
 
@@ -121,8 +122,8 @@ static GPtrArray *shown_labels(const struct analysis *analysis, const char *cons
 {
     GPtrArray *labels = g_ptr_array_new();
     for (guint i = 0; i < analysis->labels->len; i++)
-        if (!shown || g_strv_contains(shown, analysis->labels->pdata[i]))
-            g_ptr_array_add(labels, analysis->labels->pdata[i]);
+        if (!shown || g_strv_contains(shown, text_list_at(analysis->labels, i)))
+            g_ptr_array_add(labels, (void *)text_list_at(analysis->labels, i));
     return labels;
 }
 
@@ -141,7 +142,7 @@ void scoreboard_table_add(struct page *page, const struct answer *answer, const 
     add_quiet_line(page, answer->heading);
     int width = LABEL_WIDTH;
     for (guint i = 0; i < labels->len; i++)
-        width += column_width(labels->pdata[i]);
+        width += column_width(text_list_at(labels, i));
     if (width <= WRAP_COLUMNS)
         add_pools_across(&board);
     else
@@ -178,7 +179,7 @@ void scoreboard_table_add_ranking(struct page *page, const struct analysis *anal
     g_ptr_array_add(headings, "pool");
     bool has_contest = false;
     for (guint i = 0; i < topics->len; i++) {
-        const struct ranking *topic = topics->pdata[i];
+        const struct ranking *topic = ranking_at(topics, i);
         g_ptr_array_add(headings, (char *)topic_name(topic->topic));
         has_contest |= topic->pool_count > 1;
     }
@@ -189,11 +190,12 @@ void scoreboard_table_add_ranking(struct page *page, const struct analysis *anal
                    "r", (const char *const *)headings->pdata);
     g_autoptr(GPtrArray) labels = analysis_labels_by_rank(analysis);
     for (guint row = 0; row < labels->len; row++) {
-        if (shown && !g_strv_contains(shown, labels->pdata[row]))
+        if (shown && !g_strv_contains(shown, text_list_at(labels, row)))
             continue;
-        page_add_row(page, labels->pdata[row]);
+        page_add_row(page, text_list_at(labels, row));
         for (guint i = 0; i < topics->len; i++)
-            page_add_cell(page, format_rank(ranking_find(topics->pdata[i], labels->pdata[row])));
+            page_add_cell(
+                page, format_rank(ranking_find(ranking_at(topics, i), text_list_at(labels, row))));
     }
     add_quiet_line(page, "= means that no pool of that rank is shown to beat another. - means that "
                          "the pool lacks one of the topic's cases, or is not ranked on it.");

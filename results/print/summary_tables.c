@@ -39,7 +39,7 @@ static void add_speedups(struct page *page, const struct compared_case *each)
 
 static void add_grains(struct page *page, const GPtrArray *sweep)
 {
-    const struct compared_case *first = sweep->len ? sweep->pdata[0] : NULL;
+    const struct compared_case *first = sweep->len ? compared_case_at(sweep, 0) : NULL;
     if (!first || !speedup_serial_pool(first))
         return;
     g_autofree char *name = title_of_sweep(&first->source->id, "grain", NULL);
@@ -71,7 +71,7 @@ static void add_task_sizes(struct page *page, const GArray *all)
         if (isnan(sizes[i].half_efficient.work_ns))
             continue;
         if (rows++ == 0) {
-            const struct compared_case *first = sizes->sweep->pdata[0];
+            const struct compared_case *first = compared_case_at(sizes->sweep, 0);
             g_autofree char *cases = title_of_sweep(&first->source->id, "work", NULL);
             g_autofree char *title =
                 g_strdup_printf("Smallest useful task (%s; interpolated)", cases);

@@ -23,7 +23,7 @@ static void put_block(GString *out, const char *name, guint curve, const GArray 
 bool curve_plot_has_several_files(const struct chart *chart)
 {
     for (guint i = 0; i < chart->curves->len; i++)
-        if (((struct curve *)chart->curves->pdata[i])->file > 0)
+        if (chart_curve_at(chart, i)->file > 0)
             return true;
     return false;
 }
@@ -42,7 +42,7 @@ void curve_plot_put_data(GString *out, const struct chart *chart)
     g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high, ringed.\n");
     /* Each guide is wider and paler than the last, and lies behind it, so that all show in grey. */
     for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
         if (curve->guide)
             g_string_append_printf(out, "set style line %u lc rgb \"#%06x\" lw %u\n", i + 1,
@@ -69,7 +69,7 @@ static bool has_ring(const GArray *points)
 void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
                     double dodge)
 {
-    const struct curve *curve = chart->curves->pdata[index];
+    const struct curve *curve = chart_curve_at(chart, index);
     g_assert(panel < CHART_MAX_PANELS);
     const char *block = PANEL_NAMES[panel];
     guint n = index + 1;
@@ -108,7 +108,7 @@ void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel)
 {
     g_string_append_printf(out, "$crowd%u <<EOD\n", panel + 1);
     for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         const GArray *points = panel == 0 && curve->path->len ? curve->path : curve->points[panel];
         for (guint j = 0; !curve->guide && j < points->len; j++) {
             const struct point *point = &g_array_index(points, struct point, j);

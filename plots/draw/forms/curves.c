@@ -70,11 +70,11 @@ static void put_marks(struct drawing *drawing)
 }
 
 /* Fills rows from left to right, and wraps a label that is too long for one. */
-static void put_legend(struct canvas *canvas, const GPtrArray *curves, int left, bool only_guides)
+static void put_legend(struct canvas *canvas, const struct chart *chart, int left, bool only_guides)
 {
     int x = left, top = canvas->y;
-    for (guint i = 0; i < curves->len; i++) {
-        const struct curve *curve = curves->pdata[i];
+    for (guint i = 0; i < chart->curves->len; i++) {
+        const struct curve *curve = chart_curve_at(chart, i);
         if (only_guides && !curve->guide)
             continue;
         int width = SAMPLE_WIDTH + LEGEND_GAP + canvas_text_width(curve->label, FONT_BODY);
@@ -122,7 +122,7 @@ static void put_panel(struct drawing *drawing, guint panel)
 
     guint count = 0; /* A guide stays where it is. */
     for (guint i = 0; i < chart->curves->len; i++)
-        count += !((const struct curve *)chart->curves->pdata[i])->guide;
+        count += !chart_curve_at(chart, i)->guide;
     double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0, place = 0; i < chart->curves->len; i++) {
@@ -130,7 +130,7 @@ static void put_panel(struct drawing *drawing, guint panel)
                        drawing->x.log && !chart->steep ? pow(drawing->x.max / drawing->x.min,
                                                              step * (place - (count - 1.0) / 2))
                                                        : 1);
-        place += !((const struct curve *)chart->curves->pdata[i])->guide;
+        place += !chart_curve_at(chart, i)->guide;
     }
     curve_plot_end(canvas, parts);
 }
@@ -147,7 +147,7 @@ static void draw_together(struct canvas *canvas, const struct chart *chart)
                            drawing.x.zero);
     struct box under = {plot->left, plot->bottom + TICS_HEIGHT, plot->right, 0};
     canvas->y = canvas_text(canvas, chart->x.title, under, ALIGN_CENTRE, FONT_BODY) + 8;
-    put_legend(canvas, chart->curves, canvas_is_narrow(canvas) ? canvas->left : plot->left, false);
+    put_legend(canvas, chart, canvas_is_narrow(canvas) ? canvas->left : plot->left, false);
     for (guint panel = 0; panel < chart->panels; panel++) {
         put_panel(&drawing, panel);
         g_array_unref(drawing.y[panel].tics);
@@ -161,7 +161,7 @@ static void draw(struct canvas *canvas, const struct chart *chart)
     curve_plot_put_data(canvas->data, chart);
     if (multiples_are_needed(chart)) {
         multiples_draw(canvas, chart);
-        put_legend(canvas, chart->curves, canvas->left, true);
+        put_legend(canvas, chart, canvas->left, true);
     } else {
         draw_together(canvas, chart);
     }
@@ -202,7 +202,7 @@ static void write_csv(GString *csv, const struct chart *chart)
 {
     g_string_append(csv, "series,file,statistic,x_axis,x_unit,x,y_axis,y_unit,y,low,high\n");
     for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         for (guint panel = 0; panel < chart->panels; panel++)
             write_points(csv, chart, curve, panel, curve->points[panel]);
         write_points(csv, chart, curve, 0, curve->path);

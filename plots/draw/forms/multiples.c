@@ -29,7 +29,7 @@ static GPtrArray *find_pools(const struct chart *chart)
 {
     GPtrArray *pools = g_ptr_array_new();
     for (guint i = 0; i < chart->curves->len; i++) {
-        struct curve *curve = chart->curves->pdata[i];
+        struct curve *curve = chart_curve_at(chart, i);
         if (!curve->guide && !g_ptr_array_find_with_equal_func(pools, curve, is_same_pool, NULL))
             g_ptr_array_add(pools, curve);
     }
@@ -48,7 +48,7 @@ static int put_labels(const struct multiples *grid, const struct curve *pool, st
 {
     int indent = curve_plot_has_several_files(grid->chart) ? SAMPLE_WIDTH + 4 : 0;
     for (guint i = 0; i < grid->chart->curves->len; i++) {
-        const struct curve *curve = grid->chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(grid->chart, i);
         if (!is_same_pool(curve, pool))
             continue;
         /* Only dashes tell a pool's files apart. */
@@ -82,7 +82,7 @@ static void put_plot(const struct multiples *grid, guint index, struct box box)
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     curve_plot_add_crowd(parts, grid->panel);
     for (guint i = 0; i < chart->curves->len; i++) {
-        const struct curve *curve = chart->curves->pdata[i];
+        const struct curve *curve = chart_curve_at(chart, i);
         if (curve->guide || is_same_pool(curve, pool))
             curve_plot_add(parts, chart, i, grid->panel, 1);
     }

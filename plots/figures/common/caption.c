@@ -30,7 +30,7 @@ static struct conditions find_conditions(const struct swept_cases *sweep, guint 
 {
     struct conditions found = {NAN, NAN, SIZE_MAX, 0, g_ptr_array_new(), false};
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         for (guint j = 0; line->file == file && j < line->steps->len; j++) {
             const struct result_pool *result = sweep_step_at(line, j)->result;
             double workers = workers_of(result);
@@ -59,7 +59,7 @@ static void append_count(GString *text, double least, double most, const char *n
 
 static GString *describe_machine(const GPtrArray *sets, guint file)
 {
-    const struct result_set *set = sets->pdata[file];
+    const struct result_set *set = result_set_at(sets, file);
     g_autofree char *machine = conditions_machine(set);
     GString *text = g_string_new(NULL);
     if (sets->len > 1)
@@ -112,7 +112,7 @@ void caption_add(struct chart *chart, const struct swept_cases *sweep)
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep)
 {
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         for (guint j = 0; j < line->steps->len; j++) {
             const struct result_pool *result = sweep_step_at(line, j)->result;
             if (result_pool_quartiles(result, METRIC_TASKS_REJECTED).high_quartile > 0)
@@ -126,7 +126,7 @@ void caption_add_stand_ins(struct chart *chart, const struct result_case *each)
 {
     g_autoptr(GPtrArray) labels = g_ptr_array_new();
     for (guint i = 0; i < each->results->len; i++) {
-        const struct result_pool *result = each->results->pdata[i];
+        const struct result_pool *result = result_pool_at(each, i);
         if (result_pool_total(result, METRIC_STAND_IN) > 0)
             g_ptr_array_add(labels, result->label);
     }

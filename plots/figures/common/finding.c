@@ -32,7 +32,8 @@ void finding_add_case(struct chart *chart, const struct source *source,
     const GPtrArray *rankings =
         analysis_rankings(source_answer(source, source_file_of(source, each))->analysis, each);
     for (guint i = 0; i < rankings->len; i++)
-        finding_add_ranking(chart, source, rankings->pdata[i], rankings->len > 1 ? NULL : place);
+        finding_add_ranking(chart, source, ranking_at(rankings, i),
+                            rankings->len > 1 ? NULL : place);
 }
 
 static const struct compared_case *seen_by(const struct compared_case *each, enum view view)
@@ -60,7 +61,7 @@ void finding_add_sweep(struct chart *chart, const struct source *source,
     for (guint file = 0; file < source->sets->len; file++) {
         const struct sweep_line *longest = NULL;
         for (guint i = 0; i < sweep->lines->len; i++) {
-            const struct sweep_line *line = sweep->lines->pdata[i];
+            const struct sweep_line *line = sweep_line_at(sweep, i);
             if (line->file == file && (!longest || line->steps->len > longest->steps->len))
                 longest = line;
         }

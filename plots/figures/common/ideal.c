@@ -20,18 +20,18 @@ static double workers_of(const struct sweep_line *line)
 
 struct curve *ideal_add_guide(struct chart *chart, const struct swept_cases *sweep, guint index)
 {
-    const struct sweep_line *line = sweep->lines->pdata[index];
+    const struct sweep_line *line = sweep_line_at(sweep, index);
     if (!has_ideal(line))
         return NULL;
     for (guint i = 0; sweep->lines->len > MOST_GUIDES && i < index; i++) {
-        const struct sweep_line *earlier = sweep->lines->pdata[i];
+        const struct sweep_line *earlier = sweep_line_at(sweep, i);
         if (earlier->file == line->file && has_ideal(earlier) &&
             workers_of(earlier) == workers_of(line))
             return NULL;
     }
     g_autofree char *label = g_strconcat("ideal queue for ", line->label, NULL);
-    struct curve *guide = chart_add_curve(
-        chart, label, ((const struct curve *)chart->curves->pdata[index])->style, line->file);
+    struct curve *guide =
+        chart_add_curve(chart, label, chart_curve_at(chart, index)->style, line->file);
     guide->guide = true;
     chart_add_note(chart, "A pale band is a queue with no overhead, given that pool's workers, "
                           "arrivals and service times: the part that is the load's doing.");

@@ -23,7 +23,7 @@ struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, 
 {
     struct chart *chart = chart_new(title, x);
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
+        const struct sweep_line *line = sweep_line_at(sweep, i);
         bool reference = g_strcmp0(sweep->key, "workers") == 0 &&
                          sweep_step_at(line, 0)->result->settings.reference;
         g_autofree char *label = g_strconcat(line->label, reference ? " (reference)" : "", NULL);
@@ -66,8 +66,8 @@ void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep
     const char *metric = quantities->metric;
     bool is_latency = metric && g_str_has_prefix(metric, "latency_");
     for (guint i = 0; i < sweep->lines->len; i++) {
-        const struct sweep_line *line = sweep->lines->pdata[i];
-        add_points(chart->curves->pdata[i], line, quantities);
+        const struct sweep_line *line = sweep_line_at(sweep, i);
+        add_points(chart_curve_at(chart, i), line, quantities);
         struct curve *guide = is_latency ? ideal_add_guide(chart, sweep, i) : NULL;
         if (guide)
             add_points(guide, line, quantities);

@@ -134,9 +134,9 @@ static bool write_trials(const struct export_request *request, FILE *out, GError
     struct csv_columns columns = columns_new(request);
     print_heading(&columns, out);
     for (guint i = 0; i < request->set->cases->len; i++) {
-        const struct result_case *each = request->set->cases->pdata[i];
+        const struct result_case *each = result_case_at(request->set, i);
         for (guint j = 0; j < each->results->len; j++) {
-            const struct result_pool *result = each->results->pdata[j];
+            const struct result_pool *result = result_pool_at(each, j);
             if (!export_includes(request, result))
                 continue;
             if (result->aggregate)
