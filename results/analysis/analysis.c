@@ -41,8 +41,8 @@ static void rank_case(struct analysis *analysis, const struct compared_case *eac
     g_hash_table_insert(analysis->rankings, (void *)each, rankings);
 }
 
-/* Ranks `topic` on the cases whose topic is `of_cases`, by one of their views or, given VIEWS, by
- * their own metric. Returns whether any pool could be ranked. */
+/* Adds a ranking for `topic`, made from the cases whose topic is `of_cases`. It uses their `view`,
+ * or their own metric if `view` is VIEWS. Returns whether any pool could be ranked. */
 static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of_cases,
                       enum view view)
 {
@@ -60,8 +60,8 @@ static bool add_topic(struct analysis *analysis, enum topic topic, enum topic of
     return ranking != NULL;
 }
 
-/* Round trips are compared by their mean and other latencies by their tail, and no topic may
- * average the two. */
+/* Whether the topic's cases share one metric. Round trips are compared by their mean and other
+ * latencies by their tail, and a ranking must not average the two. */
 static bool has_one_metric(const struct analysis *analysis, enum topic topic)
 {
     const char *metric = NULL;
@@ -78,8 +78,9 @@ static void rank_topics(struct analysis *analysis)
 {
     for (enum topic topic = TOPIC_NONE + 1; topic < TOPIC_CPU; topic++)
         add_topic(analysis, topic, topic, has_one_metric(analysis, topic) ? VIEWS : VIEW_P99);
-    /* CPU time matters most where a pool is partly idle, since a busy pool's only repeats its
-     * throughput. It comes from one kind of case, so that no mean hides a cost. */
+    /* CPU time is ranked on the first of these topics that has cases. Latency comes first because
+     * its pools are partly idle; a busy pool's CPU time only repeats its throughput. Averaging over
+     * several topics could hide a cost. */
     static const enum topic for_cpu[] = {TOPIC_LATENCY, TOPIC_THROUGHPUT, TOPIC_OVERHEAD,
                                          TOPIC_FORK_JOIN, TOPIC_JOIN};
     for (size_t i = 0; i < G_N_ELEMENTS(for_cpu); i++)
@@ -117,7 +118,7 @@ static GPtrArray *find_grain_sweep(const GPtrArray *cases)
     return longest ? g_ptr_array_ref(longest) : g_ptr_array_new();
 }
 
-/* Works out all that needs the pools to have run in the same rounds. */
+/* Adds the rankings and the other results that need the pools to have run in the same rounds. */
 static struct analysis *finish_analysis(struct analysis *analysis)
 {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();

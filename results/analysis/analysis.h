@@ -15,7 +15,8 @@ struct unmatched_row {
 
 struct analysis {
     const struct result_set *set;
-    /* If not NULL, each case is a row's name, and its pools are "old" and "new". */
+    /* The earlier of two runs, or NULL. With two runs, each case stands for one row that both files
+     * have, and its two pools are labelled "old" and "new". */
     const struct result_set *old;
     GArray *unmatched;  /* Of struct unmatched_row. */
     const char *metric; /* As the caller chose it; NULL for each case's own. */
@@ -23,10 +24,10 @@ struct analysis {
     size_t case_count;
     struct compared_case *cases;
 
-    /* The rest is empty unless the pools ran in the same rounds, which they do not in two runs, in
-     * a search or in another program's file. */
-    GPtrArray *labels;      /* Every pool's, in the order of the run. */
-    double usual_workers;   /* Of the most cases; NAN if the file does not say. */
+    /* The fields below are empty unless the pools ran in the same rounds. So they are empty for two
+     * runs, for a search by `tune` and for another program's file. */
+    GPtrArray *labels;      /* Every pool's label, in the order of the run. */
+    double usual_workers;   /* The commonest worker count; NAN if the file does not say. */
     GHashTable *rankings;   /* See analysis_rankings. */
     GPtrArray *topics;      /* Of struct ranking: one for each topic that has ranked pools. */
     GArray *task_sizes;     /* Of struct task_sizes. */

@@ -34,7 +34,7 @@ struct quartiles compared_figure(const struct result_pool *result, const char *m
     return quartiles_of(counting);
 }
 
-/* The quotient of two percentiles of all the tasks, or NAN if the metric is no such figure. */
+/* Divides one pool's percentile over all its tasks by the other's. NAN for other metrics. */
 static double percentile_ratio(const struct result_pool *over, const struct result_pool *under,
                                const char *metric)
 {
@@ -43,8 +43,8 @@ static double percentile_ratio(const struct result_pool *over, const struct resu
     return ours == theirs ? 1 : ours / theirs;
 }
 
-/* Widens the interval by the drift that the controls show. Without them, only a difference that is
- * past any known drift counts. */
+/* Widens the interval by the machine's drift between two runs. If the drift was not measured,
+ * withholds the verdict unless the difference exceeds DRIFT_WITHOUT_CONTROLS. */
 static void allow_for_drift(struct compared_pool *pool, struct metric metric, double margin)
 {
     struct verdict *verdict = &pool->verdict;
@@ -124,7 +124,8 @@ static bool is_cpu_per_task(const struct setup *setup, const char *metric)
     return strcmp(metric, METRIC_CPU_TIME_PER_TASK_NS) == 0;
 }
 
-/* Oldest first. A change in how a trace is read needs no entry, since it changes the checksum. */
+/* Metrics whose meaning has changed, oldest first. A change in how a trace is read needs no entry,
+ * because it changes the trace's checksum. */
 static const struct {
     int last_format;
     bool (*applies)(const struct setup *setup, const char *metric);
@@ -173,7 +174,7 @@ static enum standing standing_of(const struct compared_case *each, const struct 
         return STANDING_OVERLOADED;
     if (each->topic == TOPIC_JOIN && pool->on_stand_in)
         return STANDING_STAND_IN;
-    /* If every pool sheds as much, none gains by it. */
+    /* An easier job is judged against each rival, so pools that all reject alike stay ranked. */
     for (size_t i = 0; each->verdicts && i < each->pool_count; i++)
         if (each->pools[i].value.count && fairness_is_spared(pool, &each->pools[i], each->metric))
             return STANDING_EASIER;
@@ -218,7 +219,8 @@ static const char *metric_of_view(const struct compared_case *each, enum view vi
     return view == VIEW_CPU && !counts_tasks ? METRIC_CPU_TIME : names[view];
 }
 
-/* `each` has not been compared yet. */
+/* Returns the case compared by `metric`, or NULL if no pool measured it. Call this before
+ * compare_pools(each), because the view starts as a copy of `each`. */
 static struct compared_case *view_of(struct compared_case *each, const char *metric)
 {
     if (g_str_equal(metric, each->metric.name))
@@ -254,7 +256,7 @@ static enum topic refine_topic(const struct compared_case *each)
     return traits->paced && !traits->times_tasks ? TOPIC_CREATION : traits->topic;
 }
 
-/* `each` has its pools, and each of them its result, case, file, label and role. */
+/* Compares the case and its views. The caller must have filled in each pool with pool_of. */
 static void finish(struct compared_case *each)
 {
     each->topic = refine_topic(each);
@@ -288,8 +290,9 @@ void compared_case_init(struct compared_case *each, const struct result_set *set
         .baseline = baseline ? baseline : source->baseline,
         .metric = metric_describe(metric ? metric : source->traits.headline),
         .paired = !set->imported,
-        /* A pool's comparisons with all the others share the risk, even with those that failed or
-         * have yet to run. So the chance that the best pool is shown to be behind is that risk. */
+        /* The risk is shared among a pool's comparisons with all the others, including those that
+         * failed or have yet to run. This keeps the chance of wrongly placing the best pool behind
+         * within VERDICT_RISK. */
         .design = {MAX(source->pools, (int)count) - 1, source->rounds, source->max_rounds, margin},
         .pool_count = count,
         .pools = g_new(struct compared_pool, count),

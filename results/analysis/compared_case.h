@@ -4,28 +4,30 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* The harness itself adds a few dozen pages while a pool runs. So that those decide nothing, a pool
- * that adds less memory than this is compared as if it added this much. */
+/* A pool that adds less memory than this is compared as if it added this much. The harness itself
+ * adds a few dozen pages while a pool runs, and those must not decide a verdict. */
 enum { LEAST_POOL_BYTES = 1 << 20 };
 
-/* The metrics by which a case is compared as well, whatever its own metric is. */
+/* A view is the same case compared by another metric. Where a function takes a view, VIEWS may
+ * stand for the case's own metric. */
 enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEWS };
 
 struct compared_case {
     const char *name;
-    const struct result_case *source; /* Of two runs, the new one's. */
-    const struct result_set *set;     /* Likewise. */
+    const struct result_case *source; /* With two runs, this is from the new one. */
+    const struct result_set *set;     /* The file; with two runs, the new one. */
     const char *baseline; /* NULL if there is none, so that the pools are only listed. */
     struct metric metric;
-    enum topic topic; /* Its workload's, refined by its keys. */
+    enum topic topic; /* The workload's topic, narrowed by the case's keys. */
     bool paired;      /* Its pools ran in the same rounds. */
     struct verdict_design design;
     size_t pool_count;
     struct compared_pool *pools;
-    /* Each pool over each other, row by row. NULL where only the baseline is compared with. */
+    /* verdicts[i * pool_count + j] is pool i over pool j. NULL if the pools are compared only with
+     * the baseline. */
     struct verdict *verdicts;
     /* The same case by other metrics. A view may be this case itself, and is NULL if no pool has
-     * that metric. Only a case of an analysis has views. */
+     * that metric. A separate view has no views of its own. */
     struct compared_case *views[VIEWS];
 };
 
@@ -36,8 +38,8 @@ struct located_result {
     const struct result_pool *result;
 };
 
-/* Each fills in `each`, which must then stay where it is. A NULL baseline or metric means the
- * case's own. */
+/* Both functions fill in `each`, which must not move afterwards because its pools point to it. A
+ * NULL baseline or metric means the case's own. */
 void compared_case_init(struct compared_case *each, const struct result_set *set,
                         const struct result_case *source, const char *baseline, const char *metric,
                         double margin);
@@ -52,10 +54,10 @@ struct verdict compared_case_verdict(const struct compared_case *each,
                                      const struct compared_pool *pool,
                                      const struct compared_pool *rival);
 
-/* The rounds of a pool as they are compared: none if it failed, and a total over its divisor. The
- * caller unrefs them. */
+/* Returns a pool's rounds as they are compared: a total is divided by its metric_divisor, and a
+ * pool that failed has no rounds. The caller unrefs the array. */
 GArray *compared_values(const struct result_pool *result, const char *metric);
-/* The figure that those rounds give. */
+/* The median and quartiles that are shown for a pool, after the same division. */
 struct quartiles compared_figure(const struct result_pool *result, const char *metric);
 
 static inline const struct compared_case *compared_case_at(const GPtrArray *cases, guint index)

@@ -19,22 +19,23 @@ enum standing {
 
 /* What became of a pool's tasks, over all its rounds. */
 struct task_shares {
-    double rejected, caller_ran; /* Of the tasks that were submitted. */
-    double completed;            /* For each operation. */
+    double rejected, caller_ran; /* Shares of the tasks that were submitted. */
+    double completed;            /* Tasks completed per operation. */
 };
 
 struct compared_pool {
     const struct result_pool *result;
     const struct result_case *owner;
     const struct result_set *set;
-    const struct compared_case *each; /* The analysis's own, also for a pool of one of its views. */
+    /* The pool's case by its own metric, even if this pool belongs to a view. */
+    const struct compared_case *each;
     const char *label;
     bool baseline;
 
     /* Empty for a pool that failed: the rounds that it survived would flatter it. */
     struct quartiles value;
     struct humps humps;
-    bool few_samples; /* Too few for the percentile that is compared. */
+    bool few_samples; /* There are too few samples for the percentile that is compared. */
     struct task_shares shares;
     bool overloaded;
     bool on_stand_in;           /* It has no join or loop of its own. */
@@ -43,12 +44,12 @@ struct compared_pool {
     enum standing standing;
 
     const struct compared_pool *against; /* Its baseline, if it has one. */
-    struct verdict verdict;              /* Over that baseline. */
-    struct verdict of_rounds;            /* The same before any allowance for drift. */
-    /* If the two did different work, or met an unknown drift: the ratio and the difference, as a
-     * clause. Else NULL. */
+    struct verdict verdict;              /* The pool over its baseline. */
+    struct verdict of_rounds;            /* The verdict before any allowance for drift. */
+    /* NULL, unless the pool and its baseline did different work or met an unknown drift. It is then
+     * a clause that gives their ratio and says what differed. */
     char *unequal;
-    bool flattered; /* The difference may favour this pool. */
+    bool flattered; /* What `unequal` describes may favour this pool. */
 };
 
 static inline const struct compared_pool *compared_pool_at(const GPtrArray *pools, guint index)

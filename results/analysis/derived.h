@@ -10,9 +10,10 @@ struct quartiles derived_rate(const struct compared_pool *pool);
 /* The CPUs that a pool had for its tasks: those of the case's workers, and any others that this
  * pool could reach. 0 if the file does not say. */
 double derived_task_cpus(const struct compared_pool *pool);
-/* How long a task's work took in this pool's rounds. It is calibrated at the CPU's best speed. */
+/* How long a task's work really took in this pool's rounds. Work is calibrated at the CPU's best
+ * speed, so it can take longer than the case asked for. */
 double derived_work_ns(const struct compared_pool *pool);
-/* The percentage of those CPUs' time that went into the tasks' own computation. */
+/* The percentage of the time of derived_task_cpus that went into the tasks' own computation. */
 struct quartiles derived_efficiency(const struct compared_pool *pool);
 
 /* A computation's wall time over its joins. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* For what no control feels. */
+/* Some drift affects none of the controls, so at least this much is always allowed. */
 #define LEAST_DRIFT 1.03
 
 static double factor(double a, double b)
@@ -23,7 +23,7 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
                                            METRIC_CONTROL_THREAD_NS};
     if (metric.unit != METRIC_NS && !g_str_has_suffix(metric.name, "_per_second"))
         return 1;
-    /* No control tells how format 2's slices and a whole trial differ. */
+    /* The controls cannot show how a trial that was timed in slices differs from a whole one. */
     if (result_pool_was_sliced(old->result) != result_pool_was_sliced(now->result))
         return NAN;
     double drift = LEAST_DRIFT;
@@ -33,10 +33,11 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
             return NAN;
         drift = fmax(drift, change);
     }
-    /* It sets the size of every task. */
+    /* The calibration sets the size of every task, so a change in it counts as drift. */
     drift = fmax(drift, factor(facts_number(&old->set->run->calibration, "work_steps_per_us"),
                                facts_number(&now->set->run->calibration, "work_steps_per_us")));
-    /* This one moves severalfold when a virtual CPU migrates, but is only a part of any figure. */
+    /* Core-to-core latency changes severalfold when a virtual CPU migrates, but it is only a part
+     * of any figure, so its effect is capped. */
     double latency = change_of(old, now, METRIC_CORE_LATENCY_NS);
     return isnan(latency) ? drift : fmax(drift, fmin(latency, DRIFT_WITHOUT_CONTROLS));
 }

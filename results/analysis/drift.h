@@ -4,11 +4,13 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* Past the farthest that identical runs' intervals have stood from 1, which is 1.67. */
+/* The drift to assume if none was measured. Between identical runs, intervals have lain up to a
+ * factor of 1.67 from 1. */
 #define DRIFT_WITHOUT_CONTROLS 1.7
 
-/* A factor of 1 or more, from the controls that were timed beside the two pools' rounds. 1 for a
- * metric that is no time or rate, and NAN if the files have no controls that apply. */
+/* Returns the drift as a factor of 1 or more. It comes from the controls, which are fixed jobs
+ * timed before each round. Returns 1 if the metric is not a time or a rate, and NAN if the files
+ * have no controls that apply. */
 double drift_between(const struct compared_pool *old, const struct compared_pool *now,
                      struct metric metric);
 

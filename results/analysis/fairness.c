@@ -6,10 +6,11 @@
 #include <math.h>
 #include <string.h>
 
-/* Well inside the usual margin. */
+/* A smaller share of the tasks moves a figure by much less than the usual margin. */
 static const double MATERIAL_SHARE = 0.01;
 
-/* Far fewer tasks can move a tail than a mean. */
+/* The share of the tasks that is enough to move this metric. It is far smaller for a tail than for
+ * a mean. */
 static double material_share(const char *metric)
 {
     if (g_str_has_suffix(metric, "_max_ns"))
@@ -79,7 +80,7 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
     if (pool->overloaded)
         return g_strdup_printf("the queue of %s grew without limit", pool->label);
     double material = material_share(metric.name);
-    /* Neither count flatters a pool when it is the figure that is compared. */
+    /* Rejected or caller-run tasks are no hidden advantage when their count is the metric. */
     char *how =
         strcmp(metric.name, METRIC_TASKS_REJECTED) ? less_work(pool, rival, material) : NULL;
     if (!how && strcmp(metric.name, METRIC_TASKS_CALLER_RAN) != 0)

@@ -1,5 +1,5 @@
-/* Whether two pools' figures measure the same job. One that runs fewer tasks, borrows its
- * submitter's CPU or lets its queue grow without limit has an easier one. */
+/* Checks that two pools' figures measure the same job. A pool has an easier job if it runs fewer
+ * tasks, borrows its submitter's CPU or lets its queue grow without limit. */
 #ifndef RESULTS_ANALYSIS_FAIRNESS_H
 #define RESULTS_ANALYSIS_FAIRNESS_H
 
@@ -13,12 +13,12 @@ void fairness_describe(struct compared_pool *pool);
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric);
 
-/* Sets unequal and flattered on a pool that has a verdict, and may withhold that. Where one of the
- * two had an easier job, only its loss remains a verdict. */
+/* Sets `unequal` and `flattered` on a pool that has a verdict. If one side had an easier job, the
+ * verdict is withheld unless that side lost anyway. */
 void fairness_check(struct compared_pool *pool, struct metric metric);
 
-/* Whether the pool had an easier job than its rival, by the stricter rule of a ranking: the
- * submitter's CPU counts even if the pool was asked to use it, except in fork-join. */
+/* Whether the pool had an easier job than its rival, by the stricter rule that rankings use. Tasks
+ * run by the submitter count even if the pool's spec asked for that, except in fork-join. */
 bool fairness_is_spared(const struct compared_pool *pool, const struct compared_pool *rival,
                         struct metric metric);
 

@@ -17,9 +17,9 @@ static struct verdict verdict_on(const struct compared_case *each, const char *l
     return each->metric.goal == METRIC_HIGHER ? verdict_invert(verdict) : verdict;
 }
 
-/* The ratio and both ends of the interval are geometric means over the cases. This is wider than
- * independent errors would need, but the cases share the machine's moods. It also makes a pool that
- * wins or ties in every case win or tie in the topic. */
+/* The ratio and both ends of the interval are geometric means over the cases. That interval is
+ * wider than independent errors would need, but the same machine noise affects every case. It also
+ * ensures that a pool that wins or ties in every case wins or ties in the topic. */
 struct verdict ranking_verdict(const struct ranking *ranking, const char *label, const char *rival)
 {
     struct verdict mean = verdict_on(ranking_case(ranking, 0), label, rival);
@@ -56,8 +56,8 @@ static double place_pool(const struct ranking *ranking, struct ranked_pool *pool
     return farthest;
 }
 
-/* The paired ratios of close pools can run in a circle, so the leader is the pool whose worst
- * ratio is least, among those that are not behind. */
+/* Paired ratios need not be transitive: A may beat B, B beat C and C beat A. So the leader is the
+ * pool whose worst ratio is lowest, and a pool that is not behind is always preferred. */
 static void choose_leader(struct ranking *ranking)
 {
     const struct ranked_pool *leader = NULL;
@@ -74,9 +74,9 @@ static void choose_leader(struct ranking *ranking)
     ranking->leader = leader ? leader->label : NULL;
 }
 
-/* Two pools can be told apart in rounds that the leader did not run, so the loser's ratio to the
- * leader may be the lower. Its distance is then taken through the winner, which keeps the ratios in
- * the order of the verdicts. Returns whether any changed. */
+/* Keeps the ratios in the order of the verdicts. One pool may beat another in rounds that the
+ * leader did not run, and yet have the worse ratio to the leader. The loser's ratio then becomes
+ * its ratio to the winner times the winner's to the leader. Returns whether any ratio changed. */
 static bool follow_verdicts(struct ranking *ranking)
 {
     bool changed = false;
@@ -100,7 +100,8 @@ static bool follow_verdicts(struct ranking *ranking)
     return changed;
 }
 
-/* A lone best pool would be read as the winner, which it is not while another is undecided. */
+/* Readers would take a lone best pool for the winner, so it becomes undecided while any rival is
+ * undecided. */
 static void doubt_lone_best(struct ranking *ranking)
 {
     size_t counts[PLACE_BEHIND + 1] = {0};
@@ -120,7 +121,7 @@ static int by_ratio(const void *left, const void *right, void *leader)
     return x != y ? (x > y) - (x < y) : (b->label == leader) - (a->label == leader);
 }
 
-/* A pool joins the rank before it, unless a pool of that rank is shown to be better. */
+/* A pool shares the previous pool's rank, unless some pool of that rank is shown to beat it. */
 static void give_ranks(struct ranking *ranking)
 {
     struct ranked_pool *pools = ranking->pools;
@@ -145,7 +146,7 @@ static bool counts_on_all(const struct ranking *ranking, const char *label)
     return true;
 }
 
-/* `ranking` has its cases. NULL `labels` admit every pool. */
+/* Ranks the pools on ranking->cases, which must be set. NULL `labels` admit every pool. */
 static void rank_pools(struct ranking *ranking, const char *const *labels)
 {
     const struct compared_case *first = ranking_case(ranking, 0);
@@ -199,8 +200,8 @@ bool ranking_took_on(const struct ranking *ranking, const char *label)
     return ranking_admits(ranking, pool) && pool->standing <= STANDING_EASIER;
 }
 
-/* How many pools took on the cases of both rankings. A pool that then failed or fell behind still
- * counts, or it could remove a hard case from its topic. */
+/* Counts the pools that competed on the cases of both rankings. A pool that failed or was
+ * overloaded still counts; otherwise its failure could remove a hard case from the topic. */
 static size_t count_common_pools(const struct ranking *one, const struct ranking *other)
 {
     const struct compared_case *each = ranking_case(one, 0);
@@ -211,8 +212,9 @@ static size_t count_common_pools(const struct ranking *one, const struct ranking
     return count;
 }
 
-/* The topic's pools are those of its fullest case, and its cases are those that most of these pools
- * took on. A pool is then ranked only if every one of the cases counts for it. */
+/* The case on which the most pools competed sets the topic's pools. Another case is included if
+ * more than half of those pools competed on it. A pool is ranked in the topic only if it is ranked
+ * on every included case. */
 struct ranking *ranking_of_topic(enum topic topic, const GPtrArray *rankings)
 {
     const struct ranking *fullest = NULL;

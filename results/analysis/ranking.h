@@ -7,7 +7,7 @@
 
 enum place {
     PLACE_BEST,      /* No other pool can be ahead of it by more than the margin. */
-    PLACE_UNDECIDED, /* It is not shown to be behind, and not shown to be best. */
+    PLACE_UNDECIDED, /* The pool is shown neither to be behind nor to be best. */
     PLACE_BEHIND,    /* Another pool is shown to be better. */
 };
 
@@ -16,7 +16,7 @@ struct ranked_pool {
     int rank;    /* From 1, as in 1, 1, 3. */
     bool shared; /* Another pool has the same rank. */
     enum place place;
-    struct verdict verdict; /* How many times it is behind the leader. */
+    struct verdict verdict; /* How many times the pool is behind the leader. */
 };
 
 struct ranking {
@@ -24,9 +24,9 @@ struct ranking {
     /* Where the pools reject tasks, only those with this policy take part. Otherwise NULL. */
     const char *policy;
     GPtrArray *cases; /* Of struct compared_case. */
-    size_t left_out;  /* Further cases of the topic, with too few pools or another policy. */
+    size_t left_out; /* Cases of the topic that were dropped for too few pools or another policy. */
     size_t pool_count;
-    struct ranked_pool *pools; /* By rising ratio. They have STANDING_RANKED on every case. */
+    struct ranked_pool *pools; /* By rising ratio. Each has STANDING_RANKED on every case. */
     const char *leader;        /* NULL if no pool is ranked. */
 };
 
@@ -46,7 +46,7 @@ void ranking_free(void *ranking);
 
 /* NULL if the pool is not ranked. */
 const struct ranked_pool *ranking_find(const struct ranking *ranking, const char *label);
-/* Whether the pool belongs among those of this ranking, even if it could not be ranked. */
+/* Whether the pool has this ranking's rejection policy, or none. False for a NULL pool. */
 bool ranking_admits(const struct ranking *ranking, const struct compared_pool *pool);
 /* Whether the pool competed on the ranking's first case, even if it then failed or fell behind. */
 bool ranking_took_on(const struct ranking *ranking, const char *label);

@@ -8,9 +8,9 @@
 const struct compared_pool *speedup_serial_pool(const struct compared_case *each);
 /* The serial time over the pool's own, so that VERDICT_HIGHER is a gain. */
 struct verdict speedup_of(const struct compared_case *each, const char *label);
-/* The same ratio, with the quartiles of its rounds. */
+/* The ratio from speedup_of, with the quartiles of its rounds. */
 struct quartiles speedup_quartiles(const struct compared_pool *pool);
-/* Over a sweep of `grain`: the smallest at which a gain is shown, else NAN. */
+/* The smallest `grain` of the sweep at which the pool is shown to gain; NAN if there is none. */
 double speedup_smallest_grain(const GPtrArray *sweep, const char *label);
 
 #endif

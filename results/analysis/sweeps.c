@@ -17,7 +17,7 @@ double sweeps_value(const struct compared_case *each, const char *key)
 
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
 {
-    /* Beside a plug-in's key of the same name, the workload's has a prefix. */
+    /* If a plug-in has a key of the same name, the workload's key has a prefix. */
     g_autofree char *prefixed = key ? g_strconcat("workload.", key, NULL) : NULL;
     const struct fact *found = facts_find(&id->assignments, prefixed);
     return found ? found : facts_find(&id->assignments, key);
@@ -30,7 +30,8 @@ char *sweeps_name(const struct case_id *id, const char *key, const char *other_k
     GString *name = g_string_new(id->workload);
     for (size_t i = 0, shown = 0; i < id->assignments.count; i++) {
         const struct fact *fact = &id->assignments.items[i];
-        /* Along one key, the kind of a distribution stays, so that exp(1us) never joins 2us. */
+        /* A sweep of one key keeps the distribution's name, so exp(1us) and 2us never share a
+         * sweep. */
         const char *bracket = fact == swept && !other_key ? strchr(fact->text, '(') : NULL;
         if (bracket)
             g_string_append_printf(name, "%s%s=%.*s(…)", shown++ ? ", " : ": ", fact->key,
@@ -48,7 +49,7 @@ static int by_value(const void *left, const void *right, void *key)
     return (a > b) - (a < b);
 }
 
-/* A case that leaves the key at its default gives way to one that names the same value. */
+/* If two cases have the same value, drops the one that only has it by default. */
 static void drop_repeated_default(GPtrArray *sweep, const char *key)
 {
     for (guint i = sweep->len; i-- > 1;) {

@@ -13,8 +13,8 @@ GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *oth
 double sweeps_value(const struct compared_case *each, const char *key);
 /* The key as the case's name spells it. NULL if the case leaves it at its default. */
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key);
-/* Such as "flood: work=1us, workers=2", without the two keys, which may be NULL. Free it with
- * g_free. */
+/* Names a sweep, as in "flood: work=1us, workers=2". The two keys are left out, and either may be
+ * NULL. Free the name with g_free. */
 char *sweeps_name(const struct case_id *id, const char *key, const char *other_key);
 
 #endif

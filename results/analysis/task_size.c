@@ -33,7 +33,7 @@ struct crossover task_size_crossover(const struct cost_pair *costs, size_t count
     return (struct crossover){CROSSOVER_WITHIN, round(work / last_digit) * last_digit};
 }
 
-/* NULL unless the pool ran the case, and all of its tasks. */
+/* Returns NULL unless the pool has a time for the case and did not have an easier job. */
 static const struct compared_pool *timed_pool(const struct compared_case *by_time,
                                               const char *label)
 {

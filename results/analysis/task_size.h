@@ -4,13 +4,14 @@
 
 #include "results/analysis/compared_case.h"
 
-/* A new thread costs as little as a reused one once it is less than this much slower. */
+/* A new thread counts as no dearer than a reused one once it is slower by less than this
+ * fraction. */
 #define TASK_SIZE_CREATION_MARGIN 0.1
 
 struct crossover {
     enum { CROSSOVER_NEVER, CROSSOVER_WITHIN, CROSSOVER_ALWAYS } found;
-    /* Within the sweep, the size is interpolated. Otherwise it is the largest or the smallest size
-     * that was measured. It is NAN if fewer than two sizes count. */
+    /* The task size at the crossover, interpolated. It is the largest size measured for
+     * CROSSOVER_NEVER, the smallest for CROSSOVER_ALWAYS, and NAN without two usable sizes. */
     double work_ns;
 };
 
@@ -18,15 +19,17 @@ struct crossover {
 struct task_sizes {
     GPtrArray *sweep; /* Of struct compared_case, by rising work. */
     const char *label;
-    struct crossover half_efficient, mostly_efficient; /* From where it stays above 50% and 90%. */
-    const char *creating;      /* The sweep's pool that starts a thread for each task, or NULL. */
-    struct crossover creation; /* From where that pool stays within the margin of this one. */
-    bool creation_is_shown;    /* The intervals at the two ends of the sweep bear that out. */
+    /* The task sizes from which the pool's efficiency stays above 50% and above 90%. */
+    struct crossover half_efficient, mostly_efficient;
+    const char *creating; /* The sweep's pool that starts a thread for each task, or NULL. */
+    /* The size from which `creating` stays within the margin of this pool. */
+    struct crossover creation;
+    bool creation_is_shown; /* The intervals at both ends of the sweep confirm `creation`. */
     bool creating_has_more_cpus;
 };
 
-/* A struct task_sizes for each pool of each such sweep among `cases`. The longest sweep is first.
- * The caller unrefs the array. */
+/* Returns a struct task_sizes for each pool of each sweep of `work` among the throughput cases,
+ * longest sweep first. The caller unrefs the array. */
 GArray *task_sizes_find(const GPtrArray *cases);
 
 /* Two costs per task, at one task size. */
@@ -35,8 +38,8 @@ struct cost_pair {
     double higher, lower;
 };
 
-/* Where the higher cost comes to be less than 1 + margin times the lower, and stays so. The costs
- * are sorted by work. */
+/* Finds the task size from which the higher cost stays under 1 + margin times the lower. The costs
+ * must be sorted by work. */
 struct crossover task_size_crossover(const struct cost_pair *costs, size_t count, double margin);
 
 #endif

@@ -1,4 +1,4 @@
-/* The one error domain: something that the user gave cannot be used. */
+/* The program's only GError domain. It means that the user's input cannot be used. */
 #ifndef RESULTS_BASE_ERROR_H
 #define RESULTS_BASE_ERROR_H
 

@@ -22,7 +22,7 @@ static inline const char *field_text(json_object *object, const char *key)
     return json_object_get_string(field_of_type(object, key, json_type_string));
 }
 
-/* False for anything but true. */
+/* Returns false unless the key holds JSON's true. */
 static inline bool field_switch(json_object *object, const char *key)
 {
     return json_object_get_boolean(field_of_type(object, key, json_type_boolean));

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-/* Nobody mistypes a name into something this long, and the distance is quadratic. */
+/* Edit distance takes quadratic time, so only this many of the typed characters are compared. */
 enum { LONGEST_TYPO = 64 };
-/* A longer list would bury the suggestion, so only the nearest names are given. */
+/* A list of more than MOST_LISTED choices would bury the suggestion, so the error then gives only
+ * the MOST_SUGGESTED nearest. */
 enum { MOST_LISTED = 32, MOST_SUGGESTED = 5 };
 
 static size_t edit_distance(const char *typed, const char *name)
@@ -26,7 +27,8 @@ static size_t edit_distance(const char *typed, const char *name)
     return row[length];
 }
 
-/* A name that holds the word, as latency_p99_ns holds p99, is nearer than any other. */
+/* Names that contain the word (as latency_p99_ns contains p99) sort first, then by edit
+ * distance. */
 static int nearest_first(const void *left, const void *right, void *word)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;

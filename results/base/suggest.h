@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-/* The index of word in choices (which ends with NULL), in any letter case, though an exact
- * match comes first. Else -1, with an error such as "unknown WHAT 'word'; did you mean ...". */
+/* Returns the index of `word` in the NULL-ended choices, ignoring case unless one matches exactly.
+ * If none matches, returns -1 and sets an error such as "unknown WHAT 'word'; did you mean ...". */
 int suggest_choice(const char *what, const char *word, const char *const *choices, GError **error);
 
 #endif

@@ -52,11 +52,12 @@ char *text_for_latex(const char *text)
             g_string_append(out, spelled[c]);
         else if (strchr("#$%&_{}", c))
             g_string_append_printf(out, "\\%c", c);
-        else if (strchr("[*", c)) /* After the \\ that ends a row, these would be its options. */
+        else if (strchr("[*", c)) /* LaTeX would read these as options of the \\ that ends a row. */
             g_string_append_printf(out, "{%c}", c);
-        else if (strchr(",-", c) && at[1] == *at) /* A pair would become one other sign. */
+        /* LaTeX would merge ",," or "--" into one sign. */
+        else if (strchr(",-", c) && at[1] == *at)
             g_string_append_printf(out, "%c{}", c);
-        else if (c == ',' && g_ascii_isalpha(at[1])) /* So that a long spec can wrap. */
+        else if (c == ',' && g_ascii_isalpha(at[1])) /* Lets a long pool spec wrap. */
             g_string_append(out, ",\\allowbreak{}");
         else
             g_string_append_c(out, *at);

@@ -1,4 +1,4 @@
-/* Users' text, made inert for the place where it is shown. Each result is freed with g_free. */
+/* Escapes a user's text for the place where it is shown. Free each result with g_free. */
 #ifndef RESULTS_BASE_TEXT_H
 #define RESULTS_BASE_TEXT_H
 

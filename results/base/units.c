@@ -18,7 +18,7 @@ static const struct {
 
 const struct duration_unit *units_find_duration(const char *spelling)
 {
-    /* Short names first, since a trace may have one in each of millions of cells. */
+    /* Try the short names first, because a trace may have a unit in each of millions of cells. */
     for (size_t i = 0; i < G_N_ELEMENTS(durations); i++)
         if (g_ascii_strcasecmp(durations[i].unit.name, spelling) == 0)
             return &durations[i].unit;
@@ -29,7 +29,8 @@ const struct duration_unit *units_find_duration(const char *spelling)
     return NULL;
 }
 
-/* The limits are where rounding adds a digit, so 999.7 ns is "1.00 us" and never "1000 ns". */
+/* Each threshold is the value at which rounding would add a digit, so that 999.7 ns prints as "1.00
+ * us" and never as "1000 ns". */
 static char *scale(double value, double step, const char *const *units, bool whole_stays_whole)
 {
     if (!isfinite(value))
@@ -66,7 +67,8 @@ char *units_ratio(double ratio)
     if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
         return g_strdup_printf("%.3g", ratio);
     int decimals = fabs(ratio - 1) < 0.1 ? 3 : ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
-    /* Rounded onto 0.98, 1 or 1.02, it could seem to contradict its verdict. */
+    /* A ratio that rounds to exactly 0.98, 1 or 1.02 could seem to contradict its verdict, so add
+     * digits until the difference shows. */
     double past_bound = fabs(remainder(ratio, 0.02));
     while (fabs(ratio - 1) < 0.021 && decimals < 6 && past_bound > 1e-12 &&
            past_bound < pow(10, -decimals) / 2)

@@ -7,13 +7,13 @@
 
 enum { WRAP_COLUMNS = 100 };
 
-/* Where the first line of valid UTF-8 ends, if it may be `room` wide: after one of the `breaks`
- * characters if possible, else within a word. The line holds at least one character. */
+/* Returns the end of the first line of `text` (valid UTF-8) that fits in `room`. The line ends
+ * after one of the `breaks` characters if possible, and always holds at least one character. */
 const char *wrap_line_end(const char *text, double room, double (*width)(gunichar),
                           const char *breaks);
 
-/* Prints text, made inert, in lines of WRAP_COLUMNS. The first line is indented by `indent`, of
- * which the caller has already filled `used` columns, and the others by `hang` more. */
+/* Prints escaped text in lines of WRAP_COLUMNS. The first line starts at column `indent`, and the
+ * caller has already printed `used` columns of it. Later lines are indented by `hang` more. */
 void wrap_print(const char *text, int used, int indent, int hang, FILE *out);
 
 #endif

@@ -9,7 +9,8 @@
 #include "results/explain/sentences.h"
 #include "results/explain/warnings.h"
 
-/* As many pools as a run can have. Another program's file may hold thousands of benchmarks. */
+/* MOST_FINDINGS is the most pools that a run can have. The limit matters only for another program's
+ * file, which may hold thousands of benchmarks. */
 enum { MOST_FINDINGS = 64, DIFFERENCES_IN_FINDING = 3 };
 
 /* The cases (struct compared_case) in which one pool has one baseline. */

@@ -5,7 +5,7 @@
 #include "results/explain/gate.h"
 #include "results/explain/scoreboard.h"
 
-/* Every array but the scoreboard holds text. */
+/* Every GPtrArray here holds strings. */
 struct answer {
     struct analysis *analysis;
     GArray *scoreboard;   /* Of struct score_row; empty if the pools did not share their rounds. */
@@ -15,8 +15,8 @@ struct answer {
     GPtrArray *findings;  /* A paragraph for each pool against the baseline. */
     GPtrArray *remarks;   /* What the data show about a pool's configuration. */
     GPtrArray *warnings;
-    GPtrArray *weighty_warnings; /* Those of them that may change the answer. */
-    GPtrArray *differences;      /* Between two runs' machines, builds and calibrations. */
+    GPtrArray *weighty_warnings; /* The warnings that may change the answer. */
+    GPtrArray *differences;      /* How two runs' machines, builds and calibrations differ. */
     struct gate *gate;           /* NULL, unless the caller sets one. The answer then owns it. */
 };
 

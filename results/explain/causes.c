@@ -2,13 +2,17 @@
 
 #include <math.h>
 
-/* An event is a cause if the slower pool has this many times as much of it, if it happens in this
- * share of the operations, and if it could cost this share of the difference in time. */
-static const double LEAST_FACTOR = 1.5, LEAST_COUNT = 0.05, LEAST_SHARE = 0.25;
+/* The slower pool must have this many times as many events, so that similar counts are ignored. */
+static const double LEAST_FACTOR = 1.5;
+/* It must also have this many more per operation, so that very rare events are ignored. */
+static const double LEAST_COUNT = 0.05;
+/* The extra events must be able to cost this share of the difference, or they explain too
+ * little. */
+static const double LEAST_SHARE = 0.25;
 
-/* A cost is about the most that one such event takes, in ns. It decides whether the event could
- * explain a difference, and is never shown. Of the events that could explain all of it, the
- * earliest here is named first. */
+/* `cost` is roughly the most that one event takes, in ns. It only decides whether the event could
+ * explain a difference, and is never shown. If several events could each explain the whole
+ * difference, the earliest in this table is named first. */
 static const struct event {
     const char *key, *verb, *noun;
     double cost;
@@ -27,11 +31,12 @@ static const struct event {
     {"instructions", "runs an instruction", "Instructions", 0.3},
     {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", "Sleeps", 10000},
     {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", "Preemptions", 10000},
-    /* Cycles restate the time, and a park that matters is also a sleep. */
+    /* These two are never causes. Cycles only repeat the time, and a costly park is also a
+     * sleep. */
     {"cycles", NULL, NULL, 0},
     {"parks", NULL, NULL, 0},
 };
-/* Of a counter that a plug-in defines. */
+/* The cost in ns that is assumed for an event that a plug-in defines. */
 static const double OTHER_COST = 100;
 
 double cause_count(const struct compared_pool *pool, const char *key)
@@ -41,7 +46,7 @@ double cause_count(const struct compared_pool *pool, const char *key)
         return facts_number(&result->explained.per_operation, key);
     if (!g_str_equal(key, METRIC_THREADS_CREATED))
         return quartiles_median(compared_figure(result, key));
-    /* The count spans the warm-up as well, but no task starts more than one thread. */
+    /* The count of threads includes the warm-up, so cap it at one thread per task. */
     double each = result_pool_median(result, key) / result_pool_median(result, METRIC_ITERATIONS);
     return pool->owner->traits.topic == TOPIC_CREATION ? NAN : each > 1 ? 1 : each;
 }

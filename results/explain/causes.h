@@ -1,10 +1,10 @@
-/* Why one pool may be slower than another: the events that it has enough more of. */
+/* Suggests why one pool is slower than another, from the events that it has many more of. */
 #ifndef RESULTS_EXPLAIN_CAUSES_H
 #define RESULTS_EXPLAIN_CAUSES_H
 
 #include "results/analysis/compared_case.h"
 
-/* The most that a table or a figure gives for one pair. */
+/* The most causes that a table or a figure gives for one pair of pools. */
 enum { CAUSES_SHOWN = 3 };
 
 struct cause {
@@ -12,7 +12,7 @@ struct cause {
     const char *verb; /* "takes mainLock" */
     const char *noun; /* "mainLock acquisitions" */
     const struct compared_pool *slower, *faster;
-    double weight; /* How much of the difference in time it could explain. */
+    double weight; /* How many ns of the difference in time the event could explain. */
 };
 
 /* The causes (struct cause) that could explain the pair's verdict, the weightiest first. There are
@@ -21,8 +21,8 @@ GArray *causes_find(const struct compared_case *each, const struct compared_pool
                     const struct compared_pool *rival);
 /* How often the event happens in one operation of this pool; NAN if that is not known. */
 double cause_count(const struct compared_pool *pool, const char *key);
-/* The first `most` of them, such as "jdk6 takes mainLock once per rejection, and jdk8 never". It is
- * "" if there are none. Free it with g_free. */
+/* Describes up to `most` causes, as in "jdk6 takes mainLock once per rejection, and jdk8 never".
+ * Returns "" if there are none. Free the text with g_free. */
 char *causes_describe(const struct compared_case *each, const struct compared_pool *pool,
                       const struct compared_pool *rival, guint most);
 

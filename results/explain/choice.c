@@ -7,13 +7,13 @@
 
 #include <math.h>
 
-/* How one pool fares on the rows of speed in which it met another pool. */
+/* One pool's results on the scoreboard's rows of speed, counting only rows where it had a rival. */
 struct record {
     const char *label;
     guint rows, ranked, undecided;
-    guint doubts;       /* It was undecided, with a ratio past the margin. */
-    guint losses;       /* It was behind, or it could not be ranked where another pool could. */
-    guint clear_losses; /* Those of them that are shown to be past the margin. */
+    guint doubts;       /* Rows where it is undecided, with a ratio past the margin. */
+    guint losses;       /* Rows where it is behind, or unranked while a rival is ranked. */
+    guint clear_losses; /* Losses that are shown to exceed the margin. */
 };
 
 static const struct ranking *speed_ranking(const GArray *rows, guint index)
@@ -66,8 +66,9 @@ struct choice {
     bool any_met, any_loss, any_undecided, slight_losses;
 };
 
-/* A pool that ran few of the cases cannot be the answer for all of them. A slight loss rules a pool
- * out only beside one that is clear of all doubt, or noise would protect a slow pool. */
+/* Picks the pools that never lose, among those that ran more than half as many rows as any pool. If
+ * every such pool has a loss or a doubt, losses that may be within the margin are forgiven.
+ * Otherwise a slow but noisy pool, which is never shown to lose, could beat a fast one. */
 static struct choice choose(const struct analysis *analysis, const GArray *rows)
 {
     guint count = analysis->labels->len, most_rows = 0;
@@ -128,7 +129,7 @@ bool choice_add_verdict(GString *text, const struct analysis *analysis, const GA
     return true;
 }
 
-/* The nearest pool that is behind, if this one is not. Else NULL. */
+/* Returns the first pool that is behind, or NULL if `label` is itself behind or unranked. */
 static const struct ranked_pool *runner_up(const struct ranking *ranking, const char *label)
 {
     const struct ranked_pool *pool = ranking_find(ranking, label);
@@ -138,7 +139,8 @@ static const struct ranked_pool *runner_up(const struct ranking *ranking, const 
     return NULL;
 }
 
-/* A lead of its own says more for a pool than a larger one that it shares. */
+/* Finds the row in which the pool leads by most. A shared lead is heavily discounted, because it
+ * says less about this pool. */
 static const struct ranking *greatest_lead(const GArray *rows, const char *label)
 {
     const struct ranking *found = NULL;
@@ -153,7 +155,7 @@ static const struct ranking *greatest_lead(const GArray *rows, const char *label
     return found;
 }
 
-/* Of the losses to leaders that are not yet in `told`. */
+/* Finds the pool's greatest loss to a leader that is not yet in `told`. */
 static const struct ranking *greatest_loss(const GArray *rows, const char *label, GPtrArray *told)
 {
     const struct ranking *found = NULL;
@@ -177,7 +179,8 @@ static void add_ranking(GString *text, const struct analysis *analysis,
     sentence_ranking(text, place, ranking, spotlight);
 }
 
-/* A lead on tiny tasks would mislead without this. */
+/* Names the pools that tie with this one on larger tasks. Alone, a lead on tiny tasks would
+ * mislead. */
 static void add_ties_on_real_work(GString *text, const struct analysis *analysis, const char *label)
 {
     for (guint i = 0; i < analysis->topics->len; i++) {
@@ -199,7 +202,8 @@ static void add_ties_on_real_work(GString *text, const struct analysis *analysis
     }
 }
 
-/* With no pool behind, the first row that is still open stands for the rest. */
+/* Describes the first row that has an undecided pool or, if there is none, says that the pools
+ * tie. */
 static void add_open_row(GString *text, const struct analysis *analysis, const GArray *rows)
 {
     const struct ranking *shown = NULL;
@@ -217,7 +221,7 @@ static void add_open_row(GString *text, const struct analysis *analysis, const G
                                100 * analysis->margin);
 }
 
-/* A chosen pool may owe its clean record to noise, so its worst open row is named. */
+/* A chosen pool may have escaped a loss only through noise, so name its worst undecided row. */
 static void add_doubt(GString *text, const struct analysis *analysis, const GArray *rows,
                       const char *label)
 {
@@ -271,7 +275,7 @@ void choice_add_reasons(GString *text, const struct analysis *analysis, const GA
         add_doubt(text, analysis, rows, text_list_at(labels, i));
 }
 
-/* Where a pool is slower as well, its cost only says so again. */
+/* Whether the pool is slower on this case. If so, its higher cost there is not worth a mention. */
 static bool is_behind_on(const struct analysis *analysis, const struct compared_case *each,
                          const char *label)
 {

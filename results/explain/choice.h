@@ -4,14 +4,15 @@
 
 #include "results/explain/scoreboard.h"
 
-/* Each appends sentences, from the scoreboard's rows. */
+/* Each function appends sentences to `text`. `rows` are the scoreboard's (struct score_row). */
 
 /* The short answer, such as "steal." or "It depends on the work." Returns false, with nothing
  * added, if no two pools met on a case. */
 bool choice_add_verdict(GString *text, const struct analysis *analysis, const GArray *rows);
-/* Where the pool that is behind least often leads most, and where it loses most. */
+/* Says where the pool with the best record has its greatest lead and its greatest losses. */
 void choice_add_reasons(GString *text, const struct analysis *analysis, const GArray *rows);
-/* The most CPU time and memory that a chosen pool pays where it is not behind in speed. */
+/* Names a chosen pool's worst extra cost in CPU time and in memory, among the cases in which it is
+ * not also slower. */
 void choice_add_price(GString *text, const struct analysis *analysis, const GArray *rows);
 
 #endif

@@ -8,7 +8,8 @@
 char *conditions_machine(const struct result_set *set);
 const char *conditions_date(const struct result_set *set);
 
-/* Adds lines such as "machine.kernel: 6.1 -> 6.12", and sentences on those that bias a ratio. */
+/* Adds a line such as "machine.kernel: 6.1 -> 6.12" for each difference, and a warning for each
+ * difference that biases a ratio. */
 void conditions_compare(const struct result_set *old, const struct result_set *set,
                         GPtrArray *differences, GPtrArray *warnings);
 

@@ -61,10 +61,10 @@ static enum gap gap_of(const struct compared_pool *pool)
     }
 }
 
-/* One pool's cases with one gap. */
+/* The cases in which one pool has one kind of gap. */
 struct instances {
     const struct compared_case *first;
-    const struct compared_pool *pool; /* On that case. */
+    const struct compared_pool *pool; /* The pool on the first such case. */
     guint count, cases_run;
 };
 
@@ -103,7 +103,7 @@ static char *describe(const struct analysis *analysis, struct instances found, e
     return g_string_free(text, FALSE);
 }
 
-/* Pools of which the same can be said are listed together. */
+/* Adds the sentence for one kind of gap. Pools with the same description are listed together. */
 static void add_gap(const struct analysis *analysis, const GPtrArray *labels, enum gap gap,
                     GPtrArray *sentences)
 {

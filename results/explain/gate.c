@@ -6,8 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* What a case with a schedule or a tail is judged by, beside its headline. A tail is too noisy to
- * show a small loss, and under a schedule a pool can burn CPU without being any slower. */
+/* A case that is paced, or whose headline is a percentile, is also judged by these views. A tail is
+ * too noisy to show a small loss, and a paced pool can waste CPU without being any slower. */
 static const enum view paced_views[] = {VIEW_MEDIAN, VIEW_CPU};
 
 struct judging {
@@ -43,7 +43,8 @@ static void judge_run(struct judging *judging, const struct result_set *set)
     }
 }
 
-/* It has no figures because it was skipped or unsupported, or failed as its suite expects. */
+/* Whether the pool may lack figures: it was skipped or unsupported, or failed as its suite
+ * expects. */
 static bool is_excused(const struct result_pool *result)
 {
     return result->failure.status && (result->failure.expected || !result_pool_failed(result));
@@ -57,7 +58,7 @@ static bool has_nothing_to_compare(const struct judging *judging, const struct c
     if (!baseline || pool->value.count || baseline->value.count)
         return false;
     if (!pool->result->failure.status && !baseline->result->failure.status)
-        return true; /* The metric is another workload's. */
+        return true; /* This workload does not measure the metric. */
     return judging->analysis->old && is_excused(pool->result) && is_excused(baseline->result);
 }
 
@@ -71,7 +72,7 @@ static void judge_interval(struct judging *judging, const struct compared_case *
 {
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
-    /* No interval rules out every loss, so a limit of 0 asks for the margin. */
+    /* No interval can rule out every loss, so a tolerance of 0 falls back on the margin. */
     double bound =
         judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance : judging->analysis->margin;
     bool wide = loss_allowed(pool->of_rounds, goal) > bound;
@@ -127,7 +128,7 @@ static void judge_candidate(struct judging *judging, const struct compared_case 
     }
 }
 
-/* What is wrong with a pool itself has been reported with its headline. */
+/* Judges only the intervals of a view. judge_case has already reported any fault of a pool. */
 static void judge_view(struct judging *judging, const struct compared_case *each,
                        const struct compared_case *view)
 {

@@ -1,5 +1,5 @@
-/* --fail-on: a gate passes only if it judged every candidate, found no regression, and could have
- * found a large one. */
+/* The gate behind --fail-on. It passes only if it judged every candidate, found no regression, and
+ * had intervals narrow enough to find a large one. */
 #ifndef RESULTS_EXPLAIN_GATE_H
 #define RESULTS_EXPLAIN_GATE_H
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* A trial of random arrivals ends a little before or after its planned time. */
+/* A trial with random arrivals ends a little before or after its planned time, so reaching this
+ * share of the time counts as reaching all of it. */
 #define NEARLY 0.9
 
 static double reached_by(const struct compared_pool *pool)

@@ -77,7 +77,7 @@ static void note_change(GString *notes, const char *what, const char *before, co
         add_note(notes, "%s changed from %s to %s", what, before, after);
 }
 
-/* Two runs' rows are matched by name, which leaves these settings out. */
+/* Rows of two runs are matched by name, and a name does not include these settings. */
 static void note_changed_settings(GString *notes, const struct compared_pool *pool,
                                   const struct compared_pool *old)
 {

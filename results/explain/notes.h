@@ -6,7 +6,8 @@
 
 /* Clauses with semicolons between them, or "". Free it with g_free. */
 char *notes_of_pool(const struct compared_case *each, const struct compared_pool *pool);
-/* Of the tasks that were submitted. NAN if there were none, or if rejecting is the work itself. */
+/* The share of the submitted tasks that were rejected. NAN if none were submitted, or if the case
+ * rejects tasks on purpose. */
 double notes_rejected_share(const struct compared_pool *pool);
 
 #endif

@@ -13,15 +13,16 @@ struct pitfall {
 struct pitfall_rule {
     const char *headline;
     const char *cure;
-    /* The pool has rows, and did not fail. The caller frees the figures with g_free. */
+    /* Called only for a pool that has rows and did not fail. The caller frees `figures` with
+     * g_free. */
     struct pitfall (*find)(const struct result_pool *result, const struct result_case *owner);
 };
 
-/* Below this, the tasks that were rejected or run by the caller need not move p99. */
+/* If a smaller share of the tasks is rejected or run by the caller, p99 need not move. */
 static const double NOTABLE_SHARE = 0.01;
 static const struct pitfall absent = {0, NULL};
 
-/* Over all the rounds, as the table's note is. */
+/* The share is taken over all the rounds, so that it matches the note in the table. */
 static double share_of_tasks(const struct result_pool *result, const char *key)
 {
     return result_pool_total(result, key) / result_pool_total(result, METRIC_TASKS_SUBMITTED);
@@ -32,8 +33,8 @@ static const char *plural(double count)
     return count == 1 ? "" : "s";
 }
 
-/* How long tasks waited for lack of a thread, in task times. The ideal queue tells that from the
- * wait for a wake-up, which more threads would not shorten. */
+/* Returns how long tasks waited for lack of a thread, as a multiple of the service time. The ideal
+ * queue separates this from the wait for a wake-up, which more threads would not shorten. */
 static double queueing(const struct result_pool *result, const struct result_case *owner)
 {
     double wait = result_pool_median(result, METRIC_WAIT_MEAN_NS),
@@ -86,8 +87,10 @@ static struct pitfall max_unreached(const struct result_pool *result,
 
 static struct pitfall late_growth(const struct result_pool *result, const struct result_case *owner)
 {
-    /* In task times: the wait behind a full queue, and a mean wait that shows one. */
-    const double least_depth = 4, least_wait = 2;
+    /* A full queue must hold this many tasks for each core thread, or it delays growth little. */
+    const double least_depth = 4;
+    /* A mean wait of this many service times shows that the queue really was long. */
+    const double least_wait = 2;
     const struct setup *setup = &result->setup;
     double capacity = facts_number(&result->settings.pool_params, "capacity");
     if (setup->unbounded || !queues_before_growing(setup) ||
@@ -99,7 +102,7 @@ static struct pitfall late_growth(const struct result_pool *result, const struct
     if (stayed)
         return (struct pitfall){small.severity,
                                 g_strdup_printf("%s, and has room for %.0f", stayed, capacity)};
-    /* It reached max. With too little capacity even there, growing sooner would not help. */
+    /* The pool did not stay small. If it is overloaded even so, growing sooner would not help. */
     if (!(waited >= least_wait) || overload_of_result(result).backlog_grew)
         return absent;
     g_autofree char *wait = units_duration(result_pool_median(result, METRIC_WAIT_MEAN_NS));
@@ -134,6 +137,7 @@ static struct pitfall overloaded(const struct result_pool *result, const struct 
 
 static struct pitfall churn(const struct result_pool *result, const struct result_case *owner)
 {
+    /* Churn means that each thread was replaced several times, not that a few retired once. */
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
     double created = result_pool_median(result, METRIC_THREADS_CREATED),
@@ -145,7 +149,8 @@ static struct pitfall churn(const struct result_pool *result, const struct resul
         return absent;
     g_autofree char *keepalive = units_duration(setup->keepalive_ns);
     g_autofree char *gap = units_duration(setup->gap_ns);
-    /* A shorter gap is not the cause: a thread that others beat to the tasks idles for longer. */
+    /* Name the gap only if it exceeds keep-alive. With a shorter gap, a thread retires because
+     * other threads keep taking the tasks first. */
     bool has_gap = setup->gap_ns > setup->keepalive_ns;
     return (struct pitfall){
         created / tasks,
@@ -164,7 +169,7 @@ static struct pitfall stalled_submitter(const struct result_pool *result,
     double lag_ns = result_pool_median(result, METRIC_SUBMIT_LAG_MEAN_NS);
     double tail_ns = result_pool_median(result, METRIC_SUBMIT_LAG_P99_NS);
     double part = lag_ns / result_pool_median(result, METRIC_LATENCY_MEAN_NS);
-    /* If the tasks that it ran are too short to account for its lateness, something else did. */
+    /* Blame caller-runs only if the submitter's tasks were long enough to explain its lateness. */
     double most_busy_ns = result_pool_median(result, METRIC_TASKS_CALLER_RAN) *
                           result_pool_median(result, METRIC_SERVICE_MAX_NS);
     if (!(result->setup.caller_runs && share >= NOTABLE_SHARE && part >= least_share_of_latency &&
@@ -197,7 +202,7 @@ static struct pitfall flattered(const struct result_pool *result, const struct r
 {
     double share = share_of_tasks(result, METRIC_TASKS_REJECTED);
     double tail_ns = result_pool_median(result, METRIC_LATENCY_P99_NS);
-    /* Rejections that the hand-off rule explains are reported there. */
+    /* lone_caller reports the rejections that a hand-off explains, so do not repeat them. */
     g_autofree char *explained = lone_caller(result, owner).figures;
     if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
         return absent;
@@ -214,7 +219,7 @@ static struct pitfall many_threads(const struct result_pool *result,
     const double least_threads = 200, least_growth = 4;
     const struct setup *setup = &result->setup;
     double peak = overload_peak_threads(result);
-    /* These two fill the pool on purpose. */
+    /* The cases of creation and rejection fill the pool on purpose. */
     if (owner->traits.topic == TOPIC_CREATION || owner->traits.topic == TOPIC_REJECTION ||
         !(peak >= least_threads && peak >= least_growth * setup->core))
         return absent;

@@ -4,8 +4,8 @@
 
 #include "results/analysis/analysis.h"
 
-/* One paragraph for each pitfall, and none for a healthy run. Of two runs, they describe
- * the new one. The caller unrefs the array. */
+/* Returns a paragraph for each pitfall, and none for a healthy run. With two runs, only the new one
+ * is examined. The caller unrefs the array. */
 GPtrArray *pitfalls_write(const struct analysis *analysis);
 
 #endif

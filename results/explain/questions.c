@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* The pool that stands for a design: the one of that name, else the first. NULL if none ran. */
+/* Returns the label of a pool of this design, preferring one named after it. NULL if none ran. */
 static const char *label_of(const struct analysis *analysis, const char *design)
 {
     const char *label = NULL;
@@ -38,7 +38,7 @@ const char *questions_reusing_pool(const struct analysis *analysis)
     return label;
 }
 
-/* The cases of the scoreboard's rows of speed. */
+/* Returns the cases behind the scoreboard's rows, leaving out the rows of CPU and memory cost. */
 static GPtrArray *speed_cases(const GArray *rows)
 {
     GPtrArray *cases = g_ptr_array_new();
@@ -99,7 +99,7 @@ static GString *answer_duel(const struct question *question, struct duel duel)
     return text;
 }
 
-/* Pools with other settings would credit those to their designs. */
+/* If the pools' settings differ, a difference in speed cannot be put down to their designs. */
 static bool have_same_settings(struct duel duel)
 {
     for (guint i = 0; i < duel.cases->len; i++) {
@@ -167,7 +167,7 @@ static GString *answer_choice(const struct analysis *analysis, const GArray *row
     bool is_contest = choice_add_verdict(text, analysis, rows);
     if (!is_contest)
         g_string_truncate(text, 0);
-    /* Two pools are told of in full, even if one is only a reference. */
+    /* With only two pools, describe their differences in full, even if one is only a reference. */
     if (analysis->labels->len == 2) {
         struct duel duel = {analysis, text_list_at(analysis->labels, 1),
                             text_list_at(analysis->labels, 0), cases};
@@ -188,7 +188,7 @@ void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrA
     GString *answers[] = {NULL, ranks ? answer_designs(analysis, cases) : NULL,
                           ranks ? answer_workers(analysis, cases) : NULL,
                           ranks ? answer_creation(analysis, cases) : NULL};
-    /* Between two pools, the first and the last question are the choice itself. */
+    /* With only two pools, the answer on designs or on new threads already says which to choose. */
     GString *same = analysis->labels->len != 2 ? NULL : answers[1] ? answers[1] : answers[3];
     if (!same)
         same = answers[0] = answer_choice(analysis, rows, cases);

@@ -5,10 +5,10 @@
 
 #include "results/explain/scoreboard.h"
 
-/* Adds a paragraph for each, from the scoreboard's rows. */
+/* Adds a paragraph for each question that the scoreboard's rows can answer. */
 void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrArray *paragraphs);
 
-/* The pool that a single worker and a new thread are held against, or NULL. */
+/* The pool with which a single worker and a thread per task are compared, or NULL. */
 const char *questions_reusing_pool(const struct analysis *analysis);
 
 #endif

@@ -69,7 +69,7 @@ static void add_rows(GArray *rows, const struct analysis *analysis,
         if (is_cost && !any_cost_matters(row.ranking))
             continue;
         name_row(&row, analysis);
-        /* It goes after the last row of its section. */
+        /* Insert the row after the last one of its section. */
         guint at = rows->len;
         while (at > 0 &&
                !g_str_equal(g_array_index(rows, struct score_row, at - 1).section, row.section))

@@ -6,14 +6,14 @@
 
 struct score_row {
     char *section, *label;         /* "Time per task" and "empty tasks, 2 producers". */
-    const struct ranking *ranking; /* Of one case. */
-    bool is_cost;                  /* It is the CPU time or the memory that a pool's speed costs. */
+    const struct ranking *ranking; /* The ranking of the row's one case. */
+    bool is_cost;                  /* The row shows CPU time or memory, and not speed. */
 };
 
 /* Of struct score_row, with the rows of a section together. The caller unrefs the array. */
 GArray *scoreboard_rows(const struct analysis *analysis);
 
-/* Whether the pool is behind in a ranking by a cost, and shown to be so by over the margin. */
+/* Whether the pool's CPU time or memory is shown to exceed the leader's by more than the margin. */
 bool scoreboard_cost_matters(const struct ranking *ranking, const char *label);
 
 /* The machine and the workers, in a sentence or two. Free it with g_free. */

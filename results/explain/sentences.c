@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* With no more comparisons than this, each is named and given with its interval. */
+/* Up to this many comparisons are each named, with an interval. More are summarised. */
 enum { FEW = 3 };
 
 /* One case of a duel. */
@@ -29,7 +29,7 @@ static enum outcome outcome_of(struct bout bout)
     return (bout.verdict.kind == VERDICT_HIGHER) == wants_higher ? WIN : LOSS;
 }
 
-/* Of struct bout. */
+/* Returns the duel's cases (struct bout) that have this outcome. */
 static GArray *bouts_with(struct duel duel, enum outcome outcome)
 {
     GArray *bouts = g_array_new(FALSE, FALSE, sizeof(struct bout));
@@ -84,7 +84,7 @@ static void append_excess(GString *text, const struct compared_case *each, bool 
 {
     const char *metric = title_of_metric(each), *ending = plural ? "" : "s";
     bool is_time = g_str_equal(metric, "time");
-    /* A small figure counts as a larger one in that metric's ratios. */
+    /* Ratios of memory raise small figures to LEAST_POOL_BYTES, so the true ratio may be larger. */
     const char *bound = g_str_equal(each->metric.name, METRIC_POOL_RSS_BYTES) ? "at least " : "";
     if (is_time)
         g_string_append_printf(text, "take%s %s times as long", ending, times);
@@ -262,7 +262,7 @@ void sentence_rest(GString *text, struct duel duel)
     append_withheld(text, duel, named + score.undecided ? "They" : both);
 }
 
-/* How far behind the leader the pools of `rest` (struct ranked_pool) are. They are in order. */
+/* Says how far the pools of `rest` (struct ranked_pool, nearest first) are behind the leader. */
 static void append_behind(GString *text, const struct ranking *ranking, const GPtrArray *rest)
 {
     const struct ranked_pool *nearest = rest->pdata[0], *last = rest->pdata[rest->len - 1];

@@ -5,15 +5,15 @@
 
 #include "results/analysis/analysis.h"
 
-/* Two pools on some cases. */
+/* A comparison of two pools over several cases. */
 struct duel {
     const struct analysis *analysis;
     const char *pool, *rival;
-    const GPtrArray
-        *cases; /* Of struct compared_case. One that lacks either pool is passed over. */
+    const GPtrArray *cases; /* Of struct compared_case. A case that lacks either pool is skipped. */
 };
 
-/* From the side of the duel's pool. By a metric with no better direction, lower counts as a win. */
+/* Counts the cases by their outcome for duel.pool. If the metric has no better direction, a lower
+ * figure counts as a win. */
 struct duel_score {
     guint wins, losses, ties, undecided, withheld;
 };
@@ -28,7 +28,7 @@ void sentence_differences(GString *text, struct duel duel, guint most);
 /* Writes such a sentence for one pool on one case, if it differs from its baseline. */
 void sentence_against_baseline(GString *text, const struct analysis *analysis,
                                const struct compared_pool *pool);
-/* Where the two tie, are undecided or cannot be compared. */
+/* Says in which cases the two pools tie, are undecided or cannot be compared. */
 void sentence_rest(GString *text, struct duel duel);
 
 /* "On empty tasks, steal leads, and the others take 8.8 to 9.3 times as long." `place` opens the
@@ -43,7 +43,7 @@ void sentence_price(GString *text, const struct analysis *analysis, const struct
 /* "One doubt remains: ...", for a pool that looks behind but is not shown to be. */
 void sentence_doubt(GString *text, const struct analysis *analysis, const struct ranking *ranking,
                     const char *label);
-/* From what task size a new thread costs as little as this pool's. Nothing if that is not known. */
+/* Says from what task size a new thread costs as little as this pool, if that is known. */
 void sentence_creation(GString *text, const struct task_sizes *sizes);
 
 #endif

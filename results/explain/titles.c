@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Only wording: a workload or a key that is not here appears under its own name. The first row that
- * matches counts, and it uses up its key. */
+/* How titles name each workload. A workload that is not listed appears under its own name. The
+ * first matching row is used, and its key is not repeated in the rest of the title. */
 static const struct noun {
     const char *workload, *key, *value, *preposition, *words;
 } nouns[] = {
@@ -26,7 +26,8 @@ static const struct noun {
     {"queued", NULL, NULL, "for", "queued tasks"},
 };
 
-/* In the order of a title. The first that matches counts; * stands for the value. */
+/* How titles word each key, in the order in which they list them. The first matching row is used,
+ * and * stands for the value. */
 static const struct phrase {
     const char *key, *value, *words;
 } phrases[] = {
@@ -100,7 +101,7 @@ static struct noun noun_of(const struct case_id *id)
     return (struct noun){.preposition = "on", .words = id->workload};
 }
 
-/* A flood has no noun but its tasks. "" means that their size will be the first part. */
+/* A flood is named after its tasks. Returns "" if the phrase for `work` will name them. */
 static const char *noun_of_flood(const struct case_id *id, const char *const *omitted)
 {
     const struct facts *given = &id->assignments;
@@ -123,7 +124,7 @@ static GPtrArray *parts_of(const struct case_id *id, const char *key, const char
     const char *first = *noun.words ? noun.words : noun_of_flood(id, omitted);
     if (*first)
         g_ptr_array_add(parts, g_strdup(first));
-    /* The last turn takes the keys that have no phrase. */
+    /* The extra, last pass adds the keys that have no phrase. */
     for (size_t turn = 0; turn <= G_N_ELEMENTS(phrases); turn++) {
         const struct phrase *wanted = turn < G_N_ELEMENTS(phrases) ? &phrases[turn] : NULL;
         for (size_t i = 0; i < id->assignments.count; i++) {
@@ -195,7 +196,7 @@ void title_clear(struct title *title)
     g_free(title->details);
 }
 
-/* Whether its load alone tells the case from every other one. */
+/* Whether no other case has the same load, so that the load alone identifies this one. */
 static bool is_known_by_load(const struct analysis *analysis, const struct compared_case *each)
 {
     double load = round(load_of(each));

@@ -6,21 +6,21 @@
 
 /* "empty tasks, 2 workers" */
 char *title_of_case(const struct result_case *each);
-/* For the cases of a sweep, without the swept keys. Either key may be NULL. */
+/* The title that a sweep's cases share, without the swept keys. Either key may be NULL. */
 char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key);
 
 /* One key of the case, for a sentence: "with 2 workers". */
 char *title_of_setting(const struct compared_case *each, const char *key);
 
-/* A title in two parts. It names the workers unless they are the usual number of the analysis,
- * which may be NULL. */
+/* A case's title in two parts. The details give the worker count unless it is the usual one. */
 struct title {
     const char *preposition; /* "on", "at" or "in" */
     char *head;              /* "empty tasks", "35% load" or "rejecting a task" */
     char *details;           /* "2 producers, discard"; may be "". */
 };
 
-/* `policy` is a rejection policy to name, or NULL. */
+/* `policy` is a rejection policy to name, or NULL. With a NULL analysis, the workers are always
+ * named. */
 struct title title_in_run(const struct analysis *analysis, const struct compared_case *each,
                           const char *policy);
 void title_clear(struct title *title);
@@ -30,7 +30,7 @@ char *title_as_place(const struct analysis *analysis, const struct compared_case
 
 /* The case's metric, for a sentence: "time", "median latency" or "CPU time". */
 const char *title_of_metric(const struct compared_case *each);
-/* The same for an axis or a heading: "Time per task". */
+/* The case's metric, for an axis or a heading: "Time per task". */
 const char *title_of_axis(const struct compared_case *each);
 /* "Rejection (discard)", "Fork-join" or "CPU". */
 char *title_of_topic(const struct ranking *topic);

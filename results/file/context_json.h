@@ -1,4 +1,4 @@
-/* A file's context. */
+/* Converts a result file's "context" object to and from struct run_context. */
 #ifndef RESULTS_FILE_CONTEXT_JSON_H
 #define RESULTS_FILE_CONTEXT_JSON_H
 
@@ -10,7 +10,7 @@
 struct run_context *context_from_json(json_object *object, GError **error);
 json_object *context_to_json(const struct run_context *context);
 
-/* The context's fitness and warnings, which a journal repeats as they change. */
+/* These convert only the fitness and the warnings, which a journal repeats whenever they change. */
 void conditions_from_json(struct run_context *context, json_object *object);
 json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
                                   json_object *object);

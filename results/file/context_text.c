@@ -16,7 +16,7 @@ static const char *json_text(json_object *value)
     return value ? json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE) : "absent";
 }
 
-/* Keys that only a later release records do not count. */
+/* Keys that only `now` has are ignored, because a later release may record more. */
 static char *first_difference(const char *place, json_object *then, json_object *now)
 {
     char *difference = NULL;

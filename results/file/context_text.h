@@ -1,4 +1,4 @@
-/* Contexts, where a caller needs them as a file spells them. */
+/* Reads and compares contexts as JSON text, for callers that do not use JSON themselves. */
 #ifndef RESULTS_FILE_CONTEXT_TEXT_H
 #define RESULTS_FILE_CONTEXT_TEXT_H
 
@@ -7,8 +7,9 @@
 /* A context with only its host, from the text of a Google Benchmark report. */
 struct run_context *context_from_report(const char *report);
 
-/* The first place at which the two differ under one of the NULL-ended keys, such as "plan[2].rounds
- * was 15 and is now 9", with that key's index in *which; or NULL. Free it with g_free. */
+/* Describes the first difference under any of the NULL-ended keys, as in "plan[2].rounds was 15 and
+ * is now 9", and stores that key's index in *which. Returns NULL if there is no difference. Free
+ * the text with g_free. */
 char *context_difference(const struct run_context *then, const struct run_context *now,
                          const char *const *keys, size_t *which);
 

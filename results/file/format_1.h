@@ -1,4 +1,4 @@
-/* What a file of format 1 does not say of a case, and its name tells. */
+/* Format 1 does not record a case's id or traits, so these functions infer them from its name. */
 #ifndef RESULTS_FILE_FORMAT_1_H
 #define RESULTS_FILE_FORMAT_1_H
 

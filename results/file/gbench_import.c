@@ -9,7 +9,8 @@
 
 #define ONLY_CASE "benchmarks"
 
-/* Files from before 2019 tell an aggregate by the end of its name alone. */
+/* Returns the row's kind of aggregate, or NULL for a repetition. In files from before 2019, only
+ * the end of the name marks an aggregate. */
 static const char *aggregate_of(json_object *row)
 {
     static const char *const known[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
@@ -24,7 +25,8 @@ static const char *aggregate_of(json_object *row)
     return type;
 }
 
-/* NAN unless it is a second or less, as Google Benchmark writes it. */
+/* Returns NAN for an unknown unit or one longer than a second, which Google Benchmark never
+ * writes. */
 static double ns_per_unit(json_object *row)
 {
     const char *name = field_text(row, "time_unit");
@@ -45,7 +47,7 @@ static void set_name(struct result_pool *result, const char *name)
     result->label = g_strdup(name);
 }
 
-/* Repetitions stand before a median, and a median before a mean, in whatever order they come. */
+/* Repetitions replace a median, and a median replaces a mean, in whatever order the rows come. */
 static void add_sample(struct result_pool *result, json_object *row, const char *aggregate)
 {
     if (aggregate && result->rounds && g_strcmp0(result->aggregate, "mean") != 0)
@@ -67,7 +69,7 @@ static char *benchmark_name(const char *name, const char *aggregate)
     return g_strndup(name, strlen(name) - (cut ? strlen(suffix) : 0));
 }
 
-/* Two benchmarks may share a name. The later then gets its family's number added to *name. */
+/* Two benchmarks may share a name. If so, the later one's family number is appended to *name. */
 static struct result_pool *pool_of(struct result_builder *builder, char **name, json_object *row)
 {
     struct result_pool *result = result_builder_pool(builder, ONLY_CASE, *name);
@@ -92,7 +94,8 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
     bool fit = g_strcmp0(aggregate, "BigO") == 0 || g_strcmp0(aggregate, "RMS") == 0;
     g_autofree char *benchmark = benchmark_name(name, fit ? NULL : aggregate);
     struct result_pool *result = pool_of(builder, &benchmark, row);
-    /* One repetition has no aggregates, so this only looks like one. */
+    /* A single repetition has no aggregates, so this row is a benchmark whose name merely ends in a
+     * suffix such as "_mean". */
     if (aggregate && !field_text(row, "run_type") && result->rounds == 1 && !result->aggregate) {
         aggregate = NULL;
         g_free(benchmark);
@@ -116,7 +119,8 @@ bool gbench_import_row(struct result_builder *builder, json_object *row, GError 
         set_status(result, STATUS_NO_TIMING, reason);
         set_name(result, name);
     }
-    /* A pool goes by its row's whole name only while that row is all it has. */
+    /* A pool may have been named after an aggregate row. Once it has samples, use the benchmark's
+     * name. */
     if (result->rounds && strcmp(result->name, benchmark) != 0)
         set_name(result, benchmark);
     return true;

@@ -8,7 +8,7 @@
 
 struct result_builder;
 
-/* A row that gives no sample leaves its benchmark with a status, so that it is still listed. */
+/* If a row holds no sample, its benchmark gets a status instead, so that it is still listed. */
 bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);
 
 #endif

@@ -1,6 +1,6 @@
-/* Reads result files and journals. json-c parses one row at a time, and this file walks the two
- * levels above the rows, because the tree of a whole large file would take over a gigabyte,
- * and json-c's interface gives up no part of a value before its end. */
+/* Reads result files and journals. This file parses the two levels of JSON above the rows, and
+ * gives json-c one row at a time. json-c can only return a whole value, and the tree of a large
+ * file would take over a gigabyte. */
 #include "results/file/reader.h"
 
 #include "results/base/error.h"
@@ -59,7 +59,7 @@ static bool expect(struct reader *reader, char token, const char *what, GError *
     return at_end(reader) ? cut_short(reader, error) : input_error(error, "expected %s", what);
 }
 
-/* JSON's null gives true, with NULL in *value. */
+/* A JSON null is no error: it sets *value to NULL and returns true. */
 static bool read_value(struct reader *reader, json_object **value, GError **error)
 {
     *value = NULL;
@@ -77,7 +77,7 @@ static bool read_value(struct reader *reader, json_object **value, GError **erro
     return input_error(error, "this is not JSON (%s)", json_tokener_error_desc(status));
 }
 
-/* With no adder, the value is skipped. */
+/* Reads one value and passes it to `add`, or skips it if `add` is NULL. */
 static bool read_part(struct reader *reader, part_adder *add, GError **error)
 {
     json_object *part = NULL;
@@ -124,7 +124,7 @@ static bool read_object(struct reader *reader, member_reader *read, GError **err
     return expect(reader, '}', "',' or '}'", error);
 }
 
-/* The first row tells whose file it is, since the context may come last. */
+/* The first row shows whether another program wrote the file, since the context may come last. */
 static bool is_imported(struct result_set *set, json_object *row)
 {
     if (set->cases->len == 0)

@@ -1,11 +1,12 @@
-/* Between JSON and the model's simplest values. What is read may be NULL or of any type. */
+/* Converts facts and string lists to and from JSON. The JSON to read may be NULL or of any type. */
 #ifndef RESULTS_FILE_VALUES_H
 #define RESULTS_FILE_VALUES_H
 
 #include "results/base/json_fields.h"
 #include "results/model/facts.h"
 
-/* Adds the object's members to facts that are empty, but for nulls and the NULL-ended `except`. */
+/* Fills empty `facts` with the object's members. It skips nulls and the keys in `except`, which is
+ * NULL or ends with NULL. */
 void facts_from_json(struct facts *facts, json_object *object, const char *const *except);
 /* Adds the facts to the object, and returns it. */
 json_object *facts_into_json(const struct facts *facts, json_object *object);
@@ -15,9 +16,9 @@ json_object *facts_to_json(const struct facts *facts);
 GStrv strings_from_json(json_object *array);
 json_object *strings_to_json(GStrv strings);
 
-/* The items of an array; 0 for anything else. */
+/* The length of an array; 0 for anything else. */
 size_t json_count(json_object *array);
-/* On one line, and valid UTF-8. The caller frees it with g_free. */
+/* Returns the value as one line of valid UTF-8. The caller frees it with g_free. */
 char *json_line(json_object *value);
 
 #endif

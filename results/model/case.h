@@ -1,5 +1,5 @@
-/* What a case is, and what kind of work. A file saves both, so that no reader needs to know the
- * workloads or to take a name apart. */
+/* A case's identity and the traits of its workload. A result file saves both, so that its reader
+ * does not have to know the workloads or parse a case's name. */
 #ifndef RESULTS_MODEL_CASE_H
 #define RESULTS_MODEL_CASE_H
 
@@ -10,15 +10,15 @@ struct case_id {
     struct facts assignments; /* Text, sorted by key, as the case's name spells it. */
 };
 
-/* The question that a case answers. A workload has one topic, which the ranking refines by the
- * case's keys. They are in the order in which the answer shows them. */
+/* The question that a case answers, in the order in which the answer shows them. Each workload has
+ * one topic, and the analysis may narrow it by the case's keys. */
 enum topic {
     TOPIC_NONE,
     TOPIC_OVERHEAD, /* Throughput with tasks so small that only the pool is timed. */
     TOPIC_THROUGHPUT,
     TOPIC_LATENCY,
-    TOPIC_CREATION,  /* It times the starting and stopping of threads. */
-    TOPIC_REJECTION, /* It rejects tasks on purpose. */
+    TOPIC_CREATION,  /* The case times the starting and stopping of threads. */
+    TOPIC_REJECTION, /* The case has tasks rejected on purpose. */
     TOPIC_FORK_JOIN,
     TOPIC_JOIN, /* Fork-join that does nothing but join. */
     TOPIC_CPU,
@@ -26,13 +26,13 @@ enum topic {
     TOPICS,
 };
 
-/* Its texts are static or interned. */
+/* What kind of work a workload is. The strings are static or interned. */
 struct traits {
     enum topic topic;
     const char *headline; /* The metric to compare by default. */
     const char *unit;     /* What one operation is, such as "task". */
     bool paced;           /* A schedule, and not the pool, decides when tasks arrive. */
-    bool times_tasks;     /* It fills the wait, service and latency histograms. */
+    bool times_tasks;     /* The workload fills the wait, service and latency histograms. */
     bool producers_wait;  /* Each producer waits for its task before it submits the next. */
     bool replays;         /* A recording, and not --time, sets a trial's length. */
 };

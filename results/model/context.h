@@ -11,23 +11,24 @@ struct planned_case {
     struct traits traits;
     GStrv pools, specs; /* Labels, and what the user typed for each; of the same length. */
     int rounds, max_rounds;
-    double time_ns;    /* Of a long trial. */
-    double horizon_ns; /* The same, unless a recording sets the length. Then it is 0. */
+    double time_ns;    /* The length of a long trial. */
+    double horizon_ns; /* Equals time_ns, or 0 if a recording sets the length. */
     const char *pin;   /* Interned. */
 };
 
 /* What `tune` looked for, and what it found. */
 struct tuning_record {
-    struct facts search; /* workload, confidence, and load_key if it sought the highest load. */
+    /* Has workload and confidence, and load_key in a search for the highest load. */
+    struct facts search;
     GArray *target;      /* Of struct facts, one for each clause. */
     GArray *candidates;  /* Of struct facts. */
     struct facts winner; /* Empty if there is none. */
-    GArray *periods;     /* Of struct facts: the winner through a trace, in simulation. */
+    GArray *periods;     /* Of struct facts: the simulated winner in each period of a trace. */
 };
 
 struct run_context {
     struct facts host; /* Google Benchmark's own: date, host_name, num_cpus and so on. */
-    /* The rest is empty if another program wrote the file. */
+    /* The fields below are empty if another program wrote the file. */
     int format;
     bool unfinished;  /* The run was interrupted, or is still going. */
     struct facts run; /* version, command and seed. */

@@ -7,9 +7,10 @@
 /* What every round of a pool on a case shares. */
 struct row_settings {
     const char *design; /* Interned; "" if unknown. */
-    const char *pin;    /* The placement policy. Likewise. */
-    double workers;     /* The case's size; NAN if unknown. */
-    bool reference;     /* The pool has no size, and stands beside a sweep over workers. */
+    const char *pin;    /* The placement policy. Interned; "" if unknown. */
+    double workers;     /* The case's worker count; NAN if unknown. */
+    /* The pool has no worker count, so a sweep over workers shows it only for comparison. */
+    bool reference;
     struct facts params, pool_params; /* Durations are in ns. */
 };
 
@@ -26,15 +27,16 @@ enum timeline_column {
 };
 
 struct timeline_point {
-    double values[TIMELINE_COLUMNS]; /* NAN for one that it lacks. */
+    double values[TIMELINE_COLUMNS]; /* NAN for a column that was not recorded. */
 };
 
-/* All zero is none. Its texts are static or interned. */
+/* The event counts and the timeline of a pool. A zeroed struct means that neither was recorded. The
+ * strings are static or interned. */
 struct explanation {
     const char *operation;            /* What the counts are per; NULL without --explain. */
     struct facts per_operation;       /* The pool's events and the CPU's counters. */
     const char *hardware_scope;       /* NULL, or whether the CPU's counters include the kernel. */
-    const char *hardware_unavailable; /* NULL, or why there are none. */
+    const char *hardware_unavailable; /* NULL, or why the CPU's counters could not be read. */
     GArray *timeline;                 /* NULL, or of struct timeline_point. */
 };
 

@@ -32,9 +32,9 @@ bool facts_switch(const struct facts *facts, const char *key)
 void facts_append(struct facts *facts, struct fact fact)
 {
     fact.key = g_intern_string(fact.key);
-    /* Shared, since the many pools of a large file have mostly the same settings. */
+    /* Intern the text, because the many pools of a large file have mostly the same settings. */
     fact.text = fact.text ? g_ref_string_new_intern(fact.text) : NULL;
-    if ((facts->count & (facts->count - 1)) == 0) /* It is full at each power of two. */
+    if ((facts->count & (facts->count - 1)) == 0) /* The array is full at each power of two. */
         facts->items = g_renew(struct fact, facts->items, MAX(1, 2 * facts->count));
     facts->items[facts->count++] = fact;
 }

@@ -1,5 +1,5 @@
-/* Named values, in the order in which they were put: for keys that a workload, a plug-in, a
- * machine or a later release chooses. */
+/* An ordered list of named values. It holds data whose keys are not known here, because a workload,
+ * a plug-in, the machine or a later release chooses them. */
 #ifndef RESULTS_MODEL_FACTS_H
 #define RESULTS_MODEL_FACTS_H
 
@@ -12,17 +12,18 @@ enum fact_type {
     FACT_COUNT,
     FACT_NUMBER,
     FACT_SWITCH,
-    FACT_LIST, /* Or anything else with parts. It is only shown and compared, as its JSON text. */
+    FACT_LIST, /* A JSON array or object, which is only shown and compared as text. */
 };
 
 struct fact {
     const char *key; /* Interned. */
     enum fact_type type;
     double number; /* 0 or 1 for a switch; NAN for text and lists. */
-    char *text;    /* As a file spells it. NULL for a number or switch that came from none. */
+    /* The value as a file spells it. NULL for a number or switch not read from a file. */
+    char *text;
 };
 
-/* All zero is empty. */
+/* A zeroed struct is an empty list. */
 struct facts {
     struct fact *items;
     size_t count;
@@ -42,7 +43,7 @@ void facts_put(struct facts *facts, struct fact fact);
 void facts_put_all(struct facts *facts, const struct facts *more);
 void facts_put_count(struct facts *facts, const char *key, int64_t count);
 void facts_put_switch(struct facts *facts, const char *key, bool on);
-/* NULL, and a number that is not finite, are left out. */
+/* These two do nothing if the text is NULL or the number is not finite. */
 void facts_put_text(struct facts *facts, const char *key, const char *text);
 void facts_put_number(struct facts *facts, const char *key, double number);
 

@@ -11,7 +11,7 @@
  * after that has 1024 more. */
 enum { DIGITS = 3, DOUBLING_BITS = 10, DOUBLING = 1 << DOUBLING_BITS, SLOTS = 33 * DOUBLING };
 #define HIGHEST_NS INT64_C(3600000000000)
-/* Counts stay exact in a double up to here. */
+/* A double holds every count up to this one exactly. */
 #define MOST_SAMPLES (UINT64_C(1) << 53)
 
 enum {
@@ -177,7 +177,8 @@ static const uint8_t *get_varint(const uint8_t *at, const uint8_t *end, uint64_t
     return NULL;
 }
 
-/* Takes the converter. The size of the output, or 0 if the input is damaged or does not fit. */
+/* Runs the converter and unrefs it. Returns the size of the output, or 0 if the input is damaged or
+ * the output does not fit. */
 static size_t convert(void *converter, const uint8_t *in, size_t length, uint8_t *out, size_t room)
 {
     gsize read = 0, written = 0;
@@ -188,7 +189,7 @@ static size_t convert(void *converter, const uint8_t *in, size_t length, uint8_t
     return result == G_CONVERTER_FINISHED ? written : 0;
 }
 
-/* In zigzag form: 2n is a count of n, and 2n - 1 is a run of n empty slots. */
+/* Writes the counts in zigzag form: 2n is a count of n, and 2n - 1 is a run of n empty slots. */
 static uint8_t *put_counts(uint8_t *at, const struct histogram *histogram)
 {
     uint64_t empty = histogram->first;

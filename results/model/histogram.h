@@ -9,7 +9,7 @@
 
 struct histogram;
 
-/* Its pages are mapped on first use, so an idle histogram costs next to no memory. */
+/* Pages are mapped on first use, so an idle histogram costs almost no memory. */
 struct histogram *histogram_new(void);
 void histogram_free(struct histogram *histogram);
 /* Maps every page now, so that no later record takes a page fault. */
@@ -27,9 +27,9 @@ double histogram_mean(const struct histogram *histogram);
 int64_t histogram_percentile(const struct histogram *histogram, double percentile);
 
 struct histogram_bucket {
-    int64_t top_ns; /* The highest value that it holds. */
+    int64_t top_ns; /* The highest value that the bucket holds. */
     int64_t count;
-    int64_t total; /* Of this bucket and all below it. */
+    int64_t total; /* The count of this bucket and all below it. */
     size_t next_slot;
 };
 
@@ -38,7 +38,7 @@ bool histogram_next_bucket(const struct histogram *histogram, struct histogram_b
 
 /* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
 char *histogram_encode(const struct histogram *histogram);
-/* The merge of an array of base64 strings. */
+/* Decodes an array of base64 strings, and merges them into one histogram. */
 struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error);
 
 #endif

@@ -15,8 +15,9 @@ struct metric {
     const char *help;
 };
 
-/* METRIC_REAL_TIME and the rest. They are names and not numbers, so that the same functions take
- * a key that a user or a file gives; the compiler catches a misspelt one. */
+/* Declares METRIC_REAL_TIME and the rest. They are strings, not enum values, so that the same
+ * functions can take a key from a user or a file. The compiler still catches a misspelt
+ * constant. */
 #define METRIC(id, ...) extern const char METRIC_##id[];
 #include "results/model/metric_table.h"
 #undef METRIC
@@ -28,21 +29,23 @@ extern const struct metric metric_class_tasks, metric_class_latency;
 
 /* NULL for a key that this release does not know. */
 const struct metric *metric_find(const char *name);
-/* Any key: what an unknown one is comes from the end of its name, which the result borrows. */
+/* Describes any key. An unknown key's unit and goal are guessed from the end of its name. The
+ * result may borrow `name`. */
 struct metric metric_describe(const char *name);
 /* "short" for class_short_latency_p99_ns or class_short_tasks, else NULL. Free it with g_free. */
 char *metric_class_name(const char *name);
-/* For a total over a trial, the key to divide it by, since pools do different numbers of
- * operations in the same time. Else NULL. */
+/* Returns the key by which to divide a trial's total, or NULL if the metric needs no dividing. Raw
+ * totals mislead, because pools do different numbers of operations in the same time. */
 const char *metric_divisor(const char *name);
-/* Whether it sums up the times of single tasks, as latency_p99_ns does. */
+/* Whether the metric summarises the times of single tasks, as latency_p99_ns does. */
 bool metric_times_tasks(const char *name);
-/* Whether rare tasks decide it, as they do a tail or a mean, so that only a long trial shows it. */
+/* Whether only a long trial can measure the metric. Rare slow tasks decide a tail or a mean, and a
+ * short trial may miss them. */
 bool metric_needs_long_trial(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
-/* "latency" for latency_p99_ns: the histogram that a percentile is of. NULL for any other key. Free
- * it with g_free. */
+/* Returns the name of the histogram behind a percentile, such as "latency" for latency_p99_ns, or
+ * NULL for any other key. Free it with g_free. */
 char *metric_timing(const char *name);
 /* The key that counts the samples behind a percentile: the timed tasks, or those of its class. Free
  * it with g_free. */
@@ -54,7 +57,7 @@ const char *metric_unit_name(enum metric_unit unit);
 /* The value as a person reads it. The caller frees it with g_free. */
 char *metric_format(enum metric_unit unit, double value);
 
-/* The steps of control_compute_ns, each as long as one of a task's work. */
+/* The steps of computation that control_compute_ns times. A task's work uses the same steps. */
 enum { CONTROL_COMPUTE_STEPS = 10000 };
 
 #endif

@@ -71,7 +71,7 @@ struct histogram *result_pool_histogram(const struct result_pool *result, const 
     const GPtrArray *encoded = histograms ? g_hash_table_lookup(histograms, metric) : NULL;
     if (!encoded)
         return NULL;
-    /* Decoded only here, since a table needs none and a large file has thousands. */
+    /* Histograms are decoded on demand, because a large file has thousands and few are used. */
     g_autoptr(GError) error = NULL;
     struct histogram *histogram = histogram_decode_all(encoded, &error);
     if (!histogram) {
@@ -126,7 +126,8 @@ GArray *result_pool_every_value(const struct result_pool *result, const char *me
 GArray *result_pool_values(const struct result_pool *result, const char *metric)
 {
     g_autoptr(GArray) values = result_pool_every_value(result, metric);
-    /* A total, such as the count of tasks, grows with a trial's length and so always disagrees. */
+    /* Keep every round of a total, such as the count of tasks. A total grows with the trial's
+     * length, so its short and long rounds always disagree. */
     bool is_total = metric_describe(metric).goal == METRIC_NEITHER || metric_divisor(metric);
     return is_total ? g_steal_pointer(&values) : round_values_that_count(values);
 }

@@ -15,12 +15,13 @@
 
 /* The rows of a pool, in a fraction of the memory of their JSON trees. */
 struct result_store {
-    int family;               /* Of an imported benchmark. */
+    int family;               /* The family_index of an imported benchmark. */
     GArray *cells;            /* Of struct result_cell: every finite number of every row. */
     GHashTable *rounds;       /* The set of rounds seen. */
-    GHashTable *short_rounds; /* Those of them whose trials were short. */
+    GHashTable *short_rounds; /* The set of rounds whose trials were short. */
     GHashTable *histograms;   /* NULL, or from a metric to a GPtrArray of base64 strings. */
-    bool merges_percentiles;  /* False for formats 1 and 2, whose figures stay as they were. */
+    /* False for formats 1 and 2, which report the median of the rounds' percentiles. */
+    bool merges_percentiles;
     struct facts percentiles; /* A cache for result_pool_percentile. */
 };
 
@@ -34,12 +35,12 @@ struct result_cell {
 struct result_pool {
     char *name; /* CASE/LABEL */
     char *label;
-    char *spec;                   /* From the plan, or NULL. */
-    size_t rounds;                /* The number of rows. */
-    const char *aggregate;        /* NULL, or "median" or "mean" if that is its one row. */
-    struct failure failure;       /* With one, there may be no rows. */
+    char *spec;             /* From the plan, or NULL. */
+    size_t rounds;          /* The number of rows. */
+    const char *aggregate;  /* "median" or "mean" if an imported file gives only that; else NULL. */
+    struct failure failure; /* A pool that failed may have no rows. */
     struct row_settings settings; /* From its first row. */
-    GStrv worker_cpus;            /* Likewise; NULL with no row. */
+    GStrv worker_cpus;            /* From its first row; NULL if it has no rows. */
     struct explanation explained;
     struct setup setup; /* From its first row. */
     struct result_store *store;
@@ -51,7 +52,7 @@ struct result_case {
     struct traits traits;
     GPtrArray *results; /* Of struct result_pool, in the order in which the pools were given. */
     char *baseline;     /* The first pool's label. An interrupted run may have no result for it. */
-    /* From the plan. 0, or NULL, where the file has none. */
+    /* These come from the plan, and are 0 or NULL if the file does not record them. */
     int pools, rounds, max_rounds;
     double horizon_ns;
     char *pin, *time;
@@ -63,8 +64,9 @@ struct result_set {
     GPtrArray *cases;        /* Of struct result_case, in the order of the plan. */
     guint unrun_cases;       /* Planned, but with neither a row nor a failure. */
     const char *first_unrun_case;
-    /* Another program wrote it with Google Benchmark. It has one case, with no baseline, and a
-     * pool for each benchmark, whose rounds are repetitions that pair with nothing. */
+    /* Another program wrote the file with Google Benchmark. The set then has one case with no
+     * baseline, and a pool for each benchmark. Its rounds are repetitions, which cannot be
+     * paired. */
     bool imported;
 };
 
@@ -79,30 +81,30 @@ bool result_set_complete(const struct result_set *set);
 /* Adds every struct result_pool of the set, case by case. */
 void result_set_list_pools(const struct result_set *set, GPtrArray *pools);
 
-/* Whether its status is a fault, and not only that there is nothing to measure. */
+/* Whether the pool had a fault. Being unsupported or skipped is not a fault. */
 bool result_pool_failed(const struct result_pool *result);
 
-/* The rounds merged, for a name such as "wait" or "ideal_latency"; NULL if none. The caller frees
- * it. */
+/* Merges the rounds' histograms of this name, such as "wait" or "ideal_latency". Returns NULL if
+ * there are none. The caller frees the result. */
 struct histogram *result_pool_histogram(const struct result_pool *result, const char *metric);
 
-/* The names of its mix's classes; NULL if it has none. Free them with g_strfreev. */
+/* The names of the task classes in the case's mix, or NULL. Free them with g_strfreev. */
 GStrv result_pool_classes(const struct result_pool *result);
 
-/* A struct round_value for each row that has the metric, by rising round, but for the short rounds
- * of a metric_needs_long_trial. The caller unrefs it. */
+/* Returns a struct round_value for each row that has the metric, by rising round. Short rounds are
+ * left out if the metric needs a long trial. The caller unrefs the array. */
 GArray *result_pool_every_value(const struct result_pool *result, const char *metric);
-/* The same, less any short rounds with which the long rounds disagree. */
+/* Like result_pool_every_value, but drops the short rounds if they disagree with the long ones. */
 GArray *result_pool_values(const struct result_pool *result, const char *metric);
 /* For a key such as latency_p99_ns: that percentile of all the long rounds' tasks together. NAN for
  * any other key, and where the file has no histogram for it. */
 double result_pool_percentile(const struct result_pool *result, const char *metric);
-/* Of the rounds that count. Where there is a result_pool_percentile, it stands in the median's
- * place, since a median of the rounds would leave out the tasks of the slow ones. */
+/* The quartiles of result_pool_values. For a percentile, result_pool_percentile replaces the median
+ * where it can, because a median of the rounds would ignore the tasks of the slow rounds. */
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
-/* The median of those quartiles, or NAN if no round has the metric. */
+/* The median from result_pool_quartiles, or NAN if no round has the metric. */
 double result_pool_median(const struct result_pool *result, const char *metric);
-/* The sum over the rounds that count; 0 if no row has the metric. */
+/* The sum of result_pool_values; 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);
 
 /* Whether its trials were timed in short slices, as some in format 2 were. */

@@ -32,8 +32,8 @@ GArray *round_values_of_length(const GArray *values, bool is_short);
 /* Whether the long rounds show a figure that the short rounds do not, as they do for a pool that
  * pauses or ages. The short rounds then say nothing about a long-running program. */
 bool round_values_disagree(const GArray *values);
-/* Those that give a pool's figure: all of them, or the long rounds alone if the two disagree. The
- * caller unrefs them. */
+/* Returns the rounds that give a pool's figure: all of them, or only the long rounds if the short
+ * ones disagree with them. The caller unrefs the array. */
 GArray *round_values_that_count(const GArray *values);
 
 #endif

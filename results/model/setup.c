@@ -32,6 +32,7 @@ static double count_worker_cpus(GStrv masks)
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
+    /* A row records its pool's design but not that design's traits, so they go by its name here. */
     bool no_threads = g_str_equal(settings->design, "inline");
     const char *reject = facts_text(pool, "reject");
     return (struct setup){
@@ -55,7 +56,8 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .keepalive_ns = facts_number(pool, "keepalive"),
         .reject = g_intern_string(reject ? reject : "abort"),
         .core_timeout = facts_switch(pool, "core-timeout"),
-        .unbounded = facts_number(pool, "capacity") == INT32_MAX, /* How a row says so. */
+        /* A row records an unbounded queue as having the largest possible capacity. */
+        .unbounded = facts_number(pool, "capacity") == INT32_MAX,
         .handoff = holds(pool, "queue", "handoff"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),

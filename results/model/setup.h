@@ -14,7 +14,7 @@ struct setup {
     bool only_joins; /* The computation is fib, which does no work between its joins. */
     bool is_loop;
     const char *trace_file; /* Interned, or NULL. */
-    double worker_cpus;     /* That any worker was allowed to use. */
+    double worker_cpus;     /* How many CPUs the workers were allowed, all together. */
 
     double core, max, keepalive_ns;
     const char *reject; /* The rejection policy. A pool without that key refuses the task. */

@@ -10,26 +10,26 @@ enum trial_status {
     STATUS_UNSUPPORTED, /* The pool cannot run the case. */
     STATUS_HANG,
     STATUS_CRASH,
-    STATUS_WRONG, /* It lost or repeated a task, or broke its placement. */
+    STATUS_WRONG, /* The pool lost or repeated a task, or broke its placement. */
     STATUS_TASK,  /* The user's own task failed, and not the pool. */
-    STATUS_LIMIT, /* The system refused it a thread. */
-    /* Only in imported files. */
+    STATUS_LIMIT, /* The system refused the pool a thread. */
+    /* The statuses below occur only in imported files. */
     STATUS_ERROR,
     STATUS_SKIPPED,
-    STATUS_NO_TIMING, /* Such as a complexity fit. */
+    STATUS_NO_TIMING, /* The row is no measurement: a complexity fit, for example. */
 };
 
-/* All zero is no failure. */
+/* A zeroed struct means that nothing failed. */
 struct failure {
     enum trial_status status;
     char *reason;
-    bool expected; /* Its suite declared it. */
+    bool expected; /* The suite declared that this pool fails here. */
 };
 
 const char *status_name(enum trial_status status);
 /* STATUS_ERROR for a name that this release does not know. */
 enum trial_status status_named(const char *name);
-/* A fault, and not only that there is nothing to measure. */
+/* Whether something went wrong. Being unsupported, skipped or untimed is not a fault. */
 bool status_is_fault(enum trial_status status);
 
 /* Replaces any earlier failure. Returns false, for the caller to pass on. */

@@ -5,8 +5,8 @@
 #include "results/analysis/analysis.h"
 #include "results/print/page.h"
 
-/* The tables, and then what their words mean. `shown` lists the labels of the pools to show and
- * ends with NULL. NULL shows all. */
+/* Adds the tables and their legend. `shown` is a NULL-ended list of the labels of the pools to
+ * show, or NULL to show all. */
 void case_tables_add(struct page *page, const struct analysis *analysis, const char *const *shown);
 
 #endif

@@ -9,13 +9,13 @@
 #define COMPARE_DRIFT \
     "The intervals allow for the machine's drift only where both runs timed the same controls."
 
-/* For people, in units. */
+/* These print for people, with units. */
 void compare_print_text(const struct answer *answer, FILE *out);
 /* Only the scoreboard, the sentences and the warnings that may change them. */
 void compare_print_answer(const struct answer *answer, FILE *out);
 void compare_print_markdown(const struct answer *answer, FILE *out);
 void compare_print_latex(const struct answer *answer, FILE *out);
-/* For programs, in plain numbers. */
+/* These print for programs, in plain numbers. */
 void compare_print_json(const struct answer *answer, FILE *out);
 void compare_print_csv(const struct answer *answer, FILE *out);
 

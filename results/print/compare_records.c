@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-/* With no text, a field is its number; with no finite number either, it is null. */
+/* A field's value is its text, or else its number if that is finite, or else null. */
 struct field {
     const char *key;
     const char *text;
@@ -22,7 +22,7 @@ enum { FIELDS = 26 };
 
 struct record {
     struct field fields[FIELDS];
-    char *note, *causes; /* The texts that it owns. */
+    char *note, *causes; /* The record owns these two texts. */
 };
 
 #define TEXT(key, text)       \

@@ -51,8 +51,8 @@ static void add_answer(struct page *page, const struct answer *answer)
     page_add_gap(page);
 }
 
-/* A failure opens the page with its reasons. A terminal keeps only the end, so the outcome also
- * closes the page. */
+/* If the gate failed, the page opens with the reasons. finish_page repeats the outcome, because a
+ * terminal shows only the end of a long page. */
 static struct page *start_page(const struct gate *gate)
 {
     struct page *page = page_new();

@@ -6,7 +6,7 @@
 #include "results/analysis/compared_case.h"
 #include "results/print/page.h"
 
-/* Adds those that the case has, for these of its pools (struct compared_pool). */
+/* Adds each table for which the case has data, showing only `pools` (struct compared_pool). */
 void detail_tables_add(struct page *page, const struct compared_case *each, const GPtrArray *pools);
 bool detail_tables_have_ideal_queue(const struct compared_case *each);
 

@@ -5,11 +5,12 @@
 #include <json.h>
 #include <stdio.h>
 
-/* With any invalid UTF-8 replaced. */
+/* Returns a JSON string, with any invalid UTF-8 replaced. */
 json_object *json_output_text(const char *text);
-/* To 15 digits; null unless it is finite. */
+/* Returns a JSON number of 15 digits, or null if the number is not finite. */
 json_object *json_output_number(double number);
-/* Trades the object for its text, which prints on one line and takes far less memory. */
+/* Frees the object and returns a stand-in that prints the same JSON on one line. The stand-in takes
+ * far less memory. */
 json_object *json_output_one_line(json_object *object);
 void json_output_print(json_object *root, FILE *out);
 

@@ -107,7 +107,7 @@ void page_add_detail(struct page *page, const char *detail)
 
 void page_print(struct page *page, enum page_format format, FILE *out)
 {
-    /* A last gap ends any table, so that neither layout looks past the end. */
+    /* A final gap ends any open table, so that the printers never read past the last part. */
     page_add_gap(page);
     if (format == PAGE_TEXT)
         page_text_print(page->parts, out);

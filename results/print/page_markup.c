@@ -9,7 +9,7 @@ struct markup {
     char *(*escape)(const char *text);
     const char *line, *title, *section;
     const char *first_heading, *heading, *label, *cell, *row_end;
-    /* The columns' layout goes above the headings or, if under_headings is NULL, under them. */
+    /* The column layout is printed above the headings, or below them if under_headings is NULL. */
     const char *layout_start, *layout_end, *under_headings, *table_end;
     const char *label_column, *figure_column, *word_column, *note_column;
 };

@@ -1,4 +1,4 @@
-/* What a page holds, for the two files that lay it out. */
+/* What a page holds, and the two printers that lay it out. */
 #ifndef RESULTS_PRINT_PAGE_PARTS_H
 #define RESULTS_PRINT_PAGE_PARTS_H
 
@@ -18,7 +18,7 @@ struct part {
     enum { PART_LINE, PART_GAP, PART_TABLE, PART_SECTION, PART_ROW } kind;
     GArray *cells;      /* Of struct cell. A line or a section has one, and a table its headings. */
     char *text;         /* A table's title, or a row's detail. Never NULL. */
-    const char *layout; /* Of a table. */
+    const char *layout; /* A table's column letters; see page_add_table. */
 };
 
 static inline struct cell *part_cell(const struct part *part, guint column)
@@ -31,7 +31,7 @@ static inline bool part_is_in_table(const struct part *part)
     return part->kind == PART_SECTION || part->kind == PART_ROW;
 }
 
-/* The layout's letter for a column. The labels are words. */
+/* Returns a column's letter in the table's layout. Column 0 holds the labels, and is always 'l'. */
 static inline char part_alignment(const struct part *table, guint column)
 {
     return (char)(column == 0 ? 'l' : table->layout[MIN(column, strlen(table->layout)) - 1]);

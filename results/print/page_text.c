@@ -11,7 +11,8 @@ struct column {
     bool has_marks;
 };
 
-/* The labels get the room that the other columns leave. A longer label does not widen them. */
+/* The column of labels gets the width that the other columns leave. A label that is too long for
+ * that does not widen the column. */
 static struct column *measure_columns(const struct part *table)
 {
     struct column *columns = g_new0(struct column, table->cells->len);

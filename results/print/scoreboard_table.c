@@ -9,7 +9,8 @@
 
 #include <math.h>
 
-/* A figure with its mark and a gutter, and the least that the labels beside them need. */
+/* Widths in terminal columns. FIGURE_WIDTH includes a figure's mark and the gutter, and LABEL_WIDTH
+ * is the least room to leave for the rows' labels. */
 enum { FIGURE_WIDTH = 11, HEADING_PADDING = 4, LABEL_WIDTH = 28 };
 
 struct board {
@@ -48,7 +49,8 @@ static void add_figure(struct board *board, const struct score_row *row, const c
     bool is_out = pool->standing != STANDING_RANKED;
     page_add_cell(board->page, is_out ? g_strconcat("(", figure, ")", NULL) : g_strdup(figure));
     board->has_unranked |= is_out;
-    /* A pool that is alone in a row is the best of nothing, unless the others dropped out. */
+    /* Mark a pool only if it had a rival in this row. A rival that failed or is unranked still
+     * counts. */
     bool has_rival = false;
     for (size_t i = 0; i < each->pool_count; i++)
         has_rival |= &each->pools[i] != pool && ranking_took_on(row->ranking, each->pools[i].label);

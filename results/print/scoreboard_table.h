@@ -5,7 +5,8 @@
 #include "results/explain/answer.h"
 #include "results/print/page.h"
 
-/* In both, `shown` lists the labels of the pools to show and ends with NULL. NULL shows all. */
+/* In both functions, `shown` is a NULL-ended list of the labels of the pools to show, or NULL to
+ * show all. */
 
 /* The heading, each pool's figures with their marks, and the notes. The pools are the columns if
  * they fit across a terminal, and otherwise the rows. */

@@ -63,7 +63,7 @@ static char *format_size(struct crossover size)
     return g_strconcat(bounds[size.found], work, NULL);
 }
 
-/* Of the longest sweep. */
+/* Shows only the longest sweep, whose entries come first in `all`. */
 static void add_task_sizes(struct page *page, const GArray *all)
 {
     const struct task_sizes *sizes = (const struct task_sizes *)all->data;

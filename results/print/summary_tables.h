@@ -5,7 +5,7 @@
 #include "results/analysis/analysis.h"
 #include "results/print/page.h"
 
-/* Adds those that the run has the cases for. */
+/* Adds each table for which the run has the cases. */
 void summary_tables_add(struct page *page, const struct analysis *analysis);
 
 #endif

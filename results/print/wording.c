@@ -25,7 +25,7 @@ char *wording_interval(struct verdict verdict)
     return isnan(verdict.low) ? g_strdup("") : g_strconcat(low, " - ", high, NULL);
 }
 
-/* Rounded up, since it is a bound. */
+/* Formats a ratio's distance from 1. It rounds up, because the text states an upper bound. */
 static char *bound_size(double ratio)
 {
     double percent = 100 * fabs(ratio - 1) - 1e-9;

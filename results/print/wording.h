@@ -4,7 +4,7 @@
 
 #include "results/analysis/compared_case.h"
 
-/* Each is "" if there is none. The caller frees them. */
+/* Each function returns "" if there is no such figure. The caller frees the text. */
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool);
 char *wording_ratio(struct verdict verdict);
 char *wording_interval(struct verdict verdict);
@@ -13,7 +13,7 @@ char *wording_verdict(const struct compared_case *each, struct verdict verdict);
 
 /* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. */
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool);
-/* The class that colours it in the report's style sheet. */
+/* The CSS class that colours the pool's verdict in the report. */
 const char *wording_class(const struct compared_case *each, const struct compared_pool *pool);
 
 #endif

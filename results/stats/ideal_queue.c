@@ -8,7 +8,7 @@ static int by_arrival(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-/* free_at is a heap, with whoever is free soonest on top. */
+/* Marks whoever is free soonest as busy until `until`. free_at is a min-heap of times. */
 static void occupy_soonest(int64_t *free_at, size_t size, int64_t until)
 {
     size_t at = 0;

@@ -1,5 +1,5 @@
-/* A first-come, first-served queue whose workers lose no time between tasks: what the load alone
- * would make tasks wait. */
+/* Simulates a first-come, first-served queue whose workers lose no time between tasks. Its waits
+ * are those that the load alone would cause. */
 #ifndef RESULTS_STATS_IDEAL_QUEUE_H
 #define RESULTS_STATS_IDEAL_QUEUE_H
 
@@ -11,9 +11,9 @@ struct served_task {
 
 struct ideal_queue {
     int workers;
-    /* If above 0, the recorded arrivals give only the order: each task comes from the first client
-     * that has had its answer and thought for gap_ns. Arrivals that a real pool had paced would
-     * leave this faster queue empty, and blame that pool for all the wait. */
+    /* Above 0, the load is a closed loop: each task arrives when the next client has had its answer
+     * and paused for gap_ns. The recorded arrivals then give only the order. The real pool paced
+     * them, so they would leave this faster queue empty and put all the wait down to that pool. */
     int clients;
     int64_t gap_ns;
 };

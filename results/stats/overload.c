@@ -4,14 +4,21 @@
 
 #include <math.h>
 
-/* A backlog that grows steadily spreads the waits evenly from nothing to the longest, so that p99
- * is twice the median; a settled queue has an exponential tail, where it is six times or more. This
- * finds the overload that service times do not show: that of the pool's own cost, or of the CPUs.
- * A queue that sheds tasks can have such waits too, but it has stopped growing. */
+/* Detects a growing backlog from the shape of the waits. This finds overload that service times do
+ * not show, such as that from the pool's own cost or from a lack of CPUs. A pool that rejects tasks
+ * can have the same shape, but its queue has stopped growing. */
 static bool waits_form_a_ramp(overload_figure *figure, const void *source, double schedule_ns)
 {
+    /* A steadily growing backlog spreads the waits evenly, so p99 is about twice the median. A
+     * settled queue has an exponential tail, whose p99 is six times the median or more. */
     const double least_tail = 1.5, most_tail = 3;
-    const double least_tasks = 200, least_services = 10, least_share_of_schedule = 0.01;
+    /* With fewer tasks, p99 is too noisy to show the shape. */
+    const double least_tasks = 200;
+    /* A median wait of only a few service times is ordinary queueing. */
+    const double least_services = 10;
+    /* A backlog that grew throughout the trial makes waits that are a visible part of its
+     * length. */
+    const double least_share_of_schedule = 0.01;
     double median = figure(source, METRIC_WAIT_P50_NS);
     double tail = figure(source, METRIC_WAIT_P99_NS) / median;
     return figure(source, METRIC_TASKS_REJECTED) == 0 && tail > least_tail && tail < most_tail &&
@@ -31,12 +38,13 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     double rejected_share = figure(source, METRIC_TASKS_REJECTED) / submitted;
     double callers =
         figure(source, METRIC_TASKS_CALLER_RAN) > 0 || threads == 0 ? setup->producers : 0;
-    /* Subtasks are among the submitted, but they do not arrive by the schedule. */
+    /* The count of submitted tasks includes subtasks, which do not arrive by the schedule. */
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
     double taken_per_ns = per_ns * (1 - rejected_share);
     double of_threads = taken_per_ns * figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers);
-    /* A load of u times the capacity makes the mean wait (u - 1) / 2 of the schedule. If the trial
-     * shows far less, a task that sleeps holds no thread, as with virtual threads. */
+    /* A load of u times the capacity makes the mean wait (u - 1) / 2 of the schedule's length. If
+     * the trial waited far less, then sleeping tasks must be releasing their threads, as virtual
+     * threads do, and the number of threads is no limit. */
     const double least_share_of_due_wait = 0.2;
     double due_wait_ns = (of_threads - 1) / 2 * schedule_ns;
     if (rejected_share == 0 &&
@@ -45,7 +53,8 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
     double utilisation =
         fmax(of_threads, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
-    /* A pool that sheds what it cannot take stays at 1, give or take the sampling. */
+    /* A pool that rejects its excess stays at a utilisation of 1, so it counts as overloaded only
+     * if it exceeds 1 by three standard errors. */
     bool grew = (utilisation >= 1 && rejected_share == 0) ||
                 utilisation >= 1 + 3 / sqrt(figure(source, METRIC_TASKS_TIMED)) ||
                 (!(setup->stall_ns > 0) && waits_form_a_ramp(figure, source, schedule_ns));

@@ -3,27 +3,31 @@
 #include <glib.h>
 #include <math.h>
 
-/* Far below any risk. Leaving out such states makes a walk of n steps cost n^1.5, not n^2. */
+/* States with a lower probability are dropped. They cannot affect any risk, and dropping them makes
+ * a walk of n steps cost n^1.5 instead of n^2. */
 static const double NEGLIGIBLE = 1e-20;
-/* Past this, the normal approximation errs by a hair, and on the safe side. */
+/* With more pairs, the normal approximation is used. Its error is then tiny, and widens the
+ * interval. */
 enum { MOST_EXACT_PAIRS = 2500 };
 
-/* A run does not know when it will stop, so each doubling of the rounds gets an equal share. */
+/* The share of the risk that may be used up after `count` rounds. A run does not know when it will
+ * stop, so each doubling of the rounds gets an equal share. */
 static double share_spent(int count, int first_look, int last_look)
 {
     return (1 + log((double)count / first_look)) / (1 + log((double)last_look / first_look));
 }
 
-/* The number of values below the true median is a fair coin's walk. The interval misses from above
- * when that number is under the rank, so each look takes away the lowest states that it can pay
- * for. Misses from below mirror these, and get the other half of the risk. */
+/* The number of values below the true median grows like the number of heads in fair coin tosses;
+ * chance[k] is the probability that it is k. The interval lies above the median when k is under the
+ * rank. So each step removes the lowest states whose probability fits in the risk allowed so far.
+ * Intervals that lie below the median are symmetric, and get the other half of the risk. */
 int ranks_of_median(int count, int first_look, int last_look, double risk)
 {
     if (count < first_look || count > last_look)
         first_look = last_look = count;
     g_autofree double *chance = g_new0(double, (size_t)count + 2);
     chance[0] = 1;
-    int low = 0, high = 0; /* The states that are left. */
+    int low = 0, high = 0; /* The range of k that has not been removed. */
     double spent = 0;
     for (int step = 1; step <= count; step++) {
         for (int below = ++high; below > low; below--)
@@ -39,7 +43,8 @@ int ranks_of_median(int count, int first_look, int last_look, double risk)
     return low;
 }
 
-/* The orderings with each U are the coefficients of a Gaussian binomial. */
+/* Counts the orderings of the two samples that give each value of the Mann-Whitney U. The counts
+ * are the coefficients of a Gaussian binomial. */
 static int64_t exact_rank_of_pairs(int fewer, int more, double risk)
 {
     int half = fewer * more / 2;

@@ -1,18 +1,18 @@
-/* Which order statistics bound a median. Each function returns a rank k, from 1: the interval runs
- * from the k-th smallest to the k-th largest. 0 means that there are too few samples for any. */
+/* Confidence intervals for a median, from order statistics. An interval is given as a rank k, and
+ * runs from the k-th smallest value to the k-th largest. Rank 0 means too few samples. */
 #ifndef RESULTS_STATS_RANKS_H
 #define RESULTS_STATS_RANKS_H
 
 #include <stdint.h>
 
-/* Among `count` independent values. The chance that the interval misses their median at any count
- * from first_look to last_look is at most risk, so a run may stop whenever it likes. */
+/* The rank for the median of `count` independent values. A run may stop at any count from
+ * first_look to last_look: the chance that any of those intervals misses is at most `risk`. */
 int ranks_of_median(int count, int first_look, int last_look, double risk);
 
-/* Among the count_a * count_b ratios of two independent samples: Mann and Whitney's. */
+/* The Mann-Whitney rank among the count_a * count_b ratios of two independent samples. */
 int64_t ranks_of_pairs(int count_a, int count_b, double risk);
 
-/* The z that a standard normal value passes, either way, with this chance. */
+/* Returns z such that a standard normal value lies outside [-z, z] with probability `risk`. */
 double ranks_normal_bound(double risk);
 
 #endif

@@ -19,8 +19,8 @@ GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline
     return ratios;
 }
 
-/* The distances of the sorted values [from, to) from their median, added up. sums[i] is the sum of
- * the first i values. */
+/* Returns the total distance of the sorted values [from, to) from their median. sums[i] is the sum
+ * of the first i values. */
 static double scatter(const double *sums, size_t from, size_t to)
 {
     size_t half = (to - from) / 2;
@@ -29,8 +29,11 @@ static double scatter(const double *sums, size_t from, size_t to)
 
 struct humps statistics_humps(const GArray *values)
 {
-    /* Cut in two, one hump gives medians 3 or 4 times the mean scatter apart. */
-    static const double LEAST_SEPARATION = 9, LEAST_RATIO = 1.15;
+    /* Cutting a single hump in two gives medians 3 or 4 times the mean scatter apart, so real humps
+     * must be much further apart than that. */
+    static const double LEAST_SEPARATION = 9;
+    /* Humps that are closer than this are not worth a note. */
+    static const double LEAST_RATIO = 1.15;
     size_t count = values->len, fewest = MAX(3, count / 7);
     g_autofree double *sorted = round_values_sorted(values);
     if (count < 3 * fewest || sorted[0] <= 0)

@@ -1,4 +1,4 @@
-/* Statistics over rounds. They are ranks, since timings are skewed and often have two humps. */
+/* Statistics over rounds. They use ranks, because timings are skewed and often have two peaks. */
 #ifndef RESULTS_STATS_STATISTICS_H
 #define RESULTS_STATS_STATISTICS_H
 
@@ -8,7 +8,7 @@
  * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);
 
-/* The medians of two groups of rounds that lie well apart. Both are 0 if there are no such. */
+/* If the rounds fall into two well-separated groups, these are their medians. Else both are 0. */
 struct humps {
     double low, high;
 };

@@ -9,10 +9,11 @@ const struct verdict verdict_none = {.ratio = NAN, .low = NAN, .high = NAN, .mor
 
 /* Stands for zero in a sample, so that 0/0 is 1 and every quotient is finite. */
 static const double TINY = 1e-150;
+/* A smaller sample says too little about its own spread to give an interval. */
 enum { FEWEST_UNPAIRED = 5 };
 
-/* Every quotient of a value of `over` by a value of `under`, without storing them. Both are sorted,
- * `over` is from 0 up and `under` is positive. */
+/* Stands for all the quotients over[i] / under[j], without storing them. Both arrays are sorted. No
+ * value of `over` is negative, and every value of `under` is positive. */
 struct quotients {
     const double *over, *under;
     size_t over_count, under_count;
@@ -146,8 +147,9 @@ struct verdict verdict_centre_on(struct verdict verdict, double ratio, double ma
     return verdict_cover(verdict, ratio, margin);
 }
 
-/* Only one forecast has proved reliable: ratios that lie close together and far past the margin
- * are decided as soon as there are enough of them for an interval. */
+/* Forecasts how many more rounds will settle a verdict, or returns NAN. A forecast is reliable only
+ * if the ratios lie close together and far past the margin. Such ratios are decided as soon as
+ * there are enough of them for an interval. */
 static double rounds_to_settle(const GArray *ratios, struct verdict_design design)
 {
     enum { FEWEST_TO_FORECAST = 3 };
@@ -179,8 +181,9 @@ struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
         return of_long;
     if (!disagree)
         return verdict_cover(verdict, of_long.ratio, design.margin);
-    /* The long rounds give the ratio, but are too few for an interval of their own. So it spans the
-     * short rounds' interval, and the same interval moved to that ratio. */
+    /* The long rounds give the ratio, but are too few for an interval of their own. So widen the
+     * interval of all the rounds to cover a copy of itself that is moved to the long rounds'
+     * ratio. */
     double shift = of_long.ratio / verdict.ratio;
     verdict =
         verdict_cover(verdict, shift * (shift > 1 ? verdict.high : verdict.low), design.margin);
@@ -192,7 +195,8 @@ struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
     return verdict;
 }
 
-/* The variance of the share of `others` that each of `values`, times scale, lies above. */
+/* For each of `values`, times `scale`, takes the share of `others` that lie below it. Returns the
+ * variance of those shares. */
 static double placement_variance(const double *values, size_t count, double scale,
                                  const double *others, size_t other_count)
 {
@@ -207,11 +211,12 @@ static double placement_variance(const double *values, size_t count, double scal
     return squares / (double)count - pow(sum / (double)count, 2);
 }
 
-/* Mann and Whitney's rank assumes that the samples spread alike, and a short, noisy run against a
- * long, quiet one would miss ten times too often. So the interval widens by as much as the
- * placements' standard error (Brunner and Munzel's) exceeds theirs. */
+/* The Mann-Whitney rank assumes that both samples have the same spread. For a short, noisy run
+ * against a long, quiet one, its interval would miss ten times too often. So the interval is
+ * widened by the ratio of the Brunner-Munzel standard error to the Mann-Whitney one. */
 static int64_t rank_for_any_spread(const struct quotients *all, double risk)
 {
+    /* An excess below this may be chance, so it never leaves the verdict without an interval. */
     static const double CHANCE_EXCESS = 1.2;
     double n = (double)all->over_count, m = (double)all->under_count;
     int64_t rank = ranks_of_pairs((int)n, (int)m, risk);

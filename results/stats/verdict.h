@@ -8,13 +8,13 @@
 #include <glib.h>
 
 #define VERDICT_RISK 0.01
-/* Unless a run or a command gives another. */
+/* The default; a run or a command may set another. */
 #define VERDICT_MARGIN 0.05
 /* A gate passes only if its intervals rule out a loss of this many times its limit. */
 #define VERDICT_CERTAINTY 3
 
 struct verdict_design {
-    int candidates; /* What the risk is shared among. */
+    int candidates; /* The number of comparisons that share the risk. */
     /* The run could stop after any number of rounds in this range. Both 0 if that is not known. */
     int first_look, last_look;
     double margin; /* The difference that is too small to matter, as a fraction. */
@@ -26,17 +26,17 @@ struct verdict {
     double ratio;     /* Candidate over baseline; NAN if there is none; may be infinite. */
     double low, high; /* NAN if there are too few samples. */
     enum verdict_kind kind;
-    bool withheld; /* It is inconclusive because the two figures do not measure the same thing. */
-    size_t pairs;  /* Of a paired verdict: the rounds that both have. */
-    /* The further rounds that would settle it, where that can be foretold. Else NAN. */
+    bool withheld; /* The verdict is inconclusive because the two figures are not comparable. */
+    size_t pairs;  /* In a paired verdict, the number of rounds that both pools have. */
+    /* How many more rounds would settle the verdict; NAN if that cannot be forecast. */
     double more_rounds;
 };
 
 extern const struct verdict verdict_none;
 
-/* The interval always holds the long rounds' own median ratio, and that ratio is the estimate if
- * either pool's short rounds disagree with its long ones. Once there are enough long rounds to
- * overrule the short ones, they alone give the verdict. */
+/* Compares the pools round by round. The interval always covers the long rounds' median ratio. If
+ * either pool's short rounds disagree with its long ones, that ratio becomes the estimate, and the
+ * long rounds alone give the verdict once there are enough of them. */
 struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
                               struct verdict_design design);
 struct verdict verdict_unpaired(const GArray *candidate, const GArray *baseline,
@@ -46,11 +46,11 @@ struct verdict verdict_median(const GArray *values, struct verdict_design design
 
 /* Widens the interval, if there is one, to hold this ratio. A NAN changes nothing. */
 struct verdict verdict_cover(struct verdict verdict, double ratio, double margin);
-/* The same, and makes that ratio the estimate. */
+/* Like verdict_cover, and also makes the ratio the estimate. */
 struct verdict verdict_centre_on(struct verdict verdict, double ratio, double margin);
 
-/* What an interval shows. Its ends may be NAN. A tie lies between 1 / (1 + margin) and 1 + margin,
- * so that it does not depend on which pool is the baseline. */
+/* Classifies an interval, whose ends may be NAN. A tie lies between 1 / (1 + margin) and 1 +
+ * margin, so that it does not depend on which pool is the baseline. */
 enum verdict_kind verdict_judge(double low, double high, double margin);
 /* The same verdict with the two pools swapped. */
 struct verdict verdict_invert(struct verdict verdict);

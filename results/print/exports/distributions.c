@@ -15,7 +15,7 @@ static double next_percentile(double percentile)
     return percentile + 100 / (ROWS_PER_HALVING * pow(2, halvings + 1));
 }
 
-/* With each sample at the middle of its bucket, as HdrHistogram takes it. */
+/* The standard deviation. As in HdrHistogram, each sample counts as the middle of its bucket. */
 static double deviation(const struct histogram *histogram, double mean)
 {
     double squares = 0;
@@ -60,7 +60,8 @@ static void print_table(const char *name, const struct histogram *histogram, FIL
     fprintf(out, "#[Buckets = %12d, SubBuckets     = %12d]\n", BUCKETS, 1 << SUB_BUCKET_BITS);
 }
 
-/* The rounds are merged, so there is no interval to give. The maximum is in ms by convention. */
+/* The rounds are merged, so the line's start time and length are 0. By the format's convention, the
+ * maximum is in ms. */
 static void print_log_line(const char *name, const struct histogram *histogram, FILE *out)
 {
     /* A tag may hold no comma or white space. */

@@ -15,9 +15,10 @@ struct export_request {
 
 struct export_format {
     const char *name;
-    /* What these pools hold that the format can write, as borrowed strings and then NULL. */
+    /* Lists the metrics of these pools that the format can write, as borrowed strings and then
+     * NULL. */
     GPtrArray *(*metrics)(const GPtrArray *results);
-    /* On failure it has written nothing. */
+    /* Writes nothing if it fails. */
     bool (*write)(const struct export_request *request, FILE *out, GError **error);
 };
 
@@ -29,7 +30,8 @@ const struct facts *export_settings_of(const struct result_pool *result, enum se
 
 /* Each of these gives borrowed strings and then NULL. The caller unrefs the array. */
 
-/* The numeric keys of the rows: those of results/model/metrics.h in its order, then the others. */
+/* The rows' numeric keys: the known metrics in the order of metric_table.h, then the others
+ * sorted. */
 GPtrArray *export_row_metrics(const GPtrArray *results);
 /* The names of the histograms, sorted. */
 GPtrArray *export_histogram_metrics(const GPtrArray *results);
@@ -38,7 +40,7 @@ GPtrArray *export_settings(const GPtrArray *results, enum setting_group group);
 
 bool export_includes(const struct export_request *request, const struct result_pool *result);
 void export_warn(const struct export_request *request, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* Whether the pool failed, so that its figures would mislead; if so, it adds a warning. */
+/* Returns true, and adds a warning, if the pool failed. Its figures would mislead. */
 bool export_skips_failed(const struct export_request *request, const struct result_pool *result);
 
 #endif

@@ -59,7 +59,8 @@ static void add_for_github(json_object *root, const struct median *median)
 struct tracker {
     json_object *(*new_root)(void);
     void (*add)(json_object *root, const struct median *median);
-    bool one_direction; /* It judges a whole file as lower-is-better, or as higher-is-better. */
+    /* The service applies one direction, lower or higher is better, to a whole file. */
+    bool one_direction;
 };
 
 static bool is_tracked(const struct tracker *tracker, const struct export_request *request,
@@ -74,7 +75,7 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
                     pool->result->name, median->metric.name, median->metric.name);
         return false;
     }
-    /* A tracker sees only the figure, and would take these for a gain. */
+    /* A tracker sees only the figure, so it would mistake an easier job for a gain. */
     g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric);
     if (advantage) {
         export_warn(request, "leaving out %s: %s", pool->result->name, advantage);

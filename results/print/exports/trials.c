@@ -108,7 +108,7 @@ static void print_pool(const struct csv_columns *columns, const char *start,
     g_autoptr(GArray) sorted = g_array_copy(result->store->cells);
     g_array_sort(sorted, by_round);
     const struct result_cell *cells = (const void *)sorted->data;
-    /* Place 0 takes the metrics that were not asked for. */
+    /* values[0] collects the metrics that were not asked for, and is never printed. */
     g_autofree double *values = g_new(double, columns->metrics->len + 1);
     guint next = 0;
     do {
