@@ -15,17 +15,18 @@ struct source {
     GPtrArray *answers;    /* Of struct answer, one for each set. */
     const char *metric;    /* As the user chose it; NULL for each case's own. */
     GPtrArray *cases;      /* Of struct source_case, in the order of their first appearance. */
-    /* The labels to show, ending with NULL; NULL shows all. The others still count in the
-     * comparisons and the palette, so that a choice changes no interval, rank or colour. */
+    /* The labels to show, ending with NULL; NULL shows all. Hidden pools still count in the
+     * comparisons and the palette, so hiding one changes no interval, rank or colour. */
     const char *const *pools;
 };
 
-/* An array that owns a struct result_set for each path. NULL if one cannot be drawn. */
+/* Loads each path into an array that owns its struct result_set. Returns NULL if a file cannot be
+ * read, or is another program's. */
 GPtrArray *source_load_sets(char *const *paths, GError **error);
 /* Every pool's label, once each and ending with NULL. Borrowed from sets; free only the array. */
 const char **source_labels(const GPtrArray *sets);
 
-/* The metric that the user means by this word, if some trial measured it. Else NULL. */
+/* Returns the metric that the user's word names. Fails if it is unknown or no trial measured it. */
 const char *source_choose_metric(const GPtrArray *sets, const char *word, GError **error);
 
 /* A NULL baseline or metric means each case's own. The arguments must outlive the source. */
@@ -38,7 +39,7 @@ guint source_file_of(const struct source *source, const struct compared_case *ea
 /* Every file's cases (struct compared_case), file by file. The caller unrefs the array. */
 GPtrArray *source_all_cases(const struct source *source);
 
-/* The difference that is too small to matter. If the files disagree, it is the least. */
+/* The margin within which pools tie. If the files' margins differ, this is the smallest. */
 double source_margin(const struct source *source);
 
 /* One pool of one file, on a case. */
@@ -52,7 +53,8 @@ struct shown_pool {
 GArray *source_shown_pools(const struct source *source, const struct source_case *each);
 
 bool source_shows(const struct source *source, const char *pool);
-/* The text, and its file's number if there are several. The caller frees it. */
+/* Returns the text, followed by its file's number if there are several files. The caller frees
+ * it. */
 char *source_label(const GPtrArray *sets, guint file, const char *text);
 
 static inline struct source_case *source_case_at(const struct source *source, guint index)

@@ -93,7 +93,7 @@ static int most_steps(const struct swept_cases *sweep)
     return (int)most;
 }
 
-/* ranks gives each workload's place in the run. */
+/* `ranks` maps each workload to its position in the run. */
 static int by_workload_then_longest(const void *left, const void *right, void *ranks)
 {
     const struct swept_cases *a = *(struct swept_cases *const *)left;
@@ -112,7 +112,7 @@ static void sort_sweeps(GPtrArray *sweeps)
         g_hash_table_insert(ranks,
                             (char *)((struct swept_cases *)sweeps->pdata[i])->first->id.workload,
                             GINT_TO_POINTER((int)i));
-    /* Stable, so equals keep the order of the run. */
+    /* The sort is stable, so equal sweeps keep the order of the run. */
     g_ptr_array_sort_with_data(sweeps, by_workload_then_longest, ranks);
 }
 

@@ -19,11 +19,11 @@ struct sweep_line {
     GArray *steps; /* Of struct sweep_step, by rising x. Never empty. */
 };
 
-/* A pool that has no point at some steps, for one reason. */
+/* The steps at which one pool has no point, all with the same status. */
 struct sweep_gap {
     char *label;
     enum trial_status status;
-    GString *values; /* Of the swept key, with commas between. */
+    GString *values; /* The swept key's values at those steps, separated by commas. */
 };
 
 struct swept_cases {
@@ -35,14 +35,15 @@ struct swept_cases {
 };
 
 struct sweep_query {
-    bool (*suits)(const struct traits *traits); /* NULL suits any case. */
+    bool (*suits)(const struct traits *traits); /* Chooses the cases; NULL accepts all. */
     const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
     bool skip_zero;
 };
 
-/* The sweeps (struct swept_cases) of the shown pools that have a line of two steps or more, or any
- * line if the query has no key. A report leads with the first, so paced workloads come before
- * others, and each workload starts with its longest sweep. They borrow from the source. */
+/* Returns the sweeps (struct swept_cases) that match the query, which borrow from the source. If
+ * the query has a key, some shown pool must have two different values of it. A report leads with
+ * the first sweep, so paced workloads come first, and each workload's longest sweep before its
+ * others. */
 GPtrArray *sweep_find(const struct source *source, struct sweep_query query);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)

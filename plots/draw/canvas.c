@@ -101,7 +101,7 @@ void canvas_start_panel(struct canvas *canvas, struct box box)
                            box.left, box.right, box.top, box.bottom);
 }
 
-/* Unlabelled, at 2 to 9 times each power of ten: they show at a glance that the axis is a log. */
+/* Adds unlabelled tics at 2 to 9 times each power of ten, to show that the axis is logarithmic. */
 static void put_minor_tics(GString *out, const struct scale *scale)
 {
     if (scale->max / scale->min > 1e6)

@@ -1,6 +1,6 @@
-/* A figure's page as gnuplot commands. It is laid out here, in pixels from its top left corner, and
- * grows to hold its legend and notes. gnuplot's own legend would shrink the plot or cover the data.
- */
+/* Builds a figure's page as gnuplot commands. Positions are in pixels from the top left corner, and
+ * the page grows to hold its legend and notes. We lay it out ourselves, because gnuplot's legend
+ * would shrink the plot or cover the data. */
 #ifndef PLOTS_DRAW_CANVAS_H
 #define PLOTS_DRAW_CANVAS_H
 
@@ -15,7 +15,7 @@ struct paper {
     int lone_panel_height, stacked_panel_height;
 };
 
-/* What --size calls them, indexed by enum chart_size and ending with NULL. */
+/* The names that --size accepts, indexed by enum chart_size and ending with NULL. */
 extern const char *const canvas_sizes[];
 
 struct font {
@@ -28,8 +28,9 @@ struct canvas {
     const struct paper *paper;
     int left, right; /* Inside the margins. */
     int y;           /* The top of what is still free. */
-    /* The script's three parts: styles and data blocks; what is placed on the page itself, which is
-     * drawn with the first panel; and the panels, of which there must be one. */
+    /* The script's three parts. `data` has the styles and data blocks. `surroundings` has the text
+     * and shapes outside the plots. `panels` has the plots, and needs at least one, because gnuplot
+     * draws the surroundings with the first. */
     GString *data, *surroundings, *panels;
 };
 
@@ -39,7 +40,7 @@ struct box {
 
 enum align { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };
 
-/* The whole chart. y is then its height. */
+/* Draws the whole chart. The result's y is the height of the page. */
 struct canvas canvas_draw(const struct chart *chart);
 void canvas_clear(struct canvas *canvas);
 
@@ -52,7 +53,7 @@ int canvas_text_height(const char *text, int width, struct font font);
 /* Wraps text between the box's sides, from its top down. Returns the bottom of the last line. */
 int canvas_text(struct canvas *canvas, const char *text, struct box box, enum align align,
                 struct font font);
-/* Text across the page at y, which it moves down. */
+/* Writes text across the page at canvas->y, and moves y below it. */
 void canvas_paragraph(struct canvas *canvas, const char *text, enum align align, struct font font);
 /* Text that reads upwards, along the left side of the box. */
 void canvas_upright_text(struct canvas *canvas, const char *text, struct box box);
@@ -62,7 +63,7 @@ void canvas_start_panel(struct canvas *canvas, struct box box);
 /* name is 'x' or 'y'. */
 void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct scale *scale,
                  bool labelled);
-/* After the panel's plot command. */
+/* Call this after writing the panel's plot command. */
 void canvas_end_panel(struct canvas *canvas);
 
 #endif

@@ -1,5 +1,5 @@
-/* What a figure shows, apart from how it is drawn. Unless it is given another form, it is curves in
- * panels over a shared x axis. */
+/* What a figure shows, apart from how it is drawn. By default, a chart has curves in panels that
+ * share an x axis. */
 #ifndef PLOTS_DRAW_CHART_H
 #define PLOTS_DRAW_CHART_H
 
@@ -28,14 +28,14 @@ struct axis {
 struct point {
     double x, y;
     double low, high;
-    bool ringed; /* A note of the chart says why. */
+    bool ringed; /* The marker gets a ring, which a note of the chart explains. */
 };
 
 struct curve {
     char *label;
     struct style style;
-    guint file;                       /* Chooses the dash pattern. */
-    bool guide;                       /* Not a pool: a pale band behind them, with no markers. */
+    guint file; /* Chooses the dash pattern. */
+    bool guide; /* A guide is not a pool. It is a pale band behind the pools, with no markers. */
     GArray *points[CHART_MAX_PANELS]; /* Of struct point, by rising x: a marker and a bar each. */
     GArray *path; /* Of struct point. If it has any, the line follows it and not the markers. */
 };
@@ -51,11 +51,11 @@ struct chart;
 
 /* A way to draw: curves, rows or a heat map. */
 struct chart_form {
-    /* All that lies between the subtitle and the notes. */
+    /* Draws everything between the subtitle and the notes. */
     void (*draw)(struct canvas *canvas, const struct chart *chart);
     /* What the marks mean, in a sentence or two. The caller frees it. */
     char *(*explain)(const struct chart *chart);
-    /* The numbers that are drawn, under a row of headings. */
+    /* Writes the numbers that are drawn, under a row of headings. */
     void (*write_csv)(GString *csv, const struct chart *chart);
     GDestroyNotify free_content;
 };
@@ -63,16 +63,17 @@ struct chart_form {
 extern const struct chart_form form_curves;
 /* Curves whose points are single samples, over an even x axis from 0. */
 extern const struct chart_form form_samples;
-/* Curves that follow one distribution each, with their markers on them. */
+/* Curves that each trace one merged histogram, with markers at a few percentiles. */
 extern const struct chart_form form_merged;
 
 struct chart {
     const struct chart_form *form;
-    void *content; /* The form's own, if it is not curves. */
+    void *content; /* The data of a form that does not draw curves. */
     enum chart_size size;
-    bool bare; /* Drawn without its title, subtitle and notes, for a caption to give. */
-    const struct result_case *a_case; /* Any of those shown; NULL if it is of a whole run. */
-    char *name; /* Of its files, without the extension. Never holds a user's text. */
+    bool bare; /* Leave out the title, subtitle and notes, because a caption gives them. */
+    /* Any one of the cases shown; NULL for a chart of a whole run. */
+    const struct result_case *a_case;
+    char *name; /* The name of its files, without the extension. Never holds a user's text. */
     const char *title;
     char *subtitle;
     char *exact;   /* NULL, or the subtitle as the command line spells it. */
@@ -80,8 +81,9 @@ struct chart {
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
-    bool steep;         /* Tied curves are not moved apart, since a shift in x would misstate y. */
-    double margin;      /* Of a chart of ratios: how far from 1 a tie may be. */
+    /* The curves are steep, so tied ones are not shifted sideways: that would misstate y. */
+    bool steep;
+    double margin;      /* In a chart of ratios, how far from 1 a tie may be. */
     GPtrArray *curves;  /* Of struct curve. */
     GArray *marks;      /* Of struct mark. */
     GPtrArray *notes;   /* Of text: what this figure's reader must know. */

@@ -4,9 +4,10 @@
 
 #include "plots/draw/gnuplot.h"
 
-/* Writes each chart's files, as folder_write does, and removes what is left of earlier figures of
- * these kinds (NULL for all). If gnuplot is missing or fails, that is an error, but the scripts and
- * data are still written. Adds to paths each image's, or else its script's. */
+/* Writes each chart's files with folder_write, and removes stale files of the figures named in
+ * `kinds` (NULL for all). If gnuplot is missing or fails, returns an error but still writes the
+ * scripts and data. Adds each image's path to `paths`, or the script's path if there is no
+ * image. */
 bool files_write_charts(const GPtrArray *charts, const char *const *kinds, enum image_format format,
                         const char *folder, bool force, GPtrArray *paths, GError **error);
 

@@ -32,7 +32,8 @@ static char *line_for(const char *name, GBytes *contents)
     return g_strconcat(checksum, "  ", name, NULL);
 }
 
-/* NULL if there is no such file. Empty for a link, or anything else that poolbench never writes. */
+/* Returns the list's line for the file as it is now, or NULL if the file does not exist. Returns ""
+ * for a link or any other kind of file that poolbench never writes. */
 static char *line_on_disk(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -49,7 +50,7 @@ static bool write_file(const char *folder, const char *name, GBytes *contents, G
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) cause = NULL;
-    /* These can be made again, so a new one is not worth waiting for the disk. */
+    /* These files can be made again, so a new one is not synced to disk. */
     GFileSetContentsFlags flags =
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
     return g_file_set_contents_full(path, g_bytes_get_data(contents, NULL),
@@ -57,7 +58,7 @@ static bool write_file(const char *folder, const char *name, GBytes *contents, G
            input_error(error, "%s; choose another folder with -o", cause->message);
 }
 
-/* Leaves out the files that have been changed or removed since. */
+/* Reads the list, leaving out the files that have been changed or removed since it was written. */
 static GHashTable *read_list(const char *folder)
 {
     GHashTable *list = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -120,8 +121,8 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
 {
     g_autoptr(GHashTable) list = read_list(folder);
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
-    /* The list goes first, with the old lines and the new, so that it is right wherever a full disk
-     * stops this. */
+    /* Write the list first, with both the old lines and the new. It then stays right even if a full
+     * disk stops the writing partway. */
     if (!list_files(folder, files, force, list, unchanged, error) ||
         !write_list(folder, list, error))
         return false;

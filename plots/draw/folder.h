@@ -6,13 +6,13 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* From a file's name to its GBytes. It owns both. */
+/* Returns a table from a file's name to its GBytes. The table owns both. */
 GHashTable *folder_files_new(void);
 /* Adds NAME.EXTENSION, and takes the text. */
 void folder_files_take_text(GHashTable *files, const char *name, const char *extension, char *text);
 
-/* Asked of each file that poolbench wrote earlier and is not writing now. `unchanged` is the set of
- * the names that are being written with the contents that they had. */
+/* Decides whether to remove a file that poolbench wrote earlier and is not writing now. `unchanged`
+ * is the set of the names whose new contents equal their old ones. */
 typedef bool folder_is_stale(const char *name, GHashTable *unchanged, const void *data);
 
 /* Creates the folder, removes stale files (is_stale may be NULL), and writes each file whole.

@@ -11,8 +11,8 @@
 
 const char *const image_formats[] = {"svg", "png", "pdf", NULL};
 
-/* The factors give text, lines and markers the same size in each format. A PNG has several pixels
- * for each of the canvas's, to stay sharp in print. */
+/* The scale factors give text, lines and markers the same size in every format. A PNG has several
+ * pixels for each pixel of the canvas, to stay sharp in print. */
 static void put_terminal(GString *script, const struct canvas *canvas, enum image_format format)
 {
     const struct paper *paper = canvas->paper;
@@ -39,7 +39,7 @@ static void put_terminal(GString *script, const struct canvas *canvas, enum imag
 /* Without a file, the image goes to standard output. */
 static char *write_script(const struct chart *chart, enum image_format format, bool to_file)
 {
-    /* Drawn first, since the terminal must be told the height. */
+    /* Lay the chart out first, because the terminal command needs its height. */
     struct canvas canvas = canvas_draw(chart);
     GString *script = g_string_new(NULL);
     g_string_printf(script,
@@ -73,7 +73,7 @@ bool gnuplot_is_installed(void)
     return program != NULL;
 }
 
-/* Closes the pipe. */
+/* Reads the descriptor to its end, and closes it. */
 static GBytes *read_all(int fd)
 {
     g_autoptr(GIOChannel) channel = g_io_channel_unix_new(fd);
@@ -85,15 +85,16 @@ static GBytes *read_all(int fd)
     return g_bytes_new_take(bytes, size);
 }
 
-/* Not GSubprocess, whose thread ThreadSanitizer cannot follow. */
+/* This avoids GSubprocess, because ThreadSanitizer cannot follow its helper thread. */
 static GBytes *run(char *script, GError **error)
 {
     /* -d keeps the user's ~/.gnuplot from changing the figure. */
     char *argv[] = {"gnuplot", "-d", script, NULL};
-    /* A file, since a second pipe could fill while the first is read. */
+    /* gnuplot's stderr goes to a file, because a second pipe could fill while we read the first. */
     int complaint_fd = memfd_create("gnuplot", MFD_CLOEXEC), image_fd = -1, status = -1;
     GPid pid;
-    signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, the status would be lost. */
+    /* If SIGCHLD was inherited as ignored, waitpid would lose the exit status. */
+    signal(SIGCHLD, SIG_DFL);
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *const *)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
         NULL, NULL, -1, -1, complaint_fd, NULL, NULL, 0, &pid, NULL, &image_fd, NULL, error);

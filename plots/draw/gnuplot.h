@@ -13,7 +13,8 @@ extern const char *const image_formats[];
 char *gnuplot_script(const struct chart *chart, enum image_format format);
 
 bool gnuplot_is_installed(void);
-/* The chart's image. It comes through a pipe, since gnuplot does not notice a full disk. */
+/* Returns the chart's image. It is read from a pipe, because gnuplot would not notice a full disk
+ * if it wrote the file itself. */
 GBytes *gnuplot_draw(const struct chart *chart, enum image_format format, GError **error);
 
 #endif

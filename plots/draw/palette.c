@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-/* Most colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind readers. The
- * commonest pools have hollow markers, which hide least. A slot without a design is for other
- * labels. */
+/* Each known design has a fixed style, so that it looks the same in every run; the slots with no
+ * design are spares. Most colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind
+ * readers. The commonest pools have hollow markers, which hide least. */
 static const struct slot {
     const char *design;
     struct style style;
@@ -32,7 +32,8 @@ struct allocation {
     size_t overflow;
 };
 
-/* The spare slots, then those of absent designs, so that no marker repeats while one is unused. */
+/* Takes a spare slot or, failing that, the slot of a design that is not in the run. So no style
+ * repeats while another is unused. */
 static size_t take_spare(struct allocation *allocation)
 {
     for (size_t i = 0; i < SLOTS; i++) {
@@ -84,7 +85,8 @@ struct style palette_style(GHashTable *palette, const char *label)
     size_t cycle = number / SLOTS;
     if (cycle == 0)
         return slots[number].style;
-    /* Past the table, colours come round again with other markers, the rarer pools' first. */
+    /* With more pools than slots, colours are reused with other markers, starting with the colours
+     * of the rarest designs. */
     size_t colour = (FIRST_SPARE - 1 + SLOTS - number % SLOTS) % SLOTS;
     return (struct style){slots[colour].style.colour, slots[(colour + cycle) % SLOTS].style.marker};
 }

@@ -13,9 +13,9 @@ struct style {
 GHashTable *palette_new(const GPtrArray *sets);
 struct style palette_style(GHashTable *palette, const char *label);
 
-/* The colour mixed with white, which has this share (0 to 1). */
+/* Mixes the colour with white. `white` is the share of white, from 0 to 1. */
 unsigned palette_tint(unsigned colour, double white);
-/* From pale (0) to dark (1). Its lightness only falls, so the order holds in grey. */
+/* A shade from pale (0) to dark (1). The lightness only falls, so the order shows in greyscale. */
 unsigned palette_shade(double share);
 
 #endif

@@ -5,9 +5,11 @@
 
 #include <math.h>
 
+/* Over a wider range, a linear y axis would flatten the lower curves. */
 static const double WIDEST_LINEAR_RATIO = 12;
 static const double EMS_BETWEEN_TICS = 0.9;
-static const double FEWEST_WHOLE_TICS = 4; /* A shorter axis would count in fractions. */
+/* An axis of counts reaches at least this value, or its tics would be fractions. */
+static const double FEWEST_WHOLE_TICS = 4;
 static const double PADDING = 0.06;
 
 struct extent {
@@ -118,8 +120,8 @@ static struct scale linear_scale(double most)
     return scale;
 }
 
-/* Sets of tics for a log axis, from dense to sparse. Each has these multiples of the powers of ten
- * whose exponent `decades` divides. */
+/* Sets of tics for a log axis, from dense to sparse. A set has a tic at each of its multiples of
+ * 10^n, for every n that is divisible by `decades`. */
 static const struct tic_set {
     int decades;
     double multiples[8]; /* Ends with 0. */
@@ -155,7 +157,7 @@ static bool tics_fit(const struct scale *scale, enum unit unit, double ems)
     return true;
 }
 
-/* Equal steps: the smallest round ones that fit. */
+/* Spaces the tics evenly, by the smallest round step at which their labels fit. */
 static void set_even_tics(struct scale *scale, enum unit unit, double ems)
 {
     static const double multiples[] = {1, 2, 5, 10, 20, 50, 100};

@@ -6,13 +6,14 @@
 
 struct scale {
     bool log;
-    bool small; /* Too short for minor tics. */
+    bool small; /* The axis is too short for minor tics. */
     double min, max;
     double zero;  /* Where a log axis draws the value 0; 0 if it has no such value. */
     GArray *tics; /* Of double. The caller frees it. */
 };
 
-/* Logarithmic unless it is of samples, with tics at as many measured values as fit in the width. */
+/* The x axis is logarithmic, except in a chart of samples. Its tics are at as many of the measured
+ * values as fit in a width of `ems`. */
 struct scale scale_for_x(const struct chart *chart, double ems);
 /* Linear from zero, unless that would flatten the lower curves. */
 struct scale scale_for_y(const struct chart *chart, guint panel);
@@ -20,7 +21,7 @@ struct scale scale_for_y(const struct chart *chart, guint panel);
 /* A horizontal axis over this range, with round tics. It is logarithmic if least is above zero. */
 struct scale scale_for_range(enum unit unit, double least, double most, double ems);
 
-/* For a short axis: drops tics until they are at least this share of it apart. */
+/* Drops tics until neighbours are at least `gap` apart, as a share of the axis's length. */
 void scale_thin_tics(struct scale *scale, double gap);
 
 /* Where a value lies along the axis, from 0 to 1. */

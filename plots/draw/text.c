@@ -32,7 +32,8 @@ void text_append_quoted(GString *script, const char *text)
     g_string_append_c(script, '"');
     bool escaped = false;
     for (const char *at = printable->str; *at; at++) {
-        /* gnuplot 5.4 would read a digit as more of the escape before it. */
+        /* A digit after an octal escape is escaped too, or gnuplot 5.4 would read it as part of
+         * that escape. */
         bool plain = g_ascii_isalpha(*at) || strchr(" .,:=()[]/+-%", *at) ||
                      (g_ascii_isdigit(*at) && !escaped);
         escaped = !plain;

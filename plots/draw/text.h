@@ -11,12 +11,12 @@ void text_append_quoted(GString *script, const char *text);
 /* A generous guess at the width of a line, in units of the font's size. */
 double text_ems(const char *text);
 
-/* Lines of at most this width, broken after a space or a comma where there is one. A text of very
- * many lines is cut short. The caller frees them with g_strfreev. */
+/* Splits text into lines at most `ems` wide, after a space or a comma if possible. A text of very
+ * many lines is cut short. The caller frees the lines with g_strfreev. */
 char **text_wrap(const char *text, double ems);
 
-/* Appends a row of cells: one for each letter of types, 's' for text and 'g' for a double, which is
- * left empty unless it is finite. */
+/* Appends a CSV row with a cell for each letter of `types`: 's' takes a string and 'g' a double. A
+ * double that is not finite leaves its cell empty. */
 void text_append_csv_row(GString *csv, const char *types, ...);
 
 #endif

@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-/* Tasks come on a schedule but are not timed singly, so what shows is the cost of waking the pool.
- */
+/* Bursts come on a schedule but time no single task, so they show the cost of waking the pool. */
 static bool is_of_bursts(const struct traits *traits)
 {
     return traits->paced && !traits->times_tasks;

@@ -11,10 +11,11 @@
 
 struct listing {
     enum rows_kind kind;
-    guint most_rows; /* About a page. The cases that follow go in another chart. */
-    /* For the figure, given the case's title and metric in words, or for its CSV file. */
+    guint most_rows; /* About one page. Further cases go in another chart. */
+    /* Makes a case's heading. The figure passes a title and a metric in words, and the CSV file
+     * passes their exact names. */
     char *(*heading)(const struct compared_case *each, const char *name, const char *metric);
-    /* How remarkable a row is. The finding is about the most remarkable one. */
+    /* Scores how remarkable a row is. The chart's finding describes the row with the top score. */
     double (*weigh)(const struct compared_pool *pool);
     void (*describe)(GString *text, const struct analysis *analysis,
                      const struct compared_pool *pool);
@@ -67,7 +68,7 @@ static void fill_rounds(struct chart_row *row, const struct shown_pool *shown,
     row->remark = g_strconcat(median, pool->humps.low > 0 ? ", two humps" : "", NULL);
 }
 
-/* Any difference outweighs what is undecided, and that outweighs a tie. */
+/* Any difference scores higher than an undecided verdict, which scores higher than a tie. */
 static double weigh_ratio(const struct compared_pool *pool)
 {
     if (verdict_differs(pool->verdict))
@@ -122,7 +123,7 @@ static void finish_sheet(void *data)
     g_free(sheet);
 }
 
-/* The pools that get a row: none, if no row would have anything to draw. */
+/* Returns the pools that get a row. The array is empty if no row would have anything to draw. */
 static GArray *listed_pools(const struct source *source, const struct source_case *each,
                             enum rows_kind kind)
 {

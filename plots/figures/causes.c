@@ -12,7 +12,7 @@ static double distance(const struct compared_pool *pool)
     return pool ? fabs(log(pool->verdict.ratio)) : -1;
 }
 
-/* The pool with the largest difference that has a cause to suggest, or NULL. */
+/* Among the pools with a suggested cause, returns the one furthest from its baseline, or NULL. */
 static const struct compared_pool *most_different(const struct source *source,
                                                   const struct source_case *each)
 {
@@ -29,7 +29,7 @@ static const struct compared_pool *most_different(const struct source *source,
     return found;
 }
 
-/* Its columns are the very counts that the tables quote for that pool. */
+/* The chart's columns are the same events that the tables quote for the most different pool. */
 static void add_chart(GPtrArray *charts, const struct figure *figure, const struct source *source,
                       const struct source_case *each)
 {

@@ -5,7 +5,7 @@
 #include "results/analysis/derived.h"
 #include "results/analysis/speedup.h"
 
-/* Paced cases lead, since there every pool gets the same load. */
+/* Paced cases come first, because they give every pool the same load. */
 static void build_latency_cpu(GPtrArray *charts, const struct figure *figure,
                               const struct source *source)
 {

@@ -7,7 +7,8 @@
 
 #include <math.h>
 
-/* Against the pool that the answer names or, if that is not drawn, the first that has a result. */
+/* Chooses the pool whose crossover is quoted: the one that the answer uses or, if that is not
+ * drawn, the first that has a crossover. */
 static const struct task_sizes *sizes_to_quote(const struct source *source,
                                                const struct swept_cases *sweep, guint file)
 {

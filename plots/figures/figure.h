@@ -19,27 +19,27 @@ struct figure {
     struct sweep_query query;
     struct quantity panels[FIGURE_MOST_PANELS + 1]; /* With none, it shows the case's metric. */
     bool only_time;
-    /* Optional. Adds marks, notes or a finding. It returns false if the sweep is of no use after
-     * all. Unless it gives a finding, that is who leads at each end. */
+    /* Optional. Adds marks, notes or a finding, and returns false to drop the chart. If it adds no
+     * finding, the chart says who leads at each end of the sweep. */
     bool (*annotate)(struct chart *chart, const struct source *source,
                      const struct swept_cases *sweep);
 
-    /* Any other figure adds its own charts. */
+    /* A figure that is not a plain sweep sets this instead, and adds its own charts. */
     void (*build)(GPtrArray *charts, const struct figure *figure, const struct source *source);
 };
 
-/* For queries. */
+/* Filters for sweep_query.suits. */
 bool figure_is_of_throughput(const struct traits *traits);
 bool figure_times_tasks(const struct traits *traits);
 bool figure_is_of_fork_join(const struct traits *traits);
 
 /* Ends with NULL. */
 extern const struct figure *const figures[];
-enum { FIGURE_RANKING }; /* Its place among them. */
+enum { FIGURE_RANKING }; /* The index of the ranking in `figures`. */
 
 /* The figure's charts (struct chart); there may be none. They borrow from the source's sets. */
 GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source);
-/* The same for every pool of sets (of struct result_set). */
+/* Like figure_charts_from, for every pool of `sets` (struct result_set). */
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets);
 
 #endif

@@ -9,7 +9,7 @@
 /* The line runs from about p30 to p99.9, in equal steps along the axis. */
 enum { STEPS_PER_DECADE = 20, FIRST_STEP = 3, LAST_STEP = 3 * STEPS_PER_DECADE };
 
-/* The median, p90, p99 and p99.9, as places along the axis. */
+/* The x values of the median, p90, p99 and p99.9, where x is 1 / (1 - p). */
 static const double markers[] = {2, 10, 100, 1000};
 
 static double percentile_at(double x)

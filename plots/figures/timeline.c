@@ -13,7 +13,8 @@ static const struct {
     {TIMELINE_QUEUED, {"Queued tasks", UNIT_COUNT}},
     {TIMELINE_REJECTED, {"Rejected so far", UNIT_COUNT}},
     {TIMELINE_LATENCY_MEAN_NS,
-     {"Mean latency", UNIT_DURATION}}, /* Last, as not every workload has it. */
+     /* This panel comes last, because not every workload has it. */
+     {"Mean latency", UNIT_DURATION}},
 };
 enum { PANELS = G_N_ELEMENTS(panels) };
 

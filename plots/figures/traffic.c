@@ -26,7 +26,7 @@ static void add_column(GArray *points, const struct tuning_record *record, const
         add_sample(points, period_at(record, i), facts_number(period_at(record, i), key));
 }
 
-/* The first on a duration that the periods have; NULL if there is none. */
+/* Returns the target's first clause on a duration that the periods record, or NULL. */
 static const struct facts *drawn_clause(const struct tuning_record *record)
 {
     for (guint i = 0; i < record->target->len; i++) {

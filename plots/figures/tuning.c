@@ -32,7 +32,8 @@ static const char *text_of(const struct facts *facts, const char *key)
     return text ? text : "";
 }
 
-/* The target's first duration; or else the headline, since a count of 0 has no place on a scale. */
+/* Chooses the first duration in the target, or else the case's headline metric. A count is never
+ * chosen, because its limit is often 0, which the scale cannot show. */
 static void choose_metric(struct search_view *view)
 {
     const GArray *target = view->record->target;
@@ -57,7 +58,7 @@ static double place_of(const struct search_view *view, const struct facts *candi
                : x;
 }
 
-/* NULL once the styles have run out. */
+/* Finds or adds the family's curve. Returns NULL once the styles have run out. */
 static struct curve *curve_of(struct chart *chart, const char *family)
 {
     for (guint i = 0; i < chart->curves->len; i++)
@@ -91,9 +92,10 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
                        family, x);
 }
 
-/* Its worst minute, as a line of its own beside what was measured. */
+/* Draws the candidate's worst simulated minute, on a separate curve from its measurements. */
 static void add_simulated(struct search_view *view, const struct facts *candidate)
 {
+    /* A point this many times over the limit is left out, or it would flatten the others. */
     const double far_miss = 10;
     g_autofree char *key = g_strconcat("simulated_", view->metric, NULL);
     g_autofree char *label = g_strconcat(text_of(candidate, "family"), ", simulated", NULL);

@@ -1,8 +1,8 @@
 /* The report's commands for repeating each run. */
 #include "plots/report/parts.h"
 
-/* The saved command, with the run's seed, and without the options that name or replace its file.
- * Its words keep their own quoting. */
+/* Returns the saved command with the run's seed added. The options that name, overwrite or resume
+ * the result file are removed. Each word keeps its own quoting. */
 static char *repeat_command(const struct result_set *set)
 {
     static const char *const dropped[] = {"--force", "--resume", NULL};

@@ -4,11 +4,13 @@
 #include "plots/report/svg.h"
 #include "results/base/error.h"
 
-/* A section shows the first chart of a figure. The rest are folded, with no second image for
- * phones, and are left out once the page holds FOLDED_BYTES of folded charts. */
+/* A section shows the first chart of each figure, and folds the rest into a <details> element.
+ * Folded charts have no narrow image for phones. Once they take up this many bytes, further ones
+ * are left out to keep the page small. */
 enum { FOLDED_BYTES = 1800 * 1000 };
 
-/* NULL if it cannot be drawn. After one failure, gnuplot is not tried again. */
+/* Returns the chart as a data URI, or NULL if it cannot be drawn. After one failure, gnuplot is not
+ * tried again. */
 static char *encode(struct report *report, struct chart *chart, enum chart_size size)
 {
     if (!report->missing && !gnuplot_is_installed())

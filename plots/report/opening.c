@@ -3,7 +3,7 @@
 #include "plots/report/parts.h"
 #include "results/print/scoreboard_table.h"
 
-/* Links to the failures and warnings at the end of the page, since they qualify the answer. */
+/* Adds what qualifies the answer, such as a link to the failures at the end of the page. */
 static void add_cautions(struct report *report)
 {
     g_autoptr(GPtrArray) failures = report_failures(report->source);
@@ -69,7 +69,8 @@ static struct chart *ranking_of(const GPtrArray *rankings, guint file)
 void report_add_opening(struct report *report, const GPtrArray *rankings)
 {
     GString *page = report->html;
-    /* Written first, since the cautions say whether its figures could be drawn. */
+    /* Write the answers first, because the cautions above them say whether any figure is
+     * missing. */
     g_autoptr(GString) files = report->html = g_string_new(NULL);
     for (guint file = 0; file < report->source->sets->len; file++)
         add_file(report, file, ranking_of(rankings, file));

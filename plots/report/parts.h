@@ -16,10 +16,10 @@ struct report {
 void report_add_opening(struct report *report, const GPtrArray *rankings);
 
 void report_add_chart(struct report *report, struct chart *chart, bool folded);
-/* Charts (struct chart) of one figure. */
+/* Adds the charts (struct chart) of one figure, under its title. */
 void report_add_figure(struct report *report, const struct figure *figure, const GPtrArray *charts);
 
-/* What the closing sections list, as text. The caller unrefs each. */
+/* The failures and the warnings, as text. The caller unrefs each array. */
 GPtrArray *report_failures(const struct source *source);
 GPtrArray *report_warnings(const struct source *source);
 

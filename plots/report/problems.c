@@ -57,7 +57,7 @@ GPtrArray *report_warnings(const struct source *source)
     return texts;
 }
 
-/* Takes over the texts. */
+/* Adds a section that lists the texts, if there are any, and unrefs them. */
 static void add_list(GString *html, const char *id, const char *title, GPtrArray *texts)
 {
     if (texts->len) {

@@ -24,7 +24,7 @@ enum question {
 
 static const struct {
     const char *id, *title, *text;
-    const char *figure; /* NULL, or one that goes here whatever its cases are. */
+    const char *figure; /* NULL, or a figure that always goes in this section. */
 } questions[QUESTIONS] = {
     [THROUGHPUT] = {"throughput", "Throughput",
                     "How many tasks does each pool finish, given all that it can take?", NULL},
@@ -165,7 +165,8 @@ char *report_write(const struct source *source, const char *title, GError **miss
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; figures[i]; i++)
         g_ptr_array_add(charts, figure_charts_from(figures[i], source));
-    /* First, since the top of the page says which there are, and whether figures are missing. */
+    /* Write the sections first, because the top of the page links to those that exist and says
+     * whether any figure is missing. */
     GString *sections[QUESTIONS];
     for (size_t i = 0; i < QUESTIONS; i++)
         sections[i] = write_section(&report, charts, (enum question)i);

@@ -2,8 +2,8 @@
 
 #include <glib.h>
 
-/* Over half of what gnuplot writes is empty groups, defaults and padding. No rule can match inside
- * a label, whose "<" is escaped and which has no line break. */
+/* Patterns and their replacements. Over half of what gnuplot writes is empty groups, defaults and
+ * padding. No pattern can match inside a label, because a label has no raw "<" or line break. */
 static const char *const rules[][2] = {
     {"<g [^<>]*[^/<>]>\\s*</g>", ""},
     {"(<g [^<>]*) stroke-linecap=\"butt\" stroke-linejoin=\"miter\"", "\\1"},
@@ -12,13 +12,14 @@ static const char *const rules[][2] = {
     {"<g id=\"gnuplot_canvas\"", "<g font-family=\"sans-serif\""},
     /* Hollow markers get as thick a line as in the other formats. */
     {"(<\\w+ id='gpPt\\d+' stroke-width=')[\\d.]+", "\\g<1>0.36"},
-    /* A curve's title is gnuplot's own name for it. */
+    /* These titles are only gnuplot's internal names for the curves. */
     {"<title>gnuplot_plot_\\w+</title>", ""},
     {"<g id=\"gnuplot_plot_\\w+\" *", "<g"},
     {">\\s*[\\t\\n]<", "><"},
 };
 
-/* Within a tag: single quotes, which need no escape, and no needless spaces or zeros. */
+/* Shrinks one tag: uses single quotes, which need no escape in the URI, and drops needless spaces
+ * and zeros. */
 static gboolean squeeze_tag(const GMatchInfo *match, GString *out, void *padding)
 {
     g_autofree char *tag = g_match_info_fetch(match, 0);

@@ -1,7 +1,8 @@
 #include "plots/draw/forms/curve_plot.h"
 
 enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
-/* A path has more points than a small plot can show. */
+/* The grey background uses only every third point of a path, since a small plot cannot show
+ * more. */
 enum { CROWD_STRIDE = 3 };
 
 static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second", "third", "fourth",
@@ -28,7 +29,7 @@ bool curve_plot_has_several_files(const struct chart *chart)
     return false;
 }
 
-/* Dashes tell the files apart. Where there is one file, they help to follow a pool in grey. */
+/* Dashes tell the files apart. With only one file, they tell the pools apart in greyscale. */
 static const char *dash_of(const struct chart *chart, const struct curve *curve)
 {
     static const char *const dashes[] = {"solid", "(7,4)", "(2,3)", "(9,3,2,3)", "(14,5)"};
@@ -40,7 +41,7 @@ static const char *dash_of(const struct chart *chart, const struct curve *curve)
 void curve_plot_put_data(GString *out, const struct chart *chart)
 {
     g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high, ringed.\n");
-    /* Each guide is wider and paler than the last, and lies behind it, so that all show in grey. */
+    /* Each guide is wider and paler than the last, and lies behind it, so all show in greyscale. */
     for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart_curve_at(chart, i);
         guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
@@ -82,7 +83,7 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
     if (curve->guide || curve->points[panel]->len == 0)
         return;
     if (chart->form == &form_samples) {
-        /* A few markers, at other samples for each curve. */
+        /* Draw only a few markers, and stagger them so that the curves' markers do not overlap. */
         guint step = curve->points[panel]->len / SAMPLE_MARKERS + 1;
         g_ptr_array_add(parts,
                         g_strdup_printf("$curve%u_%s every %u::%u using 1:2 with points ls %u", n,

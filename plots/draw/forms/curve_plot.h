@@ -6,14 +6,14 @@
 
 bool curve_plot_has_several_files(const struct chart *chart);
 
-/* The blocks, and line style N + 1 for the curve of index N. */
+/* Writes each curve's data blocks, and defines line style N + 1 for the curve of index N. */
 void curve_plot_put_data(GString *out, const struct chart *chart);
 
 /* Adds a curve to parts (of text), with its x multiplied by dodge. */
 void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
                     double dodge);
-/* Every pool's line of a panel in one block, and that block in grey. One part for all of them keeps
- * an SVG file small. */
+/* The crowd is every pool's line of a panel, drawn in grey as a background. The first function
+ * writes its data and the second plots it. Using one block for all keeps an SVG file small. */
 void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel);
 void curve_plot_add_crowd(GPtrArray *parts, guint panel);
 

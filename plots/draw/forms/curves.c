@@ -7,16 +7,17 @@
 
 enum { PANEL_GAP = 16, TICS_HEIGHT = 26, SAMPLE_WIDTH = 40, LEGEND_GAP = 8, RIGHT_PAD = 10 };
 
-/* Curves are moved apart sideways so that tied pools all show: by this many pixels each, and in all
- * by at most this share of the axis. */
-static const double DODGE_STEP = 7, WIDEST_DODGE = 0.06;
+/* Curves are shifted sideways, this many pixels from each other, so that tied pools all show. */
+static const double DODGE_STEP = 7;
+/* All the shifts together span at most this share of the axis, so that x stays readable. */
+static const double WIDEST_DODGE = 0.06;
 
 struct drawing {
     struct canvas *canvas;
     const struct chart *chart;
     struct scale x, y[CHART_MAX_PANELS];
     char *y_titles[CHART_MAX_PANELS];
-    struct box plot; /* Around all the panels. */
+    struct box plot; /* The box around all the panels. */
     int panel_height;
 };
 
@@ -120,7 +121,7 @@ static void put_panel(struct drawing *drawing, guint panel)
                                x, box.top, x, box.bottom);
     }
 
-    guint count = 0; /* A guide stays where it is. */
+    guint count = 0; /* The curves to shift, which do not include guides. */
     for (guint i = 0; i < chart->curves->len; i++)
         count += !chart_curve_at(chart, i)->guide;
     double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));

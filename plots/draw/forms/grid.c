@@ -37,7 +37,7 @@ struct drawing {
     const struct grid *grid;
     struct scale scale;
     int stub_width, cell_width, cell_height;
-    guint band; /* The columns that fit across the page. The rest go under them. */
+    guint band; /* How many columns fit across the page. Further columns wrap below. */
 };
 
 static int widest_value(const struct grid_key *key)
@@ -68,7 +68,8 @@ static void measure(struct drawing *drawing, enum unit unit)
             }
         }
     }
-    /* The key spans a factor of two at least, so that a tie does not look like a contrast. */
+    /* The colour key spans at least a factor of two, so that a tie does not look like a
+     * contrast. */
     double stretch = most > 0 ? sqrt(fmax(1, 2 * least / most)) : 1;
     drawing->scale = scale_for_range(unit, fmin(least, most) / stretch, most * stretch,
                                      (double)KEY_WIDTH / FONT_NOTE.size);
@@ -99,7 +100,7 @@ static void put_cell(const struct drawing *drawing, const struct grid_cell *cell
                 (struct font){FONT_SMALL.size, ink});
 }
 
-/* The columns from `first` that fit, under their headings. Returns the bottom. */
+/* Draws the columns that fit, starting at `first`, under their headings. Returns the bottom y. */
 static int put_band(const struct drawing *drawing, const struct table *table, guint first,
                     struct box box)
 {
@@ -164,7 +165,7 @@ static void put_key(const struct drawing *drawing, struct axis axis)
     struct canvas *canvas = drawing->canvas;
     int left = (canvas->left + canvas->right - KEY_WIDTH) / 2, top = canvas->y + PADDING;
     struct box box = {left, top, left + KEY_WIDTH, top + KEY_HEIGHT};
-    /* Each step runs under the next, so that no seam shows. */
+    /* Each shade extends under the next one, so that no seam shows. */
     for (int step = 0; step < KEY_STEPS; step++)
         canvas_fill(canvas,
                     (struct box){left + step * KEY_WIDTH / KEY_STEPS, top, box.right, box.bottom},

@@ -11,13 +11,13 @@ enum { SAMPLE_WIDTH = 26, COLUMN_GAP = 12, ROW_GAP = 8, TICS_HEIGHT = 22, RIGHT_
 struct multiples {
     struct canvas *canvas;
     const struct chart *chart;
-    const GPtrArray *pools; /* The first struct curve of each. */
+    const GPtrArray *pools; /* The first struct curve of each pool. */
     guint panel, columns;
     struct scale x, y;
     int left, width, height;
 };
 
-/* A pool has one style, and a curve in each file. */
+/* A pool has a curve for each file, and those curves share one style. */
 static gboolean is_same_pool(const void *left, const void *right)
 {
     const struct curve *a = left, *b = right;
@@ -39,7 +39,7 @@ static GPtrArray *find_pools(const struct chart *chart)
 bool multiples_are_needed(const struct chart *chart)
 {
     g_autoptr(GPtrArray) pools = find_pools(chart);
-    /* Panels of samples are read together, down one time axis. */
+    /* Panels of samples share one time axis and are read together, so they are never split up. */
     return chart->form != &form_samples && pools->len > MOST_POOLS_TOGETHER;
 }
 
@@ -51,7 +51,8 @@ static int put_labels(const struct multiples *grid, const struct curve *pool, st
         const struct curve *curve = chart_curve_at(grid->chart, i);
         if (!is_same_pool(curve, pool))
             continue;
-        /* Only dashes tell a pool's files apart. */
+        /* With several files, show each curve's dash pattern, since nothing else tells them
+         * apart. */
         int y = box.top + canvas_line_height(FONT_NOTE) / 2;
         if (indent)
             g_string_append_printf(

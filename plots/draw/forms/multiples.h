@@ -5,7 +5,7 @@
 #include "plots/draw/canvas.h"
 
 bool multiples_are_needed(const struct chart *chart);
-/* A grid of plots for each of the chart's panels. The canvas must have the curves' data. */
+/* Draws a grid of plots for each of the chart's panels. Call curve_plot_put_data first. */
 void multiples_draw(struct canvas *canvas, const struct chart *chart);
 
 #endif

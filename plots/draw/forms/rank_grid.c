@@ -7,7 +7,7 @@
 enum { GUTTER = 8, PADDING = 5, WIDEST_CELL = 130, BAND_GAP = 10 };
 static const struct font HEADING = {11, 0x222222};
 
-/* Blue and orange stay apart for colour-blind readers. The orange is full at ten times. */
+/* Colour-blind readers can tell blue from orange. The orange is deepest at ten times behind. */
 static unsigned colour_of(const struct chart_row *row)
 {
     if (row->rank == 0)

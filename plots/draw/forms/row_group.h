@@ -10,7 +10,7 @@ enum rows_kind {
     ROWS_ROUNDS, /* A dot for each round over the quartiles, on a log axis for each group. */
     /* A marker and a bar. The groups stand side by side, and must all have the same labels. */
     ROWS_COLUMNS,
-    ROWS_RANKS, /* The same as a table of cells, shaded by how far each pool is behind. */
+    ROWS_RANKS, /* Groups side by side, as cells shaded by how far each pool is behind. */
 };
 
 struct chart_row {
@@ -19,13 +19,13 @@ struct chart_row {
     struct style style;
     double value, low, high; /* NAN where there is none. */
     guint rank;              /* 0 if it has none. */
-    enum place place;        /* Only with a rank. */
+    enum place place;        /* Meaningful only if the row has a rank. */
     GArray *rounds;          /* NULL, or of struct round_value. */
-    char *remark;            /* Stands beside the row. */
+    char *remark;            /* Text that is shown beside the row. */
 };
 
 struct row_group {
-    char *name; /* In the CSV file. */
+    char *name; /* The group's name in the CSV file. */
     char *heading;
     enum unit unit;
     GArray *rows; /* Of struct chart_row. */

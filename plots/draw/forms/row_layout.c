@@ -39,7 +39,7 @@ static void measure(struct drawing *drawing)
     const struct canvas *canvas = drawing->canvas;
     int width = canvas->right - canvas->left;
     if (is_side_by_side(drawing->rows))
-        remarks = 0; /* They stand inside the columns. */
+        remarks = 0; /* The remarks go inside the columns. */
     drawing->remarks_beside = !canvas_is_narrow(canvas) || MAX(labels, remarks) <= width * 3 / 10;
     if (drawing->remarks_beside) {
         drawing->plot.left = canvas->left + MIN(labels, width * 3 / 10) + GUTTER;
@@ -58,7 +58,8 @@ static void widen(double range[2], double value)
     }
 }
 
-/* Ratios share one scale. Zero and infinity lie past the ends of a log axis. */
+/* Charts of ratios use one scale for all groups; others fit the scale to `own`. Zero and infinity
+ * are ignored, because a log axis cannot show them. */
 static struct scale choose_scale(const struct drawing *drawing, const struct row_group *own,
                                  int width)
 {
@@ -80,13 +81,15 @@ static struct scale choose_scale(const struct drawing *drawing, const struct row
         widen(range, 1 - drawing->margin);
         widen(range, 1 + drawing->margin);
     } else if (is_side_by_side(rows)) {
-        widen(range, 3 * range[0]); /* So that a tie does not look like a contrast. */
+        /* Span at least a factor of three, so that a tie does not look like a contrast. */
+        widen(range, 3 * range[0]);
     }
     return scale_for_range(own->unit, fmin(range[0], range[1]), range[1],
                            (double)width / FONT_NOTE.size);
 }
 
-/* Writes the row's words at y, which it moves past them. Returns the middle of the row. */
+/* Writes the row's label and remark at canvas->y, and moves y below them. Returns the y of the
+ * row's middle. */
 static int put_words(struct drawing *drawing, const struct chart_row *row)
 {
     struct canvas *canvas = drawing->canvas;
@@ -123,7 +126,7 @@ static void put_band(GString *out, double from, double to, int top, int bottom, 
         from, top, to, bottom, colour);
 }
 
-/* The first round is the highest, so that a drift shows as a slope. */
+/* The rounds run from the top of the row to the bottom, so that a drift shows as a slope. */
 static void add_dots(GString *dots, const struct chart_row *row, int y)
 {
     for (guint i = 0; i < row->rounds->len; i++) {
@@ -159,7 +162,7 @@ static void put_row(GString *out, GString *dots, enum rows_kind kind, const stru
                                row->value, y, DOT, colour);
 }
 
-/* In the panel, y is the canvas's own. */
+/* Starts a panel whose y coordinates are the canvas's pixels. */
 static void start_panel(struct canvas *canvas, struct box box, enum unit unit,
                         const struct scale *scale, bool labelled)
 {

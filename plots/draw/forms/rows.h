@@ -9,7 +9,7 @@ struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit);
 /* Adds to the last group, and takes over the row's label, rounds and remark. */
 void rows_add(struct chart *chart, struct chart_row row);
-/* Its height so far, counted in rows. */
+/* The chart's height so far, counted in rows. */
 guint rows_length(const struct chart *chart);
 
 #endif

@@ -10,16 +10,17 @@
 #include <math.h>
 #include <string.h>
 
-/* What one file's part of a sweep ran under. Defaults can change along a sweep: there are fewer
- * workers beside more producers, and threads are pinned only while each has a core. */
+/* The conditions under which one file's part of a sweep ran. Defaults can change along a sweep:
+ * more producers leave fewer workers, and threads are pinned only while each has a core. */
 struct conditions {
     double fewest_workers, most_workers;
     size_t fewest_rounds, most_rounds; /* most_rounds is 0 if the file has no part. */
     GPtrArray *policies;
-    bool workers_change; /* Along a line, and not only from one pool to another. */
+    bool workers_change; /* The count changes along one pool's line, not only between pools. */
 };
 
-/* The pool's own, which its spec may set apart from the case's. NAN if it has no size. */
+/* The pool's own worker count, which may differ from the case's. NAN if the pool has no such
+ * key. */
 static double workers_of(const struct result_pool *result)
 {
     return fmax(facts_number(&result->settings.pool_params, "max"),

@@ -5,19 +5,20 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
-/* Who leads among the shown pools. `place` opens the sentence; NULL names the ranking's case. */
+/* Says who leads among the shown pools. `place` opens the sentence; if it is NULL, the title of the
+ * ranking's case does. */
 void finding_add_ranking(struct chart *chart, const struct source *source,
                          const struct ranking *ranking, const char *place);
-/* The same for the rankings of a case or a view, which may be NULL. */
+/* Calls finding_add_ranking for each ranking of a case or a view. `each` may be NULL. */
 void finding_add_case(struct chart *chart, const struct source *source,
                       const struct compared_case *each, const char *place);
-/* For a chart of one case: a sentence for each file, by a view or, given VIEWS, by its metric. */
+/* Says who leads on one case in each file, by `view` or, if that is VIEWS, by the case's metric. */
 void finding_add_view(struct chart *chart, const struct source *source,
                       const struct source_case *each, enum view view);
-/* Likewise for each of a sweep's two ends. */
+/* Says who leads at each end of a sweep, with `view` as in finding_add_view. */
 void finding_add_sweep(struct chart *chart, const struct source *source,
                        const struct swept_cases *sweep, enum view view);
-/* Adds sentences about one file, and frees them. */
+/* Adds text about one file to the chart's finding, and frees the text. */
 void finding_add_text(struct chart *chart, const struct source *source, guint file, GString *text);
 
 #endif

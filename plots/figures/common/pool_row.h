@@ -10,8 +10,8 @@
 struct chart_row pool_row(const struct source *source, GHashTable *palette,
                           const struct shown_pool *shown);
 
-/* Adds and returns a chart of one case's pools, or NULL if none has a value. The quantities, which
- * end with a NULL title, stand side by side. One that no pool has is left out. */
+/* Adds and returns a chart of one case, with a row for each pool and a column for each quantity
+ * that some pool has. `columns` ends with a NULL title. Returns NULL if no pool has a value. */
 struct chart *pool_columns_add(GPtrArray *charts, const char *title, const struct source *source,
                                const struct source_case *each, const struct quantity *columns);
 /* Adds a column with these values, one for each of the chart's pools (struct shown_pool). */

@@ -8,7 +8,7 @@
 /* What one panel of a chart, or one column, shows of each pool. */
 struct quantity {
     struct axis axis;
-    const char *metric; /* Or else NULL, and: */
+    const char *metric; /* If this is NULL, `derive` gives the value. */
     struct quartiles (*derive)(const struct compared_pool *pool);
 };
 
@@ -20,8 +20,8 @@ struct quantity quantity_of_case(const struct compared_case *each);
  * the same order. */
 struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x);
-/* Adds a panel for each quantity, up to one with a NULL title. A latency gets the ideal queue's
- * beside it. */
+/* Adds a panel for each quantity; the list ends with a NULL title. Panels of latency also show the
+ * ideal queue. */
 void sweep_chart_add_panels(struct chart *chart, const struct swept_cases *sweep,
                             const struct quantity *quantities);
 
