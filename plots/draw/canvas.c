@@ -1,6 +1,7 @@
 #include "plots/draw/canvas.h"
 
 #include "plots/draw/text.h"
+#include "results/base/text.h"
 
 #include <math.h>
 
@@ -156,12 +157,12 @@ static void put_notes(struct canvas *canvas, const struct chart *chart)
     canvas->y += 8;
     canvas_paragraph(canvas, chart->finding, ALIGN_LEFT, FONT_NOTE);
     for (guint i = 0; i < chart->notes->len; i++)
-        canvas_paragraph(canvas, chart->notes->pdata[i], ALIGN_LEFT, FONT_NOTE);
+        canvas_paragraph(canvas, text_list_at(chart->notes, i), ALIGN_LEFT, FONT_NOTE);
     g_autofree char *explanation = chart->form->explain(chart);
     canvas_paragraph(canvas, explanation, ALIGN_LEFT, FONT_SMALL);
     canvas_paragraph(canvas, chart->exact, ALIGN_LEFT, FONT_SMALL);
     for (guint i = 0; i < chart->sources->len; i++)
-        canvas_paragraph(canvas, chart->sources->pdata[i], ALIGN_LEFT, FONT_SMALL);
+        canvas_paragraph(canvas, text_list_at(chart->sources, i), ALIGN_LEFT, FONT_SMALL);
 }
 
 struct canvas canvas_draw(const struct chart *chart)

@@ -4,6 +4,7 @@
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 #include "results/print/wording.h"
 
 /* Cases (struct compared_case) that differ only in two keys, and the values that those take. */
@@ -139,7 +140,7 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
     g_array_set_clear_func(maps, clear_map);
     for (guint i = 0; i < keys->len; i++)
         for (guint j = i + 1; j < keys->len; j++)
-            find_maps(maps, all, keys->pdata[i], keys->pdata[j]);
+            find_maps(maps, all, text_list_at(keys, i), text_list_at(keys, j));
     g_array_sort(maps, largest_first);
     g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < maps->len; i++) {

@@ -45,6 +45,6 @@ void html_add_list(GString *html, const GPtrArray *texts)
         return;
     html_add(html, "<ul>\n");
     for (guint i = 0; i < texts->len; i++)
-        html_add(html, "<li>%s</li>\n", (const char *)texts->pdata[i]);
+        html_add(html, "<li>%s</li>\n", text_list_at(texts, i));
     html_add(html, "</ul>\n");
 }

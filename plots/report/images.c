@@ -3,6 +3,7 @@
 #include "plots/report/parts.h"
 #include "plots/report/svg.h"
 #include "results/base/error.h"
+#include "results/base/text.h"
 
 /* A section shows the first chart of each figure, and folds the rest into a <details> element.
  * Folded charts have no narrow image for phones. Once they take up this many bytes, further ones
@@ -56,11 +57,11 @@ void report_add_chart(struct report *report, struct chart *chart, bool folded)
     }
     html_add(html, "<figcaption>");
     for (guint i = 0; i < chart->notes->len; i++)
-        html_add(html, " %s", (const char *)chart->notes->pdata[i]);
+        html_add(html, " %s", text_list_at(chart->notes, i));
     g_autofree char *explanation = chart->form->explain(chart);
     html_add(html, " <span class=quiet>%s", folded ? "" : explanation);
     for (guint i = 0; i < chart->sources->len; i++)
-        html_add(html, " %s.", (const char *)chart->sources->pdata[i]);
+        html_add(html, " %s.", text_list_at(chart->sources, i));
     html_add(html, "</span></figcaption>\n</figure>\n");
 }
 

@@ -1,6 +1,7 @@
 /* The report's first screen. */
 #include "plots/draw/forms/rows.h"
 #include "plots/report/parts.h"
+#include "results/base/text.h"
 #include "results/print/scoreboard_table.h"
 
 /* Adds what qualifies the answer, such as a link to the failures at the end of the page. */
@@ -26,7 +27,7 @@ static void add_cautions(struct report *report)
 static void add_paragraphs(GString *html, const char *class, const GPtrArray *texts)
 {
     for (guint i = 0; i < texts->len; i++)
-        html_add(html, "<p class=%s>%s</p>\n", class, (const char *)texts->pdata[i]);
+        html_add(html, "<p class=%s>%s</p>\n", class, text_list_at(texts, i));
 }
 
 static void add_file(struct report *report, guint file, struct chart *ranking)

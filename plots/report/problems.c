@@ -1,5 +1,6 @@
 /* The report's lists of failures, unsupported cases and warnings. */
 #include "plots/report/parts.h"
+#include "results/base/text.h"
 #include "results/explain/conditions.h"
 #include "results/explain/notes.h"
 
@@ -30,7 +31,7 @@ GPtrArray *report_failures(const struct source *source)
 static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *more)
 {
     for (guint i = 0; i < more->len; i++)
-        g_ptr_array_add(texts, g_strconcat(prefix, more->pdata[i], NULL));
+        g_ptr_array_add(texts, g_strconcat(prefix, text_list_at(more, i), NULL));
 }
 
 /* Warns of each difference from the first file that would bias a comparison with it. */

@@ -187,7 +187,7 @@ void ranking_add_case(GPtrArray *rankings, const struct compared_case *each)
     }
     for (guint i = 0; i < MAX(policies->len, 1); i++) {
         struct ranking *ranking =
-            ranking_new(each->topic, policies->len ? policies->pdata[i] : NULL);
+            ranking_new(each->topic, policies->len ? text_list_at(policies, i) : NULL);
         g_ptr_array_add(ranking->cases, (void *)each);
         rank_pools(ranking, NULL);
         g_ptr_array_add(rankings, ranking);

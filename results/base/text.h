@@ -19,7 +19,8 @@ char *text_for_shell(const char *text);
 int text_width(const char *text);
 double text_character_width(gunichar c);
 
-/* For a GPtrArray of strings. text_list_add_once borrows the text, and skips a repeat. */
+/* A text list is a GPtrArray of strings. text_list_add_once does not copy the text, and does
+ * nothing if the list already has an equal one. */
 bool text_list_has(const GPtrArray *list, const char *text);
 void text_list_add_once(GPtrArray *list, const char *text);
 

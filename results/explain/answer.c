@@ -1,5 +1,6 @@
 #include "results/explain/answer.h"
 
+#include "results/base/text.h"
 #include "results/explain/conditions.h"
 #include "results/explain/gaps.h"
 #include "results/explain/horizon.h"
@@ -97,7 +98,7 @@ struct answer *answer_new(struct analysis *analysis)
     if (analysis->old)
         conditions_compare(analysis->old, analysis->set, answer->differences, answer->warnings);
     for (guint i = 0; i < answer->warnings->len; i++)
-        g_ptr_array_add(answer->weighty_warnings, g_strdup(answer->warnings->pdata[i]));
+        g_ptr_array_add(answer->weighty_warnings, g_strdup(text_list_at(answer->warnings, i)));
     add_warnings(analysis, answer->warnings, false);
     add_warnings(analysis, answer->weighty_warnings, true);
     return answer;

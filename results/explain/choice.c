@@ -103,7 +103,7 @@ static struct choice choose(const struct analysis *analysis, const GArray *rows)
         g_ptr_array_extend(choice.labels, nearly, NULL, NULL);
     }
     if (choice.labels->len && !g_ptr_array_find(choice.labels, choice.focus, NULL))
-        choice.focus = choice.labels->pdata[0];
+        choice.focus = text_list_at(choice.labels, 0);
     return choice;
 }
 

@@ -126,7 +126,7 @@ static void add_gap(const struct analysis *analysis, const GPtrArray *labels, en
     for (guint i = 0; i < groups->len; i++) {
         g_string_append_printf(text, "%s%s ", i ? "" : leads[gap], i ? ";" : ":");
         phrase_list(text, groups->pdata[i], "and");
-        g_string_append_printf(text, "%s%s", (char *)descriptions->pdata[i],
+        g_string_append_printf(text, "%s%s", text_list_at(descriptions, i),
                                i + 1 == groups->len ? "." : "");
     }
     phrase_finish(text, sentences);

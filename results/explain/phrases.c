@@ -1,5 +1,6 @@
 #include "results/explain/phrases.h"
 
+#include "results/base/text.h"
 #include "results/base/units.h"
 
 #include <math.h>
@@ -11,7 +12,7 @@ void phrase_list(GString *text, const GPtrArray *items, const char *conjunction)
             g_string_append_printf(text, " %s ", conjunction);
         else if (i > 0)
             g_string_append(text, ", ");
-        g_string_append(text, items->pdata[i]);
+        g_string_append(text, text_list_at(items, i));
     }
 }
 

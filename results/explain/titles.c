@@ -1,6 +1,7 @@
 #include "results/explain/titles.h"
 
 #include "results/analysis/sweeps.h"
+#include "results/base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -185,8 +186,8 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
         g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
     if (policy)
         g_ptr_array_add(parts, g_strdup(policy));
-    char *head =
-        round(load) >= 1 ? g_strdup_printf("%.0f%% load", round(load)) : g_strdup(parts->pdata[0]);
+    char *head = round(load) >= 1 ? g_strdup_printf("%.0f%% load", round(load))
+                                  : g_strdup(text_list_at(parts, 0));
     return (struct title){noun_of(id).preposition, head, join_from(parts, 1)};
 }
 

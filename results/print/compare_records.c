@@ -132,7 +132,7 @@ static void put_lines(json_object *object, const char *key, const GPtrArray *lin
 {
     json_object *array = json_object_new_array();
     for (guint i = 0; i < lines->len; i++)
-        json_object_array_add(array, json_output_text(lines->pdata[i]));
+        json_object_array_add(array, json_output_text(text_list_at(lines, i)));
     json_object_object_add(object, key, array);
 }
 

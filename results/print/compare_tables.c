@@ -1,4 +1,5 @@
 /* The answer as a page for people: the same words for a terminal, Markdown and LaTeX. */
+#include "results/base/text.h"
 #include "results/explain/conditions.h"
 #include "results/print/case_tables.h"
 #include "results/print/compare.h"
@@ -28,7 +29,7 @@ static void add_paragraphs(struct page *page, const char *prefix, const GPtrArra
 {
     for (guint i = 0; i < texts->len; i++) {
         page_add_gap(page);
-        page_add_line(page, "%s%s", prefix, (const char *)texts->pdata[i]);
+        page_add_line(page, "%s%s", prefix, text_list_at(texts, i));
     }
 }
 

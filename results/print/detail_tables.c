@@ -1,6 +1,7 @@
 #include "results/print/detail_tables.h"
 
 #include "results/analysis/derived.h"
+#include "results/base/text.h"
 #include "results/base/units.h"
 
 #include <math.h>
@@ -131,10 +132,11 @@ static void add_event_table(struct page *page, const struct compared_case *each,
     g_autofree char *title = g_strconcat("Events per ", each->source->traits.unit, NULL);
     page_add_table(page, title, "r", headings);
     for (guint row = 0; row < keys->len; row++) {
-        page_add_row(page, keys->pdata[row]);
+        page_add_row(page, text_list_at(keys, row));
         for (guint i = 0; i < pools->len; i++)
-            page_add_cell(page, metric_format(metric_describe(keys->pdata[row]).unit,
-                                              facts_number(events_of(pools, i), keys->pdata[row])));
+            page_add_cell(
+                page, metric_format(metric_describe(text_list_at(keys, row)).unit,
+                                    facts_number(events_of(pools, i), text_list_at(keys, row))));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "results/print/page.h"
 
+#include "results/base/text.h"
 #include "results/print/page_parts.h"
 
 struct page {
@@ -55,7 +56,7 @@ void page_add_line(struct page *page, const char *format, ...)
 void page_add_lines(struct page *page, const char *prefix, const GPtrArray *lines)
 {
     for (guint i = 0; i < lines->len; i++)
-        page_add_line(page, "%s%s", prefix, (const char *)lines->pdata[i]);
+        page_add_line(page, "%s%s", prefix, text_list_at(lines, i));
 }
 
 void page_add_gap(struct page *page)

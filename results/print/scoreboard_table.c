@@ -160,7 +160,7 @@ void scoreboard_table_add(struct page *page, const struct answer *answer, const 
     page_add_gap(page);
     add_quiet_line(page, g_strchomp(legend->str));
     for (guint i = 0; i < answer->gaps->len; i++)
-        add_quiet_line(page, answer->gaps->pdata[i]);
+        add_quiet_line(page, text_list_at(answer->gaps, i));
 }
 
 static char *format_rank(const struct ranked_pool *pool)

@@ -2,6 +2,7 @@
 
 #include "plots/draw/canvas.h"
 #include "plots/draw/text.h"
+#include "results/base/text.h"
 
 #include <math.h>
 
@@ -44,7 +45,7 @@ static int widest_value(const struct grid_key *key)
 {
     int widest = 0;
     for (guint i = 0; i < key->values->len; i++)
-        widest = MAX(widest, canvas_text_width(key->values->pdata[i], FONT_NOTE));
+        widest = MAX(widest, canvas_text_width(text_list_at(key->values, i), FONT_NOTE));
     return widest;
 }
 
@@ -115,12 +116,12 @@ static int put_band(const struct drawing *drawing, const struct table *table, gu
     int y = canvas_text(canvas, grid->rows.name, stub, ALIGN_RIGHT, FONT_SMALL);
     for (int i = 0; i < (int)count; i++) {
         struct box head = {left + i * width, top, left + (i + 1) * width, 0};
-        int bottom = canvas_text(canvas, grid->columns.values->pdata[first + i], head, ALIGN_CENTRE,
-                                 FONT_NOTE);
+        int bottom = canvas_text(canvas, text_list_at(grid->columns.values, first + i), head,
+                                 ALIGN_CENTRE, FONT_NOTE);
         y = MAX(y, bottom);
     }
     for (guint row = 0; row < grid->rows.values->len; row++) {
-        const char *value = grid->rows.values->pdata[row];
+        const char *value = text_list_at(grid->rows.values, row);
         int words = canvas_text_height(value, stub.right - stub.left, FONT_NOTE);
         int height = MAX(drawing->cell_height, words);
         stub.top = y + (height - words) / 2;
@@ -211,12 +212,12 @@ static void write_csv(GString *csv, const struct chart *chart)
             struct quartiles value =
                 cell->value.count ? cell->value : (struct quartiles){0, NAN, NAN, NAN};
             if (cell->text)
-                text_append_csv_row(csv, "sgssssssggggs", table->label, table->file + 1.0,
-                                    grid->rows.name, grid->rows.values->pdata[j / columns],
-                                    grid->columns.name, grid->columns.values->pdata[j % columns],
-                                    grid->metric, scale_unit_name(chart->x.unit), value.median,
-                                    value.low_quartile, value.high_quartile, cell->ratio,
-                                    cell->remark);
+                text_append_csv_row(
+                    csv, "sgssssssggggs", table->label, table->file + 1.0, grid->rows.name,
+                    text_list_at(grid->rows.values, j / columns), grid->columns.name,
+                    text_list_at(grid->columns.values, j % columns), grid->metric,
+                    scale_unit_name(chart->x.unit), value.median, value.low_quartile,
+                    value.high_quartile, cell->ratio, cell->remark);
         }
     }
 }

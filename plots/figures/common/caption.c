@@ -80,7 +80,7 @@ void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep
         append_count(text, found.fewest_workers, found.most_workers, "worker");
     for (guint i = 0; i < policies->len; i++)
         g_string_append_printf(text, "%s%s", i == 0 ? ", pinning: " : " or ",
-                               (char *)policies->pdata[i]);
+                               text_list_at(policies, i));
     append_count(text, (double)found.fewest_rounds, (double)found.most_rounds, "round");
     g_ptr_array_add(chart->sources, g_string_free(text, FALSE));
     if (with_workers && found.workers_change && g_strcmp0(sweep->key, "workers") != 0)

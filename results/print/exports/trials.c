@@ -56,15 +56,15 @@ static void print_heading(const struct csv_columns *columns, FILE *out)
 {
     g_autoptr(GString) line = g_string_new("name,case,workload,pool,design,status,reason");
     for (enum setting_group i = 0; i < SETTING_GROUPS; i++) {
-        for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
+        for (guint j = 0; text_list_at(columns->settings[i], j); j++) {
             g_autofree char *heading =
-                g_strjoin(".", setting_groups[i], columns->settings[i]->pdata[j], NULL);
+                g_strjoin(".", setting_groups[i], text_list_at(columns->settings[i], j), NULL);
             add_text(line, heading);
         }
     }
     add_text(line, "round");
     for (guint i = 0; i < columns->metrics->len; i++)
-        add_text(line, columns->metrics->pdata[i]);
+        add_text(line, text_list_at(columns->metrics, i));
     fprintf(out, "%s\n", line->str);
 }
 
@@ -84,8 +84,8 @@ static char *line_start(const struct csv_columns *columns, const struct result_c
         add_text(line, texts[i]);
     for (enum setting_group i = 0; i < SETTING_GROUPS; i++) {
         const struct facts *settings = export_settings_of(result, i);
-        for (guint j = 0; columns->settings[i]->pdata[j]; j++) {
-            const struct fact *value = facts_find(settings, columns->settings[i]->pdata[j]);
+        for (guint j = 0; text_list_at(columns->settings[i], j); j++) {
+            const struct fact *value = facts_find(settings, text_list_at(columns->settings[i], j));
             if (value && (value->type == FACT_COUNT || value->type == FACT_NUMBER))
                 add_number(line, value->number);
             else
