@@ -10,7 +10,6 @@ target_sources(harness PRIVATE
   peers.c
   planted.c
   plugin.c
-  sanitizer.c
   snapshot.c
   task_source.c
   user_task.c

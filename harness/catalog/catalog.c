@@ -4,7 +4,6 @@
 #include "harness/catalog/peers.h"
 #include "harness/catalog/planted.h"
 #include "harness/catalog/plugin.h"
-#include "harness/catalog/sanitizer.h"
 #include "harness/catalog/snapshot.h"
 #include "harness/process/child.h"
 #include "pools/managed.h"
@@ -12,6 +11,7 @@
 #include "results/base/suggest.h"
 #include "results/base/text.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 #define DESCRIBE_DEADLINE_NS 10e9
@@ -109,6 +109,36 @@ static struct description *copy_and_describe(struct pool_source *source, const s
         copied = snapshot_add_library(*library, builds, error);
     description_free(first);
     return copied ? describe(source, NULL, failure) : NULL;
+}
+
+static const struct sanitizer {
+    const char *flag, *symbol, *runtime;
+} sanitizers[] = {{"address", "__asan_init", "asan"}, {"thread", "__tsan_init", "tsan"}};
+
+static bool mentions(GMappedFile *file, const char *text)
+{
+    size_t size = g_mapped_file_get_length(file);
+    return size > 0 && memmem(g_mapped_file_get_contents(file), size, text, strlen(text));
+}
+
+/* A sanitizer's runtime cannot be loaded along with a plug-in: it must be there from the start.
+ * Returns advice on that, or NULL if the plug-in needs no runtime that this process lacks. */
+static char *sanitizer_advice(const char *path)
+{
+    /* Opening a pipe would block. */
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
+    for (size_t i = 0; file && i < G_N_ELEMENTS(sanitizers); i++) {
+        const struct sanitizer *sanitizer = &sanitizers[i];
+        if (!mentions(file, sanitizer->symbol) || dlsym(RTLD_DEFAULT, sanitizer->symbol))
+            continue;
+        return g_strdup_printf("the plug-in was built with -fsanitize=%s, whose runtime must load "
+                               "first; if gcc built it, put LD_PRELOAD=$(gcc "
+                               "-print-file-name=lib%s.so) before the command; else build "
+                               "poolbench with its compiler and -DPOOLBENCH_SANITIZE=%s",
+                               sanitizer->flag, sanitizer->runtime, sanitizer->flag);
+    }
+    return NULL;
 }
 
 static void mark_broken(struct pool_source *source, const struct peer *peer, struct failure failure)

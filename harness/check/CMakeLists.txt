@@ -1,14 +1,12 @@
 target_sources(harness PRIVATE
   batch.c
   blockers.c
-  checked_pool.c
   conclusion.c
   driver.c
   event_count.c
   jitter.c
   listing.c
   outcome.c
-  probe.c
   properties/concurrency.c
   properties/destroy.c
   properties/exactly_once.c
@@ -18,7 +16,6 @@ target_sources(harness PRIVATE
   properties/two_pools.c
   properties/wake_up.c
   property.c
-  stacks.c
   watchdog.c
 )
 

@@ -2,7 +2,18 @@
 #ifndef HARNESS_CHECK_OUTCOME_H
 #define HARNESS_CHECK_OUTCOME_H
 
-#include "harness/check/checked_pool.h"
+#include "harness/plan/resolve.h"
+
+/* A pool to be checked, as the parent knows it. */
+struct checked_pool {
+    struct resolved_pool *resolved;
+    char *label;          /* Safe for a terminal. */
+    bool policy_replaced; /* Its spec has a rejection policy that the check does not use. */
+};
+
+/* NULL for bad input. A plug-in that does not load is still returned, as broken. */
+struct checked_pool *checked_pool_new(const char *spec, GError **error);
+void checked_pool_free(void *pool);
 
 enum outcome_kind { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED };
 
