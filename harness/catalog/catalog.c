@@ -67,48 +67,40 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
                                    assignments_get(settings, key->name));
     g_strlcpy(address->name, source->design.name, sizeof address->name);
     g_strlcpy(address->path, source->path ? source->path : "", sizeof address->path);
-    g_strlcpy(address->snapshot, source->checksum ? snapshot_folder() : "",
-              sizeof address->snapshot);
-    g_strlcpy(address->dependencies_stamp,
-              source->dependencies_stamp ? source->dependencies_stamp : "",
-              sizeof address->dependencies_stamp);
+    address->copy = source->copy;
     g_strlcpy(address->settings, lines->str, sizeof address->settings);
 }
 
-/* Runs `poolbench describe`. NULL on failure. */
-static struct description *describe(const struct pool_source *source, const GArray *settings,
-                                    struct failure *failure)
+/* Runs `poolbench describe`. library_describe explains the last three parameters. */
+static GVariant *describe(const struct pool_source *source, const GArray *settings,
+                          struct library_copy *copy, GString *builds, struct failure *failure)
 {
     g_autofree struct pool_address *address = g_new0(struct pool_address, 1);
     catalog_address(source, settings, address);
     struct child_call call = {"describe", address, sizeof *address, DESCRIBE_DEADLINE_NS, 0};
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) reply = child_run(&call, failure, &cause);
-    if (!reply)
-        failure_set(failure, STATUS_CRASH, "%s", cause ? cause->message : "interrupted");
-    return failure->status ? NULL : description_unpack(reply);
+    return library_describe(&call, DESCRIPTION_TYPE, copy, builds, failure);
 }
 
-/* Copies the plug-in and its own libraries, and returns what the copies say of themselves. On
- * failure it returns NULL, and sets *error for a file that cannot be copied, or else *failure. */
-static struct description *copy_and_describe(struct pool_source *source, const struct peer *peer,
-                                             GString *builds, struct failure *failure,
-                                             GError **error)
+/* Copies the plug-in and its own libraries into the snapshot, and returns the description that the
+ * copies give. Of a peer's other files, only its code file is copied. NULL on failure. */
+static GVariant *copy_and_describe(struct pool_source *source, const struct peer *peer,
+                                   GString *builds, struct failure *failure)
 {
     g_autofree char *folder = g_path_get_dirname(source->path);
     g_autofree char *code =
         peer && peer->code_file ? g_build_filename(folder, peer->code_file, NULL) : NULL;
-    source->checksum = snapshot_add(source->path, error);
-    if (!source->checksum || (code && !snapshot_add_library(code, builds, error)))
+    g_autoptr(GError) cause = NULL;
+    source->checksum = library_snapshot(source->path, &source->copy, &cause);
+    if (!source->checksum || (code && !snapshot_add_library(code, builds, &cause))) {
+        failure_set(failure, STATUS_CRASH, "%s", cause->message);
         return NULL;
-    struct description *first = describe(source, NULL, failure);
-    if (peer || !first || !*first->own_libraries)
+    }
+    GVariant *first = describe(source, NULL, &source->copy, peer ? NULL : builds, failure);
+    if (peer || !first || builds->len == 0)
         return first;
-    bool copied = true;
-    for (char **library = first->own_libraries; copied && *library; library++)
-        copied = snapshot_add_library(*library, builds, error);
-    description_free(first);
-    return copied ? describe(source, NULL, failure) : NULL;
+    /* The first child loaded the original libraries, so ask again now that they are copied. */
+    g_variant_unref(first);
+    return describe(source, NULL, &source->copy, NULL, failure);
 }
 
 static const struct sanitizer {
@@ -154,43 +146,20 @@ static void mark_broken(struct pool_source *source, const struct peer *peer, str
         source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
 }
 
-/* Takes what it keeps out of the description. */
-static void adopt(struct pool_source *source, const struct peer *peer, struct description *given)
-{
-    if (!peer && given->name) {
-        g_free((char *)source->design.name);
-        source->design.name = g_steal_pointer(&given->name);
-    }
-    if (given->summary)
-        source->design.summary = g_steal_pointer(&given->summary);
-    source->design.abilities = given->abilities;
-    source->design.keys = (const char *const *)g_steal_pointer(&given->pool_keys);
-    source->managed.traits = given->traits;
-    source->design.defaults = *given->traits.defaults ? source->managed.traits.defaults : NULL;
-    source->dependencies_stamp = g_steal_pointer(&given->dependencies_stamp);
-    source->max_workers = given->max_workers;
-    source->capacity = given->capacity;
-    g_array_unref(source->own_keys);
-    source->own_keys = g_steal_pointer(&given->own_keys);
-}
-
 static void inspect(struct pool_source *source, const struct peer *peer)
 {
     g_autoptr(GString) builds = g_string_new(NULL);
-    g_autoptr(GError) uncopied = NULL;
     struct failure failure = {0};
-    struct description *given = copy_and_describe(source, peer, builds, &failure, &uncopied);
-    if (uncopied)
-        failure_set(&failure, STATUS_CRASH, "%s", uncopied->message);
-    if (!given) {
+    g_autoptr(GVariant) description = copy_and_describe(source, peer, builds, &failure);
+    if (!description) {
         mark_broken(source, peer, failure);
         return;
     }
-    if (given->library)
-        g_string_prepend(g_string_prepend(builds, builds->len ? "; " : ""), given->library);
+    description_unpack(description, source, !peer);
+    g_autofree char *given = source->library;
+    if (given)
+        g_string_prepend(g_string_prepend(builds, builds->len ? "; " : ""), given);
     source->library = builds->len ? g_strdup(builds->str) : NULL;
-    adopt(source, peer, given);
-    description_free(given);
 }
 
 static struct pool_source *source_new(const char *name)
@@ -205,16 +174,14 @@ static struct pool_source *source_new(const char *name)
     }
     const struct peer *peer = peers_find(name);
     source->startup_ns = peer ? peer->startup_ns : 0;
+    g_autofree char *file_name = g_path_get_basename(name);
     source->design = (struct pool_design){
-        .name = g_path_get_basename(name),
+        .name = g_intern_string(file_name),
         .summary = peer ? peer->summary : "A plug-in",
         .keys = no_keys,
         .abilities = POOL_SIZED | POOL_THREADS,
     };
-    g_autofree char *here = g_get_current_dir();
-    source->path = peer                       ? peers_locate(peer)
-                   : g_path_is_absolute(name) ? g_strdup(name)
-                                              : g_build_filename(here, name, NULL);
+    source->path = peer ? peers_locate(peer) : library_locate(name);
     if (source->path)
         inspect(source, peer);
     else if (peer)
@@ -245,9 +212,10 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
                             GError **error)
 {
     struct failure failure = {0};
-    description_free(describe(source, settings, &failure));
+    struct library_copy unwanted;
+    g_autoptr(GVariant) description = describe(source, settings, &unwanted, NULL, &failure);
     g_autofree char *reason = failure.reason;
-    return !failure.status || input_error(error, "%s", reason);
+    return description || input_error(error, "%s", reason);
 }
 
 const struct pool_design *catalog_open(const struct pool_address *address,
@@ -255,18 +223,10 @@ const struct pool_design *catalog_open(const struct pool_address *address,
 {
     if (!*address->path)
         return find_built_in(address->name);
-    const struct plugin *plugin = plugin_load(address->snapshot, address->path, error);
+    const struct plugin *plugin = plugin_load(address->path, &address->copy, error);
     *status = STATUS_CRASH;
     if (!plugin)
         return NULL;
-    g_autofree char *stamp = plugin_dependencies_stamp(plugin);
-    if (*address->dependencies_stamp && strcmp(stamp, address->dependencies_stamp) != 0) {
-        g_set_error(error, INPUT_ERROR, 0,
-                    "a shared library that %s needs has changed since poolbench started; run "
-                    "again, or link it with -rpath '$ORIGIN' so that a copy of it is kept",
-                    address->path);
-        return NULL;
-    }
     *status = STATUS_UNSUPPORTED;
     return plugin_configure(plugin, address->settings, error) ? plugin->design : NULL;
 }

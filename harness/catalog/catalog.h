@@ -21,7 +21,7 @@ struct pool_source {
     char *path;     /* NULL for a design of the library. */
     char *checksum; /* Of the copy of that file which every child loads. */
     char *library;  /* NULL, or the versions and options of what it is made of. */
-    char *dependencies_stamp;  /* As plugin_dependencies_stamp first gave it. */
+    struct library_copy copy;
     GArray *own_keys;          /* Of struct key, all KEY_TEXT; ends with a NULL name. */
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */

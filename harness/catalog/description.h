@@ -1,27 +1,17 @@
-/* What a child that has loaded a plug-in tells its parent about it. */
+/* What a child that has loaded a plug-in tells its parent about the plug-in. */
 #ifndef HARNESS_CATALOG_DESCRIPTION_H
 #define HARNESS_CATALOG_DESCRIPTION_H
 
+#include "harness/catalog/catalog.h"
 #include "harness/catalog/plugin.h"
-#include "pools/managed.h"
 
-/* The plug-in's own words are safe for terminals and files. */
-struct description {
-    char *name, *summary, *library; /* NULL if it gives none. */
-    char *dependencies_stamp;
-    unsigned abilities;
-    int max_workers, capacity;
-    struct managed_traits traits; /* All zero unless it is managed. */
-    GStrv pool_keys;              /* Those of the library's that it honours. */
-    GStrv own_libraries;
-    GArray *own_keys; /* Of struct key, all KEY_TEXT; ends with a NULL name. */
-};
+/* The GVariant type of a description. description_pack shows the members. */
+#define DESCRIPTION_TYPE "(msmsmsuii(ssbbb)asa(smss))"
 
-/* For the child. It starts a managed pool's runtime, to learn its version. */
+/* For the child: returns the body of its reply, with the plug-in's text made safe for terminals and
+ * files. It starts a managed pool's runtime, to learn its version. */
 GBytes *description_pack(const struct plugin *plugin);
-/* For the parent. */
-struct description *description_unpack(GBytes *bytes);
-
-void description_free(struct description *self);
+/* For the parent: copies a description into the source. The name is copied only if `may_rename`. */
+void description_unpack(GVariant *description, struct pool_source *source, bool may_rename);
 
 #endif

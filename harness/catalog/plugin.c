@@ -124,14 +124,9 @@ static unsigned abilities_of(const struct poolbench_description *description)
            (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0);
 }
 
-char *plugin_dependencies_stamp(const struct plugin *plugin)
+const struct plugin *plugin_load(const char *path, const struct library_copy *copy, GError **error)
 {
-    return library_stamp((char **)plugin->library.far->pdata, plugin->library.far->len);
-}
-
-const struct plugin *plugin_load(const char *snapshot, const char *path, GError **error)
-{
-    if (!library_open(&loaded.library, snapshot, path, error))
+    if (!library_open(&loaded.library, path, copy, error))
         return NULL;
     void *library = loaded.library.handle;
     const struct managed_pool *managed = dlsym(library, "poolbench_managed_pool");

@@ -22,10 +22,8 @@ struct plugin {
     struct library library;
 };
 
-/* Loads the copy of `path` in the snapshot's folder. A process loads one plug-in, and keeps it. */
-const struct plugin *plugin_load(const char *snapshot, const char *path, GError **error);
-/* A digest that changes if one of its far libraries does. */
-char *plugin_dependencies_stamp(const struct plugin *plugin);
+/* Loads the copy of `path`. A process loads one plug-in, and keeps it. */
+const struct plugin *plugin_load(const char *path, const struct library_copy *copy, GError **error);
 /* `settings` is lines of key=value. Keys that it does not name get their fallbacks. */
 bool plugin_configure(const struct plugin *plugin, const char *settings, GError **error);
 /* NULL for a design that is no plug-in. */

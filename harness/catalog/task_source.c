@@ -1,6 +1,5 @@
 #include "harness/catalog/task_source.h"
 
-#include "harness/catalog/snapshot.h"
 #include "harness/catalog/user_task.h"
 #include "harness/process/child.h"
 #include "results/base/error.h"
@@ -11,8 +10,7 @@
 #include <sys/resource.h>
 
 #define CALL_LIMIT_NS 10e9
-/* The cost, and the paths of its own and its far libraries. */
-#define REPLY_FORMAT "(dddd^aay^aay)"
+#define COST_TYPE "(dddd)" /* The members of struct task_cost. */
 
 /* By path and argument. Only the parent's one thread uses it. */
 static GHashTable *sources;
@@ -57,16 +55,14 @@ int task_source_try(const struct task_address *address)
     start = timing_now();
     user_task_end();
     double longest_ns = fmax(cost.longest_ns, (double)MAX(creation_ns, timing_now() - start));
-    g_ptr_array_add(library->own, NULL);
-    g_ptr_array_add(library->far, NULL);
-    g_autoptr(GVariant) reply = g_variant_ref_sink(
-        g_variant_new(REPLY_FORMAT, cost.work_ns, cost.sleep_ns, cost.slowest_run_ns, longest_ns,
-                      library->own->pdata, library->far->pdata));
-    return child_reply(NULL, g_variant_get_data(reply), g_variant_get_size(reply));
+    g_autoptr(GBytes) body =
+        library_report(library, g_variant_new(COST_TYPE, cost.work_ns, cost.sleep_ns,
+                                              cost.slowest_run_ns, longest_ns));
+    return child_reply(NULL, g_bytes_get_data(body, NULL), g_bytes_get_size(body));
 }
 
-/* Sets the cost and the far libraries, and returns the paths of its own. NULL on failure. */
-static GStrv try_in_child(struct task_source *source, GError **error)
+/* Runs `poolbench try-task`, and records the task's cost and its libraries. */
+static bool try_in_child(struct task_source *source, GError **error)
 {
     struct task_address *address = &source->address;
     struct child_call call = {.command = "try-task",
@@ -74,37 +70,19 @@ static GStrv try_in_child(struct task_source *source, GError **error)
                               .request_size = sizeof *address,
                               .deadline_ns = 6 * CALL_LIMIT_NS};
     struct failure failure = {0};
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GBytes) body = child_run(&call, &failure, &cause);
-    if (!body || failure.status) {
-        g_autofree char *reason = text_for_terminal(body    ? failure.reason
-                                                    : cause ? cause->message
-                                                            : "interrupted");
+    g_autoptr(GString) builds = g_string_new(NULL);
+    g_autoptr(GVariant) details =
+        library_describe(&call, COST_TYPE, &address->copy, builds, &failure);
+    if (!details) {
+        g_autofree char *reason = text_for_terminal(failure.reason);
         g_set_error(error, INPUT_ERROR, 0, "%s%s",
                     failure.status == STATUS_TASK ? "" : "while its task was tried: ", reason);
         failure_clear(&failure);
-        return NULL;
+        return false;
     }
-    g_autoptr(GVariant) reply =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(ddddaayaay)"), body, false));
     struct task_cost *cost = &source->cost;
-    GStrv own = NULL;
-    g_auto(GStrv) far = NULL;
-    g_variant_get(reply, REPLY_FORMAT, &cost->work_ns, &cost->sleep_ns, &cost->slowest_run_ns,
-                  &cost->longest_ns, &own, &far);
-    g_autofree char *lines = g_strjoinv("\n", far);
-    g_strlcpy(address->far_libraries, lines, sizeof address->far_libraries);
-    g_autofree char *stamp = user_task_dependencies_stamp(address);
-    g_strlcpy(address->dependencies_stamp, stamp, sizeof address->dependencies_stamp);
-    return own;
-}
-
-static bool copy_libraries(struct task_source *source, GStrv paths, GError **error)
-{
-    g_autoptr(GString) builds = g_string_new(NULL);
-    for (char **path = paths; *path; path++)
-        if (!snapshot_add_library(*path, builds, error))
-            return false;
+    g_variant_get(details, COST_TYPE, &cost->work_ns, &cost->sleep_ns, &cost->slowest_run_ns,
+                  &cost->longest_ns);
     source->libraries = builds->len ? g_strdup(builds->str) : NULL;
     return true;
 }
@@ -113,21 +91,16 @@ static bool inspect(struct task_source *source, const struct workload_params *pa
                     GError **error)
 {
     struct task_address *address = &source->address;
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *path = g_path_is_absolute(params->task)
-                                ? g_strdup(params->task)
-                                : g_build_filename(here, params->task, NULL);
-    source->checksum = snapshot_add(path, error);
+    g_autofree char *path = library_locate(params->task);
+    source->checksum = library_snapshot(path, &address->copy, error);
     if (!source->checksum) {
         g_prefix_error(error, "the task does not load: ");
         return false;
     }
     g_strlcpy(address->path, path, sizeof address->path);
-    g_strlcpy(address->snapshot, snapshot_folder(), sizeof address->snapshot);
     g_strlcpy(address->argument, params->task_arg ? params->task_arg : "",
               sizeof address->argument);
-    g_auto(GStrv) own = try_in_child(source, error);
-    return own && copy_libraries(source, own, error);
+    return try_in_child(source, error);
 }
 
 const struct task_source *task_source_find(const struct workload_params *params, GError **error)

@@ -172,22 +172,11 @@ static void start_guards(void)
         g_error("cannot start a thread");
 }
 
-char *user_task_dependencies_stamp(const struct task_address *address)
-{
-    g_auto(GStrv) paths = g_strsplit(address->far_libraries, "\n", -1);
-    return library_stamp(paths, g_strv_length(paths));
-}
-
 static void load(void)
 {
-    const struct task_address *address = task.address;
-    g_autofree char *stamp = user_task_dependencies_stamp(address);
-    if (*address->dependencies_stamp && strcmp(stamp, address->dependencies_stamp) != 0)
-        fail("needs a shared library that has changed since poolbench started; run again, or link "
-             "it with -rpath '$ORIGIN' so that a copy of it is kept");
     g_autoptr(GError) error = NULL;
     enter_function("its initialisers");
-    if (!library_open(&task.library, address->snapshot, address->path, &error) ||
+    if (!library_open(&task.library, task.address->path, &task.address->copy, &error) ||
         !library_find(task.library.handle, "poolbench_task_create", &task.create, &error) ||
         !library_find(task.library.handle, "poolbench_task_run", &task.run, &error) ||
         !library_find(task.library.handle, "poolbench_task_destroy", &task.destroy, &error))

@@ -14,7 +14,4 @@ void user_task_run(uint64_t index);
 /* Once every call has returned: destroys the state, which checks the work. */
 void user_task_end(void);
 
-/* What the address's dependencies_stamp should be. It loads nothing. */
-char *user_task_dependencies_stamp(const struct task_address *address);
-
 #endif

@@ -6,22 +6,28 @@
 
 #include <limits.h>
 
+/* Says where a child finds the copy of a plug-in or a task, and how it tells that a shared library
+ * outside the snapshot has changed. The last two fields are empty until a child has described it.
+ */
+struct library_copy {
+    char snapshot[PATH_MAX];      /* The snapshot's folder. */
+    char outside_libraries[4096]; /* Paths of the libraries that are not copied, one per line. */
+    char stamp[65];               /* A digest of their sizes and modification times. */
+};
+
 /* All that a child needs to get the same pool. */
 struct pool_address {
     char name[64];
     char path[PATH_MAX];
-    char snapshot[PATH_MAX];
-    char dependencies_stamp[65]; /* Empty until it is known. */
-    char settings[8192];         /* Lines of key=value. */
+    struct library_copy copy;
+    char settings[8192]; /* Lines of key=value. */
 };
 
 /* The same for the user's task. Its path is empty if there is none. */
 struct task_address {
     char path[PATH_MAX];
-    char snapshot[PATH_MAX];
+    struct library_copy copy;
     char argument[LONGEST_TASK_ARG + 1];
-    char far_libraries[2048];    /* One path on each line. */
-    char dependencies_stamp[65]; /* Empty until it is known. */
 };
 
 enum { ANY_CPU = -1, PINNING_PRODUCERS = 1024, PINNING_WORKERS = 4096 };
