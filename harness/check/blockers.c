@@ -5,6 +5,19 @@
 
 enum { MOST_RUN_BY_SUBMITTER = 20 };
 
+void overlap_enter(struct overlap *overlap)
+{
+    int inside = atomic_fetch_add(&overlap->inside, 1) + 1;
+    int peak = atomic_load(&overlap->peak);
+    while (peak < inside && !atomic_compare_exchange_weak(&overlap->peak, &peak, inside))
+        continue;
+}
+
+void overlap_leave(struct overlap *overlap)
+{
+    atomic_fetch_sub(&overlap->inside, 1);
+}
+
 static void block(struct batch *batch, int unused)
 {
     (void)unused;
@@ -13,16 +26,13 @@ static void block(struct batch *batch, int unused)
         atomic_fetch_add(&blockers->run_by_submitter, 1);
         return;
     }
-    int inside = atomic_fetch_add(&blockers->inside, 1) + 1;
-    int peak = atomic_load(&blockers->peak);
-    while (peak < inside && !atomic_compare_exchange_weak(&blockers->peak, &peak, inside))
-        continue;
+    overlap_enter(&blockers->overlap);
     if (event_count_add(&blockers->arrived) == blockers->plan.quorum && !blockers->plan.held) {
         watchdog_await_rest();
         blockers_release(blockers);
     }
     event_count_await(&blockers->gate, 1);
-    atomic_fetch_sub(&blockers->inside, 1);
+    overlap_leave(&blockers->overlap);
 }
 
 static bool submit_quorum(struct blockers *blockers)
@@ -85,5 +95,5 @@ void blockers_release(struct blockers *blockers)
 int blockers_await(struct blockers *blockers)
 {
     batch_await(blockers->batch);
-    return atomic_load(&blockers->peak);
+    return atomic_load(&blockers->overlap.peak);
 }

@@ -5,6 +5,15 @@
 
 #include "harness/check/batch.h"
 
+/* Counts the tasks that are running now, and the most that ever ran at once. */
+struct overlap {
+    /* Sequentially consistent, so that `inside` never counts a task that has left. */
+    atomic_int inside, peak;
+};
+
+void overlap_enter(struct overlap *overlap);
+void overlap_leave(struct overlap *overlap);
+
 struct blockers_plan {
     int quorum; /* This many must get inside together, or the probe stalls. At least 1. */
     int total;  /* The others are offered once each, for as long as the gate is shut. */
@@ -18,8 +27,7 @@ struct blockers {
     struct blockers_plan plan;
     struct batch *batch;
     struct event_count arrived, gate;
-    /* Sequentially consistent, so that inside never counts a task that has left. */
-    atomic_int inside, peak;
+    struct overlap overlap;
     atomic_int run_by_submitter;
 };
 

@@ -58,10 +58,7 @@ bool driver_run(GError **error)
     begin_threads();
     event_count_init(&driver.done);
 
-    pthread_t thread;
-    int status = threads_start_producer(0, &thread, drive, &driver);
-    if (status != 0)
-        conclusion_fail("check could not start a thread: %s", g_strerror(status));
+    pthread_t thread = probe_start_thread(0, drive, &driver);
     const char *evidence = watchdog_watch(&driver.done);
     if (evidence)
         conclusion_stall(batch_describe_stall(), evidence);

@@ -2,6 +2,7 @@
 
 #include "harness/check/conclusion.h"
 #include "harness/check/watchdog.h"
+#include "harness/trial/threads.h"
 #include "pools/managed.h"
 
 #include <errno.h>
@@ -53,6 +54,15 @@ void probe_destroy(struct pool *pool)
     pool_destroy(pool);
     watchdog_note_progress();
     conclusion_clear_symptom();
+}
+
+pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg)
+{
+    pthread_t thread;
+    int status = threads_start_producer(producer, &thread, body, arg);
+    if (status != 0)
+        conclusion_fail("check could not start a thread: %s", g_strerror(status));
+    return thread;
 }
 
 int probe_width(const struct probe *probe)

@@ -4,6 +4,7 @@
 
 #include "pools/pool.h"
 
+#include <pthread.h>
 #include <stdint.h>
 
 enum { PROBE_PRODUCERS = 4 };
@@ -18,6 +19,8 @@ struct probe {
 /* Either fails the probe if the pool does not come back from the call. */
 struct pool *probe_create(const struct probe *probe);
 void probe_destroy(struct pool *pool);
+/* Starts the producer with that index on a new thread, or fails the probe. */
+pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg);
 
 /* How many tasks the pool must be able to run at once, as it is configured. */
 int probe_width(const struct probe *probe);

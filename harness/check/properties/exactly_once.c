@@ -3,7 +3,6 @@
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
-#include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>
@@ -63,11 +62,8 @@ static int64_t flood(const struct probe *probe, int producer_count)
                                          .tasks = TASKS / producer_count,
                                          .seed = random_at(probe->seed, i),
                                          .stop_at = timing_now() + TIME_CAP_NS};
-    for (int i = 1; i < producer_count; i++) {
-        int status = threads_start_producer(i, &producers[i].thread, produce, &producers[i]);
-        if (status != 0)
-            conclusion_fail("check could not start a producer: %s", g_strerror(status));
-    }
+    for (int i = 1; i < producer_count; i++)
+        producers[i].thread = probe_start_thread(i, produce, &producers[i]);
     produce(&producers[0]);
     for (int i = 1; i < producer_count; i++)
         pthread_join(producers[i].thread, NULL);

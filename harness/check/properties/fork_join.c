@@ -1,10 +1,9 @@
 /* A pool's own join and loop: each part runs once and before the call returns, and as many parts
  * run at once as there are workers. */
-#include "harness/check/batch.h"
+#include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
 #include "harness/check/watchdog.h"
-#include "harness/trial/threads.h"
 #include "workloads/tasks/random.h"
 
 #include <inttypes.h>
@@ -25,8 +24,7 @@ struct round {
     struct pool *pool;
     uint64_t items, bits;
     bool sleepy;
-    /* Sequentially consistent, so that inside never counts an item that has left. */
-    atomic_int inside, peak;
+    struct overlap sleepers;
     /* For each item. Relaxed, so as to lend the pool no ordering that it lacks. */
     atomic_bool started[MOST_ITEMS];
     bool finished[MOST_ITEMS]; /* The pool must publish it to whoever waits. */
@@ -37,12 +35,9 @@ static void run_item(struct round *round, uint64_t item)
     if (atomic_exchange_explicit(&round->started[item], true, memory_order_relaxed))
         conclusion_fail("item %" PRIu64 " of %" PRIu64 " ran twice", item, round->items);
     if (round->sleepy) {
-        int inside = atomic_fetch_add(&round->inside, 1) + 1;
-        int peak = atomic_load(&round->peak);
-        while (peak < inside && !atomic_compare_exchange_weak(&round->peak, &peak, inside))
-            continue;
+        overlap_enter(&round->sleepers);
         watchdog_sleep(SLEEP_NS);
-        atomic_fetch_sub(&round->inside, 1);
+        overlap_leave(&round->sleepers);
     }
     round->finished[item] = true;
     watchdog_note_progress();
@@ -129,7 +124,7 @@ static int play(void (*run)(struct round *), struct pool *pool, uint64_t items, 
 {
     struct round *round = round_new(pool, items, bits, sleepy);
     run(round);
-    return atomic_load(&round->peak);
+    return atomic_load(&round->sleepers.peak);
 }
 
 struct second_caller {
@@ -154,10 +149,7 @@ static void play_from_two_threads(const struct probe *probe, void (*run)(struct 
     conclusion_set_stage("with two callers at once");
     for (int pair = 0; pair < PAIRS; pair++) {
         struct second_caller caller = {run, round_new(pool, items, 0, true)};
-        pthread_t thread;
-        int status = threads_start_producer(1, &thread, call_too, &caller);
-        if (status != 0)
-            conclusion_fail("check could not start a caller: %s", g_strerror(status));
+        pthread_t thread = probe_start_thread(1, call_too, &caller);
         play(run, pool, items, 0, true);
         pthread_join(thread, NULL);
     }
