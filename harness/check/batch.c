@@ -13,15 +13,15 @@ enum fate { FATE_ACCEPTED = 1 << 0, FATE_REJECTED = 1 << 1, FATE_STARTED = 1 << 
 struct task_record {
     struct batch *batch;
     int value;
-    /* Of enum fate. Relaxed, so as to lend the pool no ordering that it lacks: of two updates of
-     * one word, the later always sees the earlier. */
+    /* Bits of enum fate. Relaxed, so that the check adds no ordering that could hide a pool's race.
+     * That is enough, because the later of two updates of one word always sees the earlier. */
     atomic_uint fate;
 };
 
 static struct task_record *records; /* Set while the process has one thread. */
 /* Relaxed: it only hands out indices. */
 static alignas(APART) _Atomic int64_t records_taken;
-static _Thread_local int calls_of_execute; /* Under way on this thread. */
+static _Thread_local int calls_of_execute; /* How many are in progress on this thread. */
 
 void batch_begin(void)
 {
@@ -85,7 +85,8 @@ bool batch_offer(struct batch *batch, int value)
 
 void batch_submit(struct batch *batch, int value)
 {
-    /* Neither a rejection nor this sleep is progress, so endless rejection is a stall. */
+    /* Rejections and this sleep do not count as progress, so the watchdog reports a pool that
+     * rejects for ever. */
     for (gulong us = FIRST_RETRY_US; !batch_offer(batch, value); us = MIN(2 * us, LONGEST_RETRY_US))
         g_usleep(us);
 }
@@ -111,8 +112,8 @@ int64_t batch_accepted(struct batch *batch)
 
 int64_t batch_unsettled(struct batch *batch)
 {
-    int64_t settled =
-        event_count_read(&batch->settled); /* First, so that the result is never too low. */
+    /* Read `settled` before `offered`, so that the result is never too low. */
+    int64_t settled = event_count_read(&batch->settled);
     return atomic_load(&batch->offered) - settled;
 }
 

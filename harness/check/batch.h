@@ -1,5 +1,6 @@
-/* Tasks that are submitted and awaited together. Every task has a record of its own, so whatever
- * the property, one that runs twice or runs though rejected fails the probe on the spot. */
+/* A batch is a group of tasks that are submitted and awaited together. Every task has its own
+ * record, so in any property a task that runs twice, or runs after being rejected, fails the probe
+ * at once. A task has "settled" once it has finished or been rejected. */
 #ifndef HARNESS_CHECK_BATCH_H
 #define HARNESS_CHECK_BATCH_H
 
@@ -11,39 +12,40 @@ struct batch;
 
 typedef void (*batch_body_fn)(struct batch *batch, int value);
 
-/* Lives as long as the process, since a faulty pool may run a task at any time. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): parts submitters from workers. */
+/* A batch is never freed, since a faulty pool may run a task at any time. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): avoids false sharing. */
 struct batch {
     struct pool *pool;
     batch_body_fn body; /* NULL for tasks that do nothing. */
     void *context;
 
-    /* Sequentially consistent. A task is offered before it can settle, and its own offers come
-     * before it settles, so the two counts are equal only when nothing is left. */
+    /* These counts are sequentially consistent. A task is counted as offered before it can settle,
+     * and it offers its children before it settles. So `offered` equals `settled` only when no task
+     * is left. */
     alignas(APART) _Atomic int64_t offered;
     _Atomic int64_t rejected;
     alignas(APART) struct event_count settled; /* Finished or rejected. */
 };
 
-/* Call it while the process has one thread. */
+/* Allocates the task records. Call it while the process has one thread. */
 void batch_begin(void);
 struct batch *batch_new(struct pool *pool, batch_body_fn body, void *context);
 
-/* One attempt. False if the pool rejects the task. */
+/* Offers one task to the pool. Returns false if the pool rejects the task. */
 bool batch_offer(struct batch *batch, int value);
-/* Offers new tasks until one is accepted. Not from a task, which may be what keeps the pool full.
- */
+/* Offers new tasks until one is accepted. A task must not call this, because that task may itself
+ * be what keeps the pool full. */
 void batch_submit(struct batch *batch, int value);
-/* Until every task has settled, those that tasks offer included. */
+/* Waits until every task has settled, including tasks that other tasks offer. */
 void batch_await(struct batch *batch);
-/* Submits that many tasks that do nothing, and awaits them. */
+/* Submits `count` tasks that do nothing, and waits for them. */
 void batch_run(struct pool *pool, int count);
 
 int64_t batch_accepted(struct batch *batch);
 int64_t batch_unsettled(struct batch *batch);
-/* For a task: whether the pool is running it inside a call of execute. */
+/* Tells a task whether the pool is running it on the submitter, inside a call of execute. */
 bool batch_on_submitter(void);
-/* What the records of all batches say of a stall. Free it with g_free. */
+/* Explains a stall from the task records of all batches. Free the result with g_free. */
 char *batch_describe_stall(void);
 
 #endif

@@ -42,7 +42,8 @@ static bool submit_quorum(struct blockers *blockers)
         batch_submit(blockers->batch, 0);
         if (atomic_load(&blockers->run_by_submitter) == returned)
             continue;
-        /* A sound pool may do that while no worker is ready yet. */
+        /* The task ran on the submitter. A sound pool may do that until a worker is ready, so wait
+         * and try again. */
         returned = atomic_load(&blockers->run_by_submitter);
         if (returned >= MOST_RUN_BY_SUBMITTER + blockers->plan.quorum)
             return false;

@@ -1,5 +1,5 @@
-/* Tasks that block until their gate opens. They need no CPU to overlap, so how many are inside at
- * once depends on the pool alone. */
+/* Blockers are tasks that sleep until a gate opens. They need no CPU to overlap, so the number that
+ * run at once depends only on the pool. */
 #ifndef HARNESS_CHECK_BLOCKERS_H
 #define HARNESS_CHECK_BLOCKERS_H
 
@@ -15,14 +15,16 @@ void overlap_enter(struct overlap *overlap);
 void overlap_leave(struct overlap *overlap);
 
 struct blockers_plan {
-    int quorum; /* This many must get inside together, or the probe stalls. At least 1. */
-    int total;  /* The others are offered once each, for as long as the gate is shut. */
-    /* Wait for blockers_release. Otherwise the task that completes the quorum opens the gate once
-     * all else is at rest, so the submitter is free to block, in a full queue or in destroy. */
+    int quorum; /* This many tasks (at least 1) must run at once, or the probe stalls. */
+    /* Tasks beyond the quorum, up to this total, are offered once each while the gate is shut. */
+    int total;
+    /* If true, only blockers_release opens the gate. If false, the task that completes the quorum
+     * opens it once the other threads are at rest. The submitter may then safely block in a full
+     * queue or in destroy. */
     bool held;
 };
 
-/* Lives as long as the process. */
+/* This is never freed, since a faulty pool may run a task at any time. */
 struct blockers {
     struct blockers_plan plan;
     struct batch *batch;
@@ -31,13 +33,13 @@ struct blockers {
     atomic_int run_by_submitter;
 };
 
-/* Returns once the quorum is inside and the rest are offered. NULL if the pool keeps running the
- * tasks on the submitter, where they cannot block. */
+/* Submits blockers, and returns once the quorum is running and the rest have been offered. Returns
+ * NULL if the pool keeps running the tasks on the submitter, where they must not block. */
 struct blockers *blockers_gather(struct pool *pool, struct blockers_plan plan);
-/* The same, but skips the property in place of returning NULL. */
+/* Like blockers_gather, but skips the property instead of returning NULL. */
 struct blockers *blockers_gather_or_skip(struct pool *pool, struct blockers_plan plan);
 void blockers_release(struct blockers *blockers);
-/* Waits for every task, and returns the most that were inside at once. */
+/* Waits for every task, and returns the most that ran at once. */
 int blockers_await(struct blockers *blockers);
 
 #endif

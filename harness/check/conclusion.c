@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Guards the next three. The thread that concludes never releases it. */
+/* Guards current_stage, symptom and remark. The thread that ends the process never unlocks it. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static const char *current_stage;
 static char symptom[CONCLUSION_TEXT_BYTES];
@@ -57,13 +57,13 @@ void conclusion_pass(int64_t count)
     pthread_mutex_lock(&mutex);
     struct conclusion reply = {.count = count};
     g_strlcpy(reply.remark, remark, sizeof reply.remark);
-    /* Not exit: a plug-in's destructors could hang, with no watchdog left. */
+    /* Avoid exit: a plug-in's destructors could hang, and the watchdog is no longer running. */
     _exit(child_reply(NULL, &reply, sizeof reply));
 }
 
 G_NORETURN static void abandon(struct failure failure, const char *stacks)
 {
-    /* Not _exit, where ThreadSanitizer would object to the threads that were never joined. */
+    /* Avoid _exit, in which ThreadSanitizer would report the threads that were never joined. */
     syscall(SYS_exit_group, child_reply(&failure, stacks, stacks ? strnlen(stacks, 1 << 16) : 0));
     abort();
 }
@@ -74,7 +74,7 @@ void conclusion_skip(const char *reason)
     abandon((struct failure){STATUS_UNSUPPORTED, (char *)reason, false}, NULL);
 }
 
-/* With the mutex held. */
+/* The caller holds the mutex. */
 static struct failure failure_at_stage(enum trial_status status, const char *seen)
 {
     return (struct failure){
@@ -102,9 +102,9 @@ static void run_gdb(int output)
     g_autofree char *line = g_strdup_printf(GDB, getpid());
     g_auto(GStrv) argv = NULL;
     g_shell_parse_argv(line, NULL, &argv, NULL);
-    /* A sanitizer's runtime is not for gdb. */
+    /* A sanitizer's runtime that was preloaded for a plug-in must not be loaded into gdb. */
     g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), "LD_PRELOAD");
-    /* Under Yama, a process's descendants may attach to it only by its leave. */
+    /* The Yama security module lets a child attach to its parent only if the parent allows it. */
     prctl(PR_SET_PTRACER, getpid());
     GPid pid = 0;
     if (g_spawn_async_with_fds(NULL, argv, environment,
@@ -113,10 +113,10 @@ static void run_gdb(int output)
         waitpid(pid, NULL, 0);
 }
 
-/* Each thread's stack, or gdb's reason for giving none. NULL without gdb. */
+/* Returns each thread's stack, or gdb's error message. Returns NULL if gdb is not installed. */
 static char *stacks_of_this_process(void)
 {
-    /* Not a pipe, which could fill while gdb has stopped its reader. */
+    /* A pipe could fill up and block gdb, because gdb stops this process, which is the reader. */
     int output = memfd_create("stacks", MFD_CLOEXEC);
     if (output < 0)
         return NULL;
@@ -127,7 +127,7 @@ static char *stacks_of_this_process(void)
         return NULL;
     g_autofree char *text =
         g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
-    /* The first thread is the watchdog, which is here. */
+    /* Leave out the first thread: it is the watchdog, which is running this function. */
     const char *others = strstr(text, "\nThread 2 ");
     char *end = others ? strstr(others, "\n[Inferior ") : NULL;
     if (end)

@@ -1,8 +1,9 @@
-/* What the process that probes one property tells its parent. Any thread may call these, and the
- * first to conclude ends the process, since a faulty pool cannot be trusted to wind down.
+/* How a probe's process reports its result to the parent. Any thread may call these functions. The
+ * first thread to pass, skip, fail or stall ends the process, since a faulty pool cannot be trusted
+ * to shut down.
  *
- * Unless it failed or was skipped, the body of the reply is a struct conclusion; after a stall, it
- * may be the stacks of the threads. */
+ * After a pass, the body of the reply is a struct conclusion. After a stall, the body holds the
+ * threads' stacks if gdb is installed. */
 #ifndef HARNESS_CHECK_CONCLUSION_H
 #define HARNESS_CHECK_CONCLUSION_H
 
@@ -16,18 +17,18 @@ struct conclusion {
     char remark[CONCLUSION_TEXT_BYTES];
 };
 
-/* Words to put before any failure from now on, such as "after idleness". They are not copied. */
+/* Sets a prefix for later failures, such as "after idleness". The string is not copied. */
 void conclusion_set_stage(const char *stage);
-/* What a stall would mean, until conclusion_clear_symptom. */
+/* Sets the message to report if the probe stalls before conclusion_clear_symptom is called. */
 void conclusion_set_symptom(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void conclusion_clear_symptom(void);
-/* Something to say even if the property holds. */
+/* Sets a remark that is printed if the property holds. */
 void conclusion_remark(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 G_NORETURN void conclusion_pass(int64_t count);
 G_NORETURN void conclusion_skip(const char *reason);
 G_NORETURN void conclusion_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
-/* Fails with the symptom that is set, or else with the fallback. */
+/* Reports a hang. The message is the current symptom, or the fallback if none is set. */
 G_NORETURN void conclusion_stall(const char *fallback_symptom, const char *evidence);
 
 #endif

@@ -1,4 +1,4 @@
-/* The property runs on a thread of its own, so that the main thread can report it stuck. */
+/* The property runs on its own thread, so that the main thread is free to report a stall. */
 #include "harness/check/driver.h"
 
 #include "harness/check/batch.h"
@@ -13,7 +13,7 @@
 
 struct driver {
     struct probe_request request;
-    int64_t count; /* The driver writes it before it adds to done. */
+    int64_t count; /* The property's thread writes this before it adds to `done`. */
     struct event_count done;
 };
 
@@ -48,9 +48,10 @@ bool driver_run(GError **error)
     static struct driver driver;
     if (!child_receive(&driver.request, sizeof driver.request, error))
         return false;
-    /* Nothing is flushed at the end, and a faulty pool's last words are worth having. */
+    /* The process ends without flushing stdout, so a buffer would lose what a faulty pool
+     * printed. */
     setvbuf(stdout, NULL, _IONBF, 0);
-    /* The default slack would add 50 us to every gap. New threads inherit this. */
+    /* The default timer slack would add 50 us to every sleep. New threads inherit the setting. */
     prctl(PR_SET_TIMERSLACK, 1);
     if (!watchdog_begin())
         conclusion_fail("check needs /proc/self/task to watch the threads; mount /proc");

@@ -4,7 +4,7 @@
 
 #include "harness/catalog/catalog.h"
 
-/* Sent as it lies in memory, since both ends are this program. */
+/* The struct is sent as raw bytes, since both ends are the same program. */
 struct probe_request {
     struct pool_address pool;
     struct pool_config config;
@@ -12,7 +12,7 @@ struct probe_request {
     uint64_t seed;
 };
 
-/* The whole of a probe's process. It returns only if there is no request, with false. */
+/* The main function of a probe's process. It returns (false) only if no request arrives. */
 bool driver_run(GError **error);
 
 #endif

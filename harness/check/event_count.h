@@ -7,13 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A waiter can return while the adder is still inside, so it is never freed or reset. */
+/* Never free or reset one: a waiter can return while another thread is still in event_count_add. */
 struct event_count {
-    /* Both sequentially consistent: an adder writes count and then reads wake_at, while a waiter
-     * does the reverse, and one of them must see the other. */
+    /* count and wake_at are sequentially consistent. An adder writes count and then reads wake_at,
+     * a waiter does the reverse, and one of them must see the other's write. */
     _Atomic int64_t count;
     _Atomic int64_t wake_at; /* The lowest target of any waiter. Written under mutex. */
-    pthread_mutex_t mutex;   /* Not a GMutex, which ThreadSanitizer cannot see. */
+    pthread_mutex_t mutex;   /* ThreadSanitizer would not see a GMutex. */
     pthread_cond_t reached;
 };
 
@@ -22,7 +22,7 @@ void event_count_init(struct event_count *events);
 int64_t event_count_add(struct event_count *events);
 int64_t event_count_read(struct event_count *events);
 void event_count_await(struct event_count *events, int64_t target);
-/* False if the count is still short of the target after that long. */
+/* Returns false if the count is still below the target after timeout_ns. */
 bool event_count_await_for(struct event_count *events, int64_t target, int64_t timeout_ns);
 
 #endif

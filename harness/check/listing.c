@@ -32,7 +32,7 @@ struct listing *listing_begin(const GPtrArray *pools, uint64_t seed, bool as_jso
     return listing;
 }
 
-/* To standard error, so that standard output keeps to one line for each property. */
+/* Stacks go to standard error, so that standard output has one line for each property. */
 static void print_stacks(const char *stacks)
 {
     g_auto(GStrv) lines = g_strsplit(stacks, "\n", -1);

@@ -12,7 +12,8 @@
 
 #include <string.h>
 
-/* Only for a pool that stops the watchdog itself, so it is beyond what any load could cause. */
+/* The child's watchdog reports ordinary hangs. This deadline is for a pool that stops the watchdog
+ * too, so it is longer than a probe could take on a busy machine. */
 #define DEADLINE_NS 600e9
 
 static bool is_checkable(const struct resolved_pool *resolved, GError **error)
@@ -58,13 +59,15 @@ void checked_pool_free(void *pool)
     g_free(self);
 }
 
-/* Its configuration at that size, or at the nearest that its spec and its limits allow. */
+/* Returns the pool's configuration at `size`, or at the nearest size that its spec and limits
+ * allow. */
 static struct pool_config checked_pool_config(const struct checked_pool *pool, int size)
 {
     int limit = pool->resolved->source->max_workers;
     struct pool_config config =
         case_pool_config_alone(pool->resolved, limit > 0 ? MIN(size, limit) : size);
-    /* Under any other policy, a full pool drops or runs a task that it seems to have queued. */
+    /* Only abort reports a rejection. Under other policies, a full pool drops or runs a task that
+     * it seems to have queued. */
     config.reject = POOL_ABORT;
     return config;
 }
@@ -87,7 +90,8 @@ static bool is_sized(const struct checked_pool *pool)
     return pool->resolved->source->design.abilities & POOL_SIZED;
 }
 
-/* The property's sizes, less those that come to the same pool. Returns how many there are. */
+/* Fills `sizes` with the property's sizes, skipping any that gives the same configuration as the
+ * one before. Returns how many are left. */
 static int distinct_sizes(const struct checked_pool *pool, const struct property *property,
                           int *sizes)
 {
@@ -102,12 +106,13 @@ static int distinct_sizes(const struct checked_pool *pool, const struct property
     return count;
 }
 
-/* What the probes have to say, short of a failure. */
+/* The combined results of the probes that passed or were skipped. */
 struct passes {
     int64_t count;
     int rounds;
-    GString *sizes, *remarks; /* Of the first round, so that a long hunt still gives one line. */
-    GString *skipped;         /* The reason for the first size that was. */
+    /* Only from the first round, so that many rounds still fit one line. */
+    GString *sizes, *remarks;
+    GString *skipped; /* Why the first skipped size was skipped. */
 };
 
 static void add_pass(struct passes *passes, const struct conclusion *reply,
@@ -147,7 +152,7 @@ static char *describe_failure(const struct checked_pool *pool, const char *reaso
                           : g_strdup(reason);
 }
 
-/* Tries each size once. Sets the outcome only at a failure. */
+/* Tries each size once. Sets *outcome only if a probe fails. */
 static bool run_round(const struct attempt *attempt, struct passes *passes, struct outcome *outcome,
                       GError **error)
 {

@@ -1,4 +1,5 @@
-/* Tries one property on one pool, in a process for each size, and sums up what they found. */
+/* Tries one property on one pool, with a new process for each pool size, and sums up the
+ * results. */
 #ifndef HARNESS_CHECK_OUTCOME_H
 #define HARNESS_CHECK_OUTCOME_H
 
@@ -8,10 +9,11 @@
 struct checked_pool {
     struct resolved_pool *resolved;
     char *label;          /* Safe for a terminal. */
-    bool policy_replaced; /* Its spec has a rejection policy that the check does not use. */
+    bool policy_replaced; /* The spec names a rejection policy, which check replaces with abort. */
 };
 
-/* NULL for bad input. A plug-in that does not load is still returned, as broken. */
+/* Returns NULL for bad input. A plug-in that does not load is returned, with its source marked as
+ * broken. */
 struct checked_pool *checked_pool_new(const char *spec, GError **error);
 void checked_pool_free(void *pool);
 
@@ -20,17 +22,18 @@ enum outcome_kind { OUTCOME_OK, OUTCOME_SKIPPED, OUTCOME_FAILED };
 struct outcome {
     enum outcome_kind kind;
     char *detail;
-    char *stacks; /* After a hang, if gdb is installed; else NULL. */
+    char *stacks; /* The threads' stacks after a hang, if gdb is installed; otherwise NULL. */
 };
 
 struct attempt {
     const struct checked_pool *pool;
     int property; /* An index into properties. */
     uint64_t seed;
-    int64_t until; /* A property that holds is tried again, with new seeds, up to this moment. */
+    int64_t until; /* A property that holds is tried again, with new seeds, until this time. */
 };
 
-/* False if interrupted, or with *error set if no process could be started. */
+/* Returns false if interrupted. Also returns false, and sets *error, if the machine refused a
+ * process or a thread. */
 bool outcome_find(const struct attempt *attempt, struct outcome *outcome, GError **error);
 void outcome_clear(struct outcome *outcome);
 

@@ -67,7 +67,8 @@ pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg)
 
 int probe_width(const struct probe *probe)
 {
-    /* Threads past core start only when the queue is full, which a hand-off always is. */
+    /* Threads beyond `core` start only when the queue is full, and a hand-off queue is always
+     * full. */
     const struct pool_config *config = &probe->config;
     return config->queue == POOL_QUEUE_HANDOFF ? config->max : MAX(config->core, 1);
 }
@@ -75,6 +76,6 @@ int probe_width(const struct probe *probe)
 int probe_width_after_rest(const struct probe *probe)
 {
     /* As in Java, a core thread that times out just as a task is queued is replaced only if it was
-     * the last. */
+     * the last thread. So only one worker is guaranteed. */
     return probe->config.core_timeout ? 1 : probe_width(probe);
 }

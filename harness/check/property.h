@@ -1,4 +1,5 @@
-/* Something that must hold of a sound pool, and the way to try it. */
+/* A property is something that must be true of a sound pool. A probe is one test of a property, on
+ * one pool at one size, in its own process. */
 #ifndef HARNESS_CHECK_PROPERTY_H
 #define HARNESS_CHECK_PROPERTY_H
 
@@ -9,22 +10,22 @@
 
 enum { PROBE_PRODUCERS = 4 };
 
-/* One pool at one size, as a property gets it. */
+/* The pool that a property is to test. */
 struct probe {
     const struct pool_design *design;
     struct pool_config config;
     uint64_t seed;
 };
 
-/* Either fails the probe if the pool does not come back from the call. */
+/* These create and destroy the pool, and fail the probe if the call fails or hangs. */
 struct pool *probe_create(const struct probe *probe);
 void probe_destroy(struct pool *pool);
 /* Starts the producer with that index on a new thread, or fails the probe. */
 pthread_t probe_start_thread(int producer, void *(*body)(void *), void *arg);
 
-/* How many tasks the pool must be able to run at once, as it is configured. */
+/* Returns how many tasks the pool, as configured, must be able to run at once. */
 int probe_width(const struct probe *probe);
-/* The same, once its workers have been idle. */
+/* Like probe_width, for a pool whose workers have been idle and may have timed out. */
 int probe_width_after_rest(const struct probe *probe);
 
 enum { PROPERTY_MAX_SIZES = 6 };
@@ -32,12 +33,13 @@ enum { PROPERTY_MAX_SIZES = 6 };
 struct property {
     const char *name;
     const char *summary;
-    const char *held;              /* What a pass says, after the count if there is one. */
-    int sizes[PROPERTY_MAX_SIZES]; /* Rising; 0 where unused. */
-    unsigned needs, barred_by;     /* Of enum pool_ability. */
-    bool forks;                    /* It uses only joins and loops. */
-    /* Runs in a child, and returns only if the property held: with the count that `held` speaks
-     * of, or 0. It reports all else through conclusion.h. */
+    const char *held; /* The message for a pass. It follows the count, if there is one. */
+    int sizes[PROPERTY_MAX_SIZES]; /* The worker counts to try, in rising order; 0 where unused. */
+    /* Bits of enum pool_ability that a pool must have, and must not have. */
+    unsigned needs, barred_by;
+    bool forks; /* The property uses only joins and loops. */
+    /* Runs in a child process, and returns only if the property held. The result is the count to
+     * print before `held`, or 0 for none. Failures and skips go through conclusion.h. */
     int64_t (*probe)(const struct probe *probe);
 };
 
@@ -56,7 +58,7 @@ extern const struct property property_two_pools;
 extern const struct property property_join;
 extern const struct property property_for;
 
-/* NULL if it applies to the design; else why not. */
+/* Returns why the property does not apply to the design, or NULL if it applies. */
 const char *property_obstacle(const struct property *property, const struct pool_design *design);
 
 #endif

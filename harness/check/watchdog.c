@@ -8,20 +8,26 @@
 #include <unistd.h>
 
 #define THREADS_FOLDER "/proc/self/task"
+/* Threads that use this much CPU time without progress are spinning. Waiting for a CPU uses
+ * none. */
 #define STALL_CPU_NS INT64_C(2000000000)
 
 enum {
     SAMPLE_NS = 10000000,
+    /* A stall needs this many samples without progress, so that a short sleep is not one. */
     STALL_SAMPLES = 50,
-    /* Among many spinning threads, the one that has work must have had its turn. */
+    /* The CPU limit grows by this much for each thread, so that the one thread with work gets a
+     * turn even among many that spin. */
     STALL_CPU_PER_THREAD_NS = 250000000,
     REST_SAMPLE_NS = 500000,
     REST_SAMPLES = 2,
+    /* Workers that spin never sleep, so they count as at rest after this much CPU time. */
     REST_CPU_NS = 30000000,
 };
 
-static clockid_t own_clock; /* Set while the process has one thread. */
-/* Both relaxed: they publish nothing, and a late sight of either costs one sample of many. */
+static clockid_t own_clock; /* The watchdog's CPU clock. Set before other threads start. */
+/* Both are relaxed: they publish no other data, and a stale value affects only one of the many
+ * samples that a stall needs. */
 static alignas(APART) atomic_bool progressed;
 static alignas(APART) atomic_int deliberate_sleepers;
 
@@ -34,7 +40,7 @@ bool watchdog_begin(void)
 
 void watchdog_note_progress(void)
 {
-    /* Read first, so that the line is written once for each sample and not once for each task. */
+    /* Read first, so that the cache line is written once per sample instead of once per task. */
     if (!atomic_load_explicit(&progressed, memory_order_relaxed))
         atomic_store_explicit(&progressed, true, memory_order_relaxed);
 }
@@ -83,7 +89,8 @@ bool watchdog_others_asleep(void)
 
 void watchdog_await_rest(void)
 {
-    /* The threads are read one by one, so a single sample can miss work that is being handed on. */
+    /* The threads are read one by one, so a single sample can miss work that passes between two of
+     * them. Require several quiet samples in a row. */
     int64_t give_up = watchdog_cpu_ns() + REST_CPU_NS;
     for (int quiet = 0; quiet < REST_SAMPLES && watchdog_cpu_ns() < give_up;) {
         watchdog_sleep(REST_SAMPLE_NS);
@@ -99,8 +106,8 @@ static int64_t stall_cpu_ns(void)
 
 const char *watchdog_watch(struct event_count *done)
 {
-    /* All since the last progress. The samples of sleep need not be in a row, or a pool that polls
-     * on a timer would never be found stuck. */
+    /* These count from the last progress. The samples that find every thread asleep need not be
+     * consecutive, or a pool that polls on a timer would never be found stuck. */
     int samples = 0, samples_asleep = 0;
     int64_t cpu_before = 0;
     while (!event_count_await_for(done, 1, SAMPLE_NS)) {

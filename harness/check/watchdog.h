@@ -1,25 +1,28 @@
-/* Tells a pool that is stuck from one that is waiting for a CPU. Elapsed time cannot, so it goes by
- * what the kernel says of the threads: a thread that waits for a CPU is neither asleep nor using
- * CPU time. The watchdog is the process's main thread. */
+/* The watchdog tells a stuck pool from one that is only waiting for a CPU. Elapsed time cannot do
+ * that, so it asks the kernel about the threads: a thread that waits for a CPU is neither asleep
+ * nor using CPU time. The watchdog runs on the process's main thread. */
 #ifndef HARNESS_CHECK_WATCHDOG_H
 #define HARNESS_CHECK_WATCHDOG_H
 
 #include "harness/check/event_count.h"
 
-/* Call it on the main thread, while there is no other. False if /proc does not list the threads. */
+/* Call it on the main thread, before any other thread starts. Returns false if /proc does not list
+ * the threads. */
 bool watchdog_begin(void);
-/* Returns NULL once `done` has been added to; or, at a stall, the evidence for it. */
+/* Watches until `done` is nonzero, and returns NULL. If the pool stalls first, returns a
+ * description of the evidence. */
 const char *watchdog_watch(struct event_count *done);
 
-/* The rest are for every other thread. */
+/* The functions below are for threads other than the watchdog. */
 
-/* Cheap enough for every task. */
+/* Tells the watchdog that the pool is not stuck. It is cheap enough to call in every task. */
 void watchdog_note_progress(void);
-/* Sleeps, without that counting as a stall. */
+/* Sleeps. The watchdog does not count this sleep as a stall. */
 void watchdog_sleep(int64_t duration_ns);
 /* Whether every thread but the caller and the watchdog is asleep. */
 bool watchdog_others_asleep(void);
-/* Returns once the other threads have done what they can: they sleep, or have spun for a while. */
+/* Waits until the other threads are at rest: either they are all asleep, or they have spun for long
+ * enough to have finished any work. */
 void watchdog_await_rest(void);
 /* The CPU time of the process, less the watchdog's. */
 int64_t watchdog_cpu_ns(void);

@@ -17,12 +17,12 @@ static void fill(const struct probe *probe, struct pool *pool, int quorum)
         conclusion_fail("%d tasks ran at once, where %d may", peak, most);
 }
 
-/* A task that blocks until the tasks behind it have run. Lives as long as the process. */
+/* The state of a task that blocks its worker until later tasks have run. It is never freed. */
 struct hold_up {
     struct batch *others;
-    bool has_children; /* It submits those tasks itself, just before it blocks. */
+    bool has_children; /* The task submits the later tasks itself, just before it blocks. */
     struct event_count arrived, gate;
-    atomic_bool on_submitter; /* Written before `arrived` is added to. */
+    atomic_bool on_submitter; /* The task writes this before it adds to `arrived`. */
 };
 
 static void hold_up(struct batch *batch, int children)
@@ -36,8 +36,8 @@ static void hold_up(struct batch *batch, int children)
         event_count_await(&hold->gate, 1);
 }
 
-/* A pool that gives each worker a queue of its own must let an idle worker take from a blocked
- * one's. Several tasks for each worker make sure that some land there. */
+/* If each worker has its own queue, an idle worker must take tasks from a blocked worker's queue.
+ * Submitting several tasks per worker makes sure that some land in that queue. */
 static void pass_blocked_worker(const struct probe *probe, struct pool *pool, bool has_children)
 {
     enum { TASKS_FOR_A_WORKER = 4 };
@@ -67,7 +67,8 @@ static int64_t probe_concurrency(const struct probe *probe)
 {
     struct pool *pool = probe_create(probe);
     fill(probe, pool, probe_width(probe));
-    /* New workers find their tasks unprompted; these have to be woken, each one of them. */
+    /* New workers find their tasks without a wake-up. Test again with idle workers, each of which
+     * the pool must wake. */
     conclusion_set_stage("once the workers had been idle");
     for (int round = 0; round < ROUNDS_AFTER_REST; round++) {
         watchdog_await_rest();

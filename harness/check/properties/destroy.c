@@ -1,6 +1,6 @@
-/* Destroy meets a pool in each state: with blocked workers and a queue behind them, asleep, only
- * just created, with a task that submits more, and with a worker on its way from a task to sleep.
- */
+/* Calls destroy on a pool in each of these states: its workers are blocked and tasks are queued;
+ * its workers are asleep; it was only just created; a task is submitting more tasks; a worker is on
+ * its way from a task to sleep. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
@@ -18,12 +18,14 @@ enum {
     LATE_PARENTS = 4,
     BRIEF_LIVES = 1500,
     MOST_BRIEF_TASKS = 8,
-    /* A busy machine gets longer, since it fits fewer lives into the same time. */
+    /* Short-lived pools are created until either cap is reached. The cap on elapsed time is higher,
+     * because a busy machine needs longer to try as many pools. */
     CPU_CAP_NS = 200000000,
     TIME_CAP_NS = 1000000000,
     LONGEST_PAUSE_NS = 200000,
     MEETING_PATIENCE_NS = 300000,
-    /* The task ends at any time from 0 to the latest, and destroy is called within that span. */
+    /* Both count from a shared start. The task ends at a random time up to LATEST_END_NS, so it may
+     * end just before or just after the call of destroy. */
     DESTROY_AT_NS = 2000,
     LATEST_END_NS = 2500,
     THREAD_POLL_US = 2000,
@@ -61,12 +63,13 @@ static void submit_during_destroy(struct batch *batch, int children)
     if (children == 0 || batch_on_submitter())
         return;
     event_count_add(batch->context);
-    watchdog_await_rest(); /* Destroy has then gone as far as it can without this task. */
+    watchdog_await_rest(); /* Let destroy get as far as it can while this task runs. */
     for (int i = 0; i < children; i++)
         batch_offer(batch, 0);
 }
 
-/* The earlier tasks move the parent on to another worker, in a pool that deals tasks in turn. */
+/* In a pool that deals tasks to its workers in turn, `earlier_tasks` decides which worker gets the
+ * task that submits children. */
 static struct batch *pool_with_late_children(const struct probe *probe, int earlier_tasks)
 {
     conclusion_set_stage("with a task that submits during destroy");
@@ -92,12 +95,12 @@ static struct batch *pool_just_created(const struct probe *probe, uint64_t bits)
     return batch;
 }
 
-/* A stop flag that is set without the lock is missed only in the nanoseconds between a worker's
- * look at it and its sleep. To hit those, a task and its submitter take a CPU each and count from
- * one moment. Lives as long as the process. */
+/* If a pool sets its stop flag without the lock, a worker misses the flag only in the nanoseconds
+ * between checking it and sleeping. To hit that window, a task and its submitter run on different
+ * CPUs and time their steps from a shared start. A meeting is never freed. */
 struct meeting {
     int submitter_cpu;
-    int worker_cpu; /* The task writes it before it adds to arrived. */
+    int worker_cpu; /* The task writes this before it adds to `arrived`. */
     struct event_count arrived;
     _Atomic int64_t start; /* 0 until the submitter sets it. Relaxed: it publishes nothing else. */
 };
@@ -153,7 +156,8 @@ static int64_t probe_destruction(const struct probe *probe)
     return pools;
 }
 
-/* A detached thread may still be on its way out, so it is left behind only once all is stalled. */
+/* A detached thread may still be exiting when destroy returns. So keep waiting, and let the
+ * watchdog report the leak if the threads stall instead of exiting. */
 static void destroy_and_await_threads(struct pool *pool, int threads_before)
 {
     probe_destroy(pool);

@@ -1,5 +1,5 @@
-/* A flood in bursts. Now and then a producer lets the pool run dry, so that the queue is tried both
- * deep and nearly empty. */
+/* Producers flood the pool with tasks, in bursts. Now and then a producer lets the pool drain, so
+ * that the queue is tested both deep and nearly empty. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
@@ -19,7 +19,8 @@ struct producer {
     int64_t stop_at;
 };
 
-/* The backlog grows with what the pool has done, so a slow one drains soon after the time cap. */
+/* Limits the backlog. The limit grows with the number of tasks already settled, so that a slow pool
+ * still drains soon after the time cap. */
 static void hold_back(struct batch *batch, bool drain)
 {
     int64_t backlog = drain ? 0 : LEAST_BACKLOG + event_count_read(&batch->settled) / 8;
@@ -68,7 +69,8 @@ static int64_t flood(const struct probe *probe, int producer_count)
     for (int i = 1; i < producer_count; i++)
         pthread_join(producers[i].thread, NULL);
 
-    /* Before destroy, which could rescue a stranded task. A late repeat still shows during it. */
+    /* Wait before destroying the pool: destroy could run a lost task and hide the bug. A task that
+     * runs a second time during destroy is still caught. */
     batch_await(batch);
     probe_destroy(pool);
     remark_on_shortfall(batch);

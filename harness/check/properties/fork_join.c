@@ -1,5 +1,5 @@
-/* A pool's own join and loop: each part runs once and before the call returns, and as many parts
- * run at once as there are workers. */
+/* Tests a pool's own join and loop. Each item must run once, before the call returns, and as many
+ * items must run at once as there are workers. */
 #include "harness/check/blockers.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
@@ -15,7 +15,8 @@ enum {
     TIME_CAP_NS = 200000000,
     SLEEP_NS = 1000000,
     SLEEPERS_FOR_A_WORKER = 16,
-    /* A second or more in all, for which a pool that is short of threads leaves the CPU idle. */
+    /* A pool that is short of threads gets this many rounds to use them all. That takes a second or
+     * more, but little CPU time, because the items sleep. */
     SLEEPY_ROUNDS = 60,
 };
 
@@ -25,9 +26,10 @@ struct round {
     uint64_t items, bits;
     bool sleepy;
     struct overlap sleepers;
-    /* For each item. Relaxed, so as to lend the pool no ordering that it lacks. */
+    /* Relaxed, so that the check adds no ordering that could hide a pool's race. */
     atomic_bool started[MOST_ITEMS];
-    bool finished[MOST_ITEMS]; /* The pool must publish it to whoever waits. */
+    /* Not atomic: the pool must publish these writes to the waiting caller. */
+    bool finished[MOST_ITEMS];
 };
 
 static void run_item(struct round *round, uint64_t item)
@@ -55,7 +57,8 @@ struct half {
     uint64_t begin, end;
 };
 
-/* Trees are even, uneven, or chains that nest a join for each item, in either half. */
+/* Chooses where to split a range. The round's bits select a balanced tree, a random tree, or a
+ * chain that leans left or right and nests one join per item. */
 static uint64_t split(const struct half *half)
 {
     uint64_t size = half->end - half->begin, bits = half->round->bits;
@@ -102,7 +105,7 @@ static void run_piece(void *arg, uint64_t begin, uint64_t end)
 
 static void run_loop(struct round *round)
 {
-    /* From 1 to more than the loop, and mostly small. */
+    /* The grain is usually small, but ranges from 1 to more than the whole loop. */
     uint64_t grain = round->sleepy ? 1 : 1 + (round->bits >> 8) % (1U << round->bits % 13);
     pool_for(round->pool, round->items, grain, run_piece, round);
     for (uint64_t item = 0; item < round->items; item++)
@@ -111,14 +114,15 @@ static void run_loop(struct round *round)
 
 static struct round *round_new(struct pool *pool, uint64_t items, uint64_t bits, bool sleepy)
 {
-    static GSList *kept; /* Only the property's thread uses it. */
+    /* Keeps rounds reachable for leak checkers. Only the property's thread uses it. */
+    static GSList *kept;
     struct round *round = g_new(struct round, 1);
     *round = (struct round){.pool = pool, .items = items, .bits = bits, .sleepy = sleepy};
     kept = g_slist_prepend(kept, round);
     return round;
 }
 
-/* Returns the most items that were asleep at once. */
+/* Runs one round, and returns the most items that were asleep at once. */
 static int play(void (*run)(struct round *), struct pool *pool, uint64_t items, uint64_t bits,
                 bool sleepy)
 {
@@ -139,8 +143,9 @@ static void *call_too(void *arg)
     return NULL;
 }
 
-/* The items sleep, so that the two calls overlap. Both must return before the next pair begins,
- * since a later call could wake a caller that was forgotten. */
+/* Calls the pool from two threads at once; the items sleep so that the calls overlap. Both calls
+ * must return before the next pair begins, since a later call could wake a caller that the pool
+ * forgot. */
 static void play_from_two_threads(const struct probe *probe, void (*run)(struct round *),
                                   struct pool *pool)
 {
@@ -156,7 +161,8 @@ static void play_from_two_threads(const struct probe *probe, void (*run)(struct 
     conclusion_set_stage(NULL);
 }
 
-/* The items sleep, and do not wait for each other, since a sound pool may run any two in turn. */
+/* Requires as many items to run at once as there are workers. The items sleep instead of waiting
+ * for each other, since a sound pool may run any two of them one after the other. */
 static void require_width(const struct probe *probe, void (*run)(struct round *), struct pool *pool)
 {
     const int width = MIN(probe_width(probe), MOST_ITEMS / SLEEPERS_FOR_A_WORKER);
@@ -182,7 +188,7 @@ static int64_t probe_rounds(const struct probe *probe, void (*run)(struct round 
     for (int round = 0; round < ROUNDS && (round < FEWEST_ROUNDS || timing_now() < stop_at);
          round++) {
         uint64_t bits = random_at(probe->seed, round);
-        /* Every other one is tiny, so that it ends while workers are still arriving. */
+        /* Every other round is tiny, so that it ends while workers are still arriving. */
         uint64_t items = 1 + (bits >> 32) % (round % 2 ? 8 : MOST_ITEMS);
         play(run, pool, items, bits, false);
         total += (int64_t)items;

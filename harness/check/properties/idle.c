@@ -19,7 +19,8 @@ static int fill(const struct probe *probe, struct pool *pool, int quorum, int to
 
 static void stay_idle(void)
 {
-    /* So that the whole period is idleness to the workers too, however late they get a CPU. */
+    /* Let the workers come to rest first, so that they are idle for the whole period even if they
+     * get a CPU late. */
     watchdog_await_rest();
     int64_t start = timing_now(), cpu_before = watchdog_cpu_ns();
     watchdog_sleep(IDLE_NS);
@@ -35,8 +36,8 @@ static int64_t probe_idle(const struct probe *probe)
     struct pool *pool = probe_create(probe);
     conclusion_set_stage("before any idleness");
     batch_run(pool, TASKS);
-    /* It is held to the width that it had, since too few workers is for another property to report.
-     */
+    /* Measure how many tasks run at once now, and require only that many after the idle period. The
+     * concurrency property reports a pool with too few workers. */
     int width = fill(probe, pool, 1, probe_width_after_rest(probe));
     stay_idle();
     conclusion_set_stage("after 1.5 s of idleness");

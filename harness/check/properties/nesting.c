@@ -1,5 +1,6 @@
-/* No task waits for its children, so one worker is enough. The trees are small and run one at a
- * time, so that they fit in a queue whose execute blocks when it is full. */
+/* Tests tasks that submit tasks. No task waits for its children, so one worker is enough. The
+ * trees are small and run one at a time, so that they cannot fill a queue whose execute blocks
+ * when full. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/property.h"
@@ -19,7 +20,7 @@ static void branch(struct batch *batch, int levels_left)
         batch_offer(batch, levels_left - 1);
 }
 
-/* Returns how many tasks the pool accepted from tasks. */
+/* Runs one chain or tree, and returns how many nested tasks the pool accepted. */
 static int64_t grow(struct pool *pool, batch_body_fn body, int depth)
 {
     struct batch *batch = batch_new(pool, body, NULL);
@@ -42,7 +43,8 @@ static int64_t probe_nesting(const struct probe *probe)
     }
     conclusion_set_stage(NULL);
     probe_destroy(pool);
-    /* A pool that stores no tasks has nowhere to put one while its only worker is the submitter. */
+    /* A pool without a queue may rightly reject them all: it needs an idle worker, and its only
+     * worker may be the one that is submitting. */
     if (nested == 0 && (probe->config.max == 1 || probe->config.queue == POOL_QUEUE_HANDOFF))
         conclusion_skip("it had no room for a task from a task");
     if (nested == 0)

@@ -5,7 +5,7 @@
 
 enum { TASKS = 200 };
 
-/* Takes every worker that the pool has, without insisting on how many that is. */
+/* Blocks every worker that the pool has. It does not require any particular number of workers. */
 static struct blockers *block_workers(const struct probe *probe, struct pool *pool)
 {
     struct blockers_plan plan = {.quorum = 1, .total = probe_width(probe), .held = true};

@@ -1,9 +1,10 @@
-/* One task at a time, so that no later submission makes up for a lost wake-up. The gaps sweep the
- * worker's whole way from the end of a task, through any spinning, to sleep.
+/* Looks for lost wake-ups. Tasks are submitted one at a time, so that no later submission can make
+ * up for a lost wake-up. The gaps between them vary, to catch the worker at every step from the end
+ * of a task, through any spinning, to sleep.
  *
- * A pool that also polls on a timer recovers by itself. It shows all the same, as a task that is
- * pending while every thread is asleep: a thread that was woken is not asleep, however long it
- * waits for a CPU. */
+ * A pool that also polls on a timer recovers by itself, but the loss still shows: a task is pending
+ * while every thread is asleep. A busy machine cannot cause that, because a woken thread is not
+ * asleep even while it waits for a CPU. */
 #include "harness/check/batch.h"
 #include "harness/check/conclusion.h"
 #include "harness/check/jitter.h"
@@ -21,13 +22,15 @@ enum {
     SUBMISSIONS_PER_CPU = 250,
     SPIN_NS = 50000,
     SAMPLE_NS = 2000000,
-    /* Samples with every thread asleep. One may be an artefact of reading them in turn, and a few
-     * are a pool that polls by design. */
+    /* These two count the samples in which a task is pending and every thread is asleep. One such
+     * sample may be an artefact of reading the threads in turn, so a remark needs two. */
     POLLED_SAMPLES = 2,
+    /* A pool that polls by design finds the task within a few samples. This many is a loss. */
     LOST_SAMPLES = 20,
-    /* One loss could be a virtual CPU that stood still with a poller's timer on it. It buys a
-     * longer search, and only a repeated loss is a fault. */
+    /* A single loss could come from a paused virtual CPU that held the polling thread's timer, so
+     * only repeated losses fail. */
     LOSSES_TO_FAIL = 3,
+    /* After a first loss, the probe runs this many times as long to look for more. */
     LONGER_SEARCH = 5,
 };
 
@@ -38,8 +41,9 @@ static int64_t draw_gap_ns(uint64_t bits)
     return bits % 128 == 1 ? jitter_draw_ns(bits, 200e3, 10e6) : jitter_draw_ns(bits, 20, 200e3);
 }
 
-/* The news of a task takes longer to reach the submitter than its worker takes to look for the
- * next. So the task answers early, which lets a submission land in those first nanoseconds. */
+/* A worker looks for its next task sooner than the submitter can learn that the last one ended. So
+ * the task signals first and then lingers, which lets the next submission arrive just as the worker
+ * looks. */
 static void answer_and_linger(struct batch *batch, int linger_ns)
 {
     event_count_add(batch->context);
@@ -57,7 +61,7 @@ static void pause_for(int64_t gap_ns)
 /* Returns the number of samples that found the task pending and every thread asleep. */
 static int await_task(struct event_count *answers, int submission, int64_t gap_ns)
 {
-    /* Spinning first, since a submitter that has to be woken is too late for the shortest gaps. */
+    /* Spin first, since a submitter that has to be woken is too late for the shortest gaps. */
     const int64_t target = submission + 1;
     for (int64_t until = timing_now() + SPIN_NS; timing_now() < until;)
         if (event_count_read(answers) >= target)
