@@ -12,7 +12,7 @@ struct assignment {
     char *value;
 };
 
-/* An array of struct assignment that owns its strings. */
+/* Returns an empty array of struct assignment. The array owns its strings. */
 GArray *assignments_new(void);
 void assignments_add(GArray *assignments, const char *key, const char *value);
 /* NULL if the key is not there. */

@@ -16,7 +16,7 @@
 
 #define DESCRIBE_DEADLINE_NS 10e9
 
-/* By the name as typed. Only the parent's one thread uses it. */
+/* The pools found so far, by name. Only the parent uses this, from its one thread. */
 static GHashTable *sources;
 
 const char *const *catalog_names(void)
@@ -113,8 +113,8 @@ static bool mentions(GMappedFile *file, const char *text)
     return size > 0 && memmem(g_mapped_file_get_contents(file), size, text, strlen(text));
 }
 
-/* A sanitizer's runtime cannot be loaded along with a plug-in: it must be there from the start.
- * Returns advice on that, or NULL if the plug-in needs no runtime that this process lacks. */
+/* A sanitizer's runtime must be loaded when the process starts, so dlopen cannot bring it in. If
+ * the plug-in needs a runtime that this process lacks, returns advice; otherwise NULL. */
 static char *sanitizer_advice(const char *path)
 {
     /* Opening a pipe would block. */

@@ -1,5 +1,6 @@
-/* Every pool that a spec can name: the library's designs, the peers and the user's plug-ins.
- * The parent knows a plug-in only by what a child reports of it. */
+/* Finds every pool that a spec can name: the built-in designs, the peers (third-party pools) and
+ * the user's plug-ins. The parent process never loads a plug-in, and knows only what a child
+ * reports. */
 #ifndef HARNESS_CATALOG_CATALOG_H
 #define HARNESS_CATALOG_CATALOG_H
 
@@ -10,19 +11,22 @@
 
 #include <limits.h>
 
-/* Lives as long as the process. */
+/* What the parent knows about one pool. It lives as long as the process. */
 struct pool_source {
     union {
-        struct pool_design design;   /* Of a plug-in, it cannot create a pool here. */
-        struct managed_pool managed; /* So that managed_pool_of works in the parent too. */
+        /* For a plug-in this has no functions, so it cannot create a pool. */
+        struct pool_design design;
+        struct managed_pool managed; /* Lets managed_pool_of work in the parent too. */
     };
     double
-        startup_ns; /* What each trial spends on starting and warming it; 0 if next to nothing. */
-    char *path;     /* NULL for a design of the library. */
-    char *checksum; /* Of the copy of that file which every child loads. */
-    char *library;  /* NULL, or the versions and options of what it is made of. */
+        /* The time that each trial spends starting and warming the pool; 0 if negligible. */
+        startup_ns;
+    char *path;     /* The plug-in's file; NULL for a built-in design or an absent peer. */
+    char *checksum; /* The SHA-256 of the copy that every child loads. */
+    char *library;  /* NULL, or the versions and options of the libraries that it uses. */
     struct library_copy copy;
-    GArray *own_keys;          /* Of struct key, all KEY_TEXT; ends with a NULL name. */
+    /* The keys that a plug-in declares, as struct key of KEY_TEXT. Ends with a NULL name. */
+    GArray *own_keys;
     int max_workers, capacity; /* 0 for no limit. */
     char *absent;              /* NULL, or what to install to get this peer. */
     char *broken;              /* NULL, or why it does not load. */
@@ -31,27 +35,29 @@ struct pool_source {
 
 /* The names of the designs and the peers; ends with NULL. */
 const char *const *catalog_names(void);
-/* NULL for an unknown name. A plug-in that does not load is still found, as broken. */
+/* Returns NULL for an unknown name. A plug-in that does not load is returned with `broken` set. */
 const struct pool_source *catalog_find(const char *name, GError **error);
 bool catalog_is_plugin_path(const char *name);
 
 const struct key *catalog_own_keys(const struct pool_source *source);
-/* Adds the names of the own keys of every plug-in found so far, to an array of const char *. */
+/* Appends the name of each key that a plug-in found so far declares. `names` holds const char *. */
 void catalog_add_own_key_names(GArray *names);
 
-/* `settings` may hold other keys than the source's own, which are left out. */
+/* Fills in what a child needs to open the pool. Of `settings`, only the keys that the plug-in
+ * declares are passed on. */
 void catalog_address(const struct pool_source *source, const GArray *settings,
                      struct pool_address *address);
 /* Asks the plug-in, in a child, whether it takes these settings. */
 bool catalog_check_settings(const struct pool_source *source, const GArray *settings,
                             GError **error);
 
-/* For a child. On failure *status is that of a failed trial. */
+/* For a child: loads and configures the pool. On failure, sets *status to the status that the trial
+ * should report. */
 const struct pool_design *catalog_open(const struct pool_address *address,
                                        enum trial_status *status, GError **error);
-/* The same, and makes it ready to create pools of that configuration. A managed pool's runtime is
- * started through run_service, so that its threads are not taken for workers. status may be NULL.
- */
+/* Like catalog_open, but also checks `config` and starts a managed pool's runtime. The runtime is
+ * started through run_service, so that its threads are not counted as workers. status may be
+ * NULL. */
 const struct pool_design *catalog_prepare(const struct pool_address *address,
                                           const struct pool_config *config,
                                           void *(*run_service)(void *(*body)(void *), void *arg),

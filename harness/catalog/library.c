@@ -113,11 +113,12 @@ bool library_open(struct library *library, const char *path, const struct librar
     if (library->root < 0)
         return input_error(error, "its copy in %s is lost: %s; run again", copy->snapshot,
                            g_strerror(errno));
-    /* Not "self", which would mean another process to a debugger, or to a helper that it starts. */
+    /* Use the pid, because /proc/self would mean another process to a debugger, or to a helper that
+     * the library starts. */
     g_autofree char *pid = g_file_read_link("/proc/self", NULL);
     g_autofree char *prefix = g_strdup_printf("/proc/%s/fd/%d", pid, library->root);
     g_autofree char *file = g_strconcat(prefix, path, NULL);
-    /* Every symbol is bound now, or the first tasks would pay for that. */
+    /* Bind every symbol now, or the first tasks would pay for lazy binding. */
     library->handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     if (library->handle) {
         list_libraries(library, prefix);

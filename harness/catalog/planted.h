@@ -1,5 +1,5 @@
-/* Pools with a known fault, by which `selftest` checks that the harness sees it. Each runs a task
- * on its submitter, as `inline` does. They are in no list, since they are of no other use. */
+/* Pools with a planted fault, which `selftest` uses to check that the harness detects it. Each runs
+ * tasks on the submitter, as `inline` does. They are not listed, since they have no other use. */
 #ifndef HARNESS_CATALOG_PLANTED_H
 #define HARNESS_CATALOG_PLANTED_H
 
@@ -10,7 +10,7 @@
  * reads the clock as often as they do. */
 enum { PLANTED_PAUSE_MS = 30, PLANTED_PERIOD_MS = 100 };
 
-/* NULL if there is none of that name. */
+/* Returns NULL if no planted pool has that name. */
 const struct pool_design *planted_find(const char *name);
 
 #endif

@@ -15,10 +15,11 @@ struct plugin_pool {
     int workers;
 };
 
-/* Every join reads it, so it shares no line with what is written. */
+/* Every join reads this, so it is aligned to share no cache line with data that changes. */
 static alignas(APART) struct plugin loaded;
 
-/* The whole boundary: two loads and a jump. A refusal is passed on as it is, whatever its sign. */
+/* Calling through a plug-in costs only these two loads and a jump. The plug-in's result is returned
+ * unchanged, so a rejection may be positive or negative. */
 static int plugin_execute(struct pool *pool, pool_task_fn task, void *arg)
 {
     struct plugin_pool *self = (struct plugin_pool *)pool;
@@ -47,7 +48,8 @@ static int plugin_create(const struct pool_design *design, const struct pool_con
     void *inner = loaded.create(config->max);
     if (!inner)
         return -ECANCELED;
-    /* On a line of its own, so that nothing that the plug-in writes slows the jump. */
+    /* Give the wrapper its own cache line, so that the plug-in's writes cannot slow
+     * plugin_execute. */
     struct plugin_pool *self = g_aligned_alloc(1, APART, APART);
     *self = (struct plugin_pool){{plugin_execute, design}, loaded.execute, inner, config->max};
     *created = &self->pool;
@@ -60,7 +62,8 @@ static void plugin_destroy(struct pool *pool)
     g_aligned_free(pool);
 }
 
-/* By version. A new version's first field ends the one before it. */
+/* The size of the description in each version of the interface. An older version ends where the
+ * next version's first field begins. */
 static const size_t description_sizes[] = {
     [1] = offsetof(struct poolbench_description, library),
     [2] = sizeof(struct poolbench_description),
@@ -69,7 +72,7 @@ G_STATIC_ASSERT(G_N_ELEMENTS(description_sizes) == POOLBENCH_PLUGIN_VERSION + 1)
 
 static bool check_key_names(const struct poolbench_key *keys, GError **error)
 {
-    /* Never add to these: plug-ins that use any other name must keep loading. */
+    /* Never reserve another name: existing plug-ins that use it would stop loading. */
     static const char *const reserved[] = {"workers", "label", "handicap", NULL};
     for (const struct poolbench_key *key = keys; key && key->name; key++)
         if (g_strv_contains(reserved, key->name) ||
@@ -102,7 +105,7 @@ static bool read_description(void *library, GError **error)
     return check_key_names(description->keys, error);
 }
 
-/* Optional, unless they are all that the pool can run. */
+/* Join and loop are optional, unless the pool says that it runs nothing else. */
 static bool find_join_and_loop(void *library, GError **error)
 {
     if (loaded.description.traits & POOLBENCH_FORK_JOIN_ONLY)
@@ -133,7 +136,8 @@ const struct plugin *plugin_load(const char *path, const struct library_copy *co
     if (managed) {
         loaded.design = &managed->design;
         loaded.description.summary = managed->design.summary;
-        return &loaded; /* Its runtime has yet to read its classes from the snapshot. */
+        /* Stay in the snapshot: the runtime has yet to read its classes from there. */
+        return &loaded;
     }
     library_leave_snapshot(&loaded.library);
     if (!library_find(library, "poolbench_create", &loaded.create, error) ||

@@ -1,4 +1,5 @@
-/* Loads a plug-in as a design. For child processes only: its code may do anything. */
+/* Wraps a plug-in as a pool design. Only child processes use this, since a plug-in may do
+ * anything. */
 #ifndef HARNESS_CATALOG_PLUGIN_H
 #define HARNESS_CATALOG_PLUGIN_H
 
@@ -12,11 +13,11 @@ enum { MAX_PLUGIN_COUNTERS = 16 };
 
 struct plugin {
     const struct pool_design *design;
-    struct poolbench_description description; /* All zero if it gives none. */
+    struct poolbench_description description; /* All zero if the plug-in gives none. */
     void *(*create)(int workers);
     int (*execute)(void *pool, void (*task)(void *), void *arg);
     void (*destroy)(void *pool);
-    /* Either may be NULL. */
+    /* join and loop may each be NULL. */
     void (*join)(void *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
     void (*loop)(void *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
     struct library library;
@@ -24,9 +25,9 @@ struct plugin {
 
 /* Loads the copy of `path`. A process loads one plug-in, and keeps it. */
 const struct plugin *plugin_load(const char *path, const struct library_copy *copy, GError **error);
-/* `settings` is lines of key=value. Keys that it does not name get their fallbacks. */
+/* `settings` holds lines of key=value. Keys that are not named there get their fallbacks. */
 bool plugin_configure(const struct plugin *plugin, const char *settings, GError **error);
-/* NULL for a design that is no plug-in. */
+/* Returns NULL if the design is not a plug-in. */
 const struct plugin *plugin_of(const struct pool_design *design);
 
 #endif

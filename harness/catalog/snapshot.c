@@ -19,7 +19,7 @@
 enum { FILE_LIMIT_MB = 2048 };
 
 static char *folder;
-static GHashTable *checksums; /* Of each copy, by the resolved path of its original. */
+static GHashTable *checksums; /* The checksum of each copy, by the resolved path of its original. */
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -39,8 +39,8 @@ static bool changed_before(const struct stat *a, const struct stat *b)
                                                   : a->st_ctim.tv_nsec < b->st_ctim.tv_nsec;
 }
 
-/* A file that a plug-in made beside itself while it was being loaded goes where it was meant to,
- * unless the real one has been written since. */
+/* A file that a plug-in creates beside itself while it loads lands in the snapshot. Move such a
+ * file to its real place, unless the file there is newer. */
 static int rescue_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
     (void)kind, (void)place;
@@ -64,7 +64,8 @@ static void remove_folder(void)
     remove_tree(folder);
 }
 
-/* Of processes that were killed. A live one locks its folder before it puts anything there. */
+/* Removes the snapshots of processes that were killed. A live process locks its folder before
+ * filling it, so a folder that is filled but not locked is abandoned. */
 static void remove_abandoned(const char *parent)
 {
     g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
@@ -84,7 +85,7 @@ static void remove_abandoned(const char *parent)
     }
 }
 
-/* Fills the counterpart of a real folder with links to what that holds. */
+/* Fills the snapshot's mirror of the folder `real` with a link to each of its entries. */
 static void link_entries(const char *real)
 {
     g_autoptr(GDir) entries = g_dir_open(real, 0, NULL);
@@ -92,13 +93,13 @@ static void link_entries(const char *real)
         g_autofree char *target = g_build_filename(real, name, NULL);
         g_autofree char *link = g_build_filename(folder, target, NULL);
         if (symlink(target, link) != 0)
-            return; /* The disk is full, which the copy that follows reports. */
+            return; /* The disk is full. The copy that follows will report that. */
     }
 }
 
 static bool make_folder(GError **error)
 {
-    /* Hardened machines run no code from /tmp. */
+    /* Hardened machines mount /tmp as noexec, so there are fallbacks. */
     const char *const parents[] = {g_get_tmp_dir(), "/var/tmp", g_get_home_dir()};
     for (size_t i = 0; i < G_N_ELEMENTS(parents); i++) {
         g_autofree char *parent = g_canonicalize_filename(parents[i], NULL);
@@ -119,8 +120,8 @@ static bool make_folder(GError **error)
                               "you can write to and run programs from");
 }
 
-/* Turns each link on the way to a resolved path into a folder, so that no write goes through one.
- */
+/* Replaces each link among the folders of a resolved path with a folder in the snapshot, so that
+ * writing the copy cannot follow a link to the real file. */
 static bool make_way(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -137,7 +138,7 @@ static bool make_way(const char *path)
     return true;
 }
 
-/* Resolves all but the last name, as the loader's $ORIGIN does. */
+/* Resolves links in the folder part of the path only, as the dynamic loader does for $ORIGIN. */
 static char *resolve_folder(const char *path)
 {
     g_autofree char *parent = g_path_get_dirname(path);
@@ -146,7 +147,8 @@ static char *resolve_folder(const char *path)
     return g_build_filename(real ? real : parent, name, NULL);
 }
 
-/* Keeps the way to `path` inside the snapshot, also where it goes through ".." or a real link. */
+/* Mirrors each folder of `path`, so that following the path never leaves the snapshot, even through
+ * ".." or a symbolic link. */
 static bool mirror_way(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -185,7 +187,8 @@ static GBytes *read_file(const char *path, GError **error)
 static bool write_copy(const char *real, GBytes *bytes)
 {
     g_autofree char *copy = g_build_filename(folder, real, NULL);
-    /* Listed first, so that even a part of it is never taken for a plug-in's own work. */
+    /* List the file before writing it, so that rescue_entry never mistakes a partial copy for a
+     * file that the plug-in created. */
     g_hash_table_insert(checksums, g_strdup(real), NULL);
     if ((unlink(copy) != 0 && errno != ENOENT) ||
         !g_file_set_contents_full(copy, g_bytes_get_data(bytes, NULL),

@@ -12,7 +12,7 @@
 #define CALL_LIMIT_NS 10e9
 #define COST_TYPE "(dddd)" /* The members of struct task_cost. */
 
-/* By path and argument. Only the parent's one thread uses it. */
+/* The tasks tried so far, by path and argument. Only the parent uses this, from its one thread. */
 static GHashTable *sources;
 
 static long times_blocked(void)
@@ -26,7 +26,7 @@ static struct task_cost time_calls(void)
 {
     enum { MOST_CALLS = 1000, ENOUGH_NS = 20000000, CALLS_PER_BLOCK = 8 };
     int64_t start = timing_now();
-    user_task_run(0); /* A first call may set things up, so it counts only as the longest. */
+    user_task_run(0); /* The first call may set things up, so it counts only towards longest_ns. */
     int64_t first = timing_now() - start, slowest = 0, elapsed = 0;
     int64_t cpu = timing_thread_cpu();
     long blocked = times_blocked();
@@ -39,7 +39,8 @@ static struct task_cost time_calls(void)
         elapsed += took;
     }
     cpu = MIN(timing_thread_cpu() - cpu, elapsed);
-    /* If it never blocks, the time off the CPU went to other programs. */
+    /* Time off the CPU counts as sleep only if the task blocks regularly. Otherwise other programs
+     * took that time. */
     bool blocks = (times_blocked() - blocked) * CALLS_PER_BLOCK >= calls;
     return (struct task_cost){(double)cpu / calls, blocks ? (double)(elapsed - cpu) / calls : 0,
                               (double)slowest, (double)MAX(first, slowest)};

@@ -1,5 +1,5 @@
-/* The user's own task, as the parent knows it: by a copy of its file, and by what a child found
- * when it tried the task with no pool. */
+/* What the parent knows about the user's task: the copy of its file, and what a child measured when
+ * it ran the task without a pool. */
 #ifndef HARNESS_CATALOG_TASK_SOURCE_H
 #define HARNESS_CATALOG_TASK_SOURCE_H
 
@@ -8,16 +8,16 @@
 /* Lives as long as the process. */
 struct task_source {
     struct task_address address;
-    char *checksum;  /* Of the copy that every child loads. */
-    char *libraries; /* NULL, or the builds of the libraries that came with it. */
+    char *checksum;  /* The SHA-256 of the copy that every child loads. */
+    char *libraries; /* NULL, or the names and checksums of its own libraries. */
     struct task_cost cost;
 };
 
-/* For keys that name a task. It is tried once for each path and argument, so only the first call,
- * while planning, can fail. */
+/* `params` must name a task. Each pair of path and argument is tried once and then remembered, so
+ * only the first call, which is made while planning, can fail. */
 const struct task_source *task_source_find(const struct workload_params *params, GError **error);
 
-/* The child's part. Returns the status with which to exit. */
+/* For the child: runs the task and replies with its cost. Returns the status with which to exit. */
 int task_source_try(const struct task_address *address);
 
 #endif

@@ -15,16 +15,18 @@
 
 enum { WATCH_INTERVAL_NS = 250000000, SIGNAL_STACK_BYTES = 1 << 16 };
 
-/* One thread's calls into the library. Only that thread writes them. Relaxed, since the watchdog
- * acts only on values that have stood for seconds. */
+/* Tracks one thread's calls into the task's library. Only that thread writes the fields. Relaxed
+ * order is enough, since the watchdog acts only on values that have not changed for seconds. */
 struct calls {
-    alignas(APART) _Atomic uint64_t edges; /* Entries and returns, so odd during a call. */
-    _Atomic(const char *) function;        /* NULL for poolbench_task_run, which has an index. */
+    /* Counts entries and returns, so it is odd during a call. */
+    alignas(APART) _Atomic uint64_t edges;
+    _Atomic(const char *) function; /* NULL for poolbench_task_run, which has an index. */
     _Atomic uint64_t index;
     void *signal_stack;
 };
 
-/* The first is for loading, creating and destroying; then there is one for each tally. */
+/* Entry 0 is for loading, creating and destroying. Each other entry belongs to the thread that has
+ * the matching tally in the ledger. */
 static struct calls all_calls[1 + MAX_TALLIES];
 static _Thread_local struct calls *current;
 static _Thread_local bool has_signal_stack;
@@ -43,7 +45,8 @@ static struct {
 } task;
 static struct wakeup ended;
 
-/* It takes no lock and allocates nothing, since a signal handler calls it. */
+/* Reports the task's failure and ends the process. A signal handler calls this, so it takes no lock
+ * and allocates nothing. */
 G_GNUC_PRINTF(1, 2) static _Noreturn void fail(const char *format, ...)
 {
     static atomic_flag failing = ATOMIC_FLAG_INIT;
@@ -66,7 +69,8 @@ static _Noreturn void fail_in(const struct calls *calls, const char *what, const
     fail("%s%s in poolbench_task_run, with index %" PRIu64, what, detail, (uint64_t)calls->index);
 }
 
-/* For a thread that the task itself started, and that is therefore in no call of ours. */
+/* Recognises a thread that the task itself started. Such a thread has no `current` call, so only
+ * its stack shows that it is running the task's code. */
 static bool library_is_on_stack(void)
 {
     void *frames[64], *run;
@@ -78,7 +82,8 @@ static bool library_is_on_stack(void)
     return false;
 }
 
-/* Outside the task, the signal goes to whoever had it before, and is the pool's failure. */
+/* Blames the task for a signal raised in its code. Any other signal goes to the previous handler,
+ * and counts as the pool's failure. */
 static void on_fatal_signal(int signal, siginfo_t *info, void *context)
 {
     (void)context;
@@ -87,7 +92,8 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context)
     if (library_is_on_stack())
         fail("died of SIG%s on a thread of its own", sigabbrev_np(signal));
     sigaction(signal, &task.earlier_actions[signal], NULL);
-    if (info->si_code <= 0) /* It was sent, so returning would not raise it again. */
+    /* A signal from kill or raise does not recur when the handler returns. */
+    if (info->si_code <= 0)
         raise(signal);
 }
 
@@ -97,7 +103,7 @@ static void on_exit_call(void)
         fail_in(current, "called exit", "");
 }
 
-/* Or the handler could not run after a stack overflow. */
+/* Without its own stack, the signal handler could not run after a stack overflow. */
 static void give_signal_stack(struct calls *calls)
 {
     has_signal_stack = true;
@@ -135,7 +141,8 @@ static void leave(void)
     current = NULL;
 }
 
-/* By intervals, not by the clock, so that a process that was stopped is not accused. */
+/* The watchdog counts its own waits instead of reading the clock, so that time for which the
+ * process was stopped does not look like a hang. */
 static void *watch(void *unused)
 {
     uint64_t last_edges = 0;
@@ -166,7 +173,8 @@ static void start_guards(void)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i], &action, &task.earlier_actions[signals[i]]);
     atexit(on_exit_call);
-    backtrace(&(void *){NULL}, 1); /* The first call allocates, which a handler must not. */
+    /* The first backtrace allocates, which a signal handler must not do. */
+    backtrace(&(void *){NULL}, 1);
     wakeup_init(&ended);
     if (pthread_create(&task.watchdog, NULL, watch, NULL) != 0)
         g_error("cannot start a thread");

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* "" if it cannot be read. */
+/* Returns "" if the file cannot be read. */
 static char *read_text(const char *folder, const char *name)
 {
     g_autofree char *path = g_strconcat(folder, "/", name, NULL);
@@ -79,7 +79,8 @@ static void read_cgroup(const char *folder, struct conditions *found)
                               : number_after(totals, "throttled_time ") / 1e9;
 }
 
-/* Walking up also finds a container's own group, which it sees as the root whatever its path. */
+/* Reads this process's cgroup and each ancestor. That also covers a container, whose own cgroup is
+ * mounted as the root whatever path /proc gives for it. */
 static void read_cgroups(const char *root, struct conditions *found)
 {
     g_autofree char *text = read_text(root, "proc/self/cgroup");

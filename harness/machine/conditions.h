@@ -4,19 +4,20 @@
 
 #include "harness/machine/topology.h"
 
-/* Whatever the kernel does not offer is "", -1 or NAN. Times are in seconds, and count from some
- * moment in the past, so only differences mean anything. */
+/* A value that the kernel does not offer is "", -1 or NAN. Times are in seconds from an arbitrary
+ * start, so only their differences are meaningful. */
 struct conditions {
-    char governor[32]; /* Of the allowed CPUs: any other stands before "performance". */
-    int turbo;         /* 1 if on, 0 if off. */
-    double quota;      /* In CPUs: the tightest of this cgroup and those above it. */
+    /* The allowed CPUs' governor. It is "performance" only if none of them has another. */
+    char governor[32];
+    int turbo;    /* 1 if on, 0 if off. */
+    double quota; /* The tightest CPU quota of this cgroup and its ancestors, in CPUs. */
     double throttled_periods, throttled;
     double now;
     double busy, not_busy, stolen; /* Summed over the allowed CPUs. */
     double own;                    /* The CPU time of this process and its children. */
 };
 
-/* Reads ROOT/proc and ROOT/sys; root is "" but in tests. */
+/* Reads ROOT/proc and ROOT/sys. root is "" except in tests. */
 struct conditions conditions_read(const char *root, const struct topology *topology);
 
 #endif

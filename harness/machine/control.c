@@ -8,8 +8,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Each step is a multiplication and an addition that wait for the last, as in a task's work, so
- * this follows the clock rate alone. */
+/* Each step depends on the one before, as in a task's work, so the time depends only on the clock
+ * rate. */
 static bool compute(int steps)
 {
     uint64_t value = 1;
@@ -20,7 +20,8 @@ static bool compute(int steps)
     return true;
 }
 
-/* What a queue does for a task. This also feels a neighbour on the same core. */
+/* Imitates what a queue does for each task. Unlike compute, this also slows down when another
+ * hardware thread shares the core. */
 static bool allocate_and_lock(int steps)
 {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -38,7 +39,7 @@ static void *do_nothing(void *unused)
     return unused;
 }
 
-/* The kernel's share: system calls, and waking an idle CPU. */
+/* Measures the kernel's costs: system calls, and waking an idle CPU. */
 static bool start_threads(int steps)
 {
     pthread_t thread;

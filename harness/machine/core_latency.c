@@ -9,12 +9,14 @@
 
 enum { BATCHES = 15, TRIPS = 100, PATIENCE_NS = 20000000, SPINS_PER_CLOCK = 1 << 14 };
 
+/* Two threads on different cores pass a counter, the ball, back and forth. */
 struct rally {
-    /* The server makes it odd, and the other thread even. It carries no data, so it is relaxed. */
+    /* `serve` makes the ball odd, and `send_back` makes it even. Relaxed: it publishes no other
+     * data. */
     alignas(APART) _Atomic int ball;
-    alignas(APART) int64_t deadline; /* These two are set before the threads start. */
+    alignas(APART) int64_t deadline; /* deadline and cpus are set before the threads start. */
     int cpus[2];
-    GArray *batches; /* Of struct round_value. The server's alone, until it is joined. */
+    GArray *batches; /* Of struct round_value. Only `serve` uses it until its thread is joined. */
 };
 
 static bool move_to(int cpu)
@@ -73,12 +75,12 @@ double core_latency_measure(const struct topology *topology)
     struct rally rally = {.deadline = timing_now() + PATIENCE_NS,
                           .cpus = {first->os_index, second->os_index},
                           .batches = batches};
-    /* Two new threads, since trials inherit this one's CPU mask. */
+    /* Pin two new threads rather than this one, because trials inherit this thread's CPU mask. */
     GThread *threads[] = {g_thread_try_new(NULL, send_back, &rally, NULL),
                           g_thread_try_new(NULL, serve, &rally, NULL)};
     for (size_t i = 0; i < G_N_ELEMENTS(threads); i++)
         if (threads[i])
             g_thread_join(threads[i]);
-    /* The median passes over the batches that waited for a thread to be scheduled. */
+    /* The median ignores the batches that waited for a thread to be scheduled. */
     return batches->len == BATCHES ? quartiles_of(batches).median : NAN;
 }

@@ -5,8 +5,9 @@
 
 #include "harness/machine/topology.h"
 
-/* One way, in ns, between the first two allowed cores. It takes about a millisecond. NAN if there
- * is one core, or if the two were too busy to run at once. */
+/* Returns the one-way latency in ns between the first two allowed cores. It takes about a
+ * millisecond. Returns NAN if there is only one core, or if the two were too busy to run at
+ * once. */
 double core_latency_measure(const struct topology *topology);
 
 #endif

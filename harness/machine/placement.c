@@ -1,4 +1,5 @@
-/* A policy is an order of CPUs. Threads are then dealt along it, the same way for every policy. */
+/* A pin policy only decides an order of CPUs. Threads are assigned to CPUs in that order, in the
+ * same way for every policy. */
 #include "harness/machine/placement.h"
 
 #include "results/base/error.h"
@@ -16,7 +17,8 @@ struct load {
     int *node;
 };
 
-/* Whether a is strictly the better next choice. Ties go to the earlier CPU, the nearer one. */
+/* Returns whether `a` is a strictly better next CPU than `b`. On a tie the caller keeps the earlier
+ * CPU, which is nearer to those already taken. */
 static bool comes_before(enum policy policy, const struct load *load, const struct cpu *a,
                          const struct cpu *b)
 {
@@ -102,7 +104,8 @@ static bool order_by_list(const struct topology *topology, const char *list, GAr
     return true;
 }
 
-/* Fills order, which stays empty under none, and returns the policy's name as applied. */
+/* Fills `order`, which stays empty under the policy "none". Returns the name of the policy
+ * applied. */
 static char *order_cpus(const struct topology *topology, const char *policy, int threads,
                         GArray *order, GError **error)
 {
@@ -142,8 +145,9 @@ static void deal_threads(struct placement *placement, const GArray *order,
     }
 }
 
-/* Left alone, the scheduler gives each process its own luck. But a pinned thread that wakes cannot
- * move to an idle CPU, which would distort a crowd of threads that often wait. */
+/* Pin by default, because the scheduler's own placement varies from one process to the next. The
+ * exception is more threads than CPUs when the threads often wait: a pinned thread that wakes
+ * cannot move to an idle CPU, which would distort the result. */
 const char *placement_default(const struct topology *topology, struct thread_needs needs)
 {
     bool fits = needs.producers + needs.workers <= topology_cpu_count(topology);

@@ -11,7 +11,8 @@
 
 struct placement {
     char *policy; /* As applied: none, compact, cores, spread or a CPU list. */
-    /* Of int: one OS CPU index for each thread, or -1 for any. Both are empty under none. */
+    /* Each holds an int per thread: an OS CPU index, or -1 for any CPU. Both are empty under the
+     * policy "none". */
     GArray *producers;
     GArray *workers;
     bool producers_alone; /* Each producer is pinned to a CPU that no other thread gets. */
@@ -19,11 +20,12 @@ struct placement {
 
 struct thread_needs {
     int producers, workers;
-    /* The workers compute for as long as there are tasks, and no producer has a schedule to keep.
-     * Surplus workers then use the producers' CPUs too. */
+    /* True if the workers compute for as long as there are tasks, and no producer has a schedule to
+     * keep. Workers that have no CPU of their own may then share the producers' CPUs. */
     bool always_busy;
-    /* A producer computes in the place of one worker. That worker may be any of them, so the one
-     * that would share its CPU is left unpinned, to go wherever another is idle. */
+    /* True if a producer does the work of one worker, which then stays idle. Any worker may be the
+     * idle one, so a worker that would share the producer's CPU is left unpinned, free to move to
+     * the idle CPU. */
     bool producers_compute;
 };
 

@@ -40,7 +40,8 @@ static const char *xml_attribute(const char **names, const char **values, const 
     return NULL;
 }
 
-/* Notes the format's version, and refuses the gaps that crash hwloc or leave a CPU unnumbered. */
+/* Records the format's version. Refuses an object that lacks an attribute without which hwloc would
+ * crash or a CPU would have no number. */
 static void xml_check_element(GMarkupParseContext *context, const char *element, const char **names,
                               const char **values, void *data, GError **error)
 {
@@ -90,7 +91,8 @@ static bool load_xml(hwloc_topology_t hwloc, const char *path, GError **error)
     return input_error(error, "'%s' is not a topology that hwloc can load; " XML_CURE, path);
 }
 
-/* Left to itself, hwloc answers a bad HWLOC_SYNTHETIC or HWLOC_XMLFILE with the real machine. */
+/* Checks HWLOC_SYNTHETIC and HWLOC_XMLFILE here, because hwloc silently falls back to the real
+ * machine if either is bad. */
 static bool load_from_environment(hwloc_topology_t hwloc, GError **error)
 {
     const char *synthetic = g_getenv("HWLOC_SYNTHETIC");
@@ -126,8 +128,9 @@ static bool restrict_to_affinity(hwloc_topology_t hwloc, GError **error)
     return true;
 }
 
-/* A node with no CPUs of its own (CXL, say) claims all the CPUs of the object that it hangs from,
- * so the nearest node is the first one met on the way up. */
+/* A NUMA node with no CPUs of its own (CXL memory, say) claims all the CPUs of its parent
+ * object, so CPU sets cannot identify the nearest node. Take the first node found on the way up
+ * the tree. */
 static hwloc_obj_t nearest_node(hwloc_obj_t object)
 {
     while (object && !object->memory_first_child)
@@ -182,7 +185,8 @@ static void list_cpus(struct topology *topology)
     hwloc_bitmap_list_asprintf(&topology->allowed_text, hwloc_topology_get_topology_cpuset(hwloc));
 }
 
-/* What hwloc keeps on the first CPU's package or on the machine, safe for a terminal. */
+/* Looks up a named value on the first CPU or its ancestors, such as its package or the machine. The
+ * result is safe for a terminal. */
 static char *read_info(const struct topology *topology, const char *name)
 {
     const char *value = NULL;

@@ -26,20 +26,22 @@ struct topology {
     bool this_system;
     char *cpu_model, *architecture, *kernel; /* Safe for a terminal. */
     int packages, numa_nodes, cores, cpu_count;
-    struct cpu *cpus;   /* Neighbours are next to each other. */
+    struct cpu *cpus;   /* CPUs that share a core or a package are adjacent. */
     char *allowed_text; /* Such as "0-3,8". */
 };
 
-/* This machine, narrowed by taskset and cpusets, if xml_path is NULL. */
+/* Loads the XML file. If xml_path is NULL, loads this machine, as narrowed by taskset and
+ * cpusets. */
 struct topology *topology_load(const char *xml_path, GError **error);
 void topology_free(struct topology *topology);
 
 int topology_cpu_count(const struct topology *topology);
 
-/* The size of the first CPU's data cache at a level, from 1; 0 if hwloc knows of none. */
+/* Returns the size of the first CPU's data cache at `level` (1 for L1), or 0 if hwloc knows
+ * none. */
 uint64_t topology_cache_bytes(const struct topology *topology, int level);
 
-/* For a result file's "machine". Free it with facts_clear. */
+/* Returns the facts for a result file's "machine" object. Free them with facts_clear. */
 struct facts topology_describe(const struct topology *topology);
 
 #endif

@@ -16,9 +16,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Three pipes: the parent's pid and the request go down one, and the reply and the refused threads
- * come up the others. Each holds all that is sent, so the parent need not wake while the child
- * measures. */
+/* A child has three pipes. One carries the parent's pid and the request to it, one carries its
+ * reply, and one carries its reports of refused threads. Each pipe is large enough for all that is
+ * sent, so the parent need not wake while the child measures. */
 enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 << 20 };
 
 enum child_state { CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
@@ -30,7 +30,7 @@ struct child {
     int wait_status;
 };
 
-/* Then come the reason and the body. */
+/* In the pipe, the reason and then the body follow this header. */
 struct reply_header {
     size_t status, reason_size, body_size;
 };
@@ -45,7 +45,7 @@ void child_catch_interrupts(void)
     sigaddset(&interrupts, SIGTERM);
     struct sigaction on_hangup;
     sigaction(SIGHUP, NULL, &on_hangup);
-    if (on_hangup.sa_handler != SIG_IGN) /* As under nohup. */
+    if (on_hangup.sa_handler != SIG_IGN) /* Under nohup, SIGHUP must stay ignored. */
         sigaddset(&interrupts, SIGHUP);
     sigprocmask(SIG_BLOCK, &interrupts, NULL);
 }
@@ -73,7 +73,8 @@ static GStrv child_environment(bool no_stack_cache)
     return environment;
 }
 
-/* Not GLib's spawn, which forks to set a process group, at a cost that grows with the parent. */
+/* Uses posix_spawn because GLib would fork to set the process group, and the cost of a fork grows
+ * with the parent's memory. */
 static int spawn(const struct child_call *call, int request_fd, int reply_fd, int refusal_fd,
                  pid_t *pid)
 {
@@ -85,7 +86,8 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
     /* Whatever a pool prints must not land among the results. */
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
-    /* In a group of its own, Ctrl-C does not look like a crash, and one kill ends all of it. */
+    /* Give the child its own process group. Ctrl-C then cannot kill it and look like a crash, and
+     * one kill ends the child and its descendants. */
     posix_spawnattr_t attributes;
     sigset_t none;
     sigemptyset(&none);
@@ -95,16 +97,16 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
 
     g_auto(GStrv) environment = child_environment(call->no_stack_cache);
     char *argv[] = {program_invocation_name, (char *)call->command, NULL};
-    /* This very file, even if a rebuild has replaced it since. */
+    /* /proc/self/exe is the running program, even if a rebuild has replaced its file. */
     int error = posix_spawn(pid, "/proc/self/exe", &files, &attributes, argv, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return error;
 }
 
-/* Waits until the child exits, and leaves it unreaped, so that its pid still names its group. A
- * pause in either process, from a signal or a frozen container, makes the child's times and its
- * deadline meaningless. */
+/* Waits until the child exits, but does not reap it, so that its pid still names its group. Returns
+ * CHILD_PAUSED if a signal or a frozen container paused either process, because the child's timings
+ * and its deadline are then meaningless. */
 static enum child_state await_child(pid_t pid, double deadline_ns, const sigset_t *signals)
 {
     for (int64_t start = timing_now();;) {
@@ -134,13 +136,14 @@ static GStrv list_children(void)
     return g_strsplit(g_strstrip(list), " ", -1);
 }
 
-/* A child marks itself and its descendants by setting this limit, which Linux does not enforce, to
- * its parent's pid. Unlike a group or a variable, the mark survives setsid and exec. */
+/* A child marks itself and its descendants by setting this resource limit to its parent's pid.
+ * Linux does not enforce the limit. Unlike a process group or an environment variable, the mark
+ * survives both setsid and exec. */
 #define MARK RLIMIT_LOCKS
 
-/* This process is a subreaper, so whatever left the child's group, as a daemon does, has become its
- * child by now. Children without the mark, such as a shell's process substitution, are spared.
- * Returns whether it ended any. */
+/* Kills descendants that left the child's process group, as a daemon does. This process is a
+ * subreaper, so they are now its own children. Children without the mark, such as a shell's process
+ * substitution, are spared. Returns whether it killed any. */
 static bool end_orphans(void)
 {
     bool any = false;
@@ -160,7 +163,7 @@ static int end_child(pid_t pid)
     int status = 0;
     kill(-pid, SIGKILL);
     waitpid(pid, &status, 0);
-    /* The reply ends only once every process that inherited its pipe is gone. */
+    /* Reap the rest of the group too, since any of them may hold the reply's pipe open. */
     while (waitpid(-pid, NULL, 0) > 0)
         continue;
     return status;
@@ -192,7 +195,8 @@ static void describe_crash(int status, struct failure *failure)
                     WEXITSTATUS(status), hint);
 }
 
-/* NULL unless a whole reply is there. A faulty pool may have written to the pipe too. */
+/* Returns NULL unless the pipe holds a whole reply. The header is validated because a faulty pool
+ * may have written to the pipe too. */
 static GBytes *read_reply(int fd, struct failure *failure)
 {
     struct reply_header header;
@@ -263,7 +267,7 @@ GBytes *child_run(const struct child_call *call, struct failure *failure, GError
     sigaddset(&news, SIGCHLD);
     sigaddset(&news, SIGCONT);
     sigorset(&signals, &news, &interrupts);
-    signal(SIGCHLD, SIG_DFL); /* If it was inherited as ignored, children would reap themselves. */
+    signal(SIGCHLD, SIG_DFL); /* If SIGCHLD were left ignored, children could not be waited for. */
     sigprocmask(SIG_BLOCK, &signals, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
@@ -300,12 +304,13 @@ static void end_group(int signal)
 
 bool child_receive(void *request, size_t size, GError **error)
 {
-    /* Not SIGKILL, which would spare the processes that a pool has forked. */
+    /* When the parent dies, kill the whole group from a handler. SIGKILL as the death signal would
+     * spare the processes that a pool has forked. */
     signal(SIGRTMIN + 7, end_group);
     prctl(PR_SET_PDEATHSIG, SIGRTMIN + 7);
-    prctl(PR_SET_NAME, "poolbench"); /* Or ps would call it "exe". */
+    prctl(PR_SET_NAME, "poolbench"); /* Otherwise ps would call this process "exe". */
     pid_t parent = 0;
-    /* The parent may have died before the signal was asked for. */
+    /* Compare the pids, because the parent may have died before PR_SET_PDEATHSIG took effect. */
     if (fcntl(REPLY_FD, F_SETFD, FD_CLOEXEC) < 0 || fcntl(REFUSAL_FD, F_SETFD, FD_CLOEXEC) < 0 ||
         read(REQUEST_FD, &parent, sizeof parent) < 0 || parent != getppid() ||
         read(REQUEST_FD, request, size) != (ssize_t)size)
@@ -316,7 +321,8 @@ bool child_receive(void *request, size_t size, GError **error)
 
 void child_report_refusal(struct thread_refusal refusal)
 {
-    /* A full pipe already holds thousands, so it only cuts the count short. */
+    /* Ignore a failed write: a full pipe already holds thousands of refusals, so only the count
+     * suffers. */
     G_GNUC_UNUSED ssize_t written = write(REFUSAL_FD, &refusal, sizeof refusal);
 }
 

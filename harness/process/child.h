@@ -8,8 +8,8 @@
 
 #include <stdint.h>
 
-/* From now on Ctrl-C and its like do not end the process: child_run and child_interrupted report
- * them. Call it while the process has one thread. */
+/* After this call, SIGINT, SIGTERM and SIGHUP do not end the process; child_run and
+ * child_interrupted report them instead. Call it while the process has one thread. */
 void child_catch_interrupts(void);
 bool child_interrupted(void);
 
@@ -21,16 +21,21 @@ struct child_call {
     bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
 };
 
-/* The body of the child's reply, which may be empty. *failure is what the child reported, or else
- * its hang, crash or limit. NULL if interrupted, or with *error set if no process could be started.
- * A child that was stopped and continued is run again. Nothing that it started is left running. */
+/* Runs a child and returns the body of its reply, which may be empty. *failure is set to the
+ * failure that the child reported, or to its hang, crash or refused thread. Returns NULL if
+ * interrupted, or with *error set if no child could be run.
+ *
+ * A child that was stopped and continued is run again. No process that the child started is left
+ * running. */
 GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error);
 
 /* For the child: ties its life to its parent's and reads the request. */
 bool child_receive(void *request, size_t size, GError **error);
-/* For any thread of the child. The call then fails as "limit", however the child ends. */
+/* For any thread of the child: reports that a thread could not be started. The parent's child_run
+ * then gives STATUS_LIMIT, however the child ends. */
 void child_report_refusal(struct thread_refusal refusal);
-/* For the child, once. failure may be NULL. Returns the status with which to exit. */
+/* For the child: sends its one reply. failure may be NULL. Returns the status with which to
+ * exit. */
 int child_reply(const struct failure *failure, const void *body, size_t size);
 
 #endif

@@ -13,7 +13,7 @@ static GVariant *pack_facts(const struct facts *facts)
     g_variant_builder_init(&builder, G_VARIANT_TYPE(FACTS));
     for (size_t i = 0; i < facts->count; i++) {
         const struct fact *fact = &facts->items[i];
-        /* A plug-in names its own counters. */
+        /* A plug-in names its own counters, so a key may not be valid UTF-8. */
         g_autofree char *key = g_utf8_make_valid(fact->key, -1);
         g_variant_builder_add(&builder, "(sudms)", key, fact->type, fact->number, fact->text);
     }

@@ -6,15 +6,16 @@
 #include "results/model/row.h"
 #include "results/model/status.h"
 
-/* Unless it has a failure, its purpose says which of the other members count. */
+/* If there is no failure, `purpose` says which members are set. Each member's comment names the
+ * purpose that sets it. */
 struct trial_reply {
     enum trial_purpose purpose;
     struct failure failure;
     int64_t least_operations;       /* Calibrating. */
-    double operation_ns;            /* Calibrating: the wall time of one. */
+    double operation_ns;            /* Calibrating: the wall time of one operation. */
     struct row row;                 /* Timing. */
     int64_t busy_ns;                /* Timing: the warm-up and the timed part. */
-    struct explanation explanation; /* Counting; watching gives only its timeline. */
+    struct explanation explanation; /* Counting. Watching sets only the timeline. */
 };
 
 /* For the child. Returns the status with which to exit. */

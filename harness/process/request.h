@@ -1,4 +1,4 @@
-/* What a parent asks of a child. It is sent as it lies in memory. */
+/* What a parent asks of a child. These structs are sent as raw bytes. */
 #ifndef HARNESS_PROCESS_REQUEST_H
 #define HARNESS_PROCESS_REQUEST_H
 
@@ -15,7 +15,7 @@ struct library_copy {
     char stamp[65];               /* A digest of their sizes and modification times. */
 };
 
-/* All that a child needs to get the same pool. */
+/* Everything that a child needs to open the pool that the parent chose. */
 struct pool_address {
     char name[64];
     char path[PATH_MAX];
@@ -23,7 +23,7 @@ struct pool_address {
     char settings[8192]; /* Lines of key=value. */
 };
 
-/* The same for the user's task. Its path is empty if there is none. */
+/* Everything that a child needs to load the user's task. The path is empty if there is no task. */
 struct task_address {
     char path[PATH_MAX];
     struct library_copy copy;
@@ -41,15 +41,16 @@ struct pinning {
 
 enum trial_purpose { TRIAL_CALIBRATING, TRIAL_TIMING, TRIAL_COUNTING, TRIAL_WATCHING };
 
-/* The setting's pointers are not valid on arrival, and the names stand in for them. */
+/* The pointers in `setting` are invalid in the child, which restores them from `pool` and
+ * `workload`. */
 struct trial_request {
     enum trial_purpose purpose;
     struct pool_address pool;
     struct task_address task;
     char workload[64];
     struct workload_setting setting;
-    int64_t operations; /* In calibrating, 0: it runs for setting.time_ns. */
-    int64_t least_ns;   /* If those end sooner than this, the trial goes on with more. */
+    int64_t operations; /* 0 when calibrating: the trial then runs for setting.time_ns. */
+    int64_t least_ns;   /* If the operations end sooner than this, the trial runs more of them. */
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;

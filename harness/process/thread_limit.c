@@ -48,10 +48,13 @@ static int64_t cgroup_limit(void)
     return lowest;
 }
 
-/* The kernel does not say which limit it was, so this names each that could have been reached. */
+/* The kernel does not say which limit refused a thread, so this names each one that could have been
+ * reached. */
 static char *limits_in_reach(int workers)
 {
-    enum { HARNESS_THREADS = 1100 }; /* The child's other threads, which have ended by now. */
+    /* An upper bound on the child's other threads. They have ended, so /proc/loadavg no longer
+     * counts them. */
+    enum { HARNESS_THREADS = 1100 };
     int64_t most = read_number("/proc/loadavg", "/") + workers + HARNESS_THREADS;
     const struct {
         const char *name;
