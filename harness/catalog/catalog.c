@@ -146,6 +146,35 @@ static void mark_broken(struct pool_source *source, const struct peer *peer, str
         source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
 }
 
+/* Copies what description_pack wrote into the source. The name is copied only if `may_rename`. */
+static void adopt(GVariant *description, struct pool_source *source, bool may_rename)
+{
+    struct pool_design *design = &source->design;
+    const char *name, *summary, *language, *defaults;
+    gboolean frees_worker, has_fork_join, shares_threads;
+    g_autoptr(GVariantIter) own_keys = NULL;
+    g_variant_get(description, "(m&sm&smsuii(&s&sbbb)^asa(smss))", &name, &summary,
+                  &source->library, &design->abilities, &source->max_workers, &source->capacity,
+                  &language, &defaults, &frees_worker, &has_fork_join, &shares_threads,
+                  &design->keys, &own_keys);
+    if (name && may_rename)
+        design->name = g_intern_string(name);
+    if (summary)
+        design->summary = g_intern_string(summary);
+
+    struct managed_traits *traits = &source->managed.traits;
+    *traits = (struct managed_traits){.sleep_frees_worker = frees_worker,
+                                      .has_fork_join = has_fork_join,
+                                      .shares_threads = shares_threads};
+    g_strlcpy(traits->language, language, sizeof traits->language);
+    g_strlcpy(traits->defaults, defaults, sizeof traits->defaults);
+    design->defaults = *traits->defaults ? traits->defaults : NULL;
+
+    struct key key = {.type = KEY_TEXT};
+    while (g_variant_iter_next(own_keys, "(smss)", &key.name, &key.fallback, &key.help))
+        g_array_append_val(source->own_keys, key);
+}
+
 static void inspect(struct pool_source *source, const struct peer *peer)
 {
     g_autoptr(GString) builds = g_string_new(NULL);
@@ -155,7 +184,7 @@ static void inspect(struct pool_source *source, const struct peer *peer)
         mark_broken(source, peer, failure);
         return;
     }
-    description_unpack(description, source, !peer);
+    adopt(description, source, !peer);
     g_autofree char *given = source->library;
     if (given)
         g_string_prepend(g_string_prepend(builds, builds->len ? "; " : ""), given);

@@ -18,9 +18,8 @@ struct pool_source {
         struct pool_design design;
         struct managed_pool managed; /* Lets managed_pool_of work in the parent too. */
     };
-    double
-        /* The time that each trial spends starting and warming the pool; 0 if negligible. */
-        startup_ns;
+    /* The time that each trial spends starting and warming the pool; 0 if negligible. */
+    double startup_ns;
     char *path;     /* The plug-in's file; NULL for a built-in design or an absent peer. */
     char *checksum; /* The SHA-256 of the copy that every child loads. */
     char *library;  /* NULL, or the versions and options of the libraries that it uses. */

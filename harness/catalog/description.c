@@ -43,31 +43,3 @@ GBytes *description_pack(const struct plugin *plugin)
         plugin->design->keys, pack_keys(given->keys));
     return library_report(&plugin->library, description);
 }
-
-void description_unpack(GVariant *description, struct pool_source *source, bool may_rename)
-{
-    struct pool_design *design = &source->design;
-    const char *name, *summary, *language, *defaults;
-    gboolean frees_worker, has_fork_join, shares_threads;
-    g_autoptr(GVariantIter) own_keys = NULL;
-    g_variant_get(description, "(m&sm&smsuii(&s&sbbb)^asa(smss))", &name, &summary,
-                  &source->library, &design->abilities, &source->max_workers, &source->capacity,
-                  &language, &defaults, &frees_worker, &has_fork_join, &shares_threads,
-                  &design->keys, &own_keys);
-    if (name && may_rename)
-        design->name = g_intern_string(name);
-    if (summary)
-        design->summary = g_intern_string(summary);
-
-    struct managed_traits *traits = &source->managed.traits;
-    *traits = (struct managed_traits){.sleep_frees_worker = frees_worker,
-                                      .has_fork_join = has_fork_join,
-                                      .shares_threads = shares_threads};
-    g_strlcpy(traits->language, language, sizeof traits->language);
-    g_strlcpy(traits->defaults, defaults, sizeof traits->defaults);
-    design->defaults = *traits->defaults ? traits->defaults : NULL;
-
-    struct key key = {.type = KEY_TEXT};
-    while (g_variant_iter_next(own_keys, "(smss)", &key.name, &key.fallback, &key.help))
-        g_array_append_val(source->own_keys, key);
-}

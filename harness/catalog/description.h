@@ -2,7 +2,6 @@
 #ifndef HARNESS_CATALOG_DESCRIPTION_H
 #define HARNESS_CATALOG_DESCRIPTION_H
 
-#include "harness/catalog/catalog.h"
 #include "harness/catalog/plugin.h"
 
 /* The GVariant type of a description. description_pack shows the members. */
@@ -11,7 +10,5 @@
 /* For the child: returns the body of its reply, with the plug-in's text made safe for terminals and
  * files. It starts a managed pool's runtime, to learn its version. */
 GBytes *description_pack(const struct plugin *plugin);
-/* For the parent: copies a description into the source. The name is copied only if `may_rename`. */
-void description_unpack(GVariant *description, struct pool_source *source, bool may_rename);
 
 #endif

@@ -7,8 +7,7 @@
 #include <limits.h>
 
 /* Says where a child finds the copy of a plug-in or a task, and how it tells that a shared library
- * outside the snapshot has changed. The last two fields are empty until a child has described it.
- */
+ * outside the snapshot has changed. Only `snapshot` is set until a child has described the copy. */
 struct library_copy {
     char snapshot[PATH_MAX];      /* The snapshot's folder. */
     char outside_libraries[4096]; /* Paths of the libraries that are not copied, one per line. */
