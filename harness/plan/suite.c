@@ -98,6 +98,13 @@ static void add_word(struct reader *reader, enum section_key key, const char *wo
         section_add(reader->section, key, peer->name, reader->rules, place, &reader->error);
 }
 
+/* Quotes may enclose a whole value, but in "a" "b" they belong to its words. */
+static char *unquote_whole(char *value)
+{
+    return g_regex_match_simple("^\\s*\"[^\"]*\"[\\s,;]+\"", value, 0, 0) ? value
+                                                                          : spec_unquote(value);
+}
+
 static void read_setting(struct reader *reader, const char *name, const char *value)
 {
     g_autofree char *place = g_strdup_printf("%s, line %d", reader->origin, reader->line);
@@ -108,7 +115,7 @@ static void read_setting(struct reader *reader, const char *name, const char *va
     }
     int key = key_meanings[index];
     g_autofree char *copy = spec_strip_comment(value);
-    g_auto(GStrv) words = spec_split_list(spec_unquote(copy), key == SECTION_SWEEP);
+    g_auto(GStrv) words = spec_split_list(unquote_whole(copy), key == SECTION_SWEEP);
     if (!words[0]) {
         if (!next_line_continues(reader))
             fail(reader, reader->line, "'%s' has no value; give it one, or remove the line", name);
@@ -117,9 +124,9 @@ static void read_setting(struct reader *reader, const char *name, const char *va
     } else if (key == SECTION_POOL || key == SECTION_WORKLOAD || key == SECTION_SWEEP ||
                key == SECTION_EXPECT) {
         for (char **word = words; *word && !reader->error; word++)
-            add_word(reader, key, *word, place);
+            add_word(reader, key, spec_unquote(*word), place);
     } else {
-        g_autofree char *whole = g_strjoinv(" ", words);
+        g_autofree char *whole = g_strjoinv(key == SECTION_PIN ? "," : " ", words);
         section_add(reader->section, key, whole, reader->rules, place, &reader->error);
     }
 }
@@ -133,6 +140,8 @@ static void read_line(struct reader *reader, const char *line)
              MAX_LINE_BYTES);
     } else if (reader->key && continues(line)) {
         read_setting(reader, reader->key, line);
+    } else if (g_regex_match_simple("^\\[[^]]*\\][^#;=]*=", start, G_REGEX_RAW, 0)) {
+        fail(reader, reader->line, "a setting follows the heading; put it on a line of its own");
     } else if (*start == '[' && strchr(start, ']')) {
         begin_section(reader, start);
     } else if (*start == '[' || !separator) {

@@ -244,6 +244,7 @@ static bool start(const struct child_call *call, struct child *child, GError **e
     pid_t parent = getpid();
     bool posted = pipe2(down, flags) == 0 && pipe2(up, flags) == 0 && pipe2(refusals, flags) == 0 &&
                   fcntl(up[1], F_SETPIPE_SZ, REPLY_ROOM) > 0 &&
+                  fcntl(down[1], F_SETPIPE_SZ, (int)(call->request_size + sizeof(pid_t))) > 0 &&
                   write(down[1], &parent, sizeof parent) > 0 &&
                   write(down[1], call->request, call->request_size) == (ssize_t)call->request_size;
     *child = (struct child){.reply_fd = up[0], .refusal_fd = refusals[0]};

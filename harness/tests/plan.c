@@ -281,6 +281,9 @@ static void test_suite_errors(void)
     expect_error("[suite]\n\nrounds\n[a]\nworkload = flood", "line 3: expected [section]");
     expect_error("[a]\nworkload = flood\nswep = work=0", "line 3: unknown setting 'swep'");
     expect_error("[a]\nworkload = flood\n[b]\n\n[c]\nworkload = flood", "line 3: this section");
+    expect_error("[a] rounds = 3\nworkload = flood", "line 1: a setting follows the heading");
+    expect_error("[a]\nworkload = flood\npin = 99, 98", "line 3: ");
+    expect_error("[a]\nworkload = flood\npools = \"jdk6\" \"jdk9\"", "unknown pool 'jdk9'");
     expect_error("rounds = 3", "line 1: 'rounds' is outside any section");
     expect_error("[a]\nworkload = flood:work=1", "line 2: work=1: the number has no unit");
     expect_error("[a]\nworkload = flood\ntime = 1s\ntime = 2s", "line 4: this setting already");

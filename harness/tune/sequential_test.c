@@ -37,7 +37,7 @@ static double ranked(struct trials trials, size_t offset, int rank)
 static double median(struct trials trials, size_t offset)
 {
     g_autoptr(GArray) values = column(trials, offset);
-    return values->len ? quartiles_of(values).median : NAN;
+    return quartiles_median(quartiles_of(values));
 }
 
 static size_t clause_offset(int clause)

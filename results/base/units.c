@@ -67,11 +67,10 @@ char *units_ratio(double ratio)
     if (fabs(ratio) < 0.1 || fabs(ratio) >= 1e6)
         return g_strdup_printf("%.3g", ratio);
     int decimals = fabs(ratio - 1) < 0.1 ? 3 : ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
-    /* A ratio that rounds to exactly 0.98, 1 or 1.02 could seem to contradict its verdict, so add
-     * digits until the difference shows. */
-    double past_bound = fabs(remainder(ratio, 0.02));
-    while (fabs(ratio - 1) < 0.021 && decimals < 6 && past_bound > 1e-12 &&
-           past_bound < pow(10, -decimals) / 2)
+    /* A ratio that rounds to 1, or to an end of the default margin, could seem to contradict its
+     * verdict, so add digits until the difference shows. */
+    double past_bound = fmin(fabs(ratio - 1), fmin(fabs(ratio - 1.05), fabs(ratio - 1 / 1.05)));
+    while (decimals < 6 && past_bound > 1e-12 && past_bound < pow(10, -decimals) / 2)
         decimals++;
     return g_strdup_printf("%.*f", decimals, ratio);
 }

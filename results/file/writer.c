@@ -67,9 +67,10 @@ static bool add_line(struct result_writer *writer, enum journal_kind kind, json_
     json_object_put(histograms);
     /* Remove any old result file. If the run were killed, readers would prefer it to the
      * journal. */
-    if (added)
+    if (added && kind != JOURNAL_CONDITIONS) {
         unlink(writer->path);
-    writer->keep_journal |= added;
+        writer->keep_journal = true;
+    }
     return added;
 }
 

@@ -108,8 +108,8 @@ static void test_units(void)
     check_unit(units_duration(999.7), "1.00 us");
     check_unit(units_duration(9996), "10.0 us");
     check_unit(units_duration(3.6e12), "3600 s");
-    check_unit(units_ratio(1.02), "1.020");
-    check_unit(units_ratio(1.02003), "1.02003");
+    check_unit(units_ratio(1.05), "1.050");
+    check_unit(units_ratio(1.05003), "1.05003");
     check_unit(units_count(2), "2");
     check_unit(units_count(3.1e6), "3.10 M");
     check_unit(units_bytes(3.5 * 1024 * 1024), "3.50 MiB");

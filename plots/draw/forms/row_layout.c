@@ -78,7 +78,7 @@ static struct scale choose_scale(const struct drawing *drawing, const struct row
         }
     }
     if (rows->kind == ROWS_RATIOS) {
-        widen(range, 1 - drawing->margin);
+        widen(range, 1 / (1 + drawing->margin));
         widen(range, 1 + drawing->margin);
     } else if (is_side_by_side(rows)) {
         /* Span at least a factor of three, so that a tie does not look like a contrast. */
@@ -191,7 +191,8 @@ static void put_group(struct drawing *drawing, guint index)
     start_panel(canvas, box, group->unit, &scale, labelled);
     GString *out = canvas->panels;
     if (kind == ROWS_RATIOS) {
-        put_band(out, 1 - drawing->margin, 1 + drawing->margin, box.top, box.bottom, 0xDDDDDD);
+        put_band(out, 1 / (1 + drawing->margin), 1 + drawing->margin, box.top, box.bottom,
+                 0xDDDDDD);
         put_line(out, 1, 1, box.top, box.bottom, "back lw 1", 0x555555);
     }
     g_string_append(out, marks->str);
