@@ -10,7 +10,7 @@
 #include "pools/pool.h"
 
 /* An ability flag: the design is the first member of a struct managed_pool. */
-enum { POOL_MANAGED = 1 << 6 };
+enum { POOL_MANAGED = POOL_FOREIGN };
 
 /* Exposes workloads/runtime/ledger.h to tasks that cannot call its inline C functions. */
 struct managed_ledger {

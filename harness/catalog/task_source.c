@@ -24,6 +24,7 @@ static long times_blocked(void)
 
 static struct task_cost time_calls(void)
 {
+    /* Enough inputs are tried to find one that is far slower than the rest. */
     enum { MOST_CALLS = 1000, ENOUGH_NS = 20000000, CALLS_PER_BLOCK = 8 };
     int64_t start = timing_now();
     user_task_run(0); /* The first call may set things up, so it counts only towards longest_ns. */

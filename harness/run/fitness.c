@@ -15,6 +15,8 @@ static const double MOST_OTHER_LOAD = 0.05, MOST_STEAL = 0.02, LEAST_SECONDS = 0
 static const int MOST_CPUS_SHARING = 4;
 /* Core-to-core latency counts as changed when it moves by this factor; less may be noise. */
 static const double LATENCY_STEP = 1.6;
+/* Late submissions get a warning if they make up this share of the latency, in this share of the
+ * rounds. */
 static const double MOST_LAG_SHARE = 0.25, MOST_LATE_ROUNDS = 0.25;
 
 struct lateness {

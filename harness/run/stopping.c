@@ -12,6 +12,7 @@
 enum {
     /* Rounds need a limit, because a ratio right on the margin would never be decided. */
     EXTRA_ROUNDS_WITHOUT_BUDGET = 1000,
+    /* The median of fewer rounds has no interval at the risk that a verdict takes. */
     FEWEST_ROUNDS = 11,
     /* A case whose headline needs long trials gets time for at least this many extra rounds by
        default. */

@@ -8,6 +8,7 @@
 
 /* With shorter tasks, the pool's own overhead decides the result, and the simulation omits it. */
 static const double SHORTEST_TASK_NS = 100e3;
+/* A quiet minute runs on until it has enough tasks for the target to be judged on it. */
 enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000, FEWEST_IN_A_PERIOD = 100 };
 
 bool scenario_is_executor(const struct case_pool *case_pool)

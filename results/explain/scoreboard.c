@@ -145,13 +145,20 @@ char *scoreboard_heading(const struct analysis *analysis)
     bool varies = false;
     for (size_t i = 0; i < analysis->case_count; i++)
         varies |= fabs(sweeps_value(&analysis->cases[i], "workers") - analysis->usual_workers) > 0;
-    phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
-    g_string_append(text, varies ? ", unless a row says otherwise" : "");
+    g_autoptr(GPtrArray) sizes = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < analysis->labels->len; i++) {
-        double own = own_workers(analysis, text_list_at(analysis->labels, i));
+        const char *label = text_list_at(analysis->labels, i);
+        double own = own_workers(analysis, label);
         if (!isnan(own))
-            g_string_append_printf(text, "; %s has up to %g", text_list_at(analysis->labels, i),
-                                   own);
+            g_ptr_array_add(sizes, g_strdup_printf("%s has up to %g", label, own));
     }
+    /* The case's own number of workers means nothing if no pool has it. */
+    bool is_used = sizes->len < analysis->labels->len;
+    if (is_used) {
+        phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");
+        g_string_append(text, varies ? ", unless a row says otherwise" : "");
+    }
+    if (sizes->len)
+        phrase_list(g_string_append(text, is_used ? "; " : " Workers: "), sizes, "and");
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }

@@ -162,14 +162,21 @@ char *title_of_case(const struct result_case *each)
     return has_workload(each) ? title_of_sweep(&each->id, NULL, NULL) : g_strdup(each->name);
 }
 
-/* The share of its workers' time that a steady rate asks for, in percent; NAN for other cases. */
+/* The share of its workers' time that a steady rate asks for, in percent. It is NAN for other
+ * cases, and where the pools that have a size of their own do not all have the same. */
 static double load_of(const struct compared_case *each)
 {
     double task_ns = sweeps_value(each, "work") + fmax(sweeps_value(each, "sleep"), 0);
-    for (size_t i = 0; i < each->pool_count; i++)
-        if (each->pools[i].result->setup.own_tasks || each->pools[i].result->setup.subtasks > 0)
+    double fewest = NAN, most = NAN;
+    for (size_t i = 0; i < each->pool_count; i++) {
+        const struct result_pool *result = each->pools[i].result;
+        if (result->setup.own_tasks || result->setup.subtasks > 0)
             return NAN;
-    return sweeps_value(each, "rate") * task_ns / 1e7 / sweeps_value(each, "workers");
+        fewest = fmin(fewest, facts_number(&result->settings.pool_params, "workers"));
+        most = fmax(most, facts_number(&result->settings.pool_params, "workers"));
+    }
+    double workers = isnan(most) ? sweeps_value(each, "workers") : most;
+    return fewest < most ? NAN : sweeps_value(each, "rate") * task_ns / 1e7 / workers;
 }
 
 struct title title_in_run(const struct analysis *analysis, const struct compared_case *each,

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* A thread touches the shared counter only once for each block of tasks. */
 enum { BLOCK_TASKS = 64, PREFAULTED_THREADS = 64 };
 
 /* Written while no task runs. An unused entry has an arrival of 0. */

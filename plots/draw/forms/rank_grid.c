@@ -12,6 +12,9 @@ static unsigned colour_of(const struct chart_row *row)
 {
     if (row->rank == 0)
         return 0xF6F6F6;
+    /* A pool that noise leaves undecided, although it looks far behind, must not look good. */
+    if (row->place == PLACE_UNDECIDED && row->value > 1.25)
+        return 0xE2E2E2;
     if (row->place != PLACE_BEHIND)
         return row->place == PLACE_BEST ? 0x8FC1EA : 0xE3F0FA;
     return palette_tint(0xF08C3A, 0.88 * (1 - CLAMP(log10(row->value), 0, 1)));
