@@ -82,6 +82,9 @@ struct managed_pool {
     /* Submits one task at a time and awaits each. False if one takes over spin_ns + patience_ns. */
     bool (*play)(struct pool *pool, struct managed_series series, int64_t spin_ns,
                  int64_t patience_ns, struct managed_trip *trips);
+    /* With POOL_FUTURES. Submits calls with consecutive ids, and waits for each batch of them.
+     * Returns false if a future gave the wrong value. */
+    bool (*call)(struct pool *pool, uint64_t first, int64_t count, int batch);
 
     /* These need has_fork_join. A computation of the forkjoin workload calls all three, and only
      * start_kernel is timed. It returns at once, and the computation ends by calling ledger.finish.

@@ -64,6 +64,7 @@ enum pool_ability {
     POOL_FOREIGN = 1 << 6, /* A peer that brings its own tasks, in another language. */
     /* Its execute only starts a computation, and the caller works on it until the task has run. */
     POOL_FORK_JOIN_ONLY = 1 << 7,
+    POOL_FUTURES = 1 << 8, /* It takes calls whose values can be waited for. */
 };
 
 struct pool_design {

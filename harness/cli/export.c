@@ -5,7 +5,7 @@
 #include "results/file/reader.h"
 
 static const struct export_format *const formats[] = {
-    &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github,
+    &export_csv, &export_hgrm, &export_hlog, &export_bencher, &export_github, &export_perfetto,
 };
 
 static const char details[] =
@@ -14,7 +14,8 @@ static const char details[] =
     "  hgrm      HdrHistogram's table of percentiles, for each histogram\n"
     "  hlog      HdrHistogram's log, which its libraries read\n"
     "  bencher   Each pool's median on each case, in Bencher Metric Format\n"
-    "  github    The same for github-action-benchmark's customSmallerIsBetter\n\n"
+    "  github    The same for github-action-benchmark's customSmallerIsBetter\n"
+    "  perfetto  Each thread's tasks, from a run with --timeline, for ui.perfetto.dev\n\n"
     "It writes to standard output. For ratios and verdicts, see 'poolbench compare --format'.\n";
 
 struct options {
@@ -90,7 +91,7 @@ static enum exit_status export_main(int argc, char **argv, GError **error)
     struct options options = {0};
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &options.format,
-         "csv (the default), hgrm, hlog, bencher or github", "FORMAT"},
+         "csv (the default), hgrm, hlog, bencher, github or perfetto", "FORMAT"},
         {"name", 0, 0, G_OPTION_ARG_STRING, &options.name, "Only this pool on this case",
          "CASE/LABEL"},
         {"metric", 0, 0, G_OPTION_ARG_STRING, &options.metric,
@@ -111,6 +112,6 @@ static enum exit_status export_main(int argc, char **argv, GError **error)
 const struct command command_export = {
     .name = "export",
     .arguments = "FILE",
-    .summary = "Write a result file's trials, histograms or medians for other tools",
+    .summary = "Write a result file's trials, histograms, medians or events for other tools",
     .main = export_main,
 };

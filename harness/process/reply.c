@@ -4,8 +4,8 @@
 
 /* Each fact is a key, a type, a number and maybe a text. */
 #define FACTS "a(sudms)"
-#define REPLY "(uxdx" FACTS FACTS "asas" FACTS "msmsmsay)"
-#define REPLY_FORMAT "(uxdx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay)"
+#define REPLY "(uxdx" FACTS FACTS "asas" FACTS "msmsmsay" FACTS "ay)"
+#define REPLY_FORMAT "(uxdx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay@" FACTS "@ay)"
 
 static GVariant *pack_facts(const struct facts *facts)
 {
@@ -31,6 +31,22 @@ static void unpack_facts(GVariant *packed, struct facts *facts)
     }
 }
 
+/* The array may be NULL. */
+static GVariant *pack_array(const GArray *array)
+{
+    size_t bytes = array ? (size_t)array->len * g_array_get_element_size((GArray *)array) : 0;
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, array ? array->data : NULL, bytes, 1);
+}
+
+/* NULL if it is empty. */
+static GArray *unpack_array(GVariant *packed, size_t element_size)
+{
+    guint count = (guint)(g_variant_get_size(packed) / element_size);
+    return count ? g_array_append_vals(g_array_new(FALSE, FALSE, (guint)element_size),
+                                       g_variant_get_data(packed), count)
+                 : NULL;
+}
+
 int reply_send(const struct trial_reply *reply)
 {
     if (reply->failure.status != STATUS_OK)
@@ -38,16 +54,14 @@ int reply_send(const struct trial_reply *reply)
     char *none[] = {NULL};
     const struct row *row = &reply->row;
     const struct explanation *explanation = &reply->explanation;
-    const GArray *points = explanation->timeline;
-    GVariant *timeline =
-        g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, points ? points->data : NULL,
-                                  points ? points->len * sizeof(struct timeline_point) : 0, 1);
     g_autoptr(GVariant) body = g_variant_ref_sink(g_variant_new(
         REPLY_FORMAT, reply->purpose, reply->least_operations, reply->operation_ns, reply->busy_ns,
         pack_facts(&row->figures), pack_facts(&row->histograms),
         row->producer_cpus ? row->producer_cpus : none, row->worker_cpus ? row->worker_cpus : none,
         pack_facts(&explanation->per_operation), explanation->operation,
-        explanation->hardware_scope, explanation->hardware_unavailable, timeline));
+        explanation->hardware_scope, explanation->hardware_unavailable,
+        pack_array(explanation->timeline), pack_facts(&explanation->window.about),
+        pack_array(explanation->window.events)));
     return child_reply(NULL, g_variant_get_data(body), g_variant_get_size(body));
 }
 
@@ -56,11 +70,13 @@ void reply_unpack(GBytes *body, struct trial_reply *reply)
     g_autoptr(GVariant) packed =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(REPLY), body, false));
     g_autoptr(GVariant) figures = NULL, histograms = NULL, counts = NULL, timeline = NULL;
+    g_autoptr(GVariant) about = NULL, events = NULL;
     const char *operation, *scope, *unavailable;
     guint32 purpose;
     g_variant_get(packed, REPLY_FORMAT, &purpose, &reply->least_operations, &reply->operation_ns,
                   &reply->busy_ns, &figures, &histograms, &reply->row.producer_cpus,
-                  &reply->row.worker_cpus, &counts, &operation, &scope, &unavailable, &timeline);
+                  &reply->row.worker_cpus, &counts, &operation, &scope, &unavailable, &timeline,
+                  &about, &events);
     reply->purpose = (enum trial_purpose)purpose;
     unpack_facts(figures, &reply->row.figures);
     unpack_facts(histograms, &reply->row.histograms);
@@ -70,10 +86,9 @@ void reply_unpack(GBytes *body, struct trial_reply *reply)
     explanation->operation = g_intern_string(operation);
     explanation->hardware_scope = g_intern_string(scope);
     explanation->hardware_unavailable = g_intern_string(unavailable);
-    if (reply->purpose == TRIAL_WATCHING)
-        explanation->timeline = g_array_append_vals(
-            g_array_new(FALSE, FALSE, sizeof(struct timeline_point)), g_variant_get_data(timeline),
-            (guint)(g_variant_get_size(timeline) / sizeof(struct timeline_point)));
+    explanation->timeline = unpack_array(timeline, sizeof(struct timeline_point));
+    unpack_facts(about, &explanation->window.about);
+    explanation->window.events = unpack_array(events, sizeof(struct event));
 }
 
 void reply_clear(struct trial_reply *reply)

@@ -138,8 +138,15 @@ static bool ask_instrumented(struct launch launch, const struct case_pool *case_
         return true;
     struct trial_reply watched = {0};
     launch.round = 0; /* The timeline uses round 0's arrivals and task sizes. */
+    /* Each task's record takes memory, so a flood is cut short. A schedule keeps its length. */
+    enum { MOST_RECORDED = 1000000 };
+    int64_t unit = case_pool->length.unit;
+    if (!case_pool->length.scheduled)
+        launch.operations = MIN(launch.operations, MAX(1, MOST_RECORDED / unit) * unit);
     bool answered = ask(launch, case_pool, TRIAL_WATCHING, &watched, error);
     reply->explanation.timeline = g_steal_pointer(&watched.explanation.timeline);
+    reply->explanation.window = watched.explanation.window;
+    watched.explanation.window = (struct event_window){0};
     reply->failure =
         (struct failure){watched.failure.status, g_steal_pointer(&watched.failure.reason), false};
     reply_clear(&watched);

@@ -97,6 +97,8 @@ static void test_classes_and_the_ideal_queue(void)
     program_expect("compare out.json --metric class_long_latency_p99_ns", 0, "too few samples");
 }
 
+/* Without the gap, the clients could use up a brief trial while the one worker is
+ * preempted, and the discarding pool would finish no task. */
 static void test_subtasks(void)
 {
     g_autoptr(json_object) results =
@@ -104,7 +106,7 @@ static void test_subtasks(void)
                         "--pool jdk8:workers=1 --pool jdk8:workers=3 --pool "
                         "jdk8:workers=1,queue=handoff,reject=caller-runs "
                         "--pool jdk8:workers=1,queue=handoff,reject=discard --workload "
-                        "closed:clients=2,subtasks=3" BRIEFLY,
+                        "closed:clients=2,subtasks=3,gap=1ms --rounds 1 --time 200ms",
                         1);
     json_object *failure = element_of(results, "failures", 0);
     g_assert_cmpstr(field_text(failure, "pool"), ==, "jdk8:workers=1");

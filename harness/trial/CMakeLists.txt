@@ -4,6 +4,7 @@ target_sources(harness PRIVATE
   measurement.c
   meters.c
   threads.c
+  window.c
   timeline.c
   timings.c
   trial.c

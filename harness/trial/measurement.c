@@ -1,9 +1,7 @@
 #include "harness/trial/measurement.h"
 
 #include "harness/trial/threads.h"
-#include "harness/trial/timeline.h"
 #include "harness/trial/timings.h"
-#include "workloads/runtime/sampler.h"
 
 #include <math.h>
 
@@ -20,11 +18,7 @@ static bool warm_up(struct trial *trial)
 
 static bool run_timed(struct trial *trial, int64_t operations)
 {
-    if (sampler_is_on)
-        timeline_begin();
     int64_t elapsed = trial_run_job(trial, operations, false);
-    if (sampler_is_on)
-        trial->reply.explanation.timeline = timeline_end();
     if (elapsed < 0)
         return false;
     struct job_result *total = &trial->total;

@@ -12,22 +12,24 @@ static const struct {
     const char *name;
     uint64_t config;
 } hardware[HARDWARE_COUNTERS] = {
-    {"cycles", PERF_COUNT_HW_CPU_CYCLES},
-    {"instructions", PERF_COUNT_HW_INSTRUCTIONS},
-    {"cache_misses", PERF_COUNT_HW_CACHE_MISSES},
-    {"branch_misses", PERF_COUNT_HW_BRANCH_MISSES},
+    {METRIC_CYCLES, PERF_COUNT_HW_CPU_CYCLES},
+    {METRIC_INSTRUCTIONS, PERF_COUNT_HW_INSTRUCTIONS},
+    {METRIC_CACHE_MISSES, PERF_COUNT_HW_CACHE_MISSES},
+    {METRIC_BRANCH_MISSES, PERF_COUNT_HW_BRANCH_MISSES},
 };
 
 static const char *const pool_event_names[POOL_EVENTS] = {
-    [POOL_MAIN_LOCK] = "main_lock_acquisitions",
-    [POOL_MAIN_LOCK_CONTENDED] = "main_lock_contended",
-    [POOL_QUEUE_LOCK] = "queue_lock_acquisitions",
-    [POOL_QUEUE_LOCK_CONTENDED] = "queue_lock_contended",
-    [POOL_CAS_RETRY] = "cas_retries",
-    [POOL_PARK] = "parks",
-    [POOL_WAKEUP] = "wakeups",
-    [POOL_ALLOCATION] = "allocations",
-    [POOL_STEAL] = "steals",
+    [POOL_MAIN_LOCK] = METRIC_MAIN_LOCK_ACQUISITIONS,
+    [POOL_MAIN_LOCK_CONTENDED] = METRIC_MAIN_LOCK_CONTENDED,
+    [POOL_MAIN_LOCK_HELD_NS] = METRIC_MAIN_LOCK_HELD_NS,
+    [POOL_MAIN_LOCK_WAITED_NS] = METRIC_MAIN_LOCK_WAITED_NS,
+    [POOL_QUEUE_LOCK] = METRIC_QUEUE_LOCK_ACQUISITIONS,
+    [POOL_QUEUE_LOCK_CONTENDED] = METRIC_QUEUE_LOCK_CONTENDED,
+    [POOL_CAS_RETRY] = METRIC_CAS_RETRIES,
+    [POOL_PARK] = METRIC_PARKS,
+    [POOL_WAKEUP] = METRIC_WAKEUPS,
+    [POOL_ALLOCATION] = METRIC_ALLOCATIONS,
+    [POOL_STEAL] = METRIC_STEALS,
 };
 
 static int open_counter(uint64_t config, bool user_only)

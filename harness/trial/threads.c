@@ -1,6 +1,8 @@
 #include "harness/trial/threads.h"
 
 #include "harness/process/child.h"
+#include "workloads/runtime/recorder.h"
+#include "workloads/tasks/clock.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -94,6 +96,8 @@ static void leave(void *arg)
     struct thread_record *record = arg;
     /* Read our own clock one last time, since threads_update_cpu_time will no longer find us. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
+    if (recorder_is_on)
+        recorder_exit_thread();
     if (record->role == ROLE_WORKER)
         leave_slot(record->slot);
     release_record(record);
@@ -103,6 +107,8 @@ static void *thread_main(void *arg)
 {
     struct thread_record *record = arg;
     own_role = record->role;
+    if (recorder_is_on && own_role != ROLE_SERVICE)
+        recorder_start_thread(own_role == ROLE_PRODUCER);
     struct slot *slot = record->slot;
     clockid_t cpu_clock = 0;
     pthread_getcpuclockid(pthread_self(), &cpu_clock);
@@ -217,8 +223,11 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
     int known = atomic_load(&peak);
     while (known < now_live && !atomic_compare_exchange_weak(&peak, &known, now_live))
         continue;
+    int64_t start = recorder_is_on ? timing_now() : 0;
     int error = start_on(pinning->workers[index], &worker_slots[index], ROLE_WORKER, thread,
                          attributes, body, arg);
+    if (recorder_is_on)
+        recorder_add_span(EVENT_THREAD_CREATE, start, timing_now());
     if (error) {
         atomic_fetch_sub(&created, 1);
         leave_slot(&worker_slots[index]);

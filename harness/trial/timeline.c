@@ -1,89 +1,114 @@
 #include "harness/trial/timeline.h"
 
-#include "harness/trial/threads.h"
-#include "workloads/runtime/sampler.h"
-#include "workloads/runtime/timing.h"
-
 #include <math.h>
+#include <stdatomic.h>
 
-enum { MOST_SAMPLES = 400, FIRST_INTERVAL_NS = 500000 };
+/* About one for each two pixels of a figure. */
+enum { INTERVALS = 400 };
 
-struct sample {
-    int64_t at;
-    int threads;
-    struct sampler_reading tasks;
-};
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Guards the next three. */
-static struct sample samples[MOST_SAMPLES + 1];
-static int count; /* 0 outside a timeline. */
-static int64_t interval_ns = FIRST_INTERVAL_NS;
-
-/* Drops every other sample when the buffer is full, since a trial's length is not known beforehand.
- * Totals are cumulative, so only a dropped sample's longest latency must be carried into the
- * next. */
-static void thin_out(void)
+static void add_stay(GArray *changes, int64_t from, int64_t to)
 {
-    for (int from = 2; from < count; from += 2) {
-        int64_t longest =
-            MAX(samples[from - 1].tasks.longest_latency_ns, samples[from].tasks.longest_latency_ns);
-        samples[from / 2] = samples[from];
-        samples[from / 2].tasks.longest_latency_ns = longest;
+    const struct level both[] = {{from, 1}, {to, -1}};
+    if (from < to)
+        g_array_append_vals(changes, both, 2);
+}
+
+/* At one instant, whatever leaves goes before whatever comes. */
+static int by_time(const void *left, const void *right)
+{
+    const struct level *a = left, *b = right;
+    return a->time != b->time ? (a->time < b->time ? -1 : 1) : (int)(a->value - b->value);
+}
+
+GArray *timeline_levels(const struct recording *recording, enum timeline_column column)
+{
+    GArray *levels = g_array_new(false, false, sizeof(struct level));
+    for (size_t i = 1; column == TIMELINE_THREADS && i < recording->thread_count; i++) {
+        const struct thread_life *life = &recording->threads[i];
+        int64_t exit = atomic_load(&life->exit);
+        if (!life->is_producer)
+            add_stay(levels, life->start, exit ? exit : INT64_MAX);
     }
-    count = count / 2 + 1;
-    interval_ns *= 2;
-}
-
-static void take_sample(void)
-{
-    if (count > MOST_SAMPLES)
-        thin_out();
-    samples[count++] = (struct sample){timing_now(), threads_counts().live, sampler_read()};
-}
-
-void timeline_begin(void)
-{
-    pthread_mutex_lock(&lock);
-    take_sample();
-    pthread_mutex_unlock(&lock);
-}
-
-int64_t timeline_sample(void)
-{
-    pthread_mutex_lock(&lock);
-    if (count > 0)
-        take_sample();
-    int64_t wait_ns = interval_ns;
-    pthread_mutex_unlock(&lock);
-    return wait_ns;
-}
-
-GArray *timeline_end(void)
-{
-    GArray *timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_point));
-    pthread_mutex_lock(&lock);
-    take_sample();
-    for (int i = 0; i < count; i++) {
-        const struct sampler_reading *now = &samples[i].tasks,
-                                     *before = &samples[MAX(0, i - 1)].tasks;
-        int64_t timed = now->timed - before->timed;
-        int64_t values[TIMELINE_COLUMNS] = {
-            [TIMELINE_TIME_NS] = samples[i].at - samples[0].at,
-            [TIMELINE_THREADS] = samples[i].threads,
-            [TIMELINE_ACTIVE] = now->active,
-            [TIMELINE_IN_CALLERS] = now->in_callers,
-            [TIMELINE_QUEUED] = now->waiting,
-            [TIMELINE_REJECTED] = now->rejected - samples[0].tasks.rejected,
-            [TIMELINE_LATENCY_MEAN_NS] =
-                timed ? (now->latency_sum_ns - before->latency_sum_ns) / timed : -1,
-            [TIMELINE_LATENCY_MAX_NS] = timed ? now->longest_latency_ns : -1,
-        };
-        struct timeline_point point;
-        for (int column = 0; column < TIMELINE_COLUMNS; column++)
-            point.values[column] = values[column] < 0 ? NAN : (double)values[column];
-        g_array_append_val(timeline, point);
+    for (size_t i = 0; column != TIMELINE_THREADS && i < recording->task_count; i++) {
+        const struct task_record *task = &recording->tasks[i];
+        bool in_caller = recording->threads[task->thread].is_producer;
+        if (column == TIMELINE_QUEUED)
+            add_stay(levels, task->accepted, task->taken);
+        else if (!task->nested && in_caller == (column == TIMELINE_IN_CALLERS))
+            add_stay(levels, task->start, task->end);
     }
-    count = 0;
-    pthread_mutex_unlock(&lock);
+    g_array_sort(levels, by_time);
+    for (guint i = 1; i < levels->len; i++)
+        g_array_index(levels, struct level, i).value +=
+            g_array_index(levels, struct level, i - 1).value;
+    return levels;
+}
+
+/* The point whose interval holds that time, or -1. Point 0 is the trial's first instant. */
+static int point_of(const struct recording *recording, int64_t time)
+{
+    if (time <= recording->from || time > recording->to)
+        return -1;
+    double share = (double)(time - recording->from) / (double)(recording->to - recording->from);
+    return (int)ceil(INTERVALS * share);
+}
+
+/* Each point has the peak of the interval before it, so that no short spike is lost. */
+static void put_peaks(struct timeline_point *points, const struct recording *recording,
+                      enum timeline_column column)
+{
+    g_autoptr(GArray) levels = timeline_levels(recording, column);
+    const struct level *all = (const void *)levels->data;
+    int64_t value = 0;
+    for (guint point = 0, i = 0; point <= INTERVALS; point++) {
+        int64_t peak = value,
+                end = recording->from + (int64_t)points[point].values[TIMELINE_TIME_NS];
+        for (; i < levels->len && all[i].time <= end; i++) {
+            value = all[i].value;
+            peak = point ? MAX(peak, value) : value;
+        }
+        points[point].values[column] = (double)peak;
+    }
+}
+
+static void put_tasks(struct timeline_point *points, const struct recording *recording,
+                      bool times_tasks)
+{
+    double finished[INTERVALS + 1] = {0};
+    for (size_t i = 0; i < recording->task_count; i++) {
+        const struct task_record *task = &recording->tasks[i];
+        int arrived = point_of(recording, task->arrival), ended = point_of(recording, task->end);
+        if (arrived >= 0)
+            points[arrived].values[TIMELINE_ARRIVED]++;
+        if (ended >= 0 && task->rejected) {
+            points[ended].values[TIMELINE_REJECTED]++;
+        } else if (ended >= 0 && times_tasks) {
+            double *values = points[ended].values, latency = (double)(task->end - task->arrival);
+            finished[ended]++;
+            values[TIMELINE_LATENCY_MEAN_NS] += latency;
+            values[TIMELINE_LATENCY_MAX_NS] = fmax(values[TIMELINE_LATENCY_MAX_NS], latency);
+        }
+    }
+    for (int i = 0; i <= INTERVALS; i++) {
+        double *values = points[i].values;
+        values[TIMELINE_ARRIVED] += i ? points[i - 1].values[TIMELINE_ARRIVED] : 0;
+        values[TIMELINE_REJECTED] += i ? points[i - 1].values[TIMELINE_REJECTED] : 0;
+        if (finished[i] > 0)
+            values[TIMELINE_LATENCY_MEAN_NS] /= finished[i];
+        else
+            values[TIMELINE_LATENCY_MEAN_NS] = values[TIMELINE_LATENCY_MAX_NS] = NAN;
+    }
+}
+
+GArray *timeline_derive(const struct recording *recording, bool times_tasks)
+{
+    GArray *timeline = g_array_new(false, true, sizeof(struct timeline_point));
+    struct timeline_point *points = (void *)g_array_set_size(timeline, INTERVALS + 1)->data;
+    for (int i = 0; i <= INTERVALS; i++)
+        points[i].values[TIMELINE_TIME_NS] =
+            round((double)(recording->to - recording->from) * i / INTERVALS);
+    for (enum timeline_column column = TIMELINE_THREADS; column <= TIMELINE_QUEUED; column++)
+        put_peaks(points, recording, column);
+    put_tasks(points, recording, times_tasks);
     return timeline;
 }

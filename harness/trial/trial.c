@@ -7,9 +7,9 @@
 #include "harness/trial/measurement.h"
 #include "harness/trial/threads.h"
 #include "harness/trial/timeline.h"
+#include "harness/trial/window.h"
 #include "workloads/kinds/registry.h"
 #include "workloads/runtime/bridge.h"
-#include "workloads/runtime/sampler.h"
 #include "workloads/runtime/subtasks.h"
 
 #include <math.h>
@@ -67,7 +67,7 @@ static bool open_pool(struct trial *trial)
         report_failure(trial, status, error->message);
         return false;
     }
-    if (trial->request->purpose == TRIAL_COUNTING)
+    if (trial->request->purpose == TRIAL_COUNTING || trial->request->purpose == TRIAL_WATCHING)
         setting->design = meters_instrument(&trial->meters, setting->design);
     trial->unit = workload_length(trial->workload, setting).unit;
     return true;
@@ -100,6 +100,22 @@ static void watch_pool_memory(void *context)
         meters_watch_pool_memory(&trial->meters);
 }
 
+static void record_span(enum pool_event event, int64_t start, int64_t end)
+{
+    recorder_add_span(event == POOL_PARK                ? EVENT_PARKED
+                      : event == POOL_MAIN_LOCK_HELD_NS ? EVENT_LOCK_HELD
+                                                        : EVENT_LOCK_WAIT,
+                      start, end);
+}
+
+static void report_recording(struct trial *trial)
+{
+    struct recording recording = recorder_read();
+    const struct traits *traits = &trial->workload->traits;
+    trial->reply.explanation.timeline = timeline_derive(&recording, traits->times_tasks);
+    trial->reply.explanation.window = window_choose(&recording, traits);
+}
+
 static void conduct(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
@@ -118,6 +134,7 @@ static void conduct(struct trial *trial)
         .set_metering = set_metering,
         .set_pinned = threads_set_pinned,
         .context = trial,
+        .futures = trial->meters.counts_pool_events ? &pool_counting_futures : NULL,
     };
     if (job_begin(&trial->job, trial->workload, &request->setting, &host) &&
         (!trial->job.managed || bridge_warm_up(&trial->job)))
@@ -132,6 +149,8 @@ static void conduct(struct trial *trial)
         report_failure(trial, STATUS_CRASH, "Google Benchmark did not run the trial");
     else if (request->purpose == TRIAL_TIMING)
         report_threads(trial);
+    else if (request->purpose == TRIAL_WATCHING)
+        report_recording(trial);
 }
 
 static void *lead(void *trial)
@@ -141,19 +160,15 @@ static void *lead(void *trial)
     return NULL;
 }
 
-/* Runs on the main thread: samples the timeline, and watches for a deadlock among subtasks. Returns
- * false after a deadlock. Returns true when the trial finishes, or at once if neither is needed. */
+/* Runs on the main thread, and watches for a deadlock among subtasks. Returns false after one.
+ * Returns true when the trial finishes, or at once if it has no subtasks. */
 static bool keep_watch(struct trial *trial, struct failure *deadlock)
 {
-    enum { DEADLOCK_INTERVAL_NS = 100000000 };
+    enum { INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
     struct deadlock_detector detector = {0};
-    while (params->profile.subtasks || sampler_is_on) {
-        int64_t interval_ns = sampler_is_on ? timeline_sample() : DEADLOCK_INTERVAL_NS;
-        if (wakeup_wait(&trial->finished, 0, interval_ns))
-            break;
-        int waiting =
-            params->profile.subtasks ? subtasks_deadlocked(&detector, params, interval_ns) : 0;
+    while (params->profile.subtasks && !wakeup_wait(&trial->finished, 0, INTERVAL_NS)) {
+        int waiting = subtasks_deadlocked(&detector, params, INTERVAL_NS);
         if (waiting)
             return failure_set(deadlock, STATUS_HANG,
                                "deadlock: %d task%s waited %.1f s for subtasks that no thread was "
@@ -173,7 +188,10 @@ int trial_run(struct trial_request *request)
         .reply.purpose = request->purpose,
     };
     wakeup_init(&trial->finished);
-    sampler_is_on = request->purpose == TRIAL_WATCHING;
+    if (request->purpose == TRIAL_WATCHING) {
+        recorder_open(request->operations * (1 + request->setting.params.profile.subtasks));
+        pool_counting_observe(record_span);
+    }
     if (request->purpose == TRIAL_COUNTING)
         meters_open_hardware(&trial->meters);
     /* The default slack would add 50 us to every sleep. New threads inherit this. */

@@ -6,6 +6,7 @@ target_sources(plots PRIVATE
   forms/curve_plot.c
   forms/curves.c
   forms/grid.c
+  forms/lanes.c
   forms/multiples.c
   forms/rank_grid.c
   forms/row_layout.c

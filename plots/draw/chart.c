@@ -27,6 +27,7 @@ struct chart *chart_new(const char *title, struct axis x)
     chart->x = x;
     chart->curves = g_ptr_array_new_with_free_func(curve_free);
     chart->marks = g_array_new(FALSE, FALSE, sizeof(struct mark));
+    chart->limits = g_array_new(FALSE, FALSE, sizeof(struct limit));
     g_array_set_clear_func(chart->marks, mark_clear);
     chart->notes = g_ptr_array_new_with_free_func(g_free);
     chart->sources = g_ptr_array_new_with_free_func(g_free);
@@ -39,6 +40,7 @@ void chart_free(struct chart *chart)
         chart->form->free_content(chart->content);
     g_ptr_array_unref(chart->curves);
     g_array_unref(chart->marks);
+    g_array_unref(chart->limits);
     g_ptr_array_unref(chart->notes);
     g_ptr_array_unref(chart->sources);
     g_free(chart->subtitle);

@@ -7,7 +7,7 @@
 #include "results/model/metrics.h"
 #include "results/model/result_set.h"
 
-enum { CHART_MAX_PANELS = 5 };
+enum { CHART_MAX_PANELS = 6 };
 
 enum unit {
     UNIT_COUNT,
@@ -44,6 +44,13 @@ struct curve {
 struct mark {
     double x;
     char *label;
+};
+
+/* A labelled horizontal line in one panel. */
+struct limit {
+    guint panel;
+    double y;
+    const char *label; /* Interned. */
 };
 
 struct canvas;
@@ -86,6 +93,7 @@ struct chart {
     double margin;      /* In a chart of ratios, how far from 1 a tie may be. */
     GPtrArray *curves;  /* Of struct curve. */
     GArray *marks;      /* Of struct mark. */
+    GArray *limits;     /* Of struct limit. */
     GPtrArray *notes;   /* Of text: what this figure's reader must know. */
     GPtrArray *sources; /* Of text, in small print: the machine of each file. */
 };

@@ -211,6 +211,10 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
         extent_include(&extent, g_array_index(points, struct point, i).low);
         extent_include(&extent, g_array_index(points, struct point, i).high);
     }
+    /* A limit's label stands above its line. */
+    for (guint i = 0; i < chart->limits->len; i++)
+        if (g_array_index(chart->limits, struct limit, i).panel == panel)
+            extent_include(&extent, 1.15 * g_array_index(chart->limits, struct limit, i).y);
     if (chart->y[panel].unit == UNIT_PERCENT)
         return linear_scale(fmax(extent.most, 100));
     if (chart->form == &form_samples && chart->y[panel].unit == UNIT_COUNT)

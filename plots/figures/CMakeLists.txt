@@ -12,6 +12,7 @@ target_sources(plots PRIVATE
   efficiency.c
   figure.c
   heat_map.c
+  lanes.c
   latency_percentiles.c
   ranking.c
   sweeps.c

@@ -49,7 +49,8 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
             values[j] = (struct quartiles){!isnan(count), count, NAN, NAN};
         }
         g_autofree char *title = g_strconcat(cause->noun, " per ", each->first->traits.unit, NULL);
-        pool_column_add(chart, source, pools, (struct axis){title, UNIT_COUNT}, values);
+        pool_column_add(chart, source, pools,
+                        (struct axis){title, chart_unit_of(metric_describe(cause->key))}, values);
     }
     guint file = source_file_of(source, pool->each);
     GString *text = g_string_new(NULL);

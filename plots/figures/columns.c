@@ -63,6 +63,51 @@ static void build_queue_memory(GPtrArray *charts, const struct figure *figure,
     add_cases(charts, figure, source, TOPIC_MEMORY, columns);
 }
 
+/* In a steady pool, the lock is taken only for the few threads that start. */
+static bool uses_main_lock(const struct source *source, const struct source_case *each)
+{
+    const double least_per_operation = 0.05;
+    g_autoptr(GArray) pools = source_shown_pools(source, each);
+    bool any = false;
+    for (guint i = 0; i < pools->len; i++)
+        any |= result_pool_median(g_array_index(pools, struct shown_pool, i).pool->result,
+                                  METRIC_MAIN_LOCK_ACQUISITIONS) >= least_per_operation;
+    return any;
+}
+
+static void build_locks(GPtrArray *charts, const struct figure *figure, const struct source *source)
+{
+    static const struct quantity columns[] = {
+        {{"Time", UNIT_DURATION}, METRIC_REAL_TIME, NULL},
+        {{"Times locked", UNIT_COUNT}, METRIC_MAIN_LOCK_ACQUISITIONS, NULL},
+        {{"Lock held", UNIT_DURATION}, METRIC_MAIN_LOCK_HELD_NS, NULL},
+        {{"Waited for it", UNIT_DURATION}, METRIC_MAIN_LOCK_WAITED_NS, NULL},
+        {.metric = NULL},
+    };
+    for (guint i = 0; i < source->cases->len; i++) {
+        const struct source_case *each = source_case_at(source, i);
+        struct chart *chart = uses_main_lock(source, each)
+                                  ? pool_columns_add(charts, figure->title, source, each, columns)
+                                  : NULL;
+        if (!chart)
+            continue;
+        finding_add_view(chart, source, each, VIEW_TIME);
+        chart_add_note(chart,
+                       "Every figure is per %s. Those of the lock come from one extra trial, which "
+                       "the counting slowed.",
+                       each->first->traits.unit);
+    }
+}
+
+const struct figure figure_locks = {
+    .name = "locks",
+    .title = "How often and how long each pool takes mainLock",
+    .needs = "--pool jdk6 --pool jdk8 --workload saturate --explain",
+    .reading = "Left is better. Two pools may take the lock equally often, and still differ in how "
+               "long they keep others waiting.",
+    .build = build_locks,
+};
+
 const struct figure figure_latency_cpu = {
     .name = "latency-cpu",
     .title = "Latency, and the CPU time that it costs",

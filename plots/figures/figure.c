@@ -17,6 +17,9 @@
     FIGURE(figure_latency_speed)        \
     FIGURE(figure_latency_workers)      \
     FIGURE(figure_timeline)             \
+    FIGURE(figure_lanes)                \
+    FIGURE(figure_locks)                \
+    FIGURE(figure_growth)               \
     FIGURE(figure_creation)             \
     FIGURE(figure_burst)                \
     FIGURE(figure_speed_up)             \

@@ -41,6 +41,11 @@ static bool is_of_rejection(const struct traits *traits)
     return traits->topic == TOPIC_REJECTION;
 }
 
+static bool is_of_growth(const struct traits *traits)
+{
+    return g_strcmp0(traits->unit, "thread") == 0;
+}
+
 static bool tasks_can_queue(const struct traits *traits)
 {
     return traits->times_tasks && !traits->producers_wait;
@@ -90,6 +95,16 @@ const struct figure figure_rejections = {
     .x = {"Producers", UNIT_COUNT},
     .query = {.suits = is_of_rejection, .key = "producers"},
     .panels = {{{"Rejections per second", UNIT_COUNT}, NULL, derived_rate}},
+};
+
+const struct figure figure_growth = {
+    .name = "growth",
+    .title = "Starting a thread against producers",
+    .needs = "--workload lifecycle:phase=grow --sweep producers=1,2,4 --sweep workers=32",
+    .reading = "Lower is better. A curve that falls shows producers starting threads side by side, "
+               "and a level one shows them taking turns.",
+    .x = {"Producers", UNIT_COUNT},
+    .query = {.suits = is_of_growth, .key = "producers"},
 };
 
 const struct figure figure_working_set = {

@@ -1,22 +1,28 @@
 /* What happened through one trial of each pool of a case, on one time axis. */
 #include "plots/figures/common/caption.h"
+#include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"
+#include "results/explain/happenings.h"
 
 #include <math.h>
 
-static const struct {
+static const struct panel {
     enum timeline_column column;
     struct axis axis;
-} panels[] = {
-    {TIMELINE_THREADS, {"Threads", UNIT_COUNT}},
-    {TIMELINE_ACTIVE, {"Active workers", UNIT_COUNT}},
-    {TIMELINE_QUEUED, {"Queued tasks", UNIT_COUNT}},
-    {TIMELINE_REJECTED, {"Rejected so far", UNIT_COUNT}},
-    {TIMELINE_LATENCY_MEAN_NS,
-     /* This panel comes last, because not every workload has it. */
-     {"Mean latency", UNIT_DURATION}},
+    bool optional; /* It is left out unless some pool has a value above 0. */
+} panels[CHART_MAX_PANELS] = {
+    {TIMELINE_ARRIVED, {"Arrived so far", UNIT_COUNT}, true},
+    {TIMELINE_THREADS, {"Threads", UNIT_COUNT}, false},
+    {TIMELINE_ACTIVE, {"Active workers", UNIT_COUNT}, false},
+    {TIMELINE_QUEUED, {"Queued tasks", UNIT_COUNT}, false},
+    {TIMELINE_REJECTED, {"Rejected so far", UNIT_COUNT}, true},
+    {TIMELINE_LATENCY_MEAN_NS, {"Mean latency", UNIT_DURATION}, true},
 };
-enum { PANELS = G_N_ELEMENTS(panels) };
+
+static const struct result_pool *result_at(const GArray *pools, guint index)
+{
+    return g_array_index(pools, struct shown_pool, index).pool->result;
+}
 
 static void add_column(GArray *points, const GArray *timeline, enum timeline_column column)
 {
@@ -28,38 +34,76 @@ static void add_column(GArray *points, const GArray *timeline, enum timeline_col
     }
 }
 
-static double peak_of(const GArray *timeline, enum timeline_column column)
+static double peak_of(const GArray *pools, enum timeline_column column)
 {
-    double peak = NAN;
-    for (guint i = 0; i < timeline->len; i++)
-        peak = fmax(peak, g_array_index(timeline, struct timeline_point, i).values[column]);
+    double peak = 0;
+    for (guint pool = 0; pool < pools->len; pool++) {
+        const GArray *timeline = result_at(pools, pool)->explained.timeline;
+        for (guint i = 0; i < timeline->len; i++)
+            peak = fmax(peak, g_array_index(timeline, struct timeline_point, i).values[column]);
+    }
     return peak;
 }
 
-static void add_pool(struct chart *chart, const struct source *source, GHashTable *palette,
+/* A limit far above every curve would flatten them, so it gets a note in place of a line. */
+static void add_limit(struct chart *chart, const char *name, double value, double peak)
+{
+    enum { FARTHEST = 4 };
+    g_autofree char *label = g_strdup_printf("%s %.0f", name, value);
+    struct limit limit = {chart->panels, value, g_intern_string(label)};
+    bool is_new = value > 0;
+    for (guint i = 0; i < chart->limits->len; i++) {
+        const struct limit *other = &g_array_index(chart->limits, struct limit, i);
+        is_new &= other->panel != limit.panel || other->y != value;
+    }
+    if (is_new && value > FARTHEST * fmax(peak, 1))
+        chart_add_note(chart, "No pool comes near the %s of %.0f.", name, value);
+    else if (is_new)
+        g_array_append_val(chart->limits, limit);
+}
+
+static void add_panel(struct chart *chart, const GArray *pools, const struct panel *panel)
+{
+    double peak = peak_of(pools, panel->column);
+    if (panel->optional && peak == 0)
+        return;
+    for (guint i = 0; i < pools->len; i++) {
+        const struct result_pool *result = result_at(pools, i);
+        const struct setup *setup = &result->setup;
+        add_column(chart_curve_at(chart, i)->points[chart->panels], result->explained.timeline,
+                   panel->column);
+        if (panel->column == TIMELINE_THREADS) {
+            add_limit(chart, setup->core == setup->max ? "core and max" : "max", setup->max, peak);
+            add_limit(chart, "core", setup->core, peak);
+        } else if (panel->column == TIMELINE_QUEUED && !setup->unbounded) {
+            add_limit(chart, "capacity", setup->capacity, peak);
+        }
+    }
+    chart->y[chart->panels++] = panel->axis;
+}
+
+/* Returns false, with a note, if the pool has no timeline. */
+static bool add_pool(struct chart *chart, const struct source *source, GHashTable *palette,
                      const struct shown_pool *shown)
 {
     const struct result_pool *result = shown->pool->result;
-    const GArray *timeline = result->explained.timeline;
     g_autofree char *label = source_label(source->sets, shown->file, shown->pool->label);
-    if (!timeline) {
+    if (!result->explained.timeline || result->explained.timeline->len == 0) {
         chart_add_note(chart, "Not drawn: %s (%s).", label,
                        result->failure.status ? status_name(result->failure.status)
                                               : "no timeline");
-        return;
+        return false;
     }
-    struct curve *curve =
-        chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
-    for (guint panel = 0; panel < PANELS; panel++)
-        add_column(curve->points[panel], timeline, panels[panel].column);
-    double queued = peak_of(timeline, TIMELINE_QUEUED);
-    if (!isnan(queued))
-        chart_add_finding(chart, "The queue of %s peaks at %.0f.", label, queued);
-    if (curve->points[PANELS - 1]->len > 0)
-        chart->panels = PANELS;
+    chart_add_curve(chart, label, palette_style(palette, result->label), shown->file);
+    GString *text = g_string_new(NULL);
+    happenings_in_trial(text, shown->pool);
+    finding_add_text(chart, source, shown->file, text);
     if (result_pool_median(result, METRIC_TASKS_CALLER_RAN) > 0)
         chart_add_note(chart, "%s ran tasks on their submitters, which are not workers.", label);
+    if (facts_switch(&result->explained.window.about, "cut_short"))
+        chart_add_note(chart, "The trial of %s went on after its recording was full.", label);
     caption_add_machine(chart, source, shown->file);
+    return true;
 }
 
 static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
@@ -70,13 +114,20 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
         struct chart *chart = chart_new(figure->title, figure->x);
         chart->form = &form_samples;
         caption_name(chart, each->first, NULL, NULL);
-        chart->panels = PANELS - 1;
-        for (guint panel = 0; panel < PANELS; panel++)
-            chart->y[panel] = panels[panel].axis;
         g_autoptr(GArray) pools = source_shown_pools(source, each);
-        for (guint j = 0; j < pools->len; j++)
-            add_pool(chart, source, palette, &g_array_index(pools, struct shown_pool, j));
-        chart_keep_or_free(charts, chart);
+        for (guint j = 0; j < pools->len;) {
+            if (add_pool(chart, source, palette, &g_array_index(pools, struct shown_pool, j)))
+                j++;
+            else
+                g_array_remove_index(pools, j);
+        }
+        chart->panels = 0;
+        for (const struct panel *panel = panels; panel < panels + CHART_MAX_PANELS; panel++)
+            add_panel(chart, pools, panel);
+        if (chart_prune(chart))
+            g_ptr_array_add(charts, chart);
+        else
+            chart_free(chart);
     }
 }
 

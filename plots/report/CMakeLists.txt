@@ -7,5 +7,6 @@ target_sources(plots PRIVATE
   opening.c
   problems.c
   report.c
+  story.c
   svg.c
 )

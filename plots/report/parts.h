@@ -15,6 +15,10 @@ struct report {
 /* The first screen: the scoreboard, the sentences, and the charts of the ranking. */
 void report_add_opening(struct report *report, const GPtrArray *rankings);
 
+/* Adds a section for each chapter of the answer's story, and a link to it. `charts` has an array
+ * for each figure of the registry; those that the story shows are taken out. */
+void report_add_story(struct report *report, GPtrArray *charts, GString *links);
+
 void report_add_chart(struct report *report, struct chart *chart, bool folded);
 /* Adds the charts (struct chart) of one figure, under its title. */
 void report_add_figure(struct report *report, const struct figure *figure, const GPtrArray *charts);

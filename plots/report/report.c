@@ -14,6 +14,7 @@ enum question {
     LATENCY,
     CREATION,
     REJECTION,
+    FUTURES,
     FORK_JOIN,
     MEMORY,
     OTHER,
@@ -34,6 +35,8 @@ static const struct {
                   "What does a new thread cost, and when does it matter?", "creation"},
     [REJECTION] = {"rejection", "Rejection", "What does it cost a full pool to turn a task away?",
                    NULL},
+    [FUTURES] = {"futures", "Futures", "What does it cost to submit a call and wait for its value?",
+                 NULL},
     [FORK_JOIN] = {"fork-join", "Fork-join and loops",
                    "How much sooner does one computation finish when a pool shares it out?", NULL},
     [MEMORY] = {"memory", "Memory", "What does a waiting task take?", NULL},
@@ -54,6 +57,8 @@ static enum question question_of_case(const struct result_case *each)
         return CREATION;
     case TOPIC_REJECTION:
         return REJECTION;
+    case TOPIC_FUTURES:
+        return FUTURES;
     case TOPIC_FORK_JOIN:
         return FORK_JOIN;
     case TOPIC_MEMORY:
@@ -131,7 +136,8 @@ static void add_tables(struct report *report)
     html_add(report->html, "</section>\n");
 }
 
-static void add_header(struct report *report, const char *title, GString *const *sections)
+static void add_header(struct report *report, const char *title, const GString *links,
+                       GString *const *sections)
 {
     GString *html = report->html;
     /* The policy keeps the page from running or fetching anything. */
@@ -151,6 +157,7 @@ static void add_header(struct report *report, const char *title, GString *const 
         html_add(html, "<p class=quiet>%s: %s; %s</p>\n", name, machine, conditions_date(set));
     }
     html_add(html, "<nav><a href=#answer>The answer</a>");
+    g_string_append(html, links->str);
     for (size_t i = 0; i < QUESTIONS; i++)
         if (sections[i]->len)
             html_add(html, " <a href=#%s>%s</a>", questions[i].id, questions[i].title);
@@ -167,14 +174,17 @@ char *report_write(const struct source *source, const char *title, GError **miss
         g_ptr_array_add(charts, figure_charts_from(figures[i], source));
     /* Write the sections first, because the top of the page links to those that exist and says
      * whether any figure is missing. */
+    g_autoptr(GString) links = g_string_new(NULL), story = report.html = g_string_new(NULL);
+    report_add_story(&report, charts, links);
     GString *sections[QUESTIONS];
     for (size_t i = 0; i < QUESTIONS; i++)
         sections[i] = write_section(&report, charts, (enum question)i);
 
     report.html = g_string_new(NULL);
-    add_header(&report, title, sections);
+    add_header(&report, title, links, sections);
     html_add(report.html, "<main>\n");
     report_add_opening(&report, charts->pdata[FIGURE_RANKING]);
+    g_string_append(report.html, story->str);
     for (size_t i = 0; i < QUESTIONS; i++) {
         if (sections[i]->len) {
             html_add(report.html, "<section id=%s>\n<h2>%s</h2>\n<p class=question>%s</p>\n",

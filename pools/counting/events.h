@@ -3,11 +3,13 @@
 #ifndef POOLS_COUNTING_EVENTS_H
 #define POOLS_COUNTING_EVENTS_H
 
-#include "pools/pool.h"
+#include "pools/future_calls.h"
 
 enum pool_event {
     POOL_MAIN_LOCK,
     POOL_MAIN_LOCK_CONTENDED,
+    POOL_MAIN_LOCK_HELD_NS,
+    POOL_MAIN_LOCK_WAITED_NS,
     POOL_QUEUE_LOCK,
     POOL_QUEUE_LOCK_CONTENDED,
     POOL_CAS_RETRY,
@@ -24,5 +26,13 @@ const struct pool_design *pool_counting_design(const char *name);
 
 /* The total over every counting pool and thread since the process began. */
 int64_t pool_counting_total(enum pool_event event);
+
+extern const struct future_calls pool_counting_futures;
+
+/* Told of each span that a thread has just spent, on that thread. `event` is POOL_PARK or one of
+ * the main lock's two times. */
+typedef void pool_span_observer(enum pool_event event, int64_t start, int64_t end);
+/* Call it before the first counting pool exists. */
+void pool_counting_observe(pool_span_observer *observer);
 
 #endif

@@ -13,20 +13,107 @@ static struct {
 } shards[SHARDS];
 static atomic_uint threads_seen;
 
-void count_event(enum pool_event event)
+/* Both are set before the first counting pool exists. */
+static pool_span_observer *observer;
+static int64_t clock_cost_ns;
+
+const struct future_calls pool_counting_futures = {FUTURE_CALLS};
+
+static void count(enum pool_event event, int64_t amount)
 {
     static _Thread_local unsigned number; /* Threads are numbered from 1; 0 means not yet. */
     if (number == 0)
         number = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed) + 1;
-    atomic_fetch_add_explicit(&shards[number % SHARDS].counts[event], 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&shards[number % SHARDS].counts[event], amount, memory_order_relaxed);
 }
 
-void count_lock(int role, bool contended)
+void count_event(enum pool_event event)
 {
-    if (role == LOCK_OF_POOL)
-        count_event(contended ? POOL_MAIN_LOCK_CONTENDED : POOL_MAIN_LOCK);
-    else if (role == LOCK_OF_QUEUE)
-        count_event(contended ? POOL_QUEUE_LOCK_CONTENDED : POOL_QUEUE_LOCK);
+    count(event, 1);
+}
+
+void pool_counting_observe(pool_span_observer *given)
+{
+    observer = given;
+}
+
+/* A short hold of the lock is no longer than a reading of the clock, so that must be taken off. */
+static void measure_clock(void)
+{
+    enum { TRIES = 100 };
+    clock_cost_ns = FOREVER;
+    for (int i = 0; i < TRIES; i++) {
+        int64_t before = platform_now(), cost = platform_now() - before;
+        clock_cost_ns = cost < clock_cost_ns ? cost : clock_cost_ns;
+    }
+}
+
+static void count_span(enum pool_event event, int64_t start, int64_t end, int weight)
+{
+    count(event, end - start > clock_cost_ns ? weight * (end - start - clock_cost_ns) : 0);
+    if (observer)
+        observer(event, start, end);
+}
+
+/* Reading the clock lengthens a short hold severalfold, and other threads then wait more than they
+ * really would. So a thread that locks very often times only a sample of its holds, each of which
+ * stands for those that it skipped. The step is prime, so that it meets every caller of the lock.
+ */
+enum { SAMPLING_STEP = 31, OFTEN_NS = 2000 };
+
+static _Thread_local struct {
+    int64_t waiting_since, held_since, last_timed;
+    int skipped, to_skip;
+} main_lock;
+
+static void note_taken(void)
+{
+    bool is_timed = main_lock.skipped == main_lock.to_skip;
+    int64_t now = is_timed || main_lock.waiting_since ? platform_now() : 0;
+    if (main_lock.waiting_since)
+        count_span(POOL_MAIN_LOCK_WAITED_NS, main_lock.waiting_since, now, 1);
+    main_lock.waiting_since = 0;
+    main_lock.held_since = is_timed ? now : 0;
+    main_lock.skipped += !is_timed;
+}
+
+static void note_freed(void)
+{
+    if (!main_lock.held_since)
+        return;
+    int64_t now = platform_now();
+    int weight = main_lock.skipped + 1;
+    count_span(POOL_MAIN_LOCK_HELD_NS, main_lock.held_since, now, weight);
+    bool is_often = !observer && now - main_lock.last_timed < (int64_t)weight * OFTEN_NS;
+    main_lock.to_skip = is_often ? SAMPLING_STEP - 1 : 0;
+    main_lock.skipped = 0;
+    main_lock.last_timed = now;
+    main_lock.held_since = 0;
+}
+
+void count_lock(int role, int step)
+{
+    bool of_pool = role == LOCK_OF_POOL;
+    if (role != LOCK_OTHER && step == LOCK_FOUND_HELD)
+        count_event(of_pool ? POOL_MAIN_LOCK_CONTENDED : POOL_QUEUE_LOCK_CONTENDED);
+    if (role != LOCK_OTHER && step == LOCK_TAKEN)
+        count_event(of_pool ? POOL_MAIN_LOCK : POOL_QUEUE_LOCK);
+    if (of_pool && step == LOCK_WAITS)
+        main_lock.waiting_since = platform_now();
+    else if (of_pool && step == LOCK_TAKEN)
+        note_taken();
+    else if (of_pool && step == LOCK_FREED)
+        note_freed();
+}
+
+void count_park(atomic_uint *word, unsigned expected, int64_t deadline)
+{
+    count_event(POOL_PARK);
+    int64_t start = observer ? platform_now() : 0;
+    /* The brackets reach the real function, and not the macro that leads here. */
+    (platform_futex_wait)(word, expected, deadline);
+    if (observer)
+        observer(POOL_PARK, start, platform_now());
 }
 
 /* A design with no join or loop gets this build's stand-in. The library's stand-in would count
@@ -41,6 +128,7 @@ const struct pool_design *pool_counting_design(const char *name)
     struct pool_design *copy = copies;
     while (pool_designs[copy - copies] != design)
         copy++;
+    measure_clock();
     *copy = *design;
     copy->join = design->join ? design->join : stand_in_join;
     copy->loop = design->loop ? design->loop : stand_in_for;

@@ -6,7 +6,8 @@
 #include "pools/sync/platform.h"
 
 void count_event(enum pool_event event);
-void count_lock(int role, bool contended);
+void count_lock(int role, int step);
+void count_park(atomic_uint *word, unsigned expected, int64_t deadline);
 
 static inline bool count_if_failed(bool exchanged)
 {
@@ -15,9 +16,9 @@ static inline bool count_if_failed(bool exchanged)
     return exchanged;
 }
 
-#define LOCK_NOTE(lock, contended) count_lock((lock)->role, (contended))
+#define LOCK_NOTE(lock, step) count_lock((lock)->role, (step))
 #define STEAL_NOTE() count_event(POOL_STEAL)
-#define platform_futex_wait(...) (count_event(POOL_PARK), platform_futex_wait(__VA_ARGS__))
+#define platform_futex_wait(...) count_park(__VA_ARGS__)
 #define platform_futex_wake(word) (count_event(POOL_WAKEUP), platform_futex_wake(word))
 #define platform_alloc(size) (count_event(POOL_ALLOCATION), platform_alloc(size))
 #define platform_alloc_lines(size) (count_event(POOL_ALLOCATION), platform_alloc_lines(size))

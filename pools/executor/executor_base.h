@@ -11,7 +11,7 @@
 #include "pools/queues/queue.h"
 #include "pools/sync/thread_group.h"
 
-#define EXECUTOR_ABILITIES (POOL_SIZED | POOL_THREADS | POOL_BOUNDED | POOL_GROWS)
+#define EXECUTOR_ABILITIES (POOL_SIZED | POOL_FUTURES | POOL_THREADS | POOL_BOUNDED | POOL_GROWS)
 
 /* The first member of each design's worker. It is freed only after it has left the set. */
 struct worker {

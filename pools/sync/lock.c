@@ -72,7 +72,7 @@ void lock_acquire_contended(struct lock *lock)
     struct waiter waiter = {.parker = parker_self()};
     uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
     uintptr_t wanted;
-    LOCK_NOTE(lock, true);
+    LOCK_NOTE(lock, LOCK_FOUND_HELD);
     /* Acquire if this takes the lock; release if it publishes the waiter. */
     do {
         waiter.next = (struct waiter *)(word & ~LOCK_FLAGS);
@@ -80,6 +80,7 @@ void lock_acquire_contended(struct lock *lock)
     } while (!atomic_compare_exchange_weak_explicit(&lock->word, &word, wanted,
                                                     memory_order_acq_rel, memory_order_relaxed));
     if (word & LOCK_HELD) {
+        LOCK_NOTE(lock, LOCK_WAITS);
         parker_park(waiter.parker);
         finish_acquire(lock, &waiter);
     }
@@ -144,8 +145,8 @@ enum wait_result condition_await(struct condition *condition, struct lock *lock,
     }
     if (result != WAIT_DONE)
         parker_park(waiter.parker); /* A signal won, so a permit is on its way. */
-    LOCK_NOTE(lock, false);
     finish_acquire(lock, &waiter);
+    LOCK_NOTE(lock, LOCK_TAKEN);
     return WAIT_DONE;
 }
 

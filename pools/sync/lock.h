@@ -13,8 +13,9 @@ enum {
 
 /* What a lock guards. Only the counting build looks at it, through LOCK_NOTE. */
 enum lock_role { LOCK_OTHER, LOCK_OF_POOL, LOCK_OF_QUEUE };
+enum lock_step { LOCK_FOUND_HELD, LOCK_WAITS, LOCK_TAKEN, LOCK_FREED };
 #ifndef LOCK_NOTE
-#define LOCK_NOTE(lock, contended) ((void)0)
+#define LOCK_NOTE(lock, step) ((void)0)
 #endif
 
 struct waiter_list {
@@ -53,14 +54,15 @@ static inline bool lock_try(struct lock *lock)
 
 static inline void lock_acquire(struct lock *lock)
 {
-    LOCK_NOTE(lock, false);
     if (!lock_try(lock))
         lock_acquire_contended(lock);
+    LOCK_NOTE(lock, LOCK_TAKEN);
 }
 
 static inline void lock_release(struct lock *lock)
 {
     uintptr_t alone = LOCK_HELD;
+    LOCK_NOTE(lock, LOCK_FREED);
     if (lock->waiters.first || !atomic_compare_exchange_strong(&lock->word, &alone, 0))
         lock_release_contended(lock);
 }
@@ -115,7 +117,7 @@ static inline void reentrant_acquire(struct reentrant_lock *lock)
         reentrant_enter(lock);
     }
     if (lock->depth == 1)
-        LOCK_NOTE(&lock->lock, false);
+        LOCK_NOTE(&lock->lock, LOCK_TAKEN);
 }
 
 static inline void reentrant_release(struct reentrant_lock *lock)

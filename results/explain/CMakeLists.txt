@@ -5,6 +5,7 @@ target_sources(results PRIVATE
   conditions.c
   gaps.c
   gate.c
+  happenings.c
   horizon.c
   notes.c
   phrases.c
@@ -12,6 +13,7 @@ target_sources(results PRIVATE
   questions.c
   scoreboard.c
   sentences.c
+  story.c
   titles.c
   warnings.c
 )

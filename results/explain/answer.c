@@ -101,6 +101,7 @@ struct answer *answer_new(struct analysis *analysis)
         g_ptr_array_add(answer->weighty_warnings, g_strdup(text_list_at(answer->warnings, i)));
     add_warnings(analysis, answer->warnings, false);
     add_warnings(analysis, answer->weighty_warnings, true);
+    answer->story = story_chapters(analysis);
     return answer;
 }
 
@@ -109,6 +110,7 @@ void answer_free(struct answer *answer)
     if (!answer)
         return;
     g_array_unref(answer->scoreboard);
+    g_array_unref(answer->story);
     g_free(answer->heading);
     GPtrArray *texts[] = {answer->gaps,    answer->sentences,        answer->findings,
                           answer->remarks, answer->weighty_warnings, answer->differences,

@@ -4,6 +4,7 @@
 
 #include "results/explain/gate.h"
 #include "results/explain/scoreboard.h"
+#include "results/explain/story.h"
 
 /* Every GPtrArray here holds strings. */
 struct answer {
@@ -12,6 +13,7 @@ struct answer {
     char *heading;        /* The machine, the workers and the horizon. */
     GPtrArray *gaps;      /* Why some figures are missing or not ranked. */
     GPtrArray *sentences; /* A paragraph for each question that the run answers. */
+    GArray *story;        /* Of struct chapter. */
     GPtrArray *findings;  /* A paragraph for each pool against the baseline. */
     GPtrArray *remarks;   /* What the data show about a pool's configuration. */
     GPtrArray *warnings;

@@ -1,5 +1,7 @@
 #include "results/explain/causes.h"
 
+#include "results/base/units.h"
+
 #include <math.h>
 
 /* The slower pool must have this many times as many events, so that similar counts are ignored. */
@@ -13,28 +15,30 @@ static const double LEAST_SHARE = 0.25;
 /* `cost` is roughly the most that one event takes, in ns. It only decides whether the event could
  * explain a difference, and is never shown. If several events could each explain the whole
  * difference, the earliest in this table is named first. */
-static const struct event {
+static const struct suspect {
     const char *key, *verb, *noun;
     double cost;
-} events[] = {
+} suspects[] = {
     {METRIC_THREADS_CREATED, "starts a thread", "Thread starts", 50000},
-    {"main_lock_acquisitions", "takes mainLock", "mainLock acquisitions", 100},
-    {"main_lock_contended", "finds mainLock held", "Waits for mainLock", 10000},
-    {"queue_lock_acquisitions", "takes a queue lock", "Queue lock acquisitions", 50},
-    {"queue_lock_contended", "finds a queue lock held", "Waits for a queue lock", 500},
-    {"cas_retries", "retries a CAS", "CAS retries", 200},
-    {"wakeups", "wakes a thread", "Wake-ups", 5000},
-    {"allocations", "allocates", "Allocations", 40},
-    {"steals", "steals", "Steals", 200},
-    {"cache_misses", "misses the cache", "Cache misses", 100},
-    {"branch_misses", "mispredicts a branch", "Branch misses", 10},
-    {"instructions", "runs an instruction", "Instructions", 0.3},
+    {METRIC_MAIN_LOCK_ACQUISITIONS, "takes mainLock", "mainLock acquisitions", 100},
+    {METRIC_MAIN_LOCK_HELD_NS, "holds mainLock", "Time in mainLock", 1},
+    {METRIC_MAIN_LOCK_WAITED_NS, "waits for mainLock", "Time waiting for mainLock", 1},
+    {METRIC_MAIN_LOCK_CONTENDED, "finds mainLock held", "Waits for mainLock", 10000},
+    {METRIC_QUEUE_LOCK_ACQUISITIONS, "takes a queue lock", "Queue lock acquisitions", 50},
+    {METRIC_QUEUE_LOCK_CONTENDED, "finds a queue lock held", "Waits for a queue lock", 500},
+    {METRIC_CAS_RETRIES, "retries a CAS", "CAS retries", 200},
+    {METRIC_WAKEUPS, "wakes a thread", "Wake-ups", 5000},
+    {METRIC_ALLOCATIONS, "allocates", "Allocations", 40},
+    {METRIC_STEALS, "steals", "Steals", 200},
+    {METRIC_CACHE_MISSES, "misses the cache", "Cache misses", 100},
+    {METRIC_BRANCH_MISSES, "mispredicts a branch", "Branch misses", 10},
+    {METRIC_INSTRUCTIONS, "runs an instruction", "Instructions", 0.3},
     {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", "Sleeps", 10000},
     {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", "Preemptions", 10000},
     /* These two are never causes. Cycles only repeat the time, and a costly park is also a
      * sleep. */
-    {"cycles", NULL, NULL, 0},
-    {"parks", NULL, NULL, 0},
+    {METRIC_CYCLES, NULL, NULL, 0},
+    {METRIC_PARKS, NULL, NULL, 0},
 };
 /* The cost in ns that is assumed for an event that a plug-in defines. */
 static const double OTHER_COST = 100;
@@ -42,23 +46,24 @@ static const double OTHER_COST = 100;
 double cause_count(const struct compared_pool *pool, const char *key)
 {
     const struct result_pool *result = pool->result;
-    if (!metric_find(key))
+    if (facts_find(&result->explained.per_operation, key))
         return facts_number(&result->explained.per_operation, key);
     if (!g_str_equal(key, METRIC_THREADS_CREATED))
         return quartiles_median(compared_figure(result, key));
     /* The count of threads includes the warm-up, so cap it at one thread per task. */
-    double each = result_pool_median(result, key) / result_pool_median(result, METRIC_ITERATIONS);
+    double each =
+        result_pool_long_median(result, key) / result_pool_long_median(result, METRIC_ITERATIONS);
     return pool->owner->traits.topic == TOPIC_CREATION ? NAN : each > 1 ? 1 : each;
 }
 
-static void weigh(GArray *causes, struct cause cause, struct event event, double difference_ns)
+static void weigh(GArray *causes, struct cause cause, struct suspect suspect, double difference_ns)
 {
-    double more = cause_count(cause.slower, event.key),
-           fewer = cause_count(cause.faster, event.key);
-    cause.key = event.key;
-    cause.verb = event.verb;
-    cause.noun = event.noun;
-    cause.weight = fmin(event.cost * (more - fewer), difference_ns);
+    double more = cause_count(cause.slower, suspect.key),
+           fewer = cause_count(cause.faster, suspect.key);
+    cause.key = suspect.key;
+    cause.verb = suspect.verb;
+    cause.noun = suspect.noun;
+    cause.weight = fmin(suspect.cost * (more - fewer), difference_ns);
     if (more >= LEAST_FACTOR * fewer && more - fewer >= LEAST_COUNT && cause.weight > 0 &&
         cause.weight >= LEAST_SHARE * difference_ns)
         g_array_append_val(causes, cause);
@@ -66,8 +71,8 @@ static void weigh(GArray *causes, struct cause cause, struct event event, double
 
 static bool is_known(const char *key)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
-        if (g_str_equal(events[i].key, key))
+    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
+        if (g_str_equal(suspects[i].key, key))
             return true;
     return false;
 }
@@ -88,22 +93,25 @@ GArray *causes_find(const struct compared_case *each, const struct compared_pool
     bool is_slower = verdict.kind == VERDICT_HIGHER;
     struct cause pair = {.slower = is_slower ? pool : rival, .faster = is_slower ? rival : pool};
     double difference_ns = pair.faster->value.median * (fmax(verdict.ratio, 1 / verdict.ratio) - 1);
-    for (size_t i = 0; i < G_N_ELEMENTS(events); i++)
-        weigh(causes, pair, events[i], difference_ns);
+    for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
+        weigh(causes, pair, suspects[i], difference_ns);
     const struct facts *counts = &pair.slower->result->explained.per_operation;
     for (size_t i = 0; i < counts->count; i++) {
         const char *key = counts->items[i].key;
         g_autofree char *verb = g_strconcat("counts ", key, NULL);
         if (!is_known(key))
-            weigh(causes, pair, (struct event){key, g_intern_string(verb), key, OTHER_COST},
+            weigh(causes, pair, (struct suspect){key, g_intern_string(verb), key, OTHER_COST},
                   difference_ns);
     }
     g_array_sort(causes, heaviest_first);
     return causes;
 }
 
-static char *format_times(double count)
+static char *format_times(const char *key, double count)
 {
+    g_autofree char *duration = units_duration(count);
+    if (metric_describe(key).unit == METRIC_NS && count > 0)
+        return g_strconcat("for ", duration, NULL);
     if (count < 0.005)
         return g_strdup(count > 0 ? "almost never" : "never");
     if (fabs(count - 1) < 0.05)
@@ -118,8 +126,8 @@ char *causes_describe(const struct compared_case *each, const struct compared_po
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(causes->len, most); i++) {
         struct cause cause = g_array_index(causes, struct cause, i);
-        g_autofree char *often = format_times(cause_count(cause.slower, cause.key));
-        g_autofree char *seldom = format_times(cause_count(cause.faster, cause.key));
+        g_autofree char *often = format_times(cause.key, cause_count(cause.slower, cause.key));
+        g_autofree char *seldom = format_times(cause.key, cause_count(cause.faster, cause.key));
         const char *unit = each->source->traits.unit;
         g_string_append_printf(text, "%s%s %s %s per %s, and %s %s", i ? "; " : "",
                                cause.slower->label, cause.verb, often, unit ? unit : "operation",

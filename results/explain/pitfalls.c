@@ -140,9 +140,9 @@ static struct pitfall churn(const struct result_pool *result, const struct resul
     /* Churn means that each thread was replaced several times, not that a few retired once. */
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
-    double created = result_pool_median(result, METRIC_THREADS_CREATED),
+    double created = result_pool_long_median(result, METRIC_THREADS_CREATED),
            peak = result_pool_median(result, METRIC_THREADS_PEAK);
-    double tasks = result_pool_median(result, METRIC_TASKS_SUBMITTED);
+    double tasks = result_pool_long_median(result, METRIC_TASKS_SUBMITTED);
     bool retires = setup->keepalive_ns >= 0 && (setup->core_timeout || !(setup->core >= peak));
     if (!(retires && owner->traits.topic != TOPIC_CREATION && created >= least_turnover * peak &&
           created - peak >= fmax(least_restarts, NOTABLE_SHARE * tasks)))

@@ -99,8 +99,7 @@ static GString *answer_duel(const struct question *question, struct duel duel)
     return text;
 }
 
-/* If the pools' settings differ, a difference in speed cannot be put down to their designs. */
-static bool have_same_settings(struct duel duel)
+bool questions_have_same_settings(struct duel duel)
 {
     for (guint i = 0; i < duel.cases->len; i++) {
         const struct compared_pool *one =
@@ -118,12 +117,17 @@ static bool have_same_settings(struct duel duel)
     return true;
 }
 
+struct duel questions_duel_of_designs(const struct analysis *analysis, const GPtrArray *cases)
+{
+    return (struct duel){analysis, label_of(analysis, "jdk8"), label_of(analysis, "jdk6"), cases};
+}
+
 static GString *answer_designs(const struct analysis *analysis, const GPtrArray *cases)
 {
     static const struct question question = {
         "1.6 or 1.8?", "1.8, where they differ.", "1.6, where they differ.", "Either.", 2, true};
-    struct duel duel = {analysis, label_of(analysis, "jdk8"), label_of(analysis, "jdk6"), cases};
-    return have_same_settings(duel) ? answer_duel(&question, duel) : NULL;
+    struct duel duel = questions_duel_of_designs(analysis, cases);
+    return questions_have_same_settings(duel) ? answer_duel(&question, duel) : NULL;
 }
 
 static GString *answer_workers(const struct analysis *analysis, const GPtrArray *cases)
@@ -189,7 +193,11 @@ void questions_answer(const struct analysis *analysis, const GArray *rows, GPtrA
                           ranks ? answer_workers(analysis, cases) : NULL,
                           ranks ? answer_creation(analysis, cases) : NULL};
     /* With only two pools, the answer on designs or on new threads already says which to choose. */
-    GString *same = analysis->labels->len != 2 ? NULL : answers[1] ? answers[1] : answers[3];
+    g_autoptr(GPtrArray) ranked = analysis_labels_by_rank(analysis);
+    bool is_of_designs = ranked->len == 2 && answers[1];
+    GString *same = analysis->labels->len != 2 && !is_of_designs ? NULL
+                    : answers[1]                                 ? answers[1]
+                                                                 : answers[3];
     if (!same)
         same = answers[0] = answer_choice(analysis, rows, cases);
     if (same && !analysis->metric)

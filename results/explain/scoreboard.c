@@ -53,6 +53,9 @@ static void name_row(struct score_row *row, const struct analysis *analysis)
         row->section = g_strdup(title.head);
         *row->section = g_ascii_toupper(*row->section);
         row->label = g_strdup(*title.details ? title.details : "time");
+    } else if (each->topic == TOPIC_CREATION && !analysis->metric) {
+        row->section = g_strconcat(title_of_axis(each), ", in ", title.head, NULL);
+        row->label = g_strdup(*title.details ? title.details : "time");
     } else {
         row->section = g_strdup(title_of_axis(each));
         row->label = join(title.head, ", ", title.details);

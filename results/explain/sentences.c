@@ -165,8 +165,16 @@ void sentence_differences(GString *text, struct duel duel, guint most)
     for (enum outcome outcome = WIN; outcome <= LOSS; outcome++) {
         g_autoptr(GArray) bouts = bouts_with(duel, outcome);
         g_array_sort(bouts, largest_first);
-        for (guint i = 0; i < MIN(bouts->len, most); i++)
-            append_difference(text, duel.analysis, g_array_index(bouts, struct bout, i), few);
+        /* Among many cases, a second of the same topic would only repeat the first. */
+        bool told[TOPICS] = {false};
+        for (guint i = 0, count = 0; i < bouts->len && count < most; i++) {
+            struct bout bout = g_array_index(bouts, struct bout, i);
+            if (told[bout.each->topic] && !few)
+                continue;
+            told[bout.each->topic] = true;
+            append_difference(text, duel.analysis, bout, few);
+            count++;
+        }
     }
 }
 
@@ -372,4 +380,44 @@ void sentence_creation(GString *text, const struct task_sizes *sizes)
     if (sizes->creating_has_more_cpus)
         g_string_append(text, ", although it could use more CPUs");
     g_string_append(text, sizes->creation_is_shown ? "." : ", but more rounds must confirm that.");
+}
+
+void sentence_measured(GString *text, struct duel duel, const struct compared_case *each)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (void *)each);
+    duel.cases = alone;
+    sentence_differences(text, duel, 1);
+    sentence_rest(text, duel);
+    g_autoptr(GArray) ties = bouts_with(duel, TIE);
+    if (ties->len == 0)
+        return;
+    struct verdict verdict = g_array_index(ties, struct bout, 0).verdict;
+    g_autofree char *interval = format_interval(verdict);
+    g_string_append_printf(text, " The ratio of %s to %s is %.2f (%s).", duel.pool, duel.rival,
+                           verdict.ratio, interval);
+}
+
+void sentence_range(GString *text, struct duel duel)
+{
+    struct duel_score score = duel_score(duel);
+    if (total_of(score) < 2)
+        return;
+    if (score.ties == total_of(score)) {
+        g_string_append_printf(text, " They tie in each of the %u cases of this kind.", score.ties);
+        return;
+    }
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    if (score.wins)
+        g_ptr_array_add(parts, g_strdup_printf("%s is better in %u", duel.pool, score.wins));
+    if (score.losses)
+        g_ptr_array_add(parts, g_strdup_printf("%s is better in %u", duel.rival, score.losses));
+    if (score.ties)
+        g_ptr_array_add(parts, g_strdup_printf("they tie in %u", score.ties));
+    if (score.undecided + score.withheld)
+        g_ptr_array_add(
+            parts, g_strdup_printf("the run cannot tell in %u", score.undecided + score.withheld));
+    g_string_append_printf(text, " Of the %u cases of this kind, ", total_of(score));
+    phrase_list(text, parts, "and");
+    g_string_append_c(text, '.');
 }

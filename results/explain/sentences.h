@@ -30,6 +30,10 @@ void sentence_against_baseline(GString *text, const struct analysis *analysis,
                                const struct compared_pool *pool);
 /* Says in which cases the two pools tie, are undecided or cannot be compared. */
 void sentence_rest(GString *text, struct duel duel);
+/* The ratio of the two on one case, with its interval, whatever the verdict is. */
+void sentence_measured(GString *text, struct duel duel, const struct compared_case *each);
+/* "Over all 6 such cases, jdk8 is better in 4, and they tie in 2." Nothing for a single case. */
+void sentence_range(GString *text, struct duel duel);
 
 /* "On empty tasks, steal leads, and the others take 8.8 to 9.3 times as long." `place` opens the
  * sentence. If `spotlight` names a pool that is behind, only its distance is given. */

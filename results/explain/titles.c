@@ -24,6 +24,7 @@ static const struct noun {
     {"saturate", NULL, NULL, "in", "rejecting a task"},
     {"forkjoin", NULL, NULL, "on", "fork-join"},
     {"loop", NULL, NULL, "on", "parallel loops"},
+    {"futures", NULL, NULL, "on", "futures"},
     {"queued", NULL, NULL, "for", "queued tasks"},
 };
 
@@ -42,6 +43,9 @@ static const struct phrase {
     {"memory", NULL, "* of data"},
     {"rate", NULL, "* arrivals a second"},
     {"size", NULL, "* at once"},
+    {"batch", "1", "one at a time"},
+    {"batch", NULL, "* at once"},
+    {"spacing", NULL, "* apart"},
     {"items", NULL, "* items"},
     {"gap", NULL, "gaps of *"},
     {"clients", "1", "1 client"},

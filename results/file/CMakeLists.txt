@@ -9,6 +9,7 @@ target_sources(results PRIVATE
   reader.c
   reopen.c
   row_json.c
+  timeline_json.c
   values.c
   writer.c
 )

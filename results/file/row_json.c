@@ -1,20 +1,10 @@
 #include "results/file/row_json.h"
 
 #include "results/base/error.h"
+#include "results/file/timeline_json.h"
 #include "results/file/values.h"
 
 #include <string.h>
-
-static const char *const timeline_columns[TIMELINE_COLUMNS] = {
-    [TIMELINE_TIME_NS] = "time_ns",
-    [TIMELINE_THREADS] = "threads",
-    [TIMELINE_ACTIVE] = "active",
-    [TIMELINE_IN_CALLERS] = "in_callers",
-    [TIMELINE_QUEUED] = "queued",
-    [TIMELINE_REJECTED] = "rejected",
-    [TIMELINE_LATENCY_MEAN_NS] = "latency_mean_ns",
-    [TIMELINE_LATENCY_MAX_NS] = "latency_max_ns",
-};
 
 static bool check_texts(json_object *object, const char *what, const char *const *keys,
                         GError **error)
@@ -78,19 +68,6 @@ GStrv worker_cpus_from_json(json_object *row)
         json_object_object_get(json_object_object_get(row, "placement"), "workers"));
 }
 
-static GArray *timeline_from_json(json_object *object)
-{
-    GArray *timeline = g_array_new(FALSE, FALSE, sizeof(struct timeline_point));
-    g_array_set_size(timeline, (guint)json_count(json_object_object_get(object, "time_ns")));
-    for (int column = 0; column < TIMELINE_COLUMNS; column++) {
-        json_object *values = field_of_type(object, timeline_columns[column], json_type_array);
-        for (guint i = 0; i < timeline->len; i++)
-            g_array_index(timeline, struct timeline_point, i).values[column] =
-                values ? field_as_number(json_object_array_get_idx(values, i)) : NAN;
-    }
-    return timeline;
-}
-
 struct explanation explanation_from_json(json_object *object)
 {
     json_object *timeline = field_of_type(object, "timeline", json_type_object);
@@ -99,6 +76,7 @@ struct explanation explanation_from_json(json_object *object)
         .hardware_scope = g_intern_string(field_text(object, "hardware_scope")),
         .hardware_unavailable = g_intern_string(field_text(object, "hardware_unavailable")),
         .timeline = timeline ? timeline_from_json(timeline) : NULL,
+        .window = window_from_json(json_object_object_get(object, "events")),
     };
     facts_from_json(&explanation.per_operation, json_object_object_get(object, "per_operation"),
                     NULL);
@@ -148,19 +126,6 @@ json_object *row_to_json(const struct planned_case *planned, const char *pool,
     return object;
 }
 
-static void timeline_into_json(const GArray *timeline, json_object *object)
-{
-    for (int column = 0; column < TIMELINE_COLUMNS; column++) {
-        json_object *values = json_object_new_array();
-        for (guint i = 0; i < timeline->len; i++) {
-            double value = g_array_index(timeline, struct timeline_point, i).values[column];
-            json_object_array_add(values,
-                                  isnan(value) ? NULL : json_object_new_int64((int64_t)value));
-        }
-        json_object_object_add(object, timeline_columns[column], values);
-    }
-}
-
 json_object *explanation_to_json(const struct planned_case *planned, const char *pool,
                                  const struct explanation *explanation)
 {
@@ -175,6 +140,8 @@ json_object *explanation_to_json(const struct planned_case *planned, const char 
         field_put_text(object, "hardware_unavailable", explanation->hardware_unavailable);
     if (explanation->timeline)
         timeline_into_json(explanation->timeline, field_put_object(object, "timeline"));
+    if (explanation->window.events)
+        window_into_json(&explanation->window, field_put_object(object, "events"));
     return object;
 }
 

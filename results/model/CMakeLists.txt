@@ -1,6 +1,7 @@
 target_sources(results PRIVATE
   case.c
   context.c
+  events.c
   facts.c
   histogram.c
   metrics.c

@@ -1,16 +1,10 @@
 #include "results/model/case.h"
 
 static const char *const names[] = {
-    [TOPIC_NONE] = "none",
-    [TOPIC_OVERHEAD] = "overhead",
-    [TOPIC_THROUGHPUT] = "throughput",
-    [TOPIC_LATENCY] = "latency",
-    [TOPIC_CREATION] = "creation",
-    [TOPIC_REJECTION] = "rejection",
-    [TOPIC_FORK_JOIN] = "fork-join",
-    [TOPIC_JOIN] = "join",
-    [TOPIC_CPU] = "cpu",
-    [TOPIC_MEMORY] = "memory",
+    [TOPIC_NONE] = "none",       [TOPIC_OVERHEAD] = "overhead",   [TOPIC_THROUGHPUT] = "throughput",
+    [TOPIC_LATENCY] = "latency", [TOPIC_CREATION] = "creation",   [TOPIC_REJECTION] = "rejection",
+    [TOPIC_FUTURES] = "futures", [TOPIC_FORK_JOIN] = "fork-join", [TOPIC_JOIN] = "join",
+    [TOPIC_CPU] = "cpu",         [TOPIC_MEMORY] = "memory",
 };
 
 const char *topic_name(enum topic topic)

@@ -19,6 +19,7 @@ enum topic {
     TOPIC_LATENCY,
     TOPIC_CREATION,  /* The case times the starting and stopping of threads. */
     TOPIC_REJECTION, /* The case has tasks rejected on purpose. */
+    TOPIC_FUTURES,
     TOPIC_FORK_JOIN,
     TOPIC_JOIN, /* Fork-join that does nothing but join. */
     TOPIC_CPU,

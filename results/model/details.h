@@ -2,7 +2,7 @@
 #ifndef RESULTS_MODEL_DETAILS_H
 #define RESULTS_MODEL_DETAILS_H
 
-#include "results/model/facts.h"
+#include "results/model/events.h"
 
 /* What every round of a pool on a case shares. */
 struct row_settings {
@@ -20,6 +20,7 @@ enum timeline_column {
     TIMELINE_ACTIVE,
     TIMELINE_IN_CALLERS,
     TIMELINE_QUEUED,
+    TIMELINE_ARRIVED,
     TIMELINE_REJECTED,
     TIMELINE_LATENCY_MEAN_NS,
     TIMELINE_LATENCY_MAX_NS,
@@ -38,6 +39,7 @@ struct explanation {
     const char *hardware_scope;       /* NULL, or whether the CPU's counters include the kernel. */
     const char *hardware_unavailable; /* NULL, or why the CPU's counters could not be read. */
     GArray *timeline;                 /* NULL, or of struct timeline_point. */
+    struct event_window window;
 };
 
 void row_settings_clear(struct row_settings *settings);

@@ -101,6 +101,32 @@ METRIC(POOL_RSS_BYTES, "pool_rss_bytes", BYTES, LOWER,
        "anything under 1 MiB counts as 1 MiB")
 METRIC(QUEUED_TASK_BYTES, "queued_task_bytes", BYTES, LOWER,
        "Resident memory that each waiting task adds")
+METRIC(MAIN_LOCK_ACQUISITIONS, "main_lock_acquisitions", COUNT, LOWER,
+       "Times that mainLock was taken, per operation, under --explain")
+METRIC(MAIN_LOCK_CONTENDED, "main_lock_contended", COUNT, LOWER,
+       "Times that mainLock was found held, per operation, under --explain")
+METRIC(MAIN_LOCK_HELD_NS, "main_lock_held_ns", NS, LOWER,
+       "Time for which mainLock was held, per operation, under --explain")
+METRIC(MAIN_LOCK_WAITED_NS, "main_lock_waited_ns", NS, LOWER,
+       "Time that threads waited for mainLock, per operation, under --explain")
+METRIC(QUEUE_LOCK_ACQUISITIONS, "queue_lock_acquisitions", COUNT, LOWER,
+       "Times that a queue's lock was taken, per operation, under --explain")
+METRIC(QUEUE_LOCK_CONTENDED, "queue_lock_contended", COUNT, LOWER,
+       "Times that a queue's lock was found held, per operation, under --explain")
+METRIC(CAS_RETRIES, "cas_retries", COUNT, LOWER,
+       "Failed compare-and-swaps, per operation, under --explain")
+METRIC(PARKS, "parks", COUNT, LOWER, "System calls to sleep, per operation, under --explain")
+METRIC(WAKEUPS, "wakeups", COUNT, LOWER,
+       "System calls to wake a thread, per operation, under --explain")
+METRIC(ALLOCATIONS, "allocations", COUNT, LOWER,
+       "The pool's allocations, per operation, under --explain")
+METRIC(STEALS, "steals", COUNT, LOWER,
+       "Tasks taken from another worker, per operation, under --explain")
+METRIC(CYCLES, "cycles", COUNT, LOWER, "CPU cycles, per operation, under --explain")
+METRIC(INSTRUCTIONS, "instructions", COUNT, LOWER, "Instructions, per operation, under --explain")
+METRIC(CACHE_MISSES, "cache_misses", COUNT, LOWER, "Cache misses, per operation, under --explain")
+METRIC(BRANCH_MISSES, "branch_misses", COUNT, LOWER,
+       "Mispredicted branches, per operation, under --explain")
 METRIC(TRIAL_OVERHEAD_NS, "trial_overhead_ns", NS, LOWER,
        "The trial's wall time beyond warm-up and measurement")
 METRIC(CORE_LATENCY_NS, "core_latency_ns", NS, NEITHER,

@@ -119,6 +119,10 @@ GArray *result_pool_every_value(const struct result_pool *result, const char *me
         if (!value.is_short || !long_only)
             g_array_append_val(values, value);
     }
+    /* A counter comes from one extra trial, which stands as a single round. */
+    struct round_value counted = {0, facts_number(&result->explained.per_operation, metric), false};
+    if (values->len == 0 && result->rounds && isfinite(counted.value))
+        g_array_append_val(values, counted);
     g_array_sort(values, by_round);
     return values;
 }
@@ -175,4 +179,11 @@ double result_pool_total(const struct result_pool *result, const char *metric)
     for (guint i = 0; i < values->len; i++)
         sum += g_array_index(values, struct round_value, i).value;
     return sum;
+}
+
+double result_pool_long_median(const struct result_pool *result, const char *metric)
+{
+    g_autoptr(GArray) values = result_pool_every_value(result, metric);
+    g_autoptr(GArray) long_values = round_values_of_length(values, false);
+    return quartiles_median(quartiles_of(long_values));
 }

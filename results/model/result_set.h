@@ -104,6 +104,8 @@ double result_pool_percentile(const struct result_pool *result, const char *metr
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
 /* The median from result_pool_quartiles, or NAN if no round has the metric. */
 double result_pool_median(const struct result_pool *result, const char *metric);
+/* The median of the long rounds alone. Two totals can only be set side by side in this way. */
+double result_pool_long_median(const struct result_pool *result, const char *metric);
 /* The sum of result_pool_values; 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);
 

@@ -18,5 +18,7 @@ void explanation_clear(struct explanation *explanation)
 {
     facts_clear(&explanation->per_operation);
     g_clear_pointer(&explanation->timeline, g_array_unref);
+    g_clear_pointer(&explanation->window.events, g_array_unref);
+    facts_clear(&explanation->window.about);
     *explanation = (struct explanation){0};
 }

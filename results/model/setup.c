@@ -53,6 +53,7 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .stall_ns = facts_number(workload, "stall"),
         .core = facts_number(pool, "core"),
         .max = facts_number(pool, "max"),
+        .capacity = facts_number(pool, "capacity"),
         .keepalive_ns = facts_number(pool, "keepalive"),
         .reject = g_intern_string(reject ? reject : "abort"),
         .core_timeout = facts_switch(pool, "core-timeout"),

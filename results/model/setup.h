@@ -16,7 +16,7 @@ struct setup {
     const char *trace_file; /* Interned, or NULL. */
     double worker_cpus;     /* How many CPUs the workers were allowed, all together. */
 
-    double core, max, keepalive_ns;
+    double core, max, capacity, keepalive_ns;
     const char *reject; /* The rejection policy. A pool without that key refuses the task. */
     bool core_timeout, unbounded, handoff, caller_runs, threads_first;
     bool no_threads, thread_per_task;

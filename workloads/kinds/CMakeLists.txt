@@ -4,6 +4,7 @@ target_sources(workloads PRIVATE
   fanout.c
   flood.c
   forkjoin.c
+  futures.c
   kernels/fib.c
   kernels/nqueens.c
   kernels/sort.c

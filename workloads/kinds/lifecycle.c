@@ -3,6 +3,7 @@
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
+#include "workloads/runtime/recorder.h"
 
 /* Long enough for a worker that has finished its task to park. */
 enum { PARKING_NS = 200000 };
@@ -79,6 +80,7 @@ static int64_t time_creation(struct job *job)
     int64_t elapsed = timing_now() - start;
     job_set_metering(job, false);
     job_set_pinned(job, true);
+    recorder_add_episode("a typical creation of a pool", start, start + elapsed);
     return elapsed;
 }
 
@@ -101,8 +103,10 @@ static int64_t time_growth(struct job *job, bool metered)
             "the pool rejects tasks, or runs them on their submitter, before it has %d threads",
             threads);
     int64_t elapsed = timing_now() - start;
-    if (metered)
+    if (metered) {
         job_set_metering(job, false);
+        recorder_add_episode("a typical growth of a pool", start, start + elapsed);
+    }
     gate_open();
     job_await(job, false);
     return elapsed;
@@ -117,6 +121,7 @@ static int64_t time_shutdown(struct job *job)
     job_destroy_pool(job);
     int64_t elapsed = timing_now() - start;
     job_set_metering(job, false);
+    recorder_add_episode("a typical shutdown", start, start + elapsed);
     return elapsed;
 }
 

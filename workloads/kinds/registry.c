@@ -13,6 +13,7 @@
     WORKLOAD(workload_lifecycle) \
     WORKLOAD(workload_saturate)  \
     WORKLOAD(workload_queued)    \
+    WORKLOAD(workload_futures)   \
     WORKLOAD(workload_forkjoin)  \
     WORKLOAD(workload_loop)
 

@@ -7,7 +7,7 @@ target_sources(workloads PRIVATE
   managed_setup.c
   pool_task.c
   producers.c
-  sampler.c
+  recorder.c
   service_log.c
   subtasks.c
   timing.c

@@ -3,7 +3,7 @@
 #include "pools/managed.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/managed_setup.h"
-#include "workloads/runtime/sampler.h"
+#include "workloads/runtime/recorder.h"
 #include "workloads/runtime/working_set.h"
 
 #include <inttypes.h>
@@ -89,8 +89,8 @@ void job_create_pool_unpinned(struct job *job)
     config.release = release_task;
     config.context = job;
     job->pools++;
-    if (sampler_is_on)
-        sampler_config(&config);
+    if (recorder_is_on)
+        recorder_wrap_config(&config);
     int error = pool_create(job->setting.design, &config, &job->pool);
     if (error) {
         job->pool = NULL;
@@ -98,8 +98,8 @@ void job_create_pool_unpinned(struct job *job)
                  error == -ECANCELED ? "poolbench_create returned NULL" : g_strerror(-error));
         return;
     }
-    if (sampler_is_on)
-        sampler_pool(job->pool);
+    if (recorder_is_on)
+        recorder_wrap_pool(job->pool);
     if (submits_working_sets(job))
         job->pool = working_set_wrap(job->pool, job->setting.params.memory);
 }
@@ -176,7 +176,11 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     struct ledger_totals before = ledger_totals();
     job->waited_ns = 0;
     job_set_metering(job, true);
+    if (recorder_is_on)
+        recorder_begin_run(warm_up);
     result->real_time_ns = job->workload->run(job, operations);
+    if (recorder_is_on)
+        recorder_end_run();
     job_set_metering(job, false);
     if (working_sets_ran_out())
         job_fail(job, STATUS_UNSUPPORTED,

@@ -3,6 +3,7 @@
 #ifndef WORKLOADS_RUNTIME_JOB_H
 #define WORKLOADS_RUNTIME_JOB_H
 
+#include "pools/future_calls.h"
 #include "results/model/status.h"
 #include "workloads/runtime/ledger.h"
 #include "workloads/runtime/pool_task.h"
@@ -24,6 +25,7 @@ struct job_host {
     /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */
     void (*set_pinned)(bool pinned);
     void *context;
+    const struct future_calls *futures; /* NULL unless the pool is from the counting build. */
 };
 
 struct job_result {

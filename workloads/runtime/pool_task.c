@@ -1,7 +1,7 @@
 #include "workloads/runtime/pool_task.h"
 
 #include "workloads/runtime/ledger.h"
-#include "workloads/runtime/sampler.h"
+#include "workloads/runtime/recorder.h"
 
 __attribute__((noinline)) static void perform_and_complete(void *id)
 {
@@ -41,8 +41,8 @@ struct task_times task_perform_timed(uint64_t id)
 void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times)
 {
     ledger_time_task(arrival, times.start, times.finish);
-    if (sampler_is_on)
-        sampler_latency(times.finish - arrival);
+    if (recorder_is_on)
+        recorder_set_arrival(arrival);
     if (times.class_index != TASK_NO_CLASS)
         ledger_time(TIMING_CLASS_LATENCY + times.class_index, times.finish - arrival);
     ledger_complete(id);

@@ -5,8 +5,8 @@ enum { GUIDE_RANKS = 4, SAMPLE_MARKERS = 8 };
  * more. */
 enum { CROWD_STRIDE = 3 };
 
-static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first", "second", "third", "fourth",
-                                                          "fifth"};
+static const char *const PANEL_NAMES[CHART_MAX_PANELS] = {"first",  "second", "third",
+                                                          "fourth", "fifth",  "sixth"};
 
 static void put_block(GString *out, const char *name, guint curve, const GArray *points)
 {

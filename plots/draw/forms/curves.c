@@ -120,6 +120,21 @@ static void put_panel(struct drawing *drawing, guint panel)
                                "nohead dt (4,4) lc rgb \"#444444\"\n",
                                x, box.top, x, box.bottom);
     }
+    for (guint i = 0; i < chart->limits->len; i++) {
+        const struct limit *limit = &g_array_index(chart->limits, struct limit, i);
+        if (limit->panel != panel)
+            continue;
+        g_string_append_printf(canvas->panels,
+                               "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead "
+                               "dt (2,3) lc rgb \"#444444\"\nset style textbox opaque noborder "
+                               "margins 0.2,0\nset label ",
+                               limit->y, limit->y);
+        text_append_quoted(canvas->panels, limit->label);
+        g_string_append_printf(
+            canvas->panels,
+            " at graph 1, first %.9g right front boxed offset -0.3,0.55 font \",%d\"\n", limit->y,
+            FONT_SMALL.size);
+    }
 
     guint count = 0; /* The curves to shift, which do not include guides. */
     for (guint i = 0; i < chart->curves->len; i++)

@@ -1,5 +1,6 @@
 package poolbench;
 
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.catalina.util.ServerInfo;
 import org.apache.tomcat.util.threads.TaskQueue;
@@ -39,6 +40,11 @@ final class Tomcat extends Pool {
     @Override
     void execute(Runnable task) {
         executor.execute(task);
+    }
+
+    @Override
+    ExecutorService service() {
+        return executor;
     }
 
     @Override

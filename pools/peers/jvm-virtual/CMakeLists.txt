@@ -26,4 +26,4 @@ endif()
 jvm_peer(jvm-virtual SUMMARY "A virtual thread for each task (JDK 21 or later)" CLASS Virtual
          HOME "${home}" OPTION --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
          NEEDS "a JDK 21 or later, name its folder in POOLBENCH_JDK21"
-         SLEEP_FREES_WORKER SHARES_THREADS)
+         SLEEP_FREES_WORKER SHARES_THREADS FUTURES)

@@ -43,6 +43,11 @@ final class Virtual extends Pool {
     }
 
     @Override
+    ExecutorService service() {
+        return executor;
+    }
+
+    @Override
     void stop() throws InterruptedException {
         stop(executor);
     }

@@ -1,9 +1,9 @@
 include(jvm.cmake)
 jvm_peer(jvm-tpe SUMMARY "The JDK's ThreadPoolExecutor" CLASS Executor HOME "${java_home}"
-         KEYS core max keepalive queue capacity reject)
+         KEYS core max keepalive queue capacity reject FUTURES)
 # The tree T3 is 1572 deep, which overflows the default stack.
 jvm_peer(jvm-forkjoin SUMMARY "The JDK's ForkJoinPool" CLASS ForkJoin HOME "${java_home}"
-         OPTION -Xss16m FORK_JOIN)
+         OPTION -Xss16m FORK_JOIN FUTURES)
 
 # One jar holds the classes of every JVM peer. The jvm-* folders sort before this one.
 get_property(sources GLOBAL PROPERTY JVM_SOURCES)

@@ -2,6 +2,7 @@ package poolbench;
 
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.SynchronousQueue;
@@ -33,6 +34,11 @@ final class Executor extends Pool {
     @Override
     void execute(Runnable task) {
         executor.execute(task);
+    }
+
+    @Override
+    ExecutorService service() {
+        return executor;
     }
 
     @Override

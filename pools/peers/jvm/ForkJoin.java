@@ -1,5 +1,6 @@
 package poolbench;
 
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RecursiveAction;
@@ -82,6 +83,11 @@ final class ForkJoin extends Pool {
     @Override
     void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    @Override
+    ExecutorService service() {
+        return pool;
     }
 
     @Override

@@ -3,7 +3,12 @@ package poolbench;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
@@ -134,6 +139,41 @@ abstract class Pool {
 
     private static int levelsBelow(long id) {
         return Settings.DEPTH - (63 - Long.numberOfLeadingZeros((id >>> NODE_SHIFT) + 1));
+    }
+
+    /** A subclass that has futures overrides this. */
+    ExecutorService service() {
+        throw new UnsupportedOperationException();
+    }
+
+    private static Callable<Long> callOf(long id) {
+        return () -> {
+            Work.perform(id, 0, 0);
+            Tally.own().complete(id);
+            return id;
+        };
+    }
+
+    /** Does what workloads/kinds/futures.c does. Returns whether every value was right. */
+    final boolean call(long first, long count, int batch)
+        throws InterruptedException, ExecutionException {
+        ExecutorService service = service();
+        List<Callable<Long>> calls = new ArrayList<>(batch);
+        boolean right = true;
+        for (long id = first; id < first + count;) {
+            if (batch == 1) {
+                right &= service.submit(callOf(id)).get() == id++;
+                continue;
+            }
+            calls.clear();
+            for (int i = 0; i < batch; i++) {
+                calls.add(callOf(id + i));
+            }
+            for (Future<Long> future : service.invokeAll(calls)) {
+                right &= future.get() == id++;
+            }
+        }
+        return right;
     }
 
     final boolean play(long first, long stride, long spinNs, long patienceNs, ByteBuffer trips) {

@@ -32,7 +32,7 @@ static jfieldID longest_task;
 static struct managed_ledger ledger;
 static struct {
     jmethodID config, create, library, runtime, configure, compilation_ms;
-    jmethodID execute, submit, submit_timed, play, stop;
+    jmethodID execute, submit, submit_timed, play, call, stop;
     jmethodID prepare_kernel, start_kernel, read_kernel, loop;
 } methods;
 
@@ -133,6 +133,7 @@ static void find_methods(JNIEnv *env)
     methods.submit = (*env)->GetMethodID(env, pool_class, "submitSeries", "(JJJ)V");
     methods.submit_timed = (*env)->GetMethodID(env, pool_class, "submitTimed", "(JJDDJ)J");
     methods.play = (*env)->GetMethodID(env, pool_class, "play", "(JJJJLjava/nio/ByteBuffer;)Z");
+    methods.call = (*env)->GetMethodID(env, pool_class, "call", "(JJI)Z");
     methods.stop = (*env)->GetMethodID(env, pool_class, "stop", "()V");
     if (PEER_FORK_JOIN) {
         methods.prepare_kernel =
@@ -328,6 +329,15 @@ static bool play(struct pool *pool, struct managed_series series, int64_t spin_n
     return answered;
 }
 
+static bool call(struct pool *pool, uint64_t first, int64_t count, int batch)
+{
+    JNIEnv *env = attach();
+    jboolean right = (*env)->CallBooleanMethod(env, object_of(pool), methods.call, (jlong)first,
+                                               (jlong)count, (jint)batch);
+    check(env);
+    return right;
+}
+
 static void prepare_kernel(const char *kernel, int n)
 {
     JNIEnv *env = attach();
@@ -427,6 +437,7 @@ const struct managed_pool poolbench_managed_pool = {
     .submit = submit,
     .submit_timed = submit_timed,
     .play = play,
+    .call = call,
     .prepare_kernel = prepare_kernel,
     .start_kernel = start_kernel,
     .read_kernel = read_kernel,

@@ -14,10 +14,12 @@ endif()
 #   KEYS names           the rows of pool_keys that it honours
 #   THREADS_FIRST        it starts its core threads at once, and grows before it queues
 #   FORK_JOIN            it has the methods for kernels and loops that ForkJoin.java has
+#   FUTURES              it is an ExecutorService, which its method `service` gives
 #   SLEEP_FREES_WORKER   as in managed.h
 #   SHARES_THREADS       as in managed.h
 function(jvm_peer name)
-  cmake_parse_arguments(PARSE_ARGV 1 PEER "THREADS_FIRST;FORK_JOIN;SLEEP_FREES_WORKER;SHARES_THREADS"
+  cmake_parse_arguments(PARSE_ARGV 1 PEER
+                        "THREADS_FIRST;FORK_JOIN;FUTURES;SLEEP_FREES_WORKER;SHARES_THREADS"
                         "SUMMARY;CLASS;HOME;JAR;OPTION;NEEDS" "KEYS")
   set(libjvm ${PEER_HOME}/lib/server/libjvm.so)
   set(found OFF)
@@ -41,6 +43,9 @@ function(jvm_peer name)
   set(abilities 0)
   if("capacity" IN_LIST PEER_KEYS)
     set(abilities "(POOL_BOUNDED|POOL_GROWS)")
+  endif()
+  if(PEER_FUTURES)
+    set(abilities "(${abilities}|POOL_FUTURES)")
   endif()
   list(TRANSFORM PEER_KEYS REPLACE ".+" "\"\\0\",")
   string(JOIN "" keys ${PEER_KEYS})

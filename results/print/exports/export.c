@@ -28,6 +28,10 @@ GPtrArray *export_row_metrics(const GPtrArray *results)
         for (guint j = 0; j < cells->len; j++)
             g_hash_table_add(held, (char *)g_quark_to_string(
                                        g_array_index(cells, struct result_cell, j).metric));
+        const struct facts *counters =
+            &((struct result_pool *)results->pdata[i])->explained.per_operation;
+        for (size_t j = 0; j < counters->count; j++)
+            g_hash_table_add(held, (char *)counters->items[j].key);
     }
     GPtrArray *names = g_ptr_array_new();
     for (const struct metric *metric = metrics; metric->name; metric++)

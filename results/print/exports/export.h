@@ -23,7 +23,7 @@ struct export_format {
 };
 
 extern const struct export_format export_csv, export_hgrm, export_hlog, export_bencher,
-    export_github;
+    export_github, export_perfetto;
 
 enum setting_group { WORKLOAD_SETTINGS, POOL_SETTINGS, SETTING_GROUPS };
 const struct facts *export_settings_of(const struct result_pool *result, enum setting_group group);

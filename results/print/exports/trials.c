@@ -113,8 +113,10 @@ static void print_pool(const struct csv_columns *columns, const char *start,
     guint next = 0;
     do {
         double round = sorted->len ? (double)cells[next].round : NAN;
+        /* The counters are from one extra trial, so every line of the pool repeats them. */
         for (guint i = 1; i <= columns->metrics->len; i++)
-            values[i] = NAN;
+            values[i] =
+                facts_number(&result->explained.per_operation, columns->metrics->pdata[i - 1]);
         for (; next < sorted->len && cells[next].round == round; next++) {
             void *place =
                 g_hash_table_lookup(columns->places, GUINT_TO_POINTER(cells[next].metric));

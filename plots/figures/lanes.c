@@ -1,0 +1,70 @@
+/* What each thread of each pool did, in the most telling part of a recorded trial. */
+#include "plots/draw/forms/lanes.h"
+#include "plots/figures/common/caption.h"
+#include "plots/figures/common/finding.h"
+#include "plots/figures/figure.h"
+#include "results/explain/happenings.h"
+
+#include <math.h>
+
+/* More pools than this would not fit on a page, so they go on to another chart. */
+enum { MOST_POOLS = 4 };
+
+static const struct event_window *window_of(const struct shown_pool *shown)
+{
+    return &shown->pool->result->explained.window;
+}
+
+static void add_chart(GPtrArray *charts, const struct figure *figure, const struct source *source,
+                      const struct source_case *each, const struct shown_pool *pools, guint count)
+{
+    double length_ns = 0;
+    bool same_part = true;
+    const char *first_part = facts_text(&window_of(pools)->about, "part");
+    for (guint i = 0; i < count; i++) {
+        const struct facts *about = &window_of(&pools[i])->about;
+        length_ns = fmax(length_ns,
+                         facts_number(about, "part_to_ns") - facts_number(about, "part_from_ns"));
+        same_part &= g_str_equal(facts_text(about, "part"), first_part);
+    }
+    struct chart *chart = lanes_new(figure->title, length_ns);
+    caption_name(chart, each->first, NULL, NULL);
+    if (same_part)
+        chart_add_note(chart, "It shows %s. Each pool is drawn for as long as that took it.",
+                       first_part);
+    for (const struct shown_pool *shown = pools; shown < pools + count; shown++) {
+        char *label = source_label(source->sets, shown->file, shown->pool->label);
+        if (!same_part)
+            chart_add_note(chart, "For %s, it shows %s.", label,
+                           facts_text(&window_of(shown)->about, "part"));
+        lanes_add(chart, label, shown->file, window_of(shown));
+        GString *text = g_string_new(NULL);
+        happenings_in_part(text, shown->pool);
+        finding_add_text(chart, source, shown->file, text);
+        caption_add_machine(chart, source, shown->file);
+    }
+    g_ptr_array_add(charts, chart);
+}
+
+static void build(GPtrArray *charts, const struct figure *figure, const struct source *source)
+{
+    for (guint i = 0; i < source->cases->len; i++) {
+        const struct source_case *each = source->cases->pdata[i];
+        g_autoptr(GArray) pools = source_shown_pools(source, each);
+        for (guint j = pools->len; j-- > 0;)
+            if (!window_of(&g_array_index(pools, struct shown_pool, j))->events)
+                g_array_remove_index(pools, j);
+        for (guint j = 0; j < pools->len; j += MOST_POOLS)
+            add_chart(charts, figure, source, each, &g_array_index(pools, struct shown_pool, j),
+                      MIN(MOST_POOLS, pools->len - j));
+    }
+}
+
+const struct figure figure_lanes = {
+    .name = "lanes",
+    .title = "What each thread did",
+    .needs = "--workload lifecycle:phase=grow,producers=2 --sweep workers=8 --timeline",
+    .reading = "Each row is a thread. Only one thread can hold mainLock at a time, so a long red "
+               "bar in one row makes the other rows wait.",
+    .build = build,
+};

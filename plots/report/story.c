@@ -1,0 +1,50 @@
+/* The sections on where the two JDK designs part. Each has its own few figures. */
+#include "plots/report/parts.h"
+#include "results/analysis/sweeps.h"
+
+/* A chart of a sweep suits a case that differs from the chart's own only in the swept key. */
+static bool shows(const struct figure *figure, const struct chart *chart,
+                  const struct compared_case *each)
+{
+    if (!chart->a_case)
+        return false;
+    g_autofree char *own = sweeps_name(&chart->a_case->id, figure->query.key, NULL);
+    g_autofree char *wanted = sweeps_name(&each->source->id, figure->query.key, NULL);
+    return g_str_equal(own, wanted);
+}
+
+/* Draws the figure's chart of that case, if it has one, and takes it out of `charts`. */
+static void move_chart(struct report *report, GPtrArray *charts, const char *name,
+                       const struct compared_case *each)
+{
+    for (guint i = 0; figures[i]; i++) {
+        GPtrArray *own = charts->pdata[i];
+        for (guint j = 0; j < own->len && g_str_equal(figures[i]->name, name); j++) {
+            struct chart *chart = own->pdata[j];
+            if (!shows(figures[i], chart, each))
+                continue;
+            g_clear_pointer(&chart->finding, g_free); /* The chapter's own sentences say more. */
+            html_add(report->html, "<h3>%s</h3>\n", chart->title);
+            report_add_chart(report, chart, false);
+            g_ptr_array_remove_index(own, j);
+            return;
+        }
+    }
+}
+
+void report_add_story(struct report *report, GPtrArray *charts, GString *links)
+{
+    const struct source *source = report->source;
+    const GArray *story = source_answer(source, 0)->story;
+    /* With several files or a choice of pools, the figures would show something else. */
+    for (guint i = 0; source->sets->len == 1 && !source->pools && i < story->len; i++) {
+        const struct chapter *chapter = &g_array_index(story, struct chapter, i);
+        html_add(links, " <a href=#story-%s>%s</a>", chapter->id, chapter->title);
+        html_add(report->html,
+                 "<section id=story-%s>\n<h2>%s</h2>\n<p>%s</p>\n<p class=finding>%s</p>\n",
+                 chapter->id, chapter->title, chapter->design, chapter->measured);
+        for (const char *const *name = chapter->figures; *name; name++)
+            move_chart(report, charts, *name, chapter->shown);
+        html_add(report->html, "</section>\n");
+    }
+}
