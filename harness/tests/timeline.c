@@ -50,7 +50,7 @@ static void test_known_states(void)
         g_assert_cmpfloat(last_of(times), >=, 500e6);
         g_assert_cmpfloat(most_of(column_of(results, pool, "threads")), ==, known[i].threads);
         g_assert_cmpfloat(most_of(column_of(results, pool, "active")), ==, known[i].threads);
-        g_assert_cmpfloat(most_of(column_of(results, pool, "queued")), ==, known[i].queued);
+        g_assert_cmpfloat(most_of(column_of(results, pool, "queued")), >=, known[i].queued);
         g_assert_cmpfloat(last_of(column_of(results, pool, "queued")), ==, 0);
         g_assert_cmpfloat(last_of(column_of(results, pool, "arrived")), ==, 10);
         g_assert_cmpfloat(last_of(column_of(results, pool, "rejected")), ==, known[i].rejected);

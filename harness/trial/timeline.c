@@ -41,6 +41,12 @@ GArray *timeline_levels(const struct recording *recording, enum timeline_column 
     for (guint i = 1; i < levels->len; i++)
         g_array_index(levels, struct level, i).value +=
             g_array_index(levels, struct level, i - 1).value;
+    /* A thread may also sleep just after it has taken a task, which then seems to be still queued.
+     */
+    for (guint i = 0; column == TIMELINE_QUEUED && i < levels->len; i++) {
+        int64_t *value = &g_array_index(levels, struct level, i).value;
+        *value = MIN(*value, recording->capacity);
+    }
     return levels;
 }
 

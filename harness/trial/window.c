@@ -151,6 +151,18 @@ static int add_threads(GArray *kept, const struct recording *recording, int64_t 
     return producers;
 }
 
+/* The timeline keeps only peaks, so a brief dip would not show in it. -1 if no worker left. */
+static int64_t fewest_workers_after_exit(const struct recording *recording)
+{
+    g_autoptr(GArray) levels = timeline_levels(recording, TIMELINE_THREADS);
+    const struct level *all = (const void *)levels->data;
+    int64_t fewest = -1;
+    for (guint i = 1; i < levels->len && all[i].time <= recording->to; i++)
+        if (all[i].time >= recording->from && all[i].value < all[i - 1].value)
+            fewest = fewest < 0 ? all[i].value : MIN(fewest, all[i].value);
+    return fewest;
+}
+
 struct event_window window_choose(const struct recording *recording, const struct traits *traits)
 {
     g_autoptr(GArray) events = gather(recording);
@@ -180,5 +192,9 @@ struct event_window window_choose(const struct recording *recording, const struc
     facts_put_count(&window.about, "trial_ns", recording->to - recording->from);
     facts_put_count(&window.about, "trial_tasks", tasks);
     facts_put_switch(&window.about, "cut_short", recording->cut_short);
+    facts_put_switch(&window.about, "part_is_cut", part.to > to);
+    int64_t fewest = fewest_workers_after_exit(recording);
+    if (fewest >= 0)
+        facts_put_count(&window.about, "fewest_workers", fewest);
     return window;
 }

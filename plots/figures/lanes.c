@@ -30,7 +30,7 @@ static void add_chart(GPtrArray *charts, const struct figure *figure, const stru
     struct chart *chart = lanes_new(figure->title, length_ns);
     caption_name(chart, each->first, NULL, NULL);
     if (same_part)
-        chart_add_note(chart, "It shows %s. Each pool is drawn for as long as that took it.",
+        chart_add_note(chart, "It shows %s. The pools' rows may end at different times.",
                        first_part);
     for (const struct shown_pool *shown = pools; shown < pools + count; shown++) {
         char *label = source_label(source->sets, shown->file, shown->pool->label);

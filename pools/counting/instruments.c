@@ -56,14 +56,14 @@ static void count_span(enum pool_event event, int64_t start, int64_t end, int we
 }
 
 /* Reading the clock lengthens a short hold severalfold, and other threads then wait more than they
- * really would. So a thread that locks very often times only a sample of its holds, each of which
- * stands for those that it skipped. The step is prime, so that it meets every caller of the lock.
- */
-enum { SAMPLING_STEP = 31, OFTEN_NS = 2000 };
+ * really would. So a thread that has locked very often for a long while times only a random sample
+ * of its holds, each of which stands for those that it skipped. */
+enum { OFTEN_NS = 2000, LONG_STREAK = 1000, SKIP_BITS = 6 };
 
 static _Thread_local struct {
     int64_t waiting_since, held_since, last_timed;
-    int skipped, to_skip;
+    int skipped, to_skip, streak;
+    uint32_t random;
 } main_lock;
 
 static void note_taken(void)
@@ -85,7 +85,10 @@ static void note_freed(void)
     int weight = main_lock.skipped + 1;
     count_span(POOL_MAIN_LOCK_HELD_NS, main_lock.held_since, now, weight);
     bool is_often = !observer && now - main_lock.last_timed < (int64_t)weight * OFTEN_NS;
-    main_lock.to_skip = is_often ? SAMPLING_STEP - 1 : 0;
+    main_lock.streak = is_often ? main_lock.streak + (main_lock.streak < LONG_STREAK) : 0;
+    main_lock.random = main_lock.random * 1664525 + 1013904223;
+    main_lock.to_skip =
+        main_lock.streak == LONG_STREAK ? (int)(main_lock.random >> (32 - SKIP_BITS)) : 0;
     main_lock.skipped = 0;
     main_lock.last_timed = now;
     main_lock.held_since = 0;

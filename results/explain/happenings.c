@@ -55,6 +55,10 @@ void happenings_in_trial(GString *text, const struct compared_pool *pool)
         queued = fmax(queued, values[TIMELINE_QUEUED]);
         rejected = fmax(rejected, values[TIMELINE_REJECTED]);
     }
+    fewest_after =
+        fmin(fewest_after, facts_number(&pool->result->explained.window.about, "fewest_workers"));
+    /* The pieces of a join or a loop are not recorded. */
+    bool knows_queue = timeline && !setup->handoff && pool->owner->traits.topic != TOPIC_FORK_JOIN;
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     if (most > 0)
         add_clause(clauses, "has %s%.0f thread%s%s", isinf(fewest_after) ? "" : "up to ", most,
@@ -62,9 +66,9 @@ void happenings_in_trial(GString *text, const struct compared_pool *pool)
                    most == setup->max && setup->core < setup->max ? " (its max)" : "");
     if (isfinite(fewest_after))
         add_shrinking(clauses, pool, fewest_after);
-    if (timeline && queued >= setup->capacity && queued > 0)
+    if (knows_queue && queued >= setup->capacity && queued > 0)
         add_clause(clauses, "fills its queue of %.0f", setup->capacity);
-    else if (timeline && !setup->handoff)
+    else if (knows_queue)
         add_clause(clauses, queued > 0 ? "queues up to %.0f" : "never has a backlog", queued);
     if (rejected > 0)
         add_clause(clauses, "rejects %.0f task%s", rejected, plural(rejected));
@@ -123,5 +127,7 @@ void happenings_in_part(GString *text, const struct compared_pool *pool)
         add_clause(clauses, "starts %d task%s in %s", tasks, plural(tasks), length);
     if (event_workers_at(window, to) < most)
         add_shrinking(clauses, pool, event_workers_at(window, to));
+    if (clauses->len && facts_switch(&window->about, "part_is_cut"))
+        g_string_append_printf(text, "%sIn the first %s,", text->len ? " " : "", length);
     finish(text, pool, clauses);
 }

@@ -52,10 +52,12 @@ static enum subject subject_of(const struct compared_pool *pool)
         return g_strcmp0(phase, "grow") == 0       ? GROWTH
                : g_strcmp0(phase, "shutdown") == 0 ? SHUTDOWN
                                                    : SUBJECTS;
-    if (traits->paced && !traits->times_tasks && setup->core < setup->max)
-        return pool->shares.rejected > 0 && !setup->handoff ? BURST
-               : setup->keepalive_ns < setup->gap_ns        ? RETIRING
-                                                            : SUBJECTS;
+    bool passes_core = result_pool_median(pool->result, METRIC_THREADS_PEAK) > setup->core;
+    if (traits->paced && !traits->times_tasks && passes_core) {
+        if (pool->shares.rejected > 0 && !setup->handoff)
+            return setup->threads_first ? SUBJECTS : BURST;
+        return setup->keepalive_ns < setup->gap_ns && !setup->core_timeout ? RETIRING : SUBJECTS;
+    }
     if (traits->topic == TOPIC_THROUGHPUT)
         return setup->core == setup->max && setup->unbounded ? STEADY : SUBJECTS;
     return traits->topic == TOPIC_REJECTION ? REJECTION

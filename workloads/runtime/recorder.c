@@ -44,7 +44,7 @@ static _Thread_local struct {
     int number; /* 0 until the thread has a place in `threads`. */
     struct block tasks, spans;
     struct task_record *running;
-    /* When the thread last began or ended a task, or began to submit one. */
+    /* When the thread last woke, began or ended a task, or began to submit one. */
     int64_t last_step;
 } own;
 
@@ -117,6 +117,8 @@ void recorder_exit_thread(void)
 
 void recorder_add_span(enum event_kind kind, int64_t start, int64_t end)
 {
+    if (kind == EVENT_PARKED)
+        own.last_step = end;
     struct event *span = own.number ? log_add(&spans, &own.spans) : NULL;
     if (span)
         *span = (struct event){start, end, 0, own.number, kind};
@@ -169,6 +171,7 @@ static void release(void *context, pool_task_fn task, void *arg)
 
 void recorder_wrap_config(struct pool_config *config)
 {
+    recording.capacity = config->queue == POOL_QUEUE_HANDOFF ? 0 : config->capacity;
     real_release = config->release;
     config->release = release;
 }

@@ -19,8 +19,8 @@ struct task_record {
     void *arg;
     int64_t arrival;
     int64_t accepted; /* When the call to execute returned. */
-    /* The earliest time at which the task can have left the queue: when the thread that took it
-     * became free. So the task was surely in the queue from `accepted` until then. */
+    /* When the thread that took the task became free, or woke. The task counts as queued from
+     * `accepted` until then, since the pool does not say when it left the queue. */
     int64_t taken;
     int64_t start, end; /* For a rejected task, both are the moment of its rejection. */
     int thread;
@@ -47,6 +47,7 @@ struct recording {
     GArray *episodes;         /* Of struct episode. */
     const char *episode_name; /* Such as "a typical burst". */
     int64_t from, to;         /* The timed part, as far as there was room to record it. */
+    int capacity;             /* Of the queue. */
     bool cut_short;
 };
 
