@@ -12,6 +12,7 @@ static const char details[] =
     "  compact   fill a core's SMT siblings before the next core\n"
     "  cores     one thread per core, neighbours first, fast cores before slow\n"
     "  spread    one thread per core, across packages and NUMA nodes\n"
+    "  slow      as cores, but slow cores before fast\n"
     "  0,2-3     these CPUs, by OS index, in this order\n\n"
     "Producers are placed first. Workers share a producer's CPU only if there is no other.\n"
     "The default is cores if every thread gets a core of its own, else none.\n";
@@ -71,6 +72,9 @@ static void print_text(const struct topology *topology, const struct placement *
     printf("Counts:   packages %d, NUMA nodes %d, cores %d, CPUs %d\n", topology->packages,
            topology->numa_nodes, topology->cores, topology->cpu_count);
     printf("Allowed:  %s\n", topology->allowed_text);
+    g_autofree char *quota = topology_quota_note(topology);
+    if (quota)
+        printf("Quota:    %s\n", quota);
     print_cores(topology);
     printf("\nPlacement under --pin %s:\n", placement->policy);
     print_threads("producer", producers, placement->producers);
@@ -119,7 +123,7 @@ static bool show_topology(const struct topology *topology, const struct request 
     if (!command_read_format(request->format, &as_json, error) ||
         !parse_count("--producers", request->producers, MAX_PRODUCERS, &producers, error))
         return false;
-    int workers = CLAMP(topology_cpu_count(topology) - producers, 1, MAX_WORKERS);
+    int workers = CLAMP(topology_usable_cpus(topology) - producers, 1, MAX_WORKERS);
     if (!parse_count("--workers", request->workers, MAX_WORKERS, &workers, error))
         return false;
     struct placement *placement =

@@ -10,7 +10,6 @@
 #include "results/file/reopen.h"
 #include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
-#include "workloads/tasks/task.h"
 
 struct run {
     struct run_options options;
@@ -83,7 +82,7 @@ static bool fit_plan(struct run *run, struct plan *plan, GError **error)
 static const struct plan *make_plan(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;
-    struct sweep_rules rules = {.cpus = topology_cpu_count(run->topology)};
+    struct sweep_rules rules = {.topology = run->topology};
     run->overrides = section_new();
     run->suite = options->suite || !options->of_section[SECTION_WORKLOAD]
                      ? suite_load(options->suite ? options->suite : "quick", rules, error)
@@ -139,7 +138,7 @@ static enum exit_status measure(struct run *run, GError **error)
     if (options->resume && !resume)
         fprintf(stderr, "poolbench: nothing was saved, so the run starts from the beginning\n");
     if (!resume)
-        run->basis.steps_per_us = task_calibrate();
+        run->basis.speed = speed_measure(run->topology);
     struct runner_output output = run_options_begin_output(&run->options);
     output.force |= options->resume;
     output.resumable = true;

@@ -6,6 +6,7 @@
 #include "results/file/journal.h"
 
 #include <signal.h>
+#include <stdio.h>
 
 static const char *const section_flags[] = {
     [SECTION_POOL] = "pool",     [SECTION_WORKLOAD] = "workload", [SECTION_SWEEP] = "sweep",
@@ -55,7 +56,8 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
                            struct run_options *options, int *argc, char ***argv, GError **error)
 {
     const GOptionEntry shared[] = {
-        SECTION_OPTION(SECTION_PIN, "none, compact, cores, spread or a CPU list (usually cores)",
+        SECTION_OPTION(SECTION_PIN,
+                       "none, compact, cores, spread, slow or a CPU list (usually cores)",
                        "POLICY"),
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
          "Fixes the order of trials, the arrivals and the task sizes (random)", "N"},
@@ -159,6 +161,9 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
                                GError **error)
 {
+    g_autofree char *quota = topology_quota_note(topology);
+    if (quota)
+        fprintf(stderr, "poolbench: note: %s\n", quota);
     return options->dry_run || topology->this_system ||
            input_error(error, "an HWLOC_ variable describes another machine, where nothing can "
                               "be measured; unset it, or use --dry-run");

@@ -10,7 +10,7 @@
 
 static const char details[] =
     "It takes about two minutes, and wants an otherwise idle machine. The checks:\n"
-    "  floor      The harness's own cost per task is small.\n"
+    "  floor      The harness's own cost per task is small, however many threads there are.\n"
     "  identical  A pool is not called different from itself.\n"
     "  handicap   A pool with 5% more work in each task is called worse.\n"
     "  pauses     A pool that stops for 30 ms in every 100 is called worse, by that much.\n"

@@ -12,8 +12,9 @@
 #include "results/base/suggest.h"
 #include "results/file/reader.h"
 #include "workloads/runtime/timing.h"
-#include "workloads/tasks/task.h"
+#include "workloads/tasks/value.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char details[] =
@@ -51,11 +52,10 @@ static bool read_format_and_cpus(struct tune *tune, GError **error)
     if (format < 0)
         return false;
     tune->as_json = format == 1;
-    guint64 cpus = 0;
-    if (tune->cpus && !g_ascii_string_to_unsigned(tune->cpus, 10, 1, POOL_MAX_THREADS, &cpus, NULL))
-        return input_error(error, "--cpus %.40s: write a whole number from 1 to %d", tune->cpus,
-                           POOL_MAX_THREADS);
-    tune->tuning.stated_cpus = (int)cpus;
+    static const struct key cpus = {.name = "cpus", KEY_FACTOR, .min = 0.01, POOL_MAX_THREADS};
+    if (tune->cpus && !value_parse(&cpus, tune->cpus, &tune->tuning.stated_cpus, NULL))
+        return input_error(error, "--cpus %.40s: write a number from %g to %g, such as 1.5",
+                           tune->cpus, cpus.min, cpus.max);
     return true;
 }
 
@@ -109,7 +109,7 @@ static bool make_plan(struct tune *tune, GError **error)
      * multiply. */
     enum { MOST_ALONE = 128, MOST_AMONG_OTHERS = 16 };
     GStrv sweeps = tune->options.of_section[SECTION_SWEEP];
-    struct sweep_rules rules = {tune->tuning.machine_cpus,
+    struct sweep_rules rules = {tune->topology,
                                 sweeps && sweeps[1] ? MOST_AMONG_OTHERS : MOST_ALONE};
     if (run_options_read_section(&tune->options, rules, tune->section, error))
         tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
@@ -130,7 +130,7 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     tune->topology = topology_load(NULL, error);
     if (!tune->topology || !run_options_check_machine(&tune->options, tune->topology, error))
         return false;
-    tune->tuning.machine_cpus = topology_cpu_count(tune->topology);
+    tune->tuning.machine_cpus = fmin(topology_cpu_count(tune->topology), tune->topology->quota);
     tune->tuning.seed = tune->basis.seed;
     if (!make_plan(tune, error) || !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
         return false;
@@ -164,7 +164,7 @@ static void write_figures(struct result_set *set, bool force)
 static enum exit_status search(struct tune *tune, GError **error)
 {
     child_catch_interrupts();
-    tune->basis.steps_per_us = task_calibrate();
+    tune->basis.speed = speed_measure(tune->topology);
     struct runner_output output = run_options_begin_output(&tune->options);
     const char *path = output.path;
     enum exit_status status = run_exit_status(runner_drive(

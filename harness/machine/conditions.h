@@ -2,6 +2,7 @@
 #ifndef HARNESS_MACHINE_CONDITIONS_H
 #define HARNESS_MACHINE_CONDITIONS_H
 
+#include "harness/machine/quota.h"
 #include "harness/machine/topology.h"
 
 /* A value that the kernel does not offer is "", -1 or NAN. Times are in seconds from an arbitrary
@@ -9,9 +10,8 @@
 struct conditions {
     /* The allowed CPUs' governor. It is "performance" only if none of them has another. */
     char governor[32];
-    int turbo;    /* 1 if on, 0 if off. */
-    double quota; /* The tightest CPU quota of this cgroup and its ancestors, in CPUs. */
-    double throttled_periods, throttled;
+    int turbo; /* 1 if on, 0 if off. */
+    struct quota quota;
     double now;
     double busy, not_busy, stolen; /* Summed over the allowed CPUs. */
     double own;                    /* The CPU time of this process and its children. */

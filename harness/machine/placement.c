@@ -8,8 +8,8 @@
 #include <limits.h>
 #include <string.h>
 
-enum policy { POLICY_NONE, POLICY_COMPACT, POLICY_CORES, POLICY_SPREAD };
-static const char *const policy_names[] = {"none", "compact", "cores", "spread", NULL};
+enum policy { POLICY_NONE, POLICY_COMPACT, POLICY_CORES, POLICY_SPREAD, POLICY_SLOW };
+static const char *const policy_names[] = {"none", "compact", "cores", "spread", "slow", NULL};
 
 /* How many CPUs are already taken in each package, and in each NUMA node (at node + 1). */
 struct load {
@@ -30,7 +30,7 @@ static bool comes_before(enum policy policy, const struct load *load, const stru
         if (load->node[a->node + 1] != load->node[b->node + 1])
             return load->node[a->node + 1] < load->node[b->node + 1];
     }
-    return a->kind > b->kind;
+    return policy == POLICY_SLOW ? a->kind < b->kind : a->kind > b->kind;
 }
 
 /* hwloc_distrib is no use here: it ignores core kinds, and repeats CPUs without saying so. */
@@ -152,6 +152,24 @@ const char *placement_default(const struct topology *topology, struct thread_nee
 {
     bool fits = needs.producers + needs.workers <= topology_cpu_count(topology);
     return policy_names[fits || needs.always_busy ? POLICY_CORES : POLICY_NONE];
+}
+
+GPtrArray *placement_contrasts(const struct topology *topology)
+{
+    bool has_siblings = false, has_kinds = false;
+    for (int i = 0; i < topology->cpu_count; i++) {
+        has_siblings |= topology->cpus[i].sibling > 0;
+        has_kinds |= topology->cpus[i].kind != topology->cpus[0].kind;
+    }
+    const bool differs[] = {[POLICY_COMPACT] = has_siblings,
+                            [POLICY_SPREAD] = topology->packages > 1 || topology->numa_nodes > 1,
+                            [POLICY_SLOW] = has_kinds};
+    GPtrArray *names = g_ptr_array_new();
+    g_ptr_array_add(names, (char *)policy_names[POLICY_CORES]);
+    for (size_t policy = 0; policy < G_N_ELEMENTS(differs); policy++)
+        if (differs[policy])
+            g_ptr_array_add(names, (char *)policy_names[policy]);
+    return names;
 }
 
 struct placement *placement_new(const struct topology *topology, const char *policy,

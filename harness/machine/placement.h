@@ -10,7 +10,7 @@
 #define MAX_WORKERS 4096
 
 struct placement {
-    char *policy; /* As applied: none, compact, cores, spread or a CPU list. */
+    char *policy; /* As applied: none, compact, cores, spread, slow or a CPU list. */
     /* Each holds an int per thread: an OS CPU index, or -1 for any CPU. Both are empty under the
      * policy "none". */
     GArray *producers;
@@ -30,6 +30,8 @@ struct thread_needs {
 };
 
 const char *placement_default(const struct topology *topology, struct thread_needs needs);
+/* The names of the policy `cores`, and of each policy that means something else on this machine. */
+GPtrArray *placement_contrasts(const struct topology *topology);
 /* A NULL policy means the default. */
 struct placement *placement_new(const struct topology *topology, const char *policy,
                                 struct thread_needs needs, GError **error);

@@ -1,5 +1,6 @@
 #include "harness/machine/topology.h"
 
+#include "harness/machine/quota.h"
 #include "results/base/error.h"
 #include "results/base/read_file.h"
 
@@ -146,7 +147,7 @@ static int kind_of(hwloc_topology_t hwloc, hwloc_obj_t pu)
     int rank = 0;
     if (index >= 0)
         hwloc_cpukinds_get_info(hwloc, (unsigned)index, NULL, &rank, NULL, NULL, 0);
-    return MAX(rank, 0);
+    return CLAMP(rank, 0, MAX_CPU_KINDS - 1);
 }
 
 /* Numbers objects in the order in which they are first seen. */
@@ -216,6 +217,8 @@ struct topology *topology_load(const char *xml_path, GError **error)
         return NULL;
     }
     list_cpus(topology);
+    double quota = topology->this_system ? quota_read("").cpus : NAN;
+    topology->quota = quota < topology->cpu_count ? quota : NAN;
     topology->cpu_model = read_info(topology, "CPUModel");
     topology->architecture = read_info(topology, "Architecture");
     topology->kernel = read_info(topology, "OSRelease");
@@ -240,6 +243,33 @@ int topology_cpu_count(const struct topology *topology)
     return topology->cpu_count;
 }
 
+int topology_usable_cpus(const struct topology *topology)
+{
+    return (int)fmax(1, fmin(topology->cpu_count, topology->quota));
+}
+
+int topology_usable_cores(const struct topology *topology)
+{
+    return MIN(topology->cores, topology_usable_cpus(topology));
+}
+
+int topology_kinds(const struct topology *topology)
+{
+    int highest = 0;
+    for (int i = 0; i < topology->cpu_count; i++)
+        highest = MAX(highest, topology->cpus[i].kind);
+    return highest + 1;
+}
+
+char *topology_quota_note(const struct topology *topology)
+{
+    if (isnan(topology->quota))
+        return NULL;
+    return g_strdup_printf("A cgroup quota allows %g of the %d CPUs, so 'cpus' is %d, and the "
+                           "default workers follow that.",
+                           topology->quota, topology->cpu_count, topology_usable_cpus(topology));
+}
+
 uint64_t topology_cache_bytes(const struct topology *topology, int level)
 {
     hwloc_obj_t above = hwloc_get_pu_obj_by_os_index(topology->hwloc, topology->cpus[0].os_index);
@@ -247,6 +277,19 @@ uint64_t topology_cache_bytes(const struct topology *topology, int level)
         if (hwloc_obj_type_is_dcache(above->type) && (int)above->attr->cache.depth == level)
             return above->attr->cache.size;
     return 0;
+}
+
+static void describe_kinds(const struct topology *topology, struct facts *machine)
+{
+    for (int kind = 0, kinds = topology_kinds(topology); kinds > 1 && kind < kinds; kind++) {
+        g_autoptr(GString) list = g_string_new(NULL);
+        for (const struct cpu *cpu = topology->cpus; cpu < topology->cpus + topology->cpu_count;
+             cpu++)
+            if (cpu->kind == kind)
+                g_string_append_printf(list, "%s%d", list->len ? "," : "", cpu->os_index);
+        g_autofree char *key = g_strdup_printf("kind_%d_cpus", kind);
+        facts_put_text(machine, key, list->str);
+    }
 }
 
 struct facts topology_describe(const struct topology *topology)
@@ -266,6 +309,8 @@ struct facts topology_describe(const struct topology *topology)
     facts_put_count(&machine, "cores", topology->cores);
     facts_put_count(&machine, "cpus", topology->cpu_count);
     facts_put(&machine, (struct fact){"allowed_cpus", FACT_LIST, NAN, allowed->str});
+    facts_put_number(&machine, "cpu_quota", topology->quota);
+    describe_kinds(topology, &machine);
     facts_put_switch(&machine, "this_system", topology->this_system);
     return machine;
 }

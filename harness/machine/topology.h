@@ -8,6 +8,8 @@
 #include <stdbool.h>
 
 #define MAX_TOPOLOGY_MIB 16
+/* Real machines have up to three. Any kind past this counts as the fastest. */
+enum { MAX_CPU_KINDS = 8 };
 
 /* One allowed CPU. Cores, packages and nodes are numbered from 0, counting only those that have
  * an allowed CPU. */
@@ -26,6 +28,7 @@ struct topology {
     bool this_system;
     char *cpu_model, *architecture, *kernel; /* Safe for a terminal. */
     int packages, numa_nodes, cores, cpu_count;
+    double quota;       /* In CPUs. NAN unless a cgroup allows fewer than cpu_count. */
     struct cpu *cpus;   /* CPUs that share a core or a package are adjacent. */
     char *allowed_text; /* Such as "0-3,8". */
 };
@@ -36,6 +39,14 @@ struct topology *topology_load(const char *xml_path, GError **error);
 void topology_free(struct topology *topology);
 
 int topology_cpu_count(const struct topology *topology);
+/* How many CPUs, or physical cores, can be kept busy. A quota is rounded down, since threads that
+ * ran past it would be stopped for most of each period. */
+int topology_usable_cpus(const struct topology *topology);
+int topology_usable_cores(const struct topology *topology);
+/* One more than the highest kind of CPU. */
+int topology_kinds(const struct topology *topology);
+/* Says how a quota limits the CPUs, or returns NULL if none does. Free the text with g_free. */
+char *topology_quota_note(const struct topology *topology);
 
 /* Returns the size of the first CPU's data cache at `level` (1 for L1), or 0 if hwloc knows
  * none. */

@@ -5,7 +5,7 @@
 static bool read_value(const struct key *key, const char *text, struct value *value, GError **error)
 {
     if (key->type != KEY_TEXT && !strchr(text, '(') &&
-        (strstr(text, "..") || strcasestr(text, "cpus")))
+        (strstr(text, "..") || sweep_follows_machine(text)))
         return sweep_refuse_range(text, error);
     return value_read(key, text, value, error);
 }

@@ -162,6 +162,12 @@ struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int 
     return resolve_config(pool, none, none, workers, &(struct pool_options){0});
 }
 
+int case_pool_size(const struct resolved_pool *pool, const GArray *swept_values, int workers)
+{
+    g_autoptr(GArray) none = pool_values_new();
+    return resolve_config(pool, none, swept_values, workers, &(struct pool_options){0}).max;
+}
+
 int case_pool_threads(const struct case_pool *case_pool)
 {
     unsigned abilities = case_pool->setting.design->abilities;

@@ -40,6 +40,8 @@ void case_pool_free(void *case_pool);
 /* Returns the pool's configuration outside any case. The size is `workers` unless the spec has
  * one. */
 struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
+/* The most threads that the pool would have on a case of that many workers. */
+int case_pool_size(const struct resolved_pool *pool, const GArray *swept_values, int workers);
 
 /* The most worker threads that the pool should have at once. */
 int case_pool_threads(const struct case_pool *case_pool);

@@ -73,7 +73,8 @@ static bool same_keys(const GArray *a, const GArray *b)
 
 static const char *pin_policy(const struct plan_case *plan_case)
 {
-    return plan_case->pinned_by ? plan_case->pinned_by->pin : NULL;
+    const char *own = plan_case->setting.params.pin;
+    return own ? own : plan_case->pinned_by ? plan_case->pinned_by->pin : NULL;
 }
 
 /* Adds the case to the plan, or merges it into an earlier case of the same name. Rows are
@@ -162,11 +163,42 @@ static bool prepare_workload(const struct workload *workload, struct workload_pa
     return workload_prepare(workload, params, error);
 }
 
+/* Where every pool that has a size is given the same one, that is what a load is a share of. */
+static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *pools)
+{
+    int fewest = G_MAXINT, most = 0;
+    for (guint i = 0; i < pools->len; i++) {
+        const struct resolved_pool *pool = pools->pdata[i];
+        if (!(pool->source->design.abilities & POOL_SIZED))
+            continue;
+        int size = case_pool_size(pool, plan_case->pool_keys.values, plan_case->setting.workers);
+        fewest = MIN(fewest, size);
+        most = MAX(most, size);
+    }
+    if (fewest == most)
+        plan_case->setting.params.workers = most;
+}
+
+static bool check_rival_keys(const struct plan_case *plan_case, GError **error)
+{
+    static const char *const rivals[][2] = {{"load", "rate"},
+                                            {"workers-per-producer", "producers"}};
+    const struct facts *given = &plan_case->id.assignments;
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++)
+        if (facts_find(given, rivals[i][0]) && facts_find(given, rivals[i][1]) &&
+            workload_key(plan_case->workload, rivals[i][0]))
+            return input_error(error, "%s sets %s; give only one of them", rivals[i][0],
+                               rivals[i][1]);
+    return true;
+}
+
 static bool add_case(struct planner *planner, const struct experiment *experiment,
                      const struct resolved_workload *resolved, struct plan_case *fresh,
                      GError **error)
 {
-    if (!prepare_workload(resolved->workload, &fresh->setting.params, error)) {
+    adopt_size_of_pools(fresh, experiment->pools);
+    if (!check_rival_keys(fresh, error) ||
+        !prepare_workload(resolved->workload, &fresh->setting.params, error)) {
         g_prefix_error(error, "%s: ", resolved->place);
         plan_case_free(fresh);
         return false;
@@ -252,7 +284,7 @@ static bool add_workload(struct planner *planner, const struct experiment *exper
                            "or split the run",
                            resolved->place, MAX_CASES);
 
-    int cpus = topology_cpu_count(planner->topology);
+    int cpus = topology_usable_cpus(planner->topology);
     for (int64_t index = 0; index < combinations; index++) {
         struct plan_case *fresh = plan_case_new(experiment->options, resolved, axes, index, cpus);
         fresh->sweep = planner->sweeps;
@@ -333,12 +365,14 @@ static bool place_threads(const struct planner *planner, GError **error)
     }
     for (guint i = 0; i < cases->len; i++) {
         struct plan_case *plan_case = cases->pdata[i];
-        const char *policy = plan_case->pinned_by         ? pin_policy(plan_case)
+        const char *policy = pin_policy(plan_case)        ? pin_policy(plan_case)
                              : unpinned[plan_case->sweep] ? "none"
                                                           : NULL;
         plan_case->placement =
             placement_new(planner->topology, policy, plan_case_threads(plan_case), error);
-        if (!plan_case->placement && plan_case->pinned_by)
+        if (!plan_case->placement && plan_case->setting.params.pin)
+            g_prefix_error(error, "on %s: ", plan_case->name);
+        else if (!plan_case->placement && plan_case->pinned_by)
             g_prefix_error(error, "%s: ", plan_case->pinned_by->pin_place);
         if (!plan_case->placement)
             return false;

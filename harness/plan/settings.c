@@ -42,7 +42,9 @@ void settings_of_workload(const struct case_pool *case_pool, struct facts *facts
         if (key->fallback || value_number(key, &case_pool->setting.params) != 0)
             put_value(facts, key, &case_pool->setting.params);
     for (const struct key *key = case_pool->workload->keys; key && key->name; key++)
-        put_value(facts, key, &case_pool->setting.params);
+        if (key->fallback || key->type != KEY_PERCENT ||
+            value_number(key, &case_pool->setting.params) != 0)
+            put_value(facts, key, &case_pool->setting.params);
 }
 
 void settings_of_pool(const struct case_pool *case_pool, struct facts *facts)

@@ -1,6 +1,6 @@
 #include "harness/plan/spec.h"
 
-#include "harness/machine/topology.h"
+#include "harness/machine/placement.h"
 #include "pools/pool.h"
 #include "results/base/error.h"
 #include "workloads/runtime/working_set.h"
@@ -13,7 +13,8 @@
     "(?:\"[^\"]*\"|(?i:exp|uniform|lognormal|mix)\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))" \
     "(*SKIP)(*FAIL)|"
 
-#define CPUS_BOUND "(?:\\d+\\s*\\*cpus|cpus(?:/\\d+)?)"
+/* A count that follows the machine, such as cpus, 2*cores, cpus/2 or 24+log2(cpus). */
+#define CPUS_BOUND "(?:(\\d+)\\+)?(?:(\\d+)\\s*\\*)?(cpus|cores|log2\\(cpus\\))(?:/(\\d+))?"
 #define BOUND "(?:" CPUS_BOUND "|\\d+)"
 
 static bool check_text(const char *text, GError **error)
@@ -98,32 +99,41 @@ void spec_free(struct spec *spec)
     g_free(spec);
 }
 
-/* Parses N, cpus, N*cpus or cpus/N. Returns 0 for anything else. */
-static guint64 parse_bound(const char *text, int cpus)
+/* One of the bound's numbers, or `absent` if it has no such part. */
+static double bound_part(const GMatchInfo *match, int group, double absent)
 {
-    g_auto(GStrv) around = g_strsplit(text, "cpus", 2);
-    guint64 number = 0;
-    if (g_strv_length(around) < 2) {
-        g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT32, &number, NULL);
-        return number;
+    g_autofree char *text = g_match_info_fetch(match, group);
+    return text && *text ? g_ascii_strtod(text, NULL) : absent;
+}
+
+/* Takes a text in lower case that matches BOUND. Returns 0 if it is out of range. */
+static guint64 parse_bound(const char *text, const struct topology *topology)
+{
+    g_autoptr(GRegex) regex = g_regex_new(CPUS_BOUND, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    double value = g_ascii_strtod(text, NULL);
+    if (g_regex_match(regex, text, 0, &match)) {
+        g_autofree char *unit = g_match_info_fetch(match, 3);
+        double count = g_str_equal(unit, "cores")  ? topology_usable_cores(topology)
+                       : g_str_equal(unit, "cpus") ? topology_usable_cpus(topology)
+                                                   : floor(log2(topology_usable_cpus(topology)));
+        double factor = bound_part(match, 2, 1);
+        value = bound_part(match, 1, 0) + floor(factor * count / bound_part(match, 4, 1));
+        value = factor > 0 ? MAX(1, value) : 0;
     }
-    if (!*around[0] && !*around[1])
-        return cpus;
-    if (!*around[0] && *around[1] == '/' &&
-        g_ascii_string_to_unsigned(around[1] + 1, 10, 1, G_MAXINT32, &number, NULL))
-        return MAX(1, cpus / number);
-    if (!*around[1] && g_str_has_suffix(around[0], "*") &&
-        g_ascii_string_to_unsigned(g_strchomp(g_strdelimit(around[0], "*", ' ')), 10, 1, G_MAXINT32,
-                                   &number, NULL))
-        return number * cpus;
-    return 0;
+    return value <= G_MAXINT32 ? (guint64)value : 0;
+}
+
+bool sweep_follows_machine(const char *text)
+{
+    return strcasestr(text, "cpus") || strcasestr(text, "cores");
 }
 
 bool sweep_refuse_range(const char *typed, GError **error)
 {
     return input_error(error,
                        "'%.60s' is no range; write FROM..TO with rising whole numbers from 1, "
-                       "cpus, 2*cpus or cpus/2, or list the values with commas",
+                       "cpus, cores, 2*cpus or cores/2, or list the values with commas",
                        typed);
 }
 
@@ -162,12 +172,9 @@ static void add_working_set(struct sweep *sweep, uint64_t bytes)
 
 /* Adds half the size of each cache, which leaves room in it for other data, and then twice the size
  * of the largest. */
-static bool add_cache_sizes(struct sweep *sweep, GError **error)
+static bool add_cache_sizes(struct sweep *sweep, const struct topology *topology, GError **error)
 {
     enum { LAST_LEVEL = 5 };
-    struct topology *topology = topology_load(NULL, error);
-    if (!topology)
-        return false;
     uint64_t largest = 0;
     for (int level = 1; level <= LAST_LEVEL; level++) {
         uint64_t bytes = topology_cache_bytes(topology, level);
@@ -175,20 +182,26 @@ static bool add_cache_sizes(struct sweep *sweep, GError **error)
             add_working_set(sweep, bytes / 2);
         largest = MAX(largest, bytes);
     }
-    topology_free(topology);
     if (!largest)
         return input_error(error, "hwloc reports no caches here; list sizes, such as 16k,512k,8m");
     add_working_set(sweep, 2 * largest);
     return true;
 }
 
-/* Expands a range, a count of CPUs, or "caches". Any other value, or a quoted one, is kept as
- * typed. */
+/* Expands a range, a count of CPUs, "caches" or "placements". Any other value, or a quoted one, is
+ * kept as typed. */
 static bool add_values(struct sweep *sweep, char *typed, struct sweep_rules rules, GError **error)
 {
     if (strcmp(sweep_plain_key(sweep), "memory") == 0 && g_ascii_strcasecmp(typed, "caches") == 0)
-        return add_cache_sizes(sweep, error);
-    if (strcmp(sweep_plain_key(sweep), "file") == 0 ||
+        return add_cache_sizes(sweep, rules.topology, error);
+    bool is_pin = strcmp(sweep_plain_key(sweep), "pin") == 0;
+    if (is_pin && g_ascii_strcasecmp(typed, "placements") == 0) {
+        g_autoptr(GPtrArray) policies = placement_contrasts(rules.topology);
+        for (guint i = 0; i < policies->len; i++)
+            add_value(sweep, g_strdup(policies->pdata[i]));
+        return true;
+    }
+    if (is_pin || strcmp(sweep_plain_key(sweep), "file") == 0 ||
         !g_regex_match_simple("^(?:" BOUND "\\s*\\.\\.\\s*" BOUND "|" CPUS_BOUND ")$", typed,
                               G_REGEX_CASELESS, 0)) {
         add_value(sweep, g_strdup(spec_unquote(typed)));
@@ -196,9 +209,9 @@ static bool add_values(struct sweep *sweep, char *typed, struct sweep_rules rule
     }
     g_autofree char *text = g_ascii_strdown(typed, -1);
     g_auto(GStrv) ends = g_strsplit(text, "..", 2);
-    guint64 first = parse_bound(g_strstrip(ends[0]), rules.cpus);
-    guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), rules.cpus) : first;
-    if (!first || !last || (first > last && !strstr(text, "cpus")))
+    guint64 first = parse_bound(g_strstrip(ends[0]), rules.topology);
+    guint64 last = ends[1] ? parse_bound(g_strstrip(ends[1]), rules.topology) : first;
+    if (!first || !last || (first > last && !sweep_follows_machine(text)))
         return sweep_refuse_range(typed, error);
     if (rules.most_sizes && sweep_key_is_size(sweep->key) && last <= POOL_MAX_THREADS) {
         sweep_add_sizes(sweep, (int)first, (int)last, rules.most_sizes);
@@ -267,8 +280,8 @@ GStrv spec_split_list(const char *text, bool of_sweeps)
     /* Remove spaces around punctuation. ".." counts only between bounds, since it may start a
      * path. */
     g_autofree char *tight =
-        replace(OUTSIDE_VALUES
-                "(?i)(?|(?:(?<!\\s)\\s++)?([=:,])\\s*|(?<=\\d|cpus)\\s*(\\.\\.)\\s*(?=\\d|cpus))",
+        replace(OUTSIDE_VALUES "(?i)(?|(?:(?<!\\s)\\s++)?([=:,])\\s*|(?<=\\d|cpus|cores)\\s*(\\.\\."
+                               ")\\s*(?=\\d|cpus|cores))",
                 text, "\\1");
     /* Among sweeps, a comma before KEY= starts a new sweep. Among specs, a comma starts a new spec
      * unless KEY= follows. */

@@ -4,6 +4,7 @@
 #define HARNESS_PLAN_SPEC_H
 
 #include "harness/catalog/assignments.h"
+#include "harness/machine/topology.h"
 
 enum { MAX_SWEEP_VALUES = 1000 };
 
@@ -29,12 +30,14 @@ struct sweep {
 
 /* What the expansion of a range depends on. */
 struct sweep_rules {
-    int cpus;
+    const struct topology *topology;
     /* A range normally doubles. If this is not 0, a range of pool sizes instead includes every
      * size, thinned out to about this many. */
     int most_sizes;
 };
 
+/* Whether a value names the machine's CPUs or cores. */
+bool sweep_follows_machine(const char *text);
 bool sweep_key_is_size(const char *key);
 /* A sweep with no values yet. */
 struct sweep *sweep_new(const char *key);

@@ -24,7 +24,7 @@ struct lateness {
 };
 
 struct fitness {
-    int cpus;
+    int cpus, usable_cpus; /* The CPUs that are allowed, and as many as a quota lets it use. */
     struct conditions start;
     guint cases, crowded_cases;
     char *first_crowded;
@@ -60,6 +60,7 @@ struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditio
     struct fitness *fitness = g_new(struct fitness, 1);
     *fitness = (struct fitness){
         .cpus = cpus,
+        .usable_cpus = (int)fmax(1, fmin(cpus, start.quota.cpus)),
         .start = start,
         .cases = plan->cases->len,
         .lateness = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -68,7 +69,7 @@ struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditio
     };
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan_case_at(plan, i);
-        if (is_crowded(plan_case, cpus) && fitness->crowded_cases++ == 0)
+        if (is_crowded(plan_case, fitness->usable_cpus) && fitness->crowded_cases++ == 0)
             fitness->first_crowded = g_strdup(plan_case->name);
     }
     return fitness;
@@ -198,20 +199,15 @@ static void judge_load(struct report *report, const struct conditions *now)
 static void judge_quota(struct report *report, const struct conditions *now)
 {
     const struct conditions *start = &report->fitness->start;
-    double periods = now->throttled_periods - start->throttled_periods;
-    double seconds = now->throttled - start->throttled;
-    facts_put_number(report->readings, "cpu_quota", now->quota);
+    double periods = now->quota.throttled_periods - start->quota.throttled_periods;
+    double seconds = now->quota.throttled - start->quota.throttled;
+    facts_put_number(report->readings, "cpu_quota", now->quota.cpus);
     facts_put_number(report->readings, "throttled_periods", periods);
     facts_put_number(report->readings, "throttled_ns", seconds * 1e9);
-    if (now->quota < report->fitness->cpus)
-        warn(report, "quota",
-             "A cgroup quota allows %.3g CPUs' worth of time on %d CPUs. Lift it, or use a cpuset "
-             "(docker --cpuset-cpus) in place of --cpus.",
-             now->quota, report->fitness->cpus);
     if (periods > 0)
         warn(report, "throttled",
              "The cgroup quota stopped the run %.0f times, for %.2f s in all, and those pauses are "
-             "in the figures. Lift the quota.",
+             "in the figures. Use fewer workers or producers, or a cpuset in place of the quota.",
              periods, seconds);
 }
 
@@ -224,7 +220,7 @@ static void judge_crowding(struct report *report)
             report, "oversubscribed",
             "There are more threads than CPUs (%d) in %u of %u cases, such as %s, so those measure "
             "the kernel's scheduler too. If that is not meant, use fewer workers or producers.",
-            fitness->cpus, fitness->crowded_cases, fitness->cases, fitness->first_crowded);
+            fitness->usable_cpus, fitness->crowded_cases, fitness->cases, fitness->first_crowded);
 }
 
 static void judge_submitters(struct report *report)

@@ -83,7 +83,7 @@ static void fill_request(struct trial_request *request, struct launch launch,
     request->operations = launch.operations;
     if (purpose == TRIAL_TIMING && !launch.is_short)
         request->least_ns = sizing_least_ns(case_pool);
-    request->steps_per_us = launch.basis->steps_per_us * (1 + case_pool->handicap);
+    request->steps_per_us = launch.basis->speed.steps_per_us * (1 + case_pool->handicap);
     request->seed = order_seed(launch.basis->seed, launch.plan_case, launch.round);
     request->producers_alone = placement->producers_alone;
     struct pinning *pinning = &request->pinning;

@@ -80,7 +80,7 @@ struct run_context *record_context(const struct plan *plan, const struct topolog
     facts_put_text(&context->build, "compiler", BUILD_COMPILER);
     facts_put_text(&context->build, "flags", BUILD_FLAGS);
     facts_put_text(&context->build, "sanitizers", BUILD_SANITIZERS);
-    facts_put_number(&context->calibration, "work_steps_per_us", basis->steps_per_us);
+    speed_record(basis->speed, &context->calibration);
     context->machine = topology_describe(topology);
     for (guint i = 0; i < plan->cases->len; i++)
         add_case(context, plan_case_at(plan, i));

@@ -2,6 +2,7 @@
 #ifndef HARNESS_RUN_RECORD_H
 #define HARNESS_RUN_RECORD_H
 
+#include "harness/machine/speed.h"
 #include "harness/run/stopping.h"
 #include "results/model/context.h"
 #include "results/model/details.h"
@@ -10,7 +11,7 @@
 struct run_basis {
     const char *command_line;
     uint64_t seed;
-    double steps_per_us;
+    struct speed speed;
     struct stopping_rule stopping;
     int64_t start; /* On the monotonic clock; for a resumed run, as if it had never paused. */
 };

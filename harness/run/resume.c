@@ -116,8 +116,8 @@ bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
         "library", "trace file"};
     const struct run_context *saved = run->set->run;
     const char *seed = facts_text(&saved->run, "seed");
-    basis->steps_per_us = facts_number(&saved->calibration, "work_steps_per_us");
-    if (!(basis->steps_per_us > 0) || !seed)
+    basis->speed = speed_recall(&saved->calibration);
+    if (!(basis->speed.steps_per_us > 0) || !seed)
         return input_error(error, "'%s' has no calibration or seed; start again with --force",
                            path);
     if (!seed_given)

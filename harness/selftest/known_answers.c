@@ -13,12 +13,21 @@ static const struct compared_pool *last_pool(const struct compared_case *each)
     return &each->pools[each->pool_count - 1];
 }
 
+/* Many producers may run side by side, so they are judged by CPU time. Their switching costs a
+ * little, for which the limit has room. */
 static bool judge_floor(const struct analysis *analysis, GString *saw)
 {
-    double ns = last_pool(&analysis->cases[0])->value.median;
-    g_string_printf(saw, "the harness costs %.1f ns per task; at most %g is allowed", ns,
-                    HIGHEST_FLOOR_NS);
-    return ns > 0 && ns <= HIGHEST_FLOOR_NS;
+    const double most_growth = 1.5;
+    const struct result_pool *one = last_pool(&analysis->cases[0])->result;
+    const struct result_pool *many = last_pool(&analysis->cases[analysis->case_count - 1])->result;
+    double ns = result_pool_median(one, METRIC_REAL_TIME);
+    double growth = result_pool_median(many, METRIC_CPU_TIME_PER_TASK_NS) /
+                    result_pool_median(one, METRIC_CPU_TIME_PER_TASK_NS);
+    g_string_printf(saw,
+                    "the harness costs %.1f ns per task, and %.2f times as much with 64 producers; "
+                    "at most %g ns and %g times are allowed",
+                    ns, growth, HIGHEST_FLOOR_NS, most_growth);
+    return ns > 0 && ns <= HIGHEST_FLOOR_NS && growth <= most_growth;
 }
 
 /* Allow one false alarm in the eight cases. By chance, one occurs in up to 8% of self-tests, but
@@ -101,7 +110,8 @@ static bool judge_queue(const struct analysis *analysis, GString *saw)
 }
 
 const struct known_answer known_answers[] = {
-    {"floor", "--pool inline --workload flood", judge_floor},
+    {"floor", "--pool inline --workload flood --sweep producers=1,64 --time 200ms --rounds 5",
+     judge_floor},
     {"identical",
      "--pool jdk8 --pool jdk8 --budget 15s --workload flood --workload flood:work=2us "
      "--workload flood:producers=2 --workload fanout --workload pingpong:gap=50us --workload "

@@ -73,7 +73,7 @@ static size_t fewest_in_a_period(const struct target *target)
 }
 
 struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
-                            int cpus)
+                            double cpus)
 {
     const struct workload_params *params = &case_pool->setting.params;
     struct scenario scenario = {

@@ -17,7 +17,7 @@ const char *scenario_problem(const struct case_pool *case_pool, const struct tar
 /* The scenario's traffic is the whole trace or, for a steady rate, a draw with a fixed seed. The
  * caller clears the traffic. */
 struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
-                            int cpus);
+                            double cpus);
 /* Simulates the scenario in periods of about a minute. `give_up` is as in forecast_run. */
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up);
 

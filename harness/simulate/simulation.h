@@ -8,7 +8,7 @@
 struct simulated_pool {
     struct pool_config config;
     bool shrinks_below_core; /* As jdk6 does, when several threads time out together. */
-    int cpus;
+    double cpus;
 };
 
 struct simulated_task {

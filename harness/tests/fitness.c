@@ -42,27 +42,31 @@ static void test_readings(void)
     g_assert_cmpint(found.turbo, ==, 1);
     g_assert_cmpfloat_with_epsilon(found.busy * ticks, 200, 1e-6);
     g_assert_cmpfloat_with_epsilon(found.stolen * ticks, 50, 1e-6);
-    g_assert_cmpfloat(found.quota, ==, 0.5);
-    g_assert_cmpfloat(found.throttled_periods, ==, 7);
-    g_assert_cmpfloat(found.throttled, ==, 1.5);
+    g_assert_cmpfloat(found.quota.cpus, ==, 0.5);
+    g_assert_cmpfloat(found.quota.throttled_periods, ==, 7);
+    g_assert_cmpfloat(found.quota.throttled, ==, 1.5);
 
     put_file("made-up/proc/self/cgroup", "5:cpuset:/x\n4:cpu,cpuacct:/docker/0123\n");
     put_file("made-up/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "150000\n");
     put_file("made-up/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
     put_file("made-up/sys/fs/cgroup/cpu/cpu.stat", "nr_throttled 1\nthrottled_time 2000000000\n");
     found = read_from("made-up");
-    g_assert_cmpfloat(found.quota, ==, 1.5);
-    g_assert_cmpfloat(found.throttled, ==, 2);
+    g_assert_cmpfloat(found.quota.cpus, ==, 1.5);
+    g_assert_cmpfloat(found.quota.throttled, ==, 2);
 
     found = read_from("made-up");
     g_assert_cmpstr(found.governor, ==, "");
     g_assert_cmpint(found.turbo, ==, -1);
-    g_assert_true(isnan(found.quota) && isnan(found.busy));
+    g_assert_true(isnan(found.quota.cpus) && isnan(found.busy));
 }
 
 /* Ten seconds on two CPUs, of which the run used twelve. */
-static const struct conditions calm = {
-    .governor = "performance", .quota = NAN, .now = 10, .busy = 12.3, .not_busy = 7.8, .own = 12};
+static const struct conditions calm = {.governor = "performance",
+                                       .quota.cpus = NAN,
+                                       .now = 10,
+                                       .busy = 12.3,
+                                       .not_busy = 7.8,
+                                       .own = 12};
 
 static void check_kinds(struct conditions end, const char *build, const char *rows,
                         const char *kinds)
@@ -105,9 +109,9 @@ static void test_warnings(void)
     struct conditions bad = calm;
     g_strlcpy(bad.governor, "schedutil", sizeof bad.governor);
     bad.turbo = 1;
-    bad.quota = 1.5;
-    bad.throttled_periods = 3;
-    check_kinds(bad, RELEASE, "[]", "governor turbo quota throttled");
+    bad.quota.cpus = 1.5;
+    bad.quota.throttled_periods = 3;
+    check_kinds(bad, RELEASE, "[]", "governor turbo throttled");
     bad = calm;
     bad.own = 10;
     bad.stolen = 1;

@@ -16,7 +16,8 @@ static char *expand(const char *text)
 {
     g_autoptr(GError) error = NULL;
     struct section *overrides = section_new();
-    struct suite *suite = suite_parse(text, "test.ini", (struct sweep_rules){.cpus = CPUS}, &error);
+    struct suite *suite =
+        suite_parse(text, "test.ini", (struct sweep_rules){.topology = topology}, &error);
     struct plan *plan = suite ? plan_new(suite, overrides, topology, &error) : NULL;
     g_assert_true((plan == NULL) == (error != NULL));
     GString *lines = g_string_new(error ? error->message : "");
@@ -156,7 +157,7 @@ static void test_text_stays_as_typed(void)
     g_autoptr(GError) error = NULL;
     struct sweep *sweep =
         sweep_parse("Config=/Etc/A.conf,../a.conf,/etc/a.conf,all-cpus,v1..v2,\"1..2\",4..CPUS",
-                    (struct sweep_rules){.cpus = CPUS}, &error);
+                    (struct sweep_rules){.topology = topology}, &error);
     g_assert_no_error(error);
     g_ptr_array_add(sweep->values, NULL);
     g_autofree char *values = g_strjoinv(" ", (char **)sweep->values->pdata);
@@ -318,7 +319,7 @@ static void test_rounds_are_balanced(void)
     enum { POOLS = 5 };
     struct section *overrides = section_new();
     struct suite *suite = suite_parse("[a]\nworkload = open\npools = jdk6 jdk8 single spawn inline",
-                                      "", (struct sweep_rules){.cpus = CPUS}, NULL);
+                                      "", (struct sweep_rules){.topology = topology}, NULL);
     struct plan *plan = plan_new(suite, overrides, topology, NULL);
     const struct plan_case *plan_case = plan->cases->pdata[0];
     int times_first_under_other_seeds[POOLS] = {0};

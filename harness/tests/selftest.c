@@ -4,7 +4,8 @@
 #include "harness/tests/program.h"
 #include "results/file/reader.h"
 
-/* Each case has pools a and b. b's time is `time`, against a's 100, in the first `odd` cases. */
+/* Each case has pools a and b. b's time is `time`, against a's 100, in the first `odd` cases. The
+ * later cases use 1.3 times the first's CPU time or, if `odd` is 1, twice as much. */
 static bool passes(const char *name, int cases, int odd, double time, const char *extra)
 {
     g_autoptr(GString) text = g_string_new(
@@ -14,9 +15,10 @@ static bool passes(const char *name, int cases, int odd, double time, const char
         char pool = row % 2 ? 'b' : 'a';
         g_string_append_printf(text,
                                "%s{'name':'%d/%c','case':'%d','pool':'%c','repetition_index':%d,"
-                               "'real_time':%g%s}",
+                               "'real_time':%g,'cpu_time_per_task_ns':%d%s}",
                                row ? "," : "", index, pool, index, pool, row % 20 / 2,
-                               row % 2 && index < odd ? time : 100, extra);
+                               row % 2 && index < odd ? time : 100, index ? 4 : 3 - (odd == 1),
+                               extra);
     }
     g_string_append(text, "]}");
     g_assert_true(g_file_set_contents("made-up.json", g_strdelimit(text->str, "'", '"'), -1, NULL));
@@ -34,8 +36,9 @@ static bool passes(const char *name, int cases, int odd, double time, const char
 
 static void test_judges(void)
 {
-    g_assert_true(passes("floor", 1, 1, 3, ""));
-    g_assert_false(passes("floor", 1, 1, 30, ""));
+    g_assert_true(passes("floor", 2, 2, 3, ""));
+    g_assert_false(passes("floor", 2, 2, 30, ""));
+    g_assert_false(passes("floor", 2, 1, 3, ""));
     g_assert_true(passes("identical", 8, 1, 110, ""));
     g_assert_false(passes("identical", 8, 2, 90, ""));
     g_assert_true(passes("handicap", 1, 1, 104.7, ""));

@@ -1,5 +1,6 @@
 /* Which comparisons go on, from made-up rounds; and what the shipped suites spend their time on. */
 #include "harness/run/stopping.h"
+#include "harness/run/estimate.h"
 #include "results/model/result_set.h"
 
 #include <math.h>
@@ -12,14 +13,19 @@ struct planned {
     struct stopping_rule rule;
 };
 
-static struct planned plan_of(struct suite *suite, const char *budget)
+static struct planned plan_on(struct topology *topology, struct suite *suite, const char *budget)
 {
-    struct planned self = {.topology = topology_load(NULL, NULL), suite, section_new()};
+    struct planned self = {.topology = topology, suite, section_new()};
     g_assert_nonnull(suite);
     self.plan = plan_new(suite, self.overrides, self.topology, NULL);
     g_assert_true(self.plan && stopping_parse(NULL, NULL, budget, &self.rule, NULL));
     stopping_plan(&self.rule, suite->shared->budget_ns, self.plan);
     return self;
+}
+
+static struct planned plan_of(struct suite *suite, const char *budget)
+{
+    return plan_on(topology_load(NULL, NULL), suite, budget);
 }
 
 static void planned_clear(struct planned *self)
@@ -42,22 +48,22 @@ static void test_budgets(void)
         g_autofree char *text =
             g_strconcat("[suite]\n", cases[i].settings, "\n[a]\nworkload = flood", NULL);
         struct planned planned =
-            plan_of(suite_parse(text, "", (struct sweep_rules){.cpus = 2}, NULL), cases[i].flag);
+            plan_of(suite_parse(text, "", (struct sweep_rules){0}, NULL), cases[i].flag);
         const struct plan_case *plan_case = planned.plan->cases->pdata[0];
         g_assert_cmpint(plan_case->max_rounds > plan_case->rounds, ==, cases[i].budget_s > 0);
         g_assert_cmpfloat(floor((double)planned.rule.budget_ns / 1e9), >=, cases[i].budget_s);
         g_assert_cmpfloat((double)planned.rule.budget_ns / 1e9, <, cases[i].budget_s + 5);
         planned_clear(&planned);
     }
-    g_assert_null(suite_parse("[a]\nworkload = flood\nbudget = 9s", "",
-                              (struct sweep_rules){.cpus = 2}, NULL));
+    g_assert_null(
+        suite_parse("[a]\nworkload = flood\nbudget = 9s", "", (struct sweep_rules){0}, NULL));
 }
 
 /* Each pool's rounds alternate between its time, and that times its swing. */
 static void expect_open(const double times[3], const double swings[3], const char *expected)
 {
     struct planned planned = plan_of(suite_parse("[a]\nworkload = flood\npools = jdk6 jdk8 single",
-                                                 "", (struct sweep_rules){.cpus = 2}, NULL),
+                                                 "", (struct sweep_rules){0}, NULL),
                                      NULL);
     const struct plan_case *plan_case = planned.plan->cases->pdata[0];
     g_autoptr(GHashTable) states = pool_states_new();
@@ -102,18 +108,23 @@ static bool same_trial(const struct case_pool *a, const struct case_pool *b)
            params->work.mean_ns == others->work.mean_ns &&
            params->sleep.mean_ns == others->sleep.mean_ns &&
            params->stack_cache == others->stack_cache && params->memory == others->memory &&
+           g_strcmp0(params->pin, others->pin) == 0 &&
            memcmp(params->own, others->own, sizeof params->own) == 0 &&
            a->setting.workers == b->setting.workers && left->reject == right->reject &&
            g_str_equal(a->spec->text, b->spec->text);
 }
 
-static void check_suite(const char *name, int cpus)
+static void check_suite(const char *name, const char *machine)
 {
-    g_autofree char *machine = g_strdup_printf("core:%d pu:1", cpus);
     g_setenv("HWLOC_SYNTHETIC", machine, true);
+    struct topology *topology = topology_load(NULL, NULL);
+    int cpus = topology_cpu_count(topology);
     struct planned planned =
-        plan_of(suite_load(name, (struct sweep_rules){.cpus = cpus}, NULL), NULL);
-    g_assert_cmpint(topology_cpu_count(planned.topology), ==, cpus);
+        plan_on(topology, suite_load(name, (struct sweep_rules){.topology = topology}, NULL), NULL);
+    double estimate_ns = estimate_total(planned.plan, NULL).estimate_ns;
+    if (estimate_ns > (double)planned.rule.budget_ns && planned.rule.budget_ns)
+        g_error("%s on %s needs %.0f s, which is over its budget", name, machine,
+                estimate_ns / 1e9);
     const GPtrArray *cases = planned.plan->cases;
     for (guint i = 0; i < cases->len; i++) {
         const struct plan_case *later = cases->pdata[i];
@@ -128,8 +139,9 @@ static void check_suite(const char *name, int cpus)
             bool threads = g_str_equal(key, "workers") || g_str_equal(key, "producers");
             const struct plan_case *before = cases->pdata[i - (i > 0)];
             const char *value = assignments_get(before->swept, key);
-            if (threads && value && before->workload == later->workload &&
-                before->swept->len == later->swept->len && before->pinned_by == later->pinned_by &&
+            if (threads && value && !later->setting.params.pin &&
+                before->workload == later->workload && before->swept->len == later->swept->len &&
+                before->pinned_by == later->pinned_by &&
                 !g_str_equal(before->placement->policy, later->placement->policy))
                 g_error("%s on %d CPUs: the pinning changes at %s", name, cpus, later->name);
         }
@@ -140,9 +152,16 @@ static void check_suite(const char *name, int cpus)
 
 static void test_shipped_suites(void)
 {
+    static const char *const machines[] = {"core:1 pu:1",
+                                           "core:2 pu:1",
+                                           "core:4 pu:2",
+                                           "pack:2 numa:1 core:16 pu:2",
+                                           "pack:2 numa:4 core:12 pu:2",
+                                           "pack:2 numa:1 core:192 pu:2",
+                                           "core:768 pu:1"};
     for (const struct shipped_suite *suite = shipped_suites; suite->name; suite++)
-        for (int cpus = 2; cpus <= 32 && !g_str_equal(suite->name, "peers"); cpus *= 4)
-            check_suite(suite->name, cpus);
+        for (size_t i = 0; i < G_N_ELEMENTS(machines); i++)
+            check_suite(suite->name, machines[i]);
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,7 @@
 #include "harness/trial/meters.h"
 
+#include "workloads/runtime/ledger.h"
+
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <math.h>
@@ -133,7 +135,8 @@ void meters_report(const struct meters *meters, struct facts *figures)
                     (int64_t)meters->totals[METER_INVOLUNTARY]);
     double peak = status_bytes("VmHWM:");
     if (!isnan(peak))
-        facts_put_count(figures, METRIC_PEAK_RSS_BYTES, (int64_t)peak);
+        facts_put_count(figures, METRIC_PEAK_RSS_BYTES,
+                        (int64_t)peak - (int64_t)ledger_timing_bytes());
     /* Subtract file pages: code is paged in as it first runs, and is shared with other
      * processes. */
     double added = peak - status_bytes("RssFile:") - meters->bytes_before_pool;

@@ -12,7 +12,7 @@
 static const double HOPELESS_LOAD = 2;
 
 /* The workload keys for which a higher value means a heavier load. */
-static const char *const load_keys[] = {"rate", "clients", "speed", "stretch", NULL};
+static const char *const load_keys[] = {"rate", "load", "clients", "speed", "stretch", NULL};
 
 static void candidate_free(void *pool)
 {
@@ -151,12 +151,12 @@ static bool find_load_key(struct candidates *pools, const struct section *sectio
         if (sweep_is_of_pools(resolved, section->pools) || resolved->sweep->values->len == 1)
             continue;
         if (!g_strv_contains(load_keys, sweep_plain_key(resolved->sweep)) || pools->load_key)
-            return input_error(
-                error,
-                "%s: this changes the work, so the easiest value would win; put one "
-                "value in --workload, and sweep the pool's keys, or one of rate, clients, speed "
-                "and stretch alone",
-                resolved->place);
+            return input_error(error,
+                               "%s: this changes the work, so the easiest value would win; put one "
+                               "value in --workload, and sweep the pool's keys, or one of rate, "
+                               "load, clients, speed "
+                               "and stretch alone",
+                               resolved->place);
         pools->load_key = key;
     }
     return true;
@@ -244,6 +244,15 @@ bool candidates_gather(struct candidates *pools, const struct plan *plan,
                                "a sweep over %s finds the highest load of one configuration, but "
                                "here are '%s' and '%s'; keep one, or put one %s in --workload",
                                pools->load_key, first->spec, other->spec, pools->load_key);
+    }
+    for (guint i = 0; i < pools->all->len && !pools->load_key; i++) {
+        const struct workload_params *ours = &first->case_pool->setting.params;
+        const struct workload_params *theirs =
+            &((struct candidate *)pools->all->pdata[i])->case_pool->setting.params;
+        if (ours->profile.rate != theirs->profile.rate || ours->producers != theirs->producers)
+            return input_error(error,
+                               "load and workers-per-producer follow the pool's size, so each size "
+                               "would get other traffic; give rate and producers, or fix the size");
     }
     if (target_forbids_rejections(target))
         rule_out_hopeless(pools->all);

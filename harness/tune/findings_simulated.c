@@ -51,7 +51,7 @@ void findings_add_forecast(struct page *page, const struct tuning *tuning,
     double total_ns = g_array_index(forecast->periods, struct period, count - 1).span.to_ns;
     g_autofree char *total = progress_clock_text(total_ns);
     g_autofree char *cpus =
-        tuning->busy_cpus > 0 ? g_strdup_printf(" on %d CPUs", tuning_cpus(tuning, pool->plan_case))
+        tuning->busy_cpus > 0 ? g_strdup_printf(" on %g CPUs", tuning_cpus(tuning, pool->plan_case))
                               : g_strdup("");
     page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
                   describe_periods(pool, total_ns));

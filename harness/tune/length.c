@@ -82,7 +82,7 @@ int64_t length_fit_calibrated(struct candidate *pool, int64_t operations,
     return llround(ceil(stretch * (double)operations / (double)unit)) * unit;
 }
 
-void length_fit_settling(struct candidate *pool, int cpus)
+void length_fit_settling(struct candidate *pool, double cpus)
 {
     enum { RELAXATIONS = 3 };
     const struct case_pool *case_pool = pool->case_pool;

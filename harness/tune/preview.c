@@ -14,12 +14,12 @@ static void note_cpus(const struct tuning *tuning, FILE *out)
 {
     if (tuning_replaces_work(tuning))
         fprintf(out,
-                "poolbench: note: this machine's CPUs cannot stand for the %d of --cpus, so in "
+                "poolbench: note: this machine's CPUs cannot stand for the %g of --cpus, so in "
                 "trials each task sleeps for as long as the simulation had it run\n",
                 tuning->stated_cpus);
-    else if (tuning_strains_machine(tuning) && !tuning->stated_cpus)
+    else if (tuning_strains_machine(tuning) && tuning->stated_cpus == 0)
         fprintf(out,
-                "poolbench: note: the work keeps up to %.1f CPUs busy, so this machine's %d may be "
+                "poolbench: note: the work keeps up to %.1f CPUs busy, so this machine's %g may be "
                 "the limit, and not the threads; %s\n",
                 tuning->busy_cpus, tuning_cpus(tuning, candidate_at(tuning, 0)->plan_case),
                 tuning->not_simulated ? "tune on a machine like production's"

@@ -121,7 +121,7 @@ void search_record_fill(const struct tuning *tuning, struct tuning_record *recor
     record->winner = describe_pool(tuning, winner);
     if (tuning->not_simulated)
         return;
-    facts_put_count(&record->search, "cpus", tuning_cpus(tuning, winner->plan_case));
+    facts_put_number(&record->search, "cpus", tuning_cpus(tuning, winner->plan_case));
     facts_put_number(&record->winner, "headroom_traffic", tuning->headroom.traffic);
     facts_put_number(&record->winner, "headroom_sleep", tuning->headroom.sleep);
     if (winner->plan_case->traits.replays)

@@ -15,19 +15,20 @@ static const double SHORT_TRACE_NS = 10e9;
 /* Once the work needs this share of the CPUs, tasks start to compete for them. */
 static const double STRAINING_SHARE = 0.5;
 
-static int cpus_here(const struct tuning *tuning, const struct plan_case *plan_case)
+static double cpus_here(const struct tuning *tuning, const struct plan_case *plan_case)
 {
     const GArray *pinned = plan_case->placement->workers;
     g_autoptr(GHashTable) distinct = g_hash_table_new(g_int_hash, g_int_equal);
     for (guint i = 0; i < pinned->len; i++)
         g_hash_table_add(distinct, &g_array_index(pinned, int, i));
-    return plan_case->pinned_by && pinned->len ? (int)g_hash_table_size(distinct)
-                                               : tuning->machine_cpus;
+    return plan_case->pinned_by && pinned->len
+               ? fmin(g_hash_table_size(distinct), tuning->machine_cpus)
+               : tuning->machine_cpus;
 }
 
-int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case)
+double tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case)
 {
-    return tuning->stated_cpus ? tuning->stated_cpus : cpus_here(tuning, plan_case);
+    return tuning->stated_cpus > 0 ? tuning->stated_cpus : cpus_here(tuning, plan_case);
 }
 
 struct scenario tuning_scenario(const struct tuning *tuning, const struct candidate *pool)
@@ -43,8 +44,9 @@ bool tuning_strains_machine(const struct tuning *tuning)
 
 bool tuning_replaces_work(const struct tuning *tuning)
 {
-    int stated = tuning->stated_cpus, here = cpus_here(tuning, candidate_at(tuning, 0)->plan_case);
-    return stated && stated != here && tuning->busy_cpus >= STRAINING_SHARE * MIN(stated, here);
+    double stated = tuning->stated_cpus,
+           here = cpus_here(tuning, candidate_at(tuning, 0)->plan_case);
+    return stated > 0 && stated != here && tuning->busy_cpus >= STRAINING_SHARE * MIN(stated, here);
 }
 
 static void predict(void *data, struct search_state *state)
@@ -91,7 +93,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
     for (guint i = 0; i < all->len && tuning->not_simulated; i++)
         length_fit_settling(candidate_at(tuning, i),
                             cpus_here(tuning, candidate_at(tuning, i)->plan_case));
-    if (tuning->not_simulated && tuning->stated_cpus)
+    if (tuning->not_simulated && tuning->stated_cpus > 0)
         return input_error(error,
                            "--cpus is for the simulation, which cannot judge this search: %s. "
                            "Drop --cpus, and tune on a machine like production's",
@@ -113,7 +115,7 @@ static void find_unreachable_clause(struct tuning *tuning)
 {
     const struct candidate *last = candidate_at(tuning, tuning->pools.all->len - 1);
     struct scenario scenario = tuning_scenario(tuning, last);
-    scenario.threads = scenario.pool.cpus = POOL_MAX_THREADS;
+    scenario.pool.cpus = scenario.threads = POOL_MAX_THREADS;
     scenario.pool.config = pool_config_default(POOL_MAX_THREADS);
     scenario.pool.config.core = 0;
     scenario.pool.config.queue = POOL_QUEUE_HANDOFF;

@@ -11,8 +11,8 @@
 struct tuning {
     /* The caller sets the first four fields. */
     struct target target;
-    int machine_cpus;
-    int stated_cpus; /* The CPUs in production, for the simulation; 0 if not given. */
+    double machine_cpus;
+    double stated_cpus; /* The CPUs in production, for the simulation; 0 if not given. */
     uint64_t seed;
 
     struct candidates pools;
@@ -39,7 +39,7 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
 void tuning_search(struct tuning *tuning);
 
 /* The CPUs that the simulation gives to the case's workers. */
-int tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
+double tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
 /* Returns the pool's scenario. The caller clears the scenario's traffic. */
 struct scenario tuning_scenario(const struct tuning *tuning, const struct candidate *pool);
 /* Whether trials sleep in place of their work, since this machine lacks production's CPUs. */

@@ -15,6 +15,7 @@ target_sources(plots PRIVATE
   lanes.c
   latency_percentiles.c
   ranking.c
+  scaling.c
   sweeps.c
   timeline.c
   traffic.c

@@ -19,6 +19,7 @@ struct figure {
     struct sweep_query query;
     struct quantity panels[FIGURE_MOST_PANELS + 1]; /* With none, it shows the case's metric. */
     bool only_time;
+    bool is_of_scaling; /* Each chart tells its own story, so the report shows several. */
     /* Optional. Adds marks, notes or a finding, and returns false to drop the chart. If it adds no
      * finding, the chart says who leads at each end of the sweep. */
     bool (*annotate)(struct chart *chart, const struct source *source,

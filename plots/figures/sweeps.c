@@ -1,40 +1,6 @@
 /* The figures that show one or two quantities along a sweep, and need little else. */
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"
-#include "results/analysis/speedup.h"
-
-#include <math.h>
-
-static bool is_oversubscribed(const struct result_pool *result, double cpus)
-{
-    double peak = result_pool_median(result, METRIC_THREADS_PEAK);
-    return (isnan(peak) ? result->settings.workers : peak) + fmax(1, result->setup.producers) >
-           cpus;
-}
-
-static void ring_line(struct chart *chart, GArray *points, const struct sweep_line *line)
-{
-    double cpus = facts_number(&line->set->run->machine, "cpus");
-    /* A step with no rate has no point. */
-    for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
-        struct point *point = &g_array_index(points, struct point, i);
-        if (point->x != sweep_step_at(line, step)->x)
-            continue;
-        i++;
-        point->ringed = is_oversubscribed(sweep_step_at(line, step)->result, cpus);
-        if (point->ringed)
-            chart_add_note(chart, "A ring marks more threads than CPUs, counting the producers.");
-    }
-}
-
-static bool ring_oversubscribed(struct chart *chart, const struct source *source,
-                                const struct swept_cases *sweep)
-{
-    (void)source;
-    for (guint i = 0; i < sweep->lines->len; i++)
-        ring_line(chart, chart_curve_at(chart, i)->points[0], sweep_line_at(sweep, i));
-    return true;
-}
 
 static bool is_of_rejection(const struct traits *traits)
 {
@@ -51,40 +17,12 @@ static bool tasks_can_queue(const struct traits *traits)
     return traits->times_tasks && !traits->producers_wait;
 }
 
-#define TASK_RATE                                            \
-    {                                                        \
-        {"Tasks per second", UNIT_COUNT}, NULL, derived_rate \
-    }
 #define LATENCIES                                                      \
     {{"p99 latency", UNIT_DURATION}, METRIC_LATENCY_P99_NS, NULL},     \
     {                                                                  \
         {"Median latency", UNIT_DURATION}, METRIC_LATENCY_P50_NS, NULL \
     }
 #define READING_OF_LOAD "Lower is better. Where a curve turns upwards, the pool nears its capacity."
-
-const struct figure figure_throughput_workers = {
-    .name = "throughput-workers",
-    .title = "Throughput against workers",
-    .needs = "--workload flood --sweep workers=1,2,4",
-    .reading = "Higher is better. A curve that falls as workers are added shows contention, or "
-               "more threads than CPUs.",
-    .x = {"Workers", UNIT_COUNT},
-    .query = {.suits = figure_is_of_throughput, .key = "workers"},
-    .panels = {TASK_RATE},
-    .annotate = ring_oversubscribed,
-};
-
-const struct figure figure_throughput_producers = {
-    .name = "throughput-producers",
-    .title = "Throughput against producers",
-    .needs = "--workload flood --sweep producers=1,2,4",
-    .reading = "Higher is better. A curve that falls as producers are added shows contention on "
-               "the way in.",
-    .x = {"Producers", UNIT_COUNT},
-    .query = {.suits = figure_is_of_throughput, .key = "producers"},
-    .panels = {TASK_RATE},
-    .annotate = ring_oversubscribed,
-};
 
 const struct figure figure_rejections = {
     .name = "rejections",
@@ -155,17 +93,6 @@ const struct figure figure_latency_workers = {
     .x = {"Workers", UNIT_COUNT},
     .query = {.suits = tasks_can_queue, .key = "workers"},
     .panels = {LATENCIES},
-};
-
-const struct figure figure_speed_up = {
-    .name = "speed-up",
-    .title = "Speed-up against workers",
-    .needs = "--pool inline --pool steal --workload forkjoin --sweep workers=1,2,4",
-    .reading = "Higher is better. Under 1x, the pool is slower than no pool.",
-    .x = {"Workers", UNIT_COUNT},
-    .query = {.suits = figure_is_of_fork_join, .key = "workers"},
-    .panels = {{{"Speed-up over inline", UNIT_RATIO}, NULL, speedup_quartiles}},
-    .only_time = true,
 };
 
 const struct figure figure_loop_grain = {

@@ -71,10 +71,13 @@ void report_add_figure(struct report *report, const struct figure *figure, const
         return;
     html_add(report->html, "<h3>%s</h3>\n<p class=reading>%s</p>\n", figure->title,
              figure->reading);
-    report_add_chart(report, charts->pdata[0], false);
-    guint shown = 1;
+    enum { MOST_OPEN = 6 };
+    guint shown = 0;
+    while (shown < MIN(charts->len, figure->is_of_scaling ? MOST_OPEN : 1))
+        report_add_chart(report, charts->pdata[shown++], false);
     if (shown < charts->len && report->folded_bytes < FOLDED_BYTES) {
-        html_add(report->html, "<details><summary>%u more like this</summary>\n", charts->len - 1);
+        html_add(report->html, "<details><summary>%u more like this</summary>\n",
+                 charts->len - shown);
         for (; shown < charts->len && report->folded_bytes < FOLDED_BYTES; shown++) {
             size_t before = report->html->len;
             report_add_chart(report, charts->pdata[shown], true);

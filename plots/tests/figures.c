@@ -36,7 +36,8 @@ static void test_grouping(void)
                               "'workload':'flood','pool':'b','status':'hang','reason':'late'}");
     save_and_load("a.json", "");
     g_autoptr(GPtrArray) charts = charts_of("throughput-workers", 1);
-    g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 1);
+    g_assert_cmpuint(((struct chart *)charts->pdata[0])->curves->len, ==, 2);
+    g_assert_true(curve_of(charts, 1)->guide);
     g_assert_cmpuint(curve_of(charts, 0)->points[0]->len, ==, 2);
     g_assert_cmpfloat(first_y(charts, 0), ==, 2e6);
     g_assert_true(has_note(charts, "Not drawn: b at workers=1 (hang)."));

@@ -5,6 +5,7 @@ target_sources(results PRIVATE
   drift.c
   fairness.c
   ranking.c
+  scaling.c
   speedup.c
   sweeps.c
   task_size.c

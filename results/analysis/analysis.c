@@ -136,6 +136,7 @@ static struct analysis *finish_analysis(struct analysis *analysis)
     rank_topics(analysis);
     analysis->usual_workers = find_usual_workers(cases);
     analysis->task_sizes = task_sizes_find(cases);
+    analysis->scaling = scaling_find(cases);
     analysis->grain_sweep = find_grain_sweep(cases);
     return analysis;
 }
@@ -229,6 +230,7 @@ void analysis_free(struct analysis *analysis)
     g_hash_table_unref(analysis->rankings);
     g_ptr_array_unref(analysis->topics);
     g_array_unref(analysis->task_sizes);
+    g_array_unref(analysis->scaling);
     g_ptr_array_unref(analysis->grain_sweep);
     g_free(analysis);
 }

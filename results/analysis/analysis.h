@@ -5,6 +5,7 @@
 #define RESULTS_ANALYSIS_ANALYSIS_H
 
 #include "results/analysis/ranking.h"
+#include "results/analysis/scaling.h"
 #include "results/analysis/task_size.h"
 
 /* A row that only one of two files has. */
@@ -31,6 +32,7 @@ struct analysis {
     GHashTable *rankings;   /* See analysis_rankings. */
     GPtrArray *topics;      /* Of struct ranking: one for each topic that has ranked pools. */
     GArray *task_sizes;     /* Of struct task_sizes. */
+    GArray *scaling;        /* Of struct scaling. */
     GPtrArray *grain_sweep; /* The longest sweep of a loop's grain, as struct compared_case. */
 };
 

@@ -1,5 +1,7 @@
 #include "results/analysis/derived.h"
 
+#include "results/model/machine.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -36,19 +38,26 @@ static double count_pinned_cpus(const struct result_pool *result)
     return g_hash_table_size(cpus) + fmax(0, unstarted);
 }
 
+/* The most threads that the pool's own settings let it run tasks on. */
+static double reachable_threads(const struct result_pool *result)
+{
+    const struct setup *setup = &result->setup;
+    if (setup->thread_per_task || setup->no_threads)
+        return setup->no_threads ? 0 : INFINITY;
+    if (setup->unbounded && !setup->threads_first && setup->core < setup->max)
+        return fmax(setup->core, 1);
+    /* fmax passes over the NAN of a key that the pool does not have. */
+    double size = fmax(facts_number(&result->settings.pool_params, "workers"), setup->max);
+    double seen = result_pool_median(result, METRIC_THREADS_PEAK);
+    return !isnan(size) ? size : seen >= 1 ? seen : result->settings.workers;
+}
+
 double derived_task_cpus(const struct compared_pool *pool)
 {
     const struct result_pool *result = pool->result;
-    double allowed = facts_number(&pool->set->run->machine, "cpus");
-    double threads = result->settings.workers;
-    if (!(allowed >= 1 && threads >= 1))
+    double allowed = machine_cpus(pool->set->run), threads = reachable_threads(result);
+    if (!(allowed > 0 && result->settings.workers >= 1))
         return 0;
-
-    /* fmax passes over the NAN of a key that the pool does not have. */
-    threads = fmax(threads, facts_number(&result->settings.pool_params, "workers"));
-    threads = fmax(threads, result->setup.max);
-    if (result->setup.thread_per_task)
-        threads = INFINITY;
     double pinned = count_pinned_cpus(result);
     double cpus = fmin(threads, pinned > 0 ? pinned : allowed);
 
@@ -58,6 +67,18 @@ double derived_task_cpus(const struct compared_pool *pool)
     else if (result_pool_quartiles(result, METRIC_TASKS_CALLER_RAN).high_quartile > 0)
         cpus += producers;
     return fmin(cpus, allowed);
+}
+
+double derived_capacity(const struct compared_pool *pool, double cpus)
+{
+    /* The producers take their CPUs first, and workers share those only once the rest are taken. */
+    const struct run_context *run = pool->set->run;
+    bool slow_first = g_str_equal(pool->result->settings.pin, "slow");
+    double before = pool->result->setup.no_threads
+                        ? 0
+                        : fmax(0, fmin(pool->result->setup.producers, machine_cpus(run) - cpus));
+    return machine_capacity(run, before + cpus, slow_first) -
+           machine_capacity(run, before, slow_first);
 }
 
 double derived_work_ns(const struct compared_pool *pool)
@@ -74,7 +95,7 @@ struct quartiles derived_efficiency(const struct compared_pool *pool)
     double cpus = derived_task_cpus(pool);
     if (cpus == 0)
         return (struct quartiles){0};
-    return divide_by_time(100 * derived_work_ns(pool) / cpus, pool->result);
+    return divide_by_time(100 * derived_work_ns(pool) / derived_capacity(pool, cpus), pool->result);
 }
 
 struct quartiles derived_time_per_join(const struct compared_pool *pool)

@@ -7,9 +7,10 @@
 /* Operations per second. */
 struct quartiles derived_rate(const struct compared_pool *pool);
 
-/* The CPUs that a pool had for its tasks: those of the case's workers, and any others that this
- * pool could reach. 0 if the file does not say. */
+/* The CPUs on which a pool could run its tasks. 0 if the file does not say. */
 double derived_task_cpus(const struct compared_pool *pool);
+/* What that many of the pool's CPUs are worth, with a slow core counting for less than 1. */
+double derived_capacity(const struct compared_pool *pool, double cpus);
 /* How long a task's work really took in this pool's rounds. Work is calibrated at the CPU's best
  * speed, so it can take longer than the case asked for. */
 double derived_work_ns(const struct compared_pool *pool);

@@ -20,7 +20,9 @@ const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
     /* If a plug-in has a key of the same name, the workload's key has a prefix. */
     g_autofree char *prefixed = key ? g_strconcat("workload.", key, NULL) : NULL;
     const struct fact *found = facts_find(&id->assignments, prefixed);
-    return found ? found : facts_find(&id->assignments, key);
+    found = found ? found : facts_find(&id->assignments, key);
+    /* A load stands in place of the rate. */
+    return found || g_strcmp0(key, "rate") != 0 ? found : facts_find(&id->assignments, "load");
 }
 
 char *sweeps_name(const struct case_id *id, const char *key, const char *other_key)

@@ -11,6 +11,7 @@ target_sources(results PRIVATE
   phrases.c
   pitfalls.c
   questions.c
+  scaling_sentences.c
   scoreboard.c
   sentences.c
   story.c

@@ -7,6 +7,7 @@
 #include "results/explain/phrases.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/questions.h"
+#include "results/explain/scaling_sentences.h"
 #include "results/explain/sentences.h"
 #include "results/explain/warnings.h"
 
@@ -94,6 +95,7 @@ struct answer *answer_new(struct analysis *analysis)
     };
     gaps_add(analysis, answer->gaps);
     questions_answer(analysis, answer->scoreboard, answer->sentences);
+    scaling_answer(analysis, answer->sentences);
     add_findings(analysis, answer->findings);
     if (analysis->old)
         conditions_compare(analysis->old, analysis->set, answer->differences, answer->warnings);

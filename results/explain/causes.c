@@ -1,5 +1,6 @@
 #include "results/explain/causes.h"
 
+#include "results/analysis/sweeps.h"
 #include "results/base/units.h"
 
 #include <math.h>
@@ -83,16 +84,12 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-GArray *causes_find(const struct compared_case *each, const struct compared_pool *pool,
-                    const struct compared_pool *rival)
+/* The causes that could explain why one result takes that much longer than the other. */
+static GArray *causes_between(const struct compared_pool *slower,
+                              const struct compared_pool *faster, double difference_ns)
 {
     GArray *causes = g_array_new(FALSE, FALSE, sizeof(struct cause));
-    struct verdict verdict = compared_case_verdict(each, pool, rival);
-    if (!verdict_differs(verdict) || each->metric.unit != METRIC_NS)
-        return causes;
-    bool is_slower = verdict.kind == VERDICT_HIGHER;
-    struct cause pair = {.slower = is_slower ? pool : rival, .faster = is_slower ? rival : pool};
-    double difference_ns = pair.faster->value.median * (fmax(verdict.ratio, 1 / verdict.ratio) - 1);
+    struct cause pair = {.slower = slower, .faster = faster};
     for (size_t i = 0; i < G_N_ELEMENTS(suspects); i++)
         weigh(causes, pair, suspects[i], difference_ns);
     const struct facts *counts = &pair.slower->result->explained.per_operation;
@@ -105,6 +102,18 @@ GArray *causes_find(const struct compared_case *each, const struct compared_pool
     }
     g_array_sort(causes, heaviest_first);
     return causes;
+}
+
+GArray *causes_find(const struct compared_case *each, const struct compared_pool *pool,
+                    const struct compared_pool *rival)
+{
+    struct verdict verdict = compared_case_verdict(each, pool, rival);
+    if (!verdict_differs(verdict) || each->metric.unit != METRIC_NS)
+        return g_array_new(FALSE, FALSE, sizeof(struct cause));
+    bool is_slower = verdict.kind == VERDICT_HIGHER;
+    const struct compared_pool *faster = is_slower ? rival : pool;
+    return causes_between(is_slower ? pool : rival, faster,
+                          faster->value.median * (fmax(verdict.ratio, 1 / verdict.ratio) - 1));
 }
 
 static char *format_times(const char *key, double count)
@@ -134,4 +143,20 @@ char *causes_describe(const struct compared_case *each, const struct compared_po
                                cause.faster->label, seldom);
     }
     return g_string_free(text, FALSE);
+}
+
+char *causes_describe_limit(const struct compared_pool *large, const struct compared_pool *small,
+                            const char *key)
+{
+    double many = sweeps_value(large->each, key), few = sweeps_value(small->each, key);
+    /* Threads meet their events side by side, so the events must explain every thread's time. */
+    g_autoptr(GArray) causes =
+        causes_between(large, small, many * large->value.median - few * small->value.median);
+    if (causes->len == 0)
+        return g_strdup("");
+    struct cause cause = g_array_index(causes, struct cause, 0);
+    g_autofree char *often = format_times(cause.key, cause_count(large, cause.key));
+    g_autofree char *seldom = format_times(cause.key, cause_count(small, cause.key));
+    return g_strdup_printf("it %s %s per %s with %g %s, and %s with %g", cause.verb, often,
+                           large->owner->traits.unit, many, key, seldom, few);
 }

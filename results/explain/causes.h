@@ -25,5 +25,9 @@ double cause_count(const struct compared_pool *pool, const char *key);
  * Returns "" if there are none. Free the text with g_free. */
 char *causes_describe(const struct compared_case *each, const struct compared_pool *pool,
                       const struct compared_pool *rival, guint most);
+/* Likewise for why one pool gains too little from more of `key`, which is "workers" or "producers".
+ */
+char *causes_describe_limit(const struct compared_pool *large, const struct compared_pool *small,
+                            const char *key);
 
 #endif

@@ -4,6 +4,7 @@
 #include "results/base/text.h"
 #include "results/explain/phrases.h"
 #include "results/explain/titles.h"
+#include "results/model/machine.h"
 
 #include <math.h>
 
@@ -141,6 +142,9 @@ char *scoreboard_heading(const struct analysis *analysis)
     GString *text = g_string_new(model ? model : "An unknown CPU");
     if (facts_number(machine, "cpus") >= 1)
         phrase_count(g_string_append(text, ", "), (size_t)facts_number(machine, "cpus"), "CPU");
+    if (machine_cpus(analysis->set->run) < facts_number(machine, "cpus"))
+        g_string_append_printf(text, ", of which a quota allows %g",
+                               machine_cpus(analysis->set->run));
     g_string_append_c(text, '.');
     if (isnan(analysis->usual_workers))
         return g_string_free(text, FALSE);

@@ -42,6 +42,7 @@ static const struct phrase {
     {"sleep", NULL, "blocking for *"},
     {"memory", NULL, "* of data"},
     {"rate", NULL, "* arrivals a second"},
+    {"load", NULL, "* load"},
     {"size", NULL, "* at once"},
     {"batch", "1", "one at a time"},
     {"batch", NULL, "* at once"},
@@ -54,6 +55,12 @@ static const struct phrase {
     {"producers", NULL, "* producers"},
     {"workers", "1", "1 worker"},
     {"workers", NULL, "* workers"},
+    {"workers-per-producer", "1", "a producer for each worker"},
+    {"workers-per-producer", NULL, "a producer for every * workers"},
+    {"pin", "cores", "threads on neighbouring cores"},
+    {"pin", "compact", "threads on SMT siblings"},
+    {"pin", "spread", "threads on different NUMA nodes"},
+    {"pin", "slow", "threads on slow cores"},
     {"reject", NULL, "*"},
     {"keepalive", NULL, "keep-alive *"},
     {"core-timeout", "yes", "all threads may retire"},
@@ -121,10 +128,14 @@ static const char *noun_of_flood(const struct case_id *id, const char *const *om
 }
 
 /* The parts of a title, of which there is at least one. */
-static GPtrArray *parts_of(const struct case_id *id, const char *key, const char *other_key)
+static GPtrArray *parts_of(const struct case_id *id, const char *const *unwanted)
 {
     struct noun noun = noun_of(id);
-    const char *omitted[] = {key ? key : "", other_key ? other_key : "", noun.key, NULL};
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_ptr_array_add(keys, (char *)(noun.key ? noun.key : ""));
+    for (; *unwanted; unwanted++)
+        g_ptr_array_add(keys, (char *)*unwanted);
+    const char *const *omitted = (const char *const *)keys->pdata;
     GPtrArray *parts = g_ptr_array_new_with_free_func(g_free);
     const char *first = *noun.words ? noun.words : noun_of_flood(id, omitted);
     if (*first)
@@ -152,7 +163,8 @@ static char *join_from(GPtrArray *parts, guint first)
 
 char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key)
 {
-    g_autoptr(GPtrArray) parts = parts_of(id, key, other_key);
+    g_autoptr(GPtrArray) parts =
+        parts_of(id, (const char *[]){key ? key : "", other_key ? other_key : "", NULL});
     return join_from(parts, 0);
 }
 
@@ -191,8 +203,10 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
         return (struct title){"on", g_strdup(each->name), g_strdup("")};
     const struct case_id *id = &each->source->id;
     double workers = sweeps_value(each, "workers"), load = load_of(each);
-    g_autoptr(GPtrArray) parts =
-        parts_of(id, workers >= 1 ? "workers" : NULL, policy ? "reject" : NULL);
+    const char *said_otherwise[] = {
+        workers >= 1 ? "workers" : "", policy ? "reject" : "", round(load) >= 1 ? "load" : "",
+        sweeps_value(each, "producers") == 1 ? "workers-per-producer" : "", NULL};
+    g_autoptr(GPtrArray) parts = parts_of(id, said_otherwise);
     if (workers >= 1 && !(analysis && workers == analysis->usual_workers))
         g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
     if (policy)

@@ -4,6 +4,7 @@ target_sources(results PRIVATE
   events.c
   facts.c
   histogram.c
+  machine.c
   metrics.c
   result_set.c
   round_values.c

@@ -78,6 +78,17 @@ void histogram_prefault(struct histogram *histogram)
     }
 }
 
+size_t histogram_resident_bytes(const struct histogram *histogram)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), pages = (sizeof *histogram + page - 1) / page,
+           bytes = 0;
+    g_autofree unsigned char *is_resident = g_malloc0(pages);
+    mincore((void *)histogram, sizeof *histogram, is_resident);
+    for (size_t i = 0; i < pages; i++)
+        bytes += is_resident[i] & 1 ? page : 0;
+    return bytes;
+}
+
 void histogram_reset(struct histogram *histogram)
 {
     for (size_t slot = histogram->first; slot < histogram->end; slot++)

@@ -14,6 +14,7 @@ struct histogram *histogram_new(void);
 void histogram_free(struct histogram *histogram);
 /* Maps every page now, so that no later record takes a page fault. */
 void histogram_prefault(struct histogram *histogram);
+size_t histogram_resident_bytes(const struct histogram *histogram);
 void histogram_reset(struct histogram *histogram);
 
 /* Never allocates. A value outside the range is counted at the nearer end. */

@@ -95,7 +95,7 @@ METRIC(SUBMIT_LAG_P99_NS, "submit_lag_p99_ns", NS, LOWER,
 METRIC(SUBMIT_LAG_MAX_NS, "submit_lag_max_ns", NS, LOWER,
        "Greatest lateness of the open-loop submitter")
 METRIC(PEAK_RSS_BYTES, "peak_rss_bytes", BYTES, LOWER,
-       "Peak resident memory of the trial's process")
+       "Peak resident memory of the trial's process, less the harness's histograms for each thread")
 METRIC(POOL_RSS_BYTES, "pool_rss_bytes", BYTES, LOWER,
        "Peak memory that the pool added to its process, on a flood or a fan-out. In a ratio, "
        "anything under 1 MiB counts as 1 MiB")

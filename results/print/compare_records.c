@@ -1,4 +1,5 @@
 /* The comparison as records for programs: the same fields in JSON and in CSV. */
+#include "results/analysis/sweeps.h"
 #include "results/base/json_fields.h"
 #include "results/base/text.h"
 #include "results/explain/causes.h"
@@ -158,6 +159,27 @@ static json_object *ranking_to_json(const GPtrArray *ranking)
     return records;
 }
 
+static json_object *scaling_to_json(const GArray *all)
+{
+    json_object *records = json_object_new_array();
+    for (guint i = 0; i < all->len; i++) {
+        const struct scaling *scaling = &g_array_index(all, struct scaling, i);
+        g_autofree char *sweep = sweeps_name(&scaling->sweep->source->id, scaling->key, NULL);
+        const struct field fields[] = {
+            TEXT("pool", scaling->best->label),
+            TEXT("key", scaling->key),
+            TEXT("sweep", sweep),
+            NUMBER("cases", scaling->cases),
+            NUMBER("best_at", sweeps_value(scaling->best->each, scaling->key)),
+            NUMBER("speedup", scaling->speedup.ratio),
+            NUMBER("low", scaling->speedup.low),
+            NUMBER("high", scaling->speedup.high),
+        };
+        json_object_array_add(records, fields_to_json(fields, G_N_ELEMENTS(fields)));
+    }
+    return records;
+}
+
 static void put_two_runs(json_object *root, const struct answer *answer)
 {
     const struct analysis *analysis = answer->analysis;
@@ -192,6 +214,7 @@ void compare_print_json(const struct answer *answer, FILE *out)
     json_object_object_add(root, "comparisons", records_to_json(analysis, true));
     json_object_object_add(root, "baselines", records_to_json(analysis, false));
     json_object_object_add(root, "ranking", ranking_to_json(analysis->topics));
+    json_object_object_add(root, "scaling", scaling_to_json(analysis->scaling));
     put_lines(root, "answer", answer->sentences);
     put_lines(root, "gaps", answer->gaps);
     put_lines(root, "findings", answer->findings);

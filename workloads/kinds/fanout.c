@@ -84,10 +84,11 @@ static double run(struct job *job, int64_t tasks)
     /* Several trees at once, or the pool would stand idle while a producer wakes. */
     int64_t size = tree_size(fanout->depth);
     int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
-    return backlog_run(job, (struct backlog_load){.task = node,
-                                                  .submissions = tasks / size,
-                                                  .tasks_each = size,
-                                                  .limit = MAX(trees * size, 4096)});
+    return backlog_run(job, (struct backlog_load){
+                                .task = node,
+                                .submissions = tasks / size,
+                                .tasks_each = size,
+                                .limit = MAX(trees * size, backlog_default(&job->setting.params))});
 }
 
 const struct workload workload_fanout = {

@@ -6,9 +6,9 @@ struct flood {
 };
 
 static const struct key keys[] = {
-    {"backlog", KEY_COUNT, OWN_FIELD(struct flood, backlog), "4096", 1, 1 << 24, NULL,
+    {"backlog", KEY_COUNT, OWN_FIELD(struct flood, backlog), NULL, 1, 1 << 24, NULL,
      "The most tasks that are outstanding at once; never more than fit a pool that would reject "
-     "the rest"},
+     "the rest. By default 4096, or 256 for each thread if that is more"},
     {0},
 };
 
@@ -22,6 +22,15 @@ static int64_t backlog_of(const struct workload_setting *setting)
                          (config->max > config->core && config->grow != POOL_THREADS_FIRST) ||
                          config->reject == POOL_CALLER_RUNS || config->reject == POOL_BLOCK;
     return uses_overflow ? flood->backlog : MIN(flood->backlog, config->capacity);
+}
+
+static bool prepare(struct workload_params *params, GError **error)
+{
+    (void)error;
+    struct flood *flood = (struct flood *)params->own;
+    if (flood->backlog == 0)
+        flood->backlog = backlog_default(params);
+    return true;
 }
 
 static struct workload_length length(const struct workload_setting *setting)
@@ -47,6 +56,7 @@ const struct workload workload_flood = {
     .operation = "time per completed task",
     .traits = {.topic = TOPIC_THROUGHPUT},
     .keys = keys,
+    .prepare = prepare,
     .length = length,
     .set_up = job_create_pool,
     .run = run,

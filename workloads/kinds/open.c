@@ -1,5 +1,6 @@
 /* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
  * arrival, so a producer that is held up cannot hide the delay. */
+#include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/bridge.h"
 #include "workloads/runtime/subtasks.h"
@@ -8,7 +9,7 @@ enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 
 struct open {
-    double rate;
+    double rate, load;
     enum arrival arrival;
     int64_t stall_ns;
     int subtasks;
@@ -17,6 +18,8 @@ struct open {
 static const struct key keys[] = {
     {"rate", KEY_RATE, OWN_FIELD(struct open, rate), "10000", 0.01, 1e8, NULL,
      "Arrivals per second, from all the producers together"},
+    {"load", KEY_PERCENT, OWN_FIELD(struct open, load), NULL, 1e-4, 100, NULL,
+     "In place of rate: this share of what the workers could serve with no overhead"},
     {"arrival", KEY_CHOICE, OWN_FIELD(struct open, arrival), "poisson", 0, 0, arrivals,
      "Random or even gaps between arrivals"},
     {"stall", KEY_DURATION, OWN_FIELD(struct open, stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
@@ -73,8 +76,21 @@ static void produce(void *context, int producer, int64_t start)
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    (void)error;
-    const struct open *open = workload_own(params);
+    struct open *open = (struct open *)params->own;
+    if (open->load > 0) {
+        double task_ns = workload_task_ns(params) * (1 + open->subtasks);
+        open->rate = open->load * params->workers * 1e9 / task_ns;
+        if (task_ns == 0)
+            return input_error(
+                error, "load is a share of what the workers could serve, which has no limit "
+                       "for empty tasks; give the tasks some work or sleep, or give a rate");
+        if (!(open->rate >= keys->min && open->rate <= keys->max))
+            return input_error(
+                error,
+                "that load is %.3g arrivals a second, and the rate must be from %g to %g; "
+                "change load, work or sleep",
+                open->rate, keys->min, keys->max);
+    }
     params->profile.rate = open->rate;
     params->profile.subtasks = open->subtasks;
     return true;

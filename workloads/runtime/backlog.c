@@ -6,11 +6,32 @@ struct backlog {
     struct job *job;
     struct backlog_load load;
     uint64_t first_id;
-    /* Guards `granted`, and makes its holder the ledger's one waiter. It is taken once for a batch
-     * of tasks. */
+    /* Its holder is the ledger's one waiter, and the only thread that raises `allowed`. */
     pthread_mutex_t lock;
-    int64_t granted;
+    /* The tasks that producers have reserved, and the most that they may reserve by what is known
+     * to have settled. Relaxed throughout: the two only share out room, and order nothing. */
+    _Atomic int64_t granted, allowed;
 };
+
+int backlog_default(const struct workload_params *params)
+{
+    enum { LEAST = 4096, FOR_EACH_THREAD = 256 };
+    return MAX(LEAST, FOR_EACH_THREAD * (params->workers + params->producers));
+}
+
+/* Reserves up to `most` submissions from the room that is known of. Returns how many. */
+static int64_t take_known_room(struct backlog *backlog, int64_t most)
+{
+    int64_t unit = backlog->load.tasks_each, taken;
+    int64_t granted = atomic_load_explicit(&backlog->granted, memory_order_relaxed);
+    do {
+        int64_t allowed = atomic_load_explicit(&backlog->allowed, memory_order_relaxed);
+        taken = MIN((allowed - granted) / unit, most);
+    } while (taken > 0 && !atomic_compare_exchange_weak_explicit(
+                              &backlog->granted, &granted, granted + taken * unit,
+                              memory_order_relaxed, memory_order_relaxed));
+    return MAX(taken, 0);
+}
 
 /* Reserves room for 1 to `most` submissions. Returns how many, or 0 if the job has failed.
  *
@@ -25,19 +46,24 @@ static int64_t take_room(struct backlog *backlog, int64_t most)
     const int64_t unit = backlog->load.tasks_each;
     const int64_t limit = backlog->load.limit;
     const int64_t fair_share = MAX(1, limit / unit / job->setting.params.producers);
-    int64_t taken = 0;
+    most = MIN(most, fair_share);
+    int64_t taken = take_known_room(backlog, most);
+    if (taken)
+        return taken;
 
     pthread_mutex_lock(&backlog->lock);
-    for (int64_t enough = MAX(unit, limit / 8); !taken && !job_has_failed(job); enough = unit) {
-        int64_t room = limit - (backlog->granted - ledger_settled());
-        if (room >= enough)
-            taken = MIN(room / unit, MIN(most, fair_share));
-        else if (!ledger_await_progress(backlog->granted - limit + MAX(unit, limit / 4),
+    int64_t enough = MAX(unit, limit / 8);
+    while (!job_has_failed(job) && !(taken = take_known_room(backlog, most))) {
+        int64_t granted = atomic_load_explicit(&backlog->granted, memory_order_relaxed);
+        int64_t allowed = ledger_settled() + limit;
+        if (allowed - granted >= enough)
+            atomic_store_explicit(&backlog->allowed, allowed, memory_order_relaxed);
+        else if (!ledger_await_progress(granted - limit + MAX(unit, limit / 4),
                                         job_spin_ns(job, SPIN_NS),
                                         job_patience_ns(&job->setting.params)))
             job_stall(job);
+        enough = unit;
     }
-    backlog->granted += taken * unit;
     pthread_mutex_unlock(&backlog->lock);
     return taken;
 }

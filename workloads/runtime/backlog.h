@@ -15,4 +15,9 @@ struct backlog_load {
 /* Returns the time per completed task, until the last has finished. */
 double backlog_run(struct job *job, struct backlog_load load);
 
+/* The usual limit. It grows with the threads, so that each has enough tasks to go on with, and so
+ * that a look at every thread's tally is shared among as many tasks however many threads there are.
+ */
+int backlog_default(const struct workload_params *params);
+
 #endif

@@ -10,6 +10,10 @@ enum {
     PREFAULTED_WORKERS = 4,
     /* Far longer than a store takes to become visible. */
     RECHECK_NS = 200000,
+    /* A ringing worker notes when the last task finished, for which it sums every tally. With more
+     * tallies than this, that would cost more than the waiter's wake-up, which then ends the run.
+     */
+    MOST_TALLIES_TO_SUM = 16,
 };
 
 #define NEVER INT64_MAX
@@ -121,9 +125,11 @@ void ledger_ring(struct tally *tally)
 {
     /* The clock is read after the count, so that it is never early. The count is stored last, so
      * that whoever sees it also sees its time, or a later one. */
-    int64_t total = ledger_settled();
-    atomic_store(&tally->rang_ns, timing_now());
-    atomic_store(&tally->rang_total, total);
+    if (atomic_load(&used) <= MOST_TALLIES_TO_SUM) {
+        int64_t total = ledger_settled();
+        atomic_store(&tally->rang_ns, timing_now());
+        atomic_store(&tally->rang_total, total);
+    }
     /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */
     atomic_store(&tally->ring_at, NEVER);
     wakeup_post(&progress);
@@ -249,4 +255,14 @@ struct histogram *ledger_timings(enum timing_kind kind)
         if (tallies[i].timings[kind])
             histogram_merge(merged, tallies[i].timings[kind]);
     return merged;
+}
+
+size_t ledger_timing_bytes(void)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < MAX(atomic_load(&used), producer_count + PREFAULTED_WORKERS); i++)
+        for (int kind = 0; kind < TIMING_KINDS; kind++)
+            bytes +=
+                tallies[i].timings[kind] ? histogram_resident_bytes(tallies[i].timings[kind]) : 0;
+    return bytes;
 }

@@ -177,5 +177,7 @@ struct ledger_totals ledger_totals(void);
 void ledger_reset_timings(int64_t logged);
 /* Merges every thread's histogram of that kind. The caller frees the result. */
 struct histogram *ledger_timings(enum timing_kind kind);
+/* The resident memory of every thread's histograms. */
+size_t ledger_timing_bytes(void);
 
 #endif

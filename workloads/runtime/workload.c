@@ -14,6 +14,11 @@
 const struct key workload_common_keys[] = {
     {"producers", KEY_COUNT, offsetof(struct workload_params, producers), "1", 1,
      1 << STAMP_PRODUCER_BITS, NULL, "Threads that submit tasks"},
+    {"workers-per-producer", KEY_COUNT, offsetof(struct workload_params, workers_per_producer),
+     NULL, 1, POOL_MAX_THREADS, NULL,
+     "In place of producers: one producer for each so many workers"},
+    {"pin", KEY_TEXT, offsetof(struct workload_params, pin), NULL, 1, 2000, NULL,
+     "This case's pin policy, in place of --pin, so that placements can be swept"},
     {"work", KEY_DISTRIBUTION, offsetof(struct workload_params, work), "0", 0, LONGEST_DURATION_NS,
      NULL, "Computation in each task"},
     {"sleep", KEY_DISTRIBUTION, offsetof(struct workload_params, sleep), "0", 0,

@@ -37,6 +37,9 @@ enum { WORKLOAD_OWN_BYTES = 256, LONGEST_TASK_ARG = 2000 };
 /* Sent to a trial's process as it lies in memory, so pointers are not valid there. */
 struct workload_params {
     int producers;
+    int workers_per_producer; /* If not 0, the planner sets `producers` by it. */
+    int workers;              /* The case's size. The planner sets it before workload_prepare. */
+    const char *pin;          /* NULL, or the case's own pin policy. */
     struct key_distribution work;
     struct key_distribution sleep;
     size_t memory;

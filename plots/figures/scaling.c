@@ -1,0 +1,201 @@
+/* The figures that show how far each pool scales with more workers or producers. */
+#include "plots/figures/common/finding.h"
+#include "plots/figures/figure.h"
+#include "results/analysis/derived.h"
+#include "results/analysis/speedup.h"
+#include "results/explain/scaling_sentences.h"
+#include "results/model/machine.h"
+
+#include <math.h>
+
+static bool only_sleeps(const struct result_pool *result)
+{
+    return result->setup.task_ns > 0 && result->setup.work_ns == 0;
+}
+
+/* The threads of a step that want a CPU. In fork-join, the caller sleeps or stands in for a worker.
+ */
+static double threads_of(const struct sweep_step *step)
+{
+    const struct result_pool *result = step->result;
+    double peak = result_pool_median(result, METRIC_THREADS_PEAK);
+    bool has_producers = step->pool->owner->traits.topic != TOPIC_FORK_JOIN;
+    return (isnan(peak) || !has_producers ? result->settings.workers : peak) +
+           has_producers * fmax(1, result->setup.producers);
+}
+
+static void ring_line(struct chart *chart, GArray *points, const struct sweep_line *line)
+{
+    /* A step with no rate has no point. */
+    for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
+        struct point *point = &g_array_index(points, struct point, i);
+        if (point->x != sweep_step_at(line, step)->x)
+            continue;
+        i++;
+        point->ringed = threads_of(sweep_step_at(line, step)) > machine_cpus(line->set->run) &&
+                        !only_sleeps(sweep_step_at(line, step)->result);
+        if (point->ringed)
+            chart_add_note(chart, "A ring marks more threads than CPUs, counting the producers.");
+    }
+}
+
+/* Marks where the line's threads pass that number, between the two steps on either side of it. */
+static void mark_limit(struct chart *chart, const struct sweep_line *line, double limit,
+                       const char *label)
+{
+    for (guint i = 1; i < line->steps->len; i++) {
+        const struct sweep_step *below = sweep_step_at(line, i - 1),
+                                *above = sweep_step_at(line, i);
+        double from = threads_of(below), to = threads_of(above);
+        if (from <= limit && limit < to) {
+            chart_add_mark(chart, below->x + (above->x - below->x) * (limit - from) / (to - from),
+                           "%s", label);
+            return;
+        }
+    }
+}
+
+static void mark_machine(struct chart *chart, const struct sweep_line *line)
+{
+    const struct facts *machine = &line->set->run->machine;
+    double cpus = facts_number(machine, "cpus"), cores = facts_number(machine, "cores");
+    double packages = facts_number(machine, "packages"), usable = machine_cpus(line->set->run);
+    const char *pin = sweep_step_at(line, 0)->result->settings.pin;
+    bool fills_cores = g_str_equal(pin, "compact");
+    double in_socket = (fills_cores ? cpus : cores) / packages;
+    if (packages > 1 && in_socket < usable && (fills_cores || g_str_equal(pin, "cores")))
+        mark_limit(chart, line, in_socket, "a second socket begins");
+    if (cores < usable && !fills_cores)
+        mark_limit(chart, line, cores, "SMT begins");
+    mark_limit(chart, line, usable,
+               usable < cpus ? "the CPU quota is reached" : "more threads than CPUs");
+}
+
+/* The line of a pool that has a size, if there is one, since only its threads follow the sweep. */
+static const struct sweep_line *sized_line(const struct swept_cases *sweep)
+{
+    const struct sweep_line *found = sweep_line_at(sweep, 0);
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep_line_at(sweep, i);
+        if (!sweep_step_at(line, 0)->result->settings.reference &&
+            (line->steps->len > found->steps->len ||
+             sweep_step_at(found, 0)->result->settings.reference))
+            found = line;
+    }
+    return found;
+}
+
+/* What that step's workers are worth: each is one thread if tasks sleep, and else needs a CPU. */
+static double worth_of(const struct sweep_step *step)
+{
+    return only_sleeps(step->result)
+               ? step->x
+               : derived_capacity(step->pool, fmin(step->x, machine_cpus(step->pool->set->run)));
+}
+
+/* `for_one` is the figure that one worker would give. */
+static void add_ideal(struct chart *chart, const struct sweep_line *line, double for_one)
+{
+    struct curve *guide = chart_add_curve(chart, "ideal", (struct style){0x555555, 0}, line->file);
+    guide->guide = true;
+    for (guint i = 0; i < line->steps->len; i++) {
+        double y = for_one * worth_of(sweep_step_at(line, i));
+        chart_add_point(guide->points[0], sweep_step_at(line, i)->x,
+                        (struct quartiles){1, y, y, y});
+    }
+}
+
+static bool annotate(struct chart *chart, const struct source *source,
+                     const struct swept_cases *sweep)
+{
+    for (guint i = 0; i < sweep->lines->len; i++)
+        ring_line(chart, chart_curve_at(chart, i)->points[0], sweep_line_at(sweep, i));
+    const struct sweep_line *sized = sized_line(sweep);
+    if (source->sets->len == 1 && !only_sleeps(sweep_step_at(sized, 0)->result))
+        mark_machine(chart, sized);
+    finding_add_sweep(chart, source, sweep, VIEW_TIME);
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_line *line = sweep_line_at(sweep, i);
+        if (i > 0 && sweep_line_at(sweep, i - 1)->file == line->file)
+            continue;
+        const struct compared_pool *first = sweep_step_at(line, 0)->pool;
+        GString *text = g_string_new(NULL);
+        scaling_describe(text, source_answer(source, line->file)->analysis, first->each, sweep->key,
+                         source->pools);
+        finding_add_text(chart, source, line->file, text);
+    }
+    return true;
+}
+
+static bool annotate_workers(struct chart *chart, const struct source *source,
+                             const struct swept_cases *sweep)
+{
+    double for_one = 0;
+    for (guint i = 0; i < sweep->lines->len; i++) {
+        const struct sweep_step *first = sweep_step_at(sweep_line_at(sweep, i), 0);
+        if (!first->result->settings.reference)
+            for_one = fmax(for_one, quartiles_median(derived_rate(first->pool)) / worth_of(first));
+    }
+    annotate(chart, source, sweep);
+    if (for_one > 0) {
+        add_ideal(chart, sized_line(sweep), for_one);
+        chart_add_note(chart, "In the ideal, every worker that can run does as much as one of the "
+                              "best pool's does at the left end.");
+    }
+    return true;
+}
+
+static bool annotate_speed_up(struct chart *chart, const struct source *source,
+                              const struct swept_cases *sweep)
+{
+    bool any = false;
+    for (guint i = 0; i < sweep->lines->len; i++)
+        any |= chart_curve_at(chart, i)->points[0]->len > 0;
+    annotate(chart, source, sweep);
+    add_ideal(chart, sized_line(sweep), 1);
+    return any;
+}
+
+#define TASK_RATE                                            \
+    {                                                        \
+        {"Tasks per second", UNIT_COUNT}, NULL, derived_rate \
+    }
+
+const struct figure figure_throughput_workers = {
+    .name = "throughput-workers",
+    .title = "Throughput against workers",
+    .needs = "--workload flood --sweep workers=1,2,4",
+    .reading = "Higher is better. A curve that falls as workers are added shows contention, or "
+               "more threads than CPUs.",
+    .x = {"Workers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_throughput, .key = "workers"},
+    .panels = {TASK_RATE},
+    .annotate = annotate_workers,
+    .is_of_scaling = true,
+};
+
+const struct figure figure_throughput_producers = {
+    .name = "throughput-producers",
+    .title = "Throughput against producers",
+    .needs = "--workload flood --sweep producers=1,2,4",
+    .reading = "Higher is better. A curve that falls as producers are added shows contention on "
+               "the way in.",
+    .x = {"Producers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_throughput, .key = "producers"},
+    .panels = {TASK_RATE},
+    .annotate = annotate,
+    .is_of_scaling = true,
+};
+
+const struct figure figure_speed_up = {
+    .name = "speed-up",
+    .title = "Speed-up against workers",
+    .needs = "--pool inline --pool steal --workload forkjoin --sweep workers=1,2,4",
+    .reading = "Higher is better. Under 1x, the pool is slower than no pool.",
+    .x = {"Workers", UNIT_COUNT},
+    .query = {.suits = figure_is_of_fork_join, .key = "workers"},
+    .panels = {{{"Speed-up over inline", UNIT_RATIO}, NULL, speedup_quartiles}},
+    .only_time = true,
+    .annotate = annotate_speed_up,
+    .is_of_scaling = true,
+};

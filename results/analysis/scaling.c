@@ -1,0 +1,104 @@
+#include "results/analysis/scaling.h"
+
+#include "results/analysis/sweeps.h"
+#include "results/model/machine.h"
+
+#include <math.h>
+
+bool scaling_is_measurable(const struct compared_pool *pool)
+{
+    const struct setup *setup = &pool->result->setup;
+    double asleep = 1 - result_pool_median(pool->result, METRIC_CPU_TIME) /
+                            result_pool_median(pool->result, METRIC_REAL_TIME);
+    return !(machine_cpus(pool->set->run) <= 2) || setup->task_ns > 2 * setup->work_ns ||
+           (setup->own_tasks && asleep > 0.5);
+}
+
+/* Rounds of different cases do not pair, since each case gets as many as its own verdicts need. */
+struct verdict scaling_verdict(const struct compared_pool *pool, const struct compared_pool *other,
+                               int candidates)
+{
+    struct verdict_design design = {.candidates = candidates, .margin = pool->each->design.margin};
+    g_autoptr(GArray) ours = compared_values(pool->result, METRIC_REAL_TIME);
+    g_autoptr(GArray) theirs = compared_values(other->result, METRIC_REAL_TIME);
+    return verdict_centre_on(verdict_unpaired(ours, theirs, design),
+                             pool->value.median / other->value.median, design.margin);
+}
+
+/* NULL if the pool has no time on the case that can stand beside its others. */
+static const struct compared_pool *timed_pool(const struct compared_case *each, const char *label)
+{
+    const struct compared_pool *pool = compared_case_find(each->views[VIEW_TIME], label);
+    return pool && pool->value.count && pool->value.median > 0 && pool->standing != STANDING_EASIER
+               ? pool
+               : NULL;
+}
+
+static enum sequel sequel_of(const struct scaling *scaling, double margin)
+{
+    if (scaling->best == scaling->last)
+        return SEQUEL_NOT_MEASURED;
+    struct verdict slowing = scaling_verdict(scaling->last, scaling->best, (int)scaling->cases - 1);
+    if (slowing.ratio <= 1 + margin)
+        return SEQUEL_LEVEL;
+    return verdict_differs(slowing) ? SEQUEL_FALLS : SEQUEL_UNDECIDED;
+}
+
+static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const char *label)
+{
+    struct scaling scaling = {.key = key, .sweep = compared_case_at(sweep, 0)};
+    double margin = scaling.sweep->design.margin, least_ns = INFINITY;
+    for (guint i = 0; i < sweep->len; i++) {
+        const struct compared_pool *pool = timed_pool(compared_case_at(sweep, i), label);
+        if (!pool)
+            continue;
+        scaling.first = scaling.cases++ ? scaling.first : pool;
+        scaling.last = pool;
+        least_ns = fmin(least_ns, pool->value.median);
+    }
+    for (guint i = 0; i < sweep->len && !scaling.best; i++) {
+        const struct compared_pool *pool = timed_pool(compared_case_at(sweep, i), label);
+        scaling.best = pool && pool->value.median <= (1 + margin) * least_ns ? pool : NULL;
+    }
+    if (!scaling.best ||
+        !(sweeps_value(scaling.first->each, key) < sweeps_value(scaling.last->each, key)))
+        return;
+    /* The best size was chosen from all of them, so they all share the risk. */
+    scaling.speedup =
+        scaling.best == scaling.first
+            ? (struct verdict){1, 1, 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN}
+            : scaling_verdict(scaling.first, scaling.best, (int)scaling.cases - 1);
+    scaling.sequel = sequel_of(&scaling, margin);
+    g_array_append_val(all, scaling);
+}
+
+/* Where a schedule sets the pace, the time is a latency. In a pool's life, more workers are more
+ * work. */
+static bool has_throughput(const struct compared_case *each, const char *key)
+{
+    const struct traits *traits = &each->source->traits;
+    return !traits->paced && !traits->times_tasks &&
+           (g_str_equal(key, "producers") ||
+            (traits->topic != TOPIC_CREATION && traits->topic != TOPIC_REJECTION &&
+             traits->topic != TOPIC_MEMORY));
+}
+
+GArray *scaling_find(const GPtrArray *cases)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(struct scaling));
+    for (const char *const *key = (const char *[]){"workers", "producers", NULL}; *key; key++) {
+        g_autoptr(GPtrArray) sweeps = sweeps_group(cases, *key, NULL);
+        for (guint i = 0; i < sweeps->len; i++) {
+            const GPtrArray *sweep = sweeps->pdata[i];
+            g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+            for (guint j = 0; j < sweep->len && has_throughput(compared_case_at(sweep, j), *key);
+                 j++) {
+                const struct compared_case *each = compared_case_at(sweep, j);
+                for (size_t k = 0; k < each->pool_count; k++)
+                    if (g_hash_table_add(seen, (char *)each->pools[k].label))
+                        add_pool(all, sweep, *key, each->pools[k].label);
+            }
+        }
+    }
+    return all;
+}

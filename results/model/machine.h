@@ -1,0 +1,13 @@
+/* The CPUs of the machine that a result file was measured on. */
+#ifndef RESULTS_MODEL_MACHINE_H
+#define RESULTS_MODEL_MACHINE_H
+
+#include "results/model/context.h"
+
+/* The allowed CPUs, or a quota if that is smaller. NAN if the file does not say. */
+double machine_cpus(const struct run_context *run);
+/* The work that this many threads can do, with the fastest kind of CPU counting as 1. The threads
+ * get the fastest CPUs first, or the slowest if `slow_first` is set. */
+double machine_capacity(const struct run_context *run, double threads, bool slow_first);
+
+#endif
