@@ -8,14 +8,18 @@ mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
 mount -t cgroup2 cgroup2 /sys/fs/cgroup
 
+fail() {
+    echo "$*"
+    exit 1
+}
+
 # expect TEXT ARGUMENT... runs poolbench, which must succeed and print TEXT.
 expect() {
     wanted=$1
     shift
     poolbench "$@" >out.txt 2>&1 && grep -qF -- "$wanted" out.txt && return
     cat out.txt
-    echo "poolbench $* failed, or did not print: $wanted"
-    exit 1
+    fail "poolbench $* failed, or did not print: $wanted"
 }
 
 (
@@ -28,11 +32,11 @@ expect() {
     # The producer is on CPU 0, so the kernel must have run the worker on its sibling, on the next
     # core, and in the other socket.
     for cpu in 1 2 8; do
-        grep -q "\"worker_cpus\": *\[ *$cpu *\]" placed.json
+        grep -qF "\"workers\":[\"$cpu\"]" placed.json || fail "no worker ran on CPU $cpu"
     done
     expect 'is best at' run --pool steal --workload flood:work=20us,workers-per-producer=4 \
         --sweep workers=1..cores --rounds 1 --time 20ms -o scaled.json
-    expect 'passed' check --pool steal
+    expect 'two-pools' check --pool steal
 
     echo +cpu >/sys/fs/cgroup/cgroup.subtree_control
     mkdir /sys/fs/cgroup/limited

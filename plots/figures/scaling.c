@@ -139,8 +139,9 @@ static bool annotate_workers(struct chart *chart, const struct source *source,
     annotate(chart, source, sweep);
     if (for_one > 0) {
         add_ideal(chart, sized_line(sweep), for_one);
-        chart_add_note(chart, "In the ideal, every worker that can run does as much as one of the "
-                              "best pool's does at the left end.");
+        chart_add_note(chart,
+                       "In the ideal, every worker that has a CPU is as fast as the best pool's "
+                       "workers are at the smallest size.");
     }
     return true;
 }

@@ -113,17 +113,18 @@ static struct noun noun_of(const struct case_id *id)
     return (struct noun){.preposition = "on", .words = id->workload};
 }
 
-/* A flood is named after its tasks. Returns "" if the phrase for `work` will name them. */
+/* A flood is named after its tasks. Returns "" if the phrase for `work` or `sleep` will name them.
+ */
 static const char *noun_of_flood(const struct case_id *id, const char *const *omitted)
 {
     const struct facts *given = &id->assignments;
     if (g_strv_contains(omitted, "work"))
         return "a flood of tasks";
-    if (facts_find(given, "work"))
+    bool sleeps = facts_find(given, "sleep") && !g_strv_contains(omitted, "sleep");
+    if (facts_find(given, "work") || (sleeps && !facts_find(given, "task")))
         return "";
-    bool busy = facts_find(given, "sleep") || facts_find(given, "task") ||
-                facts_find(given, "memory") || g_strv_contains(omitted, "sleep") ||
-                g_strv_contains(omitted, "memory");
+    bool busy = facts_find(given, "task") || facts_find(given, "memory") ||
+                g_strv_contains(omitted, "sleep") || g_strv_contains(omitted, "memory");
     return busy ? "tasks" : "empty tasks";
 }
 
@@ -147,7 +148,9 @@ static GPtrArray *parts_of(const struct case_id *id, const char *const *unwanted
             const struct fact *fact = &id->assignments.items[i];
             if (phrase_of(fact) != wanted || g_strv_contains(omitted, fact->key))
                 continue;
-            g_ptr_array_add(parts, describe_setting(fact));
+            bool names_tasks = parts->len == 0 && g_str_equal(fact->key, "sleep");
+            g_ptr_array_add(parts, names_tasks ? fill_in("tasks that block for *", fact->text)
+                                               : describe_setting(fact));
         }
     }
     if (parts->len == 0)
@@ -203,10 +206,11 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
         return (struct title){"on", g_strdup(each->name), g_strdup("")};
     const struct case_id *id = &each->source->id;
     double workers = sweeps_value(each, "workers"), load = load_of(each);
-    const char *said_otherwise[] = {
-        workers >= 1 ? "workers" : "", policy ? "reject" : "", round(load) >= 1 ? "load" : "",
-        sweeps_value(each, "producers") == 1 ? "workers-per-producer" : "", NULL};
+    const char *said_otherwise[] = {workers >= 1 ? "workers" : "", policy ? "reject" : "",
+                                    round(load) >= 1 ? "load" : "", "workers-per-producer", NULL};
     g_autoptr(GPtrArray) parts = parts_of(id, said_otherwise);
+    if (sweeps_assignment(id, "workers-per-producer") && sweeps_value(each, "producers") > 1)
+        g_ptr_array_add(parts, g_strdup_printf("%g producers", sweeps_value(each, "producers")));
     if (workers >= 1 && !(analysis && workers == analysis->usual_workers))
         g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
     if (policy)

@@ -51,12 +51,23 @@ static int x_in_pixels(const struct drawing *drawing, double x)
     return plot.left + (int)lround(scale_fraction(&drawing->x, x) * (plot.right - plot.left));
 }
 
-/* Each mark is labelled on a row of its own above the plot, on the side that has more room. */
+static int outermost_first(const void *first, const void *second, void *context)
+{
+    const struct drawing *drawing = context;
+    int middle = drawing->canvas->paper->width / 2;
+    return abs(x_in_pixels(drawing, ((const struct mark *)second)->x) - middle) -
+           abs(x_in_pixels(drawing, ((const struct mark *)first)->x) - middle);
+}
+
+/* Each mark is labelled on a row of its own above the plot, on the side that has more room. The
+ * outermost marks get the highest rows, so that their labels pass above the other marks' lines. */
 static void put_marks(struct drawing *drawing)
 {
     struct canvas *canvas = drawing->canvas;
-    for (guint i = 0; i < drawing->chart->marks->len; i++) {
-        const struct mark *mark = &g_array_index(drawing->chart->marks, struct mark, i);
+    g_autoptr(GArray) marks = g_array_copy(drawing->chart->marks);
+    g_array_sort_with_data(marks, outermost_first, drawing);
+    for (guint i = 0; i < marks->len; i++) {
+        const struct mark *mark = &g_array_index(marks, struct mark, i);
         int x = x_in_pixels(drawing, mark->x);
         g_string_append_printf(canvas->surroundings,
                                "set arrow from screen X(%d), Y(%d) to screen X(%d), Y(plot_top) "
