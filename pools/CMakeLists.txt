@@ -32,6 +32,7 @@ add_library(poolbench-pools STATIC
   queues/free_list.c
   queues/handoff.c
   queues/linked.c
+  queues/shedding.c
   sync/lock.c
   sync/parker.c
   sync/thread_group.c

@@ -9,7 +9,7 @@
 #define TEXT_OF(macro) QUOTE(macro)
 #define FIELD(member) offsetof(struct pool_config, member)
 
-static const char *const queue_names[] = {"linked", "array", "handoff", NULL};
+static const char *const queue_names[] = {"linked", "array", "handoff", "lifo", NULL};
 static const char *const reject_names[] = {"abort",          "caller-runs", "discard",
                                            "discard-oldest", "block",       NULL};
 static const char *const grow_names[] = {"queue-first", "threads-first", NULL};
@@ -28,7 +28,8 @@ const struct key pool_keys[] = {
     {"stack", KEY_BYTES, FIELD(stack), "0", 0, 1 << 30, NULL,
      "Stack size of each thread; 0 for the system's default"},
     {"queue", KEY_CHOICE, FIELD(queue), "linked", 0, 0, queue_names,
-     "A list with two locks, a ring with one, or direct hand-off to a waiting thread"},
+     "A list with two locks, a ring with one, direct hand-off to a waiting thread, or a stack that "
+     "serves the newest task first"},
     {"capacity", KEY_COUNT, FIELD(capacity), "unbounded", 1, POOL_UNBOUNDED, NULL,
      "Most tasks that the queue holds"},
     {"fair", KEY_SWITCH, FIELD(fair), "no", 0, 0, NULL,
@@ -37,6 +38,11 @@ const struct key pool_keys[] = {
      "What becomes of a task when the queue is full and max threads are running"},
     {"grow", KEY_CHOICE, FIELD(grow), "queue-first", 0, 0, grow_names,
      "Start threads past core once the queue is full, or as soon as no thread is idle"},
+    {"max-wait", KEY_DURATION, FIELD(max_wait_ns), NULL, 0, POOL_MAX_WAIT_NS, NULL,
+     "A worker drops a task that has waited longer than this, which counts as rejecting it"},
+    {"codel", KEY_DURATION, FIELD(codel_ns), NULL, 0, POOL_MAX_WAIT_NS, NULL,
+     "A target wait. Once no task has met it for 20 times as long, workers drop the tasks that "
+     "have waited over twice the target"},
     {"restart", KEY_SWITCH, FIELD(restart), "yes", 0, 0, NULL,
      "Start a new worker once the last has left; with no, later tasks are stranded"},
     {"spin", KEY_DURATION, FIELD(spin_ns), "20us", 0, POOL_MAX_SPIN_NS, NULL,
@@ -82,10 +88,14 @@ static const char *queue_problem(const struct pool_config *config)
 {
     if (config->queue != POOL_QUEUE_HANDOFF && config->capacity < 1)
         return "capacity is below 1; raise it, or use queue=handoff to store no tasks";
+    if ((uint64_t)config->max_wait_ns > POOL_MAX_WAIT_NS ||
+        (uint64_t)config->codel_ns > POOL_MAX_WAIT_NS)
+        return "max-wait or codel is out of range; use 0 to 24h";
     switch (config->queue) {
     case POOL_QUEUE_LINKED:
+    case POOL_QUEUE_LIFO:
         if (config->fair)
-            return "the linked queue has no fair mode; drop fair, or use queue=array or handoff";
+            return "this queue has no fair mode; drop fair, or use queue=array or handoff";
         return NULL;
     case POOL_QUEUE_ARRAY:
         if (config->capacity == POOL_UNBOUNDED)
@@ -100,9 +110,12 @@ static const char *queue_problem(const struct pool_config *config)
         if (config->reject == POOL_DISCARD_OLDEST)
             return "the handoff queue has no oldest task to discard; use reject=discard or "
                    "another queue";
+        if (config->max_wait_ns || config->codel_ns)
+            return "no task waits in the handoff queue; drop max-wait and codel, or use another "
+                   "queue";
         return NULL;
     }
-    return "queue is unknown; use linked, array or handoff";
+    return "queue is unknown; use linked, array, handoff or lifo";
 }
 
 const char *pool_config_problem(const struct pool_config *config)
@@ -130,6 +143,9 @@ const char *pool_design_problem(const struct pool_design *design, const struct p
                "steal";
     if (config->grow == POOL_THREADS_FIRST && !has_key(design, "grow"))
         return "this design has one way to grow; drop grow=threads-first, or use jdk6 or jdk8";
+    if ((config->max_wait_ns || config->codel_ns) && !has_key(design, "max-wait"))
+        return "this design does not time the tasks that wait; drop max-wait and codel, or use "
+               "jdk6 or jdk8";
     const char *problem = design->problem ? design->problem(config) : NULL;
     return problem ? problem : pool_config_problem(config);
 }

@@ -14,13 +14,14 @@ extern "C" {
 
 #define POOL_UNBOUNDED INT32_MAX
 #define POOL_MAX_SPIN_NS 1000000000
+#define POOL_MAX_WAIT_NS 86400000000000
 #define POOL_MAX_THREADS 4096
 #define POOL_MAX_ARRAY_CAPACITY 16777216
 
 typedef void (*pool_task_fn)(void *arg);
 typedef void (*pool_range_fn)(void *arg, uint64_t begin, uint64_t end);
 
-enum pool_queue { POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY, POOL_QUEUE_HANDOFF };
+enum pool_queue { POOL_QUEUE_LINKED, POOL_QUEUE_ARRAY, POOL_QUEUE_HANDOFF, POOL_QUEUE_LIFO };
 enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDEST, POOL_BLOCK };
 enum pool_grow { POOL_QUEUE_FIRST, POOL_THREADS_FIRST };
 
@@ -45,6 +46,12 @@ struct pool_config {
 
     enum pool_grow grow; /* jdk6 and jdk8 only. */
     int64_t spin_ns; /* steal only: how long an idle worker looks for a task before it sleeps. */
+
+    /* For jdk6 and jdk8; 0 turns each off. A worker drops a task that has waited for over
+     * max_wait_ns. It also drops a task that has waited for over twice codel_ns, but only once no
+     * task has waited less than codel_ns for 20 times as long. A dropped task is released. */
+    int64_t max_wait_ns;
+    int64_t codel_ns;
 };
 
 /* The first member of every pool. */

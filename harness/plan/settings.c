@@ -36,14 +36,20 @@ static void put_value(struct facts *facts, const struct key *key, const void *so
     }
 }
 
+/* A time, share or factor that has no default is off while it is 0, and is then left out. */
+static bool applies(const struct key *key, const void *source)
+{
+    return key->fallback || key->type == KEY_TEXT || key->type == KEY_COUNT ||
+           value_number(key, source) != 0;
+}
+
 void settings_of_workload(const struct case_pool *case_pool, struct facts *facts)
 {
     for (const struct key *key = workload_common_keys; key->name; key++)
         if (key->fallback || value_number(key, &case_pool->setting.params) != 0)
             put_value(facts, key, &case_pool->setting.params);
     for (const struct key *key = case_pool->workload->keys; key && key->name; key++)
-        if (key->fallback || key->type != KEY_PERCENT ||
-            value_number(key, &case_pool->setting.params) != 0)
+        if (applies(key, &case_pool->setting.params))
             put_value(facts, key, &case_pool->setting.params);
 }
 
@@ -55,7 +61,7 @@ void settings_of_pool(const struct case_pool *case_pool, struct facts *facts)
     if (case_pool->setting.design->abilities & POOL_SIZED)
         facts_put_count(facts, "workers", config.max);
     for (const struct key *key = pool_keys; key->name; key++)
-        if (source_has_builtin_key(case_pool->source, key->name))
+        if (source_has_builtin_key(case_pool->source, key->name) && applies(key, &config))
             put_value(facts, key, &config);
     for (guint i = 0; i < case_pool->own_settings->len; i++) {
         const struct assignment *own = assignment_at(case_pool->own_settings, i);

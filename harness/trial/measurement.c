@@ -109,6 +109,13 @@ static void fill_row(struct trial *trial, struct gbench_run run)
     facts_put_count(figures, METRIC_TASKS_COMPLETED, result->tasks.completed);
     facts_put_count(figures, METRIC_TASKS_REJECTED, result->tasks.rejected);
     facts_put_count(figures, METRIC_TASKS_CALLER_RAN, result->tasks.caller_ran);
+    if (params->profile.deadline_ns) {
+        const struct job *job = &trial->job;
+        facts_put_count(figures, METRIC_TASKS_DUE, job->goodput.due);
+        facts_put_count(figures, METRIC_TASKS_ON_TIME, job->goodput.on_time);
+        facts_put_number(figures, METRIC_GOODPUT_PER_SECOND,
+                         1e9 * (double)job->goodput.on_time / (double)MAX(job->goodput.span_ns, 1));
+    }
     if (trial->workload->report)
         trial->workload->report(&trial->job, figures);
     timings_report(trial->timings, &trial->reply.row);

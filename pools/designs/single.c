@@ -145,7 +145,7 @@ static void single_destroy(struct pool *pool)
 static const char *single_problem(const struct pool_config *config)
 {
     if (config->queue == POOL_QUEUE_HANDOFF)
-        return "single needs a queue that stores tasks; use queue=linked or array";
+        return "single needs a queue that stores tasks; use queue=linked, array or lifo";
     return NULL;
 }
 

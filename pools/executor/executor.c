@@ -4,9 +4,9 @@
 
 #include <errno.h>
 
-const char *const executor_keys[] = {"core",     "max",    "keepalive", "core-timeout",
-                                     "prestart", "stack",  "queue",     "capacity",
-                                     "fair",     "reject", "grow",      NULL};
+const char *const executor_keys[] = {
+    "core",     "max",  "keepalive", "core-timeout", "prestart", "stack", "queue",
+    "capacity", "fair", "reject",    "grow",         "max-wait", "codel", NULL};
 
 /* A separate entry point, so that queue-first pools do not pay for a test of the option. */
 static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
@@ -14,6 +14,15 @@ static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
     struct executor *executor = (struct executor *)pool;
     struct pool_task task = {fn, arg};
     return fn ? admission_conclude(executor, task, admission_try(executor, task)) : -EINVAL;
+}
+
+/* Runs on a worker, but outside any task, so the release callback must not fail the worker. */
+static void shed_task(void *executor, pool_task_fn task, void *arg)
+{
+    struct executor_failure *outer = failure_redirect(NULL);
+    executor_drop(executor, task, arg);
+    failure_redirect(outer);
+    executor_note_removal(executor, 1); /* A shutdown may be waiting for just that task. */
 }
 
 int executor_create(const struct executor_ops *ops, const struct pool_design *design,
@@ -42,6 +51,8 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
         .factory = hooks.factory,
     };
     executor->queue = ops->init(executor);
+    if (executor->queue && (config->max_wait_ns || config->codel_ns))
+        executor->queue = queue_shedding_create(executor->queue, config, shed_task, executor);
     if (!executor->queue) {
         platform_free(executor);
         return -ENOMEM;

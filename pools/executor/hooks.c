@@ -137,7 +137,7 @@ static int run_in_caller(struct pool_task task)
 static int replace_oldest(struct executor *executor, struct pool_task task)
 {
     struct pool_task oldest;
-    if (queue_poll(executor->queue, &oldest)) {
+    if (queue_evict(executor->queue, &oldest)) {
         executor_drop(executor, oldest.fn, oldest.arg);
         executor_note_removal(executor, 1); /* A shutdown may be waiting for just that task. */
     }

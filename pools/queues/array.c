@@ -1,21 +1,30 @@
-/* A fixed ring under one lock, which every operation takes. The lock also orders an offer against
- * a shutdown that inspects the queue. */
+/* A ring under one lock, which every operation takes. The lock also orders an offer against a
+ * shutdown that inspects the queue.
+ *
+ * The array queue serves the oldest task, from a ring of fixed size. The lifo queue serves the
+ * newest. It may have no bound, so its ring grows as needed. */
 #include "pools/queues/queue.h"
 
 #include <errno.h>
+
+/* A lifo ring starts with this many slots. Once empty, it keeps at most MOST_KEPT_SLOTS. */
+enum { FIRST_SLOTS = 4, MOST_KEPT_SLOTS = 8192 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
 struct array {
     struct queue queue;
     int capacity;
+    bool newest_first;
+    /* The lock guards the next three too, but they change only when a lifo ring is resized. */
+    int slots;
+    struct pool_task *ring;
     /* The thread that offered each task. Stored after the ring, on lines that takes never read. */
     const struct parker **offerers;
 
-    alignas(CACHE_LINE) struct lock lock; /* Guards all that follows. */
+    alignas(CACHE_LINE) struct lock lock; /* Guards all that follows, and the tasks. */
     struct condition not_empty;
     int first;
     atomic_int count; /* Atomic only to suit queue_await_task, so relaxed. */
-    struct pool_task ring[];
 };
 
 static int count_of(struct array *array)
@@ -31,11 +40,53 @@ static void count_add(struct array *array, int change)
 /* The index that lies that many places behind the oldest task. */
 static int index_of(const struct array *array, int place)
 {
-    int index = array->first + place;
-    return index < array->capacity ? index : index - array->capacity;
+    int to_end = array->slots - array->first;
+    return place < to_end ? array->first + place : place - to_end;
 }
 
-static struct pool_task pop(struct array *array)
+/* Moves the tasks to a ring of that size. Returns false, and changes nothing, if memory is short.
+ */
+static bool resize(struct array *array, int slots)
+{
+    struct pool_task *ring =
+        platform_alloc_lines(slots * (sizeof *ring + sizeof(const struct parker *)));
+    if (!ring)
+        return false;
+    const struct parker **offerers = (const struct parker **)(ring + slots);
+    for (int place = 0; place < count_of(array); place++) {
+        ring[place] = array->ring[index_of(array, place)];
+        offerers[place] = array->offerers[index_of(array, place)];
+    }
+    platform_free(array->ring);
+    array->slots = slots;
+    array->ring = ring;
+    array->offerers = offerers;
+    array->first = 0;
+    return true;
+}
+
+/* Returns 0, -EAGAIN or -ENOMEM. */
+static int make_room(struct array *array)
+{
+    if (count_of(array) < array->slots)
+        return 0;
+    if (array->slots == array->capacity)
+        return -EAGAIN;
+    return resize(array, array->slots > array->capacity / 2 ? array->capacity : 2 * array->slots)
+               ? 0
+               : -ENOMEM;
+}
+
+static struct pool_task pop_newest(struct array *array)
+{
+    count_add(array, -1);
+    struct pool_task task = array->ring[index_of(array, count_of(array))];
+    if (count_of(array) == 0 && array->slots > MOST_KEPT_SLOTS)
+        resize(array, MOST_KEPT_SLOTS);
+    return task;
+}
+
+static struct pool_task pop_oldest(struct array *array)
 {
     struct pool_task task = array->ring[array->first];
     array->first = index_of(array, 1);
@@ -54,8 +105,8 @@ static int array_offer(struct queue *queue, struct pool_task task)
 {
     struct array *array = (struct array *)queue;
     lock_acquire(&array->lock);
-    bool has_room = count_of(array) < array->capacity;
-    if (has_room) {
+    int error = make_room(array);
+    if (!error) {
         int index = index_of(array, count_of(array));
         array->ring[index] = task;
         array->offerers[index] = parker_self();
@@ -63,17 +114,17 @@ static int array_offer(struct queue *queue, struct pool_task task)
         condition_signal(&array->not_empty, &array->lock);
     }
     lock_release(&array->lock);
-    return has_room ? 0 : -EAGAIN;
+    return error;
 }
 
 static inline enum wait_result dequeue(struct array *array, struct pool_task *task,
-                                       int64_t timeout_ns)
+                                       int64_t timeout_ns, bool newest)
 {
     lock_acquire(&array->lock);
     enum wait_result result =
         queue_await_task(&array->count, &array->not_empty, &array->lock, timeout_ns);
     if (result == WAIT_DONE)
-        *task = pop(array);
+        *task = newest ? pop_newest(array) : pop_oldest(array);
     lock_release(&array->lock);
     notifier_notify(&array->queue.room);
     return result;
@@ -81,14 +132,21 @@ static inline enum wait_result dequeue(struct array *array, struct pool_task *ta
 
 static bool array_poll(struct queue *queue, struct pool_task *task)
 {
-    return dequeue((struct array *)queue, task, 0) == WAIT_DONE;
+    struct array *array = (struct array *)queue;
+    return dequeue(array, task, 0, array->newest_first) == WAIT_DONE;
+}
+
+static bool array_evict(struct queue *queue, struct pool_task *task)
+{
+    return dequeue((struct array *)queue, task, 0, false) == WAIT_DONE;
 }
 
 static enum wait_result array_take(struct queue *queue, struct pool_task *task, int64_t timeout_ns)
 {
     if (parker_take_interrupt(parker_self()))
         return WAIT_INTERRUPTED;
-    return dequeue((struct array *)queue, task, timeout_ns);
+    struct array *array = (struct array *)queue;
+    return dequeue(array, task, timeout_ns, array->newest_first);
 }
 
 static bool array_remove(struct queue *queue, struct pool_task task, const struct parker *offerer)
@@ -134,7 +192,7 @@ static int array_drain(struct queue *queue, queue_sink_fn sink, void *context)
     lock_acquire(&array->lock);
     int count = count_of(array);
     for (int i = 0; i < count; i++) {
-        struct pool_task task = pop(array);
+        struct pool_task task = pop_oldest(array);
         sink(context, task.fn, task.arg);
     }
     lock_release(&array->lock);
@@ -157,6 +215,7 @@ static int array_remaining_capacity(struct queue *queue)
 
 static void array_destroy(struct queue *queue)
 {
+    platform_free(((struct array *)queue)->ring);
     platform_free(queue);
 }
 
@@ -164,6 +223,7 @@ static const struct queue_ops array_ops = {
     .offer = array_offer,
     .poll = array_poll,
     .take = array_take,
+    .evict = array_evict,
     .remove = array_remove,
     .remove_if = array_remove_if,
     .drain = array_drain,
@@ -172,15 +232,27 @@ static const struct queue_ops array_ops = {
     .destroy = array_destroy,
 };
 
-struct queue *queue_array_create(int capacity, bool fair)
+static struct queue *create(int capacity, bool fair, bool newest_first)
 {
-    size_t slot_size = sizeof(struct pool_task) + sizeof(const struct parker *);
-    struct array *array = platform_alloc_lines(sizeof *array + capacity * slot_size);
+    struct array *array = platform_alloc_lines(sizeof *array);
     if (!array)
         return NULL;
     *array = (struct array){.queue.ops = &array_ops,
                             .capacity = capacity,
-                            .offerers = (const struct parker **)(array->ring + capacity),
+                            .newest_first = newest_first,
                             .lock = {.fair = fair, .role = LOCK_OF_QUEUE}};
-    return &array->queue;
+    if (resize(array, newest_first && capacity > FIRST_SLOTS ? FIRST_SLOTS : capacity))
+        return &array->queue;
+    platform_free(array);
+    return NULL;
+}
+
+struct queue *queue_array_create(int capacity, bool fair)
+{
+    return create(capacity, fair, false);
+}
+
+struct queue *queue_lifo_create(int capacity)
+{
+    return create(capacity, false, true);
 }

@@ -319,6 +319,7 @@ static const struct queue_ops handoff_ops = {
     .offer = handoff_offer,
     .poll = handoff_poll,
     .take = handoff_take,
+    .evict = handoff_poll,
     .remove = handoff_remove,
     .remove_if = handoff_remove_if,
     .drain = handoff_drain,

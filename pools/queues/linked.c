@@ -228,6 +228,7 @@ static const struct queue_ops linked_ops = {
     .offer = linked_offer,
     .poll = linked_poll,
     .take = linked_take,
+    .evict = linked_poll,
     .remove = linked_remove,
     .remove_if = linked_remove_if,
     .drain = linked_drain,

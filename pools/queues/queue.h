@@ -1,4 +1,4 @@
-/* The queues of the JDK executors. Any thread may call anything. A pool only ever offers without
+/* The executors' queues. Any thread may call anything. A pool only ever offers without
  * blocking, so no queue has waiting producers: reject=block waits outside, on `room`. */
 #ifndef POOLS_QUEUES_QUEUE_H
 #define POOLS_QUEUES_QUEUE_H
@@ -24,8 +24,12 @@ struct queue_ops {
     int (*offer)(struct queue *queue, struct pool_task task);
     /* Never waits, and ignores the interrupt flag. */
     bool (*poll)(struct queue *queue, struct pool_task *task);
-    /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. */
+    /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. A queue that
+     * sheds also returns that result after it has dropped a task. */
     enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
+    /* Like poll, but gives the oldest task, however long it has waited. It is for a caller that
+     * will not run the task. */
+    bool (*evict)(struct queue *queue, struct pool_task *task);
     /* Removes the first task with this function and argument. Unless offerer is NULL, the task must
      * also have been offered by that thread. */
     bool (*remove)(struct queue *queue, struct pool_task task, const struct parker *offerer);
@@ -46,6 +50,11 @@ enum queue_allocation { QUEUE_ALLOCATE_LOCKED, QUEUE_ALLOCATE_FIRST };
 struct queue *queue_linked_create(int capacity, enum queue_allocation allocation);
 struct queue *queue_array_create(int capacity, bool fair);
 struct queue *queue_handoff_create(bool fair);
+struct queue *queue_lifo_create(int capacity);
+/* Wraps a queue that stores tasks, and owns it from then on, even on failure. Polls and takes pass
+ * each task that has waited too long for the configuration to `shed`, with no lock held. */
+struct queue *queue_shedding_create(struct queue *inner, const struct pool_config *config,
+                                    queue_sink_fn shed, void *context);
 
 static inline struct queue *queue_create(const struct pool_config *config,
                                          enum queue_allocation allocation)
@@ -54,6 +63,8 @@ static inline struct queue *queue_create(const struct pool_config *config,
         return queue_linked_create(config->capacity, allocation);
     if (config->queue == POOL_QUEUE_ARRAY)
         return queue_array_create(config->capacity, config->fair);
+    if (config->queue == POOL_QUEUE_LIFO)
+        return queue_lifo_create(config->capacity);
     return queue_handoff_create(config->fair);
 }
 
@@ -65,6 +76,11 @@ static inline int queue_offer(struct queue *queue, struct pool_task task)
 static inline bool queue_poll(struct queue *queue, struct pool_task *task)
 {
     return queue->ops->poll(queue, task);
+}
+
+static inline bool queue_evict(struct queue *queue, struct pool_task *task)
+{
+    return queue->ops->evict(queue, task);
 }
 
 static inline enum wait_result queue_take(struct queue *queue, struct pool_task *task,

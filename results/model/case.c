@@ -4,7 +4,7 @@ static const char *const names[] = {
     [TOPIC_NONE] = "none",       [TOPIC_OVERHEAD] = "overhead",   [TOPIC_THROUGHPUT] = "throughput",
     [TOPIC_LATENCY] = "latency", [TOPIC_CREATION] = "creation",   [TOPIC_REJECTION] = "rejection",
     [TOPIC_FUTURES] = "futures", [TOPIC_FORK_JOIN] = "fork-join", [TOPIC_JOIN] = "join",
-    [TOPIC_CPU] = "cpu",         [TOPIC_MEMORY] = "memory",
+    [TOPIC_CPU] = "cpu",         [TOPIC_MEMORY] = "memory",       [TOPIC_OVERLOAD] = "overload",
 };
 
 const char *topic_name(enum topic topic)

@@ -17,6 +17,7 @@ enum topic {
     TOPIC_OVERHEAD, /* Throughput with tasks so small that only the pool is timed. */
     TOPIC_THROUGHPUT,
     TOPIC_LATENCY,
+    TOPIC_OVERLOAD,  /* The case has a deadline, and counts the tasks that meet it. */
     TOPIC_CREATION,  /* The case times the starting and stopping of threads. */
     TOPIC_REJECTION, /* The case has tasks rejected on purpose. */
     TOPIC_FUTURES,

@@ -19,6 +19,13 @@ METRIC(TASKS_REJECTED, "tasks_rejected", COUNT, LOWER,
        "Tasks that never ran: refused, discarded or pushed out")
 METRIC(TASKS_CALLER_RAN, "tasks_caller_ran", COUNT, LOWER,
        "Tasks that the submitter had to run itself")
+METRIC(TASKS_DUE, "tasks_due", COUNT, NEITHER,
+       "Tasks that had a deadline: those submitted, less any subtasks")
+METRIC(TASKS_ON_TIME, "tasks_on_time", COUNT, HIGHER,
+       "Tasks that finished within the deadline of their intended arrival")
+METRIC(GOODPUT_PER_SECOND, "goodput_per_second", COUNT, HIGHER, "Tasks on time in each second")
+METRIC(RECOVERY_NS, "recovery_ns", NS, LOWER,
+       "Time from the end of a surge until 90% of the tasks that arrive are on time again")
 METRIC(TIMED_NS, "timed_ns", NS, NEITHER, "Wall time of the timed part")
 METRIC(SHORT_TRIAL, "short_trial", COUNT, NEITHER,
        "1 if the trial was a short one, and 0 if it ran for the whole horizon")

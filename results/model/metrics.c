@@ -72,7 +72,7 @@ const char *metric_divisor(const char *name)
         return METRIC_ITERATIONS;
     if (strcmp(name, METRIC_TASKS_REJECTED) == 0 || strcmp(name, METRIC_TASKS_CALLER_RAN) == 0)
         return METRIC_TASKS_SUBMITTED;
-    return NULL;
+    return strcmp(name, METRIC_TASKS_ON_TIME) == 0 ? METRIC_TASKS_DUE : NULL;
 }
 
 bool metric_times_tasks(const char *name)
@@ -106,7 +106,13 @@ char *metric_timing(const char *name)
 bool metric_needs_long_trial(const char *name)
 {
     return (metric_times_tasks(name) && metric_percentile(name) != 50) ||
-           strcmp(name, METRIC_TASKS_TIMED) == 0;
+           strcmp(name, METRIC_TASKS_TIMED) == 0 || metric_counts_lateness(name);
+}
+
+bool metric_counts_lateness(const char *name)
+{
+    return strcmp(name, METRIC_GOODPUT_PER_SECOND) == 0 ||
+           strcmp(name, METRIC_TASKS_ON_TIME) == 0 || strcmp(name, METRIC_RECOVERY_NS) == 0;
 }
 
 char *metric_sample_key(const char *name)

@@ -42,6 +42,9 @@ bool metric_times_tasks(const char *name);
 /* Whether only a long trial can measure the metric. Rare slow tasks decide a tail or a mean, and a
  * short trial may miss them. */
 bool metric_needs_long_trial(const char *name);
+/* Whether a late or rejected task counts against the metric, so that shedding gains a pool nothing
+ * unfair. */
+bool metric_counts_lateness(const char *name);
 /* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
 double metric_percentile(const char *name);
 /* Returns the name of the histogram behind a percentile, such as "latency" for latency_p99_ns, or

@@ -19,6 +19,7 @@ static const struct key keys[] = {
      NULL, "Threads that each wait for their answer; they share the producers' CPUs"},
     {"gap", KEY_DURATION, OWN_FIELD(struct closed, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Time for which a client thinks between an answer and its next task"},
+    DEADLINE_KEY,
     SUBTASKS_KEY(struct closed),
     {0},
 };

@@ -15,6 +15,8 @@ struct open {
     int subtasks;
 };
 
+#define SURGE_FIELD(field) offsetof(struct workload_params, profile.surge.field)
+
 static const struct key keys[] = {
     {"rate", KEY_RATE, OWN_FIELD(struct open, rate), "10000", 0.01, 1e8, NULL,
      "Arrivals per second, from all the producers together"},
@@ -24,6 +26,13 @@ static const struct key keys[] = {
      "Random or even gaps between arrivals"},
     {"stall", KEY_DURATION, OWN_FIELD(struct open, stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Hold the producers up for this long, once, half-way through"},
+    {"surge", KEY_FACTOR, SURGE_FIELD(factor), NULL, 1, 1000, NULL,
+     "The rate is this many times as high at the start of each surge-period"},
+    {"surge-length", KEY_DURATION, SURGE_FIELD(length_ns), NULL, 1000, LONGEST_DURATION_NS, NULL,
+     "How long each surge lasts; by default a tenth of surge-period"},
+    {"surge-period", KEY_DURATION, SURGE_FIELD(period_ns), NULL, 10000, LONGEST_DURATION_NS, NULL,
+     "The time from the start of one surge to the next; by default 1 s, or ten times surge-length"},
+    DEADLINE_KEY,
     SUBTASKS_KEY(struct open),
     {0},
 };
@@ -35,6 +44,8 @@ static _Atomic int64_t epoch;
 static void finish(uint64_t stamp, struct task_times times)
 {
     int64_t arrival = atomic_load_explicit(&epoch, memory_order_relaxed) + stamp_time(stamp);
+    if (ledger_is_on_time(times.finish - arrival))
+        surge_note_on_time(stamp_time(stamp));
     task_complete_timed(stamp, arrival, times);
 }
 
@@ -65,13 +76,30 @@ static void produce(void *context, int producer, int64_t start)
     double offset_ns = poisson ? 0 : -mean_gap_ns * producer / params->producers;
     for (int64_t i = 0; i < count; i++) {
         offset_ns += mean_gap_ns * (poisson ? random_exponential(random_at(seed, i)) : 1);
-        int64_t due = start + (int64_t)offset_ns;
+        int64_t due = start + (int64_t)surge_arrival_ns(params->profile.surge, offset_ns);
         bool stalls = i == count / 2 && !job->warming_up;
         int64_t now = timing_wait_until(due + (stalls ? open->stall_ns : 0), spin_ns);
         uint64_t stamp = stamp_make(due - start, producer);
         bridge_submit(job, own, serve, stamp, stamp, (struct task_size){0});
-        ledger_time(TIMING_SUBMIT_LAG, now - due);
+        ledger_time_submission(due, now);
+        surge_note_arrival(due - start);
     }
+}
+
+static bool prepare_surge(struct surge *surge, GError **error)
+{
+    enum { LENGTHS_IN_PERIOD = 10 };
+    if (surge->factor == 0)
+        return !(surge->length_ns || surge->period_ns) ||
+               input_error(error,
+                           "surge-length and surge-period need a surge; add one, such as surge=3");
+    if (!surge->period_ns)
+        surge->period_ns = surge->length_ns ? LENGTHS_IN_PERIOD * surge->length_ns : 1000000000;
+    if (!surge->length_ns)
+        surge->length_ns = surge->period_ns / LENGTHS_IN_PERIOD;
+    return surge->length_ns < surge->period_ns ||
+           input_error(error, "a surge must end before the next begins; make surge-length shorter "
+                              "than surge-period");
 }
 
 static bool prepare(struct workload_params *params, GError **error)
@@ -93,18 +121,24 @@ static bool prepare(struct workload_params *params, GError **error)
     }
     params->profile.rate = open->rate;
     params->profile.subtasks = open->subtasks;
-    return true;
+    return prepare_surge(&params->profile.surge, error);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct open *open = workload_own(&setting->params);
-    double period_ns = 1e9 / open->rate;
-    int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
+    const struct surge surge = setting->params.profile.surge;
+    double gap_ns = 1e9 / open->rate / surge_mean_factor(surge);
+    int64_t tasks = workload_periods(setting, gap_ns, SAMPLES_FOR_P99, 10e9);
+    /* A part of a period would have too much or too little of the surge in it. */
+    if (surge.factor > 0) {
+        double in_period = (double)surge.period_ns / gap_ns;
+        tasks = llround(fmax(fmax(round((double)tasks / in_period), 1) * in_period, 2));
+    }
     return (struct workload_length){
         .unit = 1,
         .scheduled = tasks,
-        .paced_ns = (double)tasks * period_ns + (double)open->stall_ns,
+        .paced_ns = (double)tasks * gap_ns + (double)open->stall_ns,
     };
 }
 
@@ -125,7 +159,16 @@ static void set_up(struct job *job)
 
 static double run(struct job *job, int64_t tasks)
 {
+    const struct workload_profile *profile = &job->setting.params.profile;
+    surge_reset_record(profile->deadline_ns ? profile->surge : (struct surge){0});
     return job_run_for_latency(job, tasks, produce);
+}
+
+static void report(const struct job *job, struct facts *figures)
+{
+    const struct workload_profile *profile = &job->setting.params.profile;
+    if (profile->deadline_ns && profile->surge.factor > 0)
+        facts_put_number(figures, METRIC_RECOVERY_NS, surge_recovery_ns());
 }
 
 const struct workload workload_open = {
@@ -143,4 +186,5 @@ const struct workload workload_open = {
     .set_up = set_up,
     .run = run,
     .tear_down = job_destroy_pool,
+    .report = report,
 };

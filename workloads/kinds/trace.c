@@ -36,6 +36,7 @@ static const struct key keys[] = {
      "Tasks arrive this many times as fast, and last as long as they did"},
     {"stretch", KEY_FACTOR, OWN_FIELD(struct trace, stretch), "1", 1e-9, 1e6, NULL,
      "The file's tasks last this many times as long"},
+    DEADLINE_KEY,
     {0},
 };
 
@@ -83,7 +84,7 @@ static void replay(void *context, int producer, int64_t start)
         int64_t due = arrival_of(row);
         int64_t now = timing_wait_until(due, spin_ns);
         bridge_submit(job, own, serve, row, row, size_of(row));
-        ledger_time(TIMING_SUBMIT_LAG, now - due);
+        ledger_time_submission(due, now);
     }
 }
 
@@ -108,7 +109,7 @@ static void warm_up(void *context, int producer, int64_t start)
          * later. */
         struct task_size token = {i % 2 ? 0 : 1000, i % 15 ? 0 : 1000};
         bridge_submit(job, ledger_tally(), serve_nothing, job->first_id + i, i, token);
-        ledger_time(TIMING_SUBMIT_LAG, now - due);
+        ledger_time_submission(due, now);
     }
 }
 
@@ -211,6 +212,7 @@ static double run(struct job *job, int64_t tasks)
     job->operations = MIN(tasks, job->warming_up ? WARM_UP_TASKS : (int64_t)trace->part.count);
     job->on_finish = job->warming_up ? finish_warm_up : finish;
     bridge_set_hurried(job, job->warming_up);
+    job->untimed = job->warming_up ? 0 : (int64_t)untimed;
     return job_run_for_latency(job, job->operations, job->warming_up ? warm_up : replay);
 }
 

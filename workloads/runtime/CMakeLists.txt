@@ -10,6 +10,7 @@ target_sources(workloads PRIVATE
   recorder.c
   service_log.c
   subtasks.c
+  surge.c
   timing.c
   working_set.c
   workload.c

@@ -172,7 +172,7 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     /* The ideal queue cannot model subtasks: their parent's service time includes waiting. */
     bool logged =
         job->workload->has_ideal_queue && !warm_up && !job->setting.params.profile.subtasks;
-    ledger_reset_timings(logged ? operations : 0);
+    ledger_reset_timings(logged ? operations : 0, job->setting.params.profile.deadline_ns);
     struct ledger_totals before = ledger_totals();
     job->waited_ns = 0;
     job_set_metering(job, true);
@@ -353,9 +353,17 @@ double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_tota
 double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn submit)
 {
     job->expected += tasks * (1 + job->setting.params.profile.subtasks);
-    producers_run(job->producers, submit, job);
+    int64_t start = producers_run(job->producers, submit, job), submitted = timing_now();
     if (!job_await(job, false))
         return 0;
+    if (!job->warming_up) {
+        /* The time after a schedule has ended, in which a pool only clears late tasks, is no part
+         * of the goodput. Clients that wait have no schedule, and leave no such tasks. */
+        struct punctuality run = ledger_punctuality();
+        job->goodput.due += tasks - job->untimed;
+        job->goodput.on_time += run.on_time;
+        job->goodput.span_ns += (job->workload->traits.paced ? run.until : submitted) - start;
+    }
     struct histogram *latency = ledger_timings(TIMING_LATENCY);
     int64_t count = histogram_count(latency);
     double total_ns = count ? histogram_mean(latency) * (double)count : 0;

@@ -52,6 +52,10 @@ struct job {
     int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
     int64_t pools;      /* Created since the job began or was renewed. */
     int64_t waited_ns;  /* As in job_result. Meaningful only while the meters are stopped. */
+    int64_t untimed;    /* How many of this run's tasks only prepare the pool for the others. */
+    struct {
+        int64_t due, on_time, span_ns;
+    } goodput; /* Summed over the timed runs of job_run_for_latency. */
     /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
     uint64_t first_id;
     int64_t expected_before; /* The value of `expected` when this run began. */

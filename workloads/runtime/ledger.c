@@ -27,6 +27,7 @@ static struct wakeup progress;
 /* Set while no other thread exists. */
 static int producer_count;
 static pthread_key_t holder_key;
+static int64_t deadline; /* In ns. Set while no task is running. */
 
 _Thread_local struct tally *ledger_own_tally;
 
@@ -145,7 +146,34 @@ void ledger_time_task(int64_t arrival, int64_t start, int64_t finish)
     ledger_time(TIMING_WAIT, start - arrival);
     ledger_time(TIMING_SERVICE, finish - start);
     ledger_time(TIMING_LATENCY, finish - arrival);
-    service_log_add(&ledger_tally()->log, (struct served_task){arrival, finish - start});
+    struct tally *tally = ledger_tally();
+    service_log_add(&tally->log, (struct served_task){arrival, finish - start});
+    if (ledger_is_on_time(finish - arrival)) {
+        tally->punctuality.on_time++;
+        tally->punctuality.until = MAX(tally->punctuality.until, finish);
+    }
+}
+
+void ledger_time_submission(int64_t due, int64_t submitted)
+{
+    ledger_time(TIMING_SUBMIT_LAG, submitted - due);
+    struct punctuality *own = &ledger_tally()->punctuality;
+    own->until = MAX(own->until, due);
+}
+
+bool ledger_is_on_time(int64_t latency_ns)
+{
+    return latency_ns <= deadline;
+}
+
+struct punctuality ledger_punctuality(void)
+{
+    struct punctuality all = {0};
+    for (int i = 0, count = atomic_load(&used); i < count; i++) {
+        all.on_time += tallies[i].punctuality.on_time;
+        all.until = MAX(all.until, tallies[i].punctuality.until);
+    }
+    return all;
 }
 
 static int64_t settled_of(int index)
@@ -234,14 +262,16 @@ struct ledger_totals ledger_totals(void)
     return totals;
 }
 
-void ledger_reset_timings(int64_t logged)
+void ledger_reset_timings(int64_t logged, int64_t deadline_ns)
 {
+    deadline = deadline_ns;
     if (logged)
         service_log_open(logged, MAX_TALLIES);
     else
         service_log_close();
     for (int i = 0, count = atomic_load(&used); i < count; i++) {
         tallies[i].log = (struct service_block){0};
+        tallies[i].punctuality = (struct punctuality){0};
         for (int kind = 0; kind < TIMING_KINDS; kind++)
             if (tallies[i].timings[kind])
                 histogram_reset(tallies[i].timings[kind]);

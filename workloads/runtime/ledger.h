@@ -22,6 +22,12 @@ enum timing_kind {
 
 enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. */
 
+struct punctuality {
+    int64_t on_time; /* The tasks that met the deadline. */
+    /* The later of the last task's intended arrival and the last finish that was on time. */
+    int64_t until;
+};
+
 /* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.
  * A tally outlives its thread and passes to the next one that needs one. */
 struct tally {
@@ -35,6 +41,7 @@ struct tally {
     int64_t rejected;
     int64_t forfeited;  /* Tasks never submitted because their parent was rejected. */
     int64_t caller_ran; /* Counted only on workers: every task on a producer is caller-run. */
+    struct punctuality punctuality;
     struct histogram *timings[TIMING_KINDS];
     struct service_block log;
     /* When its holder last rang, and how many tasks had then settled in all. See ledger_ring. */
@@ -160,6 +167,9 @@ void ledger_time(enum timing_kind kind, int64_t ns);
 
 /* Records a task's wait, service and latency. */
 void ledger_time_task(int64_t arrival, int64_t start, int64_t finish);
+/* Records that a task on a schedule was due at one time, and was submitted at the other. */
+void ledger_time_submission(int64_t due, int64_t submitted);
+bool ledger_is_on_time(int64_t latency_ns);
 
 int64_t ledger_settled(void);
 
@@ -173,8 +183,10 @@ int64_t ledger_finish_time(int64_t total);
 
 /* Call the rest only while no task is running. */
 struct ledger_totals ledger_totals(void);
-/* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. */
-void ledger_reset_timings(int64_t logged);
+/* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. The
+ * deadline applies to the tasks that follow. */
+void ledger_reset_timings(int64_t logged, int64_t deadline_ns);
+struct punctuality ledger_punctuality(void);
 /* Merges every thread's histogram of that kind. The caller frees the result. */
 struct histogram *ledger_timings(enum timing_kind kind);
 /* The resident memory of every thread's histograms. */

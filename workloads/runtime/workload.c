@@ -52,6 +52,10 @@ struct traits workload_traits(const struct workload *workload, const struct work
 {
     struct traits traits = workload->traits;
     traits.headline = traits.headline ? traits.headline : METRIC_REAL_TIME;
+    if (params->profile.deadline_ns) {
+        traits.topic = TOPIC_OVERLOAD;
+        traits.headline = METRIC_GOODPUT_PER_SECOND;
+    }
     traits.unit = workload->unit_of ? workload->unit_of(params)
                   : traits.unit     ? traits.unit
                                     : "task";

@@ -6,6 +6,7 @@
 #include "pools/pool.h"
 #include "results/model/case.h"
 #include "results/stats/ideal_queue.h"
+#include "workloads/runtime/surge.h"
 
 #include <glib.h>
 #include <stdalign.h>
@@ -17,6 +18,8 @@ struct workload_profile {
     int subtasks;     /* How many subtasks each task submits and waits for. */
     int64_t think_ns; /* Between a client's answer and its next task. */
     double rate;      /* Tasks offered per second, whatever the pool does. */
+    struct surge surge;     /* Raises that rate for a part of each period. */
+    int64_t deadline_ns;    /* A task is on time if its latency is at most this. */
     const char *input_path; /* A file that gives the tasks. Not valid in a trial's process. */
     char input_checksum[65];
     double input_work_ns, input_sleep_ns; /* The means that the file adds to each task. */
@@ -54,6 +57,15 @@ struct workload_params {
 #define OWN_FIELD(type, field)                                       \
     (offsetof(struct workload_params, own) + offsetof(type, field) + \
      0 * sizeof(char[sizeof(type) <= WORKLOAD_OWN_BYTES ? 1 : -1]))
+
+/* A row of the keys of a workload that calls job_run_for_latency. */
+#define DEADLINE_KEY                                                                              \
+    {                                                                                             \
+        "deadline", KEY_DURATION, offsetof(struct workload_params, profile.deadline_ns), NULL, 1, \
+            LONGEST_DURATION_NS, NULL,                                                            \
+            "A task is on time if it finishes within this of its arrival; pools are then "        \
+            "compared by goodput"                                                                 \
+    }
 
 static inline const void *workload_own(const struct workload_params *params)
 {

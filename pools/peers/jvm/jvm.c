@@ -411,6 +411,8 @@ static void destroy(struct pool *pool)
 
 static const char *problem(const struct pool_config *config)
 {
+    if (config->queue == POOL_QUEUE_LIFO)
+        return "the JDK has no queue that gives an executor the newest task; use jdk8:queue=lifo";
     if (*PEER_DEFAULTS && (!config->prestart || config->grow != POOL_THREADS_FIRST))
         return "this pool always has " PEER_DEFAULTS;
     return config->reject == POOL_ABORT || config->reject == POOL_DISCARD

@@ -1,0 +1,76 @@
+#include "workloads/runtime/surge.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+/* The calm between two surges is cut into this many bins, which all the periods share. */
+enum { BINS = 200 };
+/* A pool has recovered once this share of the tasks is on time. */
+static const double RECOVERED_SHARE = 0.9;
+
+static struct surge recorded; /* Set while no task exists. */
+/* Relaxed: they are read only once every task has settled. */
+static _Atomic int64_t arrived[BINS], on_time[BINS];
+
+double surge_mean_factor(struct surge surge)
+{
+    return surge.factor > 0
+               ? 1 + (surge.factor - 1) * (double)surge.length_ns / (double)surge.period_ns
+               : 1;
+}
+
+double surge_arrival_ns(struct surge surge, double steady_ns)
+{
+    if (surge.factor == 0)
+        return steady_ns;
+    /* A period, and the surge in it, each use up this much of the steady schedule. */
+    double in_period = surge_mean_factor(surge) * (double)surge.period_ns;
+    double in_surge = surge.factor * (double)surge.length_ns;
+    double periods = floor(steady_ns / in_period), rest = steady_ns - periods * in_period;
+    return periods * (double)surge.period_ns + fmin(rest, in_surge) / surge.factor +
+           fmax(rest - in_surge, 0);
+}
+
+void surge_reset_record(struct surge surge)
+{
+    recorded = surge;
+    for (int i = 0; i < BINS; i++)
+        arrived[i] = on_time[i] = 0;
+}
+
+static void count_in_bin(_Atomic int64_t *bins, int64_t arrival_ns)
+{
+    if (recorded.factor == 0)
+        return;
+    int64_t since_surge = arrival_ns % recorded.period_ns - recorded.length_ns;
+    if (since_surge >= 0)
+        atomic_fetch_add_explicit(
+            &bins[since_surge * BINS / (recorded.period_ns - recorded.length_ns)], 1,
+            memory_order_relaxed);
+}
+
+void surge_note_arrival(int64_t arrival_ns)
+{
+    count_in_bin(arrived, arrival_ns);
+}
+
+void surge_note_on_time(int64_t arrival_ns)
+{
+    count_in_bin(on_time, arrival_ns);
+}
+
+/* The running shortfall from the recovered share rises while the pool is behind, and falls from
+ * then on. Its peak marks the recovery, and a few late tasks after that do not move it. */
+double surge_recovery_ns(void)
+{
+    double shortfall = 0, peak = 0;
+    int bins = 0;
+    for (int i = 0; i < BINS; i++) {
+        shortfall += RECOVERED_SHARE * (double)arrived[i] - (double)on_time[i];
+        if (shortfall > 0 && shortfall >= peak) {
+            peak = shortfall;
+            bins = i + 1;
+        }
+    }
+    return (double)(recorded.period_ns - recorded.length_ns) * bins / BINS;
+}
