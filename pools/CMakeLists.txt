@@ -62,7 +62,7 @@ target_link_libraries(example-squares PRIVATE pools)
 poolbench_plugin(mutex-pool examples examples/mutex_pool.c)
 poolbench_plugin(inline-pool examples examples/inline_pool.c)
 
-foreach(test contract example executor futures hooks invoke setters)
+foreach(test contract example executor futures hooks invoke setters shedding)
   poolbench_test(${test} LIBRARIES pools)
 endforeach()
 # These call functions that the archive does not export.

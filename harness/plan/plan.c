@@ -176,7 +176,7 @@ static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *po
         most = MAX(most, size);
     }
     if (fewest == most)
-        plan_case->setting.params.workers = most;
+        plan_case_set_size(plan_case, most);
 }
 
 static bool check_rival_keys(const struct plan_case *plan_case, GError **error)

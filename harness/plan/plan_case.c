@@ -119,16 +119,22 @@ struct plan_case *plan_case_new(struct case_options options,
      * worker. Count the spec's producers, so that sweeping producers does not change the
      * workers. */
     int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : workload->params.producers;
-    struct workload_params *params = &self->setting.params;
-    int ratio = params->workers_per_producer;
+    int ratio = self->setting.params.workers_per_producer;
     if (ratio)
         busy_producers = (cpus + ratio) / (ratio + 1);
     if (!self->setting.workers)
         self->setting.workers = CLAMP(cpus - busy_producers, 1, MAX_WORKERS);
-    params->workers = self->setting.workers;
-    if (ratio)
-        params->producers = MIN((params->workers + ratio - 1) / ratio, MAX_PRODUCERS);
+    plan_case_set_size(self, self->setting.workers);
     return self;
+}
+
+void plan_case_set_size(struct plan_case *plan_case, int workers)
+{
+    struct workload_params *params = &plan_case->setting.params;
+    int ratio = params->workers_per_producer;
+    params->workers = workers;
+    if (ratio)
+        params->producers = MIN((workers + ratio - 1) / ratio, MAX_PRODUCERS);
 }
 
 struct thread_needs plan_case_threads(const struct plan_case *plan_case)

@@ -43,6 +43,8 @@ struct case_options {
 struct plan_case *plan_case_new(struct case_options options,
                                 const struct resolved_workload *workload, const GPtrArray *axes,
                                 int64_t combination, int cpus);
+/* Sets the number of workers that `load` and `workers-per-producer` go by. */
+void plan_case_set_size(struct plan_case *plan_case, int workers);
 void plan_case_free(void *plan_case);
 /* Returns the threads that the case needs with its widest pool. */
 struct thread_needs plan_case_threads(const struct plan_case *plan_case);

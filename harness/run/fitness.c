@@ -101,7 +101,9 @@ void fitness_note_row(struct fitness *fitness, const char *name, const struct fa
     note_latency(fitness, facts_number(figures, METRIC_CORE_LATENCY_NS),
                  facts_number(figures, METRIC_RUN_ELAPSED_NS));
     double lag_ns = facts_number(figures, METRIC_SUBMIT_LAG_MEAN_NS);
-    if (isnan(lag_ns) || facts_number(params, "stall") > 0)
+    /* A submitter that is stalled on purpose, or runs tasks for its pool, is bound to be late. */
+    if (isnan(lag_ns) || facts_number(params, "stall") > 0 ||
+        facts_number(figures, METRIC_TASKS_CALLER_RAN) > 0)
         return;
     struct lateness *lateness = g_hash_table_lookup(fitness->lateness, name);
     if (!lateness) {

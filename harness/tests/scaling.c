@@ -63,7 +63,7 @@ static void test_planted_knee(void)
     g_assert_cmpfloat(field_number(scaling, "speedup"), >, 3);
     g_assert_cmpfloat(field_number(scaling, "speedup"), <, 10);
     assert_contains(text, "jdk8 is best at 16 workers");
-    assert_contains(text, "gains nothing after that");
+    assert_contains(text, "is not shown to gain after that"); /* Three rounds give no interval. */
 }
 
 int main(int argc, char **argv)

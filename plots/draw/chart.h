@@ -90,6 +90,7 @@ struct chart {
     guint panels;
     /* The curves are steep, so tied ones are not shifted sideways: that would misstate y. */
     bool steep;
+    bool linear_y;      /* The y axis is linear from zero, however low the lowest curve is. */
     double margin;      /* In a chart of ratios, how far from 1 a tie may be. */
     GPtrArray *curves;  /* Of struct curve. */
     GArray *marks;      /* Of struct mark. */

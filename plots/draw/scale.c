@@ -219,7 +219,7 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
         return linear_scale(fmax(extent.most, 100));
     if (chart->form == &form_samples && chart->y[panel].unit == UNIT_COUNT)
         return linear_scale(fmax(extent.most, FEWEST_WHOLE_TICS));
-    if (extent.least > 0 && extent.most / extent.least > WIDEST_LINEAR_RATIO)
+    if (!chart->linear_y && extent.least > 0 && extent.most / extent.least > WIDEST_LINEAR_RATIO)
         return decade_scale(extent.least, extent.most);
     return linear_scale(extent.most > 0 ? extent.most : 1);
 }

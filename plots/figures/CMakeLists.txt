@@ -11,6 +11,7 @@ target_sources(plots PRIVATE
   creation.c
   efficiency.c
   figure.c
+  goodput.c
   heat_map.c
   lanes.c
   latency_percentiles.c

@@ -10,6 +10,7 @@
     FIGURE(figure_rejections)           \
     FIGURE(figure_efficiency)           \
     FIGURE(figure_working_set)          \
+    FIGURE(figure_goodput)              \
     FIGURE(figure_latency_cpu)          \
     FIGURE(figure_latency_percentiles)  \
     FIGURE(figure_latency_load)         \

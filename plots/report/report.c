@@ -12,6 +12,7 @@ extern const char report_style[];
 enum question {
     THROUGHPUT,
     LATENCY,
+    OVERLOAD,
     CREATION,
     REJECTION,
     FUTURES,
@@ -31,6 +32,8 @@ static const struct {
                     "How many tasks does each pool finish, given all that it can take?", NULL},
     [LATENCY] = {"latency", "Latency", "How long does a task take, from its arrival to its finish?",
                  NULL},
+    [OVERLOAD] = {"overload", "Overload",
+                  "How many tasks does each pool finish within the deadline?", NULL},
     [CREATION] = {"creation", "Creation against reuse",
                   "What does a new thread cost, and when does it matter?", "creation"},
     [REJECTION] = {"rejection", "Rejection", "What does it cost a full pool to turn a task away?",
@@ -53,6 +56,8 @@ static enum question question_of_case(const struct result_case *each)
         return THROUGHPUT;
     case TOPIC_LATENCY:
         return each->traits.times_tasks ? LATENCY : CREATION;
+    case TOPIC_OVERLOAD:
+        return OVERLOAD;
     case TOPIC_CREATION:
         return CREATION;
     case TOPIC_REJECTION:

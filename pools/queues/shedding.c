@@ -24,9 +24,10 @@ struct shedding {
     void *context;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards the rest. No other lock is taken under it. */
-    bool is_slow;                         /* The last task that left had not met codel's target. */
+    /* The last task that left had missed codel's target, and other tasks were still waiting. */
+    bool is_behind;
     /* When a task last met the target. Time in which nothing waited does not count against the
-     * queue, so the first slow task moves this up to its own offer. */
+     * queue, so a slow task that finds is_behind false moves this up to its own offer. */
     int64_t calm_at;
 };
 
@@ -47,10 +48,11 @@ static bool codel_drops(struct shedding *self, int64_t offered_at, int64_t now)
 {
     bool is_slow = now - offered_at >= self->codel_ns;
     int64_t calm_at = !is_slow ? now : offered_at;
+    bool leaves_others = is_slow && queue_size(self->inner) > 0;
     lock_acquire(&self->lock);
-    if (!(is_slow && self->is_slow) && calm_at > self->calm_at)
+    if (!(is_slow && self->is_behind) && calm_at > self->calm_at)
         self->calm_at = calm_at;
-    self->is_slow = is_slow;
+    self->is_behind = leaves_others;
     bool is_overloaded = now - self->calm_at >= INTERVAL_TARGETS * self->codel_ns;
     lock_release(&self->lock);
     return is_overloaded && now - offered_at > DROP_TARGETS * self->codel_ns;

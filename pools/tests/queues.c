@@ -14,9 +14,17 @@ static void expect_oldest(void *model, pool_task_fn task, void *arg)
     g_assert_true(task == count_task && arg == g_queue_pop_head(model));
 }
 
-static void test_against_model(const void *config)
+/* No task waits long enough to be shed, so a queue that sheds must act like the one inside it. */
+static struct queue *make_queue(const struct pool_config *config, enum queue_allocation allocation)
 {
-    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_LOCKED);
+    struct queue *queue = queue_create(config, allocation);
+    return config->max_wait_ns ? queue_shedding_create(queue, config, NULL, NULL) : queue;
+}
+
+static void test_against_model(const void *data)
+{
+    const struct pool_config *config = data;
+    struct queue *queue = make_queue(config, QUEUE_ALLOCATE_LOCKED);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     GQueue model = G_QUEUE_INIT;
     for (int step = 0; step < 5000; step++) {
@@ -29,8 +37,11 @@ static void test_against_model(const void *config)
         } else if (choice < 15) {
             g_assert_cmpint(queue_remove(queue, task), ==, g_queue_remove(&model, task.arg));
         } else if (choice < 19) {
-            g_assert_cmpint(queue_poll(queue, &task), ==, size > 0);
-            if (size > 0)
+            bool evicts = choice == 18;
+            g_assert_cmpint((evicts ? queue_evict : queue_poll)(queue, &task), ==, size > 0);
+            if (size > 0 && config->queue == POOL_QUEUE_LIFO && !evicts)
+                g_assert_true(task.arg == g_queue_pop_tail(&model));
+            else if (size > 0)
                 expect_oldest(&model, task.fn, task.arg);
         } else {
             g_assert_cmpint(queue_drain(queue, expect_oldest, &model), ==, size);
@@ -44,7 +55,7 @@ static void test_against_model(const void *config)
 
 static void test_timeout_and_interrupt(const void *config)
 {
-    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    struct queue *queue = make_queue(config, QUEUE_ALLOCATE_FIRST);
     struct pool_task task;
     int64_t start = platform_now();
     g_assert_cmpint(queue_take(queue, &task, MILLISECOND), ==, WAIT_TIMED_OUT);
@@ -65,7 +76,7 @@ static void *offer_first_task(void *queue)
 /* The first removal shifts the other thread's task into a place that this thread had filled. */
 static void test_takes_back_only_its_own(const void *config)
 {
-    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    struct queue *queue = make_queue(config, QUEUE_ALLOCATE_FIRST);
     offer_first_task(queue);
     run_threads(1, offer_first_task, queue);
     offer_first_task(queue);
@@ -105,7 +116,7 @@ static void *offer_or_take(void *arg)
 
 static void test_traffic(const void *config)
 {
-    struct traffic traffic = {.queue = queue_create(config, QUEUE_ALLOCATE_FIRST)};
+    struct traffic traffic = {.queue = make_queue(config, QUEUE_ALLOCATE_FIRST)};
     run_threads(7, offer_or_take, &traffic);
     for (int i = 0; i < TASKS; i++)
         g_assert_cmpint(traffic.counters[i], ==, RAN);
@@ -131,7 +142,7 @@ static void *take_one(void *arg)
 static void test_waiter_order(const void *data)
 {
     const struct pool_config *config = data;
-    struct queue *queue = queue_create(config, QUEUE_ALLOCATE_FIRST);
+    struct queue *queue = make_queue(config, QUEUE_ALLOCATE_FIRST);
     struct taker takers[3] = {0};
     for (int i = 0; i < 3; i++) {
         takers[i].queue = queue;
@@ -169,6 +180,25 @@ static void test_free_list_is_bounded(void)
     free_list_destroy(&free_list, head);
 }
 
+static void test_lifo_grows_and_shrinks(void)
+{
+    enum { MANY = 50000 };
+    struct queue *queue = queue_lifo_create(POOL_UNBOUNDED);
+    struct pool_task task;
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i <= MANY; i++) {
+            g_assert_cmpint(queue_offer(queue, numbered(i)), ==, 0);
+            /* This moves the ring's start, so that the tasks wrap round when it grows. */
+            if (i == 1)
+                g_assert_true(queue_evict(queue, &task) && task.arg == numbered(0).arg);
+        }
+        for (int i = MANY; i > 0; i--)
+            g_assert_true(queue_poll(queue, &task) && task.arg == numbered(i).arg);
+        g_assert_false(queue_poll(queue, &task));
+    }
+    queue_destroy(queue);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -178,6 +208,10 @@ int main(int argc, char **argv)
         {"linked", {.queue = POOL_QUEUE_LINKED, .capacity = CAPACITY}},
         {"array", {.queue = POOL_QUEUE_ARRAY, .capacity = CAPACITY}},
         {"fair-array", {.queue = POOL_QUEUE_ARRAY, .capacity = CAPACITY, .fair = true}},
+        {"lifo", {.queue = POOL_QUEUE_LIFO, .capacity = CAPACITY}},
+        {"shedding", {.capacity = CAPACITY, .max_wait_ns = POOL_MAX_WAIT_NS}},
+        {"shedding-lifo",
+         {.queue = POOL_QUEUE_LIFO, .capacity = CAPACITY, .max_wait_ns = POOL_MAX_WAIT_NS}},
         {"handoff", {.queue = POOL_QUEUE_HANDOFF}},
         {"fair-handoff", {.queue = POOL_QUEUE_HANDOFF, .fair = true}},
     };
@@ -194,5 +228,6 @@ int main(int argc, char **argv)
         add_case(kinds[i].name, "waiter-order", config, test_waiter_order);
     }
     g_test_add_func("/linked/free-list-is-bounded", test_free_list_is_bounded);
+    g_test_add_func("/lifo/grows-and-shrinks", test_lifo_grows_and_shrinks);
     return g_test_run();
 }

@@ -10,14 +10,32 @@
 /* With smaller tasks, a pool's own cost is most of the time. */
 #define SMALLEST_REAL_TASK_NS 1000
 
+double compared_floor(const struct result_pool *result, const char *metric)
+{
+    /* The harness itself adds a few dozen pages while a pool runs. */
+    const double least_pool_bytes = 1 << 20;
+    if (g_str_equal(metric, METRIC_POOL_RSS_BYTES))
+        return least_pool_bytes;
+    /* A queue that is short enough to meet the deadline empties within the deadline. */
+    return g_str_equal(metric, METRIC_RECOVERY_NS) ? result->setup.deadline_ns : NAN;
+}
+
+bool compared_never_recovers(const struct compared_case *each, const struct compared_pool *pool)
+{
+    struct surge surge = pool->result->setup.surge;
+    return g_str_equal(each->metric.name, METRIC_RECOVERY_NS) && pool->value.count &&
+           pool->value.median >= (double)(surge.period_ns - surge.length_ns);
+}
+
 GArray *compared_values(const struct result_pool *result, const char *metric)
 {
     if (!result || result->failure.status)
         return round_values_new();
     g_autoptr(GArray) values = result_pool_every_value(result, metric);
-    for (guint i = 0; i < values->len && g_str_equal(metric, METRIC_POOL_RSS_BYTES); i++) {
-        double *bytes = &g_array_index(values, struct round_value, i).value;
-        *bytes = fmax(*bytes, LEAST_POOL_BYTES);
+    double least = compared_floor(result, metric);
+    for (guint i = 0; i < values->len && !isnan(least); i++) {
+        double *value = &g_array_index(values, struct round_value, i).value;
+        *value = fmax(*value, least);
     }
     const char *divisor = metric_divisor(metric);
     g_autoptr(GArray) amounts = divisor ? result_pool_values(result, divisor) : NULL;
@@ -170,7 +188,7 @@ static enum standing standing_of(const struct compared_case *each, const struct 
         return STANDING_UNSUPPORTED;
     if (pool->result->setup.no_threads)
         return STANDING_SERIAL;
-    if (pool->overloaded)
+    if (fairness_depends_on_length(pool, each->metric.name))
         return STANDING_OVERLOADED;
     if (each->topic == TOPIC_JOIN && pool->on_stand_in)
         return STANDING_STAND_IN;
@@ -212,7 +230,7 @@ static const char *metric_of_view(const struct compared_case *each, enum view vi
     static const char *const names[VIEWS] = {
         [VIEW_TIME] = METRIC_REAL_TIME,        [VIEW_MEDIAN] = METRIC_LATENCY_P50_NS,
         [VIEW_P99] = METRIC_LATENCY_P99_NS,    [VIEW_CPU] = METRIC_CPU_TIME_PER_TASK_NS,
-        [VIEW_MEMORY] = METRIC_POOL_RSS_BYTES,
+        [VIEW_MEMORY] = METRIC_POOL_RSS_BYTES, [VIEW_RECOVERY] = METRIC_RECOVERY_NS,
     };
     /* Each pool cuts a computation into tasks in its own way, so only the whole can be compared. */
     bool counts_tasks = g_strcmp0(each->source->traits.unit, "task") == 0;

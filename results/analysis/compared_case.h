@@ -4,13 +4,9 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* A pool that adds less memory than this is compared as if it added this much. The harness itself
- * adds a few dozen pages while a pool runs, and those must not decide a verdict. */
-enum { LEAST_POOL_BYTES = 1 << 20 };
-
 /* A view is the same case compared by another metric. Where a function takes a view, VIEWS may
  * stand for the case's own metric. */
-enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEWS };
+enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEW_RECOVERY, VIEWS };
 
 struct compared_case {
     const char *name;
@@ -54,6 +50,12 @@ struct verdict compared_case_verdict(const struct compared_case *each,
                                      const struct compared_pool *pool,
                                      const struct compared_pool *rival);
 
+/* A figure below this value is compared as if it were this value, because smaller differences must
+ * not decide a verdict. It is NAN for most metrics. */
+double compared_floor(const struct result_pool *result, const char *metric);
+/* Whether the pool's figure is a recovery time that lasts until the next surge. The true time is
+ * then longer, or the pool never recovers. */
+bool compared_never_recovers(const struct compared_case *each, const struct compared_pool *pool);
 /* Returns a pool's rounds as they are compared: a total is divided by its metric_divisor, and a
  * pool that failed has no rounds. The caller unrefs the array. */
 GArray *compared_values(const struct result_pool *result, const char *metric);

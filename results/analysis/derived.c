@@ -71,14 +71,14 @@ double derived_task_cpus(const struct compared_pool *pool)
 
 double derived_capacity(const struct compared_pool *pool, double cpus)
 {
-    /* The producers take their CPUs first, and workers share those only once the rest are taken. */
     const struct run_context *run = pool->set->run;
-    bool slow_first = g_str_equal(pool->result->settings.pin, "slow");
+    if (count_pinned_cpus(pool->result) > 0)
+        return cpus * machine_mean_speed(run, pool->result->worker_cpus);
+    /* The producers take their CPUs first, and workers share those only once the rest are taken. */
     double before = pool->result->setup.no_threads
                         ? 0
                         : fmax(0, fmin(pool->result->setup.producers, machine_cpus(run) - cpus));
-    return machine_capacity(run, before + cpus, slow_first) -
-           machine_capacity(run, before, slow_first);
+    return machine_capacity(run, before + cpus) - machine_capacity(run, before);
 }
 
 double derived_work_ns(const struct compared_pool *pool)

@@ -38,6 +38,20 @@ void fairness_describe(struct compared_pool *pool)
         pool->policy = pool->shares.caller_ran > 0.5 ? "caller-runs" : result->setup.reject;
 }
 
+bool fairness_depends_on_length(const struct compared_pool *pool, const char *metric)
+{
+    if (!pool->overloaded || !metric_counts_lateness(metric))
+        return pool->overloaded;
+    /* Two kinds of pool keep their goodput for ever, although their queue grew in the trial. One
+     * serves the newest task, so its old tasks delay nothing. The other has reached its limit on
+     * waiting, and still finishes nearly all the tasks that it accepts in time. */
+    const double nearly_all = 0.9;
+    const struct result_pool *result = pool->result;
+    return !(result->setup.lifo && result->setup.unbounded) &&
+           !(pool->shares.rejected > 0 &&
+             quotient(result, METRIC_TASKS_ON_TIME, METRIC_TASKS_TIMED) >= nearly_all);
+}
+
 static struct task_shares shares_of(const struct compared_pool *pool)
 {
     return pool ? pool->shares : (struct task_shares){0};
@@ -77,12 +91,13 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
 {
     if (metric.goal == METRIC_NEITHER || pool->owner->traits.topic == TOPIC_REJECTION)
         return NULL;
-    if (pool->overloaded)
+    if (fairness_depends_on_length(pool, metric.name))
         return g_strdup_printf("the queue of %s grew without limit", pool->label);
     double material = material_share(metric.name);
-    /* Rejected or caller-run tasks are no hidden advantage when their count is the metric. */
-    char *how =
-        strcmp(metric.name, METRIC_TASKS_REJECTED) ? less_work(pool, rival, material) : NULL;
+    /* Rejected or caller-run tasks are no hidden advantage when the metric counts them. */
+    bool counts_rejections =
+        strcmp(metric.name, METRIC_TASKS_REJECTED) == 0 || metric_counts_lateness(metric.name);
+    char *how = counts_rejections ? NULL : less_work(pool, rival, material);
     if (!how && strcmp(metric.name, METRIC_TASKS_CALLER_RAN) != 0)
         how = extra_cpu(pool, rival, material);
     return how;

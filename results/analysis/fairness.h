@@ -8,6 +8,10 @@
 /* Sets the pool's shares, overloaded, on_stand_in and policy. */
 void fairness_describe(struct compared_pool *pool);
 
+/* Whether the pool's queue grew without limit, so that a longer trial would give it a worse figure
+ * for this metric. */
+bool fairness_depends_on_length(const struct compared_pool *pool, const char *metric);
+
 /* A clause that says how `pool` had it easier than `rival`, to be freed with g_free; NULL if it did
  * not. A NULL rival stands for a pool whose workers ran every task. */
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,

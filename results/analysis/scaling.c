@@ -40,7 +40,7 @@ static enum sequel sequel_of(const struct scaling *scaling, double margin)
         return SEQUEL_NOT_MEASURED;
     struct verdict slowing = scaling_verdict(scaling->last, scaling->best, (int)scaling->cases - 1);
     if (slowing.ratio <= 1 + margin)
-        return SEQUEL_LEVEL;
+        return slowing.low >= 1 / (1 + margin) ? SEQUEL_LEVEL : SEQUEL_SEEMS_LEVEL;
     return verdict_differs(slowing) ? SEQUEL_FALLS : SEQUEL_UNDECIDED;
 }
 

@@ -5,7 +5,13 @@
 #include "results/analysis/compared_case.h"
 
 /* What happens after a pool's best size. */
-enum sequel { SEQUEL_NOT_MEASURED, SEQUEL_LEVEL, SEQUEL_FALLS, SEQUEL_UNDECIDED };
+enum sequel {
+    SEQUEL_NOT_MEASURED,
+    SEQUEL_LEVEL,
+    SEQUEL_SEEMS_LEVEL,
+    SEQUEL_FALLS,
+    SEQUEL_UNDECIDED
+};
 
 /* One pool on one sweep. */
 struct scaling {

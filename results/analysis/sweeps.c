@@ -15,6 +15,21 @@ double sweeps_value(const struct compared_case *each, const char *key)
     return value;
 }
 
+double sweeps_load(const struct compared_case *each)
+{
+    double task_ns = sweeps_value(each, "work") + fmax(sweeps_value(each, "sleep"), 0);
+    double fewest = NAN, most = NAN;
+    for (size_t i = 0; i < each->pool_count; i++) {
+        const struct result_pool *result = each->pools[i].result;
+        if (result->setup.own_tasks || result->setup.subtasks > 0)
+            return NAN;
+        fewest = fmin(fewest, facts_number(&result->settings.pool_params, "workers"));
+        most = fmax(most, facts_number(&result->settings.pool_params, "workers"));
+    }
+    double workers = isnan(most) ? sweeps_value(each, "workers") : most;
+    return fewest < most ? NAN : sweeps_value(each, "rate") * task_ns / 1e9 / workers;
+}
+
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
 {
     /* If a plug-in has a key of the same name, the workload's key has a prefix. */

@@ -11,6 +11,9 @@ GPtrArray *sweeps_group(const GPtrArray *cases, const char *key, const char *oth
 
 /* The value of `workers` or of a workload's numeric key; NAN if the case has none. */
 double sweeps_value(const struct compared_case *each, const char *key);
+/* The share of the workers' time that the case's rate asks for, between any surges. It is NAN if
+ * the case has no rate, or if its pools differ in size. */
+double sweeps_load(const struct compared_case *each);
 /* The key as the case's name spells it. NULL if the case leaves it at its default. */
 const struct fact *sweeps_assignment(const struct case_id *id, const char *key);
 /* Names a sweep, as in "flood: work=1us, workers=2". The two keys are left out, and either may be

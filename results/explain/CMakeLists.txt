@@ -8,6 +8,7 @@ target_sources(results PRIVATE
   happenings.c
   horizon.c
   notes.c
+  overload_sentences.c
   phrases.c
   pitfalls.c
   questions.c

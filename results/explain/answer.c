@@ -4,6 +4,7 @@
 #include "results/explain/conditions.h"
 #include "results/explain/gaps.h"
 #include "results/explain/horizon.h"
+#include "results/explain/overload_sentences.h"
 #include "results/explain/phrases.h"
 #include "results/explain/pitfalls.h"
 #include "results/explain/questions.h"
@@ -95,6 +96,7 @@ struct answer *answer_new(struct analysis *analysis)
     };
     gaps_add(analysis, answer->gaps);
     questions_answer(analysis, answer->scoreboard, answer->sentences);
+    overload_answer(analysis, answer->sentences);
     scaling_answer(analysis, answer->sentences);
     add_findings(analysis, answer->findings);
     if (analysis->old)

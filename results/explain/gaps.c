@@ -15,6 +15,8 @@ enum gap {
     GAP_SERIAL,
     GAP_UNSUPPORTED,
     GAP_ALL_SHED,
+    GAP_PILES_UP,
+    GAP_SHORT_SCHEDULE,
     GAP_STAND_IN,
     GAP_FEW_SAMPLES,
     GAPS,
@@ -31,9 +33,23 @@ static const char *const leads[GAPS] = {
     [GAP_SERIAL] = "Not ranked, as a serial reference",
     [GAP_UNSUPPORTED] = "Could not run",
     [GAP_ALL_SHED] = "Rejected tasks, which the figures leave out",
+    [GAP_PILES_UP] = "Ranked, but old tasks pile up unless the queue has a capacity",
+    [GAP_SHORT_SCHEDULE] =
+        "A trial of only a few deadlines may overstate the goodput, so raise --time",
     [GAP_STAND_IN] = "On poolbench's stand-in, for lack of a join or a loop",
     [GAP_FEW_SAMPLES] = "Too few tasks for the percentile, so raise --horizon",
 };
+
+static enum gap gap_of_goodput(const struct compared_pool *pool)
+{
+    const struct setup *setup = &pool->result->setup;
+    double schedule_ns = 1e9 * result_pool_median(pool->result, METRIC_TASKS_DUE) / setup->rate;
+    if (!pool->overloaded)
+        return GAPS;
+    if (schedule_ns < DEADLINES_FOR_GOODPUT * setup->deadline_ns / 2)
+        return GAP_SHORT_SCHEDULE;
+    return pool->shares.rejected == 0 ? GAP_PILES_UP : GAPS;
+}
 
 /* GAPS if there is nothing to say. */
 static enum gap gap_of(const struct compared_pool *pool)
@@ -47,7 +63,10 @@ static enum gap gap_of(const struct compared_pool *pool)
     case STANDING_OVERLOADED:
         return GAP_OVERLOADED;
     case STANDING_EASIER:
-        return pool->shares.rejected > pool->shares.caller_ran ? GAP_SHED : GAP_CALLER_RAN;
+        return pool->shares.rejected > pool->shares.caller_ran &&
+                       !metric_counts_lateness(pool->each->metric.name)
+                   ? GAP_SHED
+                   : GAP_CALLER_RAN;
     case STANDING_STAND_IN:
         return GAP_NO_JOIN;
     case STANDING_SERIAL:
@@ -55,6 +74,8 @@ static enum gap gap_of(const struct compared_pool *pool)
     case STANDING_UNSUPPORTED:
         return failure->status == STATUS_UNSUPPORTED ? GAP_UNSUPPORTED : GAPS;
     default:
+        if (metric_counts_lateness(pool->each->metric.name))
+            return gap_of_goodput(pool);
         if (pool->shares.rejected > 0 && !pool->policy)
             return GAP_ALL_SHED;
         return pool->few_samples ? GAP_FEW_SAMPLES : pool->on_stand_in ? GAP_STAND_IN : GAPS;
@@ -132,11 +153,32 @@ static void add_gap(const struct analysis *analysis, const GPtrArray *labels, en
     phrase_finish(text, sentences);
 }
 
+/* Whether some pool fell behind or shed tasks in a case that could have had a deadline. */
+static bool lacks_deadline(const struct analysis *analysis)
+{
+    for (size_t i = 0; i < analysis->case_count; i++) {
+        const struct compared_case *each = &analysis->cases[i];
+        const struct traits *traits = &each->source->traits;
+        if (each->topic != TOPIC_LATENCY || !traits->times_tasks || traits->producers_wait)
+            continue;
+        for (size_t j = 0; j < each->pool_count; j++) {
+            enum gap gap = gap_of(&each->pools[j]);
+            if (gap == GAP_OVERLOADED || gap == GAP_SHED || gap == GAP_ALL_SHED)
+                return true;
+        }
+    }
+    return false;
+}
+
 void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
 {
     if (analysis->labels->len) {
         for (enum gap gap = 0; gap < GAPS; gap++)
             add_gap(analysis, analysis->labels, gap, sentences);
+        if (lacks_deadline(analysis))
+            g_ptr_array_add(sentences,
+                            g_strdup("To compare pools under overload, give the workload a "
+                                     "deadline, such as deadline=50ms."));
         return;
     }
     /* Where nothing is ranked, only a failure is a gap. */

@@ -115,10 +115,9 @@ static struct pitfall late_growth(const struct result_pool *result, const struct
 
 static struct pitfall overloaded(const struct result_pool *result, const struct result_case *owner)
 {
-    (void)owner;
     double peak = overload_peak_threads(result);
     struct overload load = overload_of_result(result);
-    if (!load.backlog_grew)
+    if (!load.backlog_grew || owner->traits.topic == TOPIC_OVERLOAD)
         return absent;
     g_autofree char *middle = units_duration(result_pool_median(result, METRIC_WAIT_P50_NS));
     g_autofree char *tail = units_duration(result_pool_median(result, METRIC_WAIT_P99_NS));
@@ -204,7 +203,8 @@ static struct pitfall flattered(const struct result_pool *result, const struct r
     double tail_ns = result_pool_median(result, METRIC_LATENCY_P99_NS);
     /* lone_caller reports the rejections that a hand-off explains, so do not repeat them. */
     g_autofree char *explained = lone_caller(result, owner).figures;
-    if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained)
+    if (!(share >= NOTABLE_SHARE && tail_ns >= 0) || explained ||
+        owner->traits.topic == TOPIC_OVERLOAD)
         return absent;
     g_autofree char *tail = units_duration(tail_ns);
     return (struct pitfall){
@@ -233,7 +233,9 @@ static const struct pitfall_rule pitfall_rules[] = {
     {"A large queue delays growth, because the pool grows past core only when its queue is full.",
      "Raise core, set grow=threads-first, or lower capacity.", late_growth},
     {"The load exceeds capacity, so the latency depends on how long the trial ran.",
-     "Lower rate, or raise workers if the tasks block or CPUs are free.", overloaded},
+     "Lower rate, raise workers if the tasks block or CPUs are free, or give a deadline to compare "
+     "the pools by their tasks on time.",
+     overloaded},
     {"Threads churn, because keep-alive is shorter than the gaps between a thread's tasks.",
      "Raise keepalive, or keep the threads with core and core-timeout=no.", churn},
     {"Caller-runs stalled the submitter, which feeds no worker while it runs a task.",

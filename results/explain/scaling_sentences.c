@@ -35,6 +35,8 @@ static void append_sequel(GString *text, const struct scaling *scaling)
         g_string_append(text, ", and nothing larger was measured");
     } else if (scaling->sequel == SEQUEL_LEVEL) {
         g_string_append(text, ", and gains nothing after that");
+    } else if (scaling->sequel == SEQUEL_SEEMS_LEVEL) {
+        g_string_append(text, ", and is not shown to gain after that");
     } else {
         g_string_append_printf(text, ", and %s after that: it is %s times slower with %g",
                                scaling->sequel == SEQUEL_FALLS ? "falls" : "may fall", times,

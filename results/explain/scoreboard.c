@@ -47,7 +47,10 @@ static void name_row(struct score_row *row, const struct analysis *analysis)
     const struct traits *traits = &each->source->traits;
     struct title title = title_in_run(analysis, each, row->ranking->policy);
     bool is_action = traits->topic == TOPIC_CREATION || traits->topic == TOPIC_REJECTION;
-    if (traits->times_tasks && !analysis->metric) {
+    if (each->topic == TOPIC_OVERLOAD) {
+        row->section = join(title_of_axis(each), ": ", title.details);
+        row->label = g_strdup(title.head);
+    } else if (traits->times_tasks && !analysis->metric) {
         name_latency_row(row, title);
     } else if (is_action && !analysis->metric) {
         /* The head is what is timed, such as "starting a thread". */
@@ -91,6 +94,10 @@ static void add_case(GArray *rows, const struct analysis *analysis,
     }
     if (each != each->views[VIEW_P99])
         add_rows(rows, analysis, each, false);
+    if (each->topic == TOPIC_OVERLOAD) {
+        add_rows(rows, analysis, each->views[VIEW_RECOVERY], false);
+        return;
+    }
     add_rows(rows, analysis, each->views[VIEW_MEDIAN], false);
     add_rows(rows, analysis, each->views[VIEW_P99], false);
     add_rows(rows, analysis, each->views[VIEW_CPU], true);

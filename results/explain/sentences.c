@@ -84,14 +84,16 @@ static void append_excess(GString *text, const struct compared_case *each, bool 
 {
     const char *metric = title_of_metric(each), *ending = plural ? "" : "s";
     bool is_time = g_str_equal(metric, "time");
-    /* Ratios of memory raise small figures to LEAST_POOL_BYTES, so the true ratio may be larger. */
-    const char *bound = g_str_equal(each->metric.name, METRIC_POOL_RSS_BYTES) ? "at least " : "";
+    /* Where small figures are raised to a floor, the true ratio may be larger. */
+    const char *bound =
+        isnan(compared_floor(each->pools->result, each->metric.name)) ? "" : "at least ";
     if (is_time)
         g_string_append_printf(text, "take%s %s times as long", ending, times);
     else if (g_str_equal(metric, "CPU time") || each->metric.unit == METRIC_BYTES)
         g_string_append_printf(text, "use%s %s%s times the %s", ending, bound, times, metric);
     else
-        g_string_append_printf(text, "%s %s times the %s", plural ? "have" : "has", times, metric);
+        g_string_append_printf(text, "%s %s%s times the %s", plural ? "have" : "has", bound, times,
+                               metric);
     if (rival)
         g_string_append_printf(text, " %s %s", is_time ? "as" : "of", rival);
 }

@@ -43,6 +43,10 @@ static const struct phrase {
     {"memory", NULL, "* of data"},
     {"rate", NULL, "* arrivals a second"},
     {"load", NULL, "* load"},
+    {"surge", NULL, "surges of * times the rate"},
+    {"surge-length", NULL, "for *"},
+    {"surge-period", NULL, "every *"},
+    {"deadline", NULL, "due within *"},
     {"size", NULL, "* at once"},
     {"batch", "1", "one at a time"},
     {"batch", NULL, "* at once"},
@@ -99,6 +103,7 @@ char *title_of_setting(const struct compared_case *each, const char *key)
 {
     g_autofree char *number = g_strdup_printf("%g", sweeps_value(each, key));
     const struct fact *given = sweeps_assignment(&each->source->id, key);
+    key = given && g_str_equal(given->key, "load") ? given->key : key;
     g_autofree char *words =
         describe_setting(&(struct fact){.key = key, .text = given ? given->text : number});
     return g_strconcat("with ", words, NULL);
@@ -181,23 +186,6 @@ char *title_of_case(const struct result_case *each)
     return has_workload(each) ? title_of_sweep(&each->id, NULL, NULL) : g_strdup(each->name);
 }
 
-/* The share of its workers' time that a steady rate asks for, in percent. It is NAN for other
- * cases, and where the pools that have a size of their own do not all have the same. */
-static double load_of(const struct compared_case *each)
-{
-    double task_ns = sweeps_value(each, "work") + fmax(sweeps_value(each, "sleep"), 0);
-    double fewest = NAN, most = NAN;
-    for (size_t i = 0; i < each->pool_count; i++) {
-        const struct result_pool *result = each->pools[i].result;
-        if (result->setup.own_tasks || result->setup.subtasks > 0)
-            return NAN;
-        fewest = fmin(fewest, facts_number(&result->settings.pool_params, "workers"));
-        most = fmax(most, facts_number(&result->settings.pool_params, "workers"));
-    }
-    double workers = isnan(most) ? sweeps_value(each, "workers") : most;
-    return fewest < most ? NAN : sweeps_value(each, "rate") * task_ns / 1e7 / workers;
-}
-
 struct title title_in_run(const struct analysis *analysis, const struct compared_case *each,
                           const char *policy)
 {
@@ -205,7 +193,7 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
     if ((analysis && analysis->old) || !has_workload(each->source))
         return (struct title){"on", g_strdup(each->name), g_strdup("")};
     const struct case_id *id = &each->source->id;
-    double workers = sweeps_value(each, "workers"), load = load_of(each);
+    double workers = sweeps_value(each, "workers"), load = 100 * sweeps_load(each);
     const char *said_otherwise[] = {workers >= 1 ? "workers" : "", policy ? "reject" : "",
                                     round(load) >= 1 ? "load" : "", "workers-per-producer", NULL};
     g_autoptr(GPtrArray) parts = parts_of(id, said_otherwise);
@@ -215,8 +203,10 @@ struct title title_in_run(const struct analysis *analysis, const struct compared
         g_ptr_array_add(parts, g_strdup_printf("%g worker%s", workers, workers == 1 ? "" : "s"));
     if (policy)
         g_ptr_array_add(parts, g_strdup(policy));
-    char *head = round(load) >= 1 ? g_strdup_printf("%.0f%% load", round(load))
-                                  : g_strdup(text_list_at(parts, 0));
+    char *head = round(load) >= 1
+                     ? g_strdup_printf("%.0f%% load%s", round(load),
+                                       sweeps_assignment(id, "surge") ? " with surges" : "")
+                     : g_strdup(text_list_at(parts, 0));
     return (struct title){noun_of(id).preposition, head, join_from(parts, 1)};
 }
 
@@ -229,10 +219,10 @@ void title_clear(struct title *title)
 /* Whether no other case has the same load, so that the load alone identifies this one. */
 static bool is_known_by_load(const struct analysis *analysis, const struct compared_case *each)
 {
-    double load = round(load_of(each));
+    double load = round(100 * sweeps_load(each));
     size_t alike = 0;
     for (size_t i = 0; analysis && !analysis->old && load >= 1 && i < analysis->case_count; i++)
-        alike += round(load_of(&analysis->cases[i])) == load;
+        alike += round(100 * sweeps_load(&analysis->cases[i])) == load;
     return alike == 1;
 }
 
@@ -256,6 +246,9 @@ const char *title_of_metric(const struct compared_case *each)
         {METRIC_LATENCY_MEAN_NS, "mean latency"},
         {METRIC_LATENCY_P50_NS, "median latency"},
         {METRIC_LATENCY_P99_NS, "p99 latency"},
+        {METRIC_GOODPUT_PER_SECOND, "goodput"},
+        {METRIC_TASKS_ON_TIME, "share of tasks on time"},
+        {METRIC_RECOVERY_NS, "recovery time"},
         {METRIC_POOL_RSS_BYTES, "added memory"},
         {METRIC_PEAK_RSS_BYTES, "peak memory"},
         {METRIC_QUEUED_TASK_BYTES, "memory"},
@@ -274,6 +267,10 @@ const char *title_of_axis(const struct compared_case *each)
     const char *metric = title_of_metric(each), *unit = each->source->traits.unit;
     if (metric == each->metric.name)
         return metric;
+    if (g_str_equal(each->metric.name, METRIC_GOODPUT_PER_SECOND))
+        return "Tasks on time per second";
+    if (g_str_equal(each->metric.name, METRIC_RECOVERY_NS))
+        return "Time to recover from a surge";
     if (g_str_equal(each->metric.name, METRIC_CPU_TIME_PER_TASK_NS))
         unit = "task";
     bool is_per_operation = g_str_has_suffix(metric, "time") || g_str_equal(metric, "memory");

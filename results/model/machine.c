@@ -11,18 +11,35 @@ double machine_cpus(const struct run_context *run)
     return isnan(cpus) ? NAN : fmin(cpus, facts_number(&run->fitness, "cpu_quota"));
 }
 
-double machine_capacity(const struct run_context *run, double threads, bool slow_first)
+/* The CPUs of one kind, which the caller frees, and their speed with the fastest counting as 1. */
+static GStrv cpus_of_kind(const struct run_context *run, int kind, double *speed)
 {
-    double left = fmin(threads, machine_cpus(run)), capacity = 0;
-    for (int i = 0; i < MOST_KINDS; i++) {
-        int kind = slow_first ? i : MOST_KINDS - 1 - i;
-        g_autofree char *cpus_key = g_strdup_printf("kind_%d_cpus", kind);
-        g_autofree char *speed_key = g_strdup_printf("kind_%d_speed", kind);
-        const char *list = facts_text(&run->machine, cpus_key);
-        g_auto(GStrv) cpus = g_strsplit(list ? list : "", ",", -1);
+    g_autofree char *cpus_key = g_strdup_printf("kind_%d_cpus", kind);
+    g_autofree char *speed_key = g_strdup_printf("kind_%d_speed", kind);
+    const char *list = facts_text(&run->machine, cpus_key);
+    *speed = fmin(facts_number(&run->calibration, speed_key), 1);
+    return g_strsplit(list ? list : "", ",", -1);
+}
+
+double machine_capacity(const struct run_context *run, double threads)
+{
+    double left = fmin(threads, machine_cpus(run)), capacity = 0, speed;
+    for (int kind = MOST_KINDS; kind-- > 0;) {
+        g_auto(GStrv) cpus = cpus_of_kind(run, kind, &speed);
         double taken = fmin(left, g_strv_length(cpus));
-        capacity += taken * fmin(facts_number(&run->calibration, speed_key), 1);
+        capacity += taken * speed;
         left -= taken;
     }
     return capacity + left;
+}
+
+double machine_mean_speed(const struct run_context *run, GStrv cpus)
+{
+    double lost = 0, speed;
+    for (int kind = 0; kind < MOST_KINDS; kind++) {
+        g_auto(GStrv) of_kind = cpus_of_kind(run, kind, &speed);
+        for (char **cpu = cpus; *cpu; cpu++)
+            lost += g_strv_contains((const char *const *)of_kind, *cpu) ? 1 - speed : 0;
+    }
+    return 1 - lost / g_strv_length(cpus);
 }

@@ -7,7 +7,9 @@
 /* The allowed CPUs, or a quota if that is smaller. NAN if the file does not say. */
 double machine_cpus(const struct run_context *run);
 /* The work that this many threads can do, with the fastest kind of CPU counting as 1. The threads
- * get the fastest CPUs first, or the slowest if `slow_first` is set. */
-double machine_capacity(const struct run_context *run, double threads, bool slow_first);
+ * get the fastest CPUs first. */
+double machine_capacity(const struct run_context *run, double threads);
+/* The mean speed of these CPUs, on the same scale. Each is a number, and there is at least one. */
+double machine_mean_speed(const struct run_context *run, GStrv cpus);
 
 #endif

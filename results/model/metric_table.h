@@ -25,7 +25,8 @@ METRIC(TASKS_ON_TIME, "tasks_on_time", COUNT, HIGHER,
        "Tasks that finished within the deadline of their intended arrival")
 METRIC(GOODPUT_PER_SECOND, "goodput_per_second", COUNT, HIGHER, "Tasks on time in each second")
 METRIC(RECOVERY_NS, "recovery_ns", NS, LOWER,
-       "Time from the end of a surge until 90% of the tasks that arrive are on time again")
+       "Time from the end of a surge until 90% of the tasks that arrive are on time again; if they "
+       "never are, the time to the next surge")
 METRIC(TIMED_NS, "timed_ns", NS, NEITHER, "Wall time of the timed part")
 METRIC(SHORT_TRIAL, "short_trial", COUNT, NEITHER,
        "1 if the trial was a short one, and 0 if it ran for the whole horizon")
@@ -141,9 +142,9 @@ METRIC(CORE_LATENCY_NS, "core_latency_ns", NS, NEITHER,
 METRIC(CONTROL_COMPUTE_NS, "control_compute_ns", NS, NEITHER,
        "A fixed computation, just before the round")
 METRIC(CONTROL_LOCK_NS, "control_lock_ns", NS, NEITHER,
-       "A fixed loop of allocations and locks, likewise")
+       "A fixed loop of allocations and locks, just before the round")
 METRIC(CONTROL_THREAD_NS, "control_thread_ns", NS, NEITHER,
-       "Starting and joining a thread, likewise")
+       "Starting and joining a thread, just before the round")
 METRIC(RUN_ELAPSED_NS, "run_elapsed_ns", NS, NEITHER, "How far into the run the trial ended")
 METRIC(WORKERS, "workers", COUNT, NEITHER, "The case's worker count")
 METRIC(REPETITION_INDEX, "repetition_index", COUNT, NEITHER, "The round, from 0")

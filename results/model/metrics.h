@@ -42,6 +42,10 @@ bool metric_times_tasks(const char *name);
 /* Whether only a long trial can measure the metric. Rare slow tasks decide a tail or a mean, and a
  * short trial may miss them. */
 bool metric_needs_long_trial(const char *name);
+/* A trial starts with an empty queue and may end with a full one, which adds up to a deadline's
+ * worth of tasks to its goodput. In a trial of this many deadlines, that is under the usual margin.
+ */
+enum { DEADLINES_FOR_GOODPUT = 25 };
 /* Whether a late or rejected task counts against the metric, so that shedding gains a pool nothing
  * unfair. */
 bool metric_counts_lateness(const char *name);

@@ -29,6 +29,23 @@ static double count_worker_cpus(GStrv masks)
     return count > 0 ? (double)count : NAN;
 }
 
+double surge_mean_factor(struct surge surge)
+{
+    return surge.factor > 0
+               ? 1 + (surge.factor - 1) * (double)surge.length_ns / (double)surge.period_ns
+               : 1;
+}
+
+static struct surge surge_of(const struct facts *workload)
+{
+    double factor = facts_number(workload, "surge");
+    double length_ns = facts_number(workload, "surge-length");
+    double period_ns = facts_number(workload, "surge-period");
+    return factor > 0 && length_ns > 0 && length_ns < period_ns && period_ns < (double)INT64_MAX
+               ? (struct surge){factor, (int64_t)length_ns, (int64_t)period_ns}
+               : (struct surge){0};
+}
+
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
@@ -40,7 +57,9 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .clients = facts_number(workload, "clients"),
         .subtasks = facts_number(workload, "subtasks"),
         .backlog = facts_number(workload, "backlog"),
-        .rate = facts_number(workload, "rate"),
+        .rate = facts_number(workload, "rate") * surge_mean_factor(surge_of(workload)),
+        .surge = surge_of(workload),
+        .deadline_ns = facts_number(workload, "deadline"),
         .task_ns = facts_number(workload, "work") + facts_number(workload, "sleep"),
         .work_ns = facts_number(workload, "work"),
         .own_tasks = facts_text(workload, "task") || facts_number(workload, "memory") > 0,
@@ -60,6 +79,7 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         /* A row records an unbounded queue as having the largest possible capacity. */
         .unbounded = facts_number(pool, "capacity") == INT32_MAX,
         .handoff = holds(pool, "queue", "handoff"),
+        .lifo = holds(pool, "queue", "lifo"),
         .caller_runs = holds(pool, "reject", "caller-runs"),
         .threads_first = holds(pool, "grow", "threads-first"),
         .no_threads = no_threads,

@@ -6,9 +6,13 @@
 
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool)
 {
-    if (pool->value.count && g_str_equal(each->metric.name, METRIC_POOL_RSS_BYTES) &&
-        pool->value.median < LEAST_POOL_BYTES)
-        return g_strdup("< 1 MiB");
+    if (compared_never_recovers(each, pool))
+        return g_strdup("never");
+    double least = compared_floor(pool->result, each->metric.name);
+    if (pool->value.count && pool->value.median < least) {
+        g_autofree char *bound = metric_format(each->metric.unit, least);
+        return g_strconcat("< ", bound, NULL);
+    }
     return pool->value.count ? metric_format(each->metric.unit, pool->value.median) : g_strdup("");
 }
 

@@ -53,11 +53,13 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
     double utilisation =
         fmax(of_threads, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
+    /* A stall or a surge spreads the waits evenly too, although the pool then catches up. */
+    bool is_steady = !(setup->stall_ns > 0) && setup->surge.factor == 0;
     /* A pool that rejects its excess stays at a utilisation of 1, so it counts as overloaded only
      * if it exceeds 1 by three standard errors. */
     bool grew = (utilisation >= 1 && rejected_share == 0) ||
                 utilisation >= 1 + 3 / sqrt(figure(source, METRIC_TASKS_TIMED)) ||
-                (!(setup->stall_ns > 0) && waits_form_a_ramp(figure, source, schedule_ns));
+                (is_steady && waits_form_a_ramp(figure, source, schedule_ns));
     return (struct overload){utilisation, grew};
 }
 

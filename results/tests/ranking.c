@@ -331,7 +331,7 @@ static void test_memory_is_what_the_pool_adds(void)
                              {"flood", "b", 1, ",'peak_rss_bytes':9e7,'pool_rss_bytes':2e5"},
                              {"flood", "big", 1, ",'peak_rss_bytes':2e7,'pool_rss_bytes':8388608"},
                              {0}},
-          "memory .*Added memory empty tasks < 1 MiB \\* < 1 MiB \\* 8.00 MiB .*"
+          "memory .*Added memory empty tasks < 1.00 MiB \\* < 1.00 MiB \\* 8.00 MiB .*"
           "\"topic\": \"memory\", \"pool\": \"big\", \"rank\": 3, \"ratio\": 8,");
     check((struct made_up[]){{"flood", "a", 1, ",'peak_rss_bytes':7e6"}, {0}},
           UNRANKED("memory", "a"));

@@ -27,6 +27,7 @@ static const struct key keys[] = {
 struct client {
     struct wakeup answer;
     int64_t sent; /* Written before the task is submitted, and read before the answer is posted. */
+    bool refused; /* Set before the answer is posted, and cleared by the client after it. */
 };
 
 /* Set before any task exists. */
@@ -60,31 +61,17 @@ static uint64_t task_number(uint64_t stamp)
 
 static void refuse(uint64_t id)
 {
-    if (subtasks_reject(id))
-        wakeup_post(&clients[stamp_producer(id)].answer);
-}
-
-/* A long wait is not a stall as long as the pool keeps finishing other clients' tasks. */
-static bool await_answer(struct job *job, struct client *client)
-{
-    enum { USUAL_WAIT_NS = 100000000 };
-    int64_t patience_ns = job_patience_ns(&job->setting.params);
-    if (wakeup_wait(&client->answer, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS))
-        return true;
-    while (!job_has_failed(job)) {
-        int64_t before = ledger_settled();
-        if (wakeup_wait(&client->answer, 0, patience_ns))
-            return true;
-        if (ledger_settled() == before)
-            job_stall(job);
-    }
-    return false;
+    if (!subtasks_reject(id))
+        return;
+    clients[stamp_producer(id)].refused = true;
+    wakeup_post(&clients[stamp_producer(id)].answer);
 }
 
 static void ask(void *context, int index, int64_t start)
 {
     struct job *job = context;
     const struct closed *closed = job_params(job);
+    const struct workload_params *params = &job->setting.params;
     struct client *client = &clients[index];
     struct tally *own = ledger_tally();
     /* Stagger the clients' starts, or their tasks would arrive in bursts. */
@@ -101,8 +88,13 @@ static void ask(void *context, int index, int64_t start)
          * sizes. */
         uint64_t id = stamp_make((int64_t)job->first_id + i, index);
         bridge_submit(job, own, serve, id, size_id_of(id), (struct task_size){0});
-        if (!await_answer(job, client))
+        if (!job_await_wakeup(job, &client->answer))
             return;
+        /* A client that retried at once would use up the trial's requests in a moment, and the
+         * goodput would then describe its own loop. So it waits as long as a task takes. */
+        if (client->refused && params->profile.deadline_ns)
+            timing_wait_until(timing_now() + (int64_t)workload_task_ns(params), 0);
+        client->refused = false;
     }
 }
 

@@ -90,6 +90,8 @@ static const char *unsupported(const struct workload_setting *setting)
         config->capacity < (int64_t)futures->batch * setting->params.producers)
         return "a rejected call has no value to wait for; give the pool a queue that holds every "
                "producer's batch";
+    if (config->max_wait_ns || config->codel_ns)
+        return "a dropped call has no value to wait for; leave out max-wait and codel";
     return NULL;
 }
 

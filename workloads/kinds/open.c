@@ -129,7 +129,10 @@ static struct workload_length length(const struct workload_setting *setting)
     const struct open *open = workload_own(&setting->params);
     const struct surge surge = setting->params.profile.surge;
     double gap_ns = 1e9 / open->rate / surge_mean_factor(surge);
-    int64_t tasks = workload_periods(setting, gap_ns, SAMPLES_FOR_P99, 10e9);
+    double for_goodput =
+        DEADLINES_FOR_GOODPUT * (double)setting->params.profile.deadline_ns / gap_ns;
+    int64_t tasks =
+        workload_periods(setting, gap_ns, llround(fmax(SAMPLES_FOR_P99, for_goodput)), 10e9);
     /* A part of a period would have too much or too little of the surge in it. */
     if (surge.factor > 0) {
         double in_period = (double)surge.period_ns / gap_ns;

@@ -310,10 +310,16 @@ bool job_await(struct job *job, bool promptly)
 
 int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup)
 {
-    int64_t heard = wakeup_wait(wakeup, job_spin_ns(job, LONGEST_SPIN_NS),
-                                job_patience_ns(&job->setting.params));
-    if (!heard)
-        job_stall(job);
+    /* Most waits end within this time, and so never read every thread's tally. */
+    enum { USUAL_WAIT_NS = 100000000 };
+    int64_t heard = wakeup_wait(wakeup, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS);
+    /* A long wait is not a stall as long as the pool keeps finishing other tasks. */
+    while (!heard && !job_has_failed(job)) {
+        int64_t before = ledger_settled();
+        heard = wakeup_wait(wakeup, 0, job_patience_ns(&job->setting.params));
+        if (!heard && ledger_settled() == before)
+            job_stall(job);
+    }
     return heard;
 }
 
@@ -357,12 +363,13 @@ double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn sub
     if (!job_await(job, false))
         return 0;
     if (!job->warming_up) {
-        /* The time after a schedule has ended, in which a pool only clears late tasks, is no part
-         * of the goodput. Clients that wait have no schedule, and leave no such tasks. */
+        /* A schedule has the same span for every pool, so more tasks on time always give a higher
+         * goodput. Clients that wait have no schedule, and their span ends with their last answer.
+         */
         struct punctuality run = ledger_punctuality();
         job->goodput.due += tasks - job->untimed;
         job->goodput.on_time += run.on_time;
-        job->goodput.span_ns += (job->workload->traits.paced ? run.until : submitted) - start;
+        job->goodput.span_ns += (job->workload->traits.paced ? run.last_due : submitted) - start;
     }
     struct histogram *latency = ledger_timings(TIMING_LATENCY);
     int64_t count = histogram_count(latency);

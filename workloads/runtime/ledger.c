@@ -148,17 +148,14 @@ void ledger_time_task(int64_t arrival, int64_t start, int64_t finish)
     ledger_time(TIMING_LATENCY, finish - arrival);
     struct tally *tally = ledger_tally();
     service_log_add(&tally->log, (struct served_task){arrival, finish - start});
-    if (ledger_is_on_time(finish - arrival)) {
-        tally->punctuality.on_time++;
-        tally->punctuality.until = MAX(tally->punctuality.until, finish);
-    }
+    tally->punctuality.on_time += ledger_is_on_time(finish - arrival);
 }
 
 void ledger_time_submission(int64_t due, int64_t submitted)
 {
     ledger_time(TIMING_SUBMIT_LAG, submitted - due);
     struct punctuality *own = &ledger_tally()->punctuality;
-    own->until = MAX(own->until, due);
+    own->last_due = MAX(own->last_due, due);
 }
 
 bool ledger_is_on_time(int64_t latency_ns)
@@ -171,7 +168,7 @@ struct punctuality ledger_punctuality(void)
     struct punctuality all = {0};
     for (int i = 0, count = atomic_load(&used); i < count; i++) {
         all.on_time += tallies[i].punctuality.on_time;
-        all.until = MAX(all.until, tallies[i].punctuality.until);
+        all.last_due = MAX(all.last_due, tallies[i].punctuality.last_due);
     }
     return all;
 }

@@ -23,9 +23,8 @@ enum timing_kind {
 enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. */
 
 struct punctuality {
-    int64_t on_time; /* The tasks that met the deadline. */
-    /* The later of the last task's intended arrival and the last finish that was on time. */
-    int64_t until;
+    int64_t on_time;  /* The tasks that met the deadline. */
+    int64_t last_due; /* The last task's intended arrival. */
 };
 
 /* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.

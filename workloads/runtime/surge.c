@@ -12,13 +12,6 @@ static struct surge recorded; /* Set while no task exists. */
 /* Relaxed: they are read only once every task has settled. */
 static _Atomic int64_t arrived[BINS], on_time[BINS];
 
-double surge_mean_factor(struct surge surge)
-{
-    return surge.factor > 0
-               ? 1 + (surge.factor - 1) * (double)surge.length_ns / (double)surge.period_ns
-               : 1;
-}
-
 double surge_arrival_ns(struct surge surge, double steady_ns)
 {
     if (surge.factor == 0)

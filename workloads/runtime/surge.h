@@ -3,16 +3,8 @@
 #ifndef WORKLOADS_RUNTIME_SURGE_H
 #define WORKLOADS_RUNTIME_SURGE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "results/model/setup.h"
 
-struct surge {
-    double factor; /* 0 if there are no surges. */
-    int64_t length_ns, period_ns;
-};
-
-/* The mean rate over the steady rate. */
-double surge_mean_factor(struct surge surge);
 /* Returns when a task arrives that would have arrived at steady_ns without the surges. */
 double surge_arrival_ns(struct surge surge, double steady_ns);
 

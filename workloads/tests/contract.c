@@ -106,7 +106,7 @@ static void test_every_policy(const void *data)
     g_assert_cmpint(tried, >=, 2 * (POOL_DISCARD_OLDEST - POOL_ABORT + 1));
 }
 
-/* A key outside the workload's own struct would overwrite a shared one. */
+/* A key outside the profile and the workload's own struct would overwrite a shared one. */
 static void test_declarations(void)
 {
     for (size_t i = 0; workloads[i]; i++) {
@@ -115,7 +115,7 @@ static void test_declarations(void)
         g_assert_cmpint(workload->traits.topic, !=, TOPIC_NONE);
         for (const struct key *key = workload->keys; key && key->name; key++) {
             g_assert_true(workload_key(workload, key->name) == key);
-            g_assert_cmpuint(key->offset, >=, offsetof(struct workload_params, own));
+            g_assert_cmpuint(key->offset, >=, offsetof(struct workload_params, profile));
         }
     }
 }

@@ -152,10 +152,11 @@ void caption_add_pool(struct chart *chart, const struct source *source,
         chart_add_note(chart, "Where two pools did different jobs, their verdict is inconclusive.");
     if (shown->pool->former_meaning)
         chart_add_note(chart, "Note that %s.", shown->pool->former_meaning);
+    bool counts_lateness = metric_counts_lateness(shown->pool->each->metric.name);
     const struct compared_pool *sides[] = {shown->pool, shown->pool->against};
     for (size_t i = 0; i < G_N_ELEMENTS(sides) && sides[i]; i++) {
         g_autofree char *label = source_label(source->sets, shown->file, sides[i]->label);
-        if (notes_rejected_share(sides[i]) > 0)
+        if (notes_rejected_share(sides[i]) > 0 && !counts_lateness)
             chart_add_note(chart, "%s rejected tasks, which can make it look faster.", label);
         if (sides[i]->overloaded)
             chart_add_note(chart, "The queue of %s grew without limit.", label);

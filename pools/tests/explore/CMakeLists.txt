@@ -34,6 +34,7 @@ add_library(explorer STATIC
   cases/fork_join.c
   cases/futures.c
   cases/rig.c
+  cases/shedding.c
   cases/steal.c
   cases/sync.c
   sim/atomics.c

@@ -42,6 +42,7 @@ struct script {
 /* The scripts, by subject. Each list ends with a NULL name. */
 extern const struct script executor_scripts[];
 extern const struct script admission_scripts[];
+extern const struct script shedding_scripts[];
 extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
 extern const struct script steal_scripts[];

@@ -3,15 +3,20 @@
 const struct subject both_ports[] = {{"jdk6", &pool_jdk6, NULL}, {"jdk8", &pool_jdk8, NULL}, {0}};
 
 const struct flavour every_queue[] = {
-    {"linked", POOL_QUEUE_LINKED, false},       {"array", POOL_QUEUE_ARRAY, false},
-    {"array-fair", POOL_QUEUE_ARRAY, true},     {"handoff", POOL_QUEUE_HANDOFF, false},
-    {"handoff-fair", POOL_QUEUE_HANDOFF, true}, {0},
+    {"linked", POOL_QUEUE_LINKED, false},
+    {"array", POOL_QUEUE_ARRAY, false},
+    {"array-fair", POOL_QUEUE_ARRAY, true},
+    {"handoff", POOL_QUEUE_HANDOFF, false},
+    {"handoff-fair", POOL_QUEUE_HANDOFF, true},
+    {"lifo", POOL_QUEUE_LIFO, false},
+    {0},
 };
 
 const struct flavour storing_queues[] = {
     {"linked", POOL_QUEUE_LINKED, false},
     {"array", POOL_QUEUE_ARRAY, false},
     {"array-fair", POOL_QUEUE_ARRAY, true},
+    {"lifo", POOL_QUEUE_LIFO, false},
     {0},
 };
 
