@@ -16,7 +16,8 @@
 
 #define DESCRIBE_DEADLINE_NS 10e9
 
-/* The pools found so far, by name. Only the parent uses this, from its one thread. */
+/* Maps a name to each pool found so far. Only the parent process uses this table, from its one
+ * thread. */
 static GHashTable *sources;
 
 const char *const *catalog_names(void)
@@ -81,8 +82,9 @@ static GVariant *describe(const struct pool_source *source, const GArray *settin
     return library_describe(&call, DESCRIPTION_TYPE, copy, builds, failure);
 }
 
-/* Copies the plug-in and its own libraries into the snapshot, and returns the description that the
- * copies give. Of a peer's other files, only its code file is copied. NULL on failure. */
+/* Copies the plug-in and its own libraries into the snapshot folder, and returns the description
+ * that the copied plug-in gives, or NULL on failure. For a peer, only the plug-in and its code_file
+ * are copied. */
 static GVariant *copy_and_describe(struct pool_source *source, const struct peer *peer,
                                    GString *builds, struct failure *failure)
 {
@@ -117,7 +119,7 @@ static bool mentions(GMappedFile *file, const char *text)
  * the plug-in needs a runtime that this process lacks, returns advice; otherwise NULL. */
 static char *sanitizer_advice(const char *path)
 {
-    /* Opening a pipe would block. */
+    /* Map only a regular file, because opening a pipe would block. */
     g_autoptr(GMappedFile) file =
         g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, false, NULL) : NULL;
     for (size_t i = 0; file && i < G_N_ELEMENTS(sanitizers); i++) {

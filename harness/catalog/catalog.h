@@ -11,47 +11,51 @@
 
 #include <limits.h>
 
-/* What the parent knows about one pool. It lives as long as the process. */
+/* What the parent process knows about one pool. The struct lives as long as the process. */
 struct pool_source {
     union {
-        /* For a plug-in this has no functions, so it cannot create a pool. */
+        /* A plug-in's design has no function pointers here, so it cannot create a pool. */
         struct pool_design design;
-        struct managed_pool managed; /* Lets managed_pool_of work in the parent too. */
+        /* This member lets managed_pool_of work in the parent process too. */
+        struct managed_pool managed;
     };
     /* The time that each trial spends starting and warming the pool; 0 if negligible. */
     double startup_ns;
     char *path;     /* The plug-in's file; NULL for a built-in design or an absent peer. */
     char *checksum; /* The SHA-256 of the copy that every child loads. */
-    char *library;  /* NULL, or the versions and options of the libraries that it uses. */
+    char *library;  /* The versions and options of the libraries that the pool uses, or NULL. */
     struct library_copy copy;
-    /* The keys that a plug-in declares, as struct key of KEY_TEXT. Ends with a NULL name. */
+    /* The keys that a plug-in declares. Each element is a struct key of type KEY_TEXT, and a NULL
+     * name ends the array. */
     GArray *own_keys;
-    int max_workers, capacity; /* 0 for no limit. */
-    char *absent;              /* NULL, or what to install to get this peer. */
-    char *broken;              /* NULL, or why it does not load. */
+    int max_workers, capacity; /* In both fields, 0 means no limit. */
+    /* If this peer is missing, a message that says what to install; otherwise NULL. */
+    char *absent;
+    char *broken; /* Why the plug-in failed to load, or NULL if it loaded. */
     enum trial_status broken_status;
 };
 
-/* The names of the designs and the peers; ends with NULL. */
+/* Returns the names of the built-in designs and the peers, as a NULL-terminated array. */
 const char *const *catalog_names(void);
 /* Returns NULL for an unknown name. A plug-in that does not load is returned with `broken` set. */
 const struct pool_source *catalog_find(const char *name, GError **error);
 bool catalog_is_plugin_path(const char *name);
 
 const struct key *catalog_own_keys(const struct pool_source *source);
-/* Appends the name of each key that a plug-in found so far declares. `names` holds const char *. */
+/* Appends the key names declared by every plug-in found so far. Each element of `names` is a const
+ * char *. */
 void catalog_add_own_key_names(GArray *names);
 
-/* Fills in what a child needs to open the pool. Of `settings`, only the keys that the plug-in
- * declares are passed on. */
+/* Fills in what a child process needs to open the pool. A setting is passed on only if the plug-in
+ * declares its key. */
 void catalog_address(const struct pool_source *source, const GArray *settings,
                      struct pool_address *address);
-/* Asks the plug-in, in a child, whether it takes these settings. */
+/* Loads the plug-in in a child process, and returns whether the plug-in accepts these settings. */
 bool catalog_check_settings(const struct pool_source *source, const GArray *settings,
                             GError **error);
 
-/* For a child: loads and configures the pool. On failure, sets *status to the status that the trial
- * should report. */
+/* Loads and configures the pool; call this only in a child process. On failure, sets *status to the
+ * status that the trial should report. */
 const struct pool_design *catalog_open(const struct pool_address *address,
                                        enum trial_status *status, GError **error);
 /* Like catalog_open, but also checks `config` and starts a managed pool's runtime. The runtime is

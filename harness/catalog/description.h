@@ -1,4 +1,4 @@
-/* What a child that has loaded a plug-in tells its parent about the plug-in. */
+/* A child process that has loaded a plug-in sends this description of it to the parent. */
 #ifndef HARNESS_CATALOG_DESCRIPTION_H
 #define HARNESS_CATALOG_DESCRIPTION_H
 
@@ -7,8 +7,8 @@
 /* The GVariant type of a description. description_pack shows the members. */
 #define DESCRIPTION_TYPE "(msmsmsuii(ssbbb)asa(smss))"
 
-/* For the child: returns the body of its reply, with the plug-in's text made safe for terminals and
- * files. It starts a managed pool's runtime, to learn its version. */
+/* Returns the body of the child's reply, with the plug-in's text made safe for terminals and files.
+ * For a managed pool, this starts the runtime to learn its version. */
 GBytes *description_pack(const struct plugin *plugin);
 
 #endif

@@ -11,11 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A report holds the own libraries, the outside ones and the details. Paths need not be UTF-8, so
- * they travel as bytes. */
+/* A report holds the `own` and `outside` lists of struct library, and then the details. Paths need
+ * not be UTF-8, so they are sent as bytes. */
 #define REPORT_FORMAT "(^aay^aay@*)"
 
-/* Returns a digest that changes if one of the libraries outside the snapshot does. */
+/* Returns a digest that changes whenever a library outside the snapshot changes. */
 static char *take_stamp(const struct library_copy *copy)
 {
     g_auto(GStrv) paths = g_strsplit(copy->outside_libraries, "\n", -1);

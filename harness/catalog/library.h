@@ -7,34 +7,37 @@
 #include "harness/process/child.h"
 #include "harness/process/request.h"
 
-/* For the parent. */
+/* The parent process calls the following functions. */
 
 /* Returns the absolute path of a file that the user named. Free it with g_free. */
 char *library_locate(const char *name);
-/* Copies the file into the snapshot, and notes in *copy where that is. Returns the file's SHA-256,
- * or NULL on failure. */
+/* Copies the file into the snapshot, and records the snapshot's folder in *copy. Returns the file's
+ * SHA-256, or NULL on failure. */
 char *library_snapshot(const char *path, struct library_copy *copy, GError **error);
-/* Runs a child that answers with library_report, and stamps *copy with the libraries that it loaded
- * from outside the snapshot. Unless `builds` is NULL, the libraries that are not the system's are
- * copied too, and listed there. Returns the child's details, or NULL with *failure set. */
+/* Runs a child process that answers with library_report. Records in *copy the libraries that the
+ * child loaded from outside the snapshot. If `builds` is not NULL, also copies the non-system
+ * libraries and lists them in `builds`. Returns the `details` that the child reported, or NULL with
+ * *failure set. */
 GVariant *library_describe(const struct child_call *call, const char *details_type,
                            struct library_copy *copy, GString *builds, struct failure *failure);
 
-/* For a child. */
+/* A child process uses the following declarations. */
 
 /* A library stays loaded for as long as the process lives. */
 struct library {
     void *handle;
-    int root; /* The library was opened by a path through this descriptor of the snapshot. */
-    /* The paths of the shared libraries that were loaded with it. A path may be in both lists. */
-    GStrv own;     /* Those that are not the system's. */
-    GStrv outside; /* Those not found relative to it, and so not loaded from the snapshot. */
+    int root; /* A file descriptor of the snapshot folder. The library's path goes through it. */
+    /* The paths of the shared libraries that were loaded with this one. A path may be in both
+     * lists. */
+    GStrv own;     /* The libraries that are not part of the system. */
+    GStrv outside; /* The libraries that were loaded from outside the snapshot. */
 };
 
 /* Loads the copy of `path`. Refuses if a library outside the snapshot has changed. */
 bool library_open(struct library *library, const char *path, const struct library_copy *copy,
                   GError **error);
-/* Makes paths relative to the library lead to the real files, so that what it writes is kept. */
+/* Redirects paths relative to the library from the snapshot to the real file system, so that files
+ * which the library writes are kept. */
 void library_leave_snapshot(const struct library *library);
 /* Looks up a symbol. `function` is the address of the function pointer to set. */
 bool library_find(void *handle, const char *name, void *function, GError **error);

@@ -8,20 +8,20 @@
 /* pools/peers/CMakeLists.txt explains the fields. */
 struct peer {
     const char *name;
-    const char *folder;   /* The folder of its sources, in pools/peers. */
+    const char *folder;   /* The subfolder of pools/peers that holds the peer's sources. */
     const char *packages; /* What to install: usually Debian packages, separated by spaces. */
     const char *summary;
-    const char *code_file; /* Or NULL. */
+    const char *code_file; /* A file of code that the plug-in needs beside it, or NULL. */
     double startup_ns;
-    bool has_own_needs; /* It needs more than the packages listed for its folder. */
+    bool has_own_needs; /* The peer needs more than the packages listed for its folder. */
 };
 
-/* Ends with a NULL name. */
+/* An entry with a NULL name ends this array. */
 extern const struct peer peers[];
-/* False in a sanitizer build, which builds no peers. */
+/* This is false in a sanitizer build, which builds no peers. */
 extern const bool peers_enabled;
 
-/* NULL if no peer has that name. */
+/* Returns NULL if no peer has that name. */
 const struct peer *peers_find(const char *name);
 /* Returns the path of the peer's plug-in, or NULL if it is missing. The file is beside the program
  * in a build tree, or under the prefix once installed. Free the path with g_free. */

@@ -13,7 +13,7 @@ static const struct pool_design designs[FAULTS];
 
 struct planted_pool {
     struct pool pool;
-    int64_t created; /* Never changes. */
+    int64_t created; /* The time of the pool's creation; it never changes. */
 };
 
 static void spin_until(int64_t time)

@@ -5,9 +5,9 @@
 
 #include "pools/pool.h"
 
-/* selftest-pauses stops for PLANTED_PAUSE_MS in every PLANTED_PERIOD_MS. Once selftest-ages is
- * PLANTED_PERIOD_MS old, it takes twice as long over each task. selftest-sound does neither, and
- * reads the clock as often as they do. */
+/* selftest-pauses stops for PLANTED_PAUSE_MS in every PLANTED_PERIOD_MS. selftest-ages takes twice
+ * as long over each task once the pool is PLANTED_PERIOD_MS old. selftest-sound has no fault, but
+ * reads the clock as often as the other two. */
 enum { PLANTED_PAUSE_MS = 30, PLANTED_PERIOD_MS = 100 };
 
 /* Returns NULL if no planted pool has that name. */

@@ -105,7 +105,8 @@ static bool read_description(void *library, GError **error)
     return check_key_names(description->keys, error);
 }
 
-/* Join and loop are optional, unless the pool says that it runs nothing else. */
+/* A plug-in may omit poolbench_join and poolbench_for, unless it declares that it runs only
+ * fork-join work. */
 static bool find_join_and_loop(void *library, GError **error)
 {
     if (loaded.description.traits & POOLBENCH_FORK_JOIN_ONLY)
@@ -166,7 +167,7 @@ bool plugin_configure(const struct plugin *plugin, const char *settings, GError 
     g_auto(GStrv) given = g_strsplit(settings, "\n", -1);
     for (const struct poolbench_key *key = plugin->description.keys; key && key->name; key++) {
         const char *value = g_environ_getenv(given, key->name);
-        /* Interned, since the plug-in may keep the pointer. */
+        /* Intern the value, because the plug-in may keep the pointer. */
         value = value ? g_intern_string(value) : key->fallback;
         const char *refusal = value ? plugin->description.configure(key->name, value) : NULL;
         if (refusal)

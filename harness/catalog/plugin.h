@@ -13,7 +13,8 @@ enum { MAX_PLUGIN_COUNTERS = 16 };
 
 struct plugin {
     const struct pool_design *design;
-    struct poolbench_description description; /* All zero if the plug-in gives none. */
+    /* The description is all zero if the plug-in does not provide one. */
+    struct poolbench_description description;
     void *(*create)(int workers);
     int (*execute)(void *pool, void (*task)(void *), void *arg);
     void (*destroy)(void *pool);
@@ -25,7 +26,8 @@ struct plugin {
 
 /* Loads the copy of `path`. A process loads one plug-in, and keeps it. */
 const struct plugin *plugin_load(const char *path, const struct library_copy *copy, GError **error);
-/* `settings` holds lines of key=value. Keys that are not named there get their fallbacks. */
+/* Passes the settings to the plug-in. `settings` holds lines of key=value, and a key that is
+ * missing from them gets its default. */
 bool plugin_configure(const struct plugin *plugin, const char *settings, GError **error);
 /* Returns NULL if the design is not a plug-in. */
 const struct plugin *plugin_of(const struct pool_design *design);

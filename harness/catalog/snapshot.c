@@ -19,7 +19,8 @@
 enum { FILE_LIMIT_MB = 2048 };
 
 static char *folder;
-static GHashTable *checksums; /* The checksum of each copy, by the resolved path of its original. */
+/* Maps each original file's resolved path to the checksum of its copy. */
+static GHashTable *checksums;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -109,7 +110,8 @@ static bool make_folder(GError **error)
             continue;
         folder = g_steal_pointer(&path);
         atexit(remove_folder);
-        int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC); /* Held until exit. */
+        /* The lock is held until the process exits. */
+        int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
         if (lock >= 0)
             flock(lock, LOCK_EX);
         remove_abandoned(parent);
@@ -120,8 +122,8 @@ static bool make_folder(GError **error)
                               "you can write to and run programs from");
 }
 
-/* Replaces each link among the folders of a resolved path with a folder in the snapshot, so that
- * writing the copy cannot follow a link to the real file. */
+/* Turns each folder on the resolved `path` from a symbolic link into a real folder inside the
+ * snapshot. Otherwise, writing the copy could follow a link and overwrite the original. */
 static bool make_way(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {

@@ -10,9 +10,10 @@
 #include <sys/resource.h>
 
 #define CALL_LIMIT_NS 10e9
-#define COST_TYPE "(dddd)" /* The members of struct task_cost. */
+#define COST_TYPE "(dddd)" /* The GVariant type that holds a struct task_cost. */
 
-/* The tasks tried so far, by path and argument. Only the parent uses this, from its one thread. */
+/* The tasks tried so far, keyed by path and argument. Only the parent process uses this table, from
+ * its one thread. */
 static GHashTable *sources;
 
 static long times_blocked(void)
@@ -24,7 +25,7 @@ static long times_blocked(void)
 
 static struct task_cost time_calls(void)
 {
-    /* Enough inputs are tried to find one that is far slower than the rest. */
+    /* Try many inputs, to find any that is far slower than the rest. */
     enum { MOST_CALLS = 1000, ENOUGH_NS = 20000000, CALLS_PER_BLOCK = 8 };
     int64_t start = timing_now();
     user_task_run(0); /* The first call may set things up, so it counts only towards longest_ns. */

@@ -5,11 +5,11 @@
 
 #include "harness/process/request.h"
 
-/* Lives as long as the process. */
+/* The struct lives as long as the process. */
 struct task_source {
     struct task_address address;
     char *checksum;  /* The SHA-256 of the copy that every child loads. */
-    char *libraries; /* NULL, or the names and checksums of its own libraries. */
+    char *libraries; /* The names and checksums of the task's own libraries, or NULL. */
     struct task_cost cost;
 };
 
@@ -17,7 +17,7 @@ struct task_source {
  * only the first call, which is made while planning, can fail. */
 const struct task_source *task_source_find(const struct workload_params *params, GError **error);
 
-/* For the child: runs the task and replies with its cost. Returns the status with which to exit. */
+/* Runs the task in a child process, and replies with its cost. Returns the child's exit status. */
 int task_source_try(const struct task_address *address);
 
 #endif

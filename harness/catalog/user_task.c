@@ -18,9 +18,10 @@ enum { WATCH_INTERVAL_NS = 250000000, SIGNAL_STACK_BYTES = 1 << 16 };
 /* Tracks one thread's calls into the task's library. Only that thread writes the fields. Relaxed
  * order is enough, since the watchdog acts only on values that have not changed for seconds. */
 struct calls {
-    /* Counts entries and returns, so it is odd during a call. */
+    /* The number of entries plus returns, which is odd during a call. */
     alignas(APART) _Atomic uint64_t edges;
-    _Atomic(const char *) function; /* NULL for poolbench_task_run, which has an index. */
+    /* The name of the function being called, or NULL for poolbench_task_run. */
+    _Atomic(const char *) function;
     _Atomic uint64_t index;
     void *signal_stack;
 };
@@ -31,7 +32,7 @@ static struct calls all_calls[1 + MAX_TALLIES];
 static _Thread_local struct calls *current;
 static _Thread_local bool has_signal_stack;
 
-/* Written before the first call of `run`. */
+/* These fields are written before the first call of `run`. */
 static struct {
     const struct task_address *address;
     struct library library;
@@ -173,7 +174,7 @@ static void start_guards(void)
     for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
         sigaction(signals[i], &action, &task.earlier_actions[signals[i]]);
     atexit(on_exit_call);
-    /* The first backtrace allocates, which a signal handler must not do. */
+    /* Call backtrace once now: its first call allocates, which a signal handler must not do. */
     backtrace(&(void *){NULL}, 1);
     wakeup_init(&ended);
     if (pthread_create(&task.watchdog, NULL, watch, NULL) != 0)

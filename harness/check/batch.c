@@ -13,15 +13,17 @@ enum fate { FATE_ACCEPTED = 1 << 0, FATE_REJECTED = 1 << 1, FATE_STARTED = 1 << 
 struct task_record {
     struct batch *batch;
     int value;
-    /* Bits of enum fate. Relaxed, so that the check adds no ordering that could hide a pool's race.
-     * That is enough, because the later of two updates of one word always sees the earlier. */
+    /* Bits of enum fate. Accesses are relaxed, so that the check adds no ordering that could hide a
+     * pool's race. Relaxed order is enough, because the later of two updates of one word always
+     * sees the earlier. */
     atomic_uint fate;
 };
 
-static struct task_record *records; /* Set while the process has one thread. */
-/* Relaxed: it only hands out indices. */
+static struct task_record *records; /* This pointer is set while the process has one thread. */
+/* Relaxed order is enough, because this counter only hands out indices. */
 static alignas(APART) _Atomic int64_t records_taken;
-static _Thread_local int calls_of_execute; /* How many are in progress on this thread. */
+/* The number of execute calls in progress on this thread. */
+static _Thread_local int calls_of_execute;
 
 void batch_begin(void)
 {

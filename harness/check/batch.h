@@ -16,7 +16,7 @@ typedef void (*batch_body_fn)(struct batch *batch, int value);
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): avoids false sharing. */
 struct batch {
     struct pool *pool;
-    batch_body_fn body; /* NULL for tasks that do nothing. */
+    batch_body_fn body; /* The body is NULL for tasks that do nothing. */
     void *context;
 
     /* These counts are sequentially consistent. A task is counted as offered before it can settle,
@@ -24,10 +24,11 @@ struct batch {
      * is left. */
     alignas(APART) _Atomic int64_t offered;
     _Atomic int64_t rejected;
-    alignas(APART) struct event_count settled; /* Finished or rejected. */
+    /* The number of tasks that finished or were rejected. */
+    alignas(APART) struct event_count settled;
 };
 
-/* Allocates the task records. Call it while the process has one thread. */
+/* Allocates the task records. Call this while the process has one thread. */
 void batch_begin(void);
 struct batch *batch_new(struct pool *pool, batch_body_fn body, void *context);
 

@@ -7,7 +7,8 @@
 
 /* Counts the tasks that are running now, and the most that ever ran at once. */
 struct overlap {
-    /* Sequentially consistent, so that `inside` never counts a task that has left. */
+    /* Both counts are sequentially consistent, so that `inside` never counts a task that has
+     * left. */
     atomic_int inside, peak;
 };
 
@@ -19,12 +20,12 @@ struct blockers_plan {
     /* Tasks beyond the quorum, up to this total, are offered once each while the gate is shut. */
     int total;
     /* If true, only blockers_release opens the gate. If false, the task that completes the quorum
-     * opens it once the other threads are at rest. The submitter may then safely block in a full
+     * opens the gate once the other threads are idle, so the submitter may safely block in a full
      * queue or in destroy. */
     bool held;
 };
 
-/* This is never freed, since a faulty pool may run a task at any time. */
+/* This struct is never freed, since a faulty pool may run a task at any time. */
 struct blockers {
     struct blockers_plan plan;
     struct batch *batch;

@@ -11,7 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Guards current_stage, symptom and remark. The thread that ends the process never unlocks it. */
+/* This mutex guards current_stage, symptom and remark. The thread that ends the process never
+ * unlocks it. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static const char *current_stage;
 static char symptom[CONCLUSION_TEXT_BYTES];
@@ -63,7 +64,8 @@ void conclusion_pass(int64_t count)
 
 G_NORETURN static void abandon(struct failure failure, const char *stacks)
 {
-    /* Avoid _exit, in which ThreadSanitizer would report the threads that were never joined. */
+    /* Exit with a raw system call. In _exit, ThreadSanitizer would report the threads that were
+     * never joined. */
     syscall(SYS_exit_group, child_reply(&failure, stacks, stacks ? strnlen(stacks, 1 << 16) : 0));
     abort();
 }
@@ -116,7 +118,8 @@ static void run_gdb(int output)
 /* Returns each thread's stack, or gdb's error message. Returns NULL if gdb is not installed. */
 static char *stacks_of_this_process(void)
 {
-    /* A pipe could fill up and block gdb, because gdb stops this process, which is the reader. */
+    /* Collect gdb's output in a memory file. A pipe could fill up and block gdb, because gdb stops
+     * this process, which would be the pipe's reader. */
     int output = memfd_create("stacks", MFD_CLOEXEC);
     if (output < 0)
         return NULL;

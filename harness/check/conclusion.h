@@ -1,6 +1,6 @@
-/* How a probe's process reports its result to the parent. Any thread may call these functions. The
- * first thread to pass, skip, fail or stall ends the process, since a faulty pool cannot be trusted
- * to shut down.
+/* A probe's process uses these functions to report its result to the parent. Any thread may call
+ * them. The first thread to pass, skip, fail or stall ends the process, since a faulty pool cannot
+ * be trusted to shut down.
  *
  * After a pass, the body of the reply is a struct conclusion. After a stall, the body holds the
  * threads' stacks if gdb is installed. */

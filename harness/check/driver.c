@@ -13,7 +13,7 @@
 
 struct driver {
     struct probe_request request;
-    int64_t count; /* The property's thread writes this before it adds to `done`. */
+    int64_t count; /* The property's thread writes `count` before it increments `done`. */
     struct event_count done;
 };
 

@@ -7,13 +7,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Never free or reset one: a waiter can return while another thread is still in event_count_add. */
+/* Never free or reset an event count: a waiter can return while another thread is still in
+ * event_count_add. */
 struct event_count {
     /* count and wake_at are sequentially consistent. An adder writes count and then reads wake_at,
      * a waiter does the reverse, and one of them must see the other's write. */
     _Atomic int64_t count;
-    _Atomic int64_t wake_at; /* The lowest target of any waiter. Written under mutex. */
-    pthread_mutex_t mutex;   /* ThreadSanitizer would not see a GMutex. */
+    _Atomic int64_t wake_at; /* The lowest target of any waiter, written only under the mutex. */
+    pthread_mutex_t mutex;   /* This is not a GMutex, because ThreadSanitizer cannot see those. */
     pthread_cond_t reached;
 };
 

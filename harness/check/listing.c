@@ -9,7 +9,7 @@
 struct listing {
     uint64_t seed;
     int label_width;
-    json_object *results; /* NULL for text. */
+    json_object *results; /* The JSON array of results, or NULL if the output is text. */
 };
 
 static const struct {

@@ -8,7 +8,7 @@ enum { LISTING_NAME_WIDTH = 14 };
 
 struct listing;
 
-/* `pools` holds pointers to struct checked_pool. */
+/* Each element of `pools` is a struct checked_pool. */
 struct listing *listing_begin(const GPtrArray *pools, uint64_t seed, bool as_json);
 void listing_add(struct listing *listing, const struct checked_pool *pool, const char *property,
                  const struct outcome *outcome);

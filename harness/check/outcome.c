@@ -66,8 +66,8 @@ static struct pool_config checked_pool_config(const struct checked_pool *pool, i
     int limit = pool->resolved->source->max_workers;
     struct pool_config config =
         case_pool_config_alone(pool->resolved, limit > 0 ? MIN(size, limit) : size);
-    /* Only abort reports a rejection. Under other policies, a full pool drops or runs a task that
-     * it seems to have queued. */
+    /* Force the abort policy, because no other policy reports a rejection. Under the others, a full
+     * pool silently drops the task or runs it on the caller. */
     config.reject = POOL_ABORT;
     return config;
 }
@@ -90,8 +90,8 @@ static bool is_sized(const struct checked_pool *pool)
     return pool->resolved->source->design.abilities & POOL_SIZED;
 }
 
-/* Fills `sizes` with the property's sizes, skipping any that gives the same configuration as the
- * one before. Returns how many are left. */
+/* Fills `sizes` with the pool sizes at which to test the property, and returns their number. A size
+ * is skipped if it gives the same configuration as the previous size. */
 static int distinct_sizes(const struct checked_pool *pool, const struct property *property,
                           int *sizes)
 {
@@ -110,9 +110,10 @@ static int distinct_sizes(const struct checked_pool *pool, const struct property
 struct passes {
     int64_t count;
     int rounds;
-    /* Only from the first round, so that many rounds still fit one line. */
+    /* These strings describe only the first round, so that the result of many rounds still fits on
+     * one line. */
     GString *sizes, *remarks;
-    GString *skipped; /* Why the first skipped size was skipped. */
+    GString *skipped; /* The reason given by the first probe that was skipped. */
 };
 
 static void add_pass(struct passes *passes, const struct conclusion *reply,

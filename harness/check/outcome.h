@@ -5,10 +5,10 @@
 
 #include "harness/plan/resolve.h"
 
-/* A pool to be checked, as the parent knows it. */
+/* What the parent process knows about a pool that is to be checked. */
 struct checked_pool {
     struct resolved_pool *resolved;
-    char *label;          /* Safe for a terminal. */
+    char *label;          /* The label is safe to print on a terminal. */
     bool policy_replaced; /* The spec names a rejection policy, which check replaces with abort. */
 };
 
@@ -27,7 +27,7 @@ struct outcome {
 
 struct attempt {
     const struct checked_pool *pool;
-    int property; /* An index into properties. */
+    int property; /* An index into the `properties` array. */
     uint64_t seed;
     int64_t until; /* A property that holds is tried again, with new seeds, until this time. */
 };

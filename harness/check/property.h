@@ -17,7 +17,7 @@ struct probe {
     uint64_t seed;
 };
 
-/* These create and destroy the pool, and fail the probe if the call fails or hangs. */
+/* These functions create and destroy the pool, and fail the probe if the call fails or hangs. */
 struct pool *probe_create(const struct probe *probe);
 void probe_destroy(struct pool *pool);
 /* Starts the producer with that index on a new thread, or fails the probe. */
@@ -33,9 +33,13 @@ enum { PROPERTY_MAX_SIZES = 6 };
 struct property {
     const char *name;
     const char *summary;
-    const char *held; /* The message for a pass. It follows the count, if there is one. */
-    int sizes[PROPERTY_MAX_SIZES]; /* The worker counts to try, in rising order; 0 where unused. */
-    /* Bits of enum pool_ability that a pool must have, and must not have. */
+    /* The message to print if the property holds. The probe's count, if any, is printed before
+     * it. */
+    const char *held;
+    /* The worker counts to try, in rising order. Unused entries are 0. */
+    int sizes[PROPERTY_MAX_SIZES];
+    /* A pool must have every ability in `needs`, and none in `barred_by`. Both are bits of enum
+     * pool_ability. */
     unsigned needs, barred_by;
     bool forks; /* The property uses only joins and loops. */
     /* Runs in a child process, and returns only if the property held. The result is the count to
@@ -43,7 +47,7 @@ struct property {
     int64_t (*probe)(const struct probe *probe);
 };
 
-/* Ends with NULL. */
+/* A NULL entry ends this array. */
 extern const struct property *const properties[];
 
 extern const struct property property_exactly_once;

@@ -8,13 +8,14 @@
 #include <unistd.h>
 
 #define THREADS_FOLDER "/proc/self/task"
-/* Threads that use this much CPU time without progress are spinning. Waiting for a CPU uses
- * none. */
+/* Threads that use this much CPU time without progress count as spinning. A thread that merely
+ * waits for a CPU uses no CPU time. */
 #define STALL_CPU_NS INT64_C(2000000000)
 
 enum {
     SAMPLE_NS = 10000000,
-    /* A stall needs this many samples without progress, so that a short sleep is not one. */
+    /* A stall is reported only after this many samples without progress, so that a short sleep is
+     * not mistaken for a stall. */
     STALL_SAMPLES = 50,
     /* The CPU limit grows by this much for each thread, so that the one thread with work gets a
      * turn even among many that spin. */
@@ -25,9 +26,9 @@ enum {
     REST_CPU_NS = 30000000,
 };
 
-static clockid_t own_clock; /* The watchdog's CPU clock. Set before other threads start. */
-/* Both are relaxed: they publish no other data, and a stale value affects only one of the many
- * samples that a stall needs. */
+static clockid_t own_clock; /* The watchdog's CPU clock, set before other threads start. */
+/* Both variables use relaxed order: they publish no other data, and a stale value affects only one
+ * of the many samples that a stall needs. */
 static alignas(APART) atomic_bool progressed;
 static alignas(APART) atomic_int deliberate_sleepers;
 
@@ -68,7 +69,8 @@ static bool is_asleep(const char *thread_id)
         return false;
     bool was_read = read(file, line, sizeof line - 1) > 0;
     close(file);
-    /* "ID (NAME) STATE ...", where the name may hold brackets too. */
+    /* The line reads "ID (NAME) STATE ...". The name may itself hold brackets, so find the last
+     * one. */
     const char *name_end = strrchr(line, ')');
     return was_read && name_end && g_str_has_prefix(name_end, ") S");
 }
@@ -106,8 +108,9 @@ static int64_t stall_cpu_ns(void)
 
 const char *watchdog_watch(struct event_count *done)
 {
-    /* These count from the last progress. The samples that find every thread asleep need not be
-     * consecutive, or a pool that polls on a timer would never be found stuck. */
+    /* These counters restart whenever the pool makes progress. The samples that find every thread
+     * asleep need not be consecutive, or a pool that polls on a timer would never be found
+     * stuck. */
     int samples = 0, samples_asleep = 0;
     int64_t cpu_before = 0;
     while (!event_count_await_for(done, 1, SAMPLE_NS)) {

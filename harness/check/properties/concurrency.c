@@ -17,12 +17,13 @@ static void fill(const struct probe *probe, struct pool *pool, int quorum)
         conclusion_fail("%d tasks ran at once, where %d may", peak, most);
 }
 
-/* The state of a task that blocks its worker until later tasks have run. It is never freed. */
+/* The state of a task that blocks its worker until later tasks have run. The struct is never
+ * freed. */
 struct hold_up {
     struct batch *others;
     bool has_children; /* The task submits the later tasks itself, just before it blocks. */
     struct event_count arrived, gate;
-    atomic_bool on_submitter; /* The task writes this before it adds to `arrived`. */
+    atomic_bool on_submitter; /* The task sets on_submitter before it increments `arrived`. */
 };
 
 static void hold_up(struct batch *batch, int children)

@@ -24,8 +24,9 @@ enum {
     TIME_CAP_NS = 1000000000,
     LONGEST_PAUSE_NS = 200000,
     MEETING_PATIENCE_NS = 300000,
-    /* Both count from a shared start. The task ends at a random time up to LATEST_END_NS, so it may
-     * end just before or just after the call of destroy. */
+    /* Both times count from a start that the task and its submitter share. The task ends at a
+     * random time up to LATEST_END_NS, so it may end just before or just after the call of
+     * destroy. */
     DESTROY_AT_NS = 2000,
     LATEST_END_NS = 2500,
     THREAD_POLL_US = 2000,
@@ -57,7 +58,8 @@ static struct pool *pool_at_rest(const struct probe *probe)
     return pool;
 }
 
-/* The pool may reject the children, but must run those that it accepts. */
+/* A task that submits more tasks while destroy is running. The pool may reject these children, but
+ * must run any that it accepts. */
 static void submit_during_destroy(struct batch *batch, int children)
 {
     if (children == 0 || batch_on_submitter())
@@ -95,14 +97,17 @@ static struct batch *pool_just_created(const struct probe *probe, uint64_t bits)
     return batch;
 }
 
-/* If a pool sets its stop flag without the lock, a worker misses the flag only in the nanoseconds
- * between checking it and sleeping. To hit that window, a task and its submitter run on different
- * CPUs and time their steps from a shared start. A meeting is never freed. */
+/* A pool that sets its stop flag without the lock has a race: a worker can miss the flag in the
+ * nanoseconds between checking it and sleeping. To hit that window, a task and its submitter run on
+ * different CPUs and time their steps from a shared start. This struct holds their shared state,
+ * and is never freed. */
 struct meeting {
     int submitter_cpu;
-    int worker_cpu; /* The task writes this before it adds to `arrived`. */
+    int worker_cpu; /* The task sets worker_cpu before it increments `arrived`. */
     struct event_count arrived;
-    _Atomic int64_t start; /* 0 until the submitter sets it. Relaxed: it publishes nothing else. */
+    /* The start time is 0 until the submitter sets it. Relaxed order is enough, because it
+     * publishes no other data. */
+    _Atomic int64_t start;
 };
 
 static void meet_and_end(struct batch *batch, int end_ns)

@@ -15,20 +15,23 @@ enum {
     TIME_CAP_NS = 200000000,
     SLEEP_NS = 1000000,
     SLEEPERS_FOR_A_WORKER = 16,
-    /* A pool that is short of threads gets this many rounds to use them all. That takes a second or
-     * more, but little CPU time, because the items sleep. */
+    /* A pool gets up to this many rounds of sleeping items to show that it uses all its workers.
+     * These rounds take a second or more, but little CPU time. */
     SLEEPY_ROUNDS = 60,
 };
 
-/* One tree of joins, or one loop. Never freed, since a faulty pool may run a part at any time. */
+/* The state of one tree of joins, or of one loop. The struct is never freed, since a faulty pool
+ * may run an item at any time. */
 struct round {
     struct pool *pool;
     uint64_t items, bits;
     bool sleepy;
     struct overlap sleepers;
-    /* Relaxed, so that the check adds no ordering that could hide a pool's race. */
+    /* These flags use relaxed order, so that the check adds no ordering that could hide a pool's
+     * race. */
     atomic_bool started[MOST_ITEMS];
-    /* Not atomic: the pool must publish these writes to the waiting caller. */
+    /* These flags are deliberately not atomic: the pool must publish the writes to the waiting
+     * caller. */
     bool finished[MOST_ITEMS];
 };
 
@@ -114,7 +117,8 @@ static void run_loop(struct round *round)
 
 static struct round *round_new(struct pool *pool, uint64_t items, uint64_t bits, bool sleepy)
 {
-    /* Keeps rounds reachable for leak checkers. Only the property's thread uses it. */
+    /* This list keeps the rounds reachable, so that leak checkers ignore them. Only the property's
+     * thread uses the list. */
     static GSList *kept;
     struct round *round = g_new(struct round, 1);
     *round = (struct round){.pool = pool, .items = items, .bits = bits, .sleepy = sleepy};

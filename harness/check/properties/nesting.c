@@ -43,8 +43,8 @@ static int64_t probe_nesting(const struct probe *probe)
     }
     conclusion_set_stage(NULL);
     probe_destroy(pool);
-    /* A pool without a queue may rightly reject them all: it needs an idle worker, and its only
-     * worker may be the one that is submitting. */
+    /* A pool without a queue may rightly reject every nested task: it needs an idle worker, and its
+     * only worker may be the one that is submitting. */
     if (nested == 0 && (probe->config.max == 1 || probe->config.queue == POOL_QUEUE_HANDOFF))
         conclusion_skip("it had no room for a task from a task");
     if (nested == 0)

@@ -22,15 +22,17 @@ enum {
     SUBMISSIONS_PER_CPU = 250,
     SPIN_NS = 50000,
     SAMPLE_NS = 2000000,
-    /* These two count the samples in which a task is pending and every thread is asleep. One such
-     * sample may be an artefact of reading the threads in turn, so a remark needs two. */
+    /* POLLED_SAMPLES and LOST_SAMPLES count samples in which a task is pending and every thread is
+     * asleep. One such sample may be an artefact of reading the threads one by one, so the probe
+     * remarks on polling only after two. */
     POLLED_SAMPLES = 2,
-    /* A pool that polls by design finds the task within a few samples. This many is a loss. */
+    /* A pool that polls by design finds the task within a few samples. After this many samples, the
+     * wake-up counts as lost. */
     LOST_SAMPLES = 20,
-    /* A single loss could come from a paused virtual CPU that held the polling thread's timer, so
-     * only repeated losses fail. */
+    /* Only repeated lost wake-ups fail the probe. A single one could come from a paused virtual CPU
+     * that held the polling thread's timer. */
     LOSSES_TO_FAIL = 3,
-    /* After a first loss, the probe runs this many times as long to look for more. */
+    /* After the first lost wake-up, the probe runs this many times as long to look for more. */
     LONGER_SEARCH = 5,
 };
 
