@@ -1,4 +1,4 @@
-/* Stresses each pool, and prints a line for each property. */
+/* The `check` command stresses each pool, and prints a line for each property. */
 #include "harness/check/driver.h"
 #include "harness/check/listing.h"
 #include "harness/check/property.h"
@@ -14,8 +14,8 @@
 struct check {
     GPtrArray *pools;
     uint64_t seed;
-    unsigned chosen; /* A bit for each index into properties. */
-    int64_t time_ns; /* For each pool; 0 for one round. */
+    unsigned chosen; /* Bit i is set if properties[i] is to be checked. */
+    int64_t time_ns; /* How long to check each pool; 0 means a single round. */
     bool as_json;
     struct listing *listing;
 };

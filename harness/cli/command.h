@@ -1,4 +1,4 @@
-/* A subcommand of the program, and what all of them share. */
+/* Declares the program's subcommands and the helpers that they share. */
 #ifndef HARNESS_CLI_COMMAND_H
 #define HARNESS_CLI_COMMAND_H
 
@@ -10,9 +10,10 @@ enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_INTERRUP
 
 struct command {
     const char *name;
-    const char *arguments; /* For the usage line. */
-    const char *summary;   /* NULL hides the command. */
-    /* argv[0] is the command's name. If it sets *error, the caller prints it. */
+    const char *arguments; /* The arguments as the usage line shows them. */
+    const char *summary;   /* A command with a NULL summary is hidden from the help. */
+    /* Runs the command; argv[0] is the command's name. If the command sets *error, the caller
+     * prints the error. */
     enum exit_status (*main)(int argc, char **argv, GError **error);
 };
 
@@ -41,11 +42,12 @@ COMMANDS(COMMAND_DECLARE)
 bool command_parse(const struct command *command, const GOptionEntry *options, const char *details,
                    int *argc, char ***argv, GError **error);
 
-/* These parse options that several commands share. `text` is NULL if the option was not given. */
+/* These functions parse options that several commands share. `text` is NULL if the option was not
+ * given. */
 bool command_read_seed(const char *text, uint64_t *seed, GError **error);
 bool command_read_format(const char *text, bool *as_json, GError **error);
 
-/* A line on standard error, after "poolbench: ", made safe for a terminal. */
+/* Prints a line on standard error, prefixed with "poolbench: " and made safe for a terminal. */
 void command_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 #endif

@@ -87,8 +87,8 @@ static void say_warnings(const struct answer *answer)
         command_say("warning: %s", (const char *)answer->warnings->pdata[i]);
 }
 
-/* Repeats the gate's verdict on standard error. Standard output may have gone to a file, and a
- * failed CI job's log should say why it failed. */
+/* Repeats the --fail-on verdict on standard error. Standard output may have gone to a file, and a
+ * failed CI job's log should say why the job failed. */
 static void say_gate(const struct gate *gate)
 {
     command_say("%s", gate->summary);

@@ -1,4 +1,5 @@
-/* The process that loads a plug-in to say what it is. Only the catalog starts it. */
+/* The hidden `describe` command loads a plug-in and describes it to the parent process. Only the
+ * catalog runs this command. */
 #include "harness/catalog/catalog.h"
 #include "harness/catalog/description.h"
 #include "harness/cli/command.h"

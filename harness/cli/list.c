@@ -13,7 +13,7 @@
 
 enum { TERM_WIDTH = 26 };
 
-/* A term, and beside it a text that wraps between words. */
+/* Prints a term, and beside it a text that wraps between words. */
 static void print_entry(int indent, const char *term, const char *text)
 {
     int column = printf("%*s%s", indent, "", term);

@@ -1,4 +1,5 @@
-/* poolbench machine: the CPUs that a run may use, and where its threads would go. */
+/* The `machine` command shows the CPUs that a run may use, and where its threads would be
+ * pinned. */
 #include "harness/cli/command.h"
 #include "harness/machine/placement.h"
 #include "results/base/error.h"
@@ -17,7 +18,7 @@ static const char details[] =
     "Producers are placed first. Workers share a producer's CPU only if there is no other.\n"
     "The default is cores if every thread gets a core of its own, else none.\n";
 
-/* The options as typed; NULL where not given. */
+/* The options as the user typed them. An option that was not given is NULL. */
 struct request {
     char *xml_path;
     char *pin;
@@ -31,7 +32,8 @@ static bool same_group(const struct cpu *a, const struct cpu *b)
     return a->package == b->package && a->node == b->node && a->kind == b->kind;
 }
 
-/* One line for each run of like cores, with SMT siblings joined by '+'. */
+/* Prints a line for each group of cores with the same package, node and kind. SMT siblings are
+ * joined by '+'. */
 static void print_cores(const struct topology *topology)
 {
     const struct cpu *cpus = topology->cpus;

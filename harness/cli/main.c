@@ -64,7 +64,8 @@ int main(int argc, char **argv)
         perror("poolbench: a standard stream is closed, and /dev/null cannot take its place");
         return EXIT_USAGE;
     }
-    signal(SIGXFSZ, SIG_IGN); /* A limit on file size is then an error like a full disk. */
+    /* With SIGXFSZ ignored, a write past the file size limit fails as it would on a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     /* Set only LC_CTYPE, so that numbers are always read and written with a decimal point. */
     setlocale(LC_CTYPE, "C.UTF-8");
     if (argc < 2) {

@@ -12,7 +12,7 @@
 struct request {
     struct plot_choice choice;
     char *format_name, *size_name, *title;
-    char **figures; /* NULL for all. */
+    char **figures; /* The names of the figures to draw, or NULL to draw all. */
     gboolean bare, force;
     int format, size;
 };
@@ -28,7 +28,7 @@ static char *describe_figures(void)
     return g_string_free(text, FALSE);
 }
 
-/* Replaces *word by the choice that it names. */
+/* Replaces *word with the entry of `choices` that it matches. */
 static bool respell(const char *what, char **word, const char *const *choices, GError **error)
 {
     int index = suggest_choice(what, *word, choices, error);
@@ -155,7 +155,7 @@ static bool plot_files(struct request *request, char **paths, GError **error)
     return written;
 }
 
-/* No figure's name holds a comma, so --figure takes a list too. */
+/* Splits the --figure values at commas and checks each name. No figure's name holds a comma. */
 static bool choose_figures(struct request *request, GError **error)
 {
     if (!request->figures)

@@ -1,4 +1,5 @@
-/* What plot and report share: the options that choose what to show, and the loading of files. */
+/* The `plot` and `report` commands share these options, which choose what to show, and this code to
+ * load result files. */
 #ifndef HARNESS_CLI_PLOT_H
 #define HARNESS_CLI_PLOT_H
 
@@ -7,12 +8,12 @@
 
 struct plot_choice {
     char *folder, *baseline, *metric;
-    char **pools;    /* NULL for all. */
-    GPtrArray *sets; /* Of struct result_set, once they are loaded. */
+    char **pools;    /* The labels of the pools to show, or NULL to show all. */
+    GPtrArray *sets; /* Each element is a struct result_set. plot_load fills the array. */
 };
 
-/* These options use FILENAME, which passes text on as typed. STRING refuses non-ASCII text in the C
- * locale. */
+/* These options use G_OPTION_ARG_FILENAME, which passes text on as typed. G_OPTION_ARG_STRING
+ * refuses non-ASCII text in the C locale. */
 #define PLOT_CHOICE_OPTIONS(choice)                                                            \
     {                                                                                          \
         "output", 'o', 0, G_OPTION_ARG_FILENAME, &(choice).folder, "The folder to write into", \
@@ -36,7 +37,8 @@ struct plot_choice {
             "What to compare (default: each case's headline metric)", "NAME"                   \
     }
 
-/* Loads the files, and checks the choice against them. The source borrows from the choice. */
+/* Loads the result files, and checks the chosen pools, baseline and metric against them. The
+ * returned source borrows from `choice`. */
 struct source *plot_load(const struct command *command, char **paths, struct plot_choice *choice,
                          GError **error);
 void plot_choice_clear(struct plot_choice *choice);

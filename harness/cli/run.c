@@ -19,10 +19,11 @@ struct run {
     struct suite *suite;
     struct section *overrides;
     const struct plan *plan;
-    int64_t more_ns; /* From --resume with --budget alone. */
+    int64_t more_ns; /* The time that --resume with only --budget adds to a finished run. */
 };
 
-/* A bare --resume takes its options from the command that the run saved. */
+/* Restores the options from the command line that the run saved. This serves a --resume that does
+ * not say what to run. */
 static bool recall_options(struct run *run, GError **error)
 {
     g_auto(GStrv) words = resume_command(&run->resumed, run->options.output, error);
@@ -78,7 +79,7 @@ static bool fit_plan(struct run *run, struct plan *plan, GError **error)
     return true;
 }
 
-/* Nothing changes the plan after this. */
+/* Builds the plan, which never changes after this function returns. */
 static const struct plan *make_plan(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;

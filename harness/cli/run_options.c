@@ -138,7 +138,7 @@ bool run_options_read_section(const struct run_options *options, struct sweep_ru
     section->timeline = options->timeline;
     for (size_t key = 0; key < G_N_ELEMENTS(section_flags); key++) {
         for (char **text = options->of_section[key]; text && *text; text++) {
-            /* As with any option, the last of a repeated single value wins. */
+            /* If a single-valued option is repeated, the last value wins. */
             if (key >= SECTION_ROUNDS && text[1])
                 continue;
             g_autofree char *place = g_strdup_printf("--%s %.80s", section_flags[key], *text);

@@ -9,11 +9,11 @@
 /* Text options are declared as file names, so that GLib does not convert them. Our parsers check
  * the text. */
 struct run_options {
-    char *suite; /* NULL if none was named. */
+    char *suite; /* The suite's name, or NULL if none was given. */
     GStrv of_section[SECTION_PIN + 1];
     char *seed, *margin, *precision, *budget;
     gboolean explain, timeline;
-    char *output; /* Without -o, NULL until run_options_begin_output. */
+    char *output; /* Without -o, the path stays NULL until run_options_begin_output chooses one. */
     gboolean dry_run, force, resume;
     char *command_line;
 };
@@ -26,7 +26,7 @@ bool run_options_parse_for(const struct command *command, const GOptionEntry *ow
                            struct run_options *options, int *argc, char ***argv, GError **error);
 void run_options_clear(struct run_options *options);
 
-/* Whether any option says what to run. A budget alone does not count. */
+/* Returns whether any option says what to run. --budget alone does not count. */
 bool run_options_describe_plan(const struct run_options *options);
 bool run_options_read_section(const struct run_options *options, struct sweep_rules rules,
                               struct section *section, GError **error);
@@ -36,8 +36,8 @@ bool run_options_read_basis(const struct run_options *options, struct run_basis 
 /* Refuses to measure if hwloc has been told to describe another machine. */
 bool run_options_check_machine(const struct run_options *options, const struct topology *topology,
                                GError **error);
-/* Call this just before the first trial. Without -o, it reserves a file name that no other run
- * has. */
+/* Call this just before the first trial. If -o was not given, it reserves a file name that no other
+ * run uses. */
 struct runner_output run_options_begin_output(struct run_options *options);
 enum exit_status run_exit_status(enum run_end end);
 

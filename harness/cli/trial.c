@@ -1,4 +1,4 @@
-/* The process of one trial. Only `run` and `tune` start it. */
+/* The hidden `trial` command runs one trial in a child process. Only `run` and `tune` start it. */
 #include "harness/trial/trial.h"
 #include "harness/cli/command.h"
 #include "harness/process/child.h"

@@ -1,4 +1,5 @@
-/* The process that tries a user's task before any pool runs it. Only the catalog starts it. */
+/* The hidden `try-task` command tries a user's task before any pool runs the task. Only the catalog
+ * starts this command. */
 #include "harness/catalog/task_source.h"
 #include "harness/cli/command.h"
 #include "harness/process/child.h"

@@ -1,4 +1,5 @@
-/* What the kernel says about the conditions for measuring. */
+/* Reads the kernel's view of the conditions that affect measurements, such as CPU frequency
+ * settings and load. */
 #ifndef HARNESS_MACHINE_CONDITIONS_H
 #define HARNESS_MACHINE_CONDITIONS_H
 
@@ -8,12 +9,13 @@
 /* A value that the kernel does not offer is "", -1 or NAN. Times are in seconds from an arbitrary
  * start, so only their differences are meaningful. */
 struct conditions {
-    /* The allowed CPUs' governor. It is "performance" only if none of them has another. */
+    /* The frequency governor of the allowed CPUs. It reads "performance" only if no allowed CPU has
+     * another governor. */
     char governor[32];
-    int turbo; /* 1 if on, 0 if off. */
+    int turbo; /* Turbo boost is on (1) or off (0). */
     struct quota quota;
     double now;
-    double busy, not_busy, stolen; /* Summed over the allowed CPUs. */
+    double busy, not_busy, stolen; /* Each of these times is summed over the allowed CPUs. */
     double own;                    /* The CPU time of this process and its children. */
 };
 

@@ -11,12 +11,14 @@ enum { BATCHES = 15, TRIPS = 100, PATIENCE_NS = 20000000, SPINS_PER_CLOCK = 1 <<
 
 /* Two threads on different cores pass a counter, the ball, back and forth. */
 struct rally {
-    /* `serve` makes the ball odd, and `send_back` makes it even. Relaxed: it publishes no other
-     * data. */
+    /* `serve` makes the ball odd, and `send_back` makes it even. Relaxed order is enough, because
+     * the ball publishes no other data. */
     alignas(APART) _Atomic int ball;
     alignas(APART) int64_t deadline; /* deadline and cpus are set before the threads start. */
     int cpus[2];
-    GArray *batches; /* Of struct round_value. Only `serve` uses it until its thread is joined. */
+    /* Each element is a struct round_value. Only `serve` uses the array until its thread is
+     * joined. */
+    GArray *batches;
 };
 
 static bool move_to(int cpu)

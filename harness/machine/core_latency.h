@@ -1,5 +1,5 @@
-/* How long a cache line takes to pass from one core to another. Every hand-over in a pool pays it,
- * and it changes when a hypervisor moves a virtual CPU. */
+/* Measures how long a cache line takes to pass from one core to another. Every hand-over of a task
+ * pays this latency, which changes when a hypervisor moves a virtual CPU. */
 #ifndef HARNESS_MACHINE_CORE_LATENCY_H
 #define HARNESS_MACHINE_CORE_LATENCY_H
 

@@ -4,7 +4,8 @@
 
 /* Returns "" if the file cannot be read. Free the text with g_free. */
 char *kernel_text(const char *folder, const char *name);
-/* The number that follows the label, in a text or in a file; NAN if there is none. */
+/* Both functions return the number that follows the label, or NAN if there is none. The first
+ * searches a text, and the second a file. */
 double kernel_number_after(const char *text, const char *label);
 double kernel_number(const char *folder, const char *name, const char *label);
 

@@ -11,7 +11,8 @@
 enum policy { POLICY_NONE, POLICY_COMPACT, POLICY_CORES, POLICY_SPREAD, POLICY_SLOW };
 static const char *const policy_names[] = {"none", "compact", "cores", "spread", "slow", NULL};
 
-/* How many CPUs are already taken in each package, and in each NUMA node (at node + 1). */
+/* Counts the CPUs already taken in each package and in each NUMA node. `node` is indexed by the
+ * node's number plus 1. */
 struct load {
     int *package;
     int *node;
@@ -33,7 +34,8 @@ static bool comes_before(enum policy policy, const struct load *load, const stru
     return policy == POLICY_SLOW ? a->kind < b->kind : a->kind > b->kind;
 }
 
-/* hwloc_distrib is no use here: it ignores core kinds, and repeats CPUs without saying so. */
+/* Orders the CPUs for a policy. hwloc_distrib cannot do this: it ignores core kinds, and silently
+ * repeats CPUs. */
 static void order_by_policy(const struct topology *topology, enum policy policy, int threads,
                             GArray *order)
 {

@@ -1,4 +1,4 @@
-/* Which CPU each thread gets under a pin policy. */
+/* Decides which CPU each thread gets under a pin policy. */
 #ifndef HARNESS_MACHINE_PLACEMENT_H
 #define HARNESS_MACHINE_PLACEMENT_H
 
@@ -10,9 +10,10 @@
 #define MAX_WORKERS 4096
 
 struct placement {
-    char *policy; /* As applied: none, compact, cores, spread, slow or a CPU list. */
-    /* Each holds an int per thread: an OS CPU index, or -1 for any CPU. Both are empty under the
-     * policy "none". */
+    /* The policy that was applied: none, compact, cores, spread, slow or a CPU list. */
+    char *policy;
+    /* Each element is one thread's OS CPU index, as an int, or -1 for any CPU. Both arrays are
+     * empty under the policy "none". */
     GArray *producers;
     GArray *workers;
     bool producers_alone; /* Each producer is pinned to a CPU that no other thread gets. */
@@ -23,14 +24,15 @@ struct thread_needs {
     /* True if the workers compute for as long as there are tasks, and no producer has a schedule to
      * keep. Workers that have no CPU of their own may then share the producers' CPUs. */
     bool always_busy;
-    /* True if a producer does the work of one worker, which then stays idle. Any worker may be the
-     * idle one, so a worker that would share the producer's CPU is left unpinned, free to move to
-     * the idle CPU. */
+    /* True if a producer does the work of one worker, so that one worker stays idle. Any worker may
+     * be the idle one. A worker that would share the producer's CPU is therefore left unpinned, and
+     * can move to the idle worker's CPU. */
     bool producers_compute;
 };
 
 const char *placement_default(const struct topology *topology, struct thread_needs needs);
-/* The names of the policy `cores`, and of each policy that means something else on this machine. */
+/* Returns the names of the pin policies worth comparing on this machine: `cores`, and each policy
+ * that places threads differently from `cores` here. */
 GPtrArray *placement_contrasts(const struct topology *topology);
 /* A NULL policy means the default. */
 struct placement *placement_new(const struct topology *topology, const char *policy,

@@ -22,8 +22,8 @@ static void read_cgroup(const char *folder, struct quota *found)
                               : kernel_number_after(totals, "throttled_time ") / 1e9;
 }
 
-/* Reads this process's cgroup and each ancestor. That also covers a container, whose own cgroup is
- * mounted as the root whatever path /proc gives for it. */
+/* Reads the quota of this process's cgroup and of each ancestor. Reading the ancestors also covers
+ * a container, whose own cgroup is mounted as the root, whatever path /proc gives. */
 struct quota quota_read(const char *root)
 {
     struct quota found = {NAN, NAN, NAN};

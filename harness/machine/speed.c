@@ -5,7 +5,8 @@
 #include <math.h>
 #include <sched.h>
 
-/* 0 if no allowed CPU is of that kind. */
+/* Returns the steps per microsecond on a CPU of that kind, or 0 if no allowed CPU is of that
+ * kind. */
 static double calibrate_kind(const struct topology *topology, int kind)
 {
     for (const struct cpu *cpu = topology->cpus; cpu < topology->cpus + topology->cpu_count;

@@ -1,19 +1,22 @@
-/* How fast this machine's cores do a task's work. */
+/* Measures how fast this machine's cores do a task's work. */
 #ifndef HARNESS_MACHINE_SPEED_H
 #define HARNESS_MACHINE_SPEED_H
 
 #include "harness/machine/topology.h"
 
 struct speed {
-    double steps_per_us; /* On the fastest kind of core, which is what `work` is counted in. */
-    /* Each kind's speed as a share of that. All are 0 where the cores are alike. */
+    /* The speed of the fastest kind of core. A task's `work` is its time on such a core. */
+    double steps_per_us;
+    /* The speed of each kind of core, as a share of steps_per_us. All entries are 0 if the cores
+     * are alike. */
     double of_kind[MAX_CPU_KINDS];
 };
 
-/* Pins the calling thread to a core of each kind in turn, and then restores its mask. */
+/* Measures the speeds by pinning the calling thread to a core of each kind in turn. Restores the
+ * thread's CPU mask afterwards. */
 struct speed speed_measure(const struct topology *topology);
 
-/* To and from a result file's "calibration". */
+/* These functions write the speeds to a result file's "calibration" object, and read them back. */
 void speed_record(struct speed speed, struct facts *calibration);
 struct speed speed_recall(const struct facts *calibration);
 

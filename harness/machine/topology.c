@@ -24,7 +24,8 @@ static char *xml_read(const char *path, GError **error)
                         : "it is over the limit of " G_STRINGIFY(MAX_TOPOLOGY_MIB) " MiB");
         return NULL;
     }
-    /* hwloc's built-in parser takes no BOM, carriage return or leading blank line. */
+    /* Clean the text, because hwloc's built-in parser rejects a BOM, carriage returns and leading
+     * blank lines. */
     const char *start = file->str + (g_str_has_prefix(file->str, "\xef\xbb\xbf") ? 3 : 0);
     GString *clean = g_string_new(NULL);
     for (const char *c = start; *c; c++)
@@ -41,8 +42,8 @@ static const char *xml_attribute(const char **names, const char **values, const 
     return NULL;
 }
 
-/* Records the format's version. Refuses an object that lacks an attribute without which hwloc would
- * crash or a CPU would have no number. */
+/* Records the XML format's version, and refuses an object that lacks a required attribute. Without
+ * such an attribute, hwloc would crash or a CPU would have no number. */
 static void xml_check_element(GMarkupParseContext *context, const char *element, const char **names,
                               const char **values, void *data, GError **error)
 {
@@ -71,7 +72,8 @@ static bool load_xml(hwloc_topology_t hwloc, const char *path, GError **error)
     if (!text)
         return false;
 
-    /* hwloc says only that a load failed. This pass finds the line, or the format's version. */
+    /* Parse the XML ourselves first, to find the faulty line or the format's version. hwloc says
+     * only that a load failed. */
     long version = 0;
     const GMarkupParser parser = {.start_element = xml_check_element};
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &version, NULL);
@@ -116,7 +118,8 @@ static bool load_from_environment(hwloc_topology_t hwloc, GError **error)
     return true;
 }
 
-/* hwloc hides what a cpuset forbids, but not what taskset does. */
+/* Removes the CPUs outside this process's affinity mask. hwloc hides the CPUs that a cpuset
+ * forbids, but not those that taskset excludes. */
 static bool restrict_to_affinity(hwloc_topology_t hwloc, GError **error)
 {
     hwloc_bitmap_t mask = hwloc_bitmap_alloc();
@@ -208,7 +211,8 @@ struct topology *topology_load(const char *xml_path, GError **error)
         g_error("out of memory");
     struct topology *topology = g_new0(struct topology, 1);
     topology->hwloc = hwloc;
-    /* Discovery would otherwise move this thread across every CPU, allowed by taskset or not. */
+    /* Without this flag, hwloc's discovery would move this thread across every CPU, even those that
+     * taskset excludes. */
     hwloc_topology_set_flags(hwloc, HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
     bool loaded = xml_path ? load_xml(hwloc, xml_path, error) : load_from_environment(hwloc, error);
     topology->this_system = loaded && !xml_path && hwloc_topology_is_thissystem(hwloc);

@@ -1,4 +1,4 @@
-/* The CPUs that this process may use, or those of another machine, as hwloc sees them. */
+/* Describes the CPUs that this process may use, or those of another machine, as hwloc sees them. */
 #ifndef HARNESS_MACHINE_TOPOLOGY_H
 #define HARNESS_MACHINE_TOPOLOGY_H
 
@@ -8,7 +8,7 @@
 #include <stdbool.h>
 
 #define MAX_TOPOLOGY_MIB 16
-/* Real machines have up to three. Any kind past this counts as the fastest. */
+/* Real machines have up to three kinds of core. Any kind past this limit counts as the fastest. */
 enum { MAX_CPU_KINDS = 8 };
 
 /* One allowed CPU. Cores, packages and nodes are numbered from 0, counting only those that have
@@ -16,21 +16,23 @@ enum { MAX_CPU_KINDS = 8 };
 struct cpu {
     int os_index;
     int core;
-    int sibling; /* How many allowed CPUs of the same core come before it. */
+    int sibling; /* This CPU's position among the allowed CPUs of its core, from 0. */
     int package;
-    int node; /* Its nearest NUMA node, or -1 if it has none that the process may use. */
-    int kind; /* Higher is faster. The same everywhere if hwloc cannot rank the cores. */
+    int node; /* The nearest NUMA node, or -1 if the CPU has none that the process may use. */
+    /* A higher kind is faster. All CPUs have the same kind if hwloc cannot rank the cores. */
+    int kind;
 };
 
 struct topology {
     struct hwloc_topology *hwloc;
-    /* False for an XML file or a machine faked by HWLOC_* variables, whose CPUs may not exist. */
+    /* This is false for an XML file or a machine faked by HWLOC_* variables, whose CPUs may not
+     * exist. */
     bool this_system;
-    char *cpu_model, *architecture, *kernel; /* Safe for a terminal. */
+    char *cpu_model, *architecture, *kernel; /* These strings are safe to print on a terminal. */
     int packages, numa_nodes, cores, cpu_count;
-    double quota;       /* In CPUs. NAN unless a cgroup allows fewer than cpu_count. */
+    double quota;       /* The cgroup quota in CPUs, or NAN unless it is below cpu_count. */
     struct cpu *cpus;   /* CPUs that share a core or a package are adjacent. */
-    char *allowed_text; /* Such as "0-3,8". */
+    char *allowed_text; /* The allowed CPUs as text, such as "0-3,8". */
 };
 
 /* Loads the XML file. If xml_path is NULL, loads this machine, as narrowed by taskset and
@@ -39,11 +41,11 @@ struct topology *topology_load(const char *xml_path, GError **error);
 void topology_free(struct topology *topology);
 
 int topology_cpu_count(const struct topology *topology);
-/* How many CPUs, or physical cores, can be kept busy. A quota is rounded down, since threads that
- * ran past it would be stopped for most of each period. */
+/* These functions return how many CPUs, or physical cores, can be kept busy. A cgroup quota is
+ * rounded down, since threads that exceeded it would be stopped for most of each period. */
 int topology_usable_cpus(const struct topology *topology);
 int topology_usable_cores(const struct topology *topology);
-/* One more than the highest kind of CPU. */
+/* Returns the highest `kind` of any CPU, plus one. */
 int topology_kinds(const struct topology *topology);
 /* Says how a quota limits the CPUs, or returns NULL if none does. Free the text with g_free. */
 char *topology_quota_note(const struct topology *topology);
