@@ -1,4 +1,5 @@
-/* A sweep applied to one workload and its pools: whose key it sets, and its parsed values. */
+/* An axis is a sweep applied to one workload and its pools. It records whether the swept key
+ * belongs to the pools or to the workload, and holds the parsed values. */
 #ifndef HARNESS_PLAN_AXIS_H
 #define HARNESS_PLAN_AXIS_H
 
@@ -6,9 +7,11 @@
 
 struct sweep_axis {
     const struct sweep *sweep;
-    bool of_pools; /* The key is the pools'; if false, it is the workload's. */
-    bool is_text;  /* Letter case and spaces matter in the values. */
-    /* One for each value of the sweep. A value's key is NULL if only a plug-in can parse it. */
+    /* True if the swept key belongs to the pools, and false if it belongs to the workload. */
+    bool of_pools;
+    bool is_text; /* Letter case and spaces matter in the values. */
+    /* The array has an entry for each value of the sweep. An entry's key is NULL if only a plug-in
+     * can parse the value. */
     struct value *values;
 };
 

@@ -36,7 +36,8 @@ static struct pool_config resolve_config(const struct resolved_pool *pool,
     return config;
 }
 
-/* A sweep never overrules a pool's own spec: the label would then describe another pool. */
+/* Returns why the sweep cannot set this key on the pool, or NULL if it can. A sweep never overrides
+ * the pool's own spec, because the label would then describe a different pool. */
 static char *swept_key_problem(const struct resolved_pool *pool, const struct assignment *swept,
                                const GArray *swept_values)
 {

@@ -1,4 +1,5 @@
-/* One pool on one case, with its keys resolved. It never changes once its plan is made. */
+/* A case_pool is one pool on one case, with its keys resolved. It never changes once the plan is
+ * made. */
 #ifndef HARNESS_PLAN_CASE_POOL_H
 #define HARNESS_PLAN_CASE_POOL_H
 
@@ -11,39 +12,41 @@ struct case_pool {
     const char *place; /* Where the user named the pool. */
     const struct workload *workload;
     char *label;
-    char *name; /* CASE/LABEL */
+    char *name; /* The name has the form CASE/LABEL. */
     struct workload_setting setting;
-    GArray *own_settings; /* A plug-in's own keys, as struct assignment. */
+    /* The values of a plug-in's own keys. Each element is a struct assignment. */
+    GArray *own_settings;
     struct workload_length length;
     double handicap;
     bool reference;     /* The pool has no size, but the case sweeps workers. */
-    char *unsupported;  /* NULL, or why it cannot run. */
-    bool misconfigured; /* It is unsupported because its own keys conflict. */
+    char *unsupported;  /* Why the pool cannot run this case, or NULL if it can. */
+    bool misconfigured; /* The pool is unsupported because its own keys conflict. */
 
     enum trial_status expected; /* STATUS_OK, or the failure that the suite expects. */
 };
 
-/* What the sweeps give to the pools of one case. */
+/* The pool keys that the sweeps set for one case. */
 struct swept_pool_keys {
-    GArray *assignments; /* As typed. */
-    GArray *values;      /* Of struct value: those that a built-in key can parse. */
+    GArray *assignments; /* Each element is a struct assignment, as the user typed it. */
+    /* Each element is a struct value. Only values that a built-in key can parse are included. */
+    GArray *values;
 };
 
-/* `base` holds what the case's pools share. */
+/* `base` holds the settings that all pools of the case share. */
 struct case_pool *case_pool_new(const struct resolved_pool *pool,
                                 const struct resolved_workload *workload,
                                 const struct workload_setting *base, struct swept_pool_keys swept);
 void case_pool_set_time(struct case_pool *case_pool, int64_t time_ns);
-/* A copy whose trials measure for time_ns. */
+/* Returns a copy of the pool whose trials measure for time_ns. */
 struct case_pool *case_pool_with_time(const struct case_pool *case_pool, int64_t time_ns);
 void case_pool_free(void *case_pool);
-/* Returns the pool's configuration outside any case. The size is `workers` unless the spec has
- * one. */
+/* Returns the pool's configuration outside any case. The size is `workers` unless the pool's spec
+ * sets a size. */
 struct pool_config case_pool_config_alone(const struct resolved_pool *pool, int workers);
-/* The most threads that the pool would have on a case of that many workers. */
+/* Returns the pool's maximum thread count on a case with that many workers. */
 int case_pool_size(const struct resolved_pool *pool, const GArray *swept_values, int workers);
 
-/* The most worker threads that the pool should have at once. */
+/* Returns the most worker threads that the pool should have at once. */
 int case_pool_threads(const struct case_pool *case_pool);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Where a setting may come from, strongest first. */
+/* The places that a setting may come from, in order of precedence. */
 enum { FROM_COMMAND_LINE, FROM_SECTION, FROM_SUITE, FROM_DEFAULTS, LAYERS };
 
 struct planner {
@@ -16,20 +16,20 @@ struct planner {
     GHashTable *cases_by_name;
     GHashTable *used_sweeps;
     GHashTable *used_expectations;
-    /* By spec, the pools whose keys are consistent in at least one case. */
+    /* The pools whose keys are consistent in at least one case, keyed by spec. */
     GHashTable *sound_pools;
     int64_t trials;
-    int64_t visits; /* Cases expanded, repeats included. */
-    int sweeps;     /* Workloads expanded. */
+    int64_t visits; /* The number of cases expanded so far, including repeats. */
+    int sweeps;     /* The number of workloads expanded so far. */
 };
 
-/* One section, with what it inherits. */
+/* One section of a suite, combined with the settings that it inherits. */
 struct experiment {
     const GPtrArray *pools;
     const GPtrArray *workloads;
     GPtrArray *sweeps;
     struct case_options options;
-    const struct section *expecting; /* NULL if no failure is expected. */
+    const struct section *expecting; /* The section that lists the expected failures, or NULL. */
 };
 
 static struct experiment inherit(const struct section *const layers[LAYERS])
@@ -48,7 +48,7 @@ static struct experiment inherit(const struct section *const layers[LAYERS])
         experiment.options.explain |= layer->explain;
         experiment.options.timeline |= layer->timeline;
         experiment.options.pinned_by = layer->pin ? layer : experiment.options.pinned_by;
-        /* The suite says nothing about the workloads that the command line adds. */
+        /* The suite's expected failures do not apply to workloads that the command line adds. */
         if (layer->expectations->len && layers[FROM_SECTION] != layers[FROM_COMMAND_LINE])
             experiment.expecting = layer;
         for (guint j = 0; j < layer->sweeps->len; j++) {
@@ -163,7 +163,8 @@ static bool prepare_workload(const struct workload *workload, struct workload_pa
     return workload_prepare(workload, params, error);
 }
 
-/* Where every pool that has a size is given the same one, that is what a load is a share of. */
+/* If all the pools that have a size have the same size, makes that size the workload's worker
+ * count. The `load` key is a share of that count. */
 static void adopt_size_of_pools(struct plan_case *plan_case, const GPtrArray *pools)
 {
     int fewest = G_MAXINT, most = 0;
@@ -266,7 +267,7 @@ static bool add_axes(struct planner *planner, const struct experiment *experimen
     return true;
 }
 
-/* One case for each combination of the sweeps' values. */
+/* Adds one case for each combination of the sweeps' values. */
 static bool add_workload(struct planner *planner, const struct experiment *experiment,
                          const struct resolved_workload *resolved, GError **error)
 {
@@ -338,8 +339,8 @@ static bool check_expectations_are_used(const struct planner *planner, const str
     return true;
 }
 
-/* A pool whose keys conflict at some points of a sweep is merely unsupported there. If they
- * conflict at every point, the spec is a mistake, so refuse it. */
+/* Refuses a pool whose keys conflict in every case, because its spec must be a mistake. A pool
+ * whose keys conflict at only some points of a sweep is just unsupported at those points. */
 static bool check_keys_agree(const struct planner *planner, const struct plan_case *plan_case,
                              GError **error)
 {

@@ -1,5 +1,5 @@
-/* A suite and the command line, expanded into cases. Everything that can be refused is refused
- * here, before any trial runs. */
+/* A plan is a suite and the command line, expanded into cases. All invalid input is refused here,
+ * before any trial runs. */
 #ifndef HARNESS_PLAN_PLAN_H
 #define HARNESS_PLAN_PLAN_H
 
@@ -9,8 +9,8 @@
 enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };
 
 struct plan {
-    GPtrArray *cases;         /* Of struct plan_case. */
-    struct section *defaults; /* Owns the pools that run when none is named. */
+    GPtrArray *cases;         /* Each element is a struct plan_case. */
+    struct section *defaults; /* This section owns the pools that run when the user names none. */
 };
 
 static inline struct plan_case *plan_case_at(const struct plan *plan, guint index)

@@ -24,7 +24,8 @@ static void identify(struct plan_case *self, GArray *keys)
     self->name = g_string_free(name, false);
 }
 
-/* Letter case and spaces do not make a different case, except in text. */
+/* Adds a key that identifies the case. Values other than text are lower-cased and stripped of
+ * spaces, so that their spelling does not create a different case. */
 static void add_case_key(GArray *keys, const char *key, const char *text, bool is_text)
 {
     g_autoptr(GString) value = g_string_new(text);
@@ -116,8 +117,8 @@ struct plan_case *plan_case_new(struct case_options options,
     identify(self, keys);
     self->traits = workload_traits(self->workload, &self->setting.params);
     /* Leave a CPU for each producer, except in fork-join, where the caller sleeps or acts as a
-     * worker. Count the spec's producers, so that sweeping producers does not change the
-     * workers. */
+     * worker. Use the producer count from the spec, so that sweeping `producers` does not change
+     * the number of workers. */
     int busy_producers = self->traits.topic == TOPIC_FORK_JOIN ? 0 : workload->params.producers;
     int ratio = self->setting.params.workers_per_producer;
     if (ratio)

@@ -6,10 +6,11 @@
 #include "harness/catalog/catalog.h"
 #include "workloads/tasks/value.h"
 
-/* The keys of a pool's spec that the harness acts on itself. No plug-in may have them. */
+/* The keys of a pool's spec that the harness acts on itself. A plug-in may not declare keys with
+ * these names. */
 struct pool_options {
     const char *label;
-    int workers; /* 0 if not given. */
+    int workers; /* The count is 0 if the key was not given. */
     double handicap;
 };
 
@@ -23,7 +24,7 @@ bool source_has_own_key(const struct pool_source *source, const char *name);
 bool source_has_builtin_key(const struct pool_source *source, const char *name);
 bool source_has_key(const struct pool_source *source, const char *name);
 
-/* An array of struct value, all of built-in keys. */
+/* Returns an empty array for the values of built-in keys. Each element is a struct value. */
 GArray *pool_values_new(void);
 /* Parses a "key=value,..." text that is compiled into the program. `text` may be NULL. */
 GArray *pool_values_of_defaults(const char *text);

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* A list of borrowed names that ends with NULL. */
+/* Returns an empty, NULL-terminated list that does not own its names. */
 static GArray *names_new(void)
 {
     return g_array_new(true, false, sizeof(const char *));
@@ -24,7 +24,8 @@ static int names_choose(const char *what, const char *word, const GArray *names,
     return suggest_choice(what, word, (const char *const *)names->data, error);
 }
 
-/* Every key of the table, or those that `source` has if it is not NULL. */
+/* Adds the names of the table's keys. If `source` is not NULL, adds only the keys that this pool
+ * has. */
 static void names_add_keys(GArray *names, const struct key *table, const struct pool_source *source)
 {
     for (; table && table->name; table++)
@@ -76,7 +77,7 @@ static bool check_pool(struct resolved_pool *resolved, GError **error)
     if (!source)
         return false;
     if (!catalog_is_plugin_path(resolved->spec->name)) {
-        g_free(resolved->spec->name); /* It may have been typed in another letter case. */
+        g_free(resolved->spec->name); /* The user may have typed the name in another letter case. */
         resolved->spec->name = g_strdup(source->design.name);
     }
     resolved->defaults = pool_values_of_defaults(source->design.defaults);

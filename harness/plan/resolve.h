@@ -1,4 +1,4 @@
-/* Specs and sweeps, checked against the registries and their key tables. */
+/* Checks specs and sweeps against the known pools and workloads and their key tables. */
 #ifndef HARNESS_PLAN_RESOLVE_H
 #define HARNESS_PLAN_RESOLVE_H
 
@@ -6,19 +6,23 @@
 #include "harness/plan/spec.h"
 #include "workloads/runtime/workload.h"
 
-/* `place` says where the user wrote it, for messages: "--pool jdk8" or "mine.ini:7". */
+/* `place` tells error messages where the user wrote the spec, such as "--pool jdk8" or "mine.ini,
+ * line 7". */
 struct resolved_pool {
     struct spec *spec;
     const struct pool_source *source;
-    GArray *defaults, *values; /* Of struct value: the design's defaults, and the spec's values. */
+    /* The design's defaults, and the spec's values. Each element is a struct value. */
+    GArray *defaults, *values;
     char *place;
 };
 
 struct resolved_workload {
     struct spec *spec;
     const struct workload *workload;
-    struct workload_params params; /* From the defaults and the spec; not yet prepared. */
-    GArray *pool_defaults;         /* Of struct value: the workload's defaults for pool keys. */
+    /* The defaults with the spec's values applied. workload_prepare has not yet run on them. */
+    struct workload_params params;
+    /* The workload's defaults for pool keys. Each element is a struct value. */
+    GArray *pool_defaults;
     char *place;
 };
 
@@ -36,9 +40,10 @@ void resolved_pool_free(void *resolved);
 void resolved_workload_free(void *resolved);
 void resolved_sweep_free(void *resolved);
 
-/* Whether one of `pools`, which are struct resolved_pool, is a plug-in that declares the key. */
+/* Returns whether any of `pools` is a plug-in that declares the swept key. Each element of `pools`
+ * is a struct resolved_pool. */
 bool sweep_is_of_plugins(const struct resolved_sweep *resolved, const GPtrArray *pools);
-/* Whether the sweep sets a key of `pools` rather than of a workload. A plug-in's key takes
+/* Returns whether the sweep sets a key of `pools` rather than of a workload. A plug-in's key takes
  * precedence, so adding a key to a workload never changes what an existing sweep means. */
 bool sweep_is_of_pools(const struct resolved_sweep *resolved, const GPtrArray *pools);
 

@@ -1,4 +1,4 @@
-/* One experiment, as a section of a suite or the command line gives it. */
+/* A section describes one experiment. It comes from a suite file or from the command line. */
 #ifndef HARNESS_PLAN_SECTION_H
 #define HARNESS_PLAN_SECTION_H
 
@@ -7,7 +7,7 @@
 
 enum { MAX_POOLS = 64, MAX_ROUNDS = 100000 };
 
-/* The suite says that this pool fails. */
+/* A failure that the suite expects from one pool. */
 struct expectation {
     char *label;
     enum trial_status status;
@@ -16,13 +16,13 @@ struct expectation {
 
 /* An empty array, 0 or NULL stands for "not given". */
 struct section {
-    GPtrArray *pools;        /* Of struct resolved_pool. */
-    GPtrArray *workloads;    /* Of struct resolved_workload. */
-    GPtrArray *sweeps;       /* Of struct resolved_sweep. */
-    GPtrArray *expectations; /* Of struct expectation. */
+    GPtrArray *pools;        /* Each element is a struct resolved_pool. */
+    GPtrArray *workloads;    /* Each element is a struct resolved_workload. */
+    GPtrArray *sweeps;       /* Each element is a struct resolved_sweep. */
+    GPtrArray *expectations; /* Each element is a struct expectation. */
     int rounds;
     int64_t time_ns, horizon_ns;
-    int64_t budget_ns; /* Only in [suite]. */
+    int64_t budget_ns; /* Only the [suite] section may set a budget. */
     bool explain, timeline;
     char *pin;
     char *pin_place;
@@ -49,12 +49,13 @@ void section_free(void *section);
 bool section_add(struct section *section, enum section_key key, const char *text,
                  struct sweep_rules rules, const char *place, GError **error);
 
-/* Takes a sweep that the program made itself, and that needs no checking. */
+/* Adds a sweep without checking it, and takes ownership. Use this for sweeps that the program
+ * itself made. */
 void section_take_sweep(struct section *section, struct sweep *sweep, const char *place);
 
-/* NULL if the section does not sweep that key. */
+/* Returns NULL if the section does not sweep that key. */
 const struct resolved_sweep *section_sweep(const struct section *section, const char *key);
-/* NULL if the section expects no failure of that pool. */
+/* Returns NULL if the section expects no failure of that pool. */
 const struct expectation *section_expectation(const struct section *section, const char *label);
 
 #endif

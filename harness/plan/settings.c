@@ -36,7 +36,8 @@ static void put_value(struct facts *facts, const struct key *key, const void *so
     }
 }
 
-/* A time, share or factor that has no default is off while it is 0, and is then left out. */
+/* Returns whether to record the key. For a time, share or factor that has no default, 0 means
+ * "off", so the key is left out. */
 static bool applies(const struct key *key, const void *source)
 {
     return key->fallback || key->type == KEY_TEXT || key->type == KEY_COUNT ||

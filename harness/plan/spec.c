@@ -8,12 +8,13 @@
 #include <math.h>
 #include <string.h>
 
-/* Put before a pattern, this keeps it from matching inside quotes or a distribution's brackets. */
+/* This prefix keeps a regular expression from matching inside quotes or inside a distribution's
+ * brackets. */
 #define OUTSIDE_VALUES                                                                   \
     "(?:\"[^\"]*\"|(?i:exp|uniform|lognormal|mix)\\s*\\((?:[^()]++|\\([^()]*+\\))*+\\))" \
     "(*SKIP)(*FAIL)|"
 
-/* A count that follows the machine, such as cpus, 2*cores, cpus/2 or 24+log2(cpus). */
+/* Matches a count that depends on the machine, such as cpus, 2*cores, cpus/2 or 24+log2(cpus). */
 #define CPUS_BOUND "(?:(\\d+)\\+)?(?:(\\d+)\\s*\\*)?(cpus|cores|log2\\(cpus\\))(?:/(\\d+))?"
 #define BOUND "(?:" CPUS_BOUND "|\\d+)"
 
@@ -99,14 +100,16 @@ void spec_free(struct spec *spec)
     g_free(spec);
 }
 
-/* One of the bound's numbers, or `absent` if it has no such part. */
+/* Returns the number that a group of CPUS_BOUND matched, or `absent` if the group matched
+ * nothing. */
 static double bound_part(const GMatchInfo *match, int group, double absent)
 {
     g_autofree char *text = g_match_info_fetch(match, group);
     return text && *text ? g_ascii_strtod(text, NULL) : absent;
 }
 
-/* Takes a text in lower case that matches BOUND. Returns 0 if it is out of range. */
+/* Returns the value of one end of a range, or 0 if the value is out of range. `text` must be in
+ * lower case and match BOUND. */
 static guint64 parse_bound(const char *text, const struct topology *topology)
 {
     g_autoptr(GRegex) regex = g_regex_new(CPUS_BOUND, 0, 0, NULL);
@@ -170,8 +173,8 @@ static void add_working_set(struct sweep *sweep, uint64_t bytes)
     add_value(sweep, kib % 1024 ? g_strdup_printf("%uk", kib) : g_strdup_printf("%um", kib / 1024));
 }
 
-/* Adds half the size of each cache, which leaves room in it for other data, and then twice the size
- * of the largest. */
+/* Adds a working set of half the size of each cache, which leaves room for other data. Then adds
+ * one of twice the size of the largest cache. */
 static bool add_cache_sizes(struct sweep *sweep, const struct topology *topology, GError **error)
 {
     enum { LAST_LEVEL = 5 };

@@ -8,11 +8,11 @@
 
 enum { MAX_SWEEP_VALUES = 1000 };
 
-/* Adds "key=value,...". */
+/* Parses "key=value,..." and adds each pair to `assignments`. */
 bool assignments_parse(GArray *assignments, const char *text, GError **error);
 
 struct spec {
-    char *text; /* As typed. */
+    char *text; /* The whole spec, as the user typed it. */
     char *name;
     GArray *assignments;
 };
@@ -25,28 +25,30 @@ void spec_free(struct spec *spec);
 
 struct sweep {
     char *key;
-    GPtrArray *values; /* Of char *, with ranges and "cpus" expanded and no repeats. */
+    /* Each element is a string. Ranges and "cpus" are already expanded, and no value is
+     * repeated. */
+    GPtrArray *values;
 };
 
-/* What the expansion of a range depends on. */
+/* These rules control how a sweep expands a range such as 1..cpus. */
 struct sweep_rules {
     const struct topology *topology;
-    /* A range normally doubles. If this is not 0, a range of pool sizes instead includes every
-     * size, thinned out to about this many. */
+    /* If this is 0, each value in a range is double the last. Otherwise a range of pool sizes
+     * includes every size, thinned out to about this many. */
     int most_sizes;
 };
 
-/* Whether a value names the machine's CPUs or cores. */
+/* Returns whether the value refers to the machine's count of CPUs or cores. */
 bool sweep_follows_machine(const char *text);
 bool sweep_key_is_size(const char *key);
-/* A sweep with no values yet. */
+/* Returns a sweep with no values yet. */
 struct sweep *sweep_new(const char *key);
 /* Adds every size from `from` to `to`. If there are more than `most`, adds about `most` sizes in
  * equal ratios instead. */
 void sweep_add_sizes(struct sweep *sweep, int from, int to, int most);
 struct sweep *sweep_parse(const char *text, struct sweep_rules rules, GError **error);
 void sweep_free(struct sweep *sweep);
-/* Its key without WORKLOAD_PREFIX. */
+/* Returns the sweep's key without WORKLOAD_PREFIX. */
 const char *sweep_plain_key(const struct sweep *sweep);
 /* Sets an error that explains how to write a range, and returns false. */
 bool sweep_refuse_range(const char *typed, GError **error);
@@ -57,8 +59,8 @@ char *spec_unquote(char *text);
 /* Returns a copy without the comment. A comment starts at a # or ; that is outside quotes and
  * follows a space. */
 char *spec_strip_comment(const char *text);
-/* Splits a line of a suite file into its specs or sweeps. They are separated by spaces; a comma or
- * semicolon between them and spaces around their punctuation are allowed. */
+/* Splits a line of a suite file into its specs or sweeps. Spaces separate the items, optionally
+ * with a comma or semicolon. Spaces around the punctuation inside an item are allowed. */
 GStrv spec_split_list(const char *text, bool of_sweeps);
 
 #endif

@@ -25,8 +25,8 @@ struct reader {
     struct sweep_rules rules;
     GStrv lines;
     int line;  /* The line that is being read, counted from 1. */
-    char *key; /* The section's latest key, whose value an indented line continues; or NULL. */
-    struct section *section; /* NULL before the first heading. */
+    char *key; /* The section's latest key, or NULL. An indented line continues this key's value. */
+    struct section *section; /* The current section, or NULL before the first heading. */
     int heading_line;
     GError *error;
 };
@@ -98,7 +98,8 @@ static void add_word(struct reader *reader, enum section_key key, const char *wo
         section_add(reader->section, key, peer->name, reader->rules, place, &reader->error);
 }
 
-/* Quotes may enclose a whole value, but in "a" "b" they belong to its words. */
+/* Removes quotes that enclose the whole value. A value such as "a" "b" is left alone, because its
+ * quotes belong to the separate words. */
 static char *unquote_whole(char *value)
 {
     return g_regex_match_simple("^\\s*\"[^\"]*\"[\\s,;]+\"", value, 0, 0) ? value

@@ -1,18 +1,21 @@
-/* A suite: an INI file of experiments, shipped or the user's own. */
+/* A suite is an INI file of experiments. It is either shipped with poolbench or written by the
+ * user. */
 #ifndef HARNESS_PLAN_SUITE_H
 #define HARNESS_PLAN_SUITE_H
 
 #include "harness/plan/section.h"
 
 struct suite {
-    struct section *shared; /* [suite]: what every section has unless it says otherwise. */
-    GPtrArray *sections;    /* Of struct section. */
+    /* The [suite] section, whose settings are the defaults for all other sections. */
+    struct section *shared;
+    GPtrArray *sections; /* Each element is a struct section. */
 };
 
-/* Compiled in from workloads/suites, so that the program needs no files. Ends with a NULL name. */
+/* The files in workloads/suites are compiled into this array, so that the program needs no data
+ * files. An entry with a NULL name ends the array. */
 extern const struct shipped_suite {
     const char *name;
-    const char *description; /* The comment on its first line. */
+    const char *description; /* The comment on the suite's first line. */
     const char *text;
 } shipped_suites[];
 

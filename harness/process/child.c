@@ -16,16 +16,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A child has three pipes. One carries the parent's pid and the request to it, one carries its
- * reply, and one carries its reports of refused threads. Each pipe is large enough for all that is
- * sent, so the parent need not wake while the child measures. */
+/* A child has three pipes. The first brings it the parent's pid and the request. The second carries
+ * its reply, and the third its reports of threads that could not be started. Each pipe is large
+ * enough for all that is sent, so the parent need not wake while the child measures. */
 enum { REQUEST_FD = STDIN_FILENO, REPLY_FD = 3, REFUSAL_FD = 4, REPLY_ROOM = 1 << 20 };
 
 enum child_state { CHILD_EXITED, CHILD_LATE, CHILD_PAUSED };
 
 struct child {
     pid_t pid;
-    int reply_fd, refusal_fd; /* The parent's ends. */
+    int reply_fd, refusal_fd; /* The parent's ends of the pipes. */
     enum child_state state;
     int wait_status;
 };
@@ -59,7 +59,7 @@ bool child_interrupted(void)
 static GStrv child_environment(bool no_stack_cache)
 {
     GStrv environment = g_get_environ();
-    /* Google Benchmark would take these for flags. */
+    /* Remove the BENCHMARK_* variables, which Google Benchmark would read as flags. */
     g_auto(GStrv) names = g_listenv();
     for (char **name = names; *name; name++)
         if (g_str_has_prefix(*name, "BENCHMARK_"))
@@ -83,7 +83,8 @@ static int spawn(const struct child_call *call, int request_fd, int reply_fd, in
     posix_spawn_file_actions_adddup2(&files, request_fd, REQUEST_FD);
     posix_spawn_file_actions_adddup2(&files, reply_fd, REPLY_FD);
     posix_spawn_file_actions_adddup2(&files, refusal_fd, REFUSAL_FD);
-    /* Whatever a pool prints must not land among the results. */
+    /* Send the child's standard output to standard error, so that a pool's prints do not mix with
+     * the results. */
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
     /* Give the child its own process group. Ctrl-C then cannot kill it and look like a crash, and
@@ -126,7 +127,7 @@ static enum child_state await_child(pid_t pid, double deadline_ns, const sigset_
     }
 }
 
-/* The pids of this process's children, as text. */
+/* Returns the pids of this process's children, as text. */
 static GStrv list_children(void)
 {
     g_autofree char *list = NULL;
@@ -142,8 +143,8 @@ static GStrv list_children(void)
 #define MARK RLIMIT_LOCKS
 
 /* Kills descendants that left the child's process group, as a daemon does. This process is a
- * subreaper, so they are now its own children. Children without the mark, such as a shell's process
- * substitution, are spared. Returns whether it killed any. */
+ * subreaper, so they are now its own children. Children that did not set the MARK limit, such as a
+ * shell's process substitution, are spared. Returns whether any process was killed. */
 static bool end_orphans(void)
 {
     bool any = false;
@@ -157,13 +158,13 @@ static bool end_orphans(void)
     return any;
 }
 
-/* Returns the child's wait status. */
+/* Kills the child and its process group, and returns the child's wait status. */
 static int end_child(pid_t pid)
 {
     int status = 0;
     kill(-pid, SIGKILL);
     waitpid(pid, &status, 0);
-    /* Reap the rest of the group too, since any of them may hold the reply's pipe open. */
+    /* Reap the rest of the process group too, since any member may hold the reply's pipe open. */
     while (waitpid(-pid, NULL, 0) > 0)
         continue;
     return status;

@@ -18,24 +18,24 @@ struct child_call {
     const void *request;
     size_t request_size;
     double deadline_ns;
-    bool no_stack_cache; /* Stop glibc from reusing thread stacks. */
+    bool no_stack_cache; /* If true, glibc does not reuse thread stacks in the child. */
 };
 
-/* Runs a child and returns the body of its reply, which may be empty. *failure is set to the
- * failure that the child reported, or to its hang, crash or refused thread. Returns NULL if
- * interrupted, or with *error set if no child could be run.
+/* Runs a child and returns the body of its reply, which may be empty. Sets *failure if the child
+ * reported a failure, hung, crashed or could not start a thread. Returns NULL if interrupted. Also
+ * returns NULL, and sets *error, if no child could be run.
  *
  * A child that was stopped and continued is run again. No process that the child started is left
  * running. */
 GBytes *child_run(const struct child_call *call, struct failure *failure, GError **error);
 
-/* For the child: ties its life to its parent's and reads the request. */
+/* A child calls this to read its request, and to arrange to be killed if its parent dies. */
 bool child_receive(void *request, size_t size, GError **error);
-/* For any thread of the child: reports that a thread could not be started. The parent's child_run
- * then gives STATUS_LIMIT, however the child ends. */
+/* Any thread of a child may call this to report that a thread could not be started. The parent's
+ * child_run then gives STATUS_LIMIT, however the child ends. */
 void child_report_refusal(struct thread_refusal refusal);
-/* For the child: sends its one reply. failure may be NULL. Returns the status with which to
- * exit. */
+/* A child calls this to send its one reply. `failure` may be NULL. Returns the child's exit
+ * status. */
 int child_reply(const struct failure *failure, const void *body, size_t size);
 
 #endif

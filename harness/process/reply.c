@@ -2,7 +2,8 @@
 
 #include "harness/process/child.h"
 
-/* Each fact is a key, a type, a number and maybe a text. */
+/* The GVariant type of a struct facts. Each fact has a key, a type, a number and an optional
+ * text. */
 #define FACTS "a(sudms)"
 #define REPLY "(uxdx" FACTS FACTS "asas" FACTS "msmsmsay" FACTS "ay)"
 #define REPLY_FORMAT "(uxdx@" FACTS "@" FACTS "^as^as@" FACTS "m&sm&sm&s@ay@" FACTS "@ay)"
@@ -38,7 +39,7 @@ static GVariant *pack_array(const GArray *array)
     return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, array ? array->data : NULL, bytes, 1);
 }
 
-/* NULL if it is empty. */
+/* Returns NULL if the packed array is empty. */
 static GArray *unpack_array(GVariant *packed, size_t element_size)
 {
     guint count = (guint)(g_variant_get_size(packed) / element_size);

@@ -1,4 +1,4 @@
-/* What a parent asks of a child. These structs are sent as raw bytes. */
+/* The requests that a parent process sends to a child. These structs are sent as raw bytes. */
 #ifndef HARNESS_PROCESS_REQUEST_H
 #define HARNESS_PROCESS_REQUEST_H
 
@@ -6,12 +6,13 @@
 
 #include <limits.h>
 
-/* Says where a child finds the copy of a plug-in or a task, and how it tells that a shared library
- * outside the snapshot has changed. Only `snapshot` is set until a child has described the copy. */
+/* Tells a child where to find the copy of a plug-in or a task, and lets the child detect a change
+ * in a shared library that was not copied. Only `snapshot` is set until library_describe has
+ * run. */
 struct library_copy {
     char snapshot[PATH_MAX];      /* The snapshot's folder. */
     char outside_libraries[4096]; /* Paths of the libraries that are not copied, one per line. */
-    char stamp[65];               /* A digest of their sizes and modification times. */
+    char stamp[65];               /* A digest of those libraries' sizes and modification times. */
 };
 
 /* Everything that a child needs to open the pool that the parent chose. */
@@ -19,7 +20,7 @@ struct pool_address {
     char name[64];
     char path[PATH_MAX];
     struct library_copy copy;
-    char settings[8192]; /* Lines of key=value. */
+    char settings[8192]; /* The plug-in's settings, as lines of key=value. */
 };
 
 /* Everything that a child needs to load the user's task. The path is empty if there is no task. */
@@ -48,8 +49,9 @@ struct trial_request {
     struct task_address task;
     char workload[64];
     struct workload_setting setting;
-    int64_t operations; /* 0 when calibrating: the trial then runs for setting.time_ns. */
-    int64_t least_ns;   /* If the operations end sooner than this, the trial runs more of them. */
+    /* The count is 0 when calibrating; the trial then runs for setting.time_ns. */
+    int64_t operations;
+    int64_t least_ns; /* If the operations end sooner than this, the trial runs more of them. */
     double steps_per_us;
     uint64_t seed;
     bool producers_alone;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
-/* The number after the first `marker` in the file; 0 if there is none. */
+/* Returns the number after the first `marker` in the file, or 0 if there is none. */
 static int64_t read_number(const char *path, const char *marker)
 {
     g_autofree char *text = NULL;
@@ -28,7 +28,8 @@ char *thread_limit_on_memory(void)
                          : NULL;
 }
 
-/* The lowest pids.max of this process's cgroups and of those above them; 0 if none is set. */
+/* Returns the lowest pids.max of this process's cgroups and their ancestors, or 0 if none is
+ * set. */
 static int64_t cgroup_limit(void)
 {
     g_autofree char *text = NULL;
@@ -52,8 +53,8 @@ static int64_t cgroup_limit(void)
  * reached. */
 static char *limits_in_reach(int workers)
 {
-    /* An upper bound on the child's other threads. They have ended, so /proc/loadavg no longer
-     * counts them. */
+    /* The child had at most this many threads besides its workers. The child has ended, so
+     * /proc/loadavg no longer counts its threads. */
     enum { HARNESS_THREADS = 1100 };
     int64_t most = read_number("/proc/loadavg", "/") + workers + HARNESS_THREADS;
     const struct {
