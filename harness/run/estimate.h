@@ -10,17 +10,18 @@
 /* Both estimates include starting the trial's process. */
 double estimate_trial_ns(const struct case_pool *case_pool, bool is_short);
 double estimate_calibration_ns(const struct case_pool *case_pool);
-/* The time after which a trial counts as hung. It lies far past the estimate, so that a busy
- * machine does not cause a false alarm. */
+/* Returns the time after which a trial counts as hung. The deadline lies far past the estimate, so
+ * that a busy machine does not cause a false alarm. */
 double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operations);
 
 struct estimate_total {
-    int rounds; /* The first rounds of the case that has the most. */
+    int rounds; /* The largest number of initial rounds that any case has. */
     int64_t trials;
     double estimate_ns;
 };
 
-/* Estimates what remains of the first rounds, which every pool gets. `states` may be NULL. */
+/* Estimates the unfinished part of the initial rounds, which every pool must run. `states` may be
+ * NULL. */
 struct estimate_total estimate_total(const struct plan *plan, GHashTable *states);
 /* Refuses a plan whose journal would be too large to read again. */
 bool estimate_check_size(const struct plan *plan, GError **error);

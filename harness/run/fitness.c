@@ -10,13 +10,13 @@
 /* The limits on other programs' load and on steal time are shares of the allowed CPUs' time.
  * Anything under LEAST_SECONDS is ignored, because the kernel counts CPU time in coarse ticks. */
 static const double MOST_OTHER_LOAD = 0.05, MOST_STEAL = 0.02, LEAST_SECONDS = 0.2;
-/* The shares apply to at most this many CPUs. On a large machine, 5% of all the CPUs would be
- * enough to fill a worker's CPU. */
+/* MOST_OTHER_LOAD and MOST_STEAL are shares of at most this many CPUs. On a large machine, 5% of
+ * all the CPUs would be enough to fill a worker's CPU. */
 static const int MOST_CPUS_SHARING = 4;
 /* Core-to-core latency counts as changed when it moves by this factor; less may be noise. */
 static const double LATENCY_STEP = 1.6;
-/* Late submissions get a warning if they make up this share of the latency, in this share of the
- * rounds. */
+/* A round is late only if the submitter's lag exceeds MOST_LAG_SHARE of the latency. A warning is
+ * given if the share of late rounds exceeds MOST_LATE_ROUNDS. */
 static const double MOST_LAG_SHARE = 0.25, MOST_LATE_ROUNDS = 0.25;
 
 struct lateness {
@@ -24,11 +24,13 @@ struct lateness {
 };
 
 struct fitness {
-    int cpus, usable_cpus; /* The CPUs that are allowed, and as many as a quota lets it use. */
+    /* The number of allowed CPUs, and how many of them a cgroup quota lets the run keep busy. */
+    int cpus, usable_cpus;
     struct conditions start;
     guint cases, crowded_cases;
     char *first_crowded;
-    GHashTable *lateness; /* Maps a paced pool's name to its struct lateness. */
+    /* Maps a pool's name to its struct lateness, on cases whose tasks arrive on a schedule. */
+    GHashTable *lateness;
     struct {
         double lowest, highest;
         double floor, ceiling; /* The range of the readings since the latest change. */

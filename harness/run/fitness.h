@@ -1,5 +1,5 @@
 /* Checks whether the machine and the run are fit for measuring. Each check records a reading, and a
- * check that fails adds a warning that names the cure. */
+ * check that fails adds a warning that says how to fix the problem. */
 #ifndef HARNESS_RUN_FITNESS_H
 #define HARNESS_RUN_FITNESS_H
 
@@ -10,8 +10,8 @@
 struct fitness;
 
 struct fitness *fitness_begin(const struct plan *plan, int cpus, struct conditions start);
-/* Takes one trial's figures into account. `name` is the pool's; `params` are the workload's
- * keys. */
+/* Feeds one trial's figures to the checks. `name` is the pool's name, and `params` holds the
+ * workload's keys. */
 void fitness_note_row(struct fitness *fitness, const char *name, const struct facts *params,
                       const struct facts *figures);
 /* Updates the context's readings and warnings, and prints new warnings if `aloud`. Warnings from

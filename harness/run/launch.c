@@ -29,9 +29,10 @@ static bool shares_inputs(struct launch launch, const struct case_pool *case_poo
            workload_concurrency(&case_pool->setting) < POOL_MAX_THREADS;
 }
 
-/* A user's task picks its input by index, so all pools must run the same count to time the same
- * inputs. Use the fastest pool's count, unless that would stretch the slowest pool's trial too far.
- * The count is never below any pool's unit. */
+/* Returns the operation count that all pools share when they run a user's task. The task picks its
+ * input by index, so only equal counts time the same inputs. The count is the fastest pool's,
+ * unless that would make the slowest pool's trial too long. The count is never below any pool's
+ * length.unit. */
 static int64_t count_for_same_inputs(struct launch launch)
 {
     enum { LONGEST_STRETCH = 4 };
@@ -47,8 +48,8 @@ static int64_t count_for_same_inputs(struct launch launch)
     return MAX(widest, MIN(most, LONGEST_STRETCH * fewest));
 }
 
-/* Pools of similar speed run the same tasks, so that neither the luck of the draw nor a trial's
- * fixed costs can pass for a difference. */
+/* Returns an operation count that pools of similar speed share. They then run the same tasks, so
+ * that neither random task sizes nor a trial's fixed costs look like a difference between them. */
 static int64_t count_beside_similar(struct launch launch, const struct case_pool *case_pool)
 {
     int64_t own = own_count(launch, case_pool), count = own;
@@ -132,13 +133,15 @@ static bool ask_instrumented(struct launch launch, const struct case_pool *case_
     reply->purpose = TRIAL_COUNTING;
     if (launch.plan_case->explain && !ask(launch, case_pool, TRIAL_COUNTING, reply, error))
         return false;
-    /* A managed pool runs its tasks outside our code, so we cannot record its timeline. */
+    /* A managed pool, such as a Java pool, runs its tasks outside our code, so we cannot record its
+     * timeline. */
     if (reply->failure.status != STATUS_OK || !launch.plan_case->timeline ||
         managed_pool_of(case_pool->setting.design))
         return true;
     struct trial_reply watched = {0};
     launch.round = 0; /* The timeline uses round 0's arrivals and task sizes. */
-    /* Each task's record takes memory, so a flood is cut short. A schedule keeps its length. */
+    /* Each recorded task takes memory, so cap the number of operations. A workload with an arrival
+     * schedule keeps its full length. */
     enum { MOST_RECORDED = 1000000 };
     int64_t unit = case_pool->length.unit;
     if (!case_pool->length.scheduled)

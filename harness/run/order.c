@@ -14,7 +14,8 @@ GPtrArray *order_round(uint64_t run_seed, const struct plan_case *plan_case, int
     for (guint i = 0; i < plan_case->pools->len; i++)
         if (pool_state_can_run(pool_state_of(states, case_pool_at(plan_case, i))))
             g_ptr_array_add(pools, case_pool_at(plan_case, i));
-    /* A Latin square: one shuffle for a block of rounds, rotated by one place in each. */
+    /* The order forms a Latin square: the pools are shuffled once for each block of rounds, and
+     * rotated by one place in each round. */
     int count = (int)pools->len;
     int turn = count && round > 0 ? round % count : 0;
     g_autofree int *shuffled = g_new(int, count);

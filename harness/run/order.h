@@ -1,4 +1,4 @@
-/* The order of the trials in a round, and their seeds. */
+/* Chooses the order of the trials in a round, and their seeds. */
 #ifndef HARNESS_RUN_ORDER_H
 #define HARNESS_RUN_ORDER_H
 

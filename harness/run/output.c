@@ -8,7 +8,7 @@
 
 struct replay {
     struct runner *runner;
-    GHashTable *cases, *pools; /* Both are keyed by the pool's name. */
+    GHashTable *cases, *pools; /* Both tables are keyed by the pool's name. */
     int64_t elapsed_ns;
 };
 

@@ -6,7 +6,7 @@
 
 enum run_end {
     RUN_DONE,
-    RUN_FAILED, /* Some pool did not do as its suite expects. */
+    RUN_FAILED, /* A pool failed unexpectedly, or passed although the suite expects it to fail. */
     RUN_INTERRUPTED,
     RUN_ERROR,
 };
@@ -16,7 +16,8 @@ struct runner_output {
     bool force;
     bool resumable;       /* The driver can continue from a journal. */
     bool prints_warnings; /* The caller prints the file's warnings after the run. */
-    /* Continue from the journal. The caller has checked that it matches the plan. */
+    /* If true, the run continues from the journal. The caller has checked that the journal matches
+     * the plan. */
     bool resume;
 };
 

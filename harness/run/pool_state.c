@@ -57,9 +57,9 @@ static void resize(struct pool_state *state, const struct case_pool *case_pool, 
     double iterations = facts_number(figures, METRIC_ITERATIONS);
     double operation_ns = facts_number(figures, METRIC_TIMED_NS) / iterations;
     if (!(iterations >= 1 && iterations < 0x1p62 && operation_ns > 0))
-        return; /* A journal may have been edited. */
+        return; /* The figures may be invalid, because a journal can be edited. */
     int64_t *count = &state->sizes[is_short].operations;
-    /* A resumed run has had no calibration. */
+    /* A resumed run skips calibration, so start from the saved trial's count. */
     *count = *count ? *count : (int64_t)iterations;
     pool_state_calibrate(state, case_pool, operation_ns, state->least_operations);
     int64_t fitting =

@@ -7,25 +7,29 @@
 #include "results/model/round_values.h"
 #include "results/model/row.h"
 
-/* The figures by which a run chooses its next rounds. */
+/* The metrics that a run watches to decide which rounds to run next. */
 enum watched { WATCHED_HEADLINE, WATCHED_MEDIAN, WATCHED_CPU, WATCHED_MEMORY, WATCHED_COUNT };
 
 /* The size of a pool's long trials, or of its short trials. */
 struct trial_size {
-    int64_t operations; /* 0 until calibrated. A schedule needs no calibration. */
-    double took_ns;     /* Wall time of the last such trial's process; 0 before the first. */
+    /* The count is 0 until the pool is calibrated. A workload with an arrival schedule needs no
+     * calibration. */
+    int64_t operations;
+    /* The wall time of the latest trial's process, or 0 before the first trial. */
+    double took_ns;
 };
 
 struct pool_state {
-    struct trial_size sizes[2]; /* Indexed by is_short. */
+    struct trial_size sizes[2]; /* Entry 0 is for long trials, and entry 1 for short trials. */
     int64_t least_operations;
-    bool unsupported; /* Found while planning, or by a trial. */
+    bool unsupported; /* Either the planner or a trial found that the pool cannot run this case. */
     bool failed;
     bool failure_saved;
     bool explained;
     int rounds, long_rounds;
-    int next_round;                /* Exceeds `rounds` if the pool has skipped rounds. */
-    GArray *values[WATCHED_COUNT]; /* Of struct round_value. NULL before the first round. */
+    int next_round; /* This exceeds `rounds` if the pool has skipped rounds. */
+    /* Each element is a struct round_value. The arrays are NULL before the first round. */
+    GArray *values[WATCHED_COUNT];
 };
 
 GHashTable *pool_states_new(void);
@@ -38,7 +42,8 @@ void pool_state_add_row(struct pool_state *state, const struct case_pool *case_p
                         const struct row *row);
 void pool_state_calibrate(struct pool_state *state, const struct case_pool *case_pool,
                           double operation_ns, int64_t least_operations);
-/* Whether the pool's short trials disagree with its long trials in any watched figure. */
+/* Returns whether the pool's short trials disagree with its long trials in any metric of enum
+ * watched. */
 bool pool_state_disagrees(struct pool_state state);
 
 static inline bool pool_state_can_run(struct pool_state state)

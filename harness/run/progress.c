@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
-/* Drawing wakes the terminal, which would then compete with the next trial. */
+/* Redraw no more often than this. Drawing wakes the terminal, which would then compete with the
+ * next trial. */
 #define REDRAW_INTERVAL_NS 250e6
 /* In a log, progress lines start this far apart and grow rarer, so as not to bury the results. */
 #define LINE_INTERVAL_NS 20e9

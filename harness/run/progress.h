@@ -1,4 +1,5 @@
-/* Progress on standard error: one line that is redrawn on a terminal, and plain lines elsewhere. */
+/* Shows progress on standard error. A terminal gets one line that is redrawn, and anything else
+ * gets plain lines. */
 #ifndef HARNESS_RUN_PROGRESS_H
 #define HARNESS_RUN_PROGRESS_H
 
@@ -18,11 +19,11 @@ struct progress {
 void progress_begin(struct progress *progress);
 /* Call this before each trial. `stage` is text such as "round 3 of 15". */
 void progress_show(struct progress *progress, const char *stage, const char *name);
-/* A line that stays on the screen. */
+/* Prints a message that the progress line will not overwrite. */
 void progress_say(const struct progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_end(const struct progress *progress);
 
-/* "12 s", "3 min 20 s", "1 h 05 min". Free it with g_free. */
+/* Formats a duration like "12 s", "3 min 20 s" or "1 h 05 min". Free the result with g_free. */
 char *progress_clock_text(double ns);
 
 #endif

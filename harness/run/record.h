@@ -7,13 +7,15 @@
 #include "results/model/context.h"
 #include "results/model/details.h"
 
-/* What every trial of a run shares. */
+/* The settings that every trial of a run shares. */
 struct run_basis {
     const char *command_line;
     uint64_t seed;
     struct speed speed;
     struct stopping_rule stopping;
-    int64_t start; /* On the monotonic clock; for a resumed run, as if it had never paused. */
+    /* The run's start on the monotonic clock. For a resumed run, it is shifted as if the run had
+     * never paused. */
+    int64_t start;
 };
 
 struct run_context *record_context(const struct plan *plan, const struct topology *topology,

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Whether the pools failed just as the suite expects, which decides the run's exit status. */
+/* Returns whether exactly the pools that the suite expects to fail have failed. This decides the
+ * run's exit status. */
 static bool went_as_expected(const struct result_set *set, const struct plan *plan)
 {
     g_autoptr(GHashTable) to_fail = g_hash_table_new(g_str_hash, g_str_equal);
@@ -78,8 +79,8 @@ static int64_t saved_ns(double value)
     return value > 0 && value < 0x1p62 ? (int64_t)value : 0;
 }
 
-/* Copies the saved rounds, horizon and budget. Planning again might give other values, because they
- * depend on timings taken while planning, and may have been raised since. */
+/* Copies the saved rounds, horizon and budget. Planning again might give other values: they depend
+ * on timings taken while planning, and an earlier --resume may have raised them. */
 static void adopt_limits(const struct run_context *saved, struct plan *plan,
                          struct stopping_rule *rule)
 {

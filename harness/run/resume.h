@@ -13,17 +13,18 @@ enum resume_state {
 
 struct resumed_run {
     enum resume_state state;
-    struct result_set *set; /* The caller frees it. */
-    bool any_failed;        /* Set by resume_adopt. */
+    struct result_set *set; /* The caller frees the set. */
+    bool any_failed;        /* resume_adopt sets this flag. */
 };
 
 bool resume_find(const char *path, struct resumed_run *run, GError **error);
 
-/* The command that began the run, split into words. */
+/* Returns the command line that began the run, split into words. */
 GStrv resume_command(const struct resumed_run *run, const char *path, GError **error);
 
-/* Adopts the saved run's calibration and limits, and its seed unless the user gave one. Refuses a
- * different plan, machine, build or seed, since new trials could not be compared with the saved. */
+/* Adopts the saved run's calibration and limits. Also adopts its seed, unless the user gave one.
+ * Refuses a different plan, machine, build or seed, since new trials could not be compared with the
+ * saved trials. */
 bool resume_adopt(struct resumed_run *run, const char *path, struct plan *plan,
                   const struct topology *topology, bool seed_given, struct run_basis *basis,
                   GError **error);

@@ -10,13 +10,15 @@
 
 /* The round that a case would run next, once its first rounds are done. */
 struct next_round {
-    GPtrArray *pools; /* In the round's order. */
+    GPtrArray *pools; /* Each element is a struct case_pool, in the order in which the pools run. */
     int index;
     bool is_short;
-    /* The round is owed: the case lacks the long rounds that a verdict needs. Only a budget that
-     * the user or the suite chose can refuse an owed round; the default budget cannot. */
+    /* True if the case still lacks the long rounds that a verdict needs. Such a round runs even
+     * past the default budget; only a budget that the user or the suite chose can stop it. */
     bool owed;
-    double cost_ns; /* See struct open_pair. Infinite if the case gets no more rounds. */
+    /* The round's priority, as in struct open_pair: the lowest cost runs first. The cost is
+     * infinite if the case gets no more rounds. */
+    double cost_ns;
 };
 
 static double expected_ns(const struct runner *runner, const GPtrArray *pools, int round,
@@ -40,7 +42,7 @@ static bool fits_budget(const struct runner *runner, double round_ns)
            (double)(timing_now() - runner->basis.start) + round_ns <= (double)budget_ns;
 }
 
-/* Whether the case's owed rounds run without being charged to the budget. */
+/* Returns whether the long rounds that the case needs for a verdict are exempt from the budget. */
 static bool is_free(const struct runner *runner, const struct plan_case *plan_case)
 {
     const struct stopping_rule *rule = &runner->basis.stopping;
@@ -96,10 +98,11 @@ static struct rounds_done count_rounds(const struct runner *runner,
 }
 
 /* Returns how many more long rounds the pool needs. If its short trials disagree with its long
- * ones, only the long ones count, and it needs enough of them to give each figure an interval. */
+ * trials, only the long trials count. The pool then needs enough of them to give each metric a
+ * confidence interval. */
 static int missing_long_rounds(const struct plan_case *plan_case, struct pool_state state)
 {
-    enum { FOR_CPU_OR_MEMORY = 5 }; /* Two runs cannot be compared on fewer rounds. */
+    enum { FOR_CPU_OR_MEMORY = 5 }; /* Comparing two runs needs at least this many long rounds. */
     if (!pool_state_can_run(state) || !pool_state_disagrees(state))
         return 0;
     bool of_headline = round_values_disagree(state.values[WATCHED_HEADLINE]);
@@ -107,8 +110,8 @@ static int missing_long_rounds(const struct plan_case *plan_case, struct pool_st
            state.long_rounds;
 }
 
-/* Whether the pool runs in the next round. Besides the cheapest pair, pairs that cost up to
- * COST_SPREAD times as much take part, since they can share the baseline's trial. */
+/* Returns whether the pool runs in the next round. The cheapest pair of pools takes part. So do
+ * pairs that cost up to COST_SPREAD times as much, since they can share the baseline's trial. */
 static bool takes_part(const GArray *pairs, const struct next_round *next,
                        const struct case_pool *case_pool)
 {
@@ -122,8 +125,8 @@ static bool takes_part(const GArray *pairs, const struct next_round *next,
     return false;
 }
 
-/* Returns the case's open comparisons, plus a pair with the baseline for each pool that lacks long
- * rounds. */
+/* Returns the case's undecided comparisons, as an array of struct open_pair. Each pool that lacks
+ * long rounds is also paired with the baseline. */
 static GArray *wanted_pairs(const struct runner *runner, const struct plan_case *plan_case)
 {
     GArray *pairs = stopping_open_pairs(&runner->basis.stopping, plan_case, runner->states);
@@ -157,9 +160,10 @@ static bool plan_rest_of_round(const struct runner *runner, const struct plan_ca
     return true;
 }
 
-/* Whether the pair is owed another long round. With the fewest rounds, an interval spans their
- * whole range, so one stall of the machine makes it vague. If no budget or round count was chosen,
- * a vague pair is owed VAGUE_FACTOR times the rounds, enough to outvote a few stalls. */
+/* Returns whether the pair's verdict needs another long round. At the minimum number of rounds, an
+ * interval spans all their values, so one stall of the machine can make it vague. A vague pair
+ * therefore gets VAGUE_FACTOR times the rounds, enough to outvote a few stalls. A chosen budget or
+ * round count turns that increase off. */
 static bool is_owed(const struct runner *runner, const struct plan_case *plan_case,
                     struct open_pair pair)
 {
@@ -179,15 +183,15 @@ static struct next_round plan_next_round(const struct runner *runner,
         .index = done.next_round,
         .cost_ns = INFINITY};
     if (done.fewest < plan_case->rounds)
-        return next; /* The budget ran out in the first rounds. */
+        return next; /* The budget ran out before the case finished its first rounds. */
     if (plan_rest_of_round(runner, plan_case, done, &next))
         return next;
     g_autoptr(GArray) pairs = wanted_pairs(runner, plan_case);
     for (guint i = 0; i < pairs->len; i++) {
         struct open_pair pair = g_array_index(pairs, struct open_pair, i);
         bool owed = is_owed(runner, plan_case, pair);
-        /* A free owed round goes before a cheaper round. Otherwise the cheaper round could fail to
-         * fit the budget, which would end the case. */
+        /* A required round that is exempt from the budget goes before a cheaper round. Otherwise
+         * the cheaper round might not fit the budget, and the case would get no more rounds. */
         bool goes_first =
             owed != next.owed && is_free(runner, plan_case) ? owed : pair.cost_ns < next.cost_ns;
         if ((owed || done.most < plan_case->max_rounds) && goes_first)

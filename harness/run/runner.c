@@ -28,7 +28,7 @@ void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
     fitness_note_row(runner->fitness, case_pool->name, &settings->params, &row->figures);
 }
 
-/* A pool that fails gets no more rounds: each could cost a whole deadline. */
+/* A pool that fails gets no more rounds, because each round could hang until its deadline. */
 void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
                          enum trial_status status)
 {
@@ -67,7 +67,8 @@ static void add_row(struct runner *runner, struct launch launch, const struct ca
     row_settings_clear(&settings);
 }
 
-/* Fills an empty reply, which the caller clears, and saves what it holds. */
+/* Runs one trial and saves its result. `reply` must be empty, and the caller clears it
+ * afterwards. */
 static void run_trial(struct runner *runner, struct launch launch,
                       const struct case_pool *case_pool, struct trial_reply *reply)
 {
@@ -136,7 +137,8 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     if (runner_must_stop(runner) || !pool_state_can_run(state))
         return false;
     progress_show(&runner->progress, stage, "");
-    /* Each of tune's replays has its own schedule, so the count cannot come from the state. */
+    /* Take a scheduled count from `case_pool`, not from the saved state, because each trace that
+     * `tune` replays has its own schedule. */
     int64_t operations =
         case_pool->length.scheduled ? case_pool->length.scheduled : state.sizes[false].operations;
     struct launch launch = {&runner->basis, plan_case, runner->states, round, false, operations};

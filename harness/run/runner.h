@@ -13,12 +13,12 @@ struct runner {
     struct result_writer *writer;
     struct fitness *fitness;
     struct progress progress;
-    GHashTable *states;    /* See pool_state.h. */
-    struct facts controls; /* The control measurements of the current round. */
+    GHashTable *states;    /* Maps a pool's name to its struct pool_state. */
+    struct facts controls; /* The current round's timings of fixed work, from control_measure. */
     int64_t rows;
     int64_t conditions_saved_at;
     bool any_failed;
-    GError *error; /* Once set, this ends the run. */
+    GError *error; /* The run ends once this error is set. */
 };
 
 bool runner_must_stop(const struct runner *runner);
@@ -32,12 +32,13 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
 /* Returns the pool's state. A driver may change the operation counts in it. */
 struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool);
 
-/* These two bring the run's state up to date, for new trials and resumed ones alike. */
+/* These two functions update the run's state after a trial, whether the trial is new or read from a
+ * journal. */
 void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row);
 void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
                          enum trial_status status);
-/* Notes a failure and saves it. */
+/* Updates the run's state for a failure, and saves the failure in the result file. */
 void runner_add_failure(struct runner *runner, const struct case_pool *case_pool,
                         enum trial_status status, char *reason);
 

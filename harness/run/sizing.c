@@ -8,15 +8,16 @@
  * the process would take most of the time. Above LONGEST_SHORT_NS, fewer rounds would fit, for no
  * gain. */
 enum { SHORT_TRIALS_IN_HORIZON = 20, SHORTEST_NS = 5000000, LONGEST_SHORT_NS = 20000000 };
-/* Short trials must be this many times shorter to be worth the risk of disagreeing with long
- * ones. */
+/* Short trials are used only if they are this many times shorter than long trials. A smaller saving
+ * is not worth the risk that the two disagree. */
 enum { LEAST_SAVING = 3 };
-/* A trial should run its backlog twice (once to fill it, once to turn it over), and give each
- * thread several tasks. It is lengthened for that by at most LONGEST_STRETCH times. Tasks that
- * would need more are so long that queue length and thread start-up are negligible beside them. */
+/* A trial should run its backlog twice: once to fill the queue, and once to turn it over. It should
+ * also give each thread several tasks. To meet these goals, a trial may grow to LONGEST_STRETCH
+ * times its length. Tasks that would need more are so long that queue length and thread start-up
+ * are negligible beside them. */
 enum { BACKLOGS = 2, TASKS_FOR_EACH_THREAD = 8, LONGEST_STRETCH = 4 };
-/* A trial should hold this many of a user's slowest calls, so that one call more or fewer changes
- * its time by only 5%. */
+/* A trial should last as long as this many of the slowest calls of a user's task. One such call
+ * more or fewer then changes the trial's time by only 5%. */
 enum { SLOW_CALLS = 20 };
 #define LONGEST_FOR_SLOW_CALLS_NS 10e9
 enum { LONGEST_CALIBRATION_NS = 100000000 };
@@ -74,7 +75,7 @@ double sizing_timed_ns(const struct case_pool *case_pool, bool is_short)
 
 bool sizing_has_short_trials(const struct plan_case *plan_case)
 {
-    /* A short trial would meet only the first inputs of a user's task. */
+    /* A user's task gets no short trials, because they would cover only its first inputs. */
     if (plan_case->setting.time_is_set || plan_case->setting.params.task ||
         metric_needs_long_trial(plan_case->traits.headline))
         return false;
@@ -98,8 +99,8 @@ int64_t sizing_calibration_ns(const struct case_pool *case_pool)
 
 int64_t sizing_least_ns(const struct case_pool *case_pool)
 {
-    /* A trial must not be extended if a schedule sets its length, or if it runs a user's task,
-     * which must get the same inputs on every pool. */
+    /* Do not extend a trial whose length is set by a schedule. Do not extend a trial of a user's
+     * task either, because every pool must get the same inputs. */
     const struct workload_setting *setting = &case_pool->setting;
     bool fixed = setting->time_is_set || setting->params.task || setting->params.profile.rate > 0 ||
                  case_pool->workload->traits.replays;

@@ -12,10 +12,11 @@
 enum {
     /* Rounds need a limit, because a ratio right on the margin would never be decided. */
     EXTRA_ROUNDS_WITHOUT_BUDGET = 1000,
-    /* The median of fewer rounds has no interval at the risk that a verdict takes. */
+    /* With fewer rounds, the median has no confidence interval at the level that a verdict
+     * requires. */
     FEWEST_ROUNDS = 11,
-    /* A case whose headline needs long trials gets time for at least this many extra rounds by
-       default. */
+    /* If a case's headline metric needs long trials, the default budget allows at least this many
+     * extra rounds. */
     EXTRA_LONG_ROUNDS = 3,
     SHORTEST_HORIZON_NS = 10000000,
 };
@@ -24,10 +25,11 @@ enum {
 /* The default time for each case's extra rounds, if neither the user nor the suite gives a
  * budget. */
 #define BUDGET_PER_CASE_NS 3e9
-/* The share of a strict budget that the first rounds may take before the horizon is shortened. */
+/* If the first rounds would take more than this share of the user's budget, the horizon is
+ * shortened. */
 #define FIRST_ROUNDS_SHARE 0.75
-/* An interval should reach no more than this factor from its ratio, or it says little about the
- * size of the difference. A very large difference is allowed a wider interval. */
+/* Both ends of an interval should lie within this factor of its ratio. A wider interval says little
+ * about the size of the difference. A very large difference is allowed a wider interval. */
 #define WIDEST_REACH 1.25
 
 static const struct key keys[] = {
@@ -88,7 +90,7 @@ static void plan_rounds(const struct stopping_rule *rule, struct plan *plan)
             continue;
         int most = most_rounds(rule, plan_case);
         if (!plan_case->rounds_is_set) {
-            /* Find the fewest rounds that give an interval. */
+            /* Find the fewest rounds that give the median a confidence interval. */
             double risk = VERDICT_RISK / candidates_of(plan_case, NULL);
             int rounds = FEWEST_ROUNDS;
             while (ranks_of_median(rounds, rounds, MAX(rounds, most), risk) == 0)
@@ -159,7 +161,8 @@ static double rounds_to_narrow(struct verdict verdict, double reach, double want
     if (isnan(verdict.low))
         return 1;
     double rounds = (double)verdict.pairs * (pow(reach / wanted_reach, 2) - 1);
-    /* With few rounds, the interval is nearly their whole range, and narrows much faster. */
+    /* With few rounds, the interval spans nearly all their values, and narrows much faster than the
+     * square-root rule predicts. */
     if (verdict.pairs < 2 * (size_t)FEWEST_ROUNDS)
         rounds = fmin(rounds, 3 * (double)verdict.pairs);
     return reach <= wanted_reach ? 0 : fmax(fmin(rounds, MAX_ROUNDS), 1);
@@ -175,8 +178,8 @@ static double rounds_to_be_precise(const struct stopping_rule *rule, struct verd
                             fmax(log(WIDEST_REACH), fabs(log(verdict.ratio)) / 4));
 }
 
-/* Estimates the rounds still needed for a verdict. `compare` may withhold a decided verdict if the
- * pools did different work, but more rounds would not change that, so it is ignored here. */
+/* Estimates the rounds still needed for a verdict. This ignores that `compare` may withhold a
+ * verdict if the pools did different work, because more rounds would not change that. */
 static double rounds_to_decide(const struct stopping_rule *rule, struct verdict verdict)
 {
     if (verdict.kind != VERDICT_INCONCLUSIVE)
@@ -199,7 +202,7 @@ static int by_median(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-/* The pools of one case, being compared by one figure. */
+/* The state for comparing the pools of one case by one metric. */
 struct contest {
     const struct stopping_rule *rule;
     struct verdict_design design;
@@ -208,14 +211,16 @@ struct contest {
     GArray *open_pairs;
 };
 
-/* Returns the rounds that a comparison still needs, weighted so that urgent ones look cheaper. The
- * most urgent is an interval too wide to say anything. Next comes an open verdict against the
- * baseline. Last come the size of a known difference, a place in the ranking, and a tail
- * percentile, which the machine's own stalls often keep open. */
+/* Returns the rounds that a comparison still needs, weighted so that urgent comparisons look
+ * cheaper. The most urgent has an interval too wide to say anything. Next comes an undecided
+ * verdict against the baseline. Three goals come last: sizing a known difference, settling a place
+ * in the ranking, and deciding a tail percentile, which the machine's own stalls often keep
+ * undecided. */
 static double rounds_wanted(const struct contest *contest, struct verdict verdict,
                             bool with_baseline, bool alone)
 {
-    /* An interval still wide after this many rounds reflects the pools' own spread: not urgent. */
+    /* An interval that is still wide after this many rounds reflects the pools' own variation, so
+     * narrowing it is not urgent. */
     enum { MANY_ROUNDS = 3 * FEWEST_ROUNDS };
     const double wide_weight = 0.1;
     bool is_open = verdict.kind == VERDICT_INCONCLUSIVE;
@@ -242,8 +247,8 @@ static double long_rounds_wanted(const struct contest *contest, const GArray *ra
                 : MAX(contest->design.first_look - done, done / 2));
 }
 
-/* Whether a tie is doubtful: it has only one or two long rounds, and they lie so far from the short
- * rounds that their noise could hide a small cost. */
+/* Returns whether a tie is doubtful. A doubtful tie has only one or two long rounds, which lie so
+ * far from the short rounds that their noise could hide a small cost. */
 static bool is_doubtful_tie(const struct contest *contest, struct verdict verdict,
                             const GArray *ratios)
 {
@@ -300,7 +305,7 @@ static void add_open_pairs(struct contest contest, const struct plan_case *plan_
     bool has_baseline = running->len > 1 && pools[0].case_pool == baseline;
     for (guint i = has_baseline; i < running->len; i++)
         add_if_open(&contest, pools[i], pools[has_baseline ? 0 : i], true);
-    /* A ranking also needs each pool to be told from its neighbours. */
+    /* A ranking also needs each pool to be compared with its neighbours in the order of medians. */
     g_array_sort(running, by_median);
     for (guint i = 1; i < running->len; i++)
         if (pools[i].case_pool != baseline && pools[i - 1].case_pool != baseline)
@@ -312,7 +317,8 @@ GArray *stopping_open_pairs(const struct stopping_rule *rule, const struct plan_
 {
     struct contest contest = {
         .rule = rule,
-        /* Use the design that `compare` will read from the file, so that the verdicts agree. */
+        /* Use the statistical parameters that `compare` will read from the file, so that both reach
+         * the same verdicts. */
         .design = {candidates_of(plan_case, states), plan_case->rounds, plan_case->max_rounds,
                    rule->margin},
         .has_short_trials = sizing_has_short_trials(plan_case),

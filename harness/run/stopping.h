@@ -7,14 +7,15 @@
 
 struct stopping_rule {
     double margin;
-    double precision;  /* An interval's half-width, as a share of its middle; 0 if not given. */
-    int64_t budget_ns; /* For the whole run; 0 for none. */
+    /* The wanted half-width of an interval, as a share of its midpoint; 0 if not given. */
+    double precision;
+    int64_t budget_ns; /* The time limit for the whole run, or 0 for no limit. */
     bool strict;       /* The user gave the budget, so it cuts even the first rounds short. */
     bool chosen;       /* The user or the suite gave the budget. */
     int64_t added_ns;  /* How much of the budget was added after the run had finished. */
 };
 
-/* Any text may be NULL. */
+/* Parses the three options into *rule. An option that was not given is NULL. */
 bool stopping_parse(const char *margin, const char *precision, const char *budget,
                     struct stopping_rule *rule, GError **error);
 
@@ -22,7 +23,7 @@ bool stopping_parse(const char *margin, const char *precision, const char *budge
  * because the intervals are widened to allow for a check after every round from rounds to
  * max_rounds. suite_budget_ns may be 0. */
 void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct plan *plan);
-/* Under a strict budget, shortens the horizon until the first rounds leave time for extra
+/* If the user gave the budget, shortens the horizon until the first rounds leave time for extra
  * rounds. */
 void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan);
 /* Adds more_ns to the budget of a run that finished after elapsed_ns, and raises each case's
@@ -42,11 +43,12 @@ struct open_pair {
     const struct case_pool *pools[2];
     bool with_baseline;
     bool is_short;    /* The pair needs a short round, not a long one. */
-    bool awaits_long; /* The pair is open because of what its long rounds show. */
-    /* The interval neither shows a loss nor rules out a large one, as a gate needs. */
+    bool awaits_long; /* The pair is undecided because of what its long rounds show. */
+    /* The interval neither shows that the pool is worse nor rules out a large loss, so `compare
+     * --fail-on` could not judge the pair. */
     bool is_vague;
-    /* The estimated time to settle the pair, scaled up if it matters little. The lowest runs
-     * first. */
+    /* The estimated time to decide the comparison, scaled up if the comparison matters little. The
+     * pair with the lowest cost runs first. */
     double cost_ns;
 };
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Handing a task to another core costs more than this, so a harness this cheap cannot hide that. */
+/* The most that the harness itself may cost per task. Handing a task to another core costs more, so
+ * the harness cannot hide the cost of a hand-over. */
 static const double HIGHEST_FLOOR_NS = 10;
 static const double MOST_HANDICAP_RATIO = 1.08, TOLERANCE = 0.10;
 
@@ -13,8 +14,8 @@ static const struct compared_pool *last_pool(const struct compared_case *each)
     return &each->pools[each->pool_count - 1];
 }
 
-/* Many producers may run side by side, so they are judged by CPU time. Their switching costs a
- * little, for which the limit has room. */
+/* Checks the harness's own cost per task. The case with many producers is judged by CPU time,
+ * because they may run in parallel. The limit on growth allows for their context switches. */
 static bool judge_floor(const struct analysis *analysis, GString *saw)
 {
     const double most_growth = 1.5;
@@ -30,8 +31,8 @@ static bool judge_floor(const struct analysis *analysis, GString *saw)
     return ns > 0 && ns <= HIGHEST_FLOOR_NS && growth <= most_growth;
 }
 
-/* Allow one false alarm in the eight cases. By chance, one occurs in up to 8% of self-tests, but
- * two in only 0.3%. */
+/* Allow one false alarm in the eight cases. By chance, up to 8% of self-tests have one false alarm,
+ * but only 0.3% have two. */
 static bool judge_identical(const struct analysis *analysis, GString *saw)
 {
     size_t different = 0, judged = 0;
@@ -75,14 +76,16 @@ static bool judge_pauses(const struct analysis *analysis, GString *saw)
                          (double)PLANTED_PERIOD_MS / (PLANTED_PERIOD_MS - PLANTED_PAUSE_MS), saw);
 }
 
-/* With the default horizon, the warm-up lasts about as long as the pool stays young. */
+/* Expect the full slowdown of 2: with the default horizon, the pool starts to slow at about the end
+ * of the warm-up. */
 static bool judge_ageing(const struct analysis *analysis, GString *saw)
 {
     return judge_planted(analysis, "ages", 2, saw);
 }
 
-/* A stall of 100 ms in 1 s of even arrivals delays a tenth of them, evenly from 100 ms down to 0.
- * A harness that counted from the actual submission would see none of it. */
+/* The run stalls the submitter for 100 ms in 1 s of evenly spaced arrivals. A tenth of the tasks
+ * are delayed, by amounts from 100 ms down to 0. A harness that measured latency from the actual
+ * submission would miss these delays. */
 static bool judge_stall(const struct analysis *analysis, GString *saw)
 {
     static const double EXPECTED_MS = 90;
