@@ -15,8 +15,8 @@ static double calibration_body(void *context, struct gbench_timer *timer, int64_
 
 /* Checks a small calibrated count. One stall can end Google Benchmark's search early, with a count
  * so small that later trials would time only their own start-up. So keep multiplying the count
- * while that makes a unit much cheaper. Returns the cost of one unit, or a negative number on
- * failure. */
+ * while each unit of operations gets much cheaper. Returns the cost of one unit, or a negative
+ * number on failure. */
 static double confirm_cost(struct trial *trial, int64_t units, double unit_ns)
 {
     enum { FACTOR = 4, LARGE_COUNT = 100000 };
@@ -40,7 +40,8 @@ void calibration_run(struct trial *trial)
         !gbench_measure(calibration_body, trial, 0, min_seconds, &run))
         return;
     double unit_ns = confirm_cost(trial, run.iterations, run.real_ns);
-    /* A pool that rejects tasks needs several units, or it might complete no task at all. */
+    /* A pool that rejects tasks must run several units of operations, or it might complete no task
+     * at all. */
     enum { LEAST_WITH_REJECTIONS = 16 };
     int64_t least = trial->has_rejected ? LEAST_WITH_REJECTIONS : 1;
     trial->measured = unit_ns > 0;

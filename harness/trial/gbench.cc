@@ -41,7 +41,8 @@ class LastRun : public benchmark::BenchmarkReporter
 bool gbench_measure(gbench_body body, void *context, int64_t iterations, double min_seconds,
                     gbench_run *run)
 {
-    // Kept here because the field that reports an error differs between library versions.
+    // Track failure ourselves, because the field that reports an error differs between library
+    // versions.
     bool failed = false;
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library's registry owns it.
     auto *trial = benchmark::RegisterBenchmark("trial", [&](benchmark::State &state) {

@@ -1,4 +1,5 @@
-/* Google Benchmark, for C. It owns the iteration count, the timing loop and the CPU clock. */
+/* A C interface to Google Benchmark, which owns the iteration count, the timing loop and the CPU
+ * clock. */
 #ifndef HARNESS_TRIAL_GBENCH_H
 #define HARNESS_TRIAL_GBENCH_H
 
@@ -17,7 +18,8 @@ typedef double (*gbench_body)(void *context, struct gbench_timer *timer, int64_t
 
 struct gbench_run {
     int64_t iterations;
-    double real_ns, cpu_ns; /* For one iteration. The CPU time is the whole process's. */
+    /* Both times are per iteration. The CPU time covers the whole process. */
+    double real_ns, cpu_ns;
 };
 
 /* Runs exactly `iterations`. If that is 0, raises the count until a run takes min_seconds. */
@@ -25,7 +27,8 @@ bool gbench_measure(gbench_body body, void *context, int64_t iterations, double 
                     struct gbench_run *run);
 void gbench_timer_set(struct gbench_timer *timer, bool running);
 
-/* The JSON that Google Benchmark writes for a run with no benchmarks. Free it with free. */
+/* Returns the JSON that Google Benchmark writes for a run with no benchmarks. Release the text with
+ * free(). */
 char *gbench_empty_report(const char *executable);
 
 #ifdef __cplusplus

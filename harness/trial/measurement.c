@@ -8,8 +8,8 @@
 static bool warm_up(struct trial *trial)
 {
     const struct trial_request *request = trial->request;
-    /* With `memory`, warm up for a whole trial instead of a tenth. Working sets are allocated as
-     * the queue grows, and their page faults must not be timed. */
+    /* If the workload sets `memory`, warm up for a whole trial instead of a tenth of one. Working
+     * sets are allocated as the queue grows, and their page faults must not be timed. */
     int64_t share = request->setting.params.memory ? 1 : 10;
     int64_t operations = MAX(1, request->operations / trial->unit / share) * trial->unit;
     return trial_run_job(trial, operations, true) >= 0 &&
@@ -40,8 +40,8 @@ static bool run_timed(struct trial *trial, int64_t operations)
  * prove too small, or far too large for a pool that slows with age. */
 static int64_t next_part(const struct trial *trial)
 {
-    /* A part needs two units, because a single burst times nothing. The pool drains between parts,
-     * so a part must also be much longer than the backlog. */
+    /* A part needs at least two units of operations, because a single burst times nothing. The pool
+     * drains between parts, so a part must also be much longer than the backlog. */
     enum { FEWEST_UNITS = 2, PARTS = 4, BACKLOGS_IN_PART = 32, MOST_HORIZONS = 4 };
     const double spare = 1.1;
     const struct trial_request *request = trial->request;
@@ -59,8 +59,8 @@ static int64_t next_part(const struct trial *trial)
     return share_left > 0 ? MAX(FEWEST_UNITS, llround(units)) * unit : 0;
 }
 
-/* The warm-up runs in here, so that Google Benchmark's start-up cannot let the pool go cold
- * again. */
+/* The warm-up runs inside this benchmark body, so that the pool cannot go cold again during Google
+ * Benchmark's start-up. */
 static double measurement_body(void *context, struct gbench_timer *timer, int64_t iterations)
 {
     struct trial *trial = context;

@@ -83,7 +83,8 @@ static double read_counter(int fd)
     } reading;
     if (read(fd, &reading, sizeof reading) != sizeof reading)
         return NAN;
-    /* With too few counters to go round, the kernel runs each for part of the time. */
+    /* Scale the count up: if the CPU has too few counters, the kernel runs each for only part of
+     * the time. */
     return (double)reading.count * (double)reading.enabled_ns / (double)reading.running_ns;
 }
 
@@ -112,8 +113,8 @@ void meters_stop(struct meters *meters)
     add_readings(meters, 1);
 }
 
-/* A line of /proc/self/status, in bytes; NAN if the kernel does not give it. getrusage would not
- * do, because its peak includes the parent's from before the exec. */
+/* Returns a size from /proc/self/status in bytes, or NAN if the kernel does not give it. getrusage
+ * is no substitute, because its peak includes the parent's memory from before the exec. */
 static double status_bytes(const char *label)
 {
     g_autofree char *status = NULL;

@@ -1,5 +1,5 @@
-/* What a trial counts besides time: context switches and memory always, and under --explain the
- * pool's own events and the CPU's counters. */
+/* The meters count what a trial costs besides time. They always count context switches and memory.
+ * Under --explain they also count the pool's own events and read the CPU's counters. */
 #ifndef HARNESS_TRIAL_METERS_H
 #define HARNESS_TRIAL_METERS_H
 
@@ -23,16 +23,18 @@ struct meters {
     bool counts_pool_events;
     const struct poolbench_description *plugin;
     int plugin_counters;
-    int hardware_fds[HARDWARE_COUNTERS]; /* 0 where the counter is not open. */
+    int hardware_fds[HARDWARE_COUNTERS]; /* An entry is 0 if its counter is not open. */
     int hardware_error;
-    double bytes_before_pool; /* 0 unless the pool's own memory is watched. */
-    bool user_only;           /* The counters leave the kernel out. */
+    /* The anonymous memory in use before the pool was created, or 0 if the pool's memory is not
+     * measured. */
+    double bytes_before_pool;
+    bool user_only; /* The hardware counters exclude kernel code. */
 };
 
 /* Opens the CPU's counters. They also count every thread that the caller starts from now on. */
 void meters_open_hardware(struct meters *meters);
-/* Returns the design's build that counts events. A plug-in is returned unchanged, and its own
- * counters are read instead. */
+/* Returns the variant of the design that counts events. A plug-in's design is returned unchanged,
+ * and the plug-in's own counters are read instead. */
 const struct pool_design *meters_instrument(struct meters *meters,
                                             const struct pool_design *design);
 

@@ -20,25 +20,26 @@ enum mask_state { MASK_UNREAD, MASK_READING, MASK_READ };
 
 enum role { ROLE_WORKER, ROLE_PRODUCER, ROLE_SERVICE };
 
-/* The place of one producer or worker. Threads share one when a pool starts more than planned. */
+/* A slot is the planned position of one producer or worker. Threads share a slot when a pool starts
+ * more threads than planned. */
 struct slot {
     atomic_int threads;
     atomic_int mask_state;
-    cpu_set_t mask; /* Written by the thread that moves mask_state to MASK_READING. */
+    cpu_set_t mask; /* Only the thread that moves mask_state to MASK_READING writes the mask. */
 };
 
 /* What a new thread needs to start. Records do not come from malloc: a thread's first call to free
  * sets up its allocator cache, which would add to the cost of every thread. */
 struct thread_record {
-    _Atomic clockid_t cpu_clock; /* The thread's, or 0 until it has started. */
-    /* Whoever takes the record writes the rest, and hands it to the new thread. */
+    _Atomic clockid_t cpu_clock; /* The thread's CPU clock, or 0 until the thread has started. */
+    /* The creating thread writes the fields below before it hands the record to the new thread. */
     enum role role;
     struct slot *slot;
     void *(*body)(void *);
     void *arg;
 };
 
-/* Set while the process has one thread. NULL outside a trial. */
+/* This pointer is set while the process has one thread, and is NULL outside a trial. */
 static const struct pinning *pinning;
 static struct slot producer_slots[PINNING_PRODUCERS];
 static struct slot worker_slots[PINNING_WORKERS];
@@ -52,7 +53,8 @@ static _Atomic int64_t created;
 static atomic_int live;
 static atomic_int peak;
 
-/* A sanitizer must see each thread start, and its interceptor may be linked in beside ours. */
+/* A sanitizer must see each thread start, so call its interceptor if that is linked into the
+ * program. */
 extern int __interceptor_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *),
                                         void *) __attribute__((weak));
 
@@ -94,7 +96,8 @@ static void release_record(struct thread_record *record)
 static void leave(void *arg)
 {
     struct thread_record *record = arg;
-    /* Read our own clock one last time, since threads_update_cpu_time will no longer find us. */
+    /* Read this thread's clock one last time, since threads_update_cpu_time will no longer find the
+     * thread. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){0});
     if (recorder_is_on)
         recorder_exit_thread();
@@ -120,13 +123,15 @@ static void *thread_main(void *arg)
         atomic_store(&slot->mask_state, MASK_READ);
     }
     void *result;
-    pthread_cleanup_push(leave, record); /* The body may end with pthread_exit. */
+    /* Use a cleanup handler, because the body may end with pthread_exit. */
+    pthread_cleanup_push(leave, record);
     result = record->body(record->arg);
     pthread_cleanup_pop(true);
     return result;
 }
 
-/* The caller's attributes are const and may be shared, so the CPU goes into a copy. */
+/* Copies thread attributes, so that we can add a CPU mask. The caller's attributes are const and
+ * may be shared. */
 static void copy_attributes(const pthread_attr_t *from, pthread_attr_t *to)
 {
     size_t size;
@@ -170,7 +175,8 @@ static int start_on(int cpu, struct slot *slot, enum role role, pthread_t *threa
     pthread_attr_init(&attributes);
     if (wanted)
         copy_attributes(wanted, &attributes);
-    /* Where nothing is pinned, every thread inherits the whole allowed set. */
+    /* If the trial pins nothing, no mask is needed: the new thread inherits all the allowed
+     * CPUs. */
     if (cpu != ANY_CPU) {
         cpu_set_t mask;
         CPU_ZERO(&mask);

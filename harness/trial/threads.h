@@ -1,5 +1,5 @@
-/* Places and counts the threads of a trial. The program defines pthread_create itself, so every
- * pool gets the same treatment without knowing of it. */
+/* Pins and counts the threads of a trial. The program defines its own pthread_create, so every pool
+ * is treated alike and needs no changes. */
 #ifndef HARNESS_TRIAL_THREADS_H
 #define HARNESS_TRIAL_THREADS_H
 
@@ -8,8 +8,9 @@
 
 #include <pthread.h>
 
-/* From now on, each new thread is a worker, and starts in the worker slot with the fewest threads.
- * Call this while the process has one thread. `pinning` must outlive all the other threads. */
+/* After this call, each new thread counts as a worker, and starts on the entry of pinning->workers
+ * that has the fewest threads. Call this while the process has one thread. `pinning` must outlive
+ * all the other threads. */
 void threads_begin(const struct pinning *pinning);
 /* Starts a producer thread, which is not counted as a worker. Returns 0 or an errno. */
 int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), void *arg);
@@ -19,7 +20,8 @@ int threads_start_producer(int index, pthread_t *thread, void *(*body)(void *), 
  * compiler and garbage collector. */
 void *threads_run_service(void *(*body)(void *), void *arg);
 
-/* Only producer 0 calls this. Pins it to its own CPU, or lets it use every allowed CPU. */
+/* Pins the calling thread to its own CPU, or lets it use every allowed CPU. Only producer 0 may
+ * call this. */
 void threads_set_pinned(bool pinned);
 
 /* Brings the process's CPU clock up to date by reading every thread's clock. Otherwise the kernel
@@ -33,11 +35,12 @@ struct threads_counts {
 };
 
 struct threads_counts threads_counts(void);
-/* Counts the next pool's threads from zero. */
+/* Restarts the thread counts for the next pool. */
 void threads_restart(void);
 
-/* Records in the row the CPU mask that the kernel reported to the first thread in each slot.
- * Returns false if any mask is not the CPU that was asked for. */
+/* Records in the row the CPU mask of each planned producer and worker, as the kernel reported it to
+ * the first thread in that position. Returns false if a thread was not pinned to the requested
+ * CPU. */
 bool threads_describe(struct row *row);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* About one for each two pixels of a figure. */
+/* This gives about one interval for every two pixels of a figure. */
 enum { INTERVALS = 400 };
 
 static void add_stay(GArray *changes, int64_t from, int64_t to)
@@ -13,7 +13,7 @@ static void add_stay(GArray *changes, int64_t from, int64_t to)
         g_array_append_vals(changes, both, 2);
 }
 
-/* At one instant, whatever leaves goes before whatever comes. */
+/* Orders changes by time. At equal times, decreases come before increases. */
 static int by_time(const void *left, const void *right)
 {
     const struct level *a = left, *b = right;
@@ -41,8 +41,8 @@ GArray *timeline_levels(const struct recording *recording, enum timeline_column 
     for (guint i = 1; i < levels->len; i++)
         g_array_index(levels, struct level, i).value +=
             g_array_index(levels, struct level, i - 1).value;
-    /* A thread may also sleep just after it has taken a task, which then seems to be still queued.
-     */
+    /* Cap the queue length at its capacity. A thread may sleep just after it takes a task, and the
+     * task then seems to be still queued. */
     for (guint i = 0; column == TIMELINE_QUEUED && i < levels->len; i++) {
         int64_t *value = &g_array_index(levels, struct level, i).value;
         *value = MIN(*value, recording->capacity);
@@ -50,7 +50,8 @@ GArray *timeline_levels(const struct recording *recording, enum timeline_column 
     return levels;
 }
 
-/* The point whose interval holds that time, or -1. Point 0 is the trial's first instant. */
+/* Returns the index of the point whose interval contains `time`, or -1. Point 0 is the trial's
+ * first instant. */
 static int point_of(const struct recording *recording, int64_t time)
 {
     if (time <= recording->from || time > recording->to)
@@ -59,7 +60,7 @@ static int point_of(const struct recording *recording, int64_t time)
     return (int)ceil(INTERVALS * share);
 }
 
-/* Each point has the peak of the interval before it, so that no short spike is lost. */
+/* Gives each point the peak value of the interval before it, so that no short spike is lost. */
 static void put_peaks(struct timeline_point *points, const struct recording *recording,
                       enum timeline_column column)
 {

@@ -1,19 +1,20 @@
-/* Works out from a recording how a pool's counts moved through the trial. */
+/* Derives from a recording how a pool's thread counts and queue length changed during the trial. */
 #ifndef HARNESS_TRIAL_TIMELINE_H
 #define HARNESS_TRIAL_TIMELINE_H
 
 #include "results/model/details.h"
 #include "workloads/runtime/recorder.h"
 
-/* From its time on, a count has this value. */
+/* One step of a count over time: the count equals `value` from `time` onwards. */
 struct level {
     int64_t time, value;
 };
 
-/* Every change in the threads, the active workers, the busy callers or the queue, as struct level
- * in the order of time. */
+/* Returns every change in one column's count: the threads, the active workers, the busy callers or
+ * the queue length. Each element is a struct level, in order of time. */
 GArray *timeline_levels(const struct recording *recording, enum timeline_column column);
-/* An array of struct timeline_point. It has latencies only if the workload times its tasks. */
+/* Returns an array in which each element is a struct timeline_point. The points have latencies only
+ * if the workload times its tasks. */
 GArray *timeline_derive(const struct recording *recording, bool times_tasks);
 
 #endif

@@ -4,8 +4,9 @@
 
 static const struct {
     const char *name;
-    double percentile; /* 0 for the mean. */
-    bool always;       /* Reported even if the timing's histogram is not saved. */
+    double percentile; /* A percentile of 0 stands for the mean. */
+    /* If true, the figure is reported even if the timing's histogram is not saved. */
+    bool always;
 } points[] = {{"mean", 0, true}, {"p50", 50, false},    {"p90", 90, false},
               {"p99", 99, true}, {"p999", 99.9, false}, {"max", 100, true}};
 
@@ -16,7 +17,7 @@ struct timing {
 };
 
 struct timings {
-    GPtrArray *each; /* Of struct timing. */
+    GPtrArray *each; /* Each element is a struct timing. */
     struct facts counts;
 };
 

@@ -22,8 +22,8 @@ static struct trial the_trial;
 static void set_metering(void *context, bool on)
 {
     struct trial *trial = context;
-    /* The meters start before the CPU clock and stop after it, so that it does not count their
-     * cost. */
+    /* The meters start before the CPU clock and stop after it, so that the clock does not count the
+     * cost of reading them. */
     if (on)
         meters_start(&trial->meters);
     int64_t before = timing_thread_cpu();
@@ -73,8 +73,9 @@ static bool open_pool(struct trial *trial)
     return true;
 }
 
-/* Runs on a service thread, so that threads started by the task are not taken for workers. It times
- * out before the job does, because the job would blame the pool. */
+/* Loads the user's task. This runs on a service thread, so that threads started by the task are not
+ * counted as workers. The task's watchdog times out before the job does, because the job would
+ * blame the pool. */
 static void *begin_user_task(void *trial)
 {
     const struct trial_request *request = ((struct trial *)trial)->request;
@@ -82,15 +83,17 @@ static void *begin_user_task(void *trial)
     return NULL;
 }
 
-/* Clients may outnumber the producers, so they take the producers' CPUs in rotation. */
+/* A workload may start more submitting threads than it has producers, so they take the producers'
+ * CPUs in rotation. */
 static int start_submitter(int index, pthread_t *thread, void *(*body)(void *), void *arg)
 {
     return threads_start_producer(index % the_trial.request->pinning.producer_count, thread, body,
                                   arg);
 }
 
-/* Memory growth can be blamed on the pool only in a flood of plain tasks. Other workloads keep
- * records of their tasks, and the size of a garbage-collected heap depends on its settings. */
+/* Measures the pool's memory only in a flood of plain tasks, where all growth is due to the pool.
+ * Other workloads keep records of their tasks, and the size of a garbage-collected heap depends on
+ * its settings. */
 static void watch_pool_memory(void *context)
 {
     struct trial *trial = context;
@@ -194,11 +197,11 @@ int trial_run(struct trial_request *request)
     }
     if (request->purpose == TRIAL_COUNTING)
         meters_open_hardware(&trial->meters);
-    /* The default slack would add 50 us to every sleep. New threads inherit this. */
+    /* The default timer slack would add 50 us to every sleep. New threads inherit the setting. */
     prctl(PR_SET_TIMERSLACK, 1);
 
-    /* Producer 0 is a new thread too: it starts in its place, and the main thread keeps the whole
-     * allowed set for any pool that asks how many CPUs the process has. */
+    /* Run producer 0 on a new thread, so that it starts on its own CPU. The main thread then keeps
+     * all the allowed CPUs, in case a pool asks how many CPUs the process has. */
     threads_begin(&request->pinning);
     pthread_t leader;
     int error = threads_start_producer(0, &leader, lead, trial);
@@ -207,10 +210,10 @@ int trial_run(struct trial_request *request)
                     "could not start the producer on its CPU: %s", g_strerror(error));
         return reply_send(&trial->reply);
     }
-    /* Use a separate reply, because the leader may still be writing the trial's own. */
+    /* Use a separate reply, because the leader thread may still be writing trial->reply. */
     struct trial_reply deadlock = {0};
     if (!keep_watch(trial, &deadlock.failure))
-        _exit(reply_send(&deadlock)); /* Exit handlers would run beside the pool's threads. */
+        _exit(reply_send(&deadlock)); /* Skip exit handlers: the pool's threads still run. */
     pthread_join(leader, NULL);
     return reply_send(&trial->reply);
 }

@@ -1,4 +1,4 @@
-/* What happens inside the process of one trial. */
+/* Runs one trial inside its child process. */
 #ifndef HARNESS_TRIAL_TRIAL_H
 #define HARNESS_TRIAL_TRIAL_H
 

@@ -1,4 +1,5 @@
-/* What the parts of a trial share. Only the trial's leading thread uses it while the pool lives. */
+/* The state that the modules of a trial share. While the pool exists, only producer 0's thread uses
+ * this state. */
 #ifndef HARNESS_TRIAL_TRIAL_STATE_H
 #define HARNESS_TRIAL_TRIAL_STATE_H
 
@@ -14,16 +15,17 @@ struct trial {
     int64_t unit;
     struct gbench_timer *timer;
     struct meters meters;
-    struct job_result result;     /* Of the last run. */
-    struct job_result total;      /* Over the timed runs. Its time is their sum. */
-    int64_t iterations, timed_ns; /* Over the timed runs: operations asked for, and wall time. */
+    struct job_result result; /* The result of the latest job_run. */
+    struct job_result total;  /* The sum of the timed runs' results, including their times. */
+    /* The operations requested and the wall time, summed over the timed runs. */
+    int64_t iterations, timed_ns;
     struct timings *timings;
     int64_t busy_ns;
-    int64_t metering_ns; /* Spent on the meters while the CPU clock ran. */
+    int64_t metering_ns; /* The CPU time spent on metering while the CPU clock was running. */
     struct trial_reply reply;
     struct job job;
     bool has_rejected;
-    bool measured; /* The reply holds what was asked for. */
+    bool measured; /* The measurement succeeded, and the reply holds its results. */
 };
 
 /* Returns the wall time of the operations, or -1 if the job failed. */

@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 
 enum {
-    /* At about 25 bytes each, these keep a pool's share of the file near 30 KB. */
+    /* An event takes about 25 bytes, so these limits keep a pool's share of the file near 30 KB. */
     MOST_EVENTS = 1000,
     MOST_QUEUE_STEPS = 400,
-    /* A figure one column wide can tell about this many events apart. */
+    /* A figure one column wide can show about this many events distinctly. */
     EVENTS_IN_PART = 120,
     EVENTS_BEFORE_FOCUS = 20,
 };
@@ -24,7 +24,8 @@ static void keep_if_within(GArray *events, struct event event, int64_t from, int
         g_array_append_val(events, event);
 }
 
-/* The tasks, the rejections and the spans of the timed part, in order. */
+/* Returns the tasks, rejections and spans of the timed part. Each element is a struct event, in
+ * order of time. */
 static GArray *gather(const struct recording *recording)
 {
     GArray *events = g_array_new(false, false, sizeof(struct event));
@@ -40,8 +41,8 @@ static GArray *gather(const struct recording *recording)
     return events;
 }
 
-/* The start of the event that comes `count` places after that time, or before it if `count` is
- * negative. The answer stays within the trial. */
+/* Returns the start of the event that comes `count` events after `time`, or before `time` if
+ * `count` is negative. The result is clamped to the trial. */
 static int64_t step_from(const struct recording *recording, const GArray *events, int64_t time,
                          int count)
 {
@@ -60,8 +61,9 @@ static int by_length(const void *left, const void *right)
     return (a->to - a->from > b->to - b->from) - (a->to - a->from < b->to - b->from);
 }
 
-/* The episode of median length, since the longest would show a stall of the machine. It ends soon
- * after its last task or thread does, because a long idle time would squeeze out the rest. */
+/* Returns the episode of median length, since the longest would show a stall of the machine. The
+ * episode is cut off soon after its last task or thread ends, because a long idle time would take
+ * up most of the figure. */
 static struct part typical_episode(const struct recording *recording, const GArray *events)
 {
     g_array_sort(recording->episodes, by_length);
@@ -107,7 +109,8 @@ static struct part telling_part(const struct recording *recording, const GArray 
     return (struct part){name, from, step_from(recording, events, from, EVENTS_IN_PART)};
 }
 
-/* Where the queue changes too often, only its last length in each slice of time is kept. */
+/* Adds the queue's length over the window. If the length changes too often, only its last value in
+ * each slice of time is kept. */
 static void add_queue(GArray *kept, const struct recording *recording, int64_t from, int64_t to)
 {
     g_autoptr(GArray) levels = timeline_levels(recording, TIMELINE_QUEUED);
@@ -127,8 +130,8 @@ static void add_queue(GArray *kept, const struct recording *recording, int64_t f
     }
 }
 
-/* Adds the threads that lived in the window, and numbers them anew. Returns how many of them are
- * producers. */
+/* Adds the threads that were alive during the window, and renumbers them. Returns how many of them
+ * are producers. */
 static int add_threads(GArray *kept, const struct recording *recording, int64_t from, int64_t to)
 {
     g_autofree int *numbers = g_new0(int, recording->thread_count);
@@ -151,7 +154,8 @@ static int add_threads(GArray *kept, const struct recording *recording, int64_t 
     return producers;
 }
 
-/* The timeline keeps only peaks, so a brief dip would not show in it. -1 if no worker left. */
+/* Returns the lowest worker count just after any worker exited, or -1 if none did. The timeline
+ * keeps only peaks, so it would not show such a brief dip. */
 static int64_t fewest_workers_after_exit(const struct recording *recording)
 {
     g_autoptr(GArray) levels = timeline_levels(recording, TIMELINE_THREADS);

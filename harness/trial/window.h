@@ -5,7 +5,8 @@
 #include "results/model/case.h"
 #include "workloads/runtime/recorder.h"
 
-/* The whole trial if it is small, and otherwise a window that opens on its most telling part. */
+/* Returns the events of the whole trial if there are few. Otherwise returns a window of events that
+ * starts at the trial's most informative part. */
 struct event_window window_choose(const struct recording *recording, const struct traits *traits);
 
 #endif

@@ -1,6 +1,6 @@
 package poolbench;
 
-/** The part of struct pool_config that a Java pool can honour. */
+/** The fields of the C struct pool_config that a Java pool can honour. */
 final class Config {
     final long handle; // The address of struct java_pool.
     final int core;

@@ -2,15 +2,17 @@ package poolbench;
 
 import java.util.SplittableRandom;
 
-/** It mirrors workloads/tasks/distribution.c, so a task costs what the C task of the same id does. */
+/** Draws task sizes. This class mirrors workloads/tasks/distribution.c, so a Java task costs the
+ * same as the C task with the same id. */
 final class Distribution {
     static final long STRIDE = 0x9e3779b97f4a7c15L;
 
-    // As in enum key_shape.
+    // These values must match enum key_shape.
     private static final int EXPONENTIAL = 1;
     private static final int UNIFORM = 2;
     private static final int LOGNORMAL = 3;
-    // The numbers that jvm.c sends for each class. A distribution that is not a mix has one class.
+    // These are the positions of the numbers that jvm.c sends for each class of tasks. A
+    // distribution that is not a mix has one class.
     private static final int SHARE = 0;
     private static final int SHAPE = 1;
     private static final int MEAN = 2;
@@ -60,7 +62,7 @@ final class Distribution {
         return at;
     }
 
-    /** SplittableRandom is SplitMix64, as random_at is. */
+    /** Returns the same number as random_at in C, because SplittableRandom also uses SplitMix64. */
     static long random(long seed, long index) {
         return new SplittableRandom(seed + index * STRIDE).nextLong();
     }

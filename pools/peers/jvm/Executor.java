@@ -9,9 +9,9 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** ThreadPoolExecutor, through execute. */
+/** Runs tasks on the JDK's ThreadPoolExecutor, submitting them with execute. */
 final class Executor extends Pool {
-    // As in enum pool_queue.
+    // These values must match enum pool_queue.
     private static final int LINKED = 0;
     private static final int ARRAY = 1;
 
@@ -23,7 +23,8 @@ final class Executor extends Pool {
             config.queue == LINKED  ? new LinkedBlockingQueue<>(config.capacity)
             : config.queue == ARRAY ? new ArrayBlockingQueue<>(config.capacity)
                                     : new SynchronousQueue<>();
-        // DiscardPolicy with each task counted, as the ports do through their release callback.
+        // The discard handler acts like DiscardPolicy, but counts each dropped task. The C ports
+        // count theirs through the release callback.
         RejectedExecutionHandler policy = config.discard ? (task, pool) -> ((Task) task).reject()
                                                          : new ThreadPoolExecutor.AbortPolicy();
         executor = new ThreadPoolExecutor(config.core, config.max, config.keepAliveNs,

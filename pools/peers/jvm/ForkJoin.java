@@ -6,7 +6,8 @@ import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.TimeUnit;
 
-/** ForkJoinPool. Its own task type needs no wrapper, and from a worker goes on that worker's deque. */
+/** Runs tasks on the JDK's ForkJoinPool. Tasks extend the pool's own task type, so they need no
+ * wrapper, and a task submitted by a worker goes on that worker's deque. */
 final class ForkJoin extends Pool {
     private final class OwnThread extends ForkJoinWorkerThread implements Worker {
         private Tally tally;
@@ -41,7 +42,7 @@ final class ForkJoin extends Pool {
         }
     }
 
-    /** Part of a loop, halved until it is no larger than the grain. */
+    /** A range of a loop's items. The range splits in half until it is no larger than the grain. */
     @SuppressWarnings("serial")
     private static final class Range extends RecursiveAction {
         private final long begin;
@@ -68,7 +69,8 @@ final class ForkJoin extends Pool {
         }
     }
 
-    /** The current computation. Submitting to the pool and Harness.finish order the accesses. */
+    /** The current computation. The field needs no lock, because submitting to the pool and calling
+     * Harness.finish order all accesses. */
     private static Kernel root;
 
     private final ForkJoinPool pool;

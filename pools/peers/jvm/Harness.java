@@ -2,19 +2,22 @@ package poolbench;
 
 import java.nio.ByteBuffer;
 
-/** The calls into jvm.c. None is made between a task's start and its finish. */
+/** The native methods that jvm.c implements. None is called between a task's start and its
+ * finish. */
 final class Harness {
     private Harness() {}
 
     static native void run(long task, long arg);
 
-    /** Makes the destruction of that pool wait until the calling thread has ended. */
+    /** Registers the calling thread with the pool, so that destroying the pool waits until the
+     * thread has ended. */
     static native void enlist(long handle);
 
-    /** Ends a task that has read the clock. */
+    /** Reports that a timed task has ended, with its start and finish times. */
     static native void finish(long id, long sizeId, long start, long finish);
 
-    /** The calling thread's tally. Called once for each thread. */
+    /** Returns the memory that holds the calling thread's task counts. Each thread calls this
+     * once. */
     static native ByteBuffer ownTally();
 
     /** Wakes the producer that is waiting for room in the backlog. */

@@ -3,7 +3,8 @@ package poolbench;
 import java.nio.LongBuffer;
 import java.util.concurrent.locks.LockSupport;
 
-/** One producer of pingpong. It mirrors workloads/kinds/pingpong.c, and is its own task. */
+/** One producer of the pingpong workload, mirroring workloads/kinds/pingpong.c. The player submits
+ * itself as the task. */
 final class Player implements Pool.Task {
     private static final int POLLS_PER_CLOCK_READ = 64;
 
@@ -15,7 +16,8 @@ final class Player implements Pool.Task {
     private volatile boolean answered;
     private volatile boolean asleep;
 
-    /** Fills trips with struct managed_trip. False if an answer does not come. */
+    /** Makes round trips until `trips` is full, writing each as a struct managed_trip. Returns
+     * false if a task does not answer in time. */
     boolean play(Pool pool, long first, long stride, long spinNs, long patienceNs, LongBuffer trips) {
         for (long next = first; trips.hasRemaining(); next += stride) {
             if (!trip(pool, next, spinNs, patienceNs, trips)) {
@@ -25,8 +27,9 @@ final class Player implements Pool.Task {
         return true;
     }
 
-    /** A separate method, because the JIT compiles a hot method long before a hot loop. Slow code
-     * between two trips would give ForkJoinPool's worker time to park. */
+    /** Makes one round trip. This is a separate method because the JIT compiles a hot method long
+     * before a hot loop. Slow code between two trips would give ForkJoinPool's worker time to
+     * park. */
     private boolean trip(Pool pool, long next, long spinNs, long patienceNs, LongBuffer trips) {
         long sent = System.nanoTime();
         id = next;

@@ -12,10 +12,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
-/** What jvm.c calls, and the tasks. A subclass has a constructor that takes a Config. */
+/** The base class of the Java pools. It defines the tasks and the methods that jvm.c calls. Each
+ * subclass must have a constructor that takes a Config. */
 abstract class Pool {
     interface Task extends Runnable {
-        /** Called on the submitting thread if the pool will never run this task. */
+        /** The submitting thread calls this if the pool will never run the task. */
         void reject();
     }
 
@@ -36,13 +37,13 @@ abstract class Pool {
         sleep = givenSleep;
     }
 
-    /** A subclass for a pool from outside the JDK hides this method, to give its name and
-     * version. */
+    /** Returns the name and version of the pool's library, or null for a JDK pool. A subclass for a
+     * third-party pool hides this method with its own. */
     static String library() {
         return null;
     }
 
-    /** The JVM's version and all its options. Secrets are masked, because result files get
+    /** Returns the JVM's version and all its options. Secrets are masked, because result files get
      * shared. */
     static String runtime(String library) {
         StringBuilder text = new StringBuilder(library != null ? library + " on " : "");
@@ -76,10 +77,11 @@ abstract class Pool {
         };
     }
 
-    /** May throw RejectedExecutionException. */
+    /** Submits the task, or throws RejectedExecutionException if the pool rejects it. */
     abstract void execute(Runnable task);
 
-    /** Runs what is queued, and returns once every thread has enlisted and is about to end. */
+    /** Runs the queued tasks, and returns once every thread has called enlist and is about to
+     * end. */
     abstract void stop() throws Exception;
 
     static void stop(ExecutorService service) throws InterruptedException {
@@ -95,7 +97,7 @@ abstract class Pool {
         }
     }
 
-    /** A task that reads no clock, and counts itself. */
+    /** An untimed task, which records its own completion in its thread's Tally. */
     private final class Node implements Task {
         private final long id;
 
@@ -141,7 +143,7 @@ abstract class Pool {
         return Settings.DEPTH - (63 - Long.numberOfLeadingZeros((id >>> NODE_SHIFT) + 1));
     }
 
-    /** A subclass that has futures overrides this. */
+    /** Returns the pool as an ExecutorService. A subclass that supports futures overrides this. */
     ExecutorService service() {
         throw new UnsupportedOperationException();
     }
@@ -154,7 +156,8 @@ abstract class Pool {
         };
     }
 
-    /** Does what workloads/kinds/futures.c does. Returns whether every value was right. */
+    /** Runs the futures workload, as workloads/kinds/futures.c does. Returns whether every future
+     * gave the right value. */
     final boolean call(long first, long count, int batch)
         throws InterruptedException, ExecutionException {
         ExecutorService service = service();
@@ -181,7 +184,7 @@ abstract class Pool {
                                  trips.order(ByteOrder.nativeOrder()).asLongBuffer());
     }
 
-    /** A task that is counted in C. */
+    /** A task whose completion the C code counts, instead of a Java Tally. */
     private abstract static class NativeTask implements Task {
         boolean rejected;
 
@@ -191,7 +194,8 @@ abstract class Pool {
         }
     }
 
-    /** The arguments are struct managed_task. Returns when it was called, or 0 after a rejection. */
+    /** Submits a timed task; the arguments are the fields of struct managed_task. Returns the time
+     * at which this method was entered, or 0 if the pool rejected the task. */
     final long submitTimed(long id, long sizeId, double workNs, double sleepNs, long called) {
         long entered = System.nanoTime();
         long crossingNs = entered - called;

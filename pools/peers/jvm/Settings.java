@@ -1,6 +1,7 @@
 package poolbench;
 
-/** The values that jvm.c's configure sent. The class loads later, so the JIT sees constants. */
+/** The values that jvm.c's configure function sent. This class is loaded after that call, so the
+ * JIT treats the values as constants. */
 final class Settings {
     private Settings() {}
 

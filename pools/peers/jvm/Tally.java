@@ -5,20 +5,24 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** One thread's tally, in the harness's memory. It mirrors workloads/runtime/ledger.h, orderings included. */
+/** One thread's task counts, stored in the harness's memory. This class mirrors
+ * workloads/runtime/ledger.h, including its memory orders. */
 final class Tally {
     private static final VarHandle FIELD =
         MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-    /** The tallies of threads that are not Workers. Replace it only before the first task. */
+    /** The tallies of threads that are not Workers. This field may be replaced only before the
+     * first task. */
     static ThreadLocal<Tally> ofOthers = new ThreadLocal<>();
 
     private final ByteBuffer memory = Harness.ownTally();
 
-    /** Carried from task to task, so that the CPU cannot overlap their work. */
+    /** Each task's computation starts from the previous task's result, kept here, so that the CPU
+     * cannot overlap their work. */
     long chain;
 
-    /** Valid until the caller blocks, after which a virtual thread may be on another carrier. */
+    /** Returns the calling thread's tally. The result is valid only until the caller blocks,
+     * because a virtual thread may then move to another carrier thread. */
     static Tally own() {
         Thread thread = Thread.currentThread();
         if (thread instanceof Worker) {

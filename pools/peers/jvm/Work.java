@@ -2,14 +2,16 @@ package poolbench;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** A task's computation and sleep. It mirrors workloads/tasks/task.c, step for step. */
+/** Performs a task's computation and sleep. This class mirrors workloads/tasks/task.c, step for
+ * step. */
 final class Work {
     private Work() {}
 
-    /** Not final: with constants, the compiler would fold several steps into one. */
+    /** This field is not final, because with a constant the compiler would fold several steps into
+     * one. */
     private static long multiplier = Distribution.STRIDE;
 
-    /** jvm.c writes it while no task exists. */
+    /** The cap on a task's work and on its sleep. jvm.c writes it only while no task exists. */
     static double longestNs = Double.POSITIVE_INFINITY;
 
     static boolean isHurried() {

@@ -1,8 +1,9 @@
 package poolbench;
 
-/** A pool's thread. Each library has a class of thread of its own, so this is an interface. */
+/** A pool's worker thread. This is an interface because each library has its own thread class. */
 interface Worker {
-    /** Kept in a field, which is quicker to reach than a ThreadLocal. */
+    /** Returns the thread's tally. The tally is kept in a field, which is quicker to reach than a
+     * ThreadLocal. */
     Tally tally();
 
     final class Plain extends Thread implements Worker {

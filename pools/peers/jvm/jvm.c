@@ -1,5 +1,5 @@
-/* A Java pool, in a JVM inside the trial's process. jvm.cmake builds this once for each, and
- * defines the PEER_ macros. */
+/* Runs a Java pool in a JVM inside the trial's process. jvm.cmake builds this file once for each
+ * Java pool, and defines the PEER_ macros. */
 #include "pools/managed.h"
 
 #include <dlfcn.h>
@@ -18,13 +18,13 @@
 struct java_pool {
     struct pool pool;
     jobject object;
-    /* How many threads destroy must wait for. Java's join returns while a thread is still
-     * ending. */
+    /* The number of threads that destroy must wait for. Java's Thread.join is not enough, because
+     * it returns while the native thread is still ending. */
     atomic_int enlisted;
-    sem_t ended; /* Posted by each enlisted thread's destructor. */
+    sem_t ended; /* Each enlisted thread posts this from its thread-exit destructor. */
 };
 
-/* All set by boot and configure, before any pool exists. */
+/* boot and configure set all these variables before any pool exists. */
 static JavaVM *vm;
 static pthread_key_t attachment, membership;
 static jclass pool_class, config_class, work_class;
@@ -53,7 +53,8 @@ static JNIEnv *attach(void)
     return env;
 }
 
-/* Nothing here expects an exception, so one ends the trial as a crash, with its trace. */
+/* No Java exception is expected, so a pending exception prints its stack trace and ends the trial
+ * as a crash. */
 static void check(JNIEnv *env)
 {
     if ((*env)->ExceptionCheck(env)) {
@@ -163,7 +164,8 @@ static const char *boot(void)
     snprintf(class_path, sizeof class_path, "-Djava.class.path=%.*s/jvm.jar%s",
              (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname,
              *PEER_JAR ? ":" PEER_JAR : "");
-    /* Fix the CPU count. Asked from a pinned thread, the JVM would see one CPU and never spin. */
+    /* Tell the JVM the CPU count. If the JVM counted from a pinned thread, it would see one CPU and
+     * never spin. */
     cpu_set_t allowed;
     char cpus[64];
     sched_getaffinity(0, sizeof allowed, &allowed);
@@ -225,7 +227,7 @@ static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution
 static void configure(const struct managed_ledger *given, const struct managed_tasks *tasks)
 {
     ledger = *given;
-    /* In the order in which Settings.java reads them. */
+    /* Settings.java reads these values in this order. */
     const jlong integers[] = {
         ledger.settled,
         ledger.ring_at,
@@ -254,7 +256,8 @@ static void limit_tasks(double longest_ns)
     (*env)->SetStaticDoubleField(env, work_class, longest_task, longest_ns);
 }
 
-/* The JVM reports a compilation only once it has ended, so this asks the kernel. */
+/* Returns whether a JIT compiler thread is running. This asks the kernel, because the JVM reports a
+ * compilation only once it has ended. */
 static bool is_compiling(void)
 {
     glob_t threads;

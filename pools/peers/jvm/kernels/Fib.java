@@ -1,7 +1,7 @@
 package poolbench;
 
-/** Only the forked half is an object. Joins are not counted here, since that would add to their
- * cost. */
+/** Computes a Fibonacci number. Only the forked half of each call allocates an object. Joins are
+ * not counted as they happen, since counting would add to their cost. */
 @SuppressWarnings("serial")
 final class Fib extends Kernel {
     private final int n;

@@ -2,7 +2,8 @@ package poolbench;
 
 import java.util.concurrent.RecursiveAction;
 
-/** Part of a computation. Each subclass mirrors a file of workloads/kinds/kernels, join for join. */
+/** One task of a fork-join computation. Each subclass mirrors a file in workloads/kinds/kernels,
+ * and makes the same joins. */
 @SuppressWarnings("serial")
 abstract class Kernel extends RecursiveAction {
     long answer;
@@ -27,7 +28,8 @@ abstract class Kernel extends RecursiveAction {
     @Override
     protected abstract void compute();
 
-    /** answer and joins are called on the root after it has ended, outside the timed part. */
+    /** answer() and joins() are called on the root task after it has ended, outside the timed
+     * part. */
     long answer() {
         return answer;
     }
@@ -36,7 +38,8 @@ abstract class Kernel extends RecursiveAction {
         return joins;
     }
 
-    /** Runs a here, and b here or on a worker that is free, and adds their results. */
+    /** Runs `a` on this thread while `b` is available to other workers, and then adds up their
+     * results. */
     final void both(Kernel a, Kernel b) {
         b.fork();
         a.compute();

@@ -1,6 +1,7 @@
 package poolbench;
 
-/** Each mask has a bit for each square of the current row. */
+/** Counts the solutions of the n-queens problem. Each mask has a bit for each square of the current
+ * row. */
 @SuppressWarnings("serial")
 final class Queens extends Kernel {
     private int freeColumns;

@@ -2,12 +2,13 @@ package poolbench;
 
 import java.util.Arrays;
 
-/** Both arrays hold the same items at first, and `to` holds them in order at the end. */
+/** A parallel merge sort. `from` and `to` start with the same items, and `to` ends up sorted. */
 @SuppressWarnings("serial")
 final class Sort extends Kernel {
     private static final int SERIAL_ITEMS = 2048;
 
-    // Set between computations. Halves that run at once use different parts of the arrays.
+    // These fields are assigned only between computations. Tasks that run at once use different
+    // parts of the arrays.
     private static int[] shuffled = {};
     private static int[] items;
     private static int[] spare;
@@ -71,7 +72,8 @@ final class Sort extends Kernel {
         }
     }
 
-    /** No branch depends on an item: the sign of a difference does the choosing. */
+    /** Merges without branching on the items: the sign bit of their difference selects the smaller
+     * one. */
     private static void mergeSerially(int[] from, int i, int iEnd, int j, int jEnd, int[] to, int at) {
         while (i < iEnd && j < jEnd) {
             int difference = from[j] - from[i];
@@ -116,7 +118,7 @@ final class Sort extends Kernel {
                 return;
             }
             int i = longBegin + (longEnd - longBegin) / 2;
-            // The items differ, so the search fails and tells where the item would go.
+            // All items are distinct, so the search always misses and returns the insertion point.
             int j = -1 - Arrays.binarySearch(from, shortBegin, shortEnd, from[i]);
             both(new Merge(from, longBegin, i, shortBegin, j, to, at),
                  new Merge(from, i, longEnd, j, shortEnd, to, at + i - longBegin + j - shortBegin));

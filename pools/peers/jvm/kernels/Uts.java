@@ -4,21 +4,23 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
-/** Children of one parent, and all that is below them. */
+/** A task of the unbalanced tree search. It counts a range of one parent's children, and all their
+ * descendants. */
 @SuppressWarnings("serial")
 final class Uts extends Kernel {
     private static final ThreadLocal<MessageDigest> SHA1 = ThreadLocal.withInitial(Uts::newDigest);
 
-    // Set between computations.
+    // These fields are assigned only between computations.
     private static boolean geometric;
     private static int deepest;
 
     private final byte[] parent;
-    private final int depth; // The parent's.
+    private final int depth; /* The depth of the parent node. */
     private final int begin;
     private final int end;
 
-    /** The root is the only child of 16 zero bytes, and the seed is its index. */
+    /** Returns the task for a whole tree. The root is treated as the only child of a parent whose
+     * state is 16 zero bytes, with the seed as its child index. */
     static Uts tree(int n, boolean small) {
         geometric = n == 1;
         deepest = small ? 5 : geometric ? 10 : Integer.MAX_VALUE;
