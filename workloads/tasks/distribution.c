@@ -2,8 +2,8 @@
 
 #include "workloads/tasks/random.h"
 
-/* A lognormal is capped this many sigmas up, so that a long task can be told from a hang. The cap
- * affects 3 draws in 10 million. */
+/* A lognormal draw is capped at this many sigmas above the median, so that a long task can be told
+ * from a hang. The cap affects 3 draws in 10 million. */
 #define HIGHEST_SIGMAS 5.0
 
 struct key_law distribution_law(const struct key_distribution *from, int class_index)
@@ -47,7 +47,7 @@ double distribution_longest_ns(const struct key_distribution *from)
     double longest = 0;
     for (int i = 0; i < (from->shape == KEY_MIX ? from->class_count : 1); i++) {
         struct key_law law = distribution_law(from, i);
-        /* Every other shape draws its largest value from the largest bits. */
+        /* For every shape but the lognormal, UINT64_MAX gives the largest draw. */
         longest =
             fmax(longest, law.shape == KEY_LOGNORMAL ? lognormal_at(law, HIGHEST_SIGMAS)
                                                      : distribution_draw_ns(from, i, UINT64_MAX));

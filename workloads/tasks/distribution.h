@@ -1,4 +1,4 @@
-/* Task sizes. A draw depends on its random bits alone, so every pool can be given the same
+/* Draws task sizes. A draw depends only on its random bits, so every pool can be given the same
  * sizes. */
 #ifndef WORKLOADS_TASKS_DISTRIBUTION_H
 #define WORKLOADS_TASKS_DISTRIBUTION_H
@@ -7,12 +7,12 @@
 
 #include <stdint.h>
 
-/* The index of a class of a mix. */
+/* Picks one class of the mix at random, weighted by the classes' shares, and returns its index. */
 int distribution_pick_class(const struct key_distribution *mix, uint64_t bits);
-/* These two use class_index only for a mix. */
+/* These two functions ignore class_index unless the distribution is a mix. */
 struct key_law distribution_law(const struct key_distribution *from, int class_index);
 double distribution_draw_ns(const struct key_distribution *from, int class_index, uint64_t bits);
-/* An upper bound on any draw. */
+/* Returns an upper bound on any draw. */
 double distribution_longest_ns(const struct key_distribution *from);
 
 #endif

@@ -22,7 +22,8 @@ const struct distribution_form distribution_forms[] = {
     {0},
 };
 
-/* "name(a,b(c,d))" gives name, a and b(c,d). NULL if the text has another form. */
+/* Splits "name(a,b(c,d))" into "name", "a" and "b(c,d)". Returns NULL if the text has another
+ * form. */
 static GStrv split_call(const char *text)
 {
     g_autoptr(GStrvBuilder) parts = g_strv_builder_new();

@@ -1,4 +1,4 @@
-/* A distribution of durations, as users write it. */
+/* Parses and formats distributions of durations, in the syntax that users write. */
 #ifndef WORKLOADS_TASKS_DISTRIBUTION_TEXT_H
 #define WORKLOADS_TASKS_DISTRIBUTION_TEXT_H
 
@@ -12,7 +12,7 @@ struct distribution_form {
     const char *help;
 };
 
-/* Ends with a NULL syntax. */
+/* An entry with a NULL syntax ends this array. */
 extern const struct distribution_form distribution_forms[];
 
 /* Every duration in the text must lie within the key's limits. */

@@ -11,9 +11,10 @@ struct unit {
     double factor;
 };
 
-/* What may follow the number, and what to say if something else does. */
+/* The units that may follow a number, and the advice to give if the text is invalid. */
 struct quantity {
-    const struct unit *units; /* NULL for a duration. */
+    /* This is NULL for a duration, whose units come from units_find_duration. */
+    const struct unit *units;
     const char *syntax;
     const char *cure;
 };
@@ -44,7 +45,7 @@ const char *quantity_syntax(const struct key *key)
     return quantities[key->type].syntax;
 }
 
-/* 0 if the quantity has no such unit. */
+/* Returns the multiplier of the named unit, or 0 if the quantity has no such unit. */
 static double unit_factor(const struct quantity *quantity, const char *name)
 {
     if (!quantity->units) {
@@ -81,7 +82,7 @@ bool quantity_parse(const struct key *key, const char *text, double *value, GErr
     text += strspn(text, " ");
     char *end;
     double number = g_ascii_strtod(text, &end);
-    /* strtod would also take hexadecimal, "inf" and "nan". */
+    /* Check the characters, because strtod also accepts hexadecimal, "inf" and "nan". */
     if (end == text || strspn(text, "0123456789.eE+-") < (size_t)(end - text))
         return input_error(error, "not a number; %s", quantity->cure);
 

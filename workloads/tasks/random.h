@@ -1,4 +1,5 @@
-/* Seeded randomness with no state but a counter, so that a task can draw from its own id. */
+/* Seeded random numbers that depend only on an index, so that a task can draw them from its own
+ * id. */
 #ifndef WORKLOADS_TASKS_RANDOM_H
 #define WORKLOADS_TASKS_RANDOM_H
 
@@ -7,7 +8,7 @@
 
 #define RANDOM_STRIDE UINT64_C(0x9e3779b97f4a7c15)
 
-/* The index-th number of the SplitMix64 sequence that starts from seed. */
+/* Returns the number at `index` in the SplitMix64 sequence that starts from `seed`. */
 static inline uint64_t random_at(uint64_t seed, uint64_t index)
 {
     uint64_t x = seed + (index + 1) * RANDOM_STRIDE;
@@ -16,19 +17,19 @@ static inline uint64_t random_at(uint64_t seed, uint64_t index)
     return x ^ (x >> 31);
 }
 
-/* In [0, 1). */
+/* Turns random bits into a uniform number in [0, 1). */
 static inline double random_fraction(uint64_t bits)
 {
     return (double)(bits >> 11) * 0x1p-53;
 }
 
-/* With a mean of 1. */
+/* Turns random bits into an exponential variate with a mean of 1. */
 static inline double random_exponential(uint64_t bits)
 {
     return -log1p(-random_fraction(bits));
 }
 
-/* With a mean of 0 and a standard deviation of 1, by the Box-Muller transform. */
+/* Turns random bits into a standard normal variate, by the Box-Muller transform. */
 static inline double random_normal(uint64_t bits)
 {
     return sqrt(2 * random_exponential(bits)) * cos(2 * M_PI * random_fraction(random_at(bits, 0)));

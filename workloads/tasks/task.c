@@ -7,21 +7,24 @@
 #include <stdalign.h>
 #include <stdlib.h>
 
-/* Written before any task exists, and read-only afterwards. */
+/* These settings are written before any task exists, and are read-only afterwards. */
 static struct {
     alignas(APART) double steps_per_ns;
     uint64_t seed, class_seed;
     void (*extra)(void *context, uint64_t id);
     void *context;
-    const struct key_distribution *mix; /* One of the two below, or NULL. */
+    /* Points to `work` or `sleep`, whichever is a mix; NULL if neither is. */
+    const struct key_distribution *mix;
     struct key_distribution work, sleep;
 } cost;
 
-/* Carried from task to task, so that the CPU cannot overlap one task's work with the next's. */
+/* Each task's computation starts from the previous task's result, kept here, so that the CPU cannot
+ * overlap their work. */
 static _Thread_local uint64_t chain;
 
-/* Each step needs the one before and touches no memory, so its time depends only on the clock
- * rate. Not inlined: the calibration must time the code that tasks run. */
+/* Each step depends on the previous step and touches no memory, so its time depends only on the
+ * clock rate. The function is never inlined, because the calibration must time the same code that
+ * tasks run. */
 __attribute__((noinline, aligned(64))) static void compute(int64_t steps)
 {
     uint64_t x = chain;
@@ -40,8 +43,9 @@ static int compare_durations(const void *a, const void *b)
 
 double task_calibrate(void)
 {
-    /* Preemption and dips in the clock rate only ever slow a batch, and a dip can outlast half of
-     * them. A low percentile finds the speed that the machine returns to. */
+    /* Preemption and dips in the clock rate can only slow a batch down, and one dip can cover more
+     * than half of the batches. So a low percentile of the durations gives the machine's
+     * undisturbed speed. */
     enum { BATCHES = 500, STEPS = 100000 };
     int64_t durations[BATCHES];
     for (int i = 0; i < BATCHES; i++) {

@@ -1,4 +1,5 @@
-/* What a task does: a fixed amount of computation, then a sleep. Its id fixes its size. */
+/* A task does a fixed amount of computation and then sleeps. The task's id determines both
+ * amounts. */
 #ifndef WORKLOADS_TASKS_TASK_H
 #define WORKLOADS_TASKS_TASK_H
 
@@ -7,17 +8,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Two cache lines, because x86 prefetches them in pairs. */
+/* Data this many bytes apart avoids false sharing. The distance is two cache lines, because x86
+ * prefetches them in pairs. */
 #define APART 128
 
-/* How many steps of computation this machine does in a microsecond. Takes about 60 ms. */
+/* Returns how many steps of computation this machine does in a microsecond. The call takes about 60
+ * ms. */
 double task_calibrate(void);
 
-/* Call before any task exists. Tasks with the same seed and id cost the same. */
+/* Call this before any task exists. Tasks with the same seed and id cost the same. */
 void task_configure(const struct key_distribution *work, const struct key_distribution *sleep,
                     double steps_per_us, uint64_t seed);
 
-/* Makes every task call `extra` first; it may be NULL. Call this after task_configure. */
+/* Makes every task call `extra` before its own work. `extra` may be NULL. Call this after
+ * task_configure. */
 void task_add(void (*extra)(void *context, uint64_t id), void *context);
 
 struct task_size {
@@ -30,12 +34,12 @@ struct task_size task_size_of(uint64_t id);
 void task_perform(uint64_t id);
 
 void task_spend(uint64_t id, struct task_size size);
-/* Whether tasks have nothing to do. */
+/* Returns whether tasks have no work, no sleep and no extra call. */
 bool task_is_empty(void);
 
 enum { TASK_NO_CLASS = -1 };
 
-/* The index of the task's class in the mix, or TASK_NO_CLASS if there is no mix. */
+/* Returns the index of the task's class in the mix, or TASK_NO_CLASS if there is no mix. */
 int task_class_of(uint64_t id);
 
 #endif

@@ -23,7 +23,7 @@ static bool is_mark(char c)
     return c == '.' || c == ',';
 }
 
-/* Skips blanks, the no-break spaces of spreadsheets among them. */
+/* Skips spaces, including the no-break spaces that spreadsheets write. */
 static const char *skip_spaces(const char *text)
 {
     for (;;) {
@@ -38,13 +38,14 @@ static const char *skip_spaces(const char *text)
     }
 }
 
-/* digits * 10^exponent. */
+/* The number's value is digits * 10^exponent. */
 struct decimal {
     wide digits;
     long exponent;
 };
 
-/* Keeps only 24 digits: in any time that fits, later digits are below a nanosecond. */
+/* Appends the digits at *text to the number, and returns how many it read. Only 24 digits are kept:
+ * in any time that fits in 64 bits, later digits are below a nanosecond. */
 static size_t take_digits(const char **text, struct decimal *number, bool fraction)
 {
     const wide full = (wide)100000000000 * 1000000000000;
@@ -60,7 +61,7 @@ static size_t take_digits(const char **text, struct decimal *number, bool fracti
     return count;
 }
 
-/* Rounds to the nearest nanosecond. False if it does not fit. */
+/* Converts the number to the nearest nanosecond. Returns false if the result does not fit. */
 static bool decimal_to_ns(struct decimal number, int64_t unit_ns, int64_t *ns)
 {
     wide value = number.exponent < -38 ? 0 : number.digits * (wide)unit_ns;
@@ -128,7 +129,8 @@ static enum cell_status read_number(const char *text, const struct duration_unit
     return CELL_OK;
 }
 
-/* The fraction of a second at *text, if there is one. */
+/* Consumes the fraction of a second at *text, and returns it in nanoseconds. Returns 0 if there is
+ * none. */
 static int64_t take_fraction(const char **text)
 {
     if (!is_mark(**text) || !g_ascii_isdigit((*text)[1]))
@@ -157,8 +159,8 @@ static enum cell_status read_clock(const char *text, struct cell *cell, const ch
     return *text ? refuse(why, cure) : CELL_OK;
 }
 
-/* Returns an ordinary "hh:mm:ss" as seconds and overwrites it with midnight, so that a day's rows
- * all hit the memo. Any other form is left for GLib to parse. */
+/* Returns an ordinary "hh:mm:ss" as seconds, and overwrites the text with 00:00:00. All rows of one
+ * day then match the date cached in struct date_memo. Any other form is left for GLib to parse. */
 static int take_time_of_day(char *time, size_t length)
 {
     int seconds = 0;
@@ -181,9 +183,9 @@ static bool is_summer_time(const char *zone)
            (strlen(zone) == 4 && g_str_has_suffix(zone, "EST") && *zone != 'A');
 }
 
-/* A zone's name can be ambiguous, but only the time between stamps matters. So a file may use one
- * name for winter, read as UTC, and one for summer, an hour ahead. Returns NULL for a third name,
- * or for text that is not a zone's name. */
+/* Returns a UTC offset for a time zone's name. Names can be ambiguous, but only the time between
+ * timestamps matters. So a file may use one name for winter, read as UTC, and one for summer, read
+ * as an hour ahead. Returns NULL for a third name, or for text that is not a zone's name. */
 static const char *offset_of_named_zone(const char *zone, struct date_memo *memo)
 {
     size_t length = strspn(zone, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -195,8 +197,8 @@ static const char *offset_of_named_zone(const char *zone, struct date_memo *memo
     return strcmp(memo->zones[summer], zone) != 0 ? NULL : summer ? "+01" : "Z";
 }
 
-/* GLib reads the calendar and the zone. It keeps only microseconds, so the fraction is read here.
- */
+/* Parses an ISO 8601 date and time. GLib parses the date and the zone, but keeps only microseconds,
+ * so this function parses the fraction itself. */
 static enum cell_status read_date(const char *text, struct date_memo *memo, struct cell *cell,
                                   const char **why)
 {
@@ -218,7 +220,7 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     g_strlcpy(plain + length, *zone ? zone : "Z", sizeof plain - length);
     plain[day] = 'T';
     for (size_t i = 0; i < day; i++)
-        if (plain[i] == '/') /* JMeter's yyyy/MM/dd. */
+        if (plain[i] == '/') /* JMeter writes dates as yyyy/MM/dd. */
             plain[i] = '-';
     int time_of_day = take_time_of_day(plain + day + 1, length - day - 1);
 
@@ -245,8 +247,9 @@ static int month_named(const char *text)
     return 0;
 }
 
-/* A stamp without a year is placed in a non-leap year, which advances when the months wrap round.
- * Once a 29 February has appeared, that day and the later ones are shifted by a day. */
+/* Returns a year for a timestamp that has none. The first is a non-leap year, and the year advances
+ * when the months wrap round. Once a 29 February has appeared, *extra_ns shifts that day and later
+ * days by 24 hours. */
 static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *extra_ns)
 {
     enum { BETWEEN_COMMON_YEARS = 2002 };
@@ -260,8 +263,8 @@ static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *ext
     return BETWEEN_COMMON_YEARS + memo->years;
 }
 
-/* Syslog's "Mar  2 09:30:00", and ctime's "Mon Mar  2 09:30:00 2026", which may name a zone before
- * the year. */
+/* Parses syslog's "Mar  2 09:30:00" and ctime's "Mon Mar  2 09:30:00 2026". The ctime form may name
+ * a zone before the year. */
 static enum cell_status read_worded_date(const char *text, struct date_memo *memo,
                                          struct cell *cell, const char **why)
 {
@@ -289,7 +292,7 @@ static enum cell_status read_worded_date(const char *text, struct date_memo *mem
     return status;
 }
 
-/* The Common Log Format's 01/Mar/2024:09:30:00. */
+/* Parses a date in the Common Log Format, such as 01/Mar/2024:09:30:00. */
 static enum cell_status read_log_date(const char *text, struct date_memo *memo, struct cell *cell,
                                       const char **why)
 {

@@ -13,22 +13,24 @@ static const char *const fillers[] = {"time",    "times", "timestamp", "duration
 static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "service",
                                             "response", "cpu",     NULL};
 
-/* What one cell of the header says. */
+/* The parsed form of one column name in the header. */
 struct name {
-    int role;   /* The role that its first word names, or -1. */
-    bool exact; /* The other words are understood too. */
+    int role;   /* The enum role that the first word names, or -1. */
+    bool exact; /* Every word after the first is understood too. */
     bool vague_length;
     const struct duration_unit *unit;
 };
 
-/* The S of "mS" does not start a word, or the unit would be read as minutes. */
+/* Returns whether a camelCase word starts here. The S of "mS" does not start a word, or the unit
+ * would be read as minutes. */
 static bool starts_camel_word(const char *at)
 {
     return g_ascii_islower(at[-1]) && g_ascii_isupper(*at) &&
            (*at != 'S' || g_ascii_isalpha(at[1]));
 }
 
-/* "ArrivalTime [ms]" gives arrival, time and ms. */
+/* Splits a column name into lower-case words: "ArrivalTime [ms]" gives "arrival", "time" and
+ * "ms". */
 static GStrv split_words(const char *text)
 {
     g_autoptr(GString) words = g_string_new(NULL);
@@ -71,8 +73,8 @@ static struct name read_name(const char *text)
     return name;
 }
 
-/* A partly understood arrival column still scores, so that an error message can name it. Any line
- * with better names wins. */
+/* A partly understood arrival column still scores, so that an error message can name that column. A
+ * line with fully understood names scores higher. */
 int columns_score(const struct table_row *row)
 {
     int score = 0;

@@ -1,4 +1,4 @@
-/* What a trace's header says: which column holds what, and in which unit. */
+/* Reads a trace's header, to find the columns for arrival, work and sleep, and their units. */
 #ifndef WORKLOADS_TRACES_COLUMNS_H
 #define WORKLOADS_TRACES_COLUMNS_H
 
@@ -6,8 +6,8 @@
 #include "workloads/traces/trace_builder.h"
 
 struct column {
-    int index;                        /* -1 if the file has none. */
-    const struct duration_unit *unit; /* NULL if the header gives none. */
+    int index;                        /* The index is -1 if the file has no such column. */
+    const struct duration_unit *unit; /* The unit is NULL if the header gives none. */
 };
 
 struct columns {
@@ -16,10 +16,11 @@ struct columns {
     size_t count;
 };
 
-/* What a fully understood column name adds to a header's score. */
+/* Each fully understood column name adds this much to a header's score. */
 enum { COLUMNS_EXACT_SCORE = 4 };
 
-/* Scores the row as a header by the trace columns that it names. 0 if none is the arrival. */
+/* Scores how much the row looks like a header, by the trace columns that it names. Returns 0 if it
+ * names no arrival column. */
 int columns_score(const struct table_row *row);
 bool columns_read(struct columns *columns, const struct table_row *header, GError **error);
 void columns_clear(struct columns *columns);

@@ -8,9 +8,10 @@
 
 struct trace_format {
     const char *name;
-    /* Judges by the input's first lines. */
+    /* Returns whether the input's first lines are in this format. */
     bool (*recognizes)(const struct input *input);
-    /* Adds at least one task, and says how it understood the file. */
+    /* Adds at least one task to the builder, and describes in builder->understood how the file was
+     * read. */
     bool (*read)(struct input *input, struct trace_builder *builder, GError **error);
 };
 

@@ -14,10 +14,12 @@
 enum { BUFFER_BYTES = 2 * INPUT_MAX_LINE_BYTES };
 
 struct input {
-    gzFile file; /* zlib passes plain files through, and unlike GIO reads joined archives whole. */
+    /* zlib passes plain files through. Unlike GIO, it also reads concatenated gzip files to the
+     * end. */
+    gzFile file;
     GStrv head;
     bool binary, at_end;
-    char *next, *end; /* The bytes not yet consumed. *end is 0. */
+    char *next, *end; /* The bytes from `next` to `end` are not yet consumed. *end is always 0. */
     char buffer[BUFFER_BYTES + 1];
 };
 
@@ -63,8 +65,8 @@ static bool check_line_count(size_t lines, GError **error)
                        INPUT_MAX_LINES);
 }
 
-/* Counts lines first, so that an oversized file is refused quickly. 0 for a pipe or a small
- * file. */
+/* Counts the file's lines in advance, so that an oversized file is refused quickly. Returns 0 for a
+ * pipe or a small file. */
 static size_t count_lines_ahead(int fd)
 {
     struct stat status;

@@ -11,8 +11,8 @@ struct line_counts {
     const struct log_reader *reader;
     size_t lines[LINE_NOT_UNDERSTOOD + 1];
     size_t first_strange_line;
-    /* The line to quote when refusing the file: the first with a known fault, or else the longest.
-     * The very first bad line is often just a title or a start-up message. */
+    /* The line to quote when refusing the file. This is the first line with a known fault, or else
+     * the longest bad line. The very first bad line is often just a title or a start-up message. */
     size_t telling_line, telling_size;
     char *reason;
 };
@@ -36,7 +36,7 @@ static bool on_line(void *data, const struct line *line, GError **error)
     struct line_counts *counts = data;
     if (strspn(line->text, " \t") == line->size)
         return true;
-    char start[160]; /* A copy, since read_line may modify the line. */
+    char start[160]; /* Copy the line's start, since read_line may modify the line. */
     bool may_tell = counts->telling_size < SIZE_MAX;
     if (may_tell)
         g_strlcpy(start, line->text, sizeof start);
@@ -60,7 +60,8 @@ static bool conclude(const struct line_counts *counts, struct trace_builder *bui
                      GError **error)
 {
     size_t strange = counts->lines[LINE_NOT_UNDERSTOOD];
-    /* Compare with the requests alone, or lines that are not requests could hide a wrong format. */
+    /* Compare the bad lines with the requests only. Counting the skipped lines as good could hide a
+     * wrong format. */
     if (strange > counts->lines[LINE_TASK])
         return refuse(counts, error);
     if (counts->lines[LINE_TASK] == 0)

@@ -9,15 +9,16 @@
 enum line_kind { LINE_TASK, LINE_NO_REQUEST, LINE_COMMENT, LINE_NOT_UNDERSTOOD };
 
 struct log_reader {
-    /* Adds the line's task to the builder, if it has one. With LINE_NOT_UNDERSTOOD, it may set
-     * *why. Not called for blank lines. */
+    /* Parses a line, and adds its task to the builder if it has one. The function may set *why when
+     * it returns LINE_NOT_UNDERSTOOD. It is not called for blank lines. */
     enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
     void *data;
-    const char *meaning; /* Tells the user where the times come from. */
+    const char *meaning; /* This text tells the user which fields the times come from. */
     const char *cure;    /* Advice for a file whose lines are not understood. */
 };
 
-/* Refuses a log that has no request, or of which most lines are not understood. */
+/* Reads the log. Refuses it if it has no request, or if the lines that are not understood outnumber
+ * the requests. */
 bool log_read(struct input *input, const struct log_reader *reader, struct trace_builder *builder,
               GError **error);
 

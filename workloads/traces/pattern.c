@@ -19,10 +19,10 @@ struct matcher {
     bool has_inbound;
     size_t outbound_lines;
     struct {
-        int number; /* 0 if the pattern has no such group. */
+        int number; /* The number is 0 if the pattern has no such group. */
         char name[33];
         const struct duration_unit *unit;
-        GString *text; /* What it matched last. */
+        GString *text; /* The text that the group matched most recently. */
     } groups[GROUP_COUNT];
 };
 
@@ -31,7 +31,7 @@ static bool has(const struct matcher *matcher, enum group group)
     return matcher->groups[group].number > 0;
 }
 
-/* Whether the pattern refers back to the group, as in \k<quote>. */
+/* Returns whether the pattern refers back to the named group, as in \k<quote>. */
 static bool is_referred_to(const char *pattern, const char *name)
 {
     g_autofree char *reference =
@@ -68,7 +68,8 @@ static bool add_group(struct matcher *matcher, const char *name, GError **error)
                        name);
 }
 
-/* GLib cannot list a pattern's names, so each word that could be one is looked up. */
+/* Finds the pattern's named groups. GLib cannot list them, so every word in the pattern is looked
+ * up as a possible name. */
 static bool find_groups(struct matcher *matcher, const char *pattern, GError **error)
 {
     g_auto(GStrv) words = g_regex_split_simple("\\W+", pattern, G_REGEX_RAW, 0);
@@ -87,7 +88,7 @@ static bool find_groups(struct matcher *matcher, const char *pattern, GError **e
 
 static bool compile(struct matcher *matcher, const struct log_pattern *pattern, GError **error)
 {
-    /* Raw, since a request may hold any bytes. */
+    /* Match raw bytes, since a request need not be valid UTF-8. */
     const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_OPTIMIZE;
     g_autoptr(GError) cause = NULL;
     if (!(matcher->request = g_regex_new(pattern->request, flags, 0, &cause)))
@@ -107,7 +108,8 @@ static bool compile(struct matcher *matcher, const struct log_pattern *pattern, 
     return true;
 }
 
-/* NULL if the pattern has no such group, and "" if it matched nothing. */
+/* Returns the text that the group matched, or "" if it matched nothing. Returns NULL if the pattern
+ * has no such group. */
 static const char *fetch(struct matcher *matcher, const GMatchInfo *match, enum group group)
 {
     if (!has(matcher, group))

@@ -1,6 +1,6 @@
-/* Reads a log by a regular expression, whose named groups give the times and their meaning: start
- * or end, and work or sleep, each with an optional unit, as in sleep_ms. With both start and end,
- * and no duration, a task sleeps in between. */
+/* Reads a log with a regular expression whose named groups give the times. The groups are start or
+ * end, and work or sleep. Each name may have a unit, as in sleep_ms. If a pattern has both start
+ * and end but no duration, a task sleeps from its start to its end. */
 #ifndef WORKLOADS_TRACES_PATTERN_H
 #define WORKLOADS_TRACES_PATTERN_H
 
@@ -8,15 +8,18 @@
 
 struct log_pattern {
     const char *request;
-    /* Matches the lines to skip among those that `request` does not match; the rest count as not
-     * understood. NULL for a user's pattern, which skips every line that it does not match. */
+    /* A line that does not match `request` is skipped if it matches this pattern, and otherwise
+     * counts as not understood. This is NULL for a user's pattern, and then every unmatched line is
+     * skipped. */
     const char *no_request;
-    /* As in struct log_reader. A NULL meaning is built from the groups' names. */
+    /* struct log_reader explains these two fields. If `meaning` is NULL, it is built from the
+     * groups' names. */
     const char *meaning, *cure;
-    /* Optional. Matches requests that the server itself sent. They count only if the log has no
-     * other requests, as in a gateway's log. */
+    /* This optional pattern matches requests that the server itself sent. They count only if the
+     * log has no other requests, as in a gateway's log. */
     const char *outbound;
-    /* Optional. Fills in the duration of a request whose sleep group matched nothing. */
+    /* This optional function fills in the duration of a request whose sleep group matched
+     * nothing. */
     void (*work_out_sleep)(const GMatchInfo *match, GString *sleep);
 };
 

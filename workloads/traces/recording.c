@@ -49,7 +49,8 @@ int recording_share(struct trace_part part, GError **error)
     return -1;
 }
 
-/* Frees the tasks as it writes them, from the end, so that they are never in memory twice. */
+/* Moves the tasks into the memory file. It works from the end and frees each chunk once written, so
+ * that the whole trace is never in memory twice. */
 static bool move_tasks(struct trace_file *trace, int fd)
 {
     while (trace->count > 0) {
@@ -85,7 +86,7 @@ static struct recording *record(const struct trace_source *source, GError **erro
 
 const struct recording *recording_load(const struct trace_source *source, GError **error)
 {
-    static GHashTable *by_source; /* Only the planning thread uses it. */
+    static GHashTable *by_source; /* Only the planning thread uses this table. */
     if (!by_source)
         by_source = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *key =

@@ -1,5 +1,6 @@
-/* A trace file's tasks, read once while planning and kept in a memory file that every trial's
- * process inherits. So no trial parses the file, and a change to it cannot reach a run. */
+/* A recording holds a trace file's tasks. They are read once while planning, and kept in a memory
+ * file that every trial's process inherits. So no trial parses the trace file, and editing that
+ * file cannot affect a run in progress. */
 #ifndef WORKLOADS_TRACES_RECORDING_H
 #define WORKLOADS_TRACES_RECORDING_H
 
@@ -7,19 +8,20 @@
 
 struct recording {
     int fd;
-    struct trace_part whole; /* The memory file, mapped. */
-    char checksum[65];       /* SHA-256 of the tasks. */
+    struct trace_part whole; /* All the tasks, mapped from the memory file. */
+    char checksum[65];       /* The SHA-256 of the tasks' bytes. */
 };
 
-/* The first call for a source reads it, and says on standard error how it was understood. The
- * recording lasts as long as the process. NULL on failure. */
+/* Returns the source's recording, or NULL on failure. The first call for a source reads the file,
+ * and prints on standard error how the file was interpreted. The recording lasts as long as the
+ * process. */
 const struct recording *recording_load(const struct trace_source *source, GError **error);
 
-/* A new memory file with these tasks, or -1. */
+/* Returns the descriptor of a new memory file that holds these tasks, or -1 on failure. */
 int recording_share(struct trace_part part, GError **error);
 
-/* Maps `count` tasks of a memory file, with every page present. NULL, with errno set, on failure.
- */
+/* Maps `count` tasks of a memory file, and faults in every page. On failure, sets errno and returns
+ * NULL. */
 const struct trace_task *recording_map(int fd, size_t first, size_t count);
 void recording_unmap(const struct trace_task *tasks, size_t count);
 

@@ -2,11 +2,13 @@
 
 #include "workloads/traces/cell.h"
 
-/* How far out of order a log may be. Many write a row when its request ends. */
+/* A log's rows may be out of order by this much, because many servers write a row only when its
+ * request ends. */
 #define DISORDER_NS (600 * NS_PER_S)
 
-/* Clocks go back on the hour, between midnight and four. The log must begin well before the
- * repeated hour, or it could just be two servers' logs of that hour joined together. */
+/* Returns whether the step from before_ns to after_ns is the end of daylight saving time. Clocks go
+ * back on the hour, between midnight and four. The log must also begin well before the repeated
+ * hour, or it could just be two servers' logs of that hour joined together. */
 static bool clock_went_back(int64_t first_ns, int64_t before_ns, int64_t after_ns)
 {
     int64_t repeated_ns = after_ns - after_ns % NS_PER_HOUR;
@@ -15,7 +17,8 @@ static bool clock_went_back(int64_t first_ns, int64_t before_ns, int64_t after_n
            before_ns > repeated_ns + NS_PER_HOUR - DISORDER_NS;
 }
 
-/* Whether the rows are in order except for exactly one change of the clock. `repair` undoes it. */
+/* Returns whether the rows are in order except that the clock goes back exactly once. If `repair`
+ * is true, also corrects the arrivals. */
 static bool follow_clock(GArray *tasks, int64_t origin_ns, bool repair)
 {
     bool changed = false;
@@ -27,8 +30,8 @@ static bool follow_clock(GArray *tasks, int64_t origin_ns, bool repair)
             changed = true;
             change_ns = latest_ns;
         }
-        /* Just after the change, a row that is already in order began before it, and is not
-         * moved. */
+        /* Move the rows after the clock change on by an hour. The exception is a row just after the
+         * change that is already in order, because its request began before the change. */
         if (changed && (latest_ns > change_ns + 2 * DISORDER_NS || ns < change_ns - DISORDER_NS))
             ns += NS_PER_HOUR;
         if (ns < latest_ns - DISORDER_NS)
@@ -45,7 +48,8 @@ bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns)
     return follow_clock(tasks, origin_ns, false) && follow_clock(tasks, origin_ns, true);
 }
 
-/* Merges the sorted runs that meet at `middle`, setting aside only what must move. */
+/* Merges the sorted runs that meet at `middle`. Only the first run's tasks that must move are
+ * copied to a temporary buffer. */
 static void merge(struct trace_task *first, struct trace_task *middle, struct trace_task *end)
 {
     struct trace_task *out = middle;
@@ -57,12 +61,13 @@ static void merge(struct trace_task *first, struct trace_task *middle, struct tr
         *out++ = middle < end && middle->arrival_ns < aside[i].arrival_ns ? *middle++ : aside[i++];
 }
 
-/* On a nearly sorted log this needs almost no extra memory. GLib's stable sort always makes a full
- * copy, which is 600 MB for a day's traffic. */
+/* This stable sort needs almost no extra memory on a nearly sorted log. GLib's stable sort always
+ * makes a full copy, which is 600 MB for a day's traffic. */
 static void merge_sort(struct trace_task *tasks, size_t count)
 {
     for (size_t run = 1; run < count; run *= 2) {
-        /* From the end, so that the run that is set aside is never the longer one. */
+        /* Pair the runs from the end, so that the run which `merge` copies is never the longer
+         * one. */
         for (size_t end = count; end > run; end -= MIN(end, 2 * run))
             merge(tasks + end - MIN(end, 2 * run), tasks + end - run, tasks + end);
     }

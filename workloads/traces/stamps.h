@@ -1,4 +1,5 @@
-/* Repairs what a log's clock does to the arrivals. Each takes an array of struct trace_task. */
+/* Repairs arrival times that a log's clock has distorted. In each function, every element of
+ * `tasks` is a struct trace_task. */
 #ifndef WORKLOADS_TRACES_STAMPS_H
 #define WORKLOADS_TRACES_STAMPS_H
 
@@ -7,16 +8,17 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Takes local times in the file's order, counted from origin_ns. If the clock went back at the end
- * of daylight saving time, adds an hour to the later ones and returns true. */
+/* Undoes the repeated hour at the end of daylight saving time. The arrivals must be local times in
+ * the file's order, counted from origin_ns. If the clock went back, adds an hour to the later
+ * arrivals and returns true. */
 bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns);
 
 /* Sorts by arrival. Ties keep the file's order, or its reverse if the file lists newest first. */
 void stamps_sort(GArray *tasks);
 
-/* Moves the sorted tasks to random moments of their seconds. That is how independent clients
- * arrive; even gaps would flatter a small pool. The seed is fixed, so that a file always gives the
- * same replay. */
+/* Moves each of the sorted tasks to a random moment within its second. Independent clients arrive
+ * at random, and even gaps would make a small pool look too good. The seed is fixed, so that a file
+ * always gives the same replay. */
 void stamps_spread_over_seconds(GArray *tasks, bool keep_order);
 
 #endif

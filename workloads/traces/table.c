@@ -10,13 +10,13 @@
 /* Collects libcsv's cells into rows. */
 struct splitter {
     struct csv_parser parser;
-    GString *text;    /* The row's cells, each with its NUL. */
-    GPtrArray *cells; /* Point into text, once the row is complete. */
-    size_t width;     /* The cells so far, empty ones too. */
+    GString *text;    /* The row's cells, one after another, each ending with a NUL. */
+    GPtrArray *cells; /* Each element points to a cell in `text`, once the row is complete. */
+    size_t width;     /* The number of cells so far, including empty ones. */
     bool complete;
 };
 
-/* Where the table starts. */
+/* The line on which the table starts, and the table's delimiter. */
 struct start {
     size_t line;
     char delimiter;
@@ -44,7 +44,7 @@ static void on_row_end(int terminator, void *data)
 static void splitter_init(struct splitter *splitter, char delimiter)
 {
     *splitter = (struct splitter){.text = g_string_new(NULL), .cells = g_ptr_array_new()};
-    /* Strict, or a stray quote would swallow the rows up to the next one. */
+    /* Use strict mode, or a stray quote would swallow all the rows up to the next quote. */
     csv_init(&splitter->parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&splitter->parser, (unsigned char)delimiter);
     csv_set_blk_size(&splitter->parser, 1 << 14);
@@ -57,7 +57,7 @@ static void splitter_clear(struct splitter *splitter)
     g_ptr_array_unref(splitter->cells);
 }
 
-/* Takes one line, without its line ending. */
+/* Parses one line, which must not include its line ending. */
 static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t size)
 {
     if (splitter->complete) {
@@ -99,7 +99,7 @@ static int score_line(const struct table_reader *reader, const char *line, size_
     return score;
 }
 
-/* Whether a cell starts with a digit, whatever the delimiter. */
+/* Returns whether any cell of the line starts with a digit, whichever delimiter the file uses. */
 static bool has_number(const char *line, size_t size)
 {
     for (size_t at = 0; at < size; at += strcspn(line + at, DELIMITERS) + 1)
@@ -148,7 +148,7 @@ struct stream {
     const struct table_reader *reader;
     void *data;
     struct splitter splitter;
-    GString *header; /* A copy of splitter.text for the header; NULL until it is read. */
+    GString *header; /* A copy of the header's splitter.text, or NULL until the header is read. */
     size_t header_count;
     size_t first_line, last_line;
     size_t row_line, row_bytes;
@@ -181,7 +181,7 @@ static bool bad_quote(GError **error)
 
 static bool feed_line(struct stream *stream, const struct line *line, GError **error)
 {
-    /* libcsv reports nothing for a blank line. */
+    /* Skip blank lines between rows here, because libcsv reports nothing for them. */
     if (line->number < stream->first_line ||
         (stream->row_bytes == 0 && strspn(line->text, " \t") == line->size))
         return true;
@@ -209,8 +209,9 @@ static bool on_line(void *data, const struct line *line, GError **error)
     return feed_line(stream, line, error) || input_fail_at(stream->row_line, error);
 }
 
-/* Handles a file that ends inside a quoted cell. A torn last line is delivered. A quote opened on
- * an earlier line is an error, since it may have swallowed whole rows. */
+/* Handles a file that ends inside a quoted cell. If only the last line was cut short, its row is
+ * passed to the reader. A quote opened on an earlier line is an error, since it may have swallowed
+ * whole rows. */
 static bool finish(struct stream *stream, GError **error)
 {
     if (stream->row_bytes == 0)

@@ -3,7 +3,8 @@
 #include "results/base/error.h"
 #include "workloads/traces/stamps.h"
 
-/* A value past these limits means a wrong unit or row. They also keep sums of times in range. */
+/* A value past these limits means a wrong unit or a bad row. The limits also keep sums of times
+ * from overflowing. */
 #define MAX_DURATION_NS (24 * NS_PER_HOUR)
 #define MAX_SPAN_NS (NS_PER_HOUR * 24 * 366)
 
@@ -92,7 +93,7 @@ static bool read_duration(struct trace_builder *builder, const char *const *text
     const char *text = texts[role], *other = texts[role == ROLE_WORK ? ROLE_SLEEP : ROLE_WORK];
     if (!text)
         return true;
-    /* A task that only works may leave its sleep empty, and the other way round. */
+    /* A row may leave either its work or its sleep empty, if it gives the other. */
     if (!*text && other && *other) {
         builder->empty_cells++;
         return true;
@@ -138,16 +139,17 @@ void trace_builder_note_count(struct trace_builder *builder, const char *what, s
 
 bool trace_builder_check_requests(const struct trace_builder *builder, GError **error)
 {
-    /* No real server answers a quarter of its requests under quickest_ns, or half over
-     * slowest_ns. */
+    /* No real server answers a quarter of its requests in less than quickest_ns. Nor does one take
+     * more than slowest_ns for over half of them. */
     const int64_t quickest_ns = MAX(builder->quickest_request_ns, 10000),
                   slowest_ns = 600 * NS_PER_S;
     size_t timed = 0, quick = 0, slow = 0;
     for (size_t i = 0; i < builder->tasks->len; i++) {
         struct trace_task task = g_array_index(builder->tasks, struct trace_task, i);
         if (task.work_ns > 0)
-            return true; /* These are the user's own tasks, which may be of any size. */
-        /* A zero is a request that was quicker than the log's unit. */
+            return true; /* A trace with work holds the user's own tasks, of any size. */
+        /* Ignore a duration of zero, which means that the request was quicker than the log's
+         * unit. */
         timed += task.sleep_ns > 0;
         quick += task.sleep_ns > 0 && task.sleep_ns < quickest_ns;
         slow += task.sleep_ns > slowest_ns;
@@ -165,12 +167,13 @@ bool trace_builder_check_requests(const struct trace_builder *builder, GError **
                        builder->if_too_quick ? builder->if_too_quick : cure);
 }
 
-/* Whether the arrivals are clock times truncated to whole seconds. Offsets are taken as exact. */
+/* Returns whether the arrivals are clock times truncated to whole seconds. Arrivals given as
+ * offsets are taken as exact. */
 static bool stamped_to_the_second(const struct trace_builder *builder)
 {
     enum cell_form form = builder->first_arrival.form;
     int64_t origin_ns = builder->first_arrival.ns, earliest_ns = origin_ns + builder->earliest_ns;
-    /* 00:00:05 is an offset. */
+    /* A small value, such as 00:00:05, is an offset and not a clock time. */
     if ((form == CELL_NUMBER && (builder->numbers_are_fine || earliest_ns < EARLIEST_STAMP_NS)) ||
         (form == CELL_CLOCK && earliest_ns < 60 * NS_PER_S))
         return false;

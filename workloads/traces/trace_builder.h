@@ -10,26 +10,34 @@ enum role { ROLE_ARRIVAL, ROLE_WORK, ROLE_SLEEP, ROLE_COUNT };
 
 extern const char *const role_names[ROLE_COUNT];
 
-/* How the numbers have used the point, or the comma. */
+/* Records how the file's numbers have used one mark, either the point or the comma. */
 struct mark_use {
-    bool decimal;         /* In at least one number, it can only be the decimal mark. */
-    size_t doubtful_line; /* The first line where it could separate thousands, or 0. */
+    bool decimal;         /* In at least one number, this mark can only be the decimal mark. */
+    size_t doubtful_line; /* The first line where the mark could be a thousands separator, or 0. */
     char doubtful_cell[32];
 };
 
 struct trace_builder {
-    /* Set by the format. */
-    const struct duration_unit *units[ROLE_COUNT]; /* NULL if each cell must have its own. */
-    bool stamps_are_ends;  /* The arrival is the stamp less the task's length. */
-    bool written_at_ends;  /* Rows are written as requests end, so not in order of arrival. */
-    bool numbers_are_fine; /* Numeric stamps are finer than seconds, even if all look whole. */
-    /* Raises the shortest plausible request time, for a server that is known to be slower. */
+    /* The format's reader sets the fields from `units` to `understood`. */
+    const struct duration_unit *units[ROLE_COUNT]; /* Each column's unit; NULL if cells give it. */
+    /* The timestamps mark ends, so a task arrives its own length before its timestamp. */
+    bool stamps_are_ends;
+    bool written_at_ends; /* Rows are written as requests end, so not in order of arrival. */
+    /* Numeric timestamps are precise to less than a second, even if all of them are whole
+     * seconds. */
+    bool numbers_are_fine;
+    /* A format sets this to raise the shortest plausible request time, if its server is known to be
+     * slow. */
     int64_t quickest_request_ns;
-    const char *if_too_quick; /* The likely cause and its cure. May be NULL. */
-    size_t torn_line;         /* The last line, if it was cut short and left out; else 0. */
+    /* The likely cause and fix to report if requests are implausibly quick, or NULL. */
+    const char *if_too_quick;
+    /* The number of the last line if it was cut short and left out; otherwise 0. */
+    size_t torn_line;
     GString *understood;
 
-    GArray *tasks; /* In the file's order. Arrivals count from the first row's. */
+    /* Each element is a struct trace_task, in the file's order. Arrivals count from the first row's
+     * arrival. */
+    GArray *tasks;
     struct mark_use point, comma;
     struct date_memo memo;
     struct cell first_arrival;
@@ -40,19 +48,20 @@ struct trace_builder {
     bool clock_is_known, repeated_hour, whole_seconds;
 };
 
-/* Adds a task. Pass NULL for a duration that the file does not have. If it has both work and sleep,
- * one of them may be empty. */
+/* Adds a task. Pass NULL for a duration that the file does not have. If the file has both work and
+ * sleep, one of them may be empty. */
 bool trace_builder_add(struct trace_builder *builder, const char *const texts[ROLE_COUNT],
                        size_t line, GError **error);
 /* Adds a task that sleeps from `start` until `end`. */
 bool trace_builder_add_interval(struct trace_builder *builder, const char *start, const char *end,
                                 size_t line, GError **error);
 
-/* Adds "; what: count" to what was understood, unless the count is 0. */
+/* Appends "; what: count" to builder->understood, unless the count is 0. */
 void trace_builder_note_count(struct trace_builder *builder, const char *what, size_t count);
 
-/* Undoes a repeated hour and sets whole_seconds, once all rows are added. trace_builder_finish
- * calls this, but a format may need the results earlier. */
+/* Undoes the repeated hour at the end of daylight saving time, and sets whole_seconds. Call this
+ * only once all rows are added. trace_builder_finish calls it, but a format may need the results
+ * earlier. */
 void trace_builder_study_clock(struct trace_builder *builder);
 /* Refuses durations that are implausible for a server's requests, and so suggest a wrong field or
  * unit. */
@@ -60,7 +69,8 @@ bool trace_builder_check_requests(const struct trace_builder *builder, GError **
 /* Sorts the tasks by arrival and makes the first arrive at 0. There must be at least one. */
 void trace_builder_finish(struct trace_builder *builder);
 
-/* A date in 1973. A smaller stamp is an offset, or seconds since 1970 misread as milliseconds. */
+/* This is a date in 1973. A smaller timestamp is either an offset, or seconds since 1970 misread as
+ * milliseconds. */
 #define EARLIEST_STAMP_NS (100000000 * NS_PER_S)
 
 #endif

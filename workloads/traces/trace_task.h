@@ -5,8 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* None is negative. A duration that the file does not give is 0. The checksum in result files is
- * taken over these bytes, so the layout must stay. */
+/* No field is negative. A duration that the file does not give is 0. The checksum in result files
+ * is taken over these bytes, so the layout must not change. */
 struct trace_task {
     int64_t arrival_ns;
     int64_t work_ns;
@@ -19,7 +19,7 @@ struct trace_part {
     size_t count;
 };
 
-/* From the first arrival to the last. The part must have a task. */
+/* Returns the time from the first arrival to the last. The part must have at least one task. */
 static inline int64_t trace_span_ns(struct trace_part part)
 {
     return part.tasks[part.count - 1].arrival_ns - part.tasks[0].arrival_ns;

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-/* Pieces of regular expressions for the Common Log Format. Most web servers extend it with fields
- * of the user's choice, and nothing in a line says which of those is the duration.
- * IN_QUOTES matches what follows an opening quote. */
+/* These macros are pieces of regular expressions for the Common Log Format. Most web servers extend
+ * the format with fields of the user's choice, and nothing in a line says which field is the
+ * duration. IN_QUOTES matches what follows an opening quote. */
 #define IN_QUOTES "(?:[^\"\\\\]++|\\\\.)*+\""
 #define REQUEST_LINE "\"[A-Z]++ " IN_QUOTES
 #define LOG_DATE "\\d\\d/\\w{3}/\\d{4}:[^\\]]++"
@@ -20,7 +20,8 @@
 #define COMMON_LOG(stamp) "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++"
 
 /* Matches quoted fields that hold no number, such as the referrer and the user agent, and then the
- * duration. No other field may come between, since it could itself be the duration. */
+ * duration. No other field may come before the duration, since that field could itself be the
+ * duration. */
 #define THEN_ONLY(duration) \
     "(?:\\s++\"(?!\\d++(?:\\.\\d++)?\")" IN_QUOTES ")*+\\s++" duration "\\s*+$"
 #define NGINX_SECONDS "(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"
@@ -30,14 +31,15 @@
     "\\] ++(?:(?!" REQUEST_LINE ")\"|" REQUEST_LINE \
     " ++(?:101|\\d{3} ++\\S++" THEN_ONLY("-") "))|" \
                                               "^\\d{4}/\\d\\d/\\d\\d \\S+ \\[\\w+\\]"
-/* JSON's keys may come in any order. */
+/* These macros use lookaheads, because a JSON object's keys may come in any order. */
 #define HAS(key, value) "(?=.*?\"" key "\":\\s*+" value ")"
 #define LACKS(key, value) "(?!.*\"" key "\":\\s*+" value ")"
 
 #define OR_PATTERN ", or describe the lines with pattern="
 
-/* The timers are TR/Tw/Tc/Tr/Ta. If the server never answered, Tr is -1, and the server was busy
- * for the total time Ta less the first three timers. */
+/* Computes the sleep for a request that the server never answered. HAProxy's timers are
+ * TR/Tw/Tc/Tr/Ta, and Tr is -1 for such a request. The server was then busy for the total time Ta,
+ * less the first three timers. */
 static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
 {
     g_autofree char *timers = g_match_info_fetch_named(match, "timers");
@@ -48,13 +50,15 @@ static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
     g_string_printf(sleep, "%.0f", MAX(total_ms, 0));
 }
 
-/* A server that has several layouts has a row for each. */
+/* The known log layouts. A server that has several layouts has an entry for each. */
 static const struct preset {
     const char *name;
     struct log_pattern pattern;
-    /* Common Log Format only: whether the date is the start or the end. */
+    /* For the Common Log Format, this is "start" or "end": the moment of the request that the date
+     * marks. Other formats leave it NULL. */
     const char *stamp;
-    int64_t quickest_request_ns; /* These two are as in struct trace_builder. */
+    /* This field and if_too_quick are copied to struct trace_builder, which explains them. */
+    int64_t quickest_request_ns;
     const char *if_too_quick;
 } presets[] = {
     {"nginx",
@@ -76,7 +80,8 @@ static const struct preset {
      .stamp = "start",
      .if_too_quick =
          "the last field seems to be %T, whose whole seconds are too coarse; log %D in its place"},
-    /* No servlet container answers in under 100 us. */
+    /* No servlet container answers in under 100 us, so quicker requests mean that the unit is
+     * wrong. */
     {"tomcat",
      {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat log: arrival from %t less %D, sleep from %D in us (for Tomcat 9 and before, which "
@@ -94,7 +99,8 @@ static const struct preset {
               "before it; add that to the "
               "valve" OR_PATTERN},
      .stamp = "end"},
-    /* A request that reached no server has -1 for an earlier timer. */
+    /* HAProxy logs -1 for a timer before Tr if the request reached no server. The request pattern
+     * excludes such lines. */
     {"haproxy",
      .pattern =
          {"\\[(?<start>" LOG_DATE
@@ -105,7 +111,8 @@ static const struct preset {
           "earlier timers if the server never answered",
           "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN,
           .work_out_sleep = work_out_haproxy_timeout}},
-    /* After the status come the flags, Istio's details, two sizes and the duration. */
+    /* In Envoy's log, the status is followed by the flags, Istio's details, two sizes and the
+     * duration. */
     {"envoy",
      .pattern = {"\\[(?<start>" ISO_DATE ")\\] " REQUEST_LINE " (?!101)\\d++(?: (?:\"" IN_QUOTES
                  "|[^\\s\\d]\\S*+))++ \\d++ \\d++ (?<sleep_ms>\\d++|-) ",
@@ -114,7 +121,8 @@ static const struct preset {
                  "log=envoy needs Envoy's or Istio's default text format; use that" OR_PATTERN,
                  .outbound =
                      "\" (?:outbound\\|\\S*+|PassthroughCluster\\S*+|BlackHoleCluster\\S*+) "}},
-    /* After the user agent come a count of requests, the router and the server. */
+    /* In Traefik's log, the user agent is followed by a count of requests, the router and the
+     * server. */
     {"traefik",
      .pattern = {COMMON_LOG("(?<start>" LOG_DATE ")") "(?: " ANY_FIELD "){2} \\d++(?: " ANY_FIELD
                                                       "){2} (?<sleep_ms>\\d++)ms\\s*+$",
@@ -129,14 +137,16 @@ static const struct preset {
                  "Traefik log: arrival from StartUTC, sleep from Duration in ns",
                  .cure =
                      "log=traefik needs the fields StartUTC and Duration; keep them" OR_PATTERN}},
-    /* A failed request is also in the error log, with a duration of its own. */
+    /* Match only Caddy's access logger, because a failed request also appears in the error log with
+     * its own duration. */
     {"caddy", .pattern = {"^\\s*+\\{" HAS("logger", "\"http\\.log\\.access") LACKS("status", "101")
                               HAS("ts", "\"?(?<end_s>[^\",}]++)")
                                   HAS("duration", "\"?(?<sleep_s>[^\",}]++)"),
                           "^(?!.*\"http\\.log\\.access).*\"level\":|\"status\":\\s*+101",
                           "Caddy log: arrival from ts less duration, sleep from duration in s",
                           .cure = "log=caddy needs Caddy's JSON access log; use that" OR_PATTERN}},
-    /* The three timers are -1 if the target never answered. The target is - if there was none. */
+    /* An ALB logs -1 for all three timers if the target never answered. It logs "-" as the target
+     * if the request had none. */
     {"alb",
      .pattern = {"^(?:https?|h2|grpcs) (?<end>\\S++) \\S++ \\S++ \\S+:\\d++ \\S++ "
                  "(?:(?<sleep_s>\\d\\S*+)|-1) \\S++ (?!101)\\d{3}(?: " ANY_FIELD
@@ -148,14 +158,16 @@ static const struct preset {
                          "that" OR_PATTERN}},
 };
 
-/* These hold no quote or comma, so that they can be pasted into a shell and into a spec. */
+/* These pattern pieces hold no quote or comma, so that the user can paste them into a shell and
+ * into a spec. */
 #define PASTED_START "\\[(?<%s>[^]]+)\\] +\\x22[A-Z]+ .*?\\x22 +(?!101)\\d+ +\\S+"
 #define PASTED_FIELD "(?: +(?>\\x22(?:\\\\.|[^\\x22])*\\x22|\\S+)){%d}"
 
 enum { MOST_OFFERS = 8 };
 
-/* Appends a pattern for the field if it is a number. With no unit, a decimal is taken as seconds
- * and a whole number as microseconds, which is what most servers mean. */
+/* If the field is a number, appends a suggested pattern that reads it as the duration. Without a
+ * unit, a decimal is taken as seconds and a whole number as microseconds, which is what most
+ * servers mean. */
 static bool offer(GString *offers, const char *field, int place, const char *stamp)
 {
     g_autoptr(GRegex) number =
@@ -212,7 +224,8 @@ static char *offer_patterns(const struct input *input, const char *stamp)
     return most;
 }
 
-/* Returns the preset of that name whose layout fits the input, or else the first of that name. */
+/* Returns the preset named `log` whose layout fits the input. If none fits, returns the first
+ * preset with that name. */
 static const struct preset *find_preset(const struct input *input, const char *log, GError **error)
 {
     const char *names[G_N_ELEMENTS(presets) + 1] = {0};

@@ -1,4 +1,5 @@
-/* Logs that do not announce their format: the keys log and pattern say what they are. */
+/* Reads logs whose format cannot be detected. The user names the format with the `log` or `pattern`
+ * key. */
 #ifndef WORKLOADS_TRACES_FORMATS_ACCESS_LOG_H
 #define WORKLOADS_TRACES_FORMATS_ACCESS_LOG_H
 
@@ -8,8 +9,8 @@
 bool access_log_read(struct input *input, const char *log, const char *pattern,
                      struct trace_builder *builder, const char **format, GError **error);
 
-/* Suggests how to read this input, as in "add log=apache". NULL if it is not a known kind of
- * log. */
+/* Returns advice on how to read this input, such as "add log=apache". Returns NULL if the input is
+ * not a known kind of log. */
 char *access_log_suggest(const struct input *input);
 
 #endif

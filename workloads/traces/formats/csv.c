@@ -1,4 +1,5 @@
-/* A table with the columns arrival, work and sleep, as a person or a spreadsheet writes it. */
+/* Reads a CSV table with the columns arrival, work and sleep, as a person or a spreadsheet writes
+ * it. */
 #include "results/base/error.h"
 #include "workloads/traces/columns.h"
 #include "workloads/traces/format.h"
@@ -31,8 +32,8 @@ static bool add_task(struct csv *csv, const struct table_row *row, GError **erro
            trace_builder_add(csv->builder, texts, row->line, error);
 }
 
-/* A killed writer leaves half a last line, but a person may also omit the last cells. So a short
- * last line is kept if it can be read, and dropped if not. */
+/* A last line with too few cells is kept if it can be read, and dropped otherwise. A killed writer
+ * leaves half a line, but a person may also just omit the last cells. */
 static bool on_row(void *data, const struct table_row *row, GError **error)
 {
     struct csv *csv = data;
@@ -50,8 +51,9 @@ static bool on_row(void *data, const struct table_row *row, GError **error)
 static const struct table_reader reader = {
     .score_header = columns_score, .header = on_header, .row = on_row};
 
-/* A number such as 1,234 was read as a fraction. Accept that if other numbers confirm the decimal
- * mark or, failing any, if the mark is the usual one for the file's delimiter. */
+/* Checks an ambiguous number such as 1,234, whose mark was read as a decimal mark. That reading is
+ * accepted if the file's other numbers confirm it. If they show no decimal mark, the mark must be
+ * the usual one for the file's delimiter. */
 static bool check_mark(const struct mark_use *use, const struct mark_use *other, bool usual,
                        GError **error)
 {

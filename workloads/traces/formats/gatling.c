@@ -1,5 +1,5 @@
-/* Gatling's simulation.log, in its text form. The fields before a request's times vary with the
- * version. */
+/* Reads the text form of Gatling's simulation.log. The fields before a request's times vary with
+ * Gatling's version. */
 #include "workloads/traces/format.h"
 #include "workloads/traces/pattern.h"
 

@@ -1,11 +1,11 @@
-/* The CSV that hey writes with -o csv. Its times are in seconds. */
+/* Reads the CSV that the load generator `hey` writes with -o csv. Its times are in seconds. */
 #include "results/base/error.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/table.h"
 
 struct hey {
     struct trace_builder *builder;
-    int offset, duration; /* Columns. */
+    int offset, duration; /* The indices of these two columns. */
     size_t width;
 };
 

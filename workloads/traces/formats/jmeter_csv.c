@@ -1,4 +1,4 @@
-/* JMeter's results as CSV, with or without the line of field names. */
+/* Reads JMeter's results in CSV form, with or without the line of field names. */
 #include "workloads/traces/columns.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/formats/jmeter_samples.h"
@@ -8,7 +8,8 @@
 struct jmeter_csv {
     struct trace_builder *builder;
     struct jmeter *jmeter;
-    int columns[JMETER_FIELDS]; /* -1 for a field that was not saved. */
+    /* Each field's column index, or -1 if JMeter did not save the field. */
+    int columns[JMETER_FIELDS];
     size_t width;
 };
 
@@ -34,7 +35,7 @@ static bool on_header(void *data, const struct table_row *header, GError **error
     return true;
 }
 
-/* The first of these columns whose cell matches, or -1. */
+/* Returns the index of the first cell in [from, to) that matches the pattern, or -1. */
 static int find_cell(const struct table_row *row, int from, int to, const char *pattern)
 {
     for (int i = from; i < MIN(to, (int)row->count); i++)
@@ -43,9 +44,9 @@ static int find_cell(const struct table_row *row, int from, int to, const char *
     return -1;
 }
 
-/* Each field can be switched off, but their order is fixed: timeStamp, elapsed, label,
- * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency, IdleTime.
- */
+/* JMeter can omit any field, but writes the fields in a fixed order: timeStamp, elapsed, label,
+ * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency,
+ * IdleTime. */
 enum { USUAL_THREAD = 5, USUAL_SUCCESS = 7 };
 
 static int find_success(const struct table_row *row)
@@ -66,7 +67,8 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
     int success = find_success(row);
     int thread =
         success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
-    /* Search for the URL after the failure message, which could itself contain one. */
+    /* Search for the URL only after the failure message, because the message could itself contain a
+     * URL. */
     int url = find_cell(row, success + 2, INT_MAX, "^(null|\\w+://.*)$");
     int *columns = csv->columns;
     columns[JMETER_STAMP] = 0;

@@ -5,34 +5,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* JMeter rounds stamps and elapsed times separately, so they can disagree by this much. */
+/* JMeter rounds timestamps and elapsed times separately, so they can disagree by this much. */
 #define SLACK_NS (2 * NS_PER_MS)
 
-/* Look at most this many rows from a total for its first part, to keep the time linear. */
+/* The search between a transaction or other enclosing sample and its first part covers at most this
+ * many rows, to keep the running time linear. */
 enum { MAX_NESTING = 16 };
-/* Look at most this many rows from a sample for its last sub-result. */
+/* The search for a sample's last sub-result covers at most this many rows. */
 enum { MAX_PARTS = 2048 };
 
 enum { IDLE_BITS = 26, MAX_IDLE_MS = (1 << IDLE_BITS) - 1 };
 
-/* What is kept of a row besides its task. At 12 bytes, a day's rows fit in 1 GB. */
+/* The data kept for each row besides its task. The struct takes only 12 bytes, so that a day's rows
+ * fit in 1 GB. */
 struct sample {
     uint32_t task;
     uint32_t thread;
     unsigned idle_ms : IDLE_BITS; /* A transaction's pauses, which its elapsed time leaves out. */
     bool first_part : 1;          /* The label ends in "-0". */
     bool transaction : 1;
-    bool offline : 1; /* It has neither a URL nor a time to the first byte. */
+    bool offline : 1; /* The sample has neither a URL nor a time to the first byte. */
     bool debug : 1;
     bool has_parts : 1;
-    bool inside : 1; /* It starts during a sample that has parts. */
+    bool inside : 1; /* The sample starts during another sample that has sub-results. */
 };
 
-/* Labels are kept as hashes, since they can all differ. JMeter records no work, so this struct
- * borrows the task's work_ns until keep_requests. */
+/* Labels are kept as hashes to save memory, since every row's label can differ. JMeter records no
+ * work, so this struct is stored in the task's work_ns until keep_requests runs. */
 struct names {
     uint32_t label;
-    uint32_t parent_label; /* "Home" for "Home-0", the name of a sub-result; else as label. */
+    /* The label without a sub-result's number: "Home" for "Home-0". For an unnumbered label, this
+     * equals `label`. */
+    uint32_t parent_label;
 };
 
 struct jmeter {
@@ -72,7 +76,7 @@ void jmeter_free(struct jmeter *jmeter)
     g_free(jmeter);
 }
 
-/* FNV-1a, because g_str_hash collides too often on names like "1-10". */
+/* Hashes with FNV-1a, because g_str_hash collides too often on names like "1-10". */
 static uint32_t hash_name(const char *name, size_t length)
 {
     uint32_t hash = 2166136261U;
@@ -109,7 +113,7 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
     bool has_url = *url && g_ascii_strcasecmp(url, "null") != 0;
     jmeter->has_urls |= has_url;
     jmeter->has_threads |= *thread != '\0';
-    /* A nested sub-result can lack a thread name, and then takes that of the row before. */
+    /* A nested sub-result can lack a thread name. It then takes the thread of the previous row. */
     if (*thread)
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
     struct names names = {hash_name(label, strlen(label)),
@@ -142,7 +146,8 @@ void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part)
     struct sample *all = (struct sample *)jmeter->samples->data;
     jmeter->nesting_is_given = true;
     all[part].inside = true;
-    /* An offline part of a web request comes from a Debug PostProcessor, and is not a request. */
+    /* A web request's sub-result that made no network call comes from a Debug PostProcessor, and is
+     * not a request. */
     all[part].debug |= all[part].offline && !all[whole].offline && !all[whole].transaction;
     all[whole].has_parts |= !all[part].debug;
 }
@@ -170,8 +175,8 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     return (a->task > b->task) - (a->task < b->task);
 }
 
-/* GLib's sort copies its input. To save memory, first partition the samples in place into piles of
- * a few threads each, and sort each pile. */
+/* Sorts the samples by thread and time. The library's sort copies its input. To save memory, first
+ * partition the samples in place into piles of a few threads each, and sort each pile. */
 static void sort_samples(GArray *samples, GArray *tasks)
 {
     enum { PILES = 4096 };
@@ -204,11 +209,13 @@ static bool is_request(const struct sample *sample)
     return !sample->transaction && !sample->debug;
 }
 
-/* Finds Debug Samplers that were renamed. Among web requests, their rows are offline and take under
- * a millisecond on average, whereas a script that calls a server takes longer. */
+/* Marks the rows of Debug Samplers that the user renamed. Their rows have no URL or latency, and
+ * take under a millisecond on average. A script that calls a server has no URL either, but takes
+ * longer. */
 static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
 {
-    g_autoptr(GHashTable) excess_ms = g_hash_table_new(NULL, NULL); /* By label. */
+    /* Maps each label to the sum, over its rows, of the elapsed time less 1 ms. */
+    g_autoptr(GHashTable) excess_ms = g_hash_table_new(NULL, NULL);
     struct sample *all = (struct sample *)jmeter->samples->data;
     for (int pass = 0; pass < 2 && jmeter->has_urls; pass++) {
         for (struct sample *sample = all; sample < all + jmeter->samples->len; sample++) {
@@ -226,9 +233,10 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
     }
 }
 
-/* Whether the names make `part` the first sub-result of `whole`. JMeter numbers a nested sample's
- * parts before it renames the sample itself, so Home-1 can consist of Home-0, Home-1 and so on.
- * With renaming off, such a sample and its first part are both named after their URL. */
+/* Returns whether the labels show that `part` is the first sub-result of `whole`. JMeter numbers a
+ * nested sample's parts before it renames the sample itself, so Home-1 can consist of Home-0,
+ * Home-1 and so on. With renaming off, such a sample and its first part are both named after their
+ * URL. */
 static bool is_named_first_part(const struct sample *whole, const struct sample *part,
                                 const GArray *tasks)
 {
@@ -240,8 +248,9 @@ static bool is_named_first_part(const struct sample *whole, const struct sample 
                              : inner.label == outer.label && part->task == whole->task + 1);
 }
 
-/* Returns the sample of which all[part] is the first sub-result, going by names; or NULL. Resources
- * that load in parallel also start together, so prefer the nearest row above in the file. */
+/* Returns the sample whose first sub-result is sample number `part`, judging by labels, or NULL if
+ * there is none. Resources that load in parallel also start together, so the nearest earlier row in
+ * the file is preferred. */
 static struct sample *find_named_whole(const GArray *samples, const GArray *tasks, size_t part)
 {
     struct sample *all = (struct sample *)samples->data, *best = NULL;
@@ -252,7 +261,8 @@ static struct sample *find_named_whole(const GArray *samples, const GArray *task
             !is_named_first_part(whole, &all[part], tasks))
             continue;
         const struct trace_task *outer = task_of(whole, tasks);
-        /* Unsigned, so a row below the part is farther than any above. */
+        /* The row distances are unsigned, so a row after the part counts as farther than any row
+         * before it. */
         if (llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
             inner->sleep_ns <= outer->sleep_ns + SLACK_NS &&
             (!best || all[part].task - whole->task < all[part].task - best->task))
@@ -261,8 +271,9 @@ static struct sample *find_named_whole(const GArray *samples, const GArray *task
     return best;
 }
 
-/* Whether one row of the same thread starts with this sample and one ends with it, whatever their
- * names. A thread sends one request at a time, so such rows can only be its sub-results. */
+/* Returns whether the sample has sub-results, judging by times alone. One row of the same thread
+ * must start with the sample, and one must end with it. A thread sends one request at a time, so
+ * such rows can only be sub-results. */
 static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t index)
 {
     const struct sample *all = (const struct sample *)samples->data, *whole = &all[index];
@@ -272,7 +283,8 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
     for (const struct sample *part = all + from; part < all + end; part++) {
         const struct trace_task *inner = task_of(part, tasks);
         bool together = part->thread == whole->thread && inner->arrival_ns == outer->arrival_ns;
-        /* In a file that was sorted again, the first part can come before its whole. */
+        /* If the file was re-sorted, the first sub-result can come before the sample that contains
+         * it. */
         if (part == whole || (part < whole && !(together && inner->sleep_ns > 0 &&
                                                 inner->sleep_ns < outer->sleep_ns)))
             continue;
@@ -292,8 +304,9 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
     return false;
 }
 
-/* A request with redirects or embedded resources is written once whole, and again as its
- * sub-results, the first of which starts with it. Sorts the samples, to bring those together. */
+/* Marks the samples that have sub-results. JMeter writes a request with redirects or embedded
+ * resources once as a total, and again as its sub-results. The first sub-result starts at the same
+ * time as the total, so this function sorts the samples to bring the two together. */
 static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
 {
     GArray *samples = jmeter->samples;
@@ -304,7 +317,8 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
     for (size_t i = 0; i < samples->len; i++)
         all[i].has_parts = all[i].inside = false;
     bool times_tell = jmeter->has_threads && !jmeter->builder->whole_seconds;
-    int64_t covered_ns = INT64_MIN; /* Where the thread's last whole ends. */
+    /* The end of this thread's latest sample that has sub-results. */
+    int64_t covered_ns = INT64_MIN;
     for (size_t i = 0; i < samples->len; i++) {
         const struct trace_task *task = task_of(&all[i], tasks);
         if (i > 0 && all[i].thread != all[i - 1].thread)
@@ -315,7 +329,8 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
         struct sample *whole = all[i].first_part || (all[i].inside && times_tell)
                                    ? find_named_whole(samples, tasks, i)
                                    : NULL;
-        /* Numbered parts are left to find_named_whole, which must claim one sample for each. */
+        /* Leave numbered sub-results to find_named_whole, which must match each to exactly one
+         * enclosing sample. */
         bool numbered_next =
             i + 1 < samples->len && all[i + 1].first_part &&
             names_of(&all[i + 1], tasks).parent_label == names_of(&all[i], tasks).label;
@@ -331,14 +346,16 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
     }
 }
 
-/* A thread's samples run one after another, so many overlaps suggest that stamps mark the ends. */
+/* Counts the samples that overlap the previous sample of their thread. A thread's samples run one
+ * after another, so many overlaps suggest that the timestamps mark ends, not starts. */
 static size_t count_overlaps(const GArray *samples, const GArray *tasks)
 {
     size_t overlaps = 0;
     const struct sample *previous = NULL;
     for (size_t i = 0; i < samples->len; i++) {
         const struct sample *sample = &g_array_index(samples, struct sample, i);
-        /* Parts overlap their whole, and embedded resources each other. */
+        /* Skip sub-results: they overlap their enclosing sample, and embedded resources also
+         * overlap each other. */
         if (!is_request(sample) || sample->inside ||
             names_of(sample, tasks).parent_label != names_of(sample, tasks).label)
             continue;
@@ -373,8 +390,8 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
     }
 }
 
-/* Drops totals, wholes and debug rows. A transaction is kept only if the file never lists its
- * requests, which would otherwise be lost. */
+/* Drops transaction totals, samples that have sub-results, and debug rows. A transaction is kept
+ * only if the file never lists its requests, which would otherwise be lost. */
 static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
 {
     g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
@@ -406,7 +423,8 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
     trace_builder_note_count(jmeter->builder, "Debug Sampler rows and their like left out", debug);
 }
 
-/* Moves each sample by its own length, earlier if direction is -1, and marks the wholes again. */
+/* Shifts each sample by its own length: earlier if `direction` is -1, and later if it is 1. Then
+ * marks the samples that have sub-results again. */
 static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
 {
     for (size_t i = 0; i < jmeter->samples->len; i++) {

@@ -1,6 +1,6 @@
 /* Turns JMeter's samples into requests, for both CSV and XML. Some samples are not requests, and
- * the stamps may mark either starts or ends. A "whole" is a sample that sums up others, such as a
- * page with its images; JMeter calls those parts sub-results. */
+ * the timestamps may mark either starts or ends. A "whole" is a sample that sums up other samples,
+ * such as a page with its images. JMeter calls those other samples sub-results. */
 #ifndef WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 #define WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 

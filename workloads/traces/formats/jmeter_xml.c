@@ -1,4 +1,4 @@
-/* JMeter's results as XML. A sample's sub-results are nested in its element. */
+/* Reads JMeter's results in XML form. A sample's sub-results are nested in its element. */
 #include "results/base/error.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/formats/jmeter_samples.h"
@@ -9,7 +9,8 @@ struct jmeter_xml {
     struct trace_builder *builder;
     struct jmeter *jmeter;
     GMarkupParseContext *parser;
-    GArray *open; /* Of guint: the task of each sample that is not yet closed. */
+    /* Each element is a guint: the task index of a sample whose XML element is still open. */
+    GArray *open;
 };
 
 static bool is_sample(const char *element)
@@ -37,7 +38,7 @@ static void on_start(GMarkupParseContext *parser, const char *element, const cha
             i++;
         fields[field] = names[i] ? values[i] : "";
     }
-    /* Only whether it has a URL matters. */
+    /* Use a placeholder, because jmeter_add checks only whether the sample has a URL. */
     fields[JMETER_URL] = strcmp(element, "httpSample") == 0 ? "http" : "";
     guint task = xml->builder->tasks->len;
     if (!jmeter_add(xml->jmeter, fields, current_line(parser), error)) {
@@ -83,7 +84,7 @@ static bool read_xml(struct input *input, struct trace_builder *builder, GError 
     g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&events, 0, &xml, NULL);
     xml.parser = parser;
     bool read = input_each_chunk(input, on_bytes, &xml, error) && jmeter_finish(xml.jmeter, error);
-    /* JMeter closes the document only when its test ends. */
+    /* An unclosed document is not an error, because JMeter closes it only when the test ends. */
     if (read && !g_markup_parse_context_end_parse(parser, NULL))
         g_string_append(builder->understood, "; the document is cut short");
     jmeter_free(xml.jmeter);

@@ -1,5 +1,5 @@
-/* k6's results, as CSV or as one JSON object a line. Each request yields one point for each of many
- * metrics, all stamped with the request's end. */
+/* Reads k6's results, as CSV or as one JSON object per line. Each request yields one point for each
+ * of many metrics, all stamped with the request's end. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "workloads/traces/format.h"
@@ -14,7 +14,8 @@
     "(the response time that the client saw, in ms)"
 #define CURE "give the output of k6 run --out json or --out csv, for a test with HTTP requests"
 
-/* The CSV's time format may be s, ms, us or ns since 1970, and the file does not say which. */
+/* Guesses a timestamp's unit from its number of digits. k6's CSV may count s, ms, us or ns since
+ * 1970, and the file does not say which. */
 static const struct duration_unit *stamp_unit(const char *stamp)
 {
     size_t digits = strspn(stamp, "0123456789");
@@ -34,7 +35,8 @@ static bool add_point(struct trace_builder *builder, const char *stamp, const ch
 
 static enum line_kind read_json_line(void *data, const struct line *line, GError **why)
 {
-    /* Parsing is slow, and most lines are of other metrics. */
+    /* Search the text before parsing it, because parsing is slow and most lines are for other
+     * metrics. */
     if (!strstr(line->text, "\"" METRIC "\""))
         return strstr(line->text, "\"metric\"") ? LINE_NO_REQUEST : LINE_NOT_UNDERSTOOD;
     json_object *point = json_tokener_parse(line->text);
@@ -64,7 +66,7 @@ static bool read_json(struct input *input, struct trace_builder *builder, GError
 
 struct k6_csv {
     struct trace_builder *builder;
-    int metric, stamp, value; /* Columns. */
+    int metric, stamp, value; /* The indices of these three columns. */
     size_t width, other_rows;
 };
 

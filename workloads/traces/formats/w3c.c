@@ -1,5 +1,6 @@
-/* The W3C extended log format, as IIS, CloudFront and Tomcat write it. A #Fields line names the
- * fields of the lines below it, and may come again. The time is when the response ended. */
+/* Reads the W3C extended log format, as IIS, CloudFront and Tomcat write it. A #Fields line names
+ * the fields of the lines below it, and a file may have several such lines. A line's time is when
+ * the response ended. */
 #include "results/base/error.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/log.h"
@@ -14,12 +15,13 @@ static const char *const field_names[FIELD_COUNT] = {"date", "time", "time-taken
 
 struct w3c {
     struct trace_builder *builder;
-    int places[FIELD_COUNT]; /* -1 for a field that is not logged. */
+    /* Each field's position in a line, or -1 if the field is not logged. */
+    int places[FIELD_COUNT];
     int width;
     size_t in_seconds;
 };
 
-/* Cuts the next field off *rest. NULL after the last. */
+/* Cuts the next field off *rest and returns it. Returns NULL if no field is left. */
 static char *take_field(char **rest)
 {
     char *field = *rest + strspn(*rest, " \t"), *end = field;
@@ -74,7 +76,8 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
         for (int field = 0; field < FIELD_COUNT; field++)
             if (w3c->places[field] == place)
                 values[field] = value;
-    /* With a field too many or too few, another number could pass for the duration. */
+    /* Require the exact number of fields. With one too many or too few, another number could be
+     * mistaken for the duration. */
     if (place != w3c->width || !values[FIELD_TIME] || !values[FIELD_TAKEN])
         return LINE_NOT_UNDERSTOOD;
     if (strcmp(values[FIELD_TAKEN], "-") == 0)
