@@ -1,4 +1,5 @@
-/* The sweeps of one key, as a line for each pool of each file. */
+/* Finds sweeps: groups of cases that differ only in the value of one key. A sweep has a line to
+ * plot for each pool of each file. */
 #ifndef PLOTS_DATA_SWEEP_H
 #define PLOTS_DATA_SWEEP_H
 
@@ -10,16 +11,16 @@ struct sweep_step {
     const struct compared_pool *pool;
 };
 
-/* One pool of one file, along a sweep. */
+/* The results of one pool of one file at each step of a sweep. */
 struct sweep_line {
     const struct result_set *set;
     guint file;
     const char *pool;
-    char *label;   /* The pool, and its file's number if there are several. */
-    GArray *steps; /* Of struct sweep_step, by rising x. Never empty. */
+    char *label;   /* The pool's name, plus the file's number if there are several files. */
+    GArray *steps; /* Each element is a struct sweep_step, sorted by x. The array is never empty. */
 };
 
-/* The steps at which one pool has no point, all with the same status. */
+/* The steps of a sweep at which one pool has no result. All the steps have the same status. */
 struct sweep_gap {
     char *label;
     enum trial_status status;
@@ -30,20 +31,24 @@ struct swept_cases {
     const GPtrArray *sets;
     const struct result_case *first;
     const char *key;
-    GPtrArray *lines; /* Of struct sweep_line. */
-    GPtrArray *gaps;  /* Of struct sweep_gap. */
+    GPtrArray *lines; /* Each element is a struct sweep_line. */
+    GPtrArray *gaps;  /* Each element is a struct sweep_gap. */
 };
 
 struct sweep_query {
     bool (*suits)(const struct traits *traits); /* Chooses the cases; NULL accepts all. */
-    const char *key; /* "workers" or a workload's key. NULL makes each case a sweep. */
+    /* The swept key: "workers" or a workload's key. If it is NULL, each case is a sweep of its
+     * own. */
+    const char *key;
     bool skip_zero;
 };
 
-/* Returns the sweeps (struct swept_cases) that match the query, which borrow from the source. If
- * the query has a key, some shown pool must have two different values of it. A report leads with
- * the first sweep, so paced workloads come first, and each workload's longest sweep before its
- * others. */
+/* Returns the sweeps (struct swept_cases) that match the query. They borrow from the source. If the
+ * query has a key, a sweep is kept only if some shown pool ran with two different values of that
+ * key.
+ *
+ * The order matters because a report opens with the first sweep. Paced workloads come first, and
+ * within a workload the longest sweep comes first. */
 GPtrArray *sweep_find(const struct source *source, struct sweep_query query);
 
 static inline const struct sweep_step *sweep_step_at(const struct sweep_line *line, guint index)

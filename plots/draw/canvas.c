@@ -135,7 +135,7 @@ void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct 
     for (guint i = 0; i < scale->tics->len; i++) {
         double tic = g_array_index(scale->tics, double, i);
         g_autofree char *text = scale_format(unit, tic);
-        /* A tic's label is a format string. */
+        /* gnuplot treats a tic's label as a format string, so escape each %. */
         g_autoptr(GString) label = g_string_new(labelled ? text : " ");
         g_string_replace(label, "%", "%%", 0);
         g_string_append(out, i > 0 ? ", " : "");

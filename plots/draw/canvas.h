@@ -1,6 +1,6 @@
 /* Builds a figure's page as gnuplot commands. Positions are in pixels from the top left corner, and
- * the page grows to hold its legend and notes. We lay it out ourselves, because gnuplot's legend
- * would shrink the plot or cover the data. */
+ * the page grows to hold its legend and notes. We lay out the page ourselves, because gnuplot's
+ * legend would shrink the plot or cover the data. */
 #ifndef PLOTS_DRAW_CANVAS_H
 #define PLOTS_DRAW_CANVAS_H
 
@@ -8,7 +8,7 @@
 
 struct paper {
     int width, margin;
-    double pixels_per_inch; /* In a PDF. */
+    double pixels_per_inch; /* Sets the physical size of a PDF. */
     int png_zoom;
     double marker;
     int title_size;
@@ -26,11 +26,11 @@ extern const struct font FONT_BODY, FONT_NOTE, FONT_SMALL;
 
 struct canvas {
     const struct paper *paper;
-    int left, right; /* Inside the margins. */
-    int y;           /* The top of what is still free. */
-    /* The script's three parts. `data` has the styles and data blocks. `surroundings` has the text
-     * and shapes outside the plots. `panels` has the plots, and needs at least one, because gnuplot
-     * draws the surroundings with the first. */
+    int left, right; /* The x coordinates of the edges of the area inside the margins. */
+    int y;           /* The y coordinate at which the unused part of the page begins. */
+    /* These are the three parts of the script. `data` has the styles and data blocks.
+     * `surroundings` has the text and shapes outside the plots. `panels` has the plots. There must
+     * be at least one plot, because gnuplot draws the surroundings along with the first plot. */
     GString *data, *surroundings, *panels;
 };
 
@@ -55,12 +55,12 @@ int canvas_text(struct canvas *canvas, const char *text, struct box box, enum al
                 struct font font);
 /* Writes text across the page at canvas->y, and moves y below it. */
 void canvas_paragraph(struct canvas *canvas, const char *text, enum align align, struct font font);
-/* Text that reads upwards, along the left side of the box. */
+/* Writes text rotated to read upwards, along the left side of the box. */
 void canvas_upright_text(struct canvas *canvas, const char *text, struct box box);
 void canvas_fill(struct canvas *canvas, struct box box, unsigned colour);
 
 void canvas_start_panel(struct canvas *canvas, struct box box);
-/* name is 'x' or 'y'. */
+/* Sets the range and tics of one axis of the current panel. `name` is 'x' or 'y'. */
 void canvas_axis(struct canvas *canvas, char name, enum unit unit, const struct scale *scale,
                  bool labelled);
 /* Call this after writing the panel's plot command. */

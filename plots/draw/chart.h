@@ -1,5 +1,5 @@
-/* What a figure shows, apart from how it is drawn. By default, a chart has curves in panels that
- * share an x axis. */
+/* Describes the contents of a figure, independently of how they are drawn. By default, a chart has
+ * curves in panels that share an x axis. */
 #ifndef PLOTS_DRAW_CHART_H
 #define PLOTS_DRAW_CHART_H
 
@@ -11,9 +11,10 @@ enum { CHART_MAX_PANELS = 6 };
 
 enum unit {
     UNIT_COUNT,
-    UNIT_DURATION,   /* In ns. */
-    UNIT_PERCENT,    /* 0 to 100. */
-    UNIT_PERCENTILE, /* As 1 / (1 - p), so that a log axis spreads out the tail. */
+    UNIT_DURATION, /* Values are in ns. */
+    UNIT_PERCENT,  /* Values run from 0 to 100. */
+    /* Percentile p is stored as 1 / (1 - p), so that a log axis spreads out the tail. */
+    UNIT_PERCENTILE,
     UNIT_RATIO,
     UNIT_BYTES,
 };
@@ -34,10 +35,16 @@ struct point {
 struct curve {
     char *label;
     struct style style;
-    guint file; /* Chooses the dash pattern. */
-    bool guide; /* A guide is not a pool. It is a pale band behind the pools, with no markers. */
-    GArray *points[CHART_MAX_PANELS]; /* Of struct point, by rising x: a marker and a bar each. */
-    GArray *path; /* Of struct point. If it has any, the line follows it and not the markers. */
+    guint file; /* The index of the result file, which selects the dash pattern. */
+    /* If set, the curve is a reference and not a pool. It is drawn as a pale band behind the pools,
+     * with no markers. */
+    bool guide;
+    /* Each element is a struct point, sorted by x. A point is drawn as a marker with an error
+     * bar. */
+    GArray *points[CHART_MAX_PANELS];
+    /* Each element is a struct point. If the path is not empty, the line follows the path instead
+     * of joining the markers. */
+    GArray *path;
 };
 
 /* A labelled vertical line. */
@@ -50,17 +57,17 @@ struct mark {
 struct limit {
     guint panel;
     double y;
-    const char *label; /* Interned. */
+    const char *label; /* The string is interned. */
 };
 
 struct canvas;
 struct chart;
 
-/* A way to draw: curves, rows or a heat map. */
+/* The functions that draw one kind of chart, such as curves, rows or a heat map. */
 struct chart_form {
     /* Draws everything between the subtitle and the notes. */
     void (*draw)(struct canvas *canvas, const struct chart *chart);
-    /* What the marks mean, in a sentence or two. The caller frees it. */
+    /* Returns a sentence or two on how to read the chart's symbols. The caller frees the text. */
     char *(*explain)(const struct chart *chart);
     /* Writes the numbers that are drawn, under a row of headings. */
     void (*write_csv)(GString *csv, const struct chart *chart);
@@ -68,52 +75,57 @@ struct chart_form {
 };
 
 extern const struct chart_form form_curves;
-/* Curves whose points are single samples, over an even x axis from 0. */
+/* Draws curves whose points are single samples, over a linear x axis that starts at 0. */
 extern const struct chart_form form_samples;
-/* Curves that each trace one merged histogram, with markers at a few percentiles. */
+/* Draws each curve from one merged histogram, with markers at a few percentiles. */
 extern const struct chart_form form_merged;
 
 struct chart {
     const struct chart_form *form;
-    void *content; /* The data of a form that does not draw curves. */
+    void *content; /* Holds the data if the chart is not made of curves. `form` decides the type. */
     enum chart_size size;
     bool bare; /* Leave out the title, subtitle and notes, because a caption gives them. */
-    /* Any one of the cases shown; NULL for a chart of a whole run. */
+    /* Points to any one of the cases shown, or is NULL if the chart covers a whole run. */
     const struct result_case *a_case;
-    char *name; /* The name of its files, without the extension. Never holds a user's text. */
+    /* The base name of the chart's output files. It never contains text from the user. */
+    char *name;
     const char *title;
     char *subtitle;
-    char *exact;   /* NULL, or the subtitle as the command line spells it. */
-    char *finding; /* What it shows in this run, in a sentence or two; may be NULL. */
+    char *exact;   /* The subtitle in command-line syntax. It may be NULL. */
+    char *finding; /* A sentence or two on what the chart shows in this run. It may be NULL. */
     struct axis x;
     struct axis y[CHART_MAX_PANELS];
     guint panels;
-    /* The curves are steep, so tied ones are not shifted sideways: that would misstate y. */
+    /* Set this if the curves are steep. Tied curves are then not shifted sideways, because a shift
+     * would misstate y. */
     bool steep;
-    bool linear_y;      /* The y axis is linear from zero, however low the lowest curve is. */
-    double margin;      /* In a chart of ratios, how far from 1 a tie may be. */
-    GPtrArray *curves;  /* Of struct curve. */
-    GArray *marks;      /* Of struct mark. */
-    GArray *limits;     /* Of struct limit. */
-    GPtrArray *notes;   /* Of text: what this figure's reader must know. */
-    GPtrArray *sources; /* Of text, in small print: the machine of each file. */
+    bool linear_y; /* The y axis is linear from zero, however low the lowest curve is. */
+    /* In a chart of ratios, a ratio within this distance of 1 counts as a tie. */
+    double margin;
+    GPtrArray *curves; /* Each element is a struct curve. */
+    GArray *marks;     /* Each element is a struct mark. */
+    GArray *limits;    /* Each element is a struct limit. */
+    /* Each element is a string that the reader needs in order to interpret the figure. */
+    GPtrArray *notes;
+    /* Each element is a string that describes one file's machine. They are set in small print. */
+    GPtrArray *sources;
 };
 
-/* title and the axes' titles are borrowed for the chart's life. */
+/* The chart borrows `title` and the axis titles, so those strings must outlive it. */
 struct chart *chart_new(const char *title, struct axis x);
 void chart_free(struct chart *chart);
 
 struct curve *chart_add_curve(struct chart *chart, const char *label, struct style style,
                               guint file);
-/* Adds a sentence to the finding. */
+/* Appends a sentence to chart->finding. */
 void chart_add_finding(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* A repeated note or mark is kept once. */
+/* These two functions ignore a note or mark that the chart already has. */
 void chart_add_note(struct chart *chart, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void chart_add_mark(struct chart *chart, double x, const char *format, ...) G_GNUC_PRINTF(3, 4);
-/* Adds nothing for a summary that is empty, negative or not finite. */
+/* Appends a point, unless `y` is empty, negative or not finite. */
 void chart_add_point(GArray *points, double x, struct quartiles y);
 
-/* Removes the curves that have nothing to draw. False if that leaves a panel empty. */
+/* Removes the curves that have nothing to draw. Returns false if a panel is left empty. */
 bool chart_prune(struct chart *chart);
 /* Prunes the chart and adds it to `charts`, or frees it if a panel is left empty. */
 void chart_keep_or_free(GPtrArray *charts, struct chart *chart);
@@ -122,7 +134,8 @@ void chart_sort_points(GArray *points);
 
 enum unit chart_unit_of(struct metric metric);
 
-/* The title, the subtitle, the finding and the notes, a line each. The caller frees it. */
+/* Returns the title, subtitle, finding and notes, each on its own line. The caller frees the
+ * text. */
 char *chart_caption(const struct chart *chart);
 
 static inline struct curve *chart_curve_at(const struct chart *chart, guint index)

@@ -3,7 +3,8 @@
 #include "plots/draw/folder.h"
 #include "results/base/error.h"
 
-/* An earlier figure's file is stale, unless it is an image whose CSV file has not changed. */
+/* Decides whether to remove a file left by an earlier figure. An image is kept if the figure's CSV
+ * file has not changed. Files of figures that are not in `kinds` are kept too. */
 static bool is_stale(const char *name, GHashTable *unchanged, const void *kinds)
 {
     enum { CHART = 1, KIND, EXTENSION };

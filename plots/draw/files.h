@@ -1,4 +1,4 @@
-/* The files of a figure: its image, script, data and caption. */
+/* Writes the files of a figure: its image, script, data and caption. */
 #ifndef PLOTS_DRAW_FILES_H
 #define PLOTS_DRAW_FILES_H
 

@@ -12,7 +12,8 @@
 
 #define LIST_NAME ".poolbench-files"
 
-/* The list is a set of lines, as sha256sum prints them: a checksum, two spaces and a name. */
+/* The file LIST_NAME has a line for each file that poolbench wrote. The lines are in sha256sum's
+ * format: a checksum, two spaces and a name. */
 enum { NAME_COLUMN = 66 };
 
 GHashTable *folder_files_new(void)
@@ -32,8 +33,8 @@ static char *line_for(const char *name, GBytes *contents)
     return g_strconcat(checksum, "  ", name, NULL);
 }
 
-/* Returns the list's line for the file as it is now, or NULL if the file does not exist. Returns ""
- * for a link or any other kind of file that poolbench never writes. */
+/* Returns the checksum line for the file's current contents, or NULL if the file does not exist.
+ * Returns "" for a link or any other kind of file that poolbench never writes. */
 static char *line_on_disk(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -58,7 +59,8 @@ static bool write_file(const char *folder, const char *name, GBytes *contents, G
            input_error(error, "%s; choose another folder with -o", cause->message);
 }
 
-/* Reads the list, leaving out the files that have been changed or removed since it was written. */
+/* Reads the folder's checksum list. Leaves out the files that have been changed or removed since
+ * the list was written. */
 static GHashTable *read_list(const char *folder)
 {
     GHashTable *list = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -76,7 +78,7 @@ static GHashTable *read_list(const char *folder)
     return list;
 }
 
-/* Sorted, so that the same figures give the same list and the same message. */
+/* Sorts the keys, so that the same figures always give the same checksum list and error message. */
 static GList *sorted_keys(GHashTable *table)
 {
     return g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp);
@@ -92,8 +94,8 @@ static bool write_list(const char *folder, GHashTable *list, GError **error)
     return write_file(folder, LIST_NAME, contents, error);
 }
 
-/* Adds the files to the list, and to `unchanged` if the folder has them with the same contents.
- * Fails if one would replace a file of the user's. */
+/* Adds each file's checksum line to `list`. Adds a file's name to `unchanged` if the folder already
+ * has the same contents. Unless `force` is set, fails if a file would replace one of the user's. */
 static bool list_files(const char *folder, GHashTable *files, bool force, GHashTable *list,
                        GHashTable *unchanged, GError **error)
 {
@@ -121,8 +123,8 @@ static bool replace_files(const char *folder, GHashTable *files, bool force,
 {
     g_autoptr(GHashTable) list = read_list(folder);
     g_autoptr(GHashTable) unchanged = g_hash_table_new(g_str_hash, g_str_equal);
-    /* Write the list first, with both the old lines and the new. It then stays right even if a full
-     * disk stops the writing partway. */
+    /* Write the checksum list first, with both the old lines and the new. The list then stays valid
+     * even if a full disk stops the writing partway. */
     if (!list_files(folder, files, force, list, unchanged, error) ||
         !write_list(folder, list, error))
         return false;
@@ -151,7 +153,9 @@ bool folder_write(const char *folder, GHashTable *files, bool force, folder_is_s
     if (fd < 0)
         return input_error(error, "cannot create the folder '%s': %s; choose another with -o",
                            folder, g_strerror(errno));
-    flock(fd, LOCK_EX); /* Guards the list: plot and report may share a folder, and run at once. */
+    /* The lock guards the checksum list, because plot and report may write to one folder at
+     * once. */
+    flock(fd, LOCK_EX);
     bool written = replace_files(folder, files, force, is_stale, data, error);
     close(fd);
     return written;

@@ -6,17 +6,18 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Returns a table from a file's name to its GBytes. The table owns both. */
+/* Returns an empty table that maps a file's name to its contents (GBytes). The table owns both. */
 GHashTable *folder_files_new(void);
-/* Adds NAME.EXTENSION, and takes the text. */
+/* Adds the file NAME.EXTENSION to `files`, and takes ownership of `text`. */
 void folder_files_take_text(GHashTable *files, const char *name, const char *extension, char *text);
 
 /* Decides whether to remove a file that poolbench wrote earlier and is not writing now. `unchanged`
  * is the set of the names whose new contents equal their old ones. */
 typedef bool folder_is_stale(const char *name, GHashTable *unchanged, const void *data);
 
-/* Creates the folder, removes stale files (is_stale may be NULL), and writes each file whole.
- * Unless force is set, it changes nothing if a file of the user's would be replaced. */
+/* Creates the folder, removes stale files (is_stale may be NULL), and writes each file atomically.
+ * If a file of the user's would be replaced and `force` is not set, fails without changing
+ * anything. */
 bool folder_write(const char *folder, GHashTable *files, bool force, folder_is_stale *is_stale,
                   const void *data, GError **error);
 

@@ -36,7 +36,7 @@ static void put_terminal(GString *script, const struct canvas *canvas, enum imag
                            FONT_BODY.size);
 }
 
-/* Without a file, the image goes to standard output. */
+/* If `to_file` is false, the script writes the image to standard output. */
 static char *write_script(const struct chart *chart, enum image_format format, bool to_file)
 {
     /* Lay the chart out first, because the terminal command needs its height. */
@@ -85,7 +85,8 @@ static GBytes *read_all(int fd)
     return g_bytes_new_take(bytes, size);
 }
 
-/* This avoids GSubprocess, because ThreadSanitizer cannot follow its helper thread. */
+/* Runs gnuplot on the script and returns the image. GSubprocess is not used, because
+ * ThreadSanitizer cannot follow its helper thread. */
 static GBytes *run(char *script, GError **error)
 {
     /* -d keeps the user's ~/.gnuplot from changing the figure. */

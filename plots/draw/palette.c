@@ -7,7 +7,7 @@
 
 /* Each known design has a fixed style, so that it looks the same in every run; the slots with no
  * design are spares. Most colours are from Okabe and Ito's and Paul Tol's schemes for colour-blind
- * readers. The commonest pools have hollow markers, which hide least. */
+ * readers. The commonest pools have hollow markers, which cover the least of the other curves. */
 static const struct slot {
     const char *design;
     struct style style;
@@ -27,13 +27,13 @@ enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = SLOTS - 3 };
 enum match { MATCH_LABEL, MATCH_DESIGN, MATCH_NONE, MATCHES };
 
 struct allocation {
-    GHashTable *palette; /* From label to slot number. */
+    GHashTable *palette; /* Maps a pool's label to its slot number. */
     bool taken[SLOTS];
     size_t overflow;
 };
 
-/* Takes a spare slot or, failing that, the slot of a design that is not in the run. So no style
- * repeats while another is unused. */
+/* Takes a spare slot or, failing that, the slot of a design that is not in the run. This way no
+ * style is repeated while another is still unused. */
 static size_t take_spare(struct allocation *allocation)
 {
     for (size_t i = 0; i < SLOTS; i++) {

@@ -1,4 +1,4 @@
-/* The colour and the marker of each pool. */
+/* Chooses the colour and the marker of each pool. */
 #ifndef PLOTS_DRAW_PALETTE_H
 #define PLOTS_DRAW_PALETTE_H
 
@@ -9,13 +9,15 @@ struct style {
     int marker;      /* A gnuplot point type. */
 };
 
-/* Styles every pool in sets (of struct result_set), which must outlive the palette. */
+/* Assigns a style to every pool in `sets`. Each element of `sets` is a struct result_set, and must
+ * outlive the palette. */
 GHashTable *palette_new(const GPtrArray *sets);
 struct style palette_style(GHashTable *palette, const char *label);
 
 /* Mixes the colour with white. `white` is the share of white, from 0 to 1. */
 unsigned palette_tint(unsigned colour, double white);
-/* A shade from pale (0) to dark (1). The lightness only falls, so the order shows in greyscale. */
+/* Returns a shade from pale (share 0) to dark (share 1). The lightness falls steadily, so the order
+ * also shows in greyscale. */
 unsigned palette_shade(double share);
 
 #endif

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* Over a wider range, a linear y axis would flatten the lower curves. */
+/* If the largest y is more than this many times the smallest, the axis is logarithmic. A linear
+ * axis would flatten the lower curves. */
 static const double WIDEST_LINEAR_RATIO = 12;
 static const double EMS_BETWEEN_TICS = 0.9;
 /* An axis of counts reaches at least this value, or its tics would be fractions. */
@@ -25,7 +26,7 @@ static void extent_include(struct extent *extent, double value)
         extent->least_positive = fmin(extent->least_positive, value);
 }
 
-/* Every point of the panels from first to last, by rising x. */
+/* Returns every point of the panels from `first` to `last` inclusive, sorted by x. */
 static GArray *gather_points(const struct chart *chart, guint first, guint last)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(struct point));
@@ -124,7 +125,7 @@ static struct scale linear_scale(double most)
  * 10^n, for every n that is divisible by `decades`. */
 static const struct tic_set {
     int decades;
-    double multiples[8]; /* Ends with 0. */
+    double multiples[8]; /* The list ends with 0. */
 } tic_sets[] = {
     {1, {1, 1.5, 2, 3, 5, 7}}, {1, {1, 2, 5}}, {1, {1, 3}}, {1, {1}}, {2, {1}}, {3, {1}}, {6, {1}}};
 enum { TICS_1_2_5 = 1, TICS_DECADES = 3 };
@@ -172,7 +173,7 @@ static void set_even_tics(struct scale *scale, enum unit unit, double ems)
     }
 }
 
-/* Bytes are round at powers of two. */
+/* Puts the tics at powers of two, because those are the round numbers of bytes. */
 static void set_binary_tics(struct scale *scale, double ems)
 {
     int stride = 1;
@@ -211,7 +212,7 @@ struct scale scale_for_y(const struct chart *chart, guint panel)
         extent_include(&extent, g_array_index(points, struct point, i).low);
         extent_include(&extent, g_array_index(points, struct point, i).high);
     }
-    /* A limit's label stands above its line. */
+    /* Leave room above each limit line for its label. */
     for (guint i = 0; i < chart->limits->len; i++)
         if (g_array_index(chart->limits, struct limit, i).panel == panel)
             extent_include(&extent, 1.15 * g_array_index(chart->limits, struct limit, i).y);

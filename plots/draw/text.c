@@ -9,7 +9,8 @@
 
 enum { MOST_LINES = 16 };
 
-/* Control characters would end a command or spoil an SVG file. */
+/* Replaces unprintable characters with spaces, because a control character could end a gnuplot
+ * command or corrupt an SVG file. */
 static GString *make_printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -24,7 +25,8 @@ static GString *make_printable(const char *text)
 void text_append_quoted(GString *script, const char *text)
 {
     g_autoptr(GString) printable = make_printable(text);
-    /* gnuplot acts on these even when they are escaped; a zero-width space breaks them up. */
+    /* gnuplot interprets these sequences even when they are escaped, so break each one up with a
+     * zero-width space. */
     g_string_replace(printable, "]]>", "]]\u200b>", 0);
     g_string_replace(printable, "&#", "&\u200b#", 0);
     g_string_replace(printable, "\\U+", "\\\u200bU+", 0);
@@ -45,7 +47,7 @@ void text_append_quoted(GString *script, const char *text)
     g_string_append_c(script, '"');
 }
 
-/* Widths in DejaVu Sans, the widest of the usual sans-serif fonts. */
+/* Estimates a character's width in DejaVu Sans, the widest of the usual sans-serif fonts. */
 static double character_ems(gunichar character)
 {
     if (character >= 0x80) {

@@ -1,4 +1,4 @@
-/* Any text, made safe and made to fit in a figure. */
+/* Escapes, measures and wraps arbitrary text for use in a figure. */
 #ifndef PLOTS_DRAW_TEXT_H
 #define PLOTS_DRAW_TEXT_H
 
@@ -8,7 +8,7 @@
  * set the utf8 encoding and a noenhanced terminal. */
 void text_append_quoted(GString *script, const char *text);
 
-/* A generous guess at the width of a line, in units of the font's size. */
+/* Estimates the width of a line in units of the font's size, erring on the wide side. */
 double text_ems(const char *text);
 
 /* Splits text into lines at most `ems` wide, after a space or a comma if possible. A text of very

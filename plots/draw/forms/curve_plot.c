@@ -29,7 +29,8 @@ bool curve_plot_has_several_files(const struct chart *chart)
     return false;
 }
 
-/* Dashes tell the files apart. With only one file, they tell the pools apart in greyscale. */
+/* With several files, each file has its own dash pattern. With one file, the pattern varies by
+ * pool, so that the pools can be told apart in greyscale. */
 static const char *dash_of(const struct chart *chart, const struct curve *curve)
 {
     static const char *const dashes[] = {"solid", "(7,4)", "(2,3)", "(9,3,2,3)", "(14,5)"};
@@ -41,7 +42,8 @@ static const char *dash_of(const struct chart *chart, const struct curve *curve)
 void curve_plot_put_data(GString *out, const struct chart *chart)
 {
     g_string_append(out, "\n# Curves, in the legend's order. Columns: x, y, low, high, ringed.\n");
-    /* Each guide is wider and paler than the last, and lies behind it, so all show in greyscale. */
+    /* Each guide curve is wider and paler than the previous one and lies behind it, so that all the
+     * guides show in greyscale. */
     for (guint i = 0, guides = 0; i < chart->curves->len; i++) {
         const struct curve *curve = chart_curve_at(chart, i);
         guint rank = curve->guide ? guides++ % GUIDE_RANKS : 0;
@@ -95,7 +97,8 @@ void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, gu
             parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):($5 > 0 ? $2 : NaN) "
                                    "with points pt 6 ps 2.1 * marker lw 0.7 lc rgb \"#555555\"",
                                    n, block, dodge));
-    /* yerrorbars would blank out whatever lies under each marker, a tied pool included. */
+    /* Draw the error bars as vectors. yerrorbars would blank out whatever lies under each marker,
+     * including the marker of a tied pool. */
     g_ptr_array_add(parts, g_strdup_printf("$curve%u_%s using (place($1) * %.6f):3:(0):($4 - $3) "
                                            "with vectors nohead lc rgb \"#%06x\" lw 1.2",
                                            n, block, dodge, curve->style.colour));

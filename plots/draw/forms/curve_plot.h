@@ -1,4 +1,4 @@
-/* A chart's curves as gnuplot data blocks, and as the parts of a plot command. */
+/* Writes a chart's curves as gnuplot data blocks and as the clauses of a plot command. */
 #ifndef PLOTS_DRAW_FORMS_CURVE_PLOT_H
 #define PLOTS_DRAW_FORMS_CURVE_PLOT_H
 
@@ -9,15 +9,17 @@ bool curve_plot_has_several_files(const struct chart *chart);
 /* Writes each curve's data blocks, and defines line style N + 1 for the curve of index N. */
 void curve_plot_put_data(GString *out, const struct chart *chart);
 
-/* Adds a curve to parts (of text), with its x multiplied by dodge. */
+/* Adds the plot clauses of one curve to `parts`, an array of strings. The curve's x values are
+ * multiplied by `dodge`, which shifts it sideways. */
 void curve_plot_add(GPtrArray *parts, const struct chart *chart, guint index, guint panel,
                     double dodge);
 /* The crowd is every pool's line of a panel, drawn in grey as a background. The first function
- * writes its data and the second plots it. Using one block for all keeps an SVG file small. */
+ * writes its data and the second plots it. Using one data block for all the lines keeps an SVG file
+ * small. */
 void curve_plot_put_crowd(GString *out, const struct chart *chart, guint panel);
 void curve_plot_add_crowd(GPtrArray *parts, guint panel);
 
-/* Plots the parts, and ends the canvas's panel. */
+/* Joins `parts` into one plot command, and ends the canvas's panel. */
 void curve_plot_end(struct canvas *canvas, GPtrArray *parts);
 
 #endif

@@ -81,7 +81,8 @@ static void put_marks(struct drawing *drawing)
     }
 }
 
-/* Fills rows from left to right, and wraps a label that is too long for one. */
+/* Lays out the legend's entries in rows, from left to right. A label that is too long for a row is
+ * wrapped. */
 static void put_legend(struct canvas *canvas, const struct chart *chart, int left, bool only_guides)
 {
     int x = left, top = canvas->y;
@@ -147,7 +148,7 @@ static void put_panel(struct drawing *drawing, guint panel)
             FONT_SMALL.size);
     }
 
-    guint count = 0; /* The curves to shift, which do not include guides. */
+    guint count = 0; /* Counts the curves to shift sideways. Guides are not shifted. */
     for (guint i = 0; i < chart->curves->len; i++)
         count += !chart_curve_at(chart, i)->guide;
     double step = fmin(DODGE_STEP / (box.right - box.left), WIDEST_DODGE / MAX(count, 1));

@@ -8,19 +8,19 @@
 
 enum { PADDING = 5, TABLE_GAP = 18, WIDEST_CELL = 130, KEY_WIDTH = 320, KEY_STEPS = 40 };
 enum { KEY_HEIGHT = 12, TICS_HEIGHT = 26 };
-/* White text reads better from this shade on. */
+/* On a shade darker than this (from 0 to 1), white text is easier to read than black. */
 static const double DARK = 0.62;
 
 struct table {
     char *label;
     guint file;
-    struct grid_cell *cells; /* Row by row. */
+    struct grid_cell *cells; /* The cells are stored row by row. */
 };
 
 struct grid {
     const char *metric;
     struct grid_key rows, columns;
-    GArray *tables; /* Of struct table. */
+    GArray *tables; /* Each element is a struct table. */
 };
 
 static struct table *table_at(const struct grid *grid, guint index)

@@ -1,25 +1,28 @@
-/* A chart of shaded cells: a table over two keys for each pool, all on one scale of shades. */
+/* A heat map. Each pool has a table whose rows and columns are the values of two keys, and all the
+ * tables share one colour scale. */
 #ifndef PLOTS_DRAW_FORMS_GRID_H
 #define PLOTS_DRAW_FORMS_GRID_H
 
 #include "plots/draw/chart.h"
 
-/* A key, and its values as they were typed. */
+/* The key along one axis of the table, with its values as the user typed them. */
 struct grid_key {
-    const char *name;  /* Interned. */
-    GPtrArray *values; /* Of text. */
+    const char *name;  /* The string is interned. */
+    GPtrArray *values; /* Each element is a string. */
 };
 
 struct grid_cell {
-    struct quartiles value; /* Empty where there is none. */
-    double ratio;           /* NAN where there is none. */
-    char *text, *remark;    /* NULL for a case that did not run. */
+    struct quartiles value; /* value.count is 0 if the cell has no value. */
+    double ratio;           /* The ratio to the baseline, or NAN if there is no ratio. */
+    char *text, *remark;    /* Both are NULL if the case did not run. */
 };
 
-/* The chart's x axis says what the shades show, and `metric` is its name in the CSV file. */
+/* `shade` describes the quantity that the colours show, and becomes the chart's x axis. `metric` is
+ * the name of that quantity in the CSV file. */
 struct chart *grid_new(const char *title, struct axis shade, const char *metric,
                        struct grid_key rows, struct grid_key columns);
-/* Adds the pool's table if it has none, and takes over the cell's texts. */
+/* Sets one cell in the table of the pool `label`, creating the table if needed. Takes ownership of
+ * the cell's strings. */
 void grid_set(struct chart *chart, const char *label, guint file, guint row, guint column,
               struct grid_cell cell);
 

@@ -6,7 +6,8 @@
 #include <math.h>
 
 enum {
-    /* In pixels. A group of rows shares this height, until its rows would become too thin. */
+    /* Sizes are in pixels. The rows of a group share GROUP_HEIGHT, but the group grows if its rows
+     * would be thinner than THINNEST_ROW. */
     GROUP_HEIGHT = 128,
     TALLEST_ROW = 15,
     THINNEST_ROW = 3,
@@ -14,7 +15,7 @@ enum {
     GUTTER = 6,
     TICS_HEIGHT = 24,
     SWATCH = 14,
-    /* Beyond this many threads, a new one takes the row of one that has exited. */
+    /* With more threads than this, a new thread reuses the row of a thread that has exited. */
     MOST_ROWS = 64,
 };
 
@@ -22,7 +23,7 @@ enum {
 static const struct {
     const char *legend;
     unsigned colour;
-    double height; /* As a share of the row. */
+    double height; /* The bar's height, as a fraction of the row's height. */
 } looks[EVENT_KINDS] = {
     [EVENT_THREAD] = {"starts, exits", 0x555555, 0},
     [EVENT_PARKED] = {"parked", 0xDDDDDD, 0.5},
@@ -38,15 +39,15 @@ struct pool {
     char *label;
     guint file;
     const struct event_window *window;
-    double from_ns, to_ns; /* The times of its window that are shown. */
+    double from_ns, to_ns; /* The chart shows this span of the pool's event window. */
 };
 
 struct lanes {
     double length_ns;
-    GArray *pools; /* Of struct pool. */
+    GArray *pools; /* Each element is a struct pool. */
 };
 
-/* Where a thread is drawn. A height of 0 leaves it out. */
+/* The vertical position of one thread's row. A height of 0 means that the thread is not drawn. */
 struct row {
     double middle, height;
 };
@@ -56,7 +57,8 @@ struct drawing {
     struct box plot;
     double pixel_ns;
     int64_t longest_queue;
-    /* gnuplot's data for each kind of event. Those of threads are their lives. */
+    /* These hold gnuplot's data. `boxes` has a block for each kind of event, and the block of
+     * EVENT_THREAD holds the threads' lifetimes. */
     GString *boxes[EVENT_KINDS], *starts, *exits;
 };
 
@@ -78,7 +80,8 @@ static void put_label(struct drawing *drawing, const char *text, double middle)
                 ALIGN_RIGHT, FONT_SMALL);
 }
 
-/* Gives each of the lives the index of a row, or -1 if there is no room. Returns the rows used. */
+/* Assigns a row to each thread lifetime in `lives`, and stores the row's index in `indices`, or -1
+ * if no row is free. Returns the number of rows used. */
 static int assign_rows(const GPtrArray *lives, int *indices)
 {
     int64_t free_from[MOST_ROWS];
@@ -96,7 +99,7 @@ static int assign_rows(const GPtrArray *lives, int *indices)
     return used;
 }
 
-/* Lays out the workers or the producers from the canvas's y down, and labels them. */
+/* Lays out and labels the rows of either the workers or the producers, starting at canvas->y. */
 static void place_group(struct drawing *drawing, const struct pool *pool, bool of_workers,
                         GHashTable *rows)
 {
@@ -146,7 +149,7 @@ static void put_event(struct drawing *drawing, const struct pool *pool, const st
         g_string_append_printf(drawing->starts, "%.1f %.1f %g\n", left, row.middle, row.height);
     if (event->kind == EVENT_THREAD && (double)event->end < pool->to_ns)
         g_string_append_printf(drawing->exits, "%.1f %.1f %g\n", right, row.middle, row.height);
-    /* A hairline parts a task from the next, and nothing is too short to be seen. */
+    /* Leave a thin gap between consecutive tasks, and widen very short events so that they show. */
     right = fmax(right - (event->kind == EVENT_TASK ? 0.7 * pixel : 0), left + 0.8 * pixel);
     if (event->kind == EVENT_REJECTION)
         g_string_append_printf(drawing->boxes[event->kind], "%.1f %.1f\n", left, row.middle);
@@ -154,8 +157,8 @@ static void put_event(struct drawing *drawing, const struct pool *pool, const st
         put_box(drawing->boxes[event->kind], left, right, row.middle - half, row.middle + half);
 }
 
-/* Returns the longest queue that is shown, and draws the queue unless `data` is NULL. Its steps
- * overlap a little, or seams would show between them. */
+/* Draws the queue's length over time, unless `data` is NULL. Returns the greatest length in the
+ * span shown. The boxes overlap a little, or seams would show between them. */
 static int64_t put_queue(const struct drawing *drawing, const struct pool *pool, GString *data)
 {
     double floor = drawing->canvas->y + QUEUE_HEIGHT, right = pool->to_ns - pool->from_ns;
@@ -233,7 +236,7 @@ static void put_legend(const struct drawing *drawing)
     }
 }
 
-/* Frees the data. */
+/* Adds `data` to the plot as a named block, unless it is empty. Always frees `data`. */
 static void plot_data(struct canvas *canvas, const char *name, GString *data, const char *style,
                       unsigned colour)
 {

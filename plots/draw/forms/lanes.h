@@ -1,12 +1,13 @@
-/* A chart with time across and a row for each thread. Pools stand one above another. */
+/* A timeline chart, with time on the x axis and a row for each thread. The pools are stacked
+ * vertically. */
 #ifndef PLOTS_DRAW_FORMS_LANES_H
 #define PLOTS_DRAW_FORMS_LANES_H
 
 #include "plots/draw/chart.h"
 
-/* Each pool is shown for length_ns from the start of its window's telling part. */
+/* The chart shows length_ns of each pool's recording, starting at its window's part_from_ns. */
 struct chart *lanes_new(const char *title, double length_ns);
-/* Takes the label, and borrows the window. */
+/* Adds a pool to the chart. Takes ownership of `label`, and borrows `window`. */
 void lanes_add(struct chart *chart, char *label, guint file, const struct event_window *window);
 
 #endif

@@ -7,11 +7,11 @@
 enum { MOST_POOLS_TOGETHER = 6 };
 enum { SAMPLE_WIDTH = 26, COLUMN_GAP = 12, ROW_GAP = 8, TICS_HEIGHT = 22, RIGHT_PAD = 12 };
 
-/* The grid of one of the chart's panels. */
+/* A grid of small plots, one for each pool, that replaces one panel of the chart. */
 struct multiples {
     struct canvas *canvas;
     const struct chart *chart;
-    const GPtrArray *pools; /* The first struct curve of each pool. */
+    const GPtrArray *pools; /* Each element is the first struct curve of a pool. */
     guint panel, columns;
     struct scale x, y;
     int left, width, height;
@@ -43,7 +43,7 @@ bool multiples_are_needed(const struct chart *chart)
     return chart->form != &form_samples && pools->len > MOST_POOLS_TOGETHER;
 }
 
-/* Returns the bottom of the labels. */
+/* Writes the labels of the pool's curves. Returns the y coordinate of their bottom edge. */
 static int put_labels(const struct multiples *grid, const struct curve *pool, struct box box)
 {
     int indent = curve_plot_has_several_files(grid->chart) ? SAMPLE_WIDTH + 4 : 0;
@@ -109,7 +109,7 @@ static void put_row(const struct multiples *grid, guint first)
     grid->canvas->y = top + grid->height + (end == grid->pools->len ? TICS_HEIGHT : ROW_GAP);
 }
 
-/* Drops the last tic if its label would touch the first of the next plot. */
+/* Drops the last x tic if its label would touch the first label of the next plot. */
 static void part_neighbours(struct multiples *grid)
 {
     GArray *tics = grid->x.tics;
@@ -135,7 +135,7 @@ static void measure(struct multiples *grid)
         g_array_unref(y.tics);
     }
     bool narrow = canvas_is_narrow(grid->canvas);
-    /* With several files, the labels are longer. */
+    /* With several files the labels are longer, so a narrow page gets fewer columns. */
     grid->columns = !narrow ? 4 : curve_plot_has_several_files(chart) ? 2 : 3;
     grid->height = narrow ? 84 : 120;
     grid->left = grid->canvas->left + canvas_line_height(FONT_BODY) + tics + 14;

@@ -1,4 +1,5 @@
-/* Small multiples: a plot for each pool, for curves that are too many to tell apart in one. */
+/* Draws small multiples, a separate plot for each pool, when there are too many curves to tell
+ * apart in one plot. */
 #ifndef PLOTS_DRAW_FORMS_MULTIPLES_H
 #define PLOTS_DRAW_FORMS_MULTIPLES_H
 

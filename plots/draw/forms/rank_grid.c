@@ -7,12 +7,14 @@
 enum { GUTTER = 8, PADDING = 5, WIDEST_CELL = 130, BAND_GAP = 10 };
 static const struct font HEADING = {11, 0x222222};
 
-/* Colour-blind readers can tell blue from orange. The orange is deepest at ten times behind. */
+/* The best pools are blue and those behind are orange, because colour-blind readers can tell these
+ * apart. The orange is deepest for a pool that is ten times worse than the best. */
 static unsigned colour_of(const struct chart_row *row)
 {
     if (row->rank == 0)
         return 0xF6F6F6;
-    /* A pool that noise leaves undecided, although it looks far behind, must not look good. */
+    /* Use grey if the pool measured far behind but noise left its place undecided. Blue would make
+     * the pool look good. */
     if (row->place == PLACE_UNDECIDED && row->value > 1.25)
         return 0xE2E2E2;
     if (row->place != PLACE_BEHIND)
@@ -20,7 +22,8 @@ static unsigned colour_of(const struct chart_row *row)
     return palette_tint(0xF08C3A, 0.88 * (1 - CLAMP(log10(row->value), 0, 1)));
 }
 
-/* The topics from `first` up to `end`, in cells that are `pitch` wide and start at `left`. */
+/* Draws the columns of the topics in [first, end). The cells are `pitch` wide and start at
+ * `left`. */
 static void put_band(struct canvas *canvas, const struct rows *rows, guint first, guint end,
                      int left, int pitch)
 {
@@ -55,7 +58,8 @@ static void put_band(struct canvas *canvas, const struct rows *rows, guint first
     canvas->y += BAND_GAP;
 }
 
-/* A heading may wrap, but not within a word. */
+/* Returns the width of the longest word. A heading wraps only between words, so its column must be
+ * at least this wide. */
 static int widest_word(const char *text)
 {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
@@ -81,7 +85,7 @@ void rank_grid_draw(struct canvas *canvas, const struct chart *chart)
     for (int first = 0; first < count; first += across)
         put_band(canvas, rows, (guint)first, (guint)MIN(first + across, count),
                  canvas->left + labels, pitch);
-    /* gnuplot draws labels and boxes only with a plot. */
+    /* gnuplot draws labels and boxes only as part of a plot, so add an empty plot. */
     canvas_start_panel(canvas, (struct box){canvas->left, 0, canvas->right, canvas->y});
     g_string_append(canvas->panels, "unset border; unset tics; unset grid; plot [0:1][0:1] -1");
     canvas_end_panel(canvas);

@@ -1,4 +1,4 @@
-/* What a chart of rows holds. */
+/* The data of a chart that is made of labelled rows. */
 #ifndef PLOTS_DRAW_FORMS_ROW_GROUP_H
 #define PLOTS_DRAW_FORMS_ROW_GROUP_H
 
@@ -6,21 +6,27 @@
 #include "results/analysis/ranking.h"
 
 enum rows_kind {
-    ROWS_RATIOS, /* A marker and an interval, on one log axis through 1. */
-    ROWS_ROUNDS, /* A dot for each round over the quartiles, on a log axis for each group. */
-    /* A marker and a bar. The groups stand side by side, and must all have the same labels. */
+    /* Each row has a marker and an interval. All groups share one log axis that includes 1. */
+    ROWS_RATIOS,
+    /* Each row has a dot for each round, drawn over its quartiles. Each group has its own log
+     * axis. */
+    ROWS_ROUNDS,
+    /* Each row has a marker and a bar. The groups stand side by side, so they must all have the
+     * same labels. */
     ROWS_COLUMNS,
-    ROWS_RANKS, /* Groups side by side, as cells shaded by how far each pool is behind. */
+    /* The groups stand side by side. Each row is a cell, shaded by how far its pool is behind the
+     * best. */
+    ROWS_RANKS,
 };
 
 struct chart_row {
     char *label;
     guint file;
     struct style style;
-    double value, low, high; /* NAN where there is none. */
-    guint rank;              /* 0 if it has none. */
+    double value, low, high; /* Each is NAN if the row has no such value. */
+    guint rank;              /* A rank of 0 means that the row is not ranked. */
     enum place place;        /* Meaningful only if the row has a rank. */
-    GArray *rounds;          /* NULL, or of struct round_value. */
+    GArray *rounds;          /* Each element is a struct round_value. The array may be NULL. */
     char *remark;            /* Text that is shown beside the row. */
 };
 
@@ -28,13 +34,13 @@ struct row_group {
     char *name; /* The group's name in the CSV file. */
     char *heading;
     enum unit unit;
-    GArray *rows; /* Of struct chart_row. */
+    GArray *rows; /* Each element is a struct chart_row. */
 };
 
-/* The chart's content. */
+/* In a chart of rows, chart->content points to this struct. */
 struct rows {
     enum rows_kind kind;
-    GArray *groups; /* Of struct row_group. */
+    GArray *groups; /* Each element is a struct row_group. */
 };
 
 static inline struct row_group *group_at(const struct rows *rows, guint index)

@@ -5,11 +5,11 @@
 #include <math.h>
 
 enum { GUTTER = 10, TICS_HEIGHT = 30, GROUP_GAP = 10, ROW_PADDING = 3, ROUNDS_HEIGHT = 26 };
-/* Room for half a tic's label, past the end of the axis. */
+/* This many pixels are left past the end of the axis, for half of the last tic's label. */
 enum { OVERHANG = 16 };
 enum { NARROWEST_COLUMN = 140, WIDEST_COLUMN = 340, REMARK_GAP = 8 };
 
-/* Each row has its label, so one kind of marker serves them all. */
+/* Every row is labelled, so all rows can use the same gnuplot point type. */
 enum { DOT = 7 };
 
 struct drawing {
@@ -17,7 +17,8 @@ struct drawing {
     const struct rows *rows;
     double margin;
     struct box plot; /* Only left and right are set. */
-    /* On a narrow page, long remarks go under their labels. */
+    /* Whether the remarks stand to the right of the plot. On a narrow page, long remarks go under
+     * their labels instead. */
     bool remarks_beside;
 };
 
@@ -58,8 +59,8 @@ static void widen(double range[2], double value)
     }
 }
 
-/* Charts of ratios use one scale for all groups; others fit the scale to `own`. Zero and infinity
- * are ignored, because a log axis cannot show them. */
+/* A chart of ratios uses one scale for all groups; any other chart fits the scale to the group
+ * `own`. Zero and infinity are ignored, because a log axis cannot show them. */
 static struct scale choose_scale(const struct drawing *drawing, const struct row_group *own,
                                  int width)
 {
@@ -202,7 +203,8 @@ static void put_group(struct drawing *drawing, guint index)
             out, "plot $rounds%u using 1:2:3 with points pt 7 ps 0.45 * marker lc rgb variable",
             index + 1);
     } else {
-        g_string_append(out, "plot -1"); /* gnuplot draws objects only with a plot. */
+        /* gnuplot draws objects only as part of a plot, so add an empty plot. */
+        g_string_append(out, "plot -1");
     }
     canvas_end_panel(canvas);
     canvas->y += labelled ? TICS_HEIGHT : GROUP_GAP;
@@ -219,7 +221,7 @@ static int row_height(const struct drawing *drawing, const struct chart_row *row
 static void put_column(const struct drawing *drawing, const struct row_group *group, struct box box)
 {
     struct canvas *canvas = drawing->canvas;
-    /* The figures stand in a column of their own, where no marker or bar can cover them. */
+    /* The numbers are printed in a column of their own, where no marker or bar can cover them. */
     struct box figures = {box.left, 0, box.left, 0};
     for (guint i = 0; i < group->rows->len; i++)
         figures.right =
@@ -241,7 +243,8 @@ static void put_column(const struct drawing *drawing, const struct row_group *gr
     g_array_unref(scale.tics);
 }
 
-/* The groups from `first` up to `end`, each `pitch` wide, beside one list of labels. */
+/* Draws the groups in [first, end) as columns beside one list of labels. Each column is `pitch`
+ * wide. */
 static void put_columns(const struct drawing *drawing, guint first, guint end, int pitch)
 {
     struct canvas *canvas = drawing->canvas;

@@ -1,4 +1,5 @@
-/* A chart of labelled rows, each with a value along a horizontal axis, in groups under headings. */
+/* A chart of labelled rows, each with a value along a horizontal axis. The rows are grouped under
+ * headings. */
 #ifndef PLOTS_DRAW_FORMS_ROWS_H
 #define PLOTS_DRAW_FORMS_ROWS_H
 
@@ -7,9 +8,9 @@
 /* The title of `x` stands under the last group. */
 struct chart *rows_new(const char *title, struct axis x, enum rows_kind kind);
 void rows_add_group(struct chart *chart, const char *name, const char *heading, enum unit unit);
-/* Adds to the last group, and takes over the row's label, rounds and remark. */
+/* Adds the row to the last group, and takes ownership of the row's label, rounds and remark. */
 void rows_add(struct chart *chart, struct chart_row row);
-/* The chart's height so far, counted in rows. */
+/* Returns the chart's height so far, counted in rows. */
 guint rows_length(const struct chart *chart);
 
 #endif
