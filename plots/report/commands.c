@@ -1,4 +1,4 @@
-/* The report's commands for repeating each run. */
+/* Writes the report's section that gives the command to repeat each run. */
 #include "plots/report/parts.h"
 
 /* Returns the saved command with the run's seed added. The options that name, overwrite or resume

@@ -1,4 +1,5 @@
-/* The report's figures. Each is an image of its own, so nothing in one can touch the page. */
+/* Adds figures to the report. Each figure is a separate <img>, so its contents cannot affect the
+ * rest of the page. */
 #include "plots/draw/gnuplot.h"
 #include "plots/report/parts.h"
 #include "plots/report/svg.h"
@@ -6,8 +7,8 @@
 #include "results/base/text.h"
 
 /* A section shows the first chart of each figure, and folds the rest into a <details> element.
- * Folded charts have no narrow image for phones. Once they take up this many bytes, further ones
- * are left out to keep the page small. */
+ * Folded charts have no narrow image for phones. Once the folded charts take up this many bytes,
+ * further charts are left out to keep the page small. */
 enum { FOLDED_BYTES = 1800 * 1000 };
 
 /* Returns the chart as a data URI, or NULL if it cannot be drawn. After one failure, gnuplot is not

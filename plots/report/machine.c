@@ -1,4 +1,4 @@
-/* The report's table of the machine and the build behind each file. */
+/* Writes the report's table of the machine and the build that produced each file. */
 #include "plots/report/parts.h"
 #include "results/explain/conditions.h"
 
@@ -7,12 +7,12 @@
 /* A line of the table of machines. */
 struct machine_line {
     const char *title;
-    size_t group; /* The offset of its facts in struct run_context. */
+    size_t group; /* The offset, in struct run_context, of the struct facts that holds `key`. */
     const char *key;
 };
 #define IN(group) offsetof(struct run_context, group)
 
-/* "" if the file lacks it. */
+/* Returns the line's value as text, or "" if the file does not record the value. */
 static char *format_fact(const struct result_set *set, const struct machine_line *line)
 {
     const struct fact *fact = facts_find(G_STRUCT_MEMBER_P(set->run, line->group), line->key);

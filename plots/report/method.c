@@ -1,4 +1,4 @@
-/* The report's summary of how the figures are measured and judged. */
+/* Writes the report's summary of how results are measured and judged. */
 #include "plots/report/parts.h"
 
 void report_add_method(struct report *report)

@@ -1,10 +1,11 @@
-/* The report's first screen. */
+/* Writes the report's first screen. */
 #include "plots/draw/forms/rows.h"
 #include "plots/report/parts.h"
 #include "results/base/text.h"
 #include "results/print/scoreboard_table.h"
 
-/* Adds what qualifies the answer, such as a link to the failures at the end of the page. */
+/* Adds the caveats to the report's conclusions, such as a link to the failures at the end of the
+ * page. */
 static void add_cautions(struct report *report)
 {
     g_autoptr(GPtrArray) failures = report_failures(report->source);
@@ -48,7 +49,8 @@ static void add_file(struct report *report, guint file, struct chart *ranking)
     html_add(html, "</div><div class=sentences>\n");
     add_paragraphs(html, "sentence", answer->sentences);
     if (ranking) {
-        g_clear_pointer(&ranking->finding, g_free); /* The sentences above say more. */
+        /* Drop the chart's finding, because the sentences above already cover it. */
+        g_clear_pointer(&ranking->finding, g_free);
         html_add(html, "<div class=ranking><h4>%s</h4>\n", ranking->title);
         report_add_chart(report, ranking, false);
         html_add(html, "</div>\n");

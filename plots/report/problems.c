@@ -1,10 +1,11 @@
-/* The report's lists of failures, unsupported cases and warnings. */
+/* Writes the report's lists of failures, unsupported cases and warnings. */
 #include "plots/report/parts.h"
 #include "results/base/text.h"
 #include "results/explain/conditions.h"
 #include "results/explain/notes.h"
 
-/* A sentence for each pool that failed on a case or, if `failed` is false, could not run it. */
+/* Returns a sentence for each pool that failed on a case. If `failed` is false, the sentences are
+ * instead about the pools that could not run a case. */
 static GPtrArray *absences(const struct source *source, bool failed)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
@@ -34,7 +35,8 @@ static void add_prefixed(GPtrArray *texts, const char *prefix, const GPtrArray *
         g_ptr_array_add(texts, g_strconcat(prefix, text_list_at(more, i), NULL));
 }
 
-/* Warns of each difference from the first file that would bias a comparison with it. */
+/* Adds a warning for each difference between this file and the first file that would bias a
+ * comparison of the two. */
 static void add_biases(GPtrArray *texts, const GPtrArray *sets, guint file)
 {
     g_autoptr(GPtrArray) differences = g_ptr_array_new_with_free_func(g_free);
@@ -58,7 +60,7 @@ GPtrArray *report_warnings(const struct source *source)
     return texts;
 }
 
-/* Adds a section that lists the texts, if there are any, and unrefs them. */
+/* Adds a section that lists the texts, unless there are none. Always unrefs `texts`. */
 static void add_list(GString *html, const char *id, const char *title, GPtrArray *texts)
 {
     if (texts->len) {

@@ -6,7 +6,7 @@
 #include "results/print/scoreboard_table.h"
 #include "results/print/summary_tables.h"
 
-/* Made from style.css by the build. */
+/* The build generates this string from style.css. */
 extern const char report_style[];
 
 enum question {
@@ -26,7 +26,7 @@ enum question {
 
 static const struct {
     const char *id, *title, *text;
-    const char *figure; /* NULL, or a figure that always goes in this section. */
+    const char *figure; /* Names a figure that always goes in this section, or is NULL. */
 } questions[QUESTIONS] = {
     [THROUGHPUT] = {"throughput", "Throughput",
                     "How many tasks does each pool finish, given all that it can take?", NULL},
@@ -106,7 +106,8 @@ static void add_pitfalls(struct report *report)
     }
 }
 
-/* Empty if the files have nothing on the question. */
+/* Returns the HTML of the question's section, which is empty if the files have no results for
+ * it. */
 static GString *write_section(struct report *report, const GPtrArray *charts,
                               enum question question)
 {
@@ -117,7 +118,7 @@ static GString *write_section(struct report *report, const GPtrArray *charts,
     return html;
 }
 
-/* The same tables as `compare` prints. */
+/* Adds the same tables that `poolbench compare` prints. */
 static void add_tables(struct report *report)
 {
     const struct source *source = report->source;
@@ -145,7 +146,7 @@ static void add_header(struct report *report, const char *title, const GString *
                        GString *const *sections)
 {
     GString *html = report->html;
-    /* The policy keeps the page from running or fetching anything. */
+    /* The Content-Security-Policy keeps the page from running or fetching anything. */
     html_add(html,
              "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
              "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
@@ -177,8 +178,8 @@ char *report_write(const struct source *source, const char *title, GError **miss
     g_autoptr(GPtrArray) charts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; figures[i]; i++)
         g_ptr_array_add(charts, figure_charts_from(figures[i], source));
-    /* Write the sections first, because the top of the page links to those that exist and says
-     * whether any figure is missing. */
+    /* Write the sections first, because the top of the page depends on them. It links only to the
+     * sections that exist, and says whether any figure is missing. */
     g_autoptr(GString) links = g_string_new(NULL), story = report.html = g_string_new(NULL);
     report_add_story(&report, charts, links);
     GString *sections[QUESTIONS];

@@ -1,8 +1,10 @@
-/* The sections on where the two JDK designs part. Each has its own few figures. */
+/* Writes the report's sections on how the two JDK designs differ. Each section has a few figures of
+ * its own. */
 #include "plots/report/parts.h"
 #include "results/analysis/sweeps.h"
 
-/* A chart of a sweep suits a case that differs from the chart's own only in the swept key. */
+/* Whether the chart shows the case `each`. A chart of a sweep shows every case that differs from
+ * chart->a_case only in the swept key. */
 static bool shows(const struct figure *figure, const struct chart *chart,
                   const struct compared_case *each)
 {
@@ -13,7 +15,8 @@ static bool shows(const struct figure *figure, const struct chart *chart,
     return g_str_equal(own, wanted);
 }
 
-/* Draws the figure's chart of that case, if it has one, and takes it out of `charts`. */
+/* Finds the chart of the figure `name` that shows the case `each`. If there is one, adds it to the
+ * report and removes it from `charts`. */
 static void move_chart(struct report *report, GPtrArray *charts, const char *name,
                        const struct compared_case *each)
 {
@@ -23,7 +26,8 @@ static void move_chart(struct report *report, GPtrArray *charts, const char *nam
             struct chart *chart = own->pdata[j];
             if (!shows(figures[i], chart, each))
                 continue;
-            g_clear_pointer(&chart->finding, g_free); /* The chapter's own sentences say more. */
+            /* Drop the chart's finding, because the chapter's own text already covers it. */
+            g_clear_pointer(&chart->finding, g_free);
             html_add(report->html, "<h3>%s</h3>\n", chart->title);
             report_add_chart(report, chart, false);
             g_ptr_array_remove_index(own, j);
@@ -36,7 +40,8 @@ void report_add_story(struct report *report, GPtrArray *charts, GString *links)
 {
     const struct source *source = report->source;
     const GArray *story = source_answer(source, 0)->story;
-    /* With several files or a choice of pools, the figures would show something else. */
+    /* Skip the chapters if there are several files or some pools are hidden, because the figures
+     * would then not match the chapters' text. */
     for (guint i = 0; source->sets->len == 1 && !source->pools && i < story->len; i++) {
         const struct chapter *chapter = &g_array_index(story, struct chapter, i);
         html_add(links, " <a href=#story-%s>%s</a>", chapter->id, chapter->title);

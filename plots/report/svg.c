@@ -2,15 +2,16 @@
 
 #include <glib.h>
 
-/* Patterns and their replacements. Over half of what gnuplot writes is empty groups, defaults and
- * padding. No pattern can match inside a label, because a label has no raw "<" or line break. */
+/* Each rule is a pattern and its replacement. The rules remove empty groups, defaults and padding,
+ * which make up over half of what gnuplot writes. No pattern can match inside a label, because a
+ * label has no raw "<" or line break. */
 static const char *const rules[][2] = {
     {"<g [^<>]*[^/<>]>\\s*</g>", ""},
     {"(<g [^<>]*) stroke-linecap=\"butt\" stroke-linejoin=\"miter\"", "\\1"},
     {"<g fill=\"none\" color=\"black\" ", "<g fill=\"none\" "},
     {"(<g [^<>]*) font-family=\"sans-serif\"", "\\1"},
     {"<g id=\"gnuplot_canvas\"", "<g font-family=\"sans-serif\""},
-    /* Hollow markers get as thick a line as in the other formats. */
+    /* Give hollow markers the same line width as they have in PNG and PDF. */
     {"(<\\w+ id='gpPt\\d+' stroke-width=')[\\d.]+", "\\g<1>0.36"},
     /* These titles are only gnuplot's internal names for the curves. */
     {"<title>gnuplot_plot_\\w+</title>", ""},

@@ -14,13 +14,15 @@
  * more producers leave fewer workers, and threads are pinned only while each has a core. */
 struct conditions {
     double fewest_workers, most_workers;
-    size_t fewest_rounds, most_rounds; /* most_rounds is 0 if the file has no part. */
+    /* most_rounds is 0 if the file has no results in this sweep. */
+    size_t fewest_rounds, most_rounds;
     GPtrArray *policies;
-    bool workers_change; /* The count changes along one pool's line, not only between pools. */
+    /* Set if the worker count changes along one pool's line, and not only between pools. */
+    bool workers_change;
 };
 
-/* The pool's own worker count, which may differ from the case's. NAN if the pool has no such
- * key. */
+/* Returns the pool's own worker count, which may differ from the case's. Returns NAN if the pool
+ * has neither a `max` nor a `workers` key. */
 static double workers_of(const struct result_pool *result)
 {
     return fmax(facts_number(&result->settings.pool_params, "max"),

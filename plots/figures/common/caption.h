@@ -1,4 +1,4 @@
-/* The words that say what a sweep measured, and where. */
+/* Writes a chart's subtitle and notes, which say what was measured and on which machine. */
 #ifndef PLOTS_FIGURES_COMMON_CAPTION_H
 #define PLOTS_FIGURES_COMMON_CAPTION_H
 
@@ -6,27 +6,30 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
-/* Sets the chart's case, subtitle and exact name. The two keys are left out of the names, and
- * either may be NULL. */
+/* Sets chart->a_case, chart->subtitle and chart->exact from the case. `key` and `other_key` are
+ * left out of both texts, and either key may be NULL. */
 void caption_name(struct chart *chart, const struct result_case *each, const char *key,
                   const char *other_key);
 
-/* Gives the chart its subtitle, its failed pools and a line for each file's machine. */
+/* Sets the chart's subtitle, adds a note for each pool that is not drawn, and adds a line that
+ * describes each file's machine. */
 void caption_add(struct chart *chart, const struct swept_cases *sweep);
 
-/* Adds only the line for one file, with its machine, workers, pinning and rounds. */
+/* Adds a line that gives the machine, workers, pinning and rounds of one file. */
 void caption_add_conditions(struct chart *chart, const struct swept_cases *sweep, guint file,
                             bool with_workers);
 
-/* Names the pools that turned tasks away. They look quick in a figure of latency. */
+/* Adds a note for each pool that rejected tasks, because rejecting makes a pool's latency look
+ * better. */
 void caption_add_rejections(struct chart *chart, const struct swept_cases *sweep);
 
-/* Names the pools of the case that have no join or loop of their own. */
+/* Adds a note that names the case's pools that have no join or loop of their own. */
 void caption_add_stand_ins(struct chart *chart, const struct result_case *each);
 
 void caption_add_machine(struct chart *chart, const struct source *source, guint file);
 
-/* For a chart with no sweep, adds the pool's machine and a note for each doubt about its value. */
+/* Adds a line for the pool's machine, and a note for each reason to doubt the pool's value. Use
+ * this for a chart that has no sweep. */
 void caption_add_pool(struct chart *chart, const struct source *source,
                       const struct shown_pool *shown);
 

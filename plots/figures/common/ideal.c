@@ -1,7 +1,7 @@
 #include "plots/figures/common/ideal.h"
 
 /* Each pool has its own ideal queue, since it has its own service times. With more pools than this,
- * only the first pool of each worker count gets a guide. */
+ * only the first pool of each worker count gets a guide curve for its ideal queue. */
 enum { MOST_GUIDES = 2 };
 
 static bool has_ideal(const struct sweep_line *line)

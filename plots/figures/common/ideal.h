@@ -1,4 +1,5 @@
-/* Draws the ideal queue in figures of latency, to show the wait that the load alone would cause. */
+/* Draws the latency of an ideal queue, which has no overhead, to show the wait that the load alone
+ * would cause. */
 #ifndef PLOTS_FIGURES_COMMON_IDEAL_H
 #define PLOTS_FIGURES_COMMON_IDEAL_H
 

@@ -5,7 +5,7 @@
 #include "plots/data/sweep.h"
 #include "plots/draw/chart.h"
 
-/* What one panel of a chart, or one column, shows of each pool. */
+/* The value that one panel or column of a chart shows for each pool. */
 struct quantity {
     struct axis axis;
     const char *metric; /* If this is NULL, `derive` gives the value. */
@@ -13,11 +13,11 @@ struct quantity {
 };
 
 struct quartiles quantity_of(const struct quantity *quantity, const struct compared_pool *pool);
-/* The metric that the case is compared by. */
+/* Returns the quantity for the metric by which the case's pools are compared. */
 struct quantity quantity_of_case(const struct compared_case *each);
 
-/* A chart with the sweep's subtitle, machines and failures, and an empty curve for each line, in
- * the same order. */
+/* Returns a chart with the sweep's subtitle, machines and failures. The chart has an empty curve
+ * for each line of the sweep, in the same order. */
 struct chart *sweep_chart(const struct swept_cases *sweep, GHashTable *palette, const char *title,
                           struct axis x);
 /* Adds a panel for each quantity; the list ends with a NULL title. Panels of latency also show the
