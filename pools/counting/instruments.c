@@ -4,16 +4,17 @@
 #include "pools/executor/stand_in.h"
 #include "pools/sync/lock.h"
 
-/* Threads count on separate lines, so that counting adds no contention of its own. */
+/* The counters are split into shards on separate cache lines, so that counting adds no contention
+ * of its own. */
 enum { SHARDS = 64 };
 
-/* Relaxed throughout: these are statistics, and order nothing. */
+/* All accesses are relaxed, because the counts are only statistics and order no other memory. */
 static struct {
     alignas(CACHE_LINE) _Atomic(int64_t) counts[POOL_EVENTS];
 } shards[SHARDS];
 static atomic_uint threads_seen;
 
-/* Both are set before the first counting pool exists. */
+/* These two variables are set before the first counting pool is created. */
 static pool_span_observer *observer;
 static int64_t clock_cost_ns;
 
@@ -21,7 +22,8 @@ const struct future_calls pool_counting_futures = {FUTURE_CALLS};
 
 static void count(enum pool_event event, int64_t amount)
 {
-    static _Thread_local unsigned number; /* Threads are numbered from 1; 0 means not yet. */
+    /* Threads are numbered from 1; 0 means that this thread has no number yet. */
+    static _Thread_local unsigned number;
     if (number == 0)
         number = atomic_fetch_add_explicit(&threads_seen, 1, memory_order_relaxed) + 1;
     atomic_fetch_add_explicit(&shards[number % SHARDS].counts[event], amount, memory_order_relaxed);
@@ -37,7 +39,8 @@ void pool_counting_observe(pool_span_observer *given)
     observer = given;
 }
 
-/* A short hold of the lock is no longer than a reading of the clock, so that must be taken off. */
+/* Measures the cost of reading the clock, so that it can be subtracted from each timed span. A
+ * short hold of the lock takes no longer than one reading. */
 static void measure_clock(void)
 {
     enum { TRIES = 100 };
@@ -55,9 +58,10 @@ static void count_span(enum pool_event event, int64_t start, int64_t end, int we
         observer(event, start, end);
 }
 
-/* Reading the clock lengthens a short hold severalfold, and other threads then wait more than they
- * really would. So a thread that has locked very often for a long while times only a random sample
- * of its holds, each of which stands for those that it skipped. */
+/* Reading the clock makes a short hold of the lock several times longer, and other threads then
+ * wait more than they really would. So a thread that has locked very often for a long while times
+ * only a random sample of its holds. Each timed hold is weighted to cover the holds that were
+ * skipped. */
 enum { OFTEN_NS = 2000, LONG_STREAK = 1000, SKIP_BITS = 6 };
 
 static _Thread_local struct {
@@ -113,14 +117,16 @@ void count_park(atomic_uint *word, unsigned expected, int64_t deadline)
 {
     count_event(POOL_PARK);
     int64_t start = observer ? platform_now() : 0;
-    /* The brackets reach the real function, and not the macro that leads here. */
+    /* The parentheses call the real function. The macro of the same name would call count_park
+     * again. */
     (platform_futex_wait)(word, expected, deadline);
     if (observer)
         observer(POOL_PARK, start, platform_now());
 }
 
-/* A design with no join or loop gets this build's stand-in. The library's stand-in would count
- * nothing, and this build would not know how to release its tasks. */
+/* If the design has no join or loop, the copy gets the counting build's own generic version (the
+ * stand-in). The library's stand-in would count nothing, and the counting build would not know how
+ * to release its tasks. */
 const struct pool_design *pool_counting_design(const char *name)
 {
 #define ONE(design) 0,

@@ -1,4 +1,5 @@
-/* Included before each source file of the counting build, to wrap what platform.h provides. */
+/* This header is included before each source file of the counting build. It wraps the operations of
+ * platform.h so that they are counted. */
 #ifndef POOLS_COUNTING_INSTRUMENTS_H
 #define POOLS_COUNTING_INSTRUMENTS_H
 

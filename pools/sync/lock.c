@@ -1,17 +1,18 @@
-/* A thread that finds the lock held pushes itself on a stack in the lock's word. The holder moves
- * that stack to a list of its own before it lets go, so the list needs no further guard, and a
- * signal can append to the list with plain stores. Only the first waiter in the list is ever woken,
- * and it keeps its place until it has the lock. */
+/* A thread that finds the lock held pushes itself on a stack in the lock's word. Before unlocking,
+ * the holder moves that stack to the `waiters` list. Only the holder touches the list, so the list
+ * needs no further guard, and a signal can append to it with plain stores. Only the first waiter in
+ * the list is ever woken, and that waiter stays first until it has the lock. */
 #include "pools/sync/lock.h"
 
 #define LOCK_FLAGS ((uintptr_t)(LOCK_HELD | LOCK_WAKING))
 
-/* Lives on the stack of the waiting thread. */
+/* Each waiter is a local variable of the thread that waits. */
 struct waiter {
     struct waiter *next, *previous;
     struct parker *parker;
-    /* On a condition, a signal and the waiter giving up race to set this. Relaxed, as it only picks
-     * the winner; the lock orders the rest. */
+    /* During a wait on a condition, a signalling thread and a waiter that is giving up race to set
+     * this flag. Relaxed, because the flag only picks the winner; the lock orders everything
+     * else. */
     atomic_bool claimed;
     bool on_condition; /* Guarded by the lock. */
 };
@@ -31,7 +32,9 @@ static void list_remove(struct waiter_list *list, struct waiter *waiter)
     *(waiter->next ? &waiter->next->previous : &list->last) = waiter->previous;
 }
 
-/* Holder only. The stack has the newest on top, so inserting each at one place reverses it. */
+/* Moves newly arrived waiters from the stack in the lock's word to the end of the list. Only the
+ * lock's holder may call this. The stack has the newest waiter on top, so inserting each at the
+ * same place restores the order of arrival. */
 static void admit_arrivals(struct lock *lock)
 {
     if (!(atomic_load_explicit(&lock->word, memory_order_relaxed) & ~LOCK_FLAGS))
@@ -46,11 +49,12 @@ static void admit_arrivals(struct lock *lock)
     }
 }
 
-/* For the first waiter, once woken: takes the lock, or asks its holder for another wake-up. */
+/* The first waiter calls this after it is woken. Returns true if it took the lock. Either way it
+ * clears LOCK_WAKING, so that the next release wakes the first waiter again. */
 static bool retry_as_first(struct lock *lock)
 {
-    /* Acquire, to take the lock. Release, so that a holder who sees WAKING cleared grants its
-     * permit after the last one was consumed. */
+    /* Acquire, to take the lock. Release, so that a holder that sees LOCK_WAKING cleared grants the
+     * next permit only after this waiter has consumed the previous one. */
     uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
     while (!atomic_compare_exchange_weak_explicit(&lock->word, &word,
                                                   (word | LOCK_HELD) & ~(uintptr_t)LOCK_WAKING,
@@ -59,7 +63,8 @@ static bool retry_as_first(struct lock *lock)
     return !(word & LOCK_HELD);
 }
 
-/* Call this just after consuming a permit. With a fair lock, the permit handed over the lock. */
+/* Call this just after the waiter has consumed a permit. If the lock is fair, the waiter then
+ * already holds the lock. */
 static void finish_acquire(struct lock *lock, struct waiter *waiter)
 {
     while (!lock->fair && !retry_as_first(lock))
@@ -95,8 +100,8 @@ void lock_release_contended(struct lock *lock)
             parker_unpark(first);
             return;
         }
-        /* The CAS expects no stack of waiters, so it fails if one has just arrived. Release, to
-         * unlock; acquire, paired with retry_as_first. */
+        /* The CAS expects no stack of waiters, so it fails if a waiter has just arrived. Release,
+         * to unlock; acquire, paired with retry_as_first. */
         uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed) & LOCK_FLAGS;
         if (atomic_compare_exchange_weak_explicit(&lock->word, &word, first ? LOCK_WAKING : 0,
                                                   memory_order_acq_rel, memory_order_relaxed)) {
@@ -119,7 +124,8 @@ void condition_signal_waiter(struct condition *condition, struct lock *lock)
         list_remove(&condition->waiters, waiter);
         waiter->on_condition = false;
         if (claim(waiter)) {
-            admit_arrivals(lock); /* The arrivals asked for the lock first. */
+            /* Threads that are already waiting for the lock go ahead of the signalled waiter. */
+            admit_arrivals(lock);
             list_insert_after(&lock->waiters, lock->waiters.last, waiter);
             return;
         }
@@ -144,7 +150,7 @@ enum wait_result condition_await(struct condition *condition, struct lock *lock,
         return result;
     }
     if (result != WAIT_DONE)
-        parker_park(waiter.parker); /* A signal won, so a permit is on its way. */
+        parker_park(waiter.parker); /* A signal won the race, so a permit is coming. */
     finish_acquire(lock, &waiter);
     LOCK_NOTE(lock, LOCK_TAKEN);
     return WAIT_DONE;

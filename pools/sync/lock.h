@@ -1,6 +1,7 @@
-/* Locks and conditions that behave like Java's: waiters sleep in order of arrival and never spin,
- * a newcomer may barge past them unless the lock is fair, and a signal moves a waiter to the lock
- * instead of waking it. All zero is a free, barging lock, or a condition with no waiter. */
+/* Locks and conditions that behave like Java's: waiters sleep in order of arrival and never spin, a
+ * newcomer may barge past them unless the lock is fair, and a signal moves a waiter to the lock
+ * instead of waking it. A zeroed lock is free and not fair, and a zeroed condition has no
+ * waiters. */
 #ifndef POOLS_SYNC_LOCK_H
 #define POOLS_SYNC_LOCK_H
 
@@ -11,7 +12,7 @@ enum {
     LOCK_WAKING = 2, /* The first waiter has been woken and has not yet tried the lock. */
 };
 
-/* What a lock guards. Only the counting build looks at it, through LOCK_NOTE. */
+/* Says what a lock guards. Only the counting build reads the role, through LOCK_NOTE. */
 enum lock_role { LOCK_OTHER, LOCK_OF_POOL, LOCK_OF_QUEUE };
 enum lock_step { LOCK_FOUND_HELD, LOCK_WAITS, LOCK_TAKEN, LOCK_FREED };
 #ifndef LOCK_NOTE
@@ -23,17 +24,19 @@ struct waiter_list {
 };
 
 struct lock {
-    /* The two flags, and a stack of the waiters that arrived since the last release. Trying and
-     * releasing are sequentially consistent: a shutdown writes the state and then tries a run
-     * lock, against a worker that releases that lock and then reads the state. */
+    /* Holds LOCK_HELD, LOCK_WAKING and a stack of the waiters that arrived since the last release.
+     * lock_try and lock_release are sequentially consistent, because of this race: a shutdown
+     * writes the state and then tries a worker's run lock, while the worker releases that lock and
+     * then reads the state. */
     atomic_uintptr_t word;
     struct waiter_list waiters; /* Guarded by the lock itself. */
-    bool fair;                  /* A release hands the lock to the first waiter. Constant. */
+    /* If set, a release hands the lock directly to the first waiter. This field never changes. */
+    bool fair;
     enum lock_role role;
 };
 
 struct condition {
-    struct waiter_list waiters; /* Guarded by the lock that it is used with. */
+    struct waiter_list waiters; /* The lock that is used with the condition guards this list. */
 };
 
 struct reentrant_lock {
@@ -67,15 +70,16 @@ static inline void lock_release(struct lock *lock)
         lock_release_contended(lock);
 }
 
-/* A snapshot, for the counters. Acquire, paired with the lock's release, so that the last holder's
- * task count is visible too. */
+/* The result may be out of date at once, so it is only for the pool's counters. Acquire, paired
+ * with the lock's release, so that the last holder's task count is visible too. */
 static inline bool lock_is_held(struct lock *lock)
 {
     return atomic_load_explicit(&lock->word, memory_order_acquire) & LOCK_HELD;
 }
 
 /* Releases the lock, waits, and takes it again. A waiter that was signalled always gets WAIT_DONE,
- * so no signal is lost to a timeout or an interrupt. WAIT_INTERRUPTED clears the flag. */
+ * so no signal is lost to a timeout or an interrupt. Returning WAIT_INTERRUPTED clears the thread's
+ * interrupt flag. */
 enum wait_result condition_await(struct condition *condition, struct lock *lock, int64_t deadline);
 
 /* The caller holds the lock. */

@@ -3,11 +3,12 @@
  * the sleep.
  *
  * Notifying takes no lock and never parks, so a thread may notify while it holds any lock or is
- * listed as a waiter. The listener may park elsewhere during its check, because no permit is owed
- * to it until it sets NOTIFIER_ASLEEP.
+ * listed as a waiter. The listener may park elsewhere during its check, because no thread unparks
+ * the listener until it has set NOTIFIER_ASLEEP.
  *
- * The word is sequentially consistent: the listener writes it and then checks, while a notifying
- * thread makes its change and then reads the word. One of the two must see the other. */
+ * The word is sequentially consistent: the listener writes the word and then checks its condition,
+ * while a notifying thread makes its change and then reads the word. At least one side must see the
+ * other. */
 #ifndef POOLS_SYNC_NOTIFIER_H
 #define POOLS_SYNC_NOTIFIER_H
 
@@ -15,9 +16,11 @@
 
 #define NOTIFIER_ASLEEP ((uintptr_t)1)
 
-/* All zero is a new notifier. */
+/* A zeroed struct is ready to use. */
 struct notifier {
-    atomic_uintptr_t word; /* The listener's parker, and ASLEEP. A notification clears it. */
+    /* Holds the address of the listener's parker, and the NOTIFIER_ASLEEP bit. A notification
+     * clears the word. */
+    atomic_uintptr_t word;
 };
 
 static inline void notifier_listen(struct notifier *notifier)
@@ -30,7 +33,8 @@ static inline void notifier_stop_listening(struct notifier *notifier)
     atomic_store(&notifier->word, 0);
 }
 
-/* Ignores the listener's own notifications, since it already knows about its own changes. */
+/* Wakes the listener. Does nothing if the caller is the listener, which already knows about its own
+ * changes. */
 __attribute__((cold, noinline, unused)) static void notifier_wake(struct notifier *notifier,
                                                                   uintptr_t seen)
 {
@@ -49,7 +53,8 @@ static inline void notifier_notify(struct notifier *notifier)
         notifier_wake(notifier, word);
 }
 
-/* Ends the listening. A notification beats an interrupt; WAIT_INTERRUPTED clears the flag. */
+/* Sleeps until notified or interrupted, and then stops listening. If both happen, the result is
+ * WAIT_DONE. Returning WAIT_INTERRUPTED clears the thread's interrupt flag. */
 static inline enum wait_result notifier_await(struct notifier *notifier)
 {
     struct parker *self = parker_self();
@@ -58,7 +63,7 @@ static inline enum wait_result notifier_await(struct notifier *notifier)
         parker_park_until(self, FOREVER) == WAIT_DONE)
         return WAIT_DONE;
     if (!atomic_exchange(&notifier->word, 0)) {
-        parker_park(self); /* A notification won, so a permit is on its way. */
+        parker_park(self); /* A notification came first, so consume the permit that it will send. */
         return WAIT_DONE;
     }
     parker_take_interrupt(self);

@@ -7,15 +7,16 @@ int64_t parker_deadline(int64_t timeout_ns)
     if (timeout_ns == FOREVER)
         return FOREVER;
     int64_t now = platform_now();
+    /* Treat a negative timeout as 0: a deadline far in the past could overflow a subtraction. */
     if (timeout_ns < 0)
-        return now; /* A deadline far in the past could overflow a later subtraction. */
+        return now;
     return timeout_ns < FOREVER - now ? now + timeout_ns : FOREVER;
 }
 
 /* Returns once the word has one of the wanted bits, or the deadline has passed. */
 static void sleep_until(struct parker *self, unsigned wanted, int64_t deadline)
 {
-    /* Relaxed throughout: leave() does the acquiring. */
+    /* Every access here is relaxed, because leave() does the acquire afterwards. */
     for (;;) {
         unsigned word = atomic_load_explicit(&self->word, memory_order_relaxed);
         if ((word & wanted) || parker_has_passed(deadline))
@@ -67,7 +68,8 @@ void parker_interrupt(struct parker *parker)
 void parker_interrupt_late(struct parker *parker)
 {
     parker_interrupt(parker);
-    /* Release, paired with the wait below: this is the last access to the parker. */
+    /* Release, paired with the load in parker_await_late_interrupts. This is our last access to the
+     * parker, whose owner may then exit. */
     atomic_fetch_add_explicit(&parker->late_arrived, 1, memory_order_release);
     platform_futex_wake(&parker->late_arrived);
 }
@@ -80,7 +82,8 @@ void parker_expect_late_interrupt(void)
         parker_await_late_interrupts(self);
 }
 
-/* More may have arrived than are expected yet, if one future runs inside another. */
+/* Waits until every expected late interrupt has arrived. The arrivals can be ahead of late_expected
+ * if one future runs inside another. */
 void parker_await_late_interrupts(struct parker *self)
 {
     for (;;) {

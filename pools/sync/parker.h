@@ -1,9 +1,11 @@
-/* The one place where a thread blocks: a permit and an interrupt flag in a futex word.
+/* A parker is the only place where a thread blocks. It is a futex word that holds a wake-up permit
+ * and an interrupt flag.
  *
- * Permits are exact. Whoever takes a waiter off a list owes it one parker_unpark, and the waiter
- * does not leave before it has consumed that permit. Granting it is the waker's last access to the
- * waiter's memory, so a woken thread may exit at once. The futex call that follows only names the
- * address; at worst it wakes a later sleeper there, which looks at its word and sleeps again. */
+ * Each permit is granted and consumed exactly once. A thread that takes a waiter off a list must
+ * call parker_unpark once, and the waiter does not return before it has consumed that permit.
+ * Granting the permit is the waker's last access to the waiter's memory, so a woken thread may exit
+ * at once. The futex call that follows uses only the address. At worst it wakes a later sleeper at
+ * that address, which checks its word and sleeps again. */
 #ifndef POOLS_SYNC_PARKER_H
 #define POOLS_SYNC_PARKER_H
 
@@ -15,24 +17,29 @@
 enum wait_result { WAIT_DONE, WAIT_TIMED_OUT, WAIT_INTERRUPTED };
 enum { PARKER_PERMIT = 1, PARKER_INTERRUPT = 2, PARKER_ASLEEP = 4 };
 
-/* All zero is a new parker. Any thread sets PERMIT and INTERRUPT; only the owner clears them. */
+/* A zeroed parker is ready to use. Any thread may set PARKER_PERMIT and PARKER_INTERRUPT; only the
+ * owning thread clears them. */
 struct parker {
     atomic_uint word;
     atomic_uint late_arrived; /* Counts the interrupts from parker_interrupt_late. */
-    unsigned late_expected;   /* Owner only. */
+    /* Counts the calls of parker_expect_late_interrupt. Only the owning thread uses this. */
+    unsigned late_expected;
 };
 
 struct thread_record {
     struct parker *adopted; /* A pool thread's parker, which exists before the thread does. */
-    const struct thread_group *group;      /* NULL unless this is a pool thread. */
-    struct parker own;                     /* The parker of any other thread. */
-    struct executor_failure *failure_slot; /* See executor/task.h. */
+    /* The thread's group, or NULL if this is not a pool thread. */
+    const struct thread_group *group;
+    /* A thread that does not belong to a pool uses this parker. */
+    struct parker own;
+    /* Where executor_task_fail stores a failure; see executor/task.h. */
+    struct executor_failure *failure_slot;
     struct executor_failure last_failure;
 };
 
 extern PLATFORM_THREAD_LOCAL struct thread_record parker_thread_record;
 
-/* Also serves as the identity of the calling thread. */
+/* Returns the calling thread's parker, whose address also identifies the thread. */
 static inline struct parker *parker_self(void)
 {
     struct thread_record *record = &parker_thread_record;
@@ -44,14 +51,16 @@ static inline void parker_adopt(struct parker *parker)
     parker_thread_record.adopted = parker;
 }
 
-/* Sequentially consistent, like every access to the flag: a worker clears it and then reads the
- * run state, against a shutdown that writes the state and then sets it. */
+/* Every access to the interrupt flag is sequentially consistent, because of this race: a worker
+ * clears the flag and then reads the run state, while a shutdown writes the state and then sets the
+ * flag. */
 static inline bool parker_is_interrupted(struct parker *parker)
 {
     return atomic_load(&parker->word) & PARKER_INTERRUPT;
 }
 
-/* Owner only. Clears the flag, and says whether it was set. */
+/* Clears the interrupt flag, and returns whether it was set. Only the owning thread may call
+ * this. */
 static inline bool parker_take_interrupt(struct parker *self)
 {
     if (!parker_is_interrupted(self))
@@ -60,13 +69,15 @@ static inline bool parker_take_interrupt(struct parker *self)
     return true;
 }
 
-/* For spinning: whether a park would return at once. Relaxed, as the park does the acquiring. */
+/* Whether a park would return at once; a spinning thread polls this. Relaxed, because the park that
+ * follows does the acquire. */
 static inline bool parker_is_ready(struct parker *self)
 {
     return atomic_load_explicit(&self->word, memory_order_relaxed) != 0;
 }
 
-/* The deadline that lies timeout_ns from now. Reads no clock for FOREVER. */
+/* Returns the time that lies timeout_ns from now. Does not read the clock if timeout_ns is
+ * FOREVER. */
 int64_t parker_deadline(int64_t timeout_ns);
 
 static inline bool parker_has_passed(int64_t deadline)
@@ -85,20 +96,25 @@ static inline int wait_status(enum wait_result result)
 /* Waits for the permit and consumes it. Leaves the interrupt flag as it is. */
 void parker_park(struct parker *self);
 
-/* The same, but gives up at the deadline or when the flag is set. */
+/* Like parker_park, but also returns at the deadline or when the interrupt flag is set. */
 enum wait_result parker_park_until(struct parker *self, int64_t deadline);
 
-/* What the caller wrote before is visible to the thread that consumes the permit. */
+/* Grants the permit. The caller's earlier writes are visible to the thread that consumes the
+ * permit. */
 void parker_unpark(struct parker *parker);
 
-/* The caller must keep the parker alive, as a pool's main lock does for the workers in its set. */
+/* Sets the interrupt flag and wakes the thread. The caller must keep the parker alive. For example,
+ * holding a pool's main lock keeps the parkers of its workers alive. */
 void parker_interrupt(struct parker *parker);
 
-/* Interrupts a parker that the caller cannot keep alive. The owner keeps it alive instead, by
- * calling parker_expect_late_interrupt once for each such interrupt, before or after it arrives. */
+/* Interrupts a parker that the caller cannot keep alive. The owning thread keeps the parker alive
+ * instead. It must call parker_expect_late_interrupt once for each such interrupt, before or after
+ * the interrupt arrives. */
 void parker_interrupt_late(struct parker *parker);
 
-/* A pool thread returns at once and awaits the interrupt before it exits. Others wait here. */
+/* Notes that one parker_interrupt_late is aimed at the calling thread. A pool thread returns at
+ * once, and waits for the interrupt before it exits. Any other thread waits for the interrupt
+ * here. */
 void parker_expect_late_interrupt(void);
 void parker_await_late_interrupts(struct parker *self);
 

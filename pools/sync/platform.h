@@ -1,6 +1,6 @@
-/* All that the pools ask of the system: atomics, futexes, the clock, threads and memory. Nothing
- * else in the library reaches these directly, so replacing this header runs the same source under
- * another scheduler, clock or allocator. */
+/* Wraps everything that the pools need from the system: atomics, futexes, the clock, threads and
+ * memory. Nothing else in the library reaches these directly, so replacing this header runs the
+ * same source under another scheduler, clock or allocator. */
 #ifndef POOLS_SYNC_PLATFORM_H
 #define POOLS_SYNC_PLATFORM_H
 
@@ -21,7 +21,7 @@
 /* Two 64-byte lines: x86 prefetches them in pairs, and some aarch64 lines are this long. */
 #define CACHE_LINE 128
 #define NS_PER_SECOND INT64_C(1000000000)
-/* Valid as a timeout or as a deadline. */
+/* FOREVER is valid both as a timeout and as a deadline. */
 #define FOREVER INT64_MAX
 
 /* Keep the default TLS model: with initial-exec, a large plug-in that links this would not load. */
@@ -41,7 +41,8 @@ static inline int64_t platform_now(void)
     return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-/* Sleeps while *word is expected, at most until the deadline; may return early. Orders nothing. */
+/* Sleeps while *word equals `expected`, at most until the deadline. It may return early, and it
+ * gives no memory ordering. */
 static inline void platform_futex_wait(atomic_uint *word, unsigned expected, int64_t deadline)
 {
     struct timespec until = {deadline / NS_PER_SECOND, deadline % NS_PER_SECOND};
@@ -55,20 +56,22 @@ static inline void platform_futex_wake(atomic_uint *word)
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
 }
 
-/* Whether platform_fence_others works. The first call in a process can take milliseconds. */
+/* Registers the process for platform_fence_others, and returns whether that fence is available. The
+ * first call in a process can take milliseconds. */
 static inline bool platform_enable_fence(void)
 {
     return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
-/* Runs a full barrier in every thread of the process, so that they need none of their own. */
+/* Runs a full memory barrier on every thread of the process, so that the other threads need no
+ * barrier of their own. */
 static inline bool platform_fence_others(void)
 {
     return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
-/* One round of a spin. There is no PAUSE instruction, as there is none in JDK 1.6 or 1.8: it takes
- * up to 140 cycles, and would make their spin counts last many times longer. */
+/* A spin loop calls this once per iteration. Like JDK 1.6 and 1.8, it has no PAUSE instruction.
+ * PAUSE takes up to 140 cycles, so the JDK's spin counts would last many times longer with it. */
 static inline void platform_pause(void)
 {
     atomic_signal_fence(memory_order_seq_cst);
@@ -79,8 +82,9 @@ static inline void platform_yield(void)
     sched_yield();
 }
 
-/* Starts to fetch a line that is about to be written. The builtin would fetch it only for reading,
- * unless the compiler is told of a newer x86; older ones ignore the instruction. */
+/* Prefetches a cache line that is about to be written. On x86 the builtin would prefetch only for
+ * reading, unless the compiler targets a newer CPU. Older CPUs ignore prefetchw, so it is always
+ * safe. */
 static inline void platform_prefetch_to_write(const void *address)
 {
 #ifdef __x86_64__
@@ -90,7 +94,8 @@ static inline void platform_prefetch_to_write(const void *address)
 #endif
 }
 
-/* Counts the machine's CPUs, not the caller's affinity: the caller alone may be pinned. */
+/* Counts the machine's online CPUs. It ignores the caller's affinity, because the caller may be
+ * pinned while other threads are not. */
 static inline int platform_cpu_count(void)
 {
     /* Cached, because sysconf reads a file. Relaxed: every thread stores the same value. */
@@ -100,7 +105,7 @@ static inline int platform_cpu_count(void)
     return atomic_load_explicit(&count, memory_order_relaxed);
 }
 
-/* Starts a joinable thread, which names itself with platform_thread_self. */
+/* Starts a joinable thread. The new thread must get its own handle from platform_thread_self. */
 static inline bool platform_thread_create(size_t stack, void *(*run)(void *), void *arg)
 {
     pthread_t id;
@@ -126,7 +131,7 @@ static inline void platform_thread_join(struct platform_thread thread)
     pthread_join(thread.id, NULL);
 }
 
-/* Joins the thread only if that needs no wait. */
+/* Joins the thread and returns true if it has already exited. Never waits. */
 static inline bool platform_thread_try_join(struct platform_thread thread)
 {
     return pthread_tryjoin_np(thread.id, NULL) == 0;
@@ -137,7 +142,7 @@ static inline void *platform_alloc(size_t size)
     return malloc(size);
 }
 
-/* Memory that shares no cache line with any other. */
+/* Allocates memory that shares no cache line with any other allocation. */
 static inline void *platform_alloc_lines(size_t size)
 {
     return aligned_alloc(CACHE_LINE, (size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE);

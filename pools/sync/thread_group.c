@@ -4,7 +4,7 @@
 
 static void push_finished(struct thread_group *group, struct group_thread *thread)
 {
-    /* Release, paired with take_finished: publishes the record. */
+    /* Release, paired with take_finished: publishes the fields of `thread`. */
     struct group_thread *top = atomic_load_explicit(&group->finished, memory_order_relaxed);
     do
         thread->next = top;
@@ -30,7 +30,8 @@ static void reap_without_waiting(struct thread_group *group)
 
 static void count_out(struct thread_group *group)
 {
-    /* Release, paired with thread_group_join: at zero the list is complete. */
+    /* Release, paired with thread_group_join: when the count reaches zero, every thread is visible
+     * in `finished`. */
     if (atomic_fetch_sub_explicit(&group->working, 1, memory_order_release) == (JOINING | 1))
         platform_futex_wake(&group->working);
 }
@@ -55,7 +56,8 @@ bool thread_group_start_with_stack(struct thread_group *group, struct group_thre
                                    size_t stack)
 {
     thread->group = group;
-    /* Relaxed: the caller is either counted itself or done before thread_group_join begins. */
+    /* Relaxed: either the caller is itself counted in `working`, or this call returns before
+     * thread_group_join begins. */
     atomic_fetch_add_explicit(&group->working, 1, memory_order_relaxed);
     if (platform_thread_create(stack, thread_main, thread))
         return true;
@@ -65,7 +67,8 @@ bool thread_group_start_with_stack(struct thread_group *group, struct group_thre
 
 void thread_group_join(struct thread_group *group)
 {
-    /* Relaxed: the bit only asks for a wake-up. The load acquires from count_out. */
+    /* Relaxed: the JOINING bit only asks for a wake-up. The acquire load below pairs with
+     * count_out. */
     atomic_fetch_or_explicit(&group->working, JOINING, memory_order_relaxed);
     unsigned working;
     while ((working = atomic_load_explicit(&group->working, memory_order_acquire)) != JOINING)
