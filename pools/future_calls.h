@@ -1,5 +1,6 @@
-/* The calls that the futures workload times, as a table, because the counting build of the library
- * has copies of its own. This is private to poolbench, and is not installed. */
+/* A table of the functions that the futures workload times. The table is needed because the
+ * counting build of the library has its own copies of them. This header is private to poolbench,
+ * and is not installed. */
 #ifndef POOLS_FUTURE_CALLS_H
 #define POOLS_FUTURE_CALLS_H
 
@@ -14,7 +15,7 @@ struct future_calls {
     void (*unref)(struct future *future);
 };
 
-/* The members of such a table, for the build that this is compiled into. */
+/* Initialises a struct future_calls with the functions of whichever build expands this macro. */
 #define FUTURE_CALLS executor_of, executor_submit, executor_invoke_all, future_get, future_unref
 
 #endif

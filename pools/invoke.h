@@ -1,8 +1,9 @@
-/* Running a batch on a JDK design: invokeAll and invokeAny.
+/* Runs a batch of calls on a JDK design, like Java's invokeAll and invokeAny.
  *
- * -EINVAL, for a null function or a count out of range, means that nothing was touched. After any
- * other status, each call runs or goes to the release callback exactly once, those that were
- * rejected or never submitted included. A cancelled call may do so after the function returns. */
+ * A null function or a count out of range gives -EINVAL, and then no call is run or released. After
+ * any other status, each call either runs or goes to the release callback, exactly once. This
+ * includes calls that were rejected or never submitted. A cancelled call may run or be released
+ * after the invoke function has returned. */
 #ifndef POOLS_INVOKE_H
 #define POOLS_INVOKE_H
 
@@ -19,32 +20,35 @@ struct executor_call {
     void *arg;
 };
 
-/* Executes the calls in order and waits for each. Returns 0 with a reference to each call's ended
- * future in futures[0..count); each future holds its call's failure, if any. A count of 0 is
- * allowed.
+/* Executes the calls in order and waits for each. On success, returns 0 and stores a reference to
+ * each call's ended future in futures[0..count). Each future holds its call's failure, if any. A
+ * count of 0 is allowed.
  *
- * On -EINTR, -ENOMEM or a rejection that execute reports, it cancels them all with interrupt, and
- * fills futures with NULL. It does the same on -ECANCELED, which means that the pool gave a call
- * up. A call that the caller is running at that moment, under caller-runs, is left to finish. */
+ * The other results are -EINTR, -ENOMEM, a rejection that pool_execute reports, and -ECANCELED,
+ * which means that the pool dropped a call. On any of these, all the calls are cancelled with
+ * interrupt, and `futures` is filled with NULL. A call that the caller is running at that moment,
+ * under caller-runs, is left to finish. */
 int executor_invoke_all(struct executor *executor, const struct executor_call *calls, int count,
                         struct future **futures);
 
-/* The same, or -ETIMEDOUT: futures is filled as for 0, and those that had not ended are cancelled
- * with interrupt. It reads the clock after each execute, so some may never have been submitted. */
+/* Like executor_invoke_all, but may also return -ETIMEDOUT. In that case `futures` is filled as on
+ * success, and the calls that had not ended are cancelled with interrupt. The deadline is checked
+ * after each submission, so some calls may never have been submitted. */
 int executor_invoke_all_within(struct executor *executor, const struct executor_call *calls,
                                int count, int64_t timeout_ns, struct future **futures);
 
-/* Submits one call after another while none has finished, and returns 0 with the first value. If
- * all fail it returns EXECUTOR_TASK_FAILED, with the last failure in executor_last_failure. If none
- * succeeds and the pool gave one up, it returns -ECANCELED. Also -EINTR, -ENOMEM, or a rejection
- * that execute reports. A count of 0 is -EINVAL.
+/* Submits one call after another while none has finished. Returns 0 and stores the first value that
+ * a call produces. If every call fails, returns EXECUTOR_TASK_FAILED, with the last failure in
+ * executor_last_failure. If no call succeeds and the pool dropped one, returns -ECANCELED. It may
+ * also return -EINTR, -ENOMEM, or a rejection that pool_execute reports. A count of 0 gives
+ * -EINVAL.
  *
- * However it ends, it cancels what it submitted, with interrupt. As in Java, executor_purge does
- * not remove those cancelled calls. */
+ * Whatever the result, the calls that were submitted are cancelled with interrupt. As in Java,
+ * executor_purge does not remove those cancelled calls. */
 int executor_invoke_any(struct executor *executor, const struct executor_call *calls, int count,
                         void **value);
 
-/* The same, or -ETIMEDOUT. */
+/* Like executor_invoke_any, but returns -ETIMEDOUT if there is no result within timeout_ns. */
 int executor_invoke_any_within(struct executor *executor, const struct executor_call *calls,
                                int count, int64_t timeout_ns, void **value);
 

@@ -1,5 +1,5 @@
-/* A setting that a user can give by name. Each is declared once, as a row of a table; parsing,
- * validation, help and the result file all come from that row. */
+/* A key is a setting that a user can give by name. Each key is declared once, as a row of a table;
+ * parsing, validation, help and the result file all come from that row. */
 #ifndef POOLS_KEY_H
 #define POOLS_KEY_H
 
@@ -9,25 +9,26 @@
 extern "C" {
 #endif
 
-/* How the text is read, and the C type of the field that receives it. */
+/* A key's type decides how its text is parsed. The comment beside each type gives the C type of the
+ * field that receives the value. */
 enum key_type {
-    KEY_COUNT,        /* int */
-    KEY_BYTES,        /* size_t */
-    KEY_DURATION,     /* int64_t, in nanoseconds */
-    KEY_DISTRIBUTION, /* struct key_distribution */
-    KEY_RATE,         /* double, per second */
-    KEY_PERCENT,      /* double, as a fraction */
-    KEY_SWITCH,       /* bool */
-    KEY_CHOICE,       /* an enum: the index into choices */
-    KEY_TEXT,         /* char * */
-    KEY_FACTOR,       /* double */
+    KEY_COUNT,        /* The field is an int. */
+    KEY_BYTES,        /* The field is a size_t. */
+    KEY_DURATION,     /* The field is an int64_t, in nanoseconds. */
+    KEY_DISTRIBUTION, /* The field is a struct key_distribution. */
+    KEY_RATE,         /* The field is a double, in events per second. */
+    KEY_PERCENT,      /* The field is a double that holds a fraction. */
+    KEY_SWITCH,       /* The field is a bool. */
+    KEY_CHOICE,       /* The field is an enum that indexes `choices`. */
+    KEY_TEXT,         /* The field is a char *. */
+    KEY_FACTOR,       /* The field is a double. */
 };
 
 enum key_shape { KEY_CONSTANT, KEY_EXPONENTIAL, KEY_UNIFORM, KEY_LOGNORMAL, KEY_MIX };
 
 enum { KEY_MAX_CLASSES = 8, KEY_CLASS_NAME_SIZE = 24 };
 
-/* A single distribution: any shape except KEY_MIX. */
+/* One distribution of durations. Its shape may be anything except KEY_MIX. */
 struct key_law {
     enum key_shape shape;
     double mean_ns, half_width_ns, sigma;
@@ -35,7 +36,7 @@ struct key_law {
 
 struct key_class {
     char name[KEY_CLASS_NAME_SIZE];
-    double share; /* Of the tasks, from 0 to 1. */
+    double share; /* The fraction of tasks that are in this class, from 0 to 1. */
     struct key_law law;
 };
 
@@ -43,20 +44,23 @@ struct key_class {
 struct key_distribution {
     enum key_shape shape;
     double mean_ns;
-    double half_width_ns; /* KEY_UNIFORM only. */
-    double sigma;         /* KEY_LOGNORMAL only: the standard deviation of the logarithm. */
-    int class_count;      /* 0 unless KEY_MIX. */
+    double half_width_ns; /* Only KEY_UNIFORM uses this. */
+    /* The standard deviation of the logarithm. Only KEY_LOGNORMAL uses this. */
+    double sigma;
+    int class_count; /* The count is 0 unless the shape is KEY_MIX. */
     struct key_class classes[KEY_MAX_CLASSES];
 };
 
-/* A table ends with a row whose name is NULL. */
+/* One row of a table of keys. A table ends with a row whose name is NULL. */
 struct key {
     const char *name;
     enum key_type type;
-    size_t offset;              /* Of the field, in the struct that the table describes. */
-    const char *fallback;       /* The default, as typed; NULL if it depends on other keys. */
+    /* The offset of the key's field in the struct that the table describes. */
+    size_t offset;
+    /* The default, as a user would type it. It is NULL if the default depends on other keys. */
+    const char *fallback;
     double min, max;            /* Inclusive limits of a numeric key, in the field's unit. */
-    const char *const *choices; /* KEY_CHOICE only; ends with NULL. */
+    const char *const *choices; /* The valid words of a KEY_CHOICE key, ending with NULL. */
     const char *help;
 };
 

@@ -1,4 +1,5 @@
-/* No pool at all: the submitter runs the task. What it costs is the cost of measuring. */
+/* A baseline with no pool at all: the submitter runs the task. Its time is therefore the overhead
+ * of the benchmark itself. */
 #include "pools/designs/designs.h"
 #include "pools/sync/platform.h"
 

@@ -2,20 +2,22 @@
  * jdk8.c has the same sections in the same order.
  *
  * Invariants
- * - state and size are written under main_lock and read without it. state only rises.
- * - size is the size of the set whenever main_lock is free. A thread is made and started inside
- *   the lock.
- * - A worker that has decided to leave counts in size until it has left. So several can decide
- *   together, and take the pool below core.
+ * - state and size are written under main_lock and read without that lock. state only rises.
+ * - size equals the size of the worker set whenever main_lock is free. A thread is made and started
+ *   inside the lock.
+ * - A worker that has decided to leave counts in size until it has left. So several workers can
+ *   decide to leave at once, and take the pool below core.
  * - The last worker to leave a pool with queued tasks starts another, unless the state is STOP.
- *   A worker that a failure ends is replaced only by that rule.
- * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt it then.
+ *   Only this rule replaces a worker that exits because its task failed.
+ * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt a worker
+ *   that holds its run lock.
  *
  * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
- * Under main_lock, other run locks are only tried.
+ * Under main_lock, other workers' run locks are only tried, never waited for.
  *
- * state and size are sequentially consistent: execute offers and then reads them, while shutdown
- * and a leaving worker write them and then inspect the queue. One of the two must see the other. */
+ * state and size are sequentially consistent: execute queues a task and then reads them, while
+ * shutdown and a leaving worker write them and then inspect the queue. At least one side must see
+ * the other. */
 #include "pools/designs/designs.h"
 #include "pools/executor/admission.h"
 #include "pools/executor/future_base.h"
@@ -54,7 +56,7 @@ static int core_or_one(struct jdk6 *pool)
     return core > 1 ? core : 1;
 }
 
-/* With main_lock held. */
+/* The caller holds main_lock. */
 static void raise_state(struct jdk6 *pool, int state)
 {
     if (state_of(pool) < state)
@@ -63,7 +65,8 @@ static void raise_state(struct jdk6 *pool, int state)
 
 /* Adding a worker */
 
-/* With main_lock held. Unlike the original, it rolls back a thread that fails to start. */
+/* The caller holds main_lock. Unlike JDK 6, this undoes the addition if the thread fails to
+ * start. */
 static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
 {
     struct jdk6_worker *worker = platform_alloc_lines(sizeof *worker);
@@ -84,7 +87,7 @@ static bool add_worker(struct jdk6 *pool, struct pool_task first_task)
     executor_leave_set(&pool->base, &worker->base);
     atomic_store(&pool->size, size - 1);
     worker_abandon(&worker->base);
-    /* A blocked submitter may be relying on this worker. */
+    /* Wake any blocked submitter, which may have been relying on this worker to make room. */
     notifier_notify(&pool->base.queue->room);
     return false;
 }
@@ -120,8 +123,8 @@ static bool jdk6_grow(struct executor *base, int wanted, struct pool_task first_
 
 /* Termination */
 
-/* With main_lock held. Returns whether this call woke the worker. Skips the calling worker, which
- * would look idle because its run lock is reentrant. */
+/* The caller holds main_lock. Returns whether this call woke the worker. Skips the calling worker,
+ * which would look idle because its run lock is reentrant. */
 static bool interrupt_if_idle(struct worker *worker)
 {
     struct reentrant_lock *run_lock = &((struct jdk6_worker *)worker)->run_lock;
@@ -145,7 +148,7 @@ static void interrupt_idle_workers(struct jdk6 *pool, int first_few)
     reentrant_release(&pool->base.main_lock);
 }
 
-/* With main_lock held. */
+/* The caller holds main_lock. */
 static void try_terminate(struct jdk6 *pool)
 {
     if (size_of(pool) != 0)
@@ -199,7 +202,7 @@ static bool get_task(struct jdk6 *pool, struct pool_task *task)
     }
 }
 
-/* False if the task or a hook failed. The task is then not counted. */
+/* Returns false if the task or a hook failed. A failed task is not counted as completed. */
 static bool run_task(struct jdk6 *pool, struct jdk6_worker *worker, struct pool_task task)
 {
     struct parker *self = &worker->base.thread.parker;
@@ -239,7 +242,7 @@ static void jdk6_run_worker(struct worker *base)
 
 /* Execute */
 
-/* The pool was shut down or lost its last worker while the task was being queued. */
+/* Handles a pool that was shut down or lost its last worker while the task was being queued. */
 static int repair_after_offer(struct jdk6 *pool, struct pool_task task)
 {
     reentrant_acquire(&pool->base.main_lock);
@@ -293,7 +296,8 @@ static void jdk6_set_core(struct executor *base, int core)
     reentrant_release(&base->main_lock);
 }
 
-/* get_task never looks at max, so the interrupts only restart the workers' waits. */
+/* get_task never reads max, so no worker exits when max is lowered. The interrupts only restart the
+ * workers' waits. */
 static void jdk6_set_max(struct executor *base, int max)
 {
     struct jdk6 *pool = (struct jdk6 *)base;

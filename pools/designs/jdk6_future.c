@@ -2,15 +2,18 @@
  * same sections in the same order.
  *
  * Invariants
- * - The state leaves READY and RUNNING by CAS, so exactly one of the runner and a cancel ends it.
- * - A worker does not wait for a cancel's interrupt, which can therefore hit its next task.
- * - Whichever of the runner and a cancel empties the runner slot first wins. If the cancel wins,
- *   the runner's thread stays alive until the interrupt has arrived.
+ * - The state leaves READY and RUNNING by CAS, so either the running thread or a canceller ends the
+ *   future, never both.
+ * - A worker does not wait for a cancel's interrupt, so that interrupt can hit the worker's next
+ *   task.
+ * - The running thread and a canceller race to empty the `runner` slot. If the canceller wins, the
+ *   running thread stays alive until the interrupt has arrived.
  *
  * Lock order: the future's lock is taken last, and nothing is called under it.
  *
  * state and runner are sequentially consistent: the runner fills the slot and then reads the state,
- * while a cancel writes the state and then empties the slot. One of the two must see the other. */
+ * while a cancel writes the state and then empties the slot. At least one side must see the
+ * other. */
 #include "pools/designs/designs.h"
 #include "pools/executor/future_base.h"
 #include "pools/sync/lock.h"
@@ -24,7 +27,8 @@ struct jdk6_future {
     atomic_int state;
     _Atomic(struct parker *) runner;
     struct lock lock;
-    struct condition ended; /* The queue of waiters. Each wakes the next as it leaves the lock. */
+    /* The waiters queue here. Each waiter wakes the next when it releases the lock. */
+    struct condition ended;
 };
 
 static int state_of(struct jdk6_future *future)
@@ -62,7 +66,7 @@ static void jdk6_wake_waiters(struct future *base)
     lock_release(&future->lock);
 }
 
-/* As in JDK 6, a pending interrupt wins over a future that has already ended. */
+/* As in JDK 6, a pending interrupt is reported even if the future has already ended. */
 static enum wait_result jdk6_await(struct future *base, int64_t timeout_ns)
 {
     struct jdk6_future *future = (struct jdk6_future *)base;
@@ -91,7 +95,8 @@ static bool jdk6_run(struct future *base)
     atomic_store(&future->runner, parker_self());
     bool runs = state_of(future) == RUNNING;
     if (runs) {
-        base->outcome = future_compute(base); /* Nobody reads it unless the state becomes RAN. */
+        /* No thread reads the outcome unless the state becomes RAN. */
+        base->outcome = future_compute(base);
         if (change_state(future, RUNNING, RAN))
             jdk6_wake_waiters(base);
     }

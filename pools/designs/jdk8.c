@@ -3,19 +3,20 @@
  *
  * Invariants
  * - ctl changes atomically, mostly with no lock. The state in it only rises.
- * - The count is reserved before a thread exists and given up before it ends, so it can differ from
- *   the size of the set. A thread is made and started outside the lock.
+ * - The worker count rises before a thread exists and falls before the thread ends, so the count
+ *   can differ from the size of the worker set. A thread is made and started outside the lock.
  * - A worker retires by a CAS from the ctl value on which it based the decision. So workers retire
  *   one at a time, and stop at core.
- * - A worker that leaves too few behind starts another, unless the state is STOP. So does any
- *   worker that a failure ends.
- * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt it then.
+ * - An exiting worker starts a replacement if too few workers remain or if its task failed. No
+ *   replacement starts once the state is STOP.
+ * - A worker holds its run lock around each task. Only shutdown_now and cancel interrupt a worker
+ *   that holds its run lock.
  *
  * Lock order: a worker's own run lock (a task may call the pool), main_lock, the queue's locks.
- * Under main_lock, other run locks are only tried.
+ * Under main_lock, other workers' run locks are only tried, never waited for.
  *
- * ctl is sequentially consistent: execute offers and then reads it, while shutdown and a leaving
- * worker write it and then inspect the queue. One of the two must see the other. */
+ * ctl is sequentially consistent: execute queues a task and then reads ctl, while shutdown and a
+ * leaving worker write ctl and then inspect the queue. At least one side must see the other. */
 #include "pools/designs/designs.h"
 #include "pools/executor/admission.h"
 #include "pools/executor/future_base.h"
@@ -41,7 +42,8 @@ struct jdk8 {
 
 struct jdk8_worker {
     struct worker base;
-    struct lock run_lock; /* Held until the worker starts, so that it does not look idle before. */
+    /* The lock is created held, so that a worker does not look idle before it has started. */
+    struct lock run_lock;
 };
 
 static void try_terminate(struct jdk8 *pool);
@@ -109,7 +111,8 @@ static bool enter_set(struct jdk8 *pool, struct worker *worker)
     return admitted;
 }
 
-/* The caller has reserved the worker's count in ctl. A failure gives the count back. */
+/* The caller has already counted the new worker in ctl. On failure, this decrements the count
+ * again. */
 static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
 {
     struct jdk8_worker *worker = platform_alloc_lines(sizeof *worker);
@@ -134,9 +137,10 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
     return false;
 }
 
-/* Unlike the JDK, start a worker if the pool is shut down with tasks queued and no worker. That
- * happens if the system refused a thread earlier. It also happens if the shutdown turns away a new
- * worker after another execute saw the worker's reserved count and queued a task for it. */
+/* Unlike the JDK, this starts a worker if the pool is shut down with tasks queued and no worker.
+ * That state arises if the system refused a thread earlier. It also arises from a race: execute
+ * sees a new worker counted in ctl and queues a task for it, and then the shutdown refuses that
+ * worker. */
 static void keep_worker_after_shutdown(struct jdk8 *pool)
 {
     struct executor *base = &pool->base;
@@ -172,7 +176,8 @@ static bool jdk8_grow(struct executor *base, int wanted, struct pool_task first_
 
 /* Termination */
 
-/* With main_lock held. The run lock is not reentrant, so a task does not interrupt itself. */
+/* The caller holds main_lock. The run lock is not reentrant, so a task that calls into the pool
+ * does not interrupt its own worker. */
 static bool interrupt_if_idle(struct worker *worker)
 {
     struct lock *run_lock = &((struct jdk8_worker *)worker)->run_lock;
@@ -201,7 +206,8 @@ static void try_terminate(struct jdk8 *pool)
         if (ctl < SHUTDOWN || ctl >= TIDYING || (ctl < STOP && !queue_is_empty(pool->base.queue)))
             return;
         if (count_in(ctl) != 0) {
-            interrupt_idle_workers(pool, true); /* Each exiting worker wakes the next. */
+            /* Waking one worker is enough, because each exiting worker wakes the next. */
+            interrupt_idle_workers(pool, true);
             return;
         }
         reentrant_acquire(&pool->base.main_lock);
@@ -217,7 +223,8 @@ static void try_terminate(struct jdk8 *pool)
 
 /* The worker's life */
 
-/* Returns false if the worker must exit; its count in ctl has then been given up. */
+/* Returns false if the worker must exit. The worker count in ctl has then already been
+ * decremented. */
 static bool get_task(struct jdk8 *pool, struct pool_task *task)
 {
     struct executor *base = &pool->base;
@@ -247,7 +254,7 @@ static bool get_task(struct jdk8 *pool, struct pool_task *task)
     }
 }
 
-/* False if the task or a hook failed. The task is counted all the same. */
+/* Returns false if the task or a hook failed. A failed task still counts as completed. */
 static bool run_task(struct jdk8 *pool, struct jdk8_worker *worker, struct pool_task task)
 {
     struct parker *self = &worker->base.thread.parker;
@@ -416,7 +423,8 @@ static enum executor_state jdk8_run_state(struct executor *base)
     return (enum executor_state)(state_in(ctl_of((struct jdk8 *)base)) / COUNT_SPAN + 1);
 }
 
-/* Workers may still be in the set of a terminated pool, on their way out. */
+/* Reports 0 once the pool has terminated, although exiting workers may still be in the worker
+ * set. */
 static int jdk8_pool_size(struct executor *base)
 {
     reentrant_acquire(&base->main_lock);

@@ -2,11 +2,13 @@
  * waiters. jdk6_future.c has the same sections in the same order.
  *
  * Invariants
- * - The state leaves NEW by CAS, so exactly one of the runner and a cancel ends it.
+ * - The state leaves NEW by CAS, so either the running thread or a canceller ends the future, never
+ *   both.
  * - The runner does not return while the state is INTERRUPTING. So the interrupt cannot hit a later
- *   task, and the runner's parker outlives it.
- * - With no collector, a node stays in the stack until the future is freed. A waiter that gives up
- *   leaves its node vacant for the next, so there are about as many as ever waited at once.
+ *   task, and the runner's parker outlives the interrupt.
+ * - C has no garbage collector, so a node stays in the stack until the future is freed. A waiter
+ *   that gives up leaves its node vacant for the next waiter, so the number of nodes is about the
+ *   peak number of waiters.
  *
  * There is no lock.
  *
@@ -21,9 +23,9 @@ enum { NEW, COMPLETING, RAN, CANCELLED, INTERRUPTING, INTERRUPTED };
 enum { MEMORY_RETRY_NS = 1000000 };
 
 struct wait_node {
-    /* If another thread empties this, it must unpark the waiter. */
+    /* If another thread empties this slot, that thread must unpark the waiter. */
     _Atomic(struct parker *) waiter;
-    struct wait_node *next; /* Constant once the node is in the stack. */
+    struct wait_node *next; /* This link never changes once the node is in the stack. */
 };
 
 struct jdk8_future {
@@ -75,7 +77,8 @@ static void jdk8_wake_waiters(struct future *base)
     }
 }
 
-/* Puts the caller in a vacant node or a new one. Returns NULL if memory is short. */
+/* Registers the caller as a waiter, in a vacant node or a new one. Returns NULL if memory is
+ * short. */
 static struct wait_node *enlist(struct jdk8_future *future, struct parker *self)
 {
     struct wait_node *top = atomic_load(&future->waiters), *node;
@@ -92,7 +95,8 @@ static struct wait_node *enlist(struct jdk8_future *future, struct parker *self)
     return node;
 }
 
-/* May return early. If no node can be allocated, the waiter polls with short naps. */
+/* Parks the caller once, and may return before the future has ended. If no node can be allocated,
+ * it sleeps only briefly, so that the caller polls. */
 static void park_once(struct jdk8_future *future, struct parker *self, int64_t deadline)
 {
     struct wait_node *node = enlist(future, self);
@@ -107,8 +111,8 @@ static void park_once(struct jdk8_future *future, struct parker *self, int64_t d
         parker_park(self);
 }
 
-/* As in JDK 8, an ended future wins over a pending interrupt. A future that is done never times
- * out. */
+/* As in JDK 8, if the future has already ended, its outcome is reported even when an interrupt is
+ * pending. A wait on a future that is done never times out. */
 static enum wait_result jdk8_await(struct future *base, int64_t timeout_ns)
 {
     struct jdk8_future *future = (struct jdk8_future *)base;

@@ -1,9 +1,10 @@
 /* The minimal model: one lock, a flag and a queue, with one worker that leaves when idle.
  *
- * As first designed, the flag stays set when the worker leaves, and every later task is accepted
- * and never runs; restart=no keeps that defect. The cure is to find the queue empty and clear the
- * flag in one critical section, so that no task can arrive between the two. A failing task ends the
- * worker with the same defect; once cured, the worker goes on.
+ * In the original design, the `started` flag stays set when the worker leaves, and every later task
+ * is accepted and never runs; restart=no keeps that defect. The cure is to find the queue empty and
+ * clear the flag in one critical section, so that no task can arrive between the two. With
+ * restart=no, a failing task also ends the worker and leaves the flag set. Otherwise the worker
+ * carries on after a failure.
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs/designs.h"
@@ -19,8 +20,8 @@ struct single {
     struct pool pool;
     struct queue *queue;
     struct pool_config config;
-    /* Sequentially consistent: destroy sets it and then inspects the queue, while the worker
-     * takes a task and then reads it. */
+    /* Sequentially consistent: destroy sets this flag and then inspects the queue, while the worker
+     * takes a task and then reads the flag. */
     atomic_bool closing;
 
     alignas(CACHE_LINE) struct lock lock;
@@ -68,7 +69,7 @@ static void run_worker(struct group_thread *thread)
     failure_redirect(NULL);
 }
 
-/* With the lock held. */
+/* The caller holds single->lock. */
 static int start_worker(struct single *single, struct pool_task first_task)
 {
     struct single_worker *worker = platform_alloc_lines(sizeof *worker);
@@ -114,7 +115,8 @@ static int single_create(const struct pool_design *design, const struct pool_con
     return 0;
 }
 
-/* Queued to end the worker's wait. An interrupt would do that too, but could hit a task. */
+/* single_destroy queues this empty task to end the worker's wait. An interrupt would also end the
+ * wait, but could hit a running task. */
 static void wake_up(void *unused)
 {
     (void)unused;

@@ -1,4 +1,4 @@
-/* A new thread for each task: the cost that a pool exists to avoid. */
+/* Starts a new thread for each task, to show the cost that a pool exists to avoid. */
 #include "pools/designs/designs.h"
 #include "pools/queues/task.h"
 #include "pools/sync/thread_group.h"
