@@ -7,7 +7,8 @@
 
 #define INPUT_ERROR g_quark_from_static_string("poolbench-input")
 
-/* Sets *error to a message that names the cause, the place and the cure. Evaluates to false. */
+/* Sets *error and evaluates to false. The message should say what is wrong, where, and how to fix
+ * it. */
 #define input_error(error, ...) (g_set_error((error), INPUT_ERROR, 0, __VA_ARGS__), false)
 
 #endif

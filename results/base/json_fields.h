@@ -1,5 +1,5 @@
-/* Typed access to JSON fields. A user may have edited the file, so the object that is looked in
- * may be NULL or of any type. */
+/* Typed access to JSON fields. A user may have edited the file, so each getter accepts an `object`
+ * that is NULL or of any type. */
 #ifndef RESULTS_BASE_JSON_FIELDS_H
 #define RESULTS_BASE_JSON_FIELDS_H
 
@@ -10,7 +10,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
-/* NULL if the key is missing or holds another type. */
+/* Returns NULL if the key is missing or holds another type. */
 static inline json_object *field_of_type(json_object *object, const char *key, json_type type)
 {
     json_object *value = json_object_object_get(object, key);
@@ -28,7 +28,7 @@ static inline bool field_switch(json_object *object, const char *key)
     return json_object_get_boolean(field_of_type(object, key, json_type_boolean));
 }
 
-/* NAN for anything but a number. */
+/* Returns NAN if the value is not a number. */
 static inline double field_as_number(json_object *value)
 {
     json_type type = json_object_get_type(value);

@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* Fills the empty `text`. Returns 0 or an errno, which is EFBIG past `limit` bytes. */
+/* Reads the file into `text`, which must be empty. Returns 0 or an errno. The errno is EFBIG if the
+ * file has more than `limit` bytes. */
 int read_file_up_to(const char *path, size_t limit, GString *text);
 
 #endif

@@ -27,8 +27,8 @@ static size_t edit_distance(const char *typed, const char *name)
     return row[length];
 }
 
-/* Names that contain the word (as latency_p99_ns contains p99) sort first, then by edit
- * distance. */
+/* Sorts the names that contain the word first (latency_p99_ns contains p99). Ties are sorted by
+ * edit distance from the word. */
 static int nearest_first(const void *left, const void *right, void *word)
 {
     const char *a = *(const char *const *)left, *b = *(const char *const *)right;
@@ -53,7 +53,7 @@ static void refuse_with_nearest(const char *what, const char *word, const char *
 
 int suggest_choice(const char *what, const char *word, const char *const *choices, GError **error)
 {
-    /* Two labels may differ only in letter case. */
+    /* Try an exact match first, because two labels may differ only in letter case. */
     for (int i = 0; choices[i]; i++)
         if (strcmp(word, choices[i]) == 0)
             return i;

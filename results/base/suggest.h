@@ -1,4 +1,5 @@
-/* A word that the user typed, looked up among the valid ones, with a suggestion for a typo. */
+/* Looks up a word that the user typed among the valid words, and suggests a correction for a
+ * typo. */
 #ifndef RESULTS_BASE_SUGGEST_H
 #define RESULTS_BASE_SUGGEST_H
 

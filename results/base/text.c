@@ -57,7 +57,8 @@ char *text_for_latex(const char *text)
         /* LaTeX would merge ",," or "--" into one sign. */
         else if (strchr(",-", c) && at[1] == *at)
             g_string_append_printf(out, "%c{}", c);
-        else if (c == ',' && g_ascii_isalpha(at[1])) /* Lets a long pool spec wrap. */
+        /* Allow a line break after the comma, so that a long pool spec can wrap. */
+        else if (c == ',' && g_ascii_isalpha(at[1]))
             g_string_append(out, ",\\allowbreak{}");
         else
             g_string_append_c(out, *at);

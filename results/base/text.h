@@ -5,17 +5,19 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Valid UTF-8 on one line, with control and direction characters spelled out, as in \x1b. */
+/* Returns the text as one line of valid UTF-8. Control and text-direction characters become escapes
+ * such as \x1b. */
 char *text_for_terminal(const char *text);
 char *text_for_markdown(const char *text);
 char *text_for_latex(const char *text);
 char *text_for_html(const char *text);
-/* One cell, quoted if need be, that a spreadsheet does not take for a formula. */
+/* Returns the text as one CSV cell, quoted if necessary. The cell is escaped so that a spreadsheet
+ * does not take it for a formula. */
 char *text_for_csv(const char *text);
-/* One word, quoted only if a shell needs that. */
+/* Returns the text as one shell word, quoted only if necessary. */
 char *text_for_shell(const char *text);
 
-/* The terminal columns that valid UTF-8 takes. */
+/* Returns the number of terminal columns that the text takes. The text must be valid UTF-8. */
 int text_width(const char *text);
 double text_character_width(gunichar c);
 

@@ -1,4 +1,5 @@
-/* Quantities as a person writes and reads them. Each text is freed with g_free. */
+/* Parses units and formats quantities for people to read. Free each formatted string with
+ * g_free. */
 #ifndef RESULTS_BASE_UNITS_H
 #define RESULTS_BASE_UNITS_H
 
@@ -9,16 +10,17 @@ struct duration_unit {
     int64_t ns;
 };
 
-/* By any usual spelling, in any letter case: "us", "µs", "msec", "Minutes". NULL if unknown. */
+/* Finds a unit by any usual spelling and in any letter case, such as "us", "µs", "msec" or
+ * "Minutes". Returns NULL if the spelling is unknown. */
 const struct duration_unit *units_find_duration(const char *spelling);
 
-/* Three significant digits: "3.21 ns", "47.0 us", "1.50 s". */
+/* Formats a duration to three significant digits: "3.21 ns", "47.0 us", "1.50 s". */
 char *units_duration(double ns);
-/* Three significant digits: "950", "12.5 k", "3.10 M". */
+/* Formats a count to three significant digits: "950", "12.5 k", "3.10 M". */
 char *units_count(double count);
-/* Three significant digits, in powers of 1024: "512 B", "3.50 MiB". */
+/* Formats a size to three significant digits, in powers of 1024: "512 B", "3.50 MiB". */
 char *units_bytes(double bytes);
-/* "0.0142", "0.50", "1.025", "12.5". */
+/* Formats a ratio, with extra digits near 1: "0.0142", "0.50", "1.025", "12.5". */
 char *units_ratio(double ratio);
 
 #endif

@@ -13,7 +13,8 @@ const char *wrap_line_end(const char *text, double room, double (*width)(gunicha
                           const char *breaks);
 
 /* Prints escaped text in lines of WRAP_COLUMNS. The first line starts at column `indent`, and the
- * caller has already printed `used` columns of it. Later lines are indented by `hang` more. */
+ * caller has already printed `used` columns of that line. Later lines are indented by `hang`
+ * more. */
 void wrap_print(const char *text, int used, int indent, int hang, FILE *out);
 
 #endif

@@ -50,14 +50,15 @@ static struct result_case *find_case(struct result_builder *builder, const char 
     found->name = g_strdup(name);
     found->id = format_1_case_id(name);
     found->traits = format_1_traits(&found->id);
-    found->traits.headline = NULL; /* A row or the plan supplies it later. */
+    found->traits.headline = NULL; /* A row or the plan supplies the headline metric later. */
     found->results = g_ptr_array_new();
     g_hash_table_insert(builder->cases, found->name, found);
     g_ptr_array_add(builder->set->cases, found);
     return found;
 }
 
-/* The length keeps case "a/b" with pool "c" apart from case "a" with pool "b/c". */
+/* The key starts with the length of the case's name. Otherwise case "a/b" with pool "c" would have
+ * the same key as case "a" with pool "b/c". */
 static char *pool_key(const char *case_name, const char *pool)
 {
     return g_strdup_printf("%zu %s/%s", strlen(case_name), case_name, pool);
@@ -171,7 +172,7 @@ bool result_builder_add_histograms(struct result_builder *builder, const char *n
     return true;
 }
 
-/* Ranks count from 1, in the order of first mention. */
+/* Gives the item the next rank, unless it already has one. Ranks count from 1. */
 static void rank_next(GHashTable *ranks, void *item)
 {
     if (item && !g_hash_table_contains(ranks, item))
@@ -198,7 +199,7 @@ static void rank_planned_case(struct result_builder *builder, const struct plann
     facts_clear(&found->id.assignments);
     facts_put_all(&found->id.assignments, &planned->id.assignments);
     found->id.workload = planned->id.workload;
-    /* The rows say which metric is the headline, in every format. */
+    /* Prefer the headline metric from the rows, because every file format records it there. */
     const char *headline = found->traits.headline;
     found->traits = planned->traits;
     found->traits.headline = headline ? headline : planned->traits.headline;

@@ -9,10 +9,11 @@
 
 struct result_builder {
     struct result_set *set;
-    GHashTable *cases;        /* By name. */
-    GHashTable *pools;        /* By case and pool. */
-    GHashTable *histograms;   /* By CASE/POOL, whose rows may not have been seen yet. */
-    GHashTable *explanations; /* Also by CASE/POOL. */
+    GHashTable *cases; /* Maps a case's name to its struct result_case. */
+    GHashTable *pools; /* Maps the result of pool_key to a struct result_pool. */
+    /* Holds histograms under the name CASE/POOL, because they may come before the pool's rows. */
+    GHashTable *histograms;
+    GHashTable *explanations; /* Maps CASE/POOL to the JSON of that pool's explanation. */
     bool has_context;
 };
 
@@ -32,7 +33,8 @@ struct result_set *result_builder_finish(struct result_builder *builder);
 /* Finds or adds a pool. The importer of other programs' rows uses this too. */
 struct result_pool *result_builder_pool(struct result_builder *builder, const char *case_name,
                                         const char *pool);
-/* Stores the row's finite numbers, with its two times multiplied by ns_per_unit. */
+/* Stores the row's finite numbers in `result`. real_time and cpu_time are multiplied by
+ * ns_per_unit. */
 void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit);
 

@@ -6,11 +6,12 @@
 
 #include <json.h>
 
-/* NULL for a format that this release cannot read. */
+/* Returns NULL and sets the error if this release cannot read the context's format. */
 struct run_context *context_from_json(json_object *object, GError **error);
 json_object *context_to_json(const struct run_context *context);
 
-/* These convert only the fitness and the warnings, which a journal repeats whenever they change. */
+/* These two convert only the context's `fitness` and `warnings`. A journal writes those fields
+ * again whenever they change. */
 void conditions_from_json(struct run_context *context, json_object *object);
 json_object *conditions_into_json(const struct facts *fitness, const struct facts *warnings,
                                   json_object *object);

@@ -16,7 +16,8 @@ static const char *json_text(json_object *value)
     return value ? json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE) : "absent";
 }
 
-/* Keys that only `now` has are ignored, because a later release may record more. */
+/* Describes the first difference between two JSON values, or returns NULL. Keys that only `now` has
+ * are ignored, because a later release may record more keys. */
 static char *first_difference(const char *place, json_object *then, json_object *now)
 {
     char *difference = NULL;

@@ -4,7 +4,8 @@
 
 #include "results/model/context.h"
 
-/* A context with only its host, from the text of a Google Benchmark report. */
+/* Parses the text of a Google Benchmark report. Returns a context in which only `host` is
+ * filled. */
 struct run_context *context_from_report(const char *report);
 
 /* Describes the first difference under any of the NULL-ended keys, as in "plan[2].rounds was 15 and

@@ -8,9 +8,10 @@
 #include <string.h>
 
 struct pool_rows {
-    struct plan_place place; /* Comes first, so that a plan_place pointer casts to pool_rows. */
+    /* This member must come first, so that a plan_place pointer can be cast to pool_rows. */
+    struct plan_place place;
     GHashTable *rounds;      /* The set of rounds that the file will have. */
-    json_object *histograms; /* From a metric to its merged histogram so far, in base64. */
+    json_object *histograms; /* Maps each metric to its merged histogram so far, in base64. */
 };
 
 struct item {
@@ -21,8 +22,8 @@ struct item {
 };
 
 struct document {
-    GTree *pools;  /* Of struct pool_rows, by name. */
-    GArray *items; /* Of struct item. */
+    GTree *pools;  /* Maps CASE/POOL to a struct pool_rows. */
+    GArray *items; /* Each element is a struct item. */
     bool has_explanations;
 };
 

@@ -1,5 +1,5 @@
-/* The text of a result file, gathered trial by trial. Each trial is kept as the text that the
- * journal has, which takes a fraction of the memory of a JSON tree. */
+/* Builds the text of a result file, trial by trial. Each trial is kept as its JSON text from the
+ * journal, which takes a fraction of the memory of a JSON tree. */
 #ifndef RESULTS_FILE_DOCUMENT_H
 #define RESULTS_FILE_DOCUMENT_H
 
@@ -15,9 +15,10 @@ struct plan_place {
 struct document *document_new(const struct run_context *context);
 void document_free(struct document *document);
 
-/* `name` is CASE/POOL. Returns NULL if the plan lacks it. */
+/* Finds the pool whose `name` is CASE/POOL. Returns NULL if the plan has no such pool. */
 const struct plan_place *document_find(struct document *document, const char *name, GError **error);
-/* `text` is the entry's item as one line of JSON. Refuses any item that the reader would refuse. */
+/* Adds a journal entry to the document. `text` is entry.item as one line of JSON. Refuses any item
+ * that the reader would refuse. */
 bool document_add(struct document *document, struct journal_entry entry, const char *text,
                   GError **error);
 void document_drop_row(struct document *document, const char *name, int round);

@@ -5,8 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-/* A name is WORKLOAD/KEY=VALUE/..., sorted by key. A value may be a path, so a slash ends it only
- * before what looks like a later key. */
+/* A case's name is WORKLOAD/KEY=VALUE/..., sorted by key. A value may be a path that contains
+ * slashes. So a slash ends the value only if KEY= follows, with a key that sorts after the current
+ * one. */
 static const char *end_of_value(const char *value, const char *key)
 {
     const char *slash = strchr(value, '/');

@@ -25,8 +25,8 @@ static const char *aggregate_of(json_object *row)
     return type;
 }
 
-/* Returns NAN for an unknown unit or one longer than a second, which Google Benchmark never
- * writes. */
+/* Returns the row's time unit in ns. Returns NAN if the unit is unknown or longer than a second,
+ * since Google Benchmark never writes such a unit. */
 static double ns_per_unit(json_object *row)
 {
     const char *name = field_text(row, "time_unit");
@@ -47,7 +47,8 @@ static void set_name(struct result_pool *result, const char *name)
     result->label = g_strdup(name);
 }
 
-/* Repetitions replace a median, and a median replaces a mean, in whatever order the rows come. */
+/* Keeps the most detailed data, whatever the order of the rows: single repetitions replace a
+ * median, and a median replaces a mean. */
 static void add_sample(struct result_pool *result, json_object *row, const char *aggregate)
 {
     if (aggregate && result->rounds && g_strcmp0(result->aggregate, "mean") != 0)

@@ -1,4 +1,4 @@
-/* The rows of a file that another program wrote with Google Benchmark, of any version. */
+/* Imports the rows of a file that another program wrote with any version of Google Benchmark. */
 #ifndef RESULTS_FILE_GBENCH_IMPORT_H
 #define RESULTS_FILE_GBENCH_IMPORT_H
 
@@ -8,7 +8,8 @@
 
 struct result_builder;
 
-/* If a row holds no sample, its benchmark gets a status instead, so that it is still listed. */
+/* Adds one row to the set. If the row holds no timing, its benchmark gets a status instead, so that
+ * the benchmark is still listed. */
 bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);
 
 #endif

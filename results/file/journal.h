@@ -1,5 +1,5 @@
 /* The journal: a file beside the result file, to which a run appends its trials. Only one run can
- * hold it at a time. */
+ * have a journal open at a time. */
 #ifndef RESULTS_FILE_JOURNAL_H
 #define RESULTS_FILE_JOURNAL_H
 
@@ -31,7 +31,8 @@ extern const char *const journal_keys[JOURNAL_KINDS];
 struct journal_entry {
     enum journal_kind kind;
     json_object *item;
-    json_object *histograms; /* A row's, or NULL. */
+    /* The histograms of a row. It is NULL for any other entry, or if the row has none. */
+    json_object *histograms;
 };
 
 /* Returns the journal line for `item`, which is JSON text. `histograms` may be NULL. */
@@ -45,10 +46,11 @@ bool journal_reserve(const char *stem, char **path);
 /* Opens and locks the journal of the result file at `path`, after checking that the result file may
  * be written too. The journal is emptied unless the mode is JOURNAL_CONTINUE. */
 struct journal *journal_open(const char *path, enum journal_mode mode, GError **error);
-/* Makes the next append follow the entry that ends at offset `length`, discarding anything after
- * it. */
+/* Makes the next append start after the entry that ends at offset `length`. That append discards
+ * the rest of the file. */
 void journal_continue_at(struct journal *journal, size_t length);
-/* Appends the line and a newline in full, or leaves at most a torn line, which readers ignore. */
+/* Appends the line and a newline. A failure leaves at most one partial line, which readers
+ * ignore. */
 bool journal_append(struct journal *journal, const char *line, GError **error);
 /* Whether the journal is still below JOURNAL_PLANNED_MB. */
 bool journal_has_room(const struct journal *journal);

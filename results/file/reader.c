@@ -18,13 +18,14 @@
 
 struct reader {
     const char *at, *end;
-    const char *place; /* Where the latest token or value starts, for messages. */
+    /* Points to the start of the latest token or value, so that an error can give its line. */
+    const char *place;
     json_tokener *tokener;
     struct result_builder builder;
     bool has_benchmarks;
-    journal_visitor *visit; /* NULL unless a run is being resumed. */
+    journal_visitor *visit; /* The visitor is NULL unless a run is being resumed. */
     void *data;
-    const char *entries_end; /* Where a journal's last whole entry ends. */
+    const char *entries_end; /* Points to the end of a journal's last complete entry. */
 };
 
 typedef bool member_reader(struct reader *reader, const char *key, GError **error);
@@ -59,7 +60,7 @@ static bool expect(struct reader *reader, char token, const char *what, GError *
     return at_end(reader) ? cut_short(reader, error) : input_error(error, "expected %s", what);
 }
 
-/* A JSON null is no error: it sets *value to NULL and returns true. */
+/* Reads one JSON value. For a JSON null, sets *value to NULL and still returns true. */
 static bool read_value(struct reader *reader, json_object **value, GError **error)
 {
     *value = NULL;
@@ -124,7 +125,8 @@ static bool read_object(struct reader *reader, member_reader *read, GError **err
     return expect(reader, '}', "',' or '}'", error);
 }
 
-/* The first row shows whether another program wrote the file, since the context may come last. */
+/* Decides from the first row whether another program wrote the file. The context cannot decide
+ * this, because it may come after the rows. */
 static bool is_imported(struct result_set *set, json_object *row)
 {
     if (set->cases->len == 0)
@@ -219,7 +221,8 @@ static bool read_journal(struct reader *reader, GError **error)
     return true;
 }
 
-/* A run that is killed in the middle of an append leaves part of a line. */
+/* Ignores an incomplete last line, which a run leaves if it is killed in the middle of an
+ * append. */
 static void drop_torn_line(struct reader *reader)
 {
     const char *newline = memrchr(reader->at, '\n', (size_t)(reader->end - reader->at));

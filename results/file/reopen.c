@@ -5,7 +5,8 @@
 #include "results/file/journal.h"
 #include "results/file/values.h"
 
-/* A pool's merged histograms go with its first row, and are taken out of `histograms`. */
+/* Appends each item as a journal line. A pool's merged histograms are written with its first row
+ * and then removed from `histograms`, so that they appear only once. */
 static void append_items(GString *journal, json_object *items, enum journal_kind kind,
                          json_object *histograms)
 {

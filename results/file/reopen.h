@@ -4,8 +4,8 @@
 
 #include "results/model/context.h"
 
-/* Writes a journal that holds `context` and all the trials in the file at `path`. The file
- * stays. */
+/* Writes a journal that holds `context` and all the trials in the result file at `path`. The result
+ * file is not changed. */
 bool reopen_as_journal(const char *path, const struct run_context *context, GError **error);
 
 #endif

@@ -21,8 +21,8 @@ bool row_json_check(json_object *row, GError **error)
 {
     if (!check_texts(row, "row", (const char *[]){"name", "case", "pool", NULL}, error))
         return false;
-    /* If someone edits the case or the pool but not the name, the row would silently change
-     * pools. */
+    /* Check that the name matches. If someone edited the case or the pool but not the name, the row
+     * would silently move to another pool. */
     g_autofree char *name = g_strjoin("/", field_text(row, "case"), field_text(row, "pool"), NULL);
     if (strcmp(name, field_text(row, "name")) != 0)
         return input_error(error, "a row's \"name\" does not match its case and pool, '%.200s'",
@@ -119,7 +119,7 @@ json_object *row_to_json(const struct planned_case *planned, const char *pool,
     json_object_object_add(placement, "producers", strings_to_json(row->producer_cpus));
     json_object_object_add(placement, "workers", strings_to_json(row->worker_cpus));
     field_put_text(placement, "policy", settings->pin);
-    /* For Google Benchmark's tools. */
+    /* Google Benchmark's tools expect these three keys. */
     field_put_text(object, "run_name", field_text(object, "name"));
     field_put_text(object, "run_type", "iteration");
     field_put_count(object, METRIC_THREADS, 1);

@@ -19,7 +19,7 @@ GStrv worker_cpus_from_json(json_object *row);
 struct explanation explanation_from_json(json_object *object);
 struct failure failure_from_json(json_object *object);
 
-/* `pool` is a label. A row's histograms are not part of its object. */
+/* `pool` is the pool's label. The returned object does not include the row's histograms. */
 json_object *row_to_json(const struct planned_case *planned, const char *pool,
                          const struct row_settings *settings, const struct row *row);
 json_object *explanation_to_json(const struct planned_case *planned, const char *pool,

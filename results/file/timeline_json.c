@@ -40,7 +40,8 @@ void timeline_into_json(const GArray *timeline, json_object *object)
     }
 }
 
-/* An event is [thread, start, end, value]. False for anything that no run could have written. */
+/* Parses an event from the array [thread, start, end, value]. Returns false for values that no run
+ * could have written. */
 static bool event_from_json(json_object *array, struct event *event)
 {
     enum { FIELDS = 4, MOST_THREADS = 1000000 };

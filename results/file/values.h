@@ -12,11 +12,11 @@ void facts_from_json(struct facts *facts, json_object *object, const char *const
 json_object *facts_into_json(const struct facts *facts, json_object *object);
 json_object *facts_to_json(const struct facts *facts);
 
-/* Never NULL. An item that is null becomes "". */
+/* Never returns NULL. A JSON null in the array becomes "". */
 GStrv strings_from_json(json_object *array);
 json_object *strings_to_json(GStrv strings);
 
-/* The length of an array; 0 for anything else. */
+/* Returns the array's length, or 0 if the value is not an array. */
 size_t json_count(json_object *array);
 /* Returns the value as one line of valid UTF-8. The caller frees it with g_free. */
 char *json_line(json_object *value);

@@ -65,8 +65,8 @@ static bool add_line(struct result_writer *writer, enum journal_kind kind, json_
                  journal_append(writer->journal, line, error);
     json_object_put(item);
     json_object_put(histograms);
-    /* Remove any old result file. If the run were killed, readers would prefer it to the
-     * journal. */
+    /* Remove any old result file. If this run were killed, readers would load that file instead of
+     * the journal. */
     if (added && kind != JOURNAL_CONDITIONS) {
         unlink(writer->path);
         writer->keep_journal = true;
@@ -74,7 +74,8 @@ static bool add_line(struct result_writer *writer, enum journal_kind kind, json_
     return added;
 }
 
-/* NULL if the name is not in the plan. */
+/* Finds the planned case of `name` (CASE/POOL), and sets *label to the pool's label. Returns NULL
+ * if the name is not in the plan. */
 static const struct planned_case *find_case(struct result_writer *writer, const char *name,
                                             const char **label, GError **error)
 {
@@ -129,7 +130,7 @@ bool result_writer_add_conditions(struct result_writer *writer, const struct fac
 }
 
 struct resumption {
-    struct document *document; /* NULL until the first entry. */
+    struct document *document; /* The document is created when the first entry is read. */
     result_replay_fn replay;
     void *data;
 };
