@@ -1,17 +1,19 @@
-/* What is known of a pool on a case, beside the figures of its rounds. */
+/* The data about one pool on one case, other than the measurements of its rounds. */
 #ifndef RESULTS_MODEL_DETAILS_H
 #define RESULTS_MODEL_DETAILS_H
 
 #include "results/model/events.h"
 
-/* What every round of a pool on a case shares. */
+/* The settings that are the same in every round of one pool on one case. */
 struct row_settings {
-    const char *design; /* Interned; "" if unknown. */
-    const char *pin;    /* The placement policy. Interned; "" if unknown. */
+    const char *design; /* The design's name as an interned string, or "" if it is unknown. */
+    const char *pin;    /* The placement policy as an interned string, or "" if it is unknown. */
     double workers;     /* The case's worker count; NAN if unknown. */
-    /* The pool has no worker count, so a sweep over workers shows it only for comparison. */
+    /* Set if the pool has no worker count. A sweep over workers then shows the pool only for
+     * comparison. */
     bool reference;
-    struct facts params, pool_params; /* Durations are in ns. */
+    /* The settings of the workload and of the pool. Durations are in ns. */
+    struct facts params, pool_params;
 };
 
 enum timeline_column {
@@ -28,17 +30,24 @@ enum timeline_column {
 };
 
 struct timeline_point {
-    double values[TIMELINE_COLUMNS]; /* NAN for a column that was not recorded. */
+    double values[TIMELINE_COLUMNS]; /* A value is NAN if its column was not recorded. */
 };
 
 /* The event counts and the timeline of a pool. A zeroed struct means that neither was recorded. The
  * strings are static or interned. */
 struct explanation {
-    const char *operation;            /* What the counts are per; NULL without --explain. */
-    struct facts per_operation;       /* The pool's events and the CPU's counters. */
-    const char *hardware_scope;       /* NULL, or whether the CPU's counters include the kernel. */
-    const char *hardware_unavailable; /* NULL, or why the CPU's counters could not be read. */
-    GArray *timeline;                 /* NULL, or of struct timeline_point. */
+    /* Names the operation, such as "task", that the counts are divided by. It is NULL without
+     * --explain. */
+    const char *operation;
+    /* The counts of pool events and the CPU's counters, each divided by the number of
+     * operations. */
+    struct facts per_operation;
+    /* Says whether the CPU's counters include the kernel. It may be NULL. */
+    const char *hardware_scope;
+    /* Says why the CPU's counters could not be read. It is NULL otherwise. */
+    const char *hardware_unavailable;
+    /* Each element is a struct timeline_point. The array may be NULL. */
+    GArray *timeline;
     struct event_window window;
 };
 

@@ -1,21 +1,24 @@
-/* What each thread did during a part of one trial. */
+/* Records what each thread did during a part of one trial. */
 #ifndef RESULTS_MODEL_EVENTS_H
 #define RESULTS_MODEL_EVENTS_H
 
 #include "results/model/facts.h"
 
 enum event_kind {
-    EVENT_THREAD, /* A thread's life, from its start to its exit. */
+    EVENT_THREAD, /* The event spans a thread's life, from its start to its exit. */
     EVENT_PARKED,
-    EVENT_TASK, /* Its value is how long the task had waited. */
+    EVENT_TASK, /* A task runs. The event's value is how long the task had waited. */
     EVENT_LOCK_WAIT,
     EVENT_LOCK_HELD,
     EVENT_THREAD_CREATE, /* The thread is in the call that starts another thread. */
-    EVENT_REJECTION,     /* An instant. Its value is how long the task had waited. */
-    EVENT_QUEUE, /* An instant, on no thread. Its value is the queue's length from then on. */
+    /* A task is rejected. The event has no duration, and its value is how long the task had
+     * waited. */
+    EVENT_REJECTION,
+    /* The queue's length changes to the event's value. The event has no duration and no thread. */
+    EVENT_QUEUE,
     EVENT_KINDS,
 };
-/* As the result file and the exports name them. */
+/* The name of each kind of event in the result file and the exports. */
 extern const char *const event_names[EVENT_KINDS];
 
 struct event {
@@ -24,12 +27,13 @@ struct event {
     enum event_kind kind;
 };
 
-/* The events of a bounded stretch of a trial. Times are in ns from the start of that window. An
- * event that overlaps one of the window's ends is kept whole. */
+/* The events of one time window of a trial. Times are in ns from the start of the window. An event
+ * that crosses either end of the window is kept whole. */
 struct event_window {
-    GArray *events; /* Of struct event; NULL if nothing was recorded. */
-    /* from_ns and length_ns place the window in the trial. `part` names the trial's most telling
-     * part, which lasts from part_from_ns to part_to_ns. The manual has the other keys. */
+    GArray *events; /* Each element is a struct event. The array is NULL if nothing was recorded. */
+    /* Describes the window. The keys from_ns and length_ns place the window in the trial. `part`
+     * names the most informative part of the trial, which lasts from part_from_ns to part_to_ns.
+     * The manual lists the other keys. */
     struct facts about;
 };
 
@@ -41,9 +45,9 @@ static inline const struct event *event_at(const GArray *events, guint index)
 /* Orders events by their start, and puts an event before those that it encloses. */
 int event_compare(const void *left, const void *right);
 bool event_is_of_worker(const struct event_window *window, const struct event *event);
-/* "producer 1" or "worker 3". Free it with g_free. */
+/* Returns a name such as "producer 1" or "worker 3". Free it with g_free. */
 char *event_thread_name(const struct event_window *window, int thread);
-/* The workers that are alive just after that time. */
+/* Returns the number of workers that are alive just after time_ns. */
 int event_workers_at(const struct event_window *window, int64_t time_ns);
 
 #endif

@@ -34,7 +34,8 @@ void facts_append(struct facts *facts, struct fact fact)
     fact.key = g_intern_string(fact.key);
     /* Intern the text, because the many pools of a large file have mostly the same settings. */
     fact.text = fact.text ? g_ref_string_new_intern(fact.text) : NULL;
-    if ((facts->count & (facts->count - 1)) == 0) /* The array is full at each power of two. */
+    /* The capacity doubles, so the array is full whenever the count is 0 or a power of two. */
+    if ((facts->count & (facts->count - 1)) == 0)
         facts->items = g_renew(struct fact, facts->items, MAX(1, 2 * facts->count));
     facts->items[facts->count++] = fact;
 }

@@ -1,5 +1,5 @@
-/* An ordered list of named values. It holds data whose keys are not known here, because a workload,
- * a plug-in, the machine or a later release chooses them. */
+/* An ordered list of named values. It holds data whose keys cannot be fixed in a struct, because a
+ * workload, a plug-in, the machine or a later release chooses them. */
 #ifndef RESULTS_MODEL_FACTS_H
 #define RESULTS_MODEL_FACTS_H
 
@@ -12,14 +12,15 @@ enum fact_type {
     FACT_COUNT,
     FACT_NUMBER,
     FACT_SWITCH,
-    FACT_LIST, /* A JSON array or object, which is only shown and compared as text. */
+    FACT_LIST, /* The value is a JSON array or object, which is only shown and compared as text. */
 };
 
 struct fact {
-    const char *key; /* Interned. */
+    const char *key; /* The key is interned. */
     enum fact_type type;
-    double number; /* 0 or 1 for a switch; NAN for text and lists. */
-    /* The value as a file spells it. NULL for a number or switch not read from a file. */
+    double number; /* This is 0 or 1 for FACT_SWITCH, and NAN for FACT_TEXT and FACT_LIST. */
+    /* The value as a file spells it. The text is NULL for a number or switch that was not read from
+     * a file. */
     char *text;
 };
 
@@ -29,16 +30,16 @@ struct facts {
     size_t count;
 };
 
-/* NULL if there is none. */
+/* Returns NULL if no fact has that key. */
 const struct fact *facts_find(const struct facts *facts, const char *key);
-/* NAN, NULL or false if the key is missing or has another type. */
+/* If the key is missing or has another type, these return NAN, NULL and false respectively. */
 double facts_number(const struct facts *facts, const char *key);
 const char *facts_text(const struct facts *facts, const char *key);
 bool facts_switch(const struct facts *facts, const char *key);
 
-/* Copies the fact, whose key must be new. */
+/* Appends a copy of the fact. Its key must not be in the list already. */
 void facts_append(struct facts *facts, struct fact fact);
-/* Each copies what it is given, and replaces any fact with that key. */
+/* Each of these functions copies its arguments, and replaces any fact with the same key. */
 void facts_put(struct facts *facts, struct fact fact);
 void facts_put_all(struct facts *facts, const struct facts *more);
 void facts_put_count(struct facts *facts, const char *key, int64_t count);
@@ -47,7 +48,7 @@ void facts_put_switch(struct facts *facts, const char *key, bool on);
 void facts_put_text(struct facts *facts, const char *key, const char *text);
 void facts_put_number(struct facts *facts, const char *key, double number);
 
-/* Either may be NULL. */
+/* `a` and `b` may each be NULL. Two NULLs are equal. */
 bool fact_equal(const struct fact *a, const struct fact *b);
 void facts_clear(struct facts *facts);
 

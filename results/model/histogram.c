@@ -7,11 +7,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* HdrHistogram's layout for three digits: values under 2048 have a slot each, and every doubling
- * after that has 1024 more. */
+/* This is HdrHistogram's layout for three significant digits. Each value under 2048 has its own
+ * slot, and each doubling of the value after that adds 1024 slots. */
 enum { DIGITS = 3, DOUBLING_BITS = 10, DOUBLING = 1 << DOUBLING_BITS, SLOTS = 33 * DOUBLING };
 #define HIGHEST_NS INT64_C(3600000000000)
-/* A double holds every count up to this one exactly. */
+/* A double can represent every count up to this limit exactly. */
 #define MOST_SAMPLES (UINT64_C(1) << 53)
 
 enum {
@@ -21,7 +21,8 @@ enum {
     INNER_HEADER = 40,
     LONGEST_VARINT = 9,
     LONGEST_PLAIN = INNER_HEADER + SLOTS * LONGEST_VARINT,
-    DEFLATE_SLACK = 1024, /* More than zlib can add to LONGEST_PLAIN bytes. */
+    /* Compressing LONGEST_PLAIN bytes with zlib adds fewer bytes than this. */
+    DEFLATE_SLACK = 1024,
 };
 
 struct histogram {
@@ -69,7 +70,8 @@ void histogram_free(struct histogram *histogram)
 
 void histogram_prefault(struct histogram *histogram)
 {
-    /* A read alone would map the shared page of zeros, and the first write would still fault. */
+    /* Write to each page. A read alone would map the shared page of zeros, and the first write
+     * would still fault. */
     volatile char *bytes = (volatile char *)histogram;
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     for (size_t i = 0; i < sizeof *histogram; i += page) {
@@ -126,7 +128,8 @@ double histogram_mean(const struct histogram *histogram)
 
 int64_t histogram_percentile(const struct histogram *histogram, double percentile)
 {
-    /* 99.9 is stored a little high, which would put p99.9 of 1000 samples at rank 1000. */
+    /* Round the percentile down with nextafter. The double nearest 99.9 is slightly above it, which
+     * would put p99.9 of 1000 samples at rank 1000. */
     double rank = ceil(nextafter(percentile, 0) / 100 * (double)histogram->count);
     uint64_t seen = 0;
     for (size_t slot = histogram->first; slot < histogram->end; slot++) {
@@ -165,7 +168,8 @@ static uint64_t get_big_endian(const uint8_t *at, int bytes)
     return value;
 }
 
-/* Seven bits to a byte, except that a ninth byte holds eight. */
+/* Writes a variable-length integer. Each byte holds seven bits, except that a ninth byte holds
+ * eight. */
 static uint8_t *put_varint(uint8_t *at, uint64_t value)
 {
     for (int i = 1; i < LONGEST_VARINT && value >= 0x80; i++, value >>= 7)
@@ -174,7 +178,7 @@ static uint8_t *put_varint(uint8_t *at, uint64_t value)
     return at;
 }
 
-/* NULL if the number runs past the end. */
+/* Returns the position after the number, or NULL if the number runs past `end`. */
 static const uint8_t *get_varint(const uint8_t *at, const uint8_t *end, uint64_t *value)
 {
     *value = 0;
@@ -247,11 +251,12 @@ char *histogram_encode(const struct histogram *histogram)
     size_t length = (size_t)(put_counts(plain + INNER_HEADER, histogram) - plain);
     uint8_t *at = put_big_endian(plain, INNER_COOKIE, 4);
     at = put_big_endian(at, length - INNER_HEADER, 4);
-    at = put_big_endian(at, 0, 4); /* The index offset. */
+    at = put_big_endian(at, 0, 4); /* This header field is the index offset. */
     at = put_big_endian(at, DIGITS, 4);
     at = put_big_endian(at, 1, 8);
     at = put_big_endian(at, HIGHEST_NS, 8);
-    put_big_endian(at, UINT64_C(0x3ff0000000000000), 8); /* The scale: 1.0 as a double. */
+    /* This header field is the scale, 1.0 as a double. */
+    put_big_endian(at, UINT64_C(0x3ff0000000000000), 8);
 
     g_autofree uint8_t *packed = g_malloc(OUTER_HEADER + length + DEFLATE_SLACK);
     size_t size = convert(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1), plain, length,

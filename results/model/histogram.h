@@ -22,9 +22,11 @@ void histogram_record(struct histogram *histogram, int64_t ns);
 void histogram_merge(struct histogram *into, const struct histogram *from);
 
 int64_t histogram_count(const struct histogram *histogram);
-/* Exact for recorded values; from bucket midpoints for decoded ones. */
+/* The mean is exact for recorded values. For a decoded histogram, it is estimated from the bucket
+ * midpoints. */
 double histogram_mean(const struct histogram *histogram);
-/* The top of the bucket that holds this percentile (0 to 100); 0 if empty. */
+/* Returns the highest value of the bucket that holds this percentile (0 to 100). Returns 0 if the
+ * histogram is empty. */
 int64_t histogram_percentile(const struct histogram *histogram, double percentile);
 
 struct histogram_bucket {
@@ -34,10 +36,12 @@ struct histogram_bucket {
     size_t next_slot;
 };
 
-/* Moves to the next bucket that is not empty; false after the last. Start from all zero. */
+/* Moves `bucket` to the next bucket that is not empty, or returns false if there is none. Start
+ * with a zeroed `bucket`. */
 bool histogram_next_bucket(const struct histogram *histogram, struct histogram_bucket *bucket);
 
-/* HdrHistogram's compressed form, in base64. The caller frees it with g_free. */
+/* Returns the histogram in HdrHistogram's compressed form, in base64. The caller frees the text
+ * with g_free. */
 char *histogram_encode(const struct histogram *histogram);
 /* Decodes an array of base64 strings, and merges them into one histogram. */
 struct histogram *histogram_decode_all(const GPtrArray *encoded, GError **error);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* More kinds of core than any result file has. */
+/* No result file has this many kinds of core. */
 enum { MOST_KINDS = 16 };
 
 double machine_cpus(const struct run_context *run)

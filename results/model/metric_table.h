@@ -1,5 +1,5 @@
-/* Every numeric key of a row, as METRIC(ID, name, unit, better, help). Whoever includes this
- * defines METRIC. */
+/* Lists every numeric key of a row, as METRIC(ID, name, unit, better, help). Define the METRIC
+ * macro before including this file. */
 METRIC(REAL_TIME, "real_time", NS, LOWER,
        "Wall time per operation; mean latency for a paced workload")
 METRIC(CPU_TIME, "cpu_time", NS, LOWER, "CPU time of the whole process per operation")

@@ -124,9 +124,10 @@ char *metric_sample_key(const char *name)
 
 bool metric_percentile_is_backed(double samples, double percentile)
 {
-    /* With ten samples beyond a percentile, their share is known to within about a third. */
+    /* Require ten samples beyond the percentile. The fraction of tasks in that tail is then known
+     * to within about a third. */
     const double least_beyond = 10;
-    /* The slack keeps 10,000 samples at p99.9 from falling short by a rounding error. */
+    /* Subtract 1e-6, or a rounding error would make exactly 10,000 samples too few for p99.9. */
     return samples * (100 - percentile) / 100 >= least_beyond - 1e-6;
 }
 

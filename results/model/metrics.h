@@ -1,11 +1,11 @@
-/* Every numeric key of a row. */
+/* Describes the metrics, which are the numeric keys of a result row. */
 #ifndef RESULTS_MODEL_METRICS_H
 #define RESULTS_MODEL_METRICS_H
 
 #include <stdbool.h>
 
 enum metric_unit { METRIC_NS, METRIC_COUNT, METRIC_BYTES };
-/* Which way is better. Some figures describe a trial, and do not rank it. */
+/* Says which direction is better. METRIC_NEITHER is for a metric that only describes a trial. */
 enum metric_goal { METRIC_NEITHER, METRIC_LOWER, METRIC_HIGHER };
 
 struct metric {
@@ -22,17 +22,19 @@ struct metric {
 #include "results/model/metric_table.h"
 #undef METRIC
 
-/* Ends with a NULL name. */
+/* The array ends with an entry whose name is NULL. */
 extern const struct metric metrics[];
-/* The keys that each class of a mix adds. Their names are patterns. */
+/* These describe the metrics that are added for each class of task in a mix. Their names are
+ * patterns, such as class_NAME_tasks. */
 extern const struct metric metric_class_tasks, metric_class_latency;
 
-/* NULL for a key that this release does not know. */
+/* Returns NULL for a key that this release does not know. */
 const struct metric *metric_find(const char *name);
 /* Describes any key. An unknown key's unit and goal are guessed from the end of its name. The
  * result may borrow `name`. */
 struct metric metric_describe(const char *name);
-/* "short" for class_short_latency_p99_ns or class_short_tasks, else NULL. Free it with g_free. */
+/* Returns the task class in a metric's name, such as "short" in class_short_latency_p99_ns or
+ * class_short_tasks. Returns NULL if the name has no class. Free the result with g_free. */
 char *metric_class_name(const char *name);
 /* Returns the key by which to divide a trial's total, or NULL if the metric needs no dividing. Raw
  * totals mislead, because pools do different numbers of operations in the same time. */
@@ -49,22 +51,24 @@ enum { DEADLINES_FOR_GOODPUT = 25 };
 /* Whether a late or rejected task counts against the metric, so that shedding gains a pool nothing
  * unfair. */
 bool metric_counts_lateness(const char *name);
-/* The percentile, from 0 to 100, that a key such as latency_p99_ns holds; 0 for any other. */
+/* Returns the percentile, from 0 to 100, that a key such as latency_p99_ns holds. Returns 0 for any
+ * other key. */
 double metric_percentile(const char *name);
 /* Returns the name of the histogram behind a percentile, such as "latency" for latency_p99_ns, or
  * NULL for any other key. Free it with g_free. */
 char *metric_timing(const char *name);
-/* The key that counts the samples behind a percentile: the timed tasks, or those of its class. Free
- * it with g_free. */
+/* Returns the key that holds the number of samples behind the percentile `name`. That key is
+ * tasks_timed, or the class's task count if `name` belongs to a class. Free it with g_free. */
 char *metric_sample_key(const char *name);
 /* Whether enough samples lie beyond a percentile (0 to 100) for it to be worth showing. */
 bool metric_percentile_is_backed(double samples, double percentile);
-/* "ns", "count" or "bytes". */
+/* Returns "ns", "count" or "bytes". */
 const char *metric_unit_name(enum metric_unit unit);
-/* The value as a person reads it. The caller frees it with g_free. */
+/* Formats the value for a person to read. The caller frees the text with g_free. */
 char *metric_format(enum metric_unit unit, double value);
 
-/* The steps of computation that control_compute_ns times. A task's work uses the same steps. */
+/* control_compute_ns is the time for this many steps of computation. A task's work is made of the
+ * same steps. */
 enum { CONTROL_COMPUTE_STEPS = 10000 };
 
 #endif

@@ -119,7 +119,8 @@ GArray *result_pool_every_value(const struct result_pool *result, const char *me
         if (!value.is_short || !long_only)
             g_array_append_val(values, value);
     }
-    /* A counter comes from one extra trial, which stands as a single round. */
+    /* The --explain counters come from one extra trial, so report such a counter as a single
+     * round. */
     struct round_value counted = {0, facts_number(&result->explained.per_operation, metric), false};
     if (values->len == 0 && result->rounds && isfinite(counted.value))
         g_array_append_val(values, counted);

@@ -13,14 +13,17 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The rows of a pool, in a fraction of the memory of their JSON trees. */
+/* Stores the rows of one pool compactly, in a fraction of the memory of their JSON trees. */
 struct result_store {
-    int family;               /* The family_index of an imported benchmark. */
-    GArray *cells;            /* Of struct result_cell: every finite number of every row. */
+    int family; /* The family_index of an imported benchmark. */
+    /* Each element is a struct result_cell. There is one for every finite number of every row. */
+    GArray *cells;
     GHashTable *rounds;       /* The set of rounds seen. */
     GHashTable *short_rounds; /* The set of rounds whose trials were short. */
-    GHashTable *histograms;   /* NULL, or from a metric to a GPtrArray of base64 strings. */
-    /* False for formats 1 and 2, which report the median of the rounds' percentiles. */
+    /* Maps a metric to a GPtrArray of histograms in base64. The table may be NULL. */
+    GHashTable *histograms;
+    /* Whether a percentile is taken from the rounds' merged histogram. File formats 1 and 2 use the
+     * median of the rounds' percentiles instead. */
     bool merges_percentiles;
     struct facts percentiles; /* A cache for result_pool_percentile. */
 };
@@ -31,18 +34,22 @@ struct result_cell {
     double value;
 };
 
-/* One pool on one case. */
+/* The results of one pool on one case. */
 struct result_pool {
-    char *name; /* CASE/LABEL */
+    char *name; /* The name has the form CASE/LABEL. */
     char *label;
-    char *spec;             /* From the plan, or NULL. */
-    size_t rounds;          /* The number of rows. */
-    const char *aggregate;  /* "median" or "mean" if an imported file gives only that; else NULL. */
-    struct failure failure; /* A pool that failed may have no rows. */
-    struct row_settings settings; /* From its first row. */
-    GStrv worker_cpus;            /* From its first row; NULL if it has no rows. */
+    /* The spec that the user typed for the pool, or NULL if the plan lacks it. */
+    char *spec;
+    size_t rounds; /* The number of rows. */
+    /* This is "median" or "mean" if an imported file has only that aggregate, and NULL
+     * otherwise. */
+    const char *aggregate;
+    struct failure failure;       /* A pool that failed may have no rows. */
+    struct row_settings settings; /* The settings are taken from the pool's first row. */
+    /* The CPUs of each worker in the pool's first row, or NULL if the pool has no rows. */
+    GStrv worker_cpus;
     struct explanation explained;
-    struct setup setup; /* From its first row. */
+    struct setup setup; /* The setup is taken from the pool's first row. */
     struct result_store *store;
 };
 
@@ -50,8 +57,10 @@ struct result_case {
     char *name;
     struct case_id id;
     struct traits traits;
-    GPtrArray *results; /* Of struct result_pool, in the order in which the pools were given. */
-    char *baseline;     /* The first pool's label. An interrupted run may have no result for it. */
+    /* Each element is a struct result_pool, in the order in which the user gave the pools. */
+    GPtrArray *results;
+    /* The first pool's label. An interrupted run may have no result for that pool. */
+    char *baseline;
     /* These come from the plan, and are 0 or NULL if the file does not record them. */
     int pools, rounds, max_rounds;
     double horizon_ns;
@@ -60,12 +69,12 @@ struct result_case {
 
 struct result_set {
     char *path;
-    struct run_context *run; /* Never NULL. */
-    GPtrArray *cases;        /* Of struct result_case, in the order of the plan. */
-    guint unrun_cases;       /* Planned, but with neither a row nor a failure. */
+    struct run_context *run; /* The run's context is never NULL. */
+    GPtrArray *cases;        /* Each element is a struct result_case, in the order of the plan. */
+    guint unrun_cases;       /* Counts the planned cases that have neither a row nor a failure. */
     const char *first_unrun_case;
-    /* Another program wrote the file with Google Benchmark. The set then has one case with no
-     * baseline, and a pool for each benchmark. Its rounds are repetitions, which cannot be
+    /* Set if another program wrote the file with Google Benchmark. The set then has one case with
+     * no baseline, and a pool for each benchmark. Its rounds are repetitions, which cannot be
      * paired. */
     bool imported;
 };
@@ -75,10 +84,10 @@ enum { RESULT_FORMAT = 3, RESULT_FILE_LIMIT_MB = 512 };
 
 void result_set_free(struct result_set *set);
 
-/* False if the run was interrupted or is still going. */
+/* Returns false if the run was interrupted or is still going. */
 bool result_set_complete(const struct result_set *set);
 
-/* Adds every struct result_pool of the set, case by case. */
+/* Appends every struct result_pool of the set to `pools`, case by case. */
 void result_set_list_pools(const struct result_set *set, GPtrArray *pools);
 
 /* Whether the pool had a fault. Being unsupported or skipped is not a fault. */
@@ -88,7 +97,8 @@ bool result_pool_failed(const struct result_pool *result);
  * there are none. The caller frees the result. */
 struct histogram *result_pool_histogram(const struct result_pool *result, const char *metric);
 
-/* The names of the task classes in the case's mix, or NULL. Free them with g_strfreev. */
+/* Returns the names of the task classes in the case's mix, or NULL if there is no mix. Free them
+ * with g_strfreev. */
 GStrv result_pool_classes(const struct result_pool *result);
 
 /* Returns a struct round_value for each row that has the metric, by rising round. Short rounds are
@@ -96,20 +106,22 @@ GStrv result_pool_classes(const struct result_pool *result);
 GArray *result_pool_every_value(const struct result_pool *result, const char *metric);
 /* Like result_pool_every_value, but drops the short rounds if they disagree with the long ones. */
 GArray *result_pool_values(const struct result_pool *result, const char *metric);
-/* For a key such as latency_p99_ns: that percentile of all the long rounds' tasks together. NAN for
- * any other key, and where the file has no histogram for it. */
+/* For a key such as latency_p99_ns, returns that percentile over the tasks of all the long rounds
+ * together. Returns NAN for any other key, or if the file has no histogram for the key. */
 double result_pool_percentile(const struct result_pool *result, const char *metric);
-/* The quartiles of result_pool_values. For a percentile, result_pool_percentile replaces the median
- * where it can, because a median of the rounds would ignore the tasks of the slow rounds. */
+/* Returns the quartiles of result_pool_values. For a percentile, result_pool_percentile replaces
+ * the median where it can, because a median of the rounds would ignore the tasks of the slow
+ * rounds. */
 struct quartiles result_pool_quartiles(const struct result_pool *result, const char *metric);
-/* The median from result_pool_quartiles, or NAN if no round has the metric. */
+/* Returns the median from result_pool_quartiles, or NAN if no round has the metric. */
 double result_pool_median(const struct result_pool *result, const char *metric);
-/* The median of the long rounds alone. Two totals can only be set side by side in this way. */
+/* Returns the median of the long rounds alone. Use this to compare totals, because a total depends
+ * on the trial's length. */
 double result_pool_long_median(const struct result_pool *result, const char *metric);
-/* The sum of result_pool_values; 0 if no row has the metric. */
+/* Returns the sum of result_pool_values, or 0 if no row has the metric. */
 double result_pool_total(const struct result_pool *result, const char *metric);
 
-/* Whether its trials were timed in short slices, as some in format 2 were. */
+/* Whether the pool's trials were timed in short slices, as some trials in file format 2 were. */
 bool result_pool_was_sliced(const struct result_pool *result);
 
 static inline const struct result_set *result_set_at(const GPtrArray *sets, size_t index)

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* On a shared machine, a long trial is usually within this factor of the short ones. A smaller
- * disagreement still shows, because every verdict's interval must cover the long rounds' ratio. */
+/* Long and short trials agree if they are within this factor, as they usually are on a shared
+ * machine. A smaller disagreement is not hidden, because every verdict's interval must cover the
+ * long rounds' ratio. */
 #define AGREEMENT 1.1
 
 GArray *round_values_new(void)
@@ -68,8 +69,8 @@ bool round_values_disagree(const GArray *values)
     g_autoptr(GArray) long_rounds = round_values_of_length(values, false);
     struct quartiles usual = quartiles_of(short_rounds);
     g_autofree double *sorted = round_values_sorted(long_rounds);
-    /* More than half of the long rounds must lie on the same side. A pool's own cost shows in every
-     * long trial, whereas the machine's noise shows only in some. */
+    /* More than half of the long rounds must be too high, or more than half too low. A pool's own
+     * cost shows in every long trial, whereas the machine's noise shows only in some. */
     return sorted[(long_rounds->len - 1) / 2] > usual.high_quartile * AGREEMENT ||
            sorted[long_rounds->len / 2] < usual.low_quartile / AGREEMENT;
 }

@@ -1,4 +1,4 @@
-/* What one timed trial measured. */
+/* A row holds the measurements of one timed trial. */
 #ifndef RESULTS_MODEL_ROW_H
 #define RESULTS_MODEL_ROW_H
 
@@ -7,9 +7,9 @@
 
 struct row {
     int round;
-    struct facts figures;    /* By metric. */
-    struct facts histograms; /* From a name such as "wait" to its base64. */
-    /* The CPUs that each thread was allowed, such as "0-3,8". */
+    struct facts figures;    /* Maps each metric's name to its value. */
+    struct facts histograms; /* Maps a name such as "wait" to its histogram in base64. */
+    /* Each string lists the CPUs on which one thread was allowed to run, such as "0-3,8". */
     GStrv producer_cpus, worker_cpus;
 };
 

@@ -9,7 +9,7 @@ static bool holds(const struct facts *facts, const char *key, const char *word)
     return g_strcmp0(facts_text(facts, key), word) == 0;
 }
 
-/* Each mask is a list such as "0-3,8". */
+/* Counts the distinct CPUs in `masks`. Each mask is a list such as "0-3,8". */
 static double count_worker_cpus(GStrv masks)
 {
     bool used[MOST_CPUS] = {false};
@@ -49,7 +49,8 @@ static struct surge surge_of(const struct facts *workload)
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
 {
     const struct facts *workload = &settings->params, *pool = &settings->pool_params;
-    /* A row records its pool's design but not that design's traits, so they go by its name here. */
+    /* A row records only the name of its pool's design, so infer the design's traits from that
+     * name. */
     bool no_threads = g_str_equal(settings->design, "inline");
     const char *reject = facts_text(pool, "reject");
     return (struct setup){

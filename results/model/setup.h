@@ -1,4 +1,4 @@
-/* The keys of a workload and of a pool that explain a row's figures, as typed fields. */
+/* The workload and pool settings that help to explain a row's measurements, as typed fields. */
 #ifndef RESULTS_MODEL_SETUP_H
 #define RESULTS_MODEL_SETUP_H
 
@@ -18,20 +18,21 @@ struct setup {
     double producers, clients, subtasks, backlog;
     double rate; /* The mean rate, with any surges. */
     struct surge surge;
-    double task_ns; /* The mean work and sleep together. */
+    double task_ns; /* The sum of a task's mean work and mean sleep. */
     double work_ns, gap_ns, stall_ns, deadline_ns;
     double speed;
     bool own_tasks;  /* A task runs the user's function or reads a working set. */
     bool only_joins; /* The computation is fib, which does no work between its joins. */
     bool is_loop;
-    const char *trace_file; /* Interned, or NULL. */
-    double worker_cpus;     /* How many CPUs the workers were allowed, all together. */
+    const char *trace_file; /* The path is interned, or NULL if the workload has no trace. */
+    /* The number of distinct CPUs on which any worker was allowed to run. */
+    double worker_cpus;
 
     double core, max, capacity, keepalive_ns;
-    const char *reject; /* The rejection policy. A pool without that key refuses the task. */
+    const char *reject; /* The rejection policy. It is "abort" if the pool has no such key. */
     bool core_timeout, unbounded, handoff, lifo, caller_runs, threads_first;
     bool no_threads, thread_per_task;
-    bool asks_caller_to_run; /* Its spec says that a submitter may run tasks. */
+    bool asks_caller_to_run; /* The pool's settings allow a task to run on its submitter. */
 };
 
 struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus);

@@ -1,4 +1,4 @@
-/* How a trial ended. */
+/* Describes how a trial ended. */
 #ifndef RESULTS_MODEL_STATUS_H
 #define RESULTS_MODEL_STATUS_H
 
@@ -10,13 +10,14 @@ enum trial_status {
     STATUS_UNSUPPORTED, /* The pool cannot run the case. */
     STATUS_HANG,
     STATUS_CRASH,
-    STATUS_WRONG, /* The pool lost or repeated a task, or broke its placement. */
-    STATUS_TASK,  /* The user's own task failed, and not the pool. */
+    /* The pool lost or repeated a task, or its threads did not keep to their assigned CPUs. */
+    STATUS_WRONG,
+    STATUS_TASK,  /* The user's own task failed; the pool is not at fault. */
     STATUS_LIMIT, /* The system refused the pool a thread. */
     /* The statuses below occur only in imported files. */
     STATUS_ERROR,
     STATUS_SKIPPED,
-    STATUS_NO_TIMING, /* The row is no measurement: a complexity fit, for example. */
+    STATUS_NO_TIMING, /* The row holds no measurement. For example, it is a complexity fit. */
 };
 
 /* A zeroed struct means that nothing failed. */
@@ -27,7 +28,7 @@ struct failure {
 };
 
 const char *status_name(enum trial_status status);
-/* STATUS_ERROR for a name that this release does not know. */
+/* Returns STATUS_ERROR for a name that this release does not know. */
 enum trial_status status_named(const char *name);
 /* Whether something went wrong. Being unsupported, skipped or untimed is not a fault. */
 bool status_is_fault(enum trial_status status);

@@ -8,7 +8,8 @@ static int by_arrival(const void *left, const void *right)
     return (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
-/* Marks whoever is free soonest as busy until `until`. free_at is a min-heap of times. */
+/* Marks the worker or client that is free soonest as busy until `until`. free_at is a min-heap of
+ * the times at which each becomes free. */
 static void occupy_soonest(int64_t *free_at, size_t size, int64_t until)
 {
     size_t at = 0;

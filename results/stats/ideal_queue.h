@@ -11,9 +11,10 @@ struct served_task {
 
 struct ideal_queue {
     int workers;
-    /* Above 0, the load is a closed loop: each task arrives when the next client has had its answer
-     * and paused for gap_ns. The recorded arrivals then give only the order. The real pool paced
-     * them, so they would leave this faster queue empty and put all the wait down to that pool. */
+    /* If `clients` is above 0, the load is a closed loop: a client sends its next task gap_ns after
+     * its previous task has finished. The recorded arrival times then give only the order of the
+     * tasks. Those times followed the real pool's pace, so this faster queue would always be empty,
+     * and all the waiting would be blamed on the real pool. */
     int clients;
     int64_t gap_ns;
 };

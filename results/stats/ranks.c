@@ -3,15 +3,15 @@
 #include <glib.h>
 #include <math.h>
 
-/* States with a lower probability are dropped. They cannot affect any risk, and dropping them makes
- * a walk of n steps cost n^1.5 instead of n^2. */
+/* ranks_of_median drops the states whose probability is below this. They cannot affect any risk,
+ * and dropping them makes a walk of n steps cost n^1.5 instead of n^2. */
 static const double NEGLIGIBLE = 1e-20;
-/* With more pairs, the normal approximation is used. Its error is then tiny, and widens the
- * interval. */
+/* With more pairs than this, ranks_of_pairs uses the normal approximation. Its error is then tiny,
+ * and only widens the interval. */
 enum { MOST_EXACT_PAIRS = 2500 };
 
-/* The share of the risk that may be used up after `count` rounds. A run does not know when it will
- * stop, so each doubling of the rounds gets an equal share. */
+/* Returns the share of the risk that may be used up after `count` rounds. A run does not know when
+ * it will stop, so each doubling of the rounds gets an equal share. */
 static double share_spent(int count, int first_look, int last_look)
 {
     return (1 + log((double)count / first_look)) / (1 + log((double)last_look / first_look));
@@ -27,7 +27,7 @@ int ranks_of_median(int count, int first_look, int last_look, double risk)
         first_look = last_look = count;
     g_autofree double *chance = g_new0(double, (size_t)count + 2);
     chance[0] = 1;
-    int low = 0, high = 0; /* The range of k that has not been removed. */
+    int low = 0, high = 0; /* The states from k = low to k = high have not been removed. */
     double spent = 0;
     for (int step = 1; step <= count; step++) {
         for (int below = ++high; below > low; below--)
@@ -74,7 +74,8 @@ int64_t ranks_of_pairs(int count_a, int count_b, double risk)
 
 double ranks_normal_bound(double risk)
 {
-    /* Newton's method on the logarithm of the tail, which is nearly a parabola. */
+    /* Apply Newton's method to the logarithm of the tail probability, which is nearly a
+     * parabola. */
     double z = sqrt(-2 * log(risk));
     for (int i = 0; i < 6; i++) {
         double tail = erfc(z / M_SQRT2);

@@ -5,11 +5,13 @@
 
 #include <stdint.h>
 
-/* The rank for the median of `count` independent values. A run may stop at any count from
- * first_look to last_look: the chance that any of those intervals misses is at most `risk`. */
+/* Returns the rank of the interval for the median of `count` independent values. A run may stop at
+ * any count from first_look to last_look. The chance that any of those intervals misses the true
+ * median is at most `risk`. */
 int ranks_of_median(int count, int first_look, int last_look, double risk);
 
-/* The Mann-Whitney rank among the count_a * count_b ratios of two independent samples. */
+/* Returns the rank of the Mann-Whitney interval among the count_a * count_b ratios of two
+ * independent samples. */
 int64_t ranks_of_pairs(int count_a, int count_b, double risk);
 
 /* Returns z such that a standard normal value lies outside [-z, z] with probability `risk`. */

@@ -29,10 +29,11 @@ static double scatter(const double *sums, size_t from, size_t to)
 
 struct humps statistics_humps(const GArray *values)
 {
-    /* Cutting a single hump in two gives medians 3 or 4 times the mean scatter apart, so real humps
-     * must be much further apart than that. */
+    /* The two groups' medians must be this many mean deviations apart. Cutting a single peak in two
+     * already gives medians that are 3 or 4 mean deviations apart, so the limit must be much
+     * higher. */
     static const double LEAST_SEPARATION = 9;
-    /* Humps that are closer than this are not worth a note. */
+    /* Two peaks whose ratio is below this are too close to be worth reporting. */
     static const double LEAST_RATIO = 1.15;
     size_t count = values->len, fewest = MAX(3, count / 7);
     g_autofree double *sorted = round_values_sorted(values);

@@ -4,11 +4,13 @@
 
 #include "results/model/result_set.h"
 
-/* Candidate over baseline, as a struct round_value for each round that both have. Both must be in
- * order of round. x/0 is infinite, and 0/0 is 1. The caller unrefs it. */
+/* Returns the ratio candidate / baseline, as a struct round_value, for each round that both arrays
+ * have. Both arrays must be sorted by round. x/0 is infinite, and 0/0 is 1. The caller unrefs the
+ * result. */
 GArray *statistics_paired_ratios(const GArray *candidate, const GArray *baseline);
 
-/* If the rounds fall into two well-separated groups, these are their medians. Else both are 0. */
+/* If the rounds fall into two well-separated groups, `low` and `high` are the groups' medians.
+ * Otherwise both are 0. */
 struct humps {
     double low, high;
 };

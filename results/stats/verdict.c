@@ -7,9 +7,10 @@
 
 const struct verdict verdict_none = {.ratio = NAN, .low = NAN, .high = NAN, .more_rounds = NAN};
 
-/* Stands for zero in a sample, so that 0/0 is 1 and every quotient is finite. */
+/* TINY replaces a zero in a sample, so that 0/0 is 1 and every quotient is finite. */
 static const double TINY = 1e-150;
-/* A smaller sample says too little about its own spread to give an interval. */
+/* An unpaired comparison needs this many values in each sample. A smaller sample says too little
+ * about its own spread to give an interval. */
 enum { FEWEST_UNPAIRED = 5 };
 
 /* Stands for all the quotients over[i] / under[j], without storing them. Both arrays are sorted. No
@@ -21,7 +22,8 @@ struct quotients {
 
 struct split {
     int64_t at_most;
-    double below, above; /* The nearest quotients on each side. */
+    /* The nearest quotients on each side of the bound that was given to split_at. */
+    double below, above;
 };
 
 static struct split split_at(const struct quotients *all, double bound)
@@ -45,7 +47,7 @@ static int64_t count_of(const struct quotients *all)
     return (int64_t)(all->over_count * all->under_count);
 }
 
-/* Ranks count from 1. */
+/* Returns the rank-th smallest quotient. Ranks count from 1. */
 static double quotient_of_rank(const struct quotients *all, int64_t rank)
 {
     if (all->under_count == 1)
@@ -102,7 +104,8 @@ static struct verdict estimate(const struct quotients *all, int64_t rank, double
     double lower = quotient_of_rank(all, (count + 1) / 2);
     double upper = quotient_of_rank(all, count / 2 + 1);
     struct verdict verdict = verdict_none;
-    /* The geometric mean, so that swapping the two pools gives the reciprocal. */
+    /* Take the geometric mean of the two middle quotients, so that swapping the pools gives the
+     * reciprocal. */
     verdict.ratio =
         undo_tiny(lower == upper ? lower : sqrt(fmax(lower, TINY)) * sqrt(fmin(upper, 1 / TINY)));
     if (rank > 0) {
@@ -181,9 +184,9 @@ struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
         return of_long;
     if (!disagree)
         return verdict_cover(verdict, of_long.ratio, design.margin);
-    /* The long rounds give the ratio, but are too few for an interval of their own. So widen the
-     * interval of all the rounds to cover a copy of itself that is moved to the long rounds'
-     * ratio. */
+    /* The estimate comes from the long rounds, but they are too few for an interval of their own.
+     * So take the interval of all the rounds, shift it to the long rounds' ratio, and report an
+     * interval that covers both the original and the shifted one. */
     double shift = of_long.ratio / verdict.ratio;
     verdict =
         verdict_cover(verdict, shift * (shift > 1 ? verdict.high : verdict.low), design.margin);
@@ -195,8 +198,8 @@ struct verdict verdict_paired(const GArray *candidate, const GArray *baseline,
     return verdict;
 }
 
-/* For each of `values`, times `scale`, takes the share of `others` that lie below it. Returns the
- * variance of those shares. */
+/* Multiplies each of `values` by `scale`, and finds the fraction of `others` that lie below it.
+ * Returns the variance of those fractions. */
 static double placement_variance(const double *values, size_t count, double scale,
                                  const double *others, size_t other_count)
 {
@@ -216,7 +219,8 @@ static double placement_variance(const double *values, size_t count, double scal
  * widened by the ratio of the Brunner-Munzel standard error to the Mann-Whitney one. */
 static int64_t rank_for_any_spread(const struct quotients *all, double risk)
 {
-    /* An excess below this may be chance, so it never leaves the verdict without an interval. */
+    /* A widening factor (`excess`) below this may be due to chance. In that case the rank stays at
+     * least 1, so that the verdict keeps an interval. */
     static const double CHANCE_EXCESS = 1.2;
     double n = (double)all->over_count, m = (double)all->under_count;
     int64_t rank = ranks_of_pairs((int)n, (int)m, risk);
@@ -233,7 +237,8 @@ static int64_t rank_for_any_spread(const struct quotients *all, double risk)
     return (int64_t)fmax(widened, excess < CHANCE_EXCESS);
 }
 
-/* NULL if there is no value, or a negative one. */
+/* Returns the values in sorted order, clamped to [TINY, 1 / TINY]. Returns NULL if there are no
+ * values or if any is negative. */
 static double *sorted_above_zero(const GArray *values)
 {
     g_autofree double *sorted = round_values_sorted(values);
