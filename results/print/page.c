@@ -4,7 +4,7 @@
 #include "results/print/page_parts.h"
 
 struct page {
-    GArray *parts; /* Of struct part. */
+    GArray *parts; /* Each element is a struct part. */
 };
 
 static void clear_cell(void *cell)

@@ -1,4 +1,5 @@
-/* Paragraphs and tables of users' text, laid out for a terminal, Markdown, LaTeX or HTML. */
+/* A page holds paragraphs and tables, and prints them for a terminal or as Markdown, LaTeX or HTML.
+ * Its text may come from users, so it is escaped. */
 #ifndef RESULTS_PRINT_PAGE_H
 #define RESULTS_PRINT_PAGE_H
 
@@ -20,16 +21,18 @@ void page_add_gap(struct page *page);
  * end with NULL. */
 void page_add_table(struct page *page, const char *title, const char *layout,
                     const char *const *headings);
-/* A heading inside the table, for the rows that follow. */
+/* Adds a heading inside the current table, for the rows that follow. */
 void page_add_section(struct page *page, const char *heading);
 void page_add_row(struct page *page, const char *label);
-/* Adds a cell to the last row, and takes over the text. */
+/* Adds a cell to the last row, and takes ownership of `text`. */
 void page_add_cell(struct page *page, char *text);
-/* Puts a sign after the last cell, without moving its figure out of line with the others. */
+/* Puts a one-character sign after the last cell. The cell's number stays aligned with its
+ * column. */
 void page_mark(struct page *page, char sign);
-/* Gives the last cell or line a class of the report's style sheet. The name is borrowed. */
+/* Gives the last cell or line a CSS class from the report's style sheet. The page borrows
+ * `class`. */
 void page_style(struct page *page, const char *class);
-/* A further remark on the last row, which has a line of its own on a terminal. */
+/* Adds a remark to the last row. On a terminal, the remark gets a line of its own. */
 void page_add_detail(struct page *page, const char *detail);
 
 /* Prints the page, and frees it. The caller checks the stream for errors. */

@@ -3,8 +3,8 @@
 
 #include "results/base/text.h"
 
-/* What a markup language puts around the text. In each pattern, @T stands for the escaped text, @C
- * for a class, and @N for the number of columns. */
+/* The patterns with which one markup language prints a page. In each pattern, @T stands for the
+ * escaped text, @C for a CSS class, and @N for the number of columns. */
 struct markup {
     char *(*escape)(const char *text);
     const char *line, *title, *section;
@@ -33,7 +33,7 @@ const struct markup page_markdown = {
     .note_column = "---|",
 };
 
-/* A fragment for \input. docs/results.md has a preamble for it. */
+/* The LaTeX output is a fragment to \input. docs/results.md gives a suitable preamble. */
 const struct markup page_latex = {
     .escape = text_for_latex,
     .line = "\\noindent @T\n\n",
@@ -95,7 +95,7 @@ static void put(const struct markup *markup, const char *pattern, struct filling
     }
 }
 
-/* A row's detail joins its last cell. */
+/* Prints one row. If the row has a detail text, that text is appended to the last cell. */
 static void put_row(const struct markup *markup, const struct part *table, const struct part *row,
                     FILE *out)
 {

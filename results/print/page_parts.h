@@ -1,4 +1,4 @@
-/* What a page holds, and the two printers that lay it out. */
+/* Declares the parts of a page, and the two printers that lay them out. */
 #ifndef RESULTS_PRINT_PAGE_PARTS_H
 #define RESULTS_PRINT_PAGE_PARTS_H
 
@@ -9,14 +9,16 @@
 
 struct cell {
     char *text;
-    char mark;         /* 0 for none. */
-    const char *class; /* NULL for none. */
+    char mark;         /* The sign printed after the text, or 0 for none. */
+    const char *class; /* The cell's CSS class, or NULL for none. */
 };
 
 /* A table is a PART_TABLE and the sections and rows that follow it. */
 struct part {
     enum { PART_LINE, PART_GAP, PART_TABLE, PART_SECTION, PART_ROW } kind;
-    GArray *cells;      /* Of struct cell. A line or a section has one, and a table its headings. */
+    /* Each element is a struct cell. A line or a section has one cell, and a table's cells are its
+     * headings. */
+    GArray *cells;
     char *text;         /* A table's title, or a row's detail. Never NULL. */
     const char *layout; /* A table's column letters; see page_add_table. */
 };

@@ -11,8 +11,8 @@ struct column {
     bool has_marks;
 };
 
-/* The column of labels gets the width that the other columns leave. A label that is too long for
- * that does not widen the column. */
+/* Computes the width of each column. The label column may use whatever width the other columns
+ * leave. A label that is longer than that is ignored here, and is printed on its own line. */
 static struct column *measure_columns(const struct part *table)
 {
     struct column *columns = g_new0(struct column, table->cells->len);

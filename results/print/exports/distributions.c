@@ -1,4 +1,4 @@
-/* HdrHistogram's two text formats: the table of percentiles (.hgrm), and the log (.hlog). */
+/* Exports HdrHistogram's two text formats: the table of percentiles (.hgrm) and the log (.hlog). */
 #include "results/base/error.h"
 #include "results/base/text.h"
 #include "results/print/exports/export.h"
@@ -6,7 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* The histogram's layout in HdrHistogram's terms, and its usual density of rows. */
+/* BUCKETS and SUB_BUCKET_BITS give the histogram's layout in HdrHistogram's terms. ROWS_PER_HALVING
+ * is HdrHistogram's usual number of rows for each halving of the distance to 100%. */
 enum { BUCKETS = 32, SUB_BUCKET_BITS = 11, ROWS_PER_HALVING = 5 };
 
 static double next_percentile(double percentile)
@@ -15,7 +16,8 @@ static double next_percentile(double percentile)
     return percentile + 100 / (ROWS_PER_HALVING * pow(2, halvings + 1));
 }
 
-/* The standard deviation. As in HdrHistogram, each sample counts as the middle of its bucket. */
+/* Returns the standard deviation. As in HdrHistogram, each sample counts as the middle of its
+ * bucket. */
 static double deviation(const struct histogram *histogram, double mean)
 {
     double squares = 0;
@@ -38,7 +40,8 @@ static void print_percentile_rows(const struct histogram *histogram, FILE *out)
             histogram_next_bucket(histogram, &bucket);
         fprintf(out, "%12.3f %2.12f %10" PRId64 " %14.2f\n", (double)bucket.top_ns,
                 percentile / 100, bucket.total, 1 / (1 - percentile / 100));
-        /* Past some 10^15 samples, the steps are too small for a double. */
+        /* With over about 10^15 samples, the step becomes too small to change a double. Jump to 100
+         * so that the loop ends. */
         if (next_percentile(percentile) == percentile)
             percentile = 100;
     }
@@ -64,7 +67,7 @@ static void print_table(const char *name, const struct histogram *histogram, FIL
  * maximum is in ms. */
 static void print_log_line(const char *name, const struct histogram *histogram, FILE *out)
 {
-    /* A tag may hold no comma or white space. */
+    /* Escape the name, because a tag must not contain a comma or white space. */
     g_autofree char *tag = g_uri_escape_string(name, "/=:", FALSE);
     g_autofree char *encoded = histogram_encode(histogram);
     fprintf(out, "Tag=%s,0.000,0.000,%.6f,%s\n", tag,

@@ -9,7 +9,7 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* Moves the set's strings to the end of names, sorted, and ends names with NULL. */
+/* Appends the set's strings to `names` in sorted order, followed by NULL. */
 static GPtrArray *finish_names(GPtrArray *names, GHashTable *set)
 {
     guint count = 0;

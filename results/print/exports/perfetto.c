@@ -1,4 +1,5 @@
-/* The recorded events in Chrome's trace-event JSON, which Perfetto and chrome://tracing open. */
+/* Exports the recorded events as Chrome's trace-event JSON, which Perfetto and chrome://tracing can
+ * open. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "results/base/units.h"
@@ -37,7 +38,8 @@ static json_object *add_event(const struct process *process, int thread, const c
     field_put_text(event, "cat", category);
     field_put_text(event, "ph", phase);
     field_put_count(event, "pid", process->id);
-    /* Perfetto takes threads of different processes for one if they have the same number. */
+    /* Make the tid unique across processes, because Perfetto merges threads that have the same
+     * tid. */
     field_put_count(event, "tid", process->id + thread);
     put_microseconds(event, "ts", time_ns);
     json_object_array_add(process->all, event);
@@ -81,7 +83,8 @@ static void add_thread(const struct process *process, const struct event *life)
     }
 }
 
-/* A slice is cut at the window's ends, since nothing else is known of the time beyond them. */
+/* Adds the event as a slice. The slice is clipped to the recorded window, because no other events
+ * are known outside it. */
 static void add_slice(const struct process *process, const struct event *event)
 {
     double start = fmax((double)event->start, 0),
@@ -103,12 +106,13 @@ static char *describe_window(const struct facts *about)
         return g_strdup("the whole trial");
     g_autofree char *length = units_duration(length_ns);
     g_autofree char *from = units_duration(facts_number(about, "from_ns"));
-    /* A viewer takes a comma for the end of a label. */
+    /* The label must have no comma, because the viewer would end the label there. */
     return g_strdup_printf("%s from %s into the trial: %s", length, from,
                            facts_text(about, "part"));
 }
 
-/* Returns the first number that neither the process nor any of its threads has. */
+/* Adds one pool's events as the process `id`. Its threads take the ids that follow. Returns the
+ * next unused id. */
 static int add_process(json_object *all, const struct result_pool *result, int id)
 {
     const struct event_window *window = &result->explained.window;

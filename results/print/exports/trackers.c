@@ -1,4 +1,5 @@
-/* One median for each pool and case, for the services that track a figure from commit to commit. */
+/* Exports one median for each pool and case, for services that track results from commit to
+ * commit. */
 #include "results/analysis/analysis.h"
 #include "results/analysis/fairness.h"
 #include "results/base/error.h"
@@ -21,7 +22,8 @@ static void put_figure(json_object *object, const char *key, double figure)
 /* Bencher Metric Format: {NAME: {MEASURE: {value, lower_value, upper_value}}}. */
 static void add_for_bencher(json_object *root, const struct median *median)
 {
-    /* Bencher's built-in measure of nanoseconds is "latency". Others go by a slug. */
+    /* Bencher's built-in measure for nanoseconds is "latency". Any other metric is named by a
+     * slug. */
     bool built_in = median->headline && median->metric.unit == METRIC_NS;
     g_autofree char *slug = g_ascii_strdown(built_in ? "latency" : median->metric.name, -1);
     g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS, '-');
@@ -59,7 +61,8 @@ static void add_for_github(json_object *root, const struct median *median)
 struct tracker {
     json_object *(*new_root)(void);
     void (*add)(json_object *root, const struct median *median);
-    /* The service applies one direction, lower or higher is better, to a whole file. */
+    /* Set if the service assumes the same direction (lower or higher is better) for every value in
+     * a file. */
     bool one_direction;
 };
 
@@ -75,7 +78,8 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
                     pool->result->name, median->metric.name, median->metric.name);
         return false;
     }
-    /* A tracker sees only the figure, so it would mistake an easier job for a gain. */
+    /* Leave out a pool that had an easier job, for example because it rejected tasks. The service
+     * sees only the number, and would report an improvement. */
     g_autofree char *advantage = fairness_advantage(pool, NULL, median->metric);
     if (advantage) {
         export_warn(request, "leaving out %s: %s", pool->result->name, advantage);
@@ -86,7 +90,8 @@ static bool is_tracked(const struct tracker *tracker, const struct export_reques
     return true;
 }
 
-/* The figures are those of `compare`, so that the two never disagree. */
+/* Takes the medians from the same analysis as `compare`, so that the two commands never
+ * disagree. */
 static bool write_medians(const struct tracker *tracker, const struct export_request *request,
                           FILE *out, GError **error)
 {

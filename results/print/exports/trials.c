@@ -1,4 +1,4 @@
-/* CSV with a line for each trial, for a data frame or a spreadsheet. */
+/* Exports CSV with a line for each trial, for a data frame or a spreadsheet. */
 #include "results/base/text.h"
 #include "results/print/exports/export.h"
 
@@ -8,9 +8,10 @@ static const char *const setting_groups[] = {
     [WORKLOAD_SETTINGS] = "params", [POOL_SETTINGS] = "pool_params"};
 
 struct csv_columns {
-    GPtrArray *settings[SETTING_GROUPS]; /* Of borrowed keys, and then NULL. */
-    GPtrArray *metrics;                  /* Of borrowed names. */
-    GHashTable *places; /* From a metric's quark to its place in metrics, counted from 1. */
+    /* Each array holds borrowed key names, and its last element is NULL. */
+    GPtrArray *settings[SETTING_GROUPS];
+    GPtrArray *metrics; /* Each element is a borrowed metric name. */
+    GHashTable *places; /* Maps a metric's GQuark to its position in `metrics`, counted from 1. */
 };
 
 static struct csv_columns columns_new(const struct export_request *request)
@@ -38,7 +39,7 @@ static void columns_clear(struct csv_columns *columns)
     g_hash_table_unref(columns->places);
 }
 
-/* Each cell comes after a comma. */
+/* Appends a comma, and then the text as a CSV cell. */
 static void add_text(GString *line, const char *text)
 {
     g_autofree char *cell = text_for_csv(text ? text : "");
@@ -68,7 +69,7 @@ static void print_heading(const struct csv_columns *columns, FILE *out)
     fprintf(out, "%s\n", line->str);
 }
 
-/* The cells that all the rounds of a pool share. */
+/* Returns the first cells of a line, which are the same for every round of the pool. */
 static char *line_start(const struct csv_columns *columns, const struct result_case *owner,
                         const struct result_pool *result)
 {
@@ -101,7 +102,8 @@ static int by_round(const void *left, const void *right)
     return (a->round > b->round) - (a->round < b->round);
 }
 
-/* A pool with no rows still gets a line, which says why. */
+/* Prints a line for each round. A pool with no rounds still gets one line, whose status says
+ * why. */
 static void print_pool(const struct csv_columns *columns, const char *start,
                        const struct result_pool *result, FILE *out)
 {
@@ -113,7 +115,8 @@ static void print_pool(const struct csv_columns *columns, const char *start,
     guint next = 0;
     do {
         double round = sorted->len ? (double)cells[next].round : NAN;
-        /* The counters are from one extra trial, so every line of the pool repeats them. */
+        /* The --explain counters come from one extra trial, so every line of the pool repeats
+         * them. */
         for (guint i = 1; i <= columns->metrics->len; i++)
             values[i] =
                 facts_number(&result->explained.per_operation, columns->metrics->pdata[i - 1]);

@@ -1,4 +1,5 @@
-/* The export command, through the real program. .ci/extended tries the other tools' readers. */
+/* Tests the export command by running the real program. .ci/extended also checks the output with
+ * the other tools' own readers. */
 #include "harness/tests/program.h"
 #include "results/model/histogram.h"
 
@@ -42,7 +43,8 @@ static void test_keys_of_a_later_release(void)
                    ",params.on,round,real_time,repetition_index,new_per_second\n"
                    "w/p,w,w,p,,ok,,true,0,2.5,0,7\n");
     program_expect("export later.json --format bencher", 0, "\"new-per-second\"");
-    /* A higher rate would be taken for a regression. */
+    /* The github format leaves out a rate by default, because the service would report a higher
+     * rate as a regression. */
     program_expect("export later.json --format github", 2, "give --metric new_per_second");
     program_expect("export later.json --format github --metric new_per_second", 0, "\"value\": 7");
 }
@@ -75,7 +77,7 @@ static void test_github(void)
                      "count/tasks_submitted", 0.25);
 }
 
-/* The figures are those that Java's HdrHistogram prints for this histogram. */
+/* The expected numbers are those that Java's HdrHistogram prints for this histogram. */
 static void test_histograms(void)
 {
     copy_in(SOURCE_DIR "/results/tests/format-1.json", "real.json");
