@@ -1,5 +1,5 @@
-/* Bursts of tasks with idle gaps between them. A gap longer than keep-alive lets the threads go, so
- * the next burst has to create them again. */
+/* Submits bursts of tasks with idle gaps between them. If a gap is longer than the keep-alive, the
+ * threads exit, and the next burst has to create them again. */
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/recorder.h"
@@ -66,8 +66,8 @@ static struct episode run_burst(struct job *job)
     return (struct episode){start, timing_now()};
 }
 
-/* The first burst is not timed. It always finds a pool with no threads, and would weigh more when a
- * longer gap leaves room for fewer bursts. */
+/* The first burst is not timed, because it always finds a pool with no threads. Its cost would also
+ * skew the mean more when a longer gap leaves room for fewer bursts. */
 static double run(struct job *job, int64_t tasks)
 {
     const struct burst *burst = job_params(job);
@@ -76,14 +76,15 @@ static double run(struct job *job, int64_t tasks)
     run_burst(job);
     job_set_metering(job, true);
     if (tasks == size || job_has_failed(job))
-        return 0; /* Nothing was timed, as in a warm-up. */
+        return 0; /* Only the untimed first burst ran, as in a warm-up, or the job failed. */
     struct ledger_totals before = ledger_totals();
     int64_t busy_ns = 0;
     for (int64_t done = size; done < tasks && !job_has_failed(job); done += size) {
         job_rest(job, burst->gap_ns);
         struct episode busy = run_burst(job);
         busy_ns += busy.to - busy.from;
-        /* Its gap belongs to a burst, since that is when threads retire. The last has none. */
+        /* Record each burst together with the gap after it, because threads retire during that gap.
+         * Skip the last burst, which has no gap. */
         if (done + size < tasks)
             recorder_add_episode("a typical burst", busy.from, busy.to + burst->gap_ns);
     }

@@ -1,9 +1,10 @@
-/* Binary trees of tasks. Producers submit only the roots; every other task comes from a task. */
+/* Runs binary trees of tasks. Producers submit only the roots; every other task is submitted by its
+ * parent. */
 #include "workloads/runtime/backlog.h"
 #include "workloads/runtime/pool_task.h"
 
-/* An id holds the tree's number below this bit, and above it the node's: 0 for the root, and
- * 2n + 1 and 2n + 2 for the children of n. */
+/* A task's id holds the tree's number in the bits below NODE_SHIFT, and the node's number in the
+ * bits above. The root is node 0, and the children of node n are 2n + 1 and 2n + 2. */
 enum { NODE_SHIFT = 40, TREES_IN_FLIGHT = 4 };
 
 struct fanout {
@@ -16,7 +17,7 @@ static const struct key keys[] = {
     {0},
 };
 
-/* Set before any task exists. */
+/* This is set before any task exists, so tasks read it without a lock. */
 static struct job *current;
 
 static int64_t tree_size(int depth)
@@ -63,7 +64,8 @@ static bool prepare(struct workload_params *params, GError **error)
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct fanout *fanout = workload_own(&setting->params);
-    /* A tree has little parallelism near its root, so run enough tasks for that not to matter. */
+    /* A tree has little parallelism near its root. Run enough tasks that this slow start does not
+     * affect the result. */
     enum { WAVES = 16 };
     int64_t trees = tree_size(fanout->depth) * setting->params.producers;
     int64_t least = WAVES * workload_full_load(setting);
@@ -81,7 +83,8 @@ static void set_up(struct job *job)
 static double run(struct job *job, int64_t tasks)
 {
     const struct fanout *fanout = job_params(job);
-    /* Several trees at once, or the pool would stand idle while a producer wakes. */
+    /* Keep several trees in flight, or the pool would stand idle while a producer wakes to submit
+     * the next root. */
     int64_t size = tree_size(fanout->depth);
     int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
     return backlog_run(job, (struct backlog_load){

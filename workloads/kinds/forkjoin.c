@@ -1,4 +1,5 @@
-/* One recursive computation at a time. Its root is a task, so only the pool's threads compute. */
+/* Runs one recursive computation at a time. The root call is submitted as a task, so that only the
+ * pool's threads compute. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
@@ -26,11 +27,12 @@ static const struct key keys[] = {
 };
 
 static struct {
-    /* Set before any task exists. */
+    /* The next three fields are set before any task exists. */
     struct job *job;
     const struct kernel *kernel;
     int n;
-    /* Written before `done` is posted. */
+    /* `rejected` and `result` are written before `done` is posted, so the waiter can then read
+     * them. */
     bool rejected;
     struct kernel_result result;
     struct wakeup done;
@@ -50,8 +52,8 @@ static void reject_root(uint64_t id)
     wakeup_post(&root.done);
 }
 
-/* A pool with no queue rejects a root until a worker is idle again, so retry. Only the accepted
- * attempt is timed and counted. */
+/* Submits the computation's root task and times it. A pool with no queue rejects the task until a
+ * worker is idle again, so this retries. Only the accepted attempt is timed and counted. */
 static int64_t time_root(struct job *job)
 {
     for (int64_t left_ns = job_patience_ns(&job->setting.params); left_ns > 0;

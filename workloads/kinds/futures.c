@@ -1,5 +1,6 @@
-/* Each producer submits calls and waits for their values: one with submit and get, or a batch with
- * invokeAll. A call's value is its id, so a value that reaches the wrong future is noticed. */
+/* Each producer submits calls and waits for their values. A single call uses submit and get, and a
+ * batch uses invokeAll. A call's value is its id, so a value that reaches the wrong future is
+ * noticed. */
 #include "pools/managed.h"
 #include "workloads/runtime/job.h"
 
@@ -13,13 +14,13 @@ static const struct key keys[] = {
     {0},
 };
 
-/* One producer's batch. */
+/* Holds the calls and futures of one producer's current batch. */
 struct batch {
     struct executor_call *calls;
     struct future **futures;
 };
 
-/* One for each producer. Set before any task exists. */
+/* The array has one batch for each producer, and is allocated before any task exists. */
 static struct batch *batches;
 
 static void *call(void *id)

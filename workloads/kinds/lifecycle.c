@@ -1,11 +1,11 @@
-/* A new pool for every operation, with one phase of its life timed. */
+/* Creates a new pool for every operation, and times one phase of the pool's life. */
 #include "pools/managed.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/recorder.h"
 
-/* Long enough for a worker that has finished its task to park. */
+/* This wait is long enough for a worker that has finished its task to park. */
 enum { PARKING_NS = 200000 };
 
 enum lifecycle_phase { PHASE_CREATE, PHASE_GROW, PHASE_SHUTDOWN };

@@ -1,5 +1,5 @@
-/* One parallel loop after another, called from outside the pool. The ledger counts each item as a
- * task, but is updated only once per piece. */
+/* Runs one parallel loop after another, from outside the pool. The ledger of completed tasks counts
+ * each item as a task, but is updated only once for each piece of the loop. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
@@ -30,7 +30,8 @@ static const struct key keys[] = {
     {0},
 };
 
-/* Each item's working set, which the same item of the last loop wrote. Set before any loop. */
+/* Holds a working set for each item. Every loop writes to the same memory for the same item. The
+ * array is allocated before the first loop. */
 static char *sets;
 static size_t set_bytes;
 

@@ -1,7 +1,7 @@
-/* Each producer submits one task and waits for its answer before the next. */
+/* Each producer submits one task, and waits for the task's answer before it submits the next. */
 #include "workloads/runtime/bridge.h"
 
-/* A guess at a round trip, used only to fit the schedule to the trial's time. */
+/* A guess at the time of a round trip, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_TRIP_NS = 20000 };
 
 struct pingpong {
@@ -16,13 +16,16 @@ static const struct key keys[] = {
 
 struct player {
     struct wakeup answer;
-    int64_t trips_ns; /* Only its producer writes it. */
-    /* Picks the size of the task in flight. Written before the task is submitted. */
+    /* The total time of the round trips. Only this player's producer writes it. */
+    int64_t trips_ns;
+    /* This id selects the size of the task in flight. The producer writes it before submitting the
+     * task. */
     uint64_t size_id;
-    bool rejected; /* Written before the answer is posted. */
+    /* This flag is written before `answer` is posted, so the producer can then read it. */
+    bool rejected;
 };
 
-/* Set before any task exists. */
+/* These three variables are set before any task exists, so tasks read them without a lock. */
 static struct player *players;
 static int64_t epoch;
 static bool sizes_vary;
@@ -31,8 +34,9 @@ static void answer(void *arg)
 {
     uint64_t stamp = (uintptr_t)arg;
     struct player *player = &players[stamp_producer(stamp)];
-    /* Draw the size from size_id: the stamp holds a time, which differs from pool to pool. Reading
-     * size_id costs a cache miss, so skip it when all tasks are equal. */
+    /* Draw the task's size from size_id, not from the stamp: the stamp holds a time, so each pool
+     * would get different sizes. Reading size_id costs a cache miss, so skip the read when all
+     * tasks are equal. */
     struct task_times times = task_perform_timed(sizes_vary ? player->size_id : 0);
     /* Answer first, so that updating the ledger is not part of the round trip. */
     wakeup_post(&player->answer);

@@ -1,4 +1,4 @@
-/* Measures the memory of a queued task: holds every thread, fills the queue, and sees how much the
+/* Measures the memory of a queued task: blocks every thread, fills the queue, and sees how much the
  * process has grown. */
 #include "results/model/metrics.h"
 #include "workloads/runtime/gate.h"
@@ -20,7 +20,7 @@ static const struct key keys[] = {
     {0},
 };
 
-/* Only producer 0 uses it. */
+/* The measured memory of one queued task. Only producer 0 accesses this variable. */
 static double task_bytes;
 
 static const char *unsupported(const struct workload_setting *setting)
@@ -45,7 +45,8 @@ static struct workload_length length(const struct workload_setting *setting)
     return (struct workload_length){.unit = queued->tasks};
 }
 
-/* Reads smaps_rollup, which counts pages exactly where statm estimates. NAN if it is missing. */
+/* Returns the process's anonymous resident memory, or NAN if smaps_rollup is missing. That file
+ * counts pages exactly, whereas statm only estimates them. */
 static double resident_bytes(void)
 {
     static const char label[] = "\nAnonymous:";
@@ -85,11 +86,13 @@ static void drain(struct job *job)
     job_await(job, false);
 }
 
-/* Measure the memory at the first filling, since later ones reuse it. */
+/* Measures the memory the first time that the queue is filled, because later fills reuse that
+ * memory. */
 static void set_up(struct job *job)
 {
     const struct queued *queued = job_params(job);
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* Huge pages would grow memory in 2 MiB steps. */
+    /* Turn off huge pages, which would grow memory in 2 MiB steps. */
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     job_create_pool(job);
     if (!job->pool)
         return;

@@ -1,4 +1,5 @@
-/* Every thread is held and the queue is full, so each submission meets the rejection policy. */
+/* Times rejections. Every thread is blocked and the queue is full, so each submission triggers the
+ * rejection policy. */
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
 #include "workloads/runtime/pool_task.h"
@@ -18,8 +19,9 @@ static const char *unsupported(const struct workload_setting *setting)
     return NULL;
 }
 
-/* A rejection proves the pool full only if every thread was already held: one that is still
- * starting may yet take a task from the queue. */
+/* Submits blocking tasks until the pool is full. A rejection proves that the pool is full only if
+ * every thread was already blocked, because a thread that is still starting may yet take a task
+ * from the queue. */
 static void fill(struct job *job)
 {
     struct tally *own = ledger_tally();

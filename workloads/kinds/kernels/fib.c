@@ -1,4 +1,4 @@
-/* Fibonacci numbers with no serial cut-off, so nearly all of the time goes to joins. */
+/* Computes Fibonacci numbers with no serial cut-off, so nearly all of the time goes to joins. */
 #include "workloads/kinds/kernels/kernel.h"
 
 enum { LARGEST_N = 42 };
@@ -31,7 +31,8 @@ static int64_t fibonacci(int n)
     return current;
 }
 
-/* There is one join fewer than there are leaves. Counting joins as they run would slow them. */
+/* The call tree has fibonacci(n + 1) leaves and one join fewer. The count is computed, because
+ * counting the joins as they run would slow them. */
 static int64_t joins(int n)
 {
     return fibonacci(n + 1) - 1;

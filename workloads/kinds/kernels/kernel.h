@@ -1,5 +1,5 @@
-/* A computation that divides itself with pool_join. Each half returns its results in its argument,
- * so a kernel shares nothing that it writes. */
+/* A kernel is a computation that divides itself with pool_join. Each half of a join returns its
+ * results in its own argument, so no two threads write the same data. */
 #ifndef WORKLOADS_KINDS_KERNELS_KERNEL_H
 #define WORKLOADS_KINDS_KERNELS_KERNEL_H
 
@@ -14,21 +14,24 @@ struct kernel {
     const char *sizes; /* Describes the valid values of n, for error messages. */
     /* Returns the right answer, or -1 if n is not valid. */
     int64_t (*answer)(int n);
-    /* Roughly what one computation takes on one thread. */
+    /* Estimates the time of one computation on one thread. */
     double (*guess_ns)(int n);
-    /* Called from a task of the pool, for one computation at a time. */
+    /* Runs one computation. The caller is a task of the pool, and only one computation runs at a
+     * time. */
     struct kernel_result (*compute)(struct pool *pool, int n);
 
-    /* A kernel with data has all four of these, and any other has none. They are not timed. */
+    /* A kernel that works on input data sets all four functions below; other kernels leave them
+     * NULL. They are not timed. */
     void (*open)(int n, uint64_t seed);
     void (*reset)(int n);
-    int64_t (*read_answer)(int n); /* Replaces the answer that compute returned. */
+    int64_t (*read_answer)(int n); /* Its result replaces the answer that `compute` returned. */
     void (*close)(void);
 };
 
 extern const struct kernel kernel_fib, kernel_nqueens, kernel_uts, kernel_sort;
 
-/* Adds up the results of a join's halves. With +=, a half that ran twice spoils the answer. */
+/* Adds the results of a join's two halves to `sum`. Using += makes the answer wrong if a half ran
+ * twice, which exposes the bug. */
 static inline void kernel_add_join(struct kernel_result *sum, struct kernel_result a,
                                    struct kernel_result b)
 {

@@ -1,5 +1,5 @@
-/* Counts the ways to place n queens. Wherever a row has a choice, one half takes the first free
- * square and the other takes the rest. */
+/* Counts the ways to place n queens. If a row has several free squares, the search forks: one half
+ * of the join tries the first square, and the other half tries the rest. */
 #include "workloads/kinds/kernels/kernel.h"
 
 #include <math.h>

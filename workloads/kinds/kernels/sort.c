@@ -1,5 +1,5 @@
 /* A merge sort whose merges are divided too. The input is a shuffle of 0 to n - 1, so the output is
- * right only if each item equals its place. */
+ * right only if each item equals its index. */
 #include "workloads/kinds/kernels/kernel.h"
 
 #include "workloads/tasks/random.h"
@@ -7,10 +7,11 @@
 #include <glib.h>
 #include <string.h>
 
-/* A sort or merge of at most SERIAL_ITEMS makes no join. */
+/* A sort or merge of at most SERIAL_ITEMS items runs serially, without pool_join. */
 enum { SERIAL_ITEMS = 2048, LARGEST_N = 100000000 };
 
-/* Set between computations. Halves that run at once use different parts of the arrays. */
+/* These pointers change only between computations. Calls that run at the same time use different
+ * parts of the arrays. */
 static uint32_t *shuffled, *items, *spare;
 
 struct run {
@@ -25,7 +26,7 @@ struct merge {
     int64_t joins;
 };
 
-/* Both arrays hold the same items at first, and `to` holds them in order at the end. */
+/* `from` and `to` hold the same items at the start. At the end, `to` holds them in sorted order. */
 struct sort {
     struct pool *pool;
     uint32_t *from, *to;

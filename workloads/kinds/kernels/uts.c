@@ -1,5 +1,6 @@
 /* Counts the nodes of a tree of the Unbalanced Tree Search benchmark. A node's state is a SHA-1
- * digest, which decides how many children it has, so nobody can tell where the work lies. */
+ * digest, which decides how many children the node has, so a scheduler cannot predict which
+ * subtrees are large. */
 #include "workloads/kinds/kernels/kernel.h"
 
 #include <endian.h>
@@ -10,7 +11,7 @@
 struct tree {
     uint32_t seed;
     int64_t nodes;
-    /* u is uniform in [0, 1). */
+    /* Returns a node's number of children, given a random `u` that is uniform in [0, 1). */
     uint32_t (*children)(int depth, double u);
 };
 
@@ -33,14 +34,16 @@ struct node {
     uint8_t state[SHA1_DIGEST_SIZE];
 };
 
-/* Children of one parent, and all that is below them. */
+/* The children [begin, end) of one parent. `result` covers those children and all their
+ * descendants. */
 struct siblings {
     const struct node *parent;
     uint32_t begin, end;
     struct kernel_result result;
 };
 
-/* Not inlined, or the context would take room on the stack at every level of the tree. */
+/* This is not inlined, because the SHA-1 context would then take stack space at every level of the
+ * tree. */
 __attribute__((noinline)) static void hash(const uint8_t *bytes, size_t size, uint32_t number,
                                            uint8_t *digest)
 {
