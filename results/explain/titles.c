@@ -171,8 +171,11 @@ static char *join_from(GPtrArray *parts, guint first)
 
 char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key)
 {
+    /* A load stands in place of the rate. */
+    bool sweeps_rate = g_strcmp0(key, "rate") == 0 || g_strcmp0(other_key, "rate") == 0;
     g_autoptr(GPtrArray) parts =
-        parts_of(id, (const char *[]){key ? key : "", other_key ? other_key : "", NULL});
+        parts_of(id, (const char *[]){key ? key : "", other_key ? other_key : "",
+                                      sweeps_rate ? "load" : "", NULL});
     return join_from(parts, 0);
 }
 
