@@ -7,16 +7,16 @@
 #include <math.h>
 
 static const struct panel {
-    enum timeline_column column;
     struct axis axis;
+    enum timeline_column column;
     bool optional; /* It is left out unless some pool has a value above 0. */
 } panels[CHART_MAX_PANELS] = {
-    {TIMELINE_ARRIVED, {"Arrived so far", UNIT_COUNT}, true},
-    {TIMELINE_THREADS, {"Threads", UNIT_COUNT}, false},
-    {TIMELINE_ACTIVE, {"Active workers", UNIT_COUNT}, false},
-    {TIMELINE_QUEUED, {"Queued tasks", UNIT_COUNT}, false},
-    {TIMELINE_REJECTED, {"Rejected so far", UNIT_COUNT}, true},
-    {TIMELINE_LATENCY_MEAN_NS, {"Mean latency", UNIT_DURATION}, true},
+    {{"Arrived so far", UNIT_COUNT}, TIMELINE_ARRIVED, true},
+    {{"Threads", UNIT_COUNT}, TIMELINE_THREADS, false},
+    {{"Active workers", UNIT_COUNT}, TIMELINE_ACTIVE, false},
+    {{"Queued tasks", UNIT_COUNT}, TIMELINE_QUEUED, false},
+    {{"Rejected so far", UNIT_COUNT}, TIMELINE_REJECTED, true},
+    {{"Mean latency", UNIT_DURATION}, TIMELINE_LATENCY_MEAN_NS, true},
 };
 
 static const struct result_pool *result_at(const GArray *pools, guint index)

@@ -34,6 +34,6 @@ extern const struct future_calls pool_counting_futures;
  * `event` is POOL_PARK, POOL_MAIN_LOCK_WAITED_NS or POOL_MAIN_LOCK_HELD_NS. */
 typedef void pool_span_observer(enum pool_event event, int64_t start, int64_t end);
 /* Sets the observer. Call this before the first counting pool is created. */
-void pool_counting_observe(pool_span_observer *observer);
+void pool_counting_observe(pool_span_observer *given);
 
 #endif

@@ -60,7 +60,7 @@ static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const
         const struct compared_pool *pool = timed_pool(compared_case_at(sweep, i), label);
         scaling.best = pool && pool->value.median <= (1 + margin) * least_ns ? pool : NULL;
     }
-    if (!scaling.best ||
+    if (!scaling.first || !scaling.best ||
         !(sweeps_value(scaling.first->each, key) < sweeps_value(scaling.last->each, key)))
         return;
     /* The best size was chosen from all of them, so they all share the risk. */

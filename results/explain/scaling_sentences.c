@@ -91,8 +91,10 @@ void scaling_describe(GString *text, const struct analysis *analysis,
 static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
 {
     const struct compared_case *first = compared_case_at(sweep, 0)->views[VIEW_TIME];
+    if (!first || sweep->len < 2)
+        return;
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; first && sweep->len > 1 && i < first->pool_count; i++) {
+    for (size_t i = 0; i < first->pool_count; i++) {
         const struct compared_pool *usual = &first->pools[i];
         g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
         for (guint j = 1; j < sweep->len && usual->value.count; j++) {

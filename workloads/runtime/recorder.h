@@ -52,7 +52,7 @@ struct recording {
 };
 
 /* Makes room for at least this many tasks. */
-void recorder_open(int64_t tasks);
+void recorder_open(int64_t expected);
 
 /* Called with the configuration before a pool is created, and with the pool before its first task.
  * There is one pool at a time. */

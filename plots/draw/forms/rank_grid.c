@@ -79,7 +79,7 @@ void rank_grid_draw(struct canvas *canvas, const struct chart *chart)
     for (guint j = 0; j < group_at(rows, 0)->rows->len; j++)
         labels = MAX(labels, canvas_text_width(row_at(group_at(rows, 0), j)->label, FONT_NOTE));
     labels = MIN(labels, MAX(width * 3 / 10, width - GUTTER - count * narrowest)) + GUTTER;
-    int fit = MAX(1, (width - labels) / narrowest), bands = MAX(1, (count + fit - 1) / fit);
+    int fit = MAX(1, (width - labels) / MAX(narrowest, 1)), bands = MAX(1, (count + fit - 1) / fit);
     int across = MAX(1, (count + bands - 1) / bands);
     int pitch = MIN((width - labels) / across, WIDEST_CELL);
     for (int first = 0; first < count; first += across)
