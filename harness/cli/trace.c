@@ -22,6 +22,7 @@ static const char details[] =
     "  log=nginx|apache|tomcat|tomcat9|haproxy|envoy|traefik|caddy|alb   an access log\n"
     "  pattern=REGEX                any other log, by named groups such as start and sleep_ms\n"
     "  from=10min to=1h busiest=5m  only that part\n"
+    "  skip=5min..6min              all but that part; join several parts with +\n"
     "  speed=2 stretch=2            tasks arrive twice as fast, or last twice as long\n";
 
 /* The traffic as it would be replayed: after speed and stretch. */
@@ -29,7 +30,7 @@ struct summary {
     size_t tasks, peak_rate, peak_concurrency;
     double span_ns, mean_ns, p50_ns, p99_ns, longest_ns;
     struct {
-        int64_t from_ns, length_ns; /* In the recording's time, as the from and to keys expect. */
+        int64_t from_ns, to_ns; /* These are times in the file, as the from and to keys expect. */
         double rate, concurrency;
     } busiest;
 };
@@ -59,21 +60,23 @@ static void study_durations(struct trace_part part, const struct workload_params
 }
 
 static void study_busiest(struct trace_part part, const struct workload_params *params,
-                          struct summary *summary)
+                          const GArray *skips, struct summary *summary)
 {
     const struct trace *trace = workload_own(params);
     int64_t span_s = trace_span_ns(part) / 1000000000;
     int64_t length_s = span_s >= 1800 ? 300 : span_s >= 300 ? 60 : span_s >= 60 ? 10 : 1;
-    summary->busiest.length_ns = length_s * 1000000000;
-    struct trace_part busiest = trace_busiest(part, summary->busiest.length_ns);
-    summary->busiest.from_ns = busiest.tasks[0].arrival_ns;
+    int64_t length_ns = length_s * 1000000000;
+    struct trace_part busiest = trace_busiest(part, length_ns);
+    summary->busiest.from_ns = skips_logged_ns(skips, busiest.tasks[0].arrival_ns);
+    summary->busiest.to_ns = skips_logged_ns(skips, busiest.tasks[0].arrival_ns + length_ns);
     double replay_s = (double)length_s / trace->speed;
     summary->busiest.rate = (double)busiest.count / replay_s;
     for (size_t i = 0; i < busiest.count; i++)
         summary->busiest.concurrency += length_of(&busiest.tasks[i], params) / 1e9 / replay_s;
 }
 
-static struct summary study(struct trace_part part, const struct workload_params *params)
+static struct summary study(struct trace_part part, const struct workload_params *params,
+                            const GArray *skips)
 {
     const struct trace *trace = workload_own(params);
     /* The peaks are found in the recording's time, so scale seconds and task lengths by the
@@ -87,7 +90,7 @@ static struct summary study(struct trace_part part, const struct workload_params
             peak_concurrency(part, trace->stretch * trace->speed, added_ns * trace->speed),
     };
     study_durations(part, params, &summary);
-    study_busiest(part, params, &summary);
+    study_busiest(part, params, skips, &summary);
     return summary;
 }
 
@@ -119,11 +122,9 @@ static void print_text(const struct trace_file *file, const struct summary *summ
     print_row("Duration", "mean %s, median %s, p99 %s, longest %s", mean, p50, p99, longest);
     print_row("Concurrency", "%s on average, %zu at most, if no task waits for a thread", mean_busy,
               summary->peak_concurrency);
-    int64_t from_ms = summary->busiest.from_ns / 1000000;
+    int64_t from_ms = summary->busiest.from_ns / 1000000, to_ms = summary->busiest.to_ns / 1000000;
     print_row("Busiest", "from=%.3fs,to=%.3fs: %s a second, concurrency %s on average",
-              (double)from_ms / 1e3,
-              (double)from_ms / 1e3 + (double)summary->busiest.length_ns / 1e9, busiest_rate,
-              busiest_busy);
+              (double)from_ms / 1e3, (double)to_ms / 1e3, busiest_rate, busiest_busy);
 }
 
 static void print_json(const struct trace_file *file, const struct summary *summary)
@@ -141,7 +142,7 @@ static void print_json(const struct trace_file *file, const struct summary *summ
     field_put_count(answer, "peak_concurrency", (int64_t)summary->peak_concurrency);
     json_object *busiest = field_put_object(answer, "busiest");
     field_put_count(busiest, "from_ns", summary->busiest.from_ns);
-    field_put_count(busiest, "to_ns", summary->busiest.from_ns + summary->busiest.length_ns);
+    field_put_count(busiest, "to_ns", summary->busiest.to_ns);
     field_put_number(busiest, "rate", summary->busiest.rate);
     field_put_number(busiest, "concurrency", summary->busiest.concurrency);
     puts(json_object_to_json_string_ext(answer,
@@ -201,13 +202,15 @@ static enum exit_status trace_main(int argc, char **argv, GError **error)
         !command_read_format(format_name, &as_json, error))
         return EXIT_USAGE;
     const struct trace *trace = workload_own(&params);
-    g_autoptr(TraceFile) file = trace_file_read(&trace->source, error);
+    g_autoptr(GArray) skips = skips_parse(trace->window.skip, error);
+    g_autoptr(TraceFile) file = skips ? trace_file_read(&trace->source, error) : NULL;
     if (!file)
         return EXIT_USAGE;
     struct trace_part part = {file->tasks, file->count};
-    if (!trace_select(&part, &trace->window, error))
+    if (!skips_remove(skips, &part, file->tasks, error) ||
+        !trace_select(&part, &trace->window, skips, error))
         return EXIT_USAGE;
-    struct summary summary = study(part, &params);
+    struct summary summary = study(part, &params, skips);
     (as_json ? print_json : print_text)(file, &summary);
     return EXIT_DONE;
 }

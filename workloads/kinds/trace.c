@@ -16,7 +16,6 @@ enum { WARM_UP_TASKS = 1000, WARM_UP_GAP_NS = 20000 };
 
 /* The limit is over a week because tune can search a week's trace without replaying all of it. */
 #define LONGEST_REPLAY_NS (8 * 24 * 3600e9)
-#define YEAR_NS (366 * 24 * 3600e9)
 
 static const struct key keys[] = {
     {"file", KEY_TEXT, OWN_FIELD(struct trace, source.path), NULL, 1, 4095, NULL,
@@ -26,12 +25,14 @@ static const struct key keys[] = {
      "or alb"},
     {"pattern", KEY_TEXT, OWN_FIELD(struct trace, source.pattern), NULL, 1, 4095, NULL,
      "For any other log: a regular expression with named groups, such as start and sleep_ms"},
-    {"from", KEY_DURATION, OWN_FIELD(struct trace, window.from_ns), NULL, 0, YEAR_NS, NULL,
+    {"from", KEY_DURATION, OWN_FIELD(struct trace, window.from_ns), NULL, 0, LONGEST_TRACE_NS, NULL,
      "Only tasks that arrive at least this long after the first"},
-    {"to", KEY_DURATION, OWN_FIELD(struct trace, window.to_ns), NULL, 1, YEAR_NS, NULL,
+    {"to", KEY_DURATION, OWN_FIELD(struct trace, window.to_ns), NULL, 1, LONGEST_TRACE_NS, NULL,
      "Only tasks that arrive less than this long after the first"},
-    {"busiest", KEY_DURATION, OWN_FIELD(struct trace, window.busiest_ns), NULL, 1, YEAR_NS, NULL,
-     "Only the period of this length that brings the most work and sleep"},
+    {"skip", KEY_TEXT, OWN_FIELD(struct trace, window.skip), NULL, 1, 4095, NULL,
+     "Leave out the tasks that arrive in a period such as 5min..6min; join several with +"},
+    {"busiest", KEY_DURATION, OWN_FIELD(struct trace, window.busiest_ns), NULL, 1, LONGEST_TRACE_NS,
+     NULL, "Only the period of this length that brings the most work and sleep"},
     {"speed", KEY_FACTOR, OWN_FIELD(struct trace, speed), "1", 1e-6, 1e9, NULL,
      "Tasks arrive this many times as fast, and last as long as they did"},
     {"stretch", KEY_FACTOR, OWN_FIELD(struct trace, stretch), "1", 1e-9, 1e6, NULL,
@@ -40,11 +41,11 @@ static const struct key keys[] = {
     {0},
 };
 
-/* Set before any task exists. */
+/* set_up writes these before any task exists. */
 static const struct trace_task *rows;
 static double speed, stretch;
 static size_t untimed;
-/* When the replay began. Relaxed, for the reason given in open.c. */
+/* The replay began at this time. Relaxed accesses are enough, for the reason given in open.c. */
 static _Atomic int64_t epoch;
 
 /* Adds a nanosecond per row, so that the ideal queue keeps simultaneous rows in order. */
@@ -154,11 +155,13 @@ static bool prepare(struct workload_params *params, GError **error)
     struct trace *trace = (struct trace *)params->own;
     if (!trace->source.path)
         return input_error(error, "trace needs a file; write trace:file=traffic.csv");
-    const struct recording *recording = recording_load(&trace->source, error);
+    g_autoptr(GArray) skips = skips_parse(trace->window.skip, error);
+    const struct recording *file = skips ? recording_load(&trace->source, error) : NULL;
+    const struct recording *recording = file ? recording_without(file, skips, error) : NULL;
     if (!recording)
         return false;
     trace->part = recording->whole;
-    if (!trace_select(&trace->part, &trace->window, error))
+    if (!trace_select(&trace->part, &trace->window, skips, error))
         return false;
     trace->fd = recording->fd;
     trace->first = (size_t)(trace->part.tasks - recording->whole.tasks);

@@ -11,10 +11,10 @@ struct trace {
     struct trace_source source;
     struct trace_window window;
     double speed, stretch;
-    size_t untimed; /* How many leading tasks only prime the pool. No key sets it. */
+    size_t untimed; /* This many leading tasks only prepare the pool. Only tune has any. */
 
-    /* Set by workload_prepare. */
-    struct trace_part part; /* What is replayed, as recorded: before speed and stretch. */
+    /* workload_prepare sets the rest. */
+    struct trace_part part; /* These tasks are replayed. Speed and stretch are not yet applied. */
     int fd;                 /* The memory file that holds the recording. */
     size_t first;           /* The index of the part's first task in that file. */
     int64_t span_ns;

@@ -15,6 +15,7 @@ target_sources(workloads PRIVATE
   pattern.c
   peaks.c
   recording.c
+  skips.c
   stamps.c
   table.c
   trace_builder.c

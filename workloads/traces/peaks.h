@@ -4,11 +4,11 @@
 
 #include "workloads/traces/trace_task.h"
 
-/* The most arrivals in any period of this length, which must be positive. */
+/* Returns the most arrivals in any period of this length, which must be positive. */
 size_t peak_arrivals(struct trace_part part, int64_t length_ns);
 
-/* The most tasks in progress at once if none waits, and each lasts `factor` times its recorded
- * length plus extra_ns. A task that ends as another arrives makes room for it. */
+/* Returns the most tasks in progress at once, if none waits. Each task lasts `factor` times its
+ * recorded length, plus extra_ns. A task that ends just as another arrives does not overlap it. */
 size_t peak_concurrency(struct trace_part part, double factor, double extra_ns);
 
 #endif

@@ -97,6 +97,39 @@ const struct recording *recording_load(const struct trace_source *source, GError
     return recording;
 }
 
+static struct recording *record_without(const struct recording *whole, const GArray *skips,
+                                        GError **error)
+{
+    struct recording rest = *whole;
+    g_autofree struct trace_task *tasks = g_new(struct trace_task, whole->whole.count);
+    if (!skips_remove(skips, &rest.whole, tasks, error))
+        return NULL;
+    rest.fd = recording_share(rest.whole, error);
+    if (rest.fd < 0)
+        return NULL;
+    rest.whole.tasks = recording_map(rest.fd, 0, rest.whole.count);
+    if (rest.whole.tasks)
+        return g_memdup2(&rest, sizeof rest);
+    give_up(rest.fd, error);
+    return NULL;
+}
+
+const struct recording *recording_without(const struct recording *whole, const GArray *skips,
+                                          GError **error)
+{
+    static GHashTable *by_skips; /* Only the planning thread uses it. */
+    if (skips->len == 0)
+        return whole;
+    if (!by_skips)
+        by_skips = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *periods = skips_text(skips);
+    g_autofree char *key = g_strconcat(whole->checksum, periods, NULL);
+    struct recording *rest = g_hash_table_lookup(by_skips, key);
+    if (!rest && (rest = record_without(whole, skips, error)))
+        g_hash_table_insert(by_skips, g_steal_pointer(&key), rest);
+    return rest;
+}
+
 static size_t past_page_start(size_t offset)
 {
     return offset % (size_t)sysconf(_SC_PAGESIZE);

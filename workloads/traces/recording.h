@@ -4,6 +4,7 @@
 #ifndef WORKLOADS_TRACES_RECORDING_H
 #define WORKLOADS_TRACES_RECORDING_H
 
+#include "workloads/traces/skips.h"
 #include "workloads/traces/trace_file.h"
 
 struct recording {
@@ -16,6 +17,11 @@ struct recording {
  * and prints on standard error how the file was interpreted. The recording lasts as long as the
  * process. */
 const struct recording *recording_load(const struct trace_source *source, GError **error);
+
+/* Returns the recording without the skipped periods, or NULL on failure. The result keeps the
+ * checksum of the whole file, and also lasts as long as the process. */
+const struct recording *recording_without(const struct recording *whole, const GArray *skips,
+                                          GError **error);
 
 /* Returns the descriptor of a new memory file that holds these tasks, or -1 on failure. */
 int recording_share(struct trace_part part, GError **error);

@@ -1,4 +1,4 @@
-/* Reads recorded traffic, in any of the formats that docs/workloads.md gives. */
+/* Reads recorded traffic, in any of the formats that docs/traces.md gives. */
 #ifndef WORKLOADS_TRACES_TRACE_FILE_H
 #define WORKLOADS_TRACES_TRACE_FILE_H
 
@@ -7,14 +7,14 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* The keys file, log and pattern. The last two may be NULL. */
+/* These hold the keys file, log and pattern. The last two may be NULL. */
 struct trace_source {
     const char *path, *log, *pattern;
 };
 
 struct trace_file {
-    struct trace_task *tasks; /* Sorted by arrival; the first arrives at 0. */
-    size_t count;             /* At least 1. */
+    struct trace_task *tasks; /* They are sorted by arrival, and the first arrives at 0. */
+    size_t count;             /* A file has at least one task. */
     const char *format;
     char *understood; /* How the file was read: one line, safe for a terminal. */
 };

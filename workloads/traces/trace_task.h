@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define LONGEST_TRACE_NS (366 * 24 * 3600e9)
+
 /* No field is negative. A duration that the file does not give is 0. The checksum in result files
  * is taken over these bytes, so the layout must not change. */
 struct trace_task {

@@ -48,18 +48,21 @@ struct trace_part trace_busiest(struct trace_part part, int64_t length_ns)
     return best;
 }
 
-bool trace_select(struct trace_part *part, const struct trace_window *window, GError **error)
+bool trace_select(struct trace_part *part, const struct trace_window *window, const GArray *skips,
+                  GError **error)
 {
     if (window->to_ns && window->to_ns <= window->from_ns)
         return input_error(error, "'to' is not later than 'from'; both count from the trace's "
                                   "first arrival, as in from=10min,to=15min");
-    g_autofree char *span = units_duration((double)trace_span_ns(*part));
-    *part = trace_between(*part, window->from_ns, window->to_ns ? window->to_ns : INT64_MAX);
+    g_autofree char *last =
+        units_duration((double)skips_logged_ns(skips, part->tasks[part->count - 1].arrival_ns));
+    *part = trace_between(*part, skips_closed_ns(skips, window->from_ns),
+                          window->to_ns ? skips_closed_ns(skips, window->to_ns) : INT64_MAX);
     if (part->count == 0)
         return input_error(error,
-                           "no task arrives between 'from' and 'to'; both count from the trace's "
+                           "no task arrives between 'from' and 'to'%s; both count from the trace's "
                            "first arrival, and its last is at %s",
-                           span);
+                           skips->len ? ", outside 'skip'" : "", last);
     if (window->busiest_ns)
         *part = trace_busiest(*part, window->busiest_ns);
     return true;

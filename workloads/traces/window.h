@@ -2,17 +2,18 @@
 #ifndef WORKLOADS_TRACES_WINDOW_H
 #define WORKLOADS_TRACES_WINDOW_H
 
-#include "workloads/traces/trace_task.h"
+#include "workloads/traces/skips.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* The keys from, to and busiest; 0 where not given. */
+/* These hold the keys from, to, busiest and skip. A key that was not given is 0 or NULL. */
 struct trace_window {
     int64_t from_ns, to_ns, busiest_ns;
+    const char *skip;
 };
 
-/* The tasks with from_ns <= arrival_ns < to_ns. There may be none. */
+/* Returns the tasks with from_ns <= arrival_ns < to_ns. There may be none. */
 struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t to_ns);
 
 /* Returns the period whose arrivals bring the most work and sleep. Ties go to the period with the
@@ -20,7 +21,9 @@ struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t
  * longer. length_ns must be positive. */
 struct trace_part trace_busiest(struct trace_part part, int64_t length_ns);
 
-/* Narrows a whole trace to the window. Fails if that leaves no task. */
-bool trace_select(struct trace_part *part, const struct trace_window *window, GError **error);
+/* Narrows a trace to the window, and fails if that leaves no task. The caller has already removed
+ * `skips`, which are the periods in window->skip. */
+bool trace_select(struct trace_part *part, const struct trace_window *window, const GArray *skips,
+                  GError **error);
 
 #endif
