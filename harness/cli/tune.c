@@ -21,12 +21,17 @@ static const char details[] =
     "A target is a list of METRIC<LIMIT, with any of < <= = >= >; 'poolbench list metrics' has "
     "the\n"
     "names. tasks_rejected=0 is implied unless it gives another limit, such as tasks_rejected<1%.\n"
-    "The cheapest has the fewest threads. With no sweep, tune searches the size; with rate as the\n"
+    "With a deadline in the workload, 'tasks_on_time>99%' counts rejected tasks as late instead.\n"
+    "The cheapest has the fewest threads. Unless given one, tune searches the size; with rate as "
+    "the\n"
     "swept key, it finds the highest load of one configuration. It simulates Java's executors\n"
     "first, and measures only the finalists. It exits 1 if nothing meets the target.\n\n"
     "Examples:\n"
     "  poolbench tune --pool jdk8 --workload trace:file=access.log,log=nginx \\\n"
-    "      --target 'latency_p99_ns<250ms'\n"
+    "      --target 'latency_p99_ns<250ms' --headroom 30%\n"
+    "  poolbench tune --pool jdk8 --workload 'open:rate=800,sleep=exp(5ms),surge=3,deadline=50ms' "
+    "\\\n"
+    "      --sweep max-wait=10ms,20ms,40ms --target 'tasks_on_time>95%'\n"
     "  poolbench tune --pool jdk8 --workload 'open:rate=1280,sleep=exp(5ms)' \\\n"
     "      --sweep workers=6,7,8,9,10,12 --target 'latency_p99_ns<30ms'\n"
     "  poolbench tune --pool jdk8:workers=8 --workload 'open:sleep=exp(5ms)' \\\n"
@@ -35,7 +40,7 @@ static const char details[] =
 struct tune {
     struct run_options options;
     GStrv targets;
-    char *format, *cpus;
+    char *format, *cpus, *headroom;
     bool as_json;
     struct run_basis basis;
     struct topology *topology;
@@ -59,6 +64,21 @@ static bool read_format_and_cpus(struct tune *tune, GError **error)
     return true;
 }
 
+static bool read_headroom(struct tune *tune, GError **error)
+{
+    static const struct key headroom = {.name = "headroom", KEY_PERCENT, .max = 10};
+    double share = 0;
+    if (tune->headroom && !(g_str_has_suffix(tune->headroom, "%") &&
+                            value_parse(&headroom, tune->headroom, &share, NULL)))
+        return input_error(error,
+                           "--headroom %.40s: write the extra traffic as a percentage from 0%% to "
+                           "%g%%, such as 30%%",
+                           tune->headroom, 100 * headroom.max);
+    /* Headroom is simulated in whole percents. The small offset keeps 7% from rounding up to 8%. */
+    tune->tuning.headroom_percent = (int)ceil(100 * share - 1e-9);
+    return true;
+}
+
 static bool parse_options(struct tune *tune, int argc, char **argv, GError **error)
 {
     struct run_options *options = &tune->options;
@@ -72,6 +92,8 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
          "The values of a pool's key to search; repeat it for each key", "KEY=V1,V2"},
         {"target", 0, 0, list, &tune->targets,
          "What must hold, such as 'latency_p99_ns<50ms,tasks_rejected=0'", "TARGET"},
+        {"headroom", 0, 0, G_OPTION_ARG_FILENAME, &tune->headroom,
+         "The winner must also meet the target, in simulation, with this much more traffic", "30%"},
         {"rounds", 0, 0, list, &given[SECTION_ROUNDS],
          "The most fresh trials that confirming a winner may take (30)", "N"},
         {"time", 0, 0, list, &given[SECTION_TIME],
@@ -98,7 +120,7 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
                                   "'open:rate=1280,sleep=exp(5ms)'");
     g_autofree char *target = tune->targets ? g_strjoinv(",", tune->targets) : g_strdup("");
     return target_parse(target, &tune->tuning.target, error) && read_format_and_cpus(tune, error) &&
-           run_options_read_basis(options, &tune->basis, error);
+           read_headroom(tune, error) && run_options_read_basis(options, &tune->basis, error);
 }
 
 /* Plans twice if tune must choose the sizes: the first plan reads the traffic, which determines the
@@ -140,14 +162,12 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     return true;
 }
 
-static void write_figures(struct result_set *set, bool force)
+/* Writes the charts into a folder that is named after the result file. */
+static void write_figures(const GPtrArray *charts, const char *result_path, bool force)
 {
-    size_t stem = strlen(set->path) - (g_str_has_suffix(set->path, ".json") ? strlen(".json") : 0);
-    g_autofree char *folder = g_strdup_printf("%.*s-figures", (int)stem, set->path);
-    g_autoptr(GPtrArray) sets = g_ptr_array_new();
-    g_ptr_array_add(sets, set);
-    g_autoptr(GPtrArray) charts = figure_charts(&figure_tuning, sets);
-    g_ptr_array_extend_and_steal(charts, figure_charts(&figure_traffic, sets));
+    size_t stem =
+        strlen(result_path) - (g_str_has_suffix(result_path, ".json") ? strlen(".json") : 0);
+    g_autofree char *folder = g_strdup_printf("%.*s-figures", (int)stem, result_path);
     const char *const kinds[] = {figure_tuning.name, figure_traffic.name, NULL};
     g_autoptr(GError) error = NULL;
     /* Go on even with no charts if the folder exists, to remove those left by an earlier search. */
@@ -159,6 +179,39 @@ static void write_figures(struct result_set *set, bool force)
     else
         for (guint i = 0; i < paths->len; i++)
             fprintf(stderr, "A figure is in %s\n", (char *)paths->pdata[i]);
+}
+
+static void draw_results(struct result_set *set, bool force)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+    g_ptr_array_add(sets, set);
+    g_autoptr(GPtrArray) charts = figure_charts(&figure_tuning, sets);
+    g_ptr_array_extend_and_steal(charts, figure_charts(&figure_traffic, sets));
+    write_figures(charts, set->path, force);
+}
+
+static void draw_simulation(const struct tune *tune)
+{
+    const struct run_options *options = &tune->options;
+    struct run_context *context = run_context_new();
+    search_record_fill(&tune->tuning, run_context_add_tuning(context));
+    g_autoptr(GPtrArray) charts = traffic_charts_of_record(context->tuning);
+    if (!options->output || options->force || !g_file_test(options->output, G_FILE_TEST_EXISTS))
+        write_figures(charts, options->output ? options->output : "poolbench-dry-run",
+                      options->force);
+    else if (charts->len > 0)
+        fprintf(stderr,
+                "poolbench: note: the figures of %s are kept; add --force to replace them\n",
+                options->output);
+    run_context_free(context);
+}
+
+static enum exit_status preview(const struct tune *tune)
+{
+    (tune->as_json ? search_record_print : preview_print)(&tune->tuning, stdout);
+    fflush(stdout);
+    draw_simulation(tune);
+    return tune->tuning.not_simulated || tune->tuning.search.winner ? EXIT_DONE : EXIT_FAILED;
 }
 
 static enum exit_status search(struct tune *tune, GError **error)
@@ -182,7 +235,7 @@ static enum exit_status search(struct tune *tune, GError **error)
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
             path);
     if (set && status != EXIT_INTERRUPTED)
-        write_figures(set, tune->options.force);
+        draw_results(set, tune->options.force);
     result_set_free(set);
     return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
 }
@@ -193,12 +246,11 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
         .basis.start = timing_now(), .suite = suite_new(), .section = section_new()};
     enum exit_status status = prepare(&tune, argc, argv, error) ? EXIT_DONE : EXIT_USAGE;
     if (status == EXIT_DONE && tune.options.dry_run) {
-        (tune.as_json ? search_record_print : preview_print)(&tune.tuning, stdout);
-        status = tune.tuning.not_simulated || tune.tuning.search.winner ? EXIT_DONE : EXIT_FAILED;
+        status = preview(&tune);
     } else if (status == EXIT_DONE) {
         status = search(&tune, error);
     }
-    candidates_clear(&tune.tuning.pools);
+    tuning_clear(&tune.tuning);
     g_clear_pointer(&tune.plan, plan_free);
     section_free(tune.section);
     suite_free(tune.suite);
@@ -206,6 +258,7 @@ static enum exit_status tune_main(int argc, char **argv, GError **error)
     g_strfreev(tune.targets);
     g_free(tune.format);
     g_free(tune.cpus);
+    g_free(tune.headroom);
     run_options_clear(&tune.options);
     return status;
 }

@@ -16,7 +16,7 @@ static const double LEAST_GRACE_NS = 10e9;
 struct composer {
     struct span span;
     bool work_as_sleep;
-    GArray *outcomes; /* Of struct task_outcome: those that end in the span or later. */
+    GArray *outcomes; /* Each task that ends in the span or later has a struct task_outcome. */
     GArray *tasks;
     double now; /* The current time in the replay. */
 };
@@ -98,9 +98,15 @@ static void add_earlier_tasks(struct composer *composer, guint count)
             add(composer, 0, begins - composer->now + outcome->finish - from_ns, TAKEN_GAP_NS);
     }
     composer->now += REST_NS;
-    for (guint i = 0; i < count; i++)
-        if (outcome_at(composer, i)->start > from_ns)
-            add_whole(composer, outcome_at(composer, i), QUEUED_GAP_NS);
+    for (guint i = 0; i < count; i++) {
+        const struct task_outcome *outcome = outcome_at(composer, i);
+        /* A task that will be dropped only holds a place in the queue. Its wait starts afresh in
+         * the replay, so the real pool might run the task after all. */
+        if (outcome->fate == FATE_REJECTED)
+            add(composer, 0, 0, QUEUED_GAP_NS);
+        else if (outcome->start > from_ns)
+            add_whole(composer, outcome, QUEUED_GAP_NS);
+    }
 }
 
 static void add_span(struct composer *composer, guint first, bool skips_idle_time)
@@ -121,9 +127,10 @@ static void add_span(struct composer *composer, guint first, bool skips_idle_tim
 
 /* Returns how long a task must run before cutting it short cannot change the verdict. Returns
  * INFINITY if any cut could change it. */
-static double decisive_length_ns(const struct target *target)
+static double decisive_length_ns(const struct scenario *scenario)
 {
-    double length_ns = LEAST_GRACE_NS;
+    const struct target *target = scenario->target;
+    double length_ns = fmax(LEAST_GRACE_NS, 2 * scenario->traffic.deadline_ns);
     for (int i = 0; i < target->count; i++) {
         const char *metric = target->clauses[i].metric;
         if (metric_percentile(metric) > 0)
@@ -138,10 +145,10 @@ static double decisive_length_ns(const struct target *target)
  * anything. Otherwise one hour-long download would make every trial last an hour. The first
  * `earlier` outcomes are untimed. */
 static void shorten_stragglers(struct composer *composer, guint earlier,
-                               const struct target *target)
+                               const struct scenario *scenario)
 {
     struct task_outcome *all = &g_array_index(composer->outcomes, struct task_outcome, 0);
-    double last_start = 0, timed_grace_ns = decisive_length_ns(target);
+    double last_start = 0, timed_grace_ns = decisive_length_ns(scenario);
     for (guint i = 0; i < composer->outcomes->len; i++)
         last_start = fmax(last_start, all[i].start);
     for (guint i = 0; i < composer->outcomes->len; i++) {
@@ -169,7 +176,7 @@ struct excerpt excerpt_compose(const struct scenario *scenario, struct span span
     int threads = simulate(scenario, &composer);
     g_array_sort(outcomes, by_id);
     guint earlier = outcomes->len - (guint)(span.end - span.first);
-    shorten_stragglers(&composer, earlier, scenario->target);
+    shorten_stragglers(&composer, earlier, scenario);
     start_threads(&composer, config, threads);
     add_earlier_tasks(&composer, earlier);
     size_t leading = tasks->len;

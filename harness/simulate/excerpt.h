@@ -6,7 +6,7 @@
 #include "harness/simulate/forecast.h"
 
 struct excerpt {
-    GArray *tasks;  /* Of struct trace_task. */
+    GArray *tasks;  /* Each element is a struct trace_task. */
     size_t leading; /* The number of untimed tasks at the start. */
 };
 

@@ -9,7 +9,17 @@
 /* A pool with this many tasks queued counts as overloaded, which bounds the simulation's memory. */
 enum { LONGEST_QUEUE = 1000000 };
 
-enum quantity { WAIT, SERVICE, LATENCY, TIMINGS, REJECTED = TIMINGS, CALLER_RAN, PEAK, CREATED };
+enum quantity {
+    WAIT,
+    SERVICE,
+    LATENCY,
+    TIMINGS,
+    REJECTED = TIMINGS,
+    CALLER_RAN,
+    ON_TIME,
+    PEAK,
+    CREATED
+};
 enum { MEAN = 0, MAXIMUM = 100 };
 
 struct source {
@@ -33,6 +43,7 @@ static const struct source sources[] = {
     {METRIC_REAL_TIME, LATENCY, MEAN},
     {METRIC_TASKS_REJECTED, REJECTED, 0},
     {METRIC_TASKS_CALLER_RAN, CALLER_RAN, 0},
+    {METRIC_TASKS_ON_TIME, ON_TIME, 0},
     {METRIC_THREADS_PEAK, PEAK, 0},
     {METRIC_THREADS_CREATED, CREATED, 0},
 };
@@ -46,11 +57,11 @@ struct account {
 
 struct judge {
     const struct target *target;
-    const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL if it is not simulated. */
+    const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL marks an unsimulated clause. */
     bool keeps[TIMINGS];
     struct account *accounts;
     struct forecast forecast;
-    double give_up;
+    double give_up, deadline_ns;
     bool any_rejected;
 };
 
@@ -79,8 +90,11 @@ static double value_of(const struct account *account, const struct source *sourc
     const struct histogram *timings = account->timings[source->quantity];
     if (!timings)
         return NAN;
-    return source->percentile == MEAN ? histogram_mean(timings)
-                                      : (double)histogram_percentile(timings, source->percentile);
+    double ns = source->percentile == MEAN
+                    ? histogram_mean(timings)
+                    : (double)histogram_percentile(timings, source->percentile);
+    /* A histogram records a time of zero as 1 ns, which is its lowest value. */
+    return ns > 1 ? ns : 0;
 }
 
 static void account_clear(struct account *account)
@@ -159,6 +173,8 @@ static void observe(void *data, const struct task_outcome *outcome)
     }
     if (outcome->fate != FATE_RAN)
         account->counts[outcome->fate == FATE_REJECTED ? REJECTED : CALLER_RAN]++;
+    account->counts[ON_TIME] +=
+        outcome->fate != FATE_REJECTED && timings[LATENCY] <= judge->deadline_ns;
     period->contended |= outcome->fate != FATE_RAN || timings[WAIT] > 0;
     period->task_ns +=
         MIN(task->work + task->sleep, MAX(period->span.to_ns - period->span.from_ns, MINUTE_NS));
@@ -191,13 +207,14 @@ static double steady_utilisation(const struct scenario *scenario)
 {
     const struct traffic *traffic = &scenario->traffic;
     int threads = scenario->threads + (scenario->pool.config.reject == POOL_CALLER_RUNS);
-    return traffic->speed *
+    return traffic->speed * traffic->growth *
            fmax((traffic->steady.work + traffic->steady.sleep * traffic->slowdown) / threads,
                 traffic->steady.work / scenario->pool.cpus);
 }
 
-static struct judge judge_new(const struct target *target, const GArray *spans, double give_up)
+static struct judge judge_new(const struct scenario *scenario, const GArray *spans, double give_up)
 {
+    const struct target *target = scenario->target;
     struct judge judge = {
         .target = target,
         .keeps[LATENCY] = true,
@@ -206,6 +223,7 @@ static struct judge judge_new(const struct target *target, const GArray *spans, 
                      .met = true,
                      .threads_would_help = true},
         .give_up = give_up,
+        .deadline_ns = scenario->traffic.deadline_ns,
     };
     for (int i = 0; i < target->count; i++) {
         const struct source *source = judge.sources[i] = source_of(target->clauses[i].metric);
@@ -222,7 +240,7 @@ static struct judge judge_new(const struct target *target, const GArray *spans, 
 
 struct forecast forecast_run(const struct scenario *scenario, const GArray *spans, double give_up)
 {
-    struct judge judge = judge_new(scenario->target, spans, give_up);
+    struct judge judge = judge_new(scenario, spans, give_up);
     struct forecast *forecast = &judge.forecast;
     struct simulation *simulation = simulation_new(&scenario->pool, observe, &judge);
     guint submitted = 0;

@@ -16,16 +16,19 @@ struct scenario {
 /* A task counts in the period in which it arrives. */
 struct period {
     struct span span;
-    struct reading reading; /* NAN for a clause that is not simulated. */
+    struct reading reading; /* A clause that is not simulated has the value NAN. */
     double latency_p99_ns;
-    /* Its tasks' total length, each capped at the period or a minute, whichever is longer. */
+    /* The total length of the period's tasks. No task counts for more than the period or a minute,
+     * whichever is longer. */
     double task_ns;
     bool contended; /* Some task had to wait, or was turned away. */
 };
 
 struct forecast {
-    GArray *periods; /* Of struct period. If it was cut short, the later ones have no figures. */
-    guint hardest;   /* The period to measure: the worst that is contended, else the busiest. */
+    /* Each element is a struct period. If cut_short is set, the later periods have no figures. */
+    GArray *periods;
+    /* Trials measure this period. It is the worst contended period, or else the busiest one. */
+    guint hardest;
     struct reading worst; /* Each clause's worst value over all periods. */
     size_t peak_queue;
     bool met;

@@ -8,8 +8,9 @@
 
 /* With shorter tasks, the pool's own overhead decides the result, and the simulation omits it. */
 static const double SHORTEST_TASK_NS = 100e3;
-/* A quiet minute runs on until it has enough tasks for the target to be judged on it. */
-enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000, FEWEST_IN_A_PERIOD = 100 };
+enum { DRAWN_PERIODS = 10, MOST_DRAWN = 1000000 };
+/* A quiet minute is extended until it has enough tasks to judge the target by. */
+enum { FEWEST_IN_A_PERIOD = 100 };
 
 bool scenario_is_executor(const struct case_pool *case_pool)
 {
@@ -28,9 +29,20 @@ bool scenario_delays_growth(const struct case_pool *case_pool)
     return config_delays_growth(&case_pool->setting.config);
 }
 
-bool scenario_can_replay_draw(const struct case_pool *case_pool)
+/* A replay has no surges to recover from, and its untimed tasks would lower its goodput. */
+static bool needs_own_workload(const struct target *target)
 {
-    return traffic_can_draw(case_pool->workload, &case_pool->setting.params) &&
+    for (int i = 0; i < target->count; i++)
+        if (metric_counts_lateness(target->clauses[i].metric) &&
+            !clause_is_on_time(&target->clauses[i]))
+            return true;
+    return false;
+}
+
+bool scenario_can_replay_draw(const struct case_pool *case_pool, const struct target *target)
+{
+    return !needs_own_workload(target) &&
+           traffic_can_draw(case_pool->workload, &case_pool->setting.params) &&
            !workload_unsupported(&workload_trace, &case_pool->setting);
 }
 
@@ -45,7 +57,7 @@ static bool target_can_be_simulated(const struct target *target)
             return false;
         any |= !clause->implied && forecast_covers(clause->metric);
     }
-    return any;
+    return any && !needs_own_workload(target);
 }
 
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target)
@@ -86,7 +98,8 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
         scenario.traffic = traffic_of_trace(params);
         return scenario;
     }
-    double each = fmax(params->profile.rate * MINUTE_NS / 1e9, (double)fewest_in_a_period(target));
+    double each =
+        fmax(traffic_mean_rate(params) * MINUTE_NS / 1e9, (double)fewest_in_a_period(target));
     scenario.traffic = traffic_draw(case_pool->workload, params,
                                     (size_t)fmin(DRAWN_PERIODS * each, MOST_DRAWN), 0, true);
     /* Make the first period the same start-up phase that the pool's trials measure. */
@@ -97,8 +110,11 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
 
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up)
 {
-    g_autoptr(GArray) spans = traffic_cut(&scenario->traffic, scenario->first_period_ns, MINUTE_NS,
-                                          fewest_in_a_period(scenario->target));
+    /* A trace keeps the same tasks in each period as its traffic grows. Otherwise a period would
+     * take in more of the trace, and its quiet minutes would hide a bad one. */
+    double shrink = scenario->traffic.drawn ? 1 : scenario->traffic.growth;
+    g_autoptr(GArray) spans = traffic_cut(&scenario->traffic, scenario->first_period_ns / shrink,
+                                          MINUTE_NS / shrink, fewest_in_a_period(scenario->target));
     return forecast_run(scenario, spans, give_up);
 }
 
@@ -147,13 +163,27 @@ static int next_increase(const struct scenario *scenario, int met)
     return config_delays_growth(&scenario->pool.config) ? met + (100 + met) / 10 : MAX(4 * met, 4);
 }
 
+struct forecast scenario_forecast_raised(struct scenario scenario, int percent, double give_up)
+{
+    for (int step = 0;;) {
+        step = config_delays_growth(&scenario.pool.config)
+                   ? MIN(next_increase(&scenario, step), percent)
+                   : percent;
+        scenario.traffic.growth = 1 + step / 100.0;
+        struct forecast forecast = scenario_forecast(&scenario, give_up);
+        if (!forecast.met || step == percent)
+            return forecast;
+        forecast_clear(&forecast);
+    }
+}
+
 /* Finds how far *factor, a field of the scenario, can grow while the target is met. The search uses
  * whole percents, so that the figure reported is one that was simulated. */
-static double greatest_factor(const struct scenario *scenario, double *factor)
+static double greatest_factor(const struct scenario *scenario, double *factor, int meets)
 {
     const double given = *factor;
     const int most = (int)(100 * (HEADROOM_MOST - 1));
-    int meets = 0, misses = most + 1;
+    int misses = most + 1;
     while (meets < most && misses - meets > 1 + meets / 100) {
         int percent =
             misses > most ? MIN(next_increase(scenario, meets), most) : (meets + misses) / 2;
@@ -164,10 +194,11 @@ static double greatest_factor(const struct scenario *scenario, double *factor)
     return 1 + meets / 100.0;
 }
 
-struct headroom scenario_headroom(struct scenario scenario)
+struct headroom scenario_headroom(struct scenario scenario, int known_percent)
 {
-    struct headroom headroom = {greatest_factor(&scenario, &scenario.traffic.speed), NAN};
+    struct headroom headroom = {greatest_factor(&scenario, &scenario.traffic.growth, known_percent),
+                                NAN};
     if (traffic_peak(&scenario.traffic).sleep > 0)
-        headroom.sleep = greatest_factor(&scenario, &scenario.traffic.slowdown);
+        headroom.sleep = greatest_factor(&scenario, &scenario.traffic.slowdown, 0);
     return headroom;
 }

@@ -10,7 +10,7 @@ bool scenario_is_executor(const struct case_pool *case_pool);
 /* Whether the pool starts some of its threads only once its queue is full. */
 bool scenario_delays_growth(const struct case_pool *case_pool);
 /* Whether a trial may replay randomly drawn arrivals instead of running the workload. */
-bool scenario_can_replay_draw(const struct case_pool *case_pool);
+bool scenario_can_replay_draw(const struct case_pool *case_pool, const struct target *target);
 /* Returns why the simulation cannot judge the pool against the target, or NULL if it can. */
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target);
 
@@ -25,12 +25,17 @@ struct forecast scenario_forecast(const struct scenario *scenario, double give_u
  * and sets *threads to a size that illustrates the miss. */
 bool scenario_fewest_threads(struct scenario scenario, int *threads);
 
-/* The factors by which traffic or sleeps can grow before the pool misses the target, to about
- * 1%. */
+/* Returns the forecast for `percent` more traffic. If the pool misses the target on the way up to
+ * that load, returns the forecast of that miss instead. */
+struct forecast scenario_forecast_raised(struct scenario scenario, int percent, double give_up);
+
+/* Traffic or sleeps can grow by these factors before the pool misses the target. Each factor is
+ * right to about 1%. */
 struct headroom {
     double traffic, sleep; /* `sleep` is NAN if no task sleeps. */
 };
 #define HEADROOM_MOST 16.0
-struct headroom scenario_headroom(struct scenario scenario);
+/* The pool is already known to meet the target with `known_percent` more traffic. */
+struct headroom scenario_headroom(struct scenario scenario, int known_percent);
 
 #endif

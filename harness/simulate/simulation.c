@@ -15,6 +15,11 @@ struct agenda {
     int count;
 };
 
+struct queued_task {
+    struct simulated_task task;
+    double offered_at; /* This is later than the arrival if the submitter was held up. */
+};
+
 struct simulation {
     struct simulated_pool pool;
     struct simulation_counts counts;
@@ -31,8 +36,11 @@ struct simulation {
     int free_count;
     bool caller_is_running;
 
-    struct simulated_task *queue; /* A ring whose size is a power of two. */
+    struct queued_task *queue; /* The queue is a ring whose size is a power of two. */
     size_t queue_size, queue_head;
+    /* These hold codel's state, as the fields of the same names do in pools/queues/shedding.c. */
+    bool is_slow;
+    double calm_at;
 
     /* A ring of the idle threads' timeouts, longest idle first. A pool grows only while no thread
      * is idle, so the longest idle thread is also the first to time out. */
@@ -68,23 +76,33 @@ static struct task_outcome *agenda_take(struct agenda *agenda)
     return first;
 }
 
+static struct queued_task *queued_at(const struct simulation *self, size_t place)
+{
+    return &self->queue[(self->queue_head + place) & (self->queue_size - 1)];
+}
+
 static void enqueue(struct simulation *self, const struct simulated_task *task)
 {
     if (self->counts.queued == self->queue_size) {
-        self->queue = g_renew(struct simulated_task, self->queue, 2 * self->queue_size);
-        memcpy(self->queue + self->queue_size, self->queue, self->queue_head * sizeof *task);
+        self->queue = g_renew(struct queued_task, self->queue, 2 * self->queue_size);
+        memcpy(self->queue + self->queue_size, self->queue, self->queue_head * sizeof *self->queue);
         self->queue_size *= 2;
     }
-    self->queue[(self->queue_head + self->counts.queued++) & (self->queue_size - 1)] = *task;
+    *queued_at(self, self->counts.queued++) = (struct queued_task){*task, self->now};
 }
 
-/* Valid until the next enqueue. */
-static const struct simulated_task *dequeue(struct simulation *self)
+/* The results of this function and the next are valid until the next enqueue. */
+static const struct queued_task *take_oldest(struct simulation *self)
 {
-    const struct simulated_task *task = &self->queue[self->queue_head];
+    const struct queued_task *oldest = queued_at(self, 0);
     self->queue_head = (self->queue_head + 1) & (self->queue_size - 1);
     self->counts.queued--;
-    return task;
+    return oldest;
+}
+
+static const struct queued_task *take_newest(struct simulation *self)
+{
+    return queued_at(self, --self->counts.queued);
 }
 
 static void begin(struct simulation *self, const struct simulated_task *task, enum task_fate fate)
@@ -95,6 +113,43 @@ static void begin(struct simulation *self, const struct simulated_task *task, en
         agenda_add(&self->computing, (struct event){self->progress + task->work, running});
     else
         agenda_add(&self->sleeping, (struct event){self->now + task->sleep, running});
+}
+
+static void reject(struct simulation *self, const struct simulated_task *task)
+{
+    self->observer(self->data, &(struct task_outcome){*task, self->now, self->now, FATE_REJECTED});
+}
+
+/* Tells codel that a worker has taken a task from the queue. Returns whether codel drops it. */
+static bool codel_drops(struct simulation *self, double offered_at)
+{
+    enum { DROP_TARGETS = 2, INTERVAL_TARGETS = 20 };
+    double target = (double)self->pool.config.codel_ns, wait = self->now - offered_at;
+    bool is_slow = wait >= target;
+    if (!(is_slow && self->is_slow))
+        self->calm_at = MAX(self->calm_at, is_slow ? offered_at : self->now);
+    self->is_slow = is_slow;
+    return target > 0 && self->now - self->calm_at >= INTERVAL_TARGETS * target &&
+           wait > DROP_TARGETS * target;
+}
+
+/* A free worker drops stale tasks until it finds one to run. Returns false if it finds none. */
+static bool begin_queued_task(struct simulation *self)
+{
+    const struct pool_config *config = &self->pool.config;
+    while (self->counts.queued > 0) {
+        const struct queued_task *next =
+            config->queue == POOL_QUEUE_LIFO ? take_newest(self) : take_oldest(self);
+        bool is_stale =
+            codel_drops(self, next->offered_at) ||
+            (config->max_wait_ns && self->now - next->offered_at > (double)config->max_wait_ns);
+        if (!is_stale) {
+            begin(self, &next->task, FATE_RAN);
+            return true;
+        }
+        reject(self, &next->task);
+    }
+    return false;
 }
 
 static bool has_spare_threads(const struct simulation *self)
@@ -130,9 +185,7 @@ static void finish(struct simulation *self, struct task_outcome *running)
     self->free_places[self->free_count++] = running;
     if (running->fate == FATE_CALLER_RAN)
         self->caller_is_running = false;
-    else if (self->counts.queued > 0)
-        begin(self, dequeue(self), FATE_RAN);
-    else
+    else if (!begin_queued_task(self))
         go_idle(self);
 }
 
@@ -175,7 +228,12 @@ static bool admit(struct simulation *self, const struct simulated_task *task)
     bool has_room = !hands_off && counts->queued < (size_t)config->capacity;
     bool may_grow = counts->threads < config->max && self->idle_count == 0 &&
                     (!has_room || config->grow == POOL_THREADS_FIRST || counts->threads == 0);
+    /* Only a task that starts a thread of its own bypasses the queue. The first thread of a pool
+     * with no core threads starts empty-handed, and takes its task from the queue. */
+    bool passes_queue = true;
     if (counts->threads < config->core || may_grow) {
+        passes_queue =
+            counts->threads >= config->core && has_room && config->grow == POOL_QUEUE_FIRST;
         counts->threads++;
         counts->created++;
     } else if (self->idle_count > 0 && hands_off && !config->fair) {
@@ -187,13 +245,10 @@ static bool admit(struct simulation *self, const struct simulated_task *task)
             enqueue(self, task);
         return has_room;
     }
+    if (passes_queue)
+        codel_drops(self, self->now);
     begin(self, task, FATE_RAN);
     return true;
-}
-
-static void reject(struct simulation *self, const struct simulated_task *task)
-{
-    self->observer(self->data, &(struct task_outcome){*task, self->now, self->now, FATE_REJECTED});
 }
 
 void simulation_advance(struct simulation *self, double until)
@@ -211,7 +266,7 @@ void simulation_submit(struct simulation *self, const struct simulated_task *tas
             step(self, INFINITY);
             break;
         case POOL_DISCARD_OLDEST:
-            reject(self, dequeue(self));
+            reject(self, &take_oldest(self)->task);
             break;
         case POOL_CALLER_RUNS:
             begin(self, task, FATE_CALLER_RAN);
@@ -252,7 +307,7 @@ struct simulation *simulation_new(const struct simulated_pool *pool, simulation_
     for (; self->free_count < places; self->free_count++)
         self->free_places[self->free_count] = &self->places[self->free_count];
     self->queue_size = 1;
-    self->queue = g_new(struct simulated_task, self->queue_size);
+    self->queue = g_new(struct queued_task, self->queue_size);
     self->counts.threads = self->counts.created = pool->config.prestart ? pool->config.core : 0;
     for (int i = 0; i < self->counts.threads; i++)
         go_idle(self);

@@ -1,5 +1,6 @@
-/* An executor in virtual time: the JDK's rules of admission, growth and keep-alive, with no
- * overhead. Tasks that compute at once share the CPUs evenly. Times are in ns. */
+/* An executor in virtual time: the JDK's rules of admission, growth and keep-alive, and the ports'
+ * rules for lifo, max-wait and codel. The pool has no overhead, and the tasks that compute at once
+ * share the CPUs evenly. Times are in ns. */
 #ifndef HARNESS_SIMULATE_SIMULATION_H
 #define HARNESS_SIMULATE_SIMULATION_H
 
@@ -7,7 +8,7 @@
 
 struct simulated_pool {
     struct pool_config config;
-    bool shrinks_below_core; /* As jdk6 does, when several threads time out together. */
+    bool shrinks_below_core; /* jdk6 does so when several threads time out together. */
     double cpus;
 };
 
@@ -16,6 +17,7 @@ struct simulated_task {
     uint32_t id, period; /* For the caller's use; the simulation only passes them on. */
 };
 
+/* A task that a worker drops from the queue counts as rejected. */
 enum task_fate { FATE_RAN, FATE_CALLER_RAN, FATE_REJECTED };
 
 struct task_outcome {
@@ -30,7 +32,7 @@ struct simulation_counts {
 };
 
 struct simulation;
-/* Called once for each task, in order of finish. */
+/* The simulation calls its observer once for each task, as the task finishes or is rejected. */
 typedef void simulation_observer(void *data, const struct task_outcome *outcome);
 
 struct simulation *simulation_new(const struct simulated_pool *pool, simulation_observer *observer,

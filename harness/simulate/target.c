@@ -29,12 +29,18 @@ bool clause_is_absolute(const struct clause *clause)
     bool is_count = !clause->is_share && metric_divisor(clause->metric);
     return clause->relation == TARGET_EQUAL ||
            (clause->relation == TARGET_AT_MOST && clause->limit == 0) ||
+           (clause->relation == TARGET_AT_LEAST && clause->is_share && clause->limit == 1) ||
            (is_count && clause->relation < TARGET_EQUAL && !clause_holds(clause, 1));
+}
+
+bool clause_is_on_time(const struct clause *clause)
+{
+    return strcmp(clause->metric, METRIC_TASKS_ON_TIME) == 0;
 }
 
 double clause_margin(const struct clause *clause, double value)
 {
-    if (clause_is_absolute(clause) || clause->limit == 0)
+    if (clause_is_absolute(clause) || clause_is_on_time(clause) || clause->limit == 0)
         return NAN;
     return (clause->relation < TARGET_EQUAL ? 1 : -1) * (1 - value / clause->limit);
 }
@@ -43,8 +49,12 @@ char *clause_format(const struct clause *clause, double value)
 {
     if (isnan(value))
         return g_strdup("-");
-    return clause->is_share ? g_strdup_printf("%.3g%%", 100 * value)
-                            : metric_format(metric_describe(clause->metric).unit, value);
+    if (!clause->is_share)
+        return value == 0 ? g_strdup("0")
+                          : metric_format(metric_describe(clause->metric).unit, value);
+    /* Near 100%, show three digits of the shortfall, or 99.96% would print as 100%. */
+    int digits = value > 0.9 && value < 1 ? 3 - (int)ceil(log10(1 - value)) : 3;
+    return g_strdup_printf("%.*g%%", digits, 100 * value);
 }
 
 char *clause_text(const struct clause *clause)
@@ -56,8 +66,12 @@ char *clause_text(const struct clause *clause)
 double target_percentile(const struct target *target)
 {
     double highest = 0;
-    for (int i = 0; i < target->count; i++)
-        highest = fmax(highest, metric_percentile(target->clauses[i].metric));
+    for (int i = 0; i < target->count; i++) {
+        const struct clause *clause = &target->clauses[i];
+        highest = fmax(highest, clause_is_on_time(clause) && clause->limit < 1
+                                    ? 100 * clause->limit
+                                    : metric_percentile(clause->metric));
+    }
     return highest;
 }
 
@@ -85,6 +99,14 @@ bool target_forbids_rejections(const struct target *target)
             clause_holds(clause, 0))
             return true;
     }
+    return false;
+}
+
+bool target_counts_lateness(const struct target *target)
+{
+    for (int i = 0; i < target->count; i++)
+        if (metric_counts_lateness(target->clauses[i].metric))
+            return true;
     return false;
 }
 
@@ -133,12 +155,13 @@ bool target_is_met(const struct target *target, const struct reading *reading)
 static double clause_distance(const struct clause *clause, double value,
                               const struct reading *reading)
 {
+    if (clause_is_on_time(clause) && clause->limit < 1)
+        return (1 - value) / (1 - clause->limit);
     if (!isnan(clause_margin(clause, value)))
         return clause->relation < TARGET_EQUAL ? value / clause->limit : clause->limit / value;
     if (clause_holds(clause, value))
         return 0;
-    /* A limit of zero gives no ratio, so add 1 to the distance for each 1% of tasks past the
-     * limit. */
+    /* An absolute limit gives no ratio, so each 1% of tasks past it adds 1 to the distance. */
     double excess = fabs(value - clause->limit);
     if (!clause->is_share && g_str_has_prefix(clause->metric, "tasks_"))
         excess /= fmax(1, reading->completed);

@@ -10,7 +10,7 @@
 enum { TARGET_MAX_CLAUSES = 12, TARGET_NAME_BYTES = 96 };
 
 enum target_relation { TARGET_BELOW, TARGET_AT_MOST, TARGET_EQUAL, TARGET_AT_LEAST, TARGET_ABOVE };
-/* The sign of each enum target_relation. Ends with NULL. */
+/* Holds the sign of each enum target_relation, and ends with NULL. */
 extern const char *const target_relations[];
 
 struct clause {
@@ -18,51 +18,56 @@ struct clause {
     enum target_relation relation;
     double limit;
     bool is_share; /* The limit is a fraction of the metric's divisor. */
-    bool implied;  /* The user did not write it. */
+    bool implied;  /* The user did not write this clause. */
 };
 
 struct target {
     int count;
-    struct clause clauses[TARGET_MAX_CLAUSES + 1]; /* One more, for the implied clause. */
+    struct clause clauses[TARGET_MAX_CLAUSES + 1]; /* The last place is for the implied clause. */
 };
 
 bool clause_holds(const struct clause *clause, double value);
 /* Whether the clause allows no slack, like tasks_rejected=0. One trial can refute such a clause. */
 bool clause_is_absolute(const struct clause *clause);
-/* The share of the limit that the value leaves unused; negative if it is past the limit. NAN for
- * an absolute clause. */
+/* Whether the clause asks for a share of the tasks to be on time. */
+bool clause_is_on_time(const struct clause *clause);
+/* Returns the share of the limit that the value leaves unused, which is negative past the limit.
+ * Returns NAN for an absolute clause, and for a share of tasks on time. */
 double clause_margin(const struct clause *clause, double value);
 /* The first gives text such as "latency_p99_ns < 50.0 ms"; the second formats a value in the
  * clause's unit. Free both with g_free. */
 char *clause_text(const struct clause *clause);
 char *clause_format(const struct clause *clause, double value);
 
-/* The highest percentile that the target names; 0 if none. */
+/* Returns the highest percentile that the target names, or 0. A share of 99% on time counts as p99,
+ * because both are decided by the slowest 1% of the tasks. */
 double target_percentile(const struct target *target);
-/* The fewest tasks that leave ten beyond that percentile; 0 if it names none. */
+/* Returns the fewest tasks that leave ten beyond that percentile, or 0 if there is none. */
 double target_least_tasks(const struct target *target);
 bool target_forbids_rejections(const struct target *target);
+/* Whether a clause depends on the deadline, so that a rejected task counts against the pool. */
+bool target_counts_lateness(const struct target *target);
 
 /* What one trial showed. */
 struct reading {
-    double values[TARGET_MAX_CLAUSES + 1]; /* For each clause; NAN if the row lacks its metric. */
+    double values[TARGET_MAX_CLAUSES + 1]; /* A clause whose metric is missing has NAN. */
     double threads, cpu_ns;                /* Peak threads, and CPU time per task. */
     double completed, rejected_share;
-    /* If a percentile had too few samples, the number it had and the number it needs. Otherwise
-     * 0. */
+    /* These are 0 unless a percentile had too few samples. */
     double samples, samples_needed;
     /* The accepted work as a share of what the threads can do; 0 if not paced. */
     double utilisation;
-    bool backlog_grew; /* If so, the latency depends on how long the trial ran. */
+    bool backlog_grew; /* The latency then depends on how long the trial ran. */
 };
 
 /* `most_threads` caps the thread count, since the process may have threads besides the pool's. */
 struct reading target_read(const struct target *target, const struct facts *figures,
                            const struct setup *setup, int most_threads);
 
-/* Every clause holds, and the pool kept up with its load. */
+/* Returns true if every clause holds and the pool kept up with its load. */
 bool target_is_met(const struct target *target, const struct reading *reading);
-/* The worst clause's value, as a multiple of its limit: under 1 if the target is met. */
+/* Returns the worst clause's value as a multiple of its limit, which is at most 1 if the target is
+ * met. For a share on time, the value and the limit are the shares that are not on time. */
 double target_distance(const struct target *target, const struct reading *reading);
 
 #endif

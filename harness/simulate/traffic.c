@@ -24,6 +24,11 @@ bool traffic_can_draw(const struct workload *workload, const struct workload_par
            !params->profile.subtasks && !(stall && value_number(stall, params) > 0);
 }
 
+double traffic_mean_rate(const struct workload_params *params)
+{
+    return params->profile.rate * surge_mean_factor(params->profile.surge);
+}
+
 struct traffic traffic_draw(const struct workload *workload, const struct workload_params *params,
                             size_t tasks, uint64_t seed, bool with_sizes)
 {
@@ -38,13 +43,17 @@ struct traffic traffic_draw(const struct workload *workload, const struct worklo
             (struct trace_task){llrint(arrival_ns), llrint(size.work_ns), llrint(size.sleep_ns)};
         arrival_ns += gap_ns * (even ? 1 : random_exponential(bits));
     }
+    double per_ns = traffic_mean_rate(params) / 1e9;
     return (struct traffic){
         .part = {drawn, tasks},
         .drawn = drawn,
         .speed = 1,
         .stretch = 1,
+        .growth = 1,
         .slowdown = 1,
-        .steady = {params->work.mean_ns / gap_ns, params->sleep.mean_ns / gap_ns},
+        .surge = params->profile.surge,
+        .steady = {params->work.mean_ns * per_ns, params->sleep.mean_ns * per_ns},
+        .deadline_ns = (double)params->profile.deadline_ns,
     };
 }
 
@@ -56,7 +65,9 @@ struct traffic traffic_of_trace(const struct workload_params *params)
         .added = params->work.mean_ns + params->sleep.mean_ns > 0 ? params : NULL,
         .speed = trace->speed,
         .stretch = trace->stretch,
+        .growth = 1,
         .slowdown = 1,
+        .deadline_ns = (double)params->profile.deadline_ns,
     };
 }
 
@@ -65,13 +76,21 @@ void traffic_clear(struct traffic *traffic)
     g_clear_pointer(&traffic->drawn, g_free);
 }
 
+static double arrival_of(const struct traffic *traffic, size_t index)
+{
+    const struct trace_task *tasks = traffic->part.tasks;
+    double steady_ns = (double)(tasks[index].arrival_ns - tasks[0].arrival_ns) /
+                       (traffic->speed * traffic->growth);
+    return surge_arrival_ns(traffic->surge, steady_ns);
+}
+
 struct simulated_task traffic_task(const struct traffic *traffic, size_t index)
 {
     const struct trace_task *task = &traffic->part.tasks[index];
     struct task_size added =
         traffic->added ? draw_size(traffic->added, random_at(0, index)) : (struct task_size){0};
     return (struct simulated_task){
-        .arrival = (double)(task->arrival_ns - traffic->part.tasks[0].arrival_ns) / traffic->speed,
+        .arrival = arrival_of(traffic, index),
         .work = (double)task->work_ns * traffic->stretch + added.work_ns,
         .sleep = ((double)task->sleep_ns * traffic->stretch + added.sleep_ns) * traffic->slowdown,
         .id = (uint32_t)index,
@@ -80,8 +99,15 @@ struct simulated_task traffic_task(const struct traffic *traffic, size_t index)
 
 static size_t count_before(const struct traffic *traffic, double ns)
 {
-    double recorded_ns = (double)traffic->part.tasks[0].arrival_ns + ns * traffic->speed;
-    return trace_between(traffic->part, INT64_MIN, llrint(fmin(recorded_ns, 0x1p62))).count;
+    size_t low = 0, high = traffic->part.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (arrival_of(traffic, middle) < ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 GArray *traffic_cut(const struct traffic *traffic, double first_ns, double length_ns,
@@ -89,12 +115,12 @@ GArray *traffic_cut(const struct traffic *traffic, double first_ns, double lengt
 {
     GArray *spans = g_array_new(false, false, sizeof(struct span));
     size_t count = traffic->part.count;
-    double last_ns = traffic_task(traffic, count - 1).arrival;
+    double last_ns = arrival_of(traffic, count - 1);
     for (struct span span = {.to_ns = first_ns}; span.first < count;) {
         span.end = count_before(traffic, span.to_ns);
         if (span.end < span.first + least_tasks) {
             span.end = MIN(span.first + least_tasks, count);
-            span.to_ns = traffic_task(traffic, MIN(span.end, count - 1)).arrival;
+            span.to_ns = arrival_of(traffic, MIN(span.end, count - 1));
         }
         if (count - span.end < least_tasks || last_ns - span.to_ns < length_ns / 2)
             span = (struct span){span.first, count, span.from_ns, last_ns};

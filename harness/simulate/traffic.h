@@ -15,17 +15,22 @@ struct demand {
 
 struct traffic {
     struct trace_part part;
-    struct trace_task *drawn; /* Owns the part's tasks if they were drawn; else NULL. */
-    /* If not NULL, its work and sleep are added to each task. */
+    struct trace_task *drawn; /* This owns the part's tasks if they were drawn, or is NULL. */
+    /* Each task also gets the work and sleep of these parameters, unless they are NULL. */
     const struct workload_params *added;
-    double speed, stretch; /* As in a trace. */
-    double slowdown;       /* A further factor on sleeps only. */
-    struct demand steady;  /* For a draw, the long-run demand at speed 1; else 0. */
+    double speed, stretch; /* These act as the trace workload's keys do. */
+    double growth;         /* The speed is also multiplied by this factor, to test for headroom. */
+    double slowdown;       /* Sleeps are also multiplied by this factor. */
+    struct surge surge;    /* Surges apply after the speed, so they keep their length. */
+    struct demand steady;  /* A draw has this long-run demand at speed 1. A trace has 0. */
+    double deadline_ns;    /* This is 0 if the tasks have no deadline. */
 };
 
-/* Whether the workload's tasks arrive at a steady rate, independent of each other and of the
+/* Whether the workload's tasks arrive at a given rate, independent of each other and of the
  * pool. */
 bool traffic_can_draw(const struct workload *workload, const struct workload_params *params);
+/* Returns the arrivals per second, averaged over any surges; 0 if the workload has no rate. */
+double traffic_mean_rate(const struct workload_params *params);
 /* Draws random tasks. Without `with_sizes`, work and sleep are 0, for the trial to draw itself. */
 struct traffic traffic_draw(const struct workload *workload, const struct workload_params *params,
                             size_t tasks, uint64_t seed, bool with_sizes);
@@ -33,7 +38,7 @@ struct traffic traffic_draw(const struct workload *workload, const struct worklo
 struct traffic traffic_of_trace(const struct workload_params *params);
 void traffic_clear(struct traffic *traffic);
 
-/* Time starts at the first arrival. */
+/* Returns a task whose arrival counts from the traffic's first arrival. */
 struct simulated_task traffic_task(const struct traffic *traffic, size_t index);
 
 /* The tasks from `first` up to `end`. */

@@ -1,10 +1,13 @@
 target_sources(harness PRIVATE
   candidate.c
   findings.c
+  findings_minutes.c
   findings_simulated.c
   length.c
   measurement.c
+  outliers.c
   paste.c
+  paste_java.c
   preview.c
   search.c
   search_record.c
@@ -16,5 +19,6 @@ target_sources(harness PRIVATE
 
 poolbench_test(command LIBRARIES test-program)
 add_dependencies(test-tune-command plugin-faulty)
+poolbench_test(overload LIBRARIES test-program)
 poolbench_test(search LIBRARIES harness)
 poolbench_test(targets LIBRARIES harness test-program)

@@ -20,6 +20,7 @@ static void candidate_free(void *pool)
     g_array_unref(self->state.readings);
     g_array_unref(self->simulated_trials);
     forecast_clear(&self->forecast);
+    forecast_clear(&self->raised);
     for (size_t i = 0; i < G_N_ELEMENTS(self->tasks); i++)
         g_clear_pointer(&self->tasks[i], histogram_free);
     g_clear_pointer(&self->lengthened, case_pool_free);
@@ -131,7 +132,7 @@ static double offered_load(const struct candidate *pool)
     /* A plug-in may run tasks in the caller without saying so. */
     bool callers_help = pool->threads == 0 || pool->case_pool->source->path ||
                         setting->config.reject == POOL_CALLER_RUNS;
-    return setting->params.profile.rate * workload_task_ns(&setting->params) / 1e9 /
+    return traffic_mean_rate(&setting->params) * workload_task_ns(&setting->params) / 1e9 /
            (pool->threads + (callers_help ? setting->params.producers : 0));
 }
 
@@ -209,15 +210,26 @@ static void rule_out_hopeless(const GPtrArray *all)
     lightest->state.status = SEARCH_UNTRIED;
 }
 
-static bool check_metrics(const struct workload *workload, const struct target *target,
-                          GError **error)
+static bool check_metric(const struct case_pool *case_pool, const char *metric, GError **error)
 {
-    for (int i = 0; i < target->count && !workload->traits.times_tasks; i++)
-        if (metric_times_tasks(target->clauses[i].metric))
-            return input_error(error,
-                               "--target: %s does not time single tasks, so it has no %s; use a "
-                               "workload such as open, or a metric such as real_time",
-                               workload->name, target->clauses[i].metric);
+    const struct workload *workload = case_pool->workload;
+    const struct workload_profile *profile = &case_pool->setting.params.profile;
+    if (metric_times_tasks(metric) && !workload->traits.times_tasks)
+        return input_error(error,
+                           "--target: %s does not time single tasks, so it has no %s; use a "
+                           "workload such as open, or a metric such as real_time",
+                           workload->name, metric);
+    if (metric_counts_lateness(metric) && !profile->deadline_ns)
+        return input_error(error, "--target: %s needs a deadline, and the workload has none; %s",
+                           metric,
+                           workload_key(workload, "deadline")
+                               ? "add one to --workload, such as deadline=200ms"
+                               : "use open, closed or trace, with a key such as deadline=200ms");
+    if (strcmp(metric, METRIC_RECOVERY_NS) == 0 && profile->surge.factor == 0)
+        return input_error(error,
+                           "--target: %s needs a surge to recover from; use the workload "
+                           "open, with a key such as surge=3",
+                           metric);
     return true;
 }
 
@@ -227,7 +239,10 @@ bool candidates_gather(struct candidates *pools, const struct plan *plan,
     const struct resolved_workload *workload = section->workloads->pdata[0];
     *pools = (struct candidates){.all = g_ptr_array_new_with_free_func(candidate_free),
                                  .workload = workload->spec->text};
-    if (!check_metrics(workload->workload, target, error) || !find_load_key(pools, section, error))
+    for (int i = 0; i < target->count; i++)
+        if (!check_metric(case_pool_at(plan_case_at(plan, 0), 0), target->clauses[i].metric, error))
+            return false;
+    if (!find_load_key(pools, section, error))
         return false;
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < plan->cases->len; i++)
@@ -276,8 +291,17 @@ void candidate_add_tasks(struct candidate *pool, const struct target *target, co
     }
 }
 
-double candidate_percentile(const struct candidate *pool, const struct target *target, int clause)
+double candidate_overall(const struct candidate *pool, const struct target *target, int clause)
 {
+    if (clause_is_on_time(&target->clauses[clause])) {
+        /* Every trial of a pool has as many tasks, so the mean of their shares is the overall
+         * share. */
+        const GArray *readings = pool->state.readings;
+        double sum = 0;
+        for (guint i = 0; i < readings->len; i++)
+            sum += g_array_index(readings, struct reading, i).values[clause];
+        return sum / readings->len;
+    }
     const struct histogram *tasks = pool->tasks[clause];
     return tasks ? (double)histogram_percentile(tasks,
                                                 metric_percentile(target->clauses[clause].metric))

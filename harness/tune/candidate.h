@@ -21,20 +21,22 @@ struct candidate {
     int threads;         /* The most threads it can reach; POOL_MAX_THREADS for no limit. */
     double offered_load; /* The arriving work as a share of what its threads can do; or 0. */
 
-    /* Only for a pool that is not simulated: the number of untimed arrivals that start each trial,
-     * and whether they are enough for its queue to settle. */
+    /* If the pool is not simulated, each trial starts with this many untimed arrivals. `settles`
+     * says whether they are enough for the queue to reach its steady length. */
     size_t settling_tasks;
     bool settles;
 
     struct forecast forecast; /* Has no periods until the candidate is simulated. */
-    GArray *simulated_trials; /* For each trial, the simulated reading of the same tasks. */
-    /* For each clause on a percentile, the merged histogram of all trials. NULL for other
-     * clauses. */
+    /* The forecast with the traffic that --headroom adds. It has no periods unless that option is
+     * given and the candidate meets the target with the traffic as it is. */
+    struct forecast raised;
+    GArray *simulated_trials; /* Each trial has the simulated reading of the same tasks here. */
+    /* A clause on a percentile has the merged histogram of all trials. Other clauses have NULL. */
     struct histogram *tasks[TARGET_MAX_CLAUSES + 1];
 };
 
 struct candidates {
-    GPtrArray *all;       /* Of struct candidate. */
+    GPtrArray *all;       /* Each element is a struct candidate. */
     const char *workload; /* The workload's spec. */
     const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
     guint left_out;       /* The number of combinations that cannot run. */
@@ -48,10 +50,23 @@ bool candidates_gather(struct candidates *pools, const struct plan *plan,
                        const struct section *section, const struct target *target, GError **error);
 void candidates_clear(struct candidates *pools);
 
+/* Whether the pool meets the target in simulation, but not with the traffic that --headroom adds.
+ */
+static inline bool candidate_lacks_headroom(const struct candidate *pool)
+{
+    return pool->raised.periods && !pool->raised.met;
+}
+
+/* Returns the forecast that decided whether the pool meets the target. */
+static inline const struct forecast *candidate_verdict(const struct candidate *pool)
+{
+    return candidate_lacks_headroom(pool) ? &pool->raised : &pool->forecast;
+}
+
 void candidate_add_tasks(struct candidate *pool, const struct target *target,
                          const struct row *row);
-/* Returns the clause's percentile over the tasks of all the pool's trials, or NAN if the clause is
- * not on a percentile. */
-double candidate_percentile(const struct candidate *pool, const struct target *target, int clause);
+/* Returns the clause's value over the tasks of all the pool's trials. Returns NAN unless the clause
+ * is on a percentile or on the share on time. */
+double candidate_overall(const struct candidate *pool, const struct target *target, int clause);
 
 #endif

@@ -1,5 +1,6 @@
 #include "harness/tune/findings.h"
 
+#include "harness/tune/findings_minutes.h"
 #include "harness/tune/findings_simulated.h"
 #include "harness/tune/paste.h"
 #include "results/base/text.h"
@@ -23,7 +24,7 @@ struct findings {
     const struct tuning *tuning;
     const struct target *target;
     const struct result_set *set;
-    const struct candidate *shown; /* The winner, else the closest, else NULL. */
+    const struct candidate *shown; /* This is the winner, or else the closest miss, or NULL. */
     guint place;                   /* The index of `shown`; 0 if that is NULL. */
     bool won;
     struct page *page;
@@ -60,10 +61,12 @@ static void print_target(const struct findings *findings, FILE *out)
         g_autofree char *text = clause_text(clause);
         fprintf(out, "%s %s%s", i ? "," : "", text, clause->implied ? " (implied)" : "");
     }
+    if (findings->tuning->headroom_percent)
+        fprintf(out, ", also with %d%% more traffic", findings->tuning->headroom_percent);
 }
 
-/* If the tasks are too slow for the target even without waiting, says so and returns true. No other
- * findings are then worth printing. */
+/* If the tasks are too slow for the target even without waiting, says so and returns true. No pool
+ * is then worth showing. */
 static bool print_unreachable(const struct findings *findings, FILE *out)
 {
     const struct clause *clause = findings->tuning->unreachable;
@@ -133,7 +136,7 @@ static void add_clause(const struct findings *findings, int index, const struct 
     /* Do not show a margin that a loser has only because it rejected tasks, or because the trial
      * ended while its backlog was still growing. */
     bool flattered = !findings->won && (typical->backlog_grew || typical->rejected_share > 0);
-    if (margin < 0 || (margin >= 0 && !flattered))
+    if (!isnan(margin) && (margin < 0 || !flattered))
         g_string_append_printf(line,
                                margin < 0 ? ", %.0f%% past the limit" : ", a margin of %.0f%%",
                                100 * fabs(margin));
@@ -228,6 +231,13 @@ static char *describe_miss(const struct findings *findings, struct reading typic
     return g_string_free(note, false);
 }
 
+static char *describe_lack_of_headroom(const struct findings *findings, struct reading raised)
+{
+    g_autofree char *miss = describe_miss(findings, raised);
+    g_autofree char *first = clause_format(&findings->target->clauses[0], raised.values[0]);
+    return g_strdup_printf("with more traffic: %s", *miss ? miss : first);
+}
+
 static char *describe_status(const struct findings *findings, const struct candidate *pool)
 {
     const struct search_state *state = &pool->state;
@@ -243,7 +253,7 @@ static char *describe_status(const struct findings *findings, const struct candi
     case SEARCH_TOO_CLOSE:
         for (int i = 0; state->misses_overall && i < findings->target->count; i++) {
             const struct clause *clause = &findings->target->clauses[i];
-            double overall = candidate_percentile(pool, findings->target, i);
+            double overall = candidate_overall(pool, findings->target, i);
             g_autofree char *value = clause_format(clause, overall);
             if (!isnan(overall) && !clause_holds(clause, overall))
                 return g_strdup_printf("most trials meet it, but %s of all their tasks is %s",
@@ -254,6 +264,8 @@ static char *describe_status(const struct findings *findings, const struct candi
                 "its queue had yet to fill, so it did not grow; raise --time or lower capacity");
         return describe_miss(findings, sequential_test_typical(findings->target, trials));
     case SEARCH_RULED_OUT:
+        if (candidate_lacks_headroom(pool))
+            return describe_lack_of_headroom(findings, state->predicted);
         if (scenario_delays_growth(pool->case_pool) && !state->predicted.backlog_grew &&
             state->predicted.rejected_share == 0 && forecast_hardest(&pool->forecast)->contended)
             return g_strdup("it grows only once its queue is full; raise core, lower capacity or "
@@ -356,9 +368,10 @@ static void warn_of_weaknesses(const struct findings *findings)
                           "not show what they do; check with a longer --time.",
                           mix->classes[i].share * typical.completed, mix->classes[i].name);
     if (typical.rejected_share > 0)
-        page_add_line(findings->page,
-                      "Caution: it rejects %.3g%% of the tasks, and no latency counts those.",
-                      100 * typical.rejected_share);
+        page_add_line(findings->page, "Caution: it rejects %.3g%% of the tasks, %s.",
+                      100 * typical.rejected_share,
+                      target_counts_lateness(findings->target) ? "which count as not on time"
+                                                               : "and no latency counts those");
     else if (typical.utilisation >= HEAVY_LOAD && findings->tuning->not_simulated &&
              !findings->shown->settles)
         page_add_line(findings->page,
@@ -409,10 +422,15 @@ void findings_print(const struct tuning *tuning, const struct result_set *set, F
         .won = search->winner != NULL,
     };
     print_target(&findings, out);
-    if (print_unreachable(&findings, out))
-        return;
-    print_headline(&findings, out);
     findings.page = page_new();
+    if (print_unreachable(&findings, out)) {
+        fputs(tuning->outliers.periods ? "\n" : "", out);
+        findings_add_minutes(findings.page, tuning);
+        page_print(findings.page, PAGE_TEXT, out);
+        return;
+    }
+    print_headline(&findings, out);
+    findings_add_minutes(findings.page, tuning);
     g_ptr_array_find(search->states, shown, &findings.place);
     if (shown && findings.shown->forecast.periods)
         findings_add_forecast(findings.page, tuning, findings.shown);

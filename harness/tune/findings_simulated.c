@@ -1,8 +1,11 @@
 #include "harness/tune/findings_simulated.h"
 
 #include "harness/run/progress.h"
+#include "harness/tune/findings_minutes.h"
+#include "results/model/metrics.h"
 
 #include <math.h>
+#include <string.h>
 
 char *findings_simulated_value(const struct target *target, const struct candidate *pool,
                                int clause)
@@ -10,7 +13,9 @@ char *findings_simulated_value(const struct target *target, const struct candida
     const struct forecast *forecast = &pool->forecast;
     double value = forecast->periods ? forecast->worst.values[clause] : NAN;
     g_autofree char *text = clause_format(&target->clauses[clause], value);
-    return g_strconcat(text, forecast->cut_short && value > 0 ? "+" : "", NULL);
+    /* A simulation that gave up early might have found a worse value later. */
+    const char *or_worse = target->clauses[clause].relation > TARGET_EQUAL ? "-" : "+";
+    return g_strconcat(text, forecast->cut_short && value > 0 ? or_worse : "", NULL);
 }
 
 static char *describe_factor(double factor, const char *more)
@@ -55,11 +60,15 @@ void findings_add_forecast(struct page *page, const struct tuning *tuning,
                               : g_strdup("");
     page_add_line(page, "Simulated%s, over %s of traffic%s:", cpus, total,
                   describe_periods(pool, total_ns));
+    bool shows_rejections = false;
     for (int i = 0; i < tuning->target.count; i++) {
+        shows_rejections |= strcmp(tuning->target.clauses[i].metric, METRIC_TASKS_REJECTED) == 0;
         g_autofree char *value = findings_simulated_value(&tuning->target, pool, i);
         if (!isnan(forecast->worst.values[i]))
             page_add_line(page, "%s: %s", tuning->target.clauses[i].metric, value);
     }
+    if (!shows_rejections && forecast->worst.rejected_share > 0)
+        page_add_line(page, "tasks_rejected: %.3g%%", 100 * forecast->worst.rejected_share);
     if (!forecast->met && tuning->busy_cpus >= tuning_cpus(tuning, pool->plan_case))
         page_add_line(page, "The work needs %.1f CPUs, so more threads would not help; see --cpus.",
                       tuning->busy_cpus);
@@ -71,22 +80,20 @@ void findings_add_forecast(struct page *page, const struct tuning *tuning,
 void findings_add_what_was_measured(struct page *page, const struct tuning *tuning,
                                     const struct candidate *pool)
 {
-    const struct span span = forecast_hardest(&pool->forecast)->span;
     const char *how = tuning_replaces_work(tuning) ? ", with sleep in place of work" : "";
-    g_autofree char *from = progress_clock_text(span.from_ns);
-    g_autofree char *length = progress_clock_text(span.to_ns - span.from_ns);
-    if (!pool->plan_case->traits.replays)
+    if (!pool->plan_case->traits.replays) {
         page_add_line(page, "Measured %s%s:",
                       scenario_delays_growth(pool->case_pool) ? "from rest, while the pool grows"
                                                               : "with a settled queue",
                       how);
-    else if (pool->forecast.periods->len == 1)
+    } else if (pool->forecast.periods->len == 1) {
         page_add_line(page, "Measured on the whole trace%s:", how);
-    else
+    } else {
+        g_autofree char *period = findings_hardest_period(pool, &pool->forecast);
         page_add_line(page,
-                      "Measured on the hardest %s, which starts at %s, with the pool as it was "
-                      "then%s:",
-                      length, from, how);
+                      "Measured on the hardest period, %s, with the pool as it was then%s:", period,
+                      how);
+    }
 }
 
 void findings_add_agreement(struct page *page, const struct target *target,

@@ -27,7 +27,7 @@ static void set_time(struct candidate *pool, double time_ns)
 static double period_of(const struct case_pool *case_pool)
 {
     const struct workload_length *length = &case_pool->length;
-    double rate = case_pool->setting.params.profile.rate;
+    double rate = traffic_mean_rate(&case_pool->setting.params);
     if (rate > 0)
         return 1e9 / rate;
     return length->scheduled ? length->paced_ns / (double)length->scheduled : 0;
@@ -63,7 +63,7 @@ bool length_fit(struct candidate *pool, const struct target *target, GError **er
             : g_strdup("give the workload more tasks");
     return input_error(error,
                        "a trial of %s has %" G_GINT64_FORMAT " tasks, and p%g needs %.0f to have "
-                       "ten beyond it; %s, or name a lower percentile in --target",
+                       "ten beyond it; %s, or name a lower percentile or share in --target",
                        pool->plan_case->name, length->scheduled, target_percentile(target),
                        least_tasks, cure);
 }
@@ -82,15 +82,15 @@ int64_t length_fit_calibrated(struct candidate *pool, int64_t operations,
     return llround(ceil(stretch * (double)operations / (double)unit)) * unit;
 }
 
-void length_fit_settling(struct candidate *pool, double cpus)
+void length_fit_settling(struct candidate *pool, const struct target *target, double cpus)
 {
     enum { RELAXATIONS = 3 };
     const struct case_pool *case_pool = pool->case_pool;
     const struct workload_params *params = &case_pool->setting.params;
-    double per_ns = params->profile.rate / 1e9, busy = per_ns * workload_task_ns(params);
+    double per_ns = traffic_mean_rate(params) / 1e9, busy = per_ns * workload_task_ns(params);
     double load = fmax(busy / workload_concurrency(&case_pool->setting),
                        per_ns * workload_work_ns(params) / cpus);
-    if (load < SETTLING_LOAD || load >= 1 || !scenario_can_replay_draw(case_pool) ||
+    if (load < SETTLING_LOAD || load >= 1 || !scenario_can_replay_draw(case_pool, target) ||
         scenario_delays_growth(case_pool))
         return;
     /* The threads fill within a few service times. The queue then needs about 1 / (1 -

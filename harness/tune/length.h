@@ -13,6 +13,6 @@ int64_t length_fit_calibrated(struct candidate *pool, int64_t operations,
                               const struct target *target);
 /* Sets settling_tasks and settles for a pool that is not simulated. `cpus` is the number of CPUs
  * that its workers can use. */
-void length_fit_settling(struct candidate *pool, double cpus);
+void length_fit_settling(struct candidate *pool, const struct target *target, double cpus);
 
 #endif

@@ -23,8 +23,9 @@ struct trial {
 /* A list of tasks that a paced trial replays on a new pool, instead of running the workload. */
 struct replay {
     struct excerpt excerpt;
-    bool has_sizes;           /* If not, the trial draws each task's work and sleep itself. */
-    struct reading simulated; /* What the simulation gives for the same tasks, if it has sizes. */
+    bool has_sizes; /* Without sizes, the trial draws each task's work and sleep itself. */
+    struct reading
+        simulated; /* The simulation gives this for the same tasks, if they have sizes. */
 };
 
 static bool run(struct trial *trial, const struct case_pool *case_pool, int round)
@@ -72,8 +73,11 @@ static bool run_replay(struct trial *trial, const struct replay *replay)
     trace_replay_release(params);
     /* The leading tasks only prepare the pool, so shares such as rejections leave them out. */
     if (measured && replay->has_sizes) {
-        facts_put_count(&trial->row.figures, METRIC_TASKS_SUBMITTED,
-                        (int64_t)(tasks->len - replay->excerpt.leading));
+        struct facts *figures = &trial->row.figures;
+        int64_t submitted = (int64_t)(tasks->len - replay->excerpt.leading);
+        double ran = fmax(facts_number(figures, METRIC_TASKS_TIMED), 0);
+        facts_put_count(figures, METRIC_TASKS_SUBMITTED, submitted);
+        facts_put_count(figures, METRIC_TASKS_REJECTED, submitted - (int64_t)ran);
         g_array_append_val(trial->pool->simulated_trials, replay->simulated);
     }
     return measured;
@@ -94,7 +98,7 @@ static struct traffic draw(const struct trial *trial, size_t settling, bool with
 static struct period draw_period(const struct trial *trial, struct scenario *scenario)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
-    double a_minute = case_pool->setting.params.profile.rate * MINUTE_NS / 1e9;
+    double a_minute = traffic_mean_rate(&case_pool->setting.params) * MINUTE_NS / 1e9;
     size_t settling =
         scenario_delays_growth(case_pool) ? 0 : (size_t)fmin(a_minute, MOST_SETTLING_TASKS);
     traffic_clear(&scenario->traffic);
@@ -118,7 +122,10 @@ static struct replay compose_replay(const struct trial *trial)
     if (trial->tuning->not_simulated) {
         struct traffic arrivals = draw(trial, pool->settling_tasks, false);
         GArray *tasks = g_array_new(false, false, sizeof(struct trace_task));
-        g_array_append_vals(tasks, arrivals.part.tasks, (guint)arrivals.part.count);
+        for (size_t i = 0; i < arrivals.part.count; i++) {
+            struct trace_task task = {.arrival_ns = llrint(traffic_task(&arrivals, i).arrival)};
+            g_array_append_val(tasks, task);
+        }
         traffic_clear(&arrivals);
         return (struct replay){.excerpt = {tasks, pool->settling_tasks}};
     }
@@ -137,7 +144,8 @@ static bool run_trial(struct trial *trial)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
     if (trial->tuning->not_simulated && !trial->pool->settling_tasks &&
-        !(scenario_delays_growth(case_pool) && scenario_can_replay_draw(case_pool)))
+        !(scenario_delays_growth(case_pool) &&
+          scenario_can_replay_draw(case_pool, &trial->tuning->target)))
         return run_as_planned(trial);
     struct replay replay = compose_replay(trial);
     bool measured = run_replay(trial, &replay);
@@ -163,6 +171,9 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
     struct setup setup = setup_of(&settings, trial.row.worker_cpus);
     if (tuning_replaces_work(tuning))
         setup.work_ns = 0;
+    /* A surge spreads the waits as a stall does, which must not be taken for a growing backlog. */
+    setup.stall_ns =
+        fmax(setup.stall_ns, (double)pool->case_pool->setting.params.profile.surge.length_ns);
     *reading = target_read(&tuning->target, &trial.row.figures, &setup, pool->threads);
     candidate_add_tasks(pool, &tuning->target, &trial.row);
     row_settings_clear(&settings);
@@ -208,7 +219,7 @@ static bool holds_overall(void *data, const struct search_state *state)
     const struct target *target = &((const struct tuning *)data)->target;
     bool holds = true;
     for (int i = 0; i < target->count; i++) {
-        double overall = candidate_percentile((const struct candidate *)state, target, i);
+        double overall = candidate_overall((const struct candidate *)state, target, i);
         holds &= isnan(overall) || clause_holds(&target->clauses[i], overall);
     }
     return holds;

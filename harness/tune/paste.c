@@ -1,6 +1,7 @@
 #include "harness/tune/paste.h"
 
 #include "harness/simulate/scenario.h"
+#include "harness/tune/paste_java.h"
 #include "results/base/units.h"
 #include "results/base/wrap.h"
 #include "results/model/metrics.h"
@@ -10,14 +11,7 @@
 /* The pasted queue holds at least this many times the simulated peak, as a safety margin. */
 static const double SPARE_QUEUE = 1.25;
 
-/* The settings that the Java, Spring Boot and Tomcat forms share. */
-struct sizes {
-    int core, max, capacity;
-    int64_t keepalive_ms;
-    bool core_timeout;
-};
-
-/* The tightest limit on a task's wait or latency; INFINITY if there is none. */
+/* Returns the tightest limit on a task's wait or latency, or INFINITY if there is none. */
 static double longest_wait_ns(const struct target *target)
 {
     double limit = INFINITY;
@@ -38,6 +32,12 @@ static double started_within_limit(const struct candidate *pool, const struct ta
     return isinf(limit_ns) ? 0 : floor(pool->threads * limit_ns / task_ns);
 }
 
+/* The pasted bound must leave room for the traffic that --headroom adds. */
+static size_t peak_queue(const struct candidate *pool)
+{
+    return MAX(pool->forecast.peak_queue, pool->raised.met ? pool->raised.peak_queue : 0);
+}
+
 int paste_capacity(const struct candidate *pool, const struct target *target)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
@@ -46,7 +46,7 @@ int paste_capacity(const struct candidate *pool, const struct target *target)
     if (config->capacity != POOL_UNBOUNDED || !pool->forecast.periods)
         return config->capacity;
     /* A real queue also holds the tasks for which idle threads have yet to wake. */
-    double needed = ceil(SPARE_QUEUE * (double)pool->forecast.peak_queue) + pool->threads;
+    double needed = ceil(SPARE_QUEUE * (double)peak_queue(pool)) + pool->threads;
     return (int)fmin(fmax(needed, started_within_limit(pool, target)), POOL_UNBOUNDED);
 }
 
@@ -56,51 +56,19 @@ static void explain_bound(const struct candidate *pool, const struct target *tar
     g_autofree char *limit = units_duration(longest_wait_ns(target));
     g_autofree char *text =
         capacity == started_within_limit(pool, target)
-            ? g_strdup_printf("To paste, with a queue of %d: as many tasks as its threads start in "
-                              "%s. The simulated queue held at most %zu, so no task is rejected.",
-                              capacity, limit, pool->forecast.peak_queue)
+            ? g_strdup_printf(
+                  "To paste, with a queue of %d: as many tasks as its threads start in "
+                  "%s. The simulated queue held at most %zu, so this one does not fill.",
+                  capacity, limit, peak_queue(pool))
             : g_strdup_printf("To paste, with a queue of %d: a quarter more than the simulated "
-                              "queue's peak of %zu, and a place for each thread, so no task is "
-                              "rejected.",
-                              capacity, pool->forecast.peak_queue);
+                              "queue's peak of %zu, and a place for each thread, so it does "
+                              "not fill.",
+                              capacity, peak_queue(pool));
     wrap_print(text, 0, 0, 0, out);
 }
 
-static char *java_queue(const struct pool_config *config, int capacity)
-{
-    const char *fair = config->fair ? "true" : "false";
-    if (config->queue == POOL_QUEUE_HANDOFF)
-        return g_strdup_printf("SynchronousQueue<>(%s)", fair);
-    if (config->queue == POOL_QUEUE_ARRAY)
-        return g_strdup_printf("ArrayBlockingQueue<>(%d, %s)", capacity, fair);
-    return g_strdup_printf("LinkedBlockingQueue<>(%d)", capacity);
-}
-
-static void print_java(const struct pool_config *config, struct sizes sizes, FILE *out)
-{
-    static const char *const policies[] = {[POOL_ABORT] = "Abort",
-                                           [POOL_CALLER_RUNS] = "CallerRuns",
-                                           [POOL_DISCARD] = "Discard",
-                                           [POOL_DISCARD_OLDEST] = "DiscardOldest",
-                                           [POOL_BLOCK] = "Abort"};
-    g_autofree char *queue = java_queue(config, sizes.capacity);
-    fprintf(out,
-            "\n  // Java\n"
-            "  ThreadPoolExecutor pool = new ThreadPoolExecutor(%d, %d, %" G_GINT64_FORMAT
-            "L, TimeUnit.MILLISECONDS,\n"
-            "      new %s, new ThreadPoolExecutor.%sPolicy());\n",
-            sizes.core, sizes.max, sizes.keepalive_ms, queue, policies[config->reject]);
-    if (sizes.core_timeout)
-        fputs("  pool.allowCoreThreadTimeOut(true);\n", out);
-    if (config->prestart)
-        fputs("  pool.prestartAllCoreThreads();\n", out);
-    if (config->reject == POOL_BLOCK)
-        fputs("  // No policy of the JDK blocks: write one that calls getQueue().put(task).\n",
-              out);
-}
-
 /* Spring Boot lets core threads time out by default, so always print that property. */
-static void print_spring(const struct pool_config *config, struct sizes sizes, FILE *out)
+static void print_spring(const struct pool_config *config, struct paste_sizes sizes, FILE *out)
 {
     fprintf(out,
             "\n  # Spring Boot's task executor, as for @Async\n"
@@ -115,7 +83,7 @@ static void print_spring(const struct pool_config *config, struct sizes sizes, F
         fputs("  # It aborts when full: set another policy in code, as above.\n", out);
 }
 
-static void print_tomcat(const struct candidate *pool, struct sizes sizes, FILE *out)
+static void print_tomcat(const struct candidate *pool, struct paste_sizes sizes, FILE *out)
 {
     const struct pool_config *config = &pool->case_pool->setting.config;
     int spare = MAX(config->core, 1);
@@ -148,7 +116,7 @@ void paste_print(const struct candidate *pool, const struct target *target, FILE
     /* The JDK prefers a new thread to queueing only below core. To imitate threads-first growth,
      * raise core to max and let core threads time out. */
     bool grows_first = config->grow == POOL_THREADS_FIRST && config->core < config->max;
-    struct sizes sizes = {
+    struct paste_sizes sizes = {
         .core = grows_first ? config->max : config->core,
         /* Not config->max: with a newly bounded queue, the pool could grow past what was tested. */
         .max = pool->threads,
@@ -161,7 +129,11 @@ void paste_print(const struct candidate *pool, const struct target *target, FILE
         explain_bound(pool, target, sizes.capacity, out);
     else
         fputs("To paste:\n", out);
-    print_java(config, sizes, out);
+    paste_java(config, sizes, out);
+    if (config->queue == POOL_QUEUE_LIFO || config->max_wait_ns || config->codel_ns) {
+        fputs("\nSpring Boot and Tomcat have no setting for queue=lifo, max-wait or codel.\n", out);
+        return;
+    }
     print_spring(config, sizes, out);
     print_tomcat(pool, sizes, out);
 }

@@ -12,7 +12,14 @@ static const double LONG_TRIAL_NS = 300e9;
 
 static void note_cpus(const struct tuning *tuning, FILE *out)
 {
-    if (tuning_replaces_work(tuning))
+    if (tuning->stated_cpus > 0 && tuning->busy_cpus == 0)
+        fprintf(out,
+                "poolbench: note: --cpus changes nothing here, because %s; to give each task some, "
+                "add a key such as work=2ms to the workload\n",
+                candidate_at(tuning, 0)->plan_case->traits.replays
+                    ? "a log holds no CPU work, and its requests are replayed as sleeps"
+                    : "the tasks do no CPU work");
+    else if (tuning_replaces_work(tuning))
         fprintf(out,
                 "poolbench: note: this machine's CPUs cannot stand for the %g of --cpus, so in "
                 "trials each task sleeps for as long as the simulation had it run\n",
@@ -67,8 +74,8 @@ static void print_trials(const struct tuning *tuning, FILE *out)
         }
         double trial_ns = estimate_trial_ns(pool->case_pool, false);
         if (pool->settling_tasks)
-            trial_ns +=
-                1e9 * (double)pool->settling_tasks / pool->case_pool->setting.params.profile.rate;
+            trial_ns += 1e9 * (double)pool->settling_tasks /
+                        traffic_mean_rate(&pool->case_pool->setting.params);
         g_autofree char *each = units_duration(trial_ns);
         fprintf(out, "%-56s %-8s a trial, pin %s\n", label, each,
                 pool->plan_case->placement->policy);

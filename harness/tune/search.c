@@ -110,6 +110,9 @@ static int by_measured_cost(const void *a, const void *b, void *target)
     struct reading ours = sequential_test_typical(target, search_trials(one));
     struct reading theirs = sequential_test_typical(target, search_trials(other));
     int order = compare_numbers(ours.threads, theirs.threads);
+    /* CPU time would favour the pool that drops the most tasks, if the target allows that. */
+    if (!order && target_counts_lateness(target))
+        order = compare_numbers(target_distance(target, &ours), target_distance(target, &theirs));
     return order ? order : compare_numbers(ours.cpu_ns, theirs.cpu_ns);
 }
 

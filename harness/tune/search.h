@@ -25,10 +25,10 @@ enum search_status {
 extern const char *const search_status_names[];
 
 struct search_state {
-    double cost; /* Known before any trial. The lowest wins. */
+    double cost; /* The cost is known before any trial, and the lowest wins. */
     enum search_status status;
     struct reading predicted; /* The worst that the simulation showed. */
-    GArray *readings;         /* Of struct reading. */
+    GArray *readings;         /* Each trial adds a struct reading. */
     int screened;             /* How many readings came before confirmation began. */
     int attempt;              /* Its number among the confirmations, from 1; 0 if it had none. */
     bool misses_overall;      /* Most trials meet the target, but their merged tasks miss it. */
@@ -38,8 +38,8 @@ enum trial_end { TRIAL_MEASURED, TRIAL_FAILED, TRIAL_STOPS_SEARCH };
 
 struct search {
     const struct target *target;
-    int rounds;        /* As in struct confirmation. */
-    GPtrArray *states; /* Of struct search_state. The search sorts it, cheapest first. */
+    int rounds;        /* This limits the trials of the first confirmation. */
+    GPtrArray *states; /* The search sorts these struct search_state, cheapest first. */
     /* Optional. Sets an untried state to SEARCH_PREDICTED or SEARCH_RULED_OUT. */
     void (*predict)(void *data, struct search_state *state);
     /* Runs one trial. If this is NULL, the best state that is predicted to meet the target wins. */
@@ -47,8 +47,7 @@ struct search {
     /* Optional. Returns whether the tasks of all the state's trials, merged, meet the target. One
      * rare bad trial can decide a service's percentile, even if most trials meet the target. */
     bool (*holds_overall)(void *data, const struct search_state *state);
-    /* Let the best of five trials decide, with no confirmation. Used for long replays of one
-     * trace. */
+    /* If this is set, the best of five trials decides. A long trace is too slow to confirm. */
     bool screening_confirms;
     void *data;
 

@@ -1,5 +1,6 @@
 #include "harness/tune/search_record.h"
 
+#include "harness/tune/findings_minutes.h"
 #include "harness/tune/paste.h"
 #include "results/base/json_fields.h"
 #include "results/file/context_json.h"
@@ -56,6 +57,8 @@ static struct facts describe_pool(const struct tuning *tuning, const struct cand
     put_sizes(&facts, pool, &tuning->target);
     if (pool->forecast.periods)
         put_reading(&facts, "simulated_", &tuning->target, &pool->forecast.worst);
+    if (pool->raised.periods)
+        put_reading(&facts, "raised_", &tuning->target, &pool->raised.worst);
     struct trials trials = search_trials(state);
     struct reading typical = sequential_test_typical(&tuning->target, trials);
     put_reading(&facts, "measured_", &tuning->target, &typical);
@@ -99,6 +102,21 @@ static void add_periods(const struct tuning *tuning, const struct candidate *win
     forecast_clear(&finer);
 }
 
+static void put_minutes(struct facts *facts, const struct tuning *tuning)
+{
+    const struct candidate *loser = tuning_last_ruled_out(tuning);
+    g_autofree char *deciding =
+        loser ? findings_hardest_period(loser, candidate_verdict(loser)) : NULL;
+    facts_put_text(facts, "deciding_period", deciding);
+    const struct outliers *outliers = &tuning->outliers;
+    if (!outliers->skip)
+        return;
+    facts_put_text(facts, "suggested_skip", outliers->skip);
+    facts_put_count(facts, "threads_after_skip", outliers->threads_without);
+    if (outliers->threads)
+        facts_put_count(facts, "threads_before_skip", outliers->threads);
+}
+
 void search_record_fill(const struct tuning *tuning, struct tuning_record *record)
 {
     const struct search *search = &tuning->search;
@@ -113,6 +131,10 @@ void search_record_fill(const struct tuning *tuning, struct tuning_record *recor
     facts_put_text(&record->search, "workload", tuning->pools.workload);
     facts_put_text(&record->search, "load_key", tuning->pools.load_key);
     facts_put_text(&record->search, "not_simulated", tuning->not_simulated);
+    if (tuning->headroom_percent)
+        facts_put_number(&record->search, "required_headroom",
+                         1 + tuning->headroom_percent / 100.0);
+    put_minutes(&record->search, tuning);
     if (search->measure && !search->screening_confirms)
         facts_put_number(&record->search, "confidence", 1 - EVIDENCE_RISK);
     const struct candidate *winner = (const struct candidate *)search->winner;

@@ -74,6 +74,11 @@ static bool parse_limit(const struct metric *metric, const char *text, struct cl
 
 static bool check_sense(const struct metric *metric, const struct clause *clause, GError **error)
 {
+    if (clause_is_on_time(clause) && (!clause->is_share || clause->relation <= TARGET_EQUAL))
+        return input_error(error,
+                           "ask for at least a share of the tasks, as in 'tasks_on_time>99%%'");
+    if (clause->relation == TARGET_ABOVE && clause->is_share && clause->limit == 1)
+        return input_error(error, "no share is above 100%%; write >= in place of >");
     if (clause->relation == TARGET_EQUAL && clause->limit > 0 &&
         (metric->unit != METRIC_COUNT || clause->is_share))
         return input_error(error, "no measurement is exactly that; write < in place of =");
@@ -106,6 +111,22 @@ static bool parse_clause(const char *text, struct clause *clause, GError **error
     return parse_limit(&metric, limit, clause, error) && check_sense(&metric, clause, error);
 }
 
+/* A rejected task is not on time, so a target on lateness needs no limit on rejections. If the
+ * target also limits a duration, a pool could still meet that clause by dropping its slowest tasks.
+ */
+static bool accounts_for_rejections(const struct target *target)
+{
+    bool limits_duration = false;
+    for (int i = 0; i < target->count; i++) {
+        const char *metric = target->clauses[i].metric;
+        if (strcmp(metric, METRIC_TASKS_REJECTED) == 0)
+            return true;
+        limits_duration |=
+            metric_describe(metric).unit == METRIC_NS && !metric_counts_lateness(metric);
+    }
+    return target_counts_lateness(target) && !limits_duration;
+}
+
 bool target_parse(const char *text, struct target *target, GError **error)
 {
     *target = (struct target){0};
@@ -123,7 +144,6 @@ bool target_parse(const char *text, struct target *target, GError **error)
                                "--target %.80s: a comma ends a clause; write decimals with "
                                "a point, and no separator for thousands",
                                text);
-    bool limits_rejections = false;
     for (char **piece = pieces; *piece; piece++) {
         if (!*g_strstrip(*piece))
             continue;
@@ -135,11 +155,10 @@ bool target_parse(const char *text, struct target *target, GError **error)
             g_prefix_error(error, "--target %.80s: ", *piece);
             return false;
         }
-        limits_rejections |= strcmp(clause->metric, METRIC_TASKS_REJECTED) == 0;
     }
     if (target->count == 0)
         return input_error(error, "tune needs a target; add one such as --target " EXAMPLE);
-    if (!limits_rejections) {
+    if (!accounts_for_rejections(target)) {
         struct clause *implied = &target->clauses[target->count++];
         *implied = (struct clause){.relation = TARGET_EQUAL, .implied = true};
         g_strlcpy(implied->metric, METRIC_TASKS_REJECTED, sizeof implied->metric);

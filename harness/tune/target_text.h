@@ -6,8 +6,9 @@
 
 #include <glib.h>
 
-/* Adds tasks_rejected=0 unless the text limits that metric: a task that never ran has no latency,
- * so rejecting would be the easiest way to meet any target. */
+/* A task that never ran has no latency, so rejecting would be the easiest way to meet most targets.
+ * This function therefore adds tasks_rejected=0, unless the text already accounts for rejections.
+ */
 bool target_parse(const char *text, struct target *target, GError **error);
 
 #endif

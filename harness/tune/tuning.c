@@ -55,8 +55,10 @@ static void predict(void *data, struct search_state *state)
     struct candidate *pool = (struct candidate *)state;
     struct scenario scenario = tuning_scenario(tuning, pool);
     pool->forecast = scenario_forecast(&scenario, PLAIN_MISS);
-    state->predicted = pool->forecast.worst;
-    state->status = pool->forecast.met ? SEARCH_PREDICTED : SEARCH_RULED_OUT;
+    if (pool->forecast.met && tuning->headroom_percent)
+        pool->raised = scenario_forecast_raised(scenario, tuning->headroom_percent, PLAIN_MISS);
+    state->predicted = candidate_verdict(pool)->worst;
+    state->status = candidate_verdict(pool)->met ? SEARCH_PREDICTED : SEARCH_RULED_OUT;
     traffic_clear(&scenario.traffic);
 }
 
@@ -64,7 +66,8 @@ static double busy_cpus(const struct tuning *tuning, const struct candidate *poo
 {
     const struct workload_params *params = &pool->case_pool->setting.params;
     if (!pool->plan_case->traits.replays || workload_work_ns(params) == 0)
-        return params->profile.rate * workload_work_ns(params) / 1e9;
+        return params->profile.rate * fmax(params->profile.surge.factor, 1) *
+               workload_work_ns(params) / 1e9;
     struct scenario scenario = tuning_scenario(tuning, pool);
     return traffic_peak(&scenario.traffic).work;
 }
@@ -91,13 +94,19 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
                 scenario_problem(candidate_at(tuning, i)->case_pool, search->target);
     }
     for (guint i = 0; i < all->len && tuning->not_simulated; i++)
-        length_fit_settling(candidate_at(tuning, i),
+        length_fit_settling(candidate_at(tuning, i), &tuning->target,
                             cpus_here(tuning, candidate_at(tuning, i)->plan_case));
     if (tuning->not_simulated && tuning->stated_cpus > 0)
         return input_error(error,
                            "--cpus is for the simulation, which cannot judge this search: %s. "
                            "Drop --cpus, and tune on a machine like production's",
                            tuning->not_simulated);
+    if (tuning->not_simulated && tuning->headroom_percent)
+        return input_error(
+            error,
+            "--headroom is for the simulation, which cannot judge this search: %s. "
+            "Drop --headroom, and raise the workload's rate, speed or clients instead",
+            tuning->not_simulated);
     if (section->rounds && section->rounds < EVIDENCE_LEAST_FRESH)
         fprintf(stderr, "poolbench: note: --rounds is raised to %d, since fewer cannot confirm\n",
                 EVIDENCE_LEAST_FRESH);
@@ -123,8 +132,9 @@ static void find_unreachable_clause(struct tuning *tuning)
     for (int i = 0; i < tuning->target.count && !tuning->unreachable; i++) {
         const struct clause *clause = &tuning->target.clauses[i];
         tuning->own_figure = forecast.worst.values[i];
-        if (metric_times_tasks(clause->metric) && clause->relation < TARGET_EQUAL &&
-            tuning->own_figure >= clause->limit)
+        bool limits_time = metric_times_tasks(clause->metric) && clause->relation < TARGET_EQUAL;
+        if ((limits_time || clause_is_on_time(clause)) && !isnan(tuning->own_figure) &&
+            !clause_holds(clause, tuning->own_figure))
             tuning->unreachable = clause;
     }
     forecast_clear(&forecast);
@@ -150,6 +160,17 @@ static void simulate_closest_in_full(struct tuning *tuning)
     }
 }
 
+static void find_outliers(struct tuning *tuning)
+{
+    const struct search *search = &tuning->search;
+    const struct candidate *pool =
+        (const struct candidate *)(search->winner ? search->winner : search_closest(search));
+    if (!pool || !pool->plan_case->traits.replays || tuning->pools.load_key)
+        return;
+    tuning->outliers = outliers_find(tuning_scenario(tuning, pool), pool->forecast.periods,
+                                     &pool->case_pool->setting.params, tuning->headroom_percent);
+}
+
 void tuning_search(struct tuning *tuning)
 {
     const struct search_state *before = tuning->search.winner;
@@ -160,6 +181,8 @@ void tuning_search(struct tuning *tuning)
         if (!tuning->unreachable)
             simulate_closest_in_full(tuning);
     }
+    if (!tuning->not_simulated && !tuning->search.measure)
+        find_outliers(tuning);
     if (!winner || winner == before || tuning->not_simulated)
         return;
     const struct candidate *pool = (const struct candidate *)winner;
@@ -167,6 +190,27 @@ void tuning_search(struct tuning *tuning)
     /* Find the headroom of the pool as it will be pasted, with its bounded queue. */
     scenario.pool.config.max = pool->threads;
     scenario.pool.config.capacity = paste_capacity(pool, &tuning->target);
-    tuning->headroom = scenario_headroom(scenario);
+    tuning->headroom = scenario_headroom(scenario, tuning->headroom_percent);
     traffic_clear(&scenario.traffic);
+}
+
+const struct candidate *tuning_last_ruled_out(const struct tuning *tuning)
+{
+    const struct candidate *winner = (const struct candidate *)tuning->search.winner, *last = NULL;
+    if (!winner || tuning->not_simulated || !winner->plan_case->traits.replays)
+        return NULL;
+    /* Pools of one cost are sorted with the best first, so keep the first of each cost. */
+    for (guint i = 0; candidate_at(tuning, i)->state.cost < winner->state.cost; i++)
+        if (!last || candidate_at(tuning, i)->state.cost > last->state.cost)
+            last = candidate_at(tuning, i);
+    return last && last->state.status == SEARCH_RULED_OUT && !last->state.predicted.backlog_grew &&
+                   candidate_verdict(last)->periods->len > 1
+               ? last
+               : NULL;
+}
+
+void tuning_clear(struct tuning *tuning)
+{
+    candidates_clear(&tuning->pools);
+    outliers_clear(&tuning->outliers);
 }

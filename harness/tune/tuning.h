@@ -5,14 +5,16 @@
 #include "harness/run/runner.h"
 #include "harness/simulate/scenario.h"
 #include "harness/tune/candidate.h"
+#include "harness/tune/outliers.h"
 
 #include <stdio.h>
 
 struct tuning {
-    /* The caller sets the first four fields. */
+    /* The caller sets the first five fields. */
     struct target target;
     double machine_cpus;
-    double stated_cpus; /* The CPUs in production, for the simulation; 0 if not given. */
+    double stated_cpus;   /* The CPUs in production, for the simulation; 0 if not given. */
+    int headroom_percent; /* The winner must also meet the target with this much more traffic. */
     uint64_t seed;
 
     struct candidates pools;
@@ -23,8 +25,9 @@ struct tuning {
      * value of its metric without waiting. */
     const struct clause *unreachable;
     double own_figure;
-    struct headroom headroom; /* The winner's, if it was simulated. */
-    struct runner *runner;    /* Set only while trials are running. */
+    struct headroom headroom; /* This is the winner's headroom, if the winner was simulated. */
+    struct outliers outliers;
+    struct runner *runner; /* This is set only while trials are running. */
 };
 
 static inline struct candidate *candidate_at(const struct tuning *tuning, guint index)
@@ -37,6 +40,11 @@ bool tuning_prepare(struct tuning *tuning, const struct plan *plan, const struct
                     GError **error);
 /* Finds the winner and its headroom. Uses only the simulation unless search.measure is set. */
 void tuning_search(struct tuning *tuning);
+void tuning_clear(struct tuning *tuning);
+
+/* Returns the cheaper pool that comes just before the winner, if the simulation
+ * ruled that pool out in one of a trace's several periods. Otherwise returns NULL. */
+const struct candidate *tuning_last_ruled_out(const struct tuning *tuning);
 
 /* The CPUs that the simulation gives to the case's workers. */
 double tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);

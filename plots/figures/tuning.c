@@ -18,12 +18,11 @@ const struct style tuning_limit_style = {0x444444, 0};
 struct search_view {
     const struct result_set *set;
     const struct tuning_record *record;
-    const struct facts *winner; /* NULL if there is none. */
+    const struct facts *winner; /* This is NULL if nothing met the target. */
     const char *load_key;
-    const char *metric;
-    double limit; /* NAN if the target has none for the metric. */
+    struct tuning_metric metric;
     struct chart *chart;
-    struct sweep_line drawn; /* Every point, for the caption. */
+    struct sweep_line drawn; /* The caption describes these points. */
 };
 
 static const char *text_of(const struct facts *facts, const char *key)
@@ -32,21 +31,52 @@ static const char *text_of(const struct facts *facts, const char *key)
     return text ? text : "";
 }
 
-/* Chooses the first duration in the target, or else the case's headline metric. A count is never
- * chosen, because its limit is often 0, which the scale cannot show. */
-static void choose_metric(struct search_view *view)
+/* Chooses the target's first duration or share on time. No other count is chosen, because its limit
+ * is often 0, which a logarithmic scale cannot show. */
+struct tuning_metric tuning_metric_of(const struct tuning_record *record)
 {
-    const GArray *target = view->record->target;
-    view->metric = result_case_at(view->set, 0)->traits.headline;
-    view->limit = NAN;
-    for (guint i = target->len; i-- > 0;) {
-        const struct facts *clause = &g_array_index(target, struct facts, i);
-        const char *metric = facts_text(clause, "metric");
-        if (metric && metric_describe(metric).unit == METRIC_NS) {
-            view->metric = metric;
-            view->limit = facts_number(clause, "limit");
-        }
+    for (guint i = 0; i < record->target->len; i++) {
+        const struct facts *clause = &g_array_index(record->target, struct facts, i);
+        const char *name = text_of(clause, "metric");
+        double limit = facts_number(clause, "limit");
+        if (strcmp(name, METRIC_TASKS_ON_TIME) == 0)
+            return (struct tuning_metric){
+                name, {"% late or rejected", UNIT_COUNT}, true, 100 * (1 - limit)};
+        if (metric_describe(name).unit == METRIC_NS)
+            return (struct tuning_metric){name, {name, UNIT_DURATION}, false, limit};
     }
+    return (struct tuning_metric){.limit = NAN};
+}
+
+double tuning_metric_value(const struct tuning_metric *metric, double recorded)
+{
+    return metric->is_on_time ? 100 * (1 - recorded) : recorded;
+}
+
+static struct tuning_metric choose_metric(const struct result_set *set)
+{
+    struct tuning_metric metric = tuning_metric_of(set->run->tuning);
+    const char *headline = result_case_at(set, 0)->traits.headline;
+    if (!metric.name && headline) {
+        metric.name = headline;
+        metric.axis = (struct axis){
+            headline, metric_describe(headline).unit == METRIC_NS ? UNIT_DURATION : UNIT_COUNT};
+    }
+    return metric;
+}
+
+static struct quartiles measured(const struct search_view *view, const struct facts *candidate,
+                                 const struct result_pool *result)
+{
+    struct quartiles value = tuned_quartiles(candidate, result, view->metric.name);
+    if (!view->metric.is_on_time)
+        return value;
+    double due = result_pool_median(result, METRIC_TASKS_DUE);
+    struct quartiles late = value;
+    late.low_quartile = tuning_metric_value(&view->metric, value.high_quartile / due);
+    late.median = tuning_metric_value(&view->metric, value.median / due);
+    late.high_quartile = tuning_metric_value(&view->metric, value.low_quartile / due);
+    return late;
 }
 
 static double place_of(const struct search_view *view, const struct facts *candidate,
@@ -81,10 +111,10 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
     if (!curve)
         return;
     g_array_append_vals(view->drawn.steps, &(struct sweep_step){.x = x, .result = result}, 1);
-    chart_add_point(curve->points[0], x, tuned_quartiles(candidate, result, view->metric));
+    chart_add_point(curve->points[0], x, measured(view, candidate, result));
     chart_add_point(curve->points[1], x,
                     tuned_quartiles(candidate, result, METRIC_CPU_TIME_PER_TASK_NS));
-    if (facts_switch(candidate, "rejected"))
+    if (facts_switch(candidate, "rejected") && !view->metric.is_on_time)
         chart_add_note(view->chart, "%s rejected tasks; only those that ran have a latency.",
                        family);
     if (facts_switch(candidate, "backlog_grew"))
@@ -97,10 +127,11 @@ static void add_simulated(struct search_view *view, const struct facts *candidat
 {
     /* A point this many times over the limit is left out, or it would flatten the others. */
     const double far_miss = 10;
-    g_autofree char *key = g_strconcat("simulated_", view->metric, NULL);
+    g_autofree char *key = g_strconcat("simulated_", view->metric.name, NULL);
     g_autofree char *label = g_strconcat(text_of(candidate, "family"), ", simulated", NULL);
-    double x = place_of(view, candidate, NULL), y = facts_number(candidate, key);
-    if (!(x >= 0 && isfinite(x) && y >= 0 && y < far_miss * view->limit))
+    double x = place_of(view, candidate, NULL),
+           y = tuning_metric_value(&view->metric, facts_number(candidate, key));
+    if (!(x >= 0 && isfinite(x) && y >= 0 && y < far_miss * view->metric.limit))
         return;
     struct curve *curve = curve_of(view->chart, label);
     if (curve)
@@ -118,10 +149,10 @@ static void add_limit(const struct search_view *view)
             most = fmax(most, g_array_index(points, struct point, j).x);
         }
     }
-    if (!(view->limit > 0) || least > most)
+    if (!(view->metric.limit > 0) || least > most)
         return;
     struct curve *curve = chart_add_curve(view->chart, "target", tuning_limit_style, 0);
-    struct quartiles limit = {1, view->limit, view->limit, view->limit};
+    struct quartiles limit = {1, view->metric.limit, view->metric.limit, view->metric.limit};
     curve->guide = true;
     chart_add_point(curve->points[0], least == most ? least * 0.9 : least, limit);
     chart_add_point(curve->points[0], least == most ? most * 1.1 : most, limit);
@@ -154,7 +185,7 @@ static void fill(struct search_view *view, const struct source *source)
     struct chart *chart = view->chart;
     chart->a_case = result_case_at(view->set, 0);
     chart->panels = 2;
-    chart->y[0] = (struct axis){view->metric, UNIT_DURATION};
+    chart->y[0] = view->metric.axis;
     chart->y[1] = (struct axis){"CPU time per task", UNIT_DURATION};
     if (view->winner)
         curve_of(chart, text_of(view->winner, "family"));
@@ -184,9 +215,9 @@ static void build(GPtrArray *charts, const struct figure *figure, const struct s
             .record = record,
             .winner = record->winner.count ? &record->winner : NULL,
             .load_key = facts_text(&record->search, "load_key"),
+            .metric = choose_metric(set),
         };
-        choose_metric(&view);
-        if (!view.metric)
+        if (!view.metric.name)
             continue;
         g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(struct sweep_step));
         view.drawn = (struct sweep_line){.set = set, .file = file, .steps = steps};

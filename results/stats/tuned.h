@@ -4,9 +4,11 @@
 
 #include "results/model/result_set.h"
 
-/* By its name, CASE/LABEL. NULL if it had neither a trial nor a failure. */
+/* Finds a candidate's result by its name, CASE/LABEL. Returns NULL if the candidate had neither a
+ * trial nor a failure. */
 const struct result_pool *tuned_result(const struct result_set *set, const char *name);
-/* Over the trials that the candidate was judged by: those after its screening, if it had any. */
+/* Returns the quartiles of the trials that the candidate was judged by. Those are its confirmation
+ * trials, or its screening trials if it had no others. */
 struct quartiles tuned_quartiles(const struct facts *candidate, const struct result_pool *result,
                                  const char *metric);
 

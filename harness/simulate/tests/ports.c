@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { TASKS = 60, SEEDS = 200, GAP_NS = 1000000 };
+enum { TASKS = 60, SEEDS = 400, GAP_NS = 1000000 };
 
 struct history {
     struct task_outcome outcomes[TASKS];
@@ -81,17 +81,23 @@ static struct pool_config random_config(uint64_t seed)
     int core = pick(seed, 0, 4);
     struct pool_config config = pool_config_default(MAX(core + pick(seed, 1, 4), 1));
     config.core = core;
-    config.queue = (enum pool_queue)pick(seed, 2, POOL_QUEUE_HANDOFF + 1);
+    config.queue = (enum pool_queue)pick(seed, 2, POOL_QUEUE_LIFO + 1);
     config.reject = (enum pool_reject)pick(seed, 3, POOL_BLOCK + 1);
     if (config.queue != POOL_QUEUE_HANDOFF)
         config.capacity = 1 + pick(seed, 4, 5);
     else if (config.reject == POOL_DISCARD_OLDEST)
         config.reject = POOL_BLOCK;
-    config.fair = config.queue != POOL_QUEUE_LINKED && pick(seed, 5, 2);
+    config.fair = (config.queue == POOL_QUEUE_ARRAY || config.queue == POOL_QUEUE_HANDOFF) &&
+                  pick(seed, 5, 2);
     config.grow = pick(seed, 6, 2) ? POOL_THREADS_FIRST : POOL_QUEUE_FIRST;
     config.prestart = pick(seed, 7, 2);
     config.core_timeout = pick(seed, 8, 3) == 0;
     config.keepalive_ns = GAP_NS / 2 + pick(seed, 9, 6 * GAP_NS);
+    /* A blocked submitter would race with a worker that is dropping tasks, so the order varies. */
+    if (config.queue != POOL_QUEUE_HANDOFF && config.reject != POOL_BLOCK) {
+        config.max_wait_ns = pick(seed, 10, 3) ? 0 : 1 + pick(seed, 11, 4 * GAP_NS);
+        config.codel_ns = pick(seed, 12, 2) ? 0 : 1 + pick(seed, 13, GAP_NS / 4);
+    }
     return config;
 }
 

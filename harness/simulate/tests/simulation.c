@@ -75,7 +75,47 @@ static void test_shared_cpu(void)
     g_assert_cmpfloat(outcomes[0].finish, ==, 13);
 }
 
-/* Poisson arrivals 1 ms apart, with exponential sleeps. */
+/* One thread is busy until time 10, and three tasks queue behind it. */
+static const struct simulated_task queueing[] = {{.sleep = 10},
+                                                 {.arrival = 1, .sleep = 10},
+                                                 {.arrival = 2, .sleep = 10},
+                                                 {.arrival = 3, .sleep = 10}};
+
+static void test_lifo(void)
+{
+    struct task_outcome outcomes[4];
+    struct simulated_pool pool = pool_of(1, 1, 2);
+    pool.config.queue = POOL_QUEUE_LIFO;
+    pool.config.reject = POOL_DISCARD_OLDEST;
+    play(pool, queueing, 4, outcomes);
+    g_assert_cmpint(outcomes[1].fate, ==, FATE_REJECTED);
+    g_assert_cmpfloat(outcomes[3].start, ==, 10);
+    g_assert_cmpfloat(outcomes[2].start, ==, 20);
+}
+
+static void test_max_wait(void)
+{
+    struct task_outcome outcomes[4];
+    struct simulated_pool pool = pool_of(1, 1, POOL_UNBOUNDED);
+    pool.config.max_wait_ns = 17;
+    play(pool, queueing, 4, outcomes);
+    g_assert_cmpint(outcomes[2].fate, ==, FATE_REJECTED);
+    g_assert_cmpint(outcomes[3].fate, ==, FATE_RAN); /* It has waited for exactly 17. */
+    g_assert_cmpfloat(outcomes[3].start, ==, 20);
+}
+
+/* Every task from time 1 on is slow, so a target of 1 starts to drop tasks at time 21. */
+static void test_codel(void)
+{
+    struct task_outcome outcomes[4];
+    struct simulated_pool pool = pool_of(1, 1, POOL_UNBOUNDED);
+    pool.config.codel_ns = 1;
+    play(pool, queueing, 4, outcomes);
+    g_assert_cmpint(outcomes[2].fate, ==, FATE_RAN);
+    g_assert_cmpint(outcomes[3].fate, ==, FATE_REJECTED);
+}
+
+/* Draws Poisson arrivals 1 ms apart, with exponential sleeps. */
 static struct traffic poisson(size_t count, double mean_ms)
 {
     struct trace_task *tasks = g_new(struct trace_task, count);
@@ -83,21 +123,22 @@ static struct traffic poisson(size_t count, double mean_ms)
         tasks[i] = (struct trace_task){
             (i ? tasks[i - 1].arrival_ns : 0) + llrint(1e6 * random_exponential(random_at(1, i))),
             0, llrint(mean_ms * 1e6 * random_exponential(random_at(2, i)))};
-    return (struct traffic){{tasks, count}, tasks, .speed = 1, .stretch = 1, .slowdown = 1};
+    return (struct traffic){{tasks, count}, tasks,       .speed = 1,
+                            .stretch = 1,   .growth = 1, .slowdown = 1};
 }
 
 static const struct target mean_wait = {1, {{"wait_mean_ns", TARGET_BELOW, 1e9, false, false}}};
 
-static double wait_from(const struct scenario *scenario, size_t first)
+static double first_clause_from(const struct scenario *scenario, size_t first)
 {
     const struct span both[] = {{.end = first},
                                 {.first = first, .end = scenario->traffic.part.count}};
     g_autoptr(GArray) spans = g_array_new(false, false, sizeof *both);
     g_array_append_vals(spans, both, 2);
     struct forecast forecast = forecast_run(scenario, spans, INFINITY);
-    double wait = g_array_index(forecast.periods, struct period, 1).reading.values[0];
+    double value = g_array_index(forecast.periods, struct period, 1).reading.values[0];
     forecast_clear(&forecast);
-    return wait;
+    return value;
 }
 
 /* Erlang's C formula gives two threads at a load of 1.2 a mean wait of 0.675 ms. */
@@ -105,8 +146,35 @@ static void test_erlang(void)
 {
     struct scenario scenario = {pool_of(2, 2, POOL_UNBOUNDED), 2, poisson(200000, 1.2), &mean_wait,
                                 0};
-    g_assert_cmpfloat_with_epsilon(wait_from(&scenario, 0), 0.675e6, 0.03e6);
+    g_assert_cmpfloat_with_epsilon(first_clause_from(&scenario, 0), 0.675e6, 0.03e6);
     traffic_clear(&scenario.traffic);
+}
+
+static double share_on_time(struct simulated_pool pool, double mean_ms, double deadline_ms)
+{
+    static const struct target on_time = {1, {{"tasks_on_time", TARGET_ABOVE, 0.5, true, false}}};
+    struct scenario scenario = {pool, 1, poisson(200000, mean_ms), &on_time, 0};
+    scenario.traffic.deadline_ns = deadline_ms * 1e6;
+    double share = first_clause_from(&scenario, 0);
+    traffic_clear(&scenario.traffic);
+    return share;
+}
+
+static void test_on_time_by_theory(void)
+{
+    /* With one thread, the latency is exponential, with the rate of service less that of arrival.
+     */
+    struct simulated_pool pool = pool_of(1, 1, POOL_UNBOUNDED);
+    g_assert_cmpfloat_with_epsilon(share_on_time(pool, 0.5, 2), 1 - exp(-2), 0.01);
+    /* At a load of 2, a queue of one is full 4/7 of the time. A rejected task is not on time. */
+    g_assert_cmpfloat_with_epsilon(share_on_time(pool_of(1, 1, 1), 2, 1e3), 3.0 / 7, 0.01);
+    /* At that load, the unbounded queue is always late. The others serve half the tasks in time. */
+    g_assert_cmpfloat(share_on_time(pool, 2, 100), <, 0.01);
+    pool.config.max_wait_ns = 50000000;
+    g_assert_cmpfloat_with_epsilon(share_on_time(pool, 2, 100), 0.5, 0.01);
+    pool.config.max_wait_ns = 0;
+    pool.config.queue = POOL_QUEUE_LIFO;
+    g_assert_cmpfloat_with_epsilon(share_on_time(pool, 2, 100), 0.5, 0.01);
 }
 
 /* An excerpt on a new pool must give what its tasks gave in the middle of the traffic. */
@@ -123,9 +191,9 @@ static void test_excerpt(void)
         g_autoptr(GArray) tasks = excerpt.tasks;
         struct scenario part = whole;
         part.traffic.part = (struct trace_part){(const void *)tasks->data, tasks->len};
-        double expected = wait_from(&whole, FIRST);
+        double expected = first_clause_from(&whole, FIRST);
         g_assert_cmpfloat(expected, >, 1e6);
-        g_assert_cmpfloat_with_epsilon(wait_from(&part, excerpt.leading), expected, 100);
+        g_assert_cmpfloat_with_epsilon(first_clause_from(&part, excerpt.leading), expected, 100);
         traffic_clear(&whole.traffic);
     }
 }
@@ -183,6 +251,10 @@ int main(int argc, char **argv)
     g_test_add_func("/simulation/keepalive", test_keepalive);
     g_test_add_func("/simulation/held-submitter", test_held_submitter);
     g_test_add_func("/simulation/shared-cpu", test_shared_cpu);
+    g_test_add_func("/simulation/lifo", test_lifo);
+    g_test_add_func("/simulation/max-wait", test_max_wait);
+    g_test_add_func("/simulation/codel", test_codel);
+    g_test_add_func("/simulation/on-time-by-theory", test_on_time_by_theory);
     g_test_add_func("/simulation/erlang", test_erlang);
     g_test_add_func("/simulation/excerpt", test_excerpt);
     g_test_add_func("/simulation/long-request", test_long_request);

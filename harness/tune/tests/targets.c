@@ -38,6 +38,19 @@ static void test_spellings_agree(void)
     g_assert_true(target_forbids_rejections(&none));
 }
 
+static void test_share_on_time(void)
+{
+    struct target alone = parse("tasks_on_time>99.9%");
+    g_assert_false(target_forbids_rejections(&alone));
+    g_assert_cmpfloat(target_least_tasks(&alone), ==, 10000);
+    g_assert_cmpfloat_with_epsilon(target_distance(&alone, &(struct reading){.values = {0.997}}), 3,
+                                   1e-6);
+    g_autofree char *nearly_all = clause_format(&alone.clauses[0], 0.99996);
+    g_assert_cmpstr(nearly_all, ==, "99.996%");
+    struct target with_latency = parse("tasks_on_time>90%,latency_p99_ns<1s");
+    g_assert_true(target_forbids_rejections(&with_latency));
+}
+
 static void test_mistakes_are_named(void)
 {
     static const char *const mistakes[][2] = {
@@ -53,6 +66,9 @@ static void test_mistakes_are_named(void)
         {"tasks_rejected<0", "nothing is below 0"},
         {"tasks_rejected<5ms", "or a share"},
         {"threads_peak<5%", "is no count"},
+        {"tasks_on_time>99", "a share of the tasks"},
+        {"tasks_on_time<99%", "a share of the tasks"},
+        {"tasks_on_time>100%", "write >= in place of >"},
         {"threads<8", "threads_peak"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
@@ -178,6 +194,7 @@ static void test_thin_rows_are_not_judged(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/targets/share-on-time", test_share_on_time);
     g_test_add_func("/targets/spellings-agree", test_spellings_agree);
     g_test_add_func("/targets/mistakes-are-named", test_mistakes_are_named);
     g_test_add_func("/targets/any-text-is-read-or-refused", test_any_text_is_read_or_refused);
