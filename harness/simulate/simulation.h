@@ -14,7 +14,7 @@ struct simulated_pool {
 
 struct simulated_task {
     double arrival, work, sleep;
-    uint32_t id, period; /* For the caller's use; the simulation only passes them on. */
+    uint32_t id, period; /* The simulation only passes these on to the observer. */
 };
 
 /* A task that a worker drops from the queue counts as rejected. */

@@ -55,7 +55,7 @@ struct reading {
     double completed, rejected_share;
     /* These are 0 unless a percentile had too few samples. */
     double samples, samples_needed;
-    /* The accepted work as a share of what the threads can do; 0 if not paced. */
+    /* The accepted work is this share of what the threads can do. It is 0 without a rate. */
     double utilisation;
     bool backlog_grew; /* The latency then depends on how long the trial ran. */
 };

@@ -41,7 +41,7 @@ void traffic_clear(struct traffic *traffic);
 /* Returns a task whose arrival counts from the traffic's first arrival. */
 struct simulated_task traffic_task(const struct traffic *traffic, size_t index);
 
-/* The tasks from `first` up to `end`. */
+/* A span holds the tasks from index `first` up to, but not including, `end`. */
 struct span {
     size_t first, end;
     double from_ns, to_ns;

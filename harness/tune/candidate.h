@@ -9,24 +9,25 @@
 #include "results/model/row.h"
 
 struct candidate {
-    /* Comes first, so that a search_state pointer casts to a candidate. */
+    /* The state comes first, so that a search_state pointer casts to a candidate. */
     struct search_state state;
     const struct plan_case *plan_case;
-    const struct case_pool *case_pool; /* Points into the plan, or to `lengthened`. */
-    struct case_pool *lengthened;      /* NULL, or a copy with the time that the target needs. */
-    char *spec;                        /* The pool's spec with the swept keys in it. */
-    char *family;                      /* The spec without the key that sets its thread count. */
-    char *label;                       /* A short name that tells it from the other candidates. */
-    char *load;                        /* Such as "rate=700", if the load is swept; else NULL. */
-    int threads;         /* The most threads it can reach; POOL_MAX_THREADS for no limit. */
-    double offered_load; /* The arriving work as a share of what its threads can do; or 0. */
+    const struct case_pool *case_pool; /* This points into the plan, or to `lengthened`. */
+    struct case_pool *lengthened;      /* The target may need a copy with longer trials. */
+    char *spec;                        /* The spec includes the swept keys. */
+    char *family; /* The family is the spec without the key that sets the size. */
+    char *label;  /* The label is just long enough to tell the candidates apart. */
+    char *load;   /* A sweep of the load gives text such as "rate=700". */
+    int threads;  /* The pool can reach this many. POOL_MAX_THREADS means no limit. */
+    /* The arriving work is this share of what the threads can do. It is 0 without a rate. */
+    double offered_load;
 
     /* If the pool is not simulated, each trial starts with this many untimed arrivals. `settles`
      * says whether they are enough for the queue to reach its steady length. */
     size_t settling_tasks;
     bool settles;
 
-    struct forecast forecast; /* Has no periods until the candidate is simulated. */
+    struct forecast forecast; /* This has no periods until the candidate is simulated. */
     /* The forecast with the traffic that --headroom adds. It has no periods unless that option is
      * given and the candidate meets the target with the traffic as it is. */
     struct forecast raised;
@@ -38,7 +39,7 @@ struct candidate {
 struct candidates {
     GPtrArray *all;       /* Each element is a struct candidate. */
     const char *workload; /* The workload's spec. */
-    const char *load_key; /* The swept key that sets the load; NULL to find the cheapest. */
+    const char *load_key; /* This swept key sets the load. It is NULL in a search for size. */
     guint left_out;       /* The number of combinations that cannot run. */
     const struct case_pool *first_left_out;
 };

@@ -8,9 +8,10 @@
 /* Adds the pool's worst simulated figures, and its headroom if it is the winner. */
 void findings_add_forecast(struct page *page, const struct tuning *tuning,
                            const struct candidate *pool);
-/* The first goes before the pool's measured figures, and the second after them. */
+/* Adds the line that goes before the pool's measured figures. */
 void findings_add_what_was_measured(struct page *page, const struct tuning *tuning,
                                     const struct candidate *pool);
+/* Adds the line that compares those figures with the simulation of the same tasks. */
 void findings_add_agreement(struct page *page, const struct target *target,
                             const struct candidate *pool);
 /* Formats a clause's worst simulated value, or "-" if there is none. This function also accepts a

@@ -118,7 +118,7 @@ void paste_print(const struct candidate *pool, const struct target *target, FILE
     bool grows_first = config->grow == POOL_THREADS_FIRST && config->core < config->max;
     struct paste_sizes sizes = {
         .core = grows_first ? config->max : config->core,
-        /* Not config->max: with a newly bounded queue, the pool could grow past what was tested. */
+        /* With config->max, a newly bounded queue would let the pool grow past what was tested. */
         .max = pool->threads,
         .capacity = paste_capacity(pool, target),
         .keepalive_ms = MAX((config->keepalive_ns + 999999) / 1000000, 1),

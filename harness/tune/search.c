@@ -132,8 +132,7 @@ static void sort_among(struct search *search, guint first, guint end, GCompareDa
     g_autoptr(GPtrArray) part = g_ptr_array_new();
     for (guint i = first; i < end; i++)
         g_ptr_array_add(part, state_at(search, i));
-    g_ptr_array_sort_with_data(part, order,
-                               (void *)search->target); /* Unlike qsort, it is stable. */
+    g_ptr_array_sort_with_data(part, order, (void *)search->target); /* This sort is stable. */
     for (guint i = first; i < end; i++)
         search->states->pdata[i] = part->pdata[i - first];
 }

@@ -9,14 +9,14 @@
 
 enum search_status {
     SEARCH_UNTRIED,
-    SEARCH_PREDICTED, /* It meets the target in simulation, and has had no trial. */
-    SEARCH_OPEN,      /* Its screening has begun. */
+    SEARCH_PREDICTED, /* The pool meets the target in simulation, and has had no trial. */
+    SEARCH_OPEN,      /* The pool's screening has begun. */
     SEARCH_PROMISING,
     SEARCH_CONFIRMED,
     SEARCH_TOO_CLOSE,
     SEARCH_MISSES,
-    SEARCH_RULED_OUT, /* The simulation shows that it misses. */
-    SEARCH_HOPELESS,  /* Its offered load is far beyond its capacity. */
+    SEARCH_RULED_OUT, /* The simulation shows that the pool misses. */
+    SEARCH_HOPELESS,  /* The offered load is far beyond the pool's capacity. */
     SEARCH_FEW_SAMPLES,
     SEARCH_NO_METRIC,
     SEARCH_FAILED,
@@ -27,10 +27,10 @@ extern const char *const search_status_names[];
 struct search_state {
     double cost; /* The cost is known before any trial, and the lowest wins. */
     enum search_status status;
-    struct reading predicted; /* The worst that the simulation showed. */
+    struct reading predicted; /* These are the worst figures in the simulation. */
     GArray *readings;         /* Each trial adds a struct reading. */
     int screened;             /* How many readings came before confirmation began. */
-    int attempt;              /* Its number among the confirmations, from 1; 0 if it had none. */
+    int attempt;              /* Confirmations are numbered from 1. This is 0 without one. */
     bool misses_overall;      /* Most trials meet the target, but their merged tasks miss it. */
 };
 
@@ -52,7 +52,7 @@ struct search {
     void *data;
 
     /* The search fills these in. */
-    struct search_state *winner; /* NULL if none was confirmed. */
+    struct search_state *winner; /* This is NULL if no state was confirmed. */
     int attempts;
     bool stopped;
 };

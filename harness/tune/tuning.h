@@ -13,13 +13,13 @@ struct tuning {
     /* The caller sets the first five fields. */
     struct target target;
     double machine_cpus;
-    double stated_cpus;   /* The CPUs in production, for the simulation; 0 if not given. */
+    double stated_cpus;   /* This is the value of --cpus, or 0. */
     int headroom_percent; /* The winner must also meet the target with this much more traffic. */
     uint64_t seed;
 
     struct candidates pools;
     struct search search;
-    const char *not_simulated; /* NULL, or why every configuration has to be measured. */
+    const char *not_simulated; /* This says why every pool must be measured, or is NULL. */
     double busy_cpus;          /* The CPUs that the tasks' work needs at its peak. */
     /* The clause that the tasks miss even when none of them waits, or NULL. own_figure is then the
      * value of its metric without waiting. */
@@ -46,7 +46,7 @@ void tuning_clear(struct tuning *tuning);
  * ruled that pool out in one of a trace's several periods. Otherwise returns NULL. */
 const struct candidate *tuning_last_ruled_out(const struct tuning *tuning);
 
-/* The CPUs that the simulation gives to the case's workers. */
+/* Returns the CPUs that the simulation gives to the case's workers. */
 double tuning_cpus(const struct tuning *tuning, const struct plan_case *plan_case);
 /* Returns the pool's scenario. The caller clears the scenario's traffic. */
 struct scenario tuning_scenario(const struct tuning *tuning, const struct candidate *pool);
