@@ -39,7 +39,7 @@ struct simulation {
     struct queued_task *queue; /* The queue is a ring whose size is a power of two. */
     size_t queue_size, queue_head;
     /* These hold codel's state, as the fields of the same names do in pools/queues/shedding.c. */
-    bool is_slow;
+    bool is_behind;
     double calm_at;
 
     /* A ring of the idle threads' timeouts, longest idle first. A pool grows only while no thread
@@ -126,9 +126,9 @@ static bool codel_drops(struct simulation *self, double offered_at)
     enum { DROP_TARGETS = 2, INTERVAL_TARGETS = 20 };
     double target = (double)self->pool.config.codel_ns, wait = self->now - offered_at;
     bool is_slow = wait >= target;
-    if (!(is_slow && self->is_slow))
+    if (!(is_slow && self->is_behind))
         self->calm_at = MAX(self->calm_at, is_slow ? offered_at : self->now);
-    self->is_slow = is_slow;
+    self->is_behind = is_slow && self->counts.queued > 0;
     return target > 0 && self->now - self->calm_at >= INTERVAL_TARGETS * target &&
            wait > DROP_TARGETS * target;
 }

@@ -171,9 +171,6 @@ static enum trial_end measure(void *data, struct search_state *state, struct rea
     struct setup setup = setup_of(&settings, trial.row.worker_cpus);
     if (tuning_replaces_work(tuning))
         setup.work_ns = 0;
-    /* A surge spreads the waits as a stall does, which must not be taken for a growing backlog. */
-    setup.stall_ns =
-        fmax(setup.stall_ns, (double)pool->case_pool->setting.params.profile.surge.length_ns);
     *reading = target_read(&tuning->target, &trial.row.figures, &setup, pool->threads);
     candidate_add_tasks(pool, &tuning->target, &trial.row);
     row_settings_clear(&settings);
