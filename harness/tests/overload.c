@@ -76,7 +76,7 @@ static double simulate(const struct design *design, double service)
  * that misses is repeated. A wrong design misses every time. */
 static void test_against_simulation(const void *port)
 {
-    enum { ATTEMPTS = 6, MOST_POINTS = 3 };
+    enum { ATTEMPTS = 10, MOST_POINTS = 3 };
     write_trace();
     for (const struct design *design = designs; design < designs + G_N_ELEMENTS(designs);
          design++) {

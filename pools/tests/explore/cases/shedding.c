@@ -11,8 +11,7 @@ static void hold_worker(struct job *job)
 
 static void init_shedding(struct rig *rig, const struct explore_case *test)
 {
-    /* As in the JDK, a pool with no core strands a task if its only thread cannot start. */
-    rig_init(rig, test, test->script->faults || sim_choose(2), 1 + sim_choose(2));
+    rig_init(rig, test, sim_choose(2), 1 + sim_choose(2));
     *(sim_choose(2) ? &rig->config.max_wait_ns : &rig->config.codel_ns) = SIM_TICK / 20;
     rig->config.capacity = 1 + sim_choose(6);
     rig->config.keepalive_ns = sim_choose(2) ? SIM_TICK : FOREVER;
@@ -39,7 +38,8 @@ static void shed_shutdown(const struct explore_case *test)
     if (sim_choose(2))
         rig_stop(&rig);
     rig_join(&rig);
-    rig_close(&rig);
+    /* If no thread can start, tasks stay queued until the pool is destroyed. */
+    (test->script->faults ? rig_destroy : rig_close)(&rig);
 }
 
 /* A caller that waits on a dropped task's future must be woken. */
