@@ -9,6 +9,7 @@ add_library(poolbench-pools STATIC
   designs/single.c
   designs/spawn.c
   designs/steal/bias.c
+  designs/steal/futures.c
   designs/steal/join.c
   designs/steal/join_stack.c
   designs/steal/loop.c
@@ -17,6 +18,8 @@ add_library(poolbench-pools STATIC
   designs/steal/steal.c
   designs/steal/submit.c
   designs/steal/thief.c
+  designs/steal/victims.c
+  designs/steal/work.c
   designs/steal/workers.c
   executor/executor.c
   executor/fork_join.c

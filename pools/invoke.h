@@ -1,9 +1,11 @@
-/* Runs a batch of calls on a JDK design, like Java's invokeAll and invokeAny.
+/* Runs a batch of calls on an executor, like Java's invokeAll and invokeAny.
  *
  * A null function or a count out of range gives -EINVAL, and then no call is run or released. After
  * any other status, each call either runs or goes to the release callback, exactly once. This
  * includes calls that were rejected or never submitted. A cancelled call may run or be released
- * after the invoke function has returned. */
+ * after the invoke function has returned.
+ *
+ * The futures of one batch share their memory, which is freed once all of them are unreferenced. */
 #ifndef POOLS_INVOKE_H
 #define POOLS_INVOKE_H
 

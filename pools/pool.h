@@ -2,6 +2,7 @@
 #ifndef POOLS_POOL_H
 #define POOLS_POOL_H
 
+#include "pools/join.h"
 #include "pools/key.h"
 
 #include <stdbool.h>
@@ -149,8 +150,11 @@ static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 /* Runs `a` on this thread, and `b` on this thread or a free worker. Returns once both have run,
  * even if the pool is full or shut down. `a` and `b` may call pool_join themselves. If either calls
  * executor_task_fail, the calling task fails. This function is meant for tasks, but any thread may
- * call it. */
-void pool_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
+ * call it.
+ *
+ * The call is pool_join(pool, a, a_arg, b, b_arg), where `a` and `b` are of type pool_task_fn. The
+ * macro makes the usual path inline. A function of the same name does the same more slowly. */
+#define pool_join(...) pool_join_inline(__VA_ARGS__)
 
 /* Calls `body` on pieces of at most `grain` items that cover 0 to `count`, and returns once all
  * have run. A grain of 0 means 1. The caller runs pieces too, in the place of one worker. In other

@@ -7,6 +7,7 @@
 #include "pools/executor/help.h"
 #include "pools/executor/release.h"
 #include "pools/executor/task.h"
+#include "pools/future.h"
 #include "pools/hooks.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/thread_group.h"
@@ -41,9 +42,16 @@ struct executor_ops {
     bool abort_reads_counters;
     bool after_hook_sees_errors;
     const struct future_ops *future;
+    /* These two are optional, and come together. A thread calls them before it sleeps on a future.
+     * The first may run the future's task, and returns whether it did. */
+    bool (*help_future)(struct future *future);
+    void (*spin_for_future)(struct future *future, int64_t timeout_ns);
     /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
     struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
+    /* Optional. Queues as many of the series' first tasks as need no special care, and returns how
+     * many that was. */
+    int (*queue_series)(struct executor *executor, struct task_series series);
     /* Like execute, but applies no rejection policy; for admission.h. Returns 0, ADMIT_REFUSED,
      * ADMIT_NO_THREAD or -ENOMEM. */
     int (*admit)(struct executor *executor, struct pool_task task);

@@ -1,7 +1,8 @@
 /* pool_join and pool_for: the design's own, or else the stand-in. */
 #include "pools/executor/stand_in.h"
 
-void pool_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
+/* The brackets keep the macro of the same name from expanding. */
+void(pool_join)(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
 {
     (pool->design->join ? pool->design->join : stand_in_join)(pool, a, a_arg, b, b_arg);
 }

@@ -5,37 +5,67 @@
 #include <errno.h>
 #include <string.h>
 
-/* References */
+/* Batches and references */
+
+struct batch *batch_create(struct executor *executor, int size)
+{
+    const struct future_ops *ops = executor->ops->future;
+    struct batch *batch = platform_alloc(sizeof *batch + (size_t)size * ops->size);
+    if (!batch)
+        return NULL;
+    *batch = (struct batch){
+        .ops = ops,
+        .executor_ops = executor->ops,
+        .pool = &executor->pool,
+        .release = executor->config.release,
+        .context = executor->config.context,
+        .spin_ns = (int)executor->config.spin_ns,
+        .size = size,
+        .references = 1 + size,
+    };
+    memset(batch + 1, 0, (size_t)size * ops->size);
+    for (int i = 0; i < size; i++)
+        batch_future(batch, i)->batch = batch;
+    return batch;
+}
+
+void batch_unref(struct batch *batch, int references)
+{
+    /* Release and acquire, paired with each other: every use comes before the free. */
+    if (atomic_fetch_sub_explicit(&batch->references, references, memory_order_acq_rel) !=
+        references)
+        return;
+    for (int i = 0; batch->ops->destroy && i < batch->size; i++)
+        batch->ops->destroy(batch_future(batch, i));
+    if (batch->finished)
+        queue_destroy(batch->finished);
+    platform_free(batch);
+}
+
+void batch_cancel(struct batch *batch, int count)
+{
+    for (int i = 0; i < count; i++)
+        future_cancel(batch_future(batch, i), true);
+}
 
 struct future *future_ref(struct future *future)
 {
     /* Relaxed: the caller already holds a reference. */
-    atomic_fetch_add_explicit(&future->references, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&future->batch->references, 1, memory_order_relaxed);
     return future;
-}
-
-static void give_up(struct future *future, int references)
-{
-    /* Release and acquire, paired with each other: every use comes before the free. */
-    if (atomic_fetch_sub_explicit(&future->references, references, memory_order_acq_rel) !=
-        references)
-        return;
-    if (future->ops->destroy)
-        future->ops->destroy(future);
-    platform_free(future);
 }
 
 void future_unref(struct future *future)
 {
     if (future)
-        give_up(future, 1);
+        batch_unref(future->batch, 1);
 }
 
 /* The future as a task */
 
 struct future_outcome future_compute(struct future *future)
 {
-    struct future_outcome outcome = {.value = future->fixed_value};
+    struct future_outcome outcome = {.value = future->outcome.value};
     struct executor_failure *outer = failure_redirect(&outcome.failure);
     if (future->gives_value)
         outcome.value = ((future_fn)(void (*)(void))future->task.fn)(future->task.arg);
@@ -47,32 +77,54 @@ struct future_outcome future_compute(struct future *future)
 
 static void release_task(struct future *future)
 {
-    if (future->release)
-        future->release(future->context, future->task.fn, future->task.arg);
+    if (future->batch->release)
+        future->batch->release(future->batch->context, future->task.fn, future->task.arg);
 }
 
-static void leave_pool(struct future *future)
+static void note_finished(struct future *future)
 {
-    if (future->notify)
-        future->notify(future->watcher, future);
-    future_unref(future);
+    if (future->batch->finished)
+        queue_offer(future->batch->finished, (struct pool_task){future_run, future});
+}
+
+bool future_take(struct future *future)
+{
+    return !future->batch->executor_ops->help_future || !atomic_exchange(&future->taken, true);
+}
+
+void future_run_taken(struct future *future)
+{
+    if (!future->batch->ops->run(future))
+        release_task(future);
+    note_finished(future);
 }
 
 void future_run(void *queued)
 {
-    struct future *future = queued;
-    if (!future->ops->run(future))
-        release_task(future);
-    leave_pool(future);
+    if (future_take(queued))
+        future_run_taken(queued);
+    future_unref(queued);
 }
 
-void future_drop(struct future *future)
+void future_drop_taken(struct future *future)
 {
     release_task(future);
     /* Set this after the release, since a waiter that returns may free the task's argument. */
     atomic_store(&future->dropped, true);
-    future->ops->wake_waiters(future);
-    leave_pool(future);
+    struct batch *batch = future->batch;
+    batch->ops->wake_waiters(future);
+    note_finished(future);
+    /* invokeAll fails if it loses a call. Cancel only the calls already executed, because the
+     * caller may be running another under caller-runs and must not be interrupted. */
+    if (!batch->finished && future_is_given_up(future) && !atomic_exchange(&batch->lost_call, true))
+        batch_cancel(batch, atomic_load(&batch->executed));
+}
+
+void future_drop(struct future *future)
+{
+    if (future_take(future))
+        future_drop_taken(future);
+    future_unref(future);
 }
 
 struct future *future_of(pool_task_fn task, void *arg)
@@ -87,41 +139,22 @@ void *future_arg(struct future *future)
 
 /* Submitting */
 
-static struct future *create_for_task(struct executor *executor, struct pool_task task, void *value)
+static int submit(struct executor *executor, struct pool_task task, bool gives_value, void *value,
+                  struct future **future)
 {
-    const struct future_ops *ops = executor->ops->future;
-    struct future *future = platform_alloc(ops->size);
-    if (!future)
-        return NULL;
-    memset(future, 0, ops->size);
-    *future = (struct future){
-        .ops = ops,
-        .references = 2,
-        .task = task,
-        .fixed_value = value,
-        .release = executor->config.release,
-        .context = executor->config.context,
-    };
-    return future;
-}
-
-struct future *future_create(struct executor *executor, future_fn function, void *arg)
-{
-    struct pool_task task = {FUTURE_AS_TASK(function), arg};
-    struct future *future = create_for_task(executor, task, NULL);
-    if (future)
-        future->gives_value = true;
-    return future;
-}
-
-static int execute_created(struct executor *executor, struct future *created,
-                           struct future **future)
-{
-    if (!created)
+    *future = NULL;
+    if (!task.fn)
+        return -EINVAL;
+    struct batch *batch = batch_create(executor, 1);
+    if (!batch)
         return -ENOMEM;
+    struct future *created = batch_future(batch, 0);
+    created->task = task;
+    created->gives_value = gives_value;
+    created->outcome.value = value;
     int status = pool_execute(&executor->pool, future_run, created);
     if (status < 0)
-        give_up(created, 2);
+        batch_unref(batch, 2);
     else
         *future = created;
     return status;
@@ -130,20 +163,13 @@ static int execute_created(struct executor *executor, struct future *created,
 int executor_submit(struct executor *executor, future_fn function, void *arg,
                     struct future **future)
 {
-    *future = NULL;
-    if (!function)
-        return -EINVAL;
-    return execute_created(executor, future_create(executor, function, arg), future);
+    return submit(executor, (struct pool_task){FUTURE_AS_TASK(function), arg}, true, NULL, future);
 }
 
 int executor_submit_with_value(struct executor *executor, pool_task_fn task, void *arg, void *value,
                                struct future **future)
 {
-    *future = NULL;
-    if (!task)
-        return -EINVAL;
-    struct future *created = create_for_task(executor, (struct pool_task){task, arg}, value);
-    return execute_created(executor, created, future);
+    return submit(executor, (struct pool_task){task, arg}, false, value, future);
 }
 
 int executor_submit_task(struct executor *executor, pool_task_fn task, void *arg,
@@ -163,8 +189,10 @@ static bool collect_if_cancelled(void *list_end, struct pool_task task)
 {
     struct future ***end = list_end;
     struct future *future = future_of(task.fn, task.arg);
-    if (!future || future->escapes_purge || !future_is_cancelled(future))
+    /* For invokeAny, Java queues a wrapper that is never cancelled. */
+    if (!future || future->batch->finished || !future_is_cancelled(future))
         return false;
+    future->next_purged = NULL;
     **end = future;
     *end = &future->next_purged;
     return true;
@@ -187,9 +215,22 @@ int executor_purge(struct executor *executor)
 
 /* The outcome */
 
+/* A waiter with a timeout runs no task, because the task could outlast the timeout. */
+enum wait_result future_await(struct future *future, int64_t timeout_ns)
+{
+    const struct executor_ops *ops = future->batch->executor_ops;
+    if (ops->help_future && !future_is_done(future) &&
+        !(timeout_ns == FOREVER && ops->help_future(future))) {
+        int64_t deadline = parker_deadline(timeout_ns);
+        ops->spin_for_future(future, timeout_ns);
+        timeout_ns = deadline == FOREVER ? FOREVER : deadline - platform_now();
+    }
+    return future->batch->ops->await(future, timeout_ns);
+}
+
 int future_get_within(struct future *future, int64_t timeout_ns, void **value)
 {
-    enum wait_result result = future->ops->await(future, timeout_ns);
+    enum wait_result result = future_await(future, timeout_ns);
     if (result != WAIT_DONE)
         return wait_status(result);
     if (future_is_cancelled(future) || future_is_dropped(future))
@@ -207,15 +248,15 @@ int future_get(struct future *future, void **value)
 
 bool future_cancel(struct future *future, bool interrupt)
 {
-    return future->ops->cancel(future, interrupt);
+    return future->batch->ops->cancel(future, interrupt);
 }
 
 bool future_is_done(struct future *future)
 {
-    return future->ops->is_done(future) || future_is_dropped(future);
+    return future->batch->ops->is_done(future) || future_is_dropped(future);
 }
 
 bool future_is_cancelled(struct future *future)
 {
-    return future->ops->is_cancelled(future);
+    return future->batch->ops->is_cancelled(future);
 }

@@ -14,7 +14,7 @@ struct future_outcome {
 
 struct future_ops {
     size_t size; /* Of the design's struct, whose own members start as zero. */
-    /* Called at most once. False if a cancel came first, so that the task did not run. */
+    /* Called at most once. Returns false if a cancel came first, so that the task did not run. */
     bool (*run)(struct future *future);
     bool (*cancel)(struct future *future, bool interrupt);
     /* WAIT_DONE means that the future is cancelled or dropped, or that its outcome can be read. */
@@ -25,28 +25,54 @@ struct future_ops {
     void (*destroy)(struct future *future); /* Optional. Frees what the design allocated. */
 };
 
-struct future {
-    const struct future_ops *ops;
+/* The futures of one submit or invoke call share one allocation and one count of references, so
+ * that a worker and a waiter exchange few cache lines. The futures follow this struct in memory. */
+struct batch {
+    /* This comes first so that it is not on the cache line of a future. */
     atomic_int references;
+    int size;
+    /* These fields are constant once a future has been executed. */
+    const struct future_ops *ops;
+    const struct executor_ops *executor_ops;
+    const struct pool *pool; /* Only compared: the batch may outlive its pool. */
+    void (*release)(void *context, pool_task_fn task, void *arg);
+    void *context;
+    /* For invokeAny, receives each future that the pool has run or dropped. Otherwise NULL. */
+    struct queue *finished;
+    int spin_ns; /* The pool's setting. */
+
+    /* For invokeAll, counts the calls for which execute has returned, so that the caller cannot be
+     * running them. Sequentially consistent: the caller raises it and then reads lost_call, while a
+     * drop does the reverse. */
+    atomic_int executed;
+    /* The pool has given up a call. This is set before the cancels that wake the caller. */
+    atomic_bool lost_call;
+};
+
+struct future {
+    /* These three fields are constant once the future is executed. */
+    struct batch *batch;
+    struct pool_task task; /* The function is a converted future_fn if gives_value is set. */
+    bool gives_value;
     /* Set once the pool gives the task up. The JDK has no such state: its waiters wait forever.
      * Sequentially consistent: a drop sets it and then looks for waiters, who do the reverse. */
     atomic_bool dropped;
+    /* Used only where a waiter may run the task. The thread that sets it runs or drops the task,
+     * and the entry in the queue is then spent. */
+    atomic_bool taken;
 
-    /* Constant once the future is executed. */
-    struct pool_task task; /* A converted future_fn if gives_value. */
-    bool gives_value;
-    /* Set for invokeAny, where Java queues a wrapper that is never cancelled. */
-    bool escapes_purge;
-    void *fixed_value;
-    void (*release)(void *context, pool_task_fn task, void *arg);
-    void *context;
-    /* Tells a batch that the pool has run or dropped the future. */
-    void (*notify)(void *watcher, struct future *future);
-    void *watcher;
-
-    struct future_outcome outcome; /* Written by the runner, and published by the state word. */
-    struct future *next_purged;    /* Belongs to the purge that took it from the queue. */
+    union {
+        /* The runner writes this, and the state word publishes it. A task that gives no value
+         * keeps the value that it was submitted with. */
+        struct future_outcome outcome;
+        struct future *next_purged; /* A cancelled future has no outcome, so a purge uses this. */
+    };
 };
+
+static inline struct future *batch_future(struct batch *batch, int index)
+{
+    return (struct future *)((char *)(batch + 1) + (size_t)index * batch->ops->size);
+}
 
 static inline bool future_is_dropped(struct future *future)
 {
@@ -59,11 +85,24 @@ static inline bool future_is_given_up(struct future *future)
     return future_is_dropped(future) && !future_is_cancelled(future);
 }
 
-/* Returns a future with two references, the caller's and the pool's, or NULL if memory is short. */
-struct future *future_create(struct executor *executor, future_fn function, void *arg);
+/* Returns a batch whose futures have no tasks yet, or NULL if memory is short. The caller holds one
+ * reference, and there is another for the pool's entry of each future. */
+struct batch *batch_create(struct executor *executor, int size);
+void batch_unref(struct batch *batch, int references);
+/* Cancels the first `count` futures, with an interrupt. */
+void batch_cancel(struct batch *batch, int count);
 
 /* A pool queues a future as this task function, with the future as its argument. */
 void future_run(void *queued);
+
+/* Returns whether the caller may run or drop the task. Only one thread ever may. */
+bool future_take(struct future *future);
+/* Runs the task of a future that the caller has taken, but keeps the pool's reference. */
+void future_run_taken(struct future *future);
+/* Releases that task and gives the future up, also without spending the pool's reference. */
+void future_drop_taken(struct future *future);
+/* Waits like future_ops.await, after whatever the pool lets a waiter do first. */
+enum wait_result future_await(struct future *future, int64_t timeout_ns);
 
 /* Calls the task, and catches its failure. */
 struct future_outcome future_compute(struct future *future);

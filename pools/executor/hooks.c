@@ -1,6 +1,6 @@
 /* Every call into a user's factory, hooks and handler, and the stock rejection policies. */
 #include "pools/executor/admission.h"
-#include "pools/future.h"
+#include "pools/executor/future_base.h"
 
 #include <errno.h>
 
@@ -72,18 +72,22 @@ static void call_after_hook(struct worker *worker, struct pool_task task)
 static void run_between_hooks(struct worker *worker, struct pool_task task)
 {
     struct executor *executor = worker->executor;
-    if (executor->hooks.before)
-        executor->hooks.before(executor->config.context, task.fn, task.arg);
-    if (failure_is_set(worker->failure)) {
-        executor_drop(executor, task.fn, task.arg);
+    /* A waiter may have run the future already, and the hooks saw the task then. */
+    struct future *future = future_of(task.fn, task.arg);
+    if (future && !future_take(future)) {
+        future_unref(future);
         return;
     }
-    /* Running a future gives up the pool's reference, and the after hook still needs one. */
-    struct future *future = future_of(task.fn, task.arg);
+    if (executor->hooks.before)
+        executor->hooks.before(executor->config.context, task.fn, task.arg);
+    bool runs = !failure_is_set(worker->failure);
     if (future)
-        future_ref(future);
-    task.fn(task.arg);
-    if (executor->hooks.after)
+        (runs ? future_run_taken : future_drop_taken)(future);
+    else if (runs)
+        task.fn(task.arg);
+    else
+        executor_drop(executor, task.fn, task.arg);
+    if (runs && executor->hooks.after)
         call_after_hook(worker, task);
     future_unref(future);
 }

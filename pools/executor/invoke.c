@@ -16,11 +16,31 @@ static bool are_valid(const struct executor_call *calls, int count)
     return true;
 }
 
-static void release_calls(struct executor *executor, const struct executor_call *calls, int count)
+/* If memory is short, releases the calls and returns NULL. */
+static struct batch *batch_of_calls(struct executor *executor, const struct executor_call *calls,
+                                    int count, bool is_race)
 {
-    for (int i = 0; i < count; i++)
-        pool_release(&executor->config,
-                     (struct pool_task){FUTURE_AS_TASK(calls[i].function), calls[i].arg});
+    struct batch *batch = batch_create(executor, count);
+    if (batch && is_race && !(batch->finished = queue_array_create(count, false))) {
+        batch_unref(batch, 1 + count);
+        batch = NULL;
+    }
+    for (int i = 0; i < count; i++) {
+        struct pool_task task = {FUTURE_AS_TASK(calls[i].function), calls[i].arg};
+        if (batch) {
+            batch_future(batch, i)->task = task;
+            batch_future(batch, i)->gives_value = true;
+        } else {
+            pool_release(&executor->config, task);
+        }
+    }
+    return batch;
+}
+
+static void drop_from(struct batch *batch, int first)
+{
+    for (int i = first; i < batch->size; i++)
+        future_drop(batch_future(batch, i));
 }
 
 /* Returns 0 or a negative errno. The pool's reference is spent either way. */
@@ -33,88 +53,23 @@ static int execute_or_drop(struct executor *executor, struct future *future)
     return status;
 }
 
-static void cancel_all(struct future **futures, int count)
-{
-    for (int i = 0; i < count; i++)
-        future_cancel(futures[i], true);
-}
-
 static int64_t time_until(int64_t deadline)
 {
     return deadline == FOREVER ? FOREVER : deadline - platform_now();
 }
 
-/* A cancelled call may leave the pool after the caller has returned, so each future in the pool
- * holds a reference to its batch. The batch holds one to each of its futures. */
-struct batch {
-    atomic_int references;
-    /* invokeAll only: the pool gave up a call. Set before the cancels that wake the caller. */
-    atomic_bool lost_call;
-    /* invokeAll only: how many calls execute has returned for, so that the caller cannot be running
-     * them. Sequentially consistent: the caller raises it and then reads lost_call, while
-     * batch_notify does the reverse. */
-    atomic_int executed;
-    struct queue *finished; /* invokeAny only. Has room for every future. */
-    int size; /* The caller writes size and futures; in invokeAll, before any call is executed. */
-    struct future *futures[];
-};
-
-static struct batch *batch_create(int count)
-{
-    struct batch *batch = platform_alloc(sizeof *batch + count * sizeof(struct future *));
-    if (batch)
-        *batch = (struct batch){.references = 1};
-    return batch;
-}
-
-static void batch_unref(struct batch *batch)
-{
-    /* Release and acquire, paired with each other: every use comes before the free. */
-    if (!batch || atomic_fetch_sub_explicit(&batch->references, 1, memory_order_acq_rel) != 1)
-        return;
-    for (int i = 0; i < batch->size; i++)
-        future_unref(batch->futures[i]);
-    if (batch->finished)
-        queue_destroy(batch->finished);
-    platform_free(batch);
-}
-
-/* After a lost call, cancel only the calls already executed. The caller cancels the rest, because
- * it may be running one under caller-runs and must not be interrupted. */
-static void batch_notify(void *watcher, struct future *future)
-{
-    struct batch *batch = watcher;
-    if (batch->finished)
-        queue_offer(batch->finished, (struct pool_task){future_run, future});
-    else if (future_is_given_up(future) && !atomic_exchange(&batch->lost_call, true))
-        cancel_all(batch->futures, atomic_load(&batch->executed));
-    batch_unref(batch);
-}
-
-/* NULL if memory is short. */
-static struct future *batch_add(struct batch *batch, struct executor *executor,
-                                struct executor_call call)
-{
-    struct future *future = future_create(executor, call.function, call.arg);
-    if (!future)
-        return NULL;
-    future->notify = batch_notify;
-    future->watcher = batch;
-    future->escapes_purge = batch->finished != NULL;
-    /* Relaxed: the caller holds a reference. */
-    atomic_fetch_add_explicit(&batch->references, 1, memory_order_relaxed);
-    return batch->futures[batch->size++] = future;
-}
-
 /* invokeAll */
 
+/* The JDK waits for the calls in order. A waiter that spins or helps starts with the last call,
+ * which ends last, so that it does not follow the workers from one cache line to the next. */
 static int await_all(struct batch *batch, int64_t deadline)
 {
     int status = 0;
     for (int i = 0; i < batch->size && status == 0; i++) {
-        struct future *future = batch->futures[i];
+        struct future *future =
+            batch_future(batch, batch->executor_ops->help_future ? batch->size - 1 - i : i);
         if (!future_is_done(future))
-            status = wait_status(future->ops->await(future, time_until(deadline)));
+            status = wait_status(future_await(future, time_until(deadline)));
         /* Check the future too: it is marked as given up a moment before lost_call is set. */
         if (status == 0 && (future_is_given_up(future) || atomic_load(&batch->lost_call)))
             status = -ECANCELED;
@@ -129,14 +84,18 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
         return -EINVAL;
     if (count == 0)
         return 0;
-    struct batch *batch = batch_create(count);
-    int created = 0, executed = 0;
-    while (batch && created < count && batch_add(batch, executor, calls[created]))
-        created++;
-    int status = created == count ? 0 : -ENOMEM;
+    struct batch *batch = batch_of_calls(executor, calls, count, false);
+    int status = batch ? 0 : -ENOMEM, executed = 0;
     int64_t deadline = parker_deadline(timeout_ns);
     while (status == 0 && executed < count) {
-        status = execute_or_drop(executor, batch->futures[executed++]);
+        struct task_series rest = {future_run, (char *)batch_future(batch, executed),
+                                   batch->ops->size, count - executed};
+        int queued = executor->ops->queue_series && deadline == FOREVER
+                         ? executor->ops->queue_series(executor, rest)
+                         : 0;
+        executed += queued;
+        if (queued == 0)
+            status = execute_or_drop(executor, batch_future(batch, executed++));
         atomic_store(&batch->executed, executed);
         if (status == 0 && atomic_load(&batch->lost_call))
             status = -ECANCELED;
@@ -146,14 +105,19 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
     if (status == 0)
         status = await_all(batch, deadline);
 
-    if (status != 0 && batch)
-        cancel_all(batch->futures, created);
-    for (int i = executed; i < created; i++)
-        future_drop(batch->futures[i]);
-    release_calls(executor, calls + created, count - created);
+    bool gives_futures = status == 0 || status == -ETIMEDOUT;
     for (int i = 0; i < count; i++)
-        futures[i] = status == 0 || status == -ETIMEDOUT ? future_ref(batch->futures[i]) : NULL;
-    batch_unref(batch);
+        futures[i] = gives_futures ? batch_future(batch, i) : NULL;
+    if (!batch)
+        return status;
+    if (status != 0)
+        batch_cancel(batch, count);
+    drop_from(batch, executed);
+    /* The caller's one reference becomes one for each future. Relaxed: it holds that reference. */
+    if (gives_futures)
+        atomic_fetch_add_explicit(&batch->references, count - 1, memory_order_relaxed);
+    else
+        batch_unref(batch, 1);
     return status;
 }
 
@@ -174,20 +138,19 @@ static int examine(struct future *future, void **value)
     return status;
 }
 
-static int race_run(struct batch *batch, struct executor *executor,
-                    const struct executor_call *calls, int count, int64_t deadline, void **value)
+static int race_run(struct batch *batch, struct executor *executor, int *executed, int64_t deadline,
+                    void **value)
 {
     bool any_given_up = false;
-    for (int examined = 0; examined < count; examined++) {
+    for (int examined = 0; examined < batch->size; examined++) {
         struct pool_task finished;
         int status = 0;
         while (status == 0 && !queue_poll(batch->finished, &finished)) {
-            if (batch->size == count) {
+            if (*executed == batch->size) {
                 status = wait_status(queue_take(batch->finished, &finished, time_until(deadline)));
                 break;
             }
-            struct future *future = batch_add(batch, executor, calls[batch->size]);
-            status = future ? execute_or_drop(executor, future) : -ENOMEM;
+            status = execute_or_drop(executor, batch_future(batch, (*executed)++));
         }
         if (status == 0)
             status = examine(finished.arg, value);
@@ -203,18 +166,14 @@ int executor_invoke_any_within(struct executor *executor, const struct executor_
 {
     if (count == 0 || !are_valid(calls, count))
         return -EINVAL;
-    struct batch *batch = batch_create(count);
-    if (batch)
-        batch->finished = queue_array_create(count, false);
-    if (!batch || !batch->finished) {
-        batch_unref(batch);
-        release_calls(executor, calls, count);
+    struct batch *batch = batch_of_calls(executor, calls, count, true);
+    if (!batch)
         return -ENOMEM;
-    }
-    int status = race_run(batch, executor, calls, count, parker_deadline(timeout_ns), value);
-    cancel_all(batch->futures, batch->size);
-    release_calls(executor, calls + batch->size, count - batch->size);
-    batch_unref(batch);
+    int executed = 0;
+    int status = race_run(batch, executor, &executed, parker_deadline(timeout_ns), value);
+    batch_cancel(batch, executed);
+    drop_from(batch, executed);
+    batch_unref(batch, 1);
     return status;
 }
 

@@ -5,7 +5,8 @@ if(NOT CMAKE_OBJCOPY)
 endif()
 
 # The compiler's own helpers stay global, because the linker merges them with other objects' copies.
-set(exports "!__odr_asan*" "_*" "DW.ref.*")
+# The last name is the headers' one variable that the pattern below does not match.
+set(exports "!__odr_asan*" "_*" "DW.ref.*" pool_own_offers)
 foreach(header ${public_headers})
   file(READ ${header} text)
   string(REGEX MATCHALL "(pool|executor|future)_[a-z_]+(\\(|\\[\\])" declarations "${text}")

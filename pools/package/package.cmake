@@ -1,5 +1,5 @@
 # What other projects see of the library: its headers, and its CMake and pkg-config files.
-set(public_headers executor.h future.h hooks.h invoke.h key.h plugin.h pool.h)
+set(public_headers executor.h future.h hooks.h invoke.h join.h key.h plugin.h pool.h)
 
 # Copies, because the top of the checkout would put all our folders on a user's include path.
 foreach(header ${public_headers})

@@ -9,4 +9,12 @@ struct pool_task {
     void *arg;
 };
 
+/* `count` tasks with one function, whose arguments lie `stride` bytes apart. */
+struct task_series {
+    pool_task_fn fn;
+    char *first;
+    size_t stride;
+    int count;
+};
+
 #endif

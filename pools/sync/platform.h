@@ -77,6 +77,18 @@ static inline void platform_pause(void)
     atomic_signal_fence(memory_order_seq_cst);
 }
 
+/* Like platform_pause, but with the CPU's pause instruction, which leaves the core to an SMT
+ * sibling. */
+static inline void platform_relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
 static inline void platform_yield(void)
 {
     sched_yield();
@@ -103,6 +115,23 @@ static inline int platform_cpu_count(void)
     if (!atomic_load_explicit(&count, memory_order_relaxed))
         atomic_store_explicit(&count, (int)sysconf(_SC_NPROCESSORS_ONLN), memory_order_relaxed);
     return atomic_load_explicit(&count, memory_order_relaxed);
+}
+
+/* Counts the CPUs that the calling thread may use, which the threads that it starts inherit. */
+static inline int platform_allowed_cpus(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                               : platform_cpu_count();
+}
+
+/* Returns a number for the calling thread's CPU. CPUs of one NUMA node have close numbers, and so
+ * do the CPUs that Linux numbers consecutively, which mostly share a cache. */
+static inline int platform_position(void)
+{
+    unsigned cpu = 0, node = 0;
+    getcpu(&cpu, &node);
+    return (int)(node << 16 | cpu);
 }
 
 /* Starts a joinable thread. The new thread must get its own handle from platform_thread_self. */

@@ -20,9 +20,9 @@ grep -qx pool_create "$scratch/exported"
     for header in "$include"/pools/*.h; do
         echo "#include <pools/${header##*/}>"
     done
-    sed 's/.*/void *const use_& = (void *)\&&;/' "$scratch/exported"
-    # pool_execute is inline in its header, so an unoptimised archive has local copies.
-    { echo ring_free && grep -vx pool_execute "$scratch/internal"; } | sort -u | sed 's/.*/void &(void) {}/'
+    sed 's/.*/void *use_&(void) { return (void *)\&&; }/' "$scratch/exported"
+    # An unoptimised archive has local copies of the headers' inline functions.
+    { echo ring_free && grep -vxE 'pool_(execute|offers_.*)' "$scratch/internal"; } | sort -u | sed 's/.*/void &(void) {}/'
     echo 'int main(void) { return 0; }'
 } >"$scratch/user.c"
 

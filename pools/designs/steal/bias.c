@@ -17,7 +17,7 @@ void bias_revoke(struct bias *bias)
     unsigned asked = word - word % BIAS_ERA + BIAS_ASKED_FOR;
     if (word != asked)
         atomic_compare_exchange_strong(&bias->word, &word, asked);
-    for (int spins = 0; atomic_load(&bias->word) == asked; platform_pause()) {
+    for (int spins = 0; atomic_load(&bias->word) == asked; platform_relax()) {
         if (spins < OWNER_SPINS) {
             spins++;
         } else if (platform_fence_others()) {

@@ -9,13 +9,11 @@
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
-PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
+PLATFORM_THREAD_LOCAL struct pool_offers *pool_own_offers;
 
 /* Offering */
 
-/* Wakes the sleeping joiners of `part` and its ancestors, who can help with the new offer. The walk
- * is safe because none of those halves can end while we are still running `part`. */
-static void wake_joiners(struct half *part)
+void steal_wake_joiners(struct half *part)
 {
     for (; part; part = part->parent) {
         unsigned asleep = HALF_JOINER_ASLEEP;
@@ -24,9 +22,9 @@ static void wake_joiners(struct half *part)
     }
 }
 
-__attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned shared)
+void steal_announce(struct join_stack *own, unsigned shared)
 {
-    struct steal *pool = (struct steal *)own->pool;
+    struct steal *pool = steal_of_stack(own);
     if (!steal_has_joins(pool)) {
         steal_enable_fence(pool);
         atomic_store(&pool->has_joins, true);
@@ -34,13 +32,34 @@ __attribute__((noinline)) void steal_announce(struct join_stack *own, unsigned s
     join_stack_lock_as_owner(own);
     if (shared > 0)
         atomic_store_explicit(&own->shared, shared, memory_order_relaxed);
+    atomic_store_explicit(&own->announced,
+                          atomic_load_explicit(&own->announced, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
     /* Full barrier: either we see a sleeper below, or its last check sees this offer. */
-    atomic_fetch_add(&own->depth, 0);
+    __atomic_fetch_add(&own->offers.depth, 0, __ATOMIC_SEQ_CST);
     join_stack_unlock(own, steal_is_fenceless(pool));
+    if (steal_own_deque && own == &steal_own_deque->joins)
+        steal_list(steal_own_deque);
     if (atomic_load(&pool->sleeping_joiners) > 0)
-        wake_joiners(own->running);
+        steal_wake_joiners(own->running);
     if (steal_has_place(own) && !(atomic_load(&pool->gate) & GATE_STOPPED))
         steal_notify(pool);
+}
+
+/* A stack's first offer is the one that an idle worker would steal, so it is shared unless it is
+ * expected to be brief. Later offers mostly return to their owner. */
+void pool_offers_announce(struct pool_offers *offers)
+{
+    struct join_stack *own = (struct join_stack *)offers;
+    struct forecast *forecast = &own->forecast;
+    unsigned depth = join_stack_depth(own);
+    bool shares = depth == atomic_load(&own->stolen) + 1 &&
+                  !forecast_is_brief(forecast, (uintptr_t)offers->newest->task, 0);
+    steal_announce(own, shares ? depth : 0);
+    if (shares) {
+        forecast->timed_half = offers->newest;
+        forecast->timed_since = platform_now();
+    }
 }
 
 /* Waiting */
@@ -54,7 +73,7 @@ static bool spin_for_part(struct steal *pool, struct half *half, struct theft *p
                 return false;
             if (steal_take_half(pool, half, part))
                 return true;
-            platform_pause();
+            platform_relax();
         }
     }
     return false;
@@ -76,15 +95,22 @@ static bool sleep_for_part(struct steal *pool, struct half *half, struct theft *
     return found;
 }
 
-__attribute__((noinline)) bool steal_await_if_stolen(struct join_stack *own, struct half *half)
+bool pool_offers_await(struct pool_offers *offers, struct pool_offer *offer)
 {
-    struct steal *pool = (struct steal *)own->pool;
+    struct join_stack *own = (struct join_stack *)offers;
+    struct half *half = (struct half *)offer;
+    if (own->forecast.timed_half == half) {
+        own->forecast.timed_half = NULL;
+        if (platform_now() - own->forecast.timed_since < BRIEF_JOIN_NS)
+            forecast_note_brief(&own->forecast, (uintptr_t)offer->task, 0);
+    }
+    struct steal *pool = steal_of_stack(own);
     join_stack_lock_as_owner(own);
     bool stolen = own->last_stolen == half;
     if (atomic_load_explicit(&own->shared, memory_order_relaxed) > join_stack_depth(own))
         atomic_store_explicit(&own->shared, join_stack_depth(own), memory_order_relaxed);
     if (stolen) {
-        own->last_stolen = own->newest;
+        own->last_stolen = (struct half *)offers->newest;
         atomic_fetch_sub(&own->stolen, 1);
     }
     join_stack_unlock(own, steal_is_fenceless(pool));
@@ -107,8 +133,8 @@ struct guest *steal_enter_as_guest(struct steal *pool)
 {
     for (struct guest *guest = pool->guests; guest < pool->guests + MOST_GUESTS; guest++) {
         if (!atomic_exchange(&guest->taken, true)) {
-            guest->outer = steal_own_joins;
-            steal_own_joins = &guest->joins;
+            guest->outer = pool_own_offers;
+            pool_own_offers = &guest->joins.offers;
             return guest;
         }
     }
@@ -117,43 +143,19 @@ struct guest *steal_enter_as_guest(struct steal *pool)
 
 void steal_leave_as_guest(struct guest *guest)
 {
-    steal_own_joins = guest->outer;
+    pool_own_offers = guest->outer;
     /* Release, paired with the next guest's exchange. */
     atomic_store_explicit(&guest->taken, false, memory_order_release);
 }
 
-__attribute__((noinline)) static void join_as_guest(struct pool *pool, pool_task_fn a, void *a_arg,
-                                                    const struct half *b)
+void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg)
 {
-    struct guest *guest = steal_enter_as_guest((struct steal *)pool);
-    (guest ? steal_join : stand_in_join)(pool, a, a_arg, b->task.fn, b->task.arg);
+    struct guest *guest =
+        steal_has_own_stack(pool) ? NULL : steal_enter_as_guest((struct steal *)pool);
+    if (steal_has_own_stack(pool))
+        pool_join_inline(pool, a, a_arg, b, b_arg);
+    else
+        stand_in_join(pool, a, a_arg, b, b_arg);
     if (guest)
         steal_leave_as_guest(guest);
-}
-
-/* The alignment keeps the cost of a join independent of the code that is linked before it. */
-__attribute__((aligned(64))) void steal_join(struct pool *pool, pool_task_fn a, void *a_arg,
-                                             pool_task_fn b, void *b_arg)
-{
-    struct pool_task second;
-    { /* The half goes out of scope with this block, so that the call to b can be a tail call. */
-        struct half half;
-        /* Store the task first: the compiler spills live values around a thread-local access. */
-        half.task = (struct pool_task){b, b_arg};
-        atomic_signal_fence(memory_order_seq_cst);
-        if (__builtin_expect(!steal_has_own_stack(pool), 0)) {
-            join_as_guest(pool, a, a_arg, &half);
-            return;
-        }
-        struct join_stack *own = steal_own_joins;
-        unsigned depth = join_stack_depth(own);
-        struct half *older = join_stack_push(own, &half, depth);
-        if (__builtin_expect(join_stack_bound(own) >= depth, 0))
-            steal_announce(own, 0);
-        a(a_arg);
-        if (!steal_take_back(own, &half, older))
-            return;
-        second = half.task;
-    }
-    second.fn(second.arg);
 }

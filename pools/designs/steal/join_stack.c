@@ -4,7 +4,8 @@
 
 void join_stack_init(struct join_stack *stack, struct pool *pool)
 {
-    *stack = (struct join_stack){.pool = pool, .newest = &stack->base, .last_stolen = &stack->base};
+    *stack = (struct join_stack){.offers = {.pool = pool, .newest = &stack->base.offer},
+                                 .last_stolen = &stack->base};
 }
 
 /* After a long spin the waiter naps, since the holder may need this CPU. */
@@ -18,7 +19,7 @@ void join_stack_lock(struct join_stack *stack)
             spins++;
         else
             platform_futex_wait(&never_woken, 0, platform_now() + NAP_NS);
-        platform_pause();
+        platform_relax();
     }
 }
 
@@ -37,8 +38,8 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless)
     unsigned stolen = atomic_load_explicit(&stack->stolen, memory_order_relaxed);
     unsigned shared = atomic_load_explicit(&stack->shared, memory_order_relaxed);
     unsigned bound = fenceless ? UINT_MAX : stolen > shared ? stolen : shared;
-    if (atomic_load_explicit(&stack->bound, memory_order_relaxed) != bound)
-        atomic_store_explicit(&stack->bound, bound, memory_order_relaxed);
+    if (__atomic_load_n(&stack->offers.bound, __ATOMIC_RELAXED) != bound)
+        __atomic_store_n(&stack->offers.bound, bound, __ATOMIC_RELAXED);
     atomic_store_explicit(&stack->locked, false, memory_order_release);
 }
 
@@ -46,11 +47,11 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless)
  * after its next write. */
 static bool owner_is_seen(struct join_stack *stack)
 {
-    atomic_store(&stack->bound, UINT_MAX);
+    __atomic_store_n(&stack->offers.bound, UINT_MAX, __ATOMIC_SEQ_CST);
     for (int spins = 0; spins < OWNER_SPINS; spins++) {
         if (atomic_load_explicit(&stack->owner_waits, memory_order_acquire))
             return true;
-        platform_pause();
+        platform_relax();
     }
     return platform_fence_others();
 }
@@ -60,7 +61,7 @@ struct half *join_stack_take(struct join_stack *stack, bool fenceless)
     bool owner_locks = fenceless || join_stack_has_shared(stack);
     if (!(owner_locks || owner_is_seen(stack)) || !join_stack_has_offer(stack))
         return NULL;
-    struct half *half = stack->last_stolen = stack->last_stolen->newer;
+    struct half *half = stack->last_stolen = (struct half *)stack->last_stolen->offer.newer;
     atomic_fetch_add(&stack->stolen, 1);
     half->stolen_from = atomic_load(&half->next);
     half->parent = stack->running;

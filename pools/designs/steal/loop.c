@@ -27,24 +27,24 @@ static void run_stolen_range(void *arg)
 {
     const struct range *range = arg;
     struct loop loop = range->loop;
-    run_range(steal_own_joins, &loop, range->half.stolen_from, range->end);
+    run_range(steal_own_stack(), &loop, range->half.stolen_from, range->end);
 }
 
 /* A run is stolen only when its pieces are slow, so divide the rest again into shorter runs. */
 static void run_stolen_run(void *arg)
 {
     const struct range *range = arg;
-    run_loop(steal_own_joins, range->loop, range->half.stolen_from, range->end);
+    run_loop(steal_own_stack(), range->loop, range->half.stolen_from, range->end);
 }
 
-static struct half *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
-                               const struct loop *loop, uint64_t begin, uint64_t end)
+static struct pool_offer *push_range(struct join_stack *own, struct range *range, pool_task_fn run,
+                                     const struct loop *loop, uint64_t begin, uint64_t end)
 {
-    range->half.task = (struct pool_task){run, range};
+    range->half.offer = (struct pool_offer){.task = run, .arg = range};
     atomic_init(&range->half.next, begin);
     range->end = end;
     range->loop = *loop;
-    return join_stack_push(own, &range->half, join_stack_depth(own));
+    return pool_offers_push(&own->offers, &range->half.offer, join_stack_depth(own));
 }
 
 /* Returns where the owner must stop: the end of the range, or the start of the stolen part. */
@@ -52,7 +52,7 @@ __attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct
 {
     join_stack_lock_as_owner(own);
     uint64_t end = own->last_stolen == &range->half ? range->half.stolen_from : range->end;
-    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
+    join_stack_unlock(own, steal_is_fenceless(steal_of_stack(own)));
     return end;
 }
 
@@ -62,7 +62,7 @@ static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t
 {
     struct range rest;
     uint64_t grain = loop->grain;
-    struct half *older = push_range(own, &rest, run_stolen_run, loop, begin + grain, end);
+    struct pool_offer *older = push_range(own, &rest, run_stolen_run, loop, begin + grain, end);
     unsigned depth = join_stack_depth(own);
     steal_announce(own, depth - 1);
     for (;;) {
@@ -72,10 +72,11 @@ static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t
             break;
         /* Relaxed: as with `depth`, the thief forces the order (see join_stack.h). */
         atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
-        if (__builtin_expect(join_stack_bound(own) >= depth, 0) && own_end(own, &rest) <= begin)
+        if (__builtin_expect(pool_offers_bound(&own->offers) >= depth, 0) &&
+            own_end(own, &rest) <= begin)
             break;
     }
-    if (steal_take_back(own, &rest.half, older))
+    if (pool_offers_take_back(&own->offers, &rest.half.offer, older))
         loop->body(loop->arg, begin, end);
 }
 
@@ -85,11 +86,11 @@ static void run_range(struct join_stack *own, const struct loop *loop, uint64_t 
         uint64_t pieces = (end - begin - 1) / loop->grain + 1;
         uint64_t middle = begin + pieces / 2 * loop->grain;
         struct range upper;
-        struct half *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
+        struct pool_offer *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
         if (pieces / 2 == 1)
             steal_announce(own, join_stack_depth(own)); /* run_pieces announces longer ones. */
         run_range(own, loop, begin, middle);
-        if (!steal_take_back(own, &upper.half, older))
+        if (!pool_offers_take_back(&own->offers, &upper.half.offer, older))
             return;
         begin = middle;
     }
@@ -101,11 +102,26 @@ static void run_range(struct join_stack *own, const struct loop *loop, uint64_t 
 
 static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, uint64_t end)
 {
-    uint64_t runs = (uint64_t)RUNS_PER_WORKER * ((struct steal *)own->pool)->base.config.max;
+    uint64_t runs = (uint64_t)RUNS_PER_WORKER * steal_of_stack(own)->base.config.max;
     uint64_t pieces = (end - begin) / loop.grain / runs;
     loop.long_run = (pieces > 0 ? pieces : 1) * loop.grain;
     loop.short_run = (pieces >= SHORT_RUNS ? pieces / SHORT_RUNS : 1) * loop.grain;
     run_range(own, &loop, begin, end);
+}
+
+/* A loop that is expected to be brief is a single run, so that it costs few barriers. */
+static void start_loop(struct join_stack *own, struct loop loop, uint64_t count)
+{
+    if (count <= loop.grain) {
+        loop.body(loop.arg, 0, count);
+    } else if (forecast_is_brief(&own->forecast, (uintptr_t)loop.body, count)) {
+        run_pieces(own, &loop, 0, count);
+    } else {
+        int64_t began = platform_now();
+        run_loop(own, loop, 0, count);
+        if (platform_now() - began < BRIEF_LOOP_NS)
+            forecast_note_brief(&own->forecast, (uintptr_t)loop.body, count);
+    }
 }
 
 void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg)
@@ -113,8 +129,8 @@ void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn 
     struct guest *guest =
         steal_has_own_stack(pool) ? NULL : steal_enter_as_guest((struct steal *)pool);
     if (steal_has_own_stack(pool))
-        run_loop(steal_own_joins, (struct loop){.grain = grain, .body = body, .arg = arg}, 0,
-                 count);
+        start_loop(steal_own_stack(), (struct loop){.grain = grain, .body = body, .arg = arg},
+                   count);
     else
         stand_in_for(pool, count, grain, body, arg);
     if (guest)

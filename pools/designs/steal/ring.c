@@ -59,6 +59,19 @@ bool ring_make_room(struct ring *ring)
     return true;
 }
 
+/* The count is odd, so that the last task's copy in `newest` replaces the same copy as a single
+ * push would. ring_take_lone relies on that. */
+int ring_push_series(struct ring *ring, struct task_series series)
+{
+    int64_t room = ring->room_until - ring->own_tail;
+    int most = series.count < room ? series.count : (int)room, count = most - (most % 2 == 0);
+    for (int i = 1; i < count; i++, series.first += series.stride)
+        ring_write(ring_own_slot(ring, ring->own_tail++),
+                   (struct pool_task){series.fn, series.first});
+    ring_push_to_lane(ring, (struct pool_task){series.fn, series.first});
+    return count;
+}
+
 /* Call this after reading the tail, so that the array holds every untaken task below that tail. */
 static struct ring_array *array_of(struct ring *ring)
 {

@@ -61,6 +61,9 @@ bool ring_make_room(struct ring *ring);
  * The rest go to `own`, as far as it has room, arranged so that they pop oldest first. The caller
  * must have `own` open, and nobody may pop from `from`. */
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
+/* For the writer: pushes some of the series' first tasks with one write to the tail, and returns
+ * how many. The ring must have room for one task. */
+int ring_push_series(struct ring *ring, struct task_series series);
 /* Takes the oldest task. False only if the ring was seen empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
 /* Takes a task if it is the only one in the lane. The ring must be filled by ring_push_to_lane and
@@ -76,12 +79,15 @@ static inline bool ring_try_open(struct ring *ring)
     return !atomic_exchange(&ring->open, true);
 }
 
-/* Opens a worker's deque, which no other thread opens. Relaxed while the bias holds: see bias.h. */
-static inline void ring_open_own(struct ring *ring)
+/* Opens a worker's deque, which no other thread opens, and returns whether the bias held. Relaxed
+ * while the bias holds: see bias.h. */
+static inline bool ring_open_own(struct ring *ring)
 {
     atomic_store_explicit(&ring->open, true, memory_order_relaxed);
-    if (!bias_holds(&ring->bias))
-        atomic_store(&ring->open, true);
+    if (bias_holds(&ring->bias))
+        return true;
+    atomic_store(&ring->open, true);
+    return false;
 }
 
 /* Release, paired with the next opening and with ring_state. */

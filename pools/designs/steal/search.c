@@ -1,73 +1,6 @@
-/* A worker's loop. It prefers its own newest task, then a batch from a lane, then the oldest task
- * of another worker, then a half of a join.
- *
- * A worker runs tasks in stretches and reads the clock between them. A turn is about
- * BATCHES_PER_TURN batches. After each turn the worker serves another ring, so that none
- * starves. */
+/* An idle worker's loop. The worker prefers a batch from a lane, then the oldest task of another
+ * worker, and then a half of a join. It spins for a while, and then parks. */
 #include "pools/designs/steal/steal.h"
-
-PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
-
-enum ring_state steal_survey(struct steal *pool)
-{
-    enum ring_state fullest = RING_EMPTY;
-    int end = 64 * pool->map_words;
-    for (int at = 0; fullest != RING_FILLED && (at = steal_next_ring(pool, at, end)) < end; at++) {
-        enum ring_state state = ring_state(steal_ring(pool, at));
-        fullest = state > fullest ? state : fullest;
-    }
-    return fullest != RING_FILLED && steal_has_open_half(pool) ? RING_FILLED : fullest;
-}
-
-/* The first ring with a task in [first, end), going round from just after *cursor; or NULL. */
-static struct ring *next_filled(struct steal *pool, int first, int end, int *cursor)
-{
-    int from = *cursor + 1, until = end;
-    for (int lap = 0; lap < 2; lap++, until = *cursor + 1, from = first) {
-        for (int at = from; (at = steal_next_ring(pool, at, until)) < until; at++) {
-            struct ring *ring = steal_ring(pool, at);
-            if (ring_size(ring) > 0) {
-                *cursor = at;
-                return ring;
-            }
-        }
-    }
-    return NULL;
-}
-
-static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
-{
-    struct ring *own = &worker->deque->ring;
-    int count = 0;
-    ring_open_own(own);
-    if (!(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED))
-        count = ring_claim(lane, worker->batch, task, own);
-    ring_close(own);
-    worker->in_stream = count >= STREAM_BATCH && count < worker->batch;
-    return count > 0;
-}
-
-static bool take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
-{
-    if (ring_take_lone(lane, task))
-        return true;
-    return worker->batch > 1 && ring_size(lane) > 1 ? claim(worker, lane, task)
-                                                    : ring_take(lane, task);
-}
-
-/* Looks for a task in the lanes, then in the other deques. The worker's own deque is empty. */
-static bool look(struct steal_worker *worker, struct pool_task *task)
-{
-    struct steal *pool = steal_of(worker);
-    struct ring *ring = next_filled(pool, 0, MOST_LANES, &worker->lane_cursor);
-    if (ring)
-        return take_from_lane(worker, ring, task);
-    ring = next_filled(pool, MOST_LANES, 64 * pool->map_words, &worker->deque_cursor);
-    if (!ring || !ring_take(ring, task))
-        return false;
-    STEAL_NOTE();
-    return true;
-}
 
 /* Each look at a lane pulls its tail out of the submitter's cache, which stalls the submitter's
  * next barrier. So a worker that has emptied a fast-filling lane pauses while a batch gathers. */
@@ -75,13 +8,27 @@ static void let_stream_gather(struct steal_worker *worker)
 {
     worker->in_stream = false;
     for (int64_t until = platform_now() + STREAM_PAUSE_NS; platform_now() < until;)
-        platform_pause();
+        platform_relax();
 }
 
-static bool take_half(struct steal_worker *worker)
+/* Each look at a join stack costs its owner two cache misses, which can be more than a brief join
+ * or loop takes. So the worker looks less and less often while it sees only brief offers. */
+bool steal_take_any_half(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
-    return steal_has_joins(pool) && steal_take_half(pool, NULL, &worker->theft);
+    if (!steal_has_joins(pool) || (worker->backoff_ns && platform_now() < worker->next_theft_at))
+        return false;
+    worker->theft.saw_brief_offer = false;
+    bool found = steal_take_half(pool, NULL, &worker->theft);
+    if (!found && worker->theft.saw_brief_offer) {
+        int64_t longer = 2 * worker->backoff_ns + PATIENCE_NS;
+        worker->backoff_ns = longer < LONGEST_BACKOFF_NS ? longer : LONGEST_BACKOFF_NS;
+        worker->next_theft_at = platform_now() + worker->backoff_ns;
+    } else if (worker->backoff_ns &&
+               (found || platform_now() - worker->next_theft_at >= LONGEST_BACKOFF_NS)) {
+        worker->backoff_ns = 0;
+    }
+    return found;
 }
 
 bool steal_spin_on(struct spin *spin, int64_t limit_ns)
@@ -110,17 +57,17 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
     unsigned idle = atomic_load_explicit(&pool->idle, memory_order_relaxed);
     if ((int)(idle / ONE_SEARCHER) > most_spinners)
         return false;
-    int awake = pool->base.config.max - (int)(idle % ONE_SEARCHER);
-    /* Each look visits every worker that is not parked, so look less often when there are many. */
-    int looks = awake > 0 && awake < LOOKS_PER_CLOCK ? LOOKS_PER_CLOCK / awake : 1;
     for (struct spin spin = {0}; steal_spin_on(&spin, spin_ns);) {
-        for (int i = 0; i < looks; i++) {
+        for (int i = 0; i < LOOKS_PER_CLOCK; i++) {
             if (atomic_load(&pool->gate) & GATE_CLOSED)
                 return false;
-            if (look(worker, task) || take_half(worker))
+            if (steal_look(worker, task) || steal_take_any_half(worker))
                 return true;
-            platform_pause();
+            platform_relax();
         }
+        /* If the worker parked now, the next brief offer would only have to wake it again. */
+        if (worker->backoff_ns && spin_ns > 0)
+            spin.began = spin.yielded;
     }
     return false;
 }
@@ -147,7 +94,7 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
     int64_t full_spin_ns = pool->base.config.spin_ns;
     for (int64_t nap_ns = 0;;) {
         unsigned gate = atomic_load(&pool->gate);
-        if (!(gate & GATE_STOPPED) && (look(worker, task) || take_half(worker)))
+        if (!(gate & GATE_STOPPED) && (steal_look(worker, task) || steal_take_any_half(worker)))
             return true;
         if (gate & GATE_CLOSED) {
             enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
@@ -192,14 +139,6 @@ static void stop_searching(struct steal_worker *worker)
         steal_add_searcher(pool);
 }
 
-/* Drops any interrupt that was meant for the last task. shutdown_now sets the gate before it
- * interrupts, so either we see STOPPED here, or its interrupt stays set for the next task. */
-static inline bool is_stopped_after_task(struct steal_worker *worker)
-{
-    parker_take_interrupt(&worker->base.thread.parker);
-    return atomic_load(&steal_of(worker)->gate) & GATE_STOPPED;
-}
-
 /* Runs the stolen half. The worker becomes a searcher again before it releases the joiner, or the
  * joiner's next join would wake another worker. Returns true with a task that the half queued. */
 static bool run_half(struct steal_worker *worker, struct pool_task *task)
@@ -213,13 +152,12 @@ static bool run_half(struct steal_worker *worker, struct pool_task *task)
         int64_t earned = worker->earned_spin_ns + platform_now() - began;
         worker->earned_spin_ns = earned < GUEST_SPIN_NS ? earned : GUEST_SPIN_NS;
     }
-    return !is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
+    return !steal_is_stopped_after_task(worker) && ring_pop(&worker->deque->ring, task);
 }
 
-/* Finds a task, running any halves that it steals on the way. False if the worker has retired. */
-static bool find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
+bool steal_find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
 {
-    if (!must_search && !worker->in_stream && look(worker, task))
+    if (!must_search && !worker->in_stream && steal_look(worker, task))
         return true;
     start_searching(worker);
     if (worker->in_stream)
@@ -231,126 +169,4 @@ static bool find_task(struct steal_worker *worker, struct pool_task *task, bool 
         if (!worker->theft.half)
             return true;
     }
-}
-
-static int tasks_until_clock(const struct steal_worker *worker)
-{
-    int turn = BATCHES_PER_TURN * worker->batch;
-    return turn < TASKS_PER_CLOCK ? turn : TASKS_PER_CLOCK;
-}
-
-/* Returns whether the turn has used up its tasks or its time. If so, resizes the batch to take
- * about BATCH_NS, and starts the next turn. */
-static bool turn_has_ended(struct steal_worker *worker)
-{
-    worker->turn_tasks += tasks_until_clock(worker);
-    int64_t now = platform_now(), elapsed = now - worker->turn_began;
-    if (worker->turn_tasks < BATCHES_PER_TURN * worker->batch &&
-        elapsed < (int64_t)BATCHES_PER_TURN * BATCH_NS)
-        return false;
-    int64_t fitting = worker->turn_tasks * (int64_t)BATCH_NS / (elapsed > 0 ? elapsed : 1);
-    int most = 2 * worker->batch < MOST_BATCH ? 2 * worker->batch : MOST_BATCH;
-    worker->batch = fitting < 1 ? 1 : fitting > most ? most : (int)fitting;
-    worker->turn_began = now;
-    worker->turn_tasks = 0;
-    return true;
-}
-
-/* Runs one offered half, so that joins get help even while tasks keep every worker busy. */
-static void give_half_a_turn(struct steal_worker *worker)
-{
-    struct steal *pool = steal_of(worker);
-    if (!steal_has_open_half(pool) || is_stopped_after_task(worker))
-        return;
-    if (take_half(worker)) {
-        steal_run_half(&worker->deque->joins, &worker->theft);
-        steal_finish_half(&worker->theft);
-        worker->theft.half = NULL;
-    }
-    if (steal_has_open_half(pool))
-        steal_notify(pool);
-}
-
-/* Takes the oldest task of the next ring that has one, so that new tasks cannot starve any ring. */
-static bool take_turn(struct steal_worker *worker, struct pool_task *task)
-{
-    struct steal *pool = steal_of(worker);
-    struct ring *ring = next_filled(pool, 0, 64 * pool->map_words, &worker->turn_cursor);
-    if (ring && worker->turn_cursor < MOST_LANES)
-        return take_from_lane(worker, ring, task);
-    if (!ring || !ring_take(ring, task))
-        return false;
-    if (ring != &worker->deque->ring)
-        STEAL_NOTE();
-    return true;
-}
-
-/* Runs between stretches, and ends the turn if it is due. Returns true if it took a task. */
-static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
-{
-    if (!turn_has_ended(worker))
-        return false;
-    bias_give_up(&worker->deque->ring.bias);
-    give_half_a_turn(worker);
-    return !is_stopped_after_task(worker) && take_turn(worker, task);
-}
-
-/* A bias pays off only for short tasks, and only if no searcher is about to revoke it. */
-static void consider_bias(struct steal_worker *worker)
-{
-    struct steal *pool = steal_of(worker);
-    struct ring *own = &worker->deque->ring;
-    if (worker->batch >= BIASED_BATCH && atomic_load(&pool->idle) < ONE_SEARCHER &&
-        steal_enable_fence(pool))
-        bias_take(&own->bias);
-}
-
-static inline void run_task(struct steal *pool, struct steal_worker *worker, struct pool_task task)
-{
-    steal_count_out(pool);
-    if (!worker_run_task(&worker->base, task))
-        worker->base.failure = (struct executor_failure){0};
-    worker_count_task(&worker->base);
-}
-
-/* Runs `tasks` tasks without reading the clock. Returns false if the worker has retired. */
-static bool run_stretch(struct steal_worker *worker, int tasks)
-{
-    struct steal *pool = steal_of(worker);
-    struct ring *own = &worker->deque->ring;
-    for (; tasks > 0; tasks--) {
-        bool stopped = is_stopped_after_task(worker);
-        struct pool_task task;
-        if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
-            struct pool_task found; /* A separate variable lets `task` stay in registers. */
-            if (!find_task(worker, &found, stopped))
-                return false;
-            task = found;
-        }
-        run_task(pool, worker, task);
-    }
-    return true;
-}
-
-void steal_run_worker(struct worker *base)
-{
-    struct steal_worker *worker = (struct steal_worker *)base;
-    struct steal *pool = steal_of(worker);
-    steal_own_deque = worker->deque;
-    steal_own_joins = &worker->deque->joins;
-    atomic_store(&base->started, true);
-    steal_map_add(pool, worker->deque->number);
-    worker->turn_began = platform_now();
-    worker->spin_ns = pool->base.config.spin_ns;
-    atomic_fetch_sub(&pool->starting, 1);
-    struct pool_task task;
-    bool goes_on = find_task(worker, &task, true);
-    for (bool has_task = true; goes_on; has_task = goes_on && look_at_clock(worker, &task)) {
-        consider_bias(worker);
-        if (has_task)
-            run_task(pool, worker, task);
-        goes_on = run_stretch(worker, tasks_until_clock(worker) - has_task);
-    }
-    steal_own_deque = NULL;
-    steal_own_joins = NULL;
 }

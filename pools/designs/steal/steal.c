@@ -28,9 +28,11 @@ static void steal_shutdown(struct executor *base)
 
 static int drain(struct steal *pool, queue_sink_fn sink, void *context)
 {
-    int count = 0, end = 64 * pool->map_words;
-    for (int at = 0; (at = steal_next_ring(pool, at, end)) < end; at++) {
-        struct ring *ring = steal_ring(pool, at);
+    /* A searcher may have unlisted a deque for a moment, so go by the count and not by the map. */
+    int count = 0;
+    for (int at = 0; at < pool->lane_count + pool->deque_count; at++) {
+        struct ring *ring =
+            at < pool->lane_count ? &pool->lanes[at] : &pool->deques[at - pool->lane_count]->ring;
         bias_revoke(&ring->bias);
         for (int64_t nap_ns = 0; atomic_load(&ring->open);)
             steal_nap(&nap_ns);
@@ -159,7 +161,8 @@ static struct queue *steal_init(struct executor *base)
         return NULL;
     memset(pool->lanes, 0, lane_bytes);
     pool->deques = (struct deque **)(pool->lanes + pool->lane_count);
-    pool->most_spinners = cpus / 2 > FEWEST_SPINNERS ? cpus / 2 : FEWEST_SPINNERS;
+    int allowed = platform_allowed_cpus();
+    pool->most_spinners = allowed / 2 > FEWEST_SPINNERS ? allowed / 2 : FEWEST_SPINNERS;
     pool->map_words = 1 + (workers + 63) / 64;
     for (struct guest *guest = pool->guests; guest < pool->guests + MOST_GUESTS; guest++) {
         join_stack_init(&guest->joins, &base->pool);
@@ -178,8 +181,11 @@ static const struct executor_ops steal_ops = {
     .size = sizeof(struct steal),
     .after_hook_sees_errors = true,
     .future = &jdk8_future_ops,
+    .help_future = steal_help_future,
+    .spin_for_future = steal_spin_for_future,
     .init = steal_init,
     .execute = steal_execute,
+    .queue_series = steal_queue_series,
     .admit = steal_admit,
     .run_worker = steal_run_worker,
     .prestart = steal_prestart,

@@ -22,16 +22,19 @@
  * permits are the guest's places. An idle worker takes a place to steal a half that descends from
  * the guest's join, and returns the place when that half is done.
  *
- * steal.c creates and shuts down, submit.c queues tasks, search.c is a worker's loop, and workers.c
- * starts, parks, wakes and retires workers. join.c and loop.c offer halves; thief.c steals them.
+ * steal.c creates and shuts down, and submit.c queues tasks. work.c is a busy worker's loop, and
+ * search.c an idle one's; victims.c chooses the rings that they take from. workers.c starts, parks,
+ * wakes and retires workers. join.c and loop.c offer halves, and thief.c steals them. futures.c has
+ * what a thread does while it waits for a future.
  *
  * Invariants
  * - While a task is queued and a worker is spare, some worker is searching or starting, or some
  *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
  *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
  * - A half on offer counts as a queued task, unless it belongs to a guest with no free place.
- * - A task moves only from a lane to a deque, and only while that deque is open. steal_survey reads
- *   the lanes first, so it cannot miss a task that moves.
+ * - A task moves only into a worker's own deque, and only while that deque is open. steal_survey
+ *   reads the lanes first, so it cannot miss a task that moves from a lane. A move between deques
+ *   begins only before GATE_CLOSED is set, and ends with steal_notify.
  * - Except for such a move, no task enters a ring that was opened after GATE_CLOSED was set. No
  *   move begins after GATE_STOPPED is set.
  * - A parked or retired worker's deque is empty, unless GATE_STOPPED is set.
@@ -59,23 +62,30 @@ enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 struct deque {
     struct ring ring;
     struct join_stack joins;
-    int number;                /* The ring's number in the pool's map. */
-    struct deque *next_unused; /* Guarded by main_lock. */
+    int number; /* The ring's number in the pool's map. */
+    /* Where the worker last woke, from platform_position. Relaxed: it is only a hint. */
+    atomic_int position;
+    struct steal_worker *worker; /* The present owner. Only that worker uses it. */
+    struct deque *next_unused;   /* Guarded by main_lock. */
 };
 
 /* A join stack that one outside thread at a time borrows. */
 struct guest {
     struct join_stack joins;
     atomic_bool taken;
-    struct join_stack *outer; /* The stack that the thread had before. */
-    atomic_int places;        /* How many more workers may help with this guest's join. */
+    struct pool_offers *outer; /* The stack that the thread had before. */
+    atomic_int places;         /* How many more workers may help with this guest's join. */
 };
 
 struct theft {
     struct half *half;
     atomic_int *places; /* Those of the guest that the half descends from, or NULL. */
     bool holds_place;
+    bool saw_brief_offer; /* Set if the theft failed because an offer did not last. */
 };
+
+/* What a worker knows about outside tasks that wait while it runs the tasks that it submitted. */
+enum outside { OUTSIDE_NONE, OUTSIDE_UNKNOWN, OUTSIDE_WAITING };
 
 struct steal_worker {
     struct worker base;
@@ -98,7 +108,18 @@ struct steal_worker {
     int64_t earned_spin_ns; /* Time spent helping guests, less the time spun since. */
     int64_t shrink_at;      /* When to shrink the rings that have grown, or FOREVER. */
     int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
-    bool in_stream; /* Its last claim emptied a lane that is filling fast. */
+    int64_t lane_until; /* The tail of its present lane when it came to that lane. */
+    bool in_stream;     /* Its last claim emptied a lane that is filling fast. */
+    bool is_crowded;    /* Its last look could not visit every listed deque. */
+    /* After seeing a brief offer, the worker leaves all offers alone until next_theft_at. */
+    int64_t backoff_ns, next_theft_at;
+    /* The tasks below this index of its deque came from other rings, and those above from its own
+     * tasks. */
+    int64_t claimed_until;
+    enum outside outside;
+    unsigned
+        own_in_a_row; /* Its own tasks that it has run while an outside task may have waited. */
+    int64_t next_outside_at; /* When it may next put an outside task before its own. */
 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off hot lines. */
@@ -111,7 +132,7 @@ struct steal {
     atomic_uint fence;     /* Whether platform_fence_others works. Set once, when first needed. */
     int lane_count, most_spinners;
     /* Lanes are numbered from 0, and deques from MOST_LANES. `map` has a bit set for each lane that
-     * was ever used, and for each deque whose worker is awake or was stopped by shutdown_now. */
+     * was ever used, and for each deque that is listed (see victims.c). */
     int map_words;
     struct ring *lanes;
     /* Each entry is written once, under main_lock, before its bit in `map` is first set. */
@@ -120,6 +141,10 @@ struct steal {
     alignas(CACHE_LINE) atomic_uint idle;
     atomic_int starting; /* Workers that have yet to begin their first search. */
     atomic_int sleeping_joiners;
+
+    /* A task entered a lane while every worker was busy. Relaxed: if a worker misses the flag, the
+     * task only waits for the end of that worker's turn. */
+    alignas(CACHE_LINE) atomic_bool lane_calls;
 
     alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
     struct deque *unused;
@@ -140,8 +165,17 @@ struct steal {
 
 /* The calling worker's deque; NULL on any other thread. */
 extern PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
-/* The calling thread's join stack, as a worker or as a guest; else NULL. */
-extern PLATFORM_THREAD_LOCAL struct join_stack *steal_own_joins;
+
+/* Returns the calling thread's join stack, as a worker or as a guest, or else NULL. */
+static inline struct join_stack *steal_own_stack(void)
+{
+    return (struct join_stack *)pool_own_offers;
+}
+
+static inline struct steal *steal_of_stack(struct join_stack *stack)
+{
+    return (struct steal *)stack->offers.pool;
+}
 
 static inline struct steal *steal_of(struct steal_worker *worker)
 {
@@ -176,6 +210,23 @@ static inline void steal_map_remove(struct steal *pool, int number)
     atomic_fetch_and(&pool->map[number / 64], ~(UINT64_C(1) << (number % 64)));
 }
 
+/* A worker calls this after a barrier that follows its write to its own deque or join stack. */
+static inline void steal_list(struct deque *own)
+{
+    struct steal *pool = steal_of_stack(&own->joins);
+    if (!(atomic_load(&pool->map[own->number / 64]) >> (own->number & 63) & 1))
+        steal_map_add(pool, own->number);
+}
+
+/* A deque is listed when its bias is taken, and whoever unlists it revokes the bias. So a worker
+ * that still has the bias need not look at the map. */
+static inline struct ring *steal_open_own(struct deque *own)
+{
+    if (!ring_open_own(&own->ring))
+        steal_list(own);
+    return &own->ring;
+}
+
 static inline bool steal_enable_fence(struct steal *pool)
 {
     unsigned unknown = FENCE_UNKNOWN;
@@ -189,6 +240,7 @@ static inline bool steal_enable_fence(struct steal *pool)
 
 int steal_execute(struct pool *handle, pool_task_fn fn, void *arg);
 int steal_execute_bounded(struct pool *handle, pool_task_fn fn, void *arg);
+int steal_queue_series(struct executor *base, struct task_series series);
 int steal_admit(struct executor *base, struct pool_task task);
 
 static inline bool steal_is_bounded(struct steal *pool)
@@ -205,12 +257,45 @@ static inline void steal_count_out(struct steal *pool)
     }
 }
 
-/* search.c */
+/* work.c and search.c */
 
 void steal_run_worker(struct worker *base);
+void steal_run_task(struct steal_worker *worker, struct pool_task task);
+/* Finds a task, and runs any halves that it steals on the way. The worker's own deque is empty,
+ * unless must_search is set. Returns false if the worker has retired instead. */
+bool steal_find_task(struct steal_worker *worker, struct pool_task *task, bool must_search);
+/* Steals a half into worker->theft, unless offers have lately been too brief to be worth it. */
+bool steal_take_any_half(struct steal_worker *worker);
+
+/* Drops any interrupt that was meant for the last task. shutdown_now sets the gate before it
+ * interrupts, so either we see STOPPED here, or its interrupt stays set for the next task. */
+static inline bool steal_is_stopped_after_task(struct steal_worker *worker)
+{
+    parker_take_interrupt(&worker->base.thread.parker);
+    return atomic_load(&steal_of(worker)->gate) & GATE_STOPPED;
+}
+
+/* victims.c */
+
 /* Returns FILLED if any ring has a task or an idle worker could steal a half; else OPEN if any ring
  * is open; else EMPTY. */
 enum ring_state steal_survey(struct steal *pool);
+/* Returns the first ring in [first, end) that has a task, going round from just after *cursor, or
+ * NULL if there is none. */
+struct ring *steal_next_filled(struct steal *pool, int first, int end, int *cursor);
+/* Returns the lane that the worker should serve next, or NULL if all are empty. */
+struct ring *steal_next_lane(struct steal_worker *worker);
+bool steal_take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task);
+/* Looks for a task in the lanes, and then in some of the other deques. */
+bool steal_look(struct steal_worker *worker, struct pool_task *task);
+
+/* futures.c */
+
+/* Runs the future's task if the caller is one of its pool's workers, and no thread has taken the
+ * task. Returns whether it did. */
+bool steal_help_future(struct future *future);
+/* Spins until the future is done, for at most the shorter of its pool's spin and the timeout. */
+void steal_spin_for_future(struct future *future, int64_t timeout_ns);
 
 /* join.c and loop.c */
 
@@ -221,22 +306,16 @@ void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn 
  * ones need not be, because a thief that leaves work behind calls the next searcher. Unless
  * `shared` is 0, that many of the oldest halves become shared. */
 void steal_announce(struct join_stack *own, unsigned shared);
-/* Call this when join_stack_pop returns false. If the half was stolen, waits until it has run and
- * returns true. Otherwise the owner must run the half. */
-bool steal_await_if_stolen(struct join_stack *own, struct half *half);
+/* Wakes the sleeping joiners of `part` and of its ancestors, who can help with an offer that `part`
+ * has made. The caller must keep `part` from ending, which also keeps its ancestors. */
+void steal_wake_joiners(struct half *part);
 /* Lends the thread a join stack until steal_leave_as_guest. Returns NULL if all are taken. */
 struct guest *steal_enter_as_guest(struct steal *pool);
 void steal_leave_as_guest(struct guest *guest);
 
-/* Returns true if the caller must run the half, or false once a thief has finished running it. */
-static inline bool steal_take_back(struct join_stack *own, struct half *half, struct half *older)
-{
-    return __builtin_expect(join_stack_pop(own, older), 1) || !steal_await_if_stolen(own, half);
-}
-
 static inline bool steal_has_own_stack(struct pool *pool)
 {
-    return steal_own_joins && steal_own_joins->pool == pool;
+    return pool_own_offers && pool_own_offers->pool == pool;
 }
 
 static inline bool steal_has_joins(struct steal *pool)

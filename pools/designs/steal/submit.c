@@ -29,6 +29,13 @@ static bool find_a_worker(struct steal *pool, bool *started)
     return served;
 }
 
+/* Tells busy workers that a lane has a task. The flag mostly stays set while tasks stream in. */
+static inline void call_from_lane(struct steal *pool)
+{
+    if (!atomic_load_explicit(&pool->lane_calls, memory_order_relaxed))
+        atomic_store_explicit(&pool->lane_calls, true, memory_order_relaxed);
+}
+
 /* The slow path of a submission, kept out of line so that the fast path stays short. `ring` is one
  * that the caller has open, or NULL. */
 __attribute__((noinline)) static int push_with_care(struct steal *pool, struct pool_task task,
@@ -56,6 +63,8 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, struct p
         ring_push_to_lane(ring, task); /* The extra copy is harmless in a deque. */
     ring_close(ring);
     /* If the worker that we started is still starting, it will find the task: call no other. */
+    if (fits && !(steal_own_deque && ring == &steal_own_deque->ring))
+        call_from_lane(pool);
     if (fits && !(started && atomic_load(&pool->starting) > 0))
         steal_notify(pool);
     return fits ? 0 : -ENOMEM;
@@ -78,8 +87,8 @@ __attribute__((always_inline)) static inline bool
 try_push(struct steal *pool, struct pool_task task, struct ring **ring)
 {
     struct deque *deque = steal_own_deque;
-    if (deque && deque->joins.pool == &pool->base.pool) {
-        ring_open_own(*ring = &deque->ring);
+    if (deque && deque->joins.offers.pool == &pool->base.pool) {
+        *ring = steal_open_own(deque);
         if (!takes_push(pool, *ring))
             return false;
         ring_push(*ring, task);
@@ -89,6 +98,7 @@ try_push(struct steal *pool, struct pool_task task, struct ring **ring)
         if (!*ring || !takes_push(pool, lane))
             return false;
         ring_push_to_lane(lane, task);
+        call_from_lane(pool);
     }
     ring_close(*ring);
     steal_notify(pool);
@@ -107,6 +117,26 @@ int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
     if (__builtin_expect(try_push(pool, task, &ring), 1))
         return 0;
     return admission_conclude(&pool->base, task, push_with_care(pool, task, ring));
+}
+
+int steal_queue_series(struct executor *base, struct task_series series)
+{
+    struct steal *pool = (struct steal *)base;
+    if (steal_is_bounded(pool) || looks_closed(pool))
+        return 0;
+    struct deque *deque = steal_own_deque;
+    bool is_worker = deque && deque->joins.offers.pool == &base->pool;
+    struct ring *ring = is_worker ? steal_open_own(deque)
+                                  : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
+    if (!is_worker && !ring_try_open(ring))
+        return 0;
+    int count = takes_push(pool, ring) ? ring_push_series(ring, series) : 0;
+    ring_close(ring);
+    if (count > 0 && !is_worker)
+        call_from_lane(pool);
+    if (count > 0)
+        steal_notify(pool);
+    return count;
 }
 
 /* With a capacity */

@@ -44,24 +44,38 @@ static bool take_place(atomic_int *places)
     return !places || left > 0;
 }
 
-/* Stealing an unshared half stalls its owner, who may be about to take the half back. So wait a
- * moment first. Returns false if the offer has gone or `whole` has finished. */
+/* Stealing an unshared half stalls its owner, who may be about to take the half back. So wait until
+ * one offer has lasted for a moment. Returns false if no offer does, or if `whole` has finished. */
 static bool give_owner_time(struct join_stack *victim, struct half *whole)
 {
     if (join_stack_has_shared(victim))
         return true;
-    for (int64_t until = platform_now() + PATIENCE_NS;
-         !join_stack_has_shared(victim) && platform_now() < until; platform_pause())
-        if (whole && atomic_load(&whole->state) == HALF_DONE)
+    unsigned first = atomic_load_explicit(&victim->announced, memory_order_relaxed), last = first;
+    for (int64_t until = platform_now() + PATIENCE_NS; platform_now() < until; platform_relax()) {
+        if (join_stack_has_shared(victim))
+            return true;
+        /* The offer may have been seen just before its own announcement, so one is allowed. */
+        unsigned announced = atomic_load_explicit(&victim->announced, memory_order_relaxed);
+        if (announced - first > 1 || (whole && atomic_load(&whole->state) == HALF_DONE))
             return false;
-    return join_stack_has_offer(victim);
+        until = announced == last ? until : platform_now() + PATIENCE_NS;
+        last = announced;
+    }
+    if (!join_stack_has_offer(victim))
+        return false;
+    atomic_store_explicit(&victim->forecast.was_wrong, true, memory_order_relaxed);
+    return true;
 }
 
 static bool steal_from(struct steal *pool, struct join_stack *victim, struct half *whole,
                        struct theft *theft)
 {
-    if ((!whole && !steal_has_place(victim)) || !give_owner_time(victim, whole))
+    if (!whole && !steal_has_place(victim))
         return false;
+    if (!give_owner_time(victim, whole)) {
+        theft->saw_brief_offer = true;
+        return false;
+    }
     join_stack_lock(victim);
     bool fenceless = steal_is_fenceless(pool);
     *theft = (struct theft){.places = atomic_load(&victim->places)};
@@ -99,7 +113,7 @@ static void set_running(struct join_stack *own, struct half *half, atomic_int *p
     join_stack_lock_as_owner(own);
     own->running = half;
     atomic_store(&own->places, places);
-    join_stack_unlock(own, steal_is_fenceless((struct steal *)own->pool));
+    join_stack_unlock(own, steal_is_fenceless(steal_of_stack(own)));
 }
 
 void steal_run_half(struct join_stack *own, const struct theft *theft)
@@ -107,7 +121,7 @@ void steal_run_half(struct join_stack *own, const struct theft *theft)
     struct half *outer = own->running, *half = theft->half;
     atomic_int *outer_places = atomic_load(&own->places);
     set_running(own, half, theft->places);
-    half->failure = failure_catch(half->task.fn, half->task.arg);
+    half->failure = failure_catch(half->offer.task, half->offer.arg);
     set_running(own, outer, outer_places);
 }
 

@@ -253,6 +253,6 @@ bool steal_park(struct steal_worker *worker)
             return false;
         parker_park(&worker->wakeup);
     }
-    steal_map_add(pool, worker->deque->number);
+    atomic_store_explicit(&worker->deque->position, platform_position(), memory_order_relaxed);
     return true;
 }

@@ -29,12 +29,16 @@ struct platform_thread {
 #define platform_futex_wait sim_futex_wait
 #define platform_futex_wake sim_futex_wake
 #define platform_pause sim_pause
+#define platform_relax sim_pause
 #define platform_yield sim_pause
 #define platform_enable_fence() (sim_choose(4) > 0)
 #define platform_fence_others() (sim_step(), true)
 #define STEAL_SHRUNK
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2
+#define platform_allowed_cpus() 2
+#define platform_position sim_thread_self
+#define POOL_THREAD_LOCAL
 
 #define platform_thread_create(stack, run, arg) \
     ((void)(stack), !sim_fault(SIM_THREAD, SIM_HERE) && sim_thread_start(run, arg) >= 0)

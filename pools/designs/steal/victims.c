@@ -1,0 +1,152 @@
+/* Chooses the ring that a worker takes tasks from.
+ *
+ * Only the deques that are listed in the pool's map are ever visited. A worker lists its deque when
+ * it queues a task or offers a half, and the deque is unlisted when the worker parks. If many
+ * deques are listed, searchers also unlist the empty ones, so that blocked workers do not slow a
+ * search. */
+#include "pools/designs/steal/steal.h"
+
+enum ring_state steal_survey(struct steal *pool)
+{
+    enum ring_state fullest = RING_EMPTY;
+    int end = 64 * pool->map_words;
+    for (int at = 0; fullest != RING_FILLED && (at = steal_next_ring(pool, at, end)) < end; at++) {
+        enum ring_state state = ring_state(steal_ring(pool, at));
+        fullest = state > fullest ? state : fullest;
+    }
+    return fullest != RING_FILLED && steal_has_open_half(pool) ? RING_FILLED : fullest;
+}
+
+struct ring *steal_next_filled(struct steal *pool, int first, int end, int *cursor)
+{
+    int from = *cursor + 1, until = end;
+    for (int lap = 0; lap < 2; lap++, until = *cursor + 1, from = first) {
+        for (int at = from; (at = steal_next_ring(pool, at, until)) < until; at++) {
+            struct ring *ring = steal_ring(pool, at);
+            if (ring_size(ring) > 0) {
+                *cursor = at;
+                return ring;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* A worker stays with a lane until the tasks that it first found there are gone. Taking one task
+ * from each lane in turn would make the submitters who share a lane wait longer than the others. */
+struct ring *steal_next_lane(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *lane = &pool->lanes[worker->lane_cursor];
+    if (atomic_load(&lane->head) < worker->lane_until)
+        return lane;
+    lane = steal_next_filled(pool, 0, MOST_LANES, &worker->lane_cursor);
+    if (lane)
+        worker->lane_until = atomic_load(&lane->tail);
+    return lane;
+}
+
+static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
+{
+    struct ring *own = &worker->deque->ring;
+    int count = 0;
+    steal_open_own(worker->deque);
+    if (!(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED))
+        count = ring_claim(lane, worker->batch, task, own);
+    ring_close(own);
+    worker->claimed_until = own->own_tail;
+    worker->outside = OUTSIDE_UNKNOWN;
+    worker->in_stream = count >= STREAM_BATCH && count < worker->batch;
+    return count > 0;
+}
+
+bool steal_take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task)
+{
+    if (ring_take_lone(lane, task))
+        return true;
+    return worker->batch > 1 && ring_size(lane) > 1 ? claim(worker, lane, task)
+                                                    : ring_take(lane, task);
+}
+
+/* The owner writes to its deque and then reads its bit, and this function does the reverse. So
+ * either the owner lists the deque again, or this function sees the work and does so. */
+static void unlist_if_empty(struct steal *pool, struct deque *deque)
+{
+    if (join_stack_has_offer(&deque->joins))
+        return;
+    steal_map_remove(pool, deque->number);
+    if (ring_state(&deque->ring) == RING_EMPTY && !join_stack_has_offer(&deque->joins))
+        return;
+    steal_map_add(pool, deque->number);
+    /* A thread that looked in between has missed the work, and may have gone to sleep. */
+    if (atomic_load(&pool->sleeping_joiners) > 0) {
+        join_stack_lock(&deque->joins);
+        steal_wake_joiners(deque->joins.running);
+        join_stack_unlock(&deque->joins, steal_is_fenceless(pool));
+    }
+    if (!(atomic_load(&pool->gate) & GATE_STOPPED))
+        steal_notify(pool);
+}
+
+static int distance_between(struct deque *one, struct deque *other)
+{
+    return abs(atomic_load_explicit(&one->position, memory_order_relaxed) -
+               atomic_load_explicit(&other->position, memory_order_relaxed));
+}
+
+/* Visits the next MOST_VICTIMS listed deques. Returns the nearest that has a task, or NULL. */
+static struct deque *choose_victim(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    struct deque *own = worker->deque, *nearest = NULL;
+    int start = worker->deque_cursor + 1, from = start, until = 64 * pool->map_words, visits = 0;
+    for (int lap = 0; lap < 2; lap++, from = MOST_LANES, until = start) {
+        for (int at = from;
+             visits < MOST_VICTIMS && (at = steal_next_ring(pool, at, until)) < until;
+             at++, visits++) {
+            struct deque *deque = pool->deques[at - MOST_LANES];
+            worker->deque_cursor = at;
+            if (ring_size(&deque->ring) <= 0) {
+                if (worker->is_crowded)
+                    unlist_if_empty(pool, deque);
+            } else if (!nearest || distance_between(own, deque) < distance_between(own, nearest)) {
+                nearest = deque;
+            }
+        }
+    }
+    worker->is_crowded = visits == MOST_VICTIMS;
+    return nearest;
+}
+
+/* Moves half of a long deque to the worker's own, so that the next thieves have two victims. The
+ * owner pops without a CAS, so the tasks must be taken one by one. */
+static void take_half_of(struct steal_worker *worker, struct ring *victim)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->deque->ring;
+    int64_t size = ring_size(victim);
+    if (size < FEWEST_TO_HALVE)
+        return;
+    steal_open_own(worker->deque);
+    int64_t left = atomic_load(&pool->gate) ? 0 : size / 2 < MOST_BATCH ? size / 2 : MOST_BATCH;
+    for (struct pool_task task;
+         left > 0 && (ring_has_room(own) || ring_make_room(own)) && ring_take(victim, &task);
+         left--)
+        ring_push(own, task);
+    ring_close(own);
+    if (!(atomic_load(&pool->gate) & GATE_STOPPED))
+        steal_notify(pool);
+}
+
+bool steal_look(struct steal_worker *worker, struct pool_task *task)
+{
+    struct ring *lane = steal_next_lane(worker);
+    if (lane)
+        return steal_take_from_lane(worker, lane, task);
+    struct deque *victim = choose_victim(worker);
+    if (!victim || !ring_take(&victim->ring, task))
+        return false;
+    STEAL_NOTE();
+    take_half_of(worker, &victim->ring);
+    return true;
+}

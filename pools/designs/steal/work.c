@@ -1,0 +1,201 @@
+/* A busy worker's loop. The worker runs its own newest task, and searches once it has none.
+ *
+ * A worker runs tasks in stretches and reads the clock between them. A turn is about
+ * BATCHES_PER_TURN batches. After each turn the worker serves another ring, so that none starves. A
+ * turn can be long if tasks suddenly grow, so tasks from outside the pool do not wait for its end.
+ */
+#include "pools/designs/steal/steal.h"
+
+PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
+
+static int tasks_until_clock(const struct steal_worker *worker)
+{
+    int turn = BATCHES_PER_TURN * worker->batch;
+    return turn < TASKS_PER_CLOCK ? turn : TASKS_PER_CLOCK;
+}
+
+/* Returns whether the turn has used up its tasks or its time. If so, resizes the batch to take
+ * about BATCH_NS, and starts the next turn. */
+static bool turn_has_ended(struct steal_worker *worker)
+{
+    worker->turn_tasks += tasks_until_clock(worker);
+    int64_t now = platform_now(), elapsed = now - worker->turn_began;
+    if (worker->turn_tasks < BATCHES_PER_TURN * worker->batch &&
+        elapsed < (int64_t)BATCHES_PER_TURN * BATCH_NS)
+        return false;
+    int64_t fitting = worker->turn_tasks * (int64_t)BATCH_NS / (elapsed > 0 ? elapsed : 1);
+    int most = 2 * worker->batch < MOST_BATCH ? 2 * worker->batch : MOST_BATCH;
+    worker->batch = fitting < 1 ? 1 : fitting > most ? most : (int)fitting;
+    worker->turn_began = now;
+    worker->turn_tasks = 0;
+    return true;
+}
+
+/* Runs one offered half, so that joins get help even while tasks keep every worker busy. */
+static void give_half_a_turn(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    if (!steal_has_open_half(pool) || steal_is_stopped_after_task(worker))
+        return;
+    if (steal_take_any_half(worker)) {
+        steal_run_half(&worker->deque->joins, &worker->theft);
+        steal_finish_half(&worker->theft);
+        worker->theft.half = NULL;
+    }
+    if (steal_has_open_half(pool))
+        steal_notify(pool);
+}
+
+/* Takes the oldest task of the next ring that has one, so that new tasks cannot starve any ring. */
+static bool take_turn(struct steal_worker *worker, struct pool_task *task)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *ring = steal_next_filled(pool, 0, 64 * pool->map_words, &worker->turn_cursor);
+    if (ring && worker->turn_cursor < MOST_LANES) {
+        ring = steal_next_lane(worker);
+        return ring && steal_take_from_lane(worker, ring, task);
+    }
+    if (!ring || !ring_take(ring, task))
+        return false;
+    if (ring != &worker->deque->ring)
+        STEAL_NOTE();
+    return true;
+}
+
+/* Runs between stretches, and ends the turn if it is due. Returns true if it took a task. */
+static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
+{
+    if (!turn_has_ended(worker))
+        return false;
+    bias_give_up(&worker->deque->ring.bias);
+    give_half_a_turn(worker);
+    return !steal_is_stopped_after_task(worker) && take_turn(worker, task);
+}
+
+/* A bias pays off only for short tasks, and only if no searcher is about to revoke it. */
+static void consider_bias(struct steal_worker *worker)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->deque->ring;
+    if (worker->batch >= BIASED_BATCH && atomic_load(&pool->idle) < ONE_SEARCHER &&
+        steal_enable_fence(pool)) {
+        bias_take(&own->bias);
+        steal_list(worker->deque);
+    }
+}
+
+/* Returns a ring that holds a task from outside the pool, or NULL. Claimed tasks arrived first. */
+static struct ring *outside_ring(struct steal_worker *worker)
+{
+    struct ring *own = &worker->deque->ring;
+    return atomic_load(&own->head) < worker->claimed_until ? own : steal_next_lane(worker);
+}
+
+/* Takes an outside task, to run before the tasks that the worker has submitted itself. That happens
+ * at most once in BATCH_NS, or a flood would start all its tasks and finish none of their children.
+ */
+__attribute__((noinline)) static bool take_outside_task(struct steal_worker *worker,
+                                                        struct pool_task *task)
+{
+    atomic_bool *lane_calls = &steal_of(worker)->lane_calls;
+    if (worker->outside != OUTSIDE_WAITING && !outside_ring(worker)) {
+        /* Look again after clearing the flag, in case a task came in between. */
+        worker->outside = OUTSIDE_NONE;
+        if (!atomic_load_explicit(lane_calls, memory_order_relaxed) ||
+            !atomic_exchange(lane_calls, false) || !outside_ring(worker))
+            return false;
+    }
+    worker->outside = OUTSIDE_WAITING;
+    int64_t now = platform_now();
+    if (now < worker->next_outside_at)
+        return false;
+    worker->next_outside_at = now + BATCH_NS;
+    worker->outside = OUTSIDE_UNKNOWN;
+    struct ring *ring = outside_ring(worker);
+    if (ring == &worker->deque->ring)
+        bias_give_up(&ring->bias);
+    return ring && ring_take(ring, task);
+}
+
+static inline bool outside_task_may_wait(struct steal *pool, struct steal_worker *worker)
+{
+    return worker->outside != OUTSIDE_NONE ||
+           atomic_load_explicit(&pool->lane_calls, memory_order_relaxed);
+}
+
+/* Call this before each pop while an outside task may wait. Returns true if the worker has run
+ * enough of its own tasks in a row, and would otherwise run one more. */
+static inline bool is_outside_turn(struct steal_worker *worker, struct ring *own)
+{
+    int64_t tail = own->own_tail;
+    if (tail <= worker->claimed_until) {
+        worker->claimed_until = tail - 1;
+        worker->own_in_a_row = 0;
+        return false;
+    }
+    if (worker->own_in_a_row++ < OWN_IN_A_ROW)
+        return false;
+    worker->own_in_a_row = 0;
+    return true;
+}
+
+static inline void run_task(struct steal *pool, struct steal_worker *worker, struct pool_task task)
+{
+    steal_count_out(pool);
+    if (!worker_run_task(&worker->base, task))
+        worker->base.failure = (struct executor_failure){0};
+    worker_count_task(&worker->base);
+}
+
+void steal_run_task(struct steal_worker *worker, struct pool_task task)
+{
+    run_task(steal_of(worker), worker, task);
+}
+
+/* Runs `tasks` tasks without reading the clock. Returns false if the worker has retired. */
+static bool run_stretch(struct steal_worker *worker, int tasks)
+{
+    struct steal *pool = steal_of(worker);
+    struct ring *own = &worker->deque->ring;
+    for (; tasks > 0; tasks--) {
+        bool stopped = steal_is_stopped_after_task(worker);
+        struct pool_task task, found; /* A separate variable lets `task` stay in registers. */
+        if (outside_task_may_wait(pool, worker) && is_outside_turn(worker, own) && !stopped &&
+            take_outside_task(worker, &found)) {
+            task = found;
+        } else if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
+            worker->own_in_a_row = 0;
+            if (!steal_find_task(worker, &found, stopped))
+                return false;
+            task = found;
+            worker->claimed_until = own->own_tail;
+            worker->outside = OUTSIDE_UNKNOWN;
+        }
+        run_task(pool, worker, task);
+    }
+    return true;
+}
+
+void steal_run_worker(struct worker *base)
+{
+    struct steal_worker *worker = (struct steal_worker *)base;
+    struct steal *pool = steal_of(worker);
+    steal_own_deque = worker->deque;
+    worker->deque->worker = worker;
+    pool_own_offers = &worker->deque->joins.offers;
+    atomic_store(&base->started, true);
+    atomic_store_explicit(&worker->deque->position, platform_position(), memory_order_relaxed);
+    worker->turn_began = platform_now();
+    worker->spin_ns = pool->base.config.spin_ns;
+    atomic_fetch_sub(&pool->starting, 1);
+    struct pool_task task;
+    bool goes_on = steal_find_task(worker, &task, true);
+    for (bool has_task = true; goes_on; has_task = goes_on && look_at_clock(worker, &task)) {
+        consider_bias(worker);
+        if (has_task)
+            run_task(pool, worker, task);
+        goes_on = run_stretch(worker, tasks_until_clock(worker) - has_task);
+    }
+    steal_own_deque = NULL;
+    pool_own_offers = NULL;
+}

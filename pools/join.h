@@ -1,0 +1,112 @@
+/* The usual path of pool_join on a steal pool. It is inline, so that the compiler can call both
+ * halves directly. pool.h includes this header. Use nothing from it yourself: its names and layouts
+ * may change in any release.
+ *
+ * The shared fields are plain and use the compiler's atomic builtins, which C and C++ both have.
+ * The library's join_stack.h explains the protocol. */
+#ifndef POOLS_JOIN_H
+#define POOLS_JOIN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef POOL_THREAD_LOCAL
+#define POOL_THREAD_LOCAL __thread
+#endif
+
+struct pool;
+
+/* The second half of a join, while other threads may take it. */
+struct pool_offer {
+    void (*task)(void *arg);
+    void *arg;
+    struct pool_offer *newer; /* Valid only while another offer is pushed above this one. */
+};
+
+/* One thread's offers, which are linked through its call stack. */
+struct pool_offers {
+    struct pool *pool;         /* Constant. */
+    struct pool_offer *newest; /* Only the owner uses it. */
+    unsigned depth;            /* Only the owner writes it. */
+    unsigned bound;            /* The owner must lock to push or pop at this depth or below. */
+};
+
+/* The calling thread's offers, or NULL if it neither works for a steal pool nor is joining on one.
+ */
+extern POOL_THREAD_LOCAL struct pool_offers *pool_own_offers;
+
+void pool_join(struct pool *pool, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg);
+/* Wakes the threads that could take the newest offer. */
+void pool_offers_announce(struct pool_offers *own);
+/* If another thread took the offer that was just popped, waits until that thread has run it and
+ * returns true. Otherwise returns false, and the caller must run the offer. */
+bool pool_offers_await(struct pool_offers *own, struct pool_offer *offer);
+
+/* Relaxed: only the owner calls this. */
+static inline unsigned pool_offers_depth(struct pool_offers *own)
+{
+    return __atomic_load_n(&own->depth, __ATOMIC_RELAXED);
+}
+
+/* The owner calls this after a write that a thief must see. The fence restrains only the compiler,
+ * and the thief makes up for any reordering by the CPU. */
+static inline unsigned pool_offers_bound(struct pool_offers *own)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return __atomic_load_n(&own->bound, __ATOMIC_RELAXED);
+}
+
+/* Returns the offer that was the newest. Release, paired with the thief's load of the depth: the
+ * store publishes the offer. */
+static inline struct pool_offer *pool_offers_push(struct pool_offers *own, struct pool_offer *offer,
+                                                  unsigned depth)
+{
+    struct pool_offer *older = own->newest;
+    own->newest = older->newer = offer;
+    __atomic_store_n(&own->depth, depth + 1, __ATOMIC_RELEASE);
+    return older;
+}
+
+/* Pops the newest offer. Returns true if the caller must run it, or false once a thief has finished
+ * running it. Release, because a thief that reads this depth may take an older offer. */
+static inline bool pool_offers_take_back(struct pool_offers *own, struct pool_offer *offer,
+                                         struct pool_offer *older)
+{
+    unsigned depth = pool_offers_depth(own);
+    own->newest = older;
+    __atomic_store_n(&own->depth, depth - 1, __ATOMIC_RELEASE);
+    return __builtin_expect(pool_offers_bound(own) < depth, 1) || !pool_offers_await(own, offer);
+}
+
+__attribute__((always_inline)) static inline void
+pool_join_inline(struct pool *pool, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
+{
+    struct pool_offers *own = pool_own_offers;
+    if (__builtin_expect(!own || own->pool != pool, 0)) {
+        pool_join(pool, a, a_arg, b, b_arg);
+        return;
+    }
+    struct {
+        struct pool_offer offer;
+        uint64_t for_thief[5]; /* A thief keeps its own record of the offer here. */
+    } half;
+    half.offer.task = b;
+    half.offer.arg = b_arg;
+    unsigned depth = pool_offers_depth(own);
+    struct pool_offer *older = pool_offers_push(own, &half.offer, depth);
+    if (__builtin_expect(pool_offers_bound(own) >= depth, 0))
+        pool_offers_announce(own);
+    a(a_arg);
+    if (pool_offers_take_back(own, &half.offer, older))
+        b(b_arg);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
