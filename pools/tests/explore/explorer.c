@@ -1,12 +1,14 @@
 #include "pools/tests/explore/explorer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { SEARCH_LIMIT = 1000000 };
 
 static const struct script *const script_lists[] = {
-    executor_scripts, admission_scripts, shedding_scripts, future_scripts,   sync_scripts,
-    steal_scripts,    fork_join_scripts, fault_scripts,    detector_scripts,
+    executor_scripts, admission_scripts, shedding_scripts, future_scripts,
+    sync_scripts,     steal_scripts,     ring_scripts,     fork_join_scripts,
+    fault_scripts,    litmus_scripts,    detector_scripts,
 };
 
 static void add_case(GArray *cases, const struct script *script, struct subject subject,
@@ -48,7 +50,16 @@ static void run_script(const void *test)
 
 struct sim_outcome explorer_run(const struct explore_case *test, uint64_t seed)
 {
+    sim_select_mutant(test->subject.name);
     return sim_run(run_script, test, seed, test->script->faults);
+}
+
+static bool is_finding(const struct sim_outcome *outcome, const char *finding)
+{
+    if (g_str_has_prefix(finding, WEAK_ONLY))
+        return outcome->weak_memory &&
+               g_str_has_prefix(outcome->failure, finding + strlen(WEAK_ONLY));
+    return g_str_has_prefix(outcome->failure, finding);
 }
 
 struct exploration explorer_explore(const struct explore_case *test, uint64_t first_seed,
@@ -62,7 +73,7 @@ struct exploration explorer_explore(const struct explore_case *test, uint64_t fi
         struct sim_outcome outcome = explorer_run(test, seed);
         if (!outcome.failure[0])
             continue;
-        result.passed = finding && g_str_has_prefix(outcome.failure, finding);
+        result.passed = finding && is_finding(&outcome, finding);
         if (!result.passed || result.findings++ == 0) {
             result.seed = seed;
             result.outcome = outcome;
@@ -85,11 +96,12 @@ char *explorer_report(const struct explore_case *test, const struct exploration 
 
     const struct sim_outcome *outcome = &result->outcome;
     if (outcome->failure[0])
-        g_string_append_printf(text,
-                               "  %s\n  seed %" PRIu64 ", step %" PRIu64 ", trace %016" PRIx64
-                               "\n  replay: %s %s --seed %" PRIu64 " --schedules 1\n",
-                               outcome->failure, result->seed, outcome->steps, outcome->trace,
-                               program, test->name, result->seed);
+        g_string_append_printf(
+            text,
+            "  %s\n  seed %" PRIu64 ", %s memory, step %" PRIu64 ", trace %016" PRIx64
+            "\n  replay: %s %s --seed %" PRIu64 " --schedules 1\n",
+            outcome->failure, result->seed, outcome->weak_memory ? "weak" : "sequential",
+            outcome->steps, outcome->trace, program, test->name, result->seed);
     else if (!result->passed)
         g_string_append_printf(text, "  no schedule showed \"%s\"\n", test->subject.finding);
     return g_string_free(text, FALSE);

@@ -7,7 +7,11 @@
 
 #include <glib.h>
 
-/* A design to run a script on. */
+/* A finding that starts with this must appear under weak memory and never without it. The rest of
+ * the finding, which may be empty, is the start of the message. */
+#define WEAK_ONLY "under weak memory: "
+
+/* A design to run a script on. A name from mutants.cmake also switches that mutation on. */
 struct subject {
     const char *name;
     const struct pool_design *design;
@@ -46,8 +50,10 @@ extern const struct script shedding_scripts[];
 extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
 extern const struct script steal_scripts[];
+extern const struct script ring_scripts[];
 extern const struct script fork_join_scripts[];
 extern const struct script fault_scripts[];
+extern const struct script litmus_scripts[];
 extern const struct script detector_scripts[];
 
 struct exploration {

@@ -33,7 +33,7 @@ static bool parse_options(int *argc, char ***argv)
     };
     g_autoptr(GOptionContext) context = g_option_context_new("[CASE...]");
     g_option_context_set_summary(context,
-                                 "Runs the pools under seeded, sequentially consistent schedules.\n"
+                                 "Runs the pools under seeded schedules, most with weak memory.\n"
                                  "A CASE is a name from --list, or its part before any slash.");
     g_option_context_add_main_entries(context, options, NULL);
     g_autoptr(GError) error = NULL;

@@ -93,6 +93,28 @@ static void trust_wake_up(const struct explore_case *test G_GNUC_UNUSED)
     sim_thread_join(thread);
 }
 
+struct message {
+    atomic_bool sent;
+    int payload;
+};
+
+static void *send_relaxed(void *arg)
+{
+    struct message *message = arg;
+    sim_plain_write(&message->payload, sizeof message->payload);
+    atomic_store_explicit(&message->sent, true, memory_order_relaxed);
+    return NULL;
+}
+
+static void publish_without_release(const struct explore_case *test G_GNUC_UNUSED)
+{
+    struct message message = {0};
+    int thread = sim_thread_start(send_relaxed, &message);
+    if (atomic_load(&message.sent))
+        sim_plain_read(&message.payload, sizeof message.payload);
+    sim_thread_join(thread);
+}
+
 #define PLANTED(name, run, finding)                                                       \
     {                                                                                     \
         "planted", run, (const struct subject[]){{name, NULL, finding}, {0}}, NULL, false \
@@ -107,6 +129,7 @@ const struct script detector_scripts[] = {
     PLANTED("write-after-free", write_freed, "write after free"),
     PLANTED("freed-pointer", follow_freed, "crash"),
     PLANTED("weak-exchange", trust_weak_exchange, "a weak exchange failed"),
+    PLANTED("data-race", publish_without_release, WEAK_ONLY "data race"),
     PLANTED("spurious-wake", trust_wake_up, "a wait ended early"),
     {0},
 };

@@ -3,9 +3,6 @@
 
 #define BELOW_CORE "the pool fell below core"
 
-/* Built from the real source with the recheck after the offer taken out. */
-extern const struct pool_design mutant_jdk6, mutant_jdk8;
-
 static void *await_termination(void *arg)
 {
     struct rig *rig = arg;
@@ -324,8 +321,8 @@ static void reused_argument(const struct explore_case *test)
 }
 
 static const struct subject mutants[] = {
-    {"jdk6-no-recheck", &mutant_jdk6, STRANDED},
-    {"jdk8-no-recheck", &mutant_jdk8, STRANDED},
+    {"jdk6-no-recheck", &pool_jdk6, STRANDED},
+    {"jdk8-no-recheck", &pool_jdk8, STRANDED},
     {0},
 };
 

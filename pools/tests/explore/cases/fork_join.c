@@ -178,8 +178,15 @@ static void blocked_halves(const struct explore_case *test)
 static const struct subject executors[] = {
     {"jdk6", &pool_jdk6, NULL}, {"jdk8", &pool_jdk8, NULL}, {"steal", &pool_steal, NULL}, {0}};
 
+static const struct subject mutants[] = {
+    {"weak-join-push", &pool_steal, WEAK_ONLY},
+    {"no-join-membarrier", &pool_steal, WEAK_ONLY},
+    {0},
+};
+
 const struct script fork_join_scripts[] = {
     {"joins", computations, executors, NULL, false},
+    {"joins", computations, mutants, NULL, false},
     {"blocked-halves", blocked_halves, executors, NULL, false},
     {"join-faults", computations, executors, NULL, true},
     {0},

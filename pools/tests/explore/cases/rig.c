@@ -94,6 +94,7 @@ struct job *rig_job(struct rig *rig, void (*body)(struct job *job))
     CHECK(rig->job_count < (int)G_N_ELEMENTS(rig->jobs));
     struct job *job = &rig->jobs[rig->job_count++];
     *job = (struct job){.rig = rig, .body = body};
+    sim_plain_write(&job->body, sizeof job->body);
     return job;
 }
 
@@ -105,6 +106,8 @@ void job_run(void *job)
 void *job_call(void *arg)
 {
     struct job *job = arg;
+    /* The pool must order each submission before its task. */
+    sim_plain_read(&job->body, sizeof job->body);
     job->runs++;
     sim_step();
     if (job->body)

@@ -307,8 +307,16 @@ static void shrinking(const struct explore_case *test)
 
 static const struct subject steal[] = {{"steal", &pool_steal, NULL}, {0}};
 
+static const struct subject mutants[] = {
+    {"weak-ring-publish", &pool_steal, WEAK_ONLY},
+    {"weak-idle-load", &pool_steal, WEAK_ONLY},
+    {"weak-idle-open", &pool_steal, WEAK_ONLY},
+    {0},
+};
+
 const struct script steal_scripts[] = {
     {"submissions", submissions, steal, NULL, false},
+    {"submissions", submissions, mutants, NULL, false},
     {"shutdowns", shutdowns, steal, NULL, false},
     {"blocked-workers", blocked_workers, steal, NULL, false},
     {"starvation", starvation, steal, NULL, false},

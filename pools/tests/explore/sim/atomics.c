@@ -1,5 +1,5 @@
-/* Atomics as plain accesses between scheduling points, so all are sequentially consistent. */
-#include "pools/tests/explore/sim/parts.h"
+/* Atomic operations and fences. Each access is a scheduling point; history.h says what it reads. */
+#include "pools/tests/explore/sim/history.h"
 
 static uint64_t load(const void *object, size_t size)
 {
@@ -24,38 +24,131 @@ static void store(void *object, size_t size, uint64_t value)
         *(uint64_t *)object = value;
 }
 
-static uint64_t step_and_load(const void *object, size_t size)
+static int in_this_run(int order)
+{
+    return sim_memory_is_weak() ? order : __ATOMIC_SEQ_CST;
+}
+
+static struct history *step_to(const void *object, size_t size)
 {
     sim_step();
     memory_check_access(object);
-    uint64_t value = load(object, size);
-    /* A wider value may be an address, which differs from one process to the next. */
-    scheduler_record(size < sizeof(void *) ? value : value != 0);
+    return history_of(object, size, load(object, size));
+}
+
+static uint64_t read_at(struct history *history, size_t size, unsigned age, int order)
+{
+    history_read(history, age, order);
+    uint64_t value = history_value(history, age);
+    /* A wider value may be an address or left over on a stack, and so differ between processes. */
+    scheduler_record(size < sizeof(void *) ? value : age);
     return value;
 }
 
-uint64_t sim_atomic(enum sim_operation operation, const void *object, size_t size, uint64_t operand)
+/* An atomic access races only with a plain write, so it counts as a read. The access comes after
+ * its own acquire and before its own release. */
+static void check_for_race(const void *object, size_t size)
 {
-    uint64_t before = step_and_load(object, size);
-    if (operation == SIM_LOAD)
-        return before;
+    sim_plain_read(object, size);
+}
+
+static void write_latest(struct history *history, void *object, size_t size, uint64_t value,
+                         int order, bool modifies)
+{
+    check_for_race(object, size);
+    store(object, size, value);
+    history_write(history, load(object, size), order, modifies);
+    scheduler_after_write();
+}
+
+void sim_atomic_init(void *object, size_t size, uint64_t value)
+{
+    memory_check_access(object);
+    sim_plain_write(object, size);
+    store(object, size, value);
+    value = load(object, size);
+    history_restart(history_of(object, size, value), value);
+}
+
+uint64_t sim_load(const void *object, size_t size, int order)
+{
+    order = in_this_run(order);
+    struct history *history = step_to(object, size);
+    uint64_t value = read_at(history, size, history_choose(history, order), order);
+    check_for_race(object, size);
+    return value;
+}
+
+void sim_store(void *object, size_t size, uint64_t value, int order)
+{
+    write_latest(step_to(object, size), object, size, value, in_this_run(order), false);
+}
+
+uint64_t sim_modify(enum sim_operation operation, void *object, size_t size, uint64_t operand,
+                    int order)
+{
+    order = in_this_run(order);
+    struct history *history = step_to(object, size);
+    uint64_t before = read_at(history, size, 0, order);
     const uint64_t after[] = {
         [SIM_EXCHANGE] = operand,    [SIM_ADD] = before + operand, [SIM_SUB] = before - operand,
         [SIM_OR] = before | operand, [SIM_AND] = before & operand,
     };
-    store((void *)object, size, after[operation]);
-    scheduler_after_write();
+    write_latest(history, object, size, after[operation], order, true);
     return before;
 }
 
-bool sim_compare_exchange(void *object, size_t size, void *expected, uint64_t wanted, bool weak)
+/* A failure is a load, so it may read an old value. A success must read the latest. */
+bool sim_compare_exchange(void *object, size_t size, void *expected, uint64_t wanted, bool weak,
+                          int success, int failure)
 {
-    uint64_t before = step_and_load(object, size);
-    if (before != load(expected, size) || (weak && scheduler_fails_weak_exchange())) {
-        store(expected, size, before);
+    success = in_this_run(success);
+    failure = in_this_run(failure);
+    struct history *history = step_to(object, size);
+    unsigned age = history_choose(history, failure);
+    if (history_value(history, age) == load(expected, size))
+        age = 0;
+    if (history_value(history, age) != load(expected, size) ||
+        (weak && scheduler_fails_weak_exchange())) {
+        store(expected, size, read_at(history, size, age, failure));
+        check_for_race(object, size);
         return false;
     }
-    store(object, size, wanted);
-    scheduler_after_write();
+    read_at(history, size, 0, success);
+    write_latest(history, object, size, wanted, success, true);
     return true;
+}
+
+unsigned atomics_read_futex(const void *word)
+{
+    return (unsigned)read_at(step_to(word, sizeof(unsigned)), sizeof(unsigned), 0,
+                             in_this_run(__ATOMIC_RELAXED));
+}
+
+/* The acquire comes first and the release last, so that both cover the seq_cst part. */
+void sim_thread_fence(int order)
+{
+    if (order == __ATOMIC_SEQ_CST) {
+        order_fence(__ATOMIC_ACQUIRE);
+        history_fence();
+        order_count_fence();
+    }
+    order_fence(order);
+}
+
+void sim_signal_fence(int order)
+{
+    if (order == __ATOMIC_SEQ_CST)
+        order_light_fence();
+}
+
+/* The kernel interrupts each other thread at its current instruction. The compiler may have moved
+ * any access across that point, unless a signal fence is in the way. So the caller learns what each
+ * thread did before its last signal fence, and each thread learns of the caller at its next one. */
+void sim_fence_others(void)
+{
+    sim_step();
+    sim_thread_fence(__ATOMIC_SEQ_CST);
+    order_heavy_fence();
+    sim_thread_fence(__ATOMIC_SEQ_CST);
 }

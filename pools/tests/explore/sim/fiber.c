@@ -60,3 +60,9 @@ void fiber_switch(int from, int to)
     if (_setjmp(fibers[from].resume) == 0)
         _longjmp(fibers[to].resume, 1);
 }
+
+bool fiber_is_local(const void *address)
+{
+    return (uintptr_t)address >= (uintptr_t)__start_sim_locals &&
+           (uintptr_t)address < (uintptr_t)__stop_sim_locals;
+}

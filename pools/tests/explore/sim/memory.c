@@ -3,6 +3,7 @@
 #include "pools/tests/explore/sim/parts.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { HEAP_BYTES = 1 << 20, GRAIN = 16, JUNK = 0xa5, POISON = 0xdd };
@@ -42,6 +43,7 @@ void *sim_alloc(size_t size, size_t alignment, struct sim_site site)
     memset(heap + used, POISON, end - used);
     memset(heap + start, JUNK, size);
     used = end;
+    sim_plain_write(heap + start, size);
     return heap + start;
 }
 
@@ -58,6 +60,17 @@ void memory_check_access(const void *address)
         sim_fail("use after free of a block from %s:%d", block->site.file, block->site.line);
 }
 
+void memory_describe(const void *address, char *text, size_t size)
+{
+    struct block *block = block_at(address);
+    if (block)
+        snprintf(text, size, "in the word at offset %td of a block from %s:%d",
+                 (const unsigned char *)address - (heap + block->start), block->site.file,
+                 block->site.line);
+    else
+        snprintf(text, size, "outside the heap");
+}
+
 void sim_free(void *memory)
 {
     if (!memory)
@@ -66,8 +79,15 @@ void sim_free(void *memory)
     if (!block || memory != heap + block->start)
         sim_fail("free of an address that was not allocated");
     memory_check_access(memory);
+    sim_plain_write(memory, block->size);
     block->live = false;
     memset(memory, POISON, block->size);
+}
+
+void sim_discard(void *memory, size_t size)
+{
+    sim_step();
+    memset(memory, 0, size);
 }
 
 void memory_check_end(void)

@@ -3,10 +3,10 @@
 #ifndef POOLS_SYNC_PLATFORM_H
 #define POOLS_SYNC_PLATFORM_H
 
+#include "pools/tests/explore/sim/atomic_macros.h"
 #include "pools/tests/explore/sim/sim.h"
 
 #include <stdalign.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,7 +32,7 @@ struct platform_thread {
 #define platform_relax sim_pause
 #define platform_yield sim_pause
 #define platform_enable_fence() (sim_choose(4) > 0)
-#define platform_fence_others() (sim_step(), true)
+#define platform_fence_others() (sim_fence_others(), true)
 #define STEAL_SHRUNK
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2
@@ -50,62 +50,7 @@ struct platform_thread {
     (sim_fault(SIM_MEMORY, SIM_HERE) ? NULL : sim_alloc(size, alignment, SIM_HERE))
 #define platform_alloc(size) SIM_ALLOC(size, alignof(max_align_t))
 #define platform_alloc_lines(size) SIM_ALLOC(size, CACHE_LINE)
-#define platform_discard(memory, size) (sim_step(), memset(memory, 0, size))
+#define platform_discard sim_discard
 #define platform_free sim_free
-
-/* An operation that is left undefined here fails to build, so none escapes the scheduler. */
-#undef atomic_load
-#undef atomic_load_explicit
-#undef atomic_store
-#undef atomic_store_explicit
-#undef atomic_exchange
-#undef atomic_exchange_explicit
-#undef atomic_fetch_add
-#undef atomic_fetch_add_explicit
-#undef atomic_fetch_sub
-#undef atomic_fetch_sub_explicit
-#undef atomic_fetch_or
-#undef atomic_fetch_or_explicit
-#undef atomic_fetch_and
-#undef atomic_fetch_and_explicit
-#undef atomic_fetch_xor
-#undef atomic_fetch_xor_explicit
-#undef atomic_compare_exchange_strong
-#undef atomic_compare_exchange_strong_explicit
-#undef atomic_compare_exchange_weak
-#undef atomic_compare_exchange_weak_explicit
-#undef atomic_flag_test_and_set
-#undef atomic_flag_test_and_set_explicit
-#undef atomic_flag_clear
-#undef atomic_flag_clear_explicit
-
-/* The comma drops _Atomic from the type. */
-#define SIM_TYPE(object) __typeof__((void)0, *(object))
-#define SIM_ATOMIC(operation, object, operand) \
-    ((SIM_TYPE(object))sim_atomic(operation, object, sizeof(SIM_TYPE(object)), (uint64_t)(operand)))
-#define SIM_CAS(object, expected, wanted, weak) \
-    sim_compare_exchange(object, sizeof(SIM_TYPE(object)), expected, (uint64_t)(wanted), weak)
-
-#define atomic_load(object) SIM_ATOMIC(SIM_LOAD, object, 0)
-#define atomic_store(object, value) ((void)SIM_ATOMIC(SIM_EXCHANGE, object, value))
-#define atomic_exchange(object, value) SIM_ATOMIC(SIM_EXCHANGE, object, value)
-#define atomic_fetch_add(object, value) SIM_ATOMIC(SIM_ADD, object, value)
-#define atomic_fetch_sub(object, value) SIM_ATOMIC(SIM_SUB, object, value)
-#define atomic_fetch_or(object, value) SIM_ATOMIC(SIM_OR, object, value)
-#define atomic_fetch_and(object, value) SIM_ATOMIC(SIM_AND, object, value)
-#define atomic_compare_exchange_strong(object, seen, wanted) SIM_CAS(object, seen, wanted, false)
-#define atomic_compare_exchange_weak(object, seen, wanted) SIM_CAS(object, seen, wanted, true)
-
-#define atomic_load_explicit(object, order) atomic_load(object)
-#define atomic_store_explicit(object, value, order) atomic_store(object, value)
-#define atomic_exchange_explicit(object, value, order) atomic_exchange(object, value)
-#define atomic_fetch_add_explicit(object, value, order) atomic_fetch_add(object, value)
-#define atomic_fetch_sub_explicit(object, value, order) atomic_fetch_sub(object, value)
-#define atomic_fetch_or_explicit(object, value, order) atomic_fetch_or(object, value)
-#define atomic_fetch_and_explicit(object, value, order) atomic_fetch_and(object, value)
-#define atomic_compare_exchange_strong_explicit(object, seen, wanted, success, failure) \
-    atomic_compare_exchange_strong(object, seen, wanted)
-#define atomic_compare_exchange_weak_explicit(object, seen, wanted, success, failure) \
-    atomic_compare_exchange_weak(object, seen, wanted)
 
 #endif

@@ -4,7 +4,7 @@
  * together. Running by priority, with a rare demotion, finds those in which one thread must stand
  * still at one spot while the others go a long way, which a walk almost never allows. */
 #include "pools/sync/parker.h"
-#include "pools/tests/explore/sim/parts.h"
+#include "pools/tests/explore/sim/history.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -34,7 +34,7 @@ struct thread {
 struct strategy {
     bool by_priority;
     bool switches_after_writes; /* Exposes a plain access that follows a release. */
-    unsigned switch_odds, clock_odds, spurious_wake_odds, weak_failure_odds;
+    unsigned switch_odds, clock_odds, spurious_wake_odds, weak_failure_odds, stale_odds;
 };
 
 static struct machine {
@@ -79,12 +79,28 @@ static struct strategy draw_strategy(void)
     strategy.clock_odds = sim_choose(4) ? 8U << sim_choose(6) : 0;
     strategy.spurious_wake_odds = sim_choose(4) ? 0 : 32;
     strategy.weak_failure_odds = sim_choose(4) ? 0 : 4;
+    strategy.stale_odds = sim_choose(2) ? 1 : 4;
     return strategy;
 }
 
 bool scheduler_fails_weak_exchange(void)
 {
     return happens(machine.strategy.weak_failure_odds);
+}
+
+bool scheduler_allows_stale_load(void)
+{
+    return happens(machine.strategy.stale_odds);
+}
+
+bool sim_memory_is_weak(void)
+{
+    return machine.outcome.weak_memory;
+}
+
+bool scheduler_is_running(void)
+{
+    return machine.running;
 }
 
 void scheduler_record(uint64_t value)
@@ -254,6 +270,8 @@ void sim_pause(void)
 void sim_await_rest(void)
 {
     block(AWAITING_REST);
+    for (int id = 0; id < machine.thread_count; id++)
+        order_hand_over(id, machine.current);
 }
 
 /* Time and futexes */
@@ -279,7 +297,7 @@ void sim_sleep(int64_t duration_ns)
 
 void sim_futex_wait(const void *word, unsigned expected, int64_t deadline)
 {
-    if (sim_atomic(SIM_LOAD, word, sizeof expected, 0) == expected)
+    if (atomics_read_futex(word) == expected)
         sleep_on(word, deadline);
 }
 
@@ -311,9 +329,10 @@ static void thread_entry(void)
     block(ENDED);
 }
 
+/* A thread inherits the view of the last thread in its slot, so slots are reused only if needed. */
 static int add_thread(void *(*run)(void *), void *arg)
 {
-    int id = 0;
+    int id = machine.thread_count < FIBERS ? machine.thread_count : 0;
     while (id < machine.thread_count && machine.threads[id].state != UNUSED)
         id++;
     CHECK(id < FIBERS);
@@ -323,6 +342,7 @@ static int add_thread(void *(*run)(void *), void *arg)
     machine.threads[id] = (struct thread){
         .state = RUNNABLE, .priority = sim_choose(1024), .run = run, .arg = arg, .record = record};
     fiber_reset(id, thread_entry);
+    order_hand_over(machine.current, id);
     return id;
 }
 
@@ -345,6 +365,7 @@ bool sim_thread_try_join(int id)
     if (machine.threads[id].state != ENDED)
         return false;
     machine.threads[id].state = UNUSED;
+    order_hand_over(id, machine.current);
     return true;
 }
 
@@ -373,9 +394,13 @@ struct sim_outcome sim_run(void (*body)(const void *arg), const void *arg, uint6
 {
     catch_crashes();
     memory_reset();
+    order_reset();
+    history_reset();
+    races_reset();
     faults_reset(faults, seed);
     machine = (struct machine){
         .random = faults ? seed / SIM_FAULT_SEEDS : seed, .body = body, .running = true};
+    machine.outcome.weak_memory = machine.random % SIM_SEQUENTIAL_EVERY != 0;
     machine.strategy = draw_strategy();
     add_thread(first_thread, (void *)arg);
     fiber_switch(FIBER_HOST, machine.current);

@@ -31,6 +31,21 @@ static void test_cases(void)
     explore_cases(false, SCHEDULES);
 }
 
+/* A mutant that also failed here would prove nothing about the memory model. */
+static void test_sequential_hides_weak_orders(void)
+{
+    for (guint i = 0; i < cases->len; i++) {
+        const char *finding = case_at(i)->subject.finding;
+        if (!finding || !g_str_has_prefix(finding, WEAK_ONLY))
+            continue;
+        for (uint64_t run = 0; run < SCHEDULES; run++) {
+            struct sim_outcome outcome = explorer_run(case_at(i), run * SIM_SEQUENTIAL_EVERY);
+            g_assert_false(outcome.weak_memory);
+            g_assert_cmpstr(outcome.failure, ==, "");
+        }
+    }
+}
+
 /* Returns how many call sites the file has. */
 static int check_sites_in(const char *path)
 {
@@ -140,6 +155,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     cases = explorer_cases();
     g_test_add_func("/explore/cases", test_cases);
+    g_test_add_func("/explore/sequential-hides-weak-orders", test_sequential_hides_weak_orders);
     g_test_add_func("/explore/faults", test_faults);
     g_test_add_func("/explore/seed-decides-run", test_seed_decides_run);
     g_test_add_func("/explore/replay", test_replay);
