@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-#define HOOK(result, name, ...)        \
-    result __tsan_##name(__VA_ARGS__); \
-    result __tsan_##name(__VA_ARGS__)
+/* Only the symbol has the sanitizer's name, because GCC may declare that name with another type. */
+#define HOOK(result, name, ...)                               \
+    result hook_##name(__VA_ARGS__) __asm__("__tsan_" #name); \
+    result hook_##name(__VA_ARGS__)
 
 #define SIZED_HOOKS(prefix, size)                 \
     HOOK(void, prefix##read##size, void *memory)  \
@@ -54,7 +55,7 @@ HOOK(void *, memmove, void *to, const void *from, size_t size)
 
 HOOK(void *, memcpy, void *to, const void *from, size_t size)
 {
-    return __tsan_memmove(to, from, size);
+    return hook_memmove(to, from, size);
 }
 
 HOOK(void, init, void)
