@@ -6,6 +6,10 @@ add_link_options(-fno-sanitize=address,thread)
 # An atomic whose result is ignored becomes a cast, and atomics.c reads any object as an integer.
 set(simulated -include ${CMAKE_CURRENT_SOURCE_DIR}/sim/platform.h -UNDEBUG -Wno-unused-value
               -fno-strict-aliasing)
+# A mutant may cause undefined behaviour. A trap fails that run alone, and the explorer goes on.
+if(POOLBENCH_SANITIZE MATCHES undefined)
+  list(APPEND simulated -fsanitize-undefined-trap-on-error)
+endif()
 
 get_target_property(pool_sources pools SOURCES)
 list(TRANSFORM pool_sources PREPEND ${PROJECT_SOURCE_DIR}/pools/)
