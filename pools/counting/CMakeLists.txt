@@ -6,7 +6,7 @@ add_library(counting-pools OBJECT ${pool_sources})
 target_compile_options(counting-pools PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/instruments.h
                                               -fno-lto)
 set_target_properties(counting-pools PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_library(counting-events OBJECT instruments.c)
+add_library(counting-events OBJECT instruments.c lines.c)
 target_compile_options(counting-events PRIVATE -fno-lto)
 
 set(objects $<TARGET_OBJECTS:counting-pools> $<TARGET_OBJECTS:counting-events>)

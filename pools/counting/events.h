@@ -28,6 +28,12 @@ const struct pool_design *pool_counting_design(const char *name);
 /* Returns the event's total over all counting pools and threads since the process began. */
 int64_t pool_counting_total(enum pool_event event);
 
+/* Turns on the model of the caches in lines.c. It slows every atomic access, so it must be off
+ * while locks are timed. Call this before the first counting pool is created. */
+void pool_counting_follow_lines(void);
+/* Returns how many atomic accesses have moved a cache line between threads in that model. */
+int64_t pool_counting_line_transfers(void);
+
 extern const struct future_calls pool_counting_futures;
 
 /* A thread calls the observer just after it has parked, waited for the main lock or held that lock.

@@ -2,7 +2,7 @@
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/future_base.h"
 
-static bool is_spent(struct pool_task task)
+bool steal_is_spent(struct pool_task task)
 {
     struct future *future = future_of(task.fn, task.arg);
     return future && atomic_load(&future->taken);
@@ -17,7 +17,7 @@ static bool pop_spent(struct steal_worker *worker, struct pool_task *task)
         return false;
     steal_open_own(worker->deque);
     bool popped = !(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED) && ring_pop(own, task);
-    bool spent = popped && is_spent(*task);
+    bool spent = popped && steal_is_spent(*task);
     /* The pop has freed a slot, so making room allocates nothing and cannot fail. */
     if (popped && !spent && (ring_has_room(own) || ring_make_room(own)))
         ring_push(own, *task);

@@ -36,8 +36,15 @@ static int drain(struct steal *pool, queue_sink_fn sink, void *context)
         bias_revoke(&ring->bias);
         for (int64_t nap_ns = 0; atomic_load(&ring->open);)
             steal_nap(&nap_ns);
-        for (struct pool_task task; ring_take(ring, &task); count++)
-            sink(context, task.fn, task.arg);
+        for (struct pool_task task; ring_take(ring, &task);) {
+            if (steal_is_spent(task)) {
+                future_unref(task.arg);
+                pool->base.retired_completed++;
+            } else {
+                sink(context, task.fn, task.arg);
+                count++;
+            }
+        }
     }
     return count;
 }

@@ -291,6 +291,8 @@ bool steal_look(struct steal_worker *worker, struct pool_task *task);
 
 /* futures.c */
 
+/* Whether the task is the entry of a future that a waiter has already run. */
+bool steal_is_spent(struct pool_task task);
 /* Runs the future's task if the caller is one of its pool's workers, and no thread has taken the
  * task. Returns whether it did. */
 bool steal_help_future(struct future *future);

@@ -47,7 +47,10 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, struct p
             ring_close(ring);
         if (!find_a_worker(pool, &started))
             return ADMIT_NO_THREAD;
-        if (ring && !ring_try_open(ring))
+        /* A worker can get here too, if it runs before its starter has cleared the gate. */
+        if (steal_own_deque && ring == &steal_own_deque->ring)
+            steal_open_own(steal_own_deque);
+        else if (ring && !ring_try_open(ring))
             ring = NULL;
     }
     if (!ring)

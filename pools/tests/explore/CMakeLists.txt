@@ -63,6 +63,7 @@ add_library(explorer STATIC
   cases/ring.c
   cases/shedding.c
   cases/steal.c
+  cases/steal_futures.c
   cases/sync.c
   sim/atomics.c
   sim/faults.c

@@ -6,9 +6,9 @@
 enum { SEARCH_LIMIT = 1000000 };
 
 static const struct script *const script_lists[] = {
-    executor_scripts, admission_scripts, shedding_scripts, future_scripts,
-    sync_scripts,     steal_scripts,     ring_scripts,     fork_join_scripts,
-    fault_scripts,    litmus_scripts,    detector_scripts,
+    executor_scripts,  admission_scripts, shedding_scripts,     future_scripts,
+    sync_scripts,      steal_scripts,     steal_future_scripts, ring_scripts,
+    fork_join_scripts, fault_scripts,     litmus_scripts,       detector_scripts,
 };
 
 static void add_case(GArray *cases, const struct script *script, struct subject subject,

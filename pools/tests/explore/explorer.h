@@ -51,6 +51,7 @@ extern const struct script future_scripts[];
 extern const struct script sync_scripts[];
 extern const struct script steal_scripts[];
 extern const struct script ring_scripts[];
+extern const struct script steal_future_scripts[];
 extern const struct script fork_join_scripts[];
 extern const struct script fault_scripts[];
 extern const struct script litmus_scripts[];

@@ -15,9 +15,9 @@ mutant(weak-ring-publish designs/steal/ring.h
 mutant(weak-ring-pop designs/steal/ring.h
   "atomic_store(&ring->tail, last)"
   "atomic_store_explicit(&ring->tail, last, memory_order_release)")
-mutant(weak-join-push designs/steal/join_stack.h
-  "atomic_store_explicit(&stack->depth, depth + 1, memory_order_release)"
-  "atomic_store_explicit(&stack->depth, depth + 1, memory_order_relaxed)")
+mutant(weak-join-push join.h
+  "__atomic_store_n(&own->depth, depth + 1, __ATOMIC_RELEASE)"
+  "__atomic_store_n(&own->depth, depth + 1, __ATOMIC_RELAXED)")
 mutant(weak-idle-load designs/steal/steal.h
   "atomic_load(&pool->idle)"
   "atomic_load_explicit(&pool->idle, memory_order_acquire)")

@@ -61,9 +61,11 @@ static void *compute(void *arg)
     return NULL;
 }
 
+/* Computations take no simulated time, so steal expects the second to be brief. */
 static void compute_in_task(struct job *job)
 {
-    compute(job->rig);
+    for (int left = 1 + sim_choose(2); left > 0; left--)
+        compute(job->rig);
 }
 
 /* From tasks and from outside at once, perhaps during a shutdown. */
