@@ -6,6 +6,9 @@
 
 enum { SLEEP_US = 500, TASKS_PER_WORKER = 256 };
 
+/* A line that every worker reads and any writes for each task would far exceed this with 64. */
+enum { MOST_TRANSFERS = 10 };
+
 static struct pool *pool;
 static atomic_int unfinished;
 
@@ -59,6 +62,7 @@ static void test_sharing(const void *name)
         g_test_message("%s, %d workers: %.2f transfers for each task", (const char *)name, workers,
                        per_task);
         g_assert_cmpfloat(per_task, >, 0);
+        g_assert_cmpfloat(per_task, <, MOST_TRANSFERS);
     }
 }
 

@@ -382,6 +382,87 @@ static void test_biased_pops_race_a_thief(void)
     ring_free(&race.ring);
 }
 
+struct chain {
+    struct pool *pool;
+    atomic_int runs, runs_before_outside;
+    atomic_bool is_submitted, is_over;
+};
+
+static void run_chain(void *arg)
+{
+    struct chain *chain = arg;
+    if (++chain->runs == 3)
+        WAIT_UNTIL(chain->is_submitted);
+    g_usleep(100);
+    if (!chain->is_over)
+        submit(chain->pool, run_chain, chain);
+}
+
+static void end_chain(void *arg)
+{
+    struct chain *chain = arg;
+    chain->runs_before_outside = chain->runs;
+    chain->is_over = true;
+}
+
+/* The short tasks leave the worker expecting many tasks between its readings of the clock. */
+static void test_outside_task_passes_a_chain(void)
+{
+    enum { SHORT_TASKS = 100000 };
+    struct chain chain = {.pool = prestarted(1)};
+    atomic_int counter = 0;
+    for (int i = 0; i < SHORT_TASKS; i++)
+        submit(chain.pool, count_task, &counter);
+    WAIT_UNTIL(counter == SHORT_TASKS);
+    submit(chain.pool, run_chain, &chain);
+    WAIT_UNTIL(chain.runs == 3);
+    submit(chain.pool, end_chain, &chain);
+    chain.is_submitted = true;
+    WAIT_UNTIL(chain.is_over);
+    pool_destroy(chain.pool);
+    g_assert_cmpint(chain.runs_before_outside, <=, 3 + 2);
+}
+
+static struct executor *recursing;
+static atomic_int most_queued;
+
+static void *fibonacci(void *n)
+{
+    struct future *futures[2];
+    int sum = 0, queued = executor_queue_size(recursing);
+    most_queued = MAX(most_queued, queued);
+    if (GPOINTER_TO_INT(n) < 2)
+        return n;
+    for (int i = 0; i < 2; i++)
+        g_assert_cmpint(executor_submit(recursing, fibonacci,
+                                        GINT_TO_POINTER(GPOINTER_TO_INT(n) - 1 - i), &futures[i]),
+                        ==, 0);
+    for (int i = 0; i < 2; i++) {
+        void *value;
+        g_assert_cmpint(future_get(futures[i], &value), ==, 0);
+        sum += GPOINTER_TO_INT(value);
+        future_unref(futures[i]);
+    }
+    return GINT_TO_POINTER(sum);
+}
+
+static void test_tasks_wait_for_their_own_pool(void)
+{
+    enum { N = 18, CALLS = 8361 };
+    for (int workers = 1; workers <= 4; workers *= 2) {
+        recursing = executor_of(prestarted(workers));
+        struct future *future;
+        void *value;
+        g_assert_cmpint(executor_submit(recursing, fibonacci, GINT_TO_POINTER(N), &future), ==, 0);
+        g_assert_cmpint(future_get(future, &value), ==, 0);
+        g_assert_cmpint(GPOINTER_TO_INT(value), ==, 2584);
+        future_unref(future);
+        WAIT_UNTIL(executor_read_counters(recursing).completed == CALLS);
+        pool_destroy(executor_pool(recursing));
+    }
+    g_assert_cmpint(most_queued, <, CALLS / 10);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -394,6 +475,8 @@ int main(int argc, char **argv)
     add_case("steal", "factory-shuts-down", "shutdown", test_factory_calls_back);
     add_case("steal", "factory-stops", "now", test_factory_calls_back);
     g_test_add_func("/steal/lanes-get-a-share", test_lanes_get_a_share);
+    g_test_add_func("/steal/outside-task-passes-a-chain", test_outside_task_passes_a_chain);
+    g_test_add_func("/steal/tasks-wait-for-their-own-pool", test_tasks_wait_for_their_own_pool);
     g_test_add_func("/steal/capacity", test_capacity);
     g_test_add_func("/steal/memory-returns", test_memory_returns);
     g_test_add_func("/steal/short-tasks-run-once", test_short_tasks_run_once);

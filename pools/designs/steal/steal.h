@@ -59,6 +59,7 @@ enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 
 /* A worker's tasks and halves. This outlives the worker, so that thieves can read it unlocked. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
 struct deque {
     struct ring ring;
     struct join_stack joins;
@@ -67,6 +68,8 @@ struct deque {
     atomic_int position;
     struct steal_worker *worker; /* The present owner. Only that worker uses it. */
     struct deque *next_unused;   /* Guarded by main_lock. */
+    /* When its worker last began a turn. Relaxed: a stale time only invites a thief. */
+    alignas(CACHE_LINE) _Atomic(int64_t) turn_began;
 };
 
 /* A join stack that one outside thread at a time borrows. */
@@ -102,6 +105,7 @@ struct steal_worker {
     /* Only the worker uses the rest. */
     int batch; /* How many tasks to claim at once: about as many as it runs in BATCH_NS. */
     int64_t turn_began;
+    int64_t turn_ns;        /* A moving average of the length of its turns. */
     int turn_tasks;         /* Tasks run in this turn, up to the last clock reading. */
     int64_t spin_ns;        /* How long to spin before parking. Halved after each long sleep. */
     struct theft theft;     /* The half that its last search stole, if any. */
@@ -280,9 +284,6 @@ static inline bool steal_is_stopped_after_task(struct steal_worker *worker)
 /* Returns FILLED if any ring has a task or an idle worker could steal a half; else OPEN if any ring
  * is open; else EMPTY. */
 enum ring_state steal_survey(struct steal *pool);
-/* Returns the first ring in [first, end) that has a task, going round from just after *cursor, or
- * NULL if there is none. */
-struct ring *steal_next_filled(struct steal *pool, int first, int end, int *cursor);
 /* Returns the lane that the worker should serve next, or NULL if all are empty. */
 struct ring *steal_next_lane(struct steal_worker *worker);
 bool steal_take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task);

@@ -2,8 +2,8 @@
  *
  * Only the deques that are listed in the pool's map are ever visited. A worker lists its deque when
  * it queues a task or offers a half, and the deque is unlisted when the worker parks. If many
- * deques are listed, searchers also unlist the empty ones, so that blocked workers do not slow a
- * search. */
+ * deques are listed, searchers also unlist the empty deques of blocked workers, which would slow
+ * every search. */
 #include "pools/designs/steal/steal.h"
 
 enum ring_state steal_survey(struct steal *pool)
@@ -17,15 +17,15 @@ enum ring_state steal_survey(struct steal *pool)
     return fullest != RING_FILLED && steal_has_open_half(pool) ? RING_FILLED : fullest;
 }
 
-struct ring *steal_next_filled(struct steal *pool, int first, int end, int *cursor)
+/* Returns the first lane that has a task, going round from just after *cursor, or else NULL. */
+static struct ring *next_filled_lane(struct steal *pool, int *cursor)
 {
-    int from = *cursor + 1, until = end;
-    for (int lap = 0; lap < 2; lap++, until = *cursor + 1, from = first) {
+    int from = *cursor + 1, until = MOST_LANES;
+    for (int lap = 0; lap < 2; lap++, until = *cursor + 1, from = 0) {
         for (int at = from; (at = steal_next_ring(pool, at, until)) < until; at++) {
-            struct ring *ring = steal_ring(pool, at);
-            if (ring_size(ring) > 0) {
+            if (ring_size(&pool->lanes[at]) > 0) {
                 *cursor = at;
-                return ring;
+                return &pool->lanes[at];
             }
         }
     }
@@ -40,7 +40,7 @@ struct ring *steal_next_lane(struct steal_worker *worker)
     struct ring *lane = &pool->lanes[worker->lane_cursor];
     if (atomic_load(&lane->head) < worker->lane_until)
         return lane;
-    lane = steal_next_filled(pool, 0, MOST_LANES, &worker->lane_cursor);
+    lane = next_filled_lane(pool, &worker->lane_cursor);
     if (lane)
         worker->lane_until = atomic_load(&lane->tail);
     return lane;
@@ -88,13 +88,22 @@ static void unlist_if_empty(struct steal *pool, struct deque *deque)
         steal_notify(pool);
 }
 
+/* Every worker reads the map, so it must not change each time that a busy worker runs out of tasks.
+ */
+static bool looks_blocked(struct deque *deque)
+{
+    return platform_now() - atomic_load_explicit(&deque->turn_began, memory_order_relaxed) >=
+           BLOCKED_NS;
+}
+
 static int distance_between(struct deque *one, struct deque *other)
 {
     return abs(atomic_load_explicit(&one->position, memory_order_relaxed) -
                atomic_load_explicit(&other->position, memory_order_relaxed));
 }
 
-/* Visits the next MOST_VICTIMS listed deques. Returns the nearest that has a task, or NULL. */
+/* Visits the next MOST_VICTIMS listed deques. Returns the first near one that has a task, or else
+ * the nearest that has, or NULL. */
 static struct deque *choose_victim(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -107,8 +116,10 @@ static struct deque *choose_victim(struct steal_worker *worker)
             struct deque *deque = pool->deques[at - MOST_LANES];
             worker->deque_cursor = at;
             if (ring_size(&deque->ring) <= 0) {
-                if (worker->is_crowded)
+                if (worker->is_crowded && looks_blocked(deque))
                     unlist_if_empty(pool, deque);
+            } else if (distance_between(own, deque) < NEAR_CPUS) {
+                return deque;
             } else if (!nearest || distance_between(own, deque) < distance_between(own, nearest)) {
                 nearest = deque;
             }

@@ -26,6 +26,7 @@ static bool turn_has_ended(struct steal_worker *worker)
     int64_t fitting = worker->turn_tasks * (int64_t)BATCH_NS / (elapsed > 0 ? elapsed : 1);
     int most = 2 * worker->batch < MOST_BATCH ? 2 * worker->batch : MOST_BATCH;
     worker->batch = fitting < 1 ? 1 : fitting > most ? most : (int)fitting;
+    worker->turn_ns += (elapsed - worker->turn_ns) / 4;
     worker->turn_began = now;
     worker->turn_tasks = 0;
     return true;
@@ -46,19 +47,30 @@ static void give_half_a_turn(struct steal_worker *worker)
         steal_notify(pool);
 }
 
-/* Takes the oldest task of the next ring that has one, so that new tasks cannot starve any ring. */
-static bool take_turn(struct steal_worker *worker, struct pool_task *task)
+/* Visits the next ring, and takes its oldest task, so that new tasks cannot starve any ring. A
+ * worker that has lately ended a turn serves its own deque in the same way, so its deque is left
+ * alone. */
+static bool take_turn(struct steal_worker *worker, int64_t stalled_since, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
-    struct ring *ring = steal_next_filled(pool, 0, 64 * pool->map_words, &worker->turn_cursor);
-    if (ring && worker->turn_cursor < MOST_LANES) {
-        ring = steal_next_lane(worker);
-        return ring && steal_take_from_lane(worker, ring, task);
+    int end = 64 * pool->map_words, at = steal_next_ring(pool, worker->turn_cursor + 1, end);
+    if (at == end || at < MOST_LANES) {
+        /* The lanes count as one ring, which begins each round. */
+        worker->turn_cursor = MOST_LANES - 1;
+        struct ring *lane = steal_next_lane(worker);
+        if (lane)
+            return steal_take_from_lane(worker, lane, task);
+        if ((at = steal_next_ring(pool, MOST_LANES, end)) == end)
+            return false;
     }
-    if (!ring || !ring_take(ring, task))
+    worker->turn_cursor = at;
+    struct deque *deque = pool->deques[at - MOST_LANES];
+    if (deque == worker->deque)
+        return ring_take(&deque->ring, task);
+    if (atomic_load_explicit(&deque->turn_began, memory_order_relaxed) > stalled_since ||
+        ring_size(&deque->ring) <= 0 || !ring_take(&deque->ring, task))
         return false;
-    if (ring != &worker->deque->ring)
-        STEAL_NOTE();
+    STEAL_NOTE();
     return true;
 }
 
@@ -67,9 +79,11 @@ static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
 {
     if (!turn_has_ended(worker))
         return false;
+    atomic_store_explicit(&worker->deque->turn_began, worker->turn_began, memory_order_relaxed);
+    int64_t stalled_since = worker->turn_began - STALLED_TURNS * worker->turn_ns;
     bias_give_up(&worker->deque->ring.bias);
     give_half_a_turn(worker);
-    return !steal_is_stopped_after_task(worker) && take_turn(worker, task);
+    return !steal_is_stopped_after_task(worker) && take_turn(worker, stalled_since, task);
 }
 
 /* A bias pays off only for short tasks, and only if no searcher is about to revoke it. */
@@ -186,6 +200,7 @@ void steal_run_worker(struct worker *base)
     atomic_store(&base->started, true);
     atomic_store_explicit(&worker->deque->position, platform_position(), memory_order_relaxed);
     worker->turn_began = platform_now();
+    atomic_store_explicit(&worker->deque->turn_began, worker->turn_began, memory_order_relaxed);
     worker->spin_ns = pool->base.config.spin_ns;
     atomic_fetch_sub(&pool->starting, 1);
     struct pool_task task;
