@@ -19,7 +19,8 @@
 
 /* State */
 
-enum { NEW, COMPLETING, RAN, CANCELLED, INTERRUPTING, INTERRUPTED };
+/* INTERRUPT_AWAITED is INTERRUPTING with the runner asleep. Java's runner yields instead. */
+enum { NEW, COMPLETING, RAN, CANCELLED, INTERRUPTING, INTERRUPT_AWAITED, INTERRUPTED };
 enum { MEMORY_RETRY_NS = 1000000 };
 
 struct wait_node {
@@ -160,8 +161,10 @@ static bool jdk8_run(struct future *base)
     if (runs)
         complete(future, future_compute(base));
     atomic_store(&future->runner, NULL);
-    while (state_of(future) == INTERRUPTING)
-        platform_futex_wait(&future->state, INTERRUPTING, FOREVER);
+    if (state_of(future) == INTERRUPTING)
+        change_state(future, INTERRUPTING, INTERRUPT_AWAITED);
+    while (state_of(future) == INTERRUPT_AWAITED)
+        platform_futex_wait(&future->state, INTERRUPT_AWAITED, FOREVER);
     return runs;
 }
 
@@ -174,8 +177,8 @@ static bool jdk8_cancel(struct future *base, bool interrupt)
         struct parker *runner = atomic_load(&future->runner);
         if (runner)
             parker_interrupt(runner);
-        atomic_store(&future->state, INTERRUPTED);
-        platform_futex_wake(&future->state);
+        if (atomic_exchange(&future->state, INTERRUPTED) == INTERRUPT_AWAITED)
+            platform_futex_wake(&future->state);
     }
     jdk8_wake_waiters(base);
     return true;

@@ -7,10 +7,10 @@
 
 /* Batches and references */
 
-struct batch *batch_create(struct executor *executor, int size)
+struct batch *batch_create(struct executor *executor, int room)
 {
     const struct future_ops *ops = executor->ops->future;
-    struct batch *batch = platform_alloc(sizeof *batch + (size_t)size * ops->size);
+    struct batch *batch = platform_alloc(sizeof *batch + (size_t)room * ops->size);
     if (!batch)
         return NULL;
     *batch = (struct batch){
@@ -20,13 +20,19 @@ struct batch *batch_create(struct executor *executor, int size)
         .release = executor->config.release,
         .context = executor->config.context,
         .spin_ns = (int)executor->config.spin_ns,
-        .size = size,
-        .references = 1 + size,
+        .references = 1 + room,
     };
-    memset(batch + 1, 0, (size_t)size * ops->size);
-    for (int i = 0; i < size; i++)
-        batch_future(batch, i)->batch = batch;
     return batch;
+}
+
+struct future *batch_add(struct batch *batch, struct pool_task task)
+{
+    struct future *future = batch_future(batch, batch->size++);
+    memset(future, 0, batch->ops->size);
+    future->batch = batch;
+    future->task = task;
+    future->gives_value = true;
+    return future;
 }
 
 void batch_unref(struct batch *batch, int references)
@@ -148,8 +154,7 @@ static int submit(struct executor *executor, struct pool_task task, bool gives_v
     struct batch *batch = batch_create(executor, 1);
     if (!batch)
         return -ENOMEM;
-    struct future *created = batch_future(batch, 0);
-    created->task = task;
+    struct future *created = batch_add(batch, task);
     created->gives_value = gives_value;
     created->outcome.value = value;
     int status = pool_execute(&executor->pool, future_run, created);

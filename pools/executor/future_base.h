@@ -30,7 +30,7 @@ struct future_ops {
 struct batch {
     /* This comes first so that it is not on the cache line of a future. */
     atomic_int references;
-    int size;
+    int size; /* Only the creator writes it, and others read it only once it is complete. */
     /* These fields are constant once a future has been executed. */
     const struct future_ops *ops;
     const struct executor_ops *executor_ops;
@@ -85,9 +85,11 @@ static inline bool future_is_given_up(struct future *future)
     return future_is_dropped(future) && !future_is_cancelled(future);
 }
 
-/* Returns a batch whose futures have no tasks yet, or NULL if memory is short. The caller holds one
- * reference, and there is another for the pool's entry of each future. */
-struct batch *batch_create(struct executor *executor, int size);
+/* Returns an empty batch with room for that many futures, or NULL if memory is short. The caller
+ * holds one reference, and one more for the pool's entry of each future that there is room for. */
+struct batch *batch_create(struct executor *executor, int room);
+/* Adds a future that gives its function's value. Only the batch's creator may call this. */
+struct future *batch_add(struct batch *batch, struct pool_task task);
 void batch_unref(struct batch *batch, int references);
 /* Cancels the first `count` futures, with an interrupt. */
 void batch_cancel(struct batch *batch, int count);

@@ -16,31 +16,15 @@ static bool are_valid(const struct executor_call *calls, int count)
     return true;
 }
 
-/* If memory is short, releases the calls and returns NULL. */
-static struct batch *batch_of_calls(struct executor *executor, const struct executor_call *calls,
-                                    int count, bool is_race)
+static struct pool_task task_of(struct executor_call call)
 {
-    struct batch *batch = batch_create(executor, count);
-    if (batch && is_race && !(batch->finished = queue_array_create(count, false))) {
-        batch_unref(batch, 1 + count);
-        batch = NULL;
-    }
-    for (int i = 0; i < count; i++) {
-        struct pool_task task = {FUTURE_AS_TASK(calls[i].function), calls[i].arg};
-        if (batch) {
-            batch_future(batch, i)->task = task;
-            batch_future(batch, i)->gives_value = true;
-        } else {
-            pool_release(&executor->config, task);
-        }
-    }
-    return batch;
+    return (struct pool_task){FUTURE_AS_TASK(call.function), call.arg};
 }
 
-static void drop_from(struct batch *batch, int first)
+static void release_calls(struct executor *executor, const struct executor_call *calls, int count)
 {
-    for (int i = first; i < batch->size; i++)
-        future_drop(batch_future(batch, i));
+    for (int i = 0; i < count; i++)
+        pool_release(&executor->config, task_of(calls[i]));
 }
 
 /* Returns 0 or a negative errno. The pool's reference is spent either way. */
@@ -84,7 +68,9 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
         return -EINVAL;
     if (count == 0)
         return 0;
-    struct batch *batch = batch_of_calls(executor, calls, count, false);
+    struct batch *batch = batch_create(executor, count);
+    for (int i = 0; batch && i < count; i++)
+        batch_add(batch, task_of(calls[i]));
     int status = batch ? 0 : -ENOMEM, executed = 0;
     int64_t deadline = parker_deadline(timeout_ns);
     while (status == 0 && executed < count) {
@@ -108,11 +94,14 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
     bool gives_futures = status == 0 || status == -ETIMEDOUT;
     for (int i = 0; i < count; i++)
         futures[i] = gives_futures ? batch_future(batch, i) : NULL;
-    if (!batch)
+    if (!batch) {
+        release_calls(executor, calls, count);
         return status;
+    }
     if (status != 0)
         batch_cancel(batch, count);
-    drop_from(batch, executed);
+    for (int i = executed; i < count; i++)
+        future_drop(batch_future(batch, i));
     /* The caller's one reference becomes one for each future. Relaxed: it holds that reference. */
     if (gives_futures)
         atomic_fetch_add_explicit(&batch->references, count - 1, memory_order_relaxed);
@@ -138,19 +127,19 @@ static int examine(struct future *future, void **value)
     return status;
 }
 
-static int race_run(struct batch *batch, struct executor *executor, int *executed, int64_t deadline,
-                    void **value)
+static int race_run(struct batch *batch, struct executor *executor,
+                    const struct executor_call *calls, int count, int64_t deadline, void **value)
 {
     bool any_given_up = false;
-    for (int examined = 0; examined < batch->size; examined++) {
+    for (int examined = 0; examined < count; examined++) {
         struct pool_task finished;
         int status = 0;
         while (status == 0 && !queue_poll(batch->finished, &finished)) {
-            if (*executed == batch->size) {
+            if (batch->size == count) {
                 status = wait_status(queue_take(batch->finished, &finished, time_until(deadline)));
                 break;
             }
-            status = execute_or_drop(executor, batch_future(batch, (*executed)++));
+            status = execute_or_drop(executor, batch_add(batch, task_of(calls[batch->size])));
         }
         if (status == 0)
             status = examine(finished.arg, value);
@@ -166,14 +155,18 @@ int executor_invoke_any_within(struct executor *executor, const struct executor_
 {
     if (count == 0 || !are_valid(calls, count))
         return -EINVAL;
-    struct batch *batch = batch_of_calls(executor, calls, count, true);
-    if (!batch)
+    struct batch *batch = batch_create(executor, count);
+    if (!batch) {
+        release_calls(executor, calls, count);
         return -ENOMEM;
-    int executed = 0;
-    int status = race_run(batch, executor, &executed, parker_deadline(timeout_ns), value);
-    batch_cancel(batch, executed);
-    drop_from(batch, executed);
-    batch_unref(batch, 1);
+    }
+    batch->finished = queue_array_create(count, false);
+    int status = batch->finished
+                     ? race_run(batch, executor, calls, count, parker_deadline(timeout_ns), value)
+                     : -ENOMEM;
+    batch_cancel(batch, batch->size);
+    release_calls(executor, calls + batch->size, count - batch->size);
+    batch_unref(batch, 1 + count - batch->size);
     return status;
 }
 

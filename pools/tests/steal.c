@@ -382,45 +382,45 @@ static void test_biased_pops_race_a_thief(void)
     ring_free(&race.ring);
 }
 
-struct chain {
+struct relay {
     struct pool *pool;
     atomic_int runs, runs_before_outside;
     atomic_bool is_submitted, is_over;
 };
 
-static void run_chain(void *arg)
+static void run_relay(void *arg)
 {
-    struct chain *chain = arg;
-    if (++chain->runs == 3)
-        WAIT_UNTIL(chain->is_submitted);
+    struct relay *relay = arg;
+    if (++relay->runs == 3)
+        WAIT_UNTIL(relay->is_submitted);
     g_usleep(100);
-    if (!chain->is_over)
-        submit(chain->pool, run_chain, chain);
+    if (!relay->is_over)
+        submit(relay->pool, run_relay, relay);
 }
 
-static void end_chain(void *arg)
+static void end_relay(void *arg)
 {
-    struct chain *chain = arg;
-    chain->runs_before_outside = chain->runs;
-    chain->is_over = true;
+    struct relay *relay = arg;
+    relay->runs_before_outside = relay->runs;
+    relay->is_over = true;
 }
 
 /* The short tasks leave the worker expecting many tasks between its readings of the clock. */
 static void test_outside_task_passes_a_chain(void)
 {
     enum { SHORT_TASKS = 100000 };
-    struct chain chain = {.pool = prestarted(1)};
+    struct relay relay = {.pool = prestarted(1)};
     atomic_int counter = 0;
     for (int i = 0; i < SHORT_TASKS; i++)
-        submit(chain.pool, count_task, &counter);
+        submit(relay.pool, count_task, &counter);
     WAIT_UNTIL(counter == SHORT_TASKS);
-    submit(chain.pool, run_chain, &chain);
-    WAIT_UNTIL(chain.runs == 3);
-    submit(chain.pool, end_chain, &chain);
-    chain.is_submitted = true;
-    WAIT_UNTIL(chain.is_over);
-    pool_destroy(chain.pool);
-    g_assert_cmpint(chain.runs_before_outside, <=, 3 + 2);
+    submit(relay.pool, run_relay, &relay);
+    WAIT_UNTIL(relay.runs == 3);
+    submit(relay.pool, end_relay, &relay);
+    relay.is_submitted = true;
+    WAIT_UNTIL(relay.is_over);
+    pool_destroy(relay.pool);
+    g_assert_cmpint(relay.runs_before_outside, <=, 3 + 2);
 }
 
 static struct executor *recursing;

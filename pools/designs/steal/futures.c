@@ -64,7 +64,7 @@ void steal_spin_for_future(struct future *future, int64_t timeout_ns)
     struct parker *self = parker_self();
     struct batch *batch = future->batch;
     const struct future_ops *ops = batch->ops;
-    bool is_lone = batch->size == 1;
+    bool is_lone = !batch->finished && batch->size == 1;
     int64_t limit_ns = timeout_ns < batch->spin_ns ? timeout_ns : batch->spin_ns;
     for (struct spin spin = {0}; limit_ns > 0 && steal_spin_on(&spin, limit_ns);) {
         for (int looks = 0; looks < LOOKS_PER_CLOCK; looks++, platform_relax())
