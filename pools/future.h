@@ -56,8 +56,9 @@ int future_get(struct future *future, void **value);
 int future_get_within(struct future *future, int64_t timeout_ns, void **value);
 
 /* Cancels the future, unless it already has an outcome or is cancelled. Returns whether this call
- * cancelled it. Waiters return at once, but a running task keeps running. If `interrupt` is true,
- * the thread that runs the task is interrupted. */
+ * cancelled it. A running task keeps running. Waiters return at once, except for a steal worker
+ * that is running the task itself. If `interrupt` is true, the thread that runs the task is
+ * interrupted. */
 bool future_cancel(struct future *future, bool interrupt);
 
 bool future_is_done(struct future *future);

@@ -82,8 +82,8 @@ static inline bool pool_offers_take_back(struct pool_offers *own, struct pool_of
     return __builtin_expect(pool_offers_bound(own) < depth, 1) || !pool_offers_await(own, offer);
 }
 
-__attribute__((always_inline)) static inline void
-pool_join_inline(struct pool *pool, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
+static inline void pool_join_inline(struct pool *pool, void (*a)(void *), void *a_arg,
+                                    void (*b)(void *), void *b_arg)
 {
     struct pool_offers *own = pool_own_offers;
     if (__builtin_expect(!own || own->pool != pool, 0)) {

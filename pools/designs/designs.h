@@ -17,5 +17,9 @@ POOL_DESIGNS(POOL_DECLARE)
 
 extern const struct future_ops jdk6_future_ops;
 extern const struct future_ops jdk8_future_ops;
+struct future;
+/* Says how far a cancel has got in interrupting the runner of a jdk8 future. */
+enum cancel_interrupt { CANCEL_INTERRUPT_NONE, CANCEL_INTERRUPT_COMING, CANCEL_INTERRUPT_SENT };
+enum cancel_interrupt jdk8_future_interrupt(struct future *future);
 
 #endif

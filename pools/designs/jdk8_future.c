@@ -56,6 +56,14 @@ static bool jdk8_is_cancelled(struct future *base)
     return state_of((struct jdk8_future *)base) >= CANCELLED;
 }
 
+enum cancel_interrupt jdk8_future_interrupt(struct future *future)
+{
+    unsigned state = state_of((struct jdk8_future *)future);
+    return state == INTERRUPTED    ? CANCEL_INTERRUPT_SENT
+           : state >= INTERRUPTING ? CANCEL_INTERRUPT_COMING
+                                   : CANCEL_INTERRUPT_NONE;
+}
+
 /* Waiters */
 
 static bool has_ended(struct jdk8_future *future, unsigned state)

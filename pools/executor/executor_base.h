@@ -143,6 +143,8 @@ bool worker_make_thread(struct worker *worker);
 bool worker_start_thread(struct worker *worker);
 void worker_abandon(struct worker *worker);
 
+/* If the task is a future, the caller must have taken it, and keeps the reference. */
+void worker_run_between_hooks(struct worker *worker, struct pool_task task);
 void worker_run_wrapped(struct worker *worker, struct pool_task task);
 
 /* Under the run lock. False if the task or a hook failed. */

@@ -73,10 +73,13 @@ struct future_outcome future_compute(struct future *future)
 {
     struct future_outcome outcome = {.value = future->outcome.value};
     struct executor_failure *outer = failure_redirect(&outcome.failure);
+    struct future *enclosing = parker_thread_record.future;
+    parker_thread_record.future = future;
     if (future->gives_value)
         outcome.value = ((future_fn)(void (*)(void))future->task.fn)(future->task.arg);
     else
         future->task.fn(future->task.arg);
+    parker_thread_record.future = enclosing;
     failure_redirect(outer);
     return outcome;
 }
@@ -95,7 +98,8 @@ static void note_finished(struct future *future)
 
 bool future_take(struct future *future)
 {
-    return !future->batch->executor_ops->help_future || !atomic_exchange(&future->taken, true);
+    return !future->batch->executor_ops->help_future ||
+           atomic_exchange(&future->claim, FUTURE_TAKEN) != FUTURE_TAKEN;
 }
 
 void future_run_taken(struct future *future)

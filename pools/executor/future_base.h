@@ -49,6 +49,12 @@ struct batch {
     atomic_bool lost_call;
 };
 
+enum future_claim {
+    FUTURE_QUEUED,
+    FUTURE_DRAINED, /* shutdown_now has handed the task to its caller, so no waiter may run it. */
+    FUTURE_TAKEN, /* A thread is running or dropping the task, and any entry in a queue is spent. */
+};
+
 struct future {
     /* These three fields are constant once the future is executed. */
     struct batch *batch;
@@ -57,9 +63,8 @@ struct future {
     /* Set once the pool gives the task up. The JDK has no such state: its waiters wait forever.
      * Sequentially consistent: a drop sets it and then looks for waiters, who do the reverse. */
     atomic_bool dropped;
-    /* Used only where a waiter may run the task. The thread that sets it runs or drops the task,
-     * and the entry in the queue is then spent. */
-    atomic_bool taken;
+    /* An enum future_claim, used only where a waiter may run the task. Sequentially consistent. */
+    atomic_uchar claim;
 
     union {
         /* The runner writes this, and the state word publishes it. A task that gives no value
@@ -99,6 +104,12 @@ void future_run(void *queued);
 
 /* Returns whether the caller may run or drop the task. Only one thread ever may. */
 bool future_take(struct future *future);
+/* Changes the claim, and returns true, only if it is still FUTURE_QUEUED. */
+static inline bool future_claim(struct future *future, enum future_claim wanted)
+{
+    unsigned char queued = FUTURE_QUEUED;
+    return atomic_compare_exchange_strong(&future->claim, &queued, (unsigned char)wanted);
+}
 /* Runs the task of a future that the caller has taken, but keeps the pool's reference. */
 void future_run_taken(struct future *future);
 /* Releases that task and gives the future up, also without spending the pool's reference. */

@@ -69,15 +69,10 @@ static void call_after_hook(struct worker *worker, struct pool_task task)
         executor->hooks.after(executor->config.context, task.fn, task.arg, worker->failure);
 }
 
-static void run_between_hooks(struct worker *worker, struct pool_task task)
+void worker_run_between_hooks(struct worker *worker, struct pool_task task)
 {
     struct executor *executor = worker->executor;
-    /* A waiter may have run the future already, and the hooks saw the task then. */
     struct future *future = future_of(task.fn, task.arg);
-    if (future && !future_take(future)) {
-        future_unref(future);
-        return;
-    }
     if (executor->hooks.before)
         executor->hooks.before(executor->config.context, task.fn, task.arg);
     bool runs = !failure_is_set(worker->failure);
@@ -89,12 +84,15 @@ static void run_between_hooks(struct worker *worker, struct pool_task task)
         executor_drop(executor, task.fn, task.arg);
     if (runs && executor->hooks.after)
         call_after_hook(worker, task);
-    future_unref(future);
 }
 
 void worker_run_wrapped(struct worker *worker, struct pool_task task)
 {
-    run_between_hooks(worker, task);
+    /* A waiter may have run a future already, and the hooks saw the task then. */
+    struct future *future = future_of(task.fn, task.arg);
+    if (!future || future_take(future))
+        worker_run_between_hooks(worker, task);
+    future_unref(future);
     admission_count_out(worker->executor, 1);
 }
 

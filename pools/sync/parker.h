@@ -35,6 +35,7 @@ struct thread_record {
     /* Where executor_task_fail stores a failure; see executor/task.h. */
     struct executor_failure *failure_slot;
     struct executor_failure last_failure;
+    struct future *future; /* The innermost future that the thread is running, or NULL. */
 };
 
 extern PLATFORM_THREAD_LOCAL struct thread_record parker_thread_record;

@@ -463,6 +463,74 @@ static void test_tasks_wait_for_their_own_pool(void)
     g_assert_cmpint(most_queued, <, CALLS / 10);
 }
 
+static void *return_argument(void *arg)
+{
+    return arg;
+}
+
+/* Keeps `window` calls queued, and always waits for the oldest. */
+static void *run_pipeline(void *window)
+{
+    enum { ROUNDS = 1000 };
+    struct future *futures[ROUNDS];
+    for (int i = 0, lag = GPOINTER_TO_INT(window); i < ROUNDS + lag; i++) {
+        if (i < ROUNDS)
+            g_assert_cmpint(executor_submit(recursing, return_argument, NULL, &futures[i]), ==, 0);
+        if (i >= lag) {
+            g_assert_cmpint(future_get(futures[i - lag], NULL), ==, 0);
+            future_unref(futures[i - lag]);
+        }
+    }
+    return NULL;
+}
+
+static void test_pipeline_keeps_its_capacity(void)
+{
+    for (int window = 0; window < 6; window++) {
+        struct pool_config config = pool_config_default(1);
+        config.capacity = window + 1;
+        recursing = executor_of(create(&pool_steal, config));
+        struct future *future;
+        g_assert_cmpint(executor_submit(recursing, run_pipeline, GINT_TO_POINTER(window), &future),
+                        ==, 0);
+        g_assert_cmpint(future_get(future, NULL), ==, 0);
+        future_unref(future);
+        pool_destroy(executor_pool(recursing));
+    }
+}
+
+static void *await_previous(void *previous)
+{
+    if (previous)
+        g_assert_cmpint(future_get(previous, NULL), ==, 0);
+    else
+        g_usleep(50000);
+    future_unref(previous);
+    return NULL;
+}
+
+static void *run_long_chain(void *unused)
+{
+    (void)unused;
+    struct future *last = NULL;
+    for (int i = 0; i < 20000; i++)
+        g_assert_cmpint(executor_submit(recursing, await_previous, last, &last), ==, 0);
+    return await_previous(last);
+}
+
+/* One worker would run the whole chain inside its own task, and overflow its stack. */
+static void test_long_chain_of_futures(void)
+{
+    struct pool_config config = pool_config_default(2);
+    config.stack = 1 << 20;
+    recursing = executor_of(create(&pool_steal, config));
+    struct future *future;
+    g_assert_cmpint(executor_submit(recursing, run_long_chain, NULL, &future), ==, 0);
+    g_assert_cmpint(future_get(future, NULL), ==, 0);
+    future_unref(future);
+    pool_destroy(executor_pool(recursing));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -477,6 +545,8 @@ int main(int argc, char **argv)
     g_test_add_func("/steal/lanes-get-a-share", test_lanes_get_a_share);
     g_test_add_func("/steal/outside-task-passes-a-chain", test_outside_task_passes_a_chain);
     g_test_add_func("/steal/tasks-wait-for-their-own-pool", test_tasks_wait_for_their_own_pool);
+    g_test_add_func("/steal/pipeline-keeps-its-capacity", test_pipeline_keeps_its_capacity);
+    g_test_add_func("/steal/long-chain-of-futures", test_long_chain_of_futures);
     g_test_add_func("/steal/capacity", test_capacity);
     g_test_add_func("/steal/memory-returns", test_memory_returns);
     g_test_add_func("/steal/short-tasks-run-once", test_short_tasks_run_once);

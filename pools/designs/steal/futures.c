@@ -1,28 +1,44 @@
 /* What a thread does before it sleeps on a future of a steal pool. The futures are jdk8's. */
+#include "pools/designs/designs.h"
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/future_base.h"
 
-bool steal_is_spent(struct pool_task task)
+/* A sweep looks beneath this many tasks that have yet to run. */
+enum { MOST_LIVE = 2 };
+
+/* Finishes with the task if it is the entry of a future that a waiter has run. */
+static bool discard_if_spent(struct steal_worker *worker, struct pool_task task)
 {
     struct future *future = future_of(task.fn, task.arg);
-    return future && atomic_load(&future->taken);
+    bool is_spent = future && atomic_load(&future->claim) == FUTURE_TAKEN;
+    if (is_spent)
+        steal_run_task(worker, task);
+    return is_spent;
 }
 
-/* Pops the worker's newest task if it is a future that has already been run. A task can be examined
- * only once it is popped, so any other task moves back, as if it were being claimed. */
-static bool pop_spent(struct steal_worker *worker, struct pool_task *task)
+/* Removes spent entries from the ends of the worker's deque, where a recursion or a pipeline leaves
+ * them. A task can be examined only once it is out of the ring, so the others move back in. */
+static void sweep(struct steal_worker *worker, struct future *just_run)
 {
-    struct ring *own = &worker->deque->ring;
-    if (ring_size(own) <= 0)
-        return false;
-    steal_open_own(worker->deque);
-    bool popped = !(atomic_load(&steal_of(worker)->gate) & GATE_STOPPED) && ring_pop(own, task);
-    bool spent = popped && steal_is_spent(*task);
-    /* The pop has freed a slot, so making room allocates nothing and cannot fail. */
-    if (popped && !spent && (ring_has_room(own) || ring_make_room(own)))
-        ring_push(own, *task);
+    struct steal *pool = steal_of(worker);
+    struct ring *own = steal_open_own(worker->deque);
+    struct pool_task live[MOST_LIVE + 1];
+    int count = 0;
+    while (!(atomic_load(&pool->gate) & GATE_CLOSED) && count < MOST_LIVE &&
+           ring_pop(own, &live[count]))
+        count += !discard_if_spent(worker, live[count]);
+    if (count == MOST_LIVE && ring_size(own) > 0 &&
+        ring_read(ring_own_slot(own, atomic_load(&own->head))).arg == just_run) {
+        bias_give_up(&own->bias);
+        if (ring_take(own, &live[count]))
+            count += !discard_if_spent(worker, live[count]);
+    }
+    /* The tasks have freed their slots, so making room allocates nothing and cannot fail. */
+    for (int i = count; i-- > 0 && (ring_has_room(own) || ring_make_room(own));)
+        ring_push(own, live[i]);
     ring_close(own);
-    return spent;
+    if (count > 0 && !(atomic_load(&pool->gate) & GATE_STOPPED))
+        steal_notify(pool);
 }
 
 /* Runs the future between the pool's hooks, while its entry stays in whichever ring holds it. */
@@ -31,12 +47,23 @@ static void run_inside_task(struct steal_worker *worker, struct future *future)
     struct executor_failure own_failure = worker->base.failure;
     struct executor_failure *outer = failure_redirect(&worker->base.failure);
     worker->base.failure = (struct executor_failure){0};
-    worker_run_task(&worker->base, (struct pool_task){future_run, future_ref(future)});
-    /* Without this, a recursion would leave an entry behind for each of its calls. */
-    for (struct pool_task task; pop_spent(worker, &task);)
-        steal_run_task(worker, task);
+    worker_run_between_hooks(&worker->base, (struct pool_task){future_run, future});
+    sweep(worker, future);
     worker->base.failure = own_failure;
     failure_redirect(outer);
+}
+
+/* A long chain of futures, each waiting for the next, would otherwise overflow the stack. */
+static bool has_stack_to_spare(struct steal_worker *worker)
+{
+    size_t stack = worker->base.made.stack ? worker->base.made.stack : LEAST_DEFAULT_STACK;
+    return worker->stack_top - (uintptr_t)__builtin_frame_address(0) < stack / 2;
+}
+
+static enum cancel_interrupt interrupt_of(struct future *future)
+{
+    return future && future->batch->ops == &jdk8_future_ops ? jdk8_future_interrupt(future)
+                                                            : CANCEL_INTERRUPT_NONE;
 }
 
 bool steal_help_future(struct future *future)
@@ -44,14 +71,18 @@ bool steal_help_future(struct future *future)
     struct deque *own = steal_own_deque;
     if (!own || own->joins.offers.pool != future->batch->pool)
         return false;
-    struct steal *pool = steal_of(own->worker);
+    struct steal_worker *worker = own->worker;
     struct parker *self = parker_self();
-    if (atomic_load(&future->taken) || parker_is_interrupted(self) ||
-        (atomic_load(&pool->gate) & GATE_STOPPED))
+    struct future *waiting = parker_thread_record.future;
+    bool knew_of_cancel = interrupt_of(waiting) == CANCEL_INTERRUPT_SENT;
+    if (parker_is_interrupted(self) || (atomic_load(&steal_of(worker)->gate) & GATE_STOPPED) ||
+        !has_stack_to_spare(worker) || !future_claim(future, FUTURE_TAKEN))
         return false;
-    run_inside_task(own->worker, future);
-    /* An interrupt that cancelled the inner task is not meant for the one that waits. */
-    if (future_is_cancelled(future) && steal_is_stopped_after_task(own->worker))
+    run_inside_task(worker, future);
+    /* The two tasks share one interrupt flag. Whatever the inner task did with the flag, leave it
+     * set only for an interrupt that was meant for the waiting task. */
+    if (steal_is_stopped_after_task(worker) ||
+        (!knew_of_cancel && interrupt_of(waiting) != CANCEL_INTERRUPT_NONE))
         parker_interrupt(self);
     return true;
 }

@@ -37,8 +37,10 @@ static int drain(struct steal *pool, queue_sink_fn sink, void *context)
         for (int64_t nap_ns = 0; atomic_load(&ring->open);)
             steal_nap(&nap_ns);
         for (struct pool_task task; ring_take(ring, &task);) {
-            if (steal_is_spent(task)) {
-                future_unref(task.arg);
+            struct future *future = future_of(task.fn, task.arg);
+            if (future && !future_claim(future, FUTURE_DRAINED) &&
+                atomic_load(&future->claim) == FUTURE_TAKEN) {
+                future_unref(future); /* A waiter has run it. */
                 pool->base.retired_completed++;
             } else {
                 sink(context, task.fn, task.arg);

@@ -105,6 +105,7 @@ struct steal_worker {
     /* Only the worker uses the rest. */
     int batch; /* How many tasks to claim at once: about as many as it runs in BATCH_NS. */
     int64_t turn_began;
+    uintptr_t stack_top;    /* Where its call stack began. */
     int64_t turn_ns;        /* A moving average of the length of its turns. */
     int turn_tasks;         /* Tasks run in this turn, up to the last clock reading. */
     int64_t spin_ns;        /* How long to spin before parking. Halved after each long sleep. */
@@ -292,8 +293,6 @@ bool steal_look(struct steal_worker *worker, struct pool_task *task);
 
 /* futures.c */
 
-/* Whether the task is the entry of a future that a waiter has already run. */
-bool steal_is_spent(struct pool_task task);
 /* Runs the future's task if the caller is one of its pool's workers, and no thread has taken the
  * task. Returns whether it did. */
 bool steal_help_future(struct future *future);

@@ -50,12 +50,15 @@ static bool give_owner_time(struct join_stack *victim, struct half *whole)
 {
     if (join_stack_has_shared(victim))
         return true;
+    /* Without the kernel's barrier every push is announced, so the count says nothing. */
+    bool counts = !steal_is_fenceless(steal_of_stack(victim));
     unsigned first = atomic_load_explicit(&victim->announced, memory_order_relaxed), last = first;
     for (int64_t until = platform_now() + PATIENCE_NS; platform_now() < until; platform_relax()) {
         if (join_stack_has_shared(victim))
             return true;
         /* The offer may have been seen just before its own announcement, so one is allowed. */
-        unsigned announced = atomic_load_explicit(&victim->announced, memory_order_relaxed);
+        unsigned announced =
+            counts ? atomic_load_explicit(&victim->announced, memory_order_relaxed) : first;
         if (announced - first > 1 || (whole && atomic_load(&whole->state) == HALF_DONE))
             return false;
         until = announced == last ? until : platform_now() + PATIENCE_NS;

@@ -196,6 +196,7 @@ void steal_run_worker(struct worker *base)
     struct steal *pool = steal_of(worker);
     steal_own_deque = worker->deque;
     worker->deque->worker = worker;
+    worker->stack_top = (uintptr_t)__builtin_frame_address(0);
     pool_own_offers = &worker->deque->joins.offers;
     atomic_store(&base->started, true);
     atomic_store_explicit(&worker->deque->position, platform_position(), memory_order_relaxed);

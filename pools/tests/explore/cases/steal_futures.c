@@ -124,10 +124,38 @@ static void own_future_cancelled(const struct explore_case *test)
     rig_close(&rig);
 }
 
+static void await_child_then_interrupt(struct job *job)
+{
+    struct job *child = rig_submit(job->rig, job_await_interrupt);
+    atomic_store(&is_handed_over, true);
+    if (child->future && future_get(child->future, NULL) != -EINTR)
+        job_await_interrupt(job);
+}
+
+/* An interrupt for the waiting task must reach it, even if the inner task consumes the flag. */
+static void own_future_interrupted(const struct explore_case *test)
+{
+    struct rig rig;
+    open_pool(&rig, test);
+    struct job *outer = rig_submit(&rig, await_child_then_interrupt);
+    await_handover();
+    if (sim_choose(2))
+        sim_await_rest();
+    if (sim_choose(2)) {
+        CHECK(future_cancel(outer->future, true));
+        sim_await_rest();
+        future_cancel(rig.jobs[1].future, true);
+    } else {
+        executor_shutdown_now(rig.executor, NULL, NULL);
+    }
+    rig_destroy(&rig);
+}
+
 static const struct subject steal[] = {{"steal", &pool_steal, NULL}, {0}};
 
 const struct script steal_future_scripts[] = {
     {"own-futures", own_futures, steal, NULL, false},
     {"own-future-cancelled", own_future_cancelled, steal, NULL, false},
+    {"own-future-interrupted", own_future_interrupted, steal, NULL, false},
     {0},
 };
