@@ -48,6 +48,9 @@ enum poolbench_trait {
     POOLBENCH_FORK_JOIN_ONLY = 1 << 3,
     /* When the pool is full, it may run a task on the submitter. It never rejects a task. */
     POOLBENCH_CALLER_RUNS = 1 << 4,
+    /* The pool runs nothing but loops. The plug-in must have poolbench_for, and its
+     * poolbench_execute is never called. */
+    POOLBENCH_LOOPS_ONLY = 1 << 5,
 };
 
 /* A setting that the plug-in defines. Users can give it in a pool spec or sweep over it. */

@@ -3,6 +3,7 @@
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "workloads/runtime/timing.h"
+#include "workloads/runtime/workload.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -106,9 +107,11 @@ static bool read_description(void *library, GError **error)
 }
 
 /* A plug-in may omit poolbench_join and poolbench_for, unless it declares that it runs only
- * fork-join work. */
+ * fork-join work or only loops. */
 static bool find_join_and_loop(void *library, GError **error)
 {
+    if (loaded.description.traits & POOLBENCH_LOOPS_ONLY)
+        return library_find(library, "poolbench_for", &loaded.loop, error);
     if (loaded.description.traits & POOLBENCH_FORK_JOIN_ONLY)
         return library_find(library, "poolbench_join", &loaded.join, error) &&
                library_find(library, "poolbench_for", &loaded.loop, error);
@@ -125,7 +128,8 @@ static unsigned abilities_of(const struct poolbench_description *description)
            (traits & POOLBENCH_GROWS ? POOL_GROWS : 0) |
            (traits & POOLBENCH_ONE_SUBMITTER ? POOL_ONE_SUBMITTER : 0) |
            (traits & POOLBENCH_ONE_PER_PROCESS ? POOL_ONE_PER_PROCESS : 0) |
-           (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0);
+           (traits & POOLBENCH_FORK_JOIN_ONLY ? POOL_FORK_JOIN_ONLY : 0) |
+           (traits & POOLBENCH_LOOPS_ONLY ? POOL_FORK_JOIN_ONLY | POOL_LOOPS_ONLY : 0);
 }
 
 const struct plugin *plugin_load(const char *path, const struct library_copy *copy, GError **error)

@@ -4,6 +4,7 @@
 #include "harness/check/watchdog.h"
 #include "harness/trial/threads.h"
 #include "pools/managed.h"
+#include "workloads/runtime/workload.h"
 
 #include <errno.h>
 
@@ -19,7 +20,7 @@ const char *property_obstacle(const struct property *property, const struct pool
     unsigned lacking = property->needs & ~abilities;
     unsigned barring = property->barred_by & abilities;
     if ((abilities & POOL_FORK_JOIN_ONLY) && !property->forks)
-        return "it runs only joins and loops";
+        return abilities & POOL_LOOPS_ONLY ? "it runs only loops" : "it runs only joins and loops";
     if (lacking & POOL_THREADS)
         return "it has no threads";
     if (lacking & POOL_SIZED)

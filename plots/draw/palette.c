@@ -12,13 +12,13 @@ static const struct slot {
     const char *design;
     struct style style;
 } slots[] = {
-    {"jdk6", {0xD55E00, 4}},   {"jdk8", {0x0072B2, 6}},     {"single", {0x009E73, 8}},
-    {"spawn", {0xCC79A7, 12}}, {"inline", {0x666666, 2}},   {"steal", {0x000000, 3}},
-    {"tbb", {0x882255, 5}},    {"glib", {0x999933, 7}},     {"libuv", {0x44AA99, 11}},
-    {"asio", {0xCC6677, 13}},  {"jvm-tpe", {0x117733, 15}}, {"jvm-forkjoin", {0xAA4499, 1}},
-    {"rayon", {0x994F00, 9}},  {"eigen", {0x004488, 10}},   {"taskflow", {0xEE3377, 14}},
-    {"openmp", {0x5D3A9B, 4}}, {NULL, {0xE69F00, 10}},      {NULL, {0x56B4E9, 14}},
-    {NULL, {0x332288, 9}},
+    {"jdk6", {0xD55E00, 4}},   {"jdk8", {0x0072B2, 6}},         {"single", {0x009E73, 8}},
+    {"spawn", {0xCC79A7, 12}}, {"inline", {0x666666, 2}},       {"steal", {0x000000, 3}},
+    {"tbb", {0x882255, 5}},    {"glib", {0x999933, 7}},         {"libuv", {0x44AA99, 11}},
+    {"asio", {0xCC6677, 13}},  {"jvm-tpe", {0x117733, 15}},     {"jvm-forkjoin", {0xAA4499, 1}},
+    {"rayon", {0x994F00, 9}},  {"eigen", {0x004488, 10}},       {"taskflow", {0xEE3377, 14}},
+    {"openmp", {0x5D3A9B, 4}}, {"llvm-openmp", {0x997700, 12}}, {"pthreadpool", {0x6699CC, 8}},
+    {NULL, {0xE69F00, 10}},    {NULL, {0x56B4E9, 14}},          {NULL, {0x332288, 9}},
 };
 enum { SLOTS = G_N_ELEMENTS(slots), FIRST_SPARE = SLOTS - 3 };
 

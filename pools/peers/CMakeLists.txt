@@ -77,6 +77,23 @@ function(poolbench_header_peer name headers)
   endif()
 endfunction()
 
+# poolbench_library_version(VARIABLE FILE) identifies a library that cannot report its own version.
+# It gives the version of the Debian package that holds the file, or else the file's checksum.
+function(poolbench_library_version variable library)
+  file(REAL_PATH ${library} library)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${library})
+  execute_process(COMMAND dpkg-query --search ${library} OUTPUT_VARIABLE owner ERROR_QUIET)
+  if(owner MATCHES "^([^ ]+): ")
+    execute_process(COMMAND dpkg-query --show [[--showformat=${Version}]] ${CMAKE_MATCH_1}
+                    OUTPUT_VARIABLE version)
+  else()
+    file(SHA256 ${library} checksum)
+    string(SUBSTRING ${checksum} 0 12 checksum)
+    set(version "with checksum ${checksum}")
+  endif()
+  set(${variable} "${version}" PARENT_SCOPE)
+endfunction()
+
 file(GLOB fragments CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(fragment ${fragments})
   get_filename_component(folder ${fragment} DIRECTORY)

@@ -106,14 +106,19 @@ const char *workload_unsupported(const struct workload *workload,
     unsigned limits = setting->design->abilities;
     const struct workload_params *params = &setting->params;
     bool forks = workload->traits.topic == TOPIC_FORK_JOIN;
+    if ((limits & POOL_LOOPS_ONLY) && !workload->caller_takes_part)
+        return "it has only loops, and takes no tasks or joins";
     if ((limits & POOL_FORK_JOIN_ONLY) && !forks)
         return "it has only joins and loops, and takes no independent tasks";
     if ((limits & POOL_FOREIGN) && (params->task || params->memory))
         return "task and memory are for native pools, and its tasks are in another language";
     if (forks && params->producers > 1)
         return "one thread starts each computation or loop, so producers must be 1";
+    /* A pool that has only joins and loops never needs the stand-in, so its tasks submit nothing.
+     */
+    bool tasks_submit = workload->tasks_submit && !(limits & POOL_FORK_JOIN_ONLY);
     if ((limits & POOL_ONE_SUBMITTER) &&
-        (workload_submitters(params) > 1 || workload->tasks_submit || params->profile.subtasks))
+        (workload_submitters(params) > 1 || tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
     /* A replay needs a fresh pool only if the warm-up could have made the pool grow. */
     bool must_be_new = workload->fresh_pool && (!workload->traits.replays || (limits & POOL_GROWS));

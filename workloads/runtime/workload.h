@@ -16,6 +16,7 @@
 struct workload_profile {
     int clients;      /* Threads that submit in place of the producers, and wait for each answer. */
     int subtasks;     /* How many subtasks each task submits and waits for. */
+    bool tasks_wait;  /* Tasks wait for futures of their own pool. */
     int64_t think_ns; /* Between a client's answer and its next task. */
     double rate;      /* Tasks offered per second, whatever the pool does. */
     struct surge surge;     /* Raises that rate for a part of each period. */
@@ -71,6 +72,9 @@ static inline const void *workload_own(const struct workload_params *params)
 {
     return params->own;
 }
+
+/* This limit extends enum pool_ability for plug-ins. It always comes with POOL_FORK_JOIN_ONLY. */
+enum { POOL_LOOPS_ONLY = 1 << 16 };
 
 /* What a workload is asked to run. */
 struct workload_setting {

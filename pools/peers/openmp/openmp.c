@@ -1,8 +1,11 @@
-/* The compiler's OpenMP. A pool is the team of the thread that created it, that thread included. */
+/* OpenMP, on LLVM's runtime if LLVM_RUNTIME is 1 and on GCC's if it is 0. A pool is the team of the
+ * thread that created it, that thread included. */
 #include "pools/peers/pieces.h"
 #include "pools/plugin.h"
 
+#include <dlfcn.h>
 #include <omp.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +28,28 @@ static int count_threads(int wanted)
     return threads;
 }
 
+/* LLVM's runtime can stand in for libgomp, even under that name, so the loader may have bound this
+ * plug-in to either. Only LLVM's has the entry points that clang calls. */
+static bool has_right_runtime(void)
+{
+    Dl_info bound;
+    if (!dladdr((void *)(uintptr_t)omp_get_thread_num, &bound))
+        return false;
+    void *runtime = dlopen(bound.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    if (!runtime)
+        return false;
+    bool is_llvm = dlsym(runtime, "__kmpc_fork_call") != NULL;
+    dlclose(runtime);
+    if (is_llvm != LLVM_RUNTIME)
+        fprintf(stderr, "openmp: %s is not %s runtime; check LD_PRELOAD and LD_LIBRARY_PATH\n",
+                bound.dli_fname, LLVM_RUNTIME ? "LLVM's" : "GCC's");
+    return is_llvm == LLVM_RUNTIME;
+}
+
 void *poolbench_create(int workers)
 {
+    if (!has_right_runtime())
+        return NULL;
     omp_set_dynamic(0);
     int threads = count_threads(workers);
     if (threads != workers) {
@@ -108,7 +131,7 @@ static const char *describe_runtime(void)
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         return NULL;
-    fprintf(stream, "OpenMP %d of %s", _OPENMP, COMPILER);
+    fprintf(stream, "OpenMP %d of %s", _OPENMP, BUILT_WITH);
     for (char **variable = environ; *variable; variable++)
         if (strncmp(*variable, "OMP_", 4) == 0 || strncmp(*variable, "GOMP_", 5) == 0 ||
             strncmp(*variable, "KMP_", 4) == 0)
@@ -124,11 +147,16 @@ const struct poolbench_description *poolbench_describe(int version)
         {"schedule", "static", "How a loop is shared out: static, dynamic or guided"}, {0}};
     static struct poolbench_description description = {
         .version = POOLBENCH_PLUGIN_VERSION,
-        .summary = "The compiler's OpenMP: joins and loops only",
-        .traits = POOLBENCH_FORK_JOIN_ONLY,
+        .summary = LLVM_RUNTIME ? "LLVM's OpenMP runtime, libomp: joins and loops only"
+                                : "GCC's OpenMP runtime, libgomp: joins and loops only",
+        /* LLVM 14's runtime can crash in a task once a second calling thread has ended. */
+        .traits = POOLBENCH_FORK_JOIN_ONLY | (LLVM_RUNTIME ? POOLBENCH_ONE_SUBMITTER : 0),
         .keys = keys,
         .configure = configure,
     };
+    /* By default, LLVM's runtime gives each new thread every CPU, which would undo the pinning. */
+    if (LLVM_RUNTIME)
+        setenv("KMP_AFFINITY", "disabled", false);
     description.library = describe_runtime();
     return &description;
 }

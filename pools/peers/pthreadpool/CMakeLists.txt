@@ -1,0 +1,13 @@
+find_path(PTHREADPOOL_HEADERS pthreadpool.h)
+find_library(PTHREADPOOL_LIBRARY pthreadpool)
+set(found OFF)
+if(PTHREADPOOL_HEADERS AND PTHREADPOOL_LIBRARY)
+  set(found ON)
+endif()
+poolbench_peer(pthreadpool SUMMARY "pthreadpool, the pool of XNNPACK: loops only" IF found
+               SOURCES pthreadpool.c LIBRARIES ${PTHREADPOOL_LIBRARY})
+if(TARGET plugin-pthreadpool)
+  poolbench_library_version(version ${PTHREADPOOL_LIBRARY})
+  target_compile_definitions(plugin-pthreadpool PRIVATE VERSION="${version}")
+  target_include_directories(plugin-pthreadpool SYSTEM PRIVATE ${PTHREADPOOL_HEADERS})
+endif()
