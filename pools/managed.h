@@ -96,11 +96,12 @@ struct managed_pool {
     bool (*call)(struct pool *pool, uint64_t first, int64_t count, int batch);
 
     /* These three functions need has_fork_join. The forkjoin workload calls all three for each
-     * computation, and starts its timer just before start_kernel. start_kernel returns at once, and
-     * the computation ends by calling ledger.finish. While limit_tasks is in force, a smaller
-     * computation runs instead. */
-    void (*prepare_kernel)(const char *kernel, int n);
-    void (*start_kernel)(struct pool *pool, uint64_t id);
+     * root task, and starts its timer just before start_kernel. start_kernel returns at once, and
+     * the root task ends by calling ledger.finish for `id`. The root task itself submits and
+     * completes the ids of its other computations, and read_kernel gives the sum of their answers.
+     * While limit_tasks is in force, a smaller computation runs instead. */
+    void (*prepare_kernel)(const char *kernel, int n, uint64_t first_leaf);
+    void (*start_kernel)(struct pool *pool, uint64_t id, int computations);
     void (*read_kernel)(int64_t *answer, int64_t *joins);
     /* Runs a parallel loop over `count` ids from `first`, and marks each id as completed, as the
      * loop workload does. Returns the time that the loop took. */

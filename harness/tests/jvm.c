@@ -114,15 +114,16 @@ static void test_kernels(void)
         int n;
     } cases[] = {{"fib", &kernel_fib, 20},  {"nqueens", &kernel_nqueens, 9},
                  {"sort", &kernel_sort, 1}, {"sort", &kernel_sort, 50001},
-                 {"uts", &kernel_uts, 1},   {"uts", &kernel_uts, 3}};
+                 {"uts", &kernel_uts, 1},   {"uts", &kernel_uts, 3},
+                 {"tree", &kernel_tree, 6}};
     if (!has_peer("jvm-forkjoin"))
         return;
     const struct managed_pool *peer = start_peer();
     struct pool *pool = create(&peer->design, 2);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         struct kernel_result java;
-        peer->prepare_kernel(cases[i].name, cases[i].n);
-        peer->start_kernel(pool, 0);
+        peer->prepare_kernel(cases[i].name, cases[i].n, 0);
+        peer->start_kernel(pool, 0, 1);
         g_assert_true(wakeup_wait(&finished, 0, PATIENCE_NS));
         peer->read_kernel(&java.answer, &java.joins);
         g_assert_cmpint(java.answer, ==, cases[i].kernel->answer(cases[i].n));

@@ -47,7 +47,9 @@ static bool has_peer(const char *name)
 /* The limit that a native peer declares, as the reason for each workload that it leaves out. */
 static const char *limit_of(const char *name, const char *workload)
 {
-    if (strcmp(name, "openmp") == 0)
+    if (strcmp(name, "pthreadpool") == 0)
+        return "only loops";
+    if (g_str_has_suffix(name, "openmp"))
         return "only joins and loops";
     if (strcmp(name, "libuv") == 0 && strcmp(workload, "fanout") == 0)
         return "only the thread that created the pool";
@@ -77,7 +79,8 @@ static void check_runs(const struct peer *peer)
                             peer->name, workloads[i]);
         int status = limit_of(peer->name, workloads[i]) != NULL; /* It then measures nothing. */
         g_autoptr(json_object) results = program_results("", arguments, status);
-        g_assert_true(g_regex_match_simple(" \\d+[.+]\\d+", library_of(results, peer->name), 0, 0));
+        g_assert_true(g_regex_match_simple(" (\\d+[.+]\\d+|with checksum)",
+                                           library_of(results, peer->name), 0, 0));
         const char *limit = limit_of(peer->name, workloads[i]);
         if (limit)
             assert_contains(field_text(element_of(results, "failures", 0), "reason"), limit);
@@ -235,7 +238,7 @@ struct native_peer {
 };
 
 static const struct native_peer forking_peers[] = {
-    {"eigen", 2}, {"openmp", 2}, {"rayon", 3}, {"taskflow", 3}, {"tbb", 3},
+    {"eigen", 2}, {"openmp", 2}, {"rayon", 3}, {"taskflow", 3}, {"tbb", 3}, {"llvm-openmp", 2},
 };
 
 static void test_real_concurrency(const void *data)
@@ -310,6 +313,51 @@ static void test_openmp_environment(void)
     assert_contains(lines, "poolbench_create returned NULL");
 }
 
+static void test_pthreadpool_loops(void)
+{
+    if (!has_peer("pthreadpool"))
+        return;
+    program_expect("check --pool pthreadpool:workers=3 --only for", 0, " ok ");
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool pthreadpool:workers=2 --workload loop:items=1003 --workload "
+                        "forkjoin --pin compact --rounds 1 --time 2ms",
+                        0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "answer"), ==, 1003);
+    g_assert_cmpfloat(field_number(row, "threads_peak"), ==, 1); /* The caller is the other. */
+    assert_contains(field_text(element_of(results, "failures", 0), "reason"), "only loops");
+}
+
+static void test_openmp_runtimes(void)
+{
+    if (!has_peer("openmp") || !has_peer("llvm-openmp"))
+        return;
+    g_autoptr(json_object) results = program_results(
+        "", "--pool openmp --pool llvm-openmp --workload loop --rounds 1 --time 2ms", 0);
+    g_assert_cmpuint(length_of(results, "benchmarks"), ==, 2);
+    assert_contains(library_of(results, "llvm-openmp"), "KMP_AFFINITY=disabled");
+    g_assert_null(strstr(library_of(results, "openmp"), "KMP_AFFINITY"));
+    g_autofree char *lines =
+        program_run("env LD_PRELOAD=libomp.so.5", "check --pool openmp:workers=2 --only for", 1);
+    assert_contains(lines, "poolbench_create returned NULL");
+}
+
+static void test_java_trees(void)
+{
+    if (!has_peer("jvm-forkjoin"))
+        return;
+    g_autoptr(json_object) results =
+        program_results("",
+                        "--pool jvm-forkjoin --workload forkjoin:kernel=tree,n=3,work=1us,repeat=5 "
+                        "--rounds 1 --time 2ms",
+                        0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "answer"), ==, 8);
+    g_assert_cmpfloat(field_number(row, "joins"), ==, 7);
+    g_assert_cmpfloat(field_number(row, "tasks_completed"), ==, field_number(row, "iterations"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -326,6 +374,9 @@ int main(int argc, char **argv)
     g_test_add_func("/peers/eigen-capacity", test_eigen_capacity);
     g_test_add_func("/peers/libuv-trace", test_libuv_replays);
     g_test_add_func("/peers/openmp-environment", test_openmp_environment);
+    g_test_add_func("/peers/openmp-runtimes", test_openmp_runtimes);
+    g_test_add_func("/peers/pthreadpool-loops", test_pthreadpool_loops);
+    g_test_add_func("/peers/java-trees", test_java_trees);
     g_test_add_func("/peers/folders", test_every_folder_names_a_peer);
     g_test_add_func("/peers/java-rejects", test_java_rejects);
     g_test_add_func("/peers/java-options-and-cpus", test_java_options_and_cpus);

@@ -53,6 +53,8 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
      * name. */
     bool no_threads = g_str_equal(settings->design, "inline");
     const char *reject = facts_text(pool, "reject");
+    double task_ns = facts_number(workload, "work") + facts_number(workload, "sleep");
+    bool own_tasks = facts_text(workload, "task") || facts_number(workload, "memory") > 0;
     return (struct setup){
         .producers = facts_number(workload, "producers"),
         .clients = facts_number(workload, "clients"),
@@ -61,10 +63,11 @@ struct setup setup_of(const struct row_settings *settings, GStrv worker_cpus)
         .rate = facts_number(workload, "rate") * surge_mean_factor(surge_of(workload)),
         .surge = surge_of(workload),
         .deadline_ns = facts_number(workload, "deadline"),
-        .task_ns = facts_number(workload, "work") + facts_number(workload, "sleep"),
+        .task_ns = task_ns,
         .work_ns = facts_number(workload, "work"),
-        .own_tasks = facts_text(workload, "task") || facts_number(workload, "memory") > 0,
-        .only_joins = holds(workload, "kernel", "fib"),
+        .own_tasks = own_tasks,
+        .only_joins = holds(workload, "kernel", "fib") ||
+                      (holds(workload, "kernel", "tree") && task_ns == 0 && !own_tasks),
         .is_loop = facts_find(workload, "items") != NULL,
         .speed = facts_number(workload, "speed"),
         .trace_file = g_intern_string(facts_text(workload, "file")),

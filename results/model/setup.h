@@ -22,7 +22,7 @@ struct setup {
     double work_ns, gap_ns, stall_ns, deadline_ns;
     double speed;
     bool own_tasks;  /* A task runs the user's function or reads a working set. */
-    bool only_joins; /* The computation is fib, which does no work between its joins. */
+    bool only_joins; /* The computation is fib or an empty tree, so it does nothing but join. */
     bool is_loop;
     const char *trace_file; /* The path is interned, or NULL if the workload has no trace. */
     /* The number of distinct CPUs on which any worker was allowed to run. */

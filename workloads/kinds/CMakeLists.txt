@@ -8,6 +8,7 @@ target_sources(workloads PRIVATE
   kernels/fib.c
   kernels/nqueens.c
   kernels/sort.c
+  kernels/tree.c
   kernels/uts.c
   lifecycle.c
   loop.c

@@ -1,38 +1,50 @@
 /* Runs one recursive computation at a time. The root call is submitted as a task, so that only the
- * pool's threads compute. */
+ * pool's threads compute. A root task may repeat the computation, so that the time to start the
+ * task does not hide that of a small computation. The ledger counts each computation as a task. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/kinds/kernels/kernel.h"
 #include "workloads/runtime/job.h"
+#include "workloads/runtime/working_set.h"
 
 #include <inttypes.h>
 
-enum { RETRY_NS = 50000 };
-
-struct forkjoin {
-    int kernel, n;
+enum {
+    RETRY_NS = 50000,
+    /* By default, a tree is repeated until its root task has this much to do. Waking a worker and
+     * then the producer takes about a hundredth of that. */
+    LEAST_ROOT_NS = 4000000,
 };
 
-static const char *const kernel_names[] = {"fib", "nqueens", "uts", "sort", NULL};
+struct forkjoin {
+    int kernel, n, repeat;
+};
+
+static const char *const kernel_names[] = {"fib", "nqueens", "uts", "sort", "tree", NULL};
 static const struct kernel *const kernels[] = {&kernel_fib, &kernel_nqueens, &kernel_uts,
-                                               &kernel_sort};
+                                               &kernel_sort, &kernel_tree};
 
 static const struct key keys[] = {
     {"kernel", KEY_CHOICE, OWN_FIELD(struct forkjoin, kernel), "fib", 0, 0, kernel_names,
      "What is computed"},
     {"n", KEY_COUNT, OWN_FIELD(struct forkjoin, n), NULL, 1, 1e9, NULL,
-     "Its size; by default 25 for fib, 11 queens, the tree T1 for uts, and 100000 items to sort"},
+     "Its size; by default 25 for fib, 11 queens, the tree T1 for uts, 100000 items to sort, "
+     "and a depth of 10 for tree"},
+    {"repeat", KEY_COUNT, OWN_FIELD(struct forkjoin, repeat), NULL, 1, 1 << 24, NULL,
+     "Computations in each root task; by default 1, or for tree enough to hide the task's start"},
     {0},
 };
 
 static struct {
-    /* The next three fields are set before any task exists. */
+    /* The next four fields are set before any task exists. */
     struct job *job;
     const struct kernel *kernel;
     int n;
+    struct kernel_leaves leaves;
+    int computations; /* The producer sets this before it submits each root task. */
     /* `rejected` and `result` are written before `done` is posted, so the waiter can then read
-     * them. */
+     * them. The result's answer is the sum over the root task's computations. */
     bool rejected;
     struct kernel_result result;
     struct wakeup done;
@@ -40,7 +52,14 @@ static struct {
 
 static void compute_root(void *id)
 {
-    root.result = root.kernel->compute(root.job->pool, root.n);
+    struct pool *pool = root.job->pool;
+    struct kernel_result result = root.kernel->compute(pool, root.n);
+    for (uint64_t next = (uintptr_t)id + 1; next < (uintptr_t)id + root.computations; next++) {
+        ledger_submit(ledger_tally(), next);
+        result.answer += root.kernel->compute(pool, root.n).answer;
+        ledger_complete(next);
+    }
+    root.result = result;
     wakeup_post(&root.done);
     ledger_complete((uintptr_t)id);
 }
@@ -60,11 +79,11 @@ static int64_t time_root(struct job *job)
          left_ns -= RETRY_NS) {
         root.rejected = false;
         int64_t start = timing_now();
-        job_submit(job, ledger_tally(), compute_root, job_expect(job, 1));
+        job_submit(job, ledger_tally(), compute_root, job_expect(job, root.computations));
         int64_t end = job_await_wakeup(job, &root.done);
         if (!end || !root.rejected)
             return end - start;
-        job->expected--;
+        job->expected -= root.computations;
         timing_wait_until(end + RETRY_NS, 0);
     }
     job_fail(job, STATUS_WRONG,
@@ -74,7 +93,7 @@ static int64_t time_root(struct job *job)
 
 static void check_answer(struct job *job)
 {
-    int64_t right = root.kernel->answer(root.n);
+    int64_t right = root.kernel->answer(root.n) * root.computations;
     if (root.result.answer != right)
         job_fail(job, STATUS_WRONG,
                  "the answer was %" PRId64 ", not %" PRId64
@@ -104,12 +123,13 @@ static void finish_managed_root(uint64_t id, struct task_times times)
 static int64_t time_managed_root(struct job *job)
 {
     const struct forkjoin *forkjoin = job_params(job);
-    uint64_t id = job_expect(job, 1);
+    uint64_t id = job_expect(job, root.computations);
+    uint64_t first_leaf = job->first_id + (id - job->first_id) * root.kernel->answer(root.n);
     ledger_submit(ledger_tally(), id);
-    job->managed->prepare_kernel(kernel_names[forkjoin->kernel], root.n);
+    job->managed->prepare_kernel(kernel_names[forkjoin->kernel], root.n, first_leaf);
     job_set_metering(job, true);
     int64_t start = timing_now();
-    job->managed->start_kernel(job->pool, id);
+    job->managed->start_kernel(job->pool, id, root.computations);
     int64_t end = job_await_wakeup(job, &root.done);
     job_set_metering(job, false);
     job->managed->read_kernel(&root.result.answer, &root.result.joins);
@@ -118,11 +138,16 @@ static int64_t time_managed_root(struct job *job)
 
 static double run(struct job *job, int64_t computations)
 {
+    const struct forkjoin *forkjoin = job_params(job);
     bool has_data = root.kernel->open || job->managed;
     int64_t total_ns = 0;
     if (has_data)
         job_set_metering(job, false);
-    for (int64_t i = 0; i < computations && !job_has_failed(job); i++) {
+    root.leaves.first_id = job->first_id;
+    if (root.kernel->set_leaves)
+        root.kernel->set_leaves(root.leaves);
+    for (int64_t left = computations; left > 0 && !job_has_failed(job); left -= forkjoin->repeat) {
+        root.computations = (int)MIN(left, forkjoin->repeat);
         total_ns += job->managed ? time_managed_root(job)
                     : has_data   ? time_root_with_data(job)
                                  : time_root(job);
@@ -135,6 +160,21 @@ static double run(struct job *job, int64_t computations)
     return (double)total_ns / (double)computations;
 }
 
+static int64_t count_leaves(const struct forkjoin *forkjoin)
+{
+    const struct kernel *kernel = kernels[forkjoin->kernel];
+    return kernel->set_leaves ? kernel->answer(forkjoin->n) : 0;
+}
+
+/* A power of two, so that a slightly different guess at a user's task seldom changes it. */
+static int default_repeat(double computation_ns)
+{
+    int repeat = 1;
+    while (repeat * computation_ns < LEAST_ROOT_NS)
+        repeat *= 2;
+    return repeat;
+}
+
 static bool prepare(struct workload_params *params, GError **error)
 {
     struct forkjoin *forkjoin = (struct forkjoin *)params->own;
@@ -144,15 +184,33 @@ static bool prepare(struct workload_params *params, GError **error)
     if (kernel->answer(forkjoin->n) < 0)
         return input_error(error, "n=%d: %s takes an n %s", forkjoin->n,
                            kernel_names[forkjoin->kernel], kernel->sizes);
-    params->profile.operation_ns = kernel->guess_ns(forkjoin->n);
+    if (kernel->reset && forkjoin->repeat > 1)
+        return input_error(error, "repeat=%d: %s uses up its input, so leave repeat out",
+                           forkjoin->repeat, kernel_names[forkjoin->kernel]);
+    int64_t leaves = count_leaves(forkjoin);
+    if (leaves * working_set_padded(params->memory) > (size_t)ALL_WORKING_SETS_MIB << 20)
+        return input_error(error,
+                           "the leaves' working sets pass the limit of %d MiB; lower n or memory",
+                           ALL_WORKING_SETS_MIB);
+    params->profile.operation_ns =
+        kernel->guess_ns(forkjoin->n) + (double)leaves * workload_task_ns(params);
+    if (!forkjoin->repeat)
+        forkjoin->repeat = leaves ? default_repeat(params->profile.operation_ns) : 1;
     return true;
 }
 
 static const char *unsupported(const struct workload_setting *setting)
 {
-    return workload_has_tasks(&setting->params)
-               ? "the kernel is all that its tasks do; give work, sleep, memory or task to loop"
+    return workload_has_tasks(&setting->params) && !count_leaves(workload_own(&setting->params))
+               ? "the kernel is all that its tasks do; give work, sleep, memory or task to "
+                 "kernel=tree or to loop"
                : NULL;
+}
+
+static struct workload_length length(const struct workload_setting *setting)
+{
+    const struct forkjoin *forkjoin = workload_own(&setting->params);
+    return (struct workload_length){.unit = forkjoin->repeat};
 }
 
 static void set_up(struct job *job)
@@ -161,6 +219,8 @@ static void set_up(struct job *job)
     root.job = job;
     root.kernel = kernels[forkjoin->kernel];
     root.n = forkjoin->n;
+    root.leaves.set_bytes = working_set_padded(job->setting.params.memory);
+    root.leaves.sets = g_aligned_alloc0(count_leaves(forkjoin), root.leaves.set_bytes, APART);
     wakeup_init(&root.done);
     if (root.kernel->open && !job->managed)
         root.kernel->open(root.n, job->host.seed);
@@ -172,13 +232,14 @@ static void set_up(struct job *job)
 static void tear_down(struct job *job)
 {
     job_destroy_pool(job);
+    g_aligned_free(root.leaves.sets);
     if (root.kernel->close)
         root.kernel->close();
 }
 
 static void report(const struct job *job, struct facts *figures)
 {
-    facts_put_count(figures, METRIC_ANSWER, root.result.answer);
+    facts_put_count(figures, METRIC_ANSWER, root.result.answer / root.computations);
     facts_put_count(figures, METRIC_JOINS, root.result.joins);
     facts_put_count(figures, METRIC_STAND_IN,
                     !job->managed && !pool_design_has_join(job->setting.design));
@@ -193,6 +254,7 @@ const struct workload workload_forkjoin = {
     .tasks_submit = true,
     .prepare = prepare,
     .unsupported = unsupported,
+    .length = length,
     .set_up = set_up,
     .run = run,
     .tear_down = tear_down,

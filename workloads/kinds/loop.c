@@ -35,11 +35,6 @@ static const struct key keys[] = {
 static char *sets;
 static size_t set_bytes;
 
-static size_t set_bytes_of(const struct workload_params *params)
-{
-    return (params->memory + WORKING_SET_LINE - 1) / WORKING_SET_LINE * WORKING_SET_LINE;
-}
-
 static void run_piece(void *first_id, uint64_t begin, uint64_t end)
 {
     uint64_t first = (uintptr_t)first_id;
@@ -87,7 +82,7 @@ static bool prepare(struct workload_params *params, GError **error)
     const struct loop *loop = workload_own(params);
     params->profile.operation_ns =
         loop->items * (workload_task_ns(params) + (double)NOMINAL_PIECE_NS / loop->grain);
-    return loop->items * set_bytes_of(params) <= (size_t)ALL_WORKING_SETS_MIB << 20 ||
+    return loop->items * working_set_padded(params->memory) <= (size_t)ALL_WORKING_SETS_MIB << 20 ||
            input_error(error,
                        "the items' working sets pass the limit of %d MiB; lower items or memory",
                        ALL_WORKING_SETS_MIB);
@@ -109,7 +104,7 @@ static struct workload_length length(const struct workload_setting *setting)
 static void set_up(struct job *job)
 {
     const struct loop *loop = job_params(job);
-    set_bytes = set_bytes_of(&job->setting.params);
+    set_bytes = working_set_padded(job->setting.params.memory);
     sets = g_aligned_alloc0(loop->items, set_bytes, APART);
     job_create_pool(job);
 }

@@ -60,10 +60,10 @@ void job_reject(struct job *job, uint64_t id)
         ledger_reject(id, 0);
 }
 
-/* A workload whose caller takes part submits no tasks, and keeps the working sets itself. */
+/* Items and leaves are not submitted, so a fork-join workload keeps their working sets itself. */
 static bool submits_working_sets(const struct job *job)
 {
-    return job->setting.params.memory && !job->workload->caller_takes_part;
+    return job->setting.params.memory && job->workload->traits.topic != TOPIC_FORK_JOIN;
 }
 
 static void release_task(void *context, pool_task_fn task, void *id)

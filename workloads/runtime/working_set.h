@@ -22,6 +22,12 @@ bool working_sets_ran_out(void);
 /* Call only after the pool is destroyed. */
 void working_sets_free(void);
 
+/* Rounds a size up to whole cache lines, so that working sets can lie side by side. */
+static inline size_t working_set_padded(size_t bytes)
+{
+    return (bytes + WORKING_SET_LINE - 1) / WORKING_SET_LINE * WORKING_SET_LINE;
+}
+
 /* Reads and rewrites one word in each cache line. */
 void working_set_update(void *data, size_t bytes);
 

@@ -56,9 +56,15 @@ static const struct {
     const char *keys;
     double answer;
 } known[] = {
-    {"kernel=fib n=16", 987}, {"kernel=nqueens n=8", 92}, {"kernel=sort n=9001", 9001},
-    {"kernel=fib n=1", 1},    {"kernel=nqueens n=3", 0},  {"kernel=nqueens n=1", 1},
+    {"kernel=fib n=16", 987},
+    {"kernel=nqueens n=8", 92},
+    {"kernel=sort n=9001", 9001},
+    {"kernel=fib n=1", 1},
+    {"kernel=nqueens n=3", 0},
+    {"kernel=nqueens n=1", 1},
     {"kernel=sort n=1", 1},
+    {"kernel=tree n=1", 2},
+    {"kernel=tree n=5 work=100ns memory=100", 32},
 };
 
 static void test_answers(void)
@@ -100,11 +106,42 @@ static void test_faulty_joins(void)
     faulty.join = join_and_lose;
     for (size_t i = 0; i < 3; i++)
         g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, STATUS_WRONG);
+    g_assert_cmpint(run_on(&faulty, "forkjoin", "kernel=tree n=3").status, ==, STATUS_WRONG);
     faulty.join = join_and_repeat;
+    joins_seen = 0;
+    g_assert_cmpint(run_on(&faulty, "forkjoin", "kernel=tree n=3").status, ==, STATUS_WRONG);
     for (size_t i = 0; i < 2; i++) {
         joins_seen = 0;
         g_assert_cmpint(run_on(&faulty, "forkjoin", known[i].keys).status, ==, STATUS_WRONG);
     }
+}
+
+enum { TREES = 7, LEAVES = 4 };
+
+static atomic_int runs_of_leaf[TREES * LEAVES];
+
+static void count_leaf(uint64_t index)
+{
+    g_assert_cmpuint(index, <, G_N_ELEMENTS(runs_of_leaf));
+    runs_of_leaf[index]++;
+}
+
+/* Each leaf of each repeated tree calls the user's task once, with an index of its own. */
+static void test_repeated_trees(void)
+{
+    const struct workload *workload = workload_find("forkjoin");
+    struct workload_setting setting = small_setting(workload, pool_design_find("steal"), 1);
+    set_keys(workload, &setting.params, "kernel=tree n=2 repeat=3");
+    struct job_host host = plain_host;
+    host.run_user_task = count_leaf;
+    struct job job;
+    struct job_result result = {0};
+    g_assert_true(job_begin(&job, workload, &setting, &host) &&
+                  job_run(&job, TREES, false, &result));
+    g_assert_cmpint(job_end(&job), ==, STATUS_OK);
+    g_assert_cmpint(result.tasks.completed, ==, TREES);
+    for (size_t i = 0; i < G_N_ELEMENTS(runs_of_leaf); i++)
+        g_assert_cmpint(runs_of_leaf[i], ==, 1);
 }
 
 /* Its items, one digit each. */
@@ -137,6 +174,7 @@ int main(int argc, char **argv)
     g_test_add_func("/answers", test_answers);
     g_test_add_func("/published-trees", test_published_trees);
     g_test_add_func("/faulty-joins", test_faulty_joins);
+    g_test_add_func("/repeated-trees", test_repeated_trees);
     g_test_add_func("/faulty-loops", test_faulty_loops);
     return g_test_run();
 }

@@ -21,7 +21,8 @@ endif()
 add_jar(jvm-classes OUTPUT_NAME jvm OUTPUT_DIR ${PROJECT_BINARY_DIR}/peers INCLUDE_JARS ${jars}
   SOURCES ${sources} Config.java Distribution.java Harness.java Player.java Pool.java
           Settings.java Tally.java Work.java Worker.java
-          kernels/Fib.java kernels/Kernel.java kernels/Queens.java kernels/Sort.java kernels/Uts.java)
+          kernels/Fib.java kernels/Kernel.java kernels/Queens.java kernels/Sort.java
+          kernels/Tree.java kernels/Uts.java)
 if(POOLBENCH_INSTALL)
   install_jar(jvm-classes DESTINATION ${peers_folder})
 endif()

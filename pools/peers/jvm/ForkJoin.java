@@ -5,6 +5,7 @@ import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RecursiveAction;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Runs tasks on the JDK's ForkJoinPool. Tasks extend the pool's own task type, so they need no
  * wrapper, and a task submitted by a worker goes on that worker's deque. */
@@ -69,9 +70,12 @@ final class ForkJoin extends Pool {
         }
     }
 
-    /** The current computation. The field needs no lock, because submitting to the pool and calling
-     * Harness.finish order all accesses. */
+    /** The root task's first computation, the source of the others, and the sum of the others'
+     * answers. The fields need no lock, because submitting to the pool and calling Harness.finish
+     * order all accesses. */
     private static Kernel root;
+    private static Supplier<Kernel> roots;
+    private static long laterAnswers;
 
     private final ForkJoinPool pool;
 
@@ -102,19 +106,29 @@ final class ForkJoin extends Pool {
         pool.execute(new Node(id));
     }
 
-    static void prepareKernel(String name, int n) {
-        root = Kernel.root(name, n, Work.isHurried());
+    static void prepareKernel(String name, int n, long firstLeaf) {
+        roots = Kernel.roots(name, n, firstLeaf, Work.isHurried());
+        root = roots.get();
     }
 
-    void startKernel(long id) {
+    void startKernel(long id, int computations) {
         pool.execute(() -> {
             root.compute();
+            long answers = 0;
+            for (long next = id + 1; next < id + computations; next++) {
+                Tally.own().submit(next);
+                Kernel again = roots.get();
+                again.compute();
+                answers += again.answer();
+                Tally.own().complete(next);
+            }
+            laterAnswers = answers;
             Harness.finish(id, id, 0, 0);
         });
     }
 
     static long[] readKernel() {
-        return new long[] {root.answer(), root.joins()};
+        return new long[] {root.answer() + laterAnswers, root.joins()};
     }
 
     long loop(long first, long count, long grain) {

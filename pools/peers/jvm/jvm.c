@@ -138,8 +138,8 @@ static void find_methods(JNIEnv *env)
     methods.stop = (*env)->GetMethodID(env, pool_class, "stop", "()V");
     if (PEER_FORK_JOIN) {
         methods.prepare_kernel =
-            (*env)->GetStaticMethodID(env, pool_class, "prepareKernel", "(Ljava/lang/String;I)V");
-        methods.start_kernel = (*env)->GetMethodID(env, pool_class, "startKernel", "(J)V");
+            (*env)->GetStaticMethodID(env, pool_class, "prepareKernel", "(Ljava/lang/String;IJ)V");
+        methods.start_kernel = (*env)->GetMethodID(env, pool_class, "startKernel", "(JI)V");
         methods.read_kernel = (*env)->GetStaticMethodID(env, pool_class, "readKernel", "()[J");
         methods.loop = (*env)->GetMethodID(env, pool_class, "loop", "(JJJ)J");
     }
@@ -341,19 +341,21 @@ static bool call(struct pool *pool, uint64_t first, int64_t count, int batch)
     return right;
 }
 
-static void prepare_kernel(const char *kernel, int n)
+static void prepare_kernel(const char *kernel, int n, uint64_t first_leaf)
 {
     JNIEnv *env = attach();
     jstring name = (*env)->NewStringUTF(env, kernel);
-    (*env)->CallStaticVoidMethod(env, pool_class, methods.prepare_kernel, name, (jint)n);
+    (*env)->CallStaticVoidMethod(env, pool_class, methods.prepare_kernel, name, (jint)n,
+                                 (jlong)first_leaf);
     check(env);
     (*env)->DeleteLocalRef(env, name);
 }
 
-static void start_kernel(struct pool *pool, uint64_t id)
+static void start_kernel(struct pool *pool, uint64_t id, int computations)
 {
     JNIEnv *env = attach();
-    (*env)->CallVoidMethod(env, object_of(pool), methods.start_kernel, (jlong)id);
+    (*env)->CallVoidMethod(env, object_of(pool), methods.start_kernel, (jlong)id,
+                           (jint)computations);
     check(env);
 }
 

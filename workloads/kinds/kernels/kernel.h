@@ -9,6 +9,13 @@ struct kernel_result {
     int64_t answer, joins;
 };
 
+/* What a kernel needs if its leaves do what tasks would. */
+struct kernel_leaves {
+    uint64_t first_id; /* The ids count up from here, through one computation after another. */
+    char *sets;        /* A working set for each leaf of a computation, or NULL. */
+    size_t set_bytes;
+};
+
 struct kernel {
     int default_n;
     const char *sizes; /* Describes the valid values of n, for error messages. */
@@ -26,9 +33,13 @@ struct kernel {
     void (*reset)(int n);
     int64_t (*read_answer)(int n); /* Its result replaces the answer that `compute` returned. */
     void (*close)(void);
+
+    /* Only a kernel whose leaves do what tasks would sets this, and its answer is the number of
+     * leaves. It is called between computations. */
+    void (*set_leaves)(struct kernel_leaves leaves);
 };
 
-extern const struct kernel kernel_fib, kernel_nqueens, kernel_uts, kernel_sort;
+extern const struct kernel kernel_fib, kernel_nqueens, kernel_uts, kernel_sort, kernel_tree;
 
 /* Adds the results of a join's two halves to `sum`. Using += makes the answer wrong if a half ran
  * twice, which exposes the bug. */

@@ -1,6 +1,7 @@
 package poolbench;
 
 import java.util.concurrent.RecursiveAction;
+import java.util.function.Supplier;
 
 /** One task of a fork-join computation. Each subclass mirrors a file in workloads/kinds/kernels,
  * and makes the same joins. */
@@ -9,17 +10,20 @@ abstract class Kernel extends RecursiveAction {
     long answer;
     long joins;
 
-    /** `small` asks for a smaller computation, which is enough to warm up the JIT compiler. */
-    static Kernel root(String name, int n, boolean small) {
+    /** Returns a source of root tasks. `small` asks for a smaller computation, which is enough to
+     * warm up the JIT compiler. */
+    static Supplier<Kernel> roots(String name, int n, long firstLeaf, boolean small) {
         switch (name) {
         case "fib":
-            return new Fib(small ? Math.min(n, 18) : n);
+            return () -> new Fib(small ? Math.min(n, 18) : n);
         case "nqueens":
-            return Queens.empty(small ? Math.min(n, 9) : n);
+            return () -> Queens.empty(small ? Math.min(n, 9) : n);
         case "uts":
-            return Uts.tree(n, small);
+            return () -> Uts.tree(n, small);
         case "sort":
-            return Sort.shuffled(small ? Math.min(n, 20_000) : n);
+            return () -> Sort.shuffled(small ? Math.min(n, 20_000) : n);
+        case "tree":
+            return Tree.series(small ? Math.min(n, 10) : n, firstLeaf);
         default:
             throw new IllegalArgumentException("there is no Java kernel for " + name);
         }
