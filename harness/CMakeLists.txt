@@ -66,6 +66,7 @@ add_dependencies(test-harness-check plugin-dealing plugin-forking plugin-racy pl
 # The longest, so that it starts first in a fresh build.
 set_tests_properties(harness.check PROPERTIES COST 30)
 poolbench_test(child LIBRARIES harness test-program)
+poolbench_test(corners LIBRARIES test-program)
 poolbench_test(cpu_time LIBRARIES test-program)
 poolbench_test(diagnoses LIBRARIES test-program)
 poolbench_test(fitness LIBRARIES harness test-program)

@@ -11,6 +11,7 @@ target_link_libraries(workloads PUBLIC pools results Threads::Threads m PRIVATE 
 poolbench_plugin(zlib-task examples examples/zlib_task.c)
 target_link_libraries(plugin-zlib-task PRIVATE PkgConfig::ZLIB)
 
+poolbench_test(awkward LIBRARIES workloads)
 poolbench_test(contract LIBRARIES workloads)
 poolbench_test(fork_join LIBRARIES workloads)
 poolbench_test(sizes LIBRARIES workloads)

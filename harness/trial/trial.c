@@ -164,13 +164,14 @@ static void *lead(void *trial)
 }
 
 /* Runs on the main thread, and watches for a deadlock among subtasks. Returns false after one.
- * Returns true when the trial finishes, or at once if it has no subtasks. */
+ * Returns true when the trial finishes, or at once if its tasks never wait. */
 static bool keep_watch(struct trial *trial, struct failure *deadlock)
 {
     enum { INTERVAL_NS = 100000000 };
     const struct workload_params *params = &trial->request->setting.params;
     struct deadlock_detector detector = {0};
-    while (params->profile.subtasks && !wakeup_wait(&trial->finished, 0, INTERVAL_NS)) {
+    bool may_deadlock = params->profile.subtasks || params->profile.tasks_wait;
+    while (may_deadlock && !wakeup_wait(&trial->finished, 0, INTERVAL_NS)) {
         int waiting = subtasks_deadlocked(&detector, params, INTERVAL_NS);
         if (waiting)
             return failure_set(deadlock, STATUS_HANG,

@@ -1,16 +1,27 @@
 /* Each producer submits one task, and waits for the task's answer before it submits the next. */
+#include "results/base/error.h"
+#include "workloads/runtime/background.h"
 #include "workloads/runtime/bridge.h"
+#include "workloads/runtime/gate.h"
 
 /* A guess at the time of a round trip, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_TRIP_NS = 20000 };
 
 struct pingpong {
-    int64_t gap_ns;
+    int64_t gap_ns, background_ns, lead_in_ns;
+    int blocked;
 };
 
 static const struct key keys[] = {
     {"gap", KEY_DURATION, OWN_FIELD(struct pingpong, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Idle time before each task; 0 finds the worker hot, 1ms finds it parked"},
+    {"background", KEY_DURATION, OWN_FIELD(struct pingpong, background_ns), "0", 0,
+     LONGEST_DURATION_NS, NULL,
+     "Meanwhile, another task computes for this long and resubmits itself, over and over"},
+    {"lead-in", KEY_DURATION, OWN_FIELD(struct pingpong, lead_in_ns), "0", 0, LONGEST_DURATION_NS,
+     NULL, "For this long before each round trip, the background task does no work"},
+    {"blocked", KEY_COUNT, OWN_FIELD(struct pingpong, blocked), "0", 0, POOL_MAX_THREADS - 1, NULL,
+     "Workers that stay blocked in other tasks throughout"},
     {0},
 };
 
@@ -51,6 +62,23 @@ static void answer_rejection(uint64_t stamp)
     ledger_reject(stamp, 0);
 }
 
+/* Returns the time of the answer, or 0 if none came. A pool that always prefers its own tasks never
+ * answers behind a background task, so that failure gets its own explanation. */
+static int64_t await_answer(struct job *job, struct player *player)
+{
+    const struct pingpong *pingpong = job_params(job);
+    if (!pingpong->background_ns)
+        return job_await_wakeup(job, &player->answer);
+    int64_t patience_ns = job_patience_ns(&job->setting.params);
+    int64_t now = wakeup_wait(&player->answer, job_spin_ns(job, LONGEST_SPIN_NS), patience_ns);
+    if (!now)
+        job_fail(job, STATUS_HANG,
+                 "starvation: a task from outside waited %.1f s behind a task that resubmits "
+                 "itself. Give the pool another worker",
+                 (double)patience_ns / 1e9);
+    return now;
+}
+
 static void play(void *context, int producer, int64_t start)
 {
     (void)start;
@@ -62,9 +90,11 @@ static void play(void *context, int producer, int64_t start)
     player->size_id = job->first_id + producer;
     for (int64_t left = job->operations / job->setting.params.producers; left > 0; left--) {
         job_rest(job, pingpong->gap_ns);
+        if (pingpong->lead_in_ns && !background_run_empty(pingpong->lead_in_ns))
+            return;
         int64_t sent = timing_now();
         job_submit(job, own, answer, stamp_make(sent - epoch, producer));
-        int64_t now = job_await_wakeup(job, &player->answer);
+        int64_t now = await_answer(job, player);
         if (!now)
             return;
         player->size_id += job->setting.params.producers;
@@ -83,12 +113,62 @@ static void play_managed(void *context, int producer, int64_t start)
     players[producer].trips_ns = bridge_round_trips(context, producer, pingpong->gap_ns);
 }
 
+static bool prepare(struct workload_params *params, GError **error)
+{
+    const struct pingpong *pingpong = workload_own(params);
+    if (!pingpong->background_ns)
+        return !pingpong->lead_in_ns ||
+               input_error(error,
+                           "lead-in is for a background task; add one, as in background=1ms");
+    if (params->memory)
+        return input_error(error, "the background task has no working set; leave out memory");
+    params->profile.operation_ns =
+        workload_task_ns(params) + (double)(pingpong->background_ns + pingpong->lead_in_ns);
+    return true;
+}
+
+/* Returns how many threads the pool starts while its queue has room. */
+static int threads_without_queueing(const struct workload_setting *setting)
+{
+    const struct pool_config *config = &setting->config;
+    if (!(setting->design->abilities & POOL_SIZED))
+        return workload_ideal_workers(setting);
+    return config->grow == POOL_THREADS_FIRST ? config->max : MAX(config->core, 1);
+}
+
+static const char *unsupported(const struct workload_setting *setting)
+{
+    const struct pingpong *pingpong = workload_own(&setting->params);
+    const struct pool_config *config = &setting->config;
+    unsigned abilities = setting->design->abilities;
+    if (!pingpong->background_ns && !pingpong->blocked)
+        return NULL;
+    if (!(abilities & POOL_THREADS))
+        return "it has no threads for blocked or background tasks";
+    if (config->queue == POOL_QUEUE_HANDOFF || config->capacity < MAX(pingpong->blocked, 2) ||
+        config->max_wait_ns || config->codel_ns)
+        return "blocked and background tasks must not be rejected; give the pool a queue that "
+               "holds them all, and leave out max-wait and codel";
+    if (threads_without_queueing(setting) <= pingpong->blocked)
+        return "no worker would be left for the round trips; make workers larger than blocked";
+    if (!pingpong->background_ns)
+        return NULL;
+    if (abilities & POOL_FOREIGN)
+        return "background is for native pools, and its tasks are in another language";
+    if (abilities & POOL_ONE_SUBMITTER)
+        return "only the thread that created the pool may submit to it";
+    return setting->params.producers > 1
+               ? "one thread directs the background task, so producers must be 1"
+               : NULL;
+}
+
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct workload_params *params = &setting->params;
     const struct pingpong *pingpong = workload_own(params);
     struct workload_length length = {.unit = params->producers};
-    if (pingpong->gap_ns > 0) {
+    /* A round trip behind a background task may take any time, so it cannot be scheduled. */
+    if (pingpong->gap_ns > 0 && !pingpong->background_ns) {
         double period_ns = (double)pingpong->gap_ns + workload_task_ns(params) + NOMINAL_TRIP_NS;
         int64_t trips = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 2e9);
         length.scheduled = trips * params->producers;
@@ -97,8 +177,22 @@ static struct workload_length length(const struct workload_setting *setting)
     return length;
 }
 
+/* The blocking tasks end only in tear_down, so no run expects them or counts them. */
+static void block_workers(struct job *job, int count)
+{
+    struct wakeup *all_blocked = gate_close(count);
+    if (!job->pool || count == 0)
+        return;
+    for (int i = 0; i < count; i++)
+        job_submit(job, ledger_tally(), gate_task, stamp_make(i, 0));
+    /* Thousands of threads may take long to start on a busy machine. */
+    if (!wakeup_wait(all_blocked, 0, 2 * job_patience_ns(&job->setting.params)))
+        job_fail(job, STATUS_HANG, "the pool did not start %d blocking tasks at once", count);
+}
+
 static void set_up(struct job *job)
 {
+    const struct pingpong *pingpong = job_params(job);
     players = g_aligned_alloc0(job->setting.params.producers, sizeof *players, APART);
     for (int i = 0; i < job->setting.params.producers; i++)
         wakeup_init(&players[i].answer);
@@ -106,13 +200,20 @@ static void set_up(struct job *job)
     sizes_vary = workload_sizes_vary(&job->setting.params);
     job->on_rejection = answer_rejection;
     job_create_pool(job);
+    block_workers(job, pingpong->blocked);
 }
 
 static double run(struct job *job, int64_t trips)
 {
+    const struct pingpong *pingpong = job_params(job);
     struct ledger_totals before = ledger_totals();
     job->expected += trips;
-    producers_run(job->producers, job->managed ? play_managed : play, job);
+    if (pingpong->background_ns)
+        background_start(job, pingpong->background_ns);
+    if (!job_has_failed(job))
+        producers_run(job->producers, job->managed ? play_managed : play, job);
+    if (pingpong->background_ns)
+        background_stop();
     job_await(job, false);
     int64_t total_ns = 0;
     for (int i = 0; i < job->setting.params.producers; i++)
@@ -122,6 +223,7 @@ static double run(struct job *job, int64_t trips)
 
 static void tear_down(struct job *job)
 {
+    gate_open();
     job_destroy_pool(job);
     g_aligned_free(players);
 }
@@ -132,6 +234,8 @@ const struct workload workload_pingpong = {
     .operation = "one round trip, without the gap",
     .traits = {.topic = TOPIC_LATENCY, .times_tasks = true, .producers_wait = true},
     .keys = keys,
+    .prepare = prepare,
+    .unsupported = unsupported,
     .length = length,
     .set_up = set_up,
     .run = run,

@@ -1,4 +1,5 @@
 target_sources(workloads PRIVATE
+  background.c
   backlog.c
   bridge.c
   gate.c

@@ -19,11 +19,18 @@ static struct progress {
     _Atomic int64_t waiting;
 } progress[MAX_TALLIES];
 
-static void note_step(int change_in_waiting)
+/* This avoids a locked instruction, whose cost would be part of every pool's time. */
+static void add_as_only_writer(_Atomic int64_t *count, int change)
+{
+    atomic_store_explicit(count, atomic_load_explicit(count, memory_order_relaxed) + change,
+                          memory_order_relaxed);
+}
+
+void subtasks_note_step(int change_in_waiting)
 {
     struct progress *own = &progress[ledger_own_index()];
-    atomic_fetch_add_explicit(&own->steps, 1, memory_order_relaxed);
-    atomic_fetch_add_explicit(&own->waiting, change_in_waiting, memory_order_relaxed);
+    add_as_only_writer(&own->steps, 1);
+    add_as_only_writer(&own->waiting, change_in_waiting);
 }
 
 static const struct subtask *subtask_of(uint64_t id)
@@ -35,7 +42,7 @@ static void run_subtask(void *arg)
 {
     uint64_t id = (uintptr_t)arg;
     task_perform(subtask_of(id)->size_id);
-    note_step(0);
+    subtasks_note_step(0);
     wakeup_post(subtask_of(id)->done);
     ledger_complete(id);
 }
@@ -45,14 +52,14 @@ static void fork_and_join(uint64_t parent, int count)
     struct subtask subtasks[MAX_SUBTASKS];
     struct wakeup done;
     wakeup_init(&done);
-    note_step(1);
+    subtasks_note_step(1);
     for (int i = 0; i < count; i++) {
         subtasks[i] = (struct subtask){&done, random_at(parent, i)};
         job_submit_from_task(current, run_subtask, (uintptr_t)&subtasks[i] | SUBTASK_BIT);
     }
     for (int i = 0; i < count; i++)
         wakeup_wait(&done, 0, WAKEUP_FOREVER);
-    note_step(-1);
+    subtasks_note_step(-1);
 }
 
 void subtasks_configure(struct job *job)
@@ -99,6 +106,8 @@ const char *subtasks_advice(void)
     const struct pool_design *design = current->setting.design;
     if (!(design->abilities & POOL_SIZED))
         return "This pool cannot be given more threads, so its tasks must not wait for each other";
+    if (current->setting.params.profile.tasks_wait)
+        return "Use more workers than producers";
     if (pool_design_has_join(design))
         return "Use more workers than there are tasks in progress, or wait with the pool's own "
                "join, as the forkjoin workload does";

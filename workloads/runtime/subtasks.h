@@ -24,6 +24,10 @@ struct task_times subtasks_perform_timed(uint64_t id);
 /* Records a rejected task or subtask. Returns true for a task, whose submitter must be told. */
 bool subtasks_reject(uint64_t id);
 
+/* Tells the detector of progress. Pass 1 as a task begins to wait for others, -1 as it stops, and 0
+ * as one of those others ends. */
+void subtasks_note_step(int change_in_waiting);
+
 /* All zero to begin with. */
 struct deadlock_detector {
     int64_t steps, still_ns;

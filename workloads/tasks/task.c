@@ -94,12 +94,17 @@ struct task_size task_size_of(uint64_t id)
                               draw_ns(&cost.sleep, ~cost.seed, id)};
 }
 
+void task_compute(double work_ns)
+{
+    compute(llrint(work_ns * cost.steps_per_ns));
+}
+
 void task_spend(uint64_t id, struct task_size size)
 {
     if (cost.extra)
         cost.extra(cost.context, id);
     if (size.work_ns > 0)
-        compute(llrint(size.work_ns * cost.steps_per_ns));
+        task_compute(size.work_ns);
     if (size.sleep_ns > 0)
         timing_sleep_until(timing_now() + llrint(size.sleep_ns));
 }

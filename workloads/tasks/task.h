@@ -34,6 +34,8 @@ struct task_size task_size_of(uint64_t id);
 void task_perform(uint64_t id);
 
 void task_spend(uint64_t id, struct task_size size);
+/* Computes for this long, and does nothing else that a task would. */
+void task_compute(double work_ns);
 /* Returns whether tasks have no work, no sleep and no extra call. */
 bool task_is_empty(void);
 
