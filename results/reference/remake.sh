@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes this folder: one run of the peers suite, and the README's figures. It takes about 10
+# Remakes this folder: one run of the peers suite, and the README's figures. It takes about 15
 # minutes. Build with every peer first, and run nothing else meanwhile. After an interruption, run
 # it again to go on.
 set -euo pipefail
