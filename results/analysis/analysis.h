@@ -1,6 +1,5 @@
-/* All that is worked out from a result file, or from two runs: every figure, verdict and rank. It
- * is computed once, and the terminal, the tables, the JSON, the figures and the report only read
- * it, so they cannot disagree. */
+/* The analysis holds every figure, verdict and rank that is derived from a result file, or from two
+ * runs. It is computed once and every output only reads it, so the outputs cannot disagree. */
 #ifndef RESULTS_ANALYSIS_ANALYSIS_H
 #define RESULTS_ANALYSIS_ANALYSIS_H
 
@@ -19,36 +18,39 @@ struct analysis {
     /* The earlier of two runs, or NULL. With two runs, each case stands for one row that both files
      * have, and its two pools are labelled "old" and "new". */
     const struct result_set *old;
-    GArray *unmatched;  /* Of struct unmatched_row. */
-    const char *metric; /* As the caller chose it; NULL for each case's own. */
+    GArray *unmatched;  /* Each element is a struct unmatched_row. */
+    const char *metric; /* The metric that the caller chose, or NULL to use each case's own. */
     double margin;
     size_t case_count;
     struct compared_case *cases;
 
     /* The fields below are empty unless the pools ran in the same rounds. So they are empty for two
      * runs, for a search by `tune` and for another program's file. */
-    GPtrArray *labels;      /* Every pool's label, in the order of the run. */
-    double usual_workers;   /* The commonest worker count; NAN if the file does not say. */
-    GHashTable *rankings;   /* See analysis_rankings. */
-    GPtrArray *topics;      /* Of struct ranking: one for each topic that has ranked pools. */
-    GArray *task_sizes;     /* Of struct task_sizes. */
-    GArray *scaling;        /* Of struct scaling. */
-    GPtrArray *grain_sweep; /* The longest sweep of a loop's grain, as struct compared_case. */
+    GPtrArray *labels;    /* Every pool's label, in the order of the run. */
+    double usual_workers; /* The commonest worker count; NAN if the file does not say. */
+    GHashTable *rankings; /* Read this table through analysis_rankings. */
+    /* Each element is a struct ranking, one for each topic that has ranked pools. */
+    GPtrArray *topics;
+    GArray *task_sizes; /* Each element is a struct task_sizes. */
+    GArray *scaling;    /* Each element is a struct scaling. */
+    /* The longest sweep of a loop's grain. Each element is a struct compared_case. */
+    GPtrArray *grain_sweep;
 };
 
-/* A NULL baseline or metric means each case's own. All the arguments must outlive the result. */
+/* If `baseline` or `metric` is NULL, each case uses its own. The arguments must outlive the
+ * result. */
 struct analysis *analysis_new(const struct result_set *set, const char *baseline,
                               const char *metric);
 struct analysis *analysis_of_runs(const struct result_set *old, const struct result_set *set,
                                   const char *metric);
 void analysis_free(struct analysis *analysis);
 
-/* The rankings of a case or of one of its views: one, or one for each rejection policy. The array
- * is empty for a NULL case, and for one that is not ranked. */
+/* Returns the rankings of a case or view. There is one ranking, or one for each rejection policy.
+ * The array is empty if the case is NULL or is not ranked. */
 const GPtrArray *analysis_rankings(const struct analysis *analysis,
                                    const struct compared_case *each);
-/* The labels of the ranked pools, in the order of the first topic that has each. The caller unrefs
- * the array. */
+/* Returns the labels of the ranked pools. The first topic that ranks a pool sets its position. The
+ * caller unrefs the array. */
 GPtrArray *analysis_labels_by_rank(const struct analysis *analysis);
 /* A pool's figures along the sweep of `work` that holds this case, or NULL. */
 const struct task_sizes *analysis_task_sizes(const struct analysis *analysis,

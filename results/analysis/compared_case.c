@@ -16,7 +16,8 @@ double compared_floor(const struct result_pool *result, const char *metric)
     const double least_pool_bytes = 1 << 20;
     if (g_str_equal(metric, METRIC_POOL_RSS_BYTES))
         return least_pool_bytes;
-    /* A queue that is short enough to meet the deadline empties within the deadline. */
+    /* A pool counts as recovered once its queue can empty within the deadline, so shorter recovery
+     * times are all treated as equal. */
     return g_str_equal(metric, METRIC_RECOVERY_NS) ? result->setup.deadline_ns : NAN;
 }
 
@@ -192,7 +193,8 @@ static enum standing standing_of(const struct compared_case *each, const struct 
         return STANDING_OVERLOADED;
     if (each->topic == TOPIC_JOIN && pool->on_stand_in)
         return STANDING_STAND_IN;
-    /* An easier job is judged against each rival, so pools that all reject alike stay ranked. */
+    /* Check for an easier job against each rival, so that pools that all reject equally stay
+     * ranked. */
     for (size_t i = 0; each->verdicts && i < each->pool_count; i++)
         if (each->pools[i].value.count && fairness_is_spared(pool, &each->pools[i], each->metric))
             return STANDING_EASIER;
@@ -210,7 +212,8 @@ static void compare_pools(struct compared_case *each)
         describe_pool(&each->pools[i], each->metric.name, values[i]);
         baseline = each->pools[i].baseline ? i : baseline;
     }
-    /* The candidates of a search meet the same traffic, but not at the same time. */
+    /* `tune` runs its candidates on the same traffic but at different times, so skip the all-pairs
+     * comparison. */
     if (each->paired && !each->set->run->tuning)
         judge_all_pairs(each, values);
     for (size_t i = 0; i < count; i++) {
@@ -232,7 +235,8 @@ static const char *metric_of_view(const struct compared_case *each, enum view vi
         [VIEW_P99] = METRIC_LATENCY_P99_NS,    [VIEW_CPU] = METRIC_CPU_TIME_PER_TASK_NS,
         [VIEW_MEMORY] = METRIC_POOL_RSS_BYTES, [VIEW_RECOVERY] = METRIC_RECOVERY_NS,
     };
-    /* Each pool cuts a computation into tasks in its own way, so only the whole can be compared. */
+    /* Each pool splits a computation into tasks differently, so compare total CPU time there, not
+     * CPU time per task. */
     bool counts_tasks = g_strcmp0(each->source->traits.unit, "task") == 0;
     return view == VIEW_CPU && !counts_tasks ? METRIC_CPU_TIME : names[view];
 }
@@ -270,7 +274,8 @@ static enum topic refine_topic(const struct compared_case *each)
         return TOPIC_JOIN;
     if (traits->topic == TOPIC_FORK_JOIN && setup->is_loop && !setup->own_tasks && task_ns == 0)
         return TOPIC_NONE; /* An empty loop is neither real work nor a test of joins. */
-    /* Bursts come on a schedule but time no single task. They show what waking a pool costs. */
+    /* A burst workload follows a schedule but does not time single tasks. It measures the cost of
+     * waking a pool, so it belongs with thread creation. */
     return traits->paced && !traits->times_tasks ? TOPIC_CREATION : traits->topic;
 }
 
@@ -308,8 +313,8 @@ void compared_case_init(struct compared_case *each, const struct result_set *set
         .baseline = baseline ? baseline : source->baseline,
         .metric = metric_describe(metric ? metric : source->traits.headline),
         .paired = !set->imported,
-        /* The risk is shared among a pool's comparisons with all the others, including those that
-         * failed or have yet to run. This keeps the chance of wrongly placing the best pool behind
+        /* Divide the risk of a false verdict among all of a pool's rivals, including those that
+         * failed or have not run yet. The chance of wrongly placing the best pool behind then stays
          * within VERDICT_RISK. */
         .design = {MAX(source->pools, (int)count) - 1, source->rounds, source->max_rounds, margin},
         .pool_count = count,

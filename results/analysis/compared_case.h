@@ -1,4 +1,5 @@
-/* One case by one metric: each pool's figure, and the one verdict of each pair of pools. */
+/* Compares the pools of one case by one metric. Each pool gets a figure, and each pair a
+ * verdict. */
 #ifndef RESULTS_ANALYSIS_COMPARED_CASE_H
 #define RESULTS_ANALYSIS_COMPARED_CASE_H
 
@@ -10,17 +11,18 @@ enum view { VIEW_TIME, VIEW_MEDIAN, VIEW_P99, VIEW_CPU, VIEW_MEMORY, VIEW_RECOVE
 
 struct compared_case {
     const char *name;
-    const struct result_case *source; /* With two runs, this is from the new one. */
-    const struct result_set *set;     /* The file; with two runs, the new one. */
-    const char *baseline; /* NULL if there is none, so that the pools are only listed. */
+    const struct result_case *source; /* When two runs are compared, this is the new run's case. */
+    /* The result file. When two runs are compared, this is the new one. */
+    const struct result_set *set;
+    const char *baseline; /* The baseline's label. If it is NULL, the pools are only listed. */
     struct metric metric;
     enum topic topic; /* The workload's topic, narrowed by the case's keys. */
-    bool paired;      /* Its pools ran in the same rounds. */
+    bool paired;      /* True if the case's pools ran in the same rounds. */
     struct verdict_design design;
     size_t pool_count;
     struct compared_pool *pools;
-    /* verdicts[i * pool_count + j] is pool i over pool j. NULL if the pools are compared only with
-     * the baseline. */
+    /* verdicts[i * pool_count + j] judges pool i's figure divided by pool j's. The array is NULL if
+     * the pools are compared only with the baseline. */
     struct verdict *verdicts;
     /* The same case by other metrics. A view may be this case itself, and is NULL if no pool has
      * that metric. A separate view has no views of its own. */
@@ -43,15 +45,16 @@ void compared_case_init_runs(struct compared_case *each, struct located_result o
                              struct located_result now, const char *metric, double margin);
 void compared_case_clear(struct compared_case *each);
 
-/* NULL if the case has no pool with this label. Either argument may be NULL. */
+/* Returns the pool with this label, or NULL if there is none. Either argument may be NULL. */
 const struct compared_pool *compared_case_find(const struct compared_case *each, const char *label);
-/* The pool's figure over its rival's. It is verdict_none if either is NULL. */
+/* Returns the verdict on the pool's figure divided by its rival's, or verdict_none if either is
+ * NULL. */
 struct verdict compared_case_verdict(const struct compared_case *each,
                                      const struct compared_pool *pool,
                                      const struct compared_pool *rival);
 
-/* A figure below this value is compared as if it were this value, because smaller differences must
- * not decide a verdict. It is NAN for most metrics. */
+/* Returns the metric's floor, or NAN if it has none, as most do. Smaller figures are raised to the
+ * floor so that negligible differences cannot decide a verdict. */
 double compared_floor(const struct result_pool *result, const char *metric);
 /* Whether the pool's figure is a recovery time that lasts until the next surge. The true time is
  * then longer, or the pool never recovers. */
@@ -59,7 +62,7 @@ bool compared_never_recovers(const struct compared_case *each, const struct comp
 /* Returns a pool's rounds as they are compared: a total is divided by its metric_divisor, and a
  * pool that failed has no rounds. The caller unrefs the array. */
 GArray *compared_values(const struct result_pool *result, const char *metric);
-/* The median and quartiles that are shown for a pool, after the same division. */
+/* Returns the median and quartiles to show for a pool. A total is divided by its metric_divisor. */
 struct quartiles compared_figure(const struct result_pool *result, const char *metric);
 
 static inline const struct compared_case *compared_case_at(const GPtrArray *cases, guint index)

@@ -10,11 +10,11 @@
 enum standing {
     STANDING_RANKED,
     STANDING_FAILED,
-    STANDING_OVERLOADED,  /* Its queue grew without limit. */
-    STANDING_EASIER,      /* It shed tasks, or ran them on the submitter. */
+    STANDING_OVERLOADED,  /* The pool's queue grew without limit. */
+    STANDING_EASIER,      /* The pool shed tasks, or ran them on the submitter. */
     STANDING_STAND_IN,    /* The case times only joins, and the pool has no join of its own. */
-    STANDING_SERIAL,      /* It has no threads, and is there as a reference. */
-    STANDING_UNSUPPORTED, /* It cannot run the case, or does not give the metric. */
+    STANDING_SERIAL,      /* The pool has no threads and is only a reference. */
+    STANDING_UNSUPPORTED, /* The pool cannot run the case, or does not report the metric. */
 };
 
 /* What became of a pool's tasks, over all its rounds. */
@@ -38,18 +38,20 @@ struct compared_pool {
     bool few_samples; /* There are too few samples for the percentile that is compared. */
     struct task_shares shares;
     bool overloaded;
-    bool on_stand_in;           /* It has no join or loop of its own. */
-    const char *policy;         /* Its rejection policy, where rejecting is what the case times. */
-    const char *former_meaning; /* NULL, or how an older file format measured this metric. */
+    bool on_stand_in; /* The pool has no join or loop of its own. */
+    /* The pool's rejection policy. It is set only if the case times rejections. */
+    const char *policy;
+    /* Describes how an older file format measured this metric. NULL if the meaning is unchanged. */
+    const char *former_meaning;
     enum standing standing;
 
-    const struct compared_pool *against; /* Its baseline, if it has one. */
-    struct verdict verdict;              /* The pool over its baseline. */
+    const struct compared_pool *against; /* The pool's baseline, or NULL if it has none. */
+    struct verdict verdict;              /* Judges the pool's figure divided by its baseline's. */
     struct verdict of_rounds;            /* The verdict before any allowance for drift. */
-    /* NULL, unless the pool and its baseline did different work or met an unknown drift. It is then
-     * a clause that gives their ratio and says what differed. */
+    /* If the pool and its baseline did different work, or the machine's drift is unknown, this
+     * clause gives their ratio and says what differed. Otherwise it is NULL. */
     char *unequal;
-    bool flattered; /* What `unequal` describes may favour this pool. */
+    bool flattered; /* True if the difference described in `unequal` may favour this pool. */
 };
 
 static inline const struct compared_pool *compared_pool_at(const GPtrArray *pools, guint index)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* numerator / real_time. A slow round gives a low value, so the quartiles change places. */
+/* Returns numerator / real_time. A slow round gives a low value, so the quartiles change places. */
 static struct quartiles divide_by_time(double numerator, const struct result_pool *result)
 {
     struct quartiles time = result_pool_quartiles(result, METRIC_REAL_TIME);
@@ -22,8 +22,9 @@ struct quartiles derived_rate(const struct compared_pool *pool)
     return divide_by_time(1e9, pool->result);
 }
 
-/* The distinct CPUs that the workers were pinned to; 0 unless each was pinned to one. A worker that
- * the pool never started has no mask, but its CPU was on offer and counts. */
+/* Counts the distinct CPUs that the workers were pinned to. Returns 0 unless every worker was
+ * pinned to a single CPU. A worker that never started has no mask, but its CPU was available and
+ * still counts. */
 static double count_pinned_cpus(const struct result_pool *result)
 {
     g_autoptr(GHashTable) cpus = g_hash_table_new(g_str_hash, g_str_equal);
@@ -46,7 +47,7 @@ static double reachable_threads(const struct result_pool *result)
         return setup->no_threads ? 0 : INFINITY;
     if (setup->unbounded && !setup->threads_first && setup->core < setup->max)
         return fmax(setup->core, 1);
-    /* fmax passes over the NAN of a key that the pool does not have. */
+    /* If the pool lacks one of these keys, its value is NAN, which fmax ignores. */
     double size = fmax(facts_number(&result->settings.pool_params, "workers"), setup->max);
     double seen = result_pool_median(result, METRIC_THREADS_PEAK);
     return !isnan(size) ? size : seen >= 1 ? seen : result->settings.workers;
@@ -74,7 +75,8 @@ double derived_capacity(const struct compared_pool *pool, double cpus)
     const struct run_context *run = pool->set->run;
     if (count_pinned_cpus(pool->result) > 0)
         return cpus * machine_mean_speed(run, pool->result->worker_cpus);
-    /* The producers take their CPUs first, and workers share those only once the rest are taken. */
+    /* The producers are given CPUs first. Workers share the producers' CPUs only when no others are
+     * left. */
     double before = pool->result->setup.no_threads
                         ? 0
                         : fmax(0, fmin(pool->result->setup.producers, machine_cpus(run) - cpus));

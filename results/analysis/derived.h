@@ -7,21 +7,24 @@
 /* Operations per second. */
 struct quartiles derived_rate(const struct compared_pool *pool);
 
-/* The CPUs on which a pool could run its tasks. 0 if the file does not say. */
+/* Returns how many CPUs the pool could run tasks on, or 0 if the file does not say. */
 double derived_task_cpus(const struct compared_pool *pool);
-/* What that many of the pool's CPUs are worth, with a slow core counting for less than 1. */
+/* Returns the computing capacity of `cpus` of the pool's CPUs. A slow core counts as less than
+ * 1. */
 double derived_capacity(const struct compared_pool *pool, double cpus);
 /* How long a task's work really took in this pool's rounds. Work is calibrated at the CPU's best
  * speed, so it can take longer than the case asked for. */
 double derived_work_ns(const struct compared_pool *pool);
-/* The percentage of the time of derived_task_cpus that went into the tasks' own computation. */
+/* Returns the percentage of the available CPU time (see derived_task_cpus) that the tasks' own work
+ * used. */
 struct quartiles derived_efficiency(const struct compared_pool *pool);
 
-/* A computation's wall time over its joins. */
+/* Returns a computation's wall time divided by its number of joins. */
 struct quartiles derived_time_per_join(const struct compared_pool *pool);
 struct quartiles derived_threads_per_burst(const struct compared_pool *pool);
 
-/* The mean wait less the ideal queue's, round by round. */
+/* Subtracts the ideal queue's mean wait from the pool's in each round, and returns the
+ * quartiles. */
 struct quartiles derived_excess_wait(const struct result_pool *result);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Some drift affects none of the controls, so at least this much is always allowed. */
+/* The control jobs do not detect every kind of drift, so always allow at least this factor. */
 #define LEAST_DRIFT 1.03
 
 static double factor(double a, double b)
@@ -23,7 +23,8 @@ double drift_between(const struct compared_pool *old, const struct compared_pool
                                            METRIC_CONTROL_THREAD_NS};
     if (metric.unit != METRIC_NS && !g_str_has_suffix(metric.name, "_per_second"))
         return 1;
-    /* The controls cannot show how a trial that was timed in slices differs from a whole one. */
+    /* If only one run timed its trials in slices, the control jobs cannot measure the effect, so
+     * the drift is unknown. */
     if (result_pool_was_sliced(old->result) != result_pool_was_sliced(now->result))
         return NAN;
     double drift = LEAST_DRIFT;

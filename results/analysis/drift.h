@@ -4,8 +4,8 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* The drift to assume if none was measured. Between identical runs, intervals have lain up to a
- * factor of 1.67 from 1. */
+/* The drift factor to assume if none was measured. Identical runs have given intervals that missed
+ * 1 by a factor of up to 1.67. */
 #define DRIFT_WITHOUT_CONTROLS 1.7
 
 /* Returns the drift as a factor of 1 or more. It comes from the controls, which are fixed jobs

@@ -6,7 +6,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A smaller share of the tasks moves a figure by much less than the usual margin. */
+/* Rejected or caller-run tasks below this share change a figure by much less than the usual
+ * margin. */
 static const double MATERIAL_SHARE = 0.01;
 
 /* The share of the tasks that is enough to move this metric. It is far smaller for a tail than for
@@ -18,7 +19,8 @@ static double material_share(const char *metric)
     return fmin(MATERIAL_SHARE, (1 - metric_percentile(metric) / 100) / 2);
 }
 
-/* 0 where there is no such count. */
+/* Returns the total of `count` divided by the total of `per`, or 0 if `per` has no positive
+ * total. */
 static double quotient(const struct result_pool *result, const char *count, const char *per)
 {
     double total = result_pool_total(result, per);
@@ -42,9 +44,10 @@ bool fairness_depends_on_length(const struct compared_pool *pool, const char *me
 {
     if (!pool->overloaded || !metric_counts_lateness(metric))
         return pool->overloaded;
-    /* Two kinds of pool keep their goodput for ever, although their queue grew in the trial. One
-     * serves the newest task, so its old tasks delay nothing. The other has reached its limit on
-     * waiting, and still finishes nearly all the tasks that it accepts in time. */
+    /* Two kinds of pool keep their goodput however long the trial runs, even though their queue
+     * grew. An unbounded LIFO pool serves the newest task, so old tasks delay nothing. A pool that
+     * already rejects tasks has reached its limit, and qualifies if nearly all its accepted tasks
+     * are on time. */
     const double nearly_all = 0.9;
     const struct result_pool *result = pool->result;
     return !(result->setup.lifo && result->setup.unbounded) &&
@@ -62,7 +65,7 @@ static char *less_work(const struct compared_pool *pool, const struct compared_p
 {
     double ours = pool->shares.rejected, theirs = shares_of(rival).rejected;
     double done = (1 - ours) / (1 - theirs);
-    /* A rejected task takes with it the tasks that it would have submitted. */
+    /* Rejecting a task also loses the subtasks that it would have submitted. */
     if (shares_of(rival).completed > 0)
         done = fmin(done, pool->shares.completed / shares_of(rival).completed);
     if (ours <= theirs || done >= 1 - material)
@@ -103,7 +106,7 @@ char *fairness_advantage(const struct compared_pool *pool, const struct compared
     return how;
 }
 
-/* NULL if the two figures measure the same thing. */
+/* Describes why the two figures measure different things. Returns NULL if they measure the same. */
 static char *find_mismatch(const struct compared_pool *pool, const struct compared_pool *baseline)
 {
     if (g_strcmp0(pool->policy, baseline->policy) != 0)

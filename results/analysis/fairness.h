@@ -12,8 +12,8 @@ void fairness_describe(struct compared_pool *pool);
  * for this metric. */
 bool fairness_depends_on_length(const struct compared_pool *pool, const char *metric);
 
-/* A clause that says how `pool` had it easier than `rival`, to be freed with g_free; NULL if it did
- * not. A NULL rival stands for a pool whose workers ran every task. */
+/* Returns a clause that says how `pool` had an easier job than `rival`, or NULL if it did not. Free
+ * the clause with g_free. A NULL rival stands for a pool whose workers ran every task. */
 char *fairness_advantage(const struct compared_pool *pool, const struct compared_pool *rival,
                          struct metric metric);
 

@@ -38,7 +38,7 @@ struct verdict ranking_verdict(const struct ranking *ranking, const char *label,
     return mean;
 }
 
-/* Sets the pool's place. Returns how far it is behind the pool that leads it by most. */
+/* Sets the pool's place. Returns its worst ratio against any other pool. */
 static double place_pool(const struct ranking *ranking, struct ranked_pool *pool)
 {
     double margin = ranking_case(ranking, 0)->design.margin, farthest = 0;
@@ -74,9 +74,9 @@ static void choose_leader(struct ranking *ranking)
     ranking->leader = leader ? leader->label : NULL;
 }
 
-/* Keeps the ratios in the order of the verdicts. One pool may beat another in rounds that the
- * leader did not run, and yet have the worse ratio to the leader. The loser's ratio then becomes
- * its ratio to the winner times the winner's to the leader. Returns whether any ratio changed. */
+/* Makes the ratios to the leader agree with the pairwise verdicts. Pool A may beat pool B in rounds
+ * that the leader did not run, yet have the worse ratio to the leader. B's ratio is then recomputed
+ * as (B / A) * (A / leader). Returns whether any ratio changed. */
 static bool follow_verdicts(struct ranking *ranking)
 {
     bool changed = false;
@@ -100,8 +100,8 @@ static bool follow_verdicts(struct ranking *ranking)
     return changed;
 }
 
-/* Readers would take a lone best pool for the winner, so it becomes undecided while any rival is
- * undecided. */
+/* If only one pool is marked best while a rival is undecided, marks that pool undecided too.
+ * Otherwise readers would take it for the winner. */
 static void doubt_lone_best(struct ranking *ranking)
 {
     size_t counts[PLACE_BEHIND + 1] = {0};
@@ -113,7 +113,8 @@ static void doubt_lone_best(struct ranking *ranking)
             ranking->pools[i].place = PLACE_UNDECIDED;
 }
 
-/* The leader goes before a pool with exactly its figure, and a pool with no ratio goes last. */
+/* Sorts by ratio. The leader comes first among equal ratios, and a pool with no ratio comes
+ * last. */
 static int by_ratio(const void *left, const void *right, void *leader)
 {
     const struct ranked_pool *a = left, *b = right;
@@ -146,7 +147,8 @@ static bool counts_on_all(const struct ranking *ranking, const char *label)
     return true;
 }
 
-/* Ranks the pools on ranking->cases, which must be set. NULL `labels` admit every pool. */
+/* Ranks the pools on ranking->cases, which must be set. If `labels` is NULL, every pool takes
+ * part. */
 static void rank_pools(struct ranking *ranking, const char *const *labels)
 {
     const struct compared_case *first = ranking_case(ranking, 0);

@@ -14,7 +14,7 @@ bool scaling_is_measurable(const struct compared_pool *pool)
            (setup->own_tasks && asleep > 0.5);
 }
 
-/* Rounds of different cases do not pair, since each case gets as many as its own verdicts need. */
+/* Use an unpaired test, because each case runs its own number of rounds. */
 struct verdict scaling_verdict(const struct compared_pool *pool, const struct compared_pool *other,
                                int candidates)
 {
@@ -25,7 +25,8 @@ struct verdict scaling_verdict(const struct compared_pool *pool, const struct co
                              pool->value.median / other->value.median, design.margin);
 }
 
-/* NULL if the pool has no time on the case that can stand beside its others. */
+/* Returns the pool compared by time, or NULL if it has no time on this case or had an easier
+ * job. */
 static const struct compared_pool *timed_pool(const struct compared_case *each, const char *label)
 {
     const struct compared_pool *pool = compared_case_find(each->views[VIEW_TIME], label);
@@ -63,7 +64,8 @@ static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const
     if (!scaling.first || !scaling.best ||
         !(sweeps_value(scaling.first->each, key) < sweeps_value(scaling.last->each, key)))
         return;
-    /* The best size was chosen from all of them, so they all share the risk. */
+    /* The best size was picked from all the sizes, so divide the risk of a false verdict among
+     * them. */
     scaling.speedup =
         scaling.best == scaling.first
             ? (struct verdict){1, 1, 1, .kind = VERDICT_EQUIVALENT, .more_rounds = NAN}
@@ -72,8 +74,8 @@ static void add_pool(GArray *all, const GPtrArray *sweep, const char *key, const
     g_array_append_val(all, scaling);
 }
 
-/* Where a schedule sets the pace, the time is a latency. In a pool's life, more workers are more
- * work. */
+/* Whether the case's time measures throughput as `key` varies. In a paced case the time is a
+ * latency. In a case of creation, rejection or memory, more workers only add work. */
 static bool has_throughput(const struct compared_case *each, const char *key)
 {
     const struct traits *traits = &each->source->traits;

@@ -4,7 +4,7 @@
 
 #include "results/analysis/compared_case.h"
 
-/* What happens after a pool's best size. */
+/* Says how throughput changes beyond the pool's best number of threads. */
 enum sequel {
     SEQUEL_NOT_MEASURED,
     SEQUEL_LEVEL,
@@ -13,25 +13,27 @@ enum sequel {
     SEQUEL_UNDECIDED
 };
 
-/* One pool on one sweep. */
+/* Describes how one pool scales along one sweep. */
 struct scaling {
     const char *key; /* "workers" or "producers". */
     /* The sweep's first case, which is the same for all its pools. */
     const struct compared_case *sweep;
-    guint cases; /* Those on which the pool has a figure; at least 2. */
-    /* The pool, compared by time, at the first size, the best and the last. The best is the
-     * smallest size whose throughput is within the margin of the highest. */
+    guint cases; /* Counts the cases in which the pool has a figure. There are at least 2. */
+    /* These are the pool's times at the first, best and last thread counts. The best is the
+     * smallest count whose throughput is within the margin of the highest. */
     const struct compared_pool *first, *best, *last;
-    struct verdict speedup; /* The throughput at `best` over that at `first`. */
+    struct verdict speedup; /* The throughput at `best` divided by the throughput at `first`. */
     enum sequel sequel;
 };
 
-/* Takes an array of struct compared_case, and returns one of struct scaling, sweep by sweep. */
+/* Takes an array of struct compared_case. Returns an array of struct scaling, grouped by sweep. */
 GArray *scaling_find(const GPtrArray *cases);
-/* One pool's time on one case over its time on another. `candidates` share the risk. */
+/* Judges a pool's time on one case divided by its time on another. The risk of a false verdict is
+ * divided among `candidates` comparisons. */
 struct verdict scaling_verdict(const struct compared_pool *pool, const struct compared_pool *other,
                                int candidates);
-/* Whether more threads could show anything here: the tasks sleep, or there are over two CPUs. */
+/* Whether extra threads could help. They can if the tasks sleep or the machine has more than two
+ * CPUs. */
 bool scaling_is_measurable(const struct compared_pool *pool);
 
 #endif

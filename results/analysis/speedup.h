@@ -6,7 +6,7 @@
 
 /* The pool of the case that has no threads, or NULL. */
 const struct compared_pool *speedup_serial_pool(const struct compared_case *each);
-/* The serial time over the pool's own, so that VERDICT_HIGHER is a gain. */
+/* Judges the serial time divided by the pool's time, so VERDICT_HIGHER means a speed-up. */
 struct verdict speedup_of(const struct compared_case *each, const char *label);
 /* The ratio from speedup_of, with the quartiles of its rounds. */
 struct quartiles speedup_quartiles(const struct compared_pool *pool);

@@ -36,7 +36,7 @@ const struct fact *sweeps_assignment(const struct case_id *id, const char *key)
     g_autofree char *prefixed = key ? g_strconcat("workload.", key, NULL) : NULL;
     const struct fact *found = facts_find(&id->assignments, prefixed);
     found = found ? found : facts_find(&id->assignments, key);
-    /* A load stands in place of the rate. */
+    /* A case may give `load` instead of `rate`. */
     return found || g_strcmp0(key, "rate") != 0 ? found : facts_find(&id->assignments, "load");
 }
 
@@ -47,8 +47,8 @@ char *sweeps_name(const struct case_id *id, const char *key, const char *other_k
     GString *name = g_string_new(id->workload);
     for (size_t i = 0, shown = 0; i < id->assignments.count; i++) {
         const struct fact *fact = &id->assignments.items[i];
-        /* A sweep of one key keeps the distribution's name, so exp(1us) and 2us never share a
-         * sweep. */
+        /* When one key is swept, keep the distribution's name in the sweep's name, so that exp(1us)
+         * and 2us fall in different sweeps. */
         const char *bracket = fact == swept && !other_key ? strchr(fact->text, '(') : NULL;
         if (bracket)
             g_string_append_printf(name, "%s%s=%.*s(…)", shown++ ? ", " : ": ", fact->key,

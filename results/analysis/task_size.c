@@ -24,11 +24,11 @@ struct crossover task_size_crossover(const struct cost_pair *costs, size_t count
     if (first_under == 0)
         return (struct crossover){CROSSOVER_ALWAYS, costs[0].work};
 
-    /* A task costs an overhead plus its work, so costs are straight lines on linear axes. */
+    /* A task's cost is a fixed overhead plus its work, so interpolate linearly. */
     const struct cost_pair *over = &costs[first_under - 1], *under = &costs[first_under];
     double share = excess(over, margin) / (excess(over, margin) - excess(under, margin));
     double work = over->work + share * (under->work - over->work);
-    /* An interpolation deserves no more than two digits. */
+    /* Round to two significant digits, since the value is only interpolated. */
     double last_digit = work > 0 ? pow(10, floor(log10(work)) - 1) : 1;
     return (struct crossover){CROSSOVER_WITHIN, round(work / last_digit) * last_digit};
 }

@@ -4,7 +4,7 @@
 
 #include "results/analysis/compared_case.h"
 
-/* A new thread counts as no dearer than a reused one once it is slower by less than this
+/* A new thread counts as being as cheap as a reused one if it is slower by less than this
  * fraction. */
 #define TASK_SIZE_CREATION_MARGIN 0.1
 
@@ -15,14 +15,14 @@ struct crossover {
     double work_ns;
 };
 
-/* One pool along one sweep of `work`. */
+/* Holds the task-size thresholds of one pool along one sweep of `work`. */
 struct task_sizes {
-    GPtrArray *sweep; /* Of struct compared_case, by rising work. */
+    GPtrArray *sweep; /* Each element is a struct compared_case, sorted by rising work. */
     const char *label;
     /* The task sizes from which the pool's efficiency stays above 50% and above 90%. */
     struct crossover half_efficient, mostly_efficient;
     const char *creating; /* The sweep's pool that starts a thread for each task, or NULL. */
-    /* The size from which `creating` stays within the margin of this pool. */
+    /* From this task size on, the pool named by `creating` stays within the margin of this pool. */
     struct crossover creation;
     bool creation_is_shown; /* The intervals at both ends of the sweep confirm `creation`. */
     bool creating_has_more_cpus;
