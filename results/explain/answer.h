@@ -1,4 +1,5 @@
-/* A file's analysis, and all that is said about it in words. Every output prints from here. */
+/* Holds a file's analysis and all the text that describes it. Every output prints from this
+ * struct. */
 #ifndef RESULTS_EXPLAIN_ANSWER_H
 #define RESULTS_EXPLAIN_ANSWER_H
 
@@ -9,11 +10,14 @@
 /* Every GPtrArray here holds strings. */
 struct answer {
     struct analysis *analysis;
-    GArray *scoreboard;   /* Of struct score_row; empty if the pools did not share their rounds. */
-    char *heading;        /* The machine, the workers and the horizon. */
+    /* Each element is a struct score_row. The array is empty unless the pools ran in the same
+     * rounds. */
+    GArray *scoreboard;
+    /* Names the machine, the worker count and how much running time the figures cover. */
+    char *heading;
     GPtrArray *gaps;      /* Why some figures are missing or not ranked. */
     GPtrArray *sentences; /* A paragraph for each question that the run answers. */
-    GArray *story;        /* Of struct chapter. */
+    GArray *story;        /* Each element is a struct chapter. */
     GPtrArray *findings;  /* A paragraph for each pool against the baseline. */
     GPtrArray *remarks;   /* What the data show about a pool's configuration. */
     GPtrArray *warnings;
@@ -22,7 +26,7 @@ struct answer {
     struct gate *gate;           /* NULL, unless the caller sets one. The answer then owns it. */
 };
 
-/* Takes over the analysis. */
+/* The answer takes ownership of the analysis. */
 struct answer *answer_new(struct analysis *analysis);
 void answer_free(struct answer *answer);
 

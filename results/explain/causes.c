@@ -7,10 +7,11 @@
 
 /* The slower pool must have this many times as many events, so that similar counts are ignored. */
 static const double LEAST_FACTOR = 1.5;
-/* It must also have this many more per operation, so that very rare events are ignored. */
+/* The slower pool must also have this many more events per operation, so that rare events are
+ * ignored. */
 static const double LEAST_COUNT = 0.05;
-/* The extra events must be able to cost this share of the difference, or they explain too
- * little. */
+/* An event is a possible cause only if its extra occurrences could cost this share of the time
+ * difference. */
 static const double LEAST_SHARE = 0.25;
 
 /* `cost` is roughly the most that one event takes, in ns. It only decides whether the event could
@@ -36,8 +37,8 @@ static const struct suspect {
     {METRIC_INSTRUCTIONS, "runs an instruction", "Instructions", 0.3},
     {METRIC_CONTEXT_SWITCHES_VOLUNTARY, "goes to sleep", "Sleeps", 10000},
     {METRIC_CONTEXT_SWITCHES_INVOLUNTARY, "is preempted", "Preemptions", 10000},
-    /* These two are never causes. Cycles only repeat the time, and a costly park is also a
-     * sleep. */
+    /* These two are never reported as causes. Cycles only restate the time, and a costly park is
+     * already counted as a sleep. */
     {METRIC_CYCLES, NULL, NULL, 0},
     {METRIC_PARKS, NULL, NULL, 0},
 };
@@ -84,7 +85,7 @@ static int heaviest_first(const void *left, const void *right)
     return (a->weight < b->weight) - (a->weight > b->weight);
 }
 
-/* The causes that could explain why one result takes that much longer than the other. */
+/* Returns the events that could explain why `slower` takes difference_ns longer than `faster`. */
 static GArray *causes_between(const struct compared_pool *slower,
                               const struct compared_pool *faster, double difference_ns)
 {
@@ -149,7 +150,8 @@ char *causes_describe_limit(const struct compared_pool *large, const struct comp
                             const char *key)
 {
     double many = sweeps_value(large->each, key), few = sweeps_value(small->each, key);
-    /* Threads meet their events side by side, so the events must explain every thread's time. */
+    /* The threads run in parallel, so the events must explain the extra time summed over all
+     * threads. */
     g_autoptr(GArray) causes =
         causes_between(large, small, many * large->value.median - few * small->value.median);
     if (causes->len == 0)

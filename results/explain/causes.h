@@ -8,9 +8,9 @@
 enum { CAUSES_SHOWN = 3 };
 
 struct cause {
-    const char *key;  /* For cause_count. */
-    const char *verb; /* "takes mainLock" */
-    const char *noun; /* "mainLock acquisitions" */
+    const char *key;  /* The event's metric, which cause_count takes. */
+    const char *verb; /* For example, "takes mainLock". */
+    const char *noun; /* For example, "mainLock acquisitions". */
     const struct compared_pool *slower, *faster;
     double weight; /* How many ns of the difference in time the event could explain. */
 };
@@ -25,8 +25,8 @@ double cause_count(const struct compared_pool *pool, const char *key);
  * Returns "" if there are none. Free the text with g_free. */
 char *causes_describe(const struct compared_case *each, const struct compared_pool *pool,
                       const struct compared_pool *rival, guint most);
-/* Likewise for why one pool gains too little from more of `key`, which is "workers" or "producers".
- */
+/* Describes the likely reason why a pool gains little from more of `key`, which is "workers" or
+ * "producers". Returns "" if none is found. Free the text with g_free. */
 char *causes_describe_limit(const struct compared_pool *large, const struct compared_pool *small,
                             const char *key);
 

@@ -7,12 +7,13 @@
 
 #include <math.h>
 
-/* One pool's results on the scoreboard's rows of speed, counting only rows where it had a rival. */
+/* Counts one pool's results in the scoreboard's speed rows. Rows with no rival are skipped. */
 struct record {
     const char *label;
     guint rows, ranked, undecided;
-    guint doubts;       /* Rows where it is undecided, with a ratio past the margin. */
-    guint losses;       /* Rows where it is behind, or unranked while a rival is ranked. */
+    guint doubts; /* Counts the undecided rows in which the pool's ratio exceeds the margin. */
+    /* Counts the rows in which the pool is behind, or is unranked while a rival is ranked. */
+    guint losses;
     guint clear_losses; /* Losses that are shown to exceed the margin. */
 };
 
@@ -61,14 +62,16 @@ static struct record record_of(const struct analysis *analysis, const GArray *ro
 }
 
 struct choice {
-    GPtrArray *labels; /* The pools to choose among; empty if each loses somewhere. */
+    /* The recommended pools. The array is empty if every pool loses somewhere. */
+    GPtrArray *labels;
     const char *focus; /* The pool that is behind least often; NULL if none is ranked. */
     bool any_met, any_loss, any_undecided, slight_losses;
 };
 
-/* Picks the pools that never lose, among those that ran more than half as many rows as any pool. If
- * every such pool has a loss or a doubt, losses that may be within the margin are forgiven.
- * Otherwise a slow but noisy pool, which is never shown to lose, could beat a fast one. */
+/* Picks the pools that never lose. A pool qualifies only if it ran more than half as many rows as
+ * the pool that ran the most. If each of these has a loss or a doubt, losses that may be within the
+ * margin are ignored. Otherwise a slow but noisy pool, which is never shown to lose, could beat a
+ * fast one. */
 static struct choice choose(const struct analysis *analysis, const GArray *rows)
 {
     guint count = analysis->labels->len, most_rows = 0;

@@ -1,4 +1,5 @@
-/* Which pool to choose, why, and at what price. */
+/* Writes the recommendation: which pool to choose, why, and what it costs in CPU time and
+ * memory. */
 #ifndef RESULTS_EXPLAIN_CHOICE_H
 #define RESULTS_EXPLAIN_CHOICE_H
 
@@ -6,8 +7,8 @@
 
 /* Each function appends sentences to `text`. `rows` are the scoreboard's (struct score_row). */
 
-/* The short answer, such as "steal." or "It depends on the work." Returns false, with nothing
- * added, if no two pools met on a case. */
+/* Appends the short answer, such as "steal." or "It depends on the work." Returns false and adds
+ * nothing if no case compared two pools. */
 bool choice_add_verdict(GString *text, const struct analysis *analysis, const GArray *rows);
 /* Says where the pool with the best record has its greatest lead and its greatest losses. */
 void choice_add_reasons(GString *text, const struct analysis *analysis, const GArray *rows);

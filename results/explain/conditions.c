@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-/* A smaller change in the size of the tasks is well inside the usual margin. */
+/* A calibration change below this fraction alters task sizes by much less than the usual margin. */
 static const double CALIBRATION_TOLERANCE = 0.01;
 
 char *conditions_machine(const struct result_set *set)

@@ -4,7 +4,7 @@
 
 #include "results/model/result_set.h"
 
-/* One line, to be freed with g_free. */
+/* Describes the machine in one line. Free the text with g_free. */
 char *conditions_machine(const struct result_set *set);
 const char *conditions_date(const struct result_set *set);
 

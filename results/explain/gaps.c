@@ -51,7 +51,7 @@ static enum gap gap_of_goodput(const struct compared_pool *pool)
     return pool->shares.rejected == 0 ? GAP_PILES_UP : GAPS;
 }
 
-/* GAPS if there is nothing to say. */
+/* Returns why the pool is missing from the ranking, or GAPS if there is no reason to report. */
 static enum gap gap_of(const struct compared_pool *pool)
 {
     const struct failure *failure = &pool->result->failure;
@@ -104,7 +104,8 @@ static struct instances find_instances(const struct analysis *analysis, const ch
     return found;
 }
 
-/* " on nested tasks and in 2 more cases", with the reason where the reader needs it. */
+/* Returns a phrase such as " on nested tasks and in 2 more cases", and adds the reason if the
+ * reader needs it. */
 static char *describe(const struct analysis *analysis, struct instances found, enum gap gap)
 {
     GString *text = g_string_new(NULL);
@@ -181,7 +182,7 @@ void gaps_add(const struct analysis *analysis, GPtrArray *sentences)
                                      "deadline, such as deadline=50ms."));
         return;
     }
-    /* Where nothing is ranked, only a failure is a gap. */
+    /* No pools are ranked here, so report only the pools that failed. */
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     for (size_t i = 0; i < analysis->case_count; i++) {
         for (size_t j = 0; j < analysis->cases[i].pool_count; j++) {

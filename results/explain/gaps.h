@@ -6,8 +6,8 @@
 
 /* Adds a sentence for each reason that applies. It names every pool that the reason applies to. */
 void gaps_add(const struct analysis *analysis, GPtrArray *sentences);
-/* The cases that the topics' rankings leave out, in a sentence; NULL if there are none. Free it
- * with g_free. */
+/* Returns a sentence that names the cases left out of the topics' rankings, or NULL if there are
+ * none. Free it with g_free. */
 char *gaps_left_out(const struct analysis *analysis);
 
 #endif

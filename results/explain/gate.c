@@ -72,7 +72,7 @@ static void judge_interval(struct judging *judging, const struct compared_case *
 {
     const struct verdict *verdict = &pool->verdict;
     enum metric_goal goal = each->metric.goal;
-    /* No interval can rule out every loss, so a tolerance of 0 falls back on the margin. */
+    /* No interval can rule out every loss, so use the margin instead if the tolerance is 0. */
     double bound =
         judging->tolerance > 0 ? VERDICT_CERTAINTY * judging->tolerance : judging->analysis->margin;
     bool wide = loss_allowed(pool->of_rounds, goal) > bound;
@@ -154,7 +154,8 @@ static void judge_case(struct judging *judging, const struct compared_case *each
         judge_view(judging, each, each->views[paced_views[i]]);
 }
 
-/* A new row has nothing to regress from, so only its failure counts. */
+/* Judges a row that only one file has. A removed row fails the gate. A new row has no baseline, so
+ * it fails the gate only if its run failed. */
 static void judge_unmatched(struct judging *judging, struct unmatched_row row)
 {
     if (is_excused(row.result))

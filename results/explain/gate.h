@@ -7,8 +7,9 @@
 
 struct gate {
     bool passed;
-    char *summary;      /* A sentence or two, which say whether it passed. */
-    GPtrArray *reasons; /* Why it failed: one line for each cause. */
+    char *summary; /* Says in a sentence or two whether the gate passed. */
+    /* Each element is a line of text that gives one reason why the gate failed. */
+    GPtrArray *reasons;
 };
 
 /* `tolerance` is the fraction by which a candidate may be worse. */

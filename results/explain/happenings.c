@@ -27,7 +27,8 @@ static const char *plural(double count)
     return count == 1 ? "" : "s";
 }
 
-/* A workload that makes a new pool for each operation shrinks it by destroying it. */
+/* Describes how the pool shrank. Creation workloads are skipped, because they destroy the pool
+ * after each operation. */
 static void add_shrinking(GPtrArray *clauses, const struct compared_pool *pool, double threads)
 {
     const struct setup *setup = &pool->result->setup;
@@ -57,7 +58,8 @@ void happenings_in_trial(GString *text, const struct compared_pool *pool)
     }
     fewest_after =
         fmin(fewest_after, facts_number(&pool->result->explained.window.about, "fewest_workers"));
-    /* The pieces of a join or a loop are not recorded. */
+    /* The recorder does not see the pieces of a join or loop, so the queue length is unknown for
+     * fork-join. */
     bool knows_queue = timeline && !setup->handoff && pool->owner->traits.topic != TOPIC_FORK_JOIN;
     g_autoptr(GPtrArray) clauses = g_ptr_array_new_with_free_func(g_free);
     if (most > 0)
@@ -75,7 +77,7 @@ void happenings_in_trial(GString *text, const struct compared_pool *pool)
     finish(text, pool, clauses);
 }
 
-/* How often something happened in the telling part, and when it first did. */
+/* Counts one kind of event in the excerpt of the trial, and notes when it first happened. */
 struct occurrences {
     int count;
     int64_t first_ns, total_ns;

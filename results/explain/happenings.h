@@ -5,9 +5,9 @@
 
 #include "results/analysis/compared_pool.h"
 
-/* Through the whole trial: how far the pool grew and shrank, and what became of its queue. */
+/* Says how far the pool grew and shrank during the whole trial, and how full its queue became. */
 void happenings_in_trial(GString *text, const struct compared_pool *pool);
-/* The same in the trial's most telling part, in the order in which it happened. */
+/* Describes, in time order, what happened in the excerpt of the trial that was kept in detail. */
 void happenings_in_part(GString *text, const struct compared_pool *pool);
 
 #endif

@@ -4,9 +4,11 @@
 
 #include "results/analysis/analysis.h"
 
-/* The shortest horizon that any pool reached, in either file. NAN if the files do not say. */
+/* Returns the shortest running time that any pool's figures cover, in either file. Returns NAN if
+ * the files do not say. */
 double horizon_reached_ns(const struct analysis *analysis);
-/* NULL if there is nothing to say. Free it with g_free. */
+/* Returns a sentence on how much running time the figures cover, or NULL if none is needed. Free it
+ * with g_free. */
 char *horizon_sentence(const struct analysis *analysis);
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "results/analysis/compared_case.h"
 
-/* Clauses with semicolons between them, or "". Free it with g_free. */
+/* Returns the pool's notes separated by semicolons, or "" if it has none. Free the text with
+ * g_free. */
 char *notes_of_pool(const struct compared_case *each, const struct compared_pool *pool);
 /* The share of the submitted tasks that were rejected. NAN if none were submitted, or if the case
  * rejects tasks on purpose. */

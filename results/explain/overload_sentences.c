@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* The scoreboard has the figures of any further cases. */
+/* The text describes at most this many cases. The scoreboard shows the rest. */
 enum { MOST_CASES = 2 };
 
 /* Appends a sentence whose subject is the list of labels, unless the list is empty. */
@@ -54,7 +54,8 @@ static double percent_on_time(const struct compared_pool *pool)
     return 100 * compared_figure(pool->result, METRIC_TASKS_ON_TIME).median;
 }
 
-/* Goodput is hard to judge without the rate, so this gives the shares of the tasks. */
+/* Gives the percentage of tasks that finished on time, because goodput is hard to judge without the
+ * arrival rate. */
 static void describe_shares(GString *text, const struct compared_case *each)
 {
     g_autoptr(GPtrArray) growing = g_ptr_array_new_with_free_func(g_free);
@@ -81,7 +82,7 @@ static void describe_shares(GString *text, const struct compared_case *each)
                            growing->len == 1 ? "It falls" : "They fall");
 }
 
-/* Tells of the case with a deadline that has the highest load. */
+/* Describes the most heavily loaded case that has a deadline. */
 static void answer_heaviest(const struct analysis *analysis, GPtrArray *paragraphs)
 {
     const struct compared_case *heaviest = NULL;

@@ -5,7 +5,7 @@
 
 #include "results/analysis/analysis.h"
 
-/* Adds nothing unless some case has a deadline. */
+/* Adds paragraphs on goodput and recovery. Adds nothing unless some case has a deadline. */
 void overload_answer(const struct analysis *analysis, GPtrArray *paragraphs);
 
 #endif

@@ -4,18 +4,17 @@
 
 #include <glib.h>
 
-/* Appends "a", "a and b" or "a, b and c", with this word in place of "and". */
+/* Appends "a", "a and b" or "a, b and c", using `conjunction` in place of "and". */
 void phrase_list(GString *text, const GPtrArray *items, const char *conjunction);
-/* Returns such a list with "and". Free it with g_free. */
+/* Returns the items as "a, b and c". Free the text with g_free. */
 char *phrase_list_text(const GPtrArray *items);
 /* Appends "1 case" or "2 cases". */
 void phrase_count(GString *text, size_t count, const char *noun);
-/* A ratio with no more digits than a person would say: "1.04", "2.4" or "13". Free it with g_free.
- */
+/* Formats a ratio with few digits, as in "1.04", "2.4" or "13". Free the text with g_free. */
 char *phrase_ratio(double ratio);
 /* Appends a space if the text is not empty, and then these words with a capital letter. */
 void phrase_start(GString *text, const char *words);
-/* Moves the text to the end of the sentences, unless it is empty, and frees it. */
+/* Appends `text` to `sentences` unless it is empty. Frees `text` in either case. */
 void phrase_finish(GString *text, GPtrArray *sentences);
 
 #endif

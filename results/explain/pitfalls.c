@@ -6,8 +6,9 @@
 #include <math.h>
 
 struct pitfall {
-    double severity; /* Ranks the pools that one rule finds. */
-    char *figures;   /* Follows the pool's label in a sentence; NULL if the pitfall is absent. */
+    double severity; /* Orders the pools that show the same pitfall. */
+    /* This text follows the pool's label in a sentence. It is NULL if the pitfall is absent. */
+    char *figures;
 };
 
 struct pitfall_rule {
@@ -18,7 +19,7 @@ struct pitfall_rule {
     struct pitfall (*find)(const struct result_pool *result, const struct result_case *owner);
 };
 
-/* If a smaller share of the tasks is rejected or run by the caller, p99 need not move. */
+/* Rejected or caller-run tasks below this share may not affect p99, so they are not reported. */
 static const double NOTABLE_SHARE = 0.01;
 static const struct pitfall absent = {0, NULL};
 
@@ -51,7 +52,7 @@ static bool queues_before_growing(const struct setup *setup)
     return !setup->threads_first && !setup->handoff && setup->max > fmax(setup->core, 1);
 }
 
-/* Tasks queued for lack of threads that the pool was allowed to have. */
+/* Detects a pool that let tasks queue although it was allowed to start more threads. */
 static struct pitfall stayed_small(const struct result_pool *result,
                                    const struct result_case *owner)
 {
@@ -136,7 +137,8 @@ static struct pitfall overloaded(const struct result_pool *result, const struct 
 
 static struct pitfall churn(const struct result_pool *result, const struct result_case *owner)
 {
-    /* Churn means that each thread was replaced several times, not that a few retired once. */
+    /* Report churn only if each thread was replaced several times. A few threads retiring once is
+     * normal. */
     const double least_turnover = 3, least_restarts = 8;
     const struct setup *setup = &result->setup;
     double created = result_pool_long_median(result, METRIC_THREADS_CREATED),

@@ -1,4 +1,4 @@
-/* What the data show about a pool's configuration, with the figures and the key to change. */
+/* Finds configuration mistakes that the results reveal, and names the key to change for each. */
 #ifndef RESULTS_EXPLAIN_PITFALLS_H
 #define RESULTS_EXPLAIN_PITFALLS_H
 

@@ -53,12 +53,13 @@ static GPtrArray *speed_cases(const GArray *rows)
 
 struct question {
     const char *words;
-    const char *for_pool, *for_rival, *for_tie; /* The short answers. */
+    const char *for_pool, *for_rival, *for_tie; /* The short answer to print for each outcome. */
     guint most_differences;
     bool names_ties;
 };
 
-/* The cases in which the duel's pool is ranked, and its rival failed or had an easier job. */
+/* Counts the cases in which `pool` is ranked but `rival` failed, was overloaded or had an easier
+ * job. */
 static guint count_forfeits(const GPtrArray *cases, const char *pool, const char *rival)
 {
     guint count = 0;
@@ -71,7 +72,8 @@ static guint count_forfeits(const GPtrArray *cases, const char *pool, const char
     return count;
 }
 
-/* NULL if the duel gives nothing to say. */
+/* Answers the question by comparing the duel's two pools. Returns NULL if they cannot be
+ * compared. */
 static GString *answer_duel(const struct question *question, struct duel duel)
 {
     if (!duel.pool || !duel.rival)
@@ -163,7 +165,7 @@ static GString *answer_creation(const struct analysis *analysis, const GPtrArray
     return text;
 }
 
-/* NULL if the run compares nothing. */
+/* Answers "Which pool?". Returns NULL if the run compares no pools. */
 static GString *answer_choice(const struct analysis *analysis, const GArray *rows,
                               const GPtrArray *cases)
 {

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The answer tells of this many sweeps. The figures' captions tell of every one. */
+/* The answer describes at most this many sweeps. The figures' captions describe all of them. */
 enum { MOST_SWEEPS = 4 };
 
 static const struct scaling *scaling_at(const struct analysis *analysis, guint index)
@@ -87,7 +87,8 @@ void scaling_describe(GString *text, const struct analysis *analysis,
     }
 }
 
-/* Compares each pool on every placement with itself on the first. */
+/* For each pool, compares its time under each CPU placement with its time under the first
+ * placement. */
 static void answer_placement(const GPtrArray *sweep, GPtrArray *paragraphs)
 {
     const struct compared_case *first = compared_case_at(sweep, 0)->views[VIEW_TIME];

@@ -28,7 +28,7 @@ static char *join(const char *first, const char *separator, const char *second)
     return g_strconcat(first, *second ? separator : "", second, NULL);
 }
 
-/* A case that times its tasks is a section, with a row for each figure. */
+/* A case that measures latency gets its own section, with one row for each metric. */
 static void name_latency_row(struct score_row *row, struct title title)
 {
     const struct compared_case *each = ranking_case(row->ranking, 0);
@@ -53,7 +53,7 @@ static void name_row(struct score_row *row, const struct analysis *analysis)
     } else if (traits->times_tasks && !analysis->metric) {
         name_latency_row(row, title);
     } else if (is_action && !analysis->metric) {
-        /* The head is what is timed, such as "starting a thread". */
+        /* title.head names the timed action, such as "starting a thread". */
         row->section = g_strdup(title.head);
         *row->section = g_ascii_toupper(*row->section);
         row->label = g_strdup(*title.details ? title.details : "time");
@@ -123,7 +123,8 @@ GArray *scoreboard_rows(const struct analysis *analysis)
     return rows;
 }
 
-/* The pool's own number of workers, if its spec fixes one that is not the case's. Else NAN. */
+/* Returns the worker count that the pool's spec fixes, if that differs from the case's. Otherwise
+ * returns NAN. */
 static double own_workers(const struct analysis *analysis, const char *label)
 {
     double own = NAN;
@@ -166,7 +167,7 @@ char *scoreboard_heading(const struct analysis *analysis)
         if (!isnan(own))
             g_ptr_array_add(sizes, g_strdup_printf("%s has up to %g", label, own));
     }
-    /* The case's own number of workers means nothing if no pool has it. */
+    /* Mention the case's worker count only if some pool uses it. */
     bool is_used = sizes->len < analysis->labels->len;
     if (is_used) {
         phrase_count(g_string_append_c(text, ' '), (size_t)analysis->usual_workers, "worker");

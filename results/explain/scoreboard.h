@@ -5,18 +5,18 @@
 #include "results/analysis/analysis.h"
 
 struct score_row {
-    char *section, *label;         /* "Time per task" and "empty tasks, 2 producers". */
+    char *section, *label; /* For example, "Time per task" and "empty tasks, 2 producers". */
     const struct ranking *ranking; /* The ranking of the row's one case. */
     bool is_cost;                  /* The row shows CPU time or memory, and not speed. */
 };
 
-/* Of struct score_row, with the rows of a section together. The caller unrefs the array. */
+/* Returns an array of struct score_row, grouped by section. The caller unrefs the array. */
 GArray *scoreboard_rows(const struct analysis *analysis);
 
 /* Whether the pool's CPU time or memory is shown to exceed the leader's by more than the margin. */
 bool scoreboard_cost_matters(const struct ranking *ranking, const char *label);
 
-/* The machine and the workers, in a sentence or two. Free it with g_free. */
+/* Describes the machine and the worker counts in a sentence or two. Free the text with g_free. */
 char *scoreboard_heading(const struct analysis *analysis);
 
 #endif

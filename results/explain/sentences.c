@@ -10,7 +10,7 @@
 /* Up to this many comparisons are each named, with an interval. More are summarised. */
 enum { FEW = 3 };
 
-/* One case of a duel. */
+/* Holds the comparison of two pools on one case. */
 struct bout {
     const struct compared_case *each;
     const struct compared_pool *pool, *rival;
@@ -117,7 +117,7 @@ static void append_cause(GString *text, struct bout bout)
         g_string_append_printf(text, " The likely cause: %s.", cause);
 }
 
-/* "0.88 to 1.55". An interval needs more digits than its ratio. */
+/* Formats an interval, as in "0.88 to 1.55". An interval needs more digits than its ratio. */
 static char *format_interval(struct verdict verdict)
 {
     g_autofree char *low = verdict.low < 10 && verdict.low >= 0.01
@@ -167,7 +167,7 @@ void sentence_differences(GString *text, struct duel duel, guint most)
     for (enum outcome outcome = WIN; outcome <= LOSS; outcome++) {
         g_autoptr(GArray) bouts = bouts_with(duel, outcome);
         g_array_sort(bouts, largest_first);
-        /* Among many cases, a second of the same topic would only repeat the first. */
+        /* If there are many cases, describe only one for each topic, to avoid repetition. */
         bool told[TOPICS] = {false};
         for (guint i = 0, count = 0; i < bouts->len && count < most; i++) {
             struct bout bout = g_array_index(bouts, struct bout, i);
@@ -189,7 +189,7 @@ void sentence_against_baseline(GString *text, const struct analysis *analysis,
                          1);
 }
 
-/* "on 1 us tasks", or "in median latency at 35% load". */
+/* Returns a phrase such as "on 1 us tasks" or "in median latency at 35% load". */
 static char *describe_bout(const struct analysis *analysis, struct bout bout)
 {
     g_autofree char *place = title_as_place(analysis, bout.each, bout.pool->policy);
@@ -310,7 +310,7 @@ void sentence_ranking(GString *text, const char *place, const struct ranking *ra
             g_ptr_array_add(rest, pool);
     }
     if (leaders->len == 0)
-        return; /* Each pool is beaten by another, in a circle. */
+        return; /* There is no leader, because the pools beat each other in a cycle. */
     phrase_start(text, place);
     g_string_append(text, ", ");
     if (rest->len && leaders->len > 1 && !tied)

@@ -65,8 +65,9 @@ static enum subject subject_of(const struct compared_pool *pool)
                                             : SUBJECTS;
 }
 
-/* How well a case shows its chapter's point. Where the designs should tie, a tie shows it best.
- * Elsewhere a shown difference does, with as few producers as can get in each other's way. */
+/* Scores how well a case illustrates its chapter. Under steady load the designs should tie, so a
+ * tie scores highest. Other chapters prefer a clear difference with two producers, the fewest that
+ * can contend. */
 static double worth_of(struct duel duel, const struct compared_case *each, enum subject subject)
 {
     const struct compared_pool *pool = compared_case_find(each, duel.pool);

@@ -80,7 +80,7 @@ static char *fill_in(const char *words, const char *value)
     g_auto(GStrv) parts = g_strsplit(words, "*", 2);
     if (!parts[1])
         return g_strdup(words);
-    /* "10us" reads as "10 us". */
+    /* Put a space before a unit, so that "10us" becomes "10 us". */
     size_t digits = strspn(value, "0123456789.");
     bool has_unit = digits && g_regex_match_simple("^([num]?s|[KMG]i?B)$", value + digits, 0, 0);
     return g_strdup_printf("%s%.*s%s%s%s", parts[0], (int)digits, value, has_unit ? " " : "",
@@ -137,7 +137,7 @@ static const char *noun_of_flood(const struct case_id *id, const char *const *om
     return busy ? "tasks" : "empty tasks";
 }
 
-/* The parts of a title, of which there is at least one. */
+/* Returns the parts of a case's title. There is always at least one part. */
 static GPtrArray *parts_of(const struct case_id *id, const char *const *unwanted)
 {
     struct noun noun = noun_of(id);
@@ -175,7 +175,7 @@ static char *join_from(GPtrArray *parts, guint first)
 
 char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key)
 {
-    /* A load stands in place of the rate. */
+    /* A case may give `load` instead of `rate`, so omit both from the title. */
     bool sweeps_rate = g_strcmp0(key, "rate") == 0 || g_strcmp0(other_key, "rate") == 0;
     g_autoptr(GPtrArray) parts =
         parts_of(id, (const char *[]){key ? key : "", other_key ? other_key : "",

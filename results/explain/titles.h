@@ -1,22 +1,22 @@
-/* Cases and metrics as a person would say them. The caller frees each text that is not const. */
+/* Names cases and metrics in plain words. The caller frees each returned text that is not const. */
 #ifndef RESULTS_EXPLAIN_TITLES_H
 #define RESULTS_EXPLAIN_TITLES_H
 
 #include "results/analysis/analysis.h"
 
-/* "empty tasks, 2 workers" */
+/* Returns a title such as "empty tasks, 2 workers". */
 char *title_of_case(const struct result_case *each);
 /* The title that a sweep's cases share, without the swept keys. Either key may be NULL. */
 char *title_of_sweep(const struct case_id *id, const char *key, const char *other_key);
 
-/* One key of the case, for a sentence: "with 2 workers". */
+/* Returns a phrase for one key of the case, such as "with 2 workers". */
 char *title_of_setting(const struct compared_case *each, const char *key);
 
 /* A case's title in two parts. The details give the worker count unless it is the usual one. */
 struct title {
-    const char *preposition; /* "on", "at" or "in" */
-    char *head;              /* "empty tasks", "35% load" or "rejecting a task" */
-    char *details;           /* "2 producers, discard"; may be "". */
+    const char *preposition; /* This is "on", "at", "in" or "with". */
+    char *head;              /* For example, "empty tasks", "35% load" or "rejecting a task". */
+    char *details;           /* For example, "2 producers, discard". The text may be empty. */
 };
 
 /* `policy` is a rejection policy to name, or NULL. With a NULL analysis, the workers are always
@@ -24,7 +24,7 @@ struct title {
 struct title title_in_run(const struct analysis *analysis, const struct compared_case *each,
                           const char *policy);
 void title_clear(struct title *title);
-/* For a sentence: "on empty tasks (2 producers)". */
+/* Returns a phrase that names the case in a sentence, such as "on empty tasks (2 producers)". */
 char *title_as_place(const struct analysis *analysis, const struct compared_case *each,
                      const char *policy);
 
@@ -32,7 +32,7 @@ char *title_as_place(const struct analysis *analysis, const struct compared_case
 const char *title_of_metric(const struct compared_case *each);
 /* The case's metric, for an axis or a heading: "Time per task". */
 const char *title_of_axis(const struct compared_case *each);
-/* "Rejection (discard)", "Fork-join" or "CPU". */
+/* Returns the topic's heading, such as "Rejection (discard)", "Fork-join" or "CPU". */
 char *title_of_topic(const struct ranking *topic);
 
 #endif

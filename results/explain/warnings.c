@@ -28,8 +28,8 @@ void warnings_add(GPtrArray *warnings, const struct result_set *set, const char 
                                         prefix, set->unrun_cases,
                                         set->unrun_cases + set->cases->len, set->first_unrun_case));
 
-    /* These do not change the answer: a case is oversubscribed by choice, and most machines have
-     * turbo. */
+    /* These warnings do not change the answer. Oversubscription is deliberate, and most machines
+     * have turbo. */
     static const char *const harmless[] = {"oversubscribed", "turbo", NULL};
     const struct facts *recorded = &set->run->warnings;
     for (size_t i = 0; i < recorded->count; i++)

@@ -9,7 +9,8 @@
 void warnings_add(GPtrArray *warnings, const struct result_set *set, const char *prefix,
                   bool weighty_only);
 
-/* NULL if the file is the whole of the latest run, else a sentence to be freed with g_free. */
+/* Returns a warning if the file does not hold the whole of the latest run, and otherwise NULL. Free
+ * the text with g_free. */
 char *warnings_unfinished(const struct result_set *set);
 
 #endif
