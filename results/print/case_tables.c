@@ -26,7 +26,7 @@ static size_t rounds_of(const struct compared_pool *pool)
     return pool->value.count ? pool->value.count : pool->result->rounds;
 }
 
-/* Ends the row, and takes over the note. */
+/* Adds the last cells of the row, and takes ownership of `note`. */
 static void add_verdict(struct page *page, const struct compared_case *each,
                         const struct compared_pool *pool, char *note)
 {
@@ -88,7 +88,8 @@ static char *join_notes(const struct compared_case *each)
                        NULL);
 }
 
-/* One line for each row, and a new table wherever the metric changes. */
+/* Adds a line for each benchmark in both runs, and starts a new table wherever the metric
+ * changes. */
 static void add_two_runs(struct page *page, const struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->case_count; i++) {
@@ -111,7 +112,7 @@ static void add_two_runs(struct page *page, const struct analysis *analysis)
     }
 }
 
-/* Which of the legend's lines the tables call for. */
+/* Records what appears in the tables, so that the legend explains only those things. */
 struct seen {
     bool percentile, ratio, inconclusive, withheld, reference, rejected, humps, causes, ideal;
     const char *no_hardware;

@@ -9,9 +9,9 @@
 #define COMPARE_DRIFT \
     "The intervals allow for the machine's drift only where both runs timed the same controls."
 
-/* These print for people, with units. */
+/* The next four functions print for people, with units. */
 void compare_print_text(const struct answer *answer, FILE *out);
-/* Only the scoreboard, the sentences and the warnings that may change them. */
+/* Prints only the scoreboard, the sentences and the warnings that may change them. */
 void compare_print_answer(const struct answer *answer, FILE *out);
 void compare_print_markdown(const struct answer *answer, FILE *out);
 void compare_print_latex(const struct answer *answer, FILE *out);

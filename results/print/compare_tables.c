@@ -33,7 +33,7 @@ static void add_paragraphs(struct page *page, const char *prefix, const GPtrArra
     }
 }
 
-/* Where nothing is ranked, the findings are the answer. */
+/* Adds the scoreboard and its sentences. If no pools are ranked, adds the findings instead. */
 static void add_answer(struct page *page, const struct answer *answer)
 {
     const struct analysis *analysis = answer->analysis;
@@ -78,7 +78,7 @@ static void finish_page(struct page *page, const struct gate *gate, enum page_fo
 static void print_page(const struct answer *answer, enum page_format format, FILE *out)
 {
     struct page *page = start_page(answer->gate);
-    /* A document is read from the top, and a terminal from the end. */
+    /* Put the answer first in a document, but last in a terminal, where the end stays visible. */
     if (format != PAGE_TEXT)
         add_answer(page, answer);
     add_header(page, answer);

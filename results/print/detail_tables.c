@@ -7,13 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-/* NAN if it was not measured, or if the pool failed. */
+/* Returns the metric's median, or NAN if it was not measured or the pool failed. */
 static double median_of(const struct result_pool *result, const char *metric)
 {
     return result->failure.status ? NAN : result_pool_median(result, metric);
 }
 
-/* A histogram counts a wait of 0 as 1 ns. */
+/* A histogram records a wait of 0 as 1 ns, so print 1 ns as "0". */
 static char *format_duration(double ns)
 {
     return isnan(ns) ? g_strdup("-") : fabs(ns) <= 1 ? g_strdup("0") : units_duration(ns);
@@ -113,7 +113,7 @@ static const struct facts *events_of(const GPtrArray *pools, guint index)
     return &compared_pool_at(pools, index)->result->explained.per_operation;
 }
 
-/* A row for each event that happens in any pool. */
+/* Adds a table with a row for each event that happened in any pool. */
 static void add_event_table(struct page *page, const struct compared_case *each,
                             const GPtrArray *pools)
 {

@@ -25,7 +25,8 @@ static const struct score_row *row_at(const struct board *board, guint index)
     return &g_array_index(board->answer->scoreboard, struct score_row, index);
 }
 
-/* NULL if the pool was not given the case, or has another rejection policy. */
+/* Returns the pool's result in this row, or NULL if it was not given the case or has another
+ * rejection policy. */
 static const struct compared_pool *pool_in(const struct score_row *row, const char *label)
 {
     const struct compared_pool *pool = compared_case_find(ranking_case(row->ranking, 0), label);
@@ -85,7 +86,8 @@ static void add_pools_across(struct board *board)
     }
 }
 
-/* One table for the scoreboard's rows from `first` up to `end`, which become its columns. */
+/* Adds a table with one row per pool. Its columns are the scoreboard's rows from `first` up to
+ * `end`. */
 static void add_pools_down(struct board *board, guint first, guint end)
 {
     g_autofree const char **headings = g_new0(const char *, end - first + 2);

@@ -8,10 +8,12 @@
 char *wording_median(const struct compared_case *each, const struct compared_pool *pool);
 char *wording_ratio(struct verdict verdict);
 char *wording_interval(struct verdict verdict);
-/* "better", "worse, perhaps by under 5%", "tie, within 3%" or "at most 12% slower (+5 rounds)". */
+/* Returns a phrase such as "better", "worse, perhaps by under 5%", "tie, within 3%" or "at most 12%
+ * slower (+5 rounds)". */
 char *wording_verdict(const struct compared_case *each, struct verdict verdict);
 
-/* The verdict's word or, without a ratio, the reason: "baseline", "FAILED" and so on. */
+/* Returns the verdict as one word. If there is no ratio, returns the reason, such as "baseline" or
+ * "FAILED". */
 const char *wording_outcome(const struct compared_case *each, const struct compared_pool *pool);
 /* The CSS class that colours the pool's verdict in the report. */
 const char *wording_class(const struct compared_case *each, const struct compared_pool *pool);

@@ -16,8 +16,8 @@ static bool waits_form_a_ramp(overload_figure *figure, const void *source, doubl
     const double least_tasks = 200;
     /* A median wait of only a few service times is ordinary queueing. */
     const double least_services = 10;
-    /* A backlog that grew throughout the trial makes waits that are a visible part of its
-     * length. */
+    /* If the backlog grew throughout the trial, the median wait is at least this share of the
+     * trial's length. */
     const double least_share_of_schedule = 0.01;
     double median = figure(source, METRIC_WAIT_P50_NS);
     double tail = figure(source, METRIC_WAIT_P99_NS) / median;
@@ -30,7 +30,8 @@ static bool waits_form_a_ramp(overload_figure *figure, const void *source, doubl
 struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
                                const void *source)
 {
-    /* Only a steady rate stands for traffic that goes on after the trial has ended. */
+    /* Judge overload only if tasks arrive at a set rate, since only such traffic would continue
+     * after the trial. */
     double per_ns = setup->rate / 1e9;
     if (!(per_ns > 0))
         return (struct overload){0};
@@ -42,9 +43,9 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     double schedule_ns = submitted / (1 + fmax(setup->subtasks, 0)) / per_ns;
     double taken_per_ns = per_ns * (1 - rejected_share);
     double of_threads = taken_per_ns * figure(source, METRIC_SERVICE_MEAN_NS) / (threads + callers);
-    /* A load of u times the capacity makes the mean wait (u - 1) / 2 of the schedule's length. If
-     * the trial waited far less, then sleeping tasks must be releasing their threads, as virtual
-     * threads do, and the number of threads is no limit. */
+    /* At u times its capacity, a pool's mean wait should be (u - 1) / 2 of the schedule's length. A
+     * far shorter wait means that sleeping tasks release their threads, as virtual threads do. The
+     * thread count is then not the limit. */
     const double least_share_of_due_wait = 0.2;
     double due_wait_ns = (of_threads - 1) / 2 * schedule_ns;
     if (rejected_share == 0 &&
@@ -53,7 +54,8 @@ struct overload overload_judge(const struct setup *setup, double threads, overlo
     /* A growing pool always has threads to spare, so its CPUs may be the tighter limit. */
     double utilisation =
         fmax(of_threads, taken_per_ns * setup->work_ns / (setup->worker_cpus + callers));
-    /* A stall or a surge spreads the waits evenly too, although the pool then catches up. */
+    /* A stall or a surge makes the waits look like a growing backlog, even though the pool catches
+     * up. */
     bool is_steady = !(setup->stall_ns > 0) && setup->surge.factor == 0;
     /* A pool that rejects its excess stays at a utilisation of 1, so it counts as overloaded only
      * if it exceeds 1 by three standard errors. */

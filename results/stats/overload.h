@@ -8,8 +8,9 @@
 typedef double overload_figure(const void *source, const char *key);
 
 struct overload {
-    double utilisation; /* Work accepted over the capacity of the threads or CPUs; 0 if unknown. */
-    bool backlog_grew;  /* If so, the latency depends on how long the trial ran. */
+    /* The accepted work divided by the capacity of the threads or CPUs, or 0 if unknown. */
+    double utilisation;
+    bool backlog_grew; /* If the backlog grew, the latency depends on how long the trial ran. */
 };
 
 struct overload overload_judge(const struct setup *setup, double threads, overload_figure *figure,
