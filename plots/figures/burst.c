@@ -1,4 +1,4 @@
-/* What it costs when the gap between bursts outlasts the workers' keep-alive. */
+/* Plots the cost of a burst when the gap between bursts is longer than the workers' keep-alive. */
 #include "plots/draw/scale.h"
 #include "plots/figures/figure.h"
 #include "results/analysis/derived.h"

@@ -11,7 +11,7 @@
 
 struct listing {
     enum rows_kind kind;
-    guint most_rows; /* About one page. Further cases go in another chart. */
+    guint most_rows; /* This many rows fill about one page. Further cases go in another chart. */
     /* Makes a case's heading. The figure passes a title and a metric in words, and the CSV file
      * passes their exact names. */
     char *(*heading)(const struct compared_case *each, const char *name, const char *metric);
@@ -102,12 +102,13 @@ static void describe_spread(GString *text, const struct analysis *analysis,
         place, pool->label, weigh_spread(pool));
 }
 
-/* A chart that is being filled. */
+/* Holds a chart while its rows are being added. */
 struct sheet {
     struct chart *chart;
     const struct source *source;
     const struct listing *listing;
-    const struct compared_pool *remarkable; /* NULL while no row has anything to say. */
+    /* The pool with the top score so far, or NULL if no row is worth describing. */
+    const struct compared_pool *remarkable;
 };
 
 static void finish_sheet(void *data)

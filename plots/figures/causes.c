@@ -1,4 +1,5 @@
-/* What the pools did differently, in the case of each workload where a difference is largest. */
+/* Plots the events that may explain a difference between pools. For each workload, it uses the case
+ * with the largest difference. */
 #include "results/explain/causes.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/common/pool_row.h"

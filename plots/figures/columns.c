@@ -63,7 +63,8 @@ static void build_queue_memory(GPtrArray *charts, const struct figure *figure,
     add_cases(charts, figure, source, TOPIC_MEMORY, columns);
 }
 
-/* In a steady pool, the lock is taken only for the few threads that start. */
+/* Whether any pool takes mainLock often. A pool of steady size takes it only to start a few
+ * threads. */
 static bool uses_main_lock(const struct source *source, const struct source_case *each)
 {
     const double least_per_operation = 0.05;

@@ -1,4 +1,5 @@
-/* A new thread for each task against the pools, and the task size at which it stops mattering. */
+/* Plots a thread per task against the pools, and marks the task size at which starting a thread
+ * stops mattering. */
 #include "plots/draw/scale.h"
 #include "plots/figures/common/finding.h"
 #include "plots/figures/figure.h"

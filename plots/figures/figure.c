@@ -2,7 +2,7 @@
 
 #include "plots/figures/common/finding.h"
 
-/* Each is defined in figures/. */
+/* Lists every figure. Each is defined in a file in this folder. */
 #define FIGURES(FIGURE)                 \
     FIGURE(figure_ranking)              \
     FIGURE(figure_throughput_workers)   \
@@ -54,7 +54,7 @@ bool figure_is_of_fork_join(const struct traits *traits)
     return traits->topic == TOPIC_FORK_JOIN;
 }
 
-/* "CPU time per task against workers" */
+/* Returns a title such as "CPU time per task against workers". */
 static const char *title_with_metric(const struct figure *figure, const struct quantity *quantity)
 {
     g_autofree char *title =
@@ -63,7 +63,7 @@ static const char *title_with_metric(const struct figure *figure, const struct q
     return g_intern_string(title);
 }
 
-/* NULL if there is nothing to draw. */
+/* Returns the chart of one sweep, or NULL if there is nothing to draw. */
 static struct chart *chart_of_sweep(const struct figure *figure, const struct source *source,
                                     GHashTable *palette, const struct swept_cases *sweep)
 {

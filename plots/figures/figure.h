@@ -8,18 +8,19 @@
 enum { FIGURE_MOST_PANELS = 2 };
 
 struct figure {
-    const char *name;    /* Starts the names of its files. */
-    const char *title;   /* Also describes it in --help. */
-    const char *needs;   /* Options of `poolbench run` that give it data. */
-    const char *reading; /* A line on how to read it, for the report. */
+    const char *name;    /* The figure's file names start with this. */
+    const char *title;   /* The title also describes the figure in --help. */
+    const char *needs;   /* The options of `poolbench run` that produce the figure's data. */
+    const char *reading; /* Tells the report's reader how to read the figure. */
     struct axis x;
 
-    /* A figure of a sweep has a chart for each sweep that its query finds, with these panels. If
-     * the user chose a metric, that is the one panel, unless the figure is only about time. */
+    /* The figure gets one chart, with these panels, for each sweep that `query` finds. A metric
+     * chosen by the user replaces the panels, unless only_time is set. */
     struct sweep_query query;
-    struct quantity panels[FIGURE_MOST_PANELS + 1]; /* With none, it shows the case's metric. */
+    /* If no panel is given, the chart shows the case's metric. */
+    struct quantity panels[FIGURE_MOST_PANELS + 1];
     bool only_time;
-    bool is_of_scaling; /* Each chart tells its own story, so the report shows several. */
+    bool is_of_scaling; /* Each chart shows something different, so the report includes several. */
     /* Optional. Adds marks, notes or a finding, and returns false to drop the chart. If it adds no
      * finding, the chart says who leads at each end of the sweep. */
     bool (*annotate)(struct chart *chart, const struct source *source,
@@ -34,11 +35,12 @@ bool figure_is_of_throughput(const struct traits *traits);
 bool figure_times_tasks(const struct traits *traits);
 bool figure_is_of_fork_join(const struct traits *traits);
 
-/* Ends with NULL. */
+/* Lists every figure, and ends with NULL. */
 extern const struct figure *const figures[];
 enum { FIGURE_RANKING }; /* The index of the ranking in `figures`. */
 
-/* The figure's charts (struct chart); there may be none. They borrow from the source's sets. */
+/* Returns the figure's charts (struct chart), which may be none. The charts point into the source's
+ * result sets. */
 GPtrArray *figure_charts_from(const struct figure *figure, const struct source *source);
 /* Like figure_charts_from, for every pool of `sets` (struct result_set). */
 GPtrArray *figure_charts(const struct figure *figure, const GPtrArray *sets);

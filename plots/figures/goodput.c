@@ -1,4 +1,4 @@
-/* How many tasks each pool finishes in time, as the load passes what it can serve. */
+/* Plots how many tasks each pool finishes on time as the load rises past its capacity. */
 #include "plots/figures/figure.h"
 #include "results/analysis/sweeps.h"
 

@@ -1,4 +1,4 @@
-/* The headline metric over a sweep of two keys. */
+/* Plots the headline metric as a heat map over two swept keys. */
 #include "plots/draw/forms/grid.h"
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
@@ -18,7 +18,7 @@ static const char *value_of(const struct compared_case *each, const char *key)
     return facts_text(&each->source->id.assignments, key);
 }
 
-/* The values are in the order of the cases. */
+/* Collects the distinct values of `key`, in the order of the cases. */
 static struct grid_key key_of(const GPtrArray *cases, const char *key)
 {
     GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
@@ -51,7 +51,8 @@ static void find_maps(GArray *maps, const GPtrArray *all, const char *key, const
         bool is_longer = one.values->len >= other.values->len;
         struct map map = {g_ptr_array_ref(groups->pdata[i]), is_longer ? one : other,
                           is_longer ? other : one};
-        /* Cases that only happen to differ in two keys would leave most cells empty. */
+        /* Keep the map only if its cases fill over half the cells. A sparser map is not a real
+         * sweep of two keys. */
         if (map.columns.values->len > 1 && 2 * map.cases->len > one.values->len * other.values->len)
             g_array_append_val(maps, map);
         else

@@ -1,4 +1,4 @@
-/* What each thread of each pool did, in the most telling part of a recorded trial. */
+/* Plots what each thread of each pool did during an excerpt of a recorded trial. */
 #include "plots/draw/forms/lanes.h"
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"
@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* More pools than this would not fit on a page, so they go on to another chart. */
+/* At most this many pools fit on a page. Further pools go in another chart. */
 enum { MOST_POOLS = 4 };
 
 static const struct event_window *window_of(const struct shown_pool *shown)

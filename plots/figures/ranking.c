@@ -1,4 +1,4 @@
-/* The answer as a picture: each pool's rank and ratio on every topic. */
+/* Plots each pool's rank and ratio on every topic. */
 #include "plots/draw/forms/rows.h"
 #include "plots/figures/common/caption.h"
 #include "plots/figures/common/finding.h"

@@ -13,8 +13,8 @@ static bool only_sleeps(const struct result_pool *result)
     return result->setup.task_ns > 0 && result->setup.work_ns == 0;
 }
 
-/* The threads of a step that want a CPU. In fork-join, the caller sleeps or stands in for a worker.
- */
+/* Counts the threads that need a CPU at this step of the sweep. In fork-join the caller is not
+ * counted, because it sleeps or replaces a worker. */
 static double threads_of(const struct sweep_step *step)
 {
     const struct result_pool *result = step->result;
@@ -26,7 +26,7 @@ static double threads_of(const struct sweep_step *step)
 
 static void ring_line(struct chart *chart, GArray *points, const struct sweep_line *line)
 {
-    /* A step with no rate has no point. */
+    /* Skip the steps that have no rate, since no point was drawn for them. */
     for (guint step = 0, i = 0; step < line->steps->len && i < points->len; step++) {
         struct point *point = &g_array_index(points, struct point, i);
         if (point->x != sweep_step_at(line, step)->x)
@@ -39,7 +39,8 @@ static void ring_line(struct chart *chart, GArray *points, const struct sweep_li
     }
 }
 
-/* Marks where the line's threads pass that number, between the two steps on either side of it. */
+/* Marks the x value at which the line's thread count passes `limit`, interpolating between
+ * steps. */
 static void mark_limit(struct chart *chart, const struct sweep_line *line, double limit,
                        const char *label)
 {
@@ -71,7 +72,8 @@ static void mark_machine(struct chart *chart, const struct sweep_line *line)
                usable < cpus ? "the CPU quota is reached" : "more threads than CPUs");
 }
 
-/* The line of a pool that has a size, if there is one, since only its threads follow the sweep. */
+/* Returns the longest line, preferring a pool that is not a reference, because a reference pool's
+ * thread count does not follow the sweep. */
 static const struct sweep_line *sized_line(const struct swept_cases *sweep)
 {
     const struct sweep_line *found = sweep_line_at(sweep, 0);
@@ -85,7 +87,8 @@ static const struct sweep_line *sized_line(const struct swept_cases *sweep)
     return found;
 }
 
-/* What that step's workers are worth: each is one thread if tasks sleep, and else needs a CPU. */
+/* Returns the ideal speed-up at this step. Every worker counts if tasks only sleep; otherwise the
+ * CPUs are the limit. */
 static double worth_of(const struct sweep_step *step)
 {
     return only_sleeps(step->result)

@@ -9,7 +9,7 @@
 static const struct panel {
     struct axis axis;
     enum timeline_column column;
-    bool optional; /* It is left out unless some pool has a value above 0. */
+    bool optional; /* An optional panel is left out unless some pool has a value above 0. */
 } panels[CHART_MAX_PANELS] = {
     {{"Arrived so far", UNIT_COUNT}, TIMELINE_ARRIVED, true},
     {{"Threads", UNIT_COUNT}, TIMELINE_THREADS, false},
@@ -45,7 +45,8 @@ static double peak_of(const GArray *pools, enum timeline_column column)
     return peak;
 }
 
-/* A limit far above every curve would flatten them, so it gets a note in place of a line. */
+/* Draws a limit as a line. A limit far above every curve would flatten the curves, so it gets a
+ * note instead. */
 static void add_limit(struct chart *chart, const char *name, double value, double peak)
 {
     enum { FARTHEST = 4 };
