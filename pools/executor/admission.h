@@ -20,13 +20,14 @@ static inline bool admission_is_refusal(int status)
     return status == ADMIT_REFUSED || status == ADMIT_NO_THREAD;
 }
 
-/* Turns admit's status into execute's, applying the rejection policy to a refusal. */
+/* Converts the status from admit into the status for execute. A refusal invokes the rejection
+ * policy. */
 static inline int admission_conclude(struct executor *executor, struct pool_task task, int status)
 {
     return admission_is_refusal(status) ? executor_reject(executor, task) : status;
 }
 
-/* grow=threads-first */
+/* The next functions implement grow=threads-first. */
 
 static inline int admission_workers_wanted(struct executor *executor)
 {
@@ -73,9 +74,10 @@ static inline int admission_try(struct executor *executor, struct pool_task task
     return status;
 }
 
-/* reject=block */
+/* The next functions implement reject=block. */
 
-/* Returns 0, -EINTR, or -EAGAIN for a thread factory that submits during its own thread's turn. */
+/* Waits for this submitter's turn to wait for room. Returns 0 or -EINTR. Returns -EAGAIN if the
+ * thread already has the turn, which happens when a thread factory submits a task. */
 static inline int admission_await_turn(struct turns *turns)
 {
     lock_acquire(&turns->lock);

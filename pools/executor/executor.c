@@ -22,7 +22,8 @@ static void shed_task(void *executor, pool_task_fn task, void *arg)
     struct executor_failure *outer = failure_redirect(NULL);
     executor_drop(executor, task, arg);
     failure_redirect(outer);
-    executor_note_removal(executor, 1); /* A shutdown may be waiting for just that task. */
+    /* A shutdown may be waiting for this task to leave the queue. */
+    executor_note_removal(executor, 1);
 }
 
 int executor_create(const struct executor_ops *ops, const struct pool_design *design,
@@ -112,8 +113,8 @@ void executor_call_worker(struct executor *executor)
     reentrant_release(&executor->main_lock);
     if (worker)
         return;
-    /* Start a worker for the half only if the pool would start one for a task that fits the
-     * queue. */
+    /* No worker is idle. Start one for the join's half only if the pool would start one for an
+     * ordinary task while the queue has room. */
     int core = atomic_load(&executor->core);
     int wanted = executor->threads_first ? atomic_load(&executor->max) : core;
     ops->grow(executor, wanted > 1 ? wanted : 1, help);
@@ -125,8 +126,8 @@ void executor_serve_help(void *argument)
     struct help_request *request = help_list_take(&executor->help);
     if (!request)
         return;
-    /* Count the half as outstanding, or this worker would look idle and get a task queued for
-     * it. */
+    /* Count the join's half as outstanding. Otherwise this worker would seem idle, and a new task
+     * would be queued instead of getting a worker. */
     if (executor->threads_first) {
         atomic_fetch_add(&executor->outstanding, 1);
         admission_start_workers(executor);

@@ -19,10 +19,12 @@ struct worker {
     struct group_thread thread;
     struct executor *executor;
     struct pool_task first_task;
-    struct executor_thread made;     /* Filled in by the thread factory. */
-    struct executor_failure failure; /* Only the worker uses it. A failure ends the worker. */
-    struct worker *next, *previous;  /* The set. Guarded by main_lock. */
-    atomic_bool started; /* Set once, by the worker. Until then it is not interrupted. */
+    struct executor_thread made; /* Filled in by the thread factory. */
+    /* Only the worker uses this field. A failure ends the worker. */
+    struct executor_failure failure;
+    struct worker *next, *previous; /* These link the worker set. Guarded by main_lock. */
+    /* The worker sets this once. Until then, the pool does not interrupt the worker. */
+    atomic_bool started;
     /* Only the worker writes it, under its run lock. Relaxed: it is a statistic. */
     _Atomic(int64_t) completed;
 };
@@ -38,19 +40,19 @@ struct turns {
 };
 
 struct executor_ops {
-    size_t size; /* Of the design's struct. */
+    size_t size; /* The size of the design's own executor struct. */
     bool abort_reads_counters;
     bool after_hook_sees_errors;
     const struct future_ops *future;
-    /* These two are optional, and come together. A thread calls them before it sleeps on a future.
-     * The first may run the future's task, and returns whether it did. */
+    /* A design provides both of the next two operations or neither. A thread calls them before it
+     * sleeps on a future. help_future may run the future's task, and returns whether it did. */
     bool (*help_future)(struct future *future);
     void (*spin_for_future)(struct future *future, int64_t timeout_ns);
     /* Sets up the design's own members, and returns its queue; NULL if memory is short. */
     struct queue *(*init)(struct executor *executor);
     int (*execute)(struct pool *pool, pool_task_fn task, void *arg);
-    /* Optional. Queues as many of the series' first tasks as need no special care, and returns how
-     * many that was. */
+    /* Optional. Queues as many tasks from the start of the series as need no special handling, and
+     * returns how many it queued. */
     int (*queue_series)(struct executor *executor, struct task_series series);
     /* Like execute, but applies no rejection policy; for admission.h. Returns 0, ADMIT_REFUSED,
      * ADMIT_NO_THREAD or -ENOMEM. */
@@ -58,18 +60,20 @@ struct executor_ops {
     /* Optional. Starts a worker if there are fewer than `wanted`. Without a first task, it does so
      * only if tasks are queued. */
     bool (*grow)(struct executor *executor, int wanted, struct pool_task first_task);
-    /* Optional; needs grow. With main_lock held: makes an idle worker look for work again, and
-     * returns whether this call woke it. A design that has this must serve help.h. */
+    /* Optional, and requires `grow`. Makes an idle worker look for work again, and returns whether
+     * this call woke it. The caller holds main_lock. A design with this operation must serve the
+     * help list (help.h). */
     bool (*interrupt_if_idle)(struct worker *worker);
     void (*run_worker)(struct worker *worker);
     bool (*prestart)(struct executor *executor);
     void (*shutdown)(struct executor *executor);
     int (*shutdown_now)(struct executor *executor, queue_sink_fn sink, void *context);
-    void (*set_core)(struct executor *executor, int core); /* Optional; comes with set_max. */
+    /* Optional. A design provides both set_core and set_max, or neither. */
+    void (*set_core)(struct executor *executor, int core);
     void (*set_max)(struct executor *executor, int max);
     /* Optional. Called when the keep-alive is lowered or core timeout is turned on. */
     void (*waits_shortened)(struct executor *executor);
-    /* Optional. Called when tasks leave the queue other than to a worker. */
+    /* Optional. Called when tasks are removed from the queue without a worker taking them. */
     void (*tasks_removed)(struct executor *executor);
     enum executor_state (*run_state)(struct executor *executor);
     int (*pool_size)(struct executor *executor);
@@ -81,12 +85,14 @@ struct executor {
     struct pool pool;
     const struct executor_ops *ops;
     struct queue *queue;
-    struct pool_config config;   /* As created. The atomics below hold the current settings. */
-    struct executor_hooks hooks; /* As created, too. */
+    /* The configuration at creation. The atomics below hold the current settings. */
+    struct pool_config config;
+    struct executor_hooks hooks; /* The hooks at creation. */
     bool threads_first;
-    bool wraps_tasks; /* Tasks need hooks, or counting for threads-first. */
+    bool wraps_tasks; /* True if tasks must run hooks, or be counted for threads-first. */
 
-    /* Read with no lock, and sequentially consistent like Java's volatile fields. */
+    /* These settings are read without a lock. They are sequentially consistent, like Java's
+     * volatile fields. */
     atomic_int core;
     atomic_int max;
     _Atomic(int64_t) keepalive_ns;
@@ -95,16 +101,17 @@ struct executor {
     _Atomic(executor_handler_fn) handler;
     _Atomic(executor_factory_fn) factory;
 
-    alignas(CACHE_LINE) struct reentrant_lock main_lock; /* Guards the next six. */
+    alignas(CACHE_LINE) struct reentrant_lock main_lock; /* This lock guards the next six fields. */
     struct condition termination;
-    struct worker *workers, *newest_worker; /* Oldest first; Java leaves the order open. */
+    /* The worker set is kept oldest first. Java does not specify an order. */
+    struct worker *workers, *newest_worker;
     int set_size;
     int largest;
     int64_t retired_completed;
 
     struct thread_group threads;
 
-    /* For admission.h, and untouched while its options are off. */
+    /* Only grow=threads-first and reject=block use the next two fields (see admission.h). */
     alignas(CACHE_LINE) _Atomic(int64_t) outstanding;
     struct turns turns;
 
@@ -137,8 +144,9 @@ int executor_reject(struct executor *executor, struct pool_task task);
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy);
 void executor_note_removal(struct executor *executor, int removed);
 
-/* Java's two steps: ask the factory, then start. A worker that does not start is abandoned, which
- * frees it. One that starts belongs to its thread, and may be gone at once. */
+/* As in Java, a worker first gets a thread from the factory and then starts it. If the worker does
+ * not start, worker_abandon frees it. A started worker belongs to its thread, which may free it at
+ * any time. */
 bool worker_make_thread(struct worker *worker);
 bool worker_start_thread(struct worker *worker);
 void worker_abandon(struct worker *worker);
@@ -147,7 +155,8 @@ void worker_abandon(struct worker *worker);
 void worker_run_between_hooks(struct worker *worker, struct pool_task task);
 void worker_run_wrapped(struct worker *worker, struct pool_task task);
 
-/* Under the run lock. False if the task or a hook failed. */
+/* Runs a task. The caller holds the worker's run lock. Returns false if the task or a hook
+ * failed. */
 static inline bool worker_run_task(struct worker *worker, struct pool_task task)
 {
     if (worker->executor->wraps_tasks && task.fn != executor_serve_help)
@@ -157,22 +166,24 @@ static inline bool worker_run_task(struct worker *worker, struct pool_task task)
     return !failure_is_set(worker->failure);
 }
 
-/* If a half is in the help list, picks the worker's next task and returns true. On entry `task` is
- * the worker's last task. Halves and queued tasks alternate, so that joins cannot starve the
- * queue. */
+/* If half of a join is waiting in the help list, picks the worker's next task and returns true. On
+ * entry `task` is the worker's last task. Halves and queued tasks alternate, so that joins cannot
+ * starve the queue. */
 static inline bool worker_finds_help_wanted(struct executor *executor, struct pool_task *task)
 {
     if (!atomic_load(&executor->help.waiting))
         return false;
     if (task->fn == executor_serve_help && queue_poll(executor->queue, task))
-        executor_call_worker(executor); /* We may have been woken for the half: pass that on. */
+        /* We may have been woken to run the half, so call another worker for it. */
+        executor_call_worker(executor);
     else
         *task = (struct pool_task){executor_serve_help, executor};
     return true;
 }
 
-/* Under the run lock: clears an interrupt that reached the worker when it already had a task, and
- * returns whether there was one. If it was a call for help, another worker must get it. */
+/* Clears an interrupt that arrived when the worker already had a task, and returns whether there
+ * was one. The interrupt may have been a call to serve the help list, so the call is passed to
+ * another worker. The caller holds the run lock. */
 static inline bool worker_drop_interrupt(struct worker *worker)
 {
     bool dropped = parker_take_interrupt(&worker->thread.parker);

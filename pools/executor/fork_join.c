@@ -1,4 +1,5 @@
-/* pool_join and pool_for: the design's own, or else the stand-in. */
+/* pool_join and pool_for call the design's own version if it has one, and otherwise the generic one
+ * in stand_in.c. */
 #include "pools/executor/stand_in.h"
 
 /* The brackets keep the macro of the same name from expanding. */

@@ -9,7 +9,8 @@
 
 struct help_request {
     struct help_request *next; /* Guarded by the list's lock. */
-    /* Called once: by a worker, or with `wanted` false when the pool is destroyed. */
+    /* This is called exactly once. A worker passes `wanted` as true, and the pool's destruction
+     * passes false. */
     void (*serve)(struct help_request *request, bool wanted);
 };
 

@@ -17,14 +17,14 @@ struct offer {
     /* Sequentially consistent. Whoever clears FILLED runs the half, and whoever clears the last of
      * IN_POOL and OWNED frees the offer. Only the owner sets bits. */
     atomic_uint state;
-    atomic_int *in_pool;             /* Constant. */
-    struct pool_task half;           /* Published by FILLED. */
-    struct executor_failure failure; /* Published by unparking `finished`. */
+    atomic_int *in_pool;   /* Points to the pool's count of offers. The pointer never changes. */
+    struct pool_task half; /* Setting FILLED publishes this field. */
+    struct executor_failure failure; /* Unparking `finished` publishes this field. */
     struct parker finished;
     struct offer *next_empty; /* Only the owner uses it. */
 };
 
-/* Lasts as long as a thread's outermost join on the pool, and owns its offers. */
+/* A scope owns a thread's offers, and lasts as long as that thread's outermost join on the pool. */
 struct scope {
     struct pool *pool;
     struct offer *empty;
@@ -70,7 +70,7 @@ static void serve_offer(struct help_request *request, bool wanted)
         release_offer((struct offer *)request);
 }
 
-/* NULL if memory is short. */
+/* Returns an empty offer, reusing one if possible. Returns NULL if memory is short. */
 static struct offer *take_empty(struct scope *scope)
 {
     struct offer *offer = scope->empty;
@@ -169,8 +169,9 @@ struct loop {
     uint64_t count, grain, pieces;
     pool_range_fn body;
     void *arg;
-    int helpers; /* How many are still to be submitted. Only the caller uses it. */
-    /* Relaxed: it only hands out numbers, and the joins order the rest. */
+    /* Counts the helpers still to be submitted. Only the calling thread uses this field. */
+    int helpers;
+    /* Relaxed: the counter only hands out piece numbers, and the joins order all other accesses. */
     alignas(CACHE_LINE) _Atomic(uint64_t) next_piece;
 };
 

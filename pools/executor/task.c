@@ -1,4 +1,5 @@
-/* What a running task asks of its own thread: failure and the interrupt flag. */
+/* A running task calls these functions to report a failure or to use its thread's interrupt
+ * flag. */
 #include "pools/executor/task.h"
 
 #include <errno.h>

@@ -28,7 +28,7 @@ static inline struct executor_failure failure_catch(pool_task_fn task, void *arg
     return failure;
 }
 
-/* Makes a failure that was caught, if any, the calling task's own. */
+/* If `failure` is set, fails the calling task with it, like a rethrow in Java. */
 static inline void failure_raise(struct executor_failure failure)
 {
     if (failure_is_set(failure))

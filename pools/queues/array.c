@@ -15,16 +15,19 @@ struct array {
     struct queue queue;
     int capacity;
     bool newest_first;
-    /* The lock guards the next three too, but they change only when a lifo ring is resized. */
+    /* `lock` also guards the next three fields, but they change only when a lifo ring is
+     * resized. */
     int slots;
     struct pool_task *ring;
-    /* The thread that offered each task. Stored after the ring, on lines that takes never read. */
+    /* Records which thread offered each task. The array follows the ring, on cache lines that a
+     * take never reads. */
     const struct parker **offerers;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards all that follows, and the tasks. */
     struct condition not_empty;
     int first;
-    atomic_int count; /* Atomic only to suit queue_await_task, so relaxed. */
+    /* This is atomic only because queue_await_task needs that, so accesses are relaxed. */
+    atomic_int count;
 };
 
 static int count_of(struct array *array)
@@ -37,15 +40,15 @@ static void count_add(struct array *array, int change)
     atomic_store_explicit(&array->count, count_of(array) + change, memory_order_relaxed);
 }
 
-/* The index that lies that many places behind the oldest task. */
+/* Returns the ring index of the task that is `place` positions behind the oldest. */
 static int index_of(const struct array *array, int place)
 {
     int to_end = array->slots - array->first;
     return place < to_end ? array->first + place : place - to_end;
 }
 
-/* Moves the tasks to a ring of that size. Returns false, and changes nothing, if memory is short.
- */
+/* Moves the tasks to a ring with `slots` slots. Returns false and changes nothing if memory is
+ * short. */
 static bool resize(struct array *array, int slots)
 {
     struct pool_task *ring =
@@ -65,7 +68,7 @@ static bool resize(struct array *array, int slots)
     return true;
 }
 
-/* Returns 0, -EAGAIN or -ENOMEM. */
+/* Ensures that a slot is free. Returns 0, -EAGAIN if the queue is full, or -ENOMEM. */
 static int make_room(struct array *array)
 {
     if (count_of(array) < array->slots)

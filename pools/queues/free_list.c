@@ -11,7 +11,7 @@ static void free_nodes(struct node *node)
 void free_list_return_batch(struct free_list *free_list, struct node *last)
 {
     free_list->batch_size = 0;
-    /* Relaxed: the earlier batches are only linked to, not read. */
+    /* Relaxed: we only link to the earlier batches, and never read their nodes. */
     struct node *earlier = atomic_load_explicit(&free_list->returned, memory_order_relaxed);
     if (earlier && free_list->returned_size >= MOST_FREE_NODES) {
         last->next = NULL;

@@ -12,17 +12,19 @@
 
 enum {
     FREE_BATCH = 64,
-    /* The most nodes in `returned`; further ones are freed. `ready` may hold as many again. */
+    /* `returned` holds at most this many nodes, and further nodes are freed. `ready` may hold as
+     * many again. */
     MOST_FREE_NODES = 8192,
 };
 
 struct node {
     struct pool_task task;
     struct node *next;
-    const struct parker *offerer; /* Only compared: the thread may be gone. */
+    /* This pointer is only compared, because its thread may have exited. */
+    const struct parker *offerer;
 };
 
-/* All zero is an empty list. */
+/* A zeroed struct is an empty list. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the sides apart. */
 struct free_list {
     /* Written under the put lock. Relaxed: without the lock, it is read only as a hint. */
@@ -31,7 +33,8 @@ struct free_list {
     /* One consumer at a time pushes, and one producer at a time takes all, so there is no ABA. */
     alignas(CACHE_LINE) _Atomic(struct node *) returned;
 
-    alignas(CACHE_LINE) struct node *batch; /* The take lock guards these three. */
+    /* The take lock guards `batch` and the next two fields. */
+    alignas(CACHE_LINE) struct node *batch;
     int batch_size;
     int returned_size;
 };
@@ -41,18 +44,18 @@ void free_list_return_batch(struct free_list *free_list, struct node *last);
 /* `rest` is the queue's own list of nodes, to which an unfinished batch still links. */
 void free_list_destroy(struct free_list *free_list, struct node *rest);
 
-/* With no lock: whether free_list_take is likely to succeed. */
+/* Returns whether free_list_take is likely to succeed. The caller needs no lock. */
 static inline bool free_list_has_nodes(struct free_list *free_list)
 {
     return atomic_load_explicit(&free_list->ready, memory_order_relaxed) ||
            atomic_load_explicit(&free_list->returned, memory_order_relaxed);
 }
 
-/* With the put lock held. NULL if there is none. */
+/* Returns a free node, or NULL if there is none. The caller holds the put lock. */
 static inline struct node *free_list_take(struct free_list *free_list)
 {
     struct node *node = atomic_load_explicit(&free_list->ready, memory_order_relaxed);
-    /* Acquire, paired with free_list_return_batch: the consumers have finished with these. */
+    /* Acquire, paired with free_list_return_batch: the consumers have finished with these nodes. */
     if (!node && atomic_load_explicit(&free_list->returned, memory_order_relaxed))
         node = atomic_exchange_explicit(&free_list->returned, NULL, memory_order_acquire);
     if (node) {
@@ -62,7 +65,8 @@ static inline struct node *free_list_take(struct free_list *free_list)
     return node;
 }
 
-/* With the take lock held, for each node in the order in which it left the queue. */
+/* Adds a spent node to the batch. The caller holds the take lock, and retires nodes in the order in
+ * which they left the queue. */
 static inline void free_list_retire(struct free_list *free_list, struct node *spent)
 {
     if (free_list->batch_size++ == 0)

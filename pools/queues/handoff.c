@@ -17,18 +17,20 @@ enum {
     TIMED_SPINS = 32,
     UNTIMED_SPINS = 512,
     CHUNK_NODES = 32,
-    CHUNKS = 2 * POOL_MAX_THREADS / CHUNK_NODES, /* Room for dead nodes beside the live ones. */
-    NO_NODE = 0,                                 /* Nodes are numbered from 1. */
+    /* The factor of 2 leaves room for dead nodes as well as live ones. */
+    CHUNKS = 2 * POOL_MAX_THREADS / CHUNK_NODES,
+    NO_NODE = 0, /* Nodes are numbered from 1. */
     MEMORY_RETRY_NS = 1000000,
 };
 
-/* A link: the version, whether the node that holds the link is dead, and the next node. */
+/* A link packs a version, a flag that marks the link's own node as dead, and the next node's
+ * number. */
 #define LINK_NODE UINT64_C(0xffff)
 #define LINK_DEAD (UINT64_C(1) << 16)
 #define LINK_VERSION (UINT64_C(1) << 17)
 
-/* Lives on the consumer's stack. The offer that kills the consumer's node writes the task here and
- * then unparks the consumer. */
+/* This struct lives on the consumer's stack. The offer that marks the consumer's node dead writes
+ * the task here and then unparks the consumer. */
 struct consumer {
     struct parker *parker;
     struct pool_task task;
@@ -36,7 +38,8 @@ struct consumer {
 
 struct node {
     alignas(CACHE_LINE) _Atomic(uint64_t) link;
-    _Atomic(struct consumer *) consumer; /* Stored before the link comes alive. */
+    /* This is stored before the node's link is marked alive. */
+    _Atomic(struct consumer *) consumer;
     atomic_uint next_spare;
 };
 
@@ -45,10 +48,11 @@ struct handoff {
     struct queue queue;
     bool fair;
     bool spins;
-    _Atomic(struct node *) chunks[CHUNKS]; /* Each is set once. */
+    _Atomic(struct node *) chunks[CHUNKS]; /* Each chunk pointer is set only once. */
 
     alignas(CACHE_LINE) _Atomic(uint64_t) head;
-    /* Fair mode: a node, with the version that its link had when it joined. Only a hint. */
+    /* In fair mode, this hints at the last node. It also holds the version that the node's link had
+     * when the node joined. */
     _Atomic(uint64_t) tail;
     _Atomic(uint64_t) free_list; /* A stack of recycled nodes. */
     atomic_uint nodes_made;
@@ -67,7 +71,7 @@ static unsigned link_node(uint64_t link)
     return (unsigned)(link & LINK_NODE);
 }
 
-/* The next version of a link: alive, and leading to that node. */
+/* Returns the next version of `link`, marked alive and pointing to node `number`. */
 static uint64_t link_to(uint64_t link, unsigned number)
 {
     return ((link & ~(LINK_DEAD | LINK_NODE)) + LINK_VERSION) | number;
@@ -92,7 +96,7 @@ static bool ensure_chunk(_Atomic(struct node *) *slot)
     return true;
 }
 
-/* NO_NODE if memory is short. */
+/* Returns the number of a recycled or new node, or NO_NODE if memory is short. */
 static unsigned node_obtain(struct handoff *handoff)
 {
     uint64_t top = atomic_load(&handoff->free_list);
@@ -176,7 +180,7 @@ static int handoff_offer(struct queue *queue, struct pool_task task)
         struct cursor at = cursor_at_head(handoff);
         if (!cursor_find_live(handoff, &at))
             return -EAGAIN;
-        /* Read first: once dead, the node may be recycled. */
+        /* Read the consumer before killing the node, because a dead node may be recycled. */
         struct consumer *consumer = atomic_load(&at.node->consumer);
         if (!node_kill(at.node, at.node_value))
             continue;
@@ -188,7 +192,8 @@ static int handoff_offer(struct queue *queue, struct pool_task task)
     }
 }
 
-/* If the hinted link still has its version, its node is still alive, listed and last. */
+/* Returns a cursor at the end of the list. The tail hint is valid if its link's version is
+ * unchanged; otherwise this walks the list. */
 static struct cursor cursor_at_tail(struct handoff *handoff)
 {
     uint64_t tail = atomic_load(&handoff->tail);
@@ -216,7 +221,8 @@ static void enlist(struct handoff *handoff, unsigned number, struct consumer *co
         atomic_store(&handoff->tail, link | number);
 }
 
-/* False if an offer got there first; the node may even belong to another consumer by now. */
+/* Removes a consumer that gives up waiting. Returns false if an offer claimed the node first, in
+ * which case the node may already belong to another consumer. */
 static bool withdraw(struct handoff *handoff, unsigned number, struct consumer *consumer)
 {
     struct node *node = node_at(handoff, number);

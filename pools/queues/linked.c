@@ -11,19 +11,21 @@ struct linked {
     int capacity;
     enum queue_allocation allocation;
 
-    /* Raised after linking, which publishes the node to consumers. Sequentially consistent: a
-     * pool offers and then reads its state, against a shutdown that does the reverse. */
+    /* An offer raises the count after linking its node, which publishes the node to consumers.
+     * Sequentially consistent: a pool offers and then reads its run state, while a shutdown writes
+     * the state and then reads the count. */
     alignas(CACHE_LINE) atomic_int count;
 
     alignas(CACHE_LINE) struct lock put_lock;
     struct node *last; /* Guarded by put_lock. */
-    /* An upper bound: the count after the last offer. It saves reading `count` before raising it,
-     * which would fetch that cache line twice. Written under put_lock. Relaxed: without the lock,
-     * it only decides whether to read `count`. */
+    /* This is the count after the last offer, so it is an upper bound on `count`. It spares an
+     * offer from reading `count` before raising it, which would fetch that cache line twice. It is
+     * written under put_lock. Relaxed: without the lock, the value only decides whether to read
+     * `count`. */
     atomic_int at_most;
 
     alignas(CACHE_LINE) struct lock take_lock;
-    struct node *head; /* The dummy. Guarded by take_lock. */
+    struct node *head; /* Points to the dummy node. Guarded by take_lock. */
     int at_least;      /* A lower bound on count, for takes. Guarded by take_lock. */
     struct condition not_empty;
 
@@ -93,7 +95,7 @@ static int linked_offer(struct queue *queue, struct pool_task task)
     return 0;
 }
 
-/* With take_lock held and a task counted. */
+/* The caller holds take_lock, and has checked that the queue holds a task. */
 static void unlink_first(struct linked *linked, struct pool_task *task)
 {
     struct node *dummy = linked->head;
@@ -146,7 +148,7 @@ static void lock_both_ends(struct linked *linked)
 {
     lock_acquire(&linked->put_lock);
     lock_acquire(&linked->take_lock);
-    linked->at_least = 0; /* The caller may remove tasks. */
+    linked->at_least = 0; /* Reset the lower bound, because the caller may remove tasks. */
 }
 
 static void unlock_both_ends(struct linked *linked)
@@ -155,7 +157,7 @@ static void unlock_both_ends(struct linked *linked)
     lock_release(&linked->put_lock);
 }
 
-/* With both ends locked. */
+/* Removes the node that follows `before`. The caller holds both locks. */
 static void remove_after(struct linked *linked, struct node *before)
 {
     struct node *node = before->next;

@@ -1,5 +1,5 @@
-/* The executors' queues. Any thread may call anything. A pool only ever offers without
- * blocking, so no queue has waiting producers: reject=block waits outside, on `room`. */
+/* The executors' queues. Any thread may call any operation. An offer never blocks, so no queue has
+ * waiting producers. With reject=block, a submitter waits outside the queue, on `room`. */
 #ifndef POOLS_QUEUES_QUEUE_H
 #define POOLS_QUEUES_QUEUE_H
 
@@ -18,7 +18,7 @@ struct queue {
     struct notifier room;
 };
 
-/* steal implements only the last four operations. */
+/* The queue of the steal design implements only the last four operations. */
 struct queue_ops {
     /* Returns 0, -EAGAIN if there is no room, or -ENOMEM. */
     int (*offer)(struct queue *queue, struct pool_task task);
@@ -33,8 +33,8 @@ struct queue_ops {
     /* Removes the first task with this function and argument. Unless offerer is NULL, the task must
      * also have been offered by that thread. */
     bool (*remove)(struct queue *queue, struct pool_task task, const struct parker *offerer);
-    /* Takes out each task that the filter wants, asking once for each, oldest first, with the queue
-     * locked. Returns how many. */
+    /* Removes each task that `wants` accepts, and returns how many. `wants` is called once for each
+     * task, oldest first, with the queue locked. */
     int (*remove_if)(struct queue *queue, queue_filter_fn wants, void *context);
     /* Empties the queue into sink, oldest first, with the queue locked. Returns how many. */
     int (*drain)(struct queue *queue, queue_sink_fn sink, void *context);
@@ -43,7 +43,8 @@ struct queue_ops {
     void (*destroy)(struct queue *queue);
 };
 
-/* Where the linked queue allocates a node: its one difference between JDK 1.6 and 1.8. */
+/* Says whether the linked queue allocates a node under the put lock or before taking it. This is
+ * the queue's only difference between JDK 1.6 and 1.8. */
 enum queue_allocation { QUEUE_ALLOCATE_LOCKED, QUEUE_ALLOCATE_FIRST };
 
 /* Each returns NULL if memory is short. */
@@ -132,8 +133,8 @@ static inline void queue_destroy(struct queue *queue)
     queue->ops->destroy(queue);
 }
 
-/* For the queues that lock: with the lock held, waits until *count is not 0. The clock is read
- * only if there is a wait. The load is sequentially consistent, as the linked queue needs. */
+/* Waits until *count is not 0. The caller holds `lock`. The clock is read only if there is a wait.
+ * The load is sequentially consistent because the linked queue needs that. */
 static inline enum wait_result queue_await_task(atomic_int *count, struct condition *not_empty,
                                                 struct lock *lock, int64_t timeout_ns)
 {

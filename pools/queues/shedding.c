@@ -5,13 +5,15 @@
 
 #include <errno.h>
 
-/* codel drops tasks that have waited for over DROP_TARGETS times its target, once no task has met
- * the target for INTERVAL_TARGETS times as long. */
+/* codel considers the queue overloaded once no task has met the target wait for INTERVAL_TARGETS
+ * times the target. It then drops each task that has waited longer than DROP_TARGETS times the
+ * target. */
 enum { DROP_TARGETS = 2, INTERVAL_TARGETS = 20 };
 
 struct ticket {
     struct pool_task task;
-    const struct parker *offerer; /* Only compared: the thread may be gone. */
+    /* This pointer is only compared, because its thread may have exited. */
+    const struct parker *offerer;
     int64_t offered_at;
 };
 
@@ -24,10 +26,11 @@ struct shedding {
     void *context;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards the rest. No other lock is taken under it. */
-    /* The last task that left had missed codel's target, and other tasks were still waiting. */
+    /* True if the last task to leave missed codel's target while other tasks were still waiting. */
     bool is_behind;
-    /* When a task last met the target. Time in which nothing waited does not count against the
-     * queue, so a slow task that finds is_behind false moves this up to its own offer. */
+    /* The time at which a task last met codel's target. Time with an empty queue must not count as
+     * overload. So if a slow task leaves while is_behind is false, calm_at advances to the time of
+     * that task's offer. */
     int64_t calm_at;
 };
 
@@ -36,7 +39,8 @@ static struct queue *inner_of(struct queue *queue)
     return ((struct shedding *)queue)->inner;
 }
 
-/* The inner queue holds a ticket as the argument of a task that has no function. */
+/* Frees a ticket and returns its task. The inner queue stores each ticket as the argument of a task
+ * with no function. */
 static struct pool_task redeem(struct ticket *ticket)
 {
     struct pool_task task = ticket->task;
@@ -92,9 +96,9 @@ static bool shedding_poll(struct queue *queue, struct pool_task *task)
     return false;
 }
 
-/* After a drop, the worker must look at its pool's state before it waits again. A pool that is shut
- * down lets a worker wait only because it saw a task queued, and that task may be the one dropped.
- */
+/* Returns WAIT_INTERRUPTED after dropping a task, so that the worker rechecks its pool's state.
+ * After shutdown, a worker waits only because it saw a queued task, and that may be the task that
+ * was dropped. */
 static enum wait_result shedding_take(struct queue *queue, struct pool_task *task,
                                       int64_t timeout_ns)
 {

@@ -5,7 +5,7 @@
 #include "pools/pool.h"
 
 struct pool_task {
-    pool_task_fn fn; /* NULL for "no task". */
+    pool_task_fn fn; /* A NULL function means that there is no task. */
     void *arg;
 };
 
