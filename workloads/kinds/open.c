@@ -37,8 +37,8 @@ static const struct key keys[] = {
     {0},
 };
 
-/* When the schedule began. Every producer stores the same value before its first task, and the pool
- * orders that before the task, so relaxed accesses are enough. */
+/* The time at which the schedule began. Every producer stores the same value before its first task,
+ * and the pool orders that store before the task. So relaxed accesses are enough. */
 static _Atomic int64_t epoch;
 
 static void finish(uint64_t stamp, struct task_times times)
@@ -133,7 +133,8 @@ static struct workload_length length(const struct workload_setting *setting)
         DEADLINES_FOR_GOODPUT * (double)setting->params.profile.deadline_ns / gap_ns;
     int64_t tasks =
         workload_periods(setting, gap_ns, llround(fmax(SAMPLES_FOR_P99, for_goodput)), 10e9);
-    /* A part of a period would have too much or too little of the surge in it. */
+    /* Round to whole periods, because a partial period would contain too much or too little of the
+     * surge. */
     if (surge.factor > 0) {
         double in_period = (double)surge.period_ns / gap_ns;
         tasks = llround(fmax(fmax(round((double)tasks / in_period), 1) * in_period, 2));
@@ -145,7 +146,8 @@ static struct workload_length length(const struct workload_setting *setting)
     };
 }
 
-/* Hashes a stamp, whose low bits hardly vary, because a user's task may pick its input by them. */
+/* Hashes a stamp, because a user's task may choose its input from the low bits, which hardly vary
+ * in a stamp. */
 static uint64_t scatter(uint64_t stamp)
 {
     return random_at(0, stamp);

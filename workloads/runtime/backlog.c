@@ -6,10 +6,11 @@ struct backlog {
     struct job *job;
     struct backlog_load load;
     uint64_t first_id;
-    /* Its holder is the ledger's one waiter, and the only thread that raises `allowed`. */
+    /* Only the holder of this lock may wait on the ledger or raise `allowed`. */
     pthread_mutex_t lock;
-    /* The tasks that producers have reserved, and the most that they may reserve by what is known
-     * to have settled. Relaxed throughout: the two only share out room, and order nothing. */
+    /* `granted` counts the tasks that producers have reserved. `allowed` is the most that they may
+     * reserve, given the tasks known to have settled. Relaxed: the two counters only share out
+     * room, and publish no data. */
     _Atomic int64_t granted, allowed;
 };
 
@@ -19,7 +20,7 @@ int backlog_default(const struct workload_params *params)
     return MAX(LEAST, FOR_EACH_THREAD * (params->workers + params->producers));
 }
 
-/* Reserves up to `most` submissions from the room that is known of. Returns how many. */
+/* Reserves up to `most` submissions without waiting or rereading the ledger. Returns how many. */
 static int64_t take_known_room(struct backlog *backlog, int64_t most)
 {
     int64_t unit = backlog->load.tasks_each, taken;
@@ -79,7 +80,8 @@ static void produce(void *context, int producer, int64_t start)
         id = job_submit_series(backlog->job, backlog->load.task, id, room);
 }
 
-/* Fewer tasks wait if their working sets are large, but enough to keep every thread busy. */
+/* Lowers the backlog limit if the tasks' working sets are large, but leaves enough tasks to keep
+ * every thread busy. */
 static int64_t limit_for_memory(const struct job *job, struct backlog_load load)
 {
     size_t memory = job->setting.params.memory;

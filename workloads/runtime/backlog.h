@@ -9,15 +9,14 @@ struct backlog_load {
     pool_task_fn task;
     int64_t submissions;
     int64_t tasks_each; /* How many tasks one submission leads to, itself included. */
-    int64_t limit;      /* In tasks. */
+    int64_t limit;      /* The most tasks that may be outstanding. */
 };
 
-/* Returns the time per completed task, until the last has finished. */
+/* Runs the load until its last task finishes, and returns the time per completed task. */
 double backlog_run(struct job *job, struct backlog_load load);
 
-/* The usual limit. It grows with the threads, so that each has enough tasks to go on with, and so
- * that a look at every thread's tally is shared among as many tasks however many threads there are.
- */
+/* Returns the default backlog limit, which grows with the thread count. Each thread then has enough
+ * queued work, and the cost per task of reading every thread's tally stays constant. */
 int backlog_default(const struct workload_params *params);
 
 #endif

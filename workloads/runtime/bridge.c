@@ -21,7 +21,7 @@ bool bridge_warm_up(struct job *job)
     /* Ignore TRICKLE_MS of compiling: code that runs once per batch compiles late and matters
      * little. */
     enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
-    /* In CPU time, so that a busy machine does not cut the warm-up short. */
+    /* The time limit is in CPU time, so that a busy machine does not cut the warm-up short. */
     const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
     int64_t batch = workload_length(job->workload, &job->setting).unit;
     int64_t done = 0, quiet_ns = 0, compiled_before_quiet = job->managed->await_compiler();

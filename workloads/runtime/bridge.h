@@ -12,7 +12,7 @@ bool bridge_warm_up(struct job *job);
  * pool. */
 void bridge_set_hurried(struct job *job, bool hurried);
 
-/* The managed half of bridge_submit. */
+/* bridge_submit calls this to submit a task to a managed pool. */
 void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra);
 
 /* Like job_submit, for a task whose size is that of size_id plus `extra`. A managed pool does the

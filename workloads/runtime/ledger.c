@@ -6,13 +6,14 @@
 #include <string.h>
 
 enum {
-    /* Workers whose histograms are mapped in advance. Each costs about 1 MB. */
+    /* Histograms are mapped in advance for this many workers, at about 1 MB per worker. */
     PREFAULTED_WORKERS = 4,
-    /* Far longer than a store takes to become visible. */
+    /* The waiter checks again after this delay, which is far longer than a store takes to become
+     * visible. */
     RECHECK_NS = 200000,
-    /* A ringing worker notes when the last task finished, for which it sums every tally. With more
-     * tallies than this, that would cost more than the waiter's wake-up, which then ends the run.
-     */
+    /* A worker that wakes the waiter first sums every tally, to record when the last task finished.
+     * With more tallies than this, summing costs more than the wake-up, so the run is timed to the
+     * wake-up instead. */
     MOST_TALLIES_TO_SUM = 16,
 };
 
@@ -20,14 +21,15 @@ enum {
 
 /* The producers hold the first tallies. Pages are touched only up to `used`. */
 static struct tally tallies[MAX_TALLIES];
-/* Apart from the tallies, so that a search for a free one disturbs no running thread. */
+/* These flags are kept outside the tallies, so that searching for a free tally does not touch a
+ * running thread's cache lines. */
 static atomic_bool held[MAX_TALLIES];
 static atomic_int used;
 static struct wakeup progress;
-/* Set while no other thread exists. */
+/* These are set before any other thread exists. */
 static int producer_count;
 static pthread_key_t holder_key;
-static int64_t deadline; /* In ns. Set while no task is running. */
+static int64_t deadline; /* The deadline is in ns, and is set only while no task is running. */
 
 _Thread_local struct tally *ledger_own_tally;
 
@@ -94,7 +96,8 @@ int ledger_tallies_used(void)
 struct tally *ledger_claim(void)
 {
     for (int i = producer_count; i < MAX_TALLIES; i++) {
-        /* Relaxed: only a hint. Acquire: see give_back. */
+        /* The load is relaxed because it is only a hint. The exchange is an acquire, paired with
+         * give_back. */
         if (atomic_load_explicit(&held[i], memory_order_relaxed) ||
             atomic_exchange_explicit(&held[i], true, memory_order_acquire))
             continue;
@@ -124,14 +127,15 @@ void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count)
 
 void ledger_ring(struct tally *tally)
 {
-    /* The clock is read after the count, so that it is never early. The count is stored last, so
-     * that whoever sees it also sees its time, or a later one. */
+    /* Read the clock after the count, so that the time is never too early. Store the count last, so
+     * that a reader who sees the count also sees this time or a later one. */
     if (atomic_load(&used) <= MOST_TALLIES_TO_SUM) {
         int64_t total = ledger_settled();
         atomic_store(&tally->rang_ns, timing_now());
         atomic_store(&tally->rang_total, total);
     }
-    /* If this overwrites a newer threshold, the ring that follows makes the waiter set it again. */
+    /* This store may overwrite a newer threshold, but the post below makes the waiter set the
+     * threshold again. */
     atomic_store(&tally->ring_at, NEVER);
     wakeup_post(&progress);
 }
@@ -187,9 +191,9 @@ int64_t ledger_settled(void)
     return settled;
 }
 
-/* Sets each tally to ring after an equal share of the missing tasks: the target cannot be reached
- * unless at least one tally does its share. A tally that has settled nothing yet rings at its first
- * task. Returns how many tasks had settled. */
+/* Sets each tally to wake the waiter after an equal share of the missing tasks. The target cannot
+ * be reached unless at least one tally completes its share. A tally with no settled tasks wakes the
+ * waiter at its first. Returns how many tasks had settled. */
 static int64_t set_thresholds(int64_t target)
 {
     static int64_t seen[MAX_TALLIES]; /* Only the one waiter uses it. */
@@ -223,8 +227,8 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
     int64_t before = set_thresholds(target);
     if (before >= target || threshold_reached())
         return true;
-    /* A task that settled while the thresholds were being set may have missed them, and the check
-     * above may have missed the task. Checking again shortly is cheaper than a fence in every
+    /* A task that settled while the thresholds were being set may not have seen them, and the check
+     * above may not have seen the task. Checking again soon is cheaper than a fence in every
      * task. */
     bool posted =
         wakeup_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;

@@ -20,7 +20,7 @@ enum timing_kind {
     TIMING_KINDS = TIMING_CLASS_LATENCY + KEY_MAX_CLASSES,
 };
 
-enum { MAX_TALLIES = 16384 }; /* Above the most threads that a trial may have. */
+enum { MAX_TALLIES = 16384 }; /* This exceeds the most threads that a trial may have. */
 
 struct punctuality {
     int64_t on_time;  /* The tasks that met the deadline. */
@@ -32,18 +32,21 @@ struct punctuality {
 struct tally {
     /* Tasks that ran, were rejected or were forfeited. */
     alignas(APART) _Atomic int64_t settled;
-    /* When `settled` reaches this, the holder rings: it wakes the waiter, who set this. */
+    /* The waiter sets this threshold. When `settled` reaches it, the tally's thread wakes the
+     * waiter. */
     _Atomic int64_t ring_at;
     uint64_t settled_sum;
     int64_t submitted;
     uint64_t submitted_sum;
     int64_t rejected;
-    int64_t forfeited;  /* Tasks never submitted because their parent was rejected. */
-    int64_t caller_ran; /* Counted only on workers: every task on a producer is caller-run. */
+    int64_t forfeited; /* Tasks never submitted because their parent was rejected. */
+    /* Only workers count this, because every task that runs on a producer is caller-run anyway. */
+    int64_t caller_ran;
     struct punctuality punctuality;
     struct histogram *timings[TIMING_KINDS];
     struct service_block log;
-    /* When its holder last rang, and how many tasks had then settled in all. See ledger_ring. */
+    /* ledger_ring records here when this thread last woke the waiter, and how many tasks had
+     * settled in total by then. */
     _Atomic int64_t rang_ns, rang_total;
 };
 
@@ -53,7 +56,7 @@ struct ledger_totals {
 };
 
 void ledger_open(int producers, int workers, bool times_tasks, int classes);
-/* Every thread that held a tally, but the caller, must have ended. */
+/* Every other thread that held a tally must have ended before this call. */
 void ledger_close(void);
 
 /* Each producer calls this once, before it submits. */
@@ -63,7 +66,8 @@ bool ledger_on_producer(void);
 int ledger_own_index(void);
 int ledger_tallies_used(void);
 
-/* Workloads are only ever linked into a program, where this model saves an instruction. */
+/* Workloads are never linked into a shared library, so they can use the local-exec TLS model, which
+ * saves an instruction. */
 extern _Thread_local struct tally *ledger_own_tally __attribute__((tls_model("local-exec")));
 struct tally *ledger_claim(void);
 void ledger_ring(struct tally *tally);
@@ -74,8 +78,9 @@ static inline struct tally *ledger_tally(void)
     return __builtin_expect(tally != NULL, 1) ? tally : ledger_claim();
 }
 
-/* The offset is odd, so any two ids below 2^62 have different fingerprints. A fingerprint is not
- * linear, so tasks that ran twice do not cancel out lost ones, yet a series sums without a loop. */
+/* The offset is odd, so any two ids below 2^62 have different fingerprints. The fingerprint is
+ * quadratic, so tasks that ran twice do not cancel out lost ones. The sum over a series of ids
+ * still has a closed form. */
 #define FINGERPRINT_OFFSET UINT64_C(0x6b43a9b5)
 
 static inline uint64_t ledger_fingerprint(uint64_t id)
@@ -83,7 +88,7 @@ static inline uint64_t ledger_fingerprint(uint64_t id)
     return id * (id + FINGERPRINT_OFFSET);
 }
 
-/* ledger_submit for `count` ids, `stride` apart. */
+/* Does the same as calling ledger_submit for `count` ids that are `stride` apart. */
 void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count);
 
 static inline void ledger_submit(struct tally *tally, uint64_t id)
@@ -117,7 +122,8 @@ static inline void ledger_settle_sum(struct tally *tally, uint64_t sum, int64_t 
     int64_t settled = ledger_own_settled(tally) + count;
     /* Release, paired with ledger_settled's acquire: publishes the plain fields. */
     atomic_store_explicit(&tally->settled, settled, memory_order_release);
-    /* Relaxed, and so it may miss a threshold that is being set; the waiter looks again soon. */
+    /* Relaxed: this load may miss a threshold that is being set, but the waiter checks again
+     * soon. */
     if (settled >= atomic_load_explicit(&tally->ring_at, memory_order_relaxed))
         ledger_ring(tally);
 }
@@ -127,8 +133,8 @@ static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count
     ledger_settle_sum(tally, ledger_fingerprint(id), count);
 }
 
-/* If pieces cover a range exactly once, their fingerprints sum to the range's: inner ends
- * cancel. */
+/* If pieces cover a range exactly once, their inner ends cancel, so their fingerprints sum to the
+ * range's. */
 static inline uint64_t ledger_range_fingerprint(uint64_t begin, uint64_t end)
 {
     return random_at(0, end) - random_at(0, begin);
@@ -147,13 +153,14 @@ static inline void ledger_complete_range(uint64_t begin, uint64_t end)
     ledger_settle_sum(ledger_tally(), ledger_range_fingerprint(begin, end), (int64_t)(end - begin));
 }
 
-/* The last thing that a task does. */
+/* Marks the task as complete. This must be the last thing that a task does. */
 static inline void ledger_complete(uint64_t id)
 {
     ledger_settle(ledger_tally(), id, 1);
 }
 
-/* The task will never run, and neither will `forfeited` more that it would have submitted. */
+/* Records that a task was rejected, along with the `forfeited` tasks that it would have
+ * submitted. */
 static inline void ledger_reject(uint64_t id, int64_t forfeited)
 {
     struct tally *tally = ledger_tally();
@@ -166,7 +173,7 @@ void ledger_time(enum timing_kind kind, int64_t ns);
 
 /* Records a task's wait, service and latency. */
 void ledger_time_task(int64_t arrival, int64_t start, int64_t finish);
-/* Records that a task on a schedule was due at one time, and was submitted at the other. */
+/* Records how late a scheduled task was submitted. */
 void ledger_time_submission(int64_t due, int64_t submitted);
 bool ledger_is_on_time(int64_t latency_ns);
 
@@ -176,11 +183,11 @@ int64_t ledger_settled(void);
  * partial progress. Returns false if no task settles for patience_ns. */
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
 
-/* Returns when task number `total` settled, if it rang; else the current time. This keeps the
- * waiter's wake-up out of the measurement. */
+/* Returns the time at which the settled count reached `total`, if a worker recorded it, and
+ * otherwise the current time. This keeps the waiter's wake-up out of the measurement. */
 int64_t ledger_finish_time(int64_t total);
 
-/* Call the rest only while no task is running. */
+/* Call this function and those below only while no task is running. */
 struct ledger_totals ledger_totals(void);
 /* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. The
  * deadline applies to the tasks that follow. */

@@ -45,7 +45,8 @@ void managed_setup(const struct workload_setting *setting, double steps_per_us, 
         .sleep = params->sleep,
         .steps_per_ns = steps_per_us / 1e3,
         .seed = seed,
-        .class_seed = random_at(seed, UINT64_MAX), /* As in task_configure. */
+        /* This seed must match the one in task_configure. */
+        .class_seed = random_at(seed, UINT64_MAX),
         .depth = params->profile.tree_depth,
     };
     managed_pool_of(setting->design)->configure(&ledger, &tasks);

@@ -8,7 +8,8 @@
 /* Returns a task function that does its work and updates the ledger without reading a clock. */
 pool_task_fn task_untimed(void);
 
-/* A timed task's id is a stamp, which packs its arrival time since an epoch and its producer. */
+/* A timed task's id is a stamp. The stamp packs the task's producer and its arrival time since an
+ * epoch. */
 enum { STAMP_PRODUCER_BITS = 10 };
 
 static inline uint64_t stamp_make(int64_t since_epoch_ns, int producer)
@@ -28,11 +29,11 @@ static inline int64_t stamp_time(uint64_t stamp)
 
 struct task_times {
     int64_t start, finish;
-    int class_index; /* As from task_class_of. */
+    int class_index; /* The index that task_class_of returns. */
 };
 
 struct task_times task_perform_timed(uint64_t id);
-/* The same, with `extra` added to the size that the id gives. */
+/* Like task_perform_timed, but adds `extra` to the task size that the id gives. */
 struct task_times task_spend_timed(uint64_t id, struct task_size extra);
 /* Records the task's wait, service and latency, and marks it complete in the ledger. */
 void task_complete_timed(uint64_t id, int64_t arrival, struct task_times times);

@@ -6,7 +6,7 @@
 
 struct member {
     struct wakeup go;
-    /* The member writes it during a round, and producer 0 reads it between rounds. */
+    /* The member's thread writes this during a round, and producer 0 reads it between rounds. */
     int64_t waited_ns;
     struct producers *producers;
     int index;
@@ -15,13 +15,14 @@ struct member {
 
 struct producers {
     struct wakeup finished; /* Posted once by each member. */
-    /* Producer 0 writes these before it rings `go`. A NULL body ends the members. */
+    /* Producer 0 writes these before it posts `go`. A NULL body tells the other producers to
+     * exit. */
     producers_body_fn body;
     void *context;
     int size;
     int64_t spin_ns;
     atomic_int ready;
-    _Atomic int64_t start; /* 0 until the last producer is ready. */
+    _Atomic int64_t start; /* The start time is 0 until the last producer is ready. */
     struct member members[];
 };
 

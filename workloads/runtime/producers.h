@@ -14,7 +14,7 @@ typedef void (*producers_body_fn)(void *context, int producer, int64_t start);
 
 struct producers;
 
-/* NULL if a thread cannot be started. */
+/* Starts the producer threads. Returns NULL if one cannot be started. */
 struct producers *producers_new(int count, producers_start_fn start_thread, int64_t spin_ns);
 void producers_free(struct producers *producers);
 

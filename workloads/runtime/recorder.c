@@ -12,7 +12,7 @@ enum {
     MOST_ITEMS = 20000000,
     /* A thread takes this many items at once, so that few of its events touch a shared counter. */
     BLOCK = 16,
-    /* Spans whose pages are touched in advance. Few trials have more. */
+    /* Pages are touched in advance for this many spans. Few trials have more. */
     PREFAULTED_SPANS = 250000,
 };
 
@@ -31,17 +31,18 @@ struct block {
 bool recorder_is_on;
 
 static struct log tasks, spans, threads;
-/* These two order nothing, so every access is relaxed: an event near a change may go either way. */
+/* Accesses to these two are relaxed, because an event close to a change may safely be either
+ * recorded or dropped. */
 static atomic_bool paused;
 static _Atomic int64_t filled_at;
 /* Only producer 0 uses it. */
 static struct recording recording;
-/* Written while there is no pool, or no task yet. */
+/* These are written only before the pool has any task. */
 static int (*real_execute)(struct pool *pool, pool_task_fn task, void *arg);
 static void (*real_release)(void *context, pool_task_fn task, void *arg);
 
 static _Thread_local struct {
-    int number; /* 0 until the thread has a place in `threads`. */
+    int number; /* The thread's index in `threads`, or 0 until it has one. */
     struct block tasks, spans;
     struct task_record *running;
     /* When the thread last woke, began or ended a task, or began to submit one. */
@@ -62,7 +63,8 @@ static void log_open(struct log *log, size_t item_size, size_t capacity, size_t 
 /* Returns `count` zeroed items, or NULL if the log is full, which ends the recording. */
 static void *log_take(struct log *log, size_t count)
 {
-    /* Relaxed: it only shares out the items. They are read after the pool has been destroyed. */
+    /* Relaxed: the counter only hands out items, which are read after the pool has been
+     * destroyed. */
     size_t first = atomic_fetch_add_explicit(&log->used, count, memory_order_relaxed);
     if (first + count <= log->capacity)
         return log->items + first * log->item_size;
@@ -71,7 +73,7 @@ static void *log_take(struct log *log, size_t count)
     return NULL;
 }
 
-/* NULL if nothing is being recorded. */
+/* Returns the next free item of the log, or NULL if recording is paused or a log is full. */
 static void *log_add(struct log *log, struct block *block)
 {
     if (atomic_load_explicit(&paused, memory_order_relaxed) ||
@@ -110,7 +112,7 @@ void recorder_start_thread(bool is_producer)
 
 void recorder_exit_thread(void)
 {
-    /* Relaxed: the time is all that the reader takes from this store. */
+    /* Relaxed: this store publishes no other data. */
     atomic_store_explicit(&((struct thread_life *)(void *)threads.items)[own.number].exit,
                           timing_now(), memory_order_relaxed);
 }
@@ -147,7 +149,8 @@ static void note_rejection(struct task_record *record, int64_t now)
 
 static int execute(struct pool *pool, pool_task_fn task, void *arg)
 {
-    /* discard-oldest executes a task again, which has its record already. */
+    /* discard-oldest resubmits a task that is already wrapped in a record, so do not record it
+     * twice. */
     struct task_record *record = task == run ? NULL : log_add(&tasks, &own.tasks);
     if (!record)
         return real_execute(pool, task, arg);

@@ -25,37 +25,40 @@ struct task_record {
     int64_t start, end; /* For a rejected task, both are the moment of its rejection. */
     int thread;
     bool rejected;
-    bool nested; /* It ran inside another task, as under caller-runs. */
+    bool nested; /* The task ran inside another task, as it can under caller-runs. */
 };
 
 struct thread_life {
     int64_t start;
-    _Atomic int64_t exit; /* 0 while it lives. A peer's threads may outlive the recording. */
+    /* The exit time is 0 while the thread lives. A third-party pool's threads may outlive the
+     * recording. */
+    _Atomic int64_t exit;
     bool is_producer;
 };
 
-/* One of the pools or bursts that a workload repeats. */
+/* The time span of one repetition in a workload, such as one pool's life or one burst. */
 struct episode {
     int64_t from, to;
 };
 
 struct recording {
     const struct task_record *tasks;
-    const struct event *spans;         /* An unused one has thread 0. */
+    const struct event *spans;         /* An unused span has thread 0. */
     const struct thread_life *threads; /* Indexed by an event's thread, from 1. */
     size_t task_count, span_count, thread_count;
-    GArray *episodes;         /* Of struct episode. */
+    GArray *episodes;         /* Each element is a struct episode. */
     const char *episode_name; /* Such as "a typical burst". */
-    int64_t from, to;         /* The timed part, as far as there was room to record it. */
-    int capacity;             /* Of the queue. */
+    /* These bound the timed part of the trial, or as much of it as fitted in the logs. */
+    int64_t from, to;
+    int capacity; /* The capacity of the pool's queue. */
     bool cut_short;
 };
 
 /* Makes room for at least this many tasks. */
 void recorder_open(int64_t expected);
 
-/* Called with the configuration before a pool is created, and with the pool before its first task.
- * There is one pool at a time. */
+/* Call recorder_wrap_config before creating a pool, and recorder_wrap_pool before its first task.
+ * Only one pool may exist at a time. */
 void recorder_wrap_config(struct pool_config *config);
 void recorder_wrap_pool(struct pool *pool);
 
@@ -65,14 +68,14 @@ void recorder_begin_run(bool warm_up);
 void recorder_end_run(void);
 void recorder_add_episode(const char *name, int64_t from, int64_t to);
 
-/* Each thread reports on itself. */
+/* Each thread calls these functions to record its own events. */
 void recorder_start_thread(bool is_producer);
 void recorder_exit_thread(void);
 void recorder_add_span(enum event_kind kind, int64_t start, int64_t end);
-/* Gives the running task the arrival that its schedule intended. */
+/* Sets the running task's arrival time to the time at which it was scheduled to arrive. */
 void recorder_set_arrival(int64_t arrival);
 
-/* Call it once the last pool has been destroyed. */
+/* Returns the recording. Call this only after the last pool has been destroyed. */
 struct recording recorder_read(void);
 
 #endif

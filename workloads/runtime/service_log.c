@@ -45,7 +45,8 @@ void service_log_add(struct service_block *block, struct served_task task)
     if (block->next == block->end) {
         if (!entries)
             return;
-        /* Relaxed: it only shares out the room. The ledger publishes what is written there. */
+        /* Relaxed: the counter only hands out blocks. The ledger publishes the entries written to
+         * them. */
         size_t first = atomic_fetch_add_explicit(&taken.count, BLOCK_TASKS, memory_order_relaxed);
         if (first + BLOCK_TASKS > capacity)
             return; /* Only a pool that runs tasks twice gets here; the ledger will show that. */

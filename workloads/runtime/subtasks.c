@@ -3,7 +3,7 @@
 /* A subtask's id is its address plus this bit, which no stamp or address has. */
 #define SUBTASK_BIT (UINT64_C(1) << 61)
 
-/* On its parent's stack, so it is gone once `done` has been posted. */
+/* A subtask lives on its parent's stack, so it must not be used after `done` has been posted. */
 struct subtask {
     struct wakeup *done;
     uint64_t size_id;
@@ -12,8 +12,9 @@ struct subtask {
 /* Set before any task exists. */
 static struct job *current;
 
-/* One for each tally, written only by that tally's holder. Relaxed, since the detector reads
- * nothing else. They are not in the tallies, which may be cleared while the detector reads. */
+/* Each tally has one entry here, which only the tally's thread writes. Accesses are relaxed, since
+ * the deadlock detector reads nothing else. The entries are kept outside the tallies, which may be
+ * cleared while the detector reads. */
 static struct progress {
     alignas(APART) _Atomic int64_t steps;
     _Atomic int64_t waiting;

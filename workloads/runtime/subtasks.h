@@ -8,7 +8,8 @@
 
 enum { MAX_SUBTASKS = 64 };
 
-/* For a workload whose own struct has `int subtasks`, which it copies to its profile. */
+/* Defines the `subtasks` key. The workload's own struct must have `int subtasks`, and the workload
+ * must copy that value to its profile. */
 #define SUBTASKS_KEY(type)                                                                        \
     {                                                                                             \
         "subtasks", KEY_COUNT, OWN_FIELD(type, subtasks), "0", 0, MAX_SUBTASKS, NULL,             \
@@ -28,14 +29,15 @@ bool subtasks_reject(uint64_t id);
  * as one of those others ends. */
 void subtasks_note_step(int change_in_waiting);
 
-/* All zero to begin with. */
+/* Zero this struct before its first use. */
 struct deadlock_detector {
     int64_t steps, still_ns;
 };
 
-/* A thread outside the job calls this every interval_ns. Returns how many tasks await subtasks if
- * none has progressed for job_patience_ns; else 0. A deadlocked pool may never release its
- * submitters, so only ending the process is sure to end the job. */
+/* A thread outside the job calls this every interval_ns. If no task has progressed for
+ * job_patience_ns, it returns how many tasks are waiting for subtasks. Otherwise it returns 0. A
+ * deadlocked pool may never release its submitters, so only ending the process is sure to end the
+ * job. */
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 

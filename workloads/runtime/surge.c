@@ -3,20 +3,22 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* The calm between two surges is cut into this many bins, which all the periods share. */
+/* The time between two surges is divided into this many bins. Every period adds to the same
+ * bins. */
 enum { BINS = 200 };
 /* A pool has recovered once this share of the tasks is on time. */
 static const double RECOVERED_SHARE = 0.9;
 
 static struct surge recorded; /* Set while no task exists. */
-/* Relaxed: they are read only once every task has settled. */
+/* Relaxed: these counters are read only after every task has settled. */
 static _Atomic int64_t arrived[BINS], on_time[BINS];
 
 double surge_arrival_ns(struct surge surge, double steady_ns)
 {
     if (surge.factor == 0)
         return steady_ns;
-    /* A period, and the surge in it, each use up this much of the steady schedule. */
+    /* Work out how much of the steady schedule is compressed into one period, and into its
+     * surge. */
     double in_period = surge_mean_factor(surge) * (double)surge.period_ns;
     double in_surge = surge.factor * (double)surge.length_ns;
     double periods = floor(steady_ns / in_period), rest = steady_ns - periods * in_period;
@@ -52,8 +54,9 @@ void surge_note_on_time(int64_t arrival_ns)
     count_in_bin(on_time, arrival_ns);
 }
 
-/* The running shortfall from the recovered share rises while the pool is behind, and falls from
- * then on. Its peak marks the recovery, and a few late tasks after that do not move it. */
+/* `shortfall` accumulates how far the on-time tasks fall below RECOVERED_SHARE. It rises while the
+ * pool is behind and falls afterwards, so its peak marks the recovery. A few late tasks after that
+ * do not move the peak. */
 double surge_recovery_ns(void)
 {
     double shortfall = 0, peak = 0;

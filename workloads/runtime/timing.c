@@ -45,7 +45,7 @@ static int64_t cpu_if_counted(void)
  * and the steps between them use the CPU clock. */
 struct spin {
     int64_t step_began, last_poll;
-    int64_t cpu; /* At step_began; 0 in the first step. */
+    int64_t cpu; /* The thread's CPU time at step_began, or 0 during the first step. */
 };
 
 static int64_t step_ns(const struct spin *spin, int64_t now)
@@ -130,7 +130,8 @@ static int64_t sleep_for_post(struct wakeup *wakeup, int64_t sleep_ns)
         struct timespec until = timing_timespec(timing_now() + slice);
         if (sem_clockwait(&wakeup->posts, CLOCK_MONOTONIC, &until) == 0) {
 #ifdef __SANITIZE_THREAD__
-            __tsan_acquire(&wakeup->posts); /* TSan knows sem_post, but not sem_clockwait. */
+            /* TSan intercepts sem_post but not sem_clockwait, so tell it about the acquire. */
+            __tsan_acquire(&wakeup->posts);
 #endif
             return timing_now();
         }

@@ -10,7 +10,7 @@
 #include <stdalign.h>
 #include <stdbool.h>
 
-/* The CPU time that the calling thread has used. A system call. */
+/* Returns the CPU time that the calling thread has used. This makes a system call. */
 int64_t timing_thread_cpu(void);
 
 /* Adds the CPU time of this thread's later waits to *total_ns, which no other thread may touch

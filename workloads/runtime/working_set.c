@@ -4,7 +4,8 @@
 
 enum { WORDS_PER_LINE = WORKING_SET_LINE / sizeof(uint64_t) };
 
-/* Passes from the submitter to the task through the pool, and back through the owner's shelf. */
+/* A block travels with its task through the pool, and then returns to the submitter's shelf for
+ * reuse. */
 struct block {
     struct shelf *owner;
     struct block *next;
@@ -14,9 +15,9 @@ struct block {
     alignas(WORKING_SET_LINE) uint64_t words[];
 };
 
-/* The free blocks of each tally's holder, latest first, as an allocator's cache would have them.
- * Anyone pushes; only the holder pops, so a block cannot leave and return during a pop. Release and
- * acquire hand over the block. */
+/* Each thread has a stack of free blocks, newest first, like an allocator's cache. Any thread may
+ * push, but only the owner pops, so there is no ABA. A push is a release and a pop an acquire,
+ * which hands over the block. */
 static struct shelf {
     alignas(APART) _Atomic(struct block *) top;
 } shelves[MAX_TALLIES];

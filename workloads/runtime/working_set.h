@@ -13,7 +13,8 @@ enum {
 
 /* Returns a wrapper through which to use and destroy `inner`. Only one may exist at a time. */
 struct pool *working_set_wrap(struct pool *inner, size_t bytes);
-/* For the inner pool's release callback: the argument with which the task was submitted. */
+/* The inner pool's release callback calls this to get the argument with which the task was
+ * submitted. */
 void *working_set_release(void *arg);
 /* Reads the calling task's working set, if it has one. */
 void working_set_read(void);
