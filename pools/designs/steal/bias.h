@@ -31,7 +31,8 @@ static inline unsigned bias_ended(unsigned word)
     return word - word % BIAS_ERA + BIAS_ERA;
 }
 
-/* Only the owner calls the next three. platform_enable_fence must succeed before bias_take. */
+/* Only the owner calls the next three functions. platform_enable_fence must succeed before
+ * bias_take. */
 static inline void bias_take(struct bias *bias)
 {
     if (bias_is_off(bias))

@@ -8,11 +8,11 @@ void join_stack_init(struct join_stack *stack, struct pool *pool)
                                  .last_stolen = &stack->base};
 }
 
-/* After a long spin the waiter naps, since the holder may need this CPU. */
+/* After a long spin the waiter sleeps briefly, since the lock's holder may need this CPU. */
 void join_stack_lock(struct join_stack *stack)
 {
     atomic_uint never_woken = 0;
-    /* Relaxed: the exchange acquires. */
+    /* The load can be relaxed, because the exchange that takes the lock is an acquire. */
     for (int spins = 0; atomic_load_explicit(&stack->locked, memory_order_relaxed) ||
                         atomic_exchange(&stack->locked, true);) {
         if (spins < LOCK_SPINS)
@@ -43,8 +43,8 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless)
     atomic_store_explicit(&stack->locked, false, memory_order_release);
 }
 
-/* On success, the owner's writes so far are visible to the caller, and the owner will take the lock
- * after its next write. */
+/* Synchronises a thief with the stack's owner. On success, the owner's writes so far are visible to
+ * the thief, and the owner will take the lock after its next write. */
 static bool owner_is_seen(struct join_stack *stack)
 {
     __atomic_store_n(&stack->offers.bound, UINT_MAX, __ATOMIC_SEQ_CST);

@@ -23,15 +23,17 @@ enum { HALF_RUNNING, HALF_JOINER_ASLEEP, HALF_DONE };
 
 struct half {
     struct pool_offer offer;
-    /* Loops only: the first item that the owner has not begun. The owner writes it and then reads
-     * `bound`, as it does for `depth`. */
+    /* In a loop, this is the first item that the owner has not begun. The owner writes `next` and
+     * then reads `bound`, as it does for `depth`. */
     _Atomic(uint64_t) next;
 
-    /* The rest is valid only in a stolen half. The thief sets it up under the victim's lock. */
-    uint64_t stolen_from; /* The value of `next` at the theft. */
+    /* The fields below are valid only in a stolen half. The thief sets them under the victim's
+     * lock. */
+    uint64_t stolen_from; /* The value that `next` had when the half was stolen. */
     struct half *parent;  /* The stolen half whose code offered this one, or NULL. */
     unsigned generation;  /* The length of the chain of parents. */
-    atomic_uint state;    /* A futex. Sequentially consistent; HALF_DONE publishes the failure. */
+    /* This futex word is sequentially consistent. Storing HALF_DONE publishes `failure`. */
+    atomic_uint state;
     struct executor_failure failure;
 };
 
@@ -40,22 +42,24 @@ _Static_assert(sizeof(struct half) <= sizeof(struct pool_offer) + 5 * sizeof(uin
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps thieves off the owner's line. */
 struct join_stack {
-    /* The lock guards writes to `bound`. Between thefts it is the larger of `stolen` and `shared`.
-     */
+    /* The lock guards writes to offers.bound. Between thefts, the bound is the larger of `stolen`
+     * and `shared`. */
     alignas(CACHE_LINE) struct pool_offers offers;
 
-    alignas(CACHE_LINE) atomic_bool locked; /* Guards the next five. */
+    alignas(CACHE_LINE) atomic_bool locked; /* This lock guards the next five fields. */
     /* How many of the oldest halves are stolen. Also read without the lock. */
     atomic_uint stolen;
     /* How many of the oldest halves are shared. Relaxed: without the lock, it is only a hint. */
     atomic_uint shared;
-    struct half *last_stolen; /* `base` if no half is stolen. */
+    struct half *last_stolen; /* The most recently stolen half, or `base` if no half is stolen. */
     struct half *running;     /* The stolen half that the owner is running, or NULL. */
-    /* If the offers descend from a guest's join, points to that guest's free places; else NULL. */
+    /* A guest is an outside thread that runs a join on the pool. If these offers descend from a
+     * guest's join, this points to the count of workers that may still help that guest. Otherwise
+     * it is NULL. */
     _Atomic(atomic_int *) places;
     atomic_bool owner_waits; /* The owner is waiting for the lock. Cleared under the lock. */
-    /* Counts the owner's announcements, so that a thief can tell one offer from the next. Relaxed:
-     * it is only a hint. */
+    /* Counts the owner's calls to steal_announce, so that a thief can tell one offer from the next.
+     * Relaxed: the count is only a hint. */
     atomic_uint announced;
     struct half base;
 
@@ -73,8 +77,8 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless);
 /* Steals the oldest half. The thief holds the lock. Returns NULL if the owner popped it first. */
 struct half *join_stack_take(struct join_stack *stack, bool fenceless);
 
-/* The first offer on a stack is followed by a barrier (steal_announce), so a thief cannot miss it.
- * The answer may be a stale true after a pop. */
+/* Returns whether the stack has a half to steal. A barrier in steal_announce follows the first
+ * offer, so a thief cannot miss that offer. Just after a pop, the result may wrongly be true. */
 static inline bool join_stack_has_offer(struct join_stack *stack)
 {
     unsigned stolen = atomic_load(&stack->stolen);

@@ -7,7 +7,8 @@
 
 struct loop {
     uint64_t grain;
-    uint64_t long_run, short_run; /* In items; multiples of the grain. */
+    /* These run lengths count items, and are multiples of the grain. */
+    uint64_t long_run, short_run;
     pool_range_fn body;
     void *arg;
 };
@@ -56,7 +57,8 @@ __attribute__((noinline)) static uint64_t own_end(struct join_stack *own, struct
     return end;
 }
 
-/* Needs at least two pieces. The owner takes the offer back before it begins the last piece. */
+/* Runs [begin, end) piece by piece, while offering the remaining pieces to thieves. The range must
+ * have at least two pieces. The owner takes the offer back before it begins the last piece. */
 static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t begin,
                        uint64_t end)
 {
@@ -70,7 +72,8 @@ static void run_pieces(struct join_stack *own, const struct loop *loop, uint64_t
         begin += grain;
         if (end - begin <= grain)
             break;
-        /* Relaxed: as with `depth`, the thief forces the order (see join_stack.h). */
+        /* Relaxed: a thief forces this store to become visible before reading it (see
+         * join_stack.h). */
         atomic_store_explicit(&rest.half.next, begin + grain, memory_order_relaxed);
         if (__builtin_expect(pool_offers_bound(&own->offers) >= depth, 0) &&
             own_end(own, &rest) <= begin)
@@ -88,7 +91,8 @@ static void run_range(struct join_stack *own, const struct loop *loop, uint64_t 
         struct range upper;
         struct pool_offer *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
         if (pieces / 2 == 1)
-            steal_announce(own, join_stack_depth(own)); /* run_pieces announces longer ones. */
+            /* run_pieces does this itself if the lower half has several pieces. */
+            steal_announce(own, join_stack_depth(own));
         run_range(own, loop, begin, middle);
         if (!pool_offers_take_back(&own->offers, &upper.half.offer, older))
             return;

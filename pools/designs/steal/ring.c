@@ -14,7 +14,8 @@ static void use_array(struct ring *ring, struct ring_array *array)
 {
     ring->own_array = array;
     ring->own_mask = array->mask;
-    /* Release, paired with array_of: a taker may get this array with an earlier tail. */
+    /* Release, paired with array_of. The tail's release is not enough, because a taker may load
+     * this array after reading an earlier tail. */
     atomic_store_explicit(&ring->array, array, memory_order_release);
 }
 
@@ -59,8 +60,8 @@ bool ring_make_room(struct ring *ring)
     return true;
 }
 
-/* The count is odd, so that the last task's copy in `newest` replaces the same copy as a single
- * push would. ring_take_lone relies on that. */
+/* Pushes an odd number of tasks, so that the last task lands in the same entry of `newest` as a
+ * single push would use. ring_take_lone relies on that. */
 int ring_push_series(struct ring *ring, struct task_series series)
 {
     int64_t room = ring->room_until - ring->own_tail;
@@ -124,7 +125,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
             return 0;
         count = count < most ? count : most;
         struct ring_array *array = array_of(from);
-        /* Copy backwards, or the CPU would prefetch the lines that the lane's writer has warmed. */
+        /* Copy backwards. Otherwise the CPU would prefetch the slots ahead, and take their cache
+         * lines from the writer of `from`. */
         for (int64_t i = count - 1; i > 0; i--)
             ring_write(ring_own_slot(own, own->own_tail + count - 1 - i),
                        ring_read(slot_of(array, head + i)));

@@ -40,13 +40,14 @@ struct ring {
     struct ring_array *own_array, *smallest;
     int64_t own_mask, own_tail;
     int64_t free_until; /* Takers have finished with the slots before this index. */
-    int64_t room_until; /* Slots before this index are in the writer's cache. At most free_until. */
+    /* Slots before this index are in the writer's cache. The index never exceeds free_until. */
+    int64_t room_until;
 
     alignas(CACHE_LINE) _Atomic(int64_t) tail;
     _Atomic(struct ring_array *) array;
-    /* Copies of the last two tasks pushed, indexed by parity. They share the tail's cache line, so
-     * taking a lone task costs one cache miss and leaves the slot in the writer's cache. Takers
-     * read them only in lanes. */
+    /* These are copies of the last two tasks pushed, indexed by parity. They share the tail's cache
+     * line, so taking a lone task costs one cache miss and leaves the slot in the writer's cache.
+     * Takers read the copies only in lanes, which are the rings that outside submitters fill. */
     struct ring_slot newest[2];
     struct bias bias;
 
@@ -55,14 +56,14 @@ struct ring {
 
 enum ring_state { RING_EMPTY, RING_OPEN, RING_FILLED };
 
-/* For the writer: makes room for one more task. False if memory is short. */
+/* Makes room for one more task. Only the writer may call this. Returns false if memory is short. */
 bool ring_make_room(struct ring *ring);
 /* Takes up to `most` of the oldest tasks of `from`, and returns how many. The first goes to *first.
  * The rest go to `own`, as far as it has room, arranged so that they pop oldest first. The caller
  * must have `own` open, and nobody may pop from `from`. */
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
-/* For the writer: pushes some of the series' first tasks with one write to the tail, and returns
- * how many. The ring must have room for one task. */
+/* Pushes tasks from the start of the series with one write to the tail, and returns how many. Only
+ * the writer may call this, and the ring must have room for one task. */
 int ring_push_series(struct ring *ring, struct task_series series);
 /* Takes the oldest task. False only if the ring was seen empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
@@ -70,7 +71,8 @@ bool ring_take(struct ring *ring, struct pool_task *task);
  * never popped. Returns false if it holds no task or several, or if another taker was quicker. */
 bool ring_take_lone(struct ring *ring, struct pool_task *task);
 bool ring_has_grown(struct ring *ring);
-/* Writer only. An empty ring returns to its first array and gives the others' pages to the OS. */
+/* If the ring is empty, switches back to its smallest array and returns the larger arrays' pages to
+ * the OS. Only the writer may call this. */
 void ring_shrink(struct ring *ring);
 void ring_free(struct ring *ring);
 
@@ -90,7 +92,7 @@ static inline bool ring_open_own(struct ring *ring)
     return false;
 }
 
-/* Release, paired with the next opening and with ring_state. */
+/* Release, paired with the next thread that opens the ring and with ring_state. */
 static inline void ring_close(struct ring *ring)
 {
     atomic_store_explicit(&ring->open, false, memory_order_release);
@@ -111,7 +113,7 @@ static inline enum ring_state ring_state(struct ring *ring)
     return ring_size(ring) > 0 ? RING_FILLED : open ? RING_OPEN : RING_EMPTY;
 }
 
-/* For the writer. */
+/* Only the writer may call this. */
 static inline struct ring_slot *ring_own_slot(struct ring *ring, int64_t index)
 {
     return &ring->own_array->slots[index & ring->own_mask];
@@ -136,7 +138,7 @@ static inline void ring_publish(struct ring *ring, int64_t tail)
     atomic_store_explicit(&ring->tail, tail, memory_order_release);
 }
 
-/* These three are for the writer. */
+/* Only the writer may call the next three functions. */
 static inline bool ring_has_room(struct ring *ring)
 {
     return ring->own_tail < ring->room_until;

@@ -1,4 +1,4 @@
-/* Which workers exist, and which of them sleep. Nothing here is on the path of a busy pool. */
+/* Starts, parks, wakes and retires the workers. A busy pool runs none of this code. */
 #include "pools/designs/steal/steal.h"
 
 #include <string.h>
@@ -75,9 +75,10 @@ bool steal_start_worker(struct steal *pool)
                                         .batch = 1,
                                         .shrink_at = FOREVER,
                                         .deque_cursor = deque->number};
-        /* Lower the spare count before the worker runs, or it could count itself as spare. If the
-         * start fails, a submitter may have seen too few spares and called nobody. Its task waits
-         * for the next attempt, as any task does when the system refuses threads. */
+        /* Lower the count of spare workers before the worker runs, or the worker could count itself
+         * as spare. If the start fails, a submitter may have seen the lowered count and woken
+         * nobody. That submitter's task waits for the next attempt, as any task does when the
+         * system refuses threads. */
         atomic_fetch_sub(&pool->idle, ONE_SPARE);
         atomic_fetch_add(&pool->starting, 1);
         if (launch(pool, &worker->base)) {
@@ -135,7 +136,8 @@ static void leave(struct steal *pool, struct steal_worker *worker)
     give_back(pool, worker->deque);
     if (pool->base.set_size == 0) {
         atomic_fetch_or(&pool->gate, GATE_NO_WORKER);
-        notifier_notify(&pool->as_queue.room); /* A blocked submitter must start a worker. */
+        /* Wake any blocked submitter, which must now start a worker. */
+        notifier_notify(&pool->as_queue.room);
     }
 }
 
