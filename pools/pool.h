@@ -83,6 +83,7 @@ enum pool_ability {
      * until the task has run. */
     POOL_FORK_JOIN_ONLY = 1 << 7,
     POOL_FUTURES = 1 << 8, /* The pool supports futures, so a caller can wait for a task's value. */
+    POOL_LOOPS_ONLY = 1 << 9, /* The pool has no joins. It also has POOL_FORK_JOIN_ONLY. */
 };
 
 struct pool_design {

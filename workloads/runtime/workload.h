@@ -73,9 +73,6 @@ static inline const void *workload_own(const struct workload_params *params)
     return params->own;
 }
 
-/* This limit extends enum pool_ability for plug-ins. It always comes with POOL_FORK_JOIN_ONLY. */
-enum { POOL_LOOPS_ONLY = 1 << 16 };
-
 /* What a workload is asked to run. */
 struct workload_setting {
     struct workload_params params;

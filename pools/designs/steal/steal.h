@@ -93,38 +93,44 @@ enum outside { OUTSIDE_NONE, OUTSIDE_UNKNOWN, OUTSIDE_WAITING };
 struct steal_worker {
     struct worker base;
     struct deque *deque;
-    /* Separate from the thread's own parker, which the worker may be using to wait for main_lock
-     * while it is on the stack of parked workers. */
+    /* This is separate from the thread's own parker, which the worker may be using to wait for
+     * main_lock while it is on the stack of parked workers. */
     struct parker wakeup;
     atomic_bool busy; /* Relaxed: it is only for the counters. */
 
-    /* Links in the stack of parked workers. main_lock guards these and `parked`. */
+    /* These link the stack of parked workers. main_lock guards them and `parked`. */
     struct steal_worker *above, *below;
     bool parked;
 
     /* Only the worker uses the rest. */
-    int batch; /* How many tasks to claim at once: about as many as it runs in BATCH_NS. */
+    uintptr_t stack_top; /* The address at which its call stack began. */
+    int64_t shrink_at;   /* When to shrink the rings that have grown, or FOREVER. */
+
+    /* Turns */
+    int batch; /* The worker claims this many tasks at once, which take about BATCH_NS. */
     int64_t turn_began;
-    uintptr_t stack_top;    /* Where its call stack began. */
-    int64_t turn_ns;        /* A moving average of the length of its turns. */
-    int turn_tasks;         /* Tasks run in this turn, up to the last clock reading. */
-    int64_t spin_ns;        /* How long to spin before parking. Halved after each long sleep. */
+    int64_t turn_ns; /* A moving average of the length of its turns. */
+    int turn_tasks;  /* The tasks run in this turn, up to the last reading of the clock. */
+    int turn_cursor; /* The ring that the last turn visited. */
+
+    /* Outside tasks */
+    enum outside outside;
+    /* The tasks below this index of the deque came from lanes, and the later ones are its own. */
+    int64_t claimed_until;
+    int64_t next_outside_at; /* When it may next put an outside task before its own. */
+    int own_left;            /* It runs this many more of its own tasks before it looks again. */
+    int stride;              /* The last value of own_left that followed a reading of the clock. */
+
+    /* Searching */
+    int lane_cursor, deque_cursor; /* The lane and the deque that it last visited. */
+    int64_t lane_until;            /* The tail of its present lane when it came to that lane. */
+    bool in_stream;                /* Its last claim emptied a lane that is filling fast. */
+    bool is_crowded;               /* Its last look could not visit every listed deque. */
+    int64_t spin_ns;        /* How long it spins before parking. Each long sleep halves this. */
+    int64_t earned_spin_ns; /* The time spent helping guests, less the time spun since. */
     struct theft theft;     /* The half that its last search stole, if any. */
-    int64_t earned_spin_ns; /* Time spent helping guests, less the time spun since. */
-    int64_t shrink_at;      /* When to shrink the rings that have grown, or FOREVER. */
-    int turn_cursor, lane_cursor, deque_cursor; /* The rings that it last took from. */
-    int64_t lane_until; /* The tail of its present lane when it came to that lane. */
-    bool in_stream;     /* Its last claim emptied a lane that is filling fast. */
-    bool is_crowded;    /* Its last look could not visit every listed deque. */
     /* After seeing a brief offer, the worker leaves all offers alone until next_theft_at. */
     int64_t backoff_ns, next_theft_at;
-    /* The tasks below this index of its deque came from other rings, and those above from its own
-     * tasks. */
-    int64_t claimed_until;
-    enum outside outside;
-    unsigned
-        own_in_a_row; /* Its own tasks that it has run while an outside task may have waited. */
-    int64_t next_outside_at; /* When it may next put an outside task before its own. */
 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off hot lines. */

@@ -115,14 +115,20 @@ __attribute__((noinline)) static bool take_outside_task(struct steal_worker *wor
     if (worker->outside != OUTSIDE_WAITING && !outside_ring(worker)) {
         /* Look again after clearing the flag, in case a task came in between. */
         worker->outside = OUTSIDE_NONE;
+        worker->own_left = 0; /* The next outside task need not wait for more. */
         if (!atomic_load_explicit(lane_calls, memory_order_relaxed) ||
             !atomic_exchange(lane_calls, false) || !outside_ring(worker))
             return false;
     }
     worker->outside = OUTSIDE_WAITING;
     int64_t now = platform_now();
-    if (now < worker->next_outside_at)
+    if (now < worker->next_outside_at) {
+        /* The tasks are short, so read the clock less and less often until the wait is over. */
+        worker->own_left = worker->stride =
+            worker->stride < TASKS_PER_CLOCK ? 2 * worker->stride + 1 : worker->stride;
         return false;
+    }
+    worker->stride = 0;
     worker->next_outside_at = now + BATCH_NS;
     worker->outside = OUTSIDE_UNKNOWN;
     struct ring *ring = outside_ring(worker);
@@ -144,12 +150,12 @@ static inline bool is_outside_turn(struct steal_worker *worker, struct ring *own
     int64_t tail = own->own_tail;
     if (tail <= worker->claimed_until) {
         worker->claimed_until = tail - 1;
-        worker->own_in_a_row = 0;
+        worker->own_left = OWN_IN_A_ROW;
         return false;
     }
-    if (worker->own_in_a_row++ < OWN_IN_A_ROW)
+    if (worker->own_left-- > 0)
         return false;
-    worker->own_in_a_row = 0;
+    worker->own_left = OWN_IN_A_ROW;
     return true;
 }
 
@@ -178,7 +184,7 @@ static bool run_stretch(struct steal_worker *worker, int tasks)
             take_outside_task(worker, &found)) {
             task = found;
         } else if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
-            worker->own_in_a_row = 0;
+            worker->own_left = OWN_IN_A_ROW;
             if (!steal_find_task(worker, &found, stopped))
                 return false;
             task = found;
