@@ -41,10 +41,10 @@ extern POOL_THREAD_LOCAL struct pool_offers *pool_own_offers;
 
 void pool_join(struct pool *pool, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg);
 /* Wakes the threads that could take the newest offer. */
-void pool_offers_announce(struct pool_offers *own);
+void pool_offers_announce(struct pool_offers *offers);
 /* If another thread took the offer that was just popped, waits until that thread has run it and
  * returns true. Otherwise returns false, and the caller must run the offer. */
-bool pool_offers_await(struct pool_offers *own, struct pool_offer *offer);
+bool pool_offers_await(struct pool_offers *offers, struct pool_offer *offer);
 
 /* Relaxed: only the owner calls this. */
 static inline unsigned pool_offers_depth(struct pool_offers *own)

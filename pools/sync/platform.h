@@ -155,6 +155,19 @@ static inline struct platform_thread platform_thread_self(void)
     return (struct platform_thread){pthread_self()};
 }
 
+/* Returns the lowest address of the calling thread's stack, or UINTPTR_MAX if that is not known. */
+static inline uintptr_t platform_stack_end(void)
+{
+    pthread_attr_t attributes;
+    void *end;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+        return UINTPTR_MAX;
+    bool is_known = pthread_attr_getstack(&attributes, &end, &size) == 0;
+    pthread_attr_destroy(&attributes);
+    return is_known ? (uintptr_t)end : UINTPTR_MAX;
+}
+
 static inline void platform_thread_join(struct platform_thread thread)
 {
     pthread_join(thread.id, NULL);

@@ -56,8 +56,9 @@ static void run_inside_task(struct steal_worker *worker, struct future *future)
 /* A long chain of futures, each waiting for the next, would otherwise overflow the stack. */
 static bool has_stack_to_spare(struct steal_worker *worker)
 {
-    size_t stack = worker->base.made.stack ? worker->base.made.stack : LEAST_DEFAULT_STACK;
-    return worker->stack_top - (uintptr_t)__builtin_frame_address(0) < stack / 2;
+    if (!worker->stack_end)
+        worker->stack_end = platform_stack_end();
+    return (uintptr_t)__builtin_frame_address(0) > worker->stack_end / 2 + worker->stack_top / 2;
 }
 
 static enum cancel_interrupt interrupt_of(struct future *future)

@@ -103,8 +103,9 @@ struct steal_worker {
     bool parked;
 
     /* Only the worker uses the rest. */
-    uintptr_t stack_top; /* The address at which its call stack began. */
-    int64_t shrink_at;   /* When to shrink the rings that have grown, or FOREVER. */
+    /* Its call stack grows down from the top to the end. The end is 0 until it is first needed. */
+    uintptr_t stack_top, stack_end;
+    int64_t shrink_at; /* When to shrink the rings that have grown, or FOREVER. */
 
     /* Turns */
     int batch; /* The worker claims this many tasks at once, which take about BATCH_NS. */

@@ -77,9 +77,6 @@ enum {
     LONGEST_NAP_NS = 10000000,
 };
 
-/* A thread's stack has at least this many bytes by default, unless the user lowers the limit. */
-enum { LEAST_DEFAULT_STACK = 2 << 20 };
-
 /* Joins and loops */
 enum {
     /* This many outside threads can join at once. Any others use stand_in.h. */

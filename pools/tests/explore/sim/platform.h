@@ -37,6 +37,7 @@ struct platform_thread {
 #define platform_prefetch_to_write(address) ((void)(address))
 #define platform_cpu_count() 2
 #define platform_allowed_cpus() 2
+#define platform_stack_end() ((uintptr_t)1)
 #define platform_position sim_thread_self
 #define POOL_THREAD_LOCAL
 
