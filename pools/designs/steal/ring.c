@@ -136,6 +136,24 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
     return (int)count;
 }
 
+/* A deque's owner pops without a CAS, so the tasks must be taken one by one. */
+void ring_move(struct ring *from, int64_t most, struct ring *own)
+{
+    int64_t first = own->own_tail, end = first;
+    if (!ring_make_room(own))
+        return;
+    for (struct pool_task task;
+         end - first < most && end < own->room_until && ring_take(from, &task);)
+        ring_write(ring_own_slot(own, end++), task);
+    /* Later tasks may wait for earlier ones, so the oldest must pop first. */
+    for (int64_t low = first, high = end - 1; low < high; low++, high--) {
+        struct pool_task older = ring_read(ring_own_slot(own, low));
+        ring_write(ring_own_slot(own, low), ring_read(ring_own_slot(own, high)));
+        ring_write(ring_own_slot(own, high), older);
+    }
+    ring_publish(own, end);
+}
+
 bool ring_has_grown(struct ring *ring)
 {
     struct ring_array *array = array_of(ring);

@@ -70,6 +70,8 @@ bool ring_take(struct ring *ring, struct pool_task *task);
 /* Takes a task if it is the only one in the lane. The ring must be filled by ring_push_to_lane and
  * never popped. Returns false if it holds no task or several, or if another taker was quicker. */
 bool ring_take_lone(struct ring *ring, struct pool_task *task);
+/* Like ring_claim, but `from` may be another worker's deque, and every task goes to `own`. */
+void ring_move(struct ring *from, int64_t most, struct ring *own);
 bool ring_has_grown(struct ring *ring);
 /* If the ring is empty, switches back to its smallest array and returns the larger arrays' pages to
  * the OS. Only the writer may call this. */

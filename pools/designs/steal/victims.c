@@ -129,8 +129,7 @@ static struct deque *choose_victim(struct steal_worker *worker)
     return nearest;
 }
 
-/* Moves half of a long deque to the worker's own, so that the next thieves have two victims. The
- * owner pops without a CAS, so the tasks must be taken one by one. */
+/* Moves half of a long deque to the worker's own, so that the next thieves have two victims. */
 static void take_half_of(struct steal_worker *worker, struct ring *victim)
 {
     struct steal *pool = steal_of(worker);
@@ -139,11 +138,8 @@ static void take_half_of(struct steal_worker *worker, struct ring *victim)
     if (size < FEWEST_TO_HALVE)
         return;
     steal_open_own(worker->deque);
-    int64_t left = atomic_load(&pool->gate) ? 0 : size / 2 < MOST_BATCH ? size / 2 : MOST_BATCH;
-    for (struct pool_task task;
-         left > 0 && (ring_has_room(own) || ring_make_room(own)) && ring_take(victim, &task);
-         left--)
-        ring_push(own, task);
+    if (!atomic_load(&pool->gate))
+        ring_move(victim, size / 2, own);
     ring_close(own);
     if (!(atomic_load(&pool->gate) & GATE_STOPPED))
         steal_notify(pool);
