@@ -85,6 +85,11 @@ static GString *answer_duel(const struct question *question, struct duel duel)
     score.losses += forfeits[1];
     if (score.wins + score.losses + score.ties + score.undecided == 0)
         return NULL;
+    /* A difference that may be within the margin does not weigh against a clear one. */
+    if (score.wins > score.slight_wins || score.losses > score.slight_losses) {
+        score.wins -= score.slight_wins;
+        score.losses -= score.slight_losses;
+    }
     GString *text = g_string_new(question->words);
     phrase_start(text, score.wins && score.losses ? "It depends on the work."
                        : score.wins               ? question->for_pool

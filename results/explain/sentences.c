@@ -50,10 +50,22 @@ static guint count_with(struct duel duel, enum outcome outcome)
     return bouts->len;
 }
 
+static guint count_slight(struct duel duel, enum outcome outcome)
+{
+    g_autoptr(GArray) bouts = bouts_with(duel, outcome);
+    guint count = 0;
+    for (guint i = 0; i < bouts->len; i++)
+        count += verdict_may_be_slight(g_array_index(bouts, struct bout, i).verdict,
+                                       duel.analysis->margin);
+    return count;
+}
+
 struct duel_score duel_score(struct duel duel)
 {
-    return (struct duel_score){count_with(duel, WIN), count_with(duel, LOSS), count_with(duel, TIE),
-                               count_with(duel, UNDECIDED), count_with(duel, WITHHELD)};
+    return (struct duel_score){count_with(duel, WIN),      count_with(duel, LOSS),
+                               count_with(duel, TIE),      count_with(duel, UNDECIDED),
+                               count_with(duel, WITHHELD), count_slight(duel, WIN),
+                               count_slight(duel, LOSS)};
 }
 
 static guint total_of(struct duel_score score)

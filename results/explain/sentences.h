@@ -17,6 +17,7 @@ struct duel {
  * figure counts as a win. */
 struct duel_score {
     guint wins, losses, ties, undecided, withheld;
+    guint slight_wins, slight_losses; /* The wins and losses that may be within the margin. */
 };
 
 struct duel_score duel_score(struct duel duel);
