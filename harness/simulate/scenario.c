@@ -156,8 +156,9 @@ bool scenario_fewest_threads(struct scenario scenario, int *threads)
     return true;
 }
 
-/* Returns the next increase to try, in percent. A pool that grows only once its queue is full can
- * miss at a load just above core, yet meet the target at a higher load, so it gets small steps. */
+/* Returns the next increase in load to try, in percent. The steps are small for a pool that grows
+ * only once its queue is full. Such a pool can miss the target when the load is just too high for
+ * its core threads, and yet meet it at a higher load. */
 static int next_increase(const struct scenario *scenario, int met)
 {
     return config_delays_growth(&scenario->pool.config) ? met + (100 + met) / 10 : MAX(4 * met, 4);

@@ -52,8 +52,9 @@ struct queue *queue_linked_create(int capacity, enum queue_allocation allocation
 struct queue *queue_array_create(int capacity, bool fair);
 struct queue *queue_handoff_create(bool fair);
 struct queue *queue_lifo_create(int capacity);
-/* Wraps a queue that stores tasks, and owns it from then on, even on failure. Polls and takes pass
- * each task that has waited too long for the configuration to `shed`, with no lock held. */
+/* Wraps `inner`, a queue that stores tasks, and owns it even if this call fails. When a poll or a
+ * take finds a task that has waited longer than `config` allows, it passes the task to `shed` with
+ * no lock held. */
 struct queue *queue_shedding_create(struct queue *inner, const struct pool_config *config,
                                     queue_sink_fn shed, void *context);
 

@@ -9,8 +9,8 @@ struct quartiles derived_rate(const struct compared_pool *pool);
 
 /* Returns how many CPUs the pool could run tasks on, or 0 if the file does not say. */
 double derived_task_cpus(const struct compared_pool *pool);
-/* Returns the computing capacity of `cpus` of the pool's CPUs. A slow core counts as less than
- * 1. */
+/* Returns the computing capacity that this number of the pool's CPUs provides. A slow core counts
+ * as less than one CPU. */
 double derived_capacity(const struct compared_pool *pool, double cpus);
 /* How long a task's work really took in this pool's rounds. Work is calibrated at the CPU's best
  * speed, so it can take longer than the case asked for. */

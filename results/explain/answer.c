@@ -16,7 +16,7 @@
  * file, which may hold thousands of benchmarks. */
 enum { MOST_FINDINGS = 64, DIFFERENCES_IN_FINDING = 3 };
 
-/* The cases (struct compared_case) in which one pool has one baseline. */
+/* A pool, a baseline, and the cases (struct compared_case) in which the two are compared. */
 struct pairing {
     const char *pool, *baseline;
     GPtrArray *cases;

@@ -11,7 +11,9 @@ struct trace {
     struct trace_source source;
     struct trace_window window;
     double speed, stretch;
-    size_t untimed; /* This many leading tasks only prepare the pool. Only tune has any. */
+    /* This many tasks at the start prepare the pool and are not timed. The `tune` command sets it.
+     */
+    size_t untimed;
 
     /* workload_prepare sets the rest. */
     struct trace_part part; /* These tasks are replayed. Speed and stretch are not yet applied. */

@@ -17,7 +17,7 @@ struct workload_profile {
     int clients;      /* Threads that submit in place of the producers, and wait for each answer. */
     int subtasks;     /* How many subtasks each task submits and waits for. */
     bool tasks_wait;  /* Tasks wait for futures of their own pool. */
-    int64_t think_ns; /* Between a client's answer and its next task. */
+    int64_t think_ns; /* How long a client waits before its next task. */
     double rate;      /* Tasks offered per second, whatever the pool does. */
     struct surge surge;     /* Raises that rate for a part of each period. */
     int64_t deadline_ns;    /* A task is on time if its latency is at most this. */
@@ -110,9 +110,9 @@ struct workload {
 
     /* Optional. Names the unit of an operation, if that depends on the keys. */
     const char *(*unit_of)(const struct workload_params *params);
-    /* Optional. Its own part of workload_prepare. */
+    /* Optional. workload_prepare calls this for the set-up that only this workload needs. */
     bool (*prepare)(struct workload_params *params, GError **error);
-    /* Optional. NULL if it can run, else the reason. */
+    /* Optional. Returns why the workload cannot run with this setting, or NULL if it can. */
     const char *(*unsupported)(const struct workload_setting *setting);
     /* Optional. Without it, the count of operations is calibrated and may be any number. */
     struct workload_length (*length)(const struct workload_setting *setting);

@@ -315,8 +315,9 @@ void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn 
  * ones need not be, because a thief that leaves work behind calls the next searcher. Unless
  * `shared` is 0, that many of the oldest halves become shared. */
 void steal_announce(struct join_stack *own, unsigned shared);
-/* Wakes the sleeping joiners of `part` and of its ancestors, who can help with an offer that `part`
- * has made. The caller must keep `part` from ending, which also keeps its ancestors. */
+/* Wakes the threads that sleep until `part` or one of its ancestors ends, so that they can help
+ * with the work that `part` has offered. The caller must ensure that `part` does not end during the
+ * call. Its ancestors then cannot end either. */
 void steal_wake_joiners(struct half *part);
 /* Lends the thread a join stack until steal_leave_as_guest. Returns NULL if all are taken. */
 struct guest *steal_enter_as_guest(struct steal *pool);

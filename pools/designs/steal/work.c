@@ -86,7 +86,8 @@ static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
     return !steal_is_stopped_after_task(worker) && take_turn(worker, stalled_since, task);
 }
 
-/* A bias pays off only for short tasks, and only if no searcher is about to revoke it. */
+/* Lets the worker skip its deque's barriers (see bias.h). That pays only if the tasks are short and
+ * no idle worker is about to look at the deque. */
 static void consider_bias(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);

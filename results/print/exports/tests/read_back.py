@@ -45,6 +45,7 @@ def check_medians(rows: list[Row]) -> None:
     samples: dict[str, list[float]] = {}
     for row in rows:
         samples.setdefault(row["name"], []).append(row[row["headline"]])
+    percentiles = {row["name"] for row in rows if row["headline"] == "latency_p99_ns"}
     bencher = read_json("bencher.json")
     github = {entry["name"]: entry for entry in read_json("github.json")}
     table = {f"{line['case']}/{line['candidate']}": line for line in read_csv("table.csv")}
@@ -53,6 +54,10 @@ def check_medians(rows: list[Row]) -> None:
         low, median, high = statistics.quantiles(values, n=4, method="inclusive")
         measure = bencher[name]["latency"]
         assert same(measure["lower_value"], low) and same(measure["upper_value"], high), name
+        if name in percentiles:
+            # A percentile covers the tasks of all the rounds, so it lies among the rounds' own.
+            median = measure["value"]
+            assert 0.99 * min(values) <= median <= 1.01 * max(values), name
         for figure in (measure["value"], github[name]["value"], table[name]["median"]):
             assert same(figure, median), name
 
