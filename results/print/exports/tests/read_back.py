@@ -64,7 +64,8 @@ def check_medians(rows: list[Row]) -> None:
 
 def check_markdown(rows: list[Row]) -> None:
     page = ElementTree.fromstring(f"<p>{Path('table.html').read_text(encoding='utf-8')}</p>")
-    labels = [line[0] for line in page.iterfind(".//tbody/tr")]
+    tables = [table for table in page.iter("table") if table.findtext("thead/tr/th") == "pool"]
+    labels = [line[0] for table in tables for line in table.iterfind("tbody/tr")]
     assert all(len(cell) == 0 for cell in labels), "a label became markup"
     assert {cell.text for cell in labels} == {row["pool"] for row in rows}
 
