@@ -6,6 +6,9 @@ add_library(counting-pools OBJECT ${pool_sources})
 target_compile_options(counting-pools PRIVATE -include ${CMAKE_CURRENT_SOURCE_DIR}/instruments.h
                                               -fno-lto)
 set_target_properties(counting-pools PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# The library is position-independent, so this copy reaches thread-local variables in the same way.
+set_target_properties(counting-pools PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(counting-pools PRIVATE -fno-semantic-interposition)
 add_library(counting-events OBJECT instruments.c lines.c)
 target_compile_options(counting-events PRIVATE -fno-lto)
 

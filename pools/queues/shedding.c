@@ -187,9 +187,10 @@ static int shedding_remaining_capacity(struct queue *queue)
     return queue_remaining_capacity(inner_of(queue));
 }
 
-/* The pool has drained the queue, so no ticket is left. */
 static void shedding_destroy(struct queue *queue)
 {
+    for (struct pool_task held; queue_evict(inner_of(queue), &held);)
+        redeem(held.arg);
     queue_destroy(inner_of(queue));
     platform_free(queue);
 }
