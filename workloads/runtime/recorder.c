@@ -35,9 +35,9 @@ static struct log tasks, spans, threads;
  * recorded or dropped. */
 static atomic_bool paused;
 static _Atomic int64_t filled_at;
-/* Only producer 0 uses it. */
+/* Only producer 0 reads or writes `recording`. */
 static struct recording recording;
-/* These are written only before the pool has any task. */
+/* The pool's own functions, which the recorder wraps. They are set before the first task. */
 static int (*real_execute)(struct pool *pool, pool_task_fn task, void *arg);
 static void (*real_release)(void *context, pool_task_fn task, void *arg);
 
@@ -218,6 +218,16 @@ static size_t log_count(struct log *log)
     return MIN(atomic_load_explicit(&log->used, memory_order_relaxed), log->capacity);
 }
 
+/* A task tells the producer that it is done just before `run` notes its end, so the run can seem to
+ * end first. Its last tasks often waited longest, and must not fall outside the recording. */
+static void extend_to_last_task(void)
+{
+    int64_t run_ended = recording.to;
+    for (size_t i = 0; i < recording.task_count; i++)
+        if (recording.tasks[i].start >= recording.from && recording.tasks[i].start <= run_ended)
+            recording.to = MAX(recording.to, recording.tasks[i].end);
+}
+
 struct recording recorder_read(void)
 {
     int64_t filled = atomic_load_explicit(&filled_at, memory_order_relaxed);
@@ -229,5 +239,7 @@ struct recording recorder_read(void)
     recording.task_count = log_count(&tasks);
     recording.span_count = log_count(&spans);
     recording.thread_count = log_count(&threads);
+    if (!recording.cut_short)
+        extend_to_last_task();
     return recording;
 }
