@@ -1,6 +1,7 @@
 target_sources(harness PRIVATE
   candidate.c
-  findings.c
+  findings_record.c
+  findings_text.c
   findings_minutes.c
   findings_simulated.c
   length.c
@@ -10,7 +11,6 @@ target_sources(harness PRIVATE
   paste_java.c
   preview.c
   search.c
-  search_record.c
   sequential_test.c
   sizes.c
   target_text.c
