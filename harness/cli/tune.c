@@ -1,16 +1,15 @@
 #include "harness/cli/run_options.h"
 #include "harness/process/child.h"
 #include "harness/tune/findings.h"
-#include "harness/tune/measurement.h"
-#include "harness/tune/preview.h"
-#include "harness/tune/search_record.h"
-#include "harness/tune/sizes.h"
 #include "harness/tune/target_text.h"
 #include "plots/draw/files.h"
 #include "plots/figures/tuning.h"
 #include "results/base/error.h"
+#include "results/base/json_fields.h"
 #include "results/base/suggest.h"
+#include "results/file/context_json.h"
 #include "results/file/reader.h"
+#include "results/print/json_output.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/value.h"
 
@@ -48,6 +47,7 @@ struct tune {
     struct section *section;
     struct plan *plan;
     struct tuning tuning;
+    struct findings *findings; /* NULL until the search has ended. */
 };
 
 static bool read_format_and_cpus(struct tune *tune, GError **error)
@@ -127,8 +127,8 @@ static bool parse_options(struct tune *tune, int argc, char **argv, GError **err
  * sizes for the second. */
 static bool make_plan(struct tune *tune, GError **error)
 {
-    /* A search needs more sizes than doubling gives. Allow fewer with several sweeps, which
-     * multiply. */
+    /* The most sizes to take from a range such as workers=1..500. The limit is lower with several
+     * sweeps, because their values multiply. */
     enum { MOST_ALONE = 128, MOST_AMONG_OTHERS = 16 };
     GStrv sweeps = tune->options.of_section[SECTION_SWEEP];
     struct sweep_rules rules = {tune->topology,
@@ -136,7 +136,7 @@ static bool make_plan(struct tune *tune, GError **error)
     if (run_options_read_section(&tune->options, rules, tune->section, error))
         tune->plan = plan_new(tune->suite, tune->section, tune->topology, error);
     struct sweep *sizes =
-        tune->plan ? sizes_to_search(&tune->tuning, tune->plan, tune->section) : NULL;
+        tune->plan ? tuning_choose_sizes(&tune->tuning, tune->plan, tune->section) : NULL;
     if (sizes) {
         plan_free(tune->plan);
         section_take_sweep(tune->section, sizes, "the search of sizes");
@@ -156,9 +156,7 @@ static bool prepare(struct tune *tune, int argc, char **argv, GError **error)
     tune->tuning.seed = tune->basis.seed;
     if (!make_plan(tune, error) || !tuning_prepare(&tune->tuning, tune->plan, tune->section, error))
         return false;
-    if (!tune->tuning.not_simulated)
-        tuning_search(&tune->tuning);
-    preview_print_notes(&tune->tuning, stderr);
+    tuning_print_notes(&tune->tuning, stderr);
     return true;
 }
 
@@ -190,12 +188,9 @@ static void draw_results(struct result_set *set, bool force)
     write_figures(charts, set->path, force);
 }
 
-static void draw_simulation(const struct tune *tune)
+static void draw_simulation(const struct run_options *options, const struct tuning_record *record)
 {
-    const struct run_options *options = &tune->options;
-    struct run_context *context = run_context_new();
-    search_record_fill(&tune->tuning, run_context_add_tuning(context));
-    g_autoptr(GPtrArray) charts = traffic_charts_of_record(context->tuning);
+    g_autoptr(GPtrArray) charts = traffic_charts_of_record(record);
     if (!options->output || options->force || !g_file_test(options->output, G_FILE_TEST_EXISTS))
         write_figures(charts, options->output ? options->output : "poolbench-dry-run",
                       options->force);
@@ -203,15 +198,41 @@ static void draw_simulation(const struct tune *tune)
         fprintf(stderr,
                 "poolbench: note: the figures of %s are kept; add --force to replace them\n",
                 options->output);
+}
+
+static void print_findings(const struct tune *tune)
+{
+    struct run_context *context = run_context_new();
+    findings_record(tune->findings, run_context_add_tuning(context));
+    if (tune->as_json) {
+        g_autoptr(json_object) root = json_object_new_object();
+        json_object_object_add(root, "winner", NULL); /* It stays null if there is no winner. */
+        tuning_into_json(context->tuning, root);
+        json_output_print(root, stdout);
+    } else if (tune->options.dry_run && tune->tuning.not_simulated) {
+        tuning_print_trials(&tune->tuning, stdout);
+    } else {
+        findings_print(tune->findings, stdout);
+    }
+    fflush(stdout);
+    if (tune->options.dry_run)
+        draw_simulation(&tune->options, context->tuning);
     run_context_free(context);
 }
 
-static enum exit_status preview(const struct tune *tune)
+static enum exit_status preview(struct tune *tune)
 {
-    (tune->as_json ? search_record_print : preview_print)(&tune->tuning, stdout);
-    fflush(stdout);
-    draw_simulation(tune);
-    return tune->tuning.not_simulated || tune->tuning.search.winner ? EXIT_DONE : EXIT_FAILED;
+    tune->findings = findings_new(&tune->tuning);
+    print_findings(tune);
+    return tune->tuning.not_simulated || tune->findings->winner ? EXIT_DONE : EXIT_FAILED;
+}
+
+static void measure_and_record(struct runner *runner, struct run_context *context, void *data)
+{
+    struct tune *tune = data;
+    tuning_measure(&tune->tuning, runner, context->plan);
+    tune->findings = findings_new(&tune->tuning);
+    findings_record(tune->findings, run_context_add_tuning(context));
 }
 
 static enum exit_status search(struct tune *tune, GError **error)
@@ -221,36 +242,29 @@ static enum exit_status search(struct tune *tune, GError **error)
     struct runner_output output = run_options_begin_output(&tune->options);
     const char *path = output.path;
     enum exit_status status = run_exit_status(runner_drive(
-        tune->plan, tune->topology, tune->basis, output, measurement_search, &tune->tuning, error));
+        tune->plan, tune->topology, tune->basis, output, measure_and_record, tune, error));
     if (status == EXIT_USAGE)
         return status;
-    /* An interrupt may leave a file with no trial, which cannot be loaded. */
-    struct result_set *set = result_set_load(path, NULL);
-    if (tune->as_json)
-        search_record_print(&tune->tuning, stdout);
-    else
-        findings_print(&tune->tuning, set, stdout);
-    fflush(stdout);
+    print_findings(tune);
     fprintf(stderr, "%s in %s\n",
             status == EXIT_INTERRUPTED ? "Interrupted. The finished trials are" : "The trials are",
             path);
-    if (set && status != EXIT_INTERRUPTED)
+    struct result_set *set = status == EXIT_INTERRUPTED ? NULL : result_set_load(path, NULL);
+    if (set)
         draw_results(set, tune->options.force);
     result_set_free(set);
-    return status == EXIT_DONE && !tune->tuning.search.winner ? EXIT_FAILED : status;
+    return status == EXIT_DONE && !tune->findings->winner ? EXIT_FAILED : status;
 }
 
 static enum exit_status tune_main(int argc, char **argv, GError **error)
 {
     struct tune tune = {
         .basis.start = timing_now(), .suite = suite_new(), .section = section_new()};
-    enum exit_status status = prepare(&tune, argc, argv, error) ? EXIT_DONE : EXIT_USAGE;
-    if (status == EXIT_DONE && tune.options.dry_run) {
-        status = preview(&tune);
-    } else if (status == EXIT_DONE) {
-        status = search(&tune, error);
-    }
-    tuning_clear(&tune.tuning);
+    enum exit_status status = EXIT_USAGE;
+    if (prepare(&tune, argc, argv, error))
+        status = tune.options.dry_run ? preview(&tune) : search(&tune, error);
+    g_clear_pointer(&tune.findings, findings_free);
+    candidates_clear(&tune.tuning.pools);
     g_clear_pointer(&tune.plan, plan_free);
     section_free(tune.section);
     suite_free(tune.suite);

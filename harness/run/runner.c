@@ -131,7 +131,8 @@ void runner_round(struct runner *runner, const struct plan_case *plan_case, cons
 }
 
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
-                  const struct case_pool *case_pool, int round, const char *stage, struct row *row)
+                  const struct case_pool *case_pool, int round, const char *stage,
+                  struct trial_reply *reply)
 {
     struct pool_state state = *runner_state(runner, case_pool);
     if (runner_must_stop(runner) || !pool_state_can_run(state))
@@ -143,13 +144,7 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
         case_pool->length.scheduled ? case_pool->length.scheduled : state.sizes[false].operations;
     struct launch launch = {&runner->basis, plan_case, runner->states, round, false, operations};
     measure_controls(runner, round);
-    struct trial_reply reply = {0};
-    run_trial(runner, launch, case_pool, &reply);
+    run_trial(runner, launch, case_pool, reply);
     save_conditions(runner);
-    bool timed = reply.purpose == TRIAL_TIMING;
-    if (timed)
-        *row = reply.row;
-    else
-        reply_clear(&reply);
-    return timed;
+    return reply->purpose == TRIAL_TIMING && reply->failure.status == STATUS_OK;
 }

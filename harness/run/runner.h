@@ -2,9 +2,9 @@
 #ifndef HARNESS_RUN_RUNNER_H
 #define HARNESS_RUN_RUNNER_H
 
+#include "harness/process/reply.h"
 #include "harness/run/progress.h"
 #include "harness/run/record.h"
-#include "results/model/row.h"
 
 struct runner {
     const struct plan *plan;
@@ -25,10 +25,11 @@ bool runner_must_stop(const struct runner *runner);
 /* Runs and saves one trial for each struct case_pool in `pools`. */
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
                   int round, bool is_short, const char *stage);
-/* Runs and saves one trial. Returns true if it filled `row`, which the caller then clears. Returns
- * false after a calibration, if the pool can no longer run, or if the run must stop. */
+/* Runs and saves one trial. `reply` must be empty, and the caller clears it afterwards. Returns
+ * whether the reply holds a timed row. */
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
-                  const struct case_pool *case_pool, int round, const char *stage, struct row *row);
+                  const struct case_pool *case_pool, int round, const char *stage,
+                  struct trial_reply *reply);
 /* Returns the pool's state. A driver may change the operation counts in it. */
 struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool);
 

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-/* Pacing of the untimed tasks: the gap after a task that a thread must take, the gap after one that
- * is only queued, and a pause for the pool to come to rest. */
+/* These space out the untimed tasks. TAKEN_GAP_NS gives a thread time to take a task, QUEUED_GAP_NS
+ * follows a task that only joins the queue, and REST_NS lets the pool go quiet. */
 static const double TAKEN_GAP_NS = 200e3, QUEUED_GAP_NS = 5e3, REST_NS = 20e6;
-/* Sparse traffic needs over a minute to gather a percentile's samples. In such a long span, idle
- * gaps are shortened to save time. */
+/* With sparse traffic, a span may need to be much longer than a minute to hold enough tasks. To
+ * save time, the replay of a long span cuts each idle gap to LONGEST_IDLE_NS. */
 static const double LONG_SPAN_NS = 1.1 * MINUTE_NS, LONGEST_IDLE_NS = 5e6;
 /* After its last task starts, a replay lets running tasks go on for at least this long. */
 static const double LEAST_GRACE_NS = 10e9;
@@ -100,8 +100,8 @@ static void add_earlier_tasks(struct composer *composer, guint count)
     composer->now += REST_NS;
     for (guint i = 0; i < count; i++) {
         const struct task_outcome *outcome = outcome_at(composer, i);
-        /* A task that will be dropped only holds a place in the queue. Its wait starts afresh in
-         * the replay, so the real pool might run the task after all. */
+        /* Replace a task that the simulation dropped with an empty one. In the replay it has not
+         * waited as long, so the real pool might run it instead of dropping it. */
         if (outcome->fate == FATE_REJECTED)
             add(composer, 0, 0, QUEUED_GAP_NS);
         else if (outcome->start > from_ns)
@@ -125,8 +125,8 @@ static void add_span(struct composer *composer, guint first, bool skips_idle_tim
     }
 }
 
-/* Returns how long a task must run before cutting it short cannot change the verdict. Returns
- * INFINITY if any cut could change it. */
+/* Returns a length to which long tasks can be cut without changing the verdict: a task that long
+ * already exceeds every limit. Returns INFINITY if the target limits a mean or a maximum. */
 static double decisive_length_ns(const struct scenario *scenario)
 {
     const struct target *target = scenario->target;

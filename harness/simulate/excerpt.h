@@ -1,5 +1,6 @@
-/* A span of traffic as a trace to replay. It starts with untimed tasks that bring a new pool to the
- * simulated state at the span's start: the same threads, equally busy, and the same queue. */
+/* Turns one span of simulated traffic into a list of tasks for a real pool to replay. The list
+ * starts with untimed tasks. They give a new pool the same threads, running tasks and queue that
+ * the simulated pool had at the start of the span. */
 #ifndef HARNESS_SIMULATE_EXCERPT_H
 #define HARNESS_SIMULATE_EXCERPT_H
 

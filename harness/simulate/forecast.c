@@ -57,7 +57,7 @@ struct account {
 
 struct judge {
     const struct target *target;
-    const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL marks an unsimulated clause. */
+    const struct source *sources[TARGET_MAX_CLAUSES + 1]; /* NULL if a clause is not simulated. */
     bool keeps[TIMINGS];
     struct account *accounts;
     struct forecast forecast;
@@ -116,7 +116,7 @@ static bool is_harder(const struct target *target, const struct period *one,
            other->task_ns * (one->span.to_ns - one->span.from_ns);
 }
 
-/* Returns whether the clause holds. */
+/* Stores the clause's value for one period in `reading`, and returns whether the clause holds. */
 static bool judge_clause(struct judge *judge, int index, const struct account *account,
                          struct reading *reading)
 {
@@ -201,8 +201,8 @@ static void submit_period(struct judge *judge, const struct traffic *traffic,
     forecast->cut_short |= forecast->worst.backlog_grew;
 }
 
-/* Computes utilisation from the distributions' means, not from the drawn tasks: even a long draw
- * may lack the rare tasks that make up much of the load. */
+/* Computes utilisation from the means of the task-size distributions. A random sample would
+ * understate it, if a few rare, long tasks make up much of the load. */
 static double steady_utilisation(const struct scenario *scenario)
 {
     const struct traffic *traffic = &scenario->traffic;

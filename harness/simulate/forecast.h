@@ -13,13 +13,13 @@ struct scenario {
     double first_period_ns;
 };
 
-/* A task counts in the period in which it arrives. */
+/* One span of the traffic, and the figures of the tasks that arrive in it. */
 struct period {
     struct span span;
     struct reading reading; /* A clause that is not simulated has the value NAN. */
     double latency_p99_ns;
-    /* The total length of the period's tasks. No task counts for more than the period or a minute,
-     * whichever is longer. */
+    /* The sum of the work and sleep of the period's tasks. A very long task counts only for the
+     * length of the period, or for a minute if the period is shorter. */
     double task_ns;
     bool contended; /* Some task had to wait, or was turned away. */
 };
@@ -27,13 +27,14 @@ struct period {
 struct forecast {
     /* Each element is a struct period. If cut_short is set, the later periods have no figures. */
     GArray *periods;
-    /* Trials measure this period. It is the worst contended period, or else the busiest one. */
+    /* The index of the period that trials replay: the one with the worst figures or, if no task
+     * ever waits, the busiest one. */
     guint hardest;
     struct reading worst; /* Each clause's worst value over all periods. */
     size_t peak_queue;
     bool met;
     bool cut_short;
-    bool threads_would_help; /* Every period that missed was contended. */
+    bool threads_would_help; /* Tasks waited or were rejected in every period that missed. */
 };
 
 bool forecast_covers(const char *metric);

@@ -29,7 +29,8 @@ bool scenario_delays_growth(const struct case_pool *case_pool)
     return config_delays_growth(&case_pool->setting.config);
 }
 
-/* A replay has no surges to recover from, and its untimed tasks would lower its goodput. */
+/* Whether the target limits recovery time or goodput. A replayed list of tasks cannot measure
+ * those: it does not know when the surges are, and its untimed tasks would lower goodput. */
 static bool needs_own_workload(const struct target *target)
 {
     for (int i = 0; i < target->count; i++)
@@ -51,8 +52,8 @@ static bool target_can_be_simulated(const struct target *target)
     bool any = false;
     for (int i = 0; i < target->count; i++) {
         const struct clause *clause = &target->clauses[i];
-        /* Trials could not measure such a timing either: a replayed period has no classes, and its
-         * ideal queue would start empty. */
+        /* A clause on a class's latency or on the ideal queue rules out the simulation. The trials
+         * that follow a simulation replay one period, and cannot measure either. */
         if (metric_times_tasks(clause->metric) && !forecast_covers(clause->metric))
             return false;
         any |= !clause->implied && forecast_covers(clause->metric);
@@ -102,7 +103,7 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
         fmax(traffic_mean_rate(params) * MINUTE_NS / 1e9, (double)fewest_in_a_period(target));
     scenario.traffic = traffic_draw(case_pool->workload, params,
                                     (size_t)fmin(DRAWN_PERIODS * each, MOST_DRAWN), 0, true);
-    /* Make the first period the same start-up phase that the pool's trials measure. */
+    /* Trials of a growing pool measure its start-up, so give the first period a trial's length. */
     if (scenario_delays_growth(case_pool))
         scenario.first_period_ns = case_pool->length.paced_ns;
     return scenario;
@@ -110,8 +111,8 @@ struct scenario scenario_of(const struct case_pool *case_pool, const struct targ
 
 struct forecast scenario_forecast(const struct scenario *scenario, double give_up)
 {
-    /* A trace keeps the same tasks in each period as its traffic grows. Otherwise a period would
-     * take in more of the trace, and its quiet minutes would hide a bad one. */
+    /* When a trace is sped up, shorten the periods to match, so that each still holds one logged
+     * minute. Otherwise a bad minute would be averaged with its quiet neighbours. */
     double shrink = scenario->traffic.drawn ? 1 : scenario->traffic.growth;
     g_autoptr(GArray) spans = traffic_cut(&scenario->traffic, scenario->first_period_ns / shrink,
                                           MINUTE_NS / shrink, fewest_in_a_period(scenario->target));
@@ -178,8 +179,8 @@ struct forecast scenario_forecast_raised(struct scenario scenario, int percent, 
     }
 }
 
-/* Finds how far *factor, a field of the scenario, can grow while the target is met. The search uses
- * whole percents, so that the figure reported is one that was simulated. */
+/* Finds the largest multiplier of *factor with which the target is still met. `factor` points to a
+ * field of the scenario. Only whole percents are tried, so the result was really simulated. */
 static double greatest_factor(const struct scenario *scenario, double *factor, int meets)
 {
     const double given = *factor;

@@ -14,8 +14,8 @@ bool scenario_can_replay_draw(const struct case_pool *case_pool, const struct ta
 /* Returns why the simulation cannot judge the pool against the target, or NULL if it can. */
 const char *scenario_problem(const struct case_pool *case_pool, const struct target *target);
 
-/* The scenario's traffic is the whole trace or, for a steady rate, a draw with a fixed seed. The
- * caller clears the traffic. */
+/* Returns the scenario for a planned pool. Its traffic is the whole trace or, for a steady rate,
+ * random tasks from a fixed seed. Call traffic_clear on it afterwards. */
 struct scenario scenario_of(const struct case_pool *case_pool, const struct target *target,
                             double cpus);
 /* Simulates the scenario in periods of about a minute. `give_up` is as in forecast_run. */
@@ -25,8 +25,8 @@ struct forecast scenario_forecast(const struct scenario *scenario, double give_u
  * and sets *threads to a size that illustrates the miss. */
 bool scenario_fewest_threads(struct scenario scenario, int *threads);
 
-/* Returns the forecast for `percent` more traffic. If the pool misses the target on the way up to
- * that load, returns the forecast of that miss instead. */
+/* Returns the forecast for `percent` more traffic. If the pool misses the target at some smaller
+ * increase, returns the forecast for that increase instead. */
 struct forecast scenario_forecast_raised(struct scenario scenario, int percent, double give_up);
 
 /* Traffic or sleeps can grow by these factors before the pool misses the target. Each factor is
@@ -35,7 +35,8 @@ struct headroom {
     double traffic, sleep; /* `sleep` is NAN if no task sleeps. */
 };
 #define HEADROOM_MOST 16.0
-/* The pool is already known to meet the target with `known_percent` more traffic. */
+/* Finds the pool's headroom. The caller has shown that the pool meets the target with
+ * `known_percent` more traffic, so the search starts there. */
 struct headroom scenario_headroom(struct scenario scenario, int known_percent);
 
 #endif

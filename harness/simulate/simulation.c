@@ -27,9 +27,10 @@ struct simulation {
     void *data;
     double now;
 
-    /* A running task computes, and then sleeps. `progress` is the CPU time that a task computing
-     * from the start would have had. Computations are due at a value of `progress`, not at a time,
-     * so no event has to move when the number of tasks sharing the CPUs changes. */
+    /* A running task computes, and then sleeps. All computing tasks advance at the same speed,
+     * which falls when they outnumber the CPUs. `progress` is a clock that runs at that speed. A
+     * computation ends at a fixed value of `progress`, so its event stays valid when the speed
+     * changes. */
     struct agenda computing, sleeping;
     double progress;
     struct task_outcome *places, **free_places;
@@ -91,7 +92,7 @@ static void enqueue(struct simulation *self, const struct simulated_task *task)
     *queued_at(self, self->counts.queued++) = (struct queued_task){*task, self->now};
 }
 
-/* The results of this function and the next are valid until the next enqueue. */
+/* take_oldest and take_newest return a pointer that is valid until the next enqueue. */
 static const struct queued_task *take_oldest(struct simulation *self)
 {
     const struct queued_task *oldest = queued_at(self, 0);
@@ -228,8 +229,9 @@ static bool admit(struct simulation *self, const struct simulated_task *task)
     bool has_room = !hands_off && counts->queued < (size_t)config->capacity;
     bool may_grow = counts->threads < config->max && self->idle_count == 0 &&
                     (!has_room || config->grow == POOL_THREADS_FIRST || counts->threads == 0);
-    /* Only a task that starts a thread of its own bypasses the queue. The first thread of a pool
-     * with no core threads starts empty-handed, and takes its task from the queue. */
+    /* codel must see every task that passes through the queue, even with no wait. Only a task that
+     * is handed directly to a new thread does not. With core=0, the first thread is started without
+     * a task, so its first task does pass through the queue. */
     bool passes_queue = true;
     if (counts->threads < config->core || may_grow) {
         passes_queue =

@@ -8,7 +8,7 @@
 
 struct simulated_pool {
     struct pool_config config;
-    bool shrinks_below_core; /* jdk6 does so when several threads time out together. */
+    bool shrinks_below_core; /* As in jdk6, when several threads time out together. */
     double cpus;
 };
 

@@ -130,6 +130,10 @@ struct reading target_read(const struct target *target, const struct facts *figu
         reading.values[i] = facts_number(figures, clause->metric);
         if (clause->is_share)
             reading.values[i] /= facts_number(figures, metric_divisor(clause->metric));
+        g_autoptr(GString) service = g_string_new(clause->metric);
+        bool is_latency = g_str_has_prefix(clause->metric, "latency_");
+        g_string_replace(service, "latency_", "service_", 1);
+        reading.without_wait[i] = is_latency ? facts_number(figures, service->str) : NAN;
         g_autofree char *counted_by = metric_sample_key(clause->metric);
         double samples = facts_number(figures, counted_by);
         double needed = least_tasks_for(metric_percentile(clause->metric));
@@ -161,7 +165,8 @@ static double clause_distance(const struct clause *clause, double value,
         return clause->relation < TARGET_EQUAL ? value / clause->limit : clause->limit / value;
     if (clause_holds(clause, value))
         return 0;
-    /* An absolute limit gives no ratio, so each 1% of tasks past it adds 1 to the distance. */
+    /* A limit such as tasks_rejected=0 cannot be divided by. Instead, the distance starts at 1 and
+     * grows by 1 for each 1% of the tasks that exceed the limit. */
     double excess = fabs(value - clause->limit);
     if (!clause->is_share && g_str_has_prefix(clause->metric, "tasks_"))
         excess /= fmax(1, reading->completed);

@@ -8,21 +8,21 @@
 
 #define MINUTE_NS 60e9
 
-/* The mean number of tasks that compute, and that sleep, if none has to wait. */
+/* How many tasks are computing, and how many are sleeping, on average, if no task has to wait. */
 struct demand {
     double work, sleep;
 };
 
 struct traffic {
     struct trace_part part;
-    struct trace_task *drawn; /* This owns the part's tasks if they were drawn, or is NULL. */
-    /* Each task also gets the work and sleep of these parameters, unless they are NULL. */
+    struct trace_task *drawn; /* Owns part.tasks if they are random. NULL for a trace. */
+    /* If not NULL, the work and sleep of these parameters are added to each task of the trace. */
     const struct workload_params *added;
-    double speed, stretch; /* These act as the trace workload's keys do. */
+    double speed, stretch; /* The values of the trace workload's keys of these names. */
     double growth;         /* The speed is also multiplied by this factor, to test for headroom. */
     double slowdown;       /* Sleeps are also multiplied by this factor. */
-    struct surge surge;    /* Surges apply after the speed, so they keep their length. */
-    struct demand steady;  /* A draw has this long-run demand at speed 1. A trace has 0. */
+    struct surge surge;    /* `speed` and `growth` do not shorten the surges. */
+    struct demand steady;  /* The mean demand of random tasks, or 0 for a trace. */
     double deadline_ns;    /* This is 0 if the tasks have no deadline. */
 };
 

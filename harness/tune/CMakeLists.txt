@@ -1,14 +1,12 @@
 target_sources(harness PRIVATE
   candidate.c
+  findings.c
   findings_record.c
   findings_text.c
-  findings_minutes.c
-  findings_simulated.c
   length.c
   measurement.c
   outliers.c
   paste.c
-  paste_java.c
   preview.c
   search.c
   sequential_test.c

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* A pool offered this many times its capacity is ruled out untried. No error of calibration is that
- * large, and its trial would last at least this many times as long as planned. */
+/* A pool that is offered this many times its capacity is ruled out without a trial. No calibration
+ * error could hide so large an overload, and draining the backlog would make the trial slow. */
 static const double HOPELESS_LOAD = 2;
 
 /* The workload keys for which a higher value means a heavier load. */
@@ -17,7 +17,7 @@ static const char *const load_keys[] = {"rate", "load", "clients", "speed", "str
 static void candidate_free(void *pool)
 {
     struct candidate *self = pool;
-    g_array_unref(self->state.readings);
+    g_array_unref(self->readings);
     g_array_unref(self->simulated_trials);
     forecast_clear(&self->forecast);
     forecast_clear(&self->raised);
@@ -28,6 +28,7 @@ static void candidate_free(void *pool)
     g_free(self->family);
     g_free(self->label);
     g_free(self->load);
+    g_free(self->failure);
     g_free(self);
 }
 
@@ -138,9 +139,8 @@ static double offered_load(const struct candidate *pool)
 
 static void set_load(struct candidate *pool, const struct sweep *sweep)
 {
-    pool->state.cost =
-        -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
-                      &pool->case_pool->setting.params);
+    pool->cost = -value_number(workload_key(pool->plan_case->workload, sweep_plain_key(sweep)),
+                               &pool->case_pool->setting.params);
     pool->load = g_strconcat(sweep->key, "=", swept_value(pool->plan_case, sweep), NULL);
 }
 
@@ -155,8 +155,7 @@ static bool find_load_key(struct candidates *pools, const struct section *sectio
             return input_error(error,
                                "%s: this changes the work, so the easiest value would win; put one "
                                "value in --workload, and sweep the pool's keys, or one of rate, "
-                               "load, clients, speed "
-                               "and stretch alone",
+                               "load, clients, speed and stretch alone",
                                resolved->place);
         pools->load_key = key;
     }
@@ -175,14 +174,14 @@ static void add_case(struct candidates *pools, const struct plan_case *plan_case
         }
         struct candidate *pool = g_new(struct candidate, 1);
         *pool = (struct candidate){
-            .state.readings = g_array_new(false, false, sizeof(struct reading)),
+            .readings = g_array_new(false, false, sizeof(struct reading)),
             .simulated_trials = g_array_new(false, false, sizeof(struct reading)),
             .plan_case = plan_case,
             .case_pool = case_pool,
             .threads = reachable_threads(&case_pool->setting),
         };
         write_specs(pool, section, pools->load_key);
-        pool->state.cost = pool->threads;
+        pool->cost = pool->threads;
         pool->offered_load = offered_load(pool);
         if (pools->load_key)
             set_load(pool, section_sweep(section, pools->load_key)->sweep);
@@ -195,8 +194,8 @@ static void add_case(struct candidates *pools, const struct plan_case *plan_case
     }
 }
 
-/* Rules out overloaded candidates. The least loaded is always tried, so that the findings can show
- * a closest miss. */
+/* Rules out the overloaded candidates, except the least overloaded one. That one is still tried, so
+ * that there is a closest miss to show. */
 static void rule_out_hopeless(const GPtrArray *all)
 {
     struct candidate *lightest = all->pdata[0];
@@ -205,9 +204,9 @@ static void rule_out_hopeless(const GPtrArray *all)
         if (pool->offered_load < lightest->offered_load)
             lightest = pool;
         if (pool->offered_load >= HOPELESS_LOAD)
-            pool->state.status = SEARCH_HOPELESS;
+            pool->status = SEARCH_HOPELESS;
     }
-    lightest->state.status = SEARCH_UNTRIED;
+    lightest->status = SEARCH_UNTRIED;
 }
 
 static bool check_metric(const struct case_pool *case_pool, const char *metric, GError **error)
@@ -296,7 +295,7 @@ double candidate_overall(const struct candidate *pool, const struct target *targ
     if (clause_is_on_time(&target->clauses[clause])) {
         /* Every trial of a pool has as many tasks, so the mean of their shares is the overall
          * share. */
-        const GArray *readings = pool->state.readings;
+        const GArray *readings = pool->readings;
         double sum = 0;
         for (guint i = 0; i < readings->len; i++)
             sum += g_array_index(readings, struct reading, i).values[clause];

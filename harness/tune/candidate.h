@@ -4,22 +4,39 @@
 
 #include "harness/plan/plan.h"
 #include "harness/simulate/forecast.h"
-#include "harness/tune/search.h"
 #include "results/model/histogram.h"
 #include "results/model/row.h"
 
+enum search_status {
+    SEARCH_UNTRIED,
+    SEARCH_PREDICTED, /* The pool meets the target in simulation, and has had no trial. */
+    SEARCH_OPEN,      /* The pool's screening has begun. */
+    SEARCH_PROMISING,
+    SEARCH_CONFIRMED,
+    SEARCH_TOO_CLOSE,
+    SEARCH_MISSES,
+    SEARCH_RULED_OUT, /* The simulation shows that the pool misses. */
+    SEARCH_HOPELESS,  /* The offered load is far beyond the pool's capacity. */
+    SEARCH_FEW_SAMPLES,
+    SEARCH_NO_METRIC,
+    SEARCH_FAILED,
+};
+/* The name of each status, as the result file spells it. */
+extern const char *const search_status_names[];
+
+/* One configuration of a pool, under one load. */
 struct candidate {
-    /* The state comes first, so that a search_state pointer casts to a candidate. */
-    struct search_state state;
     const struct plan_case *plan_case;
-    const struct case_pool *case_pool; /* This points into the plan, or to `lengthened`. */
-    struct case_pool *lengthened;      /* The target may need a copy with longer trials. */
-    char *spec;                        /* The spec includes the swept keys. */
-    char *family; /* The family is the spec without the key that sets the size. */
-    char *label;  /* The label is just long enough to tell the candidates apart. */
-    char *load;   /* A sweep of the load gives text such as "rate=700". */
-    int threads;  /* The pool can reach this many. POOL_MAX_THREADS means no limit. */
-    /* The arriving work is this share of what the threads can do. It is 0 without a rate. */
+    const struct case_pool *case_pool; /* Points into the plan, or to `lengthened`. */
+    struct case_pool *lengthened;      /* A copy with longer trials, if the target needs them. */
+    char *spec;                        /* The pool's spec, with the swept keys added. */
+    char *family;                      /* `spec` without the key that sets the pool's size. */
+    char *label;                       /* A short name that tells this candidate from the others. */
+    char *load;  /* Text such as "rate=700" if the load is swept, and otherwise NULL. */
+    int threads; /* The most threads that the pool can have. POOL_MAX_THREADS means no limit. */
+    /* The lowest cost wins. The cost is `threads` or, if the load is swept, minus the load. */
+    double cost;
+    /* The arriving work divided by what the threads can do, or 0 if the workload has no rate. */
     double offered_load;
 
     /* If the pool is not simulated, each trial starts with this many untimed arrivals. `settles`
@@ -27,19 +44,27 @@ struct candidate {
     size_t settling_tasks;
     bool settles;
 
-    struct forecast forecast; /* This has no periods until the candidate is simulated. */
-    /* The forecast with the traffic that --headroom adds. It has no periods unless that option is
-     * given and the candidate meets the target with the traffic as it is. */
+    struct forecast forecast; /* forecast.periods is NULL until the candidate is simulated. */
+    /* The forecast with the traffic that --headroom adds. raised.periods is NULL unless that option
+     * is given and the candidate meets the target with the original traffic. */
     struct forecast raised;
-    GArray *simulated_trials; /* Each trial has the simulated reading of the same tasks here. */
+    struct reading predicted; /* The worst figures of the forecast that decided `status`. */
+
+    enum search_status status;
+    GArray *readings;         /* One struct reading for each trial. */
+    GArray *simulated_trials; /* For each trial, the simulation's reading of the same tasks. */
+    int screened;             /* How many trials ran before confirmation began. */
+    int attempt;              /* Which of the search's confirmations this was, from 1; or 0. */
+    bool misses_overall;      /* Most trials meet the target, but their merged tasks miss it. */
     /* A clause on a percentile has the merged histogram of all trials. Other clauses have NULL. */
     struct histogram *tasks[TARGET_MAX_CLAUSES + 1];
+    char *failure; /* How and why a trial failed, or NULL. */
 };
 
 struct candidates {
     GPtrArray *all;       /* Each element is a struct candidate. */
     const char *workload; /* The workload's spec. */
-    const char *load_key; /* This swept key sets the load. It is NULL in a search for size. */
+    const char *load_key; /* The swept key that sets the load, or NULL if the load is fixed. */
     guint left_out;       /* The number of combinations that cannot run. */
     const struct case_pool *first_left_out;
 };

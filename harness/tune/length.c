@@ -1,18 +1,18 @@
-#include "harness/tune/length.h"
-
-#include "harness/simulate/scenario.h"
+/* Makes tune's trials long enough for their figures to represent the traffic. */
+#include "harness/tune/tuning.h"
 #include "results/base/error.h"
 
 #include <math.h>
 
-/* Near capacity, a queue takes many service times to fill or to empty. */
+/* A default trial lasts at least this long, and this many service times, because a queue near
+ * capacity fills and empties slowly. */
 static const double LEAST_NS = 1e9, LEAST_SERVICE_TIMES = 200;
 static const double LONGEST_DEFAULT_NS = 60e9;
-/* A fast schedule settles in under a second, so this many tasks are enough for it. */
+/* At a high rate, a trial may end before LEAST_NS once it has had this many tasks. */
 static const double PLENTY_OF_TASKS = 1e6;
 /* A trial aims for this many times the fewest samples that its percentile needs. */
 static const double SPARE = 2;
-/* Below this load, an empty queue is close to a settled one. */
+/* Below this load the queue is usually short, so a trial may start with it empty. */
 static const double SETTLING_LOAD = 0.7;
 static const double LONGEST_SETTLING_NS = 30e9;
 

@@ -1,9 +1,7 @@
-#include "harness/tune/measurement.h"
-
+/* Runs the trials that a search asks for. */
 #include "harness/run/order.h"
 #include "harness/simulate/excerpt.h"
-#include "harness/tune/length.h"
-#include "harness/tune/search_record.h"
+#include "harness/tune/tuning.h"
 #include "results/base/text.h"
 #include "workloads/kinds/trace.h"
 
@@ -17,21 +15,27 @@ struct trial {
     struct candidate *pool;
     int round;
     char *stage;
-    struct row row;
+    struct trial_reply reply;
 };
 
 /* A list of tasks that a paced trial replays on a new pool, instead of running the workload. */
 struct replay {
     struct excerpt excerpt;
-    bool has_sizes; /* Without sizes, the trial draws each task's work and sleep itself. */
-    struct reading
-        simulated; /* The simulation gives this for the same tasks, if they have sizes. */
+    bool has_sizes;           /* If false, the trial picks each task's work and sleep at random. */
+    struct reading simulated; /* What the simulation gives for the same tasks. */
 };
 
 static bool run(struct trial *trial, const struct case_pool *case_pool, int round)
 {
-    return runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, round,
-                        trial->stage, &trial->row);
+    struct trial_reply *reply = &trial->reply;
+    reply_clear(reply);
+    *reply = (struct trial_reply){0};
+    bool measured = runner_trial(trial->tuning->runner, trial->pool->plan_case, case_pool, round,
+                                 trial->stage, reply);
+    if (reply->failure.status != STATUS_OK)
+        trial->pool->failure =
+            g_strjoin(": ", status_name(reply->failure.status), reply->failure.reason, NULL);
+    return measured;
 }
 
 /* Runs the workload itself, with its own warm-up. */
@@ -71,9 +75,9 @@ static bool run_replay(struct trial *trial, const struct replay *replay)
     copy.length = workload_length(copy.workload, &copy.setting);
     bool measured = run(trial, &copy, trial->round);
     trace_replay_release(params);
-    /* The leading tasks only prepare the pool, so shares such as rejections leave them out. */
+    /* The untimed tasks at the start only prepare the pool, so take them out of the counts. */
     if (measured && replay->has_sizes) {
-        struct facts *figures = &trial->row.figures;
+        struct facts *figures = &trial->reply.row.figures;
         int64_t submitted = (int64_t)(tasks->len - replay->excerpt.leading);
         double ran = fmax(facts_number(figures, METRIC_TASKS_TIMED), 0);
         facts_put_count(figures, METRIC_TASKS_SUBMITTED, submitted);
@@ -93,8 +97,9 @@ static struct traffic draw(const struct trial *trial, size_t settling, bool with
                         with_sizes);
 }
 
-/* Gives the scenario fresh traffic, and simulates the period to measure. A pool that must grow is
- * measured from rest, while it grows. Any other first has a minute for its queue to settle. */
+/* Draws new traffic for the scenario, and returns the simulated period that the trial will measure.
+ * That period follows a minute in which the queue settles. A pool that grows only once its queue is
+ * full gets no such minute, so that the trial includes its growth. */
 static struct period draw_period(const struct trial *trial, struct scenario *scenario)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
@@ -138,8 +143,9 @@ static struct replay compose_replay(const struct trial *trial)
     return (struct replay){excerpt, true, period.reading};
 }
 
-/* The workload's own warm-up would let a pool grow untimed, and would leave its queue empty. Where
- * either matters, the trial replays a list of tasks instead. */
+/* A trial replays a list of tasks if the search is simulated, if the queue needs time to settle, or
+ * if the pool's growth must be timed. A workload's own warm-up suits none of these: it grows the
+ * pool untimed, and leaves the queue empty. */
 static bool run_trial(struct trial *trial)
 {
     const struct case_pool *case_pool = trial->pool->case_pool;
@@ -153,47 +159,56 @@ static bool run_trial(struct trial *trial)
     return measured;
 }
 
-static enum trial_end measure(void *data, struct search_state *state, struct reading *reading)
+static struct reading read_trial(const struct trial *trial)
 {
-    const struct tuning *tuning = data;
-    struct candidate *pool = (struct candidate *)state;
-    int round = (int)state->readings->len;
-    g_autofree char *label = text_for_terminal(pool->label);
-    g_autofree char *stage =
-        g_strdup_printf("%s %s, trial %d", state->attempt ? "confirming" : "measuring", label,
-                        round + 1 - state->screened);
-    struct trial trial = {.tuning = tuning, .pool = pool, .round = round, .stage = stage};
-    if (!run_trial(&trial))
-        return pool_state_can_run(*runner_state(tuning->runner, pool->case_pool))
-                   ? TRIAL_STOPS_SEARCH
-                   : TRIAL_FAILED;
+    const struct candidate *pool = trial->pool;
+    const struct row *row = &trial->reply.row;
     struct row_settings settings = record_settings(pool->plan_case, pool->case_pool);
-    struct setup setup = setup_of(&settings, trial.row.worker_cpus);
-    if (tuning_replaces_work(tuning))
-        setup.work_ns = 0;
-    *reading = target_read(&tuning->target, &trial.row.figures, &setup, pool->threads);
-    candidate_add_tasks(pool, &tuning->target, &trial.row);
+    struct setup setup = setup_of(&settings, row->worker_cpus);
     row_settings_clear(&settings);
-    row_clear(&trial.row);
+    if (tuning_replaces_work(trial->tuning))
+        setup.work_ns = 0;
+    struct reading reading =
+        target_read(&trial->tuning->target, &row->figures, &setup, pool->threads);
     /* Use the offered load as a floor on utilisation, because a short trial may draw none of the
      * rare, long tasks that make up much of the load. */
-    if (reading->rejected_share == 0) {
-        reading->utilisation = fmax(reading->utilisation, pool->offered_load);
-        reading->backlog_grew |= pool->offered_load >= 1;
+    if (reading.rejected_share == 0) {
+        reading.utilisation = fmax(reading.utilisation, pool->offered_load);
+        reading.backlog_grew |= pool->offered_load >= 1;
     }
-    return TRIAL_MEASURED;
+    return reading;
 }
 
-/* Keeps only the cases that the search tried, since a case with no rows would make the run look
- * interrupted. Also sets their rounds to tell `compare` that a case may have stopped after any
- * round. */
+static enum trial_end measure(void *data, struct candidate *pool, struct reading *reading)
+{
+    const struct tuning *tuning = data;
+    int round = (int)pool->readings->len;
+    g_autofree char *label = text_for_terminal(pool->label);
+    g_autofree char *stage =
+        g_strdup_printf("%s %s, trial %d", pool->attempt ? "confirming" : "measuring", label,
+                        round + 1 - pool->screened);
+    struct trial trial = {.tuning = tuning, .pool = pool, .round = round, .stage = stage};
+    bool measured = run_trial(&trial);
+    if (measured) {
+        *reading = read_trial(&trial);
+        candidate_add_tasks(pool, &tuning->target, &trial.reply.row);
+    }
+    reply_clear(&trial.reply);
+    if (measured)
+        return TRIAL_MEASURED;
+    return pool_state_can_run(*runner_state(tuning->runner, pool->case_pool)) ? TRIAL_STOPS_SEARCH
+                                                                              : TRIAL_FAILED;
+}
+
+/* Removes the untried cases from the saved plan, since a case with no rows would make the run look
+ * interrupted. The other cases get a range of rounds, so that `compare` allows for the search
+ * having stopped after any round. */
 static void record_cases_tried(const struct tuning *tuning, GArray *plan)
 {
     g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < tuning->pools.all->len; i++) {
         struct candidate *pool = candidate_at(tuning, i);
-        if (tuning->search.stopped || pool->state.readings->len ||
-            pool->state.status == SEARCH_FAILED)
+        if (tuning->search.stopped || pool->readings->len || pool->status == SEARCH_FAILED)
             g_hash_table_insert(kept, pool->plan_case->name, pool);
     }
     struct confirmation last = {(int)tuning->pools.all->len, tuning->search.rounds};
@@ -211,25 +226,23 @@ static void record_cases_tried(const struct tuning *tuning, GArray *plan)
     }
 }
 
-static bool holds_overall(void *data, const struct search_state *state)
+static bool holds_overall(void *data, const struct candidate *pool)
 {
     const struct target *target = &((const struct tuning *)data)->target;
     bool holds = true;
     for (int i = 0; i < target->count; i++) {
-        double overall = candidate_overall((const struct candidate *)state, target, i);
+        double overall = candidate_overall(pool, target, i);
         holds &= isnan(overall) || clause_holds(&target->clauses[i], overall);
     }
     return holds;
 }
 
-void measurement_search(struct runner *runner, struct run_context *context, void *data)
+void tuning_measure(struct tuning *tuning, struct runner *runner, GArray *saved_plan)
 {
-    struct tuning *tuning = data;
     tuning->runner = runner;
     tuning->search.measure = measure;
     tuning->search.holds_overall = holds_overall;
-    tuning_search(tuning);
+    search_run(&tuning->search);
     tuning->runner = NULL;
-    search_record_fill(tuning, run_context_add_tuning(context));
-    record_cases_tried(tuning, context->plan);
+    record_cases_tried(tuning, saved_plan);
 }

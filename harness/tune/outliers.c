@@ -4,15 +4,18 @@
 
 #include <stdlib.h>
 
-/* At most this many periods are outliers, and at most one in PERIODS_PER_OUTLIER. */
+/* There are at most MOST_OUTLIERS outliers, and at most one for every PERIODS_PER_OUTLIER periods.
+ */
 enum { MOST_OUTLIERS = 5, PERIODS_PER_OUTLIER = 3 };
-/* There are outliers only if the neediest period needs this many times the usual threads. */
+/* A trace has outliers only if its worst period needs FAR_MORE times the usual number of threads.
+ */
 static const double FAR_MORE = 2;
-/* It must also need this many threads more, because two threads are not far more than one. */
+/* The worst period must also need this many extra threads, so that 2 against 1 does not count. */
 enum { LEAST_EXCESS = 4 };
-/* The other outliers may need less, since a stall can reach only a little way into a minute. */
+/* Any other period then counts as an outlier if it needs MORE times the usual threads. This factor
+ * is lower because a stall may overlap only a few seconds of a neighbouring minute. */
 static const double MORE = 1.5;
-/* This stands for the need of a period that no size can serve. */
+/* The thread count of a period in which no pool size meets the target. */
 enum { NO_SIZE = 1000 * POOL_MAX_THREADS };
 static const int64_t SECOND_NS = 1000000000;
 
@@ -47,8 +50,8 @@ static struct need *list_needs(struct scenario scenario, const GArray *periods)
     return needs;
 }
 
-/* Returns how many of the first needs are outliers. The usual need is the one after the first
- * `few`. */
+/* Returns how many periods are outliers. `needs` is sorted with the largest first. The usual number
+ * of threads is the largest need that remains once the first `few` are set aside. */
 static guint count_outliers(const struct need *needs, guint few)
 {
     int usual = needs[few].threads;
@@ -136,7 +139,8 @@ struct outliers outliers_find(struct scenario scenario, const GArray *periods,
     int threads = threads_for(scenario, whole);
     outliers.threads = threads == NO_SIZE ? 0 : threads;
     outliers.threads_without = threads_for(scenario, rest);
-    /* The rest can need more than any of its periods alone, if a backlog builds up through them. */
+    /* Report nothing if skipping the outliers saves few threads. That happens when a backlog builds
+     * up over the other periods, although each looks easy alone. */
     if (outliers.threads_without * MORE > threads)
         return (struct outliers){0};
     compare_with_rest(&outliers, whole, rest);

@@ -1,69 +1,109 @@
-#include "harness/tune/paste.h"
-
-#include "harness/simulate/scenario.h"
-#include "harness/tune/paste_java.h"
+/* Prints the winner as settings to paste into Java, Spring Boot or Tomcat. */
+#include "harness/tune/findings.h"
 #include "results/base/units.h"
 #include "results/base/wrap.h"
-#include "results/model/metrics.h"
 
-#include <math.h>
+#include <inttypes.h>
 
-/* The pasted queue holds at least this many times the simulated peak, as a safety margin. */
-static const double SPARE_QUEUE = 1.25;
+/* The Java, Spring Boot and Tomcat forms share these settings. They override the pool's own. */
+struct paste_sizes {
+    int core, max, capacity;
+    int64_t keepalive_ms;
+    bool core_timeout;
+};
 
-/* Returns the tightest limit on a task's wait or latency, or INFINITY if there is none. */
-static double longest_wait_ns(const struct target *target)
+/* The Java overrides take() and the timed poll(), which workers call. It does not override the
+ * plain poll(), which DiscardOldestPolicy calls to evict the oldest task. */
+static void print_lifo_queue(int capacity, FILE *out)
 {
-    double limit = INFINITY;
-    for (int i = 0; i < target->count; i++) {
-        const struct clause *clause = &target->clauses[i];
-        if (metric_times_tasks(clause->metric) && clause->relation < TARGET_EQUAL)
-            limit = fmin(limit, clause->limit);
-    }
-    return limit;
+    fprintf(out,
+            "new LinkedBlockingDeque<Runnable>(%d) { // Workers take the newest task.\n"
+            "        @Override public Runnable take() throws InterruptedException { return "
+            "takeLast(); }\n"
+            "        @Override public Runnable poll(long time, TimeUnit unit) throws "
+            "InterruptedException {\n"
+            "          return pollLast(time, unit);\n"
+            "        }\n"
+            "      }",
+            capacity);
 }
 
-/* Returns how many tasks the pool can start within the target's limit. A task queued behind more
- * than that would miss the limit. */
-static double started_within_limit(const struct candidate *pool, const struct target *target)
+static void print_queue(const struct pool_config *config, int capacity, FILE *out)
 {
-    double limit_ns = longest_wait_ns(target);
-    double task_ns = workload_task_ns(&pool->case_pool->setting.params);
-    return isinf(limit_ns) ? 0 : floor(pool->threads * limit_ns / task_ns);
-}
-
-/* The pasted bound must leave room for the traffic that --headroom adds. */
-static size_t peak_queue(const struct candidate *pool)
-{
-    return MAX(pool->forecast.peak_queue, pool->raised.met ? pool->raised.peak_queue : 0);
-}
-
-int paste_capacity(const struct candidate *pool, const struct target *target)
-{
-    const struct pool_config *config = &pool->case_pool->setting.config;
+    const char *fair = config->fair ? "true" : "false";
     if (config->queue == POOL_QUEUE_HANDOFF)
-        return 0;
-    if (config->capacity != POOL_UNBOUNDED || !pool->forecast.periods)
-        return config->capacity;
-    /* A real queue also holds the tasks for which idle threads have yet to wake. */
-    double needed = ceil(SPARE_QUEUE * (double)peak_queue(pool)) + pool->threads;
-    return (int)fmin(fmax(needed, started_within_limit(pool, target)), POOL_UNBOUNDED);
+        fprintf(out, "new SynchronousQueue<>(%s)", fair);
+    else if (config->queue == POOL_QUEUE_ARRAY)
+        fprintf(out, "new ArrayBlockingQueue<>(%d, %s)", capacity, fair);
+    else if (config->queue == POOL_QUEUE_LIFO)
+        print_lifo_queue(capacity, out);
+    else
+        fprintf(out, "new LinkedBlockingQueue<>(%d)", capacity);
 }
 
-static void explain_bound(const struct candidate *pool, const struct target *target, int capacity,
-                          FILE *out)
+/* The printed Java cancels a dropped task if it is a Future, or its caller would wait for ever. */
+static void print_max_wait(int64_t max_wait_ns, FILE *out)
 {
-    g_autofree char *limit = units_duration(longest_wait_ns(target));
+    fprintf(out,
+            " {\n"
+            "    @Override public void execute(Runnable task) { // Drops a task that has waited "
+            "too long.\n"
+            "      long queued = System.nanoTime();\n"
+            "      super.execute(() -> {\n"
+            "        if (System.nanoTime() - queued <= %" PRId64 "L) task.run();\n"
+            "        else if (task instanceof Future) ((Future<?>) task).cancel(false);\n"
+            "      });\n"
+            "    }\n"
+            "  }",
+            max_wait_ns);
+}
+
+static void print_java(const struct pool_config *config, struct paste_sizes sizes, FILE *out)
+{
+    static const char *const policies[] = {[POOL_ABORT] = "Abort",
+                                           [POOL_CALLER_RUNS] = "CallerRuns",
+                                           [POOL_DISCARD] = "Discard",
+                                           [POOL_DISCARD_OLDEST] = "DiscardOldest",
+                                           [POOL_BLOCK] = "Abort"};
+    fprintf(out,
+            "\n  // Java\n"
+            "  ThreadPoolExecutor pool = new ThreadPoolExecutor(%d, %d, %" PRId64
+            "L, TimeUnit.MILLISECONDS,\n      ",
+            sizes.core, sizes.max, sizes.keepalive_ms);
+    print_queue(config, sizes.capacity, out);
+    fprintf(out, ", new ThreadPoolExecutor.%sPolicy())", policies[config->reject]);
+    if (config->max_wait_ns)
+        print_max_wait(config->max_wait_ns, out);
+    fputs(";\n", out);
+    if (sizes.core_timeout)
+        fputs("  pool.allowCoreThreadTimeOut(true);\n", out);
+    if (config->prestart)
+        fputs("  pool.prestartAllCoreThreads();\n", out);
+    if (config->reject == POOL_BLOCK)
+        fputs("  // No policy of the JDK blocks: write one that calls getQueue().put(task).\n",
+              out);
+    if (config->codel_ns)
+        fputs("  // The JDK has no equivalent of codel, so this code leaves it out and may miss "
+              "the target.\n"
+              "  // Tune with max-wait instead, to get code that drops stale tasks.\n",
+              out);
+}
+
+static void explain_bound(const struct findings *findings, FILE *out)
+{
+    const struct finding *winner = findings->winner;
+    int capacity = winner->capacity;
+    g_autofree char *limit = units_duration(findings->wait_limit_ns);
     g_autofree char *text =
-        capacity == started_within_limit(pool, target)
+        capacity == winner->within_limit
             ? g_strdup_printf(
                   "To paste, with a queue of %d: as many tasks as its threads start in "
                   "%s. The simulated queue held at most %zu, so this one does not fill.",
-                  capacity, limit, peak_queue(pool))
+                  capacity, limit, winner->peak_queue)
             : g_strdup_printf("To paste, with a queue of %d: a quarter more than the simulated "
                               "queue's peak of %zu, and a place for each thread, so it does "
                               "not fill.",
-                              capacity, peak_queue(pool));
+                              capacity, winner->peak_queue);
     wrap_print(text, 0, 0, 0, out);
 }
 
@@ -108,8 +148,9 @@ static void print_tomcat(const struct candidate *pool, struct paste_sizes sizes,
         fputs("So Tomcat will queue the requests that this pool rejects.\n", out);
 }
 
-void paste_print(const struct candidate *pool, const struct target *target, FILE *out)
+void findings_print_settings(const struct findings *findings, FILE *out)
 {
+    const struct candidate *pool = findings->winner->pool;
     if (!scenario_is_executor(pool->case_pool))
         return;
     const struct pool_config *config = &pool->case_pool->setting.config;
@@ -118,18 +159,19 @@ void paste_print(const struct candidate *pool, const struct target *target, FILE
     bool grows_first = config->grow == POOL_THREADS_FIRST && config->core < config->max;
     struct paste_sizes sizes = {
         .core = grows_first ? config->max : config->core,
-        /* With config->max, a newly bounded queue would let the pool grow past what was tested. */
+        /* Not config->max: a pool with an unbounded queue never reaches it, but would once the
+         * queue has a bound, and that size was not tested. */
         .max = pool->threads,
-        .capacity = paste_capacity(pool, target),
+        .capacity = findings->winner->capacity,
         .keepalive_ms = MAX((config->keepalive_ns + 999999) / 1000000, 1),
         .core_timeout = config->core_timeout || grows_first,
     };
     fputc('\n', out);
     if (sizes.capacity != 0 && sizes.capacity != config->capacity)
-        explain_bound(pool, target, sizes.capacity, out);
+        explain_bound(findings, out);
     else
         fputs("To paste:\n", out);
-    paste_java(config, sizes, out);
+    print_java(config, sizes, out);
     if (config->queue == POOL_QUEUE_LIFO || config->max_wait_ns || config->codel_ns) {
         fputs("\nSpring Boot and Tomcat have no setting for queue=lifo, max-wait or codel.\n", out);
         return;

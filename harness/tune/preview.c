@@ -1,8 +1,7 @@
-#include "harness/tune/preview.h"
-
+/* What a search prints before it measures anything. */
 #include "harness/run/estimate.h"
 #include "harness/run/progress.h"
-#include "harness/tune/findings.h"
+#include "harness/tune/tuning.h"
 #include "results/base/text.h"
 #include "results/base/units.h"
 
@@ -46,12 +45,12 @@ static void note_finalist(const struct tuning *tuning, const struct candidate *p
             label, is_majority ? "checking" : "confirming", trials, time);
 }
 
-void preview_print_notes(const struct tuning *tuning, FILE *out)
+void tuning_print_notes(const struct tuning *tuning, FILE *out)
 {
     const struct candidate *first = candidate_at(tuning, 0);
     note_cpus(tuning, out);
     if (tuning->search.winner)
-        note_finalist(tuning, (const struct candidate *)tuning->search.winner, out);
+        note_finalist(tuning, tuning->search.winner, out);
     if (!tuning->not_simulated || !first->plan_case->traits.paced)
         return;
     bool is_long =
@@ -60,14 +59,14 @@ void preview_print_notes(const struct tuning *tuning, FILE *out)
             is_long ? ". Each trial replays the whole trace; busiest=1min would take a part" : "");
 }
 
-static void print_trials(const struct tuning *tuning, FILE *out)
+void tuning_print_trials(const struct tuning *tuning, FILE *out)
 {
     const struct candidates *pools = &tuning->pools;
     double screening_ns = 0, longest_ns = 0;
     for (guint i = 0; i < pools->all->len; i++) {
-        const struct candidate *pool = pools->all->pdata[i];
+        const struct candidate *pool = candidate_at(tuning, i);
         g_autofree char *label = text_for_terminal(pool->label);
-        if (pool->state.status == SEARCH_HOPELESS) {
+        if (pool->status == SEARCH_HOPELESS) {
             fprintf(out, "%-56s no trial: offered %.1f times what it can do\n", label,
                     pool->offered_load);
             continue;
@@ -95,12 +94,4 @@ static void print_trials(const struct tuning *tuning, FILE *out)
             "\nThey are tried in this order until one is confirmed. Screening all takes about %s,\n"
             "and a confirmation from %s to %s.\n",
             screening, least, most);
-}
-
-void preview_print(const struct tuning *tuning, FILE *out)
-{
-    if (tuning->not_simulated)
-        print_trials(tuning, out);
-    else
-        findings_print(tuning, NULL, out);
 }

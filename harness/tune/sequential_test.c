@@ -53,7 +53,8 @@ int sequential_test_count_met(const struct target *target, struct trials trials)
     return met;
 }
 
-/* Returns what the latest trial settles by itself, or else EVIDENCE_WANTS_MORE. */
+/* Returns a final verdict if the latest trial alone decides one, as when it breaks an absolute
+ * clause or lacks a metric. Otherwise returns EVIDENCE_WANTS_MORE. */
 static enum evidence judge_latest(const struct target *target, struct trials trials)
 {
     const struct reading *latest = &trials.readings[trials.count - 1];
@@ -90,7 +91,8 @@ enum evidence sequential_test_screen(const struct target *target, struct trials 
     return trials.count - met >= MAJORITY ? EVIDENCE_AGAINST : EVIDENCE_WANTS_MORE;
 }
 
-/* The shares 1/2, 1/6, 1/12 ... add up to 1, so any number of attempts stays within the risk. */
+/* Attempts 1, 2, 3 ... get 1/2, 1/6, 1/12 ... of EVIDENCE_RISK. These shares add up to 1, so the
+ * total risk stays within EVIDENCE_RISK however many attempts there are. */
 static double share_of_risk(struct confirmation confirmation)
 {
     return 1 / (confirmation.attempt * (confirmation.attempt + 1.0));
@@ -107,7 +109,7 @@ static int misses_that_deny(int count, struct confirmation confirmation)
 {
     if (count < EVIDENCE_LEAST_FRESH)
         return 0;
-    /* An interval gives half of its risk to each side, and only one side matters here. */
+    /* ranks_of_median takes a two-sided risk. This test is one-sided, so double its risk. */
     return ranks_of_median(count, EVIDENCE_LEAST_FRESH, sequential_test_most_trials(confirmation),
                            2 * EVIDENCE_RISK * share_of_risk(confirmation));
 }
@@ -148,6 +150,7 @@ struct reading sequential_test_typical(const struct target *target, struct trial
     for (int i = 0; i < target->count; i++) {
         const struct clause *clause = &target->clauses[i];
         typical.values[i] = median(trials, clause_offset(i));
+        typical.without_wait[i] = median(trials, FIELD(without_wait) + i * sizeof(double));
         for (int j = 0; j < trials.count && clause_is_absolute(clause); j++)
             if (!clause_holds(clause, trials.readings[j].values[i]))
                 typical.values[i] = trials.readings[j].values[i];

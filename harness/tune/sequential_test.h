@@ -36,7 +36,8 @@ struct confirmation {
     int rounds;  /* The first attempt's limit on trials; at least EVIDENCE_LEAST_FRESH. */
 };
 
-/* Later attempts have less risk to spend, and get more trials to make up for it. */
+/* Returns the attempt's limit on trials. A later attempt must meet a stricter significance level,
+ * so it may take more trials. */
 int sequential_test_most_trials(struct confirmation confirmation);
 /* Call this after each trial. `fresh` must hold no trial that helped to choose the configuration,
  * since such trials are biased in its favour. */
@@ -51,7 +52,7 @@ int sequential_test_count_met(const struct target *target, struct trials trials)
 /* Returns the median of each figure. If any trial broke an absolute clause, that clause gets the
  * breaking value instead. */
 struct reading sequential_test_typical(const struct target *target, struct trials trials);
-/* Whether the two ranges of CPU time overlap, so that the trials do not tell which is cheaper. */
+/* Whether two pools' CPU times overlap across their trials, so that neither is clearly cheaper. */
 bool sequential_test_cpu_is_tied(struct trials one, struct trials other);
 
 #endif

@@ -1,4 +1,7 @@
-#include "harness/tune/sizes.h"
+/* Chooses the pool sizes to search when the user lists none. The sizes surround the fewest threads
+ * that meet the target in simulation. Without a simulation, they start near the fewest threads that
+ * could keep up with the load. */
+#include "harness/tune/tuning.h"
 
 /* The pools of a case need from `least` to `most` threads. */
 struct estimate {
@@ -63,8 +66,8 @@ static struct estimate estimate_case(const struct tuning *tuning, const struct p
     return estimate;
 }
 
-struct sweep *sizes_to_search(const struct tuning *tuning, const struct plan *plan,
-                              const struct section *section)
+struct sweep *tuning_choose_sizes(const struct tuning *tuning, const struct plan *plan,
+                                  const struct section *section)
 {
     enum { BELOW = 2, ABOVE = 8, STEPS_BEYOND = 8, LEAST_TOP = 64 };
     if (!sweeps_leave_size_open(section) || !wants_sizes(plan_case_at(plan, 0)))

@@ -111,8 +111,9 @@ static bool parse_clause(const char *text, struct clause *clause, GError **error
     return parse_limit(&metric, limit, clause, error) && check_sense(&metric, clause, error);
 }
 
-/* A rejected task is not on time, so a target on lateness needs no limit on rejections. If the
- * target also limits a duration, a pool could still meet that clause by dropping its slowest tasks.
+/* Whether the target already stops a pool from winning by rejecting tasks. A limit on
+ * tasks_rejected does. So does a clause on lateness, since a rejected task is not on time, unless
+ * the target also limits a duration, which dropping the slowest tasks would improve.
  */
 static bool accounts_for_rejections(const struct target *target)
 {

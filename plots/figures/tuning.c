@@ -3,7 +3,6 @@
 
 #include "plots/figures/common/caption.h"
 #include "results/model/metrics.h"
-#include "results/stats/tuned.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,6 +28,35 @@ static const char *text_of(const struct facts *facts, const char *key)
 {
     const char *text = facts_text(facts, key);
     return text ? text : "";
+}
+
+/* Finds a candidate's rows by their name, CASE/LABEL. Returns NULL if there are none. */
+static const struct result_pool *result_named(const struct result_set *set, const char *name)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    result_set_list_pools(set, all);
+    for (guint i = 0; i < all->len; i++) {
+        const struct result_pool *result = all->pdata[i];
+        if (g_strcmp0(result->name, name) == 0)
+            return result;
+    }
+    return NULL;
+}
+
+/* Returns the quartiles of the candidate's confirmation trials or, if it had none, of its screening
+ * trials. */
+static struct quartiles judged_quartiles(const struct facts *candidate,
+                                         const struct result_pool *result, const char *metric)
+{
+    g_autoptr(GArray) values = result_pool_values(result, metric);
+    double first_fresh = facts_number(candidate, "first_fresh_round");
+    guint screening = 0;
+    while (screening < values->len &&
+           g_array_index(values, struct round_value, screening).round < first_fresh)
+        screening++;
+    if (screening < values->len)
+        g_array_remove_range(values, 0, screening);
+    return quartiles_of(values);
 }
 
 /* Chooses the target's first duration or share on time. No other count is chosen, because its limit
@@ -68,7 +96,7 @@ static struct tuning_metric choose_metric(const struct result_set *set)
 static struct quartiles measured(const struct search_view *view, const struct facts *candidate,
                                  const struct result_pool *result)
 {
-    struct quartiles value = tuned_quartiles(candidate, result, view->metric.name);
+    struct quartiles value = judged_quartiles(candidate, result, view->metric.name);
     if (!view->metric.is_on_time)
         return value;
     double due = result_pool_median(result, METRIC_TASKS_DUE);
@@ -84,7 +112,7 @@ static double place_of(const struct search_view *view, const struct facts *candi
 {
     double x = facts_number(candidate, view->load_key ? "load" : "threads");
     return isnan(x) && result
-               ? round(tuned_quartiles(candidate, result, METRIC_THREADS_PEAK).median)
+               ? round(judged_quartiles(candidate, result, METRIC_THREADS_PEAK).median)
                : x;
 }
 
@@ -104,7 +132,7 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
 {
     if (!(facts_number(candidate, "trials") > 0))
         return;
-    const struct result_pool *result = tuned_result(view->set, facts_text(candidate, "name"));
+    const struct result_pool *result = result_named(view->set, facts_text(candidate, "name"));
     double x = place_of(view, candidate, result);
     const char *family = text_of(candidate, "family");
     struct curve *curve = result && x >= 0 && isfinite(x) ? curve_of(view->chart, family) : NULL;
@@ -113,7 +141,7 @@ static void add_candidate(struct search_view *view, const struct facts *candidat
     g_array_append_vals(view->drawn.steps, &(struct sweep_step){.x = x, .result = result}, 1);
     chart_add_point(curve->points[0], x, measured(view, candidate, result));
     chart_add_point(curve->points[1], x,
-                    tuned_quartiles(candidate, result, METRIC_CPU_TIME_PER_TASK_NS));
+                    judged_quartiles(candidate, result, METRIC_CPU_TIME_PER_TASK_NS));
     if (facts_switch(candidate, "rejected") && !view->metric.is_on_time)
         chart_add_note(view->chart, "%s rejected tasks; only those that ran have a latency.",
                        family);
@@ -171,7 +199,7 @@ static void add_caption(struct search_view *view, const struct source *source)
         return;
     }
     double x =
-        place_of(view, view->winner, tuned_result(view->set, facts_text(view->winner, "name")));
+        place_of(view, view->winner, result_named(view->set, facts_text(view->winner, "name")));
     chart_add_finding(view->chart, "%s meets the target.", text_of(view->winner, "spec"));
     if (x >= 0 && isfinite(x) && view->load_key)
         chart_add_mark(view->chart, x, "Highest that meets the target: %s=%g", view->load_key, x);

@@ -3,6 +3,5 @@ target_sources(results PRIVATE
   overload.c
   ranks.c
   statistics.c
-  tuned.c
   verdict.c
 )

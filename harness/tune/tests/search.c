@@ -9,7 +9,7 @@ enum { MOST_MODELS = 24, ROUNDS = 30 };
 
 /* Latency is log-normal round its median, but for the trials that a stall makes ten times worse. */
 struct model {
-    struct search_state state;
+    struct candidate state;
     double median_ns, spread, stalls;
     double rejects; /* The chance that a trial rejects a task. */
     double cpu_ns, utilisation;
@@ -37,7 +37,7 @@ static double normal(struct world *world)
     return radius * cos(2 * M_PI * uniform(world));
 }
 
-static enum trial_end simulate(void *data, struct search_state *state, struct reading *reading)
+static enum trial_end simulate(void *data, struct candidate *state, struct reading *reading)
 {
     struct world *world = data;
     const struct model *model = (struct model *)state;
@@ -55,7 +55,7 @@ static enum trial_end simulate(void *data, struct search_state *state, struct re
     return TRIAL_MEASURED;
 }
 
-static void predict(void *data, struct search_state *state)
+static void predict(void *data, struct candidate *state)
 {
     const struct world *world = data;
     state->status = state->cost >= world->least_predicted ? SEARCH_PREDICTED : SEARCH_RULED_OUT;
@@ -89,19 +89,19 @@ static struct outcome play(struct world world, uint64_t seed)
     }
     struct search search = {.target = &target,
                             .rounds = ROUNDS,
-                            .states = states,
+                            .pools = states,
                             .predict = world.least_predicted ? predict : NULL,
                             .measure = simulate,
                             .screening_confirms = world.least_predicted > 0,
                             .data = &world};
     search_run(&search);
-    const struct search_state *closest = search_closest(&search);
+    const struct candidate *closest = search_closest(&search);
     struct outcome outcome = {.winner = -1, .closest = -1};
     if (search.winner && search.winner->attempt)
         outcome.bound_ns = sequential_test_bound(&target, 0, search_trials(search.winner),
                                                  search_confirmation(&search, search.winner));
     for (int i = 0; i < world.count; i++) {
-        struct search_state *state = &world.models[i].state;
+        struct candidate *state = &world.models[i].state;
         outcome.winner = state == search.winner ? i : outcome.winner;
         outcome.closest = state == closest ? i : outcome.closest;
         outcome.trials[i] = (int)state->readings->len;
@@ -259,7 +259,7 @@ static void test_lucky_replay_is_not_enough(void)
     g_assert_cmpfloat_with_epsilon(share_won_by(&world, 0, 2000), 0.058, 0.02);
 }
 
-static bool cheapest_fails_overall(void *world, const struct search_state *state)
+static bool cheapest_fails_overall(void *world, const struct candidate *state)
 {
     (void)world;
     return state->cost > 1;
@@ -270,7 +270,7 @@ static void test_all_trials_together_must_meet(void)
     struct world world = {0};
     g_autoptr(GPtrArray) states = g_ptr_array_new();
     for (int threads = 1; threads <= 2; threads++) {
-        struct search_state *state = &add(&world, threads, 0.5, 0)->state;
+        struct candidate *state = &add(&world, threads, 0.5, 0)->state;
         state->readings = g_array_new(false, false, sizeof(struct reading));
         g_ptr_array_add(states, state);
     }
