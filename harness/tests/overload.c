@@ -6,11 +6,11 @@
 #include <stdio.h>
 
 /* Times are in ms. The tasks arrive at 150% of what the workers can serve. */
-enum { TASKS = 900, WORKERS = 4, SERVICE = 5, DEADLINE = 30 };
+enum { TASKS = 900, WORKERS = 4, SERVICE = 5, DEADLINE = 45 };
 static const double MEAN_GAP = SERVICE / (1.5 * WORKERS);
 
 struct design {
-    const char *keys;
+    const char *keys; /* For max-wait and codel, the value is added when the trial is run. */
     guint capacity;
     bool evicts, newest_first;
     double max_wait, codel;
@@ -22,8 +22,10 @@ static const struct design designs[] = {
     {.keys = "capacity=40", .capacity = 40},
     {.keys = "capacity=16,reject=discard-oldest", .capacity = 16, .evicts = true},
     {.keys = "queue=lifo", .newest_first = true},
-    {.keys = "max-wait=15ms", .max_wait = 15},
-    {.keys = "codel=8ms", .codel = 8},
+    {.keys = "max-wait", .max_wait = 15},
+    /* With a lower target, a chance gap in the arrivals can restart codel's interval. Whether it
+     * does depends on microseconds, and changes the share on time by ten points. */
+    {.keys = "codel", .codel = 16},
 };
 
 static double arrivals[TASKS];
@@ -72,28 +74,38 @@ static double simulate(const struct design *design, double service)
     return 100.0 * on_time / TASKS;
 }
 
-/* A pause of the machine makes tasks late that the design would have finished in time, so a trial
- * that misses is repeated. A wrong design misses every time. */
+/* Measures the design with every time multiplied by `slowdown`. Returns by how many percentage
+ * points its share on time differs from the simulation's. */
+static double points_off(const char *port, const struct design *design, int slowdown)
+{
+    double limit = slowdown * (design->max_wait + design->codel);
+    g_autofree char *value = limit > 0 ? g_strdup_printf("=%gms", limit) : g_strdup("");
+    g_autofree char *arguments = g_strdup_printf(
+        "--pool %s:workers=%d,%s%s --rounds 1 "
+        "--workload trace:file=trace.csv,deadline=%dms,stretch=%d,speed=%g",
+        port, WORKERS, design->keys, value, slowdown * DEADLINE, slowdown, 1.0 / slowdown);
+    g_autoptr(json_object) results = program_results("", arguments, 0);
+    json_object *row = element_of(results, "benchmarks", 0);
+    g_assert_cmpfloat(field_number(row, "tasks_due"), ==, TASKS);
+    double measured = 100 * field_number(row, "tasks_on_time") / TASKS;
+    double expected = simulate(design, field_number(row, "service_mean_ns") / 1e6 / slowdown);
+    g_test_message("%s%s: %.1f%% measured, %.1f%% simulated", design->keys, value, measured,
+                   expected);
+    return fabs(measured - expected);
+}
+
+/* The simulation has no pauses, but a busy machine holds a thread up for several milliseconds at a
+ * time, which makes tasks late. So a trial that misses is repeated at half the speed, where the
+ * same pause matters less. A wrong design misses at every speed. */
 static void test_against_simulation(const void *port)
 {
-    enum { ATTEMPTS = 10, MOST_POINTS = 3 };
+    enum { MOST_SLOWDOWN = 32, MOST_POINTS = 3 };
     write_trace();
     for (const struct design *design = designs; design < designs + G_N_ELEMENTS(designs);
          design++) {
-        g_autofree char *arguments = g_strdup_printf(
-            "--pool %s:workers=%d,%s --workload trace:file=trace.csv,deadline=%dms --rounds 1",
-            (const char *)port, WORKERS, design->keys, DEADLINE);
         double gap = INFINITY;
-        for (int attempt = 0; attempt < ATTEMPTS && gap > MOST_POINTS; attempt++) {
-            g_autoptr(json_object) results = program_results("", arguments, 0);
-            json_object *row = element_of(results, "benchmarks", 0);
-            g_assert_cmpfloat(field_number(row, "tasks_due"), ==, TASKS);
-            double measured = 100 * field_number(row, "tasks_on_time") / TASKS;
-            double expected = simulate(design, field_number(row, "service_mean_ns") / 1e6);
-            g_test_message("%s: %.1f%% measured, %.1f%% simulated", design->keys, measured,
-                           expected);
-            gap = fabs(measured - expected);
-        }
+        for (int slowdown = 1; slowdown <= MOST_SLOWDOWN && gap > MOST_POINTS; slowdown *= 2)
+            gap = points_off(port, design, slowdown);
         g_assert_cmpfloat(gap, <=, MOST_POINTS);
     }
 }
@@ -116,19 +128,20 @@ static void test_answer(void)
     g_assert_null(strstr(with, "give the workload a deadline"));
 }
 
-/* Each surge brings 160 ms of work in 40 ms. The 120 ms that are left drain at 90% of the workers'
- * speed, and tasks are on time again once under 20 ms are left, which takes 110 ms or more. */
+/* Each surge brings 640 ms of work in 160 ms. The 480 ms that are left drain at 90% of the workers'
+ * speed, and tasks are on time again once under 80 ms are left, which takes 440 ms or more. The
+ * times are long so that a pause of the machine does not make a task late. */
 static void test_recovery(void)
 {
     g_autoptr(json_object) results = program_results(
         "",
-        "--pool jdk8:workers=1 --rounds 1 --time 600ms --workload open:sleep=1ms,rate=100,"
-        "arrival=constant,deadline=20ms,surge=40,surge-length=40ms,surge-period=600ms",
+        "--pool jdk8:workers=1 --rounds 1 --time 2400ms --workload open:sleep=4ms,rate=25,"
+        "arrival=constant,deadline=80ms,surge=40,surge-length=160ms,surge-period=2400ms",
         0);
     json_object *row = element_of(results, "benchmarks", 0);
     g_assert_cmpfloat(fmod(field_number(row, "tasks_due"), 160 + 56), ==, 0);
-    g_assert_cmpfloat(field_number(row, "recovery_ns"), >, 95e6);
-    g_assert_cmpfloat(field_number(row, "recovery_ns"), <, 560e6);
+    g_assert_cmpfloat(field_number(row, "recovery_ns"), >, 380e6);
+    g_assert_cmpfloat(field_number(row, "recovery_ns"), <, 2240e6);
     program_expect("compare out.json", 0, "to recover from a surge");
 }
 
