@@ -37,7 +37,7 @@ static inline int admission_workers_wanted(struct executor *executor)
 }
 
 /* Call this for tasks that have ended, or have left the queue and will not run. */
-static inline void admission_count_out(struct executor *executor, int tasks)
+static inline void admission_note_ended(struct executor *executor, int tasks)
 {
     if (executor->threads_first)
         atomic_fetch_sub(&executor->outstanding, tasks);
@@ -70,7 +70,7 @@ static inline int admission_try(struct executor *executor, struct pool_task task
     if (status == 0)
         admission_start_workers(executor);
     else
-        admission_count_out(executor, 1);
+        admission_note_ended(executor, 1);
     return status;
 }
 

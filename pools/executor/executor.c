@@ -133,7 +133,7 @@ void executor_serve_help(void *argument)
         admission_start_workers(executor);
     }
     request->serve(request, true);
-    admission_count_out(executor, 1);
+    admission_note_ended(executor, 1);
 }
 
 void executor_enter_set(struct executor *executor, struct worker *worker)
@@ -200,7 +200,7 @@ int executor_prestart_all(struct executor *executor)
 
 void executor_note_removal(struct executor *executor, int removed)
 {
-    admission_count_out(executor, removed);
+    admission_note_ended(executor, removed);
     notifier_notify(&executor->queue->room);
     if (executor->ops->tasks_removed)
         executor->ops->tasks_removed(executor);

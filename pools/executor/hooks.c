@@ -93,7 +93,7 @@ void worker_run_wrapped(struct worker *worker, struct pool_task task)
     if (!future || future_take(future))
         worker_run_between_hooks(worker, task);
     future_unref(future);
-    admission_count_out(worker->executor, 1);
+    admission_note_ended(worker->executor, 1);
 }
 
 /* The hook may run inside a task that shut the pool down, and must not fail that task. */

@@ -119,7 +119,7 @@ int executor_invoke_all(struct executor *executor, const struct executor_call *c
 /* invokeAny */
 
 /* A future that was given up, or that a hook or a handler cancelled, counts as failed. */
-static int examine(struct future *future, void **value)
+static int status_of_call(struct future *future, void **value)
 {
     int status = future_get(future, value);
     if (status == -ECANCELED)
@@ -127,8 +127,9 @@ static int examine(struct future *future, void **value)
     return status;
 }
 
-static int race_run(struct batch *batch, struct executor *executor,
-                    const struct executor_call *calls, int count, int64_t deadline, void **value)
+static int run_until_first_value(struct batch *batch, struct executor *executor,
+                                 const struct executor_call *calls, int count, int64_t deadline,
+                                 void **value)
 {
     bool any_given_up = false;
     for (int examined = 0; examined < count; examined++) {
@@ -142,7 +143,7 @@ static int race_run(struct batch *batch, struct executor *executor,
             status = execute_or_drop(executor, batch_add(batch, task_of(calls[batch->size])));
         }
         if (status == 0)
-            status = examine(finished.arg, value);
+            status = status_of_call(finished.arg, value);
         if (status != EXECUTOR_TASK_FAILED)
             return status;
         any_given_up |= future_is_given_up(finished.arg);
@@ -161,9 +162,9 @@ int executor_invoke_any_within(struct executor *executor, const struct executor_
         return -ENOMEM;
     }
     batch->finished = queue_array_create(count, false);
-    int status = batch->finished
-                     ? race_run(batch, executor, calls, count, parker_deadline(timeout_ns), value)
-                     : -ENOMEM;
+    int status = batch->finished ? run_until_first_value(batch, executor, calls, count,
+                                                         parker_deadline(timeout_ns), value)
+                                 : -ENOMEM;
     batch_cancel(batch, batch->size);
     release_calls(executor, calls + batch->size, count - batch->size);
     batch_unref(batch, 1 + count - batch->size);

@@ -13,12 +13,12 @@ PLATFORM_THREAD_LOCAL struct pool_offers *pool_own_offers;
 
 /* Offering */
 
-void steal_wake_joiners(struct half *part)
+void steal_wake_joiners(struct half *half)
 {
-    for (; part; part = part->parent) {
+    for (; half; half = half->parent) {
         unsigned asleep = HALF_JOINER_ASLEEP;
-        if (atomic_compare_exchange_strong(&part->state, &asleep, HALF_RUNNING))
-            platform_futex_wake(&part->state);
+        if (atomic_compare_exchange_strong(&half->state, &asleep, HALF_RUNNING))
+            platform_futex_wake(&half->state);
     }
 }
 
@@ -39,10 +39,10 @@ void steal_announce(struct join_stack *own, unsigned shared)
     __atomic_fetch_add(&own->offers.depth, 0, __ATOMIC_SEQ_CST);
     join_stack_unlock(own, steal_is_fenceless(pool));
     if (steal_own_deque && own == &steal_own_deque->joins)
-        steal_list(steal_own_deque);
+        steal_list_deque(steal_own_deque);
     if (atomic_load(&pool->sleeping_joiners) > 0)
         steal_wake_joiners(own->running);
-    if (steal_has_place(own) && !(atomic_load(&pool->gate) & GATE_STOPPED))
+    if (steal_has_permit(own) && !(atomic_load(&pool->gate) & GATE_STOPPED))
         steal_notify(pool);
 }
 
@@ -64,14 +64,15 @@ void pool_offers_announce(struct pool_offers *offers)
 
 /* Waiting */
 
-/* The next two wait for `half` to finish. They return true if they stole a part of it meanwhile. */
-static bool spin_for_part(struct steal *pool, struct half *half, struct theft *part)
+/* The next two wait for `half` to finish. They return true if they stole a theft of it meanwhile.
+ */
+static bool spin_for_descendant(struct steal *pool, struct half *half, struct theft *theft)
 {
     for (struct spin spin = {0}; steal_spin_on(&spin, JOIN_SPIN_NS);) {
         for (int looks = 0; looks < LOOKS_PER_CLOCK; looks++) {
             if (atomic_load(&half->state) == HALF_DONE)
                 return false;
-            if (steal_take_half(pool, half, part))
+            if (steal_take_half(pool, half, theft))
                 return true;
             platform_relax();
         }
@@ -79,14 +80,14 @@ static bool spin_for_part(struct steal *pool, struct half *half, struct theft *p
     return false;
 }
 
-static bool sleep_for_part(struct steal *pool, struct half *half, struct theft *part)
+static bool sleep_for_descendant(struct steal *pool, struct half *half, struct theft *theft)
 {
     unsigned state = HALF_RUNNING;
     if (atomic_load(&half->state) == HALF_DONE ||
         !atomic_compare_exchange_strong(&half->state, &state, HALF_JOINER_ASLEEP))
         return false;
     atomic_fetch_add(&pool->sleeping_joiners, 1);
-    bool found = steal_take_half(pool, half, part);
+    bool found = steal_take_half(pool, half, theft);
     if (!found)
         platform_futex_wait(&half->state, HALF_JOINER_ASLEEP, FOREVER);
     atomic_fetch_sub(&pool->sleeping_joiners, 1);
@@ -117,10 +118,10 @@ bool pool_offers_await(struct pool_offers *offers, struct pool_offer *offer)
     if (!stolen)
         return false;
     while (atomic_load(&half->state) != HALF_DONE) {
-        struct theft part;
-        if (spin_for_part(pool, half, &part) || sleep_for_part(pool, half, &part)) {
-            steal_run_half(own, &part);
-            steal_finish_half(&part);
+        struct theft theft;
+        if (spin_for_descendant(pool, half, &theft) || sleep_for_descendant(pool, half, &theft)) {
+            steal_run_half(own, &theft);
+            steal_finish_half(&theft);
         }
     }
     failure_raise(half->failure);

@@ -25,8 +25,8 @@ void join_stack_lock(struct join_stack *stack)
 
 void join_stack_lock_as_owner(struct join_stack *stack)
 {
-    /* The first store is a release, paired with owner_is_seen: it publishes the owner's writes. The
-     * second is relaxed, because the unlock releases it. */
+    /* The first store is a release, paired with sync_with_owner: it publishes the owner's writes.
+     * The second is relaxed, because the unlock releases it. */
     atomic_store_explicit(&stack->owner_waits, true, memory_order_release);
     join_stack_lock(stack);
     atomic_store_explicit(&stack->owner_waits, false, memory_order_relaxed);
@@ -45,7 +45,7 @@ void join_stack_unlock(struct join_stack *stack, bool fenceless)
 
 /* Synchronises a thief with the stack's owner. On success, the owner's writes so far are visible to
  * the thief, and the owner will take the lock after its next write. */
-static bool owner_is_seen(struct join_stack *stack)
+static bool sync_with_owner(struct join_stack *stack)
 {
     __atomic_store_n(&stack->offers.bound, UINT_MAX, __ATOMIC_SEQ_CST);
     for (int spins = 0; spins < OWNER_SPINS; spins++) {
@@ -59,7 +59,7 @@ static bool owner_is_seen(struct join_stack *stack)
 struct half *join_stack_take(struct join_stack *stack, bool fenceless)
 {
     bool owner_locks = fenceless || join_stack_has_shared(stack);
-    if (!(owner_locks || owner_is_seen(stack)) || !join_stack_has_offer(stack))
+    if (!(owner_locks || sync_with_owner(stack)) || !join_stack_has_offer(stack))
         return NULL;
     struct half *half = stack->last_stolen = (struct half *)stack->last_stolen->offer.newer;
     atomic_fetch_add(&stack->stolen, 1);

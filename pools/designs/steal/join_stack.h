@@ -56,7 +56,7 @@ struct join_stack {
     /* A guest is an outside thread that runs a join on the pool. If these offers descend from a
      * guest's join, this points to the count of workers that may still help that guest. Otherwise
      * it is NULL. */
-    _Atomic(atomic_int *) places;
+    _Atomic(atomic_int *) permits;
     atomic_bool owner_waits; /* The owner is waiting for the lock. Cleared under the lock. */
     /* Counts the owner's calls to steal_announce, so that a thief can tell one offer from the next.
      * Relaxed: the count is only a hint. */

@@ -4,9 +4,9 @@
 
 /* Each look at a lane pulls its tail out of the submitter's cache, which stalls the submitter's
  * next barrier. So a worker that has emptied a fast-filling lane pauses while a batch gathers. */
-static void let_stream_gather(struct steal_worker *worker)
+static void wait_for_batch(struct steal_worker *worker)
 {
-    worker->in_stream = false;
+    worker->lane_fills_fast = false;
     for (int64_t until = platform_now() + STREAM_PAUSE_NS; platform_now() < until;)
         platform_relax();
 }
@@ -61,7 +61,7 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
         for (int i = 0; i < LOOKS_PER_CLOCK; i++) {
             if (atomic_load(&pool->gate) & GATE_CLOSED)
                 return false;
-            if (steal_look(worker, task) || steal_take_any_half(worker))
+            if (steal_take_task(worker, task) || steal_take_any_half(worker))
                 return true;
             platform_relax();
         }
@@ -94,10 +94,11 @@ static bool search(struct steal_worker *worker, struct pool_task *task)
     int64_t full_spin_ns = pool->base.config.spin_ns;
     for (int64_t nap_ns = 0;;) {
         unsigned gate = atomic_load(&pool->gate);
-        if (!(gate & GATE_STOPPED) && (steal_look(worker, task) || steal_take_any_half(worker)))
+        if (!(gate & GATE_STOPPED) &&
+            (steal_take_task(worker, task) || steal_take_any_half(worker)))
             return true;
         if (gate & GATE_CLOSED) {
-            enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_survey(pool);
+            enum ring_state found = gate & GATE_STOPPED ? RING_EMPTY : steal_scan_for_work(pool);
             if (found == RING_EMPTY) {
                 steal_retire(worker, !(gate & GATE_STOPPED));
                 return false;
@@ -135,7 +136,7 @@ static void stop_searching(struct steal_worker *worker)
      * worker will search, and the thread that starts it may hold main_lock for a long time. */
     unsigned idle = atomic_fetch_sub(&pool->idle, ONE_SEARCHER) - ONE_SEARCHER;
     if (needs_searcher(idle) && atomic_load(&pool->starting) == 0 &&
-        steal_survey(pool) != RING_EMPTY)
+        steal_scan_for_work(pool) != RING_EMPTY)
         steal_add_searcher(pool);
 }
 
@@ -148,7 +149,7 @@ static bool run_half(struct steal_worker *worker, struct pool_task *task)
     start_searching(worker);
     steal_finish_half(&worker->theft);
     worker->theft.half = NULL;
-    if (worker->theft.holds_place) {
+    if (worker->theft.holds_permit) {
         int64_t earned = worker->earned_spin_ns + platform_now() - began;
         worker->earned_spin_ns = earned < GUEST_SPIN_NS ? earned : GUEST_SPIN_NS;
     }
@@ -157,11 +158,11 @@ static bool run_half(struct steal_worker *worker, struct pool_task *task)
 
 bool steal_find_task(struct steal_worker *worker, struct pool_task *task, bool must_search)
 {
-    if (!must_search && !worker->in_stream && steal_look(worker, task))
+    if (!must_search && !worker->lane_fills_fast && steal_take_task(worker, task))
         return true;
     start_searching(worker);
-    if (worker->in_stream)
-        let_stream_gather(worker);
+    if (worker->lane_fills_fast)
+        wait_for_batch(worker);
     for (bool has_task = false;; has_task = run_half(worker, task)) {
         if (!has_task && !search(worker, task))
             return false;

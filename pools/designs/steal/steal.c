@@ -18,7 +18,7 @@ static void steal_shutdown(struct executor *base)
     /* Workers normally detect that the rings are drained. With no worker, check here, and start one
      * if tasks are left. */
     if (base->set_size == 0 && !pool->drained && !(gate & GATE_STOPPED)) {
-        pool->drained = steal_survey(pool) == RING_EMPTY;
+        pool->drained = steal_scan_for_work(pool) == RING_EMPTY;
         if (!pool->drained)
             steal_start_worker(pool);
     }
@@ -175,8 +175,8 @@ static struct queue *steal_init(struct executor *base)
     pool->map_words = 1 + (workers + 63) / 64;
     for (struct guest *guest = pool->guests; guest < pool->guests + MOST_GUESTS; guest++) {
         join_stack_init(&guest->joins, &base->pool);
-        atomic_init(&guest->places, workers - 1);
-        atomic_init(&guest->joins.places, &guest->places);
+        atomic_init(&guest->permits, workers - 1);
+        atomic_init(&guest->joins.permits, &guest->permits);
     }
     if (steal_is_bounded(pool))
         base->pool.execute = steal_execute_bounded;

@@ -19,7 +19,7 @@
  *
  * A thread outside the pool has no join stack, so it borrows one and is called a guest. A guest
  * does a worker's share of the work, so in a pool of N only N - 1 workers may help it. Those N - 1
- * permits are the guest's places. An idle worker takes a place to steal a half that descends from
+ * permits are the guest's permits. An idle worker takes a place to steal a half that descends from
  * the guest's join, and returns the place when that half is done.
  *
  * steal.c creates and shuts down, and submit.c queues tasks. work.c is a busy worker's loop, and
@@ -32,9 +32,9 @@
  *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
  *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
  * - A half on offer counts as a queued task, unless it belongs to a guest with no free place.
- * - A task moves only into a worker's own deque, and only while that deque is open. steal_survey
- *   reads the lanes first, so it cannot miss a task that moves from a lane. A move between deques
- *   begins only before GATE_CLOSED is set, and ends with steal_notify.
+ * - A task moves only into a worker's own deque, and only while that deque is open.
+ * steal_scan_for_work reads the lanes first, so it cannot miss a task that moves from a lane. A
+ * move between deques begins only before GATE_CLOSED is set, and ends with steal_notify.
  * - Except for such a move, no task enters a ring that was opened after GATE_CLOSED was set. No
  *   move begins after GATE_STOPPED is set.
  * - A parked or retired worker's deque is empty, unless GATE_STOPPED is set.
@@ -77,13 +77,13 @@ struct guest {
     struct join_stack joins;
     atomic_bool taken;
     struct pool_offers *outer; /* The stack that the thread had before. */
-    atomic_int places;         /* How many more workers may help with this guest's join. */
+    atomic_int permits;        /* How many more workers may help with this guest's join. */
 };
 
 struct theft {
     struct half *half;
-    atomic_int *places; /* Those of the guest that the half descends from, or NULL. */
-    bool holds_place;
+    atomic_int *permits; /* Those of the guest that the half descends from, or NULL. */
+    bool holds_permit;
     bool saw_brief_offer; /* Set if the theft failed because an offer did not last. */
 };
 
@@ -119,14 +119,14 @@ struct steal_worker {
     /* The tasks below this index of the deque came from lanes, and the later ones are its own. */
     int64_t claimed_until;
     int64_t next_outside_at; /* When it may next put an outside task before its own. */
-    int own_left;            /* It runs this many more of its own tasks before it looks again. */
-    int stride;              /* The last value of own_left that followed a reading of the clock. */
+    int own_tasks_left;      /* It runs this many more of its own tasks before it looks again. */
+    int clock_interval; /* The last value of own_tasks_left that followed a reading of the clock. */
 
     /* Searching */
     int lane_cursor, deque_cursor; /* The lane and the deque that it last visited. */
     int64_t lane_until;            /* The tail of its present lane when it came to that lane. */
-    bool in_stream;                /* Its last claim emptied a lane that is filling fast. */
-    bool is_crowded;               /* Its last look could not visit every listed deque. */
+    bool lane_fills_fast;          /* Its last claim emptied a lane that is filling fast. */
+    bool has_many_victims;         /* Its last look could not visit every listed deque. */
     int64_t spin_ns;        /* How long it spins before parking. Each long sleep halves this. */
     int64_t earned_spin_ns; /* The time spent helping guests, less the time spun since. */
     struct theft theft;     /* The half that its last search stole, if any. */
@@ -156,7 +156,7 @@ struct steal {
 
     /* A task entered a lane while every worker was busy. Relaxed: if a worker misses the flag, the
      * task only waits for the end of that worker's turn. */
-    alignas(CACHE_LINE) atomic_bool lane_calls;
+    alignas(CACHE_LINE) atomic_bool lane_task_arrived;
 
     alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
     struct deque *unused;
@@ -223,7 +223,7 @@ static inline void steal_map_remove(struct steal *pool, int number)
 }
 
 /* A worker calls this after a barrier that follows its write to its own deque or join stack. */
-static inline void steal_list(struct deque *own)
+static inline void steal_list_deque(struct deque *own)
 {
     struct steal *pool = steal_of_stack(&own->joins);
     if (!(atomic_load(&pool->map[own->number / 64]) >> (own->number & 63) & 1))
@@ -235,7 +235,7 @@ static inline void steal_list(struct deque *own)
 static inline struct ring *steal_open_own(struct deque *own)
 {
     if (!ring_open_own(&own->ring))
-        steal_list(own);
+        steal_list_deque(own);
     return &own->ring;
 }
 
@@ -261,7 +261,7 @@ static inline bool steal_is_bounded(struct steal *pool)
 }
 
 /* Frees one task's share of the capacity, when the task is about to run or could not be queued. */
-static inline void steal_count_out(struct steal *pool)
+static inline void steal_release_capacity(struct steal *pool)
 {
     if (steal_is_bounded(pool)) {
         atomic_fetch_add(&pool->left, 1);
@@ -291,12 +291,12 @@ static inline bool steal_is_stopped_after_task(struct steal_worker *worker)
 
 /* Returns FILLED if any ring has a task or an idle worker could steal a half; else OPEN if any ring
  * is open; else EMPTY. */
-enum ring_state steal_survey(struct steal *pool);
+enum ring_state steal_scan_for_work(struct steal *pool);
 /* Returns the lane that the worker should serve next, or NULL if all are empty. */
 struct ring *steal_next_lane(struct steal_worker *worker);
 bool steal_take_from_lane(struct steal_worker *worker, struct ring *lane, struct pool_task *task);
 /* Looks for a task in the lanes, and then in some of the other deques. */
-bool steal_look(struct steal_worker *worker, struct pool_task *task);
+bool steal_take_task(struct steal_worker *worker, struct pool_task *task);
 
 /* futures.c */
 
@@ -318,7 +318,7 @@ void steal_announce(struct join_stack *own, unsigned shared);
 /* Wakes the threads that sleep until `part` or one of its ancestors ends, so that they can help
  * with the work that `part` has offered. The caller must ensure that `part` does not end during the
  * call. Its ancestors then cannot end either. */
-void steal_wake_joiners(struct half *part);
+void steal_wake_joiners(struct half *half);
 /* Lends the thread a join stack until steal_leave_as_guest. Returns NULL if all are taken. */
 struct guest *steal_enter_as_guest(struct steal *pool);
 void steal_leave_as_guest(struct guest *guest);
@@ -338,19 +338,19 @@ static inline bool steal_is_fenceless(struct steal *pool)
     return atomic_load(&pool->fence) == FENCE_REFUSED;
 }
 
-static inline bool steal_has_place(struct join_stack *stack)
+static inline bool steal_has_permit(struct join_stack *stack)
 {
-    atomic_int *places = atomic_load(&stack->places);
-    return !places || atomic_load(places) > 0;
+    atomic_int *permits = atomic_load(&stack->permits);
+    return !permits || atomic_load(permits) > 0;
 }
 
 /* thief.c */
 
 /* Whether any half is on offer that an idle worker may steal. */
-bool steal_has_open_half(struct steal *pool);
-/* A joiner passes its stolen half as `whole`, and steals only a descendant of that half. An idle
+bool steal_has_stealable_half(struct steal *pool);
+/* A joiner passes its stolen half as `awaited`, and steals only a descendant of that half. An idle
  * worker passes NULL, and steals any half except those of a guest with no free place. */
-bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft);
+bool steal_take_half(struct steal *pool, struct half *awaited, struct theft *theft);
 /* The thief's own stack must have no offers. */
 void steal_run_half(struct join_stack *own, const struct theft *theft);
 /* Releases the joiner. A worker must then search or notify, since this may have freed a place. */

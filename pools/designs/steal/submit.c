@@ -19,7 +19,7 @@ static struct ring *open_another_lane(struct steal *pool)
 }
 
 /* Starts a worker if the pool is running and has none. Returns false if that start fails. */
-static bool find_a_worker(struct steal *pool, bool *started)
+static bool ensure_a_worker(struct steal *pool, bool *started)
 {
     reentrant_acquire(&pool->base.main_lock);
     *started =
@@ -30,22 +30,22 @@ static bool find_a_worker(struct steal *pool, bool *started)
 }
 
 /* Tells busy workers that a lane has a task. The flag mostly stays set while tasks stream in. */
-static inline void call_from_lane(struct steal *pool)
+static inline void flag_lane_task(struct steal *pool)
 {
-    if (!atomic_load_explicit(&pool->lane_calls, memory_order_relaxed))
-        atomic_store_explicit(&pool->lane_calls, true, memory_order_relaxed);
+    if (!atomic_load_explicit(&pool->lane_task_arrived, memory_order_relaxed))
+        atomic_store_explicit(&pool->lane_task_arrived, true, memory_order_relaxed);
 }
 
 /* The slow path of a submission, kept out of line so that the fast path stays short. `ring` is one
  * that the caller has open, or NULL. */
-__attribute__((noinline)) static int push_with_care(struct steal *pool, struct pool_task task,
-                                                    struct ring *ring)
+__attribute__((noinline)) static int push_slowly(struct steal *pool, struct pool_task task,
+                                                 struct ring *ring)
 {
     bool started = false;
     if (atomic_load(&pool->gate) == GATE_NO_WORKER) {
         if (ring)
             ring_close(ring);
-        if (!find_a_worker(pool, &started))
+        if (!ensure_a_worker(pool, &started))
             return ADMIT_NO_THREAD;
         /* A worker can get here too, if it runs before its starter has cleared the gate. */
         if (steal_own_deque && ring == &steal_own_deque->ring)
@@ -67,7 +67,7 @@ __attribute__((noinline)) static int push_with_care(struct steal *pool, struct p
     ring_close(ring);
     /* If the worker that we started is still starting, it will find the task: call no other. */
     if (fits && !(steal_own_deque && ring == &steal_own_deque->ring))
-        call_from_lane(pool);
+        flag_lane_task(pool);
     if (fits && !(started && atomic_load(&pool->starting) > 0))
         steal_notify(pool);
     return fits ? 0 : -ENOMEM;
@@ -80,28 +80,28 @@ static bool looks_closed(struct steal *pool)
     return atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED;
 }
 
-static inline bool takes_push(struct steal *pool, struct ring *ring)
+static inline bool can_push_quickly(struct steal *pool, struct ring *ring)
 {
     return ring_has_room(ring) && !atomic_load(&pool->gate);
 }
 
-/* The fast path. If it returns false, pass *ring to push_with_care. */
+/* The fast path. If it returns false, pass *ring to push_slowly. */
 __attribute__((always_inline)) static inline bool
 try_push(struct steal *pool, struct pool_task task, struct ring **ring)
 {
     struct deque *deque = steal_own_deque;
     if (deque && deque->joins.offers.pool == &pool->base.pool) {
         *ring = steal_open_own(deque);
-        if (!takes_push(pool, *ring))
+        if (!can_push_quickly(pool, *ring))
             return false;
         ring_push(*ring, task);
     } else {
         struct ring *lane = &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
         *ring = ring_try_open(lane) ? lane : NULL;
-        if (!*ring || !takes_push(pool, lane))
+        if (!*ring || !can_push_quickly(pool, lane))
             return false;
         ring_push_to_lane(lane, task);
-        call_from_lane(pool);
+        flag_lane_task(pool);
     }
     ring_close(*ring);
     steal_notify(pool);
@@ -119,7 +119,7 @@ int steal_execute(struct pool *handle, pool_task_fn fn, void *arg)
         return executor_reject(&pool->base, task);
     if (__builtin_expect(try_push(pool, task, &ring), 1))
         return 0;
-    return admission_conclude(&pool->base, task, push_with_care(pool, task, ring));
+    return admission_conclude(&pool->base, task, push_slowly(pool, task, ring));
 }
 
 int steal_queue_series(struct executor *base, struct task_series series)
@@ -133,10 +133,10 @@ int steal_queue_series(struct executor *base, struct task_series series)
                                   : &pool->lanes[own_lane & (unsigned)(pool->lane_count - 1)];
     if (!is_worker && !ring_try_open(ring))
         return 0;
-    int count = takes_push(pool, ring) ? ring_push_series(ring, series) : 0;
+    int count = can_push_quickly(pool, ring) ? ring_push_series(ring, series) : 0;
     ring_close(ring);
     if (count > 0 && !is_worker)
-        call_from_lane(pool);
+        flag_lane_task(pool);
     if (count > 0)
         steal_notify(pool);
     return count;
@@ -146,7 +146,7 @@ int steal_queue_series(struct executor *base, struct task_series series)
 
 /* Reserves room for one task. Workers keep writing `left`, so read it only when the room cached in
  * enter_until has run out. */
-static bool count_in(struct steal *pool)
+static bool reserve_capacity(struct steal *pool)
 {
     int64_t entered = atomic_load(&pool->entered);
     do {
@@ -164,7 +164,7 @@ static bool count_in(struct steal *pool)
 static int refuse_as_full(struct steal *pool)
 {
     bool started;
-    return atomic_load(&pool->gate) == GATE_NO_WORKER && !find_a_worker(pool, &started)
+    return atomic_load(&pool->gate) == GATE_NO_WORKER && !ensure_a_worker(pool, &started)
                ? ADMIT_NO_THREAD
                : ADMIT_REFUSED;
 }
@@ -175,11 +175,11 @@ int steal_admit(struct executor *base, struct pool_task task)
     struct ring *ring;
     if (looks_closed(pool))
         return ADMIT_REFUSED;
-    if (steal_is_bounded(pool) && !count_in(pool))
+    if (steal_is_bounded(pool) && !reserve_capacity(pool))
         return refuse_as_full(pool);
-    int status = try_push(pool, task, &ring) ? 0 : push_with_care(pool, task, ring);
+    int status = try_push(pool, task, &ring) ? 0 : push_slowly(pool, task, ring);
     if (status != 0)
-        steal_count_out(pool);
+        steal_release_capacity(pool);
     return status;
 }
 

@@ -18,35 +18,36 @@ static struct join_stack *next_offer(struct steal *pool, int *at, int end)
     return NULL;
 }
 
-bool steal_has_open_half(struct steal *pool)
+bool steal_has_stealable_half(struct steal *pool)
 {
     if (!steal_has_joins(pool))
         return false;
     struct join_stack *stack;
     for (int at = FIRST_STACK; (stack = next_offer(pool, &at, 64 * pool->map_words)); at++)
-        if (steal_has_place(stack))
+        if (steal_has_permit(stack))
             return true;
     return false;
 }
 
-static bool is_part_of(const struct half *half, const struct half *whole)
+static bool descends_from(const struct half *half, const struct half *awaited)
 {
-    while (half && half->generation > whole->generation)
+    while (half && half->generation > awaited->generation)
         half = half->parent;
-    return half == whole;
+    return half == awaited;
 }
 
-static bool take_place(atomic_int *places)
+static bool take_permit(atomic_int *permits)
 {
-    int left = places ? atomic_load(places) : 0;
-    while (left > 0 && !atomic_compare_exchange_weak(places, &left, left - 1))
+    int left = permits ? atomic_load(permits) : 0;
+    while (left > 0 && !atomic_compare_exchange_weak(permits, &left, left - 1))
         continue;
-    return !places || left > 0;
+    return !permits || left > 0;
 }
 
 /* Stealing an unshared half stalls its owner, who may be about to take the half back. So wait until
- * one offer has lasted for a moment. Returns false if no offer does, or if `whole` has finished. */
-static bool give_owner_time(struct join_stack *victim, struct half *whole)
+ * one offer has lasted for a moment. Returns false if no offer does, or if `awaited` has finished.
+ */
+static bool wait_for_lasting_offer(struct join_stack *victim, struct half *awaited)
 {
     if (join_stack_has_shared(victim))
         return true;
@@ -59,7 +60,7 @@ static bool give_owner_time(struct join_stack *victim, struct half *whole)
         /* The offer may have been seen just before its own announcement, so one is allowed. */
         unsigned announced =
             counts ? atomic_load_explicit(&victim->announced, memory_order_relaxed) : first;
-        if (announced - first > 1 || (whole && atomic_load(&whole->state) == HALF_DONE))
+        if (announced - first > 1 || (awaited && atomic_load(&awaited->state) == HALF_DONE))
             return false;
         until = announced == last ? until : platform_now() + PATIENCE_NS;
         last = announced;
@@ -70,30 +71,30 @@ static bool give_owner_time(struct join_stack *victim, struct half *whole)
     return true;
 }
 
-static bool steal_from(struct steal *pool, struct join_stack *victim, struct half *whole,
+static bool steal_from(struct steal *pool, struct join_stack *victim, struct half *awaited,
                        struct theft *theft)
 {
-    if (!whole && !steal_has_place(victim))
+    if (!awaited && !steal_has_permit(victim))
         return false;
-    if (!give_owner_time(victim, whole)) {
+    if (!wait_for_lasting_offer(victim, awaited)) {
         theft->saw_brief_offer = true;
         return false;
     }
     join_stack_lock(victim);
     bool fenceless = steal_is_fenceless(pool);
-    *theft = (struct theft){.places = atomic_load(&victim->places)};
+    *theft = (struct theft){.permits = atomic_load(&victim->permits)};
     if (join_stack_has_offer(victim) &&
-        (whole ? is_part_of(victim->running, whole) : take_place(theft->places))) {
+        (awaited ? descends_from(victim->running, awaited) : take_permit(theft->permits))) {
         theft->half = join_stack_take(victim, fenceless);
-        theft->holds_place = !whole && theft->places;
-        if (!theft->half && theft->holds_place)
-            atomic_fetch_add(theft->places, 1);
+        theft->holds_permit = !awaited && theft->permits;
+        if (!theft->half && theft->holds_permit)
+            atomic_fetch_add(theft->permits, 1);
     }
     join_stack_unlock(victim, fenceless);
     return theft->half != NULL;
 }
 
-bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft)
+bool steal_take_half(struct steal *pool, struct half *awaited, struct theft *theft)
 {
     /* Each thread goes on from its last victim, so that thieves spread out and no offer starves. */
     static PLATFORM_THREAD_LOCAL int last_victim;
@@ -101,7 +102,7 @@ bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft
     int from = last_victim >= FIRST_STACK && last_victim < end ? last_victim + 1 : FIRST_STACK;
     for (int lap = 0, at = from; lap < 2; lap++, at = FIRST_STACK, end = from) {
         for (struct join_stack *victim; (victim = next_offer(pool, &at, end)); at++) {
-            if (steal_from(pool, victim, whole, theft)) {
+            if (steal_from(pool, victim, awaited, theft)) {
                 STEAL_NOTE();
                 last_victim = at;
                 return true;
@@ -111,27 +112,27 @@ bool steal_take_half(struct steal *pool, struct half *whole, struct theft *theft
     return false;
 }
 
-static void set_running(struct join_stack *own, struct half *half, atomic_int *places)
+static void set_running(struct join_stack *own, struct half *half, atomic_int *permits)
 {
     join_stack_lock_as_owner(own);
     own->running = half;
-    atomic_store(&own->places, places);
+    atomic_store(&own->permits, permits);
     join_stack_unlock(own, steal_is_fenceless(steal_of_stack(own)));
 }
 
 void steal_run_half(struct join_stack *own, const struct theft *theft)
 {
     struct half *outer = own->running, *half = theft->half;
-    atomic_int *outer_places = atomic_load(&own->places);
-    set_running(own, half, theft->places);
+    atomic_int *outer_permits = atomic_load(&own->permits);
+    set_running(own, half, theft->permits);
     half->failure = failure_catch(half->offer.task, half->offer.arg);
-    set_running(own, outer, outer_places);
+    set_running(own, outer, outer_permits);
 }
 
 void steal_finish_half(const struct theft *theft)
 {
-    if (theft->holds_place)
-        atomic_fetch_add(theft->places, 1);
+    if (theft->holds_permit)
+        atomic_fetch_add(theft->permits, 1);
     if (atomic_exchange(&theft->half->state, HALF_DONE) == HALF_JOINER_ASLEEP)
         platform_futex_wake(&theft->half->state);
 }

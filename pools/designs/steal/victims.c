@@ -6,7 +6,7 @@
  * every search. */
 #include "pools/designs/steal/steal.h"
 
-enum ring_state steal_survey(struct steal *pool)
+enum ring_state steal_scan_for_work(struct steal *pool)
 {
     enum ring_state fullest = RING_EMPTY;
     int end = 64 * pool->map_words;
@@ -14,7 +14,7 @@ enum ring_state steal_survey(struct steal *pool)
         enum ring_state state = ring_state(steal_ring(pool, at));
         fullest = state > fullest ? state : fullest;
     }
-    return fullest != RING_FILLED && steal_has_open_half(pool) ? RING_FILLED : fullest;
+    return fullest != RING_FILLED && steal_has_stealable_half(pool) ? RING_FILLED : fullest;
 }
 
 /* Returns the first lane that has a task, going round from just after *cursor, or else NULL. */
@@ -56,7 +56,7 @@ static bool claim(struct steal_worker *worker, struct ring *lane, struct pool_ta
     ring_close(own);
     worker->claimed_until = own->own_tail;
     worker->outside = OUTSIDE_UNKNOWN;
-    worker->in_stream = count >= STREAM_BATCH && count < worker->batch;
+    worker->lane_fills_fast = count >= STREAM_BATCH && count < worker->batch;
     return count > 0;
 }
 
@@ -116,7 +116,7 @@ static struct deque *choose_victim(struct steal_worker *worker)
             struct deque *deque = pool->deques[at - MOST_LANES];
             worker->deque_cursor = at;
             if (ring_size(&deque->ring) <= 0) {
-                if (worker->is_crowded && looks_blocked(deque))
+                if (worker->has_many_victims && looks_blocked(deque))
                     unlist_if_empty(pool, deque);
             } else if (distance_between(own, deque) < NEAR_CPUS) {
                 return deque;
@@ -125,12 +125,12 @@ static struct deque *choose_victim(struct steal_worker *worker)
             }
         }
     }
-    worker->is_crowded = visits == MOST_VICTIMS;
+    worker->has_many_victims = visits == MOST_VICTIMS;
     return nearest;
 }
 
 /* Moves half of a long deque to the worker's own, so that the next thieves have two victims. */
-static void take_half_of(struct steal_worker *worker, struct ring *victim)
+static void steal_more_from(struct steal_worker *worker, struct ring *victim)
 {
     struct steal *pool = steal_of(worker);
     struct ring *own = &worker->deque->ring;
@@ -145,7 +145,7 @@ static void take_half_of(struct steal_worker *worker, struct ring *victim)
         steal_notify(pool);
 }
 
-bool steal_look(struct steal_worker *worker, struct pool_task *task)
+bool steal_take_task(struct steal_worker *worker, struct pool_task *task)
 {
     struct ring *lane = steal_next_lane(worker);
     if (lane)
@@ -154,6 +154,6 @@ bool steal_look(struct steal_worker *worker, struct pool_task *task)
     if (!victim || !ring_take(&victim->ring, task))
         return false;
     STEAL_NOTE();
-    take_half_of(worker, &victim->ring);
+    steal_more_from(worker, &victim->ring);
     return true;
 }

@@ -33,24 +33,25 @@ static bool turn_has_ended(struct steal_worker *worker)
 }
 
 /* Runs one offered half, so that joins get help even while tasks keep every worker busy. */
-static void give_half_a_turn(struct steal_worker *worker)
+static void run_one_half(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
-    if (!steal_has_open_half(pool) || steal_is_stopped_after_task(worker))
+    if (!steal_has_stealable_half(pool) || steal_is_stopped_after_task(worker))
         return;
     if (steal_take_any_half(worker)) {
         steal_run_half(&worker->deque->joins, &worker->theft);
         steal_finish_half(&worker->theft);
         worker->theft.half = NULL;
     }
-    if (steal_has_open_half(pool))
+    if (steal_has_stealable_half(pool))
         steal_notify(pool);
 }
 
 /* Visits the next ring, and takes its oldest task, so that new tasks cannot starve any ring. A
  * worker that has lately ended a turn serves its own deque in the same way, so its deque is left
  * alone. */
-static bool take_turn(struct steal_worker *worker, int64_t stalled_since, struct pool_task *task)
+static bool take_from_next_ring(struct steal_worker *worker, int64_t stalled_since,
+                                struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
     int end = 64 * pool->map_words, at = steal_next_ring(pool, worker->turn_cursor + 1, end);
@@ -75,15 +76,15 @@ static bool take_turn(struct steal_worker *worker, int64_t stalled_since, struct
 }
 
 /* Runs between stretches, and ends the turn if it is due. Returns true if it took a task. */
-static bool look_at_clock(struct steal_worker *worker, struct pool_task *task)
+static bool end_turn_if_due(struct steal_worker *worker, struct pool_task *task)
 {
     if (!turn_has_ended(worker))
         return false;
     atomic_store_explicit(&worker->deque->turn_began, worker->turn_began, memory_order_relaxed);
     int64_t stalled_since = worker->turn_began - STALLED_TURNS * worker->turn_ns;
     bias_give_up(&worker->deque->ring.bias);
-    give_half_a_turn(worker);
-    return !steal_is_stopped_after_task(worker) && take_turn(worker, stalled_since, task);
+    run_one_half(worker);
+    return !steal_is_stopped_after_task(worker) && take_from_next_ring(worker, stalled_since, task);
 }
 
 /* Lets the worker skip its deque's barriers (see bias.h). That pays only if the tasks are short and
@@ -95,7 +96,7 @@ static void consider_bias(struct steal_worker *worker)
     if (worker->batch >= BIASED_BATCH && atomic_load(&pool->idle) < ONE_SEARCHER &&
         steal_enable_fence(pool)) {
         bias_take(&own->bias);
-        steal_list(worker->deque);
+        steal_list_deque(worker->deque);
     }
 }
 
@@ -112,24 +113,25 @@ static struct ring *outside_ring(struct steal_worker *worker)
 __attribute__((noinline)) static bool take_outside_task(struct steal_worker *worker,
                                                         struct pool_task *task)
 {
-    atomic_bool *lane_calls = &steal_of(worker)->lane_calls;
+    atomic_bool *lane_task_arrived = &steal_of(worker)->lane_task_arrived;
     if (worker->outside != OUTSIDE_WAITING && !outside_ring(worker)) {
         /* Look again after clearing the flag, in case a task came in between. */
         worker->outside = OUTSIDE_NONE;
-        worker->own_left = 0; /* The next outside task need not wait for more. */
-        if (!atomic_load_explicit(lane_calls, memory_order_relaxed) ||
-            !atomic_exchange(lane_calls, false) || !outside_ring(worker))
+        worker->own_tasks_left = 0; /* The next outside task need not wait for more. */
+        if (!atomic_load_explicit(lane_task_arrived, memory_order_relaxed) ||
+            !atomic_exchange(lane_task_arrived, false) || !outside_ring(worker))
             return false;
     }
     worker->outside = OUTSIDE_WAITING;
     int64_t now = platform_now();
     if (now < worker->next_outside_at) {
         /* The tasks are short, so read the clock less and less often until the wait is over. */
-        worker->own_left = worker->stride =
-            worker->stride < TASKS_PER_CLOCK ? 2 * worker->stride + 1 : worker->stride;
+        worker->own_tasks_left = worker->clock_interval = worker->clock_interval < TASKS_PER_CLOCK
+                                                              ? 2 * worker->clock_interval + 1
+                                                              : worker->clock_interval;
         return false;
     }
-    worker->stride = 0;
+    worker->clock_interval = 0;
     worker->next_outside_at = now + BATCH_NS;
     worker->outside = OUTSIDE_UNKNOWN;
     struct ring *ring = outside_ring(worker);
@@ -138,31 +140,31 @@ __attribute__((noinline)) static bool take_outside_task(struct steal_worker *wor
     return ring && ring_take(ring, task);
 }
 
-static inline bool outside_task_may_wait(struct steal *pool, struct steal_worker *worker)
+static inline bool may_have_outside_task(struct steal *pool, struct steal_worker *worker)
 {
     return worker->outside != OUTSIDE_NONE ||
-           atomic_load_explicit(&pool->lane_calls, memory_order_relaxed);
+           atomic_load_explicit(&pool->lane_task_arrived, memory_order_relaxed);
 }
 
 /* Call this before each pop while an outside task may wait. Returns true if the worker has run
  * enough of its own tasks in a row, and would otherwise run one more. */
-static inline bool is_outside_turn(struct steal_worker *worker, struct ring *own)
+static inline bool is_outside_task_due(struct steal_worker *worker, struct ring *own)
 {
     int64_t tail = own->own_tail;
     if (tail <= worker->claimed_until) {
         worker->claimed_until = tail - 1;
-        worker->own_left = OWN_IN_A_ROW;
+        worker->own_tasks_left = OWN_IN_A_ROW;
         return false;
     }
-    if (worker->own_left-- > 0)
+    if (worker->own_tasks_left-- > 0)
         return false;
-    worker->own_left = OWN_IN_A_ROW;
+    worker->own_tasks_left = OWN_IN_A_ROW;
     return true;
 }
 
 static inline void run_task(struct steal *pool, struct steal_worker *worker, struct pool_task task)
 {
-    steal_count_out(pool);
+    steal_release_capacity(pool);
     if (!worker_run_task(&worker->base, task))
         worker->base.failure = (struct executor_failure){0};
     worker_count_task(&worker->base);
@@ -181,11 +183,11 @@ static bool run_stretch(struct steal_worker *worker, int tasks)
     for (; tasks > 0; tasks--) {
         bool stopped = steal_is_stopped_after_task(worker);
         struct pool_task task, found; /* A separate variable lets `task` stay in registers. */
-        if (outside_task_may_wait(pool, worker) && is_outside_turn(worker, own) && !stopped &&
+        if (may_have_outside_task(pool, worker) && is_outside_task_due(worker, own) && !stopped &&
             take_outside_task(worker, &found)) {
             task = found;
         } else if (__builtin_expect(stopped || !ring_pop(own, &task), 0)) {
-            worker->own_left = OWN_IN_A_ROW;
+            worker->own_tasks_left = OWN_IN_A_ROW;
             if (!steal_find_task(worker, &found, stopped))
                 return false;
             task = found;
@@ -213,7 +215,7 @@ void steal_run_worker(struct worker *base)
     atomic_fetch_sub(&pool->starting, 1);
     struct pool_task task;
     bool goes_on = steal_find_task(worker, &task, true);
-    for (bool has_task = true; goes_on; has_task = goes_on && look_at_clock(worker, &task)) {
+    for (bool has_task = true; goes_on; has_task = goes_on && end_turn_if_due(worker, &task)) {
         consider_bias(worker);
         if (has_task)
             run_task(pool, worker, task);

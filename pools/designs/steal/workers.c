@@ -23,13 +23,13 @@ static struct deque *take_deque(struct steal *pool)
     return pool->deques[pool->deque_count++] = deque;
 }
 
-static void give_back(struct steal *pool, struct deque *deque)
+static void recycle_deque(struct steal *pool, struct deque *deque)
 {
     deque->next_unused = pool->unused;
     pool->unused = deque;
 }
 
-static void unstack(struct steal *pool, struct steal_worker *worker)
+static void remove_parked(struct steal *pool, struct steal_worker *worker)
 {
     *(worker->above ? &worker->above->below : &pool->parked) = worker->below;
     if (worker->below)
@@ -41,7 +41,7 @@ static void unstack(struct steal *pool, struct steal_worker *worker)
 static struct parker *take_parked(struct steal *pool)
 {
     struct steal_worker *worker = pool->parked;
-    unstack(pool, worker);
+    remove_parked(pool, worker);
     atomic_fetch_add(&pool->idle, ONE_SEARCHER - ONE_SPARE);
     return &worker->wakeup;
 }
@@ -95,7 +95,7 @@ bool steal_start_worker(struct steal *pool)
             parker_unpark(take_parked(pool));
     }
     if (deque)
-        give_back(pool, deque);
+        recycle_deque(pool, deque);
     return false;
 }
 
@@ -130,10 +130,10 @@ void steal_try_terminate(struct steal *pool)
     condition_signal_all(&base->termination, &base->main_lock.lock);
 }
 
-static void leave(struct steal *pool, struct steal_worker *worker)
+static void remove_worker(struct steal *pool, struct steal_worker *worker)
 {
     executor_leave_set(&pool->base, &worker->base);
-    give_back(pool, worker->deque);
+    recycle_deque(pool, worker->deque);
     if (pool->base.set_size == 0) {
         atomic_fetch_or(&pool->gate, GATE_NO_WORKER);
         /* Wake any blocked submitter, which must now start a worker. */
@@ -148,10 +148,10 @@ void steal_retire(struct steal_worker *worker, bool drained)
     atomic_fetch_sub(&pool->idle, ONE_SEARCHER - ONE_SPARE);
     if (drained)
         steal_map_remove(pool, worker->deque->number);
-    leave(pool, worker);
+    remove_worker(pool, worker);
     pool->drained |= drained;
     /* A running task may have offered a half, seen this worker searching, and so woken nobody. */
-    if (drained && steal_has_open_half(pool))
+    if (drained && steal_has_stealable_half(pool))
         steal_start_worker(pool);
     steal_try_terminate(pool);
     reentrant_release(&pool->base.main_lock);
@@ -159,7 +159,7 @@ void steal_retire(struct steal_worker *worker, bool drained)
 
 /* Pushes the worker on the stack of parked workers. Returns false if the pool has closed, in which
  * case the worker must go on searching. */
-static bool stack(struct steal *pool, struct steal_worker *worker)
+static bool push_parked(struct steal *pool, struct steal_worker *worker)
 {
     reentrant_acquire(&pool->base.main_lock);
     bool parks = !(atomic_load(&pool->gate) & GATE_CLOSED);
@@ -179,13 +179,13 @@ static bool stack(struct steal *pool, struct steal_worker *worker)
 
 /* Retires a parked worker, unless it was woken at the last moment. The spare count does not change,
  * since another worker can start in its place. */
-static bool time_out(struct steal *pool, struct steal_worker *worker)
+static bool retire_if_parked(struct steal *pool, struct steal_worker *worker)
 {
     reentrant_acquire(&pool->base.main_lock);
     bool leaves = worker->parked;
     if (leaves) {
-        unstack(pool, worker);
-        leave(pool, worker);
+        remove_parked(pool, worker);
+        remove_worker(pool, worker);
     }
     reentrant_release(&pool->base.main_lock);
     return leaves;
@@ -228,7 +228,7 @@ static bool await_wakeup(struct steal_worker *worker)
     for (int64_t nap_ns = 0;;) {
         /* A submitter that saw this worker searching woke nobody, so check the rings again.
          * steal_notify may well wake this same worker. */
-        enum ring_state found = steal_survey(pool);
+        enum ring_state found = steal_scan_for_work(pool);
         if (found == RING_FILLED)
             steal_notify(pool);
         if (worker->shrink_at == FOREVER && sees_grown_ring(worker))
@@ -248,10 +248,10 @@ static bool await_wakeup(struct steal_worker *worker)
 bool steal_park(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
-    if (!stack(pool, worker))
+    if (!push_parked(pool, worker))
         return true;
     if (!await_wakeup(worker)) {
-        if (time_out(pool, worker))
+        if (retire_if_parked(pool, worker))
             return false;
         parker_park(&worker->wakeup);
     }
