@@ -24,7 +24,6 @@ add_library(poolbench-pools STATIC
   executor/executor.c
   executor/fork_join.c
   executor/future.c
-  executor/help.c
   executor/hooks.c
   executor/invoke.c
   executor/settings.c

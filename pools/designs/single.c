@@ -8,7 +8,6 @@
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs/designs.h"
-#include "pools/executor/release.h"
 #include "pools/executor/task.h"
 #include "pools/queues/queue.h"
 #include "pools/sync/thread_group.h"

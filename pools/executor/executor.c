@@ -69,6 +69,28 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
     return 0;
 }
 
+void help_list_add(struct help_list *list, struct help_request *request)
+{
+    lock_acquire(&list->lock);
+    request->next = NULL;
+    *(list->first ? &list->last->next : &list->first) = request;
+    list->last = request;
+    atomic_store(&list->waiting, true);
+    lock_release(&list->lock);
+}
+
+/* Removes and returns the oldest request, or NULL. */
+static struct help_request *help_list_take(struct help_list *list)
+{
+    lock_acquire(&list->lock);
+    struct help_request *request = list->first;
+    if (request)
+        list->first = request->next;
+    atomic_store(&list->waiting, list->first != NULL);
+    lock_release(&list->lock);
+    return request;
+}
+
 void executor_drop(struct executor *executor, pool_task_fn task, void *arg)
 {
     struct future *future = future_of(task, arg);

@@ -4,8 +4,6 @@
 #ifndef POOLS_EXECUTOR_EXECUTOR_BASE_H
 #define POOLS_EXECUTOR_EXECUTOR_BASE_H
 
-#include "pools/executor/help.h"
-#include "pools/executor/release.h"
 #include "pools/executor/task.h"
 #include "pools/future.h"
 #include "pools/hooks.h"
@@ -37,6 +35,25 @@ struct turns {
     struct lock lock; /* Guards the rest. No other lock is taken under it. */
     struct condition passed;
     struct parker *holder;
+};
+
+struct help_request {
+    struct help_request *next; /* Guarded by the list's lock. */
+    /* This is called exactly once. A worker passes `wanted` as true, and the pool's destruction
+     * passes false. */
+    void (*serve)(struct help_request *request, bool wanted);
+};
+
+/* The halves of joins that wait for a free worker. They stay out of the executor's queue, so they
+ * never meet its rejection policy, never take a place from the user's tasks, and appear in no hook,
+ * drain or count of completed tasks. The joiner runs any half that no worker has started, so a
+ * request that is never served costs only parallelism. */
+struct help_list {
+    struct lock lock; /* Guards first and last. No other lock is taken under it. */
+    struct help_request *first, *last;
+    /* Written under the lock. Sequentially consistent: a joiner sets it and then looks for an idle
+     * worker, while a worker becomes idle and then reads it. */
+    atomic_bool waiting;
 };
 
 struct executor_ops {
@@ -125,6 +142,7 @@ int executor_create(const struct executor_ops *ops, const struct pool_design *de
 void executor_destroy(struct pool *pool);
 int executor_workers(struct pool *pool);
 
+void help_list_add(struct help_list *list, struct help_request *request);
 /* Wakes or starts a worker, if one is free, to serve the help list. Never waits for a worker. */
 void executor_call_worker(struct executor *executor);
 /* A worker runs this as a task to serve the oldest help request, if one is left. */

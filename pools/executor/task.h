@@ -4,6 +4,7 @@
 #define POOLS_EXECUTOR_TASK_H
 
 #include "pools/executor.h"
+#include "pools/queues/task.h"
 #include "pools/sync/parker.h"
 
 /* Sends this thread's failures to slot, or nowhere if slot is NULL. Returns the previous slot. */
@@ -37,5 +38,12 @@ static inline void failure_raise(struct executor_failure failure)
 
 /* Returns 0, or records the failure for executor_last_failure and returns EXECUTOR_TASK_FAILED. */
 int failure_status(struct executor_failure failure);
+
+/* Gives up an accepted task that will never run. */
+static inline void pool_release(const struct pool_config *config, struct pool_task task)
+{
+    if (config->release)
+        config->release(config->context, task.fn, task.arg);
+}
 
 #endif
