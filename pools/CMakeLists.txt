@@ -1,4 +1,4 @@
-# The long name cannot clash with a target of a project that includes this one.
+# The target has a long name, so that it does not clash with a target of a project that embeds ours.
 add_library(poolbench-pools STATIC
   designs/designs.c
   designs/inline.c
@@ -43,7 +43,8 @@ add_library(poolbench::pools ALIAS poolbench-pools)
 set_target_properties(poolbench-pools PROPERTIES C_STANDARD 11 POSITION_INDEPENDENT_CODE ON
                                                  EXPORT_NAME pools)
 target_compile_definitions(poolbench-pools PRIVATE _GNU_SOURCE)
-# Without this, position-independent code may not inline a public function into its own file.
+# Without this option, position-independent code cannot inline a public function even within its
+# file.
 target_compile_options(poolbench-pools PRIVATE -fno-semantic-interposition)
 target_include_directories(poolbench-pools BEFORE PRIVATE ${PROJECT_SOURCE_DIR})
 find_package(Threads REQUIRED)
@@ -67,7 +68,7 @@ poolbench_plugin(inline-pool examples examples/inline_pool.c)
 foreach(test contract example executor futures hooks invoke setters shedding)
   poolbench_test(${test} LIBRARIES pools)
 endforeach()
-# These call functions that the archive does not export.
+# These tests call functions that the archive does not export, so they link its objects.
 set(internals $<TARGET_OBJECTS:poolbench-pools>)
 foreach(test admission fork_join locks queues steal)
   poolbench_test(${test} SOURCES ${internals} LIBRARIES Threads::Threads)

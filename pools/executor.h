@@ -1,8 +1,9 @@
-/* The functions that jdk6, jdk8 and steal offer beyond pool.h. Any thread may call them, even from
- * a task or a hook. hooks.h, future.h and invoke.h have the rest.
+/* An executor is a pool of the design jdk6, jdk8 or steal. This header has the functions that
+ * executors offer beyond pool.h; hooks.h, future.h and invoke.h have the rest. Any thread may call
+ * these functions, even from a task or a hook.
  *
  * pool_destroy shuts an executor down, so a task submitted from then on is rejected. If tasks are
- * queued and the system gives no thread to run them, pool_destroy passes those tasks to the release
+ * queued and no thread can be started to run them, pool_destroy passes those tasks to the release
  * callback. */
 #ifndef POOLS_EXECUTOR_H
 #define POOLS_EXECUTOR_H
@@ -13,6 +14,7 @@
 extern "C" {
 #endif
 
+/* Pass this as a timeout to wait with no limit. */
 #define EXECUTOR_FOREVER INT64_MAX
 
 struct executor;
@@ -36,6 +38,8 @@ enum executor_state executor_run_state(struct executor *executor);
 /* Returns "RUNNING", "SHUTDOWN" and so on, or NULL if `state` is not valid. */
 const char *executor_state_name(enum executor_state state);
 
+/* A pool is shut down in every state but RUNNING. It is terminating from the shutdown until it
+ * reaches TERMINATED. */
 bool executor_is_shutdown(struct executor *executor);
 bool executor_is_terminating(struct executor *executor);
 bool executor_is_terminated(struct executor *executor);
@@ -85,7 +89,8 @@ bool executor_prestart(struct executor *executor);
 /* Calls executor_prestart until it fails, and returns how many workers started. */
 int executor_prestart_all(struct executor *executor);
 
-/* The queue. steal cannot take a task out of the middle, so its remove and purge find nothing. */
+/* The queue. steal cannot remove a task from the middle of its queues, so on steal executor_remove
+ * and executor_purge never find a task. */
 
 /* Removes the first queued task with this function and argument, and passes it to the release
  * callback. Returns false if there is no such task. A task from executor_submit is queued as a
@@ -130,13 +135,14 @@ struct executor_failure {
 };
 
 /* A call returns this status if a task that it ran or waited for has failed. pool_execute returns
- * it when the caller-runs policy ran a task that failed. The submitting task is not marked as
- * failed by this. */
+ * it when the rejection policy ran the task on the caller and the task failed. If the caller is
+ * itself a task, the status does not make that task fail. */
 enum { EXECUTOR_TASK_FAILED = 1 };
 
 /* Marks the running task, or its before or after hook, as failed. The failure takes effect when the
  * task or hook returns, and the last call wins. A future stores the failure, and the caller-runs
- * policy reports it to the submitter. Any other failure ends the worker. */
+ * policy reports it to the submitter. Any other failure ends the worker in jdk6 and jdk8, while a
+ * worker of steal carries on. */
 void executor_task_fail(enum executor_failure_kind kind, int code);
 
 /* Returns the cause of the last EXECUTOR_TASK_FAILED that any call returned on this thread. */
@@ -145,7 +151,7 @@ struct executor_failure executor_last_failure(void);
 /* Interrupts. Each thread has an interrupt flag, and setting it ends that thread's waits in this
  * library. */
 
-/* Whether the calling thread has been asked to stop. Leaves the flag set. */
+/* Returns whether the calling thread's interrupt flag is set. Does not clear the flag. */
 bool executor_task_interrupted(void);
 
 /* Like executor_task_interrupted, but also clears the flag. */

@@ -29,10 +29,12 @@ struct future;
  * value is ignored. */
 typedef void *(*future_fn)(void *arg);
 
-/* executor_submit takes a function that returns the future's value. The other two take a plain
- * task, and the value is NULL or `value`. Each returns the same statuses as pool_execute. If the
- * status is negative, *future is NULL and the task is neither run nor released. Otherwise the
- * caller must pass *future to future_unref. */
+/* These three functions submit a task and store its future in *future. With executor_submit, the
+ * future's value is what `function` returns. With executor_submit_task it is NULL, and with
+ * executor_submit_with_value it is `value`.
+ *
+ * Each returns the same statuses as pool_execute. If the status is negative, *future is NULL and
+ * the task is neither run nor released. Otherwise the caller must pass *future to future_unref. */
 int executor_submit(struct executor *executor, future_fn function, void *arg,
                     struct future **future);
 int executor_submit_task(struct executor *executor, pool_task_fn task, void *arg,
@@ -48,17 +50,17 @@ bool executor_remove_future(struct executor *executor, struct future *future);
  * executor_last_failure. Returns -ECANCELED if the future was cancelled or given up. If the caller
  * is interrupted, clears its interrupt flag and returns -EINTR.
  *
- * If the flag is set and the future has already ended, jdk6 returns -EINTR and jdk8 returns the
- * outcome. */
+ * If the caller's interrupt flag is set and the future has already ended, jdk6 returns -EINTR. jdk8
+ * and steal return the outcome. */
 int future_get(struct future *future, void **value);
 
 /* Like future_get, but returns -ETIMEDOUT if the future has not ended within timeout_ns. */
 int future_get_within(struct future *future, int64_t timeout_ns, void **value);
 
 /* Cancels the future, unless it already has an outcome or is cancelled. Returns whether this call
- * cancelled it. A running task keeps running. Waiters return at once, except for a steal worker
- * that is running the task itself. If `interrupt` is true, the thread that runs the task is
- * interrupted. */
+ * cancelled it. A running task keeps running, but if `interrupt` is true, its thread is
+ * interrupted. Threads that wait for the future return at once. The exception is a steal worker
+ * that is running the task inside its own wait, which returns when the task ends. */
 bool future_cancel(struct future *future, bool interrupt);
 
 bool future_is_done(struct future *future);
@@ -66,7 +68,7 @@ bool future_is_cancelled(struct future *future);
 
 /* Takes another reference, and returns the future. */
 struct future *future_ref(struct future *future);
-/* Gives up a reference, without cancelling. Accepts NULL. */
+/* Drops a reference. This does not cancel the future. `future` may be NULL. */
 void future_unref(struct future *future);
 
 /* Returns the future behind a task that came from a hook, a handler or executor_shutdown_now.

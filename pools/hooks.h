@@ -20,8 +20,8 @@ struct executor_work;
 struct executor_thread {
     size_t stack;
     void *data; /* This is passed to start, run and abandon. */
-    /* Called on the creating thread, just before the new thread is created. jdk6 holds the main
-     * lock during the call, and jdk8 does not. Returning false makes the start fail. */
+    /* Called on the creating thread, just before the new thread is created. jdk6 and steal hold the
+     * main lock during the call, and jdk8 does not. Returning false makes the start fail. */
     bool (*start)(void *data);
     /* The main function of the new thread. It may name or pin the thread, and must call
      * executor_thread_work once. pool_destroy waits for this function to return. */
@@ -35,8 +35,8 @@ struct executor_thread {
  * Java would pass that failure to the uncaught-exception handler. */
 struct executor_failure executor_thread_work(struct executor_work *work);
 
-/* The factory is called for each new worker, and returns false to refuse the thread. jdk6 holds the
- * main lock during the call, and jdk8 does not. */
+/* The factory is called for each new worker, and returns false to refuse the thread. jdk6 and steal
+ * hold the main lock during the call, and jdk8 does not. */
 typedef bool (*executor_factory_fn)(void *context, struct executor_thread *thread);
 
 /* A NULL factory makes the pool use plain threads. */
@@ -66,10 +66,10 @@ executor_handler_fn executor_handler(struct executor *executor);
 
 /* The pool copies this struct when it is created. Every member is optional. */
 struct executor_hooks {
-    /* `before` and `after` run on the worker, under its run lock. For a task from executor_submit
-     * they receive the future's task, which future_of recognises. Either hook may call
-     * executor_task_fail, which ends the worker. If `before` fails, the task goes to the release
-     * callback and `after` is skipped. */
+    /* The worker calls `before` and `after` around each task, and counts as active during both. For
+     * a task from executor_submit, pass `task` and `arg` to future_of to get the future. Either
+     * hook may call executor_task_fail, which ends the worker in jdk6 and jdk8. If `before` fails,
+     * the task goes to the release callback and `after` is skipped. */
     void (*before)(void *context, pool_task_fn task, void *arg);
     void (*after)(void *context, pool_task_fn task, void *arg, struct executor_failure failure);
     /* This hook runs once, under the main lock, on the thread that ended the pool. It may read the

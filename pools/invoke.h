@@ -39,13 +39,13 @@ int executor_invoke_all(struct executor *executor, const struct executor_call *c
 int executor_invoke_all_within(struct executor *executor, const struct executor_call *calls,
                                int count, int64_t timeout_ns, struct future **futures);
 
-/* Submits one call after another while none has finished. Returns 0 and stores the first value that
- * a call produces. If every call fails, returns EXECUTOR_TASK_FAILED, with the last failure in
- * executor_last_failure. If no call succeeds and the pool dropped one, returns -ECANCELED. It may
- * also return -EINTR, -ENOMEM, or a rejection that pool_execute reports. A count of 0 gives
+/* Submits the calls one by one until one of them succeeds, and then returns 0 and stores that
+ * call's value in *value. If every call fails, returns EXECUTOR_TASK_FAILED, with the last failure
+ * in executor_last_failure. If no call succeeds and the pool dropped one, returns -ECANCELED. It
+ * may also return -EINTR, -ENOMEM, or a rejection that pool_execute reports. A count of 0 gives
  * -EINVAL.
  *
- * Whatever the result, the calls that were submitted are cancelled with interrupt. As in Java,
+ * Whatever the result, the unfinished calls are cancelled with an interrupt. As in Java,
  * executor_purge does not remove those cancelled calls. */
 int executor_invoke_any(struct executor *executor, const struct executor_call *calls, int count,
                         void **value);

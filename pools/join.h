@@ -1,9 +1,11 @@
-/* The usual path of pool_join on a steal pool. It is inline, so that the compiler can call both
- * halves directly. pool.h includes this header. Use nothing from it yourself: its names and layouts
- * may change in any release.
+/* The fast path of pool_join on a steal pool. It is inline, so that the compiler can call the
+ * join's two functions directly. pool.h includes this header. Use nothing from it yourself: its
+ * names and layouts may change in any release.
  *
- * The shared fields are plain and use the compiler's atomic builtins, which C and C++ both have.
- * The library's join_stack.h explains the protocol. */
+ * A thread offers the second function of each join to other threads, on a stack that it owns. A
+ * thread that takes an offer is a thief. The library's join_stack.h explains the protocol. The
+ * shared fields use the compiler's atomic builtins instead of _Atomic, so that C++ can include
+ * them. */
 #ifndef POOLS_JOIN_H
 #define POOLS_JOIN_H
 
@@ -20,7 +22,7 @@ extern "C" {
 
 struct pool;
 
-/* The second half of a join, while other threads may take it. */
+/* The second function of a join, which other threads may take while it is on offer. */
 struct pool_offer {
     void (*task)(void *arg);
     void *arg;
@@ -29,14 +31,14 @@ struct pool_offer {
 
 /* One thread's offers, which are linked through its call stack. */
 struct pool_offers {
-    struct pool *pool;         /* Constant. */
+    struct pool *pool;         /* This pointer never changes. */
     struct pool_offer *newest; /* Only the owner uses it. */
     unsigned depth;            /* Only the owner writes it. */
     unsigned bound;            /* The owner must lock to push or pop at this depth or below. */
 };
 
-/* The calling thread's offers, or NULL if it neither works for a steal pool nor is joining on one.
- */
+/* The calling thread's offers. The pointer is NULL unless the thread is a worker of a steal pool,
+ * or is in a join or loop on one. */
 extern POOL_THREAD_LOCAL struct pool_offers *pool_own_offers;
 
 void pool_join(struct pool *pool, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg);
@@ -52,16 +54,17 @@ static inline unsigned pool_offers_depth(struct pool_offers *own)
     return __atomic_load_n(&own->depth, __ATOMIC_RELAXED);
 }
 
-/* The owner calls this after a write that a thief must see. The fence restrains only the compiler,
- * and the thief makes up for any reordering by the CPU. */
+/* The owner calls this after a write that a thief must see. The fence stops only the compiler from
+ * reordering the write and this read. The thief forces a barrier on the owner's CPU if it needs
+ * one. */
 static inline unsigned pool_offers_bound(struct pool_offers *own)
 {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return __atomic_load_n(&own->bound, __ATOMIC_RELAXED);
 }
 
-/* Returns the offer that was the newest. Release, paired with the thief's load of the depth: the
- * store publishes the offer. */
+/* Pushes an offer, and returns the offer below it. Release, paired with the thief's load of the
+ * depth: the store publishes the offer. */
 static inline struct pool_offer *pool_offers_push(struct pool_offers *own, struct pool_offer *offer,
                                                   unsigned depth)
 {

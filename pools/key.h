@@ -57,7 +57,7 @@ struct key {
     enum key_type type;
     /* The offset of the key's field in the struct that the table describes. */
     size_t offset;
-    /* The default, as a user would type it. It is NULL if the default depends on other keys. */
+    /* The default, as a user would type it. It is NULL if the key has no fixed default. */
     const char *fallback;
     double min, max;            /* Inclusive limits of a numeric key, in the field's unit. */
     const char *const *choices; /* The valid words of a KEY_CHOICE key, ending with NULL. */

@@ -13,7 +13,8 @@
 /* This ability flag means that the design is the first member of a struct managed_pool. */
 enum { POOL_MANAGED = POOL_FOREIGN };
 
-/* Exposes workloads/runtime/ledger.h to tasks that cannot call its inline C functions. */
+/* The ledger (workloads/runtime/ledger.h) counts the tasks that were submitted and that ended.
+ * Managed tasks cannot call its inline C functions, so they update it through this struct. */
 struct managed_ledger {
     void *(*own_tally)(void);
     void (*ring)(void *tally);
@@ -41,7 +42,8 @@ struct managed_series {
 /* Describes a task that records its own start and finish times. */
 struct managed_task {
     uint64_t id, size_id;
-    /* These are added to the durations that are drawn at random from size_id. */
+    /* The task's work and sleep are drawn at random, with size_id as the index. These two times are
+     * added to the drawn ones. */
     double work_ns, sleep_ns;
     /* When the call to submit the task began. Entering the runtime is not a cost of the pool, so
      * the task subtracts the time spent entering from its start and finish. */
@@ -91,15 +93,16 @@ struct managed_pool {
      * spin_ns + patience_ns. */
     bool (*play)(struct pool *pool, struct managed_series series, int64_t spin_ns,
                  int64_t patience_ns, struct managed_trip *trips);
-    /* This needs the ability POOL_FUTURES. Submits calls with consecutive ids, and waits for each
-     * batch of them. Returns false if a future gave the wrong value. */
+    /* Runs the futures workload, and needs the ability POOL_FUTURES. Submits calls with consecutive
+     * ids, and waits for each batch of them. Returns false if a future gave the wrong value. */
     bool (*call)(struct pool *pool, uint64_t first, int64_t count, int batch);
 
-    /* These three functions need has_fork_join. The forkjoin workload calls all three for each
-     * root task, and starts its timer just before start_kernel. start_kernel returns at once, and
-     * the root task ends by calling ledger.finish for `id`. The root task itself submits and
-     * completes the ids of its other computations, and read_kernel gives the sum of their answers.
-     * While limit_tasks is in force, a smaller computation runs instead. */
+    /* The next three functions need has_fork_join. The forkjoin workload calls all three for each
+     * root task, and starts its timer just before start_kernel. start_kernel submits the root task
+     * and returns at once. The root task runs the kernel `computations` times, and ends by calling
+     * ledger.finish for `id`. It enters the later computations in the ledger itself, as id + 1 and
+     * so on. read_kernel gives the sum of all the answers. While limit_tasks is in force, a smaller
+     * computation runs instead. */
     void (*prepare_kernel)(const char *kernel, int n, uint64_t first_leaf);
     void (*start_kernel)(struct pool *pool, uint64_t id, int computations);
     void (*read_kernel)(int64_t *answer, int64_t *joins);

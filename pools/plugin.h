@@ -42,8 +42,8 @@ enum poolbench_trait {
     /* A process can have only one such pool. Its size is set once, and its threads outlive
      * poolbench_destroy. */
     POOLBENCH_ONE_PER_PROCESS = 1 << 2,
-    /* The pool has no queue for outside tasks. poolbench_execute runs the task on the calling
-     * thread, which acts as one of the workers so that the task can join. The plug-in must have
+    /* The pool runs only joins and loops, and has no queue for other tasks. poolbench_execute runs
+     * the task on the calling thread, which acts as one of the workers. The plug-in must have
      * poolbench_join and poolbench_for. */
     POOLBENCH_FORK_JOIN_ONLY = 1 << 3,
     /* When the pool is full, it may run a task on the submitter. It never rejects a task. */
@@ -58,6 +58,7 @@ struct poolbench_key {
     /* The name must be a lower-case word other than workers, label and handicap. In this plug-in's
      * specs, the key hides any poolbench key of the same name. */
     const char *name;
+    /* The default value, as a user would type it. */
     const char *fallback;
     const char *help;
 };

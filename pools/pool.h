@@ -27,8 +27,12 @@ enum pool_reject { POOL_ABORT, POOL_CALLER_RUNS, POOL_DISCARD, POOL_DISCARD_OLDE
 enum pool_grow { POOL_QUEUE_FIRST, POOL_THREADS_FIRST };
 
 struct pool_config {
+    /* The pool starts `core` threads before it queues a task. It starts more, up to `max`, only
+     * when the queue is full; but see `grow`. */
     int core;
     int max;
+    /* A thread exits after this much idle time if the pool has more than `core` threads, or if
+     * core_timeout is set. */
     int64_t keepalive_ns;
     bool core_timeout;
     bool prestart; /* Start the core threads on creation. */
@@ -36,30 +40,32 @@ struct pool_config {
     enum pool_queue queue;
     /* The queue's capacity, or POOL_UNBOUNDED for no limit. A hand-off queue has no capacity. */
     int capacity;
+    /* Whether threads that wait on an array or hand-off queue are served in order of arrival. */
     bool fair;
     enum pool_reject reject;
     /* Whether `single` starts a new worker once the last one has left. Other designs ignore
      * this. */
     bool restart;
 
-    /* This optional callback is called once for each task that execute accepted but that will never
-     * run. */
+    /* The release callback, which is optional. The pool calls it once for each task that execute
+     * accepted but that will never run, so that you can free the task's argument. */
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context; /* This is passed to every callback. */
 
     const struct executor_hooks *hooks; /* Optional hooks for jdk6, jdk8 and steal; see hooks.h. */
 
     enum pool_grow grow; /* Only jdk6 and jdk8 use this. */
-    /* How long an idle worker of steal looks for a task before it sleeps. Other designs ignore
-     * this. */
+    /* In steal, how long a thread polls for a task or for a future's outcome before it sleeps.
+     * Other designs ignore this field. */
     int64_t spin_ns;
 
-    /* These two limits make jdk6 and jdk8 drop old tasks, and 0 turns a limit off. A worker drops
-     * any task that has waited for over max_wait_ns.
+    /* These two limits make jdk6 and jdk8 pass old tasks to the release callback instead of running
+     * them. A value of 0 turns a limit off. A worker drops any task that has waited for over
+     * max_wait_ns.
      *
-     * The queue counts as overloaded once every task for the last 20 * codel_ns has waited at least
-     * codel_ns. While the queue is overloaded, a worker also drops any task that has waited for
-     * over 2 * codel_ns. A dropped task goes to the release callback. */
+     * codel_ns is a target for the wait. The queue counts as overloaded once no task has met the
+     * target for 20 * codel_ns. While the queue is overloaded, a worker drops any task that has
+     * waited for over 2 * codel_ns. */
     int64_t max_wait_ns;
     int64_t codel_ns;
 };
@@ -75,15 +81,15 @@ enum pool_ability {
     POOL_THREADS = 1 << 1, /* Tasks do not run on the submitter's thread, so they may block. */
     POOL_BOUNDED = 1 << 2, /* The pool rejects tasks once its queue is at capacity. */
     POOL_GROWS = 1 << 3,   /* The pool starts one thread after another as tasks arrive. */
-    /* No design of the library has these two limits; plugin.h explains them. */
+    /* Only plug-ins have the next two limits, which plugin.h explains. */
     POOL_ONE_SUBMITTER = 1 << 4,
     POOL_ONE_PER_PROCESS = 1 << 5,
-    POOL_FOREIGN = 1 << 6, /* The pool runs its own tasks, which are written in another language. */
-    /* The pool's execute only starts a fork-join computation. The caller works on that computation
-     * until the task has run. */
+    POOL_FOREIGN = 1 << 6, /* The pool runs tasks that are written in another language. */
+    /* The pool runs only joins and loops. Its execute runs the task on the calling thread, which
+     * acts as one of the workers. */
     POOL_FORK_JOIN_ONLY = 1 << 7,
     POOL_FUTURES = 1 << 8, /* The pool supports futures, so a caller can wait for a task's value. */
-    POOL_LOOPS_ONLY = 1 << 9, /* The pool has no joins. It also has POOL_FORK_JOIN_ONLY. */
+    POOL_LOOPS_ONLY = 1 << 9, /* The pool runs only loops. POOL_FORK_JOIN_ONLY is set too. */
 };
 
 struct pool_design {
@@ -127,7 +133,7 @@ struct pool_config pool_config_default(int workers);
  * describes the problem and how to fix it. */
 const char *pool_config_problem(const struct pool_config *config);
 
-/* Returns why the design refuses these settings, or else what pool_config_problem returns. */
+/* Like pool_config_problem, but also reports the settings that only this design refuses. */
 const char *pool_design_problem(const struct pool_design *design, const struct pool_config *config);
 
 /* Returns 0, -EINVAL if the configuration has a problem, or -ENOMEM. */
@@ -149,12 +155,12 @@ static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
 }
 
 /* Runs `a` on this thread, and `b` on this thread or a free worker. Returns once both have run,
- * even if the pool is full or shut down. `a` and `b` may call pool_join themselves. If either calls
- * executor_task_fail, the calling task fails. This function is meant for tasks, but any thread may
- * call it.
+ * even if the pool is full or shut down. The two may run one after the other, so `a` must not wait
+ * for `b`. Both may call pool_join themselves. If either calls executor_task_fail, the calling task
+ * fails. This function is meant for tasks, but any thread may call it.
  *
  * The call is pool_join(pool, a, a_arg, b, b_arg), where `a` and `b` are of type pool_task_fn. The
- * macro makes the usual path inline. A function of the same name does the same more slowly. */
+ * macro inlines the fast path. A function of the same name does the same more slowly. */
 #define pool_join(...) pool_join_inline(__VA_ARGS__)
 
 /* Calls `body` on pieces of at most `grain` items that cover 0 to `count`, and returns once all
@@ -162,8 +168,8 @@ static inline int pool_execute(struct pool *pool, pool_task_fn task, void *arg)
  * respects this behaves like pool_join. */
 void pool_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
 
-/* These return false if the design uses the generic join or loop, which is built on
- * pool_execute. */
+/* These two functions return false if the design has no join or loop of its own. pool_join or
+ * pool_for then uses a generic version. */
 bool pool_design_has_join(const struct pool_design *design);
 bool pool_design_has_for(const struct pool_design *design);
 

@@ -59,9 +59,11 @@ static void count_span(enum pool_event event, int64_t start, int64_t end, int we
 }
 
 /* Reading the clock makes a short hold of the lock several times longer, and other threads then
- * wait more than they really would. So a thread that has locked very often for a long while times
- * only a random sample of its holds. Each timed hold is weighted to cover the holds that were
- * skipped. */
+ * wait more than they really would. So a thread that locks very often times only a random sample of
+ * its holds, and weights each sample to cover the holds that it skipped.
+ *
+ * Sampling begins after LONG_STREAK holds in a row that are under OFTEN_NS apart. The number of
+ * holds to skip is a random number of SKIP_BITS bits. */
 enum { OFTEN_NS = 2000, LONG_STREAK = 1000, SKIP_BITS = 6 };
 
 static _Thread_local struct {
@@ -124,9 +126,9 @@ void count_park(atomic_uint *word, unsigned expected, int64_t deadline)
         observer(POOL_PARK, start, platform_now());
 }
 
-/* If the design has no join or loop, the copy gets the counting build's own generic version (the
- * stand-in). The library's stand-in would count nothing, and the counting build would not know how
- * to release its tasks. */
+/* Returns a copy of the design, whose missing join or loop is filled in with the counting build's
+ * own stand-in (stand_in.h). Otherwise pool_join would call the library's stand-in, which counts
+ * nothing and does not recognise the counting build's executors. */
 const struct pool_design *pool_counting_design(const char *name)
 {
 #define ONE(design) 0,

@@ -24,7 +24,8 @@ static inline bool count_if_failed(bool exchanged)
 #define platform_alloc(size) (count_event(POOL_ALLOCATION), platform_alloc(size))
 #define platform_alloc_lines(size) (count_event(POOL_ALLOCATION), platform_alloc_lines(size))
 
-/* Returns `object`, after telling the model of the caches about the access if the model is on. */
+/* If the cache model of lines.c is on, count_access reports an access to it. count_access returns
+ * `object`, so that a macro can wrap the operand of an atomic operation. */
 extern bool count_follows_lines;
 void count_line_access(const volatile void *object, bool writes);
 static inline void *count_access(const volatile void *object, bool writes)

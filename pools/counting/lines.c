@@ -3,14 +3,14 @@
  * thus says what a large machine would do, even if the threads really share two CPUs. */
 #include "pools/counting/instruments.h"
 
-/* Lines whose addresses have the same remainder share an entry, which adds a few false transfers.
- */
+/* Cache lines are hashed into LINES entries. A collision adds a few false transfers. */
 enum { LINES = 262139, LINE_BYTES = 64, MOST_THREADS = 128 };
 
 bool count_follows_lines; /* Set before the first counting pool is created. */
 
-/* Each entry has a bit for each thread whose cache holds the line. The builtins keep these accesses
- * out of the count. They are relaxed, because a race between two updates only miscounts one. */
+/* Each entry has a bit for each thread whose cache holds the line. This file uses the atomic
+ * builtins, because the standard macros are redefined to count. The accesses are relaxed, because a
+ * race between two updates only miscounts one transfer. */
 static uint64_t holders[LINES][MOST_THREADS / 64];
 static unsigned threads_seen;
 static int64_t transfers;

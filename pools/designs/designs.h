@@ -18,7 +18,7 @@ POOL_DESIGNS(POOL_DECLARE)
 extern const struct future_ops jdk6_future_ops;
 extern const struct future_ops jdk8_future_ops;
 struct future;
-/* Says how far a cancel has got in interrupting the runner of a jdk8 future. */
+/* Says whether a cancel has interrupted the thread that runs a jdk8 future, or is about to. */
 enum cancel_interrupt { CANCEL_INTERRUPT_NONE, CANCEL_INTERRUPT_COMING, CANCEL_INTERRUPT_SENT };
 enum cancel_interrupt jdk8_future_interrupt(struct future *future);
 

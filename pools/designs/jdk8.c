@@ -138,9 +138,9 @@ static bool start_worker(struct jdk8 *pool, struct pool_task first_task)
 }
 
 /* Unlike the JDK, this starts a worker if the pool is shut down with tasks queued and no worker.
- * That state arises if the system refused a thread earlier. It also arises from a race: execute
- * sees a new worker counted in ctl and queues a task for it, and then the shutdown refuses that
- * worker. */
+ * That happens if a thread failed to start earlier. It also happens in a race: execute sees a new
+ * worker counted in ctl and queues a task for it, and then the shutdown stops that worker from
+ * starting. */
 static void keep_worker_after_shutdown(struct jdk8 *pool)
 {
     struct executor *base = &pool->base;

@@ -19,7 +19,8 @@
 
 /* State */
 
-/* INTERRUPT_AWAITED is INTERRUPTING with the runner asleep. Java's runner yields instead. */
+/* INTERRUPT_AWAITED is like INTERRUPTING, but the thread that ran the task is asleep until the
+ * interrupt has been sent. Java has no such state, and yields in a loop instead. */
 enum { NEW, COMPLETING, RAN, CANCELLED, INTERRUPTING, INTERRUPT_AWAITED, INTERRUPTED };
 enum { MEMORY_RETRY_NS = 1000000 };
 

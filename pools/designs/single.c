@@ -1,10 +1,12 @@
-/* The minimal model: one lock, a flag and a queue, with one worker that leaves when idle.
+/* The minimal model: one lock, a `started` flag and a queue, with one worker that exits when idle.
  *
- * In the original design, the `started` flag stays set when the worker leaves, and every later task
- * is accepted and never runs; restart=no keeps that defect. The cure is to find the queue empty and
- * clear the flag in one critical section, so that no task can arrive between the two. With
- * restart=no, a failing task also ends the worker and leaves the flag set. Otherwise the worker
- * carries on after a failure.
+ * The naive form of this design leaves `started` set when the worker exits, so every later task is
+ * accepted and never runs. restart=no keeps that defect. With restart=yes, the worker finds the
+ * queue empty and clears the flag in one critical section, so that no task can arrive between the
+ * two.
+ *
+ * With restart=no, a failing task also ends the worker and leaves the flag set. With restart=yes,
+ * the worker carries on after a failure.
  *
  * Lock order: lock, then the queue's locks. */
 #include "pools/designs/designs.h"

@@ -22,7 +22,7 @@ struct pool {
     pthread_t threads[];
 };
 
-/* NULL once the pool is closing and nothing is queued. */
+/* Waits for a job. Returns NULL once the pool is closing and nothing is queued. */
 static struct job *next_job(struct pool *pool)
 {
     pthread_mutex_lock(&pool->lock);

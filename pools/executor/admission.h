@@ -1,15 +1,18 @@
-/* Two admission options that the JDK lacks, built on the `admit` operation of each design.
+/* Two options that the JDK lacks: grow=threads-first and reject=block. Both are built on each
+ * design's `admit` operation, which starts a worker for a task or queues the task.
  *
- * grow=threads-first keeps at least min(max, outstanding) workers while tasks are queued, where
- * outstanding counts the tasks that are queued or running. A submitter raises that count, offers
- * and then reads the size; a leaving worker lowers the size and then reads the count and the queue.
- * All are sequentially consistent. So if a worker leaves just as a task is queued for it, either
- * the submitter or the leaving worker starts a replacement.
+ * grow=threads-first keeps at least min(max, outstanding) workers while tasks are queued.
+ * `outstanding` counts the tasks that are queued or running. A submitter raises that count, queues
+ * its task and then reads the number of workers. An exiting worker lowers the number of workers,
+ * and then reads the count and the queue. All these accesses are sequentially consistent. So if a
+ * worker exits just as a task is queued, one of the two threads starts a replacement.
  *
- * reject=block retries the whole admission whenever the queue's `room` is notified, so a blocked
- * task obeys the same rules as any other. Submitters take turns to listen. `room` is notified when
- * a full queue gains room, a consumer joins the hand-off queue, a worker leaves or fails to start,
- * max changes, or the pool is shut down. */
+ * reject=block calls `admit` again whenever the queue's `room` is notified, so a blocked task obeys
+ * the same rules as any other. A notifier has one listener at a time, so blocked submitters take
+ * turns. `room` is notified when:
+ * - a full queue gains room, or a worker starts to wait on the hand-off queue;
+ * - a worker exits or fails to start;
+ * - max changes, or the pool is shut down. */
 #ifndef POOLS_EXECUTOR_ADMISSION_H
 #define POOLS_EXECUTOR_ADMISSION_H
 
@@ -36,7 +39,7 @@ static inline int admission_workers_wanted(struct executor *executor)
     return outstanding < max ? (int)outstanding : max;
 }
 
-/* Call this for tasks that have ended, or have left the queue and will not run. */
+/* Lowers `outstanding` for tasks that have ended, or that have left the queue and will not run. */
 static inline void admission_note_ended(struct executor *executor, int tasks)
 {
     if (executor->threads_first)
@@ -49,8 +52,8 @@ static inline void admission_start_workers(struct executor *executor)
         continue;
 }
 
-/* Call this after a change that may leave queued tasks short of workers, or make room for a
- * task. */
+/* Call this after a worker exits or a size changes. It starts any workers that threads-first needs,
+ * and wakes a blocked submitter. */
 static inline void admission_note_change(struct executor *executor)
 {
     if (executor->threads_first)
@@ -65,8 +68,8 @@ static inline int admission_try(struct executor *executor, struct pool_task task
     atomic_fetch_add(&executor->outstanding, 1);
     bool started = executor->ops->grow(executor, admission_workers_wanted(executor), task);
     int status = started ? 0 : executor->ops->admit(executor, task);
-    /* Check even if we started a worker: another submitter may have counted on that worker to serve
-     * the queue. */
+    /* Check again even if we started a worker. Another submitter may have counted on that worker to
+     * serve the queue, but the worker runs our task first. */
     if (status == 0)
         admission_start_workers(executor);
     else
@@ -115,11 +118,12 @@ static inline int admission_retry_until_room(struct executor *executor, struct p
     }
 }
 
-/* A worker of this pool must not call this. Returns 0, -EAGAIN, -EINTR or -ENOMEM. */
+/* Waits until the pool admits the task. Returns 0, -EAGAIN, -EINTR or -ENOMEM. A worker of this
+ * pool must not call this. */
 static inline int admission_block(struct executor *executor, struct pool_task task)
 {
-    /* jdk6 calls the factory under the main lock. Blocking there would stop workers from
-     * leaving. */
+    /* A thread factory that submits a task may hold main_lock, as in jdk6. It must not block,
+     * because workers need that lock to exit. */
     if (reentrant_is_mine(&executor->main_lock))
         return -EAGAIN;
     int status = admission_await_turn(&executor->turns);

@@ -1,4 +1,5 @@
-/* What the executors share: creation, the worker set, the run state and the counters. */
+/* The code that jdk6, jdk8 and steal share: creation, the worker set, the help list, the run state
+ * and the counters. */
 #include "pools/executor/admission.h"
 #include "pools/future.h"
 
@@ -8,7 +9,8 @@ const char *const executor_keys[] = {
     "core",     "max",  "keepalive", "core-timeout", "prestart", "stack", "queue",
     "capacity", "fair", "reject",    "grow",         "max-wait", "codel", NULL};
 
-/* A separate entry point, so that queue-first pools do not pay for a test of the option. */
+/* The pool's `execute` under grow=threads-first. It is a separate function, so that other pools do
+ * not test the option for each task. */
 static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
 {
     struct executor *executor = (struct executor *)pool;
@@ -16,7 +18,8 @@ static int execute_threads_first(struct pool *pool, pool_task_fn fn, void *arg)
     return fn ? admission_conclude(executor, task, admission_try(executor, task)) : -EINVAL;
 }
 
-/* Runs on a worker, but outside any task, so the release callback must not fail the worker. */
+/* Drops a task that has waited too long. This runs on a worker but outside any task, so ignore a
+ * failure that the release callback reports. */
 static void shed_task(void *executor, pool_task_fn task, void *arg)
 {
     struct executor_failure *outer = failure_redirect(NULL);
@@ -105,8 +108,8 @@ static void release_task(void *executor, pool_task_fn task, void *arg)
     executor_drop(executor, task, arg);
 }
 
-/* Waits for the threads, not for termination. Threads still touch the pool after termination, and a
- * pool never terminates if tasks are queued and no thread can start. */
+/* Joins the threads instead of waiting for termination. Threads still touch the pool after it has
+ * terminated. A pool also never terminates if tasks are queued and no thread can start. */
 void executor_destroy(struct pool *pool)
 {
     struct executor *executor = (struct executor *)pool;
@@ -135,8 +138,8 @@ void executor_call_worker(struct executor *executor)
     reentrant_release(&executor->main_lock);
     if (worker)
         return;
-    /* No worker is idle. Start one for the join's half only if the pool would start one for an
-     * ordinary task while the queue has room. */
+    /* No worker is idle. Start one only if the pool would also start one for an ordinary task: up
+     * to max under threads-first, and otherwise up to core. */
     int core = atomic_load(&executor->core);
     int wanted = executor->threads_first ? atomic_load(&executor->max) : core;
     ops->grow(executor, wanted > 1 ? wanted : 1, help);
@@ -148,8 +151,8 @@ void executor_serve_help(void *argument)
     struct help_request *request = help_list_take(&executor->help);
     if (!request)
         return;
-    /* Count the join's half as outstanding. Otherwise this worker would seem idle, and a new task
-     * would be queued instead of getting a worker. */
+    /* Count the request as an outstanding task. Otherwise this worker would seem idle, and a new
+     * task would be queued instead of getting a worker. */
     if (executor->threads_first) {
         atomic_fetch_add(&executor->outstanding, 1);
         admission_start_workers(executor);

@@ -37,7 +37,7 @@ struct future *batch_add(struct batch *batch, struct pool_task task)
 
 void batch_unref(struct batch *batch, int references)
 {
-    /* Release and acquire, paired with each other: every use comes before the free. */
+    /* Acquire and release, so that every thread's use of the batch happens before the free. */
     if (atomic_fetch_sub_explicit(&batch->references, references, memory_order_acq_rel) !=
         references)
         return;
@@ -119,13 +119,15 @@ void future_run(void *queued)
 void future_drop_taken(struct future *future)
 {
     release_task(future);
-    /* Set this after the release, since a waiter that returns may free the task's argument. */
+    /* Set `dropped` only after the release callback has run. A waiter that sees the flag returns,
+     * and may then free the task's argument. */
     atomic_store(&future->dropped, true);
     struct batch *batch = future->batch;
     batch->ops->wake_waiters(future);
     note_finished(future);
-    /* invokeAll fails if it loses a call. Cancel only the calls already executed, because the
-     * caller may be running another under caller-runs and must not be interrupted. */
+    /* If the pool gives up one call of an invokeAll, the other calls are cancelled. Cancel only
+     * those whose execute has returned: the submitting thread may be running a later call under
+     * caller-runs, and must not be interrupted. */
     if (!batch->finished && future_is_given_up(future) && !atomic_exchange(&batch->lost_call, true))
         batch_cancel(batch, atomic_load(&batch->executed));
 }
@@ -198,7 +200,8 @@ static bool collect_if_cancelled(void *list_end, struct pool_task task)
 {
     struct future ***end = list_end;
     struct future *future = future_of(task.fn, task.arg);
-    /* For invokeAny, Java queues a wrapper that is never cancelled. */
+    /* Skip the futures of invokeAny. Java queues those inside a wrapper that is never cancelled, so
+     * its purge does not remove them either. */
     if (!future || future->batch->finished || !future_is_cancelled(future))
         return false;
     future->next_purged = NULL;
@@ -207,7 +210,8 @@ static bool collect_if_cancelled(void *list_end, struct pool_task task)
     return true;
 }
 
-/* Collects first, so that the release callback runs with the queue unlocked. */
+/* Collects the cancelled futures before it drops them, so that the release callback runs with the
+ * queue unlocked. */
 int executor_purge(struct executor *executor)
 {
     if (!executor->queue->ops->remove_if)

@@ -1,5 +1,6 @@
-/* What the futures of JDK 1.6 and 1.8 have in common: the task, its outcome and the references.
- * Each design embeds this and adds its state word, its runner and its waiters. */
+/* What the futures of JDK 1.6 and 1.8 have in common: the task, its outcome and the reference
+ * count. Each design embeds struct future, and adds a state word, the running thread and the
+ * waiters. */
 #ifndef POOLS_EXECUTOR_FUTURE_BASE_H
 #define POOLS_EXECUTOR_FUTURE_BASE_H
 
@@ -13,8 +14,9 @@ struct future_outcome {
 };
 
 struct future_ops {
-    size_t size; /* Of the design's struct, whose own members start as zero. */
-    /* Called at most once. Returns false if a cancel came first, so that the task did not run. */
+    size_t size; /* The size of the design's own struct. Its extra members start as zero. */
+    /* Runs the task. It is called at most once. Returns false if the future was cancelled first, so
+     * that the task did not run. */
     bool (*run)(struct future *future);
     bool (*cancel)(struct future *future, bool interrupt);
     /* WAIT_DONE means that the future is cancelled or dropped, or that its outcome can be read. */
@@ -28,49 +30,61 @@ struct future_ops {
 /* The futures of one submit or invoke call share one allocation and one count of references, so
  * that a worker and a waiter exchange few cache lines. The futures follow this struct in memory. */
 struct batch {
-    /* This comes first so that it is not on the cache line of a future. */
+    /* The count is the first field, to keep it off the cache line of the first future. */
     atomic_int references;
-    int size; /* Only the creator writes it, and others read it only once it is complete. */
-    /* These fields are constant once a future has been executed. */
+    /* The number of futures. Only the batch's creator writes it, and other threads read it only
+     * after the last future is added. */
+    int size;
+    /* The next fields do not change once a future of the batch has been submitted. */
     const struct future_ops *ops;
     const struct executor_ops *executor_ops;
-    const struct pool *pool; /* Only compared: the batch may outlive its pool. */
+    /* This pointer is only compared, because the pool may have been freed. */
+    const struct pool *pool;
     void (*release)(void *context, pool_task_fn task, void *arg);
     void *context;
-    /* For invokeAny, receives each future that the pool has run or dropped. Otherwise NULL. */
+    /* In invokeAny, this queue receives each future that the pool has run or dropped. In other
+     * batches it is NULL. */
     struct queue *finished;
-    int spin_ns; /* The pool's setting. */
+    int spin_ns; /* A copy of pool_config.spin_ns. */
 
-    /* For invokeAll, counts the calls for which execute has returned, so that the caller cannot be
-     * running them. Sequentially consistent: the caller raises it and then reads lost_call, while a
-     * drop does the reverse. */
+    /* In invokeAll, counts the calls for which execute has returned. Sequentially consistent: the
+     * submitter raises the count and then reads lost_call, while future_drop_taken sets lost_call
+     * and then reads the count. */
     atomic_int executed;
-    /* The pool has given up a call. This is set before the cancels that wake the caller. */
+    /* Set when the pool gives up a call of invokeAll, before the cancels that wake the
+     * submitter. */
     atomic_bool lost_call;
 };
 
+/* In steal, a worker that waits for a future may run the task while the future is still queued. The
+ * claim decides which thread gets the task. */
 enum future_claim {
     FUTURE_QUEUED,
     FUTURE_DRAINED, /* shutdown_now has handed the task to its caller, so no waiter may run it. */
-    FUTURE_TAKEN, /* A thread is running or dropping the task, and any entry in a queue is spent. */
+    /* A thread has taken the task to run or drop it. Any entry for the future that is still queued
+     * only holds a reference. */
+    FUTURE_TAKEN,
 };
 
 struct future {
-    /* These three fields are constant once the future is executed. */
+    /* The first three fields do not change once the future has been submitted. */
     struct batch *batch;
-    struct pool_task task; /* The function is a converted future_fn if gives_value is set. */
+    struct pool_task task; /* If gives_value is set, task.fn is really a future_fn. */
     bool gives_value;
-    /* Set once the pool gives the task up. The JDK has no such state: its waiters wait forever.
-     * Sequentially consistent: a drop sets it and then looks for waiters, who do the reverse. */
+    /* Set if the pool drops the task. The JDK has no such state, so its waiters wait forever.
+     * Sequentially consistent: a drop sets the flag and then looks for waiters, while a waiter
+     * registers itself and then reads the flag. */
     atomic_bool dropped;
-    /* An enum future_claim, used only where a waiter may run the task. Sequentially consistent. */
+    /* An enum future_claim, which only steal uses. Accesses are sequentially consistent. */
     atomic_uchar claim;
 
     union {
-        /* The runner writes this, and the state word publishes it. A task that gives no value
-         * keeps the value that it was submitted with. */
+        /* The thread that runs the task writes the outcome, and the design's state word publishes
+         * it. If gives_value is false, the value stays as it was at submission. */
         struct future_outcome outcome;
-        struct future *next_purged; /* A cancelled future has no outcome, so a purge uses this. */
+        /* Links the futures that executor_purge collects. They are cancelled, so they have no
+         * outcome. */
+        struct future *next_purged;
     };
 };
 
@@ -84,16 +98,17 @@ static inline bool future_is_dropped(struct future *future)
     return atomic_load(&future->dropped);
 }
 
-/* Dropped, though nobody has cancelled it. */
+/* A future is given up if the pool dropped it although nobody had cancelled it. */
 static inline bool future_is_given_up(struct future *future)
 {
     return future_is_dropped(future) && !future_is_cancelled(future);
 }
 
-/* Returns an empty batch with room for that many futures, or NULL if memory is short. The caller
- * holds one reference, and one more for the pool's entry of each future that there is room for. */
+/* Returns an empty batch with space for `room` futures, or NULL if memory is short. The batch
+ * starts with room + 1 references: one for the caller, and one for each future's entry in the
+ * pool. */
 struct batch *batch_create(struct executor *executor, int room);
-/* Adds a future that gives its function's value. Only the batch's creator may call this. */
+/* Adds a future whose task is a future_fn. Only the batch's creator may call this. */
 struct future *batch_add(struct batch *batch, struct pool_task task);
 void batch_unref(struct batch *batch, int references);
 /* Cancels the first `count` futures, with an interrupt. */
@@ -102,19 +117,21 @@ void batch_cancel(struct batch *batch, int count);
 /* A pool queues a future as this task function, with the future as its argument. */
 void future_run(void *queued);
 
-/* Returns whether the caller may run or drop the task. Only one thread ever may. */
+/* Returns true if the caller may run or drop the task. Only one thread ever gets true. */
 bool future_take(struct future *future);
-/* Changes the claim, and returns true, only if it is still FUTURE_QUEUED. */
+/* Changes the claim from FUTURE_QUEUED to `wanted`. Returns false if the claim had another
+ * value. */
 static inline bool future_claim(struct future *future, enum future_claim wanted)
 {
     unsigned char queued = FUTURE_QUEUED;
     return atomic_compare_exchange_strong(&future->claim, &queued, (unsigned char)wanted);
 }
-/* Runs the task of a future that the caller has taken, but keeps the pool's reference. */
+/* Runs the task of a future that the caller has taken. Does not drop the pool's reference. */
 void future_run_taken(struct future *future);
-/* Releases that task and gives the future up, also without spending the pool's reference. */
+/* Passes the task of a taken future to the release callback, and wakes the future's waiters. Does
+ * not drop the pool's reference. */
 void future_drop_taken(struct future *future);
-/* Waits like future_ops.await, after whatever the pool lets a waiter do first. */
+/* Waits like future_ops.await. In steal, first tries to run the task or spins for the outcome. */
 enum wait_result future_await(struct future *future, int64_t timeout_ns);
 
 /* Calls the task, and catches its failure. */

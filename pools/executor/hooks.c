@@ -42,7 +42,7 @@ bool worker_make_thread(struct worker *worker)
     worker->made.stack = executor->config.stack;
     if (!factory || factory(executor->config.context, &worker->made))
         return true;
-    worker->made.abandon = NULL; /* A refusal leaves nothing to abandon. */
+    worker->made.abandon = NULL; /* The factory refused, so `abandon` must not be called. */
     return false;
 }
 
@@ -88,7 +88,7 @@ void worker_run_between_hooks(struct worker *worker, struct pool_task task)
 
 void worker_run_wrapped(struct worker *worker, struct pool_task task)
 {
-    /* A waiter may have run a future already, and the hooks saw the task then. */
+    /* Skip a future that a waiting worker has already run. That worker called the hooks. */
     struct future *future = future_of(task.fn, task.arg);
     if (!future || future_take(future))
         worker_run_between_hooks(worker, task);
@@ -96,7 +96,8 @@ void worker_run_wrapped(struct worker *worker, struct pool_task task)
     admission_note_ended(worker->executor, 1);
 }
 
-/* The hook may run inside a task that shut the pool down, and must not fail that task. */
+/* The hook may run inside a task that shut the pool down. Ignore any failure that the hook reports,
+ * so that the task does not fail. */
 void executor_call_terminated_hook(struct executor *executor)
 {
     if (!executor->hooks.terminated)
@@ -118,8 +119,8 @@ executor_handler_fn executor_handler(struct executor *executor)
     return atomic_load(&executor->handler);
 }
 
-/* JDK 1.8 reads the counters for its exception's message. Pay the same cost, and drop the
- * result. */
+/* JDK 1.8 reads the pool's counters for its exception's message. The port reads them too and
+ * discards the result, so that a rejection takes the same locks. */
 static int abort_task(struct executor *executor)
 {
     if (executor->ops->abort_reads_counters) {
@@ -141,12 +142,13 @@ static int replace_oldest(struct executor *executor, struct pool_task task)
     struct pool_task oldest;
     if (queue_evict(executor->queue, &oldest)) {
         executor_drop(executor, oldest.fn, oldest.arg);
-        executor_note_removal(executor, 1); /* A shutdown may be waiting for just that task. */
+        executor_note_removal(executor, 1); /* A shutdown may be waiting for an empty queue. */
     }
     return pool_execute(&executor->pool, task.fn, task.arg);
 }
 
-/* A worker runs the task itself: if all workers blocked, none would be left to make room. */
+/* Applies reject=block. If the submitter is one of the pool's workers, it runs the task itself. If
+ * every worker blocked, none would be left to make room. */
 static int block(struct executor *executor, struct pool_task task)
 {
     if (executor_is_shutdown(executor))

@@ -27,7 +27,8 @@ static void release_calls(struct executor *executor, const struct executor_call 
         pool_release(&executor->config, task_of(calls[i]));
 }
 
-/* Returns 0 or a negative errno. The pool's reference is spent either way. */
+/* Submits the future, or drops it if the pool refuses it. Returns 0 or a negative errno. Either
+ * way, the caller no longer holds the reference that is meant for the pool. */
 static int execute_or_drop(struct executor *executor, struct future *future)
 {
     int status = pool_execute(&executor->pool, future_run, future);
@@ -44,8 +45,9 @@ static int64_t time_until(int64_t deadline)
 
 /* invokeAll */
 
-/* The JDK waits for the calls in order. A waiter that spins or helps starts with the last call,
- * which ends last, so that it does not follow the workers from one cache line to the next. */
+/* Waits for every call. The JDK designs wait in order. steal starts with the last call, which
+ * usually ends last. Its waiter spins, and would otherwise poll each future while a worker writes
+ * it. */
 static int await_all(struct batch *batch, int64_t deadline)
 {
     int status = 0;
@@ -54,7 +56,7 @@ static int await_all(struct batch *batch, int64_t deadline)
             batch_future(batch, batch->executor_ops->help_future ? batch->size - 1 - i : i);
         if (!future_is_done(future))
             status = wait_status(future_await(future, time_until(deadline)));
-        /* Check the future too: it is marked as given up a moment before lost_call is set. */
+        /* Check the future as well as lost_call, because the future is marked a moment earlier. */
         if (status == 0 && (future_is_given_up(future) || atomic_load(&batch->lost_call)))
             status = -ECANCELED;
     }
@@ -102,7 +104,8 @@ int executor_invoke_all_within(struct executor *executor, const struct executor_
         batch_cancel(batch, count);
     for (int i = executed; i < count; i++)
         future_drop(batch_future(batch, i));
-    /* The caller's one reference becomes one for each future. Relaxed: it holds that reference. */
+    /* The caller holds one reference, and needs one for each future. Relaxed: the reference that it
+     * holds keeps the batch alive. */
     if (gives_futures)
         atomic_fetch_add_explicit(&batch->references, count - 1, memory_order_relaxed);
     else
@@ -118,7 +121,8 @@ int executor_invoke_all(struct executor *executor, const struct executor_call *c
 
 /* invokeAny */
 
-/* A future that was given up, or that a hook or a handler cancelled, counts as failed. */
+/* Returns the status of a finished call. A future that was given up, or that a hook or a handler
+ * cancelled, counts as a failed task. */
 static int status_of_call(struct future *future, void **value)
 {
     int status = future_get(future, value);

@@ -1,4 +1,5 @@
-/* The argument checks that the designs' setters share. Each design adjusts its own workers. */
+/* The setters and getters. A setter checks its argument here, and the design adjusts its
+ * workers. */
 #include "pools/executor/admission.h"
 
 #include <errno.h>
@@ -45,8 +46,8 @@ int executor_set_core_timeout(struct executor *executor, bool core_timeout)
     return 0;
 }
 
-/* discard-oldest needs a queue that can be polled. Without one, the JDK retries the task until its
- * stack overflows. */
+/* discard-oldest needs a queue that can give up its oldest task. With a hand-off queue, the JDK
+ * retries the task until its stack overflows. */
 bool executor_allows_policy(struct executor *executor, enum pool_reject policy)
 {
     if (policy == POOL_DISCARD_OLDEST)

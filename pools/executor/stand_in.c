@@ -1,21 +1,26 @@
-/* A join submits one half, runs the other, and takes the first back unless a worker has started it.
- * So a join only waits for a half that is running, and runs nothing else meanwhile. A JDK executor
- * receives the half through its help list; any other pool receives it through execute.
+/* The stand-in: a generic pool_join and pool_for, for a pool that has none of its own.
  *
- * A queue may be unable to give a task back, so the half travels in an offer, which the joiner can
- * empty. The next join refills an offer that is still queued. Otherwise a busy pool would collect
- * an empty offer for every join. */
+ * A join has two halves, a and b. The joining thread offers b to the pool, runs a, and then takes b
+ * back unless a worker has started it. So the thread waits only for a half that is running, and it
+ * runs nothing else meanwhile. jdk6 and jdk8 receive the offer through their help list (see
+ * executor_base.h). Other pools receive it through execute.
+ *
+ * Most queues cannot give a task back. So the queued task is a struct offer that holds b, and the
+ * joining thread takes b back by emptying the offer. The thread's next join refills an offer that
+ * is still queued. Otherwise a busy pool would collect an empty offer for every join. */
 #include "pools/executor/stand_in.h"
 
 #include "pools/executor/executor_base.h"
 
+/* The bits of offer.state: the pool holds the offer; the offer holds a half; the joining thread,
+ * called the owner, still uses the offer. */
 enum { IN_POOL = 1, FILLED = 2, OWNED = 4 };
 enum { COUNTERS = 61 };
 
 struct offer {
     struct help_request request;
-    /* Sequentially consistent. Whoever clears FILLED runs the half, and whoever clears the last of
-     * IN_POOL and OWNED frees the offer. Only the owner sets bits. */
+    /* Only the owner sets bits. The thread that clears FILLED runs the half. The thread that leaves
+     * both IN_POOL and OWNED clear frees the offer. Accesses are sequentially consistent. */
     atomic_uint state;
     atomic_int *in_pool;   /* Points to the pool's count of offers. The pointer never changes. */
     struct pool_task half; /* Setting FILLED publishes this field. */
@@ -32,8 +37,9 @@ struct scope {
 
 static PLATFORM_THREAD_LOCAL struct scope *current_scope;
 
-/* How many offers each pool holds, indexed by a hash because struct pool has no field for it. Pools
- * that collide share a limit. Relaxed: the limit need not be exact. */
+/* Counts the offers that each pool holds. struct pool has no field for the count, so a hash of the
+ * pool's address selects a counter. Pools that share a counter share one limit. Relaxed: the limit
+ * need not be exact. */
 static atomic_int counters[COUNTERS];
 
 static void count_out(atomic_int *in_pool)
@@ -102,7 +108,8 @@ static void fill(struct pool *pool, struct offer *offer, struct pool_task half)
 }
 
 /* Returns false if no worker would run an offer, or if an offer would use up room that the user's
- * tasks need. With a hand-off queue, the idle workers are that room. */
+ * tasks need. An offer would take a slot in the queue of `single`, or an idle worker of a hand-off
+ * queue. */
 static bool takes_offers(struct pool *pool)
 {
     struct executor *executor = executor_of(pool);

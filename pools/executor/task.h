@@ -1,5 +1,5 @@
-/* Routes executor_task_fail. The caller of a task names a slot for its failure, like a Java
- * catch. */
+/* Emulates Java's exceptions. Code that calls a task first names a variable, the slot, in which
+ * executor_task_fail stores the task's failure. Naming a slot is like entering a try block. */
 #ifndef POOLS_EXECUTOR_TASK_H
 #define POOLS_EXECUTOR_TASK_H
 
@@ -39,7 +39,7 @@ static inline void failure_raise(struct executor_failure failure)
 /* Returns 0, or records the failure for executor_last_failure and returns EXECUTOR_TASK_FAILED. */
 int failure_status(struct executor_failure failure);
 
-/* Gives up an accepted task that will never run. */
+/* Passes an accepted task that will never run to the user's release callback. */
 static inline void pool_release(const struct pool_config *config, struct pool_task task)
 {
     if (config->release)

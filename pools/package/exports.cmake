@@ -1,11 +1,11 @@
-# Leaves the archive with only the names that the public headers declare. Hidden visibility means
-# nothing to a static link, so the objects are joined into one whose other symbols are made local.
+# Makes the archive export only the names that the public headers declare. A static link ignores
+# hidden visibility, so the objects are linked into one, and objcopy makes its other symbols local.
 if(NOT CMAKE_OBJCOPY)
   message(FATAL_ERROR "poolbench needs objcopy; install binutils, or set CMAKE_OBJCOPY")
 endif()
 
-# The compiler's own helpers stay global, because the linker merges them with other objects' copies.
-# The last name is the headers' one variable that the pattern below does not match.
+# The compiler's own helper symbols stay global, because the linker merges them with other objects'
+# copies. pool_own_offers is listed because the pattern below matches only functions and arrays.
 set(exports "!__odr_asan*" "_*" "DW.ref.*" pool_own_offers)
 foreach(header ${public_headers})
   file(READ ${header} text)
@@ -19,7 +19,8 @@ list(TRANSFORM exports PREPEND --keep-global-symbol=)
 set_target_properties(poolbench-pools PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
 target_compile_options(poolbench-pools PRIVATE -fno-lto)
 
-# Only the flags that choose the machine or the linker: others would add a run-time library.
+# Pass on only the flags that choose the machine or the linker. Other flags, such as -fsanitize,
+# would link a run-time library into the object.
 separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}")
 separate_arguments(driver_arguments UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}")
 if(CMAKE_C_COMPILER_TARGET AND CMAKE_C_COMPILER_ID MATCHES Clang)

@@ -1,7 +1,7 @@
 # What other projects see of the library: its headers, and its CMake and pkg-config files.
 set(public_headers executor.h future.h hooks.h invoke.h join.h key.h plugin.h pool.h)
 
-# Copies, because the top of the checkout would put all our folders on a user's include path.
+# Copy the headers, because using them in place would put all our folders on a user's include path.
 foreach(header ${public_headers})
   configure_file(${header} include/pools/${header} COPYONLY)
 endforeach()
@@ -24,7 +24,7 @@ install(EXPORT poolbench-targets NAMESPACE poolbench:: DESTINATION ${package_dir
 install(FILES package/poolbench-config.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/poolbench-config-version.cmake DESTINATION ${package_dir})
 
-# The pkg-config file finds the headers from its own place, so that --prefix works at install time.
+# The pkg-config file uses paths relative to itself, so that --prefix works at install time.
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(package/poolbench-pools.pc.in poolbench-pools.pc @ONLY)

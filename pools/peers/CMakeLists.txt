@@ -1,23 +1,24 @@
-# Each folder here holds the adapter of a third-party pool, or of several, and two more files:
+# A peer is a third-party pool. Each folder here holds the adapter for one or more peers, and:
 #
-#   CMakeLists.txt  looks for the pool's library, and calls poolbench_peer whether or not it is there
-#   packages        a line for each Debian package that it needs: the name, then a command that
-#                   succeeds on any distribution where it is present; absent if Debian has none
+#   CMakeLists.txt  looks for the pool's library, and calls poolbench_peer even if it is missing.
+#   packages        has a line for each Debian package that the peer needs. A line gives the package,
+#                   and then a command that detects it on any distribution. A peer that Debian does
+#                   not package has no such file.
 add_custom_target(peers)
 if(POLICY CMP0174)
   cmake_policy(SET CMP0174 NEW) # An option of a peer may be given as "".
 endif()
 set(peers_folder ${CMAKE_INSTALL_LIBDIR}/poolbench)
 
-# poolbench_peer(NAME ...) names a pool to poolbench. If it can be built, the target is plugin-NAME.
+# poolbench_peer(NAME ...) registers a peer. If the peer can be built, its target is plugin-NAME.
 #
-#   SUMMARY text       for 'poolbench list' while the peer is missing and cannot describe itself
-#   IF variable        build it only if that is true
-#   SOURCES, LIBRARIES of the plug-in
-#   BUILT file         in place of those: the plug-in, as the output of a custom command
-#   NEEDS text         what to install, if that is not what 'packages' lists
-#   STARTUP_MS number  about what each trial spends on starting and warming it, if that is noticeable
-#   CODE_FILE name     a file beside the plug-in that holds more of its code
+#   SUMMARY text        What 'poolbench list' prints if the peer was not built.
+#   IF variable         Build the peer only if this variable is true.
+#   SOURCES, LIBRARIES  What the plug-in is built from.
+#   BUILT file          A plug-in that a custom command builds, in place of SOURCES and LIBRARIES.
+#   NEEDS text          What the user must install, for a peer that has no 'packages' file.
+#   STARTUP_MS number   About how long each trial takes to start the peer and warm it up.
+#   CODE_FILE name      A file beside the plug-in that holds more of the peer's code.
 function(poolbench_peer name)
   cmake_parse_arguments(PARSE_ARGV 1 PEER "" "SUMMARY;IF;BUILT;NEEDS;STARTUP_MS;CODE_FILE"
                         "SOURCES;LIBRARIES")
@@ -64,13 +65,14 @@ function(poolbench_peer name)
   endif()
 endfunction()
 
-# poolbench_header_peer(NAME VARIABLE ...) is the same for a pool that is only headers, in the folder
-# that VARIABLE names.
+# poolbench_header_peer(NAME VARIABLE ...) is poolbench_peer for a header-only library. VARIABLE
+# holds the folder of the headers, and is false if they are missing.
 function(poolbench_header_peer name headers)
   poolbench_peer(${name} IF ${headers} ${ARGN})
   if(TARGET plugin-${name})
     target_include_directories(plugin-${name} SYSTEM PRIVATE ${${headers}})
-    # As in a program, where its inline functions and thread-local data are reached directly.
+    # Reach inline functions and thread-local data directly, as a program that includes the headers
+    # would.
     target_compile_options(plugin-${name} PRIVATE -ftls-model=initial-exec
                                                   -fno-semantic-interposition)
     target_link_options(plugin-${name} PRIVATE LINKER:-Bsymbolic)

@@ -1,12 +1,12 @@
-/* A loop as numbered pieces. Each peer shares the pieces out in its own way, and all make the same
- * calls of the body, so that they do the same work. */
+/* Divides a loop into numbered pieces of `grain` items. Each peer distributes the pieces among its
+ * threads in its own way. All peers thus make the same calls of `body`, and do the same work. */
 #ifndef POOLS_PEERS_PIECES_H
 #define POOLS_PEERS_PIECES_H
 
 #include <stdint.h>
 
 struct pieces {
-    uint64_t items, grain; /* Both at least 1. */
+    uint64_t items, grain; /* Both are at least 1. */
     void (*body)(void *arg, uint64_t begin, uint64_t end);
     void *arg;
 };

@@ -19,14 +19,15 @@ struct array {
      * resized. */
     int slots;
     struct pool_task *ring;
-    /* Records which thread offered each task. The array follows the ring, on cache lines that a
-     * take never reads. */
+    /* Records which thread offered each task, for queue_take_back. This array is separate from
+     * `ring`, so that a take never reads its cache lines. */
     const struct parker **offerers;
 
     alignas(CACHE_LINE) struct lock lock; /* Guards all that follows, and the tasks. */
     struct condition not_empty;
     int first;
-    /* This is atomic only because queue_await_task needs that, so accesses are relaxed. */
+    /* The number of queued tasks. It is atomic only because queue_await_task takes an atomic_int,
+     * so its accesses are relaxed. */
     atomic_int count;
 };
 

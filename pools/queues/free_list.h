@@ -1,9 +1,9 @@
-/* The linked queue's nodes, and their way back from consumers to producers.
+/* Recycles the linked queue's nodes from consumers to producers.
  *
- * Java allocates a node by bumping a pointer and never frees one. malloc on one thread with free on
- * another costs more than all the rest of the queue, and is no part of either design. So spent
- * nodes, which are still linked in order, go back in batches, under the locks that each side holds
- * anyway. */
+ * Java allocates a node by bumping a pointer, and never frees one. In C, a malloc on one thread and
+ * a free on another would cost more than all the rest of the queue, and would distort the
+ * comparison. So consumers return used nodes to the producers in batches. The nodes are still
+ * linked in order, and each side already holds its own lock, so recycling needs no further lock. */
 #ifndef POOLS_QUEUES_FREE_LIST_H
 #define POOLS_QUEUES_FREE_LIST_H
 
@@ -27,10 +27,12 @@ struct node {
 /* A zeroed struct is an empty list. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the sides apart. */
 struct free_list {
-    /* Written under the put lock. Relaxed: without the lock, it is read only as a hint. */
+    /* The nodes that producers use next. Written under the put lock. Relaxed: without the lock, the
+     * pointer is read only as a hint. */
     alignas(CACHE_LINE) _Atomic(struct node *) ready;
 
-    /* One consumer at a time pushes, and one producer at a time takes all, so there is no ABA. */
+    /* The batches that consumers have returned. One consumer at a time pushes, and one producer at
+     * a time takes the whole list, so there is no ABA problem. */
     alignas(CACHE_LINE) _Atomic(struct node *) returned;
 
     /* The take lock guards `batch` and the next two fields. */
@@ -41,7 +43,7 @@ struct free_list {
 
 /* Ends the batch at `last`, and returns it to the producers or frees it. */
 void free_list_return_batch(struct free_list *free_list, struct node *last);
-/* `rest` is the queue's own list of nodes, to which an unfinished batch still links. */
+/* Frees every node. `rest` is the queue's own list of nodes, to which an unfinished batch links. */
 void free_list_destroy(struct free_list *free_list, struct node *rest);
 
 /* Returns whether free_list_take is likely to succeed. The caller needs no lock. */

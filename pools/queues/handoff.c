@@ -1,14 +1,15 @@
 /* A queue that stores nothing: an offer succeeds only by giving its task to a waiting consumer.
  *
- * Consumers wait in a lock-free list, and an offer serves the first. They join at the front, which
- * makes it a stack, or in fair mode at the back. An offer and a consumer that gives up
- * compete for one CAS, which marks the node dead. A dead node's link never changes again, and any
- * thread that meets the node unlinks and recycles it.
+ * Consumers wait in a lock-free list, and an offer serves the first of them. Consumers normally
+ * join at the front, as in a stack. In fair mode they join at the back. An offer and a consumer
+ * that gives up compete for one CAS, which marks the consumer's node as dead. A dead node's link
+ * does not change again, and any thread that meets the node unlinks and recycles it.
  *
- * With no collector, a thread may still be looking at a recycled node. So nodes are freed only
- * with the queue, all their fields are atomic, and every write to a link advances a 47-bit version
- * in it: a CAS from a stale view fails. All accesses are sequentially consistent, because a view is
- * validated by reading one link, then another, then the first again. */
+ * C has no garbage collector, so a thread may still be reading a node that has been recycled. Nodes
+ * are therefore freed only with the queue, and all their fields are atomic. Every write to a link
+ * advances a 47-bit version in the link, so a CAS with a stale value fails. All accesses are
+ * sequentially consistent, because cursor_find_live validates what it has read by reading a link
+ * again. */
 #include "pools/queues/queue.h"
 
 #include <errno.h>
@@ -38,7 +39,7 @@ struct consumer {
 
 struct node {
     alignas(CACHE_LINE) _Atomic(uint64_t) link;
-    /* This is stored before the node's link is marked alive. */
+    /* `enlist` stores the consumer before it marks the node's link as alive. */
     _Atomic(struct consumer *) consumer;
     atomic_uint next_spare;
 };
@@ -51,8 +52,8 @@ struct handoff {
     _Atomic(struct node *) chunks[CHUNKS]; /* Each chunk pointer is set only once. */
 
     alignas(CACHE_LINE) _Atomic(uint64_t) head;
-    /* In fair mode, this hints at the last node. It also holds the version that the node's link had
-     * when the node joined. */
+    /* In fair mode, the node that joined last, with the version that its link had then. The node is
+     * still the last in the list if its link has that version. */
     _Atomic(uint64_t) tail;
     _Atomic(uint64_t) free_list; /* A stack of recycled nodes. */
     atomic_uint nodes_made;
@@ -141,7 +142,8 @@ static bool cursor_unlink(struct handoff *handoff, struct cursor *at)
     return true;
 }
 
-/* Finds the next live node, unlinking dead ones; false at the end. Starts over on a stale view. */
+/* Moves the cursor to the next live node, unlinking dead nodes on the way. Returns false at the end
+ * of the list. Restarts from the head if the list changes under the cursor. */
 static bool cursor_find_live(struct handoff *handoff, struct cursor *at)
 {
     while (link_node(at->value) != NO_NODE) {
@@ -165,9 +167,9 @@ static struct cursor sweep_to(struct handoff *handoff, unsigned last)
     return at;
 }
 
-/* Unlinks a killed node, given its last link. In fair mode the sweep can stop at the node's
- * successor, which rejoins at the back even if recycled. In a stack the successor could rejoin in
- * front, so sweep the whole list. */
+/* Makes sure that a dead node is unlinked. `link` is the node's last link. In fair mode the sweep
+ * can stop at the node's successor, because a recycled successor rejoins at the back. In a stack
+ * the successor could rejoin in front of the dead node, so sweep the whole list. */
 static void sweep_past(struct handoff *handoff, uint64_t link)
 {
     sweep_to(handoff, handoff->fair ? link_node(link) : NO_NODE);
@@ -247,7 +249,8 @@ static void spin_while_next(struct handoff *handoff, unsigned number, struct par
     }
 }
 
-/* If memory is short, this also waits for a node, since a take cannot report that error. */
+/* Joins the list and waits for an offer. If memory is short, retries the allocation of a node until
+ * the deadline, because a take cannot report -ENOMEM. */
 static enum wait_result await_task(struct handoff *handoff, struct consumer *consumer,
                                    int64_t deadline)
 {

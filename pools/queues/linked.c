@@ -18,10 +18,10 @@ struct linked {
 
     alignas(CACHE_LINE) struct lock put_lock;
     struct node *last; /* Guarded by put_lock. */
-    /* This is the count after the last offer, so it is an upper bound on `count`. It spares an
-     * offer from reading `count` before raising it, which would fetch that cache line twice. It is
-     * written under put_lock. Relaxed: without the lock, the value only decides whether to read
-     * `count`. */
+    /* at_most is the count just after the last offer, so it is an upper bound on `count`. While it
+     * is below the capacity, an offer need not read `count` before raising it, which would fetch
+     * that cache line twice. It is written under put_lock. Relaxed: without the lock, the value
+     * only decides whether to read `count`. */
     atomic_int at_most;
 
     alignas(CACHE_LINE) struct lock take_lock;
@@ -39,8 +39,8 @@ static void signal_not_empty(struct linked *linked)
     lock_release(&linked->take_lock);
 }
 
-/* The JDK locks to signal not-full whenever a full queue gains room. The notifier needs no
- * lock, but the locking is part of what a bounded queue costs. */
+/* Whenever a full queue gains room, the JDK takes the put lock to signal waiting producers. The
+ * notifier needs no lock, but this port still takes it, so that a bounded queue costs the same. */
 static void signal_not_full(struct linked *linked)
 {
     lock_acquire(&linked->put_lock);
@@ -54,8 +54,8 @@ static bool is_full(struct linked *linked)
            atomic_load(&linked->count) == linked->capacity;
 }
 
-/* Takes put_lock and gets a node; on failure the lock is not held. Only jdk6 calls the allocator
- * inside the lock. */
+/* Takes put_lock and gets a node. Returns 0, -EAGAIN or -ENOMEM, and holds the lock only after
+ * returning 0. If no free node is left, jdk6 allocates one inside the lock, and jdk8 before it. */
 static int lock_with_node(struct linked *linked, struct node **node)
 {
     bool first = linked->allocation == QUEUE_ALLOCATE_FIRST;

@@ -24,8 +24,9 @@ struct queue_ops {
     int (*offer)(struct queue *queue, struct pool_task task);
     /* Never waits, and ignores the interrupt flag. */
     bool (*poll)(struct queue *queue, struct pool_task *task);
-    /* Waits up to timeout_ns, which may be FOREVER. WAIT_INTERRUPTED clears the flag. A queue that
-     * sheds also returns that result after it has dropped a task. */
+    /* Waits up to timeout_ns, which may be FOREVER. If the thread is interrupted, clears its
+     * interrupt flag and returns WAIT_INTERRUPTED. The shedding queue also returns that result
+     * after it has dropped a task. */
     enum wait_result (*take)(struct queue *queue, struct pool_task *task, int64_t timeout_ns);
     /* Like poll, but gives the oldest task, however long it has waited. It is for a caller that
      * will not run the task. */
@@ -134,8 +135,9 @@ static inline void queue_destroy(struct queue *queue)
     queue->ops->destroy(queue);
 }
 
-/* Waits until *count is not 0. The caller holds `lock`. The clock is read only if there is a wait.
- * The load is sequentially consistent because the linked queue needs that. */
+/* Waits until *count is above 0. The caller holds `lock`. Reads the clock only if it has to wait.
+ * The loads are sequentially consistent, because the linked queue raises its count without
+ * `lock`. */
 static inline enum wait_result queue_await_task(atomic_int *count, struct condition *not_empty,
                                                 struct lock *lock, int64_t timeout_ns)
 {

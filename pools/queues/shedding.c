@@ -28,9 +28,9 @@ struct shedding {
     alignas(CACHE_LINE) struct lock lock; /* Guards the rest. No other lock is taken under it. */
     /* True if the last task to leave missed codel's target while other tasks were still waiting. */
     bool is_behind;
-    /* The time at which a task last met codel's target. Time with an empty queue must not count as
-     * overload. So if a slow task leaves while is_behind is false, calm_at advances to the time of
-     * that task's offer. */
+    /* Overload is measured from calm_at, which is the last time that a task met codel's target.
+     * Time with an empty queue must not count as overload. So if a task misses the target while
+     * is_behind is false, calm_at advances to the time at which that task was offered. */
     int64_t calm_at;
 };
 

@@ -78,7 +78,8 @@ void lock_acquire_contended(struct lock *lock)
     uintptr_t word = atomic_load_explicit(&lock->word, memory_order_relaxed);
     uintptr_t wanted;
     LOCK_NOTE(lock, LOCK_FOUND_HELD);
-    /* Acquire if this takes the lock; release if it publishes the waiter. */
+    /* The CAS either takes the lock, which needs acquire, or pushes the waiter, which needs
+     * release. */
     do {
         waiter.next = (struct waiter *)(word & ~LOCK_FLAGS);
         wanted = word & LOCK_HELD ? (uintptr_t)&waiter | (word & LOCK_FLAGS) : word | LOCK_HELD;

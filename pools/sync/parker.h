@@ -1,5 +1,5 @@
-/* A parker is the only place where a thread blocks. It is a futex word that holds a wake-up permit
- * and an interrupt flag.
+/* A parker is what a thread sleeps on, like Java's LockSupport. It is a futex word that holds a
+ * wake-up permit and an interrupt flag.
  *
  * Each permit is granted and consumed exactly once. A thread that takes a waiter off a list must
  * call parker_unpark once, and the waiter does not return before it has consumed that permit.
@@ -26,6 +26,7 @@ struct parker {
     unsigned late_expected;
 };
 
+/* The library's thread-local state. */
 struct thread_record {
     struct parker *adopted; /* A pool thread's parker, which exists before the thread does. */
     /* The thread's group, or NULL if this is not a pool thread. */
@@ -70,8 +71,8 @@ static inline bool parker_take_interrupt(struct parker *self)
     return true;
 }
 
-/* Whether a park would return at once; a spinning thread polls this. Relaxed, because the park that
- * follows does the acquire. */
+/* Returns whether a park would return at once. A spinning thread polls this function. Relaxed,
+ * because the park that follows does the acquire. */
 static inline bool parker_is_ready(struct parker *self)
 {
     return atomic_load_explicit(&self->word, memory_order_relaxed) != 0;
@@ -108,9 +109,9 @@ void parker_unpark(struct parker *parker);
  * holding a pool's main lock keeps the parkers of its workers alive. */
 void parker_interrupt(struct parker *parker);
 
-/* Interrupts a parker that the caller cannot keep alive. The owning thread keeps the parker alive
- * instead. It must call parker_expect_late_interrupt once for each such interrupt, before or after
- * the interrupt arrives. */
+/* Like parker_interrupt, but for a caller that cannot stop the target thread from exiting. The
+ * target must instead call parker_expect_late_interrupt once for each such interrupt, so that it
+ * does not exit before the interrupt has arrived. The two calls may come in either order. */
 void parker_interrupt_late(struct parker *parker);
 
 /* Notes that one parker_interrupt_late is aimed at the calling thread. A pool thread returns at

@@ -18,13 +18,15 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Two 64-byte lines: x86 prefetches them in pairs, and some aarch64 lines are this long. */
+/* The padding covers two 64-byte lines, because x86 prefetches lines in pairs. Some aarch64 CPUs
+ * also have 128-byte lines. */
 #define CACHE_LINE 128
 #define NS_PER_SECOND INT64_C(1000000000)
 /* FOREVER is valid both as a timeout and as a deadline. */
 #define FOREVER INT64_MAX
 
-/* Keep the default TLS model: with initial-exec, a large plug-in that links this would not load. */
+/* This uses the default TLS model. With initial-exec, dlopen could fail on a plug-in that links the
+ * library and has much thread-local data. */
 #define PLATFORM_THREAD_LOCAL _Thread_local
 
 /* Marks a function that runs before main. */
@@ -70,8 +72,9 @@ static inline bool platform_fence_others(void)
     return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
-/* A spin loop calls this once per iteration. Like JDK 1.6 and 1.8, it has no PAUSE instruction.
- * PAUSE takes up to 140 cycles, so the JDK's spin counts would last many times longer with it. */
+/* The JDK ports call this in each iteration of a spin loop. As in JDK 1.6 and 1.8, there is no
+ * PAUSE instruction. PAUSE takes up to 140 cycles, so the JDK's spin counts would last many times
+ * longer with it. */
 static inline void platform_pause(void)
 {
     atomic_signal_fence(memory_order_seq_cst);

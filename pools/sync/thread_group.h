@@ -8,8 +8,8 @@
 
 #include "pools/sync/parker.h"
 
-/* This must be the first member of a struct from platform_alloc or platform_alloc_lines, because
- * the group frees it. */
+/* The group frees this struct, so it must be the first member of a block from platform_alloc or
+ * platform_alloc_lines. */
 struct group_thread {
     struct parker parker;
     void (*run)(struct group_thread *thread);

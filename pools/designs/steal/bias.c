@@ -2,8 +2,8 @@
 
 #include "pools/designs/steal/tuning.h"
 
-/* Enable the fence at start-up. That takes a microsecond while the process has one thread, but up
- * to 10 ms once it has more. */
+/* Registers for platform_fence_others before main runs. Registering takes a microsecond while the
+ * process has one thread, but up to 10 ms once it has more. */
 PLATFORM_AT_START static void enable_fence_early(void)
 {
     (void)platform_enable_fence();

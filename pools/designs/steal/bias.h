@@ -1,11 +1,11 @@
-/* A bias lets the owner of a deque skip its memory barriers while no other thread looks at the
- * deque, like a biased lock.
+/* A bias works like a biased lock: it lets the owner of a deque skip its memory barriers while no
+ * other thread looks at the deque.
  *
- * The owner writes and then calls bias_holds. If the bias is gone, the owner repeats the write with
- * a barrier. Any other thread must revoke the bias before it relies on those barriers. The revoker
- * first waits a moment for the owner to give the bias up. If the owner is too busy to answer, the
- * revoker has the kernel run a barrier on the owner's CPU. Either way, each write of the owner is
- * then visible, or is followed by a bias_holds that returns false. */
+ * After each write, the owner calls bias_holds. If the bias is gone, the owner repeats the write
+ * with a barrier. Any other thread must call bias_revoke before it relies on the owner's barriers.
+ * bias_revoke first waits a moment for the owner to give the bias up. If the owner does not
+ * respond, bias_revoke has the kernel run a barrier on the owner's CPU. After that, either the
+ * revoking thread sees the owner's write, or the owner's bias_holds returns false. */
 #ifndef POOLS_DESIGNS_STEAL_BIAS_H
 #define POOLS_DESIGNS_STEAL_BIAS_H
 
@@ -15,9 +15,9 @@ enum { BIAS_OFF, BIAS_ON, BIAS_ASKED_FOR, BIAS_ERA = 4 };
 
 /* A zeroed struct means that the bias is off. */
 struct bias {
-    /* The state plus an era. The era rises whenever a bias ends, so that a slow revoker cannot end
-     * a later bias. Only the owner turns the bias on. Sequentially consistent, except in
-     * bias_holds. */
+    /* Holds BIAS_OFF, BIAS_ON or BIAS_ASKED_FOR, plus a version in multiples of BIAS_ERA. The
+     * version rises whenever a bias ends, so that a slow bias_revoke cannot end a later bias. Only
+     * the owner turns the bias on. Accesses are sequentially consistent, except in bias_holds. */
     atomic_uint word;
 };
 
@@ -47,7 +47,7 @@ static inline void bias_give_up(struct bias *bias)
 }
 
 /* The signal fence only stops the compiler from moving this read before the owner's write. The CPU
- * may still reorder the two, which bias_revoke makes up for. */
+ * may still reorder the two, but the barrier in bias_revoke covers that case. */
 static inline bool bias_holds(struct bias *bias)
 {
     atomic_signal_fence(memory_order_seq_cst);

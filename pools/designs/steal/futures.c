@@ -1,12 +1,17 @@
-/* What a thread does before it sleeps on a future of a steal pool. The futures are jdk8's. */
+/* What a thread does before it sleeps on a future of a steal pool. The futures themselves are those
+ * of jdk8_future.c.
+ *
+ * A worker that waits for a future runs the future's task itself, if no thread has taken it. The
+ * future's entry stays in its ring, and is then called spent: running the entry only drops the
+ * pool's reference to the future. */
 #include "pools/designs/designs.h"
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/future_base.h"
 
-/* A sweep looks beneath this many tasks that have yet to run. */
+/* `sweep` stops popping once it has found this many tasks that are not spent. */
 enum { MOST_LIVE = 2 };
 
-/* Finishes with the task if it is the entry of a future that a waiter has run. */
+/* If the task is a spent entry, disposes of it and returns true. */
 static bool discard_if_spent(struct steal_worker *worker, struct pool_task task)
 {
     struct future *future = future_of(task.fn, task.arg);
@@ -16,8 +21,10 @@ static bool discard_if_spent(struct steal_worker *worker, struct pool_task task)
     return is_spent;
 }
 
-/* Removes spent entries from the ends of the worker's deque, where a recursion or a pipeline leaves
- * them. A task can be examined only once it is out of the ring, so the others move back in. */
+/* Removes spent entries from both ends of the worker's deque. A recursion leaves them at the tail,
+ * and a pipeline leaves them at the head. A thief could take and free any future that is still in
+ * the ring, so this function takes each task out before it examines the task. It then pushes back
+ * the tasks that are not spent. */
 static void sweep(struct steal_worker *worker, struct future *just_run)
 {
     struct steal *pool = steal_of(worker);
@@ -33,7 +40,7 @@ static void sweep(struct steal_worker *worker, struct future *just_run)
         if (ring_take(own, &live[count]))
             count += !discard_if_spent(worker, live[count]);
     }
-    /* The tasks have freed their slots, so making room allocates nothing and cannot fail. */
+    /* The tasks go back into slots that they have just left, so ring_make_room cannot fail. */
     for (int i = count; i-- > 0 && (ring_has_room(own) || ring_make_room(own));)
         ring_push(own, live[i]);
     ring_close(own);
@@ -41,7 +48,8 @@ static void sweep(struct steal_worker *worker, struct future *just_run)
         steal_notify(pool);
 }
 
-/* Runs the future between the pool's hooks, while its entry stays in whichever ring holds it. */
+/* Runs the future's task, with the pool's hooks, inside the task that waits for it. The waiting
+ * task's own failure is saved and restored. */
 static void run_inside_task(struct steal_worker *worker, struct future *future)
 {
     struct executor_failure own_failure = worker->base.failure;
@@ -53,7 +61,8 @@ static void run_inside_task(struct steal_worker *worker, struct future *future)
     failure_redirect(outer);
 }
 
-/* A long chain of futures, each waiting for the next, would otherwise overflow the stack. */
+/* Returns whether over half of the worker's stack is free. Without this check, a long chain of
+ * futures that each wait for the next would overflow the stack. */
 static bool has_stack_to_spare(struct steal_worker *worker)
 {
     if (!worker->stack_end)
@@ -80,17 +89,19 @@ bool steal_help_future(struct future *future)
         !has_stack_to_spare(worker) || !future_claim(future, FUTURE_TAKEN))
         return false;
     run_inside_task(worker, future);
-    /* The two tasks share one interrupt flag. Whatever the inner task did with the flag, leave it
-     * set only for an interrupt that was meant for the waiting task. */
+    /* The inner task and the waiting task share the thread's interrupt flag. Clear the flag, and
+     * set it again only if the pool was stopped or the waiting task was cancelled with an
+     * interrupt. */
     if (steal_is_stopped_after_task(worker) ||
         (!knew_of_cancel && interrupt_of(waiting) != CANCEL_INTERRUPT_NONE))
         parker_interrupt(self);
     return true;
 }
 
-/* The runner writes to a future several times, and a waiter that polled it would take the cache
- * line away between the writes. So the waiter for a lone future mostly polls the count of
- * references, which the runner lowers once, at the end. Relaxed: the count is only a hint. */
+/* The thread that runs a future writes to it several times. A waiter that polled the future would
+ * take its cache line away between those writes. So if the batch has only this future, the waiter
+ * mostly polls the batch's reference count, which drops once, at the end. Relaxed: the count is
+ * only a hint. */
 void steal_spin_for_future(struct future *future, int64_t timeout_ns)
 {
     struct parker *self = parker_self();

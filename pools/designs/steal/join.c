@@ -1,11 +1,8 @@
-/* steal's pool_join, as seen by the joiner: the thread that calls it.
+/* The joiner's side of steal's pool_join: offering a half, and waiting for it if it is stolen.
  *
- * A joiner whose half was stolen runs only halves that descend from the stolen one. Its call stack
- * therefore grows no deeper than the tree of joins, and any work that blocks the joiner would have
- * delayed its join anyway.
- *
- * A thread that is not a worker joins as a guest. One fewer worker may help a guest, so that a pool
- * of N workers runs a loop on N threads. */
+ * While a joiner waits for its stolen half, it runs only descendants of that half. Its call stack
+ * therefore grows no deeper than the tree of joins. If a descendant blocks, the joiner loses
+ * nothing, because the join could not have ended before that descendant anyway. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
@@ -46,8 +43,8 @@ void steal_announce(struct join_stack *own, unsigned shared)
         steal_notify(pool);
 }
 
-/* A stack's first offer is the one that an idle worker would steal, so it is shared unless it is
- * expected to be brief. Later offers mostly return to their owner. */
+/* Thieves take the oldest half, so this function shares a half only if no older one is on offer.
+ * Later halves mostly return to their owner. A half that is forecast to be brief is not shared. */
 void pool_offers_announce(struct pool_offers *offers)
 {
     struct join_stack *own = (struct join_stack *)offers;
@@ -64,8 +61,8 @@ void pool_offers_announce(struct pool_offers *offers)
 
 /* Waiting */
 
-/* The next two wait for `half` to finish. They return true if they stole a theft of it meanwhile.
- */
+/* The next two functions wait for `half` to finish. They return true if they stole one of its
+ * descendants instead, which the caller must run. */
 static bool spin_for_descendant(struct steal *pool, struct half *half, struct theft *theft)
 {
     for (struct spin spin = {0}; steal_spin_on(&spin, JOIN_SPIN_NS);) {

@@ -26,7 +26,7 @@ void join_stack_lock(struct join_stack *stack)
 void join_stack_lock_as_owner(struct join_stack *stack)
 {
     /* The first store is a release, paired with sync_with_owner: it publishes the owner's writes.
-     * The second is relaxed, because the unlock releases it. */
+     * The second store is relaxed, because the unlock publishes it. */
     atomic_store_explicit(&stack->owner_waits, true, memory_order_release);
     join_stack_lock(stack);
     atomic_store_explicit(&stack->owner_waits, false, memory_order_relaxed);

@@ -1,7 +1,11 @@
-/* steal's pool_for. A piece is one call of the body, and a run is a sequence of pieces that one
- * thread works through. A range is halved until it fits in a run, and each upper half is shared
- * with thieves. The rest of the current run is on offer too, in case a piece blocks or is slow.
- * Each run costs a few barriers, so runs are long until a thread has no halves left to offer. */
+/* steal's pool_for. A piece is one call of the loop's body, and a run is a sequence of pieces that
+ * one thread works through.
+ *
+ * A thread splits its range in two until the lower part fits in a run, and shares each upper part
+ * with thieves as a half. The rest of the current run is on offer too, in case a piece blocks or is
+ * slow. Each run costs a few barriers, so a thread uses long runs while it has a half on offer.
+ * Once it has none, it uses short runs, so that thieves still find work near the end of the
+ * loop. */
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/stand_in.h"
 
@@ -13,7 +17,8 @@ struct loop {
     void *arg;
 };
 
-/* Holds all that a thief needs, so that a theft touches few cache lines. */
+/* A part of a loop that is on offer. It has its own copy of `loop`, so that a thief touches few
+ * cache lines. */
 struct range {
     struct half half; /* half.next is where the range begins. */
     uint64_t end;
@@ -91,7 +96,7 @@ static void run_range(struct join_stack *own, const struct loop *loop, uint64_t 
         struct range upper;
         struct pool_offer *older = push_range(own, &upper, run_stolen_range, loop, middle, end);
         if (pieces / 2 == 1)
-            /* run_pieces does this itself if the lower half has several pieces. */
+            /* The lower part is a single piece, so run_pieces will not announce the offer. */
             steal_announce(own, join_stack_depth(own));
         run_range(own, loop, begin, middle);
         if (!pool_offers_take_back(&own->offers, &upper.half.offer, older))
@@ -113,7 +118,8 @@ static void run_loop(struct join_stack *own, struct loop loop, uint64_t begin, u
     run_range(own, &loop, begin, end);
 }
 
-/* A loop that is expected to be brief is a single run, so that it costs few barriers. */
+/* Runs a loop that is forecast to be brief as a single run, so that it costs few barriers. Times
+ * any other loop, to update the forecast. */
 static void start_loop(struct join_stack *own, struct loop loop, uint64_t count)
 {
     if (count <= loop.grain) {

@@ -46,9 +46,9 @@ static bool find_free_slots(struct ring *ring)
     return true;
 }
 
-/* Writes to the coming slots to pull them into the writer's cache. Opening a ring waits for all
- * earlier stores, so the writer would otherwise pay for one miss at a time on lines that takers
- * have read. Writing to many lines at once overlaps the misses; a prefetch does not on AMD EPYC. */
+/* Also writes to the next WARM_SLOTS slots, to pull their cache lines back from the takers. Opening
+ * a ring waits for all earlier stores, so each push to a cold line would stall the next push.
+ * Writing many lines at once overlaps those misses. A prefetch does not do so on AMD EPYC. */
 bool ring_make_room(struct ring *ring)
 {
     if (ring->own_tail >= ring->free_until && !find_free_slots(ring))
@@ -60,8 +60,8 @@ bool ring_make_room(struct ring *ring)
     return true;
 }
 
-/* Pushes an odd number of tasks, so that the last task lands in the same entry of `newest` as a
- * single push would use. ring_take_lone relies on that. */
+/* Always pushes an odd number of tasks. The last task's copy then goes to the entry of `newest`
+ * that a single push would use, and not to the entry that ring_take_lone may be reading. */
 int ring_push_series(struct ring *ring, struct task_series series)
 {
     int64_t room = ring->room_until - ring->own_tail;
@@ -79,8 +79,8 @@ static struct ring_array *array_of(struct ring *ring)
     return atomic_load_explicit(&ring->array, memory_order_acquire);
 }
 
-/* Read the bias after the head. An owner that takes the bias later will see this head, and so will
- * not pop the task at the head without a CAS. */
+/* The bias must be read after the head. If the owner takes the bias after our check, it also sees
+ * the head that we read. It then needs a CAS to pop the task that we are taking. */
 bool ring_take(struct ring *ring, struct pool_task *task)
 {
     for (;;) {
@@ -102,8 +102,8 @@ bool ring_take_lone(struct ring *ring, struct pool_task *task)
     int64_t head = atomic_load(&ring->head);
     if (atomic_load(&ring->tail) != head + 1)
         return false;
-    /* The push after next overwrites this copy. Acquire, paired with ring_push_to_lane: if we read
-     * either word of that push, the second load of the tail sees that the tail has moved. */
+    /* The second push after this task overwrites its copy. Acquire, paired with ring_push_to_lane:
+     * if we read either word of that push, the next load shows that the tail has moved. */
     struct ring_slot *copy = &ring->newest[head & 1];
     task->fn = atomic_load_explicit(&copy->fn, memory_order_acquire);
     task->arg = atomic_load_explicit(&copy->arg, memory_order_acquire);
@@ -125,8 +125,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
             return 0;
         count = count < most ? count : most;
         struct ring_array *array = array_of(from);
-        /* Copy backwards. Otherwise the CPU would prefetch the slots ahead, and take their cache
-         * lines from the writer of `from`. */
+        /* Copy backwards. In a forward copy the CPU would prefetch the slots past the tail, and so
+         * take their cache lines from the lane's writer. */
         for (int64_t i = count - 1; i > 0; i--)
             ring_write(ring_own_slot(own, own->own_tail + count - 1 - i),
                        ring_read(slot_of(array, head + i)));
@@ -136,7 +136,8 @@ int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring
     return (int)count;
 }
 
-/* A deque's owner pops without a CAS, so the tasks must be taken one by one. */
+/* A deque's owner pops without a CAS, so one CAS on the head cannot safely claim several tasks.
+ * This function therefore takes the tasks one by one. */
 void ring_move(struct ring *from, int64_t most, struct ring *own)
 {
     int64_t first = own->own_tail, end = first;
@@ -145,7 +146,7 @@ void ring_move(struct ring *from, int64_t most, struct ring *own)
     for (struct pool_task task;
          end - first < most && end < own->room_until && ring_take(from, &task);)
         ring_write(ring_own_slot(own, end++), task);
-    /* Later tasks may wait for earlier ones, so the oldest must pop first. */
+    /* Reverse the tasks so that the oldest pops first, because later tasks may wait for it. */
     for (int64_t low = first, high = end - 1; low < high; low++, high--) {
         struct pool_task older = ring_read(ring_own_slot(own, low));
         ring_write(ring_own_slot(own, low), ring_read(ring_own_slot(own, high)));
@@ -160,7 +161,8 @@ bool ring_has_grown(struct ring *ring)
     return array && array->mask >= FIRST_SLOTS;
 }
 
-/* The head has passed every task, so a taker that still reads a discarded array fails its CAS. */
+/* Discarding the pages is safe because the ring is empty. A slow taker that still reads an old
+ * array has a stale head, so its CAS fails. */
 void ring_shrink(struct ring *ring)
 {
     if (!ring_has_grown(ring) || ring_size(ring) > 0)

@@ -1,13 +1,14 @@
-/* A growing ring of tasks with one writer at a time. Any thread takes from the head, by CAS. A
- * worker also pops from the tail of its own ring, as in Chase and Lev's deque. The head only rises
- * and never wraps in 64 bits, so there is no ABA.
+/* A growing ring buffer of tasks, with one writer at a time. Any thread may take tasks from the
+ * head by CAS, and is then called a taker. A worker also pops from the tail of its own ring, as in
+ * Chase and Lev's deque. The 64-bit head only rises and never wraps, so there is no ABA problem.
  *
- * A writer opens the ring, pushes, and closes it. Opening is sequentially consistent, and is the
- * only barrier of a submission. So if the writer then reads some word, and another thread changes
- * that word and then calls ring_state, either the writer sees the change or the other thread sees
- * the ring open or filled. The pool's shutdown and its wake-ups both rest on this.
+ * A writer opens the ring, pushes, and closes the ring. Opening is sequentially consistent, and is
+ * the only barrier in a submission. Suppose that the writer opens the ring and then reads the
+ * pool's `gate` or `idle`, while another thread changes that word and then calls ring_state. Either
+ * the writer sees the change, or the other thread sees the ring open or filled. The pool's shutdown
+ * and its wake-ups both rely on this guarantee.
  *
- * A worker skips the barriers of its own ring while it holds the ring's bias. */
+ * A worker skips the barriers on its own ring while it holds the ring's bias (see bias.h). */
 #ifndef POOLS_DESIGNS_STEAL_RING_H
 #define POOLS_DESIGNS_STEAL_RING_H
 
@@ -16,9 +17,9 @@
 #include "pools/queues/task.h"
 #include "pools/sync/platform.h"
 
-/* Atomic because a slow taker may read a slot while the writer reuses it; that taker's CAS then
- * fails. Relaxed is enough in an array, where the tail publishes a slot and the head gives it back.
- * The copies in `newest` need stronger orders; see ring_take_lone. */
+/* The fields are atomic because a slow taker may read a slot while the writer reuses it. That
+ * taker's CAS then fails. The slots of an array use relaxed accesses, because `tail` publishes a
+ * slot and `head` frees it. The copies in `newest` need stronger orders; see ring_take_lone. */
 struct ring_slot {
     _Atomic(pool_task_fn) fn;
     _Atomic(void *) arg;
@@ -35,11 +36,12 @@ struct ring_array {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own lines. */
 struct ring {
     alignas(CACHE_LINE) atomic_bool open;
-    /* The writer's private fields, guarded by `open`. A worker also uses them to pop from its own
-     * ring. They let the writer avoid reading the cache lines that takers use. */
+    /* The next fields are private to the writer, and are guarded by `open`. A worker also uses them
+     * to pop from its own ring. They save the writer from reading the cache lines that takers
+     * use. */
     struct ring_array *own_array, *smallest;
     int64_t own_mask, own_tail;
-    int64_t free_until; /* Takers have finished with the slots before this index. */
+    int64_t free_until; /* The writer may fill the slots before this index. */
     /* Slots before this index are in the writer's cache. The index never exceeds free_until. */
     int64_t room_until;
 
@@ -58,17 +60,17 @@ enum ring_state { RING_EMPTY, RING_OPEN, RING_FILLED };
 
 /* Makes room for one more task. Only the writer may call this. Returns false if memory is short. */
 bool ring_make_room(struct ring *ring);
-/* Takes up to `most` of the oldest tasks of `from`, and returns how many. The first goes to *first.
- * The rest go to `own`, as far as it has room, arranged so that they pop oldest first. The caller
- * must have `own` open, and nobody may pop from `from`. */
+/* Takes up to `most` of the oldest tasks of the lane `from`, and returns how many. The oldest goes
+ * to *first. The others go to `own`, in reverse, so that the worker pops them oldest first. Takes
+ * no more than `own` has room for. The caller must have `own` open. */
 int ring_claim(struct ring *from, int most, struct pool_task *first, struct ring *own);
 /* Pushes tasks from the start of the series with one write to the tail, and returns how many. Only
  * the writer may call this, and the ring must have room for one task. */
 int ring_push_series(struct ring *ring, struct task_series series);
-/* Takes the oldest task. False only if the ring was seen empty. */
+/* Takes the oldest task. Returns false only if it found the ring empty. */
 bool ring_take(struct ring *ring, struct pool_task *task);
-/* Takes a task if it is the only one in the lane. The ring must be filled by ring_push_to_lane and
- * never popped. Returns false if it holds no task or several, or if another taker was quicker. */
+/* Takes a lane's only task from its copy in `newest`. Returns false if the lane does not hold
+ * exactly one task, or if another taker was quicker. Never call this on a deque. */
 bool ring_take_lone(struct ring *ring, struct pool_task *task);
 /* Like ring_claim, but `from` may be another worker's deque, and every task goes to `own`. */
 void ring_move(struct ring *from, int64_t most, struct ring *own);
@@ -83,8 +85,9 @@ static inline bool ring_try_open(struct ring *ring)
     return !atomic_exchange(&ring->open, true);
 }
 
-/* Opens a worker's deque, which no other thread opens, and returns whether the bias held. Relaxed
- * while the bias holds: see bias.h. */
+/* Opens the calling worker's deque, and returns whether the worker still holds the bias. No other
+ * thread opens a deque, so this cannot fail. With the bias, a relaxed store is enough (see
+ * bias.h). */
 static inline bool ring_open_own(struct ring *ring)
 {
     atomic_store_explicit(&ring->open, true, memory_order_relaxed);
@@ -94,14 +97,14 @@ static inline bool ring_open_own(struct ring *ring)
     return false;
 }
 
-/* Release, paired with the next thread that opens the ring and with ring_state. */
+/* Release, paired with the next opening of the ring and with ring_state: publishes the writes. */
 static inline void ring_close(struct ring *ring)
 {
     atomic_store_explicit(&ring->open, false, memory_order_release);
 }
 
-/* Reads the head first, so that a task that stays in the ring cannot be missed. The result can be
- * negative during a pop. */
+/* Reads the head before the tail, so that the count includes every task that stays in the ring
+ * during the call. The result can be negative while the owner pops. */
 static inline int64_t ring_size(struct ring *ring)
 {
     int64_t head = atomic_load(&ring->head);
@@ -133,7 +136,7 @@ static inline struct pool_task ring_read(struct ring_slot *slot)
                               atomic_load_explicit(&slot->arg, memory_order_relaxed)};
 }
 
-/* Release, paired with each taker's load: publishes the slots and the array. */
+/* Release, paired with each taker's load of the tail: publishes the slots and the array. */
 static inline void ring_publish(struct ring *ring, int64_t tail)
 {
     ring->own_tail = tail;
@@ -157,8 +160,9 @@ static inline void ring_push_to_lane(struct ring *ring, struct pool_task task)
 {
     int64_t tail = ring->own_tail;
     ring_write(ring_own_slot(ring, tail), task);
-    /* Release, paired with ring_take_lone: a taker that reads either new word also sees the tail at
-     * this task's index or later. So it cannot mistake this task for the one pushed two earlier. */
+    /* These stores overwrite the copy of the task that was pushed two earlier. Release, paired with
+     * ring_take_lone: a taker that reads either new word also sees that the tail has moved, and so
+     * discards what it read. */
     atomic_store_explicit(&ring->newest[tail & 1].fn, task.fn, memory_order_release);
     atomic_store_explicit(&ring->newest[tail & 1].arg, task.arg, memory_order_release);
     ring_publish(ring, tail + 1);
@@ -168,7 +172,8 @@ static inline void ring_push_to_lane(struct ring *ring, struct pool_task task)
 static inline bool ring_pop(struct ring *ring, struct pool_task *task)
 {
     int64_t last = ring->own_tail - 1;
-    /* Relaxed: the head only rises, so a stale value can only lead to the exact test below. */
+    /* Relaxed: the head only rises, so a stale value can only make an empty ring look filled. The
+     * second load of the head corrects that. */
     if (atomic_load_explicit(&ring->head, memory_order_relaxed) > last)
         return false;
     /* Release, as in ring_publish. Without a bias, store again with sequential consistency, paired

@@ -1,9 +1,10 @@
-/* An idle worker's loop. The worker prefers a batch from a lane, then the oldest task of another
- * worker, and then a half of a join. It spins for a while, and then parks. */
+/* A searcher's loop. The worker first tries to claim a batch from a lane, then to steal another
+ * worker's oldest task, and then to steal a half of a join. It retries for a while, and then
+ * parks. */
 #include "pools/designs/steal/steal.h"
 
-/* Each look at a lane pulls its tail out of the submitter's cache, which stalls the submitter's
- * next barrier. So a worker that has emptied a fast-filling lane pauses while a batch gathers. */
+/* Pauses so that more tasks can gather in a fast-filling lane. Each read of a lane's tail takes
+ * that cache line from the submitter, which stalls the submitter's next barrier. */
 static void wait_for_batch(struct steal_worker *worker)
 {
     worker->lane_fills_fast = false;
@@ -11,8 +12,8 @@ static void wait_for_batch(struct steal_worker *worker)
         platform_relax();
 }
 
-/* Each look at a join stack costs its owner two cache misses, which can be more than a brief join
- * or loop takes. So the worker looks less and less often while it sees only brief offers. */
+/* Each read of a join stack costs its owner two cache misses, which can take longer than a brief
+ * join or loop. So the worker backs off for as long as it sees only brief offers. */
 bool steal_take_any_half(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -65,7 +66,8 @@ static bool spin(struct steal_worker *worker, struct pool_task *task, int64_t sp
                 return true;
             platform_relax();
         }
-        /* If the worker parked now, the next brief offer would only have to wake it again. */
+        /* Keep spinning while brief offers continue. If the worker parked, the next offer would
+         * only wake it again. */
         if (worker->backoff_ns && spin_ns > 0)
             spin.began = spin.yielded;
     }
@@ -86,8 +88,8 @@ static bool spin_as_earned(struct steal_worker *worker, struct pool_task *task)
     return found;
 }
 
-/* Finds a task, or a half in worker->theft. The worker counts as a searcher before and after.
- * Returns false if the worker has retired instead. */
+/* Finds a task, or steals a half into worker->theft. The worker is counted as a searcher both on
+ * entry and on success. Returns false if the worker has retired instead. */
 static bool search(struct steal_worker *worker, struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
@@ -131,17 +133,19 @@ static void stop_searching(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
     atomic_store_explicit(&worker->busy, true, memory_order_relaxed);
-    /* Submitters that saw this searcher woke nobody, and the task that it found may block. So the
-     * last searcher calls another if work remains. Skip that if a worker is starting: the new
-     * worker will search, and the thread that starts it may hold main_lock for a long time. */
+    /* A submitter that saw this worker searching woke nobody, and this worker may now block in its
+     * task. So the last searcher wakes another if work remains. Skip that if a worker is starting:
+     * the new worker will search, and the thread that starts it may hold main_lock for a long
+     * time. */
     unsigned idle = atomic_fetch_sub(&pool->idle, ONE_SEARCHER) - ONE_SEARCHER;
     if (needs_searcher(idle) && atomic_load(&pool->starting) == 0 &&
         steal_scan_for_work(pool) != RING_EMPTY)
         steal_add_searcher(pool);
 }
 
-/* Runs the stolen half. The worker becomes a searcher again before it releases the joiner, or the
- * joiner's next join would wake another worker. Returns true with a task that the half queued. */
+/* Runs the stolen half. Returns true, with a task in *task, if the half left tasks in the worker's
+ * deque. The worker counts itself as a searcher before it wakes the joiner. Otherwise the joiner's
+ * next join would see no searcher, and would wake another worker. */
 static bool run_half(struct steal_worker *worker, struct pool_task *task)
 {
     int64_t began = platform_now();

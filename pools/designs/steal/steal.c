@@ -15,8 +15,8 @@ static void steal_shutdown(struct executor *base)
     reentrant_acquire(&base->main_lock);
     unsigned gate = atomic_fetch_or(&pool->gate, GATE_CLOSED);
     steal_wake_all(pool);
-    /* Workers normally detect that the rings are drained. With no worker, check here, and start one
-     * if tasks are left. */
+    /* Normally a worker finds that the rings are drained. If the pool has no worker, check here,
+     * and start a worker if tasks are left. */
     if (base->set_size == 0 && !pool->drained && !(gate & GATE_STOPPED)) {
         pool->drained = steal_scan_for_work(pool) == RING_EMPTY;
         if (!pool->drained)
@@ -28,7 +28,8 @@ static void steal_shutdown(struct executor *base)
 
 static int drain(struct steal *pool, queue_sink_fn sink, void *context)
 {
-    /* A searcher may have unlisted a deque for a moment, so go by the count and not by the map. */
+    /* Visit every ring and ignore the map, because a searcher may have unlisted a deque that holds
+     * tasks for a moment. */
     int count = 0;
     for (int at = 0; at < pool->lane_count + pool->deque_count; at++) {
         struct ring *ring =
@@ -40,7 +41,7 @@ static int drain(struct steal *pool, queue_sink_fn sink, void *context)
             struct future *future = future_of(task.fn, task.arg);
             if (future && !future_claim(future, FUTURE_DRAINED) &&
                 atomic_load(&future->claim) == FUTURE_TAKEN) {
-                future_unref(future); /* A waiter has run it. */
+                future_unref(future); /* A worker that waited for the future has run it. */
                 pool->base.retired_completed++;
             } else {
                 sink(context, task.fn, task.arg);
@@ -125,7 +126,7 @@ static int rings_size(struct queue *queue)
 
 static int rings_room(struct queue *queue)
 {
-    /* A task that moves between rings may be counted in both. */
+    /* Clamp at 0, because a task that is moving between two rings may be counted twice. */
     int room = pool_of(queue)->base.config.capacity - rings_size(queue);
     return room > 0 ? room : 0;
 }
@@ -147,7 +148,7 @@ static void rings_destroy(struct queue *queue)
     platform_free(pool->lanes);
 }
 
-/* A ring gives tasks up only at its ends, so there is no remove. */
+/* There is no `remove`, because tasks can leave a ring only at its ends. */
 static const struct queue_ops rings_ops = {
     .drain = rings_drain,
     .size = rings_size,

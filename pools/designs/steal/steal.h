@@ -1,46 +1,56 @@
-/* steal: a work-stealing executor with no lock on a task's path.
+/* steal: a work-stealing executor. While its workers are busy, a task is queued and run without
+ * taking a lock.
  *
- * Tasks wait in rings (ring.h) of two kinds. A lane receives tasks from threads outside the pool;
- * there are several, so that submitters rarely meet. A deque belongs to one worker, and receives
- * the tasks that the worker submits or claims. A ring is open while a thread is writing to it. A
- * worker with nothing to run is a searcher: it spins over the rings for a while and then parks. A
- * worker is spare if it is parked or could still be started.
+ * Tasks wait in ring buffers (ring.h) of two kinds. A lane receives tasks from threads outside the
+ * pool. The pool has several lanes, so that submitters rarely contend. A deque belongs to one
+ * worker, and holds the tasks that the worker has submitted or has taken from other rings. A thread
+ * opens a ring before writing to it and closes it afterwards, so a ring has one writer at a time.
  *
- * Follow one task. The submitter opens a lane, checks in `gate` that the pool is not shut down,
- * pushes the task and closes the lane. If no worker is searching, the submitter wakes or starts a
- * spare one. A searcher claims a batch from the lane, runs the first task and keeps the rest in its
- * deque, where other searchers can steal them. If the last searcher leaves work behind, it calls
- * another.
+ * A worker with nothing to run is a searcher: it polls the rings for a while, and then parks. A
+ * worker is spare if it is parked or has not been started. The word `idle` counts searchers and
+ * spare workers, and the word `gate` says whether the pool is shut down.
  *
- * Joins bypass the rings. pool_join(a, b) wraps b in a half, offers the half on the calling
- * thread's join stack (join_stack.h), and runs a. Usually the caller then pops the half and runs b
- * itself. If a searcher has stolen the half, the caller waits, and meanwhile steals the halves that
- * b's own joins offer. pool_for offers halves of its range in the same way.
+ * Follow one task. The submitter opens a lane, checks `gate`, pushes the task and closes the lane.
+ * If no worker is searching, the submitter wakes or starts a spare one. A searcher claims a batch
+ * of tasks from the lane, runs the first and keeps the rest in its deque, where other searchers can
+ * steal them. If the last searcher leaves work behind, it wakes or starts another. A task that a
+ * worker submits goes straight to that worker's deque.
  *
- * A thread outside the pool has no join stack, so it borrows one and is called a guest. A guest
- * does a worker's share of the work, so in a pool of N only N - 1 workers may help it. Those N - 1
- * permits are the guest's permits. An idle worker takes a place to steal a half that descends from
- * the guest's join, and returns the place when that half is done.
+ * Now follow one join, which uses no ring. In pool_join(a, b), the two functions are the halves of
+ * the join, and the calling thread is the joiner. The joiner offers b to other threads by pushing a
+ * struct half on its join stack (join_stack.h), and then runs a. Usually the joiner then pops the
+ * half and runs b itself. If a thief has stolen the half, the joiner waits for b to end. Meanwhile
+ * the joiner steals descendants of b, which are the halves that b's own joins offer. pool_for
+ * offers parts of its range as halves in the same way.
  *
- * steal.c creates and shuts down, and submit.c queues tasks. work.c is a busy worker's loop, and
- * search.c an idle one's; victims.c chooses the rings that they take from. workers.c starts, parks,
- * wakes and retires workers. join.c and loop.c offer halves, and thief.c steals them. futures.c has
- * what a thread does while it waits for a future.
+ * A thread outside the pool has no join stack, so it borrows one of the pool's and is called a
+ * guest. A guest does a worker's share of the work, so only N - 1 of the pool's N workers may help
+ * it. Each guest therefore has N - 1 permits. A worker takes a permit to steal a half that descends
+ * from the guest's join, and returns the permit when that half is done. A waiting joiner needs no
+ * permit, because it already works on that join.
+ *
+ * steal.c creates the pool and shuts it down, and submit.c queues tasks. work.c is a busy worker's
+ * loop, and search.c is a searcher's; victims.c chooses the rings that both take from. workers.c
+ * starts, parks, wakes and retires workers. join.c and loop.c offer halves, and thief.c steals
+ * them. futures.c has what a thread does while it waits for a future.
  *
  * Invariants
- * - While a task is queued and a worker is spare, some worker is searching or starting, or some
- *   thread is about to call steal_notify. Whoever queues a task reads `idle` afterwards, and
- *   whoever stops searching reads the rings afterwards; ring.h says why one sees the other.
- * - A half on offer counts as a queued task, unless it belongs to a guest with no free place.
- * - A task moves only into a worker's own deque, and only while that deque is open.
- * steal_scan_for_work reads the lanes first, so it cannot miss a task that moves from a lane. A
- * move between deques begins only before GATE_CLOSED is set, and ends with steal_notify.
- * - Except for such a move, no task enters a ring that was opened after GATE_CLOSED was set. No
- *   move begins after GATE_STOPPED is set.
- * - A parked or retired worker's deque is empty, unless GATE_STOPPED is set.
+ * - No wake-up is lost. While a task is queued and a worker is spare, either a worker is searching
+ *   or starting, or some thread is about to call steal_notify. A submitter reads `idle` after it
+ *   opens a ring, and a searcher reads the rings after it lowers `idle`. ring.h explains why at
+ *   least one of the two sees the other.
+ * - For wake-ups, a half on offer counts as a queued task, unless its guest has no free permit.
+ * - Tasks move between rings only into the moving worker's deque, and only while that deque is
+ *   open. steal_scan_for_work reads the lanes before the deques, so it cannot miss a task that
+ *   moves out of a lane. The scan can miss a move between two deques, so that kind of move ends
+ *   with steal_notify.
+ * - Once GATE_CLOSED is set, a thread that opens a ring may only move tasks from a lane to its own
+ *   deque. Once GATE_STOPPED is set, it may add no task at all.
+ * - The deque of a parked or retired worker is empty, unless GATE_STOPPED is set.
  *
  * No thread waits for main_lock with a ring open, so the lock's holder may wait for a ring to
- * close. The first invariant needs sequentially consistent atomics; weaker ones are marked. */
+ * close. The first invariant needs sequentially consistent atomics. Each weaker access has a
+ * comment that says why it is safe. */
 #ifndef POOLS_DESIGNS_STEAL_STEAL_H
 #define POOLS_DESIGNS_STEAL_STEAL_H
 
@@ -52,23 +62,26 @@
 #define STEAL_NOTE() ((void)0) /* The counting build counts steals here. */
 #endif
 
+/* The bits of `gate`. The pool has no worker; is shut down; was stopped by shutdown_now; has
+ * terminated. A gate of 0 lets a submitter take the fast path. */
 enum { GATE_NO_WORKER = 1, GATE_CLOSED = 2, GATE_STOPPED = 4, GATE_TERMINATED = 8 };
-/* `idle` packs two counts: spare workers (parked or not yet started), and searchers. */
+/* `idle` packs two counts: spare workers in its low 16 bits, and searchers in its high bits. */
 enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 
 enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 
-/* A worker's tasks and halves. This outlives the worker, so that thieves can read it unlocked. */
+/* A worker's tasks and halves. A deque outlives its worker, so thieves can read it with no lock. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
 struct deque {
     struct ring ring;
     struct join_stack joins;
-    int number; /* The ring's number in the pool's map. */
-    /* Where the worker last woke, from platform_position. Relaxed: it is only a hint. */
+    int number; /* The index of this deque's bit in the pool's `map`. */
+    /* The CPU on which the worker last woke, from platform_position. Relaxed: it is only a hint. */
     atomic_int position;
     struct steal_worker *worker; /* The present owner. Only that worker uses it. */
     struct deque *next_unused;   /* Guarded by main_lock. */
-    /* When its worker last began a turn. Relaxed: a stale time only invites a thief. */
+    /* When the worker began its current turn (see work.c). Relaxed: a stale time only makes another
+     * worker steal from this deque too soon. */
     alignas(CACHE_LINE) _Atomic(int64_t) turn_began;
 };
 
@@ -76,61 +89,69 @@ struct deque {
 struct guest {
     struct join_stack joins;
     atomic_bool taken;
-    struct pool_offers *outer; /* The stack that the thread had before. */
-    atomic_int permits;        /* How many more workers may help with this guest's join. */
+    /* The thread's previous join stack, which it gets back on leaving. */
+    struct pool_offers *outer;
+    atomic_int permits; /* How many more workers may help with this guest's join. */
 };
 
+/* The result of an attempt to steal a half. */
 struct theft {
     struct half *half;
-    atomic_int *permits; /* Those of the guest that the half descends from, or NULL. */
+    atomic_int *permits; /* The permits of the guest whose join led to the half, or NULL. */
     bool holds_permit;
-    bool saw_brief_offer; /* Set if the theft failed because an offer did not last. */
+    bool saw_brief_offer; /* The attempt failed because the owner took its offer back too soon. */
 };
 
-/* What a worker knows about outside tasks that wait while it runs the tasks that it submitted. */
+/* Whether a task from outside the pool is waiting, as far as a worker knows. With OUTSIDE_NONE the
+ * worker polls only lane_task_arrived, and with OUTSIDE_UNKNOWN it must check the rings. */
 enum outside { OUTSIDE_NONE, OUTSIDE_UNKNOWN, OUTSIDE_WAITING };
 
 struct steal_worker {
     struct worker base;
     struct deque *deque;
-    /* This is separate from the thread's own parker, which the worker may be using to wait for
-     * main_lock while it is on the stack of parked workers. */
+    /* A parked worker sleeps on this parker. It cannot use the thread's own parker, because it may
+     * wait for main_lock on that one while it is still on the stack of parked workers. */
     struct parker wakeup;
-    atomic_bool busy; /* Relaxed: it is only for the counters. */
+    atomic_bool busy; /* Relaxed: only the pool's count of active workers reads this flag. */
 
-    /* These link the stack of parked workers. main_lock guards them and `parked`. */
+    /* `above` and `below` link the stack of parked workers. main_lock guards them and `parked`. */
     struct steal_worker *above, *below;
     bool parked;
 
-    /* Only the worker uses the rest. */
-    /* Its call stack grows down from the top to the end. The end is 0 until it is first needed. */
+    /* Only the worker itself uses the remaining fields. */
+    /* The call stack grows down from stack_top to stack_end. stack_end is 0 until first needed. */
     uintptr_t stack_top, stack_end;
     int64_t shrink_at; /* When to shrink the rings that have grown, or FOREVER. */
 
-    /* Turns */
-    int batch; /* The worker claims this many tasks at once, which take about BATCH_NS. */
+    /* Turns, which work.c explains */
+    int batch; /* How many tasks to claim from a lane at once. A batch runs for about BATCH_NS. */
     int64_t turn_began;
-    int64_t turn_ns; /* A moving average of the length of its turns. */
+    int64_t turn_ns; /* A moving average of the length of a turn. */
     int turn_tasks;  /* The tasks run in this turn, up to the last reading of the clock. */
     int turn_cursor; /* The ring that the last turn visited. */
 
-    /* Outside tasks */
+    /* Tasks from outside the pool */
     enum outside outside;
-    /* The tasks below this index of the deque came from lanes, and the later ones are its own. */
+    /* The deque's tasks below this index came from lanes. The worker submitted the later ones. */
     int64_t claimed_until;
-    int64_t next_outside_at; /* When it may next put an outside task before its own. */
-    int own_tasks_left;      /* It runs this many more of its own tasks before it looks again. */
-    int clock_interval; /* The last value of own_tasks_left that followed a reading of the clock. */
+    /* The earliest time at which another outside task may go ahead of the worker's own tasks. */
+    int64_t next_outside_at;
+    /* How many of its own tasks the worker runs before it checks for an outside task again. */
+    int own_tasks_left;
+    /* How many tasks the worker runs between clock readings while it waits for next_outside_at. */
+    int clock_interval;
 
     /* Searching */
-    int lane_cursor, deque_cursor; /* The lane and the deque that it last visited. */
-    int64_t lane_until;            /* The tail of its present lane when it came to that lane. */
-    bool lane_fills_fast;          /* Its last claim emptied a lane that is filling fast. */
-    bool has_many_victims;         /* Its last look could not visit every listed deque. */
-    int64_t spin_ns;        /* How long it spins before parking. Each long sleep halves this. */
-    int64_t earned_spin_ns; /* The time spent helping guests, less the time spun since. */
-    struct theft theft;     /* The half that its last search stole, if any. */
-    /* After seeing a brief offer, the worker leaves all offers alone until next_theft_at. */
+    int lane_cursor, deque_cursor; /* The lane and the deque that the worker visited last. */
+    /* The worker stays with its current lane until the lane's head reaches this index. */
+    int64_t lane_until;
+    bool lane_fills_fast;  /* The last claim emptied a lane, yet got several tasks. */
+    bool has_many_victims; /* The last search stopped at its limit of MOST_VICTIMS deques. */
+    int64_t spin_ns;       /* How long to spin before parking. Each long sleep halves this time. */
+    /* Extra time to spin: the time spent helping guests, minus the time spent spinning since. */
+    int64_t earned_spin_ns;
+    struct theft theft; /* The half that the last search stole, if any. */
+    /* After a theft fails on a brief offer, the worker ignores all offers until next_theft_at. */
     int64_t backoff_ns, next_theft_at;
 };
 
@@ -140,11 +161,12 @@ struct steal {
     struct queue as_queue;
 
     alignas(CACHE_LINE) atomic_uint gate; /* Changed under main_lock. */
-    atomic_bool has_joins; /* Set by the first join. Until then nobody looks for halves. */
-    atomic_uint fence;     /* Whether platform_fence_others works. Set once, when first needed. */
+    /* The first join sets this flag. Until then, no worker looks for halves. */
+    atomic_bool has_joins;
+    /* A FENCE_ value, which says whether platform_fence_others works. It is set on first use. */
+    atomic_uint fence;
     int lane_count, most_spinners;
-    /* Lanes are numbered from 0, and deques from MOST_LANES. `map` has a bit set for each lane that
-     * was ever used, and for each deque that is listed (see victims.c). */
+    /* The number of words of `map` that are in use. */
     int map_words;
     struct ring *lanes;
     /* Each entry is written once, under main_lock, before its bit in `map` is first set. */
@@ -154,22 +176,27 @@ struct steal {
     atomic_int starting; /* Workers that have yet to begin their first search. */
     atomic_int sleeping_joiners;
 
-    /* A task entered a lane while every worker was busy. Relaxed: if a worker misses the flag, the
-     * task only waits for the end of that worker's turn. */
+    /* Set when a task enters a lane, so that busy workers can poll one flag instead of every lane.
+     * Relaxed: if a worker misses the flag, the task waits only for the end of that worker's
+     * turn. */
     alignas(CACHE_LINE) atomic_bool lane_task_arrived;
 
-    alignas(CACHE_LINE) struct steal_worker *parked; /* main_lock guards these five. */
+    /* main_lock guards `parked` and the next four fields. */
+    alignas(CACHE_LINE) struct steal_worker *parked;
     struct deque *unused;
     int deque_count;
     bool in_start; /* A thread factory is running, and may call back into the pool. */
     bool drained;  /* No task is queued, and none ever will be. */
 
-    /* Bounded pools only: running totals of the tasks admitted, and of those that left the
-     * rings. */
+    /* Only a pool with a capacity uses the next three fields. `entered` counts all the tasks that
+     * were ever admitted, and `left` counts those that have since left the rings. */
     alignas(CACHE_LINE) _Atomic(int64_t) entered;
     _Atomic(int64_t) enter_until; /* The capacity plus a cached value of `left`. */
     alignas(CACHE_LINE) _Atomic(int64_t) left;
 
+    /* A bitmap of the rings that may hold work. Lanes are numbered from 0, and deques from
+     * MOST_LANES. A lane's bit stays set from its first use. A deque is called listed while its bit
+     * is set (see victims.c). */
     alignas(CACHE_LINE) _Atomic(uint64_t) map[1 + POOL_MAX_THREADS / 64];
 
     struct guest guests[MOST_GUESTS];
@@ -222,7 +249,8 @@ static inline void steal_map_remove(struct steal *pool, int number)
     atomic_fetch_and(&pool->map[number / 64], ~(UINT64_C(1) << (number % 64)));
 }
 
-/* A worker calls this after a barrier that follows its write to its own deque or join stack. */
+/* Sets the deque's bit in the map. The owner must first write its task or offer and then run a
+ * barrier, so that unlist_if_empty cannot clear the bit without seeing the write. */
 static inline void steal_list_deque(struct deque *own)
 {
     struct steal *pool = steal_of_stack(&own->joins);
@@ -230,8 +258,9 @@ static inline void steal_list_deque(struct deque *own)
         steal_map_add(pool, own->number);
 }
 
-/* A deque is listed when its bias is taken, and whoever unlists it revokes the bias. So a worker
- * that still has the bias need not look at the map. */
+/* Opens the worker's own deque, and makes sure that it is listed. A worker that holds the bias
+ * (bias.h) skips the map: it listed the deque when it took the bias, and a thread that unlists a
+ * deque also revokes the bias. */
 static inline struct ring *steal_open_own(struct deque *own)
 {
     if (!ring_open_own(&own->ring))
@@ -239,6 +268,7 @@ static inline struct ring *steal_open_own(struct deque *own)
     return &own->ring;
 }
 
+/* Returns whether platform_fence_others works. Only the first call asks the kernel. */
 static inline bool steal_enable_fence(struct steal *pool)
 {
     unsigned unknown = FENCE_UNKNOWN;
@@ -260,7 +290,8 @@ static inline bool steal_is_bounded(struct steal *pool)
     return pool->base.config.capacity != POOL_UNBOUNDED;
 }
 
-/* Frees one task's share of the capacity, when the task is about to run or could not be queued. */
+/* Makes room for one more task in a bounded pool. Call this when an admitted task is about to run,
+ * or could not be queued. */
 static inline void steal_release_capacity(struct steal *pool)
 {
     if (steal_is_bounded(pool)) {
@@ -273,14 +304,16 @@ static inline void steal_release_capacity(struct steal *pool)
 
 void steal_run_worker(struct worker *base);
 void steal_run_task(struct steal_worker *worker, struct pool_task task);
-/* Finds a task, and runs any halves that it steals on the way. The worker's own deque is empty,
- * unless must_search is set. Returns false if the worker has retired instead. */
+/* Finds a task, and runs any halves that it steals on the way. Returns false if the worker has
+ * retired instead. Set must_search when the worker has just started or the pool is stopped, so that
+ * the worker checks `gate` before it takes a task. Otherwise the worker's deque must be empty. */
 bool steal_find_task(struct steal_worker *worker, struct pool_task *task, bool must_search);
-/* Steals a half into worker->theft, unless offers have lately been too brief to be worth it. */
+/* Steals a half into worker->theft. Fails at once if recent offers were too brief to steal. */
 bool steal_take_any_half(struct steal_worker *worker);
 
-/* Drops any interrupt that was meant for the last task. shutdown_now sets the gate before it
- * interrupts, so either we see STOPPED here, or its interrupt stays set for the next task. */
+/* Clears any interrupt that was meant for the last task, and returns whether the pool is stopped.
+ * shutdown_now sets GATE_STOPPED before it interrupts. So either we see the bit here, or the
+ * interrupt arrives later and reaches the next task. */
 static inline bool steal_is_stopped_after_task(struct steal_worker *worker)
 {
     parker_take_interrupt(&worker->base.thread.parker);
@@ -289,8 +322,8 @@ static inline bool steal_is_stopped_after_task(struct steal_worker *worker)
 
 /* victims.c */
 
-/* Returns FILLED if any ring has a task or an idle worker could steal a half; else OPEN if any ring
- * is open; else EMPTY. */
+/* Returns RING_FILLED if a ring has a task, or if an idle worker could steal a half. Otherwise
+ * returns RING_OPEN if a ring is open, and RING_EMPTY if none is. */
 enum ring_state steal_scan_for_work(struct steal *pool);
 /* Returns the lane that the worker should serve next, or NULL if all are empty. */
 struct ring *steal_next_lane(struct steal_worker *worker);
@@ -300,10 +333,10 @@ bool steal_take_task(struct steal_worker *worker, struct pool_task *task);
 
 /* futures.c */
 
-/* Runs the future's task if the caller is one of its pool's workers, and no thread has taken the
- * task. Returns whether it did. */
+/* Runs the future's task if the caller is a worker of the future's pool and no thread has taken the
+ * task. Returns whether the task ran here. */
 bool steal_help_future(struct future *future);
-/* Spins until the future is done, for at most the shorter of its pool's spin and the timeout. */
+/* Spins until the future is done. Gives up after timeout_ns or the pool's `spin` time. */
 void steal_spin_for_future(struct future *future, int64_t timeout_ns);
 
 /* join.c and loop.c */
@@ -311,13 +344,14 @@ void steal_spin_for_future(struct future *future, int64_t timeout_ns);
 void steal_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn b, void *b_arg);
 void steal_for(struct pool *pool, uint64_t count, uint64_t grain, pool_range_fn body, void *arg);
 
-/* Wakes threads that could steal the newest offer. A stack's first offer must be announced. Later
- * ones need not be, because a thief that leaves work behind calls the next searcher. Unless
- * `shared` is 0, that many of the oldest halves become shared. */
+/* Wakes the threads that could steal the newest offer. The owner must call this when it pushes on a
+ * stack that had nothing to steal. It need not call this for later offers, because a thief that
+ * leaves work behind wakes the next searcher. If `shared` is not 0, that many of the oldest halves
+ * become shared (see join_stack.h). */
 void steal_announce(struct join_stack *own, unsigned shared);
-/* Wakes the threads that sleep until `part` or one of its ancestors ends, so that they can help
- * with the work that `part` has offered. The caller must ensure that `part` does not end during the
- * call. Its ancestors then cannot end either. */
+/* Wakes the joiners that sleep waiting for `half` or for one of its ancestors, so that they can
+ * steal the work that `half` has offered. The caller must ensure that `half` does not end during
+ * the call, which also keeps its ancestors alive. */
 void steal_wake_joiners(struct half *half);
 /* Lends the thread a join stack until steal_leave_as_guest. Returns NULL if all are taken. */
 struct guest *steal_enter_as_guest(struct steal *pool);
@@ -333,11 +367,15 @@ static inline bool steal_has_joins(struct steal *pool)
     return atomic_load(&pool->has_joins);
 }
 
+/* Returns whether the kernel lacks platform_fence_others, so that owners need their own
+ * barriers. */
 static inline bool steal_is_fenceless(struct steal *pool)
 {
     return atomic_load(&pool->fence) == FENCE_REFUSED;
 }
 
+/* Returns false if the stack's offers descend from a guest's join and the guest has no free
+ * permit. */
 static inline bool steal_has_permit(struct join_stack *stack)
 {
     atomic_int *permits = atomic_load(&stack->permits);
@@ -346,18 +384,21 @@ static inline bool steal_has_permit(struct join_stack *stack)
 
 /* thief.c */
 
-/* Whether any half is on offer that an idle worker may steal. */
+/* Returns whether any half is on offer that an idle worker may steal. */
 bool steal_has_stealable_half(struct steal *pool);
-/* A joiner passes its stolen half as `awaited`, and steals only a descendant of that half. An idle
- * worker passes NULL, and steals any half except those of a guest with no free place. */
+/* Tries to steal a half. A joiner passes the half that it is waiting for as `awaited`, and steals
+ * only a descendant of that half. A worker that is not in a join passes NULL. It may steal any
+ * half, but needs a permit for one that descends from a guest's join. */
 bool steal_take_half(struct steal *pool, struct half *awaited, struct theft *theft);
-/* The thief's own stack must have no offers. */
+/* Runs a stolen half. `own` is the thief's join stack, which must have nothing on offer. */
 void steal_run_half(struct join_stack *own, const struct theft *theft);
-/* Releases the joiner. A worker must then search or notify, since this may have freed a place. */
+/* Marks the stolen half as done, wakes its joiner and returns any permit. The free permit may let
+ * another half be stolen, so a worker must then search or call steal_notify. */
 void steal_finish_half(const struct theft *theft);
 
 /* workers.c. Only a searcher parks or retires, and a woken worker is a searcher again. */
 
+/* Returns whether a worker is spare and none is searching. */
 static inline bool needs_searcher(unsigned idle)
 {
     return idle > 0 && idle < ONE_SEARCHER;
@@ -374,31 +415,32 @@ static inline void steal_notify(struct steal *pool)
 
 /* Sleeps until woken. Returns false if the keep-alive ran out and the worker has retired. */
 bool steal_park(struct steal_worker *worker);
-/* Ends a worker of a closed pool. `drained` means that it found every ring empty after the
- * close. */
+/* Retires a worker of a pool that is shut down. `drained` means that the worker found every ring
+ * empty after the shutdown. */
 void steal_retire(struct steal_worker *worker, bool drained);
-/* These three need main_lock. */
+/* The caller of the next three functions must hold main_lock. */
 bool steal_start_worker(struct steal *pool);
 void steal_wake_all(struct steal *pool);
 void steal_try_terminate(struct steal *pool);
 
-/* Zero it before the first round. */
+/* The state of one spin loop, for steal_spin_on. Zero the struct before the loop. */
 struct spin {
-    int rounds; /* Counted up to 2. */
+    int rounds; /* The number of rounds begun. The count stops at 2. */
     int64_t began, yielded;
 };
 
-/* Returns whether a spin has time for another round. The first round is free of clock reads. Yields
- * now and then, in case the awaited thread needs this CPU. */
+/* Returns whether a spin loop has time for another round. The first round reads no clock. Yields
+ * the CPU every YIELD_NS, in case the awaited thread needs it. */
 bool steal_spin_on(struct spin *spin, int64_t limit_ns);
 
-/* Each nap is twice as long as the last, so that waiters leave the CPUs to a preempted writer. */
+/* Returns the length of the next nap, which is a short sleep. The length doubles each time, so that
+ * waiting threads leave the CPUs to a preempted thread that has a ring open. */
 static inline int64_t steal_next_nap(int64_t *nap_ns)
 {
     return *nap_ns = *nap_ns == 0 ? NAP_NS : *nap_ns < LONGEST_NAP_NS ? 2 * *nap_ns : *nap_ns;
 }
 
-/* *nap_ns starts at 0. */
+/* Sleeps for one nap. Set *nap_ns to 0 before the first call. */
 static inline void steal_nap(int64_t *nap_ns)
 {
     atomic_uint never_woken = 0;

@@ -2,8 +2,9 @@
 #include "pools/designs/steal/steal.h"
 #include "pools/executor/admission.h"
 
-/* A thread keeps to one lane until it meets another thread there. So submitters spread out by
- * themselves, and one that exits leaves nothing to clean up. */
+/* The lane that this thread uses. The thread moves to the next lane only when it finds this one
+ * open. Submitters therefore spread out without registering, and need no clean-up when they
+ * exit. */
 static PLATFORM_THREAD_LOCAL unsigned own_lane;
 
 static struct ring *open_another_lane(struct steal *pool)
@@ -18,7 +19,8 @@ static struct ring *open_another_lane(struct steal *pool)
     }
 }
 
-/* Starts a worker if the pool is running and has none. Returns false if that start fails. */
+/* Starts a worker if the pool is running and has none. Returns false if the worker fails to
+ * start. */
 static bool ensure_a_worker(struct steal *pool, bool *started)
 {
     reentrant_acquire(&pool->base.main_lock);
@@ -29,15 +31,16 @@ static bool ensure_a_worker(struct steal *pool, bool *started)
     return served;
 }
 
-/* Tells busy workers that a lane has a task. The flag mostly stays set while tasks stream in. */
+/* Tells busy workers that a lane has a task. Reads the flag first, so that a stream of submissions
+ * does not keep writing its cache line. */
 static inline void flag_lane_task(struct steal *pool)
 {
     if (!atomic_load_explicit(&pool->lane_task_arrived, memory_order_relaxed))
         atomic_store_explicit(&pool->lane_task_arrived, true, memory_order_relaxed);
 }
 
-/* The slow path of a submission, kept out of line so that the fast path stays short. `ring` is one
- * that the caller has open, or NULL. */
+/* The slow path of a submission, kept out of line so that the fast path stays short. `ring` is a
+ * ring that the caller has open, or NULL. Returns the same statuses as executor_ops.admit. */
 __attribute__((noinline)) static int push_slowly(struct steal *pool, struct pool_task task,
                                                  struct ring *ring)
 {
@@ -47,7 +50,8 @@ __attribute__((noinline)) static int push_slowly(struct steal *pool, struct pool
             ring_close(ring);
         if (!ensure_a_worker(pool, &started))
             return ADMIT_NO_THREAD;
-        /* A worker can get here too, if it runs before its starter has cleared the gate. */
+        /* A new worker can get here too, before the thread that started it clears
+         * GATE_NO_WORKER. */
         if (steal_own_deque && ring == &steal_own_deque->ring)
             steal_open_own(steal_own_deque);
         else if (ring && !ring_try_open(ring))
@@ -63,18 +67,20 @@ __attribute__((noinline)) static int push_slowly(struct steal *pool, struct pool
     }
     bool fits = (ring->own_array && ring_has_room(ring)) || ring_make_room(ring);
     if (fits)
-        ring_push_to_lane(ring, task); /* The extra copy is harmless in a deque. */
+        /* The copy in `newest` is harmless if the ring is a deque. */
+        ring_push_to_lane(ring, task);
     ring_close(ring);
-    /* If the worker that we started is still starting, it will find the task: call no other. */
     if (fits && !(steal_own_deque && ring == &steal_own_deque->ring))
         flag_lane_task(pool);
+    /* If the worker that we started is still starting, it will find the task, so wake no other. */
     if (fits && !(started && atomic_load(&pool->starting) > 0))
         steal_notify(pool);
     return fits ? 0 : -ENOMEM;
 }
 
-/* An early check, so that refused submissions do not keep rings open during a shutdown. Relaxed:
- * the gate is read again once the ring is open. */
+/* Checks for a shutdown before opening a ring. Otherwise rejected submissions would keep rings
+ * open, and the shutdown must wait for open rings. Relaxed: `gate` is read again once the ring is
+ * open. */
 static bool looks_closed(struct steal *pool)
 {
     return atomic_load_explicit(&pool->gate, memory_order_relaxed) & GATE_CLOSED;
@@ -85,7 +91,7 @@ static inline bool can_push_quickly(struct steal *pool, struct ring *ring)
     return ring_has_room(ring) && !atomic_load(&pool->gate);
 }
 
-/* The fast path. If it returns false, pass *ring to push_slowly. */
+/* The fast path of a submission. If it returns false, the caller must pass *ring to push_slowly. */
 __attribute__((always_inline)) static inline bool
 try_push(struct steal *pool, struct pool_task task, struct ring **ring)
 {
@@ -142,7 +148,7 @@ int steal_queue_series(struct executor *base, struct task_series series)
     return count;
 }
 
-/* With a capacity */
+/* Pools with a capacity */
 
 /* Reserves room for one task. Workers keep writing `left`, so read it only when the room cached in
  * enter_until has run out. */
@@ -160,7 +166,8 @@ static bool reserve_capacity(struct steal *pool)
     return true;
 }
 
-/* Start a worker if there is none, or the full pool would stay full. */
+/* Refuses a task because the pool is full. Also starts a worker if there is none, because the pool
+ * would otherwise stay full. */
 static int refuse_as_full(struct steal *pool)
 {
     bool started;

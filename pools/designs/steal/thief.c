@@ -1,7 +1,8 @@
 /* Finding, stealing and running the halves of other threads' joins. */
 #include "pools/designs/steal/steal.h"
 
-/* A worker's join stack has its deque's number. The guests' stacks take the numbers just below. */
+/* Join stacks are numbered so that one loop can visit them all. A worker's stack has its deque's
+ * number, which is MOST_LANES or more. The guests' stacks are numbered from FIRST_STACK. */
 enum { FIRST_STACK = MOST_LANES - MOST_GUESTS };
 
 /* Advances *at to the first stack in [*at, end) with an offer, and returns that stack or NULL. */
@@ -44,20 +45,22 @@ static bool take_permit(atomic_int *permits)
     return !permits || left > 0;
 }
 
-/* Stealing an unshared half stalls its owner, who may be about to take the half back. So wait until
- * one offer has lasted for a moment. Returns false if no offer does, or if `awaited` has finished.
- */
+/* Returns whether the victim has a half that is worth stealing. A shared half always is. Stealing
+ * an unshared half stalls the owner, which may be about to pop it, so wait until the same half has
+ * been on offer for PATIENCE_NS. Gives up if `awaited` finishes. */
 static bool wait_for_lasting_offer(struct join_stack *victim, struct half *awaited)
 {
     if (join_stack_has_shared(victim))
         return true;
-    /* Without the kernel's barrier every push is announced, so the count says nothing. */
+    /* Without platform_fence_others the owner announces every push. `announced` then does not show
+     * whether the oldest offer has changed, so ignore it. */
     bool counts = !steal_is_fenceless(steal_of_stack(victim));
     unsigned first = atomic_load_explicit(&victim->announced, memory_order_relaxed), last = first;
     for (int64_t until = platform_now() + PATIENCE_NS; platform_now() < until; platform_relax()) {
         if (join_stack_has_shared(victim))
             return true;
-        /* The offer may have been seen just before its own announcement, so one is allowed. */
+        /* A new announcement means a new offer. Allow one, because we may have seen the current
+         * offer just before its owner announced it. */
         unsigned announced =
             counts ? atomic_load_explicit(&victim->announced, memory_order_relaxed) : first;
         if (announced - first > 1 || (awaited && atomic_load(&awaited->state) == HALF_DONE))
@@ -96,7 +99,8 @@ static bool steal_from(struct steal *pool, struct join_stack *victim, struct hal
 
 bool steal_take_half(struct steal *pool, struct half *awaited, struct theft *theft)
 {
-    /* Each thread goes on from its last victim, so that thieves spread out and no offer starves. */
+    /* Each thread resumes after its last victim, so that thieves spread out and no offer
+     * starves. */
     static PLATFORM_THREAD_LOCAL int last_victim;
     int end = 64 * pool->map_words;
     int from = last_victim >= FIRST_STACK && last_victim < end ? last_victim + 1 : FIRST_STACK;

@@ -1,9 +1,9 @@
-/* Chooses the ring that a worker takes tasks from.
+/* Chooses the ring that a worker takes tasks from. A victim is the deque of another worker.
  *
- * Only the deques that are listed in the pool's map are ever visited. A worker lists its deque when
- * it queues a task or offers a half, and the deque is unlisted when the worker parks. If many
- * deques are listed, searchers also unlist the empty deques of blocked workers, which would slow
- * every search. */
+ * Workers visit only the deques that are listed, which means that their bit in the pool's map is
+ * set. A worker lists its deque when it queues a task or offers a half, and unlists it when it
+ * parks. If many deques are listed, searchers also unlist the empty deques of blocked workers,
+ * because visiting those would slow every search. */
 #include "pools/designs/steal/steal.h"
 
 enum ring_state steal_scan_for_work(struct steal *pool)
@@ -17,7 +17,7 @@ enum ring_state steal_scan_for_work(struct steal *pool)
     return fullest != RING_FILLED && steal_has_stealable_half(pool) ? RING_FILLED : fullest;
 }
 
-/* Returns the first lane that has a task, going round from just after *cursor, or else NULL. */
+/* Returns the first lane after *cursor that has a task, wrapping round, or NULL if none has. */
 static struct ring *next_filled_lane(struct steal *pool, int *cursor)
 {
     int from = *cursor + 1, until = MOST_LANES;
@@ -32,8 +32,9 @@ static struct ring *next_filled_lane(struct steal *pool, int *cursor)
     return NULL;
 }
 
-/* A worker stays with a lane until the tasks that it first found there are gone. Taking one task
- * from each lane in turn would make the submitters who share a lane wait longer than the others. */
+/* A worker stays with a lane until the tasks that it found there on arrival are gone. If it took
+ * one task from each lane in turn, submitters that share a lane would wait longer than the
+ * others. */
 struct ring *steal_next_lane(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -68,8 +69,9 @@ bool steal_take_from_lane(struct steal_worker *worker, struct ring *lane, struct
                                                     : ring_take(lane, task);
 }
 
-/* The owner writes to its deque and then reads its bit, and this function does the reverse. So
- * either the owner lists the deque again, or this function sees the work and does so. */
+/* Clears the deque's bit in the map, and then checks the deque for work. The owner does the
+ * reverse: it writes to the deque and then checks the bit. So if the owner adds work, one of the
+ * two sees the other's write and lists the deque again. */
 static void unlist_if_empty(struct steal *pool, struct deque *deque)
 {
     if (join_stack_has_offer(&deque->joins))
@@ -78,7 +80,7 @@ static void unlist_if_empty(struct steal *pool, struct deque *deque)
     if (ring_state(&deque->ring) == RING_EMPTY && !join_stack_has_offer(&deque->joins))
         return;
     steal_map_add(pool, deque->number);
-    /* A thread that looked in between has missed the work, and may have gone to sleep. */
+    /* A thread that searched while the bit was clear has missed the work, and may be asleep. */
     if (atomic_load(&pool->sleeping_joiners) > 0) {
         join_stack_lock(&deque->joins);
         steal_wake_joiners(deque->joins.running);
@@ -88,8 +90,8 @@ static void unlist_if_empty(struct steal *pool, struct deque *deque)
         steal_notify(pool);
 }
 
-/* Every worker reads the map, so it must not change each time that a busy worker runs out of tasks.
- */
+/* Only the deque of a blocked worker is worth unlisting. Every worker reads the map, so the map
+ * must not change each time that a busy worker's deque runs empty. */
 static bool looks_blocked(struct deque *deque)
 {
     return platform_now() - atomic_load_explicit(&deque->turn_began, memory_order_relaxed) >=
@@ -102,8 +104,8 @@ static int distance_between(struct deque *one, struct deque *other)
                atomic_load_explicit(&other->position, memory_order_relaxed));
 }
 
-/* Visits the next MOST_VICTIMS listed deques. Returns the first near one that has a task, or else
- * the nearest that has, or NULL. */
+/* Visits up to MOST_VICTIMS listed deques, and returns one that has a task, or NULL. Stops at the
+ * first whose worker is on a nearby CPU. If none is nearby, returns the nearest. */
 static struct deque *choose_victim(struct steal_worker *worker)
 {
     struct steal *pool = steal_of(worker);
@@ -129,7 +131,8 @@ static struct deque *choose_victim(struct steal_worker *worker)
     return nearest;
 }
 
-/* Moves half of a long deque to the worker's own, so that the next thieves have two victims. */
+/* If the victim has many tasks, moves half of them to the worker's own deque. Later thieves then
+ * have two deques to steal from. */
 static void steal_more_from(struct steal_worker *worker, struct ring *victim)
 {
     struct steal *pool = steal_of(worker);

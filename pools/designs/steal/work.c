@@ -1,9 +1,11 @@
-/* A busy worker's loop. The worker runs its own newest task, and searches once it has none.
+/* A busy worker's loop. The worker runs the newest task of its deque, and searches once the deque
+ * is empty.
  *
- * A worker runs tasks in stretches and reads the clock between them. A turn is about
- * BATCHES_PER_TURN batches. After each turn the worker serves another ring, so that none starves. A
- * turn can be long if tasks suddenly grow, so tasks from outside the pool do not wait for its end.
- */
+ * A batch is the number of tasks that run in about BATCH_NS, and a turn is about BATCHES_PER_TURN
+ * batches. After each turn the worker takes the oldest task of the next ring, so that no ring
+ * starves. To save time, the worker reads the clock only after a stretch of up to TASKS_PER_CLOCK
+ * tasks. A turn can therefore be long if the tasks suddenly get longer. Tasks from outside the pool
+ * should not wait that long, so run_stretch checks for them between tasks. */
 #include "pools/designs/steal/steal.h"
 
 PLATFORM_THREAD_LOCAL struct deque *steal_own_deque;
@@ -47,16 +49,16 @@ static void run_one_half(struct steal_worker *worker)
         steal_notify(pool);
 }
 
-/* Visits the next ring, and takes its oldest task, so that new tasks cannot starve any ring. A
- * worker that has lately ended a turn serves its own deque in the same way, so its deque is left
- * alone. */
+/* Takes the oldest task of the next ring, so that new tasks cannot starve old ones. Skips the deque
+ * of a worker that began a turn after stalled_since, because that worker serves its own oldest task
+ * in the same way. */
 static bool take_from_next_ring(struct steal_worker *worker, int64_t stalled_since,
                                 struct pool_task *task)
 {
     struct steal *pool = steal_of(worker);
     int end = 64 * pool->map_words, at = steal_next_ring(pool, worker->turn_cursor + 1, end);
     if (at == end || at < MOST_LANES) {
-        /* The lanes count as one ring, which begins each round. */
+        /* All the lanes together get one visit, at the start of each pass over the rings. */
         worker->turn_cursor = MOST_LANES - 1;
         struct ring *lane = steal_next_lane(worker);
         if (lane)
@@ -75,7 +77,8 @@ static bool take_from_next_ring(struct steal_worker *worker, int64_t stalled_sin
     return true;
 }
 
-/* Runs between stretches, and ends the turn if it is due. Returns true if it took a task. */
+/* Ends the turn if it is due, and then serves other work. Returns true if it stored a task in
+ * *task. */
 static bool end_turn_if_due(struct steal_worker *worker, struct pool_task *task)
 {
     if (!turn_has_ended(worker))
@@ -100,16 +103,17 @@ static void consider_bias(struct steal_worker *worker)
     }
 }
 
-/* Returns a ring that holds a task from outside the pool, or NULL. Claimed tasks arrived first. */
+/* Returns a ring that holds a task from outside the pool, or NULL. Prefers the tasks that the
+ * worker has claimed into its own deque, because they arrived earlier than those in the lanes. */
 static struct ring *outside_ring(struct steal_worker *worker)
 {
     struct ring *own = &worker->deque->ring;
     return atomic_load(&own->head) < worker->claimed_until ? own : steal_next_lane(worker);
 }
 
-/* Takes an outside task, to run before the tasks that the worker has submitted itself. That happens
- * at most once in BATCH_NS, or a flood would start all its tasks and finish none of their children.
- */
+/* Takes a task from outside the pool, to run before the tasks that the worker has submitted itself.
+ * Takes at most one in every BATCH_NS. Without that limit, a flood of outside tasks would all
+ * start, and the tasks that they submit would never run. */
 __attribute__((noinline)) static bool take_outside_task(struct steal_worker *worker,
                                                         struct pool_task *task)
 {
@@ -117,7 +121,7 @@ __attribute__((noinline)) static bool take_outside_task(struct steal_worker *wor
     if (worker->outside != OUTSIDE_WAITING && !outside_ring(worker)) {
         /* Look again after clearing the flag, in case a task came in between. */
         worker->outside = OUTSIDE_NONE;
-        worker->own_tasks_left = 0; /* The next outside task need not wait for more. */
+        worker->own_tasks_left = 0; /* The next outside task can then run at once. */
         if (!atomic_load_explicit(lane_task_arrived, memory_order_relaxed) ||
             !atomic_exchange(lane_task_arrived, false) || !outside_ring(worker))
             return false;
@@ -125,7 +129,7 @@ __attribute__((noinline)) static bool take_outside_task(struct steal_worker *wor
     worker->outside = OUTSIDE_WAITING;
     int64_t now = platform_now();
     if (now < worker->next_outside_at) {
-        /* The tasks are short, so read the clock less and less often until the wait is over. */
+        /* It is too soon for another outside task. Check the clock half as often each time. */
         worker->own_tasks_left = worker->clock_interval = worker->clock_interval < TASKS_PER_CLOCK
                                                               ? 2 * worker->clock_interval + 1
                                                               : worker->clock_interval;
@@ -146,8 +150,9 @@ static inline bool may_have_outside_task(struct steal *pool, struct steal_worker
            atomic_load_explicit(&pool->lane_task_arrived, memory_order_relaxed);
 }
 
-/* Call this before each pop while an outside task may wait. Returns true if the worker has run
- * enough of its own tasks in a row, and would otherwise run one more. */
+/* Returns true if an outside task should run next. That is so once the worker has run OWN_IN_A_ROW
+ * of its own tasks, unless the next pop gives an outside task anyway. Call this before each pop
+ * while an outside task may be waiting. */
 static inline bool is_outside_task_due(struct steal_worker *worker, struct ring *own)
 {
     int64_t tail = own->own_tail;

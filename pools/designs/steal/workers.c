@@ -37,7 +37,8 @@ static void remove_parked(struct steal *pool, struct steal_worker *worker)
     worker->parked = false;
 }
 
-/* Takes the worker that parked last, whose caches are warmest. The caller must unpark it. */
+/* Takes the worker that parked last, because its caches are warmest, and counts it as a searcher.
+ * The caller must unpark the returned parker. */
 static struct parker *take_parked(struct steal *pool)
 {
     struct steal_worker *worker = pool->parked;
@@ -60,8 +61,9 @@ static bool launch(struct steal *pool, struct worker *worker)
     return launched;
 }
 
-/* A new worker does not count as a searcher until it runs. So tasks that arrive faster than threads
- * start get a thread each, as in the JDK's pools, instead of each new thread starting the next. */
+/* A new worker does not count as a searcher until it runs, so submitters go on starting workers
+ * meanwhile. A burst of tasks thus starts its threads at once, as in the JDK's pools. Otherwise
+ * each new thread would have to run before the next could start. */
 bool steal_start_worker(struct steal *pool)
 {
     struct executor *base = &pool->base;
@@ -90,7 +92,8 @@ bool steal_start_worker(struct steal *pool)
         atomic_fetch_sub(&pool->starting, 1);
         atomic_fetch_add(&pool->idle, ONE_SPARE);
         worker_abandon(&worker->base);
-        /* A searcher may have left tasks for the worker that failed to start. */
+        /* A searcher may have counted on the failed worker to take its leftover tasks, so wake a
+         * parked worker in its place. */
         if (pool->parked)
             parker_unpark(take_parked(pool));
     }
@@ -150,7 +153,8 @@ void steal_retire(struct steal_worker *worker, bool drained)
         steal_map_remove(pool, worker->deque->number);
     remove_worker(pool, worker);
     pool->drained |= drained;
-    /* A running task may have offered a half, seen this worker searching, and so woken nobody. */
+    /* A running task may have offered a half and woken nobody, because it saw this worker
+     * searching. Start a replacement to steal that half. */
     if (drained && steal_has_stealable_half(pool))
         steal_start_worker(pool);
     steal_try_terminate(pool);
@@ -226,8 +230,8 @@ static bool await_wakeup(struct steal_worker *worker)
     int64_t leave_at = parker_deadline(
         atomic_load(&pool->base.core_timeout) ? atomic_load(&pool->base.keepalive_ns) : FOREVER);
     for (int64_t nap_ns = 0;;) {
-        /* A submitter that saw this worker searching woke nobody, so check the rings again.
-         * steal_notify may well wake this same worker. */
+        /* A submitter that saw this worker searching woke nobody, so check the rings again. The
+         * worker that steal_notify wakes may be this one. */
         enum ring_state found = steal_scan_for_work(pool);
         if (found == RING_FILLED)
             steal_notify(pool);

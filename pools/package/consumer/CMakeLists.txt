@@ -1,9 +1,10 @@
-# Another project that uses the library, for .ci/extended. It fetches the library if REPOSITORY and
-# TAG are set, and else finds it. It fails if anything of ours but the library reaches it.
+# A sample project that uses the library, which .ci/extended builds. It fetches the library if
+# REPOSITORY and TAG are set, and otherwise calls find_package. It fails if poolbench adds other
+# targets or changes the project's settings.
 cmake_minimum_required(VERSION 3.20)
 project(consumer LANGUAGES C)
 enable_testing()
-add_library(pools INTERFACE) # A name that a user may well have taken.
+add_library(pools INTERFACE) # poolbench must not clash with a user's target of this name.
 
 set(watched CMAKE_BUILD_TYPE CMAKE_C_FLAGS CMAKE_C_FLAGS_RELEASE CMAKE_C_STANDARD
             CMAKE_EXPORT_COMPILE_COMMANDS CMAKE_INSTALL_LIBDIR)

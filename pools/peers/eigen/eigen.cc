@@ -11,7 +11,8 @@
 namespace
 {
 
-// The size of one worker's queue. Any one worker may be given every task.
+// The size of one worker's queue. This is also the pool's safe capacity, because Eigen may put
+// every task in the same queue.
 constexpr int queue_slots = 1024;
 // parallelFor stays on one thread if a loop looks cheap. This cost makes it use every thread.
 constexpr double cycles_for_a_piece = 1e6;
@@ -58,7 +59,7 @@ const poolbench_description *poolbench_describe(int)
     description.summary = "Eigen's ThreadPool";
     description.traits = POOLBENCH_CALLER_RUNS;
     description.capacity = queue_slots;
-#ifdef EIGEN_VERSION_STRING // Defined since Eigen 5, where the three numbers below would read 3.5.
+#ifdef EIGEN_VERSION_STRING // Eigen 5 defines this macro. Its numeric macros would give "3.5".
     static const std::string library = std::string("Eigen ") + EIGEN_VERSION_STRING;
 #else
     static const std::string library = "Eigen " + std::to_string(EIGEN_WORLD_VERSION) + "." +

@@ -1,4 +1,5 @@
-/* GThreadPool, exclusive, so that it has its threads from the start and shares none. */
+/* GLib's GThreadPool. The pool is exclusive, which means that it starts all its threads at once and
+ * shares none with other pools. */
 #include "pools/plugin.h"
 
 #include <glib.h>
@@ -6,15 +7,15 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-/* GLib takes one pointer for a task, so a task travels in a box. The boxes are reused, so that the
- * benchmark does not just time malloc. They pass from the workers back to the submitters in
- * batches. */
+/* GLib passes a single pointer for each task, so a struct box carries the function and its
+ * argument. The boxes are reused, so that the benchmark does not just time malloc. Workers return
+ * used boxes to the submitters in batches. */
 enum { BATCH_BOXES = 64 };
 
 struct box {
     void (*task)(void *);
     void *arg;
-    struct box *next;       /* In its batch. */
+    struct box *next;       /* The next box of the same batch. */
     struct box *next_batch; /* Set only in a batch's first box. */
 };
 
@@ -24,9 +25,9 @@ struct own_boxes {
     bool returns_at_exit;
 };
 
-/* Not a GMutex, which ThreadSanitizer cannot see. */
+/* This is a pthread mutex, because ThreadSanitizer cannot see a GMutex. */
 static pthread_mutex_t batches_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct box *batches; /* Guarded by batches_lock. They last as long as the process. */
+static struct box *batches; /* The free batches, guarded by batches_lock. Boxes are never freed. */
 static _Thread_local struct own_boxes own;
 
 static void return_batch(struct box *first)
@@ -84,14 +85,15 @@ static void run_box(void *data, void *unused)
 
 struct pool {
     GThreadPool *threads;
-    /* GLib refuses a task, with a warning, while it frees a pool. Relaxed: if a submitter misses
-     * this flag, GLib refuses the task itself. */
+    /* Set while the pool is being freed, because GLib prints a warning for each task that it
+     * refuses then. Relaxed: if a submitter misses the flag, GLib still refuses the task. */
     atomic_bool closing;
 };
 
 void *poolbench_create(int workers)
 {
-    /* Otherwise the next pool would reuse a freed pool's threads, and look free to create. */
+    /* Keep no unused threads. The next pool would reuse them, and would seem to cost nothing to
+     * create. */
     g_thread_pool_set_max_unused_threads(0);
     g_autoptr(GError) error = NULL;
     GThreadPool *threads = g_thread_pool_new(run_box, NULL, workers, TRUE, &error);

@@ -5,12 +5,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.eclipse.jetty.util.BlockingArrayQueue;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
-/** Jetty's QueuedThreadPool, through execute. */
+/** Runs tasks on Jetty's QueuedThreadPool, submitting them with execute. */
 final class Jetty extends Pool {
-    /** Reserved threads take only what is given to tryExecute. */
+    /** The pool has no reserved threads, because they serve only tryExecute, which is not used. */
     private static final int RESERVED_THREADS = 0;
-    /** Stopping queues a task for each thread. If those do not fit, Jetty waits half this
-     * timeout. */
+    /** To stop, Jetty queues one task for each thread. If the queue is too small for those tasks,
+     * Jetty waits for half of this timeout. */
     private static final int STOP_TIMEOUT_MS = 200;
     private static final int DRAIN_POLL_NS = 100_000;
 
@@ -29,7 +29,8 @@ final class Jetty extends Pool {
 
     Jetty(Config config) throws Exception {
         super(config);
-        // A timeout of 0 would keep idle threads for ever, and a null queue is Jetty's default one.
+        // Use at least 1 ms, because a timeout of 0 would keep idle threads for ever. A null queue
+        // selects Jetty's default queue.
         int idleMs = (int) Math.max(1, TimeUnit.NANOSECONDS.toMillis(config.keepAliveNs));
         BlockingArrayQueue<Runnable> queue =
             config.capacity == Integer.MAX_VALUE ? null : new BlockingArrayQueue<>(config.capacity);

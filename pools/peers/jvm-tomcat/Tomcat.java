@@ -7,7 +7,7 @@ import org.apache.tomcat.util.threads.TaskQueue;
 import org.apache.tomcat.util.threads.TaskThread;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 
-/** Tomcat's executor, queue and threads, put together as its StandardThreadExecutor does. */
+/** Runs tasks on Tomcat's executor, set up in the same way as in its StandardThreadExecutor. */
 final class Tomcat extends Pool {
     private static final class OwnThread extends TaskThread implements Worker {
         private Tally tally;

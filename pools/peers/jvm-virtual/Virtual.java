@@ -4,7 +4,8 @@ import java.lang.reflect.Method;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** A virtual thread for each task. JDK 21 is reached by reflection, so any JDK compiles this. */
+/** Runs each task on a new virtual thread. The class calls JDK 21's methods by reflection, so that
+ * an older JDK can compile it. */
 final class Virtual extends Pool {
     private static final Method NEW_EXECUTOR;
 
@@ -28,7 +29,8 @@ final class Virtual extends Pool {
 
     Virtual(Config config) throws ReflectiveOperationException {
         super(config);
-        // The process has one scheduler, which reads these when the first virtual thread is made.
+        // The JVM has one scheduler, which reads these properties when the first virtual thread is
+        // made.
         if (!schedulerIsSized) {
             System.setProperty("jdk.virtualThreadScheduler.parallelism", String.valueOf(config.max));
             System.setProperty("jdk.virtualThreadScheduler.maxPoolSize", String.valueOf(config.max));

@@ -70,9 +70,9 @@ final class ForkJoin extends Pool {
         }
     }
 
-    /** The root task's first computation, the source of the others, and the sum of the others'
-     * answers. The fields need no lock, because submitting to the pool and calling Harness.finish
-     * order all accesses. */
+    /** `root` is the root task's first computation, and `roots` supplies the later ones, whose
+     * answers add up to laterAnswers. The fields need no lock, because submitting to the pool and
+     * calling Harness.finish order all accesses. */
     private static Kernel root;
     private static Supplier<Kernel> roots;
     private static long laterAnswers;

@@ -7,8 +7,8 @@ import java.util.concurrent.locks.LockSupport;
 final class Work {
     private Work() {}
 
-    /** This field is not final, because with a constant the compiler would fold several steps into
-     * one. */
+    /** This field is not final. With a constant multiplier, the JIT would fold several steps of
+     * compute() into one. */
     private static long multiplier = Distribution.STRIDE;
 
     /** The cap on a task's work and on its sleep. jvm.c writes it only while no task exists. */

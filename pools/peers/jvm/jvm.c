@@ -18,8 +18,9 @@
 struct java_pool {
     struct pool pool;
     jobject object;
-    /* The number of threads that destroy must wait for. Java's Thread.join is not enough, because
-     * it returns while the native thread is still ending. */
+    /* Counts the pool's threads, each of which calls `enlist` as it starts. `destroy` waits for all
+     * of them. Java's Thread.join is not enough, because it returns while the native thread is
+     * still ending. */
     atomic_int enlisted;
     sem_t ended; /* Each enlisted thread posts this from its thread-exit destructor. */
 };
@@ -207,7 +208,7 @@ static const char *runtime(void)
     return (*env)->GetStringUTFChars(env, text, NULL);
 }
 
-/* Lays the distribution out as Distribution.java reads it. */
+/* Returns the distribution as an array of doubles, in the layout that Distribution.java reads. */
 static jdoubleArray send_distribution(JNIEnv *env, const struct key_distribution *from)
 {
     enum { FIELDS = 5 };

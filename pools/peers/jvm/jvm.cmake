@@ -1,4 +1,5 @@
-# For the folders of the JVM's peers. Not FindJNI, which wants AWT and so misses a headless JDK.
+# Every JVM peer's folder includes this file. It avoids FindJNI, which requires AWT and so does not
+# find a headless JDK.
 find_package(Java 11 COMPONENTS Development QUIET)
 if(Java_FOUND)
   file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
@@ -7,16 +8,16 @@ endif()
 
 # jvm_peer(NAME ...) is poolbench_peer for a subclass of Pool.java.
 #
-#   CLASS name           its source is name.java, in the calling folder
-#   HOME folder          the JDK that runs it
-#   JAR file             its library, if that is no part of the JDK
-#   OPTION text          for the JVM
-#   KEYS names           the rows of pool_keys that it honours
-#   THREADS_FIRST        it starts its core threads at once, and grows before it queues
-#   FORK_JOIN            it has the methods for kernels and loops that ForkJoin.java has
-#   FUTURES              it is an ExecutorService, which its method `service` gives
-#   SLEEP_FREES_WORKER   as in managed.h
-#   SHARES_THREADS       as in managed.h
+#   CLASS name           The subclass. Its source is name.java, in the calling folder.
+#   HOME folder          The JDK that runs the peer.
+#   JAR file             The pool's library, if the pool is not part of the JDK.
+#   OPTION text          An extra option for the JVM.
+#   KEYS names           The keys of pool_keys that the pool honours.
+#   THREADS_FIRST        The pool starts its core threads at once, and grows before it queues.
+#   FORK_JOIN            The class has ForkJoin.java's methods for kernels and loops.
+#   FUTURES              The class's method `service` returns the pool as an ExecutorService.
+#   SLEEP_FREES_WORKER   Sets that trait of struct managed_traits, in managed.h.
+#   SHARES_THREADS       Sets that trait of struct managed_traits, in managed.h.
 function(jvm_peer name)
   cmake_parse_arguments(PARSE_ARGV 1 PEER
                         "THREADS_FIRST;FORK_JOIN;FUTURES;SLEEP_FREES_WORKER;SHARES_THREADS"

@@ -1,12 +1,14 @@
-/* libuv's work queue. Only the loop's thread touches anything here but a running request. */
+/* libuv's work queue. Only the submitting thread, which also runs the event loop, touches the pool.
+ * A worker touches only the request that it runs. */
 #include "pools/plugin.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
 
-/* Finished requests come back only through uv_run, which costs a system call and makes the next
- * completion write to an eventfd. So call uv_run at most once per SLAB_REQUESTS tasks. */
+/* Finished requests can be reused only after a call of uv_run. That call costs a system call, and
+ * makes the next finished task write to an eventfd. So requests are allocated in slabs, and uv_run
+ * is called at most once per SLAB_REQUESTS tasks. */
 enum { SLAB_REQUESTS = 512, MOST_THREADS = 1024 };
 
 struct request {
@@ -61,7 +63,7 @@ static void restock(struct pool *pool)
 
 void *poolbench_create(int workers)
 {
-    /* libuv reads this once, when the first task is queued. */
+    /* libuv reads UV_THREADPOOL_SIZE once, when the first task is queued. */
     char size[16];
     snprintf(size, sizeof size, "%d", workers);
     struct pool *pool = calloc(1, sizeof *pool);

@@ -1,5 +1,5 @@
-/* OpenMP, on LLVM's runtime if LLVM_RUNTIME is 1 and on GCC's if it is 0. A pool is the team of the
- * thread that created it, that thread included. */
+/* The OpenMP peers. This file uses LLVM's runtime if LLVM_RUNTIME is 1, and GCC's if it is 0. A
+ * pool is an OpenMP team, and the thread that created the pool is one of the team's threads. */
 #include "pools/peers/pieces.h"
 #include "pools/plugin.h"
 
@@ -19,7 +19,7 @@ enum schedule { STATIC, DYNAMIC, GUIDED, SCHEDULES };
 
 static enum schedule schedule; /* Set before any pool exists. */
 
-/* Starts the team. The environment can make it smaller than was asked for. */
+/* Starts the team and returns its size, which OMP_THREAD_LIMIT can make smaller than `wanted`. */
 static int count_threads(int wanted)
 {
     int threads = 0;
@@ -28,8 +28,8 @@ static int count_threads(int wanted)
     return threads;
 }
 
-/* LLVM's runtime can stand in for libgomp, even under that name, so the loader may have bound this
- * plug-in to either. Only LLVM's has the entry points that clang calls. */
+/* Returns whether the loader bound this plug-in to the intended runtime. LLVM's runtime can replace
+ * libgomp, even under libgomp's file name. Only LLVM's runtime exports __kmpc_fork_call. */
 static bool has_right_runtime(void)
 {
     Dl_info bound;
@@ -62,7 +62,8 @@ void *poolbench_create(int workers)
     return team;
 }
 
-/* The other threads run the task's halves while they wait at the barrier that ends the region. */
+/* The calling thread runs the task. The team's other threads wait at the barrier that ends the
+ * parallel region, and run the OpenMP tasks that poolbench_join creates. */
 int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 {
 #pragma omp parallel num_threads(((struct team *)handle)->threads)
@@ -74,16 +75,18 @@ int poolbench_execute(void *handle, void (*task)(void *), void *arg)
 void poolbench_join(void *handle, void (*a)(void *), void *a_arg, void (*b)(void *), void *b_arg)
 {
     (void)handle;
-    /* firstprivate is the default, but clang 14 crashes unless a callee is listed. */
+    /* firstprivate is the default, but clang 14 crashes unless the called pointer is listed. */
 #pragma omp task firstprivate(b)
     b(b_arg);
-    /* Run a here at once, but as its own task, or a taskwait inside a would wait for b too. */
+    /* if (0) runs `a` at once on this thread. `a` must be a task of its own, or a taskwait inside
+     * it would also wait for `b`. */
 #pragma omp task firstprivate(a) if (0)
     a(a_arg);
 #pragma omp taskwait
 }
 
-/* Avoid schedule(runtime), under which even a static loop calls the library for its share. */
+/* Each schedule has its own loop. With schedule(runtime), even a static loop would call the library
+ * to get its iterations. */
 void poolbench_for(void *handle, uint64_t count, uint64_t grain,
                    void (*body)(void *arg, uint64_t begin, uint64_t end), void *arg)
 {
@@ -122,8 +125,8 @@ static const char *configure(const char *key, const char *value)
     return "choose static, dynamic or guided";
 }
 
-/* Names the runtime and the variables that tune it, such as OMP_WAIT_POLICY. NULL if out of
- * memory. */
+/* Returns a text that names the runtime and the variables that tune it, such as OMP_WAIT_POLICY.
+ * Returns NULL if memory is short. */
 static const char *describe_runtime(void)
 {
     char *text = NULL;

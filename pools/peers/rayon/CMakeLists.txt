@@ -6,7 +6,7 @@ if(NOT CARGO)
   set(rayon_found OFF)
 endif()
 
-# From a copy, since cargo writes its lock file beside the manifest.
+# Build from a copy, because cargo writes its lock file beside the manifest.
 configure_file(Cargo.toml . COPYONLY)
 configure_file(plugin.rs . COPYONLY)
 set(here ${CMAKE_CURRENT_BINARY_DIR})

@@ -19,16 +19,16 @@ type Body = extern "C" fn(Arg, u64, u64);
 
 pub struct Pool {
     rayon: rayon::ThreadPool,
-    /// Rayon does not wait for its threads when it is dropped.
+    /// poolbench_destroy joins these threads, because dropping a Rayon pool does not.
     threads: Vec<JoinHandle<()>>,
 }
 
 extern "C" {
-    // Older versions of the libc crate lack it.
+    // Older versions of the libc crate lack this function.
     fn pthread_attr_getstacksize(from: *const libc::pthread_attr_t, size: *mut usize) -> c_int;
 }
 
-/// The stack size that every other pool's threads get. Rust's own default is 2 MiB.
+/// Returns the system's default stack size, which the other pools use. Rust's default is 2 MiB.
 fn default_stack_size() -> usize {
     let mut size = 0;
     // SAFETY: the attributes are initialised before they are read.
@@ -80,7 +80,7 @@ pub extern "C" fn poolbench_for(pool: &Pool, count: u64, grain: u64, body: Body,
 
 #[no_mangle]
 pub extern "C" fn poolbench_destroy(pool: Box<Pool>) {
-    drop(pool.rayon); // Its threads end once every task has run.
+    drop(pool.rayon); // Rayon's threads end once every task has run.
     for thread in pool.threads {
         thread.join().expect("a worker panicked");
     }
@@ -102,7 +102,7 @@ pub struct Description {
     library: *const c_char,
 }
 
-/// Rayon does not tell its version, so it comes from the lock file of this build.
+/// Returns a crate's version from this build's lock file, because Rayon cannot report its own.
 fn version_of(name: &str) -> &'static str {
     let entry = format!("name = \"{name}\"\nversion = \"");
     let rest = include_str!("Cargo.lock").split(&entry).nth(1);

@@ -1,4 +1,4 @@
-# Debian does not have this version. Task groups came with it.
+# The join needs task groups, which came with Taskflow 4. Debian does not package that version.
 find_path(TASKFLOW_INCLUDE_DIR taskflow/core/task_group.hpp)
 poolbench_header_peer(taskflow TASKFLOW_INCLUDE_DIR SUMMARY "Taskflow's executor"
                       NEEDS "Taskflow 4's headers, add their folder to CMAKE_INCLUDE_PATH"

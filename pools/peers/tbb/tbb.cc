@@ -1,5 +1,6 @@
-// A oneTBB arena with no slot kept for the submitter, so that it never runs tasks itself. Loops
-// have an ordinary arena of the same size, in which their caller is one of the threads.
+// oneTBB. Tasks run in an arena that reserves no slot for the submitter, so the submitter never
+// runs them. Loops run in a second arena of the same size, in which the caller is one of the
+// threads.
 #include "pools/peers/pieces.h"
 #include "pools/plugin.h"
 
@@ -18,8 +19,8 @@
 namespace
 {
 
-// When its first arena starts, oneTBB fixes its thread limit for good: this many, or more if a
-// global_control allows more at that moment.
+// oneTBB fixes its hard limit on threads when the first arena starts. The limit is this number,
+// unless a global_control allows more at that moment.
 constexpr int least_thread_limit = 256;
 
 struct Pool {
@@ -31,11 +32,11 @@ struct Pool {
     tbb::task_arena arena;
     tbb::task_arena loop_arena; // Costs nothing until its first loop.
     tbb::task_group group;
-    // One context for all joins, since making a context is a large part of a join's cost.
+    // All joins share this context, because making one is a large part of a join's cost.
     tbb::task_group_context joins{tbb::task_group_context::isolated};
 };
 
-// The stack size that every other pool's threads get. oneTBB's own default is 4 MiB.
+// Returns the system's default stack size, which the other pools use. oneTBB's default is 4 MiB.
 std::size_t default_stack_size()
 {
     pthread_attr_t attributes;
@@ -46,8 +47,8 @@ std::size_t default_stack_size()
     return size;
 }
 
-// Arenas share the process's workers, of which there are one fewer than the CPUs unless a
-// global_control allows more.
+// All arenas share one set of worker threads. By default oneTBB starts one worker fewer than there
+// are CPUs, so a global_control raises the limit to the total that our pools want.
 struct Workers {
     std::mutex mutex; // Guards the rest.
     int wanted = 0;
@@ -78,7 +79,8 @@ __attribute__((tls_model("initial-exec"))) thread_local const Pool *current;
 
 void *poolbench_create(int workers)
 try {
-    // Raise the limit for a moment, so that a second pool of this size will fit under it later.
+    // For a large pool, ask for twice the workers while the arena starts. The hard limit then
+    // leaves room for a second pool of this size.
     int room = 2 * workers < least_thread_limit ? 0 : workers;
     change_workers(workers + room);
     auto *pool = new Pool(workers);
@@ -98,7 +100,8 @@ try {
         task(arg);
         current = nullptr;
     };
-    // From a task, run pushes on the worker's own deque, which is several times cheaper.
+    // Inside a task, use run(). It pushes on the worker's own deque, which is several times cheaper
+    // than enqueue().
     if (current == pool)
         pool->group.run(call);
     else
