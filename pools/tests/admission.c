@@ -1,4 +1,5 @@
-/* reject=block and grow=threads-first on real threads. The explorer has their races. */
+/* Tests reject=block and grow=threads-first on real threads. explore/cases/admission.c tests their
+ * races. */
 #include "pools/designs/designs.h"
 #include "pools/executor/executor_base.h"
 #include "pools/tests/probe.h"
@@ -17,7 +18,7 @@ static void *submit_probe(void *arg)
     return NULL;
 }
 
-/* One worker, held by the first probe, and a queue that the second fills. */
+/* Creates a pool whose only worker is blocked in probes[0], and whose queue is full. */
 static struct executor *create_full(const void *design, enum pool_queue queue, struct probe *probes)
 {
     struct pool_config config = pool_config_default(1);
@@ -59,7 +60,8 @@ static void test_wait_ends(const void *design)
     }
 }
 
-/* The submitter is a task of another pool, which is how a thread comes to be interrupted. */
+/* The blocked submitter is a task of a second pool, because only a pool's thread can be
+ * interrupted. */
 static void test_interrupt(const void *design)
 {
     struct probe probes[2] = {0};

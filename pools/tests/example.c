@@ -1,4 +1,4 @@
-/* The manual shows the example as it is, and what it really prints. */
+/* Checks that docs/library.md quotes the example's source and its output exactly. */
 #include <glib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Growth, keep-alive, shutdown and the rejection policies, in both JDK designs. */
 #include "pools/tests/support.h"
 
-/* One worker held at the gate, and two tasks that fill the queue. */
+/* A pool whose only worker is blocked at the gate, with two more tasks that fill the queue. */
 struct saturated {
     struct pool *pool;
     struct executor *executor;

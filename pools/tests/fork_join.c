@@ -266,7 +266,8 @@ struct chain {
     atomic_int *leaves;
 };
 
-/* Goes down each side in turn, so that threads keep taking the rest from each other. */
+/* Recurses on alternate sides of the join, so that threads keep stealing the rest from each
+ * other. */
 static void descend(void *arg)
 {
     struct chain next = *(struct chain *)arg;

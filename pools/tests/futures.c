@@ -63,7 +63,7 @@ static void test_failure_is_captured(const void *design)
 
 static void *wait_for_cancel(void *future)
 {
-    for (int i = 0; i < 20; i++) /* Giving up must leave the other waiters in place. */
+    for (int i = 0; i < 20; i++) /* A waiter that gives up must not disturb the others. */
         g_assert_cmpint(future_get_within(future, MILLISECOND / 20, NULL), <, 0);
     g_assert_cmpint(future_get(future, NULL), ==, -ECANCELED);
     return NULL;
@@ -182,7 +182,7 @@ static void test_discarded_and_drained(const void *design)
     g_assert_null(future_of(probe_task, &busy));
     g_assert_true(future_of(drained.tasks[0], drained.args[0]) == futures[1]);
     g_assert_true(future_arg(futures[1]) == &probes[1]);
-    expect_pending(futures[1]); /* Its new owner may yet run it. */
+    expect_pending(futures[1]); /* The caller that drained the future may still run it. */
     future_drop(futures[1]);
     drained.tasks[1](drained.args[1]);
     expect_value(futures[2], &probes[2]);

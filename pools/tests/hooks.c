@@ -174,7 +174,8 @@ static void test_handler(const void *design)
         g_assert_cmpint(probes[i].fate, ==, fates[i]);
 }
 
-/* On the only worker: the first task fills the queue, so the second runs here. */
+/* This runs on the only worker. The first task fills the queue, so the second runs on this
+ * thread. */
 static void *overfill(void *executor)
 {
     static struct probe filler, failing = {.failure = {EXECUTOR_EXCEPTION, TASK_CODE}};

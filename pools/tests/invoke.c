@@ -125,7 +125,8 @@ static void *stop_pool_from_another_thread(void *executor)
     return NULL;
 }
 
-/* The first call blocks, the second is queued, and it is lost while the caller runs the third. */
+/* The first call blocks and the second is queued. The pool drops the second while the caller runs
+ * the third. */
 static void test_loss_does_not_interrupt_caller(const void *design)
 {
     struct batch batch = {.probes[0].blocks = true, .probes[2].fate = RAN};

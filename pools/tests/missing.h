@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-/* CI installs everything, so there a skip would mean that something has silently gone untested. */
+/* Skips the test, but fails it in CI. CI installs everything, so a skip there would hide a gap. */
 static inline void test_skip_for_want_of(const char *what)
 {
     if (g_strcmp0(g_getenv("CI"), "true") == 0)

@@ -8,9 +8,9 @@
 
 struct probe {
     struct executor_failure failure;
-    bool blocks; /* Until it is opened or interrupted. */
+    bool blocks; /* The task blocks until `open` is set or it is interrupted. */
     atomic_bool open, interrupted;
-    atomic_int fate; /* RAN as it begins, or RELEASED. */
+    atomic_int fate; /* Counts RAN when the task begins, or RELEASED if it is released. */
 };
 
 static inline void probe_task(void *arg)

@@ -37,10 +37,10 @@ static void test_raising_core_serves_the_queue(const void *design)
     struct probe probe = {.blocks = true};
     for (int i = 0; i < 4; i++)
         g_assert_cmpint(probe_execute(executor, &probe), ==, 0);
-    executor_set_core(executor, 2); /* Bounded by the increase. */
+    executor_set_core(executor, 2); /* The increase in core limits how many workers start. */
     g_assert_cmpint(executor_pool_size(executor), ==, 2);
     WAIT_UNTIL(probe.fate == 2);
-    executor_set_core(executor, 7); /* Bounded by the queue. */
+    executor_set_core(executor, 7); /* The number of queued tasks limits how many workers start. */
     g_assert_cmpint(executor_pool_size(executor), ==, 4);
     g_assert_cmpint(executor_prestart_all(executor), ==, 3);
     g_assert_false(executor_prestart(executor));

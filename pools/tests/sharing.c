@@ -6,7 +6,8 @@
 
 enum { SLEEP_US = 500, TASKS_PER_WORKER = 256 };
 
-/* A line that every worker reads and any writes for each task would far exceed this with 64. */
+/* The limit for each task. If every task wrote to a line that all workers read, 64 workers would
+ * far exceed it. */
 enum { MOST_TRANSFERS = 10 };
 
 static struct pool *pool;

@@ -1,4 +1,5 @@
-/* max-wait and codel, as a user of the library sees them. The explorer has their races. */
+/* Tests max-wait and codel through the public interface. explore/cases/shedding.c tests their
+ * races. */
 #include "pools/tests/probe.h"
 
 /* Queues a call behind a busy worker for at least `wait_ns`. Returns whether it was dropped. */

@@ -22,7 +22,7 @@ enum {
     MAX_SUBMITTERS = 4,
     MAX_WORKERS = 6,
     POLICIES = POOL_BLOCK + 1,
-    PAIRS = 4 * POLICIES - 1, /* Of queue and policy. The one left out is refused. */
+    PAIRS = 4 * POLICIES - 1, /* The pairs of queue and policy, except the one that pools refuse. */
     HANG_SECONDS = 60,
 };
 
@@ -54,17 +54,17 @@ struct record {
     /* Relaxed, to add no ordering that the pool lacks. Judged once all threads are joined. */
     atomic_int marks;
     atomic_int outcome;
-    struct future *future; /* Its submitter's alone, until that is joined. */
+    struct future *future; /* Only the submitter uses this field, until the submitter is joined. */
 };
 
-/* Constant while its threads run, but for the records and the last member. */
+/* Only the records and `terminations` change while the round's threads run. */
 struct round {
     const struct pool_design *design;
     struct pool_config config;
     struct executor *executor;
     struct record *records;
     int count;
-    int stop_at; /* The task before which the pool is shut down; count or more for none. */
+    int stop_at; /* The pool is shut down before this task, or never if this is `count` or more. */
     bool stop_now;
     int patience_us; /* The time that a submitter may spend yielding, for each of its tasks. */
     atomic_int terminations;
@@ -78,7 +78,7 @@ struct submitter {
     pthread_t thread;
 };
 
-/* What it means if the pool releases a task on this thread now. */
+/* The outcome to record if the pool releases a task on this thread. */
 static _Thread_local enum outcome release_means = SKIPPED;
 static _Thread_local bool is_submitter, overflowed;
 /* Names the round in a report. Written between rounds, while no alarm is set. */
@@ -215,8 +215,8 @@ static void stop_pool(struct round *round)
         executor_shutdown(round->executor);
 }
 
-/* Without this, nearly every task of a bounded pool would be rejected. A yield can take long on a
- * busy machine, hence the budget. */
+/* Yields to the workers. Otherwise nearly every task of a bounded pool would be rejected. The time
+ * is limited by patience_us, because a yield can take long on a busy machine. */
 static void let_workers_catch_up(struct submitter *self)
 {
     self->spare_us += self->round->patience_us;
@@ -361,7 +361,8 @@ static void plan_round(struct round *round, int64_t number, int64_t tasks_left, 
 static void end_pool(struct round *round)
 {
     if (round->stop_at >= round->count) {
-        /* A shutdown would rescue a stranded task, so all must be settled first. */
+        /* Wait for every task first, because a shutdown could run a stranded task and hide the
+         * bug. */
         for (int id = 0; id < round->count; id++)
             while (round->records[id].marks == 0)
                 g_usleep(50);

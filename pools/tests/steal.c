@@ -17,7 +17,8 @@ static struct pool *prestarted(int workers)
     return create(&pool_steal, config);
 }
 
-/* How often each other thread of the process has left a CPU, by its id; NULL unless all sleep. */
+/* Returns the number of context switches of each other thread, by thread id. Returns NULL unless
+ * all those threads are asleep. */
 static GHashTable *switches_at_rest(void)
 {
     g_autoptr(GHashTable) switches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -85,7 +86,7 @@ static void beget_blockers(void *arg)
     gate_task(&family->gate);
 }
 
-/* All are in the deque of one blocked worker, and each thief blocks too. */
+/* All the tasks are in the deque of one blocked worker, and each task blocks its thief too. */
 static void test_every_worker_steals(void)
 {
     struct family family = {.pool = create(&pool_steal, pool_config_default(MANY_WORKERS))};
@@ -243,7 +244,8 @@ static void fill_half(void *arg)
     gate_task(&filler->gate);
 }
 
-/* The bound is on all rings together: a task fills half of it, and this thread the rest. */
+/* The capacity covers all rings together. A task fills half of it, and this thread fills the
+ * rest. */
 static void test_capacity(void)
 {
     const struct {
@@ -272,7 +274,7 @@ static void test_capacity(void)
     pool_destroy(pool);
 }
 
-/* Of the arrays that a ring has grown into. */
+/* Counts the resident pages of the arrays that a ring has grown into. */
 static int resident_pages(struct ring *ring)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -285,7 +287,7 @@ static int resident_pages(struct ring *ring)
     return count;
 }
 
-/* Twice, since the second burst goes into arrays that have been emptied. */
+/* Sends two bursts, because the second reuses arrays whose pages have been returned. */
 static void test_memory_returns(void)
 {
     struct pool *pool = prestarted(1);
@@ -323,7 +325,7 @@ static void run_node(void *arg)
     swarm.runs[node]++;
 }
 
-/* Tasks this short make owners leave out their barriers, which the explorer cannot judge. */
+/* Tasks this short make workers bias their deques. This tests the bias on the real CPU. */
 static void test_short_tasks_run_once(void)
 {
     enum { TREES = 4 };
@@ -354,7 +356,7 @@ static void *steal_until_done(void *unused)
     return NULL;
 }
 
-/* An owner that takes the bias again and again, against a thief, down to the last task. */
+/* The owner takes the bias again and again, and races a thief for the last task. */
 static void test_biased_pops_race_a_thief(void)
 {
     if (!platform_enable_fence()) {
@@ -405,7 +407,8 @@ static void end_relay(void *arg)
     relay->is_over = true;
 }
 
-/* The short tasks leave the worker expecting many tasks between its readings of the clock. */
+/* After many short tasks, the worker rarely reads the clock. An outside task must still run
+ * soon. */
 static void test_outside_task_passes_a_chain(void)
 {
     enum { SHORT_TASKS = 100000 };
@@ -518,7 +521,8 @@ static void *run_long_chain(void *unused)
     return await_previous(last);
 }
 
-/* One worker would run the whole chain inside its own task, and overflow its stack. */
+/* Without a limit, one worker would run the whole chain inside its own task and overflow its
+ * stack. */
 static void test_long_chain_of_futures(void)
 {
     struct pool_config config = pool_config_default(2);

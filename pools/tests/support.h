@@ -1,4 +1,5 @@
-/* Tasks and waits for the tests. No wait has a limit of its own: a hang is CTest's to end. */
+/* Tasks and waits that the tests share. The waits have no time limit, because CTest ends a hung
+ * test. */
 #ifndef POOLS_TESTS_SUPPORT_H
 #define POOLS_TESTS_SUPPORT_H
 

@@ -1,4 +1,4 @@
-/* The cases, and running one over a range of seeds. */
+/* Lists the explorer's cases, and runs a case over a range of seeds. */
 #ifndef POOLS_TESTS_EXPLORE_EXPLORER_H
 #define POOLS_TESTS_EXPLORE_EXPLORER_H
 
@@ -7,19 +7,22 @@
 
 #include <glib.h>
 
-/* A finding that starts with this must appear under weak memory and never without it. The rest of
- * the finding, which may be empty, is the start of the message. */
+/* A finding is a failure that a case must produce, because the case has a planted bug. A finding
+ * with this prefix must appear under weak memory, and never without it. Any text after the prefix
+ * is the start of the expected message. */
 #define WEAK_ONLY "under weak memory: "
 
-/* A design to run a script on. A name from mutants.cmake also switches that mutation on. */
+/* The design that a script runs on. If `name` is in mutants.cmake, that mutation is switched on. */
 struct subject {
     const char *name;
     const struct pool_design *design;
-    /* NULL if no schedule may fail. Otherwise some must, with a message that starts like this. */
+    /* The start of the message with which some schedule must fail, or NULL if no schedule may
+     * fail. */
     const char *finding;
 };
 
-/* A queue to run it with; or for a script with no queue, whether its lock is fair. */
+/* The queue that a script runs with. For a script with no queue, it says whether the lock is
+ * fair. */
 struct flavour {
     const char *name;
     enum pool_queue queue;
@@ -34,7 +37,8 @@ struct explore_case {
     struct flavour flavour;
 };
 
-/* Both lists end with a NULL name. NULL for a list leaves that part out of the case's name. */
+/* A script's lists of subjects and flavours end with a NULL name. If a list is NULL, the case's
+ * name leaves that part out. */
 struct script {
     const char *name;
     void (*run)(const struct explore_case *test);
@@ -61,21 +65,23 @@ struct exploration {
     uint64_t schedules;
     uint64_t findings;
     bool passed;
-    /* The failure, or else the first finding. No message if there was neither. */
+    /* The seed and outcome of the failure, or else of the first finding. The outcome's message is
+     * empty if there was neither. */
     uint64_t seed;
     struct sim_outcome outcome;
 };
 
-/* A new array of struct explore_case. */
+/* Returns a new array of struct explore_case. */
 GArray *explorer_cases(void);
 
 struct sim_outcome explorer_run(const struct explore_case *test, uint64_t seed);
 
-/* Stops at a failure. Goes on past that many schedules while a required finding is missing. */
+/* Runs `schedules` schedules, and stops at the first failure. Runs more if a required finding has
+ * not yet appeared. */
 struct exploration explorer_explore(const struct explore_case *test, uint64_t first_seed,
                                     uint64_t schedules);
 
-/* The lines for the user, with the command that replays a failure or finding. Caller frees. */
+/* Returns the report, with the command that replays a failure or finding. The caller frees it. */
 char *explorer_report(const struct explore_case *test, const struct exploration *result,
                       const char *program);
 

@@ -48,7 +48,7 @@ static bool matches(const char *name, const char *wanted)
     return g_str_has_prefix(name, wanted) && strchr("/", name[strlen(wanted)]);
 }
 
-/* NULL if a name matches nothing. */
+/* Returns NULL if one of the names matches no case. */
 static GPtrArray *select_cases(GArray *cases, char **names)
 {
     g_autoptr(GPtrArray) selected = g_ptr_array_new();

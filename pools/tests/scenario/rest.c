@@ -7,7 +7,7 @@
 
 #define HORIZON_NS NS_PER_SECOND
 
-/* On the stack of the sleeping thread. */
+/* This struct lives on the stack of the sleeping thread. */
 struct sleeper {
     atomic_uint *word;
     int64_t deadline;
@@ -21,9 +21,9 @@ struct start {
     void *arg;
 };
 
-/* Guards the next three, and every sleeper. Not a GMutex, which ThreadSanitizer cannot see. */
+/* Guards the next three variables and every sleeper. ThreadSanitizer cannot see a GMutex. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static int moving = 1; /* The main thread. */
+static int moving = 1; /* The count starts at 1, for the main thread. */
 static GQueue sleepers = G_QUEUE_INIT;
 static struct sleeper *observer;
 /* Relaxed: it changes only while nothing moves, and the mutex orders that. */

@@ -8,8 +8,8 @@
 
 #include "pools/sync/platform.h"
 
-/* For the main thread: returns once all others have ended, or sleep until someone wakes them.
- * Whatever they wrote is then visible, and nothing changes until the caller acts. */
+/* Only the main thread calls this. It returns once every other thread has ended or is asleep until
+ * woken. All their writes are then visible, and nothing changes until the caller acts. */
 void rest_await(void);
 
 int64_t rest_now(void);

@@ -29,7 +29,7 @@ static const struct form {
 
 /* Lines */
 
-/* A line ends at LF, CR or CRLF. False at the end of the input, or on an error. */
+/* A line ends at LF, CR or CRLF. Returns false at the end of the input, or on an error. */
 static bool read_line(struct script *script, GString *line, GError **error)
 {
     int byte;
@@ -50,7 +50,8 @@ static bool read_line(struct script *script, GString *line, GError **error)
     return byte != EOF || line->len > 0;
 }
 
-/* Joined files have a byte order mark at the start of each part. */
+/* Skips byte order marks on any line, because concatenated files have one at the start of each
+ * part. */
 static char **split_words(char *line)
 {
     if (g_str_has_prefix(line, BYTE_ORDER_MARK))
@@ -77,7 +78,7 @@ static bool check_printable(const char *text, GError **error)
 
 /* Arguments */
 
-/* The place of the word in a list that ends with NULL, or -1. */
+/* Returns the word's index in a list that ends with NULL, or -1. */
 static int find_word(const char *word, const char *const *list)
 {
     for (int i = 0; list[i]; i++)

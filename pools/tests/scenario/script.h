@@ -35,12 +35,12 @@ enum op_kind {
 
 struct op {
     enum op_kind kind;
-    int task;                  /* An id that exists, or for exec and submit the next one. */
+    int task;                  /* An existing task's id, or the next id for exec and submit. */
     int64_t value;             /* A setter's argument, or cancel's flag. */
-    struct pool_config config; /* For new, as written: the pool may yet refuse it. */
+    struct pool_config config; /* The settings of `new`, which the pool may still refuse. */
 };
 
-/* All zero but for the input is a new script. */
+/* To start a script, zero this struct and set `input`. */
 struct script {
     FILE *input;
     int64_t line; /* The number of the last line read. */
@@ -49,7 +49,7 @@ struct script {
     int tasks;
 };
 
-/* False at the end of the input, and with *error set at a malformed line. */
+/* Returns false at the end of the input. At a malformed line, also sets *error. */
 bool script_next(struct script *script, struct op *op, GError **error);
 
 void script_clear(struct script *script);

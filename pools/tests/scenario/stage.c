@@ -10,7 +10,7 @@
 #include <errno.h>
 
 struct task {
-    char state; /* As printed. */
+    char state; /* The letter that the output shows for this task. */
     bool must_fail;
     bool released;
     struct parker *runner;
@@ -20,11 +20,11 @@ struct task {
 struct stage {
     struct executor *executor;
     enum pool_reject policy;
-    int core; /* As the script has it: see fit. */
+    int core; /* The core size that the script asked for, before `fit` reduces it. */
     int rejected;
     atomic_int before, after, terminated; /* Workers count these side by side. */
     atomic_bool start_failed;
-    GString *result; /* Of the current op. */
+    GString *result; /* The result of the current op. */
     int task_count;
     struct task tasks[SCRIPT_MAX_TASKS];
 };
@@ -107,8 +107,9 @@ static void list_drained(void *context, pool_task_fn fn, void *arg)
         future_drop(future);
 }
 
-/* Sizes. Java takes any, and the ports up to POOL_MAX_THREADS. No pool here grows to half of that,
- * so larger ones matter only in how they compare, and by how much core is raised. */
+/* Java accepts any pool size, but the ports accept at most POOL_MAX_THREADS. No pool here grows to
+ * half of that limit. Larger sizes can therefore be reduced, as long as they keep their order and
+ * the amount by which core is raised. */
 
 _Static_assert(STAGE_MAX_THREADS < POOL_MAX_THREADS / 2, "a fitted size must be out of reach");
 
@@ -145,7 +146,8 @@ static bool create_pool(struct stage *stage, const struct pool_design *design,
     config.core = fit(config.core);
     config.max = fit_max(stage, config.max);
     if (config.queue == POOL_QUEUE_ARRAY)
-        config.capacity = MIN(config.capacity, SCRIPT_MAX_TASKS + 1); /* Never full either way. */
+        /* A queue of this size can never fill, like any larger one. */
+        config.capacity = MIN(config.capacity, SCRIPT_MAX_TASKS + 1);
     config.hooks = &hooks;
     config.release = note_released;
     config.context = stage;

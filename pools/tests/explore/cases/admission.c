@@ -1,4 +1,5 @@
-/* reject=block and grow=threads-first. A submitter that is never woken shows as a deadlock. */
+/* Tests reject=block and grow=threads-first. A submitter that is never woken shows as a
+ * deadlock. */
 #include "pools/sync/parker.h"
 #include "pools/tests/explore/cases/rig.h"
 
@@ -67,9 +68,9 @@ static void block_shutdown(const struct explore_case *test)
 struct held {
     struct rig rig;
     atomic_uint open;
-    struct job *queued; /* The last that fill left in the queue. */
+    struct job *queued; /* The last job that `fill` left in the queue. */
     struct parker *victim;
-    int returned; /* Submitters. */
+    int returned; /* How many submitters have returned. */
 };
 
 static void hold(struct job *job)
@@ -86,7 +87,7 @@ static void release_held(struct held *held)
         sim_futex_wake(&held->open);
 }
 
-/* One held worker and a full queue. */
+/* Blocks the only worker in a task, and fills the queue. */
 static void fill(struct held *held, const struct explore_case *test)
 {
     *held = (struct held){0};
@@ -104,7 +105,7 @@ static void *submit_one(void *held)
     return NULL;
 }
 
-/* No task ends, so the call itself has to wake the submitters. */
+/* No task ends in this script, so only the call under test can wake the blocked submitters. */
 static void block_wake(const struct explore_case *test)
 {
     struct held held;
@@ -139,12 +140,12 @@ static void *submit_as_victim(void *arg)
     CHECK(status == 0 || (status == -EINTR && !executor_task_interrupted()));
     job->accepted = status == 0;
     held->returned++;
-    /* An interrupt that did not end the wait is still due. */
+    /* If the interrupt did not end the wait, it must still be pending. */
     CHECK(status != 0 || executor_task_sleep(FOREVER) == -EINTR);
     return NULL;
 }
 
-/* An interrupted submitter must not take with it the wake-up of the next. */
+/* A submitter that is interrupted must not swallow the wake-up that the next submitter needs. */
 static void block_interrupt(const struct explore_case *test)
 {
     struct held held;
@@ -181,11 +182,12 @@ static void block_own_pool(const struct explore_case *test)
     finish(&rig);
 }
 
-/* With no thread to be had, a task may stay queued, but no submitter may wait for ever. */
+/* If no thread can start, a task may stay queued, but no submitter may wait for ever. */
 static void block_faults(const struct explore_case *test)
 {
     struct rig rig;
-    /* A core worker waits at the hand-off queue until there is memory, which may be never. */
+    /* Use no core worker with a hand-off queue. It would wait for memory for its node, perhaps for
+     * ever. */
     int core = test->flavour.queue == POOL_QUEUE_HANDOFF ? 0 : sim_choose(2);
     init_blocking(&rig, test, core, 1 + sim_choose(2));
     rig.config.keepalive_ns = SIM_TICK;
@@ -205,7 +207,8 @@ static void init_growing(struct rig *rig, const struct explore_case *test, int c
     rig->config.capacity = 8;
 }
 
-/* Held tasks arrive as idle workers time out or fail. None may wait while the pool is below max. */
+/* Blocking tasks arrive while idle workers time out or fail. No task may wait in the queue while
+ * the pool is below max. */
 static void grow_timeout(const struct explore_case *test)
 {
     struct held held = {0};
@@ -232,7 +235,8 @@ static void grow_timeout(const struct explore_case *test)
     finish(rig);
 }
 
-/* Tasks leave in every way. A count that stayed too high would start a thread beside idle ones. */
+/* Tasks leave the pool by every route. If `outstanding` stayed too high, the pool would start a
+ * thread although others are idle. */
 static void grow_reuse(const struct explore_case *test)
 {
     struct held held = {0};

@@ -23,7 +23,7 @@ static void lock_in_both_orders(const struct explore_case *test G_GNUC_UNUSED)
     sim_thread_join(thread);
 }
 
-/* Rarely, as a livelock takes long to establish. */
+/* Spins only in a few schedules, because the explorer takes many steps to detect a livelock. */
 static void spin_forever(const struct explore_case *test G_GNUC_UNUSED)
 {
     atomic_bool done = sim_choose(256) != 0;

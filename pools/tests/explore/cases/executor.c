@@ -70,8 +70,8 @@ static void *shut_down(void *rig)
     return NULL;
 }
 
-/* The policy may take the last task of a pool that has just been shut down, from a worker that has
- * seen that task and is about to wait for it. The window is narrow, so little else happens here. */
+/* A worker of a pool that has just been shut down sees one queued task, and is about to take it.
+ * discard-oldest then removes that task. The race is narrow, so this script does little else. */
 static void discard_last_task(const struct explore_case *test)
 {
     struct rig rig;
@@ -86,7 +86,8 @@ static void discard_last_task(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* The shutdown may turn away the only worker, on whose reserved count the other execute relied. */
+/* One execute reserves a worker, and a second execute queues a task for that worker. The shutdown
+ * may then stop the worker from starting. */
 static void reserved_worker(const struct explore_case *test)
 {
     struct rig rig;
@@ -104,7 +105,7 @@ static bool refuse_thread(void *context, struct executor_thread *thread)
     return false;
 }
 
-/* Tasks that were queued while no thread could be had must run if the shutdown can get one. */
+/* Tasks that were queued while no thread could start must run if the shutdown can start one. */
 static void workerless_shutdown(const struct explore_case *test)
 {
     struct rig rig;
@@ -199,7 +200,8 @@ static void *submit_sleeper(void *rig)
     return NULL;
 }
 
-/* JDK bug 6523756. Each task ends only by an interrupt, so a lost one is a deadlock. */
+/* Covers JDK bug 6523756. Each task ends only by an interrupt, so a lost interrupt is a
+ * deadlock. */
 static void shutdown_now_start(const struct explore_case *test)
 {
     struct rig rig;
@@ -229,7 +231,8 @@ static void call_own_pool(struct job *job)
     CHECK(!executor_task_interrupted());
 }
 
-/* JDK bug 6576792, and the same calls from other threads. */
+/* Covers JDK bug 6576792, in which a task that calls its pool interrupts itself. Other threads make
+ * the same calls too. */
 static void self_interrupt(const struct explore_case *test)
 {
     struct rig rig;
@@ -268,7 +271,8 @@ static void await_flag(struct job *job)
         sim_sleep(SIM_TICK);
 }
 
-/* Grows to max and lets every worker fall idle at once. A replacement would hide the dip. */
+/* Grows to max and lets every worker fall idle at once. A replacement worker would hide a fall
+ * below core, so the script also counts the threads that were started. */
 static void timeout_together(const struct explore_case *test)
 {
     struct rig rig;
@@ -286,7 +290,7 @@ static void timeout_together(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* An argument that a task gives back as it starts, like a block that it frees. */
+/* An argument that a task releases as it starts, so that another task can reuse the address. */
 struct reused {
     struct rig rig;
     struct job *job;
@@ -309,7 +313,8 @@ static void reuse_and_shut_down(struct job *job)
     executor_shutdown(job->rig->executor);
 }
 
-/* The first execute may recheck after its task has run, and must not take back the second. */
+/* The first execute may recheck the state after its task has run. It must not then remove the
+ * second task, which has the same argument. */
 static void reused_argument(const struct explore_case *test)
 {
     struct reused reused;

@@ -1,5 +1,6 @@
-/* Tours of the interface, during which the seed makes an allocation or a thread start fail. With no
- * thread to be had, a task may stay queued, so these wait for tasks only with a timeout. */
+/* These scripts call each part of the interface while the seed makes an allocation or a thread
+ * start fail. If no thread can start, a task may stay queued, so every wait for a task has a
+ * timeout. */
 #include "pools/tests/explore/cases/rig.h"
 
 enum { CALLS = 2, PATIENCE = 4 * SIM_TICK };
@@ -61,7 +62,7 @@ static void tour_settings(struct rig *rig)
     rig_change_setting(rig);
 }
 
-/* A count that a failure left too high shows as a pool that never terminates. */
+/* If a failure leaves the worker count too high, the pool never terminates and the script fails. */
 static void executor_tour(const struct explore_case *test)
 {
     struct rig rig;

@@ -61,14 +61,14 @@ static void *compute(void *arg)
     return NULL;
 }
 
-/* Computations take no simulated time, so steal expects the second to be brief. */
+/* Computations take no simulated time, so steal forecasts that the second one will be brief. */
 static void compute_in_task(struct job *job)
 {
     for (int left = 1 + sim_choose(2); left > 0; left--)
         compute(job->rig);
 }
 
-/* From tasks and from outside at once, perhaps during a shutdown. */
+/* Runs computations from tasks and from outside threads at once, perhaps during a shutdown. */
 static void computations(const struct explore_case *test)
 {
     struct rig rig;
@@ -104,7 +104,7 @@ static void meet(void *arg)
     struct party *party = arg;
     struct barrier *barrier = party->barrier;
     if (sim_choose(4) == 0)
-        sim_sleep(SIM_TICK); /* So that the others are asleep by the next join. */
+        sim_sleep(SIM_TICK); /* Let the other threads fall asleep before the next join. */
     if (party->size > 1) {
         int left = 1 + sim_choose(party->size - 1);
         pool_join(barrier->pool, meet, &(struct party){barrier, left}, meet,
@@ -123,8 +123,8 @@ static void do_nothing(void *unused)
     sim_step();
 }
 
-/* Any two of the pieces meet, even two of one run. More could not count on a thread each, since one
- * that waits for a blocked half is blocked too. */
+/* Two pieces of a loop wait for each other, even if they are in the same run. With three, each
+ * might not get a thread, because a joiner that waits for a blocked half is blocked too. */
 struct meeting_loop {
     struct barrier barrier;
     uint64_t first, second;

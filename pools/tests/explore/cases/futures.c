@@ -113,7 +113,7 @@ static void cancel_next_task(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* The worker may leave, and its record be freed, while the cancel is still on its way. */
+/* The worker may exit, and its parker may be freed, while a cancel is about to interrupt it. */
 static void cancel_exit(const struct explore_case *test)
 {
     struct rig rig;
@@ -167,7 +167,8 @@ static void *wait_for_last(void *arg)
     return NULL;
 }
 
-/* A waiter that a discard, a removal or a drain leaves asleep shows as a deadlock. */
+/* A discard, a removal or a drain must wake the future's waiters. Otherwise the script
+ * deadlocks. */
 static void given_up(const struct explore_case *test)
 {
     struct rig rig;
@@ -285,7 +286,7 @@ static void *flood_queue(void *arg)
     return NULL;
 }
 
-/* The first call ends only by an interrupt, so the loss of the second has to end the batch. */
+/* The first call ends only by an interrupt, so dropping the second call must cancel the batch. */
 static void invoke_all_blocked(const struct explore_case *test)
 {
     struct rig rig;

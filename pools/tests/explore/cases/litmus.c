@@ -17,14 +17,14 @@ enum action {
     END,
     STORE,
     LOAD,
-    INCREMENT,  /* The value is the one before. */
-    FAILED_CAS, /* The order is that of the failure; a success would be seq_cst. */
+    INCREMENT,  /* The step's value is the variable's value before the increment. */
+    FAILED_CAS, /* The step's order is the failure order. A success would be seq_cst. */
     FENCE,
     SIGNAL_FENCE,
     MEMBARRIER,
     SPIN,  /* Loads until it sees the value. */
     WAIT,  /* A futex wait for 0, which must return because the word is something else. */
-    SLEEP, /* For much longer than a store may take to arrive. */
+    SLEEP, /* Sleeps for much longer than a store may take to arrive. */
 };
 
 struct step {
@@ -35,7 +35,8 @@ struct step {
 };
 
 struct litmus {
-    struct subject subjects[2]; /* First, so that a script's subjects lead back to its test. */
+    /* This field is first, so that a pointer to the subjects converts back to the test. */
+    struct subject subjects[2];
     struct step threads[THREADS][STEPS];
 };
 

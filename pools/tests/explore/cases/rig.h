@@ -1,5 +1,6 @@
-/* A pool with a ledger of its tasks, which the scripts share. Only one simulated thread runs at a
- * time and the ledger has no scheduling point, so it needs no lock and hides no race. */
+/* The rig is the fixture that the scripts share: a pool, and a ledger of its tasks, which are
+ * called jobs. Only one simulated thread runs at a time, and the ledger has no scheduling point, so
+ * the ledger needs no lock and hides no race. */
 #ifndef POOLS_TESTS_EXPLORE_CASES_RIG_H
 #define POOLS_TESTS_EXPLORE_CASES_RIG_H
 
@@ -21,12 +22,12 @@ struct job {
     void (*body)(struct job *job); /* Optional. */
     bool accepted;
     int runs, releases;
-    struct future *future; /* Given up by rig_close. */
+    struct future *future; /* rig_close drops this reference. */
 };
 
 struct rig {
     const struct pool_design *design;
-    struct pool_config config; /* For the script to change before rig_open. */
+    struct pool_config config; /* A script may change the configuration before rig_open. */
     struct executor_hooks hooks;
     struct pool *pool;
     struct executor *executor;
@@ -34,35 +35,36 @@ struct rig {
     int job_count;
     int actors[8];
     int actor_count;
-    int64_t completed; /* What the pool should have counted, going by its after hook. */
+    /* The completed tasks that the pool should report, counted by its after hook. */
+    int64_t completed;
     int threads_asked, terminations;
-    bool flag; /* For the script. */
+    bool flag; /* A script may use this flag for any purpose. */
 };
 
-/* A queue of 1 or 2 slots, and workers that never time out. */
+/* Configures a queue of 1 or 2 slots, and workers that never time out. */
 void rig_init(struct rig *rig, const struct explore_case *test, int core, int max);
-/* False only if a fault was injected. */
+/* Creates the pool. Returns false only if a fault was injected. */
 bool rig_open(struct rig *rig);
 
-/* Starts a thread that gets the rig as its argument; rig_join waits for all of those. */
+/* Starts a thread that gets the rig as its argument. rig_join waits for all such threads. */
 void rig_spawn(struct rig *rig, void *(*actor)(void *rig));
 void rig_join(struct rig *rig);
 
 struct job *rig_job(struct rig *rig, void (*body)(struct job *job));
-/* A job as a task, and as a function whose value is the job. */
+/* job_run runs a job as a plain task. job_call runs it as a future_fn, and returns the job. */
 void job_run(void *job);
 void *job_call(void *arg);
-/* Bodies. */
+/* Functions to use as a job's `body` */
 void job_fail(struct job *job);
 void job_await_interrupt(struct job *job);
 
-/* Enters in the ledger what execute or submit returned. */
+/* Records the status that execute or submit returned for the job. */
 struct job *job_note(struct job *job, int status);
 struct job *rig_execute(struct rig *rig, void (*body)(struct job *job));
 struct job *rig_submit(struct rig *rig, void (*body)(struct job *job));
-/* An actor that executes one or two jobs. */
+/* A thread function for rig_spawn, which executes one or two jobs. */
 void *rig_submitter(void *rig);
-/* Shuts down in either way. */
+/* Calls either executor_shutdown or executor_shutdown_now. */
 void rig_stop(struct rig *rig);
 void rig_change_setting(struct rig *rig);
 
@@ -71,7 +73,7 @@ void rig_change_setting(struct rig *rig);
 void rig_settle(struct rig *rig);
 /* Settles, shuts down, requires termination, destroys the pool and audits the ledger. */
 void rig_close(struct rig *rig);
-/* The last two of those alone. */
+/* Only destroys the pool and audits the ledger. */
 void rig_destroy(struct rig *rig);
 
 #endif

@@ -1,4 +1,5 @@
-/* One of steal's deques on its own. A whole pool seldom has a thief take twice during one pop. */
+/* Tests one of steal's deques alone. In a whole pool, a thief would seldom take two tasks during
+ * one pop. */
 #include "pools/designs/steal/ring.h"
 
 #include "pools/tests/explore/explorer.h"

@@ -1,8 +1,8 @@
-/* max-wait and codel. The rig's audit shows a dropped task that is not released exactly once, and a
- * pool that waits for a task that was dropped. */
+/* Tests max-wait and codel. A script fails if a dropped task is not released exactly once, or if
+ * the pool waits for a task that was dropped. */
 #include "pools/tests/explore/cases/rig.h"
 
-/* Long enough for codel's interval to pass while this task holds a worker. */
+/* Keeps a worker busy for long enough that codel finds the queue overloaded. */
 static void hold_worker(struct job *job)
 {
     (void)job;

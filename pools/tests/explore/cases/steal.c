@@ -1,4 +1,5 @@
-/* steal, with rings of two slots and two lanes, so that a few tasks make them wrap and grow. */
+/* Tests steal with two lanes and with rings of two slots, so that a few tasks make the rings wrap
+ * and grow. */
 #include "pools/designs/steal/steal.h"
 
 #include "pools/tests/explore/cases/rig.h"
@@ -113,7 +114,7 @@ static void raise_flag(struct job *job)
     job->rig->flag = true;
 }
 
-/* Not in the ledger, since there is no knowing how many it takes. */
+/* This task is not in the ledger, because it resubmits itself an unknown number of times. */
 static void resubmit_until_flag(void *data)
 {
     struct rig *rig = data;
@@ -135,7 +136,8 @@ static void hold_until_all_are_queued(struct job *job)
         sim_pause();
 }
 
-/* The one worker always has a newer task of its own than the one in a lane or under it. */
+/* The only worker always has a new task of its own. Older tasks, in a lane or lower in its deque,
+ * must still run. */
 static void starvation(const struct explore_case *test)
 {
     struct rig rig;
@@ -170,7 +172,7 @@ static void cancels(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* With no thread to be had, a task may stay queued until the pool is drained. */
+/* If no thread can start, a task may stay queued until the pool is drained. */
 static void faults(const struct explore_case *test)
 {
     struct rig rig;
@@ -225,7 +227,8 @@ static void failed_start(const struct explore_case *test)
     rig_close(&rig);
 }
 
-/* Submitters race for the last places. The workers are held, so the count must come out exact. */
+/* Submitters race for the last free slots. The workers are blocked, so exactly `capacity` tasks
+ * fit. */
 static void capacity(const struct explore_case *test)
 {
     struct rig rig;
@@ -286,7 +289,8 @@ static void blocked_submitter_faults(const struct explore_case *test)
         rig_destroy(&rig);
 }
 
-/* Each burst comes about when the rings that the last one grew are due to shrink. */
+/* Each burst arrives at about the time when the rings are due to shrink after the previous
+ * burst. */
 static void shrinking(const struct explore_case *test)
 {
     struct rig rig;

@@ -75,8 +75,8 @@ static void await_next_job(struct job *job)
     check_outcome(&job[1], job[1].future);
 }
 
-/* A task that waits for its own pool shows as a deadlock. rig.flag says that the pool is stopping.
- */
+/* A task waits for a future of its own pool, which must not deadlock. rig.flag is set while the
+ * pool is stopping. */
 static void own_futures(const struct explore_case *test)
 {
     struct rig rig;

@@ -1,4 +1,4 @@
-/* The queues and locks on their own, with timeouts and interrupts against signals. */
+/* Tests the queues and locks alone, with timeouts and interrupts that race with signals. */
 #include "pools/queues/free_list.h"
 #include "pools/queues/queue.h"
 #include "pools/tests/explore/cases/rig.h"
@@ -11,7 +11,8 @@ struct exchange {
     struct queue *queue;
     int offered[ITEMS], taken[ITEMS];
     int items;
-    struct parker parkers[CONSUMERS]; /* They outlive the threads, so an interrupt may be late. */
+    /* The parkers outlive the threads, so a late interrupt is safe. */
+    struct parker parkers[CONSUMERS];
     int consumers;
     bool closing;
 };
@@ -33,7 +34,8 @@ static void take_within(struct exchange *exchange, int64_t timeout_ns)
     CHECK(result != WAIT_TIMED_OUT || sim_now() - start >= timeout_ns);
 }
 
-/* The first consumer to start stays to the end, so an item left in the queue is a lost signal. */
+/* The first consumer stays until the end, so an item that is left in the queue means a lost
+ * signal. */
 static void *consume(void *arg)
 {
     struct exchange *exchange = arg;
@@ -105,7 +107,7 @@ static void *offer_then_take(void *arg)
     return NULL;
 }
 
-/* Starts a few nodes short of both the last free node and the next batch's return. */
+/* Starts a few nodes before the free list runs out, and before the next batch returns to it. */
 static void recycle_nodes(const struct explore_case *test)
 {
     (void)test;
@@ -172,7 +174,8 @@ static void give_token(struct monitor *monitor)
     reentrant_release(&monitor->lock);
 }
 
-/* A waiter that gives up takes no token, so one that also swallowed a signal strands another. */
+/* A waiter that gives up takes no token. If it also swallowed a signal, another waiter would sleep
+ * for ever. */
 static void locks(const struct explore_case *test)
 {
     struct monitor monitor = {.lock.lock.fair = test->flavour.fair};

@@ -15,7 +15,7 @@
     ((SIM_TYPE(object))sim_modify(operation, object, SIM_SIZE(object), SIM_VALUE(object, value), \
                                   order))
 
-/* Any other builtin fails to link in the pools, where it becomes a call to ThreadSanitizer. */
+/* If the pools use any other builtin, it becomes a call to ThreadSanitizer and fails to link. */
 #define __atomic_load_n(object, order) ((SIM_TYPE(object))sim_load(object, SIM_SIZE(object), order))
 #define __atomic_store_n(object, value, order) \
     sim_store(object, SIM_SIZE(object), SIM_VALUE(object, value), order)

@@ -40,7 +40,8 @@ static uint64_t read_at(struct history *history, size_t size, unsigned age, int 
 {
     history_read(history, age, order);
     uint64_t value = history_value(history, age);
-    /* A wider value may be an address or left over on a stack, and so differ between processes. */
+    /* Keep pointer-sized values out of the trace. They may be addresses, which differ between
+     * processes. */
     scheduler_record(size < sizeof(void *) ? value : age);
     return value;
 }
@@ -98,7 +99,7 @@ uint64_t sim_modify(enum sim_operation operation, void *object, size_t size, uin
     return before;
 }
 
-/* A failure is a load, so it may read an old value. A success must read the latest. */
+/* A failed CAS is a load, so it may read an old value. A successful CAS must read the latest. */
 bool sim_compare_exchange(void *object, size_t size, void *expected, uint64_t wanted, bool weak,
                           int success, int failure)
 {

@@ -1,4 +1,4 @@
-/* Which allocations and thread starts fail. */
+/* Decides which allocations and thread starts fail. */
 #include "pools/tests/explore/sim/parts.h"
 
 #include <glib.h>

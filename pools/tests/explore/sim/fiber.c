@@ -1,5 +1,5 @@
-/* Coroutines. ucontext only sets up each stack: it makes a system call on every switch, which
- * _longjmp does not. */
+/* Each simulated thread is a coroutine, called a fiber. ucontext only sets up a fiber's stack.
+ * Switches use _longjmp, because ucontext makes a system call on every switch. */
 #include "pools/tests/explore/sim/parts.h"
 
 #include <glib.h>
@@ -14,7 +14,8 @@ enum { STACK_BYTES = 256 * 1024, GUARD_BYTES = 64 * 1024, LOCAL_BYTES = 256 };
 extern char __start_sim_locals[], __stop_sim_locals[];
 
 static struct fiber {
-    jmp_buf base; /* In a frame that never returns, so it outlives an abandoned run. */
+    /* Saved in a frame that never returns, so it stays valid after a run is abandoned. */
+    jmp_buf base;
     jmp_buf resume;
     void (*entry)(void);
     char locals[LOCAL_BYTES];

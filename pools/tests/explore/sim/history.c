@@ -57,8 +57,9 @@ void history_restart(struct history *history, uint64_t value)
     begin_store(store_at(history, 0), value, &empty_view);
 }
 
-/* A new object that starts with the old one's last value keeps the old history. That is harmless:
- * memory is reused only after its old stores happen before the reuse, so they bind every load. */
+/* If a new object starts with the last value of an old object at that address, it keeps the old
+ * history. That is harmless: all the old stores happen before the memory is reused, so no load can
+ * return an older value. */
 struct history *history_of(const void *object, size_t size, uint64_t value)
 {
     bool is_new;

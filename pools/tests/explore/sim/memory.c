@@ -18,7 +18,8 @@ static alignas(4096) unsigned char heap[HEAP_BYTES];
 static size_t used;
 static struct block blocks[HEAP_BYTES / GRAIN];
 static size_t block_count;
-static struct block *owners[HEAP_BYTES / GRAIN]; /* Of each grain and the gap after its block. */
+/* The block that each grain of the heap belongs to. A block also owns the gap after it. */
+static struct block *owners[HEAP_BYTES / GRAIN];
 
 void memory_reset(void)
 {

@@ -3,10 +3,13 @@
 static struct order {
     struct thread_views {
         struct view now;
-        struct view fenced;     /* Its view at its last release fence, which any store carries. */
-        struct view unacquired; /* What its relaxed loads have read, for its next acquire fence. */
+        /* The thread's view at its last release fence. Every later store carries this view. */
+        struct view fenced;
+        /* What the thread's relaxed loads have read. Its next acquire fence acquires this view. */
+        struct view unacquired;
     } threads[FIBERS];
-    struct view light, heavy; /* What happens before some fence of that kind. */
+    /* All that happens before any light fence so far, and before any heavy fence. */
+    struct view light, heavy;
     uint32_t fences;
 } state;
 

@@ -4,7 +4,8 @@
 
 #include "pools/tests/explore/sim/parts.h"
 
-/* What happens before some point. A thread's epoch starts at 1 and rises after each release. */
+/* A view is a vector clock: it records all that happens before some point. A thread's epoch starts
+ * at 1 and rises after each release. */
 struct view {
     uint32_t epochs[FIBERS];
     uint32_t fence; /* The latest seq_cst fence. These are numbered from 1 in the order they run. */

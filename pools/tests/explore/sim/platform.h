@@ -14,8 +14,9 @@
 #define NS_PER_SECOND INT64_C(1000000000)
 #define FOREVER INT64_MAX
 
-/* Thread-local variables share a section, whose contents each switch exchanges; they start as zero.
- * Other threads use the address of a thread's record, so that one becomes a pointer. */
+/* Thread-local variables live in one section, whose contents are swapped at each switch. They start
+ * as zero. The thread record cannot be swapped, because other threads use its address, so the
+ * thread-local variable is a pointer to the record. */
 #define PLATFORM_THREAD_LOCAL __attribute__((section("sim_locals")))
 #define parker_thread_record (*sim_thread_record)
 

@@ -13,7 +13,7 @@ struct access {
     bool writes;
 };
 
-/* The accesses to one word that no later access stands in for. */
+/* The accesses to one word that may still race with a later access. */
 struct word {
     int count;
     struct access accesses[KEPT_ACCESSES];

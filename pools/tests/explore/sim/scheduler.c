@@ -22,15 +22,16 @@ enum state { UNUSED, RUNNABLE, SLEEPING, JOINING, AWAITING_REST, ENDED };
 struct thread {
     enum state state;
     int priority;
-    const void *futex; /* While SLEEPING; NULL in a plain sleep. */
-    int64_t deadline;  /* While SLEEPING. */
-    int joins;         /* While JOINING. */
+    const void *futex; /* Valid while SLEEPING. It is NULL in a plain sleep. */
+    int64_t deadline;  /* Valid while SLEEPING. */
+    int joins;         /* Valid while JOINING. */
     void *(*run)(void *);
     void *arg;
-    struct thread_record *record; /* On the heap, so that its use after the end is caught. */
+    /* The record is on the heap, so that a use after the thread has ended is caught. */
+    struct thread_record *record;
 };
 
-/* Each "odds" is one chance in that many, a power of two; 0 is never. */
+/* An `odds` field of N means one chance in N, where N is a power of two. 0 means never. */
 struct strategy {
     bool by_priority;
     bool switches_after_writes; /* Exposes a plain access that follows a release. */
@@ -196,7 +197,7 @@ static int pick(enum state state)
     return count < 2 || machine.strategy.by_priority ? best : candidates[sim_choose(count)];
 }
 
-/* Only a deadline ends a standstill. A spurious wake-up here would hide a lost one. */
+/* If no thread can run, only a deadline wakes one. A spurious wake-up would hide a lost wake-up. */
 static int pick_next(void)
 {
     int next = pick(RUNNABLE);

@@ -7,9 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The least that the clock jumps when nobody sleeps. A timeout this long can pass at any step. */
+/* The smallest jump of the clock while no thread sleeps. A timeout this long can expire at any
+ * step. */
 #define SIM_TICK INT64_C(1000000)
-/* This many seeds in a row share a schedule, and fail each of its calls in each manner. */
+/* SIM_FAULT_SEEDS seeds in a row share one schedule. Each of them fails one of the schedule's first
+ * SIM_FAULT_CALLS calls, in one of four ways. */
 #define SIM_FAULT_CALLS 64
 #define SIM_FAULT_SEEDS (4 * SIM_FAULT_CALLS)
 /* One schedule in this many, starting with seed 0, runs under sequential consistency. */
@@ -45,11 +47,11 @@ _Noreturn void sim_fail(const char *format, ...) __attribute__((format(printf, 1
 #define CHECK(condition) \
     ((condition) ? (void)0 : sim_fail("%s:%d: %s is false", __FILE__, __LINE__, #condition))
 
-/* A number below limit, from the seed. */
+/* Returns a random number below `limit`, which the seed determines. */
 int sim_choose(int limit);
 /* A point at which another thread may run, or time pass. */
 void sim_step(void);
-/* The same, for a thread that is waiting for another by spinning. */
+/* Like sim_step, but for a thread that spins while it waits for another. */
 void sim_pause(void);
 int64_t sim_now(void);
 void sim_sleep(int64_t duration_ns);
@@ -74,7 +76,7 @@ void sim_atomic_init(void *object, size_t size, uint64_t value);
 uint64_t sim_load(const void *object, size_t size, int order);
 void sim_store(void *object, size_t size, uint64_t value, int order);
 enum sim_operation { SIM_EXCHANGE, SIM_ADD, SIM_SUB, SIM_OR, SIM_AND };
-/* Returns the value from before. */
+/* Returns the object's previous value. */
 uint64_t sim_modify(enum sim_operation operation, void *object, size_t size, uint64_t operand,
                     int order);
 bool sim_compare_exchange(void *object, size_t size, void *expected, uint64_t wanted, bool weak,

@@ -1,4 +1,5 @@
-/* A share of every case, the replay, and whether fault injection reached every call site. */
+/* Runs some schedules of every case, tests the replay command, and checks that fault injection
+ * reaches every call site. */
 #include "pools/tests/explore/explorer.h"
 
 #include <string.h>
@@ -31,7 +32,8 @@ static void test_cases(void)
     explore_cases(false, SCHEDULES);
 }
 
-/* A mutant that also failed here would prove nothing about the memory model. */
+/* The weak-memory mutants must pass under sequential consistency, or they would prove nothing about
+ * the memory model. */
 static void test_sequential_hides_weak_orders(void)
 {
     for (guint i = 0; i < cases->len; i++) {

@@ -18,7 +18,7 @@
 
 static const struct row {
     const char *name, *ops;
-    const char *jdk6, *jdk8; /* Part of the last line. */
+    const char *jdk6, *jdk8; /* Text that each design's last line of output must contain. */
 } rows[] = {
     {"failure/running", TWO_BUSY "fail 0", " pool=1 ", " pool=2 "},
     {"failure/shutdown-with-queue", TWO_BUSY "exec 2\nshutdown\nfail 0",
@@ -160,7 +160,8 @@ static bool make_unstartable(void *context, struct executor_thread *thread)
     return true;
 }
 
-/* The real 1.6 goes on counting the thread, and never terminates. Its port departs from that. */
+/* After a failed start, the real JDK 6 still counts the thread and never terminates. jdk6 does not
+ * copy that defect. */
 static void test_failed_start(const void *design)
 {
     atomic_int runs = 0;

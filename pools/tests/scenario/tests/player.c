@@ -1,4 +1,5 @@
-/* The pool-scenario program against the real classes: recorded, and live where there is a JDK. */
+/* Compares pool-scenario with the real Java classes: with recordings, and with the installed
+ * JDK. */
 #include "pools/tests/missing.h"
 #include "pools/tests/scenario/script.h"
 
@@ -51,7 +52,7 @@ static char *output_of(const char *const *argv, const char *input)
     return g_steal_pointer(&outcome.out);
 }
 
-/* Line by line, so that a failure shows one op and names its scenario. */
+/* Compares line by line, so that a failure shows one op and names its scenario. */
 static void assert_plays(const char *pool, const char *script, const char *expected)
 {
     g_autofree char *played = output_of(ARGV(PLAYER, pool), script);

@@ -16,7 +16,7 @@ static void nap(struct group_thread *thread)
 {
     struct napper *napper = (struct napper *)thread;
     int64_t deadline = parker_deadline(napper->timeout_ns);
-    g_usleep(5000); /* Slow, as on a busy machine, and not at rest. */
+    g_usleep(5000); /* A slow thread, as on a busy machine, must not count as being at rest. */
     enum wait_result result = parker_park_until(parker_self(), deadline);
     g_string_append_printf(napper->log, "%d%s ", (int)(napper->timeout_ns / MILLISECOND),
                            result == WAIT_DONE ? " woken" : "");

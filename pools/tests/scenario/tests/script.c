@@ -80,7 +80,7 @@ static GString *any_script(void)
     return text;
 }
 
-/* The same script as another editor or author would save it. */
+/* Returns the same script as another editor or author might have saved it. */
 static GString *disguise(const char *clean)
 {
     GString *text = g_string_new(PICK("", "\xef\xbb\xbf"));
