@@ -16,7 +16,7 @@
 
 #include <errno.h>
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct single {
     struct pool pool;
     struct queue *queue;

@@ -103,7 +103,7 @@ struct executor_ops {
     bool (*is_active)(struct worker *worker);
 };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct executor {
     struct pool pool;
     const struct executor_ops *ops;

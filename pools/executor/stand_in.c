@@ -170,7 +170,7 @@ void stand_in_join(struct pool *pool, pool_task_fn a, void *a_arg, pool_task_fn 
 
 /* Loops: the caller and its helpers each take the next piece until none is left. */
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct loop {
     struct pool *pool;
     uint64_t count, grain, pieces;

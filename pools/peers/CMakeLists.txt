@@ -1,9 +1,9 @@
 # A peer is a third-party pool. Each folder here holds the adapter for one or more peers, and:
 #
 #   CMakeLists.txt  looks for the pool's library, and calls poolbench_peer even if it is missing.
-#   packages        has a line for each Debian package that the peer needs. A line gives the package,
-#                   and then a command that detects it on any distribution. A peer that Debian does
-#                   not package has no such file.
+#   packages        has a line for each Debian package that the peer needs. A line names the
+#                   package, and then a command that detects it on any distribution. A peer that
+#                   Debian does not package has no such file.
 add_custom_target(peers)
 if(POLICY CMP0174)
   cmake_policy(SET CMP0174 NEW) # An option of a peer may be given as "".

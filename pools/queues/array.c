@@ -10,7 +10,7 @@
 /* A lifo ring starts with this many slots. Once empty, it keeps at most MOST_KEPT_SLOTS. */
 enum { FIRST_SLOTS = 4, MOST_KEPT_SLOTS = 8192 };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct array {
     struct queue queue;
     int capacity;

@@ -25,7 +25,7 @@ struct node {
 };
 
 /* A zeroed struct is an empty list. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the sides apart. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct free_list {
     /* The nodes that producers use next. Written under the put lock. Relaxed: without the lock, the
      * pointer is read only as a hint. */

@@ -44,7 +44,7 @@ struct node {
     atomic_uint next_spare;
 };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct handoff {
     struct queue queue;
     bool fair;

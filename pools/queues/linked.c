@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding keeps the ends apart. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct linked {
     struct queue queue;
     int capacity;

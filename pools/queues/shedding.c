@@ -17,7 +17,7 @@ struct ticket {
     int64_t offered_at;
 };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct shedding {
     struct queue queue;
     struct queue *inner;

@@ -94,7 +94,7 @@ static inline void forecast_note_brief(struct forecast *self, uintptr_t function
     self->hits = 0;
 }
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps thieves off the owner's line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct join_stack {
     /* `locked` guards writes to offers.bound. Between thefts, the bound is the larger of `stolen`
      * and `shared`. */

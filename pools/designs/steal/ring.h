@@ -33,7 +33,7 @@ struct ring_array {
 };
 
 /* A zeroed struct is an empty ring. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each side has its own lines. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct ring {
     alignas(CACHE_LINE) atomic_bool open;
     /* The next fields are private to the writer, and are guarded by `open`. A worker also uses them

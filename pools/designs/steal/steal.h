@@ -71,7 +71,7 @@ enum { ONE_SPARE = 1, ONE_SEARCHER = 1 << 16 };
 enum { FENCE_UNKNOWN, FENCE_WORKS, FENCE_REFUSED };
 
 /* A worker's tasks and halves. A deque outlives its worker, so thieves can read it with no lock. */
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off a hot line. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct deque {
     struct ring ring;
     struct join_stack joins;
@@ -155,7 +155,7 @@ struct steal_worker {
     int64_t backoff_ns, next_theft_at;
 };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): keeps the constants off hot lines. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the padding avoids false sharing. */
 struct steal {
     struct executor base;
     struct queue as_queue;
