@@ -5,7 +5,6 @@
 #include "results/base/wrap.h"
 #include "results/model/metrics.h"
 #include "workloads/kinds/registry.h"
-#include "workloads/tasks/distribution_text.h"
 #include "workloads/tasks/value.h"
 
 #include <stdio.h>

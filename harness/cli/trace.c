@@ -10,7 +10,6 @@
 #include "results/base/wrap.h"
 #include "results/model/histogram.h"
 #include "workloads/tasks/value.h"
-#include "workloads/traces/peaks.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "harness/plan/settings.h"
 
-#include "workloads/tasks/distribution_text.h"
+#include "workloads/tasks/value.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "harness/run/order.h"
 #include "harness/tests/program.h"
 #include "workloads/kinds/registry.h"
-#include "workloads/tasks/distribution_text.h"
+#include "workloads/tasks/value.h"
 
 #include <unistd.h>
 

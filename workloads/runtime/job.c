@@ -2,7 +2,6 @@
 
 #include "pools/managed.h"
 #include "workloads/runtime/gate.h"
-#include "workloads/runtime/managed_setup.h"
 #include "workloads/runtime/recorder.h"
 #include "workloads/runtime/working_set.h"
 
@@ -124,6 +123,57 @@ static void perform_extras(void *context, uint64_t id)
     working_set_read();
     if (job->host.run_user_task)
         job->host.run_user_task((job->task_number ? job->task_number(id) : id) % FIRST_TIMED_ID);
+}
+
+typedef void (*task_finish_fn)(uint64_t id, struct task_times times);
+
+/* Set before any task exists. */
+static const task_finish_fn *finisher;
+
+static void *own_tally(void)
+{
+    return ledger_tally();
+}
+
+static void ring_for(void *tally)
+{
+    ledger_ring(tally);
+}
+
+static void finish_task(uint64_t id, uint64_t size_id, int64_t start, int64_t finish)
+{
+    (*finisher)(id, (struct task_times){start, finish, task_class_of(size_id)});
+}
+
+static void managed_setup(const struct workload_setting *setting, double steps_per_us,
+                          uint64_t seed, const task_finish_fn *on_finish)
+{
+    finisher = on_finish;
+    static const struct managed_ledger ledger = {
+        .own_tally = own_tally,
+        .ring = ring_for,
+        .finish = finish_task,
+        .fingerprint_offset = FINGERPRINT_OFFSET,
+        .tally_size = sizeof(struct tally),
+        .settled = offsetof(struct tally, settled),
+        .ring_at = offsetof(struct tally, ring_at),
+        .settled_sum = offsetof(struct tally, settled_sum),
+        .submitted = offsetof(struct tally, submitted),
+        .submitted_sum = offsetof(struct tally, submitted_sum),
+        .rejected = offsetof(struct tally, rejected),
+        .forfeited = offsetof(struct tally, forfeited),
+    };
+    const struct workload_params *params = &setting->params;
+    struct managed_tasks tasks = {
+        .work = params->work,
+        .sleep = params->sleep,
+        .steps_per_ns = steps_per_us / 1e3,
+        .seed = seed,
+        /* This seed must match the one in task_configure. */
+        .class_seed = random_at(seed, UINT64_MAX),
+        .depth = params->profile.tree_depth,
+    };
+    managed_pool_of(setting->design)->configure(&ledger, &tasks);
 }
 
 bool job_begin(struct job *job, const struct workload *workload,

@@ -5,7 +5,7 @@
 #define WORKLOADS_RUNTIME_LEDGER_H
 
 #include "pools/key.h"
-#include "workloads/runtime/service_log.h"
+#include "results/stats/ideal_queue.h"
 #include "workloads/runtime/timing.h"
 #include "workloads/tasks/random.h"
 
@@ -25,6 +25,14 @@ enum { MAX_TALLIES = 16384 }; /* This exceeds the most threads that a trial may 
 struct punctuality {
     int64_t on_time;  /* The tasks that met the deadline. */
     int64_t last_due; /* The last task's intended arrival. */
+};
+
+/* The most tasks logged. Each takes 16 bytes, and as much again during sorting. */
+enum { SERVICE_LOG_LIMIT = 20000000 };
+
+/* What is left of one thread's block. Zero it whenever the log is opened or closed. */
+struct service_block {
+    struct served_task *next, *end;
 };
 
 /* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.
@@ -197,5 +205,8 @@ struct punctuality ledger_punctuality(void);
 struct histogram *ledger_timings(enum timing_kind kind);
 /* The resident memory of every thread's histograms. */
 size_t ledger_timing_bytes(void);
+/* Feeds the log to an ideal queue, and closes it. False if the log is closed or overflowed. */
+bool service_log_replay(struct ideal_queue queue, struct histogram *wait,
+                        struct histogram *latency);
 
 #endif

@@ -248,3 +248,16 @@ int64_t workload_periods(const struct workload_setting *setting, double period_n
         periods = fmax(periods, fmin((double)enough, longest_ns / period_ns));
     return llround(fmax(periods, 2));
 }
+
+double surge_arrival_ns(struct surge surge, double steady_ns)
+{
+    if (surge.factor == 0)
+        return steady_ns;
+    /* Work out how much of the steady schedule is compressed into one period, and into its
+     * surge. */
+    double in_period = surge_mean_factor(surge) * (double)surge.period_ns;
+    double in_surge = surge.factor * (double)surge.length_ns;
+    double periods = floor(steady_ns / in_period), rest = steady_ns - periods * in_period;
+    return periods * (double)surge.period_ns + fmin(rest, in_surge) / surge.factor +
+           fmax(rest - in_surge, 0);
+}

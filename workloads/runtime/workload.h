@@ -5,8 +5,8 @@
 
 #include "pools/pool.h"
 #include "results/model/case.h"
+#include "results/model/setup.h"
 #include "results/stats/ideal_queue.h"
-#include "workloads/runtime/surge.h"
 
 #include <glib.h>
 #include <stdalign.h>
@@ -176,6 +176,9 @@ int64_t workload_full_load(const struct workload_setting *setting);
  * stretched to `enough` periods, but not past longest_ns. */
 int64_t workload_periods(const struct workload_setting *setting, double period_ns, int64_t enough,
                          double longest_ns);
+
+/* Returns when a task arrives that would have arrived at steady_ns without the surges. */
+double surge_arrival_ns(struct surge surge, double steady_ns);
 
 /* Ten samples beyond the 99th percentile. */
 enum { SAMPLES_FOR_P99 = 1000 };

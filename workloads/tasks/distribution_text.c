@@ -1,8 +1,7 @@
-#include "workloads/tasks/distribution_text.h"
-
+/* Parses and formats distributions of durations, in the syntax that users write. */
 #include "results/base/error.h"
 #include "workloads/tasks/distribution.h"
-#include "workloads/tasks/quantity.h"
+#include "workloads/tasks/value.h"
 
 #include <math.h>
 #include <string.h>

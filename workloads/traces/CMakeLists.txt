@@ -1,6 +1,5 @@
 target_sources(workloads PRIVATE
   cell.c
-  columns.c
   formats/access_log.c
   formats/csv.c
   formats/gatling.c
@@ -12,8 +11,6 @@ target_sources(workloads PRIVATE
   formats/w3c.c
   input.c
   log.c
-  pattern.c
-  peaks.c
   recording.c
   skips.c
   stamps.c

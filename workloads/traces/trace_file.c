@@ -3,7 +3,6 @@
 #include "results/base/error.h"
 #include "results/base/text.h"
 #include "workloads/traces/format.h"
-#include "workloads/traces/formats/access_log.h"
 
 /* The first format that recognizes a file reads it. */
 #define FORMATS(FORMAT)       \

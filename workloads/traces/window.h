@@ -26,4 +26,11 @@ struct trace_part trace_busiest(struct trace_part part, int64_t length_ns);
 bool trace_select(struct trace_part *part, const struct trace_window *window, const GArray *skips,
                   GError **error);
 
+/* Returns the most arrivals in any period of this length, which must be positive. */
+size_t peak_arrivals(struct trace_part part, int64_t length_ns);
+
+/* Returns the most tasks in progress at once, if none waits. Each task lasts `factor` times its
+ * recorded length, plus extra_ns. A task that ends just as another arrives does not overlap it. */
+size_t peak_concurrency(struct trace_part part, double factor, double extra_ns);
+
 #endif

@@ -1,8 +1,9 @@
-#include "workloads/traces/formats/access_log.h"
-
+/* Reads logs whose format cannot be detected. The user names the format with the `log` or `pattern`
+ * key. */
 #include "results/base/error.h"
 #include "results/base/suggest.h"
-#include "workloads/traces/pattern.h"
+#include "workloads/traces/format.h"
+#include "workloads/traces/log.h"
 
 #include <string.h>
 

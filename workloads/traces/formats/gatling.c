@@ -1,7 +1,7 @@
 /* Reads the text form of Gatling's simulation.log. The fields before a request's times vary with
  * Gatling's version. */
 #include "workloads/traces/format.h"
-#include "workloads/traces/pattern.h"
+#include "workloads/traces/log.h"
 
 static const struct log_pattern pattern = {
     "^REQUEST\\t.*?\\t(?<start_ms>\\d{13})\\t(?<end_ms>\\d{13})\\t(?:OK|KO)",

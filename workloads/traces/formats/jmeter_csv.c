@@ -1,5 +1,4 @@
 /* Reads JMeter's results in CSV form, with or without the line of field names. */
-#include "workloads/traces/columns.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/formats/jmeter_samples.h"
 

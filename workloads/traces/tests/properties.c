@@ -1,6 +1,5 @@
 /* Seeded traces, written in seeded styles, must come back to the nanosecond. Damaged ones must be
  * refused or give a well-formed trace. */
-#include "workloads/traces/peaks.h"
 #include "workloads/traces/stamps.h"
 #include "workloads/traces/tests/fixture.h"
 #include "workloads/traces/window.h"
