@@ -156,8 +156,7 @@ static bool prepare(struct workload_params *params, GError **error)
     if (!trace->source.path)
         return input_error(error, "trace needs a file; write trace:file=traffic.csv");
     g_autoptr(GArray) skips = skips_parse(trace->window.skip, error);
-    const struct recording *file = skips ? recording_load(&trace->source, error) : NULL;
-    const struct recording *recording = file ? recording_without(file, skips, error) : NULL;
+    const struct recording *recording = skips ? recording_load(&trace->source, skips, error) : NULL;
     if (!recording)
         return false;
     trace->part = recording->whole;

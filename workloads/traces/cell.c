@@ -77,14 +77,8 @@ static bool decimal_to_ns(struct decimal number, int64_t unit_ns, int64_t *ns)
     return value <= INT64_MAX;
 }
 
-static enum cell_status refuse(const char **why, const char *reason)
-{
-    *why = reason;
-    return CELL_BAD;
-}
-
-static enum cell_status read_number(const char *text, const struct duration_unit *unit,
-                                    struct cell *cell, const char **why)
+static const char *read_number(const char *text, const struct duration_unit *unit,
+                               struct cell *cell)
 {
     bool negative = *text == '-';
     text += negative || *text == '+';
@@ -96,7 +90,7 @@ static enum cell_status read_number(const char *text, const struct duration_unit
         decimals = take_digits(&text, &number, true);
     }
     if (whole + decimals == 0)
-        return refuse(why, NOT_A_TIME);
+        return NOT_A_TIME;
     cell->mark_may_group = decimals == 3 && whole >= 1 && whole <= 3 && !leading_zero;
 
     bool has_exponent = g_ascii_tolower(*text) == 'e' &&
@@ -112,21 +106,21 @@ static enum cell_status read_number(const char *text, const struct duration_unit
     if (*suffix && !(unit = cell->unit = units_find_duration(suffix))) {
         size_t more = strspn(suffix + (is_mark(*suffix) || *suffix == '\''), DIGITS);
         if (more == 3 || (more > 0 && cell->mark_may_group))
-            return refuse(why, GROUPED);
-        return refuse(why, g_ascii_isalpha(*suffix)
-                               ? "has no known unit; use ns, us, ms, s, min or h"
-                               : NOT_A_TIME);
+            return GROUPED;
+        return g_ascii_isalpha(*suffix) ? "has no known unit; use ns, us, ms, s, min or h"
+                                        : NOT_A_TIME;
     }
+    cell->lacks_unit = !unit && number.digits;
     if (!unit)
-        return number.digits ? CELL_NO_UNIT : CELL_OK;
+        return cell->lacks_unit ? "has no unit" : NULL;
     if (!decimal_to_ns(number, unit->ns, &cell->ns))
-        return refuse(why, TOO_LARGE);
+        return TOO_LARGE;
     int64_t step_ns;
     cell->rounded = has_exponent && cell->ns > NS_PER_HOUR * 24 * 365 &&
                     decimal_to_ns((struct decimal){1, number.exponent}, unit->ns, &step_ns) &&
                     step_ns > NS_PER_S;
     cell->ns = negative ? -cell->ns : cell->ns;
-    return CELL_OK;
+    return NULL;
 }
 
 /* Consumes the fraction of a second at *text, and returns it in nanoseconds. Returns 0 if there is
@@ -143,20 +137,20 @@ static int64_t take_fraction(const char **text)
     return ns;
 }
 
-static enum cell_status read_clock(const char *text, struct cell *cell, const char **why)
+static const char *read_clock(const char *text, struct cell *cell)
 {
     const char *cure = "is no time of day; write hours, minutes and seconds, as in 21:30:00.250";
     int64_t seconds = 0;
     for (int part = 0; part < 3; part++) {
         if (part > 0 && (*text++ != ':' || strspn(text, DIGITS) != 2 || *text > '5'))
-            return refuse(why, cure);
+            return cure;
         char *end;
         seconds = seconds * 60 + strtol(text, &end, 10);
         text = end;
     }
     cell->form = CELL_CLOCK;
     cell->ns = seconds * NS_PER_S + take_fraction(&text);
-    return *text ? refuse(why, cure) : CELL_OK;
+    return *text ? cure : NULL;
 }
 
 /* Returns an ordinary "hh:mm:ss" as seconds, and overwrites the text with 00:00:00. All rows of one
@@ -199,8 +193,7 @@ static const char *offset_of_named_zone(const char *zone, struct date_memo *memo
 
 /* Parses an ISO 8601 date and time. GLib parses the date and the zone, but keeps only microseconds,
  * so this function parses the fraction itself. */
-static enum cell_status read_date(const char *text, struct date_memo *memo, struct cell *cell,
-                                  const char **why)
+static const char *read_date(const char *text, struct date_memo *memo, struct cell *cell)
 {
     char plain[sizeof memo->text];
     size_t day = strcspn(text, "Tt ");
@@ -211,10 +204,10 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     if (g_ascii_strcasecmp(zone, "UTC") == 0 || g_ascii_strcasecmp(zone, "z") == 0)
         zone = "Z";
     else if (g_ascii_isalpha(*zone) && !(zone = offset_of_named_zone(zone, memo)))
-        return refuse(why, "has a zone that is unknown or not the file's own; write it as an "
-                           "offset, such as +01:00, and use a 24-hour clock");
+        return "has a zone that is unknown or not the file's own; write it as an "
+               "offset, such as +01:00, and use a 24-hour clock";
     if (length == 0 || length + strlen(zone) + 2 > sizeof plain || (*zone && !strchr("Z+-", *zone)))
-        return refuse(why, NOT_A_DATE);
+        return NOT_A_DATE;
     cell->form = *zone ? CELL_ZONED_DATE : CELL_LOCAL_DATE;
     memcpy(plain, text, length);
     g_strlcpy(plain + length, *zone ? zone : "Z", sizeof plain - length);
@@ -227,14 +220,14 @@ static enum cell_status read_date(const char *text, struct date_memo *memo, stru
     if (strcmp(plain, memo->text) != 0) {
         g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(plain, NULL);
         if (!date)
-            return refuse(why, NOT_A_DATE);
+            return NOT_A_DATE;
         memo->seconds = g_date_time_to_unix(date);
         g_strlcpy(memo->text, plain, sizeof memo->text);
     }
     if (llabs(memo->seconds) >= INT64_MAX / NS_PER_S - 100000)
-        return refuse(why, "lies outside the years 1678 to 2261; correct it or delete the row");
+        return "lies outside the years 1678 to 2261; correct it or delete the row";
     cell->ns = (memo->seconds + time_of_day) * NS_PER_S + fraction_ns;
-    return CELL_OK;
+    return NULL;
 }
 
 /* Returns 1 to 12 for a three-letter English month, which logs use in any locale; else 0. */
@@ -265,14 +258,13 @@ static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *ext
 
 /* Parses syslog's "Mar  2 09:30:00" and ctime's "Mon Mar  2 09:30:00 2026". The ctime form may name
  * a zone before the year. */
-static enum cell_status read_worded_date(const char *text, struct date_memo *memo,
-                                         struct cell *cell, const char **why)
+static const char *read_worded_date(const char *text, struct date_memo *memo, struct cell *cell)
 {
     text += month_named(text) ? 0 : strcspn(text, " ");
     text = skip_spaces(text);
     int month = month_named(text);
     if (!month || text[3] != ' ')
-        return refuse(why, NOT_A_TIME);
+        return NOT_A_TIME;
     char *time;
     long number = strtol(text + 3, &time, 10);
     int day = (int)CLAMP(number, 0, 99);
@@ -286,43 +278,42 @@ static enum cell_status read_worded_date(const char *text, struct date_memo *mem
     if (g_snprintf(iso, sizeof iso, "%04d-%02d-%02dT%.*s", year, month, day,
                    (int)(has_year ? (size_t)(last_word - time) : strlen(time)),
                    time) >= (int)sizeof iso)
-        return refuse(why, NOT_A_DATE);
-    enum cell_status status = read_date(iso, memo, cell, why);
+        return NOT_A_DATE;
+    const char *why = read_date(iso, memo, cell);
     cell->ns += extra_ns;
-    return status;
+    return why;
 }
 
 /* Parses a date in the Common Log Format, such as 01/Mar/2024:09:30:00. */
-static enum cell_status read_log_date(const char *text, struct date_memo *memo, struct cell *cell,
-                                      const char **why)
+static const char *read_log_date(const char *text, struct date_memo *memo, struct cell *cell)
 {
     char iso[sizeof memo->text] = "yyyy-mm-ddT";
     int month = month_named(text + 3);
     if (!month || text[6] != '/' || strspn(text + 7, DIGITS) != 4 || text[11] != ':' ||
         g_strlcat(iso, text + 12, sizeof iso) >= sizeof iso)
-        return refuse(why, NOT_A_DATE);
+        return NOT_A_DATE;
     memcpy(iso, text + 7, 4);
     iso[5] = (char)('0' + month / 10);
     iso[6] = (char)('0' + month % 10);
     memcpy(iso + 8, text, 2);
-    return read_date(iso, memo, cell, why);
+    return read_date(iso, memo, cell);
 }
 
-enum cell_status cell_read(const char *text, const struct duration_unit *unit,
-                           struct date_memo *memo, struct cell *cell, const char **why)
+const char *cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
+                      struct cell *cell)
 {
     *cell = (struct cell){.form = CELL_NUMBER};
     text = skip_spaces(text);
     size_t digits = strspn(text, DIGITS);
     char next = text[digits];
     if (digits >= 1 && digits <= 2 && next == ':')
-        return read_clock(text, cell, why);
+        return read_clock(text, cell);
     if (digits == 2 && next == '/' && g_ascii_isalpha(text[3]))
-        return read_log_date(text, memo, cell, why);
+        return read_log_date(text, memo, cell);
     if ((digits > 0 && (next == '-' || next == '/' || strchr(text, ':'))) ||
         (digits == 8 && next == 'T'))
-        return read_date(text, memo, cell, why);
+        return read_date(text, memo, cell);
     if (digits == 0 && g_ascii_isalpha(next) && strchr(text, ':'))
-        return read_worded_date(text, memo, cell, why);
-    return read_number(text, unit, cell, why);
+        return read_worded_date(text, memo, cell);
+    return read_number(text, unit, cell);
 }

@@ -30,6 +30,7 @@ struct cell {
     char mark;                        /* The character that was read as the decimal mark, or 0. */
     bool mark_may_group;              /* The mark may separate thousands, as in 1,234. */
     bool rounded;                     /* An exponent hides whole seconds, as in 1.55178E+12. */
+    bool lacks_unit; /* The cell was refused because it is a number with no unit. */
 };
 
 /* Remembers the dates of earlier rows, to help parse the next row's date. */
@@ -45,11 +46,9 @@ struct date_memo {
     bool saw_leap_day;
 };
 
-enum cell_status { CELL_OK, CELL_NO_UNIT, CELL_BAD };
-
-/* Parses one cell. `unit` is the column's unit, or NULL. A result of CELL_BAD sets *why to a
+/* Parses one cell. `unit` is the column's unit, or NULL. Returns NULL on success, and otherwise a
  * message that gives the cause and the fix. */
-enum cell_status cell_read(const char *text, const struct duration_unit *unit,
-                           struct date_memo *memo, struct cell *cell, const char **why);
+const char *cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
+                      struct cell *cell);
 
 #endif

@@ -11,23 +11,13 @@
 
 #define BOM "\xef\xbb\xbf"
 
-enum { BUFFER_BYTES = 2 * INPUT_MAX_LINE_BYTES };
-
-struct input {
-    /* zlib passes plain files through. Unlike GIO, it also reads concatenated gzip files to the
-     * end. */
-    gzFile file;
-    GStrv head;
-    bool binary, at_end;
-    char *next, *end; /* The bytes from `next` to `end` are not yet consumed. *end is always 0. */
-    char buffer[BUFFER_BYTES + 1];
-};
-
+/* Refills the buffer. This uses zlib for every file, because gzread passes plain files through.
+ * Unlike GIO, zlib also reads concatenated gzip files to the end. */
 static bool fill(struct input *input, GError **error)
 {
-    size_t kept = (size_t)(input->end - input->next);
+    size_t kept = (size_t)(input->end - input->next), room = sizeof input->buffer - 1 - kept;
     input->next = memmove(input->buffer, input->next, kept);
-    int size = gzread(input->file, input->buffer + kept, (unsigned)(BUFFER_BYTES - kept));
+    int size = gzread(input->file, input->buffer + kept, (unsigned)room);
     int status;
     gzerror(input->file, &status);
     if (status == Z_ERRNO)
@@ -37,7 +27,7 @@ static bool fill(struct input *input, GError **error)
                                   "give what zcat can save of it");
     input->end = input->buffer + kept + size;
     *input->end = '\0';
-    input->at_end = input->end < input->buffer + BUFFER_BYTES;
+    input->at_end = (size_t)size < room;
     return true;
 }
 
@@ -117,11 +107,6 @@ void input_close(struct input *input)
     g_free(input);
 }
 
-const char *const *input_head(const struct input *input)
-{
-    return (const char *const *)input->head;
-}
-
 bool input_head_matches(const struct input *input, const char *pattern)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
@@ -131,20 +116,26 @@ bool input_head_matches(const struct input *input, const char *pattern)
     return false;
 }
 
-bool input_is_binary(const struct input *input)
-{
-    return input->binary;
-}
-
 bool input_fail_at(size_t line, GError **error)
 {
     g_prefix_error(error, "line %zu: ", line);
     return false;
 }
 
-/* The caller has filled the buffer, so it holds the whole of any line that is within the limit. */
-static bool take_line(struct input *input, struct line *line, GError **error)
+/* Returns whether any bytes are left. If so, the buffer holds the whole of the next line, provided
+ * that the line is within the limit. */
+static bool has_more(struct input *input, GError **error)
 {
+    bool is_low = !input->at_end && input->end - input->next < INPUT_MAX_LINE_BYTES + 2;
+    return (!is_low || fill(input, error)) && input->next < input->end;
+}
+
+bool input_next_line(struct input *input, GError **error)
+{
+    if (!has_more(input, error))
+        return false;
+    struct line *line = &input->line;
+    line->number++;
     line->text = input->next;
     char *end = line->text + strcspn(line->text, "\r\n");
     line->damaged = !*end && end < input->end;
@@ -152,36 +143,19 @@ static bool take_line(struct input *input, struct line *line, GError **error)
         end += 1 + strcspn(end + 1, "\r\n");
     line->size = (size_t)(end - line->text);
     if (line->size > INPUT_MAX_LINE_BYTES)
-        return input_error(error, "the row is longer than the limit of 1 MiB; delete it");
+        return input_error(error, "line %zu: the row is longer than the limit of 1 MiB; delete it",
+                           line->number);
     line->unended = !*end;
     input->next = end + line_end_size(end);
     *end = '\0';
-    return true;
+    return check_line_count(line->number, error);
 }
 
-bool input_each_line(struct input *input, line_receiver *receive, void *data, GError **error)
+const char *input_next_chunk(struct input *input, size_t *size, GError **error)
 {
-    for (struct line line = {.number = 1};; line.number++) {
-        if (!input->at_end && input->end - input->next < INPUT_MAX_LINE_BYTES + 2 &&
-            !fill(input, error))
-            return false;
-        if (input->next == input->end)
-            return true;
-        if (!take_line(input, &line, error))
-            return input_fail_at(line.number, error);
-        if (!check_line_count(line.number, error) || !receive(data, &line, error))
-            return false;
-    }
-}
-
-bool input_each_chunk(struct input *input, bytes_receiver *receive, void *data, GError **error)
-{
-    while (receive(data, input->next, (size_t)(input->end - input->next), error)) {
-        input->next = input->end;
-        if (input->at_end)
-            return true;
-        if (!fill(input, error))
-            break;
-    }
-    return false;
+    if (!has_more(input, error))
+        return NULL;
+    *size = (size_t)(input->end - input->next);
+    input->next = input->end;
+    return input->end - *size;
 }

@@ -7,35 +7,39 @@
 
 enum { INPUT_MAX_LINES = 50000000, INPUT_MAX_LINE_BYTES = 1 << 20, INPUT_HEAD_LINES = 101 };
 
-struct input;
-
-/* A path of "-" means standard input. */
-struct input *input_open(const char *path, GError **error);
-void input_close(struct input *input);
-
-/* Returns the input's first lines without consuming them, so that callers can detect the format.
- * The array ends with NULL, and stops early at a zero byte in the input. */
-const char *const *input_head(const struct input *input);
-/* Returns whether any line of input_head matches the regular expression. */
-bool input_head_matches(const struct input *input, const char *pattern);
-/* Returns whether the start of the file holds a zero byte. */
-bool input_is_binary(const struct input *input);
-
 struct line {
-    char *text; /* The text has no line ending. The receiver may modify it. */
+    char *text; /* The text has no line ending, and the caller may modify it. */
     size_t size;
     size_t number; /* Lines are numbered from 1. */
     bool damaged;  /* The line holds a zero byte, as can happen after a crash. */
     bool unended;  /* The file ends in this line, with no line ending. */
 };
 
-typedef bool line_receiver(void *data, const struct line *line, GError **error);
-typedef bool bytes_receiver(void *data, const char *bytes, size_t size, GError **error);
+struct input {
+    /* A copy of the first lines, for detecting the format. The copy stops early at a zero byte. */
+    GStrv head;
+    bool binary;      /* The start of the file holds a zero byte. */
+    struct line line; /* The line that input_next_line read last. */
 
-/* Each of these functions reads the whole input, skipping any byte-order mark. Lines end with LF,
- * CRLF or CR. */
-bool input_each_line(struct input *input, line_receiver *receive, void *data, GError **error);
-bool input_each_chunk(struct input *input, bytes_receiver *receive, void *data, GError **error);
+    /* Only input.c uses the fields below. */
+    struct gzFile_s *file;
+    bool at_end;
+    char *next, *end; /* The bytes from `next` to `end` are not yet consumed. *end is always 0. */
+    char buffer[2 * INPUT_MAX_LINE_BYTES + 1];
+};
+
+/* Opens the file, and skips any byte-order mark. A path of "-" means standard input. */
+struct input *input_open(const char *path, GError **error);
+void input_close(struct input *input);
+
+/* Returns whether any line of input->head matches the regular expression. */
+bool input_head_matches(const struct input *input, const char *pattern);
+
+/* Reads the next line into input->line. Lines end with LF, CRLF or CR. Returns false both at the
+ * end of the input and on failure, so the caller must pass an `error` and then test it. */
+bool input_next_line(struct input *input, GError **error);
+/* Like input_next_line, but returns the next *size bytes, or NULL, without looking for lines. */
+const char *input_next_chunk(struct input *input, size_t *size, GError **error);
 
 /* Puts "line N: " before the error's message, and returns false. */
 bool input_fail_at(size_t line, GError **error);

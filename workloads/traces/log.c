@@ -7,83 +7,68 @@
 /* Give up on a file after this many lines if none was understood. */
 enum { HOPELESS_LINES = 100000 };
 
-struct line_counts {
-    const struct log_reader *reader;
-    size_t lines[LINE_NOT_UNDERSTOOD + 1];
-    size_t first_strange_line;
-    /* The line to quote when refusing the file. This is the first line with a known fault, or else
-     * the longest bad line. The very first bad line is often just a title or a start-up message. */
-    size_t telling_line, telling_size;
+/* The bad line to quote when refusing a file. */
+struct example {
+    size_t number, size;
+    bool has_fault; /* The reader said what is wrong with the line. */
     char *reason;
 };
 
-static size_t count_understood(const struct line_counts *counts)
+/* Reads the line, and updates the example. The best example is the first line with a known fault,
+ * or else the longest bad line. The very first bad line is often just a start-up message. */
+static enum line_kind classify(const struct log_reader *reader, const struct line *line,
+                               struct example *example)
 {
-    return counts->lines[LINE_TASK] + counts->lines[LINE_NO_REQUEST];
-}
-
-static bool refuse(const struct line_counts *counts, GError **error)
-{
-    return input_error(
-        error,
-        "line %zu is not understood (%s), and such lines outnumber the requests by %zu to %zu; %s",
-        counts->telling_line, counts->reason, counts->lines[LINE_NOT_UNDERSTOOD],
-        counts->lines[LINE_TASK], counts->reader->cure);
-}
-
-static bool on_line(void *data, const struct line *line, GError **error)
-{
-    struct line_counts *counts = data;
-    if (strspn(line->text, " \t") == line->size)
-        return true;
     char start[160]; /* Copy the line's start, since read_line may modify the line. */
-    bool may_tell = counts->telling_size < SIZE_MAX;
-    if (may_tell)
+    if (!example->has_fault)
         g_strlcpy(start, line->text, sizeof start);
     g_autoptr(GError) why = NULL;
-    enum line_kind kind = line->damaged
-                              ? LINE_NOT_UNDERSTOOD
-                              : counts->reader->read_line(counts->reader->data, line, &why);
-    if (counts->lines[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD)
-        counts->first_strange_line = line->number;
-    if (kind == LINE_NOT_UNDERSTOOD && may_tell && (why || line->size > counts->telling_size)) {
-        counts->telling_line = line->number;
-        counts->telling_size = why ? SIZE_MAX : line->size;
-        g_free(counts->reason);
-        counts->reason = why ? g_strdup(why->message) : g_strdup_printf("'%s'", start);
+    enum line_kind kind =
+        line->damaged ? LINE_NOT_UNDERSTOOD : reader->read_line(reader->data, line, &why);
+    if (kind == LINE_NOT_UNDERSTOOD && !example->has_fault && (why || line->size > example->size)) {
+        g_free(example->reason);
+        *example = (struct example){line->number, line->size, why != NULL,
+                                    why ? g_strdup(why->message) : g_strdup_printf("'%s'", start)};
     }
-    return count_understood(counts) > 0 || counts->lines[LINE_NOT_UNDERSTOOD] < HOPELESS_LINES ||
-           refuse(counts, error);
-}
-
-static bool conclude(const struct line_counts *counts, struct trace_builder *builder,
-                     GError **error)
-{
-    size_t strange = counts->lines[LINE_NOT_UNDERSTOOD];
-    /* Compare the bad lines with the requests only. Counting the skipped lines as good could hide a
-     * wrong format. */
-    if (strange > counts->lines[LINE_TASK])
-        return refuse(counts, error);
-    if (counts->lines[LINE_TASK] == 0)
-        return input_error(error, "none of its %zu lines is a request with a duration; %s",
-                           counts->lines[LINE_NO_REQUEST], counts->reader->cure);
-    g_string_append(builder->understood, counts->reader->meaning);
-    trace_builder_note_count(builder, "lines that are no request", counts->lines[LINE_NO_REQUEST]);
-    trace_builder_note_count(builder, "lines not understood", strange);
-    if (strange)
-        g_string_append_printf(builder->understood, ", first line %zu", counts->first_strange_line);
-    return true;
+    return kind;
 }
 
 bool log_read(struct input *input, const struct log_reader *reader, struct trace_builder *builder,
               GError **error)
 {
-    struct line_counts counts = {.reader = reader};
+    size_t counts[LINE_NOT_UNDERSTOOD + 1] = {0}, first_bad_line = 0;
+    struct example example = {0};
+    for (const struct line *line = &input->line; input_next_line(input, error);) {
+        if (strspn(line->text, " \t") == line->size)
+            continue;
+        enum line_kind kind = classify(reader, line, &example);
+        if (counts[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD)
+            first_bad_line = line->number;
+        if (counts[LINE_NOT_UNDERSTOOD] >= HOPELESS_LINES &&
+            counts[LINE_TASK] + counts[LINE_NO_REQUEST] == 0)
+            break;
+    }
+    g_autofree char *reason = example.reason;
+    if (*error)
+        return false;
+    /* Compare the bad lines with the requests only. Counting the skipped lines as good could hide a
+     * wrong format. */
+    if (counts[LINE_NOT_UNDERSTOOD] > counts[LINE_TASK])
+        return input_error(error,
+                           "line %zu is not understood (%s), and such lines outnumber the requests "
+                           "by %zu to %zu; %s",
+                           example.number, reason, counts[LINE_NOT_UNDERSTOOD], counts[LINE_TASK],
+                           reader->cure);
+    if (counts[LINE_TASK] == 0)
+        return input_error(error, "none of its %zu lines is a request with a duration; %s",
+                           counts[LINE_NO_REQUEST], reader->cure);
     builder->written_at_ends = true;
-    bool read =
-        input_each_line(input, on_line, &counts, error) && conclude(&counts, builder, error);
-    g_free(counts.reason);
-    return read;
+    g_string_append(builder->understood, reader->meaning);
+    trace_builder_note_count(builder, "lines that are no request", counts[LINE_NO_REQUEST]);
+    trace_builder_note_count(builder, "lines not understood", counts[LINE_NOT_UNDERSTOOD]);
+    if (first_bad_line)
+        g_string_append_printf(builder->understood, ", first line %zu", first_bad_line);
+    return true;
 }
 
 enum group { GROUP_START, GROUP_END, GROUP_WORK, GROUP_SLEEP, GROUP_COUNT };
@@ -104,7 +89,6 @@ struct matcher {
         int number; /* The number is 0 if the pattern has no such group. */
         char name[33];
         const struct duration_unit *unit;
-        GString *text; /* The text that the group matched most recently. */
     } groups[GROUP_COUNT];
 };
 
@@ -168,42 +152,18 @@ static bool find_groups(struct matcher *matcher, const char *pattern, GError **e
     return true;
 }
 
-static bool compile(struct matcher *matcher, const struct log_pattern *pattern, GError **error)
-{
-    /* Match raw bytes, since a request need not be valid UTF-8. */
-    const GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_OPTIMIZE;
-    g_autoptr(GError) cause = NULL;
-    if (!(matcher->request = g_regex_new(pattern->request, flags, 0, &cause)))
-        return input_error(error, "%s; correct the pattern", cause->message);
-    if (pattern->no_request)
-        matcher->no_request = g_regex_new(pattern->no_request, flags, 0, NULL);
-    if (pattern->outbound)
-        matcher->outbound = g_regex_new(pattern->outbound, flags, 0, NULL);
-    if (!find_groups(matcher, pattern->request, error))
-        return false;
-    struct trace_builder *builder = matcher->builder;
-    builder->stamps_are_ends = !has(matcher, GROUP_START);
-    builder->units[ROLE_ARRIVAL] =
-        matcher->groups[builder->stamps_are_ends ? GROUP_END : GROUP_START].unit;
-    builder->units[ROLE_WORK] = matcher->groups[GROUP_WORK].unit;
-    builder->units[ROLE_SLEEP] = matcher->groups[GROUP_SLEEP].unit;
-    return true;
-}
-
-/* Returns the text that the group matched, or "" if it matched nothing. Returns NULL if the pattern
- * has no such group. */
-static const char *fetch(struct matcher *matcher, const GMatchInfo *match, enum group group)
+/* Returns a copy of the text that the group matched, or of "" if it matched nothing. Returns NULL
+ * if the pattern has no such group. */
+static char *fetch(const struct matcher *matcher, const GMatchInfo *match, enum group group)
 {
     if (!has(matcher, group))
         return NULL;
-    int start = -1, end = -1;
-    g_match_info_fetch_pos(match, matcher->groups[group].number, &start, &end);
-    GString *text = g_string_truncate(matcher->groups[group].text, 0);
-    if (start >= 0)
-        g_string_append_len(text, g_match_info_get_string(match) + start, end - start);
-    return text->str;
+    char *text = g_match_info_fetch(match, matcher->groups[group].number);
+    return text ? text : g_strdup("");
 }
 
+/* Returns whether the line is an outbound call that must be left out. Outbound calls are kept only
+ * until the first inbound request, which discards the tasks that they have added. */
 static bool is_unwanted_outbound(struct matcher *matcher, const struct line *line)
 {
     if (!matcher->outbound)
@@ -224,16 +184,17 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
         return !matcher->no_request || g_regex_match(matcher->no_request, line->text, 0, NULL)
                    ? LINE_NO_REQUEST
                    : LINE_NOT_UNDERSTOOD;
-    const char *start = fetch(matcher, match, GROUP_START), *end = fetch(matcher, match, GROUP_END);
-    const char *work = fetch(matcher, match, GROUP_WORK);
-    const char *sleep = fetch(matcher, match, GROUP_SLEEP);
+    g_autofree char *start = fetch(matcher, match, GROUP_START);
+    g_autofree char *end = fetch(matcher, match, GROUP_END);
+    g_autofree char *work = fetch(matcher, match, GROUP_WORK);
+    g_autofree char *sleep = fetch(matcher, match, GROUP_SLEEP);
     if (g_strcmp0(work, "-") == 0 || g_strcmp0(sleep, "-") == 0)
         return LINE_NO_REQUEST;
     if (is_unwanted_outbound(matcher, line))
         return LINE_COMMENT; /* Outbound lines have their own count. */
     if (sleep && !*sleep && matcher->pattern->work_out_sleep) {
-        matcher->pattern->work_out_sleep(match, matcher->groups[GROUP_SLEEP].text);
-        sleep = matcher->groups[GROUP_SLEEP].text->str;
+        g_free(sleep);
+        sleep = matcher->pattern->work_out_sleep(match);
     }
     const char *texts[ROLE_COUNT] = {start ? start : end, work, sleep};
     bool is_interval = start && end && !work && (!sleep || !*sleep);
@@ -259,29 +220,40 @@ static char *describe_groups(const struct matcher *matcher)
     return g_string_free(text, FALSE);
 }
 
+/* Returns NULL for a NULL pattern. The regex matches raw bytes, since a request need not be valid
+ * UTF-8. */
+static GRegex *compile(const char *pattern, GError **error)
+{
+    return pattern ? g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error) : NULL;
+}
+
 bool pattern_read(struct input *input, const struct log_pattern *pattern,
                   struct trace_builder *builder, GError **error)
 {
-    struct matcher matcher = {.builder = builder, .pattern = pattern};
-    for (int group = 0; group < GROUP_COUNT; group++)
-        matcher.groups[group].text = g_string_new(NULL);
-    bool read = compile(&matcher, pattern, error);
-    if (read) {
-        g_autofree char *groups = describe_groups(&matcher);
-        const struct log_reader reader = {
-            read_line, &matcher, pattern->meaning ? pattern->meaning : groups, pattern->cure};
-        read = log_read(input, &reader, builder, error) &&
-               (builder->tasks->len > 0 ||
-                input_error(error, "no inbound request can be read; %s", pattern->cure));
-        trace_builder_note_count(builder,
-                                 matcher.has_inbound ? "outbound calls left out"
-                                                     : "outbound calls, which are all that it has",
-                                 matcher.outbound_lines);
-    }
-    for (int group = 0; group < GROUP_COUNT; group++)
-        g_string_free(matcher.groups[group].text, TRUE);
-    g_clear_pointer(&matcher.request, g_regex_unref);
-    g_clear_pointer(&matcher.no_request, g_regex_unref);
-    g_clear_pointer(&matcher.outbound, g_regex_unref);
-    return read;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GRegex) request = compile(pattern->request, &cause);
+    if (!request)
+        return input_error(error, "%s; correct the pattern", cause->message);
+    g_autoptr(GRegex) no_request = compile(pattern->no_request, NULL);
+    g_autoptr(GRegex) outbound = compile(pattern->outbound, NULL);
+    struct matcher matcher = {builder, pattern, request, no_request, .outbound = outbound};
+    if (!find_groups(&matcher, pattern->request, error))
+        return false;
+    builder->stamps_are_ends = !has(&matcher, GROUP_START);
+    builder->units[ROLE_ARRIVAL] =
+        matcher.groups[builder->stamps_are_ends ? GROUP_END : GROUP_START].unit;
+    builder->units[ROLE_WORK] = matcher.groups[GROUP_WORK].unit;
+    builder->units[ROLE_SLEEP] = matcher.groups[GROUP_SLEEP].unit;
+
+    g_autofree char *groups = describe_groups(&matcher);
+    const struct log_reader reader = {read_line, &matcher,
+                                      pattern->meaning ? pattern->meaning : groups, pattern->cure};
+    if (!log_read(input, &reader, builder, error))
+        return false;
+    trace_builder_note_count(builder,
+                             matcher.has_inbound ? "outbound calls left out"
+                                                 : "outbound calls, which are all that it has",
+                             matcher.outbound_lines);
+    return builder->tasks->len > 0 ||
+           input_error(error, "no inbound request can be read; %s", pattern->cure);
 }

@@ -39,7 +39,7 @@ struct log_pattern {
     const char *outbound;
     /* This optional function fills in the duration of a request whose sleep group matched
      * nothing. */
-    void (*work_out_sleep)(const GMatchInfo *match, GString *sleep);
+    char *(*work_out_sleep)(const GMatchInfo *match);
 };
 
 bool pattern_read(struct input *input, const struct log_pattern *pattern,

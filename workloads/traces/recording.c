@@ -49,85 +49,70 @@ int recording_share(struct trace_part part, GError **error)
     return -1;
 }
 
-/* Moves the tasks into the memory file. It works from the end and frees each chunk once written, so
- * that the whole trace is never in memory twice. */
-static bool move_tasks(struct trace_file *trace, int fd)
+/* Moves the tasks into a new memory file, and maps the file. It works from the end and shrinks
+ * *tasks as it goes, so that the whole trace is never in memory twice. */
+static struct recording *move_to_recording(struct trace_task **tasks, size_t count, GError **error)
 {
-    while (trace->count > 0) {
-        size_t first = trace->count - MIN(trace->count, TASKS_PER_MOVE);
-        if (!write_tasks(fd, trace->tasks, first, trace->count))
-            return false;
-        trace->count = first;
-        trace->tasks = g_renew(struct trace_task, trace->tasks, first);
-    }
-    return true;
-}
-
-static struct recording *record(const struct trace_source *source, GError **error)
-{
-    g_autoptr(TraceFile) trace = trace_file_read(source, error);
-    if (!trace)
-        return NULL;
-    size_t count = trace->count;
     struct recording recording = {.fd = create_memory_file(), .whole.count = count};
-    if (recording.fd < 0 || !move_tasks(trace, recording.fd) ||
-        !(recording.whole.tasks = recording_map(recording.fd, 0, count))) {
-        give_up(recording.fd, error);
-        return NULL;
+    bool written = recording.fd >= 0;
+    for (size_t end = count, first; written && end > 0; end = first) {
+        first = end - MIN(end, TASKS_PER_MOVE);
+        if ((written = write_tasks(recording.fd, *tasks, first, end)))
+            *tasks = g_renew(struct trace_task, *tasks, first);
     }
-    g_autofree char *checksum = g_compute_checksum_for_data(
-        G_CHECKSUM_SHA256, (const guchar *)recording.whole.tasks, count * TASK_BYTES);
-    g_strlcpy(recording.checksum, checksum, sizeof recording.checksum);
-    g_autofree char *name = text_for_terminal(source->path);
-    fprintf(stderr, "poolbench: %s: %zu task%s; %s\n", name, count, count == 1 ? "" : "s",
-            trace->understood);
-    return g_memdup2(&recording, sizeof recording);
-}
-
-const struct recording *recording_load(const struct trace_source *source, GError **error)
-{
-    static GHashTable *by_source; /* Only the planning thread uses this table. */
-    if (!by_source)
-        by_source = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *key =
-        g_strjoin("\n", source->path, source->log ? source->log : "", source->pattern, NULL);
-    struct recording *recording = g_hash_table_lookup(by_source, key);
-    if (!recording && (recording = record(source, error)))
-        g_hash_table_insert(by_source, g_steal_pointer(&key), recording);
-    return recording;
-}
-
-static struct recording *record_without(const struct recording *whole, const GArray *skips,
-                                        GError **error)
-{
-    struct recording rest = *whole;
-    g_autofree struct trace_task *tasks = g_new(struct trace_task, whole->whole.count);
-    if (!skips_remove(skips, &rest.whole, tasks, error))
-        return NULL;
-    rest.fd = recording_share(rest.whole, error);
-    if (rest.fd < 0)
-        return NULL;
-    rest.whole.tasks = recording_map(rest.fd, 0, rest.whole.count);
-    if (rest.whole.tasks)
-        return g_memdup2(&rest, sizeof rest);
-    give_up(rest.fd, error);
+    if (written && (recording.whole.tasks = recording_map(recording.fd, 0, count)))
+        return g_memdup2(&recording, sizeof recording);
+    give_up(recording.fd, error);
     return NULL;
 }
 
-const struct recording *recording_without(const struct recording *whole, const GArray *skips,
-                                          GError **error)
+static struct recording *read_whole(const struct trace_source *source, GError **error)
 {
-    static GHashTable *by_skips; /* Only the planning thread uses it. */
-    if (skips->len == 0)
-        return whole;
-    if (!by_skips)
-        by_skips = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree char *periods = skips_text(skips);
-    g_autofree char *key = g_strconcat(whole->checksum, periods, NULL);
-    struct recording *rest = g_hash_table_lookup(by_skips, key);
-    if (!rest && (rest = record_without(whole, skips, error)))
-        g_hash_table_insert(by_skips, g_steal_pointer(&key), rest);
+    g_autoptr(TraceFile) trace = trace_file_read(source, error);
+    struct recording *recording =
+        trace ? move_to_recording(&trace->tasks, trace->count, error) : NULL;
+    if (!recording)
+        return NULL;
+    recording->checksum = g_compute_checksum_for_data(
+        G_CHECKSUM_SHA256, (const guchar *)recording->whole.tasks, trace->count * TASK_BYTES);
+    g_autofree char *name = text_for_terminal(source->path);
+    fprintf(stderr, "poolbench: %s: %zu task%s; %s\n", name, trace->count,
+            trace->count == 1 ? "" : "s", trace->understood);
+    return recording;
+}
+
+static struct recording *read_without(const struct trace_source *source, const GArray *skips,
+                                      GError **error)
+{
+    const struct recording *file = recording_load(source, NULL, error);
+    if (!file)
+        return NULL;
+    struct trace_part part = file->whole;
+    g_autofree struct trace_task *tasks = g_new(struct trace_task, part.count);
+    if (!skips_remove(skips, &part, tasks, error))
+        return NULL;
+    struct recording *rest = move_to_recording(&tasks, part.count, error);
+    if (rest)
+        rest->checksum = file->checksum;
     return rest;
+}
+
+const struct recording *recording_load(const struct trace_source *source, const GArray *skips,
+                                       GError **error)
+{
+    static GHashTable *cache; /* Only the planning thread uses this table. */
+    if (!cache)
+        cache = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *periods = skips ? skips_text(skips) : g_strdup("");
+    g_autofree char *key = g_strjoin("\n", periods, source->path, source->log ? source->log : "",
+                                     source->pattern, NULL);
+    struct recording *recording = g_hash_table_lookup(cache, key);
+    if (recording)
+        return recording;
+    recording = *periods ? read_without(source, skips, error) : read_whole(source, error);
+    if (recording)
+        g_hash_table_insert(cache, g_steal_pointer(&key), recording);
+    return recording;
 }
 
 static size_t past_page_start(size_t offset)

@@ -10,18 +10,14 @@
 struct recording {
     int fd;
     struct trace_part whole; /* All the tasks, mapped from the memory file. */
-    char checksum[65];       /* The SHA-256 of the tasks' bytes. */
+    const char *checksum;    /* The SHA-256 of all the trace file's tasks, even skipped ones. */
 };
 
-/* Returns the source's recording, or NULL on failure. The first call for a source reads the file,
- * and prints on standard error how the file was interpreted. The recording lasts as long as the
- * process. */
-const struct recording *recording_load(const struct trace_source *source, GError **error);
-
-/* Returns the recording without the skipped periods, or NULL on failure. The result keeps the
- * checksum of the whole file, and also lasts as long as the process. */
-const struct recording *recording_without(const struct recording *whole, const GArray *skips,
-                                          GError **error);
+/* Returns the source's tasks without the skipped periods, or NULL on failure. `skips` may be NULL.
+ * The first call for a source reads the file, and prints on standard error how the file was
+ * interpreted. The recording lasts as long as the process. */
+const struct recording *recording_load(const struct trace_source *source, const GArray *skips,
+                                       GError **error);
 
 /* Returns the descriptor of a new memory file that holds these tasks, or -1 on failure. */
 int recording_share(struct trace_part part, GError **error);

@@ -11,14 +11,13 @@ static struct skip *skip_at(const GArray *skips, guint index)
 
 static bool parse_time(const char *text, int64_t *ns, GError **error)
 {
-    struct cell cell = {0};
-    const char *why = NULL;
-    enum cell_status status = cell_read(text, NULL, &(struct date_memo){0}, &cell, &why);
+    struct cell cell;
+    const char *why = cell_read(text, NULL, &(struct date_memo){0}, &cell);
     *ns = cell.ns;
-    if (status == CELL_NO_UNIT)
+    if (cell.lacks_unit)
         return input_error(
             error, "'%.40s' has no unit; give each time its own, as in skip=5min..6min", text);
-    return (status == CELL_OK && cell.form == CELL_NUMBER && cell.ns >= 0 &&
+    return (!why && cell.form == CELL_NUMBER && cell.ns >= 0 &&
             (double)cell.ns <= LONGEST_TRACE_NS) ||
            input_error(error,
                        "'%.40s' is not a time of up to a year after the trace's first arrival; "

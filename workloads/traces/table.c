@@ -2,237 +2,217 @@
 
 #include "results/base/error.h"
 
-#include <csv.h>
 #include <string.h>
 
 #define DELIMITERS ",;\t|"
 
-/* Collects libcsv's cells into rows. */
-struct splitter {
-    struct csv_parser parser;
-    GString *text;    /* The row's cells, one after another, each ending with a NUL. */
-    GPtrArray *cells; /* Each element points to a cell in `text`, once the row is complete. */
-    size_t width;     /* The number of cells so far, including empty ones. */
-    bool complete;
-};
+static struct table *table_new(char delimiter)
+{
+    struct table *table = g_new(struct table, 1);
+    *table = (struct table){
+        .delimiter = delimiter, .text = g_string_new(NULL), .cells = g_ptr_array_new()};
+    /* Use strict mode, or a stray quote would swallow all the rows up to the next quote. */
+    csv_init(&table->parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&table->parser, (unsigned char)delimiter);
+    csv_set_blk_size(&table->parser, 1 << 14);
+    return table;
+}
 
-/* The line on which the table starts, and the table's delimiter. */
-struct start {
-    size_t line;
-    char delimiter;
-};
+void table_close(struct table *table)
+{
+    csv_free(&table->parser);
+    g_string_free(table->text, TRUE);
+    g_ptr_array_unref(table->cells);
+    g_strfreev((GStrv)table->header.cells);
+    g_free(table);
+}
 
 static void on_cell(void *bytes, size_t size, void *data)
 {
-    struct splitter *splitter = data;
+    struct table *table = data;
     const char *cell = bytes;
     while (size && g_ascii_isspace(cell[size - 1]))
         size--;
     for (; size && g_ascii_isspace(*cell); size--)
         cell++;
-    g_string_append_len(splitter->text, cell, (gssize)size);
-    g_string_append_c(splitter->text, '\0');
-    splitter->width++;
+    g_string_append_len(table->text, cell, (gssize)size);
+    g_string_append_c(table->text, '\0');
+    table->width++;
 }
 
 static void on_row_end(int terminator, void *data)
 {
     (void)terminator;
-    ((struct splitter *)data)->complete = true;
+    ((struct table *)data)->complete = true;
 }
 
-static void splitter_init(struct splitter *splitter, char delimiter)
+/* Passes one line, without its line ending, to libcsv. Returns false if a quote is misplaced. */
+static bool parse_line(struct table *table, const char *bytes, size_t size)
 {
-    *splitter = (struct splitter){.text = g_string_new(NULL), .cells = g_ptr_array_new()};
-    /* Use strict mode, or a stray quote would swallow all the rows up to the next quote. */
-    csv_init(&splitter->parser, CSV_STRICT | CSV_STRICT_FINI);
-    csv_set_delim(&splitter->parser, (unsigned char)delimiter);
-    csv_set_blk_size(&splitter->parser, 1 << 14);
-}
-
-static void splitter_clear(struct splitter *splitter)
-{
-    csv_free(&splitter->parser);
-    g_string_free(splitter->text, TRUE);
-    g_ptr_array_unref(splitter->cells);
-}
-
-/* Parses one line, which must not include its line ending. */
-static bool splitter_feed(struct splitter *splitter, const char *bytes, size_t size)
-{
-    if (splitter->complete) {
-        g_string_truncate(splitter->text, 0);
-        splitter->width = 0;
+    if (table->complete) {
+        g_string_truncate(table->text, 0);
+        table->width = 0;
     }
-    splitter->complete = false;
-    return csv_parse(&splitter->parser, bytes, size, on_cell, on_row_end, splitter) == size &&
-           csv_parse(&splitter->parser, "\n", 1, on_cell, on_row_end, splitter) == 1;
+    table->complete = false;
+    return csv_parse(&table->parser, bytes, size, on_cell, on_row_end, table) == size &&
+           csv_parse(&table->parser, "\n", 1, on_cell, on_row_end, table) == 1;
 }
 
-static struct table_row splitter_row(struct splitter *splitter, size_t line)
+/* Points table->row at the cells that have been parsed. */
+static void collect_cells(struct table *table)
 {
-    GString *text = splitter->text;
+    GString *text = table->text;
     while (text->len > 0 && text->str[text->len - 1] == '\0')
         g_string_truncate(text, text->len - 1);
-    g_ptr_array_set_size(splitter->cells, 0);
+    g_ptr_array_set_size(table->cells, 0);
     for (char *cell = text->str; cell < text->str + text->len; cell += strlen(cell) + 1)
-        g_ptr_array_add(splitter->cells, cell);
-    return (struct table_row){.cells = (const char *const *)splitter->cells->pdata,
-                              .count = splitter->cells->len,
-                              .line = line,
-                              .delimiter = (char)csv_get_delim(&splitter->parser)};
+        g_ptr_array_add(table->cells, cell);
+    table->row.count = table->cells->len;
+    g_ptr_array_add(table->cells, NULL);
+    table->row.cells = (const char *const *)table->cells->pdata;
 }
 
-static int score_line(const struct table_reader *reader, const char *line, size_t size,
-                      char delimiter)
+static bool refuse_quote(const struct table *table, GError **error)
 {
-    struct splitter splitter;
-    splitter_init(&splitter, delimiter);
-    int score = 0;
-    if (splitter_feed(&splitter, line, size)) {
-        struct table_row row = splitter_row(&splitter, 0);
-        score = reader->score_header(&row);
-        /* If two delimiters find the same columns, prefer one that actually splits the line. */
-        score = score ? 2 * score + (row.count > 1) : 0;
+    return input_error(error,
+                       "line %zu: a quote is out of place or never closed; put the whole cell in "
+                       "double quotes, and double each quote inside it",
+                       table->row.line);
+}
+
+/* Parses the lines of one row. A row has several lines if a quoted cell holds a line ending. */
+static bool parse_row(struct table *table, GError **error)
+{
+    const struct line *line = &table->input->line;
+    size_t bytes = 0;
+    while (input_next_line(table->input, error)) {
+        /* Skip blank lines between rows here, because libcsv reports nothing for them. */
+        if (line->number < table->header.line ||
+            (bytes == 0 && strspn(line->text, " \t") == line->size))
+            continue;
+        if (bytes == 0)
+            table->row.line = line->number;
+        bytes += line->size + 1;
+        if (line->damaged)
+            return input_error(error,
+                               "line %zu: a zero byte, so the file is damaged; delete the line",
+                               table->row.line);
+        if (bytes > INPUT_MAX_LINE_BYTES + 1)
+            return input_error(error,
+                               "line %zu: the row is longer than the limit of 1 MiB; look for a "
+                               "quote that is never closed",
+                               table->row.line);
+        if (!parse_line(table, line->text, line->size))
+            return refuse_quote(table, error);
+        if (table->complete)
+            return true;
     }
-    splitter_clear(&splitter);
+    if (*error || bytes == 0)
+        return false;
+    /* The file ends inside a quoted cell. Keep the row if only the last line was cut short. A quote
+     * that opened on an earlier line is an error, since it may have swallowed whole rows. */
+    return (line->unended && table->row.line == line->number && table->width > 0) ||
+           refuse_quote(table, error);
+}
+
+bool table_next(struct table *table, GError **error)
+{
+    if (table->repeat_row) {
+        table->repeat_row = false;
+        return true;
+    }
+    struct table_row *row = &table->row;
+    while (parse_row(table, error)) {
+        collect_cells(table);
+        row->unended = table->input->line.unended;
+        row->cut = row->unended && table->width < table->header.count;
+        bool repeats_header = !table->headerless && g_strv_equal(row->cells, table->header.cells);
+        if (row->count > 0 && !repeats_header && !g_str_has_prefix(row->cells[0], "# "))
+            return true;
+    }
+    return false;
+}
+
+static int score_line(table_scorer *scorer, const char *line, char delimiter)
+{
+    struct table *table = table_new(delimiter);
+    int score = 0;
+    if (parse_line(table, line, strlen(line))) {
+        collect_cells(table);
+        score = scorer(&table->row);
+        /* If two delimiters find the same columns, prefer the delimiter that splits the line. */
+        score = score ? 2 * score + (table->row.count > 1) : 0;
+    }
+    table_close(table);
     return score;
 }
 
 /* Returns whether any cell of the line starts with a digit, whichever delimiter the file uses. */
-static bool has_number(const char *line, size_t size)
+static bool has_number(const char *line)
 {
-    for (size_t at = 0; at < size; at += strcspn(line + at, DELIMITERS) + 1)
+    for (size_t at = 0, size = strlen(line); at < size; at += strcspn(line + at, DELIMITERS) + 1)
         if (g_ascii_isdigit(line[at + strspn(line + at, " \"")]))
             return true;
     return false;
 }
 
-static bool find_header(const struct input *input, const struct table_reader *reader,
-                        struct start *start)
+/* Returns the number of the line that scores highest, or 0 if no line scores. */
+static size_t find_header(GStrv lines, table_scorer *scorer, bool headerless, char *delimiter)
 {
+    size_t best_line = 0;
     int best = 0;
-    bool data_since_best = false, data_above = false;
-    const char *const *head = input_head(input);
-    for (size_t number = 1; head[number - 1]; number++) {
-        const char *line = head[number - 1];
-        size_t size = strlen(line);
-        data_since_best |= has_number(line, size);
-        for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-            int score = score_line(reader, line, size, *delimiter);
-            /* In a file with no header, the table must start at the first line of data. */
-            if (reader->header_is_row && data_above)
-                score = 0;
+    bool data_since_best = false;
+    for (size_t number = 1; lines[number - 1]; number++) {
+        const char *line = lines[number - 1];
+        data_since_best |= has_number(line);
+        for (const char *each = DELIMITERS; *each; each++) {
+            int score = score_line(scorer, line, *each);
             /* On a tie, prefer the later line: a title such as "Arrivals" can score like the
              * header. */
             if (score > best ||
-                (score && score == best && number > start->line && !data_since_best)) {
+                (score && score == best && number > best_line && !data_since_best)) {
                 best = score;
+                best_line = number;
+                *delimiter = *each;
                 data_since_best = false;
-                *start = (struct start){number, *delimiter};
             }
         }
-        data_above |= g_ascii_isdigit(line[*line == '"']);
+        /* In a file with no header, the table must start at the first line of data. */
+        if (headerless && g_ascii_isdigit(line[*line == '"']))
+            break;
     }
-    return best > 0;
+    return best_line;
 }
 
-bool table_has_header(const struct input *input, const struct table_reader *reader)
+struct table *table_open(struct input *input, table_scorer *score, bool headerless, GError **error)
 {
-    struct start start = {0};
-    return find_header(input, reader, &start);
-}
-
-/* The state of passing rows from the file to the reader. */
-struct stream {
-    const struct table_reader *reader;
-    void *data;
-    struct splitter splitter;
-    GString *header; /* A copy of the header's splitter.text, or NULL until the header is read. */
-    size_t header_count;
-    size_t first_line, last_line;
-    size_t row_line, row_bytes;
-    bool unended;
-};
-
-static bool deliver(struct stream *stream, GError **error)
-{
-    struct table_row row = splitter_row(&stream->splitter, stream->row_line);
-    const GString *text = stream->splitter.text;
-    if (!stream->header) {
-        stream->header = g_string_new_len(text->str, (gssize)text->len);
-        stream->header_count = row.count;
-        return stream->reader->header(stream->data, &row, error) &&
-               (!stream->reader->header_is_row || stream->reader->row(stream->data, &row, error));
+    char delimiter = 0;
+    size_t line = find_header(input->head, score, headerless, &delimiter);
+    if (!line)
+        return NULL;
+    struct table *table = table_new(delimiter);
+    table->input = input;
+    table->header.line = line;
+    table->headerless = table->repeat_row = headerless;
+    if (!parse_row(table, error)) {
+        table_close(table);
+        return NULL;
     }
-    row.unended = stream->unended;
-    row.cut = row.unended && stream->splitter.width < stream->header_count;
-    bool repeats_header = !stream->reader->header_is_row && g_string_equal(text, stream->header);
-    if (row.count == 0 || repeats_header || g_str_has_prefix(text->str, "# "))
-        return true;
-    return stream->reader->row(stream->data, &row, error);
+    collect_cells(table);
+    table->header.cells = (const char *const *)g_strdupv((GStrv)table->row.cells);
+    table->header.count = table->row.count;
+    return table;
 }
 
-static bool bad_quote(GError **error)
+bool table_check_width(const struct table *table, GError **error)
 {
-    return input_error(error, "a quote is out of place or never closed; put the whole cell in "
-                              "double quotes, and double each quote inside it");
-}
-
-static bool feed_line(struct stream *stream, const struct line *line, GError **error)
-{
-    /* Skip blank lines between rows here, because libcsv reports nothing for them. */
-    if (line->number < stream->first_line ||
-        (stream->row_bytes == 0 && strspn(line->text, " \t") == line->size))
-        return true;
-    if (stream->row_bytes == 0)
-        stream->row_line = line->number;
-    if (line->damaged)
-        return input_error(error, "a zero byte, so the file is damaged; delete the line");
-    stream->last_line = line->number;
-    stream->unended = line->unended;
-    stream->row_bytes += line->size + 1;
-    if (stream->row_bytes > INPUT_MAX_LINE_BYTES + 1)
-        return input_error(error, "the row is longer than the limit of 1 MiB; look for a quote "
-                                  "that is never closed");
-    if (!splitter_feed(&stream->splitter, line->text, line->size))
-        return bad_quote(error);
-    if (!stream->splitter.complete)
-        return true;
-    stream->row_bytes = 0;
-    return deliver(stream, error);
-}
-
-static bool on_line(void *data, const struct line *line, GError **error)
-{
-    struct stream *stream = data;
-    return feed_line(stream, line, error) || input_fail_at(stream->row_line, error);
-}
-
-/* Handles a file that ends inside a quoted cell. If only the last line was cut short, its row is
- * passed to the reader. A quote opened on an earlier line is an error, since it may have swallowed
- * whole rows. */
-static bool finish(struct stream *stream, GError **error)
-{
-    if (stream->row_bytes == 0)
-        return true;
-    bool torn =
-        stream->unended && stream->row_line == stream->last_line && stream->splitter.width > 0;
-    return (torn ? deliver(stream, error) : bad_quote(error)) ||
-           input_fail_at(stream->row_line, error);
-}
-
-bool table_read(struct input *input, const struct table_reader *reader, void *data, GError **error)
-{
-    struct start start = {0};
-    find_header(input, reader, &start);
-    struct stream stream = {.reader = reader, .data = data, .first_line = start.line};
-    splitter_init(&stream.splitter, start.delimiter);
-    bool read = input_each_line(input, on_line, &stream, error) && finish(&stream, error);
-    splitter_clear(&stream.splitter);
-    if (stream.header)
-        g_string_free(stream.header, TRUE);
-    return read;
+    return table->headerless || table->row.count <= table->header.count ||
+           input_error(error, "%zu cells, but the header has %zu; %s", table->row.count,
+                       table->header.count,
+                       table->delimiter == ','
+                           ? "with decimal commas, put semicolons between the cells; quote any "
+                             "other cell that holds a comma"
+                           : "name every column, and quote a cell that holds the delimiter");
 }
 
 int table_find(const struct table_row *header, const char *name)
@@ -241,14 +221,4 @@ int table_find(const struct table_row *header, const char *name)
         if (g_ascii_strcasecmp(header->cells[i], name) == 0)
             return (int)i;
     return -1;
-}
-
-bool table_check_width(const struct table_row *row, size_t width, GError **error)
-{
-    return row->count <= width ||
-           input_error(error, "%zu cells, but the header has %zu; %s", row->count, width,
-                       row->delimiter == ','
-                           ? "with decimal commas, put semicolons between the cells; quote any "
-                             "other cell that holds a comma"
-                           : "name every column, and quote a cell that holds the delimiter");
 }

@@ -5,35 +5,50 @@
 
 #include "workloads/traces/input.h"
 
-/* A row is valid only during the callback that receives it. */
+#include <csv.h>
+
 struct table_row {
-    const char *const *cells; /* Each cell is trimmed, and empty cells at the end are left out. */
+    /* Each cell is trimmed, and empty cells at the end are left out. The array ends with NULL. */
+    const char *const *cells;
     size_t count;
-    size_t line; /* The line on which the row starts, counted from 1. */
-    char delimiter;
-    bool unended; /* The file stops in this row, with no line end. */
+    size_t line;  /* The line on which the row starts, counted from 1. */
+    bool unended; /* The file stops in this row, with no line ending. */
     bool cut;     /* The row is unended and has fewer cells than the header, counting empty ones. */
 };
 
-struct table_reader {
-    /* The line that scores highest is the header. A score of 0 rules a line out. */
-    int (*score_header)(const struct table_row *row);
-    /* If true, the file has no real header, so the line chosen as the header is also the first
-     * row. */
-    bool header_is_row;
-    bool (*header)(void *data, const struct table_row *row, GError **error);
-    /* This callback is not called for empty rows, comments or repeats of the header. */
-    bool (*row)(void *data, const struct table_row *row, GError **error);
+struct table {
+    struct table_row header;
+    struct table_row row; /* The row that table_next read last. */
+    char delimiter;
+    bool headerless; /* The file has no header, so `header` holds a copy of the first row. */
+
+    /* Only table.c uses the fields below. */
+    struct input *input;
+    struct csv_parser parser;
+    GString *text;    /* The row's cells, one after another, each ending with a NUL. */
+    GPtrArray *cells; /* Each element points to a cell in `text`, once the row is complete. */
+    size_t width;     /* The number of cells so far, including empty ones. */
+    bool complete;    /* libcsv has reached the end of the row. */
+    bool repeat_row;  /* The next call of table_next keeps the current row. */
 };
 
-bool table_has_header(const struct input *input, const struct table_reader *reader);
-/* The input must have a header. A callback's error is prefixed with the row's line number. */
-bool table_read(struct input *input, const struct table_reader *reader, void *data, GError **error);
+/* Scores how much a row looks like the first row of a table. A score of 0 rules the row out. */
+typedef int table_scorer(const struct table_row *row);
 
+/* Tries each delimiter on each line of input->head, and opens the table at the line that scores
+ * highest. Returns NULL if no line scores. Also returns NULL, and sets the error, if the header
+ * cannot be read. */
+struct table *table_open(struct input *input, table_scorer *score, bool headerless, GError **error);
+void table_close(struct table *table);
+
+/* Reads the next row into table->row, skipping empty rows, comments and repeats of the header.
+ * Returns false both at the end of the table and on failure, as input_next_line does. */
+bool table_next(struct table *table, GError **error);
+
+/* Refuses table->row if it has more cells than the header. */
+bool table_check_width(const struct table *table, GError **error);
 /* Returns the index of the column with this name, ignoring letter case, or -1. */
 int table_find(const struct table_row *header, const char *name);
-/* Refuses a row with more cells than the header. */
-bool table_check_width(const struct table_row *row, size_t width, GError **error);
 
 /* Returns the cell's text, or "" if `column` is -1 or past the end of the row. */
 static inline const char *table_cell(const struct table_row *row, int column)

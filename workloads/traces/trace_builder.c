@@ -25,16 +25,16 @@ static bool read_cell(struct trace_builder *builder, const char *text, size_t li
                       struct cell *cell, GError **error)
 {
     const struct duration_unit *unit = builder->units[role];
-    const char *name = role_names[role], *why;
+    const char *name = role_names[role];
     if (!*text)
         return input_error(error, "the %s is missing; fill it in or delete the row", name);
-    enum cell_status status = cell_read(text, unit, &builder->memo, cell, &why);
-    if (status == CELL_NO_UNIT)
+    const char *why = cell_read(text, unit, &builder->memo, cell);
+    if (cell->lacks_unit)
         return input_error(error,
                            "the %s '%.40s' has no unit; name the column %s_ms or the like (ns, us, "
                            "ms, s, min, h), or write the unit in each cell, as in %.40sms",
                            name, text, name, text);
-    if (status == CELL_BAD)
+    if (why)
         return input_error(error, "the %s '%.40s' %s", name, text, why);
     if (cell->mark)
         note_mark(builder, cell, text, line);

@@ -23,7 +23,7 @@ static const struct trace_format *const formats[] = {FORMATS(ADDRESS)};
 
 static bool refuse_unknown(const struct input *input, GError **error)
 {
-    if (input_is_binary(input))
+    if (input->binary)
         return input_error(error, "not UTF-8 text, but perhaps UTF-16, a workbook, an archive or "
                                   "Gatling's binary log; save it as CSV in UTF-8");
     g_autofree char *advice = access_log_suggest(input);
@@ -40,47 +40,48 @@ static bool read_input(struct input *input, const struct trace_source *source,
     if (source->log || source->pattern)
         return access_log_read(input, source->log, source->pattern, builder, format, error);
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        *format = formats[i]->name;
-        if (formats[i]->recognizes(input))
-            return formats[i]->read(input, builder, error);
+        const struct trace_format *each = formats[i];
+        *format = each->name;
+        if (each->signature) {
+            if (input_head_matches(input, each->signature))
+                return each->read(input, builder, error);
+            continue;
+        }
+        struct table *table = table_open(input, each->score_header, each->headerless, error);
+        if (table) {
+            bool read = each->read_table(table, builder, error);
+            table_close(table);
+            return read;
+        }
+        if (*error)
+            return false;
     }
     return refuse_unknown(input, error);
 }
 
-static struct trace_file *read_source(const struct trace_source *source, GError **error)
+struct trace_file *trace_file_read(const struct trace_source *source, GError **error)
 {
-    struct input *input = input_open(source->path, error);
-    if (!input)
-        return NULL;
     g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct trace_task));
     g_autoptr(GString) understood = g_string_new(NULL);
     struct trace_builder builder = {.tasks = tasks, .understood = understood};
     const char *format;
+    g_autoptr(GError) cause = NULL;
+    struct input *input = input_open(source->path, &cause);
     /* Every format but the user's own CSV records requests, whose durations must be plausible. */
     bool read =
-        read_input(input, source, &builder, &format, error) &&
-        (g_str_equal(format, format_csv.name) || trace_builder_check_requests(&builder, error));
-    input_close(input);
-    if (!read)
-        return NULL;
-    trace_builder_finish(&builder);
-    struct trace_file *trace = g_new(struct trace_file, 1);
-    *trace =
-        (struct trace_file){.format = format, .understood = text_for_terminal(understood->str)};
-    trace->tasks = g_array_steal(tasks, &trace->count);
-    return trace;
-}
-
-struct trace_file *trace_file_read(const struct trace_source *source, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    struct trace_file *trace = read_source(source, &cause);
-    if (!trace) {
+        input && read_input(input, source, &builder, &format, &cause) &&
+        (g_str_equal(format, format_csv.name) || trace_builder_check_requests(&builder, &cause));
+    g_clear_pointer(&input, input_close);
+    if (!read) {
         g_autofree char *message = g_strdup_printf("%s: %s", source->path, cause->message);
-        g_autofree char *inert = text_for_terminal(message);
-        g_set_error_literal(error, INPUT_ERROR, 0, inert);
+        g_autofree char *escaped = text_for_terminal(message);
+        g_set_error_literal(error, INPUT_ERROR, 0, escaped);
+        return NULL;
     }
-    return trace;
+    trace_builder_finish(&builder);
+    struct trace_file trace = {.format = format, .understood = text_for_terminal(understood->str)};
+    trace.tasks = g_array_steal(tasks, &trace.count);
+    return g_memdup2(&trace, sizeof trace);
 }
 
 void trace_file_free(struct trace_file *trace)

@@ -37,18 +37,21 @@
 #define LACKS(key, value) "(?!.*\"" key "\":\\s*+" value ")"
 
 #define OR_PATTERN ", or describe the lines with pattern="
+#define NEEDS_DURATION_LAST(log, setting)                                                          \
+    "log=" log " needs the common or combined format with %D last and no other number before it; " \
+               "add that to " setting OR_PATTERN
 
 /* Computes the sleep for a request that the server never answered. HAProxy's timers are
  * TR/Tw/Tc/Tr/Ta, and Tr is -1 for such a request. The server was then busy for the total time Ta,
  * less the first three timers. */
-static void work_out_haproxy_timeout(const GMatchInfo *match, GString *sleep)
+static char *work_out_haproxy_timeout(const GMatchInfo *match)
 {
     g_autofree char *timers = g_match_info_fetch_named(match, "timers");
     g_auto(GStrv) each = g_strsplit(timers, "/", -1);
     double total_ms = g_ascii_strtod(each[4], NULL);
     for (int i = 0; i < 3; i++)
         total_ms -= g_ascii_strtod(each[i], NULL);
-    g_string_printf(sleep, "%.0f", MAX(total_ms, 0));
+    return g_strdup_printf("%.0f", MAX(total_ms, 0));
 }
 
 /* The known log layouts. A server that has several layouts has an entry for each. */
@@ -69,15 +72,12 @@ static const struct preset {
       COMMON_NO_REQUEST,
       "nginx log: arrival from $time_local less $request_time, sleep from $request_time in s",
       .cure = "log=nginx needs the combined format with $request_time last and no other number "
-              "before it, "
-              "or rt=$request_time anywhere; add that to log_format" OR_PATTERN},
+              "before it, or rt=$request_time anywhere; add that to log_format" OR_PATTERN},
      .stamp = "end"},
     {"apache",
      {COMMON_LOG("(?<start>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Apache log: arrival from %t, sleep from %D in us",
-      .cure = "log=apache needs the common or combined format with %D last and no other number "
-              "before it; add that to "
-              "LogFormat" OR_PATTERN},
+      .cure = NEEDS_DURATION_LAST("apache", "LogFormat")},
      .stamp = "start",
      .if_too_quick =
          "the last field seems to be %T, whose whole seconds are too coarse; log %D in its place"},
@@ -87,18 +87,14 @@ static const struct preset {
      {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat log: arrival from %t less %D, sleep from %D in us (for Tomcat 9 and before, which "
       "write ms, use log=tomcat9)",
-      .cure = "log=tomcat needs the common or combined format with %D last and no other number "
-              "before it; add that to the "
-              "valve" OR_PATTERN},
+      .cure = NEEDS_DURATION_LAST("tomcat", "the valve")},
      .stamp = "end",
      .quickest_request_ns = 100000,
      .if_too_quick = "%D seems to be in ms, as before Tomcat 10; use log=tomcat9" OR_PATTERN},
     {"tomcat9",
      {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat 9 log: arrival from %t less %D, sleep from %D in ms",
-      .cure = "log=tomcat9 needs the common or combined format with %D last and no other number "
-              "before it; add that to the "
-              "valve" OR_PATTERN},
+      .cure = NEEDS_DURATION_LAST("tomcat9", "the valve")},
      .stamp = "end"},
     /* HAProxy logs -1 for a timer before Tr if the request reached no server. The request pattern
      * excludes such lines. */
@@ -209,7 +205,7 @@ static char *offer_patterns(const struct input *input, const char *stamp)
         g_regex_new(COMMON_LOG("(?:" LOG_DATE "|" ISO_DATE ")"), G_REGEX_RAW, 0, NULL);
     char *most = NULL;
     /* Try every line, since a request that no upstream served has dashes for some of its times. */
-    for (const char *const *line = input_head(input); *line; line++) {
+    for (char **line = input->head; *line; line++) {
         g_autoptr(GMatchInfo) match = NULL;
         int end = 0;
         if (!g_regex_match(start, *line, 0, &match) ||

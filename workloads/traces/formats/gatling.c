@@ -11,15 +11,11 @@ static const struct log_pattern pattern = {
     .cure = "give the simulation.log of a run that sent requests, as Gatling wrote it",
 };
 
-static bool recognizes(const struct input *input)
-{
-    return input_head_matches(input, "^(?:RUN|REQUEST)\\t.*\\t\\d{13}\\t");
-}
-
 static bool read_gatling(struct input *input, struct trace_builder *builder, GError **error)
 {
     builder->numbers_are_fine = true;
     return pattern_read(input, &pattern, builder, error);
 }
 
-const struct trace_format format_gatling = {"gatling", recognizes, read_gatling};
+const struct trace_format format_gatling = {
+    "gatling", .signature = "^(?:RUN|REQUEST)\\t.*\\t\\d{13}\\t", .read = read_gatling};

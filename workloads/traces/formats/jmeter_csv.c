@@ -4,34 +4,16 @@
 
 #include <string.h>
 
-struct jmeter_csv {
-    struct trace_builder *builder;
-    struct jmeter *jmeter;
-    /* Each field's column index, or -1 if JMeter did not save the field. */
-    int columns[JMETER_FIELDS];
-    size_t width;
-};
-
 /* Other tools also write a timestamp and an elapsed time, in any unit. Only JMeter's spelling
  * "timeStamp", or another of its columns, identifies the file as JMeter's. */
 static int score_header(const struct table_row *header)
 {
     int stamp = table_find(header, "timeStamp");
     if (stamp < 0 || table_find(header, "elapsed") < 0 ||
-        columns_score(header) >= COLUMNS_EXACT_SCORE)
+        csv_score_header(header) >= CSV_EXACT_SCORE)
         return 0;
     return strcmp(header->cells[stamp], "timeStamp") == 0 || table_find(header, "label") >= 0 ||
            table_find(header, "threadName") >= 0 || table_find(header, "responseCode") >= 0;
-}
-
-static bool on_header(void *data, const struct table_row *header, GError **error)
-{
-    (void)error;
-    struct jmeter_csv *csv = data;
-    csv->width = header->count;
-    for (int field = 0; field < JMETER_FIELDS; field++)
-        csv->columns[field] = table_find(header, jmeter_names[field].column);
-    return true;
 }
 
 /* Returns the index of the first cell in [from, to) that matches the pattern, or -1. */
@@ -59,17 +41,14 @@ static int score_first_row(const struct table_row *row)
            find_cell(row, 1, 2, "^\\d+$") == 1 && find_success(row) >= 0;
 }
 
-static bool infer_columns(void *data, const struct table_row *row, GError **error)
+static void infer_columns(const struct table_row *row, int *columns)
 {
-    (void)error;
-    struct jmeter_csv *csv = data;
     int success = find_success(row);
     int thread =
         success == USUAL_SUCCESS ? USUAL_THREAD : find_cell(row, 2, success, " \\d+-\\d+$");
     /* Search for the URL only after the failure message, because the message could itself contain a
      * URL. */
     int url = find_cell(row, success + 2, INT_MAX, "^(null|\\w+://.*)$");
-    int *columns = csv->columns;
     columns[JMETER_STAMP] = 0;
     columns[JMETER_ELAPSED] = 1;
     columns[JMETER_LABEL] = success > 2 && thread != 2 ? 2 : -1;
@@ -79,59 +58,32 @@ static bool infer_columns(void *data, const struct table_row *row, GError **erro
     columns[JMETER_LATENCY] = url < 0 ? -1 : find_cell(row, url + 1, INT_MAX, "^\\d+$");
     columns[JMETER_IDLE] = url >= 0 && row->count == (size_t)url + 4 ? url + 2 : -1;
     columns[JMETER_HOST] = columns[JMETER_COUNT] = -1;
-    csv->width = SIZE_MAX;
-    return true;
 }
 
-/* JMeter writes every cell, so a short last line means that JMeter was killed while writing it. */
-static bool on_row(void *data, const struct table_row *row, GError **error)
+static bool read_jmeter(struct table *table, struct trace_builder *builder, GError **error)
 {
-    struct jmeter_csv *csv = data;
-    if (row->cut && csv->builder->tasks->len > 0) {
-        csv->builder->torn_line = row->line;
-        return true;
+    /* Each field's column index, or -1 if JMeter did not save the field. */
+    int columns[JMETER_FIELDS];
+    if (table->headerless)
+        infer_columns(&table->header, columns);
+    else
+        for (int field = 0; field < JMETER_FIELDS; field++)
+            columns[field] = table_find(&table->header, jmeter_names[field].column);
+    g_autoptr(JMeter) jmeter = jmeter_new(builder);
+    for (const struct table_row *row = &table->row; table_next(table, error);) {
+        const char *fields[JMETER_FIELDS];
+        for (int field = 0; field < JMETER_FIELDS; field++)
+            fields[field] = table_cell(row, columns[field]);
+        /* JMeter writes every cell, so a short last line means that JMeter was killed. */
+        if (row->cut && builder->tasks->len > 0)
+            builder->torn_line = row->line;
+        else if (!table_check_width(table, error) || !jmeter_add(jmeter, fields, row->line, error))
+            return input_fail_at(row->line, error);
     }
-    const char *fields[JMETER_FIELDS];
-    for (int field = 0; field < JMETER_FIELDS; field++)
-        fields[field] = table_cell(row, csv->columns[field]);
-    return table_check_width(row, csv->width, error) &&
-           jmeter_add(csv->jmeter, fields, row->line, error);
+    return !*error && jmeter_finish(jmeter, error);
 }
 
-static const struct table_reader named = {
-    .score_header = score_header, .header = on_header, .row = on_row};
-static const struct table_reader headerless = {
-    .score_header = score_first_row, .header_is_row = true, .header = infer_columns, .row = on_row};
-
-static bool read_table(struct input *input, const struct table_reader *reader,
-                       struct trace_builder *builder, GError **error)
-{
-    struct jmeter_csv csv = {.builder = builder, .jmeter = jmeter_new(builder)};
-    bool read = table_read(input, reader, &csv, error) && jmeter_finish(csv.jmeter, error);
-    jmeter_free(csv.jmeter);
-    return read;
-}
-
-static bool recognizes_named(const struct input *input)
-{
-    return table_has_header(input, &named);
-}
-
-static bool read_named(struct input *input, struct trace_builder *builder, GError **error)
-{
-    return read_table(input, &named, builder, error);
-}
-
-static bool recognizes_headerless(const struct input *input)
-{
-    return table_has_header(input, &headerless);
-}
-
-static bool read_headerless(struct input *input, struct trace_builder *builder, GError **error)
-{
-    return read_table(input, &headerless, builder, error);
-}
-
-const struct trace_format format_jmeter_csv = {"jmeter", recognizes_named, read_named};
-const struct trace_format format_jmeter_headerless = {"jmeter", recognizes_headerless,
-                                                      read_headerless};
+const struct trace_format format_jmeter_csv = {"jmeter", .score_header = score_header,
+                                               .read_table = read_jmeter};
+const struct trace_format format_jmeter_headerless = {
+    "jmeter", .score_header = score_first_row, .headerless = true, .read_table = read_jmeter};

@@ -90,9 +90,8 @@ static bool add_task(struct trace_builder *builder, const char *const *fields, s
 {
     const char *stamp = fields[JMETER_STAMP];
     struct cell cell;
-    const char *why;
-    if (cell_read(stamp, builder->units[ROLE_ARRIVAL], &builder->memo, &cell, &why) == CELL_OK &&
-        cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
+    const char *why = cell_read(stamp, builder->units[ROLE_ARRIVAL], &builder->memo, &cell);
+    if (!why && cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
         return input_error(error,
                            "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
                            "name the columns with their units, such as arrival_s and sleep_ms",

@@ -26,10 +26,11 @@ struct jmeter_name {
 
 extern const struct jmeter_name jmeter_names[JMETER_FIELDS];
 
-struct jmeter;
+typedef struct jmeter JMeter;
 
 struct jmeter *jmeter_new(struct trace_builder *builder);
 void jmeter_free(struct jmeter *jmeter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(JMeter, jmeter_free)
 
 /* Adds a task for each sample, in the file's order. A field that was not saved is "". */
 bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,

@@ -8,7 +8,6 @@
 struct jmeter_xml {
     struct trace_builder *builder;
     struct jmeter *jmeter;
-    GMarkupParseContext *parser;
     /* Each element is a guint: the task index of a sample whose XML element is still open. */
     GArray *open;
 };
@@ -16,13 +15,6 @@ struct jmeter_xml {
 static bool is_sample(const char *element)
 {
     return strcmp(element, "httpSample") == 0 || strcmp(element, "sample") == 0;
-}
-
-static size_t current_line(GMarkupParseContext *parser)
-{
-    int line;
-    g_markup_parse_context_get_position(parser, &line, NULL);
-    return (size_t)line;
 }
 
 static void on_start(GMarkupParseContext *parser, const char *element, const char **names,
@@ -41,8 +33,10 @@ static void on_start(GMarkupParseContext *parser, const char *element, const cha
     /* Use a placeholder, because jmeter_add checks only whether the sample has a URL. */
     fields[JMETER_URL] = strcmp(element, "httpSample") == 0 ? "http" : "";
     guint task = xml->builder->tasks->len;
-    if (!jmeter_add(xml->jmeter, fields, current_line(parser), error)) {
-        input_fail_at(current_line(parser), error);
+    int line;
+    g_markup_parse_context_get_position(parser, &line, NULL);
+    if (!jmeter_add(xml->jmeter, fields, (size_t)line, error)) {
+        input_fail_at((size_t)line, error);
         return;
     }
     if (xml->open->len > 0)
@@ -59,36 +53,28 @@ static void on_end(GMarkupParseContext *parser, const char *element, void *data,
         g_array_set_size(xml->open, xml->open->len - 1);
 }
 
-static bool on_bytes(void *data, const char *bytes, size_t size, GError **error)
-{
-    struct jmeter_xml *xml = data;
-    g_autoptr(GError) cause = NULL;
-    if (g_markup_parse_context_parse(xml->parser, bytes, (gssize)size, &cause))
-        return true;
-    return input_error(error, "%s%s", cause->message,
-                       cause->domain == G_MARKUP_ERROR
-                           ? "; correct the XML, or save the results without response data"
-                           : "");
-}
-
-static bool recognizes(const struct input *input)
-{
-    return input_head_matches(input, "^\\s*(<\\?xml.*?>\\s*)*<testResults\\b");
-}
-
 static bool read_xml(struct input *input, struct trace_builder *builder, GError **error)
 {
     static const GMarkupParser events = {.start_element = on_start, .end_element = on_end};
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
-    struct jmeter_xml xml = {.builder = builder, .jmeter = jmeter_new(builder), .open = open};
+    g_autoptr(JMeter) jmeter = jmeter_new(builder);
+    struct jmeter_xml xml = {builder, jmeter, open};
     g_autoptr(GMarkupParseContext) parser = g_markup_parse_context_new(&events, 0, &xml, NULL);
-    xml.parser = parser;
-    bool read = input_each_chunk(input, on_bytes, &xml, error) && jmeter_finish(xml.jmeter, error);
+    g_autoptr(GError) cause = NULL;
+    size_t size;
+    for (const char *bytes; (bytes = input_next_chunk(input, &size, error));)
+        if (!g_markup_parse_context_parse(parser, bytes, (gssize)size, &cause))
+            return input_error(error, "%s%s", cause->message,
+                               cause->domain == G_MARKUP_ERROR
+                                   ? "; correct the XML, or save the results without response data"
+                                   : "");
+    if (*error || !jmeter_finish(jmeter, error))
+        return false;
     /* An unclosed document is not an error, because JMeter closes it only when the test ends. */
-    if (read && !g_markup_parse_context_end_parse(parser, NULL))
+    if (!g_markup_parse_context_end_parse(parser, NULL))
         g_string_append(builder->understood, "; the document is cut short");
-    jmeter_free(xml.jmeter);
-    return read;
+    return true;
 }
 
-const struct trace_format format_jmeter_xml = {"jmeter-xml", recognizes, read_xml};
+const struct trace_format format_jmeter_xml = {
+    "jmeter-xml", .signature = "^\\s*(<\\?xml.*?>\\s*)*<testResults\\b", .read = read_xml};

@@ -4,7 +4,6 @@
 #include "results/base/json_fields.h"
 #include "workloads/traces/format.h"
 #include "workloads/traces/log.h"
-#include "workloads/traces/table.h"
 
 #include <string.h>
 
@@ -39,23 +38,15 @@ static enum line_kind read_json_line(void *data, const struct line *line, GError
      * metrics. */
     if (!strstr(line->text, "\"" METRIC "\""))
         return strstr(line->text, "\"metric\"") ? LINE_NO_REQUEST : LINE_NOT_UNDERSTOOD;
-    json_object *point = json_tokener_parse(line->text);
+    g_autoptr(json_object) point = json_tokener_parse(line->text);
     json_object *inner = field_of_type(point, "data", json_type_object);
     const char *stamp = field_text(inner, "time");
     const char *value = json_object_get_string(json_object_object_get(inner, "value"));
-    enum line_kind kind = LINE_NOT_UNDERSTOOD;
     if (point && (g_strcmp0(field_text(point, "type"), "Point") != 0 ||
                   g_strcmp0(field_text(point, "metric"), METRIC) != 0))
-        kind = LINE_NO_REQUEST;
-    else if (stamp && value && add_point(data, stamp, value, line->number, why))
-        kind = LINE_TASK;
-    json_object_put(point);
-    return kind;
-}
-
-static bool recognizes_json(const struct input *input)
-{
-    return input_head_matches(input, "^\\s*\\{(?=.*\"metric\")(?=.*\"(?:Point|Metric)\")");
+        return LINE_NO_REQUEST;
+    bool added = stamp && value && add_point(data, stamp, value, line->number, why);
+    return added ? LINE_TASK : LINE_NOT_UNDERSTOOD;
 }
 
 static bool read_json(struct input *input, struct trace_builder *builder, GError **error)
@@ -64,60 +55,37 @@ static bool read_json(struct input *input, struct trace_builder *builder, GError
                     error);
 }
 
-struct k6_csv {
-    struct trace_builder *builder;
-    int metric, stamp, value; /* The indices of these three columns. */
-    size_t width, other_rows;
-};
-
 static int score_header(const struct table_row *row)
 {
     return table_find(row, "metric_name") >= 0 && table_find(row, "timestamp") >= 0 &&
            table_find(row, "metric_value") >= 0;
 }
 
-static bool on_header(void *data, const struct table_row *row, GError **error)
+static bool read_csv(struct table *table, struct trace_builder *builder, GError **error)
 {
-    (void)error;
-    struct k6_csv *csv = data;
-    csv->metric = table_find(row, "metric_name");
-    csv->stamp = table_find(row, "timestamp");
-    csv->value = table_find(row, "metric_value");
-    csv->width = row->count;
-    return true;
-}
-
-static bool on_row(void *data, const struct table_row *row, GError **error)
-{
-    struct k6_csv *csv = data;
-    if (row->cut && row->count <= (size_t)MAX(csv->stamp, csv->value) + 1)
-        csv->builder->torn_line = row->line;
-    else if (g_ascii_strcasecmp(table_cell(row, csv->metric), METRIC) != 0)
-        csv->other_rows++;
-    else
-        return table_check_width(row, csv->width, error) &&
-               add_point(csv->builder, table_cell(row, csv->stamp), table_cell(row, csv->value),
-                         row->line, error);
-    return true;
-}
-
-static const struct table_reader reader = {
-    .score_header = score_header, .header = on_header, .row = on_row};
-
-static bool recognizes_csv(const struct input *input)
-{
-    return table_has_header(input, &reader);
-}
-
-static bool read_csv(struct input *input, struct trace_builder *builder, GError **error)
-{
-    struct k6_csv csv = {.builder = builder};
-    if (!table_read(input, &reader, &csv, error))
+    int metric = table_find(&table->header, "metric_name");
+    int stamp = table_find(&table->header, "timestamp");
+    int value = table_find(&table->header, "metric_value");
+    size_t other_rows = 0;
+    for (const struct table_row *row = &table->row; table_next(table, error);) {
+        if (row->cut && row->count <= (size_t)MAX(stamp, value) + 1)
+            builder->torn_line = row->line;
+        else if (g_ascii_strcasecmp(table_cell(row, metric), METRIC) != 0)
+            other_rows++;
+        else if (!table_check_width(table, error) ||
+                 !add_point(builder, table_cell(row, stamp), table_cell(row, value), row->line,
+                            error))
+            return input_fail_at(row->line, error);
+    }
+    if (*error)
         return false;
     g_string_append(builder->understood, MEANING);
-    trace_builder_note_count(builder, "lines that are no request", csv.other_rows);
+    trace_builder_note_count(builder, "lines that are no request", other_rows);
     return builder->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " CURE);
 }
 
-const struct trace_format format_k6_json = {"k6-json", recognizes_json, read_json};
-const struct trace_format format_k6_csv = {"k6-csv", recognizes_csv, read_csv};
+const struct trace_format format_k6_json = {
+    "k6-json", .signature = "^\\s*\\{(?=.*\"metric\")(?=.*\"(?:Point|Metric)\")",
+    .read = read_json};
+const struct trace_format format_k6_csv = {"k6-csv", .score_header = score_header,
+                                           .read_table = read_csv};

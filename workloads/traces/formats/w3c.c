@@ -85,11 +85,6 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
     return add_request(w3c, values, line->number, why) ? LINE_TASK : LINE_NOT_UNDERSTOOD;
 }
 
-static bool recognizes(const struct input *input)
-{
-    return input_head_matches(input, "(?i)^" FIELDS ".*\\stime(?:\\s|$)");
-}
-
 static bool read_w3c(struct input *input, struct trace_builder *builder, GError **error)
 {
     struct w3c w3c = {.builder = builder};
@@ -111,4 +106,5 @@ static bool read_w3c(struct input *input, struct trace_builder *builder, GError 
     return true;
 }
 
-const struct trace_format format_w3c = {"w3c", recognizes, read_w3c};
+const struct trace_format format_w3c = {"w3c", .signature = "(?i)^" FIELDS ".*\\stime(?:\\s|$)",
+                                        .read = read_w3c};

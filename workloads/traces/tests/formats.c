@@ -296,7 +296,7 @@ static void test_gzip(void)
 static void test_checksum(void)
 {
     const struct recording *recording =
-        recording_load(&(struct trace_source){.path = SAMPLES "plain.csv"}, NULL);
+        recording_load(&(struct trace_source){.path = SAMPLES "plain.csv"}, NULL, NULL);
     g_assert_cmpstr(recording->checksum, ==,
                     "06b20e5cade210db4ac3bc290b89722b609c6872463ffc7669c13af1af8c789f");
     const struct trace_task *last = recording_map(recording->fd, 5, 1);
