@@ -114,7 +114,7 @@ static void warm_up(void *context, int producer, int64_t start)
     }
 }
 
-static bool check_length(const char *what, double ns, double limit_ns, const char *cure,
+static bool check_length(const char *what, double ns, double limit_ns, const char *advice,
                          GError **error)
 {
     g_autofree char *length = units_duration(ns);
@@ -122,7 +122,7 @@ static bool check_length(const char *what, double ns, double limit_ns, const cha
     return ns <= limit_ns ||
            input_error(error,
                        "%s would last %s, and the limit is %s; %s, or check the file's units", what,
-                       length, limit, cure);
+                       length, limit, advice);
 }
 
 /* Fills in the profile from trace->part, and checks that the part is not too long to replay. */

@@ -17,7 +17,7 @@ struct quantity {
     /* This is NULL for a duration, whose units come from units_find_duration. */
     const struct unit *units;
     const char *syntax;
-    const char *cure;
+    const char *advice;
 };
 
 static const struct unit plain_units[] = {{"", 1}, {0}};
@@ -28,14 +28,14 @@ static const struct unit rate_units[] = {{"", 1}, {"/s", 1}, {"k", 1e3}, {"k/s",
 static const struct unit factor_units[] = {{"", 1}, {"x", 1}, {0}};
 static const struct unit percent_units[] = {{"%", 0.01}, {0}};
 
-#define DURATION_CURE "write a number and a unit, such as 500ns, 10us, 1.5ms or 2s"
+#define DURATION_ADVICE "write a number and a unit, such as 500ns, 10us, 1.5ms or 2s"
 
 static const struct quantity quantities[] = {
     [KEY_COUNT] = {plain_units, "N", "write a whole number, such as 8"},
     [KEY_BYTES] = {byte_units, "SIZE", "write a size, such as 65536, 256k or 8m"},
-    [KEY_DURATION] = {NULL, "DURATION", DURATION_CURE},
+    [KEY_DURATION] = {NULL, "DURATION", DURATION_ADVICE},
     [KEY_DISTRIBUTION] = {NULL, "DURATION|DISTRIBUTION",
-                          DURATION_CURE ", or a distribution, such as exp(5ms)"},
+                          DURATION_ADVICE ", or a distribution, such as exp(5ms)"},
     [KEY_FACTOR] = {factor_units, "FACTOR", "write a plain number, such as 0.5 or 10"},
     [KEY_RATE] = {rate_units, "RATE", "write a number per second, such as 700 or 20k"},
     [KEY_PERCENT] = {percent_units, "N%", "write a percentage, such as 5%"},
@@ -85,17 +85,17 @@ bool quantity_parse(const struct key *key, const char *text, double *value, GErr
     double number = g_ascii_strtod(text, &end);
     /* Check the characters, because strtod also accepts hexadecimal, "inf" and "nan". */
     if (end == text || strspn(text, "0123456789.eE+-") < (size_t)(end - text))
-        return input_error(error, "not a number; %s", quantity->cure);
+        return input_error(error, "not a number; %s", quantity->advice);
 
     g_autofree char *suffix = g_strstrip(g_ascii_strdown(end, -1));
     double factor = unit_factor(quantity, suffix);
     if (factor == 0 && *suffix)
-        return input_error(error, "'%.40s' is no unit here; %s", suffix, quantity->cure);
+        return input_error(error, "'%.40s' is no unit here; %s", suffix, quantity->advice);
     if (factor == 0 && number != 0)
-        return input_error(error, "the number has no unit; %s", quantity->cure);
+        return input_error(error, "the number has no unit; %s", quantity->advice);
     *value = number * factor;
     if (key->type == KEY_COUNT && *value != floor(*value))
-        return input_error(error, "not a whole number; %s", quantity->cure);
+        return input_error(error, "not a whole number; %s", quantity->advice);
     return check_range(key, *value, error);
 }
 

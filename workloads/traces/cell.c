@@ -139,22 +139,22 @@ static int64_t take_fraction(const char **text)
 
 static const char *read_clock(const char *text, struct cell *cell)
 {
-    const char *cure = "is no time of day; write hours, minutes and seconds, as in 21:30:00.250";
+    const char *advice = "is no time of day; write hours, minutes and seconds, as in 21:30:00.250";
     int64_t seconds = 0;
     for (int part = 0; part < 3; part++) {
         if (part > 0 && (*text++ != ':' || strspn(text, DIGITS) != 2 || *text > '5'))
-            return cure;
+            return advice;
         char *end;
         seconds = seconds * 60 + strtol(text, &end, 10);
         text = end;
     }
     cell->form = CELL_CLOCK;
     cell->ns = seconds * NS_PER_S + take_fraction(&text);
-    return *text ? cure : NULL;
+    return *text ? advice : NULL;
 }
 
 /* Returns an ordinary "hh:mm:ss" as seconds, and overwrites the text with 00:00:00. All rows of one
- * day then match the date cached in struct date_memo. Any other form is left for GLib to parse. */
+ * day then match the date cached in struct date_state. Any other form is left for GLib to parse. */
 static int take_time_of_day(char *time, size_t length)
 {
     int seconds = 0;
@@ -180,22 +180,22 @@ static bool is_summer_time(const char *zone)
 /* Returns a UTC offset for a time zone's name. Names can be ambiguous, but only the time between
  * timestamps matters. So a file may use one name for winter, read as UTC, and one for summer, read
  * as an hour ahead. Returns NULL for a third name, or for text that is not a zone's name. */
-static const char *offset_of_named_zone(const char *zone, struct date_memo *memo)
+static const char *offset_of_named_zone(const char *zone, struct date_state *dates)
 {
     size_t length = strspn(zone, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    if (length < 3 || length >= sizeof *memo->zones || zone[length])
+    if (length < 3 || length >= sizeof *dates->zones || zone[length])
         return NULL;
     bool summer = is_summer_time(zone);
-    if (!*memo->zones[summer])
-        g_strlcpy(memo->zones[summer], zone, sizeof *memo->zones);
-    return strcmp(memo->zones[summer], zone) != 0 ? NULL : summer ? "+01" : "Z";
+    if (!*dates->zones[summer])
+        g_strlcpy(dates->zones[summer], zone, sizeof *dates->zones);
+    return strcmp(dates->zones[summer], zone) != 0 ? NULL : summer ? "+01" : "Z";
 }
 
 /* Parses an ISO 8601 date and time. GLib parses the date and the zone, but keeps only microseconds,
  * so this function parses the fraction itself. */
-static const char *read_date(const char *text, struct date_memo *memo, struct cell *cell)
+static const char *read_date(const char *text, struct date_state *dates, struct cell *cell)
 {
-    char plain[sizeof memo->text];
+    char plain[sizeof dates->text];
     size_t day = strcspn(text, "Tt ");
     size_t length = text[day] ? day + 1 + strspn(text + day + 1, DIGITS ":") : 0;
     const char *zone = text + length;
@@ -203,7 +203,7 @@ static const char *read_date(const char *text, struct date_memo *memo, struct ce
     zone = skip_spaces(zone);
     if (g_ascii_strcasecmp(zone, "UTC") == 0 || g_ascii_strcasecmp(zone, "z") == 0)
         zone = "Z";
-    else if (g_ascii_isalpha(*zone) && !(zone = offset_of_named_zone(zone, memo)))
+    else if (g_ascii_isalpha(*zone) && !(zone = offset_of_named_zone(zone, dates)))
         return "has a zone that is unknown or not the file's own; write it as an "
                "offset, such as +01:00, and use a 24-hour clock";
     if (length == 0 || length + strlen(zone) + 2 > sizeof plain || (*zone && !strchr("Z+-", *zone)))
@@ -217,16 +217,16 @@ static const char *read_date(const char *text, struct date_memo *memo, struct ce
             plain[i] = '-';
     int time_of_day = take_time_of_day(plain + day + 1, length - day - 1);
 
-    if (strcmp(plain, memo->text) != 0) {
+    if (strcmp(plain, dates->text) != 0) {
         g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(plain, NULL);
         if (!date)
             return NOT_A_DATE;
-        memo->seconds = g_date_time_to_unix(date);
-        g_strlcpy(memo->text, plain, sizeof memo->text);
+        dates->seconds = g_date_time_to_unix(date);
+        g_strlcpy(dates->text, plain, sizeof dates->text);
     }
-    if (llabs(memo->seconds) >= INT64_MAX / NS_PER_S - 100000)
+    if (llabs(dates->seconds) >= INT64_MAX / NS_PER_S - 100000)
         return "lies outside the years 1678 to 2261; correct it or delete the row";
-    cell->ns = (memo->seconds + time_of_day) * NS_PER_S + fraction_ns;
+    cell->ns = (dates->seconds + time_of_day) * NS_PER_S + fraction_ns;
     return NULL;
 }
 
@@ -243,22 +243,22 @@ static int month_named(const char *text)
 /* Returns a year for a timestamp that has none. The first is a non-leap year, and the year advances
  * when the months wrap round. Once a 29 February has appeared, *extra_ns shifts that day and later
  * days by 24 hours. */
-static int guess_year(struct date_memo *memo, int *month, int *day, int64_t *extra_ns)
+static int guess_year(struct date_state *dates, int *month, int *day, int64_t *extra_ns)
 {
     enum { BETWEEN_COMMON_YEARS = 2002 };
-    int step = memo->month ? *month - memo->month : 0;
-    memo->years += (step < -6) - (step > 6);
-    memo->month = *month;
+    int step = dates->month ? *month - dates->month : 0;
+    dates->years += (step < -6) - (step > 6);
+    dates->month = *month;
     bool is_leap_day = *month == 2 && *day == 29;
-    memo->saw_leap_day |= is_leap_day;
+    dates->saw_leap_day |= is_leap_day;
     *day -= is_leap_day;
-    *extra_ns = memo->saw_leap_day && (is_leap_day || *month > 2) ? 24 * NS_PER_HOUR : 0;
-    return BETWEEN_COMMON_YEARS + memo->years;
+    *extra_ns = dates->saw_leap_day && (is_leap_day || *month > 2) ? 24 * NS_PER_HOUR : 0;
+    return BETWEEN_COMMON_YEARS + dates->years;
 }
 
 /* Parses syslog's "Mar  2 09:30:00" and ctime's "Mon Mar  2 09:30:00 2026". The ctime form may name
  * a zone before the year. */
-static const char *read_worded_date(const char *text, struct date_memo *memo, struct cell *cell)
+static const char *read_worded_date(const char *text, struct date_state *dates, struct cell *cell)
 {
     text += month_named(text) ? 0 : strcspn(text, " ");
     text = skip_spaces(text);
@@ -273,21 +273,21 @@ static const char *read_worded_date(const char *text, struct date_memo *memo, st
     bool has_year = last_word && strlen(last_word) == 5 && strspn(last_word + 1, DIGITS) == 4;
     int64_t extra_ns = 0;
     int year =
-        has_year ? (int)strtol(last_word, NULL, 10) : guess_year(memo, &month, &day, &extra_ns);
-    char iso[sizeof memo->text];
+        has_year ? (int)strtol(last_word, NULL, 10) : guess_year(dates, &month, &day, &extra_ns);
+    char iso[sizeof dates->text];
     if (g_snprintf(iso, sizeof iso, "%04d-%02d-%02dT%.*s", year, month, day,
                    (int)(has_year ? (size_t)(last_word - time) : strlen(time)),
                    time) >= (int)sizeof iso)
         return NOT_A_DATE;
-    const char *why = read_date(iso, memo, cell);
+    const char *why = read_date(iso, dates, cell);
     cell->ns += extra_ns;
     return why;
 }
 
 /* Parses a date in the Common Log Format, such as 01/Mar/2024:09:30:00. */
-static const char *read_log_date(const char *text, struct date_memo *memo, struct cell *cell)
+static const char *read_log_date(const char *text, struct date_state *dates, struct cell *cell)
 {
-    char iso[sizeof memo->text] = "yyyy-mm-ddT";
+    char iso[sizeof dates->text] = "yyyy-mm-ddT";
     int month = month_named(text + 3);
     if (!month || text[6] != '/' || strspn(text + 7, DIGITS) != 4 || text[11] != ':' ||
         g_strlcat(iso, text + 12, sizeof iso) >= sizeof iso)
@@ -296,10 +296,10 @@ static const char *read_log_date(const char *text, struct date_memo *memo, struc
     iso[5] = (char)('0' + month / 10);
     iso[6] = (char)('0' + month % 10);
     memcpy(iso + 8, text, 2);
-    return read_date(iso, memo, cell);
+    return read_date(iso, dates, cell);
 }
 
-const char *cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
+const char *cell_read(const char *text, const struct duration_unit *unit, struct date_state *dates,
                       struct cell *cell)
 {
     *cell = (struct cell){.form = CELL_NUMBER};
@@ -309,11 +309,11 @@ const char *cell_read(const char *text, const struct duration_unit *unit, struct
     if (digits >= 1 && digits <= 2 && next == ':')
         return read_clock(text, cell);
     if (digits == 2 && next == '/' && g_ascii_isalpha(text[3]))
-        return read_log_date(text, memo, cell);
+        return read_log_date(text, dates, cell);
     if ((digits > 0 && (next == '-' || next == '/' || strchr(text, ':'))) ||
         (digits == 8 && next == 'T'))
-        return read_date(text, memo, cell);
+        return read_date(text, dates, cell);
     if (digits == 0 && g_ascii_isalpha(next) && strchr(text, ':'))
-        return read_worded_date(text, memo, cell);
+        return read_worded_date(text, dates, cell);
     return read_number(text, unit, cell);
 }

@@ -34,7 +34,7 @@ struct cell {
 };
 
 /* Remembers the dates of earlier rows, to help parse the next row's date. */
-struct date_memo {
+struct date_state {
     /* Caches the last date parsed, usually without its time of day, since rows tend to share a
      * day. */
     char text[48];
@@ -48,7 +48,7 @@ struct date_memo {
 
 /* Parses one cell. `unit` is the column's unit, or NULL. Returns NULL on success, and otherwise a
  * message that gives the cause and the fix. */
-const char *cell_read(const char *text, const struct duration_unit *unit, struct date_memo *memo,
+const char *cell_read(const char *text, const struct duration_unit *unit, struct date_state *dates,
                       struct cell *cell);
 
 #endif

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Give up on a file after this many lines if none was understood. */
-enum { HOPELESS_LINES = 100000 };
+enum { GIVE_UP_LINES = 100000 };
 
 /* The bad line to quote when refusing a file. */
 struct example {
@@ -44,7 +44,7 @@ bool log_read(struct input *input, const struct log_reader *reader, struct trace
         enum line_kind kind = classify(reader, line, &example);
         if (counts[kind]++ == 0 && kind == LINE_NOT_UNDERSTOOD)
             first_bad_line = line->number;
-        if (counts[LINE_NOT_UNDERSTOOD] >= HOPELESS_LINES &&
+        if (counts[LINE_NOT_UNDERSTOOD] >= GIVE_UP_LINES &&
             counts[LINE_TASK] + counts[LINE_NO_REQUEST] == 0)
             break;
     }
@@ -58,10 +58,10 @@ bool log_read(struct input *input, const struct log_reader *reader, struct trace
                            "line %zu is not understood (%s), and such lines outnumber the requests "
                            "by %zu to %zu; %s",
                            example.number, reason, counts[LINE_NOT_UNDERSTOOD], counts[LINE_TASK],
-                           reader->cure);
+                           reader->advice);
     if (counts[LINE_TASK] == 0)
         return input_error(error, "none of its %zu lines is a request with a duration; %s",
-                           counts[LINE_NO_REQUEST], reader->cure);
+                           counts[LINE_NO_REQUEST], reader->advice);
     builder->written_at_ends = true;
     g_string_append(builder->understood, reader->meaning);
     trace_builder_note_count(builder, "lines that are no request", counts[LINE_NO_REQUEST]);
@@ -75,7 +75,7 @@ enum group { GROUP_START, GROUP_END, GROUP_WORK, GROUP_SLEEP, GROUP_COUNT };
 
 static const char *const group_names[GROUP_COUNT] = {"start", "end", "work", "sleep"};
 
-#define GROUPS_CURE                                                                         \
+#define GROUPS_ADVICE                                                                       \
     "name one group start or end, and one sleep or work, with the unit of a number, as in " \
     "^(?<end>\\S+) .* (?<sleep_ms>\\d+)$"
 
@@ -129,7 +129,7 @@ static bool add_group(struct matcher *matcher, const char *name, GError **error)
     bool is_preset = matcher->pattern->meaning != NULL;
     return number <= 0 || is_preset || is_referred_to(matcher->pattern->request, name) ||
            input_error(error,
-                       "the pattern's group '%s' is unknown; " GROUPS_CURE
+                       "the pattern's group '%s' is unknown; " GROUPS_ADVICE
                        ", and write other groups as (?:...)",
                        name);
 }
@@ -144,9 +144,9 @@ static bool find_groups(struct matcher *matcher, const char *pattern, GError **e
             return false;
     int stamps = has(matcher, GROUP_START) + has(matcher, GROUP_END);
     if (stamps == 0)
-        return input_error(error, "the pattern gives no time; " GROUPS_CURE);
+        return input_error(error, "the pattern gives no time; " GROUPS_ADVICE);
     if (stamps == 1 && !has(matcher, GROUP_WORK) && !has(matcher, GROUP_SLEEP))
-        return input_error(error, "the pattern gives no duration; " GROUPS_CURE);
+        return input_error(error, "the pattern gives no duration; " GROUPS_ADVICE);
     if (stamps == 2 && matcher->groups[GROUP_START].unit != matcher->groups[GROUP_END].unit)
         return input_error(error, "the pattern's start and end differ in unit; give them the same");
     return true;
@@ -192,9 +192,9 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
         return LINE_NO_REQUEST;
     if (is_unwanted_outbound(matcher, line))
         return LINE_COMMENT; /* Outbound lines have their own count. */
-    if (sleep && !*sleep && matcher->pattern->work_out_sleep) {
+    if (sleep && !*sleep && matcher->pattern->compute_sleep) {
         g_free(sleep);
-        sleep = matcher->pattern->work_out_sleep(match);
+        sleep = matcher->pattern->compute_sleep(match);
     }
     const char *texts[ROLE_COUNT] = {start ? start : end, work, sleep};
     bool is_interval = start && end && !work && (!sleep || !*sleep);
@@ -246,8 +246,8 @@ bool pattern_read(struct input *input, const struct log_pattern *pattern,
     builder->units[ROLE_SLEEP] = matcher.groups[GROUP_SLEEP].unit;
 
     g_autofree char *groups = describe_groups(&matcher);
-    const struct log_reader reader = {read_line, &matcher,
-                                      pattern->meaning ? pattern->meaning : groups, pattern->cure};
+    const struct log_reader reader = {
+        read_line, &matcher, pattern->meaning ? pattern->meaning : groups, pattern->advice};
     if (!log_read(input, &reader, builder, error))
         return false;
     trace_builder_note_count(builder,
@@ -255,5 +255,5 @@ bool pattern_read(struct input *input, const struct log_pattern *pattern,
                                                  : "outbound calls, which are all that it has",
                              matcher.outbound_lines);
     return builder->tasks->len > 0 ||
-           input_error(error, "no inbound request can be read; %s", pattern->cure);
+           input_error(error, "no inbound request can be read; %s", pattern->advice);
 }

@@ -14,7 +14,7 @@ struct log_reader {
     enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
     void *data;
     const char *meaning; /* This text tells the user which fields the times come from. */
-    const char *cure;    /* Advice for a file whose lines are not understood. */
+    const char *advice;  /* Advice for a file whose lines are not understood. */
 };
 
 /* Reads the log. Refuses it if it has no request, or if the lines that are not understood outnumber
@@ -33,13 +33,13 @@ struct log_pattern {
     const char *no_request;
     /* struct log_reader explains these two fields. If `meaning` is NULL, it is built from the
      * groups' names. */
-    const char *meaning, *cure;
+    const char *meaning, *advice;
     /* This optional pattern matches requests that the server itself sent. They count only if the
      * log has no other requests, as in a gateway's log. */
     const char *outbound;
     /* This optional function fills in the duration of a request whose sleep group matched
      * nothing. */
-    char *(*work_out_sleep)(const GMatchInfo *match);
+    char *(*compute_sleep)(const GMatchInfo *match);
 };
 
 bool pattern_read(struct input *input, const struct log_pattern *pattern,

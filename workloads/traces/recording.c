@@ -30,7 +30,7 @@ static bool write_tasks(int fd, const struct trace_task *tasks, size_t first, si
     return pwrite(fd, tasks + first, size, (off_t)(first * TASK_BYTES)) == (ssize_t)size;
 }
 
-static void give_up(int fd, GError **error)
+static void close_with_error(int fd, GError **error)
 {
     g_set_error(error, INPUT_ERROR, 0,
                 "cannot keep the trace in memory: %s; use a shorter one, or raise the limits on "
@@ -45,7 +45,7 @@ int recording_share(struct trace_part part, GError **error)
     int fd = create_memory_file();
     if (fd >= 0 && write_tasks(fd, part.tasks, 0, part.count))
         return fd;
-    give_up(fd, error);
+    close_with_error(fd, error);
     return -1;
 }
 
@@ -62,7 +62,7 @@ static struct recording *move_to_recording(struct trace_task **tasks, size_t cou
     }
     if (written && (recording.whole.tasks = recording_map(recording.fd, 0, count)))
         return g_memdup2(&recording, sizeof recording);
-    give_up(recording.fd, error);
+    close_with_error(recording.fd, error);
     return NULL;
 }
 

@@ -12,7 +12,7 @@ static struct skip *skip_at(const GArray *skips, guint index)
 static bool parse_time(const char *text, int64_t *ns, GError **error)
 {
     struct cell cell;
-    const char *why = cell_read(text, NULL, &(struct date_memo){0}, &cell);
+    const char *why = cell_read(text, NULL, &(struct date_state){0}, &cell);
     *ns = cell.ns;
     if (cell.lacks_unit)
         return input_error(

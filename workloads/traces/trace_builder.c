@@ -15,9 +15,9 @@ static void note_mark(struct trace_builder *builder, const struct cell *cell, co
 {
     struct mark_use *use = cell->mark == '.' ? &builder->point : &builder->comma;
     use->decimal |= !cell->mark_may_group;
-    if (cell->mark_may_group && !use->doubtful_line) {
-        use->doubtful_line = line;
-        g_strlcpy(use->doubtful_cell, text, sizeof use->doubtful_cell);
+    if (cell->mark_may_group && !use->ambiguous_line) {
+        use->ambiguous_line = line;
+        g_strlcpy(use->ambiguous_cell, text, sizeof use->ambiguous_cell);
     }
 }
 
@@ -28,7 +28,7 @@ static bool read_cell(struct trace_builder *builder, const char *text, size_t li
     const char *name = role_names[role];
     if (!*text)
         return input_error(error, "the %s is missing; fill it in or delete the row", name);
-    const char *why = cell_read(text, unit, &builder->memo, cell);
+    const char *why = cell_read(text, unit, &builder->dates, cell);
     if (cell->lacks_unit)
         return input_error(error,
                            "the %s '%.40s' has no unit; name the column %s_ms or the like (ns, us, "
@@ -156,15 +156,16 @@ bool trace_builder_check_requests(const struct trace_builder *builder, GError **
     }
     if (timed > 0 && quick * 4 < timed && slow * 2 <= timed)
         return true;
-    const char *cure = "the field or its unit must be wrong; log the duration in ms or finer, and "
-                       "name its unit in a pattern=";
+    const char *advice =
+        "the field or its unit must be wrong; log the duration in ms or finer, and "
+        "name its unit in a pattern=";
     if (timed > 0 && slow * 2 > timed)
         return input_error(error, "%zu of %u requests would have taken over 10 minutes, so %s",
-                           slow, builder->tasks->len, cure);
+                           slow, builder->tasks->len, advice);
     return input_error(error,
                        "%zu of %u requests would have taken under %" G_GINT64_FORMAT " us, so %s",
                        quick + builder->tasks->len - timed, builder->tasks->len, quickest_ns / 1000,
-                       builder->if_too_quick ? builder->if_too_quick : cure);
+                       builder->if_too_quick ? builder->if_too_quick : advice);
 }
 
 /* Returns whether the arrivals are clock times truncated to whole seconds. Arrivals given as
@@ -174,7 +175,7 @@ static bool stamped_to_the_second(const struct trace_builder *builder)
     enum cell_form form = builder->first_arrival.form;
     int64_t origin_ns = builder->first_arrival.ns, earliest_ns = origin_ns + builder->earliest_ns;
     /* A small value, such as 00:00:05, is an offset and not a clock time. */
-    if ((form == CELL_NUMBER && (builder->numbers_are_fine || earliest_ns < EARLIEST_STAMP_NS)) ||
+    if ((form == CELL_NUMBER && (builder->subsecond_stamps || earliest_ns < EARLIEST_STAMP_NS)) ||
         (form == CELL_CLOCK && earliest_ns < 60 * NS_PER_S))
         return false;
     for (size_t i = 0; i < builder->tasks->len; i++)
@@ -183,11 +184,11 @@ static bool stamped_to_the_second(const struct trace_builder *builder)
     return true;
 }
 
-void trace_builder_study_clock(struct trace_builder *builder)
+void trace_builder_check_clock(struct trace_builder *builder)
 {
-    if (builder->clock_is_known)
+    if (builder->clock_is_checked)
         return;
-    builder->clock_is_known = true;
+    builder->clock_is_checked = true;
     builder->repeated_hour = builder->first_arrival.form == CELL_LOCAL_DATE &&
                              stamps_undo_repeated_hour(builder->tasks, builder->first_arrival.ns);
     builder->whole_seconds = stamped_to_the_second(builder);
@@ -195,14 +196,14 @@ void trace_builder_study_clock(struct trace_builder *builder)
 
 static void describe_repairs(const struct trace_builder *builder, GString *text)
 {
-    if (builder->comma.decimal || builder->comma.doubtful_line)
+    if (builder->comma.decimal || builder->comma.ambiguous_line)
         g_string_append(text, "; decimal commas");
     if (builder->repeated_hour)
         g_string_append(text,
                         "; the clock went back an hour, so the later rows were moved on by one");
-    if (builder->torn_line)
+    if (builder->cut_line)
         g_string_append_printf(text, "; line %zu is cut short, and was left out",
-                               builder->torn_line);
+                               builder->cut_line);
     if (builder->whole_seconds)
         g_string_append(text, "; the stamps are whole seconds, so the arrivals are spread at "
                               "random over their second");
@@ -210,7 +211,7 @@ static void describe_repairs(const struct trace_builder *builder, GString *text)
 
 void trace_builder_finish(struct trace_builder *builder)
 {
-    trace_builder_study_clock(builder);
+    trace_builder_check_clock(builder);
     describe_repairs(builder, builder->understood);
     GArray *tasks = builder->tasks;
     stamps_sort(tasks);

@@ -12,9 +12,9 @@ extern const char *const role_names[ROLE_COUNT];
 
 /* Records how the file's numbers have used one mark, either the point or the comma. */
 struct mark_use {
-    bool decimal;         /* In at least one number, this mark can only be the decimal mark. */
-    size_t doubtful_line; /* The first line where the mark could be a thousands separator, or 0. */
-    char doubtful_cell[32];
+    bool decimal;          /* In at least one number, this mark can only be the decimal mark. */
+    size_t ambiguous_line; /* The first line where the mark could be a thousands separator, or 0. */
+    char ambiguous_cell[32];
 };
 
 struct trace_builder {
@@ -25,27 +25,27 @@ struct trace_builder {
     bool written_at_ends; /* Rows are written as requests end, so not in order of arrival. */
     /* Numeric timestamps are precise to less than a second, even if all of them are whole
      * seconds. */
-    bool numbers_are_fine;
+    bool subsecond_stamps;
     /* A format sets this to raise the shortest plausible request time, if its server is known to be
      * slow. */
     int64_t quickest_request_ns;
     /* The likely cause and fix to report if requests are implausibly quick, or NULL. */
     const char *if_too_quick;
     /* The number of the last line if it was cut short and left out; otherwise 0. */
-    size_t torn_line;
+    size_t cut_line;
     GString *understood;
 
     /* Each element is a struct trace_task, in the file's order. Arrivals count from the first row's
      * arrival. */
     GArray *tasks;
     struct mark_use point, comma;
-    struct date_memo memo;
+    struct date_state dates;
     struct cell first_arrival;
     size_t first_line;
     int64_t earliest_ns, latest_ns;
     bool units_in_cells[ROLE_COUNT];
     size_t empty_cells;
-    bool clock_is_known, repeated_hour, whole_seconds;
+    bool clock_is_checked, repeated_hour, whole_seconds;
 };
 
 /* Adds a task. Pass NULL for a duration that the file does not have. If the file has both work and
@@ -62,7 +62,7 @@ void trace_builder_note_count(struct trace_builder *builder, const char *what, s
 /* Undoes the repeated hour at the end of daylight saving time, and sets whole_seconds. Call this
  * only once all rows are added. trace_builder_finish calls it, but a format may need the results
  * earlier. */
-void trace_builder_study_clock(struct trace_builder *builder);
+void trace_builder_check_clock(struct trace_builder *builder);
 /* Refuses durations that are implausible for a server's requests, and so suggest a wrong field or
  * unit. */
 bool trace_builder_check_requests(const struct trace_builder *builder, GError **error);

@@ -39,12 +39,12 @@
 #define OR_PATTERN ", or describe the lines with pattern="
 #define NEEDS_DURATION_LAST(log, setting)                                                          \
     "log=" log " needs the common or combined format with %D last and no other number before it; " \
-               "add that to " setting OR_PATTERN
+    "add that to " setting OR_PATTERN
 
 /* Computes the sleep for a request that the server never answered. HAProxy's timers are
  * TR/Tw/Tc/Tr/Ta, and Tr is -1 for such a request. The server was then busy for the total time Ta,
  * less the first three timers. */
-static char *work_out_haproxy_timeout(const GMatchInfo *match)
+static char *haproxy_timeout_sleep(const GMatchInfo *match)
 {
     g_autofree char *timers = g_match_info_fetch_named(match, "timers");
     g_auto(GStrv) each = g_strsplit(timers, "/", -1);
@@ -71,13 +71,13 @@ static const struct preset {
                                                       "(?!\\S)|" THEN_ONLY(NGINX_SECONDS) ")",
       COMMON_NO_REQUEST,
       "nginx log: arrival from $time_local less $request_time, sleep from $request_time in s",
-      .cure = "log=nginx needs the combined format with $request_time last and no other number "
-              "before it, or rt=$request_time anywhere; add that to log_format" OR_PATTERN},
+      .advice = "log=nginx needs the combined format with $request_time last and no other number "
+                "before it, or rt=$request_time anywhere; add that to log_format" OR_PATTERN},
      .stamp = "end"},
     {"apache",
      {COMMON_LOG("(?<start>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Apache log: arrival from %t, sleep from %D in us",
-      .cure = NEEDS_DURATION_LAST("apache", "LogFormat")},
+      .advice = NEEDS_DURATION_LAST("apache", "LogFormat")},
      .stamp = "start",
      .if_too_quick =
          "the last field seems to be %T, whose whole seconds are too coarse; log %D in its place"},
@@ -87,14 +87,14 @@ static const struct preset {
      {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_us>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat log: arrival from %t less %D, sleep from %D in us (for Tomcat 9 and before, which "
       "write ms, use log=tomcat9)",
-      .cure = NEEDS_DURATION_LAST("tomcat", "the valve")},
+      .advice = NEEDS_DURATION_LAST("tomcat", "the valve")},
      .stamp = "end",
      .quickest_request_ns = 100000,
      .if_too_quick = "%D seems to be in ms, as before Tomcat 10; use log=tomcat9" OR_PATTERN},
     {"tomcat9",
      {COMMON_LOG("(?<end>" LOG_DATE ")") THEN_ONLY("(?<sleep_ms>\\d++)"), COMMON_NO_REQUEST,
       "Tomcat 9 log: arrival from %t less %D, sleep from %D in ms",
-      .cure = NEEDS_DURATION_LAST("tomcat9", "the valve")},
+      .advice = NEEDS_DURATION_LAST("tomcat9", "the valve")},
      .stamp = "end"},
     /* HAProxy logs -1 for a timer before Tr if the request reached no server. The request pattern
      * excludes such lines. */
@@ -107,7 +107,7 @@ static const struct preset {
           "HAProxy log: arrival from the request's date, sleep from Tr in ms, or from Ta less the "
           "earlier timers if the server never answered",
           "log=haproxy needs the format of 'option httplog'; set that" OR_PATTERN,
-          .work_out_sleep = work_out_haproxy_timeout}},
+          .compute_sleep = haproxy_timeout_sleep}},
     /* In Envoy's log, the status is followed by the flags, Istio's details, two sizes and the
      * duration. */
     {"envoy",
@@ -125,23 +125,24 @@ static const struct preset {
                                                       "){2} (?<sleep_ms>\\d++)ms\\s*+$",
                  COMMON_NO_REQUEST "|^time=\"|\\b(?:DBG|INF|WRN|ERR)\\b",
                  "Traefik log: arrival from the request's date, sleep from its duration in ms",
-                 .cure = "log=traefik needs Traefik's common or JSON format; use one" OR_PATTERN}},
+                 .advice =
+                     "log=traefik needs Traefik's common or JSON format; use one" OR_PATTERN}},
     {"traefik",
      .pattern = {"^\\s*+\\{" LACKS("DownstreamStatus", "101") HAS("StartUTC", "\"(?<start>[^\"]++)")
                      HAS("Duration", "(?<sleep_ns>\\d++)"),
                  "^(?!.*\"Duration\":).*\"level\":|\"DownstreamStatus\":\\s*+101|^time=\"|\\b(?:"
                  "DBG|INF|WRN|ERR)\\b",
                  "Traefik log: arrival from StartUTC, sleep from Duration in ns",
-                 .cure =
+                 .advice =
                      "log=traefik needs the fields StartUTC and Duration; keep them" OR_PATTERN}},
     /* Match only Caddy's access logger, because a failed request also appears in the error log with
      * its own duration. */
-    {"caddy", .pattern = {"^\\s*+\\{" HAS("logger", "\"http\\.log\\.access") LACKS("status", "101")
-                              HAS("ts", "\"?(?<end_s>[^\",}]++)")
-                                  HAS("duration", "\"?(?<sleep_s>[^\",}]++)"),
-                          "^(?!.*\"http\\.log\\.access).*\"level\":|\"status\":\\s*+101",
-                          "Caddy log: arrival from ts less duration, sleep from duration in s",
-                          .cure = "log=caddy needs Caddy's JSON access log; use that" OR_PATTERN}},
+    {"caddy",
+     .pattern = {"^\\s*+\\{" HAS("logger", "\"http\\.log\\.access") LACKS("status", "101") HAS(
+                     "ts", "\"?(?<end_s>[^\",}]++)") HAS("duration", "\"?(?<sleep_s>[^\",}]++)"),
+                 "^(?!.*\"http\\.log\\.access).*\"level\":|\"status\":\\s*+101",
+                 "Caddy log: arrival from ts less duration, sleep from duration in s",
+                 .advice = "log=caddy needs Caddy's JSON access log; use that" OR_PATTERN}},
     /* An ALB logs -1 for all three timers if the target never answered. It logs "-" as the target
      * if the request had none. */
     {"alb",
@@ -151,8 +152,8 @@ static const struct preset {
                  "^wss? \\d{4}-|^\\w++ \\d{4}-\\S++ \\S++ \\S++ (?:- |(?:\\S++ ){4}101 )",
                  "ALB log: arrival from request_creation_time, sleep from target_processing_time "
                  "in s, or until the response if the target never answered",
-                 .cure = "log=alb needs the access log of an Application Load Balancer; give "
-                         "that" OR_PATTERN}},
+                 .advice = "log=alb needs the access log of an Application Load Balancer; give "
+                           "that" OR_PATTERN}},
 };
 
 /* These pattern pieces hold no quote or comma, so that the user can paste them into a shell and
@@ -248,16 +249,16 @@ static GString *fitting_keys(const struct input *input, const struct preset *exc
     return keys;
 }
 
-static char *cure_for(const struct input *input, const struct preset *preset)
+static char *advice_for(const struct input *input, const struct preset *preset)
 {
     g_autoptr(GString) keys = fitting_keys(input, preset);
     if (keys->len && !input_head_matches(input, preset->pattern.request))
         return g_strdup_printf("the lines have the layout of %s. Otherwise, %s", keys->str,
-                               preset->pattern.cure);
+                               preset->pattern.advice);
     g_autofree char *offers = preset->stamp ? offer_patterns(input, preset->stamp) : NULL;
     return offers && *offers ? g_strdup_printf("%s. If one of these fields is the duration: %s",
-                                               preset->pattern.cure, offers)
-                             : g_strdup(preset->pattern.cure);
+                                               preset->pattern.advice, offers)
+                             : g_strdup(preset->pattern.advice);
 }
 
 bool access_log_read(struct input *input, const char *log, const char *pattern,
@@ -267,7 +268,7 @@ bool access_log_read(struct input *input, const char *log, const char *pattern,
         return input_error(error, "both log and pattern say how to read it; keep one");
     if (pattern) {
         *format = "pattern";
-        return pattern_read(input, &(struct log_pattern){pattern, .cure = "correct the pattern"},
+        return pattern_read(input, &(struct log_pattern){pattern, .advice = "correct the pattern"},
                             builder, error);
     }
     const struct preset *preset = find_preset(input, log, error);
@@ -276,9 +277,9 @@ bool access_log_read(struct input *input, const char *log, const char *pattern,
     *format = preset->name;
     builder->quickest_request_ns = preset->quickest_request_ns;
     builder->if_too_quick = preset->if_too_quick;
-    g_autofree char *cure = cure_for(input, preset);
+    g_autofree char *advice = advice_for(input, preset);
     struct log_pattern layout = preset->pattern;
-    layout.cure = cure;
+    layout.advice = advice;
     return pattern_read(input, &layout, builder, error);
 }
 

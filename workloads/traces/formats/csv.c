@@ -141,7 +141,7 @@ static bool add_row(const struct table *table, const int *columns, struct trace_
     struct trace_builder before = *builder;
     if (!trace_builder_add(builder, texts, row->line, NULL)) {
         *builder = before;
-        builder->torn_line = row->line;
+        builder->cut_line = row->line;
     }
     return true;
 }
@@ -152,13 +152,13 @@ static bool add_row(const struct table *table, const int *columns, struct trace_
 static bool check_mark(const struct mark_use *use, const struct mark_use *other, bool usual,
                        GError **error)
 {
-    if (!use->doubtful_line || (!other->decimal && (use->decimal || usual)))
+    if (!use->ambiguous_line || (!other->decimal && (use->decimal || usual)))
         return true;
     return input_error(error,
                        "line %zu: in '%s', the mark may be a decimal mark or a thousands "
                        "separator; save the file without thousands separators, and with either "
                        "commas and decimal points or semicolons and decimal commas",
-                       use->doubtful_line, use->doubtful_cell);
+                       use->ambiguous_line, use->ambiguous_cell);
 }
 
 static void describe_columns(const struct table_row *header, const int *columns,

@@ -8,12 +8,12 @@ static const struct log_pattern pattern = {
     "^(?:RUN|USER|GROUP|ERROR|ASSERTION)\\t",
     "Gatling log: arrival from a REQUEST's start, sleep until its end (the response time that the "
     "client saw)",
-    .cure = "give the simulation.log of a run that sent requests, as Gatling wrote it",
+    .advice = "give the simulation.log of a run that sent requests, as Gatling wrote it",
 };
 
 static bool read_gatling(struct input *input, struct trace_builder *builder, GError **error)
 {
-    builder->numbers_are_fine = true;
+    builder->subsecond_stamps = true;
     return pattern_read(input, &pattern, builder, error);
 }
 

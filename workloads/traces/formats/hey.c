@@ -18,7 +18,7 @@ static bool read_hey(struct table *table, struct trace_builder *builder, GError 
     for (const struct table_row *row = &table->row; table_next(table, error);) {
         const char *texts[ROLE_COUNT] = {table_cell(row, offset), NULL, table_cell(row, duration)};
         if (row->cut)
-            builder->torn_line = row->line;
+            builder->cut_line = row->line;
         else if (!table_check_width(table, error) ||
                  !trace_builder_add(builder, texts, row->line, error))
             return input_fail_at(row->line, error);

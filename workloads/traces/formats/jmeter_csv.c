@@ -76,7 +76,7 @@ static bool read_jmeter(struct table *table, struct trace_builder *builder, GErr
             fields[field] = table_cell(row, columns[field]);
         /* JMeter writes every cell, so a short last line means that JMeter was killed. */
         if (row->cut && builder->tasks->len > 0)
-            builder->torn_line = row->line;
+            builder->cut_line = row->line;
         else if (!table_check_width(table, error) || !jmeter_add(jmeter, fields, row->line, error))
             return input_fail_at(row->line, error);
     }

@@ -12,7 +12,7 @@
  * many rows, to keep the running time linear. */
 enum { MAX_NESTING = 16 };
 /* The search for a sample's last sub-result covers at most this many rows. */
-enum { MAX_PARTS = 2048 };
+enum { MAX_CHILDREN = 2048 };
 
 enum { IDLE_BITS = 26, MAX_IDLE_MS = (1 << IDLE_BITS) - 1 };
 
@@ -22,26 +22,26 @@ struct sample {
     uint32_t task;
     uint32_t thread;
     unsigned idle_ms : IDLE_BITS; /* A transaction's pauses, which its elapsed time leaves out. */
-    bool first_part : 1;          /* The label ends in "-0". */
+    bool first_child : 1;         /* The label ends in "-0". */
     bool transaction : 1;
-    bool offline : 1; /* The sample has neither a URL nor a time to the first byte. */
+    bool no_network : 1; /* The sample has neither a URL nor a time to the first byte. */
     bool debug : 1;
-    bool has_parts : 1;
+    bool has_children : 1;
     bool inside : 1; /* The sample starts during another sample that has sub-results. */
 };
 
 /* Labels are kept as hashes to save memory, since every row's label can differ. JMeter records no
  * work, so this struct is stored in the task's work_ns until keep_requests runs. */
-struct names {
+struct labels {
     uint32_t label;
     /* The label without a sub-result's number: "Home" for "Home-0". For an unnumbered label, this
      * equals `label`. */
-    uint32_t parent_label;
+    uint32_t base_label;
 };
 
 struct jmeter {
     struct trace_builder *builder;
-    bool nesting_is_given; /* The file gives has_parts and inside, so do not infer them. */
+    bool nesting_is_given; /* The file gives has_children and inside, so do not infer them. */
     bool has_urls, has_threads;
     uint32_t last_thread;
     GArray *samples;
@@ -63,7 +63,7 @@ const struct jmeter_name jmeter_names[JMETER_FIELDS] = {
 struct jmeter *jmeter_new(struct trace_builder *builder)
 {
     builder->units[ROLE_ARRIVAL] = builder->units[ROLE_SLEEP] = units_find_duration("ms");
-    builder->numbers_are_fine = true;
+    builder->subsecond_stamps = true;
     struct jmeter *jmeter = g_new(struct jmeter, 1);
     *jmeter = (struct jmeter){.builder = builder,
                               .samples = g_array_new(FALSE, FALSE, sizeof(struct sample))};
@@ -90,7 +90,7 @@ static bool add_task(struct trace_builder *builder, const char *const *fields, s
 {
     const char *stamp = fields[JMETER_STAMP];
     struct cell cell;
-    const char *why = cell_read(stamp, builder->units[ROLE_ARRIVAL], &builder->memo, &cell);
+    const char *why = cell_read(stamp, builder->units[ROLE_ARRIVAL], &builder->dates, &cell);
     if (!why && cell.form == CELL_NUMBER && cell.ns < EARLIEST_STAMP_NS)
         return input_error(error,
                            "the timeStamp '%.40s' is not in ms since 1970, as JMeter writes it; "
@@ -115,15 +115,16 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
     /* A nested sub-result can lack a thread name. It then takes the thread of the previous row. */
     if (*thread)
         jmeter->last_thread = hash_name(thread, strlen(thread)) ^ hash_name(host, strlen(host));
-    struct names names = {hash_name(label, strlen(label)),
-                          hash_name(label, numbered ? (size_t)(dash - label) : strlen(label))};
+    struct labels labels = {hash_name(label, strlen(label)),
+                            hash_name(label, numbered ? (size_t)(dash - label) : strlen(label))};
     GArray *tasks = jmeter->builder->tasks;
-    memcpy(&g_array_index(tasks, struct trace_task, tasks->len - 1).work_ns, &names, sizeof names);
+    memcpy(&g_array_index(tasks, struct trace_task, tasks->len - 1).work_ns, &labels,
+           sizeof labels);
     struct sample sample = {
         .task = jmeter->samples->len,
         .thread = jmeter->last_thread,
-        .first_part = numbered && strcmp(dash, "-0") == 0,
-        .offline = !has_url && strcmp(fields[JMETER_LATENCY], "0") == 0,
+        .first_child = numbered && strcmp(dash, "-0") == 0,
+        .no_network = !has_url && strcmp(fields[JMETER_LATENCY], "0") == 0,
         .debug = !has_url && (g_ascii_strncasecmp(label, "Debug Sampler", 13) == 0 ||
                               g_ascii_strncasecmp(label, "Debug PostProcessor", 19) == 0),
         .transaction =
@@ -140,15 +141,16 @@ bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], 
     return true;
 }
 
-void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part)
+void jmeter_nest(struct jmeter *jmeter, size_t parent, size_t child)
 {
     struct sample *all = (struct sample *)jmeter->samples->data;
     jmeter->nesting_is_given = true;
-    all[part].inside = true;
+    all[child].inside = true;
     /* A web request's sub-result that made no network call comes from a Debug PostProcessor, and is
      * not a request. */
-    all[part].debug |= all[part].offline && !all[whole].offline && !all[whole].transaction;
-    all[whole].has_parts |= !all[part].debug;
+    all[child].debug |=
+        all[child].no_network && !all[parent].no_network && !all[parent].transaction;
+    all[parent].has_children |= !all[child].debug;
 }
 
 static const struct trace_task *task_of(const struct sample *sample, const GArray *tasks)
@@ -156,11 +158,11 @@ static const struct trace_task *task_of(const struct sample *sample, const GArra
     return &g_array_index(tasks, struct trace_task, sample->task);
 }
 
-static struct names names_of(const struct sample *sample, const GArray *tasks)
+static struct labels labels_of(const struct sample *sample, const GArray *tasks)
 {
-    struct names names;
-    memcpy(&names, &task_of(sample, tasks)->work_ns, sizeof names);
-    return names;
+    struct labels labels;
+    memcpy(&labels, &task_of(sample, tasks)->work_ns, sizeof labels);
+    return labels;
 }
 
 static int by_thread_and_time(const void *left, const void *right, void *tasks)
@@ -178,23 +180,23 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
  * partition the samples in place into piles of a few threads each, and sort each pile. */
 static void sort_samples(GArray *samples, GArray *tasks)
 {
-    enum { PILES = 4096 };
+    enum { BUCKETS = 4096 };
     struct sample *all = (struct sample *)samples->data;
-    guint next[PILES], ends[PILES] = {0};
+    guint next[BUCKETS], ends[BUCKETS] = {0};
     for (guint i = 0; i < samples->len; i++)
-        ends[all[i].thread % PILES]++;
-    for (guint pile = 0; pile < PILES; pile++) {
-        next[pile] = pile ? ends[pile - 1] : 0;
-        ends[pile] += next[pile];
+        ends[all[i].thread % BUCKETS]++;
+    for (guint bucket = 0; bucket < BUCKETS; bucket++) {
+        next[bucket] = bucket ? ends[bucket - 1] : 0;
+        ends[bucket] += next[bucket];
     }
-    for (guint pile = 0, first = 0; pile < PILES; first = ends[pile++]) {
-        while (next[pile] < ends[pile]) {
-            struct sample moved = all[next[pile]];
-            guint from = next[pile], to = next[moved.thread % PILES]++;
+    for (guint bucket = 0, first = 0; bucket < BUCKETS; first = ends[bucket++]) {
+        while (next[bucket] < ends[bucket]) {
+            struct sample moved = all[next[bucket]];
+            guint from = next[bucket], to = next[moved.thread % BUCKETS]++;
             all[from] = all[to];
             all[to] = moved;
         }
-        qsort_r(all + first, ends[pile] - first, sizeof *all, by_thread_and_time, tasks);
+        qsort_r(all + first, ends[bucket] - first, sizeof *all, by_thread_and_time, tasks);
     }
 }
 
@@ -218,9 +220,9 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
     struct sample *all = (struct sample *)jmeter->samples->data;
     for (int pass = 0; pass < 2 && jmeter->has_urls; pass++) {
         for (struct sample *sample = all; sample < all + jmeter->samples->len; sample++) {
-            if (!sample->offline || sample->transaction)
+            if (!sample->no_network || sample->transaction)
                 continue;
-            void *label = GUINT_TO_POINTER(names_of(sample, tasks).label);
+            void *label = GUINT_TO_POINTER(labels_of(sample, tasks).label);
             gssize excess = (gssize)GPOINTER_TO_SIZE(g_hash_table_lookup(excess_ms, label));
             if (pass == 0)
                 g_hash_table_insert(
@@ -232,40 +234,41 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
     }
 }
 
-/* Returns whether the labels show that `part` is the first sub-result of `whole`. JMeter numbers a
- * nested sample's parts before it renames the sample itself, so Home-1 can consist of Home-0,
+/* Returns whether the labels show that `child` is the first sub-result of `parent`. JMeter numbers
+ * a nested sample's parts before it renames the sample itself, so Home-1 can consist of Home-0,
  * Home-1 and so on. With renaming off, such a sample and its first part are both named after their
  * URL. */
-static bool is_named_first_part(const struct sample *whole, const struct sample *part,
-                                const GArray *tasks)
+static bool is_named_first_child(const struct sample *parent, const struct sample *child,
+                                 const GArray *tasks)
 {
-    struct names outer = names_of(whole, tasks), inner = names_of(part, tasks);
-    if (part->first_part && inner.parent_label == outer.label)
+    struct labels outer = labels_of(parent, tasks), inner = labels_of(child, tasks);
+    if (child->first_child && inner.base_label == outer.label)
         return true;
-    return whole->inside && whole->task < part->task &&
-           (part->first_part ? inner.parent_label == outer.parent_label
-                             : inner.label == outer.label && part->task == whole->task + 1);
+    return parent->inside && parent->task < child->task &&
+           (child->first_child ? inner.base_label == outer.base_label
+                               : inner.label == outer.label && child->task == parent->task + 1);
 }
 
-/* Returns the sample whose first sub-result is sample number `part`, judging by labels, or NULL if
+/* Returns the sample whose first sub-result is sample number `child`, judging by labels, or NULL if
  * there is none. Resources that load in parallel also start together, so the nearest earlier row in
  * the file is preferred. */
-static struct sample *find_named_whole(const GArray *samples, const GArray *tasks, size_t part)
+static struct sample *find_named_parent(const GArray *samples, const GArray *tasks, size_t child)
 {
     struct sample *all = (struct sample *)samples->data, *best = NULL;
-    const struct trace_task *inner = task_of(&all[part], tasks);
-    size_t end = MIN(samples->len, part + MAX_NESTING);
-    for (struct sample *whole = all + part - MIN(part, MAX_NESTING); whole < all + end; whole++) {
-        if (whole->has_parts || whole->thread != all[part].thread ||
-            !is_named_first_part(whole, &all[part], tasks))
+    const struct trace_task *inner = task_of(&all[child], tasks);
+    size_t end = MIN(samples->len, child + MAX_NESTING);
+    for (struct sample *parent = all + child - MIN(child, MAX_NESTING); parent < all + end;
+         parent++) {
+        if (parent->has_children || parent->thread != all[child].thread ||
+            !is_named_first_child(parent, &all[child], tasks))
             continue;
-        const struct trace_task *outer = task_of(whole, tasks);
+        const struct trace_task *outer = task_of(parent, tasks);
         /* The row distances are unsigned, so a row after the part counts as farther than any row
          * before it. */
         if (llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
             inner->sleep_ns <= outer->sleep_ns + SLACK_NS &&
-            (!best || all[part].task - whole->task < all[part].task - best->task))
-            best = whole;
+            (!best || all[child].task - parent->task < all[child].task - best->task))
+            best = parent;
     }
     return best;
 }
@@ -275,29 +278,29 @@ static struct sample *find_named_whole(const GArray *samples, const GArray *task
  * such rows can only be sub-results. */
 static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t index)
 {
-    const struct sample *all = (const struct sample *)samples->data, *whole = &all[index];
-    const struct trace_task *outer = task_of(whole, tasks);
+    const struct sample *all = (const struct sample *)samples->data, *parent = &all[index];
+    const struct trace_task *outer = task_of(parent, tasks);
     const struct sample *first = NULL;
-    size_t from = index - (index > 0), end = MIN(samples->len, index + MAX_PARTS);
-    for (const struct sample *part = all + from; part < all + end; part++) {
-        const struct trace_task *inner = task_of(part, tasks);
-        bool together = part->thread == whole->thread && inner->arrival_ns == outer->arrival_ns;
+    size_t from = index - (index > 0), end = MIN(samples->len, index + MAX_CHILDREN);
+    for (const struct sample *child = all + from; child < all + end; child++) {
+        const struct trace_task *inner = task_of(child, tasks);
+        bool together = child->thread == parent->thread && inner->arrival_ns == outer->arrival_ns;
         /* If the file was re-sorted, the first sub-result can come before the sample that contains
          * it. */
-        if (part == whole || (part < whole && !(together && inner->sleep_ns > 0 &&
-                                                inner->sleep_ns < outer->sleep_ns)))
+        if (child == parent || (child < parent && !(together && inner->sleep_ns > 0 &&
+                                                    inner->sleep_ns < outer->sleep_ns)))
             continue;
-        if (part->thread != whole->thread || inner->arrival_ns > end_of(whole, tasks) ||
+        if (child->thread != parent->thread || inner->arrival_ns > end_of(parent, tasks) ||
             (!first && !together))
             break;
-        if (!first && is_request(part) && inner->sleep_ns <= outer->sleep_ns)
-            first = part;
+        if (!first && is_request(child) && inner->sleep_ns <= outer->sleep_ns)
+            first = child;
         /* Require a different label or a later start: two machines in one test can have threads of
          * the same name, and so identical rows. */
-        if (first && llabs(end_of(part, tasks) - end_of(whole, tasks)) <= SLACK_NS &&
-            (names_of(part, tasks).label != names_of(whole, tasks).label ||
-             (part != first && inner->arrival_ns > outer->arrival_ns &&
-              inner->arrival_ns < end_of(whole, tasks))))
+        if (first && llabs(end_of(child, tasks) - end_of(parent, tasks)) <= SLACK_NS &&
+            (labels_of(child, tasks).label != labels_of(parent, tasks).label ||
+             (child != first && inner->arrival_ns > outer->arrival_ns &&
+              inner->arrival_ns < end_of(parent, tasks))))
             return true;
     }
     return false;
@@ -306,7 +309,7 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
 /* Marks the samples that have sub-results. JMeter writes a request with redirects or embedded
  * resources once as a total, and again as its sub-results. The first sub-result starts at the same
  * time as the total, so this function sorts the samples to bring the two together. */
-static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
+static void mark_parents(const struct jmeter *jmeter, GArray *tasks)
 {
     GArray *samples = jmeter->samples;
     sort_samples(samples, tasks);
@@ -314,8 +317,8 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
         return;
     struct sample *all = (struct sample *)samples->data;
     for (size_t i = 0; i < samples->len; i++)
-        all[i].has_parts = all[i].inside = false;
-    bool times_tell = jmeter->has_threads && !jmeter->builder->whole_seconds;
+        all[i].has_children = all[i].inside = false;
+    bool use_times = jmeter->has_threads && !jmeter->builder->whole_seconds;
     /* The end of this thread's latest sample that has sub-results. */
     int64_t covered_ns = INT64_MIN;
     for (size_t i = 0; i < samples->len; i++) {
@@ -325,22 +328,22 @@ static void mark_wholes(const struct jmeter *jmeter, GArray *tasks)
         all[i].inside = task->arrival_ns < covered_ns;
         if (!is_request(&all[i]))
             continue;
-        struct sample *whole = all[i].first_part || (all[i].inside && times_tell)
-                                   ? find_named_whole(samples, tasks, i)
-                                   : NULL;
-        /* Leave numbered sub-results to find_named_whole, which must match each to exactly one
+        struct sample *parent = all[i].first_child || (all[i].inside && use_times)
+                                    ? find_named_parent(samples, tasks, i)
+                                    : NULL;
+        /* Leave numbered sub-results to find_named_parent, which must match each to exactly one
          * enclosing sample. */
         bool numbered_next =
-            i + 1 < samples->len && all[i + 1].first_part &&
-            names_of(&all[i + 1], tasks).parent_label == names_of(&all[i], tasks).label;
-        if (!whole && times_tell && !all[i].inside && !numbered_next && task->sleep_ns > 0 &&
+            i + 1 < samples->len && all[i + 1].first_child &&
+            labels_of(&all[i + 1], tasks).base_label == labels_of(&all[i], tasks).label;
+        if (!parent && use_times && !all[i].inside && !numbered_next && task->sleep_ns > 0 &&
             spans_other_rows(samples, tasks, i))
-            whole = &all[i];
-        if (!whole)
+            parent = &all[i];
+        if (!parent)
             continue;
-        whole->has_parts = true;
-        if (!whole->transaction)
-            covered_ns = MAX(covered_ns, end_of(whole, tasks) +
+        parent->has_children = true;
+        if (!parent->transaction)
+            covered_ns = MAX(covered_ns, end_of(parent, tasks) +
                                              (jmeter->builder->whole_seconds ? NS_PER_S : 0));
     }
 }
@@ -356,7 +359,7 @@ static size_t count_overlaps(const GArray *samples, const GArray *tasks)
         /* Skip sub-results: they overlap their enclosing sample, and embedded resources also
          * overlap each other. */
         if (!is_request(sample) || sample->inside ||
-            names_of(sample, tasks).parent_label != names_of(sample, tasks).label)
+            labels_of(sample, tasks).base_label != labels_of(sample, tasks).label)
             continue;
         overlaps += previous && previous->thread == sample->thread &&
                     task_of(sample, tasks)->arrival_ns < end_of(previous, tasks) - SLACK_NS;
@@ -372,7 +375,7 @@ static int64_t span_of(const struct sample *sample, const GArray *tasks)
 
 /* Collects the labels of the transactions whose requests the file also lists. Only the rows near
  * each request are searched, since a transaction starts together with its first request. */
-static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable *labels)
+static void find_listed_transactions(const GArray *samples, const GArray *tasks, GHashTable *listed)
 {
     const struct sample *all = (const struct sample *)samples->data;
     for (size_t request = 0; request < samples->len; request++) {
@@ -384,7 +387,7 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
             int64_t middle =
                 task->arrival_ns + task->sleep_ns / 2 - task_of(&all[i], tasks)->arrival_ns;
             if (middle >= 0 && middle <= span_of(&all[i], tasks))
-                g_hash_table_add(labels, GUINT_TO_POINTER(names_of(&all[i], tasks).label));
+                g_hash_table_add(listed, GUINT_TO_POINTER(labels_of(&all[i], tasks).label));
         }
     }
 }
@@ -393,21 +396,21 @@ static void find_itemized(const GArray *samples, const GArray *tasks, GHashTable
  * only if the file never lists its requests, which would otherwise be lost. */
 static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
 {
-    g_autoptr(GHashTable) itemized = g_hash_table_new(NULL, NULL);
-    find_itemized(jmeter->samples, tasks, itemized);
-    size_t totals = 0, unlisted = 0, wholes = 0, debug = 0;
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    find_listed_transactions(jmeter->samples, tasks, listed);
+    size_t totals = 0, unlisted = 0, parents = 0, debug = 0;
     struct trace_task *all = (struct trace_task *)tasks->data;
     for (size_t i = 0; i < jmeter->samples->len; i++) {
         const struct sample *sample = &g_array_index(jmeter->samples, struct sample, i);
         bool total =
             sample->transaction &&
-            (sample->has_parts || all[sample->task].sleep_ns == 0 ||
-             g_hash_table_contains(itemized, GUINT_TO_POINTER(names_of(sample, tasks).label)));
+            (sample->has_children || all[sample->task].sleep_ns == 0 ||
+             g_hash_table_contains(listed, GUINT_TO_POINTER(labels_of(sample, tasks).label)));
         totals += total;
         unlisted += sample->transaction && !total;
-        wholes += sample->has_parts && !total;
+        parents += sample->has_children && !total;
         debug += sample->debug && !sample->transaction;
-        if (total || sample->has_parts || (sample->debug && !sample->transaction))
+        if (total || sample->has_children || (sample->debug && !sample->transaction))
             all[sample->task].sleep_ns = -1;
     }
     guint kept = 0;
@@ -418,7 +421,7 @@ static void keep_requests(const struct jmeter *jmeter, GArray *tasks)
     trace_builder_note_count(jmeter->builder, "transaction totals left out", totals);
     trace_builder_note_count(
         jmeter->builder, "transactions replayed whole, as their requests are not listed", unlisted);
-    trace_builder_note_count(jmeter->builder, "samples replaced by their sub-results", wholes);
+    trace_builder_note_count(jmeter->builder, "samples replaced by their sub-results", parents);
     trace_builder_note_count(jmeter->builder, "Debug Sampler rows and their like left out", debug);
 }
 
@@ -431,7 +434,7 @@ static void shift(const struct jmeter *jmeter, GArray *tasks, int direction)
         g_array_index(tasks, struct trace_task, sample->task).arrival_ns +=
             direction * span_of(sample, tasks);
     }
-    mark_wholes(jmeter, tasks);
+    mark_parents(jmeter, tasks);
 }
 
 bool jmeter_finish(struct jmeter *jmeter, GError **error)
@@ -439,9 +442,9 @@ bool jmeter_finish(struct jmeter *jmeter, GError **error)
     GArray *tasks = jmeter->builder->tasks;
     if (tasks->len == 0)
         return input_error(error, "no rows with a sample; record some requests");
-    trace_builder_study_clock(jmeter->builder);
+    trace_builder_check_clock(jmeter->builder);
     mark_renamed_debug(jmeter, tasks);
-    mark_wholes(jmeter, tasks);
+    mark_parents(jmeter, tasks);
     bool ends = false;
     if (jmeter->has_threads && count_overlaps(jmeter->samples, tasks) >= 3) {
         shift(jmeter, tasks, -1);

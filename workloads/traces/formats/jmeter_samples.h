@@ -35,9 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JMeter, jmeter_free)
 /* Adds a task for each sample, in the file's order. A field that was not saved is "". */
 bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,
                 GError **error);
-/* Records that `part` is a sub-result of `whole`, if the file says so. Both are indices of
+/* Records that `child` is a sub-result of `parent`, if the file says so. Both are indices of
  * tasks. */
-void jmeter_nest(struct jmeter *jmeter, size_t whole, size_t part);
+void jmeter_nest(struct jmeter *jmeter, size_t parent, size_t child);
 
 /* Reduces the samples to one task per request, arriving at its start, and describes the changes. */
 bool jmeter_finish(struct jmeter *jmeter, GError **error);

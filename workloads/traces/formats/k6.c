@@ -11,7 +11,7 @@
 #define MEANING                                                                                   \
     "k6 results: arrival from the time of each " METRIC " less its value, sleep from that value " \
     "(the response time that the client saw, in ms)"
-#define CURE "give the output of k6 run --out json or --out csv, for a test with HTTP requests"
+#define ADVICE "give the output of k6 run --out json or --out csv, for a test with HTTP requests"
 
 /* Guesses a timestamp's unit from its number of digits. k6's CSV may count s, ms, us or ns since
  * 1970, and the file does not say which. */
@@ -51,7 +51,7 @@ static enum line_kind read_json_line(void *data, const struct line *line, GError
 
 static bool read_json(struct input *input, struct trace_builder *builder, GError **error)
 {
-    return log_read(input, &(struct log_reader){read_json_line, builder, MEANING, CURE}, builder,
+    return log_read(input, &(struct log_reader){read_json_line, builder, MEANING, ADVICE}, builder,
                     error);
 }
 
@@ -69,7 +69,7 @@ static bool read_csv(struct table *table, struct trace_builder *builder, GError 
     size_t other_rows = 0;
     for (const struct table_row *row = &table->row; table_next(table, error);) {
         if (row->cut && row->count <= (size_t)MAX(stamp, value) + 1)
-            builder->torn_line = row->line;
+            builder->cut_line = row->line;
         else if (g_ascii_strcasecmp(table_cell(row, metric), METRIC) != 0)
             other_rows++;
         else if (!table_check_width(table, error) ||
@@ -81,7 +81,7 @@ static bool read_csv(struct table *table, struct trace_builder *builder, GError 
         return false;
     g_string_append(builder->understood, MEANING);
     trace_builder_note_count(builder, "lines that are no request", other_rows);
-    return builder->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " CURE);
+    return builder->tasks->len > 0 || input_error(error, "no row is an " METRIC "; " ADVICE);
 }
 
 const struct trace_format format_k6_json = {
