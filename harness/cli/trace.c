@@ -1,4 +1,4 @@
-/* poolbench trace: how a file is understood, and what traffic it holds. */
+/* The `trace` command shows how a file is understood, and what traffic it holds. */
 #include "workloads/kinds/trace.h"
 
 #include "harness/cli/command.h"
@@ -24,7 +24,7 @@ static const char details[] =
     "  skip=5min..6min              all but that part; join several parts with +\n"
     "  speed=2 stretch=2            tasks arrive twice as fast, or last twice as long\n";
 
-/* The traffic as it would be replayed: after speed and stretch. */
+/* Describes the traffic as it would be replayed, with speed and stretch applied. */
 struct summary {
     size_t tasks, peak_rate, peak_concurrency;
     double span_ns, mean_ns, p50_ns, p99_ns, longest_ns;
@@ -78,8 +78,8 @@ static struct summary study(struct trace_part part, const struct workload_params
                             const GArray *skips)
 {
     const struct trace *trace = workload_own(params);
-    /* The peaks are found in the recording's time, so scale seconds and task lengths by the
-     * speed. */
+    /* The arrivals have not been divided by the speed. Multiplying the one-second window and the
+     * tasks' lengths by the speed has the same effect. */
     double added_ns = length_of(&(struct trace_task){0}, params);
     struct summary summary = {
         .tasks = part.count,
@@ -128,7 +128,7 @@ static void print_text(const struct trace_file *file, const struct summary *summ
 
 static void print_json(const struct trace_file *file, const struct summary *summary)
 {
-    json_object *answer = json_object_new_object();
+    g_autoptr(json_object) answer = json_object_new_object();
     field_put_text(answer, "format", file->format);
     field_put_text(answer, "understood", file->understood);
     field_put_count(answer, "tasks", (int64_t)summary->tasks);
@@ -146,7 +146,6 @@ static void print_json(const struct trace_file *file, const struct summary *summ
     field_put_number(busiest, "concurrency", summary->busiest.concurrency);
     puts(json_object_to_json_string_ext(answer,
                                         JSON_C_TO_STRING_SPACED | JSON_C_TO_STRING_NOSLASHESCAPE));
-    json_object_put(answer);
 }
 
 static bool assign(const struct assignment *given, struct workload_params *params, GError **error)
@@ -162,8 +161,8 @@ static bool assign(const struct assignment *given, struct workload_params *param
     return false;
 }
 
-/* Operands are parsed as in a spec, except that pattern= takes its whole operand, so its commas and
- * quotes need no escaping. */
+/* Operands are parsed like the keys of a workload spec. The exception is pattern=, which takes its
+ * whole operand, so that commas and quotes in a pattern need no escaping. */
 static bool read_operands(int argc, char **argv, struct workload_params *params, GError **error)
 {
     if (argc < 2)

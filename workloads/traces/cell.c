@@ -44,8 +44,9 @@ struct decimal {
     long exponent;
 };
 
-/* Appends the digits at *text to the number, and returns how many it read. Only 24 digits are kept:
- * in any time that fits in 64 bits, later digits are below a nanosecond. */
+/* Appends the digits at *text to the number, and returns how many were read. Only the first 24
+ * digits are kept. If the time fits in 64 bits, the later digits are worth less than a
+ * nanosecond. */
 static size_t take_digits(const char **text, struct decimal *number, bool fraction)
 {
     const wide full = (wide)100000000000 * 1000000000000;
@@ -153,8 +154,9 @@ static const char *read_clock(const char *text, struct cell *cell)
     return *text ? advice : NULL;
 }
 
-/* Returns an ordinary "hh:mm:ss" as seconds, and overwrites the text with 00:00:00. All rows of one
- * day then match the date cached in struct date_state. Any other form is left for GLib to parse. */
+/* Converts an ordinary "hh:mm:ss" to seconds, and overwrites the text with 00:00:00, so that all
+ * the rows of one day match the date cached in struct date_state. For any other form, returns 0 and
+ * leaves the text for GLib to parse. */
 static int take_time_of_day(char *time, size_t length)
 {
     int seconds = 0;
@@ -177,9 +179,10 @@ static bool is_summer_time(const char *zone)
            (strlen(zone) == 4 && g_str_has_suffix(zone, "EST") && *zone != 'A');
 }
 
-/* Returns a UTC offset for a time zone's name. Names can be ambiguous, but only the time between
- * timestamps matters. So a file may use one name for winter, read as UTC, and one for summer, read
- * as an hour ahead. Returns NULL for a third name, or for text that is not a zone's name. */
+/* Returns a UTC offset for a time zone's name. A name does not give the real offset, but only the
+ * time between timestamps matters. So the file's winter zone is read as UTC, and its summer zone as
+ * one hour ahead. Returns NULL for a second winter or summer zone, or for text that is not a zone's
+ * name. */
 static const char *offset_of_named_zone(const char *zone, struct date_state *dates)
 {
     size_t length = strspn(zone, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
@@ -240,9 +243,9 @@ static int month_named(const char *text)
     return 0;
 }
 
-/* Returns a year for a timestamp that has none. The first is a non-leap year, and the year advances
- * when the months wrap round. Once a 29 February has appeared, *extra_ns shifts that day and later
- * days by 24 hours. */
+/* Returns a year for a timestamp that has none. The first year is a non-leap year, and the year
+ * advances when the months wrap round. A 29 February does not exist in that year, so it is changed
+ * to the 28th. *extra_ns then adds the missing 24 hours to that day and to the days after it. */
 static int guess_year(struct date_state *dates, int *month, int *day, int64_t *extra_ns)
 {
     enum { BETWEEN_COMMON_YEARS = 2002 };

@@ -27,7 +27,7 @@ struct cell {
     int64_t ns; /* For a date, this counts from the start of 1970. */
     enum cell_form form;
     const struct duration_unit *unit; /* The unit written in the cell, or NULL. */
-    char mark;                        /* The character that was read as the decimal mark, or 0. */
+    char mark;                        /* The decimal mark, a point or a comma, or 0. */
     bool mark_may_group;              /* The mark may separate thousands, as in 1,234. */
     bool rounded;                     /* An exponent hides whole seconds, as in 1.55178E+12. */
     bool lacks_unit; /* The cell was refused because it is a number with no unit. */
@@ -35,13 +35,13 @@ struct cell {
 
 /* Remembers the dates of earlier rows, to help parse the next row's date. */
 struct date_state {
-    /* Caches the last date parsed, usually without its time of day, since rows tend to share a
-     * day. */
+    /* The last date that was parsed, and its seconds since 1970. The time of day is usually left
+     * out, so that all the rows of one day match. */
     char text[48];
     int64_t seconds;
     char zones[2][6]; /* The zone names that the file uses for winter time and for summer time. */
-    /* Timestamps without a year need the last month seen, and the number of new years that have
-     * passed. */
+    /* For timestamps that have no year: the last month seen, and how many times the year has
+     * changed. */
     int month, years;
     bool saw_leap_day;
 };

@@ -56,7 +56,7 @@ static bool check_line_count(size_t lines, GError **error)
 }
 
 /* Counts the file's lines in advance, so that an oversized file is refused quickly. Returns 0 for a
- * pipe or a small file. */
+ * pipe, or for a file that is too small to pass the limit. */
 static size_t count_lines_ahead(int fd)
 {
     struct stat status;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Give up on a file after this many lines if none was understood. */
+/* If none of this many lines is understood, the rest of the file is not read. */
 enum { GIVE_UP_LINES = 100000 };
 
 /* The bad line to quote when refusing a file. */
@@ -191,7 +191,7 @@ static enum line_kind read_line(void *data, const struct line *line, GError **wh
     if (g_strcmp0(work, "-") == 0 || g_strcmp0(sleep, "-") == 0)
         return LINE_NO_REQUEST;
     if (is_unwanted_outbound(matcher, line))
-        return LINE_COMMENT; /* Outbound lines have their own count. */
+        return LINE_COMMENT; /* `outbound_lines` has already counted this line. */
     if (sleep && !*sleep && matcher->pattern->compute_sleep) {
         g_free(sleep);
         sleep = matcher->pattern->compute_sleep(match);

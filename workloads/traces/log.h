@@ -1,5 +1,5 @@
-/* Reads a log, which has one event per line. Some lines are not requests and a few may be damaged,
- * so bad lines are skipped and counted, whereas a table's bad rows are refused. */
+/* Reads a log, which has one event per line. Some lines are not requests, and a few may be damaged.
+ * So a bad line in a log is skipped and counted, although a bad row in a table is an error. */
 #ifndef WORKLOADS_TRACES_LOG_H
 #define WORKLOADS_TRACES_LOG_H
 
@@ -13,7 +13,7 @@ struct log_reader {
      * it returns LINE_NOT_UNDERSTOOD. It is not called for blank lines. */
     enum line_kind (*read_line)(void *data, const struct line *line, GError **why);
     void *data;
-    const char *meaning; /* This text tells the user which fields the times come from. */
+    const char *meaning; /* Tells the user which fields the times come from. */
     const char *advice;  /* Advice for a file whose lines are not understood. */
 };
 
@@ -22,22 +22,21 @@ struct log_reader {
 bool log_read(struct input *input, const struct log_reader *reader, struct trace_builder *builder,
               GError **error);
 
-/* Reads a log with a regular expression whose named groups give the times. The groups are start or
- * end, and work or sleep. Each name may have a unit, as in sleep_ms. If a pattern has both start
- * and end but no duration, a task sleeps from its start to its end. */
+/* Describes a log by a regular expression, `request`, whose named groups give the times. The groups
+ * are start or end, and work or sleep. Each name may have a unit, as in sleep_ms. If a pattern has
+ * both start and end but no duration, a task sleeps from its start to its end. */
 struct log_pattern {
     const char *request;
-    /* A line that does not match `request` is skipped if it matches this pattern, and otherwise
-     * counts as not understood. This is NULL for a user's pattern, and then every unmatched line is
-     * skipped. */
+    /* Matches the lines that are expected but are not requests. A line that matches neither pattern
+     * is not understood. If this field is NULL, as for a user's pattern, every line is expected. */
     const char *no_request;
     /* struct log_reader explains these two fields. If `meaning` is NULL, it is built from the
      * groups' names. */
     const char *meaning, *advice;
-    /* This optional pattern matches requests that the server itself sent. They count only if the
-     * log has no other requests, as in a gateway's log. */
+    /* Optional. Matches the requests that the server itself sent. These outbound requests are
+     * replayed only if the log has no inbound ones, as in a gateway's log. */
     const char *outbound;
-    /* This optional function fills in the duration of a request whose sleep group matched
+    /* Optional. Returns the duration, as allocated text, of a request whose sleep group matched
      * nothing. */
     char *(*compute_sleep)(const GMatchInfo *match);
 };

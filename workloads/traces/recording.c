@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Stay above the low descriptors, which are replaced in a child process. */
+/* A trial's process replaces the low descriptors, so a memory file's descriptor must be higher. */
 enum { LOWEST_FD = 10 };
 enum { TASK_BYTES = sizeof(struct trace_task), TASKS_PER_MOVE = 1 << 20 };
 

@@ -1,6 +1,7 @@
-/* The trace key `skip`, which names periods to leave out. The tasks after a skipped period move up
- * to close the gap. A logged time is thus one in the file, and a closed time is one after that
- * move. Both count from the file's first arrival. */
+/* Implements the trace key `skip`, which names periods to leave out. The tasks after a skipped
+ * period move earlier to close the gap. A "logged" time is a time as the file gives it, and a
+ * "closed" time is the same moment after the gaps are closed. Both count from the file's first
+ * arrival. */
 #ifndef WORKLOADS_TRACES_SKIPS_H
 #define WORKLOADS_TRACES_SKIPS_H
 
@@ -14,19 +15,21 @@ struct skip {
     int64_t from_ns, to_ns;
 };
 
-/* Reads text such as "5min..6min+20min..21min", or NULL for no periods. Returns an array of struct
- * skip, in the form that skips_merge leaves, or NULL on failure. */
+/* Parses text such as "5min..6min+20min..21min". NULL text means no periods. Returns a sorted and
+ * merged array of struct skip, or NULL on failure. */
 GArray *skips_parse(const char *text, GError **error);
-/* Sorts the periods, and joins those that touch. The functions below require this form. */
+/* Sorts the periods, and merges those that touch or overlap. The functions below require sorted and
+ * merged periods. */
 void skips_merge(GArray *skips);
 /* Returns text that skips_parse accepts. Free it with g_free. */
 char *skips_text(const GArray *skips);
 
-/* Copies the tasks that remain to `into`, which may be the part's own tasks, and points the part at
- * them. Fails if no task remains, or if a period starts after the last arrival. */
+/* Copies the tasks that are not skipped to `into`, and points *part at the copy. `into` may be the
+ * part's own array. Fails if no task remains, or if a period starts after the last arrival. */
 bool skips_remove(const GArray *skips, struct trace_part *part, struct trace_task *into,
                   GError **error);
 
+/* These two functions convert between logged and closed times. */
 int64_t skips_closed_ns(const GArray *skips, int64_t logged_ns);
 int64_t skips_logged_ns(const GArray *skips, int64_t closed_ns);
 

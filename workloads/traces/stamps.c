@@ -7,8 +7,9 @@
 #define DISORDER_NS (600 * NS_PER_S)
 
 /* Returns whether the step from before_ns to after_ns is the end of daylight saving time. Clocks go
- * back on the hour, between midnight and four. The log must also begin well before the repeated
- * hour, or it could just be two servers' logs of that hour joined together. */
+ * back on the hour, between midnight and four. The first row, at first_ns, must come well before
+ * the repeated hour. Otherwise the file could be two servers' logs of the same hour, joined
+ * together. */
 static bool clock_went_back(int64_t first_ns, int64_t before_ns, int64_t after_ns)
 {
     int64_t repeated_ns = after_ns - after_ns % NS_PER_HOUR;
@@ -30,8 +31,8 @@ static bool follow_clock(GArray *tasks, int64_t origin_ns, bool repair)
             changed = true;
             change_ns = latest_ns;
         }
-        /* Move the rows after the clock change on by an hour. The exception is a row just after the
-         * change that is already in order, because its request began before the change. */
+        /* Add an hour to each row after the clock change. But a request that began before the
+         * change may be logged just after it, and its time is already right. */
         if (changed && (latest_ns > change_ns + 2 * DISORDER_NS || ns < change_ns - DISORDER_NS))
             ns += NS_PER_HOUR;
         if (ns < latest_ns - DISORDER_NS)
@@ -48,8 +49,8 @@ bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns)
     return follow_clock(tasks, origin_ns, false) && follow_clock(tasks, origin_ns, true);
 }
 
-/* Merges the sorted runs that meet at `middle`. Only the first run's tasks that must move are
- * copied to a temporary buffer. */
+/* Merges the sorted runs [first, middle) and [middle, end) in place. To save memory, the temporary
+ * buffer holds only those tasks of the first run that have to move. */
 static void merge(struct trace_task *first, struct trace_task *middle, struct trace_task *end)
 {
     struct trace_task *out = middle;
@@ -66,8 +67,8 @@ static void merge(struct trace_task *first, struct trace_task *middle, struct tr
 static void merge_sort(struct trace_task *tasks, size_t count)
 {
     for (size_t run = 1; run < count; run *= 2) {
-        /* Pair the runs from the end, so that the run which `merge` copies is never the longer
-         * one. */
+        /* Pair the runs from the end of the array. The short leftover run then comes first in its
+         * pair, and `merge` copies only the first run. */
         for (size_t end = count; end > run; end -= MIN(end, 2 * run))
             merge(tasks + end - MIN(end, 2 * run), tasks + end - run, tasks + end);
     }

@@ -16,9 +16,9 @@ bool stamps_undo_repeated_hour(GArray *tasks, int64_t origin_ns);
 /* Sorts by arrival. Ties keep the file's order, or its reverse if the file lists newest first. */
 void stamps_sort(GArray *tasks);
 
-/* Moves each of the sorted tasks to a random moment within its second. Independent clients arrive
- * at random, and even gaps would make a small pool look too good. The seed is fixed, so that a file
- * always gives the same replay. */
+/* Moves each task to a random moment within its second. The tasks must be sorted. Independent
+ * clients arrive at random, and even gaps would make a small pool look too good. The seed is fixed,
+ * so that a file always gives the same replay. */
 void stamps_spread_over_seconds(GArray *tasks, bool keep_order);
 
 #endif

@@ -139,15 +139,15 @@ void trace_builder_note_count(struct trace_builder *builder, const char *what, s
 
 bool trace_builder_check_requests(const struct trace_builder *builder, GError **error)
 {
-    /* No real server answers a quarter of its requests in less than quickest_ns. Nor does one take
-     * more than slowest_ns for over half of them. */
+    /* The durations are implausible if a quarter of the requests take less than quickest_ns, or if
+     * over half take more than slowest_ns. */
     const int64_t quickest_ns = MAX(builder->quickest_request_ns, 10000),
                   slowest_ns = 600 * NS_PER_S;
     size_t timed = 0, quick = 0, slow = 0;
     for (size_t i = 0; i < builder->tasks->len; i++) {
         struct trace_task task = g_array_index(builder->tasks, struct trace_task, i);
         if (task.work_ns > 0)
-            return true; /* A trace with work holds the user's own tasks, of any size. */
+            return true; /* Only the user's own tasks have work, and they may be any size. */
         /* Ignore a duration of zero, which means that the request was quicker than the log's
          * unit. */
         timed += task.sleep_ns > 0;

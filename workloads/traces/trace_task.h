@@ -1,4 +1,4 @@
-/* One recorded task. */
+/* The tasks of a trace. */
 #ifndef WORKLOADS_TRACES_TRACE_TASK_H
 #define WORKLOADS_TRACES_TRACE_TASK_H
 

@@ -25,7 +25,8 @@ struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t
     return (struct trace_part){part.tasks + first, MAX(first, end) - first};
 }
 
-/* Caps a task's load, so that one hour-long request does not make its minute the busiest. */
+/* Returns a task's work and sleep, capped at the period's length or a minute, whichever is longer.
+ * Without the cap, a single hour-long request would make its minute the busiest. */
 static int64_t load_of(const struct trace_task *task, int64_t period_ns)
 {
     return MIN(task->work_ns + task->sleep_ns, MAX(period_ns, 60 * NS_PER_S));
@@ -81,7 +82,7 @@ size_t peak_arrivals(struct trace_part part, int64_t length_ns)
     return most;
 }
 
-/* The ends are a binary heap, with the earliest first. */
+/* `ends` is a binary min-heap of int64_t. It holds the time at which each thread becomes free. */
 static void add_end(GArray *ends, int64_t end_ns)
 {
     size_t hole = ends->len;
@@ -104,7 +105,7 @@ static void replace_earliest(GArray *ends, int64_t end_ns)
     heap[hole] = end_ns;
 }
 
-/* Each task takes the thread that has been free the longest, or else a new one. */
+/* Counts the threads that are needed if each task reuses a free thread whenever there is one. */
 size_t peak_concurrency(struct trace_part part, double factor, double extra_ns)
 {
     g_autoptr(GArray) ends = g_array_new(FALSE, FALSE, sizeof(int64_t));

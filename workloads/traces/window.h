@@ -1,4 +1,5 @@
-/* Selects a period of a trace. All times are as recorded. */
+/* Selects a period of a trace, and finds the heaviest traffic in it. The keys speed and stretch
+ * have not been applied to any of these times. */
 #ifndef WORKLOADS_TRACES_WINDOW_H
 #define WORKLOADS_TRACES_WINDOW_H
 
@@ -7,7 +8,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* These hold the keys from, to, busiest and skip. A key that was not given is 0 or NULL. */
+/* The values of the keys from, to, busiest and skip. A key that was not given is 0 or NULL. */
 struct trace_window {
     int64_t from_ns, to_ns, busiest_ns;
     const char *skip;
@@ -16,13 +17,12 @@ struct trace_window {
 /* Returns the tasks with from_ns <= arrival_ns < to_ns. There may be none. */
 struct trace_part trace_between(struct trace_part part, int64_t from_ns, int64_t to_ns);
 
-/* Returns the period whose arrivals bring the most work and sleep. Ties go to the period with the
- * most tasks, then the earliest. A task counts for at most length_ns or a minute, whichever is
- * longer. length_ns must be positive. */
+/* Returns the tasks of the period, length_ns long, whose arrivals bring the most work and sleep. On
+ * a tie, the period with more tasks wins, and then the earlier one. length_ns must be positive. */
 struct trace_part trace_busiest(struct trace_part part, int64_t length_ns);
 
-/* Narrows a trace to the window, and fails if that leaves no task. The caller has already removed
- * `skips`, which are the periods in window->skip. */
+/* Narrows *part to the window, and fails if no task is left. `skips` holds the periods of
+ * window->skip, which the caller must already have removed from *part. */
 bool trace_select(struct trace_part *part, const struct trace_window *window, const GArray *skips,
                   GError **error);
 

@@ -20,9 +20,9 @@
  * hold a thread for their whole duration. */
 #define COMMON_LOG(stamp) "\\[" stamp "\\] ++" REQUEST_LINE " ++(?!101)\\d{3} ++\\S++"
 
-/* Matches quoted fields that hold no number, such as the referrer and the user agent, and then the
- * duration. No other field may come before the duration, since that field could itself be the
- * duration. */
+/* Matches any quoted fields that are not numbers, such as the referrer and the user agent, and then
+ * the duration. Other fields are not allowed before the duration, because we could not tell which
+ * of them is the real duration. */
 #define THEN_ONLY(duration) \
     "(?:\\s++\"(?!\\d++(?:\\.\\d++)?\")" IN_QUOTES ")*+\\s++" duration "\\s*+$"
 #define NGINX_SECONDS "(?<q>\"?)(?<sleep_s>\\d++\\.\\d{3})\\k<q>"
@@ -58,8 +58,8 @@ static char *haproxy_timeout_sleep(const GMatchInfo *match)
 static const struct preset {
     const char *name;
     struct log_pattern pattern;
-    /* For the Common Log Format, this is "start" or "end": the moment of the request that the date
-     * marks. Other formats leave it NULL. */
+    /* Whether the date marks the "start" or the "end" of a request. This is NULL unless the log is
+     * in the Common Log Format. */
     const char *stamp;
     /* This field and if_too_quick are copied to struct trace_builder, which explains them. */
     int64_t quickest_request_ns;
@@ -163,9 +163,9 @@ static const struct preset {
 
 enum { MOST_OFFERS = 8 };
 
-/* If the field is a number, appends a suggested pattern that reads it as the duration. Without a
- * unit, a decimal is taken as seconds and a whole number as microseconds, which is what most
- * servers mean. */
+/* If the field is a number, appends to `offers` a pattern that reads the field as the duration. If
+ * the number has no unit, a decimal is taken as seconds and a whole number as microseconds, which
+ * is what most servers mean. */
 static bool offer(GString *offers, const char *field, int place, const char *stamp)
 {
     g_autoptr(GRegex) number =
@@ -197,9 +197,9 @@ static char *offer_fields(const char *rest, const char *stamp)
     return g_string_free(offers, FALSE);
 }
 
-/* Lists the extra fields of an early request that could be its duration, each with a pattern= that
- * reads it. `stamp` is "start" or "end". Returns NULL if the input is not in the Common Log Format,
- * and an empty string if no field fits. Free the result with g_free. */
+/* Finds a request among the input's first lines, and suggests a pattern= for each field that could
+ * be its duration. `stamp` is "start" or "end". Returns NULL if the input is not in the Common Log
+ * Format, and an empty string if no field fits. Free the result with g_free. */
 static char *offer_patterns(const struct input *input, const char *stamp)
 {
     g_autoptr(GRegex) start =
@@ -213,7 +213,8 @@ static char *offer_patterns(const struct input *input, const char *stamp)
             !g_match_info_fetch_pos(match, 0, NULL, &end))
             continue;
         g_autofree char *offers = offer_fields(*line + end, stamp);
-        /* Prefer a later line only if it yields more patterns, not just longer numbers. */
+        /* Prefer the line that yields the most patterns. The margin stops a line from winning only
+         * because its numbers are longer. */
         if (!most || strlen(offers) > strlen(most) + strlen(PASTED_START)) {
             g_free(most);
             most = g_steal_pointer(&offers);

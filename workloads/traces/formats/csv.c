@@ -10,7 +10,7 @@ static const char *const fillers[] = {"time",    "times", "timestamp", "duration
                                       "at",      "in",    "utc",       "iso",      "8601",
                                       "iso8601", "epoch", "unix",      NULL};
 
-/* Names for a task's length that do not say whether it computes or waits. */
+/* Column names that give a duration, but do not say whether the task computes or waits. */
 static const char *const vague_lengths[] = {"duration", "elapsed", "latency", "service",
                                             "response", "cpu",     NULL};
 
@@ -22,8 +22,8 @@ struct name {
     const struct duration_unit *unit;
 };
 
-/* Returns whether a camelCase word starts here. The S of "mS" does not start a word, or the unit
- * would be read as minutes. */
+/* Returns whether a camelCase word starts here. The S of "mS" must not start a word, because the
+ * "m" would then be read as minutes. */
 static bool starts_camel_word(const char *at)
 {
     return g_ascii_islower(at[-1]) && g_ascii_isupper(*at) &&
@@ -61,7 +61,8 @@ static struct name read_name(const char *text)
     for (int role = 0; role < ROLE_COUNT; role++) {
         if (!g_str_has_prefix(words[0], role_names[role]))
             continue;
-        /* "arrivals" is a plural, not a unit; "workms" has a unit; "worker" is something else. */
+        /* The s of "arrivals" is a plural, not a unit. "workms" has a unit, and "worker" names no
+         * role. */
         const char *rest = words[0] + strlen(role_names[role]);
         name.unit = strlen(rest) > 1 ? units_find_duration(rest) : NULL;
         if (!*rest || strcmp(rest, "s") == 0 || name.unit || g_strv_contains(fillers, rest))
@@ -74,8 +75,8 @@ static struct name read_name(const char *text)
     return name;
 }
 
-/* A partly understood arrival column still scores, so that an error message can name that column. A
- * line with fully understood names scores higher. */
+/* A partly understood arrival column scores too, so that an error message can name the column.
+ * Fully understood names score higher. */
 int csv_score_header(const struct table_row *row)
 {
     int score = 0;
@@ -146,9 +147,10 @@ static bool add_row(const struct table *table, const int *columns, struct trace_
     return true;
 }
 
-/* Checks an ambiguous number such as 1,234, whose mark was read as a decimal mark. That reading is
- * accepted if the file's other numbers confirm it. If they show no decimal mark, the mark must be
- * the usual one for the file's delimiter. */
+/* Checks a number such as 1,234, whose mark was read as a decimal mark but could separate
+ * thousands. The reading is right if other numbers in the file use only this mark for decimals. If
+ * no number shows the decimal mark, `usual` decides: it says whether this mark normally goes with
+ * the file's delimiter. */
 static bool check_mark(const struct mark_use *use, const struct mark_use *other, bool usual,
                        GError **error)
 {

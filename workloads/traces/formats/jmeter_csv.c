@@ -26,8 +26,8 @@ static int find_cell(const struct table_row *row, int from, int to, const char *
 }
 
 /* JMeter can omit any field, but writes the fields in a fixed order: timeStamp, elapsed, label,
- * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency,
- * IdleTime. */
+ * responseCode, responseMessage, threadName, dataType, success, and later URL, Latency, IdleTime.
+ * These constants are the columns of threadName and success if no field is omitted. */
 enum { USUAL_THREAD = 5, USUAL_SUCCESS = 7 };
 
 static int find_success(const struct table_row *row)

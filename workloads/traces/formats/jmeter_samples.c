@@ -8,15 +8,15 @@
 /* JMeter rounds timestamps and elapsed times separately, so they can disagree by this much. */
 #define SLACK_NS (2 * NS_PER_MS)
 
-/* The search between a transaction or other enclosing sample and its first part covers at most this
- * many rows, to keep the running time linear. */
+/* A parent or transaction is searched for within this many rows of its first child, to keep the
+ * running time linear. */
 enum { MAX_NESTING = 16 };
-/* The search for a sample's last sub-result covers at most this many rows. */
+/* A parent's last child is searched for within this many rows. */
 enum { MAX_CHILDREN = 2048 };
 
 enum { IDLE_BITS = 26, MAX_IDLE_MS = (1 << IDLE_BITS) - 1 };
 
-/* The data kept for each row besides its task. The struct takes only 12 bytes, so that a day's rows
+/* What is known about a row, besides its task. The struct takes only 12 bytes, so that a day's rows
  * fit in 1 GB. */
 struct sample {
     uint32_t task;
@@ -27,11 +27,11 @@ struct sample {
     bool no_network : 1; /* The sample has neither a URL nor a time to the first byte. */
     bool debug : 1;
     bool has_children : 1;
-    bool inside : 1; /* The sample starts during another sample that has sub-results. */
+    bool inside : 1; /* The sample starts while a parent sample is running. */
 };
 
-/* Labels are kept as hashes to save memory, since every row's label can differ. JMeter records no
- * work, so this struct is stored in the task's work_ns until keep_requests runs. */
+/* A sample's labels are kept as hashes to save memory, since every row's label can differ. JMeter
+ * records no work, so this struct borrows the task's work_ns until keep_requests runs. */
 struct labels {
     uint32_t label;
     /* The label without a sub-result's number: "Home" for "Home-0". For an unnumbered label, this
@@ -41,7 +41,7 @@ struct labels {
 
 struct jmeter {
     struct trace_builder *builder;
-    bool nesting_is_given; /* The file gives has_children and inside, so do not infer them. */
+    bool nesting_is_given; /* The file gives has_children and inside, so they are not inferred. */
     bool has_urls, has_threads;
     uint32_t last_thread;
     GArray *samples;
@@ -146,8 +146,8 @@ void jmeter_nest(struct jmeter *jmeter, size_t parent, size_t child)
     struct sample *all = (struct sample *)jmeter->samples->data;
     jmeter->nesting_is_given = true;
     all[child].inside = true;
-    /* A web request's sub-result that made no network call comes from a Debug PostProcessor, and is
-     * not a request. */
+    /* If a web request's child made no network call, the child comes from a Debug PostProcessor and
+     * is not a request. */
     all[child].debug |=
         all[child].no_network && !all[parent].no_network && !all[parent].transaction;
     all[parent].has_children |= !all[child].debug;
@@ -176,8 +176,9 @@ static int by_thread_and_time(const void *left, const void *right, void *tasks)
     return (a->task > b->task) - (a->task < b->task);
 }
 
-/* Sorts the samples by thread and time. The library's sort copies its input. To save memory, first
- * partition the samples in place into piles of a few threads each, and sort each pile. */
+/* Sorts the samples by thread and time. qsort_r makes a copy of its input. To keep that copy small,
+ * first partition the samples in place into buckets of a few threads each, and then sort each
+ * bucket. */
 static void sort_samples(GArray *samples, GArray *tasks)
 {
     enum { BUCKETS = 4096 };
@@ -215,7 +216,8 @@ static bool is_request(const struct sample *sample)
  * longer. */
 static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
 {
-    /* Maps each label to the sum, over its rows, of the elapsed time less 1 ms. */
+    /* Maps each label to its rows' total elapsed time, less 1 ms for each row. The result is
+     * negative if the mean is under 1 ms. */
     g_autoptr(GHashTable) excess_ms = g_hash_table_new(NULL, NULL);
     struct sample *all = (struct sample *)jmeter->samples->data;
     for (int pass = 0; pass < 2 && jmeter->has_urls; pass++) {
@@ -234,10 +236,10 @@ static void mark_renamed_debug(const struct jmeter *jmeter, const GArray *tasks)
     }
 }
 
-/* Returns whether the labels show that `child` is the first sub-result of `parent`. JMeter numbers
- * a nested sample's parts before it renames the sample itself, so Home-1 can consist of Home-0,
- * Home-1 and so on. With renaming off, such a sample and its first part are both named after their
- * URL. */
+/* Returns whether the labels show that `child` is the first sub-result of `parent`. Usually "Home"
+ * has the first child "Home-0". A parent that is itself a sub-result has two more cases. JMeter
+ * numbers its children before renaming it, so "Home-1" can have the first child "Home-0". And with
+ * renaming off, the parent and its first child are both named after the same URL. */
 static bool is_named_first_child(const struct sample *parent, const struct sample *child,
                                  const GArray *tasks)
 {
@@ -249,9 +251,9 @@ static bool is_named_first_child(const struct sample *parent, const struct sampl
                                : inner.label == outer.label && child->task == parent->task + 1);
 }
 
-/* Returns the sample whose first sub-result is sample number `child`, judging by labels, or NULL if
- * there is none. Resources that load in parallel also start together, so the nearest earlier row in
- * the file is preferred. */
+/* Uses the labels to find the sample whose first sub-result is samples[child]. Returns NULL if
+ * there is none. Several candidates may start together, because resources load in parallel. The
+ * nearest row above the child in the file then wins. */
 static struct sample *find_named_parent(const GArray *samples, const GArray *tasks, size_t child)
 {
     struct sample *all = (struct sample *)samples->data, *best = NULL;
@@ -263,8 +265,8 @@ static struct sample *find_named_parent(const GArray *samples, const GArray *tas
             !is_named_first_child(parent, &all[child], tasks))
             continue;
         const struct trace_task *outer = task_of(parent, tasks);
-        /* The row distances are unsigned, so a row after the part counts as farther than any row
-         * before it. */
+        /* The differences between row numbers are unsigned. So a row below the child wraps round,
+         * and counts as farther away than any row above. */
         if (llabs(inner->arrival_ns - outer->arrival_ns) <= SLACK_NS &&
             inner->sleep_ns <= outer->sleep_ns + SLACK_NS &&
             (!best || all[child].task - parent->task < all[child].task - best->task))
@@ -273,9 +275,9 @@ static struct sample *find_named_parent(const GArray *samples, const GArray *tas
     return best;
 }
 
-/* Returns whether the sample has sub-results, judging by times alone. One row of the same thread
- * must start with the sample, and one must end with it. A thread sends one request at a time, so
- * such rows can only be sub-results. */
+/* Uses the times to decide whether samples[index] has sub-results. It has if one row of the same
+ * thread starts with it, and one ends with it. A thread sends one request at a time, so those rows
+ * can only be sub-results. */
 static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t index)
 {
     const struct sample *all = (const struct sample *)samples->data, *parent = &all[index];
@@ -295,8 +297,8 @@ static bool spans_other_rows(const GArray *samples, const GArray *tasks, size_t 
             break;
         if (!first && is_request(child) && inner->sleep_ns <= outer->sleep_ns)
             first = child;
-        /* Require a different label or a later start: two machines in one test can have threads of
-         * the same name, and so identical rows. */
+        /* The child must have a different label or a later start. Otherwise it could be an
+         * identical row from another machine in the same test, whose thread has the same name. */
         if (first && llabs(end_of(child, tasks) - end_of(parent, tasks)) <= SLACK_NS &&
             (labels_of(child, tasks).label != labels_of(parent, tasks).label ||
              (child != first && inner->arrival_ns > outer->arrival_ns &&
@@ -331,8 +333,8 @@ static void mark_parents(const struct jmeter *jmeter, GArray *tasks)
         struct sample *parent = all[i].first_child || (all[i].inside && use_times)
                                     ? find_named_parent(samples, tasks, i)
                                     : NULL;
-        /* Leave numbered sub-results to find_named_parent, which must match each to exactly one
-         * enclosing sample. */
+        /* If the next row is this sample's "-0" child, find_named_parent will match the two.
+         * Matching by time as well could give that child two parents. */
         bool numbered_next =
             i + 1 < samples->len && all[i + 1].first_child &&
             labels_of(&all[i + 1], tasks).base_label == labels_of(&all[i], tasks).label;
@@ -356,8 +358,7 @@ static size_t count_overlaps(const GArray *samples, const GArray *tasks)
     const struct sample *previous = NULL;
     for (size_t i = 0; i < samples->len; i++) {
         const struct sample *sample = &g_array_index(samples, struct sample, i);
-        /* Skip sub-results: they overlap their enclosing sample, and embedded resources also
-         * overlap each other. */
+        /* Skip sub-results, because they overlap their parent and may overlap each other. */
         if (!is_request(sample) || sample->inside ||
             labels_of(sample, tasks).base_label != labels_of(sample, tasks).label)
             continue;
@@ -373,8 +374,9 @@ static int64_t span_of(const struct sample *sample, const GArray *tasks)
     return task_of(sample, tasks)->sleep_ns + sample->idle_ms * NS_PER_MS;
 }
 
-/* Collects the labels of the transactions whose requests the file also lists. Only the rows near
- * each request are searched, since a transaction starts together with its first request. */
+/* Adds to `listed` the label of each transaction whose requests also appear in the file. Only the
+ * rows near each request are searched, since a transaction starts together with its first
+ * request. */
 static void find_listed_transactions(const GArray *samples, const GArray *tasks, GHashTable *listed)
 {
     const struct sample *all = (const struct sample *)samples->data;

@@ -1,6 +1,6 @@
 /* Turns JMeter's samples into requests, for both CSV and XML. Some samples are not requests, and
- * the timestamps may mark either starts or ends. A "whole" is a sample that sums up other samples,
- * such as a page with its images. JMeter calls those other samples sub-results. */
+ * the timestamps may mark either starts or ends. A parent sample sums up its children, as a page
+ * does its images. JMeter calls the children sub-results. */
 #ifndef WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 #define WORKLOADS_TRACES_FORMATS_JMETER_SAMPLES_H
 
@@ -35,8 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(JMeter, jmeter_free)
 /* Adds a task for each sample, in the file's order. A field that was not saved is "". */
 bool jmeter_add(struct jmeter *jmeter, const char *const fields[JMETER_FIELDS], size_t line,
                 GError **error);
-/* Records that `child` is a sub-result of `parent`, if the file says so. Both are indices of
- * tasks. */
+/* Records that the file nests `child` inside `parent`. Both are indices of tasks. */
 void jmeter_nest(struct jmeter *jmeter, size_t parent, size_t child);
 
 /* Reduces the samples to one task per request, arriving at its start, and describes the changes. */

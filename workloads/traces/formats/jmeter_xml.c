@@ -8,7 +8,7 @@
 struct jmeter_xml {
     struct trace_builder *builder;
     struct jmeter *jmeter;
-    /* Each element is a guint: the task index of a sample whose XML element is still open. */
+    /* A stack of guint: the task index of each sample whose XML element is still open. */
     GArray *open;
 };
 
