@@ -103,13 +103,16 @@ static bool same_trial(const struct case_pool *a, const struct case_pool *b)
 {
     const struct pool_config *left = &a->setting.config, *right = &b->setting.config;
     const struct workload_params *params = &a->setting.params, *others = &b->setting.params;
+    /* A workload's own keys are stored in the profile and in `own`, which follows it. */
+    size_t keys = offsetof(struct workload_params, profile);
     return a->workload == b->workload && params->producers == others->producers &&
            params->work.shape == others->work.shape &&
            params->work.mean_ns == others->work.mean_ns &&
            params->sleep.mean_ns == others->sleep.mean_ns &&
            params->stack_cache == others->stack_cache && params->memory == others->memory &&
            g_strcmp0(params->pin, others->pin) == 0 &&
-           memcmp(params->own, others->own, sizeof params->own) == 0 &&
+           memcmp((const char *)params + keys, (const char *)others + keys,
+                  sizeof *params - keys) == 0 &&
            a->setting.workers == b->setting.workers && left->reject == right->reject &&
            g_str_equal(a->spec->text, b->spec->text);
 }

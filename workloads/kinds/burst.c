@@ -1,7 +1,6 @@
 /* Submits bursts of tasks with idle gaps between them. If a gap is longer than the keep-alive, the
  * threads exit, and the next burst has to create them again. */
 #include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/recorder.h"
 
 enum {

@@ -8,19 +8,13 @@
 /* A guess at the overhead of a request, used only to fit the schedule to the trial's time. */
 enum { NOMINAL_REQUEST_NS = 5000 };
 
-struct closed {
-    int clients;
-    int64_t gap_ns;
-    int subtasks;
-};
-
 static const struct key keys[] = {
-    {"clients", KEY_COUNT, OWN_FIELD(struct closed, clients), "8", 1, 1 << STAMP_PRODUCER_BITS,
-     NULL, "Threads that each wait for their answer; they share the producers' CPUs"},
-    {"gap", KEY_DURATION, OWN_FIELD(struct closed, gap_ns), "0", 0, LONGEST_DURATION_NS, NULL,
+    {"clients", KEY_COUNT, PROFILE_FIELD(clients), "8", 1, 1 << STAMP_PRODUCER_BITS, NULL,
+     "Threads that each wait for their answer; they share the producers' CPUs"},
+    {"gap", KEY_DURATION, PROFILE_FIELD(think_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Time for which a client thinks between an answer and its next task"},
     DEADLINE_KEY,
-    SUBTASKS_KEY(struct closed),
+    SUBTASKS_KEY,
     {0},
 };
 
@@ -70,19 +64,18 @@ static void refuse(uint64_t id)
 static void ask(void *context, int index, int64_t start)
 {
     struct job *job = context;
-    const struct closed *closed = job_params(job);
-    const struct workload_params *params = &job->setting.params;
+    const struct workload_profile *profile = &job->setting.params.profile;
     struct client *client = &clients[index];
     struct tally *own = ledger_tally();
     /* Stagger the clients' starts, or their tasks would arrive in bursts. */
-    int64_t gap_ns = (int64_t)job_gap_ns(job, (double)closed->gap_ns);
-    timing_wait_until(start + gap_ns * index / closed->clients, 0);
+    int64_t gap_ns = (int64_t)job_gap_ns(job, (double)profile->think_ns);
+    timing_wait_until(start + gap_ns * index / profile->clients, 0);
     for (bool first = true;; first = false) {
         int64_t i = atomic_fetch_add_explicit(&requests_made, 1, memory_order_relaxed);
         if (i >= job->operations)
             return;
         if (!first)
-            job_rest(job, closed->gap_ns);
+            job_rest(job, profile->think_ns);
         client->sent = timing_now();
         /* Stamp the request's number instead of the time, so that every pool gets the same
          * sizes. */
@@ -92,19 +85,15 @@ static void ask(void *context, int index, int64_t start)
             return;
         /* A client that retried at once would use up the trial's requests in a moment, and the
          * goodput would then describe its own loop. So it waits as long as a task takes. */
-        if (client->refused && params->profile.deadline_ns)
-            timing_wait_until(timing_now() + (int64_t)workload_task_ns(params), 0);
+        if (client->refused && profile->deadline_ns)
+            timing_wait_until(timing_now() + (int64_t)workload_task_ns(&job->setting.params), 0);
         client->refused = false;
     }
 }
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    const struct closed *closed = workload_own(params);
-    params->profile.clients = closed->clients;
-    params->profile.think_ns = closed->gap_ns;
-    params->profile.subtasks = closed->subtasks;
-    return closed->clients >= params->producers ||
+    return params->profile.clients >= params->producers ||
            input_error(
                error,
                "there are more producers than clients to run on their CPUs; lower producers");
@@ -112,18 +101,17 @@ static bool prepare(struct workload_params *params, GError **error)
 
 static struct workload_length length(const struct workload_setting *setting)
 {
-    const struct workload_params *params = &setting->params;
-    const struct closed *closed = workload_own(params);
-    double task_ns = workload_task_ns(params);
-    double pool_ns = task_ns * (1 + closed->subtasks) / workload_concurrency(setting);
-    double period_ns =
-        fmax(pool_ns, (task_ns + (double)closed->gap_ns) / closed->clients) + NOMINAL_REQUEST_NS;
-    struct workload_length length = {.unit = closed->clients};
+    const struct workload_profile *profile = &setting->params.profile;
+    double task_ns = workload_task_ns(&setting->params);
+    double pool_ns = task_ns * (1 + profile->subtasks) / workload_concurrency(setting);
+    double period_ns = fmax(pool_ns, (task_ns + (double)profile->think_ns) / profile->clients) +
+                       NOMINAL_REQUEST_NS;
+    struct workload_length length = {.unit = profile->clients};
     /* Fix a schedule only for gaps or long tasks. Short tasks yield enough samples anyway, and
      * calibration finds their pace better than this guess does. */
-    if (closed->gap_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
+    if (profile->think_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
         int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
-        length.scheduled = (tasks + closed->clients - 1) / closed->clients * closed->clients;
+        length.scheduled = (tasks + profile->clients - 1) / profile->clients * profile->clients;
         length.paced_ns = (double)length.scheduled * period_ns;
     }
     return length;
@@ -131,9 +119,9 @@ static struct workload_length length(const struct workload_setting *setting)
 
 static void set_up(struct job *job)
 {
-    const struct closed *closed = job_params(job);
-    clients = g_aligned_alloc0(closed->clients, sizeof *clients, APART);
-    for (int i = 0; i < closed->clients; i++)
+    const struct workload_profile *profile = &job->setting.params.profile;
+    clients = g_aligned_alloc0(profile->clients, sizeof *clients, APART);
+    for (int i = 0; i < profile->clients; i++)
         wakeup_init(&clients[i].answer);
     job->task_number = task_number;
     subtasks_configure(job);

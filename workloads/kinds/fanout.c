@@ -1,18 +1,13 @@
 /* Runs binary trees of tasks. Producers submit only the roots; every other task is submitted by its
  * parent. */
 #include "workloads/runtime/backlog.h"
-#include "workloads/runtime/pool_task.h"
 
 /* A task's id holds the tree's number in the bits below NODE_SHIFT, and the node's number in the
  * bits above. The root is node 0, and the children of node n are 2n + 1 and 2n + 2. */
 enum { NODE_SHIFT = 40, TREES_IN_FLIGHT = 4 };
 
-struct fanout {
-    int depth;
-};
-
 static const struct key keys[] = {
-    {"depth", KEY_COUNT, OWN_FIELD(struct fanout, depth), "10", 0, 22, NULL,
+    {"depth", KEY_COUNT, PROFILE_FIELD(tree_depth), "10", 0, 22, NULL,
      "Levels below the root; a tree has 2^(depth+1) - 1 tasks"},
     {0},
 };
@@ -27,15 +22,15 @@ static int64_t tree_size(int depth)
 
 static int levels_below(uint64_t id)
 {
-    const struct fanout *fanout = job_params(current);
-    return fanout->depth - (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
+    return current->setting.params.profile.tree_depth -
+           (63 - __builtin_clzll((id >> NODE_SHIFT) + 1));
 }
 
 static uint64_t task_number(uint64_t id)
 {
-    const struct fanout *fanout = job_params(current);
     uint64_t tree = id % (UINT64_C(1) << NODE_SHIFT) - current->first_id;
-    return current->first_id + tree * tree_size(fanout->depth) + (id >> NODE_SHIFT);
+    int64_t size = tree_size(current->setting.params.profile.tree_depth);
+    return current->first_id + tree * size + (id >> NODE_SHIFT);
 }
 
 static void reject_subtree(uint64_t id)
@@ -53,21 +48,12 @@ static void node(void *arg)
     ledger_complete(id);
 }
 
-static bool prepare(struct workload_params *params, GError **error)
-{
-    (void)error;
-    const struct fanout *fanout = workload_own(params);
-    params->profile.tree_depth = fanout->depth;
-    return true;
-}
-
 static struct workload_length length(const struct workload_setting *setting)
 {
-    const struct fanout *fanout = workload_own(&setting->params);
     /* A tree has little parallelism near its root. Run enough tasks that this slow start does not
      * affect the result. */
     enum { WAVES = 16 };
-    int64_t trees = tree_size(fanout->depth) * setting->params.producers;
+    int64_t trees = tree_size(setting->params.profile.tree_depth) * setting->params.producers;
     int64_t least = WAVES * workload_full_load(setting);
     return (struct workload_length){.unit = (least + trees - 1) / trees * trees};
 }
@@ -82,10 +68,9 @@ static void set_up(struct job *job)
 
 static double run(struct job *job, int64_t tasks)
 {
-    const struct fanout *fanout = job_params(job);
     /* Keep several trees in flight, or the pool would stand idle while a producer wakes to submit
      * the next root. */
-    int64_t size = tree_size(fanout->depth);
+    int64_t size = tree_size(job->setting.params.profile.tree_depth);
     int64_t trees = MAX(TREES_IN_FLIGHT, job->setting.params.producers);
     return backlog_run(job, (struct backlog_load){
                                 .task = node,
@@ -101,7 +86,6 @@ const struct workload workload_fanout = {
     .traits = {.topic = TOPIC_THROUGHPUT},
     .keys = keys,
     .tasks_submit = true,
-    .prepare = prepare,
     .length = length,
     .set_up = set_up,
     .run = run,

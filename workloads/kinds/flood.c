@@ -1,5 +1,4 @@
 #include "workloads/runtime/backlog.h"
-#include "workloads/runtime/pool_task.h"
 
 struct flood {
     int backlog;

@@ -75,8 +75,7 @@ static void reject_root(uint64_t id)
  * worker is idle again, so this retries. Only the accepted attempt is timed and counted. */
 static int64_t time_root(struct job *job)
 {
-    for (int64_t left_ns = job_patience_ns(&job->setting.params); left_ns > 0;
-         left_ns -= RETRY_NS) {
+    for (int64_t left_ns = job->patience_ns; left_ns > 0; left_ns -= RETRY_NS) {
         root.rejected = false;
         int64_t start = timing_now();
         job_submit(job, ledger_tally(), compute_root, job_expect(job, root.computations));

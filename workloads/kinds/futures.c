@@ -6,13 +6,12 @@
 
 struct futures {
     int batch;
-    bool nested;
 };
 
 static const struct key keys[] = {
     {"batch", KEY_COUNT, OWN_FIELD(struct futures, batch), "1", 1, 1 << 20, NULL,
      "Calls that a producer waits for at once: 1 uses submit and get, and more use invokeAll"},
-    {"nested", KEY_SWITCH, OWN_FIELD(struct futures, nested), "no", 0, 0, NULL,
+    {"nested", KEY_SWITCH, PROFILE_FIELD(tasks_wait), "no", 0, 0, NULL,
      "A task of the same pool makes each producer's calls and waits, which can deadlock a pool"},
     {0},
 };
@@ -96,12 +95,11 @@ static void produce(void *context, int producer, int64_t start)
 {
     (void)start;
     struct job *job = context;
-    const struct futures *futures = job_params(job);
     struct caller *caller = &callers[producer];
     caller->count = job->operations / job->setting.params.producers;
     caller->first_id = job->first_id + (uint64_t)(producer * caller->count);
     ledger_submit_series(caller->first_id, 1, caller->count);
-    if (!futures->nested)
+    if (!job->setting.params.profile.tasks_wait)
         make_calls(caller, call);
     else if (pool_execute(job->pool, make_nested_calls, caller) == 0)
         job_await_wakeup(job, &caller->done);
@@ -118,21 +116,13 @@ static double run(struct job *job, int64_t calls)
     return (double)elapsed / (double)calls;
 }
 
-static bool prepare(struct workload_params *params, GError **error)
-{
-    (void)error;
-    const struct futures *futures = workload_own(params);
-    params->profile.tasks_wait = futures->nested;
-    return true;
-}
-
 static const char *unsupported(const struct workload_setting *setting)
 {
     const struct futures *futures = workload_own(&setting->params);
     const struct pool_config *config = &setting->config;
     if (!(setting->design->abilities & POOL_FUTURES))
         return "the pool has no futures";
-    if (futures->nested && (setting->design->abilities & POOL_FOREIGN))
+    if (setting->params.profile.tasks_wait && (setting->design->abilities & POOL_FOREIGN))
         return "nested is for native pools, and its tasks are in another language";
     if (setting->params.memory)
         return "a future's call has no working set, so memory would be ignored";
@@ -181,7 +171,6 @@ const struct workload workload_futures = {
     .operation = "time per call",
     .traits = {.topic = TOPIC_FUTURES, .unit = "call"},
     .keys = keys,
-    .prepare = prepare,
     .unsupported = unsupported,
     .length = length,
     .set_up = set_up,

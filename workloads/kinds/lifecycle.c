@@ -2,7 +2,6 @@
 #include "pools/managed.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
 #include "workloads/runtime/recorder.h"
 
 /* This wait is long enough for a worker that has finished its task to park. */
@@ -145,7 +144,8 @@ static double run(struct job *job, int64_t operations)
     return (double)total_ns / (double)operations;
 }
 
-static void leave_to_run(struct job *job)
+/* There is no set-up or tear-down, because `run` creates and destroys the pools. */
+static void do_nothing(struct job *job)
 {
     (void)job;
 }
@@ -160,7 +160,7 @@ const struct workload workload_lifecycle = {
     .unit_of = unit,
     .unsupported = unsupported,
     .length = length,
-    .set_up = leave_to_run,
+    .set_up = do_nothing,
     .run = run,
-    .tear_down = leave_to_run,
+    .tear_down = do_nothing,
 };

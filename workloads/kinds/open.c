@@ -9,16 +9,13 @@ enum arrival { ARRIVAL_POISSON, ARRIVAL_CONSTANT };
 static const char *const arrivals[] = {"poisson", "constant", NULL};
 
 struct open {
-    double rate, load;
+    double load;
     enum arrival arrival;
     int64_t stall_ns;
-    int subtasks;
 };
 
-#define SURGE_FIELD(field) offsetof(struct workload_params, profile.surge.field)
-
 static const struct key keys[] = {
-    {"rate", KEY_RATE, OWN_FIELD(struct open, rate), "10000", 0.01, 1e8, NULL,
+    {"rate", KEY_RATE, PROFILE_FIELD(rate), "10000", 0.01, 1e8, NULL,
      "Arrivals per second, from all the producers together"},
     {"load", KEY_PERCENT, OWN_FIELD(struct open, load), NULL, 1e-4, 100, NULL,
      "In place of rate: this share of what the workers could serve with no overhead"},
@@ -26,53 +23,40 @@ static const struct key keys[] = {
      "Random or even gaps between arrivals"},
     {"stall", KEY_DURATION, OWN_FIELD(struct open, stall_ns), "0", 0, LONGEST_DURATION_NS, NULL,
      "Hold the producers up for this long, once, half-way through"},
-    {"surge", KEY_FACTOR, SURGE_FIELD(factor), NULL, 1, 1000, NULL,
+    {"surge", KEY_FACTOR, PROFILE_FIELD(surge.factor), NULL, 1, 1000, NULL,
      "The rate is this many times as high at the start of each surge-period"},
-    {"surge-length", KEY_DURATION, SURGE_FIELD(length_ns), NULL, 1000, LONGEST_DURATION_NS, NULL,
-     "How long each surge lasts; by default a tenth of surge-period"},
-    {"surge-period", KEY_DURATION, SURGE_FIELD(period_ns), NULL, 10000, LONGEST_DURATION_NS, NULL,
+    {"surge-length", KEY_DURATION, PROFILE_FIELD(surge.length_ns), NULL, 1000, LONGEST_DURATION_NS,
+     NULL, "How long each surge lasts; by default a tenth of surge-period"},
+    {"surge-period", KEY_DURATION, PROFILE_FIELD(surge.period_ns), NULL, 10000, LONGEST_DURATION_NS,
+     NULL,
      "The time from the start of one surge to the next; by default 1 s, or ten times surge-length"},
     DEADLINE_KEY,
-    SUBTASKS_KEY(struct open),
+    SUBTASKS_KEY,
     {0},
 };
 
-/* The time between two surges is divided into this many bins. Every period adds to the same
- * bins. */
 enum { BINS = 200 };
-/* A pool has recovered once this share of the tasks is on time. */
+/* A pool has recovered from a surge once this share of the tasks is on time. */
 static const double RECOVERED_SHARE = 0.9;
 
-static struct surge recorded; /* Set while no task exists. */
-/* Relaxed: these counters are read only after every task has settled. */
-static _Atomic int64_t arrived[BINS], on_time[BINS];
-
-static void surge_reset_record(struct surge surge)
-{
-    recorded = surge;
-    for (int i = 0; i < BINS; i++)
-        arrived[i] = on_time[i] = 0;
-}
+/* Counts tasks by when they arrive, to show how long the pool takes to recover from a surge. The
+ * time between two surges is divided into BINS bins, and every period adds to the same bins. */
+static struct {
+    /* This is set while no task exists. Its factor is 0 if recovery is not measured. */
+    alignas(APART) struct surge surge;
+    /* Relaxed: these counters are read only after every task has settled. */
+    alignas(APART) _Atomic int64_t arrived[BINS], on_time[BINS];
+} recovery;
 
 static void count_in_bin(_Atomic int64_t *bins, int64_t arrival_ns)
 {
-    if (recorded.factor == 0)
+    const struct surge *surge = &recovery.surge;
+    if (surge->factor == 0)
         return;
-    int64_t since_surge = arrival_ns % recorded.period_ns - recorded.length_ns;
+    int64_t since_surge = arrival_ns % surge->period_ns - surge->length_ns;
     if (since_surge >= 0)
-        atomic_fetch_add_explicit(
-            &bins[since_surge * BINS / (recorded.period_ns - recorded.length_ns)], 1,
-            memory_order_relaxed);
-}
-
-static void surge_note_arrival(int64_t arrival_ns)
-{
-    count_in_bin(arrived, arrival_ns);
-}
-
-static void surge_note_on_time(int64_t arrival_ns)
-{
-    count_in_bin(on_time, arrival_ns);
+        atomic_fetch_add_explicit(&bins[since_surge * BINS / (surge->period_ns - surge->length_ns)],
+                                  1, memory_order_relaxed);
 }
 
 /* `shortfall` accumulates how far the on-time tasks fall below RECOVERED_SHARE. It rises while the
@@ -83,13 +67,13 @@ static double surge_recovery_ns(void)
     double shortfall = 0, peak = 0;
     int bins = 0;
     for (int i = 0; i < BINS; i++) {
-        shortfall += RECOVERED_SHARE * (double)arrived[i] - (double)on_time[i];
+        shortfall += RECOVERED_SHARE * (double)recovery.arrived[i] - (double)recovery.on_time[i];
         if (shortfall > 0 && shortfall >= peak) {
             peak = shortfall;
             bins = i + 1;
         }
     }
-    return (double)(recorded.period_ns - recorded.length_ns) * bins / BINS;
+    return (double)(recovery.surge.period_ns - recovery.surge.length_ns) * bins / BINS;
 }
 
 /* The time at which the schedule began. Every producer stores the same value before its first task,
@@ -100,7 +84,7 @@ static void finish(uint64_t stamp, struct task_times times)
 {
     int64_t arrival = atomic_load_explicit(&epoch, memory_order_relaxed) + stamp_time(stamp);
     if (ledger_is_on_time(times.finish - arrival))
-        surge_note_on_time(stamp_time(stamp));
+        count_in_bin(recovery.on_time, stamp_time(stamp));
     task_complete_timed(stamp, arrival, times);
 }
 
@@ -121,7 +105,7 @@ static void produce(void *context, int producer, int64_t start)
     const struct open *open = workload_own(params);
     const int64_t count = producers_share(job->operations, params->producers, producer);
     const int64_t spin_ns = job_spin_ns(job, ARRIVAL_SPIN_NS);
-    const double mean_gap_ns = job_gap_ns(job, 1e9 * params->producers / open->rate);
+    const double mean_gap_ns = job_gap_ns(job, 1e9 * params->producers / params->profile.rate);
     const bool poisson = open->arrival == ARRIVAL_POISSON;
     const uint64_t seed = random_at(job->run_seed, producer);
     struct tally *own = ledger_tally();
@@ -137,7 +121,7 @@ static void produce(void *context, int producer, int64_t start)
         uint64_t stamp = stamp_make(due - start, producer);
         bridge_submit(job, own, serve, stamp, stamp, (struct task_size){0});
         ledger_time_submission(due, now);
-        surge_note_arrival(due - start);
+        count_in_bin(recovery.arrived, due - start);
     }
 }
 
@@ -159,31 +143,30 @@ static bool prepare_surge(struct surge *surge, GError **error)
 
 static bool prepare(struct workload_params *params, GError **error)
 {
-    struct open *open = (struct open *)params->own;
+    const struct open *open = workload_own(params);
+    struct workload_profile *profile = &params->profile;
     if (open->load > 0) {
-        double task_ns = workload_task_ns(params) * (1 + open->subtasks);
-        open->rate = open->load * params->workers * 1e9 / task_ns;
+        double task_ns = workload_task_ns(params) * (1 + profile->subtasks);
+        profile->rate = open->load * params->workers * 1e9 / task_ns;
         if (task_ns == 0)
             return input_error(
                 error, "load is a share of what the workers could serve, which has no limit "
                        "for empty tasks; give the tasks some work or sleep, or give a rate");
-        if (!(open->rate >= keys->min && open->rate <= keys->max))
+        if (!(profile->rate >= keys->min && profile->rate <= keys->max))
             return input_error(
                 error,
                 "that load is %.3g arrivals a second, and the rate must be from %g to %g; "
                 "change load, work or sleep",
-                open->rate, keys->min, keys->max);
+                profile->rate, keys->min, keys->max);
     }
-    params->profile.rate = open->rate;
-    params->profile.subtasks = open->subtasks;
-    return prepare_surge(&params->profile.surge, error);
+    return prepare_surge(&profile->surge, error);
 }
 
 static struct workload_length length(const struct workload_setting *setting)
 {
     const struct open *open = workload_own(&setting->params);
     const struct surge surge = setting->params.profile.surge;
-    double gap_ns = 1e9 / open->rate / surge_mean_factor(surge);
+    double gap_ns = 1e9 / setting->params.profile.rate / surge_mean_factor(surge);
     double for_goodput =
         DEADLINES_FOR_GOODPUT * (double)setting->params.profile.deadline_ns / gap_ns;
     int64_t tasks =
@@ -220,7 +203,9 @@ static void set_up(struct job *job)
 static double run(struct job *job, int64_t tasks)
 {
     const struct workload_profile *profile = &job->setting.params.profile;
-    surge_reset_record(profile->deadline_ns ? profile->surge : (struct surge){0});
+    recovery.surge = profile->deadline_ns ? profile->surge : (struct surge){0};
+    for (int i = 0; i < BINS; i++)
+        recovery.arrived[i] = recovery.on_time[i] = 0;
     return job_run_for_latency(job, tasks, produce);
 }
 

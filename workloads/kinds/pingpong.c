@@ -24,13 +24,13 @@ static const struct key keys[] = {
     {0},
 };
 
-/* A task that computes and then resubmits itself, so that a pool always has work from within. It is
- * only a condition of the measurement, so the ledger does not count it. Its turns are numbered
- * instead, and the job fails if the pool loses or repeats one. Only one producer may call these. */
-
-/* The producer asks for one change at a time, and the task posts `done` once it has made it. */
+/* The producer asks the background task for one change at a time, and the task posts `done` once it
+ * has made the change. */
 enum request { REQUEST_NONE, REQUEST_EMPTY_TURNS, REQUEST_STOP };
 
+/* The background task computes and then resubmits itself, so that the pool always has work of its
+ * own. Each run of the task is a turn. The turns are not measured, so the ledger does not count
+ * them. They are numbered instead, and the job fails if the pool loses or repeats a turn. */
 static struct {
     struct wakeup done;
     /* These two fields are set before the first turn. */
@@ -82,11 +82,11 @@ static void take_turn(void *number)
 static void await_change(void)
 {
     struct job *job = background.job;
-    if (!wakeup_wait(&background.done, job_spin_ns(job, LONGEST_SPIN_NS),
-                     job_patience_ns(&job->setting.params)))
+    if (!wakeup_wait(&background.done, job_spin_ns(job, LONGEST_SPIN_NS), job->patience_ns))
         job_fail(job, STATUS_HANG, "the pool accepted the background task, and did not run it");
 }
 
+/* Returns once the background task is running. */
 static void background_start(struct job *job, int64_t work_ns)
 {
     wakeup_init(&background.done);
@@ -98,6 +98,8 @@ static void background_start(struct job *job, int64_t work_ns)
     await_change();
 }
 
+/* Makes the background task do no work for this long. Returns as its next full turn begins.
+ * Returns false if the job has failed. */
 static bool background_run_empty(int64_t duration_ns)
 {
     background.empty_ns = duration_ns;
@@ -106,6 +108,7 @@ static bool background_run_empty(int64_t duration_ns)
     return !job_has_failed(background.job);
 }
 
+/* Returns once the background task has ended its last turn. */
 static void background_stop(void)
 {
     atomic_store(&background.request, REQUEST_STOP);
@@ -156,13 +159,12 @@ static int64_t await_answer(struct job *job, struct player *player)
     const struct pingpong *pingpong = job_params(job);
     if (!pingpong->background_ns)
         return job_await_wakeup(job, &player->answer);
-    int64_t patience_ns = job_patience_ns(&job->setting.params);
-    int64_t now = wakeup_wait(&player->answer, job_spin_ns(job, LONGEST_SPIN_NS), patience_ns);
+    int64_t now = wakeup_wait(&player->answer, job_spin_ns(job, LONGEST_SPIN_NS), job->patience_ns);
     if (!now)
         job_fail(job, STATUS_HANG,
                  "starvation: a task from outside waited %.1f s behind a task that resubmits "
                  "itself. Give the pool another worker",
-                 (double)patience_ns / 1e9);
+                 (double)job->patience_ns / 1e9);
     return now;
 }
 
@@ -273,7 +275,7 @@ static void block_workers(struct job *job, int count)
     for (int i = 0; i < count; i++)
         job_submit(job, ledger_tally(), gate_task, stamp_make(i, 0));
     /* Thousands of threads may take long to start on a busy machine. */
-    if (!wakeup_wait(all_blocked, 0, 2 * job_patience_ns(&job->setting.params)))
+    if (!wakeup_wait(all_blocked, 0, 2 * job->patience_ns))
         job_fail(job, STATUS_HANG, "the pool did not start %d blocking tasks at once", count);
 }
 

@@ -3,7 +3,6 @@
 #include "results/model/metrics.h"
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
 
 #include <malloc.h>
 #include <math.h>

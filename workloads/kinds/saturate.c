@@ -2,7 +2,6 @@
  * rejection policy. */
 #include "workloads/runtime/gate.h"
 #include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
 
 enum { THREAD_START_NS = 100000 };
 
@@ -25,7 +24,7 @@ static const char *unsupported(const struct workload_setting *setting)
 static void fill(struct job *job)
 {
     struct tally *own = ledger_tally();
-    int64_t patience_ns = job_patience_ns(&job->setting.params);
+    int64_t patience_ns = job->patience_ns;
     const struct pool_config *config = &job->setting.config;
     int64_t room = config->max + (config->queue == POOL_QUEUE_HANDOFF ? 0 : config->capacity);
     while (patience_ns > 0 && job->expected - ledger_own_settled(own) <= room) {

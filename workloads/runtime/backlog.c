@@ -60,8 +60,7 @@ static int64_t take_room(struct backlog *backlog, int64_t most)
         if (allowed - granted >= enough)
             atomic_store_explicit(&backlog->allowed, allowed, memory_order_relaxed);
         else if (!ledger_await_progress(granted - limit + MAX(unit, limit / 4),
-                                        job_spin_ns(job, SPIN_NS),
-                                        job_patience_ns(&job->setting.params)))
+                                        job_spin_ns(job, SPIN_NS), job->patience_ns))
             job_stall(job);
         enough = unit;
     }

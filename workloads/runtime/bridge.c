@@ -71,7 +71,7 @@ int64_t bridge_round_trips(struct job *job, int producer, int64_t gap_ns)
         ledger_submit_series(series.first, series.stride, series.count);
         int64_t cpu_before = timing_thread_cpu();
         if (!job->managed->play(job->pool, series, job_spin_ns(job, LONGEST_SPIN_NS),
-                                job_patience_ns(params), trips)) {
+                                job->patience_ns, trips)) {
             job_stall(job);
             break;
         }

@@ -125,10 +125,9 @@ static void perform_extras(void *context, uint64_t id)
         job->host.run_user_task((job->task_number ? job->task_number(id) : id) % FIRST_TIMED_ID);
 }
 
-typedef void (*task_finish_fn)(uint64_t id, struct task_times times);
-
-/* Set before any task exists. */
-static const task_finish_fn *finisher;
+/* The job for finish_task, which a managed runtime calls with no context. This is set before any
+ * task exists. */
+static const struct job *managed_job;
 
 static void *own_tally(void)
 {
@@ -142,13 +141,13 @@ static void ring_for(void *tally)
 
 static void finish_task(uint64_t id, uint64_t size_id, int64_t start, int64_t finish)
 {
-    (*finisher)(id, (struct task_times){start, finish, task_class_of(size_id)});
+    managed_job->on_finish(id, (struct task_times){start, finish, task_class_of(size_id)});
 }
 
-static void managed_setup(const struct workload_setting *setting, double steps_per_us,
-                          uint64_t seed, const task_finish_fn *on_finish)
+/* Tells a managed pool's runtime what its tasks do, and how to count them in the ledger. */
+static void configure_managed(const struct job *job)
 {
-    finisher = on_finish;
+    managed_job = job;
     static const struct managed_ledger ledger = {
         .own_tally = own_tally,
         .ring = ring_for,
@@ -163,17 +162,17 @@ static void managed_setup(const struct workload_setting *setting, double steps_p
         .rejected = offsetof(struct tally, rejected),
         .forfeited = offsetof(struct tally, forfeited),
     };
-    const struct workload_params *params = &setting->params;
+    const struct workload_params *params = &job->setting.params;
     struct managed_tasks tasks = {
         .work = params->work,
         .sleep = params->sleep,
-        .steps_per_ns = steps_per_us / 1e3,
-        .seed = seed,
+        .steps_per_ns = job->host.steps_per_us / 1e3,
+        .seed = job->host.seed,
         /* This seed must match the one in task_configure. */
-        .class_seed = random_at(seed, UINT64_MAX),
+        .class_seed = random_at(job->host.seed, UINT64_MAX),
         .depth = params->profile.tree_depth,
     };
-    managed_pool_of(setting->design)->configure(&ledger, &tasks);
+    job->managed->configure(&ledger, &tasks);
 }
 
 bool job_begin(struct job *job, const struct workload *workload,
@@ -181,6 +180,7 @@ bool job_begin(struct job *job, const struct workload *workload,
 {
     *job = (struct job){.workload = workload, .setting = *setting, .host = *host};
     const struct workload_params *params = &setting->params;
+    job->patience_ns = job_patience_ns(params);
     int submitters = workload_submitters(params);
     /* Clients that share a CPU must not spin on it. */
     job->host.producers_alone &= submitters == params->producers;
@@ -190,15 +190,16 @@ bool job_begin(struct job *job, const struct workload *workload,
     task_add(params->memory || host->run_user_task ? perform_extras : NULL, job);
     job->managed = managed_pool_of(setting->design);
     if (job->managed)
-        managed_setup(setting, host->steps_per_us, host->seed, &job->on_finish);
+        configure_managed(job);
     job->producers =
         producers_new(submitters, host->start_producer, job_spin_ns(job, LONGEST_SPIN_NS));
-    if (job->producers && host->before_pool)
-        host->before_pool(host->context);
-    if (job->producers)
-        workload->set_up(job);
-    else
+    if (!job->producers) {
         job_fail(job, STATUS_CRASH, "could not start %d producer threads", submitters);
+        return false;
+    }
+    if (host->before_pool)
+        host->before_pool(host->context);
+    workload->set_up(job);
     return !job_has_failed(job);
 }
 
@@ -278,7 +279,7 @@ static void check_ledger(struct job *job)
         job_fail(job, STATUS_HANG,
                  "the pool finished no task for %.1f s although some were waiting, and ran them "
                  "only later",
-                 (double)job_patience_ns(&job->setting.params) / 1e9);
+                 (double)job->patience_ns / 1e9);
 }
 
 enum trial_status job_end(struct job *job)
@@ -353,7 +354,7 @@ bool job_await(struct job *job, bool promptly)
 {
     int64_t spin_ns = promptly ? job_spin_ns(job, LONGEST_SPIN_NS) : 0;
     while (!job_has_failed(job) && ledger_settled() < job->expected)
-        if (!ledger_await_progress(job->expected, spin_ns, job_patience_ns(&job->setting.params)))
+        if (!ledger_await_progress(job->expected, spin_ns, job->patience_ns))
             job_stall(job);
     return !job_has_failed(job);
 }
@@ -366,7 +367,7 @@ int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup)
     /* A long wait is not a stall as long as the pool keeps finishing other tasks. */
     while (!heard && !job_has_failed(job)) {
         int64_t before = ledger_settled();
-        heard = wakeup_wait(wakeup, 0, job_patience_ns(&job->setting.params));
+        heard = wakeup_wait(wakeup, 0, job->patience_ns);
         if (!heard && ledger_settled() == before)
             job_stall(job);
     }

@@ -73,6 +73,8 @@ struct job {
     enum trial_status status;
     char reason[256];
     bool stalled;
+
+    int64_t patience_ns; /* The value of job_patience_ns, set by job_begin. */
 };
 
 /* Starts the producers and sets the workload up. Each of these three returns false if the job has

@@ -34,10 +34,17 @@ static int64_t deadline; /* The deadline is in ns, and is set only while no task
 
 _Thread_local struct tally *ledger_own_tally;
 
-/* A thread touches the shared counter only once for each block of tasks. */
-enum { BLOCK_TASKS = 64, PREFAULTED_THREADS = 64 };
+enum {
+    /* A longer run is not logged. Each task takes 16 bytes, and as much again during sorting. */
+    SERVICE_LOG_LIMIT = 20000000,
+    /* A thread takes a block of this many entries at once, so it seldom touches `taken`. */
+    BLOCK_TASKS = 64,
+    PREFAULTED_THREADS = 64,
+};
 
-/* Written while no task runs. An unused entry has an arrival of 0. */
+/* The service log holds each timed task's arrival and service time, for the ideal queue. An unused
+ * entry has an arrival of 0. `entries` is NULL while the log is closed. `entries` and `capacity`
+ * change only while no task runs. */
 static struct served_task *entries;
 static size_t capacity;
 static struct {
@@ -51,19 +58,19 @@ static void service_log_close(void)
     entries = NULL;
 }
 
-static void service_log_open(int64_t tasks, int threads)
+/* Maps the log before the run, so that tasks cause no page faults. */
+static void service_log_open(int64_t tasks)
 {
     service_log_close();
-    if (tasks > SERVICE_LOG_LIMIT)
+    if (tasks == 0 || tasks > SERVICE_LOG_LIMIT)
         return;
     /* Each thread may leave most of its last block unused. */
-    capacity = (size_t)tasks + (size_t)threads * BLOCK_TASKS;
-    void *memory = mmap(NULL, capacity * sizeof *entries, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
+    capacity = (size_t)tasks + (size_t)MAX_TALLIES * BLOCK_TASKS;
+    entries = mmap(NULL, capacity * sizeof *entries, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (entries == MAP_FAILED)
         g_error("out of memory for the log of %" G_GINT64_FORMAT " tasks", tasks);
-    entries = memory;
-    size_t likely = (size_t)tasks + (size_t)MIN(threads, PREFAULTED_THREADS) * BLOCK_TASKS;
+    size_t likely = (size_t)tasks + (size_t)PREFAULTED_THREADS * BLOCK_TASKS;
     memset(entries, 0, likely * sizeof *entries);
     atomic_store(&taken.count, 0);
 }
@@ -330,10 +337,7 @@ struct ledger_totals ledger_totals(void)
 void ledger_reset_timings(int64_t logged, int64_t deadline_ns)
 {
     deadline = deadline_ns;
-    if (logged)
-        service_log_open(logged, MAX_TALLIES);
-    else
-        service_log_close();
+    service_log_open(logged);
     for (int i = 0, count = atomic_load(&used); i < count; i++) {
         tallies[i].log = (struct service_block){0};
         tallies[i].punctuality = (struct punctuality){0};

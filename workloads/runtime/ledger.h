@@ -27,9 +27,6 @@ struct punctuality {
     int64_t last_due; /* The last task's intended arrival. */
 };
 
-/* The most tasks logged. Each takes 16 bytes, and as much again during sorting. */
-enum { SERVICE_LOG_LIMIT = 20000000 };
-
 /* What is left of one thread's block. Zero it whenever the log is opened or closed. */
 struct service_block {
     struct served_task *next, *end;

@@ -4,15 +4,13 @@
 #define WORKLOADS_RUNTIME_SUBTASKS_H
 
 #include "workloads/runtime/job.h"
-#include "workloads/runtime/pool_task.h"
 
 enum { MAX_SUBTASKS = 64 };
 
-/* Defines the `subtasks` key. The workload's own struct must have `int subtasks`, and the workload
- * must copy that value to its profile. */
-#define SUBTASKS_KEY(type)                                                                        \
+/* Defines the `subtasks` key, for a workload whose tasks call subtasks_perform_timed. */
+#define SUBTASKS_KEY                                                                              \
     {                                                                                             \
-        "subtasks", KEY_COUNT, OWN_FIELD(type, subtasks), "0", 0, MAX_SUBTASKS, NULL,             \
+        "subtasks", KEY_COUNT, PROFILE_FIELD(subtasks), "0", 0, MAX_SUBTASKS, NULL,               \
             "Each task then submits this many more and waits for them, which can deadlock a pool" \
     }
 

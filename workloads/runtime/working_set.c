@@ -4,10 +4,10 @@
 
 enum { WORDS_PER_LINE = WORKING_SET_LINE / sizeof(uint64_t) };
 
-/* A block travels with its task through the pool, and then returns to the submitter's shelf for
+/* A block travels with its task through the pool, and then returns to the submitter's free list for
  * reuse. */
 struct block {
-    struct shelf *owner;
+    struct free_list *owner;
     struct block *next;
     pool_task_fn task;
     void *arg;
@@ -18,9 +18,9 @@ struct block {
 /* Each thread has a stack of free blocks, newest first, like an allocator's cache. Any thread may
  * push, but only the owner pops, so there is no ABA. A push is a release and a pop an acquire,
  * which hands over the block. */
-static struct shelf {
+static struct free_list {
     alignas(APART) _Atomic(struct block *) top;
-} shelves[MAX_TALLIES];
+} free_lists[MAX_TALLIES];
 
 /* Set before any task exists. */
 static struct {
@@ -39,7 +39,7 @@ bool working_sets_ran_out(void)
 
 static struct block *take_block(void)
 {
-    struct shelf *own = &shelves[ledger_own_index()];
+    struct free_list *own = &free_lists[ledger_own_index()];
     struct block *block = atomic_load_explicit(&own->top, memory_order_acquire);
     while (block && !atomic_compare_exchange_weak_explicit(
                         &own->top, &block, block->next, memory_order_acquire, memory_order_acquire))
@@ -120,7 +120,7 @@ void *working_set_release(void *arg)
 void working_sets_free(void)
 {
     for (int i = 0, count = allocated ? ledger_tallies_used() : 0; i < count; i++) {
-        for (struct block *block = atomic_exchange(&shelves[i].top, NULL), *next; block;
+        for (struct block *block = atomic_exchange(&free_lists[i].top, NULL), *next; block;
              block = next) {
             next = block->next;
             g_aligned_free(block);

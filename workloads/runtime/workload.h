@@ -59,11 +59,13 @@ struct workload_params {
     (offsetof(struct workload_params, own) + offsetof(type, field) + \
      0 * sizeof(char[sizeof(type) <= WORKLOAD_OWN_BYTES ? 1 : -1]))
 
-/* A row of the keys of a workload that calls job_run_for_latency. */
+/* The offset of a key whose value the shared code needs too, and so is stored in the profile. */
+#define PROFILE_FIELD(field) offsetof(struct workload_params, profile.field)
+
+/* Defines the `deadline` key, for a workload that calls job_run_for_latency. */
 #define DEADLINE_KEY                                                                              \
     {                                                                                             \
-        "deadline", KEY_DURATION, offsetof(struct workload_params, profile.deadline_ns), NULL, 1, \
-            LONGEST_DURATION_NS, NULL,                                                            \
+        "deadline", KEY_DURATION, PROFILE_FIELD(deadline_ns), NULL, 1, LONGEST_DURATION_NS, NULL, \
             "A task is on time if it finishes within this of its arrival; pools are then "        \
             "compared by goodput"                                                                 \
     }

@@ -50,7 +50,8 @@ static bool is_call(GStrv parts, const char *name, guint arguments)
 static bool parse_uniform(const struct key *key, GStrv parts, struct key_law *into, GError **error)
 {
     double low, high;
-    if (!quantity_parse(key, parts[1], &low, error) || !quantity_parse(key, parts[2], &high, error))
+    if (!value_parse_number(key, parts[1], &low, error) ||
+        !value_parse_number(key, parts[2], &high, error))
         return false;
     *into = (struct key_law){KEY_UNIFORM, (low + high) / 2, (high - low) / 2, 0};
     return low <= high ||
@@ -62,13 +63,13 @@ static bool parse_lognormal(const struct key *key, GStrv parts, struct key_law *
 {
     static const struct key plain = {.type = KEY_FACTOR, .max = INFINITY};
     into->shape = KEY_LOGNORMAL;
-    if (!quantity_parse(key, parts[1], &into->mean_ns, error))
+    if (!value_parse_number(key, parts[1], &into->mean_ns, error))
         return false;
     if (into->mean_ns == 0)
         return input_error(error, "a lognormal's mean must be above 0, as in lognormal(5ms,1.2)");
-    if (!quantity_parse(&plain, parts[2], &into->sigma, NULL)) {
+    if (!value_parse_number(&plain, parts[2], &into->sigma, NULL)) {
         double deviation_ns;
-        if (!quantity_parse(key, parts[2], &deviation_ns, NULL))
+        if (!value_parse_number(key, parts[2], &deviation_ns, NULL))
             return input_error(error, "the spread is neither a sigma, such as 1.2, nor a standard "
                                       "deviation, such as 9ms");
         into->sigma = sqrt(log1p(pow(deviation_ns / into->mean_ns, 2)));
@@ -82,11 +83,11 @@ static bool parse_law(const struct key *key, const char *text, struct key_law *i
 {
     *into = (struct key_law){.shape = KEY_CONSTANT};
     if (!strpbrk(text, "()"))
-        return quantity_parse(key, text, &into->mean_ns, error);
+        return value_parse_number(key, text, &into->mean_ns, error);
     g_auto(GStrv) parts = split_call(text);
     if (is_call(parts, "exp", 1)) {
         into->shape = KEY_EXPONENTIAL;
-        return quantity_parse(key, parts[1], &into->mean_ns, error);
+        return value_parse_number(key, parts[1], &into->mean_ns, error);
     }
     if (is_call(parts, "uniform", 2))
         return parse_uniform(key, parts, into, error);
@@ -111,7 +112,7 @@ static bool parse_class(const struct key *key, const char *text, struct key_clas
         g_strlcpy(into->name, name, sizeof into->name) >= sizeof into->name)
         return input_error(error, "'%.60s' cannot name a class; use 1 to %d of a-z, 0-9, _ and -",
                            name, KEY_CLASS_NAME_SIZE - 1);
-    if (quantity_parse(&share, fields[1], &into->share, error) &&
+    if (value_parse_number(&share, fields[1], &into->share, error) &&
         parse_law(key, fields[2], &into->law, error))
         return true;
     g_prefix_error(error, "class %s: ", name);

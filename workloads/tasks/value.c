@@ -12,14 +12,6 @@ struct unit {
     double factor;
 };
 
-/* The units that may follow a number, and the advice to give if the text is invalid. */
-struct quantity {
-    /* This is NULL for a duration, whose units come from units_find_duration. */
-    const struct unit *units;
-    const char *syntax;
-    const char *advice;
-};
-
 static const struct unit plain_units[] = {{"", 1}, {0}};
 static const struct unit byte_units[] = {{"", 1},        {"b", 1},        {"k", 0x1p10},
                                          {"kb", 0x1p10}, {"kib", 0x1p10}, {"m", 0x1p20},
@@ -30,30 +22,37 @@ static const struct unit percent_units[] = {{"%", 0.01}, {0}};
 
 #define DURATION_ADVICE "write a number and a unit, such as 500ns, 10us, 1.5ms or 2s"
 
-static const struct quantity quantities[] = {
-    [KEY_COUNT] = {plain_units, "N", "write a whole number, such as 8"},
-    [KEY_BYTES] = {byte_units, "SIZE", "write a size, such as 65536, 256k or 8m"},
-    [KEY_DURATION] = {NULL, "DURATION", DURATION_ADVICE},
-    [KEY_DISTRIBUTION] = {NULL, "DURATION|DISTRIBUTION",
+/* Describes each type of key. Only the numeric types have units and advice. */
+static const struct type {
+    size_t field_size;
+    const char *syntax; /* The placeholder that help text shows for the value. */
+    /* The units that may follow the number. A duration uses units_find_duration instead. */
+    const struct unit *units;
+    const char *advice; /* What to tell a user whose text is invalid. */
+} types[] = {
+    [KEY_COUNT] = {sizeof(int), "N", plain_units, "write a whole number, such as 8"},
+    [KEY_BYTES] = {sizeof(size_t), "SIZE", byte_units, "write a size, such as 65536, 256k or 8m"},
+    [KEY_DURATION] = {sizeof(int64_t), "DURATION", NULL, DURATION_ADVICE},
+    [KEY_DISTRIBUTION] = {sizeof(struct key_distribution), "DURATION|DISTRIBUTION", NULL,
                           DURATION_ADVICE ", or a distribution, such as exp(5ms)"},
-    [KEY_FACTOR] = {factor_units, "FACTOR", "write a plain number, such as 0.5 or 10"},
-    [KEY_RATE] = {rate_units, "RATE", "write a number per second, such as 700 or 20k"},
-    [KEY_PERCENT] = {percent_units, "N%", "write a percentage, such as 5%"},
+    [KEY_FACTOR] = {sizeof(double), "FACTOR", factor_units,
+                    "write a plain number, such as 0.5 or 10"},
+    [KEY_RATE] = {sizeof(double), "RATE", rate_units,
+                  "write a number per second, such as 700 or 20k"},
+    [KEY_PERCENT] = {sizeof(double), "N%", percent_units, "write a percentage, such as 5%"},
+    [KEY_SWITCH] = {sizeof(bool), .syntax = "yes|no"},
+    [KEY_CHOICE] = {.field_size = sizeof(int)},
+    [KEY_TEXT] = {sizeof(char *), .syntax = "TEXT"},
 };
 
-static const char *quantity_syntax(const struct key *key)
+/* Returns the multiplier of the named unit, or 0 if the type has no such unit. */
+static double unit_factor(const struct type *type, const char *name)
 {
-    return quantities[key->type].syntax;
-}
-
-/* Returns the multiplier of the named unit, or 0 if the quantity has no such unit. */
-static double unit_factor(const struct quantity *quantity, const char *name)
-{
-    if (!quantity->units) {
+    if (!type->units) {
         const struct duration_unit *unit = units_find_duration(name);
         return unit ? (double)unit->ns : 0;
     }
-    const struct unit *unit = quantity->units;
+    const struct unit *unit = type->units;
     while (unit->name && strcmp(unit->name, name) != 0)
         unit++;
     return unit->factor;
@@ -77,35 +76,27 @@ static bool check_range(const struct key *key, double value, GError **error)
     return input_error(error, "out of range; the limits are %s and %s", min, max);
 }
 
-bool quantity_parse(const struct key *key, const char *text, double *value, GError **error)
+bool value_parse_number(const struct key *key, const char *text, double *value, GError **error)
 {
-    const struct quantity *quantity = &quantities[key->type];
+    const struct type *type = &types[key->type];
     text += strspn(text, " ");
     char *end;
     double number = g_ascii_strtod(text, &end);
     /* Check the characters, because strtod also accepts hexadecimal, "inf" and "nan". */
     if (end == text || strspn(text, "0123456789.eE+-") < (size_t)(end - text))
-        return input_error(error, "not a number; %s", quantity->advice);
+        return input_error(error, "not a number; %s", type->advice);
 
     g_autofree char *suffix = g_strstrip(g_ascii_strdown(end, -1));
-    double factor = unit_factor(quantity, suffix);
+    double factor = unit_factor(type, suffix);
     if (factor == 0 && *suffix)
-        return input_error(error, "'%.40s' is no unit here; %s", suffix, quantity->advice);
+        return input_error(error, "'%.40s' is no unit here; %s", suffix, type->advice);
     if (factor == 0 && number != 0)
-        return input_error(error, "the number has no unit; %s", quantity->advice);
+        return input_error(error, "the number has no unit; %s", type->advice);
     *value = number * factor;
     if (key->type == KEY_COUNT && *value != floor(*value))
-        return input_error(error, "not a whole number; %s", quantity->advice);
+        return input_error(error, "not a whole number; %s", type->advice);
     return check_range(key, *value, error);
 }
-
-static const size_t field_sizes[] = {
-    [KEY_COUNT] = sizeof(int),        [KEY_BYTES] = sizeof(size_t),
-    [KEY_DURATION] = sizeof(int64_t), [KEY_DISTRIBUTION] = sizeof(struct key_distribution),
-    [KEY_RATE] = sizeof(double),      [KEY_PERCENT] = sizeof(double),
-    [KEY_SWITCH] = sizeof(bool),      [KEY_CHOICE] = sizeof(int),
-    [KEY_TEXT] = sizeof(char *),      [KEY_FACTOR] = sizeof(double),
-};
 
 const struct key *key_find(const struct key *table, const char *name)
 {
@@ -119,9 +110,7 @@ char *key_syntax(const struct key *key)
 {
     if (key->type == KEY_CHOICE)
         return g_strjoinv("|", (char **)key->choices);
-    if (key->type == KEY_SWITCH)
-        return g_strdup("yes|no");
-    return g_strdup(key->type == KEY_TEXT ? "TEXT" : quantity_syntax(key));
+    return g_strdup(types[key->type].syntax);
 }
 
 static bool parse_switch(const char *text, bool *into, GError **error)
@@ -142,12 +131,12 @@ static bool parse_text(const struct key *key, const char *text, const char **int
     return true;
 }
 
-static bool parse_number(const char *text, struct value *value, GError **error)
+static bool parse_numeric_field(const char *text, struct value *value, GError **error)
 {
     const struct key *key = value->key;
     double number = key->max;
     bool unbounded = key->max == INT32_MAX && g_ascii_strcasecmp(text, "unbounded") == 0;
-    if (!unbounded && !quantity_parse(key, text, &number, error))
+    if (!unbounded && !value_parse_number(key, text, &number, error))
         return false;
     if (key->type == KEY_COUNT)
         value->field.count = (int)number;
@@ -174,7 +163,7 @@ static bool parse_field(const char *text, struct value *value, GError **error)
         value->field.count = suggest_choice(key->name, text, key->choices, error);
         return value->field.count >= 0;
     default:
-        return parse_number(text, value, error);
+        return parse_numeric_field(text, value, error);
     }
 }
 
@@ -189,13 +178,13 @@ bool value_read(const struct key *key, const char *text, struct value *value, GE
 
 void value_store(const struct value *value, void *target)
 {
-    memcpy((char *)target + value->key->offset, &value->field, field_sizes[value->key->type]);
+    memcpy((char *)target + value->key->offset, &value->field, types[value->key->type].field_size);
 }
 
 struct value value_load(const struct key *key, const void *source)
 {
     struct value value = {.key = key};
-    memcpy(&value.field, (const char *)source + key->offset, field_sizes[key->type]);
+    memcpy(&value.field, (const char *)source + key->offset, types[key->type].field_size);
     return value;
 }
 

@@ -39,7 +39,7 @@ void value_set_fallbacks(const struct key *table, void *target);
 double value_number(const struct key *key, const void *source);
 
 /* Parses the number into the field's unit, and checks it against the key's limits. */
-bool quantity_parse(const struct key *key, const char *text, double *value, GError **error);
+bool value_parse_number(const struct key *key, const char *text, double *value, GError **error);
 
 struct distribution_form {
     const char *syntax;
