@@ -65,8 +65,8 @@ static struct episode run_burst(struct job *job)
     return (struct episode){start, timing_now()};
 }
 
-/* The first burst is not timed, because it always finds a pool with no threads. Its cost would also
- * skew the mean more when a longer gap leaves room for fewer bursts. */
+/* The first burst is not timed, because it always finds a pool with no threads. Timing it would
+ * also penalize long gaps, which leave fewer bursts to share its cost. */
 static double run(struct job *job, int64_t tasks)
 {
     const struct burst *burst = job_params(job);

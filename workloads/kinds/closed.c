@@ -1,5 +1,6 @@
-/* Clients that each submit a task and wait for its answer before the next, so the load eases as the
- * pool slows. Each client has its own thread, so one that must run its own task delays no other. */
+/* A closed loop: each client submits a task, and waits for it to finish before submitting the next.
+ * The load therefore falls when the pool slows down. Each client has its own thread, so a client
+ * that has to run its own task does not delay the others. */
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/bridge.h"
@@ -20,16 +21,18 @@ static const struct key keys[] = {
 
 struct client {
     struct wakeup answer;
-    int64_t sent; /* Written before the task is submitted, and read before the answer is posted. */
-    bool refused; /* Set before the answer is posted, and cleared by the client after it. */
+    /* The client writes this before it submits. The task reads it before posting `answer`. */
+    int64_t sent;
+    bool refused; /* refuse() sets this before posting `answer`, and the client then clears it. */
 };
 
-/* Set before any task exists. */
+/* The array is allocated before any task exists. */
 static struct client *clients;
-/* Clients share this counter so that all stay busy to the end; it costs little next to a request.
- * Relaxed: it only hands out numbers. */
+/* The clients take request numbers from this shared counter, so that they all stay busy until the
+ * run ends. The counter costs little next to a request. Relaxed: it publishes no other data. */
 static _Atomic int64_t requests_made;
 
+/* Drops the client's index from the id, so that a task's size does not depend on its client. */
 static uint64_t size_id_of(uint64_t id)
 {
     return stamp_make(stamp_time(id), 0);
@@ -77,14 +80,15 @@ static void ask(void *context, int index, int64_t start)
         if (!first)
             job_rest(job, profile->think_ns);
         client->sent = timing_now();
-        /* Stamp the request's number instead of the time, so that every pool gets the same
-         * sizes. */
+        /* The id holds the request's number instead of the time. A task's size depends on that
+         * number, so every pool gets the same sizes. */
         uint64_t id = stamp_make((int64_t)job->first_id + i, index);
         bridge_submit(job, own, serve, id, size_id_of(id), (struct task_size){0});
         if (!job_await_wakeup(job, &client->answer))
             return;
-        /* A client that retried at once would use up the trial's requests in a moment, and the
-         * goodput would then describe its own loop. So it waits as long as a task takes. */
+        /* After a rejection, wait as long as a task takes. A client that retried at once would use
+         * up the trial's requests in a moment, and the goodput would then measure only this
+         * loop. */
         if (client->refused && profile->deadline_ns)
             timing_wait_until(timing_now() + (int64_t)workload_task_ns(&job->setting.params), 0);
         client->refused = false;
@@ -107,8 +111,8 @@ static struct workload_length length(const struct workload_setting *setting)
     double period_ns = fmax(pool_ns, (task_ns + (double)profile->think_ns) / profile->clients) +
                        NOMINAL_REQUEST_NS;
     struct workload_length length = {.unit = profile->clients};
-    /* Fix a schedule only for gaps or long tasks. Short tasks yield enough samples anyway, and
-     * calibration finds their pace better than this guess does. */
+    /* Fix the number of tasks only if there are gaps or the tasks are long. Short tasks give enough
+     * samples anyway, and calibration measures their rate better than period_ns estimates it. */
     if (profile->think_ns > 0 || period_ns * SAMPLES_FOR_P99 > (double)setting->time_ns) {
         int64_t tasks = workload_periods(setting, period_ns, SAMPLES_FOR_P99, 10e9);
         length.scheduled = (tasks + profile->clients - 1) / profile->clients * profile->clients;

@@ -1,3 +1,4 @@
+/* Measures throughput: the producers submit tasks as fast as the pool can take them. */
 #include "workloads/runtime/backlog.h"
 
 struct flood {
@@ -12,7 +13,7 @@ static const struct key keys[] = {
 };
 
 /* Caps the backlog at the queue's capacity, so that the trial does not time rejections. There is no
- * cap if the pool grows on overflow, or if its policy still runs the task. */
+ * cap if a full queue makes the pool grow, or if the rejection policy still runs the task. */
 static int64_t backlog_of(const struct workload_setting *setting)
 {
     const struct flood *flood = workload_own(&setting->params);

@@ -1,6 +1,6 @@
 /* Runs one recursive computation at a time. The root call is submitted as a task, so that only the
- * pool's threads compute. A root task may repeat the computation, so that the time to start the
- * task does not hide that of a small computation. The ledger counts each computation as a task. */
+ * pool's threads compute. One root task may repeat a small computation many times, because starting
+ * the task would otherwise dominate the time. The ledger counts each computation as a task. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"
@@ -12,8 +12,8 @@
 
 enum {
     RETRY_NS = 50000,
-    /* By default, a tree is repeated until its root task has this much to do. Waking a worker and
-     * then the producer takes about a hundredth of that. */
+    /* By default, the tree kernel is repeated until one root task lasts this long. Waking a worker
+     * and then the producer adds about 1% to that time. */
     LEAST_ROOT_NS = 4000000,
 };
 
@@ -165,7 +165,8 @@ static int64_t count_leaves(const struct forkjoin *forkjoin)
     return kernel->set_leaves ? kernel->answer(forkjoin->n) : 0;
 }
 
-/* A power of two, so that a slightly different guess at a user's task seldom changes it. */
+/* Returns a power of two, so that the count seldom changes when the estimated cost of a user's task
+ * varies between runs. */
 static int default_repeat(double computation_ns)
 {
     int repeat = 1;

@@ -16,7 +16,8 @@ static const struct key keys[] = {
     {0},
 };
 
-/* One producer's calls. With `nested`, the producer lends this to a task until `done` is posted. */
+/* One producer's calls. With the `nested` key, a task makes the calls instead. That task owns this
+ * struct until it posts `done`. */
 struct caller {
     struct wakeup done;
     struct job *job;
@@ -81,7 +82,7 @@ static void make_calls(const struct caller *caller, future_fn function)
         job_fail(job, STATUS_WRONG, "a call was refused, or its future gave the wrong value");
 }
 
-/* This task only stands in for its producer, so the ledger does not count it. */
+/* This task only makes the calls on its producer's behalf, so the ledger does not count it. */
 static void make_nested_calls(void *arg)
 {
     struct caller *caller = arg;

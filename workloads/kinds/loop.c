@@ -1,5 +1,5 @@
-/* Runs one parallel loop after another, from outside the pool. The ledger of completed tasks counts
- * each item as a task, but is updated only once for each piece of the loop. */
+/* Runs one parallel loop after another, from outside the pool. A pool divides a loop's items into
+ * pieces. The ledger counts each item as a task, but is updated only once for each piece. */
 #include "pools/managed.h"
 #include "results/base/error.h"
 #include "results/model/metrics.h"

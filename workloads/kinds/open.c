@@ -1,5 +1,5 @@
-/* Tasks arrive on a schedule that takes no notice of the pool. Latency counts from the intended
- * arrival, so a producer that is held up cannot hide the delay. */
+/* An open loop: tasks arrive on a fixed schedule, however slow the pool is. Latency counts from the
+ * scheduled arrival, so it includes any time by which the producer was late. */
 #include "results/base/error.h"
 #include "results/model/metrics.h"
 #include "workloads/runtime/bridge.h"
@@ -59,9 +59,12 @@ static void count_in_bin(_Atomic int64_t *bins, int64_t arrival_ns)
                                   1, memory_order_relaxed);
 }
 
-/* `shortfall` accumulates how far the on-time tasks fall below RECOVERED_SHARE. It rises while the
- * pool is behind and falls afterwards, so its peak marks the recovery. A few late tasks after that
- * do not move the peak. */
+/* Returns the time from the end of a surge until arriving tasks are on time again. If the pool
+ * never recovers, returns the whole time until the next surge.
+ *
+ * `shortfall` accumulates how far the on-time tasks fall below RECOVERED_SHARE. It rises while the
+ * pool is behind and falls afterwards, so its peak marks the recovery. A few late tasks after the
+ * recovery do not move the peak. */
 static double surge_recovery_ns(void)
 {
     double shortfall = 0, peak = 0;

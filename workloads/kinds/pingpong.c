@@ -40,7 +40,7 @@ static struct {
     atomic_int request; /* Sequentially consistent. */
     /* Only the task uses the rest, and the pool orders one turn before the next. */
     uintptr_t turn;
-    int64_t empty_until; /* This is 0 while the turns are full. */
+    int64_t empty_until; /* The turns do no work until this time. It is 0 otherwise. */
 } background;
 
 static void take_turn(void *number);
@@ -98,7 +98,7 @@ static void background_start(struct job *job, int64_t work_ns)
     await_change();
 }
 
-/* Makes the background task do no work for this long. Returns as its next full turn begins.
+/* Makes the background task do no work for this long, and returns when it starts working again.
  * Returns false if the job has failed. */
 static bool background_run_empty(int64_t duration_ns)
 {
@@ -152,8 +152,9 @@ static void answer_rejection(uint64_t stamp)
     ledger_reject(stamp, 0);
 }
 
-/* Returns the time of the answer, or 0 if none came. A pool that always prefers its own tasks never
- * answers behind a background task, so that failure gets its own explanation. */
+/* Returns the time of the answer, or 0 if none came. A pool that always prefers its workers' own
+ * tasks keeps running the background task and never answers, so that failure gets its own
+ * message. */
 static int64_t await_answer(struct job *job, struct player *player)
 {
     const struct pingpong *pingpong = job_params(job);

@@ -1,5 +1,5 @@
-/* Recorded traffic, replayed once. A task's id is its row. As in open, latency counts
- * from the intended arrival. */
+/* Replays recorded traffic once. A task's id is its row number. Latency counts from the scheduled
+ * arrival, so it includes any time by which the producer was late. */
 #include "workloads/kinds/trace.h"
 
 #include "results/base/error.h"
@@ -45,7 +45,8 @@ static const struct key keys[] = {
 static const struct trace_task *rows;
 static double speed, stretch;
 static size_t untimed;
-/* The replay began at this time. Relaxed accesses are enough, for the reason given in open.c. */
+/* The time at which the replay began. Every producer stores the same value before its first task,
+ * and the pool orders that store before the task. So relaxed accesses are enough. */
 static _Atomic int64_t epoch;
 
 /* Adds a nanosecond per row, so that the ideal queue keeps simultaneous rows in order. */
@@ -106,8 +107,8 @@ static void warm_up(void *context, int producer, int64_t start)
     for (int64_t i = producer; i < job->operations; i += job->setting.params.producers) {
         int64_t due = start + i * WARM_UP_GAP_NS;
         int64_t now = timing_wait_until(due, job_spin_ns(job, ARRIVAL_SPIN_NS));
-        /* Show a JIT compiler tasks with and without work and sleep, or it would recompile
-         * later. */
+        /* Vary whether tasks work and sleep, so that a JIT compiler sees every branch now and does
+         * not recompile during the replay. */
         struct task_size token = {i % 2 ? 0 : 1000, i % 15 ? 0 : 1000};
         bridge_submit(job, ledger_tally(), serve_nothing, job->first_id + i, i, token);
         ledger_time_submission(due, now);

@@ -11,8 +11,7 @@ struct trace {
     struct trace_source source;
     struct trace_window window;
     double speed, stretch;
-    /* This many tasks at the start prepare the pool and are not timed. The `tune` command sets it.
-     */
+    /* The first `untimed` tasks only prepare the pool. Only the `tune` command sets this. */
     size_t untimed;
 
     /* workload_prepare sets the rest. */
@@ -24,7 +23,7 @@ struct trace {
 
 extern const struct workload workload_trace;
 
-/* Makes trials replay a copy of these tasks, at least one, in place of the file's. */
+/* Makes trials replay a copy of `part` instead of the file's tasks. The part must not be empty. */
 bool trace_replay_instead(struct workload_params *params, struct trace_part part, GError **error);
 /* Frees the copy that trace_replay_instead made. */
 void trace_replay_release(struct workload_params *params);

@@ -36,10 +36,10 @@ static int64_t take_known_room(struct backlog *backlog, int64_t most)
 
 /* Reserves room for 1 to `most` submissions. Returns how many, or 0 if the job has failed.
  *
- * When little room is free, the producer waits until about a quarter of the limit is. Polling for
- * each freed slot would keep pulling the workers' tallies out of their caches. The other three
- * quarters usually keep the workers busy while the producer wakes. With a fast pool or a small
- * limit they would not, so the producer first spins for about as long as a wake-up takes. */
+ * When little room is free, the producer waits until about a quarter of the limit is free. Polling
+ * for each freed slot would keep pulling the workers' tallies out of their caches. The other three
+ * quarters usually keep the workers busy while the producer wakes. But a fast pool or a small limit
+ * would leave them idle, so the producer first spins for about as long as a wake-up takes. */
 static int64_t take_room(struct backlog *backlog, int64_t most)
 {
     enum { SPIN_NS = 50000 };

@@ -1,5 +1,5 @@
-/* Submits as fast as a limit on outstanding tasks allows, so that a fast producer measures the
- * pool and not the growth of its queue. */
+/* Submits tasks as fast as possible, but limits how many are outstanding. Without the limit, a fast
+ * producer would measure the growth of the queue instead of the pool. */
 #ifndef WORKLOADS_RUNTIME_BACKLOG_H
 #define WORKLOADS_RUNTIME_BACKLOG_H
 
@@ -15,8 +15,9 @@ struct backlog_load {
 /* Runs the load until its last task finishes, and returns the time per completed task. */
 double backlog_run(struct job *job, struct backlog_load load);
 
-/* Returns the default backlog limit, which grows with the thread count. Each thread then has enough
- * queued work, and the cost per task of reading every thread's tally stays constant. */
+/* Returns the default limit on outstanding tasks. The limit grows with the thread count, so that
+ * every thread has enough queued work. A larger limit also spreads the cost of reading every
+ * thread's tally over more tasks. */
 int backlog_default(const struct workload_params *params);
 
 #endif

@@ -11,15 +11,15 @@ void bridge_set_hurried(struct job *job, bool hurried)
     job->managed->limit_tasks(hurried ? HURRIED_TASK_NS : INFINITY);
 }
 
-/* The warm-up ends once the JIT compiler has seen enough operations to reach its last tier and has
- * then been nearly idle for a while. Steady timings would be a poor test on a noisy machine. The
- * compiler counts calls, not time, so tasks are cut short here. If operations are too slow to reach
- * the count, a longer idle period ends the warm-up instead. */
+/* The warm-up ends when the JIT compiler has been nearly idle for QUIET_NS, after enough operations
+ * for it to reach its last tier. Waiting for steady timings instead would fail on a noisy machine.
+ * The compiler counts calls, not time, so tasks are cut short here. If the operations are too slow
+ * to reach HOT_OPERATIONS, the compiler must be idle for SLOW_QUIET_NS instead. */
 bool bridge_warm_up(struct job *job)
 {
     enum { BATCH_NS = 20000000, QUIET_NS = 50000000, SLOW_QUIET_NS = 250000000 };
-    /* Ignore TRICKLE_MS of compiling: code that runs once per batch compiles late and matters
-     * little. */
+    /* Up to TRICKLE_MS of compiling still counts as idle, because code that runs once per batch is
+     * compiled late and matters little. */
     enum { HOT_OPERATIONS = 15000, TRICKLE_MS = 4 };
     /* The time limit is in CPU time, so that a busy machine does not cut the warm-up short. */
     const clock_t give_up = clock() + 2 * CLOCKS_PER_SEC;
@@ -56,7 +56,8 @@ void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_si
         job_reject(job, id);
 }
 
-/* The ledger is brought up to date after each batch. */
+/* The runtime makes the round trips in batches, and their timings enter the ledger after each
+ * batch. */
 int64_t bridge_round_trips(struct job *job, int producer, int64_t gap_ns)
 {
     const struct workload_params *params = &job->setting.params;

@@ -1,23 +1,25 @@
-/* Lets the workloads drive a pool of a managed runtime. The producers, their schedules and the
- * ledger stay in C; only a task's work and sleep are in the runtime's language. */
+/* Lets the workloads drive a pool in a managed runtime, such as the JVM. The producers, their
+ * schedules and the ledger stay in C. Only a task's work and sleep are in the runtime's
+ * language. */
 #ifndef WORKLOADS_RUNTIME_BRIDGE_H
 #define WORKLOADS_RUNTIME_BRIDGE_H
 
 #include "workloads/runtime/job.h"
 
-/* Call after job_begin. Runs the workload until the JIT has compiled it. False if the job fails. */
+/* Runs the workload until the JIT compiler has compiled it. Call this after job_begin. Returns
+ * false if the job fails. */
 bool bridge_warm_up(struct job *job);
 
-/* While a job is hurried, its work, sleep and gaps are cut short. Does nothing for a native
+/* Sets job->hurried, which cuts the work, the sleep and the gaps short. Does nothing for a native
  * pool. */
 void bridge_set_hurried(struct job *job, bool hurried);
 
 /* bridge_submit calls this to submit a task to a managed pool. */
 void bridge_cross(struct job *job, uint64_t id, uint64_t size_id, struct task_size extra);
 
-/* Like job_submit, for a task whose size is that of size_id plus `extra`. A managed pool does the
- * work in its own language and then calls job->on_finish instead of `task`. The times that it
- * reports leave out the call into the runtime. */
+/* Like job_submit, but also works on a managed pool. That pool does not call `task`. It does the
+ * work of task_size_of(size_id) plus `extra` in its own language, and then calls job->on_finish.
+ * The times that it reports leave out the call into the runtime. */
 static inline void bridge_submit(struct job *job, struct tally *own, pool_task_fn task, uint64_t id,
                                  uint64_t size_id, struct task_size extra)
 {

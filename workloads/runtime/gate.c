@@ -5,9 +5,11 @@
 #include <pthread.h>
 
 static struct wakeup full;
-/* Held for writing while the gate is closed. Tasks pass as readers, so all leave at once. */
+/* The producer holds the write lock while the gate is closed. Tasks wait for the read lock, so they
+ * are all released at once. */
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_INITIALIZER;
-/* How many threads have yet to arrive. Each thread touches it once, so sharing it is cheap. */
+/* How many threads have yet to reach the gate. Each thread writes this only once, so sharing it is
+ * cheap. */
 static atomic_int missing;
 
 struct wakeup *gate_close(int threads)

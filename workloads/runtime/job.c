@@ -10,19 +10,23 @@
 #include <string.h>
 
 enum {
-    /* More than a sleep usually overshoots. */
+    /* A producer spins for the last part of a gap, because a sleep can overshoot by nearly this
+     * much. */
     GAP_SPIN_NS = 100000,
-    /* Long enough for some workers to park, so that the warm-up takes that path too. */
+    /* The longest gap in a hurried job. Some workers still park in this time, so the JIT compiler
+     * sees the parking code too. */
     HURRIED_GAP_NS = 20000,
 };
 
-/* The first ids of runs. Each leaves room for any run below fanout's NODE_SHIFT. */
+/* Timed runs and warm-ups take their ids from separate ranges. All the ids stay below bit 40,
+ * because fanout.c uses the higher bits. */
 #define FIRST_TIMED_ID (UINT64_C(1) << 39)
 #define FIRST_WARM_UP_ID (UINT64_C(1) << 38)
 
 int64_t job_patience_ns(const struct workload_params *params)
 {
-    /* Allow for a task from every producer queued ahead, each of them slowed or sharing a CPU. */
+    /* Allow for one task from every producer being ahead in the queue. Each of those tasks may be
+     * slowed down, or may share a CPU. */
     double task_ns =
         fmax(50 * workload_operation_ns(params), 1.35 * workload_longest_task_ns(params));
     return (int64_t)(2e9 + task_ns * params->producers);
@@ -47,7 +51,7 @@ void job_stall(struct job *job)
 
 bool job_has_failed(struct job *job)
 {
-    /* Relaxed: it only cuts a loop short. */
+    /* Relaxed: callers use the flag only to leave a loop early. */
     return atomic_load_explicit(&job->failed, memory_order_relaxed);
 }
 
@@ -59,7 +63,8 @@ void job_reject(struct job *job, uint64_t id)
         ledger_reject(id, 0);
 }
 
-/* Items and leaves are not submitted, so a fork-join workload keeps their working sets itself. */
+/* Returns whether each submitted task carries a working set. A fork-join workload does not submit
+ * its loop items or tree leaves, so it allocates their working sets itself. */
 static bool submits_working_sets(const struct job *job)
 {
     return job->setting.params.memory && job->workload->traits.topic != TOPIC_FORK_JOIN;
@@ -71,7 +76,8 @@ static void release_task(void *context, pool_task_fn task, void *id)
     struct job *job = context;
     if (submits_working_sets(job))
         id = working_set_release(id);
-    /* What a stalled pool gives up when it is destroyed was stranded, not rejected. */
+    /* A stalled pool releases its waiting tasks when it is destroyed. Those tasks were stranded, so
+     * do not count them as rejected. */
     if (!job_has_failed(job))
         job_reject(job, (uintptr_t)id);
 }
@@ -168,7 +174,7 @@ static void configure_managed(const struct job *job)
         .sleep = params->sleep,
         .steps_per_ns = job->host.steps_per_us / 1e3,
         .seed = job->host.seed,
-        /* This seed must match the one in task_configure. */
+        /* This must equal the class seed that task_configure computes. */
         .class_seed = random_at(job->host.seed, UINT64_MAX),
         .depth = params->profile.tree_depth,
     };
@@ -182,7 +188,7 @@ bool job_begin(struct job *job, const struct workload *workload,
     const struct workload_params *params = &setting->params;
     job->patience_ns = job_patience_ns(params);
     int submitters = workload_submitters(params);
-    /* Clients that share a CPU must not spin on it. */
+    /* If there are more clients than producers, the clients share CPUs and must not spin. */
     job->host.producers_alone &= submitters == params->producers;
     ledger_open(submitters, setting->workers, workload->traits.times_tasks,
                 workload_mix(params)->class_count);
@@ -220,7 +226,8 @@ bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_resul
     job->first_id =
         warm_up ? FIRST_WARM_UP_ID + job->expected : FIRST_TIMED_ID + (job->timed_runs++ << 32);
     job->expected_before = job->expected;
-    /* The ideal queue cannot model subtasks: their parent's service time includes waiting. */
+    /* The ideal queue cannot model subtasks, because a parent's service time includes its wait for
+     * them. */
     bool logged =
         job->workload->has_ideal_queue && !warm_up && !job->setting.params.profile.subtasks;
     ledger_reset_timings(logged ? operations : 0, job->setting.params.profile.deadline_ns);
@@ -258,7 +265,8 @@ static void check_ledger(struct job *job)
 {
     struct ledger_totals totals = ledger_totals();
     int64_t missing = totals.submitted - totals.completed - totals.rejected;
-    /* A stall is only a symptom, and the ledger now gives its cause. */
+    /* job_stall recorded no reason. Clear the flag, so that job_fail below can record the real
+     * cause. */
     if (job->stalled)
         atomic_store(&job->failed, false);
     if (missing > 0)
@@ -301,7 +309,8 @@ uint64_t job_expect(struct job *job, int64_t count)
     return first;
 }
 
-/* Out of line, so that the compiler sees a plain loop and aligns it; see CMakeLists.txt. */
+/* This function is not inlined, so that the compiler sees a plain loop and aligns it.
+ * workloads/CMakeLists.txt sets the alignment. */
 __attribute__((noinline)) static void execute_series(struct job *job, pool_task_fn task,
                                                      uint64_t id, uint64_t end, uint64_t stride)
 {
@@ -361,7 +370,8 @@ bool job_await(struct job *job, bool promptly)
 
 int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup)
 {
-    /* Most waits end within this time, and so never read every thread's tally. */
+    /* Most waits end within this time. They then avoid ledger_settled, which reads every thread's
+     * tally. */
     enum { USUAL_WAIT_NS = 100000000 };
     int64_t heard = wakeup_wait(wakeup, job_spin_ns(job, LONGEST_SPIN_NS), USUAL_WAIT_NS);
     /* A long wait is not a stall as long as the pool keeps finishing other tasks. */
@@ -414,9 +424,9 @@ double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn sub
     if (!job_await(job, false))
         return 0;
     if (!job->warming_up) {
-        /* A schedule has the same span for every pool, so more tasks on time always give a higher
-         * goodput. Clients that wait have no schedule, and their span ends with their last answer.
-         */
+        /* Goodput is the tasks on time divided by span_ns. A paced run's span ends at the last
+         * scheduled arrival, which is the same for every pool, so more tasks on time always mean a
+         * higher goodput. An unpaced run's span ends when its clients have their last answer. */
         struct punctuality run = ledger_punctuality();
         job->goodput.due += tasks - job->untimed;
         job->goodput.on_time += run.on_time;

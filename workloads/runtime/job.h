@@ -1,5 +1,6 @@
-/* One workload running on one pool, and the proof that its tasks ran. One job per process at a
- * time. The first half of this file is for the harness, the second for workloads. */
+/* A job runs one workload on one pool, and checks that every task ran. A process may have only one
+ * job at a time. The harness calls the functions in the first half of this file, and the workloads
+ * call those in the second half. */
 #ifndef WORKLOADS_RUNTIME_JOB_H
 #define WORKLOADS_RUNTIME_JOB_H
 
@@ -11,28 +12,29 @@
 #include "workloads/runtime/workload.h"
 #include "workloads/tasks/random.h"
 
-/* What the harness lends to a job. */
+/* The settings and callbacks that the harness provides to a job. */
 struct job_host {
     double steps_per_us;
     uint64_t seed;
     bool producers_alone; /* The producers have their own CPUs, so they may spin. */
     producers_start_fn start_producer;
-    void (*run_user_task)(uint64_t index); /* NULL unless the keys name a task. */
-    /* Optional. Called once the job has all that it needs itself, before any pool is made. */
+    void (*run_user_task)(uint64_t index); /* This is NULL unless the `task` key is set. */
+    /* Optional. Called after the ledger and the producers are ready, and before any pool exists. */
     void (*before_pool)(void *context);
-    /* Optional. Stops and restarts the host's own meters around work that is not being timed. */
+    /* Optional. Turns the harness's meters, such as CPU time, off and on around untimed work. */
     void (*set_metering)(void *context, bool on);
-    /* Optional. Lets the calling producer use every CPU, or puts it back on its own. */
+    /* Optional. Pins the calling producer to its CPUs, or lets it use every CPU. */
     void (*set_pinned)(bool pinned);
     void *context;
-    const struct future_calls *futures; /* NULL unless the pool is from the counting build. */
+    /* The futures API of the counting build, or NULL if the pool is not from that build. */
+    const struct future_calls *futures;
 };
 
 struct job_result {
     double real_time_ns;
     int64_t operations; /* How many operations real_time_ns is averaged over. */
     struct ledger_totals tasks;
-    int64_t waited_ns; /* The CPU time that the producers spent in waiting, while metered. */
+    int64_t waited_ns; /* The CPU time that the producers spent waiting while the meters were on. */
 };
 
 struct job {
@@ -41,34 +43,36 @@ struct job {
     struct job_host host;
     struct producers *producers;
     struct pool *pool;
-    const struct managed_pool *managed; /* NULL unless the pool brings its own tasks. */
+    /* This is NULL unless the pool runs in a managed runtime, such as the JVM. */
+    const struct managed_pool *managed;
 
-    /* Producer 0 writes these between rounds of the producers. */
+    /* Only producer 0 writes these fields, and only while the other producers are idle. */
     bool warming_up;
-    bool hurried;        /* See bridge_set_hurried. */
-    uint64_t timed_runs; /* Counted so that each run gets different arrivals and task sizes. */
+    bool hurried;        /* Tasks and gaps are cut short, to warm up a JIT compiler. */
+    uint64_t timed_runs; /* This count gives each run different arrivals and task sizes. */
     uint64_t run_seed;
-    int64_t expected;   /* Tasks that have been or are being submitted, since the job began. */
-    int64_t operations; /* As asked for; a workload lowers it if it times fewer. */
-    int64_t pools;      /* Created since the job began or was renewed. */
-    int64_t waited_ns;  /* As in job_result. Meaningful only while the meters are stopped. */
+    int64_t expected;   /* How many tasks have been, or are about to be, submitted in this job. */
+    int64_t operations; /* How many operations this run times. A workload may lower the count. */
+    int64_t pools;      /* How many pools were created since job_begin or job_renew. */
+    int64_t waited_ns;  /* See job_result. The value is valid only while the meters are off. */
     int64_t untimed;    /* How many of this run's tasks only prepare the pool for the others. */
     struct {
         int64_t due, on_time, span_ns;
-    } goodput; /* Summed over the timed runs of job_run_for_latency. */
-    /* A task's size follows from its id, so a run's ids must not depend on the runs before it. */
+    } goodput; /* job_run_for_latency adds each timed run to these totals. */
+    /* The id of this run's first task. A task's id decides its size, so the ids must not depend on
+     * how many tasks earlier runs had. */
     uint64_t first_id;
     int64_t expected_before; /* The value of `expected` when this run began. */
-    /* Optional. Called instead of ledger_reject for each rejected task, on the thread that drops
-     * it. */
+    /* Optional. The thread that drops a rejected task calls this instead of ledger_reject. */
     void (*on_rejection)(uint64_t id);
-    /* Called when a task from bridge_submit has done its work in a managed pool. */
+    /* A managed pool calls this when a task from bridge_submit has done its work. */
     void (*on_finish)(uint64_t id, struct task_times times);
-    /* Optional, for ids that are not consecutive: maps an id to the index for the user's task. */
+    /* Optional. Converts a task's id to the index that is passed to the user's task. A workload
+     * sets this if its ids are not consecutive. */
     uint64_t (*task_number)(uint64_t id);
 
-    /* The thread that first sets `failed` writes the rest, which is read once the producers are
-     * idle. */
+    /* Only the first thread to set `failed` writes the next three fields. They are read once the
+     * producers are idle. */
     atomic_bool failed;
     enum trial_status status;
     char reason[256];
@@ -77,40 +81,43 @@ struct job {
     int64_t patience_ns; /* The value of job_patience_ns, set by job_begin. */
 };
 
-/* Starts the producers and sets the workload up. Each of these three returns false if the job has
- * failed; job_end must be called all the same. */
+/* Starts the producers and sets up the workload. job_begin, job_renew and job_run return false if
+ * the job has failed. The caller must still call job_end. */
 bool job_begin(struct job *job, const struct workload *workload,
                const struct workload_setting *setting, const struct job_host *host);
-/* Tears down and sets up again, calling between() while there is no pool. */
+/* Tears down the workload, calls between() while no pool exists, and sets the workload up again. */
 bool job_renew(struct job *job, void (*between)(void));
-/* The ledger's timings cover the last run, and may be read until job_end. */
+/* Runs the workload once. The ledger keeps this run's timings until the next run or job_end. */
 bool job_run(struct job *job, int64_t operations, bool warm_up, struct job_result *result);
-/* Destroys the pool and checks the ledger. */
+/* Destroys the pool, and checks that every task either ran once or was rejected. */
 enum trial_status job_end(struct job *job);
 
-/* How long a job waits for any task to finish before it calls the rest stranded. */
+/* Returns how long a job waits with no task finishing before it decides that the pool has
+ * stalled. */
 int64_t job_patience_ns(const struct workload_params *params);
 
 /* --- For workloads --- */
 
-/* The workload's own struct. */
+/* Returns the workload's own parameter struct. */
 static inline const void *job_params(const struct job *job)
 {
     return workload_own(&job->setting.params);
 }
 
-/* Keeps the first failure. */
+/* Fails the job. If the job has already failed, the first status and reason are kept. */
 void job_fail(struct job *job, enum trial_status status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-/* Fails because accepted tasks do not finish. job_end works out whether they were lost. */
+/* Fails the job because accepted tasks are not finishing. job_end later finds out whether those
+ * tasks were lost or only late. */
 void job_stall(struct job *job);
 bool job_has_failed(struct job *job);
 
-/* The usual set-up and tear-down. */
+/* Most workloads use these two functions as their set_up and tear_down. */
 void job_create_pool(struct job *job);
 void job_destroy_pool(struct job *job);
-/* A pool may size itself from its creator's CPU mask, so job_create_pool unpins its caller during
- * creation. A workload that times creation calls these two instead, to unpin outside the timing. */
+/* A pool may size itself from its creator's CPU mask, so job_create_pool unpins its caller while it
+ * creates the pool. A workload that times creation calls these two functions instead, to keep the
+ * unpinning out of the measurement. */
 void job_set_pinned(const struct job *job, bool pinned);
 void job_create_pool_unpinned(struct job *job);
 
@@ -123,7 +130,8 @@ static inline void job_submit(struct job *job, struct tally *own, pool_task_fn t
         job_reject(job, id);
 }
 
-/* Like job_submit, for use inside a task. Also counts the task if its submitter had to run it. */
+/* Like job_submit, but for use inside a task. If the new task runs on the calling thread before the
+ * call returns, it is counted as caller-run. */
 static inline void job_submit_from_task(struct job *job, pool_task_fn task, uint64_t id)
 {
     struct tally *own = ledger_tally();
@@ -132,42 +140,51 @@ static inline void job_submit_from_task(struct job *job, pool_task_fn task, uint
     own->caller_ran += ledger_own_completed(own) != before;
 }
 
-/* Adds `count` to the expected tasks, and returns the first of as many ids. */
+/* Adds `count` to job->expected, reserves that many consecutive ids, and returns the first id. */
 uint64_t job_expect(struct job *job, int64_t count);
 
-/* Submits tasks with the ids first, first + producers, and so on; returns the next such id. */
+/* Submits `count` tasks. Their ids start at `first` and go up in steps of the number of producers,
+ * so that no two producers use the same id. Returns the next id in the series. */
 uint64_t job_submit_series(struct job *job, pool_task_fn task, uint64_t first, int64_t count);
 
-/* Has the producers submit `count` tasks between them, at once. Returns their start time. */
+/* Shares `count` tasks among the producers, which all submit at once. Returns when they have
+ * finished, with the time at which they started. */
 int64_t job_submit_together(struct job *job, pool_task_fn task, int64_t count);
 
-/* After a wait this long, the cost of waking from a sleep hardly matters. */
+/* A producer spins for at most this long. Next to a longer wait, the cost of waking from a sleep
+ * hardly matters. */
 enum { LONGEST_SPIN_NS = 20000000 };
 
 /* How long a producer spins before an arrival is due. Waking late would add to the latency. */
 enum { ARRIVAL_SPIN_NS = 10000000 };
 
-/* ns if the producers have CPUs to themselves, else 0. */
+/* Returns how long a producer may spin: `ns` if the producers have their own CPUs, and 0
+ * otherwise. */
 int64_t job_spin_ns(const struct job *job, int64_t ns);
 
-/* Waits until every expected task has settled. `promptly` spins if it may, for timed parts so short
- * that waking from a sleep would distort them. */
+/* Waits until every expected task has run or been rejected. Returns false if the job has failed.
+ * Set `promptly` to spin first, when the timed part is so short that waking from a sleep would
+ * distort it. */
 bool job_await(struct job *job, bool promptly);
-/* Waits for a task to post the wakeup, spinning if it may. Returns the time, or 0 on a stall. */
+/* Waits for a task to post the wakeup, spinning first if job_spin_ns allows. Returns the time at
+ * which the post was seen, or 0 if the job has stalled or failed. */
 int64_t job_await_wakeup(struct job *job, struct wakeup *wakeup);
-/* gap_ns, or less if the job is hurried. */
+/* Returns gap_ns, or a shorter gap if job->hurried is set. */
 double job_gap_ns(const struct job *job, double gap_ns);
-/* Leaves the pool idle. */
+/* Waits for job_gap_ns without submitting anything, so that the pool is idle. */
 void job_rest(const struct job *job, int64_t gap_ns);
 
+/* Turns the meters off or on, around work that is not timed. They are on when a run starts. */
 void job_set_metering(struct job *job, bool on);
 
-/* elapsed_ns divided among the tasks that ran since `before`, so that a pool gains nothing by
- * rejecting tasks. If none ran, job->operations becomes 0. */
+/* Divides elapsed_ns by the number of tasks that have run since `before`, and sets job->operations
+ * to that number. Rejected tasks do not count, so a pool gains nothing by rejecting. Returns 0 if
+ * no task ran. */
 double job_per_completed(struct job *job, int64_t elapsed_ns, struct ledger_totals before);
 
-/* Runs `submit` on every submitter, with the job as its context, and waits for the `tasks` timed
- * tasks that they submit between them. Returns the mean latency of those that ran. */
+/* Calls `submit` on every producer, with the job as its context. The producers must submit `tasks`
+ * timed tasks in total. Waits for those tasks, and returns the mean latency of the ones that
+ * ran. */
 double job_run_for_latency(struct job *job, int64_t tasks, producers_body_fn submit);
 
 #endif

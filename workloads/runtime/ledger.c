@@ -20,10 +20,11 @@ enum {
 
 #define NEVER INT64_MAX
 
-/* The producers hold the first tallies. Pages are touched only up to `used`. */
+/* The producers hold the first tallies. Only the first `used` tallies are touched, so the rest take
+ * no memory. */
 static struct tally tallies[MAX_TALLIES];
-/* These flags are kept outside the tallies, so that searching for a free tally does not touch a
- * running thread's cache lines. */
+/* held[i] says whether a thread holds tallies[i]. The flags are kept outside the tallies, so that
+ * searching for a free tally does not touch a running thread's cache lines. */
 static atomic_bool held[MAX_TALLIES];
 static atomic_int used;
 static struct wakeup progress;
@@ -198,8 +199,8 @@ void ledger_submit_series(uint64_t first, uint64_t stride, int64_t count)
 
 void ledger_ring(struct tally *tally)
 {
-    /* Read the clock after the count, so that the time is never too early. Store the count last, so
-     * that a reader who sees the count also sees this time or a later one. */
+    /* Read the clock after counting, so that rang_ns is never too early. Store rang_total last, so
+     * that a reader who sees it also sees this rang_ns or a later one. */
     if (atomic_load(&used) <= MOST_TALLIES_TO_SUM) {
         int64_t total = ledger_settled();
         atomic_store(&tally->rang_ns, timing_now());
@@ -262,12 +263,13 @@ int64_t ledger_settled(void)
     return settled;
 }
 
-/* Sets each tally to wake the waiter after an equal share of the missing tasks. The target cannot
- * be reached unless at least one tally completes its share. A tally with no settled tasks wakes the
- * waiter at its first. Returns how many tasks had settled. */
+/* Divides the missing tasks equally among the tallies in use, and sets each tally to wake the
+ * waiter when it has settled its share. The target cannot be reached before at least one tally does
+ * so. A tally that has settled nothing yet wakes the waiter after one task. Returns how many tasks
+ * had settled. */
 static int64_t set_thresholds(int64_t target)
 {
-    static int64_t seen[MAX_TALLIES]; /* Only the one waiter uses it. */
+    static int64_t seen[MAX_TALLIES]; /* Only the waiter uses this array. */
     int count = atomic_load(&used);
     int64_t settled = 0;
     int64_t active = 0;
@@ -298,9 +300,9 @@ bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns)
     int64_t before = set_thresholds(target);
     if (before >= target || threshold_reached())
         return true;
-    /* A task that settled while the thresholds were being set may not have seen them, and the check
-     * above may not have seen the task. Checking again soon is cheaper than a fence in every
-     * task. */
+    /* A task that settled while the thresholds were being set may have missed them, and the check
+     * above may have missed that task. So wait briefly and check again, which is cheaper than a
+     * fence in every task. */
     bool posted =
         wakeup_wait(&progress, MIN(spin_ns, RECHECK_NS / 10), spin_ns ? 0 : RECHECK_NS) != 0;
     return posted || threshold_reached() || wakeup_wait(&progress, spin_ns, patience_ns) ||

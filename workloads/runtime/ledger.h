@@ -1,6 +1,6 @@
-/* The ledger proves that every task ran. Each thread writes only a tally of its own, so a task
- * pays for no shared counter, lock or allocation. There is one ledger per process, because a task's
- * only argument is its id. */
+/* The ledger proves that every task ran. Each thread counts its tasks in its own tally, so a task
+ * pays for no shared counter, lock or allocation. A task has settled once it has run or been
+ * rejected. There is one ledger per process, because a task's only argument is its id. */
 #ifndef WORKLOADS_RUNTIME_LEDGER_H
 #define WORKLOADS_RUNTIME_LEDGER_H
 
@@ -27,25 +27,26 @@ struct punctuality {
     int64_t last_due; /* The last task's intended arrival. */
 };
 
-/* What is left of one thread's block. Zero it whenever the log is opened or closed. */
+/* The unused entries of the block that one thread has taken from the service log. */
 struct service_block {
     struct served_task *next, *end;
 };
 
-/* The thread that holds a tally writes its plain fields, and publishes them by storing `settled`.
- * A tally outlives its thread and passes to the next one that needs one. */
+/* One thread's counts. The thread writes the plain fields, and publishes them by storing `settled`.
+ * When the thread exits, a new thread may take over the tally. */
 struct tally {
     /* Tasks that ran, were rejected or were forfeited. */
     alignas(APART) _Atomic int64_t settled;
-    /* The waiter sets this threshold. When `settled` reaches it, the tally's thread wakes the
-     * waiter. */
+    /* The thread in ledger_await_progress, called the waiter, sets this threshold. When `settled`
+     * reaches it, the tally's thread wakes the waiter. */
     _Atomic int64_t ring_at;
     uint64_t settled_sum;
     int64_t submitted;
     uint64_t submitted_sum;
     int64_t rejected;
     int64_t forfeited; /* Tasks never submitted because their parent was rejected. */
-    /* Only workers count this, because every task that runs on a producer is caller-run anyway. */
+    /* Only workers count caller-run tasks here. On a producer, every task that runs is
+     * caller-run. */
     int64_t caller_ran;
     struct punctuality punctuality;
     struct histogram *timings[TIMING_KINDS];
@@ -83,9 +84,10 @@ static inline struct tally *ledger_tally(void)
     return __builtin_expect(tally != NULL, 1) ? tally : ledger_claim();
 }
 
-/* The offset is odd, so any two ids below 2^62 have different fingerprints. The fingerprint is
- * quadratic, so tasks that ran twice do not cancel out lost ones. The sum over a series of ids
- * still has a closed form. */
+/* The ledger compares the sums of the fingerprints of submitted and settled ids. The offset is odd,
+ * so any two ids below 2^62 have different fingerprints. A fingerprint is quadratic in the id, so
+ * repeated tasks are unlikely to cancel out lost ones. The sum over a series of ids still has a
+ * closed form. */
 #define FINGERPRINT_OFFSET UINT64_C(0x6b43a9b5)
 
 static inline uint64_t ledger_fingerprint(uint64_t id)
@@ -138,8 +140,8 @@ static inline void ledger_settle(struct tally *tally, uint64_t id, int64_t count
     ledger_settle_sum(tally, ledger_fingerprint(id), count);
 }
 
-/* If pieces cover a range exactly once, their inner ends cancel, so their fingerprints sum to the
- * range's. */
+/* Returns hash(end) - hash(begin). If some pieces cover a range exactly once, the hashes of their
+ * shared ends cancel out, and their fingerprints add up to the range's fingerprint. */
 static inline uint64_t ledger_range_fingerprint(uint64_t begin, uint64_t end)
 {
     return random_at(0, end) - random_at(0, begin);
@@ -184,8 +186,8 @@ bool ledger_is_on_time(int64_t latency_ns);
 
 int64_t ledger_settled(void);
 
-/* Only one thread may wait at a time. Returns true once `target` tasks have settled, or earlier on
- * partial progress. Returns false if no task settles for patience_ns. */
+/* Waits until `target` tasks have settled, but may return true earlier if some have. Returns false
+ * if no task settles for patience_ns. Only one thread may wait at a time. */
 bool ledger_await_progress(int64_t target, int64_t spin_ns, int64_t patience_ns);
 
 /* Returns the time at which the settled count reached `total`, if a worker recorded it, and
@@ -194,15 +196,16 @@ int64_t ledger_finish_time(int64_t total);
 
 /* Call this function and those below only while no task is running. */
 struct ledger_totals ledger_totals(void);
-/* Forgets the timings, and logs the next `logged` timed tasks (maybe 0) for the ideal queue. The
- * deadline applies to the tasks that follow. */
+/* Clears the timings before a run, and sets the run's deadline. Also makes room in the service log
+ * for `logged` tasks, or closes the log if `logged` is 0. */
 void ledger_reset_timings(int64_t logged, int64_t deadline_ns);
 struct punctuality ledger_punctuality(void);
 /* Merges every thread's histogram of that kind. The caller frees the result. */
 struct histogram *ledger_timings(enum timing_kind kind);
-/* The resident memory of every thread's histograms. */
+/* Returns the resident memory of all the threads' histograms. */
 size_t ledger_timing_bytes(void);
-/* Feeds the log to an ideal queue, and closes it. False if the log is closed or overflowed. */
+/* Runs the logged tasks through an ideal queue, and closes the service log. Returns false if the
+ * log was closed or has overflowed. */
 bool service_log_replay(struct ideal_queue queue, struct histogram *wait,
                         struct histogram *latency);
 

@@ -9,8 +9,9 @@ __attribute__((noinline)) static void perform_and_complete(void *id)
     ledger_complete((uintptr_t)id);
 }
 
-/* The empty task. It needs no stack frame, since only a thread's first task makes a call. Its cost
- * is part of every pool's time, so the alignment keeps that cost independent of link order. */
+/* The empty task. Only a thread's first task has to claim a tally, so the usual path makes no call
+ * and needs no stack frame. This function's cost is part of every pool's time, so it is aligned to
+ * keep that cost independent of link order. */
 __attribute__((aligned(64))) static void only_complete(void *id)
 {
     if (ledger_own_tally)

@@ -1,4 +1,5 @@
-/* A task as a pool runs it: its argument is its id, and it ends with an entry in the ledger. */
+/* The functions that a pool runs as tasks. A task's argument is its id, and its last step is to
+ * update the ledger. */
 #ifndef WORKLOADS_RUNTIME_POOL_TASK_H
 #define WORKLOADS_RUNTIME_POOL_TASK_H
 
@@ -8,8 +9,8 @@
 /* Returns a task function that does its work and updates the ledger without reading a clock. */
 pool_task_fn task_untimed(void);
 
-/* A timed task's id is a stamp. The stamp packs the task's producer and its arrival time since an
- * epoch. */
+/* Several workloads use a stamp as a task's id. A stamp packs the producer's index with the task's
+ * arrival time, which counts from a moment that the workload chooses. */
 enum { STAMP_PRODUCER_BITS = 10 };
 
 static inline uint64_t stamp_make(int64_t since_epoch_ns, int producer)

@@ -6,7 +6,7 @@
 
 struct member {
     struct wakeup go;
-    /* The member's thread writes this during a round, and producer 0 reads it between rounds. */
+    /* The member's thread writes this during producers_run, and producer 0 reads it afterwards. */
     int64_t waited_ns;
     struct producers *producers;
     int index;
@@ -14,7 +14,7 @@ struct member {
 };
 
 struct producers {
-    struct wakeup finished; /* Posted once by each member. */
+    struct wakeup finished; /* Each member posts this when its body has returned. */
     /* Producer 0 writes these before it posts `go`. A NULL body tells the other producers to
      * exit. */
     producers_body_fn body;

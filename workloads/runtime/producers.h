@@ -1,5 +1,5 @@
-/* The producers. The thread that creates them is producer 0; the others are started once and
- * wait between rounds, so that their creation is never timed. */
+/* Runs the producer threads. The thread that calls producers_new is producer 0. The others are
+ * started once and sleep between calls of producers_run, so that their creation is never timed. */
 #ifndef WORKLOADS_RUNTIME_PRODUCERS_H
 #define WORKLOADS_RUNTIME_PRODUCERS_H
 
@@ -21,10 +21,11 @@ void producers_free(struct producers *producers);
 /* Runs body on every producer at once, and waits for all of them. Returns their common start. */
 int64_t producers_run(struct producers *producers, producers_body_fn body, void *context);
 
-/* The CPU time that the producers have spent waiting so far. Producer 0 calls it between rounds. */
+/* Returns the CPU time that the producers have spent waiting so far. Only producer 0 may call this,
+ * and not during producers_run. */
 int64_t producers_waited_ns(const struct producers *producers);
 
-/* One producer's part of `total`; the parts differ by at most 1. */
+/* Returns one producer's share of `total`. The shares differ by at most 1. */
 int64_t producers_share(int64_t total, int producers, int producer);
 
 #endif

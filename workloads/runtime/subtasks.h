@@ -1,5 +1,5 @@
-/* Tasks that submit subtasks to their own pool and wait for them, and the detection of the deadlock
- * that follows once every thread is waiting. */
+/* Lets tasks submit subtasks to their own pool and wait for them. Also detects the deadlock that
+ * follows if every thread is waiting. */
 #ifndef WORKLOADS_RUNTIME_SUBTASKS_H
 #define WORKLOADS_RUNTIME_SUBTASKS_H
 
@@ -20,11 +20,12 @@ void subtasks_configure(struct job *job);
 /* Like task_perform_timed, but also runs the subtasks, which count towards the service time. */
 struct task_times subtasks_perform_timed(uint64_t id);
 
-/* Records a rejected task or subtask. Returns true for a task, whose submitter must be told. */
+/* Records a rejected task or subtask. Returns false for a subtask, whose parent has been woken.
+ * Returns true for a task, whose submitter the caller may need to wake. */
 bool subtasks_reject(uint64_t id);
 
-/* Tells the detector of progress. Pass 1 as a task begins to wait for others, -1 as it stops, and 0
- * as one of those others ends. */
+/* Tells the deadlock detector that a task has made progress. Pass 1 when a task begins to wait for
+ * subtasks, -1 when it stops waiting, and 0 when a subtask ends. */
 void subtasks_note_step(int change_in_waiting);
 
 /* Zero this struct before its first use. */
@@ -39,7 +40,7 @@ struct deadlock_detector {
 int subtasks_deadlocked(struct deadlock_detector *detector, const struct workload_params *params,
                         int64_t interval_ns);
 
-/* Advice for the user on avoiding the deadlock with the job's pool. */
+/* Returns advice for the user on how to avoid the deadlock with the job's pool. */
 const char *subtasks_advice(void);
 
 #endif

@@ -40,9 +40,9 @@ static int64_t cpu_if_counted(void)
     return waited_ns ? timing_thread_cpu() : 0;
 }
 
-/* Measures a spin's CPU time in steps. The wall clock would include preemption, but the CPU clock
- * is too slow to read at the ends of a short wait. So the first and last steps use the wall clock,
- * and the steps between them use the CPU clock. */
+/* Measures a spin's CPU time, in steps of SPIN_STEP_NS. The wall clock would include time lost to
+ * preemption, but reading the CPU clock is too slow for the start and end of a short wait. So the
+ * first and last steps use the wall clock, and the steps between them use the CPU clock. */
 struct spin {
     int64_t step_began, last_poll;
     int64_t cpu; /* The thread's CPU time at step_began, or 0 during the first step. */

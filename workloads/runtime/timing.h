@@ -19,7 +19,8 @@ void timing_count_waits(int64_t *total_ns);
 /* Adds the CPU time of a wait that did not use the functions below. */
 void timing_add_wait(int64_t cpu_ns);
 
-/* Sleeps, then spins for the last spin_ns, since a sleep overshoots. Returns the time. */
+/* Waits until `moment`, and returns the current time. A sleep overshoots, so the last spin_ns of
+ * the wait is a spin. */
 int64_t timing_wait_until(int64_t moment, int64_t spin_ns);
 
 /* A semaphore: each post lets one wait through. Posting costs a system call only if the waiter
@@ -32,8 +33,8 @@ void wakeup_init(struct wakeup *wakeup);
 void wakeup_post(struct wakeup *wakeup);
 /* Forgets earlier posts. */
 void wakeup_clear(struct wakeup *wakeup);
-/* Returns the time at which the post was seen, or 0 if none came within spin_ns + sleep_ns. Time
- * during which the whole process was suspended does not count. */
+/* Spins for up to spin_ns, and then sleeps for up to sleep_ns. Returns the time at which a post was
+ * seen, or 0 if none came. Time during which the whole process was suspended does not count. */
 int64_t wakeup_wait(struct wakeup *wakeup, int64_t spin_ns, int64_t sleep_ns);
 
 #define WAKEUP_FOREVER INT64_MAX

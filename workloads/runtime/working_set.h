@@ -1,5 +1,5 @@
-/* Gives each task memory of its own, which its submitter writes and the task reads. So a pool gains
- * by running a task soon, and on the CPU that submitted it. */
+/* Gives each task a working set: memory that its submitter writes and the task reads. A pool then
+ * gains from the cache if it runs a task soon, and on the CPU that submitted it. */
 #ifndef WORKLOADS_RUNTIME_WORKING_SET_H
 #define WORKLOADS_RUNTIME_WORKING_SET_H
 
@@ -11,14 +11,15 @@ enum {
     ALL_WORKING_SETS_MIB = 2048, /* The limit on all working sets together. */
 };
 
-/* Returns a wrapper through which to use and destroy `inner`. Only one may exist at a time. */
+/* Returns a pool that gives each task a working set and passes it on to `inner`. Destroying the
+ * wrapper destroys `inner`. Only one wrapper may exist at a time. */
 struct pool *working_set_wrap(struct pool *inner, size_t bytes);
-/* The inner pool's release callback calls this to get the argument with which the task was
- * submitted. */
+/* Frees a dropped task's working set, and returns the task's original argument. The inner pool's
+ * release callback calls this. */
 void *working_set_release(void *arg);
 /* Reads the calling task's working set, if it has one. */
 void working_set_read(void);
-/* Whether the limit has left any task without a working set. */
+/* Returns whether any task went without a working set because of ALL_WORKING_SETS_MIB. */
 bool working_sets_ran_out(void);
 /* Call only after the pool is destroyed. */
 void working_sets_free(void);

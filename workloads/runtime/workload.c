@@ -85,7 +85,7 @@ bool workload_prepare(const struct workload *workload, struct workload_params *p
     return !workload->prepare || workload->prepare(params, error);
 }
 
-/* A formatted reason is interned, because callers treat every reason as a constant. */
+/* The reason that names a language is interned, because callers never free a reason. */
 static const char *managed_unsupported(const struct workload *workload,
                                        const struct workload_params *params,
                                        const struct managed_traits *traits)
@@ -114,13 +114,13 @@ const char *workload_unsupported(const struct workload *workload,
         return "task and memory are for native pools, and its tasks are in another language";
     if (forks && params->producers > 1)
         return "one thread starts each computation or loop, so producers must be 1";
-    /* A pool that has only joins and loops never needs the stand-in, so its tasks submit nothing.
-     */
+    /* A fork-join workload's tasks submit tasks only when pool_join falls back on its generic
+     * version. A pool that has only joins and loops never uses that version. */
     bool tasks_submit = workload->tasks_submit && !(limits & POOL_FORK_JOIN_ONLY);
     if ((limits & POOL_ONE_SUBMITTER) &&
         (workload_submitters(params) > 1 || tasks_submit || params->profile.subtasks))
         return "only the thread that created the pool may submit to it";
-    /* A replay needs a fresh pool only if the warm-up could have made the pool grow. */
+    /* A trace needs a new pool only if the warm-up could have made the old pool grow. */
     bool must_be_new = workload->fresh_pool && (!workload->traits.replays || (limits & POOL_GROWS));
     if ((limits & POOL_ONE_PER_PROCESS) && must_be_new)
         return "its threads last as long as the process, so it cannot be created afresh";
@@ -171,7 +171,7 @@ bool workload_has_tasks(const struct workload_params *params)
 
 double workload_longest_task_ns(const struct workload_params *params)
 {
-    /* Only a few calls of the user's task have been seen, so it gets a wide margin. */
+    /* The planner has timed only a few calls of the user's task, so allow a wide margin. */
     double users_ns = params->task ? 4e9 + 4 * params->task_cost.longest_ns : 0;
     return users_ns + distribution_longest_ns(&params->work) +
            distribution_longest_ns(&params->sleep) + params->profile.input_longest_ns;
@@ -210,13 +210,14 @@ int workload_concurrency(const struct workload_setting *setting)
     }
     if (!(abilities & POOL_GROWS))
         return 1;
-    /* With a thread for each task, sleepers are limited by nothing but the backlog. */
+    /* This pool starts a thread for each task, so any number of tasks can sleep at once. */
     return sleeps ? POOL_MAX_THREADS : setting->workers;
 }
 
 int workload_ideal_workers(const struct workload_setting *setting)
 {
-    /* A thread for each task never queues: its wait for a CPU is in the service times. */
+    /* A pool that starts a thread for each task has no queue. A task's wait for a CPU counts as
+     * service time. */
     bool unlimited = (setting->design->abilities & (POOL_SIZED | POOL_GROWS)) == POOL_GROWS;
     return unlimited ? POOL_MAX_THREADS : workload_concurrency(setting);
 }
@@ -230,7 +231,8 @@ struct ideal_queue workload_ideal_queue(const struct workload_setting *setting)
 
 int64_t workload_full_load(const struct workload_setting *setting)
 {
-    /* Threads sit idle while the last long task ends, so run enough tasks to dilute that. */
+    /* The other threads sit idle while the last long task ends. Run enough tasks to make that idle
+     * time a small part of the trial. */
     enum { WAVES_OF_UNEQUAL_TASKS = 32 };
     const struct workload_params *params = &setting->params;
     int threads = workload_concurrency(setting);
@@ -253,8 +255,8 @@ double surge_arrival_ns(struct surge surge, double steady_ns)
 {
     if (surge.factor == 0)
         return steady_ns;
-    /* Work out how much of the steady schedule is compressed into one period, and into its
-     * surge. */
+    /* One period holds the tasks of in_period nanoseconds of the steady schedule. Its surge holds
+     * the tasks of the first in_surge nanoseconds. */
     double in_period = surge_mean_factor(surge) * (double)surge.period_ns;
     double in_surge = surge.factor * (double)surge.length_ns;
     double periods = floor(steady_ns / in_period), rest = steady_ns - periods * in_period;

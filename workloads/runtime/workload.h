@@ -1,5 +1,6 @@
-/* What is submitted and when. A workload sets up, runs n operations and tears down; it knows pools
- * only through pool.h. job.h runs one and proves that its tasks ran. */
+/* A workload decides which tasks are submitted, and when. It sets up, runs a number of operations
+ * and tears down. It uses pools only through pool.h. job.h has the functions that run a
+ * workload. */
 #ifndef WORKLOADS_RUNTIME_WORKLOAD_H
 #define WORKLOADS_RUNTIME_WORKLOAD_H
 
@@ -11,22 +12,27 @@
 #include <glib.h>
 #include <stdalign.h>
 
-/* Describes the workload to the shared code, which never reads a workload's own keys. The
- * workload's `prepare` fills in the fields that apply, and the rest are 0. */
+/* Describes the workload to the shared code, which never reads a workload's own struct. A field is
+ * set either by one of the workload's keys or by its `prepare`. Fields that do not apply are 0. */
 struct workload_profile {
-    int clients;      /* Threads that submit in place of the producers, and wait for each answer. */
-    int subtasks;     /* How many subtasks each task submits and waits for. */
-    bool tasks_wait;  /* Tasks wait for futures of their own pool. */
-    int64_t think_ns; /* How long a client waits before its next task. */
-    double rate;      /* Tasks offered per second, whatever the pool does. */
-    struct surge surge;     /* Raises that rate for a part of each period. */
+    /* How many client threads submit instead of the producers. Each client waits for its task to
+     * finish. */
+    int clients;
+    int subtasks;           /* How many subtasks each task submits and waits for. */
+    bool tasks_wait;        /* Tasks wait for futures of their own pool. */
+    int64_t think_ns;       /* How long a client waits before its next task. */
+    double rate;            /* Tasks arrive at this rate per second, however slow the pool is. */
+    struct surge surge;     /* Raises `rate` for a part of each period. */
     int64_t deadline_ns;    /* A task is on time if its latency is at most this. */
-    const char *input_path; /* A file that gives the tasks. Not valid in a trial's process. */
+    const char *input_path; /* The trace file. This pointer is not valid in a trial's process. */
     char input_checksum[65];
-    double input_work_ns, input_sleep_ns; /* The means that the file adds to each task. */
+    /* The mean work and sleep that the trace file adds to each task. */
+    double input_work_ns, input_sleep_ns;
     double input_longest_ns;
-    int tree_depth;      /* Each submitted task is the root of a binary tree this deep. */
-    double operation_ns; /* A guess at an operation's time on one thread, if it is not one task. */
+    int tree_depth; /* Each submitted task is the root of a binary tree this deep. */
+    /* The estimated time of one operation on one thread. It is 0 if an operation is just one
+     * task. */
+    double operation_ns;
 };
 
 /* The rough cost of one call of the user's task, used only for planning and deadlines. */
@@ -38,23 +44,27 @@ struct task_cost {
 
 enum { WORKLOAD_OWN_BYTES = 256, LONGEST_TASK_ARG = 2000 };
 
-/* Sent to a trial's process as it lies in memory, so pointers are not valid there. */
+/* The values of a workload's keys. This struct is copied byte for byte to a trial's process, so its
+ * pointers are not valid there. */
 struct workload_params {
     int producers;
-    int workers_per_producer; /* If not 0, the planner sets `producers` by it. */
-    int workers;              /* The case's size. The planner sets it before workload_prepare. */
-    const char *pin;          /* NULL, or the case's own pin policy. */
+    int workers_per_producer; /* If this is not 0, the planner computes `producers` from it. */
+    /* The case's worker count. The planner sets it before workload_prepare. */
+    int workers;
+    const char *pin; /* The case's own pin policy, or NULL. */
     struct key_distribution work;
     struct key_distribution sleep;
     size_t memory;
-    const char *task, *task_arg; /* NULL if not given, in a trial's process too. */
-    struct task_cost task_cost;  /* The planner sets it before workload_prepare. */
+    /* Each is NULL if its key was not given. A trial's process may test them for NULL. */
+    const char *task, *task_arg;
+    struct task_cost task_cost; /* The planner sets it before workload_prepare. */
     bool stack_cache;
     struct workload_profile profile;
     alignas(int64_t) unsigned char own[WORKLOAD_OWN_BYTES]; /* The workload's own struct. */
 };
 
-/* The offset for a row of a workload's keys. It does not compile if the struct is too large. */
+/* The offset of a key that is stored in the workload's own struct. The last term is 0, but stops
+ * the compilation if the struct does not fit in `own`. */
 #define OWN_FIELD(type, field)                                       \
     (offsetof(struct workload_params, own) + offsetof(type, field) + \
      0 * sizeof(char[sizeof(type) <= WORKLOAD_OWN_BYTES ? 1 : -1]))
@@ -75,23 +85,23 @@ static inline const void *workload_own(const struct workload_params *params)
     return params->own;
 }
 
-/* What a workload is asked to run. */
+/* Everything that a workload needs to know to run: its parameters, the pool and the time. */
 struct workload_setting {
     struct workload_params params;
     const struct pool_design *design;
     struct pool_config config;
     int workers;     /* The case's worker count, for pools with no size of their own. */
     int64_t time_ns; /* How long a trial should measure. */
-    /* The user set time_ns. If not, a paced workload may run longer to get enough samples. */
+    /* The user chose time_ns. Otherwise a paced workload may run longer, to get enough samples. */
     bool time_is_set;
 };
 
 /* How many operations make a trial. */
 struct workload_length {
     int64_t unit;      /* The count must be a multiple of this. */
-    int64_t scheduled; /* The count, if a schedule fixes it; 0 if it has to be calibrated. */
-    int64_t backlog;   /* The operations that can wait at once, or 0 if few do. */
-    double paced_ns;   /* How long that schedule lasts. */
+    int64_t scheduled; /* The count that a schedule fixes, or 0 if the count must be calibrated. */
+    int64_t backlog;   /* How many operations can be waiting at once, or 0 if only a few can. */
+    double paced_ns;   /* How long the schedule lasts, if there is one. */
 };
 
 struct job;
@@ -100,25 +110,30 @@ struct workload {
     const char *name;
     const char *summary;
     const char *operation; /* Says what real_time measures. */
-                           /* A NULL headline is real_time, and a NULL unit is "task". */
+
+    /* A NULL headline is real_time, and a NULL unit is "task". */
     struct traits traits;
-    const struct key *keys;    /* Besides workload_common_keys; may be NULL. */
-    const char *pool_defaults; /* "key=value,..." for the pools that have those keys, or NULL. */
-    bool has_ideal_queue;      /* Its timed tasks are logged and replayed on an ideal queue. */
-    bool tasks_submit;         /* Its tasks submit tasks. */
-    /* The caller is meant to run tasks, so they do not count as caller-run. */
+    const struct key *keys; /* The keys that it adds to workload_common_keys, or NULL. */
+    /* Defaults for the pool's keys, as "key=value,...", or NULL. A pool ignores the keys that it
+     * lacks. */
+    const char *pool_defaults;
+    bool has_ideal_queue; /* Its timed tasks are logged and replayed on an ideal queue. */
+    bool tasks_submit;    /* Its tasks submit tasks. */
+    /* The submitting thread is meant to run tasks too, so those tasks do not count as
+     * caller-run. */
     bool caller_takes_part;
-    bool fresh_pool; /* The timed part must not inherit the warm-up's threads. */
+    /* The timed run needs a new pool, without the threads that the warm-up started. */
+    bool fresh_pool;
 
     /* Optional. Names the unit of an operation, if that depends on the keys. */
     const char *(*unit_of)(const struct workload_params *params);
-    /* Optional. workload_prepare calls this for the set-up that only this workload needs. */
+    /* Optional. Checks the workload's own keys, and fills in the rest of the profile. */
     bool (*prepare)(struct workload_params *params, GError **error);
     /* Optional. Returns why the workload cannot run with this setting, or NULL if it can. */
     const char *(*unsupported)(const struct workload_setting *setting);
     /* Optional. Without it, the count of operations is calibrated and may be any number. */
     struct workload_length (*length)(const struct workload_setting *setting);
-    /* Each of these three reports trouble through job_fail. */
+    /* set_up, run and tear_down report a failure by calling job_fail. */
     void (*set_up)(struct job *job);
     /* Returns real_time, in ns, once every task that can finish has finished. */
     double (*run)(struct job *job, int64_t operations);
@@ -129,60 +144,64 @@ struct workload {
 
 extern const struct key workload_common_keys[];
 
-/* A common key or one of its own; NULL if it has none of that name. */
+/* Finds a common key or one of the workload's own keys. Returns NULL if none has that name. */
 const struct key *workload_key(const struct workload *workload, const char *name);
 struct workload_params workload_default_params(const struct workload *workload);
 /* Returns the workload's traits, with the default headline and unit filled in. */
 struct traits workload_traits(const struct workload *workload,
                               const struct workload_params *params);
-/* While planning: checks that the keys agree, reads any file that they name, and fills in the
- * profile. */
+/* Checks that the keys agree with each other, reads any file that they name, and fills in the
+ * profile. The planner calls this before any trial runs. */
 bool workload_prepare(const struct workload *workload, struct workload_params *params,
                       GError **error);
+/* Returns why the workload cannot run with this setting, or NULL if it can. */
 const char *workload_unsupported(const struct workload *workload,
                                  const struct workload_setting *setting);
 struct workload_length workload_length(const struct workload *workload,
                                        const struct workload_setting *setting);
 
-/* The mean computation in one task. */
+/* Returns the mean time for which one task computes. */
 double workload_work_ns(const struct workload_params *params);
-/* The mean time for which one task occupies a thread. */
+/* Returns the mean time for which one task occupies a thread. */
 double workload_task_ns(const struct workload_params *params);
-/* The same for one operation: a task, or a guess at a whole loop or computation. */
+/* Estimates the time of one operation on one thread. An operation may be a task, a loop or a whole
+ * computation. */
 double workload_operation_ns(const struct workload_params *params);
-/* Whether a task spends any time blocked. */
+/* Returns whether a task spends any time blocked. */
 bool workload_sleeps(const struct workload_params *params);
-/* Whether the keys give a task anything to do. */
+/* Returns whether the keys give a task anything to do. */
 bool workload_has_tasks(const struct workload_params *params);
 
-/* The longest that any task occupies a thread, not counting subtasks. */
+/* Returns the longest time for which any task occupies a thread, not counting its subtasks. */
 double workload_longest_task_ns(const struct workload_params *params);
 bool workload_sizes_vary(const struct workload_params *params);
-/* Whichever of work and sleep names the classes of tasks; its class_count is 0 if neither does. */
+/* Returns `work` if that is a mix of classes, and otherwise `sleep`. The result's class_count is 0
+ * if neither is a mix. */
 const struct key_distribution *workload_mix(const struct workload_params *params);
-/* The threads that submit: the clients, if there are any, else the producers. */
+/* Returns how many threads submit: the clients if there are any, and otherwise the producers. */
 int workload_submitters(const struct workload_params *params);
 
-/* How many tasks the pool can have in progress at once. */
+/* Returns how many tasks the pool can have in progress at once. */
 int workload_concurrency(const struct workload_setting *setting);
 
-/* The number of workers in the ideal queue that the pool is compared with. */
+/* Returns the number of workers in the ideal queue that the pool is compared with. */
 int workload_ideal_workers(const struct workload_setting *setting);
 struct ideal_queue workload_ideal_queue(const struct workload_setting *setting);
 
-/* The fewest tasks that keep the pool full for long enough to show its throughput: one for each
- * thread, or many if tasks differ in length. */
+/* Returns the fewest tasks that can show the pool's throughput. That is one task for each thread,
+ * or many for each thread if the tasks differ in length. */
 int64_t workload_full_load(const struct workload_setting *setting);
 
-/* How many periods fill a trial, at least two. Unless the user set the time, the trial is
- * stretched to `enough` periods, but not past longest_ns. */
+/* Returns how many periods of period_ns fit in the trial's time, and at least two. If the user did
+ * not set the time, the count is raised towards `enough`, as long as the trial stays within
+ * longest_ns. */
 int64_t workload_periods(const struct workload_setting *setting, double period_ns, int64_t enough,
                          double longest_ns);
 
-/* Returns when a task arrives that would have arrived at steady_ns without the surges. */
+/* Returns the arrival time, with surges, of a task that would arrive at steady_ns without them. */
 double surge_arrival_ns(struct surge surge, double steady_ns);
 
-/* Ten samples beyond the 99th percentile. */
+/* This many samples leave ten above the 99th percentile. */
 enum { SAMPLES_FOR_P99 = 1000 };
 
 #define LONGEST_DURATION_NS 600e9

@@ -38,7 +38,7 @@ void value_set_fallbacks(const struct key *table, void *target);
 /* Returns the key's field as a number. A distribution gives its mean, and text gives NAN. */
 double value_number(const struct key *key, const void *source);
 
-/* Parses the number into the field's unit, and checks it against the key's limits. */
+/* Parses a number and its unit, converts it to the field's unit, and checks the key's limits. */
 bool value_parse_number(const struct key *key, const char *text, double *value, GError **error);
 
 struct distribution_form {
@@ -46,10 +46,11 @@ struct distribution_form {
     const char *help;
 };
 
-/* An entry with a NULL syntax ends this array. */
+/* The forms of distribution, for help text. An entry with a NULL syntax ends this array. */
 extern const struct distribution_form distribution_forms[];
 
-/* Every duration in the text must lie within the key's limits. */
+/* Parses a duration or a distribution. Every duration in the text must be within the key's
+ * limits. */
 bool distribution_parse(const struct key *key, const char *text, struct key_distribution *into,
                         GError **error);
 /* Formats in nanoseconds, in a form that distribution_parse reads. Free the result with g_free. */

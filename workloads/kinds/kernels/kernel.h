@@ -9,9 +9,9 @@ struct kernel_result {
     int64_t answer, joins;
 };
 
-/* What a kernel needs if its leaves do what tasks would. */
+/* The input of a kernel whose leaves each do one task's work and sleep. */
 struct kernel_leaves {
-    uint64_t first_id; /* The ids count up from here, through one computation after another. */
+    uint64_t first_id; /* The first leaf's id. The ids keep counting up across computations. */
     char *sets;        /* A working set for each leaf of a computation, or NULL. */
     size_t set_bytes;
 };
@@ -34,8 +34,8 @@ struct kernel {
     int64_t (*read_answer)(int n); /* Its result replaces the answer that `compute` returned. */
     void (*close)(void);
 
-    /* Only a kernel whose leaves do what tasks would sets this, and its answer is the number of
-     * leaves. It is called between computations. */
+    /* This is NULL unless each of the kernel's leaves does one task's work and sleep. The answer of
+     * such a kernel is its number of leaves. The function is called between computations. */
     void (*set_leaves)(struct kernel_leaves leaves);
 };
 

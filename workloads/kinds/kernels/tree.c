@@ -1,5 +1,5 @@
-/* A balanced tree of joins, each of whose leaves does what a task would. The answer is the number
- * of leaves that ran. */
+/* A balanced tree of joins. Each leaf does one task's work and sleep. The answer is the number of
+ * leaves that ran. */
 #include "workloads/kinds/kernels/kernel.h"
 #include "workloads/runtime/working_set.h"
 #include "workloads/tasks/task.h"
