@@ -33,7 +33,7 @@ set_property(SOURCE run/record.c PROPERTY COMPILE_DEFINITIONS
   BUILD_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}"
   BUILD_SANITIZERS="${POOLBENCH_SANITIZE}")
 file(RELATIVE_PATH installed_peers ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/poolbench)
-set_property(SOURCE catalog/peers.c PROPERTY COMPILE_DEFINITIONS INSTALLED_PEERS="${installed_peers}")
+set_property(SOURCE catalog/catalog.c PROPERTY COMPILE_DEFINITIONS INSTALLED_PEERS="${installed_peers}")
 target_compile_definitions(harness PUBLIC POOLBENCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(poolbench cli/main.c)

@@ -4,10 +4,8 @@ configure_file(peer_table.c.in peer_table.c @ONLY)
 target_sources(harness PRIVATE
   assignments.c
   catalog.c
-  description.c
   ${CMAKE_CURRENT_BINARY_DIR}/peer_table.c
   library.c
-  peers.c
   planted.c
   plugin.c
   snapshot.c

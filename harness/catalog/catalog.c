@@ -1,6 +1,5 @@
 #include "harness/catalog/catalog.h"
 
-#include "harness/catalog/description.h"
 #include "harness/catalog/peers.h"
 #include "harness/catalog/planted.h"
 #include "harness/catalog/plugin.h"
@@ -15,6 +14,8 @@
 #include <string.h>
 
 #define DESCRIBE_DEADLINE_NS 10e9
+/* The GVariant type in which a child describes a plug-in. pack_description shows the members. */
+#define DESCRIPTION_TYPE "(msmsmsuii(ssbbb)asa(smss))"
 
 /* Maps a name to each pool found so far. Only the parent process uses this table, from its one
  * thread. */
@@ -148,7 +149,7 @@ static void mark_broken(struct pool_source *source, const struct peer *peer, str
         source->broken = g_strdup_printf("the plug-in does not load: %s", reason);
 }
 
-/* Copies what description_pack wrote into the source. The name is copied only if `may_rename`. */
+/* Copies what pack_description wrote into the source. The name is copied only if `may_rename`. */
 static void adopt(GVariant *description, struct pool_source *source, bool may_rename)
 {
     struct pool_design *design = &source->design;
@@ -193,6 +194,30 @@ static void inspect(struct pool_source *source, const struct peer *peer)
     source->library = builds->len ? g_strdup(builds->str) : NULL;
 }
 
+static const struct peer *find_peer(const char *name)
+{
+    for (const struct peer *peer = peers; peer->name; peer++)
+        if (g_str_equal(peer->name, name))
+            return peer;
+    return NULL;
+}
+
+/* Returns the path of the peer's plug-in, or NULL if it is missing. The file is beside the program
+ * in a build tree, or under the prefix once installed. */
+static char *locate_peer(const struct peer *peer)
+{
+    static const char *const folders[] = {"peers", INSTALLED_PEERS};
+    g_autofree char *file = g_strconcat(peer->name, ".so", NULL);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *home = g_path_get_dirname(program ? program : ".");
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(home, folders[i], file, NULL);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
 static struct pool_source *source_new(const char *name)
 {
     static const char *const no_keys[] = {NULL};
@@ -203,7 +228,7 @@ static struct pool_source *source_new(const char *name)
         source->design = *design;
         return source;
     }
-    const struct peer *peer = peers_find(name);
+    const struct peer *peer = find_peer(name);
     source->startup_ns = peer ? peer->startup_ns : 0;
     g_autofree char *file_name = g_path_get_basename(name);
     source->design = (struct pool_design){
@@ -212,7 +237,7 @@ static struct pool_source *source_new(const char *name)
         .keys = no_keys,
         .abilities = POOL_SIZED | POOL_THREADS,
     };
-    source->path = peer ? peers_locate(peer) : library_locate(name);
+    source->path = peer ? locate_peer(peer) : library_locate(name);
     if (source->path)
         inspect(source, peer);
     else if (peer)
@@ -249,8 +274,8 @@ bool catalog_check_settings(const struct pool_source *source, const GArray *sett
     return description || input_error(error, "%s", reason);
 }
 
-const struct pool_design *catalog_open(const struct pool_address *address,
-                                       enum trial_status *status, GError **error)
+static const struct pool_design *open_pool(const struct pool_address *address,
+                                           enum trial_status *status, GError **error)
 {
     if (!*address->path)
         return find_built_in(address->name);
@@ -274,7 +299,7 @@ const struct pool_design *catalog_prepare(const struct pool_address *address,
 {
     enum trial_status unwanted;
     status = status ? status : &unwanted;
-    const struct pool_design *design = catalog_open(address, status, error);
+    const struct pool_design *design = open_pool(address, status, error);
     if (!design)
         return NULL;
     const char *problem = pool_design_problem(design, config);
@@ -284,4 +309,58 @@ const struct pool_design *catalog_prepare(const struct pool_address *address,
     if (problem)
         g_set_error_literal(error, INPUT_ERROR, 0, problem);
     return problem ? NULL : design;
+}
+
+static char *tame(const char *text)
+{
+    return text ? text_for_terminal(text) : NULL;
+}
+
+static GVariant *pack_keys(const struct poolbench_key *keys)
+{
+    GVariantBuilder list;
+    g_variant_builder_init(&list, G_VARIANT_TYPE("a(smss)"));
+    for (const struct poolbench_key *key = keys; key && key->name; key++) {
+        g_autofree char *fallback = tame(key->fallback);
+        g_autofree char *help = tame(key->help ? key->help : "");
+        g_variant_builder_add(&list, "(smss)", key->name, fallback, help);
+    }
+    return g_variant_builder_end(&list);
+}
+
+static const char *library_of(const struct plugin *plugin)
+{
+    const struct managed_pool *managed = managed_pool_of(plugin->design);
+    if (!managed)
+        return plugin->description.library;
+    return managed->boot() ? NULL : managed->runtime();
+}
+
+/* Returns the body of the child's reply, with the plug-in's text made safe for terminals and files.
+ * For a managed pool, this starts the runtime to learn its version. */
+static GBytes *pack_description(const struct plugin *plugin)
+{
+    const struct poolbench_description *given = &plugin->description;
+    const struct managed_pool *managed = managed_pool_of(plugin->design);
+    struct managed_traits traits = managed ? managed->traits : (struct managed_traits){0};
+    g_autofree char *name = tame(given->name);
+    g_autofree char *summary = tame(given->summary);
+    g_autofree char *library = tame(library_of(plugin));
+    GVariant *description = g_variant_new(
+        "(msmsmsuii(ssbbb)^as@a(smss))", name, summary, library, plugin->design->abilities,
+        given->max_workers, given->capacity, traits.language, traits.defaults,
+        traits.sleep_frees_worker, traits.has_fork_join, traits.shares_threads,
+        plugin->design->keys, pack_keys(given->keys));
+    return library_report(&plugin->library, description);
+}
+
+int catalog_describe(const struct pool_address *address)
+{
+    g_autoptr(GError) error = NULL;
+    enum trial_status status = STATUS_OK;
+    const struct pool_design *design = open_pool(address, &status, &error);
+    if (!design)
+        return child_reply(&(struct failure){status, error->message, false}, NULL, 0);
+    g_autoptr(GBytes) body = pack_description(plugin_of(design));
+    return child_reply(NULL, g_bytes_get_data(body, NULL), g_bytes_get_size(body));
 }

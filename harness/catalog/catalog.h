@@ -54,13 +54,13 @@ void catalog_address(const struct pool_source *source, const GArray *settings,
 bool catalog_check_settings(const struct pool_source *source, const GArray *settings,
                             GError **error);
 
-/* Loads and configures the pool; call this only in a child process. On failure, sets *status to the
- * status that the trial should report. */
-const struct pool_design *catalog_open(const struct pool_address *address,
-                                       enum trial_status *status, GError **error);
-/* Like catalog_open, but also checks `config` and starts a managed pool's runtime. The runtime is
- * started through run_service, so that its threads are not counted as workers. status may be
- * NULL. */
+/* Only a child process may call the functions below. */
+
+/* Loads a plug-in, and replies with its description. Returns the child's exit status. */
+int catalog_describe(const struct pool_address *address);
+/* Loads and configures the pool, checks `config`, and starts a managed pool's runtime. The runtime
+ * is started through run_service, so that its threads are not counted as workers. On failure, sets
+ * *status to the status that the trial should report. `status` may be NULL. */
 const struct pool_design *catalog_prepare(const struct pool_address *address,
                                           const struct pool_config *config,
                                           void *(*run_service)(void *(*body)(void *), void *arg),

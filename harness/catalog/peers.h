@@ -21,10 +21,4 @@ extern const struct peer peers[];
 /* This is false in a sanitizer build, which builds no peers. */
 extern const bool peers_enabled;
 
-/* Returns NULL if no peer has that name. */
-const struct peer *peers_find(const char *name);
-/* Returns the path of the peer's plug-in, or NULL if it is missing. The file is beside the program
- * in a build tree, or under the prefix once installed. Free the path with g_free. */
-char *peers_locate(const struct peer *peer);
-
 #endif

@@ -2,8 +2,8 @@ target_sources(harness PRIVATE
   check.c
   command.c
   compare.c
-  describe.c
   export.c
+  internal.c
   list.c
   machine.c
   plot.c
@@ -12,7 +12,5 @@ target_sources(harness PRIVATE
   run_options.c
   selftest.c
   trace.c
-  trial.c
-  try_task.c
   tune.c
 )

@@ -1,6 +1,5 @@
 #include "harness/machine/conditions.h"
 
-#include "harness/machine/kernel_files.h"
 #include "workloads/runtime/timing.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #ifndef HARNESS_MACHINE_CONDITIONS_H
 #define HARNESS_MACHINE_CONDITIONS_H
 
-#include "harness/machine/quota.h"
+#include "harness/machine/kernel_files.h"
 #include "harness/machine/topology.h"
 
 /* A value that the kernel does not offer is "", -1 or NAN. Times are in seconds from an arbitrary

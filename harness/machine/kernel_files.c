@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 char *kernel_text(const char *folder, const char *name)
@@ -23,4 +24,44 @@ double kernel_number(const char *folder, const char *name, const char *label)
 {
     g_autofree char *text = kernel_text(folder, name);
     return kernel_number_after(text, label);
+}
+
+static void read_cgroup(const char *folder, struct quota *found)
+{
+    g_autofree char *limit = kernel_text(folder, "cpu.max");
+    double quota = *limit ? kernel_number_after(limit, "") / kernel_number_after(limit, " ")
+                          : kernel_number(folder, "cpu.cfs_quota_us", "") /
+                                kernel_number(folder, "cpu.cfs_period_us", "");
+    if (!(quota > 0) || quota >= found->cpus)
+        return;
+    g_autofree char *totals = kernel_text(folder, "cpu.stat");
+    found->cpus = quota;
+    found->throttled_periods = kernel_number_after(totals, "nr_throttled ");
+    found->throttled = *limit ? kernel_number_after(totals, "throttled_usec ") / 1e6
+                              : kernel_number_after(totals, "throttled_time ") / 1e9;
+}
+
+/* Reads the quota of this process's cgroup and of each ancestor. Reading the ancestors also covers
+ * a container, whose own cgroup is mounted as the root, whatever path /proc gives. */
+struct quota quota_read(const char *root)
+{
+    struct quota found = {NAN, NAN, NAN};
+    g_autofree char *text = kernel_text(root, "proc/self/cgroup");
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, ":", 3);
+        if (g_strv_length(fields) != 3)
+            continue;
+        g_auto(GStrv) controllers = g_strsplit(fields[1], ",", -1);
+        bool version_1 = g_strv_contains((const char *const *)controllers, "cpu");
+        char *path = fields[2];
+        for (char *end = strchr(path, '\0'); end && (version_1 || !*fields[1]);
+             end = strrchr(path, '/')) {
+            *end = '\0';
+            g_autofree char *folder =
+                g_strconcat(root, "/sys/fs/cgroup", version_1 ? "/cpu" : "", path, NULL);
+            read_cgroup(folder, &found);
+        }
+    }
+    return found;
 }

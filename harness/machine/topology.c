@@ -1,6 +1,6 @@
 #include "harness/machine/topology.h"
 
-#include "harness/machine/quota.h"
+#include "harness/machine/kernel_files.h"
 #include "results/base/error.h"
 #include "results/base/read_file.h"
 

@@ -1,7 +1,6 @@
 #include "harness/plan/plan.h"
 
 #include "harness/catalog/task_source.h"
-#include "harness/plan/axis.h"
 #include "results/base/error.h"
 
 #include <stdio.h>

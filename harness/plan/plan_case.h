@@ -33,6 +33,22 @@ static inline struct case_pool *case_pool_at(const struct plan_case *plan_case, 
     return plan_case->pools->pdata[index];
 }
 
+/* An axis is a sweep applied to one workload and its pools. */
+struct sweep_axis {
+    const struct sweep *sweep;
+    /* True if the swept key belongs to the pools, and false if it belongs to the workload. */
+    bool of_pools;
+    bool is_text; /* Letter case and spaces matter in the values. */
+    /* The array has an entry for each value of the sweep. An entry's key is NULL if only a plug-in
+     * can parse the value. */
+    struct value *values;
+};
+
+/* The swept key must belong to `pools` or to the workload. */
+struct sweep_axis *axis_new(const struct resolved_sweep *resolved, const struct workload *workload,
+                            const GPtrArray *pools, GError **error);
+void axis_free(void *axis);
+
 /* In each field, 0 or NULL selects the default. */
 struct case_options {
     int rounds;

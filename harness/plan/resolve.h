@@ -1,10 +1,39 @@
-/* Checks specs and sweeps against the known pools and workloads and their key tables. */
+/* Checks specs and sweeps against the known pools and workloads and their key tables.
+ *
+ * A plug-in's own key hides any built-in key of the same name, so adding a key to poolbench never
+ * changes what an existing spec means. */
 #ifndef HARNESS_PLAN_RESOLVE_H
 #define HARNESS_PLAN_RESOLVE_H
 
-#include "harness/plan/pool_keys.h"
+#include "harness/catalog/catalog.h"
 #include "harness/plan/spec.h"
 #include "workloads/runtime/workload.h"
+#include "workloads/tasks/value.h"
+
+/* The keys of a pool's spec that the harness acts on itself. A plug-in may not declare keys with
+ * these names. */
+struct pool_options {
+    const char *label;
+    int workers; /* The count is 0 if the key was not given. */
+    double handicap;
+};
+
+extern const struct key pool_option_keys[];
+
+/* Finds a key among the harness's options and the built-in designs' keys. Returns NULL if
+ * absent. */
+const struct key *builtin_pool_key(const char *name);
+
+bool source_has_own_key(const struct pool_source *source, const char *name);
+bool source_has_builtin_key(const struct pool_source *source, const char *name);
+bool source_has_key(const struct pool_source *source, const char *name);
+
+/* Returns an empty array for the values of built-in keys. Each element is a struct value. */
+GArray *pool_values_new(void);
+bool pool_values_have(const GArray *values, const char *name);
+/* Stores each value in `config` or `options`, skipping keys that the source does not have. */
+void pool_values_store(const GArray *values, const struct pool_source *source,
+                       struct pool_config *config, struct pool_options *options);
 
 /* `place` tells error messages where the user wrote the spec, such as "--pool jdk8" or "mine.ini,
  * line 7". */

@@ -3,7 +3,6 @@ target_sources(harness PRIVATE
   fitness.c
   launch.c
   order.c
-  output.c
   pool_state.c
   progress.c
   record.c

@@ -1,7 +1,7 @@
 #include "harness/run/resume.h"
 
 #include "results/base/error.h"
-#include "results/file/context_text.h"
+#include "results/file/context_json.h"
 #include "results/file/reader.h"
 
 #include <math.h>

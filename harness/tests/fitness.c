@@ -1,6 +1,6 @@
 /* The machine's readings, from made-up kernel files, and the warnings that they lead to. */
 #include "harness/run/fitness.h"
-#include "harness/machine/core_latency.h"
+#include "harness/machine/control.h"
 #include "harness/tests/program.h"
 #include "results/file/values.h"
 

@@ -1,5 +1,4 @@
 target_sources(harness PRIVATE
-  calibration.c
   gbench.cc
   measurement.c
   meters.c

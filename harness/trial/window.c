@@ -1,5 +1,4 @@
-#include "harness/trial/window.h"
-
+/* Chooses the events of a recording that a result file keeps. */
 #include "harness/trial/timeline.h"
 
 #include <stdatomic.h>

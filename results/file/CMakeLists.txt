@@ -1,7 +1,6 @@
 target_sources(results PRIVATE
   builder.c
   context_json.c
-  context_text.c
   document.c
   format_1.c
   gbench_import.c
@@ -9,7 +8,6 @@ target_sources(results PRIVATE
   reader.c
   reopen.c
   row_json.c
-  timeline_json.c
   values.c
   writer.c
 )

@@ -38,4 +38,8 @@ struct result_pool *result_builder_pool(struct result_builder *builder, const ch
 void result_builder_store(struct result_pool *result, json_object *row, int round,
                           double ns_per_unit);
 
+/* Adds a row that another program wrote with any version of Google Benchmark. If the row holds no
+ * timing, its benchmark gets a status instead, so that the benchmark is still listed. */
+bool gbench_import_row(struct result_builder *builder, json_object *row, GError **error);
+
 #endif

@@ -18,4 +18,14 @@ json_object *conditions_into_json(const struct facts *fitness, const struct fact
 
 void tuning_into_json(const struct tuning_record *tuning, json_object *object);
 
+/* Parses the text of a Google Benchmark report. Returns a context in which only `host` is
+ * filled. */
+struct run_context *context_from_report(const char *report);
+
+/* Describes the first difference under any of the NULL-ended keys, as in "plan[2].rounds was 15 and
+ * is now 9", and stores that key's index in *which. Returns NULL if there is no difference. Free
+ * the text with g_free. */
+char *context_difference(const struct run_context *then, const struct run_context *now,
+                         const char *const *keys, size_t *which);
+
 #endif

@@ -1,5 +1,4 @@
-#include "results/file/gbench_import.h"
-
+/* Imports the rows of a file that another program wrote with Google Benchmark. */
 #include "results/base/error.h"
 #include "results/base/json_fields.h"
 #include "results/base/units.h"

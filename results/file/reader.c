@@ -9,7 +9,6 @@
 #include "results/base/text.h"
 #include "results/file/builder.h"
 #include "results/file/context_json.h"
-#include "results/file/gbench_import.h"
 
 #include <errno.h>
 #include <stdio.h>
