@@ -7,7 +7,6 @@
 #include "results/base/error.h"
 #include "results/base/units.h"
 #include "results/file/reader.h"
-#include "results/file/reopen.h"
 #include "results/print/compare.h"
 #include "workloads/runtime/timing.h"
 
@@ -37,7 +36,7 @@ static bool recall_options(struct run *run, GError **error)
     if (!stopping_parse(NULL, NULL, run->options.budget, &more, error))
         return false;
     run->more_ns = more.budget_ns;
-    if (run->more_ns && run->resumed.state != RESUME_FINISHED)
+    if (run->more_ns && !resume_is_finished(&run->resumed))
         return input_error(error,
                            "--budget adds time to a finished run, and '%s' is unfinished; resume "
                            "it without --budget first",
@@ -62,7 +61,7 @@ static bool fit_plan(struct run *run, struct plan *plan, GError **error)
     struct stopping_rule *rule = &run->basis.stopping;
     stopping_plan(rule, run->suite->shared->budget_ns, plan);
     int64_t horizon_ns = plan_longest_horizon_ns(plan);
-    if (run->resumed.state == RESUME_NOTHING)
+    if (!run->resumed.writer)
         stopping_fit_horizon(rule, plan);
     g_autofree char *fitted = units_duration((double)plan_longest_horizon_ns(plan));
     if (plan_longest_horizon_ns(plan) < horizon_ns)
@@ -70,9 +69,8 @@ static bool fit_plan(struct run *run, struct plan *plan, GError **error)
     if (!estimate_check_size(plan, error) ||
         !run_options_check_machine(options, run->topology, error))
         return false;
-    if (run->resumed.state != RESUME_NOTHING &&
-        !resume_adopt(&run->resumed, options->output, plan, run->topology, options->seed != NULL,
-                      &run->basis, error))
+    if (run->resumed.writer && !resume_adopt(&run->resumed, options->output, plan, run->topology,
+                                             options->seed != NULL, &run->basis, error))
         return false;
     if (run->more_ns)
         resume_extend(&run->resumed, run->more_ns, plan, rule);
@@ -96,13 +94,22 @@ static const struct plan *make_plan(struct run *run, GError **error)
     return plan;
 }
 
+static bool open_saved_run(struct run *run, GError **error)
+{
+    const struct run_options *options = &run->options;
+    bool recalls = !run_options_describe_plan(options);
+    enum resume_mode mode = options->dry_run             ? RESUME_TO_READ
+                            : recalls && options->budget ? RESUME_TO_EXTEND
+                                                         : RESUME_TO_FINISH;
+    return resume_open(options->output, mode, &run->resumed, error) &&
+           (!recalls || recall_options(run, error));
+}
+
 static bool prepare(struct run *run, int argc, char **argv, GError **error)
 {
     const struct run_options *options = &run->options;
-    if (!run_options_parse(&run->options, argc, argv, error))
-        return false;
-    if (options->resume && (!resume_find(options->output, &run->resumed, error) ||
-                            (!run_options_describe_plan(options) && !recall_options(run, error))))
+    if (!run_options_parse(&run->options, argc, argv, error) ||
+        (options->resume && !open_saved_run(run, error)))
         return false;
     run->topology = topology_load(NULL, error);
     if (run->topology && run_options_read_basis(options, &run->basis, error))
@@ -112,9 +119,9 @@ static bool prepare(struct run *run, int argc, char **argv, GError **error)
 
 static void warn_of_short_budget(const struct run *run)
 {
-    double needed_ns = estimate_total(run->plan, NULL).estimate_ns;
+    double needed_ns = estimate_total(run->plan).estimate_ns;
     g_autofree char *needed = progress_clock_text(needed_ns);
-    if (run->resumed.state == RESUME_NOTHING && run->basis.stopping.strict &&
+    if (!run->resumed.writer && run->basis.stopping.strict &&
         needed_ns > (double)run->basis.stopping.budget_ns)
         fprintf(stderr,
                 "poolbench: warning: the planned rounds take about %s, so the budget will cut them "
@@ -125,17 +132,16 @@ static void warn_of_short_budget(const struct run *run)
 static enum exit_status measure(struct run *run, GError **error)
 {
     const struct run_options *options = &run->options;
-    if (run->more_ns && !reopen_as_journal(options->output, run->resumed.set->run, error))
+    if (run->more_ns && !result_writer_reopen(run->resumed.writer, error))
         return EXIT_USAGE;
-    g_clear_pointer(&run->resumed.set, result_set_free);
-    if (run->resumed.state == RESUME_FINISHED) {
-        fprintf(
-            stderr,
-            "poolbench: the run had already finished; --resume with --budget alone adds time\n");
-        return run->resumed.any_failed ? EXIT_FAILED : EXIT_DONE;
+    if (resume_is_finished(&run->resumed)) {
+        command_say("the run had already finished; --resume with --budget alone adds time");
+        bool as_expected = resume_went_as_expected(&run->resumed, run->plan);
+        resume_clear(&run->resumed);
+        return as_expected ? EXIT_DONE : EXIT_FAILED;
     }
     child_catch_interrupts();
-    bool resume = run->resumed.state == RESUME_UNFINISHED;
+    bool resume = run->resumed.writer != NULL;
     if (options->resume && !resume)
         fprintf(stderr, "poolbench: nothing was saved, so the run starts from the beginning\n");
     if (!resume)
@@ -144,7 +150,7 @@ static enum exit_status measure(struct run *run, GError **error)
     output.force |= options->resume;
     output.resumable = true;
     output.prints_warnings = true;
-    output.resume = resume;
+    output.resumed = resume ? &run->resumed : NULL;
     return run_exit_status(
         runner_drive(run->plan, run->topology, run->basis, output, rounds_run, NULL, error));
 }
@@ -200,7 +206,7 @@ static enum exit_status run_main(int argc, char **argv, GError **error)
     g_clear_pointer(&run.overrides, section_free);
     g_clear_pointer(&run.suite, suite_free);
     g_clear_pointer(&run.topology, topology_free);
-    result_set_free(run.resumed.set);
+    resume_clear(&run.resumed);
     run_options_clear(&run.options);
     return status;
 }

@@ -214,6 +214,7 @@ static bool add_case(struct planner *planner, const struct experiment *experimen
         if (!case_pool) {
             case_pool = case_pool_new(pool, resolved, &plan_case->setting, plan_case->pool_keys);
             add_case_pool(plan_case, case_pool);
+            g_hash_table_insert(planner->plan->pools, case_pool->name, case_pool);
             planner->trials += plan_case->rounds;
             if (!case_pool->misconfigured)
                 g_hash_table_insert(planner->sound_pools, pool->spec, pool);
@@ -428,6 +429,7 @@ struct plan *plan_new(const struct suite *suite, const struct section *overrides
 {
     struct plan *plan = g_new0(struct plan, 1);
     plan->cases = g_ptr_array_new_with_free_func(plan_case_free);
+    plan->pools = g_hash_table_new(g_str_hash, g_str_equal);
     plan->defaults = section_new();
     static const char *const default_pools[] = {"jdk6", "jdk8", "single"};
     for (size_t i = 0; i < G_N_ELEMENTS(default_pools); i++)
@@ -470,6 +472,7 @@ int64_t plan_longest_horizon_ns(const struct plan *plan)
 
 void plan_free(const struct plan *plan)
 {
+    g_hash_table_unref(plan->pools);
     g_ptr_array_unref(plan->cases);
     section_free(plan->defaults);
     g_free((void *)plan);

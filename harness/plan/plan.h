@@ -10,12 +10,19 @@ enum { MAX_CASES = 10000, MAX_TRIALS = 200000 };
 
 struct plan {
     GPtrArray *cases;         /* Each element is a struct plan_case. */
+    GHashTable *pools;        /* Maps CASE/LABEL to its struct case_pool. */
     struct section *defaults; /* This section owns the pools that run when the user names none. */
 };
 
 static inline struct plan_case *plan_case_at(const struct plan *plan, guint index)
 {
     return plan->cases->pdata[index];
+}
+
+/* `name` is CASE/LABEL. Returns NULL if the plan has no such pool. */
+static inline const struct case_pool *plan_find_pool(const struct plan *plan, const char *name)
+{
+    return g_hash_table_lookup(plan->pools, name);
 }
 
 /* Settings in `overrides` replace the suite's, except workloads, which are added. The plan borrows

@@ -52,25 +52,22 @@ double estimate_deadline_ns(const struct case_pool *case_pool, int64_t operation
            10 * (process_ns(case_pool) + fmax(sizing_timed_ns(case_pool, false), serial_ns));
 }
 
-struct estimate_total estimate_total(const struct plan *plan, GHashTable *states)
+struct estimate_total estimate_total(const struct plan *plan)
 {
     struct estimate_total total = {0};
     for (guint i = 0; i < plan->cases->len; i++) {
         const struct plan_case *plan_case = plan_case_at(plan, i);
         total.rounds = MAX(total.rounds, plan_case->rounds);
-        bool has_short = sizing_has_short_trials(plan_case);
+        int trials = plan_case->rounds + plan_case->explain + plan_case->timeline;
+        int short_trials = sizing_has_short_trials(plan_case) ? plan_case->rounds - 1 : 0;
         for (guint j = 0; j < plan_case->pools->len; j++) {
             const struct case_pool *case_pool = case_pool_at(plan_case, j);
-            struct pool_state state = pool_state_of(states, case_pool);
-            if (!pool_state_can_run(state))
+            if (case_pool->unsupported)
                 continue;
-            int rounds = MAX(0, plan_case->rounds - state.rounds);
-            int trials = rounds + (state.explained ? 0 : plan_case->explain + plan_case->timeline);
-            int short_trials = has_short ? rounds - (state.rounds == 0) : 0;
             total.trials += trials;
             total.estimate_ns += (trials - short_trials) * estimate_trial_ns(case_pool, false) +
                                  short_trials * estimate_trial_ns(case_pool, true);
-            if (state.sizes[false].operations == 0)
+            if (!case_pool->length.scheduled)
                 total.estimate_ns += estimate_calibration_ns(case_pool);
         }
     }
@@ -145,7 +142,7 @@ void estimate_print(const struct plan *plan, FILE *out)
                     plan_case->placement->policy, case_pool->reference ? ", reference" : "");
         }
     }
-    struct estimate_total total = estimate_total(plan, NULL);
+    struct estimate_total total = estimate_total(plan);
     g_autofree char *estimate = progress_clock_text(total.estimate_ns);
     fprintf(out, "\n%" G_GINT64_FORMAT " trial%s in %u case%s; estimated time %s\n", total.trials,
             total.trials == 1 ? "" : "s", plan->cases->len, plan->cases->len == 1 ? "" : "s",

@@ -3,7 +3,6 @@
 #define HARNESS_RUN_ESTIMATE_H
 
 #include "harness/plan/plan.h"
-#include "harness/run/pool_state.h"
 
 #include <stdio.h>
 
@@ -20,9 +19,8 @@ struct estimate_total {
     double estimate_ns;
 };
 
-/* Estimates the unfinished part of the initial rounds, which every pool must run. `states` may be
- * NULL. */
-struct estimate_total estimate_total(const struct plan *plan, GHashTable *states);
+/* Estimates the initial rounds, which every pool must run. */
+struct estimate_total estimate_total(const struct plan *plan);
 /* Refuses a plan whose journal would be too large to read again. */
 bool estimate_check_size(const struct plan *plan, GError **error);
 /* Lists the trials, for --dry-run. */

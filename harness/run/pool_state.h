@@ -25,7 +25,7 @@ struct pool_state {
     bool unsupported; /* Either the planner or a trial found that the pool cannot run this case. */
     bool failed;
     bool failure_saved;
-    bool explained;
+
     int rounds, long_rounds;
     int next_round; /* This exceeds `rounds` if the pool has skipped rounds. */
     /* Each element is a struct round_value. The arrays are NULL before the first round. */

@@ -49,13 +49,15 @@ static bool is_free(const struct runner *runner, const struct plan_case *plan_ca
     return !rule->chosen || (!rule->strict && plan_case->rounds_is_set);
 }
 
-static bool is_due(const struct plan_case *plan_case, struct pool_state state, int round)
+static bool is_due(const struct runner *runner, const struct plan_case *plan_case,
+                   const struct case_pool *case_pool, int round)
 {
-    bool calibrated = state.sizes[false].operations && state.sizes[true].operations;
-    if (round == CALIBRATION_ROUND || !calibrated)
-        return round == CALIBRATION_ROUND && !calibrated;
+    struct pool_state state = pool_state_of(runner->states, case_pool);
+    if (state.sizes[false].operations == 0)
+        return round == CALIBRATION_ROUND;
     if (round == EXPLAIN_ROUND)
-        return !state.explained && (plan_case->explain || plan_case->timeline);
+        return (plan_case->explain || plan_case->timeline) &&
+               !result_writer_has_explanation(runner->writer, case_pool->name);
     return state.next_round == round;
 }
 
@@ -63,7 +65,7 @@ static void run_first_round(struct runner *runner, const struct plan_case *plan_
 {
     g_autoptr(GPtrArray) pools = order_round(runner->basis.seed, plan_case, round, runner->states);
     for (guint i = pools->len; i-- > 0;)
-        if (!is_due(plan_case, pool_state_of(runner->states, pools->pdata[i]), round))
+        if (!is_due(runner, plan_case, pools->pdata[i], round))
             g_ptr_array_remove_index(pools, i);
     bool is_short = round > 0 && sizing_has_short_trials(plan_case);
     if (pools->len == 0 || (runner->basis.stopping.strict &&
@@ -342,7 +344,7 @@ void rounds_run(struct runner *runner, struct run_context *context, void *data)
     const struct plan *plan = runner->plan;
     const struct stopping_rule *rule = &runner->basis.stopping;
     int64_t deadline = runner->basis.start + rule->budget_ns;
-    int first_rounds = estimate_total(plan, NULL).rounds;
+    int first_rounds = estimate_total(plan).rounds;
     runner->progress.deadline = rule->strict ? deadline : 0;
     for (int round = CALIBRATION_ROUND; round < first_rounds; round++)
         for (guint i = 0; i < plan->cases->len && !runner_must_stop(runner); i++)

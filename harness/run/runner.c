@@ -5,9 +5,6 @@
 #include "harness/run/fitness.h"
 #include "harness/run/launch.h"
 #include "harness/run/order.h"
-#include "harness/run/progress.h"
-#include "results/file/writer.h"
-#include "results/model/result_set.h"
 #include "workloads/runtime/timing.h"
 
 bool runner_must_stop(const struct runner *runner)
@@ -20,7 +17,8 @@ struct pool_state *runner_state(struct runner *runner, const struct case_pool *c
     return pool_state_edit(runner->states, case_pool);
 }
 
-void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
+/* Updates the run's state for a row that is new or resumed. */
+static void note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row)
 {
     pool_state_add_row(runner_state(runner, case_pool), case_pool, row);
@@ -29,7 +27,7 @@ void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
 }
 
 /* A pool that fails gets no more rounds, because each round could hang until its deadline. */
-void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
+static void note_failure(struct runner *runner, const struct case_pool *case_pool,
                          enum trial_status status)
 {
     struct pool_state *state = runner_state(runner, case_pool);
@@ -39,10 +37,10 @@ void runner_note_failure(struct runner *runner, const struct case_pool *case_poo
     runner->any_failed |= state->failed && status != case_pool->expected;
 }
 
-void runner_add_failure(struct runner *runner, const struct case_pool *case_pool,
+static void add_failure(struct runner *runner, const struct case_pool *case_pool,
                         enum trial_status status, char *reason)
 {
-    runner_note_failure(runner, case_pool, status);
+    note_failure(runner, case_pool, status);
     struct failure failure = {status, reason, status == case_pool->expected};
     result_writer_add_failure(runner->writer, case_pool->name, &failure, &runner->error);
 }
@@ -53,7 +51,7 @@ static void report_failure(struct runner *runner, const struct case_pool *case_p
     progress_say(&runner->progress, "poolbench: %s: %s%s: %s", case_pool->name,
                  status_name(failure->status),
                  failure->status == case_pool->expected ? ", as expected" : "", failure->reason);
-    runner_add_failure(runner, case_pool, failure->status, failure->reason);
+    add_failure(runner, case_pool, failure->status, failure->reason);
 }
 
 static void add_row(struct runner *runner, struct launch launch, const struct case_pool *case_pool,
@@ -62,7 +60,7 @@ static void add_row(struct runner *runner, struct launch launch, const struct ca
     facts_put_all(&row->figures, &runner->controls);
     facts_put_count(&row->figures, METRIC_RUN_ELAPSED_NS, timing_now() - runner->basis.start);
     struct row_settings settings = record_settings(launch.plan_case, case_pool);
-    runner_note_row(runner, case_pool, &settings, row);
+    note_row(runner, case_pool, &settings, row);
     result_writer_add_row(runner->writer, case_pool->name, &settings, row, &runner->error);
     row_settings_clear(&settings);
 }
@@ -154,46 +152,27 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
     return timed;
 }
 
-struct replay {
-    struct runner *runner;
-    GHashTable *cases, *pools; /* Both tables are keyed by the pool's name. */
-    int64_t elapsed_ns;
-};
-
-static void replay_trial(void *data, const char *name, const struct row *row,
-                         const struct failure *failure)
+/* Restores the state in which the saved trials left the run. */
+static void replay(struct runner *runner, const struct result_set *set)
 {
-    struct replay *replay = data;
-    const struct case_pool *case_pool = g_hash_table_lookup(replay->pools, name);
-    if (case_pool && row) {
-        struct row_settings settings =
-            record_settings(g_hash_table_lookup(replay->cases, name), case_pool);
-        runner_note_row(replay->runner, case_pool, &settings, row);
-        row_settings_clear(&settings);
-        double elapsed_ns = facts_number(&row->figures, METRIC_RUN_ELAPSED_NS);
-        replay->elapsed_ns = elapsed_ns > 0 && elapsed_ns < 0x1p62 ? (int64_t)elapsed_ns : 0;
-    } else if (case_pool && failure) {
-        runner_note_failure(replay->runner, case_pool, failure->status);
-    } else if (case_pool) {
-        runner_state(replay->runner, case_pool)->explained = true;
+    for (guint i = 0; i < set->rows->len; i++) {
+        struct row row = {0};
+        struct result_row saved = result_set_row(set, i, &row.figures);
+        row.round = saved.round;
+        const struct case_pool *case_pool = plan_find_pool(runner->plan, saved.pool->name);
+        if (case_pool)
+            note_row(runner, case_pool, &saved.pool->settings, &row);
+        row_clear(&row);
     }
-}
-
-static void resume_output(struct runner *runner, const char *path, GError **error)
-{
-    g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) pools = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < runner->plan->cases->len; i++) {
-        struct plan_case *plan_case = plan_case_at(runner->plan, i);
-        for (guint j = 0; j < plan_case->pools->len; j++) {
-            struct case_pool *case_pool = case_pool_at(plan_case, j);
-            g_hash_table_insert(cases, case_pool->name, plan_case);
-            g_hash_table_insert(pools, case_pool->name, case_pool);
+    for (guint i = 0; i < set->cases->len; i++) {
+        const struct result_case *result_case = result_case_at(set, i);
+        for (guint j = 0; j < result_case->results->len; j++) {
+            const struct result_pool *result = result_pool_at(result_case, j);
+            const struct case_pool *case_pool = plan_find_pool(runner->plan, result->name);
+            if (case_pool && result->failure.status)
+                note_failure(runner, case_pool, result->failure.status);
         }
     }
-    struct replay replay = {runner, cases, pools, 0};
-    runner->writer = result_writer_resume(path, replay_trial, &replay, error);
-    runner->basis.start -= replay.elapsed_ns;
 }
 
 static void add_known_failures(struct runner *runner, const struct plan_case *plan_case)
@@ -204,9 +183,9 @@ static void add_known_failures(struct runner *runner, const struct plan_case *pl
         if (pool_state_of(runner->states, case_pool).failure_saved)
             continue;
         if (case_pool->unsupported)
-            runner_add_failure(runner, case_pool, STATUS_UNSUPPORTED, case_pool->unsupported);
+            add_failure(runner, case_pool, STATUS_UNSUPPORTED, case_pool->unsupported);
         else if (source->broken)
-            runner_add_failure(runner, case_pool, source->broken_status, source->broken);
+            add_failure(runner, case_pool, source->broken_status, source->broken);
     }
 }
 
@@ -217,8 +196,10 @@ static void record_fitness(struct runner *runner, struct run_context *context, b
 
 static bool open_output(struct runner *runner, struct runner_output output, GError **error)
 {
-    if (output.resume) {
-        resume_output(runner, output.path, error);
+    if (output.resumed) {
+        runner->writer = g_steal_pointer(&output.resumed->writer);
+        replay(runner, output.resumed->set);
+        resume_clear(output.resumed);
     } else {
         struct run_context *context =
             record_context(runner->plan, runner->topology, &runner->basis);

@@ -3,7 +3,7 @@
 #define HARNESS_RUN_RUNNER_H
 
 #include "harness/run/progress.h"
-#include "harness/run/record.h"
+#include "harness/run/resume.h"
 #include "results/model/row.h"
 
 struct runner {
@@ -32,16 +32,6 @@ bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
 /* Returns the pool's state. A driver may change the operation counts in it. */
 struct pool_state *runner_state(struct runner *runner, const struct case_pool *case_pool);
 
-/* These two functions update the run's state after a trial, whether the trial is new or read from a
- * journal. */
-void runner_note_row(struct runner *runner, const struct case_pool *case_pool,
-                     const struct row_settings *settings, const struct row *row);
-void runner_note_failure(struct runner *runner, const struct case_pool *case_pool,
-                         enum trial_status status);
-/* Updates the run's state for a failure, and saves the failure in the result file. */
-void runner_add_failure(struct runner *runner, const struct case_pool *case_pool,
-                        enum trial_status status, char *reason);
-
 enum run_end {
     RUN_DONE,
     RUN_FAILED, /* A pool failed unexpectedly, or passed although the suite expects it to fail. */
@@ -54,9 +44,9 @@ struct runner_output {
     bool force;
     bool resumable;       /* The driver can continue from a journal. */
     bool prints_warnings; /* The caller prints the file's warnings after the run. */
-    /* If true, the run continues from the journal. The caller has checked that the journal matches
-     * the plan. */
-    bool resume;
+    /* The run to continue, or NULL for a new run. The caller has checked that it matches the plan.
+     * runner_drive takes its writer and frees its trials. */
+    struct resumed_run *resumed;
 };
 
 /* A driver chooses trials and runs them with runner_round or runner_trial. It may add to the file's

@@ -122,14 +122,14 @@ void stopping_plan(struct stopping_rule *rule, int64_t suite_budget_ns, struct p
     rule->chosen = rule->budget_ns != 0;
     plan_rounds(rule, plan);
     if (needs_budget && !rule->chosen)
-        rule->budget_ns = llround(estimate_total(plan, NULL).estimate_ns + extra_ns);
+        rule->budget_ns = llround(estimate_total(plan).estimate_ns + extra_ns);
 }
 
 void stopping_fit_horizon(const struct stopping_rule *rule, struct plan *plan)
 {
     const double least_gain = 1.1;
     for (double before_ns = INFINITY; rule->strict;) {
-        double needed_ns = estimate_total(plan, NULL).estimate_ns;
+        double needed_ns = estimate_total(plan).estimate_ns;
         int64_t half_ns = plan_longest_horizon_ns(plan) / 2;
         /* Also stop if the last halving gained little: the time then goes to starting processes or
          * to gathering a percentile's samples, which a shorter horizon does not reduce. */

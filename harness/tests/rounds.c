@@ -1,9 +1,12 @@
 /* Runs that go on, stop early, die and resume. */
 #include "harness/tests/program.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define PLAN                                                                                  \
     "--pool jdk6 --pool spawn --workload pingpong --workload saturate --rounds 4 --time 2ms " \
@@ -122,6 +125,43 @@ static void test_kill_at_any_moment(void)
     assert_whole_run();
 }
 
+#define SECOND_EXTENSION "run --resume --budget 1s -o busy.json"
+
+static void test_one_extension_at_a_time(void)
+{
+    /* With a margin of 0, two equal pools never tie, so an extension goes on until it is stopped.
+     */
+    g_free(program_run("",
+                       "run --pool inline --pool inline --workload flood --rounds 2 --time 2ms "
+                       "--margin 0% -o busy.json",
+                       0));
+    g_autoptr(json_object) before = json_object_from_file("busy.json");
+
+    /* The first extension holds the lock on an empty journal while it reads the file. */
+    int fd = open("busy.json.journal", O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    g_assert_cmpint(flock(fd, LOCK_EX), ==, 0);
+    program_expect(SECOND_EXTENSION, 2, "another run is writing 'busy.json.journal'");
+    program_expect(SECOND_EXTENSION " --dry-run", 0, "estimated time");
+    g_assert_true(g_file_test("busy.json.journal", G_FILE_TEST_EXISTS));
+    close(fd);
+
+    /* It still holds the lock once it has rewritten the journal and removed the result file. */
+    GPid first = program_start(
+        (char *[]){(PROGRAM), "run", "--resume", "--budget", "5min", "-o", "busy.json", NULL});
+    while (g_file_test("busy.json", G_FILE_TEST_EXISTS)) {
+        g_assert_cmpint(waitpid(first, NULL, WNOHANG), ==, 0);
+        g_usleep(1000);
+    }
+    kill(first, SIGSTOP);
+    program_expect(SECOND_EXTENSION, 2, "another run is writing 'busy.json.journal'");
+    program_expect("run --resume -o busy.json", 2, "another run is writing");
+    kill(first, SIGINT);
+    kill(first, SIGCONT);
+    g_assert_cmpint(waitpid(first, NULL, 0), ==, first);
+    g_autoptr(json_object) after = json_object_from_file("busy.json");
+    g_assert_cmpuint(length_of(after, "benchmarks"), >, length_of(before, "benchmarks"));
+}
+
 static void test_no_trial_outlives_its_parent(void)
 {
     GPid pid = program_start((char *[]){(PROGRAM), "run", "--workload=open", "--time=1h", "--force",
@@ -204,5 +244,6 @@ int main(int argc, char **argv)
     g_test_add_func("/goals", test_goals);
     g_test_add_func("/explain", test_explain);
     g_test_add_func("/ideal-queue", test_ideal_queue);
+    g_test_add_func("/one-extension-at-a-time", test_one_extension_at_a_time);
     return program_run_tests();
 }

@@ -121,7 +121,7 @@ static void check_suite(const char *name, const char *machine)
     int cpus = topology_cpu_count(topology);
     struct planned planned =
         plan_on(topology, suite_load(name, (struct sweep_rules){.topology = topology}, NULL), NULL);
-    double estimate_ns = estimate_total(planned.plan, NULL).estimate_ns;
+    double estimate_ns = estimate_total(planned.plan).estimate_ns;
     if (estimate_ns > (double)planned.rule.budget_ns && planned.rule.budget_ns)
         g_error("%s on %s needs %.0f s, which is over its budget", name, machine,
                 estimate_ns / 1e9);

@@ -21,6 +21,7 @@ void result_builder_start(struct result_builder *builder, const char *path)
     builder->set->path = g_strdup(path);
     builder->set->run = run_context_new();
     builder->set->cases = g_ptr_array_new();
+    builder->set->rows = g_array_new(FALSE, FALSE, sizeof(struct result_row));
     builder->cases = g_hash_table_new(g_str_hash, g_str_equal);
     builder->pools = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->histograms =
@@ -120,7 +121,10 @@ bool result_builder_add_row(struct result_builder *builder, json_object *row, GE
         result->worker_cpus = worker_cpus_from_json(row);
         result->setup = setup_of(&result->settings, result->worker_cpus);
     }
+    guint first_cell = result->store->cells->len;
     result_builder_store(result, row, round, 1);
+    struct result_row place = {result, round, first_cell, result->store->cells->len};
+    g_array_append_val(builder->set->rows, place);
     return true;
 }
 
@@ -226,7 +230,7 @@ static void finish_case(struct result_builder *builder, struct result_case *each
     if (!each->traits.headline)
         each->traits.headline = METRIC_REAL_TIME;
     for (guint i = 0; i < each->results->len; i++) {
-        struct result_pool *result = each->results->pdata[i];
+        struct result_pool *result = result_pool_at(each, i);
         GHashTable *histograms = g_hash_table_lookup(builder->histograms, result->name);
         if (histograms)
             result->store->histograms = g_hash_table_ref(histograms);
@@ -246,7 +250,7 @@ struct result_set *result_builder_finish(struct result_builder *builder)
         rank_planned_case(builder, &g_array_index(set->run->plan, struct planned_case, i), ranks);
     g_ptr_array_sort_with_data(set->cases, by_rank, ranks);
     for (guint i = 0; i < set->cases->len; i++)
-        finish_case(builder, set->cases->pdata[i], ranks);
+        finish_case(builder, result_case_at(set, i), ranks);
     g_hash_table_unref(builder->cases);
     g_hash_table_unref(builder->pools);
     g_hash_table_unref(builder->histograms);

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -71,8 +72,8 @@ static bool claim(struct journal *journal, enum journal_mode mode, GError **erro
                            journal->path);
     if (journal->fd < 0)
         return cannot_write(journal->path, error);
-    /* A link count of 0 means that a finishing run removed the journal between our open and our
-     * lock. */
+    /* A link count of 0 means that another run removed or replaced the journal between our open and
+     * our flock. */
     struct stat status;
     if ((flock(journal->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
         (fstat(journal->fd, &status) == 0 && status.st_nlink == 0))
@@ -121,6 +122,17 @@ void journal_continue_at(struct journal *journal, size_t length)
     journal->lacks_newline = true;
 }
 
+static bool write_at(int fd, const GString *text, off_t offset)
+{
+    for (size_t done = 0; done < text->len;) {
+        ssize_t written = pwrite(fd, text->str + done, text->len - done, offset + (off_t)done);
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
 bool journal_append(struct journal *journal, const char *line, GError **error)
 {
     g_autoptr(GString) text = g_string_new(journal->lacks_newline ? "\n" : "");
@@ -131,16 +143,38 @@ bool journal_append(struct journal *journal, const char *line, GError **error)
     if (lseek(journal->fd, 0, SEEK_END) > journal->length &&
         ftruncate(journal->fd, journal->length) != 0)
         return cannot_write(journal->path, error);
-    for (size_t done = 0; done < text->len;) {
-        ssize_t written =
-            pwrite(journal->fd, text->str + done, text->len - done, journal->length + (off_t)done);
-        if (written < 0) {
-            return input_error(error, "cannot write '%s': %s", journal->path, g_strerror(errno));
-        }
-        done += (size_t)written;
-    }
+    if (!write_at(journal->fd, text, journal->length))
+        return input_error(error, "cannot write '%s': %s", journal->path, g_strerror(errno));
     journal->length += (off_t)text->len;
     journal->lacks_newline = false;
+    return true;
+}
+
+bool journal_replace(struct journal *journal, const GString *lines, GError **error)
+{
+    /* A lock belongs to a file, not to its name. So lock the new file before the rename, and close
+     * the old file after it. */
+    g_autofree char *temporary = g_strconcat(journal->path, ".XXXXXX", NULL);
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return cannot_write(journal->path, error);
+    flock(fd, LOCK_EX);
+    if (!write_at(fd, lines, 0) || fsync(fd) != 0 || rename(temporary, journal->path) != 0) {
+        g_set_error(error, INPUT_ERROR, 0, "cannot write '%s': %s", journal->path,
+                    g_strerror(errno));
+        unlink(temporary);
+        close(fd);
+        return false;
+    }
+    close(journal->fd);
+    *journal = (struct journal){journal->path, fd, (off_t)lines->len, false};
+    /* Sync the folder too, or a power cut could undo the rename. */
+    g_autofree char *folder_path = g_path_get_dirname(journal->path);
+    int folder = open(folder_path, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
     return true;
 }
 

@@ -1,5 +1,5 @@
-/* The journal: a file beside the result file, to which a run appends its trials. Only one run can
- * have a journal open at a time. */
+/* The journal is a file beside the result file, to which a run appends its trials. A run locks its
+ * journal, so only one run at a time can write a result file. */
 #ifndef RESULTS_FILE_JOURNAL_H
 #define RESULTS_FILE_JOURNAL_H
 
@@ -31,7 +31,7 @@ extern const char *const journal_keys[JOURNAL_KINDS];
 struct journal_entry {
     enum journal_kind kind;
     json_object *item;
-    /* The histograms of a row. It is NULL for any other entry, or if the row has none. */
+    /* The histograms of the pool that `item` names, or NULL. Only a row has them. */
     json_object *histograms;
 };
 
@@ -52,6 +52,8 @@ void journal_continue_at(struct journal *journal, size_t length);
 /* Appends the line and a newline. A failure leaves at most one partial line, which readers
  * ignore. */
 bool journal_append(struct journal *journal, const char *line, GError **error);
+/* Replaces the journal's contents with `lines`, atomically and durably, and keeps the lock. */
+bool journal_replace(struct journal *journal, const GString *lines, GError **error);
 /* Whether the journal is still below JOURNAL_PLANNED_MB. */
 bool journal_has_room(const struct journal *journal);
 void journal_remove(struct journal *journal);

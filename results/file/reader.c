@@ -11,9 +11,7 @@
 #include "results/file/context_json.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct reader {
     const char *at, *end;
@@ -22,13 +20,10 @@ struct reader {
     json_tokener *tokener;
     struct result_builder builder;
     bool has_benchmarks;
-    journal_visitor *visit; /* The visitor is NULL unless a run is being resumed. */
-    void *data;
-    const char *entries_end; /* Points to the end of a journal's last complete entry. */
+    const struct saved_run *saved;
 };
 
 typedef bool member_reader(struct reader *reader, const char *key, GError **error);
-typedef bool part_adder(struct result_builder *builder, json_object *part, GError **error);
 
 static bool at_end(struct reader *reader)
 {
@@ -77,38 +72,14 @@ static bool read_value(struct reader *reader, json_object **value, GError **erro
     return input_error(error, "this is not JSON (%s)", json_tokener_error_desc(status));
 }
 
-/* Reads one value and passes it to `add`, or skips it if `add` is NULL. */
-static bool read_part(struct reader *reader, part_adder *add, GError **error)
-{
-    json_object *part = NULL;
-    bool ok = read_value(reader, &part, error) && (!add || add(&reader->builder, part, error));
-    json_object_put(part);
-    return ok;
-}
-
-static bool read_array(struct reader *reader, part_adder *add, GError **error)
-{
-    if (!expect(reader, '[', "a JSON array", error))
-        return false;
-    if (accept(reader, ']'))
-        return true;
-    do {
-        if (!read_part(reader, add, error))
-            return false;
-    } while (accept(reader, ','));
-    return expect(reader, ']', "',' or ']'", error);
-}
-
 static bool read_member(struct reader *reader, member_reader *read, GError **error)
 {
-    json_object *key = NULL;
-    bool ok = read_value(reader, &key, error);
-    if (ok && !json_object_is_type(key, json_type_string))
-        ok = input_error(error, "expected a key in quotes");
-    ok =
-        ok && expect(reader, ':', "':'", error) && read(reader, json_object_get_string(key), error);
-    json_object_put(key);
-    return ok;
+    g_autoptr(json_object) key = NULL;
+    if (!read_value(reader, &key, error))
+        return false;
+    if (!json_object_is_type(key, json_type_string))
+        return input_error(error, "expected a key in quotes");
+    return expect(reader, ':', "':'", error) && read(reader, json_object_get_string(key), error);
 }
 
 static bool read_object(struct reader *reader, member_reader *read, GError **error)
@@ -134,36 +105,77 @@ static bool is_imported(struct result_set *set, json_object *row)
     return set->imported;
 }
 
-static bool add_row(struct result_builder *builder, json_object *row, GError **error)
+static bool visit(struct reader *reader, const char *name, struct journal_entry entry,
+                  GError **error)
 {
-    return is_imported(builder->set, row) ? gbench_import_row(builder, row, error)
-                                          : result_builder_add_row(builder, row, error);
+    const struct saved_run *saved = reader->saved;
+    return !saved->visit || saved->visit(saved->data, name, entry, error);
+}
+
+static bool add_entry(struct reader *reader, struct journal_entry entry, GError **error)
+{
+    static bool (*const adders[])(struct result_builder *, json_object *, GError **) = {
+        result_builder_add_row, result_builder_add_failure, result_builder_add_explanation};
+    struct result_builder *builder = &reader->builder;
+    if (entry.kind == JOURNAL_CONDITIONS) {
+        conditions_from_json(builder->set->run, entry.item);
+        return true;
+    }
+    if (entry.kind == JOURNAL_ROW && is_imported(builder->set, entry.item))
+        return gbench_import_row(builder, entry.item, error);
+    const char *name = field_text(entry.item, "name");
+    return adders[entry.kind](builder, entry.item, error) &&
+           (!entry.histograms ||
+            result_builder_add_histograms(builder, name, entry.histograms, error)) &&
+           visit(reader, name, entry, error);
+}
+
+static bool read_array(struct reader *reader, enum journal_kind kind, GError **error)
+{
+    if (!expect(reader, '[', "a JSON array", error))
+        return false;
+    if (accept(reader, ']'))
+        return true;
+    do {
+        g_autoptr(json_object) item = NULL;
+        if (!read_value(reader, &item, error) ||
+            !add_entry(reader, (struct journal_entry){kind, item, NULL}, error))
+            return false;
+    } while (accept(reader, ','));
+    return expect(reader, ']', "',' or ']'", error);
+}
+
+static bool read_context(struct reader *reader, GError **error)
+{
+    g_autoptr(json_object) context = NULL;
+    return read_value(reader, &context, error) &&
+           result_builder_add_context(&reader->builder, context, error);
 }
 
 static bool read_histograms(struct reader *reader, const char *name, GError **error)
 {
-    json_object *histograms = NULL;
-    bool ok = read_value(reader, &histograms, error) &&
-              result_builder_add_histograms(&reader->builder, name, histograms, error);
-    json_object_put(histograms);
-    return ok;
+    g_autoptr(json_object) histograms = NULL;
+    return read_value(reader, &histograms, error) &&
+           result_builder_add_histograms(&reader->builder, name, histograms, error) &&
+           visit(reader, name, (struct journal_entry){JOURNAL_ROW, NULL, histograms}, error);
 }
 
 static bool read_section(struct reader *reader, const char *key, GError **error)
 {
     if (strcmp(key, "context") == 0)
-        return read_part(reader, result_builder_add_context, error);
+        return read_context(reader, error);
     if (strcmp(key, "benchmarks") == 0) {
         reader->has_benchmarks = true;
-        return read_array(reader, add_row, error);
+        return read_array(reader, JOURNAL_ROW, error);
     }
     if (strcmp(key, "failures") == 0)
-        return read_array(reader, result_builder_add_failure, error);
+        return read_array(reader, JOURNAL_FAILURE, error);
     if (strcmp(key, "explanations") == 0)
-        return read_array(reader, result_builder_add_explanation, error);
+        return read_array(reader, JOURNAL_EXPLANATION, error);
     if (strcmp(key, "histograms") == 0)
         return read_object(reader, read_histograms, error);
-    return read_part(reader, NULL, error);
+    g_autoptr(json_object) unknown = NULL;
+    return read_value(reader, &unknown, error);
 }
 
 static bool read_document(struct reader *reader, GError **error)
@@ -176,38 +188,24 @@ static bool read_document(struct reader *reader, GError **error)
     return reader->has_benchmarks || input_error(error, "there is no \"benchmarks\" array");
 }
 
-static bool add_conditions(struct result_builder *builder, json_object *conditions, GError **error)
-{
-    (void)error;
-    conditions_from_json(builder->set->run, conditions);
-    return true;
-}
-
 static bool read_entry(struct reader *reader, GError **error)
 {
-    static part_adder *const adders[] = {add_row, result_builder_add_failure,
-                                         result_builder_add_explanation, add_conditions};
     g_autoptr(json_object) line = NULL;
     if (!read_value(reader, &line, error))
         return false;
-    struct journal_entry entry = {.histograms = json_object_object_get(line, "histograms")};
-    for (int kind = 0; kind < JOURNAL_KINDS && !entry.item; kind++) {
-        entry.kind = kind;
-        entry.item = field_of_type(line, journal_keys[kind], json_type_object);
+    for (enum journal_kind kind = 0; kind < JOURNAL_KINDS; kind++) {
+        struct journal_entry entry = {
+            kind, field_of_type(line, journal_keys[kind], json_type_object),
+            kind == JOURNAL_ROW ? json_object_object_get(line, "histograms") : NULL};
+        if (entry.item)
+            return add_entry(reader, entry, error);
     }
-    struct result_builder *builder = &reader->builder;
-    if (!entry.item)
-        return input_error(error, "this line holds no trial");
-    return adders[entry.kind](builder, entry.item, error) &&
-           (entry.kind != JOURNAL_ROW || !entry.histograms ||
-            result_builder_add_histograms(builder, field_text(entry.item, "name"), entry.histograms,
-                                          error)) &&
-           (!reader->visit || reader->visit(reader->data, builder->set->run, entry, error));
+    return input_error(error, "this line holds no trial");
 }
 
 static bool read_journal(struct reader *reader, GError **error)
 {
-    if (!read_part(reader, result_builder_add_context, error))
+    if (!read_context(reader, error))
         return false;
     if (!reader->builder.set->run->format)
         return input_error(error, "the context has no \"poolbench\" object");
@@ -215,8 +213,6 @@ static bool read_journal(struct reader *reader, GError **error)
     while (!at_end(reader))
         if (!read_entry(reader, error))
             return false;
-    for (reader->entries_end = reader->end; g_ascii_isspace(reader->entries_end[-1]);)
-        reader->entries_end--;
     return true;
 }
 
@@ -249,57 +245,56 @@ static bool read_text(struct reader *reader, bool journal, GError **error)
     return journal ? read_journal(reader, error) : read_document(reader, error);
 }
 
+/* Reports `cause` with the file's name and the remedy. `line` is 0 if no line is at fault. */
+static bool refuse(const char *path, size_t line, const char *cause, GError **error)
+{
+    g_autoptr(GString) message = g_string_new(path);
+    if (line)
+        g_string_append_printf(message, ", line %zu", line);
+    g_string_append_printf(
+        message, ": %s; give a whole file as 'poolbench run' or Google Benchmark wrote it", cause);
+    g_autofree char *safe = text_for_terminal(message->str);
+    return input_error(error, "%s", safe);
+}
+
 static bool read_file(const char *path, GString *text, GError **error)
 {
     int failure = read_file_up_to(path, (size_t)RESULT_FILE_LIMIT_MB << 20, text);
-    if (failure == EFBIG)
-        return input_error(error, "the file is past the limit of %d MB", RESULT_FILE_LIMIT_MB);
-    return !failure || input_error(error, "cannot read it: %s", g_strerror(failure));
+    g_autofree char *cause =
+        failure == EFBIG
+            ? g_strdup_printf("the file is past the limit of %d MB", RESULT_FILE_LIMIT_MB)
+            : g_strconcat("cannot read it: ", g_strerror(failure), NULL);
+    return !failure || refuse(path, 0, cause, error);
 }
 
-static void explain(const char *path, const char *text, const char *place, const GError *cause,
-                    GError **error)
+static bool parse(const char *path, const GString *text, struct saved_run *saved, GError **error)
 {
-    g_autoptr(GString) message = g_string_new(path);
-    if (place) {
-        size_t line = 1;
-        for (; text < place; text++)
-            line += *text == '\n';
-        g_string_append_printf(message, ", line %zu", line);
-    }
-    g_string_append_printf(
-        message, ": %s; give a whole file as 'poolbench run' or Google Benchmark wrote it",
-        cause->message);
-    g_autofree char *safe = text_for_terminal(message->str);
-    g_set_error_literal(error, INPUT_ERROR, 0, safe);
-}
-
-static struct result_set *load(const char *path, journal_visitor *visit, void *data, size_t *length,
-                               GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) cause = NULL;
-    if (!read_file(path, text, &cause)) {
-        explain(path, NULL, NULL, cause, error);
-        return NULL;
-    }
-
     struct reader reader = {.at = text->str,
                             .end = text->str + text->len,
                             .tokener = json_tokener_new(),
-                            .visit = visit,
-                            .data = data};
+                            .saved = saved};
     result_builder_start(&reader.builder, path);
     bool ok = read_text(&reader, g_str_has_suffix(path, RESULT_JOURNAL_SUFFIX), &cause);
     json_tokener_free(reader.tokener);
-    struct result_set *set = result_builder_finish(&reader.builder);
-    if (ok && length)
-        *length = (size_t)(reader.entries_end - text->str);
-    if (ok)
-        return set;
-    explain(path, text->str, reader.place, cause, error);
-    result_set_free(set);
-    return NULL;
+    saved->set = result_builder_finish(&reader.builder);
+    if (ok) {
+        while (g_ascii_isspace(reader.end[-1]))
+            reader.end--;
+        saved->journal_length = (size_t)(reader.end - text->str);
+        return true;
+    }
+    g_clear_pointer(&saved->set, result_set_free);
+    size_t line = reader.place ? 1 : 0;
+    for (const char *c = text->str; reader.place && c < reader.place; c++)
+        line += *c == '\n';
+    return refuse(path, line, cause->message, error);
+}
+
+static bool load(const char *path, struct saved_run *saved, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    return read_file(path, text, error) && parse(path, text, saved, error);
 }
 
 struct result_set *result_set_load(const char *path, GError **error)
@@ -307,12 +302,19 @@ struct result_set *result_set_load(const char *path, GError **error)
     g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
     bool only_journal =
         !g_file_test(path, G_FILE_TEST_EXISTS) && g_file_test(journal, G_FILE_TEST_EXISTS);
-    return load(only_journal ? journal : path, NULL, NULL, NULL, error);
+    struct saved_run saved = {0};
+    load(only_journal ? journal : path, &saved, error);
+    return saved.set;
 }
 
-struct result_set *result_set_load_journal(const char *path, journal_visitor *visit, void *data,
-                                           size_t *length, GError **error)
+bool result_set_load_saved(const char *path, struct saved_run *saved, GError **error)
 {
     g_autofree char *journal = g_strconcat(path, RESULT_JOURNAL_SUFFIX, NULL);
-    return load(journal, visit, data, length, error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (saved->from_journal && !read_file(journal, text, error))
+        return false;
+    saved->from_journal = memchr(text->str, '\n', text->len) != NULL;
+    if (saved->from_journal)
+        return parse(journal, text, saved, error);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || load(path, saved, error);
 }

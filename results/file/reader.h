@@ -8,13 +8,21 @@
  * If the file cannot be used, returns NULL and sets *error to the reason and the remedy. */
 struct result_set *result_set_load(const char *path, GError **error);
 
-/* The visitor is called for each entry of a journal, after the entry has been validated. `context`
- * comes from the journal's first line. */
-typedef bool journal_visitor(void *data, struct run_context *context, struct journal_entry entry,
-                             GError **error);
-/* Loads the journal of the result file at `path`, and calls `visit` for each entry. Sets *length to
- * the offset at which the last complete entry ends. */
-struct result_set *result_set_load_journal(const char *path, journal_visitor *visit, void *data,
-                                           size_t *length, GError **error);
+/* The arguments and results of result_set_load_saved. */
+struct saved_run {
+    /* Called for each trial, after the trial has been validated. A result file keeps a pool's
+     * histograms apart from its rows, so they come in an entry whose `item` is NULL. `name` is
+     * CASE/POOL; it may be NULL for a failure. `visit` may be NULL. */
+    bool (*visit)(void *data, const char *name, struct journal_entry entry, GError **error);
+    void *data;
+    /* On entry, says whether to try the journal. On return, says whether the journal was used. */
+    bool from_journal;
+    size_t journal_length;  /* The offset at which the journal's last complete entry ends. */
+    struct result_set *set; /* NULL if no run was saved. */
+};
+
+/* Reads the journal of the result file at `path`. If the journal has no whole line, its run died
+ * before saving anything, so this reads the result file instead. */
+bool result_set_load_saved(const char *path, struct saved_run *saved, GError **error);
 
 #endif

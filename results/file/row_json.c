@@ -186,18 +186,18 @@ struct failure failure_from_json(json_object *object)
                             field_switch(object, "expected")};
 }
 
-static json_object *identify(const struct planned_case *planned, const char *pool)
+static json_object *identify(const struct planned_case *planned, guint pool)
 {
     json_object *object = json_object_new_object();
-    g_autofree char *name = g_strconcat(planned->name, "/", pool, NULL);
+    g_autofree char *name = g_strconcat(planned->name, "/", planned->pools[pool], NULL);
     field_put_text(object, "name", name);
     field_put_text(object, "case", planned->name);
     field_put_text(object, "workload", planned->id.workload);
-    field_put_text(object, "pool", pool);
+    field_put_text(object, "pool", planned->pools[pool]);
     return object;
 }
 
-json_object *row_to_json(const struct planned_case *planned, const char *pool,
+json_object *row_to_json(const struct planned_case *planned, guint pool,
                          const struct row_settings *settings, const struct row *row)
 {
     json_object *object = identify(planned, pool);
@@ -221,7 +221,7 @@ json_object *row_to_json(const struct planned_case *planned, const char *pool,
     return object;
 }
 
-json_object *explanation_to_json(const struct planned_case *planned, const char *pool,
+json_object *explanation_to_json(const struct planned_case *planned, guint pool,
                                  const struct explanation *explanation)
 {
     json_object *object = identify(planned, pool);
@@ -240,7 +240,7 @@ json_object *explanation_to_json(const struct planned_case *planned, const char 
     return object;
 }
 
-json_object *failure_to_json(const struct planned_case *planned, const char *pool,
+json_object *failure_to_json(const struct planned_case *planned, guint pool,
                              const struct failure *failure)
 {
     json_object *object = identify(planned, pool);

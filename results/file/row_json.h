@@ -8,8 +8,7 @@
 
 #include <json.h>
 
-/* These check the required fields. The writer calls them too, so it never saves what the reader
- * would refuse. */
+/* These check that the required fields are present and valid. */
 bool row_json_check(json_object *row, GError **error);
 bool failure_json_check(json_object *failure, GError **error);
 bool explanation_json_check(json_object *explanation, GError **error);
@@ -19,12 +18,12 @@ GStrv worker_cpus_from_json(json_object *row);
 struct explanation explanation_from_json(json_object *object);
 struct failure failure_from_json(json_object *object);
 
-/* `pool` is the pool's label. The returned object does not include the row's histograms. */
-json_object *row_to_json(const struct planned_case *planned, const char *pool,
+/* `pool` is an index into planned->pools. A row's object does not include its histograms. */
+json_object *row_to_json(const struct planned_case *planned, guint pool,
                          const struct row_settings *settings, const struct row *row);
-json_object *explanation_to_json(const struct planned_case *planned, const char *pool,
+json_object *explanation_to_json(const struct planned_case *planned, guint pool,
                                  const struct explanation *explanation);
-json_object *failure_to_json(const struct planned_case *planned, const char *pool,
+json_object *failure_to_json(const struct planned_case *planned, guint pool,
                              const struct failure *failure);
 
 #endif

@@ -3,9 +3,8 @@
 #ifndef RESULTS_FILE_WRITER_H
 #define RESULTS_FILE_WRITER_H
 
-#include "results/model/context.h"
+#include "results/model/result_set.h"
 #include "results/model/row.h"
-#include "results/model/status.h"
 
 struct result_writer;
 
@@ -15,13 +14,23 @@ struct result_writer;
 struct result_writer *result_writer_open(const char *path, bool force, struct run_context *context,
                                          GError **error);
 
-/* Called for each trial in the journal. For a timed trial, `row` has the round and figures; for a
- * failed trial, `failure` is set. Both are NULL for an explanation. `name` is CASE/POOL. */
-typedef void (*result_replay_fn)(void *data, const char *name, const struct row *row,
-                                 const struct failure *failure);
-/* Continues an unfinished run from its journal. Nothing changes on disk until a trial is added. */
-struct result_writer *result_writer_resume(const char *path, result_replay_fn replay, void *data,
-                                           GError **error);
+enum resume_mode {
+    RESUME_TO_READ,   /* Takes no lock and writes nothing. */
+    RESUME_TO_FINISH, /* Takes the lock if the run is unfinished. */
+    RESUME_TO_EXTEND, /* Takes the lock even if the run is finished. */
+};
+
+/* Opens the run that is saved at `path` or in its journal, and sets *set to its trials. The writer
+ * takes over the set's context, so (*set)->run is NULL. If no run is saved there, *set and the
+ * writer's context are NULL. Fails if another run holds the lock.
+ *
+ * Only a writer that holds the lock may write. The saved trials do not change on disk until a trial
+ * is added. */
+struct result_writer *result_writer_resume(const char *path, enum resume_mode mode,
+                                           struct result_set **set, GError **error);
+/* Turns a finished run back into an unfinished one, by writing its context and trials as a journal.
+ * The writer must come from RESUME_TO_EXTEND. */
+bool result_writer_reopen(struct result_writer *writer, GError **error);
 
 /* Returns the context, which the writer still owns. Changes to the context are saved in the result
  * file, but not in the journal. */
@@ -39,6 +48,8 @@ bool result_writer_add_failure(struct result_writer *writer, const char *name,
                                const struct failure *failure, GError **error);
 bool result_writer_add_explanation(struct result_writer *writer, const char *name,
                                    const struct explanation *explanation, GError **error);
+
+bool result_writer_has_explanation(const struct result_writer *writer, const char *name);
 
 /* Saves the machine's conditions in the journal only, in case the run never finishes. */
 bool result_writer_add_conditions(struct result_writer *writer, const struct facts *fitness,

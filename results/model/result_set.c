@@ -44,6 +44,7 @@ void result_set_free(struct result_set *set)
     for (guint i = 0; i < set->cases->len; i++)
         case_free(result_case_at(set, i));
     g_ptr_array_unref(set->cases);
+    g_array_unref(set->rows);
     run_context_free(set->run);
     g_free(set->path);
     g_free(set);
@@ -58,6 +59,17 @@ void result_set_list_pools(const struct result_set *set, GPtrArray *pools)
 {
     for (guint i = 0; i < set->cases->len; i++)
         g_ptr_array_extend(pools, result_case_at(set, i)->results, NULL, NULL);
+}
+
+struct result_row result_set_row(const struct result_set *set, guint index, struct facts *figures)
+{
+    struct result_row row = g_array_index(set->rows, struct result_row, index);
+    for (guint i = row.first_cell; i < row.end_cell; i++) {
+        struct result_cell cell = g_array_index(row.pool->store->cells, struct result_cell, i);
+        facts_append(figures,
+                     (struct fact){g_quark_to_string(cell.metric), FACT_NUMBER, cell.value, NULL});
+    }
+    return row;
 }
 
 bool result_pool_failed(const struct result_pool *result)

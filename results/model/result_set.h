@@ -53,6 +53,13 @@ struct result_pool {
     struct result_store *store;
 };
 
+/* Locates one row among its pool's cells. */
+struct result_row {
+    const struct result_pool *pool;
+    int round;
+    guint first_cell, end_cell;
+};
+
 struct result_case {
     char *name;
     struct case_id id;
@@ -71,7 +78,9 @@ struct result_set {
     char *path;
     struct run_context *run; /* The run's context is never NULL. */
     GPtrArray *cases;        /* Each element is a struct result_case, in the order of the plan. */
-    guint unrun_cases;       /* Counts the planned cases that have neither a row nor a failure. */
+    /* Each element is a struct result_row, in the order of the file. An imported set has none. */
+    GArray *rows;
+    guint unrun_cases; /* Counts the planned cases that have neither a row nor a failure. */
     const char *first_unrun_case;
     /* Set if another program wrote the file with Google Benchmark. The set then has one case with
      * no baseline, and a pool for each benchmark. Its rounds are repetitions, which cannot be
@@ -89,6 +98,9 @@ bool result_set_complete(const struct result_set *set);
 
 /* Appends every struct result_pool of the set to `pools`, case by case. */
 void result_set_list_pools(const struct result_set *set, GPtrArray *pools);
+
+/* Returns an element of set->rows, and adds that row's numbers to the empty `figures`. */
+struct result_row result_set_row(const struct result_set *set, guint index, struct facts *figures);
 
 /* Whether the pool had a fault. Being unsupported or skipped is not a fault. */
 bool result_pool_failed(const struct result_pool *result);
