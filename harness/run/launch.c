@@ -15,60 +15,6 @@ static void copy_cpus(int *to, int count, const GArray *cpus)
         to[i] = cpus->len ? g_array_index(cpus, int, i) : ANY_CPU;
 }
 
-static int64_t own_count(struct launch launch, const struct case_pool *case_pool)
-{
-    struct pool_state state = pool_state_of(launch.states, case_pool);
-    return pool_state_can_run(state) ? state.sizes[launch.is_short].operations : 0;
-}
-
-static bool shares_inputs(struct launch launch, const struct case_pool *case_pool)
-{
-    /* Leave out a pool with no limit on its threads: it needs so many tasks that the other pools
-     * would take minutes to run them. */
-    return case_pool->setting.params.task && own_count(launch, case_pool) > 0 &&
-           workload_concurrency(&case_pool->setting) < POOL_MAX_THREADS;
-}
-
-/* Returns the operation count that all pools share when they run a user's task. The task picks its
- * input by index, so only equal counts time the same inputs. The count is the fastest pool's,
- * unless that would make the slowest pool's trial too long. The count is never below any pool's
- * length.unit. */
-static int64_t count_for_same_inputs(struct launch launch)
-{
-    enum { LONGEST_STRETCH = 4 };
-    int64_t fewest = INT64_MAX, most = 0, widest = 0;
-    for (guint i = 0; i < launch.plan_case->pools->len; i++) {
-        const struct case_pool *case_pool = case_pool_at(launch.plan_case, i);
-        if (!shares_inputs(launch, case_pool))
-            continue;
-        fewest = MIN(fewest, own_count(launch, case_pool));
-        most = MAX(most, own_count(launch, case_pool));
-        widest = MAX(widest, case_pool->length.unit);
-    }
-    return MAX(widest, MIN(most, LONGEST_STRETCH * fewest));
-}
-
-/* Returns an operation count that pools of similar speed share. They then run the same tasks, so
- * that neither random task sizes nor a trial's fixed costs look like a difference between them. */
-static int64_t count_beside_similar(struct launch launch, const struct case_pool *case_pool)
-{
-    int64_t own = own_count(launch, case_pool), count = own;
-    for (guint i = 0; i < launch.plan_case->pools->len; i++) {
-        int64_t other = own_count(launch, case_pool_at(launch.plan_case, i));
-        if (other <= own + own / 4 && other % case_pool->length.unit == 0)
-            count = MAX(count, other);
-    }
-    return count;
-}
-
-int64_t launch_operations(struct launch launch, const struct case_pool *case_pool)
-{
-    if (shares_inputs(launch, case_pool))
-        return count_for_same_inputs(launch);
-    return case_pool->setting.time_is_set ? own_count(launch, case_pool)
-                                          : count_beside_similar(launch, case_pool);
-}
-
 static void fill_request(struct trial_request *request, struct launch launch,
                          const struct case_pool *case_pool, enum trial_purpose purpose)
 {
@@ -140,12 +86,7 @@ static bool ask_instrumented(struct launch launch, const struct case_pool *case_
         return true;
     struct trial_reply watched = {0};
     launch.round = 0; /* The timeline uses round 0's arrivals and task sizes. */
-    /* Each recorded task takes memory, so cap the number of operations. A workload with an arrival
-     * schedule keeps its full length. */
-    enum { MOST_RECORDED = 1000000 };
-    int64_t unit = case_pool->length.unit;
-    if (!case_pool->length.scheduled)
-        launch.operations = MIN(launch.operations, MAX(1, MOST_RECORDED / unit) * unit);
+    launch.operations = sizing_cap_recorded(case_pool, launch.operations);
     bool answered = ask(launch, case_pool, TRIAL_WATCHING, &watched, error);
     reply->explanation.timeline = g_steal_pointer(&watched.explanation.timeline);
     reply->explanation.window = watched.explanation.window;

@@ -8,16 +8,11 @@
 struct launch {
     const struct run_basis *basis;
     const struct plan_case *plan_case;
-    GHashTable *states; /* Maps a pool's name to its struct pool_state. */
-    int round;          /* EXPLAIN_ROUND runs all the instrumented trials that the case asks for. */
+    int round; /* EXPLAIN_ROUND runs all the instrumented trials that the case asks for. */
     bool is_short;
     int64_t operations;
 };
 
-/* Returns the operation count for the pool's next trial, matched to the other pools of its case.
- * Call this for every pool before the round begins, because each trial may change its pool's
- * count. */
-int64_t launch_operations(struct launch launch, const struct case_pool *case_pool);
 /* Runs a trial and fills the empty `reply`, which the caller clears. Returns false if the run was
  * interrupted, or after setting *error. */
 bool launch_trial(struct launch launch, const struct case_pool *case_pool,

@@ -37,11 +37,9 @@ GHashTable *pool_states_new(void);
 struct pool_state pool_state_of(GHashTable *states, const struct case_pool *case_pool);
 struct pool_state *pool_state_edit(GHashTable *states, const struct case_pool *case_pool);
 
-/* Counts a new or resumed row, and uses its timing to size the pool's next trial. */
+/* Counts a new or resumed row, and keeps its values of the watched metrics. */
 void pool_state_add_row(struct pool_state *state, const struct case_pool *case_pool,
                         const struct row *row);
-void pool_state_calibrate(struct pool_state *state, const struct case_pool *case_pool,
-                          double operation_ns, int64_t least_operations);
 /* Returns whether the pool's short trials disagree with its long trials in any metric of enum
  * watched. */
 bool pool_state_disagrees(struct pool_state state);

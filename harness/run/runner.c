@@ -5,6 +5,7 @@
 #include "harness/run/fitness.h"
 #include "harness/run/launch.h"
 #include "harness/run/order.h"
+#include "harness/run/sizing.h"
 #include "workloads/runtime/timing.h"
 
 bool runner_must_stop(const struct runner *runner)
@@ -22,6 +23,7 @@ static void note_row(struct runner *runner, const struct case_pool *case_pool,
                      const struct row_settings *settings, const struct row *row)
 {
     pool_state_add_row(runner_state(runner, case_pool), case_pool, row);
+    sizing_correct(runner_state(runner, case_pool), case_pool, &row->figures);
     runner->rows++;
     fitness_note_row(runner->fitness, case_pool->name, &settings->params, &row->figures);
 }
@@ -80,7 +82,7 @@ static void run_trial(struct runner *runner, struct launch launch,
         result_writer_add_explanation(runner->writer, case_pool->name, &reply->explanation,
                                       &runner->error);
     } else if (launch.round == CALIBRATION_ROUND) {
-        pool_state_calibrate(state, case_pool, reply->operation_ns, reply->least_operations);
+        sizing_calibrate(state, case_pool, reply->operation_ns, reply->least_operations);
     } else {
         add_row(runner, launch, case_pool, &reply->row);
         state->sizes[launch.is_short].took_ns = (double)(timing_now() - start);
@@ -111,11 +113,11 @@ static void measure_controls(struct runner *runner, int round)
 void runner_round(struct runner *runner, const struct plan_case *plan_case, const GPtrArray *pools,
                   int round, bool is_short, const char *stage)
 {
-    struct launch launch = {&runner->basis, plan_case, runner->states, round, is_short, 0};
+    struct launch launch = {&runner->basis, plan_case, round, is_short, 0};
     measure_controls(runner, round);
     g_autofree int64_t *counts = g_new(int64_t, pools->len);
     for (guint i = 0; i < pools->len; i++)
-        counts[i] = launch_operations(launch, pools->pdata[i]);
+        counts[i] = sizing_trial(runner->states, is_short, plan_case, pools->pdata[i]);
     for (guint i = 0; i < pools->len && !runner_must_stop(runner); i++) {
         const struct case_pool *case_pool = pools->pdata[i];
         progress_show(&runner->progress, stage, case_pool->name);
@@ -131,15 +133,11 @@ void runner_round(struct runner *runner, const struct plan_case *plan_case, cons
 bool runner_trial(struct runner *runner, const struct plan_case *plan_case,
                   const struct case_pool *case_pool, int round, const char *stage, struct row *row)
 {
-    struct pool_state state = *runner_state(runner, case_pool);
-    if (runner_must_stop(runner) || !pool_state_can_run(state))
+    if (runner_must_stop(runner) || !pool_state_can_run(*runner_state(runner, case_pool)))
         return false;
     progress_show(&runner->progress, stage, "");
-    /* Take a scheduled count from `case_pool`, not from the saved state, because each trace that
-     * `tune` replays has its own schedule. */
-    int64_t operations =
-        case_pool->length.scheduled ? case_pool->length.scheduled : state.sizes[false].operations;
-    struct launch launch = {&runner->basis, plan_case, runner->states, round, false, operations};
+    int64_t operations = sizing_trial(runner->states, false, NULL, case_pool);
+    struct launch launch = {&runner->basis, plan_case, round, false, operations};
     measure_controls(runner, round);
     struct trial_reply reply = {0};
     run_trial(runner, launch, case_pool, &reply);

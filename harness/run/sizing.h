@@ -6,13 +6,27 @@
 #define HARNESS_RUN_SIZING_H
 
 #include "harness/plan/plan_case.h"
+#include "harness/run/pool_state.h"
 
 /* Returns whether the case's rounds after the first may use short trials. */
 bool sizing_has_short_trials(const struct plan_case *plan_case);
 
-/* Returns the operations in a trial, given that each takes operation_ns. A workload with a schedule
- * ignores operation_ns. */
-int64_t sizing_operations(const struct case_pool *case_pool, bool is_short, double operation_ns);
+/* Returns the operation count for the pool's next trial. The count is matched to the other pools of
+ * `plan_case`, unless `plan_case` is NULL. Size all of a round's trials before running any, because
+ * a trial may change its pool's count. */
+int64_t sizing_trial(GHashTable *states, bool is_short, const struct plan_case *plan_case,
+                     const struct case_pool *case_pool);
+/* Lowers the count for a --timeline trial, in which every task takes memory. A workload with an
+ * arrival schedule keeps its full length. */
+int64_t sizing_cap_recorded(const struct case_pool *case_pool, int64_t operations);
+
+/* Sets each of the pool's counts that is still 0, given the time of one operation. */
+void sizing_calibrate(struct pool_state *state, const struct case_pool *case_pool,
+                      double operation_ns, int64_t least_operations);
+/* Corrects the pool's count from the figures of a finished trial. */
+void sizing_correct(struct pool_state *state, const struct case_pool *case_pool,
+                    const struct facts *figures);
+
 /* Estimates the wall time of a trial's timed part from the keys alone, without measuring. */
 double sizing_timed_ns(const struct case_pool *case_pool, bool is_short);
 /* Returns how long to run a pool to measure the time of one operation. */
